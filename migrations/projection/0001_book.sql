@@ -1,0 +1,103 @@
+-- The book's texts and structure. Everything here is replayed from the chain, except `local` and `files`.
+
+CREATE TABLE book (
+    id          INTEGER PRIMARY KEY CHECK (id = 1),
+    meta        TEXT,
+    baseline    TEXT,
+    last_fact   INTEGER NOT NULL DEFAULT 0,
+    last_memory INTEGER NOT NULL DEFAULT 0,
+    -- Kept by the trigger below, so that the status line costs the same in a book of any length.
+    chapters    INTEGER NOT NULL DEFAULT 0,
+    length      INTEGER NOT NULL DEFAULT 0,
+    bare_length INTEGER NOT NULL DEFAULT 0
+) STRICT;
+INSERT INTO book (id) VALUES (1);
+
+CREATE TABLE entries (
+    seq     INTEGER PRIMARY KEY,
+    hash    TEXT NOT NULL,
+    at_ms   INTEGER NOT NULL,
+    request TEXT
+) STRICT;
+CREATE INDEX entries_by_request ON entries (request) WHERE request IS NOT NULL;
+
+CREATE TABLE chapters (
+    id          INTEGER PRIMARY KEY,
+    position    INTEGER NOT NULL,
+    number      INTEGER,
+    label       TEXT,
+    label_key   TEXT,
+    -- 0 while the chapter has only an outline or a draft.
+    revision    INTEGER NOT NULL DEFAULT 0,
+    head        TEXT NOT NULL DEFAULT '{}',
+    length      INTEGER NOT NULL DEFAULT 0,
+    bare_length INTEGER NOT NULL DEFAULT 0,
+    seq         INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX chapters_by_position ON chapters (position);
+CREATE INDEX chapters_by_number ON chapters (number);
+CREATE INDEX chapters_by_label ON chapters (label_key) WHERE label_key IS NOT NULL;
+CREATE INDEX chapters_written ON chapters (position) WHERE revision > 0;
+CREATE INDEX chapters_by_seq ON chapters (seq, position);
+
+CREATE TRIGGER totals AFTER UPDATE ON chapters BEGIN
+    UPDATE book SET
+        chapters = chapters + (new.revision > 0 AND ifnull(new.number, 0) > 0)
+                            - (old.revision > 0 AND ifnull(old.number, 0) > 0),
+        length = length + new.length - old.length,
+        bare_length = bare_length + new.bare_length - old.bare_length;
+END;
+
+CREATE TABLE documents (
+    key      TEXT PRIMARY KEY,
+    kind     TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    origin   TEXT NOT NULL,
+    title    TEXT,
+    digest   TEXT NOT NULL,
+    seq      INTEGER NOT NULL,
+    text     TEXT NOT NULL
+) STRICT;
+CREATE INDEX documents_by_kind ON documents (kind, seq);
+CREATE INDEX documents_by_origin ON documents (origin);
+
+-- Every text a document has had, which tells a file that is behind from one edited by hand.
+CREATE TABLE past_texts (
+    key    TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (key, digest)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE divisions (
+    tier   TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    body   TEXT NOT NULL,
+    PRIMARY KEY (tier, number)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE waivers (
+    chapter      INTEGER NOT NULL,
+    finding      TEXT NOT NULL,
+    until_number INTEGER,
+    body         TEXT NOT NULL,
+    PRIMARY KEY (chapter, finding)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX waivers_with_range ON waivers (until_number) WHERE until_number IS NOT NULL;
+
+CREATE TABLE memories (
+    id   INTEGER PRIMARY KEY,
+    body TEXT NOT NULL
+) STRICT;
+
+-- The sizes and times of the chain's files when this cache last agreed with them.
+CREATE TABLE local (
+    id    INTEGER PRIMARY KEY CHECK (id = 1),
+    stamp TEXT NOT NULL
+) STRICT;
+
+-- What was last written to, or found in, each Markdown file. Paths are relative to the book.
+CREATE TABLE files (
+    key    TEXT PRIMARY KEY,
+    path   TEXT NOT NULL,
+    digest TEXT NOT NULL
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,151 @@
+//! The append-only, hash-linked log that is the truth about a book.
+//!
+//! Nothing here locks: a caller holds the book's [`Lock`] around every use.
+
+mod line;
+mod lock;
+mod reader;
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
+
+pub use line::FORMAT;
+pub use lock::Lock;
+pub use reader::{Damage, Fault, Reader, Step};
+
+use crate::durable::sync_folder;
+use crate::story::Entry;
+use crate::text::Digest;
+
+/// A segment takes no new entry once it is this large, so that git and backups copy little.
+const SEGMENT_BYTES: u64 = 8 << 20;
+
+/// The last record of a chain, or of the part that was read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Head {
+    /// 0 before the first record.
+    pub seq: u64,
+    pub hash: Option<Digest>,
+}
+
+/// The end of the last whole entry: whatever follows it was never acknowledged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tail {
+    segment: u32,
+    offset: u64,
+}
+
+/// An entry as the lines that will be appended.
+pub struct Sealed {
+    pub head: Head,
+    lines: Vec<u8>,
+}
+
+impl Sealed {
+    pub fn new(entry: &Entry, parent: &Head) -> io::Result<Self> {
+        let (lines, head) = line::encode(entry, parent)?;
+        Ok(Self { head, lines })
+    }
+}
+
+pub struct Chain {
+    folder: PathBuf,
+    segment_bytes: u64,
+}
+
+impl Chain {
+    pub fn at(folder: PathBuf) -> Self {
+        Self { folder, segment_bytes: SEGMENT_BYTES }
+    }
+
+    /// Changes whenever a segment does, and costs no read of one.
+    pub fn stamp(&self) -> io::Result<Digest> {
+        let mut description = String::new();
+        for segment in self.segments()? {
+            let file = fs::symlink_metadata(self.path(segment))?;
+            let modified = file.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+            description += &format!("{segment} {} {modified:?}\n", file.len());
+        }
+        Ok(Digest::of(description))
+    }
+
+    pub fn read(&self) -> io::Result<Reader<'_>> {
+        Ok(Reader::new(self, self.segments()?))
+    }
+
+    /// Returns once the entry is on disk. After an error the chain is as it was, or has a torn tail.
+    pub fn append(&self, sealed: &Sealed) -> io::Result<()> {
+        let segment = match self.segments()?.last() {
+            Some(&last) if fs::metadata(self.path(last))?.len() < self.segment_bytes => last,
+            Some(&last) => last + 1,
+            None => 1,
+        };
+        let mut file = OpenOptions::new().append(true).create(true).open(self.path(segment))?;
+        let length = file.metadata()?.len();
+        let written = file.write_all(&sealed.lines).and_then(|()| file.sync_data());
+        let written =
+            written.and_then(|()| if length == 0 { sync_folder(&self.folder) } else { Ok(()) });
+        if written.is_err() {
+            // If this fails too, the next reader finds a torn tail or a whole, unacknowledged entry.
+            let _ = file.set_len(length).and_then(|()| file.sync_data());
+        }
+        written
+    }
+
+    /// The bytes after `tail`.
+    pub fn torn_bytes(&self, tail: Tail) -> io::Result<Vec<u8>> {
+        let bytes = fs::read(self.path(tail.segment))?;
+        Ok(bytes.get(tail.offset as usize..).unwrap_or_default().to_vec())
+    }
+
+    /// Removes the bytes after `tail`. The caller has put them somewhere safe.
+    pub fn cut(&self, tail: Tail) -> io::Result<()> {
+        let file = OpenOptions::new().write(true).open(self.path(tail.segment))?;
+        file.set_len(tail.offset)?;
+        file.sync_data()
+    }
+
+    /// Ends a last record that is whole but for its line end.
+    pub fn terminate(&self, tail: Tail) -> io::Result<()> {
+        let mut file = OpenOptions::new().append(true).open(self.path(tail.segment))?;
+        file.write_all(b"\n")?;
+        file.sync_data()
+    }
+
+    fn segments(&self) -> io::Result<Vec<u32>> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?,
+        };
+        let mut numbers = Vec::new();
+        for entry in entries {
+            let entry = entry?;
+            let name = entry.file_name();
+            let number = name.to_str().and_then(|name| name.strip_suffix(".jsonl")?.parse().ok());
+            if let Some(number) = number.filter(|&number| name == segment_name(number).as_str()) {
+                if !entry.file_type()?.is_file() {
+                    return Err(io::Error::other(format!(
+                        "{} is not a plain file",
+                        name.display()
+                    )));
+                }
+                numbers.push(number);
+            }
+        }
+        numbers.sort_unstable();
+        Ok(numbers)
+    }
+
+    fn path(&self, segment: u32) -> PathBuf {
+        self.folder.join(segment_name(segment))
+    }
+}
+
+fn segment_name(segment: u32) -> String {
+    format!("{segment:06}.jsonl")
+}
+
+#[cfg(test)]
+mod tests;

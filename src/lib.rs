@@ -1,0 +1,11 @@
+pub mod accounts;
+pub mod brief;
+pub mod chain;
+mod durable;
+pub mod projection;
+pub mod prose;
+pub mod review;
+pub mod story;
+pub mod text;
+pub mod wording;
+pub mod workspace;

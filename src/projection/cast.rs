@@ -1,0 +1,103 @@
+//! Reading identities and character cards.
+
+use rusqlite::params;
+
+use super::ledgers::select_facts;
+use super::{Projection, Result};
+use crate::story::{Canon, Card, EntityId, EntityKind, Position};
+use crate::text::name_key;
+
+impl Projection {
+    pub fn name(&self, id: EntityId) -> Result<String> {
+        self.value("SELECT name FROM entities WHERE id = ?", [id])
+    }
+
+    /// The one called `name`, or else all who have it as an alias.
+    pub fn identify(&self, kind: EntityKind, name: &str) -> Result<Vec<EntityId>> {
+        let (kind, key) = (kind.as_str(), name_key(name));
+        let named =
+            self.column("SELECT id FROM entities WHERE kind = ? AND key = ?", params![kind, key])?;
+        if !named.is_empty() {
+            return Ok(named);
+        }
+        self.column(
+            "SELECT DISTINCT entity FROM aliases WHERE kind = ? AND key = ?",
+            params![kind, key],
+        )
+    }
+
+    /// Every name and alias of one kind.
+    pub fn names(&self, kind: EntityKind) -> Result<Vec<(String, EntityId)>> {
+        self.rows(
+            "SELECT name, id FROM entities WHERE kind = ?1
+             UNION ALL SELECT alias, entity FROM aliases WHERE kind = ?1",
+            [kind.as_str()],
+            |row| Ok((row.get(0)?, row.get(1)?)),
+        )
+    }
+
+    pub fn protagonist(&self, at: Position) -> Result<Option<EntityId>> {
+        self.optional(
+            "SELECT subject FROM characters WHERE slot = 'protagonist' AND position <= ?
+             ORDER BY position DESC LIMIT 1",
+            [at],
+            |row| row.get(0),
+        )
+    }
+
+    /// The names that people go by at `at`: an alias counts only while it is held.
+    pub fn names_in_use(&self, at: Position) -> Result<Vec<(String, EntityId)>> {
+        self.rows(
+            "SELECT name, id FROM entities WHERE kind = 'character' UNION ALL
+             SELECT alias, entity FROM aliases CROSS JOIN characters USING (fact)
+             WHERE kind = 'character' AND position <= ?1 AND until > ?1",
+            [at],
+            |row| Ok((row.get(0)?, row.get(1)?)),
+        )
+    }
+
+    /// Up to `limit` of those on file at `at`, the most recently declared first.
+    pub fn cast(&self, at: Position, limit: u32) -> Result<Vec<EntityId>> {
+        self.column(
+            "SELECT DISTINCT subject FROM characters INDEXED BY characters_appearing
+             WHERE slot = 'appears' AND position <= ?1 AND until > ?1 ORDER BY position DESC LIMIT ?2",
+            params![at, limit],
+        )
+    }
+
+    /// Up to `limit` of those who died, vanished or left in the chapter that last set their status.
+    pub fn absentees(&self, at: Position, limit: u32) -> Result<Vec<EntityId>> {
+        self.column(
+            "SELECT DISTINCT subject FROM characters INDEXED BY characters_absent
+             WHERE absent AND position <= ?1 AND until > ?1 ORDER BY position DESC LIMIT ?2",
+            params![at, limit],
+        )
+    }
+
+    /// `None` if nothing is known of the character by then.
+    pub fn card(&self, character: EntityId, at: Position) -> Result<Option<Card>> {
+        // The character's own rows, and the gains by which others took their items.
+        let facts = self.placed(
+            select_facts!(
+                "WITH own AS (SELECT fact, slot, position FROM characters INDEXED BY characters_current
+                     WHERE subject = ?1 AND until > ?2 AND position <= ?2)
+                 SELECT fact FROM own UNION ALL
+                 SELECT other.fact FROM own CROSS JOIN characters AS other INDEXED BY characters_taking
+                 WHERE other.takes AND other.slot = own.slot AND other.subject != ?1
+                     AND other.position BETWEEN own.position AND ?2"
+            ),
+            params![character, at],
+        )?;
+        Ok(Canon::fold(facts).cards.remove(&character))
+    }
+
+    /// Whoever last gained the unique item, whether or not they still have it.
+    pub fn last_taker(&self, item: &str, at: Position) -> Result<Vec<EntityId>> {
+        self.column(
+            "SELECT subject FROM characters INDEXED BY characters_taking WHERE takes AND slot = ?1
+             AND position = (SELECT max(position) FROM characters INDEXED BY characters_taking
+                             WHERE takes AND slot = ?1 AND position <= ?2)",
+            params![format!("items {}", name_key(item)), at],
+        )
+    }
+}

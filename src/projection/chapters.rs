@@ -1,0 +1,196 @@
+//! Reading the book's structure: its settings, chapters, parts and pacing.
+
+use rusqlite::{Row, params};
+use strum::VariantArray;
+
+use super::sql::{Json, chapter_name, json};
+use super::{Projection, Result};
+use crate::prose::Length;
+use crate::story::{
+    BookMeta, ChapterHead, ChapterId, ChapterName, Division, Memory, Position, Slot, Strand,
+    StyleMetrics, Tier, Waiver,
+};
+use crate::text::{Language, name_key};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chapter {
+    pub slot: Slot,
+    /// 0 until it is committed.
+    pub revision: u32,
+    pub head: ChapterHead,
+    length: Length,
+}
+
+impl Chapter {
+    pub fn unwritten(slot: Slot) -> Self {
+        Self { slot, revision: 0, head: ChapterHead::default(), length: Length::default() }
+    }
+
+    pub fn words(&self, language: Language) -> u32 {
+        if language == Language::English { self.length.bare } else { self.length.words }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Totals {
+    /// Committed and numbered.
+    pub chapters: u32,
+    pub words: u64,
+    pub bare_words: u64,
+    /// The highest committed number, or 0.
+    pub last: u32,
+}
+
+macro_rules! select_chapters {
+    ($rest:literal) => {
+        concat!("SELECT id, number, label, position, revision, head, length, bare_length FROM chapters ", $rest)
+    };
+}
+
+fn chapter(row: &Row<'_>) -> rusqlite::Result<Chapter> {
+    Ok(Chapter {
+        slot: Slot { id: row.get(0)?, name: chapter_name(row, 1)?, position: row.get(3)? },
+        revision: row.get(4)?,
+        head: json(row, 5)?,
+        length: Length { words: row.get(6)?, bare: row.get(7)? },
+    })
+}
+
+impl Projection {
+    /// `None` if no record was applied.
+    pub fn meta(&self) -> Result<Option<BookMeta>> {
+        Ok(self.value::<Option<Json<BookMeta>>>("SELECT meta FROM book", [])?.map(|meta| meta.0))
+    }
+
+    pub fn baseline(&self) -> Result<Option<StyleMetrics>> {
+        Ok(self.bodies("SELECT baseline FROM book WHERE baseline IS NOT NULL", [])?.pop())
+    }
+
+    pub fn memories(&self) -> Result<Vec<Memory>> {
+        self.bodies("SELECT body FROM memories ORDER BY id DESC", [])
+    }
+
+    pub fn divisions(&self, tier: Tier) -> Result<Vec<Division>> {
+        self.bodies("SELECT body FROM divisions WHERE tier = ? ORDER BY number", [tier.as_str()])
+    }
+
+    pub fn chapter(&self, name: &ChapterName) -> Result<Option<Chapter>> {
+        match name {
+            ChapterName::Number(number) => {
+                self.optional(select_chapters!("WHERE number = ?"), [number], chapter)
+            }
+            ChapterName::Label(label) => {
+                self.optional(select_chapters!("WHERE label_key = ?"), [name_key(label)], chapter)
+            }
+        }
+    }
+
+    pub fn chapter_by_id(&self, id: ChapterId) -> Result<Chapter> {
+        Ok(self.db.prepare_cached(select_chapters!("WHERE id = ?"))?.query_row([id], chapter)?)
+    }
+
+    /// Up to `limit` committed chapters at or before `at`, the latest first. Chapter 0 is not one.
+    pub fn written_back_from(&self, at: Position, limit: u32) -> Result<Vec<Chapter>> {
+        self.rows(
+            select_chapters!(
+                "WHERE revision > 0 AND position > 0 AND position <= ? ORDER BY position DESC LIMIT ?"
+            ),
+            params![at, limit],
+            chapter,
+        )
+    }
+
+    pub fn unnumbered(&self) -> Result<Vec<Chapter>> {
+        self.rows(select_chapters!("WHERE label_key IS NOT NULL ORDER BY position"), [], chapter)
+    }
+
+    /// The position of the first chapter, written or planned, numbered above `number`.
+    pub fn position_above(&self, number: u32) -> Result<Option<Position>> {
+        self.optional(
+            "SELECT position FROM chapters WHERE number > ? ORDER BY number LIMIT 1",
+            [number],
+            |row| row.get(0),
+        )
+    }
+
+    /// The position of the last chapter, written or planned, before `at`.
+    pub fn position_before(&self, at: Position) -> Result<Position> {
+        self.value("SELECT ifnull(max(position), 0) FROM chapters WHERE position < ?", [at])
+    }
+
+    /// The highest committed number at or before `at`, or 0.
+    pub fn last_number(&self, at: Position) -> Result<u32> {
+        self.value(
+            "SELECT ifnull((SELECT number FROM chapters INDEXED BY chapters_written
+                 WHERE revision > 0 AND position <= ? AND number IS NOT NULL
+                 ORDER BY position DESC LIMIT 1), 0)",
+            [at],
+        )
+    }
+
+    pub fn totals(&self, at: Position, language: Language) -> Result<Totals> {
+        // The whole book less what follows `at`, which is nothing for the present.
+        let (chapters, length, bare) = self.db.prepare_cached(
+            "SELECT book.chapters - later.chapters, book.length - later.length, book.bare_length - later.bare
+             FROM book, (SELECT count(number) AS chapters, ifnull(sum(length), 0) AS length,
+                 ifnull(sum(bare_length), 0) AS bare FROM chapters WHERE revision > 0 AND position > ?) AS later",
+        )?
+        .query_row([at], |row| Ok((row.get(0)?, row.get::<_, i64>(1)?, row.get::<_, i64>(2)?)))?;
+        let words = if language == Language::English { bare } else { length };
+        Ok(Totals {
+            chapters,
+            words: words.cast_unsigned(),
+            bare_words: bare.cast_unsigned(),
+            last: self.last_number(at)?,
+        })
+    }
+
+    /// Changes whenever a chapter at or before `at`, or a setting, is revised.
+    pub fn canon_version(&self, at: Position) -> Result<i64> {
+        self.value(
+            "SELECT max(
+                 ifnull((SELECT seq FROM chapters INDEXED BY chapters_by_seq
+                         WHERE position <= ? ORDER BY seq DESC LIMIT 1), 0),
+                 ifnull((SELECT max(seq) FROM documents WHERE kind = 'setting'), 0))",
+            [at],
+        )
+    }
+
+    /// Where each strand that the book has used was last served.
+    pub fn last_served(&self, at: Position) -> Result<Vec<(Strand, Position)>> {
+        let mut served = Vec::new();
+        for &strand in Strand::VARIANTS {
+            let last: Option<Position> = self.value(
+                "SELECT max(position) FROM pacing WHERE strand = ? AND position <= ?",
+                params![strand.as_str(), at],
+            )?;
+            served.extend(last.map(|position| (strand, position)));
+        }
+        Ok(served)
+    }
+
+    /// How many chapters up to `at`, in a row, served the main plot and nothing else.
+    pub fn quest_run(&self, at: Position) -> Result<u32> {
+        let mut statement = self.db.prepare_cached(
+            "SELECT (SELECT group_concat(strand) FROM pacing WHERE chapter = id) IS 'quest' FROM chapters
+             WHERE revision > 0 AND position > 0 AND position <= ? ORDER BY position DESC LIMIT 99",
+        )?;
+        let mut run = 0;
+        for quest_alone in statement.query_map([at], |row| row.get::<_, bool>(0))? {
+            if !quest_alone? {
+                break;
+            }
+            run += 1;
+        }
+        Ok(run)
+    }
+
+    /// The chapter's own waivers, and earlier ones whose range reaches `number`.
+    pub fn waivers(&self, slot: &Slot, number: u32) -> Result<Vec<Waiver>> {
+        self.bodies(
+            "SELECT body FROM waivers WHERE chapter = ?1 UNION ALL
+             SELECT body FROM waivers CROSS JOIN chapters ON id = chapter WHERE until_number >= ?3 AND position < ?2",
+            params![slot.id, slot.position, number],
+        )
+    }
+}

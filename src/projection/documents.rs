@@ -1,0 +1,115 @@
+//! Reading documents, and what is known of their files.
+
+use jiff::Timestamp;
+use rusqlite::{Row, params};
+
+use super::sql::{Json, json};
+use super::{Projection, Result};
+use crate::story::{DocumentKey, Origin};
+use crate::text::Digest;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct DocumentInfo {
+    pub key: DocumentKey,
+    pub revision: u32,
+    pub origin: Origin,
+    pub title: Option<String>,
+    pub digest: Digest,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    pub info: DocumentInfo,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileState {
+    pub path: String,
+    pub digest: Digest,
+}
+
+macro_rules! select_info {
+    ($rest:literal) => {
+        concat!("SELECT key, revision, origin, title, digest", $rest)
+    };
+}
+
+fn info(row: &Row<'_>) -> rusqlite::Result<DocumentInfo> {
+    Ok(DocumentInfo {
+        key: json(row, 0)?,
+        revision: row.get(1)?,
+        origin: row.get(2)?,
+        title: row.get(3)?,
+        digest: row.get(4)?,
+    })
+}
+
+impl Projection {
+    pub fn document(&self, key: &DocumentKey) -> Result<Option<Document>> {
+        self.optional(select_info!(", text FROM documents WHERE key = ?"), [Json(key)], |row| {
+            Ok(Document { info: info(row)?, text: row.get(5)? })
+        })
+    }
+
+    pub fn document_info(&self, key: &DocumentKey) -> Result<Option<DocumentInfo>> {
+        self.optional(select_info!(" FROM documents WHERE key = ?"), [Json(key)], info)
+    }
+
+    pub fn documents(&self) -> Result<Vec<DocumentInfo>> {
+        self.rows(select_info!(" FROM documents ORDER BY seq, key"), [], info)
+    }
+
+    pub fn settings(&self) -> Result<Vec<DocumentInfo>> {
+        self.rows(select_info!(" FROM documents WHERE kind = 'setting' ORDER BY key"), [], info)
+    }
+
+    /// The latest `limit` drafts.
+    pub fn drafts(&self, limit: u32) -> Result<Vec<DocumentInfo>> {
+        self.rows(
+            select_info!(" FROM documents WHERE kind = 'draft' ORDER BY seq DESC LIMIT ?"),
+            [limit],
+            info,
+        )
+    }
+
+    /// Up to `limit` chapters whose text was edited by hand and not committed since.
+    pub fn unreviewed(&self, limit: u32) -> Result<Vec<DocumentInfo>> {
+        self.rows(
+            select_info!(
+                " FROM documents INDEXED BY documents_by_origin
+                  WHERE origin = 'hand_edit' AND kind = 'text' ORDER BY key LIMIT ?"
+            ),
+            [limit],
+            info,
+        )
+    }
+
+    /// When the document's current text was recorded, if it ever had the text with `digest`.
+    pub fn superseded_at(&self, key: &DocumentKey, digest: &Digest) -> Result<Option<Timestamp>> {
+        let at_ms: Option<i64> = self.optional(
+            "SELECT (SELECT at_ms FROM entries WHERE seq = ifnull(
+                 (SELECT seq FROM documents WHERE key = ?1), (SELECT max(seq) FROM entries)))
+             FROM past_texts WHERE key = ?1 AND digest = ?2",
+            params![Json(key), digest],
+            |row| row.get(0),
+        )?;
+        Ok(at_ms.and_then(|at_ms| Timestamp::from_millisecond(at_ms).ok()))
+    }
+
+    pub fn file(&self, key: &DocumentKey) -> Result<Option<FileState>> {
+        self.optional("SELECT path, digest FROM files WHERE key = ?", [Json(key)], |row| {
+            Ok(FileState { path: row.get(0)?, digest: row.get(1)? })
+        })
+    }
+
+    pub fn set_file(&self, key: &DocumentKey, file: Option<&FileState>) -> Result<()> {
+        match file {
+            Some(file) => self.run(
+                "INSERT OR REPLACE INTO files VALUES (?, ?, ?)",
+                params![Json(key), file.path, file.digest],
+            ),
+            None => self.run("DELETE FROM files WHERE key = ?", [Json(key)]),
+        }
+    }
+}

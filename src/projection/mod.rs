@@ -1,0 +1,151 @@
+//! The chain replayed into SQLite. It is a cache: deleting it loses nothing.
+
+mod apply;
+mod cast;
+mod chapters;
+mod documents;
+mod ledgers;
+mod rows;
+mod sql;
+
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, Transaction, TransactionBehavior};
+use sha2::{Digest as _, Sha256};
+
+pub use chapters::{Chapter, Totals};
+pub use documents::{Document, DocumentInfo, FileState};
+pub use ledgers::NextIds;
+
+use crate::text::Digest;
+
+/// Applied in order to an empty database. A cache made from other SQL is rebuilt, not migrated.
+const SCHEMA: [&str; 2] = [
+    include_str!("../../migrations/projection/0001_book.sql"),
+    include_str!("../../migrations/projection/0002_ledgers.sql"),
+];
+
+/// Raise this when replay would fill the same tables differently, such as after a change to how
+/// names are folded or words are counted.
+const REPLAY_VERSION: u32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the cache was made by another version")]
+    OtherSchema,
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+}
+
+impl Error {
+    /// Whether the machine failed, so that rebuilding the cache would not help.
+    pub fn is_environmental(&self) -> bool {
+        use rusqlite::ErrorCode::{
+            DatabaseBusy, DiskFull, OutOfMemory, PermissionDenied, SystemIoFailure,
+        };
+        let Self::Sqlite(error) = self else { return false };
+        matches!(
+            error.sqlite_error_code(),
+            Some(DatabaseBusy | DiskFull | OutOfMemory | PermissionDenied | SystemIoFailure)
+        )
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+pub struct Projection {
+    db: Connection,
+}
+
+impl Projection {
+    pub fn open(path: &Path) -> Result<Self> {
+        let db = Connection::open(path)?;
+        db.busy_timeout(Duration::from_secs(5))?;
+        db.set_prepared_statement_cache_capacity(128);
+        // Commits need no sync of their own: after a power cut the chain fills in what is missing.
+        db.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;
+             PRAGMA cache_size = -1024; PRAGMA journal_size_limit = 4194304;",
+        )?;
+        let projection = Self { db };
+        let version = schema_version();
+        match projection.db.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? {
+            0 => {
+                let transaction = projection.begin()?;
+                SCHEMA.iter().try_for_each(|sql| transaction.execute_batch(sql))?;
+                transaction.pragma_update(None, "user_version", version)?;
+                transaction.commit()?;
+            }
+            found if found == version => {}
+            _ => return Err(Error::OtherSchema),
+        }
+        Ok(projection)
+    }
+
+    /// Everything applied until it is committed is undone if it is dropped.
+    pub fn begin(&self) -> Result<Transaction<'_>> {
+        Ok(Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)?)
+    }
+
+    /// The sequence number and hash of the last record applied.
+    pub fn applied(&self) -> Result<Option<(u64, Digest)>> {
+        self.optional("SELECT seq, hash FROM entries ORDER BY seq DESC LIMIT 1", [], |row| {
+            Ok((row.get::<_, i64>(0)?.cast_unsigned(), row.get(1)?))
+        })
+    }
+
+    pub fn has_request(&self, request: &Digest) -> Result<bool> {
+        self.value("SELECT EXISTS (SELECT 1 FROM entries WHERE request = ?)", [request])
+    }
+
+    pub fn stamp(&self) -> Result<Option<Digest>> {
+        self.optional("SELECT stamp FROM local", [], |row| row.get(0))
+    }
+
+    pub fn set_stamp(&self, stamp: &Digest) -> Result<()> {
+        self.run("INSERT OR REPLACE INTO local VALUES (1, ?)", [stamp])
+    }
+
+    /// Whether SQLite finds its own pages and indexes sound.
+    pub fn is_sound(&self) -> Result<bool> {
+        Ok(self.value::<String>("PRAGMA integrity_check(1)", [])? == "ok")
+    }
+
+    /// The replayed tables whose rows are not those of `other`.
+    pub fn tables_differing_from(&self, other: &Self) -> Result<Vec<String>> {
+        let tables: Vec<String> = other.column(
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('local', 'files')",
+            [],
+        )?;
+        let mut differing = Vec::new();
+        for table in tables {
+            if self.fingerprint(&table)? != other.fingerprint(&table)? {
+                differing.push(table);
+            }
+        }
+        Ok(differing)
+    }
+
+    fn fingerprint(&self, table: &str) -> Result<Vec<u8>> {
+        let mut statement = self.db.prepare(&format!("SELECT * FROM {table} ORDER BY 1, 2"))?;
+        let columns = statement.column_count();
+        let (mut rows, mut hasher) = (statement.query([])?, Sha256::new());
+        while let Some(row) = rows.next()? {
+            for column in 0..columns {
+                match row.get_ref(column)? {
+                    ValueRef::Text(bytes) => hasher.update(bytes),
+                    other => hasher.update(format!("{other:?}")),
+                }
+                hasher.update([0]);
+            }
+        }
+        Ok(hasher.finalize().to_vec())
+    }
+}
+
+fn schema_version() -> i32 {
+    let hash = Sha256::digest(format!("{REPLAY_VERSION}{}", SCHEMA.concat()));
+    i32::from_be_bytes([0x40, hash[0], hash[1], hash[2]])
+}

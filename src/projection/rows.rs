@@ -1,0 +1,168 @@
+//! Filing a fact in its ledger, and keeping each row's `until` true.
+
+use rusqlite::params;
+
+use super::sql::{Json, json};
+use super::{Projection, Result};
+use crate::story::{ChapterId, Claim, EntityId, EntityKind, Fact, FactId, List, Position, Status};
+use crate::text::name_key;
+
+const FOREVER: Position = Position(i64::MAX);
+pub(super) const NO_OWNER: EntityId = EntityId(0);
+
+impl Projection {
+    pub(super) fn add_fact(&self, chapter: ChapterId, fact: &Fact) -> Result<()> {
+        let (id, claim) = (fact.id, &fact.claim);
+        let at: Position = self.value("SELECT position FROM chapters WHERE id = ?", [chapter])?;
+        self.run("INSERT INTO facts VALUES (?, ?, ?)", params![id, chapter, Json(fact)])?;
+        self.run("UPDATE book SET last_fact = ?1 WHERE last_fact < ?1", [id])?;
+        match claim {
+            Claim::Planted { debt, .. } | Claim::Hinted { debt } | Claim::Closed { debt, .. } => {
+                let (event, due) = match claim {
+                    Claim::Planted { terms, .. } => ("planted", terms.planned_payoff),
+                    Claim::Hinted { .. } => ("hinted", None),
+                    _ => ("closed", None),
+                };
+                self.run(
+                    "INSERT INTO foreshadowing VALUES (?, ?, 0, ?, ?, ?)",
+                    params![id, at, debt, event, due],
+                )
+            }
+            Claim::Secret { secret, hidden, .. } => self.run(
+                "INSERT INTO secrets VALUES (?, ?, ?, ?)",
+                params![id, at, secret, *hidden == Some(true)],
+            ),
+            Claim::Knowledge { who, secret, mode, .. } => self.run(
+                "INSERT INTO knowledge VALUES (?, ?, ?, ?, ?)",
+                params![id, at, who, secret, mode.leaves_knowing()],
+            ),
+            Claim::Event { day, flashback, .. } => self
+                .run("INSERT INTO timeline VALUES (?, ?, ?, ?)", params![id, at, day, flashback]),
+            Claim::Term { term, aliases, .. } => {
+                aliases
+                    .iter()
+                    .try_for_each(|alias| self.add_alias(id, EntityKind::Term, *term, alias))?;
+                self.run("INSERT INTO terms VALUES (?, ?, ?)", params![id, at, term])
+            }
+            Claim::PowerSystem { .. } => {
+                self.run("INSERT INTO world VALUES (?, ?, 'power_system', '')", params![id, at])
+            }
+            Claim::World { list, entry } => self.run(
+                "INSERT INTO world VALUES (?, ?, ?, ?)",
+                params![id, at, list.as_str(), name_key(entry)],
+            ),
+            Claim::Quantity { owner, name, balance, .. } => self.run(
+                "INSERT INTO quantities VALUES (?, ?, 0, ?, ?, ?)",
+                params![id, at, owner.unwrap_or(NO_OWNER), name_key(name), balance.is_some()],
+            ),
+            _ => {
+                if let Claim::Gains { character, list: List::Aliases, entry, .. } = claim {
+                    self.add_alias(id, EntityKind::Character, *character, entry)?;
+                }
+                let is_loss = matches!(claim, Claim::Loses { .. });
+                let takes = matches!(claim, Claim::Gains { unique: true, .. });
+                let absent =
+                    matches!(claim, Claim::Status { status, .. } if *status != Status::Active);
+                self.run(
+                    "INSERT INTO characters VALUES (?, ?, 0, ?, ?, ?, ?, ?)",
+                    params![id, at, claim.character(), card_slot(claim), is_loss, takes, absent],
+                )
+            }
+        }?;
+        self.relink(claim, at)
+    }
+
+    pub(super) fn remove_fact(&self, id: FactId) -> Result<()> {
+        let found: Option<(Fact, Position)> = self.optional(
+            "SELECT body, position FROM facts JOIN chapters ON chapters.id = chapter WHERE facts.id = ?",
+            [id],
+            |row| Ok((json(row, 0)?, row.get(1)?)),
+        )?;
+        let Some((fact, at)) = found else { return Ok(()) };
+        self.run("DELETE FROM facts WHERE id = ?", [id])?;
+        let ledgers = [
+            "aliases",
+            "characters",
+            "foreshadowing",
+            "secrets",
+            "knowledge",
+            "timeline",
+            "terms",
+            "world",
+            "quantities",
+        ];
+        for ledger in ledgers {
+            self.run(&format!("DELETE FROM {ledger} WHERE fact = ?"), [id])?;
+        }
+        self.relink(&fact.claim, at)
+    }
+
+    fn add_alias(
+        &self,
+        fact: FactId,
+        kind: EntityKind,
+        entity: EntityId,
+        alias: &str,
+    ) -> Result<()> {
+        self.run(
+            "INSERT OR IGNORE INTO aliases VALUES (?, ?, ?, ?, ?)",
+            params![fact, name_key(alias), kind.as_str(), entity, alias],
+        )
+    }
+
+    /// Recomputes `until` for the rows that a claim added or removed at `at` can affect.
+    fn relink(&self, claim: &Claim, at: Position) -> Result<()> {
+        if let Some(character) = claim.character() {
+            // A loss only ends a gain, so it never needs reading unless the gain is in its chapter.
+            self.run(
+                "UPDATE characters AS this SET until = CASE
+                     WHEN is_loss AND NOT EXISTS (
+                         SELECT 1 FROM characters WHERE slot = ?2 AND subject = ?1
+                         AND position = this.position AND NOT is_loss) THEN position
+                     ELSE ifnull((SELECT min(position) FROM characters
+                         WHERE slot = ?2 AND subject = ?1 AND position > this.position), ?4) END
+                 WHERE slot = ?2 AND subject = ?1 AND position <= ?3 AND position >= ifnull(
+                     (SELECT max(position) FROM characters
+                      WHERE slot = ?2 AND subject = ?1 AND position < ?3), ?3)",
+                params![character, card_slot(claim), at, FOREVER],
+            )
+        } else if let Some(debt) = claim.debt() {
+            self.run(
+                "UPDATE foreshadowing SET until = ifnull(
+                     (SELECT min(position) FROM foreshadowing WHERE debt = ?1 AND event = 'closed'), ?2)
+                 WHERE debt = ?1",
+                params![debt, FOREVER],
+            )
+        } else if let Claim::Quantity { owner, name, balance, .. } = claim {
+            // Only a balance ends earlier rows: those back to the balance before it.
+            self.run(
+                "UPDATE quantities AS this SET until = ifnull(
+                     (SELECT min(position) FROM quantities INDEXED BY quantities_balances
+                      WHERE subject = ?1 AND slot = ?2 AND is_balance AND position > this.position), ?4)
+                 WHERE subject = ?1 AND slot = ?2 AND position <= ?3 AND position >= iif(?5, ifnull(
+                     (SELECT max(position) FROM quantities INDEXED BY quantities_balances
+                      WHERE subject = ?1 AND slot = ?2 AND is_balance AND position < ?3), 0), ?3)",
+                params![owner.unwrap_or(NO_OWNER), name_key(name), at, FOREVER, balance.is_some()],
+            )
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Rows share a slot when the later one makes the earlier one irrelevant.
+fn card_slot(claim: &Claim) -> String {
+    match claim {
+        Claim::Protagonist { .. } => "protagonist".to_owned(),
+        Claim::Status { .. } => "status".to_owned(),
+        Claim::Attribute { attribute, .. } => attribute.to_string(),
+        Claim::Detail { field, part, .. } => format!("detail {field:?} {part:?}"),
+        Claim::Gains { list, entry, .. } | Claim::Loses { list, entry, .. } => {
+            format!("{list} {}", name_key(entry))
+        }
+        Claim::Relationship { other, dynamic, level, .. } => {
+            format!("bond {} {} {}", other.0, dynamic.is_some(), level.is_some())
+        }
+        _ => "appears".to_owned(),
+    }
+}

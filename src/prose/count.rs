@@ -1,0 +1,108 @@
+//! Length and style figures. Markup counts for nothing.
+
+use super::{quotes, sentences};
+use crate::text::{Language, is_cjk};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Length {
+    /// Words in English; otherwise characters, punctuation included.
+    pub words: u32,
+    /// CJK characters and the words of other scripts, without punctuation.
+    pub bare: u32,
+}
+
+impl Length {
+    pub fn of(text: &str, language: Language) -> Self {
+        let (mut bare, mut marks) = (0, 0);
+        for line in prose_lines(text) {
+            let mut in_word = false;
+            for c in line.chars().filter(|c| !matches!(c, '*' | '_' | '`')) {
+                let letter = c.is_alphanumeric() && !is_cjk(c);
+                bare += u32::from(is_cjk(c) || (letter && !in_word));
+                marks += u32::from(!c.is_alphanumeric() && !c.is_whitespace());
+                in_word = letter || (in_word && matches!(c, '\'' | '’' | '-'));
+            }
+        }
+        Self { words: if language == Language::English { bare } else { bare + marks }, bare }
+    }
+}
+
+/// The lines of `text` without headings, rules, comments and block markers.
+fn prose_lines(text: &str) -> impl Iterator<Item = &str> {
+    let is_heading =
+        |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let is_rule = |line: &str| line.chars().all(|c| "-*_=~ ".contains(c));
+    let is_comment = |line: &str| line.starts_with("<!--") && line.ends_with("-->");
+    text.lines()
+        .map(|line| line.trim().trim_start_matches(['>', ' ']))
+        .filter(move |line| !is_heading(line) && !is_rule(line) && !is_comment(line))
+        .map(|line| line.strip_prefix("- ").unwrap_or(line))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    pub sentence_length: f64,
+    pub sentence_spread: f64,
+    pub paragraph_length: f64,
+    pub punctuation_density: f64,
+    pub dialogue_share: f64,
+}
+
+impl Style {
+    pub fn of(texts: &[&str], language: Language) -> Self {
+        let paragraphs: Vec<&str> = texts.iter().flat_map(|text| prose_lines(text)).collect();
+        let length = |text: &str| f64::from(Length::of(text, language).bare);
+        let lengths: Vec<f64> = paragraphs
+            .iter()
+            .flat_map(|text| sentences::split(text).map(|span| length(&text[span])))
+            .filter(|&length| length > 0.0)
+            .collect();
+        let per = |total: f64, count: usize| total / count.max(1) as f64;
+        let total: f64 = lengths.iter().sum();
+        let mean = per(total, lengths.len());
+        let variance =
+            per(lengths.iter().map(|length| (length - mean).powi(2)).sum(), lengths.len());
+        let visible = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
+        let all: usize = paragraphs.iter().map(|text| visible(text)).sum();
+        let letters =
+            paragraphs.iter().flat_map(|text| text.chars()).filter(|c| c.is_alphanumeric());
+        let spoken: usize = paragraphs
+            .iter()
+            .flat_map(|text| {
+                quotes::find(text, language).into_iter().map(|span| visible(&text[span]))
+            })
+            .sum();
+        let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
+        Self {
+            sentence_length: rounded(mean),
+            sentence_spread: rounded(variance.sqrt()),
+            paragraph_length: rounded(per(total, paragraphs.len())),
+            punctuation_density: rounded(per((all - letters.count()) as f64, all)),
+            dialogue_share: rounded(per(spoken as f64, all)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chinese_is_counted_in_characters_and_markup_is_not() {
+        let text = "# 第一章 夜航\n\n　　**潮**来了，船走了。\n\n---\n> 三更。";
+        assert_eq!(Length::of(text, Language::Simplified), Length { words: 11, bare: 8 });
+    }
+
+    #[test]
+    fn english_is_counted_in_words() {
+        let text = "## One\n\n\"Don't,\" she said — the *well-worn* rope—held.";
+        assert_eq!(Length::of(text, Language::English).words, 7);
+    }
+
+    #[test]
+    fn style_figures() {
+        let style = Style::of(&["潮来。船都走了。\n“走吧。”"], Language::Simplified);
+        assert_eq!((style.sentence_length, style.paragraph_length), (2.667, 4.0));
+        assert_eq!(style.dialogue_share, 0.385);
+    }
+}

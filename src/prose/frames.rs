@@ -1,0 +1,88 @@
+//! Telling the present scene from a memory, a dream, a letter or a supposition.
+
+use super::Span;
+use super::lexicon::{Lexicon, Words, is_latin};
+use super::sentences;
+
+/// How far a dream or a memory is taken to run on, in bytes: a few paragraphs in any script.
+const SCENE_REACH: usize = 1500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Frame {
+    Present,
+    /// A dream or a memory was opened some way before, or ends some way after.
+    Doubtful,
+    Suspended,
+}
+
+/// Where the narration has each kind of cue, as sorted offsets.
+pub struct Frames {
+    sentence_starts: Vec<usize>,
+    sentence: Vec<usize>,
+    passing: Vec<usize>,
+    scene: Vec<usize>,
+    scene_ends: Vec<usize>,
+}
+
+impl Frames {
+    pub fn find(folded: &str, quotes: &[Span], lexicon: &Lexicon) -> Self {
+        let narrated = |at: usize| {
+            let next = quotes.partition_point(|quote| quote.end <= at);
+            quotes.get(next).is_none_or(|quote| at < quote.start)
+        };
+        let cues = |words: &Words| {
+            let hits = words.iter().flat_map(|word| folded.match_indices(word));
+            let whole = hits.filter(|&(at, word)| {
+                let (before, after) = (&folded[..at], &folded[at + word.len()..]);
+                !word.starts_with(is_latin)
+                    || !(before.ends_with(is_latin) || after.starts_with(is_latin))
+            });
+            let mut offsets: Vec<usize> =
+                whole.map(|(at, _)| at).filter(|&at| narrated(at)).collect();
+            offsets.sort_unstable();
+            offsets
+        };
+        let worded = |span: &Span| folded[span.clone()].contains(char::is_alphanumeric);
+        Self {
+            sentence_starts: sentences::split(folded)
+                .filter(worded)
+                .map(|span| span.start)
+                .collect(),
+            sentence: cues(&lexicon.sentence_frames),
+            passing: cues(&lexicon.passing_frames),
+            scene: cues(&lexicon.scene_frames),
+            scene_ends: cues(&lexicon.scene_ends),
+        }
+    }
+
+    pub fn around(&self, line: &Span) -> Frame {
+        let own = self.sentence_starts.partition_point(|&start| start <= line.start);
+        let start_of = |back| own.checked_sub(back).map_or(0, |index| self.sentence_starts[index]);
+        let (own_start, previous_start) = (start_of(1), start_of(2));
+        let ended = last_in(&self.scene_ends, 0..line.start);
+        let open_scene = |range| last_in(&self.scene, range) > ended;
+        if last_in(&self.sentence, own_start..line.end).is_some()
+            || last_in(&self.passing, previous_start..line.end).is_some()
+            || open_scene(previous_start..line.end)
+        {
+            Frame::Suspended
+        } else if open_scene(line.start.saturating_sub(SCENE_REACH)..line.start)
+            || self.turns_out_unreal(line.end)
+        {
+            Frame::Doubtful
+        } else {
+            Frame::Present
+        }
+    }
+
+    /// "She woke. It had been a dream."
+    fn turns_out_unreal(&self, from: usize) -> bool {
+        let ahead = from..from + SCENE_REACH / 3;
+        last_in(&self.scene_ends, ahead.clone()).is_some() && last_in(&self.scene, ahead).is_some()
+    }
+}
+
+fn last_in(offsets: &[usize], range: Span) -> Option<usize> {
+    let before_end = offsets.partition_point(|&at| at < range.end);
+    offsets[..before_end].last().copied().filter(|&at| at >= range.start)
+}

@@ -1,0 +1,120 @@
+//! What the parser knows about each language. The words themselves are in `lexicons/`.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::text::{Language, fold, fold_in_place};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Lexicon {
+    pub pronouns: Words,
+    pub speech_verbs: Words,
+    /// Words that only end like a speech verb.
+    pub not_speech: Words,
+    /// What may stand between the start of a clause and its subject's name.
+    pub leaders: Words,
+    /// What may follow a name and still mean that person.
+    pub honorifics: Words,
+    /// What may stand between a subject and its speech verb.
+    pub manner: Words,
+    /// Words that open a predicate which only someone present can be the subject of.
+    pub actions: Words,
+    /// Actions whose object may be a long noun phrase.
+    pub addressing: Words,
+    /// After a name, these show that the clause is not about that person acting.
+    pub not_acting: Words,
+    /// Suspend the present in their own sentence.
+    pub sentence_frames: Words,
+    /// Suspend the present in their own sentence and the next.
+    pub passing_frames: Words,
+    /// Open a dream or a memory that may go on for paragraphs.
+    pub scene_frames: Words,
+    pub scene_ends: Words,
+}
+
+impl Lexicon {
+    pub fn of(language: Language) -> &'static Self {
+        static CHINESE: LazyLock<Lexicon> =
+            LazyLock::new(|| read(include_str!("lexicons/zh.toml")));
+        static ENGLISH: LazyLock<Lexicon> =
+            LazyLock::new(|| read(include_str!("lexicons/en.toml")));
+        static JAPANESE: LazyLock<Lexicon> =
+            LazyLock::new(|| read(include_str!("lexicons/ja.toml")));
+        match language {
+            Language::Simplified | Language::Traditional => &CHINESE,
+            Language::English => &ENGLISH,
+            Language::Japanese => &JAPANESE,
+        }
+    }
+}
+
+/// A lexicon that does not parse is empty, which the tests below forbid.
+fn read(source: &str) -> Lexicon {
+    toml::from_str(source).unwrap_or_default()
+}
+
+/// Whether `name` is only a pronoun: 他 names nobody.
+pub fn is_pronoun(name: &str, language: Language) -> bool {
+    Lexicon::of(language).pronouns.contains(fold(name).trim())
+}
+
+/// Folded words, the longest first. In the files, an underscore stands for a space.
+#[derive(Debug, Default, Deserialize)]
+#[serde(from = "String")]
+pub struct Words(Vec<String>);
+
+impl From<String> for Words {
+    fn from(source: String) -> Self {
+        let mut words: Vec<_> =
+            source.split_whitespace().map(|word| fold_in_place(word).replace('_', " ")).collect();
+        words.sort_by_key(|word| std::cmp::Reverse(word.len()));
+        Self(words)
+    }
+}
+
+impl Words {
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
+    pub fn contains(&self, text: &str) -> bool {
+        self.iter().any(|word| word == text)
+    }
+
+    /// What follows the longest of these words that starts `text`.
+    pub fn strip_prefix<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let whole = |rest: &&str| {
+            !(text.starts_with(is_latin)
+                && rest.starts_with(|c| is_latin(c) || c == '\'' || c == '’'))
+        };
+        self.iter().filter_map(|word| text.strip_prefix(word)).find(whole)
+    }
+
+    /// What precedes the longest of these words that ends `text`.
+    pub fn strip_suffix<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let whole = |rest: &&str| !(text.ends_with(is_latin) && rest.ends_with(is_latin));
+        self.iter().filter_map(|word| text.strip_suffix(word)).find(whole)
+    }
+}
+
+pub fn is_latin(c: char) -> bool {
+    c.is_ascii_alphabetic()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_lexicon_parses() {
+        for (language, pronoun) in [
+            (Language::Traditional, "他們"),
+            (Language::English, "She"),
+            (Language::Japanese, "彼女"),
+        ] {
+            assert!(is_pronoun(pronoun, language), "{language}");
+        }
+    }
+}

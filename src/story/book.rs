@@ -1,0 +1,107 @@
+//! What is set for a book as a whole.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ChapterRange, is_false, vocabulary};
+use crate::text::Language;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BookMeta {
+    pub title: String,
+    pub language: Language,
+    /// Fixed when the book is made, so that changing its language moves no file.
+    pub folders: Folders,
+    pub workflow: Workflow,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub genre: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub genre_tags: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub logline: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_words: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target_chapters: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chapter_words: Option<u32>,
+    #[serde(default)]
+    pub options: Options,
+}
+
+impl BookMeta {
+    pub fn chapter_target(&self) -> u32 {
+        self.chapter_words.unwrap_or(3000)
+    }
+}
+
+vocabulary!(Folders { Chinese, English });
+vocabulary!(Workflow { Light, Gated, Strict });
+vocabulary!(Severity { Error, Warning, Info });
+vocabulary!(
+    /// How much a book cares about one rule.
+    Level { Error, Warning, Info, Off }
+);
+
+/// The book's own rule levels and figures, where they differ from the defaults.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub rules: BTreeMap<String, Level>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub figures: BTreeMap<Figure, u32>,
+}
+
+impl Options {
+    pub fn figure(&self, figure: Figure) -> u32 {
+        self.figures.get(&figure).copied().unwrap_or(match figure {
+            Figure::QuestRun | Figure::QuestGap => 5,
+            Figure::FireGap | Figure::PartCountdown => 10,
+            Figure::ConstellationGap | Figure::PartSummaryLines => 15,
+            Figure::QuestShare => 60,
+            Figure::FireShare | Figure::ConstellationShare => 20,
+            Figure::DueSoon => 3,
+        })
+    }
+}
+
+vocabulary!(
+    /// A number of the craft that a book may set for itself.
+    Figure {
+        QuestRun,
+        QuestGap,
+        FireGap,
+        ConstellationGap,
+        QuestShare,
+        FireShare,
+        ConstellationShare,
+        DueSoon,
+        PartCountdown,
+        PartSummaryLines,
+    }
+);
+
+vocabulary!(Tier { Part, Volume });
+
+/// A part or a volume. Its outline is a document of its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Division {
+    pub tier: Tier,
+    pub number: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub range: Option<ChapterRange>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hook: Option<String>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub archived: bool,
+}
+
+impl Division {
+    pub fn covers(&self, chapter: u32) -> bool {
+        self.range.is_some_and(|range| range.contains(chapter))
+    }
+}

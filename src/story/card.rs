@@ -1,0 +1,99 @@
+use std::collections::BTreeMap;
+
+use super::{Attribute, ChapterName, Claim, EntityId, Entries, Free, List, PlacedFact, Status};
+use crate::text::name_key;
+
+/// Where a value was established, so that it can be quoted back.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Established {
+    pub chapter: ChapterName,
+    pub quote: Option<String>,
+}
+
+impl From<&PlacedFact> for Established {
+    fn from(placed: &PlacedFact) -> Self {
+        Self { chapter: placed.chapter.clone(), quote: placed.fact.quote().map(str::to_owned) }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bond {
+    pub dynamic: Option<String>,
+    pub level: Option<u8>,
+}
+
+/// A character at one point of the story.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Card {
+    pub status: Status,
+    pub status_since: Option<Established>,
+    pub last_seen: Option<ChapterName>,
+    pub attributes: BTreeMap<Attribute, (String, Established)>,
+    pub details: BTreeMap<String, Free>,
+    pub relationships: BTreeMap<EntityId, Bond>,
+    lists: BTreeMap<List, Entries>,
+}
+
+impl Card {
+    pub fn attribute(&self, attribute: Attribute) -> Option<&str> {
+        self.attributes.get(&attribute).map(|(value, _)| value.as_str())
+    }
+
+    /// In the order gained.
+    pub fn list(&self, list: List) -> &[String] {
+        self.lists.get(&list).map_or(&[], Entries::as_slice)
+    }
+
+    pub fn has(&self, list: List, entry: &str) -> bool {
+        self.lists.get(&list).is_some_and(|entries| entries.contains(entry))
+    }
+
+    pub(super) fn remove(&mut self, list: List, key: &str) {
+        if let Some(entries) = self.lists.get_mut(&list) {
+            entries.remove(key);
+        }
+    }
+
+    pub(super) fn apply(&mut self, placed: &PlacedFact) {
+        match &placed.fact.claim {
+            Claim::Appears { .. } => self.last_seen = Some(placed.chapter.clone()),
+            Claim::Status { status, .. } => {
+                self.status = *status;
+                self.status_since = Some(placed.into());
+            }
+            Claim::Attribute { attribute, value, .. } if value.is_empty() => {
+                self.attributes.remove(attribute);
+            }
+            Claim::Attribute { attribute, value, .. } => {
+                self.attributes.insert(*attribute, (value.clone(), placed.into()));
+            }
+            Claim::Detail { field, part, value, .. } => {
+                self.set_detail(field, part.as_ref(), value)
+            }
+            Claim::Gains { list, entry, .. } => {
+                // A second gain counts from where it happens, like any other value.
+                self.remove(*list, &name_key(entry));
+                self.lists.entry(*list).or_default().add(entry);
+            }
+            Claim::Loses { list, entry, .. } => self.remove(*list, &name_key(entry)),
+            Claim::Relationship { other, dynamic, level, .. } => {
+                let bond = self.relationships.entry(*other).or_default();
+                bond.dynamic = dynamic.clone().or(bond.dynamic.take());
+                bond.level = level.or(bond.level);
+            }
+            _ => {}
+        }
+    }
+
+    fn set_detail(&mut self, field: &str, part: Option<&String>, value: &Free) {
+        let value = match (part, self.details.remove(field)) {
+            (None, _) => value.clone(),
+            (Some(part), Some(Free::Group(mut parts))) => {
+                parts.insert(part.clone(), value.clone());
+                Free::Group(parts)
+            }
+            (Some(part), _) => Free::Group(BTreeMap::from([(part.clone(), value.clone())])),
+        };
+        self.details.insert(field.to_owned(), value);
+    }
+}

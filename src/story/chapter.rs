@@ -1,0 +1,249 @@
+//! A chapter's name, its place in story order, and what is said of it besides its facts.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+
+use super::{ChapterId, EntityId, vocabulary};
+use crate::msg;
+use crate::text::{Argument, fold, name_key, numerals};
+
+pub const LAST_CHAPTER: u32 = 100_000;
+
+/// What a chapter is called by. It says nothing about order: see [`Position`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum ChapterName {
+    Number(u32),
+    Label(String),
+}
+
+const OPENING_LABELS: [&str; 8] =
+    ["楔子", "序", "引子", "前言", "プロローグ", "prologue", "prolog", "preface"];
+const OTHER_LABELS: [&str; 16] = [
+    "番外",
+    "外传",
+    "尾声",
+    "后记",
+    "终章",
+    "间章",
+    "幕间",
+    "闲话",
+    "特别篇",
+    "エピローグ",
+    "epilogue",
+    "interlude",
+    "extra",
+    "sidestory",
+    "bonus",
+    "afterword",
+];
+
+impl ChapterName {
+    /// Chapter 0: what is true before the story starts.
+    pub const CANON: Self = Self::Number(0);
+
+    pub fn number(&self) -> Option<u32> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Label(_) => None,
+        }
+    }
+
+    /// Whether a new chapter may be called this. A mistyped number must not open a chapter.
+    pub fn is_customary(&self) -> bool {
+        self.number().is_some() || self.opens_the_book() || self.starts_with(&OTHER_LABELS)
+    }
+
+    pub fn opens_the_book(&self) -> bool {
+        self.starts_with(&OPENING_LABELS)
+    }
+
+    fn starts_with(&self, words: &[&str]) -> bool {
+        let Self::Label(label) = self else { return false };
+        let key = name_key(label);
+        words.iter().any(|word| key.starts_with(word))
+    }
+}
+
+impl fmt::Display for ChapterName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Label(label) => label.fmt(f),
+        }
+    }
+}
+
+impl From<&ChapterName> for Argument {
+    fn from(name: &ChapterName) -> Self {
+        match name {
+            ChapterName::Number(number) => msg!("chapter-number", number = *number).into(),
+            ChapterName::Label(label) => label.into(),
+        }
+    }
+}
+
+impl JsonSchema for ChapterName {
+    fn schema_name() -> Cow<'static, str> {
+        "ChapterName".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "integer", "x-chapter": true })
+    }
+}
+
+/// A place in story order. Positions are sparse, so a chapter fits between two without moving them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Position(pub i64);
+
+impl Position {
+    pub const CANON: Self = Self(0);
+    /// After every chapter.
+    pub const END: Self = Self(i64::MAX - 1);
+    const NUMBERED_STEP: i64 = 1_000_000_000;
+    const UNNUMBERED_STEP: i64 = 100_000;
+
+    /// The last moment before the chapter at this position.
+    pub fn before(self) -> Self {
+        Self(self.0.saturating_sub(1))
+    }
+
+    /// A free position for a new chapter, or `None` if its neighbours leave no room.
+    pub fn between(lower: Self, upper: Option<Self>, name: &ChapterName) -> Option<Self> {
+        let upper = upper.unwrap_or(Self::END);
+        let just_after = lower.0.saturating_add(Self::UNNUMBERED_STEP);
+        let numbered = name.number().map(|number| i64::from(number) * Self::NUMBERED_STEP);
+        [numbered, Some(just_after), Some(lower.0.midpoint(upper.0))]
+            .into_iter()
+            .flatten()
+            .map(Self)
+            .find(|&position| lower < position && position < upper)
+    }
+}
+
+/// A chapter's identity and place. It exists from the first outline, draft or commit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Slot {
+    pub id: ChapterId,
+    pub name: ChapterName,
+    pub position: Position,
+}
+
+impl Slot {
+    pub fn is_canon(&self) -> bool {
+        self.name == ChapterName::CANON
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ChapterHead {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub strands: Vec<Strand>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pov: Option<EntityId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hook: Option<Hook>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ending: Option<Ending>,
+}
+
+vocabulary!(Strand { Quest, Fire, Constellation });
+vocabulary!(HookKind { Question, Conflict, Emotion, Information, Anticipation });
+vocabulary!(HookStrength { Weak, Medium, Strong });
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("x-primary" = "type"))]
+pub struct Hook {
+    #[serde(rename = "type")]
+    pub kind: HookKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strength: Option<HookStrength>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Ending {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+}
+
+/// Chapter numbers from `first` to `last`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChapterRange {
+    pub first: u32,
+    pub last: u32,
+}
+
+impl ChapterRange {
+    /// Reads `7`, `1-14`, `1~14` or `第1章到第14章`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = fold(text);
+        let (first, last) = ["-", "~", "〜", "–", "—", "到", "至", "..", " to "]
+            .iter()
+            .find_map(|dash| text.split_once(dash))
+            .unwrap_or((&text, &text));
+        let number = |text| {
+            let number = numerals::counted(text)?;
+            let valid = number.fract() == 0.0 && (1.0..=f64::from(LAST_CHAPTER)).contains(&number);
+            valid.then_some(number as u32)
+        };
+        Some(Self { first: number(first)?, last: number(last)? }).filter(|r| r.first <= r.last)
+    }
+
+    /// Reads `1-14,247`.
+    pub fn parse_list(text: &str) -> Option<Vec<Self>> {
+        text.split([',', '，', '、']).map(Self::parse).collect()
+    }
+
+    pub fn contains(self, chapter: u32) -> bool {
+        (self.first..=self.last).contains(&chapter)
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.first <= other.last && other.first <= self.last
+    }
+}
+
+impl fmt::Display for ChapterRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.first, self.last)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_malformed_range_is_never_widened() {
+        let range = |first, last| ChapterRange { first, last };
+        assert_eq!(ChapterRange::parse("第1章到第十四章"), Some(range(1, 14)));
+        assert_eq!(
+            ChapterRange::parse_list("1－14， 247"),
+            Some(vec![range(1, 14), range(247, 247)])
+        );
+        for bad in ["", "all", "1-", "-3", "9-2", "1-2-3", "1,,2", "0-4", "1.5"] {
+            assert_eq!(ChapterRange::parse_list(bad), None, "{bad}");
+        }
+    }
+
+    #[test]
+    fn a_new_chapter_fits_between_its_neighbours_or_not_at_all() {
+        let between = |lower, upper| {
+            Position::between(Position(lower), Some(Position(upper)), &ChapterName::Number(1))
+        };
+        assert_eq!(between(0, 5_000_000_000), Some(Position(1_000_000_000)));
+        assert_eq!(between(10, 20), Some(Position(15)));
+        assert_eq!(between(10, 11), None);
+    }
+}

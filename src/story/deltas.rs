@@ -1,0 +1,240 @@
+//! What a writer declares about a chapter, by name, before it becomes facts.
+//!
+//! The doc comments on fields are the descriptions that models read in the tool schema. The `x-`
+//! keys are explained in `mcp::arguments::shape`.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{DebtTerms, Free, Status, TermKind, vocabulary};
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Deltas {
+    /// New people, and changes to known ones
+    pub characters: Vec<CharacterDelta>,
+    /// The lead's card: name (needed once), evidence, reason, any patch field, goldenFinger{}, humanFlaws{}
+    #[schemars(extend("x-opaque" = true))]
+    pub protagonist: Option<ProtagonistDelta>,
+    pub world: WorldDelta,
+    pub timeline: Vec<EventDelta>,
+    /// Promises to the reader. hinted, paid and dropped name planted ones
+    pub foreshadowing: DebtDeltas,
+    pub terms: Vec<TermDelta>,
+    pub secrets: Vec<SecretDelta>,
+    /// learn needs toldBy or witnessedBy; use and reveal need an earlier learn or knownBy
+    pub knowledge: Vec<KnowledgeDelta>,
+    /// Counted things such as money
+    pub quantities: Vec<QuantityDelta>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[schemars(extend("x-primary" = "name", "x-rest" = "patch"))]
+pub struct CharacterDelta {
+    pub name: String,
+    /// Exact quote from this chapter; the change holds from there
+    pub evidence: Option<String>,
+    /// Needed for a return or a fall in rank
+    pub reason: Option<String>,
+    /// Only what changed. Also takes goal, belief, desire, fear, secret, contradiction, returnCondition, voice{} and keys of your own
+    #[serde(default)]
+    pub patch: Patch,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[schemars(extend("x-primary" = "name"))]
+pub struct ProtagonistDelta {
+    pub name: Option<String>,
+    pub evidence: Option<String>,
+    pub reason: Option<String>,
+    #[serde(flatten)]
+    pub patch: Patch,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Patch {
+    pub aliases: Vec<String>,
+    pub gender: Option<Gender>,
+    pub role: Option<String>,
+    pub status: Option<Status>,
+    /// Rank, from world.powerSystem
+    pub realm: Option<String>,
+    pub location: Option<String>,
+    /// Injury; "" heals
+    #[schemars(extend("x-clears" = true))]
+    pub condition: Option<String>,
+    #[schemars(extend("x-clears" = true, "x-unlisted" = true))]
+    pub return_condition: Option<String>,
+    /// The whole list now held
+    pub items: Option<Vec<String>>,
+    pub traits: Traits,
+    pub relationships: Vec<RelationshipDelta>,
+    pub abilities: Vec<String>,
+    pub knows: Vec<String>,
+    pub not_knows: Vec<String>,
+    /// False beliefs
+    pub mistaken: Vec<String>,
+    /// Aliases, abilities or false beliefs that end here
+    pub lose: Vec<String>,
+    #[schemars(extend("x-unlisted" = true))]
+    pub power: Power,
+    #[serde(flatten)]
+    pub details: BTreeMap<String, Free>,
+}
+
+vocabulary!(Gender { Male, Female, Other });
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[schemars(extend("x-primary" = "description"))]
+pub struct Traits {
+    pub eyes: Option<String>,
+    pub hair: Option<String>,
+    pub age: Option<String>,
+    #[schemars(extend("x-unlisted" = true))]
+    pub description: Option<String>,
+    #[serde(flatten)]
+    pub others: BTreeMap<String, Free>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[schemars(extend("x-primary" = "realm"))]
+pub struct Power {
+    pub realm: Option<String>,
+    pub bottleneck: Option<String>,
+    #[serde(flatten)]
+    pub others: BTreeMap<String, Free>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[schemars(extend("x-primary" = "name", "x-secondary" = "dynamic"))]
+pub struct RelationshipDelta {
+    pub name: String,
+    pub dynamic: Option<String>,
+    /// Closeness, 1-5
+    #[schemars(range(min = 1, max = 5))]
+    pub level: Option<u8>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct WorldDelta {
+    /// Ranks, lowest first
+    #[schemars(length(max = 500))]
+    pub power_system: Vec<String>,
+    pub factions: Vec<String>,
+    pub locations: Vec<String>,
+    pub rules: Vec<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[schemars(extend("x-primary" = "event"))]
+pub struct EventDelta {
+    pub time: Option<String>,
+    /// Days since the story began
+    pub day: Option<i64>,
+    pub location: Option<String>,
+    pub event: Option<String>,
+    #[serde(default)]
+    pub flashback: bool,
+    #[schemars(extend("x-unlisted" = true))]
+    pub evidence: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct DebtDeltas {
+    pub planted: Vec<Planting>,
+    pub hinted: Vec<DebtMention>,
+    #[schemars(extend("x-names" = true))]
+    pub paid: Vec<DebtMention>,
+    #[schemars(extend("x-names" = true))]
+    pub dropped: Vec<DebtMention>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[schemars(extend("x-primary" = "name"))]
+pub struct Planting {
+    pub name: String,
+    #[serde(flatten)]
+    pub terms: DebtTerms,
+    pub evidence: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[schemars(extend("x-primary" = "name"))]
+pub struct DebtMention {
+    pub name: String,
+    pub evidence: Option<String>,
+    #[schemars(extend("x-unlisted" = true))]
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[schemars(extend("x-primary" = "name", "x-secondary" = "note"))]
+pub struct TermDelta {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: Option<TermKind>,
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    pub note: Option<String>,
+    #[schemars(extend("x-unlisted" = true))]
+    pub evidence: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("x-primary" = "fact"))]
+pub struct SecretDelta {
+    pub fact: String,
+    /// Each: words that give it away when in one sentence
+    #[serde(default)]
+    pub tells: Vec<String>,
+    #[serde(default)]
+    pub known_by: Vec<String>,
+    pub reveal_at: Option<u32>,
+    /// Keep out of replies until chapter revealAt
+    pub hidden: Option<bool>,
+    #[schemars(extend("x-unlisted" = true))]
+    pub evidence: Option<String>,
+}
+
+vocabulary!(
+    #[derive(Default)]
+    SceneMode {
+        #[default]
+        Learn,
+        Use,
+        Reveal
+    }
+);
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct KnowledgeDelta {
+    pub who: String,
+    /// Same wording each time
+    pub fact: String,
+    #[serde(default)]
+    pub mode: SceneMode,
+    /// A character who knows it
+    pub told_by: Option<String>,
+    /// How they saw, read or worked it out
+    pub witnessed_by: Option<String>,
+    pub evidence: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+pub struct QuantityDelta {
+    pub owner: Option<String>,
+    pub name: String,
+    pub change: Option<f64>,
+    pub balance: Option<f64>,
+    #[schemars(extend("x-unlisted" = true))]
+    pub evidence: Option<String>,
+    #[schemars(extend("x-unlisted" = true))]
+    pub reason: Option<String>,
+}

@@ -1,0 +1,67 @@
+//! The book as data: ids, records, facts and their pure transitions.
+
+mod book;
+mod canon;
+mod card;
+mod chapter;
+mod debt;
+pub mod deltas;
+mod document;
+mod entries;
+mod fact;
+mod ids;
+mod items;
+pub mod pacing;
+mod record;
+mod scale;
+
+pub use book::{BookMeta, Division, Figure, Folders, Level, Options, Severity, Tier, Workflow};
+pub use canon::{Canon, Knowing, Quantity, Secret, Term, World};
+pub use card::{Card, Established};
+pub use chapter::{
+    ChapterHead, ChapterName, ChapterRange, Ending, Hook, HookKind, HookStrength, LAST_CHAPTER,
+    Position, Slot, Strand,
+};
+pub use debt::{Debt, DebtStatus};
+pub use document::DocumentKey;
+pub use entries::Entries;
+pub use fact::{
+    Attribute, Claim, DebtKind, DebtTerms, Evidence, Fact, FactKey, Free, Importance, Layer, List,
+    Mode, Outcome, PlacedFact, Status, TermKind, WorldList,
+};
+pub use ids::{BookId, ChapterId, EntityId, EntityKind, FactId, MemoryId, TenantId};
+pub use items::is_common_item;
+pub use record::{Change, Entry, Memory, Operation, Origin, StyleMetrics, Waiver};
+pub use scale::Scale;
+
+/// Declares a closed set of words with one spelling in records, SQL, schemas and replies.
+macro_rules! vocabulary {
+    ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident),* $(,)? }) => {
+        #[derive(
+            Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash,
+            serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+            strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantArray,
+        )]
+        $(#[$meta])*
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        pub enum $name { $($(#[$variant_meta])* $variant),* }
+
+        impl $name {
+            pub fn as_str(self) -> &'static str {
+                self.into()
+            }
+        }
+
+        impl From<$name> for $crate::text::Argument {
+            fn from(word: $name) -> Self {
+                Self::Word(word.as_str().to_owned())
+            }
+        }
+    };
+}
+pub(crate) use vocabulary;
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}

@@ -1,0 +1,71 @@
+//! The balance of the three strands, and the red lines that they should not cross.
+
+use strum::VariantArray;
+
+use super::{Figure, Options, Strand};
+
+/// Where the strands stand after some numbered chapter.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rhythm {
+    /// Chapters since each strand was last served. A strand the book never used is not listed.
+    pub gaps: Vec<(Strand, u32)>,
+    /// The latest chapters in a row that served the main plot alone.
+    pub quest_run: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RedLine {
+    QuestRun { chapters: u32 },
+    Absent { strand: Strand, chapters: u32 },
+}
+
+impl Rhythm {
+    pub fn red_lines(&self, options: &Options) -> Vec<RedLine> {
+        let run = (self.quest_run > options.figure(Figure::QuestRun))
+            .then_some(RedLine::QuestRun { chapters: self.quest_run });
+        let absences = self
+            .gaps
+            .iter()
+            .filter(|(strand, gap)| *gap >= options.figure(strand.longest_gap()))
+            .map(|&(strand, chapters)| RedLine::Absent { strand, chapters });
+        run.into_iter().chain(absences).collect()
+    }
+}
+
+impl Strand {
+    fn longest_gap(self) -> Figure {
+        match self {
+            Self::Quest => Figure::QuestGap,
+            Self::Fire => Figure::FireGap,
+            Self::Constellation => Figure::ConstellationGap,
+        }
+    }
+
+    pub fn target_share(self) -> Figure {
+        match self {
+            Self::Quest => Figure::QuestShare,
+            Self::Fire => Figure::FireShare,
+            Self::Constellation => Figure::ConstellationShare,
+        }
+    }
+
+    /// Each once, in a fixed order, so that saying the same again changes nothing.
+    pub fn distinct(strands: &[Self]) -> Vec<Self> {
+        Self::VARIANTS.iter().copied().filter(|strand| strands.contains(strand)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_crossed_at_their_figures() {
+        let lines = |gap, quest_run| {
+            Rhythm { gaps: vec![(Strand::Fire, gap)], quest_run }.red_lines(&Options::default())
+        };
+        assert_eq!(lines(9, 5), []);
+        let absent = RedLine::Absent { strand: Strand::Fire, chapters: 10 };
+        assert_eq!(lines(10, 6), [RedLine::QuestRun { chapters: 6 }, absent]);
+    }
+}

@@ -1,0 +1,157 @@
+//! Comparing text regardless of case, width and Simplified or Traditional script.
+
+use std::sync::{LazyLock, OnceLock};
+
+use ferrous_opencc::{OpenCC, config::BuiltinConfig};
+use unicode_normalization::UnicodeNormalization;
+
+const HAN_START: usize = 0x4E00;
+const HAN_END: usize = 0xA000;
+const BLOCK: usize = 64;
+
+static TO_SIMPLIFIED: LazyLock<Option<OpenCC>> =
+    LazyLock::new(|| OpenCC::from_config(BuiltinConfig::T2s).ok());
+
+/// Filled block by block on first use, so that start-up pays for no table.
+static SIMPLIFIED: [OnceLock<[char; BLOCK]>; (HAN_END - HAN_START) / BLOCK] =
+    [const { OnceLock::new() }; _];
+
+/// Converts without context, so that a name folds alike on its own and inside a sentence.
+fn simplify(c: char) -> char {
+    let Some(index) = (c as usize).checked_sub(HAN_START) else {
+        return c;
+    };
+    let Some(block) = SIMPLIFIED.get(index / BLOCK) else {
+        return c;
+    };
+    let first = c as usize - index % BLOCK;
+    let convert = |offset| char::from_u32((first + offset) as u32).map_or(c, look_up);
+    block.get_or_init(|| std::array::from_fn(convert))[index % BLOCK]
+}
+
+fn look_up(c: char) -> char {
+    // OpenCC treats this pair as a regional variant and not as a simplification.
+    if c == '著' {
+        return '着';
+    }
+    let converted = TO_SIMPLIFIED.as_ref().map(|cc| cc.convert(c.encode_utf8(&mut [0; 4])));
+    converted.and_then(|text| text.chars().next()).unwrap_or(c)
+}
+
+fn fold_char(c: char) -> char {
+    match c {
+        '\0'..='\x7f' => c.to_ascii_lowercase(),
+        '\u{4e00}'..='\u{9fff}' => simplify(c),
+        _ => c.to_lowercase().next().unwrap_or(c),
+    }
+}
+
+/// The product's own Simplified text in Traditional script. Not for the author's text.
+pub fn to_traditional(text: &str) -> String {
+    OpenCC::from_config(BuiltinConfig::S2tw).map_or_else(|_| text.to_owned(), |cc| cc.convert(text))
+}
+
+/// Folds width, case and script.
+pub fn fold(text: &str) -> String {
+    text.nfkc().map(fold_char).collect()
+}
+
+/// Folds case and script and keeps every byte offset, so that a match is a span of the original.
+pub fn fold_in_place(text: &str) -> String {
+    let same_length = |c: char| Some(fold_char(c)).filter(|f| f.len_utf8() == c.len_utf8());
+    text.chars().map(|c| same_length(c).unwrap_or(c)).collect()
+}
+
+/// The folded letters and digits of `text`, each with the byte offset it came from.
+pub fn letters(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from_u32(c as u32 - 0xFEE0).unwrap_or(c),
+        _ => c,
+    };
+    text.char_indices()
+        .filter(|&(_, c)| is_cjk(c) || c.is_alphanumeric())
+        .map(move |(at, c)| (at, fold_char(narrow(c))))
+}
+
+/// What two spellings of one name share: the folded letters, without spaces or punctuation.
+pub fn name_key(name: &str) -> String {
+    let folded = fold(name);
+    let mut key: String = folded.chars().filter(|c| c.is_alphanumeric()).collect();
+    if key.is_empty() {
+        return folded.trim().to_owned();
+    }
+    // The grades A+, A and A- are three names.
+    let ungraded = folded.trim_end().trim_end_matches(['+', '-']);
+    key.push_str(folded[ungraded.len()..].trim_end());
+    key
+}
+
+/// The folded words of `text`; each CJK character is one.
+pub fn words(text: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut in_word = false;
+    for c in fold(text).chars() {
+        let continues = c.is_alphanumeric() && !is_cjk(c);
+        match words.last_mut() {
+            Some(word) if in_word && continues => word.push(c),
+            _ if c.is_alphanumeric() => words.push(c.to_string()),
+            _ => {}
+        }
+        in_word = continues;
+    }
+    words
+}
+
+/// Up to three of `known` that `name` may have been meant as, the closest first.
+pub fn near_matches<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let compared = |text: &str| name_key(text).chars().take(64).collect::<String>();
+    let key = compared(name);
+    let mut scored: Vec<(f64, &str)> = known
+        .into_iter()
+        .map(|candidate| {
+            let other = compared(candidate);
+            let contained = other.contains(&key) || key.contains(&other);
+            let floor = if contained { 0.7 } else { 0.0 };
+            (strsim::normalized_damerau_levenshtein(&key, &other).max(floor), candidate)
+        })
+        .filter(|(score, _)| *score >= 0.5)
+        .collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(3).map(|(_, name)| name).collect()
+}
+
+pub fn is_kana(c: char) -> bool {
+    matches!(c, '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fa}' | 'ー' | '\u{ff66}'..='\u{ff9d}')
+}
+
+/// Whether `c` belongs to a script that is written without spaces and counted by character.
+pub fn is_cjk(c: char) -> bool {
+    matches!(c, '\u{4e00}'..='\u{9fff}' | '\u{3400}'..='\u{4dbf}' | '\u{f900}'..='\u{faff}')
+        || matches!(c, '\u{20000}'..='\u{323af}' | '々' | '〇')
+        || is_kana(c)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_name_share_a_key() {
+        assert_eq!(name_key("沈硯"), name_key("沈砚"));
+        assert_eq!(name_key("Ｍａｒａ  VOSS"), name_key("Mara Voss"));
+        assert_eq!(name_key("亚瑟·潘"), name_key("亞瑟・潘"));
+        assert_ne!(name_key("王林"), name_key("王林生"));
+        assert_ne!(name_key("A+"), name_key("A"));
+    }
+
+    #[test]
+    fn folding_in_place_keeps_offsets() {
+        let text = "İstanbul 的 ẞ 說著話 Ω";
+        assert_eq!(fold_in_place(text), "İstanbul 的 ẞ 说着话 ω");
+    }
+
+    #[test]
+    fn near_matches_are_ranked_and_strangers_left_out() {
+        assert_eq!(near_matches("玉佩之迷", ["城主", "玉佩", "玉佩之谜"]), ["玉佩之谜", "玉佩"]);
+    }
+}

@@ -1,0 +1,37 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{is_cjk, is_kana};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
+pub enum Language {
+    #[serde(rename = "zh-Hans")]
+    #[strum(serialize = "zh-Hans")]
+    Simplified,
+    #[serde(rename = "zh-Hant")]
+    #[strum(serialize = "zh-Hant")]
+    Traditional,
+    #[serde(rename = "en")]
+    #[strum(serialize = "en")]
+    English,
+    #[serde(rename = "ja")]
+    #[strum(serialize = "ja")]
+    Japanese,
+}
+
+impl Language {
+    /// Han characters alone are taken as Simplified Chinese: a title is too short to tell more.
+    pub fn guess(text: &str) -> Self {
+        if text.chars().any(is_kana) {
+            Self::Japanese
+        } else if text.chars().any(is_cjk) {
+            Self::Simplified
+        } else {
+            Self::English
+        }
+    }
+
+    pub fn is_chinese(self) -> bool {
+        matches!(self, Self::Simplified | Self::Traditional)
+    }
+}

@@ -1,0 +1,48 @@
+//! What every layer needs to handle text: folding, numerals, digests and translatable messages.
+
+mod digest;
+mod fold;
+mod language;
+mod message;
+pub mod numerals;
+
+pub use digest::Digest;
+pub use fold::{
+    fold, fold_in_place, is_cjk, is_kana, letters, name_key, near_matches, to_traditional, words,
+};
+pub use language::Language;
+pub use message::{Argument, Message};
+
+/// The stored form of a document: LF line ends, no BOM, no trailing spaces, no outer blank lines.
+///
+/// The first line keeps its indent, which Chinese typesetting uses.
+pub fn normalize(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim_end).collect();
+    lines.join("\n").trim_matches('\n').to_owned()
+}
+
+/// At most `limit` characters of `text`, with an ellipsis if any were cut.
+pub fn shorten(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `text` on one line, so that it cannot start a heading or a list item of a reply.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn line_ends_and_trailing_spaces_do_not_make_another_text() {
+        let saved_on_windows = "\u{feff}\r\n　　夜航。 \t\r\n\r\n潮来了。　\r\n";
+        assert_eq!(normalize(saved_on_windows), "　　夜航。\n\n潮来了。");
+        assert_eq!(normalize("a\rb"), "a\nb");
+    }
+}

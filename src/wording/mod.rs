@@ -1,0 +1,106 @@
+//! Putting messages into a language, from the Fluent catalogues and the rules' own texts.
+
+use std::sync::LazyLock;
+
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use unic_langid::LanguageIdentifier;
+
+use crate::review::RULES;
+use crate::text::{Argument, Language, Message, to_traditional};
+
+pub struct Catalogue {
+    bundle: FluentBundle<FluentResource>,
+    separator: &'static str,
+}
+
+impl Catalogue {
+    /// Japanese books get English messages.
+    pub fn of(language: Language) -> &'static Self {
+        static ENGLISH: LazyLock<Catalogue> =
+            LazyLock::new(|| Catalogue::new("en", ", ", english()));
+        static SIMPLIFIED: LazyLock<Catalogue> =
+            LazyLock::new(|| Catalogue::new("zh", "、", chinese()));
+        // The catalogue is converted and not the reply, so the author's own words stay as written.
+        static TRADITIONAL: LazyLock<Catalogue> =
+            LazyLock::new(|| Catalogue::new("zh", "、", to_traditional(&chinese())));
+        match language {
+            Language::Simplified => &SIMPLIFIED,
+            Language::Traditional => &TRADITIONAL,
+            Language::English | Language::Japanese => &ENGLISH,
+        }
+    }
+
+    fn new(locale: &str, separator: &'static str, source: String) -> Self {
+        let mut bundle = FluentBundle::new_concurrent(vec![
+            locale.parse::<LanguageIdentifier>().unwrap_or_default(),
+        ]);
+        bundle.set_use_isolating(false);
+        bundle.add_resource_overriding(
+            FluentResource::try_new(source).unwrap_or_else(|(readable, _)| readable),
+        );
+        Self { bundle, separator }
+    }
+
+    pub fn say(&self, message: &Message) -> String {
+        self.format(message.key, None, &message.arguments).unwrap_or_else(|| message.key.to_owned())
+    }
+
+    /// The way out that goes with a refusal or a finding.
+    pub fn hint(&self, message: &Message) -> String {
+        self.format(message.key, Some("hint"), &message.arguments).unwrap_or_default()
+    }
+
+    pub fn spell(&self, argument: impl Into<Argument>) -> String {
+        self.text_of(&argument.into())
+    }
+
+    fn text_of(&self, argument: &Argument) -> String {
+        match argument {
+            Argument::Text(text) => text.clone(),
+            Argument::Number(number) => number.to_string(),
+            Argument::Word(word) => {
+                self.format(&format!("word-{word}"), None, &[]).unwrap_or_else(|| word.clone())
+            }
+            Argument::Message(message) => self.say(message),
+            Argument::List(items) => {
+                items.iter().map(|item| self.text_of(item)).collect::<Vec<_>>().join(self.separator)
+            }
+        }
+    }
+
+    fn format(
+        &self,
+        key: &str,
+        attribute: Option<&str>,
+        arguments: &[(&'static str, Argument)],
+    ) -> Option<String> {
+        let entry = self.bundle.get_message(key)?;
+        let pattern = match attribute {
+            Some(name) => entry.get_attribute(name)?.value(),
+            None => entry.value()?,
+        };
+        let value = |argument: &Argument| match argument {
+            Argument::Number(number) => FluentValue::from(*number),
+            other => self.text_of(other).into(),
+        };
+        let arguments: FluentArgs<'_> =
+            arguments.iter().map(|(name, argument)| (*name, value(argument))).collect();
+        Some(self.bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned())
+    }
+}
+
+fn english() -> String {
+    std::iter::once(include_str!("catalogues/en.ftl"))
+        .chain(RULES.iter().map(|rule| rule.english))
+        .collect()
+}
+
+fn chinese() -> String {
+    std::iter::once(include_str!("catalogues/zh.ftl"))
+        .chain(RULES.iter().map(|rule| rule.chinese))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,153 @@
+//! The author's folders: where books live, and the Markdown files inside one.
+
+mod decode;
+mod layout;
+mod shelf;
+mod templates;
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::thread::sleep;
+use std::time::{Duration, SystemTime};
+
+pub use layout::{document_folders, document_path, file_stem};
+pub use shelf::{Located, Shelf};
+pub use templates::templates;
+
+use crate::durable::sync_folder;
+use crate::text::{Digest, normalize};
+
+const PRIVATE: &str = ".webnovel";
+const SET_ASIDE: &str = ".webnovel/set-aside";
+/// Far above any document that the server accepts.
+const LARGEST_FILE: u64 = 8 << 20;
+
+/// What a Markdown file holds.
+#[derive(Debug, PartialEq)]
+pub enum Content {
+    Missing,
+    Text {
+        text: String,
+        modified: SystemTime,
+    },
+    /// A link, a folder, a huge file, or bytes in no encoding that could be recognised.
+    NotText,
+}
+
+/// One book's folder, by its real path. Every path given to it is relative and stays inside.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BookFolder(PathBuf);
+
+impl BookFolder {
+    pub fn chain(&self) -> PathBuf {
+        self.0.join(PRIVATE).join("chain")
+    }
+
+    pub fn cache(&self) -> PathBuf {
+        self.0.join(PRIVATE).join("cache")
+    }
+
+    pub fn lock(&self) -> PathBuf {
+        self.0.join(PRIVATE).join("lock")
+    }
+
+    pub fn read(&self, relative: &str) -> io::Result<Content> {
+        let path = self.inside(relative)?;
+        let file = match fs::symlink_metadata(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Content::Missing),
+            file => file?,
+        };
+        if !file.is_file() || file.len() > LARGEST_FILE {
+            return Ok(Content::NotText);
+        }
+        let mut bytes = Vec::new();
+        fs::File::open(&path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
+        let modified = file.modified()?;
+        Ok(decode::text(&bytes)
+            .map_or(Content::NotText, |text| Content::Text { text: normalize(&text), modified }))
+    }
+
+    pub fn write(&self, relative: &str, text: &str) -> io::Result<()> {
+        self.replace(relative, format!("{text}\n").as_bytes())
+    }
+
+    pub fn remove(&self, relative: &str) -> io::Result<()> {
+        fs::remove_file(self.inside(relative)?)
+    }
+
+    /// Moves a file that is in the way to where it is safe, and says where that is.
+    pub fn set_aside(&self, relative: &str) -> io::Result<String> {
+        let name = relative.rsplit('/').next().unwrap_or(relative);
+        let target = format!("{SET_ASIDE}/{}-{name}", jiff::Timestamp::now().as_microsecond());
+        fs::create_dir_all(self.inside(&target)?.parent().unwrap_or(&self.0))?;
+        fs::rename(self.inside(relative)?, self.inside(&target)?)?;
+        Ok(target)
+    }
+
+    /// Durably keeps the bytes of a write that was cut short, and says where.
+    pub fn keep_torn(&self, bytes: &[u8]) -> io::Result<String> {
+        let target = format!("{SET_ASIDE}/torn-{}.txt", Digest::of(bytes).short());
+        self.replace(&target, bytes)?;
+        Ok(target)
+    }
+
+    pub fn set_aside_files(&self) -> io::Result<Vec<String>> {
+        self.files_in(SET_ASIDE)
+    }
+
+    /// The files directly in a folder, without hidden ones such as editors' swap files.
+    pub fn files_in(&self, folder: &str) -> io::Result<Vec<String>> {
+        let entries = match fs::read_dir(self.inside(&format!("{folder}/."))?) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?,
+        };
+        let mut files = Vec::new();
+        for entry in entries {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if !entry.file_type()?.is_dir() && !name.starts_with(['.', '~', '#']) {
+                files.push(format!("{folder}/{name}"));
+            }
+        }
+        files.sort();
+        Ok(files)
+    }
+
+    /// Replaces a file whole or not at all.
+    fn replace(&self, relative: &str, bytes: &[u8]) -> io::Result<()> {
+        let path = self.inside(relative)?;
+        let folder = path.parent().unwrap_or(&self.0);
+        fs::create_dir_all(folder)?;
+        // The book's lock is held, so one name serves, and a crash leaves one stray file at most.
+        let temporary = folder.join(".webnovel-writing");
+        let _ = fs::remove_file(&temporary);
+        let mut file = fs::File::create_new(&temporary)?;
+        file.write_all(bytes)?;
+        file.sync_data()?;
+        drop(file);
+        // An editor or a virus scanner on Windows holds a file open for a moment.
+        let mut pauses = [20, 50, 100, 300].map(Duration::from_millis).into_iter();
+        while let Err(error) = fs::rename(&temporary, &path) {
+            let held = error.kind() == io::ErrorKind::PermissionDenied;
+            sleep(pauses.next().filter(|_| held).ok_or(error)?);
+        }
+        sync_folder(folder)
+    }
+
+    /// The full path, unless one of its folders is a link that leads out of the book.
+    fn inside(&self, relative: &str) -> io::Result<PathBuf> {
+        for (end, _) in relative.match_indices('/') {
+            let folder = self.0.join(&relative[..end]);
+            if folder.is_symlink()
+                && !folder.canonicalize().is_ok_and(|real| real.starts_with(&self.0))
+            {
+                return Err(io::Error::other(format!(
+                    "{} is a link that leaves the book",
+                    &relative[..end]
+                )));
+            }
+        }
+        Ok(self.0.join(relative))
+    }
+}

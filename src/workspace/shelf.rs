@@ -1,0 +1,107 @@
+//! A tenant's folder, and the sandbox that keeps every book inside it.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{BookFolder, PRIVATE};
+use crate::durable::sync_folder;
+use crate::story::{BookId, TenantId};
+
+/// Git must neither convert nor merge the chain, and has no use for the cache.
+const GIT_FILES: [(&str, &str); 2] = [
+    (".gitattributes", ".webnovel/chain/** -text -merge\n"),
+    (".gitignore", ".webnovel/cache/\n.webnovel/lock\n.webnovel-*\n"),
+];
+
+pub enum Located {
+    Book(BookFolder),
+    Missing,
+    /// The name, or the book's private folder, is a link to somewhere it may not lead.
+    Escapes,
+}
+
+pub struct Shelf(PathBuf);
+
+impl Shelf {
+    pub fn new(root: &Path, tenant: &TenantId) -> Self {
+        Self(root.join(tenant.as_str()))
+    }
+
+    pub fn locate(&self, id: &BookId) -> io::Result<Located> {
+        let path = self.0.join(id.as_str());
+        let real = match path.canonicalize() {
+            Ok(real) => real,
+            Err(_) if path.is_symlink() => return Ok(Located::Escapes),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Located::Missing),
+            Err(error) => return Err(error),
+        };
+        let folder = BookFolder(real);
+        let private = [folder.0.join(PRIVATE), folder.chain(), folder.cache(), folder.lock()];
+        Ok(
+            if folder.0.parent() != Some(&self.0.canonicalize()?)
+                || private.iter().any(|path| path.is_symlink())
+            {
+                Located::Escapes
+            } else if private[0].is_dir() {
+                Located::Book(folder)
+            } else {
+                Located::Missing
+            },
+        )
+    }
+
+    /// At most `limit` books, sorted.
+    pub fn books(&self, limit: usize) -> io::Result<Vec<BookId>> {
+        let entries = match fs::read_dir(&self.0) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?,
+        };
+        let mut books = Vec::new();
+        for entry in entries {
+            let entry = entry?;
+            let is_book = entry.file_type()?.is_dir() && entry.path().join(PRIVATE).is_dir();
+            books.extend(entry.file_name().to_str().and_then(BookId::parse).filter(|_| is_book));
+            if books.len() >= limit {
+                break;
+            }
+        }
+        books.sort();
+        Ok(books)
+    }
+
+    /// Makes a book appear whole: `start_chain` fills a chain folder that is then moved into place.
+    /// Returns false if another writer made the book first.
+    pub fn create(
+        &self,
+        id: &BookId,
+        start_chain: impl FnOnce(PathBuf) -> io::Result<()>,
+    ) -> io::Result<bool> {
+        let book = self.0.join(id.as_str());
+        fs::create_dir_all(&book)?;
+        let staging = tempfile::Builder::new().prefix(".webnovel-").tempdir_in(&book)?;
+        let private = staging.path().join(PRIVATE);
+        fs::create_dir_all(private.join("chain"))?;
+        start_chain(private.join("chain"))?;
+        sync_folder(&private)?;
+        match fs::rename(&private, book.join(PRIVATE)) {
+            Err(_) if book.join(PRIVATE).is_dir() => return Ok(false),
+            moved => moved?,
+        }
+        for (name, rules) in GIT_FILES {
+            add_lines(&book.join(name), rules)?;
+        }
+        book.ancestors().take(3).try_for_each(sync_folder)?;
+        Ok(true)
+    }
+}
+
+/// Appends, because the author may keep the folder in git already.
+fn add_lines(path: &Path, lines: &str) -> io::Result<()> {
+    use io::Write;
+    if path.is_symlink() {
+        return Ok(());
+    }
+    let separator = if path.exists() { "\n" } else { "" };
+    write!(fs::OpenOptions::new().append(true).create(true).open(path)?, "{separator}{lines}")
+}
