@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::{Fault, Head};
+use super::{Fault, Head, Sealed};
 use crate::story::{Change, Entry, Operation};
 use crate::text::Digest;
 
@@ -40,7 +40,7 @@ pub struct Record<C> {
     pub changes: Vec<C>,
 }
 
-pub fn encode(entry: &Entry, parent: &Head) -> io::Result<(Vec<u8>, Head)> {
+pub fn encode(entry: &Entry, parent: &Head) -> io::Result<Sealed> {
     let mut changes = entry.changes.iter().map(to_raw_value).peekable();
     let (mut lines, mut head) = (Vec::new(), parent.clone());
     loop {
@@ -64,10 +64,10 @@ pub fn encode(entry: &Entry, parent: &Head) -> io::Result<(Vec<u8>, Head)> {
         let line = Line { hash: Digest::of(record.get()), record: &record };
         serde_json::to_writer(&mut lines, &line)?;
         lines.push(b'\n');
-        head = Head { seq: head.seq + 1, hash: Some(line.hash) };
         if !more {
-            return Ok((lines, head));
+            return Ok(Sealed { seq: head.seq + 1, hash: line.hash, lines });
         }
+        head = Head { seq: head.seq + 1, hash: Some(line.hash) };
     }
 }
 

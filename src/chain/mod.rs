@@ -39,14 +39,15 @@ pub struct Tail {
 
 /// An entry as the lines that will be appended.
 pub struct Sealed {
-    pub head: Head,
+    /// Those of its last record.
+    pub seq: u64,
+    pub hash: Digest,
     lines: Vec<u8>,
 }
 
 impl Sealed {
     pub fn new(entry: &Entry, parent: &Head) -> io::Result<Self> {
-        let (lines, head) = line::encode(entry, parent)?;
-        Ok(Self { head, lines })
+        line::encode(entry, parent)
     }
 }
 

@@ -29,7 +29,7 @@ fn chain_of(entries: &[Entry], segment_bytes: u64) -> (TempDir, Chain) {
     for entry in entries {
         let sealed = Sealed::new(entry, &head).unwrap();
         chain.append(&sealed).unwrap();
-        head = sealed.head;
+        head = Head { seq: sealed.seq, hash: Some(sealed.hash) };
     }
     (folder, chain)
 }

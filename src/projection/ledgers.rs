@@ -86,6 +86,14 @@ impl Projection {
         )
     }
 
+    pub fn open_debt_count(&self, at: Position) -> Result<u32> {
+        self.value(
+            "SELECT count(DISTINCT debt) FROM foreshadowing INDEXED BY foreshadowing_open
+             WHERE event = 'planted' AND until > ?1 AND position <= ?1",
+            [at],
+        )
+    }
+
     /// What was declared about one secret, or about all, and who came to know it.
     pub fn secret_facts(&self, secret: Option<EntityId>, at: Position) -> Result<Vec<PlacedFact>> {
         let (first, last) = id_range(secret);

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{ChapterRange, is_false, vocabulary};
-use crate::text::Language;
+use crate::msg;
+use crate::text::{Language, Message};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -101,6 +102,13 @@ pub struct Division {
 }
 
 impl Division {
+    pub fn label(&self) -> Message {
+        match self.tier {
+            Tier::Part => msg!("part-number", number = self.number),
+            Tier::Volume => msg!("volume-number", number = self.number),
+        }
+    }
+
     pub fn covers(&self, chapter: u32) -> bool {
         self.range.is_some_and(|range| range.contains(chapter))
     }

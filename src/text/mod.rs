@@ -1,11 +1,13 @@
 //! What every layer needs to handle text: folding, numerals, digests and translatable messages.
 
+mod decode;
 mod digest;
 mod fold;
 mod language;
 mod message;
 pub mod numerals;
 
+pub use decode::decode;
 pub use digest::Digest;
 pub use fold::{
     fold, fold_in_place, is_cjk, is_kana, letters, name_key, near_matches, to_traditional, words,

@@ -9,6 +9,9 @@ use unic_langid::LanguageIdentifier;
 use crate::review::RULES;
 use crate::text::{Argument, Language, Message, to_traditional};
 
+/// What is done to each piece of the user's own text before it goes into a message.
+pub type Treatment<'a> = &'a dyn Fn(&str) -> String;
+
 pub struct Catalogue {
     bundle: FluentBundle<FluentResource>,
     separator: &'static str,
@@ -42,30 +45,29 @@ impl Catalogue {
         Self { bundle, separator }
     }
 
-    pub fn say(&self, message: &Message) -> String {
-        self.format(message.key, None, &message.arguments).unwrap_or_else(|| message.key.to_owned())
+    pub fn say(&self, message: &Message, treat: Treatment<'_>) -> String {
+        self.format(message.key, None, &message.arguments, treat)
+            .unwrap_or_else(|| message.key.to_owned())
     }
 
     /// The way out that goes with a refusal or a finding.
-    pub fn hint(&self, message: &Message) -> String {
-        self.format(message.key, Some("hint"), &message.arguments).unwrap_or_default()
+    pub fn hint(&self, message: &Message, treat: Treatment<'_>) -> String {
+        self.format(message.key, Some("hint"), &message.arguments, treat).unwrap_or_default()
     }
 
-    pub fn spell(&self, argument: impl Into<Argument>) -> String {
-        self.text_of(&argument.into())
-    }
-
-    fn text_of(&self, argument: &Argument) -> String {
+    pub fn spell(&self, argument: &Argument, treat: Treatment<'_>) -> String {
         match argument {
-            Argument::Text(text) => text.clone(),
+            Argument::Text(text) => treat(text),
             Argument::Number(number) => number.to_string(),
-            Argument::Word(word) => {
-                self.format(&format!("word-{word}"), None, &[]).unwrap_or_else(|| word.clone())
-            }
-            Argument::Message(message) => self.say(message),
-            Argument::List(items) => {
-                items.iter().map(|item| self.text_of(item)).collect::<Vec<_>>().join(self.separator)
-            }
+            Argument::Word(word) => self
+                .format(&format!("word-{word}"), None, &[], treat)
+                .unwrap_or_else(|| treat(word)),
+            Argument::Message(message) => self.say(message, treat),
+            Argument::List(items) => items
+                .iter()
+                .map(|item| self.spell(item, treat))
+                .collect::<Vec<_>>()
+                .join(self.separator),
         }
     }
 
@@ -74,6 +76,7 @@ impl Catalogue {
         key: &str,
         attribute: Option<&str>,
         arguments: &[(&'static str, Argument)],
+        treat: Treatment<'_>,
     ) -> Option<String> {
         let entry = self.bundle.get_message(key)?;
         let pattern = match attribute {
@@ -82,7 +85,7 @@ impl Catalogue {
         };
         let value = |argument: &Argument| match argument {
             Argument::Number(number) => FluentValue::from(*number),
-            other => self.text_of(other).into(),
+            other => self.spell(other, treat).into(),
         };
         let arguments: FluentArgs<'_> =
             arguments.iter().map(|(name, argument)| (*name, value(argument))).collect();

@@ -1,1 +1,79 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
+use fluent_syntax::ast::Entry;
+
+use super::*;
+use crate::msg;
+
+type Usage = BTreeMap<String, BTreeSet<String>>;
+
+/// Each message of a catalogue, with its variables.
+fn defined(source: &str) -> Usage {
+    let resource =
+        fluent_syntax::parser::parse(source).unwrap_or_else(|(_, errors)| panic!("{errors:?}"));
+    let mut usage = Usage::new();
+    for entry in resource.body {
+        let Entry::Message(message) = entry else { continue };
+        let tree = format!("{message:?}");
+        let variables = tree.split("VariableReference { id: Identifier { name: \"").skip(1);
+        let mut names: BTreeSet<_> =
+            variables.map(|rest| rest.split('"').next().unwrap().to_owned()).collect();
+        names.extend(message.attributes.iter().map(|attribute| format!(".{}", attribute.id.name)));
+        assert!(
+            usage.insert(message.id.name.to_owned(), names).is_none(),
+            "{} twice",
+            message.id.name
+        );
+    }
+    usage
+}
+
+/// Each `msg!` in the source, with the names of its arguments.
+fn used(folder: &Path, found: &mut Vec<(String, BTreeSet<String>)>) {
+    for entry in folder.read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            used(&path, found);
+        } else if path.extension().is_some_and(|extension| extension == "rs")
+            && !path.ends_with("tests.rs")
+        {
+            for call in std::fs::read_to_string(&path).unwrap().split("msg!(").skip(1) {
+                let mut depth = 1;
+                let own = call.chars().map_while(|c| {
+                    depth += i32::from(c == '(') - i32::from(c == ')');
+                    (depth > 0).then_some(if depth == 1 { c } else { ' ' })
+                });
+                let own: String = own.collect();
+                let names = own
+                    .split(',')
+                    .filter_map(|argument| Some(argument.split_once(" =")?.0.trim().to_owned()));
+                found.push((own.split('"').nth(1).unwrap().to_owned(), names.collect()));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_catalogues_agree_with_each_other_and_with_the_code() {
+    let (english, chinese) = (defined(&english()), defined(&chinese()));
+    for (key, names) in english.iter().chain(&chinese) {
+        assert_eq!((english.get(key), chinese.get(key)), (Some(names), Some(names)), "{key}");
+    }
+    let mut calls = Vec::new();
+    used(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &mut calls);
+    for (key, given) in &calls {
+        let wanted = english.get(key).unwrap_or_else(|| panic!("{key} has no message"));
+        assert!(wanted.iter().filter(|name| !name.starts_with('.')).eq(given), "{key}");
+    }
+    for key in english.keys().filter(|key| !key.starts_with("word-")) {
+        assert!(calls.iter().any(|(used, _)| used == key), "{key} is never used");
+    }
+}
+
+#[test]
+fn traditional_converts_the_message_and_not_the_authors_words() {
+    let message = msg!("fact-loses", name = "沈砚", entry = msg!("label-relationships"));
+    let said = Catalogue::of(Language::Traditional).say(&message, &str::to_owned);
+    assert_eq!(said, "沈砚失去關係");
+}

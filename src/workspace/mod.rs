@@ -1,6 +1,5 @@
 //! The author's folders: where books live, and the Markdown files inside one.
 
-mod decode;
 mod layout;
 mod shelf;
 mod templates;
@@ -16,7 +15,7 @@ pub use shelf::{Located, Shelf};
 pub use templates::templates;
 
 use crate::durable::sync_folder;
-use crate::text::{Digest, normalize};
+use crate::text::{Digest, decode, normalize};
 
 const PRIVATE: &str = ".webnovel";
 const SET_ASIDE: &str = ".webnovel/set-aside";
@@ -64,7 +63,7 @@ impl BookFolder {
         let mut bytes = Vec::new();
         fs::File::open(&path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
         let modified = file.modified()?;
-        Ok(decode::text(&bytes)
+        Ok(decode(&bytes)
             .map_or(Content::NotText, |text| Content::Text { text: normalize(&text), modified }))
     }
 

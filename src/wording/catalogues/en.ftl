@@ -1,0 +1,527 @@
+### English messages. A `.hint` names the way out. Rules keep their own messages.
+
+## Every reply
+
+failed = Failed:
+notices = Notes:
+more = More follows ({ $total } in all): repeat the call with cursor={ $cursor }.
+status-line = { "[" }{ $book }] { $chapters ->
+        [one] 1 chapter
+       *[other] { $chapters } chapters
+    } · { $length } · next: { $next } · open debts: { $debts }
+and-more = and { $count } more
+found = { $count } found.
+labelled = { $label }: { $value }
+with-aside = { $name } ({ $aside })
+quoted = “{ $text }”
+did-you-mean = Did you mean { $near }?
+length-words = { $count ->
+        [one] 1 word
+       *[other] { $count } words
+    }
+length-characters = { $count ->
+        [one] 1 character
+       *[other] { $count } characters
+    }
+length-bare = { $count } without punctuation
+chapter-number = chapter { $number }
+chapter-count = { $count ->
+        [one] 1 chapter
+       *[other] { $count } chapters
+    }
+part-number = Part { $number }
+volume-number = Volume { $number }
+already-applied = This had been done before; nothing changed.
+
+## Arguments that are refused
+
+bad-arguments = the arguments cannot be used.
+    .hint = Nothing was changed. Correct them and call again.
+unknown-tool = there is no tool { $tool }.
+    .hint = The tools are { $tools }.
+arg-missing = { $path } is missing.
+arg-missing-choice = { $path } is missing; it is one of { $choices }.
+arg-unknown = { $path } is not an argument here; these are: { $known }.
+arg-twice = { $path } was given twice, with different values.
+arg-not-a-choice = { $path } is “{ $given }”, but must be one of { $choices }.
+arg-not-whole = { $path } is “{ $given }”, but must be a whole number from { $min } to { $max }.
+arg-not-number = { $path } is “{ $given }”, but must be a number.
+arg-not-chapter = { $path } is “{ $given }”, but must be a number from 0 to { $max }, or a short label such as Prologue.
+arg-not-text = { $path } is { $given }, but must be text.
+arg-not-object = { $path } is “{ $given }”, but must be an object.
+arg-has-nul = { $path } holds a NUL character, which no text file may; remove it.
+arg-broken-json = { $path } looks like JSON inside a string, but is broken: { $cause }.
+arg-unreadable = { $path } cannot be read: { $cause }.
+arg-too-long = { $path } is longer than the limit of { $limit } characters.
+arg-too-many = { $path } has more than the limit of { $limit } entries; send the rest in another call.
+arg-too-many-values = { $path } has more than the limit of { $limit } values; send the rest in another call.
+arg-too-deep = { $path } is nested deeper than the limit of { $limit } levels.
+bad-range = chapterRange is “{ $given }”, but must be like 1-65.
+bad-ranges = { $path } is “{ $given }”, but must be like 7, 1-14 or 1-14,247.
+bad-date = date is “{ $given }”, but must be like 2026-03-09.
+chapter-or-range = chapters reviews what is committed, and cannot go with chapter, text or deltas.
+text-or-draft = Give text or useDraft, not both.
+name-is-pronoun = { $path } is the pronoun “{ $name }”; give the character's name.
+name-is-shared = { $path } is “{ $name }”, which could be { $names }; give the full name.
+protagonist-unnamed = deltas.protagonist needs a name the first time.
+quantity-empty = { $path } needs change or balance.
+fact-unknown = retract names fact { $id }, which does not exist; webnovel_query kind=chapter lists the ids.
+fact-elsewhere = retract names fact { $id }, which belongs to { $chapter }; retract it there.
+brief-too-small = maxChars must be at least { $min } for a brief.
+
+## Arguments that are repaired
+
+arg-read-as = { $path }: { $given } was read as { $value }.
+arg-moved = { $path } was read as { $to }.
+arg-nested = { $path } was read as nested fields.
+arg-unwrapped = The contents of { $path } were moved up a level.
+arg-unpacked = { $path } was JSON inside a string, and was unpacked.
+arg-read-as-list = { $path } was read as a list.
+arg-read-as-object = { $path } was a list, and was read as one object.
+arg-blank = { $path } was blank, and was ignored.
+arg-ignored = { $path } has no use here, and was ignored.
+
+## Books and access
+
+bad-book-id = “{ $book }” is not a bookId.
+    .hint = Use 1-64 letters, digits, - or _, not starting with -.
+book-not-found = there is no book { $book }.
+    .hint = webnovel_books lists yours; webnovel_init starts one.
+book-escapes = { $book } is a link that leads out of your library.
+    .hint = Move the book's real folder into the library.
+no-books = There are no books yet.
+    .hint = Start one with webnovel_init.
+which-book = you have several books, such as { $books }.
+    .hint = Pass bookId, or choose one with webnovel_books action=use.
+book-busy = another call has held this book for too long.
+    .hint = Try again shortly.
+role-too-low = this needs the role { $needed }, and the token has { $role }.
+    .hint = Ask the author, who has the owner token. To get past a finding, use waive.
+books-heading = { $count ->
+        [one] 1 book
+       *[other] { $count } books
+    }:
+book-row = `{ $book }` { $title } · { $chapters ->
+        [one] 1 chapter
+       *[other] { $chapters } chapters
+    } · { $length }
+book-chosen = Calls without bookId now mean { $book }.
+book-created = Created “{ $title }” as { $book } ({ $language }), with templates for { $settings }.
+    .hint = Next: fill them in with webnovel_outline action=write_setting, then commit chapter 0 with the opening cast and world.
+book-amended = “{ $title }” ({ $book }, { $language }) already exists; only what you passed was changed.
+workflow-not-enforced = The workflow { $workflow } is recorded, but this version applies only the checks of light.
+
+## Scale and status
+
+scale = Scale
+scale-target = Target
+scale-old = Before
+scale-new = Now
+scale-length = Length
+scale-chapters = Chapters
+scale-chapter-range = Sensible range of chapters
+scale-parts = Parts
+scale-volumes = Volumes
+scale-tiers = Power tiers
+scale-villains = Villain layers
+scale-suspense = Suspense layers
+scale-summary = Target: { $length }, { $chapters ->
+        [one] 1 chapter
+       *[other] { $chapters } chapters
+    }, { $parts ->
+        [one] 1 part
+       *[other] { $parts } parts
+    }, { $volumes ->
+        [one] 1 volume
+       *[other] { $volumes } volumes
+    }, { $tiers } power tiers
+status-totals = { $chapters ->
+        [one] 1 chapter
+       *[other] { $chapters } chapters
+    } · { $length }
+status-percent = { $percent }% of the target
+division-progress = chapters { $range }, { $written } of { $planned } written
+todo = To do
+todo-refused = A commit of { $chapter } was refused and is kept as a draft: webnovel_review chapter={ $argument }, then commit it, or drop it with webnovel_outline action=discard_draft
+todo-draft = The draft of { $chapter } is not committed: webnovel_commit chapter={ $argument }
+todo-unreviewed = The text of { $chapter } was edited by hand and is unchecked: webnovel_commit chapter={ $argument }
+todo-overdue = Pay, drop or postpone { $count ->
+        [one] 1 overdue debt
+       *[other] { $count } overdue debts
+    }, oldest first: { $debts }
+todo-due-soon = { $count ->
+        [one] 1 debt
+       *[other] { $count } debts
+    } due soon: { $debts }
+debt-due = { $name } (chapter { $due })
+todo-archive = Part { $number } is written: webnovel_outline action=archive_part part={ $number }
+todo-countdown = Part { $number } has { $left ->
+        [one] 1 chapter
+       *[other] { $left } chapters
+    } left: start closing its threads
+todo-pacing = Pacing: { $line }
+todo-settings = Fill in the templates { $names }: webnovel_outline action=write_setting
+todo-master = Write the master outline: webnovel_outline action=write_master
+todo-canon = Put the opening cast on file: webnovel_commit chapter=0 with deltas
+todo-outline = Outline chapter { $number }: webnovel_outline action=write_chapter chapter={ $number }
+todo-write = Write chapter { $number }: webnovel_context chapter={ $number }, then webnovel_commit
+
+## Documents
+
+doc-master = Master outline
+doc-part = Outline of part { $number }
+doc-part-summary = Summary of part { $number }
+doc-volume = Outline of volume { $number }
+doc-outline = Outline of { $chapter }
+doc-text = Text of { $chapter }
+doc-draft = Uncommitted draft of { $chapter }
+doc-setting = Setting “{ $name }”
+doc-note = Journal of { $date }
+document-saved = Saved in { $book }: { $document } · revision { $revision } · { $length } · { $file }
+document-read = { $document } · revision { $revision } · { $length }
+document-not-found = not written yet: { $document }.
+    .hint = webnovel_outline action=list shows what exists.
+draft-next = Add to it with append, or commit it with webnovel_commit, leaving out text.
+draft-discarded = Discarded the draft of { $chapter } in { $book }. Its text stays in the book's chain.
+no-draft = There is no draft of { $chapter }.
+bad-setting-name = “{ $name }” cannot name a setting.
+    .hint = Use a name with letters or digits in it.
+text-too-long = the text is longer than the limit of { $limit } characters.
+    .hint = Split it into several chapters or documents.
+text-covered = Sentences that give away a hidden secret are covered. To edit this text, read it with spoilers: true.
+text-is-veiled = the text contains { $mark }, so saving it would erase the sentences that were covered.
+    .hint = Read it again with spoilers: true, and edit that.
+summary-too-long = the summary has { $lines } lines, and the limit is { $limit }.
+    .hint = Keep only what later parts depend on.
+part-unfinished = Part { $number } runs to chapter { $end }, which is not written yet.
+range-overlaps = The range overlaps { $other } ({ $range }).
+stale-revision = the text is at revision { $revision }, not { $base }.
+    .hint = Read it again, merge your changes, and pass baseRevision={ $revision }.
+edited-by-hand = the author edited this text by hand.
+    .hint = Read it, keep their changes, and pass baseRevision={ $revision }.
+
+## Chapters
+
+bad-chapter-label = there is no chapter called “{ $label }”.
+    .hint = Use a number. A chapter without one has a label that starts with Prologue, Epilogue, Interlude, Extra or the like.
+no-room = there is no room left for { $chapter } between its neighbours.
+    .hint = Give it a number, or add it after the next chapter.
+chapter-not-committed = { $chapter } is not committed.
+    .hint = The last committed chapter is number { $last }.
+chapter-after = { $chapter } comes after { $limit }.
+    .hint = Leave out asOf to read it.
+range-empty = no committed chapter is in that range.
+    .hint = The last committed chapter is number { $last }.
+canon-has-no-text = chapter 0 holds only facts, and has no text, outline, brief or strand.
+    .hint = The story starts at chapter 1, or with a label such as Prologue.
+canon-has-no-evidence = Chapter 0 has no text, so its evidence was ignored.
+text-needed = { $chapter } has no text.
+    .hint = Pass text, or save a draft with webnovel_outline action=write_text.
+
+## Review and commit
+
+review-passed = Passed: { $subject }, { $length }, { $others ->
+        [one] 1 other finding
+       *[other] { $others } other findings
+    }.
+review-failed = Not passed: { $subject }, { $length }, { $errors ->
+        [one] 1 error
+       *[other] { $errors } errors
+    }, { $others ->
+        [one] 1 other finding
+       *[other] { $others } other findings
+    }.
+    .hint = Fix each error, or waive it by id in webnovel_commit.
+reviewed-draft = It is the draft that was reviewed.
+review-stopped = Chapters from { $number } on were not reviewed; review them in another call.
+plagiarism-not-run = The plagiarism check did not run: this version has none.
+because = Established in { $chapter }: { $quote }
+committed = Committed to { $book }: { $chapter }, revision { $revision }
+committed-already = Already committed to { $book }, so nothing changed: { $chapter }, revision { $revision }
+fact-count = { $count ->
+        [one] 1 fact
+       *[other] { $count } facts
+    }
+gate-refused = { $chapter } was not committed, because of { $errors ->
+        [one] 1 error
+       *[other] { $errors } errors
+    }.
+    .hint = Fix each, or pass waive with its id and a reason. Then commit again with the same deltas and fields: they were not saved.
+chapter-gap = { $chapter } would leave a gap: the next chapter is { $next }.
+    .hint = Commit it as chapter { $next }. An owner can leave the gap with force.
+text-mostly-different = { $chapter } is committed with a mostly different text.
+    .hint = If you mean to replace it, pass baseRevision={ $revision }. Otherwise check the chapter number.
+too-many-facts = the commit declares more than the limit of { $limit } facts.
+    .hint = Commit the chapter with some of them, then again with the rest.
+kept-as-draft = The text is kept as a draft; useDraft: true commits it without sending it again.
+draft-left = The refused rewrite of this chapter was not used; pass useDraft: true to commit it.
+draft-superseded = This text took the place of the chapter's draft, which stays in the book's chain.
+receipt-stale = The outline or the canon changed after the brief was read; webnovel_context has the current one.
+no-facts = No facts were declared, so nothing of this chapter reaches the ledgers. Commit it again with deltas to add them.
+later-unchecked = Later chapters were not checked against this change: webnovel_review chapters={ $first }-{ $last }
+facts-retracted = Retracted, because their evidence is no longer in the text: { $facts }
+facts-replaced = No longer facts of this chapter: { $facts }
+facts-without-evidence = Kept without evidence; check that the new text still bears them out: { $facts }
+facts-lost-evidence = Kept, though their evidence is no longer in the text: { $facts }
+fact-already-gone = Fact { $id } had been retracted before.
+finding-unknown = There is no finding { $id } to waive. If it was about deltas, they must be sent again.
+waiver-unknown = This chapter has no waiver { $id }.
+findings-forced = Forced, and recorded as such: { $ids }
+debt-not-recorded = “{ $name }” was never planted, so nothing was recorded for it.
+debt-amended = “{ $name }” was planted in { $chapter }; this only amends its details.
+debt-already-closed = “{ $name }” was already { $outcome } in { $chapter }. A new promise needs a new name.
+new-people = New on file: { $names }
+new-person = { $path }: “{ $name }” was not on file, and is taken as a new person.
+new-person-near = { $path }: “{ $name }” was not on file, and is taken as a new person. Did you mean { $near }?
+alias-shared = “{ $alias }” also names { $other }.
+nothing-to-lose = { $name } had no alias, ability or false belief “{ $entry }” before this chapter.
+item-handed-over = { $item } passes from { $from } to { $to }.
+ladder-merged = The ranks were fitted into the power system, which is now { $tiers }.
+
+## Facts
+
+fact-with-id = #{ $id } { $fact }
+fact-appears = { $name } appears
+fact-protagonist = { $name } is the protagonist
+fact-status = { $name } is { $status }
+fact-field = { $name }, { $field }: { $value }
+fact-cleared = { $name }, { $field }: none any more
+fact-gains = { $name } gains { $entry }
+fact-loses = { $name } loses { $entry }
+fact-relationship = { $name } towards { $other }: { $value }
+fact-power-system = power system: { $tiers }
+fact-event = event: { $event }
+fact-planted = “{ $name }” is planted
+fact-hinted = “{ $name }” is hinted at
+fact-paid = “{ $name }” is paid
+fact-dropped = “{ $name }” is dropped
+fact-term = term: { $name }
+fact-secret = secret: “{ $fact }”
+fact-knows = { $name } knows “{ $fact }”
+fact-unaware = { $name } does not know “{ $fact }”
+fact-learns = { $name } learns “{ $fact }”
+fact-uses = { $name } acts on “{ $fact }”
+fact-reveals = { $name } reveals “{ $fact }”
+fact-quantity = quantity: { $quantity }
+
+## Ledgers
+
+name-not-found = no { $kind } is called “{ $name }”.
+    .hint = Leave out name to list them.
+nothing-known-yet = nothing is on file about { $name } as of chapter { $number }.
+    .hint = Ask as of a later chapter, or declare them in deltas.characters.
+status-since = { $status } in { $chapter }
+debt-planted-in = planted in { $chapter }
+debt-hinted-in = last hint in { $chapter }
+debt-due-in = due in chapter { $due }
+debt-overdue-since = { "*" }*overdue**, due in chapter { $due }
+debt-unnoticed = not noticed by the reader
+told-by = told by { $name }
+reveal-at = to be revealed in chapter { $number }
+story-day = day { $day }
+label-absent = Not available
+label-archived = archived
+label-chosen = chosen
+label-ending = Ends at
+label-extras = unnumbered
+label-false-assumption = false assumption
+label-flashback = flashback
+label-forced = forced
+label-hook = hook
+label-importance = importance
+label-known-by = known by
+label-knows = knows
+label-layer = layer
+label-not-knows = does not know
+label-pov = viewpoint
+label-power-system = Power system
+label-protagonist = protagonist
+label-quantities = has
+label-quote = Quote
+label-real-explanation = real explanation
+label-relationships = relationships
+label-strands = strands
+label-unknown-to = unknown to
+label-waived = Waived
+
+## The brief
+
+brief-book = Book
+brief-chapter = Writing { $chapter }
+brief-task = Aim for about { $length }, then call webnovel_commit with the text, a summary, the deltas and receipt={ $receipt }.
+brief-gap = Only chapters up to { $last } are committed; this brief knows nothing of those in between.
+brief-rewrite = This chapter is committed already (revision { $revision }); the brief shows the story before it.
+brief-no-outline = This chapter has no outline: webnovel_outline action=write_chapter chapter={ $argument }
+brief-outline = Outline
+brief-ending = How the previous chapter ends (go on from here; do not retell it)
+brief-previous = Previous chapter
+brief-no-summary = It has no summary; rely on its ending.
+brief-debts = Promises that are due
+brief-other-debts = { $count } more open: { $call }
+brief-cast = Cast
+brief-cards = More on the cast (knowledge: the latest only)
+brief-plan = Place in the book
+brief-summaries = Earlier chapters
+brief-lessons = The author's lessons
+brief-omitted = Left out, in whole or in part
+
+## Pacing and memory
+
+pacing-heading = Pacing of the last { $count ->
+        [one] 1 chapter
+       *[other] { $count } chapters
+    }:
+strand-share = { $strand }: { $count ->
+        [one] 1 chapter
+       *[other] { $count } chapters
+    }, { $share }% (target { $target }%)
+strand-gap = last served { $count ->
+        [one] 1 chapter
+       *[other] { $count } chapters
+    } ago
+strand-set = Set in { $book }: { $chapter } serves { $strands }.
+quest-run = { $count } chapters in a row served only the main plot
+strand-absent = { $strand } has been absent for { $count } chapters
+memory-learned = Kept in { $book }: #{ $id } { $title }
+memory-forgotten = Forgotten in { $book }: #{ $id } { $title }
+memory-replaced = It replaces the lesson of that title: { $content }
+memory-not-found = there is no such lesson.
+    .hint = webnovel_memory action=recall lists them.
+memory-count = { $count ->
+        [one] 1 lesson
+       *[other] { $count } lessons
+    }
+too-many-samples = a baseline is measured on at most { $limit } chapters.
+    .hint = Name fewer.
+baseline-set = Set the style baseline of { $book }.
+baseline-none = No style baseline is set.
+baseline-figures = Style baseline: sentences { $sentence } ± { $spread }, paragraphs { $paragraph }, punctuation { $punctuation }%, dialogue { $dialogue }%
+
+## Storage
+
+internal-error = the server hit a fault of its own.
+    .hint = Repeating the call is safe. If it fails again, please report it with the server's log.
+storage-failed = the library could not be read or written: { $cause }.
+    .hint = Check free space and permissions on the server, then try again.
+recorded-all-the-same = The write itself is saved in the chain; only the cache is behind.
+cache-unusable = The cache could not be used ({ $cause }).
+    .hint = It is rebuilt from the chain, and nothing is lost.
+cache-empty = The cache was empty.
+    .hint = It is rebuilt from the chain, and nothing is lost.
+cache-rebuilt = The cache was rebuilt from the chain.
+cache-differs = The cache differs from a fresh replay in: { $tables }.
+    .hint = webnovel_doctor action=rebuild repairs it.
+chain-replaced = The chain no longer holds the last record that was seen, as after a restore or a checkout. The book now follows the chain as it is.
+torn-record = The last write was cut short and does not count. Its bytes are kept in { $file }.
+chain-missing = The book's chain, .webnovel/chain, is missing or empty.
+    .hint = Restore that folder from a backup or from git. The Markdown files are untouched.
+chain-damaged = The book is read-only: line { $line } of .webnovel/chain/{ $segment } { $fault }.
+    .hint = Restore that file from a backup or from git. The Markdown files are untouched.
+fault-hash = does not match its hash
+fault-link = does not follow the record before it
+fault-unreadable = cannot be read
+newer-format = the book is in format { $format }, and this version knows only format { $known }.
+    .hint = Upgrade webnoveld. The book was not touched.
+rebuild-needs-confirm = the chain is damaged, and a rebuild would forget what the cache holds from beyond the damage.
+    .hint = Restore the chain first, or pass confirm: true.
+only-checked = confirm was false, so the book was only checked.
+doctor-ok = { $book } is sound: { $records ->
+        [one] 1 record
+       *[other] { $records } records
+    } verified, and the cache equals a fresh replay.
+doctor-not-ok = { $book } has problems; { $records ->
+        [one] 1 record
+       *[other] { $records } records
+    } verified.
+file-adopted = { $file } was edited by hand, and is now revision { $revision }.
+file-restored = { $file } was missing or empty, and was written again.
+file-set-aside = { $file } held something else, which was moved to { $kept }.
+file-not-written = The text is saved in the chain, but { $file } could not be written: { $cause }.
+    .hint = Once that is mended, webnovel_doctor action=reconcile writes it.
+file-unreadable = { $file } cannot be read as text, so the recorded text is used.
+    .hint = Save it as a plain UTF-8 file of at most { $limit } characters, inside the book's folder.
+file-behind = { $file } is missing or out of date.
+    .hint = webnovel_doctor action=reconcile writes it again.
+file-edited = { $file } was edited by hand.
+    .hint = It is adopted when next used, or by webnovel_doctor action=reconcile.
+file-stray = { $file } is not part of the book.
+    .hint = To include it, send its text with webnovel_outline or webnovel_commit.
+file-kept = { $file } was set aside.
+    .hint = Look through it, then delete it.
+
+## The interface's own words
+
+word-error = error
+word-warning = warning
+word-info = note
+word-active = active
+word-departed = departed
+word-missing = missing
+word-dead = dead
+word-male = male
+word-female = female
+word-other = other
+word-gender = gender
+word-role = role
+word-realm = rank
+word-location = location
+word-condition = condition
+word-return_condition = returns if
+word-aliases = also called
+word-items = holds
+word-abilities = abilities
+word-mistaken = wrongly believes
+word-factions = Factions
+word-locations = Places
+word-rules = Rule
+word-traits = looks
+word-eyes = eyes
+word-hair = hair
+word-age = age
+word-goal = goal
+word-belief = belief
+word-desire = desire
+word-fear = fear
+word-secret = secret
+word-contradiction = contradiction
+word-voice = voice
+word-power = power
+word-bottleneck = bottleneck
+word-goldenFinger = special advantage
+word-humanFlaws = flaws
+word-foreshadow = foreshadowing
+word-suspense = suspense
+word-cheque = cheque
+word-red_herring = red herring
+word-short = short
+word-volume = volume
+word-part = part
+word-cross_part = cross-part
+word-book = book
+word-low = low
+word-normal = normal
+word-high = high
+word-paid = paid
+word-dropped = dropped
+word-person = person
+word-place = place
+word-org = organisation
+word-item = item
+word-skill = skill
+word-term = term
+word-character = character
+word-debt = debt
+word-quest = quest
+word-fire = fire
+word-constellation = constellation
+word-question = question
+word-conflict = conflict
+word-emotion = emotion
+word-information = information
+word-anticipation = anticipation
+word-weak = weak
+word-medium = medium
+word-strong = strong
+word-template = unfilled template
+word-refused = refused
+word-hand_edit = edited by hand

@@ -1,0 +1,455 @@
+### Simplified Chinese messages; Traditional is converted from these. Keys are those of en.ftl.
+
+## Every reply
+
+failed = 失败：
+notices = 提示：
+more = 未完（共 { $total }）：再次调用并加上 cursor={ $cursor }。
+status-line = { "[" }{ $book }] { $chapters } 章 · { $length } · 下一章 { $next } · 未收伏笔 { $debts }
+and-more = 另有 { $count } 项
+found = 共 { $count } 项。
+labelled = { $label }：{ $value }
+with-aside = { $name }（{ $aside }）
+quoted = “{ $text }”
+did-you-mean = 是不是指：{ $near }？
+length-words = { $count } 词
+length-characters = { $count } 字
+length-bare = 不计标点 { $count }
+chapter-number = 第{ $number }章
+chapter-count = { $count } 章
+part-number = 第{ $number }部
+volume-number = 第{ $number }卷
+already-applied = 此前已经执行过，没有任何改动。
+
+## Arguments that are refused
+
+bad-arguments = 参数有误。
+    .hint = 没有任何改动。请改正后重新调用。
+unknown-tool = 没有 { $tool } 这个工具。
+    .hint = 可用的工具：{ $tools }。
+arg-missing = 缺少 { $path }。
+arg-missing-choice = 缺少 { $path }，可选：{ $choices }。
+arg-unknown = 这里没有 { $path } 这个参数，可用的有：{ $known }。
+arg-twice = { $path } 给了两次，而且值不一样。
+arg-not-a-choice = { $path } 不能是“{ $given }”，可选：{ $choices }。
+arg-not-whole = { $path } 不能是“{ $given }”，应为 { $min } 到 { $max } 的整数。
+arg-not-number = { $path } 不能是“{ $given }”，应为数字。
+arg-not-chapter = { $path } 不能是“{ $given }”，应为 0 到 { $max } 的章号，或“楔子”这样的短名称。
+arg-not-text = { $path } 不能是 { $given }，应为文字。
+arg-not-object = { $path } 不能是“{ $given }”，应为对象。
+arg-has-nul = { $path } 里有 NUL 字符，文本文件不能包含它，请删除。
+arg-broken-json = { $path } 像是写在字符串里的 JSON，但格式有误：{ $cause }。
+arg-unreadable = 无法读取 { $path }：{ $cause }。
+arg-too-long = { $path } 超过了 { $limit } 字的上限。
+arg-too-many = { $path } 超过了 { $limit } 项的上限，其余的请另行提交。
+arg-too-many-values = { $path } 超过了 { $limit } 个值的上限，其余的请另行提交。
+arg-too-deep = { $path } 的嵌套超过了 { $limit } 层的上限。
+bad-range = chapterRange 不能是“{ $given }”，应写成 1-65 这样。
+bad-ranges = { $path } 不能是“{ $given }”，应写成 7、1-14 或 1-14,247 这样。
+bad-date = date 不能是“{ $given }”，应写成 2026-03-09 这样。
+chapter-or-range = chapters 用来审查已提交的章节，不能和 chapter、text、deltas 同时使用。
+text-or-draft = text 和 useDraft 只能选一个。
+name-is-pronoun = { $path } 是代词“{ $name }”，请写人物的名字。
+name-is-shared = { $path } 的“{ $name }”可能指{ $names }，请写全名。
+protagonist-unnamed = 第一次使用 deltas.protagonist 时需要给出 name。
+quantity-empty = { $path } 需要 change 或 balance。
+fact-unknown = retract 里的 { $id } 号事实不存在，编号可用 webnovel_query kind=chapter 查到。
+fact-elsewhere = retract 里的 { $id } 号事实属于{ $chapter }，请在那一章撤回。
+brief-too-small = 简报的 maxChars 至少为 { $min }。
+
+## Arguments that are repaired
+
+arg-read-as = { $path }：{ $given } 已按 { $value } 处理。
+arg-moved = { $path } 已按 { $to } 处理。
+arg-nested = { $path } 已按嵌套字段处理。
+arg-unwrapped = { $path } 里的内容已上移一层。
+arg-unpacked = { $path } 是写在字符串里的 JSON，已解开。
+arg-read-as-list = { $path } 已按列表处理。
+arg-read-as-object = { $path } 是列表，已合并为一个对象。
+arg-blank = { $path } 是空的，已忽略。
+arg-ignored = { $path } 在这里用不上，已忽略。
+
+## Books and access
+
+bad-book-id = “{ $book }”不能用作 bookId。
+    .hint = 请使用 1 到 64 个文字、数字、- 或 _，且不以 - 开头。
+book-not-found = 没有 { $book } 这本书。
+    .hint = 用 webnovel_books 查看已有的书，或用 webnovel_init 新建。
+book-escapes = { $book } 是指向书库之外的链接。
+    .hint = 请把这本书的真实文件夹移进书库。
+no-books = 还没有任何书。
+    .hint = 请用 webnovel_init 新建。
+which-book = 你有不止一本书，例如 { $books }。
+    .hint = 请传入 bookId，或用 webnovel_books action=use 选定一本。
+book-busy = 这本书被另一个调用占用太久。
+    .hint = 请稍后重试。
+role-too-low = 这项操作需要 { $needed } 权限，当前令牌是 { $role }。
+    .hint = 请交给持有 owner 令牌的作者。要放行某条问题，可以用 waive。
+books-heading = 共 { $count } 本书：
+book-row = `{ $book }` 《{ $title }》 · { $chapters } 章 · { $length }
+book-chosen = 此后不带 bookId 的调用都指 { $book }。
+book-created = 已创建《{ $title }》，bookId 为 { $book }（{ $language }），附设定模板：{ $settings }。
+    .hint = 下一步：用 webnovel_outline action=write_setting 填写设定，再把开篇前的人物和世界提交为第 0 章。
+book-amended = 《{ $title }》（{ $book }，{ $language }）已存在，只修改了传入的项目。
+workflow-not-enforced = 已记下 { $workflow } 流程，但此版本只执行 light 的检查。
+
+## Scale and status
+
+scale = 规模
+scale-target = 目标
+scale-old = 原来
+scale-new = 现在
+scale-length = 总字数
+scale-chapters = 章数
+scale-chapter-range = 合理章数
+scale-parts = 部
+scale-volumes = 卷
+scale-tiers = 力量层级
+scale-villains = 反派层级
+scale-suspense = 悬念层级
+scale-summary = 目标：{ $length }，{ $chapters } 章，{ $parts } 部，{ $volumes } 卷，{ $tiers } 个力量层级
+status-totals = { $chapters } 章 · { $length }
+status-percent = 已完成 { $percent }%
+division-progress = 第{ $range }章，已写 { $written }/{ $planned }
+todo = 待办
+todo-refused = { $chapter }提交被拒，已存为草稿：先 webnovel_review chapter={ $argument } 再提交，或用 webnovel_outline action=discard_draft 丢弃
+todo-draft = { $chapter }的草稿还没提交：webnovel_commit chapter={ $argument }
+todo-unreviewed = { $chapter }被手动改过，尚未检查：webnovel_commit chapter={ $argument }
+todo-overdue = { $count } 条伏笔已逾期，请回收、放弃或改期，最早的有：{ $debts }
+todo-due-soon = { $count } 条伏笔即将到期：{ $debts }
+debt-due = { $name }（第{ $due }章）
+todo-archive = 第{ $number }部已写完：webnovel_outline action=archive_part part={ $number }
+todo-countdown = 第{ $number }部还剩 { $left } 章，该收线了
+todo-pacing = 节奏：{ $line }
+todo-settings = 填写设定模板（{ $names }）：webnovel_outline action=write_setting
+todo-master = 写总纲：webnovel_outline action=write_master
+todo-canon = 登记开篇人物：webnovel_commit chapter=0，附上 deltas
+todo-outline = 写第{ $number }章章纲：webnovel_outline action=write_chapter chapter={ $number }
+todo-write = 写第{ $number }章：先 webnovel_context chapter={ $number }，再 webnovel_commit
+
+## Documents
+
+doc-master = 总纲
+doc-part = 第{ $number }部部纲
+doc-part-summary = 第{ $number }部总结
+doc-volume = 第{ $number }卷卷纲
+doc-outline = { $chapter }章纲
+doc-text = { $chapter }正文
+doc-draft = { $chapter }草稿（未提交）
+doc-setting = 设定“{ $name }”
+doc-note = { $date } 手记
+document-saved = 已保存到 { $book }：{ $document } · 第 { $revision } 版 · { $length } · { $file }
+document-read = { $document } · 第 { $revision } 版 · { $length }
+document-not-found = 还没有{ $document }。
+    .hint = 用 webnovel_outline action=list 查看已有的内容。
+draft-next = 可以用 append 续写，或调用 webnovel_commit（不带 text）提交。
+draft-discarded = 已丢弃 { $book } { $chapter }的草稿，文字仍留在本书的提交链里。
+no-draft = { $chapter }没有草稿。
+bad-setting-name = “{ $name }”不能用作设定的名字。
+    .hint = 请使用含有文字或数字的名字。
+text-too-long = 文字超过了 { $limit } 字的上限。
+    .hint = 请拆成几章或几份文档。
+text-covered = 会泄露隐藏秘密的句子已被遮住。要修改这份文字，请加上 spoilers: true 重新读取。
+text-is-veiled = 文字里含有 { $mark }，保存会抹掉被遮住的句子。
+    .hint = 请加上 spoilers: true 重新读取后再修改。
+summary-too-long = 总结有 { $lines } 行，上限是 { $limit } 行。
+    .hint = 只保留后面各部用得到的内容。
+part-unfinished = 第{ $number }部要到第{ $end }章才结束，现在还没写到。
+range-overlaps = 这个范围与{ $other }（{ $range }）重叠。
+stale-revision = 这份文字现在是第 { $revision } 版，不是第 { $base } 版。
+    .hint = 请重新读取、合并改动，再传入 baseRevision={ $revision }。
+edited-by-hand = 作者手动改过这份文字。
+    .hint = 请先读取并保留作者的改动，再传入 baseRevision={ $revision }。
+
+## Chapters
+
+bad-chapter-label = 没有叫“{ $label }”的章节。
+    .hint = 请使用章号。不编号的章节，名称应以楔子、序章、番外、尾声等开头。
+no-room = 相邻两章之间已放不下{ $chapter }。
+    .hint = 请给它一个章号，或放到下一章之后。
+chapter-not-committed = { $chapter }还没有提交。
+    .hint = 目前最后提交的是第{ $last }章。
+chapter-after = { $chapter }在{ $limit }之后。
+    .hint = 去掉 asOf 即可读取。
+range-empty = 这个范围内没有已提交的章节。
+    .hint = 目前最后提交的是第{ $last }章。
+canon-has-no-text = 第0章只存放事实，没有正文、章纲、简报和线索。
+    .hint = 故事从第1章或“楔子”开始。
+canon-has-no-evidence = 第0章没有正文，evidence 已忽略。
+text-needed = { $chapter }还没有正文。
+    .hint = 请传入 text，或先用 webnovel_outline action=write_text 保存草稿。
+
+## Review and commit
+
+review-passed = 通过：{ $subject }，{ $length }，另有 { $others } 条提醒。
+review-failed = 未通过：{ $subject }，{ $length }，{ $errors } 条错误，另有 { $others } 条提醒。
+    .hint = 请逐条修改，或在 webnovel_commit 里按 id 豁免（waive）。
+reviewed-draft = 审查的是草稿。
+review-stopped = 第{ $number }章及之后的章节未审查，请另行调用。
+plagiarism-not-run = 查重未执行：此版本没有查重功能。
+because = 依据（{ $chapter }）：{ $quote }
+committed = 已提交到 { $book }：{ $chapter }，第 { $revision } 版
+committed-already = 此前已提交到 { $book }，没有改动：{ $chapter }，第 { $revision } 版
+fact-count = { $count } 条事实
+gate-refused = { $chapter }未能提交，有 { $errors } 条错误。
+    .hint = 请逐条修改，或在 waive 里写明 id 和 reason。再次提交时要带上原来的 deltas 和其他字段，它们没有被保存。
+chapter-gap = 提交{ $chapter }会留下空缺：下一章应是第{ $next }章。
+    .hint = 请按第{ $next }章提交。确实要跳号，可由 owner 使用 force。
+text-mostly-different = { $chapter }已有正文，而且和这次的大不相同。
+    .hint = 确实要替换，请传入 baseRevision={ $revision }；否则请核对章号。
+too-many-facts = 这次提交超过了 { $limit } 条事实的上限。
+    .hint = 请先提交一部分，再对同一章提交其余的。
+kept-as-draft = 正文已存为草稿；传入 useDraft: true 即可提交，不必重发。
+draft-left = 没有使用本章被拒的改写稿；要提交它，请传入 useDraft: true。
+draft-superseded = 这份正文取代了本章的草稿，草稿仍留在本书的提交链里。
+receipt-stale = 读取简报之后，章纲或设定有过改动；可用 webnovel_context 取得最新的简报。
+no-facts = 没有声明任何事实，本章不会进入各项台账。可以带上 deltas 再提交一次来补充。
+later-unchecked = 后面的章节尚未按这次改动重新检查：webnovel_review chapters={ $first }-{ $last }
+facts-retracted = 以下事实的 evidence 已不在正文里，已撤回：{ $facts }
+facts-replaced = 以下事实已被撤回或替换：{ $facts }
+facts-without-evidence = 以下事实没有 evidence，已保留，请确认新正文仍然如此：{ $facts }
+facts-lost-evidence = 以下事实的 evidence 已不在正文里，暂未撤回：{ $facts }
+fact-already-gone = { $id } 号事实此前已经撤回。
+finding-unknown = 没有 { $id } 这条问题可供豁免。如果它针对的是 deltas，需要重新带上 deltas。
+waiver-unknown = 本章没有 { $id } 这条豁免。
+findings-forced = 已强制放行并记录在案：{ $ids }
+debt-not-recorded = “{ $name }”从未埋下，因此没有为它记录任何内容。
+debt-amended = “{ $name }”已在{ $chapter }埋下，这次只更新它的信息。
+debt-already-closed = “{ $name }”在{ $chapter }就{ $outcome }。新的伏笔请另起名字。
+new-people = 新登记的人物：{ $names }
+new-person = { $path }：“{ $name }”此前没有登记，按新人物处理。
+new-person-near = { $path }：“{ $name }”此前没有登记，按新人物处理。是不是指：{ $near }？
+alias-shared = “{ $alias }”同时也指{ $other }。
+nothing-to-lose = 本章之前，{ $name }没有叫“{ $entry }”的别名、能力或误解。
+item-handed-over = { $item }已从{ $from }转到{ $to }手中。
+ladder-merged = 这些境界已并入力量体系，现在是：{ $tiers }。
+
+## Facts
+
+fact-with-id = #{ $id } { $fact }
+fact-appears = { $name }登场
+fact-protagonist = { $name }是主角
+fact-status = { $name }：{ $status }
+fact-field = { $name }的{ $field }：{ $value }
+fact-cleared = { $name }的{ $field }：已解除
+fact-gains = { $name }得到{ $entry }
+fact-loses = { $name }失去{ $entry }
+fact-relationship = { $name }对{ $other }：{ $value }
+fact-power-system = 力量体系：{ $tiers }
+fact-event = 事件：{ $event }
+fact-planted = 埋下“{ $name }”
+fact-hinted = 提及“{ $name }”
+fact-paid = 回收“{ $name }”
+fact-dropped = 放弃“{ $name }”
+fact-term = 名词：{ $name }
+fact-secret = 秘密：“{ $fact }”
+fact-knows = { $name }知道“{ $fact }”
+fact-unaware = { $name }不知道“{ $fact }”
+fact-learns = { $name }得知“{ $fact }”
+fact-uses = { $name }用到“{ $fact }”
+fact-reveals = { $name }说出“{ $fact }”
+fact-quantity = 数量：{ $quantity }
+
+## Ledgers
+
+name-not-found = 没有叫“{ $name }”的{ $kind }。
+    .hint = 不填 name 可以列出全部。
+nothing-known-yet = 截至第{ $number }章，还没有关于{ $name }的记录。
+    .hint = 请改查更后面的章节，或在 deltas.characters 里登记。
+status-since = { $chapter }{ $status }
+debt-planted-in = { $chapter }埋下
+debt-hinted-in = 最近在{ $chapter }提及
+debt-due-in = 第{ $due }章到期
+debt-overdue-since = { "*" }*已逾期**，原定第{ $due }章
+debt-unnoticed = 读者尚未察觉
+told-by = 由{ $name }告知
+reveal-at = 计划第{ $number }章揭晓
+story-day = 第 { $day } 天
+label-absent = 不在场
+label-archived = 已归档
+label-chosen = 当前选定
+label-ending = 结尾时空
+label-extras = 不编号章节
+label-false-assumption = 误导方向
+label-flashback = 闪回
+label-forced = 强制放行
+label-hook = 钩子
+label-importance = 重要度
+label-known-by = 知情者
+label-knows = 知道
+label-layer = 层级
+label-not-knows = 不知道
+label-pov = 视角
+label-power-system = 力量体系
+label-protagonist = 主角
+label-quantities = 数量
+label-quote = 原文
+label-real-explanation = 真相
+label-relationships = 关系
+label-strands = 线索
+label-unknown-to = 不知情
+label-waived = 已豁免
+
+## The brief
+
+brief-book = 本书
+brief-chapter = 本章：{ $chapter }
+brief-task = 目标约 { $length }。写完后调用 webnovel_commit，带上正文、summary、deltas 和 receipt={ $receipt }。
+brief-gap = 目前只提交到第{ $last }章，这份简报不包含中间各章的内容。
+brief-rewrite = 本章已经提交过（第 { $revision } 版），简报给出的是本章之前的状态。
+brief-no-outline = 本章还没有章纲：webnovel_outline action=write_chapter chapter={ $argument }
+brief-outline = 章纲
+brief-ending = 上一章的结尾（从这里接着写，不要复述）
+brief-previous = 上一章
+brief-no-summary = 没有摘要，请以它的结尾原文为准。
+brief-debts = 到期的伏笔
+brief-other-debts = 另有 { $count } 条未收：{ $call }
+brief-cast = 人物现状
+brief-cards = 人物细节（知情只列最近的）
+brief-plan = 全书位置
+brief-summaries = 前情
+brief-lessons = 作者的要求
+brief-omitted = 未能全部列出
+
+## Pacing and memory
+
+pacing-heading = 最近 { $count } 章的节奏：
+strand-share = { $strand }：{ $count } 章，占 { $share }%（目标 { $target }%）
+strand-gap = 已有 { $count } 章未出现
+strand-set = 已更新 { $book }：{ $chapter }的线索为{ $strands }。
+quest-run = 已连续 { $count } 章只有主线
+strand-absent = { $strand }已有 { $count } 章没有出现
+memory-learned = 已记入 { $book }：#{ $id } { $title }
+memory-forgotten = 已从 { $book } 删除：#{ $id } { $title }
+memory-replaced = 已替换同名的旧内容：{ $content }
+memory-not-found = 没有这条记忆。
+    .hint = 用 webnovel_memory action=recall 查看全部。
+memory-count = 共 { $count } 条记忆
+too-many-samples = 文风基线最多取 { $limit } 章。
+    .hint = 请缩小范围。
+baseline-set = 已设定 { $book } 的文风基线。
+baseline-none = 尚未设定文风基线。
+baseline-figures = 文风基线：句长 { $sentence } ± { $spread }，段长 { $paragraph }，标点 { $punctuation }%，对话 { $dialogue }%
+
+## Storage
+
+internal-error = 服务器内部出错。
+    .hint = 可以放心重试；如果再次失败，请附上服务器日志反馈。
+storage-failed = 无法读写书库：{ $cause }。
+    .hint = 请检查服务器的剩余空间和文件权限，然后重试。
+recorded-all-the-same = 这次写入本身已存入提交链，只是缓存没有跟上。
+cache-unusable = 缓存无法使用（{ $cause }）。
+    .hint = 它会从提交链重建，不会丢失内容。
+cache-empty = 缓存是空的。
+    .hint = 它会从提交链重建，不会丢失内容。
+cache-rebuilt = 已从提交链重建缓存。
+cache-differs = 缓存与重放结果不一致：{ $tables }。
+    .hint = 用 webnovel_doctor action=rebuild 修复。
+chain-replaced = 提交链里已没有上次见到的最后一条记录，可能是恢复了备份或切换了版本。本书现以当前的提交链为准。
+torn-record = 最后一次写入中途中断，不予生效，残留内容保存在 { $file }。
+chain-missing = 本书的提交链 .webnovel/chain 丢失或为空。
+    .hint = 请从备份或 git 恢复这个文件夹。Markdown 文件没有被改动。
+chain-damaged = 本书已转为只读：.webnovel/chain/{ $segment } 第 { $line } 行{ $fault }。
+    .hint = 请从备份或 git 恢复这个文件。Markdown 文件没有被改动。
+fault-hash = 与哈希不符
+fault-link = 接不上前一条记录
+fault-unreadable = 无法解析
+newer-format = 本书使用第 { $format } 版格式，此版本只支持第 { $known } 版。
+    .hint = 请升级 webnoveld。本书没有被改动。
+rebuild-needs-confirm = 提交链已损坏，重建会丢掉缓存里位于损坏处之后的内容。
+    .hint = 请先恢复提交链，或传入 confirm: true。
+only-checked = confirm 为 false，因此只做了检查。
+doctor-ok = { $book } 状态正常：已校验 { $records } 条记录，缓存与重放结果一致。
+doctor-not-ok = { $book } 存在问题；已校验 { $records } 条记录。
+file-adopted = { $file } 被手动改过，已收为第 { $revision } 版。
+file-restored = { $file } 丢失或为空，已重新写出。
+file-set-aside = { $file } 原有别的内容，已移到 { $kept }。
+file-not-written = 文字已存入提交链，但 { $file } 写不出来：{ $cause }。
+    .hint = 排除问题后，用 webnovel_doctor action=reconcile 补写。
+file-unreadable = { $file } 无法按文本读取，因此使用已记录的文字。
+    .hint = 请在本书的文件夹里把它存为不超过 { $limit } 字的 UTF-8 纯文本。
+file-behind = { $file } 丢失或不是最新的。
+    .hint = 用 webnovel_doctor action=reconcile 重新写出。
+file-edited = { $file } 被手动改过。
+    .hint = 下次用到时会收入，也可以用 webnovel_doctor action=reconcile 立即收入。
+file-stray = { $file } 不属于本书的记录。
+    .hint = 要收入它，请用 webnovel_outline 或 webnovel_commit 提交其文字。
+file-kept = { $file } 是此前被移开的内容。
+    .hint = 查看之后可以删除。
+
+## The interface's own words
+
+word-error = 错误
+word-warning = 警告
+word-info = 提醒
+word-active = 在场
+word-departed = 离场
+word-missing = 失踪
+word-dead = 死亡
+word-male = 男
+word-female = 女
+word-other = 其他
+word-gender = 性别
+word-role = 身份
+word-realm = 境界
+word-location = 位置
+word-condition = 伤势
+word-return_condition = 回归条件
+word-aliases = 别名
+word-items = 持有
+word-abilities = 能力
+word-mistaken = 误以为
+word-factions = 势力
+word-locations = 地点
+word-rules = 规则
+word-traits = 外貌
+word-eyes = 眼睛
+word-hair = 头发
+word-age = 年龄
+word-goal = 目标
+word-belief = 信念
+word-desire = 欲望
+word-fear = 恐惧
+word-secret = 秘密
+word-contradiction = 矛盾
+word-voice = 口吻
+word-power = 力量
+word-bottleneck = 瓶颈
+word-goldenFinger = 金手指
+word-humanFlaws = 缺点
+word-foreshadow = 伏笔
+word-suspense = 悬念
+word-cheque = 承诺
+word-red_herring = 误导
+word-short = 短
+word-volume = 卷
+word-part = 部
+word-cross_part = 跨部
+word-book = 全书
+word-low = 低
+word-normal = 一般
+word-high = 高
+word-paid = 已回收
+word-dropped = 已放弃
+word-person = 人物
+word-place = 地点
+word-org = 组织
+word-item = 物品
+word-skill = 功法
+word-term = 名词
+word-character = 人物
+word-debt = 伏笔
+word-quest = 主线
+word-fire = 感情线
+word-constellation = 世界观
+word-question = 悬念
+word-conflict = 冲突
+word-emotion = 情绪
+word-information = 信息
+word-anticipation = 期待
+word-weak = 弱
+word-medium = 中
+word-strong = 强
+word-template = 模板未填
+word-refused = 提交被拒
+word-hand_edit = 手动改过

@@ -2,7 +2,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
 /// The text of a file as an editor saved it: UTF-8, anything with a BOM, or a legacy encoding.
-pub fn text(bytes: &[u8]) -> Option<String> {
+pub fn decode(bytes: &[u8]) -> Option<String> {
     let (encoding, bom) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[bom..])?;
     (!text.contains('\0')).then(|| text.into_owned())
@@ -36,13 +36,13 @@ mod tests {
             .flat_map(u16::to_le_bytes)
             .collect();
         for bytes in [SAMPLE.as_bytes(), &encoding_rs::GBK.encode(SAMPLE).0, &utf16] {
-            assert_eq!(text(bytes).as_deref(), Some(SAMPLE));
+            assert_eq!(decode(bytes).as_deref(), Some(SAMPLE));
         }
     }
 
     #[test]
     fn damaged_or_binary_files_are_not_text() {
-        assert_eq!(text(&SAMPLE.as_bytes()[..SAMPLE.len() - 1]), None);
-        assert_eq!(text(b"PK\x03\x04\0\0"), None);
+        assert_eq!(decode(&SAMPLE.as_bytes()[..SAMPLE.len() - 1]), None);
+        assert_eq!(decode(b"PK\x03\x04\0\0"), None);
     }
 }

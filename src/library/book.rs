@@ -1,0 +1,164 @@
+//! One call's use of one book, and the single path by which anything is written.
+
+use jiff::Timestamp;
+
+use super::recovery::{Cache, damaged, documents_of};
+use super::{Caller, Code, Result, Role, Veil};
+use crate::chain::{Chain, Damage, Head, Sealed};
+use crate::msg;
+use crate::projection::Projection;
+use crate::story::{BookId, BookMeta, Change, DocumentKey, Entry, Operation, Position};
+use crate::text::{Digest, Language, Message};
+use crate::workspace::BookFolder;
+
+/// What a call learns about its book besides its result, whether or not it succeeds.
+#[derive(Default)]
+pub struct Report {
+    pub notices: Vec<Message>,
+    pub standing: Option<Standing>,
+    pub veil: Veil,
+    /// Set by the caller, to be shown hidden secrets.
+    pub spoilers: bool,
+    pub(super) wrote: bool,
+}
+
+/// Where a book stands: the content of the status line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standing {
+    pub id: BookId,
+    pub title: String,
+    pub language: Language,
+    pub chapters: u32,
+    pub words: u64,
+    pub next_chapter: u32,
+    pub open_debts: u32,
+    pub damaged: bool,
+}
+
+/// A locked book whose cache is current, in the hands of one caller.
+pub struct Book<'a> {
+    id: &'a BookId,
+    caller: &'a Caller,
+    pub(super) folder: &'a BookFolder,
+    pub(super) db: &'a Projection,
+    pub(super) meta: BookMeta,
+    pub(super) damage: Option<&'a Damage>,
+    pub(super) report: &'a mut Report,
+    /// The chapter that the reply looks from, if not the last one.
+    viewpoint: Option<u32>,
+    unsettled: Vec<DocumentKey>,
+}
+
+impl<'a> Book<'a> {
+    pub(super) fn open(
+        id: &'a BookId,
+        caller: &'a Caller,
+        folder: &'a BookFolder,
+        cache: &'a mut Cache,
+        report: &'a mut Report,
+    ) -> Result<Self> {
+        let unsettled = std::mem::take(&mut cache.unsettled);
+        let (db, damage) = (&cache.db, cache.damage());
+        let unreadable =
+            || damage.map_or_else(|| Code::Cache.because(msg!("cache-empty")), damaged);
+        let meta = db.meta()?.ok_or_else(unreadable)?;
+        Ok(Self { id, caller, folder, db, meta, damage, report, viewpoint: None, unsettled })
+    }
+
+    pub(super) fn run<T>(mut self, use_case: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        for key in std::mem::take(&mut self.unsettled) {
+            self.notice_edits(&key)?;
+        }
+        let outcome = use_case(&mut self);
+        if let Some(damage) = self.damage.filter(|_| outcome.is_ok()) {
+            self.notify(damaged(damage).message);
+        }
+        self.report.standing = Some(self.standing()?);
+        self.report.veil = self.veil()?;
+        outcome
+    }
+
+    pub fn meta(&self) -> &BookMeta {
+        &self.meta
+    }
+
+    pub fn standing(&self) -> Result<Standing> {
+        let totals = self.db.totals(Position::END, self.meta.language)?;
+        Ok(Standing {
+            id: self.id.clone(),
+            title: self.meta.title.clone(),
+            language: self.meta.language,
+            chapters: totals.chapters,
+            words: totals.words,
+            next_chapter: totals.last + 1,
+            open_debts: self.db.open_debt_count(Position::END)?,
+            damaged: self.damage.is_some(),
+        })
+    }
+
+    pub(super) fn notify(&mut self, notice: Message) {
+        if !self.report.notices.contains(&notice) {
+            self.report.notices.push(notice);
+        }
+    }
+
+    /// Secrets that are still hidden in `chapter` stay out of this call's reply.
+    pub(super) fn look_from(&mut self, chapter: u32) {
+        self.viewpoint = Some(chapter);
+    }
+
+    pub(super) fn viewpoint(&self) -> Result<u32> {
+        Ok(self.viewpoint.map_or_else(|| self.db.last_number(Position::END), Ok)?)
+    }
+
+    /// Refuses a caller who may not do this, and any write to a damaged book.
+    pub(super) fn require(&self, role: Role) -> Result<()> {
+        super::require(self.caller, role)?;
+        self.damage.map_or(Ok(()), |damage| Err(damaged(damage)))
+    }
+
+    /// Makes `changes` durable as one entry, then brings the files in line. No changes, no entry.
+    pub(super) fn record(
+        &mut self,
+        operation: Operation,
+        request: Option<Digest>,
+        changes: Vec<Change>,
+    ) -> Result<()> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        if let Some(damage) = self.damage {
+            return Err(damaged(damage));
+        }
+        let entry = Entry {
+            at: Timestamp::now(),
+            by: self.caller.token().to_owned(),
+            operation,
+            request,
+            changes,
+        };
+        let parent = self
+            .db
+            .applied()?
+            .map_or_else(Head::default, |(seq, hash)| Head { seq, hash: Some(hash) });
+        let sealed = Sealed::new(&entry, &parent)?;
+        let chain = Chain::at(self.folder.chain());
+
+        // Applied first and committed last, so that the chain never gets what cannot be replayed.
+        let transaction = self.db.begin()?;
+        self.db.apply(&entry, sealed.seq, &sealed.hash)?;
+        chain.append(&sealed)?;
+        self.report.wrote |= operation != Operation::HandEdit;
+        let cached = (|| -> Result<()> {
+            self.db.set_stamp(&chain.stamp()?)?;
+            for key in documents_of(&entry) {
+                self.write_file(&key)?;
+            }
+            Ok(transaction.commit()?)
+        })();
+        cached.map_err(|refusal| super::Refusal {
+            details: vec![msg!("recorded-all-the-same")],
+            ..refusal
+        })
+    }
+}

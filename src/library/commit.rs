@@ -1,0 +1,458 @@
+//! Committing a chapter: the checks, then one append.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::describe::some_of;
+use super::gate::{Examined, accept_text};
+use super::places::Place;
+use super::{Book, Code, Finding, Proposal, Refusal, Result, Role};
+use crate::msg;
+use crate::projection::Document;
+use crate::prose::Length;
+use crate::story::{
+    Change, ChapterHead, ChapterName, Claim, DocumentKey, Ending, EntityId, EntityKind, Fact, Hook,
+    Operation, Origin, Position, Slot, Strand, Waiver,
+};
+use crate::text::words;
+
+#[derive(Clone, Debug)]
+pub struct Commit {
+    pub chapter: ChapterName,
+    pub proposal: Proposal,
+    pub use_draft: bool,
+    pub base_revision: Option<u32>,
+    pub receipt: Option<String>,
+    pub title: Option<String>,
+    pub summary: Option<String>,
+    pub strands: Vec<Strand>,
+    pub hook: Option<Hook>,
+    pub ending: Option<Ending>,
+    pub waive: Vec<WaiverRequest>,
+    pub unwaive: Vec<String>,
+    pub force: bool,
+}
+
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(extend("x-primary" = "id"))]
+pub struct WaiverRequest {
+    pub id: String,
+    pub reason: String,
+    /// Also waive this rule for this person up to that chapter
+    pub until_chapter: Option<u32>,
+}
+
+pub struct Committed {
+    pub chapter: ChapterName,
+    pub title: Option<String>,
+    pub revision: u32,
+    /// False if the same commit had landed before.
+    pub changed: bool,
+    pub words: u32,
+    pub facts: usize,
+    pub findings: Vec<Finding>,
+}
+
+impl Book<'_> {
+    pub fn commit(&mut self, request: &Commit) -> Result<Committed> {
+        self.require(if request.force { Role::Owner } else { Role::Writer })?;
+        let given = request.proposal.text.as_deref().map(accept_text).transpose()?;
+        let mut place = self.place(&request.chapter)?;
+        let (current, draft) = self.texts(&place)?;
+        // Adopting a hand edit makes a new revision.
+        if !place.is_new {
+            place.chapter = self.db.chapter_by_id(place.chapter.slot.id)?;
+        }
+        let taken =
+            self.draft_to_take(request, given.is_some(), current.is_some(), draft.as_ref())?;
+        let text = given
+            .clone()
+            .or_else(|| taken.or(current.as_ref()).map(|document| document.text.clone()));
+        let text = self.text_for(&place.chapter.slot, text)?;
+        self.look_at(&place.chapter.slot)?;
+
+        let title =
+            request.title.clone().or_else(|| taken.and_then(|draft| draft.info.title.clone()));
+        let attempt = Attempt {
+            request,
+            place: &place,
+            text: &text,
+            title,
+            current: current.as_ref(),
+            draft: draft.as_ref(),
+        };
+        let outcome = self.attempt(&attempt);
+        if let (Err(refusal), Some(_)) = (&outcome, given)
+            && matches!(refusal.code, Code::Gate | Code::Gap | Code::Conflict)
+        {
+            self.keep_as_draft(&attempt)?;
+        }
+        outcome
+    }
+
+    /// A chapter's committed text and its draft.
+    pub(super) fn texts(&mut self, place: &Place) -> Result<(Option<Document>, Option<Document>)> {
+        let slot = &place.chapter.slot;
+        if place.is_new || slot.is_canon() {
+            return Ok((None, None));
+        }
+        Ok((
+            self.document(&DocumentKey::Text(slot.id))?,
+            self.document(&DocumentKey::Draft(slot.id))?,
+        ))
+    }
+
+    fn draft_to_take<'d>(
+        &mut self,
+        request: &Commit,
+        has_text: bool,
+        is_committed: bool,
+        draft: Option<&'d Document>,
+    ) -> Result<Option<&'d Document>> {
+        match draft {
+            _ if has_text && request.use_draft => {
+                Err(Refusal::arguments(vec![msg!("text-or-draft")]))
+            }
+            _ if has_text => Ok(None),
+            Some(draft)
+                if is_committed && draft.info.origin == Origin::Refused && !request.use_draft =>
+            {
+                self.notify(msg!("draft-left"));
+                Ok(None)
+            }
+            draft => Ok(draft),
+        }
+    }
+
+    fn attempt(&mut self, attempt: &Attempt<'_>) -> Result<Committed> {
+        let Attempt { request, place, text, .. } = *attempt;
+        let (chapter, slot) = (&place.chapter, &place.chapter.slot);
+        self.check_sequence(attempt)?;
+        let mut examined = self.examine(chapter, text, attempt.text_is_new(), &request.proposal)?;
+        let (findings, waivers) =
+            self.apply_waivers(request, slot, std::mem::take(&mut examined.findings))?;
+        let blocking = findings.iter().filter(|finding| finding.blocks()).count();
+        if blocking > 0 {
+            let refusal =
+                Code::Gate.because(msg!("gate-refused", chapter = &slot.name, errors = blocking));
+            return Err(Refusal { findings, ..refusal });
+        }
+        self.drop_unplanted(&mut examined);
+
+        let head = attempt.head(examined.pov);
+        let revision = chapter.revision + 1;
+        let fact_changes = fact_changes(slot, &examined);
+        let facts_changed = !fact_changes.is_empty();
+        // Committing a hand-edited chapter is what marks it as reviewed.
+        let new_text = attempt.text_is_new()
+            || attempt.current.is_some_and(|current| current.info.origin == Origin::HandEdit);
+        let revised = new_text || facts_changed || head != chapter.head;
+        let (mut changes, known) = (place.opening(), named_by(&examined.facts, &head));
+        let newcomers = examined.newcomers.iter().filter(|(id, _)| known.contains(id));
+        changes.extend(newcomers.map(|(&id, (kind, name))| Change::Entity {
+            id,
+            kind: *kind,
+            name: name.clone(),
+        }));
+        changes.extend(revised.then(|| Change::Revision {
+            chapter: slot.id,
+            revision,
+            head: head.clone(),
+        }));
+        changes.extend(new_text.then(|| Change::Document {
+            key: DocumentKey::Text(slot.id),
+            revision,
+            origin: Origin::Written,
+            title: None,
+            text: text.to_owned(),
+        }));
+        if let Some(draft) =
+            attempt.draft.filter(|draft| attempt.text_is_new() || draft.text == text)
+        {
+            changes.push(Change::Discard { key: draft.info.key.clone() });
+        }
+        changes.extend(fact_changes);
+        changes.extend(waivers.into_iter().filter(|change| match change {
+            Change::Waiver(Waiver { subject: Some(id), .. }) => {
+                known.contains(id) || !examined.newcomers.contains_key(id)
+            }
+            _ => true,
+        }));
+
+        let changed = !changes.is_empty();
+        if revised {
+            self.report_effects(attempt, &examined, facts_changed)?;
+        }
+        self.record(
+            if request.force { Operation::ForcedCommit } else { Operation::Commit },
+            None,
+            changes,
+        )?;
+        Ok(Committed {
+            chapter: slot.name.clone(),
+            title: head.title,
+            revision: if revised { revision } else { chapter.revision },
+            changed,
+            words: Length::of(text, self.meta.language).words,
+            facts: examined.facts.len(),
+            findings,
+        })
+    }
+
+    /// Refuses a chapter that leaves a gap, or a text that would replace one the writer has not seen.
+    fn check_sequence(&self, attempt: &Attempt<'_>) -> Result<()> {
+        let Attempt { request, place, text, current, .. } = *attempt;
+        let next = self.db.last_number(Position::END)? + 1;
+        if request.chapter.number().is_some_and(|number| number > next) && !request.force {
+            return Err(Code::Gap.because(msg!(
+                "chapter-gap",
+                chapter = &request.chapter,
+                next = next
+            )));
+        }
+        let Some(current) = current.filter(|_| attempt.text_is_new()) else { return Ok(()) };
+        let revision = place.chapter.revision;
+        // A writer who read the draft was given the draft's revision.
+        if attempt.draft.is_none_or(|draft| {
+            Some(draft.info.revision) != request.base_revision || draft.info.revision <= revision
+        }) {
+            check_base(current, revision, request.base_revision)?;
+        }
+        if request.base_revision.is_none() && is_mostly_replaced(&current.text, text) {
+            return Err(Code::Conflict.because(msg!(
+                "text-mostly-different",
+                chapter = &request.chapter,
+                revision = revision
+            )));
+        }
+        Ok(())
+    }
+
+    /// The findings that still stand, and the changes that record the waiving.
+    fn apply_waivers(
+        &mut self,
+        request: &Commit,
+        slot: &Slot,
+        mut findings: Vec<Finding>,
+    ) -> Result<(Vec<Finding>, Vec<Change>)> {
+        let (mut waivers, mut changes) =
+            (self.db.waivers(slot, self.number_of(slot)?)?, Vec::new());
+        for id in &request.unwaive {
+            match waivers
+                .iter()
+                .position(|waiver| waiver.chapter == slot.id && waiver.finding == *id)
+            {
+                Some(index) => changes.push(Change::Unwaive {
+                    chapter: slot.id,
+                    finding: waivers.remove(index).finding,
+                }),
+                None => self.notify(msg!("waiver-unknown", id = id)),
+            }
+        }
+        let waiver_for = |finding: &Finding, asked: Option<&WaiverRequest>| Waiver {
+            chapter: slot.id,
+            finding: finding.id.clone(),
+            rule: finding.rule.to_owned(),
+            subject: finding.subject,
+            reason: asked.map(|asked| asked.reason.clone()),
+            until: asked.and_then(|asked| asked.until_chapter),
+            forced: asked.is_none(),
+        };
+        for asked in &request.waive {
+            match findings
+                .iter()
+                .find(|finding| finding.id == asked.id)
+                .map(|finding| waiver_for(finding, Some(asked)))
+            {
+                Some(waiver) if waivers.contains(&waiver) => {}
+                Some(waiver) => {
+                    changes.push(Change::Waiver(waiver.clone()));
+                    waivers.push(waiver);
+                }
+                None => self.notify(msg!("finding-unknown", id = &asked.id)),
+            }
+        }
+        findings.retain(|finding| !waivers.iter().any(|waiver| finding.is_waived_by(waiver)));
+        let forced: Vec<Finding> =
+            findings.extract_if(.., |finding| request.force && finding.blocks()).collect();
+        if !forced.is_empty() {
+            changes.extend(forced.iter().map(|finding| Change::Waiver(waiver_for(finding, None))));
+            self.notify(msg!(
+                "findings-forced",
+                ids = some_of(forced.into_iter().map(|finding| finding.id).collect())
+            ));
+        }
+        Ok((findings, changes))
+    }
+
+    /// Even when waived, a debt is never invented.
+    fn drop_unplanted(&mut self, examined: &mut Examined) {
+        let Examined { facts, stored, unplanted, newcomers, .. } = examined;
+        let invented = |fact: &mut Fact| {
+            fact.claim.debt().is_some_and(|debt| unplanted.contains(&debt))
+                && !stored.contains(fact)
+        };
+        for fact in facts.extract_if(.., invented) {
+            let debt = fact.claim.debt();
+            let name = debt.and_then(|id| {
+                newcomers.get(&id).map(|(_, name)| name.clone()).or(self.db.name(id).ok())
+            });
+            self.notify(msg!("debt-not-recorded", name = name.unwrap_or_default()));
+        }
+    }
+
+    /// Tells the writer what the commit does that they did not spell out.
+    fn report_effects(
+        &mut self,
+        attempt: &Attempt<'_>,
+        examined: &Examined,
+        facts_changed: bool,
+    ) -> Result<()> {
+        let Attempt { request, place, .. } = *attempt;
+        let slot = &place.chapter.slot;
+        let standing: BTreeSet<_> = examined.facts.iter().map(|fact| fact.id).collect();
+        let describe = |wanted: &dyn Fn(&Fact) -> bool| -> Result<Vec<_>> {
+            let listed = examined
+                .stored
+                .iter()
+                .filter(|fact| wanted(fact) && !matches!(fact.claim, Claim::Appears { .. }));
+            Ok(some_of(listed.map(|fact| self.describe_with_id(fact)).collect::<Result<_>>()?))
+        };
+        let orphaned: BTreeSet<_> = examined.orphaned.iter().map(|fact| fact.id).collect();
+        let lost = describe(&|fact| orphaned.contains(&fact.id))?;
+        let replaced =
+            describe(&|fact| !standing.contains(&fact.id) && !orphaned.contains(&fact.id))?;
+        let unchecked = describe(&|fact| {
+            attempt.text_is_new() && fact.evidence.is_none() && standing.contains(&fact.id)
+        })?;
+        let newcomers =
+            examined.newcomers.values().filter(|(kind, _)| *kind == EntityKind::Character);
+        let newcomers = some_of(newcomers.map(|(_, name)| name).collect());
+        let last = self.db.last_number(Position::END)?;
+        let stale = match &request.receipt {
+            Some(receipt) => *receipt != self.receipt(slot)?,
+            None => false,
+        };
+        let replaces_draft = attempt.draft.is_some_and(|draft| {
+            attempt.text_is_new()
+                && draft.text != attempt.text
+                && draft.info.origin != Origin::Refused
+        });
+        let notices = [
+            (!lost.is_empty()).then(|| msg!("facts-retracted", facts = lost)),
+            (!replaced.is_empty()).then(|| msg!("facts-replaced", facts = replaced)),
+            (!unchecked.is_empty()).then(|| msg!("facts-without-evidence", facts = unchecked)),
+            (!newcomers.is_empty()).then(|| msg!("new-people", names = newcomers)),
+            (examined.facts.is_empty() && place.chapter.revision == 0).then(|| msg!("no-facts")),
+            stale.then(|| msg!("receipt-stale")),
+            replaces_draft.then(|| msg!("draft-superseded")),
+            (facts_changed && self.number_of(slot)? < last)
+                .then(|| {
+                    self.number_of(slot)
+                        .map(|number| msg!("later-unchecked", first = number + 1, last = last))
+                })
+                .transpose()?,
+        ];
+        notices.into_iter().flatten().for_each(|notice| self.notify(notice));
+        Ok(())
+    }
+
+    fn keep_as_draft(&mut self, attempt: &Attempt<'_>) -> Result<()> {
+        if !attempt.text_is_new() {
+            return Ok(());
+        }
+        if attempt.draft.is_none_or(|draft| draft.text != attempt.text) {
+            let mut changes = attempt.place.opening();
+            changes.push(Change::Document {
+                key: DocumentKey::Draft(attempt.place.chapter.slot.id),
+                revision: attempt
+                    .draft
+                    .map_or(0, |draft| draft.info.revision)
+                    .max(attempt.place.chapter.revision)
+                    + 1,
+                origin: Origin::Refused,
+                title: attempt.title.clone(),
+                text: attempt.text.to_owned(),
+            });
+            self.record(Operation::Draft, None, changes)?;
+        }
+        self.notify(msg!("kept-as-draft"));
+        Ok(())
+    }
+}
+
+/// A commit whose text is settled.
+struct Attempt<'a> {
+    request: &'a Commit,
+    place: &'a Place,
+    text: &'a str,
+    title: Option<String>,
+    current: Option<&'a Document>,
+    draft: Option<&'a Document>,
+}
+
+impl Attempt<'_> {
+    fn text_is_new(&self) -> bool {
+        self.current.map_or("", |current| &current.text) != self.text
+    }
+
+    /// What the request leaves out is kept.
+    fn head(&self, pov: Option<EntityId>) -> ChapterHead {
+        let (request, old) = (self.request, self.place.chapter.head.clone());
+        let old_strength = old.hook.as_ref().and_then(|hook| hook.strength);
+        let old_ending = old.ending.clone().unwrap_or_default();
+        let ending = request.ending.clone().map(|ending| Ending {
+            time: ending.time.or(old_ending.time),
+            location: ending.location.or(old_ending.location),
+        });
+        ChapterHead {
+            title: self.title.clone().or(old.title),
+            summary: request.summary.clone().or(old.summary),
+            strands: if request.strands.is_empty() {
+                old.strands
+            } else {
+                Strand::distinct(&request.strands)
+            },
+            pov: pov.or(old.pov),
+            hook: request
+                .hook
+                .clone()
+                .map(|hook| Hook { strength: hook.strength.or(old_strength), ..hook })
+                .or(old.hook),
+            ending: ending.or(old.ending),
+        }
+    }
+}
+
+/// Refuses to replace a text that changed after `base`, or that the author edited unseen.
+pub(super) fn check_base(current: &Document, revision: u32, base: Option<u32>) -> Result<()> {
+    let message = match base {
+        Some(base) if (current.info.revision..=revision).contains(&base) => return Ok(()),
+        Some(base) => msg!("stale-revision", base = base, revision = revision),
+        None if current.info.origin == Origin::HandEdit => {
+            msg!("edited-by-hand", revision = revision)
+        }
+        None => return Ok(()),
+    };
+    Err(Code::Conflict.because(message))
+}
+
+/// Whether less than half of `old` is left, going by pairs of words or characters.
+fn is_mostly_replaced(old: &str, new: &str) -> bool {
+    let (old, new) = (words(old), words(new));
+    let pairs: HashSet<&[String]> = new.windows(2).collect();
+    let surviving = old.windows(2).filter(|pair| pairs.contains(pair)).count();
+    surviving * 2 < old.len().saturating_sub(1)
+}
+
+fn fact_changes(slot: &Slot, examined: &Examined) -> Vec<Change> {
+    let mut stored: BTreeMap<_, _> = examined.stored.iter().map(|fact| (fact.id, fact)).collect();
+    let changed = examined.facts.iter().filter(|fact| stored.remove(&fact.id) != Some(fact));
+    let asserted: Vec<_> =
+        changed.map(|fact| Change::Fact { chapter: slot.id, fact: fact.clone() }).collect();
+    stored.into_keys().map(|fact| Change::Retract { fact }).chain(asserted).collect()
+}
+
+fn named_by(facts: &[Fact], head: &ChapterHead) -> BTreeSet<EntityId> {
+    facts.iter().flat_map(|fact| fact.claim.entities()).chain(head.pov).collect()
+}

@@ -1,0 +1,106 @@
+//! Merging declarations into the facts that a chapter already has.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Declarations, Declared};
+use crate::prose::Locator;
+use crate::story::{Claim, EntityId, Fact, FactId, FactKey};
+
+/// The share of a quote's letters that may change before it counts as gone.
+const SMALL_EDIT: f64 = 0.2;
+
+/// Finds a fact's evidence again in a new text. False if it was there before and has gone.
+pub fn follow_evidence(fact: &mut Fact, locator: &Locator<'_>) -> bool {
+    let Some(evidence) = &mut fact.evidence else { return true };
+    let span =
+        locator.find(&evidence.quote).or_else(|| locator.find_similar(&evidence.quote, SMALL_EDIT));
+    let was_there =
+        std::mem::replace(&mut evidence.at, span.as_ref().map(|span| span.start)).is_some();
+    span.map(|span| locator.slice(span).clone_into(&mut evidence.quote)).is_some() || !was_there
+}
+
+/// The chapter's facts afterwards, in the order they happen.
+///
+/// A declared key replaces the `kept` facts with that key. A fact that is declared again keeps the
+/// id it has in `stored`, so that repeating a commit changes nothing.
+pub fn merge(
+    stored: &[Fact],
+    kept: &[Fact],
+    declarations: Declarations,
+    next_id: &mut FactId,
+) -> Vec<Fact> {
+    let Declarations { facts: declared, keys, present } = declarations;
+    let (stored_by_key, kept_by_key) = (by_key(stored), by_key(kept));
+    let mut facts: Vec<Fact> =
+        kept.iter().filter(|fact| !keys.contains(&fact.claim.key())).cloned().collect();
+
+    // Counts, for each key, how many facts in a row have matched the stored ones.
+    let mut matched: BTreeMap<FactKey, usize> = BTreeMap::new();
+    for (key, Declared { mut claim, mut support }) in distinct(declared) {
+        for earlier in kept_by_key.get(&key).into_iter().flatten().rev() {
+            claim.inherit(&earlier.claim);
+        }
+        let same =
+            kept_by_key.get(&key).and_then(|facts| facts.iter().find(|fact| fact.claim == claim));
+        if let Some(earlier) = same.filter(|_| is_single(&key)) {
+            support.evidence =
+                support.evidence.or_else(|| earlier.evidence.clone().filter(|e| e.at.is_some()));
+            support.reason = support.reason.or_else(|| earlier.reason.clone());
+        }
+        let index = matched.entry(key.clone()).or_default();
+        let stored = stored_by_key
+            .get(&key)
+            .and_then(|facts| facts.get(*index))
+            .filter(|fact| fact.claim == claim);
+        // After one new fact all are new, so that ids keep the order of declaration.
+        *index = if stored.is_some() { *index + 1 } else { usize::MAX };
+        let id = stored.map_or_else(|| next_id.take(), |fact| fact.id);
+        facts.push(Fact { id, claim, evidence: support.evidence, reason: support.reason });
+    }
+
+    let appears = |fact: &&Fact| matches!(fact.claim, Claim::Appears { .. });
+    let on_file: BTreeSet<EntityId> =
+        facts.iter().filter(appears).filter_map(|fact| fact.claim.character()).collect();
+    let needed: BTreeSet<EntityId> =
+        facts.iter().filter_map(|fact| fact.claim.character()).chain(present).collect();
+    for &character in needed.difference(&on_file) {
+        let stored =
+            stored_by_key.get(&FactKey::Appears(character)).and_then(|facts| facts.first());
+        let id = stored.map_or_else(|| next_id.take(), |fact| fact.id);
+        facts.push(Fact { id, claim: Claim::Appears { character }, evidence: None, reason: None });
+    }
+    facts.sort_by_key(Fact::order);
+    facts
+}
+
+/// Whether a key takes one fact for each place in the chapter, and not a series.
+fn is_single(key: &FactKey) -> bool {
+    !matches!(key, FactKey::Items(_) | FactKey::Quantity(..))
+}
+
+/// Where one key is declared twice with the same evidence, the later declaration wins.
+fn distinct(declared: Vec<Declared>) -> Vec<(FactKey, Declared)> {
+    let mut places: BTreeMap<(FactKey, Option<String>), usize> = BTreeMap::new();
+    let mut distinct: Vec<(FactKey, Declared)> = Vec::new();
+    for mut next in declared {
+        let key = next.claim.key();
+        let quote = next.support.evidence.as_ref().map(|evidence| evidence.quote.clone());
+        let place = *places.entry((key.clone(), quote)).or_insert(distinct.len());
+        match distinct.get_mut(place).filter(|_| is_single(&key)) {
+            Some((_, earlier)) => {
+                next.claim.inherit(&earlier.claim);
+                *earlier = next;
+            }
+            None => distinct.push((key, next)),
+        }
+    }
+    distinct
+}
+
+fn by_key(facts: &[Fact]) -> BTreeMap<FactKey, Vec<&Fact>> {
+    let mut groups: BTreeMap<FactKey, Vec<&Fact>> = BTreeMap::new();
+    for fact in facts {
+        groups.entry(fact.claim.key()).or_default().push(fact);
+    }
+    groups
+}

@@ -1,0 +1,126 @@
+//! Turning what a writer declares, by name, into the facts of one chapter.
+
+mod ledgers;
+mod merge;
+mod names;
+mod people;
+
+use std::collections::BTreeSet;
+
+pub use merge::{follow_evidence, merge};
+pub use names::{Names, identify};
+
+use super::{Code, MOST_FACTS, Refusal, Result};
+use crate::msg;
+use crate::projection::Projection;
+use crate::prose::Locator;
+use crate::story::deltas::Deltas;
+use crate::story::{Claim, EntityId, Evidence, Fact, FactKey, Slot};
+use crate::text::{Language, Message};
+
+/// A fact that has no id yet.
+pub struct Declared {
+    claim: Claim,
+    support: Support,
+}
+
+/// The evidence and reason that all facts of one entry share.
+#[derive(Clone, Default)]
+struct Support {
+    evidence: Option<Evidence>,
+    reason: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Declarations {
+    facts: Vec<Declared>,
+    /// Keys that were declared, even where that came to no fact, such as an unchanged list.
+    keys: BTreeSet<FactKey>,
+    /// Those who are in the chapter, and so must be on file.
+    present: BTreeSet<EntityId>,
+}
+
+pub struct Declarer<'a> {
+    db: &'a Projection,
+    slot: &'a Slot,
+    locator: &'a Locator<'a>,
+    /// The chapter's facts so far.
+    kept: &'a [Fact],
+    pub names: Names<'a>,
+    pub notices: Vec<Message>,
+    declarations: Declarations,
+    holdings: people::Holdings,
+}
+
+impl<'a> Declarer<'a> {
+    pub fn new(
+        db: &'a Projection,
+        language: Language,
+        slot: &'a Slot,
+        locator: &'a Locator<'a>,
+        kept: &'a [Fact],
+    ) -> Result<Self> {
+        Ok(Self {
+            db,
+            slot,
+            locator,
+            kept,
+            names: Names::new(db, language)?,
+            notices: Vec::new(),
+            declarations: Declarations::default(),
+            holdings: people::Holdings::default(),
+        })
+    }
+
+    /// Returns the viewpoint character too. Every name that cannot be used is refused at once.
+    pub fn declare(
+        &mut self,
+        deltas: &Deltas,
+        pov: Option<&str>,
+    ) -> Result<(Declarations, Option<EntityId>)> {
+        self.terms(&deltas.terms)?;
+        self.people(deltas)?;
+        self.world(&deltas.world)?;
+        self.timeline(&deltas.timeline)?;
+        self.debts(&deltas.foreshadowing)?;
+        self.secrets(&deltas.secrets)?;
+        self.knowledge(&deltas.knowledge)?;
+        self.quantities(&deltas.quantities)?;
+        let pov = pov.map(|name| self.names.mentioned_person(name, "pov")).transpose()?.flatten();
+        self.declarations.present.extend(pov);
+        self.notices.append(&mut self.names.notices);
+        if !self.names.problems.is_empty() {
+            return Err(Refusal::arguments(std::mem::take(&mut self.names.problems)));
+        }
+        Ok((std::mem::take(&mut self.declarations), pov))
+    }
+
+    fn support(&mut self, evidence: &Option<String>, reason: &Option<String>) -> Support {
+        let evidence = evidence.as_ref().and_then(|quote| {
+            if self.slot.is_canon() {
+                self.notices.push(msg!("canon-has-no-evidence"));
+                return None;
+            }
+            let span = self.locator.find(quote);
+            let quote = span.clone().map_or(quote.as_str(), |span| self.locator.slice(span));
+            Some(Evidence { quote: quote.to_owned(), at: span.map(|span| span.start) })
+        });
+        Support { evidence, reason: reason.clone() }
+    }
+
+    fn add(&mut self, claim: Claim, support: &Support) -> Result<()> {
+        if self.declarations.facts.len() >= MOST_FACTS {
+            return Err(Code::Limit.because(msg!("too-many-facts", limit = MOST_FACTS)));
+        }
+        self.declarations.keys.insert(claim.key());
+        self.declarations.facts.push(Declared { claim, support: support.clone() });
+        Ok(())
+    }
+
+    /// Adds a list entry only if it is news, so that a chapter which repeats a list does not
+    /// become its source.
+    fn add_if(&mut self, is_news: bool, claim: Claim, support: &Support) -> Result<()> {
+        self.declarations.keys.insert(claim.key());
+        if is_news { self.add(claim, support) } else { Ok(()) }
+    }
+}

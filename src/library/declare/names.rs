@@ -1,0 +1,177 @@
+//! Resolving names to identities, and making identities for new ones.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::library::Result;
+use crate::msg;
+use crate::projection::Projection;
+use crate::prose::is_pronoun;
+use crate::story::{EntityId, EntityKind};
+use crate::text::{Language, Message, name_key, near_matches, one_line, shorten};
+
+const LONGEST_NAME: usize = 200;
+/// Each suggestion compares every name on file.
+const SUGGESTIONS: usize = 20;
+
+pub struct Names<'a> {
+    db: &'a Projection,
+    language: Language,
+    next: EntityId,
+    /// Identities that exist only if this commit lands.
+    pub created: BTreeMap<EntityId, (EntityKind, String)>,
+    /// The names and aliases that this commit introduces.
+    introduced: HashMap<(EntityKind, String), Vec<EntityId>>,
+    pub(super) notices: Vec<Message>,
+    pub(super) problems: Vec<Message>,
+}
+
+/// Everyone on file whom `name` may mean: 沈砚（主角） is 沈砚, unless someone has the whole name.
+pub fn identify(db: &Projection, kind: EntityKind, name: &str) -> Result<Vec<EntityId>> {
+    let found = db.identify(kind, name)?;
+    match without_aside(name) {
+        Some(bare) if found.is_empty() && kind != EntityKind::Secret => {
+            Ok(db.identify(kind, bare)?)
+        }
+        _ => Ok(found),
+    }
+}
+
+fn without_aside(name: &str) -> Option<&str> {
+    let (bare, _) =
+        name.strip_suffix([')', '）', '】', ']'])?.split_once(['(', '（', '【', '['])?;
+    Some(bare.trim()).filter(|bare| !bare.is_empty())
+}
+
+impl<'a> Names<'a> {
+    pub(super) fn new(db: &'a Projection, language: Language) -> Result<Self> {
+        Ok(Self {
+            db,
+            language,
+            next: db.next_ids()?.entity,
+            created: BTreeMap::new(),
+            introduced: HashMap::new(),
+            notices: Vec::new(),
+            problems: Vec::new(),
+        })
+    }
+
+    pub fn name(&self, id: EntityId) -> Result<String> {
+        match self.created.get(&id) {
+            Some((_, name)) => Ok(name.clone()),
+            None => Ok(self.db.name(id)?),
+        }
+    }
+
+    /// The identity called `name`, made if it is new. `None` if it was noted as a problem.
+    pub(super) fn resolve(
+        &mut self,
+        kind: EntityKind,
+        name: &str,
+        path: &str,
+    ) -> Result<Option<EntityId>> {
+        let given = one_line(name);
+        if kind != EntityKind::Secret && given.chars().count() > LONGEST_NAME {
+            self.problems.push(msg!("arg-too-long", path = path, limit = LONGEST_NAME));
+            return Ok(None);
+        }
+        let mut found = self.find(kind, &given)?;
+        let mut name = given.as_str();
+        // A new debt or term may need its brackets; a person's name never does.
+        if let Some(bare) =
+            without_aside(&given).filter(|_| found.is_empty() && kind == EntityKind::Character)
+        {
+            self.notices.push(msg!("arg-read-as", path = path, given = &given, value = bare));
+            (name, found) = (bare, self.find(kind, bare)?);
+        }
+        match found[..] {
+            [id] => Ok(Some(id)),
+            [] if kind == EntityKind::Character && is_pronoun(name, self.language) => {
+                self.problems.push(msg!("name-is-pronoun", path = path, name = name));
+                Ok(None)
+            }
+            [] => {
+                let id = self.next.take();
+                self.created.insert(id, (kind, name.to_owned()));
+                self.introduce(kind, name, id);
+                Ok(Some(id))
+            }
+            _ => {
+                let names = found.iter().map(|id| self.name(*id)).collect::<Result<Vec<_>>>()?;
+                self.problems.push(msg!("name-is-shared", path = path, name = name, names = names));
+                Ok(None)
+            }
+        }
+    }
+
+    /// A person named in passing, where a new name is more likely a slip and so is pointed out.
+    pub(super) fn mentioned_person(&mut self, name: &str, path: &str) -> Result<Option<EntityId>> {
+        let known = self.created.len();
+        let id = self.resolve(EntityKind::Character, name, path)?;
+        if self.created.len() > known {
+            let on_file = if self.notices.len() < SUGGESTIONS {
+                self.db.names(EntityKind::Character)?
+            } else {
+                Vec::new()
+            };
+            let name = shorten(name, LONGEST_NAME);
+            self.notices.push(
+                match near_matches(&name, on_file.iter().map(|(name, _)| name.as_str())) {
+                    near if near.is_empty() => msg!("new-person", path = path, name = &name),
+                    near => msg!("new-person-near", path = path, name = &name, near = near),
+                },
+            );
+        }
+        Ok(id)
+    }
+
+    /// A debt that should exist already. An unknown one gets an identity for the gate to refuse.
+    pub(super) fn known_debt(&mut self, name: &str, path: &str) -> Result<Option<EntityId>> {
+        match (
+            &self.find(EntityKind::Debt, name)?[..],
+            &identify(self.db, EntityKind::Debt, name)?[..],
+        ) {
+            ([id], _) | (_, [id]) => Ok(Some(*id)),
+            _ => self.resolve(EntityKind::Debt, name, path),
+        }
+    }
+
+    /// Lets the rest of the commit use `alias`. False if it cannot be one.
+    pub(super) fn add_alias(
+        &mut self,
+        kind: EntityKind,
+        id: EntityId,
+        alias: &str,
+        path: &str,
+    ) -> Result<bool> {
+        if kind == EntityKind::Character && is_pronoun(alias, self.language) {
+            self.problems.push(msg!("name-is-pronoun", path = path, name = alias));
+            return Ok(false);
+        }
+        let others: Vec<_> =
+            self.find(kind, alias)?.into_iter().filter(|other| *other != id).collect();
+        if let Some(other) = others.first() {
+            self.notices.push(msg!("alias-shared", alias = alias, other = self.name(*other)?));
+        }
+        self.introduce(kind, alias, id);
+        Ok(name_key(alias) != name_key(&self.name(id)?))
+    }
+
+    fn introduce(&mut self, kind: EntityKind, name: &str, id: EntityId) {
+        self.introduced.entry((kind, name_key(name))).or_default().push(id);
+    }
+
+    fn find(&self, kind: EntityKind, name: &str) -> Result<Vec<EntityId>> {
+        let key = name_key(name);
+        let mut found = self.db.identify(kind, name)?;
+        found.extend(self.introduced.get(&(kind, key.clone())).into_iter().flatten());
+        found.sort_unstable();
+        found.dedup();
+        // Someone's own name outranks anyone's alias.
+        for &id in found.iter().filter(|_| found.len() > 1) {
+            if name_key(&self.name(id)?) == key {
+                return Ok(vec![id]);
+            }
+        }
+        Ok(found)
+    }
+}

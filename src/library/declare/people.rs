@@ -1,0 +1,261 @@
+//! Declarations about characters.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::{Declarer, Support};
+use crate::library::Result;
+use crate::msg;
+use crate::story::deltas::{Deltas, Patch};
+use crate::story::{
+    Attribute, Card, Claim, EntityId, EntityKind, Entries, FactKey, Free, List, Mode, Position,
+    is_common_item,
+};
+use crate::text::name_key;
+
+/// Who has what, as the chapter's declarations go by.
+#[derive(Default)]
+pub struct Holdings {
+    /// Each character's list as last stated, whatever others have taken since.
+    own: BTreeMap<EntityId, Entries>,
+    /// Who last gained each unique item in this chapter.
+    taken: HashMap<String, EntityId>,
+    /// Things that several people are said to hold at once, and so cannot be unique.
+    shared: BTreeSet<String>,
+}
+
+struct Person<'d> {
+    id: EntityId,
+    path: String,
+    patch: &'d Patch,
+    support: Support,
+    aliases: Vec<&'d String>,
+}
+
+impl Declarer<'_> {
+    pub(super) fn people(&mut self, deltas: &Deltas) -> Result<()> {
+        // Everyone is named before anything is said of them, so entries can refer to each other.
+        let mut people = Vec::new();
+        for (index, entry) in deltas.characters.iter().enumerate() {
+            let path = format!("deltas.characters[{index}]");
+            if let Some(id) =
+                self.names.resolve(EntityKind::Character, &entry.name, &format!("{path}.name"))?
+            {
+                let support = self.support(&entry.evidence, &entry.reason);
+                people.push(self.introduce(id, path, &entry.patch, support)?);
+            }
+        }
+        if let Some(lead) = &deltas.protagonist
+            && let Some(id) = self.protagonist(lead.name.as_deref())?
+        {
+            let support = self.support(&lead.evidence, &lead.reason);
+            people.push(self.introduce(
+                id,
+                "deltas.protagonist".to_owned(),
+                &lead.patch,
+                support,
+            )?);
+        }
+        self.survey_items(&people);
+        people.iter().try_for_each(|person| self.patch(person))
+    }
+
+    fn protagonist(&mut self, name: Option<&str>) -> Result<Option<EntityId>> {
+        let Some(name) = name else {
+            let known =
+                self.db.protagonist(self.slot.position)?.or(self.db.protagonist(Position::END)?);
+            if known.is_none() {
+                self.names.problems.push(msg!("protagonist-unnamed"));
+            }
+            return Ok(known);
+        };
+        let id = self.names.resolve(EntityKind::Character, name, "deltas.protagonist.name")?;
+        if let Some(character) = id {
+            let is_news = self.db.protagonist(self.slot.position.before())? != id;
+            self.add_if(is_news, Claim::Protagonist { character }, &Support::default())?;
+        }
+        Ok(id)
+    }
+
+    fn introduce<'d>(
+        &mut self,
+        id: EntityId,
+        path: String,
+        patch: &'d Patch,
+        support: Support,
+    ) -> Result<Person<'d>> {
+        self.declarations.present.insert(id);
+        let mut aliases = Vec::new();
+        for alias in &patch.aliases {
+            if self.names.add_alias(EntityKind::Character, id, alias, &format!("{path}.aliases"))? {
+                aliases.push(alias);
+            }
+        }
+        Ok(Person { id, path, patch, support, aliases })
+    }
+
+    fn survey_items(&mut self, people: &[Person<'_>]) {
+        let mut holders: HashMap<String, EntityId> = HashMap::new();
+        for person in people.iter().filter(|person| person.support.evidence.is_none()) {
+            for key in person.patch.items.iter().flatten().map(|item| name_key(item)) {
+                if holders.insert(key.clone(), person.id).is_some_and(|other| other != person.id) {
+                    self.holdings.shared.insert(key);
+                }
+            }
+        }
+        let restated: BTreeSet<_> =
+            people.iter().filter(|p| p.patch.items.is_some()).map(|p| p.id).collect();
+        for fact in self.kept {
+            if let Claim::Gains { character, entry, unique: true, .. } = &fact.claim
+                && !restated.contains(character)
+            {
+                self.holdings.taken.insert(name_key(entry), *character);
+            }
+        }
+    }
+
+    fn patch(&mut self, person: &Person<'_>) -> Result<()> {
+        let Person { id: character, patch, ref support, .. } = *person;
+        let card = self.db.card(character, self.slot.position.before())?.unwrap_or_default();
+        let declared = self.declarations.facts.len();
+        if let Some(status) = patch.status {
+            self.add(Claim::Status { character, status }, support)?;
+        }
+        let attributes = [
+            (Attribute::Gender, &patch.gender.map(|gender| gender.to_string())),
+            (Attribute::Role, &patch.role),
+            (Attribute::Realm, &patch.power.realm),
+            (Attribute::Realm, &patch.realm),
+            (Attribute::Location, &patch.location),
+            (Attribute::Condition, &patch.condition),
+            (Attribute::ReturnCondition, &patch.return_condition),
+        ];
+        for (attribute, value) in attributes {
+            if let Some(value) = value.clone() {
+                self.add(Claim::Attribute { character, attribute, value }, support)?;
+            }
+        }
+        for (field, part, value) in details(patch) {
+            self.add(Claim::Detail { character, field, part, value }, support)?;
+        }
+        self.lists(person, &card)?;
+        if let Some(items) = &patch.items {
+            self.items(person, &card, items)?;
+        }
+        for (index, bond) in patch.relationships.iter().enumerate() {
+            let path = format!("{}.relationships[{index}].name", person.path);
+            if let Some(other) = self.names.mentioned_person(&bond.name, &path)? {
+                let (dynamic, level) = (bond.dynamic.clone(), bond.level);
+                self.add(Claim::Relationship { character, other, dynamic, level }, support)?;
+            }
+        }
+        for (mode, facts) in [(Mode::Unaware, &patch.not_knows), (Mode::Knows, &patch.knows)] {
+            for fact in facts {
+                if let Some(secret) = self.names.resolve(EntityKind::Secret, fact, &person.path)? {
+                    self.state_knowledge(character, secret, mode, support)?;
+                }
+            }
+        }
+        // Evidence is checked even where it supports nothing but the appearance.
+        if self.declarations.facts.len() == declared && support.evidence.is_some() {
+            self.add(Claim::Appears { character }, support)?;
+        }
+        Ok(())
+    }
+
+    fn lists(&mut self, person: &Person<'_>, card: &Card) -> Result<()> {
+        let Person { id: character, patch, ref support, .. } = *person;
+        let gains = (person.aliases.iter().map(|alias| (List::Aliases, *alias)))
+            .chain(patch.abilities.iter().map(|ability| (List::Abilities, ability)))
+            .chain(patch.mistaken.iter().map(|belief| (List::Mistaken, belief)));
+        for (list, entry) in gains {
+            let claim = Claim::Gains { character, list, entry: entry.clone(), unique: false };
+            self.add_if(!card.has(list, entry), claim, support)?;
+        }
+        for entry in &patch.lose {
+            let lists = [List::Aliases, List::Abilities, List::Mistaken];
+            for list in lists {
+                self.add_if(
+                    card.has(list, entry),
+                    Claim::Loses { character, list, entry: entry.clone() },
+                    support,
+                )?;
+            }
+            if !lists.iter().any(|&list| card.has(list, entry)) {
+                self.notices.push(msg!(
+                    "nothing-to-lose",
+                    name = self.names.name(character)?,
+                    entry = entry
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Stores the whole list as its gains and losses.
+    fn items(&mut self, person: &Person<'_>, card: &Card, items: &[String]) -> Result<()> {
+        let (character, list) = (person.id, List::Items);
+        self.declarations.keys.insert(FactKey::Items(character));
+        let now: Entries = items.iter().collect();
+        let earlier = self.holdings.own.insert(character, now.clone());
+        let earlier = earlier.unwrap_or_else(|| card.list(list).iter().collect());
+        for entry in earlier.as_slice().iter().filter(|item| !now.contains(item)) {
+            self.add(Claim::Loses { character, list, entry: entry.clone() }, &person.support)?;
+        }
+        for entry in now.as_slice() {
+            let key = name_key(entry);
+            let taken_away = self.holdings.taken.get(&key).is_some_and(|taker| *taker != character);
+            if earlier.contains(entry) && !taken_away {
+                continue;
+            }
+            let unique = !self.holdings.shared.contains(&key) && !is_common_item(entry);
+            if unique {
+                self.notice_hand_over(character, entry)?;
+                self.holdings.taken.insert(key, character);
+            }
+            self.add(
+                Claim::Gains { character, list, entry: entry.clone(), unique },
+                &person.support,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn notice_hand_over(&mut self, to: EntityId, item: &str) -> Result<()> {
+        let before = self.slot.position.before();
+        for from in self.db.last_taker(item, before)?.into_iter().filter(|from| *from != to) {
+            if self.db.card(from, before)?.is_some_and(|card| card.has(List::Items, item)) {
+                let (from, to) = (self.names.name(from)?, self.names.name(to)?);
+                self.notices.push(msg!("item-handed-over", item = item, from = from, to = to));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The patch's other fields, with each part of a group on its own so that groups merge.
+fn details(patch: &Patch) -> Vec<(String, Option<String>, Free)> {
+    let group = |named: &[(&str, &Option<String>)], others: &BTreeMap<String, Free>| {
+        let named = named
+            .iter()
+            .filter_map(|(part, text)| Some(((*part).to_owned(), Free::Text((*text).clone()?))));
+        Free::Group(named.chain(others.clone()).collect())
+    };
+    let (traits, power) = (&patch.traits, &patch.power);
+    let looks = [
+        ("eyes", &traits.eyes),
+        ("hair", &traits.hair),
+        ("age", &traits.age),
+        ("description", &traits.description),
+    ];
+    let groups = [
+        ("traits".to_owned(), group(&looks, &traits.others)),
+        ("power".to_owned(), group(&[("bottleneck", &power.bottleneck)], &power.others)),
+    ];
+    let split = |(field, value): (String, Free)| match value {
+        Free::Group(parts) => {
+            parts.into_iter().map(|(part, value)| (field.clone(), Some(part), value)).collect()
+        }
+        whole => vec![(field, None, whole)],
+    };
+    groups.into_iter().chain(patch.details.clone()).flat_map(split).collect()
+}

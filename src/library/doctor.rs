@@ -1,0 +1,133 @@
+//! Verifying a book: its chain, its cache and its files.
+
+use std::collections::HashSet;
+use std::fs;
+
+use super::files::Drift;
+use super::recovery::{damaged, replay};
+use super::{Book, Caller, Code, LONGEST_TEXT, Library, Report, Result, Role};
+use crate::chain::{Chain, Step};
+use crate::msg;
+use crate::projection::Projection;
+use crate::story::{BookId, Severity};
+use crate::text::{Digest, Message};
+use crate::workspace::document_folders;
+
+pub struct Problem {
+    pub severity: Severity,
+    pub message: Message,
+}
+
+pub struct Diagnosis {
+    /// How many records were verified.
+    pub records: u64,
+    pub problems: Vec<Problem>,
+}
+
+impl Diagnosis {
+    pub fn is_ok(&self) -> bool {
+        self.problems.iter().all(|problem| problem.severity != Severity::Error)
+    }
+}
+
+impl Library {
+    /// Throws the cache away and replays the chain.
+    ///
+    /// The cache of a damaged book may hold more than its chain still gives, so that takes `confirmed`.
+    pub fn rebuild(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        confirmed: bool,
+        report: &mut Report,
+    ) -> Result<Diagnosis> {
+        super::require(caller, Role::Writer)?;
+        if !confirmed && self.with_book(caller, id, report, |book| Ok(book.damage.is_some()))? {
+            return Err(Code::Damaged.because(msg!("rebuild-needs-confirm")));
+        }
+        self.visit(caller, id, report, true, |book| {
+            book.notify(msg!("cache-rebuilt"));
+            book.reconcile_where(|drift| matches!(drift, Drift::Vanished | Drift::Behind))?;
+            book.diagnose()
+        })
+    }
+}
+
+impl Book<'_> {
+    pub fn diagnose(&mut self) -> Result<Diagnosis> {
+        let scratch = self.folder.cache().join("check");
+        // What an interrupted check left behind, if anything.
+        let _ = fs::remove_dir_all(&scratch);
+        fs::create_dir(&scratch)?;
+        let checked = self.check_chain(&Projection::open(&scratch.join("replay.sqlite"))?);
+        fs::remove_dir_all(&scratch)?;
+        let mut diagnosis = checked?;
+        diagnosis.problems.extend(self.check_files()?);
+        Ok(diagnosis)
+    }
+
+    /// Adopts every hand edit, and writes again every file that is gone or behind.
+    pub fn reconcile(&mut self) -> Result<Diagnosis> {
+        self.require(Role::Writer)?;
+        self.reconcile_where(|_| true)?;
+        self.diagnose()
+    }
+
+    fn reconcile_where(&mut self, wanted: fn(&Drift) -> bool) -> Result<()> {
+        for document in self.db.documents()? {
+            if wanted(&self.drift(&document.key)?.1) {
+                self.notice_edits(&document.key)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_chain(&self, fresh: &Projection) -> Result<Diagnosis> {
+        let _unsaved = fresh.begin()?;
+        let replay = replay(&Chain::at(self.folder.chain()), fresh)?;
+        let problem = if let Step::Damaged(damage) = &replay.end {
+            // Decay changes no size or time, so make the next call look for itself.
+            self.db.set_stamp(&Digest::of(""))?;
+            Some(damaged(damage).message)
+        } else if !self.db.is_sound()? {
+            return Err(Code::Cache.because(msg!("cache-unusable", cause = "integrity_check")));
+        } else {
+            let tables = self.db.tables_differing_from(fresh)?;
+            (!tables.is_empty()).then(|| msg!("cache-differs", tables = tables))
+        };
+        let problems = problem.map(|message| Problem { severity: Severity::Error, message });
+        Ok(Diagnosis { records: replay.head.seq, problems: problems.into_iter().collect() })
+    }
+
+    fn check_files(&self) -> Result<Vec<Problem>> {
+        let (mut problems, mut accounted) = (Vec::new(), HashSet::new());
+        for document in self.db.documents()? {
+            let (file, drift) = self.drift(&document.key)?;
+            let message = match drift {
+                Drift::None => None,
+                Drift::Vanished | Drift::Behind => Some(msg!("file-behind", file = &file)),
+                Drift::Edited(_) => Some(msg!("file-edited", file = &file)),
+                Drift::Unreadable => {
+                    Some(msg!("file-unreadable", file = &file, limit = LONGEST_TEXT))
+                }
+            };
+            problems
+                .extend(message.map(|message| Problem { severity: Severity::Warning, message }));
+            accounted.insert(file);
+        }
+        let note = |message| Problem { severity: Severity::Info, message };
+        for folder in document_folders(self.meta.folders) {
+            // A folder that cannot be listed has shown up above, through its documents.
+            let strays = self.folder.files_in(folder).unwrap_or_default().into_iter();
+            let strays = strays.filter(|file| file.ends_with(".md") && !accounted.contains(file));
+            problems.extend(strays.map(|file| note(msg!("file-stray", file = file))));
+        }
+        problems.extend(
+            self.folder
+                .set_aside_files()?
+                .into_iter()
+                .map(|file| note(msg!("file-kept", file = file))),
+        );
+        Ok(problems)
+    }
+}

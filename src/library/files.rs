@@ -1,0 +1,197 @@
+//! Keeping the Markdown files and the chain in step. What the author wrote is never overwritten.
+
+use std::io;
+
+use jiff::Timestamp;
+
+use super::declare::follow_evidence;
+use super::{Book, LONGEST_TEXT, Result};
+use crate::msg;
+use crate::projection::{Document, FileState};
+use crate::prose::Locator;
+use crate::story::{Change, DocumentKey, Operation, Origin};
+use crate::text::Digest;
+use crate::workspace::{Content, document_path};
+
+/// How a file compares with its document.
+#[derive(Debug, PartialEq)]
+pub(super) enum Drift {
+    None,
+    Vanished,
+    /// It holds an earlier text, because a write to it failed or was cut short.
+    Behind,
+    Edited(String),
+    Unreadable,
+}
+
+impl Book<'_> {
+    /// A document, with any edit to its file adopted first.
+    pub(super) fn document(&mut self, key: &DocumentKey) -> Result<Option<Document>> {
+        self.notice_edits(key)?;
+        Ok(self.db.document(key)?)
+    }
+
+    /// Where the document's file belongs.
+    pub(super) fn path_of(&self, key: &DocumentKey) -> Result<String> {
+        let chapter = key.chapter().map(|id| self.db.chapter_by_id(id)).transpose()?;
+        let title = chapter.as_ref().and_then(|chapter| chapter.head.title.as_deref());
+        Ok(document_path(
+            self.meta.folders,
+            key,
+            chapter.as_ref().map(|chapter| &chapter.slot.name),
+            title,
+        ))
+    }
+
+    pub(super) fn drift(&self, key: &DocumentKey) -> Result<(String, Drift)> {
+        let current = self.db.document_info(key)?.map(|info| info.digest);
+        let (known, proper) = (self.db.file(key)?, self.path_of(key)?);
+        // The last known path differs from the proper one only while a rename is outstanding.
+        let mut path = known.as_ref().map_or(proper.clone(), |file| file.path.clone());
+        let mut content = self.folder.read(&path).unwrap_or(Content::NotText);
+        if content == Content::Missing && path != proper {
+            content = self.folder.read(&proper).unwrap_or(Content::NotText);
+            path.clone_from(&proper);
+        }
+        let drift = match content {
+            Content::Text { text, modified } if !text.is_empty() => {
+                let digest = Digest::of(&text);
+                let left_by_us = match &known {
+                    Some(file) => file.digest == digest,
+                    None => (self.db.superseded_at(key, &digest)?).is_some_and(|at| {
+                        Timestamp::try_from(modified).is_ok_and(|modified| modified <= at)
+                    }),
+                };
+                if current == Some(digest) {
+                    if path == proper { Drift::None } else { Drift::Behind }
+                } else if left_by_us {
+                    Drift::Behind
+                } else if text.chars().count() > LONGEST_TEXT {
+                    Drift::Unreadable
+                } else {
+                    Drift::Edited(text)
+                }
+            }
+            Content::NotText => Drift::Unreadable,
+            _ if current.is_some() => Drift::Vanished,
+            _ => Drift::None,
+        };
+        Ok((path, drift))
+    }
+
+    /// Adopts an edit to the document's file, or writes the file again if it is gone or behind.
+    pub(super) fn notice_edits(&mut self, key: &DocumentKey) -> Result<()> {
+        if self.damage.is_some() {
+            return Ok(());
+        }
+        let (path, drift) = self.drift(key)?;
+        match drift {
+            Drift::None => self.remember_file(key, path),
+            Drift::Unreadable => {
+                self.notify(msg!("file-unreadable", file = path, limit = LONGEST_TEXT));
+                Ok(())
+            }
+            Drift::Vanished => {
+                if self.db.file(key)?.is_some() {
+                    self.notify(msg!("file-restored", file = path));
+                }
+                self.write_file(key)
+            }
+            Drift::Behind => self.write_file(key),
+            Drift::Edited(text) => self.adopt(key, &path, text),
+        }
+    }
+
+    /// After a rebuild the cache knows no files, and a later rename needs the old name.
+    fn remember_file(&self, key: &DocumentKey, path: String) -> Result<()> {
+        let file = self.db.document_info(key)?.map(|info| FileState { path, digest: info.digest });
+        if self.db.file(key)? != file {
+            self.db.set_file(key, file.as_ref())?;
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, key: &DocumentKey, path: &str, text: String) -> Result<()> {
+        let current = self.db.document_info(key)?;
+        let mut revision = current.as_ref().map_or(0, |info| info.revision) + 1;
+        let (mut changes, mut lost) = (Vec::new(), Vec::new());
+        if let DocumentKey::Text(id) = key {
+            // A file is not enough to commit a chapter.
+            if current.is_none() {
+                return Ok(());
+            }
+            let chapter = self.db.chapter_by_id(*id)?;
+            revision = chapter.revision + 1;
+            changes.push(Change::Revision { chapter: *id, revision, head: chapter.head });
+            let locator = Locator::new(&text);
+            for before in self.db.facts_of(*id)? {
+                let mut fact = before.clone();
+                if !follow_evidence(&mut fact, &locator) {
+                    lost.push(self.describe_with_id(&fact)?);
+                }
+                if fact != before {
+                    changes.push(Change::Fact { chapter: *id, fact });
+                }
+            }
+        }
+        let title = current.and_then(|info| info.title);
+        changes.push(Change::Document {
+            key: key.clone(),
+            revision,
+            origin: Origin::HandEdit,
+            title,
+            text,
+        });
+        self.record(Operation::HandEdit, None, changes)?;
+        self.notify(msg!("file-adopted", file = path, revision = revision));
+        if !lost.is_empty() {
+            self.notify(msg!("facts-lost-evidence", facts = super::describe::some_of(lost)));
+        }
+        Ok(())
+    }
+
+    /// Makes the file match the document. The chain has the text, so a failure is only a notice.
+    pub(super) fn write_file(&mut self, key: &DocumentKey) -> Result<()> {
+        let document = self.db.document(key)?;
+        let proper = self.path_of(key)?;
+        let previous = self.db.file(key)?.map_or(proper.clone(), |file| file.path);
+        let mut outcome = Ok(());
+        // Removed first: where names ignore case, the old and the new may be one file.
+        if (previous != proper || document.is_none()) && self.holds_recorded_text(key, &previous)? {
+            outcome = self.folder.remove(&previous);
+        }
+        if let (Ok(()), Some(document)) = (&outcome, &document) {
+            let replaceable = self.holds_recorded_text(key, &proper)?;
+            outcome = self.put(&proper, &document.text, replaceable);
+        }
+        match outcome {
+            Ok(()) => {
+                let file = document
+                    .map(|document| FileState { path: proper, digest: document.info.digest });
+                self.db.set_file(key, file.as_ref())?;
+            }
+            Err(error) => {
+                self.notify(msg!("file-not-written", file = proper, cause = error.to_string()))
+            }
+        }
+        Ok(())
+    }
+
+    fn put(&mut self, path: &str, text: &str, replaceable: bool) -> io::Result<()> {
+        match self.folder.read(path)? {
+            Content::Text { text: found, .. } if found == text => return Ok(()),
+            Content::Text { text: found, .. } if replaceable || found.is_empty() => {}
+            Content::Missing => {}
+            Content::Text { .. } | Content::NotText => {
+                let kept = self.folder.set_aside(path)?;
+                self.notify(msg!("file-set-aside", file = path, kept = kept));
+            }
+        }
+        self.folder.write(path, text)
+    }
+
+    fn holds_recorded_text(&self, key: &DocumentKey, path: &str) -> Result<bool> {
+        let Ok(Content::Text { text, .. }) = self.folder.read(path) else { return Ok(false) };
+        Ok(self.db.superseded_at(key, &Digest::of(text))?.is_some())
+    }
+}

@@ -1,0 +1,200 @@
+//! Making a book, and amending its settings.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use strum::VariantArray;
+
+use super::{Book, Caller, Library, Refusal, Report, Result, Role, parse_book_id, require};
+use crate::chain::{Chain, Head, Sealed};
+use crate::msg;
+use crate::review::RULES;
+use crate::story::{
+    BookId, BookMeta, Change, ChapterId, ChapterName, DocumentKey, Entry, Figure, Folders, Free,
+    Operation, Options, Origin, Position, Scale, Slot, Workflow,
+};
+use crate::text::{Language, Message, name_key, numerals, words};
+use crate::workspace::templates;
+
+/// What `init` was given. Whatever is absent keeps its value.
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Setup {
+    #[schemars(length(max = 200))]
+    pub title: Option<String>,
+    pub genre: Option<String>,
+    pub genre_tags: Option<Vec<String>>,
+    pub logline: Option<String>,
+    #[schemars(range(min = 1))]
+    pub target_words: Option<u32>,
+    #[schemars(range(min = 1))]
+    pub target_chapters: Option<u32>,
+    #[schemars(range(min = 1))]
+    pub chapter_words: Option<u32>,
+    /// Default: guessed from the title
+    pub language: Option<Language>,
+    pub workflow: Option<Workflow>,
+    /// Rule levels (off, info, warning, error) and figures, by name
+    #[serde(default)]
+    pub options: BTreeMap<String, Free>,
+}
+
+pub struct Initialised {
+    pub id: BookId,
+    pub created: bool,
+    pub meta: BookMeta,
+    pub previous_scale: Option<Scale>,
+    pub settings: Vec<String>,
+}
+
+impl Library {
+    pub fn init(
+        &self,
+        caller: &Caller,
+        named: Option<&str>,
+        setup: &Setup,
+        report: &mut Report,
+    ) -> Result<Initialised> {
+        require(caller, Role::Writer)?;
+        let id = match (named, &setup.title) {
+            // A title alone starts a book: taking it as a new name for the only book would lose one.
+            (None, Some(title)) => parse_book_id(&id_from(title))?,
+            _ => self.resolve(caller, named)?,
+        };
+        let created = self.locate(caller, &id)?.is_none() && self.create(caller, &id, setup)?;
+        self.with_book(caller, &id, report, |book| {
+            let previous_scale = Scale::of(&book.meta).filter(|_| !created);
+            book.amend(setup)?;
+            let settings = book.setting_names()?;
+            Ok(Initialised {
+                id: id.clone(),
+                created,
+                meta: book.meta.clone(),
+                previous_scale,
+                settings,
+            })
+        })
+    }
+
+    fn create(&self, caller: &Caller, id: &BookId, setup: &Setup) -> Result<bool> {
+        let title = setup.title.clone().unwrap_or_else(|| id.to_string());
+        let language = setup.language.unwrap_or_else(|| Language::guess(&title));
+        let blank = BookMeta {
+            title,
+            language,
+            folders: if language.is_chinese() { Folders::Chinese } else { Folders::English },
+            workflow: Workflow::Light,
+            genre: None,
+            genre_tags: Vec::new(),
+            logline: None,
+            target_words: None,
+            target_chapters: None,
+            chapter_words: None,
+            options: Options::default(),
+        };
+        let canon = Slot { id: ChapterId(0), name: ChapterName::CANON, position: Position::CANON };
+        let mut changes = vec![Change::Book(amended(blank, setup)?), Change::Slot(canon)];
+        changes.extend(templates(language).map(|(name, text)| Change::Document {
+            key: DocumentKey::Setting(name.to_owned()),
+            revision: 1,
+            origin: Origin::Template,
+            title: None,
+            text,
+        }));
+        let by = caller.token().to_owned();
+        let entry =
+            Entry { at: Timestamp::now(), by, operation: Operation::Init, request: None, changes };
+        let sealed = Sealed::new(&entry, &Head::default())?;
+        Ok(self.shelf(caller).create(id, |folder| Chain::at(folder).append(&sealed))?)
+    }
+}
+
+impl Book<'_> {
+    fn amend(&mut self, setup: &Setup) -> Result<()> {
+        self.require(Role::Writer)?;
+        let meta = amended(self.meta.clone(), setup)?;
+        if meta != self.meta {
+            self.record(Operation::Init, None, vec![Change::Book(meta.clone())])?;
+            self.meta = meta;
+        }
+        if let Some(workflow) = setup.workflow.filter(|&workflow| workflow != Workflow::Light) {
+            self.notify(msg!("workflow-not-enforced", workflow = workflow.as_str()));
+        }
+        Ok(())
+    }
+}
+
+fn id_from(title: &str) -> String {
+    let separator = if Language::guess(title) == Language::English { "-" } else { "" };
+    let parts: Vec<_> =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();
+    parts.join(separator).to_lowercase().chars().take(60).collect()
+}
+
+fn amended(meta: BookMeta, setup: &Setup) -> Result<BookMeta> {
+    let setup = setup.clone();
+    let (mut options, mut problems) = (meta.options, Vec::new());
+    for (name, value) in &setup.options {
+        set_option(&mut options, name, value, &mut problems);
+    }
+    if !problems.is_empty() {
+        return Err(Refusal::arguments(problems));
+    }
+    Ok(BookMeta {
+        title: setup.title.unwrap_or(meta.title),
+        language: setup.language.unwrap_or(meta.language),
+        folders: meta.folders,
+        workflow: setup.workflow.unwrap_or(meta.workflow),
+        genre: setup.genre.or(meta.genre),
+        genre_tags: setup.genre_tags.unwrap_or(meta.genre_tags),
+        logline: setup.logline.or(meta.logline),
+        target_words: setup.target_words.or(meta.target_words),
+        target_chapters: setup.target_chapters.or(meta.target_chapters),
+        chapter_words: setup.chapter_words.or(meta.chapter_words),
+        options,
+    })
+}
+
+fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mut Vec<Message>) {
+    let (key, path, given) = (name_key(name), format!("options.{name}"), value.to_string());
+    let rule = RULES.iter().find(|rule| name_key(rule.name) == key);
+    let figure = Figure::VARIANTS.iter().find(|figure| name_key(figure.as_str()) == key);
+    match (rule, figure, value) {
+        (Some(rule), ..) => match words(&given).concat().replace("false", "off").parse() {
+            Ok(level) => drop(options.rules.insert(rule.name.to_owned(), level)),
+            Err(_) => problems.push(msg!(
+                "arg-not-a-choice",
+                path = path,
+                given = given,
+                choices = "off, info, warning, error"
+            )),
+        },
+        (_, Some(figure), _) => {
+            match numerals::number(&given).filter(|n| n.fract() == 0.0 && (0.0..1e6).contains(n)) {
+                Some(number) => drop(options.figures.insert(*figure, number as u32)),
+                None => problems.push(msg!(
+                    "arg-not-whole",
+                    path = path,
+                    given = given,
+                    min = 0_u32,
+                    max = 999_999_u32
+                )),
+            }
+        }
+        // As they are shown: grouped under `rules` and `figures`.
+        (.., Free::Group(group)) => {
+            group.iter().for_each(|(name, value)| set_option(options, name, value, problems))
+        }
+        _ => {
+            let names = RULES
+                .iter()
+                .map(|rule| rule.name)
+                .chain(Figure::VARIANTS.iter().map(|figure| figure.as_str()));
+            problems.push(msg!(
+                "arg-unknown",
+                path = path,
+                known = names.collect::<Vec<_>>().join(", ")
+            ));
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The author's lessons, and the style baseline.
+
+use super::gate::accept_text;
+use super::{Book, Code, Result, Role};
+use crate::msg;
+use crate::prose::Style;
+use crate::story::{
+    Change, ChapterName, ChapterRange, DocumentKey, Memory, MemoryId, Operation, Position,
+    StyleMetrics,
+};
+use crate::text::{name_key, near_matches, shorten, words};
+
+/// How many chapters a baseline may be measured on.
+const MOST_SAMPLES: usize = 50;
+
+pub struct Lesson {
+    pub title: Option<String>,
+    pub content: String,
+    pub kind: Option<String>,
+    pub tags: Option<Vec<String>>,
+}
+
+impl Book<'_> {
+    /// A lesson with the title of an earlier one replaces it.
+    pub fn learn(&mut self, lesson: &Lesson) -> Result<Memory> {
+        self.require(Role::Writer)?;
+        let titled = |memory: &Memory| match &lesson.title {
+            Some(title) => name_key(&memory.title) == name_key(title),
+            None => memory.content == lesson.content,
+        };
+        let old = self.db.memories()?.into_iter().find(titled);
+        let mut memory = match old.clone() {
+            Some(old) => old,
+            None => Memory {
+                id: self.db.next_ids()?.memory,
+                title: lesson.title.clone().unwrap_or_else(|| shorten(&lesson.content, 20)),
+                content: String::new(),
+                kind: "lesson".to_owned(),
+                tags: Vec::new(),
+            },
+        };
+        memory.content.clone_from(&lesson.content);
+        memory.kind = lesson.kind.clone().unwrap_or(memory.kind);
+        memory.tags = lesson.tags.clone().unwrap_or(memory.tags);
+        if old.as_ref() != Some(&memory) {
+            self.record(Operation::Memory, None, vec![Change::Memory(memory.clone())])?;
+            if let Some(old) = old.filter(|old| old.content != memory.content) {
+                self.notify(msg!("memory-replaced", content = shorten(&old.content, 200)));
+            }
+        }
+        Ok(memory)
+    }
+
+    /// The lessons that share most with `query`; without one, all of them, the newest first.
+    pub fn recall(&self, query: Option<&str>) -> Result<Vec<Memory>> {
+        let mut memories = self.db.memories()?;
+        let Some(query) = query else { return Ok(memories) };
+        let terms = search_terms(query);
+        let score = |memory: &Memory| {
+            let heading =
+                name_key(&format!("{} {} {}", memory.title, memory.kind, memory.tags.join(" ")));
+            let body = name_key(&memory.content);
+            terms
+                .iter()
+                .map(|term| {
+                    2 * usize::from(heading.contains(term)) + usize::from(body.contains(term))
+                })
+                .sum::<usize>()
+        };
+        memories.retain(|memory| score(memory) > 0);
+        memories.sort_by_cached_key(|memory| std::cmp::Reverse(score(memory)));
+        Ok(memories)
+    }
+
+    /// `None` if that lesson was forgotten before.
+    pub fn forget(&mut self, id: Option<MemoryId>, title: Option<&str>) -> Result<Option<Memory>> {
+        self.require(Role::Writer)?;
+        let memories = self.db.memories()?;
+        let meant = |memory: &&Memory| match id {
+            Some(id) => memory.id == id,
+            None => title.is_some_and(|title| name_key(title) == name_key(&memory.title)),
+        };
+        if let Some(memory) = memories.iter().find(meant) {
+            self.record(Operation::Memory, None, vec![Change::Forget { memory: memory.id }])?;
+            return Ok(Some(memory.clone()));
+        }
+        let unused = self.db.next_ids()?.memory;
+        if id.is_some_and(|id| id.0 > 0 && id < unused) {
+            return Ok(None);
+        }
+        let near = title
+            .map(|title| near_matches(title, memories.iter().map(|memory| memory.title.as_str())));
+        Err(Code::NotFound.because(msg!("memory-not-found")).suggesting(near.unwrap_or_default()))
+    }
+
+    pub fn baseline(&self) -> Result<Option<StyleMetrics>> {
+        Ok(self.db.baseline()?)
+    }
+
+    /// Measures `sample`, or else the chapters in `ranges`, and keeps the figures.
+    pub fn set_baseline(
+        &mut self,
+        sample: Option<&str>,
+        ranges: &[ChapterRange],
+    ) -> Result<StyleMetrics> {
+        self.require(Role::Writer)?;
+        let last = self.db.last_number(Position::END)?;
+        let mut texts: Vec<String> = sample.map(accept_text).transpose()?.into_iter().collect();
+        let chosen =
+            |&number: &u32| sample.is_none() && ranges.iter().any(|range| range.contains(number));
+        let numbers: Vec<u32> = (1..=last).filter(chosen).collect();
+        if numbers.len() > MOST_SAMPLES {
+            return Err(Code::Limit.because(msg!("too-many-samples", limit = MOST_SAMPLES)));
+        }
+        for number in numbers {
+            if let Some(chapter) = self.db.chapter(&ChapterName::Number(number))? {
+                texts.extend(
+                    self.document(&DocumentKey::Text(chapter.slot.id))?
+                        .map(|document| document.text),
+                );
+            }
+        }
+        if texts.is_empty() {
+            return Err(Code::NotFound.because(msg!("range-empty", last = last)));
+        }
+        let style =
+            Style::of(&texts.iter().map(String::as_str).collect::<Vec<_>>(), self.meta.language);
+        let metrics = StyleMetrics {
+            sentence_length: style.sentence_length,
+            sentence_spread: style.sentence_spread,
+            paragraph_length: style.paragraph_length,
+            punctuation_density: style.punctuation_density,
+            dialogue_share: style.dialogue_share,
+        };
+        if self.db.baseline()? != Some(metrics) {
+            self.record(Operation::Memory, None, vec![Change::Baseline(metrics)])?;
+        }
+        Ok(metrics)
+    }
+}
+
+/// Words, and for text without spaces each pair of characters.
+fn search_terms(query: &str) -> Vec<String> {
+    let terms = query.split_whitespace().flat_map(|phrase| match words(phrase) {
+        single if single.len() < 2 => single,
+        several => several.windows(2).map(<[String]>::concat).collect(),
+    });
+    terms.collect()
+}

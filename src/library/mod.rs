@@ -1,0 +1,207 @@
+//! The use cases. This is the only module that coordinates the stores.
+
+mod book;
+mod commit;
+mod context;
+mod declare;
+mod describe;
+mod doctor;
+mod files;
+mod gate;
+mod init;
+mod memory;
+mod outline;
+mod pacing;
+mod places;
+mod query;
+mod recovery;
+mod refusal;
+mod status;
+mod veil;
+mod views;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use lru::LruCache;
+use parking_lot::Mutex;
+
+pub use book::{Book, Report, Standing};
+pub use commit::{Commit, Committed, WaiverRequest};
+pub use context::Briefing;
+pub use doctor::{Diagnosis, Problem};
+pub use gate::{Proposal, Reviewed};
+pub use init::{Initialised, Setup};
+pub use memory::Lesson;
+pub use outline::{Listed, Target, Write, Written};
+pub use pacing::PacingReport;
+pub use query::Reading;
+pub use refusal::{Code, Refusal, Result};
+pub use status::{Progress, StatusReport};
+pub use veil::Veil;
+pub use views::*;
+
+pub use crate::accounts::{Caller, Role};
+pub use crate::review::Finding;
+
+use crate::accounts::Accounts;
+use crate::chain::Lock;
+use crate::msg;
+use crate::story::BookId;
+use crate::text::{near_matches, shorten};
+use crate::workspace::{BookFolder, Located, Shelf};
+use recovery::Cache;
+
+/// The most characters in one chapter, outline or setting.
+pub const LONGEST_TEXT: usize = 200_000;
+/// The most facts that one commit may declare.
+pub const MOST_FACTS: usize = 5_000;
+
+const OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
+const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Library {
+    root: PathBuf,
+    accounts: Accounts,
+    /// The inner lock queues this process's calls on one book; the file lock keeps out the rest.
+    open: Mutex<LruCache<BookFolder, Arc<Mutex<Option<Cache>>>>>,
+}
+
+impl Library {
+    pub fn open(
+        root: &Path,
+        configured_token: Option<&str>,
+    ) -> std::result::Result<Self, crate::accounts::Error> {
+        std::fs::create_dir_all(root)?;
+        let root = root.canonicalize()?;
+        let accounts = Accounts::open(&root.join(".server"), configured_token)?;
+        Ok(Self { root, accounts, open: Mutex::new(LruCache::new(OPEN_BOOKS)) })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn accounts(&self) -> &Accounts {
+        &self.accounts
+    }
+
+    pub fn book_ids(&self, caller: &Caller) -> Result<Vec<BookId>> {
+        Ok(self.shelf(caller).books(usize::MAX)?)
+    }
+
+    pub fn chosen_book(&self, caller: &Caller) -> Result<Option<BookId>> {
+        Ok(self.accounts.chosen_book(caller)?)
+    }
+
+    pub fn choose_book(&self, caller: &Caller, id: &BookId) -> Result<()> {
+        self.folder(caller, id)?;
+        Ok(self.accounts.choose_book(caller, id)?)
+    }
+
+    /// The book that a call means: the one it names, else the one chosen, else the only one.
+    pub fn resolve(&self, caller: &Caller, named: Option<&str>) -> Result<BookId> {
+        if let Some(name) = named {
+            return parse_book_id(name);
+        }
+        if let Some(chosen) = self.chosen_book(caller)? {
+            return Ok(chosen);
+        }
+        let mut books = self.shelf(caller).books(10)?;
+        match books.len() {
+            0 => Err(Code::BookNotFound.because(msg!("no-books"))),
+            1 => Ok(books.remove(0)),
+            _ => {
+                let books: Vec<&str> = books.iter().map(BookId::as_str).collect();
+                Err(Code::InvalidArguments.because(msg!("which-book", books = books)))
+            }
+        }
+    }
+
+    /// Runs a use case with sole use of a book whose cache is current.
+    ///
+    /// It runs a second time if the cache turns out to be damaged before anything was written.
+    pub fn with_book<T>(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        report: &mut Report,
+        use_case: impl Fn(&mut Book<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.visit(caller, id, report, false, use_case)
+    }
+
+    fn visit<T>(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        report: &mut Report,
+        rebuild: bool,
+        use_case: impl Fn(&mut Book<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let folder = self.folder(caller, id)?;
+        let handle = self.open.lock().get_or_insert(folder.clone(), Arc::default).clone();
+        let busy = || Code::Busy.because(msg!("book-busy"));
+        let mut cache = handle.try_lock_for(LOCK_PATIENCE).ok_or_else(busy)?;
+        let _lock = Lock::take(&folder.lock(), LOCK_PATIENCE)?.ok_or_else(busy)?;
+        if rebuild {
+            Cache::discard(&mut cache, &folder)?;
+        }
+        let attempt = |cache: &mut Option<Cache>, report: &mut Report| {
+            let cache = Cache::current(cache, &folder, &mut report.notices)?;
+            Book::open(id, caller, &folder, cache, report)?.run(&use_case)
+        };
+        match attempt(&mut cache, report) {
+            Err(refusal) if refusal.code == Code::Cache && !report.wrote => {
+                tracing::warn!(book = %id, "rebuilding the cache");
+                Cache::discard(&mut cache, &folder)?;
+                report.notices.push(refusal.message);
+                attempt(&mut cache, report)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn shelf(&self, caller: &Caller) -> Shelf {
+        Shelf::new(&self.root, caller.tenant())
+    }
+
+    /// `None` if there is no such book.
+    fn locate(&self, caller: &Caller, id: &BookId) -> Result<Option<BookFolder>> {
+        match self.shelf(caller).locate(id)? {
+            Located::Book(folder) => Ok(Some(folder)),
+            Located::Missing => Ok(None),
+            Located::Escapes => {
+                Err(Code::Forbidden.because(msg!("book-escapes", book = id.as_str())))
+            }
+        }
+    }
+
+    fn folder(&self, caller: &Caller, id: &BookId) -> Result<BookFolder> {
+        if let Some(folder) = self.locate(caller, id)? {
+            return Ok(folder);
+        }
+        let books = self.shelf(caller).books(1000)?;
+        let refusal = Code::BookNotFound.because(msg!("book-not-found", book = id.as_str()));
+        Err(refusal.suggesting(near_matches(id.as_str(), books.iter().map(BookId::as_str))))
+    }
+}
+
+pub fn parse_book_id(name: &str) -> Result<BookId> {
+    BookId::parse(name).ok_or_else(|| {
+        Code::InvalidArguments.because(msg!("bad-book-id", book = shorten(name, 80)))
+    })
+}
+
+fn require(caller: &Caller, needed: Role) -> Result<()> {
+    if caller.role() >= needed {
+        return Ok(());
+    }
+    Err(Code::Forbidden.because(msg!(
+        "role-too-low",
+        role = caller.role().as_str(),
+        needed = needed.as_str()
+    )))
+}

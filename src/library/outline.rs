@@ -1,0 +1,373 @@
+//! Writing and reading the book's documents: outlines, settings, drafts and the journal.
+
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+
+use super::commit::check_base;
+use super::gate::accept_text;
+use super::{Book, Code, Result, Role, Veil};
+use crate::msg;
+use crate::projection::Document;
+use crate::prose::Length;
+use crate::story::{
+    Change, ChapterName, ChapterRange, Division, DocumentKey, Figure, Operation, Origin, Position,
+    Tier,
+};
+use crate::text::{Digest, Message, is_cjk, name_key, near_matches};
+use crate::workspace::file_stem;
+
+/// A document as a caller names it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    Master,
+    Part(u32),
+    PartSummary(u32),
+    Volume(u32),
+    Outline(ChapterName),
+    Setting(String),
+    /// A chapter's draft; when reading, its committed text if it has no draft.
+    Text(ChapterName),
+    /// Today's by default, in the server's time zone.
+    Note(Option<Date>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Write {
+    pub text: Option<String>,
+    pub append: bool,
+    pub base_revision: Option<u32>,
+    pub request_id: Option<String>,
+    pub title: Option<String>,
+    pub range: Option<ChapterRange>,
+    pub hook: Option<String>,
+}
+
+/// A document after a write, or as it was read.
+pub struct Written {
+    pub label: Message,
+    pub file: String,
+    pub revision: u32,
+    pub words: u32,
+    pub text: String,
+    pub is_draft: bool,
+    pub division: Option<Division>,
+}
+
+pub struct Listed {
+    pub label: Message,
+    pub file: String,
+    pub revision: u32,
+    pub origin: Origin,
+}
+
+/// A target, resolved.
+struct Found {
+    key: DocumentKey,
+    /// What must be recorded before the document can be: a new chapter's slot.
+    opening: Vec<Change>,
+    current: Option<Document>,
+    /// For a draft: the chapter's committed text and its revision.
+    committed: Option<(Document, u32)>,
+}
+
+impl Book<'_> {
+    pub fn write(&mut self, target: &Target, write: &Write) -> Result<Written> {
+        let is_note = matches!(target, Target::Note(_));
+        self.require(if is_note { Role::Reviewer } else { Role::Writer })?;
+        let given = write.text.as_deref().map(accept_text).transpose()?;
+        if given.as_ref().is_some_and(|text| text.contains(Veil::MARK))
+            && !matches!(target, Target::Text(_))
+        {
+            return Err(Code::InvalidArguments.because(msg!("text-is-veiled", mark = Veil::MARK)));
+        }
+        let found = self.find(target)?;
+        let request = write
+            .request_id
+            .as_ref()
+            .map(|id| Digest::of(format!("{id}\n{:?}\n{given:?}", found.key)));
+        if request.as_ref().map(|request| self.db.has_request(request)).transpose()? == Some(true) {
+            self.notify(msg!("already-applied"));
+            return self.read(target);
+        }
+        let mut changes = found.opening.clone();
+        changes.extend(self.division_change(target, write, given.as_deref())?);
+        if let Some(given) = given {
+            let earlier = found.current.as_ref().or(found.committed.as_ref().map(|(text, _)| text));
+            let text = match earlier {
+                Some(earlier) if is_note => {
+                    accept_text(&format!("{}\n\n---\n\n{given}", earlier.text))?
+                }
+                Some(earlier) if write.append => accept_text(&join(&earlier.text, &given, write))?,
+                _ => given,
+            };
+            changes.extend(found.replacement(text, write, is_note || write.append)?);
+        }
+        let operation =
+            if matches!(target, Target::Text(_)) { Operation::Draft } else { Operation::Write };
+        self.record(operation, request, changes)?;
+        self.read(target)
+    }
+
+    pub fn discard_draft(&mut self, name: &ChapterName) -> Result<bool> {
+        self.require(Role::Writer)?;
+        let found = self.find(&Target::Text(name.clone()))?;
+        let changes =
+            found.current.iter().map(|_| Change::Discard { key: found.key.clone() }).collect();
+        self.record(Operation::Draft, None, changes)?;
+        Ok(found.current.is_some())
+    }
+
+    pub fn read(&mut self, target: &Target) -> Result<Written> {
+        let Found { key, current, committed, .. } = self.find(target)?;
+        let is_draft = matches!(key, DocumentKey::Draft(_)) && current.is_some();
+        let division = self.division(target)?;
+        let document = current.map(|document| (document.info.revision, document));
+        let (key, revision, text) =
+            match document.or(committed.map(|(document, revision)| (revision, document))) {
+                Some((revision, document)) => (document.info.key, revision, document.text),
+                None if division.is_some() && !matches!(key, DocumentKey::PartSummary(_)) => {
+                    (key, 0, String::new())
+                }
+                None => return Err(self.not_found(target, &key)?),
+            };
+        let words = Length::of(&text, self.meta.language).words;
+        Ok(Written {
+            label: self.label(&key)?,
+            file: self.path_of(&key)?,
+            revision,
+            words,
+            text,
+            is_draft,
+            division,
+        })
+    }
+
+    /// As [`Self::read`], refusing prose from after chapter `as_of`.
+    pub fn read_as_of(&mut self, target: &Target, as_of: Option<&ChapterName>) -> Result<Written> {
+        let at = self.as_of(as_of)?;
+        match (target, as_of) {
+            (Target::Text(name), Some(as_of)) if self.place(name)?.chapter.slot.position > at => {
+                Err(Code::NotFound.because(msg!("chapter-after", chapter = name, limit = as_of)))
+            }
+            _ => self.read(target),
+        }
+    }
+
+    pub fn list(&mut self, as_of: Option<&ChapterName>) -> Result<Vec<Listed>> {
+        let at = self.as_of(as_of)?;
+        let mut listed = Vec::new();
+        for info in self.db.documents()? {
+            let position = info
+                .key
+                .chapter()
+                .map(|id| self.db.chapter_by_id(id))
+                .transpose()?
+                .map(|c| c.slot.position);
+            if position.is_none_or(|position| position <= at) {
+                let (label, file) = (self.label(&info.key)?, self.path_of(&info.key)?);
+                listed.push((
+                    position,
+                    Listed { label, file, revision: info.revision, origin: info.origin },
+                ));
+            }
+        }
+        listed.sort_by(|a, b| (a.0, &a.1.file).cmp(&(b.0, &b.1.file)));
+        Ok(listed.into_iter().map(|(_, listed)| listed).collect())
+    }
+
+    pub fn setting_names(&self) -> Result<Vec<String>> {
+        let names = self.db.settings()?.into_iter().filter_map(|info| match info.key {
+            DocumentKey::Setting(name) => Some(name),
+            _ => None,
+        });
+        Ok(names.collect())
+    }
+
+    fn find(&mut self, target: &Target) -> Result<Found> {
+        let (mut opening, mut committed) = (Vec::new(), None);
+        let key = match target {
+            Target::Master => DocumentKey::Master,
+            Target::Part(number) => DocumentKey::Part(*number),
+            Target::PartSummary(number) => DocumentKey::PartSummary(*number),
+            Target::Volume(number) => DocumentKey::Volume(*number),
+            Target::Setting(name) => DocumentKey::Setting(self.setting_name(name)?),
+            Target::Note(date) => {
+                DocumentKey::Note(date.unwrap_or_else(|| ZonedDateTime::now().date()))
+            }
+            Target::Outline(name) | Target::Text(name) => {
+                let place = self.place(name)?;
+                let id = place.chapter.slot.id;
+                if place.chapter.slot.is_canon() {
+                    return Err(Code::InvalidArguments.because(msg!("canon-has-no-text")));
+                }
+                opening = place.opening();
+                if matches!(target, Target::Outline(_)) {
+                    DocumentKey::Outline(id)
+                } else {
+                    if let (Some(text), _) = self.texts(&place)? {
+                        committed = Some((text, self.db.chapter_by_id(id)?.revision));
+                    }
+                    DocumentKey::Draft(id)
+                }
+            }
+        };
+        let current = if opening.is_empty() { self.document(&key)? } else { None };
+        Ok(Found { key, opening, current, committed })
+    }
+
+    /// The setting on file that `name` means, or the file name that a new one gets.
+    fn setting_name(&mut self, name: &str) -> Result<String> {
+        let stem = file_stem(name.trim().trim_end_matches(".md"));
+        if stem.is_empty() {
+            return Err(Code::InvalidArguments.because(msg!("bad-setting-name", name = name)));
+        }
+        let key = name_key(&stem);
+        let stem =
+            self.setting_names()?.into_iter().find(|known| name_key(known) == key).unwrap_or(stem);
+        if stem != name {
+            self.notify(msg!("arg-read-as", path = "name", given = name, value = &stem));
+        }
+        Ok(stem)
+    }
+
+    fn division(&self, target: &Target) -> Result<Option<Division>> {
+        let Some((tier, number)) = target.division() else { return Ok(None) };
+        Ok(self.db.divisions(tier)?.into_iter().find(|division| division.number == number))
+    }
+
+    fn division_change(
+        &mut self,
+        target: &Target,
+        write: &Write,
+        text: Option<&str>,
+    ) -> Result<Option<Change>> {
+        let Some((tier, number)) = target.division() else { return Ok(None) };
+        let old = self.division(target)?;
+        let blank =
+            Division { tier, number, title: None, range: None, hook: None, archived: false };
+        let mut new = old.clone().unwrap_or(blank);
+        new.title = write.title.clone().or(new.title);
+        new.range = write.range.or(new.range);
+        new.hook = write.hook.clone().or(new.hook);
+        if matches!(target, Target::PartSummary(_)) {
+            let limit = self.meta.options.figure(Figure::PartSummaryLines);
+            let lines = text.unwrap_or_default().lines().filter(|line| !line.is_empty()).count();
+            if lines > limit as usize {
+                return Err(Code::Limit.because(msg!(
+                    "summary-too-long",
+                    lines = lines,
+                    limit = limit
+                )));
+            }
+            if old.is_none() {
+                return Err(self.not_found(&Target::Part(number), &DocumentKey::Part(number))?);
+            }
+            let last = self.db.last_number(Position::END)?;
+            if let Some(range) = new.range.filter(|range| last < range.last) {
+                self.notify(msg!("part-unfinished", number = number, end = range.last));
+            }
+            new.archived = true;
+        }
+        for other in self.db.divisions(tier)?.into_iter().filter(|other| other.number != number) {
+            if let Some((_, range)) =
+                write.range.zip(other.range).filter(|(ours, theirs)| ours.overlaps(*theirs))
+            {
+                self.notify(msg!(
+                    "range-overlaps",
+                    other = other.label(),
+                    range = range.to_string()
+                ));
+            }
+        }
+        Ok((old.as_ref() != Some(&new)).then_some(Change::Division(new)))
+    }
+
+    fn not_found(&self, target: &Target, key: &DocumentKey) -> Result<super::Refusal> {
+        let label = match target {
+            Target::Text(name) => return self.not_committed(name),
+            Target::Outline(name) => msg!("doc-outline", chapter = name),
+            _ => self.label(key)?,
+        };
+        let refusal = Code::NotFound.because(msg!("document-not-found", document = label));
+        let Target::Setting(name) = target else { return Ok(refusal) };
+        Ok(refusal.suggesting(near_matches(name, self.setting_names()?.iter().map(String::as_str))))
+    }
+
+    fn label(&self, key: &DocumentKey) -> Result<Message> {
+        let chapter = |id| self.db.chapter_by_id(id).map(|chapter| chapter.slot.name);
+        Ok(match key {
+            DocumentKey::Text(id) => msg!("doc-text", chapter = &chapter(*id)?),
+            DocumentKey::Draft(id) => msg!("doc-draft", chapter = &chapter(*id)?),
+            DocumentKey::Outline(id) => msg!("doc-outline", chapter = &chapter(*id)?),
+            DocumentKey::Master => msg!("doc-master"),
+            DocumentKey::Part(number) => msg!("doc-part", number = *number),
+            DocumentKey::PartSummary(number) => msg!("doc-part-summary", number = *number),
+            DocumentKey::Volume(number) => msg!("doc-volume", number = *number),
+            DocumentKey::Setting(name) => msg!("doc-setting", name = name),
+            DocumentKey::Note(date) => msg!("doc-note", date = date.to_string()),
+        })
+    }
+}
+
+impl Target {
+    fn division(&self) -> Option<(Tier, u32)> {
+        match self {
+            Self::Part(number) | Self::PartSummary(number) => Some((Tier::Part, *number)),
+            Self::Volume(number) => Some((Tier::Volume, *number)),
+            _ => None,
+        }
+    }
+}
+
+impl Found {
+    /// The change that gives the document `text`, unless it has it already.
+    fn replacement(&self, text: String, write: &Write, extends: bool) -> Result<Option<Change>> {
+        let current = self.current.as_ref();
+        let old_title = current.and_then(|document| document.info.title.clone());
+        let title = write
+            .title
+            .clone()
+            .filter(|_| matches!(self.key, DocumentKey::Draft(_)))
+            .or(old_title.clone());
+        if current.is_some_and(|old| old.text == text && old.info.origin != Origin::Refused)
+            && title == old_title
+        {
+            return Ok(None);
+        }
+        let revision = current.map_or(0, |document| document.info.revision);
+        // A refused rewrite is not what a writer last saw, unless they name its revision.
+        let seen = current.filter(|old| {
+            old.info.origin != Origin::Refused || write.base_revision == Some(revision)
+        });
+        match (seen, &self.committed, write.base_revision) {
+            (_, _, None) if extends => {}
+            (Some(seen), _, base) => check_base(seen, revision, base)?,
+            (None, Some((text, revision)), base @ Some(_)) => check_base(text, *revision, base)?,
+            _ => {}
+        }
+        let revision =
+            revision.max(self.committed.as_ref().map_or(0, |(_, revision)| *revision)) + 1;
+        Ok(Some(Change::Document {
+            key: self.key.clone(),
+            revision,
+            origin: Origin::Written,
+            title,
+            text,
+        }))
+    }
+}
+
+/// A piece starts a new paragraph, unless the one before stopped in the middle of a sentence.
+fn join(earlier: &str, piece: &str, write: &Write) -> String {
+    let starts_line = write.text.as_ref().is_some_and(|text| text.starts_with(['\n', '\r']));
+    let last_line = earlier.rsplit('\n').next().unwrap_or_default();
+    let runs_on =
+        !starts_line && !last_line.starts_with(['#', '-']) && !piece.starts_with(['#', '-', '　']);
+    let joint = match earlier.chars().next_back() {
+        Some(last) if runs_on && (is_cjk(last) || "，、；".contains(last)) => "",
+        Some(last) if runs_on && (last.is_alphanumeric() || ",;".contains(last)) => " ",
+        _ if earlier.contains('\n') && !earlier.contains("\n\n") => "\n",
+        _ => "\n\n",
+    };
+    format!("{earlier}{joint}{}", if joint == " " { piece.trim_start() } else { piece })
+}

@@ -1,0 +1,76 @@
+//! From a chapter's name to its place in story order.
+
+use super::{Book, Code, Refusal, Result};
+use crate::msg;
+use crate::projection::Chapter;
+use crate::story::{Change, ChapterName, Position, Slot};
+
+/// A chapter, or the place that it would take.
+pub(super) struct Place {
+    pub chapter: Chapter,
+    pub is_new: bool,
+}
+
+impl Place {
+    /// The change that must come first in any entry about this chapter.
+    pub fn opening(&self) -> Vec<Change> {
+        self.is_new.then(|| Change::Slot(self.chapter.slot.clone())).into_iter().collect()
+    }
+}
+
+impl Book<'_> {
+    pub(super) fn place(&self, name: &ChapterName) -> Result<Place> {
+        if let Some(chapter) = self.db.chapter(name)? {
+            return Ok(Place { chapter, is_new: false });
+        }
+        if !name.is_customary() {
+            return Err(Code::InvalidArguments.because(msg!("bad-chapter-label", label = name)));
+        }
+        let follows = match name.number() {
+            Some(number) => number,
+            None if name.opens_the_book() => 0,
+            None => self.db.last_number(Position::END)?,
+        };
+        let upper = self.db.position_above(follows)?;
+        let lower = self.db.position_before(upper.unwrap_or(Position::END))?;
+        let position = Position::between(lower, upper, name)
+            .ok_or_else(|| Code::Limit.because(msg!("no-room", chapter = name)))?;
+        let slot = Slot { id: self.db.next_ids()?.chapter, name: name.clone(), position };
+        Ok(Place { chapter: Chapter::unwritten(slot), is_new: true })
+    }
+
+    pub(super) fn committed(&self, name: &ChapterName) -> Result<Chapter> {
+        match self.db.chapter(name)? {
+            Some(chapter) if chapter.revision > 0 || chapter.slot.is_canon() => Ok(chapter),
+            _ => Err(self.not_committed(name)?),
+        }
+    }
+
+    pub(super) fn not_committed(&self, name: &ChapterName) -> Result<Refusal> {
+        let last = self.db.last_number(Position::END)?;
+        Ok(Code::NotFound.because(msg!("chapter-not-committed", chapter = name, last = last)))
+    }
+
+    pub(super) fn next_chapter(&self) -> Result<ChapterName> {
+        Ok(ChapterName::Number(self.db.last_number(Position::END)? + 1))
+    }
+
+    /// The number that due dates are measured against: for an extra, that of the chapter before.
+    pub(super) fn number_of(&self, slot: &Slot) -> Result<u32> {
+        Ok(slot.name.number().map_or_else(|| self.db.last_number(slot.position), Ok)?)
+    }
+
+    /// The end of chapter `name`, or of the book, as the point that this call reads from.
+    pub(super) fn as_of(&mut self, name: Option<&ChapterName>) -> Result<Position> {
+        let Some(name) = name else { return Ok(Position::END) };
+        let at = match (self.db.chapter(name)?, name.number()) {
+            (Some(chapter), _) => chapter.slot.position,
+            (None, Some(number)) => {
+                self.db.position_above(number)?.map_or(Position::END, Position::before)
+            }
+            (None, None) => return Err(self.not_committed(name)?),
+        };
+        self.look_from(self.db.last_number(at)?);
+        Ok(at)
+    }
+}

@@ -1,0 +1,339 @@
+//! Reading the ledgers as of any chapter.
+
+use super::declare::identify;
+use super::views::*;
+use super::{Book, Code, Result, Veil};
+use crate::msg;
+use crate::projection::Chapter;
+use crate::story::{
+    Attribute, Canon, ChapterName, Claim, Debt, DebtKind, DocumentKey, EntityId, EntityKind,
+    Importance, List, Outcome, PlacedFact, Position, WorldList,
+};
+use crate::text::{name_key, near_matches};
+
+/// A book as it stood at the end of one chapter.
+pub struct Reading<'b, 'a> {
+    pub(super) book: &'b Book<'a>,
+    pub(super) at: Position,
+    /// The number of that chapter.
+    pub(super) number: u32,
+    veil: Veil,
+}
+
+impl<'a> Book<'a> {
+    pub fn reading(&mut self, as_of: Option<&ChapterName>) -> Result<Reading<'_, 'a>> {
+        let at = self.as_of(as_of)?;
+        self.reading_at(at)
+    }
+
+    pub(super) fn reading_at(&self, at: Position) -> Result<Reading<'_, 'a>> {
+        Ok(Reading { book: self, at, number: self.db.last_number(at)?, veil: self.veil()? })
+    }
+
+    /// A chapter with the facts and waivers of its current revision.
+    pub fn chapter(
+        &mut self,
+        name: &ChapterName,
+        as_of: Option<&ChapterName>,
+    ) -> Result<(ChapterView, Vec<FactView>, Vec<WaiverView>)> {
+        let id = self.committed(name)?.slot.id;
+        self.notice_edits(&DocumentKey::Text(id))?;
+        let chapter = self.db.chapter_by_id(id)?;
+        let reading = self.reading(as_of)?;
+        if let Some(limit) = as_of.filter(|_| chapter.slot.position > reading.at) {
+            return Err(Code::NotFound.because(msg!(
+                "chapter-after",
+                chapter = name,
+                limit = limit
+            )));
+        }
+        let (book, mut facts) = (reading.book, reading.book.db.facts_of(id)?);
+        facts.retain(|fact| !fact.claim.secret().is_some_and(|secret| reading.veil.hides(secret)));
+        let facts = facts.into_iter().map(|fact| {
+            let evidence = fact.quote().map(str::to_owned);
+            Ok(FactView {
+                id: fact.id,
+                statement: book.describe(&fact.claim)?,
+                evidence,
+                reason: fact.reason,
+            })
+        });
+        let waivers =
+            book.db.waivers(&chapter.slot, u32::MAX)?.into_iter().map(|waiver| WaiverView {
+                id: waiver.finding,
+                rule: waiver.rule,
+                reason: waiver.reason,
+                until_chapter: waiver.until,
+                forced: waiver.forced,
+            });
+        Ok((reading.chapter_view(chapter)?, facts.collect::<Result<_>>()?, waivers.collect()))
+    }
+}
+
+impl Reading<'_, '_> {
+    pub fn character(&self, name: &str) -> Result<CharacterView> {
+        let id = self.identify(EntityKind::Character, name)?;
+        let unknown =
+            || Code::NotFound.because(msg!("nothing-known-yet", name = name, number = self.number));
+        self.character_view(id, u32::MAX)?.ok_or_else(unknown)
+    }
+
+    /// Everyone on file, in the order they were introduced, without what they know.
+    pub fn characters(&self) -> Result<Vec<CharacterView>> {
+        let mut cast = self.book.db.cast(self.at, u32::MAX)?;
+        cast.sort_unstable();
+        cast.into_iter().filter_map(|id| self.character_view(id, 0).transpose()).collect()
+    }
+
+    /// Lists only the last `secrets` things that the character came to know.
+    pub(super) fn character_view(
+        &self,
+        id: EntityId,
+        secrets: u32,
+    ) -> Result<Option<CharacterView>> {
+        let db = self.book.db;
+        let knowledge = Canon::fold(db.knowledge_facts(id, self.at, secrets)?);
+        let Some(card) = db
+            .card(id, self.at)?
+            .or_else(|| (!knowledge.knowledge.is_empty()).then(Default::default))
+        else {
+            return Ok(None);
+        };
+        let facts = |knows| -> Result<Vec<String>> {
+            let shown = knowledge
+                .secrets_of(id, knows)
+                .into_iter()
+                .filter(|secret| !self.veil.hides(*secret));
+            shown.map(|secret| Ok(db.name(secret)?)).collect()
+        };
+        let bonds = card.relationships.iter().map(|(other, bond)| {
+            Ok(BondView {
+                name: db.name(*other)?,
+                dynamic: bond.dynamic.clone(),
+                level: bond.level,
+            })
+        });
+        let text = |attribute| card.attribute(attribute).unwrap_or_default().to_owned();
+        Ok(Some(CharacterView {
+            name: db.name(id)?,
+            aliases: card.list(List::Aliases).to_vec(),
+            protagonist: db.protagonist(self.at)? == Some(id),
+            status: card.status,
+            status_chapter: card.status_since.as_ref().map(|since| since.chapter.clone()),
+            gender: text(Attribute::Gender),
+            role: text(Attribute::Role),
+            realm: text(Attribute::Realm),
+            location: text(Attribute::Location),
+            condition: text(Attribute::Condition),
+            return_condition: text(Attribute::ReturnCondition),
+            items: card.list(List::Items).to_vec(),
+            abilities: card.list(List::Abilities).to_vec(),
+            relationships: bonds.collect::<Result<_>>()?,
+            quantities: self.quantity_views(db.quantity_facts(Some(id), self.at)?)?,
+            knows: facts(true)?,
+            not_knows: facts(false)?,
+            mistaken: card.list(List::Mistaken).to_vec(),
+            last_chapter: card.last_seen,
+            details: card.details,
+        }))
+    }
+
+    pub fn debts(&self, name: Option<&str>) -> Result<Vec<DebtView>> {
+        self.debt_views(name.map(|name| self.identify(EntityKind::Debt, name)).transpose()?)
+    }
+
+    pub(super) fn debt_views(&self, only: Option<EntityId>) -> Result<Vec<DebtView>> {
+        let debts = Canon::fold(self.book.db.debt_facts(only, self.at)?).debts;
+        debts.into_iter().map(|(id, debt)| self.debt_view(id, debt)).collect()
+    }
+
+    fn debt_view(&self, id: EntityId, debt: Debt) -> Result<DebtView> {
+        let closed = |wanted| {
+            debt.closed
+                .clone()
+                .filter(|(outcome, _)| *outcome == wanted)
+                .map(|(_, chapter)| chapter)
+        };
+        Ok(DebtView {
+            name: self.book.db.name(id)?,
+            kind: debt.terms.kind.unwrap_or(DebtKind::Foreshadow),
+            status: debt.status(),
+            planted_chapter: debt.planted.as_ref().map(|planted| planted.chapter.clone()),
+            planned_payoff: debt.terms.planned_payoff,
+            overdue: debt.closed.is_none()
+                && debt.terms.planned_payoff.is_some_and(|due| due <= self.number),
+            paid_chapter: closed(Outcome::Paid),
+            dropped_chapter: closed(Outcome::Dropped),
+            hint_chapters: debt.hints,
+            layer: debt.terms.layer,
+            importance: debt.terms.importance.unwrap_or(Importance::Normal),
+            reader_aware: debt.terms.reader_aware.unwrap_or(true),
+            real_explanation: debt.terms.real_explanation,
+            false_assumption: debt.terms.false_assumption,
+            note: debt.terms.note,
+            evidence: debt.planted.and_then(|planted| planted.quote),
+        })
+    }
+
+    /// The secrets that `person` knows, whose text holds `words`, or all.
+    pub fn secrets(&self, person: Option<&str>, words: Option<&str>) -> Result<Vec<SecretView>> {
+        let db = self.book.db;
+        let person = person.map(|name| self.identify(EntityKind::Character, name)).transpose()?;
+        let words: Vec<String> =
+            words.unwrap_or_default().split_whitespace().map(name_key).collect();
+        let canon = Canon::fold(db.secret_facts(None, self.at)?);
+        let mut people: Vec<_> = canon.knowledge.iter().collect();
+        people.sort_by_key(|((_, secret), knowing)| (*secret, knowing.order));
+        let mut views = Vec::new();
+        for (&id, secret) in canon.secrets.iter().filter(|(id, _)| !self.veil.hides(**id)) {
+            let fact = db.name(id)?;
+            let key = name_key(&fact);
+            if person.is_some_and(|who| !canon.knows(who, id))
+                || !words.iter().all(|word| key.contains(word))
+            {
+                continue;
+            }
+            let (tells, reveal_at, hidden) =
+                (secret.tells.clone(), secret.reveal_at, secret.is_hidden_in(self.number));
+            let mut view = SecretView {
+                fact,
+                tells,
+                reveal_at,
+                hidden,
+                known_by: Vec::new(),
+                unknown_to: Vec::new(),
+            };
+            let first = people.partition_point(|((_, secret), _)| *secret < id);
+            for ((who, _), knowing) in
+                people[first..].iter().take_while(|((_, secret), _)| *secret == id)
+            {
+                if !knowing.knows {
+                    view.unknown_to.push(db.name(*who)?);
+                    continue;
+                }
+                view.known_by.push(KnowerView {
+                    who: db.name(*who)?,
+                    chapter: knowing.since.chapter.clone(),
+                    told_by: knowing.told_by.map(|teller| db.name(teller)).transpose()?,
+                    witnessed_by: knowing.witnessed_by.clone(),
+                    evidence: knowing.since.quote.clone(),
+                });
+            }
+            views.push(view);
+        }
+        Ok(views)
+    }
+
+    pub fn timeline(&self) -> Result<Vec<EventView>> {
+        let mut facts = self.book.db.timeline_facts(self.at)?;
+        facts.sort_by_key(|placed| (placed.position, placed.fact.order()));
+        let events = facts.into_iter().filter_map(|placed| match placed.fact.claim {
+            Claim::Event { time, day, location, event, flashback } => {
+                Some(EventView { chapter: placed.chapter, time, day, location, event, flashback })
+            }
+            _ => None,
+        });
+        Ok(events.collect())
+    }
+
+    pub fn terms(&self, name: Option<&str>) -> Result<Vec<TermView>> {
+        let only = name.map(|name| self.identify(EntityKind::Term, name)).transpose()?;
+        let terms = Canon::fold(self.book.db.term_facts(only, self.at)?).terms.into_iter().map(
+            |(id, term)| {
+                let (name, aliases) = (self.book.db.name(id)?, term.aliases.as_slice().to_vec());
+                Ok(TermView {
+                    name,
+                    kind: term.kind,
+                    aliases,
+                    note: term.note,
+                    first_chapter: term.first_chapter,
+                })
+            },
+        );
+        terms.collect()
+    }
+
+    pub fn world(&self) -> Result<WorldView> {
+        let world = Canon::fold(self.book.db.world_facts(self.at)?).world;
+        let list = |list| {
+            world.lists.get(&list).map(|entries| entries.as_slice().to_vec()).unwrap_or_default()
+        };
+        Ok(WorldView {
+            factions: list(WorldList::Factions),
+            locations: list(WorldList::Locations),
+            rules: list(WorldList::Rules),
+            power_system: world.power_system,
+        })
+    }
+
+    /// `name` is that of a quantity or of its owner.
+    pub fn quantities(&self, name: Option<&str>) -> Result<Vec<QuantityView>> {
+        let mut views = self.quantity_views(self.book.db.quantity_facts(None, self.at)?)?;
+        if let Some(name) = name {
+            let owners = identify(self.book.db, EntityKind::Character, name)?.into_iter();
+            let (key, owners) = (
+                name_key(name),
+                owners.map(|id| Ok(Some(self.book.db.name(id)?))).collect::<Result<Vec<_>>>()?,
+            );
+            views.retain(|view| name_key(&view.name) == key || owners.contains(&view.owner));
+        }
+        Ok(views)
+    }
+
+    fn quantity_views(&self, facts: Vec<PlacedFact>) -> Result<Vec<QuantityView>> {
+        let views = Canon::fold(facts).quantities.into_iter().map(|((owner, _), quantity)| {
+            let owner = owner.map(|owner| self.book.db.name(owner)).transpose()?;
+            Ok(QuantityView {
+                owner,
+                name: quantity.name,
+                balance: quantity.balance,
+                last_chapter: quantity.last_chapter,
+            })
+        });
+        views.collect()
+    }
+
+    /// The last `limit` committed chapters, in story order.
+    pub fn chapters(&self, limit: u32) -> Result<Vec<ChapterView>> {
+        let chapters = self.book.db.written_back_from(self.at, limit)?;
+        chapters.into_iter().rev().map(|chapter| self.chapter_view(chapter)).collect()
+    }
+
+    fn chapter_view(&self, chapter: Chapter) -> Result<ChapterView> {
+        Ok(ChapterView {
+            words: chapter.words(self.book.meta.language),
+            chapter: chapter.slot.name,
+            revision: chapter.revision,
+            title: chapter.head.title,
+            summary: chapter.head.summary,
+            strands: chapter.head.strands,
+            pov: chapter.head.pov.map(|id| self.book.db.name(id)).transpose()?,
+            hook: chapter.head.hook,
+            ending: chapter.head.ending,
+        })
+    }
+
+    pub(super) fn identify(&self, kind: EntityKind, name: &str) -> Result<EntityId> {
+        let db = self.book.db;
+        match identify(db, kind, name)?[..] {
+            [id] => Ok(id),
+            [] => {
+                let names = db.names(kind)?;
+                let refusal =
+                    Code::NotFound.because(msg!("name-not-found", kind = kind, name = name));
+                Err(refusal
+                    .suggesting(near_matches(name, names.iter().map(|(name, _)| name.as_str()))))
+            }
+            ref several => {
+                let names =
+                    several.iter().map(|id| Ok(db.name(*id)?)).collect::<Result<Vec<_>>>()?;
+                Err(super::Refusal::arguments(vec![msg!(
+                    "name-is-shared",
+                    path = "name",
+                    name = name,
+                    names = names
+                )]))
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Bringing a book's cache level with its chain, and dealing with what a crash left behind.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::{Code, Refusal, Result};
+use crate::chain::{Chain, Damage, FORMAT, Fault, Head, Step};
+use crate::msg;
+use crate::projection::Projection;
+use crate::story::{Change, DocumentKey, Entry};
+use crate::text::{Digest, Message};
+use crate::workspace::BookFolder;
+
+const CACHE_FILE: &str = "projection.sqlite";
+
+/// A book's open projection, and what is known of the chain behind it.
+pub struct Cache {
+    pub db: Projection,
+    /// Tells whether the file on disk is still the one that is open.
+    identity: Option<u64>,
+    /// Damage that was found when the chain had this stamp.
+    damage: Option<(Digest, Damage)>,
+    /// Documents of entries that were just replayed, whose files a crash may have left behind.
+    pub unsettled: Vec<DocumentKey>,
+}
+
+/// How a replay went.
+pub struct Replay {
+    pub end: Step,
+    pub head: Head,
+    /// Whether the chain holds the record that the projection had got to.
+    pub continued: bool,
+    touched: Vec<DocumentKey>,
+}
+
+impl Cache {
+    /// Opens the cache if need be and catches it up. The book's lock must be held.
+    pub fn current<'a>(
+        slot: &'a mut Option<Self>,
+        folder: &BookFolder,
+        notices: &mut Vec<Message>,
+    ) -> Result<&'a mut Self> {
+        let path = folder.cache().join(CACHE_FILE);
+        let open = slot.take().filter(|cache| cache.identity == identity(&path));
+        let mut cache = open.map_or_else(|| Self::open(folder), Ok)?;
+        if !cache.catch_up(folder, notices)? {
+            drop(cache);
+            Self::discard(slot, folder)?;
+            notices.push(msg!("chain-replaced"));
+            cache = Self::open(folder)?;
+            cache.catch_up(folder, notices)?;
+        }
+        Ok(slot.insert(cache))
+    }
+
+    pub fn discard(slot: &mut Option<Self>, folder: &BookFolder) -> Result<()> {
+        *slot = None;
+        // The log goes first: left behind, it would be applied to the next database.
+        for suffix in ["-wal", "-shm", ""] {
+            match fs::remove_file(folder.cache().join(format!("{CACHE_FILE}{suffix}"))) {
+                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub fn damage(&self) -> Option<&Damage> {
+        self.damage.as_ref().map(|(_, damage)| damage)
+    }
+
+    fn open(folder: &BookFolder) -> Result<Self> {
+        let path = folder.cache().join(CACHE_FILE);
+        fs::create_dir_all(folder.cache())?;
+        if !path.is_file() || path.is_symlink() {
+            Self::discard(&mut None, folder)?;
+        }
+        let db = Projection::open(&path)?;
+        Ok(Self { db, identity: identity(&path), damage: None, unsettled: Vec::new() })
+    }
+
+    /// False if the cache is of some other chain, such as a newer checkout, and must be rebuilt.
+    fn catch_up(&mut self, folder: &BookFolder, notices: &mut Vec<Message>) -> Result<bool> {
+        let chain = Chain::at(folder.chain());
+        let stamp = chain.stamp()?;
+        if self.damage.as_ref().is_some_and(|(seen, _)| *seen == stamp) {
+            return Ok(true);
+        }
+        self.damage = None;
+        if self.db.stamp()?.as_ref() == Some(&stamp) {
+            return Ok(true);
+        }
+        let transaction = self.db.begin()?;
+        let replay = replay(&chain, &self.db)?;
+        match replay.end {
+            Step::Damaged(Damage { fault: Fault::NewerFormat(format), .. }) => {
+                return Err(Code::NewerFormat.because(msg!(
+                    "newer-format",
+                    format = format,
+                    known = FORMAT
+                )));
+            }
+            // The cache may hold more than can still be read, and keeps the book readable.
+            Step::Damaged(damage) => {
+                transaction.commit()?;
+                self.damage = Some((stamp, damage));
+                return Ok(true);
+            }
+            _ if !replay.continued => return Ok(false),
+            Step::Torn(tail) => {
+                let kept = folder.keep_torn(&chain.torn_bytes(tail)?)?;
+                chain.cut(tail)?;
+                tracing::warn!("set a torn record aside");
+                notices.push(msg!("torn-record", file = kept));
+            }
+            Step::Unterminated(tail) => chain.terminate(tail)?,
+            Step::End | Step::Entry(..) => {}
+        }
+        self.db.set_stamp(&chain.stamp()?)?;
+        transaction.commit()?;
+        self.unsettled = replay.touched;
+        Ok(true)
+    }
+}
+
+/// Verifies the whole chain, and applies the entries that `db` does not have yet.
+pub fn replay(chain: &Chain, db: &Projection) -> Result<Replay> {
+    let applied = db.applied()?;
+    let (mut continued, mut last) = (applied.is_none(), Head::default());
+    let (mut reader, mut touched) = (chain.read()?, Vec::new());
+    loop {
+        let (entry, head) = match reader.step()? {
+            Step::Entry(entry, head) => (entry, head),
+            end => return Ok(Replay { end, head: last, continued, touched }),
+        };
+        if let (true, Some(hash)) = (continued, &head.hash) {
+            db.apply(&entry, head.seq, hash)?;
+            // Files are written before a write returns, so only the last entry's can be behind.
+            touched = documents_of(&entry);
+        }
+        continued |= applied.as_ref().map(|(_, hash)| hash) == head.hash.as_ref();
+        last = head;
+    }
+}
+
+pub fn documents_of(entry: &Entry) -> Vec<DocumentKey> {
+    let mut keys = Vec::new();
+    for change in &entry.changes {
+        let key = match change {
+            Change::Document { key, .. } | Change::Discard { key } => key.clone(),
+            // A new title renames the chapter's file.
+            Change::Revision { chapter, .. } => DocumentKey::Text(*chapter),
+            _ => continue,
+        };
+        if !keys.contains(&key) {
+            keys.push(key);
+        }
+    }
+    keys
+}
+
+pub fn damaged(damage: &Damage) -> Refusal {
+    let fault = match damage.fault {
+        Fault::Missing => return Code::Damaged.because(msg!("chain-missing")),
+        Fault::WrongHash => msg!("fault-hash"),
+        Fault::BrokenLink => msg!("fault-link"),
+        Fault::Unreadable | Fault::NewerFormat(_) => msg!("fault-unreadable"),
+    };
+    Code::Damaged.because(msg!(
+        "chain-damaged",
+        segment = &damage.segment,
+        line = damage.line,
+        fault = fault
+    ))
+}
+
+#[cfg(unix)]
+fn identity(path: &Path) -> Option<u64> {
+    fs::metadata(path).ok().map(|file| std::os::unix::fs::MetadataExt::ino(&file))
+}
+
+/// Elsewhere an open file cannot be deleted or replaced.
+#[cfg(not(unix))]
+fn identity(path: &Path) -> Option<u64> {
+    path.exists().then_some(0)
+}

@@ -1,0 +1,88 @@
+use crate::review::Finding;
+use crate::story::vocabulary;
+use crate::text::Message;
+use crate::{accounts, msg, projection};
+
+pub type Result<T> = std::result::Result<T, Refusal>;
+
+vocabulary!(
+    /// What kind of refusal it is, for programs.
+    Code {
+        InvalidArguments,
+        UnknownTool,
+        BookNotFound,
+        NotFound,
+        Gate,
+        Gap,
+        Conflict,
+        Limit,
+        Forbidden,
+        Busy,
+        Damaged,
+        NewerFormat,
+        Storage,
+        Cache,
+        Internal,
+    }
+);
+
+/// Why a call was not carried out. Its message's hint names the way out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Refusal {
+    pub code: Code,
+    pub message: Message,
+    pub details: Vec<Message>,
+    pub findings: Vec<Finding>,
+}
+
+impl Code {
+    pub fn because(self, message: Message) -> Refusal {
+        Refusal { code: self, message, details: Vec::new(), findings: Vec::new() }
+    }
+}
+
+impl Refusal {
+    /// Everything that is wrong with the arguments, at once.
+    pub fn arguments(details: Vec<Message>) -> Self {
+        Self { details, ..Code::InvalidArguments.because(msg!("bad-arguments")) }
+    }
+
+    pub fn suggesting(mut self, near: Vec<&str>) -> Self {
+        if !near.is_empty() {
+            self.details.push(msg!("did-you-mean", near = near));
+        }
+        self
+    }
+}
+
+fn storage(error: &dyn std::error::Error) -> Refusal {
+    tracing::error!(%error, "storage failed");
+    Code::Storage.because(msg!("storage-failed", cause = error.to_string()))
+}
+
+impl From<std::io::Error> for Refusal {
+    fn from(error: std::io::Error) -> Self {
+        storage(&error)
+    }
+}
+
+impl From<accounts::Error> for Refusal {
+    fn from(error: accounts::Error) -> Self {
+        storage(&error)
+    }
+}
+
+impl From<projection::Error> for Refusal {
+    fn from(error: projection::Error) -> Self {
+        if error.is_environmental() {
+            return storage(&error);
+        }
+        Code::Cache.because(msg!("cache-unusable", cause = error.to_string()))
+    }
+}
+
+impl From<rusqlite::Error> for Refusal {
+    fn from(error: rusqlite::Error) -> Self {
+        projection::Error::from(error).into()
+    }
+}

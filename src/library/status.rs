@@ -1,0 +1,173 @@
+//! Where the book stands, and what to do next.
+
+use serde::Serialize;
+
+use super::describe::some_of;
+use super::query::Reading;
+use super::{Book, Result};
+use crate::msg;
+use crate::projection::Totals;
+use crate::story::{BookMeta, ChapterName, Division, DocumentKey, Figure, Origin, Position, Tier};
+use crate::text::Message;
+
+/// How many things of one kind the to-do list names.
+const NAMED: u32 = 5;
+
+pub struct StatusReport {
+    pub meta: BookMeta,
+    pub chapters: u32,
+    pub words: u64,
+    pub bare_words: u64,
+    pub next_chapter: u32,
+    pub extras: Vec<ChapterName>,
+    pub parts: Vec<Progress>,
+    pub volumes: Vec<Progress>,
+    /// The most urgent first.
+    pub todo: Vec<Message>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Progress {
+    #[serde(flatten)]
+    pub division: Division,
+    /// Chapters of its range that are behind the writer.
+    pub written: u32,
+    pub planned: u32,
+}
+
+impl Book<'_> {
+    pub fn status(&mut self, as_of: Option<&ChapterName>) -> Result<StatusReport> {
+        // Filling in a template is usually done in an editor.
+        for template in
+            self.db.settings()?.into_iter().filter(|info| info.origin == Origin::Template)
+        {
+            self.notice_edits(&template.key)?;
+        }
+        let reading = self.reading(as_of)?;
+        let (db, at) = (reading.book.db, reading.at);
+        let Totals { chapters, words, bare_words, last } =
+            db.totals(at, reading.book.meta.language)?;
+        let parts = reading.progress(Tier::Part)?;
+        let mut todo = if at == Position::END { reading.unfinished_texts()? } else { Vec::new() };
+        todo.extend(reading.pressing_debts()?);
+        todo.extend(reading.part_endings(&parts));
+        todo.extend(reading.red_lines()?.into_iter().map(|line| msg!("todo-pacing", line = line)));
+        todo.extend(reading.next_steps()?);
+        let extras = db
+            .unnumbered()?
+            .into_iter()
+            .filter(|extra| extra.revision > 0 && extra.slot.position <= at);
+        Ok(StatusReport {
+            meta: reading.book.meta.clone(),
+            chapters,
+            words,
+            bare_words,
+            next_chapter: last + 1,
+            extras: extras.map(|extra| extra.slot.name).collect(),
+            parts,
+            volumes: reading.progress(Tier::Volume)?,
+            todo,
+        })
+    }
+}
+
+impl Reading<'_, '_> {
+    pub(super) fn progress(&self, tier: Tier) -> Result<Vec<Progress>> {
+        let progress = self.book.db.divisions(tier)?.into_iter().map(|division| {
+            let planned = division.range.map_or(0, |range| range.last - range.first + 1);
+            let written = division
+                .range
+                .map_or(0, |range| (self.number + 1).saturating_sub(range.first).min(planned));
+            Progress { division, written, planned }
+        });
+        Ok(progress.collect())
+    }
+
+    fn unfinished_texts(&self) -> Result<Vec<Message>> {
+        let db = self.book.db;
+        let mut todo = Vec::new();
+        for info in db.drafts(NAMED)?.into_iter().chain(db.unreviewed(NAMED)?) {
+            let Some(id) = info.key.chapter() else { continue };
+            let name = db.chapter_by_id(id)?.slot.name;
+            todo.push(match (&info.key, info.origin) {
+                (DocumentKey::Text(_), _) => {
+                    msg!("todo-unreviewed", chapter = &name, argument = name.to_string())
+                }
+                (_, Origin::Refused) => {
+                    msg!("todo-refused", chapter = &name, argument = name.to_string())
+                }
+                _ => msg!("todo-draft", chapter = &name, argument = name.to_string()),
+            });
+        }
+        Ok(todo)
+    }
+
+    fn pressing_debts(&self) -> Result<Vec<Message>> {
+        let horizon = self.number + self.book.meta.options.figure(Figure::DueSoon);
+        let dated =
+            self.book.db.open_debts(self.at)?.into_iter().filter_map(|(id, due)| Some((id, due?)));
+        let (overdue, soon): (Vec<_>, Vec<_>) =
+            dated.filter(|&(_, due)| due <= horizon).partition(|&(_, due)| due <= self.number);
+        let named = |debts: &[_]| -> Result<Vec<Message>> {
+            let first = debts.iter().take(NAMED as usize);
+            first
+                .map(|&(id, due)| Ok(msg!("debt-due", name = self.book.db.name(id)?, due = due)))
+                .collect()
+        };
+        let todo = [
+            (!overdue.is_empty()).then_some(msg!(
+                "todo-overdue",
+                count = overdue.len(),
+                debts = named(&overdue)?
+            )),
+            (!soon.is_empty()).then_some(msg!(
+                "todo-due-soon",
+                count = soon.len(),
+                debts = named(&soon)?
+            )),
+        ];
+        Ok(todo.into_iter().flatten().collect())
+    }
+
+    fn part_endings(&self, parts: &[Progress]) -> Vec<Message> {
+        let countdown = self.book.meta.options.figure(Figure::PartCountdown);
+        let open = parts.iter().filter(|part| !part.division.archived && part.written > 0);
+        let endings = open.filter_map(|part| match part.planned - part.written {
+            0 => Some(msg!("todo-archive", number = part.division.number)),
+            left if left <= countdown => {
+                Some(msg!("todo-countdown", number = part.division.number, left = left))
+            }
+            _ => None,
+        });
+        endings.collect()
+    }
+
+    fn next_steps(&self) -> Result<Vec<Message>> {
+        let (db, next) = (self.book.db, self.number + 1);
+        let templates =
+            db.settings()?.into_iter().filter_map(|info| match (info.key, info.origin) {
+                (DocumentKey::Setting(name), Origin::Template) => Some(name),
+                _ => None,
+            });
+        let templates = some_of(templates.collect());
+        let outline = db
+            .chapter(&ChapterName::Number(next))?
+            .map(|chapter| DocumentKey::Outline(chapter.slot.id));
+        let has_outline =
+            outline.map(|key| db.document_info(&key)).transpose()?.flatten().is_some();
+        let mut groundwork = vec![
+            (!templates.is_empty()).then(|| msg!("todo-settings", names = templates)),
+            db.document_info(&DocumentKey::Master)?.is_none().then(|| msg!("todo-master")),
+            db.cast(self.at, 1)?.is_empty().then(|| msg!("todo-canon")),
+        ];
+        let mut writing = vec![
+            (!has_outline).then(|| msg!("todo-outline", number = next)),
+            Some(msg!("todo-write", number = next)),
+        ];
+        // Once the story is under way, writing on matters more than tidying up.
+        if self.number > 0 {
+            std::mem::swap(&mut groundwork, &mut writing);
+        }
+        Ok(groundwork.into_iter().chain(writing).flatten().collect())
+    }
+}

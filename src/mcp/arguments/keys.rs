@@ -1,0 +1,92 @@
+//! Working out which field a key was meant for.
+
+use serde_json::Value;
+
+use super::shape::{Field, Kind, Record};
+use super::synonyms::{SYNONYMS, is_misspelling};
+use crate::text::name_key;
+
+/// The fields that lead from an object to one nested inside it. A route never crosses a list.
+pub type Route<'s> = Vec<&'s Field>;
+
+pub fn record_at<'s>(scope: &'s Record, route: &[&'s Field]) -> &'s Record {
+    route.last().and_then(|field| field.shape.record()).unwrap_or(scope)
+}
+
+/// The field that `key`, found at the end of `route`, has one sensible reading as.
+pub fn resolve<'s>(
+    scope: &'s Record,
+    route: &[&'s Field],
+    key: &str,
+    value: &Value,
+) -> Option<Route<'s>> {
+    let record = record_at(scope, route);
+    if let Some(field) = record.field(key) {
+        return Some([route, &[field]].concat());
+    }
+    let folded = name_key(key);
+    let spelled = |field: &Field| name_key(&field.name) == folded;
+    let synonym = |field: &Field| SYNONYMS.names_key(&folded, &field.name);
+    let misspelt = |field: &Field| is_misspelling(&folded, &field.name);
+    let (own, below, above) =
+        (children(scope, route), descendants(scope, route), ancestors(scope, route));
+    let attempts: [(&[Route<'s>], &dyn Fn(&Field) -> bool); 7] = [
+        (&own, &spelled),
+        (&own, &synonym),
+        (&above, &spelled),
+        (&below, &spelled),
+        (&below, &synonym),
+        (&own, &misspelt),
+        (&above, &synonym),
+    ];
+    // An object is no reading of a field that holds one word: `stats` is not `status`.
+    let takes = |field: &Field| {
+        !value.is_object() || matches!(field.shape.kind, Kind::Record(_) | Kind::List { .. })
+    };
+    attempts.iter().find_map(|(routes, matches)| {
+        let fitting: Vec<_> = routes
+            .iter()
+            .filter(|route| route.last().is_some_and(|f| matches(f) && takes(f)))
+            .collect();
+        let nearest = fitting.iter().map(|route| route.len()).min()?;
+        let mut nearest = fitting.into_iter().filter(|route| route.len() == nearest);
+        nearest.next().filter(|_| nearest.next().is_none()).cloned()
+    })
+}
+
+fn children<'s>(scope: &'s Record, route: &[&'s Field]) -> Vec<Route<'s>> {
+    record_at(scope, route).fields.iter().map(|field| [route, &[field]].concat()).collect()
+}
+
+/// The fields one object down, and the lists two down: `planted` is unmistakable, `name` is not.
+fn descendants<'s>(scope: &'s Record, route: &[&'s Field]) -> Vec<Route<'s>> {
+    let inside = |routes: &[Route<'s>]| -> Vec<Route<'s>> {
+        let objects = routes
+            .iter()
+            .filter(|route| route.last().is_some_and(|field| field.shape.record().is_some()));
+        objects.flat_map(|route| children(scope, route)).collect()
+    };
+    let mut routes = inside(&children(scope, route));
+    let is_list = |route: &Route<'s>| {
+        route.last().is_some_and(|field| matches!(field.shape.kind, Kind::List { .. }))
+    };
+    routes.extend(inside(&routes).into_iter().filter(is_list));
+    routes
+}
+
+/// The fields of the enclosing objects. On a card any key may be the author's own, so nothing
+/// leaves the card: a character's `title` is not the chapter's.
+fn ancestors<'s>(scope: &'s Record, route: &[&'s Field]) -> Vec<Route<'s>> {
+    let on_card = record_at(scope, route).open;
+    let enclosing = (0..route.len()).rev().map(|length| &route[..length]);
+    let reachable = enclosing.take_while(|outer| {
+        let record = record_at(scope, outer);
+        !on_card || record.open || record.rest.is_some()
+    });
+    let is_entered =
+        |candidate: &Route<'s>| route.iter().zip(candidate).all(|(a, b)| a.name == b.name);
+    reachable
+        .flat_map(|outer| children(scope, outer))
+        .filter(|candidate| !is_entered(candidate))
+        .collect()
+}

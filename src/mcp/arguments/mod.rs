@@ -1,0 +1,16 @@
+//! Reading arguments as models really send them.
+//!
+//! A tool's argument type yields a [`Shape`]. The shape is published as a flat schema, and guides
+//! the repair of whatever arrives, so no tool has parsing code of its own.
+
+mod keys;
+mod reader;
+mod scalars;
+mod shape;
+mod synonyms;
+
+pub use reader::read;
+pub use shape::Shape;
+
+#[cfg(test)]
+mod tests;

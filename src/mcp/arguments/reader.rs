@@ -1,0 +1,450 @@
+//! Repairing arguments that have one sensible reading, and refusing the rest all at once.
+
+use serde_json::{Map, Value};
+
+use super::keys::{Route, record_at, resolve};
+use super::scalars::{coerce, shown};
+use super::shape::{Field, Kind, LONGEST_STRING, Listing, Record, Shape};
+use super::synonyms::SYNONYMS;
+use crate::msg;
+use crate::text::{Message, name_key, shorten};
+
+const DEEPEST: usize = 16;
+const MOST_VALUES: usize = 100_000;
+const LONGEST_KEY: usize = 100;
+/// Enough to fix a call by; past it, reading stops.
+const MOST_PROBLEMS: usize = 50;
+
+type Object = Map<String, Value>;
+
+#[derive(Debug, Default)]
+pub struct Read {
+    /// What could be read. It has the shape only if there are no problems.
+    pub arguments: Object,
+    pub notices: Vec<Message>,
+    pub problems: Vec<Message>,
+    /// The paths that `problems` name, which need not be reported as missing too.
+    failed: Vec<String>,
+    values: usize,
+}
+
+pub fn read(shape: &Shape, mut arguments: Object) -> Read {
+    let mut read = Read::default();
+    arguments.retain(|key, value| read.is_within_limits(value, &shorten(key, LONGEST_KEY)));
+    // Even the refusal of a hopeless call must come in the form that was asked for.
+    let json = arguments.shift_remove_entry("json");
+    if let Some(record) = shape.record() {
+        read.arguments =
+            read.scope(record, Value::Object(json.into_iter().chain(arguments).collect()), "");
+    }
+    read
+}
+
+/// One object being filled, with those nested in it. Keys may move within it, and never out.
+struct Scope<'s, 'p> {
+    record: &'s Record,
+    path: &'p str,
+    filled: Object,
+}
+
+impl Scope<'_, '_> {
+    fn path_to(&self, route: &[&Field]) -> String {
+        route.iter().fold(self.path.to_owned(), |path, field| below(&path, &field.name))
+    }
+}
+
+fn below(path: &str, key: &str) -> String {
+    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
+}
+
+/// `characters[].realm`, so that one notice serves a whole list.
+fn general(path: &str) -> String {
+    let mut parts = path.split('[');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |path, part| {
+        format!("{path}[{}", part.trim_start_matches(|c: char| c.is_ascii_digit()))
+    })
+}
+
+fn is_blank(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| text.trim().is_empty())
+}
+
+impl Read {
+    fn notice(&mut self, notice: Message) {
+        if self.notices.len() < MOST_PROBLEMS * 4 && !self.notices.contains(&notice) {
+            self.notices.push(notice);
+        }
+    }
+
+    fn problem(&mut self, path: &str, problem: Message) {
+        if self.problems.len() < MOST_PROBLEMS {
+            self.failed.push(path.to_owned());
+            self.problems.push(problem);
+        }
+    }
+
+    fn is_within_limits(&mut self, value: &Value, path: &str) -> bool {
+        let (mut level, before) = (vec![value], self.values);
+        for _ in 0..DEEPEST {
+            self.values += level.len();
+            if self.values > MOST_VALUES {
+                self.values = before;
+                self.problem(path, msg!("arg-too-many-values", path = path, limit = MOST_VALUES));
+                return false;
+            }
+            let items = level.iter().filter_map(|value| value.as_array()).flatten();
+            level = items
+                .chain(level.iter().filter_map(|value| value.as_object()).flat_map(Map::values))
+                .collect();
+        }
+        if !level.is_empty() {
+            self.problem(path, msg!("arg-too-deep", path = path, limit = DEEPEST));
+        }
+        level.is_empty()
+    }
+
+    /// A list or an object that was sent as JSON inside a string. `None` if that is refused.
+    fn unpack(&mut self, value: Value, path: &str) -> Option<Value> {
+        let Some(text) = value.as_str().map(str::trim) else { return Some(value) };
+        let text = text
+            .strip_prefix("```json")
+            .and_then(|text| text.strip_suffix("```"))
+            .map_or(text, str::trim);
+        let inner = text.get(1..).unwrap_or_default().trim_start();
+        if !(text.starts_with('{')
+            || (text.starts_with('[') && (text.ends_with(']') || inner.starts_with(['{', '"']))))
+        {
+            return Some(value);
+        }
+        if text.matches(',').nth(MOST_VALUES).is_some() {
+            self.problem(path, msg!("arg-too-many-values", path = path, limit = MOST_VALUES));
+            return None;
+        }
+        match serde_json::from_str(text) {
+            Ok(inner) => {
+                self.notice(msg!("arg-unpacked", path = general(path)));
+                self.is_within_limits(&inner, path).then_some(inner)
+            }
+            Err(error) => {
+                self.problem(path, msg!("arg-broken-json", path = path, cause = error.to_string()));
+                None
+            }
+        }
+    }
+
+    fn scope(&mut self, record: &Record, value: Value, path: &str) -> Object {
+        let mut scope = Scope { record, path, filled: Object::new() };
+        self.fill(&mut scope, &[], value, path);
+        self.require(record, &scope.filled, path);
+        scope.filled
+    }
+
+    fn require(&mut self, record: &Record, filled: &Object, path: &str) {
+        for field in &record.fields {
+            let (value, inner) = (filled.get(&field.name), field.shape.record());
+            if let Some((Value::Object(filled), inner)) = value.zip(inner) {
+                self.require(inner, filled, &below(path, &field.name));
+            } else if value.is_none() && field.required {
+                let missing = below(path, &field.name);
+                let problem = match &field.shape.kind {
+                    Kind::Choice(choices) => {
+                        msg!("arg-missing-choice", path = &missing, choices = choices.join(", "))
+                    }
+                    _ => msg!("arg-missing", path = &missing),
+                };
+                if !self.failed.iter().any(|failed| *failed == missing || failed == path) {
+                    self.problem(&missing, problem);
+                }
+            }
+        }
+    }
+
+    /// Reads `value`, which was sent at `from`, as the object at the end of `route`.
+    fn fill<'s>(
+        &mut self,
+        scope: &mut Scope<'s, '_>,
+        route: &[&'s Field],
+        value: Value,
+        from: &str,
+    ) {
+        let record = record_at(scope.record, route);
+        match (self.unpack(value, from), &record.primary) {
+            (None | Some(Value::Null), _) => {}
+            (Some(Value::Object(entries)), _) => {
+                entries
+                    .into_iter()
+                    .for_each(|(key, value)| self.place(scope, route, &key, value, from));
+            }
+            (Some(Value::Array(parts)), _) if parts.iter().all(Value::is_object) => {
+                self.notice(msg!("arg-read-as-object", path = general(from)));
+                parts.into_iter().for_each(|part| self.fill(scope, route, part, from));
+            }
+            (Some(blank), _) if is_blank(&blank) => {
+                self.notice(msg!("arg-blank", path = general(from)))
+            }
+            (Some(bare), Some(primary)) => {
+                self.notice(msg!(
+                    "arg-moved",
+                    path = general(from),
+                    to = general(&below(&scope.path_to(route), primary))
+                ));
+                self.place(scope, route, primary, bare, &scope.path_to(route));
+            }
+            (Some(other), None) => {
+                self.problem(from, msg!("arg-not-object", path = from, given = shown(&other)))
+            }
+        }
+    }
+
+    fn place<'s>(
+        &mut self,
+        scope: &mut Scope<'s, '_>,
+        route: &[&'s Field],
+        key: &str,
+        value: Value,
+        parent: &str,
+    ) {
+        if value.is_null() || self.problems.len() >= MOST_PROBLEMS {
+            return;
+        }
+        let from = below(parent, &shorten(key, LONGEST_KEY));
+        if key.chars().nth(LONGEST_KEY).is_some() {
+            return self.problem(&from, msg!("arg-too-long", path = &from, limit = LONGEST_KEY));
+        }
+        let record = record_at(scope.record, route);
+        let folded = if record.field(key).is_some() { String::new() } else { name_key(key) };
+        let takes_any_key = record.open || record.rest.is_some();
+        let wraps = |entries: &Object| {
+            let holds_fields = || {
+                entries
+                    .iter()
+                    .any(|(key, value)| resolve(scope.record, route, key, value).is_some())
+            };
+            SYNONYMS.wrappers.contains(&folded) || (!takes_any_key && holds_fields())
+        };
+        let named_wrapper = value.is_object() && SYNONYMS.wrappers.contains(&folded);
+        let dotted =
+            key.split_once('.').filter(|(outer, inner)| !outer.is_empty() && !inner.is_empty());
+        let target = resolve(scope.record, route, key, &value).filter(|_| !named_wrapper);
+
+        if let Some(target) = target {
+            let to = scope.path_to(&target);
+            if to != from {
+                self.notice(msg!("arg-moved", path = general(&from), to = general(&to)));
+            }
+            self.deliver(scope, &target, value, &to);
+        } else if let Some((outer, inner)) = dotted {
+            self.notice(msg!("arg-nested", path = general(&from)));
+            self.place(
+                scope,
+                route,
+                outer,
+                Value::Object(Object::from_iter([(inner.to_owned(), value)])),
+                parent,
+            );
+        } else if value.as_object().is_some_and(wraps) {
+            self.notice(msg!("arg-unwrapped", path = general(&from)));
+            self.fill(scope, route, value, parent);
+        } else if SYNONYMS.derived.contains(&folded) && !(scope.path.is_empty() && route.is_empty())
+        {
+            self.notice(msg!("arg-ignored", path = general(&from)));
+        } else if let Some(rest) = record.rest.as_ref().and_then(|rest| record.field(rest)) {
+            self.place(scope, &[route, &[rest]].concat(), key, value, parent);
+        } else if record.open {
+            let to = below(&scope.path_to(route), key);
+            if to != from {
+                self.notice(msg!("arg-moved", path = general(&from), to = general(&to)));
+            }
+            if let Some(value) = self.free(value, &to) {
+                self.insert(scope, route, key, value, &to);
+            }
+        } else {
+            let known: Vec<&str> = record.listed().map(|field| field.name.as_str()).collect();
+            self.problem(&from, msg!("arg-unknown", path = &from, known = known.join(", ")));
+        }
+    }
+
+    fn deliver<'s>(
+        &mut self,
+        scope: &mut Scope<'s, '_>,
+        target: &Route<'s>,
+        value: Value,
+        path: &str,
+    ) {
+        let Some((field, route)) = target.split_last() else { return };
+        if field.shape.record().is_some() {
+            self.fill(scope, target, value, path);
+        } else if let Some(value) = self.value(&field.shape, value, path) {
+            self.insert(scope, route, &field.name, value, path);
+        }
+    }
+
+    fn insert(
+        &mut self,
+        scope: &mut Scope<'_, '_>,
+        route: &[&Field],
+        key: &str,
+        value: Value,
+        path: &str,
+    ) {
+        let nested = route.iter().rev().fold((key.to_owned(), value), |inner, field| {
+            (field.name.clone(), Value::Object(Object::from_iter([inner])))
+        });
+        if !combine(&mut scope.filled, nested) {
+            self.problem(path, msg!("arg-twice", path = path));
+        }
+    }
+
+    /// `None` if the value is blank or refused.
+    fn value(&mut self, shape: &Shape, value: Value, path: &str) -> Option<Value> {
+        match &shape.kind {
+            _ if value.is_null() || self.problems.len() >= MOST_PROBLEMS => None,
+            kind if is_blank(&value) && !matches!(kind, Kind::Text(text) if text.clears) => {
+                self.notice(msg!("arg-blank", path = general(path)));
+                None
+            }
+            Kind::Record(record) => Some(Value::Object(self.scope(record, value, path)))
+                .filter(|read| *read != Value::Object(Object::new())),
+            Kind::List { item, limit } => {
+                let value = self.unpack(value, path)?;
+                let items = self.items(shape, item, value, path);
+                if items.len() > *limit {
+                    self.problem(path, msg!("arg-too-many", path = path, limit = *limit));
+                    return None;
+                }
+                let read = items.into_iter().enumerate().filter_map(|(index, value)| {
+                    self.value(item, value, &format!("{path}[{index}]"))
+                });
+                Some(read.collect())
+            }
+            Kind::Any => self.free(value, path),
+            kind => match coerce(kind, &value, path) {
+                Ok(read) if read == "" && !matches!(kind, Kind::Text(text) if text.clears) => {
+                    self.value(shape, read, path)
+                }
+                Ok(read) => {
+                    let only_trimmed = value.as_str().is_some_and(|text| read == text.trim());
+                    if read != value && !only_trimmed {
+                        self.notice(msg!(
+                            "arg-read-as",
+                            path = general(path),
+                            given = quoted(&value),
+                            value = quoted(&read)
+                        ));
+                    }
+                    Some(read)
+                }
+                Err(problem) => {
+                    self.problem(path, problem);
+                    None
+                }
+            },
+        }
+    }
+
+    /// What was sent for a list, as its items.
+    fn items(&mut self, list: &Shape, item: &Shape, value: Value, path: &str) -> Vec<Value> {
+        let record = item.record();
+        let primary = record.and_then(|record| record.primary.as_deref());
+        let items = match (value, record.zip(primary)) {
+            (Value::Array(items), _) => items,
+            (Value::Object(entries), Some((record, primary)))
+                if is_keyed_by_name(record, &entries) =>
+            {
+                self.notice(msg!("arg-read-as-list", path = general(path)));
+                let entry = |(name, value)| match value {
+                    Value::Object(fields) => Value::Object(
+                        [(primary.to_owned(), Value::String(name))]
+                            .into_iter()
+                            .chain(fields)
+                            .collect(),
+                    ),
+                    other => Value::from_iter([
+                        (primary, Value::String(name)),
+                        (record.secondary.as_deref().unwrap_or_default(), other),
+                    ]),
+                };
+                entries.into_iter().map(entry).collect()
+            }
+            (single, _) => {
+                if list.listing != Listing::Joined {
+                    self.notice(msg!("arg-read-as-list", path = general(path)));
+                }
+                match (single.as_str(), &item.kind) {
+                    (Some(text), Kind::Choice(_) | Kind::Whole { .. }) => text
+                        .split([',', '，', '、', '+', '/', '|'])
+                        .map(|part| part.trim().into())
+                        .collect(),
+                    _ => vec![single],
+                }
+            }
+        };
+        // The schema asks for bare names here, so they need no notice.
+        let expand = |item: Value| match (&item, primary) {
+            (Value::String(_), Some(primary))
+                if list.listing == Listing::Names && !is_blank(&item) =>
+            {
+                Value::from_iter([(primary, item)])
+            }
+            _ => item,
+        };
+        items.into_iter().map(expand).collect()
+    }
+
+    /// The value of a field that the author made up, without its blanks.
+    fn free(&mut self, value: Value, path: &str) -> Option<Value> {
+        match value {
+            Value::Null => None,
+            Value::Array(items) => {
+                let items: Vec<_> =
+                    items.into_iter().filter_map(|item| self.free(item, path)).collect();
+                (!items.is_empty()).then_some(items.into())
+            }
+            Value::Object(parts) => {
+                let part = |(key, part): (String, Value)| {
+                    let value = self.free(part, &below(path, &shorten(&key, LONGEST_KEY)))?;
+                    Some((key, value))
+                };
+                Some(Value::Object(parts.into_iter().filter_map(part).collect()))
+            }
+            Value::String(text) if text.chars().nth(LONGEST_STRING).is_some() => {
+                self.problem(path, msg!("arg-too-long", path = path, limit = LONGEST_STRING));
+                None
+            }
+            blank if is_blank(&blank) => {
+                self.notice(msg!("arg-blank", path = general(path)));
+                None
+            }
+            other => Some(other),
+        }
+    }
+}
+
+fn quoted(value: &Value) -> String {
+    if value.is_string() { format!("\"{}\"", shown(value)) } else { shown(value) }
+}
+
+/// `{"沈砚": {...}, "赵烈": {...}}` in place of a list of entries with names.
+fn is_keyed_by_name(record: &Record, entries: &Object) -> bool {
+    entries.iter().all(|(key, value)| {
+        (value.is_object() || record.secondary.is_some())
+            && resolve(record, &[], key, value).is_none()
+    })
+}
+
+/// Adds an entry, joining objects and lists. False if the key already has another value.
+fn combine(object: &mut Object, (key, value): (String, Value)) -> bool {
+    match (object.get_mut(&key), value) {
+        (None, value) => object.insert(key, value).is_none(),
+        (Some(Value::Object(known)), Value::Object(added)) => {
+            added.into_iter().all(|entry| combine(known, entry))
+        }
+        (Some(known), value) if *known == value => true,
+        (Some(Value::Array(known)), Value::Array(added)) => {
+            known.extend(added);
+            true
+        }
+        _ => false,
+    }
+}

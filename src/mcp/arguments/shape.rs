@@ -1,0 +1,225 @@
+//! What an argument may be, derived from its Rust type.
+//!
+//! Types say more than JSON Schema can through `#[schemars(extend(...))]`:
+//!
+//! | Key | Meaning |
+//! |---|---|
+//! | `x-primary` | The field that a bare value stands for: `"沈砚"` is `{"name": "沈砚"}` |
+//! | `x-secondary` | The field that the value stands for in `{"沈砚": "friend"}` |
+//! | `x-rest` | The field that takes keys which fit nowhere else |
+//! | `x-clears` | A blank string is a value, and not an omission |
+//! | `x-long` | A document: kept as sent, and limited by the library |
+//! | `x-join` | What joins a list that was sent for this text |
+//! | `x-chapter` | A number, or the label of an unnumbered chapter |
+//! | `x-unlisted`, `x-opaque`, `x-names`, `x-joined` | See [`Listing`] |
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::{Map, Value, json};
+
+pub const LONGEST_STRING: usize = 4000;
+pub const LONGEST_LIST: usize = 5000;
+
+#[derive(Clone, Debug)]
+pub struct Shape {
+    pub(super) kind: Kind,
+    pub(super) listing: Listing,
+    description: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Text(Text),
+    Whole { min: i64, max: i64 },
+    Number,
+    Flag,
+    Choice(Vec<String>),
+    Chapter,
+    List { item: Box<Shape>, limit: usize },
+    Record(Record),
+    Any,
+}
+
+#[derive(Clone, Debug)]
+pub struct Text {
+    /// `None` for a document.
+    pub limit: Option<usize>,
+    pub clears: bool,
+    pub join: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub fields: Vec<Field>,
+    /// Takes keys of the author's own.
+    pub open: bool,
+    pub primary: Option<String>,
+    pub secondary: Option<String>,
+    pub rest: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: String,
+    pub shape: Shape,
+    pub required: bool,
+}
+
+/// How an argument appears in the tool list, where every byte is paid for on every turn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Listing {
+    Full,
+    /// Accepted, but not shown.
+    Unlisted,
+    /// An object whose fields are not spelled out.
+    Opaque,
+    /// A list of records, shown as a list of their names.
+    Names,
+    /// A list of words, shown as one string.
+    Joined,
+}
+
+impl Shape {
+    pub fn of<T: JsonSchema>() -> Self {
+        let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+        let schema = settings.into_generator().into_root_schema_for::<T>();
+        Self { description: None, ..Self::from_schema(schema.as_value()) }
+    }
+
+    /// Adds the fields of `common`, of which only those named in `listed` are shown.
+    pub fn including(mut self, common: Self, listed: &[&str]) -> Self {
+        if let (Kind::Record(own), Kind::Record(common)) = (&mut self.kind, common.kind) {
+            own.fields.extend(common.fields.into_iter().map(|mut field| {
+                if !listed.contains(&field.name.as_str()) {
+                    field.shape.listing = Listing::Unlisted;
+                }
+                field
+            }));
+        }
+        self
+    }
+
+    /// A schema that every client takes: one `type` a node, and no references or alternatives.
+    pub fn publish(&self) -> Map<String, Value> {
+        let mut description = self.description.clone();
+        let schema = match (&self.kind, self.listing) {
+            (_, Listing::Opaque) | (Kind::Any, _) => json!({ "type": "object" }),
+            (_, Listing::Names) => json!({ "type": "array", "items": { "type": "string" } }),
+            (_, Listing::Joined) | (Kind::Text(_), _) => json!({ "type": "string" }),
+            (Kind::Whole { .. } | Kind::Chapter, _) => json!({ "type": "integer" }),
+            (Kind::Number, _) => json!({ "type": "number" }),
+            (Kind::Flag, _) => json!({ "type": "boolean" }),
+            (Kind::Choice(choices), _) => {
+                // Some clients strip `enum`, so the description has the values too.
+                description = match description {
+                    Some(text) if choices.iter().all(|choice| text.contains(choice)) => Some(text),
+                    Some(text) => Some(format!("{}. {text}", choices.join("|"))),
+                    None => Some(choices.join("|")),
+                };
+                json!({ "type": "string", "enum": choices })
+            }
+            (Kind::List { item, .. }, _) => json!({ "type": "array", "items": item.publish() }),
+            (Kind::Record(record), _) => record.publish(),
+        };
+        let mut schema = schema.as_object().cloned().unwrap_or_default();
+        schema.extend(description.map(|text| ("description".to_owned(), text.into())));
+        schema
+    }
+
+    pub(super) fn record(&self) -> Option<&Record> {
+        match &self.kind {
+            Kind::Record(record) => Some(record),
+            _ => None,
+        }
+    }
+
+    fn from_schema(schema: &Value) -> Self {
+        let has = |key: &str| schema.get(key).is_some();
+        let text = |key: &str| schema[key].as_str().map(str::to_owned);
+        let size = |key: &str| schema[key].as_u64().map(|size| size as usize);
+        // An optional value has the types `[T, "null"]`.
+        let kind = match schema["type"].as_str().or(schema["type"][0].as_str()) {
+            _ if has("x-chapter") => Kind::Chapter,
+            _ if has("enum") => {
+                let choices =
+                    schema["enum"].as_array().into_iter().flatten().filter_map(Value::as_str);
+                Kind::Choice(choices.map(str::to_owned).collect())
+            }
+            Some("string") => Kind::Text(Text {
+                limit: (!has("x-long")).then(|| size("maxLength").unwrap_or(LONGEST_STRING)),
+                clears: has("x-clears"),
+                join: text("x-join")
+                    .unwrap_or_else(|| if has("x-long") { "\n\n" } else { "; " }.to_owned()),
+            }),
+            Some("integer") => {
+                let bound = i64::from(i32::MAX);
+                let (min, max) = (schema["minimum"].as_i64(), schema["maximum"].as_i64());
+                Kind::Whole { min: min.unwrap_or(-bound), max: max.unwrap_or(bound) }
+            }
+            Some("number") => Kind::Number,
+            Some("boolean") => Kind::Flag,
+            Some("array") => {
+                let item =
+                    Box::new(Self { description: None, ..Self::from_schema(&schema["items"]) });
+                Kind::List { item, limit: size("maxItems").unwrap_or(LONGEST_LIST) }
+            }
+            Some("object") => {
+                let required = |name: &str| {
+                    schema["required"].as_array().is_some_and(|all| all.contains(&name.into()))
+                };
+                let fields =
+                    schema["properties"].as_object().into_iter().flatten().map(|(name, field)| {
+                        Field {
+                            name: name.clone(),
+                            shape: Self::from_schema(field),
+                            required: required(name),
+                        }
+                    });
+                Kind::Record(Record {
+                    fields: fields.collect(),
+                    open: has("additionalProperties"),
+                    primary: text("x-primary"),
+                    secondary: text("x-secondary"),
+                    rest: text("x-rest"),
+                })
+            }
+            _ => Kind::Any,
+        };
+        let listings = [
+            ("x-unlisted", Listing::Unlisted),
+            ("x-opaque", Listing::Opaque),
+            ("x-names", Listing::Names),
+            ("x-joined", Listing::Joined),
+        ];
+        let listing = listings
+            .iter()
+            .find(|(key, _)| has(key))
+            .map_or(Listing::Full, |(_, listing)| *listing);
+        Self { kind, listing, description: text("description").map(|text| text.replace('\n', " ")) }
+    }
+}
+
+impl Record {
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    pub fn listed(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| field.shape.listing != Listing::Unlisted)
+    }
+
+    fn publish(&self) -> Value {
+        let properties: Map<_, _> =
+            self.listed().map(|field| (field.name.clone(), field.shape.publish().into())).collect();
+        let required: Vec<_> =
+            self.listed().filter(|field| field.required).map(|field| &field.name).collect();
+        let mut schema = json!({ "type": "object" });
+        if !properties.is_empty() {
+            schema["properties"] = properties.into();
+        }
+        if !required.is_empty() {
+            schema["required"] = json!(required);
+        }
+        schema
+    }
+}

@@ -1,0 +1,56 @@
+//! Other words for keys and values. They are in `synonyms.toml`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::text::name_key;
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Synonyms {
+    pub wrappers: Spellings,
+    pub derived: Spellings,
+    keys: BTreeMap<String, Spellings>,
+    values: BTreeMap<String, Spellings>,
+}
+
+pub static SYNONYMS: LazyLock<Synonyms> =
+    LazyLock::new(|| toml::from_str(include_str!("synonyms.toml")).unwrap_or_default());
+
+/// Words as [`name_key`] folds them.
+#[derive(Default, Deserialize)]
+#[serde(from = "String")]
+pub struct Spellings(Vec<String>);
+
+impl From<String> for Spellings {
+    fn from(words: String) -> Self {
+        Self(words.split_whitespace().map(name_key).collect())
+    }
+}
+
+impl Spellings {
+    pub fn contains(&self, folded: &str) -> bool {
+        self.0.iter().any(|word| word == folded)
+    }
+}
+
+impl Synonyms {
+    pub fn names_key(&self, folded: &str, key: &str) -> bool {
+        self.keys.get(key).is_some_and(|words| words.contains(folded))
+    }
+
+    pub fn names_value(&self, folded: &str, value: &str) -> bool {
+        self.values.get(value).is_some_and(|words| words.contains(folded))
+    }
+}
+
+/// One slip of the pen, in a word long enough that it cannot be another word.
+pub fn is_misspelling(folded: &str, word: &str) -> bool {
+    let word = name_key(word);
+    let plural = |long: &str, short: &str| long.strip_suffix('s') == Some(short);
+    plural(folded, &word)
+        || plural(&word, folded)
+        || (word.len() >= 5 && strsim::osa_distance(folded, &word) == 1)
+}

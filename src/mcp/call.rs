@@ -1,0 +1,93 @@
+//! One tool call in progress.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Toolbox;
+use super::voice::Voice;
+use crate::library::{Book, Caller, Library, Refusal, Report, Result};
+use crate::msg;
+use crate::settings::Presentation;
+use crate::story::{ChapterName, ChapterRange};
+use crate::text::Language;
+
+// The arguments that every tool takes.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Common {
+    pub book_id: Option<String>,
+    pub json: bool,
+    /// As at the end of this chapter
+    pub as_of: Option<ChapterName>,
+    #[schemars(range(min = 1))]
+    pub max_chars: Option<u32>,
+    pub cursor: Option<u32>,
+    /// Show hidden secrets
+    pub spoilers: bool,
+    /// Makes a retried append harmless
+    pub request_id: Option<String>,
+}
+
+pub struct Call<'a> {
+    pub library: &'a Library,
+    pub presentation: &'a Presentation,
+    pub caller: &'a Caller,
+    pub common: Common,
+    pub report: Report,
+    /// For a reply that has no book to take its language from.
+    guessed: Language,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(toolbox: &'a Toolbox, caller: &'a Caller, arguments: &Map<String, Value>) -> Self {
+        let samples = arguments.values().filter_map(Value::as_str).take(20);
+        let sample: String = samples.flat_map(|text| text.chars().take(50)).collect();
+        let json = arguments.get("json").is_some_and(|json| *json == true || *json == "true");
+        Self {
+            library: &toolbox.library,
+            presentation: &toolbox.presentation,
+            caller,
+            common: Common { json, ..Common::default() },
+            report: Report::default(),
+            guessed: Language::guess(&sample),
+        }
+    }
+
+    /// Runs a use case on the book that the call means.
+    pub fn book<T>(&mut self, use_case: impl Fn(&mut Book<'_>) -> Result<T>) -> Result<T> {
+        let id = self.library.resolve(self.caller, self.common.book_id.as_deref())?;
+        self.report.spoilers = self.common.spoilers;
+        self.library.with_book(self.caller, &id, &mut self.report, use_case)
+    }
+
+    pub fn language(&self) -> Language {
+        self.report.standing.as_ref().map_or(self.guessed, |standing| standing.language)
+    }
+
+    pub fn voice(&self) -> Voice<'_> {
+        Voice::new(self.language(), &self.report.veil)
+    }
+
+    pub fn book_name(&self) -> String {
+        self.report.standing.as_ref().map(|standing| standing.id.to_string()).unwrap_or_default()
+    }
+
+    /// Names the arguments that are still in `leftovers` after an action took those it needs.
+    pub fn ignore(&mut self, leftovers: &impl Serialize) {
+        let Ok(Value::Object(leftovers)) = serde_json::to_value(leftovers) else { return };
+        for (name, _) in leftovers.iter().filter(|(_, value)| !value.is_null()) {
+            self.report.notices.push(msg!("arg-ignored", path = name));
+        }
+    }
+}
+
+/// Takes an argument that this action cannot do without.
+pub fn needed<T>(argument: &mut Option<T>, name: &str) -> Result<T> {
+    argument.take().ok_or_else(|| Refusal::arguments(vec![msg!("arg-missing", path = name)]))
+}
+
+pub fn ranges(text: &str, name: &str) -> Result<Vec<ChapterRange>> {
+    ChapterRange::parse_list(text)
+        .ok_or_else(|| Refusal::arguments(vec![msg!("bad-ranges", path = name, given = text)]))
+}

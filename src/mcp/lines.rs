@@ -1,0 +1,289 @@
+//! Entries of the ledgers as lines of Markdown, the same in queries and briefs.
+
+use serde_json::json;
+
+use super::reply::Row;
+use super::voice::Voice;
+use crate::library::{
+    ChapterView, CharacterView, DebtView, EventView, Finding, Progress, QuantityView, SecretView,
+    TermView,
+};
+use crate::msg;
+use crate::story::{Attribute, DebtKind, Importance, List, Memory, Scale, Status};
+use crate::text::{Argument, Language, Message};
+
+pub fn length(words: impl Into<Argument>, language: Language) -> Message {
+    match language {
+        Language::English => msg!("length-words", count = words.into()),
+        _ => msg!("length-characters", count = words.into()),
+    }
+}
+
+/// `label: value`, unless the value is empty.
+pub fn labelled(
+    voice: Voice<'_>,
+    label: impl Into<Argument>,
+    value: impl Into<Argument>,
+) -> Option<String> {
+    let value = value.into();
+    let is_empty = matches!(&value, Argument::Text(text) if text.is_empty())
+        || value == Argument::List(Vec::new());
+    (!is_empty).then(|| voice.say(&msg!("labelled", label = label.into(), value = value)))
+}
+
+pub fn joined(parts: impl IntoIterator<Item = Option<String>>) -> String {
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+fn optional(voice: Voice<'_>, label: Message, value: &Option<String>) -> Option<String> {
+    labelled(voice, label, value.as_ref()?)
+}
+
+fn bold(voice: Voice<'_>, name: &str) -> Option<String> {
+    Some(format!("**{}**", voice.spell(name)))
+}
+
+pub fn finding(voice: Voice<'_>, finding: &Finding, with_chapter: bool) -> Row {
+    let (message, hint) = (voice.say(&finding.message), voice.hint(&finding.message));
+    let because = finding
+        .because
+        .as_ref()
+        .map(|because| (&because.chapter, voice.spell(because.quote.clone())));
+    let chapter = with_chapter.then(|| voice.spell(&finding.chapter));
+    let lines = [
+        Some(format!(
+            "{} {message}",
+            joined([
+                Some(format!("**{}** `{}`", voice.spell(finding.severity), finding.id)),
+                chapter
+            ])
+        )),
+        labelled(voice, msg!("label-quote"), &finding.quote),
+        because
+            .as_ref()
+            .map(|(chapter, quote)| voice.say(&msg!("because", chapter = *chapter, quote = quote))),
+        Some(hint.clone()),
+    ];
+    let json = json!({
+        "id": finding.id,
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "chapter": finding.chapter,
+        "message": message,
+        "quote": finding.quote,
+        "because": because.map(|(chapter, quote)| json!({ "chapter": chapter, "quote": quote })),
+        "hint": hint,
+    });
+    Row::new(lines.into_iter().flatten().collect::<Vec<_>>().join("\n  "), &json)
+}
+
+/// Who someone is and how they stand: what a scene can contradict.
+pub fn character_state(voice: Voice<'_>, card: &CharacterView) -> String {
+    let status = card.status_chapter.as_ref().filter(|_| card.status != Status::Active);
+    joined([
+        bold(voice, &card.name),
+        card.protagonist.then(|| voice.say(&msg!("label-protagonist"))),
+        status.map(|chapter| {
+            voice.say(&msg!("status-since", status = card.status, chapter = chapter))
+        }),
+        labelled(voice, Attribute::ReturnCondition, &card.return_condition)
+            .filter(|_| status.is_some()),
+        labelled(voice, List::Aliases, card.aliases.clone()),
+        (!card.gender.is_empty()).then(|| voice.spell(Argument::Word(card.gender.clone()))),
+        labelled(voice, Attribute::Role, &card.role),
+        labelled(voice, Attribute::Realm, &card.realm),
+        labelled(voice, Attribute::Location, &card.location),
+        labelled(voice, Attribute::Condition, &card.condition),
+        labelled(voice, List::Items, card.items.clone()),
+    ])
+}
+
+/// The rest of a card, a line for each topic.
+pub fn character_details(voice: Voice<'_>, card: &CharacterView) -> Vec<String> {
+    let bonds = card.relationships.iter().map(|bond| {
+        let parts = [bond.dynamic.clone(), bond.level.map(|level| format!("{level}/5"))];
+        match parts.into_iter().flatten().collect::<Vec<_>>() {
+            parts if parts.is_empty() => Argument::from(&bond.name),
+            parts => msg!("with-aside", name = &bond.name, aside = parts).into(),
+        }
+    });
+    let quantities =
+        card.quantities.iter().map(|quantity| format!("{} {}", quantity.name, quantity.balance));
+    let sentences =
+        |facts: &[String]| facts.iter().map(|fact| msg!("quoted", text = fact)).collect::<Vec<_>>();
+    let details = card
+        .details
+        .iter()
+        .map(|(field, value)| labelled(voice, Argument::Word(field.clone()), value.to_string()));
+    let topics = [
+        labelled(voice, msg!("label-knows"), sentences(&card.knows)),
+        labelled(voice, msg!("label-not-knows"), sentences(&card.not_knows)),
+        labelled(voice, List::Mistaken, sentences(&card.mistaken)),
+        labelled(voice, List::Abilities, card.abilities.clone()),
+        labelled(voice, msg!("label-relationships"), bonds.collect::<Vec<_>>()),
+        labelled(voice, msg!("label-quantities"), quantities.collect::<Vec<_>>()),
+    ];
+    topics.into_iter().chain(details).flatten().collect()
+}
+
+pub fn debt(voice: Voice<'_>, debt: &DebtView) -> String {
+    let closed = debt.paid_chapter.as_ref().or(debt.dropped_chapter.as_ref());
+    joined([
+        bold(voice, &debt.name),
+        (debt.kind != DebtKind::Foreshadow).then(|| voice.spell(debt.kind)),
+        debt.layer.and_then(|layer| labelled(voice, msg!("label-layer"), layer)),
+        labelled(voice, msg!("label-importance"), debt.importance)
+            .filter(|_| debt.importance != Importance::Normal),
+        debt.planted_chapter
+            .as_ref()
+            .map(|chapter| voice.say(&msg!("debt-planted-in", chapter = chapter))),
+        debt.hint_chapters
+            .last()
+            .map(|chapter| voice.say(&msg!("debt-hinted-in", chapter = chapter))),
+        match (closed, debt.planned_payoff) {
+            (Some(chapter), _) => {
+                Some(voice.say(&msg!("status-since", status = debt.status, chapter = chapter)))
+            }
+            (None, Some(due)) if debt.overdue => {
+                Some(voice.say(&msg!("debt-overdue-since", due = due)))
+            }
+            (None, due) => due.map(|due| voice.say(&msg!("debt-due-in", due = due))),
+        },
+        (!debt.reader_aware).then(|| voice.say(&msg!("debt-unnoticed"))),
+        optional(voice, msg!("label-quote"), &debt.evidence),
+        optional(voice, msg!("label-real-explanation"), &debt.real_explanation),
+        optional(voice, msg!("label-false-assumption"), &debt.false_assumption),
+        debt.note.as_ref().map(|note| voice.spell(note)),
+    ])
+}
+
+pub fn secret(voice: Voice<'_>, secret: &SecretView) -> String {
+    let knowers = secret.known_by.iter().map(|knower| {
+        let told = knower.told_by.as_ref().map(|teller| msg!("told-by", name = teller).into());
+        let source = told.into_iter().chain(knower.witnessed_by.as_ref().map(Argument::from));
+        let aside: Vec<Argument> =
+            std::iter::once((&knower.chapter).into()).chain(source).collect();
+        msg!("with-aside", name = &knower.who, aside = aside)
+    });
+    joined([
+        bold(voice, &secret.fact),
+        labelled(voice, msg!("label-known-by"), knowers.collect::<Vec<_>>()),
+        labelled(voice, msg!("label-unknown-to"), secret.unknown_to.clone()),
+        secret.reveal_at.map(|number| voice.say(&msg!("reveal-at", number = number))),
+    ])
+}
+
+pub fn event(voice: Voice<'_>, event: &EventView) -> String {
+    let spell = |text: &Option<String>| text.as_ref().map(|text| voice.spell(text));
+    joined([
+        Some(voice.spell(&event.chapter)),
+        event.flashback.then(|| voice.say(&msg!("label-flashback"))),
+        event.day.map(|day| voice.say(&msg!("story-day", day = day))),
+        spell(&event.time),
+        spell(&event.location),
+        spell(&event.event),
+    ])
+}
+
+pub fn term(voice: Voice<'_>, term: &TermView) -> String {
+    joined([
+        bold(voice, &term.name),
+        Some(voice.spell(term.kind)),
+        labelled(voice, List::Aliases, term.aliases.clone()),
+        Some(voice.spell(&term.first_chapter)),
+        term.note.as_ref().map(|note| voice.spell(note)),
+    ])
+}
+
+pub fn quantity(voice: Voice<'_>, quantity: &QuantityView) -> String {
+    joined([
+        quantity.owner.as_ref().map(|owner| voice.spell(owner)),
+        labelled(voice, &quantity.name, quantity.balance.to_string()),
+        Some(voice.spell(&quantity.last_chapter)),
+    ])
+}
+
+pub fn memory(voice: Voice<'_>, memory: &Memory) -> String {
+    joined([
+        Some(format!("#{} **{}**", memory.id.0, voice.spell(&memory.title))),
+        Some(voice.spell(&memory.kind)),
+        (!memory.tags.is_empty()).then(|| voice.spell(memory.tags.clone())),
+        Some(voice.spell(&memory.content)),
+    ])
+}
+
+pub fn chapter_heading(voice: Voice<'_>, chapter: &ChapterView) -> String {
+    let title = chapter.title.as_ref().map(|title| voice.spell(title));
+    format!("{} {}", voice.spell(&chapter.chapter), title.unwrap_or_default()).trim_end().to_owned()
+}
+
+/// How a chapter leaves off: its time, place and hook.
+pub fn chapter_close(voice: Voice<'_>, chapter: &ChapterView) -> [Option<String>; 2] {
+    let ending =
+        chapter.ending.iter().flat_map(|ending| [&ending.time, &ending.location]).flatten();
+    let hook = chapter
+        .hook
+        .iter()
+        .flat_map(|hook| [Some(Argument::from(hook.kind)), hook.strength.map(Argument::from)]);
+    [
+        labelled(voice, msg!("label-ending"), ending.collect::<Vec<_>>()),
+        labelled(voice, msg!("label-hook"), hook.flatten().collect::<Vec<_>>()),
+    ]
+}
+
+pub fn progress(voice: Voice<'_>, progress: &Progress) -> String {
+    let division = &progress.division;
+    let written = |range: crate::story::ChapterRange| {
+        voice.say(&msg!(
+            "division-progress",
+            range = range.to_string(),
+            written = progress.written,
+            planned = progress.planned
+        ))
+    };
+    joined([
+        Some(voice.say(&division.label())),
+        division.title.as_ref().map(|title| voice.spell(title)),
+        division.range.map(written),
+        division.archived.then(|| voice.say(&msg!("label-archived"))),
+        optional(voice, msg!("label-hook"), &division.hook),
+    ])
+}
+
+pub fn scale_summary(voice: Voice<'_>, scale: &Scale, language: Language) -> String {
+    voice.say(&msg!(
+        "scale-summary",
+        length = length(scale.words, language),
+        chapters = scale.chapters,
+        parts = scale.parts,
+        volumes = scale.volumes,
+        tiers = scale.power_tiers,
+    ))
+}
+
+/// A table with a column for each of `scales`.
+pub fn scale_table(voice: Voice<'_>, scales: &[(Message, Scale)]) -> Vec<String> {
+    let rows: [(Message, fn(&Scale) -> String); 8] = [
+        (msg!("scale-length"), |scale| scale.words.to_string()),
+        (msg!("scale-chapters"), |scale| scale.chapters.to_string()),
+        (msg!("scale-chapter-range"), |scale| {
+            format!("{}-{}", scale.fewest_chapters, scale.most_chapters)
+        }),
+        (msg!("scale-parts"), |scale| scale.parts.to_string()),
+        (msg!("scale-volumes"), |scale| scale.volumes.to_string()),
+        (msg!("scale-tiers"), |scale| scale.power_tiers.to_string()),
+        (msg!("scale-villains"), |scale| scale.villain_layers.to_string()),
+        (msg!("scale-suspense"), |scale| scale.suspense_layers.to_string()),
+    ];
+    let row = |label: String, cell: &dyn Fn(&(Message, Scale)) -> String| {
+        format!("| {label} | {} |", scales.iter().map(cell).collect::<Vec<_>>().join(" | "))
+    };
+    let heading = [
+        String::new(),
+        row(voice.say(&msg!("scale")), &|(title, _)| voice.say(title)),
+        row("---".to_owned(), &|_| "---".to_owned()),
+    ];
+    let body =
+        rows.iter().map(|(label, figure)| row(voice.say(label), &|(_, scale)| figure(scale)));
+    heading.into_iter().chain(body).chain([String::new()]).collect()
+}

@@ -1,0 +1,114 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Tool;
+use crate::library::{self, Proposal, Result, WaiverRequest};
+use crate::mcp::call::Call;
+use crate::mcp::lines;
+use crate::mcp::reply::Reply;
+use crate::msg;
+use crate::story::deltas::Deltas;
+use crate::story::{ChapterName, Ending, FactId, Hook, Strand};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Commit {
+    /// 0 holds what is true before the story, and has no text. Or a label: 楔子, Prologue
+    chapter: ChapterName,
+    /// Default: the draft
+    #[schemars(extend("x-long" = true))]
+    text: Option<String>,
+    #[schemars(length(max = 200))]
+    title: Option<String>,
+    summary: Option<String>,
+    /// quest (main plot), fire (relationships) or constellation (world); join several with +
+    #[serde(default)]
+    #[schemars(extend("x-joined" = true))]
+    strand: Vec<Strand>,
+    pov: Option<String>,
+    hook: Option<Hook>,
+    ending: Option<Ending>,
+    #[serde(default)]
+    deltas: Deltas,
+    /// Findings to accept
+    #[serde(default)]
+    waive: Vec<WaiverRequest>,
+    #[serde(default)]
+    unwaive: Vec<String>,
+    /// Fact ids, from webnovel_query kind=chapter
+    #[serde(default)]
+    retract: Vec<FactId>,
+    #[serde(default)]
+    replace_facts: bool,
+    #[serde(default)]
+    use_draft: bool,
+    base_revision: Option<u32>,
+    receipt: Option<String>,
+    /// Owner only: waive everything
+    #[serde(default)]
+    force: bool,
+}
+
+impl Tool for Commit {
+    const NAME: &str = "commit";
+    const DESCRIPTION: &str = "Check a chapter and save it with the facts that changed in it (deltas). \
+        If refused, the text is kept as a draft: fix or waive the findings and send the deltas again. \
+        Committing a chapter again revises it and keeps what you leave out.";
+
+    fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let request = library::Commit {
+            chapter: self.chapter,
+            proposal: Proposal {
+                text: self.text,
+                pov: self.pov,
+                deltas: self.deltas,
+                retract: self.retract,
+                replace_facts: self.replace_facts,
+            },
+            use_draft: self.use_draft,
+            base_revision: self.base_revision,
+            receipt: self.receipt,
+            title: self.title,
+            summary: self.summary,
+            strands: self.strand,
+            hook: self.hook,
+            ending: self.ending,
+            waive: self.waive,
+            unwaive: self.unwaive,
+            force: self.force,
+        };
+        let committed = call.book(|book| book.commit(&request))?;
+        let (voice, book, chapter) = (call.voice(), call.book_name(), &committed.chapter);
+        let headline = match committed.changed {
+            true => {
+                msg!("committed", book = book, chapter = chapter, revision = committed.revision)
+            }
+            false => msg!(
+                "committed-already",
+                book = book,
+                chapter = chapter,
+                revision = committed.revision
+            ),
+        };
+        let headline = lines::joined([
+            Some(voice.say(&headline)),
+            committed.title.as_ref().map(|title| voice.spell(title)),
+            (*chapter != ChapterName::CANON)
+                .then(|| voice.say(&lines::length(committed.words, call.language()))),
+            Some(voice.say(&msg!("fact-count", count = committed.facts))),
+        ]);
+        // Other chapters are not checked again. Where that matters, a notice says so.
+        let fields = json!({
+            "committed": true,
+            "changed": committed.changed,
+            "chapter": chapter,
+            "revision": committed.revision,
+            "words": committed.words,
+            "facts": committed.facts,
+            "impact": [],
+        });
+        let rows = committed.findings.iter().map(|finding| lines::finding(voice, finding, false));
+        Ok(Reply::new(fields).line(headline).rows("findings", rows))
+    }
+}

@@ -1,0 +1,57 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Tool;
+use crate::library::{Result, Setup};
+use crate::mcp::call::Call;
+use crate::mcp::lines;
+use crate::mcp::reply::Reply;
+use crate::msg;
+use crate::story::Scale;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Init(Setup);
+
+impl Tool for Init {
+    const NAME: &str = "init";
+    const DESCRIPTION: &str = "Start a book, with setting templates to fill in. bookId names its folder \
+        (letters, digits, - and _). On an existing book it changes only what you pass.";
+
+    fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let book = call.library.init(
+            call.caller,
+            call.common.book_id.as_deref(),
+            &self.0,
+            &mut call.report,
+        )?;
+        let (voice, meta, scale) = (call.voice(), &book.meta, Scale::of(&book.meta));
+        let (id, language) = (book.id.as_str(), meta.language.to_string());
+        let headline = if book.created {
+            msg!(
+                "book-created",
+                title = &meta.title,
+                book = id,
+                language = language,
+                settings = book.settings.clone()
+            )
+        } else {
+            msg!("book-amended", title = &meta.title, book = id, language = language)
+        };
+        let table = match (book.previous_scale, scale) {
+            (Some(old), Some(new)) if old != new => {
+                lines::scale_table(voice, &[(msg!("scale-old"), old), (msg!("scale-new"), new)])
+            }
+            (None, Some(new)) => lines::scale_table(voice, &[(msg!("scale-target"), new)]),
+            _ => Vec::new(),
+        };
+        let fields = json!({
+            "created": book.created,
+            "book": meta,
+            "scale": scale,
+            "previousScale": book.previous_scale,
+            "settings": book.settings,
+        });
+        Ok(Reply::new(fields).line(voice.say(&headline)).lines(table).line(voice.hint(&headline)))
+    }
+}

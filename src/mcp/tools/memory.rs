@@ -1,0 +1,153 @@
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Tool;
+use crate::library::{Lesson, Result};
+use crate::mcp::call::{Call, needed, ranges};
+use crate::mcp::lines;
+use crate::mcp::reply::{Reply, Row};
+use crate::msg;
+use crate::story::{MemoryId, StyleMetrics};
+use crate::text::Message;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Memory {
+    /// learn (title, content), recall (query), forget (id or title), stats, baseline (measures the style of chapters, or of text)
+    #[serde(skip_serializing)]
+    action: Action,
+    #[schemars(length(max = 200))]
+    title: Option<String>,
+    #[schemars(length(max = 20_000))]
+    content: Option<String>,
+    #[schemars(length(max = 50))]
+    kind: Option<String>,
+    tags: Option<Vec<String>>,
+    query: Option<String>,
+    id: Option<MemoryId>,
+    /// Default: 1-5
+    #[schemars(extend("x-join" = ","))]
+    chapters: Option<String>,
+    #[schemars(extend("x-long" = true))]
+    text: Option<String>,
+    #[schemars(range(min = 1), extend("x-unlisted" = true))]
+    limit: Option<u32>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    Learn,
+    Recall,
+    Forget,
+    Stats,
+    Baseline,
+}
+
+impl Tool for Memory {
+    const NAME: &str = "memory";
+    const DESCRIPTION: &str =
+        "Keep the author's lessons and preferences; briefs carry them. Not for story facts.";
+
+    fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let reply = match self.action {
+            Action::Learn => self.learn(call),
+            Action::Recall => recall(call, self.query.take().as_deref(), self.limit.take()),
+            Action::Forget => self.forget(call),
+            Action::Stats => stats(call),
+            Action::Baseline => self.baseline(call),
+        }?;
+        call.ignore(&self);
+        Ok(reply)
+    }
+}
+
+impl Memory {
+    fn learn(&mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let content = needed(
+            &mut self
+                .content
+                .take()
+                .or_else(|| self.text.take().filter(|text| text.len() <= 20_000)),
+            "content",
+        )?;
+        let lesson = Lesson {
+            title: self.title.take(),
+            content,
+            kind: self.kind.take(),
+            tags: self.tags.take(),
+        };
+        let memory = call.book(|book| book.learn(&lesson))?;
+        let done = msg!(
+            "memory-learned",
+            book = call.book_name(),
+            id = memory.id.0,
+            title = &memory.title
+        );
+        Ok(Reply::new(&memory).line(call.voice().say(&done)))
+    }
+
+    fn forget(&mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let id = self.id.take();
+        let title = if id.is_none() { Some(needed(&mut self.title, "id")?) } else { None };
+        let forgotten = call.book(|book| book.forget(id, title.as_deref()))?;
+        let done = match &forgotten {
+            Some(memory) => msg!(
+                "memory-forgotten",
+                book = call.book_name(),
+                id = memory.id.0,
+                title = &memory.title
+            ),
+            None => msg!("already-applied"),
+        };
+        Ok(Reply::new(json!({ "forgotten": forgotten })).line(call.voice().say(&done)))
+    }
+
+    fn baseline(&mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let sample = self.text.take().or_else(|| self.content.take());
+        let ranges = ranges(
+            self.chapters.take_if(|_| sample.is_none()).as_deref().unwrap_or("1-5"),
+            "chapters",
+        )?;
+        let metrics = call.book(|book| book.set_baseline(sample.as_deref(), &ranges))?;
+        let lines = [msg!("baseline-set", book = call.book_name()), figures(&metrics)];
+        Ok(Reply::new(json!({ "baseline": metrics }))
+            .lines(lines.iter().map(|line| call.voice().say(line))))
+    }
+}
+
+pub fn recall(call: &mut Call<'_>, query: Option<&str>, limit: Option<u32>) -> Result<Reply> {
+    let memories = call.book(|book| book.recall(query))?;
+    let (voice, limit) = (call.voice(), limit.map_or(usize::MAX, |limit| limit as usize));
+    let rows =
+        memories.iter().take(limit).map(|memory| Row::new(lines::memory(voice, memory), memory));
+    Ok(Reply::default().line(voice.say(&msg!("found", count = memories.len()))).rows("items", rows))
+}
+
+fn stats(call: &mut Call<'_>) -> Result<Reply> {
+    let (memories, baseline) = call.book(|book| Ok((book.recall(None)?, book.baseline()?)))?;
+    let mut kinds: BTreeMap<&str, usize> = BTreeMap::new();
+    for memory in &memories {
+        *kinds.entry(&memory.kind).or_default() += 1;
+    }
+    let voice = call.voice();
+    Ok(Reply::new(json!({ "total": memories.len(), "kinds": kinds, "baseline": baseline }))
+        .line(voice.say(&msg!("memory-count", count = memories.len())))
+        .lines(kinds.iter().filter_map(|(kind, count)| {
+            Some(format!("- {}", lines::labelled(voice, *kind, *count)?))
+        }))
+        .line(voice.say(&baseline.as_ref().map_or_else(|| msg!("baseline-none"), figures))))
+}
+
+fn figures(metrics: &StyleMetrics) -> Message {
+    msg!(
+        "baseline-figures",
+        sentence = format!("{:.1}", metrics.sentence_length),
+        spread = format!("{:.1}", metrics.sentence_spread),
+        paragraph = format!("{:.1}", metrics.paragraph_length),
+        punctuation = format!("{:.0}", metrics.punctuation_density * 100.0),
+        dialogue = format!("{:.0}", metrics.dialogue_share * 100.0),
+    )
+}

@@ -1,0 +1,102 @@
+//! The tool list. Each tool is one file: its arguments, its description and its reply.
+//!
+//! Doc comments on argument fields are the descriptions that models read.
+
+mod books;
+mod commit;
+mod context;
+mod doctor;
+mod init;
+mod memory;
+mod outline;
+mod pacing;
+mod query;
+mod review;
+mod status;
+
+use std::sync::LazyLock;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::arguments::{self, Shape};
+use super::call::{Call, Common};
+use super::reply::Reply;
+use crate::library::{Code, Refusal, Result};
+use crate::msg;
+
+pub static TOOLS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
+    vec![
+        Definition::of::<init::Init>(),
+        Definition::of::<books::Books>(),
+        Definition::of::<status::Status>(),
+        Definition::of::<outline::Outline>(),
+        Definition::of::<context::Context>(),
+        Definition::of::<review::Review>(),
+        Definition::of::<commit::Commit>(),
+        Definition::of::<query::Query>(),
+        Definition::of::<pacing::Pacing>(),
+        Definition::of::<memory::Memory>(),
+        Definition::of::<doctor::Doctor>(),
+    ]
+});
+
+/// Implemented by a tool's arguments.
+pub trait Tool: DeserializeOwned + JsonSchema {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    const READ_ONLY: bool = false;
+    /// The arguments of every tool that are worth listing on this one.
+    const COMMON: &[&str] = &["bookId"];
+
+    fn run(self, call: &mut Call<'_>) -> Result<Reply>;
+}
+
+pub struct Definition {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub read_only: bool,
+    pub shape: Shape,
+    run: fn(&mut Call<'_>, Value) -> Result<Reply>,
+}
+
+impl Definition {
+    pub fn of<T: Tool>() -> Self {
+        Self {
+            name: T::NAME,
+            description: T::DESCRIPTION,
+            read_only: T::READ_ONLY,
+            shape: Shape::of::<T>().including(Shape::of::<Common>(), T::COMMON),
+            run: |call, arguments| typed::<T>(&arguments)?.run(call),
+        }
+    }
+
+    pub fn run(&self, call: &mut Call<'_>, arguments: Map<String, Value>) -> Result<Reply> {
+        let read = arguments::read(&self.shape, arguments);
+        let arguments = Value::Object(read.arguments);
+        call.common = typed(&arguments)?;
+        call.report.notices = read.notices;
+        let outcome = match read.problems {
+            problems if problems.is_empty() => (self.run)(call, arguments),
+            problems => Err(Refusal::arguments(problems)),
+        };
+        // A refusal that came before the book was opened is still worded in its language.
+        if call.report.standing.is_none()
+            && outcome.as_ref().is_err_and(|refusal| refusal.code == Code::InvalidArguments)
+        {
+            let _ = call.book(|_| Ok(()));
+        }
+        outcome
+    }
+}
+
+fn typed<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
+    serde_path_to_error::deserialize(arguments).map_err(|error| {
+        Refusal::arguments(vec![msg!(
+            "arg-unreadable",
+            path = error.path().to_string(),
+            cause = error.inner().to_string()
+        )])
+    })
+}

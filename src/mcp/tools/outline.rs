@@ -1,0 +1,242 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Tool;
+use crate::library::{Refusal, Result, Target, Write, Written};
+use crate::mcp::call::{Call, needed};
+use crate::mcp::lines;
+use crate::mcp::reply::{Reply, Row};
+use crate::msg;
+use crate::story::{ChapterName, ChapterRange, Origin};
+use crate::text::fold;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Outline {
+    /// write_master, write_part (part), archive_part (part, summary), write_volume (volume), write_chapter (chapter: its outline), write_setting (name), write_text (chapter: a draft of its prose), discard_draft (chapter), write_note (date: journal), read (scope), list
+    #[serde(skip_serializing)]
+    action: Action,
+    /// Markdown
+    #[schemars(extend("x-long" = true))]
+    text: Option<String>,
+    scope: Option<Scope>,
+    chapter: Option<ChapterName>,
+    #[schemars(range(min = 1, max = 1000))]
+    part: Option<u32>,
+    #[schemars(range(min = 1, max = 10_000))]
+    volume: Option<u32>,
+    name: Option<String>,
+    #[schemars(length(max = 200))]
+    title: Option<String>,
+    /// Of a part or volume: 1-65
+    #[schemars(extend("x-join" = "-"))]
+    chapter_range: Option<String>,
+    hook: Option<String>,
+    #[schemars(extend("x-long" = true))]
+    summary: Option<String>,
+    /// YYYY-MM-DD
+    date: Option<String>,
+    append: Option<bool>,
+    base_revision: Option<u32>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    WriteMaster,
+    WritePart,
+    ArchivePart,
+    WriteVolume,
+    WriteChapter,
+    WriteSetting,
+    WriteText,
+    DiscardDraft,
+    WriteNote,
+    Read,
+    List,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, strum::VariantNames)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+enum Scope {
+    Master,
+    Part,
+    PartSummary,
+    Volume,
+    Chapter,
+    Setting,
+    Text,
+    Note,
+}
+
+impl Tool for Outline {
+    const NAME: &str = "outline";
+    const DESCRIPTION: &str = "Write and read outlines, settings, drafts and the journal. In a chapter's \
+        outline, name its cast: the brief then carries their cards. read with scope=text gives prose.";
+    const COMMON: &[&str] = &["bookId", "maxChars", "cursor", "requestId"];
+
+    fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let reply = match self.action {
+            Action::WriteMaster => self.write(call, Scope::Master),
+            Action::WritePart => self.write(call, Scope::Part),
+            Action::ArchivePart => self.write(call, Scope::PartSummary),
+            Action::WriteVolume => self.write(call, Scope::Volume),
+            Action::WriteChapter => self.write(call, Scope::Chapter),
+            Action::WriteSetting => self.write(call, Scope::Setting),
+            Action::WriteText => self.write(call, Scope::Text),
+            Action::WriteNote => self.write(call, Scope::Note),
+            Action::DiscardDraft => self.discard(call),
+            Action::Read => self.read(call),
+            Action::List => list(call),
+        }?;
+        call.ignore(&self);
+        Ok(reply)
+    }
+}
+
+impl Outline {
+    fn target(&mut self, scope: Scope) -> Result<Target> {
+        Ok(match scope {
+            Scope::Master => Target::Master,
+            Scope::Part => Target::Part(needed(&mut self.part, "part")?),
+            Scope::PartSummary => Target::PartSummary(needed(&mut self.part, "part")?),
+            Scope::Volume => Target::Volume(needed(&mut self.volume, "volume")?),
+            Scope::Chapter => Target::Outline(needed(&mut self.chapter, "chapter")?),
+            Scope::Text => Target::Text(needed(&mut self.chapter, "chapter")?),
+            Scope::Setting => Target::Setting(needed(
+                &mut self.name.take().or_else(|| self.title.take()),
+                "name",
+            )?),
+            Scope::Note => {
+                Target::Note(self.date.take().map(|date| parse_date(&date)).transpose()?)
+            }
+        })
+    }
+
+    fn write(&mut self, call: &mut Call<'_>, scope: Scope) -> Result<Reply> {
+        let target = self.target(scope)?;
+        let is_division = matches!(scope, Scope::Part | Scope::Volume);
+        let range = self.chapter_range.take_if(|_| is_division).map(|text| {
+            ChapterRange::parse(&text)
+                .ok_or_else(|| Refusal::arguments(vec![msg!("bad-range", given = text)]))
+        });
+        let mut write = Write {
+            text: self
+                .summary
+                .take_if(|_| scope == Scope::PartSummary)
+                .or_else(|| self.text.take()),
+            append: self.append.take().unwrap_or(false),
+            base_revision: self.base_revision.take(),
+            request_id: call.common.request_id.clone(),
+            title: self.title.take_if(|_| is_division || scope == Scope::Text),
+            range: range.transpose()?,
+            hook: self.hook.take_if(|_| is_division),
+        };
+        // A part or a volume may be laid out before it has an outline.
+        if !is_division || (write.title.is_none() && write.range.is_none() && write.hook.is_none())
+        {
+            write.text = Some(needed(
+                &mut write.text,
+                if scope == Scope::PartSummary { "summary" } else { "text" },
+            )?);
+        }
+        let written = call.book(|book| book.write(&target, &write))?;
+        let saved = msg!(
+            "document-saved",
+            book = call.book_name(),
+            document = written.label.clone(),
+            revision = written.revision,
+            length = lines::length(written.words, call.language()),
+            file = &written.file,
+        );
+        let next = written.is_draft.then(|| call.voice().say(&msg!("draft-next")));
+        Ok(described(&written).line(call.voice().say(&saved)).lines(next))
+    }
+
+    fn discard(&mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let chapter = needed(&mut self.chapter, "chapter")?;
+        let discarded = call.book(|book| book.discard_draft(&chapter))?;
+        let message = match discarded {
+            true => msg!("draft-discarded", book = call.book_name(), chapter = &chapter),
+            false => msg!("no-draft", chapter = &chapter),
+        };
+        Ok(Reply::new(json!({ "discarded": discarded })).line(call.voice().say(&message)))
+    }
+
+    fn read(&mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let choices = <Scope as strum::VariantNames>::VARIANTS.join(", ");
+        let missing = || {
+            Refusal::arguments(vec![msg!("arg-missing-choice", path = "scope", choices = choices)])
+        };
+        let scope = self.scope.take().ok_or_else(missing)?;
+        read(call, &self.target(scope)?)
+    }
+}
+
+pub fn read(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
+    let as_of = call.common.as_of.take();
+    let document = call.book(|book| book.read_as_of(target, as_of.as_ref()))?;
+    // Prose is what the reader sees anyway, and must come back whole to be revised.
+    let text = match target {
+        Target::Text(_) => document.text.clone(),
+        _ => call.voice().cover(&document.text).into_owned(),
+    };
+    if text != document.text {
+        call.report.notices.push(msg!("text-covered"));
+    }
+    let (voice, length) = (call.voice(), lines::length(document.words, call.language()));
+    let division = document.division.as_ref();
+    let heading = lines::joined([
+        Some(voice.say(&msg!(
+            "document-read",
+            document = document.label.clone(),
+            revision = document.revision,
+            length = length
+        ))),
+        division.and_then(|division| division.title.as_ref()).map(|title| voice.spell(title)),
+        division.and_then(|division| division.range).map(|range| range.to_string()),
+        division.and_then(|division| {
+            lines::labelled(voice, msg!("label-hook"), division.hook.as_ref()?)
+        }),
+    ]);
+    Ok(described(&document).line(heading).text(text))
+}
+
+fn list(call: &mut Call<'_>) -> Result<Reply> {
+    let as_of = call.common.as_of.take();
+    let documents = call.book(|book| book.list(as_of.as_ref()))?;
+    let voice = call.voice();
+    let rows = documents.iter().map(|document| {
+        let label = voice.say(&document.label);
+        let origin = (document.origin != Origin::Written).then(|| voice.spell(document.origin));
+        let json = json!({ "label": label, "file": document.file, "revision": document.revision, "origin": document.origin });
+        Row::new(lines::joined([Some(label), Some(voice.spell(&document.file)), origin]), &json)
+    });
+    Ok(Reply::default()
+        .line(voice.say(&msg!("found", count = documents.len())))
+        .rows("items", rows))
+}
+
+fn described(document: &Written) -> Reply {
+    Reply::new(json!({
+        "revision": document.revision,
+        "words": document.words,
+        "draft": document.is_draft,
+        "file": document.file,
+        "division": document.division,
+    }))
+}
+
+fn parse_date(text: &str) -> Result<jiff::civil::Date> {
+    let folded = fold(text);
+    let mut parts = folded.trim_end_matches('日').split(['-', '/', '.', '年', '月']);
+    let mut read = || {
+        let year = parts.next().filter(|year| year.len() == 4)?.parse().ok()?;
+        let date =
+            jiff::civil::Date::new(year, parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+        date.ok().filter(|_| parts.next().is_none())
+    };
+    read().ok_or_else(|| Refusal::arguments(vec![msg!("bad-date", given = text)]))
+}

@@ -1,0 +1,92 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Tool;
+use crate::library::Result;
+use crate::mcp::call::{Call, needed};
+use crate::mcp::lines::joined;
+use crate::mcp::reply::{Reply, Row};
+use crate::msg;
+use crate::story::{ChapterName, Strand};
+
+const WINDOW: u32 = 20;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Pacing {
+    #[serde(default, skip_serializing)]
+    action: Action,
+    /// Chapters to report on
+    #[schemars(range(min = 1))]
+    window: Option<u32>,
+    chapter: Option<ChapterName>,
+    /// quest, fire or constellation; join several with +
+    #[schemars(extend("x-joined" = true))]
+    strand: Option<Vec<Strand>>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    #[default]
+    Report,
+    SetStrand,
+}
+
+impl Tool for Pacing {
+    const NAME: &str = "pacing";
+    const DESCRIPTION: &str =
+        "The balance of main plot, relationships and world, or correct a chapter's strand.";
+
+    fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let reply = match self.action {
+            Action::Report => report(call, self.window.take().unwrap_or(WINDOW))?,
+            Action::SetStrand => {
+                let (chapter, strands) =
+                    (needed(&mut self.chapter, "chapter")?, needed(&mut self.strand, "strand")?);
+                let revision = call.book(|book| book.set_strands(&chapter, &strands))?;
+                let fields =
+                    json!({ "chapter": chapter, "strands": strands, "revision": revision });
+                let done = msg!(
+                    "strand-set",
+                    book = call.book_name(),
+                    chapter = &chapter,
+                    strands = strands
+                );
+                Reply::new(fields).line(call.voice().say(&done))
+            }
+        };
+        call.ignore(&self);
+        Ok(reply)
+    }
+}
+
+fn report(call: &mut Call<'_>, window: u32) -> Result<Reply> {
+    let report = super::query::reading(call, |reading| reading.pacing(window))?;
+    let voice = call.voice();
+    let strands = report.strands.iter().map(|view| {
+        let share = msg!(
+            "strand-share",
+            strand = view.strand,
+            count = view.chapters,
+            share = view.share,
+            target = view.target_share
+        );
+        let gap =
+            view.gap.filter(|&gap| gap > 0).map(|gap| voice.say(&msg!("strand-gap", count = gap)));
+        format!("- {}", joined([Some(voice.say(&share)), gap]))
+    });
+    let red_lines: Vec<String> = report.red_lines.iter().map(|line| voice.say(line)).collect();
+    let rows = report.chapters.iter().map(|chapter| {
+        let served = (!chapter.strands.is_empty()).then(|| voice.spell(chapter.strands.clone()));
+        let [_, hook] = crate::mcp::lines::chapter_close(voice, chapter);
+        let json =
+            json!({ "chapter": chapter.chapter, "strands": chapter.strands, "hook": chapter.hook });
+        Row::new(joined([Some(voice.spell(&chapter.chapter)), served, hook]), &json)
+    });
+    Ok(Reply::new(json!({ "strands": report.strands, "redLines": red_lines }))
+        .line(voice.say(&msg!("pacing-heading", count = report.chapters.len())))
+        .lines(strands)
+        .lines(red_lines.iter().map(|line| format!("- **{line}**")))
+        .rows("chapters", rows))
+}

@@ -1,0 +1,231 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Tool;
+use crate::library::{DebtView, Reading, Result, Target};
+use crate::mcp::call::Call;
+use crate::mcp::lines::{self, joined, labelled};
+use crate::mcp::reply::{Reply, Row};
+use crate::mcp::voice::Voice;
+use crate::msg;
+use crate::story::{ChapterName, DebtStatus, WorldList};
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Query {
+    #[serde(skip_serializing)]
+    kind: Kind,
+    /// Leave out to list all
+    name: Option<String>,
+    /// For foreshadowing
+    status: Option<Standing>,
+    /// For knowledge: words of the secret
+    fact: Option<String>,
+    /// For chapter: lists its facts with their ids
+    chapter: Option<ChapterName>,
+    /// For memory
+    query: Option<String>,
+    #[schemars(range(min = 1), extend("x-unlisted" = true))]
+    limit: Option<u32>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Character,
+    Foreshadowing,
+    Knowledge,
+    Timeline,
+    Term,
+    World,
+    Quantity,
+    Setting,
+    Chapter,
+    Memory,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Standing {
+    Open,
+    Overdue,
+    Planted,
+    Building,
+    Paid,
+    Dropped,
+    All,
+}
+
+impl Standing {
+    fn includes(self, debt: &DebtView) -> bool {
+        match self {
+            Self::Open => matches!(debt.status, DebtStatus::Planted | DebtStatus::Building),
+            Self::Overdue => debt.overdue,
+            Self::Planted => debt.status == DebtStatus::Planted,
+            Self::Building => debt.status == DebtStatus::Building,
+            Self::Paid => debt.status == DebtStatus::Paid,
+            Self::Dropped => debt.status == DebtStatus::Dropped,
+            Self::All => true,
+        }
+    }
+}
+
+impl Tool for Query {
+    const NAME: &str = "query";
+    const DESCRIPTION: &str = "Look up what the book has established, now or as of any chapter.";
+    const READ_ONLY: bool = true;
+    const COMMON: &[&str] = &["bookId", "asOf", "spoilers", "maxChars", "cursor"];
+
+    fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let takes_name = !matches!(self.kind, Kind::Timeline | Kind::World | Kind::Chapter);
+        let name = self.name.take_if(|_| takes_name);
+        let reply = match (self.kind, name.as_deref()) {
+            (Kind::Character, Some(name)) => character(call, name),
+            (Kind::Character, None) => {
+                self.list(call, |reading| reading.characters(), lines::character_state)
+            }
+            (Kind::Foreshadowing, name) => {
+                let standing = self.status.take().unwrap_or(Standing::All);
+                let debts = |reading: &Reading<'_, '_>| {
+                    Ok(reading
+                        .debts(name)?
+                        .into_iter()
+                        .filter(|debt| standing.includes(debt))
+                        .collect())
+                };
+                self.list(call, debts, lines::debt)
+            }
+            (Kind::Knowledge, name) => {
+                let words = self.fact.take().or_else(|| self.query.take());
+                self.list(call, |reading| reading.secrets(name, words.as_deref()), lines::secret)
+            }
+            (Kind::Timeline, _) => self.list(call, |reading| reading.timeline(), lines::event),
+            (Kind::Term, name) => self.list(call, |reading| reading.terms(name), lines::term),
+            (Kind::Quantity, name) => {
+                self.list(call, |reading| reading.quantities(name), lines::quantity)
+            }
+            (Kind::World, _) => world(call),
+            (Kind::Setting, Some(name)) => {
+                super::outline::read(call, &Target::Setting(name.to_owned()))
+            }
+            (Kind::Setting, None) => {
+                let names = call.book(|book| book.setting_names())?;
+                let rows = names
+                    .iter()
+                    .map(|name| Row::new(call.voice().spell(name), &json!({ "name": name })));
+                Ok(Reply::default()
+                    .line(call.voice().say(&msg!("found", count = names.len())))
+                    .rows("items", rows))
+            }
+            (Kind::Chapter, _) => match self.chapter.take() {
+                Some(name) => chapter(call, &name),
+                None => self.list(
+                    call,
+                    |reading| reading.chapters(u32::MAX),
+                    |voice, chapter| {
+                        joined([
+                            Some(lines::chapter_heading(voice, chapter)),
+                            chapter.summary.as_ref().map(|text| voice.spell(text)),
+                        ])
+                    },
+                ),
+            },
+            (Kind::Memory, name) => super::memory::recall(
+                call,
+                self.query.take().as_deref().or(name),
+                self.limit.take(),
+            ),
+        }?;
+        call.ignore(&self);
+        Ok(reply)
+    }
+}
+
+impl Query {
+    fn list<T: Serialize>(
+        &mut self,
+        call: &mut Call<'_>,
+        read: impl Fn(&Reading<'_, '_>) -> Result<Vec<T>>,
+        line: fn(Voice<'_>, &T) -> String,
+    ) -> Result<Reply> {
+        let items = reading(call, read)?;
+        let (voice, limit) =
+            (call.voice(), self.limit.take().map_or(usize::MAX, |limit| limit as usize));
+        let rows = items.iter().take(limit).map(|item| Row::new(line(voice, item), item));
+        Ok(Reply::new(json!({ "total": items.len() }))
+            .line(voice.say(&msg!("found", count = items.len())))
+            .rows("items", rows))
+    }
+}
+
+pub fn reading<T>(call: &mut Call<'_>, read: impl Fn(&Reading<'_, '_>) -> Result<T>) -> Result<T> {
+    let as_of = call.common.as_of.take();
+    call.book(|book| read(&book.reading(as_of.as_ref())?))
+}
+
+fn character(call: &mut Call<'_>, name: &str) -> Result<Reply> {
+    let card = reading(call, |reading| reading.character(name))?;
+    let voice = call.voice();
+    let details =
+        lines::character_details(voice, &card).into_iter().map(|line| format!("- {line}"));
+    let reply = Reply::new(json!({ "character": card })).line(lines::character_state(voice, &card));
+    Ok(reply.markdown_text(details.collect::<Vec<_>>().join("\n")))
+}
+
+fn world(call: &mut Call<'_>) -> Result<Reply> {
+    let world = reading(call, |reading| reading.world())?;
+    let voice = call.voice();
+    let rules = world.rules.iter().map(|rule| labelled(voice, WorldList::Rules, rule));
+    let lists = [
+        labelled(voice, msg!("label-power-system"), world.power_system.join(" < ")),
+        labelled(voice, WorldList::Factions, world.factions.clone()),
+        labelled(voice, WorldList::Locations, world.locations.clone()),
+    ];
+    let lines: Vec<_> =
+        lists.into_iter().chain(rules).flatten().map(|line| format!("- {line}")).collect();
+    let reply = Reply::new(json!({ "world": world }))
+        .lines(lines.is_empty().then(|| voice.say(&msg!("found", count = 0_u32))));
+    Ok(reply.markdown_text(lines.join("\n")))
+}
+
+fn chapter(call: &mut Call<'_>, name: &ChapterName) -> Result<Reply> {
+    let as_of = call.common.as_of.take();
+    let (chapter, facts, waivers) = call.book(|book| book.chapter(name, as_of.as_ref()))?;
+    let voice = call.voice();
+    let length = lines::length(chapter.words, call.language());
+    let heading = msg!(
+        "document-read",
+        document = lines::chapter_heading(voice, &chapter),
+        revision = chapter.revision,
+        length = length
+    );
+    let about = [
+        labelled(voice, msg!("label-strands"), chapter.strands.clone()),
+        chapter.pov.as_ref().and_then(|pov| labelled(voice, msg!("label-pov"), pov)),
+    ];
+    let waived = waivers.iter().map(|waiver| {
+        let reason = waiver
+            .reason
+            .as_ref()
+            .map_or_else(|| voice.say(&msg!("label-forced")), |reason| voice.spell(reason));
+        joined([labelled(voice, msg!("label-waived"), &waiver.id), Some(reason)])
+    });
+    let rows = facts.iter().map(|fact| {
+        let text = voice.say(&fact.statement);
+        let json = json!({ "id": fact.id, "text": text, "evidence": fact.evidence, "reason": fact.reason });
+        let evidence = fact.evidence.as_ref().map(|quote| voice.say(&msg!("quoted", text = quote)));
+        let reason = fact.reason.as_ref().map(|reason| voice.spell(reason));
+        Row::new(joined([Some(format!("#{} {text}", fact.id.0)), evidence, reason]), &json)
+    });
+    let mut fields = json!(chapter);
+    fields["waivers"] = json!(waivers);
+    Ok(Reply::new(fields)
+        .line(voice.say(&heading))
+        .lines(chapter.summary.as_ref().map(|summary| voice.spell(summary)))
+        .lines(
+            Some(joined(about.into_iter().chain(lines::chapter_close(voice, &chapter))))
+                .filter(|line| !line.is_empty()),
+        )
+        .lines(waived)
+        .rows("facts", rows))
+}

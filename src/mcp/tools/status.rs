@@ -1,0 +1,90 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Tool;
+use crate::library::{Progress, Result};
+use crate::mcp::call::Call;
+use crate::mcp::lines;
+use crate::mcp::reply::Reply;
+use crate::msg;
+use crate::settings::Structure;
+use crate::story::Scale;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Status {
+    structure: Option<Structure>,
+}
+
+impl Tool for Status {
+    const NAME: &str = "status";
+    const DESCRIPTION: &str = "Progress, scale and a ranked to-do list. Call it first.";
+    const READ_ONLY: bool = true;
+    const COMMON: &[&str] = &["bookId", "asOf"];
+
+    fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let as_of = call.common.as_of.take();
+        let status = call.book(|book| book.status(as_of.as_ref()))?;
+        let structure = self.structure.unwrap_or(call.presentation.structure);
+        let (voice, meta) = (call.voice(), &status.meta);
+        let scale = Scale::of(meta).filter(|_| structure != Structure::Off);
+
+        let totals = lines::joined([
+            Some(voice.say(&msg!(
+                "status-totals",
+                chapters = status.chapters,
+                length = lines::length(status.words, meta.language)
+            ))),
+            (status.bare_words != status.words)
+                .then(|| voice.say(&msg!("length-bare", count = status.bare_words))),
+            Scale::of(meta).map(|scale| {
+                voice
+                    .say(&msg!("status-percent", percent = status.words * 100 / scale.words.max(1)))
+            }),
+            lines::labelled(voice, msg!("label-extras"), status.extras.iter().collect::<Vec<_>>()),
+        ]);
+        let table = match (scale, structure) {
+            (Some(scale), Structure::Full) => {
+                lines::scale_table(voice, &[(msg!("scale-target"), scale)])
+            }
+            (scale, _) => scale
+                .map(|scale| lines::scale_summary(voice, &scale, meta.language))
+                .into_iter()
+                .collect(),
+        };
+        let shown = |progress: &&Progress| {
+            structure == Structure::Full || progress.division.covers(status.next_chapter)
+        };
+        let (parts, volumes): (Vec<_>, Vec<_>) =
+            (status.parts.iter().collect(), status.volumes.iter().filter(shown).collect());
+        let divisions = parts
+            .iter()
+            .chain(&volumes)
+            .map(|progress| format!("- {}", lines::progress(voice, progress)));
+        let todo: Vec<_> = status
+            .todo
+            .iter()
+            .map(|item| (item.key.trim_start_matches("todo-"), voice.say(item)))
+            .collect();
+
+        let fields = json!({
+            "title": meta.title,
+            "language": meta.language,
+            "chapters": status.chapters,
+            "words": status.words,
+            "wordsWithoutPunctuation": status.bare_words,
+            "nextChapter": status.next_chapter,
+            "extras": status.extras,
+            "scale": scale,
+            "parts": parts,
+            "volumes": volumes,
+            "todo": todo.iter().map(|(kind, text)| json!({ "kind": kind, "text": text })).collect::<Vec<_>>(),
+        });
+        Ok(Reply::new(fields)
+            .lines([format!("# {}", voice.spell(&meta.title)), totals])
+            .lines(table)
+            .lines(divisions)
+            .line(format!("\n## {}", voice.say(&msg!("todo"))))
+            .lines(todo.iter().zip(1..).map(|((_, text), rank)| format!("{rank}. {text}"))))
+    }
+}

@@ -1,0 +1,187 @@
+//! What a request must pass before it reaches MCP: its origin, its token and its size.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::{Body, Bytes};
+use axum::extract::{FromRequestParts, Path, Request, State};
+use axum::http::request::Parts;
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use serde_json::json;
+
+use super::routes::App;
+use crate::library::{Caller, Library};
+use crate::settings::Settings;
+
+/// Parsed JSON takes far more memory than its text, so its size is bounded before parsing.
+const MOST_VALUES: usize = 200_000;
+const DEEPEST: usize = 100;
+
+/// Names that cannot be registered in public DNS, and so cannot be rebound by a web page.
+const LOCAL_SUFFIXES: [&str; 6] =
+    [".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal"];
+
+pub struct Guard {
+    library: Arc<Library>,
+    allowed_origins: Vec<String>,
+    max_body: usize,
+}
+
+/// An HTTP refusal, with a JSON-RPC error for clients that show one.
+pub struct Rejection(StatusCode, String);
+
+impl IntoResponse for Rejection {
+    fn into_response(self) -> Response {
+        let Self(status, message) = self;
+        let error = json!({ "jsonrpc": "2.0", "id": null, "error": { "code": -32600, "message": message } });
+        let mut response = (status, Json(error)).into_response();
+        if status == StatusCode::UNAUTHORIZED {
+            response
+                .headers_mut()
+                .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        response
+    }
+}
+
+impl Guard {
+    pub fn new(library: Arc<Library>, settings: &Settings) -> Self {
+        Self {
+            library,
+            allowed_origins: settings.allowed_origins.clone(),
+            max_body: settings.max_body,
+        }
+    }
+
+    pub async fn read_body(&self, headers: &HeaderMap, body: Body) -> Result<Bytes, Rejection> {
+        let too_large = || {
+            let message = format!(
+                "the request is larger than {} bytes; send a long chapter in parts, with append",
+                self.max_body
+            );
+            Rejection(StatusCode::PAYLOAD_TOO_LARGE, message)
+        };
+        let announced =
+            text(headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
+        if announced.is_some_and(|length| length > self.max_body) {
+            tokio::spawn(discard(body, self.max_body.saturating_mul(4)));
+            return Err(too_large());
+        }
+        let bytes =
+            Limited::new(body, self.max_body).collect().await.map_err(|error| match error
+                .is::<LengthLimitError>(
+            ) {
+                true => too_large(),
+                false => Rejection(
+                    StatusCode::BAD_REQUEST,
+                    "the request ended before its body did".to_owned(),
+                ),
+            });
+        let bytes = bytes?.to_bytes();
+        if !is_modest(&bytes) {
+            let message = format!(
+                "the request has more than {MOST_VALUES} values or {DEEPEST} levels of nesting; split it"
+            );
+            return Err(Rejection(StatusCode::BAD_REQUEST, message));
+        }
+        Ok(bytes)
+    }
+
+    /// Browsers always send `Origin` with a POST; other clients do not, and may use any `Host`.
+    fn allows(&self, origin: &str, host: &str) -> bool {
+        let origin = origin.to_lowercase();
+        let is_own = origin
+            .split_once("://")
+            .is_some_and(|(_, authority)| authority.eq_ignore_ascii_case(host));
+        self.allowed_origins.contains(&origin) || (is_own && is_local(host))
+    }
+}
+
+/// Many clients read no reply until they have sent everything, and would see only a broken pipe.
+async fn discard(body: Body, limit: usize) {
+    let mut body = Limited::new(body, limit);
+    let drained = async { while let Some(Ok(_)) = body.frame().await {} };
+    let _ = tokio::time::timeout(std::time::Duration::from_secs(10), drained).await;
+}
+
+fn is_local(host: &str) -> bool {
+    host.parse::<Authority>().is_ok_and(|authority| {
+        let name = authority.host().trim_matches(['[', ']']).to_lowercase();
+        name.parse::<IpAddr>().is_ok()
+            || !name.contains('.')
+            || LOCAL_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+    })
+}
+
+/// Whether JSON text stays within [`MOST_VALUES`] and [`DEEPEST`].
+fn is_modest(json: &[u8]) -> bool {
+    let (mut values, mut depth, mut in_string, mut escaped) = (0, 0_usize, false, false);
+    json.iter().all(|byte| {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = in_string,
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            b',' => values += 1,
+            b'[' | b'{' => (values, depth) = (values + 1, depth + 1),
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        values <= MOST_VALUES && depth <= DEEPEST
+    })
+}
+
+fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
+    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+}
+
+pub async fn check_origin(
+    State(app): State<Arc<App>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Rejection> {
+    let host = text(request.headers(), header::HOST).unwrap_or_default();
+    if text(request.headers(), header::ORIGIN).is_some_and(|origin| !app.guard.allows(origin, host))
+    {
+        let message = "requests from this web origin are not allowed; list it in WEBNOVEL_ALLOWED_ORIGINS if it is yours";
+        return Err(Rejection(StatusCode::FORBIDDEN, message.to_owned()));
+    }
+    Ok(next.run(request).await)
+}
+
+/// The caller that the request's token stands for.
+pub struct Authenticated(pub Caller);
+
+impl FromRequestParts<Arc<App>> for Authenticated {
+    type Rejection = Rejection;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Rejection> {
+        let in_path = Path::<String>::from_request_parts(parts, app).await.ok().map(|path| path.0);
+        let bearer =
+            text(&parts.headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
+        let bearer = bearer
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .map(|(_, token)| token.trim().to_owned());
+        let unknown = || {
+            let message = "the token is missing or unknown; send Authorization: Bearer TOKEN, or use the URL /mcp/TOKEN";
+            Rejection(StatusCode::UNAUTHORIZED, message.to_owned())
+        };
+        let (token, library) =
+            (in_path.or(bearer).ok_or_else(unknown)?, Arc::clone(&app.guard.library));
+        match tokio::task::spawn_blocking(move || library.accounts().authenticate(&token)).await {
+            Ok(Ok(caller)) => caller.map(Self).ok_or_else(unknown),
+            failure => {
+                tracing::error!(?failure, "cannot read the accounts");
+                Err(Rejection(
+                    StatusCode::INTERNAL_SERVER_ERROR,
+                    "the server cannot read its accounts; see its log".to_owned(),
+                ))
+            }
+        }
+    }
+}

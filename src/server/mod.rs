@@ -1,0 +1,157 @@
+//! The `webnoveld` program: start-up, the two transports, and shutdown.
+
+mod guard;
+mod routes;
+mod welcome;
+
+use std::error::Error;
+use std::io::IsTerminal;
+use std::net::SocketAddr;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::serve::ListenerExt;
+use clap::Parser;
+use rmcp::ServiceExt;
+use rmcp::transport::async_rw::AsyncRwTransport;
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::library::{Caller, Library};
+use crate::mcp::{Service, Toolbox};
+use crate::settings::{Flags, Settings};
+
+/// How long calls in progress may take to finish once the server is told to stop.
+const GRACE: Duration = Duration::from_secs(10);
+
+/// Memory and continuity gate for serial fiction, as an MCP server.
+#[derive(Parser)]
+#[command(name = "webnoveld", version)]
+struct Arguments {
+    /// Serve one local client on standard input and output, and not HTTP
+    #[arg(long)]
+    stdio: bool,
+    /// The address to listen on; 0.0.0.0 for the whole LAN [default: 127.0.0.1]
+    #[arg(long, value_name = "ADDRESS")]
+    bind: Option<String>,
+    /// The port to listen on [default: 8400]
+    #[arg(long)]
+    port: Option<String>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("webnoveld: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
+    let settings =
+        Settings::load(&arguments.flags, &[("bind", arguments.bind), ("port", arguments.port)])?;
+    start_logging(&settings);
+    let library = Library::open(&settings.root, settings.token.as_deref())
+        .map_err(|error| format!("cannot open the library {}: {error}", settings.root.display()))?;
+    let toolbox = Arc::new(Toolbox::new(Arc::new(library), settings.presentation.clone()));
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = if arguments.stdio {
+        runtime.block_on(serve_stdio(
+            toolbox,
+            Caller::local(arguments.flags.tenant, "stdio"),
+            &settings,
+        ))
+    } else {
+        runtime.block_on(serve_http(toolbox, &settings))
+    };
+    // A write whose client has gone may still be running. A read of standard input never ends.
+    runtime.shutdown_timeout(if arguments.stdio { Duration::from_millis(500) } else { GRACE });
+    outcome
+}
+
+/// Only this crate logs: libraries print whole requests, and a panic's message may quote prose.
+fn start_logging(settings: &Settings) {
+    let output = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    tracing_subscriber::registry()
+        .with(output)
+        .with(Targets::new().with_target("webnoveld", settings.log))
+        .init();
+    std::panic::set_hook(Box::new(|panic| {
+        tracing::error!(at = panic.location().map(ToString::to_string), "panicked");
+    }));
+}
+
+async fn serve_stdio(
+    toolbox: Arc<Toolbox>,
+    caller: Caller,
+    settings: &Settings,
+) -> Result<(), Box<dyn Error>> {
+    let (input, output) = rmcp::transport::stdio();
+    let transport =
+        AsyncRwTransport::new_server(input, output).with_max_line_length(settings.max_body);
+    let stop = stop_signal()?;
+    let session = async {
+        // The error would quote the client's message.
+        let service = Service::for_local(toolbox, caller).serve(transport).await;
+        service.map_err(|_| "the client did not begin an MCP session")?.waiting().await?;
+        Ok(())
+    };
+    tokio::select! {
+        outcome = session => outcome,
+        () = stop => Ok(()),
+    }
+}
+
+async fn serve_http(toolbox: Arc<Toolbox>, settings: &Settings) -> Result<(), Box<dyn Error>> {
+    let address = SocketAddr::new(settings.bind, settings.port);
+    let listener = TcpListener::bind(address).await.map_err(|error| {
+        format!("cannot listen on {address}: {error}; choose another with --bind or --port")
+    })?;
+    let (address, stop) = (listener.local_addr()?, stop_signal()?);
+    welcome::greet(toolbox.library(), address, settings, std::io::stdout().is_terminal())?;
+    tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
+
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let (stopping, stopped) = oneshot::channel();
+    let server =
+        axum::serve(listener, routes::router(toolbox, settings)).with_graceful_shutdown(async {
+            stop.await;
+            tracing::info!("stopping");
+            let _ = stopping.send(());
+        });
+    let overdue = async {
+        let _ = stopped.await;
+        tokio::time::sleep(GRACE).await;
+    };
+    tokio::select! {
+        outcome = server => outcome?,
+        () = overdue => tracing::warn!("closed connections that were still open"),
+    }
+    Ok(())
+}
+
+/// The handlers are installed at once, so that a signal during start-up is not missed.
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

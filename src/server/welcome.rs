@@ -1,0 +1,83 @@
+//! Telling the author how to connect, and making the first tokens.
+
+use std::fs::OpenOptions;
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, SocketAddr};
+
+use crate::accounts::{self, FirstTokens};
+use crate::library::Library;
+use crate::settings::Settings;
+
+const SHORTEST_SAFE_TOKEN: usize = 16;
+
+/// Tokens are shown on a terminal, and otherwise left in a private file: output may be a log.
+pub fn greet(
+    library: &Library,
+    address: SocketAddr,
+    settings: &Settings,
+    on_terminal: bool,
+) -> Result<(), accounts::Error> {
+    let reachable = if address.ip().is_unspecified() {
+        (Ipv4Addr::LOCALHOST, address.port()).into()
+    } else {
+        address
+    };
+    let url = format!("http://{reachable}/mcp");
+    let file = library.root().join(".server").join("first-tokens.txt");
+    let is_first = library.accounts().make_first_tokens(|tokens| {
+        let text = first_start(&url, tokens);
+        if on_terminal {
+            return writeln!(io::stdout(), "{text}");
+        }
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut file = options.write(true).create(true).truncate(true).open(&file)?;
+        file.write_all(text.as_bytes())?;
+        file.sync_all()
+    })?;
+    let mut notes = Vec::new();
+    if !(is_first && on_terminal) {
+        notes.push(connector(&url, "TOKEN"));
+        if file.exists() {
+            notes.push(format!(
+                "The first tokens are in {}. Delete it once you have them.",
+                file.display()
+            ));
+        }
+    }
+    if address.ip().is_unspecified() {
+        notes.push(
+            "From another device, put this machine's LAN address in place of 127.0.0.1.".to_owned(),
+        );
+    }
+    if settings.token.as_ref().is_some_and(|token| token.len() < SHORTEST_SAFE_TOKEN) {
+        tracing::warn!(
+            "WEBNOVEL_TOKEN is short enough to guess; use at least {SHORTEST_SAFE_TOKEN} random characters"
+        );
+    }
+    // Nobody may be reading.
+    let _ = writeln!(io::stdout(), "{}", notes.join("\n"));
+    Ok(())
+}
+
+fn first_start(url: &str, tokens: &FirstTokens) -> String {
+    format!(
+        "These two tokens are shown only once. Keep them.\n\n\
+         Writer token, for your MCP client:  {writer}\n\
+         Owner token, for you (it can force a commit):  {owner}\n\n{}",
+        connector(url, &tokens.writer),
+        writer = tokens.writer,
+        owner = tokens.owner,
+    )
+}
+
+fn connector(url: &str, token: &str) -> String {
+    format!(
+        "Connect an MCP client to {url}\n\n\
+         Claude Code:\n  claude mcp add --transport http webnovel {url} --header \"Authorization: Bearer {token}\"\n\n\
+         Clients configured in JSON:\n  \
+         {{\"mcpServers\": {{\"webnovel\": {{\"url\": \"{url}\", \"headers\": {{\"Authorization\": \"Bearer {token}\"}}}}}}}}\n\n\
+         Clients that take only a URL:\n  {url}/{token}\n"
+    )
+}

@@ -1,0 +1,208 @@
+//! Settings: flags, then `WEBNOVEL_*` variables, then a TOML file.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use config::{Config, Environment, File, FileFormat};
+use tracing::level_filters::LevelFilter;
+
+use crate::story::{TenantId, vocabulary};
+use crate::text::decode;
+
+const DEFAULT_FILE: &str = "webnovel.toml";
+const KEYS: [&str; 10] = [
+    "root",
+    "bind",
+    "port",
+    "token",
+    "max_body",
+    "allowed_origins",
+    "log",
+    "status_footer",
+    "brief_chars",
+    "structure",
+];
+
+/// The flags that both programs take.
+#[derive(clap::Args, Debug)]
+pub struct Flags {
+    /// The library's folder [default: ./books]
+    #[arg(long, global = true, value_name = "FOLDER")]
+    pub root: Option<String>,
+    /// A TOML file of settings [default: ./webnovel.toml, if it exists]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Whose books to work on, where no token says so
+    #[arg(long, global = true, default_value = "default", value_parser = tenant)]
+    pub tenant: TenantId,
+}
+
+fn tenant(name: &str) -> Result<TenantId, &'static str> {
+    TenantId::parse(name).ok_or("expected 1-64 letters, digits, - or _")
+}
+
+pub struct Settings {
+    pub root: PathBuf,
+    pub bind: IpAddr,
+    pub port: u16,
+    pub token: Option<String>,
+    pub max_body: usize,
+    pub allowed_origins: Vec<String>,
+    pub log: LevelFilter,
+    pub presentation: Presentation,
+}
+
+/// The settings that shape replies.
+#[derive(Clone, Debug)]
+pub struct Presentation {
+    pub status_footer: bool,
+    /// By default it depends on the book's language.
+    pub brief_chars: Option<usize>,
+    pub structure: Structure,
+}
+
+vocabulary!(Structure { Summary, Full, Off });
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read the settings file {path}: {cause}")]
+    File { path: String, cause: String },
+    #[error("bad value for the setting {key} (WEBNOVEL_{}): expected {expected}", key.to_uppercase())]
+    Value { key: &'static str, expected: &'static str },
+    #[error("cannot read the settings: {0}")]
+    Config(#[from] config::ConfigError),
+}
+
+impl Settings {
+    /// `overrides` are the program's own flags, by key.
+    pub fn load(flags: &Flags, overrides: &[(&str, Option<String>)]) -> Result<Self, Error> {
+        let mut builder = Config::builder();
+        let named =
+            flags.config.clone().or_else(|| std::env::var_os("WEBNOVEL_CONFIG").map(PathBuf::from));
+        if let Some(path) =
+            named.or_else(|| Some(PathBuf::from(DEFAULT_FILE)).filter(|path| path.exists()))
+        {
+            let entries = read_file(&path)
+                .map_err(|cause| Error::File { path: path.display().to_string(), cause })?;
+            for (key, value) in entries {
+                builder = builder.set_default(key, value)?;
+            }
+        }
+        builder = builder.add_source(Environment::with_prefix("WEBNOVEL").ignore_empty(true));
+        for (key, value) in overrides.iter().chain(&[("root", flags.root.clone())]) {
+            builder = builder.set_override_option(*key, value.clone())?;
+        }
+        Self::read(&builder.build()?)
+    }
+
+    fn read(config: &Config) -> Result<Self, Error> {
+        let footer = |text: &str| match text.to_lowercase().as_str() {
+            "full" => Some(true),
+            "off" => Some(false),
+            _ => None,
+        };
+        let address = |text: &str| {
+            if text == "localhost" { Some(Ipv4Addr::LOCALHOST.into()) } else { parsed(text) }
+        };
+        let token =
+            |text: &str| text.chars().all(|c| c.is_ascii_graphic()).then(|| text.to_owned());
+        Ok(Self {
+            root: value(config, "root", "a folder", parsed)?.unwrap_or_else(|| "./books".into()),
+            bind: value(config, "bind", "an IP address, such as 0.0.0.0", address)?
+                .unwrap_or(Ipv4Addr::LOCALHOST.into()),
+            port: value(config, "port", "a number from 0 to 65535", parsed)?.unwrap_or(8400),
+            token: value(config, "token", "ASCII characters and no spaces", token)?,
+            max_body: value(config, "max_body", "a size, such as 33554432 or 32MiB", size)?
+                .unwrap_or(32 << 20),
+            allowed_origins: value(
+                config,
+                "allowed_origins",
+                "origins such as https://example.com, separated by commas",
+                origins,
+            )?
+            .unwrap_or_default(),
+            log: value(config, "log", "off, error, warn, info or debug", parsed)?
+                .unwrap_or(LevelFilter::INFO),
+            presentation: Presentation {
+                status_footer: value(config, "status_footer", "full or off", footer)?
+                    .unwrap_or(true),
+                brief_chars: value(config, "brief_chars", "a number from 500", |text| {
+                    parsed(text).filter(|&chars| chars >= 500)
+                })?,
+                structure: value(config, "structure", "summary, full or off", |text| {
+                    parsed(&text.to_lowercase())
+                })?
+                .unwrap_or(Structure::Summary),
+            },
+        })
+    }
+}
+
+/// The value is never quoted back: it may be a token.
+fn value<T>(
+    config: &Config,
+    key: &'static str,
+    expected: &'static str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>, Error> {
+    let text = match config.get_string(key) {
+        Err(config::ConfigError::NotFound(_)) => return Ok(None),
+        text => text.or_else(|_| config.get::<Vec<String>>(key).map(|list| list.join(","))).ok(),
+    };
+    let parsed = text.and_then(|text| parse(Some(text.trim()).filter(|text| !text.is_empty())?));
+    parsed.map(Some).ok_or(Error::Value { key, expected })
+}
+
+fn parsed<T: FromStr>(text: &str) -> Option<T> {
+    text.parse().ok()
+}
+
+fn size(text: &str) -> Option<usize> {
+    let text = text.to_lowercase();
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let shift = match &text[digits.len()..] {
+        "" | "b" => 0,
+        "k" | "kb" | "kib" => 10,
+        "m" | "mb" | "mib" => 20,
+        _ => return None,
+    };
+    digits.trim().parse::<usize>().ok()?.checked_mul(1 << shift).filter(|&size| size > 0)
+}
+
+fn origins(text: &str) -> Option<Vec<String>> {
+    let origins = text.split(',').map(|origin| origin.trim().trim_end_matches('/').to_lowercase());
+    origins.map(|origin| origin.contains("://").then_some(origin)).collect()
+}
+
+fn read_file(path: &Path) -> Result<Vec<(String, config::Value)>, String> {
+    let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
+    let text = decode(&bytes)
+        .ok_or("it is not text; save it as UTF-8")?
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    // The parser's own message quotes the line, which may hold a token.
+    if let Err(error) = toml::from_str::<toml::Table>(&text) {
+        let line = text
+            .get(..error.span().map_or(0, |span| span.start))
+            .unwrap_or_default()
+            .matches('\n')
+            .count()
+            + 1;
+        return Err(format!("line {line} is not valid TOML: {}", error.message()));
+    }
+    let file = Config::builder().add_source(File::from_str(&text, FileFormat::Toml)).build();
+    let entries: HashMap<String, config::Value> =
+        file.and_then(Config::try_deserialize).map_err(|error| error.to_string())?;
+    let known = entries.into_iter().map(|(written, value)| {
+        let key = written.to_lowercase().replace('-', "_");
+        match key.strip_prefix("webnovel_").unwrap_or(&key) {
+            key if KEYS.contains(&key) => Ok((key.to_owned(), value)),
+            _ => {
+                Err(format!("there is no setting {written}; the settings are {}", KEYS.join(", ")))
+            }
+        }
+    });
+    known.collect()
+}
