@@ -2,6 +2,9 @@
 //!
 //! This library serves the two programs and their tests, and is not a stable API.
 
+#![forbid(unsafe_code)]
+#![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::todo)]
+
 pub mod accounts;
 pub mod brief;
 pub mod chain;

@@ -44,6 +44,8 @@ pub(super) struct Examined {
     pub facts: Vec<Fact>,
     /// Stored facts whose evidence is not in the new text.
     pub orphaned: Vec<Fact>,
+    /// Stored facts that stand although this commit says nothing of them.
+    pub carried: BTreeSet<FactId>,
     pub pov: Option<EntityId>,
     pub newcomers: BTreeMap<EntityId, (EntityKind, String)>,
     /// Debts that the facts name and that nobody has planted.
@@ -170,6 +172,8 @@ impl Book<'_> {
         let (declarations, pov) = declarer.declare(&proposal.deltas, proposal.pov.as_deref())?;
         let Declarer { names, notices, .. } = declarer;
         notices.into_iter().for_each(|notice| self.notify(notice));
+        let carried =
+            kept.iter().filter(|fact| !declarations.replaces(fact)).map(|fact| fact.id).collect();
         let facts = merge(&stored, &kept, declarations, &mut db.next_ids()?.fact);
         let standing: BTreeSet<FactId> = facts.iter().map(|fact| fact.id).collect();
         orphaned.retain(|fact| !standing.contains(&fact.id));
@@ -193,7 +197,16 @@ impl Book<'_> {
             names: &named.into_iter().map(|id| Ok((id, names.name(id)?))).collect::<Result<_>>()?,
         };
         let findings = review(&submission, &self.meta.options);
-        Ok(Examined { stored, facts, orphaned, pov, newcomers: names.created, unplanted, findings })
+        Ok(Examined {
+            stored,
+            facts,
+            orphaned,
+            carried,
+            pov,
+            newcomers: names.created,
+            unplanted,
+            findings,
+        })
     }
 
     fn check_retractions(&mut self, slot: &Slot, ids: &[FactId]) -> Result<()> {

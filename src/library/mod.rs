@@ -2,6 +2,7 @@
 
 mod book;
 mod commit;
+mod conflicts;
 mod context;
 mod declare;
 mod describe;

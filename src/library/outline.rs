@@ -3,7 +3,7 @@
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
 
-use super::commit::check_base;
+use super::conflicts::check_base;
 use super::gate::accept_text;
 use super::{Book, Code, Result, Role, Veil};
 use crate::msg;

@@ -263,7 +263,8 @@ pub fn scale_summary(voice: Voice<'_>, scale: &Scale, language: Language) -> Str
 
 /// A table with a column for each of `scales`.
 pub fn scale_table(voice: Voice<'_>, scales: &[(Message, Scale)]) -> Vec<String> {
-    let rows: [(Message, fn(&Scale) -> String); 8] = [
+    type Cell = fn(&Scale) -> String;
+    let rows: [(Message, Cell); 8] = [
         (msg!("scale-length"), |scale| scale.words.to_string()),
         (msg!("scale-chapters"), |scale| scale.chapters.to_string()),
         (msg!("scale-chapter-range"), |scale| {

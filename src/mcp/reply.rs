@@ -168,7 +168,7 @@ impl Call<'_> {
         let reply = Reply::new(
             json!({ "error": { "code": refusal.code, "message": whole, "hint": hint } }),
         )
-        .line(format!("{} {message}", voice.say(&msg!("failed"))))
+        .line(voice.say(&msg!("failed", why = refusal.message.clone())))
         .lines(details.iter().map(|detail| format!("- {detail}")))
         .line(hint);
         if refusal.findings.is_empty() {
@@ -200,7 +200,7 @@ impl Call<'_> {
             object[key] = value;
         }
         if let Some(next) = page.next {
-            object["cursor"] = next.to_string().into();
+            object["cursor"] = next.into();
             object["total"] = page.total.into();
         }
         if let Some(standing) = &self.report.standing {

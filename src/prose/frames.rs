@@ -10,7 +10,7 @@ const SCENE_REACH: usize = 1500;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Frame {
     Present,
-    /// A dream or a memory was opened some way before, or ends some way after.
+    /// A dream or a memory may reach this far.
     Doubtful,
     Suspended,
 }
@@ -22,6 +22,7 @@ pub struct Frames {
     passing: Vec<usize>,
     scene: Vec<usize>,
     scene_ends: Vec<usize>,
+    awakenings: Vec<usize>,
 }
 
 impl Frames {
@@ -52,6 +53,7 @@ impl Frames {
             passing: cues(&lexicon.passing_frames),
             scene: cues(&lexicon.scene_frames),
             scene_ends: cues(&lexicon.scene_ends),
+            awakenings: cues(&lexicon.awakenings),
         }
     }
 
@@ -61,24 +63,20 @@ impl Frames {
         let (own_start, previous_start) = (start_of(1), start_of(2));
         let ended = last_in(&self.scene_ends, 0..line.start);
         let open_scene = |range| last_in(&self.scene, range) > ended;
+        let in_reach = open_scene(line.start.saturating_sub(SCENE_REACH)..line.start);
+        let follows =
+            |cues: &[usize]| last_in(cues, line.end..line.end + SCENE_REACH / 3).is_some();
         if last_in(&self.sentence, own_start..line.end).is_some()
             || last_in(&self.passing, previous_start..line.end).is_some()
             || open_scene(previous_start..line.end)
+            || (in_reach && follows(&self.scene_ends))
         {
             Frame::Suspended
-        } else if open_scene(line.start.saturating_sub(SCENE_REACH)..line.start)
-            || self.turns_out_unreal(line.end)
-        {
+        } else if in_reach || follows(&self.awakenings) {
             Frame::Doubtful
         } else {
             Frame::Present
         }
-    }
-
-    /// "She woke. It had been a dream."
-    fn turns_out_unreal(&self, from: usize) -> bool {
-        let ahead = from..from + SCENE_REACH / 3;
-        last_in(&self.scene_ends, ahead.clone()).is_some() && last_in(&self.scene, ahead).is_some()
     }
 }
 

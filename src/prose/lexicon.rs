@@ -32,6 +32,8 @@ pub struct Lexicon {
     /// Open a dream or a memory that may go on for paragraphs.
     pub scene_frames: Words,
     pub scene_ends: Words,
+    /// Say afterwards that what went before was not real.
+    pub awakenings: Words,
 }
 
 impl Lexicon {

@@ -11,6 +11,7 @@ mod entries;
 mod fact;
 mod ids;
 mod items;
+mod merging;
 pub mod pacing;
 mod record;
 mod scale;
@@ -26,11 +27,12 @@ pub use debt::{Debt, DebtStatus};
 pub use document::DocumentKey;
 pub use entries::Entries;
 pub use fact::{
-    Attribute, Claim, DebtKind, DebtTerms, Evidence, Fact, FactKey, Free, Importance, Layer, List,
-    Mode, Outcome, PlacedFact, Status, TermKind, WorldList,
+    Attribute, Claim, DebtKind, DebtTerms, Evidence, Fact, Free, Importance, Layer, List, Mode,
+    Outcome, PlacedFact, Status, TermKind, WorldList,
 };
 pub use ids::{BookId, ChapterId, EntityId, EntityKind, FactId, MemoryId, TenantId};
 pub use items::is_common_item;
+pub use merging::FactKey;
 pub use record::{Change, Entry, Memory, Operation, Origin, StyleMetrics, Waiver};
 pub use scale::Scale;
 

@@ -23,16 +23,17 @@ impl Scale {
         let length = book.chapter_words.map_or(3500, u64::from);
         let planned = book.target_chapters.map(u64::from);
         let words = book.target_words.map(u64::from).or(planned.map(|count| count * length))?;
-        Some(Self::new(words, planned.unwrap_or(rounded(words, length))))
+        Some(Self::new(words, length, planned))
     }
 
-    fn new(words: u64, chapters: u64) -> Self {
+    fn new(words: u64, length: u64, planned: Option<u64>) -> Self {
+        let chapters = planned.unwrap_or(rounded(words, length));
         let parts = words.div_ceil(550_000).max(1);
         Self {
             words,
             chapters,
-            fewest_chapters: rounded(words, 4000),
-            most_chapters: rounded(words, 3000),
+            fewest_chapters: rounded(words * 7, length * 8),
+            most_chapters: rounded(words * 7, length * 6),
             parts,
             volumes: rounded(chapters, 65).max(chapters.div_ceil(80)),
             power_tiers: (4 + parts).min(10),
@@ -56,13 +57,14 @@ mod tests {
 
     #[test]
     fn two_million_characters() {
-        let scale = Scale::new(2_000_000, rounded(2_000_000, 3500));
+        let scale = Scale::new(2_000_000, 3500, None);
+        assert_eq!((scale.fewest_chapters, scale.most_chapters), (500, 667));
         assert_eq!((scale.chapters, scale.parts, scale.volumes, scale.power_tiers), (571, 4, 9, 8));
         assert_eq!((scale.villain_layers, scale.suspense_layers), (5, 5));
     }
 
     #[test]
     fn no_volume_passes_eighty_chapters() {
-        assert_eq!(Scale::new(315_000, 90).volumes, 2);
+        assert_eq!(Scale::new(315_000, 3500, None).volumes, 2);
     }
 }

@@ -29,10 +29,10 @@ pub fn merge(
     declarations: Declarations,
     next_id: &mut FactId,
 ) -> Vec<Fact> {
-    let Declarations { facts: declared, keys, present } = declarations;
     let (stored_by_key, kept_by_key) = (by_key(stored), by_key(kept));
     let mut facts: Vec<Fact> =
-        kept.iter().filter(|fact| !keys.contains(&fact.claim.key())).cloned().collect();
+        kept.iter().filter(|fact| !declarations.replaces(fact)).cloned().collect();
+    let Declarations { facts: declared, present, .. } = declarations;
 
     // Counts, for each key, how many facts in a row have matched the stored ones.
     let mut matched: BTreeMap<FactKey, usize> = BTreeMap::new();

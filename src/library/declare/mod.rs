@@ -40,6 +40,12 @@ pub struct Declarations {
     present: BTreeSet<EntityId>,
 }
 
+impl Declarations {
+    pub fn replaces(&self, fact: &Fact) -> bool {
+        self.keys.contains(&fact.claim.key())
+    }
+}
+
 pub struct Declarer<'a> {
     db: &'a Projection,
     slot: &'a Slot,

@@ -9,6 +9,8 @@ use crate::text::name_key;
 /// The fields that lead from an object to one nested inside it. A route never crosses a list.
 pub type Route<'s> = Vec<&'s Field>;
 
+type Matcher<'a> = &'a dyn Fn(&Field) -> bool;
+
 pub fn record_at<'s>(scope: &'s Record, route: &[&'s Field]) -> &'s Record {
     route.last().and_then(|field| field.shape.record()).unwrap_or(scope)
 }
@@ -30,7 +32,7 @@ pub fn resolve<'s>(
     let misspelt = |field: &Field| is_misspelling(&folded, &field.name);
     let (own, below, above) =
         (children(scope, route), descendants(scope, route), ancestors(scope, route));
-    let attempts: [(&[Route<'s>], &dyn Fn(&Field) -> bool); 7] = [
+    let attempts: [(&[Route<'s>], Matcher<'_>); 7] = [
         (&own, &spelled),
         (&own, &synonym),
         (&above, &spelled),

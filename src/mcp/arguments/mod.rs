@@ -8,9 +8,7 @@ mod reader;
 mod scalars;
 mod shape;
 mod synonyms;
+mod values;
 
 pub use reader::read;
 pub use shape::Shape;
-
-#[cfg(test)]
-mod tests;

@@ -3,19 +3,19 @@
 use serde_json::{Map, Value};
 
 use super::keys::{Route, record_at, resolve};
-use super::scalars::{coerce, shown};
-use super::shape::{Field, Kind, LONGEST_STRING, Listing, Record, Shape};
+use super::scalars::shown;
+use super::shape::{Field, Kind, Record, Shape};
 use super::synonyms::SYNONYMS;
 use crate::msg;
 use crate::text::{Message, name_key, shorten};
 
 const DEEPEST: usize = 16;
 const MOST_VALUES: usize = 100_000;
-const LONGEST_KEY: usize = 100;
+pub const LONGEST_KEY: usize = 100;
 /// Enough to fix a call by; past it, reading stops.
-const MOST_PROBLEMS: usize = 50;
+pub const MOST_PROBLEMS: usize = 50;
 
-type Object = Map<String, Value>;
+pub type Object = Map<String, Value>;
 
 #[derive(Debug, Default)]
 pub struct Read {
@@ -31,11 +31,8 @@ pub struct Read {
 pub fn read(shape: &Shape, mut arguments: Object) -> Read {
     let mut read = Read::default();
     arguments.retain(|key, value| read.is_within_limits(value, &shorten(key, LONGEST_KEY)));
-    // Even the refusal of a hopeless call must come in the form that was asked for.
-    let json = arguments.shift_remove_entry("json");
     if let Some(record) = shape.record() {
-        read.arguments =
-            read.scope(record, Value::Object(json.into_iter().chain(arguments).collect()), "");
+        read.arguments = read.scope(record, Value::Object(arguments), "");
     }
     read
 }
@@ -53,12 +50,12 @@ impl Scope<'_, '_> {
     }
 }
 
-fn below(path: &str, key: &str) -> String {
+pub fn below(path: &str, key: &str) -> String {
     if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
 }
 
 /// `characters[].realm`, so that one notice serves a whole list.
-fn general(path: &str) -> String {
+pub fn general(path: &str) -> String {
     let mut parts = path.split('[');
     let first = parts.next().unwrap_or_default().to_owned();
     parts.fold(first, |path, part| {
@@ -66,18 +63,18 @@ fn general(path: &str) -> String {
     })
 }
 
-fn is_blank(value: &Value) -> bool {
+pub fn is_blank(value: &Value) -> bool {
     value.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
 impl Read {
-    fn notice(&mut self, notice: Message) {
+    pub(super) fn notice(&mut self, notice: Message) {
         if self.notices.len() < MOST_PROBLEMS * 4 && !self.notices.contains(&notice) {
             self.notices.push(notice);
         }
     }
 
-    fn problem(&mut self, path: &str, problem: Message) {
+    pub(super) fn problem(&mut self, path: &str, problem: Message) {
         if self.problems.len() < MOST_PROBLEMS {
             self.failed.push(path.to_owned());
             self.problems.push(problem);
@@ -105,7 +102,7 @@ impl Read {
     }
 
     /// A list or an object that was sent as JSON inside a string. `None` if that is refused.
-    fn unpack(&mut self, value: Value, path: &str) -> Option<Value> {
+    pub(super) fn unpack(&mut self, value: Value, path: &str) -> Option<Value> {
         let Some(text) = value.as_str().map(str::trim) else { return Some(value) };
         let text = text
             .strip_prefix("```json")
@@ -133,7 +130,7 @@ impl Read {
         }
     }
 
-    fn scope(&mut self, record: &Record, value: Value, path: &str) -> Object {
+    pub(super) fn scope(&mut self, record: &Record, value: Value, path: &str) -> Object {
         let mut scope = Scope { record, path, filled: Object::new() };
         self.fill(&mut scope, &[], value, path);
         self.require(record, &scope.filled, path);
@@ -172,8 +169,12 @@ impl Read {
         match (self.unpack(value, from), &record.primary) {
             (None | Some(Value::Null), _) => {}
             (Some(Value::Object(entries)), _) => {
-                entries
+                // Exact keys first, so that a guess never takes a field from its rightful value.
+                let (exact, others): (Vec<_>, Vec<_>) =
+                    entries.into_iter().partition(|(key, _)| record.field(key).is_some());
+                exact
                     .into_iter()
+                    .chain(others)
                     .for_each(|(key, value)| self.place(scope, route, &key, value, from));
             }
             (Some(Value::Array(parts)), _) if parts.iter().all(Value::is_object) => {
@@ -226,7 +227,13 @@ impl Read {
         let named_wrapper = value.is_object() && SYNONYMS.wrappers.contains(&folded);
         let dotted =
             key.split_once('.').filter(|(outer, inner)| !outer.is_empty() && !inner.is_empty());
-        let target = resolve(scope.record, route, key, &value).filter(|_| !named_wrapper);
+        // On a card, `title` is a field of the author's own, unless the card would have no name.
+        let renames = |field: &Field| {
+            let is_nameless = field.required && !scope.filled.contains_key(&field.name);
+            takes_any_key && field.name == "name" && name_key(key) != "name" && !is_nameless
+        };
+        let target = resolve(scope.record, route, key, &value)
+            .filter(|target| !named_wrapper && !target.last().is_some_and(|field| renames(field)));
 
         if let Some(target) = target {
             let to = scope.path_to(&target);
@@ -295,142 +302,6 @@ impl Read {
             self.problem(path, msg!("arg-twice", path = path));
         }
     }
-
-    /// `None` if the value is blank or refused.
-    fn value(&mut self, shape: &Shape, value: Value, path: &str) -> Option<Value> {
-        match &shape.kind {
-            _ if value.is_null() || self.problems.len() >= MOST_PROBLEMS => None,
-            kind if is_blank(&value) && !matches!(kind, Kind::Text(text) if text.clears) => {
-                self.notice(msg!("arg-blank", path = general(path)));
-                None
-            }
-            Kind::Record(record) => Some(Value::Object(self.scope(record, value, path)))
-                .filter(|read| *read != Value::Object(Object::new())),
-            Kind::List { item, limit } => {
-                let value = self.unpack(value, path)?;
-                let items = self.items(shape, item, value, path);
-                if items.len() > *limit {
-                    self.problem(path, msg!("arg-too-many", path = path, limit = *limit));
-                    return None;
-                }
-                let read = items.into_iter().enumerate().filter_map(|(index, value)| {
-                    self.value(item, value, &format!("{path}[{index}]"))
-                });
-                Some(read.collect())
-            }
-            Kind::Any => self.free(value, path),
-            kind => match coerce(kind, &value, path) {
-                Ok(read) if read == "" && !matches!(kind, Kind::Text(text) if text.clears) => {
-                    self.value(shape, read, path)
-                }
-                Ok(read) => {
-                    let only_trimmed = value.as_str().is_some_and(|text| read == text.trim());
-                    if read != value && !only_trimmed {
-                        self.notice(msg!(
-                            "arg-read-as",
-                            path = general(path),
-                            given = quoted(&value),
-                            value = quoted(&read)
-                        ));
-                    }
-                    Some(read)
-                }
-                Err(problem) => {
-                    self.problem(path, problem);
-                    None
-                }
-            },
-        }
-    }
-
-    /// What was sent for a list, as its items.
-    fn items(&mut self, list: &Shape, item: &Shape, value: Value, path: &str) -> Vec<Value> {
-        let record = item.record();
-        let primary = record.and_then(|record| record.primary.as_deref());
-        let items = match (value, record.zip(primary)) {
-            (Value::Array(items), _) => items,
-            (Value::Object(entries), Some((record, primary)))
-                if is_keyed_by_name(record, &entries) =>
-            {
-                self.notice(msg!("arg-read-as-list", path = general(path)));
-                let entry = |(name, value)| match value {
-                    Value::Object(fields) => Value::Object(
-                        [(primary.to_owned(), Value::String(name))]
-                            .into_iter()
-                            .chain(fields)
-                            .collect(),
-                    ),
-                    other => Value::from_iter([
-                        (primary, Value::String(name)),
-                        (record.secondary.as_deref().unwrap_or_default(), other),
-                    ]),
-                };
-                entries.into_iter().map(entry).collect()
-            }
-            (single, _) => {
-                if list.listing != Listing::Joined {
-                    self.notice(msg!("arg-read-as-list", path = general(path)));
-                }
-                match (single.as_str(), &item.kind) {
-                    (Some(text), Kind::Choice(_) | Kind::Whole { .. }) => text
-                        .split([',', '，', '、', '+', '/', '|'])
-                        .map(|part| part.trim().into())
-                        .collect(),
-                    _ => vec![single],
-                }
-            }
-        };
-        // The schema asks for bare names here, so they need no notice.
-        let expand = |item: Value| match (&item, primary) {
-            (Value::String(_), Some(primary))
-                if list.listing == Listing::Names && !is_blank(&item) =>
-            {
-                Value::from_iter([(primary, item)])
-            }
-            _ => item,
-        };
-        items.into_iter().map(expand).collect()
-    }
-
-    /// The value of a field that the author made up, without its blanks.
-    fn free(&mut self, value: Value, path: &str) -> Option<Value> {
-        match value {
-            Value::Null => None,
-            Value::Array(items) => {
-                let items: Vec<_> =
-                    items.into_iter().filter_map(|item| self.free(item, path)).collect();
-                (!items.is_empty()).then_some(items.into())
-            }
-            Value::Object(parts) => {
-                let part = |(key, part): (String, Value)| {
-                    let value = self.free(part, &below(path, &shorten(&key, LONGEST_KEY)))?;
-                    Some((key, value))
-                };
-                Some(Value::Object(parts.into_iter().filter_map(part).collect()))
-            }
-            Value::String(text) if text.chars().nth(LONGEST_STRING).is_some() => {
-                self.problem(path, msg!("arg-too-long", path = path, limit = LONGEST_STRING));
-                None
-            }
-            blank if is_blank(&blank) => {
-                self.notice(msg!("arg-blank", path = general(path)));
-                None
-            }
-            other => Some(other),
-        }
-    }
-}
-
-fn quoted(value: &Value) -> String {
-    if value.is_string() { format!("\"{}\"", shown(value)) } else { shown(value) }
-}
-
-/// `{"沈砚": {...}, "赵烈": {...}}` in place of a list of entries with names.
-fn is_keyed_by_name(record: &Record, entries: &Object) -> bool {
-    entries.iter().all(|(key, value)| {
-        (value.is_object() || record.secondary.is_some())
-            && resolve(record, &[], key, value).is_none()
-    })
 }
 
 /// Adds an entry, joining objects and lists. False if the key already has another value.

@@ -30,7 +30,7 @@ impl Tool for Context {
     const DESCRIPTION: &str = "The brief to read before writing a chapter: its outline, how the last \
         one really ended, the cast's state and the promises that are due.";
     const READ_ONLY: bool = true;
-    const COMMON: &[&str] = &["bookId", "maxChars", "spoilers"];
+    const COMMON: &[&str] = &["maxChars", "spoilers"];
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         if call.common.max_chars.is_some_and(|chars| chars < SMALLEST_BRIEF) {
@@ -125,13 +125,13 @@ fn sections(voice: Voice<'_>, brief: &Briefing) -> Vec<Section> {
     let as_of = previous.map_or_else(|| "0".to_owned(), |chapter| chapter.chapter.to_string());
     let query = |kind: &str| format!("webnovel_query kind={kind} asOf={as_of}");
 
-    let about = [meta.genre.iter().chain(&meta.genre_tags).collect::<Vec<_>>()]
-        .into_iter()
-        .filter(|genres| !genres.is_empty());
-    let about = about
-        .map(|genres| voice.spell(genres))
-        .chain(meta.logline.as_ref().map(|logline| voice.spell(logline)));
-    let book = std::iter::once(voice.spell(&meta.title)).chain(about).map(Some);
+    let genres: Vec<_> = meta.genre.iter().chain(&meta.genre_tags).collect();
+
+    let book = [
+        Some(voice.spell(&meta.title)),
+        (!genres.is_empty()).then(|| voice.spell(genres)),
+        meta.logline.as_ref().map(|logline| voice.spell(logline)),
+    ];
     let task = msg!(
         "brief-task",
         length = lines::length(meta.chapter_target(), meta.language),

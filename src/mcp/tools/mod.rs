@@ -47,8 +47,8 @@ pub trait Tool: DeserializeOwned + JsonSchema {
     const NAME: &str;
     const DESCRIPTION: &str;
     const READ_ONLY: bool = false;
-    /// The arguments of every tool that are worth listing on this one.
-    const COMMON: &[&str] = &["bookId"];
+    /// The arguments of every tool that are worth listing on this one, besides `bookId` and `json`.
+    const COMMON: &[&str] = &[];
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply>;
 }
@@ -67,7 +67,8 @@ impl Definition {
             name: T::NAME,
             description: T::DESCRIPTION,
             read_only: T::READ_ONLY,
-            shape: Shape::of::<T>().including(Shape::of::<Common>(), T::COMMON),
+            shape: Shape::of::<T>()
+                .including(Shape::of::<Common>(), &[&["bookId", "json"], T::COMMON].concat()),
             run: |call, arguments| typed::<T>(&arguments)?.run(call),
         }
     }
@@ -75,7 +76,9 @@ impl Definition {
     pub fn run(&self, call: &mut Call<'_>, arguments: Map<String, Value>) -> Result<Reply> {
         let read = arguments::read(&self.shape, arguments);
         let arguments = Value::Object(read.arguments);
-        call.common = typed(&arguments)?;
+        // Reading stops early on a hopeless call, whose refusal must still come in the right form.
+        call.common =
+            Common { json: call.common.json || arguments["json"] == true, ..typed(&arguments)? };
         call.report.notices = read.notices;
         let outcome = match read.problems {
             problems if problems.is_empty() => (self.run)(call, arguments),

@@ -75,7 +75,7 @@ impl Tool for Outline {
     const NAME: &str = "outline";
     const DESCRIPTION: &str = "Write and read outlines, settings, drafts and the journal. In a chapter's \
         outline, name its cast: the brief then carries their cards. read with scope=text gives prose.";
-    const COMMON: &[&str] = &["bookId", "maxChars", "cursor", "requestId"];
+    const COMMON: &[&str] = &["maxChars", "cursor", "requestId"];
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
         let reply = match self.action {

@@ -74,7 +74,7 @@ impl Tool for Query {
     const NAME: &str = "query";
     const DESCRIPTION: &str = "Look up what the book has established, now or as of any chapter.";
     const READ_ONLY: bool = true;
-    const COMMON: &[&str] = &["bookId", "asOf", "spoilers", "maxChars", "cursor"];
+    const COMMON: &[&str] = &["asOf", "spoilers", "maxChars", "cursor"];
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
         let takes_name = !matches!(self.kind, Kind::Timeline | Kind::World | Kind::Chapter);

@@ -36,7 +36,7 @@ impl Tool for Review {
     const NAME: &str = "review";
     const DESCRIPTION: &str = "Run the checks of webnovel_commit and save nothing.";
     const READ_ONLY: bool = true;
-    const COMMON: &[&str] = &["bookId", "cursor"];
+    const COMMON: &[&str] = &["cursor"];
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let proposes = self.chapter.is_some()

@@ -20,7 +20,7 @@ impl Tool for Status {
     const NAME: &str = "status";
     const DESCRIPTION: &str = "Progress, scale and a ranked to-do list. Call it first.";
     const READ_ONLY: bool = true;
-    const COMMON: &[&str] = &["bookId", "asOf"];
+    const COMMON: &[&str] = &["asOf"];
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let as_of = call.common.as_of.take();

@@ -20,15 +20,17 @@ absent-speaks = { $name }已{ $status }，却在这里开口说话。
 };
 
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
-    let flashback = submission
+    let flashbacks = submission
         .facts
         .iter()
-        .any(|fact| matches!(fact.claim, Claim::Event { flashback: true, .. }));
+        .filter(|fact| matches!(fact.claim, Claim::Event { flashback: true, .. }));
+    let first_flashback = flashbacks.map(|fact| fact.offset().unwrap_or(0)).min();
     let flag = |line: &Line<EntityId>| {
         let at_most = match line.frame {
             Frame::Suspended => return None,
-            Frame::Doubtful if flashback => return None,
-            Frame::Present if !flashback => Severity::Error,
+            Frame::Present if first_flashback.is_none_or(|start| line.span.end <= start) => {
+                Severity::Error
+            }
             Frame::Present | Frame::Doubtful => Severity::Warning,
         };
         let (status, since) = absence(submission, line)?;
@@ -141,6 +143,18 @@ mod tests {
         let dream = "他做了个梦。\n山门还在。\n雪也还没化。\n";
         assert_eq!(dead(&format!("{dream}赵烈说：“回来了？”")), [Severity::Warning]);
         assert_eq!(dead(&format!("{dream}他惊醒了。\n赵烈说：“回来了？”")), [Severity::Error]);
+        assert_eq!(dead(&format!("{dream}赵烈说：“回来了？”\n他惊醒了。")), []);
+        assert_eq!(dead("赵烈说：“回来了？”\n他坐起来，才知道是个梦。"), [Severity::Warning]);
+    }
+
+    #[test]
+    fn a_declared_flashback_only_warns() {
+        let flashback =
+            Claim::Event { time: None, day: None, location: None, event: None, flashback: true };
+        let scene =
+            Scene::with(&["赵烈"]).earlier(status(Status::Dead)).declare(flashback, "山门初建");
+        assert_eq!(scene.severities(&RULE, "山门初建。赵烈说：“走。”"), [Severity::Warning]);
+        assert_eq!(scene.severities(&RULE, "赵烈说：“走。”山门初建。"), [Severity::Error]);
     }
 
     #[test]

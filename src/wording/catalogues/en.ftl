@@ -2,7 +2,7 @@
 
 ## Every reply
 
-failed = Failed:
+failed = Failed: { $why }
 notices = Notes:
 more = More follows ({ $total } in all): repeat the call with cursor={ $cursor }.
 status-line = { "[" }{ $book }] { $chapters ->

@@ -2,7 +2,7 @@
 
 ## Every reply
 
-failed = 失败：
+failed = 失败：{ $why }
 notices = 提示：
 more = 未完（共 { $total }）：再次调用并加上 cursor={ $cursor }。
 status-line = { "[" }{ $book }] { $chapters } 章 · { $length } · 下一章 { $next } · 未收伏笔 { $debts }

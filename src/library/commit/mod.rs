@@ -1,8 +1,11 @@
 //! Committing a chapter: the checks, then one append.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+mod effects;
+mod waivers;
 
-use super::describe::some_of;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::conflicts::{check_base, is_mostly_replaced};
 use super::gate::{Examined, accept_text};
 use super::places::Place;
 use super::{Book, Code, Finding, Proposal, Refusal, Result, Role};
@@ -10,10 +13,11 @@ use crate::msg;
 use crate::projection::Document;
 use crate::prose::Length;
 use crate::story::{
-    Change, ChapterHead, ChapterName, Claim, DocumentKey, Ending, EntityId, EntityKind, Fact, Hook,
-    Operation, Origin, Position, Slot, Strand, Waiver,
+    Change, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Fact, Hook, Operation, Origin,
+    Position, Slot, Strand, Waiver,
 };
-use crate::text::words;
+
+pub use waivers::WaiverRequest;
 
 #[derive(Clone, Debug)]
 pub struct Commit {
@@ -30,16 +34,6 @@ pub struct Commit {
     pub waive: Vec<WaiverRequest>,
     pub unwaive: Vec<String>,
     pub force: bool,
-}
-
-#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "camelCase")]
-#[schemars(extend("x-primary" = "id"))]
-pub struct WaiverRequest {
-    pub id: String,
-    pub reason: String,
-    /// Also waive this rule for this person up to that chapter
-    pub until_chapter: Option<u32>,
 }
 
 pub struct Committed {
@@ -228,63 +222,6 @@ impl Book<'_> {
         Ok(())
     }
 
-    /// The findings that still stand, and the changes that record the waiving.
-    fn apply_waivers(
-        &mut self,
-        request: &Commit,
-        slot: &Slot,
-        mut findings: Vec<Finding>,
-    ) -> Result<(Vec<Finding>, Vec<Change>)> {
-        let (mut waivers, mut changes) =
-            (self.db.waivers(slot, self.number_of(slot)?)?, Vec::new());
-        for id in &request.unwaive {
-            match waivers
-                .iter()
-                .position(|waiver| waiver.chapter == slot.id && waiver.finding == *id)
-            {
-                Some(index) => changes.push(Change::Unwaive {
-                    chapter: slot.id,
-                    finding: waivers.remove(index).finding,
-                }),
-                None => self.notify(msg!("waiver-unknown", id = id)),
-            }
-        }
-        let waiver_for = |finding: &Finding, asked: Option<&WaiverRequest>| Waiver {
-            chapter: slot.id,
-            finding: finding.id.clone(),
-            rule: finding.rule.to_owned(),
-            subject: finding.subject,
-            reason: asked.map(|asked| asked.reason.clone()),
-            until: asked.and_then(|asked| asked.until_chapter),
-            forced: asked.is_none(),
-        };
-        for asked in &request.waive {
-            match findings
-                .iter()
-                .find(|finding| finding.id == asked.id)
-                .map(|finding| waiver_for(finding, Some(asked)))
-            {
-                Some(waiver) if waivers.contains(&waiver) => {}
-                Some(waiver) => {
-                    changes.push(Change::Waiver(waiver.clone()));
-                    waivers.push(waiver);
-                }
-                None => self.notify(msg!("finding-unknown", id = &asked.id)),
-            }
-        }
-        findings.retain(|finding| !waivers.iter().any(|waiver| finding.is_waived_by(waiver)));
-        let forced: Vec<Finding> =
-            findings.extract_if(.., |finding| request.force && finding.blocks()).collect();
-        if !forced.is_empty() {
-            changes.extend(forced.iter().map(|finding| Change::Waiver(waiver_for(finding, None))));
-            self.notify(msg!(
-                "findings-forced",
-                ids = some_of(forced.into_iter().map(|finding| finding.id).collect())
-            ));
-        }
-        Ok((findings, changes))
-    }
-
     /// Even when waived, a debt is never invented.
     fn drop_unplanted(&mut self, examined: &mut Examined) {
         let Examined { facts, stored, unplanted, newcomers, .. } = examined;
@@ -299,62 +236,6 @@ impl Book<'_> {
             });
             self.notify(msg!("debt-not-recorded", name = name.unwrap_or_default()));
         }
-    }
-
-    /// Tells the writer what the commit does that they did not spell out.
-    fn report_effects(
-        &mut self,
-        attempt: &Attempt<'_>,
-        examined: &Examined,
-        facts_changed: bool,
-    ) -> Result<()> {
-        let Attempt { request, place, .. } = *attempt;
-        let slot = &place.chapter.slot;
-        let standing: BTreeSet<_> = examined.facts.iter().map(|fact| fact.id).collect();
-        let describe = |wanted: &dyn Fn(&Fact) -> bool| -> Result<Vec<_>> {
-            let listed = examined
-                .stored
-                .iter()
-                .filter(|fact| wanted(fact) && !matches!(fact.claim, Claim::Appears { .. }));
-            Ok(some_of(listed.map(|fact| self.describe_with_id(fact)).collect::<Result<_>>()?))
-        };
-        let orphaned: BTreeSet<_> = examined.orphaned.iter().map(|fact| fact.id).collect();
-        let lost = describe(&|fact| orphaned.contains(&fact.id))?;
-        let replaced =
-            describe(&|fact| !standing.contains(&fact.id) && !orphaned.contains(&fact.id))?;
-        let unchecked = describe(&|fact| {
-            attempt.text_is_new() && fact.evidence.is_none() && standing.contains(&fact.id)
-        })?;
-        let newcomers =
-            examined.newcomers.values().filter(|(kind, _)| *kind == EntityKind::Character);
-        let newcomers = some_of(newcomers.map(|(_, name)| name).collect());
-        let last = self.db.last_number(Position::END)?;
-        let stale = match &request.receipt {
-            Some(receipt) => *receipt != self.receipt(slot)?,
-            None => false,
-        };
-        let replaces_draft = attempt.draft.is_some_and(|draft| {
-            attempt.text_is_new()
-                && draft.text != attempt.text
-                && draft.info.origin != Origin::Refused
-        });
-        let notices = [
-            (!lost.is_empty()).then(|| msg!("facts-retracted", facts = lost)),
-            (!replaced.is_empty()).then(|| msg!("facts-replaced", facts = replaced)),
-            (!unchecked.is_empty()).then(|| msg!("facts-without-evidence", facts = unchecked)),
-            (!newcomers.is_empty()).then(|| msg!("new-people", names = newcomers)),
-            (examined.facts.is_empty() && place.chapter.revision == 0).then(|| msg!("no-facts")),
-            stale.then(|| msg!("receipt-stale")),
-            replaces_draft.then(|| msg!("draft-superseded")),
-            (facts_changed && self.number_of(slot)? < last)
-                .then(|| {
-                    self.number_of(slot)
-                        .map(|number| msg!("later-unchecked", first = number + 1, last = last))
-                })
-                .transpose()?,
-        ];
-        notices.into_iter().flatten().for_each(|notice| self.notify(notice));
-        Ok(())
     }
 
     fn keep_as_draft(&mut self, attempt: &Attempt<'_>) -> Result<()> {
@@ -422,27 +303,6 @@ impl Attempt<'_> {
             ending: ending.or(old.ending),
         }
     }
-}
-
-/// Refuses to replace a text that changed after `base`, or that the author edited unseen.
-pub(super) fn check_base(current: &Document, revision: u32, base: Option<u32>) -> Result<()> {
-    let message = match base {
-        Some(base) if (current.info.revision..=revision).contains(&base) => return Ok(()),
-        Some(base) => msg!("stale-revision", base = base, revision = revision),
-        None if current.info.origin == Origin::HandEdit => {
-            msg!("edited-by-hand", revision = revision)
-        }
-        None => return Ok(()),
-    };
-    Err(Code::Conflict.because(message))
-}
-
-/// Whether less than half of `old` is left, going by pairs of words or characters.
-fn is_mostly_replaced(old: &str, new: &str) -> bool {
-    let (old, new) = (words(old), words(new));
-    let pairs: HashSet<&[String]> = new.windows(2).collect();
-    let surviving = old.windows(2).filter(|pair| pairs.contains(pair)).count();
-    surviving * 2 < old.len().saturating_sub(1)
 }
 
 fn fact_changes(slot: &Slot, examined: &Examined) -> Vec<Change> {

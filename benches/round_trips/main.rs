@@ -1,0 +1,148 @@
+//! Round trips to the release binary over loopback: `cargo bench [-- CHAPTERS...]`.
+
+mod serial;
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const SAMPLES: usize = 100;
+const TOKEN: &str = "benchmark-token-0123456789";
+
+struct Server {
+    child: Child,
+    url: String,
+    client: reqwest::Client,
+}
+
+impl Server {
+    fn start(root: &Path) -> Result<Self> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_webnoveld"));
+        command
+            .args(["--bind", "127.0.0.1", "--port", "0", "--root"])
+            .arg(root)
+            .env("WEBNOVEL_TOKEN", TOKEN);
+        let mut child = command
+            .env("WEBNOVEL_LOG", "info")
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let mut log = BufReader::new(child.stderr.take().ok_or("no log")?)
+            .lines()
+            .map_while(std::io::Result::ok);
+        let address =
+            log.find_map(|line| Some(line.split_once("address=")?.1.split(' ').next()?.to_owned()));
+        std::thread::spawn(move || log.count());
+        let url = format!("http://{}/mcp", address.ok_or("the server did not start")?);
+        Ok(Self { child, url, client: reqwest::Client::builder().no_proxy().build()? })
+    }
+
+    async fn time(&self, method: &str, params: Value) -> Result<Duration> {
+        let message = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
+        let request = self.client.post(&self.url).bearer_auth(TOKEN).json(&message);
+        let started = Instant::now();
+        let reply: Value = request.send().await?.json().await?;
+        let elapsed = started.elapsed();
+        if reply["result"].is_null() || reply["result"]["isError"] == true {
+            return Err(reply.to_string().into());
+        }
+        Ok(elapsed)
+    }
+
+    async fn call(&self, tool: &str, mut arguments: Value) -> Result<Duration> {
+        arguments["bookId"] = "serial".into();
+        self.time(
+            "tools/call",
+            json!({ "name": format!("webnovel_{tool}"), "arguments": arguments }),
+        )
+        .await
+    }
+
+    /// Only Linux says.
+    fn peak_memory(&self) -> Option<String> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
+        Some(status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().to_owned())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn append_and_sync(file: &mut File, bytes: &[u8]) -> Result<Duration> {
+    let started = Instant::now();
+    file.write_all(bytes)?;
+    file.sync_data()?;
+    Ok(started.elapsed())
+}
+
+/// Writes a book of `chapters`, then times the calls that write the next hundred, in their real order.
+async fn measure(chapters: usize) -> Result<()> {
+    // Under `target`, since a temporary folder may be in memory, where a sync costs nothing.
+    let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let server = Server::start(root.path())?;
+    server.call("init", json!({ "title": "渡河", "targetWords": 3_000_000 })).await?;
+    server.call("commit", json!({ "chapter": 0, "deltas": serial::canon() })).await?;
+    let mut floor = File::create(root.path().join("floor"))?;
+    let mut rounds = Vec::new();
+    for number in 1..=chapters + SAMPLES {
+        let (outline, chapter) = (serial::outline(number), serial::chapter(number));
+        server
+            .call(
+                "outline",
+                json!({ "action": "write_chapter", "chapter": number, "text": outline }),
+            )
+            .await?;
+        if number <= chapters {
+            server.call("commit", chapter).await?;
+            continue;
+        }
+        let review =
+            json!({ "chapter": number, "text": chapter["text"], "deltas": chapter["deltas"] });
+        rounds.push([
+            ("ping (floor)", server.time("ping", json!({})).await?),
+            (
+                "append and sync (floor)",
+                append_and_sync(&mut floor, chapter.to_string().as_bytes())?,
+            ),
+            ("context", server.call("context", json!({})).await?),
+            ("review", server.call("review", review).await?),
+            ("commit", server.call("commit", chapter).await?),
+            ("status", server.call("status", json!({})).await?),
+        ]);
+    }
+    println!("\n{chapters} chapters{:>21}{:>10}", "median", "p95");
+    for column in 0..rounds[0].len() {
+        let mut times: Vec<f64> =
+            rounds.iter().map(|round| round[column].1.as_secs_f64() * 1000.0).collect();
+        times.sort_by(f64::total_cmp);
+        println!(
+            "{:<24}{:>7.2} ms{:>7.2} ms",
+            rounds[0][column].0,
+            times[SAMPLES / 2],
+            times[SAMPLES * 95 / 100]
+        );
+    }
+    println!("peak memory: {}", server.peak_memory().unwrap_or_else(|| "unknown".to_owned()));
+    fs::remove_dir_all(root.path().join("default/serial/.webnovel/cache"))?;
+    println!("full replay: {:.2} s", server.call("status", json!({})).await?.as_secs_f64());
+    Ok(())
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    let sizes: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
+    for chapters in if sizes.is_empty() { vec![100, 1000] } else { sizes } {
+        measure(chapters).await?;
+    }
+    Ok(())
+}

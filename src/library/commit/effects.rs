@@ -1,0 +1,62 @@
+use std::collections::BTreeSet;
+
+use super::Attempt;
+use crate::library::describe::some_of;
+use crate::library::gate::Examined;
+use crate::library::{Book, Result};
+use crate::msg;
+use crate::story::{Claim, EntityKind, Fact, Origin, Position};
+
+impl Book<'_> {
+    /// Tells the writer what the commit does that they did not spell out.
+    pub(super) fn report_effects(
+        &mut self,
+        attempt: &Attempt<'_>,
+        examined: &Examined,
+        facts_changed: bool,
+    ) -> Result<()> {
+        let Attempt { request, place, .. } = *attempt;
+        let slot = &place.chapter.slot;
+        let standing: BTreeSet<_> = examined.facts.iter().map(|fact| fact.id).collect();
+        let describe = |wanted: &dyn Fn(&Fact) -> bool| -> Result<Vec<_>> {
+            let listed = examined
+                .stored
+                .iter()
+                .filter(|fact| wanted(fact) && !matches!(fact.claim, Claim::Appears { .. }));
+            Ok(some_of(listed.map(|fact| self.describe_with_id(fact)).collect::<Result<_>>()?))
+        };
+        let orphaned: BTreeSet<_> = examined.orphaned.iter().map(|fact| fact.id).collect();
+        let lost = describe(&|fact| orphaned.contains(&fact.id))?;
+        let replaced =
+            describe(&|fact| !standing.contains(&fact.id) && !orphaned.contains(&fact.id))?;
+        let unchecked = describe(&|fact| {
+            attempt.text_is_new() && fact.evidence.is_none() && examined.carried.contains(&fact.id)
+        })?;
+        let newcomers =
+            examined.newcomers.values().filter(|(kind, _)| *kind == EntityKind::Character);
+        let newcomers = some_of(newcomers.map(|(_, name)| name).collect());
+        let (number, last) = (self.number_of(slot)?, self.db.last_number(Position::END)?);
+        let stale = match &request.receipt {
+            Some(receipt) => *receipt != self.receipt(slot)?,
+            None => false,
+        };
+        let replaces_draft = attempt.draft.is_some_and(|draft| {
+            attempt.text_is_new()
+                && draft.text != attempt.text
+                && draft.info.origin != Origin::Refused
+        });
+        let notices = [
+            (!lost.is_empty()).then(|| msg!("facts-retracted", facts = lost)),
+            (!replaced.is_empty()).then(|| msg!("facts-replaced", facts = replaced)),
+            (!unchecked.is_empty()).then(|| msg!("facts-without-evidence", facts = unchecked)),
+            (!newcomers.is_empty()).then(|| msg!("new-people", names = newcomers)),
+            (examined.facts.is_empty() && place.chapter.revision == 0).then(|| msg!("no-facts")),
+            stale.then(|| msg!("receipt-stale")),
+            replaces_draft.then(|| msg!("draft-superseded")),
+            (facts_changed && number < last)
+                .then(|| msg!("later-unchecked", first = number + 1, last = last)),
+        ];
+        notices.into_iter().flatten().for_each(|notice| self.notify(notice));
+        Ok(())
+    }
+}

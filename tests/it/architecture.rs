@@ -1,0 +1,87 @@
+//! What Cargo cannot check inside one crate.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use webnoveld::review::RULES;
+
+/// What each module may import, besides `text`.
+const IMPORTS: [(&str, &[&str]); 16] = [
+    ("text", &[]),
+    ("durable", &[]),
+    ("story", &[]),
+    ("prose", &[]),
+    ("brief", &[]),
+    ("review", &["story", "prose"]),
+    ("wording", &["review"]),
+    ("settings", &["story"]),
+    ("chain", &["story", "durable"]),
+    ("projection", &["story", "prose"]),
+    ("workspace", &["story", "durable"]),
+    ("accounts", &["story"]),
+    ("library", &["story", "prose", "review", "chain", "projection", "workspace", "accounts"]),
+    ("mcp", &["library", "story", "prose", "brief", "wording", "settings"]),
+    ("ctl", &["library", "mcp", "settings"]),
+    ("server", &["library", "mcp", "settings", "accounts"]),
+];
+
+const WITHOUT_IO: [&str; 6] = ["text", "story", "prose", "brief", "review", "wording"];
+
+fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The source under `path`, without its tests.
+fn source(path: &Path) -> String {
+    if path.is_dir() {
+        return path.read_dir().unwrap().map(|entry| source(&entry.unwrap().path())).collect();
+    }
+    let is_code =
+        path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs");
+    let text = if is_code { fs::read_to_string(path).unwrap() } else { String::new() };
+    text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()
+}
+
+#[test]
+fn modules_import_only_what_they_may() {
+    for entry in project("src").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let module = path.file_stem().unwrap().to_str().unwrap();
+        if ["lib", "bin"].contains(&module) {
+            continue;
+        }
+        let (_, allowed) = IMPORTS.iter().find(|(name, _)| *name == module).expect(module);
+        let source = source(&path);
+        for rest in source.split("crate::").skip(1) {
+            let group = rest.strip_prefix('{').map(|group| group.split('}').next().unwrap());
+            for imported in
+                group.unwrap_or(rest).split(',').take(if group.is_some() { usize::MAX } else { 1 })
+            {
+                let imported =
+                    imported.trim().split(|c: char| !c.is_alphanumeric()).next().unwrap();
+                assert!(
+                    [module, "text", "msg"].contains(&imported) || allowed.contains(&imported),
+                    "{module} imports {imported}"
+                );
+            }
+        }
+        let does_io = ["std::fs", "std::io", "rusqlite", "tokio", "::now()"]
+            .iter()
+            .any(|word| source.contains(word));
+        assert!(!(does_io && WITHOUT_IO.contains(&module)), "{module} does I/O");
+    }
+}
+
+#[test]
+fn every_rule_file_is_registered_and_in_the_manual() {
+    let files = project("src/review/rules").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut names: Vec<_> =
+        files.map(|path| path.file_stem().unwrap().to_str().unwrap().replace('_', "-")).collect();
+    names.retain(|name| name != "mod");
+    names.sort();
+    assert_eq!(names, RULES.iter().map(|rule| rule.name).collect::<Vec<_>>());
+    let manual = fs::read_to_string(project("docs/rules.md")).unwrap();
+    for rule in RULES {
+        assert!(manual.contains(&format!("| `{}` |", rule.name)), "{}", rule.name);
+    }
+}

@@ -1,0 +1,127 @@
+//! A library in a temporary folder, called in this process.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use webnoveld::library::{Caller, Library};
+use webnoveld::mcp::{Answer, Toolbox};
+use webnoveld::settings::{Presentation, Structure};
+
+pub struct Desk {
+    toolbox: Toolbox,
+    pub caller: Caller,
+    pub root: TempDir,
+}
+
+fn open(root: &Path) -> Toolbox {
+    let presentation =
+        Presentation { status_footer: true, brief_chars: None, structure: Structure::Summary };
+    Toolbox::new(Arc::new(Library::open(root, None).unwrap()), presentation)
+}
+
+impl Desk {
+    pub fn empty() -> Self {
+        let root = TempDir::new().unwrap();
+        Self { toolbox: open(root.path()), caller: Caller::local(Default::default(), "test"), root }
+    }
+
+    /// With one Chinese book, `b`, whose chapter 0 has `canon`.
+    pub fn with_canon(canon: Value) -> Self {
+        let desk = Self::empty();
+        desk.ok("init", json!({ "bookId": "b", "title": "夜航" }));
+        desk.ok("commit", json!({ "chapter": 0, "deltas": canon }));
+        desk
+    }
+
+    /// With 沈砚, the lead, and his master 赵烈.
+    pub fn new() -> Self {
+        Self::with_canon(
+            json!({ "protagonist": { "name": "沈砚" }, "characters": [{ "name": "赵烈" }] }),
+        )
+    }
+
+    pub fn restart(&mut self) {
+        self.toolbox = open(self.root.path());
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.root.path().join("default/b").join(relative)
+    }
+
+    pub fn chain(&self) -> String {
+        std::fs::read_to_string(self.path(".webnovel/chain/000001.jsonl")).unwrap()
+    }
+
+    pub fn files(&self, folder: &str) -> Vec<String> {
+        let entries = self.path(folder).read_dir().unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn answer(&self, tool: &str, arguments: Value) -> Answer {
+        self.toolbox.call(&self.caller, tool, serde_json::from_value(arguments).unwrap())
+    }
+
+    pub fn markdown(&self, tool: &str, arguments: Value) -> String {
+        self.answer(tool, arguments).text
+    }
+
+    pub fn json(&self, tool: &str, mut arguments: Value) -> Value {
+        arguments["json"] = true.into();
+        let answer = self.answer(tool, arguments);
+        let reply: Value = serde_json::from_str(&answer.text).unwrap();
+        assert_eq!(answer.refusal.is_some(), reply.get("error").is_some());
+        reply
+    }
+
+    #[track_caller]
+    pub fn ok(&self, tool: &str, arguments: Value) -> Value {
+        let reply = self.json(tool, arguments);
+        assert!(reply.get("error").is_none(), "{reply}");
+        reply
+    }
+
+    #[track_caller]
+    pub fn refused(&self, code: &str, tool: &str, arguments: Value) -> Value {
+        let reply = self.json(tool, arguments);
+        assert_eq!(reply["error"]["code"], code, "{reply}");
+        assert_ne!(reply["error"]["hint"], "", "{reply}");
+        reply
+    }
+
+    /// Commits a chapter, or commits it again, with a text that is always the same.
+    #[track_caller]
+    pub fn commit(&self, chapter: u32, deltas: Value) -> Value {
+        self.ok("commit", json!({ "chapter": chapter, "text": format!("潮水第{chapter}次涨上来。"), "deltas": deltas }))
+    }
+
+    #[track_caller]
+    pub fn card(&self, name: &str, as_of: impl Into<Value>) -> Value {
+        self.ok("query", json!({ "kind": "character", "name": name, "asOf": as_of.into() }))["character"].take()
+    }
+
+    #[track_caller]
+    pub fn text(&self, chapter: u32) -> Value {
+        self.ok("outline", json!({ "action": "read", "scope": "text", "chapter": chapter }))
+    }
+}
+
+pub const NOW: Value = Value::Null;
+
+pub fn patch(name: &str, patch: Value) -> Value {
+    json!({ "characters": [{ "name": name, "patch": patch }] })
+}
+
+/// One field of every object in a list.
+pub fn column(list: &Value, field: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+}
+
+#[track_caller]
+pub fn assert_mentions(value: &Value, words: &str) {
+    assert!(value.to_string().contains(words), "{words} is not in {value}");
+}

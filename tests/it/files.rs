@@ -1,0 +1,127 @@
+//! The author's own files, and the sandbox around them.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use serde_json::json;
+
+use crate::desk::{Desk, NOW, assert_mentions, column};
+
+const FILE: &str = "正文/第0001章.md";
+const TEXT: &str = "雪下了一夜，山门外的石阶都白了。\n赵烈倒在雪地里。";
+const EDITED: &str = "雪下了一夜，山门外的石阶都白了。\n赵烈坐在门槛上喝酒，一句话也不说。";
+
+fn written() -> Desk {
+    let desk = Desk::new();
+    let death =
+        json!({ "name": "赵烈", "patch": { "status": "dead" }, "evidence": "赵烈倒在雪地里" });
+    desk.ok("commit", json!({ "chapter": 1, "text": TEXT, "deltas": { "characters": [death] } }));
+    desk
+}
+
+#[test]
+fn a_hand_edit_is_adopted_however_it_was_saved() {
+    let windows = EDITED.replace('\n', " \r\n");
+    for bytes in [
+        EDITED.as_bytes(),
+        format!("\u{feff}{windows}").as_bytes(),
+        &encoding_rs::GBK.encode(&windows).0,
+    ] {
+        let desk = written();
+        fs::write(desk.path(FILE), bytes).unwrap();
+        let read = desk.text(1);
+        assert_eq!((&read["text"], &read["revision"]), (&json!(EDITED), &json!(2)));
+        assert_mentions(&read["notices"], "赵烈：死亡");
+        assert_eq!(desk.card("赵烈", NOW)["status"], "dead");
+        assert_eq!(desk.ok("status", json!({}))["todo"][0]["kind"], "unreviewed");
+        assert_eq!(fs::read(desk.path(FILE)).unwrap(), bytes);
+    }
+}
+
+#[test]
+fn saving_the_same_text_another_way_is_no_edit() {
+    let desk = written();
+    fs::write(desk.path(FILE), format!("\u{feff}{}\r\n\r\n", TEXT.replace('\n', "\r\n"))).unwrap();
+    assert_eq!(desk.text(1)["revision"], 1);
+}
+
+#[test]
+fn a_hand_edit_is_not_overwritten_unseen() {
+    let desk = written();
+    fs::write(desk.path(FILE), EDITED).unwrap();
+    desk.refused("conflict", "commit", json!({ "chapter": 1, "text": format!("{TEXT}天亮了。") }));
+    fs::write(desk.path("设定集/世界观.md"), "九州").unwrap();
+    let write = json!({ "action": "write_setting", "name": "世界观", "text": "四海" });
+    assert_mentions(&desk.refused("conflict", "outline", write), "baseRevision=2");
+    assert_eq!(fs::read_to_string(desk.path(FILE)).unwrap(), EDITED);
+}
+
+#[test]
+fn going_back_to_an_earlier_text_by_hand_is_an_edit_too() {
+    let desk = written();
+    desk.ok("commit", json!({ "chapter": 1, "text": format!("{TEXT}天亮了。") }));
+    fs::write(desk.path(FILE), TEXT).unwrap();
+    assert_eq!((&desk.text(1)["text"], &desk.text(1)["revision"]), (&json!(TEXT), &json!(3)));
+}
+
+#[test]
+fn a_file_in_the_way_is_set_aside_and_a_vanished_one_written_again() {
+    let desk = written();
+    fs::write(desk.path("正文/第0002章.md"), "作者自己的稿子").unwrap();
+    assert_mentions(&desk.commit(2, json!({}))["notices"], "set-aside");
+    let kept = desk.path(".webnovel/set-aside").join(&desk.files(".webnovel/set-aside")[0]);
+    assert_eq!(fs::read_to_string(kept).unwrap(), "作者自己的稿子");
+
+    fs::remove_file(desk.path(FILE)).unwrap();
+    fs::write(desk.path("正文/第0002章.md"), "潮水退了。").unwrap();
+    assert_eq!(
+        column(&desk.ok("doctor", json!({}))["problems"], "code"),
+        json!(["file-behind", "file-edited", "file-kept"])
+    );
+    assert_eq!(
+        column(&desk.ok("doctor", json!({ "action": "reconcile" }))["problems"], "code"),
+        json!(["file-kept"])
+    );
+    assert_eq!(fs::read_to_string(desk.path(FILE)).unwrap().trim(), TEXT);
+}
+
+#[test]
+fn a_book_id_cannot_leave_the_tenants_folder() {
+    let desk = written();
+    let outside = tempfile::tempdir().unwrap();
+    for id in ["..", "../other/b", outside.path().to_str().unwrap(), ".server", "a\\b"] {
+        desk.refused("invalid_arguments", "init", json!({ "bookId": id }));
+    }
+    let shelf = desk.root.path().join("default");
+    symlink(outside.path(), shelf.join("linked")).unwrap();
+    symlink(outside.path().join("absent"), shelf.join("dangling")).unwrap();
+    fs::create_dir(shelf.join("hollow")).unwrap();
+    symlink(desk.path(".webnovel"), shelf.join("hollow/.webnovel")).unwrap();
+    for id in ["linked", "dangling", "hollow"] {
+        desk.refused("forbidden", "init", json!({ "bookId": id }));
+        desk.refused("forbidden", "status", json!({ "bookId": id }));
+    }
+    assert_eq!(outside.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn links_inside_a_book_lead_nowhere() {
+    let desk = written();
+    let outside = tempfile::tempdir().unwrap();
+    let private = outside.path().join("private.md");
+    fs::write(&private, "别人的稿子").unwrap();
+    fs::remove_file(desk.path(FILE)).unwrap();
+    symlink(&private, desk.path(FILE)).unwrap();
+    symlink(outside.path(), desk.path("大纲")).unwrap();
+
+    assert_eq!(desk.text(1)["text"], TEXT);
+    desk.ok("commit", json!({ "chapter": 1, "text": format!("{TEXT}天亮了。") }));
+    assert_mentions(
+        &desk.ok("outline", json!({ "action": "write_master", "text": "总纲" }))["notices"],
+        "写不出来",
+    );
+    assert_eq!(
+        (outside.path().read_dir().unwrap().count(), fs::read_to_string(private).unwrap().as_str()),
+        (1, "别人的稿子")
+    );
+}

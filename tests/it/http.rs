@@ -1,0 +1,156 @@
+//! The server as a program: tokens, origins, limits, settings and logs.
+
+use std::os::unix::fs::PermissionsExt;
+
+use reqwest::RequestBuilder;
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use crate::process::{Server, TOKEN, webnoveld};
+
+pub fn client() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().build().unwrap()
+}
+
+fn ping(server: &Server, path: &str) -> RequestBuilder {
+    client().post(server.url(path)).json(&json!({ "jsonrpc": "2.0", "id": 1, "method": "ping" }))
+}
+
+async fn status(request: RequestBuilder) -> u16 {
+    request.send().await.unwrap().status().as_u16()
+}
+
+pub async fn call(server: &Server, token: &str, tool: &str, arguments: Value) -> (String, bool) {
+    let params = json!({ "name": format!("webnovel_{tool}"), "arguments": arguments });
+    let message = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params });
+    let response =
+        client().post(server.url(&format!("/mcp/{token}"))).json(&message).send().await.unwrap();
+    let result = response.json::<Value>().await.unwrap()["result"].take();
+    (result["content"][0]["text"].as_str().unwrap().to_owned(), result["isError"] == true)
+}
+
+#[tokio::test]
+async fn only_health_is_open() {
+    let root = tempdir().unwrap();
+    let server = Server::start(&mut webnoveld(root.path()));
+    assert_eq!(status(ping(&server, "/mcp").bearer_auth(TOKEN)).await, 200);
+    assert_eq!(status(ping(&server, &format!("/mcp/{TOKEN}"))).await, 200);
+    assert_eq!(status(ping(&server, "/mcp")).await, 401);
+    assert_eq!(status(ping(&server, "/mcp").bearer_auth("wn_00000000_wrong")).await, 401);
+    assert_eq!(status(ping(&server, "/mcp/wrong")).await, 401);
+
+    let get = |path| client().get(server.url(path));
+    assert_eq!(status(get("/mcp").bearer_auth(TOKEN)).await, 405);
+    assert_eq!(status(get("/.well-known/oauth-protected-resource")).await, 404);
+    let health: Value = get("/health").send().await.unwrap().json().await.unwrap();
+    assert_eq!(
+        health.as_object().unwrap().keys().collect::<Vec<_>>(),
+        ["status", "version", "uptimeSec"]
+    );
+}
+
+#[tokio::test]
+async fn a_lan_host_works_and_a_foreign_origin_does_not() {
+    let root = tempdir().unwrap();
+    let server = Server::start(
+        webnoveld(root.path()).env("WEBNOVEL_ALLOWED_ORIGINS", "https://desk.example"),
+    );
+    for (host, origin, expected) in [
+        ("192.168.1.20:8400", None, 200),
+        ("novels.example", None, 200),
+        ("nas.local:8400", Some("http://nas.local:8400"), 200),
+        ("192.168.1.20:8400", Some("https://desk.example"), 200),
+        ("192.168.1.20:8400", Some("https://foreign.example"), 403),
+        ("192.168.1.20:8400", Some("null"), 403),
+        ("rebound.example:8400", Some("http://rebound.example:8400"), 403),
+    ] {
+        let request = ping(&server, "/mcp").bearer_auth(TOKEN).header("Host", host);
+        let request =
+            origin.into_iter().fold(request, |request, origin| request.header("Origin", origin));
+        assert_eq!(status(request).await, expected, "{host} {origin:?}");
+    }
+}
+
+#[tokio::test]
+async fn broken_and_oversized_requests_are_refused() {
+    let root = tempdir().unwrap();
+    let server = Server::start(&mut webnoveld(root.path()));
+    for (body, expected, words) in [
+        ("{\"jsonrpc\": ".to_owned(), 400, "Parse error"),
+        ("[".repeat(100_000), 400, "nesting"),
+        (format!("[{}0]", "0,".repeat(300_000)), 400, "values"),
+        (" ".repeat((32 << 20) + 1), 413, "33554432 bytes"),
+    ] {
+        let response = ping(&server, "/mcp").bearer_auth(TOKEN).body(body).send().await.unwrap();
+        assert_eq!(response.status(), expected);
+        assert!(response.text().await.unwrap().contains(words), "{words}");
+    }
+    let (text, failed) = call(&server, TOKEN, "nothing", json!({})).await;
+    assert!(failed && text.starts_with("Failed") && text.contains("webnovel_commit"), "{text}");
+}
+
+#[tokio::test]
+async fn the_first_start_makes_two_tokens_and_no_log_has_them_or_prose() {
+    let root = tempdir().unwrap();
+    let start = || {
+        Server::start(
+            webnoveld(root.path()).env_remove("WEBNOVEL_TOKEN").env("WEBNOVEL_LOG", "trace"),
+        )
+    };
+    let (server, file) = (start(), root.path().join(".server/first-tokens.txt"));
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    let shown = std::fs::read_to_string(&file).unwrap();
+    let tokens: Vec<&str> =
+        shown.split_whitespace().filter(|word| word.starts_with("wn_")).collect();
+    let (writer, owner) = (tokens[0], tokens[1]);
+    assert!(shown.contains(&server.url(&format!("/mcp/{writer}"))));
+
+    assert!(!call(&server, writer, "init", json!({ "bookId": "b" })).await.1);
+    let forced = json!({ "chapter": 3, "text": "The tide was out.", "force": true });
+    assert!(
+        call(&server, writer, "commit", forced.clone()).await.0.contains("needs the role owner")
+    );
+    assert!(!call(&server, owner, "commit", forced).await.1);
+    assert_eq!(status(ping(&server, "/mcp").bearer_auth(format!("{writer}0"))).await, 401);
+    let log = server.stop();
+    assert!(log.contains("tool=\"commit\"") && log.contains("stopping"), "{log}");
+
+    std::fs::remove_file(&file).unwrap();
+    let server = start();
+    assert_eq!(status(ping(&server, "/mcp").bearer_auth(format!("{writer}0"))).await, 401);
+    assert!(!call(&server, writer, "status", json!({})).await.1 && !file.exists());
+    let accounts = std::fs::read(root.path().join(".server/accounts.sqlite")).unwrap();
+    let kept = format!("{log}{}{}", server.stop(), String::from_utf8_lossy(&accounts));
+    assert!([writer, owner, "tide"].iter().all(|secret| !kept.contains(secret)));
+}
+
+#[tokio::test]
+async fn flags_beat_variables_which_beat_the_file() {
+    let root = tempdir().unwrap();
+    let file = "\u{feff}status_footer = \"off\"\r\nTOKEN = \"from-the-file-0123456789\"\r\n";
+    std::fs::write(root.path().join("webnovel.toml"), file).unwrap();
+    let server =
+        Server::start(webnoveld(root.path()).env("WEBNOVEL_PORT", "none").args(["--port", "0"]));
+    let (text, _) = call(&server, TOKEN, "init", json!({ "bookId": "b" })).await;
+    assert!(text.starts_with("Created") && !text.contains("[b]"), "{text}");
+}
+
+#[test]
+fn a_bad_setting_stops_the_start_and_is_named() {
+    let root = tempdir().unwrap();
+    let complaint = |name, value| {
+        let output = webnoveld(root.path()).env(name, value).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    for (name, value) in
+        [("WEBNOVEL_PORT", "99999"), ("WEBNOVEL_MAX_BODY", "lots"), ("WEBNOVEL_STRUCTURE", "x")]
+    {
+        assert!(complaint(name, value).contains(name));
+    }
+    std::fs::write(root.path().join("typo.toml"), "prot = 8400").unwrap();
+    assert!(complaint("WEBNOVEL_CONFIG", "typo.toml").contains("no setting prot"));
+    std::fs::write(root.path().join("broken.toml"), "\ntoken = \"half-a-secret").unwrap();
+    let broken = complaint("WEBNOVEL_CONFIG", "broken.toml");
+    assert!(broken.contains("line 2") && !broken.contains("half-a-secret"), "{broken}");
+}

@@ -1,0 +1,228 @@
+//! What the ledgers answer, and how corrections to the past reach the present.
+
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, NOW, assert_mentions, column, patch};
+
+#[test]
+fn a_correction_is_not_undone_by_a_later_copy_of_a_list() {
+    let desk = Desk::new();
+    desk.commit(
+        1,
+        patch("沈砚", json!({ "items": ["玉佩"], "abilities": ["御剑"], "knows": ["井里有人"] })),
+    );
+    desk.commit(
+        2,
+        patch(
+            "沈砚",
+            json!({ "items": ["玉佩", "青霜剑"], "abilities": ["御剑"], "knows": ["井里有人"] }),
+        ),
+    );
+    desk.ok("commit", json!({ "chapter": 1, "replaceFacts": true, "deltas": patch("沈砚", json!({ "items": ["铜镜"] })) }));
+    let card = desk.card("沈砚", NOW);
+    assert_eq!(
+        [&card["items"], &card["abilities"], &card["knows"]],
+        [&json!(["铜镜", "青霜剑"]), &json!([]), &json!([])]
+    );
+}
+
+#[test]
+fn a_named_item_has_one_holder_and_a_common_one_many() {
+    let desk = Desk::new();
+    desk.commit(1, patch("赵烈", json!({ "items": ["青霜剑", "火把"] })));
+    assert_mentions(
+        &desk.commit(2, patch("沈砚", json!({ "items": ["青霜劍", "火把"] })))["notices"],
+        "从赵烈转到沈砚",
+    );
+    desk.commit(3, patch("沈砚", json!({ "items": [] })));
+    assert_eq!(desk.card("赵烈", 1)["items"], json!(["青霜剑", "火把"]));
+    assert_eq!(desk.card("赵烈", NOW)["items"], json!(["火把"]));
+
+    let both = json!([{ "name": "沈砚", "patch": { "items": ["内门令"] } }, { "name": "赵烈", "patch": { "items": ["内门令"] } }]);
+    desk.commit(4, json!({ "characters": both }));
+    assert_eq!(
+        [desk.card("沈砚", NOW)["items"].take(), desk.card("赵烈", NOW)["items"].take()],
+        [json!(["内门令"]), json!(["内门令"])]
+    );
+}
+
+#[test]
+fn a_paid_debt_stays_paid_and_a_later_planting_only_amends() {
+    let desk = Desk::new();
+    let plant = |due: u32| json!({ "foreshadowing": { "planted": [{ "name": "玉佩", "plannedPayoff": due }] } });
+    let debt = |as_of: u32| {
+        desk.ok("query", json!({ "kind": "foreshadowing", "asOf": as_of }))["items"][0].take()
+    };
+    let urgent = |as_of: u32| desk.ok("status", json!({ "asOf": as_of }))["todo"][0]["kind"].take();
+    desk.commit(1, plant(2));
+    desk.commit(2, json!({}));
+    desk.commit(3, plant(50));
+    desk.commit(4, json!({ "foreshadowing": { "paid": ["玉佩"] } }));
+    desk.commit(
+        1,
+        json!({ "foreshadowing": { "planted": [{ "name": "玉佩", "importance": "high" }] } }),
+    );
+    assert_eq!([urgent(1), urgent(2), urgent(3)], ["due-soon", "overdue", "outline"]);
+    assert_eq!(
+        [&debt(3)["plantedChapter"], &debt(3)["plannedPayoff"], &debt(3)["status"]],
+        [&json!(1), &json!(50), &json!("planted")]
+    );
+    assert_eq!((&debt(4)["status"], &debt(4)["importance"]), (&json!("paid"), &json!("high")));
+    assert_eq!(
+        desk.ok("query", json!({ "kind": "foreshadowing", "status": "open" }))["items"],
+        json!([])
+    );
+    // It cannot be paid before it is planted.
+    desk.refused(
+        "gate",
+        "commit",
+        json!({ "chapter": 0, "deltas": { "foreshadowing": { "paid": ["玉佩"] } } }),
+    );
+}
+
+#[test]
+fn an_identity_outlives_the_chapter_that_introduced_it() {
+    let desk = Desk::new();
+    desk.commit(1, patch("温九", json!({ "role": "郎中" })));
+    desk.commit(2, patch("温九", json!({ "location": "药铺" })));
+    desk.ok("commit", json!({ "chapter": 1, "replaceFacts": true }));
+    assert_eq!(
+        (&desk.card("温九", NOW)["role"], &desk.card("温九", NOW)["location"]),
+        (&json!(""), &json!("药铺"))
+    );
+    desk.refused("not_found", "query", json!({ "kind": "character", "name": "温九", "asOf": 1 }));
+    assert_mentions(
+        &desk.refused("not_found", "query", json!({ "kind": "character", "name": "温玖" })),
+        "温九",
+    );
+}
+
+#[test]
+fn an_alias_that_was_given_up_no_longer_names_the_dead() {
+    let desk = Desk::with_canon(patch("赵烈", json!({ "aliases": ["城主"], "status": "dead" })));
+    let speech = json!({ "chapter": 2, "text": "城主说：“开门。”" });
+    assert_eq!(desk.ok("review", speech.clone())["passed"], false);
+    desk.commit(1, patch("赵烈", json!({ "lose": ["城主"] })));
+    assert_eq!(desk.ok("review", speech)["passed"], true);
+}
+
+#[test]
+fn a_hidden_secret_is_in_no_reply_until_it_is_revealed() {
+    let desk = Desk::with_canon(json!({
+        "characters": [{ "name": "赵烈", "patch": { "secret": "城主是内奸" } }],
+        "secrets": [{ "fact": "城主是内奸", "tells": ["城主 通敌"], "knownBy": ["赵烈"], "hidden": true, "revealAt": 2 }],
+    }));
+    desk.ok("outline", json!({ "action": "write_chapter", "chapter": 1, "text": "赵烈进城。他不能说出城主早已通敌。" }));
+    let outline = json!({ "action": "read", "scope": "chapter", "chapter": 1 });
+    let used = json!({ "knowledge": [{ "who": "沈砚", "fact": "城主是内奸", "mode": "use" }] });
+    let calls = [
+        ("query", json!({ "kind": "knowledge" })),
+        ("query", json!({ "kind": "character", "name": "赵烈" })),
+        ("query", json!({ "kind": "chapter", "chapter": 0 })),
+        ("context", json!({ "chapter": 1 })),
+        ("outline", outline.clone()),
+        ("review", json!({ "chapter": 1, "text": "雪。", "deltas": used })),
+    ];
+    let tells = |text: String| text.contains("内奸") || text.contains("通敌");
+    for (tool, mut arguments) in calls {
+        assert!(
+            !tells(
+                desk.markdown(tool, arguments.clone())
+                    + &desk.ok(tool, arguments.clone()).to_string()
+            ),
+            "{arguments}"
+        );
+        arguments["spoilers"] = true.into();
+        assert!(tells(desk.markdown(tool, arguments)), "{tool}");
+    }
+    let covered = desk.ok("outline", outline)["text"].take();
+    desk.refused(
+        "invalid_arguments",
+        "outline",
+        json!({ "action": "write_chapter", "chapter": 1, "text": covered }),
+    );
+
+    desk.commit(1, json!({}));
+    desk.commit(2, json!({}));
+    assert_eq!(
+        (&desk.card("赵烈", NOW)["knows"], &desk.card("赵烈", 1)["knows"]),
+        (&json!(["城主是内奸"]), &json!([]))
+    );
+}
+
+#[test]
+fn knowledge_keeps_its_source() {
+    let desk = Desk::with_canon(
+        json!({ "characters": [{ "name": "沈砚", "patch": { "notKnows": ["井里有人"] } }] }),
+    );
+    let learn = json!({ "who": "沈砚", "fact": "井里有人。", "toldBy": "温九" });
+    desk.commit(1, json!({ "characters": [{ "name": "温九", "patch": { "knows": ["井里有人"] } }], "knowledge": [learn] }));
+    let secret = desk.ok("query", json!({ "kind": "knowledge", "fact": "井" }))["items"][0].take();
+    assert_eq!(
+        (column(&secret["knownBy"], "toldBy"), &secret["unknownTo"]),
+        (json!(["温九", null]), &json!([]))
+    );
+    assert_eq!(desk.card("沈砚", 0)["notKnows"], json!(["井里有人"]));
+}
+
+#[test]
+fn pacing_is_silent_about_a_strand_that_the_book_never_used() {
+    let desk = Desk::new();
+    for chapter in 1..=11 {
+        desk.ok("commit", json!({ "chapter": chapter, "text": "雪。", "strand": "quest" }));
+    }
+    assert_eq!(desk.ok("pacing", json!({}))["redLines"], json!(["已连续 11 章只有主线"]));
+    desk.ok("pacing", json!({ "action": "set_strand", "chapter": 1, "strand": "感情线" }));
+    let report = desk.ok("pacing", json!({}));
+    assert_eq!(report["redLines"], json!(["已连续 10 章只有主线", "感情线已有 10 章没有出现"]));
+    assert_eq!(column(&report["strands"], "share"), json!([91, 9, 0]));
+    assert_eq!(desk.ok("pacing", json!({ "asOf": 6 }))["redLines"], json!([]));
+}
+
+#[test]
+fn lessons_and_the_style_baseline() {
+    let desk = Desk::new();
+    let learn = |title: &str, content: &str| {
+        desk.ok("memory", json!({ "action": "learn", "title": title, "content": content }))["id"]
+            .take()
+    };
+    assert_eq!(
+        [
+            learn("对话", "少用感叹号"),
+            learn("打斗", "先写地形，再写招式"),
+            learn("对话", "不用感叹号")
+        ],
+        [1, 2, 1]
+    );
+    assert_eq!(
+        column(
+            &desk.ok("memory", json!({ "action": "recall", "query": "怎么写地形" }))["items"],
+            "id"
+        ),
+        json!([2])
+    );
+    assert!(desk.markdown("context", json!({})).contains("不用感叹号"));
+    desk.ok("memory", json!({ "action": "forget", "id": 2 }));
+    assert_eq!(learn("景物", "一段为限"), 3);
+
+    desk.refused("not_found", "memory", json!({ "action": "baseline" }));
+    desk.ok("commit", json!({ "chapter": 1, "text": "潮来。船都走了。" }));
+    desk.ok("memory", json!({ "action": "baseline" }));
+    let stats = desk.ok("memory", json!({ "action": "stats" }));
+    assert_eq!((&stats["total"], &stats["baseline"]["sentenceLength"]), (&json!(2), &json!(3.0)));
+}
+
+#[test]
+fn a_long_list_is_paged_without_loss() {
+    let debts: Value = (0..128).map(|index| json!({ "name": format!("悬案{index}") })).collect();
+    let desk = Desk::with_canon(json!({ "foreshadowing": { "planted": debts } }));
+    let (mut names, mut cursor) = (Vec::new(), json!(0));
+    while !cursor.is_null() {
+        let arguments = json!({ "kind": "foreshadowing", "maxChars": 600, "cursor": cursor });
+        assert!(desk.markdown("query", arguments.clone()).chars().count() <= 600);
+        let mut page = desk.ok("query", arguments);
+        names.extend(column(&page["items"], "name").as_array().unwrap().clone());
+        cursor = page["cursor"].take();
+    }
+    assert_eq!(Value::from(names), column(&debts, "name"));
+}
