@@ -229,7 +229,8 @@ impl Read {
             key.split_once('.').filter(|(outer, inner)| !outer.is_empty() && !inner.is_empty());
         // On a card, `title` is a field of the author's own, unless the card would have no name.
         let renames = |field: &Field| {
-            let is_nameless = field.required && !scope.filled.contains_key(&field.name);
+            let is_nameless =
+                field.required && route.is_empty() && !scope.filled.contains_key(&field.name);
             takes_any_key && field.name == "name" && name_key(key) != "name" && !is_nameless
         };
         let target = resolve(scope.record, route, key, &value)
