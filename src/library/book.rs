@@ -66,6 +66,8 @@ impl<'a> Book<'a> {
     }
 
     pub(super) fn run<T>(mut self, use_case: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        // One transaction for the call spares SQLite a lock for every statement.
+        let transaction = self.db.begin()?;
         for key in std::mem::take(&mut self.unsettled) {
             self.notice_edits(&key)?;
         }
@@ -75,6 +77,7 @@ impl<'a> Book<'a> {
         }
         self.report.standing = Some(self.standing()?);
         self.report.veil = self.veil()?;
+        transaction.commit()?;
         outcome
     }
 
@@ -149,16 +152,10 @@ impl<'a> Book<'a> {
         self.db.apply(&entry, sealed.seq, &sealed.hash)?;
         chain.append(&sealed)?;
         self.report.wrote |= operation != Operation::HandEdit;
-        let cached = (|| -> Result<()> {
-            self.db.set_stamp(&chain.stamp()?)?;
-            for key in documents_of(&entry) {
-                self.write_file(&key)?;
-            }
-            Ok(transaction.commit()?)
-        })();
-        cached.map_err(|refusal| super::Refusal {
-            details: vec![msg!("recorded-all-the-same")],
-            ..refusal
-        })
+        self.db.set_stamp(&chain.stamp()?)?;
+        for key in documents_of(&entry) {
+            self.write_file(&key)?;
+        }
+        Ok(transaction.commit()?)
     }
 }

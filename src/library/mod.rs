@@ -161,6 +161,9 @@ impl Library {
                 report.notices.push(refusal.message);
                 attempt(&mut cache, report)
             }
+            Err(refusal) if report.wrote && matches!(refusal.code, Code::Cache | Code::Storage) => {
+                Err(Refusal { details: vec![msg!("recorded-all-the-same")], ..refusal })
+            }
             outcome => outcome,
         }
     }

@@ -11,9 +11,9 @@ mod sql;
 use std::path::Path;
 use std::time::Duration;
 
+use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, Transaction, TransactionBehavior};
 use sha2::{Digest as _, Sha256};
 
 pub use chapters::{Chapter, Totals};
@@ -77,8 +77,8 @@ impl Projection {
         match projection.db.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? {
             0 => {
                 let transaction = projection.begin()?;
-                SCHEMA.iter().try_for_each(|sql| transaction.execute_batch(sql))?;
-                transaction.pragma_update(None, "user_version", version)?;
+                SCHEMA.iter().try_for_each(|sql| projection.db.execute_batch(sql))?;
+                projection.db.pragma_update(None, "user_version", version)?;
                 transaction.commit()?;
             }
             found if found == version => {}
@@ -87,9 +87,10 @@ impl Projection {
         Ok(projection)
     }
 
-    /// Everything applied until it is committed is undone if it is dropped.
+    /// Everything applied until it is committed is undone if it is dropped. Transactions nest.
     pub fn begin(&self) -> Result<Transaction<'_>> {
-        Ok(Transaction::new_unchecked(&self.db, TransactionBehavior::Immediate)?)
+        self.run("SAVEPOINT step", [])?;
+        Ok(Transaction(Some(self)))
     }
 
     /// The sequence number and hash of the last record applied.
@@ -145,6 +146,25 @@ impl Projection {
             }
         }
         Ok(hasher.finalize().to_vec())
+    }
+}
+
+/// Holds its projection until it is committed.
+pub struct Transaction<'a>(Option<&'a Projection>);
+
+impl Transaction<'_> {
+    pub fn commit(mut self) -> Result<()> {
+        self.0.map_or(Ok(()), |projection| projection.run("RELEASE step", []))?;
+        self.0 = None;
+        Ok(())
+    }
+}
+
+impl Drop for Transaction<'_> {
+    fn drop(&mut self) {
+        // This fails only where SQLite has already rolled everything back.
+        let _ =
+            self.0.map(|projection| projection.db.execute_batch("ROLLBACK TO step; RELEASE step"));
     }
 }
 

@@ -156,7 +156,9 @@ fn card_slot(claim: &Claim) -> String {
         Claim::Protagonist { .. } => "protagonist".to_owned(),
         Claim::Status { .. } => "status".to_owned(),
         Claim::Attribute { attribute, .. } => attribute.to_string(),
-        Claim::Detail { field, part, .. } => format!("detail {field:?} {part:?}"),
+        Claim::Detail { field, part, .. } => {
+            format!("detail {field}\n{}", part.as_deref().unwrap_or_default())
+        }
         Claim::Gains { list, entry, .. } | Claim::Loses { list, entry, .. } => {
             format!("{list} {}", name_key(entry))
         }

@@ -1,7 +1,7 @@
 //! Length and style figures. Markup counts for nothing.
 
 use super::{quotes, sentences};
-use crate::text::{Language, is_cjk};
+use crate::text::{Language, is_cjk, is_letter};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Length {
@@ -17,9 +17,9 @@ impl Length {
         for line in prose_lines(text) {
             let mut in_word = false;
             for c in line.chars().filter(|c| !matches!(c, '*' | '_' | '`')) {
-                let letter = c.is_alphanumeric() && !is_cjk(c);
+                let letter = !is_cjk(c) && is_letter(c);
                 bare += u32::from(is_cjk(c) || (letter && !in_word));
-                marks += u32::from(!c.is_alphanumeric() && !c.is_whitespace());
+                marks += u32::from(!is_letter(c) && !c.is_whitespace());
                 in_word = letter || (in_word && matches!(c, '\'' | '’' | '-'));
             }
         }
@@ -64,8 +64,7 @@ impl Style {
             per(lengths.iter().map(|length| (length - mean).powi(2)).sum(), lengths.len());
         let visible = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
         let all: usize = paragraphs.iter().map(|text| visible(text)).sum();
-        let letters =
-            paragraphs.iter().flat_map(|text| text.chars()).filter(|c| c.is_alphanumeric());
+        let letters = paragraphs.iter().flat_map(|text| text.chars()).filter(|&c| is_letter(c));
         let spoken: usize = paragraphs
             .iter()
             .flat_map(|text| {

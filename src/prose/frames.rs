@@ -1,8 +1,9 @@
 //! Telling the present scene from a memory, a dream, a letter or a supposition.
 
 use super::Span;
-use super::lexicon::{Lexicon, Words, is_latin};
+use super::lexicon::{Cues, Lexicon};
 use super::sentences;
+use crate::text::is_letter;
 
 /// How far a dream or a memory is taken to run on, in bytes: a few paragraphs in any script.
 const SCENE_REACH: usize = 1500;
@@ -31,19 +32,8 @@ impl Frames {
             let next = quotes.partition_point(|quote| quote.end <= at);
             quotes.get(next).is_none_or(|quote| at < quote.start)
         };
-        let cues = |words: &Words| {
-            let hits = words.iter().flat_map(|word| folded.match_indices(word));
-            let whole = hits.filter(|&(at, word)| {
-                let (before, after) = (&folded[..at], &folded[at + word.len()..]);
-                !word.starts_with(is_latin)
-                    || !(before.ends_with(is_latin) || after.starts_with(is_latin))
-            });
-            let mut offsets: Vec<usize> =
-                whole.map(|(at, _)| at).filter(|&at| narrated(at)).collect();
-            offsets.sort_unstable();
-            offsets
-        };
-        let worded = |span: &Span| folded[span.clone()].contains(char::is_alphanumeric);
+        let cues = |cues: &Cues| cues.find(folded).into_iter().filter(|&at| narrated(at)).collect();
+        let worded = |span: &Span| folded[span.clone()].contains(is_letter);
         Self {
             sentence_starts: sentences::split(folded)
                 .filter(worded)

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::Deserialize;
 
 use crate::text::{Language, fold, fold_in_place};
@@ -26,14 +27,14 @@ pub struct Lexicon {
     /// After a name, these show that the clause is not about that person acting.
     pub not_acting: Words,
     /// Suspend the present in their own sentence.
-    pub sentence_frames: Words,
+    pub sentence_frames: Cues,
     /// Suspend the present in their own sentence and the next.
-    pub passing_frames: Words,
+    pub passing_frames: Cues,
     /// Open a dream or a memory that may go on for paragraphs.
-    pub scene_frames: Words,
-    pub scene_ends: Words,
+    pub scene_frames: Cues,
+    pub scene_ends: Cues,
     /// Say afterwards that what went before was not real.
-    pub awakenings: Words,
+    pub awakenings: Cues,
 }
 
 impl Lexicon {
@@ -77,7 +78,7 @@ impl From<String> for Words {
 }
 
 impl Words {
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
+    fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str)
     }
 
@@ -101,7 +102,33 @@ impl Words {
     }
 }
 
-pub fn is_latin(c: char) -> bool {
+/// Words to look for anywhere in a text.
+#[derive(Debug, Default, Deserialize)]
+#[serde(from = "Words")]
+pub struct Cues(Option<AhoCorasick>);
+
+impl From<Words> for Cues {
+    fn from(words: Words) -> Self {
+        Self(AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(words.0).ok())
+    }
+}
+
+impl Cues {
+    /// Where they start, in order. A Latin word counts only whole.
+    pub fn find(&self, folded: &str) -> Vec<usize> {
+        let hits = self.0.iter().flat_map(|automaton| automaton.find_overlapping_iter(folded));
+        let whole = hits.filter(|hit| {
+            let joined = folded[..hit.start()].ends_with(is_latin)
+                || folded[hit.end()..].starts_with(is_latin);
+            !(joined && folded[hit.range()].starts_with(is_latin))
+        });
+        let mut offsets: Vec<usize> = whole.map(|hit| hit.start()).collect();
+        offsets.sort_unstable();
+        offsets
+    }
+}
+
+fn is_latin(c: char) -> bool {
     c.is_ascii_alphabetic()
 }
 

@@ -41,7 +41,7 @@ fn look_up(c: char) -> char {
 fn fold_char(c: char) -> char {
     match c {
         '\0'..='\x7f' => c.to_ascii_lowercase(),
-        '\u{4e00}'..='\u{9fff}' => simplify(c),
+        _ if is_common_han(c) => simplify(c),
         _ => c.to_lowercase().next().unwrap_or(c),
     }
 }
@@ -53,6 +53,10 @@ pub fn to_traditional(text: &str) -> String {
 
 /// Folds width, case and script.
 pub fn fold(text: &str) -> String {
+    // Most names need no normalising, which is the slow part.
+    if text.chars().all(|c| c.is_ascii() || is_common_han(c)) {
+        return text.chars().map(fold_char).collect();
+    }
     text.nfkc().map(fold_char).collect()
 }
 
@@ -69,14 +73,14 @@ pub fn letters(text: &str) -> impl Iterator<Item = (usize, char)> {
         _ => c,
     };
     text.char_indices()
-        .filter(|&(_, c)| is_cjk(c) || c.is_alphanumeric())
+        .filter(|&(_, c)| is_letter(c))
         .map(move |(at, c)| (at, fold_char(narrow(c))))
 }
 
 /// What two spellings of one name share: the folded letters, without spaces or punctuation.
 pub fn name_key(name: &str) -> String {
     let folded = fold(name);
-    let mut key: String = folded.chars().filter(|c| c.is_alphanumeric()).collect();
+    let mut key: String = folded.chars().filter(|&c| is_letter(c)).collect();
     if key.is_empty() {
         return folded.trim().to_owned();
     }
@@ -91,10 +95,10 @@ pub fn words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut in_word = false;
     for c in fold(text).chars() {
-        let continues = c.is_alphanumeric() && !is_cjk(c);
+        let continues = !is_cjk(c) && is_letter(c);
         match words.last_mut() {
             Some(word) if in_word && continues => word.push(c),
-            _ if c.is_alphanumeric() => words.push(c.to_string()),
+            _ if is_letter(c) => words.push(c.to_string()),
             _ => {}
         }
         in_word = continues;
@@ -120,13 +124,23 @@ pub fn near_matches<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
     scored.into_iter().take(3).map(|(_, name)| name).collect()
 }
 
+fn is_common_han(c: char) -> bool {
+    matches!(c, '\u{4e00}'..='\u{9fff}')
+}
+
+/// [`char::is_alphanumeric`], without its slow table for the bulk of a Chinese text.
+pub fn is_letter(c: char) -> bool {
+    is_common_han(c) || (!matches!(c, '，' | '。' | '：' | '“' | '”') && c.is_alphanumeric())
+}
+
 pub fn is_kana(c: char) -> bool {
     matches!(c, '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fa}' | 'ー' | '\u{ff66}'..='\u{ff9d}')
 }
 
 /// Whether `c` belongs to a script that is written without spaces and counted by character.
 pub fn is_cjk(c: char) -> bool {
-    matches!(c, '\u{4e00}'..='\u{9fff}' | '\u{3400}'..='\u{4dbf}' | '\u{f900}'..='\u{faff}')
+    is_common_han(c)
+        || matches!(c, '\u{3400}'..='\u{4dbf}' | '\u{f900}'..='\u{faff}')
         || matches!(c, '\u{20000}'..='\u{323af}' | '々' | '〇')
         || is_kana(c)
 }

@@ -6,7 +6,7 @@ mod japanese;
 
 use super::lexicon::Lexicon;
 use super::{Mention, Span, sentences};
-use crate::text::Language;
+use crate::text::{Language, is_letter};
 
 /// A longer sentence is not read as a speech tag, which keeps the work per quote bounded.
 const LONGEST_TAG: usize = 600;
@@ -78,7 +78,7 @@ impl<P: Copy> Reader<'_, P> {
     fn clauses(&self, span: &Span, separators: &[char]) -> Vec<Span> {
         let mut start = span.start;
         let parts = self.slice(span).split_inclusive(separators).map(|part| {
-            let words = part.trim_end_matches(|c: char| !c.is_alphanumeric());
+            let words = part.trim_end_matches(|c: char| !is_letter(c));
             start += part.len();
             self.trimmed(start - part.len()..start - part.len() + words.len())
         });
