@@ -81,10 +81,6 @@ impl<'a> Book<'a> {
         outcome
     }
 
-    pub fn meta(&self) -> &BookMeta {
-        &self.meta
-    }
-
     pub fn standing(&self) -> Result<Standing> {
         let totals = self.db.totals(Position::END, self.meta.language)?;
         Ok(Standing {

@@ -28,6 +28,7 @@ impl Scene {
             claim,
             evidence: None,
             reason: None,
+            early: false,
         });
         self
     }
@@ -41,6 +42,7 @@ impl Scene {
             claim,
             evidence,
             reason: None,
+            early: false,
         });
         self
     }

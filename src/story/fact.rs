@@ -16,6 +16,9 @@ pub struct Fact {
     /// Why someone returned or fell in rank.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// It has no evidence, and was declared before a fact with the same key that has.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub early: bool,
 }
 
 impl Fact {
@@ -28,9 +31,9 @@ impl Fact {
         self.evidence.as_ref().map(|evidence| evidence.quote.as_str())
     }
 
-    /// Order within a chapter: by evidence, then the facts without any, as they were declared.
+    /// Order within a chapter: by evidence. Facts without any come last, unless they are `early`.
     pub fn order(&self) -> (usize, FactId) {
-        (self.offset().unwrap_or(usize::MAX), self.id)
+        (self.offset().unwrap_or(if self.early { 0 } else { usize::MAX }), self.id)
     }
 }
 

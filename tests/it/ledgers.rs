@@ -226,3 +226,29 @@ fn a_long_list_is_paged_without_loss() {
     }
     assert_eq!(Value::from(names), column(&debts, "name"));
 }
+
+#[test]
+fn several_changes_in_one_chapter_end_where_the_story_does() {
+    let desk = Desk::new();
+    let entry = |name: &str, patch: Value, evidence: Option<&str>| json!({ "name": name, "patch": patch, "evidence": evidence });
+    let deltas = json!({
+        "characters": [
+            entry("温九", json!({ "status": "active", "items": ["药箱"] }), None),
+            entry("温九", json!({ "status": "dead", "items": [] }), Some("黄昏")),
+            entry("沈砚", json!({ "items": ["铜镜"] }), Some("黄昏")),
+            entry("沈砚", json!({ "items": ["玉佩"] }), Some("清晨")),
+        ],
+        "quantities": [{ "name": "灵石", "balance": 100 }, { "name": "灵石", "change": -30, "evidence": "清晨" }],
+        "timeline": [{ "time": "清晨", "event": "赶路" }, { "time": "黄昏", "event": "赶路" }],
+    });
+    let commit = json!({ "chapter": 1, "text": "清晨出发，黄昏遇伏。", "deltas": deltas });
+    desk.ok("commit", commit.clone());
+    assert_eq!(desk.ok("commit", commit)["changed"], false);
+    let (doctor, lead) = (desk.card("温九", NOW), desk.card("沈砚", NOW));
+    assert_eq!(
+        [&doctor["status"], &doctor["items"], &lead["items"]],
+        [&json!("dead"), &json!([]), &json!(["铜镜"])]
+    );
+    assert_eq!(lead["quantities"][0]["balance"], 70);
+    assert_eq!(desk.ok("query", json!({ "kind": "timeline" }))["total"], 2);
+}

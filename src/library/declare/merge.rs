@@ -36,26 +36,33 @@ pub fn merge(
 
     // Counts, for each key, how many facts in a row have matched the stored ones.
     let mut matched: BTreeMap<FactKey, usize> = BTreeMap::new();
-    for (key, Declared { mut claim, mut support }) in distinct(declared) {
+    let declared = distinct(declared);
+    let placed =
+        declared.iter().enumerate().filter(|(_, (_, fact))| fact.support.offset().is_some());
+    let last_placed: BTreeMap<FactKey, usize> =
+        placed.map(|(index, (key, _))| (key.clone(), index)).collect();
+    for (index, (key, Declared { mut claim, mut support })) in declared.into_iter().enumerate() {
+        let early =
+            support.offset().is_none() && last_placed.get(&key).is_some_and(|&last| index < last);
         for earlier in kept_by_key.get(&key).into_iter().flatten().rev() {
             claim.inherit(&earlier.claim);
         }
         let same =
             kept_by_key.get(&key).and_then(|facts| facts.iter().find(|fact| fact.claim == claim));
-        if let Some(earlier) = same.filter(|_| is_single(&key)) {
+        if let Some(earlier) = same.filter(|_| is_single(&key) && !last_placed.contains_key(&key)) {
             support.evidence =
                 support.evidence.or_else(|| earlier.evidence.clone().filter(|e| e.at.is_some()));
             support.reason = support.reason.or_else(|| earlier.reason.clone());
         }
-        let index = matched.entry(key.clone()).or_default();
+        let count = matched.entry(key.clone()).or_default();
         let stored = stored_by_key
             .get(&key)
-            .and_then(|facts| facts.get(*index))
+            .and_then(|facts| facts.get(*count))
             .filter(|fact| fact.claim == claim);
         // After one new fact all are new, so that ids keep the order of declaration.
-        *index = if stored.is_some() { *index + 1 } else { usize::MAX };
+        *count = if stored.is_some() { *count + 1 } else { usize::MAX };
         let id = stored.map_or_else(|| next_id.take(), |fact| fact.id);
-        facts.push(Fact { id, claim, evidence: support.evidence, reason: support.reason });
+        facts.push(Fact { id, claim, evidence: support.evidence, reason: support.reason, early });
     }
 
     let appears = |fact: &&Fact| matches!(fact.claim, Claim::Appears { .. });
@@ -67,7 +74,13 @@ pub fn merge(
         let stored =
             stored_by_key.get(&FactKey::Appears(character)).and_then(|facts| facts.first());
         let id = stored.map_or_else(|| next_id.take(), |fact| fact.id);
-        facts.push(Fact { id, claim: Claim::Appears { character }, evidence: None, reason: None });
+        facts.push(Fact {
+            id,
+            claim: Claim::Appears { character },
+            evidence: None,
+            reason: None,
+            early: false,
+        });
     }
     facts.sort_by_key(Fact::order);
     facts
@@ -75,7 +88,7 @@ pub fn merge(
 
 /// Whether a key takes one fact for each place in the chapter, and not a series.
 fn is_single(key: &FactKey) -> bool {
-    !matches!(key, FactKey::Items(_) | FactKey::Quantity(..))
+    !matches!(key, FactKey::Items(_) | FactKey::Quantity(..) | FactKey::Event(_))
 }
 
 /// Where one key is declared twice with the same evidence, the later declaration wins.

@@ -31,6 +31,12 @@ struct Support {
     reason: Option<String>,
 }
 
+impl Support {
+    fn offset(&self) -> Option<usize> {
+        self.evidence.as_ref()?.at
+    }
+}
+
 #[derive(Default)]
 pub struct Declarations {
     facts: Vec<Declared>,

@@ -56,7 +56,7 @@ impl Declarer<'_> {
             )?);
         }
         self.survey_items(&people);
-        people.iter().try_for_each(|person| self.patch(person))
+        in_story_order(people).iter().try_for_each(|person| self.patch(person))
     }
 
     fn protagonist(&mut self, name: Option<&str>) -> Result<Option<EntityId>> {
@@ -230,6 +230,21 @@ impl Declarer<'_> {
         }
         Ok(())
     }
+}
+
+/// A list of items is compared with the one before it, so entries must go in the order that
+/// their facts will be folded in.
+fn in_story_order(people: Vec<Person<'_>>) -> Vec<Person<'_>> {
+    let mut placed_later = BTreeSet::new();
+    let placed = people.into_iter().rev().map(|person| {
+        let unplaced = if placed_later.contains(&person.id) { 0 } else { usize::MAX };
+        placed_later.extend(person.support.offset().map(|_| person.id));
+        (person.support.offset().unwrap_or(unplaced), person)
+    });
+    let mut placed: Vec<_> = placed.collect();
+    placed.reverse();
+    placed.sort_by_key(|(offset, _)| *offset);
+    placed.into_iter().map(|(_, person)| person).collect()
 }
 
 /// The patch's other fields, with each part of a group on its own so that groups merge.

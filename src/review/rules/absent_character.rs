@@ -55,7 +55,12 @@ fn absence(submission: &Submission<'_>, line: &Line<EntityId>) -> Option<(Status
         if character != line.speaker {
             continue;
         }
-        let evidence = fact.offset().zip(fact.quote()).map(|(at, quote)| at..at + quote.len());
+        // A quote that occurs more than once may mean any of its places.
+        let text = submission.document.text;
+        let evidence = fact
+            .offset()
+            .zip(fact.quote())
+            .map(|(first, quote)| first..text.rfind(quote).unwrap_or(first) + quote.len());
         match evidence {
             Some(evidence) if evidence.start >= line.span.end => {}
             Some(evidence) if evidence.end <= line.span.start => {
@@ -162,6 +167,8 @@ mod tests {
         let dying = Scene::with(&["赵烈"]).declare(status(Status::Dead), "他咽了气");
         assert_eq!(dying.severities(&RULE, "赵烈说：“走。”他咽了气。"), []);
         assert_eq!(dying.severities(&RULE, "他咽了气。赵烈说：“走。”"), [Severity::Error]);
+
+        assert_eq!(dying.severities(&RULE, "都说他咽了气。赵烈说：“走。”他咽了气。"), []);
 
         let missing = || Scene::with(&["赵烈"]).earlier(status(Status::Missing));
         let returning = missing().declare(status(Status::Active), "他回来了");
