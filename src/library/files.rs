@@ -4,7 +4,6 @@ use std::io;
 
 use jiff::Timestamp;
 
-use super::declare::follow_evidence;
 use super::{Book, LONGEST_TEXT, Result};
 use crate::msg;
 use crate::projection::{Document, FileState};
@@ -123,16 +122,13 @@ impl Book<'_> {
             let chapter = self.db.chapter_by_id(*id)?;
             revision = chapter.revision + 1;
             changes.push(Change::Revision { chapter: *id, revision, head: chapter.head });
-            let locator = Locator::new(&text);
-            for before in self.db.facts_of(*id)? {
-                let mut fact = before.clone();
-                if !follow_evidence(&mut fact, &locator) {
-                    lost.push(self.describe_with_id(&fact)?);
-                }
-                if fact != before {
-                    changes.push(Change::Fact { chapter: *id, fact });
-                }
-            }
+            let stored = self.db.facts_of(*id)?;
+            let (standing, orphaned) =
+                self.follow_evidence(stored.clone(), &Locator::new(&text))?;
+            lost =
+                orphaned.iter().map(|fact| self.describe_with_id(fact)).collect::<Result<_>>()?;
+            let moved = standing.into_iter().chain(orphaned).filter(|fact| !stored.contains(fact));
+            changes.extend(moved.map(|fact| Change::Fact { chapter: *id, fact }));
         }
         let title = current.and_then(|info| info.title);
         changes.push(Change::Document {

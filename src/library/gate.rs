@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::declare::{Declarer, Names, follow_evidence, merge};
+use super::declare::{Declarer, Names, merge};
 use super::{Book, Code, Finding, LONGEST_TEXT, Refusal, Result};
 use crate::msg;
 use crate::projection::Chapter;
@@ -158,15 +158,12 @@ impl Book<'_> {
         let stored = db.facts_of(slot.id)?;
         self.check_retractions(slot, &proposal.retract)?;
         let locator = Locator::new(text);
-        let (mut kept, mut orphaned) = (Vec::new(), Vec::new());
-        for fact in stored
+        let kept = stored
             .iter()
-            .filter(|fact| !proposal.replace_facts && !proposal.retract.contains(&fact.id))
-        {
-            let mut fact = fact.clone();
-            let stands = !text_is_new || follow_evidence(&mut fact, &locator);
-            if stands { kept.push(fact) } else { orphaned.push(fact) }
-        }
+            .filter(|fact| !proposal.replace_facts && !proposal.retract.contains(&fact.id));
+        let kept = kept.cloned().collect();
+        let (kept, mut orphaned) =
+            if text_is_new { self.follow_evidence(kept, &locator)? } else { (kept, Vec::new()) };
 
         let mut declarer = Declarer::new(db, self.meta.language, slot, &locator, &kept)?;
         let (declarations, pov) = declarer.declare(&proposal.deltas, proposal.pov.as_deref())?;

@@ -95,7 +95,7 @@ impl Library {
         let canon = Slot { id: ChapterId(0), name: ChapterName::CANON, position: Position::CANON };
         let mut changes = vec![Change::Book(amended(blank, setup)?), Change::Slot(canon)];
         changes.extend(templates(language).map(|(name, text)| Change::Document {
-            key: DocumentKey::Setting(name.to_owned()),
+            key: DocumentKey::Setting(name),
             revision: 1,
             origin: Origin::Template,
             title: None,

@@ -7,6 +7,7 @@ mod context;
 mod declare;
 mod describe;
 mod doctor;
+mod evidence;
 mod files;
 mod gate;
 mod init;

@@ -7,7 +7,7 @@ use crate::msg;
 use crate::projection::Chapter;
 use crate::story::{
     Attribute, Canon, ChapterName, Claim, Debt, DebtKind, DocumentKey, EntityId, EntityKind,
-    Importance, List, Outcome, PlacedFact, Position, WorldList,
+    Importance, List, Outcome, PlacedFact, Position, Status, WorldList,
 };
 use crate::text::{name_key, near_matches};
 
@@ -119,7 +119,11 @@ impl Reading<'_, '_> {
             aliases: card.list(List::Aliases).to_vec(),
             protagonist: db.protagonist(self.at)? == Some(id),
             status: card.status,
-            status_chapter: card.status_since.as_ref().map(|since| since.chapter.clone()),
+            status_chapter: card
+                .status_since
+                .as_ref()
+                .filter(|_| card.status != Status::Active)
+                .map(|since| since.chapter.clone()),
             gender: text(Attribute::Gender),
             role: text(Attribute::Role),
             realm: text(Attribute::Realm),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Book, Result};
-use crate::prose::sentences;
+use crate::prose::{key_words, sentences};
 use crate::story::{Canon, EntityId};
 use crate::text::name_key;
 
@@ -60,7 +60,12 @@ impl Book<'_> {
             if secret.is_hidden_in(chapter) {
                 veil.secrets.push(id);
                 let fact = self.db.name(id)?;
-                let stated = sentences(&fact).map(|sentence| vec![name_key(sentence)]);
+                let stated = sentences(&fact).map(|sentence| {
+                    match key_words(sentence, self.meta.language) {
+                        derived if secret.tells.is_empty() && derived.len() > 1 => derived,
+                        _ => vec![name_key(sentence)],
+                    }
+                });
                 let told =
                     secret.tells.iter().map(|tell| tell.split_whitespace().map(name_key).collect());
                 veil.tells.extend(

@@ -20,6 +20,7 @@ pub struct CharacterView {
     pub aliases: Vec<String>,
     pub protagonist: bool,
     pub status: Status,
+    /// Where they died, vanished or left.
     pub status_chapter: Option<ChapterName>,
     pub gender: String,
     pub role: String,

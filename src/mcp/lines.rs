@@ -9,7 +9,7 @@ use crate::library::{
     TermView,
 };
 use crate::msg;
-use crate::story::{Attribute, DebtKind, Importance, List, Memory, Scale, Status};
+use crate::story::{Attribute, DebtKind, Importance, List, Memory, Scale};
 use crate::text::{Argument, Language, Message};
 
 pub fn length(words: impl Into<Argument>, language: Language) -> Message {
@@ -79,7 +79,7 @@ pub fn finding(voice: Voice<'_>, finding: &Finding, with_chapter: bool) -> Row {
 
 /// Who someone is and how they stand: what a scene can contradict.
 pub fn character_state(voice: Voice<'_>, card: &CharacterView) -> String {
-    let status = card.status_chapter.as_ref().filter(|_| card.status != Status::Active);
+    let status = card.status_chapter.as_ref();
     joined([
         bold(voice, &card.name),
         card.protagonist.then(|| voice.say(&msg!("label-protagonist"))),

@@ -4,7 +4,7 @@ use rusqlite::params;
 
 use super::ledgers::select_facts;
 use super::{Projection, Result};
-use crate::story::{Canon, Card, EntityId, EntityKind, Position};
+use crate::story::{Canon, Card, Claim, EntityId, EntityKind, Position, Status};
 use crate::text::name_key;
 
 impl Projection {
@@ -23,6 +23,16 @@ impl Projection {
         self.column(
             "SELECT DISTINCT entity FROM aliases WHERE kind = ? AND key = ?",
             params![kind, key],
+        )
+    }
+
+    /// Names that a new `name` may be another wording of: any that hold it or are held in it, and
+    /// the latest few.
+    pub fn names_like(&self, kind: EntityKind, name: &str) -> Result<Vec<String>> {
+        self.column(
+            "SELECT name FROM entities WHERE kind = ?1 AND (instr(key, ?2) OR instr(?2, key)) UNION
+             SELECT * FROM (SELECT name FROM entities WHERE +kind = ?1 ORDER BY id DESC LIMIT 30)",
+            params![kind.as_str(), name_key(name)],
         )
     }
 
@@ -77,7 +87,7 @@ impl Projection {
     /// `None` if nothing is known of the character by then.
     pub fn card(&self, character: EntityId, at: Position) -> Result<Option<Card>> {
         // The character's own rows, and the gains by which others took their items.
-        let facts = self.placed(
+        let mut facts = self.placed(
             select_facts!(
                 "WITH own AS (SELECT fact, slot, position FROM characters INDEXED BY characters_current
                      WHERE subject = ?1 AND until > ?2 AND position <= ?2)
@@ -88,6 +98,13 @@ impl Projection {
             ),
             params![character, at],
         )?;
+        // An absence may have been restated, and dates from where it began.
+        if facts.iter().any(|placed| matches!(placed.fact.claim, Claim::Status { status, .. } if status != Status::Active)) {
+            facts.extend(self.placed(
+                select_facts!("SELECT fact FROM characters WHERE slot = 'status' AND subject = ? AND position <= ?"),
+                params![character, at],
+            )?);
+        }
         Ok(Canon::fold(facts).cards.remove(&character))
     }
 

@@ -16,7 +16,10 @@ impl Length {
         let (mut bare, mut marks) = (0, 0);
         for line in prose_lines(text) {
             let mut in_word = false;
-            for c in line.chars().filter(|c| !matches!(c, '*' | '_' | '`')) {
+            // Emphasis marks, and accents that were saved apart from their letters.
+            for c in line.chars().filter(|c| {
+                !matches!(c, '*' | '_' | '`' | '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}')
+            }) {
                 let letter = !is_cjk(c) && is_letter(c);
                 bare += u32::from(is_cjk(c) || (letter && !in_word));
                 marks += u32::from(!is_letter(c) && !c.is_whitespace());
@@ -94,7 +97,7 @@ mod tests {
 
     #[test]
     fn english_is_counted_in_words() {
-        let text = "## One\n\n\"Don't,\" she said — the *well-worn* rope—held.";
+        let text = "## One\n\n\"Don't,\" she said — the *well-worn* ro\u{302}pe—held.";
         assert_eq!(Length::of(text, Language::English).words, 7);
     }
 

@@ -28,11 +28,11 @@ pub struct Frames {
 
 impl Frames {
     pub fn find(folded: &str, quotes: &[Span], lexicon: &Lexicon) -> Self {
-        let narrated = |at: usize| {
-            let next = quotes.partition_point(|quote| quote.end <= at);
-            quotes.get(next).is_none_or(|quote| at < quote.start)
+        let idioms = lexicon.idioms.find(folded);
+        let cues = |cues: &Cues| {
+            let starts = cues.find(folded).into_iter().map(|span| span.start);
+            starts.filter(|&at| !is_within(quotes, at) && !is_within(&idioms, at)).collect()
         };
-        let cues = |cues: &Cues| cues.find(folded).into_iter().filter(|&at| narrated(at)).collect();
         let worded = |span: &Span| folded[span.clone()].contains(is_letter);
         Self {
             sentence_starts: sentences::split(folded)
@@ -68,6 +68,10 @@ impl Frames {
             Frame::Present
         }
     }
+}
+
+fn is_within(spans: &[Span], at: usize) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.start <= at)
 }
 
 fn last_in(offsets: &[usize], range: Span) -> Option<usize> {

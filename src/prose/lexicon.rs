@@ -5,12 +5,15 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::Deserialize;
 
+use super::Span;
 use crate::text::{Language, fold, fold_in_place};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Lexicon {
     pub pronouns: Words,
+    /// Words that carry no content of a statement.
+    pub function_words: Words,
     pub speech_verbs: Words,
     /// Words that only end like a speech verb.
     pub not_speech: Words,
@@ -33,6 +36,8 @@ pub struct Lexicon {
     /// Open a dream or a memory that may go on for paragraphs.
     pub scene_frames: Cues,
     pub scene_ends: Cues,
+    /// Phrases in which a cue means nothing: "at once".
+    pub idioms: Cues,
     /// Say afterwards that what went before was not real.
     pub awakenings: Cues,
 }
@@ -61,6 +66,18 @@ fn read(source: &str) -> Lexicon {
 /// Whether `name` is only a pronoun: 他 names nobody.
 pub fn is_pronoun(name: &str, language: Language) -> bool {
     Lexicon::of(language).pronouns.contains(fold(name).trim())
+}
+
+/// The folded words that a statement cannot be made without, in whatever order.
+pub fn key_words(statement: &str, language: Language) -> Vec<String> {
+    let (folded, function_words) = (fold(statement), &Lexicon::of(language).function_words);
+    let unspaced = function_words.iter().filter(|word| !word.starts_with(is_latin));
+    let spaced = unspaced.fold(folded, |text, word| text.replace(word, " "));
+    let words = spaced.split(|c: char| !c.is_alphanumeric());
+    words
+        .filter(|word| !word.is_empty() && !function_words.contains(word))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Folded words, the longest first. In the files, an underscore stands for a space.
@@ -114,17 +131,17 @@ impl From<Words> for Cues {
 }
 
 impl Cues {
-    /// Where they start, in order. A Latin word counts only whole.
-    pub fn find(&self, folded: &str) -> Vec<usize> {
+    /// In order. A Latin word counts only whole.
+    pub fn find(&self, folded: &str) -> Vec<Span> {
         let hits = self.0.iter().flat_map(|automaton| automaton.find_overlapping_iter(folded));
         let whole = hits.filter(|hit| {
             let joined = folded[..hit.start()].ends_with(is_latin)
                 || folded[hit.end()..].starts_with(is_latin);
             !(joined && folded[hit.range()].starts_with(is_latin))
         });
-        let mut offsets: Vec<usize> = whole.map(|hit| hit.start()).collect();
-        offsets.sort_unstable();
-        offsets
+        let mut spans: Vec<Span> = whole.map(|hit| hit.range()).collect();
+        spans.sort_unstable_by_key(|span| span.start);
+        spans
     }
 }
 

@@ -62,7 +62,12 @@ impl<'a> Locator<'a> {
             (edits, from + span.start..from + span.end)
         });
         let (edits, span) = matches.min_by_key(|(edits, _)| *edits)?;
-        (edits <= allowed).then(|| self.span(span))?
+        let span = self.span(span).filter(|_| edits <= allowed)?;
+        // The best match may stop inside a word.
+        let start =
+            self.text[..span.start].trim_end_matches(|c: char| c.is_ascii_alphabetic()).len();
+        let rest = self.text[span.end..].trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        Some(start..self.text.len() - rest.len())
     }
 
     pub fn slice(&self, span: Span) -> &'a str {

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 pub use count::{Length, Style};
 pub use frames::Frame;
-pub use lexicon::is_pronoun;
+pub use lexicon::{is_pronoun, key_words};
 pub use locate::Locator;
 pub use mentions::{Mention, mentions};
 

@@ -67,8 +67,17 @@ pub struct World {
 }
 
 impl World {
+    /// Whether `to` is below `from`. `None` if the ladder does not have both.
+    pub fn is_fall(&self, from: &str, to: &str) -> Option<bool> {
+        let (old, new) = self.tier(from).zip(self.tier(to))?;
+        Some(
+            new < old
+                || (new == old && stage(from).zip(stage(to)).is_some_and(|(old, new)| new < old)),
+        )
+    }
+
     /// The tier that `realm` lies in: 筑基后期 lies in 筑基期. The longest fitting tier wins.
-    pub fn tier(&self, realm: &str) -> Option<usize> {
+    fn tier(&self, realm: &str) -> Option<usize> {
         let key = name_key(realm);
         if let Some(exact) = self.power_system.iter().position(|tier| name_key(tier) == key) {
             return Some(exact);
@@ -104,6 +113,19 @@ impl World {
             next += 1;
         }
     }
+}
+
+/// How far along its tier a rank is, where it says so.
+fn stage(realm: &str) -> Option<usize> {
+    const STAGES: [&[&str]; 4] = [
+        &["初期", "前期", "early"],
+        &["中期", "mid", "middle"],
+        &["后期", "late"],
+        &["巅峰", "圆满", "peak"],
+    ];
+    let words = words(realm);
+    let says = |stage: &&str| (0..words.len()).any(|start| spells(&words[start..], stage));
+    STAGES.iter().rposition(|names| names.iter().any(says))
 }
 
 /// Whether the first few of `words`, whole and run together, make `key`.

@@ -57,7 +57,10 @@ impl Card {
     pub(super) fn apply(&mut self, placed: &PlacedFact) {
         match &placed.fact.claim {
             Claim::Appears { .. } => self.last_seen = Some(placed.chapter.clone()),
-            Claim::Status { status, .. } => {
+            // Saying again that someone is dead does not move their death.
+            Claim::Status { status, .. }
+                if *status != self.status || self.status_since.is_none() =>
+            {
                 self.status = *status;
                 self.status_since = Some(placed.into());
             }

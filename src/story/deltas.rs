@@ -56,6 +56,8 @@ pub struct ProtagonistDelta {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Patch {
+    /// Every other name the prose uses, first names too
+    #[schemars(extend("x-split" = true))]
     pub aliases: Vec<String>,
     pub gender: Option<Gender>,
     pub role: Option<String>,
@@ -69,18 +71,27 @@ pub struct Patch {
     #[schemars(extend("x-clears" = true, "x-unlisted" = true))]
     pub return_condition: Option<String>,
     /// The whole list now held
+    #[schemars(extend("x-split" = true))]
     pub items: Option<Vec<String>>,
+    /// Or just the items gained
+    #[schemars(extend("x-split" = true))]
+    pub gain: Vec<String>,
     pub traits: Traits,
     pub relationships: Vec<RelationshipDelta>,
+    #[schemars(extend("x-split" = true))]
     pub abilities: Vec<String>,
     pub knows: Vec<String>,
     pub not_knows: Vec<String>,
     /// False beliefs
     pub mistaken: Vec<String>,
-    /// Aliases, abilities or false beliefs that end here
+    /// Items, aliases, abilities or false beliefs that end here
     pub lose: Vec<String>,
     #[schemars(extend("x-unlisted" = true))]
     pub power: Power,
+    #[schemars(extend("x-unlisted" = true))]
+    pub alive: Option<bool>,
+    #[schemars(extend("x-unlisted" = true))]
+    pub dead: Option<bool>,
     #[serde(flatten)]
     pub details: BTreeMap<String, Free>,
 }
@@ -122,10 +133,13 @@ pub struct RelationshipDelta {
 #[serde(default, rename_all = "camelCase")]
 pub struct WorldDelta {
     /// Ranks, lowest first
-    #[schemars(length(max = 500))]
+    #[schemars(length(max = 500), extend("x-split" = true))]
     pub power_system: Vec<String>,
+    #[schemars(extend("x-split" = true, "x-described" = true))]
     pub factions: Vec<String>,
+    #[schemars(extend("x-split" = true, "x-described" = true))]
     pub locations: Vec<String>,
+    #[schemars(extend("x-described" = true))]
     pub rules: Vec<String>,
 }
 
@@ -194,6 +208,7 @@ pub struct SecretDelta {
     #[serde(default)]
     pub tells: Vec<String>,
     #[serde(default)]
+    #[schemars(extend("x-split" = true))]
     pub known_by: Vec<String>,
     pub reveal_at: Option<u32>,
     /// Keep out of replies until chapter revealAt

@@ -108,17 +108,29 @@ pub fn words(text: &str) -> Vec<String> {
 
 /// Up to three of `known` that `name` may have been meant as, the closest first.
 pub fn near_matches<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    matches_above(0.5, name, known)
+}
+
+/// As [`near_matches`], for a name that is probably meant to be new.
+pub fn close_matches<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    matches_above(0.8, name, known)
+}
+
+fn matches_above<'a>(
+    least: f64,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Vec<&'a str> {
     let compared = |text: &str| name_key(text).chars().take(64).collect::<String>();
     let key = compared(name);
     let mut scored: Vec<(f64, &str)> = known
         .into_iter()
-        .map(|candidate| {
+        .filter_map(|candidate| {
             let other = compared(candidate);
-            let contained = other.contains(&key) || key.contains(&other);
-            let floor = if contained { 0.7 } else { 0.0 };
-            (strsim::normalized_damerau_levenshtein(&key, &other).max(floor), candidate)
+            let score = strsim::normalized_levenshtein(&key, &other);
+            (score >= least || other.contains(&key) || key.contains(&other))
+                .then_some((score, candidate))
         })
-        .filter(|(score, _)| *score >= 0.5)
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(3).map(|(_, name)| name).collect()

@@ -10,8 +10,8 @@ pub mod numerals;
 pub use decode::decode;
 pub use digest::Digest;
 pub use fold::{
-    fold, fold_in_place, is_cjk, is_kana, is_letter, letters, name_key, near_matches,
-    to_traditional, words,
+    close_matches, fold, fold_in_place, is_cjk, is_kana, is_letter, letters, name_key,
+    near_matches, to_traditional, words,
 };
 pub use language::Language;
 pub use message::{Argument, Message};

@@ -2,7 +2,7 @@ use crate::text::{Language, normalize, to_traditional};
 
 /// The settings that a new book starts with, by name: the world, the power system, the
 /// protagonist and the special advantage.
-pub fn templates(language: Language) -> [(&'static str, String); 4] {
+pub fn templates(language: Language) -> [(String, String); 4] {
     let chinese = [
         ("世界观", include_str!("templates/zh/world.md")),
         ("力量体系", include_str!("templates/zh/power-system.md")),
@@ -16,7 +16,7 @@ pub fn templates(language: Language) -> [(&'static str, String); 4] {
         ("special-advantage", include_str!("templates/en/special-advantage.md")),
     ];
     (if language.is_chinese() { chinese } else { english }).map(|(name, text)| match language {
-        Language::Traditional => (name, to_traditional(&normalize(text))),
-        _ => (name, normalize(text)),
+        Language::Traditional => (to_traditional(name), to_traditional(&normalize(text))),
+        _ => (name.to_owned(), normalize(text)),
     })
 }

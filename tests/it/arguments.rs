@@ -264,3 +264,44 @@ fn no_arguments_make_a_tool_fail_from_within() {
     });
     assert_eq!(desk.ok("doctor", json!({}))["ok"], true);
 }
+
+#[test]
+fn a_key_is_not_moved_to_where_it_would_mean_something_else() {
+    let desk = Desk::new();
+    for deltas in [
+        json!({ "foreshadowing": [{ "name": "谁割了缆绳" }] }),
+        json!({ "items": ["账本"] }),
+        json!({ "status": "dead" }),
+    ] {
+        desk.refused(
+            "invalid_arguments",
+            "commit",
+            json!({ "chapter": 1, "text": "雪。", "deltas": deltas }),
+        );
+    }
+}
+
+#[test]
+fn other_ways_to_say_what_the_gate_depends_on() {
+    let desk = Desk::with_canon(json!({
+        "world": { "powerSystem": "炼气→筑基 -> 金丹", "factions": [{ "name": "青云宗", "description": "剑修" }] },
+        "characters": [{ "name": "赵烈", "items": "青霜剑、火把", "condition": "断臂" }],
+    }));
+    let world = desk.ok("query", json!({ "kind": "world" }))["world"].take();
+    assert_eq!(
+        (&world["powerSystem"], &world["factions"]),
+        (&json!(["炼气", "筑基", "金丹"]), &json!(["青云宗: 剑修"]))
+    );
+    desk.commit(
+        1,
+        patch(
+            "赵烈",
+            json!({ "alive": false, "condition": "无", "newItems": ["玉佩"], "lost": ["火把"] }),
+        ),
+    );
+    let card = desk.card("赵烈", NOW);
+    assert_eq!(
+        [&card["status"], &card["condition"], &card["items"]],
+        [&json!("dead"), &json!(""), &json!(["青霜剑", "玉佩"])]
+    );
+}

@@ -234,3 +234,21 @@ fn unnumbered_chapters_have_a_place_and_facts() {
     assert_eq!(places, ["", "襁褓", "山门", "旧宅"]);
     assert_eq!(desk.ok("status", json!({}))["chapters"], 2);
 }
+
+#[test]
+fn evidence_that_now_names_someone_else_has_gone() {
+    let desk = bereaved();
+    let reworded =
+        desk.ok("commit", json!({ "chapter": 1, "text": DEATH.replace("再也没有", "再没有") }));
+    assert_mentions(&reworded["notices"], "赵烈倒在雪地里，再没有起来");
+    desk.ok("commit", json!({ "chapter": 1, "text": DEATH.replace("赵烈", "沈砚").replace("再也没有", "再没有") }));
+    assert_eq!(desk.card("赵烈", NOW)["status"], "active");
+}
+
+#[test]
+fn restating_a_death_does_not_move_it() {
+    let desk = bereaved();
+    desk.commit(2, patch("赵烈", json!({ "status": "dead", "location": "后山" })));
+    assert_eq!(desk.card("赵烈", NOW)["statusChapter"], 1);
+    assert_eq!(ghost_finding(&desk, 3)["because"]["chapter"], 1);
+}

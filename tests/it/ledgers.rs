@@ -252,3 +252,22 @@ fn several_changes_in_one_chapter_end_where_the_story_does() {
     assert_eq!(lead["quantities"][0]["balance"], 70);
     assert_eq!(desk.ok("query", json!({ "kind": "timeline" }))["total"], 2);
 }
+
+#[test]
+fn a_new_name_much_like_an_old_one_is_pointed_out() {
+    let desk = Desk::with_canon(patch("Mara Quill", json!({ "knows": ["何伯是苏棠的生父"] })));
+    let notices =
+        desk.commit(1, patch("Mara", json!({ "knows": ["何伯是苏棠生父"] })))["notices"].take();
+    assert_mentions(&notices, "Mara Quill");
+    assert_mentions(&notices, "何伯是苏棠的生父");
+}
+
+#[test]
+fn a_hidden_secret_without_tells_is_covered_in_other_words() {
+    let desk = Desk::with_canon(json!({ "secrets": [{ "fact": "城主是内奸", "hidden": true }] }));
+    desk.ok("outline", json!({ "action": "write_master", "text": "城主设宴。内奸正是城主。" }));
+    assert_eq!(
+        desk.ok("outline", json!({ "action": "read", "scope": "master" }))["text"],
+        "城主设宴。▇▇▇"
+    );
+}

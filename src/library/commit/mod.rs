@@ -256,6 +256,9 @@ impl Book<'_> {
                 text: attempt.text.to_owned(),
             });
             self.record(Operation::Draft, None, changes)?;
+            if attempt.draft.is_some_and(|draft| draft.info.origin != Origin::Refused) {
+                self.notify(msg!("draft-superseded"));
+            }
         }
         self.notify(msg!("kept-as-draft"));
         Ok(())

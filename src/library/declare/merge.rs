@@ -3,21 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Declarations, Declared};
-use crate::prose::Locator;
 use crate::story::{Claim, EntityId, Fact, FactId, FactKey};
-
-/// The share of a quote's letters that may change before it counts as gone.
-const SMALL_EDIT: f64 = 0.2;
-
-/// Finds a fact's evidence again in a new text. False if it was there before and has gone.
-pub fn follow_evidence(fact: &mut Fact, locator: &Locator<'_>) -> bool {
-    let Some(evidence) = &mut fact.evidence else { return true };
-    let span =
-        locator.find(&evidence.quote).or_else(|| locator.find_similar(&evidence.quote, SMALL_EDIT));
-    let was_there =
-        std::mem::replace(&mut evidence.at, span.as_ref().map(|span| span.start)).is_some();
-    span.map(|span| locator.slice(span).clone_into(&mut evidence.quote)).is_some() || !was_there
-}
 
 /// The chapter's facts afterwards, in the order they happen.
 ///

@@ -7,7 +7,7 @@ mod people;
 
 use std::collections::BTreeSet;
 
-pub use merge::{follow_evidence, merge};
+pub use merge::merge;
 pub use names::{Names, identify};
 
 use super::{Code, MOST_FACTS, Refusal, Result};

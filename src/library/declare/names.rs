@@ -7,7 +7,7 @@ use crate::msg;
 use crate::projection::Projection;
 use crate::prose::is_pronoun;
 use crate::story::{EntityId, EntityKind};
-use crate::text::{Language, Message, name_key, near_matches, one_line, shorten};
+use crate::text::{Language, Message, close_matches, name_key, near_matches, one_line, shorten};
 
 const LONGEST_NAME: usize = 200;
 /// Each suggestion compares every name on file.
@@ -90,6 +90,17 @@ impl<'a> Names<'a> {
                 Ok(None)
             }
             [] => {
+                if matches!(kind, EntityKind::Character | EntityKind::Secret)
+                    && self.created.len() < SUGGESTIONS
+                {
+                    let alike = self.db.names_like(kind, name)?;
+                    let near = close_matches(name, alike.iter().map(String::as_str));
+                    let near: Vec<_> =
+                        near.into_iter().map(|text| msg!("quoted", text = text)).collect();
+                    self.notices.extend(
+                        (!near.is_empty()).then(|| msg!("new-name-near", name = name, near = near)),
+                    );
+                }
                 let id = self.next.take();
                 self.created.insert(id, (kind, name.to_owned()));
                 self.introduce(kind, name, id);

@@ -8,7 +8,7 @@ use crate::msg;
 use crate::story::deltas::{Deltas, Patch};
 use crate::story::{
     Attribute, Card, Claim, EntityId, EntityKind, Entries, FactKey, Free, List, Mode, Position,
-    is_common_item,
+    Status, is_common_item,
 };
 use crate::text::name_key;
 
@@ -71,6 +71,15 @@ impl Declarer<'_> {
         let id = self.names.resolve(EntityKind::Character, name, "deltas.protagonist.name")?;
         if let Some(character) = id {
             let is_news = self.db.protagonist(self.slot.position.before())? != id;
+            if let Some(old) =
+                self.db.protagonist(self.slot.position)?.filter(|old| *old != character)
+            {
+                self.notices.push(msg!(
+                    "protagonist-changed",
+                    old = self.names.name(old)?,
+                    new = self.names.name(character)?
+                ));
+            }
             self.add_if(is_news, Claim::Protagonist { character }, &Support::default())?;
         }
         Ok(id)
@@ -96,14 +105,24 @@ impl Declarer<'_> {
     fn survey_items(&mut self, people: &[Person<'_>]) {
         let mut holders: HashMap<String, EntityId> = HashMap::new();
         for person in people.iter().filter(|person| person.support.evidence.is_none()) {
-            for key in person.patch.items.iter().flatten().map(|item| name_key(item)) {
+            for key in person
+                .patch
+                .items
+                .iter()
+                .flatten()
+                .chain(&person.patch.gain)
+                .map(|item| name_key(item))
+            {
                 if holders.insert(key.clone(), person.id).is_some_and(|other| other != person.id) {
                     self.holdings.shared.insert(key);
                 }
             }
         }
-        let restated: BTreeSet<_> =
-            people.iter().filter(|p| p.patch.items.is_some()).map(|p| p.id).collect();
+        let restated: BTreeSet<_> = people
+            .iter()
+            .filter(|p| p.patch.items.is_some() || !p.patch.gain.is_empty())
+            .map(|p| p.id)
+            .collect();
         for fact in self.kept {
             if let Claim::Gains { character, entry, unique: true, .. } = &fact.claim
                 && !restated.contains(character)
@@ -117,7 +136,7 @@ impl Declarer<'_> {
         let Person { id: character, patch, ref support, .. } = *person;
         let card = self.db.card(character, self.slot.position.before())?.unwrap_or_default();
         let declared = self.declarations.facts.len();
-        if let Some(status) = patch.status {
+        if let Some(status) = patch.status.or_else(|| self.implied_status(person, &card)) {
             self.add(Claim::Status { character, status }, support)?;
         }
         let attributes = [
@@ -138,9 +157,7 @@ impl Declarer<'_> {
             self.add(Claim::Detail { character, field, part, value }, support)?;
         }
         self.lists(person, &card)?;
-        if let Some(items) = &patch.items {
-            self.items(person, &card, items)?;
-        }
+        self.items(person, &card)?;
         for (index, bond) in patch.relationships.iter().enumerate() {
             let path = format!("{}.relationships[{index}].name", person.path);
             if let Some(other) = self.names.mentioned_person(&bond.name, &path)? {
@@ -162,6 +179,22 @@ impl Declarer<'_> {
         Ok(())
     }
 
+    /// What `alive` or `dead` says. Someone missing is alive, and stays missing.
+    fn implied_status(&mut self, person: &Person<'_>, card: &Card) -> Option<Status> {
+        let is_dead = person.patch.dead.or(person.patch.alive.map(|alive| !alive))?;
+        let path = format!(
+            "{}.{}",
+            person.path,
+            if person.patch.dead.is_some() { "dead" } else { "alive" }
+        );
+        self.notices.push(msg!("arg-moved", path = path, to = "status"));
+        if is_dead {
+            Some(Status::Dead)
+        } else {
+            (card.status == Status::Dead).then_some(Status::Active)
+        }
+    }
+
     fn lists(&mut self, person: &Person<'_>, card: &Card) -> Result<()> {
         let Person { id: character, patch, ref support, .. } = *person;
         let gains = (person.aliases.iter().map(|alias| (List::Aliases, *alias)))
@@ -180,7 +213,9 @@ impl Declarer<'_> {
                     support,
                 )?;
             }
-            if !lists.iter().any(|&list| card.has(list, entry)) {
+            let holds =
+                self.holdings.own.get(&character).is_some_and(|items| items.contains(entry));
+            if !holds && !lists.iter().chain(&[List::Items]).any(|&list| card.has(list, entry)) {
                 self.notices.push(msg!(
                     "nothing-to-lose",
                     name = self.names.name(character)?,
@@ -192,19 +227,31 @@ impl Declarer<'_> {
     }
 
     /// Stores the whole list as its gains and losses.
-    fn items(&mut self, person: &Person<'_>, card: &Card, items: &[String]) -> Result<()> {
+    fn items(&mut self, person: &Person<'_>, card: &Card) -> Result<()> {
         let (character, list) = (person.id, List::Items);
+        let Patch { items, gain, lose, .. } = person.patch;
+        let earlier = self
+            .holdings
+            .own
+            .get(&character)
+            .cloned()
+            .unwrap_or_else(|| card.list(list).iter().collect());
+        if items.is_none() && gain.is_empty() && !lose.iter().any(|entry| earlier.contains(entry)) {
+            return Ok(());
+        }
+        let (lost, gained): (Entries, Entries) =
+            (lose.iter().collect(), items.iter().flatten().chain(gain).collect());
+        let now = items.as_deref().unwrap_or(earlier.as_slice()).iter().chain(gain);
+        let now: Entries = now.filter(|item| !lost.contains(item)).collect();
         self.declarations.keys.insert(FactKey::Items(character));
-        let now: Entries = items.iter().collect();
-        let earlier = self.holdings.own.insert(character, now.clone());
-        let earlier = earlier.unwrap_or_else(|| card.list(list).iter().collect());
+        self.holdings.own.insert(character, now.clone());
         for entry in earlier.as_slice().iter().filter(|item| !now.contains(item)) {
             self.add(Claim::Loses { character, list, entry: entry.clone() }, &person.support)?;
         }
         for entry in now.as_slice() {
             let key = name_key(entry);
             let taken_away = self.holdings.taken.get(&key).is_some_and(|taker| *taker != character);
-            if earlier.contains(entry) && !taken_away {
+            if earlier.contains(entry) && !(taken_away && gained.contains(entry)) {
                 continue;
             }
             let unique = !self.holdings.shared.contains(&key) && !is_common_item(entry);

@@ -32,18 +32,17 @@ pub fn resolve<'s>(
     let misspelt = |field: &Field| is_misspelling(&folded, &field.name);
     let (own, below, above) =
         (children(scope, route), descendants(scope, route), ancestors(scope, route));
-    let attempts: [(&[Route<'s>], Matcher<'_>); 7] = [
+    let attempts: [(&[Route<'s>], Matcher<'_>); 6] = [
         (&own, &spelled),
         (&own, &synonym),
         (&above, &spelled),
         (&below, &spelled),
         (&below, &synonym),
         (&own, &misspelt),
-        (&above, &synonym),
     ];
     // An object is no reading of a field that holds one word: `stats` is not `status`.
     let takes = |field: &Field| {
-        !value.is_object() || matches!(field.shape.kind, Kind::Record(_) | Kind::List { .. })
+        !value.is_object() || matches!(field.shape.kind, Kind::Record(_) | Kind::List(_))
     };
     attempts.iter().find_map(|(routes, matches)| {
         let fitting: Vec<_> = routes
@@ -68,9 +67,16 @@ fn descendants<'s>(scope: &'s Record, route: &[&'s Field]) -> Vec<Route<'s>> {
             .filter(|route| route.last().is_some_and(|field| field.shape.record().is_some()));
         objects.flat_map(|route| children(scope, route)).collect()
     };
-    let mut routes = inside(&children(scope, route));
+    // Only a card's own keys go into a card: `items` in `deltas` is nobody's in particular.
+    let record = record_at(scope, route);
+    let is_card = |route: &Route<'s>| {
+        route.last().and_then(|field| field.shape.record()).is_some_and(|inner| inner.open)
+    };
+    let mut entrances = children(scope, route);
+    entrances.retain(|route| record.open || record.rest.is_some() || !is_card(route));
+    let mut routes = inside(&entrances);
     let is_list = |route: &Route<'s>| {
-        route.last().is_some_and(|field| matches!(field.shape.kind, Kind::List { .. }))
+        route.last().is_some_and(|field| matches!(field.shape.kind, Kind::List(_)))
     };
     routes.extend(inside(&routes).into_iter().filter(is_list));
     routes

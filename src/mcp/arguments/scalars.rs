@@ -53,7 +53,7 @@ pub fn coerce(kind: &Kind, value: &Value, path: &str) -> Result<Value, Message> 
                 msg!("arg-not-chapter", path = path, given = given(), max = LAST_CHAPTER)
             })
         }
-        Kind::List { .. } | Kind::Record(_) | Kind::Any => Ok(value.clone()),
+        Kind::List(_) | Kind::Record(_) | Kind::Any => Ok(value.clone()),
     }
 }
 
@@ -102,6 +102,7 @@ fn text(rules: &Text, value: &Value, path: &str) -> Result<Value, Message> {
         Some(limit) if text.chars().nth(limit).is_some() => {
             Err(msg!("arg-too-long", path = path, limit = limit))
         }
+        Some(_) if rules.clears && SYNONYMS.nothing.contains(&name_key(&text)) => Ok("".into()),
         Some(_) => Ok(text.trim().into()),
     }
 }

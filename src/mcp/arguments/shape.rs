@@ -10,6 +10,8 @@
 //! | `x-clears` | A blank string is a value, and not an omission |
 //! | `x-long` | A document: kept as sent, and limited by the library |
 //! | `x-join` | What joins a list that was sent for this text |
+//! | `x-split` | A list of short names, so one string for it is split at commas and arrows |
+//! | `x-described` | A list of texts, where `{"name": …, "description": …}` is run together |
 //! | `x-chapter` | A number, or the label of an unnumbered chapter |
 //! | `x-unlisted`, `x-opaque`, `x-names`, `x-joined` | See [`Listing`] |
 
@@ -35,7 +37,7 @@ pub enum Kind {
     Flag,
     Choice(Vec<String>),
     Chapter,
-    List { item: Box<Shape>, limit: usize },
+    List(List),
     Record(Record),
     Any,
 }
@@ -46,6 +48,14 @@ pub struct Text {
     pub limit: Option<usize>,
     pub clears: bool,
     pub join: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct List {
+    pub item: Box<Shape>,
+    pub limit: usize,
+    pub splits: bool,
+    pub described: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -118,7 +128,7 @@ impl Shape {
                 };
                 json!({ "type": "string", "enum": choices })
             }
-            (Kind::List { item, .. }, _) => json!({ "type": "array", "items": item.publish() }),
+            (Kind::List(list), _) => json!({ "type": "array", "items": list.item.publish() }),
             (Kind::Record(record), _) => record.publish(),
         };
         let mut schema = schema.as_object().cloned().unwrap_or_default();
@@ -161,7 +171,14 @@ impl Shape {
             Some("array") => {
                 let item =
                     Box::new(Self { description: None, ..Self::from_schema(&schema["items"]) });
-                Kind::List { item, limit: size("maxItems").unwrap_or(LONGEST_LIST) }
+                let splits =
+                    has("x-split") || matches!(item.kind, Kind::Choice(_) | Kind::Whole { .. });
+                Kind::List(List {
+                    item,
+                    limit: size("maxItems").unwrap_or(LONGEST_LIST),
+                    splits,
+                    described: has("x-described"),
+                })
             }
             Some("object") => {
                 let required = |name: &str| {

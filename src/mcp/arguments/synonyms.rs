@@ -12,6 +12,7 @@ use crate::text::name_key;
 pub struct Synonyms {
     pub wrappers: Spellings,
     pub derived: Spellings,
+    pub nothing: Spellings,
     keys: BTreeMap<String, Spellings>,
     values: BTreeMap<String, Spellings>,
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::keys::resolve;
 use super::reader::{LONGEST_KEY, MOST_PROBLEMS, Object, Read, below, general, is_blank};
 use super::scalars::{coerce, shown};
-use super::shape::{Kind, LONGEST_STRING, Listing, Record, Shape};
+use super::shape::{Kind, LONGEST_STRING, List, Listing, Record, Shape};
 use crate::msg;
 use crate::text::shorten;
 
@@ -20,9 +20,10 @@ impl Read {
             }
             Kind::Record(record) => Some(Value::Object(self.scope(record, value, path)))
                 .filter(|read| *read != Value::Object(Object::new())),
-            Kind::List { item, limit } => {
+            Kind::List(list) => {
+                let List { item, limit, .. } = list;
                 let value = self.unpack(value, path)?;
-                let items = self.items(shape, item, value, path);
+                let items = self.items(list, shape.listing, value, path);
                 if items.len() > *limit {
                     self.problem(path, msg!("arg-too-many", path = path, limit = *limit));
                     return None;
@@ -58,8 +59,8 @@ impl Read {
     }
 
     /// What was sent for a list, as its items.
-    fn items(&mut self, list: &Shape, item: &Shape, value: Value, path: &str) -> Vec<Value> {
-        let record = item.record();
+    fn items(&mut self, list: &List, listing: Listing, value: Value, path: &str) -> Vec<Value> {
+        let record = list.item.record();
         let primary = record.and_then(|record| record.primary.as_deref());
         let items = match (value, record.zip(primary)) {
             (Value::Array(items), _) => items,
@@ -82,28 +83,30 @@ impl Read {
                 entries.into_iter().map(entry).collect()
             }
             (single, _) => {
-                if list.listing != Listing::Joined {
+                if listing != Listing::Joined {
                     self.notice(msg!("arg-read-as-list", path = general(path)));
                 }
-                match (single.as_str(), &item.kind) {
-                    (Some(text), Kind::Choice(_) | Kind::Whole { .. }) => text
-                        .split([',', '，', '、', '+', '/', '|'])
-                        .map(|part| part.trim().into())
-                        .collect(),
-                    _ => vec![single],
+                match single.as_str().filter(|_| list.splits) {
+                    Some(text) => split(text, matches!(list.item.kind, Kind::Choice(_))),
+                    None => vec![single],
                 }
             }
         };
+        let items = items.into_iter().map(|item| match item {
+            Value::Object(parts) if list.described && parts.values().all(Value::is_string) => {
+                self.notice(msg!("arg-run-together", path = general(path)));
+                parts.values().filter_map(Value::as_str).collect::<Vec<_>>().join(": ").into()
+            }
+            other => other,
+        });
         // The schema asks for bare names here, so they need no notice.
         let expand = |item: Value| match (&item, primary) {
-            (Value::String(_), Some(primary))
-                if list.listing == Listing::Names && !is_blank(&item) =>
-            {
+            (Value::String(_), Some(primary)) if listing == Listing::Names && !is_blank(&item) => {
                 Value::from_iter([(primary, item)])
             }
             _ => item,
         };
-        items.into_iter().map(expand).collect()
+        items.map(expand).collect()
     }
 
     /// The value of a field that the author made up, without its blanks.
@@ -133,6 +136,16 @@ impl Read {
             other => Some(other),
         }
     }
+}
+
+fn split(text: &str, is_choice: bool) -> Vec<Value> {
+    let separates = |c| ",，、;；<>＜＞→|".contains(c) || (is_choice && "+/".contains(c));
+    text.replace("->", "→")
+        .split(separates)
+        .map(str::trim)
+        .filter(|part| !part.is_empty())
+        .map(Value::from)
+        .collect()
 }
 
 fn quoted(value: &Value) -> String {

@@ -26,7 +26,10 @@ pub fn speaker<P: Copy>(reader: &Reader<'_, P>, tag: &Tag, quote: &Span) -> Opti
         }
     };
     for clause in clauses[..=last].iter().rev() {
-        match reader.subject(clause) {
+        match reader
+            .subject(clause)
+            .or_else(|| reader.subject(&after_place(reader.slice(clause), clause)?))
+        {
             Some((person, predicate)) => {
                 let bare_name = predicate.is_empty() && clauses.len() == 1;
                 return (bare_name || is_predicate(predicate, lexicon)).then_some(person);
@@ -36,6 +39,14 @@ pub fn speaker<P: Copy>(reader: &Reader<'_, P>, tag: &Tag, quote: &Span) -> Opti
         }
     }
     None
+}
+
+/// The clause without an opening that says where its subject is: 船头的, 门外的.
+fn after_place(text: &str, clause: &Span) -> Option<Span> {
+    let (place, rest) = text.split_once('的')?;
+    let is_place =
+        place.chars().count() <= 4 && place.ends_with(|c| "头边旁前后上下外面处侧口".contains(c));
+    is_place.then(|| clause.end - rest.len()..clause.end)
 }
 
 fn is_predicate(text: &str, lexicon: &Lexicon) -> bool {

@@ -26,8 +26,8 @@ fn verb_then_name<P: Copy>(reader: &Reader<'_, P>, clause: &Span) -> Option<P> {
     let rest = reader.lexicon.speech_verbs.strip_prefix(reader.slice(clause))?;
     let (person, rest) = reader.subject(&(clause.end - rest.len()..clause.end))?;
     let rest = &reader.text[clause.end - rest.len()..clause.end];
-    let longer_name =
-        rest.starts_with(['\'', '’', '-']) || rest.trim_start().starts_with(char::is_uppercase);
+    let longer_name = rest.starts_with(['\'', '’', '-'])
+        || rest.trim_start().trim_start_matches("the ").starts_with(char::is_uppercase);
     (!longer_name).then_some(person)
 }
 

@@ -87,7 +87,7 @@ impl<P: Copy> Reader<'_, P> {
 
     /// The person whose name opens `clause`, and what follows the name.
     fn subject(&self, clause: &Span) -> Option<(P, &str)> {
-        let mut rest = self.slice(clause).trim_start();
+        let mut rest = self.slice(clause).trim_start_matches([' ', '*', '_']);
         loop {
             let at = clause.end - rest.len();
             let mention = self.mentions.binary_search_by_key(&at, |mention| mention.span.start);
@@ -96,7 +96,8 @@ impl<P: Copy> Reader<'_, P> {
             let after_leader = self.lexicon.leaders.strip_prefix(rest);
             if let Some(mention) = mention.filter(|mention| !self.is_mentioned_at(mention.span.end))
             {
-                let predicate = self.folded.get(mention.span.end..clause.end)?;
+                let predicate =
+                    self.folded.get(mention.span.end..clause.end)?.trim_start_matches(['*', '_']);
                 let predicate =
                     self.lexicon.honorifics.strip_prefix(predicate).unwrap_or(predicate);
                 return Some((mention.person?, predicate));

@@ -48,10 +48,10 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             continue;
         };
         let name = submission.name(*character);
-        let (message, at_most) = match world.tier(&from).zip(world.tier(to)) {
+        let (message, at_most) = match world.is_fall(&from, to) {
             _ if fact.reason.is_some() => continue,
-            Some((old, new)) if new >= old => continue,
-            Some(_) => (msg!("rank-fell", name = name, from = &from, to = to), Severity::Error),
+            Some(false) => continue,
+            Some(true) => (msg!("rank-fell", name = name, from = &from, to = to), Severity::Error),
             None => (msg!("rank-unchecked", name = name, from = &from, to = to), Severity::Info),
         };
         let statement = msg!("fact-field", name = name, field = Attribute::Realm, value = &from);
@@ -83,6 +83,8 @@ mod tests {
     fn a_fall_needs_a_reason() {
         assert_eq!(change("金丹初期", "筑基").severities(&RULE, ""), [Severity::Error]);
         assert_eq!(change("金丹初期", "筑基").with_reason().severities(&RULE, ""), []);
+        assert_eq!(change("筑基后期", "筑基初期").severities(&RULE, ""), [Severity::Error]);
+        assert_eq!(change("筑基后期", "筑基").severities(&RULE, ""), []);
         assert_eq!(change("筑基", "金丹").severities(&RULE, ""), []);
     }
 
