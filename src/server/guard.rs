@@ -15,12 +15,9 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde_json::json;
 
 use super::routes::App;
+use super::size;
 use crate::library::{Caller, Library};
 use crate::settings::Settings;
-
-/// Parsed JSON takes far more memory than its text, so its size is bounded before parsing.
-const MOST_VALUES: usize = 200_000;
-const DEEPEST: usize = 100;
 
 /// Names that cannot be registered in public DNS, and so cannot be rebound by a web page.
 const LOCAL_SUFFIXES: [&str; 6] =
@@ -59,13 +56,7 @@ impl Guard {
     }
 
     pub async fn read_body(&self, headers: &HeaderMap, body: Body) -> Result<Bytes, Rejection> {
-        let too_large = || {
-            let message = format!(
-                "the request is larger than {} bytes; send a long chapter in parts, with append",
-                self.max_body
-            );
-            Rejection(StatusCode::PAYLOAD_TOO_LARGE, message)
-        };
+        let too_large = || Rejection(StatusCode::PAYLOAD_TOO_LARGE, size::too_large(self.max_body));
         let announced =
             text(headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
         if announced.is_some_and(|length| length > self.max_body) {
@@ -83,12 +74,8 @@ impl Guard {
                 ),
             });
         let bytes = bytes?.to_bytes();
-        if !is_modest(&bytes) {
-            let message = format!(
-                "the request has more than {MOST_VALUES} values or {DEEPEST} levels of nesting; split it"
-            );
-            return Err(Rejection(StatusCode::BAD_REQUEST, message));
-        }
+        size::check_structure(&bytes)
+            .map_err(|message| Rejection(StatusCode::BAD_REQUEST, message))?;
         Ok(bytes)
     }
 
@@ -115,24 +102,6 @@ fn is_local(host: &str) -> bool {
         name.parse::<IpAddr>().is_ok()
             || !name.contains('.')
             || LOCAL_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
-    })
-}
-
-/// Whether JSON text stays within [`MOST_VALUES`] and [`DEEPEST`].
-fn is_modest(json: &[u8]) -> bool {
-    let (mut values, mut depth, mut in_string, mut escaped) = (0, 0_usize, false, false);
-    json.iter().all(|byte| {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = in_string,
-            b'"' => in_string = !in_string,
-            _ if in_string => {}
-            b',' => values += 1,
-            b'[' | b'{' => (values, depth) = (values + 1, depth + 1),
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        values <= MOST_VALUES && depth <= DEEPEST
     })
 }
 

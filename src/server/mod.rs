@@ -2,6 +2,8 @@
 
 mod guard;
 mod routes;
+mod size;
+mod stdio;
 mod welcome;
 
 use std::error::Error;
@@ -13,8 +15,6 @@ use std::time::Duration;
 
 use axum::serve::ListenerExt;
 use clap::Parser;
-use rmcp::ServiceExt;
-use rmcp::transport::async_rw::AsyncRwTransport;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 use tracing_subscriber::filter::Targets;
@@ -93,18 +93,9 @@ async fn serve_stdio(
     caller: Caller,
     settings: &Settings,
 ) -> Result<(), Box<dyn Error>> {
-    let (input, output) = rmcp::transport::stdio();
-    let transport =
-        AsyncRwTransport::new_server(input, output).with_max_line_length(settings.max_body);
     let stop = stop_signal()?;
-    let session = async {
-        // The error would quote the client's message.
-        let service = Service::for_local(toolbox, caller).serve(transport).await;
-        service.map_err(|_| "the client did not begin an MCP session")?.waiting().await?;
-        Ok(())
-    };
     tokio::select! {
-        outcome = session => outcome,
+        outcome = stdio::serve(Service::for_local(toolbox, caller), settings.max_body) => outcome,
         () = stop => Ok(()),
     }
 }

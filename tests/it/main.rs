@@ -13,4 +13,5 @@ mod ledgers;
 mod model;
 mod process;
 mod recovery;
+mod stdio;
 mod story;
