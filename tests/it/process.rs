@@ -19,7 +19,9 @@ pub fn command(program: &str, root: &Path) -> Command {
 }
 
 pub fn webnoveld(root: &Path) -> Command {
-    let mut command = command(env!("CARGO_BIN_EXE_webnoveld"), root);
+    // Lets the same tests drive another build, such as one under an emulator.
+    let other = std::env::var("WEBNOVELD_UNDER_TEST").ok();
+    let mut command = command(other.as_deref().unwrap_or(env!("CARGO_BIN_EXE_webnoveld")), root);
     command.env("WEBNOVEL_PORT", "0").env("WEBNOVEL_TOKEN", TOKEN);
     command
 }
