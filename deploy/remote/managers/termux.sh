@@ -69,6 +69,12 @@ stop() {
   sv status "$services/webnoveld" &>/dev/null || return 0
   # force-stop reports failure when it had to kill, which is a stop all the same.
   sv -w 30 force-stop "$services/webnoveld" >/dev/null || true
+  # After a crash runsv sleeps for a second before it reads the order, and until it has,
+  # `sv up` sends nothing, since the service still seems to be wanted up.
+  local deadline=$((SECONDS + 10))
+  while [[ $(sv status "$services/webnoveld") == *"want up"* ]] && ((SECONDS < deadline)); do
+    sleep 0.2
+  done
 }
 
 server_pid() {
