@@ -19,12 +19,12 @@ place_service() {
 }
 
 start() {
-  ctl start </dev/null
+  ctl start </dev/null >/dev/null
 }
 
 stop() {
   [[ -n $(server_pid) ]] || return 0
-  ctl stop
+  ctl stop >/dev/null
 }
 
 server_pid() {
