@@ -10,6 +10,7 @@ pub mod brief;
 pub mod chain;
 pub mod ctl;
 mod durable;
+mod instance;
 pub mod library;
 pub mod mcp;
 pub mod projection;

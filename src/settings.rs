@@ -34,16 +34,38 @@ pub struct Flags {
     /// A TOML file of settings [default: ./webnovel.toml, if it exists]
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Whose books to work on, where no token says so
-    #[arg(long, global = true, default_value = "default", value_parser = tenant)]
-    pub tenant: TenantId,
+    /// Whose books to work on, where no token says so [default: default]
+    #[arg(long, global = true, value_parser = parse_tenant)]
+    pub tenant: Option<TenantId>,
 }
 
-fn tenant(name: &str) -> Result<TenantId, &'static str> {
+impl Flags {
+    pub fn tenant(&self) -> TenantId {
+        self.tenant.clone().unwrap_or_default()
+    }
+
+    /// An installed server's file is read only when nothing else says which library is meant.
+    fn settings_file(&self) -> Option<PathBuf> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let of_user =
+            std::env::home_dir().map(|home| home.join(".config/webnovel").join(DEFAULT_FILE));
+        let installed = of_user.into_iter().chain([Path::new("/etc/webnovel").join(DEFAULT_FILE)]);
+        let installed =
+            installed.filter(|_| self.root.is_none() && variable("WEBNOVEL_ROOT").is_none());
+        let found = || {
+            [PathBuf::from(DEFAULT_FILE)].into_iter().chain(installed).find(|path| path.exists())
+        };
+        self.config.clone().or(variable("WEBNOVEL_CONFIG").map(PathBuf::from)).or_else(found)
+    }
+}
+
+pub fn parse_tenant(name: &str) -> Result<TenantId, &'static str> {
     TenantId::parse(name).ok_or("expected 1-64 letters, digits, - or _")
 }
 
 pub struct Settings {
+    /// The file that was read.
+    pub file: Option<PathBuf>,
     pub root: PathBuf,
     pub bind: IpAddr,
     pub port: u16,
@@ -79,12 +101,9 @@ impl Settings {
     /// `overrides` are the program's own flags, by key.
     pub fn load(flags: &Flags, overrides: &[(&str, Option<String>)]) -> Result<Self, Error> {
         let mut builder = Config::builder();
-        let named =
-            flags.config.clone().or_else(|| std::env::var_os("WEBNOVEL_CONFIG").map(PathBuf::from));
-        if let Some(path) =
-            named.or_else(|| Some(PathBuf::from(DEFAULT_FILE)).filter(|path| path.exists()))
-        {
-            let entries = read_file(&path)
+        let file = flags.settings_file();
+        if let Some(path) = &file {
+            let entries = read_file(path)
                 .map_err(|cause| Error::File { path: path.display().to_string(), cause })?;
             for (key, value) in entries {
                 builder = builder.set_default(key, value)?;
@@ -94,10 +113,10 @@ impl Settings {
         for (key, value) in overrides.iter().chain(&[("root", flags.root.clone())]) {
             builder = builder.set_override_option(*key, value.clone())?;
         }
-        Self::read(&builder.build()?)
+        Self::read(&builder.build()?, file)
     }
 
-    fn read(config: &Config) -> Result<Self, Error> {
+    fn read(config: &Config, file: Option<PathBuf>) -> Result<Self, Error> {
         let footer = |text: &str| match text.to_lowercase().as_str() {
             "full" => Some(true),
             "off" => Some(false),
@@ -109,13 +128,16 @@ impl Settings {
         let token =
             |text: &str| text.chars().all(|c| c.is_ascii_graphic()).then(|| text.to_owned());
         Ok(Self {
+            file,
             root: value(config, "root", "a folder", parsed)?.unwrap_or_else(|| "./books".into()),
             bind: value(config, "bind", "an IP address, such as 0.0.0.0", address)?
                 .unwrap_or(Ipv4Addr::LOCALHOST.into()),
             port: value(config, "port", "a number from 0 to 65535", parsed)?.unwrap_or(8400),
             token: value(config, "token", "ASCII characters and no spaces", token)?,
-            max_body: value(config, "max_body", "a size, such as 33554432 or 32MiB", size)?
-                .unwrap_or(32 << 20),
+            max_body: value(config, "max_body", "a size, such as 33554432 or 32MiB", |text| {
+                parse_size(text).filter(|&size| size > 0)
+            })?
+            .unwrap_or(32 << 20),
             allowed_origins: value(
                 config,
                 "allowed_origins",
@@ -159,21 +181,28 @@ fn parsed<T: FromStr>(text: &str) -> Option<T> {
     text.parse().ok()
 }
 
-fn size(text: &str) -> Option<usize> {
+pub fn parse_size(text: &str) -> Option<usize> {
     let text = text.to_lowercase();
     let digits = text.trim_end_matches(char::is_alphabetic);
     let shift = match &text[digits.len()..] {
         "" | "b" => 0,
         "k" | "kb" | "kib" => 10,
         "m" | "mb" | "mib" => 20,
+        "g" | "gb" | "gib" => 30,
         _ => return None,
     };
-    digits.trim().parse::<usize>().ok()?.checked_mul(1 << shift).filter(|&size| size > 0)
+    digits.trim().parse::<usize>().ok()?.checked_mul(1 << shift)
 }
 
 fn origins(text: &str) -> Option<Vec<String>> {
     let origins = text.split(',').map(|origin| origin.trim().trim_end_matches('/').to_lowercase());
     origins.map(|origin| origin.contains("://").then_some(origin)).collect()
+}
+
+/// The library that a settings file names.
+pub fn root_in_file(path: &Path) -> Option<PathBuf> {
+    let (_, root) = read_file(path).ok()?.into_iter().find(|(key, _)| key == "root")?;
+    root.into_string().ok().map(PathBuf::from)
 }
 
 fn read_file(path: &Path) -> Result<Vec<(String, config::Value)>, String> {

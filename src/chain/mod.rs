@@ -49,6 +49,10 @@ impl Sealed {
     pub fn new(entry: &Entry, parent: &Head) -> io::Result<Self> {
         line::encode(entry, parent)
     }
+
+    pub fn size(&self) -> usize {
+        self.lines.len()
+    }
 }
 
 pub struct Chain {

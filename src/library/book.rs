@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::recovery::{Cache, damaged, documents_of};
-use super::{Caller, Code, Result, Role, Veil};
+use super::{Caller, Code, Library, Result, Role, Veil};
 use crate::chain::{Chain, Damage, Head, Sealed};
 use crate::msg;
 use crate::projection::Projection;
@@ -37,6 +37,7 @@ pub struct Standing {
 
 /// A locked book whose cache is current, in the hands of one caller.
 pub struct Book<'a> {
+    library: &'a Library,
     id: &'a BookId,
     caller: &'a Caller,
     pub(super) folder: &'a BookFolder,
@@ -51,6 +52,7 @@ pub struct Book<'a> {
 
 impl<'a> Book<'a> {
     pub(super) fn open(
+        library: &'a Library,
         id: &'a BookId,
         caller: &'a Caller,
         folder: &'a BookFolder,
@@ -62,7 +64,18 @@ impl<'a> Book<'a> {
         let unreadable =
             || damage.map_or_else(|| Code::Cache.because(msg!("cache-empty")), damaged);
         let meta = db.meta()?.ok_or_else(unreadable)?;
-        Ok(Self { id, caller, folder, db, meta, damage, report, viewpoint: None, unsettled })
+        Ok(Self {
+            library,
+            id,
+            caller,
+            folder,
+            db,
+            meta,
+            damage,
+            report,
+            viewpoint: None,
+            unsettled,
+        })
     }
 
     pub(super) fn run<T>(mut self, use_case: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
@@ -141,6 +154,10 @@ impl<'a> Book<'a> {
             .applied()?
             .map_or_else(Head::default, |(seq, hash)| Head { seq, hash: Some(hash) });
         let sealed = Sealed::new(&entry, &parent)?;
+        // The author's own edit is on the disk already.
+        if operation != Operation::HandEdit {
+            self.library.admit_bytes(self.caller, sealed.size())?;
+        }
         let chain = Chain::at(self.folder.chain());
 
         // Applied first and committed last, so that the chain never gets what cannot be replayed.

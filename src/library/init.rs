@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use strum::VariantArray;
 
-use super::{Book, Caller, Library, Refusal, Report, Result, Role, parse_book_id, require};
+use super::{Book, Caller, Code, Library, Refusal, Report, Result, Role, parse_book_id, require};
 use crate::chain::{Chain, Head, Sealed};
 use crate::msg;
 use crate::review::RULES;
@@ -77,6 +77,9 @@ impl Library {
     }
 
     fn create(&self, caller: &Caller, id: &BookId, setup: &Setup) -> Result<bool> {
+        if let Some(only) = caller.only_book().filter(|only| *only != id) {
+            return Err(Code::Forbidden.because(msg!("token-for-one-book", book = only.as_str())));
+        }
         let title = setup.title.clone().unwrap_or_else(|| id.to_string());
         let language = setup.language.unwrap_or_else(|| Language::guess(&title));
         let blank = BookMeta {
@@ -105,6 +108,9 @@ impl Library {
         let entry =
             Entry { at: Timestamp::now(), by, operation: Operation::Init, request: None, changes };
         let sealed = Sealed::new(&entry, &Head::default())?;
+        let _turn = self.usage.creating.lock();
+        self.admit_book(caller)?;
+        self.admit_bytes(caller, sealed.size())?;
         Ok(self.shelf(caller).create(id, |folder| Chain::at(folder).append(&sealed))?)
     }
 }
@@ -113,6 +119,10 @@ impl Book<'_> {
     fn amend(&mut self, setup: &Setup) -> Result<()> {
         self.require(Role::Writer)?;
         let meta = amended(self.meta.clone(), setup)?;
+        // Turning a rule down would be force by another name.
+        if meta.options.rules != self.meta.options.rules || meta.workflow != self.meta.workflow {
+            self.require(Role::Owner)?;
+        }
         if meta != self.meta {
             self.record(Operation::Init, None, vec![Change::Book(meta.clone())])?;
             self.meta = meta;

@@ -1,5 +1,6 @@
 //! The use cases. This is the only module that coordinates the stores.
 
+mod backup;
 mod book;
 mod commit;
 mod conflicts;
@@ -16,8 +17,10 @@ mod outline;
 mod pacing;
 mod places;
 mod query;
+mod quota;
 mod recovery;
 mod refusal;
+mod removal;
 mod status;
 mod veil;
 mod views;
@@ -45,13 +48,13 @@ pub use status::{Progress, StatusReport};
 pub use veil::Veil;
 pub use views::*;
 
-pub use crate::accounts::{Caller, Role};
+pub use crate::accounts::{Caller, LoggedCall, Role};
 pub use crate::review::Finding;
 
-use crate::accounts::Accounts;
+use crate::accounts::{self, Accounts, CallLog, Limits};
 use crate::chain::Lock;
 use crate::msg;
-use crate::story::BookId;
+use crate::story::{BookId, TenantId};
 use crate::text::{near_matches, shorten};
 use crate::workspace::{BookFolder, Located, Shelf};
 use recovery::Cache;
@@ -61,12 +64,15 @@ pub const LONGEST_TEXT: usize = 200_000;
 /// The most facts that one commit may declare.
 pub const MOST_FACTS: usize = 5_000;
 
+const PRIVATE: &str = ".server";
 const OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Library {
     root: PathBuf,
     accounts: Accounts,
+    calls: CallLog,
+    usage: quota::Usage,
     /// The inner lock queues this process's calls on one book; the file lock keeps out the rest.
     open: Mutex<LruCache<BookFolder, Arc<Mutex<Option<Cache>>>>>,
 }
@@ -75,11 +81,12 @@ impl Library {
     pub fn open(
         root: &Path,
         configured_token: Option<&str>,
-    ) -> std::result::Result<Self, crate::accounts::Error> {
+    ) -> std::result::Result<Self, accounts::Error> {
         std::fs::create_dir_all(root)?;
         let root = root.canonicalize()?;
-        let accounts = Accounts::open(&root.join(".server"), configured_token)?;
-        Ok(Self { root, accounts, open: Mutex::new(LruCache::new(OPEN_BOOKS)) })
+        let accounts = Accounts::open(&root.join(PRIVATE), configured_token)?;
+        let (calls, usage) = (CallLog::in_folder(&root.join(PRIVATE)), quota::Usage::default());
+        Ok(Self { root, accounts, calls, usage, open: Mutex::new(LruCache::new(OPEN_BOOKS)) })
     }
 
     pub fn root(&self) -> &Path {
@@ -90,8 +97,53 @@ impl Library {
         &self.accounts
     }
 
+    pub fn calls(&self) -> &CallLog {
+        &self.calls
+    }
+
+    pub fn open_books(&self) -> usize {
+        self.open.lock().len()
+    }
+
+    /// Fails if a file cannot be made in the library, as when its disk is full, gone or read-only.
+    pub fn probe(&self) -> std::io::Result<()> {
+        [self.root.clone(), self.private_folder()].iter().try_for_each(|folder| {
+            std::io::Write::write_all(
+                &mut tempfile::Builder::new().prefix(".health-").tempfile_in(folder)?,
+                b"ok",
+            )
+        })
+    }
+
+    /// The owner of a tenant, for a program on this machine. A mistyped name must not make one.
+    pub fn local_caller(
+        &self,
+        tenant: TenantId,
+        program: &str,
+    ) -> std::result::Result<Caller, accounts::Error> {
+        if self.accounts.tenant(&tenant)?.is_none() {
+            // A folder that was copied in is a tenant too.
+            if !self.root.join(tenant.as_str()).is_dir() {
+                return Err(accounts::Error::NoTenant(tenant));
+            }
+            self.accounts.add_tenant(&tenant, Limits::default())?;
+        }
+        Ok(Caller::local(tenant, program))
+    }
+
     pub fn book_ids(&self, caller: &Caller) -> Result<Vec<BookId>> {
-        Ok(self.shelf(caller).books(usize::MAX)?)
+        self.reachable(caller, usize::MAX)
+    }
+
+    fn reachable(&self, caller: &Caller, limit: usize) -> Result<Vec<BookId>> {
+        match caller.only_book() {
+            Some(id) => Ok(self.locate(caller, id)?.map(|_| id.clone()).into_iter().collect()),
+            None => Ok(self.shelf(caller).books(limit)?),
+        }
+    }
+
+    fn private_folder(&self) -> PathBuf {
+        self.root.join(PRIVATE)
     }
 
     pub fn chosen_book(&self, caller: &Caller) -> Result<Option<BookId>> {
@@ -108,10 +160,10 @@ impl Library {
         if let Some(name) = named {
             return parse_book_id(name);
         }
-        if let Some(chosen) = self.chosen_book(caller)? {
+        if let Some(chosen) = caller.only_book().cloned().or(self.chosen_book(caller)?) {
             return Ok(chosen);
         }
-        let mut books = self.shelf(caller).books(10)?;
+        let mut books = self.reachable(caller, 10)?;
         match books.len() {
             0 => Err(Code::BookNotFound.because(msg!("no-books"))),
             1 => Ok(books.remove(0)),
@@ -145,15 +197,18 @@ impl Library {
     ) -> Result<T> {
         let folder = self.folder(caller, id)?;
         let handle = self.open.lock().get_or_insert(folder.clone(), Arc::default).clone();
-        let busy = || Code::Busy.because(msg!("book-busy"));
         let mut cache = handle.try_lock_for(LOCK_PATIENCE).ok_or_else(busy)?;
-        let _lock = Lock::take(&folder.lock(), LOCK_PATIENCE)?.ok_or_else(busy)?;
+        let _lock = lock(&folder)?;
+        // It may have gone to the trash during the wait.
+        if !folder.lock().exists() {
+            return Err(Code::BookNotFound.because(msg!("book-not-found", book = id.as_str())));
+        }
         if rebuild {
             Cache::discard(&mut cache, &folder)?;
         }
         let attempt = |cache: &mut Option<Cache>, report: &mut Report| {
             let cache = Cache::current(cache, &folder, &mut report.notices)?;
-            Book::open(id, caller, &folder, cache, report)?.run(&use_case)
+            Book::open(self, id, caller, &folder, cache, report)?.run(&use_case)
         };
         match attempt(&mut cache, report) {
             Err(refusal) if refusal.code == Code::Cache && !report.wrote => {
@@ -173,8 +228,11 @@ impl Library {
         Shelf::new(&self.root, caller.tenant())
     }
 
-    /// `None` if there is no such book.
+    /// `None` if there is no such book, or the caller's token is for another.
     fn locate(&self, caller: &Caller, id: &BookId) -> Result<Option<BookFolder>> {
+        if caller.only_book().is_some_and(|only| only != id) {
+            return Ok(None);
+        }
         match self.shelf(caller).locate(id)? {
             Located::Book(folder) => Ok(Some(folder)),
             Located::Missing => Ok(None),
@@ -188,7 +246,7 @@ impl Library {
         if let Some(folder) = self.locate(caller, id)? {
             return Ok(folder);
         }
-        let books = self.shelf(caller).books(1000)?;
+        let books = self.reachable(caller, 1000)?;
         let refusal = Code::BookNotFound.because(msg!("book-not-found", book = id.as_str()));
         Err(refusal.suggesting(near_matches(id.as_str(), books.iter().map(BookId::as_str))))
     }
@@ -198,6 +256,14 @@ pub fn parse_book_id(name: &str) -> Result<BookId> {
     BookId::parse(name).ok_or_else(|| {
         Code::InvalidArguments.because(msg!("bad-book-id", book = shorten(name, 80)))
     })
+}
+
+fn busy() -> Refusal {
+    Code::Busy.because(msg!("book-busy"))
+}
+
+fn lock(folder: &BookFolder) -> Result<Lock> {
+    Lock::take(&folder.lock(), LOCK_PATIENCE)?.ok_or_else(busy)
 }
 
 fn require(caller: &Caller, needed: Role) -> Result<()> {

@@ -35,6 +35,7 @@ pub struct Call<'a> {
     pub caller: &'a Caller,
     pub common: Common,
     pub report: Report,
+    pub reply_bytes: Option<usize>,
     /// For a reply that has no book to take its language from.
     guessed: Language,
 }
@@ -50,6 +51,7 @@ impl<'a> Call<'a> {
             caller,
             common: Common { json, ..Common::default() },
             report: Report::default(),
+            reply_bytes: None,
             guessed: Language::guess(&sample),
         }
     }

@@ -5,19 +5,23 @@ mod call;
 mod lines;
 mod reply;
 mod service;
+mod tally;
 mod tools;
 mod voice;
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
 pub use reply::Answer;
 pub use service::Service;
+pub use tally::{DURATION_BOUNDS, Tally};
 
-use crate::library::{Caller, Code, Library};
+use crate::library::{Caller, Code, Library, LoggedCall};
 use crate::msg;
 use crate::settings::Presentation;
 use crate::text::shorten;
@@ -30,53 +34,89 @@ const PREFIX: &str = "webnovel_";
 pub struct Toolbox {
     library: Arc<Library>,
     presentation: Presentation,
+    tallies: Mutex<BTreeMap<&'static str, Tally>>,
 }
 
 impl Toolbox {
     pub fn new(library: Arc<Library>, presentation: Presentation) -> Self {
-        Self { library, presentation }
+        Self { library, presentation, tallies: Mutex::default() }
     }
 
     pub fn library(&self) -> &Arc<Library> {
         &self.library
     }
 
+    pub fn tallies(&self) -> BTreeMap<&'static str, Tally> {
+        self.tallies.lock().clone()
+    }
+
     /// Blocks. The prefix of a tool's name may be left out.
-    pub fn call(&self, caller: &Caller, tool: &str, arguments: Map<String, Value>) -> Answer {
-        let name = tool.strip_prefix(PREFIX).unwrap_or(tool);
-        match TOOLS.iter().find(|known| known.name == name) {
-            Some(known) => self.run(caller, known, arguments),
-            None => {
+    ///
+    /// `reply_bytes` is the most that the client shows of a reply; longer ones are paged.
+    pub fn call(
+        &self,
+        caller: &Caller,
+        tool: &str,
+        arguments: Map<String, Value>,
+        reply_bytes: Option<usize>,
+    ) -> Answer {
+        let (started, name) = (Instant::now(), tool.strip_prefix(PREFIX).unwrap_or(tool));
+        let known = TOOLS.iter().find(|known| known.name == name);
+        let mut call = Call::new(self, caller, &arguments);
+        call.reply_bytes = reply_bytes;
+        let answer = match (self.library.admit(caller), known) {
+            (Err(refusal), _) => call.finish(Err(refusal)),
+            (Ok(()), Some(known)) => self.run(call, known, arguments),
+            (Ok(()), None) => {
                 let tools: Vec<_> =
                     TOOLS.iter().map(|known| format!("{PREFIX}{}", known.name)).collect();
                 let message =
                     msg!("unknown-tool", tool = shorten(tool, 80), tools = tools.join(", "));
-                Call::new(self, caller, &arguments).finish(Err(Code::UnknownTool.because(message)))
+                call.finish(Err(Code::UnknownTool.because(message)))
             }
-        }
+        };
+        self.account_for(
+            caller,
+            known.map_or("unknown", |known| known.name),
+            &answer,
+            started.elapsed(),
+        );
+        answer
     }
 
-    fn run(&self, caller: &Caller, tool: &Definition, arguments: Map<String, Value>) -> Answer {
-        let started = Instant::now();
-        let apology = Call::new(self, caller, &arguments);
+    fn run(&self, mut call: Call<'_>, tool: &Definition, arguments: Map<String, Value>) -> Answer {
+        let apology = Call::new(self, call.caller, &arguments);
         // A write is one append inside a transaction, so unwinding leaves nothing half done.
         let answer = catch_unwind(AssertUnwindSafe(|| {
-            let mut call = Call::new(self, caller, &arguments);
             let outcome = tool.run(&mut call, arguments);
             call.finish(outcome)
         }));
-        let answer = answer.unwrap_or_else(|_| {
-            apology.finish(Err(Code::Internal.because(msg!("internal-error"))))
-        });
-        tracing::info!(
-            tool = tool.name,
-            tenant = %caller.tenant(),
-            token = caller.token(),
-            outcome = answer.refusal.map_or("ok", Code::as_str),
-            micros = started.elapsed().as_micros() as u64,
-            "call"
-        );
         answer
+            .unwrap_or_else(|_| apology.finish(Err(Code::Internal.because(msg!("internal-error")))))
+    }
+
+    fn account_for(
+        &self,
+        caller: &Caller,
+        tool: &'static str,
+        answer: &Answer,
+        duration: Duration,
+    ) {
+        let outcome = answer.refusal.map_or("ok", Code::as_str);
+        let micros = u32::try_from(duration.as_micros()).unwrap_or(u32::MAX);
+        tracing::info!(tool, tenant = %caller.tenant(), token = caller.token(), outcome, micros, "call");
+        self.tallies.lock().entry(tool).or_default().add(outcome, duration);
+        let call = LoggedCall {
+            at: jiff::Timestamp::now(),
+            token: caller.token().to_owned(),
+            tool: tool.to_owned(),
+            book: answer.book.as_ref().map(ToString::to_string),
+            outcome: outcome.to_owned(),
+            micros,
+        };
+        if let Err(error) = self.library.calls().add(caller.tenant(), &call) {
+            tracing::warn!(%error, "cannot log the call");
+        }
     }
 }
 

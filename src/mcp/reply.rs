@@ -7,6 +7,7 @@ use super::call::Call;
 use super::lines;
 use crate::library::{Code, Refusal, Result, Standing};
 use crate::msg;
+use crate::story::BookId;
 use crate::text::{Language, Message};
 
 /// Programs page only what is very long.
@@ -20,6 +21,7 @@ pub struct Answer {
     pub text: String,
     /// Set if the call failed.
     pub refusal: Option<Code>,
+    pub(super) book: Option<BookId>,
     bad_news: bool,
 }
 
@@ -145,6 +147,7 @@ impl Call<'_> {
         Answer {
             text: if self.common.json { self.json(reply) } else { self.markdown(reply) },
             refusal,
+            book: self.report.standing.map(|standing| standing.id),
             bad_news,
         }
     }
@@ -152,6 +155,10 @@ impl Call<'_> {
     /// The characters that a reply may spend on its own content.
     pub fn budget(&self, default: usize) -> usize {
         let budget = self.common.max_chars.map_or(default, |chars| chars as usize);
+        // A CJK character takes three bytes; English has its curly quotes and dashes.
+        let tenths = if self.language() == Language::English { 11 } else { 30 };
+        let budget = budget
+            .min(self.reply_bytes.map_or(usize::MAX, |bytes| bytes.saturating_mul(10) / tenths));
         if self.common.json {
             budget
         } else {

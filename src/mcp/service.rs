@@ -38,15 +38,16 @@ pub struct Service {
     toolbox: Arc<Toolbox>,
     /// Over stdio. Over HTTP each request carries its own caller.
     local: Option<Caller>,
+    reply_bytes: Option<usize>,
 }
 
 impl Service {
     pub fn over_http(toolbox: Arc<Toolbox>) -> Self {
-        Self { toolbox, local: None }
+        Self { toolbox, local: None, reply_bytes: None }
     }
 
-    pub fn for_local(toolbox: Arc<Toolbox>, caller: Caller) -> Self {
-        Self { toolbox, local: Some(caller) }
+    pub fn for_local(toolbox: Arc<Toolbox>, caller: Caller, reply_bytes: Option<usize>) -> Self {
+        Self { toolbox, local: Some(caller), reply_bytes }
     }
 }
 
@@ -76,14 +77,18 @@ impl ServerHandler for Service {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let authenticated =
-            context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<Caller>());
+        let http = context.extensions.get::<Parts>();
+        let reply_bytes = http
+            .and_then(|parts| parts.headers.get("x-reply-bytes")?.to_str().ok()?.parse().ok())
+            .or(self.reply_bytes);
+        let authenticated = http.and_then(|parts| parts.extensions.get::<Caller>());
         let caller = authenticated.or(self.local.as_ref()).cloned();
         let caller =
             caller.ok_or_else(|| ErrorData::invalid_request("the request has no token", None))?;
         let toolbox = Arc::clone(&self.toolbox);
-        let call =
-            move || toolbox.call(&caller, &request.name, request.arguments.unwrap_or_default());
+        let call = move || {
+            toolbox.call(&caller, &request.name, request.arguments.unwrap_or_default(), reply_bytes)
+        };
         let answer = tokio::task::spawn_blocking(call).await;
         let answer = answer
             .map_err(|_| ErrorData::internal_error("the call failed inside the server", None))?;

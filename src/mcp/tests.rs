@@ -36,12 +36,17 @@ impl Tool for Faulty {
 fn a_panic_becomes_an_error_reply_and_frees_the_book() {
     let root = tempfile::tempdir().unwrap();
     let (toolbox, caller) = toolbox(&root);
-    toolbox.call(&caller, "init", object(json!({ "bookId": "b" })));
+    toolbox.call(&caller, "init", object(json!({ "bookId": "b" })), None);
 
-    let answer = toolbox.run(&caller, &Definition::of::<Faulty>(), object(json!({ "json": true })));
+    let arguments = object(json!({ "json": true }));
+    let answer = toolbox.run(
+        Call::new(&toolbox, &caller, &arguments),
+        &Definition::of::<Faulty>(),
+        arguments,
+    );
     assert_eq!(answer.refusal, Some(Code::Internal));
     assert_eq!(serde_json::from_str::<Value>(&answer.text).unwrap()["error"]["code"], "internal");
-    assert_eq!(toolbox.call(&caller, "status", Map::new()).refusal, None);
+    assert_eq!(toolbox.call(&caller, "status", Map::new(), None).refusal, None);
 }
 
 fn assert_flat(node: &Value, path: &str) {

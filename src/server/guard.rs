@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use axum::Json;
 use axum::body::{Body, Bytes};
@@ -16,7 +17,7 @@ use serde_json::json;
 
 use super::routes::App;
 use super::size;
-use crate::library::{Caller, Library};
+use crate::library::Caller;
 use crate::settings::Settings;
 
 /// Names that cannot be registered in public DNS, and so cannot be rebound by a web page.
@@ -24,13 +25,12 @@ const LOCAL_SUFFIXES: [&str; 6] =
     [".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal"];
 
 pub struct Guard {
-    library: Arc<Library>,
     allowed_origins: Vec<String>,
     max_body: usize,
 }
 
 /// An HTTP refusal, with a JSON-RPC error for clients that show one.
-pub struct Rejection(StatusCode, String);
+pub struct Rejection(pub StatusCode, pub String);
 
 impl IntoResponse for Rejection {
     fn into_response(self) -> Response {
@@ -47,12 +47,8 @@ impl IntoResponse for Rejection {
 }
 
 impl Guard {
-    pub fn new(library: Arc<Library>, settings: &Settings) -> Self {
-        Self {
-            library,
-            allowed_origins: settings.allowed_origins.clone(),
-            max_body: settings.max_body,
-        }
+    pub fn new(settings: &Settings) -> Self {
+        Self { allowed_origins: settings.allowed_origins.clone(), max_body: settings.max_body }
     }
 
     pub async fn read_body(&self, headers: &HeaderMap, body: Body) -> Result<Bytes, Rejection> {
@@ -137,11 +133,12 @@ impl FromRequestParts<Arc<App>> for Authenticated {
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
             .map(|(_, token)| token.trim().to_owned());
         let unknown = || {
-            let message = "the token is missing or unknown; send Authorization: Bearer TOKEN, or use the URL /mcp/TOKEN";
+            app.unauthorized.fetch_add(1, Ordering::Relaxed);
+            let message = "the token is missing, unknown, expired or revoked; send Authorization: Bearer TOKEN, or use the URL /mcp/TOKEN";
             Rejection(StatusCode::UNAUTHORIZED, message.to_owned())
         };
         let (token, library) =
-            (in_path.or(bearer).ok_or_else(unknown)?, Arc::clone(&app.guard.library));
+            (in_path.or(bearer).ok_or_else(unknown)?, Arc::clone(app.toolbox.library()));
         match tokio::task::spawn_blocking(move || library.accounts().authenticate(&token)).await {
             Ok(Ok(caller)) => caller.map(Self).ok_or_else(unknown),
             failure => {

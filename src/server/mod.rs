@@ -1,6 +1,8 @@
 //! The `webnoveld` program: start-up, the two transports, and shutdown.
 
 mod guard;
+mod logging;
+mod monitoring;
 mod routes;
 mod size;
 mod stdio;
@@ -17,10 +19,9 @@ use axum::serve::ListenerExt;
 use clap::Parser;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
-use crate::library::{Caller, Library};
+use crate::instance::{Instance, log_file};
+use crate::library::Library;
 use crate::mcp::{Service, Toolbox};
 use crate::settings::{Flags, Settings};
 
@@ -40,6 +41,12 @@ struct Arguments {
     /// The port to listen on [default: 8400]
     #[arg(long)]
     port: Option<String>,
+    /// With --stdio: page replies that are longer than this
+    #[arg(long, value_name = "BYTES", requires = "stdio")]
+    reply_bytes: Option<usize>,
+    /// Log to a rotated file in the library, and not to standard error
+    #[arg(long)]
+    log_to_library: bool,
     #[command(flatten)]
     flags: Flags,
 }
@@ -57,15 +64,15 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     let settings =
         Settings::load(&arguments.flags, &[("bind", arguments.bind), ("port", arguments.port)])?;
-    start_logging(&settings);
     let library = Library::open(&settings.root, settings.token.as_deref())
         .map_err(|error| format!("cannot open the library {}: {error}", settings.root.display()))?;
+    logging::start(settings.log, arguments.log_to_library.then(|| log_file(library.root())));
     let toolbox = Arc::new(Toolbox::new(Arc::new(library), settings.presentation.clone()));
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = if arguments.stdio {
+        let caller = toolbox.library().local_caller(arguments.flags.tenant(), "stdio")?;
         runtime.block_on(serve_stdio(
-            toolbox,
-            Caller::local(arguments.flags.tenant, "stdio"),
+            Service::for_local(toolbox, caller, arguments.reply_bytes),
             &settings,
         ))
     } else {
@@ -76,26 +83,10 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     outcome
 }
 
-/// Only this crate logs: libraries print whole requests, and a panic's message may quote prose.
-fn start_logging(settings: &Settings) {
-    let output = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
-    tracing_subscriber::registry()
-        .with(output)
-        .with(Targets::new().with_target("webnoveld", settings.log))
-        .init();
-    std::panic::set_hook(Box::new(|panic| {
-        tracing::error!(at = panic.location().map(ToString::to_string), "panicked");
-    }));
-}
-
-async fn serve_stdio(
-    toolbox: Arc<Toolbox>,
-    caller: Caller,
-    settings: &Settings,
-) -> Result<(), Box<dyn Error>> {
+async fn serve_stdio(service: Service, settings: &Settings) -> Result<(), Box<dyn Error>> {
     let stop = stop_signal()?;
     tokio::select! {
-        outcome = stdio::serve(Service::for_local(toolbox, caller), settings.max_body) => outcome,
+        outcome = stdio::serve(service, settings.max_body) => outcome,
         () = stop => Ok(()),
     }
 }
@@ -107,6 +98,11 @@ async fn serve_http(toolbox: Arc<Toolbox>, settings: &Settings) -> Result<(), Bo
     })?;
     let (address, stop) = (listener.local_addr()?, stop_signal()?);
     welcome::greet(toolbox.library(), address, settings, std::io::stdout().is_terminal())?;
+    let registration = Instance::register(toolbox.library().root(), address)?;
+    if registration.is_none() {
+        tracing::warn!("another server has this library too; webnovelctl sees only that one");
+    }
+    tokio::spawn(monitoring::report_to_systemd());
     tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
 
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
@@ -129,7 +125,6 @@ async fn serve_http(toolbox: Arc<Toolbox>, settings: &Settings) -> Result<(), Bo
 }
 
 /// The handlers are installed at once, so that a signal during start-up is not missed.
-#[cfg(unix)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) =
@@ -140,9 +135,4 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
             _ = terminate.recv() => {}
         }
     })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::time::Instant;
 
 use axum::body::Body;
@@ -6,47 +7,52 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
-use axum::{Json, Router, middleware};
+use axum::{Router, middleware};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use serde_json::json;
 use tower_http::catch_panic::CatchPanicLayer;
 
 use super::guard::{self, Authenticated, Guard, Rejection};
+use super::monitoring;
 use crate::mcp::{Service, Toolbox};
 use crate::settings::Settings;
 
 pub struct App {
     pub guard: Guard,
     mcp: StreamableHttpService<Service, NeverSessionManager>,
-    started: Instant,
+    pub toolbox: Arc<Toolbox>,
+    pub started: Instant,
+    pub unauthorized: AtomicU64,
+    pub probing: tokio::sync::Mutex<()>,
 }
 
 pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
-    let guard = Guard::new(Arc::clone(toolbox.library()), settings);
+    let guard = Guard::new(settings);
     // Stateless, so that clients survive a restart. `guard` takes the place of the Host check.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .disable_allowed_hosts()
         .with_max_request_body_bytes(settings.max_body);
-    let service = Service::over_http(toolbox);
+    let service = Service::over_http(Arc::clone(&toolbox));
     let mcp = StreamableHttpService::new(move || Ok(service.clone()), Arc::default(), config);
-    let app = Arc::new(App { guard, mcp, started: Instant::now() });
+    let app = Arc::new(App {
+        guard,
+        mcp,
+        toolbox,
+        started: Instant::now(),
+        unauthorized: AtomicU64::default(),
+        probing: Default::default(),
+    });
     Router::new()
-        .route("/health", get(health))
+        .route("/health", get(monitoring::health))
+        .route("/metrics", get(monitoring::metrics))
         .route("/mcp", any(serve_mcp))
         .route("/mcp/", any(serve_mcp))
         .route("/mcp/{token}", any(serve_mcp))
         .layer(middleware::from_fn_with_state(Arc::clone(&app), guard::check_origin))
         .layer(CatchPanicLayer::new())
         .with_state(app)
-}
-
-async fn health(State(app): State<Arc<App>>) -> impl IntoResponse {
-    Json(
-        json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION"), "uptimeSec": app.started.elapsed().as_secs() }),
-    )
 }
 
 async fn serve_mcp(

@@ -2,9 +2,10 @@
 
 use std::fs::OpenOptions;
 use std::io::{self, Write};
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 
 use crate::accounts::{self, FirstTokens};
+use crate::instance::{first_tokens_file, local_url};
 use crate::library::Library;
 use crate::settings::Settings;
 
@@ -17,13 +18,7 @@ pub fn greet(
     settings: &Settings,
     on_terminal: bool,
 ) -> Result<(), accounts::Error> {
-    let reachable = if address.ip().is_unspecified() {
-        (Ipv4Addr::LOCALHOST, address.port()).into()
-    } else {
-        address
-    };
-    let url = format!("http://{reachable}/mcp");
-    let file = library.root().join(".server").join("first-tokens.txt");
+    let (url, file) = (format!("{}/mcp", local_url(address)), first_tokens_file(library.root()));
     let is_first = library.accounts().make_first_tokens(|tokens| {
         let text = first_start(&url, tokens);
         if on_terminal {

@@ -1,17 +1,19 @@
 //! The author's folders: where books live, and the Markdown files inside one.
 
+mod archive;
 mod layout;
 mod shelf;
 mod templates;
 
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
+pub use archive::{Archive, unpack};
 pub use layout::{document_folders, document_path, file_stem};
-pub use shelf::{Located, Shelf};
+pub use shelf::{Located, Shelf, tenant_folders};
 pub use templates::templates;
 
 use crate::durable::sync_folder;
@@ -49,6 +51,24 @@ impl BookFolder {
 
     pub fn lock(&self) -> PathBuf {
         self.0.join(PRIVATE).join("lock")
+    }
+
+    /// Everything in the folder but the cache and the lock. Links are not followed.
+    fn contents(&self) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> + use<> {
+        let local = [self.cache(), self.lock()];
+        walkdir::WalkDir::new(&self.0)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(move |entry| !local.iter().any(|path| path == entry.path()))
+    }
+
+    pub fn move_to(&self, target: &Path) -> io::Result<()> {
+        move_folder(&self.0, target)
+    }
+
+    /// Moves the book into `folder` under a dated name, and says where that is.
+    pub fn move_into(&self, folder: &Path) -> io::Result<PathBuf> {
+        move_dated(&self.0, folder)
     }
 
     pub fn read(&self, relative: &str) -> io::Result<Content> {
@@ -149,4 +169,17 @@ impl BookFolder {
         }
         Ok(self.0.join(relative))
     }
+}
+
+fn move_folder(from: &Path, to: &Path) -> io::Result<()> {
+    let parent = to.parent().unwrap_or(to);
+    fs::create_dir_all(parent)?;
+    fs::rename(from, to)?;
+    sync_folder(parent)
+}
+
+fn move_dated(from: &Path, folder: &Path) -> io::Result<PathBuf> {
+    let date = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ").to_string();
+    let target = folder.join(date).join(from.file_name().unwrap_or_default());
+    move_folder(from, &target).map(|()| target)
 }

@@ -70,6 +70,22 @@ impl Shelf {
         Ok(books)
     }
 
+    /// The size of the tenant's books, without their caches.
+    pub fn bytes(&self) -> u64 {
+        let books = self.books(usize::MAX).unwrap_or_default().into_iter();
+        let files = books.flat_map(|id| BookFolder(self.0.join(id.as_str())).contents());
+        files
+            .filter_map(|entry| entry.ok()?.metadata().ok())
+            .filter(|file| file.file_type().is_file())
+            .map(|file| file.len())
+            .sum()
+    }
+
+    /// Moves the whole folder, if there is one, into `folder` under a dated name.
+    pub fn move_into(&self, folder: &Path) -> io::Result<Option<PathBuf>> {
+        self.0.exists().then(|| super::move_dated(&self.0, folder)).transpose()
+    }
+
     /// Makes a book appear whole: `start_chain` fills a chain folder that is then moved into place.
     /// Returns false if another writer made the book first.
     pub fn create(
@@ -94,6 +110,18 @@ impl Shelf {
         book.ancestors().take(3).try_for_each(sync_folder)?;
         Ok(true)
     }
+}
+
+/// The tenants that have a folder under `root`.
+pub fn tenant_folders(root: &Path) -> io::Result<Vec<TenantId>> {
+    let mut tenants = Vec::new();
+    for entry in fs::read_dir(root)? {
+        let entry = entry?;
+        tenants.extend(
+            entry.file_name().to_str().and_then(TenantId::parse).filter(|_| entry.path().is_dir()),
+        );
+    }
+    Ok(tenants)
 }
 
 /// Appends, because the author may keep the folder in git already.

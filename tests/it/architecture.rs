@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use webnoveld::review::RULES;
 
 /// What each module may import, besides `text`.
-const IMPORTS: [(&str, &[&str]); 16] = [
+const IMPORTS: [(&str, &[&str]); 17] = [
     ("text", &[]),
     ("durable", &[]),
     ("story", &[]),
@@ -21,8 +21,9 @@ const IMPORTS: [(&str, &[&str]); 16] = [
     ("accounts", &["story"]),
     ("library", &["story", "prose", "review", "chain", "projection", "workspace", "accounts"]),
     ("mcp", &["library", "story", "prose", "brief", "wording", "settings"]),
-    ("ctl", &["library", "mcp", "settings"]),
-    ("server", &["library", "mcp", "settings", "accounts"]),
+    ("instance", &["chain"]),
+    ("ctl", &["library", "mcp", "settings", "accounts", "instance", "story", "wording"]),
+    ("server", &["library", "mcp", "settings", "accounts", "instance"]),
 ];
 
 const WITHOUT_IO: [&str; 6] = ["text", "story", "prose", "brief", "review", "wording"];

@@ -63,7 +63,7 @@ impl Desk {
     }
 
     pub fn answer(&self, tool: &str, arguments: Value) -> Answer {
-        self.toolbox.call(&self.caller, tool, serde_json::from_value(arguments).unwrap())
+        self.toolbox.call(&self.caller, tool, serde_json::from_value(arguments).unwrap(), None)
     }
 
     pub fn markdown(&self, tool: &str, arguments: Value) -> String {

@@ -98,6 +98,18 @@ book-busy = another call has held this book for too long.
     .hint = Try again shortly.
 role-too-low = this needs the role { $needed }, and the token has { $role }.
     .hint = Ask the author, who has the owner token. To get past a finding, use waive.
+token-for-one-book = this token is only for the book { $book }.
+    .hint = Ask the owner for a token that can start books.
+book-has-prose = { $book } holds prose or drafts.
+    .hint = Add --force to move it to the trash all the same.
+too-many-books = this tenant has reached its limit of { $limit } books.
+    .hint = Ask the server's owner to remove one, or to raise --max-books.
+too-many-calls = this tenant may make { $limit } calls a minute.
+    .hint = Wait { $seconds } s and call again. Nothing was done.
+disk-limit = this would take the tenant past its limit of { $limit } KiB; it uses { $used } KiB.
+    .hint = Nothing was saved. Ask the server's owner to remove a book, or to raise --max-disk.
+backup-unusable = the backup cannot be used: { $cause }.
+    .hint = Nothing was restored. Check the path, or try an earlier backup.
 books-heading = { $count ->
         [one] 1 book
        *[other] { $count } books

@@ -1,0 +1,108 @@
+//! What each MCP client wants to be told, and where it keeps it.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+/// Codex reads the token from this variable, not from its file.
+pub const CODEX_VARIABLE: &str = "WEBNOVEL_CLIENT_TOKEN";
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Client {
+    #[value(alias = "claude")]
+    ClaudeCode,
+    #[value(alias = "claude.ai")]
+    ClaudeAi,
+    Codex,
+    Cursor,
+    #[value(alias = "vs-code")]
+    Vscode,
+    #[value(alias = "gemini-cli")]
+    Gemini,
+    #[value(alias = "cherry")]
+    CherryStudio,
+    Rikkahub,
+}
+
+pub enum Route<'a> {
+    Http { url: &'a str, token: &'a str },
+    Stdio { command: String, arguments: Vec<String> },
+}
+
+impl Client {
+    /// A little under the size at which the client cuts a reply or moves it to a file.
+    pub fn reply_bytes(self) -> Option<u32> {
+        match self {
+            Self::ClaudeCode => Some(60_000),
+            Self::Codex => Some(9500),
+            Self::Vscode => Some(7500),
+            _ => None,
+        }
+    }
+
+    pub fn can_run_programs(self) -> bool {
+        !matches!(self, Self::ClaudeAi | Self::Rikkahub)
+    }
+
+    /// The key under which its configuration lists servers.
+    pub fn list_key(self) -> &'static str {
+        match self {
+            Self::Codex => "mcp_servers",
+            Self::Vscode => "servers",
+            _ => "mcpServers",
+        }
+    }
+
+    /// `None` for clients that are set up in their own settings screen.
+    pub fn file(self, home: &Path) -> Option<PathBuf> {
+        let folder = |variable, default| {
+            std::env::var_os(variable).map_or_else(|| home.join(default), PathBuf::from)
+        };
+        Some(match self {
+            Self::ClaudeCode => home.join(".claude.json"),
+            Self::Codex => folder("CODEX_HOME", ".codex").join("config.toml"),
+            Self::Cursor => home.join(".cursor/mcp.json"),
+            Self::Gemini => home.join(".gemini/settings.json"),
+            Self::Vscode if cfg!(target_os = "macos") => {
+                home.join("Library/Application Support/Code/User/mcp.json")
+            }
+            Self::Vscode => folder("XDG_CONFIG_HOME", ".config").join("Code/User/mcp.json"),
+            Self::ClaudeAi | Self::CherryStudio | Self::Rikkahub => return None,
+        })
+    }
+
+    /// The client's entry for this server.
+    pub fn entry(self, route: &Route<'_>) -> Value {
+        let (url, token) = match route {
+            Route::Http { url, token } => (url, token),
+            Route::Stdio { command, arguments }
+                if matches!(self, Self::ClaudeCode | Self::Vscode) =>
+            {
+                return json!({ "type": "stdio", "command": command, "args": arguments });
+            }
+            Route::Stdio { command, arguments } => {
+                return json!({ "command": command, "args": arguments });
+            }
+        };
+        let budget = self.reply_bytes().map(|bytes| ("X-Reply-Bytes", bytes.to_string()));
+        let headers = Value::from_iter(
+            [("Authorization", format!("Bearer {token}"))].into_iter().chain(budget.clone()),
+        );
+        match self {
+            Self::ClaudeCode | Self::Vscode => {
+                json!({ "type": "http", "url": url, "headers": headers })
+            }
+            Self::ClaudeAi => json!({ "url": format!("{url}/{token}") }),
+            Self::Codex => {
+                json!({ "url": url, "bearer_token_env_var": CODEX_VARIABLE, "http_headers": Value::from_iter(budget) })
+            }
+            Self::Cursor => json!({ "url": url, "headers": headers }),
+            Self::Gemini => json!({ "httpUrl": url, "headers": headers }),
+            Self::CherryStudio => {
+                json!({ "type": "streamableHttp", "baseUrl": url, "headers": headers })
+            }
+            Self::Rikkahub => json!({ "type": "streamable_http", "url": url, "headers": headers }),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! How a verb ends, for a person and for a program.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::library::{Code, Refusal};
+use crate::text::Language;
+use crate::wording::Catalogue;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+pub struct Outcome {
+    pub text: String,
+    pub json: String,
+    pub succeeded: bool,
+}
+
+impl Outcome {
+    pub fn done(text: impl Display, json: impl Serialize) -> Self {
+        Self { text: text.to_string(), json: json!(json).to_string(), succeeded: true }
+    }
+
+    pub fn succeeding_if(self, succeeded: bool) -> Self {
+        Self { succeeded, ..self }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Failure {
+    code: Code,
+    pub message: String,
+    pub hint: String,
+}
+
+impl Failure {
+    pub fn new(code: Code, message: impl Display, hint: impl Display) -> Self {
+        Self { code, message: message.to_string(), hint: hint.to_string() }
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        let (catalogue, as_is) = (Catalogue::of(Language::English), &str::to_owned);
+        Self::new(
+            refusal.code,
+            catalogue.say(&refusal.message, as_is),
+            catalogue.hint(&refusal.message, as_is),
+        )
+    }
+}
+
+impl From<crate::accounts::Error> for Failure {
+    fn from(error: crate::accounts::Error) -> Self {
+        use crate::accounts::Error::{NoTenant, TenantClash};
+        match error {
+            NoTenant(_) | TenantClash => {
+                Self::new(Code::InvalidArguments, error, "webnovelctl tenant list shows them.")
+            }
+            _ => Refusal::from(error).into(),
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::new(Code::Storage, error, "Check the path, its permissions and the free space.")
+    }
+}
+
+pub fn report(outcome: Result<Outcome>, as_json: bool) -> ExitCode {
+    let (text, succeeded) = match outcome {
+        Ok(Outcome { text, json, succeeded }) => (if as_json { json } else { text }, succeeded),
+        Err(failure) if as_json => (json!({ "error": failure }).to_string(), false),
+        Err(Failure { message, hint, .. }) => {
+            eprintln!("webnovelctl: {}. {hint}", message.trim_end_matches('.'));
+            return ExitCode::FAILURE;
+        }
+    };
+    // A reader such as `head` may have seen enough.
+    let _ = writeln!(io::stdout(), "{}", text.trim_end());
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,132 @@
+//! Finding the service, if any, that runs this library's server.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use super::{Failure, Result};
+use crate::library::Code;
+use crate::settings::root_in_file;
+
+const SERVICE: &str = "webnoveld";
+
+pub enum Supervisor {
+    /// With `--system` or `--user`.
+    Systemd(&'static str),
+    /// With the service's folder.
+    Runit(PathBuf),
+}
+
+impl Supervisor {
+    pub fn of(root: &Path) -> Option<Self> {
+        let systemd = ["--system", "--user"].into_iter().find(|scope| {
+            let shown = Command::new("systemctl")
+                .args([scope, "show", "-p", "LoadState,ExecStart,Environment", SERVICE])
+                .output();
+            let shown = shown
+                .map(|shown| String::from_utf8_lossy(&shown.stdout).into_owned())
+                .unwrap_or_default();
+            shown.contains("LoadState=loaded") && serves(&shown, root)
+        });
+        let prefixed = env::var_os("PREFIX").map(|prefix| Path::new(&prefix).join("var/service"));
+        let folders = env::var_os("SVDIR")
+            .map(PathBuf::from)
+            .into_iter()
+            .chain(prefixed)
+            .chain(["/etc/service".into(), "/var/service".into()]);
+        let mut services = folders.map(|folder: PathBuf| folder.join(SERVICE));
+        let runit = services.find(|service| {
+            fs::read_to_string(service.join("run")).is_ok_and(|script| serves(&script, root))
+        });
+        systemd.map(Self::Systemd).or(runit.map(Self::Runit))
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Systemd(_) => "systemd",
+            Self::Runit(_) => "runit",
+        }
+    }
+
+    pub fn start(&self) -> Result<()> {
+        self.order("start", &["up"])
+    }
+
+    pub fn stop(&self) -> Result<()> {
+        self.order("stop", &["-w", "30", "down"])
+    }
+
+    /// The command that prints the end of the service's log.
+    pub fn log_command(&self, lines: u32, follow: bool) -> Command {
+        match self {
+            Self::Systemd(scope) => {
+                let mut command = Command::new("journalctl");
+                command
+                    .args([scope, "--no-pager", "-u", SERVICE, "-n", &lines.to_string()])
+                    .args(follow.then_some("-f"));
+                command
+            }
+            Self::Runit(service) => {
+                let termux = Path::new(&env::var_os("PREFIX").unwrap_or_default())
+                    .join("var/log/sv")
+                    .join(SERVICE);
+                let logs = [service.join("log/main"), termux, Path::new("/var/log").join(SERVICE)]
+                    .map(|folder| folder.join("current"));
+                tail(logs.iter().find(|log| log.exists()).unwrap_or(&logs[0]), lines, follow)
+            }
+        }
+    }
+
+    fn order(&self, systemd: &str, runit: &[&str]) -> Result<()> {
+        let output = match self {
+            Self::Systemd(scope) => {
+                Command::new("systemctl").args([scope, systemd, SERVICE]).output()
+            }
+            Self::Runit(service) => Command::new("sv").args(runit).arg(service).output(),
+        };
+        let said = match output {
+            Ok(output) if output.status.success() => return Ok(()),
+            Ok(output) => {
+                String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim().to_owned()
+            }
+            Err(error) => error.to_string(),
+        };
+        let message = format!("{} could not {systemd} the service: {said}", self.name());
+        Err(Failure::new(
+            Code::Internal,
+            message,
+            "See webnovelctl logs; a system service needs sudo.",
+        ))
+    }
+}
+
+pub fn tail(file: &Path, lines: u32, follow: bool) -> Command {
+    let mut command = Command::new("tail");
+    command.args(["-n", &lines.to_string()]).args(follow.then_some("-F")).arg("--").arg(file);
+    command
+}
+
+/// Whether a service's definition names the library at `root`. One for another library must not
+/// be stopped in its place.
+fn serves(definition: &str, root: &Path) -> bool {
+    let configured =
+        values_after(definition, "--config").into_iter().filter_map(|file| root_in_file(&file));
+    let mut named = values_after(definition, "--root")
+        .into_iter()
+        .chain(values_after(definition, "WEBNOVEL_ROOT"))
+        .chain(configured);
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    named.any(|named| real(&named) == real(root))
+}
+
+/// Each way to read the word after `key`: as a shell would, and up to the end of systemd's list.
+fn values_after(definition: &str, key: &str) -> Vec<PathBuf> {
+    let rests = definition
+        .split(key)
+        .skip(1)
+        .filter_map(|rest| rest.trim_start_matches(['=', ' ']).lines().next());
+    let readings = rests.flat_map(|rest| {
+        [shlex::Shlex::new(rest).next(), rest.split(" ;").next().map(str::to_owned)]
+    });
+    readings.flatten().map(PathBuf::from).collect()
+}
