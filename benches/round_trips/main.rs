@@ -57,7 +57,9 @@ impl Server {
     }
 
     async fn call(&self, tool: &str, mut arguments: Value) -> Result<Duration> {
-        arguments["bookId"] = "serial".into();
+        if arguments.get("bookId").is_none() {
+            arguments["bookId"] = "serial".into();
+        }
         self.time(
             "tools/call",
             json!({ "name": format!("webnovel_{tool}"), "arguments": arguments }),
@@ -65,10 +67,16 @@ impl Server {
         .await
     }
 
-    /// Only Linux says.
-    fn peak_memory(&self) -> Option<String> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
-        Some(status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim().to_owned())
+    /// A field of the process's status, which only Linux has.
+    fn memory(&self, field: &str) -> String {
+        let status =
+            fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap_or_default();
+        status
+            .lines()
+            .find_map(|line| line.strip_prefix(field))
+            .unwrap_or("unknown")
+            .trim()
+            .to_owned()
     }
 }
 
@@ -132,9 +140,30 @@ async fn measure(chapters: usize) -> Result<()> {
             times[SAMPLES * 95 / 100]
         );
     }
-    println!("peak memory: {}", server.peak_memory().unwrap_or_else(|| "unknown".to_owned()));
+    println!("peak memory: {}", server.memory("VmHWM:"));
     fs::remove_dir_all(root.path().join("default/serial/.webnovel/cache"))?;
     println!("full replay: {:.2} s", server.call("status", json!({})).await?.as_secs_f64());
+    Ok(())
+}
+
+/// From starting the process to the first answer about a book, with a thousand books on disk.
+async fn measure_start() -> Result<()> {
+    let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let server = Server::start(root.path())?;
+    for book in 0..1000 {
+        server.call("init", json!({ "bookId": format!("book-{book}"), "title": "渡河" })).await?;
+    }
+    drop(server);
+    let (mut times, mut idle) = (Vec::new(), String::new());
+    for book in 0..11 {
+        let started = Instant::now();
+        let server = Server::start(root.path())?;
+        server.call("status", json!({ "bookId": format!("book-{book}") })).await?;
+        times.push(started.elapsed());
+        idle = server.memory("VmRSS:");
+    }
+    times.sort();
+    println!("\n1000 books\nstart to first answer: {:.1?}\nidle memory after it: {idle}", times[5]);
     Ok(())
 }
 
@@ -144,5 +173,5 @@ async fn main() -> Result<()> {
     for chapters in if sizes.is_empty() { vec![100, 1000] } else { sizes } {
         measure(chapters).await?;
     }
-    Ok(())
+    measure_start().await
 }

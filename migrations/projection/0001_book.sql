@@ -16,7 +16,6 @@ INSERT INTO book (id) VALUES (1);
 CREATE TABLE entries (
     seq     INTEGER PRIMARY KEY,
     hash    TEXT NOT NULL,
-    at_ms   INTEGER NOT NULL,
     request TEXT
 ) STRICT;
 CREATE INDEX entries_by_request ON entries (request) WHERE request IS NOT NULL;

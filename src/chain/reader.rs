@@ -31,6 +31,8 @@ pub enum Step {
     Unterminated(Tail),
     /// A write was cut short here.
     Torn(Tail),
+    /// The last line has zeros in it: a torn write, unless it is known to have been acknowledged.
+    Holed(Tail, Damage),
     Damaged(Damage),
 }
 
@@ -75,7 +77,12 @@ impl<'a> Reader<'a> {
             let (hash, record) = match line::decode(&bytes) {
                 Ok(decoded) => decoded,
                 Err(fault) if self.is_cut_short(&bytes, fault)? => {
-                    return Ok(self.torn(start, fault));
+                    return Ok(match self.torn(start, fault) {
+                        Step::Torn(tail) if self.terminated => {
+                            Step::Holed(tail, self.damage(fault))
+                        }
+                        other => other,
+                    });
                 }
                 Err(fault) => return Ok(self.damaged(fault)),
             };
@@ -139,6 +146,10 @@ impl<'a> Reader<'a> {
     }
 
     fn damaged(&self, fault: Fault) -> Step {
-        Step::Damaged(Damage { fault, segment: segment_name(self.place.segment), line: self.line })
+        Step::Damaged(self.damage(fault))
+    }
+
+    fn damage(&self, fault: Fault) -> Damage {
+        Damage { fault, segment: segment_name(self.place.segment), line: self.line }
     }
 }

@@ -29,6 +29,8 @@ type Step<T> = std::result::Result<T, String>;
 
 /// The server is the user's own, so no proxy is asked and no redirect takes the token elsewhere.
 fn agent(patience: Duration) -> Agent {
+    #[allow(deprecated, reason = "phones build from source, and the default is a large C library")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
     Agent::config_builder()
         .timeout_global(Some(patience))
         .http_status_as_error(false)

@@ -53,7 +53,17 @@ impl Supervisor {
     }
 
     pub fn stop(&self) -> Result<()> {
-        self.order("stop", &["-w", "30", "down"])
+        self.order("stop", &["-w", "30", "down"])?;
+        // After a crash runsv reads the order a second late, and until then ignores `sv up`.
+        let Self::Runit(service) = self else { return Ok(()) };
+        for _ in 0..50 {
+            let status = Command::new("sv").arg("status").arg(service).output()?;
+            if !String::from_utf8_lossy(&status.stdout).contains("want up") {
+                break;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(200));
+        }
+        Ok(())
     }
 
     /// The command that prints the end of the service's log.

@@ -85,7 +85,7 @@ impl Book<'_> {
     fn check_chain(&self, fresh: &Projection) -> Result<Diagnosis> {
         let _unsaved = fresh.begin()?;
         let replay = replay(&Chain::at(self.folder.chain()), fresh)?;
-        let problem = if let Step::Damaged(damage) = &replay.end {
+        let problem = if let Step::Damaged(damage) | Step::Holed(_, damage) = &replay.end {
             // Decay changes no size or time, so make the next call look for itself.
             self.db.set_stamp(&Digest::of(""))?;
             Some(damaged(damage).message)

@@ -14,7 +14,7 @@ impl Book<'_> {
     /// evidence has gone.
     pub(super) fn follow_evidence(
         &mut self,
-        facts: Vec<Fact>,
+        mut facts: Vec<Fact>,
         locator: &Locator<'_>,
     ) -> Result<(Vec<Fact>, Vec<Fact>)> {
         let has_evidence = facts.iter().any(|fact| fact.evidence.is_some());
@@ -23,6 +23,8 @@ impl Book<'_> {
             mentions(quote, &cast).into_iter().map(|mention| mention.person).collect::<Vec<_>>()
         };
         let (mut standing, mut orphaned, mut reworded) = (Vec::new(), Vec::new(), Vec::new());
+        let mut reached = 0;
+        facts.sort_by_key(Fact::order);
         for mut fact in facts {
             let Some(evidence) = &mut fact.evidence else {
                 standing.push(fact);
@@ -35,8 +37,10 @@ impl Book<'_> {
                 (people(locator.slice(similar.clone())) == people(&evidence.quote))
                     .then_some(similar)
             });
-            let was_there =
-                std::mem::replace(&mut evidence.at, span.as_ref().map(|span| span.start)).is_some();
+            let was_there = evidence.at.or(evidence.near).is_some();
+            evidence.at = span.as_ref().map(|span| span.start);
+            evidence.near = (was_there && span.is_none()).then_some(reached);
+            reached = evidence.at.map_or(reached, |at| at + 1);
             match span.map(|span| locator.slice(span)) {
                 Some(quote) => {
                     quote.clone_into(&mut evidence.quote);
@@ -53,6 +57,7 @@ impl Book<'_> {
                 None => standing.push(fact),
             }
         }
+        standing.sort_by_key(|fact| fact.id);
         if !reworded.is_empty() {
             self.notify(msg!("evidence-reworded", facts = some_of(reworded)));
         }

@@ -2,13 +2,12 @@
 
 use std::io;
 
-use jiff::Timestamp;
-
+use super::places::Place;
 use super::{Book, LONGEST_TEXT, Result};
 use crate::msg;
 use crate::projection::{Document, FileState};
 use crate::prose::Locator;
-use crate::story::{Change, DocumentKey, Operation, Origin};
+use crate::story::{Change, ChapterName, DocumentKey, Operation, Origin};
 use crate::text::Digest;
 use crate::workspace::{Content, document_path};
 
@@ -30,6 +29,25 @@ impl Book<'_> {
         Ok(self.db.document(key)?)
     }
 
+    /// Opens a new chapter's place if the author has already written its outline file.
+    pub(super) fn place_outlined(&mut self, name: &ChapterName) -> Result<Place> {
+        let mut place = self.place(name)?;
+        let path = document_path(
+            self.meta.folders,
+            &DocumentKey::Outline(place.chapter.slot.id),
+            Some(name),
+            None,
+        );
+        if place.is_new
+            && self.damage.is_none()
+            && matches!(self.folder.read(&path), Ok(Content::Text(_)))
+        {
+            self.record(Operation::HandEdit, None, place.opening())?;
+            place.is_new = false;
+        }
+        Ok(place)
+    }
+
     /// Where the document's file belongs.
     pub(super) fn path_of(&self, key: &DocumentKey) -> Result<String> {
         let chapter = key.chapter().map(|id| self.db.chapter_by_id(id)).transpose()?;
@@ -46,23 +64,23 @@ impl Book<'_> {
         let current = self.db.document_info(key)?.map(|info| info.digest);
         let (known, proper) = (self.db.file(key)?, self.path_of(key)?);
         // The last known path differs from the proper one only while a rename is outstanding.
-        let mut path = known.as_ref().map_or(proper.clone(), |file| file.path.clone());
-        let mut content = self.folder.read(&path).unwrap_or(Content::NotText);
-        if content == Content::Missing && path != proper {
-            content = self.folder.read(&proper).unwrap_or(Content::NotText);
-            path.clone_from(&proper);
-        }
+        let renaming = known.as_ref().map(|file| &file.path).filter(|path| **path != proper);
+        let read = |path: &str| self.folder.read(path).unwrap_or(Content::NotText);
+        let (path, content) = match (read(&proper), renaming) {
+            (Content::Missing, Some(old)) => (old.clone(), read(old)),
+            (content, _) => (proper.clone(), content),
+        };
         let drift = match content {
-            Content::Text { text, modified } if !text.is_empty() => {
+            Content::Text(text) if !text.is_empty() => {
                 let digest = Digest::of(&text);
+                // With nothing known of the file, an earlier text is never taken for an edit:
+                // adopting it would undo a commit, and the chain has it anyway.
                 let left_by_us = match &known {
                     Some(file) => file.digest == digest,
-                    None => (self.db.superseded_at(key, &digest)?).is_some_and(|at| {
-                        Timestamp::try_from(modified).is_ok_and(|modified| modified <= at)
-                    }),
+                    None => self.db.had_text(key, &digest)?,
                 };
                 if current == Some(digest) {
-                    if path == proper { Drift::None } else { Drift::Behind }
+                    if renaming.is_none() { Drift::None } else { Drift::Behind }
                 } else if left_by_us {
                     Drift::Behind
                 } else if text.chars().count() > LONGEST_TEXT {
@@ -96,7 +114,12 @@ impl Book<'_> {
                 }
                 self.write_file(key)
             }
-            Drift::Behind => self.write_file(key),
+            Drift::Behind => {
+                if self.db.file(key)?.is_none() {
+                    self.notify(msg!("file-outdated", file = path));
+                }
+                self.write_file(key)
+            }
             Drift::Edited(text) => self.adopt(key, &path, text),
         }
     }
@@ -120,7 +143,8 @@ impl Book<'_> {
                 return Ok(());
             }
             let chapter = self.db.chapter_by_id(*id)?;
-            revision = chapter.revision + 1;
+            let draft = self.db.document_info(&DocumentKey::Draft(*id))?;
+            revision = chapter.revision.max(draft.map_or(0, |draft| draft.revision)) + 1;
             changes.push(Change::Revision { chapter: *id, revision, head: chapter.head });
             let stored = self.db.facts_of(*id)?;
             let (standing, orphaned) =
@@ -175,10 +199,10 @@ impl Book<'_> {
 
     fn put(&mut self, path: &str, text: &str, replaceable: bool) -> io::Result<()> {
         match self.folder.read(path)? {
-            Content::Text { text: found, .. } if found == text => return Ok(()),
-            Content::Text { text: found, .. } if replaceable || found.is_empty() => {}
+            Content::Text(found) if found == text => return Ok(()),
+            Content::Text(found) if replaceable || found.is_empty() => {}
             Content::Missing => {}
-            Content::Text { .. } | Content::NotText => {
+            Content::Text(_) | Content::NotText => {
                 let kept = self.folder.set_aside(path)?;
                 self.notify(msg!("file-set-aside", file = path, kept = kept));
             }
@@ -187,7 +211,7 @@ impl Book<'_> {
     }
 
     fn holds_recorded_text(&self, key: &DocumentKey, path: &str) -> Result<bool> {
-        let Ok(Content::Text { text, .. }) = self.folder.read(path) else { return Ok(false) };
-        Ok(self.db.superseded_at(key, &Digest::of(text))?.is_some())
+        let Ok(Content::Text(text)) = self.folder.read(path) else { return Ok(false) };
+        Ok(self.db.had_text(key, &Digest::of(text))?)
     }
 }

@@ -72,7 +72,7 @@ impl Book<'_> {
         let place = self.place(&name)?;
         let (current, draft) = self.texts(&place)?;
         let draft = draft.filter(|draft| {
-            given.is_none() && (current.is_none() || draft.info.origin != Origin::Refused)
+            given.is_none() && (current.is_none() || draft.info.origin == Origin::Written)
         });
         let current = current.map(|document| document.text);
         let is_draft = draft.is_some();

@@ -27,6 +27,8 @@ pub enum Target {
     Setting(String),
     /// A chapter's draft; when reading, its committed text if it has no draft.
     Text(ChapterName),
+    /// Only for reading: the committed text, whatever draft there is.
+    Committed(ChapterName),
     /// Today's by default, in the server's time zone.
     Note(Option<Date>),
 }
@@ -146,7 +148,9 @@ impl Book<'_> {
     pub fn read_as_of(&mut self, target: &Target, as_of: Option<&ChapterName>) -> Result<Written> {
         let at = self.as_of(as_of)?;
         match (target, as_of) {
-            (Target::Text(name), Some(as_of)) if self.place(name)?.chapter.slot.position > at => {
+            (Target::Text(name) | Target::Committed(name), Some(as_of))
+                if self.place(name)?.chapter.slot.position > at =>
+            {
                 Err(Code::NotFound.because(msg!("chapter-after", chapter = name, limit = as_of)))
             }
             _ => self.read(target),
@@ -194,8 +198,8 @@ impl Book<'_> {
             Target::Note(date) => {
                 DocumentKey::Note(date.unwrap_or_else(|| ZonedDateTime::now().date()))
             }
-            Target::Outline(name) | Target::Text(name) => {
-                let place = self.place(name)?;
+            Target::Outline(name) | Target::Text(name) | Target::Committed(name) => {
+                let place = self.place_outlined(name)?;
                 let id = place.chapter.slot.id;
                 if place.chapter.slot.is_canon() {
                     return Err(Code::InvalidArguments.because(msg!("canon-has-no-text")));
@@ -211,7 +215,11 @@ impl Book<'_> {
                 }
             }
         };
-        let current = if opening.is_empty() { self.document(&key)? } else { None };
+        let current = if opening.is_empty() && !matches!(target, Target::Committed(_)) {
+            self.document(&key)?
+        } else {
+            None
+        };
         Ok(Found { key, opening, current, committed })
     }
 
@@ -284,7 +292,7 @@ impl Book<'_> {
 
     fn not_found(&self, target: &Target, key: &DocumentKey) -> Result<super::Refusal> {
         let label = match target {
-            Target::Text(name) => return self.not_committed(name),
+            Target::Text(name) | Target::Committed(name) => return self.not_committed(name),
             Target::Outline(name) => msg!("doc-outline", chapter = name),
             _ => self.label(key)?,
         };
@@ -335,10 +343,9 @@ impl Found {
             return Ok(None);
         }
         let revision = current.map_or(0, |document| document.info.revision);
-        // A refused rewrite is not what a writer last saw, unless they name its revision.
-        let seen = current.filter(|old| {
-            old.info.origin != Origin::Refused || write.base_revision == Some(revision)
-        });
+        // A refused rewrite goes by the revision that it would have replaced.
+        let seen =
+            current.filter(|old| old.info.origin != Origin::Refused || self.committed.is_none());
         match (seen, &self.committed, write.base_revision) {
             (_, _, None) if extends => {}
             (Some(seen), _, base) => check_base(seen, revision, base)?,

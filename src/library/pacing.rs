@@ -7,7 +7,7 @@ use super::query::Reading;
 use super::{Book, ChapterView, Code, Result, Role};
 use crate::msg;
 use crate::story::pacing::{RedLine, Rhythm};
-use crate::story::{Change, ChapterName, Operation, Strand};
+use crate::story::{Change, ChapterName, DocumentKey, Operation, Strand};
 use crate::text::Message;
 
 pub struct PacingReport {
@@ -70,6 +70,7 @@ impl Book<'_> {
     /// Returns the chapter's revision.
     pub fn set_strands(&mut self, name: &ChapterName, strands: &[Strand]) -> Result<u32> {
         self.require(Role::Writer)?;
+        self.notice_edits(&DocumentKey::Text(self.committed(name)?.slot.id))?;
         let chapter = self.committed(name)?;
         if chapter.slot.is_canon() {
             return Err(Code::InvalidArguments.because(msg!("canon-has-no-text")));

@@ -274,7 +274,7 @@ impl Reading<'_, '_> {
     pub fn quantities(&self, name: Option<&str>) -> Result<Vec<QuantityView>> {
         let mut views = self.quantity_views(self.book.db.quantity_facts(None, self.at)?)?;
         if let Some(name) = name {
-            let owners = identify(self.book.db, EntityKind::Character, name)?.into_iter();
+            let owners = identify(self.book.db, EntityKind::Character, name, self.at)?.into_iter();
             let (key, owners) = (
                 name_key(name),
                 owners.map(|id| Ok(Some(self.book.db.name(id)?))).collect::<Result<Vec<_>>>()?,
@@ -319,7 +319,7 @@ impl Reading<'_, '_> {
 
     pub(super) fn identify(&self, kind: EntityKind, name: &str) -> Result<EntityId> {
         let db = self.book.db;
-        match identify(db, kind, name)?[..] {
+        match identify(db, kind, name, self.at)?[..] {
             [id] => Ok(id),
             [] => {
                 let names = db.names(kind)?;

@@ -108,7 +108,7 @@ impl Cache {
                 return Ok(true);
             }
             _ if !replay.continued => return Ok(false),
-            Step::Torn(tail) => {
+            Step::Torn(tail) | Step::Holed(tail, _) => {
                 let kept = folder.keep_torn(&chain.torn_bytes(tail)?)?;
                 chain.cut(tail)?;
                 tracing::warn!("set a torn record aside");
@@ -132,12 +132,20 @@ pub fn replay(chain: &Chain, db: &Projection) -> Result<Replay> {
     loop {
         let (entry, head) = match reader.step()? {
             Step::Entry(entry, head) => (entry, head),
+            // The cache has gone past this point, so what is unreadable here was acknowledged.
+            Step::Holed(_, damage) if !continued => {
+                return Ok(Replay { end: Step::Damaged(damage), head: last, continued, touched });
+            }
             end => return Ok(Replay { end, head: last, continued, touched }),
         };
         if let (true, Some(hash)) = (continued, &head.hash) {
             db.apply(&entry, head.seq, hash)?;
-            // Files are written before a write returns, so only the last entry's can be behind.
-            touched = documents_of(&entry);
+            // A new cache knows no files, and only the last entry's can be behind. One that is
+            // catching up, as after a pull, knows them all wrongly.
+            if applied.is_none() {
+                touched.clear();
+            }
+            touched.extend(documents_of(&entry));
         }
         continued |= applied.as_ref().map(|(_, hash)| hash) == head.hash.as_ref();
         last = head;

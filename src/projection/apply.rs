@@ -2,7 +2,7 @@
 
 use rusqlite::params;
 
-use super::sql::Json;
+use super::sql::{Json, label_key};
 use super::{Projection, Result};
 use crate::prose::Length;
 use crate::story::{Change, ChapterHead, ChapterId, ChapterName, DocumentKey, Entry, Slot};
@@ -15,10 +15,7 @@ impl Projection {
         for change in &entry.changes {
             self.apply_change(change, seq)?;
         }
-        self.run(
-            "INSERT INTO entries VALUES (?, ?, ?, ?)",
-            params![seq, hash, entry.at.as_millisecond(), entry.request],
-        )
+        self.run("INSERT INTO entries VALUES (?, ?, ?)", params![seq, hash, entry.request])
     }
 
     fn apply_change(&self, change: &Change, seq: i64) -> Result<()> {
@@ -84,7 +81,7 @@ impl Projection {
         };
         self.run(
             "INSERT INTO chapters (id, position, number, label, label_key) VALUES (?, ?, ?, ?, ?)",
-            params![slot.id, slot.position, slot.name.number(), label, label.map(name_key)],
+            params![slot.id, slot.position, slot.name.number(), label, label.map(label_key)],
         )
     }
 

@@ -12,13 +12,21 @@ impl Projection {
         self.value("SELECT name FROM entities WHERE id = ?", [id])
     }
 
-    /// The one called `name`, or else all who have it as an alias.
-    pub fn identify(&self, kind: EntityKind, name: &str) -> Result<Vec<EntityId>> {
+    /// The one called `name`, or else all who have it as an alias: at `at`, if any do.
+    pub fn identify(&self, kind: EntityKind, name: &str, at: Position) -> Result<Vec<EntityId>> {
         let (kind, key) = (kind.as_str(), name_key(name));
         let named =
             self.column("SELECT id FROM entities WHERE kind = ? AND key = ?", params![kind, key])?;
         if !named.is_empty() {
             return Ok(named);
+        }
+        let holders = self.column(
+            "SELECT DISTINCT entity FROM aliases CROSS JOIN characters USING (fact)
+             WHERE kind = ?1 AND key = ?2 AND position <= ?3 AND until > ?3",
+            params![kind, key, at],
+        )?;
+        if !holders.is_empty() {
+            return Ok(holders);
         }
         self.column(
             "SELECT DISTINCT entity FROM aliases WHERE kind = ? AND key = ?",

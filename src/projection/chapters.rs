@@ -3,14 +3,14 @@
 use rusqlite::{Row, params};
 use strum::VariantArray;
 
-use super::sql::{Json, chapter_name, json};
+use super::sql::{Json, chapter_name, json, label_key};
 use super::{Projection, Result};
 use crate::prose::Length;
 use crate::story::{
     BookMeta, ChapterHead, ChapterId, ChapterName, Division, Memory, Position, Slot, Strand,
     StyleMetrics, Tier, Waiver,
 };
-use crate::text::{Language, name_key};
+use crate::text::Language;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chapter {
@@ -80,7 +80,7 @@ impl Projection {
                 self.optional(select_chapters!("WHERE number = ?"), [number], chapter)
             }
             ChapterName::Label(label) => {
-                self.optional(select_chapters!("WHERE label_key = ?"), [name_key(label)], chapter)
+                self.optional(select_chapters!("WHERE label_key = ?"), [label_key(label)], chapter)
             }
         }
     }

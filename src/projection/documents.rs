@@ -1,6 +1,5 @@
 //! Reading documents, and what is known of their files.
 
-use jiff::Timestamp;
 use rusqlite::{Row, params};
 
 use super::sql::{Json, json};
@@ -85,16 +84,11 @@ impl Projection {
         )
     }
 
-    /// When the document's current text was recorded, if it ever had the text with `digest`.
-    pub fn superseded_at(&self, key: &DocumentKey, digest: &Digest) -> Result<Option<Timestamp>> {
-        let at_ms: Option<i64> = self.optional(
-            "SELECT (SELECT at_ms FROM entries WHERE seq = ifnull(
-                 (SELECT seq FROM documents WHERE key = ?1), (SELECT max(seq) FROM entries)))
-             FROM past_texts WHERE key = ?1 AND digest = ?2",
+    pub fn had_text(&self, key: &DocumentKey, digest: &Digest) -> Result<bool> {
+        self.value(
+            "SELECT EXISTS (SELECT 1 FROM past_texts WHERE key = ? AND digest = ?)",
             params![Json(key), digest],
-            |row| row.get(0),
-        )?;
-        Ok(at_ms.and_then(|at_ms| Timestamp::from_millisecond(at_ms).ok()))
+        )
     }
 
     pub fn file(&self, key: &DocumentKey) -> Result<Option<FileState>> {

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Projection, Result};
 use crate::story::{ChapterId, ChapterName, EntityId, FactId, MemoryId, Origin, Position};
-use crate::text::Digest;
+use crate::text::{Digest, words};
 
 impl Projection {
     pub(super) fn run(&self, sql: &str, params: impl Params) -> Result<()> {
@@ -72,6 +72,11 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
 
 pub fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
     Ok(row.get::<_, Json<T>>(column)?.0)
+}
+
+/// Word by word, so that Extra 1.5 is not Extra 15.
+pub fn label_key(label: &str) -> String {
+    words(label).join(" ")
 }
 
 /// Reads a `number` column and the `label` column after it.

@@ -35,8 +35,11 @@ impl Scene {
 
     /// An empty `evidence` is none.
     pub fn declare(mut self, claim: Claim, evidence: &str) -> Self {
-        let evidence =
-            (!evidence.is_empty()).then(|| Evidence { quote: evidence.to_owned(), at: None });
+        let evidence = (!evidence.is_empty()).then(|| Evidence {
+            quote: evidence.to_owned(),
+            at: None,
+            near: None,
+        });
         self.facts.push(Fact {
             id: FactId(self.facts.len() as u32),
             claim,

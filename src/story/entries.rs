@@ -24,7 +24,8 @@ impl Entries {
         }
     }
 
-    pub(super) fn remove(&mut self, key: &str) {
+    /// Takes the entry's [`name_key`].
+    pub fn remove(&mut self, key: &str) {
         if let Some(at) = self.keys.iter().position(|known| known == key) {
             self.keys.remove(at);
             self.names.remove(at);

@@ -16,7 +16,7 @@ pub struct Fact {
     /// Why someone returned or fell in rank.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// It has no evidence, and was declared before a fact with the same key that has.
+    /// It has no evidence, and says how things stood before another fact of its chapter.
     #[serde(default, skip_serializing_if = "is_false")]
     pub early: bool,
 }
@@ -33,7 +33,8 @@ impl Fact {
 
     /// Order within a chapter: by evidence. Facts without any come last, unless they are `early`.
     pub fn order(&self) -> (usize, FactId) {
-        (self.offset().unwrap_or(if self.early { 0 } else { usize::MAX }), self.id)
+        let place = self.evidence.as_ref().and_then(|evidence| evidence.at.or(evidence.near));
+        (place.unwrap_or(if self.early { 0 } else { usize::MAX }), self.id)
     }
 }
 
@@ -43,6 +44,9 @@ pub struct Evidence {
     /// Byte offset in the chapter's text; absent while the quote is not in it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at: Option<usize>,
+    /// About where it stood until a hand edit removed it, which keeps its fact in order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub near: Option<usize>,
 }
 
 /// A fact with the chapter that holds it.

@@ -59,6 +59,10 @@ impl Claim {
             Self::Closed { debt, .. } => FactKey::Closed(*debt),
             Self::Term { term, .. } => FactKey::Term(*term),
             Self::Secret { secret, .. } => FactKey::Secret(*secret),
+            // Knowing and not knowing are two values of one thing.
+            Self::Knowledge { who, secret, mode: Mode::Unaware, .. } => {
+                FactKey::Knowledge(*who, *secret, Mode::Knows)
+            }
             Self::Knowledge { who, secret, mode, .. } => FactKey::Knowledge(*who, *secret, *mode),
             Self::Quantity { owner, name, .. } => FactKey::Quantity(*owner, name_key(name)),
         }
@@ -95,6 +99,14 @@ impl Claim {
                 if tells.is_empty() {
                     tells.clone_from(old_tells);
                 }
+            }
+            (
+                Self::Event { time, day, location, .. },
+                Self::Event { time: old_time, day: old_day, location: old_location, .. },
+            ) => {
+                fill(time, old_time);
+                fill(day, old_day);
+                fill(location, old_location);
             }
             _ => {}
         }

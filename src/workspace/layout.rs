@@ -17,12 +17,16 @@ pub fn document_path(
     let name = match chapter {
         Some(ChapterName::Number(number)) if chinese => format!("第{number:04}章"),
         Some(ChapterName::Number(number)) => format!("{number:04}"),
-        Some(ChapterName::Label(label)) => stem(label, chinese),
+        Some(ChapterName::Label(label)) => stem(&label.replace('_', " "), chinese),
         None => String::new(),
     };
     let title = title.map(|title| stem(title, chinese)).filter(|title| !title.is_empty());
     match key {
         DocumentKey::Text(_) => match title {
+            // With a hyphen, Interlude titled One would be the file of Interlude One.
+            Some(title) if chapter.is_some_and(|chapter| chapter.number().is_none()) => {
+                format!("{text}/{name}_{title}.md")
+            }
             Some(title) => format!("{text}/{name}-{title}.md"),
             None => format!("{text}/{name}.md"),
         },

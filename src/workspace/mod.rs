@@ -9,7 +9,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 pub use archive::{Archive, unpack};
 pub use layout::{document_folders, document_path, file_stem};
@@ -28,10 +28,7 @@ const LARGEST_FILE: u64 = 8 << 20;
 #[derive(Debug, PartialEq)]
 pub enum Content {
     Missing,
-    Text {
-        text: String,
-        modified: SystemTime,
-    },
+    Text(String),
     /// A link, a folder, a huge file, or bytes in no encoding that could be recognised.
     NotText,
 }
@@ -82,9 +79,7 @@ impl BookFolder {
         }
         let mut bytes = Vec::new();
         fs::File::open(&path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
-        let modified = file.modified()?;
-        Ok(decode(&bytes)
-            .map_or(Content::NotText, |text| Content::Text { text: normalize(&text), modified }))
+        Ok(decode(&bytes).map_or(Content::NotText, |text| Content::Text(normalize(&text))))
     }
 
     pub fn write(&self, relative: &str, text: &str) -> io::Result<()> {

@@ -1,25 +1,10 @@
-use std::io::Write;
-use std::path::Path;
+use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::desk::{Desk, column};
-use crate::process::{Server, TOKEN, webnovelctl, webnoveld};
-
-fn ctl(root: &Path, words: &[&str], input: &[u8]) -> (Value, i32) {
-    let mut command = webnovelctl(root);
-    command
-        .args(words)
-        .arg("--json")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null());
-    let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input).unwrap();
-    let output = child.wait_with_output().unwrap();
-    (serde_json::from_slice(&output.stdout).unwrap_or_default(), output.status.code().unwrap())
-}
+use crate::process::{Server, TOKEN, ctl, ctl_reading, webnovelctl, webnoveld};
 
 #[test]
 fn the_verbs_and_their_exit_statuses() {
@@ -29,20 +14,20 @@ fn the_verbs_and_their_exit_statuses() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes);
     let (reply, status) =
-        ctl(root, &["call", "webnovel_commit", "-"], &saved_on_windows.collect::<Vec<_>>());
+        ctl_reading(root, &["call", "webnovel_commit", "-"], &saved_on_windows.collect::<Vec<_>>());
     assert_eq!((&reply["words"], status), (&json!(4), 0));
-    assert_eq!(column(&ctl(root, &["books"], b"").0["books"], "chapters"), json!([1]));
-    assert_eq!(ctl(root, &["books", "--tenant", "other"], b"").0["books"], json!([]));
-    assert_eq!(ctl(root, &["doctor", "b"], b"").1, 0);
+    assert_eq!(column(&ctl(root, &["books"]).0["books"], "chapters"), json!([1]));
+    assert_eq!(ctl(root, &["books", "--tenant", "mistyped"]).1, 1);
+    assert_eq!(ctl(root, &["doctor", "b"]).1, 0);
 
-    let (reply, status) = ctl(root, &["call", "status", "{broken"], b"");
+    let (reply, status) = ctl(root, &["call", "status", "{broken"]);
     assert_eq!((&reply["error"]["code"], status), (&json!("invalid_arguments"), 1));
-    assert_eq!(ctl(root, &["call", "commit", r#"{"chapter": 9}"#], b"").1, 1);
-    assert_eq!(ctl(root, &["call"], b"").1, 2);
+    assert_eq!(ctl(root, &["call", "commit", r#"{"chapter": 9}"#]).1, 1);
+    assert_eq!(ctl(root, &["call"]).1, 2);
 
     std::fs::write(desk.path(".webnovel/chain/000001.jsonl"), desk.chain().replace("潮", "汐"))
         .unwrap();
-    let (report, status) = ctl(root, &["doctor"], b"");
+    let (report, status) = ctl(root, &["doctor"]);
     assert_eq!(
         (&report["ok"], column(&report["problems"], "bookId"), status),
         (&json!(false), json!(["b"]), 1)
@@ -50,7 +35,7 @@ fn the_verbs_and_their_exit_statuses() {
 }
 
 #[tokio::test]
-async fn a_server_and_ctl_write_one_book_at_once_and_lose_nothing() {
+async fn a_server_stdio_and_ctl_write_one_book_at_once_and_lose_nothing() {
     let desk = Desk::new();
     let server = Server::start(&mut webnoveld(desk.root.path()));
     let joining =
@@ -64,12 +49,46 @@ async fn a_server_and_ctl_write_one_book_at_once_and_lose_nothing() {
             .unwrap()
     });
     let shells: Vec<_> = shells.collect();
+    let mut stdio = webnoveld(desk.root.path());
+    let mut stdio = stdio
+        .arg("--stdio")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let (mut requests, mut replies) =
+        (stdio.stdin.take().unwrap(), BufReader::new(stdio.stdout.take().unwrap()).lines());
+    let client = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "test", "version": "1" } });
+    writeln!(
+        requests,
+        "{}",
+        json!({ "jsonrpc": "2.0", "id": "hello", "method": "initialize", "params": client })
+    )
+    .unwrap();
     for index in 0..12 {
+        let params =
+            json!({ "name": "webnovel_commit", "arguments": joining(format!("pipe{index}")) });
+        writeln!(
+            requests,
+            "{}",
+            json!({ "jsonrpc": "2.0", "id": index, "method": "tools/call", "params": params })
+        )
+        .unwrap();
         assert!(
             !crate::http::call(&server, TOKEN, "commit", joining(format!("web{index}"))).await.1
         );
     }
+    assert!(
+        replies
+            .by_ref()
+            .skip(1)
+            .take(12)
+            .all(|reply| reply.unwrap().contains(r#""isError":false"#))
+    );
+    drop(requests);
+    assert!(stdio.wait().unwrap().success());
     assert!(shells.into_iter().all(|mut shell| shell.wait().unwrap().success()));
-    assert_eq!(desk.ok("query", json!({ "kind": "character" }))["total"], 26);
+    assert_eq!(desk.ok("query", json!({ "kind": "character" }))["total"], 38);
     assert_eq!(desk.ok("doctor", json!({}))["ok"], true);
 }

@@ -125,3 +125,78 @@ fn links_inside_a_book_lead_nowhere() {
         (1, "别人的稿子")
     );
 }
+
+#[test]
+fn no_drafts_revision_and_no_other_tool_gets_past_a_hand_edit() {
+    let desk = written();
+    let draft = |text: &str| {
+        desk.ok("outline", json!({ "action": "write_text", "chapter": 1, "text": text }))["revision"].take()
+    };
+    assert_eq!([draft("初稿。"), draft("二稿。")], [2, 3]);
+    fs::write(desk.path(FILE), EDITED).unwrap();
+    desk.ok("pacing", json!({ "action": "set_strand", "chapter": 1, "strand": "quest" }));
+    desk.refused("conflict", "commit", json!({ "chapter": 1, "baseRevision": 3 }));
+    assert_eq!(
+        desk.ok(
+            "outline",
+            json!({ "action": "read", "scope": "text", "chapter": 1, "committed": true })
+        )["text"],
+        EDITED
+    );
+}
+
+#[test]
+fn a_draft_file_that_comes_back_does_not_replace_the_chapter() {
+    let desk = Desk::new();
+    desk.ok("outline", json!({ "action": "write_text", "chapter": 1, "text": "初稿。" }));
+    desk.ok("outline", json!({ "action": "write_text", "chapter": 1, "text": "二稿。" }));
+    desk.refused("conflict", "commit", json!({ "chapter": 1, "text": TEXT, "baseRevision": 1 }));
+    desk.ok("commit", json!({ "chapter": 1, "text": TEXT }));
+    for text in ["初稿。", "编辑器里还开着的稿子。"] {
+        fs::write(desk.path("草稿/第0001章.md"), text).unwrap();
+        assert_eq!(desk.ok("commit", json!({ "chapter": 1 }))["changed"], false);
+    }
+}
+
+#[test]
+fn no_two_chapters_share_a_file() {
+    let desk = Desk::new();
+    for (label, title) in
+        [("番外", Some("一")), ("番外-一", None), ("番外1.5", None), ("番外15", None)]
+    {
+        assert_eq!(
+            desk.ok("commit", json!({ "chapter": label, "title": title, "text": label }))["revision"],
+            1
+        );
+    }
+    assert_eq!(desk.files("正文").len(), 4);
+}
+
+#[test]
+fn an_outline_written_by_hand_reaches_the_brief() {
+    let desk = written();
+    fs::create_dir_all(desk.path("大纲/章纲")).unwrap();
+    fs::write(desk.path("大纲/章纲/第0002章.md"), "沈砚下山").unwrap();
+    assert_mentions(&desk.ok("context", json!({}))["text"], "沈砚下山");
+}
+
+#[test]
+fn a_fact_whose_evidence_was_edited_away_keeps_its_place_until_a_new_text() {
+    let desk = Desk::new();
+    let change = |condition: &str, evidence: &str| json!({ "name": "沈砚", "patch": { "condition": condition }, "evidence": evidence });
+    let deltas = json!({ "characters": [change("断臂", "他摔断了手"), change("", "伤终于好了")] });
+    desk.ok(
+        "commit",
+        json!({ "chapter": 1, "text": "他摔断了手。三个月过去，伤终于好了。", "deltas": deltas }),
+    );
+    fs::write(desk.path(FILE), "三个月过去，伤终于好了。").unwrap();
+    assert_eq!(
+        (&desk.text(1)["revision"], &desk.card("沈砚", NOW)["condition"]),
+        (&json!(2), &json!(""))
+    );
+    let reply = desk.ok(
+        "commit",
+        json!({ "chapter": 1, "text": "三个月过去，伤终于好了。天晴了。", "baseRevision": 2 }),
+    );
+    assert_mentions(&reply["notices"], "断臂");
+}

@@ -12,11 +12,11 @@ pub fn client() -> reqwest::Client {
     reqwest::Client::builder().no_proxy().build().unwrap()
 }
 
-fn ping(server: &Server, path: &str) -> RequestBuilder {
+pub fn ping(server: &Server, path: &str) -> RequestBuilder {
     client().post(server.url(path)).json(&json!({ "jsonrpc": "2.0", "id": 1, "method": "ping" }))
 }
 
-async fn status(request: RequestBuilder) -> u16 {
+pub async fn status(request: RequestBuilder) -> u16 {
     request.send().await.unwrap().status().as_u16()
 }
 

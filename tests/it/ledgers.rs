@@ -271,3 +271,58 @@ fn a_hidden_secret_without_tells_is_covered_in_other_words() {
         "城主设宴。▇▇▇"
     );
 }
+
+#[test]
+fn someone_who_learns_a_secret_ends_the_chapter_knowing_it() {
+    let desk = Desk::new();
+    let mut deltas = patch("沈砚", json!({ "notKnows": ["井里有人"] }));
+    deltas["knowledge"] =
+        json!([{ "who": "沈砚", "fact": "井里有人", "witnessedBy": "亲眼", "evidence": "潮水" }]);
+    desk.commit(1, deltas);
+    for list in ["notKnows", "knows", "notKnows"] {
+        desk.commit(2, patch("赵烈", json!({ list: ["井里有人"] })));
+    }
+    assert_eq!(
+        [desk.card("沈砚", NOW)["knows"].take(), desk.card("赵烈", NOW)["knows"].take()],
+        [json!(["井里有人"]), json!([])]
+    );
+}
+
+#[test]
+fn amending_a_chapter_keeps_its_other_items_and_the_order_of_its_events() {
+    let desk = Desk::new();
+    desk.commit(
+        1,
+        json!({ "timeline": [{ "day": 1, "event": "出山" }, { "day": 2, "event": "渡河" }] }),
+    );
+    desk.commit(1, json!({ "timeline": [{ "event": "出山", "location": "山门" }] }));
+    assert_eq!(
+        column(&desk.ok("query", json!({ "kind": "timeline" }))["items"], "day"),
+        json!([1, 2])
+    );
+    for change in [
+        json!({ "items": ["玉佩", "铜镜"] }),
+        json!({ "gain": ["青霜剑"] }),
+        json!({ "lose": ["铜镜"] }),
+    ] {
+        desk.commit(1, patch("沈砚", change));
+    }
+    assert_eq!(desk.card("沈砚", NOW)["items"], json!(["玉佩", "青霜剑"]));
+}
+
+#[test]
+fn an_entry_can_end_and_an_alias_pass_to_someone_else() {
+    let desk =
+        Desk::with_canon(patch("赵烈", json!({ "aliases": ["掌门"], "abilities": ["御剑"] })));
+    let people = json!([
+        { "name": "赵烈", "patch": { "lose": ["掌门", "御剑"] }, "evidence": "潮水" },
+        { "name": "赵烈", "patch": { "abilities": ["御剑"] }, "evidence": "涨上来" },
+        { "name": "沈砚", "patch": { "aliases": ["掌门"] } },
+    ]);
+    desk.commit(1, json!({ "characters": people }));
+    assert_eq!(
+        [desk.card("掌门", 0)["name"].take(), desk.card("掌门", 1)["name"].take()],
+        ["赵烈", "沈砚"]
+    );
+    assert_eq!(desk.card("赵烈", NOW)["abilities"], json!(["御剑"]));
+}

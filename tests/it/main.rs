@@ -2,16 +2,21 @@
 
 mod architecture;
 mod arguments;
+mod backup;
 mod brief;
 mod commit;
+mod connect;
 mod ctl;
 mod desk;
 mod documents;
 mod files;
 mod http;
+mod isolation;
 mod ledgers;
 mod model;
 mod process;
 mod recovery;
+mod service;
 mod stdio;
 mod story;
+mod tenants;

@@ -1,9 +1,11 @@
 //! The real programs, on loopback and a port of the system's choosing.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::JoinHandle;
+
+use serde_json::Value;
 
 pub const TOKEN: &str = "test-owner-token-0123456789";
 
@@ -14,7 +16,7 @@ pub fn command(program: &str, root: &Path) -> Command {
     {
         command.env_remove(name);
     }
-    command.env("WEBNOVEL_ROOT", root).current_dir(root);
+    command.env("WEBNOVEL_ROOT", root).env("WEBNOVEL_PORT", "0").current_dir(root);
     command
 }
 
@@ -22,12 +24,36 @@ pub fn webnoveld(root: &Path) -> Command {
     // Lets the same tests drive another build, such as one under an emulator.
     let other = std::env::var("WEBNOVELD_UNDER_TEST").ok();
     let mut command = command(other.as_deref().unwrap_or(env!("CARGO_BIN_EXE_webnoveld")), root);
-    command.env("WEBNOVEL_PORT", "0").env("WEBNOVEL_TOKEN", TOKEN);
+    command.env("WEBNOVEL_TOKEN", TOKEN);
     command
 }
 
 pub fn webnovelctl(root: &Path) -> Command {
     command(env!("CARGO_BIN_EXE_webnovelctl"), root)
+}
+
+/// Runs a verb with `--json`, and returns what it printed and its exit status.
+pub fn ctl(root: &Path, words: &[&str]) -> (Value, i32) {
+    ctl_reading(root, words, b"")
+}
+
+pub fn ctl_reading(root: &Path, words: &[&str], input: &[u8]) -> (Value, i32) {
+    let mut command = webnovelctl(root);
+    command
+        .args(words)
+        .arg("--json")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (serde_json::from_slice(&output.stdout).unwrap_or_default(), output.status.code().unwrap())
+}
+
+/// Makes a token with `webnovelctl token create`.
+pub fn token(root: &Path, options: &[&str]) -> String {
+    ctl(root, &[&["token", "create"], options].concat()).0["token"].as_str().unwrap().to_owned()
 }
 
 /// Killed when dropped.

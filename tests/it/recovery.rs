@@ -140,3 +140,14 @@ fn a_copy_of_the_folder_is_a_book_of_its_own() {
     assert!(!desk.chain().contains(desk.root.path().to_str().unwrap()));
     assert!(fs::read_to_string(desk.path(".gitignore")).unwrap().contains(".webnovel/cache/"));
 }
+
+#[test]
+fn zeros_in_an_acknowledged_record_are_damage_and_after_it_a_torn_write() {
+    let desk = two_chapters();
+    let whole = desk.chain();
+    fs::write(desk.path(CHAIN), whole.replace("渡口", "\0\0\0\0\0\0")).unwrap();
+    desk.refused("damaged", "commit", json!({ "chapter": 3, "text": "雪。" }));
+    assert_eq!(desk.ok("doctor", json!({}))["ok"], false);
+    fs::write(desk.path(CHAIN), format!("{whole}\0\0\0\0}}}}\n")).unwrap();
+    assert_mentions(&desk.commit(3, json!({}))["notices"], "torn-");
+}

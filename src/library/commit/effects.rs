@@ -5,7 +5,7 @@ use crate::library::describe::some_of;
 use crate::library::gate::Examined;
 use crate::library::{Book, Result};
 use crate::msg;
-use crate::story::{Claim, EntityKind, Fact, Origin, Position};
+use crate::story::{Claim, EntityKind, Fact, Position};
 
 impl Book<'_> {
     /// Tells the writer what the commit does that they did not spell out.
@@ -40,11 +40,8 @@ impl Book<'_> {
             Some(receipt) => *receipt != self.receipt(slot)?,
             None => false,
         };
-        let replaces_draft = attempt.draft.is_some_and(|draft| {
-            attempt.text_is_new()
-                && draft.text != attempt.text
-                && draft.info.origin != Origin::Refused
-        });
+        let replaces_draft = attempt.text_is_new()
+            && attempt.written_draft().is_some_and(|draft| draft.text != attempt.text);
         let notices = [
             (!lost.is_empty()).then(|| msg!("facts-retracted", facts = lost)),
             (!replaced.is_empty()).then(|| msg!("facts-replaced", facts = replaced)),

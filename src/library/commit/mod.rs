@@ -109,7 +109,7 @@ impl Book<'_> {
             }
             _ if has_text => Ok(None),
             Some(draft)
-                if is_committed && draft.info.origin == Origin::Refused && !request.use_draft =>
+                if is_committed && draft.info.origin != Origin::Written && !request.use_draft =>
             {
                 self.notify(msg!("draft-left"));
                 Ok(None)
@@ -134,7 +134,7 @@ impl Book<'_> {
         self.drop_unplanted(&mut examined);
 
         let head = attempt.head(examined.pov);
-        let revision = chapter.revision + 1;
+        let revision = attempt.next_revision();
         let fact_changes = fact_changes(slot, &examined);
         let facts_changed = !fact_changes.is_empty();
         // Committing a hand-edited chapter is what marks it as reviewed.
@@ -204,13 +204,21 @@ impl Book<'_> {
                 next = next
             )));
         }
-        let Some(current) = current.filter(|_| attempt.text_is_new()) else { return Ok(()) };
-        let revision = place.chapter.revision;
-        // A writer who read the draft was given the draft's revision.
-        if attempt.draft.is_none_or(|draft| {
-            Some(draft.info.revision) != request.base_revision || draft.info.revision <= revision
-        }) {
-            check_base(current, revision, request.base_revision)?;
+        let (base, revision) = (request.base_revision, place.chapter.revision);
+        let Some(current) = current else {
+            let replaced =
+                attempt.written_draft().filter(|draft| base.is_some() && draft.text != text);
+            return replaced.map_or(Ok(()), |draft| check_base(draft, draft.info.revision, base));
+        };
+        if !attempt.text_is_new() {
+            return Ok(());
+        }
+        // A writer who read the draft was given its revision, which counts if it is the newer.
+        let saw_draft = |draft: &Document| {
+            Some(draft.info.revision) == base && draft.info.revision > current.info.revision
+        };
+        if !attempt.written_draft().is_some_and(saw_draft) {
+            check_base(current, revision, base)?;
         }
         if request.base_revision.is_none() && is_mostly_replaced(&current.text, text) {
             return Err(Code::Conflict.because(msg!(
@@ -243,20 +251,21 @@ impl Book<'_> {
             return Ok(());
         }
         if attempt.draft.is_none_or(|draft| draft.text != attempt.text) {
+            // A refused rewrite goes by the revision that it would have replaced.
+            let revision = match attempt.place.chapter.revision {
+                0 => attempt.draft.map_or(0, |draft| draft.info.revision) + 1,
+                committed => committed,
+            };
             let mut changes = attempt.place.opening();
             changes.push(Change::Document {
                 key: DocumentKey::Draft(attempt.place.chapter.slot.id),
-                revision: attempt
-                    .draft
-                    .map_or(0, |draft| draft.info.revision)
-                    .max(attempt.place.chapter.revision)
-                    + 1,
+                revision,
                 origin: Origin::Refused,
                 title: attempt.title.clone(),
                 text: attempt.text.to_owned(),
             });
             self.record(Operation::Draft, None, changes)?;
-            if attempt.draft.is_some_and(|draft| draft.info.origin != Origin::Refused) {
+            if attempt.written_draft().is_some() {
                 self.notify(msg!("draft-superseded"));
             }
         }
@@ -278,6 +287,18 @@ struct Attempt<'a> {
 impl Attempt<'_> {
     fn text_is_new(&self) -> bool {
         self.current.map_or("", |current| &current.text) != self.text
+    }
+
+    fn written_draft(&self) -> Option<&Document> {
+        self.draft.filter(|draft| draft.info.origin != Origin::Refused)
+    }
+
+    /// A rewrite goes past its drafts' revisions, so that no number means two texts.
+    fn next_revision(&self) -> u32 {
+        let draft = self.written_draft().filter(|_| self.current.is_some() && self.text_is_new());
+        let past_draft =
+            draft.map_or(0, |draft| draft.info.revision + u32::from(draft.text != self.text));
+        past_draft.max(self.place.chapter.revision + 1)
     }
 
     /// What the request leaves out is kept.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Declarations, Declared};
-use crate::story::{Claim, EntityId, Fact, FactId, FactKey};
+use crate::story::{Claim, EntityId, Fact, FactId, FactKey, Mode};
 
 /// The chapter's facts afterwards, in the order they happen.
 ///
@@ -23,6 +23,8 @@ pub fn merge(
     // Counts, for each key, how many facts in a row have matched the stored ones.
     let mut matched: BTreeMap<FactKey, usize> = BTreeMap::new();
     let declared = distinct(declared);
+    let mut counts: BTreeMap<FactKey, usize> = BTreeMap::new();
+    declared.iter().for_each(|(key, _)| *counts.entry(key.clone()).or_default() += 1);
     let placed =
         declared.iter().enumerate().filter(|(_, (_, fact))| fact.support.offset().is_some());
     let last_placed: BTreeMap<FactKey, usize> =
@@ -30,7 +32,14 @@ pub fn merge(
     for (index, (key, Declared { mut claim, mut support })) in declared.into_iter().enumerate() {
         let early =
             support.offset().is_none() && last_placed.get(&key).is_some_and(|&last| index < last);
-        for earlier in kept_by_key.get(&key).into_iter().flatten().rev() {
+        // Several events of one name are a series, and take nothing from each other.
+        let is_event = matches!(key, FactKey::Event(_));
+        let earlier = kept_by_key.get(&key).map_or(&[][..], Vec::as_slice);
+        for earlier in earlier
+            .iter()
+            .rev()
+            .filter(|_| !is_event || (earlier.len() == 1 && counts.get(&key) == Some(&1)))
+        {
             claim.inherit(&earlier.claim);
         }
         let same =
@@ -44,11 +53,20 @@ pub fn merge(
         let stored = stored_by_key
             .get(&key)
             .and_then(|facts| facts.get(*count))
-            .filter(|fact| fact.claim == claim);
+            .filter(|fact| is_event || fact.claim == claim);
         // After one new fact all are new, so that ids keep the order of declaration.
         *count = if stored.is_some() { *count + 1 } else { usize::MAX };
         let id = stored.map_or_else(|| next_id.take(), |fact| fact.id);
         facts.push(Fact { id, claim, evidence: support.evidence, reason: support.reason, early });
+    }
+
+    // Someone who learns a secret in a chapter did not know it before, not after.
+    let keys: BTreeSet<FactKey> = facts.iter().map(|fact| fact.claim.key()).collect();
+    for fact in &mut facts {
+        if let Claim::Knowledge { who, secret, mode: Mode::Unaware, .. } = fact.claim {
+            fact.early = fact.evidence.is_none()
+                && keys.contains(&FactKey::Knowledge(who, secret, Mode::Learn));
+        }
     }
 
     let appears = |fact: &&Fact| matches!(fact.claim, Claim::Appears { .. });

@@ -1,6 +1,7 @@
 //! Turning what a writer declares, by name, into the facts of one chapter.
 
 mod ledgers;
+mod lists;
 mod merge;
 mod names;
 mod people;
@@ -61,7 +62,7 @@ pub struct Declarer<'a> {
     pub names: Names<'a>,
     pub notices: Vec<Message>,
     declarations: Declarations,
-    holdings: people::Holdings,
+    holdings: lists::Holdings,
 }
 
 impl<'a> Declarer<'a> {
@@ -77,10 +78,10 @@ impl<'a> Declarer<'a> {
             slot,
             locator,
             kept,
-            names: Names::new(db, language)?,
+            names: Names::new(db, language, slot.position.before())?,
             notices: Vec::new(),
             declarations: Declarations::default(),
-            holdings: people::Holdings::default(),
+            holdings: lists::Holdings::default(),
         })
     }
 
@@ -115,7 +116,7 @@ impl<'a> Declarer<'a> {
             }
             let span = self.locator.find(quote);
             let quote = span.clone().map_or(quote.as_str(), |span| self.locator.slice(span));
-            Some(Evidence { quote: quote.to_owned(), at: span.map(|span| span.start) })
+            Some(Evidence { quote: quote.to_owned(), at: span.map(|span| span.start), near: None })
         });
         Support { evidence, reason: reason.clone() }
     }

@@ -6,7 +6,7 @@ use crate::library::Result;
 use crate::msg;
 use crate::projection::Projection;
 use crate::prose::is_pronoun;
-use crate::story::{EntityId, EntityKind};
+use crate::story::{EntityId, EntityKind, Position};
 use crate::text::{Language, Message, close_matches, name_key, near_matches, one_line, shorten};
 
 const LONGEST_NAME: usize = 200;
@@ -16,6 +16,8 @@ const SUGGESTIONS: usize = 20;
 pub struct Names<'a> {
     db: &'a Projection,
     language: Language,
+    /// Just before the chapter.
+    at: Position,
     next: EntityId,
     /// Identities that exist only if this commit lands.
     pub created: BTreeMap<EntityId, (EntityKind, String)>,
@@ -26,11 +28,16 @@ pub struct Names<'a> {
 }
 
 /// Everyone on file whom `name` may mean: 沈砚（主角） is 沈砚, unless someone has the whole name.
-pub fn identify(db: &Projection, kind: EntityKind, name: &str) -> Result<Vec<EntityId>> {
-    let found = db.identify(kind, name)?;
+pub fn identify(
+    db: &Projection,
+    kind: EntityKind,
+    name: &str,
+    at: Position,
+) -> Result<Vec<EntityId>> {
+    let found = db.identify(kind, name, at)?;
     match without_aside(name) {
         Some(bare) if found.is_empty() && kind != EntityKind::Secret => {
-            Ok(db.identify(kind, bare)?)
+            Ok(db.identify(kind, bare, at)?)
         }
         _ => Ok(found),
     }
@@ -43,10 +50,11 @@ fn without_aside(name: &str) -> Option<&str> {
 }
 
 impl<'a> Names<'a> {
-    pub(super) fn new(db: &'a Projection, language: Language) -> Result<Self> {
+    pub(super) fn new(db: &'a Projection, language: Language, at: Position) -> Result<Self> {
         Ok(Self {
             db,
             language,
+            at,
             next: db.next_ids()?.entity,
             created: BTreeMap::new(),
             introduced: HashMap::new(),
@@ -139,7 +147,7 @@ impl<'a> Names<'a> {
     pub(super) fn known_debt(&mut self, name: &str, path: &str) -> Result<Option<EntityId>> {
         match (
             &self.find(EntityKind::Debt, name)?[..],
-            &identify(self.db, EntityKind::Debt, name)?[..],
+            &identify(self.db, EntityKind::Debt, name, self.at)?[..],
         ) {
             ([id], _) | (_, [id]) => Ok(Some(*id)),
             _ => self.resolve(EntityKind::Debt, name, path),
@@ -173,7 +181,7 @@ impl<'a> Names<'a> {
 
     fn find(&self, kind: EntityKind, name: &str) -> Result<Vec<EntityId>> {
         let key = name_key(name);
-        let mut found = self.db.identify(kind, name)?;
+        let mut found = self.db.identify(kind, name, self.at)?;
         found.extend(self.introduced.get(&(kind, key.clone())).into_iter().flatten());
         found.sort_unstable();
         found.dedup();

@@ -1,34 +1,19 @@
 //! Declarations about characters.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Declarer, Support};
 use crate::library::Result;
 use crate::msg;
 use crate::story::deltas::{Deltas, Patch};
-use crate::story::{
-    Attribute, Card, Claim, EntityId, EntityKind, Entries, FactKey, Free, List, Mode, Position,
-    Status, is_common_item,
-};
-use crate::text::name_key;
+use crate::story::{Attribute, Card, Claim, EntityId, EntityKind, Free, Mode, Position, Status};
 
-/// Who has what, as the chapter's declarations go by.
-#[derive(Default)]
-pub struct Holdings {
-    /// Each character's list as last stated, whatever others have taken since.
-    own: BTreeMap<EntityId, Entries>,
-    /// Who last gained each unique item in this chapter.
-    taken: HashMap<String, EntityId>,
-    /// Things that several people are said to hold at once, and so cannot be unique.
-    shared: BTreeSet<String>,
-}
-
-struct Person<'d> {
-    id: EntityId,
+pub struct Person<'d> {
+    pub id: EntityId,
     path: String,
-    patch: &'d Patch,
-    support: Support,
-    aliases: Vec<&'d String>,
+    pub patch: &'d Patch,
+    pub support: Support,
+    pub aliases: Vec<&'d String>,
 }
 
 impl Declarer<'_> {
@@ -102,36 +87,6 @@ impl Declarer<'_> {
         Ok(Person { id, path, patch, support, aliases })
     }
 
-    fn survey_items(&mut self, people: &[Person<'_>]) {
-        let mut holders: HashMap<String, EntityId> = HashMap::new();
-        for person in people.iter().filter(|person| person.support.evidence.is_none()) {
-            for key in person
-                .patch
-                .items
-                .iter()
-                .flatten()
-                .chain(&person.patch.gain)
-                .map(|item| name_key(item))
-            {
-                if holders.insert(key.clone(), person.id).is_some_and(|other| other != person.id) {
-                    self.holdings.shared.insert(key);
-                }
-            }
-        }
-        let restated: BTreeSet<_> = people
-            .iter()
-            .filter(|p| p.patch.items.is_some() || !p.patch.gain.is_empty())
-            .map(|p| p.id)
-            .collect();
-        for fact in self.kept {
-            if let Claim::Gains { character, entry, unique: true, .. } = &fact.claim
-                && !restated.contains(character)
-            {
-                self.holdings.taken.insert(name_key(entry), *character);
-            }
-        }
-    }
-
     fn patch(&mut self, person: &Person<'_>) -> Result<()> {
         let Person { id: character, patch, ref support, .. } = *person;
         let card = self.db.card(character, self.slot.position.before())?.unwrap_or_default();
@@ -157,7 +112,6 @@ impl Declarer<'_> {
             self.add(Claim::Detail { character, field, part, value }, support)?;
         }
         self.lists(person, &card)?;
-        self.items(person, &card)?;
         for (index, bond) in patch.relationships.iter().enumerate() {
             let path = format!("{}.relationships[{index}].name", person.path);
             if let Some(other) = self.names.mentioned_person(&bond.name, &path)? {
@@ -193,89 +147,6 @@ impl Declarer<'_> {
         } else {
             (card.status == Status::Dead).then_some(Status::Active)
         }
-    }
-
-    fn lists(&mut self, person: &Person<'_>, card: &Card) -> Result<()> {
-        let Person { id: character, patch, ref support, .. } = *person;
-        let gains = (person.aliases.iter().map(|alias| (List::Aliases, *alias)))
-            .chain(patch.abilities.iter().map(|ability| (List::Abilities, ability)))
-            .chain(patch.mistaken.iter().map(|belief| (List::Mistaken, belief)));
-        for (list, entry) in gains {
-            let claim = Claim::Gains { character, list, entry: entry.clone(), unique: false };
-            self.add_if(!card.has(list, entry), claim, support)?;
-        }
-        for entry in &patch.lose {
-            let lists = [List::Aliases, List::Abilities, List::Mistaken];
-            for list in lists {
-                self.add_if(
-                    card.has(list, entry),
-                    Claim::Loses { character, list, entry: entry.clone() },
-                    support,
-                )?;
-            }
-            let holds =
-                self.holdings.own.get(&character).is_some_and(|items| items.contains(entry));
-            if !holds && !lists.iter().chain(&[List::Items]).any(|&list| card.has(list, entry)) {
-                self.notices.push(msg!(
-                    "nothing-to-lose",
-                    name = self.names.name(character)?,
-                    entry = entry
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    /// Stores the whole list as its gains and losses.
-    fn items(&mut self, person: &Person<'_>, card: &Card) -> Result<()> {
-        let (character, list) = (person.id, List::Items);
-        let Patch { items, gain, lose, .. } = person.patch;
-        let earlier = self
-            .holdings
-            .own
-            .get(&character)
-            .cloned()
-            .unwrap_or_else(|| card.list(list).iter().collect());
-        if items.is_none() && gain.is_empty() && !lose.iter().any(|entry| earlier.contains(entry)) {
-            return Ok(());
-        }
-        let (lost, gained): (Entries, Entries) =
-            (lose.iter().collect(), items.iter().flatten().chain(gain).collect());
-        let now = items.as_deref().unwrap_or(earlier.as_slice()).iter().chain(gain);
-        let now: Entries = now.filter(|item| !lost.contains(item)).collect();
-        self.declarations.keys.insert(FactKey::Items(character));
-        self.holdings.own.insert(character, now.clone());
-        for entry in earlier.as_slice().iter().filter(|item| !now.contains(item)) {
-            self.add(Claim::Loses { character, list, entry: entry.clone() }, &person.support)?;
-        }
-        for entry in now.as_slice() {
-            let key = name_key(entry);
-            let taken_away = self.holdings.taken.get(&key).is_some_and(|taker| *taker != character);
-            if earlier.contains(entry) && !(taken_away && gained.contains(entry)) {
-                continue;
-            }
-            let unique = !self.holdings.shared.contains(&key) && !is_common_item(entry);
-            if unique {
-                self.notice_hand_over(character, entry)?;
-                self.holdings.taken.insert(key, character);
-            }
-            self.add(
-                Claim::Gains { character, list, entry: entry.clone(), unique },
-                &person.support,
-            )?;
-        }
-        Ok(())
-    }
-
-    fn notice_hand_over(&mut self, to: EntityId, item: &str) -> Result<()> {
-        let before = self.slot.position.before();
-        for from in self.db.last_taker(item, before)?.into_iter().filter(|from| *from != to) {
-            if self.db.card(from, before)?.is_some_and(|card| card.has(List::Items, item)) {
-                let (from, to) = (self.names.name(from)?, self.names.name(to)?);
-                self.notices.push(msg!("item-handed-over", item = item, from = from, to = to));
-            }
-        }
-        Ok(())
     }
 }
 

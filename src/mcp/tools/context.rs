@@ -212,7 +212,7 @@ fn sections(voice: Voice<'_>, brief: &Briefing) -> Vec<Section> {
                 "ending",
                 msg!("brief-ending"),
                 18,
-                format!("webnovel_outline action=read scope=text chapter={as_of}"),
+                format!("webnovel_outline action=read scope=text committed=true chapter={as_of}"),
                 Vec::new(),
             )
         },

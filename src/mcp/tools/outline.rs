@@ -38,6 +38,8 @@ pub struct Outline {
     /// YYYY-MM-DD
     date: Option<String>,
     append: Option<bool>,
+    /// Read the committed text even if there is a draft
+    committed: Option<bool>,
     base_revision: Option<u32>,
 }
 
@@ -171,7 +173,12 @@ impl Outline {
             Refusal::arguments(vec![msg!("arg-missing-choice", path = "scope", choices = choices)])
         };
         let scope = self.scope.take().ok_or_else(missing)?;
-        read(call, &self.target(scope)?)
+        match self.target(scope)? {
+            Target::Text(chapter) if self.committed.take() == Some(true) => {
+                read(call, &Target::Committed(chapter))
+            }
+            target => read(call, &target),
+        }
     }
 }
 
@@ -180,7 +187,7 @@ pub fn read(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
     let document = call.book(|book| book.read_as_of(target, as_of.as_ref()))?;
     // Prose is what the reader sees anyway, and must come back whole to be revised.
     let text = match target {
-        Target::Text(_) => document.text.clone(),
+        Target::Text(_) | Target::Committed(_) => document.text.clone(),
         _ => call.voice().cover(&document.text).into_owned(),
     };
     if text != document.text {

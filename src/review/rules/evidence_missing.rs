@@ -11,13 +11,13 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     english: "
 evidence-absent = This evidence is not in the chapter.
-    .hint = Copy one unbroken passage word for word, or leave evidence out.
+    .hint = Copy one unbroken passage word for word, or leave evidence out. If the fact no longer holds, retract it.
 evidence-misquoted = This evidence is not in the chapter.
     .hint = The closest passage is “{ $closest }”. Copy it word for word if it is the one you mean.
 ",
     chinese: "
 evidence-absent = 这段 evidence 不在本章正文里。
-    .hint = 请逐字摘抄一段连续的原文，或者不填 evidence。
+    .hint = 请逐字摘抄一段连续的原文，或者不填 evidence。如果这条事实已不成立，请用 retract 撤回。
 evidence-misquoted = 这段 evidence 不在本章正文里。
     .hint = 最接近的原文是“{ $closest }”。如果指的是它，请逐字摘抄。
 ",

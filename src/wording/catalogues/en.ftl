@@ -209,9 +209,9 @@ summary-too-long = the summary has { $lines } lines, and the limit is { $limit }
 part-unfinished = Part { $number } runs to chapter { $end }, which is not written yet.
 range-overlaps = The range overlaps { $other } ({ $range }).
 stale-revision = the text is at revision { $revision }, not { $base }.
-    .hint = Read it again, merge your changes, and pass baseRevision={ $revision }.
+    .hint = Read it again (prose with committed: true), merge your changes, and pass baseRevision={ $revision }.
 edited-by-hand = the author edited this text by hand.
-    .hint = Read it, keep their changes, and pass baseRevision={ $revision }.
+    .hint = Read it (prose with committed: true), keep their changes, and pass baseRevision={ $revision }.
 
 ## Chapters
 
@@ -267,7 +267,7 @@ text-mostly-different = { $chapter } is committed with a mostly different text.
 too-many-facts = the commit declares more than the limit of { $limit } facts.
     .hint = Commit the chapter with some of them, then again with the rest.
 kept-as-draft = The text is kept as a draft; useDraft: true commits it without sending it again.
-draft-left = The refused rewrite of this chapter was not used; pass useDraft: true to commit it.
+draft-left = This chapter has a draft, refused or edited by hand, that was not used; pass useDraft: true to commit it.
 draft-superseded = This text took the place of the chapter's draft, which stays in the book's chain.
 receipt-stale = The outline or the canon changed after the brief was read; webnovel_context has the current one.
 no-facts = No facts were declared, so nothing of this chapter reaches the ledgers. Commit it again with deltas to add them.
@@ -450,6 +450,7 @@ doctor-not-ok = { $book } has problems; { $records ->
        *[other] { $records } records
     } verified.
 file-adopted = { $file } was edited by hand, and is now revision { $revision }.
+file-outdated = { $file } held an earlier revision, and was brought up to date.
 file-restored = { $file } was missing or empty, and was written again.
 file-set-aside = { $file } held something else, which was moved to { $kept }.
 file-not-written = The text is saved in the chain, but { $file } could not be written: { $cause }.

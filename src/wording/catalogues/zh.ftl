@@ -170,9 +170,9 @@ summary-too-long = 总结有 { $lines } 行，上限是 { $limit } 行。
 part-unfinished = 第{ $number }部要到第{ $end }章才结束，现在还没写到。
 range-overlaps = 这个范围与{ $other }（{ $range }）重叠。
 stale-revision = 这份文字现在是第 { $revision } 版，不是第 { $base } 版。
-    .hint = 请重新读取、合并改动，再传入 baseRevision={ $revision }。
+    .hint = 请重新读取（正文要加 committed: true）、合并改动，再传入 baseRevision={ $revision }。
 edited-by-hand = 作者手动改过这份文字。
-    .hint = 请先读取并保留作者的改动，再传入 baseRevision={ $revision }。
+    .hint = 请先读取（正文要加 committed: true）并保留作者的改动，再传入 baseRevision={ $revision }。
 
 ## Chapters
 
@@ -213,7 +213,7 @@ text-mostly-different = { $chapter }已有正文，而且和这次的大不相�
 too-many-facts = 这次提交超过了 { $limit } 条事实的上限。
     .hint = 请先提交一部分，再对同一章提交其余的。
 kept-as-draft = 正文已存为草稿；传入 useDraft: true 即可提交，不必重发。
-draft-left = 没有使用本章被拒的改写稿；要提交它，请传入 useDraft: true。
+draft-left = 本章有一份被拒或手动改过的草稿，这次没有使用；要提交它，请传入 useDraft: true。
 draft-superseded = 这份正文取代了本章的草稿，草稿仍留在本书的提交链里。
 receipt-stale = 读取简报之后，章纲或设定有过改动；可用 webnovel_context 取得最新的简报。
 no-facts = 没有声明任何事实，本章不会进入各项台账。可以带上 deltas 再提交一次来补充。
@@ -378,6 +378,7 @@ only-checked = confirm 为 false，因此只做了检查。
 doctor-ok = { $book } 状态正常：已校验 { $records } 条记录，缓存与重放结果一致。
 doctor-not-ok = { $book } 存在问题；已校验 { $records } 条记录。
 file-adopted = { $file } 被手动改过，已收为第 { $revision } 版。
+file-outdated = { $file } 里是较早的版本，已更新为当前内容。
 file-restored = { $file } 丢失或为空，已重新写出。
 file-set-aside = { $file } 原有别的内容，已移到 { $kept }。
 file-not-written = 文字已存入提交链，但 { $file } 写不出来：{ $cause }。
