@@ -15,6 +15,7 @@ pub mod library;
 pub mod mcp;
 pub mod projection;
 pub mod prose;
+mod remote;
 pub mod review;
 pub mod server;
 pub mod settings;

@@ -4,15 +4,17 @@ use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
 use config::{Config, Environment, File, FileFormat};
 use tracing::level_filters::LevelFilter;
+use ureq::http::Uri;
 
 use crate::story::{TenantId, vocabulary};
 use crate::text::decode;
 
 const DEFAULT_FILE: &str = "webnovel.toml";
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 13] = [
     "root",
     "bind",
     "port",
@@ -23,6 +25,9 @@ const KEYS: [&str; 10] = [
     "status_footer",
     "brief_chars",
     "structure",
+    "search_url",
+    "search_token",
+    "search_timeout_ms",
 ];
 
 /// The flags that both programs take.
@@ -74,6 +79,16 @@ pub struct Settings {
     pub allowed_origins: Vec<String>,
     pub log: LevelFilter,
     pub presentation: Presentation,
+    pub search: Option<SearchServer>,
+}
+
+/// The web-search MCP server that the plagiarism check asks.
+#[derive(Clone)]
+pub struct SearchServer {
+    pub url: String,
+    pub token: Option<String>,
+    /// For the whole check.
+    pub timeout: Duration,
 }
 
 /// The settings that shape replies.
@@ -127,8 +142,23 @@ impl Settings {
         };
         let token =
             |text: &str| text.chars().all(|c| c.is_ascii_graphic()).then(|| text.to_owned());
+        let url = |text: &str| {
+            let is_web = |uri: Uri| matches!(uri.scheme_str(), Some("http" | "https"));
+            parsed(text).is_some_and(is_web).then(|| text.to_owned())
+        };
+        let milliseconds = |text: &str| parsed(text).filter(|ms| (1..=600_000).contains(ms));
+        let timeout =
+            value(config, "search_timeout_ms", "a number from 1 to 600000", milliseconds)?;
+        let search_token = value(config, "search_token", "ASCII characters and no spaces", token)?;
+        let search =
+            value(config, "search_url", "an http or https URL", url)?.map(|url| SearchServer {
+                url,
+                token: search_token,
+                timeout: Duration::from_millis(timeout.unwrap_or(30_000)),
+            });
         Ok(Self {
             file,
+            search,
             root: value(config, "root", "a folder", parsed)?.unwrap_or_else(|| "./books".into()),
             bind: value(config, "bind", "an IP address, such as 0.0.0.0", address)?
                 .unwrap_or(Ipv4Addr::LOCALHOST.into()),

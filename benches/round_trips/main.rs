@@ -123,7 +123,11 @@ async fn measure(chapters: usize) -> Result<()> {
                 append_and_sync(&mut floor, chapter.to_string().as_bytes())?,
             ),
             ("context", server.call("context", json!({})).await?),
-            ("review", server.call("review", review).await?),
+            (
+                "review, text alone",
+                server.call("review", json!({ "text": chapter["text"] })).await?,
+            ),
+            ("review with deltas", server.call("review", review).await?),
             ("commit", server.call("commit", chapter).await?),
             ("status", server.call("status", json!({})).await?),
         ]);
@@ -143,6 +147,40 @@ async fn measure(chapters: usize) -> Result<()> {
     println!("peak memory: {}", server.memory("VmHWM:"));
     fs::remove_dir_all(root.path().join("default/serial/.webnovel/cache"))?;
     println!("full replay: {:.2} s", server.call("status", json!({})).await?.as_secs_f64());
+    Ok(())
+}
+
+/// The review of ever longer texts, as prose and in the shapes that could make it quadratic.
+async fn measure_lengths() -> Result<()> {
+    let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let server = Server::start(root.path())?;
+    server.call("init", json!({ "title": "渡河" })).await?;
+    server.call("commit", json!({ "chapter": 0, "deltas": serial::canon() })).await?;
+    server.call("commit", serial::chapter(1)).await?;
+    let lengths = [3000, 30_000, 190_000];
+    let shapes: [(&str, &dyn Fn(String) -> String); 4] = [
+        ("prose", &|text| text),
+        ("one paragraph", &|text| text.replace('\n', "")),
+        ("no punctuation", &|text| text.replace(|c: char| !c.is_alphanumeric(), "")),
+        ("unclosed quotes", &|text| text.replace('”', "“")),
+    ];
+    println!(
+        "\nreview, ms per 3,000 characters{}",
+        lengths.map(|length| format!("{length:>9}")).concat()
+    );
+    for (shape, reshape) in shapes {
+        print!("{shape:<31}");
+        for length in lengths {
+            let text = reshape(serial::prose(2, length));
+            let mut times = Vec::new();
+            for _ in 0..11 {
+                times.push(server.call("review", json!({ "text": text })).await?);
+            }
+            times.sort();
+            print!("{:>9.2}", times[5].as_secs_f64() * 3e6 / text.chars().count() as f64);
+        }
+        println!();
+    }
     Ok(())
 }
 
@@ -173,5 +211,6 @@ async fn main() -> Result<()> {
     for chapters in if sizes.is_empty() { vec![100, 1000] } else { sizes } {
         measure(chapters).await?;
     }
+    measure_lengths().await?;
     measure_start().await
 }

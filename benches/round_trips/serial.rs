@@ -5,19 +5,20 @@ use serde_json::{Value, json};
 const CAST: usize = 500;
 const SURNAMES: &str = "赵钱孙李周吴郑王冯陈褚卫蒋沈韩杨朱秦尤许何吕施张孔";
 const GIVEN_NAMES: &str = "安柏川岱衡珏岚铭楠沛杉棠蔚曦砚瑶瑜昭舟梓";
-const CLAUSES: [&str; 12] = [
-    "山风从垭口灌下来",
-    "石阶上的霜还没有化",
-    "远处有人在敲更",
-    "渡口的灯一盏盏灭了",
-    "马在槽边打了个响鼻",
-    "账本摊在桌上没人去翻",
-    "檐下的冰凌滴着水",
-    "茶已经凉透了",
-    "城门比往日关得早",
-    "河面上浮着一层薄雾",
-    "他想起去年也是这样的天气",
-    "谁也没有先开口",
+/// A clause takes one word from each row, so that few are alike.
+const CLAUSE: [&str; 4] = [
+    "山风 河雾 更鼓声 渡口的灯 檐下的冰凌 远处的狗叫 半截蜡烛 湿透的缆绳 一只乌鸦 守夜的老兵 账房先生 卖炭的少女",
+    "慢慢 忽然 又 一直 已经 悄悄 终于 还在 偏偏 照旧",
+    "绕过 压住 惊动 落进 贴着 穿过 挡住 碰翻 盖住 擦过 撞上 漫过",
+    "石阶 城门 马槽 账本 芦苇荡 旧船 粮仓 井台 窗纸 桅杆 柴堆 界碑 药炉 戏楼",
+];
+const ACTIONS: [&str; 6] = [
+    "右手握紧了长剑",
+    "快步走出门去",
+    "看见了河上的船",
+    "把茶碗推到一边",
+    "揉了揉漆黑的眼睛",
+    "只是炼气修士",
 ];
 
 /// The same sequence on every run.
@@ -29,6 +30,12 @@ impl Dice {
             self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) % sides
     }
+
+    fn clause(&mut self) -> String {
+        let words =
+            CLAUSE.iter().filter_map(|row| row.split(' ').nth(self.roll(row.split(' ').count())));
+        words.collect()
+    }
 }
 
 pub fn name(index: usize) -> String {
@@ -39,7 +46,7 @@ pub fn name(index: usize) -> String {
 pub fn canon() -> Value {
     let person = |index| {
         let status = if index >= CAST - 50 { "dead" } else { "active" };
-        let patch = json!({ "aliases": [format!("门客{index}号")], "realm": "炼气", "status": status, "goal": "活下去" });
+        let patch = json!({ "aliases": [format!("门客{index}号")], "realm": "炼气", "status": status, "gender": "male", "traits": { "eyes": "黑色" }, "goal": "活下去" });
         json!({ "name": name(index), "patch": patch })
     };
     json!({
@@ -62,17 +69,25 @@ pub fn outline(number: usize) -> String {
     )
 }
 
+/// About `length` characters of narration and speech, with something for every rule to read.
+pub fn prose(number: usize, length: usize) -> String {
+    let (cast, mut dice) = (on_stage(number), Dice(number));
+    let (mut text, mut written) = (String::new(), 0);
+    while written < length {
+        let [first, second, third] = [(); 3].map(|()| dice.clause());
+        let (speaker, action) = (&cast[dice.roll(cast.len())], ACTIONS[dice.roll(ACTIONS.len())]);
+        let paragraph = format!("{first}，{second}。{speaker}低声说：“{third}。”他{action}。\n\n");
+        written += paragraph.chars().count();
+        text += &paragraph;
+    }
+    text
+}
+
 /// The arguments that commit chapter `number`. One debt in ten is never paid.
 pub fn chapter(number: usize) -> Value {
-    let (cast, mut dice) = (on_stage(number), Dice(number));
+    let cast = on_stage(number);
     let evidence = format!("{}把第{number}枚铜符收进怀里", cast[0]);
-    let mut text = String::new();
-    while text.chars().count() < 3000 {
-        let [first, second, third] = [(); 3].map(|()| CLAUSES[dice.roll(CLAUSES.len())]);
-        text +=
-            &format!("{first}，{second}。{}低声说：“{third}。”\n\n", cast[dice.roll(cast.len())]);
-    }
-    text += &format!("{evidence}。");
+    let text = format!("{}{evidence}。", prose(number, 3000));
     let debt = |number: usize| format!("第{number}桩悬案");
     let paid = number.checked_sub(20).filter(|planted| planted % 10 != 0).map(debt);
     let hinted = number
@@ -93,7 +108,7 @@ pub fn chapter(number: usize) -> Value {
             "characters": [
                 { "name": cast[0], "patch": lead, "evidence": evidence },
                 { "name": cast[1], "patch": { "location": "渡口" } },
-                { "name": cast[2], "patch": { "condition": "轻伤" } },
+                { "name": cast[2], "patch": { "condition": "左手骨折" } },
             ],
             "timeline": [{ "day": number, "event": "渡河" }],
             "foreshadowing": {

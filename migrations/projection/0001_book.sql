@@ -67,6 +67,13 @@ CREATE TABLE past_texts (
     PRIMARY KEY (key, digest)
 ) STRICT, WITHOUT ROWID;
 
+-- Hashes of a few clauses of each chapter, which lead from a reused passage to its source.
+CREATE TABLE landmarks (
+    hash    INTEGER NOT NULL,
+    chapter INTEGER NOT NULL,
+    PRIMARY KEY (hash, chapter)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE divisions (
     tier   TEXT NOT NULL,
     number INTEGER NOT NULL,

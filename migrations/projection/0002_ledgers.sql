@@ -9,6 +9,7 @@ CREATE TABLE entities (
     key  TEXT NOT NULL
 ) STRICT;
 CREATE INDEX entities_by_name ON entities (kind, key, name);
+CREATE INDEX entities_by_kind ON entities (kind);
 
 CREATE TABLE facts (
     id      INTEGER PRIMARY KEY,
@@ -39,12 +40,18 @@ CREATE TABLE characters (
     -- The gain of a unique item, which ends everybody else's hold on it.
     takes    INTEGER NOT NULL,
     -- A status other than active.
-    absent   INTEGER NOT NULL
+    absent   INTEGER NOT NULL,
+    is_major INTEGER NOT NULL,
+    -- For a gain that prose is searched for: an alias, an excluded phrase or a unique item.
+    list     TEXT,
+    entry    TEXT
 ) STRICT;
 CREATE INDEX characters_current ON characters (subject, until, position);
 CREATE INDEX characters_by_slot ON characters (slot, subject, position);
 CREATE INDEX characters_taking ON characters (slot, position) WHERE takes;
 CREATE INDEX characters_appearing ON characters (position, until, subject) WHERE slot = 'appears';
+CREATE INDEX characters_major ON characters (until, position, subject) WHERE is_major;
+CREATE INDEX characters_named ON characters (list, until, position, entry, subject) WHERE list IS NOT NULL;
 CREATE INDEX characters_absent ON characters (position, until, subject) WHERE absent;
 
 CREATE TABLE foreshadowing (
@@ -54,9 +61,16 @@ CREATE TABLE foreshadowing (
     until    INTEGER NOT NULL DEFAULT 0,
     debt     INTEGER NOT NULL,
     event    TEXT NOT NULL CHECK (event IN ('planted', 'hinted', 'closed')),
-    due      INTEGER
+    due      INTEGER,
+    is_suspense INTEGER NOT NULL,
+    layer    TEXT,
+    aware    INTEGER,
+    is_paid  INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX foreshadowing_by_debt ON foreshadowing (debt, position);
+CREATE INDEX foreshadowing_questions ON foreshadowing (until, position, debt) WHERE is_suspense;
+CREATE INDEX foreshadowing_by_layer ON foreshadowing (layer, position) WHERE layer IS NOT NULL;
+CREATE INDEX foreshadowing_paid ON foreshadowing (position) WHERE is_paid;
 CREATE INDEX foreshadowing_open ON foreshadowing (until, position, debt, due) WHERE event = 'planted';
 
 CREATE TABLE pacing (
@@ -71,7 +85,8 @@ CREATE TABLE secrets (
     fact     INTEGER PRIMARY KEY,
     position INTEGER NOT NULL,
     secret   INTEGER NOT NULL,
-    hidden   INTEGER NOT NULL
+    hidden   INTEGER NOT NULL,
+    tells    TEXT NOT NULL
 ) STRICT;
 CREATE INDEX secrets_by_secret ON secrets (secret, position);
 CREATE INDEX secrets_hidden ON secrets (secret) WHERE hidden;
@@ -98,7 +113,8 @@ CREATE INDEX timeline_by_position ON timeline (position);
 CREATE TABLE terms (
     fact     INTEGER PRIMARY KEY,
     position INTEGER NOT NULL,
-    term     INTEGER NOT NULL
+    term     INTEGER NOT NULL,
+    is_place INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX terms_by_term ON terms (term, position);
 
@@ -106,7 +122,8 @@ CREATE TABLE world (
     fact     INTEGER PRIMARY KEY,
     position INTEGER NOT NULL,
     list     TEXT NOT NULL,
-    entry    TEXT NOT NULL
+    entry    TEXT NOT NULL,
+    name     TEXT NOT NULL
 ) STRICT;
 CREATE INDEX world_by_entry ON world (list, entry, position);
 

@@ -20,7 +20,8 @@ impl Tools {
     fn open(context: &Context) -> Result<Self> {
         let (library, caller) = context.session()?;
         Ok(Self {
-            toolbox: Toolbox::new(Arc::new(library), context.settings.presentation.clone()),
+            toolbox: Toolbox::new(Arc::new(library), context.settings.presentation.clone())
+                .searching(context.settings.search.clone()),
             caller,
             json: context.json,
         })

@@ -133,7 +133,7 @@ impl Reading<'_, '_> {
     fn on_stage(&self, pov: Option<EntityId>, outline: Option<&str>) -> Result<Vec<EntityId>> {
         let db = self.book.db;
         let named = match outline {
-            Some(outline) => mentions(outline, &db.names_in_use(self.at)?),
+            Some(outline) => mentions(outline, &db.names_in_use(self.at, &|_| true)?),
             None => Vec::new(),
         };
         let candidates = (pov.into_iter())

@@ -28,7 +28,7 @@ impl Book<'_> {
             parts.iter().copied().flatten().cloned().collect::<Vec<_>>()
         };
         Ok(match claim {
-            Claim::Appears { character } => msg!("fact-appears", name = name(character)?),
+            Claim::Appears { character, .. } => msg!("fact-appears", name = name(character)?),
             Claim::Protagonist { character } => msg!("fact-protagonist", name = name(character)?),
             Claim::Status { character, status } => {
                 msg!("fact-status", name = name(character)?, status = *status)

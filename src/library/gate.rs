@@ -2,40 +2,41 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::declare::{Declarer, Names, merge};
+use super::declare::{Declarer, add_appearances, merge};
 use super::{Book, Code, Finding, LONGEST_TEXT, Refusal, Result};
 use crate::msg;
 use crate::projection::Chapter;
-use crate::prose::{Document, Length, Locator};
-use crate::review::{Submission, review};
+use crate::prose::{Length, Locator};
+use crate::review::{Submission, on_stage, read, review};
 use crate::story::deltas::Deltas;
 use crate::story::{
-    Canon, ChapterName, ChapterRange, Claim, DocumentKey, EntityId, EntityKind, Fact, FactId, List,
-    Origin, Position, Slot,
+    ChapterHead, Claim, DocumentKey, EntityId, EntityKind, Fact, FactId, Hook, Position, Slot,
+    Strand,
 };
 use crate::text::normalize;
-
-/// How many chapters one review of a range reads, so that no call holds a book for long.
-const CHAPTERS_PER_REVIEW: usize = 200;
 
 /// A chapter's text and facts as a writer offers them.
 #[derive(Clone, Debug, Default)]
 pub struct Proposal {
     pub text: Option<String>,
     pub pov: Option<String>,
+    pub strands: Vec<Strand>,
+    pub hook: Option<Hook>,
     pub deltas: Deltas,
     pub retract: Vec<FactId>,
     pub replace_facts: bool,
 }
 
-pub struct Reviewed {
-    pub chapters: Vec<ChapterName>,
-    pub is_draft: bool,
-    pub words: u64,
-    pub bare_words: u64,
-    pub findings: Vec<Finding>,
-    /// Where to go on, if a range held more chapters than one call reviews.
-    pub resume_at: Option<u32>,
+impl Proposal {
+    /// What it leaves out is kept.
+    fn revise(&self, old: ChapterHead) -> ChapterHead {
+        let old_strength = old.hook.as_ref().and_then(|hook| hook.strength);
+        let hook =
+            self.hook.clone().map(|hook| Hook { strength: hook.strength.or(old_strength), ..hook });
+        let strands =
+            if self.strands.is_empty() { old.strands } else { Strand::distinct(&self.strands) };
+        ChapterHead { strands, hook: hook.or(old.hook), ..old }
+    }
 }
 
 /// A chapter as it would be after a commit.
@@ -46,7 +47,8 @@ pub(super) struct Examined {
     pub orphaned: Vec<Fact>,
     /// Stored facts that stand although this commit says nothing of them.
     pub carried: BTreeSet<FactId>,
-    pub pov: Option<EntityId>,
+    pub head: ChapterHead,
+    pub length: Length,
     pub newcomers: BTreeMap<EntityId, (EntityKind, String)>,
     /// Debts that the facts name and that nobody has planted.
     pub unplanted: BTreeSet<EntityId>,
@@ -65,65 +67,6 @@ pub(super) fn accept_text(text: &str) -> Result<String> {
 }
 
 impl Book<'_> {
-    /// Checks a chapter as `commit` would. Without a text: its draft, else what is committed.
-    pub fn review(&mut self, name: Option<&ChapterName>, proposal: &Proposal) -> Result<Reviewed> {
-        let given = proposal.text.as_deref().map(accept_text).transpose()?;
-        let name = name.cloned().map_or_else(|| self.next_chapter(), Ok)?;
-        let place = self.place(&name)?;
-        let (current, draft) = self.texts(&place)?;
-        let draft = draft.filter(|draft| {
-            given.is_none() && (current.is_none() || draft.info.origin == Origin::Written)
-        });
-        let current = current.map(|document| document.text);
-        let is_draft = draft.is_some();
-        let text = given.or(draft.map(|draft| draft.text)).or(current.clone());
-        let text = self.text_for(&place.chapter.slot, text)?;
-        self.look_at(&place.chapter.slot)?;
-        let examined =
-            self.examine(&place.chapter, &text, current.as_ref() != Some(&text), proposal)?;
-        let length = Length::of(&text, self.meta.language);
-        Ok(Reviewed {
-            chapters: vec![name],
-            is_draft,
-            words: length.words.into(),
-            bare_words: length.bare.into(),
-            findings: self.unwaived(&place.chapter.slot, examined.findings)?,
-            resume_at: None,
-        })
-    }
-
-    /// Checks committed chapters against the story as it now stands.
-    pub fn review_range(&mut self, ranges: &[ChapterRange]) -> Result<Reviewed> {
-        let last = self.db.last_number(Position::END)?;
-        let mut numbers =
-            (1..=last).filter(|&number| ranges.iter().any(|range| range.contains(number)));
-        let mut all = Reviewed {
-            chapters: Vec::new(),
-            is_draft: false,
-            words: 0,
-            bare_words: 0,
-            findings: Vec::new(),
-            resume_at: None,
-        };
-        for number in numbers.by_ref().take(CHAPTERS_PER_REVIEW) {
-            let Some(chapter) = self.db.chapter(&ChapterName::Number(number))? else { continue };
-            let Some(document) = self.document(&DocumentKey::Text(chapter.slot.id))? else {
-                continue;
-            };
-            let examined = self.examine(&chapter, &document.text, false, &Proposal::default())?;
-            let length = Length::of(&document.text, self.meta.language);
-            all.words += u64::from(length.words);
-            all.bare_words += u64::from(length.bare);
-            all.findings.extend(self.unwaived(&chapter.slot, examined.findings)?);
-            all.chapters.push(chapter.slot.name);
-        }
-        all.resume_at = numbers.next();
-        if all.chapters.is_empty() && all.resume_at.is_none() {
-            return Err(Code::NotFound.because(msg!("range-empty", last = last)));
-        }
-        Ok(all)
-    }
-
     /// Chapter 0 has no text, and every other chapter needs one.
     pub(super) fn text_for(&self, slot: &Slot, text: Option<String>) -> Result<String> {
         match (slot.is_canon(), text.filter(|text| !text.is_empty())) {
@@ -154,52 +97,73 @@ impl Book<'_> {
         text_is_new: bool,
         proposal: &Proposal,
     ) -> Result<Examined> {
-        let (db, slot) = (self.db, &chapter.slot);
+        let (db, slot, language) = (self.db, &chapter.slot, self.meta.language);
+        let is_placed = !slot.is_canon() && db.chapter(&slot.name)?.is_some();
+        let outline = if is_placed { self.document(&DocumentKey::Outline(slot.id))? } else { None };
+        let outline = outline.map(|document| document.text);
         let stored = db.facts_of(slot.id)?;
         self.check_retractions(slot, &proposal.retract)?;
         let locator = Locator::new(text);
         let kept = stored
             .iter()
-            .filter(|fact| !proposal.replace_facts && !proposal.retract.contains(&fact.id));
+            .filter(|fact| !proposal.replace_facts && !proposal.retract.contains(&fact.id))
+            .filter(|fact| !matches!(fact.claim, Claim::Appears { in_prose: true, .. }));
         let kept = kept.cloned().collect();
         let (kept, mut orphaned) =
             if text_is_new { self.follow_evidence(kept, &locator)? } else { (kept, Vec::new()) };
 
-        let mut declarer = Declarer::new(db, self.meta.language, slot, &locator, &kept)?;
+        let mut declarer = Declarer::new(db, language, slot, &locator, &kept)?;
         let (declarations, pov) = declarer.declare(&proposal.deltas, proposal.pov.as_deref())?;
         let Declarer { names, notices, .. } = declarer;
         notices.into_iter().for_each(|notice| self.notify(notice));
         let carried =
             kept.iter().filter(|fact| !declarations.replaces(fact)).map(|fact| fact.id).collect();
-        let facts = merge(&stored, &kept, declarations, &mut db.next_ids()?.fact);
+        let mut next_id = db.next_ids()?.fact;
+        let mut facts = merge(&stored, &kept, declarations, &mut next_id);
         let standing: BTreeSet<FactId> = facts.iter().map(|fact| fact.id).collect();
         orphaned.retain(|fact| !standing.contains(&fact.id));
 
-        let document =
-            Document::parse(text, self.meta.language, &self.cast_names(slot, &facts, &names)?);
-        let (before, unplanted) = self.state_before(slot, &facts, &document)?;
-        let speakers = document.lines.iter().map(|line| line.speaker);
-        let named: BTreeSet<EntityId> = facts
-            .iter()
-            .flat_map(|fact| fact.claim.entities())
-            .chain(speakers)
-            .chain(before.debts.keys().copied())
-            .collect();
-        let submission = Submission {
+        let head =
+            ChapterHead { pov: pov.or(chapter.head.pov), ..proposal.revise(chapter.head.clone()) };
+        let name_each = |ids: BTreeSet<EntityId>| -> Result<BTreeMap<EntityId, String>> {
+            ids.into_iter().map(|id| Ok((id, names.name(id)?))).collect()
+        };
+        let mut named = name_each(facts.iter().flat_map(|fact| fact.claim.entities()).collect())?;
+        let mut roster = self.roster(slot, &[text, outline.as_deref().unwrap_or_default()])?;
+        roster.add(&facts, &named);
+        let scan = roster.scan(text, language);
+        let (background, debts) = self.background(slot, text, outline)?;
+        let mut people = roster.concerned(&scan);
+        people.extend(background.unseen.iter().chain(&head.pov));
+        let (before, unplanted) =
+            self.state_before(slot, &facts, &scan, (people.clone(), debts))?;
+        let document = read(scan, &before, &facts, head.pov);
+        add_appearances(&mut facts, &on_stage(&document, &before), true, &stored, &mut next_id);
+        people.extend(before.debts.keys().chain(before.secrets.keys()));
+        named.extend(name_each(people)?);
+
+        let length = Length::of(text, language);
+        let findings = review(&Submission {
             chapter: &slot.name,
+            number: self.number_of(slot)?,
+            head: &head,
+            length,
             document: &document,
             locator: &locator,
             facts: &facts,
             before: &before,
-            names: &named.into_iter().map(|id| Ok((id, names.name(id)?))).collect::<Result<_>>()?,
-        };
-        let findings = review(&submission, &self.meta.options);
+            names: &named,
+            roster: &roster,
+            background: &background,
+            options: &self.meta.options,
+        });
         Ok(Examined {
             stored,
             facts,
             orphaned,
             carried,
-            pov,
+            head,
+            length,
             newcomers: names.created,
             unplanted,
             findings,
@@ -225,63 +189,5 @@ impl Book<'_> {
             }
         }
         if problems.is_empty() { Ok(()) } else { Err(Refusal::arguments(problems)) }
-    }
-
-    /// The names that the prose may call people by.
-    fn cast_names(
-        &self,
-        slot: &Slot,
-        facts: &[Fact],
-        names: &Names<'_>,
-    ) -> Result<Vec<(String, EntityId)>> {
-        let mut cast = self.db.names_in_use(slot.position.before())?;
-        let newcomers =
-            names.created.iter().filter(|(_, (kind, _))| *kind == EntityKind::Character);
-        cast.extend(newcomers.map(|(id, (_, name))| (name.clone(), *id)));
-        cast.extend(facts.iter().filter_map(|fact| match &fact.claim {
-            Claim::Gains { character, list: List::Aliases, entry, .. } => {
-                Some((entry.clone(), *character))
-            }
-            _ => None,
-        }));
-        Ok(cast)
-    }
-
-    /// Loads what the rules need and no more, so that a check costs the same in any chapter.
-    fn state_before(
-        &self,
-        slot: &Slot,
-        facts: &[Fact],
-        document: &Document<'_, EntityId>,
-    ) -> Result<(Canon, BTreeSet<EntityId>)> {
-        let at = slot.position.before();
-        let named = |pick: fn(&Claim) -> Option<EntityId>| -> BTreeSet<EntityId> {
-            facts.iter().filter_map(|fact| pick(&fact.claim)).collect()
-        };
-        let mut history = self.db.power_system_facts(at)?;
-        for secret in named(Claim::secret) {
-            history.extend(self.db.secret_facts(Some(secret), at)?);
-        }
-        let mut unplanted = named(Claim::debt);
-        for &debt in &unplanted {
-            history.extend(self.db.debt_facts(Some(debt), at)?);
-        }
-        for claim in history.iter().map(|placed| &placed.fact).chain(facts).map(|fact| &fact.claim)
-        {
-            if let Claim::Planted { debt, .. } = claim {
-                unplanted.remove(debt);
-            }
-        }
-        // The gate will suggest what may have been meant.
-        if !unplanted.is_empty() {
-            history.extend(self.db.debt_facts(None, at)?);
-        }
-        let mut before = Canon::fold(history);
-        let mut people = named(Claim::character);
-        people.extend(document.lines.iter().map(|line| line.speaker));
-        for person in people {
-            before.cards.extend(self.db.card(person, at)?.map(|card| (person, card)));
-        }
-        Ok((before, unplanted))
     }
 }

@@ -8,13 +8,17 @@ use strum::VariantArray;
 use super::{Book, Caller, Code, Library, Refusal, Report, Result, Role, parse_book_id, require};
 use crate::chain::{Chain, Head, Sealed};
 use crate::msg;
-use crate::review::RULES;
+use crate::review::rules;
 use crate::story::{
-    BookId, BookMeta, Change, ChapterId, ChapterName, DocumentKey, Entry, Figure, Folders, Free,
-    Operation, Options, Origin, Position, Scale, Slot, Workflow,
+    BookId, BookMeta, Change, ChapterId, ChapterName, DocumentKey, Entries, Entry, Figure, Folders,
+    Free, Level, Operation, Options, Origin, Position, Scale, Slot, Workflow,
 };
 use crate::text::{Language, Message, name_key, numerals, words};
 use crate::workspace::templates;
+
+const STRICT_STYLE: &str = "strict_style";
+const BANNED_WORDS: &str = "banned_words";
+const MOST_BANNED: usize = 2000;
 
 /// What `init` was given. Whatever is absent keeps its value.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
@@ -34,7 +38,7 @@ pub struct Setup {
     /// Default: guessed from the title
     pub language: Option<Language>,
     pub workflow: Option<Workflow>,
-    /// Rule levels (off, info, warning, error) and figures, by name
+    /// Rule levels (off, info, warning, error) and figures by name; strict_style; banned_words[]
     #[serde(default)]
     pub options: BTreeMap<String, Free>,
 }
@@ -167,7 +171,10 @@ fn amended(meta: BookMeta, setup: &Setup) -> Result<BookMeta> {
 
 fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mut Vec<Message>) {
     let (key, path, given) = (name_key(name), format!("options.{name}"), value.to_string());
-    let rule = RULES.iter().find(|rule| name_key(rule.name) == key);
+    // `banned_words` takes the words, or the level of the rule that looks for them.
+    let is_ban = key == name_key(BANNED_WORDS)
+        && (matches!(value, Free::List(_)) || given.parse::<Level>().is_err());
+    let rule = rules().find(|rule| name_key(rule.name) == key && !is_ban);
     let figure = Figure::VARIANTS.iter().find(|figure| name_key(figure.as_str()) == key);
     match (rule, figure, value) {
         (Some(rule), ..) => match words(&given).concat().replace("false", "off").parse() {
@@ -191,14 +198,35 @@ fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mut Ve
                 )),
             }
         }
+        _ if key == name_key(STRICT_STYLE) => match given.to_lowercase().as_str() {
+            "true" | "on" => options.strict_style = true,
+            "false" | "off" => options.strict_style = false,
+            _ => problems.push(msg!(
+                "arg-not-a-choice",
+                path = path,
+                given = given,
+                choices = "true, false"
+            )),
+        },
+        _ if is_ban => {
+            let words = given
+                .split([',', '，', '、', ';', '；', '\n'])
+                .map(str::trim)
+                .filter(|word| !word.is_empty());
+            options.banned_words =
+                words.take(MOST_BANNED + 1).collect::<Entries>().as_slice().to_vec();
+            if options.banned_words.len() > MOST_BANNED {
+                problems.push(msg!("too-many-banned", path = path, limit = MOST_BANNED));
+            }
+        }
         // As they are shown: grouped under `rules` and `figures`.
         (.., Free::Group(group)) => {
             group.iter().for_each(|(name, value)| set_option(options, name, value, problems))
         }
         _ => {
-            let names = RULES
-                .iter()
+            let names = rules()
                 .map(|rule| rule.name)
+                .chain([STRICT_STYLE, BANNED_WORDS])
                 .chain(Figure::VARIANTS.iter().map(|figure| figure.as_str()));
             problems.push(msg!(
                 "arg-unknown",

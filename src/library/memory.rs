@@ -123,19 +123,23 @@ impl Book<'_> {
         if texts.is_empty() {
             return Err(Code::NotFound.because(msg!("range-empty", last = last)));
         }
+        let metrics = self.measure(&texts);
+        if self.db.baseline()? != Some(metrics) {
+            self.record(Operation::Memory, None, vec![Change::Baseline(metrics)])?;
+        }
+        Ok(metrics)
+    }
+
+    pub(super) fn measure(&self, texts: &[String]) -> StyleMetrics {
         let style =
             Style::of(&texts.iter().map(String::as_str).collect::<Vec<_>>(), self.meta.language);
-        let metrics = StyleMetrics {
+        StyleMetrics {
             sentence_length: style.sentence_length,
             sentence_spread: style.sentence_spread,
             paragraph_length: style.paragraph_length,
             punctuation_density: style.punctuation_density,
             dialogue_share: style.dialogue_share,
-        };
-        if self.db.baseline()? != Some(metrics) {
-            self.record(Operation::Memory, None, vec![Change::Baseline(metrics)])?;
         }
-        Ok(metrics)
     }
 }
 

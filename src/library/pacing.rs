@@ -7,7 +7,7 @@ use super::query::Reading;
 use super::{Book, ChapterView, Code, Result, Role};
 use crate::msg;
 use crate::story::pacing::{RedLine, Rhythm};
-use crate::story::{Change, ChapterName, DocumentKey, Operation, Strand};
+use crate::story::{Change, ChapterName, DocumentKey, Operation, Position, Strand};
 use crate::text::Message;
 
 pub struct PacingReport {
@@ -31,7 +31,7 @@ pub struct StrandView {
 
 impl Reading<'_, '_> {
     pub fn pacing(&self, window: u32) -> Result<PacingReport> {
-        let (chapters, rhythm) = (self.chapters(window)?, self.rhythm()?);
+        let (chapters, rhythm) = (self.chapters(window)?, self.book.rhythm(self.at)?);
         let servings: usize = chapters.iter().map(|chapter| chapter.strands.len()).sum();
         let strands = Strand::VARIANTS.iter().map(|&strand| {
             let count = chapters.iter().filter(|chapter| chapter.strands.contains(&strand)).count();
@@ -47,26 +47,25 @@ impl Reading<'_, '_> {
     }
 
     pub(super) fn red_lines(&self) -> Result<Vec<Message>> {
-        let lines =
-            self.rhythm()?.red_lines(&self.book.meta.options).into_iter().map(|line| match line {
-                RedLine::QuestRun { chapters } => msg!("quest-run", count = chapters),
-                RedLine::Absent { strand, chapters } => {
-                    msg!("strand-absent", strand = strand, count = chapters)
-                }
-            });
-        Ok(lines.collect())
-    }
-
-    fn rhythm(&self) -> Result<Rhythm> {
-        let db = self.book.db;
-        let served = db.last_served(self.at)?.into_iter();
-        let gaps = served
-            .map(|(strand, at)| Ok((strand, self.number.saturating_sub(db.last_number(at)?))));
-        Ok(Rhythm { gaps: gaps.collect::<Result<_>>()?, quest_run: db.quest_run(self.at)? })
+        Ok(self
+            .book
+            .rhythm(self.at)?
+            .red_lines(&self.book.meta.options)
+            .into_iter()
+            .map(RedLine::message)
+            .collect())
     }
 }
 
 impl Book<'_> {
+    pub(super) fn rhythm(&self, at: Position) -> Result<Rhythm> {
+        let (db, number) = (self.db, self.db.last_number(at)?);
+        let served = db.last_served(at)?.into_iter();
+        let gaps =
+            served.map(|(strand, at)| Ok((strand, number.saturating_sub(db.last_number(at)?))));
+        Ok(Rhythm { gaps: gaps.collect::<Result<_>>()?, quest_run: db.quest_run(at)? })
+    }
+
     /// Returns the chapter's revision.
     pub fn set_strands(&mut self, name: &ChapterName, strands: &[Strand]) -> Result<u32> {
         self.require(Role::Writer)?;

@@ -131,6 +131,7 @@ impl Reading<'_, '_> {
             condition: text(Attribute::Condition),
             return_condition: text(Attribute::ReturnCondition),
             items: card.list(List::Items).to_vec(),
+            excludes: card.list(List::Excludes).to_vec(),
             abilities: card.list(List::Abilities).to_vec(),
             relationships: bonds.collect::<Result<_>>()?,
             quantities: self.quantity_views(db.quantity_facts(Some(id), self.at)?)?,

@@ -29,6 +29,7 @@ pub struct CharacterView {
     pub condition: String,
     pub return_condition: String,
     pub items: Vec<String>,
+    pub excludes: Vec<String>,
     pub abilities: Vec<String>,
     pub relationships: Vec<BondView>,
     pub quantities: Vec<QuantityView>,

@@ -8,7 +8,7 @@ use super::Toolbox;
 use super::voice::Voice;
 use crate::library::{Book, Caller, Library, Refusal, Report, Result};
 use crate::msg;
-use crate::settings::Presentation;
+use crate::settings::{Presentation, SearchServer};
 use crate::story::{ChapterName, ChapterRange};
 use crate::text::Language;
 
@@ -32,6 +32,7 @@ pub struct Common {
 pub struct Call<'a> {
     pub library: &'a Library,
     pub presentation: &'a Presentation,
+    pub search: Option<&'a SearchServer>,
     pub caller: &'a Caller,
     pub common: Common,
     pub report: Report,
@@ -48,6 +49,7 @@ impl<'a> Call<'a> {
         Self {
             library: &toolbox.library,
             presentation: &toolbox.presentation,
+            search: toolbox.search.as_ref(),
             caller,
             common: Common { json, ..Common::default() },
             report: Report::default(),

@@ -9,7 +9,7 @@ use crate::library::{
     TermView,
 };
 use crate::msg;
-use crate::story::{Attribute, DebtKind, Importance, List, Memory, Scale};
+use crate::story::{Attribute, ChapterName, DebtKind, Importance, List, Memory, Scale};
 use crate::text::{Argument, Language, Message};
 
 pub fn length(words: impl Into<Argument>, language: Language) -> Message {
@@ -43,13 +43,16 @@ fn bold(voice: Voice<'_>, name: &str) -> Option<String> {
     Some(format!("**{}**", voice.spell(name)))
 }
 
-pub fn finding(voice: Voice<'_>, finding: &Finding, with_chapter: bool) -> Row {
+/// `chapters` are those that have it, where a reply is about several.
+pub fn finding(voice: Voice<'_>, finding: &Finding, chapters: &[ChapterName]) -> Row {
     let (message, hint) = (voice.say(&finding.message), voice.hint(&finding.message));
     let because = finding
         .because
         .as_ref()
         .map(|because| (&because.chapter, voice.spell(because.quote.clone())));
-    let chapter = with_chapter.then(|| voice.spell(&finding.chapter));
+    let chapter = (!chapters.is_empty()).then(|| chapter_list(voice, chapters));
+    let mut offer = finding.offer.as_ref().map(|offer| json!(offer));
+    offer.iter_mut().for_each(|offer| voice.cover_json(offer));
     let lines = [
         Some(format!(
             "{} {message}",
@@ -63,8 +66,9 @@ pub fn finding(voice: Voice<'_>, finding: &Finding, with_chapter: bool) -> Row {
             .as_ref()
             .map(|(chapter, quote)| voice.say(&msg!("because", chapter = *chapter, quote = quote))),
         Some(hint.clone()),
+        offer.as_ref().map(|offer| format!("deltas: `{offer}`")),
     ];
-    let json = json!({
+    let mut json = json!({
         "id": finding.id,
         "rule": finding.rule,
         "severity": finding.severity,
@@ -74,7 +78,28 @@ pub fn finding(voice: Voice<'_>, finding: &Finding, with_chapter: bool) -> Row {
         "because": because.map(|(chapter, quote)| json!({ "chapter": chapter, "quote": quote })),
         "hint": hint,
     });
+    if let Some(offer) = offer {
+        json["deltas"] = offer;
+    }
+    if !chapters.is_empty() {
+        json["chapters"] = json!(chapters);
+    }
     Row::new(lines.into_iter().flatten().collect::<Vec<_>>().join("\n  "), &json)
+}
+
+/// One chapter by its name, and several as ranges: 3-7, 12.
+fn chapter_list(voice: Voice<'_>, chapters: &[ChapterName]) -> String {
+    let follows = |a: &ChapterName, b: &ChapterName| {
+        a.number().is_some_and(|number| b.number() == Some(number + 1))
+    };
+    let runs = chapters.chunk_by(follows).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run.iter().map(ToString::to_string).collect(),
+    });
+    match chapters {
+        [only] => voice.spell(only),
+        _ => voice.say(&msg!("in-chapters", chapters = runs.collect::<Vec<_>>())),
+    }
 }
 
 /// Who someone is and how they stand: what a scene can contradict.
@@ -119,6 +144,7 @@ pub fn character_details(voice: Voice<'_>, card: &CharacterView) -> Vec<String> 
         labelled(voice, msg!("label-knows"), sentences(&card.knows)),
         labelled(voice, msg!("label-not-knows"), sentences(&card.not_knows)),
         labelled(voice, List::Mistaken, sentences(&card.mistaken)),
+        labelled(voice, List::Excludes, card.excludes.clone()),
         labelled(voice, List::Abilities, card.abilities.clone()),
         labelled(voice, msg!("label-relationships"), bonds.collect::<Vec<_>>()),
         labelled(voice, msg!("label-quantities"), quantities.collect::<Vec<_>>()),

@@ -3,6 +3,7 @@
 mod arguments;
 mod call;
 mod lines;
+mod plagiarism;
 mod reply;
 mod service;
 mod tally;
@@ -23,7 +24,7 @@ pub use tally::{DURATION_BOUNDS, Tally};
 
 use crate::library::{Caller, Code, Library, LoggedCall};
 use crate::msg;
-use crate::settings::Presentation;
+use crate::settings::{Presentation, SearchServer};
 use crate::text::shorten;
 use call::Call;
 use tools::{Definition, TOOLS};
@@ -34,12 +35,17 @@ const PREFIX: &str = "webnovel_";
 pub struct Toolbox {
     library: Arc<Library>,
     presentation: Presentation,
+    search: Option<SearchServer>,
     tallies: Mutex<BTreeMap<&'static str, Tally>>,
 }
 
 impl Toolbox {
     pub fn new(library: Arc<Library>, presentation: Presentation) -> Self {
-        Self { library, presentation, tallies: Mutex::default() }
+        Self { library, presentation, search: None, tallies: Mutex::default() }
+    }
+
+    pub fn searching(self, search: Option<SearchServer>) -> Self {
+        Self { search, ..self }
     }
 
     pub fn library(&self) -> &Arc<Library> {

@@ -183,7 +183,7 @@ impl Call<'_> {
         }
         reply.rows(
             "findings",
-            refusal.findings.iter().map(|finding| lines::finding(voice, finding, false)),
+            refusal.findings.iter().map(|finding| lines::finding(voice, finding, &[])),
         )
     }
 

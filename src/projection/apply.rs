@@ -4,7 +4,7 @@ use rusqlite::params;
 
 use super::sql::{Json, label_key};
 use super::{Projection, Result};
-use crate::prose::Length;
+use crate::prose::{Length, Prints};
 use crate::story::{Change, ChapterHead, ChapterId, ChapterName, DocumentKey, Entry, Slot};
 use crate::text::{Digest, Language, name_key};
 
@@ -36,6 +36,7 @@ impl Projection {
             }
             Change::Document { key, revision, origin, title, text } => {
                 let digest = Digest::of(text);
+                self.measure(key, text)?;
                 self.run(
                     "INSERT OR REPLACE INTO documents VALUES (?1, ?1 ->> 'kind', ?2, ?3, ?4, ?5, ?6, ?7)",
                     params![Json(key), revision, origin.as_str(), title, digest, seq, text],
@@ -43,12 +44,11 @@ impl Projection {
                 self.run(
                     "INSERT OR IGNORE INTO past_texts VALUES (?, ?)",
                     params![Json(key), digest],
-                )?;
-                self.measure(key, text)
+                )
             }
             Change::Discard { key } => {
-                self.run("DELETE FROM documents WHERE key = ?", [Json(key)])?;
-                self.measure(key, "")
+                self.measure(key, "")?;
+                self.run("DELETE FROM documents WHERE key = ?", [Json(key)])
             }
             Change::Fact { chapter, fact } => {
                 self.remove_fact(fact.id)?;
@@ -105,9 +105,19 @@ impl Projection {
         })
     }
 
-    /// Both counts are kept, so that a change of the book's language needs no recount.
+    /// Takes the measures of a chapter's new text, while its old one is still stored.
     fn measure(&self, key: &DocumentKey, text: &str) -> Result<()> {
         let DocumentKey::Text(chapter) = key else { return Ok(()) };
+        for hash in Prints::of(&self.text(key)?.unwrap_or_default()).landmarks() {
+            self.run(
+                "DELETE FROM landmarks WHERE hash = ? AND chapter = ?",
+                params![hash, chapter],
+            )?;
+        }
+        for hash in Prints::of(text).landmarks() {
+            self.run("INSERT OR IGNORE INTO landmarks VALUES (?, ?)", params![hash, chapter])?;
+        }
+        // Both counts are kept, so that a change of the book's language needs no recount.
         let length = Length::of(text, Language::Simplified);
         self.run(
             "UPDATE chapters SET length = ?, bare_length = ? WHERE id = ?",

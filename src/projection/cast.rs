@@ -63,17 +63,6 @@ impl Projection {
         )
     }
 
-    /// The names that people go by at `at`: an alias counts only while it is held.
-    pub fn names_in_use(&self, at: Position) -> Result<Vec<(String, EntityId)>> {
-        self.rows(
-            "SELECT name, id FROM entities WHERE kind = 'character' UNION ALL
-             SELECT alias, entity FROM aliases CROSS JOIN characters USING (fact)
-             WHERE kind = 'character' AND position <= ?1 AND until > ?1",
-            [at],
-            |row| Ok((row.get(0)?, row.get(1)?)),
-        )
-    }
-
     /// Up to `limit` of those on file at `at`, the most recently declared first.
     pub fn cast(&self, at: Position, limit: u32) -> Result<Vec<EntityId>> {
         self.column(

@@ -51,6 +51,10 @@ impl Projection {
         })
     }
 
+    pub fn text(&self, key: &DocumentKey) -> Result<Option<String>> {
+        self.optional("SELECT text FROM documents WHERE key = ?", [Json(key)], |row| row.get(0))
+    }
+
     pub fn document_info(&self, key: &DocumentKey) -> Result<Option<DocumentInfo>> {
         self.optional(select_info!(" FROM documents WHERE key = ?"), [Json(key)], info)
     }

@@ -4,7 +4,9 @@ mod apply;
 mod cast;
 mod chapters;
 mod documents;
+mod habits;
 mod ledgers;
+mod roster;
 mod rows;
 mod sql;
 

@@ -4,7 +4,10 @@ use rusqlite::params;
 
 use super::sql::{Json, json};
 use super::{Projection, Result};
-use crate::story::{ChapterId, Claim, EntityId, EntityKind, Fact, FactId, List, Position, Status};
+use crate::story::{
+    Attribute, ChapterId, Claim, DebtKind, DebtTerms, EntityId, EntityKind, Fact, FactId, Layer,
+    List, Outcome, Position, Status, TermKind, is_major_role,
+};
 use crate::text::name_key;
 
 const FOREVER: Position = Position(i64::MAX);
@@ -18,19 +21,32 @@ impl Projection {
         self.run("UPDATE book SET last_fact = ?1 WHERE last_fact < ?1", [id])?;
         match claim {
             Claim::Planted { debt, .. } | Claim::Hinted { debt } | Claim::Closed { debt, .. } => {
-                let (event, due) = match claim {
-                    Claim::Planted { terms, .. } => ("planted", terms.planned_payoff),
-                    Claim::Hinted { .. } => ("hinted", None),
-                    _ => ("closed", None),
+                let (event, terms) = match claim {
+                    Claim::Planted { terms, .. } => ("planted", terms),
+                    Claim::Hinted { .. } => ("hinted", &DebtTerms::default()),
+                    _ => ("closed", &DebtTerms::default()),
                 };
+                let (is_suspense, layer) =
+                    (terms.kind == Some(DebtKind::Suspense), terms.layer.map(Layer::as_str));
+                let is_paid = matches!(claim, Claim::Closed { outcome: Outcome::Paid, .. });
                 self.run(
-                    "INSERT INTO foreshadowing VALUES (?, ?, 0, ?, ?, ?)",
-                    params![id, at, debt, event, due],
+                    "INSERT INTO foreshadowing VALUES (?, ?, 0, ?, ?, ?, ?, ?, ?, ?)",
+                    params![
+                        id,
+                        at,
+                        debt,
+                        event,
+                        terms.planned_payoff,
+                        is_suspense,
+                        layer,
+                        terms.reader_aware,
+                        is_paid
+                    ],
                 )
             }
-            Claim::Secret { secret, hidden, .. } => self.run(
-                "INSERT INTO secrets VALUES (?, ?, ?, ?)",
-                params![id, at, secret, *hidden == Some(true)],
+            Claim::Secret { secret, hidden, tells, .. } => self.run(
+                "INSERT INTO secrets VALUES (?, ?, ?, ?, ?)",
+                params![id, at, secret, *hidden == Some(true), Json(tells)],
             ),
             Claim::Knowledge { who, secret, mode, .. } => self.run(
                 "INSERT INTO knowledge VALUES (?, ?, ?, ?, ?)",
@@ -38,38 +54,63 @@ impl Projection {
             ),
             Claim::Event { day, flashback, .. } => self
                 .run("INSERT INTO timeline VALUES (?, ?, ?, ?)", params![id, at, day, flashback]),
-            Claim::Term { term, aliases, .. } => {
+            Claim::Term { term, aliases, category, .. } => {
                 aliases
                     .iter()
                     .try_for_each(|alias| self.add_alias(id, EntityKind::Term, *term, alias))?;
-                self.run("INSERT INTO terms VALUES (?, ?, ?)", params![id, at, term])
+                self.run(
+                    "INSERT INTO terms VALUES (?, ?, ?, ?)",
+                    params![id, at, term, *category == Some(TermKind::Place)],
+                )
             }
             Claim::PowerSystem { .. } => {
-                self.run("INSERT INTO world VALUES (?, ?, 'power_system', '')", params![id, at])
+                self.run("INSERT INTO world VALUES (?, ?, 'power_system', '', '')", params![id, at])
             }
             Claim::World { list, entry } => self.run(
-                "INSERT INTO world VALUES (?, ?, ?, ?)",
-                params![id, at, list.as_str(), name_key(entry)],
+                "INSERT INTO world VALUES (?, ?, ?, ?, ?)",
+                params![id, at, list.as_str(), name_key(entry), entry],
             ),
             Claim::Quantity { owner, name, balance, .. } => self.run(
                 "INSERT INTO quantities VALUES (?, ?, 0, ?, ?, ?)",
                 params![id, at, owner.unwrap_or(NO_OWNER), name_key(name), balance.is_some()],
             ),
-            _ => {
-                if let Claim::Gains { character, list: List::Aliases, entry, .. } = claim {
-                    self.add_alias(id, EntityKind::Character, *character, entry)?;
-                }
-                let is_loss = matches!(claim, Claim::Loses { .. });
-                let takes = matches!(claim, Claim::Gains { unique: true, .. });
-                let absent =
-                    matches!(claim, Claim::Status { status, .. } if *status != Status::Active);
-                self.run(
-                    "INSERT INTO characters VALUES (?, ?, 0, ?, ?, ?, ?, ?)",
-                    params![id, at, claim.character(), card_slot(claim), is_loss, takes, absent],
-                )
-            }
+            _ => self.add_to_card(id, claim, at),
         }?;
         self.relink(claim, at)
+    }
+
+    fn add_to_card(&self, id: FactId, claim: &Claim, at: Position) -> Result<()> {
+        if let Claim::Gains { character, list: List::Aliases, entry, .. } = claim {
+            self.add_alias(id, EntityKind::Character, *character, entry)?;
+        }
+        let is_loss = matches!(claim, Claim::Loses { .. });
+        let takes = matches!(claim, Claim::Gains { unique: true, .. });
+        let absent = matches!(claim, Claim::Status { status, .. } if *status != Status::Active);
+        let is_major = matches!(claim, Claim::Attribute { attribute: Attribute::Role, value, .. } if is_major_role(value));
+        let (list, entry) = match claim {
+            Claim::Gains { list, entry, .. }
+                if takes || matches!(list, List::Aliases | List::Excludes) =>
+            {
+                Some((list.as_str(), entry))
+            }
+            _ => None,
+        }
+        .unzip();
+        self.run(
+            "INSERT INTO characters VALUES (?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                id,
+                at,
+                claim.character(),
+                card_slot(claim),
+                is_loss,
+                takes,
+                absent,
+                is_major,
+                list,
+                entry
+            ],
+        )
     }
 
     pub(super) fn remove_fact(&self, id: FactId) -> Result<()> {

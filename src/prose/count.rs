@@ -62,9 +62,7 @@ impl Style {
             .collect();
         let per = |total: f64, count: usize| total / count.max(1) as f64;
         let total: f64 = lengths.iter().sum();
-        let mean = per(total, lengths.len());
-        let variance =
-            per(lengths.iter().map(|length| (length - mean).powi(2)).sum(), lengths.len());
+        let (mean, spread) = mean_and_spread(&lengths);
         let visible = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
         let all: usize = paragraphs.iter().map(|text| visible(text)).sum();
         let letters = paragraphs.iter().flat_map(|text| text.chars()).filter(|&c| is_letter(c));
@@ -77,12 +75,19 @@ impl Style {
         let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
         Self {
             sentence_length: rounded(mean),
-            sentence_spread: rounded(variance.sqrt()),
+            sentence_spread: rounded(spread),
             paragraph_length: rounded(per(total, paragraphs.len())),
             punctuation_density: rounded(per((all - letters.count()) as f64, all)),
             dialogue_share: rounded(per(spoken as f64, all)),
         }
     }
+}
+
+/// The mean and the standard deviation.
+pub fn mean_and_spread(values: &[f64]) -> (f64, f64) {
+    let count = values.len().max(1) as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    (mean, (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt())
 }
 
 #[cfg(test)]

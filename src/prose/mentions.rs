@@ -1,9 +1,12 @@
-use std::collections::HashSet;
+//! Finding the names on file in a text.
+
+use std::cmp::Reverse;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::Span;
-use crate::text::{fold_in_place, is_cjk};
+use super::lexicon::is_spaced;
+use crate::text::{Alphabet, fold_in_place};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mention<P> {
@@ -14,48 +17,57 @@ pub struct Mention<P> {
 
 /// Where `names` occur in `text`, in order. Of overlapping names the longest wins.
 pub fn mentions<P: Copy + PartialEq>(text: &str, names: &[(String, P)]) -> Vec<Mention<P>> {
-    find(text, &fold_in_place(text), names)
+    let mention = |(span, meanings): (Span, Vec<P>)| {
+        let person = meanings.first().filter(|first| meanings.iter().all(|other| other == *first));
+        Mention { person: person.copied(), span }
+    };
+    find(text, &fold_in_place(text), names).into_iter().map(mention).collect()
 }
 
-pub(super) fn find<P: Copy + PartialEq>(
+/// Each place where a name stands, with the meanings of all the names that are spelled so.
+pub(super) fn find<M: Copy>(
     text: &str,
     folded: &str,
-    names: &[(String, P)],
-) -> Vec<Mention<P>> {
+    names: &[(String, M)],
+) -> Vec<(Span, Vec<M>)> {
     // Most of a large cast is off stage, and leaving them out keeps the automaton small.
-    let present: HashSet<char> = folded.chars().collect();
-    let (patterns, names): (Vec<String>, Vec<_>) = names
-        .iter()
-        .map(|name| (fold_in_place(&name.0), name))
-        .filter(|(pattern, _)| !pattern.is_empty() && pattern.chars().all(|c| present.contains(&c)))
-        .unzip();
-    let automaton =
-        AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(patterns);
-    let Ok(automaton) = automaton else {
+    let alphabet = Alphabet::of(&[folded]);
+    let possible = |name: &str| !name.is_empty() && alphabet.lacking(name) == 0;
+    let names: Vec<_> = names.iter().filter(|(name, _)| possible(name)).collect();
+    let patterns = names.iter().map(|(name, _)| fold_in_place(name));
+    let Ok(automaton) =
+        AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(patterns)
+    else {
         return Vec::new();
     };
-    let mut found: Vec<Mention<P>> = automaton
+    let mut found: Vec<(Span, Vec<M>)> = automaton
         .find_overlapping_iter(folded)
         .filter(|hit| stands_alone(text, hit.range(), &names[hit.pattern()].0))
-        .map(|hit| Mention { person: Some(names[hit.pattern()].1), span: hit.range() })
+        .map(|hit| (hit.range(), vec![names[hit.pattern()].1]))
         .collect();
-    found.sort_by_key(|mention| (mention.span.start, std::cmp::Reverse(mention.span.end)));
+    found.sort_by_key(|(span, _)| (span.start, Reverse(span.end)));
     found.dedup_by(|next, kept| {
-        if next.span == kept.span && next.person != kept.person {
-            kept.person = None;
+        if next.0 == kept.0 {
+            kept.1.append(&mut next.1);
         }
-        next.span.start < kept.span.end
+        next.0.start < kept.0.end
     });
     found
 }
 
-/// A name in a spaced script is a whole word, and Will is not "will".
+/// A name in a spaced script or in katakana is a whole word, and Will is not "will".
 fn stands_alone(text: &str, span: Span, name: &str) -> bool {
-    let in_word = |c: char| c.is_alphanumeric() && !is_cjk(c);
-    let joined_before = name.starts_with(in_word) && text[..span.start].ends_with(in_word);
-    let joined_after = name.ends_with(in_word) && text[span.end..].starts_with(in_word);
-    let lowered = name.starts_with(char::is_uppercase) && !text[span].contains(char::is_uppercase);
-    !(joined_before || joined_after || lowered)
+    let joined = |script: fn(char) -> bool| {
+        (name.starts_with(script) && text[..span.start].ends_with(script))
+            || (name.ends_with(script) && text[span.end..].starts_with(script))
+    };
+    let lowered =
+        name.starts_with(char::is_uppercase) && !text[span.clone()].contains(char::is_uppercase);
+    !(joined(is_spaced) || joined(is_katakana) || lowered)
+}
+
+pub(super) fn is_katakana(c: char) -> bool {
+    matches!(c, 'ァ'..='ヺ' | 'ー')
 }
 
 #[cfg(test)]
@@ -74,8 +86,9 @@ mod tests {
     }
 
     #[test]
-    fn a_latin_name_is_a_whole_capitalised_word() {
+    fn a_latin_or_katakana_name_is_a_whole_word() {
         assert_eq!(people("Willow will see WILL.", &[("Will", 1)]), [Some(1)]);
+        assert_eq!(people("リンゴをリンが食べた。", &[("リン", 1)]), [Some(1)]);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Finding speech in any quote style.
 
 use super::Span;
-use crate::text::Language;
+use crate::text::{Language, is_letter};
 
 /// The outermost quotes with their marks. One that is never closed ends with its paragraph.
 pub fn find(text: &str, language: Language) -> Vec<Span> {
@@ -51,5 +51,20 @@ pub fn find(text: &str, language: Language) -> Vec<Span> {
         }
         offset += paragraph.len() + 1;
     }
+    quotes
+}
+
+/// The quotes that are spoken. 人称“铁手” only sets off a word.
+pub fn speech(text: &str, language: Language) -> Vec<Span> {
+    let mut quotes = find(text, language);
+    quotes.retain(|quote| {
+        let before = text[..quote.start].trim_end_matches([' ', '\u{3000}', '*']);
+        !before.ends_with(is_letter)
+            || text[quote.clone()]
+                .contains(['。', '！', '？', '，', '、', '!', '?', ',', '.', '…', '—'])
+            || (language == Language::Japanese
+                && text[quote.end..].starts_with('と')
+                && !text[quote.end..].starts_with("という"))
+    });
     quotes
 }

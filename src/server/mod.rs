@@ -67,7 +67,10 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     let library = Library::open(&settings.root, settings.token.as_deref())
         .map_err(|error| format!("cannot open the library {}: {error}", settings.root.display()))?;
     logging::start(settings.log, arguments.log_to_library.then(|| log_file(library.root())));
-    let toolbox = Arc::new(Toolbox::new(Arc::new(library), settings.presentation.clone()));
+    let toolbox = Arc::new(
+        Toolbox::new(Arc::new(library), settings.presentation.clone())
+            .searching(settings.search.clone()),
+    );
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = if arguments.stdio {
         let caller = toolbox.library().local_caller(arguments.flags.tenant(), "stdio")?;

@@ -1,10 +1,8 @@
 //! What is set for a book as a whole.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use super::{ChapterRange, is_false, vocabulary};
+use super::{ChapterRange, Options, is_false, vocabulary};
 use crate::msg;
 use crate::text::{Language, Message};
 
@@ -44,44 +42,6 @@ vocabulary!(Severity { Error, Warning, Info });
 vocabulary!(
     /// How much a book cares about one rule.
     Level { Error, Warning, Info, Off }
-);
-
-/// The book's own rule levels and figures, where they differ from the defaults.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Options {
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub rules: BTreeMap<String, Level>,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub figures: BTreeMap<Figure, u32>,
-}
-
-impl Options {
-    pub fn figure(&self, figure: Figure) -> u32 {
-        self.figures.get(&figure).copied().unwrap_or(match figure {
-            Figure::QuestRun | Figure::QuestGap => 5,
-            Figure::FireGap | Figure::PartCountdown => 10,
-            Figure::ConstellationGap | Figure::PartSummaryLines => 15,
-            Figure::QuestShare => 60,
-            Figure::FireShare | Figure::ConstellationShare => 20,
-            Figure::DueSoon => 3,
-        })
-    }
-}
-
-vocabulary!(
-    /// A number of the craft that a book may set for itself.
-    Figure {
-        QuestRun,
-        QuestGap,
-        FireGap,
-        ConstellationGap,
-        QuestShare,
-        FireShare,
-        ConstellationShare,
-        DueSoon,
-        PartCountdown,
-        PartSummaryLines,
-    }
 );
 
 vocabulary!(Tier { Part, Volume });

@@ -26,6 +26,8 @@ pub struct Secret {
     pub tells: Vec<String>,
     pub reveal_at: Option<u32>,
     pub hidden: bool,
+    /// Where the book first spoke of it.
+    pub since: Option<Established>,
 }
 
 impl Secret {
@@ -59,6 +61,13 @@ pub struct Quantity {
     pub last_chapter: ChapterName,
 }
 
+impl Quantity {
+    /// Rounded, so that 0.1 + 0.2 reads as the author expects.
+    pub fn add(balance: f64, change: Option<f64>) -> f64 {
+        ((balance + change.unwrap_or(0.0)) * 1e6).round() / 1e6
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
     /// Ranks, the lowest first.
@@ -77,7 +86,7 @@ impl World {
     }
 
     /// The tier that `realm` lies in: 筑基后期 lies in 筑基期. The longest fitting tier wins.
-    fn tier(&self, realm: &str) -> Option<usize> {
+    pub fn tier(&self, realm: &str) -> Option<usize> {
         let key = name_key(realm);
         if let Some(exact) = self.power_system.iter().position(|tier| name_key(tier) == key) {
             return Some(exact);
@@ -85,12 +94,16 @@ impl World {
         let words = words(realm);
         let fit = |(index, tier): (usize, &String)| {
             let tier = name_key(tier);
-            let stem = tier.strip_suffix(['期', '境']).filter(|stem| stem.chars().count() > 1);
-            let stem = stem.unwrap_or(&tier);
+            let stem = Self::stem(&tier);
             let found = (0..words.len()).any(|start| spells(&words[start..], stem));
             found.then_some((stem.len(), index))
         };
         self.power_system.iter().enumerate().filter_map(fit).max().map(|(_, index)| index)
+    }
+
+    /// A tier's name as it stands in longer ones: 筑基 for 筑基期.
+    pub fn stem(tier: &str) -> &str {
+        tier.strip_suffix(['期', '境']).filter(|stem| stem.chars().count() > 1).unwrap_or(tier)
     }
 
     /// A full ladder replaces the old one; part of one is fitted into it.
@@ -171,6 +184,9 @@ impl Canon {
         if let Some(debt) = claim.debt() {
             self.debts.entry(debt).or_default().apply(placed);
         }
+        if let Some(secret) = claim.secret() {
+            self.secrets.entry(secret).or_default().since.get_or_insert_with(|| placed.into());
+        }
         match claim {
             Claim::Gains { character, list: List::Items, entry, unique: true } => {
                 let key = name_key(entry);
@@ -199,7 +215,6 @@ impl Canon {
                 }
             }
             Claim::Knowledge { who, secret, mode, told_by, witnessed_by } => {
-                self.secrets.entry(*secret).or_default();
                 // Hearing it a second time does not change since when someone knows.
                 let news =
                     mode.leaves_knowing().filter(|&knows| !(knows && self.knows(*who, *secret)));
@@ -217,11 +232,9 @@ impl Canon {
             Claim::Quantity { owner, name, change, balance } => {
                 let key = (*owner, name_key(name));
                 let before = self.quantities.get(&key).map_or(0.0, |known| known.balance);
-                // Rounded, so that 0.1 + 0.2 reads as the author expects.
-                let counted = ((before + change.unwrap_or(0.0)) * 1e6).round() / 1e6;
                 let quantity = Quantity {
                     name: name.clone(),
-                    balance: balance.unwrap_or(counted),
+                    balance: balance.unwrap_or(Quantity::add(before, *change)),
                     last_chapter: placed.chapter.clone(),
                 };
                 self.quantities.insert(key, quantity);

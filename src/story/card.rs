@@ -1,7 +1,40 @@
 use std::collections::BTreeMap;
 
 use super::{Attribute, ChapterName, Claim, EntityId, Entries, Free, List, PlacedFact, Status};
-use crate::text::name_key;
+use crate::text::{fold, name_key};
+
+/// Whether a `role` makes somebody one of those whom the book is about.
+pub fn is_major_role(role: &str) -> bool {
+    const MAJOR: [&str; 16] = [
+        "主角",
+        "男主",
+        "女主",
+        "主要",
+        "重要",
+        "核心",
+        "反派",
+        "主人公",
+        "ヒロイン",
+        "protagonist",
+        "antagonist",
+        "villain",
+        "major",
+        "main",
+        "lead",
+        "love interest",
+    ];
+    const MINOR: [&str; 5] = ["小反派", "次要", "minor", "主角的", "'s"];
+    let role = fold(role);
+    let spaced = format!(" {} ", role.replace(['-', ',', '/'], " "));
+    let has = |word: &&str| {
+        if word.starts_with(char::is_lowercase) {
+            spaced.contains(&format!(" {word} "))
+        } else {
+            role.contains(*word)
+        }
+    };
+    MAJOR.iter().any(has) && !MINOR.iter().any(has)
+}
 
 /// Where a value was established, so that it can be quoted back.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +65,9 @@ pub struct Card {
     pub details: BTreeMap<String, Free>,
     pub relationships: BTreeMap<EntityId, Bond>,
     lists: BTreeMap<List, Entries>,
+    /// Where each item, by its key, was gained, and each part of `traits` given.
+    gained: BTreeMap<String, Established>,
+    looks: BTreeMap<String, (String, Established)>,
 }
 
 impl Card {
@@ -46,6 +82,16 @@ impl Card {
 
     pub fn has(&self, list: List, entry: &str) -> bool {
         self.lists.get(&list).is_some_and(|entries| entries.contains(entry))
+    }
+
+    /// Where they got an item that they have.
+    pub fn gained(&self, item: &str) -> Option<&Established> {
+        self.gained.get(&name_key(item)).filter(|_| self.has(List::Items, item))
+    }
+
+    /// One part of `traits`.
+    pub fn look(&self, part: &str) -> Option<(String, &Established)> {
+        self.looks.get(part).map(|(value, since)| (value.clone(), since))
     }
 
     pub(super) fn remove(&mut self, list: List, key: &str) {
@@ -71,12 +117,18 @@ impl Card {
                 self.attributes.insert(*attribute, (value.clone(), placed.into()));
             }
             Claim::Detail { field, part, value, .. } => {
-                self.set_detail(field, part.as_ref(), value)
+                if let Some(part) = part.as_ref().filter(|_| field == "traits") {
+                    self.looks.insert(part.clone(), (value.to_string(), placed.into()));
+                }
+                self.set_detail(field, part.as_ref(), value);
             }
             Claim::Gains { list, entry, .. } => {
                 // A second gain counts from where it happens, like any other value.
                 self.remove(*list, &name_key(entry));
                 self.lists.entry(*list).or_default().add(entry);
+                if *list == List::Items {
+                    self.gained.insert(name_key(entry), placed.into());
+                }
             }
             Claim::Loses { list, entry, .. } => self.remove(*list, &name_key(entry)),
             Claim::Relationship { other, dynamic, level, .. } => {

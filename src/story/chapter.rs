@@ -185,6 +185,10 @@ pub struct ChapterRange {
 }
 
 impl ChapterRange {
+    pub const ALL: Self = Self { first: 1, last: LAST_CHAPTER };
+    /// The chapters that set a book's style.
+    pub const OPENING: Self = Self { first: 1, last: 5 };
+
     /// Reads `7`, `1-14`, `1~14` or `第1章到第14章`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = fold(text);

@@ -59,6 +59,9 @@ pub struct Patch {
     /// Every other name the prose uses, first names too
     #[schemars(extend("x-split" = true))]
     pub aliases: Vec<String>,
+    /// Phrases where the name is not them
+    #[schemars(extend("x-split" = true))]
+    pub excludes: Vec<String>,
     pub gender: Option<Gender>,
     pub role: Option<String>,
     pub status: Option<Status>,

@@ -63,6 +63,9 @@ pub enum Claim {
     /// The character is on file from here on, and was seen here.
     Appears {
         character: EntityId,
+        /// Read from the text and not declared, so a new text is read for it again.
+        #[serde(default, skip_serializing_if = "is_false")]
+        in_prose: bool,
     },
     Protagonist {
         character: EntityId,
@@ -179,7 +182,7 @@ impl Claim {
     /// The character whose card this claim belongs to.
     pub fn character(&self) -> Option<EntityId> {
         match self {
-            Self::Appears { character }
+            Self::Appears { character, .. }
             | Self::Protagonist { character }
             | Self::Status { character, .. }
             | Self::Attribute { character, .. }
@@ -283,7 +286,10 @@ vocabulary!(
     }
 );
 vocabulary!(Attribute { Gender, Role, Realm, Location, Condition, ReturnCondition });
-vocabulary!(List { Aliases, Items, Abilities, Mistaken });
+vocabulary!(
+    /// `Excludes` has phrases in which the character's name does not mean them.
+    List { Aliases, Items, Abilities, Mistaken, Excludes }
+);
 vocabulary!(WorldList { Factions, Locations, Rules });
 vocabulary!(DebtKind { Foreshadow, Suspense, Cheque, RedHerring });
 vocabulary!(Layer { Short, Volume, Part, CrossPart, Book });

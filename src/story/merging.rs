@@ -30,7 +30,7 @@ pub enum FactKey {
 impl Claim {
     pub fn key(&self) -> FactKey {
         match self {
-            Self::Appears { character } => FactKey::Appears(*character),
+            Self::Appears { character, .. } => FactKey::Appears(*character),
             Self::Protagonist { .. } => FactKey::Protagonist,
             Self::Status { character, .. } => FactKey::Status(*character),
             Self::Attribute { character, attribute, .. } => {
@@ -120,7 +120,7 @@ fn fill<T: Clone>(value: &mut Option<T>, earlier: &Option<T>) {
 }
 
 impl DebtTerms {
-    pub(super) fn inherit(&mut self, earlier: &Self) {
+    pub fn inherit(&mut self, earlier: &Self) {
         fill(&mut self.kind, &earlier.kind);
         fill(&mut self.layer, &earlier.layer);
         fill(&mut self.planned_payoff, &earlier.planned_payoff);

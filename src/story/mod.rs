@@ -12,13 +12,14 @@ mod fact;
 mod ids;
 mod items;
 mod merging;
+mod options;
 pub mod pacing;
 mod record;
 mod scale;
 
-pub use book::{BookMeta, Division, Figure, Folders, Level, Options, Severity, Tier, Workflow};
+pub use book::{BookMeta, Division, Folders, Level, Severity, Tier, Workflow};
 pub use canon::{Canon, Knowing, Quantity, Secret, Term, World};
-pub use card::{Card, Established};
+pub use card::{Card, Established, is_major_role};
 pub use chapter::{
     ChapterHead, ChapterName, ChapterRange, Ending, Hook, HookKind, HookStrength, LAST_CHAPTER,
     Position, Slot, Strand,
@@ -33,6 +34,7 @@ pub use fact::{
 pub use ids::{BookId, ChapterId, EntityId, EntityKind, FactId, MemoryId, TenantId};
 pub use items::is_common_item;
 pub use merging::FactKey;
+pub use options::{Figure, Options};
 pub use record::{Change, Entry, Memory, Operation, Origin, StyleMetrics, Waiver};
 pub use scale::Scale;
 

@@ -3,6 +3,8 @@
 use strum::VariantArray;
 
 use super::{Figure, Options, Strand};
+use crate::msg;
+use crate::text::Message;
 
 /// Where the strands stand after some numbered chapter.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,7 +21,35 @@ pub enum RedLine {
     Absent { strand: Strand, chapters: u32 },
 }
 
+impl RedLine {
+    pub fn message(self) -> Message {
+        match self {
+            Self::QuestRun { chapters } => msg!("quest-run", count = chapters),
+            Self::Absent { strand, chapters } => {
+                msg!("strand-absent", strand = strand, count = chapters)
+            }
+        }
+    }
+
+    /// The strand that is missing.
+    pub fn strand(self) -> Option<Strand> {
+        match self {
+            Self::QuestRun { .. } => None,
+            Self::Absent { strand, .. } => Some(strand),
+        }
+    }
+}
+
 impl Rhythm {
+    /// Where the strands stand after one more chapter, which serves `strands`.
+    pub fn after(&self, strands: &[Strand]) -> Self {
+        let gaps = self.gaps.iter().filter(|(strand, _)| !strands.contains(strand));
+        Self {
+            gaps: gaps.map(|&(strand, gap)| (strand, gap + 1)).collect(),
+            quest_run: if strands == [Strand::Quest] { self.quest_run + 1 } else { 0 },
+        }
+    }
+
     pub fn red_lines(&self, options: &Options) -> Vec<RedLine> {
         let run = (self.quest_run > options.figure(Figure::QuestRun))
             .then_some(RedLine::QuestRun { chapters: self.quest_run });

@@ -38,7 +38,7 @@ fn look_up(c: char) -> char {
     converted.and_then(|text| text.chars().next()).unwrap_or(c)
 }
 
-fn fold_char(c: char) -> char {
+pub(super) fn fold_char(c: char) -> char {
     match c {
         '\0'..='\x7f' => c.to_ascii_lowercase(),
         _ if is_common_han(c) => simplify(c),

@@ -1,5 +1,6 @@
 //! What every layer needs to handle text: folding, numerals, digests and translatable messages.
 
+mod alphabet;
 mod decode;
 mod digest;
 mod fold;
@@ -7,6 +8,7 @@ mod language;
 mod message;
 pub mod numerals;
 
+pub use alphabet::Alphabet;
 pub use decode::decode;
 pub use digest::Digest;
 pub use fold::{

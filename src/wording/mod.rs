@@ -6,7 +6,7 @@ use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 use unic_langid::LanguageIdentifier;
 
-use crate::review::RULES;
+use crate::review::rules;
 use crate::text::{Argument, Language, Message, to_traditional};
 
 /// What is done to each piece of the user's own text before it goes into a message.
@@ -95,13 +95,13 @@ impl Catalogue {
 
 fn english() -> String {
     std::iter::once(include_str!("catalogues/en.ftl"))
-        .chain(RULES.iter().map(|rule| rule.english))
+        .chain(rules().map(|rule| rule.english))
         .collect()
 }
 
 fn chinese() -> String {
     std::iter::once(include_str!("catalogues/zh.ftl"))
-        .chain(RULES.iter().map(|rule| rule.chinese))
+        .chain(rules().map(|rule| rule.chinese))
         .collect()
 }
 

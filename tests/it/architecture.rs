@@ -3,10 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use webnoveld::review::RULES;
-
 /// What each module may import, besides `text`.
-const IMPORTS: [(&str, &[&str]); 17] = [
+const IMPORTS: [(&str, &[&str]); 18] = [
     ("text", &[]),
     ("durable", &[]),
     ("story", &[]),
@@ -15,20 +13,21 @@ const IMPORTS: [(&str, &[&str]); 17] = [
     ("review", &["story", "prose"]),
     ("wording", &["review"]),
     ("settings", &["story"]),
+    ("remote", &["settings"]),
     ("chain", &["story", "durable"]),
     ("projection", &["story", "prose"]),
     ("workspace", &["story", "durable"]),
     ("accounts", &["story"]),
     ("library", &["story", "prose", "review", "chain", "projection", "workspace", "accounts"]),
-    ("mcp", &["library", "story", "prose", "brief", "wording", "settings"]),
+    ("mcp", &["library", "story", "prose", "brief", "wording", "settings", "remote"]),
     ("instance", &["chain"]),
-    ("ctl", &["library", "mcp", "settings", "accounts", "instance", "story", "wording"]),
+    ("ctl", &["library", "mcp", "settings", "accounts", "instance", "story", "wording", "remote"]),
     ("server", &["library", "mcp", "settings", "accounts", "instance"]),
 ];
 
 const WITHOUT_IO: [&str; 6] = ["text", "story", "prose", "brief", "review", "wording"];
 
-fn project(path: &str) -> PathBuf {
+pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
@@ -70,19 +69,5 @@ fn modules_import_only_what_they_may() {
             .iter()
             .any(|word| source.contains(word));
         assert!(!(does_io && WITHOUT_IO.contains(&module)), "{module} does I/O");
-    }
-}
-
-#[test]
-fn every_rule_file_is_registered_and_in_the_manual() {
-    let files = project("src/review/rules").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let mut names: Vec<_> =
-        files.map(|path| path.file_stem().unwrap().to_str().unwrap().replace('_', "-")).collect();
-    names.retain(|name| name != "mod");
-    names.sort();
-    assert_eq!(names, RULES.iter().map(|rule| rule.name).collect::<Vec<_>>());
-    let manual = fs::read_to_string(project("docs/rules.md")).unwrap();
-    for rule in RULES {
-        assert!(manual.contains(&format!("| `{}` |", rule.name)), "{}", rule.name);
     }
 }

@@ -49,7 +49,7 @@ fn review_is_the_same_checks_without_the_write() {
         (&review["passed"], &review["words"], desk.chain()),
         (&json!(false), &json!(13), before)
     );
-    assert_eq!(review["findings"], json!([ghost_finding(&desk, 2)]));
+    assert_eq!(review["findings"][0], ghost_finding(&desk, 2));
     // An earlier chapter is judged against the state before it.
     assert_eq!(desk.ok("review", json!({ "chapter": 1, "text": GHOST }))["passed"], true);
 }
@@ -173,7 +173,9 @@ fn facts_are_retracted_one_by_one_or_all() {
         (&desk.card("赵烈", NOW)["status"], &desk.card("沈砚", NOW)["location"]),
         (&json!("active"), &json!("山下"))
     );
-    assert_eq!(desk.ok("commit", json!({ "chapter": 1, "replaceFacts": true }))["facts"], 0);
+    desk.ok("commit", json!({ "chapter": 1, "replaceFacts": true }));
+    let left = desk.ok("query", json!({ "kind": "chapter", "chapter": 1 }))["facts"].take();
+    assert_eq!(column(&left, "text"), json!(["赵烈登场", "沈砚登场"]), "only what the prose shows");
 }
 
 #[test]

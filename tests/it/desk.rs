@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use webnoveld::library::{Caller, Library};
 use webnoveld::mcp::{Answer, Toolbox};
-use webnoveld::settings::{Presentation, Structure};
+use webnoveld::settings::{Presentation, SearchServer, Structure};
 
 pub struct Desk {
     toolbox: Toolbox,
@@ -40,6 +40,10 @@ impl Desk {
         Self::with_canon(
             json!({ "protagonist": { "name": "沈砚" }, "characters": [{ "name": "赵烈" }] }),
         )
+    }
+
+    pub fn searching(self, server: SearchServer) -> Self {
+        Self { toolbox: self.toolbox.searching(Some(server)), ..self }
     }
 
     pub fn restart(&mut self) {

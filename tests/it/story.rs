@@ -126,6 +126,15 @@ fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
+/// The rules that found something, besides notes and reminders of what is due.
+fn faults(reply: &Value) -> Vec<&Value> {
+    let faults = list(&reply["findings"]).filter(|finding| finding["severity"] != "info");
+    let mut rules: Vec<_> =
+        faults.map(|finding| &finding["rule"]).filter(|rule| *rule != "debt-due").collect();
+    rules.dedup();
+    rules
+}
+
 async fn write(client: &Client, story: &Value) {
     client.ok("init", &story["init"]).await;
     for plan in list(&story["plans"]) {
@@ -142,13 +151,17 @@ async fn write(client: &Client, story: &Value) {
         for slip in list(&chapter["slips"]) {
             let refusal = client.json("commit", &with(&chapter["commit"], &slip["commit"])).await;
             assert_eq!(refusal["error"]["code"], "gate", "{refusal}");
-            assert_eq!(crate::desk::column(&refusal["findings"], "rule"), json!([slip["rule"]]));
+            assert_eq!(faults(&refusal), [&slip["rule"]]);
             slips += 1;
         }
         let committed = client
             .ok("commit", &with(&chapter["commit"], &json!({ "receipt": brief["receipt"] })))
             .await;
-        assert_eq!((&committed["revision"], &committed["findings"]), (&json!(1), &json!([])));
+        assert_eq!(
+            (&committed["revision"], faults(&committed)),
+            (&json!(1), vec![]),
+            "{committed}"
+        );
         last_paragraph = chapter["commit"]["text"].as_str().unwrap().lines().last().unwrap();
     }
     assert_eq!(slips, 7);

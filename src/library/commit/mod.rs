@@ -11,10 +11,9 @@ use super::places::Place;
 use super::{Book, Code, Finding, Proposal, Refusal, Result, Role};
 use crate::msg;
 use crate::projection::Document;
-use crate::prose::Length;
 use crate::story::{
-    Change, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Fact, Hook, Operation, Origin,
-    Position, Slot, Strand, Waiver,
+    Change, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Fact, Operation, Origin,
+    Position, Slot, Waiver,
 };
 
 pub use waivers::WaiverRequest;
@@ -28,8 +27,6 @@ pub struct Commit {
     pub receipt: Option<String>,
     pub title: Option<String>,
     pub summary: Option<String>,
-    pub strands: Vec<Strand>,
-    pub hook: Option<Hook>,
     pub ending: Option<Ending>,
     pub waive: Vec<WaiverRequest>,
     pub unwaive: Vec<String>,
@@ -51,7 +48,7 @@ impl Book<'_> {
     pub fn commit(&mut self, request: &Commit) -> Result<Committed> {
         self.require(if request.force { Role::Owner } else { Role::Writer })?;
         let given = request.proposal.text.as_deref().map(accept_text).transpose()?;
-        let mut place = self.place(&request.chapter)?;
+        let mut place = self.place_outlined(&request.chapter)?;
         let (current, draft) = self.texts(&place)?;
         // Adopting a hand edit makes a new revision.
         if !place.is_new {
@@ -133,7 +130,7 @@ impl Book<'_> {
         }
         self.drop_unplanted(&mut examined);
 
-        let head = attempt.head(examined.pov);
+        let head = attempt.head(examined.head.clone());
         let revision = attempt.next_revision();
         let fact_changes = fact_changes(slot, &examined);
         let facts_changed = !fact_changes.is_empty();
@@ -187,7 +184,7 @@ impl Book<'_> {
             title: head.title,
             revision: if revised { revision } else { chapter.revision },
             changed,
-            words: Length::of(text, self.meta.language).words,
+            words: examined.length.words,
             facts: examined.facts.len(),
             findings,
         })
@@ -302,29 +299,17 @@ impl Attempt<'_> {
     }
 
     /// What the request leaves out is kept.
-    fn head(&self, pov: Option<EntityId>) -> ChapterHead {
-        let (request, old) = (self.request, self.place.chapter.head.clone());
-        let old_strength = old.hook.as_ref().and_then(|hook| hook.strength);
+    fn head(&self, old: ChapterHead) -> ChapterHead {
         let old_ending = old.ending.clone().unwrap_or_default();
-        let ending = request.ending.clone().map(|ending| Ending {
+        let ending = self.request.ending.clone().map(|ending| Ending {
             time: ending.time.or(old_ending.time),
             location: ending.location.or(old_ending.location),
         });
         ChapterHead {
             title: self.title.clone().or(old.title),
-            summary: request.summary.clone().or(old.summary),
-            strands: if request.strands.is_empty() {
-                old.strands
-            } else {
-                Strand::distinct(&request.strands)
-            },
-            pov: pov.or(old.pov),
-            hook: request
-                .hook
-                .clone()
-                .map(|hook| Hook { strength: hook.strength.or(old_strength), ..hook })
-                .or(old.hook),
+            summary: self.request.summary.clone().or(old.summary),
             ending: ending.or(old.ending),
+            ..old
         }
     }
 }

@@ -55,6 +55,7 @@ impl Declarer<'_> {
         let patch = person.patch;
         let gains = (person.aliases.iter().map(|alias| (List::Aliases, *alias)))
             .chain(patch.abilities.iter().map(|ability| (List::Abilities, ability)))
+            .chain(patch.excludes.iter().map(|phrase| (List::Excludes, phrase)))
             .chain(patch.mistaken.iter().map(|belief| (List::Mistaken, belief)));
         for (list, entry) in gains {
             self.set_entry(person, card, list, entry, true)?;
@@ -62,7 +63,7 @@ impl Declarer<'_> {
         let lost_items = self.items(person, card)?;
         for entry in &patch.lose {
             let mut had = lost_items.contains(entry);
-            for list in [List::Aliases, List::Abilities, List::Mistaken] {
+            for list in [List::Aliases, List::Abilities, List::Mistaken, List::Excludes] {
                 had |= self.set_entry(person, card, list, entry, false)?;
             }
             if !had {

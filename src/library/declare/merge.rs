@@ -69,25 +69,36 @@ pub fn merge(
         }
     }
 
-    let appears = |fact: &&Fact| matches!(fact.claim, Claim::Appears { .. });
-    let on_file: BTreeSet<EntityId> =
-        facts.iter().filter(appears).filter_map(|fact| fact.claim.character()).collect();
-    let needed: BTreeSet<EntityId> =
-        facts.iter().filter_map(|fact| fact.claim.character()).chain(present).collect();
-    for &character in needed.difference(&on_file) {
-        let stored =
-            stored_by_key.get(&FactKey::Appears(character)).and_then(|facts| facts.first());
-        let id = stored.map_or_else(|| next_id.take(), |fact| fact.id);
+    let declared = facts.iter().filter_map(|fact| fact.claim.character()).chain(present).collect();
+    add_appearances(&mut facts, &declared, false, stored, next_id);
+    facts
+}
+
+/// Gives each of `people` an appearance among a chapter's `facts`, with the id it has in `stored`.
+pub fn add_appearances(
+    facts: &mut Vec<Fact>,
+    people: &BTreeSet<EntityId>,
+    in_prose: bool,
+    stored: &[Fact],
+    next_id: &mut FactId,
+) {
+    let appearances = |facts: &[Fact]| -> BTreeMap<EntityId, FactId> {
+        let appearing =
+            facts.iter().rev().filter(|fact| matches!(fact.claim, Claim::Appears { .. }));
+        appearing.filter_map(|fact| Some((fact.claim.character()?, fact.id))).collect()
+    };
+    let (on_file, stored) = (appearances(facts), appearances(stored));
+    for &character in people.iter().filter(|character| !on_file.contains_key(character)) {
+        let id = stored.get(&character).copied().unwrap_or_else(|| next_id.take());
         facts.push(Fact {
             id,
-            claim: Claim::Appears { character },
+            claim: Claim::Appears { character, in_prose },
             evidence: None,
             reason: None,
             early: false,
         });
     }
     facts.sort_by_key(Fact::order);
-    facts
 }
 
 /// Whether a key takes one fact for each place in the chapter, and not a series.

@@ -8,7 +8,7 @@ mod people;
 
 use std::collections::BTreeSet;
 
-pub use merge::merge;
+pub use merge::{add_appearances, merge};
 pub use names::{Names, identify};
 
 use super::{Code, MOST_FACTS, Refusal, Result};

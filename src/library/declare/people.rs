@@ -128,7 +128,7 @@ impl Declarer<'_> {
         }
         // Evidence is checked even where it supports nothing but the appearance.
         if self.declarations.facts.len() == declared && support.evidence.is_some() {
-            self.add(Claim::Appears { character }, support)?;
+            self.add(Claim::Appears { character, in_prose: false }, support)?;
         }
         Ok(())
     }

@@ -62,6 +62,8 @@ impl Tool for Commit {
             proposal: Proposal {
                 text: self.text,
                 pov: self.pov,
+                strands: self.strand,
+                hook: self.hook,
                 deltas: self.deltas,
                 retract: self.retract,
                 replace_facts: self.replace_facts,
@@ -71,8 +73,6 @@ impl Tool for Commit {
             receipt: self.receipt,
             title: self.title,
             summary: self.summary,
-            strands: self.strand,
-            hook: self.hook,
             ending: self.ending,
             waive: self.waive,
             unwaive: self.unwaive,
@@ -108,7 +108,7 @@ impl Tool for Commit {
             "facts": committed.facts,
             "impact": [],
         });
-        let rows = committed.findings.iter().map(|finding| lines::finding(voice, finding, false));
+        let rows = committed.findings.iter().map(|finding| lines::finding(voice, finding, &[]));
         Ok(Reply::new(fields).line(headline).rows("findings", rows))
     }
 }

@@ -1,15 +1,19 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{Proposal, Refusal, Result};
+use crate::library::{Proposal, Recurring, Refusal, Result};
 use crate::mcp::call::{Call, ranges};
 use crate::mcp::lines;
+use crate::mcp::plagiarism;
 use crate::mcp::reply::Reply;
 use crate::msg;
-use crate::story::ChapterName;
 use crate::story::deltas::{Deltas, KnowledgeDelta};
+use crate::story::{ChapterName, ChapterRange, Hook, Strand};
+use crate::text::name_key;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Review {
@@ -24,11 +28,16 @@ pub struct Review {
     #[serde(default)]
     #[schemars(extend("x-unlisted" = true))]
     knowledge: Vec<KnowledgeDelta>,
-    /// Or committed chapters: 1-14,247
+    #[serde(default)]
+    #[schemars(extend("x-joined" = true, "x-unlisted" = true))]
+    strand: Vec<Strand>,
+    #[schemars(extend("x-unlisted" = true))]
+    hook: Option<Hook>,
+    /// Or committed chapters: 1-14,247 or all
     #[schemars(extend("x-join" = ","))]
     chapters: Option<String>,
+    /// Also search the web for five phrases
     #[serde(default)]
-    #[schemars(extend("x-unlisted" = true))]
     plagiarism: bool,
 }
 
@@ -42,26 +51,43 @@ impl Tool for Review {
         let proposes = self.chapter.is_some()
             || self.text.is_some()
             || self.deltas.is_some()
+            || self.plagiarism
             || !self.knowledge.is_empty();
         let mut deltas = self.deltas.unwrap_or_default();
         deltas.knowledge.extend(self.knowledge);
-        let proposal = Proposal { text: self.text, pov: self.pov, deltas, ..Proposal::default() };
-        let reviewed = match &self.chapters {
-            None => call.book(|book| book.review(self.chapter.as_ref(), &proposal))?,
+        let proposal = Proposal {
+            text: self.text,
+            pov: self.pov,
+            strands: self.strand,
+            hook: self.hook,
+            deltas,
+            ..Proposal::default()
+        };
+        let mut reviewed = match &self.chapters {
+            None => {
+                call.book(|book| book.review(self.chapter.as_ref(), &proposal, self.plagiarism))?
+            }
             Some(_) if proposes => return Err(Refusal::arguments(vec![msg!("chapter-or-range")])),
             Some(text) => {
-                let ranges = ranges(text, "chapters")?;
+                let is_all = ["all", "*", "全部", "全书"].contains(&name_key(text).as_str());
+                let ranges =
+                    if is_all { vec![ChapterRange::ALL] } else { ranges(text, "chapters")? };
                 call.book(|book| book.review_range(&ranges))?
             }
         };
-        call.report.notices.extend(self.plagiarism.then(|| msg!("plagiarism-not-run")));
+        let mut searched = reviewed.chapters.first().filter(|_| self.plagiarism).map(|chapter| {
+            plagiarism::Check::run(call.search, chapter, std::mem::take(&mut reviewed.phrases))
+        });
+        let copied = searched.iter_mut().flat_map(|check| check.findings.drain(..));
+        reviewed.findings.extend(copied.map(|finding| Recurring { finding, chapters: Vec::new() }));
+        reviewed.findings.sort_by_key(|group| group.finding.severity);
         call.report.notices.extend(reviewed.is_draft.then(|| msg!("reviewed-draft")));
         call.report
             .notices
             .extend(reviewed.resume_at.map(|number| msg!("review-stopped", number = number)));
 
         let voice = call.voice();
-        let errors = reviewed.findings.iter().filter(|finding| finding.blocks()).count();
+        let errors = reviewed.findings.iter().filter(|group| group.finding.blocks()).count();
         let subject = match &reviewed.chapters[..] {
             [chapter] => voice.spell(chapter),
             chapters => voice.say(&msg!("chapter-count", count = chapters.len())),
@@ -84,11 +110,30 @@ impl Tool for Review {
             "wordsWithoutPunctuation": reviewed.bare_words,
             "chapters": reviewed.chapters,
             "resumeAt": reviewed.resume_at,
+            "rules": tally(&reviewed.findings),
+            "plagiarism": searched,
         });
-        let rows = reviewed
-            .findings
-            .iter()
-            .map(|finding| lines::finding(voice, finding, self.chapters.is_some()));
-        Ok(Reply::new(fields).line(voice.explain(&headline)).rows("findings", rows))
+        let is_range = self.chapters.is_some();
+        let counts =
+            tally(&reviewed.findings).into_iter().map(|(rule, count)| format!("{rule} {count}"));
+        let overview = lines::labelled(
+            voice,
+            msg!("label-by-rule"),
+            counts.filter(|_| is_range).collect::<Vec<_>>(),
+        );
+        let rows = reviewed.findings.iter().map(|group| {
+            lines::finding(voice, &group.finding, if is_range { &group.chapters } else { &[] })
+        });
+        let reply = Reply::new(fields).line(voice.explain(&headline)).lines(overview);
+        Ok(reply.lines(searched.map(|check| voice.explain(&check.verdict))).rows("findings", rows))
     }
+}
+
+/// How often each rule found something, counting each chapter.
+fn tally(findings: &[Recurring]) -> BTreeMap<&'static str, usize> {
+    let mut counts = BTreeMap::new();
+    for group in findings {
+        *counts.entry(group.finding.rule).or_default() += group.chapters.len().max(1);
+    }
+    counts
 }

@@ -1,19 +1,23 @@
-//! The registry. A rule is one file, with its messages and tests, and is named here.
+//! The registry. A rule is one file, with its messages and tests, and is named in its group.
 
-mod absent_character;
-mod evidence_missing;
-mod rank_fall;
-mod unexplained_return;
-mod unknown_debt;
-mod unlearned_knowledge;
-mod unsourced_knowledge;
+mod continuity;
+mod declared;
+mod joins;
+mod ledgers;
+mod style;
+mod undeclared;
 
-pub const RULES: &[super::Rule] = &[
-    absent_character::RULE,
-    evidence_missing::RULE,
-    rank_fall::RULE,
-    unexplained_return::RULE,
-    unknown_debt::RULE,
-    unlearned_knowledge::RULE,
-    unsourced_knowledge::RULE,
+use super::{Group, Rule};
+
+pub const GROUPS: &[Group] = &[
+    continuity::GROUP,
+    declared::GROUP,
+    undeclared::GROUP,
+    joins::GROUP,
+    ledgers::GROUP,
+    style::GROUP,
 ];
+
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    GROUPS.iter().flat_map(|group| group.rules)
+}

@@ -246,8 +246,19 @@ review-failed = Not passed: { $subject }, { $length }, { $errors ->
     }.
     .hint = Fix each error, or waive it by id in webnovel_commit.
 reviewed-draft = It is the draft that was reviewed.
+in-chapters = chapters { $chapters }
+plagiarism-unconfigured = The plagiarism check did not run: no search server is set.
+    .hint = The server's owner can set WEBNOVEL_SEARCH_URL.
+plagiarism-no-phrases = The plagiarism check did not run: the text has no phrase long enough to search for.
+plagiarism-unreachable = The plagiarism check did not run, because the search server failed ({ $cause }).
+    .hint = Try again later, or check WEBNOVEL_SEARCH_URL and WEBNOVEL_SEARCH_TOKEN.
+plagiarism-partial = The plagiarism check is incomplete: { $checked } of { $total } phrases were searched for, and { $found } found. The others failed ({ $cause }).
+    .hint = Try again later.
+plagiarism-clear = Plagiarism check: none of { $total } phrases was found on the web. The rest of the text was not searched for.
+plagiarism-found = Plagiarism check: { $found } of { $total } phrases were found on the web.
+phrase-on-the-web = This phrase is also at { $url }, in this passage from the web: “{ $passage }”
+    .hint = Unless that page is your own, reword the passage.
 review-stopped = Chapters from { $number } on were not reviewed; review them in another call.
-plagiarism-not-run = The plagiarism check did not run: this version has none.
 because = Established in { $chapter }: { $quote }
 committed = Committed to { $book }: { $chapter }, revision { $revision }
 committed-already = Already committed to { $book }, so nothing changed: { $chapter }, revision { $revision }
@@ -337,6 +348,7 @@ reveal-at = to be revealed in chapter { $number }
 story-day = day { $day }
 label-absent = Not available
 label-archived = archived
+label-by-rule = By rule
 label-chosen = chosen
 label-ending = Ends at
 label-extras = unnumbered
@@ -407,6 +419,7 @@ memory-count = { $count ->
         [one] 1 lesson
        *[other] { $count } lessons
     }
+too-many-banned = { $path } has more than { $limit } words.
 too-many-samples = a baseline is measured on at most { $limit } chapters.
     .hint = Name fewer.
 baseline-set = Set the style baseline of { $book }.
@@ -485,6 +498,7 @@ word-location = location
 word-condition = condition
 word-return_condition = returns if
 word-aliases = also called
+word-excludes = not meant in
 word-items = holds
 word-abilities = abilities
 word-mistaken = wrongly believes

@@ -1,0 +1,217 @@
+//! Loading what the rules need and no more, so that a check costs the same in any chapter.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Book, Result};
+use crate::projection::Chapter;
+use crate::prose::{Prints, Scan, Tell};
+use crate::review::{Background, Earlier, Roster};
+use crate::story::{
+    Canon, ChapterId, ChapterName, ChapterRange, Claim, DocumentKey, EntityId, Fact, Figure,
+    PlacedFact, Position, Scale, Slot, StyleMetrics, Tier,
+};
+use crate::text::Alphabet;
+
+const RECENT_CHAPTERS: u32 = 9;
+const MOST_ECHOES: usize = 3;
+/// Of each kind of reminder.
+const MOST_REMINDERS: usize = 5;
+const SECRETS_WITHOUT_TELLS: u32 = 200;
+
+impl Book<'_> {
+    /// The names on file just before `slot` that `texts` may have, or nearly have.
+    pub(super) fn roster(&self, slot: &Slot, texts: &[&str]) -> Result<Roster> {
+        let (db, at, alphabet) = (self.db, slot.position.before(), Alphabet::of(texts));
+        let may_be_meant =
+            |name: &str| alphabet.lacking(name) <= 1 || name.contains([' ', '·', '・']);
+        // The ledger may add a description in brackets, which the prose will not have.
+        let may_occur = |name: &str| alphabet.lacking(Roster::bare(name)) == 0;
+        let mut roster = Roster {
+            people: db.names_in_use(at, &may_be_meant)?,
+            excluded: db.excluded_phrases(at, &may_occur)?,
+            world: Canon::fold(db.power_system_facts(at)?).world,
+            ..Roster::default()
+        };
+        for term in db.spellings(at, &may_occur)? {
+            roster.add_term(&term.spelling, &term.name, term.is_place);
+        }
+        let has_alias = |item: &str| roster.terms.iter().any(|(_, name)| name == item);
+        roster.items = db.items_in_hand(at, &|item| may_occur(item) || has_alias(item))?;
+        Ok(roster)
+    }
+
+    pub(super) fn background(
+        &self,
+        slot: &Slot,
+        text: &str,
+        outline: Option<String>,
+    ) -> Result<(Background, Vec<EntityId>)> {
+        if slot.is_canon() {
+            return Ok(Default::default());
+        }
+        let (db, at, options) = (self.db, slot.position.before(), &self.meta.options);
+        let number = self.number_of(slot)?;
+        let recent = db.written_back_from(at, RECENT_CHAPTERS)?;
+        let mut due = db.open_debts(at)?;
+        due.retain(|(_, due)| {
+            due.is_some_and(|due| due <= number + options.figure(Figure::DueSoon))
+        });
+        due.sort_by_key(|(_, due)| due.map(|due| due.abs_diff(number)));
+        let questions = db.open_questions(at)?;
+        let idlest =
+            questions.iter().flatten().filter(|(_, is_noticed)| *is_noticed).take(MOST_REMINDERS);
+        // Twice as many, since this chapter may close some.
+        let debts = due
+            .iter()
+            .take(MOST_REMINDERS * 2)
+            .map(|(id, _)| *id)
+            .chain(idlest.map(|(id, _)| *id))
+            .collect();
+        let long_ago =
+            db.position_above(number.saturating_sub(options.figure(Figure::UnseenMention)))?;
+        let background = Background {
+            is_outlined: db.has_outlines()?,
+            outline,
+            chapter_target: self.meta.chapter_target(),
+            echoes: self.echoes(text, at, recent.first().map(|chapter| chapter.slot.id))?,
+            recent: recent
+                .into_iter()
+                .map(|chapter| self.earlier(chapter))
+                .collect::<Result<_>>()?,
+            baseline: self.due_baseline(&slot.name)?,
+            rhythm: self.rhythm(at)?,
+            story_day: db.story_day(at)?,
+            due_debts: due.len(),
+            open_questions: questions.map(|open| open.into_iter().map(|(id, _)| id).collect()),
+            layers_opened: db.layers_opened(at)?,
+            last_payoff: db
+                .last_payoff(at)?
+                .map(|position| db.last_number(position))
+                .transpose()?,
+            unseen: db.unseen_majors(
+                at,
+                long_ago.map_or(at, Position::before),
+                MOST_REMINDERS as u32,
+            )?,
+            has_parts: Scale::of(&self.meta).is_some_and(|scale| scale.parts > 1)
+                || db.divisions(Tier::Part)?.len() > 1,
+        };
+        Ok((background, debts))
+    }
+
+    fn earlier(&self, chapter: Chapter) -> Result<Earlier> {
+        let text = self.db.text(&DocumentKey::Text(chapter.slot.id))?.unwrap_or_default();
+        Ok(Earlier { name: chapter.slot.name, head: chapter.head, text })
+    }
+
+    /// The chapters that share most landmarks with `text`, besides the `previous` one.
+    fn echoes(
+        &self,
+        text: &str,
+        at: Position,
+        previous: Option<ChapterId>,
+    ) -> Result<Vec<Earlier>> {
+        let mut shared: BTreeMap<ChapterId, usize> = BTreeMap::new();
+        for id in self.db.chapters_sharing(&Prints::of(text), at)? {
+            *shared.entry(id).or_default() += 1;
+        }
+        let mut shared: Vec<_> =
+            shared.into_iter().filter(|(id, _)| Some(*id) != previous).collect();
+        shared.sort_by_key(|(_, count)| Reverse(*count));
+        shared
+            .into_iter()
+            .take(MOST_ECHOES)
+            .map(|(id, _)| self.earlier(self.db.chapter_by_id(id)?))
+            .collect()
+    }
+
+    /// The baseline, if the style is compared with it in this chapter.
+    fn due_baseline(&self, chapter: &ChapterName) -> Result<Option<StyleMetrics>> {
+        if !chapter.number().is_some_and(|number| {
+            number.is_multiple_of(self.meta.options.figure(Figure::DriftEvery))
+        }) {
+            return Ok(None);
+        }
+        if let Some(chosen) = self.db.baseline()? {
+            return Ok(Some(chosen));
+        }
+        let mut texts = Vec::new();
+        for number in ChapterRange::OPENING.first..=ChapterRange::OPENING.last {
+            if let Some(chapter) = self
+                .db
+                .chapter(&ChapterName::Number(number))?
+                .filter(|chapter| chapter.revision > 0)
+            {
+                texts.push(self.earlier(chapter)?.text);
+            }
+        }
+        Ok((!texts.is_empty()).then(|| self.measure(&texts)))
+    }
+
+    /// The state just before `slot` of `people`, of `debts`, and of whatever the facts and the
+    /// prose speak of. Also returns the debts that the facts name and nobody has planted.
+    pub(super) fn state_before(
+        &self,
+        slot: &Slot,
+        facts: &[Fact],
+        scan: &Scan<'_, EntityId>,
+        (mut people, debts): (BTreeSet<EntityId>, Vec<EntityId>),
+    ) -> Result<(Canon, BTreeSet<EntityId>)> {
+        let (db, at) = (self.db, slot.position.before());
+        let named = |pick: fn(&Claim) -> Option<EntityId>| -> BTreeSet<EntityId> {
+            facts.iter().filter_map(|fact| pick(&fact.claim)).collect()
+        };
+        let mut secrets = named(Claim::secret);
+        for (id, fact, tells) in db.secrets_to_watch(at, SECRETS_WITHOUT_TELLS)? {
+            if Tell::all_of(&fact, &tells, self.meta.language)
+                .iter()
+                .any(|tell| tell.may_be_in(scan.folded()))
+            {
+                secrets.insert(id);
+            }
+        }
+        let mut history = db.power_system_facts(at)?;
+        for secret in secrets {
+            history.extend(db.secret_facts(Some(secret), at)?);
+        }
+        let mut unplanted = named(Claim::debt);
+        for debt in unplanted.iter().copied().chain(debts).collect::<BTreeSet<_>>() {
+            history.extend(db.debt_facts(Some(debt), at)?);
+        }
+        for claim in history.iter().map(|placed| &placed.fact).chain(facts).map(|fact| &fact.claim)
+        {
+            if let Claim::Planted { debt, .. } = claim {
+                unplanted.remove(debt);
+            }
+        }
+        // The gate will suggest what may have been meant.
+        if !unplanted.is_empty() {
+            history.extend(db.debt_facts(None, at)?);
+        }
+        history.extend(self.sums_to_check(facts, at)?);
+        let mut before = Canon::fold(history);
+        people.extend(named(Claim::character));
+        for person in people {
+            before.cards.extend(db.card(person, at)?.map(|card| (person, card)));
+        }
+        Ok((before, unplanted))
+    }
+
+    /// A gain with no stated balance cannot be wrong, so its history is not read.
+    fn sums_to_check(&self, facts: &[Fact], at: Position) -> Result<Vec<PlacedFact>> {
+        let owners = facts.iter().filter_map(|fact| match fact.claim {
+            Claim::Quantity { owner, change: Some(change), balance, .. }
+                if balance.is_some() || change < 0.0 =>
+            {
+                Some(owner)
+            }
+            _ => None,
+        });
+        let mut history = Vec::new();
+        for owner in owners.collect::<BTreeSet<_>>() {
+            history.extend(self.db.quantity_facts(owner, at)?);
+        }
+        Ok(history)
+    }
+}

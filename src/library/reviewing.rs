@@ -1,0 +1,140 @@
+//! Checking without writing: one chapter, or many.
+
+use std::collections::HashMap;
+
+use super::gate::{Proposal, accept_text};
+use super::{Book, Code, Finding, Result};
+use crate::msg;
+use crate::prose::{Length, distinctive_phrases};
+use crate::review::read;
+use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Origin, Position};
+
+/// How many chapters one review of a range reads, so that no call holds a book for long.
+const CHAPTERS_PER_REVIEW: usize = 200;
+const SEARCHED_PHRASES: usize = 5;
+
+#[derive(Default)]
+pub struct Reviewed {
+    pub chapters: Vec<ChapterName>,
+    pub is_draft: bool,
+    pub words: u64,
+    pub bare_words: u64,
+    /// The gravest first, then by rule.
+    pub findings: Vec<Recurring>,
+    /// Where to go on, if a range held more chapters than one call reviews.
+    pub resume_at: Option<u32>,
+    /// What to search the web for, if that was asked for.
+    pub phrases: Vec<String>,
+}
+
+/// A finding as it last stands, with every chapter reviewed that has it.
+pub struct Recurring {
+    pub finding: Finding,
+    pub chapters: Vec<ChapterName>,
+}
+
+impl Reviewed {
+    fn add(&mut self, chapter: ChapterName, length: Length, findings: Vec<Finding>) {
+        self.words += u64::from(length.words);
+        self.bare_words += u64::from(length.bare);
+        self.findings.extend(
+            findings
+                .into_iter()
+                .map(|finding| Recurring { finding, chapters: vec![chapter.clone()] }),
+        );
+        self.chapters.push(chapter);
+    }
+
+    /// An overdue debt is one finding, however many chapters leave it open.
+    fn group(&mut self) {
+        let mut first = HashMap::new();
+        let mut grouped: Vec<Recurring> = Vec::new();
+        for next in std::mem::take(&mut self.findings) {
+            let at = *first
+                .entry((next.finding.id.clone(), next.finding.severity))
+                .or_insert(grouped.len());
+            match grouped.get_mut(at) {
+                Some(group) => {
+                    group.chapters.extend(next.chapters);
+                    group.finding = next.finding;
+                }
+                None => grouped.push(next),
+            }
+        }
+        grouped.sort_by_key(|group| (group.finding.severity, group.finding.rule));
+        self.findings = grouped;
+    }
+}
+
+impl Book<'_> {
+    /// Checks a chapter as `commit` would. Without a text: its draft, else what is committed.
+    pub fn review(
+        &mut self,
+        name: Option<&ChapterName>,
+        proposal: &Proposal,
+        wants_phrases: bool,
+    ) -> Result<Reviewed> {
+        let given = proposal.text.as_deref().map(accept_text).transpose()?;
+        let name = name.cloned().map_or_else(|| self.next_chapter(), Ok)?;
+        let place = self.place_outlined(&name)?;
+        let (current, draft) = self.texts(&place)?;
+        let draft = draft.filter(|draft| {
+            given.is_none() && (current.is_none() || draft.info.origin == Origin::Written)
+        });
+        let current = current.map(|document| document.text);
+        let mut reviewed = Reviewed { is_draft: draft.is_some(), ..Reviewed::default() };
+        let text = given.or(draft.map(|draft| draft.text)).or(current.clone());
+        let (slot, language) = (&place.chapter.slot, self.meta.language);
+        let text = self.text_for(slot, text)?;
+        self.look_at(slot)?;
+        let examined =
+            self.examine(&place.chapter, &text, current.as_ref() != Some(&text), proposal)?;
+        reviewed.add(name, examined.length, self.unwaived(slot, examined.findings)?);
+        if wants_phrases {
+            let document = read(
+                self.roster(slot, &[&text])?.scan(&text, language),
+                &Canon::default(),
+                &[],
+                None,
+            );
+            reviewed.phrases = distinctive_phrases(&document, SEARCHED_PHRASES)
+                .into_iter()
+                .map(str::to_owned)
+                .collect();
+        }
+        Ok(reviewed)
+    }
+
+    /// Checks committed chapters against the story as it now stands. An extra goes with the
+    /// numbered chapter before it, and a prologue with the first.
+    pub fn review_range(&mut self, ranges: &[ChapterRange]) -> Result<Reviewed> {
+        let last = self.db.last_number(Position::END)?;
+        let mut numbers =
+            (1..=last).filter(|&number| ranges.iter().any(|range| range.contains(number)));
+        let chosen: Vec<u32> = numbers.by_ref().take(CHAPTERS_PER_REVIEW).collect();
+        let mut chapters = Vec::new();
+        for extra in self.db.unnumbered()? {
+            if chosen.contains(&self.number_of(&extra.slot)?.max(1)) {
+                chapters.push(extra);
+            }
+        }
+        for &number in &chosen {
+            chapters.extend(self.db.chapter(&ChapterName::Number(number))?);
+        }
+        chapters.sort_by_key(|chapter| chapter.slot.position);
+        let mut all = Reviewed { resume_at: numbers.next(), ..Reviewed::default() };
+        for chapter in chapters {
+            let Some(document) = self.document(&DocumentKey::Text(chapter.slot.id))? else {
+                continue;
+            };
+            let examined = self.examine(&chapter, &document.text, false, &Proposal::default())?;
+            let findings = self.unwaived(&chapter.slot, examined.findings)?;
+            all.add(chapter.slot.name, examined.length, findings);
+        }
+        if all.chapters.is_empty() && all.resume_at.is_none() {
+            return Err(Code::NotFound.because(msg!("range-empty", last = last)));
+        }
+        all.group();
+        Ok(all)
+    }
+}

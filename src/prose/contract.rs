@@ -1,0 +1,107 @@
+//! The parts of a chapter's outline that can be checked: its `- label: value` lines.
+
+use super::lexicon::{Lexicon, Pattern};
+use crate::text::{Language, fold, numerals};
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Contract<'a> {
+    /// Each entry as written, with any remark in brackets.
+    pub cast: Vec<&'a str>,
+    pub forbidden: Vec<&'a str>,
+    pub length: Option<u32>,
+}
+
+impl<'a> Contract<'a> {
+    pub fn read(outline: &'a str, language: Language) -> Self {
+        let field = |pattern, separators: &[char]| -> Vec<&'a str> {
+            let entries = values(outline, language, pattern)
+                .into_iter()
+                .flat_map(|value| split_outside_brackets(value, separators));
+            entries
+                .map(|entry| entry.trim_matches(|c: char| c.is_whitespace() || "*。.".contains(c)))
+                .filter(|entry| !entry.is_empty())
+                .collect()
+        };
+        let length = field(Pattern::LengthLabel, &[]).into_iter().find_map(|value| {
+            // Of a range, its lower end.
+            let start =
+                value.find(|c: char| c.is_numeric() || "一二两三四五六七八九".contains(c))?;
+            let figure = value[start..]
+                .split(['-', '~', '～', '–', '—', '到', '至', '字', '文', '左', ' ', '（', '('])
+                .next()?;
+            numerals::number(figure).filter(|length| (50.0..1e6).contains(length))
+        });
+        Self {
+            cast: field(Pattern::CastLabel, &['、', '，', ',', '；', ';', '/']),
+            forbidden: field(Pattern::ForbiddenLabel, &['、', '；', ';', '。']),
+            length: length.map(|length| length as u32),
+        }
+    }
+}
+
+/// What follows each matching label: on its line, or else as the list under it.
+fn values(outline: &str, language: Language, pattern: Pattern) -> Vec<&str> {
+    let markup = |c: char| c.is_whitespace() || "-*#+•【】[]".contains(c);
+    let is_label = |text: &str| {
+        let text = fold(text.trim_matches(markup));
+        let found = Lexicon::of(language).pattern(pattern).and_then(|regex| regex.find(&text));
+        found.is_some_and(|found| found.len() == text.len())
+    };
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let (mut found, mut lines) =
+        (Vec::new(), outline.lines().filter(|line| !line.trim().is_empty()).peekable());
+    while let Some(line) = lines.next() {
+        let (label, value) = line.split_once([':', '：', '】']).unwrap_or((line, ""));
+        if !is_label(label) {
+            continue;
+        }
+        found.push(value);
+        let is_item = |line: &str| {
+            line.trim_start().starts_with(['-', '•']) || line.trim_start().starts_with("* ")
+        };
+        let is_under = |next: &&str| {
+            value.trim_matches(markup).is_empty()
+                && is_item(next)
+                && (indent(next) > indent(line) || !is_item(line))
+        };
+        found.extend(
+            std::iter::from_fn(|| lines.next_if(is_under))
+                .map(|item| item.trim_start_matches(markup)),
+        );
+    }
+    found
+}
+
+fn split_outside_brackets<'a>(text: &'a str, separators: &[char]) -> Vec<&'a str> {
+    let mut depth = 0_u32;
+    let parts = text.split(|c| {
+        depth = (depth + u32::from("（(".contains(c))).saturating_sub(u32::from("）)".contains(c)));
+        depth == 0 && separators.contains(&c)
+    });
+    parts.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_are_read_however_they_are_marked_up() {
+        let expected = Contract {
+            cast: vec!["沈砚", "赵烈（回忆，不出场）"],
+            forbidden: vec!["城主是内奸", "玉佩的来历"],
+            length: Some(2500),
+        };
+        for outline in [
+            "- 出场人物: 沈砚、赵烈（回忆，不出场）\n- 禁止透露：城主是内奸；玉佩的来历。\n- 预估字数: 约2500-3000字",
+            "**出場人物**：沈砚，赵烈（回忆，不出场）\n## 禁止透露\n- 城主是内奸\n- 玉佩的来历\n\n【字数】两千五百字",
+            "- 人物:\n  - 沈砚\n  - 赵烈（回忆，不出场）\n- 不可透露: 城主是内奸、玉佩的来历\n- 字数：２５００",
+        ] {
+            assert_eq!(Contract::read(outline, Language::Simplified), expected, "{outline}");
+        }
+        assert_eq!(
+            Contract::read("- Length: about 2,500 words", Language::English).length,
+            Some(2500)
+        );
+    }
+}

@@ -1,0 +1,265 @@
+//! A chapter as sentences, clauses and tokens, and the order in which it is read.
+
+use std::ops::Range;
+
+use super::lexicon::{Class, Classes};
+use super::tokens::{self, Token};
+use super::{Frame, Line, Scan, Span, Word, frames, moods, quotes, sentences, speakers, subjects};
+use crate::text::{Language, is_letter};
+
+/// Longer ones are cut, which bounds the work for each token whatever the punctuation.
+const LONGEST_SENTENCE: usize = 1500;
+const LONGEST_CLAUSE: usize = 48;
+
+/// How sure the reading is of whom it means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    /// The likeliest of several.
+    Guessed,
+    /// Through a pronoun, a dropped subject or turn-taking, with no rival.
+    Inferred,
+    Named,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Who<P> {
+    Known(P, Certainty),
+    /// Somebody who is not on file, or not called by name.
+    Stranger,
+}
+
+impl<P: Copy> Who<P> {
+    pub fn person(self) -> Option<P> {
+        match self {
+            Self::Known(person, _) => Some(person),
+            Self::Stranger => None,
+        }
+    }
+
+    /// The person, unless it is only a guess.
+    pub fn clear(self) -> Option<(P, Certainty)> {
+        match self {
+            Self::Known(person, certainty) if certainty > Certainty::Guessed => {
+                Some((person, certainty))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn at_most(self, limit: Certainty) -> Self {
+        match self {
+            Self::Known(person, certainty) => Self::Known(person, certainty.min(limit)),
+            Self::Stranger => self,
+        }
+    }
+}
+
+/// What the book knows that the text does not say.
+pub struct Setting<'a, P> {
+    /// `Class::Male` or `Class::Female`, where it is on file.
+    pub gender: &'a dyn Fn(P) -> Option<Class>,
+    pub viewpoint: Option<P>,
+    /// Where somebody's state is declared to change.
+    pub changes: &'a [Span],
+}
+
+/// A sentence, or the part of one that lies inside or outside a quote.
+#[derive(Clone, Debug)]
+pub struct Sentence {
+    pub span: Span,
+    pub paragraph: usize,
+    /// The line of speech that it belongs to; `None` for narration.
+    pub line: Option<usize>,
+    /// Of all its words together.
+    pub classes: Classes,
+    pub frame: Frame,
+    pub(super) tokens: Range<usize>,
+    pub(super) clauses: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Clause<P> {
+    /// `None` if it is a thing, or cannot be told.
+    pub subject: Option<Who<P>>,
+    /// Whom the narration is following, even where this clause is about a thing.
+    pub topic: Option<Who<P>>,
+    pub classes: Classes,
+    pub(super) sentence: usize,
+    pub(super) tokens: Range<usize>,
+    /// The first token after the subject.
+    pub(super) predicate: usize,
+}
+
+/// A parsed chapter. `P` identifies a person.
+pub struct Document<'a, P> {
+    pub text: &'a str,
+    /// In lower case and Simplified script, with the offsets of `text`.
+    pub folded: String,
+    pub language: Language,
+    pub sentences: Vec<Sentence>,
+    pub lines: Vec<Line<P>>,
+    pub(super) clauses: Vec<Clause<P>>,
+    pub(super) tokens: Vec<Token<P>>,
+}
+
+impl<'a, P: Copy + Ord> Document<'a, P> {
+    pub fn read(scan: Scan<'a, P>, setting: &Setting<'_, P>) -> Self {
+        let speech = quotes::speech(scan.text, scan.language);
+        let mut tokens = Vec::with_capacity(scan.text.len() / 4);
+        let sentences = cut_sentences(&scan, &speech, &mut tokens);
+        let Scan { text, folded, language, .. } = scan;
+        let mut document = Self {
+            text,
+            folded,
+            language,
+            sentences,
+            lines: Vec::new(),
+            clauses: Vec::new(),
+            tokens,
+        };
+        document.cut_clauses();
+        moods::mark(&mut document);
+        subjects::resolve(&mut document, setting);
+        frames::mark(&mut document, setting.changes);
+        document.lines = speakers::attribute(&document);
+        document
+    }
+
+    /// A few words with no names in them, such as a field of a card.
+    pub fn plain(text: &'a str, language: Language) -> Self {
+        Self::read(
+            Scan::new(text, language, &[]),
+            &Setting { gender: &|_| None, viewpoint: None, changes: &[] },
+        )
+    }
+
+    fn cut_clauses(&mut self) {
+        for (index, sentence) in self.sentences.iter_mut().enumerate() {
+            let (first, mut start) = (self.clauses.len(), sentence.tokens.start);
+            for at in sentence.tokens.clone() {
+                self.tokens[at].clause = self.clauses.len();
+                let (so_far, rest) =
+                    self.tokens[start..sentence.tokens.end].split_at(at + 1 - start);
+                let pauses = self.tokens[at].is(Class::Pause)
+                    && rest.first().is_some_and(|next| !next.is(Class::Pause));
+                if pauses
+                    || rest.is_empty()
+                    || so_far.len() >= LONGEST_CLAUSE
+                    || subjects::starts_clause(self.language, so_far, rest)
+                {
+                    let classes =
+                        so_far.iter().fold(Classes::empty(), |all, token| all | token.classes);
+                    self.clauses.push(Clause {
+                        subject: None,
+                        topic: None,
+                        classes,
+                        sentence: index,
+                        tokens: start..at + 1,
+                        predicate: start,
+                    });
+                    sentence.classes |= classes;
+                    start = at + 1;
+                }
+            }
+            sentence.clauses = first..self.clauses.len();
+        }
+    }
+}
+
+impl<'a, P: Copy> Document<'a, P> {
+    pub fn slice(&self, span: &Span) -> &'a str {
+        self.text.get(span.clone()).unwrap_or_default()
+    }
+
+    pub fn words(&self) -> impl DoubleEndedIterator<Item = Word<'_, P>> + Clone {
+        self.words_at(0..self.tokens.len())
+    }
+
+    pub fn words_of(
+        &self,
+        sentence: &Sentence,
+    ) -> impl DoubleEndedIterator<Item = Word<'_, P>> + Clone + use<'_, 'a, P> {
+        self.words_at(sentence.tokens.clone())
+    }
+
+    /// The words outside speech that are of any of `classes`.
+    pub fn narrated(&self, classes: impl Into<Classes>) -> impl Iterator<Item = Word<'_, P>> {
+        let classes = classes.into();
+        let holding = self
+            .sentences
+            .iter()
+            .filter(move |sentence| sentence.line.is_none() && sentence.has(classes));
+        holding.flat_map(|sentence| self.words_of(sentence)).filter(move |word| word.is(classes))
+    }
+
+    pub(super) fn words_at(
+        &self,
+        range: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = Word<'_, P>> + Clone {
+        range.map(|index| Word::new(self, index))
+    }
+
+    /// The classes of the sentences from `back` before this one to `ahead` after it.
+    pub fn around(&self, sentence: usize, back: usize, ahead: usize) -> Classes {
+        let near =
+            self.sentences.iter().take(sentence + ahead + 1).skip(sentence.saturating_sub(back));
+        near.fold(Classes::empty(), |all, sentence| all | sentence.classes)
+    }
+}
+
+impl Sentence {
+    pub fn clause_count(&self) -> usize {
+        self.clauses.len()
+    }
+
+    /// Whether it has a word of any of `classes`.
+    pub fn has(&self, classes: impl Into<Classes>) -> bool {
+        !self.classes.is_disjoint(classes.into())
+    }
+}
+
+fn cut_sentences<P: Copy + Ord>(
+    scan: &Scan<'_, P>,
+    speech: &[Span],
+    tokens: &mut Vec<Token<P>>,
+) -> Vec<Sentence> {
+    let (text, mut from) = (scan.text, 0);
+    let mut pieces = Vec::new();
+    for (line, quote) in
+        speech.iter().filter(|quote| text[(*quote).clone()].contains(is_letter)).enumerate()
+    {
+        pieces.extend([(from..quote.start, None), (quote.clone(), Some(line))]);
+        from = quote.end;
+    }
+    pieces.push((from..text.len(), None));
+    let (mut sentences, mut paragraph) = (Vec::new(), 0);
+    for (piece, line) in pieces {
+        for whole in sentences::split(&text[piece.clone()]) {
+            let (mut start, end) = (piece.start + whole.start, piece.start + whole.end);
+            while start < end {
+                let part = &text[start..text.ceil_char_boundary(end.min(start + LONGEST_SENTENCE))];
+                let indent = part.len() - part.trim_start().len();
+                let span = start + indent..start + indent + part.trim().len();
+                if part.contains(is_letter) {
+                    let first = tokens.len();
+                    tokens::cut(scan, &span, tokens);
+                    let (classes, frame) = (Classes::empty(), Frame::Present);
+                    sentences.push(Sentence {
+                        span,
+                        paragraph,
+                        line,
+                        classes,
+                        frame,
+                        tokens: first..tokens.len(),
+                        clauses: 0..0,
+                    });
+                }
+                start += part.len();
+            }
+            let is_worded =
+                sentences.last().is_some_and(|last: &Sentence| last.paragraph == paragraph);
+            paragraph += usize::from(is_worded && text[..end].ends_with('\n'));
+        }
+    }
+    sentences
+}

@@ -1,0 +1,238 @@
+//! The kinds of word that the parser and the rules tell apart. A word may be of several.
+
+use enumset::{EnumSet, EnumSetType};
+use serde::Deserialize;
+
+pub type Classes = EnumSet<Class>;
+
+#[derive(Debug, Hash, PartialOrd, Ord, Deserialize, EnumSetType)]
+#[serde(rename_all = "snake_case")]
+pub enum Class {
+    // Mostly given by a token's shape.
+    /// Ends a clause.
+    Pause,
+    /// Looks like a name, and is not on file.
+    Proper,
+    Number,
+
+    // People.
+    Pronoun,
+    /// A pronoun that can only be a subject: "she".
+    Nominative,
+    /// A pronoun that owns what follows: "his".
+    Possessive,
+    FirstPerson,
+    Reflexive,
+    Male,
+    Female,
+    /// A noun for somebody.
+    Person,
+    /// Beside a name, still means that person.
+    Title,
+    /// After a name, means somebody else: "Junior".
+    Namesake,
+    /// Can act or have eyes, and is never "he" or "she".
+    Creature,
+    /// Several people, who are never "he" or "she".
+    Crowd,
+    Surname,
+    /// Makes a name of a surname: 老王.
+    NamePrefix,
+    /// A name follows: 我叫.
+    Introduces,
+    PlaceSuffix,
+
+    // Grammar.
+    /// Means nothing here, and keeps a shorter word from being read inside it.
+    Plain,
+    /// Carries no content of a statement.
+    Function,
+    /// May stand before a clause's subject.
+    Leader,
+    /// Ends the reach of a negation or a wish: "but".
+    Turn,
+    Adverb,
+    /// Makes an adverb of what precedes it: 地.
+    Adverbial,
+    Preposition,
+    Locative,
+    Determiner,
+    /// Brings in somebody new: "a".
+    Indefinite,
+    Of,
+    And,
+    Relative,
+    Aspect,
+    Copula,
+    /// A copula that says what somebody has.
+    Has,
+    Passive,
+    /// The Japanese particles は, が and the others.
+    Topic,
+    Agent,
+    Particle,
+    /// Ties a verb to the quote before it: と.
+    Quotative,
+    Verb,
+    Participle,
+    /// What only somebody who is there can do.
+    Act,
+    /// What can be said of somebody who is gone: "loved", "left".
+    Inert,
+    /// Says where an action ends: the 上 of 合上.
+    Complement,
+    /// May come before its subject: "there stood Ash".
+    Posture,
+    /// Its object is the subject of what follows: "saw Ash run".
+    Witness,
+    Say,
+    Think,
+    /// What a listener does.
+    React,
+    /// A part or an expression of somebody.
+    Body,
+
+    // Frames.
+    Negation,
+    Wish,
+    Simile,
+    If,
+    Future,
+    Past,
+    /// Passes on what is written or rumoured, in its sentence and the next.
+    Report,
+    /// Carries the voice of somebody who is elsewhere.
+    Remote,
+    Guess,
+    Unaware,
+    /// "Years ago", which opens a scene.
+    Ago,
+    /// With `Ago`, says that what went before is long over: "that was".
+    Recap,
+    /// Starts a dream, a memory or a recording.
+    Opens,
+    /// Returns to the present.
+    Closes,
+    /// Says that what went before was not the present.
+    Reveals,
+    /// The same, unless it happens to somebody else: "woke".
+    Wakes,
+    /// A ghost or a disguise, which explains what is before it and after it.
+    Veil,
+    /// Too weak to suspend the present, and enough for doubt.
+    Unreal,
+    Mourning,
+
+    // Injuries.
+    Left,
+    Right,
+    Both,
+    Hand,
+    Leg,
+    Eye,
+    Ear,
+    Throat,
+    Damage,
+    Intact,
+    Blind,
+    Deaf,
+    Mute,
+    Lame,
+    Handle,
+    /// Handling that takes fingers.
+    Grip,
+    /// Moves a limb without using it.
+    Raise,
+    Walk,
+    Run,
+    See,
+    Hear,
+    /// The state of a limb that is not used: "hung", "ached".
+    Idle,
+    Failure,
+    Prosthesis,
+    /// Other ways to move, and to perceive or be understood.
+    Carried,
+    Sensed,
+    Written,
+
+    // Items.
+    /// Where somebody keeps a thing.
+    Pocket,
+    /// Puts a weapon to somebody.
+    Threat,
+    Give,
+    Take,
+    Replica,
+
+    // Ranks and changes.
+    /// Belongs to the name of a rank: 期, 后期.
+    Grade,
+    /// Somebody of a rank: 修士.
+    Ranked,
+    /// Ends a rank that people are addressed by: the 校 of 中校.
+    Office,
+    /// What a rank is the measure of: 修为.
+    Power,
+    Advance,
+    Die,
+    Kill,
+
+    // Looks.
+    Hair,
+    Age,
+    /// Makes an age of a bare number: 年方.
+    Aged,
+    /// Makes a number a rough one.
+    Roughly,
+    /// Makes an age another time's, or a difference.
+    OtherAge,
+    /// Changes a colour in part, or for a moment.
+    Tint,
+    /// Changes colours for a whole scene: a wig, a sunset.
+    Dye,
+    Black,
+    Brown,
+    Red,
+    Gold,
+    Green,
+    Blue,
+    Purple,
+    Grey,
+    White,
+    Pink,
+
+    // Joins.
+    /// Time passes, or people travel.
+    Bridge,
+    Morning,
+    Noon,
+    Evening,
+    Night,
+    /// Something in the story that has chapters of its own.
+    Book,
+}
+
+impl Class {
+    /// This class and those that it is a kind of.
+    pub(super) fn with_implied(self) -> Classes {
+        use Class::*;
+        self | match self {
+            Say | React | Handle | Raise | Walk | Run | See | Hear | Posture => Act | Verb,
+            Act | Inert | Think | Give | Take | Advance | Die | Kill | Witness => Verb.into(),
+            Hand | Leg | Eye | Ear | Throat | Hair | Power => Body.into(),
+            Title | Crowd => Person.into(),
+            Grip => Handle | Act | Verb,
+            Indefinite => Determiner | Function,
+            Aged => Adverb.into(),
+            Ranked => Grade.into(),
+            Has => Copula | Function,
+            Dye => Tint.into(),
+            Wakes => Reveals.into(),
+            Nominative | Possessive | FirstPerson | Reflexive => Pronoun | Function,
+            Pronoun | Of | And | Aspect | Copula | Determiner | Preposition | Adverbial | Topic
+            | Agent | Particle | Passive | Relative | Turn => Function.into(),
+            _ => Classes::empty(),
+        }
+    }
+}

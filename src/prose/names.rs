@@ -1,0 +1,123 @@
+//! What the names in a chapter stand for.
+
+use super::lexicon::{Class, Lexicon, is_spaced};
+use super::{Span, mentions};
+use crate::text::{Language, fold_in_place, is_cjk};
+
+/// What a name on file means. `P` identifies a person.
+///
+/// Where one spelling has several meanings, the earliest variant wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Meaning<P> {
+    /// A phrase that only looks like a mention, such as the town that is named after somebody.
+    Excluded,
+    Person(P),
+    /// The caller's own index of a thing that only one person can hold.
+    Item(usize),
+    /// A place on the ladder of ranks.
+    Rank(usize),
+    Place,
+    Term,
+    /// A part of somebody's name, used alone. It may be another's.
+    Short(P),
+    /// A name that several people go by.
+    Shared,
+}
+
+/// A text with its names found. That says whose cards the reading of it will need.
+pub struct Scan<'a, P> {
+    pub(super) text: &'a str,
+    pub(super) folded: String,
+    pub(super) language: Language,
+    pub(super) names: Vec<(Span, Meaning<P>)>,
+}
+
+impl<'a, P: Copy + Ord> Scan<'a, P> {
+    pub fn new(text: &'a str, language: Language, names: &[(String, Meaning<P>)]) -> Self {
+        let (folded, lexicon) = (fold_in_place(text), Lexicon::of(language));
+        let mut all = names.to_vec();
+        for (name, meaning) in names {
+            if let Meaning::Person(person) = meaning {
+                let parts = short_forms(name, lexicon).into_iter();
+                all.extend(parts.map(|part| (part.to_owned(), Meaning::Short(*person))));
+            }
+        }
+        let found = mentions::find(text, &folded, &all).into_iter();
+        let names = found.filter_map(|(span, meanings)| Some((span, settle(meanings)?))).collect();
+        Self { text, folded, language, names }
+    }
+
+    /// In the order of the text, once for each mention.
+    pub fn meanings(&self) -> impl Iterator<Item = Meaning<P>> {
+        self.names.iter().map(|(_, meaning)| *meaning)
+    }
+
+    pub fn folded(&self) -> &str {
+        &self.folded
+    }
+}
+
+impl<P> Meaning<P> {
+    pub fn person(self) -> Option<P> {
+        match self {
+            Self::Person(person) | Self::Short(person) => Some(person),
+            _ => None,
+        }
+    }
+}
+
+fn settle<P: Copy + Ord>(mut meanings: Vec<Meaning<P>>) -> Option<Meaning<P>> {
+    meanings.sort_unstable();
+    meanings.dedup();
+    match meanings[..] {
+        [Meaning::Person(_), Meaning::Person(_), ..]
+        | [Meaning::Short(_), Meaning::Short(_), ..] => Some(Meaning::Shared),
+        _ => meanings.first().copied(),
+    }
+}
+
+/// The parts of a name that prose uses alone: Mara and Voss, or the 照野 of 陆照野.
+fn short_forms<'n>(name: &'n str, lexicon: &Lexicon) -> Vec<&'n str> {
+    let classes = |part: &str| lexicon.classes(&fold_in_place(part));
+    let mut parts: Vec<&str> = name.split([' ', '·', '・', '•', '＝']).collect();
+    if parts.len() == 1 {
+        let given = name.char_indices().nth_back(1).map(|(at, _)| name.split_at(at));
+        let given = given.filter(|(family, _)| classes(family).contains(Class::Surname));
+        parts = given.map(|(_, given)| given).into_iter().collect();
+    } else if name.starts_with(is_spaced) && classes(parts[0]).contains(Class::Determiner) {
+        // "The Grey Man" has no first name.
+        parts.clear();
+    }
+    parts.retain(|part| {
+        let shortest = if part.starts_with(is_cjk) { 2 } else { 3 };
+        part.chars().count() >= shortest
+            && !part.starts_with(char::is_lowercase)
+            && classes(part.trim_end_matches('.')).is_empty()
+    });
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Meaning::*;
+    use super::*;
+
+    fn meanings(text: &str, names: &[(&str, Meaning<u8>)]) -> Vec<Meaning<u8>> {
+        let names: Vec<_> = names.iter().map(|&(name, id)| (name.to_owned(), id)).collect();
+        Scan::new(text, Language::guess(text), &names).meanings().collect()
+    }
+
+    #[test]
+    fn a_part_of_a_name_stands_for_it_unless_it_is_shared_or_a_common_word() {
+        let family = [("Captain Mara Voss", Person(1)), ("Edric Voss", Person(2))];
+        assert_eq!(meanings("Mara, Voss and the Captain", &family), [Short(1), Shared]);
+        let names = [("陆照野", Person(1)), ("周掌柜", Person(2))];
+        assert_eq!(meanings("照野问掌柜", &names), [Short(1)]);
+    }
+
+    #[test]
+    fn an_excluded_phrase_is_no_mention() {
+        let names = [("王林", Person(1)), ("王林镇", Excluded)];
+        assert_eq!(meanings("王林到了王林镇", &names), [Person(1), Excluded]);
+    }
+}

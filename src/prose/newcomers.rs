@@ -1,0 +1,105 @@
+//! The people and places of a chapter that are not on file.
+
+use foldhash::{HashMap, HashSet};
+
+use super::lexicon::Class::*;
+use super::lexicon::Lexicon;
+use super::{Document, Role, Span, Word};
+use crate::text::{Language, is_cjk, is_kana};
+
+pub struct Newcomer {
+    /// Where the name first stands.
+    pub span: Span,
+    pub is_place: bool,
+}
+
+impl<P: Copy> Document<'_, P> {
+    /// In order, each once.
+    pub fn newcomers(&self) -> Vec<Newcomer> {
+        let mut uses: HashMap<&str, usize> = HashMap::default();
+        self.words()
+            .filter(|word| word.is(Proper))
+            .for_each(|word| *uses.entry(word.folded()).or_default() += 1);
+        let newcomer = |word: Word<'_, P>| match place(word) {
+            Some(span) => Some(Newcomer { span, is_place: true }),
+            None => is_person(word, uses.get(word.folded()).copied().unwrap_or(0))
+                .then(|| Newcomer { span: word.span.clone(), is_place: false }),
+        };
+        let mut seen: HashSet<&str> = HashSet::default();
+        let found = self.words().filter(|word| word.is(Proper | PlaceSuffix)).filter_map(newcomer);
+        // Odo, after Odo Brandt, is nobody new.
+        let is_new = |newcomer: &Newcomer| {
+            let name = &self.folded[newcomer.span.clone()];
+            let is_new = !seen.contains(name);
+            seen.extend(name.split(' ').chain([name]));
+            is_new
+        };
+        found.filter(is_new).collect()
+    }
+}
+
+fn is_person<P: Copy>(word: Word<'_, P>, uses: usize) -> bool {
+    let acts = word.role == Role::Subject && !word.clause().classes.is_disjoint(Say | React | Act);
+    // 沈师兄 is most often somebody on file.
+    let lexicon = Lexicon::of(word.language());
+    let is_titled = word.language().is_chinese()
+        && word
+            .folded()
+            .char_indices()
+            .any(|(at, _)| lexicon.classes(&word.folded()[at..]).contains(Title));
+    let is_plain =
+        !word.clause().classes.is_disjoint(Say | React) || uses > 1 || word.language().is_chinese();
+    word.is(Proper)
+        && !is_titled
+        && !word.follows(Determiner)
+        && (acts || word.follows(Introduces) || word.language() == Language::Japanese)
+        && is_plain
+}
+
+/// A name with the ending of a place, after a word of going or being there.
+fn place<P: Copy>(word: Word<'_, P>) -> Option<Span> {
+    let goes = Preposition | Bridge | Walk | Run | Aspect;
+    match word.language() {
+        Language::English => {
+            let ending = word
+                .after()
+                .next()
+                .filter(|next| next.is(PlaceSuffix) && next.text().starts_with(char::is_uppercase));
+            let is_reached = word
+                .before()
+                .next()
+                .is_some_and(|before| ["in", "at", "reached"].contains(&before.folded()))
+                && word.sentence().line.is_none();
+            (word.is(Proper) && word.role == Role::Object && (ending.is_some() || is_reached))
+                .then(|| word.span.start..ending.unwrap_or(word).span.end)
+        }
+        language => {
+            let in_name = |part: &Word<'_, P>| {
+                let is_single =
+                    part.text().chars().count() == 1 || part.is(Number | Creature | Proper);
+                is_single
+                    && part.name.is_none()
+                    && !part.is(Function | Adverb | Locative | Negation | Person)
+                    && part.text().starts_with(|c| is_cjk(c) && !(is_kana(c) && c < 'ァ'))
+            };
+            let parts: Vec<_> = word.before().take(8).take_while(in_name).collect();
+            // 到 and 进 are single characters too, and start no name.
+            let first = parts.iter().rev().find(|part| {
+                !["到", "进", "去", "往", "出", "回", "入", "来"].contains(&part.folded())
+            })?;
+            let span = first.span.start..word.span.end;
+            let is_framed = match language {
+                Language::Japanese => {
+                    word.precedes(Particle | Of)
+                        && first.text().starts_with(super::mentions::is_katakana)
+                }
+                _ => {
+                    first.follows(goes | Verb)
+                        && (3..=4).contains(&(span.len() / 3))
+                        && word.after().next().is_none_or(|next| !next.is_unknown())
+                }
+            };
+            (word.is(PlaceSuffix) && is_framed).then_some(span)
+        }
+    }
+}

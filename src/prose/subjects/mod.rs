@@ -1,0 +1,226 @@
+//! Whom each clause is about. The files for each language say where a subject stands.
+
+mod chinese;
+mod english;
+mod japanese;
+mod pronouns;
+
+use super::lexicon::Class;
+use super::tokens::{Role, Token};
+use super::{Certainty, Document, Meaning, Setting, Who};
+use crate::text::Language;
+use pronouns::Recent;
+
+/// How a clause begins. Offsets count its own tokens.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Opening {
+    /// Somebody is its subject. The reading is `firm` if a known predicate follows.
+    Subject {
+        at: usize,
+        firm: bool,
+    },
+    /// A part of somebody is: "her eyes narrowed".
+    Part {
+        owner: usize,
+    },
+    /// The subject is the one before.
+    Dropped,
+    /// The subject is the next clause's: "Being tired, Ash sat down".
+    Deferred,
+    /// The subject is the person just named: "who".
+    Relative,
+    /// It only says that somebody is there.
+    Presents {
+        at: usize,
+    },
+    /// Something that is not known to be somebody acts.
+    Unnamed,
+    Thing,
+}
+
+/// Whether a new clause starts at `rest`, with no punctuation to show it.
+pub fn starts_clause<P: Copy>(language: Language, so_far: &[Token<P>], rest: &[Token<P>]) -> bool {
+    match language {
+        Language::English => english::starts_clause(so_far, rest),
+        Language::Japanese => japanese::starts_clause(so_far, rest),
+        _ => chinese::starts_clause(so_far, rest),
+    }
+}
+
+pub fn resolve<P: Copy + Ord>(document: &mut Document<'_, P>, setting: &Setting<'_, P>) {
+    let Document { sentences, clauses, tokens, language, .. } = document;
+    let mut recent = Recent::new(setting, *language);
+    let (mut individual, mut after_crowd) = (None, false);
+    let (mut topic, mut paragraph): (Option<Who<P>>, usize) = (None, 0);
+    for (number, sentence) in sentences.iter().enumerate() {
+        if sentence.line.is_some() {
+            for token in &mut tokens[sentence.tokens.clone()] {
+                token.who = named(token);
+            }
+            continue;
+        }
+        // A subject is dropped freely within a sentence, and less surely after one.
+        let same_paragraph =
+            std::mem::replace(&mut paragraph, sentence.paragraph) == sentence.paragraph;
+        let reach = if same_paragraph || *language == Language::Japanese {
+            Certainty::Inferred
+        } else {
+            Certainty::Guessed
+        };
+        let follows_quote = number > 0 && same_paragraph && sentences[number - 1].line.is_some();
+        if !(follows_quote
+            && tokens[sentence.tokens.clone()]
+                .first()
+                .is_some_and(|first| first.is(Class::Quotative)))
+        {
+            topic = topic.map(|topic| topic.at_most(reach));
+        }
+        // After a look back, the one who was remembered is no longer the subject.
+        if number > 0
+            && sentence.has(Class::Closes)
+            && sentences[number - 1].has(Class::Ago | Class::Past | Class::Opens)
+        {
+            topic = None;
+        }
+        // A sentence with no subject of its own goes back past a crowd.
+        if after_crowd {
+            topic = individual.map(|who: Who<P>| who.at_most(reach));
+        }
+        let mut deferred = None;
+        for index in sentence.clauses.clone() {
+            let clause = &mut clauses[index];
+            let antecedent = tokens[sentence.tokens.start..clause.tokens.start]
+                .iter()
+                .rfind(|token| !token.is(Class::Pause))
+                .and_then(|token| token.who);
+            let own = &mut tokens[clause.tokens.clone()];
+            let is_first = index == sentence.clauses.start;
+            let opening = match language {
+                Language::English => english::opening(own, is_first || deferred.is_some()),
+                Language::Japanese => japanese::opening(own),
+                _ => chinese::opening(own, is_first),
+            };
+            assign_roles(own, opening);
+            let inherited = topic.filter(|_| opening == Opening::Dropped);
+            recent.read_clause(own, inherited, number);
+            let (subject, predicate) = match opening {
+                Opening::Subject { at, firm: true } => (own[at].who, at + 1),
+                Opening::Subject { at, .. } => {
+                    (own[at].who.map(|who| who.at_most(Certainty::Inferred)), at + 1)
+                }
+                Opening::Part { owner } => (own[owner].who, owner + 1),
+                Opening::Unnamed => (Some(Who::Stranger), 0),
+                Opening::Relative => (antecedent, 1),
+                _ => (inherited, 0),
+            };
+            if let Opening::Subject { at, .. } = opening {
+                after_crowd = own[at].is(Class::Crowd);
+                individual = if after_crowd { individual } else { subject };
+            }
+            let is_embedded = !is_first && ends_in_witness(&tokens[..clause.tokens.start]);
+            topic = match opening {
+                Opening::Presents { at } => {
+                    tokens[clause.tokens.start + at].who.map(|who| who.at_most(Certainty::Inferred))
+                }
+                // After "saw Ash come in", the next verb may be either's.
+                _ if is_embedded => topic.map(|topic| topic.at_most(Certainty::Guessed)),
+                Opening::Subject { .. } | Opening::Part { .. } | Opening::Unnamed => subject,
+                _ => topic,
+            };
+            (clause.subject, clause.topic) = (
+                subject,
+                topic.or(setting.viewpoint.map(|who| Who::Known(who, Certainty::Inferred))),
+            );
+            clause.predicate = clause.tokens.start + predicate;
+            if opening == Opening::Deferred {
+                deferred.get_or_insert(index);
+            } else if let Some(first) = deferred.take() {
+                let subject = subject.or(topic).map(|who| who.at_most(Certainty::Inferred));
+                clauses[first..index]
+                    .iter_mut()
+                    .for_each(|clause| (clause.subject, clause.topic) = (subject, topic));
+            }
+        }
+    }
+}
+
+fn ends_in_witness<P: Copy>(before: &[Token<P>]) -> bool {
+    before
+        .iter()
+        .rev()
+        .find(|token| !token.is(Class::Aspect))
+        .is_some_and(|token| token.is(Class::Witness))
+}
+
+/// Whom a token stands for without any context.
+fn named<P: Copy>(token: &Token<P>) -> Option<Who<P>> {
+    match token.name {
+        Some(Meaning::Person(person)) => Some(Who::Known(person, Certainty::Named)),
+        Some(Meaning::Short(person)) => Some(Who::Known(person, Certainty::Inferred)),
+        _ => token.is_somebody().then_some(Who::Stranger),
+    }
+}
+
+fn assign_roles<P: Copy>(tokens: &mut [Token<P>], opening: Opening) {
+    for at in 0..tokens.len() {
+        if tokens[at].is_somebody() && owns_next(&tokens[at..]) {
+            tokens[at].role = Role::Possessor;
+        }
+    }
+    match opening {
+        Opening::Subject { mut at, .. } => {
+            tokens[at].role = Role::Subject;
+            while let Some(next) = partner(tokens, at) {
+                at = next;
+                tokens[at].role = Role::Subject;
+            }
+        }
+        Opening::Presents { at } => tokens[at].role = Role::Presented,
+        _ => {}
+    }
+}
+
+/// The next person of a joint subject: "Ash and Mara".
+fn partner<P: Copy>(tokens: &[Token<P>], at: usize) -> Option<usize> {
+    let joined = tokens.get(at + 1)?.is(Class::And) && tokens.get(at + 2)?.is_somebody();
+    (joined && !owns_next(&tokens[at + 2..])).then_some(at + 2)
+}
+
+/// Whether the person that starts `tokens` only owns what follows.
+fn owns_next<P: Copy>(tokens: &[Token<P>]) -> bool {
+    let [first, next, ..] = tokens else { return false };
+    let ends_phrase = Class::Pause | Class::Preposition | Class::Determiner | Class::And;
+    next.is(Class::Of)
+        || (first.is(Class::Possessive) && !next.is(ends_phrase))
+        || (next.span.start == first.span.end
+            && next.is(Class::Person | Class::Mourning | Class::Locative | Class::Pocket))
+}
+
+/// The opening of a clause whose first noun phrase starts with the person at `at`.
+fn from_person<P: Copy>(
+    tokens: &[Token<P>],
+    at: usize,
+    is_predicate: fn(&[Token<P>]) -> bool,
+) -> Opening {
+    if !owns_next(&tokens[at..]) {
+        return Opening::Subject { at, firm: is_predicate(&tokens[at + 1..]) };
+    }
+    let ends = Class::Pause
+        | Class::Copula
+        | Class::Aspect
+        | Class::Preposition
+        | Class::Agent
+        | Class::Topic
+        | Class::Particle
+        | Class::Act
+        | Class::Inert;
+    let mut owned =
+        tokens.iter().enumerate().skip(at + 1).take(7).take_while(|(_, token)| !token.is(ends));
+    match owned.find(|(_, token)| {
+        token.is_somebody() || token.is(Class::Body | Class::Pocket | Class::Mourning)
+    }) {
+        Some((head, token)) if token.is_somebody() => from_person(tokens, head, is_predicate),
+        Some((_, token)) if token.is(Class::Body) => Opening::Part { owner: at },
+        _ => Opening::Thing,
+    }
+}

@@ -1,0 +1,186 @@
+//! Looking for phrases on the web, through a server that has a `web_search` tool.
+
+use serde_json::{Value, json};
+
+use super::{Client, Error};
+use crate::settings::SearchServer;
+use crate::text::{name_key, one_line, shorten};
+
+const RESULTS: u32 = 5;
+/// Where a result has the page's own words. Its title does not count: sites echo the query there.
+const BODY_KEYS: [&str; 8] =
+    ["snippet", "content", "description", "text", "body", "summary", "excerpt", "abstract"];
+const ADDRESS_KEYS: [&str; 3] = ["url", "link", "href"];
+
+/// A page that has the phrase.
+#[derive(Debug, PartialEq)]
+pub struct Hit {
+    pub url: Option<String>,
+    pub passage: String,
+}
+
+/// The outcome for each phrase, or why none could be looked for.
+pub fn look_up(
+    server: &SearchServer,
+    phrases: &[String],
+) -> Result<Vec<Result<Option<Hit>, Error>>, Error> {
+    let mut client = Client::new(&server.url, server.token.as_deref(), server.timeout);
+    client.initialize()?;
+    let outcome = |phrase: &String| {
+        let result = client.call(
+            "web_search",
+            json!({ "query": format!("\"{phrase}\""), "max_results": RESULTS }),
+        )?;
+        hit(&result, phrase)
+    };
+    Ok(phrases.iter().map(outcome).collect())
+}
+
+fn hit(result: &Value, phrase: &str) -> Result<Option<Hit>, Error> {
+    let texts =
+        result["content"].as_array().into_iter().flatten().filter_map(|part| part["text"].as_str());
+    let mut pages = Vec::new();
+    let mut is_read = collect(&result["structuredContent"], &mut pages);
+    for text in texts {
+        is_read |= match serde_json::from_str(text) {
+            Ok(value) => collect(&value, &mut pages),
+            Err(_) => {
+                pages.extend(listed(text));
+                !text.trim().is_empty()
+            }
+        };
+    }
+    if !is_read && result["content"].as_array().is_none_or(|parts| !parts.is_empty()) {
+        return Err(Error::Tool("its reply holds no results".to_owned()));
+    }
+    let key = name_key(phrase);
+    // A page that has nothing but the query, or has it in quotes, is a search page's echo.
+    let has_phrase = |page: &Hit| {
+        let is_quoted = ["\"", "“", "「"].iter().any(|mark| {
+            page.passage.split(mark).skip(1).any(|rest| {
+                name_key(rest.split(['"', '”', '」']).next().unwrap_or_default()) == key
+            })
+        });
+        name_key(&page.passage).contains(&key) && !is_quoted
+    };
+    Ok(pages
+        .into_iter()
+        .find(has_phrase)
+        .map(|page| Hit { passage: shorten(&one_line(&page.passage), 200), ..page }))
+}
+
+/// Adds the results in any JSON. Returns whether it had a result or a list for them.
+fn collect(value: &Value, pages: &mut Vec<Hit>) -> bool {
+    match value {
+        Value::Array(items) => {
+            for item in items {
+                collect(item, pages);
+            }
+            true
+        }
+        Value::String(text) if text.contains("://") => {
+            pages.extend(listed(text));
+            true
+        }
+        Value::Object(fields) => {
+            match ADDRESS_KEYS.iter().find_map(|key| fields.get(*key)?.as_str()) {
+                Some(url) => {
+                    let bodies = BODY_KEYS.iter().filter_map(|key| fields.get(*key)?.as_str());
+                    pages.extend(bodies.map(|passage| Hit {
+                        url: Some(url.to_owned()),
+                        passage: passage.to_owned(),
+                    }));
+                    true
+                }
+                None => fields.values().filter(|field| collect(field, pages)).count() > 0,
+            }
+        }
+        _ => false,
+    }
+}
+
+/// The lines of a list of results that come after an address and are not the next one's title.
+fn listed(text: &str) -> Vec<Hit> {
+    let address = |line: &str| {
+        let start = line.find("http://").or(line.find("https://"))?;
+        line[start..].split([' ', ')', '>', '）']).next().map(str::to_owned)
+    };
+    let is_title = |line: &str| {
+        let line = line.to_lowercase();
+        let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+        (unnumbered.len() < line.len() && unnumbered.starts_with(['.', ')', '、']))
+            || ["#", "**", "[", "title", "标题"]
+                .iter()
+                .any(|mark| line.trim_start_matches(['-', ' ']).starts_with(mark))
+    };
+    let is_body = |line: &str| {
+        BODY_KEYS
+            .iter()
+            .chain(&["摘要", "内容"])
+            .any(|label| line.to_lowercase().starts_with(label))
+    };
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    let (mut pages, mut url) = (Vec::new(), None);
+    for (at, line) in lines.iter().enumerate() {
+        let next = lines.get(at + 1).and_then(|next| address(next));
+        if let Some(own) = address(line) {
+            url = Some(own);
+        } else if is_body(line) {
+            let is_first_of_block = lines[..at]
+                .iter()
+                .rev()
+                .take_while(|line| !line.is_empty())
+                .all(|line| address(line).is_none());
+            pages.push(Hit {
+                url: next.filter(|_| is_first_of_block).or(url.clone()),
+                passage: (*line).to_owned(),
+            });
+        } else if url.is_some()
+            && !is_title(line)
+            && (next.is_none() || lines.get(at + 1).is_some_and(|next| is_title(next)))
+        {
+            pages.push(Hit { url: url.clone(), passage: (*line).to_owned() });
+        }
+    }
+    pages
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(text: &str) -> Option<String> {
+        hit(&json!({ "content": [{ "type": "text", "text": text }] }), "檐角那串风铃被冻住了")
+            .unwrap()
+            .and_then(|hit| hit.url)
+    }
+
+    #[test]
+    fn a_phrase_in_a_page_is_a_hit_in_any_layout() {
+        for text in [
+            r#"{"results": [{"title": "雪", "url": "http://a.test/1", "snippet": "那年，檐角那串風鈴被凍住了。"}]}"#,
+            "1. 雪\n   http://a.test/1\n   那年，檐角那串风铃被冻住了。\n2. 雨\n   http://a.test/2\n   无关",
+            "Title: 雪\nDescription: 那年，檐角那串风铃被冻住了。\nURL: http://a.test/1",
+        ] {
+            assert_eq!(found(text).as_deref(), Some("http://a.test/1"), "{text}");
+        }
+    }
+
+    #[test]
+    fn an_echo_of_the_query_is_none() {
+        for text in [
+            r#"{"query": "檐角那串风铃被冻住了", "results": [{"title": "檐角那串风铃被冻住了 - 搜索", "url": "http://a.test/", "snippet": "无关"}]}"#,
+            r#"[{"url": "http://a.test/", "snippet": "没有找到“檐角那串风铃被冻住了”的结果"}]"#,
+            "Results for 檐角那串风铃被冻住了\n1. 檐角那串风铃被冻住了_搜索\nhttp://a.test/1\n无关\n\n檐角那串风铃被冻住了 - 小说网\nhttp://a.test/2\n无关",
+        ] {
+            assert_eq!(found(text), None, "{text}");
+        }
+        assert!(
+            hit(
+                &json!({ "content": [{ "type": "text", "text": r#"{"error": "quota"}"# }] }),
+                "风铃"
+            )
+            .is_err()
+        );
+    }
+}

@@ -1,0 +1,90 @@
+//! What a rule reports, and what the writer is shown.
+
+use super::Offer;
+use crate::story::{ChapterName, EntityId, Established, Severity, Waiver};
+use crate::text::{Argument, Message, name_key, shorten};
+
+const LONGEST_QUOTE: usize = 200;
+
+/// What a rule reports.
+pub(super) struct Flag {
+    pub subject: Option<EntityId>,
+    pub message: Message,
+    pub quote: String,
+    pub because: Option<Because>,
+    pub offer: Option<Offer>,
+    /// Tells this flag from others of its rule and subject, and must survive edits elsewhere.
+    pub identity: String,
+    /// The most that the rule's certainty justifies.
+    pub at_most: Severity,
+}
+
+impl Flag {
+    pub fn new(subject: Option<EntityId>, message: Message, quote: Option<&str>) -> Self {
+        let quote = quote.unwrap_or_default();
+        Self {
+            subject,
+            message,
+            quote: shorten(quote.trim(), LONGEST_QUOTE),
+            because: None,
+            offer: None,
+            identity: name_key(quote),
+            at_most: Severity::Error,
+        }
+    }
+
+    /// Where a fact has no evidence, `statement` stands in for the quote.
+    pub fn because(self, source: &Established, statement: Message) -> Self {
+        let quote = source.quote.as_ref().map_or(statement.into(), Argument::from);
+        Self { because: Some(Because { chapter: source.chapter.clone(), quote }), ..self }
+    }
+
+    pub fn identified_by(self, identity: &str) -> Self {
+        Self { identity: name_key(identity), ..self }
+    }
+
+    /// Quotes a passage of an earlier chapter.
+    pub fn recalling(self, chapter: &ChapterName, passage: &str) -> Self {
+        let quote = shorten(passage.trim(), LONGEST_QUOTE).into();
+        Self { because: Some(Because { chapter: chapter.clone(), quote }), ..self }
+    }
+
+    pub fn offering(self, offer: Offer) -> Self {
+        Self { offer: Some(offer), ..self }
+    }
+
+    pub fn at_most(self, at_most: Severity) -> Self {
+        Self { at_most, ..self }
+    }
+}
+
+/// The fact that a finding contradicts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Because {
+    pub chapter: ChapterName,
+    pub quote: Argument,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub id: String,
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub chapter: ChapterName,
+    pub subject: Option<EntityId>,
+    pub message: Message,
+    pub quote: String,
+    pub because: Option<Because>,
+    pub offer: Option<Offer>,
+}
+
+impl Finding {
+    pub fn blocks(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub fn is_waived_by(&self, waiver: &Waiver) -> bool {
+        let same_kind = waiver.rule == self.rule && waiver.subject == self.subject;
+        waiver.finding == self.id || (waiver.until.is_some() && same_kind)
+    }
+}

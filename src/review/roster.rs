@@ -1,0 +1,189 @@
+//! The names that a chapter's prose is read for, and the reading of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::prose::{Class, Document, Frame, Meaning, Mood, Role, Scan, Setting};
+use crate::story::{
+    Attribute, Canon, Claim, EntityId, Fact, List, Status, TermKind, World, WorldList,
+};
+use crate::text::{Language, name_key};
+
+/// It may leave out any name that cannot be in the text.
+#[derive(Default)]
+pub struct Roster {
+    /// Names and aliases.
+    pub people: Vec<(String, EntityId)>,
+    pub excluded: Vec<String>,
+    /// Things of which there is only one, each with somebody who has or had it.
+    pub items: Vec<(String, EntityId)>,
+    /// Each spelling of a term, with the term's own name.
+    pub terms: Vec<(String, String)>,
+    pub places: Vec<String>,
+    pub world: World,
+}
+
+impl Roster {
+    /// Adds the names that `facts` bring in. `names` has those of the entities that they speak of.
+    pub fn add<'f>(
+        &mut self,
+        facts: impl IntoIterator<Item = &'f Fact>,
+        names: &BTreeMap<EntityId, String>,
+    ) {
+        for fact in facts {
+            match &fact.claim {
+                Claim::Appears { character, .. } => {
+                    self.people.extend(names.get(character).map(|name| (name.clone(), *character)))
+                }
+                Claim::Gains { character, list: List::Aliases, entry, .. } => {
+                    self.people.push((entry.clone(), *character))
+                }
+                Claim::Gains { list: List::Excludes, entry, .. } => {
+                    self.excluded.push(entry.clone())
+                }
+                Claim::Gains { character, list: List::Items, entry, unique: true } => {
+                    self.items.push((entry.clone(), *character))
+                }
+                Claim::World { list: WorldList::Locations, entry } => {
+                    self.places.push(entry.clone())
+                }
+                Claim::World { list: WorldList::Factions, entry } => {
+                    self.terms.push((entry.clone(), entry.clone()))
+                }
+                Claim::PowerSystem { tiers } => self.world.declare_ladder(tiers),
+                Claim::Term { term, category, aliases, .. } => {
+                    let Some(name) = names.get(term) else { continue };
+                    for spelling in aliases.iter().chain([name]) {
+                        self.add_term(spelling, name, *category == Some(TermKind::Place));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn add_term(&mut self, spelling: &str, name: &str, is_place: bool) {
+        match is_place {
+            true => self.places.push(spelling.to_owned()),
+            false => self.terms.push((spelling.to_owned(), name.to_owned())),
+        }
+    }
+
+    /// A name as prose has it: without its article, or the description that the ledger adds.
+    pub fn bare(name: &str) -> &str {
+        let name = name.split(['（', '(', '：', ':']).next().unwrap_or(name).trim();
+        let name =
+            ["the ", "The "].iter().find_map(|article| name.strip_prefix(article)).unwrap_or(name);
+        name.trim_matches(['《', '》'])
+    }
+
+    pub fn scan<'a>(&self, text: &'a str, language: Language) -> Scan<'a, EntityId> {
+        let people = self.people.iter().map(|(name, id)| (name.clone(), Meaning::Person(*id)));
+        let excluded = self.excluded.iter().map(|phrase| (phrase.clone(), Meaning::Excluded));
+        let items = self
+            .items
+            .iter()
+            .enumerate()
+            .map(|(index, (item, _))| (Self::bare(item).to_owned(), Meaning::Item(index)));
+        let item_keys: BTreeMap<String, usize> = self
+            .items
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(index, (item, _))| (name_key(item), index))
+            .collect();
+        let terms = self.terms.iter().map(|(spelling, name)| {
+            (
+                Self::bare(spelling).to_owned(),
+                item_keys.get(&name_key(name)).map_or(Meaning::Term, |index| Meaning::Item(*index)),
+            )
+        });
+        let places = self.places.iter().map(|place| (Self::bare(place).to_owned(), Meaning::Place));
+        let tiers = self.world.power_system.iter().enumerate();
+        let ranks = tiers.flat_map(|(index, tier)| {
+            [tier, World::stem(tier)].map(|name| (name.to_lowercase(), Meaning::Rank(index)))
+        });
+        let names: Vec<_> =
+            people.chain(excluded).chain(items).chain(terms).chain(places).chain(ranks).collect();
+        Scan::new(text, language, &names)
+    }
+
+    /// Everyone whose card says something about a name in `scan`.
+    pub fn concerned(&self, scan: &Scan<'_, EntityId>) -> BTreeSet<EntityId> {
+        let meanings: BTreeSet<_> = scan.meanings().collect();
+        let key = |meaning: &Meaning<EntityId>| match meaning {
+            Meaning::Item(index) => Some(name_key(&self.items.get(*index)?.0)),
+            _ => None,
+        };
+        let keys: BTreeSet<String> = meanings.iter().filter_map(key).collect();
+        let holders = self
+            .items
+            .iter()
+            .filter(|(item, _)| !keys.is_empty() && keys.contains(&name_key(item)));
+        meanings
+            .iter()
+            .filter_map(|meaning| meaning.person())
+            .chain(holders.map(|(_, id)| *id))
+            .collect()
+    }
+}
+
+/// Parses a chapter, with the genders that its pronouns go by.
+pub fn read<'a>(
+    scan: Scan<'a, EntityId>,
+    before: &Canon,
+    facts: &[Fact],
+    viewpoint: Option<EntityId>,
+) -> Document<'a, EntityId> {
+    let known = before
+        .cards
+        .iter()
+        .filter_map(|(id, card)| Some((*id, card.attribute(Attribute::Gender)?)));
+    let declared = facts.iter().filter_map(|fact| match &fact.claim {
+        Claim::Attribute { character, attribute: Attribute::Gender, value } => {
+            Some((*character, value.as_str()))
+        }
+        _ => None,
+    });
+    let genders: BTreeMap<EntityId, &str> = known.chain(declared).collect();
+    let gender = |id| match *genders.get(&id)? {
+        "male" => Some(Class::Male),
+        "female" => Some(Class::Female),
+        _ => None,
+    };
+    let changes = facts.iter().filter(|fact| {
+        matches!(
+            fact.claim,
+            Claim::Status { .. }
+                | Claim::Attribute { attribute: Attribute::Condition | Attribute::Realm, .. }
+                | Claim::Detail { .. }
+        )
+    });
+    let changes: Vec<_> = changes
+        .filter_map(|fact| Some(fact.offset()?..fact.offset()? + fact.quote()?.len()))
+        .collect();
+    Document::read(scan, &Setting { gender: &gender, viewpoint, changes: &changes })
+}
+
+/// Those who are in the chapter's present, and not only spoken or thought of.
+pub fn on_stage(document: &Document<'_, EntityId>, before: &Canon) -> BTreeSet<EntityId> {
+    let narration = document
+        .sentences
+        .iter()
+        .filter(|sentence| sentence.line.is_none() && sentence.frame != Frame::Suspended);
+    let named = narration
+        .flat_map(|sentence| document.words_of(sentence))
+        .filter(|word| word.is_named_person() && word.mood == Mood::Real);
+    let present = named.filter(|word| {
+        matches!(word.role, Role::Subject | Role::Presented) || word.clause().subject == word.who
+    });
+    let speakers = document
+        .lines
+        .iter()
+        .filter(|line| line.frame != Frame::Suspended)
+        .filter_map(|line| line.speaker);
+    let people =
+        present.filter_map(|word| word.who).chain(speakers).filter_map(|who| Some(who.clear()?.0));
+    people
+        .filter(|id| before.cards.get(id).is_none_or(|card| card.status == Status::Active))
+        .collect()
+}

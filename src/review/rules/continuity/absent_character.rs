@@ -1,0 +1,372 @@
+//! Someone who is dead, missing or departed speaks or acts in the present scene.
+
+use std::collections::BTreeSet;
+
+use crate::msg;
+use crate::prose::{Certainty, Class, Frame, Meaning, Mood, Role, Span, Who};
+use crate::review::{Flag, Rule, Submission, Word};
+use crate::story::{EntityId, Severity, Status};
+use crate::text::Language;
+
+pub const RULE: Rule = Rule {
+    name: "absent-character",
+    severity: Severity::Error,
+    reports: "Someone dead, missing or departed speaks or acts. Only a line under their own name is an error",
+    misses: "Someone who is only acted upon, or is called by a description. It warns of a ghost that the prose does not call one",
+    figures: &[],
+    english: "
+absent-speaks = { $name } is { $status } but speaks here.
+    .hint = Give the line to someone else, or make plain that it is a memory, a dream or a letter. If { $name } returns, declare status active with a reason and evidence that comes before the line. For a ghost who stays, waive this with untilChapter.
+absent-acts = { $name } is { $status } but acts here.
+    .hint = Give the action to someone else, or make plain that it is a memory or a dream. If { $name } returns, declare status active with a reason and evidence that comes before it. For a ghost who stays, waive this with untilChapter.
+",
+    chinese: "
+absent-speaks = { $name }已{ $status }，却在这里开口说话。
+    .hint = 把这句话交给别人，或写明是回忆、梦境、书信。若{ $name }确实回来了，请声明 status 为 active，附上 reason，evidence 取自这句话之前。若是常驻的鬼魂，请用 waive 并给出 untilChapter。
+absent-acts = { $name }已{ $status }，却在这里现身行动。
+    .hint = 把这个动作交给别人，或写明是回忆、梦境。若{ $name }确实回来了，请声明 status 为 active，附上 reason，evidence 取自这之前。若是常驻的鬼魂，请用 waive 并给出 untilChapter。
+",
+    check,
+};
+
+struct Sighting {
+    person: EntityId,
+    span: Span,
+    certainty: Certainty,
+    gravity: Severity,
+    speaks: bool,
+}
+
+fn check(submission: &Submission<'_>) -> Vec<Flag> {
+    let mut statuses = submission.statuses();
+    statuses.retain(|_, track| track.values().any(|status| *status != Status::Active));
+    if statuses.is_empty() {
+        return Vec::new();
+    }
+    let mut sightings: Vec<Sighting> = lines(submission)
+        .chain(actions(submission))
+        .filter(|seen| statuses.contains_key(&seen.person))
+        .collect();
+    sightings.sort_by_key(|seen| (seen.span.start, !seen.speaks));
+    // One tag between two quotes is one line, and its verb is no second slip.
+    sightings.dedup_by(|next, kept| {
+        let is_same = next.person == kept.person && next.span.start < kept.span.end;
+        if is_same {
+            kept.span.end = kept.span.end.max(next.span.end);
+            kept.gravity = kept.gravity.min(next.gravity);
+        }
+        is_same
+    });
+    let (mut flags, mut reported) = (Vec::new(), BTreeSet::new());
+    for seen in sightings {
+        let absence = statuses
+            .get(&seen.person)
+            .and_then(|track| track.conflict(&seen.span, |status| *status != Status::Active));
+        // Somebody who is only away may call or write.
+        let may_be_remote = |status| status != Status::Dead && is_remote(submission, &seen.span);
+        let Some(absence) = absence.filter(|absence| !may_be_remote(absence.value)) else {
+            continue;
+        };
+        // Once somebody is reported, what pronouns add is the same slip.
+        if !reported.insert(seen.person) && seen.certainty < Certainty::Named {
+            continue;
+        }
+        let (name, status) = (submission.name(seen.person), absence.value);
+        let message = match seen.speaks {
+            true => msg!("absent-speaks", name = name, status = status),
+            false => msg!("absent-acts", name = name, status = status),
+        };
+        let flag =
+            Flag::new(Some(seen.person), message, Some(submission.document.slice(&seen.span)));
+        flags.push(
+            flag.because(&absence.since, msg!("fact-status", name = name, status = status))
+                .at_most(seen.gravity),
+        );
+    }
+    flags
+}
+
+fn is_remote(submission: &Submission<'_>, span: &Span) -> bool {
+    let document = submission.document;
+    let first =
+        document.sentence_at(span.start).and_then(|sentence| document.words_of(sentence).next());
+    let speaks =
+        first.is_some_and(|first| first.is_beside_quote() || first.sentence().has(Class::Say));
+    speaks
+        && first
+            .into_iter()
+            .flat_map(|first| first.neighbours(3, 2))
+            .any(|word| word.is(Class::Remote) && word.sentence().line.is_none())
+}
+
+fn lines(submission: &Submission<'_>) -> impl Iterator<Item = Sighting> {
+    submission.document.lines.iter().filter_map(|line| {
+        let (person, certainty) = line.speaker?.clear()?;
+        // People talk to graves, and the answer is then somebody else's.
+        let first = submission
+            .document
+            .words_of(submission.document.sentences.get(line.sentences.start)?)
+            .next()?;
+        let mourns =
+            first.is_near(Class::Mourning | Class::Die, 4, 2) || !was_brought_on(first, person);
+        let is_there = certainty == Certainty::Named || !mourns;
+        let gravity = submission.gravity(&line.span, line.frame, certainty).filter(|_| is_there)?;
+        Some(Sighting { person, span: line.span.clone(), certainty, gravity, speaks: true })
+    })
+}
+
+fn actions(submission: &Submission<'_>) -> impl Iterator<Item = Sighting> {
+    // 合上 shows by its form that it is an action, whether or not the verb is listed.
+    let is_action = |word: &Word<'_>| {
+        word.is(Class::Act)
+            || ((word.is_unknown() || word.is(Class::Verb))
+                && word.precedes(Class::Complement)
+                && word.before().next().is_some_and(|name| name.is_named_person()))
+    };
+    let narration = submission.document.words().filter(|word| word.sentence().line.is_none());
+    let verbs = narration.filter(move |word| {
+        is_action(word)
+            && !word.is(Class::Inert | Class::Die)
+            && !word.follows(Class::Quotative)
+            && is_the_predicate(*word)
+    });
+    verbs.flat_map(move |verb| {
+        let partners =
+            verb.before().filter(|word| word.role == Role::Subject).filter_map(|word| word.who);
+        let doer = verb.doer();
+        let doers = doer.into_iter().chain(
+            partners
+                .filter(move |partner| doer.is_some_and(|doer| doer.person() != partner.person())),
+        );
+        doers.filter_map(Who::clear).filter_map(move |(person, certainty)| {
+            // Prose that speaks of the grave nearby knows that they are dead.
+            let reach = if certainty == Certainty::Named { 1 } else { 3 };
+            let is_known = verb.neighbours(reach, reach).any(|word| {
+                word.is(Class::Mourning | Class::Die) && word.sentence().line.is_none()
+            }) || (verb
+                .before()
+                .all(|word| word.name.and_then(Meaning::person) != Some(person))
+                && !was_brought_on(verb, person));
+            let gravity =
+                submission.gravity(&verb.span, verb.frame(), certainty).filter(|_| !is_known)?;
+            Some(Sighting {
+                person,
+                span: verb.sentence().span.clone(),
+                certainty,
+                gravity: gravity.max(Severity::Warning),
+                speaks: false,
+            })
+        })
+    })
+}
+
+/// Whether the name that `word` goes back to is close by, and puts its bearer in the present scene.
+/// After "Ash loved her", the next verb is still a memory of him.
+fn was_brought_on(word: Word<'_>, person: EntityId) -> bool {
+    let earlier = word.neighbours(3, 0).filter(|name| name.span.start < word.span.start);
+    let Some(name) =
+        earlier.filter(|name| name.name.and_then(Meaning::person) == Some(person)).last()
+    else {
+        return false;
+    };
+    let is_inert = |verb: Word<'_>| {
+        verb.is(Class::Inert | Class::Die | Class::Copula) && verb.mood == Mood::Real
+    };
+    let is_told_of = name.role == Role::Possessor && name.clause().subject != name.who
+        || (name.role == Role::Subject
+            && name
+                .after()
+                .find(|next| next.is(Class::Verb | Class::Copula))
+                .is_some_and(is_inert)
+            && !name.clause().classes.contains(Class::Act));
+    name.sentence().frame != Frame::Suspended
+        && name.mood != Mood::Recalled
+        && !name.sentence().has(Class::If)
+        && !is_told_of
+}
+
+/// Whether only words of manner and place stand between the subject and `verb`. In 赵烈死在走廊,
+/// or "Ash loved to walk", the verb that counts is another.
+fn is_the_predicate(verb: Word<'_>) -> bool {
+    if verb.language() == Language::Japanese {
+        return true;
+    }
+    let leading = Class::Adverb
+        | Class::Adverbial
+        | Class::Preposition
+        | Class::Body
+        | Class::Leader
+        | Class::Turn
+        | Class::And;
+    // The words of a phrase of place are no verbs: the 顶 of 在车顶上.
+    let place = verb
+        .since_subject()
+        .find(|word| word.is(Class::Locative))
+        .map_or(0, |word| word.span.start);
+    let mut between = verb.since_subject().filter(|word| {
+        word.span.start > place || word.is(Class::Preposition | Class::Inert | Class::Die)
+    });
+    let is_progressive = verb.is(Class::Participle);
+    between.clone().all(|word| {
+        !word.is(Class::Verb | Class::Copula)
+            || word.is(Class::Preposition)
+            || (is_progressive && word.is(Class::Copula))
+    }) && (between.clone().any(|word| word.is(Class::Adverbial))
+        || between.by_ref().last().is_none_or(|first| first.is(leading) || is_progressive))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::review::scene::{FIRST, Scene};
+    use crate::story::Claim;
+
+    fn status(status: Status) -> Claim {
+        Claim::Status { character: FIRST, status }
+    }
+
+    fn dead(text: &str) -> Vec<Severity> {
+        let name = ["Ash", "蓮司"].into_iter().find(|name| text.contains(name)).unwrap_or("赵烈");
+        Scene::with(&[name, "沈砚", "赵烈生", "Mara"])
+            .earlier(status(Status::Dead))
+            .severities(&RULE, text)
+    }
+
+    #[test]
+    fn the_dead_may_not_speak() {
+        for text in [
+            "赵烈说：“走吧。”",
+            "趙烈冷冷道：「走吧。」",
+            "\"走吧。\"赵烈低声说。",
+            "“走吧，”赵烈说，“天要亮了。”",
+            "这时，赵烈推门进来，把刀往桌上一放：“走吧。”",
+            "赵烈看着沈砚的眼睛，小声问道：\n“你怕吗？”",
+            "沈砚问：“去哪？”\n赵烈慢条斯理地答道：“北边。”",
+            "“你还记得十年前的事吗？”赵烈问。",
+            "赵烈：“走吧。”",
+            "赵烈深吸一口气，目光一沉，缓缓道：“好。”",
+            "桥头的**赵烈**死死盯着他，问：“谁？”",
+            "\"Go,\" *Ash* said at once.",
+            "\"Go,\" Ash said.",
+            "‘Don’t go,’ whispered Captain Ash, turning away.",
+            "Ash set down the cup and said, “Go.”",
+            "Mara waited. Then Ash quietly asked: \"Why?\"",
+            "「行こう」と蓮司は言った。",
+            "蓮司さんが「行こう」と呟いた。",
+        ] {
+            assert_eq!(dead(text), [Severity::Error], "{text}");
+        }
+    }
+
+    #[test]
+    fn an_action_or_an_inferred_line_only_warns() {
+        for text in [
+            "赵烈拄着藤杖走进来。",
+            "沈砚和赵烈走进院子。",
+            "对面的赵烈头也不抬，拈起一枚黑子。",
+            "来开门的是赵烈。他把灯举高了些。",
+            "“赵烈，你怎么看？”\n“先撤。”",
+            "Ash was polishing the glasses.",
+            "蓮司は湯呑みを取った。",
+        ] {
+            assert_eq!(dead(text), [Severity::Warning], "{text}");
+        }
+    }
+
+    #[test]
+    fn they_may_be_mourned_quoted_and_dreamed_of() {
+        for text in [
+            "沈砚跪在赵烈坟前，说：“我来了。”",
+            "沈砚抱着赵烈，哭道：“别走。”",
+            "赵烈倒在地上，有人喊道：“快来人！”",
+            "赵烈的儿子说：“走吧。”",
+            "赵烈旧部道：“走吧。”",
+            "赵烈之子冷冷地说：“走吧。”",
+            "赵烈生说：“走吧。”",
+            "沈砚在赵烈坐过的椅子上坐下。",
+            "赵烈留下的刀还挂在墙上。",
+            "赵烈从不说：“我怕。”",
+            "刺客易了容，扮成那副模样。赵烈笑道：“贤弟。”",
+            "\"Hello,\" said Ash the Younger.",
+            "When they were small, Ash asked, \"How deep?\"",
+            "赵烈曾说：“剑要直。”",
+            "临终前，赵烈说：“剑要直。”",
+            "他想起那个雪夜。赵烈说：“剑要直。”",
+            "梦里，赵烈笑道：“你长高了。”",
+            "沈砚道：“赵烈说：‘剑要直。’”",
+            "“赵烈说的。”沈砚道。",
+            "“走吧。”\n赵烈的坟上落满了雪。",
+            "\"Go,\" said Ash's son.",
+            "\"Go,\" Ash had said.",
+            "\"Go,\" Tom Ash said.",
+            "\"Ash said so,\" Mara said.",
+            "In the dream it was summer. \"Go,\" Ash said.",
+            "Ash was gone and Mara said, \"Go.\"",
+            "「行こう」と蓮司の息子は言った。",
+            "かつて蓮司は「行こう」と言った。",
+        ] {
+            assert_eq!(dead(text), [], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_dream_that_may_still_be_going_on_only_warns() {
+        let dream = "他做了个梦。\n山门还在。\n雪也还没化。\n";
+        let (line, snow) = ("赵烈说：“回来了？”\n", "雪落在山门前的石阶上。\n".repeat(20));
+        assert_eq!(dead(&format!("{dream}{line}")), []);
+        assert_eq!(dead(&format!("{dream}{snow}{line}")), [Severity::Warning]);
+        assert_eq!(dead(&format!("{dream}{snow}{line}{snow}他惊醒了。")), []);
+        assert_eq!(dead(&format!("{dream}他惊醒了。\n{line}")), [Severity::Warning]);
+        assert_eq!(dead(&format!("{dream}他惊醒了。\n{snow}{line}")), [Severity::Error]);
+        assert_eq!(dead(&format!("{line}他坐起来，才知道是个梦。")), []);
+    }
+
+    #[test]
+    fn the_departed_may_telephone_and_the_dead_may_not() {
+        let severities = |state| {
+            Scene::with(&["赵烈"])
+                .earlier(status(state))
+                .severities(&RULE, "赵烈在电话里说：“我到了。”")
+        };
+        assert_eq!(
+            (severities(Status::Departed), severities(Status::Dead)),
+            (vec![], vec![Severity::Error])
+        );
+    }
+
+    #[test]
+    fn a_declared_flashback_only_warns() {
+        let flashback =
+            Claim::Event { time: None, day: None, location: None, event: None, flashback: true };
+        let scene =
+            Scene::with(&["赵烈"]).earlier(status(Status::Dead)).declare(flashback, "山门初建");
+        assert_eq!(scene.severities(&RULE, "山门初建。赵烈说：“走。”"), [Severity::Warning]);
+        assert_eq!(scene.severities(&RULE, "赵烈说：“走。”山门初建。"), [Severity::Error]);
+    }
+
+    #[test]
+    fn status_changes_at_its_evidence() {
+        let dying = Scene::with(&["赵烈"]).declare(status(Status::Dead), "他咽了气");
+        assert_eq!(dying.severities(&RULE, "赵烈说：“走。”他咽了气。"), []);
+        assert_eq!(dying.severities(&RULE, "他咽了气。赵烈说：“走。”"), [Severity::Error]);
+
+        assert_eq!(dying.severities(&RULE, "都当他咽了气。赵烈说：“走。”他咽了气。"), []);
+
+        let missing = || Scene::with(&["赵烈"]).earlier(status(Status::Missing));
+        let returning = missing().declare(status(Status::Active), "他回来了");
+        assert_eq!(returning.severities(&RULE, "他回来了。赵烈说：“走。”"), []);
+        assert_eq!(returning.severities(&RULE, "赵烈说：“走。”他回来了。"), [Severity::Error]);
+        assert_eq!(
+            missing().declare(status(Status::Active), "").severities(&RULE, "赵烈说：“走。”"),
+            []
+        );
+    }
+
+    #[test]
+    fn the_id_survives_edits_elsewhere() {
+        let scene = Scene::with(&["赵烈"]).earlier(status(Status::Dead));
+        let id = |text| scene.findings(&RULE, text).remove(0).id;
+        assert_eq!(id("赵烈说：“走。”"), id("雪停了。赵烈说：“走。”\n没有人动。"));
+        assert_ne!(id("赵烈说：“走。”"), id("赵烈说：“留下。”"));
+    }
+}

@@ -1,0 +1,27 @@
+//! The chapter against its outline and the chapters before it.
+
+mod forbidden_reveal;
+mod length;
+mod missing_cast;
+mod missing_outline;
+mod planning_words;
+mod repeated_scene;
+mod reused_passage;
+mod scene_jump;
+
+use crate::review::Group;
+
+pub const GROUP: Group = Group {
+    title: "Joins and leaks",
+    judges_canon: false,
+    rules: &[
+        forbidden_reveal::RULE,
+        length::RULE,
+        missing_cast::RULE,
+        missing_outline::RULE,
+        planning_words::RULE,
+        repeated_scene::RULE,
+        reused_passage::RULE,
+        scene_jump::RULE,
+    ],
+};

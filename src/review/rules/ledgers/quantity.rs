@@ -1,0 +1,93 @@
+//! A counted thing does not add up.
+
+use std::collections::BTreeMap;
+
+use crate::msg;
+use crate::review::{Flag, Rule, Submission};
+use crate::story::{Claim, Quantity, Severity};
+use crate::text::name_key;
+
+pub const RULE: Rule = Rule {
+    name: "quantity",
+    severity: Severity::Warning,
+    reports: "A `balance` is not the last one plus the `change`, or more is spent than there was",
+    misses: "Sums in the prose, and one thing under two names",
+    figures: &[],
+    english: "
+sum-wrong = { $name }: { $before } and a change of { $change } make { $counted }, not { $balance }.
+    .hint = Correct the figure, or declare the change that is missing.
+overspent = { $name }: { $before } and a change of { $change } leave { $counted }.
+    .hint = Correct the figure, or declare where the rest came from. If it is a debt, waive this.
+",
+    chinese: "
+sum-wrong = { $name }：原有 { $before }，变动 { $change }，应为 { $counted }，而不是 { $balance }。
+    .hint = 请改正数字，或补上漏掉的那笔变动。
+overspent = { $name }：原有 { $before }，变动 { $change }，结果是 { $counted }。
+    .hint = 请改正数字，或声明其余部分的来源。若确是欠账，请用 waive 放行。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<Flag> {
+    let mut totals: BTreeMap<_, f64> = submission
+        .before
+        .quantities
+        .iter()
+        .map(|(key, known)| (key.clone(), known.balance))
+        .collect();
+    let mut flags = Vec::new();
+    for fact in submission.facts {
+        let Claim::Quantity { owner, name, change, balance } = &fact.claim else { continue };
+        let key = (*owner, name_key(name));
+        let known = totals.get(&key).copied();
+        let counted = Quantity::add(known.unwrap_or(0.0), *change);
+        totals.insert(key, balance.unwrap_or(counted));
+        let Some((before, change)) = known.zip(*change) else { continue };
+        let figures = || (before.to_string(), format!("{change:+}"), counted.to_string());
+        let message = match (balance, figures()) {
+            (Some(balance), (before, change, sum)) if (balance - counted).abs() > 1e-6 => {
+                msg!(
+                    "sum-wrong",
+                    name = name,
+                    before = before,
+                    change = change,
+                    counted = sum,
+                    balance = balance.to_string()
+                )
+            }
+            (None, (was, change, sum)) if counted < 0.0 && before >= 0.0 => {
+                msg!("overspent", name = name, before = was, change = change, counted = sum)
+            }
+            _ => continue,
+        };
+        flags.push(Flag::new(*owner, message, fact.quote()).identified_by(name));
+    }
+    flags
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::review::scene::Scene;
+
+    #[test]
+    fn a_balance_follows_from_the_change() {
+        let stones = |change, balance| Claim::Quantity {
+            owner: None,
+            name: "灵石".to_owned(),
+            change,
+            balance,
+        };
+        let keys = |change, balance| {
+            Scene::with(&[])
+                .earlier(stones(None, Some(500.0)))
+                .declare(stones(change, balance), "")
+                .keys(&RULE, "潮。")
+                .concat()
+        };
+        assert_eq!(keys(Some(-300.0), Some(200.0)), "");
+        assert_eq!(keys(Some(-300.0), Some(300.0)), "sum-wrong");
+        assert_eq!(keys(Some(-600.0), None), "overspent");
+        assert_eq!(keys(None, Some(7.0)), "");
+    }
+}

@@ -1,0 +1,147 @@
+//! One value as it moves through a chapter: each change happens at its evidence.
+
+use std::collections::BTreeMap;
+
+use super::Submission;
+use crate::prose::Span;
+use crate::story::{Attribute, Card, Claim, EntityId, Established, Fact, List, Status};
+use crate::text::name_key;
+
+pub struct State<T> {
+    pub value: T,
+    pub since: Established,
+}
+
+pub struct Track<T> {
+    start: Option<State<T>>,
+    /// In order, each with the stretch of text in which it happens, if that is known.
+    changes: Vec<(Option<Span>, State<T>)>,
+}
+
+impl<T> Track<T> {
+    pub fn from(start: Option<(T, Established)>) -> Self {
+        Self { start: start.map(|(value, since)| State { value, since }), changes: Vec::new() }
+    }
+
+    pub fn change(&mut self, submission: &Submission<'_>, fact: &Fact, value: T) {
+        // A quote that occurs more than once may mean any of its places.
+        let stretch = |(first, quote): (usize, &str)| {
+            first..submission.document.text.rfind(quote).unwrap_or(first) + quote.len()
+        };
+        self.changes.push((
+            fact.offset().zip(fact.quote()).map(stretch),
+            State { value, since: submission.established_by(fact) },
+        ));
+    }
+
+    /// The state at `span`, provided that it `conflicts` however the chapter's changes are placed.
+    ///
+    /// A change that has no evidence, or whose evidence overlaps `span`, may or may not have happened.
+    pub fn conflict(&self, span: &Span, conflicts: impl Fn(&T) -> bool) -> Option<&State<T>> {
+        let mut state = self.start.as_ref();
+        for (place, next) in &self.changes {
+            match place {
+                Some(place) if place.start >= span.end => {}
+                Some(place) if place.end <= span.start => state = Some(next),
+                _ if conflicts(&next.value) => {}
+                _ => return None,
+            }
+        }
+        state.filter(|state| conflicts(&state.value))
+    }
+
+    /// Whether the chapter declares a change of it.
+    pub fn moves(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.start
+            .iter()
+            .chain(self.changes.iter().map(|(_, state)| state))
+            .map(|state| &state.value)
+    }
+}
+
+impl Submission<'_> {
+    /// One field of every card: what it was before the chapter, and what the chapter's claims make it.
+    pub(super) fn tracks<T>(
+        &self,
+        start: impl Fn(&Card) -> Option<(T, Established)>,
+        change: impl Fn(&Claim) -> Option<T>,
+    ) -> BTreeMap<EntityId, Track<T>> {
+        let starts = self
+            .before
+            .cards
+            .iter()
+            .filter_map(|(id, card)| Some((*id, Track::from(Some(start(card)?)))));
+        let mut tracks: BTreeMap<_, _> = starts.collect();
+        for fact in self.facts {
+            if let Some((id, value)) = fact.claim.character().zip(change(&fact.claim)) {
+                tracks.entry(id).or_insert_with(|| Track::from(None)).change(self, fact, value);
+            }
+        }
+        tracks
+    }
+
+    pub(super) fn statuses(&self) -> BTreeMap<EntityId, Track<Status>> {
+        self.tracks(
+            |card| Some((card.status, card.status_since.clone()?)),
+            |claim| if let Claim::Status { status, .. } = claim { Some(*status) } else { None },
+        )
+    }
+
+    /// `read` makes of the attribute's text whatever a rule needs.
+    pub(super) fn attributes<T>(
+        &self,
+        wanted: Attribute,
+        read: impl Fn(&str) -> T,
+    ) -> BTreeMap<EntityId, Track<T>> {
+        self.tracks(
+            |card| card.attributes.get(&wanted).map(|(value, since)| (read(value), since.clone())),
+            |claim| match claim {
+                Claim::Attribute { attribute, value, .. } if *attribute == wanted => {
+                    Some(read(value))
+                }
+                _ => None,
+            },
+        )
+    }
+
+    /// Who has a thing of which there is only one.
+    pub(super) fn holder(&self, item: &str) -> Track<Option<EntityId>> {
+        let key = name_key(item);
+        let mut holders = self
+            .before
+            .cards
+            .iter()
+            .filter_map(|(id, card)| Some((Some(*id), card.gained(item)?.clone())));
+        let mut track = Track::from(holders.next().filter(|_| holders.next().is_none()));
+        let moves: Vec<(&Fact, Option<EntityId>)> = self
+            .facts
+            .iter()
+            .filter_map(|fact| match &fact.claim {
+                Claim::Gains { character, list: List::Items, entry, .. }
+                    if name_key(entry) == key =>
+                {
+                    Some((fact, Some(*character)))
+                }
+                Claim::Loses { list: List::Items, entry, .. } if name_key(entry) == key => {
+                    Some((fact, None))
+                }
+                _ => None,
+            })
+            .collect();
+        for &(fact, holder) in &moves {
+            // The giver's loss and the taker's gain are one move.
+            if holder.is_some()
+                || !moves
+                    .iter()
+                    .any(|(other, taker)| taker.is_some() && other.offset() == fact.offset())
+            {
+                track.change(self, fact, holder);
+            }
+        }
+        track
+    }
+}

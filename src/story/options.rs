@@ -1,0 +1,98 @@
+//! What a book sets for itself about its rules.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Level, is_false, vocabulary};
+
+/// The book's own rule levels and figures, where they differ from the defaults.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub rules: BTreeMap<String, Level>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub figures: BTreeMap<Figure, u32>,
+    /// The caps of the strictest authors, which good human prose would not pass.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub strict_style: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub banned_words: Vec<String>,
+}
+
+impl Options {
+    pub fn figure(&self, figure: Figure) -> u32 {
+        let preset = figure.strict().filter(|_| self.strict_style);
+        self.figures.get(&figure).copied().or(preset).unwrap_or(figure.usual())
+    }
+}
+
+macro_rules! figures {
+    ($($name:ident = $usual:literal $(or $strict:literal)?;)*) => {
+        vocabulary!(
+            /// A number of the craft that a book may set for itself. The rules say what each means.
+            Figure { $($name),* }
+        );
+
+        impl Figure {
+            pub fn usual(self) -> u32 {
+                match self { $(Self::$name => $usual),* }
+            }
+
+            /// Its value under `strict_style`, if that differs.
+            pub fn strict(self) -> Option<u32> {
+                match self { $(Self::$name => None$(.or(Some($strict)))?),* }
+            }
+        }
+    };
+}
+
+figures! {
+    QuestRun = 5;
+    QuestGap = 5;
+    FireGap = 10;
+    ConstellationGap = 15;
+    QuestShare = 60;
+    FireShare = 20;
+    ConstellationShare = 20;
+    DueSoon = 3;
+    PartCountdown = 10;
+    PartSummaryLines = 15;
+    ChequeGrace = 5;
+    SuspenseAging = 40;
+    SuspenseIdle = 50;
+    QuestionsKept = 3;
+    PayoffEvery = 5;
+    HookRunLength = 3;
+    UnseenMention = 30;
+    UnseenReintroduce = 60;
+    LengthLeast = 80;
+    LengthMost = 120;
+    RetoldShare = 30;
+    ReusedLength = 40;
+    DriftEvery = 30;
+    DriftSentence = 35;
+    DriftSpread = 45;
+    DriftParagraph = 40;
+    DriftPunctuation = 30;
+    DriftDialogue = 12;
+    SentenceVariation = 35;
+    PetPhraseUses = 15;
+    StockPhraseCap = 5 or 2;
+    AbstractChains = 2 or 0;
+    TellNotBut = 3 or 1;
+    TellThisMoment = 3 or 1;
+    TellSenses = 1 or 0;
+    TellAdjectives = 3 or 0;
+    TellEpiphany = 1 or 0;
+    TellExplainedGesture = 1 or 0;
+    TellSummingUp = 1 or 0;
+    TellIndescribable = 2 or 0;
+    TellSimiles = 2 or 0;
+    TellRepeatedSubject = 3 or 0;
+    TellQuestions = 10 or 0;
+    TellBracketedThought = 2 or 0;
+    TellDashes = 10 or 2;
+    TellSlicedSpeech = 10 or 0;
+    TellOneLiners = 3 or 0;
+}

@@ -1,0 +1,97 @@
+//! The model-labelled passages of `tests/cases`, as floors that a change may not sink below.
+//!
+//! Run with `--nocapture` to see each miss and the figures.
+
+use serde_json::{Value, json};
+
+use crate::architecture::project;
+use crate::desk::Desk;
+
+const CONTINUITY: [&str; 6] =
+    ["absent-character", "injury", "item-holder", "knowledge-leak", "rank", "trait"];
+
+#[derive(Debug, Default)]
+struct Score {
+    slips: usize,
+    caught: usize,
+    clean: usize,
+    false_alarms: usize,
+    false_blocks: usize,
+}
+
+fn only(case: &Value, keys: &[&str], mut arguments: Value) -> Value {
+    for key in keys.iter().filter(|key| case.get(key).is_some()) {
+        arguments[key] = case[key].clone();
+    }
+    arguments["bookId"] = case["id"].clone();
+    arguments
+}
+
+fn score(files: &[&str]) -> Score {
+    let (desk, mut score) = (Desk::empty(), Score::default());
+    let read = |file: &&str| {
+        std::fs::read_to_string(project(&format!("tests/cases/{file}.jsonl"))).unwrap()
+    };
+    for line in files.iter().map(read).collect::<String>().lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        desk.ok("init", only(&case, &[], json!({ "language": case["lang"] })));
+        desk.ok("commit", only(&case, &[], json!({ "chapter": 0, "deltas": case["canon"] })));
+        if let Some(previous) = case.get("previous") {
+            desk.ok(
+                "commit",
+                only(&case, &["ending"], json!({ "chapter": 1, "text": previous, "force": true })),
+            );
+        }
+        let review = desk.ok("review", only(&case, &["text", "pov", "deltas"], json!({})));
+        let (rule, is_slip) = (case["rule"].as_str().unwrap(), case["expect"] == "flag");
+        // A clean passage must be quiet under all six continuity rules, whose notes do not count.
+        let is_continuity = rule == "all" || CONTINUITY.contains(&rule);
+        let rules = if is_continuity && !is_slip { &CONTINUITY[..] } else { &[rule] };
+        let findings = review["findings"].as_array().unwrap().iter();
+        let alarms: Vec<_> = findings
+            .filter(|finding| rules.contains(&finding["rule"].as_str().unwrap()))
+            .filter(|finding| !is_continuity || finding["severity"] != "info")
+            .collect();
+        if alarms.is_empty() == is_slip {
+            println!("{}: expected {}: {}", case["id"], case["expect"], case["why"]);
+        }
+        if is_slip {
+            score.slips += 1;
+            score.caught += usize::from(!alarms.is_empty());
+        } else {
+            score.clean += 1;
+            score.false_alarms += usize::from(!alarms.is_empty());
+            score.false_blocks +=
+                usize::from(alarms.iter().any(|alarm| alarm["severity"] == "error"));
+        }
+    }
+    println!("{files:?}: {score:?}");
+    score
+}
+
+#[track_caller]
+fn assert_reaches(score: &Score, caught_percent: usize, false_percent: usize) {
+    assert!(score.clean > 0 && score.caught * 100 >= score.slips * caught_percent, "{score:?}");
+    assert!(score.false_alarms * 100 <= score.clean * false_percent, "{score:?}");
+    assert_eq!(score.false_blocks, 0);
+}
+
+#[test]
+fn slips_with_hard_near_misses() {
+    assert_reaches(&score(&["continuity-1", "continuity-2", "continuity-3"]), 88, 5);
+}
+
+#[test]
+fn slips_with_usual_near_misses() {
+    assert_reaches(&score(&["continuity-4", "continuity-5", "continuity-6"]), 88, 3);
+}
+
+#[test]
+fn joins_and_what_was_not_declared() {
+    assert_reaches(&score(&["chapters-1"]), 80, 3);
+}
+
+#[test]
+fn whole_chapters_that_keep_to_their_canon() {
+    assert_reaches(&score(&["clean-chapters"]), 0, 10);
+}

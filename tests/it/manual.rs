@@ -1,0 +1,79 @@
+//! The rule reference is written from the registry. `UPDATE_MANUAL=1 cargo test manual` rewrites it.
+
+use std::fmt::Write;
+use std::fs;
+
+use strum::VariantArray;
+use webnoveld::review::{GROUPS, rules};
+use webnoveld::story::Figure;
+
+use crate::architecture::project;
+
+fn reference() -> String {
+    let mut page = "# Rule reference\n\n<!-- Generated from src/review/rules: UPDATE_MANUAL=1 cargo test manual -->\n\n\
+        Each rule has the gravest level of its findings. [Rules](rules.md) says how to change levels and figures, and\n\
+        how well the rules do. A second value of a figure is the one under `strict_style`.\n"
+        .to_owned();
+    for group in GROUPS {
+        writeln!(
+            page,
+            "\n## {}\n\n| Rule | Level | It reports when | It cannot see |\n|---|---|---|---|",
+            group.title
+        )
+        .unwrap();
+        for rule in group.rules {
+            writeln!(
+                page,
+                "| `{}` | {} | {} | {} |",
+                rule.name, rule.severity, rule.reports, rule.misses
+            )
+            .unwrap();
+        }
+        let figures = group
+            .rules
+            .iter()
+            .flat_map(|rule| rule.figures.iter().map(|figure| (rule.name, figure)));
+        for (index, (rule, (figure, meaning))) in figures.enumerate() {
+            if index == 0 {
+                page += "\n| Figure | Default | Rule | Meaning |\n|---|---|---|---|\n";
+            }
+            let strict = figure.strict().map(|strict| format!(", {strict}")).unwrap_or_default();
+            writeln!(page, "| `{figure}` | {}{strict} | `{rule}` | {meaning} |", figure.usual())
+                .unwrap();
+        }
+    }
+    page
+}
+
+#[test]
+fn the_reference_is_current_and_every_figure_is_explained() {
+    let path = project("docs/rule-reference.md");
+    if std::env::var_os("UPDATE_MANUAL").is_some() {
+        fs::write(&path, reference()).unwrap();
+    }
+    assert!(
+        fs::read_to_string(path).unwrap() == reference(),
+        "run UPDATE_MANUAL=1 cargo test manual"
+    );
+    let manual = reference() + &fs::read_to_string(project("docs/rules.md")).unwrap();
+    for figure in Figure::VARIANTS {
+        assert!(manual.contains(&format!("`{figure}`")), "{figure}");
+        assert!(
+            rules().all(|rule| rule.name.replace('-', "_") != figure.as_str()),
+            "{figure} is a rule too"
+        );
+    }
+}
+
+#[test]
+fn every_rule_file_is_registered() {
+    let files = walkdir::WalkDir::new(project("src/review/rules")).into_iter().map(Result::unwrap);
+    let stems = files
+        .filter(|file| file.file_type().is_file())
+        .map(|file| file.path().file_stem().unwrap().to_str().unwrap().replace('_', "-"));
+    let mut files: Vec<_> = stems.filter(|stem| stem != "mod").collect();
+    let mut registered: Vec<_> = rules().map(|rule| rule.name).collect();
+    files.sort();
+    registered.sort_unstable();
+    assert_eq!(files, registered);
+}

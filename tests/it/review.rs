@@ -1,0 +1,296 @@
+//! The review as an author meets it: what the rules are given of the book, and what comes back.
+
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, NOW, assert_mentions, column, patch};
+
+fn of_rule(reply: &Value, rule: &str) -> Vec<Value> {
+    reply["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|finding| finding["rule"] == rule)
+        .cloned()
+        .collect()
+}
+
+impl Desk {
+    fn review(&self, rule: &str, text: &str) -> Vec<Value> {
+        of_rule(&self.ok("review", json!({ "text": text })), rule)
+    }
+
+    fn write(&self, chapter: u32, text: &str, mut more: Value) -> Value {
+        (more["chapter"], more["text"]) = (chapter.into(), text.into());
+        self.ok("commit", more)
+    }
+
+    fn set(&self, options: Value) {
+        self.ok("init", json!({ "options": options }));
+    }
+}
+
+#[test]
+fn a_finding_quotes_the_slip_and_the_passage_that_established_the_fact() {
+    let desk = Desk::new();
+    let maimed = json!({ "name": "沈砚", "patch": { "condition": "右手被废" }, "evidence": "刀光落下，他的右手废了" });
+    desk.write(1, "刀光落下，他的右手废了。", json!({ "deltas": { "characters": [maimed] } }));
+    let refusal = desk.refused(
+        "gate",
+        "commit",
+        json!({ "chapter": 2, "text": "雨停了。沈砚右手握紧了剑。" }),
+    );
+    let finding = &of_rule(&refusal, "injury")[0];
+    assert_eq!(finding["quote"], "沈砚右手握紧了剑。");
+    assert_eq!(finding["because"], json!({ "chapter": 1, "quote": "刀光落下，他的右手废了" }));
+    assert_eq!(desk.review("injury", "沈砚退开。赵烈右手握紧了剑。"), [] as [Value; 0]);
+
+    desk.write(
+        2,
+        "雨停了。沈砚右手握紧了剑。",
+        json!({ "waive": [{ "id": finding["id"], "reason": "回光返照" }] }),
+    );
+    assert!(
+        of_rule(&desk.write(2, "雨早停了。沈砚右手握紧了剑。", json!({})), "injury").is_empty()
+    );
+    desk.refused("gate", "commit", json!({ "chapter": 2, "unwaive": [finding["id"]] }));
+}
+
+#[test]
+fn an_earlier_chapter_is_judged_by_the_state_before_it() {
+    let desk = Desk::new();
+    for chapter in 1..=9 {
+        let deltas =
+            if chapter == 6 { patch("赵烈", json!({ "status": "dead" })) } else { json!({}) };
+        desk.commit(chapter, deltas);
+    }
+    let findings = |chapter| {
+        of_rule(
+            &desk.ok("review", json!({ "chapter": chapter, "text": "赵烈说：“走。”" })),
+            "absent-character",
+        )
+        .len()
+    };
+    assert_eq!([findings(4), findings(7)], [0, 1]);
+}
+
+#[test]
+fn the_dead_may_be_mourned_and_a_longer_name_is_somebody_else() {
+    let people = json!([{ "name": "王林", "patch": { "status": "dead", "excludes": ["王林记"] } }, { "name": "王林生", "patch": { "aliases": ["林生"] } }]);
+    let desk = Desk::with_canon(json!({ "characters": people }));
+    for text in [
+        "王林生说：“走。”",
+        "王林的儿子说：“走。”",
+        "他在王林坟前哭道：“爹。”",
+        "他梦见了旧宅。王林说：“走。”",
+        "王林记开门了。",
+    ] {
+        assert!(desk.review("absent-character", text).is_empty(), "{text}");
+    }
+    assert_eq!(desk.review("absent-character", "王林开门了。").len(), 1);
+}
+
+#[test]
+fn items_are_known_by_their_terms_and_secrets_by_their_tells() {
+    let desk = Desk::with_canon(json!({
+        "characters": [{ "name": "沈砚" }, { "name": "赵烈", "patch": { "items": ["青霜剑"] } }],
+        "terms": [{ "name": "青霜剑", "type": "item", "aliases": ["寒锋"] }],
+        "secrets": [{ "fact": "城主是内奸", "tells": ["城主 内奸"], "knownBy": ["赵烈"], "hidden": true }],
+    }));
+    assert_eq!(desk.review("item-holder", "沈砚拔出寒锋。").len(), 1);
+    let leak = desk.review("knowledge-leak", "沈砚说：“城主是内奸。”");
+    assert_eq!(leak[0]["severity"], "error");
+    assert!(!leak[0].to_string().contains("内奸"), "a hidden secret stays hidden: {leak:?}");
+}
+
+#[test]
+fn an_offered_delta_can_be_sent_as_it_is() {
+    let desk = Desk::with_canon(json!({
+        "characters": [{ "name": "沈砚", "patch": { "realm": "筑基" } }, { "name": "赵烈", "patch": { "items": ["青霜剑"] } }],
+        "world": { "powerSystem": ["筑基", "金丹"] },
+    }));
+    let text = "沈砚来到落霞镇。柳三娘笑道：“住店？”\n赵烈把青霜剑交给沈砚。赵烈咳出一口血，咽了气。\n当夜，沈砚突破到了金丹。";
+    let offers = |reply: &Value| {
+        reply["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|finding| finding.get("deltas").cloned())
+            .collect::<Vec<_>>()
+    };
+    let offered = offers(&desk.write(1, text, json!({})));
+    assert_eq!(offered.len(), 5);
+    let replies: Vec<_> = offered
+        .into_iter()
+        .map(|deltas| desk.ok("commit", json!({ "chapter": 1, "deltas": deltas })))
+        .collect();
+    assert!(offers(&replies[4]).is_empty());
+    let lead = desk.card("沈砚", NOW);
+    assert_eq!((&lead["realm"], &lead["items"]), (&json!("金丹"), &json!(["青霜剑"])));
+    assert_eq!(desk.card("赵烈", NOW)["status"], "dead");
+}
+
+#[test]
+fn appearances_follow_the_prose() {
+    let desk = Desk::new();
+    let last_seen = || ["沈砚", "赵烈"].map(|name| desk.card(name, NOW)["lastChapter"].clone());
+    let rest = "\n潮水一寸一寸地涨上石阶，渡口的灯一盏一盏灭了。";
+    desk.write(1, &format!("赵烈推开门，想起沈砚。{rest}"), json!({}));
+    assert_eq!(last_seen(), [0, 1]);
+    assert_eq!(desk.ok("commit", json!({ "chapter": 1 }))["changed"], false);
+    desk.write(1, &format!("沈砚推开门，想起赵烈。{rest}"), json!({}));
+    assert_eq!(last_seen(), [1, 0]);
+}
+
+#[test]
+fn a_chapter_is_held_to_its_outline_and_its_length() {
+    let desk = Desk::new();
+    let outline = "- 出场人物: 沈砚、赵烈\n- 禁止透露: 玉佩是钥匙\n- 预估字数: 2500";
+    desk.ok("outline", json!({ "action": "write_chapter", "chapter": 1, "text": outline }));
+    let text =
+        format!("沈砚想起第12章的事。那玉佩竟是钥匙。\n{}\n（本章约1400字）", "潮".repeat(1370));
+    let reply = desk.write(1, &text, json!({}));
+    let mut rules: Vec<_> = reply["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["rule"].as_str().unwrap())
+        .collect();
+    rules.sort_unstable();
+    assert_eq!(
+        rules,
+        ["forbidden-reveal", "length", "missing-cast", "planning-words", "planning-words"]
+    );
+    assert_mentions(&of_rule(&reply, "missing-cast")[0]["message"], "赵烈");
+    assert_eq!(desk.review("missing-outline", "潮。")[0]["severity"], "warning");
+}
+
+#[test]
+fn length_is_counted_in_characters_or_words_whatever_the_line_ends() {
+    let desk = Desk::new();
+    let words = |text: String| desk.ok("review", json!({ "text": text }))["words"].clone();
+    assert_eq!([words("潮".repeat(172)), words("潮潮 \r\n".repeat(86))], [172, 172]);
+    desk.ok("init", json!({ "language": "en" }));
+    assert_eq!(words("The tide came in. ".repeat(10)), 40);
+}
+
+#[test]
+fn a_retold_ending_and_an_old_passage_are_told_apart() {
+    let desk = Desk::new();
+    let fog = "雾从河面上漫过来，先吞了渡口那盏昏黄的灯，再吞了岸边那排歪脖子柳树，最后连更夫的梆子声也湿透了。";
+    let ending = "沈砚推开祠堂的门，供桌上的蜡烛忽然灭了。他摸出火折子吹亮，只见牌位后面伸出一只苍白的手，攥着半块玉佩。";
+    desk.write(1, fog, json!({}));
+    (2..=14).for_each(|chapter| drop(desk.commit(chapter, json!({}))));
+    desk.write(15, ending, json!({}));
+    let reply = desk.ok("review", json!({ "text": format!("{ending}\n{fog}") }));
+    let source = |rule| {
+        column(&of_rule(&reply, rule).into(), "because")
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|because| because["chapter"].clone())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        (source("repeated-scene"), source("reused-passage")),
+        (vec![json!(15)], vec![json!(1)])
+    );
+    assert_eq!(reply["passed"], true);
+
+    desk.write(1, "雾散了。", json!({ "baseRevision": 1 }));
+    assert!(desk.review("reused-passage", fog).is_empty());
+}
+
+#[test]
+fn the_ledgers_remind_and_never_block() {
+    let desk = Desk::with_canon(patch("苏晚", json!({ "role": "女主角" })));
+    desk.set(json!({ "suspense_aging": 3, "suspense_idle": 4, "unseen_mention": 4, "fire_gap": 4, "payoff_every": 3 }));
+    let planted = json!([{ "name": "三年之约", "type": "cheque", "plannedPayoff": 4 }, { "name": "谁割了缆绳", "type": "suspense", "layer": "short" }]);
+    let first = json!({ "foreshadowing": { "planted": planted }, "timeline": [{ "day": 9 }], "quantities": [{ "owner": "苏晚", "name": "灵石", "balance": 500 }] });
+    desk.write(1, "苏晚点了点头。", json!({ "strand": "fire", "deltas": first }));
+    let weak = json!({ "strand": "quest", "hook": { "type": "question", "strength": "weak" } });
+    (2..=4).for_each(|chapter| {
+        drop(desk.write(chapter, &format!("第{chapter}次涨潮。"), weak.clone()))
+    });
+    let mut last = weak;
+    last["deltas"] = json!({ "timeline": [{ "day": 8 }], "quantities": [{ "owner": "苏晚", "name": "灵石", "change": -300, "balance": 300 }] });
+    let reply = desk.write(5, "潮退了。", last);
+    for rule in [
+        "debt-due",
+        "debt-idle",
+        "character-unseen",
+        "strand-balance",
+        "hook-run",
+        "payoff-gap",
+        "day-order",
+        "quantity",
+    ] {
+        assert!(!of_rule(&reply, rule).is_empty(), "{rule}");
+    }
+    let romance = desk.write(6, "苏晚笑了。", json!({ "strand": "fire", "deltas": { "foreshadowing": { "paid": ["三年之约", "谁割了缆绳"] } } }));
+    assert_eq!(
+        column(&romance["findings"], "rule"),
+        json!(["length", "missing-outline", "open-questions"])
+    );
+}
+
+#[test]
+fn style_comes_in_one_pass_and_blocks_only_on_request() {
+    let desk = Desk::new();
+    desk.set(json!({ "strict_style": true, "banned_words": ["顿时", "不禁"], "length": "off", "missing-outline": "off" }));
+    let text = "他顿时愣住。心里涌起一种难以言喻的酸楚。路又在哪里？";
+    let all = desk.write(1, text, json!({}));
+    assert_eq!(
+        column(&all["findings"], "rule"),
+        json!(["banned-words", "machine-tells", "machine-tells"])
+    );
+    let fixed = desk.ok("review", json!({ "chapter": 1, "text": text.replace("顿时", "") }));
+    assert_eq!(
+        column(&fixed["findings"], "id").as_array().unwrap()[..],
+        column(&all["findings"], "id").as_array().unwrap()[1..]
+    );
+    desk.set(json!({ "banned-words": "error" }));
+    desk.refused("gate", "commit", json!({ "chapter": 2, "text": "她不禁笑了。" }));
+}
+
+#[test]
+fn drift_is_measured_against_the_opening_chapters() {
+    let desk = Desk::new();
+    desk.set(json!({ "drift_every": 10 }));
+    for chapter in 1..=9 {
+        desk.write(
+            chapter,
+            &if chapter <= 5 {
+                format!("潮涨{chapter}尺。船走了。")
+            } else {
+                format!("“潮水涨了{chapter}尺，可是渡口的船到现在还没有回来。”")
+            },
+            json!({}),
+        );
+    }
+    assert_mentions(
+        &desk.review("style-drift", "“再等一等，天亮以前他们总会回来的。”").into(),
+        "对白占比",
+    );
+}
+
+#[test]
+fn a_whole_book_is_reviewed_in_groups_and_pages() {
+    let desk = Desk::new();
+    desk.ok("commit", json!({ "chapter": "楔子", "text": "赵烈说：“起。”" }));
+    (1..=4).for_each(|chapter| {
+        drop(desk.write(chapter, &format!("赵烈说：“第{chapter}次。”"), json!({})))
+    });
+    desk.ok(
+        "commit",
+        json!({ "chapter": 0, "deltas": patch("赵烈", json!({ "status": "dead" })) }),
+    );
+    let all = desk.ok("review", json!({ "chapters": "all" }));
+    assert_eq!(all["rules"], json!({ "absent-character": 5, "length": 4, "missing-outline": 5 }));
+    assert_eq!(of_rule(&all, "length")[0]["chapters"], json!([1, 2, 3, 4]));
+    let page = desk.ok("review", json!({ "chapters": "2-3", "maxChars": 10 }));
+    assert_eq!(
+        (&page["findings"][0]["chapter"], &page["cursor"], &page["total"]),
+        (&json!(2), &json!(1), &json!(4))
+    );
+    assert!(desk.markdown("review", json!({ "chapters": "1-4" })).contains("第 1-4 章"));
+}
