@@ -9,7 +9,7 @@ CREATE TABLE entities (
     key  TEXT NOT NULL
 ) STRICT;
 CREATE INDEX entities_by_name ON entities (kind, key, name);
-CREATE INDEX entities_by_kind ON entities (kind);
+CREATE INDEX entities_by_kind ON entities (kind, id, name);
 
 CREATE TABLE facts (
     id      INTEGER PRIMARY KEY,

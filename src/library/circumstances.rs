@@ -11,7 +11,7 @@ use crate::story::{
     Canon, ChapterId, ChapterName, ChapterRange, Claim, DocumentKey, EntityId, Fact, Figure,
     PlacedFact, Position, Scale, Slot, StyleMetrics, Tier,
 };
-use crate::text::Alphabet;
+use crate::text::Sketch;
 
 const RECENT_CHAPTERS: u32 = 9;
 const MOST_ECHOES: usize = 3;
@@ -20,15 +20,12 @@ const MOST_REMINDERS: usize = 5;
 const SECRETS_WITHOUT_TELLS: u32 = 200;
 
 impl Book<'_> {
-    /// The names on file just before `slot` that `texts` may have, or nearly have.
-    pub(super) fn roster(&self, slot: &Slot, texts: &[&str]) -> Result<Roster> {
-        let (db, at, alphabet) = (self.db, slot.position.before(), Alphabet::of(texts));
-        let may_be_meant =
-            |name: &str| alphabet.lacking(name) <= 1 || name.contains([' ', '·', '・']);
-        // The ledger may add a description in brackets, which the prose will not have.
-        let may_occur = |name: &str| alphabet.lacking(Roster::bare(name)) == 0;
+    /// The names on file just before `slot` that the text of `sketch` may have, or nearly have.
+    pub(super) fn roster(&self, slot: &Slot, sketch: &Sketch) -> Result<Roster> {
+        let (db, at) = (self.db, slot.position.before());
+        let may_occur = |name: &str| sketch.may_have(Roster::bare(name));
         let mut roster = Roster {
-            people: db.names_in_use(at, &may_be_meant)?,
+            people: db.names_in_use(at, &|name| sketch.may_resemble(name))?,
             excluded: db.excluded_phrases(at, &may_occur)?,
             world: Canon::fold(db.power_system_facts(at)?).world,
             ..Roster::default()
@@ -44,7 +41,7 @@ impl Book<'_> {
     pub(super) fn background(
         &self,
         slot: &Slot,
-        text: &str,
+        prints: &Prints,
         outline: Option<String>,
     ) -> Result<(Background, Vec<EntityId>)> {
         if slot.is_canon() {
@@ -74,7 +71,7 @@ impl Book<'_> {
             is_outlined: db.has_outlines()?,
             outline,
             chapter_target: self.meta.chapter_target(),
-            echoes: self.echoes(text, at, recent.first().map(|chapter| chapter.slot.id))?,
+            echoes: self.echoes(prints, at, recent.first().map(|chapter| chapter.slot.id))?,
             recent: recent
                 .into_iter()
                 .map(|chapter| self.earlier(chapter))
@@ -105,15 +102,15 @@ impl Book<'_> {
         Ok(Earlier { name: chapter.slot.name, head: chapter.head, text })
     }
 
-    /// The chapters that share most landmarks with `text`, besides the `previous` one.
+    /// The chapters that share most landmarks with `prints`, besides the `previous` one.
     fn echoes(
         &self,
-        text: &str,
+        prints: &Prints,
         at: Position,
         previous: Option<ChapterId>,
     ) -> Result<Vec<Earlier>> {
         let mut shared: BTreeMap<ChapterId, usize> = BTreeMap::new();
-        for id in self.db.chapters_sharing(&Prints::of(text), at)? {
+        for id in self.db.chapters_sharing(prints, at)? {
             *shared.entry(id).or_default() += 1;
         }
         let mut shared: Vec<_> =
@@ -155,7 +152,7 @@ impl Book<'_> {
         &self,
         slot: &Slot,
         facts: &[Fact],
-        scan: &Scan<'_, EntityId>,
+        (sketch, scan): (&Sketch, &Scan<'_, EntityId>),
         (mut people, debts): (BTreeSet<EntityId>, Vec<EntityId>),
     ) -> Result<(Canon, BTreeSet<EntityId>)> {
         let (db, at) = (self.db, slot.position.before());
@@ -163,11 +160,12 @@ impl Book<'_> {
             facts.iter().filter_map(|fact| pick(&fact.claim)).collect()
         };
         let mut secrets = named(Claim::secret);
-        for (id, fact, tells) in db.secrets_to_watch(at, SECRETS_WITHOUT_TELLS)? {
-            if Tell::all_of(&fact, &tells, self.meta.language)
-                .iter()
-                .any(|tell| tell.may_be_in(scan.folded()))
-            {
+        for (id, fact, tells) in
+            db.secrets_to_watch(at, SECRETS_WITHOUT_TELLS, &|fact| sketch.may_state(fact))?
+        {
+            if Tell::all_of(&fact, &tells, self.meta.language).iter().any(|tell| {
+                tell.0.iter().all(|word| sketch.may_have(word)) && tell.may_be_in(scan.folded())
+            }) {
                 secrets.insert(id);
             }
         }

@@ -6,14 +6,14 @@ use super::declare::{Declarer, add_appearances, merge};
 use super::{Book, Code, Finding, LONGEST_TEXT, Refusal, Result};
 use crate::msg;
 use crate::projection::Chapter;
-use crate::prose::{Length, Locator};
+use crate::prose::{Length, Locator, Prints};
 use crate::review::{Submission, on_stage, read, review};
 use crate::story::deltas::Deltas;
 use crate::story::{
     ChapterHead, Claim, DocumentKey, EntityId, EntityKind, Fact, FactId, Hook, Position, Slot,
     Strand,
 };
-use crate::text::normalize;
+use crate::text::{Sketch, normalize};
 
 /// A chapter's text and facts as a writer offers them.
 #[derive(Clone, Debug, Default)]
@@ -129,14 +129,17 @@ impl Book<'_> {
             ids.into_iter().map(|id| Ok((id, names.name(id)?))).collect()
         };
         let mut named = name_each(facts.iter().flat_map(|fact| fact.claim.entities()).collect())?;
-        let mut roster = self.roster(slot, &[text, outline.as_deref().unwrap_or_default()])?;
+        let (sketch, prints) =
+            (Sketch::of(&[text, outline.as_deref().unwrap_or_default()]), Prints::of(text));
+        let mut roster = self.roster(slot, &sketch)?;
         roster.add(&facts, &named);
-        let scan = roster.scan(text, language);
-        let (background, debts) = self.background(slot, text, outline)?;
+        let index = roster.names(language);
+        let scan = index.scan(text);
+        let (background, debts) = self.background(slot, &prints, outline)?;
         let mut people = roster.concerned(&scan);
         people.extend(background.unseen.iter().chain(&head.pov));
         let (before, unplanted) =
-            self.state_before(slot, &facts, &scan, (people.clone(), debts))?;
+            self.state_before(slot, &facts, (&sketch, &scan), (people.clone(), debts))?;
         let document = read(scan, &before, &facts, head.pov);
         add_appearances(&mut facts, &on_stage(&document, &before), true, &stored, &mut next_id);
         people.extend(before.debts.keys().chain(before.secrets.keys()));
@@ -154,6 +157,8 @@ impl Book<'_> {
             before: &before,
             names: &named,
             roster: &roster,
+            index: &index,
+            prints: &prints,
             background: &background,
             options: &self.meta.options,
         });

@@ -8,6 +8,7 @@ use crate::msg;
 use crate::prose::{Length, distinctive_phrases};
 use crate::review::read;
 use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Origin, Position};
+use crate::text::Sketch;
 
 /// How many chapters one review of a range reads, so that no call holds a book for long.
 const CHAPTERS_PER_REVIEW: usize = 200;
@@ -92,7 +93,7 @@ impl Book<'_> {
         reviewed.add(name, examined.length, self.unwaived(slot, examined.findings)?);
         if wants_phrases {
             let document = read(
-                self.roster(slot, &[&text])?.scan(&text, language),
+                self.roster(slot, &Sketch::of(&[&text]))?.names(language).scan(&text),
                 &Canon::default(),
                 &[],
                 None,

@@ -1,5 +1,6 @@
 //! Reading documents, and what is known of their files.
 
+use encoding_rs::UTF_8;
 use rusqlite::{Row, params};
 
 use super::sql::{Json, json};
@@ -52,7 +53,11 @@ impl Projection {
     }
 
     pub fn text(&self, key: &DocumentKey) -> Result<Option<String>> {
-        self.optional("SELECT text FROM documents WHERE key = ?", [Json(key)], |row| row.get(0))
+        // The standard library is several times slower at checking UTF-8 that is not ASCII.
+        let read = |row: &Row<'_>| {
+            Ok(UTF_8.decode_without_bom_handling(row.get_ref(0)?.as_bytes()?).0.into_owned())
+        };
+        self.optional("SELECT text FROM documents WHERE key = ?", [Json(key)], read)
     }
 
     pub fn document_info(&self, key: &DocumentKey) -> Result<Option<DocumentInfo>> {

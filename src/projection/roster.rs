@@ -104,19 +104,23 @@ impl Projection {
         )
     }
 
-    /// Every secret that has tells, with them, and the last `limit` secrets of any kind.
+    /// Every secret that has tells, with them, and those that are `wanted` of the last `limit`.
     pub fn secrets_to_watch(
         &self,
         at: Position,
         limit: u32,
+        wanted: Wanted<'_>,
     ) -> Result<Vec<(EntityId, String, Vec<String>)>> {
-        self.rows(
+        let mut secrets = self.rows(
             "SELECT secret, name, tells FROM secrets CROSS JOIN entities ON id = secret
-             WHERE tells != '[]' AND position <= ?1 UNION ALL
-             SELECT * FROM (SELECT id, name, '[]' FROM entities INDEXED BY entities_by_kind
-                            WHERE kind = 'secret' ORDER BY id DESC LIMIT ?2)",
-            params![at, limit],
+             WHERE tells != '[]' AND position <= ?",
+            [at],
             |row| Ok((row.get(0)?, row.get(1)?, json(row, 2)?)),
-        )
+        )?;
+        let latest = "SELECT name, id FROM entities INDEXED BY entities_by_kind WHERE kind = 'secret' ORDER BY id DESC LIMIT ?";
+        secrets.extend(
+            self.sifted(latest, [limit], wanted, |fact, row| Ok((row.get(1)?, fact, Vec::new())))?,
+        );
+        Ok(secrets)
     }
 }

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::lexicon::{Class, Classes};
 use super::tokens::{self, Token};
-use super::{Frame, Line, Scan, Span, Word, frames, moods, quotes, sentences, speakers, subjects};
+use super::{
+    Frame, Line, Names, Scan, Span, Word, frames, moods, quotes, sentences, speakers, subjects,
+};
 use crate::text::{Language, is_letter};
 
 /// Longer ones are cut, which bounds the work for each token whatever the punctuation.
@@ -128,7 +130,7 @@ impl<'a, P: Copy + Ord> Document<'a, P> {
     /// A few words with no names in them, such as a field of a card.
     pub fn plain(text: &'a str, language: Language) -> Self {
         Self::read(
-            Scan::new(text, language, &[]),
+            Names::new(language, []).scan(text),
             &Setting { gender: &|_| None, viewpoint: None, changes: &[] },
         )
     }

@@ -1,12 +1,10 @@
 //! Finding the names on file in a text.
 
-use std::cmp::Reverse;
-
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use foldhash::HashMap;
 
 use super::Span;
 use super::lexicon::is_spaced;
-use crate::text::{Alphabet, fold_in_place};
+use crate::text::fold_in_place;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mention<P> {
@@ -21,49 +19,73 @@ pub fn mentions<P: Copy + PartialEq>(text: &str, names: &[(String, P)]) -> Vec<M
         let person = meanings.first().filter(|first| meanings.iter().all(|other| other == *first));
         Mention { person: person.copied(), span }
     };
-    find(text, &fold_in_place(text), names).into_iter().map(mention).collect()
+    let index: Index<P> = names.iter().map(|(name, person)| (name.as_str(), *person)).collect();
+    index.find(text, &fold_in_place(text)).into_iter().map(mention).collect()
 }
 
-/// Each place where a name stands, with the meanings of all the names that are spelled so.
-pub(super) fn find<M: Copy>(
-    text: &str,
-    folded: &str,
-    names: &[(String, M)],
-) -> Vec<(Span, Vec<M>)> {
-    // Most of a large cast is off stage, and leaving them out keeps the automaton small.
-    let alphabet = Alphabet::of(&[folded]);
-    let possible = |name: &str| !name.is_empty() && alphabet.lacking(name) == 0;
-    let names: Vec<_> = names.iter().filter(|(name, _)| possible(name)).collect();
-    let patterns = names.iter().map(|(name, _)| fold_in_place(name));
-    let Ok(automaton) =
-        AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(patterns)
-    else {
-        return Vec::new();
-    };
-    let mut found: Vec<(Span, Vec<M>)> = automaton
-        .find_overlapping_iter(folded)
-        .filter(|hit| stands_alone(text, hit.range(), &names[hit.pattern()].0))
-        .map(|hit| (hit.range(), vec![names[hit.pattern()].1]))
-        .collect();
-    found.sort_by_key(|(span, _)| (span.start, Reverse(span.end)));
-    found.dedup_by(|next, kept| {
-        if next.0 == kept.0 {
-            kept.1.append(&mut next.1);
+/// Names to look for. It is built for one chapter, so it must be cheaper to build than an automaton.
+pub struct Index<M> {
+    /// By folded name: each meaning, and whether the name has a capital.
+    meanings: HashMap<String, Vec<(M, bool)>>,
+    /// By first character, the longest first.
+    lengths: HashMap<char, Vec<usize>>,
+}
+
+impl<'n, M> FromIterator<(&'n str, M)> for Index<M> {
+    fn from_iter<I: IntoIterator<Item = (&'n str, M)>>(names: I) -> Self {
+        let mut index = Self { meanings: HashMap::default(), lengths: HashMap::default() };
+        for (name, meaning) in names {
+            let folded = fold_in_place(name);
+            let Some(first) = folded.chars().next() else { continue };
+            let lengths = index.lengths.entry(first).or_default();
+            if let Err(at) = lengths.binary_search_by(|length| folded.len().cmp(length)) {
+                lengths.insert(at, folded.len());
+            }
+            index
+                .meanings
+                .entry(folded)
+                .or_default()
+                .push((meaning, name.starts_with(char::is_uppercase)));
         }
-        next.0.start < kept.0.end
-    });
-    found
+        index
+    }
 }
 
-/// A name in a spaced script or in katakana is a whole word, and Will is not "will".
-fn stands_alone(text: &str, span: Span, name: &str) -> bool {
+impl<M: Copy> Index<M> {
+    /// Each place where a name stands, with the meanings of all the names that are spelled so.
+    pub(super) fn find(&self, text: &str, folded: &str) -> Vec<(Span, Vec<M>)> {
+        let meant = |span: Span| {
+            let known = self
+                .meanings
+                .get(folded.get(span.clone())?)
+                .filter(|_| stands_alone(text, &span))?;
+            // Will is not "will".
+            let fitting = known.iter().filter(|(_, has_capital)| {
+                !has_capital || text[span.clone()].contains(char::is_uppercase)
+            });
+            let meanings: Vec<M> = fitting.map(|(meaning, _)| *meaning).collect();
+            (!meanings.is_empty()).then_some((span, meanings))
+        };
+        let mut found: Vec<(Span, Vec<M>)> = Vec::new();
+        for (at, lengths) in
+            folded.char_indices().filter_map(|(at, c)| Some((at, self.lengths.get(&c)?)))
+        {
+            if found.last().is_none_or(|(last, _)| last.end <= at) {
+                found.extend(lengths.iter().find_map(|length| meant(at..at + length)));
+            }
+        }
+        found
+    }
+}
+
+/// A name in a spaced script or in katakana is a whole word.
+fn stands_alone(text: &str, span: &Span) -> bool {
+    let (before, name, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
     let joined = |script: fn(char) -> bool| {
-        (name.starts_with(script) && text[..span.start].ends_with(script))
-            || (name.ends_with(script) && text[span.end..].starts_with(script))
+        (name.starts_with(script) && before.ends_with(script))
+            || (name.ends_with(script) && after.starts_with(script))
     };
-    let lowered =
-        name.starts_with(char::is_uppercase) && !text[span.clone()].contains(char::is_uppercase);
-    !(joined(is_spaced) || joined(is_katakana) || lowered)
+    !(joined(is_spaced) || joined(is_katakana))
 }
 
 pub(super) fn is_katakana(c: char) -> bool {

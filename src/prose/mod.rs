@@ -39,7 +39,7 @@ pub use locate::Locator;
 pub use mentions::{Mention, mentions};
 pub use misspellings::misspellings;
 pub use moods::Mood;
-pub use names::{Meaning, Scan};
+pub use names::{Meaning, Names, Scan};
 pub use newcomers::Newcomer;
 pub use overlap::{Prints, Retelling};
 pub use phrases::{distinctive_phrases, pet_phrases};

@@ -1,7 +1,8 @@
 //! What the names in a chapter stand for.
 
+use super::Span;
 use super::lexicon::{Class, Lexicon, is_spaced};
-use super::{Span, mentions};
+use super::mentions::Index;
 use crate::text::{Language, fold_in_place, is_cjk};
 
 /// What a name on file means. `P` identifies a person.
@@ -32,21 +33,37 @@ pub struct Scan<'a, P> {
     pub(super) names: Vec<(Span, Meaning<P>)>,
 }
 
-impl<'a, P: Copy + Ord> Scan<'a, P> {
-    pub fn new(text: &'a str, language: Language, names: &[(String, Meaning<P>)]) -> Self {
-        let (folded, lexicon) = (fold_in_place(text), Lexicon::of(language));
-        let mut all = names.to_vec();
-        for (name, meaning) in names {
-            if let Meaning::Person(person) = meaning {
-                let parts = short_forms(name, lexicon).into_iter();
-                all.extend(parts.map(|part| (part.to_owned(), Meaning::Short(*person))));
-            }
-        }
-        let found = mentions::find(text, &folded, &all).into_iter();
-        let names = found.filter_map(|(span, meanings)| Some((span, settle(meanings)?))).collect();
-        Self { text, folded, language, names }
+/// The names of a book, ready to be looked for.
+pub struct Names<P> {
+    index: Index<Meaning<P>>,
+    language: Language,
+}
+
+impl<P: Copy + Ord> Names<P> {
+    pub fn new<'n>(
+        language: Language,
+        names: impl IntoIterator<Item = (&'n str, Meaning<P>)>,
+    ) -> Self {
+        let with_parts = |(name, meaning): (&'n str, Meaning<P>)| {
+            let parts = meaning.person().map(|person| {
+                short_forms(name, Lexicon::of(language))
+                    .into_iter()
+                    .map(move |part| (part, Meaning::Short(person)))
+            });
+            parts.into_iter().flatten().chain([(name, meaning)])
+        };
+        Self { index: names.into_iter().flat_map(with_parts).collect(), language }
     }
 
+    pub fn scan<'a>(&self, text: &'a str) -> Scan<'a, P> {
+        let folded = fold_in_place(text);
+        let found = self.index.find(text, &folded).into_iter();
+        let names = found.filter_map(|(span, meanings)| Some((span, settle(meanings)?))).collect();
+        Scan { text, folded, language: self.language, names }
+    }
+}
+
+impl<P: Copy> Scan<'_, P> {
     /// In the order of the text, once for each mention.
     pub fn meanings(&self) -> impl Iterator<Item = Meaning<P>> {
         self.names.iter().map(|(_, meaning)| *meaning)
@@ -103,8 +120,7 @@ mod tests {
     use super::*;
 
     fn meanings(text: &str, names: &[(&str, Meaning<u8>)]) -> Vec<Meaning<u8>> {
-        let names: Vec<_> = names.iter().map(|&(name, id)| (name.to_owned(), id)).collect();
-        Scan::new(text, Language::guess(text), &names).meanings().collect()
+        Names::new(Language::guess(text), names.iter().copied()).scan(text).meanings().collect()
     }
 
     #[test]

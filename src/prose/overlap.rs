@@ -1,13 +1,13 @@
 //! What two chapters have in common: passages word for word, and a scene told twice.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::lexicon::Class;
 use super::{Document, Span, Word};
 use crate::text::{Language, is_cjk, is_kana, letters};
 
-/// Bytes of letters below which a clause is too common to tell chapters apart.
-const TELLING_CLAUSE: usize = 24;
+/// Bytes of letters below which two clauses are too common to tell chapters apart.
+const TELLING_PAIR: usize = 36;
 /// One landmark is kept for about this many bytes of text.
 const LANDMARK_SPACING: usize = 300;
 
@@ -40,24 +40,35 @@ impl Prints {
         Self(prints.filter(|print| print.size > 0).collect())
     }
 
-    /// The clauses that are worth looking up among other chapters' landmarks.
-    pub fn telling(&self) -> impl Iterator<Item = i64> {
-        self.0.iter().filter(|print| print.size >= TELLING_CLAUSE).map(|print| print.hash)
+    /// Two clauses in a row, where they are long enough to tell chapters apart: their joint hash,
+    /// and their span.
+    fn pairs(&self) -> impl Iterator<Item = (i64, Span)> {
+        let telling = self.0.windows(2).filter(|pair| pair[0].size + pair[1].size >= TELLING_PAIR);
+        telling.map(|pair| {
+            (pair[0].hash.rotate_left(1) ^ pair[1].hash, pair[0].span.start..pair[1].span.end)
+        })
     }
 
-    /// A sample that any long passage of the text has a part in.
+    /// What to look up among other chapters' landmarks.
+    pub fn telling(&self) -> impl Iterator<Item = i64> {
+        self.pairs().map(|(hash, _)| hash)
+    }
+
+    /// A sample of [`Self::telling`] that any long passage of the text has a part in.
     pub fn landmarks(&self) -> impl Iterator<Item = i64> {
-        let stretches = self
-            .0
-            .chunk_by(|a, b| a.span.start / LANDMARK_SPACING == b.span.start / LANDMARK_SPACING);
-        let longest = stretches.filter_map(|stretch| stretch.iter().max_by_key(|print| print.size));
-        longest.filter(|print| print.size >= TELLING_CLAUSE).map(|print| print.hash)
+        let mut next = 0;
+        self.pairs().filter_map(move |(hash, span)| {
+            (span.start >= next).then(|| {
+                next = span.start + LANDMARK_SPACING;
+                hash
+            })
+        })
     }
 
     /// Runs of clauses that `earlier` has too, in the same order and with few between that differ:
     /// the span here, and the span there. Against itself, a text gives what it says twice.
     pub fn shared_with(&self, earlier: &Self) -> Vec<(Span, Span)> {
-        let mut first = HashMap::default();
+        let mut first = HashMap::with_capacity(earlier.0.len());
         for (at, print) in earlier.0.iter().enumerate().rev() {
             first.insert(print.hash, at);
         }
@@ -113,7 +124,7 @@ impl Retelling {
                 &ending[ending.len().saturating_sub(window)..],
             );
             let common = common_in_order(opening, ending);
-            let extent = |units: &[(&str, Span)]| Some(units.first()?.1.start..units.last()?.1.end);
+            let extent = |units: &[(u64, Span)]| Some(units.first()?.1.start..units.last()?.1.end);
             let share = common * weight / opening.len().min(ending.len()).max(1);
             (common >= fewest).then_some(Self {
                 share,
@@ -125,8 +136,8 @@ impl Retelling {
     }
 }
 
-/// The characters, or the stem, by which a word is compared.
-fn content<'d, P: Copy>(word: Word<'d, P>) -> impl Iterator<Item = (&'d str, Span)> {
+/// The characters, or the stem, by which a word is compared, each packed into a number.
+fn content<P: Copy>(word: Word<'_, P>) -> impl Iterator<Item = (u64, Span)> {
     let grammar =
         Class::Function | Class::Pause | Class::Negation | Class::Leader | Class::Locative;
     let text = if word.is_named_person() || word.is(grammar) { "" } else { word.folded() };
@@ -135,11 +146,13 @@ fn content<'d, P: Copy>(word: Word<'d, P>) -> impl Iterator<Item = (&'d str, Spa
         .then(|| text.trim_end_matches('s').trim_end_matches("ed").trim_end_matches("ing"));
     let stem = stem.map(|stem| &stem[..stem.floor_char_boundary(5)]);
     let characters = text.matches(|c| is_cjk(c) && !(is_kana(c) && c < 'ァ'));
-    stem.into_iter().chain(characters).map(move |unit| (unit, word.span.clone()))
+    stem.into_iter().chain(characters).map(move |unit| {
+        (unit.bytes().fold(0, |key, byte| key << 8 | u64::from(byte)), word.span.clone())
+    })
 }
 
 /// The length of the longest common subsequence.
-fn common_in_order(first: &[(&str, Span)], second: &[(&str, Span)]) -> usize {
+fn common_in_order(first: &[(u64, Span)], second: &[(u64, Span)]) -> usize {
     let mut row = vec![0; second.len() + 1];
     for (unit, _) in first {
         let mut diagonal = 0;

@@ -2,15 +2,14 @@
 
 use std::cmp::Reverse;
 
-use aho_corasick::AhoCorasick;
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::lexicon::Class;
 use super::{Document, Span, Word};
-use crate::text::{Language, is_cjk, is_letter};
+use crate::text::{Language, is_letter};
 
-/// Bounds the phrases that are looked for in earlier chapters.
-const CANDIDATES: usize = 48;
+/// Bounds the work of joining phrases that overlap.
+const MOST_COMPARED: usize = 64;
 
 pub struct PetPhrase<'a> {
     pub phrase: &'a str,
@@ -20,60 +19,51 @@ pub struct PetPhrase<'a> {
     pub chapters: usize,
 }
 
-/// The phrases of a chapter's narration that recur in it or in the chapter before, each counted
-/// over it and the `earlier` chapters, the latest first. The most used come first.
+/// The phrases of a chapter's narration that at least `chapters` chapters have, of it and the
+/// `earlier` ones. The most used come first.
 pub fn pet_phrases<'a, P: Copy>(
     document: &Document<'a, P>,
     earlier: &[&str],
+    chapters: usize,
 ) -> Vec<PetPhrase<'a>> {
-    let mut counts: HashMap<&str, (usize, Span)> = HashMap::default();
-    for span in document
-        .sentences
-        .iter()
-        .filter(|sentence| sentence.line.is_none())
-        .flat_map(|sentence| document.words_of(sentence))
-        .filter_map(phrase_from)
-    {
-        counts.entry(document.slice(&span)).or_insert((0, span)).0 += 1;
+    // A phrase is looked up by its first eight bytes, behind a filter that rules most places out.
+    let head = |bytes: &[u8]| bytes.first_chunk().map(|head| u64::from_le_bytes(*head));
+    let slot = |head: u64| (head.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize;
+    let mut filter = vec![false; 1 << 16];
+    let mut by_head: HashMap<u64, (PetPhrase<'a>, usize)> =
+        HashMap::with_capacity(document.text.len() / 8);
+    let narration = document.sentences.iter().filter(|sentence| sentence.line.is_none());
+    for span in narration.flat_map(|sentence| document.words_of(sentence)).filter_map(phrase_from) {
+        let phrase = document.slice(&span);
+        let Some(head) = head(phrase.as_bytes()) else { continue };
+        filter[slot(head)] = true;
+        by_head
+            .entry(head)
+            .or_insert((PetPhrase { phrase, span, uses: 0, chapters: 0 }, usize::MAX));
     }
-    let previous = earlier.first().copied().unwrap_or_default();
-    let lengths: HashSet<usize> = counts.keys().map(|phrase| phrase.len()).collect();
-    let starts =
-        previous.char_indices().filter(|&(at, c)| is_cjk(c) || previous[..at].ends_with(' '));
-    let firsts: HashSet<&str> = counts.keys().filter_map(|phrase| phrase.get(..6)).collect();
-    for (at, _) in starts
-        .filter(|(at, _)| previous.get(*at..at + 6).is_some_and(|first| firsts.contains(first)))
-    {
-        for phrase in lengths.iter().filter_map(|length| previous.get(at..at + length)) {
-            if let Some((count, _)) = counts.get_mut(phrase) {
-                *count += 1;
+    for (number, text) in earlier.iter().chain([&document.text]).enumerate() {
+        for (at, head) in text
+            .as_bytes()
+            .windows(8)
+            .filter_map(head)
+            .enumerate()
+            .filter(|(_, head)| filter[slot(*head)])
+        {
+            if let Some((pet, last)) = by_head
+                .get_mut(&head)
+                .filter(|(pet, _)| text.as_bytes()[at..].starts_with(pet.phrase.as_bytes()))
+            {
+                pet.uses += 1;
+                pet.chapters += usize::from(std::mem::replace(last, number) != number);
             }
         }
     }
-    let mut candidates: Vec<_> = counts.into_values().filter(|(count, _)| *count > 1).collect();
-    candidates.sort_by_key(|(count, span)| (Reverse(*count), span.start));
-    let pet = |(_, span): (usize, Span)| PetPhrase {
-        phrase: document.slice(&span),
-        span,
-        uses: 0,
-        chapters: 0,
-    };
-    let mut pets: Vec<_> = candidates.into_iter().take(CANDIDATES).map(pet).collect();
-    let Ok(automaton) = AhoCorasick::new(pets.iter().map(|pet| pet.phrase)) else {
-        return Vec::new();
-    };
-    for text in earlier.iter().chain([&document.text]) {
-        let mut seen = [false; CANDIDATES];
-        for hit in automaton.find_overlapping_iter(text) {
-            pets[hit.pattern()].uses += 1;
-            pets[hit.pattern()].chapters +=
-                usize::from(!std::mem::replace(&mut seen[hit.pattern()], true));
-        }
-    }
+    let mut pets: Vec<_> =
+        by_head.into_values().map(|(pet, _)| pet).filter(|pet| pet.chapters >= chapters).collect();
     pets.sort_by_key(|pet| (Reverse(pet.uses), pet.span.start));
     // One long phrase shows up as several that overlap.
     let mut distinct: Vec<PetPhrase<'a>> = Vec::new();
-    for pet in pets {
+    for pet in pets.into_iter().take(MOST_COMPARED) {
         match distinct
             .iter_mut()
             .find(|kept| kept.span.start < pet.span.end && pet.span.start < kept.span.end)

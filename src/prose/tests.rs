@@ -15,13 +15,9 @@ const CAST: [(&str, Class); 7] = [
 ];
 
 fn read_as(text: &str, language: Language) -> Document<'_, usize> {
-    let names: Vec<_> = CAST
-        .iter()
-        .enumerate()
-        .map(|(id, (name, _))| ((*name).to_owned(), Meaning::Person(id)))
-        .collect();
+    let names = CAST.iter().enumerate().map(|(id, (name, _))| (*name, Meaning::Person(id)));
     Document::read(
-        Scan::new(text, language, &names),
+        Names::new(language, names).scan(text),
         &Setting { gender: &|id| Some(CAST[id].1), viewpoint: None, changes: &[] },
     )
 }
@@ -133,7 +129,7 @@ proptest! {
                 let _ = (word.doer(), word.owner());
             }
             misspellings(&document, CAST.iter().map(|(name, _)| *name));
-            pet_phrases(&document, &[&text]);
+            pet_phrases(&document, &[&text], 2);
             distinctive_phrases(&document, 5);
             Retelling::of(&document, &document);
             prop_assert!(Style::of(&[&text], language).dialogue_share <= 1.0);

@@ -3,12 +3,9 @@
 //! The longest word of the lexicon wins, which segments Chinese and Japanese well enough for the
 //! words that matter, in a fiftieth of the memory of a full dictionary.
 
-use super::lexicon::{Class, Classes, Lexicon, is_spaced, unit_ends};
+use super::lexicon::{Class, Classes, Lexicon, is_spaced, unit_length};
 use super::{Meaning, Mood, Scan, Span, Who, unlisted};
 use crate::text::{Language, is_letter};
-
-const PAUSES: &str = "，,；;：:。．.！!？?—–…（）()【】[]\n";
-const NUMERALS: &str = "〇零一二两三四五六七八九十百千万廿";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -111,16 +108,14 @@ pub fn cut<P: Copy + Ord>(scan: &Scan<'_, P>, span: &Span, tokens: &mut Vec<Toke
 
 /// The length and classes of what starts `rest`.
 fn word(rest: &str, language: Language) -> (usize, Classes) {
-    let unit = unit_ends(rest).next().unwrap_or(rest.len());
+    let unit = unit_length(rest).unwrap_or(rest.len());
     let known = Lexicon::of(language).longest(rest);
-    let is_numeral =
-        |c: char| c.is_ascii_digit() || matches!(c, '０'..='９') || NUMERALS.contains(c);
     let numerals = rest.len() - rest.trim_start_matches(is_numeral).len();
     let text = &rest[..unit];
     let (length, classes) = match known {
         Some((length, classes)) if length > numerals => (length, classes),
         _ if numerals >= unit => return (numerals, Class::Number.into()),
-        _ if text.starts_with(|c| PAUSES.contains(c)) => return (unit, Class::Pause.into()),
+        _ if text.starts_with(is_pause) => return (unit, Class::Pause.into()),
         _ => (unit, Classes::empty()),
     };
     match language {
@@ -134,6 +129,16 @@ fn word(rest: &str, language: Language) -> (usize, Classes) {
         }
         _ => (length, classes),
     }
+}
+
+fn is_pause(c: char) -> bool {
+    matches!(c, '，' | ',' | '；' | ';' | '：' | ':' | '。' | '．' | '.' | '！' | '!' | '？' | '?')
+        || matches!(c, '—' | '–' | '…' | '（' | '）' | '(' | ')' | '【' | '】' | '[' | ']')
+}
+
+fn is_numeral(c: char) -> bool {
+    matches!(c, '0'..='9' | '０'..='９' | '〇' | '零' | '一' | '二' | '两' | '三' | '四' | '五' | '六')
+        || matches!(c, '七' | '八' | '九' | '十' | '百' | '千' | '万' | '廿')
 }
 
 fn by_ending(word: &str, classes: Classes) -> Classes {
@@ -159,7 +164,9 @@ fn is_office<P: Copy>(scan: &Scan<'_, P>, rank: &Token<P>) -> bool {
 /// Makes one token of the words that name one person. Returns whether `last` took `next` in.
 fn join<P: Copy + Ord>(last: &mut Token<P>, next: &Token<P>, scan: &Scan<'_, P>) -> bool {
     let between = &scan.folded[last.span.end..next.span.start];
-    if !between.chars().all(|c| " *_·・".contains(c)) {
+    let may_name =
+        |token: &Token<P>| token.name.is_some() || token.is(Class::Proper | Class::Title);
+    if !(may_name(last) || may_name(next)) || !between.chars().all(|c| " *_·・".contains(c)) {
         return false;
     }
     let spaced = scan.folded[next.span.clone()].starts_with(is_spaced);

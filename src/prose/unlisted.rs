@@ -1,6 +1,6 @@
 //! Recognising a name that is not on file.
 
-use super::lexicon::{Class, Classes, Lexicon, unit_ends};
+use super::lexicon::{Class, Classes, Lexicon, unit_length};
 use super::mentions::is_katakana;
 use super::tokens::Token;
 use super::{Scan, Span};
@@ -32,7 +32,7 @@ fn english(lexicon: &Lexicon, written: &str, rest: &str, is_first: bool) -> Opti
     if !(letters.next()?.is_uppercase() && letters.next()?.is_lowercase()) {
         return None;
     }
-    let length = unit_ends(rest).next()?;
+    let length = unit_length(rest)?;
     let after = rest[length..].trim_start();
     let known = lexicon.longest(rest).map_or(Classes::empty(), |(_, classes)| classes);
     if !is_first {

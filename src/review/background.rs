@@ -20,7 +20,7 @@ pub struct Background {
     pub chapter_target: u32,
     /// The last few chapters, the latest first.
     pub recent: Vec<Earlier>,
-    /// Older chapters that have a clause in common with this one.
+    /// Older chapters that have a passage in common with this one.
     pub echoes: Vec<Earlier>,
     /// Only where this chapter is due for a comparison.
     pub baseline: Option<StyleMetrics>,

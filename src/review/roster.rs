@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::prose::{Class, Document, Frame, Meaning, Mood, Role, Scan, Setting};
+use crate::prose::{Class, Document, Frame, Meaning, Mood, Names, Role, Scan, Setting};
 use crate::story::{
     Attribute, Canon, Claim, EntityId, Fact, List, Status, TermKind, World, WorldList,
 };
@@ -76,35 +76,26 @@ impl Roster {
         name.trim_matches(['《', '》'])
     }
 
-    pub fn scan<'a>(&self, text: &'a str, language: Language) -> Scan<'a, EntityId> {
-        let people = self.people.iter().map(|(name, id)| (name.clone(), Meaning::Person(*id)));
-        let excluded = self.excluded.iter().map(|phrase| (phrase.clone(), Meaning::Excluded));
-        let items = self
-            .items
-            .iter()
-            .enumerate()
-            .map(|(index, (item, _))| (Self::bare(item).to_owned(), Meaning::Item(index)));
-        let item_keys: BTreeMap<String, usize> = self
-            .items
-            .iter()
-            .enumerate()
-            .rev()
-            .map(|(index, (item, _))| (name_key(item), index))
-            .collect();
-        let terms = self.terms.iter().map(|(spelling, name)| {
-            (
-                Self::bare(spelling).to_owned(),
-                item_keys.get(&name_key(name)).map_or(Meaning::Term, |index| Meaning::Item(*index)),
-            )
+    pub fn names(&self, language: Language) -> Names<EntityId> {
+        let people = self.people.iter().map(|(name, id)| (name.as_str(), Meaning::Person(*id)));
+        let excluded = self.excluded.iter().map(|phrase| (phrase.as_str(), Meaning::Excluded));
+        let items = self.items.iter().map(|(item, _)| item).zip(0..);
+        let item_keys: BTreeMap<String, usize> =
+            items.clone().map(|(item, index)| (name_key(item), index)).collect();
+        let meaning = |name: &str| {
+            item_keys.get(&name_key(name)).map_or(Meaning::Term, |index| Meaning::Item(*index))
+        };
+        let spellings = items
+            .map(|(item, _)| (item, item))
+            .chain(self.terms.iter().map(|(spelling, name)| (spelling, name)));
+        let things = spellings.map(|(spelling, name)| (Self::bare(spelling), meaning(name)));
+        let places = self.places.iter().map(|place| (Self::bare(place), Meaning::Place));
+        let tiers: Vec<String> =
+            self.world.power_system.iter().map(|tier| tier.to_lowercase()).collect();
+        let ranks = tiers.iter().zip(0..).flat_map(|(tier, index)| {
+            [tier, World::stem(tier)].map(|name| (name, Meaning::Rank(index)))
         });
-        let places = self.places.iter().map(|place| (Self::bare(place).to_owned(), Meaning::Place));
-        let tiers = self.world.power_system.iter().enumerate();
-        let ranks = tiers.flat_map(|(index, tier)| {
-            [tier, World::stem(tier)].map(|name| (name.to_lowercase(), Meaning::Rank(index)))
-        });
-        let names: Vec<_> =
-            people.chain(excluded).chain(items).chain(terms).chain(places).chain(ranks).collect();
-        Scan::new(text, language, &names)
+        Names::new(language, people.chain(excluded).chain(things).chain(places).chain(ranks))
     }
 
     /// Everyone whose card says something about a name in `scan`.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::prose::{Length, Locator};
+use crate::prose::{Length, Locator, Prints};
 use crate::story::{
     Attribute, Canon, ChapterHead, ChapterName, Claim, Evidence, Fact, FactId, Options, PlacedFact,
     Position,
@@ -107,18 +107,20 @@ impl Scene {
             .map(|(id, name)| (*id, name.trim_matches(['[', ']']).to_owned()))
             .collect();
         roster.add(self.earlier.iter().map(|placed| &placed.fact).chain(&facts), &names);
-        let before = Canon::fold(self.earlier.clone());
+        let (before, index) = (Canon::fold(self.earlier.clone()), roster.names(language));
         let submission = Submission {
             chapter: &ChapterName::Number(self.number),
             number: self.number,
             head: &self.head,
             length: Length::of(text, language),
-            document: &read(roster.scan(text, language), &before, &facts, self.head.pov),
+            document: &read(index.scan(text), &before, &facts, self.head.pov),
             locator: &locator,
             facts: &facts,
             before: &before,
             names: &names,
             roster: &roster,
+            index: &index,
+            prints: &Prints::of(text),
             background: &self.background,
             options: &self.options,
         };

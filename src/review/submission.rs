@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::{Background, Flag, Roster, Word};
-use crate::prose::{Certainty, Document, Frame, Length, Locator, Span};
+use crate::prose::{Certainty, Document, Frame, Length, Locator, Names, Prints, Span};
 use crate::story::{
     Canon, ChapterHead, ChapterName, Claim, EntityId, Established, Fact, Figure, Options, Severity,
 };
@@ -22,12 +22,15 @@ pub struct Submission<'a> {
     pub length: Length,
     pub document: &'a Document<'a, EntityId>,
     pub locator: &'a Locator<'a>,
+    pub prints: &'a Prints,
     /// The chapter's facts, in the order they happen.
     pub facts: &'a [Fact],
     /// The state before the chapter, of everyone and everything that its prose and facts name.
     pub before: &'a Canon,
     pub names: &'a BTreeMap<EntityId, String>,
     pub roster: &'a Roster,
+    /// The roster, ready to be looked for.
+    pub index: &'a Names<EntityId>,
     pub background: &'a Background,
     pub options: &'a Options,
 }

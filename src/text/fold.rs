@@ -38,10 +38,13 @@ fn look_up(c: char) -> char {
     converted.and_then(|text| text.chars().next()).unwrap_or(c)
 }
 
+#[inline]
 pub(super) fn fold_char(c: char) -> char {
     match c {
         '\0'..='\x7f' => c.to_ascii_lowercase(),
         _ if is_common_han(c) => simplify(c),
+        // Punctuation and kana, which have no case and would be slow to find so.
+        '\u{2010}'..='\u{2026}' | '\u{3000}'..='\u{30ff}' | '！'..='？' => c,
         _ => c.to_lowercase().next().unwrap_or(c),
     }
 }
@@ -63,7 +66,9 @@ pub fn fold(text: &str) -> String {
 /// Folds case and script and keeps every byte offset, so that a match is a span of the original.
 pub fn fold_in_place(text: &str) -> String {
     let same_length = |c: char| Some(fold_char(c)).filter(|f| f.len_utf8() == c.len_utf8());
-    text.chars().map(|c| same_length(c).unwrap_or(c)).collect()
+    let mut folded = String::with_capacity(text.len());
+    text.chars().for_each(|c| folded.push(same_length(c).unwrap_or(c)));
+    folded
 }
 
 /// The folded letters and digits of `text`, each with the byte offset it came from.
@@ -141,8 +146,10 @@ fn is_common_han(c: char) -> bool {
 }
 
 /// [`char::is_alphanumeric`], without its slow table for the bulk of a Chinese text.
+#[inline]
 pub fn is_letter(c: char) -> bool {
-    is_common_han(c) || (!matches!(c, '，' | '。' | '：' | '“' | '”') && c.is_alphanumeric())
+    let is_mark = matches!(c, '\u{2010}'..='\u{2026}' | '、' | '。' | '「'..='』' | '！'..='／' | '：'..='？');
+    is_common_han(c) || (!is_mark && c.is_alphanumeric())
 }
 
 pub fn is_kana(c: char) -> bool {
@@ -150,6 +157,7 @@ pub fn is_kana(c: char) -> bool {
 }
 
 /// Whether `c` belongs to a script that is written without spaces and counted by character.
+#[inline]
 pub fn is_cjk(c: char) -> bool {
     is_common_han(c)
         || matches!(c, '\u{3400}'..='\u{4dbf}' | '\u{f900}'..='\u{faff}')

@@ -1,14 +1,13 @@
 //! What every layer needs to handle text: folding, numerals, digests and translatable messages.
 
-mod alphabet;
 mod decode;
 mod digest;
 mod fold;
 mod language;
 mod message;
 pub mod numerals;
+mod sketch;
 
-pub use alphabet::Alphabet;
 pub use decode::decode;
 pub use digest::Digest;
 pub use fold::{
@@ -17,6 +16,7 @@ pub use fold::{
 };
 pub use language::Language;
 pub use message::{Argument, Message};
+pub use sketch::Sketch;
 
 /// The stored form of a document: LF line ends, no BOM, no trailing spaces, no outer blank lines.
 ///

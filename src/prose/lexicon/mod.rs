@@ -3,7 +3,7 @@
 mod classes;
 mod spelling;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{LazyLock, OnceLock};
 
 use foldhash::HashMap;
@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 pub use classes::{Class, Classes};
 
-use crate::text::{Language, fold, fold_in_place, is_cjk};
+use crate::text::{Language, fold, fold_in_place, is_cjk, is_letter};
 
 /// What takes more than a list of words to find. The expressions are matched against folded text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -44,8 +44,12 @@ struct Source {
 }
 
 pub struct Lexicon {
-    /// The start of a longer word is here too, with no classes, so that a search knows to go on.
-    words: HashMap<Box<str>, Classes>,
+    /// A trie of the words: from a node and a character to the next node.
+    edges: HashMap<(u32, char), u32>,
+    /// For each node, an index into `kinds`, which is 0 where no word ends.
+    nodes: Vec<u16>,
+    /// Each set of classes that some word has.
+    kinds: Vec<Classes>,
     patterns: BTreeMap<Pattern, (String, OnceLock<Option<Regex>>)>,
 }
 
@@ -67,28 +71,44 @@ impl Lexicon {
     /// A lexicon that does not parse is empty, which the tests below forbid.
     fn read(source: &str) -> Self {
         let source: Source = toml::from_str(source).unwrap_or_default();
-        let mut words: HashMap<Box<str>, Classes> = HashMap::default();
+        let (mut edges, mut classes) = (HashMap::default(), vec![Classes::empty()]);
         for (class, list) in source.words {
             for word in fold_in_place(&list).split_whitespace().flat_map(spelling::expand) {
-                for end in unit_ends(&word) {
-                    words.entry(word[..end].into()).or_default();
-                }
-                *words.entry(word.into()).or_default() |= class.with_implied();
+                let node = word.chars().fold(0, |node, c| {
+                    *edges.entry((node, c)).or_insert_with(|| {
+                        classes.push(Classes::empty());
+                        classes.len() as u32 - 1
+                    })
+                });
+                classes[node as usize] |= class.with_implied();
             }
         }
+        let kinds: Vec<Classes> =
+            classes.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
+        let nodes =
+            classes.iter().map(|own| kinds.binary_search(own).unwrap_or(0) as u16).collect();
         let lazy = |(pattern, text): (Pattern, String)| (pattern, (text, OnceLock::new()));
-        Self { words, patterns: source.patterns.into_iter().map(lazy).collect() }
+        Self { edges, nodes, kinds, patterns: source.patterns.into_iter().map(lazy).collect() }
     }
 
     pub fn classes(&self, word: &str) -> Classes {
-        self.words.get(word).copied().unwrap_or_default()
+        self.longest(word)
+            .filter(|(length, _)| *length == word.len())
+            .map_or(Classes::empty(), |(_, classes)| classes)
     }
 
-    /// The length and classes of the longest word that starts `folded`.
+    /// The length and classes of the longest word that starts `folded`. A spaced word counts only whole.
     pub fn longest(&self, folded: &str) -> Option<(usize, Classes)> {
-        let known =
-            unit_ends(folded).map_while(|end| Some((end, *self.words.get(&folded[..end])?)));
-        known.filter(|(_, classes)| !classes.is_empty()).last()
+        let (mut node, mut found) = (0, None);
+        for (at, c) in folded.char_indices() {
+            let Some(&next) = self.edges.get(&(node, c)) else { break };
+            let (kind, end) = (self.nodes[next as usize], at + c.len_utf8());
+            if kind != 0 && !(is_spaced(c) && folded[end..].starts_with(is_spaced)) {
+                found = Some((end, kind));
+            }
+            node = next;
+        }
+        found.map(|(length, kind)| (length, self.kinds[usize::from(kind)]))
     }
 
     /// `None` if the language has no such pattern. In the files, a line end separates choices.
@@ -103,21 +123,18 @@ impl Lexicon {
 }
 
 /// Whether `c` is a letter or digit of a script that puts spaces between its words.
+#[inline]
 pub fn is_spaced(c: char) -> bool {
-    c.is_ascii_alphanumeric() || (!is_cjk(c) && !matches!(c, '，' | '。') && c.is_alphanumeric())
+    c.is_ascii_alphanumeric() || (!c.is_ascii() && !is_cjk(c) && is_letter(c))
 }
 
-/// Where each unit of `text` ends. A unit is a spaced word, or any other single character.
-pub fn unit_ends(text: &str) -> impl Iterator<Item = usize> {
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let rest = &text[end..];
-        let first = rest.chars().next()?;
-        end += match is_spaced(first) {
-            true => rest.find(|c| !is_spaced(c)).unwrap_or(rest.len()),
-            false => first.len_utf8(),
-        };
-        Some(end)
+/// The length of the spaced word that starts `text`, or else of its first character.
+pub fn unit_length(text: &str) -> Option<usize> {
+    let first = text.chars().next()?;
+    Some(if is_spaced(first) {
+        text.find(|c| !is_spaced(c)).unwrap_or(text.len())
+    } else {
+        first.len_utf8()
     })
 }
 
@@ -130,7 +147,7 @@ pub fn is_pronoun(name: &str, language: Language) -> bool {
 pub fn key_words(statement: &str, language: Language) -> Vec<String> {
     let (folded, lexicon) = (fold(statement), Lexicon::of(language));
     let (mut words, mut rest) = (vec![String::new()], folded.as_str());
-    while let Some(unit) = unit_ends(rest).next() {
+    while let Some(unit) = unit_length(rest) {
         let (length, classes) = lexicon.longest(rest).unwrap_or((unit, Classes::empty()));
         let (word, after) = rest.split_at(length);
         match words.last_mut() {
@@ -159,7 +176,8 @@ mod tests {
             for pattern in lexicon.patterns.keys() {
                 assert!(lexicon.pattern(*pattern).is_some(), "{pattern:?}");
             }
-            assert_eq!(lexicon.words.keys().find(|word| word.contains(['{', '}', '~'])), None);
+            assert_eq!(lexicon.edges.keys().find(|(_, c)| "{}~".contains(*c)), None);
+            assert!(lexicon.kinds[0].is_empty());
         }
     }
 

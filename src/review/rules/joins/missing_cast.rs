@@ -28,13 +28,16 @@ cast-missing = 章纲要求{ $name }出场，但正文里没有提到。
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let (document, outline) = (submission.document, submission.background.outline.as_deref());
     let cast = Contract::read(outline.unwrap_or_default(), document.language).cast;
+    if cast.is_empty() {
+        return Vec::new();
+    }
     // A narrator who says "I" has no need of a name.
     let present: BTreeSet<_> = document.words().filter_map(|word| word.who?.person()).collect();
     let required = cast.into_iter().filter(|entry| {
         !entry.contains(['（', '(']) && !document.folded.contains(&fold_in_place(entry))
     });
     let listed = required.collect::<Vec<_>>().join("\n");
-    let people = submission.roster.scan(&listed, document.language);
+    let people = submission.index.scan(&listed);
     let missing =
         people.meanings().filter_map(Meaning::person).filter(|person| !present.contains(person));
     missing

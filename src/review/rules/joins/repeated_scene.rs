@@ -33,7 +33,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
 fn retold(submission: &Submission<'_>) -> Option<Flag> {
     let (document, previous) = (submission.document, submission.background.recent.first()?);
     let length = if document.language == Language::English { ENDING } else { ENDING / 3 };
-    let scan = submission.roster.scan(ending(&previous.text, length), document.language);
+    let scan = submission.index.scan(ending(&previous.text, length));
     let ending = read(scan, submission.before, &[], None);
     let retelling = Retelling::of(document, &ending)
         .filter(|retelling| retelling.share >= submission.figure(Figure::RetoldShare) as usize)?;

@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     name: "reused-passage",
     severity: Severity::Warning,
     reports: "A run of clauses stands word for word in an earlier chapter, or earlier in this one",
-    misses: "Rewording. Beyond the previous chapter, a passage under about 200 characters may be missed, and only three chapters are compared",
+    misses: "Rewording. Beyond the previous chapter, a passage under about 130 characters may be missed, and only three chapters are compared",
     figures: &[(
         Figure::ReusedLength,
         "the shortest passage, in characters; half as many English words",
@@ -32,7 +32,7 @@ const JOIN: usize = 300;
 
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let (document, background) = (submission.document, submission.background);
-    let own = Prints::of(document.text);
+    let own = submission.prints;
     let shortest = submission.figure(Figure::ReusedLength)
         / if document.language == Language::English { 2 } else { 1 };
     let is_long = |(here, _): &(Span, Span)| {
@@ -40,7 +40,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             && Length::of(document.slice(here), document.language).bare >= shortest
     };
     let flag = |here: &Span| Flag::new(None, msg!("passage-reused"), Some(document.slice(here)));
-    let twice = own.shared_with(&own).into_iter().filter(is_long);
+    let twice = own.shared_with(own).into_iter().filter(is_long);
     let mut flags: Vec<Flag> = twice
         .take(MOST_LISTED)
         .map(|(here, there)| flag(&here).recalling(submission.chapter, document.slice(&there)))

@@ -42,8 +42,7 @@ fn jump(submission: &Submission<'_>) -> Option<Flag> {
         .take_while(|word| word.span.start < OPENING)
         .filter(|word| word.sentence().line.is_none())
         .collect();
-    let before =
-        read(submission.roster.scan(last_words, document.language), submission.before, &[], None);
+    let before = read(submission.index.scan(last_words), submission.before, &[], None);
     let stays =
         |word: Word<'_>| word.is_named_person() && opening.iter().any(|own| own.name == word.name);
     let last = before.sentences.len().saturating_sub(1);

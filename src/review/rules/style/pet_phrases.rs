@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     name: "pet-phrases",
     severity: Severity::Info,
     reports: "A phrase of this chapter's narration is in at least six of the last ten chapters, and often. The three most used are listed",
-    misses: "Phrases with a name or a term in them, and those that are neither twice in this chapter nor in the one before",
+    misses: "Phrases with a name or a term in them",
     figures: &[(Figure::PetPhraseUses, "uses in ten chapters of 3,000 that make a phrase a pet")],
     english: "
 phrase-overused = “{ $phrase }” is used { $count } times in the last { $chapters } chapters.
@@ -31,10 +31,8 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     if earlier.len() + 1 < FEWEST_CHAPTERS {
         return Vec::new();
     }
-    let pets = pet_phrases(submission.document, &earlier).into_iter();
-    let overused = pets.filter(|pet| {
-        pet.chapters >= FEWEST_CHAPTERS && pet.uses >= submission.cap(Figure::PetPhraseUses)
-    });
+    let pets = pet_phrases(submission.document, &earlier, FEWEST_CHAPTERS).into_iter();
+    let overused = pets.filter(|pet| pet.uses >= submission.cap(Figure::PetPhraseUses));
     let flags = overused.take(MOST_LISTED).map(|pet| {
         let message = msg!(
             "phrase-overused",

@@ -1,0 +1,102 @@
+use super::fold::{fold_char, is_cjk};
+
+const BITS: u32 = 18;
+
+/// Which characters of a text stand side by side, for ruling out quickly what cannot be in it.
+///
+/// It ignores case and script, and may err only towards "can be".
+pub struct Sketch(Vec<u64>);
+
+/// How far apart two characters stand. One with itself is `Alone`.
+#[derive(Clone, Copy)]
+enum Gap {
+    Alone,
+    Adjacent,
+    OneBetween,
+}
+
+impl Sketch {
+    pub fn of(texts: &[&str]) -> Self {
+        let mut bits = vec![0; 1 << (BITS - 6)];
+        let (mut second_last, mut last) = ('\n', '\n');
+        for c in texts.iter().flat_map(|text| text.chars()).map(fold_char) {
+            for at in [
+                place(c, c, Gap::Alone),
+                place(last, c, Gap::Adjacent),
+                place(second_last, c, Gap::OneBetween),
+            ] {
+                bits[at / 64] |= 1 << (at % 64);
+            }
+            (second_last, last) = (last, c);
+        }
+        Self(bits)
+    }
+
+    fn has(&self, first: char, second: char, gap: Gap) -> bool {
+        let at = place(first, second, gap);
+        self.0[at / 64] & (1 << (at % 64)) != 0
+    }
+
+    /// For each character of `words` after the first, whether the text has it after the one before.
+    fn pairs(&self, words: &str) -> impl Iterator<Item = bool> {
+        let mut letters = words.chars().map(fold_char);
+        let first = letters.next();
+        letters.scan(first, |last, c| Some(self.has(last.replace(c)?, c, Gap::Adjacent)))
+    }
+
+    pub fn may_have(&self, words: &str) -> bool {
+        words.chars().next().map(fold_char).is_some_and(|c| self.has(c, c, Gap::Alone))
+            && self.pairs(words).all(|is_there| is_there)
+    }
+
+    /// Whether the text may have `name`, a part of it, or it with one character wrong.
+    pub fn may_resemble(&self, name: &str) -> bool {
+        let mut letters = name.chars().map(fold_char);
+        match [letters.next(), letters.next(), letters.next()] {
+            [Some(first), Some(_), Some(third)]
+                if name.chars().all(|c| is_cjk(c) || c.is_ascii_digit()) =>
+            {
+                let missing = self.pairs(name).filter(|is_there| !is_there).count();
+                missing <= 1
+                    || self.pairs(name).last() == Some(true)
+                    || (missing == 2 && self.has(first, third, Gap::OneBetween))
+            }
+            two => {
+                two.into_iter().flatten().any(|c| self.has(c, c, Gap::Alone))
+                    || !name.chars().all(is_cjk)
+            }
+        }
+    }
+
+    /// Whether the text may have the words of `statement`, in another order or with others between.
+    pub fn may_state(&self, statement: &str) -> bool {
+        let (there, all) = self
+            .pairs(statement)
+            .fold((0, 0), |(there, all), is_there| (there + usize::from(is_there), all + 1));
+        there * 4 >= all || all < 4
+    }
+}
+
+fn place(first: char, second: char, gap: Gap) -> usize {
+    let key = (u64::from(first) << 32 | u64::from(second) << 2 | gap as u64)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (key >> (64 - BITS)) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_nearly_there_is_kept_and_the_rest_ruled_out() {
+        let sketch = Sketch::of(&["沈清山說：城主竟是內奸。照野没有答。"]);
+        assert!(sketch.may_have("内奸") && !sketch.may_have("奸细"));
+        assert!(
+            ["沈青山", "沈清川", "陆照野", "沈砚", "Mara Voss"]
+                .iter()
+                .all(|name| sketch.may_resemble(name))
+        );
+        assert!(!sketch.may_resemble("沈万三") && !sketch.may_resemble("赵烈"));
+        assert!(sketch.may_state("城主其实是内奸") && !sketch.may_state("玉佩就是开门的钥匙"));
+    }
+}
