@@ -201,6 +201,19 @@ impl<'a, P: Copy> Document<'a, P> {
         range.map(|index| Word::new(self, index))
     }
 
+    /// Of all its words together.
+    pub fn classes(&self) -> Classes {
+        self.around(0, 0, self.sentences.len())
+    }
+
+    /// The words outside speech.
+    pub fn narration(&self) -> impl Iterator<Item = Word<'_, P>> + Clone {
+        self.sentences
+            .iter()
+            .filter(|sentence| sentence.line.is_none())
+            .flat_map(|sentence| self.words_of(sentence))
+    }
+
     /// The classes of the sentences from `back` before this one to `ahead` after it.
     pub fn around(&self, sentence: usize, back: usize, ahead: usize) -> Classes {
         let near =
@@ -209,11 +222,14 @@ impl<'a, P: Copy> Document<'a, P> {
     }
 }
 
-impl Sentence {
-    pub fn clause_count(&self) -> usize {
-        self.clauses.len()
+impl<P> Clause<P> {
+    /// Whether it has a word of any of `classes`.
+    pub fn has(&self, classes: impl Into<Classes>) -> bool {
+        !self.classes.is_disjoint(classes.into())
     }
+}
 
+impl Sentence {
     /// Whether it has a word of any of `classes`.
     pub fn has(&self, classes: impl Into<Classes>) -> bool {
         !self.classes.is_disjoint(classes.into())

@@ -117,7 +117,7 @@ fn reveals(sentence: &Sentence) -> bool {
     let looks_back = sentence.has(Class::Recap) && sentence.has(Class::Ago);
     // "Dreaming again?" is often how the reader is told.
     let is_teased = sentence.has(Class::Veil)
-        && sentence.clause_count() <= 2
+        && sentence.clauses.len() <= 2
         && sentence.has(Class::Pronoun | Class::Guess | Class::Negation);
     if sentence.line.is_some() {
         is_teased

@@ -25,7 +25,7 @@ impl<P: Copy + PartialEq> Document<'_, P> {
         self.sentence_at(at).is_none_or(|sentence| sentence.line.is_none())
     }
 
-    fn narration(&self) -> impl Iterator<Item = &Sentence> {
+    fn narrated_sentences(&self) -> impl Iterator<Item = &Sentence> {
         self.sentences.iter().filter(|sentence| sentence.line.is_none())
     }
 
@@ -55,7 +55,7 @@ impl<P: Copy + PartialEq> Document<'_, P> {
         let asks = |sentence: &&Sentence| {
             self.slice(&sentence.span).ends_with(['?', '？']) && !sentence.has(Class::Think)
         };
-        self.narration().filter(asks).map(|sentence| sentence.span.clone()).collect()
+        self.narrated_sentences().filter(asks).map(|sentence| sentence.span.clone()).collect()
     }
 
     pub fn bracketed_paragraphs(&self) -> Vec<Span> {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Span;
 use super::lexicon::is_spaced;
-use crate::text::fold_in_place;
+use crate::text::{fold_in_place, is_katakana};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mention<P> {
@@ -86,10 +86,6 @@ fn stands_alone(text: &str, span: &Span) -> bool {
             || (name.ends_with(script) && after.starts_with(script))
     };
     !(joined(is_spaced) || joined(is_katakana))
-}
-
-pub(super) fn is_katakana(c: char) -> bool {
-    matches!(c, 'ァ'..='ヺ' | 'ー')
 }
 
 #[cfg(test)]

@@ -4,9 +4,8 @@ use foldhash::{HashMap, HashSet};
 use pinyin::ToPinyin;
 
 use super::lexicon::{Class, is_spaced};
-use super::mentions::is_katakana;
 use super::{Document, Meaning, Span, Word};
-use crate::text::{fold_in_place, is_cjk};
+use crate::text::{fold_in_place, is_cjk, is_katakana};
 
 /// Each place where one of `names` seems to be meant and one letter is wrong, with that name.
 pub fn misspellings<'n, P: Copy>(

@@ -20,6 +20,7 @@ mod phrases;
 mod quotes;
 mod sentences;
 mod speakers;
+mod statements;
 mod subjects;
 mod tells;
 #[cfg(test)]
@@ -44,6 +45,7 @@ pub use newcomers::Newcomer;
 pub use overlap::{Prints, Retelling};
 pub use phrases::{distinctive_phrases, pet_phrases};
 pub use speakers::Line;
+pub use statements::Impairment;
 pub use tells::Tell;
 pub use tokens::{Role, Token};
 pub use word::Word;

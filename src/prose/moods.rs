@@ -18,65 +18,52 @@ pub enum Mood {
 pub fn mark<P: Copy>(document: &mut Document<'_, P>) {
     let language = document.language;
     for sentence in &document.sentences {
-        let tokens = &mut document.tokens[sentence.tokens.clone()];
-        let (mut lasting, mut start) = (Mood::Real, 0);
-        for end in 1..=tokens.len() {
-            if end < tokens.len() && !tokens[end - 1].is(Class::Pause) {
-                continue;
+        let mut lasting = Mood::Real;
+        for phrase in document.tokens[sentence.tokens.clone()]
+            .split_inclusive_mut(|token| token.is(Class::Pause))
+        {
+            if lasting == Mood::Recalled && phrase.iter().any(|token| token.is(Class::Closes)) {
+                lasting = Mood::Real;
             }
-            // What holds for the rest of the sentence holds for the whole of its own phrase.
-            let own = (start..end)
-                .map(|at| lasting_mood(&tokens[at..], language))
-                .max()
-                .unwrap_or(Mood::Real);
-            let returns = tokens[start..end].iter().any(|token| token.is(Class::Closes));
-            lasting = if returns && lasting == Mood::Recalled { own } else { lasting.max(own) };
-            tokens[start..end].iter_mut().for_each(|token| token.mood = lasting);
-            mark_phrase(&mut tokens[start..end], language);
-            // One can really read a letter or fall asleep. It is what follows that is not the present.
-            let phrase = &mut tokens[start..end];
-            if let Some(cue) =
-                phrase.iter().position(|token| token.is(Class::Report | Class::Opens))
-            {
-                let from = if language == Language::Japanese && phrase[cue..].len() <= 3 {
-                    0
-                } else {
-                    cue
-                };
-                phrase[from..]
-                    .iter_mut()
-                    .for_each(|token| token.mood = token.mood.max(Mood::Recalled));
-                lasting = lasting.max(Mood::Recalled);
+            // Each cue holds from its own phrase, or its own place, to the end of the sentence.
+            let cues = (0..phrase.len()).filter_map(|at| cue(phrase, at, language));
+            let mut cues: Vec<(usize, Mood)> = cues.collect();
+            cues.push((0, lasting));
+            for (from, mood) in cues {
+                phrase[from..].iter_mut().for_each(|token| token.mood = token.mood.max(mood));
+                lasting = lasting.max(mood);
             }
-            // "He asked if" supposes only what comes next.
-            if let Some(cue) = phrase.iter().position(|token| token.is(Class::If)) {
-                phrase[cue..]
-                    .iter_mut()
-                    .for_each(|token| token.mood = token.mood.max(Mood::Supposed));
-                lasting = lasting.max(Mood::Supposed);
-            }
+            mark_phrase(phrase, language);
             // What follows a colon is quoted, with or without marks.
-            if language != Language::English
-                && document.folded[phrase[phrase.len() - 1].span.clone()].starts_with(['：', ':'])
-            {
+            let announces = phrase
+                .last()
+                .is_some_and(|last| document.folded[last.span.clone()].starts_with(['：', ':']));
+            if announces && language != Language::English {
                 lasting = lasting.max(Mood::Recalled);
             }
-            start = end;
         }
     }
 }
 
-fn lasting_mood<P: Copy>(tokens: &[Token<P>], language: Language) -> Mood {
-    match tokens {
-        // 当年的小丫头 is here today.
-        [cue, next, ..] if cue.is(Class::Past | Class::Future) && next.is(Class::Of) => Mood::Real,
-        [cue, ..]
-            if cue.is(Class::Future) || (cue.is(Class::If) && language != Language::English) =>
-        {
-            Mood::Supposed
+/// The mood that the token at `at` sets, and from where in its phrase.
+fn cue<P: Copy>(phrase: &[Token<P>], at: usize, language: Language) -> Option<(usize, Mood)> {
+    let token = &phrase[at];
+    // 当年的小丫头 is here today.
+    let describes = token.is(Class::Past | Class::Future)
+        && phrase.get(at + 1).is_some_and(|next| next.is(Class::Of));
+    let ends_phrase = language == Language::Japanese && at + 3 >= phrase.len();
+    match () {
+        // "He asked if" supposes only what comes next.
+        () if token.is(Class::If) => {
+            Some((if language == Language::English { at } else { 0 }, Mood::Supposed))
         }
-        [cue, ..] if cue.is(Class::Past | Class::Ago) => Mood::Recalled,
-        _ => Mood::Real,
+        () if token.is(Class::Future) && !describes => Some((0, Mood::Supposed)),
+        () if token.is(Class::Past | Class::Ago) && !describes => Some((0, Mood::Recalled)),
+        // One can really read a letter or fall asleep. It is what follows that is not the present.
+        () if token.is(Class::Report | Class::Opens) => {
+            Some((if ends_phrase { 0 } else { at }, Mood::Recalled))
+        }
+        () => None,
     }
 }
 

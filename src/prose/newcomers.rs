@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::lexicon::Class::*;
 use super::lexicon::Lexicon;
 use super::{Document, Role, Span, Word};
-use crate::text::{Language, is_cjk, is_kana};
+use crate::text::{Language, is_cjk, is_hiragana, is_katakana};
 
 pub struct Newcomer {
     /// Where the name first stands.
@@ -39,7 +39,7 @@ impl<P: Copy> Document<'_, P> {
 }
 
 fn is_person<P: Copy>(word: Word<'_, P>, uses: usize) -> bool {
-    let acts = word.role == Role::Subject && !word.clause().classes.is_disjoint(Say | React | Act);
+    let acts = word.role == Role::Subject && word.clause().has(Act);
     // 沈师兄 is most often somebody on file.
     let lexicon = Lexicon::of(word.language());
     let is_titled = word.language().is_chinese()
@@ -47,8 +47,7 @@ fn is_person<P: Copy>(word: Word<'_, P>, uses: usize) -> bool {
             .folded()
             .char_indices()
             .any(|(at, _)| lexicon.classes(&word.folded()[at..]).contains(Title));
-    let is_plain =
-        !word.clause().classes.is_disjoint(Say | React) || uses > 1 || word.language().is_chinese();
+    let is_plain = word.clause().has(Say | React) || uses > 1 || word.language().is_chinese();
     word.is(Proper)
         && !is_titled
         && !word.follows(Determiner)
@@ -65,11 +64,7 @@ fn place<P: Copy>(word: Word<'_, P>) -> Option<Span> {
                 .after()
                 .next()
                 .filter(|next| next.is(PlaceSuffix) && next.text().starts_with(char::is_uppercase));
-            let is_reached = word
-                .before()
-                .next()
-                .is_some_and(|before| ["in", "at", "reached"].contains(&before.folded()))
-                && word.sentence().line.is_none();
+            let is_reached = word.follows(At | Goes) && word.is_narrated();
             (word.is(Proper) && word.role == Role::Object && (ending.is_some() || is_reached))
                 .then(|| word.span.start..ending.unwrap_or(word).span.end)
         }
@@ -80,18 +75,15 @@ fn place<P: Copy>(word: Word<'_, P>) -> Option<Span> {
                 is_single
                     && part.name.is_none()
                     && !part.is(Function | Adverb | Locative | Negation | Person)
-                    && part.text().starts_with(|c| is_cjk(c) && !(is_kana(c) && c < 'ァ'))
+                    && part.text().starts_with(|c| is_cjk(c) && !is_hiragana(c))
             };
             let parts: Vec<_> = word.before().take(8).take_while(in_name).collect();
             // 到 and 进 are single characters too, and start no name.
-            let first = parts.iter().rev().find(|part| {
-                !["到", "进", "去", "往", "出", "回", "入", "来"].contains(&part.folded())
-            })?;
+            let first = parts.iter().rev().find(|part| !part.is(Goes))?;
             let span = first.span.start..word.span.end;
             let is_framed = match language {
                 Language::Japanese => {
-                    word.precedes(Particle | Of)
-                        && first.text().starts_with(super::mentions::is_katakana)
+                    word.precedes(Particle | Of) && first.text().starts_with(is_katakana)
                 }
                 _ => {
                     first.follows(goes | Verb)

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::lexicon::Class;
 use super::{Document, Span, Word};
-use crate::text::{Language, is_cjk, is_kana, letters};
+use crate::text::{Language, is_cjk, is_hiragana, letters};
 
 /// Bytes of letters below which two clauses are too common to tell chapters apart.
 const TELLING_PAIR: usize = 36;
@@ -145,7 +145,7 @@ fn content<P: Copy>(word: Word<'_, P>) -> impl Iterator<Item = (u64, Span)> {
         .starts_with(|c| !is_cjk(c))
         .then(|| text.trim_end_matches('s').trim_end_matches("ed").trim_end_matches("ing"));
     let stem = stem.map(|stem| &stem[..stem.floor_char_boundary(5)]);
-    let characters = text.matches(|c| is_cjk(c) && !(is_kana(c) && c < 'ァ'));
+    let characters = text.matches(|c| is_cjk(c) && !is_hiragana(c));
     stem.into_iter().chain(characters).map(move |unit| {
         (unit.bytes().fold(0, |key, byte| key << 8 | u64::from(byte)), word.span.clone())
     })

@@ -88,10 +88,9 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
         }
         let clauses = &self.document.clauses[before.clauses.clone()];
         // In “…，”他说，又看了赵烈一眼，“…” the tag is the first clause, and not the last.
-        let speaks =
-            clauses.iter().rfind(|clause| !clause.classes.is_disjoint(Class::Say | Class::Think));
+        let speaks = clauses.iter().rfind(|clause| clause.has(Class::Say | Class::Think));
         let clause = speaks.filter(|_| !announces(text)).or(clauses.last())?;
-        let is_written = clause.classes.contains(Class::Report);
+        let is_written = clause.has(Class::Report);
         let fallback =
             clause.topic.filter(|_| !is_written).map(|topic| topic.at_most(Certainty::Guessed));
         let is_tag =
@@ -219,11 +218,8 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
         let Some(last) = self.earlier.last().filter(|last| follows(last, self.first.paragraph))
         else {
             let clause = self.document.clauses[self.before?.clauses.clone()].last()?;
-            let limit = if clause.classes.contains(Class::Say) {
-                Certainty::Inferred
-            } else {
-                Certainty::Guessed
-            };
+            let limit =
+                if clause.has(Class::Say) { Certainty::Inferred } else { Certainty::Guessed };
             return Some((clause.topic.filter(|topic| !self.names(*topic))?.at_most(limit), None));
         };
         let paragraph = self.document.sentences[last.sentences.start].paragraph;

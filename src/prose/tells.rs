@@ -26,35 +26,52 @@ impl Tell {
         self.0.iter().all(|word| folded.contains(word.as_str()))
     }
 
-    /// Whether `sentence` joins the words: in one clause, or by saying that something is or lies so.
-    /// "Captain, they caught a spy" does not.
-    pub fn is_one_thought<P: Copy>(&self, document: &Document<'_, P>, sentence: &Sentence) -> bool {
-        let (mut start, mut is_begun, mut is_linked) = (sentence.span.start, false, false);
-        let has_topic = sentence.has(Class::Topic);
-        for end in document
-            .words_of(sentence)
-            .filter(|word| word.is(Class::Pause))
-            .map(|word| word.span.end)
-            .chain([sentence.span.end])
-        {
-            let phrase = &document.folded[start..end];
-            let own = self.0.iter().filter(|word| phrase.contains(word.as_str())).count();
-            let mut words =
-                document.words_of(sentence).filter(|word| (start..end).contains(&word.span.start));
+    /// Whether `sentence` makes one statement of the words, as `fact` does.
+    pub fn is_one_thought<P: Copy + Ord>(
+        &self,
+        fact: &str,
+        document: &Document<'_, P>,
+        sentence: &Sentence,
+    ) -> bool {
+        self.is_joined(document, sentence) && !self.is_parted(fact, document, sentence)
+    }
+
+    /// In one phrase, or by saying that something is so. "Captain, they caught a spy" does not.
+    fn is_joined<P: Copy>(&self, document: &Document<'_, P>, sentence: &Sentence) -> bool {
+        let words: Vec<_> = document.words_of(sentence).collect();
+        let mut is_begun = false;
+        words.split_inclusive(|word| word.is(Class::Pause)).any(|phrase| {
+            let text = &document.folded[phrase[0].span.start..phrase[phrase.len() - 1].span.end];
             // A question gives nothing away, unless it is "did you know".
-            let asks = phrase.ends_with(['?', '？']) && !sentence.has(Class::Think);
-            let own = if asks { 0 } else { own };
-            is_linked |= own == self.0.len()
-                || (own > 0
-                    && is_begun
-                    && (has_topic
-                        || words.any(|word| {
-                            word.is(Class::Copula | Class::Passive | Class::Nominative)
-                                && !word.is(Class::FirstPerson | Class::Has)
-                        })));
-            (start, is_begun) = (end, is_begun || own > 0);
-        }
-        is_linked
+            let asks = text.ends_with(['?', '？']) && !sentence.has(Class::Think);
+            let own = self.0.iter().filter(|word| !asks && text.contains(word.as_str())).count();
+            let links = |word: &Word<'_, P>| {
+                word.is(Class::Copula | Class::Passive | Class::Nominative)
+                    && !word.is(Class::FirstPerson | Class::Has)
+            };
+            let completes = own > 0
+                && std::mem::replace(&mut is_begun, true)
+                && (sentence.has(Class::Topic) || phrase.iter().any(links));
+            own == self.0.len() || completes
+        })
+    }
+
+    /// By a word of wishing or likeness that `fact` lacks: "The vicar wants the vampire costumes".
+    fn is_parted<P: Copy + Ord>(
+        &self,
+        fact: &str,
+        document: &Document<'_, P>,
+        sentence: &Sentence,
+    ) -> bool {
+        let (parting, span) = (Class::Wish | Class::Simile, &sentence.span);
+        let places = self.0.iter().filter_map(|word| {
+            Some(span.start + document.folded[span.clone()].find(word.as_str())?)
+        });
+        let between = places.clone().min().unwrap_or(0)..places.max().unwrap_or(0);
+        document
+            .words_of(sentence)
+            .any(|word| word.is(parting) && between.contains(&word.span.start))
+            && Document::<P>::plain(fact, document.language).classes().is_disjoint(parting)
     }
 
     /// Whether `sentence` has nearly all of the wording of `fact`, in its order.

@@ -1,7 +1,7 @@
 //! Cutting a sentence into names, known words and the rest.
 //!
 //! The longest word of the lexicon wins, which segments Chinese and Japanese well enough for the
-//! words that matter, in a fiftieth of the memory of a full dictionary.
+//! words that matter, with no dictionary to keep in memory.
 
 use super::lexicon::{Class, Classes, Lexicon, is_spaced, unit_length};
 use super::{Meaning, Mood, Scan, Span, Who, unlisted};

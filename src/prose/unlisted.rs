@@ -1,10 +1,9 @@
 //! Recognising a name that is not on file.
 
 use super::lexicon::{Class, Classes, Lexicon, unit_length};
-use super::mentions::is_katakana;
 use super::tokens::Token;
 use super::{Scan, Span};
-use crate::text::{Language, is_cjk, is_kana};
+use crate::text::{Language, is_cjk, is_kana, is_katakana};
 
 /// The length of the name that starts `span`, if one does. `last` is the token before it.
 pub fn name<P: Copy>(scan: &Scan<'_, P>, span: Span, last: Option<&Token<P>>) -> Option<usize> {

@@ -152,8 +152,16 @@ pub fn is_letter(c: char) -> bool {
     is_common_han(c) || (!is_mark && c.is_alphanumeric())
 }
 
+pub fn is_hiragana(c: char) -> bool {
+    matches!(c, '\u{3041}'..='\u{3096}')
+}
+
+pub fn is_katakana(c: char) -> bool {
+    matches!(c, '\u{30a1}'..='\u{30fa}' | 'ー' | '\u{ff66}'..='\u{ff9d}')
+}
+
 pub fn is_kana(c: char) -> bool {
-    matches!(c, '\u{3041}'..='\u{3096}' | '\u{30a1}'..='\u{30fa}' | 'ー' | '\u{ff66}'..='\u{ff9d}')
+    is_hiragana(c) || is_katakana(c)
 }
 
 /// Whether `c` belongs to a script that is written without spaces and counted by character.

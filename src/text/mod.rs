@@ -11,8 +11,8 @@ mod sketch;
 pub use decode::decode;
 pub use digest::Digest;
 pub use fold::{
-    close_matches, fold, fold_in_place, is_cjk, is_kana, is_letter, letters, name_key,
-    near_matches, to_traditional, words,
+    close_matches, fold, fold_in_place, is_cjk, is_hiragana, is_kana, is_katakana, is_letter,
+    letters, name_key, near_matches, to_traditional, words,
 };
 pub use language::Language;
 pub use message::{Argument, Message};

@@ -55,7 +55,16 @@ pub enum Class {
     /// Makes an adverb of what precedes it: 地.
     Adverbial,
     Preposition,
+    /// The prepositions of place, of means and of an object: "in", "with", 把.
+    At,
+    Means,
+    Accusative,
+    /// Leads to the name of a place: 到.
+    Goes,
     Locative,
+    /// Points back to a person: 这位.
+    Demonstrative,
+    Which,
     Determiner,
     /// Brings in somebody new: "a".
     Indefinite,
@@ -191,6 +200,8 @@ pub enum Class {
     Tint,
     /// Changes colours for a whole scene: a wig, a sunset.
     Dye,
+    /// A red that comes of crying.
+    Sore,
     Black,
     Brown,
     Red,

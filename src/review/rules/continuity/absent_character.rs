@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::msg;
-use crate::prose::{Certainty, Class, Frame, Meaning, Mood, Role, Span, Who};
+use crate::prose::{Certainty, Class, Meaning, Span};
 use crate::review::{Flag, Rule, Submission, Word};
 use crate::story::{EntityId, Severity, Status};
-use crate::text::Language;
 
 pub const RULE: Rule = Rule {
     name: "absent-character",
@@ -43,10 +42,14 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     if statuses.is_empty() {
         return Vec::new();
     }
-    let mut sightings: Vec<Sighting> = lines(submission)
-        .chain(actions(submission))
-        .filter(|seen| statuses.contains_key(&seen.person))
-        .collect();
+    let acting = submission
+        .document
+        .narration()
+        .flat_map(|verb| verb.actors().filter_map(move |who| Some((verb, who.clear()?))));
+    let actions = acting
+        .filter(|(_, (person, _))| statuses.contains_key(person))
+        .filter_map(|(verb, who)| action(submission, verb, who));
+    let mut sightings: Vec<Sighting> = lines(submission).chain(actions).collect();
     sightings.sort_by_key(|seen| (seen.span.start, !seen.speaks));
     // One tag between two quotes is one line, and its verb is no second slip.
     sightings.dedup_by(|next, kept| {
@@ -86,133 +89,48 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     flags
 }
 
+/// Whether the speech at `span` comes with a telephone or a letter.
 fn is_remote(submission: &Submission<'_>, span: &Span) -> bool {
     let document = submission.document;
     let first =
         document.sentence_at(span.start).and_then(|sentence| document.words_of(sentence).next());
-    let speaks =
-        first.is_some_and(|first| first.is_beside_quote() || first.sentence().has(Class::Say));
-    speaks
-        && first
-            .into_iter()
-            .flat_map(|first| first.neighbours(3, 2))
-            .any(|word| word.is(Class::Remote) && word.sentence().line.is_none())
+    let speech = first.filter(|first| first.is_beside_quote() || first.sentence().has(Class::Say));
+    speech.is_some_and(|first| {
+        first.neighbours(3, 2).any(|word| word.is(Class::Remote) && word.is_narrated())
+    })
 }
 
 fn lines(submission: &Submission<'_>) -> impl Iterator<Item = Sighting> {
-    submission.document.lines.iter().filter_map(|line| {
+    let document = submission.document;
+    document.lines.iter().filter_map(|line| {
         let (person, certainty) = line.speaker?.clear()?;
+        let first = document.words_of(document.sentences.get(line.sentences.start)?).next()?;
         // People talk to graves, and the answer is then somebody else's.
-        let first = submission
-            .document
-            .words_of(submission.document.sentences.get(line.sentences.start)?)
-            .next()?;
-        let mourns =
-            first.is_near(Class::Mourning | Class::Die, 4, 2) || !was_brought_on(first, person);
-        let is_there = certainty == Certainty::Named || !mourns;
+        let is_there = certainty == Certainty::Named
+            || (first.follows_entrance_of(person)
+                && !first.is_near(Class::Mourning | Class::Die, 4, 2));
         let gravity = submission.gravity(&line.span, line.frame, certainty).filter(|_| is_there)?;
         Some(Sighting { person, span: line.span.clone(), certainty, gravity, speaks: true })
     })
 }
 
-fn actions(submission: &Submission<'_>) -> impl Iterator<Item = Sighting> {
-    // 合上 shows by its form that it is an action, whether or not the verb is listed.
-    let is_action = |word: &Word<'_>| {
-        word.is(Class::Act)
-            || ((word.is_unknown() || word.is(Class::Verb))
-                && word.precedes(Class::Complement)
-                && word.before().next().is_some_and(|name| name.is_named_person()))
-    };
-    let narration = submission.document.words().filter(|word| word.sentence().line.is_none());
-    let verbs = narration.filter(move |word| {
-        is_action(word)
-            && !word.is(Class::Inert | Class::Die)
-            && !word.follows(Class::Quotative)
-            && is_the_predicate(*word)
-    });
-    verbs.flat_map(move |verb| {
-        let partners =
-            verb.before().filter(|word| word.role == Role::Subject).filter_map(|word| word.who);
-        let doer = verb.doer();
-        let doers = doer.into_iter().chain(
-            partners
-                .filter(move |partner| doer.is_some_and(|doer| doer.person() != partner.person())),
-        );
-        doers.filter_map(Who::clear).filter_map(move |(person, certainty)| {
-            // Prose that speaks of the grave nearby knows that they are dead.
-            let reach = if certainty == Certainty::Named { 1 } else { 3 };
-            let is_known = verb.neighbours(reach, reach).any(|word| {
-                word.is(Class::Mourning | Class::Die) && word.sentence().line.is_none()
-            }) || (verb
-                .before()
-                .all(|word| word.name.and_then(Meaning::person) != Some(person))
-                && !was_brought_on(verb, person));
-            let gravity =
-                submission.gravity(&verb.span, verb.frame(), certainty).filter(|_| !is_known)?;
-            Some(Sighting {
-                person,
-                span: verb.sentence().span.clone(),
-                certainty,
-                gravity: gravity.max(Severity::Warning),
-                speaks: false,
-            })
-        })
-    })
-}
-
-/// Whether the name that `word` goes back to is close by, and puts its bearer in the present scene.
-/// After "Ash loved her", the next verb is still a memory of him.
-fn was_brought_on(word: Word<'_>, person: EntityId) -> bool {
-    let earlier = word.neighbours(3, 0).filter(|name| name.span.start < word.span.start);
-    let Some(name) =
-        earlier.filter(|name| name.name.and_then(Meaning::person) == Some(person)).last()
-    else {
-        return false;
-    };
-    let is_inert = |verb: Word<'_>| {
-        verb.is(Class::Inert | Class::Die | Class::Copula) && verb.mood == Mood::Real
-    };
-    let is_told_of = name.role == Role::Possessor && name.clause().subject != name.who
-        || (name.role == Role::Subject
-            && name
-                .after()
-                .find(|next| next.is(Class::Verb | Class::Copula))
-                .is_some_and(is_inert)
-            && !name.clause().classes.contains(Class::Act));
-    name.sentence().frame != Frame::Suspended
-        && name.mood != Mood::Recalled
-        && !name.sentence().has(Class::If)
-        && !is_told_of
-}
-
-/// Whether only words of manner and place stand between the subject and `verb`. In 赵烈死在走廊,
-/// or "Ash loved to walk", the verb that counts is another.
-fn is_the_predicate(verb: Word<'_>) -> bool {
-    if verb.language() == Language::Japanese {
-        return true;
-    }
-    let leading = Class::Adverb
-        | Class::Adverbial
-        | Class::Preposition
-        | Class::Body
-        | Class::Leader
-        | Class::Turn
-        | Class::And;
-    // The words of a phrase of place are no verbs: the 顶 of 在车顶上.
-    let place = verb
-        .since_subject()
-        .find(|word| word.is(Class::Locative))
-        .map_or(0, |word| word.span.start);
-    let mut between = verb.since_subject().filter(|word| {
-        word.span.start > place || word.is(Class::Preposition | Class::Inert | Class::Die)
-    });
-    let is_progressive = verb.is(Class::Participle);
-    between.clone().all(|word| {
-        !word.is(Class::Verb | Class::Copula)
-            || word.is(Class::Preposition)
-            || (is_progressive && word.is(Class::Copula))
-    }) && (between.clone().any(|word| word.is(Class::Adverbial))
-        || between.by_ref().last().is_none_or(|first| first.is(leading) || is_progressive))
+fn action(
+    submission: &Submission<'_>,
+    verb: Word<'_>,
+    (person, certainty): (EntityId, Certainty),
+) -> Option<Sighting> {
+    // Prose that speaks of the grave nearby knows that they are dead.
+    let reach = if certainty == Certainty::Named { 1 } else { 3 };
+    let mourns = verb
+        .neighbours(reach, reach)
+        .any(|word| word.is(Class::Mourning | Class::Die) && word.is_narrated());
+    let is_named = verb.before().any(|word| word.name.and_then(Meaning::person) == Some(person));
+    let is_there = !mourns && (is_named || verb.follows_entrance_of(person));
+    let gravity = submission
+        .gravity(&verb.span, verb.frame(), certainty)
+        .filter(|_| is_there)?
+        .max(Severity::Warning);
+    Some(Sighting { person, span: verb.sentence().span.clone(), certainty, gravity, speaks: false })
 }
 
 #[cfg(test)]

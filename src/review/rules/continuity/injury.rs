@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::msg;
 use crate::prose::Class::*;
-use crate::prose::{Certainty, Classes, Document, Mood, Span, Who};
+use crate::prose::{Certainty, Document, Frame, Impairment, Line, Span, Who};
 use crate::review::track::Track;
 use crate::review::{Flag, Rule, Submission, Word};
 use crate::story::{Attribute, EntityId, Severity};
-use crate::text::Language;
 
 pub const RULE: Rule = Rule {
     name: "injury",
@@ -27,234 +26,110 @@ injury-ignored = { $name }在这里的举动与伤情不符：{ $condition }
     check,
 };
 
-/// What a condition rules out.
-#[derive(Default)]
-struct Limits {
-    condition: String,
-    /// Each lost part, with `Left`, `Right`, both, or neither where the side is not said.
-    parts: Vec<(Classes, Classes)>,
-    /// Classes of verb.
-    actions: Classes,
-}
+type Conditions = BTreeMap<EntityId, Track<(String, Impairment)>>;
 
-impl Limits {
-    fn read(condition: &str, language: Language) -> Self {
-        let mut limits = Self { condition: condition.to_owned(), ..Self::default() };
-        let document = Document::<EntityId>::plain(condition, language);
-        let mut words = document.words();
-        if words.any(|word| {
-            word.is(Prosthesis)
-                && word.mood == Mood::Real
-                && !word.after().any(|next| next.folded().starts_with('な'))
-        }) {
-            return limits;
-        }
-        let is_lost = |word: &Word<'_>| {
-            word.clause().classes.is_disjoint(Intact.into())
-                || word.clause().classes.contains(Negation)
-        };
-        for word in document.words().filter(is_lost) {
-            let clause = word.clause().classes;
-            let one_sided = !clause.is_disjoint(Left | Right) && !clause.contains(Both);
-            for (faculty, verbs) in
-                [(Blind, See.into()), (Deaf, Hear.into()), (Mute, Say.into()), (Lame, Walk | Run)]
-            {
-                if word.is(faculty) && !one_sided {
-                    limits.actions |= verbs;
-                }
-            }
-            if word.mood == Mood::Negated && !one_sided {
-                limits.actions |= word.classes & (See | Hear | Say | Walk | Run);
-            }
-            let harm = Damage | Negation | Blind | Deaf | Mute | Lame;
-            let is_harmed = !clause.is_disjoint(harm)
-                || (word.sentence().has(harm) && !word.sentence().has(Intact));
-            if word.is(Hand | Leg | Eye | Ear | Throat) && is_harmed {
-                let sides =
-                    if word.is(Both) { Left | Right } else { word.classes & (Left | Right) };
-                limits.parts.push((word.classes & (Hand | Leg | Eye | Ear | Throat), sides));
-            }
-        }
-        for (part, verbs) in
-            [(Hand, Grip.into()), (Leg, Walk | Run), (Eye, See.into()), (Ear, Hear.into())]
-        {
-            if limits.sides(part.into()) == Some(Left | Right) {
-                limits.actions |= verbs;
-            }
-        }
-        for (part, verb) in [(Leg, Run), (Throat, Say)] {
-            if limits.sides(part.into()).is_some() {
-                limits.actions |= verb;
-            }
-        }
-        if limits.actions.contains(Walk) {
-            limits.actions |= Run;
-        }
-        limits
-    }
-
-    fn sides(&self, part: Classes) -> Option<Classes> {
-        self.parts
-            .iter()
-            .filter(|(lost, _)| !lost.is_disjoint(part))
-            .map(|(_, sides)| *sides)
-            .reduce(|all, sides| all | sides)
-    }
-
-    fn rules_out_limb(&self, limb: Word<'_>) -> bool {
-        self.sides(limb.classes)
-            .is_some_and(|sides| limb.is(sides) || (limb.is(Both) && !sides.is_empty()))
-    }
+/// A place where somebody uses their body.
+struct Use<'a> {
+    who: (EntityId, Certainty),
+    span: Span,
+    frame: Frame,
+    /// The limb or the verb, or `None` for a line of speech.
+    word: Option<Word<'a>>,
 }
 
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let document = submission.document;
-    let mut limits: BTreeMap<EntityId, Track<Limits>> = submission
-        .attributes(Attribute::Condition, |condition| Limits::read(condition, document.language));
-    limits.retain(|_, track| {
-        track.values().any(|limits| !limits.parts.is_empty() || !limits.actions.is_empty())
-    });
-    if limits.is_empty() {
+    let read =
+        |condition: &str| (condition.to_owned(), Impairment::read(condition, document.language));
+    let mut conditions: Conditions = submission.attributes(Attribute::Condition, read);
+    conditions.retain(|_, track| track.values().any(|(_, impairment)| !impairment.is_empty()));
+    if conditions.is_empty() {
         return Vec::new();
     }
-    let flag = |person: EntityId,
-                span: &Span,
-                gravity: Severity,
-                conflicts: &dyn Fn(&Limits) -> bool| {
-        let state = limits.get(&person)?.conflict(span, conflicts)?;
-        let (name, condition) = (submission.name(person), &state.value.condition);
-        let flag = Flag::new(
-            Some(person),
-            msg!("injury-ignored", name = name, condition = condition),
-            Some(document.slice(span)),
-        );
-        Some(
-            flag.because(
-                &state.since,
-                msg!("fact-field", name = name, field = Attribute::Condition, value = condition),
-            )
-            .at_most(gravity),
-        )
-    };
-    let in_sentence = |word: Word<'_>,
-                       who: Option<Who<EntityId>>,
-                       limit: Certainty,
-                       conflicts: &dyn Fn(&Limits) -> bool| {
-        let (person, certainty) = who?.clear()?;
-        let gravity = submission.gravity(&word.span, word.frame(), certainty.min(limit))?;
-        flag(person, &word.sentence().span, gravity, conflicts).filter(|_| !is_excused(word))
-    };
-    let limbs =
-        document.narrated(Left | Right | Both).filter(|limb| is_used(*limb)).filter_map(|limb| {
-            let limit =
-                if limb.clause().classes.contains(Grip) && !limb.is_near(Idle | Damage, 1, 1) {
-                    Certainty::Named
-                } else {
-                    Certainty::Inferred
-                };
-            in_sentence(limb, limb.owner(), limit, &|limits| limits.rules_out_limb(limb))
-        });
+    let is_declared = conditions.values().any(Track::moves);
+    let limbs = document.narrated(Left | Right | Both).filter_map(limb_use);
     let verbs = document
         .narrated(Grip | Walk | Run | See | Hear | Say)
-        .filter(|verb| is_unaided(*verb, limits.values().any(Track::moves)))
-        .filter_map(|verb| {
-            let who = if verb.is(See | Hear) { verb.experiencer() } else { verb.doer() };
-            in_sentence(verb, who, Certainty::Inferred, &|limits| {
-                verb.is(limits.actions) && !(verb.is(Say) && verb.is_beside_quote())
-            })
-        });
-    let lines = document.lines.iter().filter_map(|line| {
-        let (person, certainty) = line.speaker?.clear()?;
-        let is_silent = document
-            .around(line.sentences.start, 2, line.sentences.len() + 1)
-            .iter()
-            .any(|class| matches!(class, Sensed | Written))
-            || !line.tag.is_disjoint(Prosthesis | Think | Failure);
-        let gravity = submission
-            .gravity(&line.span, line.frame, certainty.min(Certainty::Inferred))
-            .filter(|_| !is_silent)?;
-        flag(person, &line.span, gravity, &|limits| limits.actions.contains(Say))
-    });
-    limbs.chain(verbs).chain(lines).collect()
+        .filter_map(|verb| faculty_use(verb, is_declared));
+    let lines = document.lines.iter().filter_map(|line| voice_use(document, line));
+    limbs
+        .chain(verbs)
+        .chain(lines)
+        .filter_map(|used| flag(submission, &conditions, &used))
+        .collect()
 }
 
-/// Whether the limb does something, and is not only there, hurting or being tended.
-fn is_used(limb: Word<'_>) -> bool {
-    let work = if limb.is(Hand) {
-        Handle.into()
-    } else if limb.is(Leg) {
-        Walk | Run
-    } else {
-        See | Hear
-    };
-    let does_work =
-        |word: Word<'_>| word.is(work) && word.mood == Mood::Real && !word.describes_noun();
-    let is_object = limb.language().is_chinese()
-        && limb.before().take(2).any(|word| matches!(word.folded(), "把" | "将"));
-    if is_object
-        || limb.before().take(3).chain(limb.after().take(4)).any(|word| word.is(Idle))
-        || limb.after().take(2).any(|word| word.is(Passive) && !word.is(Copula))
-    {
-        return false;
-    }
-    let raised = limb.before().take(3).any(|word| word.is(Raise));
-    let goes_on = || {
-        limb.later_in_sentence()
-            .take_while(|word| word.who.is_none() || !word.is(Nominative))
-            .any(does_work)
-    };
-    let acts_after = limb.after().take_while(|word| !word.is(Left | Right)).any(does_work);
-    limb.is(work)
-        || (raised && (goes_on() || limb.language() == Language::English))
-        || match limb.language() {
-            Language::English => {
-                let is_means = limb.before().take(4).any(|word| {
-                    matches!(word.folded(), "with" | "in" | "using" | "used" | "into" | "of")
-                });
-                let is_subject = limb.before().all(|word| !word.is(Verb | Preposition));
-                (is_means && limb.sentence().has(work | Act))
-                    || (is_subject && (acts_after || limb.precedes(Verb)))
-                    || (limb.folded().contains('-') && limb.sentence().has(work))
-            }
-            Language::Japanese => {
-                limb.after().next().is_some_and(|particle| {
-                    particle.folded() != "を" || limb.after().take(3).any(|word| word.is(Raise))
-                }) && (acts_after || goes_on())
-            }
-            _ => acts_after,
-        }
+fn flag(submission: &Submission<'_>, conditions: &Conditions, used: &Use<'_>) -> Option<Flag> {
+    let (person, certainty) = used.who;
+    let state =
+        conditions.get(&person)?.conflict(&used.span, |(_, impairment)| match used.word {
+            Some(limb) if limb.is(Left | Right | Both) => impairment.covers(limb),
+            Some(verb) => verb.is(impairment.actions),
+            None => impairment.actions.contains(Say),
+        })?;
+    let gravity = submission.gravity(&used.span, used.frame, certainty)?;
+    let (name, condition) = (submission.name(person), &state.value.0);
+    let flag = Flag::new(
+        Some(person),
+        msg!("injury-ignored", name = name, condition = condition),
+        Some(submission.document.slice(&used.span)),
+    );
+    Some(
+        flag.because(
+            &state.since,
+            msg!("fact-field", name = name, field = Attribute::Condition, value = condition),
+        )
+        .at_most(gravity),
+    )
 }
 
-/// Whether the prose gives a way round the injury, or says that the attempt failed.
-fn is_excused(word: Word<'_>) -> bool {
-    word.is_near(Prosthesis, 2, 2) || word.is_near(Failure, 0, 1)
+/// `None` where the prose gives a way round the injury, or says that the attempt failed.
+fn use_at(word: Word<'_>, who: Who<EntityId>, limit: Certainty) -> Option<Use<'_>> {
+    let (person, certainty) =
+        who.clear().filter(|_| !word.is_near(Prosthesis, 2, 2) && !word.is_near(Failure, 0, 1))?;
+    Some(Use {
+        who: (person, certainty.min(limit)),
+        span: word.sentence().span.clone(),
+        frame: word.frame(),
+        word: Some(word),
+    })
 }
 
-fn is_unaided(verb: Word<'_>, is_declared: bool) -> bool {
-    let aid = if verb.is(Walk | Run) {
-        Carried.into()
-    } else if verb.is(See) {
-        Sensed.into()
-    } else {
-        Sensed | Written
-    };
-    // 拖走 and 吓跑 are what happens to somebody else.
-    let is_complement = verb.language().is_chinese()
-        && verb.is(Walk | Run)
-        && verb.before().next().is_some_and(|word| {
-            word.is(Verb) && word.text().chars().count() == 1 && !word.is(Walk | Run)
-        });
-    // Prose that speaks of the wheelchair nearby has not forgotten it.
+fn limb_use(limb: Word<'_>) -> Option<Use<'_>> {
+    let is_plain = limb.clause().has(Grip) && !limb.is_near(Idle | Damage, 1, 1);
+    use_at(
+        limb,
+        limb.owner().filter(|_| limb.is_at_work())?,
+        if is_plain { Certainty::Named } else { Certainty::Inferred },
+    )
+}
+
+fn faculty_use(verb: Word<'_>, is_declared: bool) -> Option<Use<'_>> {
+    // Prose that speaks of the wheelchair nearby has not forgotten it, unless that is the healing.
     let is_known = !is_declared && verb.is_near(Lame | Blind | Deaf | Mute, 3, 3);
-    !is_complement
-        && !is_known
-        && (verb.is(Grip) || !verb.is_near(aid, 0, usize::from(verb.is(Say))))
+    let is_tag = verb.is(Say) && verb.is_beside_quote();
+    let who = if verb.is(See | Hear) { verb.perceiver() } else { verb.doer() };
+    use_at(verb, who.filter(|_| verb.is_unaided() && !is_known && !is_tag)?, Certainty::Inferred)
+}
+
+fn voice_use<'a>(document: &Document<'_, EntityId>, line: &Line<EntityId>) -> Option<Use<'a>> {
+    let near = document.around(line.sentences.start, 2, line.sentences.len() + 1);
+    let is_aloud =
+        near.is_disjoint(Sensed | Written) && line.tag.is_disjoint(Prosthesis | Think | Failure);
+    let (person, _) = line.speaker?.clear().filter(|_| is_aloud)?;
+    Some(Use {
+        who: (person, Certainty::Inferred),
+        span: line.span.clone(),
+        frame: line.frame,
+        word: None,
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::review::scene::{FIRST, Scene, attribute};
+    use crate::text::Language;
 
     fn hurt(condition: &str) -> Scene {
         let name = match Language::guess(condition) {

@@ -1,14 +1,14 @@
 //! Someone has or uses a thing that somebody else holds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::msg;
 use crate::prose::Class::*;
-use crate::prose::{Certainty, Meaning, Mood, Role, Who};
+use crate::prose::{Certainty, Meaning, Role, Who};
 use crate::review::offer::Patch;
+use crate::review::track::Track;
 use crate::review::{Flag, Offer, Rule, Submission, Word};
 use crate::story::{EntityId, Severity};
-use crate::text::Language;
 
 pub const RULE: Rule = Rule {
     name: "item-holder",
@@ -28,100 +28,52 @@ item-elsewhere = { $name }在这里拿着{ $item }，但它在{ $holder }手上�
     check,
 };
 
-/// How many sentences back a hand-over may lie that does not name the item.
-const HAND_OVER_REACH: usize = 5;
-
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
-    let (mut flags, mut holders, mut moved) = (Vec::new(), BTreeMap::new(), Vec::new());
+    let (mut flags, mut holders, mut moved) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
     for word in submission.document.words() {
         let Some(Meaning::Item(index)) = word.name else { continue };
         let Some((item, _)) = submission.roster.items.get(index) else { continue };
         let track = holders.entry(index).or_insert_with(|| submission.holder(item));
         // A declared hand-over says exactly where it happens; any other may be anywhere nearby.
-        let is_declared = track.moves();
-        if !is_declared && changes_hands(word) {
-            moved.push(index);
+        if !track.moves() && word.follows_hand_over() {
+            moved.insert(index);
         }
-        if moved.contains(&index) || word.sentence().line.is_some() || word.is_near(Replica, 1, 2) {
-            continue;
+        if !moved.contains(&index) && word.is_narrated() && !word.is_near(Replica, 1, 2) {
+            flags.extend(misplaced(submission, word, item, track));
         }
-        let Some((user, certainty)) = user(word).and_then(Who::clear) else { continue };
-        let held = track
-            .conflict(&word.sentence().span, |holder| holder.is_some_and(|holder| holder != user));
-        let Some((holder, since)) = held.and_then(|state| Some((state.value?, &state.since)))
-        else {
-            continue;
-        };
-        // With the holder close by, a pronoun may well mean them.
-        let is_holder = |other: &Word<'_>| other.who.and_then(Who::person) == Some(holder);
-        let acts = |other: Word<'_>| {
-            other.role == Role::Subject && other.clause().classes.is_disjoint(Copula | Negation)
-        };
-        let is_close =
-            certainty < Certainty::Named && word.neighbours(3, 0).filter(is_holder).any(acts);
-        if is_close || word.neighbours(0, 0).any(|other| is_holder(&other)) {
-            continue;
-        }
-        let (name, holder) = (submission.name(user), submission.name(holder));
-        let flag = submission.slip(
-            word,
-            (user, certainty),
-            msg!("item-elsewhere", name = name, item = item, holder = holder),
-        );
-        let offer =
-            Offer::character(name, Some(Patch::Gain([item.clone()])), submission.sentence_of(word));
-        flags.extend(flag.map(|flag| {
-            flag.because(since, msg!("fact-gains", name = holder, entry = item)).offering(offer)
-        }));
     }
     flags
 }
 
-fn changes_hands(item: Word<'_>) -> bool {
-    let mut earlier = item.neighbours(HAND_OVER_REACH, 0);
-    // That somebody passes a thing on does not say how they came by it.
-    let own = user(item).and_then(Who::person);
-    let is_own = |verb: Word<'_>| {
-        verb.is(Give) && own.is_some() && verb.clause().subject.and_then(Who::person) == own
-    };
-    earlier.any(|word| word.is(Give | Take) && word.mood != Mood::Negated && !is_own(word))
-}
-
-/// Who has the item in hand, or about them.
-fn user(item: Word<'_>) -> Option<Who<EntityId>> {
-    let mut clause = item.before().chain(item.after());
-    if clause.clone().any(|word| {
-        (word.is(See | Witness) && !word.is(Handle))
-            || (word.is(Threat) && item.before().next().is_none_or(|first| first.is(Determiner)))
-    }) {
+fn misplaced(
+    submission: &Submission<'_>,
+    word: Word<'_>,
+    item: &str,
+    track: &Track<Option<EntityId>>,
+) -> Option<Flag> {
+    let (user, certainty) = word.user()?.clear()?;
+    let state = track
+        .conflict(&word.sentence().span, |holder| holder.is_some_and(|holder| holder != user))?;
+    let is_holder = |other: &Word<'_>| other.who.and_then(Who::person) == state.value;
+    // With the holder acting close by, a pronoun may well mean them.
+    let acts =
+        |other: Word<'_>| other.role == Role::Subject && !other.clause().has(Copula | Negation);
+    let is_close =
+        certainty < Certainty::Named && word.neighbours(3, 0).filter(is_holder).any(acts);
+    if is_close || word.neighbours(0, 0).any(|other| is_holder(&other)) {
         return None;
     }
-    let owner = item
-        .before()
-        .take(3)
-        .take_while(|word| !word.is(Verb | Preposition | Particle))
-        .find(|word| word.role == Role::Possessor);
-    if let Some(owner) = owner {
-        return owner.who;
-    }
-    let verbs_follow =
-        item.language() == Language::Japanese || item.before().any(|word| word.is(Preposition));
-    let mut verbs = item.before().chain(item.after().filter(|_| verbs_follow));
-    let handled =
-        verbs.find(|word| word.is(Handle | Raise) && word.mood == Mood::Real).and_then(Word::doer);
-    let kept = || {
-        let place = clause.find(|word| word.is(Pocket))?;
-        place.owner().or_else(|| item.after().find(|word| word.role == Role::Possessor)?.who)
-    };
-    // 他一拍储物袋，飞剑激射而出.
-    let summoned = || {
-        item.earlier_in_sentence()
-            .find(|word| word.is(Pocket | Handle))
-            .filter(|_| item.before().next().is_none())?
-            .clause()
-            .subject
-    };
-    handled.or_else(kept).or_else(summoned)
+    let (name, holder) = (submission.name(user), submission.name(state.value?));
+    let flag = submission.slip(
+        word,
+        (user, certainty),
+        msg!("item-elsewhere", name = name, item = item, holder = holder),
+    )?;
+    let offer =
+        Offer::character(name, Some(Patch::Gain([item.to_owned()])), submission.sentence_of(word));
+    Some(
+        flag.because(&state.since, msg!("fact-gains", name = holder, entry = item)).offering(offer),
+    )
 }
 
 #[cfg(test)]

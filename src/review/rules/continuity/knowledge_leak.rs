@@ -68,10 +68,7 @@ fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> 
         };
         // Where nobody present knows, it matters less who exactly speaks.
         let is_anyones = || {
-            let named = document
-                .words()
-                .filter(|word| word.sentence().line.is_none())
-                .filter_map(|word| word.name?.person());
+            let named = document.narration().filter_map(|word| word.name?.person());
             let people: BTreeSet<_> = named.chain(submission.head.pov).collect();
             people
                 .into_iter()
@@ -110,7 +107,7 @@ fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> 
                     quote,
                 );
                 let is_one_thought =
-                    tells.iter().any(|tell| tell.is_one_thought(document, sentence));
+                    tells.iter().any(|tell| tell.is_one_thought(fact, document, sentence));
                 flag.at_most(match (is_one_thought, is_stated) {
                     (false, _) => Severity::Info,
                     (true, false) => Severity::Warning,

@@ -1,13 +1,12 @@
 //! The narration gives someone another rank than the recorded one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::msg;
-use crate::prose::Class::*;
-use crate::prose::{Certainty, Meaning, Role, Who};
+use crate::prose::{Certainty, Meaning, Who};
+use crate::review::track::Track;
 use crate::review::{Flag, Rule, Submission, Word};
 use crate::story::{Attribute, EntityId, Severity};
-use crate::text::{Language, is_cjk};
 
 pub const RULE: Rule = Rule {
     name: "rank",
@@ -27,158 +26,58 @@ rank-misstated = 这里把{ $name }写成了{ $stated }，但记录是{ $recorde
     check,
 };
 
+/// Each realm as written, and its place on the ladder.
+type Realms = BTreeMap<EntityId, Track<(String, Option<usize>)>>;
+
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
-    let world = &submission.roster.world;
-    let ranks =
-        submission.attributes(Attribute::Realm, |realm| (realm.to_owned(), world.tier(realm)));
+    let realms: Realms = submission.attributes(Attribute::Realm, |realm| {
+        (realm.to_owned(), submission.roster.world.tier(realm))
+    });
     let (mut flags, mut advanced) = (Vec::new(), BTreeSet::new());
-    for word in submission.document.words().filter(|word| word.sentence().line.is_none()) {
-        let (tier, who) = match (word.name, word.rank) {
-            (Some(Meaning::Rank(tier)), _) => (tier, bearer(word)),
+    for word in submission.document.narration() {
+        let (tier, bearer) = match (word.name, word.rank) {
+            (Some(Meaning::Rank(tier)), _) => (tier, word.bearer()),
             (_, Some(tier)) => (tier, word.who),
             _ => continue,
         };
         // A breakthrough that was not declared is one finding, and that is not this rule's.
         advanced.extend(word.advancer().and_then(Who::person).map(|person| (person, tier)));
-        let Some(who) =
-            who.and_then(Who::clear).filter(|(person, _)| !advanced.contains(&(*person, tier)))
-        else {
-            continue;
-        };
-        let differs = |(_, recorded): &(String, Option<usize>)| {
-            recorded.is_some_and(|recorded| recorded != tier)
-        };
-        let Some(state) =
-            ranks.get(&who.0).and_then(|track| track.conflict(&word.sentence().span, differs))
-        else {
-            continue;
-        };
-        if submission.fits_another(word, who, |other| {
-            ranks.get(&other).is_some_and(|track| track.values().any(|(_, own)| *own == Some(tier)))
-        }) {
-            continue;
-        }
-        let (name, recorded, stated) = (
-            submission.name(who.0),
-            &state.value.0,
-            world.power_system.get(tier).map_or("", String::as_str),
-        );
-        let flag = submission.slip(
-            word,
-            who,
-            msg!("rank-misstated", name = name, stated = stated, recorded = recorded),
-        );
-        flags.extend(flag.map(|flag| {
-            flag.because(
-                &state.since,
-                msg!("fact-field", name = name, field = Attribute::Realm, value = recorded),
-            )
-        }));
+        let bearer =
+            bearer.and_then(Who::clear).filter(|(person, _)| !advanced.contains(&(*person, tier)));
+        flags.extend(bearer.and_then(|who| misstated(submission, &realms, word, who, tier)));
     }
     flags
 }
 
-/// Whose rank this is said to be.
-fn bearer(rank: Word<'_>) -> Option<Who<EntityId>> {
-    if !is_meant_as_rank(rank) {
-        return None;
-    }
-    let described = rank.described();
-    // 金丹长老的弟子赵烈 has no rank of his own here.
-    let has_link = |person: Word<'_>| {
-        rank.after()
-            .take_while(|word| word.span.start < person.span.start)
-            .any(|word| word.is(Title))
+fn misstated(
+    submission: &Submission<'_>,
+    realms: &Realms,
+    word: Word<'_>,
+    who: (EntityId, Certainty),
+    tier: usize,
+) -> Option<Flag> {
+    let state = realms
+        .get(&who.0)?
+        .conflict(&word.sentence().span, |(_, own)| own.is_some_and(|own| own != tier))?;
+    let holds_it = |other| {
+        realms.get(&other).is_some_and(|track| track.values().any(|(_, own)| *own == Some(tier)))
     };
-    if let Some(person) = described.filter(|person| person.is_named_person()) {
-        return person.who.filter(|_| !has_link(person));
-    }
-    if let Some(who) = referred_to(rank) {
-        return Some(who);
-    }
-    // 是金丹修士 gives a rank, and 是金丹修士的对手 does not.
-    let mut suffix = rank.after().take_while(|word| {
-        word.is(Grade | Of | Determiner | Number | Power)
-            || (word.is(Person)
-                && rank.clause().classes.contains(Copula)
-                && rank.language() != Language::English)
-    });
-    let is_anothers =
-        suffix.clone().skip_while(|word| !word.is(Person | Ranked)).any(|word| word.is(Of));
-    let next = rank.after().nth(suffix.clone().count());
-    let ends = !is_anothers
-        && match rank.language() {
-            Language::English => {
-                next.is_none_or(|next| next.is(Function | Adverb | Leader | Closes | Verb))
-                    && !rank.precedes(Of)
-            }
-            Language::Japanese => {
-                next.is_none_or(|next| next.is(Copula | Turn) || next.folded() == "な")
-            }
-            _ => next.is_none_or(|next| next.is(Aspect | Adverb | Locative)),
-        };
-    if ends && is_predicate(rank) {
-        return rank.clause().subject;
-    }
-    // 他金丹期的修为.
-    let is_measure =
-        rank.language().is_chinese() && suffix.any(|word| word.is(Power)) && !is_anothers;
-    let owner = rank.before().take(2).find(|word| word.who.is_some()).and_then(|word| word.who);
-    owner
-        .or(rank.clause().subject.filter(|_| {
-            rank.since_subject().all(|word| word.is(Preposition | Adverb | Determiner))
-        }))
-        .filter(|_| is_measure)
-}
-
-/// 这位少尉 is the one person whom the last sentences were about.
-fn referred_to(rank: Word<'_>) -> Option<Who<EntityId>> {
-    if rank.language() == Language::Japanese {
-        // 特級の祓い師である九条.
-        let name = rank
-            .after()
-            .take(7)
-            .take_while(|word| !word.is(Particle | Topic | Agent))
-            .find(|word| word.is_named_person())?;
-        return name.who.filter(|_| name.follows(Copula));
-    }
-    let opener = rank.before().find(|word| ["这位", "这名"].contains(&word.folded()))?;
-    if let Some(before) = opener.before().next() {
-        return before.who.filter(|_| before.is_named_person() && before.role == Role::Subject);
-    }
-    let earlier = rank.neighbours(4, 0).filter(|word| word.span.start < opener.span.start);
-    let mut people = earlier
-        .filter(|word| word.role == Role::Subject && !word.is(Crowd))
-        .filter_map(|word| word.who);
-    let person = people
-        .next()?
-        .person()
-        .filter(|first| people.all(|other| other.person() == Some(*first)))?;
-    Some(Who::Known(person, Certainty::Inferred))
-}
-
-/// Whether only a verb of being, and no other, leads from the subject to `rank`.
-fn is_predicate(rank: Word<'_>) -> bool {
-    // What describes the rank may have verbs of its own: 是个刚入行的捕快.
-    let mut between = rank
-        .since_subject()
-        .skip_while(|word| rank.follows(Of) && !word.is(Copula | Power) && word.who.is_none());
-    let is_other = |word: Word<'_>| {
-        (word.is(Verb | Preposition | Particle) && !word.is(Copula)) || word.who.is_some()
-    };
-    !between.clone().any(is_other)
-        && (rank.language() == Language::Japanese
-            || between.any(|word| word.is(Copula | Power | Adverb | Determiner)))
-}
-
-/// "A" and "gold" are ranks only where a capital or the next word says so.
-fn is_meant_as_rank(rank: Word<'_>) -> bool {
-    let text = rank.text();
-    let is_graded = rank.precedes(Grade) || rank.before().take(2).any(|word| word.is(Power));
-    text.chars().any(is_cjk)
-        || is_graded
-        || (text.len() > 1
-            && (text.starts_with(char::is_uppercase) || rank.follows(Determiner | Copula)))
+    let stated = submission
+        .roster
+        .world
+        .power_system
+        .get(tier)
+        .filter(|_| !submission.fits_another(word, who, holds_it))?;
+    let (name, recorded) = (submission.name(who.0), &state.value.0);
+    let flag = submission.slip(
+        word,
+        who,
+        msg!("rank-misstated", name = name, stated = stated, recorded = recorded),
+    )?;
+    Some(flag.because(
+        &state.since,
+        msg!("fact-field", name = name, field = Attribute::Realm, value = recorded),
+    ))
 }
 
 #[cfg(test)]

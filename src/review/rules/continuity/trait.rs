@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use enumset::enum_set;
-
 use crate::msg;
 use crate::prose::Class::*;
 use crate::prose::{Certainty, Class, Classes, Document, Who};
@@ -12,7 +10,7 @@ use crate::review::offer::{Look, Patch};
 use crate::review::track::Track;
 use crate::review::{Flag, Offer, Rule, Submission, Word};
 use crate::story::{Claim, EntityId, Severity};
-use crate::text::{Argument, Language, numerals};
+use crate::text::Argument;
 
 pub const RULE: Rule = Rule {
     name: "trait",
@@ -32,8 +30,6 @@ trait-differs = 这里的描写与{ $name }不符，记录中的{ $field }是{ $
     check,
 };
 
-const COLOURS: Classes =
-    enum_set!(Black | Brown | Red | Gold | Green | Blue | Purple | Grey | White | Pink);
 /// After this many chapters, years may have passed in the story.
 const AGEING: u32 = 20;
 
@@ -92,90 +88,44 @@ fn differs<T>(
 }
 
 fn colours(submission: &Submission<'_>, field: &str, part: Class) -> Vec<Flag> {
-    let mut nouns = submission
-        .document
-        .narrated(part)
-        // The second pair of eyes in a clause is somebody else's.
-        .filter(|noun| !noun.before().any(|word| word.is(part)))
-        .filter_map(|noun| Some((noun, colour_of(noun)?, noun.owner()?.clear()?)))
+    // The second pair of eyes in a clause is somebody else's.
+    let nouns =
+        submission.document.narrated(part).filter(|noun| !noun.before().any(|word| word.is(part)));
+    let mut coloured = nouns
+        .filter(|noun| !noun.colours().is_empty())
+        .filter_map(|noun| Some((noun, noun.owner()?.clear()?)))
         .peekable();
-    if nouns.peek().is_none() {
+    if coloured.peek().is_none() {
         return Vec::new();
     }
-    let tracks =
-        recorded(submission, field, |value| value.around(0, 0, usize::from(u8::MAX)) & COLOURS);
-    let flag = |(noun, stated, who): (Word<'_>, Classes, (EntityId, Certainty))| {
-        // Prose that gives the true colour just afterwards has not forgotten it.
-        let later = noun.neighbours(0, 4).filter(|word| {
-            word.span.start > noun.span.start && word.is(part) && word.who.is_none()
-        });
-        let given = later
-            .filter(|other| {
-                other.owner().is_none_or(|owner| owner.person().is_none_or(|owner| owner == who.0))
-            })
-            .filter_map(colour_of)
-            .fold(Classes::empty(), |all, colours| all | colours);
-        let is_declared = tracks.get(&who.0).is_some_and(Track::moves);
-        if noun.is_near(Dye, 2, if is_declared { 0 } else { 3 }) {
-            return None;
-        }
-        differs(submission, field, (noun, who), &tracks, |known| {
-            !known.is_empty()
-                && known.is_disjoint(stated)
-                && (is_declared || known.is_disjoint(given))
-        })
-    };
-    nouns.filter_map(flag).collect()
-}
-
-/// The colour that the sentence gives `noun`, before it or as its predicate.
-fn colour_of(noun: Word<'_>) -> Option<Classes> {
-    if noun.sentence().has(Tint)
-        || (noun.language().is_chinese() && noun.clause().classes.contains(Passive))
-    {
-        return None;
-    }
-    let other_noun =
-        Body | Pocket | Person | Pronoun | Preposition | And | Particle | Topic | Agent;
-    let before = noun.before().take(5).take_while(|word| {
-        word.name.is_none()
-            && !word.is(other_noun | Aspect | Determiner)
-            && !(word.is(Verb) && word.precedes(Body))
-            || word.is(COLOURS)
+    let tracks = recorded(submission, field, |value| value.colours());
+    let flags = coloured.filter_map(|(noun, who)| {
+        // What follows may explain it, unless that is the declared change.
+        let ahead = if tracks.get(&who.0)?.moves() { 0 } else { 3 };
+        let later = noun
+            .neighbours(0, ahead + 1)
+            .filter(|word| ahead > 0 && word.span.start > noun.span.start && word.is(part));
+        let theirs = later
+            .filter(|other| other.owner().and_then(Who::person).is_none_or(|owner| owner == who.0));
+        let given: Classes = theirs.chain([noun]).flat_map(Word::colours).collect();
+        let conflicts = |known: &Classes| !known.is_empty() && known.is_disjoint(given);
+        differs(submission, field, (noun, who), &tracks, conflicts)
+            .filter(|_| !noun.is_near(Dye, 2, ahead))
     });
-    let predicate = noun.after().take(7).take_while(|word| {
-        word.who.is_none() && !word.is(Preposition | Locative | Act | Simile | Of | Pocket | Body)
-            || word.is(COLOURS)
-    });
-    let is_linked = noun.language().is_chinese() || noun.precedes(Copula | Topic | Agent);
-    // "His hair, black as a crow" and "her braid, which was black".
-    let aside = noun.later_in_sentence().skip(1).take(5).take_while(|word| {
-        word.is(COLOURS | Copula | Adverb) || word.is_unknown() || word.folded() == "which"
-    });
-    let has_aside = noun.language() == Language::English && noun.after().next().is_none();
-    let words = std::iter::once(noun)
-        .chain(before)
-        .chain(predicate.filter(|_| is_linked))
-        .chain(aside.filter(|_| has_aside));
-    let colours = words
-        .filter(|word| word.mood == noun.mood)
-        .fold(Classes::empty(), |all, word| all | (word.classes & COLOURS));
-    // Eyes that are only said to be 红 have been crying.
-    let is_sore = noun.is(Eye) && colours == Red && noun.after().any(|word| word.folded() == "红");
-    (!colours.is_empty() && !is_sore).then_some(colours)
+    flags.collect()
 }
 
 fn ages(submission: &Submission<'_>) -> Vec<Flag> {
     let mut numbers = submission
         .document
         .narrated(Number)
-        .filter_map(|number| Some((number, aged(number)?.clear()?, years(number)?)))
+        .filter_map(|number| Some((number, number.aged()?.clear()?, number.years()?)))
         .peekable();
     if numbers.peek().is_none() {
         return Vec::new();
     }
     let tracks = recorded(submission, "age", |value| {
-        value.words().find(|word| word.is(Number)).and_then(years)
+        value.words().find(|word| word.is(Number)).and_then(Word::years)
     });
     let flag = |(number, who, stated): (Word<'_>, (EntityId, Certainty), RangeInclusive<u32>)| {
         let is_older = |known: &RangeInclusive<u32>| *stated.start() > known.end() + 1;
@@ -198,74 +148,6 @@ fn ages(submission: &Submission<'_>) -> Vec<Flag> {
         Some(if is_long_ago { flag.at_most(Severity::Info) } else { flag })
     };
     numbers.filter_map(flag).collect()
-}
-
-/// The ages that a number allows: 十五六 is 15 or 16, and 二十多 is 20 to 29.
-fn years(number: Word<'_>) -> Option<RangeInclusive<u32>> {
-    let text = number.folded();
-    let value = |text: &str| {
-        numerals::counted(text).filter(|years| (1.0..1e5).contains(years)).map(|years| years as u32)
-    };
-    let (cut, _) = text.char_indices().next_back()?;
-    let exact = value(text)
-        .map(|years| years..=years)
-        .or_else(|| value(&text[..cut]).map(|years| years..=years + 1))?;
-    let is_rough = number.follows(Roughly) || number.after().take(2).any(|word| word.is(Roughly));
-    Some(if is_rough { exact.start().saturating_sub(3)..=exact.end() + 9 } else { exact })
-}
-
-/// Whose age a number is.
-fn aged(number: Word<'_>) -> Option<Who<EntityId>> {
-    let unit = number.after().take(2).find(|word| word.is(Age));
-    if !number.clause().classes.is_disjoint(OtherAge.into()) {
-        return None;
-    }
-    let is_announced = number.before().take(3).any(|word| word.is(Aged));
-    if let Some(person) = unit.or(Some(number).filter(|_| is_announced)).and_then(Word::described) {
-        let is_predicate =
-            !person.is_named_person() && number.since_subject().any(|word| word.is(Copula));
-        if !is_predicate {
-            return person.who;
-        }
-    }
-    let ends = match unit {
-        Some(unit) => unit.after().next().is_none_or(|next| {
-            next.is(Aspect
-                | Copula
-                | Roughly
-                | And
-                | Of
-                | Person
-                | Ranked
-                | Closes
-                | Adverb
-                | Leader)
-        }),
-        // "She was nineteen", "At forty, Ash".
-        None if is_announced => number.after().all(|next| next.is(Aspect | Roughly | Copula | And)),
-        None => {
-            let is_bare = number.after().next().is_none_or(|next| next.is(And | Closes));
-            let is_introduced =
-                number.follows(Copula | Adverb) || number.before().map(Word::folded).eq(["at"]);
-            number.language() == Language::English
-                && is_bare
-                && is_introduced
-                && years(number)
-                    .is_some_and(|years| *years.start() > 12 || !number.follows(Preposition))
-        }
-    };
-    let linking = Copula | Adverb | Determiner | Closes | Leader | Turn | Topic | Roughly | Aspect;
-    let is_linked = number.since_subject().all(|word| {
-        word.is(linking)
-            || word.folded() == "at"
-            || (number.language() == Language::Japanese && word.who.is_none() && !word.is(Verb))
-    });
-    // An age that is a whole clause may be anybody's, unless its sentence names them.
-    let is_bare = number.before().next().is_none();
-    let is_linked = is_linked || (is_announced && number.before().all(|word| word.who.is_none()));
-    number.clause().subject.or(number.clause().topic.filter(|_| is_announced)).filter(|who| {
-        ends && is_linked && (!is_bare || matches!(who, Who::Known(_, Certainty::Named)))
-    })
 }
 
 #[cfg(test)]

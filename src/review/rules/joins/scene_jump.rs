@@ -40,7 +40,7 @@ fn jump(submission: &Submission<'_>) -> Option<Flag> {
     let opening: Vec<Word<'_>> = document
         .words()
         .take_while(|word| word.span.start < OPENING)
-        .filter(|word| word.sentence().line.is_none())
+        .filter(|word| word.is_narrated())
         .collect();
     let before = read(submission.index.scan(last_words), submission.before, &[], None);
     let stays =
@@ -60,8 +60,7 @@ fn jump(submission: &Submission<'_>) -> Option<Flag> {
         };
         let mut places = present.clone().filter(|word| word.name == Some(Meaning::Place));
         let is_elsewhere = |place: &&Word<'_>| {
-            !place.clause().classes.is_disjoint(Think | Say | See | Wish)
-                || place.sentence().has(Past)
+            place.clause().has(Think | Say | See | Wish) || place.sentence().has(Past)
         };
         let is_setting = |place: &&Word<'_>| {
             place.before().all(|word| word.is(Determiner))
@@ -73,7 +72,7 @@ fn jump(submission: &Submission<'_>) -> Option<Flag> {
     });
     let later = || {
         let from = left.time.as_ref()?;
-        let hour = Document::<EntityId>::plain(from, document.language).around(0, 0, 9) & HOURS;
+        let hour = Document::<EntityId>::plain(from, document.language).classes() & HOURS;
         // Evening runs into night, and night into morning, while a scene goes on.
         let next = [(Morning, Noon), (Noon, Evening), (Evening, Night), (Night, Morning)]
             .into_iter()

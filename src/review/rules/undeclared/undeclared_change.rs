@@ -37,7 +37,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let narration = submission
         .document
         .words()
-        .filter(|word| word.sentence().line.is_none() && word.frame() != Frame::Suspended);
+        .filter(|word| word.is_narrated() && word.frame() != Frame::Suspended);
     let flags = narration.filter_map(|word| {
         let (person, message, patch) = match word.name {
             Some(Meaning::Rank(tier)) => advance(submission, word, tier)?,
@@ -62,9 +62,7 @@ type Change = (EntityId, Message, Patch);
 
 fn death(submission: &Submission<'_>, verb: Word<'_>) -> Option<Change> {
     let victim = if verb.is(Die) && !verb.describes_noun() {
-        verb.clause()
-            .subject
-            .or(verb.clause().topic.filter(|_| verb.clause().classes.contains(Body)))
+        verb.clause().subject.or(verb.clause().topic.filter(|_| verb.clause().has(Body)))
     } else if verb.is(Kill) {
         let object = if verb.language() == Language::Japanese {
             verb.before().nth(1)

@@ -1,0 +1,143 @@
+//! Who does what a verb says, and whose a noun is.
+
+use crate::prose::Class::*;
+use crate::prose::{Certainty, Role, Who, Word};
+use crate::text::{Language, is_hiragana};
+
+/// How many tokens may describe a noun.
+const MODIFIERS: usize = 8;
+
+impl<P: Copy> Word<'_, P> {
+    /// Who does what this verb says, if it is the clause's own.
+    pub fn doer(self) -> Option<Who<P>> {
+        let is_english = self.language() == Language::English;
+        let mut own = self.since_subject().take_while(|word| !(is_english && word.is(And)));
+        let is_anothers =
+            own.any(|word| word.takes_over() || (word.is(Passive | Witness) && !word.is(Copula)));
+        let is_inverted = self.precedes_subject() && !(is_english && self.is(Say | Posture));
+        let is_noun = is_english
+            && self.follows(Determiner | Possessive | Of | Preposition)
+            && !self.is(Participle);
+        self.clause().subject.filter(|_| {
+            !(is_anothers || is_inverted || is_noun || self.is_passive() || self.describes_noun())
+        })
+    }
+
+    /// Who sees or hears. In Japanese, the subject of such a verb is often the thing seen.
+    pub fn perceiver(self) -> Option<Who<P>> {
+        match (self.clause().subject, self.language()) {
+            (None, Language::Japanese) => Some(self.clause().topic?.at_most(Certainty::Inferred)),
+            _ => self.doer(),
+        }
+    }
+
+    /// In 扶着他走 the one who walks is not, or not only, the subject.
+    fn takes_over(self) -> bool {
+        let is_object = self.role == Role::Object && self.who.is_some() && !self.is(Reflexive);
+        is_object
+            && self.language() != Language::Japanese
+            && !self.before().take(2).any(|word| word.is(Preposition))
+    }
+
+    fn is_passive(self) -> bool {
+        match self.language() {
+            Language::English => {
+                !self.is(Participle)
+                    && self
+                        .before()
+                        .find(|word| !word.is(Adverb))
+                        .is_some_and(|word| word.is(Passive))
+            }
+            Language::Japanese => self.after().take(2).any(|word| word.is(Passive)),
+            _ => false,
+        }
+    }
+
+    /// Whether this verb only says which thing is meant: the 坐 of 赵烈坐过的椅子.
+    pub fn describes_noun(self) -> bool {
+        match self.language() {
+            Language::English => false,
+            Language::Japanese => {
+                let mut endings =
+                    self.after().take_while(|word| word.folded().chars().all(is_hiragana));
+                let has_noun = endings.clone().count() < self.after().count();
+                has_noun
+                    && endings
+                        .by_ref()
+                        .last()
+                        .unwrap_or(self)
+                        .folded()
+                        .ends_with(['た', 'だ', 'る'])
+            }
+            _ => {
+                // In 接过沈砚的刀 and 拍了桌上的灰, 的 belongs to the object.
+                let ends_object = Aspect | Locative | Determiner | Number | Body;
+                let mut rest = self
+                    .after()
+                    .take(4)
+                    .take_while(|word| !word.is(ends_object) && word.name.is_none());
+                let is_nobodys = |of: Self| {
+                    of.before().take(2).all(|word| word.who.is_none() || word.follows(Give))
+                };
+                rest.any(|word| word.is(Of) && is_nobodys(word))
+                    && self.after().take(2).any(|word| word.is(Of | Verb))
+            }
+        }
+    }
+
+    /// Whose this noun is.
+    pub fn owner(self) -> Option<Who<P>> {
+        if let Some(described) = self.described() {
+            return described.who;
+        }
+        let bounds = Verb | Preposition | Copula | Aspect | Particle | Topic | Agent | Passive;
+        let mut before = self.before().take(MODIFIERS);
+        let stop =
+            before.find(|word| word.who.is_some() || (word.is(bounds) && !word.is_modifier()));
+        if let Some(owner) = stop.and_then(|word| word.who) {
+            return Some(owner);
+        }
+        // English says "her hand", or "had blue eyes"; the others leave the owner out.
+        let needs_owner = self.language() == Language::English
+            && stop.is_some()
+            && !self.is(Both)
+            && !self.before().any(|word| word.is(Aspect));
+        self.clause().subject.filter(|_| !needs_owner && !self.is_anothers())
+    }
+
+    /// What one sees, or tends for somebody, is not one's own; nor is what only describes a thing.
+    fn is_anothers(self) -> bool {
+        let language = self.language();
+        let is_other = |word: Self| {
+            word.who.is_some() && !word.is(Reflexive | Possessive) && language != Language::English
+        };
+        let is_seen = language == Language::Japanese && self.after().any(|word| word.is(See));
+        let describes = self.is(Eye | Hair)
+            && self.precedes(Of)
+            && !self.after().nth(1).is_some_and(|next| next.is(Body | Plain));
+        is_seen
+            || describes
+            || self.since_subject().any(|word| word.is(See | Witness) || is_other(word))
+    }
+
+    /// The person that this word stands before and describes: 金发的少女, "blue-eyed Mara".
+    pub(super) fn described(self) -> Option<Self> {
+        let links = Of | Grade | Copula | Determiner;
+        let next = self
+            .after()
+            .take(5)
+            .find(|word| word.is_named_person() || word.is(Pronoun) || !word.is(links))?;
+        let is_linked = self.language() != Language::English || !self.precedes(Copula | Determiner);
+        (is_linked && next.who.is_some() && (!next.is(Pronoun) || next.follows(Of))).then_some(next)
+    }
+
+    /// A verb that only describes the noun after it: 含笑的, "her tangled".
+    fn is_modifier(self) -> bool {
+        let mut phrase = self.before().take(3).take_while(|word| !word.is(Preposition | And));
+        match self.language() {
+            _ if !self.is(Verb) => false,
+            Language::English => phrase.any(|word| word.is(Possessive | Of)),
+            _ => self.after().take(2).any(|word| word.is(Of)) && !self.precedes(Aspect),
+        }
+    }
+}
