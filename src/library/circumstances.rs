@@ -8,10 +8,10 @@ use crate::projection::Chapter;
 use crate::prose::{Prints, Scan, Tell};
 use crate::review::{Background, Earlier, Roster};
 use crate::story::{
-    Canon, ChapterId, ChapterName, ChapterRange, Claim, DocumentKey, EntityId, Fact, Figure,
-    PlacedFact, Position, Scale, Slot, StyleMetrics, Tier,
+    Canon, ChapterId, ChapterName, ChapterRange, Claim, DocumentKey, EntityId, EntityKind, Fact,
+    Figure, PlacedFact, Position, Scale, Slot, StyleMetrics, Tier,
 };
-use crate::text::Sketch;
+use crate::text::{Sketch, name_key};
 
 const RECENT_CHAPTERS: u32 = 9;
 const MOST_ECHOES: usize = 3;
@@ -33,7 +33,13 @@ impl Book<'_> {
         for term in db.spellings(at, &may_occur)? {
             roster.add_term(&term.spelling, &term.name, term.is_place);
         }
-        let has_alias = |item: &str| roster.terms.iter().any(|(_, name)| name == item);
+        let aliased: BTreeSet<_> = roster
+            .terms
+            .iter()
+            .filter(|(spelling, name)| spelling != name)
+            .map(|(_, name)| name_key(name))
+            .collect();
+        let has_alias = |item: &str| !aliased.is_empty() && aliased.contains(&name_key(item));
         roster.items = db.items_in_hand(at, &|item| may_occur(item) || has_alias(item))?;
         Ok(roster)
     }
@@ -159,16 +165,27 @@ impl Book<'_> {
         let named = |pick: fn(&Claim) -> Option<EntityId>| -> BTreeSet<EntityId> {
             facts.iter().filter_map(|fact| pick(&fact.claim)).collect()
         };
-        let mut secrets = named(Claim::secret);
+        let (mut secrets, mut reworded) = (named(Claim::secret), Vec::new());
         for (id, fact, tells) in
             db.secrets_to_watch(at, SECRETS_WITHOUT_TELLS, &|fact| sketch.may_state(fact))?
         {
-            if Tell::all_of(&fact, &tells, self.meta.language).iter().any(|tell| {
-                tell.0.iter().all(|word| sketch.may_have(word)) && tell.may_be_in(scan.folded())
-            }) {
-                secrets.insert(id);
+            for tell in Tell::all_of(&fact, &tells, self.meta.language) {
+                let mut missing = tell
+                    .0
+                    .iter()
+                    .filter(|word| !(sketch.may_have(word) && scan.folded().contains(*word)));
+                match (missing.next(), missing.next()) {
+                    (None, _) => _ = secrets.insert(id),
+                    (Some(name), None) if !tells.is_empty() && tell.0.len() > 1 => reworded.extend(
+                        self.under_other_names(&tell, name, scan, at)?
+                            .into_iter()
+                            .map(|tell| (id, tell)),
+                    ),
+                    _ => {}
+                }
             }
         }
+        secrets.extend(reworded.iter().map(|(id, _)| *id));
         let mut history = db.power_system_facts(at)?;
         for secret in secrets {
             history.extend(db.secret_facts(Some(secret), at)?);
@@ -189,11 +206,36 @@ impl Book<'_> {
         }
         history.extend(self.sums_to_check(facts, at)?);
         let mut before = Canon::fold(history);
+        for (id, tell) in reworded {
+            before.secrets.entry(id).and_modify(|secret| secret.tells.push(tell));
+        }
         people.extend(named(Claim::character));
         for person in people {
             before.cards.extend(db.card(person, at)?.map(|card| (person, card)));
         }
         Ok((before, unplanted))
+    }
+
+    /// `tell` with each spelling that the text has for whoever `name` means.
+    fn under_other_names(
+        &self,
+        tell: &Tell,
+        name: &str,
+        scan: &Scan<'_, EntityId>,
+        at: Position,
+    ) -> Result<Vec<String>> {
+        let [person] = self.db.identify(EntityKind::Character, name, at)?[..] else {
+            return Ok(Vec::new());
+        };
+        let spellings: BTreeSet<&str> = scan.spellings_of(person).collect();
+        let reword = |spelling| {
+            tell.0
+                .iter()
+                .map(|word| if word == name { spelling } else { word.as_str() })
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        Ok(spellings.into_iter().map(reword).collect())
     }
 
     /// A gain with no stated balance cannot be wrong, so its history is not read.

@@ -52,7 +52,7 @@ pub use veil::Veil;
 pub use views::*;
 
 pub use crate::accounts::{Caller, LoggedCall, Role};
-pub use crate::review::Finding;
+pub use crate::review::{Finding, Quote};
 
 use crate::accounts::{self, Accounts, CallLog, Limits};
 use crate::chain::Lock;

@@ -1,16 +1,18 @@
 //! Entries of the ledgers as lines of Markdown, the same in queries and briefs.
 
+use std::borrow::Cow;
+
 use serde_json::json;
 
 use super::reply::Row;
 use super::voice::Voice;
 use crate::library::{
-    ChapterView, CharacterView, DebtView, EventView, Finding, Progress, QuantityView, SecretView,
-    TermView,
+    ChapterView, CharacterView, DebtView, EventView, Finding, Progress, QuantityView, Quote,
+    SecretView, TermView,
 };
 use crate::msg;
 use crate::story::{Attribute, ChapterName, DebtKind, Importance, List, Memory, Scale};
-use crate::text::{Argument, Language, Message};
+use crate::text::{Argument, Language, Message, shorten};
 
 pub fn length(words: impl Into<Argument>, language: Language) -> Message {
     match language {
@@ -46,22 +48,29 @@ fn bold(voice: Voice<'_>, name: &str) -> Option<String> {
 /// `chapters` are those that have it, where a reply is about several.
 pub fn finding(voice: Voice<'_>, finding: &Finding, chapters: &[ChapterName]) -> Row {
     let (message, hint) = (voice.say(&finding.message), voice.hint(&finding.message));
-    let because = finding
-        .because
-        .as_ref()
-        .map(|because| (&because.chapter, voice.spell(because.quote.clone())));
+    let because = finding.because.as_ref().map(|because| {
+        (&because.chapter, shorten(&voice.spell(because.quote.clone()), Quote::LONGEST))
+    });
+    let quote = match voice.cover(&finding.quote.whole) {
+        Cow::Owned(covered) => shorten(&covered, Quote::LONGEST),
+        Cow::Borrowed(_) => finding.quote.shown.clone(),
+    };
     let chapter = (!chapters.is_empty()).then(|| chapter_list(voice, chapters));
-    let mut offer = finding.offer.as_ref().map(|offer| json!(offer));
-    offer.iter_mut().for_each(|offer| voice.cover_json(offer));
+    // Deltas with a part covered would record the cover.
+    let offer = finding.offer.as_ref().map(|offer| json!(offer)).filter(|offer| {
+        let mut covered = offer.clone();
+        voice.cover_json(&mut covered);
+        covered == *offer
+    });
     let lines = [
         Some(format!(
-            "{} {message}",
+            "{} · {message}",
             joined([
                 Some(format!("**{}** `{}`", voice.spell(finding.severity), finding.id)),
                 chapter
             ])
         )),
-        labelled(voice, msg!("label-quote"), &finding.quote),
+        labelled(voice, msg!("label-quote"), &quote),
         because
             .as_ref()
             .map(|(chapter, quote)| voice.say(&msg!("because", chapter = *chapter, quote = quote))),
@@ -74,7 +83,7 @@ pub fn finding(voice: Voice<'_>, finding: &Finding, chapters: &[ChapterName]) ->
         "severity": finding.severity,
         "chapter": finding.chapter,
         "message": message,
-        "quote": finding.quote,
+        "quote": quote,
         "because": because.map(|(chapter, quote)| json!({ "chapter": chapter, "quote": quote })),
         "hint": hint,
     });

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::library::Finding;
+use crate::library::{Finding, Quote};
 use crate::msg;
 use crate::remote::search::{Hit, look_up};
 use crate::settings::SearchServer;
@@ -89,7 +89,7 @@ fn finding(chapter: &ChapterName, phrase: &str, hit: Hit) -> Finding {
             url = shorten(&hit.url.unwrap_or_default(), 200),
             passage = hit.passage
         ),
-        quote: phrase.to_owned(),
+        quote: Quote::of(phrase),
         because: None,
         offer: None,
     }

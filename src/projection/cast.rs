@@ -34,11 +34,11 @@ impl Projection {
         )
     }
 
-    /// Names that a new `name` may be another wording of: any that hold it or are held in it, and
-    /// the latest few.
+    /// Names that a new `name` may be another wording of: any that hold it, are held in it or
+    /// start as it does, and the latest few.
     pub fn names_like(&self, kind: EntityKind, name: &str) -> Result<Vec<String>> {
         self.column(
-            "SELECT name FROM entities WHERE kind = ?1 AND (instr(key, ?2) OR instr(?2, key)) UNION
+            "SELECT name FROM entities WHERE kind = ?1 AND (instr(key, ?2) OR instr(?2, key) OR unicode(key) = unicode(?2)) UNION
              SELECT * FROM (SELECT name FROM entities WHERE +kind = ?1 ORDER BY id DESC LIMIT 30)",
             params![kind.as_str(), name_key(name)],
         )

@@ -68,8 +68,10 @@ impl<P: Copy + PartialEq> Document<'_, P> {
     /// Dashes in narration, and dashes inside speech. One that only breaks a line off is neither.
     pub fn dashes(&self) -> (Vec<Span>, Vec<Span>) {
         let dash = if self.language == Language::Japanese { '―' } else { '—' };
-        let starts =
-            self.text.match_indices(dash).filter(|(at, _)| !self.text[..*at].ends_with(dash));
+        let starts = self
+            .text
+            .match_indices(dash)
+            .filter(|(at, _)| !self.text[..*at].trim_end_matches(' ').ends_with(dash));
         let goes_on = |span: &Span| {
             self.text[span.end..].trim_start_matches([dash, ' ']).starts_with(is_letter)
         };

@@ -66,6 +66,16 @@ pub fn misspellings<'n, P: Copy>(
     found
 }
 
+/// Whether two Chinese names are pronounced the same, tones aside.
+pub fn sound_alike(one: &str, other: &str) -> bool {
+    one.chars().count() == other.chars().count()
+        && one.chars().zip(other.chars()).all(|(a, b)| are_homophones(a, b))
+}
+
+fn are_homophones(one: char, other: char) -> bool {
+    one.to_pinyin().zip(other.to_pinyin()).is_some_and(|(a, b)| a.plain() == b.plain())
+}
+
 type Names<'n> = HashMap<char, Vec<(Vec<char>, &'n str)>>;
 
 impl<P: Copy> Word<'_, P> {
@@ -111,8 +121,7 @@ fn one_off<P: Copy>(
         word.name.is_none_or(|name| matches!(name, Meaning::Short(_)))
             && !word.is(Class::Function | Class::Person)
     });
-    let sounds_alike =
-        wrong.to_pinyin().zip(right.to_pinyin()).is_some_and(|(a, b)| a.plain() == b.plain());
+    let sounds_alike = are_homophones(wrong, right);
     let is_one_word = first.is(Class::Proper) && words.len() == 1;
     let is_whole_katakana = is_katakana(wrong)
         && !document.text[..span.start].ends_with(is_katakana)

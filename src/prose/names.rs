@@ -3,7 +3,7 @@
 use super::Span;
 use super::lexicon::{Class, Lexicon, is_spaced};
 use super::mentions::Index;
-use crate::text::{Language, fold_in_place, is_cjk};
+use crate::text::{Language, fold_in_place, is_cjk, name_key};
 
 /// What a name on file means. `P` identifies a person.
 ///
@@ -19,7 +19,7 @@ pub enum Meaning<P> {
     Rank(usize),
     Place,
     Term,
-    /// A part of somebody's name, used alone. It may be another's.
+    /// A part of somebody's name, or a description that they go by. It may be another's.
     Short(P),
     /// A name that several people go by.
     Shared,
@@ -50,6 +50,12 @@ impl<P: Copy + Ord> Names<P> {
                     .into_iter()
                     .map(move |part| (part, Meaning::Short(person)))
             });
+            let meaning = match meaning {
+                Meaning::Person(person) if is_description(name, Lexicon::of(language)) => {
+                    Meaning::Short(person)
+                }
+                _ => meaning,
+            };
             parts.into_iter().flatten().chain([(name, meaning)])
         };
         Self { index: names.into_iter().flat_map(with_parts).collect(), language }
@@ -67,6 +73,15 @@ impl<P: Copy> Scan<'_, P> {
     /// In the order of the text, once for each mention.
     pub fn meanings(&self) -> impl Iterator<Item = Meaning<P>> {
         self.names.iter().map(|(_, meaning)| *meaning)
+    }
+
+    /// The folded spellings under which `person` is named.
+    pub fn spellings_of(&self, person: P) -> impl Iterator<Item = &str>
+    where
+        P: PartialEq,
+    {
+        let own = self.names.iter().filter(move |(_, meaning)| meaning.person() == Some(person));
+        own.map(|(span, _)| &self.folded[span.clone()])
     }
 
     pub fn folded(&self) -> &str {
@@ -91,6 +106,21 @@ fn settle<P: Copy + Ord>(mut meanings: Vec<Meaning<P>>) -> Option<Meaning<P>> {
         | [Meaning::Short(_), Meaning::Short(_), ..] => Some(Meaning::Shared),
         _ => meanings.first().copied(),
     }
+}
+
+/// "The old knight" may be anybody, even where somebody has it as an alias.
+fn is_description(name: &str, lexicon: &Lexicon) -> bool {
+    name.split_once(' ').is_some_and(|(first, rest)| {
+        lexicon.classes(&fold_in_place(first)).contains(Class::Determiner)
+            && !rest.contains(char::is_uppercase)
+    })
+}
+
+/// Whether prose would call `name` by `part` alone.
+pub fn is_short_for(part: &str, name: &str, language: Language) -> bool {
+    short_forms(name, Lexicon::of(language))
+        .into_iter()
+        .any(|form| name_key(form) == name_key(part))
 }
 
 /// The parts of a name that prose uses alone: Mara and Voss, or the 照野 of 陆照野.

@@ -74,12 +74,11 @@ fn place<P: Copy>(word: Word<'_, P>) -> Option<Span> {
                     part.text().chars().count() == 1 || part.is(Number | Creature | Proper);
                 is_single
                     && part.name.is_none()
-                    && !part.is(Function | Adverb | Locative | Negation | Person)
+                    && !part.is(Function | Adverb | Locative | Negation | Person | Goes)
                     && part.text().starts_with(|c| is_cjk(c) && !is_hiragana(c))
             };
             let parts: Vec<_> = word.before().take(8).take_while(in_name).collect();
-            // 到 and 进 are single characters too, and start no name.
-            let first = parts.iter().rev().find(|part| !part.is(Goes))?;
+            let first = parts.last()?;
             let span = first.span.start..word.span.end;
             let is_framed = match language {
                 Language::Japanese => {

@@ -93,16 +93,22 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
         let is_written = clause.has(Class::Report);
         let fallback =
             clause.topic.filter(|_| !is_written).map(|topic| topic.at_most(Certainty::Guessed));
-        let is_tag =
-            speaks.is_some() || announces(text) || self.document.language != Language::English;
+        // "Ash was right:" quotes him from elsewhere.
+        let limit = match speaks.is_some()
+            || announces(text)
+            || self.document.language != Language::English
+        {
+            true if before.has(Class::Act | Class::Think) => Certainty::Named,
+            true if self.document.language != Language::English => Certainty::Inferred,
+            _ => Certainty::Guessed,
+        };
         // The 赵烈： of a script needs no verb.
         let label =
             self.document.words_of(before).next().filter(|name| {
                 announces(text) && before.tokens.len() == 2 && name.is_named_person()
             });
-        let subject = clause
-            .subject
-            .map(|who| who.at_most(if is_tag { Certainty::Named } else { Certainty::Guessed }));
+        let subject =
+            clause.subject.map(|who| who.at_most(limit)).or_else(|| self.voice_in(before));
         let subject = label.and_then(|name| name.who).or(subject);
         Some((subject.or(fallback).unwrap_or(Who::Stranger), Some(before)))
     }
@@ -179,11 +185,16 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
         }
     }
 
-    /// The next paragraph starts with whose voice it was.
+    /// The next paragraph says whose voice it was.
     fn by_voice(&self) -> Option<Attribution<'d, P>> {
         let after = self.after.filter(|after| !announces(self.document.slice(&after.span)))?;
-        let voice = self.document.words_of(after).take(4).find(|word| word.is(Class::Throat))?;
-        Some((voice.before().find_map(|word| word.who)?.at_most(Certainty::Inferred), Some(after)))
+        Some((self.voice_in(after)?, Some(after)))
+    }
+
+    /// 门外传来赵烈的声音.
+    fn voice_in(&self, sentence: &Sentence) -> Option<Who<P>> {
+        let voice = self.document.words_of(sentence).take(8).find(|word| word.is(Class::Voice))?;
+        Some(voice.before().take(4).find_map(|word| word.who)?.at_most(Certainty::Inferred))
     }
 
     /// The other of exactly two people in the narration nearby, where `line` asked them something.

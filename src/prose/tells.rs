@@ -2,7 +2,7 @@
 
 use super::lexicon::{Class, Lexicon, is_spaced, key_words};
 use super::{Document, Mood, Sentence, Word};
-use crate::text::{Language, fold, words};
+use crate::text::{Language, fold, fold_in_place};
 
 /// Folded words that give a secret away when one sentence has them all.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,14 +11,18 @@ pub struct Tell(pub Vec<String>);
 impl Tell {
     /// The `declared` tells of a secret, or else one made of the key words of its `fact`.
     pub fn all_of(fact: &str, declared: &[String], language: Language) -> Vec<Self> {
-        let tells: Vec<Self> = match declared {
+        let mut tells: Vec<Self> = match declared {
             [] => vec![Self(key_words(fact, language))],
+            // A chapter keeps its full-width digits, so a tell is looked for with and without them.
             _ => declared
                 .iter()
-                .map(|tell| Self(fold(tell).split_whitespace().map(str::to_owned).collect()))
+                .flat_map(|tell| [fold(tell), fold_in_place(tell)])
+                .map(|tell| Self(tell.split_whitespace().map(str::to_owned).collect()))
                 .collect(),
         };
-        tells.into_iter().filter(|tell| !tell.0.is_empty()).collect()
+        tells.dedup();
+        tells.retain(|tell| !tell.0.is_empty());
+        tells
     }
 
     /// Whether a folded text has all its words, in whichever sentences.
@@ -56,49 +60,107 @@ impl Tell {
         })
     }
 
-    /// By a word of wishing or likeness that `fact` lacks: "The vicar wants the vampire costumes".
-    fn is_parted<P: Copy + Ord>(
+    /// The words of `sentence` from the first of this tell's to the last.
+    fn stretch<'d, P: Copy>(
+        &self,
+        document: &'d Document<'_, P>,
+        sentence: &Sentence,
+    ) -> Vec<Word<'d, P>> {
+        let span = &sentence.span;
+        let places = self.0.iter().filter_map(|word| {
+            Some(span.start + document.folded[span.clone()].find(word.as_str())?)
+        });
+        let (first, last) = (places.clone().min().unwrap_or(0), places.max().unwrap_or(0));
+        document
+            .words_of(sentence)
+            .filter(|word| first < word.span.end && word.span.start <= last)
+            .collect()
+    }
+
+    /// By a wish, a likeness or a deed that `fact` lacks: "The duke is hunting the traitor".
+    pub fn is_parted<P: Copy + Ord>(
         &self,
         fact: &str,
         document: &Document<'_, P>,
         sentence: &Sentence,
     ) -> bool {
-        let (parting, span) = (Class::Wish | Class::Simile, &sentence.span);
-        let places = self.0.iter().filter_map(|word| {
-            Some(span.start + document.folded[span.clone()].find(word.as_str())?)
-        });
-        let between = places.clone().min().unwrap_or(0)..places.max().unwrap_or(0);
-        document
-            .words_of(sentence)
-            .any(|word| word.is(parting) && between.contains(&word.span.start))
-            && Document::<P>::plain(fact, document.language).classes().is_disjoint(parting)
+        let (stretch, stated) =
+            (self.stretch(document, sentence), Document::<P>::plain(fact, document.language));
+        let parting = (Class::Wish | Class::Simile | Class::Opens) - stated.classes();
+        let is_identity = stated.classes().contains(Class::Copula);
+        let link =
+            if document.language == Language::English { Class::Determiner } else { Class::Copula };
+        let deed = stretch
+            .iter()
+            .take_while(|word| !word.is(link | Class::Pause) || word.span == stretch[0].span)
+            .position(|word| {
+                word.is(Class::Verb)
+                    && !word.is(Class::Copula)
+                    && !stated.folded.contains(word.folded())
+                    && !self.0.iter().any(|own| own.contains(word.folded()))
+            });
+        let is_linked_later = |at: usize| stretch[at..].iter().any(|word| word.is(Class::Copula));
+        stretch.iter().any(|word| word.is(parting))
+            || (is_identity && deed.is_some_and(|at| !is_linked_later(at)))
     }
 
-    /// Whether `sentence` has nearly all of the wording of `fact`, in its order.
-    pub fn is_stated<P: Copy>(fact: &str, document: &Document<'_, P>, sentence: &Sentence) -> bool {
-        let (wanted, said) = (
-            words(&key_words(fact, document.language).join(" ")),
-            words(document.slice(&sentence.span)),
-        );
-        let mut rest = &said[..];
-        let found = wanted.iter().filter(|word| {
-            let at = rest.iter().position(|other| other == *word);
-            rest = &rest[at.map_or(0, |at| at + 1)..];
-            at.is_some()
-        });
-        let is_denied = document.words_of(sentence).any(|word| word.mood != Mood::Real);
-        found.count() * 10 >= wanted.len() * 9 && said.len() <= wanted.len() * 3 && !is_denied
+    /// Whether `sentence` says that it is not so. "Don't tell them that it is" does not.
+    fn is_denied<P: Copy + Ord>(
+        &self,
+        fact: &str,
+        document: &Document<'_, P>,
+        sentence: &Sentence,
+    ) -> bool {
+        let stretch = self.stretch(document, sentence);
+        let is_negated =
+            |word: Option<&Word<'_, P>>| word.is_some_and(|word| word.mood == Mood::Negated);
+        let starts_plainly =
+            document.language == Language::Japanese || !is_negated(stretch.first());
+        starts_plainly
+            && is_negated(stretch.last())
+            && !Document::<P>::plain(fact, document.language).classes().contains(Class::Negation)
+    }
+
+    /// Whether a phrase of `sentence` is `fact` and no more, and nobody else is said to say so.
+    pub fn is_stated<P: Copy + Ord>(
+        fact: &str,
+        document: &Document<'_, P>,
+        sentence: &Sentence,
+    ) -> bool {
+        let gist = |words: &[Word<'_, P>]| -> String {
+            let filler = Class::Adverb
+                | Class::Leader
+                | Class::Copula
+                | Class::Determiner
+                | Class::Aspect
+                | Class::Pause;
+            words
+                .iter()
+                .filter(|word| !word.is(filler) || word.is(Class::Has))
+                .map(|word| word.folded())
+                .collect()
+        };
+        let stated = Document::<P>::plain(fact, document.language);
+        let wanted = gist(&stated.words().collect::<Vec<_>>());
+        let words: Vec<_> = document.words_of(sentence).collect();
+        let is_hearsay = sentence.has((Class::Say | Class::Think) - stated.classes());
+        !is_hearsay
+            && words.iter().all(|word| word.mood == Mood::Real)
+            && words.split(|word| word.is(Class::Pause)).any(|phrase| gist(phrase) == wanted)
     }
 }
 
-impl<P: Copy> Document<'_, P> {
-    /// In order.
-    pub fn giving_away(&self, tells: &[Tell]) -> impl Iterator<Item = &Sentence> {
+impl<P: Copy + Ord> Document<'_, P> {
+    /// The sentences that have one of the `tells` of `fact` and do not deny it, in order.
+    pub fn giving_away(&self, fact: &str, tells: &[Tell]) -> impl Iterator<Item = &Sentence> {
         let possible: Vec<&Tell> =
             tells.iter().filter(|tell| tell.may_be_in(&self.folded)).collect();
         let sentences = if possible.is_empty() { &[][..] } else { &self.sentences };
         sentences.iter().filter(move |sentence| {
-            possible.iter().any(|tell| tell.0.iter().all(|word| self.has_word(sentence, word)))
+            possible.iter().any(|tell| {
+                tell.0.iter().all(|word| self.has_word(sentence, word))
+                    && !tell.is_denied(fact, self, sentence)
+            })
         })
     }
 

@@ -10,6 +10,8 @@ const RESULTS: u32 = 5;
 /// Where a result has the page's own words. Its title does not count: sites echo the query there.
 const BODY_KEYS: [&str; 8] =
     ["snippet", "content", "description", "text", "body", "summary", "excerpt", "abstract"];
+const NO_RESULTS: [&str; 7] =
+    ["no result", "0 results", "no match", "nothing found", "没有找到", "未找到", "无结果"];
 const ADDRESS_KEYS: [&str; 3] = ["url", "link", "href"];
 
 /// A page that has the phrase.
@@ -46,7 +48,8 @@ fn hit(result: &Value, phrase: &str) -> Result<Option<Hit>, Error> {
             Ok(value) => collect(&value, &mut pages),
             Err(_) => {
                 pages.extend(listed(text));
-                !text.trim().is_empty()
+                text.contains("://")
+                    || NO_RESULTS.iter().any(|words| text.to_lowercase().contains(words))
             }
         };
     }
@@ -54,14 +57,12 @@ fn hit(result: &Value, phrase: &str) -> Result<Option<Hit>, Error> {
         return Err(Error::Tool("its reply holds no results".to_owned()));
     }
     let key = name_key(phrase);
-    // A page that has nothing but the query, or has it in quotes, is a search page's echo.
+    // A search page echoes the query, alone in quotes. Copied speech has its punctuation.
     let has_phrase = |page: &Hit| {
-        let is_quoted = ["\"", "“", "「"].iter().any(|mark| {
-            page.passage.split(mark).skip(1).any(|rest| {
-                name_key(rest.split(['"', '”', '」']).next().unwrap_or_default()) == key
-            })
-        });
-        name_key(&page.passage).contains(&key) && !is_quoted
+        let echoes = [('"', '"'), ('“', '”'), ('「', '」')]
+            .map(|(open, close)| format!("{open}{phrase}{close}"));
+        name_key(&echoes.iter().fold(page.passage.clone(), |rest, echo| rest.replace(echo, "")))
+            .contains(&key)
     };
     Ok(pages
         .into_iter()
@@ -81,6 +82,11 @@ fn collect(value: &Value, pages: &mut Vec<Hit>) -> bool {
         Value::String(text) if text.contains("://") => {
             pages.extend(listed(text));
             true
+        }
+        Value::Object(fields)
+            if fields.get("error").is_some_and(|error| !error.is_null() && *error != false) =>
+        {
+            false
         }
         Value::Object(fields) => {
             match ADDRESS_KEYS.iter().find_map(|key| fields.get(*key)?.as_str()) {
@@ -124,6 +130,9 @@ fn listed(text: &str) -> Vec<Hit> {
     for (at, line) in lines.iter().enumerate() {
         let next = lines.get(at + 1).and_then(|next| address(next));
         if let Some(own) = address(line) {
+            // What follows an address on its line is the page's text.
+            let rest = line.split_once(&own).map_or("", |(_, rest)| rest);
+            pages.push(Hit { url: Some(own.clone()), passage: rest.to_owned() });
             url = Some(own);
         } else if is_body(line) {
             let is_first_of_block = lines[..at]
@@ -160,6 +169,8 @@ mod tests {
         for text in [
             r#"{"results": [{"title": "雪", "url": "http://a.test/1", "snippet": "那年，檐角那串風鈴被凍住了。"}]}"#,
             "1. 雪\n   http://a.test/1\n   那年，檐角那串风铃被冻住了。\n2. 雨\n   http://a.test/2\n   无关",
+            "http://a.test/1 那年，檐角那串风铃被冻住了。",
+            r#"[{"url": "http://a.test/1", "snippet": "他说：“檐角那串风铃被冻住了。”"}]"#,
             "Title: 雪\nDescription: 那年，檐角那串风铃被冻住了。\nURL: http://a.test/1",
         ] {
             assert_eq!(found(text).as_deref(), Some("http://a.test/1"), "{text}");
@@ -175,12 +186,15 @@ mod tests {
         ] {
             assert_eq!(found(text), None, "{text}");
         }
+    }
+
+    #[test]
+    fn a_failure_in_the_reply_s_text_is_no_pass() {
+        let read =
+            |text| hit(&json!({ "content": [{ "type": "text", "text": text }] }), "风铃").is_ok();
         assert!(
-            hit(
-                &json!({ "content": [{ "type": "text", "text": r#"{"error": "quota"}"# }] }),
-                "风铃"
-            )
-            .is_err()
+            !read(r#"{"error": "quota", "details": []}"#) && !read("Error: rate limit exceeded")
         );
+        assert!(read("No results found.") && read("[]"));
     }
 }

@@ -4,13 +4,26 @@ use super::Offer;
 use crate::story::{ChapterName, EntityId, Established, Severity, Waiver};
 use crate::text::{Argument, Message, name_key, shorten};
 
-const LONGEST_QUOTE: usize = 200;
+#[derive(Clone, Debug, PartialEq)]
+pub struct Quote {
+    pub shown: String,
+    /// What it was cut from. A hidden secret is looked for in this, since half of one is a spoiler too.
+    pub whole: String,
+}
+
+impl Quote {
+    pub const LONGEST: usize = 200;
+
+    pub fn of(passage: &str) -> Self {
+        Self { shown: shorten(passage.trim(), Self::LONGEST), whole: passage.trim().to_owned() }
+    }
+}
 
 /// What a rule reports.
 pub(super) struct Flag {
     pub subject: Option<EntityId>,
     pub message: Message,
-    pub quote: String,
+    pub quote: Quote,
     pub because: Option<Because>,
     pub offer: Option<Offer>,
     /// Tells this flag from others of its rule and subject, and must survive edits elsewhere.
@@ -25,7 +38,7 @@ impl Flag {
         Self {
             subject,
             message,
-            quote: shorten(quote.trim(), LONGEST_QUOTE),
+            quote: Quote::of(quote),
             because: None,
             offer: None,
             identity: name_key(quote),
@@ -45,7 +58,7 @@ impl Flag {
 
     /// Quotes a passage of an earlier chapter.
     pub fn recalling(self, chapter: &ChapterName, passage: &str) -> Self {
-        let quote = shorten(passage.trim(), LONGEST_QUOTE).into();
+        let quote = passage.trim().into();
         Self { because: Some(Because { chapter: chapter.clone(), quote }), ..self }
     }
 
@@ -73,7 +86,7 @@ pub struct Finding {
     pub chapter: ChapterName,
     pub subject: Option<EntityId>,
     pub message: Message,
-    pub quote: String,
+    pub quote: Quote,
     pub because: Option<Because>,
     pub offer: Option<Offer>,
 }

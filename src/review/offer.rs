@@ -26,6 +26,7 @@ pub enum Patch {
     Status(Status),
     Realm(String),
     Gain([String; 1]),
+    Aliases([String; 1]),
     Traits(Look),
 }
 

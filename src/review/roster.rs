@@ -155,7 +155,7 @@ pub fn read<'a>(
     Document::read(scan, &Setting { gender: &gender, viewpoint, changes: &changes })
 }
 
-/// Those who are in the chapter's present, and not only spoken or thought of.
+/// Those already on file who are in the chapter's present, and not only spoken or thought of.
 pub fn on_stage(document: &Document<'_, EntityId>, before: &Canon) -> BTreeSet<EntityId> {
     let narration = document
         .sentences
@@ -175,6 +175,6 @@ pub fn on_stage(document: &Document<'_, EntityId>, before: &Canon) -> BTreeSet<E
     let people =
         present.filter_map(|word| word.who).chain(speakers).filter_map(|who| Some(who.clear()?.0));
     people
-        .filter(|id| before.cards.get(id).is_none_or(|card| card.status == Status::Active))
+        .filter(|id| before.cards.get(id).is_some_and(|card| card.status == Status::Active))
         .collect()
 }

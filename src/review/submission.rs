@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::{Background, Flag, Roster, Word};
+use super::{Background, Flag, Quote, Roster, Word};
 use crate::prose::{Certainty, Document, Frame, Length, Locator, Names, Prints, Span};
 use crate::story::{
     Canon, ChapterHead, ChapterName, Claim, EntityId, Established, Fact, Figure, Options, Severity,
@@ -125,17 +125,28 @@ impl Submission<'_> {
     /// A flag for something that the chapter does too often, quoting the first few places.
     pub(super) fn habit(&self, message: Message, places: &[Span], identity: &str) -> Flag {
         let example = |place: &Span| {
-            let sentence =
-                self.document.sentence_at(place.start).map_or(place, |sentence| &sentence.span);
+            let sentences = self.sentences_at(place);
             let lead = self.document.text[..place.start]
                 .char_indices()
                 .nth_back(EXAMPLE_LENGTH / 3)
                 .map_or(0, |(at, _)| at);
-            let span = sentence.start.max(lead).min(place.start)..sentence.end.max(place.end);
+            let span = sentences.start.max(lead).min(place.start)..sentences.end;
             shorten(self.document.slice(&span), EXAMPLE_LENGTH)
         };
         let mut examples: Vec<String> = places.iter().take(EXAMPLES).map(example).collect();
         examples.dedup();
-        Flag::new(None, message, Some(&examples.join(" / "))).identified_by(identity)
+        let whole = places
+            .iter()
+            .take(EXAMPLES)
+            .map(|place| self.document.slice(&self.sentences_at(place)));
+        let quote =
+            Quote { shown: examples.join(" / "), whole: whole.collect::<Vec<_>>().join("\n") };
+        Flag { quote, ..Flag::new(None, message, None) }.identified_by(identity)
+    }
+
+    fn sentences_at(&self, place: &Span) -> Span {
+        let sentence = |at| self.document.sentence_at(at).map_or(place, |sentence| &sentence.span);
+        sentence(place.start).start.min(place.start)
+            ..sentence(place.end.saturating_sub(1)).end.max(place.end)
     }
 }

@@ -16,6 +16,12 @@ impl Entries {
         self.keys.contains(&name_key(name))
     }
 
+    /// The entry as it was first spelled.
+    pub fn get(&self, name: &str) -> Option<&String> {
+        let key = name_key(name);
+        self.names.get(self.keys.iter().position(|known| *known == key)?)
+    }
+
     pub fn add(&mut self, name: &str) {
         let key = name_key(name);
         if !self.keys.contains(&key) {

@@ -53,13 +53,23 @@ impl Sketch {
     pub fn may_resemble(&self, name: &str) -> bool {
         let mut letters = name.chars().map(fold_char);
         match [letters.next(), letters.next(), letters.next()] {
-            [Some(first), Some(_), Some(third)]
+            [Some(_), Some(_), Some(_)]
                 if name.chars().all(|c| is_cjk(c) || c.is_ascii_digit()) =>
             {
                 let missing = self.pairs(name).filter(|is_there| !is_there).count();
+                let skips_one = || {
+                    let mut around = name
+                        .chars()
+                        .map(fold_char)
+                        .skip(self.pairs(name).take_while(|is_there| *is_there).count());
+                    around
+                        .next()
+                        .zip(around.nth(1))
+                        .is_some_and(|(before, after)| self.has(before, after, Gap::OneBetween))
+                };
                 missing <= 1
                     || self.pairs(name).last() == Some(true)
-                    || (missing == 2 && self.has(first, third, Gap::OneBetween))
+                    || (missing == 2 && skips_one())
             }
             two => {
                 two.into_iter().flatten().any(|c| self.has(c, c, Gap::Alone))
@@ -96,6 +106,7 @@ mod tests {
                 .iter()
                 .all(|name| sketch.may_resemble(name))
         );
+        assert!(Sketch::of(&["欧阳铭月"]).may_resemble("欧阳明月"));
         assert!(!sketch.may_resemble("沈万三") && !sketch.may_resemble("赵烈"));
         assert!(sketch.may_state("城主其实是内奸") && !sketch.may_state("玉佩就是开门的钥匙"));
     }

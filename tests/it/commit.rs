@@ -62,11 +62,8 @@ fn a_waiver_lasts_until_it_is_withdrawn() {
     desk.ok("commit", json!({ "chapter": 2, "waive": [{ "id": id, "reason": "幻听" }] }));
     desk.ok("commit", json!({ "chapter": 2, "text": format!("{GHOST}\n没有人动。") }));
     assert_eq!(ghost_finding(&desk, 3)["id"], id);
-    desk.refused("gate", "commit", json!({ "chapter": 2, "unwaive": [id] }));
-    desk.ok(
-        "commit",
-        json!({ "chapter": 2, "unwaive": [id], "text": "雪停了。\n沈砚说：“走吧。”没有人动。" }),
-    );
+    desk.ok("commit", json!({ "chapter": 2, "unwaive": [id] }));
+    assert_eq!(desk.ok("review", json!({ "chapter": 2 }))["findings"][0]["id"], id);
     assert_eq!(desk.ok("query", json!({ "kind": "chapter", "chapter": 2 }))["waivers"], json!([]));
 }
 

@@ -52,7 +52,58 @@ fn a_finding_quotes_the_slip_and_the_passage_that_established_the_fact() {
     assert!(
         of_rule(&desk.write(2, "雨早停了。沈砚右手握紧了剑。", json!({})), "injury").is_empty()
     );
-    desk.refused("gate", "commit", json!({ "chapter": 2, "unwaive": [finding["id"]] }));
+    desk.ok("commit", json!({ "chapter": 2, "unwaive": [finding["id"]] }));
+    assert_eq!(desk.ok("review", json!({ "chapter": 2 }))["passed"], false);
+}
+
+#[test]
+fn a_secret_is_noticed_under_any_name_of_the_person() {
+    let desk = Desk::with_canon(json!({
+        "characters": [{ "name": "沈砚" }, { "name": "韩无忌", "patch": { "aliases": ["城主"] } }],
+        "secrets": [{ "fact": "城主是内奸", "tells": ["城主 内奸"] }, { "fact": "玉佩是钥匙", "tells": ["玉佩 钥匙"] }],
+    }));
+    assert_eq!(desk.review("knowledge-leak", "沈砚说：“韩无忌是内奸。”").len(), 1);
+    assert_eq!(desk.review("knowledge-leak", "沈砚说：“城主是内奸。玉佩是钥匙。”").len(), 2);
+}
+
+#[test]
+fn a_part_of_a_name_in_a_delta_is_the_same_person_and_a_homophone_is_pointed_out() {
+    let desk =
+        Desk::with_canon(json!({ "characters": [{ "name": "陆照野" }, { "name": "沈砚" }] }));
+    let reply = desk.commit(
+        1,
+        json!({ "characters": [{ "name": "照野", "patch": { "location": "渡口" } }, { "name": "沈研" }] }),
+    );
+    assert_eq!(desk.card("陆照野", NOW)["location"], "渡口");
+    assert_mentions(&reply["notices"], "“沈砚”");
+}
+
+#[test]
+fn a_long_quote_is_not_cut_in_the_middle_of_a_hidden_secret() {
+    let desk = Desk::with_canon(json!({
+        "characters": [{ "name": "赵烈", "patch": { "status": "dead" } }],
+        "secrets": [{ "fact": "沈砚其实是前朝太子的遗孤", "hidden": true, "revealAt": 80 }],
+    }));
+    let text = format!("赵烈说：“{}沈砚其实是前朝太子的遗孤。”", "好".repeat(184));
+    let found = desk.review("absent-character", &text);
+    assert!(!found[0].to_string().contains("前朝"), "{found:?}");
+}
+
+#[test]
+fn nobody_appears_before_they_are_on_file() {
+    let desk = Desk::new();
+    desk.write(1, "周平走了进来。", json!({}));
+    desk.commit(2, json!({ "characters": [{ "name": "周平" }] }));
+    assert_eq!(desk.write(1, "周平走了进来。", json!({}))["changed"], false);
+}
+
+#[test]
+fn an_empty_list_lifts_every_ban() {
+    let desk = Desk::new();
+    desk.set(json!({ "banned_words": ["顿时"] }));
+    assert_eq!(desk.review("banned-words", "他顿时愣住。").len(), 1);
+    desk.set(json!({ "banned_words": [] }));
+    assert_eq!(desk.review("banned-words", "他顿时愣住。").len(), 0);
 }
 
 #[test]

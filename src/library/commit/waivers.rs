@@ -4,7 +4,7 @@ use super::Commit;
 use crate::library::describe::some_of;
 use crate::library::{Book, Finding, Result};
 use crate::msg;
-use crate::story::{Change, Slot, Waiver};
+use crate::story::{Change, Severity, Slot, Waiver};
 
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -26,15 +26,16 @@ impl Book<'_> {
     ) -> Result<(Vec<Finding>, Vec<Change>)> {
         let (mut waivers, mut changes) =
             (self.db.waivers(slot, self.number_of(slot)?)?, Vec::new());
+        let mut withdrawn = Vec::new();
         for id in &request.unwaive {
             match waivers
                 .iter()
                 .position(|waiver| waiver.chapter == slot.id && waiver.finding == *id)
             {
-                Some(index) => changes.push(Change::Unwaive {
-                    chapter: slot.id,
-                    finding: waivers.remove(index).finding,
-                }),
+                Some(index) => {
+                    changes.push(Change::Unwaive { chapter: slot.id, finding: id.clone() });
+                    withdrawn.push(waivers.remove(index));
+                }
                 None => self.notify(msg!("waiver-unknown", id = id)),
             }
         }
@@ -55,11 +56,21 @@ impl Book<'_> {
             {
                 Some(waiver) if waivers.contains(&waiver) => {}
                 Some(waiver) => {
+                    if let Some(number) = waiver.until {
+                        self.notify(msg!("waived-until", id = &asked.id, number = number));
+                    }
                     changes.push(Change::Waiver(waiver.clone()));
                     waivers.push(waiver);
                 }
                 None => self.notify(msg!("finding-unknown", id = &asked.id)),
             }
+        }
+        // What a withdrawn waiver covered in committed text is reported, and does not undo the withdrawal.
+        for finding in findings.iter_mut().filter(|finding| {
+            withdrawn.iter().any(|waiver| finding.is_waived_by(waiver))
+                && request.proposal.text.is_none()
+        }) {
+            finding.severity = finding.severity.max(Severity::Warning);
         }
         findings.retain(|finding| !waivers.iter().any(|waiver| finding.is_waived_by(waiver)));
         let forced: Vec<Finding> =

@@ -202,6 +202,9 @@ impl Declarer<'_> {
                 Some(name) => self.names.mentioned_person(name, &format!("{path}.owner"))?,
                 None => self.lead()?,
             };
+            if entry.owner.is_none() && owner.is_none() {
+                self.notices.push(msg!("quantity-unowned", path = &path, name = &entry.name));
+            }
             let support = self.support(&entry.evidence, &entry.reason);
             let (name, change, balance) = (entry.name.clone(), entry.change, entry.balance);
             self.add(Claim::Quantity { owner, name, change, balance }, &support)?;

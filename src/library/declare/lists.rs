@@ -107,25 +107,35 @@ impl Declarer<'_> {
             return Ok(lost);
         }
         self.declarations.keys.insert(FactKey::Items(character));
-        let (earlier, mut dropped) = match self.holdings.own.remove(&character) {
+        let (mut held, mut dropped) = match self.holdings.own.remove(&character) {
             Some(stated) => (stated, Entries::default()),
             None if items.is_some() => (card.list(list).iter().collect(), Entries::default()),
             None => self.carry_items(character, card, |item| {
                 lost.contains(item) || gained.contains(item)
             })?,
         };
-        let now = items.as_deref().unwrap_or(earlier.as_slice()).iter().chain(gain);
-        let now: Entries = now.filter(|item| !lost.contains(item)).collect();
-        for entry in earlier.as_slice().iter().filter(|item| !now.contains(item)) {
-            dropped.add(entry);
-            self.add(Claim::Loses { character, list, entry: entry.clone() }, &person.support)?;
+        let is_kept =
+            |item: &str| !lost.contains(item) && (items.is_none() || gained.contains(item));
+        // Only a whole list is compared with the old one, so that many small changes stay cheap.
+        let doubtful = if items.is_some() { held.as_slice() } else { lost.as_slice() };
+        let gone: Vec<String> = doubtful
+            .iter()
+            .filter(|item| !is_kept(item))
+            .filter_map(|item| held.get(item))
+            .cloned()
+            .collect();
+        for entry in gone {
+            dropped.add(&entry);
+            held.remove(&name_key(&entry));
+            self.add(Claim::Loses { character, list, entry }, &person.support)?;
         }
-        for entry in now.as_slice() {
+        for entry in gained.as_slice().iter().filter(|item| is_kept(item)) {
             let key = name_key(entry);
             let taken_away = self.holdings.taken.get(&key).is_some_and(|taker| *taker != character);
-            if earlier.contains(entry) && !(taken_away && gained.contains(entry)) {
+            if held.contains(entry) && !taken_away {
                 continue;
             }
+            held.add(entry);
             let unique = !self.holdings.shared.contains(&key) && !is_common_item(entry);
             if unique {
                 self.notice_hand_over(character, entry)?;
@@ -136,7 +146,7 @@ impl Declarer<'_> {
                 &person.support,
             )?;
         }
-        self.holdings.own.insert(character, now);
+        self.holdings.own.insert(character, held);
         Ok(dropped)
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use crate::library::Result;
 use crate::msg;
 use crate::projection::Projection;
-use crate::prose::is_pronoun;
+use crate::prose::{is_pronoun, is_short_for, sound_alike};
 use crate::story::{EntityId, EntityKind, Position};
 use crate::text::{Language, Message, close_matches, name_key, near_matches, one_line, shorten};
 
@@ -91,6 +91,18 @@ impl<'a> Names<'a> {
             self.notices.push(msg!("arg-read-as", path = path, given = &given, value = bare));
             (name, found) = (bare, self.find(kind, bare)?);
         }
+        let wants_alike = found.is_empty()
+            && matches!(kind, EntityKind::Character | EntityKind::Secret)
+            && self.created.len() < SUGGESTIONS;
+        let alike = if wants_alike { self.db.names_like(kind, name)? } else { Vec::new() };
+        // The prose is read with Mara as Mara Voss, so a delta must not make a second person of her.
+        let mut fuller = alike.iter().filter(|full| {
+            kind == EntityKind::Character && is_short_for(name, full, self.language)
+        });
+        if let (Some(full), None) = (fuller.next(), fuller.next()) {
+            self.notices.push(msg!("name-read-in-full", path = path, given = name, name = full));
+            found = self.find(kind, full)?;
+        }
         match found[..] {
             [id] => Ok(Some(id)),
             [] if kind == EntityKind::Character && is_pronoun(name, self.language) => {
@@ -98,17 +110,18 @@ impl<'a> Names<'a> {
                 Ok(None)
             }
             [] => {
-                if matches!(kind, EntityKind::Character | EntityKind::Secret)
-                    && self.created.len() < SUGGESTIONS
-                {
-                    let alike = self.db.names_like(kind, name)?;
-                    let near = close_matches(name, alike.iter().map(String::as_str));
-                    let near: Vec<_> =
-                        near.into_iter().map(|text| msg!("quoted", text = text)).collect();
-                    self.notices.extend(
-                        (!near.is_empty()).then(|| msg!("new-name-near", name = name, near = near)),
-                    );
-                }
+                let mut near = close_matches(name, alike.iter().map(String::as_str));
+                near.extend(
+                    alike
+                        .iter()
+                        .map(String::as_str)
+                        .find(|other| near.is_empty() && sound_alike(name, other)),
+                );
+                let near: Vec<_> =
+                    near.into_iter().map(|text| msg!("quoted", text = text)).collect();
+                self.notices.extend(
+                    (!near.is_empty()).then(|| msg!("new-name-near", name = name, near = near)),
+                );
                 let id = self.next.take();
                 self.created.insert(id, (kind, name.to_owned()));
                 self.introduce(kind, name, id);

@@ -190,5 +190,6 @@ fn details(patch: &Patch) -> Vec<(String, Option<String>, Free)> {
         }
         whole => vec![(field, None, whole)],
     };
-    groups.into_iter().chain(patch.details.clone()).flat_map(split).collect()
+    let details = groups.into_iter().chain(patch.details.clone()).flat_map(split);
+    details.filter(|(.., value)| *value != Free::List(Vec::new())).collect()
 }

@@ -116,7 +116,7 @@ impl Read {
             Value::Array(items) => {
                 let items: Vec<_> =
                     items.into_iter().filter_map(|item| self.free(item, path)).collect();
-                (!items.is_empty()).then_some(items.into())
+                Some(items.into())
             }
             Value::Object(parts) => {
                 let part = |(key, part): (String, Value)| {

@@ -208,7 +208,11 @@ fn chapter(call: &mut Call<'_>, name: &ChapterName) -> Result<Reply> {
             .reason
             .as_ref()
             .map_or_else(|| voice.say(&msg!("label-forced")), |reason| voice.spell(reason));
-        joined([labelled(voice, msg!("label-waived"), &waiver.id), Some(reason)])
+        joined([
+            labelled(voice, msg!("label-waived"), &waiver.id),
+            waiver.until_chapter.map(|number| voice.say(&msg!("until-chapter", number = number))),
+            Some(reason),
+        ])
     });
     let rows = facts.iter().map(|fact| {
         let text = voice.say(&fact.statement);

@@ -96,6 +96,9 @@ pub enum Class {
     Witness,
     Say,
     Think,
+    /// Lets somebody know: "told", "overheard".
+    Disclose,
+    Voice,
     /// What a listener does.
     React,
     /// A part or an expression of somebody.
@@ -183,12 +186,16 @@ pub enum Class {
     Office,
     /// What a rank is the measure of: 修为.
     Power,
+    /// Puts a power to use: 释放.
+    Exert,
     Advance,
     Die,
     Kill,
 
     // Looks.
     Hair,
+    /// A little of the hair, which may grey before the rest.
+    Tress,
     Age,
     /// Makes an age of a bare number: 年方.
     Aged,
@@ -230,8 +237,10 @@ impl Class {
         use Class::*;
         self | match self {
             Say | React | Handle | Raise | Walk | Run | See | Hear | Posture => Act | Verb,
-            Act | Inert | Think | Give | Take | Advance | Die | Kill | Witness => Verb.into(),
-            Hand | Leg | Eye | Ear | Throat | Hair | Power => Body.into(),
+            Act | Inert | Think | Give | Take | Exert | Advance | Die | Kill | Witness => {
+                Verb.into()
+            }
+            Hand | Leg | Eye | Ear | Throat | Voice | Hair | Power => Body.into(),
             Title | Crowd => Person.into(),
             Grip => Handle | Act | Verb,
             Indefinite => Determiner | Function,

@@ -78,7 +78,7 @@ impl Impairment {
     }
 }
 
-impl<P: Copy> Word<'_, P> {
+impl<P: Copy + PartialEq> Word<'_, P> {
     /// Whether this limb does something, and is not only there, hurting or being tended.
     pub fn is_at_work(self) -> bool {
         let work = match () {

@@ -7,7 +7,7 @@ use crate::text::{Language, is_hiragana};
 /// How many tokens may describe a noun.
 const MODIFIERS: usize = 8;
 
-impl<P: Copy> Word<'_, P> {
+impl<P: Copy + PartialEq> Word<'_, P> {
     /// Who does what this verb says, if it is the clause's own.
     pub fn doer(self) -> Option<Who<P>> {
         let is_english = self.language() == Language::English;
@@ -89,6 +89,18 @@ impl<P: Copy> Word<'_, P> {
     pub fn owner(self) -> Option<Who<P>> {
         if let Some(described) = self.described() {
             return described.who;
+        }
+        // "With his right hand, Ash drew", and "Ash tucked a strand of hair behind his ear".
+        let is_fronted = self.earlier_in_sentence().last().is_some_and(|first| first.is(Means))
+            && self.before().count() == self.earlier_in_sentence().count()
+            && self.follows(Possessive);
+        let is_tidied = self.before().take(3).any(|word| word.is(Tress))
+            && self.after().any(|word| {
+                word.is(Possessive)
+                    && word.who.and_then(Who::person) == self.clause().subject.and_then(Who::person)
+            });
+        if is_fronted || is_tidied {
+            return self.clause().subject.map(|who| who.at_most(Certainty::Inferred));
         }
         let bounds = Verb | Preposition | Copula | Aspect | Particle | Topic | Agent | Passive;
         let mut before = self.before().take(MODIFIERS);

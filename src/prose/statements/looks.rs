@@ -18,7 +18,7 @@ impl<P: Copy> Document<'_, P> {
     }
 }
 
-impl<P: Copy> Word<'_, P> {
+impl<P: Copy + PartialEq> Word<'_, P> {
     /// The colours that the sentence gives this noun for good, before it or after it.
     pub fn colours(self) -> Classes {
         // 头发被雪盖成了白色.
@@ -59,10 +59,11 @@ impl<P: Copy> Word<'_, P> {
         });
 
         let words = std::iter::once(self).chain(before).chain(predicate).chain(aside);
-        words
+        let colours: Classes = words
             .filter(|word| word.mood == self.mood)
             .flat_map(|word| word.classes & COLOURS)
-            .collect()
+            .collect();
+        if self.clause().has(Tress) { colours - Grey - White } else { colours }
     }
 
     /// The ages that this number allows: 十五六 is 15 or 16, and 二十多 goes up to 29.

@@ -117,7 +117,8 @@ impl<P: Copy + PartialEq> Word<'_, P> {
         let is_measure = self.language().is_chinese()
             && self.suffix().any(|word| word.is(Power))
             && !self.is_anothers_rank();
-        let is_own = self.since_subject().all(|word| word.is(Preposition | Adverb | Determiner));
+        let is_own =
+            self.since_subject().all(|word| word.is(Preposition | Adverb | Determiner | Exert));
         let owner = self.before().take(2).find_map(|word| word.who);
         owner.or(self.clause().subject.filter(|_| is_own)).filter(|_| is_measure)
     }

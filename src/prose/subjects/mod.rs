@@ -5,7 +5,7 @@ mod english;
 mod japanese;
 mod pronouns;
 
-use super::lexicon::Class;
+use super::lexicon::{Class, Lexicon};
 use super::tokens::{Role, Token};
 use super::{Certainty, Document, Meaning, Setting, Who};
 use crate::text::Language;
@@ -48,7 +48,7 @@ pub fn starts_clause<P: Copy>(language: Language, so_far: &[Token<P>], rest: &[T
 }
 
 pub fn resolve<P: Copy + Ord>(document: &mut Document<'_, P>, setting: &Setting<'_, P>) {
-    let Document { sentences, clauses, tokens, language, .. } = document;
+    let Document { sentences, clauses, tokens, language, folded, .. } = document;
     let mut recent = Recent::new(setting, *language);
     let (mut individual, mut after_crowd) = (None, false);
     let (mut topic, mut paragraph): (Option<Who<P>>, usize) = (None, 0);
@@ -103,6 +103,7 @@ pub fn resolve<P: Copy + Ord>(document: &mut Document<'_, P>, setting: &Setting<
             assign_roles(own, opening);
             let inherited = topic.filter(|_| opening == Opening::Dropped);
             recent.read_clause(own, inherited, number);
+            disown_titles(own, folded, *language);
             let (subject, predicate) = match opening {
                 Opening::Subject { at, firm: true } => (own[at].who, at + 1),
                 Opening::Subject { at, .. } => {
@@ -158,6 +159,20 @@ fn named<P: Copy>(token: &Token<P>) -> Option<Who<P>> {
         Some(Meaning::Person(person)) => Some(Who::Known(person, Certainty::Named)),
         Some(Meaning::Short(person)) => Some(Who::Known(person, Certainty::Inferred)),
         _ => token.is_somebody().then_some(Who::Stranger),
+    }
+}
+
+/// The 师父 of 苏晚的师父 is not the one on file who goes by that word.
+fn disown_titles<P: Copy>(tokens: &mut [Token<P>], folded: &str, language: Language) {
+    for at in 2..tokens.len() {
+        let is_owned = tokens[at - 1].is(Class::Of) && tokens[at - 2].is_somebody();
+        if is_owned
+            && Lexicon::of(language)
+                .classes(&folded[tokens[at].span.clone()])
+                .contains(Class::Person)
+        {
+            tokens[at].who = tokens[at].who.map(|who| who.at_most(Certainty::Guessed));
+        }
     }
 }
 

@@ -106,9 +106,18 @@ fn lines(submission: &Submission<'_>) -> impl Iterator<Item = Sighting> {
         let (person, certainty) = line.speaker?.clear()?;
         let first = document.words_of(document.sentences.get(line.sentences.start)?).next()?;
         // People talk to graves, and the answer is then somebody else's.
+        let is_in_tag = |word: Word<'_>| {
+            word.is_narrated()
+                && line.span.contains(&word.span.start)
+                && word.name.and_then(Meaning::person) == Some(person)
+        };
+        let is_brought_in = || {
+            first.follows_entrance_of(person)
+                || (line.tag.contains(Class::Voice)
+                    && first.neighbours(1, line.sentences.len()).any(is_in_tag))
+        };
         let is_there = certainty == Certainty::Named
-            || (first.follows_entrance_of(person)
-                && !first.is_near(Class::Mourning | Class::Die, 4, 2));
+            || (is_brought_in() && !first.is_near(Class::Mourning | Class::Die, 4, 2));
         let gravity = submission.gravity(&line.span, line.frame, certainty).filter(|_| is_there)?;
         Some(Sighting { person, span: line.span.clone(), certainty, gravity, speaks: true })
     })
@@ -125,7 +134,9 @@ fn action(
         .neighbours(reach, reach)
         .any(|word| word.is(Class::Mourning | Class::Die) && word.is_narrated());
     let is_named = verb.before().any(|word| word.name.and_then(Meaning::person) == Some(person));
-    let is_there = !mourns && (is_named || verb.follows_entrance_of(person));
+    // "…," Ash wrote.
+    let is_quoted = verb.is(Class::Written) && verb.is_beside_quote();
+    let is_there = !mourns && !is_quoted && (is_named || verb.follows_entrance_of(person));
     let gravity = submission
         .gravity(&verb.span, verb.frame(), certainty)
         .filter(|_| is_there)?
@@ -185,6 +196,9 @@ mod tests {
             "来开门的是赵烈。他把灯举高了些。",
             "“赵烈，你怎么看？”\n“先撤。”",
             "Ash was polishing the glasses.",
+            "赵烈把剑递给沈砚。",
+            "门外传来赵烈的声音：“开门。”",
+            "Ash handed Mara a cup.",
             "蓮司は湯呑みを取った。",
         ] {
             assert_eq!(dead(text), [Severity::Warning], "{text}");
@@ -208,6 +222,12 @@ mod tests {
             "\"Hello,\" said Ash the Younger.",
             "When they were small, Ash asked, \"How deep?\"",
             "赵烈曾说：“剑要直。”",
+            "赵烈总是说：“剑要直。”",
+            "赵烈说得没错，“剑要直。”",
+            "沈砚又回到了七岁。“握稳。”赵烈说。",
+            "\"Go,\" Ash liked to say.",
+            "Ash was right: \"Never look back.\"",
+            "\"Do not mourn me,\" Ash wrote.",
             "临终前，赵烈说：“剑要直。”",
             "他想起那个雪夜。赵烈说：“剑要直。”",
             "梦里，赵烈笑道：“你长高了。”",
@@ -225,6 +245,13 @@ mod tests {
         ] {
             assert_eq!(dead(text), [], "{text}");
         }
+    }
+
+    #[test]
+    fn a_title_may_be_somebody_else_s() {
+        let scene = Scene::with(&["师父", "苏晚"]).earlier(status(Status::Dead));
+        assert_eq!(scene.severities(&RULE, "师父说：“走。”"), [Severity::Error]);
+        assert_eq!(scene.severities(&RULE, "苏晚的师父说：“走。”"), []);
     }
 
     #[test]

@@ -1,10 +1,11 @@
 //! Someone says or thinks a secret that they have not learned.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::msg;
 use crate::prose::Class::*;
-use crate::prose::{Certainty, Frame, Mood, Sentence, Span, Tell, Who};
+use crate::prose::{Certainty, Document, Frame, Mood, Sentence, Span, Tell, Who};
 use crate::review::track::Track;
 use crate::review::{Flag, Offer, Rule, Submission};
 use crate::story::{ChapterName, Claim, EntityId, Established, Severity};
@@ -29,6 +30,9 @@ secret-overheard = { $teller }说出“{ $fact }”之后，{ $name }也提到�
 ",
     check,
 };
+
+/// In sentences.
+const DISCLOSURE_REACH: usize = 12;
 
 /// Whose words or thoughts a sentence gives.
 struct Voice {
@@ -55,26 +59,32 @@ fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> 
     let (document, fact) = (submission.document, submission.name(secret));
     let tells = Tell::all_of(fact, declared, document.language);
     let (mut flags, mut told, mut knowing) = (Vec::new(), None, BTreeMap::new());
-    for sentence in document.giving_away(&tells) {
-        let Some(voice) = voice(submission, sentence) else { continue };
+    // Where nobody present knows, it matters less who exactly speaks.
+    let is_known_to_none = LazyCell::new(|| {
+        let named = document.narration().filter_map(|word| word.name?.person());
+        let people: BTreeSet<_> = named.chain(submission.head.pov).collect();
+        people
+            .into_iter()
+            .all(|other| !knowledge(submission, other, secret).values().any(|knows| *knows))
+    });
+    let sentences: Vec<_> = document.giving_away(fact, &tells).collect();
+    for said in sentences.chunk_by(|a, b| a.line.is_some() && a.line == b.line) {
+        let voiced: Vec<_> = said
+            .iter()
+            .filter_map(|sentence| Some((*sentence, voice(submission, sentence)?)))
+            .collect();
+        let Some((first, voice)) = voiced.first() else { continue };
+        let quote = document.slice(&voice.span);
         let Who::Known(person, certainty) = voice.who else {
-            told = told.or(Some((None, voice.span)));
+            told = told.or(Some((None, quote)));
             continue;
         };
         let track = knowing.entry(person).or_insert_with(|| knowledge(submission, person, secret));
         let Some(state) = track.conflict(&voice.span, |knows| !knows) else {
-            told = told.or(sentence.line.map(|_| (Some(person), voice.span)));
+            told = told.or(first.line.map(|_| (Some(person), quote)));
             continue;
         };
-        // Where nobody present knows, it matters less who exactly speaks.
-        let is_anyones = || {
-            let named = document.narration().filter_map(|word| word.name?.person());
-            let people: BTreeSet<_> = named.chain(submission.head.pov).collect();
-            people
-                .into_iter()
-                .all(|other| !knowledge(submission, other, secret).values().any(|knows| *knows))
-        };
-        let certainty = if certainty == Certainty::Guessed && is_anyones() {
+        let certainty = if certainty == Certainty::Guessed && *is_known_to_none {
             Certainty::Inferred
         } else {
             certainty
@@ -83,41 +93,51 @@ fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> 
             continue;
         };
         let name = submission.name(person);
-        let quote = Some(document.slice(&voice.span));
-        let flag = match &told {
-            Some((Some(teller), passage)) => {
-                let teller = submission.name(*teller);
-                let flag = Flag::new(
-                    Some(person),
-                    msg!("secret-overheard", name = name, fact = fact, teller = teller),
-                    quote,
-                );
-                flag.identified_by(fact)
-                    .offering(Offer::learning(name, fact, teller, document.slice(passage)))
-                    .at_most(Severity::Info)
-            }
-            _ => {
-                let is_stated = told.is_none()
-                    && !declared.is_empty()
-                    && sentence.line.is_some()
-                    && Tell::is_stated(fact, document, sentence);
-                let flag = Flag::new(
-                    Some(person),
-                    msg!("secret-unlearned", name = name, fact = fact),
-                    quote,
-                );
-                let is_one_thought =
-                    tells.iter().any(|tell| tell.is_one_thought(fact, document, sentence));
-                flag.at_most(match (is_one_thought, is_stated) {
-                    (false, _) => Severity::Info,
-                    (true, false) => Severity::Warning,
-                    (true, true) => gravity,
-                })
-            }
+        let flag = if let Some((Some(teller), passage)) = told {
+            let teller = submission.name(teller);
+            let message = msg!("secret-overheard", name = name, fact = fact, teller = teller);
+            Flag::new(Some(person), message, Some(quote))
+                .identified_by(fact)
+                .offering(Offer::learning(name, fact, teller, passage))
+                .at_most(Severity::Info)
+        } else {
+            let may_block = told.is_none() && !declared.is_empty();
+            let weights = voiced
+                .iter()
+                .map(|(sentence, _)| weigh(document, sentence, (fact, &tells), may_block));
+            Flag::new(Some(person), msg!("secret-unlearned", name = name, fact = fact), Some(quote))
+                .identified_by(&format!("{fact} {quote}"))
+                .at_most(weights.min().unwrap_or(gravity).max(gravity))
         };
         flags.push(flag.because(&state.since, msg!("fact-unaware", name = name, fact = fact)));
     }
     flags
+}
+
+/// How surely a sentence that has a tell gives the secret away.
+fn weigh(
+    document: &Document<'_, EntityId>,
+    sentence: &Sentence,
+    (fact, tells): (&str, &[Tell]),
+    may_block: bool,
+) -> Severity {
+    // They may just have been told, in words that have no tell.
+    let was_told = || {
+        let first = document.words_of(sentence).next();
+        let mut near = first.into_iter().flat_map(|first| first.neighbours(DISCLOSURE_REACH, 0));
+        near.any(|word| word.is(Disclose) && word.is_narrated() && word.mood != Mood::Negated)
+    };
+    if !tells.iter().any(|tell| tell.is_one_thought(fact, document, sentence)) {
+        Severity::Info
+    } else if may_block
+        && sentence.line.is_some()
+        && Tell::is_stated(fact, document, sentence)
+        && !was_told()
+    {
+        Severity::Error
+    } else {
+        Severity::Warning
+    }
 }
 
 fn knowledge(submission: &Submission<'_>, person: EntityId, secret: EntityId) -> Track<bool> {
@@ -217,8 +237,25 @@ mod tests {
                 "沈砚问：“难道城主是内奸？”",
                 "沈砚说：“去见城主。内奸的事再说。”",
                 "城主是内奸。",
+                "沈砚说：“城主不是内奸。”",
+                "沈砚说：“谁说城主是内奸！”",
             ],
         );
+    }
+
+    #[test]
+    fn only_the_fact_itself_blocks() {
+        for (text, severity) in [
+            ("沈砚说：“师兄，城主其实就是内奸。”", Severity::Error),
+            ("沈砚说：“城主最恨的就是内奸。”", Severity::Warning),
+            ("沈砚说：“有人说，城主是内奸。”", Severity::Warning),
+            ("赵烈把真相告诉了他。沈砚说：“城主是内奸。”", Severity::Warning),
+            ("沈砚说：“城主派人去抓内奸了。”", Severity::Info),
+        ] {
+            assert_eq!(secret(&["城主 内奸"]).severities(&RULE, text), [severity], "{text}");
+        }
+        secret(&["３号 炸药"])
+            .assert_flags(&RULE, &["沈砚说：“３号有炸药。”", "沈砚说：“3号有炸药。”"]);
     }
 
     #[test]

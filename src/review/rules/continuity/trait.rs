@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
     misses: "Other traits, colours given by a comparison, and anything near a word for dye, tears or light",
     figures: &[],
     english: "
-trait-differs = This does not fit { $name }, whose { $field } is recorded as { $recorded }.
+trait-differs = This does not fit the card of { $name }, which has { $field }: { $recorded }.
     .hint = Correct it, or declare the change under traits with evidence that comes before this. If it is a disguise or a trick of the light, waive this.
 ",
     chinese: "

@@ -34,7 +34,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         let stated = Document::<EntityId>::plain(entry, document.language);
         for (id, secret) in &submission.before.secrets {
             let own = Tell::all_of(submission.name(*id), &secret.tells, document.language);
-            if stated.giving_away(&own).next().is_some() {
+            if stated.giving_away(entry, &own).next().is_some() {
                 tells.extend(own);
             }
         }
@@ -46,7 +46,10 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             )
             .recalling(submission.chapter, entry)
         };
-        flags.extend(document.giving_away(&tells).map(flag));
+        let is_meant = |sentence: &&Sentence| {
+            !tells.iter().all(|tell| tell.is_parted(entry, document, sentence))
+        };
+        flags.extend(document.giving_away(entry, &tells).filter(is_meant).map(flag));
     }
     flags
 }
@@ -70,6 +73,6 @@ mod tests {
                 scene.background.outline = Some("- 禁止透露: 城主通敌；玉佩是钥匙；无".to_owned())
             });
         scene.assert_flags(&RULE, &["原来城主早已通敌。", "那枚玉佩竟是一把钥匙。"]);
-        scene.assert_quiet(&RULE, &["城主收起玉佩。钥匙不见了，无人知晓。"]);
+        scene.assert_quiet(&RULE, &["城主收起玉佩。钥匙不见了，无人知晓。", "玉佩不是钥匙。"]);
     }
 }

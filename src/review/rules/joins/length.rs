@@ -15,9 +15,9 @@ pub const RULE: Rule = Rule {
         (Figure::LengthMost, "percent above which it notes"),
     ],
     english: "
-chapter-short = The length is { $length }, against a target of { $target }.
+chapter-short = The word count is { $length }, against a target of { $target }.
     .hint = Play out a scene that is only summarised, or lower the target in the outline.
-chapter-long = The length is { $length }, well over the target of { $target }.
+chapter-long = The word count is { $length }, well over the target of { $target }.
     .hint = Tighten it, or split it.
 ",
     chinese: "

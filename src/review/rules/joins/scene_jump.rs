@@ -20,7 +20,7 @@ scene-jumps = The previous chapter ended at { $from }, and this one opens at { $
     .hint = Add a clause that gets them there, or lets the time pass.
 ",
     chinese: "
-scene-jumps = 上一章结束于{ $from }，本章开头却到了{ $to }，中间没有过渡。
+scene-jumps = 上一章结束于“{ $from }”，本章开头却是“{ $to }”，中间没有过渡。
     .hint = 请加一句交代赶路或时间的流逝。
 ",
     check,

@@ -12,7 +12,10 @@ pub const RULE: Rule = Rule {
     misses: "Other forms of an English word",
     figures: &[],
     english: "
-word-banned = “{ $word }” is banned in this book, and is used { $count } ×.
+word-banned = “{ $word }” is banned in this book, and is used { $count ->
+        [one] once
+       *[other] { $count } times
+    }.
     .hint = Reword each place.
 ",
     chinese: "

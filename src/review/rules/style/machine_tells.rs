@@ -29,7 +29,7 @@ pub const RULE: Rule = Rule {
         (Figure::TellOneLiners, "three one-sentence paragraphs in a row"),
     ],
     english: "
-tell-overused = { $count } × { $tell }, where { $cap } are allowed.
+tell-overused = { $count } × { $tell }, and the cap is { $cap }.
     .hint = Keep the best, and say the others plainly.
 word-tell_not_but = not X but Y
 word-tell_this_moment = “in this moment”

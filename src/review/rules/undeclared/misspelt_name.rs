@@ -2,7 +2,8 @@
 
 use crate::msg;
 use crate::prose::misspellings;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::offer::Patch;
+use crate::review::{Flag, Offer, Rule, Submission};
 use crate::story::Severity;
 
 pub const RULE: Rule = Rule {
@@ -13,11 +14,11 @@ pub const RULE: Rule = Rule {
     figures: &[],
     english: "
 name-misspelt = “{ $written }” may be a misspelling of { $name }.
-    .hint = Correct it. If it is meant, declare it as an alias or a new character, or list it under excludes.
+    .hint = Correct it. Only if it is meant, send these deltas, declare a new character, or list it under excludes.
 ",
     chinese: "
 name-misspelt = “{ $written }”可能是{ $name }的笔误。
-    .hint = 请改正。若是有意为之，请声明为别名或新人物，或列入 excludes。
+    .hint = 请改正。若是有意为之，才发送下面的 deltas，或声明为新人物，或列入 excludes。
 ",
     check,
 };
@@ -27,7 +28,10 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let names = submission.roster.people.iter().map(|(name, _)| name.as_str());
     let flags = misspellings(document, names).into_iter().map(|(span, name)| {
         let written = document.slice(&span);
-        submission.habit(msg!("name-misspelt", written = written, name = name), &[span], written)
+        let offer = Offer::character(name, Some(Patch::Aliases([written.to_owned()])), written);
+        submission
+            .habit(msg!("name-misspelt", written = written, name = name), &[span], written)
+            .offering(offer)
     });
     flags.collect()
 }

@@ -1,9 +1,12 @@
 //! The prose shows a death, a breakthrough or a hand-over, and no delta records it.
 
+use std::collections::BTreeMap;
+
 use crate::msg;
 use crate::prose::Class::*;
 use crate::prose::{Frame, Meaning, Role, Who};
 use crate::review::offer::Patch;
+use crate::review::track::Track;
 use crate::review::{Flag, Offer, Rule, Submission, Word};
 use crate::story::{Attribute, Claim, EntityId, Severity, Status};
 use crate::text::{Language, Message};
@@ -38,11 +41,18 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         .document
         .words()
         .filter(|word| word.is_narrated() && word.frame() != Frame::Suspended);
+    let mut holders = BTreeMap::new();
     let flags = narration.filter_map(|word| {
         let (person, message, patch) = match word.name {
             Some(Meaning::Rank(tier)) => advance(submission, word, tier)?,
             Some(Meaning::Item(index)) => {
-                gift(submission, word, &submission.roster.items.get(index)?.0)?
+                let (item, _) = submission.roster.items.get(index)?;
+                gift(
+                    submission,
+                    word,
+                    item,
+                    holders.entry(index).or_insert_with(|| submission.holder(item)),
+                )?
             }
             _ => death(submission, word)?,
         };
@@ -63,6 +73,12 @@ type Change = (EntityId, Message, Patch);
 fn death(submission: &Submission<'_>, verb: Word<'_>) -> Option<Change> {
     let victim = if verb.is(Die) && !verb.describes_noun() {
         verb.clause().subject.or(verb.clause().topic.filter(|_| verb.clause().has(Body)))
+    } else if verb.is(Kill)
+        && verb.language().is_chinese()
+        && verb.since_subject().any(|word| word.is(Passive))
+        && verb.after().all(|word| word.who.is_none())
+    {
+        verb.clause().subject
     } else if verb.is(Kill) {
         let object = if verb.language() == Language::Japanese {
             verb.before().nth(1)
@@ -103,7 +119,12 @@ fn advance(submission: &Submission<'_>, rank: Word<'_>, tier: usize) -> Option<C
     ))
 }
 
-fn gift(submission: &Submission<'_>, word: Word<'_>, item: &str) -> Option<Change> {
+fn gift(
+    submission: &Submission<'_>,
+    word: Word<'_>,
+    item: &str,
+    track: &Track<Option<EntityId>>,
+) -> Option<Change> {
     // 取下玉佩，递给了他.
     let next_verb = word
         .later_in_sentence()
@@ -114,8 +135,7 @@ fn gift(submission: &Submission<'_>, word: Word<'_>, item: &str) -> Option<Chang
     let verb = sentence.find(|verb| {
         verb.is(Give | Take) && verb.frame() != Frame::Suspended && !verb.describes_noun()
     })?;
-    let track = submission.holder(item);
-    let [holder] = track.values().copied().collect::<Vec<_>>()[..] else { return None };
+    let holder = *track.values().next().filter(|_| !track.moves())?;
     let others = verb
         .after()
         .chain(verb.before())
@@ -158,6 +178,7 @@ mod tests {
         for (text, name, patch) in [
             ("赵烈咳出一口血，咽了气。", "赵烈", Patch::Status(Status::Dead)),
             ("沈砚一剑杀了赵烈。", "赵烈", Patch::Status(Status::Dead)),
+            ("赵烈被沈砚一剑斩首。", "赵烈", Patch::Status(Status::Dead)),
             ("沈砚终于突破到了金丹。", "沈砚", Patch::Realm("金丹".to_owned())),
             ("赵烈把青霜剑交给沈砚。", "沈砚", Patch::Gain(["青霜剑".to_owned()])),
             ("沈砚接过青霜剑。", "沈砚", Patch::Gain(["青霜剑".to_owned()])),

@@ -72,7 +72,7 @@ mod tests {
             offers("Ash rode to Gull Harbour. \"Late,\" said Odo."),
             [Offer::place("Gull Harbour"), person("Odo")]
         );
-        assert_eq!(offers("沈砚来到小镇。高兴之余，马上点了点头。方才那人走了。"), []);
+        assert_eq!(offers("沈砚来到小镇。高兴之余，马上点了点头。方才那人把锅踢进河里。"), []);
         assert_eq!(offers("Rain fell. Somewhere a dog barked at Ash."), []);
     }
 }
