@@ -85,8 +85,7 @@ fn slips_with_hard_near_misses() {
 fn slips_with_usual_near_misses() {
     assert_reaches(
         &score(&["continuity-4", "continuity-5", "continuity-6", "continuity-7", "continuity-8"]),
-        88,
-        4,
+        88, 3,
     );
 }
 
@@ -97,5 +96,5 @@ fn joins_and_what_was_not_declared() {
 
 #[test]
 fn whole_chapters_that_keep_to_their_canon() {
-    assert_reaches(&score(&["clean-chapters"]), 0, 17);
+    assert_reaches(&score(&["clean-chapters"]), 0, 10);
 }

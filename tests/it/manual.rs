@@ -9,11 +9,14 @@ use webnoveld::story::Figure;
 
 use crate::architecture::project;
 
+const GENERATED: &str =
+    "<!-- Generated from here on, from src/review/rules: UPDATE_MANUAL=1 cargo test manual -->\n";
+
 fn reference() -> String {
-    let mut page = "# Rule reference\n\n<!-- Generated from src/review/rules: UPDATE_MANUAL=1 cargo test manual -->\n\n\
-        Each rule has the gravest level of its findings. [Rules](rules.md) says how to change levels and figures, and\n\
-        how well the rules do. A second value of a figure is the one under `strict_style`.\n"
-        .to_owned();
+    let current = fs::read_to_string(project("docs/rule-reference.md")).unwrap();
+    let mut page = current.split_once(GENERATED).unwrap().0.to_owned() + GENERATED;
+    page += "\nEach rule below has the gravest level of its findings. [Rules](rules.md) says how to change levels and figures.\n\
+        A second value of a figure is the one under `strict_style`.\n";
     for group in GROUPS {
         writeln!(
             page,
