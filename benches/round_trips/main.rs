@@ -1,5 +1,6 @@
 //! Round trips to the release binary over loopback: `cargo bench [-- CHAPTERS...]`.
 
+mod revising;
 mod serial;
 
 use std::error::Error;
@@ -45,6 +46,10 @@ impl Server {
     }
 
     async fn time(&self, method: &str, params: Value) -> Result<Duration> {
+        Ok(self.send(method, params).await?.0)
+    }
+
+    async fn send(&self, method: &str, params: Value) -> Result<(Duration, Value)> {
         let message = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
         let request = self.client.post(&self.url).bearer_auth(TOKEN).json(&message);
         let started = Instant::now();
@@ -53,7 +58,7 @@ impl Server {
         if reply["result"].is_null() || reply["result"]["isError"] == true {
             return Err(reply.to_string().into());
         }
-        Ok(elapsed)
+        Ok((elapsed, reply))
     }
 
     async fn call(&self, tool: &str, mut arguments: Value) -> Result<Duration> {
@@ -65,6 +70,21 @@ impl Server {
             json!({ "name": format!("webnovel_{tool}"), "arguments": arguments }),
         )
         .await
+    }
+
+    /// A call whose reply is needed.
+    async fn ask(&self, tool: &str, mut arguments: Value) -> Result<(Duration, Value)> {
+        (arguments["bookId"], arguments["json"]) = ("serial".into(), true.into());
+        let (elapsed, reply) = self
+            .send(
+                "tools/call",
+                json!({ "name": format!("webnovel_{tool}"), "arguments": arguments }),
+            )
+            .await?;
+        Ok((
+            elapsed,
+            serde_json::from_str(reply["result"]["content"][0]["text"].as_str().ok_or("no text")?)?,
+        ))
     }
 
     /// A field of the process's status, which only Linux has.
@@ -145,6 +165,7 @@ async fn measure(chapters: usize) -> Result<()> {
         );
     }
     println!("peak memory: {}", server.memory("VmHWM:"));
+    revising::measure(&server).await?;
     fs::remove_dir_all(root.path().join("default/serial/.webnovel/cache"))?;
     println!("full replay: {:.2} s", server.call("status", json!({})).await?.as_secs_f64());
     Ok(())

@@ -1,9 +1,12 @@
--- The book's texts and structure. Everything here is replayed from the chain, except `local` and `files`.
+-- The book's texts and structure. Everything here is replayed from the chain, except `local`, `files` and `folders`.
 
 CREATE TABLE book (
     id          INTEGER PRIMARY KEY CHECK (id = 1),
     meta        TEXT,
     baseline    TEXT,
+    -- Ids are never used twice, whatever is removed.
+    last_chapter INTEGER NOT NULL DEFAULT -1,
+    last_entity INTEGER NOT NULL DEFAULT 0,
     last_fact   INTEGER NOT NULL DEFAULT 0,
     last_memory INTEGER NOT NULL DEFAULT 0,
     -- Kept by the trigger below, so that the status line costs the same in a book of any length.
@@ -14,9 +17,19 @@ CREATE TABLE book (
 INSERT INTO book (id) VALUES (1);
 
 CREATE TABLE entries (
-    seq     INTEGER PRIMARY KEY,
-    hash    TEXT NOT NULL,
-    request TEXT
+    seq       INTEGER PRIMARY KEY,
+    hash      TEXT NOT NULL,
+    request   TEXT,
+    at        TEXT NOT NULL,
+    author    TEXT NOT NULL,
+    operation TEXT NOT NULL,
+    detail    TEXT,
+    restores  INTEGER,
+    -- The first few documents that it changed, and how many there were.
+    documents TEXT NOT NULL,
+    touched   INTEGER NOT NULL,
+    -- What each thing that it changed was before, which is all that undo needs.
+    priors    TEXT NOT NULL
 ) STRICT;
 CREATE INDEX entries_by_request ON entries (request) WHERE request IS NOT NULL;
 
@@ -31,13 +44,24 @@ CREATE TABLE chapters (
     head        TEXT NOT NULL DEFAULT '{}',
     length      INTEGER NOT NULL DEFAULT 0,
     bare_length INTEGER NOT NULL DEFAULT 0,
-    seq         INTEGER NOT NULL DEFAULT 0
+    seq         INTEGER NOT NULL DEFAULT 0,
+    locked      INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX chapters_by_position ON chapters (position);
 CREATE INDEX chapters_by_number ON chapters (number);
 CREATE INDEX chapters_by_label ON chapters (label_key) WHERE label_key IS NOT NULL;
 CREATE INDEX chapters_written ON chapters (position) WHERE revision > 0;
+CREATE INDEX chapters_unwritten ON chapters (position) WHERE revision = 0;
+CREATE INDEX chapters_locked ON chapters (id) WHERE locked;
 CREATE INDEX chapters_by_seq ON chapters (seq, position);
+
+-- What deleted chapters were last called, which leads to their revisions.
+CREATE TABLE former_chapters (
+    id        INTEGER PRIMARY KEY,
+    number    INTEGER,
+    label     TEXT,
+    label_key TEXT
+) STRICT;
 
 CREATE TRIGGER totals AFTER UPDATE ON chapters BEGIN
     UPDATE book SET
@@ -55,16 +79,25 @@ CREATE TABLE documents (
     title    TEXT,
     digest   TEXT NOT NULL,
     seq      INTEGER NOT NULL,
-    text     TEXT NOT NULL
+    chapter  INTEGER
 ) STRICT;
 CREATE INDEX documents_by_kind ON documents (kind, seq);
 CREATE INDEX documents_by_origin ON documents (origin);
 
--- Every text a document has had, which tells a file that is behind from one edited by hand.
-CREATE TABLE past_texts (
-    key    TEXT NOT NULL,
-    digest TEXT NOT NULL,
-    PRIMARY KEY (key, digest)
+-- Every text that was ever recorded, once.
+CREATE TABLE texts (
+    digest TEXT PRIMARY KEY,
+    text   TEXT NOT NULL
+) STRICT;
+
+-- Every revision of every document. A chapter's may change only its facts, and keep the text.
+CREATE TABLE revisions (
+    key      TEXT NOT NULL,
+    seq      INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    origin   TEXT NOT NULL,
+    digest   TEXT,
+    PRIMARY KEY (key, seq)
 ) STRICT, WITHOUT ROWID;
 
 -- Hashes of a few clauses of each chapter, which lead from a reused passage to its source.
@@ -90,6 +123,13 @@ CREATE TABLE waivers (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX waivers_with_range ON waivers (until_number) WHERE until_number IS NOT NULL;
 
+CREATE TABLE concerns (
+    chapter INTEGER NOT NULL,
+    finding TEXT NOT NULL,
+    body    TEXT NOT NULL,
+    PRIMARY KEY (chapter, finding)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE memories (
     id   INTEGER PRIMARY KEY,
     body TEXT NOT NULL
@@ -105,5 +145,12 @@ CREATE TABLE local (
 CREATE TABLE files (
     key    TEXT PRIMARY KEY,
     path   TEXT NOT NULL,
-    digest TEXT NOT NULL
+    digest TEXT NOT NULL,
+    stamp  TEXT
+) STRICT, WITHOUT ROWID;
+
+-- Each folder's stamp when every file in it was last accounted for.
+CREATE TABLE folders (
+    path  TEXT PRIMARY KEY,
+    stamp TEXT
 ) STRICT, WITHOUT ROWID;

@@ -9,7 +9,7 @@ use rusqlite::{Connection, params};
 use serde::Serialize;
 
 use super::{Result, parsed};
-use crate::story::TenantId;
+use crate::story::{BookId, TenantId};
 
 const KEPT_PER_TENANT: u32 = 10_000;
 
@@ -52,13 +52,18 @@ impl CallLog {
         })
     }
 
-    /// The last `limit` calls, the oldest first.
-    pub fn latest(&self, tenant: &TenantId, limit: u32) -> Result<Vec<LoggedCall>> {
+    /// The last `limit` calls, on one book or on any, the oldest first.
+    pub fn latest(
+        &self,
+        tenant: &TenantId,
+        book: Option<&BookId>,
+        limit: u32,
+    ) -> Result<Vec<LoggedCall>> {
         self.with(|db| {
             let mut statement = db.prepare(
-                "SELECT * FROM (SELECT * FROM calls WHERE tenant = ? ORDER BY number DESC LIMIT ?) ORDER BY number",
+                "SELECT * FROM (SELECT * FROM calls WHERE tenant = ?1 AND (?3 IS NULL OR book = ?3) ORDER BY number DESC LIMIT ?2) ORDER BY number",
             )?;
-            let calls = statement.query_map(params![tenant.as_str(), limit], |row| {
+            let calls = statement.query_map(params![tenant.as_str(), limit, book.map(BookId::as_str)], |row| {
                 Ok(LoggedCall {
                     at: parsed(row, 2, |text| text.parse().ok())?,
                     token: row.get(3)?,
@@ -113,7 +118,7 @@ mod tests {
             log.add(tenant, &call).unwrap();
         }
         let kept = |tenant| {
-            log.latest(tenant, 10).unwrap().iter().map(|call| call.micros).collect::<Vec<_>>()
+            log.latest(tenant, None, 10).unwrap().iter().map(|call| call.micros).collect::<Vec<_>>()
         };
         assert_eq!((kept(&quiet), kept(&busy)), (vec![0], vec![2, 3, 4]));
     }

@@ -34,6 +34,10 @@ pub struct Record<C> {
     pub op: Operation,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Digest>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restores: Option<u64>,
     /// The entry goes on in the next record, and counts only once one closes it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub more: bool,
@@ -58,6 +62,8 @@ pub fn encode(entry: &Entry, parent: &Head) -> io::Result<Sealed> {
             by: entry.by.clone(),
             op: entry.operation,
             request: entry.request.clone(),
+            detail: entry.detail.clone(),
+            restores: entry.restores,
             more,
             changes: batch,
         })?;

@@ -97,6 +97,8 @@ impl<'a> Reader<'a> {
                 by: record.by,
                 operation: record.op,
                 request: record.request,
+                detail: record.detail,
+                restores: record.restores,
                 changes,
             };
             if !record.more {

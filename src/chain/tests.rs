@@ -13,13 +13,8 @@ fn entry(texts: &[&str]) -> Entry {
         title: None,
         text: (*text).to_owned(),
     };
-    Entry {
-        at: "2026-01-02T03:04:05Z".parse().unwrap(),
-        by: "t1".to_owned(),
-        operation: Operation::Write,
-        request: None,
-        changes: texts.iter().map(change).collect(),
-    }
+    let at = "2026-01-02T03:04:05Z".parse().unwrap();
+    Entry::new(at, "t1", Operation::Write, texts.iter().map(change).collect())
 }
 
 fn chain_of(entries: &[Entry], segment_bytes: u64) -> (TempDir, Chain) {

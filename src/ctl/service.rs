@@ -167,7 +167,7 @@ impl Logs {
     pub fn run(self, context: &Context) -> Result<Outcome> {
         if self.calls {
             let (library, caller) = context.session()?;
-            let calls = library.calls().latest(caller.tenant(), self.lines)?;
+            let calls = library.calls().latest(caller.tenant(), None, self.lines)?;
             let lines = calls.iter().map(|call| {
                 let (book, millis) =
                     (call.book.as_deref().unwrap_or("-"), f64::from(call.micros) / 1000.0);

@@ -1,9 +1,7 @@
 //! One call's use of one book, and the single path by which anything is written.
 
-use jiff::Timestamp;
-
-use super::recovery::{Cache, damaged, documents_of};
-use super::{Caller, Code, Library, Result, Role, Veil};
+use super::recovery::{Cache, damaged};
+use super::{Caller, Code, Library, Result, Role, Veil, Visit, signed};
 use crate::chain::{Chain, Damage, Head, Sealed};
 use crate::msg;
 use crate::projection::Projection;
@@ -37,9 +35,9 @@ pub struct Standing {
 
 /// A locked book whose cache is current, in the hands of one caller.
 pub struct Book<'a> {
-    library: &'a Library,
-    id: &'a BookId,
-    caller: &'a Caller,
+    pub(super) library: &'a Library,
+    pub(super) id: &'a BookId,
+    pub(super) caller: &'a Caller,
     pub(super) folder: &'a BookFolder,
     pub(super) db: &'a Projection,
     pub(super) meta: BookMeta,
@@ -78,11 +76,23 @@ impl<'a> Book<'a> {
         })
     }
 
-    pub(super) fn run<T>(mut self, use_case: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn run<T>(
+        mut self,
+        visit: Visit,
+        use_case: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         // One transaction for the call spares SQLite a lock for every statement.
         let transaction = self.db.begin()?;
+        if self.damage.is_none() && self.folder.is_moving() {
+            self.repair_moves()?;
+        }
         for key in std::mem::take(&mut self.unsettled) {
-            self.notice_edits(&key)?;
+            if self.has_place_for(&key)? {
+                self.notice_edits(&key)?;
+            }
+        }
+        if visit == Visit::Usual {
+            self.notice_changed_folders()?;
         }
         let outcome = use_case(&mut self);
         if let Some(damage) = self.damage.filter(|_| outcome.is_ok()) {
@@ -136,38 +146,45 @@ impl<'a> Book<'a> {
         request: Option<Digest>,
         changes: Vec<Change>,
     ) -> Result<()> {
-        if changes.is_empty() {
+        self.append(&Entry { request, ..signed(self.caller, operation, changes) })
+    }
+
+    pub(super) fn append(&mut self, entry: &Entry) -> Result<()> {
+        if entry.changes.is_empty() {
             return Ok(());
         }
         if let Some(damage) = self.damage {
             return Err(damaged(damage));
         }
-        let entry = Entry {
-            at: Timestamp::now(),
-            by: self.caller.token().to_owned(),
-            operation,
-            request,
-            changes,
-        };
         let parent = self
             .db
             .applied()?
             .map_or_else(Head::default, |(seq, hash)| Head { seq, hash: Some(hash) });
-        let sealed = Sealed::new(&entry, &parent)?;
+        let sealed = Sealed::new(entry, &parent)?;
         // The author's own edit is on the disk already.
-        if operation != Operation::HandEdit {
+        let is_hand_edit = entry.operation == Operation::HandEdit;
+        if !is_hand_edit {
+            self.refuse_locked(&entry.changes)?;
             self.library.admit_bytes(self.caller, sealed.size())?;
         }
-        let chain = Chain::at(self.folder.chain());
+        let (chain, renumbers) = (Chain::at(self.folder.chain()), self.renumbers(&entry.changes)?);
 
         // Applied first and committed last, so that the chain never gets what cannot be replayed.
         let transaction = self.db.begin()?;
-        self.db.apply(&entry, sealed.seq, &sealed.hash)?;
+        self.db.apply(entry, sealed.seq, &sealed.hash)?;
+        if renumbers {
+            self.folder.begin_moving()?;
+        }
         chain.append(&sealed)?;
-        self.report.wrote |= operation != Operation::HandEdit;
+        self.report.wrote |= !is_hand_edit;
         self.db.set_stamp(&chain.stamp()?)?;
-        for key in documents_of(&entry) {
-            self.write_file(&key)?;
+        if renumbers {
+            self.move_files()?;
+        }
+        for key in entry.documents() {
+            if self.has_place_for(&key)? {
+                self.write_file(&key)?;
+            }
         }
         Ok(transaction.commit()?)
     }

@@ -46,7 +46,7 @@ pub struct Briefing {
 impl Book<'_> {
     pub fn briefing(&mut self, name: Option<&ChapterName>, pov: Option<&str>) -> Result<Briefing> {
         let name = name.cloned().map_or_else(|| self.next_chapter(), Ok)?;
-        let place = self.place_outlined(&name)?;
+        let place = self.place(&name)?;
         let slot = &place.chapter.slot;
         if slot.is_canon() {
             return Err(Code::InvalidArguments.because(msg!("canon-has-no-text")));

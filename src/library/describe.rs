@@ -1,8 +1,8 @@
-//! A fact in words.
+//! A fact or a document in words.
 
 use super::{Book, Result};
 use crate::msg;
-use crate::story::{Claim, EntityId, Fact, List, Mode, Outcome};
+use crate::story::{ChapterName, Claim, DocumentKey, EntityId, Fact, List, Mode, Outcome};
 use crate::text::{Argument, Message};
 
 const MOST_LISTED: usize = 20;
@@ -15,6 +15,28 @@ pub(super) fn some_of<T: Into<Argument>>(items: Vec<T>) -> Vec<Argument> {
 }
 
 impl Book<'_> {
+    pub(super) fn label(&self, key: &DocumentKey) -> Result<Message> {
+        let chapter = |id| -> Result<Argument> {
+            Ok(match (self.db.find_chapter(id)?, self.db.former_name(id)?) {
+                (Some(chapter), _) => (&chapter.slot.name).into(),
+                (None, name) => {
+                    msg!("former-chapter", chapter = &name.unwrap_or(ChapterName::CANON)).into()
+                }
+            })
+        };
+        Ok(match key {
+            DocumentKey::Text(id) => msg!("doc-text", chapter = chapter(*id)?),
+            DocumentKey::Draft(id) => msg!("doc-draft", chapter = chapter(*id)?),
+            DocumentKey::Outline(id) => msg!("doc-outline", chapter = chapter(*id)?),
+            DocumentKey::Master => msg!("doc-master"),
+            DocumentKey::Part(number) => msg!("doc-part", number = *number),
+            DocumentKey::PartSummary(number) => msg!("doc-part-summary", number = *number),
+            DocumentKey::Volume(number) => msg!("doc-volume", number = *number),
+            DocumentKey::Setting(name) => msg!("doc-setting", name = name),
+            DocumentKey::Note(date) => msg!("doc-note", date = date.to_string()),
+        })
+    }
+
     pub(super) fn describe_with_id(&self, fact: &Fact) -> Result<Message> {
         Ok(msg!("fact-with-id", id = fact.id.0, fact = self.describe(&fact.claim)?))
     }

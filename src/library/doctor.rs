@@ -5,7 +5,7 @@ use std::fs;
 
 use super::files::Drift;
 use super::recovery::{damaged, replay};
-use super::{Book, Caller, Code, LONGEST_TEXT, Library, Report, Result, Role};
+use super::{Book, Caller, Code, LONGEST_TEXT, Library, Report, Result, Role, Visit};
 use crate::chain::{Chain, Step};
 use crate::msg;
 use crate::projection::Projection;
@@ -31,6 +31,11 @@ impl Diagnosis {
 }
 
 impl Library {
+    /// Changes nothing that the author did by hand, and reports it.
+    pub fn diagnose(&self, caller: &Caller, id: &BookId, report: &mut Report) -> Result<Diagnosis> {
+        self.visit(caller, id, report, Visit::Inspection, |book| book.diagnose())
+    }
+
     /// Throws the cache away and replays the chain.
     ///
     /// The cache of a damaged book may hold more than its chain still gives, so that takes `confirmed`.
@@ -45,7 +50,7 @@ impl Library {
         if !confirmed && self.with_book(caller, id, report, |book| Ok(book.damage.is_some()))? {
             return Err(Code::Damaged.because(msg!("rebuild-needs-confirm")));
         }
-        self.visit(caller, id, report, true, |book| {
+        self.visit(caller, id, report, Visit::Rebuild, |book| {
             book.notify(msg!("cache-rebuilt"));
             book.reconcile_where(|drift| matches!(drift, Drift::Vanished | Drift::Behind))?;
             book.diagnose()
@@ -54,7 +59,7 @@ impl Library {
 }
 
 impl Book<'_> {
-    pub fn diagnose(&mut self) -> Result<Diagnosis> {
+    fn diagnose(&mut self) -> Result<Diagnosis> {
         let scratch = self.folder.cache().join("check");
         // What an interrupted check left behind, if anything.
         let _ = fs::remove_dir_all(&scratch);
@@ -69,6 +74,7 @@ impl Book<'_> {
     /// Adopts every hand edit, and writes again every file that is gone or behind.
     pub fn reconcile(&mut self) -> Result<Diagnosis> {
         self.require(Role::Writer)?;
+        self.notice_all_files()?;
         self.reconcile_where(|_| true)?;
         self.diagnose()
     }

@@ -3,17 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::declare::{Declarer, add_appearances, merge};
+use super::judging::{Manuscript, Verdict};
 use super::{Book, Code, Finding, LONGEST_TEXT, Refusal, Result};
 use crate::msg;
 use crate::projection::Chapter;
-use crate::prose::{Length, Locator, Prints};
-use crate::review::{Submission, on_stage, read, review};
+use crate::prose::{Length, Locator};
+use crate::review::Scope;
 use crate::story::deltas::Deltas;
 use crate::story::{
-    ChapterHead, Claim, DocumentKey, EntityId, EntityKind, Fact, FactId, Hook, Position, Slot,
-    Strand,
+    Change, ChapterHead, Claim, DocumentKey, EntityId, EntityKind, Fact, FactId, Hook, Position,
+    Slot, Strand,
 };
-use crate::text::{Sketch, normalize};
+use crate::text::normalize;
 
 /// A chapter's text and facts as a writer offers them.
 #[derive(Clone, Debug, Default)]
@@ -54,6 +55,24 @@ pub(super) struct Examined {
     pub unplanted: BTreeSet<EntityId>,
     /// Waived ones included.
     pub findings: Vec<Finding>,
+}
+
+impl Examined {
+    /// The identities that this chapter is the first to name.
+    pub fn entity_changes(&self) -> impl Iterator<Item = Change> {
+        let known: BTreeSet<EntityId> =
+            self.facts.iter().flat_map(|fact| fact.claim.entities()).chain(self.head.pov).collect();
+        let newcomers = self.newcomers.iter().filter(move |(id, _)| known.contains(id));
+        newcomers.map(|(&id, (kind, name))| Change::Entity { id, kind: *kind, name: name.clone() })
+    }
+
+    pub fn fact_changes(&self, slot: &Slot) -> Vec<Change> {
+        let mut stored: BTreeMap<_, _> = self.stored.iter().map(|fact| (fact.id, fact)).collect();
+        let changed = self.facts.iter().filter(|fact| stored.remove(&fact.id) != Some(fact));
+        let asserted: Vec<_> =
+            changed.map(|fact| Change::Fact { chapter: slot.id, fact: fact.clone() }).collect();
+        stored.into_keys().map(|fact| Change::Retract { fact }).chain(asserted).collect()
+    }
 }
 
 /// A text in its stored form, if it is within the limit.
@@ -107,7 +126,9 @@ impl Book<'_> {
         let kept = stored
             .iter()
             .filter(|fact| !proposal.replace_facts && !proposal.retract.contains(&fact.id))
-            .filter(|fact| !matches!(fact.claim, Claim::Appears { in_prose: true, .. }));
+            .filter(|fact| {
+                chapter.locked || !matches!(fact.claim, Claim::Appears { in_prose: true, .. })
+            });
         let kept = kept.cloned().collect();
         let (kept, mut orphaned) =
             if text_is_new { self.follow_evidence(kept, &locator)? } else { (kept, Vec::new()) };
@@ -125,43 +146,21 @@ impl Book<'_> {
 
         let head =
             ChapterHead { pov: pov.or(chapter.head.pov), ..proposal.revise(chapter.head.clone()) };
-        let name_each = |ids: BTreeSet<EntityId>| -> Result<BTreeMap<EntityId, String>> {
-            ids.into_iter().map(|id| Ok((id, names.name(id)?))).collect()
-        };
-        let mut named = name_each(facts.iter().flat_map(|fact| fact.claim.entities()).collect())?;
-        let (sketch, prints) =
-            (Sketch::of(&[text, outline.as_deref().unwrap_or_default()]), Prints::of(text));
-        let mut roster = self.roster(slot, &sketch)?;
-        roster.add(&facts, &named);
-        let index = roster.names(language);
-        let scan = index.scan(text);
-        let (background, debts) = self.background(slot, &prints, outline)?;
-        let mut people = roster.concerned(&scan);
-        people.extend(background.unseen.iter().chain(&head.pov));
-        let (before, unplanted) =
-            self.state_before(slot, &facts, (&sketch, &scan), (people.clone(), debts))?;
-        let document = read(scan, &before, &facts, head.pov);
-        add_appearances(&mut facts, &on_stage(&document, &before), true, &stored, &mut next_id);
-        people.extend(before.debts.keys().chain(before.secrets.keys()));
-        named.extend(name_each(people)?);
-
-        let length = Length::of(text, language);
-        let findings = review(&Submission {
-            chapter: &slot.name,
-            number: self.number_of(slot)?,
+        let manuscript = Manuscript {
+            slot,
             head: &head,
-            length,
-            document: &document,
+            text,
             locator: &locator,
-            facts: &facts,
-            before: &before,
-            names: &named,
-            roster: &roster,
-            index: &index,
-            prints: &prints,
-            background: &background,
-            options: &self.meta.options,
-        });
+            outline,
+            scope: Scope::Everything,
+        };
+        let Verdict { mut findings, length, unplanted } =
+            self.judge(manuscript, &mut facts, &|id| names.name(id), |facts, people| {
+                if !chapter.locked {
+                    add_appearances(facts, people, true, &stored, &mut next_id);
+                }
+            })?;
+        findings.extend(self.reopened_debts(slot)?);
         Ok(Examined {
             stored,
             facts,

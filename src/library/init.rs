@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
 use strum::VariantArray;
 
-use super::{Book, Caller, Code, Library, Refusal, Report, Result, Role, parse_book_id, require};
+use super::{
+    Book, Caller, Code, Library, Refusal, Report, Result, Role, parse_book_id, require, signed,
+};
 use crate::chain::{Chain, Head, Sealed};
 use crate::msg;
 use crate::review::rules;
@@ -81,9 +82,6 @@ impl Library {
     }
 
     fn create(&self, caller: &Caller, id: &BookId, setup: &Setup) -> Result<bool> {
-        if let Some(only) = caller.only_book().filter(|only| *only != id) {
-            return Err(Code::Forbidden.because(msg!("token-for-one-book", book = only.as_str())));
-        }
         let title = setup.title.clone().unwrap_or_else(|| id.to_string());
         let language = setup.language.unwrap_or_else(|| Language::guess(&title));
         let blank = BookMeta {
@@ -108,10 +106,15 @@ impl Library {
             title: None,
             text,
         }));
-        let by = caller.token().to_owned();
-        let entry =
-            Entry { at: Timestamp::now(), by, operation: Operation::Init, request: None, changes };
-        let sealed = Sealed::new(&entry, &Head::default())?;
+        self.start_book(caller, id, &signed(caller, Operation::Init, changes))
+    }
+
+    /// Makes a book whose chain is `entry`. Returns false if there is one of that name.
+    pub(super) fn start_book(&self, caller: &Caller, id: &BookId, entry: &Entry) -> Result<bool> {
+        if let Some(only) = caller.only_book().filter(|only| *only != id) {
+            return Err(Code::Forbidden.because(msg!("token-for-one-book", book = only.as_str())));
+        }
+        let sealed = Sealed::new(entry, &Head::default())?;
         let _turn = self.usage.creating.lock();
         self.admit_book(caller)?;
         self.admit_bytes(caller, sealed.size())?;

@@ -125,7 +125,7 @@ impl Book<'_> {
         }
         let metrics = self.measure(&texts);
         if self.db.baseline()? != Some(metrics) {
-            self.record(Operation::Memory, None, vec![Change::Baseline(metrics)])?;
+            self.record(Operation::Memory, None, vec![Change::Baseline(Some(metrics))])?;
         }
         Ok(metrics)
     }

@@ -11,8 +11,13 @@ mod describe;
 mod doctor;
 mod evidence;
 mod files;
+mod fork;
 mod gate;
+mod history;
+mod impact;
 mod init;
+mod judging;
+mod locks;
 mod memory;
 mod outline;
 mod pacing;
@@ -23,6 +28,7 @@ mod recovery;
 mod refusal;
 mod removal;
 mod reviewing;
+mod revise;
 mod status;
 mod veil;
 mod views;
@@ -40,6 +46,7 @@ pub use commit::{Commit, Committed, WaiverRequest};
 pub use context::Briefing;
 pub use doctor::{Diagnosis, Problem};
 pub use gate::Proposal;
+pub use history::{Comparison, FileDigest, LogView, Pick, RevisionView};
 pub use init::{Initialised, Setup};
 pub use memory::Lesson;
 pub use outline::{Listed, Target, Write, Written};
@@ -47,6 +54,7 @@ pub use pacing::PacingReport;
 pub use query::Reading;
 pub use refusal::{Code, Refusal, Result};
 pub use reviewing::{Recurring, Reviewed};
+pub use revise::{Revise, Revised};
 pub use status::{Progress, StatusReport};
 pub use veil::Veil;
 pub use views::*;
@@ -57,7 +65,7 @@ pub use crate::review::{Finding, Quote};
 use crate::accounts::{self, Accounts, CallLog, Limits};
 use crate::chain::Lock;
 use crate::msg;
-use crate::story::{BookId, TenantId};
+use crate::story::{BookId, Change, Entry, Operation, TenantId};
 use crate::text::{near_matches, shorten};
 use crate::workspace::{BookFolder, Located, Shelf};
 use recovery::Cache;
@@ -70,6 +78,15 @@ pub const MOST_FACTS: usize = 5_000;
 const PRIVATE: &str = ".server";
 const OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    /// Files that the author added, renamed or removed are dealt with first.
+    Usual,
+    /// They are left for the use case to report.
+    Inspection,
+    Rebuild,
+}
 
 pub struct Library {
     root: PathBuf,
@@ -187,7 +204,7 @@ impl Library {
         report: &mut Report,
         use_case: impl Fn(&mut Book<'_>) -> Result<T>,
     ) -> Result<T> {
-        self.visit(caller, id, report, false, use_case)
+        self.visit(caller, id, report, Visit::Usual, use_case)
     }
 
     fn visit<T>(
@@ -195,7 +212,7 @@ impl Library {
         caller: &Caller,
         id: &BookId,
         report: &mut Report,
-        rebuild: bool,
+        visit: Visit,
         use_case: impl Fn(&mut Book<'_>) -> Result<T>,
     ) -> Result<T> {
         let folder = self.folder(caller, id)?;
@@ -206,12 +223,12 @@ impl Library {
         if !folder.lock().exists() {
             return Err(Code::BookNotFound.because(msg!("book-not-found", book = id.as_str())));
         }
-        if rebuild {
+        if visit == Visit::Rebuild {
             Cache::discard(&mut cache, &folder)?;
         }
         let attempt = |cache: &mut Option<Cache>, report: &mut Report| {
             let cache = Cache::current(cache, &folder, &mut report.notices)?;
-            Book::open(self, id, caller, &folder, cache, report)?.run(&use_case)
+            Book::open(self, id, caller, &folder, cache, report)?.run(visit, &use_case)
         };
         match attempt(&mut cache, report) {
             Err(refusal) if refusal.code == Code::Cache && !report.wrote => {
@@ -259,6 +276,11 @@ pub fn parse_book_id(name: &str) -> Result<BookId> {
     BookId::parse(name).ok_or_else(|| {
         Code::InvalidArguments.because(msg!("bad-book-id", book = shorten(name, 80)))
     })
+}
+
+/// What `caller` does now.
+fn signed(caller: &Caller, operation: Operation, changes: Vec<Change>) -> Entry {
+    Entry::new(jiff::Timestamp::now(), caller.token(), operation, changes)
 }
 
 fn busy() -> Refusal {

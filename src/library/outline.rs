@@ -199,7 +199,7 @@ impl Book<'_> {
                 DocumentKey::Note(date.unwrap_or_else(|| ZonedDateTime::now().date()))
             }
             Target::Outline(name) | Target::Text(name) | Target::Committed(name) => {
-                let place = self.place_outlined(name)?;
+                let place = self.place(name)?;
                 let id = place.chapter.slot.id;
                 if place.chapter.slot.is_canon() {
                     return Err(Code::InvalidArguments.because(msg!("canon-has-no-text")));
@@ -229,13 +229,21 @@ impl Book<'_> {
         if stem.is_empty() {
             return Err(Code::InvalidArguments.because(msg!("bad-setting-name", name = name)));
         }
-        let key = name_key(&stem);
-        let stem =
-            self.setting_names()?.into_iter().find(|known| name_key(known) == key).unwrap_or(stem);
+        let stem = self.setting_on_file(stem)?;
         if stem != name {
             self.notify(msg!("arg-read-as", path = "name", given = name, value = &stem));
         }
         Ok(stem)
+    }
+
+    pub(super) fn setting_on_file(&self, name: String) -> Result<String> {
+        let key = name_key(&name);
+        Ok(self.setting_names()?.into_iter().find(|known| name_key(known) == key).unwrap_or(name))
+    }
+
+    /// The document that `target` means, with any edit to its file adopted.
+    pub(super) fn key_of(&mut self, target: &Target) -> Result<DocumentKey> {
+        Ok(self.find(target)?.key)
     }
 
     fn division(&self, target: &Target) -> Result<Option<Division>> {
@@ -290,7 +298,7 @@ impl Book<'_> {
         Ok((old.as_ref() != Some(&new)).then_some(Change::Division(new)))
     }
 
-    fn not_found(&self, target: &Target, key: &DocumentKey) -> Result<super::Refusal> {
+    pub(super) fn not_found(&self, target: &Target, key: &DocumentKey) -> Result<super::Refusal> {
         let label = match target {
             Target::Text(name) | Target::Committed(name) => return self.not_committed(name),
             Target::Outline(name) => msg!("doc-outline", chapter = name),
@@ -299,21 +307,6 @@ impl Book<'_> {
         let refusal = Code::NotFound.because(msg!("document-not-found", document = label));
         let Target::Setting(name) = target else { return Ok(refusal) };
         Ok(refusal.suggesting(near_matches(name, self.setting_names()?.iter().map(String::as_str))))
-    }
-
-    fn label(&self, key: &DocumentKey) -> Result<Message> {
-        let chapter = |id| self.db.chapter_by_id(id).map(|chapter| chapter.slot.name);
-        Ok(match key {
-            DocumentKey::Text(id) => msg!("doc-text", chapter = &chapter(*id)?),
-            DocumentKey::Draft(id) => msg!("doc-draft", chapter = &chapter(*id)?),
-            DocumentKey::Outline(id) => msg!("doc-outline", chapter = &chapter(*id)?),
-            DocumentKey::Master => msg!("doc-master"),
-            DocumentKey::Part(number) => msg!("doc-part", number = *number),
-            DocumentKey::PartSummary(number) => msg!("doc-part-summary", number = *number),
-            DocumentKey::Volume(number) => msg!("doc-volume", number = *number),
-            DocumentKey::Setting(name) => msg!("doc-setting", name = name),
-            DocumentKey::Note(date) => msg!("doc-note", date = date.to_string()),
-        })
     }
 }
 

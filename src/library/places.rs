@@ -3,7 +3,7 @@
 use super::{Book, Code, Refusal, Result};
 use crate::msg;
 use crate::projection::Chapter;
-use crate::story::{Change, ChapterName, Position, Slot};
+use crate::story::{Change, ChapterId, ChapterName, ChapterRange, DocumentKey, Position, Slot};
 
 /// A chapter, or the place that it would take.
 pub(super) struct Place {
@@ -53,6 +53,22 @@ impl Book<'_> {
 
     pub(super) fn next_chapter(&self) -> Result<ChapterName> {
         Ok(ChapterName::Number(self.db.last_number(Position::END)? + 1))
+    }
+
+    /// A revision that neither the chapter nor a draft of it ever had.
+    pub(super) fn unused_revision(&self, id: ChapterId) -> Result<u32> {
+        Ok(self
+            .db
+            .last_revision(&DocumentKey::Text(id))?
+            .max(self.db.last_revision(&DocumentKey::Draft(id))?)
+            + 1)
+    }
+
+    /// Whether `ranges` have the chapter. An extra goes with the numbered chapter before it, and a
+    /// prologue with the first.
+    pub(super) fn is_within(&self, slot: &Slot, ranges: &[ChapterRange]) -> Result<bool> {
+        let number = self.number_of(slot)?.max(1);
+        Ok(!slot.is_canon() && ranges.iter().any(|range| range.contains(number)))
     }
 
     /// The number that due dates are measured against: for an extra, that of the chapter before.

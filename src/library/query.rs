@@ -315,6 +315,7 @@ impl Reading<'_, '_> {
             pov: chapter.head.pov.map(|id| self.book.db.name(id)).transpose()?,
             hook: chapter.head.hook,
             ending: chapter.head.ending,
+            locked: chapter.locked,
         })
     }
 

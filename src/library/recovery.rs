@@ -8,7 +8,7 @@ use super::{Code, Refusal, Result};
 use crate::chain::{Chain, Damage, FORMAT, Fault, Head, Step};
 use crate::msg;
 use crate::projection::Projection;
-use crate::story::{Change, DocumentKey, Entry};
+use crate::story::DocumentKey;
 use crate::text::{Digest, Message};
 use crate::workspace::BookFolder;
 
@@ -145,27 +145,11 @@ pub fn replay(chain: &Chain, db: &Projection) -> Result<Replay> {
             if applied.is_none() {
                 touched.clear();
             }
-            touched.extend(documents_of(&entry));
+            touched.extend(entry.documents());
         }
         continued |= applied.as_ref().map(|(_, hash)| hash) == head.hash.as_ref();
         last = head;
     }
-}
-
-pub fn documents_of(entry: &Entry) -> Vec<DocumentKey> {
-    let mut keys = Vec::new();
-    for change in &entry.changes {
-        let key = match change {
-            Change::Document { key, .. } | Change::Discard { key } => key.clone(),
-            // A new title renames the chapter's file.
-            Change::Revision { chapter, .. } => DocumentKey::Text(*chapter),
-            _ => continue,
-        };
-        if !keys.contains(&key) {
-            keys.push(key);
-        }
-    }
-    keys
 }
 
 pub fn damaged(damage: &Damage) -> Refusal {

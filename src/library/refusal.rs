@@ -15,6 +15,7 @@ vocabulary!(
         Gate,
         Gap,
         Conflict,
+        Locked,
         Limit,
         Forbidden,
         Busy,

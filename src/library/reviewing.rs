@@ -22,6 +22,8 @@ pub struct Reviewed {
     pub bare_words: u64,
     /// The gravest first, then by rule.
     pub findings: Vec<Recurring>,
+    /// What committing it would cause in other chapters.
+    pub impact: Vec<Finding>,
     /// Where to go on, if a range held more chapters than one call reviews.
     pub resume_at: Option<u32>,
     /// What to search the web for, if that was asked for.
@@ -77,7 +79,8 @@ impl Book<'_> {
     ) -> Result<Reviewed> {
         let given = proposal.text.as_deref().map(accept_text).transpose()?;
         let name = name.cloned().map_or_else(|| self.next_chapter(), Ok)?;
-        let place = self.place_outlined(&name)?;
+        let place = self.place(&name)?;
+        self.notice_files_after(&place.chapter.slot)?;
         let (current, draft) = self.texts(&place)?;
         let draft = draft.filter(|draft| {
             given.is_none() && (current.is_none() || draft.info.origin == Origin::Written)
@@ -90,6 +93,13 @@ impl Book<'_> {
         self.look_at(slot)?;
         let examined =
             self.examine(&place.chapter, &text, current.as_ref() != Some(&text), proposal)?;
+        let changes: Vec<_> = place
+            .opening()
+            .into_iter()
+            .chain(examined.entity_changes())
+            .chain(examined.fact_changes(slot))
+            .collect();
+        reviewed.impact = self.weigh(&changes, Some(slot))?.findings;
         reviewed.add(name, examined.length, self.unwaived(slot, examined.findings)?);
         if wants_phrases {
             let document = read(

@@ -7,7 +7,9 @@ use super::query::Reading;
 use super::{Book, Result};
 use crate::msg;
 use crate::projection::Totals;
-use crate::story::{BookMeta, ChapterName, Division, DocumentKey, Figure, Origin, Position, Tier};
+use crate::story::{
+    BookMeta, ChapterName, Division, DocumentKey, Figure, Level, Origin, Position, Tier,
+};
 use crate::text::Message;
 
 /// How many things of one kind the to-do list names.
@@ -43,12 +45,17 @@ impl Book<'_> {
         {
             self.notice_edits(&template.key)?;
         }
+        self.notice_latest_files()?;
         let reading = self.reading(as_of)?;
         let (db, at) = (reading.book.db, reading.at);
         let Totals { chapters, words, bare_words, last } =
             db.totals(at, reading.book.meta.language)?;
         let parts = reading.progress(Tier::Part)?;
-        let mut todo = if at == Position::END { reading.unfinished_texts()? } else { Vec::new() };
+        let mut todo = if at == Position::END {
+            [reading.concerns()?, reading.unfinished_texts()?].concat()
+        } else {
+            Vec::new()
+        };
         todo.extend(reading.pressing_debts()?);
         todo.extend(reading.part_endings(&parts));
         todo.extend(reading.red_lines()?.into_iter().map(|line| msg!("todo-pacing", line = line)));
@@ -83,6 +90,34 @@ impl Reading<'_, '_> {
         Ok(progress.collect())
     }
 
+    /// What changes to the past have caused, a line for each chapter.
+    fn concerns(&self) -> Result<Vec<Message>> {
+        let (db, levels) = (self.book.db, &self.book.meta.options.rules);
+        let mut concerns = db.concerns()?;
+        concerns.retain(|concern| levels.get(&concern.rule) != Some(&Level::Off));
+        let mut chapters = concerns.chunk_by(|a, b| a.chapter == b.chapter);
+        let mut todo = Vec::new();
+        for own in chapters.by_ref().take(NAMED as usize) {
+            let name = db.chapter_by_id(own[0].chapter)?.slot.name;
+            let ids =
+                own.iter().take(NAMED as usize).map(|concern| &concern.finding).collect::<Vec<_>>();
+            todo.push(msg!(
+                "todo-impact",
+                chapter = &name,
+                findings = ids,
+                argument = name.to_string()
+            ));
+        }
+        let rest = chapters
+            .map(|own| Ok(db.chapter_by_id(own[0].chapter)?.slot.name))
+            .collect::<Result<Vec<_>>>()?;
+        todo.extend(
+            (!rest.is_empty())
+                .then(|| msg!("todo-more-impact", chapters = some_of(rest.iter().collect()))),
+        );
+        Ok(todo)
+    }
+
     fn unfinished_texts(&self) -> Result<Vec<Message>> {
         let db = self.book.db;
         let mut todo = Vec::new();
@@ -99,6 +134,9 @@ impl Reading<'_, '_> {
                 _ => msg!("todo-draft", chapter = &name, argument = name.to_string()),
             });
         }
+        todo.extend(db.holes(NAMED)?.iter().map(|hole| {
+            msg!("todo-empty", chapter = &hole.slot.name, argument = hole.slot.name.to_string())
+        }));
         Ok(todo)
     }
 

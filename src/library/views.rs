@@ -149,6 +149,7 @@ pub struct ChapterView {
     pub pov: Option<String>,
     pub hook: Option<Hook>,
     pub ending: Option<Ending>,
+    pub locked: bool,
 }
 
 #[derive(Clone, Debug)]

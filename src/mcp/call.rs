@@ -10,7 +10,7 @@ use crate::library::{Book, Caller, Library, Refusal, Report, Result};
 use crate::msg;
 use crate::settings::{Presentation, SearchServer};
 use crate::story::{ChapterName, ChapterRange};
-use crate::text::Language;
+use crate::text::{Language, name_key};
 
 // The arguments that every tool takes.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -92,6 +92,9 @@ pub fn needed<T>(argument: &mut Option<T>, name: &str) -> Result<T> {
 }
 
 pub fn ranges(text: &str, name: &str) -> Result<Vec<ChapterRange>> {
+    if ["all", "*", "全部", "全书"].contains(&name_key(text).as_str()) {
+        return Ok(vec![ChapterRange::ALL]);
+    }
     ChapterRange::parse_list(text)
         .ok_or_else(|| Refusal::arguments(vec![msg!("bad-ranges", path = name, given = text)]))
 }

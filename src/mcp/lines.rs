@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::json;
 
-use super::reply::Row;
+use super::reply::{Reply, Row, SHOWN_ASIDE};
 use super::voice::Voice;
 use crate::library::{
     ChapterView, CharacterView, DebtView, EventView, Finding, Progress, QuantityView, Quote,
@@ -94,6 +94,19 @@ pub fn finding(voice: Voice<'_>, finding: &Finding, chapters: &[ChapterName]) ->
         json["chapters"] = json!(chapters);
     }
     Row::new(lines.into_iter().flatten().collect::<Vec<_>>().join("\n  "), &json)
+}
+
+/// Adds what a change causes in other chapters.
+pub fn with_impact(reply: Reply, voice: Voice<'_>, impact: &[Finding]) -> Reply {
+    let rows: Vec<Row> =
+        impact.iter().map(|one| finding(voice, one, std::slice::from_ref(&one.chapter))).collect();
+    let mut unshown: Vec<ChapterName> =
+        impact.iter().skip(SHOWN_ASIDE).map(|one| one.chapter.clone()).collect();
+    unshown.dedup();
+    let heading = format!("\n{}", voice.say(&msg!("impact", count = impact.len())));
+    let more = (!unshown.is_empty())
+        .then(|| voice.say(&msg!("impact-more", chapters = chapter_list(voice, &unshown))));
+    reply.aside("impact", heading, &rows).lines(more)
 }
 
 /// One chapter by its name, and several as ranges: 3-7, 12.

@@ -5,6 +5,7 @@ mod call;
 mod lines;
 mod plagiarism;
 mod reply;
+mod scope;
 mod service;
 mod tally;
 mod tools;

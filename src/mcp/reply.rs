@@ -12,6 +12,8 @@ use crate::text::{Language, Message};
 
 /// Programs page only what is very long.
 const JSON_PAGE: usize = 200_000;
+const MOST_ASIDE: usize = 500;
+pub const SHOWN_ASIDE: usize = 8;
 const MOST_NOTICES: usize = 30;
 /// Room for the line that says how to go on.
 const CURSOR_ROOM: usize = 100;
@@ -82,6 +84,17 @@ impl Reply {
 
     pub fn rows(self, key: &'static str, rows: impl IntoIterator<Item = Row>) -> Self {
         Self { body: Body::Rows(key, rows.into_iter().collect()), ..self }
+    }
+
+    /// A second list, which is not paged. Markdown shows its start under `heading`, if it has any.
+    pub fn aside(mut self, key: &str, heading: String, rows: &[Row]) -> Self {
+        self.fields.insert(
+            key.to_owned(),
+            rows.iter().take(MOST_ASIDE).map(|row| row.json.clone()).collect(),
+        );
+        self.fields.insert(format!("{key}Total"), rows.len().into());
+        let shown = rows.iter().take(SHOWN_ASIDE).map(|row| format!("- {}", row.line));
+        self.lines((!rows.is_empty()).then_some(heading)).lines(shown)
     }
 
     pub fn text(self, text: String) -> Self {

@@ -3,34 +3,79 @@
 use rusqlite::params;
 
 use super::sql::{Json, label_key};
-use super::{Projection, Result};
+use super::{Projection, Result, Transaction};
 use crate::prose::{Length, Prints};
-use crate::story::{Change, ChapterHead, ChapterId, ChapterName, DocumentKey, Entry, Slot};
+use crate::story::{
+    Change, ChapterHead, ChapterId, ChapterName, DocumentKey, Entry, Position, Slot,
+};
 use crate::text::{Digest, Language, name_key};
+
+const DOCUMENTS_LOGGED: usize = 3;
 
 impl Projection {
     /// `seq` and `hash` are those of the entry's last record.
     pub fn apply(&self, entry: &Entry, seq: u64, hash: &Digest) -> Result<()> {
-        let seq = seq.cast_signed();
+        let (seq, mut priors) = (seq.cast_signed(), Vec::new());
         for change in &entry.changes {
+            priors.push(self.prior(&change.key())?);
             self.apply_change(change, seq)?;
         }
-        self.run("INSERT INTO entries VALUES (?, ?, ?)", params![seq, hash, entry.request])
+        let documents = entry.documents();
+        self.run(
+            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                seq,
+                hash,
+                entry.request,
+                entry.at.to_string(),
+                entry.by,
+                entry.operation.as_str(),
+                entry.detail,
+                entry.restores.map(u64::cast_signed),
+                Json(&documents[..documents.len().min(DOCUMENTS_LOGGED)]),
+                documents.len() as i64,
+                Json(priors)
+            ],
+        )
+    }
+
+    /// Shows the book as `changes` would leave it, until the transaction is dropped.
+    pub fn rehearse(&self, changes: &[Change]) -> Result<Transaction<'_>> {
+        let transaction = self.begin()?;
+        changes.iter().try_for_each(|change| self.apply_change(change, i64::MAX))?;
+        Ok(transaction)
     }
 
     fn apply_change(&self, change: &Change, seq: i64) -> Result<()> {
         match change {
             Change::Book(meta) => self.run("UPDATE book SET meta = ?", [Json(meta)]),
-            Change::Baseline(metrics) => self.run("UPDATE book SET baseline = ?", [Json(metrics)]),
+            Change::Baseline(metrics) => {
+                self.run("UPDATE book SET baseline = ?", [metrics.map(Json)])
+            }
             Change::Division(division) => self.run(
                 "INSERT OR REPLACE INTO divisions VALUES (?, ?, ?)",
                 params![division.tier.as_str(), division.number, Json(division)],
             ),
-            Change::Slot(slot) => self.add_slot(slot),
-            Change::Entity { id, kind, name } => self.run(
-                "INSERT OR REPLACE INTO entities VALUES (?, ?, ?, ?)",
-                params![id, kind.as_str(), name, name_key(name)],
+            Change::Undivide { tier, number } => self.run(
+                "DELETE FROM divisions WHERE tier = ? AND number = ?",
+                params![tier.as_str(), number],
             ),
+            Change::Slot(slot) => self.put_slot(slot, seq),
+            Change::Unslot { chapter } => {
+                self.run("INSERT OR REPLACE INTO former_chapters SELECT id, number, label, label_key FROM chapters WHERE id = ?", [chapter])?;
+                self.run("DELETE FROM chapters WHERE id = ?", [chapter])
+            }
+            Change::Lock { chapter, locked } => {
+                self.run("UPDATE chapters SET locked = ? WHERE id = ?", params![locked, chapter])
+            }
+            Change::Unname { id } => self.run("DELETE FROM entities WHERE id = ?", [id]),
+            Change::Entity { id, kind, name } => {
+                self.run("UPDATE book SET last_entity = ?1 WHERE last_entity < ?1", [id])?;
+                self.run(
+                    "INSERT OR REPLACE INTO entities VALUES (?, ?, ?, ?)",
+                    params![id, kind.as_str(), name, name_key(name)],
+                )
+            }
             Change::Revision { chapter, revision, head } => {
                 self.revise(*chapter, *revision, head, seq)
             }
@@ -39,11 +84,12 @@ impl Projection {
                 self.measure(key, text)?;
                 self.run(
                     "INSERT OR REPLACE INTO documents VALUES (?1, ?1 ->> 'kind', ?2, ?3, ?4, ?5, ?6, ?7)",
-                    params![Json(key), revision, origin.as_str(), title, digest, seq, text],
+                    params![Json(key), revision, origin.as_str(), title, digest, seq, key.chapter()],
                 )?;
+                self.run("INSERT OR IGNORE INTO texts VALUES (?, ?)", params![digest, text])?;
                 self.run(
-                    "INSERT OR IGNORE INTO past_texts VALUES (?, ?)",
-                    params![Json(key), digest],
+                    "INSERT OR REPLACE INTO revisions VALUES (?, ?, ?, ?, ?)",
+                    params![Json(key), seq, revision, origin.as_str(), digest],
                 )
             }
             Change::Discard { key } => {
@@ -63,6 +109,14 @@ impl Projection {
                 "DELETE FROM waivers WHERE chapter = ? AND finding = ?",
                 params![chapter, finding],
             ),
+            Change::Concern(concern) => self.run(
+                "INSERT OR REPLACE INTO concerns VALUES (?, ?, ?)",
+                params![concern.chapter, concern.finding, Json(concern)],
+            ),
+            Change::Settle { chapter, finding } => self.run(
+                "DELETE FROM concerns WHERE chapter = ? AND finding = ?",
+                params![chapter, finding],
+            ),
             Change::Memory(memory) => {
                 self.run("UPDATE book SET last_memory = max(last_memory, ?)", [memory.id])?;
                 self.run(
@@ -74,15 +128,35 @@ impl Projection {
         }
     }
 
-    fn add_slot(&self, slot: &Slot) -> Result<()> {
+    fn put_slot(&self, slot: &Slot, seq: i64) -> Result<()> {
         let label = match &slot.name {
             ChapterName::Label(label) => Some(label.as_str()),
             ChapterName::Number(_) => None,
         };
+        let old: Option<Position> =
+            self.optional("SELECT position FROM chapters WHERE id = ?", [slot.id], |row| {
+                row.get(0)
+            })?;
+        if old.is_none() {
+            self.run("UPDATE book SET last_chapter = ?1 WHERE last_chapter < ?1", [slot.id])?;
+            self.run("DELETE FROM former_chapters WHERE id = ?", [slot.id])?;
+        }
+        // Ledger rows carry their chapter's position, so a chapter that moves is filed afresh.
+        let moves = old.is_some_and(|old| old != slot.position);
+        let facts = if moves { self.facts_of(slot.id)? } else { Vec::new() };
+        facts.iter().try_for_each(|fact| self.remove_fact(fact.id))?;
         self.run(
-            "INSERT INTO chapters (id, position, number, label, label_key) VALUES (?, ?, ?, ?, ?)",
-            params![slot.id, slot.position, slot.name.number(), label, label.map(label_key)],
-        )
+            "INSERT INTO chapters (id, position, number, label, label_key) VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT (id) DO UPDATE SET position = ?2, number = ?3, label = ?4, label_key = ?5, seq = ?6",
+            params![slot.id, slot.position, slot.name.number(), label, label.map(label_key), seq],
+        )?;
+        if moves {
+            self.run(
+                "UPDATE pacing SET position = ? WHERE chapter = ?",
+                params![slot.position, slot.id],
+            )?;
+        }
+        facts.iter().try_for_each(|fact| self.add_fact(slot.id, fact))
     }
 
     fn revise(
@@ -92,6 +166,11 @@ impl Projection {
         head: &ChapterHead,
         seq: i64,
     ) -> Result<()> {
+        self.run(
+            "INSERT OR IGNORE INTO revisions SELECT ?1, ?2, ?3, 'written', (SELECT digest FROM documents WHERE key = ?1)
+             FROM chapters WHERE id = ?4 AND ?3 NOT IN (0, revision)",
+            params![Json(DocumentKey::Text(chapter)), seq, revision, chapter],
+        )?;
         self.run(
             "UPDATE chapters SET revision = ?, head = ?, seq = ? WHERE id = ?",
             params![revision, Json(head), seq, chapter],

@@ -54,6 +54,17 @@ impl Projection {
         )
     }
 
+    pub fn entities(&self) -> Result<Vec<(EntityId, EntityKind, String)>> {
+        self.rows("SELECT id, kind, name FROM entities", [], |row| {
+            Ok((row.get(0)?, row.get(1)?, row.get(2)?))
+        })
+    }
+
+    /// The name and every alias.
+    pub fn names_of(&self, id: EntityId) -> Result<Vec<String>> {
+        self.column("SELECT name FROM entities WHERE id = ?1 UNION SELECT alias FROM aliases WHERE entity = ?1", [id])
+    }
+
     pub fn protagonist(&self, at: Position) -> Result<Option<EntityId>> {
         self.optional(
             "SELECT subject FROM characters WHERE slot = 'protagonist' AND position <= ?

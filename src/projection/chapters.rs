@@ -18,12 +18,20 @@ pub struct Chapter {
     /// 0 until it is committed.
     pub revision: u32,
     pub head: ChapterHead,
+    /// Published, and so not to be changed.
+    pub locked: bool,
     length: Length,
 }
 
 impl Chapter {
     pub fn unwritten(slot: Slot) -> Self {
-        Self { slot, revision: 0, head: ChapterHead::default(), length: Length::default() }
+        Self {
+            slot,
+            revision: 0,
+            head: ChapterHead::default(),
+            locked: false,
+            length: Length::default(),
+        }
     }
 
     pub fn words(&self, language: Language) -> u32 {
@@ -43,7 +51,7 @@ pub struct Totals {
 
 macro_rules! select_chapters {
     ($rest:literal) => {
-        concat!("SELECT id, number, label, position, revision, head, length, bare_length FROM chapters ", $rest)
+        concat!("SELECT id, number, label, position, revision, head, length, bare_length, locked FROM chapters ", $rest)
     };
 }
 
@@ -52,6 +60,7 @@ fn chapter(row: &Row<'_>) -> rusqlite::Result<Chapter> {
         slot: Slot { id: row.get(0)?, name: chapter_name(row, 1)?, position: row.get(3)? },
         revision: row.get(4)?,
         head: json(row, 5)?,
+        locked: row.get(8)?,
         length: Length { words: row.get(6)?, bare: row.get(7)? },
     })
 }
@@ -87,6 +96,40 @@ impl Projection {
 
     pub fn chapter_by_id(&self, id: ChapterId) -> Result<Chapter> {
         Ok(self.db.prepare_cached(select_chapters!("WHERE id = ?"))?.query_row([id], chapter)?)
+    }
+
+    /// `None` if it was deleted.
+    pub fn find_chapter(&self, id: ChapterId) -> Result<Option<Chapter>> {
+        self.optional(select_chapters!("WHERE id = ?"), [id], chapter)
+    }
+
+    pub fn chapter_at(&self, position: Position) -> Result<Option<Chapter>> {
+        self.optional(select_chapters!("WHERE position = ?"), [position], chapter)
+    }
+
+    /// Written or planned, in story order, from chapter 0.
+    pub fn chapters(&self) -> Result<Vec<Chapter>> {
+        self.rows(select_chapters!("ORDER BY position"), [], chapter)
+    }
+
+    pub fn has_locks(&self) -> Result<bool> {
+        self.value("SELECT EXISTS (SELECT 1 FROM chapters WHERE locked)", [])
+    }
+
+    /// Up to `limit` numbered chapters that have no text, though a later one has.
+    pub fn holes(&self, limit: u32) -> Result<Vec<Chapter>> {
+        self.rows(
+            select_chapters!(
+                "INDEXED BY chapters_unwritten WHERE revision = 0 AND number > 0
+                 AND position < (SELECT max(position) FROM chapters WHERE revision > 0 AND number > 0) ORDER BY position LIMIT ?"
+            ),
+            [limit],
+            chapter,
+        )
+    }
+
+    pub fn all_waivers(&self) -> Result<Vec<Waiver>> {
+        self.bodies("SELECT body FROM waivers", [])
     }
 
     /// Up to `limit` committed chapters at or before `at`, the latest first. Chapter 0 is not one.

@@ -1,7 +1,7 @@
-//! Reading documents, and what is known of their files.
+//! Reading documents.
 
 use encoding_rs::UTF_8;
-use rusqlite::{Row, params};
+use rusqlite::Row;
 
 use super::sql::{Json, json};
 use super::{Projection, Result};
@@ -23,12 +23,6 @@ pub struct Document {
     pub text: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct FileState {
-    pub path: String,
-    pub digest: Digest,
-}
-
 macro_rules! select_info {
     ($rest:literal) => {
         concat!("SELECT key, revision, origin, title, digest", $rest)
@@ -47,9 +41,11 @@ fn info(row: &Row<'_>) -> rusqlite::Result<DocumentInfo> {
 
 impl Projection {
     pub fn document(&self, key: &DocumentKey) -> Result<Option<Document>> {
-        self.optional(select_info!(", text FROM documents WHERE key = ?"), [Json(key)], |row| {
-            Ok(Document { info: info(row)?, text: row.get(5)? })
-        })
+        self.optional(
+            select_info!(", text FROM documents CROSS JOIN texts USING (digest) WHERE key = ?"),
+            [Json(key)],
+            |row| Ok(Document { info: info(row)?, text: row.get(5)? }),
+        )
     }
 
     pub fn text(&self, key: &DocumentKey) -> Result<Option<String>> {
@@ -57,7 +53,11 @@ impl Projection {
         let read = |row: &Row<'_>| {
             Ok(UTF_8.decode_without_bom_handling(row.get_ref(0)?.as_bytes()?).0.into_owned())
         };
-        self.optional("SELECT text FROM documents WHERE key = ?", [Json(key)], read)
+        self.optional(
+            "SELECT text FROM documents CROSS JOIN texts USING (digest) WHERE key = ?",
+            [Json(key)],
+            read,
+        )
     }
 
     pub fn document_info(&self, key: &DocumentKey) -> Result<Option<DocumentInfo>> {
@@ -91,28 +91,5 @@ impl Projection {
             [limit],
             info,
         )
-    }
-
-    pub fn had_text(&self, key: &DocumentKey, digest: &Digest) -> Result<bool> {
-        self.value(
-            "SELECT EXISTS (SELECT 1 FROM past_texts WHERE key = ? AND digest = ?)",
-            params![Json(key), digest],
-        )
-    }
-
-    pub fn file(&self, key: &DocumentKey) -> Result<Option<FileState>> {
-        self.optional("SELECT path, digest FROM files WHERE key = ?", [Json(key)], |row| {
-            Ok(FileState { path: row.get(0)?, digest: row.get(1)? })
-        })
-    }
-
-    pub fn set_file(&self, key: &DocumentKey, file: Option<&FileState>) -> Result<()> {
-        match file {
-            Some(file) => self.run(
-                "INSERT OR REPLACE INTO files VALUES (?, ?, ?)",
-                params![Json(key), file.path, file.digest],
-            ),
-            None => self.run("DELETE FROM files WHERE key = ?", [Json(key)]),
-        }
     }
 }

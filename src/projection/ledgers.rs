@@ -43,8 +43,7 @@ impl Projection {
 
     pub fn next_ids(&self) -> Result<NextIds> {
         let mut statement = self.db.prepare_cached(
-            "SELECT (SELECT ifnull(max(id), -1) FROM chapters) + 1,
-                 (SELECT ifnull(max(id), 0) FROM entities) + 1, last_fact + 1, last_memory + 1 FROM book",
+            "SELECT last_chapter + 1, last_entity + 1, last_fact + 1, last_memory + 1 FROM book",
         )?;
         Ok(statement.query_row([], |row| {
             Ok(NextIds {
@@ -58,6 +57,24 @@ impl Projection {
 
     pub fn facts_of(&self, chapter: ChapterId) -> Result<Vec<Fact>> {
         self.bodies("SELECT body FROM facts WHERE chapter = ? ORDER BY id", [chapter])
+    }
+
+    /// Every fact of the book with its chapter, in story order.
+    pub fn all_facts(&self) -> Result<Vec<(ChapterId, Fact)>> {
+        self.rows(
+            "SELECT chapter, body FROM chapters CROSS JOIN facts ON chapter = chapters.id ORDER BY position, facts.id",
+            [],
+            |row| Ok((row.get(0)?, json(row, 1)?)),
+        )
+    }
+
+    /// The facts that may name a chapter from number `first` on: debts' and secrets'.
+    pub fn dated_facts(&self, first: u32) -> Result<Vec<(ChapterId, Fact)>> {
+        self.rows(
+            "SELECT chapter, body FROM facts WHERE id IN (SELECT fact FROM foreshadowing WHERE due >= ? UNION SELECT fact FROM secrets)",
+            [first],
+            |row| Ok((row.get(0)?, json(row, 1)?)),
+        )
     }
 
     pub fn chapter_of(&self, fact: FactId) -> Result<Option<ChapterId>> {

@@ -4,8 +4,12 @@ mod apply;
 mod cast;
 mod chapters;
 mod documents;
+mod files;
 mod habits;
+mod history;
 mod ledgers;
+mod priors;
+mod reach;
 mod roster;
 mod rows;
 mod sql;
@@ -19,8 +23,11 @@ use rusqlite::types::ValueRef;
 use sha2::{Digest as _, Sha256};
 
 pub use chapters::{Chapter, Totals};
-pub use documents::{Document, DocumentInfo, FileState};
+pub use documents::{Document, DocumentInfo};
+pub use files::{FileState, Filed};
+pub use history::{Logged, Revision};
 pub use ledgers::NextIds;
+pub use priors::Prior;
 
 use crate::text::Digest;
 
@@ -122,7 +129,7 @@ impl Projection {
     /// The replayed tables whose rows are not those of `other`.
     pub fn tables_differing_from(&self, other: &Self) -> Result<Vec<String>> {
         let tables: Vec<String> = other.column(
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('local', 'files')",
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('local', 'files', 'folders')",
             [],
         )?;
         let mut differing = Vec::new();

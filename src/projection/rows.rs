@@ -192,7 +192,7 @@ impl Projection {
 }
 
 /// Rows share a slot when the later one makes the earlier one irrelevant.
-fn card_slot(claim: &Claim) -> String {
+pub(super) fn card_slot(claim: &Claim) -> String {
     match claim {
         Claim::Protagonist { .. } => "protagonist".to_owned(),
         Claim::Status { .. } => "status".to_owned(),

@@ -6,7 +6,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Projection, Result};
-use crate::story::{ChapterId, ChapterName, EntityId, FactId, MemoryId, Origin, Position};
+use crate::story::{
+    ChapterId, ChapterName, EntityId, EntityKind, FactId, MemoryId, Operation, Origin, Position,
+};
 use crate::text::{Digest, words};
 
 impl Projection {
@@ -116,8 +118,13 @@ impl FromSql for Digest {
     }
 }
 
-impl FromSql for Origin {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        value.as_str()?.parse().map_err(FromSqlError::other)
-    }
+macro_rules! stored_as_word {
+    ($($name:ident),*) => {$(
+        impl FromSql for $name {
+            fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+                value.as_str()?.parse().map_err(FromSqlError::other)
+            }
+        }
+    )*};
 }
+stored_as_word!(Origin, Operation, EntityKind);

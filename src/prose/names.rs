@@ -116,6 +116,11 @@ fn is_description(name: &str, lexicon: &Lexicon) -> bool {
     })
 }
 
+/// The parts of `name` that prose may use alone.
+pub fn short_names(name: &str, language: Language) -> Vec<&str> {
+    short_forms(name, Lexicon::of(language))
+}
+
 /// Whether prose would call `name` by `part` alone.
 pub fn is_short_for(part: &str, name: &str, language: Language) -> bool {
     short_forms(name, Lexicon::of(language))

@@ -47,12 +47,22 @@ pub struct Group {
     pub rules: &'static [Rule],
 }
 
-/// Runs every rule that the book has not turned off. The gravest findings come first.
-pub fn review(submission: &Submission<'_>) -> Vec<Finding> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Everything,
+    /// Only the rules that a change to an earlier chapter's facts can break.
+    Contradictions,
+}
+
+/// Runs the rules in `scope` that the book has not turned off. The gravest findings come first.
+pub fn review(submission: &Submission<'_>, scope: Scope) -> Vec<Finding> {
     let has_prose = !submission.document.text.is_empty();
     let groups = GROUPS.iter().filter(|group| has_prose || group.judges_canon);
-    let mut findings: Vec<_> =
-        groups.flat_map(|group| group.rules).flat_map(|rule| run(rule, submission)).collect();
+    let mut findings: Vec<_> = groups
+        .flat_map(|group| group.rules)
+        .filter(|rule| scope == Scope::Everything || rules::finds_contradictions(rule))
+        .flat_map(|rule| run(rule, submission))
+        .collect();
     findings.sort_by_key(|finding| finding.severity);
     findings
 }

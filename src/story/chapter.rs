@@ -113,10 +113,17 @@ impl Position {
         Self(self.0.saturating_sub(1))
     }
 
+    /// The place of the chapter with this `index`, when all are spaced out afresh.
+    pub fn spaced(index: usize) -> Self {
+        Self((index as i64).saturating_mul(Self::NUMBERED_STEP))
+    }
+
     /// A free position for a new chapter, or `None` if its neighbours leave no room.
     pub fn between(lower: Self, upper: Option<Self>, name: &ChapterName) -> Option<Self> {
         let upper = upper.unwrap_or(Self::END);
-        let just_after = lower.0.saturating_add(Self::UNNUMBERED_STEP);
+        let step =
+            if name.number().is_some() { Self::NUMBERED_STEP } else { Self::UNNUMBERED_STEP };
+        let just_after = lower.0.saturating_add(step);
         let numbered = name.number().map(|number| i64::from(number) * Self::NUMBERED_STEP);
         [numbered, Some(just_after), Some(lower.0.midpoint(upper.0))]
             .into_iter()

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::ChapterId;
 
 /// Names a text that is also a Markdown file in the book's folder.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "of", rename_all = "snake_case")]
 pub enum DocumentKey {
     /// A chapter's committed prose.

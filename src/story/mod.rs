@@ -15,6 +15,8 @@ mod merging;
 mod options;
 pub mod pacing;
 mod record;
+mod renumbering;
+mod rewording;
 mod scale;
 
 pub use book::{BookMeta, Division, Folders, Level, Severity, Tier, Workflow};
@@ -35,7 +37,10 @@ pub use ids::{BookId, ChapterId, EntityId, EntityKind, FactId, MemoryId, TenantI
 pub use items::is_common_item;
 pub use merging::FactKey;
 pub use options::{Figure, Options};
-pub use record::{Change, Entry, Memory, Operation, Origin, StyleMetrics, Waiver};
+pub use record::{
+    Change, ChangeKey, Concern, Entry, Memory, Operation, Origin, StyleMetrics, Waiver,
+};
+pub use renumbering::Renumbering;
 pub use scale::Scale;
 
 /// Declares a closed set of words with one spelling in records, SQL, schemas and replies.

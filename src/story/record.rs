@@ -1,11 +1,13 @@
 //! What the chain stores. Each change puts or removes one keyed thing, so replay judges nothing.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
     BookMeta, ChapterHead, ChapterId, Division, DocumentKey, EntityId, EntityKind, Fact, FactId,
-    MemoryId, Slot, is_false, vocabulary,
+    MemoryId, Slot, Tier, is_false, vocabulary,
 };
 use crate::text::Digest;
 
@@ -18,13 +20,53 @@ pub struct Entry {
     pub operation: Operation,
     /// Identifies a call that must not be applied twice.
     pub request: Option<Digest>,
+    /// What the operation was given, for the log: "3 → 7".
+    pub detail: Option<String>,
+    /// The record whose state an undo brings back.
+    pub restores: Option<u64>,
     pub changes: Vec<Change>,
+}
+
+impl Entry {
+    pub fn new(at: Timestamp, by: &str, operation: Operation, changes: Vec<Change>) -> Self {
+        Self {
+            at,
+            by: by.to_owned(),
+            operation,
+            request: None,
+            detail: None,
+            restores: None,
+            changes,
+        }
+    }
+
+    /// The documents whose files it may change, each once.
+    pub fn documents(&self) -> Vec<DocumentKey> {
+        let keys = self.changes.iter().filter_map(|change| match change {
+            Change::Document { key, .. } | Change::Discard { key } => Some(key.clone()),
+            // A new title renames the chapter's file.
+            Change::Revision { chapter, .. } => Some(DocumentKey::Text(*chapter)),
+            _ => None,
+        });
+        let mut seen = BTreeSet::new();
+        keys.filter(|key| seen.insert(key.clone())).collect()
+    }
 }
 
 vocabulary!(
     /// What the author would say was done. Replay looks only at the changes.
-    Operation { Init, Write, Draft, Commit, ForcedCommit, Pacing, Memory, HandEdit }
+    Operation {
+        Init, Fork, Write, Draft, RefusedCommit, Commit, ForcedCommit, Pacing, Memory, HandEdit,
+        Insert, Delete, Move, Rename, Merge, ReplaceAll, Rollback, Undo, Lock, Unlock,
+    }
 );
+
+impl Operation {
+    /// Whether it counts as a step for undo.
+    pub fn changes_content(self) -> bool {
+        !matches!(self, Self::Init | Self::Fork | Self::RefusedCommit | Self::Lock | Self::Unlock)
+    }
+}
 
 vocabulary!(
     /// How a text came to be.
@@ -36,11 +78,27 @@ vocabulary!(
 pub enum Change {
     Book(BookMeta),
     Division(Division),
+    Undivide {
+        tier: Tier,
+        number: u32,
+    },
     Slot(Slot),
+    /// Removes a chapter that earlier changes have emptied.
+    Unslot {
+        chapter: ChapterId,
+    },
+    Lock {
+        chapter: ChapterId,
+        locked: bool,
+    },
     Entity {
         id: EntityId,
         kind: EntityKind,
         name: String,
+    },
+    /// Removes an identity that no fact names any more.
+    Unname {
+        id: EntityId,
     },
     /// Opens a chapter's next revision. Text and facts that the entry leaves alone carry over.
     Revision {
@@ -72,11 +130,70 @@ pub enum Change {
         chapter: ChapterId,
         finding: String,
     },
+    Concern(Concern),
+    Settle {
+        chapter: ChapterId,
+        finding: String,
+    },
     Memory(Memory),
     Forget {
         memory: MemoryId,
     },
-    Baseline(StyleMetrics),
+    Baseline(Option<StyleMetrics>),
+}
+
+/// The thing that a change puts or removes. Each kind depends only on those before it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ChangeKey {
+    Book,
+    Baseline,
+    Division(Tier, u32),
+    Memory(MemoryId),
+    Entity(EntityId),
+    Slot(ChapterId),
+    Lock(ChapterId),
+    Revision(ChapterId),
+    Document(DocumentKey),
+    Fact(FactId),
+    Waiver(ChapterId, String),
+    Concern(ChapterId, String),
+}
+
+impl Change {
+    pub fn key(&self) -> ChangeKey {
+        match self {
+            Self::Book(_) => ChangeKey::Book,
+            Self::Baseline(_) => ChangeKey::Baseline,
+            Self::Division(Division { tier, number, .. }) | Self::Undivide { tier, number } => {
+                ChangeKey::Division(*tier, *number)
+            }
+            Self::Memory(Memory { id, .. }) | Self::Forget { memory: id } => ChangeKey::Memory(*id),
+            Self::Entity { id, .. } | Self::Unname { id } => ChangeKey::Entity(*id),
+            Self::Slot(Slot { id, .. }) | Self::Unslot { chapter: id } => ChangeKey::Slot(*id),
+            Self::Lock { chapter, .. } => ChangeKey::Lock(*chapter),
+            Self::Revision { chapter, .. } => ChangeKey::Revision(*chapter),
+            Self::Document { key, .. } | Self::Discard { key } => ChangeKey::Document(key.clone()),
+            Self::Fact { fact: Fact { id, .. }, .. } | Self::Retract { fact: id } => {
+                ChangeKey::Fact(*id)
+            }
+            Self::Waiver(Waiver { chapter, finding, .. }) | Self::Unwaive { chapter, finding } => {
+                ChangeKey::Waiver(*chapter, finding.clone())
+            }
+            Self::Concern(Concern { chapter, finding, .. }) | Self::Settle { chapter, finding } => {
+                ChangeKey::Concern(*chapter, finding.clone())
+            }
+        }
+    }
+}
+
+/// A finding that a change elsewhere caused. It is on the to-do list until it is fixed or waived.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Concern {
+    pub chapter: ChapterId,
+    pub finding: String,
+    pub rule: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<EntityId>,
 }
 
 /// The author's decision to let a finding stand.

@@ -49,6 +49,24 @@ pub(super) fn fold_char(c: char) -> char {
     }
 }
 
+/// Every character that folds as `c` does.
+pub(super) fn variants(c: char) -> Vec<char> {
+    static TRADITIONAL: LazyLock<Vec<(char, char)>> = LazyLock::new(|| {
+        let all = (HAN_START..HAN_END).filter_map(|code| char::from_u32(code as u32));
+        all.map(|c| (simplify(c), c)).filter(|(simple, c)| simple != c).collect()
+    });
+    let folded = fold_char(c);
+    let mut variants = vec![c, folded];
+    variants.extend(folded.to_uppercase());
+    if is_common_han(folded) {
+        variants
+            .extend(TRADITIONAL.iter().filter(|(simple, _)| *simple == folded).map(|(_, c)| *c));
+    }
+    variants.sort_unstable();
+    variants.dedup();
+    variants
+}
+
 /// The product's own Simplified text in Traditional script. Not for the author's text.
 pub fn to_traditional(text: &str) -> String {
     OpenCC::from_config(BuiltinConfig::S2tw).map_or_else(|_| text.to_owned(), |cc| cc.convert(text))

@@ -2,6 +2,7 @@
 
 mod decode;
 mod digest;
+mod finder;
 mod fold;
 mod language;
 mod message;
@@ -10,6 +11,7 @@ mod sketch;
 
 pub use decode::decode;
 pub use digest::Digest;
+pub use finder::Finder;
 pub use fold::{
     close_matches, fold, fold_in_place, is_cjk, is_hiragana, is_kana, is_katakana, is_letter,
     letters, name_key, near_matches, to_traditional, words,

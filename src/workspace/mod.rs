@@ -2,7 +2,10 @@
 
 mod archive;
 mod layout;
+mod moving;
+mod naming;
 mod shelf;
+mod stamps;
 mod templates;
 
 use std::fs;
@@ -13,6 +16,7 @@ use std::time::Duration;
 
 pub use archive::{Archive, unpack};
 pub use layout::{document_folders, document_path, file_stem};
+pub use naming::{Named, named_by};
 pub use shelf::{Located, Shelf, tenant_folders};
 pub use templates::templates;
 
@@ -68,18 +72,24 @@ impl BookFolder {
         move_dated(&self.0, folder)
     }
 
-    pub fn read(&self, relative: &str) -> io::Result<Content> {
+    /// `None` for anything but a plain file of a size that a document may have.
+    pub fn read_bytes(&self, relative: &str) -> io::Result<Option<Vec<u8>>> {
         let path = self.inside(relative)?;
-        let file = match fs::symlink_metadata(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Content::Missing),
-            file => file?,
-        };
+        let file = fs::symlink_metadata(&path)?;
         if !file.is_file() || file.len() > LARGEST_FILE {
-            return Ok(Content::NotText);
+            return Ok(None);
         }
         let mut bytes = Vec::new();
         fs::File::open(&path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
-        Ok(decode(&bytes).map_or(Content::NotText, |text| Content::Text(normalize(&text))))
+        Ok(Some(bytes))
+    }
+
+    pub fn read(&self, relative: &str) -> io::Result<Content> {
+        let text = match self.read_bytes(relative) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Content::Missing),
+            bytes => bytes?.and_then(|bytes| decode(&bytes)),
+        };
+        Ok(text.map_or(Content::NotText, |text| Content::Text(normalize(&text))))
     }
 
     pub fn write(&self, relative: &str, text: &str) -> io::Result<()> {

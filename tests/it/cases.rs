@@ -85,7 +85,8 @@ fn slips_with_hard_near_misses() {
 fn slips_with_usual_near_misses() {
     assert_reaches(
         &score(&["continuity-4", "continuity-5", "continuity-6", "continuity-7", "continuity-8"]),
-        88, 3,
+        88,
+        3,
     );
 }
 

@@ -150,7 +150,7 @@ fn evidence_follows_small_edits_and_takes_its_fact_when_it_goes() {
         "commit",
         json!({ "chapter": 1, "text": DEATH.replace("倒在雪地里，再也没有起来", "醉了") }),
     );
-    for words in ["赵烈：死亡", "沈砚的位置：山下", "chapters=2-2"] {
+    for words in ["赵烈：死亡", "沈砚的位置：山下"] {
         assert_mentions(&reply["notices"], words);
     }
     assert_eq!(desk.card("赵烈", NOW)["status"], "active");

@@ -103,6 +103,53 @@ impl Desk {
         self.ok("commit", json!({ "chapter": chapter, "text": format!("潮水第{chapter}次涨上来。"), "deltas": deltas }))
     }
 
+    /// Previews a change, then applies it by its ticket.
+    pub fn try_revise(&self, mut arguments: Value) -> Value {
+        let preview = self.json("revise", arguments.clone());
+        if preview.get("error").is_some() {
+            return preview;
+        }
+        arguments["ticket"] = preview["ticket"].clone();
+        let applied = self.json("revise", arguments);
+        assert_eq!(
+            (&preview["applied"], &applied["applied"]),
+            (&json!(false), &json!(true)),
+            "{applied}"
+        );
+        assert_eq!(preview["impact"], applied["impact"]);
+        applied
+    }
+
+    #[track_caller]
+    pub fn revise(&self, arguments: Value) -> Value {
+        let reply = self.try_revise(arguments);
+        assert!(reply.get("error").is_none(), "{reply}");
+        reply
+    }
+
+    #[track_caller]
+    pub fn write(&self, chapter: u32, text: &str, mut more: Value) -> Value {
+        (more["chapter"], more["text"]) = (chapter.into(), text.into());
+        self.ok("commit", more)
+    }
+
+    /// The to-do items of one kind.
+    pub fn todo(&self, kind: &str) -> Vec<Value> {
+        let status = self.ok("status", json!({}));
+        status["todo"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|item| item["kind"] == kind)
+            .map(|item| item["text"].clone())
+            .collect()
+    }
+
+    #[track_caller]
+    pub fn assert_sound(&self) {
+        assert_eq!(self.ok("doctor", json!({}))["problems"], json!([]));
+    }
+
     #[track_caller]
     pub fn card(&self, name: &str, as_of: impl Into<Value>) -> Value {
         self.ok("query", json!({ "kind": "character", "name": name, "asOf": as_of.into() }))["character"].take()

@@ -67,10 +67,10 @@ fn going_back_to_an_earlier_text_by_hand_is_an_edit_too() {
 #[test]
 fn a_file_in_the_way_is_set_aside_and_a_vanished_one_written_again() {
     let desk = written();
-    fs::write(desk.path("正文/第0002章.md"), "作者自己的稿子").unwrap();
+    fs::write(desk.path("正文/第0002章.md"), b"PK\x03\x04\0\0").unwrap();
     assert_mentions(&desk.commit(2, json!({}))["notices"], "set-aside");
     let kept = desk.path(".webnovel/set-aside").join(&desk.files(".webnovel/set-aside")[0]);
-    assert_eq!(fs::read_to_string(kept).unwrap(), "作者自己的稿子");
+    assert_eq!(fs::read(kept).unwrap(), b"PK\x03\x04\0\0");
 
     fs::remove_file(desk.path(FILE)).unwrap();
     fs::write(desk.path("正文/第0002章.md"), "潮水退了。").unwrap();
@@ -199,4 +199,87 @@ fn a_fact_whose_evidence_was_edited_away_keeps_its_place_until_a_new_text() {
         json!({ "chapter": 1, "text": "三个月过去，伤终于好了。天晴了。", "baseRevision": 2 }),
     );
     assert_mentions(&reply["notices"], "断臂");
+}
+
+#[test]
+fn an_added_file_is_adopted_and_an_editor_s_own_are_not() {
+    let desk = written();
+    let text = "潮水涨上来的时候，渡口只剩下一条船。他把灯挂在船头。";
+    fs::write(desk.path("正文/第二章 夜航.md"), encoding_rs::GBK.encode(&format!("{text}\r\n")).0)
+        .unwrap();
+    fs::write(desk.path("设定集/地理.md"), "\u{feff}九州").unwrap();
+    for name in
+        [".第0001章.md.swp", "第0001章.md~", "#第0001章.md#", "~$第0003章.md", "2026-笔记.md"]
+    {
+        fs::write(desk.path("正文").join(name), "杂物").unwrap();
+    }
+    let status = desk.ok("status", json!({}));
+    assert_eq!((&status["chapters"], &status["nextChapter"]), (&json!(2), &json!(3)));
+    assert_eq!((desk.text(2)["text"].take(), desk.todo("unreviewed").len()), (json!(text), 1));
+    assert_eq!(desk.text(2)["file"], "正文/第0002章-夜航.md");
+    assert_eq!(desk.ok("query", json!({ "kind": "setting", "name": "地理" }))["text"], "九州");
+    desk.refused("conflict", "commit", json!({ "chapter": 2, "text": format!("{text}天亮了。") }));
+    assert_eq!(column(&desk.ok("doctor", json!({}))["problems"], "code"), json!(["file-stray"]));
+}
+
+#[test]
+fn a_renamed_file_changes_a_title_or_a_setting_s_name_and_never_a_number() {
+    let desk = written();
+    let rename = |from: &str, to: &str| fs::rename(desk.path(from), desk.path(to)).unwrap();
+    rename(FILE, "正文/第0001章-雪夜.md");
+    rename("设定集/世界观.md", "设定集/九州.md");
+    assert_eq!(desk.ok("query", json!({ "kind": "chapter", "chapter": 1 }))["title"], "雪夜");
+    desk.ok("query", json!({ "kind": "setting", "name": "九州" }));
+    desk.refused("not_found", "query", json!({ "kind": "setting", "name": "世界观" }));
+
+    rename("正文/第0001章-雪夜.md", "正文/第0001章-山门.md");
+    fs::write(desk.path("正文/第0001章-山门.md"), EDITED).unwrap();
+    assert_eq!(desk.text(1)["text"], EDITED);
+    rename("正文/第0001章-山门.md", "正文/第0007章-山门.md");
+    assert_mentions(&desk.ok("status", json!({}))["notices"], "action=move");
+    assert_eq!(desk.files("正文"), ["第0001章-山门.md"]);
+    desk.assert_sound();
+}
+
+#[test]
+fn status_recounts_an_edited_chapter_and_a_vanished_file_deletes_nothing() {
+    let desk = written();
+    fs::write(desk.path(FILE), "雪停了。").unwrap();
+    assert_eq!(desk.ok("status", json!({}))["words"], 4);
+    fs::remove_file(desk.path(FILE)).unwrap();
+    let status = desk.ok("status", json!({}));
+    assert_mentions(&status["notices"], FILE);
+    assert_eq!(
+        (&status["chapters"], fs::read_to_string(desk.path(FILE)).unwrap().trim()),
+        (&json!(1), "雪停了。")
+    );
+}
+
+#[test]
+fn a_crash_at_any_point_of_a_renumbering_is_no_hand_edit() {
+    let name = |number: usize| format!("正文/第{number:04}章.md");
+    for (renamed, loses_cache) in (0..=3).flat_map(|renamed| [(renamed, false), (renamed, true)]) {
+        let mut desk = Desk::new();
+        let texts = ["甲。", "乙。", "丙。"];
+        texts.iter().zip(1..).for_each(|(text, number)| drop(desk.write(number, text, json!({}))));
+        desk.restart();
+        let cache = fs::read(desk.path(".webnovel/cache/projection.sqlite")).unwrap();
+        desk.revise(json!({ "action": "insert", "chapter": 1 }));
+        desk.restart();
+
+        // As a kill leaves it: the record is there, the cache is not told, and some files are renamed.
+        fs::remove_dir_all(desk.path(".webnovel/cache")).unwrap();
+        if !loses_cache {
+            fs::create_dir(desk.path(".webnovel/cache")).unwrap();
+            fs::write(desk.path(".webnovel/cache/projection.sqlite"), cache).unwrap();
+        }
+        (1..=3 - renamed)
+            .for_each(|old| fs::rename(desk.path(&name(old + 1)), desk.path(&name(old))).unwrap());
+        fs::write(desk.path(".webnovel-moving"), "").unwrap();
+
+        let chain = desk.chain();
+        assert_eq!([2, 3, 4].map(|number| desk.text(number)["text"].take()), texts);
+        assert_eq!((desk.chain(), desk.files("正文").len()), (chain, 3));
+        desk.assert_sound();
+    }
 }

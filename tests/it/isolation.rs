@@ -44,6 +44,23 @@ fn calls() -> Vec<(&'static str, Value, &'static str)> {
         ("memory", json!({ "action": "stats" }), "reader"),
         ("memory", json!({ "action": "baseline" }), "writer"),
         ("memory", json!({ "action": "forget", "id": 1 }), "writer"),
+        ("history", json!({ "action": "log" }), "reader"),
+        ("history", json!({ "action": "revisions", "chapter": 1 }), "reader"),
+        ("history", json!({ "action": "diff", "chapter": 1 }), "reader"),
+        ("history", json!({ "action": "calls" }), "reader"),
+        ("history", json!({ "action": "digest", "chapter": 1 }), "reader"),
+        ("revise", json!({ "action": "insert", "chapter": 2 }), "writer"),
+        ("revise", json!({ "action": "move", "chapter": 2, "to": "3" }), "writer"),
+        ("revise", json!({ "action": "delete", "chapter": 3 }), "writer"),
+        ("revise", json!({ "action": "rename", "name": "沈砚", "to": "沈青" }), "writer"),
+        ("revise", json!({ "action": "merge", "name": "赵烈", "to": "沈青" }), "writer"),
+        ("revise", json!({ "action": "replace_all", "find": "雪", "replace": "雨" }), "writer"),
+        ("revise", json!({ "action": "rollback", "chapter": 2, "revision": 1 }), "writer"),
+        ("revise", json!({ "action": "undo" }), "writer"),
+        ("revise", json!({ "action": "undo", "to": "4" }), "owner"),
+        ("revise", json!({ "action": "lock", "range": "1" }), "owner"),
+        ("revise", json!({ "action": "unlock", "range": "1" }), "owner"),
+        ("books", json!({ "action": "fork", "to": "copy" }), "writer"),
         ("doctor", json!({ "action": "check" }), "reader"),
         ("doctor", json!({ "action": "rebuild" }), "writer"),
         ("doctor", json!({ "action": "reconcile" }), "writer"),
@@ -52,7 +69,7 @@ fn calls() -> Vec<(&'static str, Value, &'static str)> {
 
 fn library() -> (Desk, Server) {
     let desk = Desk::with_canon(patch("沈砚", json!({ "location": PRIVATE })));
-    desk.ok("commit", json!({ "chapter": 1, "title": PRIVATE, "text": PRIVATE }));
+    desk.ok("commit", json!({ "chapter": 1, "title": PRIVATE, "text": PRIVATE, "deltas": patch("赵烈", json!({})) }));
     let server = Server::start(&mut webnoveld(desk.root.path()));
     (desk, server)
 }
@@ -60,6 +77,10 @@ fn library() -> (Desk, Server) {
 async fn on_book(server: &Server, token: &str, book: &str, tool: &str, arguments: &Value) -> Value {
     let mut arguments = arguments.clone();
     (arguments["bookId"], arguments["json"]) = (book.into(), true.into());
+    let reply: Value =
+        serde_json::from_str(&call(server, token, tool, arguments.clone()).await.0).unwrap();
+    let Some(ticket) = reply.get("ticket") else { return reply };
+    arguments["ticket"] = ticket.clone();
     serde_json::from_str(&call(server, token, tool, arguments).await.0).unwrap()
 }
 
@@ -114,7 +135,7 @@ async fn each_call_needs_its_role_and_is_recorded_under_its_token() {
         let added = desk.chain().replace(&before, "");
         let signature = format!(r#""by":"{}""#, tokens[enough].split('_').nth(1).unwrap());
         assert!(
-            if needed == "reader" || tool == "doctor" {
+            if needed == "reader" || ["doctor", "books"].contains(&tool) {
                 added.is_empty()
             } else {
                 added.contains(&signature)

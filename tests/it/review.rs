@@ -19,11 +19,6 @@ impl Desk {
         of_rule(&self.ok("review", json!({ "text": text })), rule)
     }
 
-    fn write(&self, chapter: u32, text: &str, mut more: Value) -> Value {
-        (more["chapter"], more["text"]) = (chapter.into(), text.into());
-        self.ok("commit", more)
-    }
-
     fn set(&self, options: Value) {
         self.ok("init", json!({ "options": options }));
     }

@@ -5,7 +5,7 @@ use crate::library::describe::some_of;
 use crate::library::gate::Examined;
 use crate::library::{Book, Result};
 use crate::msg;
-use crate::story::{Claim, EntityKind, Fact, Position};
+use crate::story::{Claim, EntityKind, Fact};
 
 impl Book<'_> {
     /// Tells the writer what the commit does that they did not spell out.
@@ -13,7 +13,6 @@ impl Book<'_> {
         &mut self,
         attempt: &Attempt<'_>,
         examined: &Examined,
-        facts_changed: bool,
     ) -> Result<()> {
         let Attempt { request, place, .. } = *attempt;
         let slot = &place.chapter.slot;
@@ -35,7 +34,6 @@ impl Book<'_> {
         let newcomers =
             examined.newcomers.values().filter(|(kind, _)| *kind == EntityKind::Character);
         let newcomers = some_of(newcomers.map(|(_, name)| name).collect());
-        let (number, last) = (self.number_of(slot)?, self.db.last_number(Position::END)?);
         let stale = match &request.receipt {
             Some(receipt) => *receipt != self.receipt(slot)?,
             None => false,
@@ -50,8 +48,6 @@ impl Book<'_> {
             (examined.facts.is_empty() && place.chapter.revision == 0).then(|| msg!("no-facts")),
             stale.then(|| msg!("receipt-stale")),
             replaces_draft.then(|| msg!("draft-superseded")),
-            (facts_changed && number < last)
-                .then(|| msg!("later-unchecked", first = number + 1, last = last)),
         ];
         notices.into_iter().flatten().for_each(|notice| self.notify(notice));
         Ok(())

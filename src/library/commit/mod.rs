@@ -3,17 +3,16 @@
 mod effects;
 mod waivers;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::conflicts::{check_base, is_mostly_replaced};
 use super::gate::{Examined, accept_text};
+use super::locks::locked;
 use super::places::Place;
 use super::{Book, Code, Finding, Proposal, Refusal, Result, Role};
 use crate::msg;
 use crate::projection::Document;
 use crate::story::{
-    Change, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Fact, Operation, Origin,
-    Position, Slot, Waiver,
+    Change, ChangeKey, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Fact, Operation,
+    Origin, Position, Waiver,
 };
 
 pub use waivers::WaiverRequest;
@@ -42,13 +41,16 @@ pub struct Committed {
     pub words: u32,
     pub facts: usize,
     pub findings: Vec<Finding>,
+    /// The findings that it causes in other chapters.
+    pub impact: Vec<Finding>,
 }
 
 impl Book<'_> {
     pub fn commit(&mut self, request: &Commit) -> Result<Committed> {
         self.require(if request.force { Role::Owner } else { Role::Writer })?;
         let given = request.proposal.text.as_deref().map(accept_text).transpose()?;
-        let mut place = self.place_outlined(&request.chapter)?;
+        let mut place = self.place(&request.chapter)?;
+        self.notice_files_after(&place.chapter.slot)?;
         let (current, draft) = self.texts(&place)?;
         // Adopting a hand edit makes a new revision.
         if !place.is_new {
@@ -74,7 +76,7 @@ impl Book<'_> {
         };
         let outcome = self.attempt(&attempt);
         if let (Err(refusal), Some(_)) = (&outcome, given)
-            && matches!(refusal.code, Code::Gate | Code::Gap | Code::Conflict)
+            && matches!(refusal.code, Code::Gate | Code::Gap | Code::Conflict | Code::Locked)
         {
             self.keep_as_draft(&attempt)?;
         }
@@ -120,7 +122,7 @@ impl Book<'_> {
         let (chapter, slot) = (&place.chapter, &place.chapter.slot);
         self.check_sequence(attempt)?;
         let mut examined = self.examine(chapter, text, attempt.text_is_new(), &request.proposal)?;
-        let (findings, waivers) =
+        let (findings, mut waivers) =
             self.apply_waivers(request, slot, std::mem::take(&mut examined.findings))?;
         let blocking = findings.iter().filter(|finding| finding.blocks()).count();
         if blocking > 0 {
@@ -131,20 +133,17 @@ impl Book<'_> {
         self.drop_unplanted(&mut examined);
 
         let head = attempt.head(examined.head.clone());
-        let revision = attempt.next_revision();
-        let fact_changes = fact_changes(slot, &examined);
+        // An undone commit keeps its number in the history.
+        let revision =
+            attempt.next_revision().max(self.db.last_revision(&DocumentKey::Text(slot.id))? + 1);
+        let fact_changes = examined.fact_changes(slot);
         let facts_changed = !fact_changes.is_empty();
         // Committing a hand-edited chapter is what marks it as reviewed.
         let new_text = attempt.text_is_new()
             || attempt.current.is_some_and(|current| current.info.origin == Origin::HandEdit);
         let revised = new_text || facts_changed || head != chapter.head;
-        let (mut changes, known) = (place.opening(), named_by(&examined.facts, &head));
-        let newcomers = examined.newcomers.iter().filter(|(id, _)| known.contains(id));
-        changes.extend(newcomers.map(|(&id, (kind, name))| Change::Entity {
-            id,
-            kind: *kind,
-            name: name.clone(),
-        }));
+        let mut changes = place.opening();
+        changes.extend(examined.entity_changes());
         changes.extend(revised.then(|| Change::Revision {
             chapter: slot.id,
             revision,
@@ -163,16 +162,20 @@ impl Book<'_> {
             changes.push(Change::Discard { key: draft.info.key.clone() });
         }
         changes.extend(fact_changes);
-        changes.extend(waivers.into_iter().filter(|change| match change {
-            Change::Waiver(Waiver { subject: Some(id), .. }) => {
-                known.contains(id) || !examined.newcomers.contains_key(id)
-            }
-            _ => true,
-        }));
+        let is_unrecorded = |id: &EntityId| {
+            examined.newcomers.contains_key(id)
+                && !changes.iter().any(|change| change.key() == ChangeKey::Entity(*id))
+        };
+        waivers.retain(|change| !matches!(change, Change::Waiver(Waiver { subject: Some(id), .. }) if is_unrecorded(id)));
+        changes.extend(waivers);
+        self.refuse_locked(&changes)?;
+        changes.extend(self.settled_by(slot, &findings)?);
+        let impact = self.weigh(&changes, Some(slot))?;
+        changes.extend(impact.changes);
 
         let changed = !changes.is_empty();
         if revised {
-            self.report_effects(attempt, &examined, facts_changed)?;
+            self.report_effects(attempt, &examined)?;
         }
         self.record(
             if request.force { Operation::ForcedCommit } else { Operation::Commit },
@@ -187,12 +190,16 @@ impl Book<'_> {
             words: examined.length.words,
             facts: examined.facts.len(),
             findings,
+            impact: impact.findings,
         })
     }
 
-    /// Refuses a chapter that leaves a gap, or a text that would replace one the writer has not seen.
+    /// Refuses a chapter that leaves a gap, or a text that would replace one that is locked or unseen.
     fn check_sequence(&self, attempt: &Attempt<'_>) -> Result<()> {
         let Attempt { request, place, text, current, .. } = *attempt;
+        if place.chapter.locked && attempt.text_is_new() {
+            return Err(locked(vec![&place.chapter.slot.name]));
+        }
         let next = self.db.last_number(Position::END)? + 1;
         if request.chapter.number().is_some_and(|number| number > next) && !request.force {
             return Err(Code::Gap.because(msg!(
@@ -261,7 +268,7 @@ impl Book<'_> {
                 title: attempt.title.clone(),
                 text: attempt.text.to_owned(),
             });
-            self.record(Operation::Draft, None, changes)?;
+            self.record(Operation::RefusedCommit, None, changes)?;
             if attempt.written_draft().is_some() {
                 self.notify(msg!("draft-superseded"));
             }
@@ -312,16 +319,4 @@ impl Attempt<'_> {
             ..old
         }
     }
-}
-
-fn fact_changes(slot: &Slot, examined: &Examined) -> Vec<Change> {
-    let mut stored: BTreeMap<_, _> = examined.stored.iter().map(|fact| (fact.id, fact)).collect();
-    let changed = examined.facts.iter().filter(|fact| stored.remove(&fact.id) != Some(fact));
-    let asserted: Vec<_> =
-        changed.map(|fact| Change::Fact { chapter: slot.id, fact: fact.clone() }).collect();
-    stored.into_keys().map(|fact| Change::Retract { fact }).chain(asserted).collect()
-}
-
-fn named_by(facts: &[Fact], head: &ChapterHead) -> BTreeSet<EntityId> {
-    facts.iter().flat_map(|fact| fact.claim.entities()).chain(head.pov).collect()
 }

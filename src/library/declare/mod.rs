@@ -9,7 +9,7 @@ mod people;
 use std::collections::BTreeSet;
 
 pub use merge::{add_appearances, merge};
-pub use names::{Names, identify};
+pub use names::{LONGEST_NAME, Names, identify};
 
 use super::{Code, MOST_FACTS, Refusal, Result};
 use crate::msg;

@@ -9,7 +9,7 @@ use crate::prose::{is_pronoun, is_short_for, sound_alike};
 use crate::story::{EntityId, EntityKind, Position};
 use crate::text::{Language, Message, close_matches, name_key, near_matches, one_line, shorten};
 
-const LONGEST_NAME: usize = 200;
+pub const LONGEST_NAME: usize = 200;
 /// Each suggestion compares every name on file.
 const SUGGESTIONS: usize = 20;
 

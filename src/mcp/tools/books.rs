@@ -1,5 +1,5 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
@@ -10,10 +10,14 @@ use crate::mcp::reply::{Reply, Row};
 use crate::msg;
 use crate::story::BookId;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Books {
-    #[serde(default)]
+    #[serde(default, skip_serializing)]
     action: Action,
+    /// The fork's bookId
+    to: Option<String>,
+    #[schemars(length(max = 200))]
+    title: Option<String>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -22,25 +26,53 @@ enum Action {
     #[default]
     List,
     Use,
+    Fork,
 }
 
 impl Tool for Books {
     const NAME: &str = "books";
-    const DESCRIPTION: &str =
-        "List your books, or choose (use) the one meant when bookId is left out.";
+    const DESCRIPTION: &str = "List your books, choose (use) the one meant when bookId is left out, or fork one: \
+        an independent copy up to chapter asOf.";
+    const COMMON: &[&str] = &["asOf"];
 
-    fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        match self.action {
+    fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let reply = match self.action {
             Action::List => list(call),
-            Action::Use => {
-                needed(&mut call.common.book_id.clone(), "bookId")?;
-                let id = call.book(|book| book.standing())?.id;
-                call.library.choose_book(call.caller, &id)?;
-                Ok(Reply::default()
-                    .line(call.voice().say(&msg!("book-chosen", book = id.as_str()))))
-            }
-        }
+            Action::Use => choose(call),
+            Action::Fork => fork(call, &needed(&mut self.to, "to")?, self.title.take()),
+        }?;
+        call.ignore(&self);
+        Ok(reply)
     }
+}
+
+fn choose(call: &mut Call<'_>) -> Result<Reply> {
+    needed(&mut call.common.book_id.clone(), "bookId")?;
+    let id = call.book(|book| book.standing())?.id;
+    call.library.choose_book(call.caller, &id)?;
+    Ok(Reply::default().line(call.voice().say(&msg!("book-chosen", book = id.as_str()))))
+}
+
+fn fork(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
+    let (from, as_of) = (
+        call.library.resolve(call.caller, call.common.book_id.as_deref())?,
+        call.common.as_of.take(),
+    );
+    let book = call.library.fork(
+        call.caller,
+        &from,
+        (to, title.as_deref()),
+        as_of.as_ref(),
+        &mut call.report,
+    )?;
+    let forked = msg!(
+        "book-forked",
+        from = from.as_str(),
+        book = book.id.as_str(),
+        chapters = msg!("chapter-count", count = book.chapters)
+    );
+    Ok(Reply::new(json!({ "from": from, "chapters": book.chapters, "words": book.words }))
+        .line(call.voice().explain(&forked)))
 }
 
 fn list(call: &mut Call<'_>) -> Result<Reply> {

@@ -54,7 +54,7 @@ impl Tool for Commit {
     const NAME: &str = "commit";
     const DESCRIPTION: &str = "Check a chapter and save it with the facts that changed in it (deltas). \
         If refused, the text is kept as a draft: fix or waive the findings and send the deltas again. \
-        Committing a chapter again revises it and keeps what you leave out.";
+        Committing a chapter again revises it and keeps what you leave out; impact lists what that contradicts later.";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let request = library::Commit {
@@ -98,7 +98,6 @@ impl Tool for Commit {
                 .then(|| voice.say(&lines::length(committed.words, call.language()))),
             Some(voice.say(&msg!("fact-count", count = committed.facts))),
         ]);
-        // Other chapters are not checked again. Where that matters, a notice says so.
         let fields = json!({
             "committed": true,
             "changed": committed.changed,
@@ -106,9 +105,9 @@ impl Tool for Commit {
             "revision": committed.revision,
             "words": committed.words,
             "facts": committed.facts,
-            "impact": [],
         });
         let rows = committed.findings.iter().map(|finding| lines::finding(voice, finding, &[]));
-        Ok(Reply::new(fields).line(headline).rows("findings", rows))
+        Ok(lines::with_impact(Reply::new(fields).line(headline), voice, &committed.impact)
+            .rows("findings", rows))
     }
 }

@@ -30,15 +30,15 @@ impl Tool for Doctor {
         reconcile files that were edited by hand.";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let id = call.library.resolve(call.caller, call.common.book_id.as_deref())?;
         let diagnosis = match (self.action, self.confirm) {
-            (Action::Check, _) => call.book(|book| book.diagnose())?,
+            (Action::Check, _) => call.library.diagnose(call.caller, &id, &mut call.report)?,
             (_, Some(false)) => {
                 call.report.notices.push(msg!("only-checked"));
-                call.book(|book| book.diagnose())?
+                call.library.diagnose(call.caller, &id, &mut call.report)?
             }
             (Action::Reconcile, _) => call.book(|book| book.reconcile())?,
             (Action::Rebuild, confirm) => {
-                let id = call.library.resolve(call.caller, call.common.book_id.as_deref())?;
                 call.library.rebuild(call.caller, &id, confirm.is_some(), &mut call.report)?
             }
         };

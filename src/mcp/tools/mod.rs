@@ -6,12 +6,14 @@ mod books;
 mod commit;
 mod context;
 mod doctor;
+mod history;
 mod init;
 mod memory;
 mod outline;
 mod pacing;
 mod query;
 mod review;
+mod revise;
 mod status;
 
 use std::sync::LazyLock;
@@ -39,6 +41,8 @@ pub static TOOLS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
         Definition::of::<pacing::Pacing>(),
         Definition::of::<memory::Memory>(),
         Definition::of::<doctor::Doctor>(),
+        Definition::of::<revise::Revise>(),
+        Definition::of::<history::History>(),
     ]
 });
 

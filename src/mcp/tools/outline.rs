@@ -7,9 +7,9 @@ use crate::library::{Refusal, Result, Target, Write, Written};
 use crate::mcp::call::{Call, needed};
 use crate::mcp::lines;
 use crate::mcp::reply::{Reply, Row};
+use crate::mcp::scope::{Naming, Scope};
 use crate::msg;
 use crate::story::{ChapterName, ChapterRange, Origin};
-use crate::text::fold;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -59,20 +59,6 @@ enum Action {
     List,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, strum::VariantNames)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-enum Scope {
-    Master,
-    Part,
-    PartSummary,
-    Volume,
-    Chapter,
-    Setting,
-    Text,
-    Note,
-}
-
 impl Tool for Outline {
     const NAME: &str = "outline";
     const DESCRIPTION: &str = "Write and read outlines, settings, drafts and the journal. In a chapter's \
@@ -100,21 +86,11 @@ impl Tool for Outline {
 
 impl Outline {
     fn target(&mut self, scope: Scope) -> Result<Target> {
-        Ok(match scope {
-            Scope::Master => Target::Master,
-            Scope::Part => Target::Part(needed(&mut self.part, "part")?),
-            Scope::PartSummary => Target::PartSummary(needed(&mut self.part, "part")?),
-            Scope::Volume => Target::Volume(needed(&mut self.volume, "volume")?),
-            Scope::Chapter => Target::Outline(needed(&mut self.chapter, "chapter")?),
-            Scope::Text => Target::Text(needed(&mut self.chapter, "chapter")?),
-            Scope::Setting => Target::Setting(needed(
-                &mut self.name.take().or_else(|| self.title.take()),
-                "name",
-            )?),
-            Scope::Note => {
-                Target::Note(self.date.take().map(|date| parse_date(&date)).transpose()?)
-            }
-        })
+        if scope == Scope::Setting && self.name.is_none() {
+            self.name = self.title.take();
+        }
+        let Self { chapter, part, volume, name, date, .. } = self;
+        scope.target(Naming { chapter, part, volume, name, date })
     }
 
     fn write(&mut self, call: &mut Call<'_>, scope: Scope) -> Result<Reply> {
@@ -234,16 +210,4 @@ fn described(document: &Written) -> Reply {
         "file": document.file,
         "division": document.division,
     }))
-}
-
-fn parse_date(text: &str) -> Result<jiff::civil::Date> {
-    let folded = fold(text);
-    let mut parts = folded.trim_end_matches('日').split(['-', '/', '.', '年', '月']);
-    let mut read = || {
-        let year = parts.next().filter(|year| year.len() == 4)?.parse().ok()?;
-        let date =
-            jiff::civil::Date::new(year, parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
-        date.ok().filter(|_| parts.next().is_none())
-    };
-    read().ok_or_else(|| Refusal::arguments(vec![msg!("bad-date", given = text)]))
 }

@@ -200,6 +200,7 @@ fn chapter(call: &mut Call<'_>, name: &ChapterName) -> Result<Reply> {
         length = length
     );
     let about = [
+        chapter.locked.then(|| voice.say(&msg!("label-locked"))),
         labelled(voice, msg!("label-strands"), chapter.strands.clone()),
         chapter.pov.as_ref().and_then(|pov| labelled(voice, msg!("label-pov"), pov)),
     ];

@@ -12,8 +12,7 @@ use crate::mcp::plagiarism;
 use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::deltas::{Deltas, KnowledgeDelta};
-use crate::story::{ChapterName, ChapterRange, Hook, Strand};
-use crate::text::name_key;
+use crate::story::{ChapterName, Hook, Strand};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Review {
@@ -69,9 +68,7 @@ impl Tool for Review {
             }
             Some(_) if proposes => return Err(Refusal::arguments(vec![msg!("chapter-or-range")])),
             Some(text) => {
-                let is_all = ["all", "*", "全部", "全书"].contains(&name_key(text).as_str());
-                let ranges =
-                    if is_all { vec![ChapterRange::ALL] } else { ranges(text, "chapters")? };
+                let ranges = ranges(text, "chapters")?;
                 call.book(|book| book.review_range(&ranges))?
             }
         };
@@ -125,7 +122,8 @@ impl Tool for Review {
             lines::finding(voice, &group.finding, if is_range { &group.chapters } else { &[] })
         });
         let reply = Reply::new(fields).line(voice.explain(&headline)).lines(overview);
-        Ok(reply.lines(searched.map(|check| voice.explain(&check.verdict))).rows("findings", rows))
+        let reply = reply.lines(searched.map(|check| voice.explain(&check.verdict)));
+        Ok(lines::with_impact(reply, voice, &reviewed.impact).rows("findings", rows))
     }
 }
 

@@ -21,3 +21,8 @@ pub const GROUPS: &[Group] = &[
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     GROUPS.iter().flat_map(|group| group.rules)
 }
+
+pub fn finds_contradictions(rule: &Rule) -> bool {
+    let mut all = continuity::GROUP.rules.iter().chain(declared::GROUP.rules).chain(ledgers::SUMS);
+    all.any(|known| known.name == rule.name)
+}

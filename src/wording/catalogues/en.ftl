@@ -31,6 +31,7 @@ chapter-count = { $count ->
     }
 part-number = Part { $number }
 volume-number = Volume { $number }
+former-chapter = deleted { $chapter }
 already-applied = This had been done before; nothing changed.
 
 ## Arguments that are refused
@@ -122,6 +123,10 @@ book-chosen = Calls without bookId now mean { $book }.
 book-created = Created “{ $title }” as { $book } ({ $language }), with templates for { $settings }.
     .hint = Next: fill them in with webnovel_outline action=write_setting, then commit chapter 0 with the opening cast and world.
 book-amended = “{ $title }” ({ $book }, { $language }) already exists; only what you passed was changed.
+book-forked = Forked { $from } as { $book }, with { $chapters }.
+    .hint = From now on pass bookId, or choose one with webnovel_books action=use.
+book-exists = there is a book { $book } already.
+    .hint = Give the fork another name in to.
 workflow-not-enforced = The workflow { $workflow } is recorded, but this version applies only the checks of light.
 
 ## Scale and status
@@ -155,6 +160,9 @@ status-totals = { $chapters ->
 status-percent = { $percent }% of the target
 division-progress = chapters { $range }, { $written } of { $planned } written
 todo = To do
+todo-impact = A change elsewhere left findings in { $chapter } ({ $findings }): webnovel_review chapter={ $argument }, then commit a fix or waive them
+todo-more-impact = Changes elsewhere also left findings in { $chapters }
+todo-empty = Write { $chapter }, which is empty: webnovel_context chapter={ $argument }, then webnovel_commit
 todo-refused = A commit of { $chapter } was refused and is kept as a draft: webnovel_review chapter={ $argument }, then commit it, or drop it with webnovel_outline action=discard_draft
 todo-draft = The draft of { $chapter } is not committed: webnovel_commit chapter={ $argument }
 todo-unreviewed = The text of { $chapter } was edited by hand and is unchecked: webnovel_commit chapter={ $argument }
@@ -195,7 +203,7 @@ document-read = { $document } · revision { $revision } · { $length }
 document-not-found = not written yet: { $document }.
     .hint = webnovel_outline action=list shows what exists.
 draft-next = Add to it with append, or commit it with webnovel_commit, leaving out text.
-draft-discarded = Discarded the draft of { $chapter } in { $book }. Its text stays in the book's chain.
+draft-discarded = Discarded the draft of { $chapter } in { $book }. Its text stays in webnovel_history.
 no-draft = There is no draft of { $chapter }.
 bad-setting-name = “{ $name }” cannot name a setting.
     .hint = Use a name with letters or digits in it.
@@ -279,10 +287,10 @@ too-many-facts = the commit declares more than the limit of { $limit } facts.
     .hint = Commit the chapter with some of them, then again with the rest.
 kept-as-draft = The text is kept as a draft; useDraft: true commits it without sending it again.
 draft-left = This chapter has a draft, refused or edited by hand, that was not used; pass useDraft: true to commit it.
-draft-superseded = This text took the place of the chapter's draft, which stays in the book's chain.
+draft-superseded = This text took the place of the chapter's draft, which stays in webnovel_history.
 receipt-stale = The outline or the canon changed after the brief was read; webnovel_context has the current one.
 no-facts = No facts were declared, so nothing of this chapter reaches the ledgers. Commit it again with deltas to add them.
-later-unchecked = Later chapters were not checked against this change: webnovel_review chapters={ $first }-{ $last }
+later-unchecked = This change reaches more chapters than one call checks. For the rest: webnovel_review chapters={ $first }-{ $last }
 facts-retracted = Retracted, because their evidence is no longer in the text: { $facts }
 facts-replaced = No longer facts of this chapter: { $facts }
 facts-without-evidence = Kept without evidence; check that the new text still bears them out: { $facts }
@@ -308,6 +316,76 @@ quantity-unowned = { $path } has no owner and the book has no protagonist, so { 
 nothing-to-lose = { $name } had no item, alias, ability or false belief “{ $entry }” before this chapter.
 item-handed-over = { $item } passes from { $from } to { $to }.
 ladder-merged = The ranks were fitted into the power system, which is now { $tiers }.
+
+## Revising
+
+impact = Impact, which blocks nothing ({ $count }):
+impact-more = There is more in { $chapters }; webnovel_review shows each.
+debt-reopened = “{ $name }” is open again: the chapter that paid or dropped it no longer does.
+    .hint = Pay it in another chapter or drop it. To leave it open, waive this in the chapter that planted it.
+revise-previewed = Preview for { $book }; nothing has changed yet. To apply it, repeat the call with ticket={ $ticket }
+revise-applied = Applied to { $book }.
+revise-nothing = Nothing in { $book } needs to change.
+ticket-stale = the ticket is for another call, or the book has changed since the preview.
+    .hint = Call again without a ticket, and check the new preview.
+chapters-locked = this would change or renumber what is locked as published: { $chapters }.
+    .hint = An owner can unlock it with webnovel_revise action=unlock.
+canon-is-fixed = chapter 0 cannot be deleted or moved.
+    .hint = Commit it again to change its facts.
+number-out-of-range = { $path } must be a chapter number from { $min } to { $max }.
+    .hint = webnovel_status gives the next chapter. An unnumbered chapter is added by committing it.
+nothing-called = nothing on file is called “{ $name }”.
+    .hint = For other words, use action=replace_all.
+name-taken = “{ $name }” already names another.
+    .hint = If they are the same, use action=merge.
+merge-same = “{ $name }” and “{ $to }” are the same already.
+    .hint = To change which name is the main one, use action=rename.
+merge-unknown = “{ $name }” is not on file, or is not of the other's kind.
+    .hint = webnovel_query lists the names.
+replacement-empties = the replacement would leave nothing of this: { $document }.
+    .hint = To remove a chapter, use action=delete.
+revision-not-found = there is no revision { $revision }, only { $known }.
+    .hint = webnovel_history action=revisions lists them.
+record-not-found = there is no such record { $record }.
+    .hint = webnovel_history lists them.
+nothing-to-undo = there is nothing to undo.
+    .hint = webnovel_history shows what was done. Book settings and locks are not undone.
+undo-is-for-the-book = undo takes no chapter: it reverses the book's last change. For one chapter, use action=rollback.
+undo-needs-owner = this would undo another token's work or an edit by hand: { $entry }.
+    .hint = Ask the author, who has the owner token. For one chapter, use action=rollback.
+renamed = { $old } → { $new }
+effect-insert = An empty { $chapter } opens.
+effect-delete = Deleted: { $chapter }.
+effect-remove = With it go { $documents }, and its facts ({ $facts }). Its texts stay in webnovel_history action=revisions chapter={ $argument }
+effect-move = What is now { $chapter } becomes chapter { $to }.
+effect-move-extra = { $chapter } goes after chapter { $to }.
+effect-shift = Renumbered, with files and outlines: { $old } → { $new }.
+effect-dates = Due chapters of debts and secrets that move along: { $count }.
+effect-range = { $division } becomes chapters { $range }.
+effect-no-range = { $division } is left with no chapters.
+effect-rename = Renamed in the ledgers: { $names }.
+effect-part-left = “{ $part }” on its own is left as it is; action=replace_all can change it.
+effect-places = Places replaced: { $count }, in { $documents }.
+effect-no-places = It occurs in no text.
+effect-sample = { $document }: “{ $old }” → “{ $new }”
+effect-merge = { $old } becomes one with { $new }, who takes the facts ({ $facts }). No prose changes.
+effect-rollback = The text, title, summary and facts of { $chapter } return to revision { $revision }.
+effect-unrestored = Facts that stay out, since those they name were merged into others: { $count }.
+effect-undo = The book returns to record #{ $record }. Undone: { $entries }.
+effect-lock = Locked: { $chapters }.
+effect-unlock = Unlocked: { $chapters }.
+
+## History
+
+entry = #{ $record } { $operation } ({ $about })
+entry-bare = #{ $record } { $operation }
+back-to-record = back to #{ $record }
+log-heading = Records, the latest first. Chapters go by the numbers they have now.
+log-earlier = For earlier ones, pass record={ $record }.
+revisions-heading = Revisions, the latest first ({ $count }). To read one, pass its record.
+diff-heading = { $document }, revision { $from } → { $to }. Sentences removed: { $removed }; added: { $added }.
+calls-heading = Calls on this book, the latest first.
+file-digest = { $file } · revision { $revision } · { $length } · { $bytes } bytes · SHA-256 { $sha256 }
 
 ## Facts
 
@@ -364,6 +442,7 @@ label-importance = importance
 label-known-by = known by
 label-knows = knows
 label-layer = layer
+label-locked = locked
 label-not-knows = does not know
 label-pov = viewpoint
 label-power-system = Power system
@@ -467,6 +546,14 @@ doctor-not-ok = { $book } has problems; { $records ->
        *[other] { $records } records
     } verified.
 file-adopted = { $file } was edited by hand, and is now revision { $revision }.
+file-not-adopted = { $file } cannot be read as text, and is not part of the book.
+    .hint = Save it as a plain UTF-8 file of at most { $limit } characters.
+file-duplicate = { $file } was left alone, since the book has that text in { $own }.
+    .hint = Put what you want to keep in that file, and remove the other.
+file-renamed-back = { $file } is called { $own } again.
+    .hint = A file's name can change a chapter's title. To change its number, use webnovel_revise action=move.
+locked-but-edited = { $chapter } is locked, but an edit by hand is never refused.
+renumbering-finished = The renaming of the chapters' files had been cut short, and is now finished.
 file-outdated = { $file } held an earlier revision, and was brought up to date.
 file-restored = { $file } was missing or empty, and was written again.
 file-set-aside = { $file } held something else, which was moved to { $kept }.
@@ -479,7 +566,7 @@ file-behind = { $file } is missing or out of date.
 file-edited = { $file } was edited by hand.
     .hint = It is adopted when next used, or by webnovel_doctor action=reconcile.
 file-stray = { $file } is not part of the book.
-    .hint = To include it, send its text with webnovel_outline or webnovel_commit.
+    .hint = To include it, name it like the files beside it, then run webnovel_doctor action=reconcile.
 file-kept = { $file } was set aside.
     .hint = Look through it, then delete it.
 
@@ -557,6 +644,25 @@ word-anticipation = anticipation
 word-weak = weak
 word-medium = medium
 word-strong = strong
+word-init = book settings
+word-fork = fork
+word-write = write
+word-draft = draft
+word-refused_commit = refused commit
+word-commit = commit
+word-forced_commit = forced commit
+word-pacing = strands
+word-memory = memory
+word-insert = insert
+word-delete = delete
+word-move = move
+word-rename = rename
+word-merge = merge
+word-replace_all = replace
+word-rollback = roll back
+word-undo = undo
+word-lock = lock
+word-unlock = unlock
 word-template = unfilled template
 word-refused = refused
 word-hand_edit = edited by hand

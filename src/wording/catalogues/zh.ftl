@@ -19,6 +19,7 @@ chapter-number = 第{ $number }章
 chapter-count = { $count } 章
 part-number = 第{ $number }部
 volume-number = 第{ $number }卷
+former-chapter = 已删除的{ $chapter }
 already-applied = 此前已经执行过，没有任何改动。
 
 ## Arguments that are refused
@@ -104,6 +105,10 @@ book-chosen = 此后不带 bookId 的调用都指 { $book }。
 book-created = 已创建《{ $title }》，bookId 为 { $book }（{ $language }），附设定模板：{ $settings }。
     .hint = 下一步：用 webnovel_outline action=write_setting 填写设定，再把开篇前的人物和世界提交为第 0 章。
 book-amended = 《{ $title }》（{ $book }，{ $language }）已存在，只修改了传入的项目。
+book-forked = 已从 { $from } 分出 { $book }，共 { $chapters }。
+    .hint = 此后请带上 bookId，或用 webnovel_books action=use 选定一本。
+book-exists = 已经有一本叫 { $book } 的书。
+    .hint = 请在 to 里给分支另起一个名字。
 workflow-not-enforced = 已记下 { $workflow } 流程，但此版本只执行 light 的检查。
 
 ## Scale and status
@@ -125,6 +130,9 @@ status-totals = { $chapters } 章 · { $length }
 status-percent = 已完成 { $percent }%
 division-progress = 第{ $range }章，已写 { $written }/{ $planned }
 todo = 待办
+todo-impact = 别处的改动在{ $chapter }留下了问题（{ $findings }）：webnovel_review chapter={ $argument }，然后改好再提交，或用 waive 放行
+todo-more-impact = 别处的改动还影响了：{ $chapters }
+todo-empty = { $chapter }还是空的：webnovel_context chapter={ $argument }，然后 webnovel_commit
 todo-refused = { $chapter }提交被拒，已存为草稿：先 webnovel_review chapter={ $argument } 再提交，或用 webnovel_outline action=discard_draft 丢弃
 todo-draft = { $chapter }的草稿还没提交：webnovel_commit chapter={ $argument }
 todo-unreviewed = { $chapter }被手动改过，尚未检查：webnovel_commit chapter={ $argument }
@@ -156,7 +164,7 @@ document-read = { $document } · 第 { $revision } 版 · { $length }
 document-not-found = 还没有{ $document }。
     .hint = 用 webnovel_outline action=list 查看已有的内容。
 draft-next = 可以用 append 续写，或调用 webnovel_commit（不带 text）提交。
-draft-discarded = 已丢弃 { $book } { $chapter }的草稿，文字仍留在本书的提交链里。
+draft-discarded = 已丢弃 { $book } { $chapter }的草稿，文字仍可在 webnovel_history 查到。
 no-draft = { $chapter }没有草稿。
 bad-setting-name = “{ $name }”不能用作设定的名字。
     .hint = 请使用含有文字或数字的名字。
@@ -225,10 +233,10 @@ too-many-facts = 这次提交超过了 { $limit } 条事实的上限。
     .hint = 请先提交一部分，再对同一章提交其余的。
 kept-as-draft = 正文已存为草稿；传入 useDraft: true 即可提交，不必重发。
 draft-left = 本章有一份被拒或手动改过的草稿，这次没有使用；要提交它，请传入 useDraft: true。
-draft-superseded = 这份正文取代了本章的草稿，草稿仍留在本书的提交链里。
+draft-superseded = 这份正文取代了本章的草稿，草稿仍可在 webnovel_history 查到。
 receipt-stale = 读取简报之后，章纲或设定有过改动；可用 webnovel_context 取得最新的简报。
 no-facts = 没有声明任何事实，本章不会进入各项台账。可以带上 deltas 再提交一次来补充。
-later-unchecked = 后面的章节尚未按这次改动重新检查：webnovel_review chapters={ $first }-{ $last }
+later-unchecked = 这次改动波及的章节太多，一次查不完。其余请用：webnovel_review chapters={ $first }-{ $last }
 facts-retracted = 以下事实的 evidence 已不在正文里，已撤回：{ $facts }
 facts-replaced = 以下事实已被撤回或替换：{ $facts }
 facts-without-evidence = 以下事实没有 evidence，已保留，请确认新正文仍然如此：{ $facts }
@@ -254,6 +262,76 @@ quantity-unowned = { $path } 没有 owner，本书也没有声明 protagonist，
 nothing-to-lose = 本章之前，{ $name }没有叫“{ $entry }”的物品、别名、能力或误解。
 item-handed-over = { $item }已从{ $from }转到{ $to }手中。
 ladder-merged = 这些境界已并入力量体系，现在是：{ $tiers }。
+
+## Revising
+
+impact = 对其他章节的影响（{ $count } 条，不阻止改动）：
+impact-more = 还有更多，在{ $chapters }；可用 webnovel_review 逐章查看。
+debt-reopened = “{ $name }”重新成了未收的伏笔：原先回收或放弃它的那一笔没有了。
+    .hint = 请在别的章节回收或放弃。若就让它悬着，请在埋下它的那一章用 waive 放行。
+revise-previewed = 这是 { $book } 的预览，尚未改动。确认后，请带上 ticket={ $ticket } 再调用一次
+revise-applied = 已应用到 { $book }。
+revise-nothing = { $book } 没有需要改动的地方。
+ticket-stale = 这个 ticket 不属于本次调用，或预览之后书又有了改动。
+    .hint = 请不带 ticket 再调用一次，核对新的预览。
+chapters-locked = 这会改动已锁定（已发表）的章节或其章号：{ $chapters }。
+    .hint = 所有者可以用 webnovel_revise action=unlock 解锁。
+canon-is-fixed = 第 0 章不能删除或移动。
+    .hint = 要改它的事实，请再次提交。
+number-out-of-range = { $path } 必须是 { $min } 到 { $max } 之间的章号。
+    .hint = webnovel_status 会给出下一章。不编号的章节直接提交即可。
+nothing-called = 没有登记过叫“{ $name }”的名字。
+    .hint = 替换其他字词请用 action=replace_all。
+name-taken = “{ $name }”已经另有所指。
+    .hint = 若两者是同一个，请用 action=merge。
+merge-same = “{ $name }”和“{ $to }”本来就是同一个。
+    .hint = 要更换正式名字，请用 action=rename。
+merge-unknown = “{ $name }”没有登记，或与另一个不是同一类。
+    .hint = webnovel_query 可以列出已有的名字。
+replacement-empties = 替换之后，{ $document }将没有任何内容。
+    .hint = 要删除章节，请用 action=delete。
+revision-not-found = 没有第 { $revision } 版，只有：{ $known }。
+    .hint = webnovel_history action=revisions 可以列出各版。
+record-not-found = 没有 { $record } 号这条记录。
+    .hint = webnovel_history 可以列出记录。
+nothing-to-undo = 没有可以撤销的改动。
+    .hint = webnovel_history 可以查看做过什么。书籍设置和锁定不在撤销之列。
+undo-is-for-the-book = undo 撤销的是全书最近的改动，不接受 chapter。只想恢复一章，请用 action=rollback。
+undo-needs-owner = 这会撤销其他令牌的工作或手动修改：{ $entry }。
+    .hint = 请找持有所有者令牌的作者。只想恢复一章，请用 action=rollback。
+renamed = { $old } → { $new }
+effect-insert = 空出{ $chapter }。
+effect-delete = 删除{ $chapter }。
+effect-remove = 一并去掉{ $documents }和 { $facts } 条事实。文字仍可查阅：webnovel_history action=revisions chapter={ $argument }
+effect-move = 现在的{ $chapter }改为第 { $to } 章。
+effect-move-extra = { $chapter }移到第 { $to } 章之后。
+effect-shift = 章号连同文件和章纲一起调整：{ $old } → { $new }。
+effect-dates = { $count } 处伏笔或秘密的预定章号随之调整。
+effect-range = { $division }改为第 { $range } 章。
+effect-no-range = { $division }不再有章节。
+effect-rename = 账目中改名：{ $names }。
+effect-part-left = 单独出现的“{ $part }”保持原样；要改请用 action=replace_all。
+effect-places = 共替换 { $count } 处，涉及{ $documents }。
+effect-no-places = 没有任何文字里出现过它。
+effect-sample = { $document }：“{ $old }” → “{ $new }”
+effect-merge = { $old }并入{ $new }，涉及 { $facts } 条事实。正文不变。
+effect-rollback = { $chapter }的正文、标题、摘要和事实回到第 { $revision } 版。
+effect-unrestored = 有 { $count } 条事实无法恢复，因为其中的人或事已被合并。
+effect-undo = 全书回到记录 #{ $record }。撤销：{ $entries }。
+effect-lock = 锁定：{ $chapters }。
+effect-unlock = 解锁：{ $chapters }。
+
+## History
+
+entry = #{ $record } { $operation }（{ $about }）
+entry-bare = #{ $record } { $operation }
+back-to-record = 回到 #{ $record }
+log-heading = 记录如下，最新的在前。章号以现在的为准。
+log-earlier = 更早的记录请传 record={ $record }。
+revisions-heading = 共 { $count } 版，最新的在前。传入 record 可读取其中一版。
+diff-heading = { $document }，第 { $from } 版 → 第 { $to } 版：删去 { $removed } 句，新增 { $added } 句。
+calls-heading = 对本书的调用，最新的在前。
+file-digest = { $file } · 第 { $revision } 版 · { $length } · { $bytes } 字节 · SHA-256 { $sha256 }
 
 ## Facts
 
@@ -310,6 +388,7 @@ label-importance = 重要度
 label-known-by = 知情者
 label-knows = 知道
 label-layer = 层级
+label-locked = 已锁定
 label-not-knows = 不知道
 label-pov = 视角
 label-power-system = 力量体系
@@ -395,6 +474,14 @@ only-checked = confirm 为 false，因此只做了检查。
 doctor-ok = { $book } 状态正常：已校验 { $records } 条记录，缓存与重放结果一致。
 doctor-not-ok = { $book } 存在问题；已校验 { $records } 条记录。
 file-adopted = { $file } 被手动改过，已收为第 { $revision } 版。
+file-not-adopted = { $file } 无法按文本读取，没有收入本书。
+    .hint = 请把它存为不超过 { $limit } 字的 UTF-8 纯文本。
+file-duplicate = { $file } 没有收入，因为这份文字已有文件 { $own }。
+    .hint = 请把要保留的内容放进那个文件，再删掉多出的这个。
+file-renamed-back = { $file } 已改回 { $own }。
+    .hint = 改文件名可以改章节标题；要改章号，请用 webnovel_revise action=move。
+locked-but-edited = { $chapter }已锁定，但手动修改总是照收。
+renumbering-finished = 章节文件的改名曾被中断，现已完成。
 file-outdated = { $file } 里是较早的版本，已更新为当前内容。
 file-restored = { $file } 丢失或为空，已重新写出。
 file-set-aside = { $file } 原有别的内容，已移到 { $kept }。
@@ -407,7 +494,7 @@ file-behind = { $file } 丢失或不是最新的。
 file-edited = { $file } 被手动改过。
     .hint = 下次用到时会收入，也可以用 webnovel_doctor action=reconcile 立即收入。
 file-stray = { $file } 不属于本书的记录。
-    .hint = 要收入它，请用 webnovel_outline 或 webnovel_commit 提交其文字。
+    .hint = 要收入它，请照旁边的文件给它命名，再用 webnovel_doctor action=reconcile。
 file-kept = { $file } 是此前被移开的内容。
     .hint = 查看之后可以删除。
 
@@ -485,6 +572,25 @@ word-anticipation = 期待
 word-weak = 弱
 word-medium = 中
 word-strong = 强
+word-init = 书籍设置
+word-fork = 分支
+word-write = 写入
+word-draft = 草稿
+word-refused_commit = 被拒的提交
+word-commit = 提交
+word-forced_commit = 强制提交
+word-pacing = 线索
+word-memory = 记忆
+word-insert = 插入
+word-delete = 删除
+word-move = 移动
+word-rename = 改名
+word-merge = 合并
+word-replace_all = 替换
+word-rollback = 回滚
+word-undo = 撤销
+word-lock = 锁定
+word-unlock = 解锁
 word-template = 模板未填
 word-refused = 提交被拒
 word-hand_edit = 手动改过

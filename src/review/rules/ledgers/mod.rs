@@ -13,7 +13,7 @@ mod red_herring;
 mod strand_balance;
 mod suspense_order;
 
-use crate::review::Group;
+use crate::review::{Group, Rule};
 
 pub const GROUP: Group = Group {
     title: "Ledgers",
@@ -33,3 +33,6 @@ pub const GROUP: Group = Group {
         suspense_order::RULE,
     ],
 };
+
+/// Those that find a contradiction, and not a matter of craft.
+pub const SUMS: &[Rule] = &[day_order::RULE, quantity::RULE];

@@ -1,25 +1,16 @@
-//! After any sequence of commits, the live ledgers equal a fresh replay and a trivial model.
+//! A trivial model of what commits do to the ledgers.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, column, patch};
 
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(20),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
-
 // Few of everything, so that operations collide.
-const LAST: usize = 4;
-const PEOPLE: [&str; 3] = ["沈砚", "赵烈", "温九"];
+/// The last one only learns secrets, and may turn out to be the second.
+pub type People = [&'static str; 4];
+pub const DOUBLE: usize = 3;
 const ITEMS: [&str; 3] = ["青霜剑", "听潮铃", "火把"];
 const COMMON_ITEM: &str = "火把";
 const THINGS: [&str; 2] = ["玉佩", "枯井"];
@@ -31,7 +22,7 @@ const FIELDS: [(&str, [&str; 3]); 3] = [
 const SENTENCES: [&str; 2] = ["雪落在山门外。", "渡口起了大雾。"];
 
 #[derive(Clone, Debug)]
-enum Operation {
+pub enum Operation {
     Field {
         who: usize,
         field: usize,
@@ -55,12 +46,9 @@ enum Operation {
     /// Keeps only these sentences.
     Rewrite(BTreeSet<usize>),
     ReplaceFacts,
-    Restart {
-        loses_cache: bool,
-    },
 }
 
-fn operation() -> impl Strategy<Value = Operation> {
+pub fn operation() -> impl Strategy<Value = Operation> {
     let subset = |size: usize| prop::collection::btree_set(0..size, 0..=size);
     prop_oneof![
         5 => (0..3_usize, 0..3_usize, 0..3_usize, prop::option::of(0..2_usize))
@@ -68,17 +56,16 @@ fn operation() -> impl Strategy<Value = Operation> {
         4 => subset(3).prop_map(Operation::Items),
         4 => (0..2_usize, prop::sample::select(&["planted", "planted", "hinted", "paid", "dropped"][..]))
             .prop_map(|(name, event)| Operation::Debt { name, event }),
-        2 => (0..3_usize, 0..2_usize).prop_map(|(who, secret)| Operation::Learn { who, secret }),
+        3 => (0..=DOUBLE, 0..2_usize).prop_map(|(who, secret)| Operation::Learn { who, secret }),
         3 => (-9..9_i64, any::<bool>()).prop_map(|(amount, is_balance)| Operation::Money { amount, is_balance }),
         1 => prop::sample::select(&["quest", "fire"][..]).prop_map(Operation::Strand),
         2 => subset(2).prop_map(Operation::Rewrite),
         1 => Just(Operation::ReplaceFacts),
-        1 => any::<bool>().prop_map(|loses_cache| Operation::Restart { loses_cache }),
     ]
 }
 
 /// What one chapter says. Only one person's items change in a chapter, so order plays no part.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Facts {
     fields: BTreeMap<(usize, usize), (usize, Option<usize>)>,
     gains: BTreeSet<usize>,
@@ -90,11 +77,40 @@ struct Facts {
     money: Option<(i64, bool)>,
 }
 
-#[derive(Default)]
-struct Chapter {
+#[derive(Clone, Default)]
+pub struct Chapter {
+    pub id: usize,
+    /// Empty until it is written.
+    pub opening: String,
     facts: Facts,
     sentences: BTreeSet<usize>,
     strand: Option<&'static str>,
+}
+
+impl Chapter {
+    pub fn empty(id: usize) -> Self {
+        Self { id, ..Self::default() }
+    }
+
+    pub fn begin(&mut self, lead: &str) {
+        self.opening =
+            format!("{lead}说：“潮水涨了又落，落了又涨，第{}条船始终没有来。”", self.id % 10);
+        self.sentences = [0, 1].into();
+    }
+
+    pub fn is_written(&self) -> bool {
+        !self.opening.is_empty()
+    }
+
+    pub fn text(&self) -> String {
+        self.sentences.iter().fold(self.opening.clone(), |text, index| text + SENTENCES[*index])
+    }
+
+    pub fn merge_double(&mut self) {
+        let learned = self.facts.learned.iter();
+        self.facts.learned =
+            learned.map(|&(who, secret)| (if who == DOUBLE { 1 } else { who }, secret)).collect();
+    }
 }
 
 #[derive(Default)]
@@ -110,10 +126,10 @@ struct State {
 
 fn state_after(chapters: &[Chapter]) -> State {
     let mut state = State::default();
-    for (number, Chapter { facts, .. }) in (1..).zip(chapters) {
+    for (number, Chapter { facts, id, .. }) in (1..).zip(chapters) {
         state.fields.extend(facts.fields.iter().map(|(key, (value, _))| (*key, *value)));
         for (who, held) in state.items.iter_mut().enumerate() {
-            if who == number % 3 {
+            if who == id % 3 {
                 *held = &(&*held - &facts.losses) | &facts.gains;
             } else {
                 held.retain(|item| ITEMS[*item] == COMMON_ITEM || !facts.gains.contains(item));
@@ -132,16 +148,15 @@ fn state_after(chapters: &[Chapter]) -> State {
     state
 }
 
-fn text(sentences: &BTreeSet<usize>) -> String {
-    std::iter::once("潮水涨了又落，落了又涨，船家始终没有来。")
-        .chain(sentences.iter().map(|index| SENTENCES[*index]))
-        .collect()
-}
-
 /// Applies an operation to the model, and returns the arguments that do the same to the book.
-fn apply(chapters: &mut [Chapter], number: usize, operation: Operation) -> Value {
+pub fn apply(
+    chapters: &mut [Chapter],
+    people: People,
+    number: usize,
+    operation: Operation,
+) -> Value {
     let before = state_after(&chapters[..number - 1]);
-    let Chapter { facts, sentences, strand } = &mut chapters[number - 1];
+    let Chapter { facts, sentences, strand, id, .. } = &mut chapters[number - 1];
     let deltas = match operation {
         Operation::Field { who, field, value, evidence } => {
             let evidence = evidence.filter(|sentence| sentences.contains(sentence));
@@ -151,16 +166,16 @@ fn apply(chapters: &mut [Chapter], number: usize, operation: Operation) -> Value
                 .filter(|(old, _)| *old == value)
                 .and_then(|(_, evidence)| *evidence);
             facts.fields.insert((who, field), (value, evidence.or(kept)));
-            let mut deltas = patch(PEOPLE[who], json!({ FIELDS[field].0: FIELDS[field].1[value] }));
+            let mut deltas = patch(people[who], json!({ FIELDS[field].0: FIELDS[field].1[value] }));
             deltas["characters"][0]["evidence"] =
                 json!(evidence.map(|sentence| SENTENCES[sentence]));
             deltas
         }
         Operation::Items(items) => {
-            let held = &before.items[number % 3];
+            let held = &before.items[*id % 3];
             (facts.gains, facts.losses) = (&items - held, held - &items);
             patch(
-                PEOPLE[number % 3],
+                people[*id % 3],
                 json!({ "items": items.iter().map(|item| ITEMS[*item]).collect::<Vec<_>>() }),
             )
         }
@@ -176,7 +191,7 @@ fn apply(chapters: &mut [Chapter], number: usize, operation: Operation) -> Value
         }
         Operation::Learn { who, secret } => {
             facts.learned.insert((who, secret));
-            json!({ "knowledge": [{ "who": PEOPLE[who], "fact": THINGS[secret], "witnessedBy": "亲眼" }] })
+            json!({ "knowledge": [{ "who": people[who], "fact": THINGS[secret], "witnessedBy": "亲眼" }] })
         }
         Operation::Money { amount, is_balance } => {
             facts.money = Some((amount, is_balance));
@@ -188,13 +203,12 @@ fn apply(chapters: &mut [Chapter], number: usize, operation: Operation) -> Value
                 evidence.is_none_or(|sentence| kept.contains(&sentence))
             });
             *sentences = kept;
-            return json!({ "text": text(sentences) });
+            return json!({ "text": chapters[number - 1].text() });
         }
         Operation::ReplaceFacts => {
             *facts = Facts::default();
             return json!({ "replaceFacts": true });
         }
-        Operation::Restart { .. } => json!({}),
     };
     json!({ "deltas": deltas })
 }
@@ -203,9 +217,9 @@ fn sorted(list: &Value) -> BTreeSet<&str> {
     list.as_array().unwrap().iter().map(|entry| entry.as_str().unwrap()).collect()
 }
 
-fn compare(desk: &Desk, chapters: &[Chapter]) {
+pub fn compare(desk: &Desk, people: People, chapters: &[Chapter]) {
     let (state, as_of) = (state_after(chapters), chapters.len());
-    for (who, name) in PEOPLE.iter().enumerate() {
+    for (who, name) in people.iter().enumerate().take(DOUBLE) {
         let card = desk.card(name, as_of);
         for (field, (key, values)) in FIELDS.iter().enumerate() {
             let default = if *key == "status" { "active" } else { "" };
@@ -244,44 +258,17 @@ fn compare(desk: &Desk, chapters: &[Chapter]) {
         );
     }
     assert_eq!(items("quantity")[0]["balance"], json!(state.money));
-    let strands: Value = chapters.iter().map(|chapter| json!(chapter.strand.as_slice())).collect();
+    let strands: Value = chapters
+        .iter()
+        .filter(|chapter| chapter.is_written())
+        .map(|chapter| json!(chapter.strand.as_slice()))
+        .collect();
     assert_eq!(column(&items("chapter"), "strands"), strands);
-    let words: usize =
-        chapters.iter().map(|chapter| text(&chapter.sentences).chars().count()).sum();
+    let words: usize = chapters.iter().map(|chapter| chapter.text().chars().count()).sum();
     assert_eq!(desk.ok("status", json!({ "asOf": as_of }))["words"], words);
 }
 
-proptest! {
-    #![proptest_config(seeded(40))]
-
-    #[test]
-    fn the_book_equals_the_model(operations in prop::collection::vec((1..=LAST, operation()), 1..50)) {
-        let mut desk = Desk::with_canon(json!({ "characters": PEOPLE }));
-        let mut chapters = Vec::new();
-        for (number, operation) in operations {
-            let number = number.min(chapters.len() + 1);
-            if number > chapters.len() {
-                chapters.push(Chapter { sentences: [0, 1].into(), ..Chapter::default() });
-                desk.ok("commit", json!({ "chapter": number, "text": text(&[0, 1].into()) }));
-            }
-            if let Operation::Restart { loses_cache } = operation {
-                desk.restart();
-                if loses_cache {
-                    std::fs::remove_dir_all(desk.path(".webnovel/cache")).unwrap();
-                }
-            }
-            let mut arguments = apply(&mut chapters, number, operation);
-            (arguments["chapter"], arguments["force"]) = (json!(number), json!(true));
-            desk.ok("commit", arguments);
-        }
-        for as_of in 0..=chapters.len() {
-            compare(&desk, &chapters[..as_of]);
-        }
-        let state = state_after(&chapters);
-        let open = state.planted.keys().filter(|debt| !state.closed.contains_key(debt)).count();
-        let status_line = format!("未收伏笔 {open}");
-        assert!(desk.markdown("status", json!({})).ends_with(&status_line));
-        // The doctor replays the chain afresh and compares every table with the live cache.
-        prop_assert_eq!(&desk.ok("doctor", json!({}))["problems"], &json!([]));
-    }
+pub fn open_debts(chapters: &[Chapter]) -> usize {
+    let state = state_after(chapters);
+    state.planted.keys().filter(|debt| !state.closed.contains_key(debt)).count()
 }

@@ -1,13 +1,16 @@
 //! Keeping the Markdown files and the chain in step. What the author wrote is never overwritten.
 
+mod adopting;
+mod moving;
+mod watching;
+
 use std::io;
 
-use super::places::Place;
 use super::{Book, LONGEST_TEXT, Result};
 use crate::msg;
 use crate::projection::{Document, FileState};
-use crate::prose::Locator;
-use crate::story::{Change, ChapterName, DocumentKey, Operation, Origin};
+
+use crate::story::DocumentKey;
 use crate::text::Digest;
 use crate::workspace::{Content, document_path};
 
@@ -29,23 +32,13 @@ impl Book<'_> {
         Ok(self.db.document(key)?)
     }
 
-    /// Opens a new chapter's place if the author has already written its outline file.
-    pub(super) fn place_outlined(&mut self, name: &ChapterName) -> Result<Place> {
-        let mut place = self.place(name)?;
-        let path = document_path(
-            self.meta.folders,
-            &DocumentKey::Outline(place.chapter.slot.id),
-            Some(name),
-            None,
-        );
-        if place.is_new
-            && self.damage.is_none()
-            && matches!(self.folder.read(&path), Ok(Content::Text(_)))
-        {
-            self.record(Operation::HandEdit, None, place.opening())?;
-            place.is_new = false;
-        }
-        Ok(place)
+    /// False for a document of a chapter that was deleted.
+    pub(super) fn has_place_for(&self, key: &DocumentKey) -> Result<bool> {
+        Ok(key
+            .chapter()
+            .map(|id| self.db.find_chapter(id))
+            .transpose()?
+            .is_none_or(|found| found.is_some()))
     }
 
     /// Where the document's file belongs.
@@ -101,9 +94,11 @@ impl Book<'_> {
         if self.damage.is_some() {
             return Ok(());
         }
+        // Taken before the read, so that it never vouches for a later edit.
+        let stamp = self.folder.stamp(&self.path_of(key)?);
         let (path, drift) = self.drift(key)?;
         match drift {
-            Drift::None => self.remember_file(key, path),
+            Drift::None => self.remember_file(key, path, stamp),
             Drift::Unreadable => {
                 self.notify(msg!("file-unreadable", file = path, limit = LONGEST_TEXT));
                 Ok(())
@@ -120,52 +115,16 @@ impl Book<'_> {
                 }
                 self.write_file(key)
             }
-            Drift::Edited(text) => self.adopt(key, &path, text),
+            Drift::Edited(text) => self.adopt_edit(key, &path, text),
         }
     }
 
     /// After a rebuild the cache knows no files, and a later rename needs the old name.
-    fn remember_file(&self, key: &DocumentKey, path: String) -> Result<()> {
-        let file = self.db.document_info(key)?.map(|info| FileState { path, digest: info.digest });
+    fn remember_file(&self, key: &DocumentKey, path: String, stamp: Option<String>) -> Result<()> {
+        let file =
+            self.db.document_info(key)?.map(|info| FileState { path, digest: info.digest, stamp });
         if self.db.file(key)? != file {
             self.db.set_file(key, file.as_ref())?;
-        }
-        Ok(())
-    }
-
-    fn adopt(&mut self, key: &DocumentKey, path: &str, text: String) -> Result<()> {
-        let current = self.db.document_info(key)?;
-        let mut revision = current.as_ref().map_or(0, |info| info.revision) + 1;
-        let (mut changes, mut lost) = (Vec::new(), Vec::new());
-        if let DocumentKey::Text(id) = key {
-            // A file is not enough to commit a chapter.
-            if current.is_none() {
-                return Ok(());
-            }
-            let chapter = self.db.chapter_by_id(*id)?;
-            let draft = self.db.document_info(&DocumentKey::Draft(*id))?;
-            revision = chapter.revision.max(draft.map_or(0, |draft| draft.revision)) + 1;
-            changes.push(Change::Revision { chapter: *id, revision, head: chapter.head });
-            let stored = self.db.facts_of(*id)?;
-            let (standing, orphaned) =
-                self.follow_evidence(stored.clone(), &Locator::new(&text))?;
-            lost =
-                orphaned.iter().map(|fact| self.describe_with_id(fact)).collect::<Result<_>>()?;
-            let moved = standing.into_iter().chain(orphaned).filter(|fact| !stored.contains(fact));
-            changes.extend(moved.map(|fact| Change::Fact { chapter: *id, fact }));
-        }
-        let title = current.and_then(|info| info.title);
-        changes.push(Change::Document {
-            key: key.clone(),
-            revision,
-            origin: Origin::HandEdit,
-            title,
-            text,
-        });
-        self.record(Operation::HandEdit, None, changes)?;
-        self.notify(msg!("file-adopted", file = path, revision = revision));
-        if !lost.is_empty() {
-            self.notify(msg!("facts-lost-evidence", facts = super::describe::some_of(lost)));
         }
         Ok(())
     }
@@ -175,7 +134,7 @@ impl Book<'_> {
         let document = self.db.document(key)?;
         let proper = self.path_of(key)?;
         let previous = self.db.file(key)?.map_or(proper.clone(), |file| file.path);
-        let mut outcome = Ok(());
+        let (mut outcome, settled) = (Ok(()), self.settled_folders([proper.as_str()])?);
         // Removed first: where names ignore case, the old and the new may be one file.
         if (previous != proper || document.is_none()) && self.holds_recorded_text(key, &previous)? {
             outcome = self.folder.remove(&previous);
@@ -186,15 +145,19 @@ impl Book<'_> {
         }
         match outcome {
             Ok(()) => {
-                let file = document
-                    .map(|document| FileState { path: proper, digest: document.info.digest });
+                let stamp = self.folder.stamp(&proper);
+                let file = document.map(|document| FileState {
+                    path: proper,
+                    digest: document.info.digest,
+                    stamp,
+                });
                 self.db.set_file(key, file.as_ref())?;
             }
             Err(error) => {
                 self.notify(msg!("file-not-written", file = proper, cause = error.to_string()))
             }
         }
-        Ok(())
+        self.mark_folders(&settled)
     }
 
     fn put(&mut self, path: &str, text: &str, replaceable: bool) -> io::Result<()> {
@@ -202,12 +165,15 @@ impl Book<'_> {
             Content::Text(found) if found == text => return Ok(()),
             Content::Text(found) if replaceable || found.is_empty() => {}
             Content::Missing => {}
-            Content::Text(_) | Content::NotText => {
-                let kept = self.folder.set_aside(path)?;
-                self.notify(msg!("file-set-aside", file = path, kept = kept));
-            }
+            Content::Text(_) | Content::NotText => self.set_aside(path)?,
         }
         self.folder.write(path, text)
+    }
+
+    fn set_aside(&mut self, path: &str) -> io::Result<()> {
+        let kept = self.folder.set_aside(path)?;
+        self.notify(msg!("file-set-aside", file = path, kept = kept));
+        Ok(())
     }
 
     fn holds_recorded_text(&self, key: &DocumentKey, path: &str) -> Result<bool> {

@@ -1,0 +1,122 @@
+//! Noticing what the author did in the book's folders, without reading every file on every call.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::library::{Book, Result};
+use crate::projection::Filed;
+use crate::story::DocumentKey;
+use crate::workspace::{Named, document_folders, document_path, named_by};
+
+/// How many chapters `status` looks at. An edit that leaves its folder alone is noticed in any
+/// other when that chapter is next used.
+const LATEST: u32 = 12;
+
+fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+impl Book<'_> {
+    /// Looks into each folder in which a file was added, renamed or removed.
+    pub(in crate::library) fn notice_changed_folders(&mut self) -> Result<()> {
+        let mut changed = Vec::new();
+        for folder in document_folders(self.meta.folders) {
+            changed.extend((!self.is_settled(folder)?).then_some(folder));
+        }
+        self.look_into(&changed)
+    }
+
+    /// For a call that rests on the whole book.
+    pub(in crate::library) fn notice_all_files(&mut self) -> Result<()> {
+        self.look_into(&document_folders(self.meta.folders))
+    }
+
+    pub(in crate::library) fn notice_latest_files(&mut self) -> Result<()> {
+        for (key, file) in self.db.latest_files(LATEST)? {
+            if self.folder.stamp(&file.path) != file.stamp {
+                self.notice_edits(&key)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_settled(&self, folder: &str) -> Result<bool> {
+        Ok(self.folder.stamp(folder) == self.db.folder_stamp(folder)?)
+    }
+
+    /// The folders of `paths` that hold nothing unseen, and so may be marked after our own writes.
+    pub(super) fn settled_folders<'p>(
+        &self,
+        paths: impl IntoIterator<Item = &'p str>,
+    ) -> Result<Vec<String>> {
+        let mut settled = Vec::new();
+        for folder in paths.into_iter().map(folder_of).collect::<BTreeSet<_>>() {
+            settled.extend(self.is_settled(folder)?.then(|| folder.to_owned()));
+        }
+        Ok(settled)
+    }
+
+    pub(super) fn mark_folders(&self, folders: &[impl AsRef<str>]) -> Result<()> {
+        for folder in folders.iter().map(AsRef::as_ref) {
+            self.db.set_folder_stamp(folder, self.folder.mark(folder).as_deref())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn proper_path(&self, filed: &Filed) -> String {
+        document_path(self.meta.folders, &filed.key, filed.chapter.as_ref(), filed.title.as_deref())
+    }
+
+    fn look_into(&mut self, folders: &[&str]) -> Result<()> {
+        if folders.is_empty() || self.damage.is_some() {
+            return Ok(());
+        }
+        self.mark_folders(folders)?;
+        let (mut accounted, mut suspects, mut vanished) =
+            (HashSet::new(), Vec::<DocumentKey>::new(), Vec::new());
+        for filed in self.db.filed()? {
+            let path = self.proper_path(&filed);
+            if !folders.contains(&folder_of(&path)) {
+                continue;
+            }
+            let stamp = self.folder.stamp(&path);
+            let known = filed
+                .file
+                .filter(|file| file.path == path || self.folder.stamp(&file.path).is_some());
+            if !known.as_ref().is_some_and(|file| {
+                file.path == path
+                    && file.digest == filed.digest
+                    && stamp.is_some()
+                    && file.stamp == stamp
+            }) {
+                suspects.push(filed.key.clone());
+            }
+            if stamp.is_none() && known.as_ref().is_none_or(|file| file.path == path) {
+                vanished.push((filed.key, filed.digest));
+            }
+            accounted.extend(known.map(|file| file.path).into_iter().chain([path]));
+        }
+        for (key, file) in self.db.leftover_files()? {
+            if self.has_place_for(&key)? {
+                accounted.insert(file.path);
+                suspects.push(key);
+            } else {
+                self.db.set_file(&key, None)?;
+            }
+        }
+        // A folder that cannot be listed shows up through its documents.
+        let files =
+            folders.iter().flat_map(|folder| self.folder.files_in(folder).unwrap_or_default());
+        let mut strays: Vec<_> = files
+            .filter(|path| !accounted.contains(path))
+            .map(|path| (named_by(self.meta.folders, &path), path))
+            .collect();
+        strays.sort_by_key(|(named, _)| match named {
+            Some(Named::Text(name, _)) => name.number().unwrap_or(u32::MAX),
+            _ => u32::MAX,
+        });
+        for (named, path) in strays {
+            self.adopt_stray(&path, named, &mut vanished)?;
+        }
+        suspects.iter().try_for_each(|key| self.notice_edits(key))
+    }
+}

@@ -1,0 +1,112 @@
+//! Starting an independent book from the story up to some chapter.
+
+use std::collections::BTreeSet;
+
+use super::{Book, Caller, Code, Library, Report, Result, Role, Standing, parse_book_id, signed};
+use crate::msg;
+use crate::projection::Document;
+use crate::story::{
+    BookId, Change, ChapterId, ChapterName, DocumentKey, Entry, Operation, Position, Tier,
+};
+
+impl Library {
+    /// The new book starts a chain of its own, so nothing after `as_of` is anywhere in it.
+    pub fn fork(
+        &self,
+        caller: &Caller,
+        from: &BookId,
+        (to, title): (&str, Option<&str>),
+        as_of: Option<&ChapterName>,
+        report: &mut Report,
+    ) -> Result<Standing> {
+        let id = parse_book_id(to)?;
+        let changes = self.with_book(caller, from, report, |book| book.snapshot(as_of, title))?;
+        let detail = Some(as_of.map_or(from.to_string(), |chapter| format!("{from} @ {chapter}")));
+        let entry = Entry { detail, ..signed(caller, Operation::Fork, changes) };
+        if self.locate(caller, &id)?.is_some() || !self.start_book(caller, &id, &entry)? {
+            return Err(Code::Conflict.because(msg!("book-exists", book = id.as_str())));
+        }
+        self.with_book(caller, &id, report, |book| book.standing())
+    }
+}
+
+impl Book<'_> {
+    /// The changes that make the book as it stood at the end of `as_of`, with no history or locks.
+    fn snapshot(
+        &mut self,
+        as_of: Option<&ChapterName>,
+        title: Option<&str>,
+    ) -> Result<Vec<Change>> {
+        self.require(Role::Writer)?;
+        self.notice_all_files()?;
+        let db = self.db;
+        let at = as_of
+            .map(|name| self.committed(name))
+            .transpose()?
+            .map_or(Position::END, |last| last.slot.position);
+        let mut chapters = db.chapters()?;
+        chapters.retain(|chapter| chapter.slot.position <= at);
+        let kept: BTreeSet<ChapterId> = chapters.iter().map(|chapter| chapter.slot.id).collect();
+        let (mut facts, mut waivers, mut concerns) =
+            (db.all_facts()?, db.all_waivers()?, db.concerns()?);
+        facts.retain(|(chapter, _)| kept.contains(chapter));
+        waivers.retain(|waiver| kept.contains(&waiver.chapter));
+        concerns.retain(|concern| kept.contains(&concern.chapter));
+        let named: BTreeSet<_> = (facts.iter().flat_map(|(_, fact)| fact.claim.entities()))
+            .chain(chapters.iter().filter_map(|chapter| chapter.head.pov))
+            .chain(waivers.iter().filter_map(|waiver| waiver.subject))
+            .collect();
+
+        let (mut divisions, last) = (
+            [db.divisions(Tier::Part)?, db.divisions(Tier::Volume)?].concat(),
+            db.last_number(at)?,
+        );
+        for division in divisions.iter_mut().filter(|_| as_of.is_some()) {
+            division.archived &= division.range.is_some_and(|range| range.last <= last);
+        }
+        let is_kept = |key: &DocumentKey| match key {
+            DocumentKey::PartSummary(number) => {
+                as_of.is_none()
+                    || divisions.iter().any(|part| {
+                        (part.tier, part.number) == (Tier::Part, *number) && part.archived
+                    })
+            }
+            _ => key.chapter().is_none_or(|id| kept.contains(&id)),
+        };
+
+        let mut meta = self.meta.clone();
+        meta.title = title.map_or(meta.title, str::to_owned);
+        let mut changes = vec![Change::Book(meta), Change::Baseline(db.baseline()?)];
+        let entities = db.entities()?.into_iter().filter(|(id, ..)| named.contains(id));
+        changes.extend(entities.map(|(id, kind, name)| Change::Entity { id, kind, name }));
+        for chapter in chapters {
+            let revision = Change::Revision {
+                chapter: chapter.slot.id,
+                revision: chapter.revision,
+                head: chapter.head,
+            };
+            changes.extend(
+                [Some(Change::Slot(chapter.slot)), (chapter.revision > 0).then_some(revision)]
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        for info in db.documents()?.into_iter().filter(|info| is_kept(&info.key)) {
+            changes.extend(db.document(&info.key)?.map(|Document { info, text }| {
+                Change::Document {
+                    key: info.key,
+                    revision: info.revision,
+                    origin: info.origin,
+                    title: info.title,
+                    text,
+                }
+            }));
+        }
+        changes.extend(facts.into_iter().map(|(chapter, fact)| Change::Fact { chapter, fact }));
+        changes.extend(waivers.into_iter().map(Change::Waiver));
+        changes.extend(concerns.into_iter().map(Change::Concern));
+        changes.extend(divisions.into_iter().map(Change::Division));
+        changes.extend(db.memories()?.into_iter().map(Change::Memory));
+        Ok(changes)
+    }
+}

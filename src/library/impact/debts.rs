@@ -1,0 +1,74 @@
+//! A debt whose payoff has gone. No rule sees that, since no chapter is wrong by itself.
+
+use std::collections::BTreeSet;
+
+use super::Impact;
+use super::reach::Touched;
+use crate::library::{Book, Finding, Quote, Result};
+use crate::msg;
+use crate::story::{Canon, Claim, Concern, EntityId, Position, Severity, Slot};
+
+const RULE: &str = "debt-reopened";
+
+pub(super) fn is_reopening(concern: &Concern) -> bool {
+    concern.rule == RULE
+}
+
+impl Book<'_> {
+    pub(super) fn open_debts(&self) -> Result<BTreeSet<EntityId>> {
+        Ok(self.db.open_debts(Position::END)?.into_iter().map(|(id, _)| id).collect())
+    }
+
+    pub(super) fn weigh_debts(
+        &self,
+        touched: &[Touched],
+        was_open: &BTreeSet<EntityId>,
+        impact: &mut Impact,
+    ) -> Result<()> {
+        let open = self.open_debts()?;
+        for concern in self.db.concerns()?.iter().filter(|concern| is_reopening(concern)) {
+            if concern.subject.is_none_or(|debt| !open.contains(&debt)) {
+                impact.settle(concern);
+            }
+        }
+        for touched in touched {
+            if let Claim::Closed { debt, .. } = touched.claim
+                && open.contains(&debt)
+                && !was_open.contains(&debt)
+                && let Some(finding) = self.reopened(debt)?
+                && let Some(chapter) = self.db.chapter(&finding.chapter)?
+            {
+                impact.raise(chapter.slot.id, finding);
+            }
+        }
+        Ok(())
+    }
+
+    /// They are findings of the chapter that planted the debt, so that they can be waived there.
+    pub(in crate::library) fn reopened_debts(&self, slot: &Slot) -> Result<Vec<Finding>> {
+        let concerns = self
+            .db
+            .concerns()?
+            .into_iter()
+            .filter(|concern| concern.chapter == slot.id && is_reopening(concern));
+        concerns.filter_map(|concern| self.reopened(concern.subject?).transpose()).collect()
+    }
+
+    fn reopened(&self, debt: EntityId) -> Result<Option<Finding>> {
+        let history =
+            Canon::fold(self.db.debt_facts(Some(debt), Position::END)?).debts.remove(&debt);
+        let Some(planted) = history.and_then(|debt| debt.planted) else { return Ok(None) };
+        let name = self.db.name(debt)?;
+        Ok(Some(Finding {
+            id: format!("{RULE}-{}", debt.0),
+            rule: RULE,
+            severity: Severity::Warning,
+            chapter: planted.chapter,
+            subject: Some(debt),
+            quote: Quote::of(planted.quote.as_ref().unwrap_or(&name)),
+            message: msg!("debt-reopened", name = name),
+            because: None,
+            offer: None,
+        }))
+    }
+}

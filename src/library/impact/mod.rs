@@ -1,0 +1,125 @@
+//! What a change to the past does to the rest of the book.
+
+mod debts;
+mod reach;
+
+use std::collections::BTreeSet;
+
+use super::{Book, Finding, Result};
+use crate::msg;
+use crate::projection::Chapter;
+use crate::review::Scope;
+use crate::story::{Change, ChapterId, Concern, Severity, Slot};
+
+/// How many chapters one change checks again, so that no call holds a book for long.
+const MOST_RECHECKED: usize = 300;
+
+#[derive(Default)]
+pub(super) struct Impact {
+    /// Those that the change causes, in story order.
+    pub findings: Vec<Finding>,
+    /// What puts them on the to-do list, and takes off it those that the change fixes.
+    pub changes: Vec<Change>,
+}
+
+impl Impact {
+    fn raise(&mut self, chapter: ChapterId, finding: Finding) {
+        let (id, rule) = (finding.id.clone(), finding.rule.to_owned());
+        self.changes.push(Change::Concern(Concern {
+            chapter,
+            finding: id,
+            rule,
+            subject: finding.subject,
+        }));
+        self.findings.push(finding);
+    }
+
+    fn settle(&mut self, concern: &Concern) {
+        self.changes
+            .push(Change::Settle { chapter: concern.chapter, finding: concern.finding.clone() });
+    }
+}
+
+impl Book<'_> {
+    /// Impact is read from the later chapters, so edits to their files count.
+    pub(super) fn notice_files_after(&mut self, slot: &Slot) -> Result<()> {
+        if self.db.is_written_after(slot.position)? { self.notice_all_files() } else { Ok(()) }
+    }
+
+    /// Tries `changes` out, and checks the chapters that they can touch, but for the `reviewed` one.
+    pub(super) fn weigh(&mut self, changes: &[Change], reviewed: Option<&Slot>) -> Result<Impact> {
+        let (db, mut impact) = (self.db, Impact::default());
+        let concerns = db.concerns()?;
+        if let Some(slot) = reviewed
+            && !db.is_written_after(slot.position)?
+            && !changes.iter().any(|change| matches!(change, Change::Retract { .. }))
+            && !concerns.iter().any(debts::is_reopening)
+        {
+            return Ok(impact);
+        }
+        let (survey, was_open) = (self.survey(changes)?, self.open_debts()?);
+
+        let rehearsal = db.rehearse(changes)?;
+        let touched = self.touched(&survey)?;
+        let mut chapters = self.within_reach(&survey, &touched)?;
+        chapters.retain(|chapter| reviewed.is_none_or(|slot| slot.id != chapter.slot.id));
+        let unchecked = chapters.split_off(chapters.len().min(MOST_RECHECKED));
+        let mut found = Vec::new();
+        for chapter in &chapters {
+            let findings = self.contradictions(chapter)?;
+            let own = concerns.iter().filter(|concern| {
+                concern.chapter == chapter.slot.id && !debts::is_reopening(concern)
+            });
+            own.filter(|concern| findings.iter().all(|finding| finding.id != concern.finding))
+                .for_each(|concern| impact.settle(concern));
+            found.push((chapter.slot.id, findings));
+        }
+        self.weigh_debts(&touched, &was_open, &mut impact)?;
+        if let (Some(first), Some(last)) = (unchecked.first(), unchecked.last()) {
+            self.notify(msg!(
+                "later-unchecked",
+                first = self.number_of(&first.slot)?.max(1),
+                last = self.number_of(&last.slot)?.max(1)
+            ));
+        }
+        drop(rehearsal);
+
+        for (id, findings) in found.into_iter().filter(|(_, findings)| !findings.is_empty()) {
+            let written = db.find_chapter(id)?.filter(|chapter| chapter.revision > 0);
+            let old = written
+                .map(|chapter| self.contradictions(&chapter))
+                .transpose()?
+                .unwrap_or_default();
+            // A finding's id has the name of its subject in it.
+            let is_same = |old: &Finding, new: &Finding| {
+                old.id == new.id
+                    || (survey.renames && (old.rule, old.subject) == (new.rule, new.subject))
+            };
+            for finding in
+                findings.into_iter().filter(|new| !old.iter().any(|old| is_same(old, new)))
+            {
+                impact.raise(id, finding);
+            }
+        }
+        Ok(impact)
+    }
+
+    fn contradictions(&self, chapter: &Chapter) -> Result<Vec<Finding>> {
+        let mut findings =
+            self.unwaived(&chapter.slot, self.recheck(chapter, Scope::Contradictions)?)?;
+        findings.retain(|finding| finding.severity != Severity::Info);
+        Ok(findings)
+    }
+
+    /// Takes off the to-do list what a commit of the chapter has fixed or waived.
+    pub(super) fn settled_by(&self, slot: &Slot, standing: &[Finding]) -> Result<Vec<Change>> {
+        let (mut impact, standing): (_, BTreeSet<_>) =
+            (Impact::default(), standing.iter().map(|finding| &finding.id).collect());
+        for concern in self.db.concerns()? {
+            if concern.chapter == slot.id && !standing.contains(&concern.finding) {
+                impact.settle(&concern);
+            }
+        }
+        Ok(impact.changes)
+    }
+}

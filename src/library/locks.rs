@@ -1,0 +1,50 @@
+//! Keeping published chapters as they are.
+
+use std::collections::BTreeMap;
+
+use super::describe::some_of;
+use super::{Book, Code, Refusal, Result};
+use crate::msg;
+use crate::story::{Change, ChapterName, DocumentKey, Origin};
+
+pub(super) fn locked(chapters: Vec<&ChapterName>) -> Refusal {
+    Code::Locked.because(msg!("chapters-locked", chapters = some_of(chapters)))
+}
+
+impl Book<'_> {
+    /// A lock covers a chapter's text, number and revision. A change across the ledgers, such as
+    /// moving a due date, opens no revision and so may reach its facts.
+    pub(super) fn refuse_locked(&self, changes: &[Change]) -> Result<()> {
+        if !self.db.has_locks()? {
+            return Ok(());
+        }
+        let mut refused = BTreeMap::new();
+        for change in changes {
+            let id = match change {
+                Change::Slot(slot) => slot.id,
+                Change::Unslot { chapter }
+                | Change::Revision { chapter, .. }
+                | Change::Discard { key: DocumentKey::Text(chapter) }
+                | Change::Document { key: DocumentKey::Text(chapter), .. }
+                | Change::Document {
+                    key: DocumentKey::Draft(chapter),
+                    origin: Origin::Written,
+                    ..
+                } => *chapter,
+                _ => continue,
+            };
+            let Some(old) = self.db.find_chapter(id)?.filter(|chapter| chapter.locked) else {
+                continue;
+            };
+            let is_harmless = match change {
+                Change::Slot(slot) => slot.name == old.slot.name,
+                Change::Revision { revision, .. } => *revision == old.revision,
+                _ => false,
+            };
+            if !is_harmless {
+                refused.insert(old.slot.position, old.slot.name);
+            }
+        }
+        if refused.is_empty() { Ok(()) } else { Err(locked(refused.values().collect())) }
+    }
+}

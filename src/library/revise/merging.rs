@@ -1,0 +1,112 @@
+//! Joining two identities that turn out to be one.
+
+use std::collections::BTreeSet;
+
+use strum::VariantArray;
+
+use super::Plan;
+use crate::library::declare::identify;
+use crate::library::{Book, Code, Refusal, Result};
+use crate::msg;
+use crate::story::{Change, Claim, EntityId, EntityKind, Fact, List, Operation, Position};
+use crate::text::near_matches;
+
+impl Book<'_> {
+    /// Everything on file about `name` becomes `to`'s, and the name an alias. No prose changes.
+    pub(super) fn plan_merge(&self, name: &str, to: &str) -> Result<Plan> {
+        let (db, (kind, old, new)) = (self.db, self.pair(name, to)?);
+        let (old_name, new_name) = (db.name(old)?, db.name(new)?);
+        let (mut changes, mut appearing, mut first) = (Vec::new(), BTreeSet::new(), None);
+        for (chapter, stored) in db.all_facts()? {
+            let mut fact = stored.clone();
+            fact.claim.repoint(old, new);
+            if fact != stored {
+                first.get_or_insert(chapter);
+            }
+            let is_redundant = match fact.claim {
+                Claim::Appears { character, .. } => character == new && !appearing.insert(chapter),
+                Claim::Relationship { character, other, .. } => character == new && other == new,
+                _ => false,
+            };
+            if is_redundant {
+                changes.push(Change::Retract { fact: fact.id });
+            } else if fact != stored {
+                changes.push(Change::Fact { chapter, fact });
+            }
+        }
+        let effect = msg!("effect-merge", old = &old_name, new = &new_name, facts = changes.len());
+        let alias = match kind {
+            EntityKind::Character => Some(Claim::Gains {
+                character: new,
+                list: List::Aliases,
+                entry: old_name.clone(),
+                unique: false,
+            }),
+            EntityKind::Term => Some(Claim::Term {
+                term: new,
+                category: None,
+                aliases: vec![old_name.clone()],
+                note: None,
+            }),
+            EntityKind::Debt | EntityKind::Secret => None,
+        };
+        if let Some(claim) = alias {
+            // In chapter 0, a person's alias would put them on file before they appear.
+            let chapter = first.map_or_else(
+                || db.chapter_at(Position::CANON).map(|canon| canon.map(|canon| canon.slot.id)),
+                |first| Ok(Some(first)),
+            )?;
+            let fact =
+                Fact { id: db.next_ids()?.fact, claim, evidence: None, reason: None, early: false };
+            changes.extend(chapter.map(|chapter| Change::Fact { chapter, fact }));
+        }
+        for mut chapter in
+            db.chapters()?.into_iter().filter(|chapter| chapter.head.pov == Some(old))
+        {
+            chapter.head.pov = Some(new);
+            changes.push(Change::Revision {
+                chapter: chapter.slot.id,
+                revision: chapter.revision,
+                head: chapter.head,
+            });
+        }
+        changes.push(Change::Unname { id: old });
+        changes.extend(self.carry_findings(&changes, |id| if id == old { new } else { id })?);
+        Ok(Plan::new(Operation::Merge, &format!("{old_name} → {new_name}"), changes, vec![effect]))
+    }
+
+    /// Two different identities of one kind.
+    fn pair(&self, name: &str, to: &str) -> Result<(EntityKind, EntityId, EntityId)> {
+        let mut unknown = name;
+        for &kind in EntityKind::VARIANTS {
+            let find = |name| identify(self.db, kind, name, Position::END);
+            match (&find(name)?[..], &find(to)?[..]) {
+                ([old], [new]) if old == new => {
+                    return Err(Code::InvalidArguments.because(msg!(
+                        "merge-same",
+                        name = name,
+                        to = to
+                    )));
+                }
+                ([old], [new]) => return Ok((kind, *old, *new)),
+                ([], _) => {}
+                (_, []) => unknown = to,
+                (one, other) => {
+                    let (path, name, ids) =
+                        if one.len() > 1 { ("name", name, one) } else { ("to", to, other) };
+                    let names =
+                        ids.iter().map(|id| Ok(self.db.name(*id)?)).collect::<Result<Vec<_>>>()?;
+                    return Err(Refusal::arguments(vec![msg!(
+                        "name-is-shared",
+                        path = path,
+                        name = name,
+                        names = names
+                    )]));
+                }
+            }
+        }
+        let names = self.db.entities()?;
+        let near = near_matches(unknown, names.iter().map(|(.., name)| name.as_str()));
+        Err(Code::NotFound.because(msg!("merge-unknown", name = unknown)).suggesting(near))
+    }
+}

@@ -1,0 +1,189 @@
+//! Changes to the past. Each is planned as one entry, previewed, and applied by its ticket.
+
+mod carrying;
+mod merging;
+mod order;
+mod renaming;
+mod restoring;
+mod rewriting;
+
+use super::{Book, Code, Finding, Result, Role, signed};
+use crate::msg;
+use crate::story::{Change, ChapterName, ChapterRange, Entry, Operation, Position};
+use crate::text::{Digest, Message, shorten};
+
+const LONGEST_DETAIL: usize = 200;
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub enum Revise {
+    Insert(ChapterName),
+    Delete(ChapterName),
+    Move {
+        chapter: ChapterName,
+        to: u32,
+    },
+    Rename {
+        name: String,
+        to: String,
+    },
+    Merge {
+        name: String,
+        to: String,
+    },
+    ReplaceAll {
+        find: String,
+        replace: String,
+        ranges: Vec<ChapterRange>,
+    },
+    Rollback {
+        chapter: ChapterName,
+        revision: u32,
+    },
+    /// Back to the state after this record, or else one step.
+    Undo(Option<u64>),
+    Lock {
+        ranges: Vec<ChapterRange>,
+        chapter: Option<ChapterName>,
+        locked: bool,
+    },
+}
+
+#[derive(Default)]
+pub struct Revised {
+    pub applied: bool,
+    /// Whether it changes anything. False if the ticket had been used.
+    pub changes: bool,
+    pub ticket: String,
+    /// What it does.
+    pub effects: Vec<Message>,
+    pub impact: Vec<Finding>,
+}
+
+struct Plan {
+    operation: Operation,
+    detail: Option<String>,
+    restores: Option<u64>,
+    changes: Vec<Change>,
+    effects: Vec<Message>,
+}
+
+impl Plan {
+    fn new(
+        operation: Operation,
+        detail: &str,
+        changes: Vec<Change>,
+        effects: Vec<Message>,
+    ) -> Self {
+        let detail = (!detail.is_empty()).then(|| shorten(detail, LONGEST_DETAIL));
+        Self { operation, detail, restores: None, changes, effects }
+    }
+}
+
+impl Book<'_> {
+    /// Without a ticket it only previews. A ticket is good for one request on one state of the book.
+    pub fn revise(&mut self, request: &Revise, ticket: Option<&str>) -> Result<Revised> {
+        self.require(if matches!(request, Revise::Lock { .. }) {
+            Role::Owner
+        } else {
+            Role::Writer
+        })?;
+        let bound_to = |state: &str| Digest::of(serde_json::json!([state, request]).to_string());
+        if let Some(ticket) = ticket
+            && self.db.has_request(&bound_to(ticket))?
+        {
+            self.notify(msg!("already-applied"));
+            return Ok(Revised { applied: true, ticket: ticket.to_owned(), ..Revised::default() });
+        }
+        self.notice_all_files()?;
+        let (_, head) =
+            self.db.applied()?.ok_or_else(|| Code::Cache.because(msg!("cache-empty")))?;
+        let current = bound_to(head.as_str()).short().to_owned();
+        if ticket.is_some_and(|ticket| ticket != current) {
+            return Err(Code::Conflict.because(msg!("ticket-stale")));
+        }
+        let Plan { operation, detail, restores, mut changes, effects } = self.plan(request)?;
+        self.refuse_locked(&changes)?;
+        // The others leave every fact true where it was.
+        let may_contradict = !matches!(
+            operation,
+            Operation::Insert | Operation::Rename | Operation::Lock | Operation::Unlock
+        );
+        let impact = if may_contradict { self.weigh(&changes, None)? } else { Default::default() };
+        // An undo brings back the to-do list as it was.
+        if operation != Operation::Undo {
+            changes.extend(impact.changes);
+        }
+        let revised = Revised {
+            applied: ticket.is_some(),
+            changes: !changes.is_empty(),
+            ticket: current,
+            effects,
+            impact: impact.findings,
+        };
+        if let Some(ticket) = ticket {
+            let request = Some(bound_to(ticket));
+            self.append(&Entry {
+                request,
+                detail,
+                restores,
+                ..signed(self.caller, operation, changes)
+            })?;
+        }
+        Ok(revised)
+    }
+
+    fn plan(&self, request: &Revise) -> Result<Plan> {
+        match request {
+            Revise::Insert(chapter) => self.plan_insert(chapter),
+            Revise::Delete(chapter) => self.plan_delete(chapter),
+            Revise::Move { chapter, to } => self.plan_move(chapter, *to),
+            Revise::Rename { name, to } => self.plan_rename(name, to),
+            Revise::Merge { name, to } => self.plan_merge(name, to),
+            Revise::ReplaceAll { find, replace, ranges } => {
+                self.plan_replacement(find, replace, ranges)
+            }
+            Revise::Rollback { chapter, revision } => self.plan_rollback(chapter, *revision),
+            Revise::Undo(to) => self.plan_undo(*to),
+            Revise::Lock { ranges, chapter, locked } => {
+                self.plan_lock(ranges, chapter.as_ref(), *locked)
+            }
+        }
+    }
+
+    fn plan_lock(
+        &self,
+        ranges: &[ChapterRange],
+        named: Option<&ChapterName>,
+        locked: bool,
+    ) -> Result<Plan> {
+        let mut chosen = Vec::from_iter(named.map(|name| self.committed(name)).transpose()?);
+        for chapter in self.db.chapters()?.into_iter().filter(|chapter| chapter.revision > 0) {
+            if self.is_within(&chapter.slot, ranges)? && !chosen.contains(&chapter) {
+                chosen.push(chapter);
+            }
+        }
+        if chosen.is_empty() {
+            return Err(Code::NotFound
+                .because(msg!("range-empty", last = self.db.last_number(Position::END)?)));
+        }
+        chosen.retain(|chapter| chapter.locked != locked);
+        let changes = chosen
+            .iter()
+            .map(|chapter| Change::Lock { chapter: chapter.slot.id, locked })
+            .collect();
+        let chapters =
+            super::describe::some_of(chosen.iter().map(|chapter| &chapter.slot.name).collect());
+        let (operation, effect) = match locked {
+            true => (Operation::Lock, msg!("effect-lock", chapters = chapters)),
+            false => (Operation::Unlock, msg!("effect-unlock", chapters = chapters)),
+        };
+        let detail: Vec<_> =
+            ranges.iter().map(ToString::to_string).chain(named.map(ToString::to_string)).collect();
+        Ok(Plan::new(
+            operation,
+            &detail.join(","),
+            changes,
+            Vec::from_iter((!chosen.is_empty()).then_some(effect)),
+        ))
+    }
+}

@@ -1,0 +1,248 @@
+//! Inserting, deleting and moving chapters.
+
+use std::collections::BTreeMap;
+
+use super::Plan;
+use crate::library::locks::locked;
+use crate::library::{Book, Code, Refusal, Result};
+use crate::msg;
+use crate::projection::Chapter;
+use crate::story::{
+    Change, ChapterHead, ChapterId, ChapterName, ChapterRange, DocumentKey, LAST_CHAPTER,
+    Operation, Position, Renumbering, Slot, Tier,
+};
+use crate::text::{Argument, Message};
+
+/// Every chapter in story order, as it is and as it will be.
+struct Order {
+    old: BTreeMap<ChapterId, Slot>,
+    new: Vec<Slot>,
+    renumbering: Option<Renumbering>,
+}
+
+impl Order {
+    fn highest(&self) -> u32 {
+        self.old.values().filter_map(|slot| slot.name.number()).max().unwrap_or(0)
+    }
+
+    /// Takes out the chapter that is `leaving`, and renumbers the others.
+    fn shift(&mut self, leaving: Option<ChapterId>, renumbering: Option<Renumbering>) {
+        self.renumbering = renumbering;
+        self.new.retain(|slot| Some(slot.id) != leaving);
+        for slot in &mut self.new {
+            if let Some((number, renumbering)) = slot.name.number().zip(renumbering) {
+                slot.name = ChapterName::Number(renumbering.number(number));
+            }
+        }
+    }
+
+    /// Puts a chapter just before the first one numbered above `number`.
+    fn seat(&mut self, id: ChapterId, name: ChapterName, number: u32) {
+        let index = self
+            .new
+            .iter()
+            .position(|slot| slot.name.number() > Some(number))
+            .unwrap_or(self.new.len());
+        let lower = self.new[..index].last().map_or(Position::CANON, |slot| slot.position);
+        let position = match self.new.get(index) {
+            Some(upper) => {
+                Some(Position(lower.0.midpoint(upper.position.0))).filter(|middle| *middle > lower)
+            }
+            None => Position::between(lower, None, &name),
+        };
+        self.new.insert(index, Slot { id, name, position: position.unwrap_or(lower) });
+        if position.is_none() {
+            self.new
+                .iter_mut()
+                .enumerate()
+                .for_each(|(index, slot)| slot.position = Position::spaced(index));
+        }
+    }
+}
+
+impl Book<'_> {
+    pub(super) fn plan_insert(&self, name: &ChapterName) -> Result<Plan> {
+        let mut order = self.order()?;
+        let highest = (order.highest() + 1).min(LAST_CHAPTER);
+        let number = name
+            .number()
+            .filter(|number| (1..=highest).contains(number) && order.highest() < LAST_CHAPTER);
+        let number = number.ok_or_else(|| out_of_range("chapter", 1, highest))?;
+        order.shift(None, Some(Renumbering::Insert(number)));
+        order.seat(self.db.next_ids()?.chapter, name.clone(), number);
+        let plan = Plan::new(
+            Operation::Insert,
+            &name.to_string(),
+            Vec::new(),
+            vec![msg!("effect-insert", chapter = name)],
+        );
+        self.reorder(&order, plan)
+    }
+
+    pub(super) fn plan_delete(&self, name: &ChapterName) -> Result<Plan> {
+        let (db, Chapter { slot, revision, head, .. }) = (self.db, self.movable(name)?);
+        let (chapter, facts) = (slot.id, db.facts_of(slot.id)?);
+        let mut changes: Vec<_> =
+            facts.iter().map(|fact| Change::Retract { fact: fact.id }).collect();
+        let mut documents = Vec::new();
+        for key in
+            [DocumentKey::Text(chapter), DocumentKey::Draft(chapter), DocumentKey::Outline(chapter)]
+        {
+            if db.document_info(&key)?.is_some() {
+                documents.push(self.label(&key)?);
+                changes.push(Change::Discard { key });
+            }
+        }
+        let waivers = db.all_waivers()?.into_iter().filter(|waiver| waiver.chapter == chapter);
+        changes.extend(waivers.map(|waiver| Change::Unwaive { chapter, finding: waiver.finding }));
+        changes.extend(self.settled_by(&slot, &[])?);
+        changes.extend((revision > 0).then(|| Change::Revision {
+            chapter,
+            revision: 0,
+            head: ChapterHead::default(),
+        }));
+        changes.push(Change::Unslot { chapter });
+
+        let titled = head.title.map_or(name.into(), |title| {
+            Argument::from(msg!("with-aside", name = name, aside = title))
+        });
+        let mut effects = vec![msg!("effect-delete", chapter = titled)];
+        if !documents.is_empty() {
+            effects.push(msg!(
+                "effect-remove",
+                documents = documents,
+                facts = facts.len(),
+                argument = name.to_string()
+            ));
+        }
+        let mut order = self.order()?;
+        order.shift(Some(chapter), name.number().map(Renumbering::Delete));
+        self.reorder(&order, Plan::new(Operation::Delete, &name.to_string(), changes, effects))
+    }
+
+    /// An unnumbered chapter goes after chapter `to`.
+    pub(super) fn plan_move(&self, name: &ChapterName, to: u32) -> Result<Plan> {
+        let (chapter, mut order) = (self.movable(name)?, self.order()?);
+        let lowest = u32::from(name.number().is_some());
+        if !(lowest..=order.highest()).contains(&to) {
+            return Err(out_of_range("to", lowest, order.highest()));
+        }
+        let mut plan =
+            Plan::new(Operation::Move, &format!("{name} → {to}"), Vec::new(), Vec::new());
+        if name.number() == Some(to) {
+            return Ok(plan);
+        }
+        if chapter.locked {
+            return Err(locked(vec![name]));
+        }
+        let renumbering = name.number().map(|from| Renumbering::Move { from, to });
+        order.shift(Some(chapter.slot.id), renumbering);
+        order.seat(
+            chapter.slot.id,
+            renumbering.map_or(chapter.slot.name, |_| ChapterName::Number(to)),
+            to,
+        );
+        plan.effects.push(match renumbering {
+            Some(_) => msg!("effect-move", chapter = name, to = to),
+            None => msg!("effect-move-extra", chapter = name, to = to),
+        });
+        self.reorder(&order, plan)
+    }
+
+    fn order(&self) -> Result<Order> {
+        let new: Vec<Slot> = self.db.chapters()?.into_iter().map(|chapter| chapter.slot).collect();
+        Ok(Order {
+            old: new.iter().map(|slot| (slot.id, slot.clone())).collect(),
+            new,
+            renumbering: None,
+        })
+    }
+
+    fn movable(&self, name: &ChapterName) -> Result<Chapter> {
+        match self.db.chapter(name)? {
+            Some(chapter) if chapter.slot.is_canon() => {
+                Err(Code::InvalidArguments.because(msg!("canon-is-fixed")))
+            }
+            Some(chapter) => Ok(chapter),
+            None => Err(self.not_committed(name)?),
+        }
+    }
+
+    /// Adds to `plan` the new order, and everything else that goes by a chapter's number.
+    fn reorder(&self, order: &Order, mut plan: Plan) -> Result<Plan> {
+        let changed = order.new.iter().filter(|slot| order.old.get(&slot.id) != Some(slot));
+        plan.changes.extend(changed.cloned().map(Change::Slot));
+        let Some(renumbering) = order.renumbering else { return Ok(plan) };
+        plan.effects.extend(shifts(order, renumbering));
+        let remaining: BTreeMap<ChapterId, &Slot> =
+            order.new.iter().map(|slot| (slot.id, slot)).collect();
+
+        let mut dates = 0_usize;
+        for (chapter, mut fact) in self.db.dated_facts(renumbering.lowest())? {
+            let Some(due) = fact.claim.due_mut().filter(|_| remaining.contains_key(&chapter))
+            else {
+                continue;
+            };
+            if std::mem::replace(due, renumbering.number(*due)) != *due {
+                dates += 1;
+                plan.changes.push(Change::Fact { chapter, fact });
+            }
+        }
+        plan.effects.extend((dates > 0).then(|| msg!("effect-dates", count = dates)));
+        for mut waiver in self.db.all_waivers()? {
+            let (Some(last), Some(slot)) = (waiver.until, order.old.get(&waiver.chapter)) else {
+                continue;
+            };
+            let first = self.number_of(slot)?.min(last);
+            waiver.until = renumbering.range(ChapterRange { first, last }).map(|range| range.last);
+            if waiver.until != Some(last) && remaining.contains_key(&waiver.chapter) {
+                plan.changes.push(Change::Waiver(waiver));
+            }
+        }
+        for mut division in
+            [self.db.divisions(Tier::Part)?, self.db.divisions(Tier::Volume)?].concat()
+        {
+            let Some(old) = division.range else { continue };
+            division.range = renumbering.range(old);
+            // One that only slides along is not worth a line.
+            match division.range {
+                Some(new) if new == old => continue,
+                Some(new) if new.last - new.first == old.last - old.first => {}
+                Some(new) => plan.effects.push(msg!(
+                    "effect-range",
+                    division = division.label(),
+                    range = new.to_string()
+                )),
+                None => plan.effects.push(msg!("effect-no-range", division = division.label())),
+            }
+            plan.changes.push(Change::Division(division));
+        }
+        Ok(plan)
+    }
+}
+
+/// Says which chapters make way.
+fn shifts(order: &Order, renumbering: Renumbering) -> Option<Message> {
+    let moved = if let Renumbering::Move { from, .. } = renumbering { Some(from) } else { None };
+    let numbers = order.new.iter().filter_map(|slot| order.old.get(&slot.id)?.name.number());
+    let shifted =
+        numbers.filter(|&number| Some(number) != moved && renumbering.number(number) != number);
+    let (first, last) = (shifted.clone().min()?, shifted.max()?);
+    let span = |first: u32, last: u32| {
+        if first == last { first.to_string() } else { ChapterRange { first, last }.to_string() }
+    };
+    Some(msg!(
+        "effect-shift",
+        old = span(first, last),
+        new = span(renumbering.number(first), renumbering.number(last))
+    ))
+}
+
+fn out_of_range(path: &str, lowest: u32, highest: u32) -> Refusal {
+    Code::InvalidArguments.because(msg!(
+        "number-out-of-range",
+        path = path,
+        min = lowest,
+        max = highest
+    ))
+}

@@ -1,0 +1,208 @@
+//! Changing a name everywhere: ledgers, prose, outlines and settings.
+
+use std::collections::BTreeSet;
+
+use super::Plan;
+use super::rewriting::Rewriter;
+use crate::library::declare::LONGEST_NAME;
+use crate::library::describe::some_of;
+use crate::library::{Book, Code, Refusal, Result};
+use crate::msg;
+use crate::prose::{Replacer, is_pronoun, short_names};
+use crate::story::{
+    Change, Claim, DocumentKey, EntityId, EntityKind, List, Operation, Position, Tier, WorldList,
+};
+use crate::text::{Message, is_cjk, name_key, near_matches, one_line};
+
+/// A name on file, with whose it is.
+struct Spelling {
+    text: String,
+    owner: Option<(EntityId, EntityKind)>,
+}
+
+impl Spelling {
+    /// A debt or a secret is a description, and any name inside it is that name.
+    fn is_description(&self) -> bool {
+        matches!(self.owner, Some((_, EntityKind::Debt | EntityKind::Secret)))
+    }
+}
+
+impl Book<'_> {
+    pub(super) fn plan_rename(&self, name: &str, to: &str) -> Result<Plan> {
+        let (db, to, key) = (self.db, one_line(to), name_key(name));
+        let (own, others): (Vec<_>, Vec<_>) =
+            self.spellings()?.into_iter().partition(|spelling| name_key(&spelling.text) == key);
+        let Some(Spelling { text: old, .. }) = own.first() else {
+            let near = near_matches(name, others.iter().map(|other| other.text.as_str()));
+            return Err(Code::NotFound
+                .because(msg!("nothing-called", name = name))
+                .suggesting(near));
+        };
+        let owners: Vec<_> = own.iter().filter_map(|spelling| spelling.owner).collect();
+        self.check_new_name(&to, &owners)?;
+
+        let mut renamed: Vec<(&str, &str)> =
+            own.iter().map(|spelling| (spelling.text.as_str(), to.as_str())).collect();
+        let is_person = owners.iter().any(|(_, kind)| *kind == EntityKind::Character);
+        let (parts, left) = if is_person {
+            self.parts_to_rename(old, &to, &owners, &others)
+        } else {
+            Default::default()
+        };
+        renamed.extend(parts);
+        let protected =
+            others.iter().filter(|other| !other.is_description()).map(|other| other.text.as_str());
+        let replacer = Replacer::names(&renamed, protected);
+
+        let mut rewriter = Rewriter::new(self, &replacer, true);
+        let (entities, names) = self.rename_entities(&key, &to, &replacer)?;
+        rewriter.changes.extend(entities);
+        db.chapters()?.into_iter().try_for_each(|chapter| rewriter.chapter(chapter))?;
+        for info in db.documents()? {
+            if !matches!(
+                info.key,
+                DocumentKey::Text(_) | DocumentKey::Draft(_) | DocumentKey::Note(_)
+            ) {
+                rewriter.document(&info.key)?;
+            }
+        }
+        for mut division in [db.divisions(Tier::Part)?, db.divisions(Tier::Volume)?].concat() {
+            if division
+                .title
+                .iter_mut()
+                .chain(&mut division.hook)
+                .filter_map(|text| replacer.reword(text).then_some(()))
+                .count()
+                > 0
+            {
+                rewriter.changes.push(Change::Division(division));
+            }
+        }
+        let (mut changes, effects) = rewriter.finish();
+        changes.extend(self.carry_findings(&changes, |id| id)?);
+
+        let heading = renamed.iter().map(|(old, new)| msg!("renamed", old = *old, new = *new));
+        let mut all: Vec<Message> = Vec::new();
+        for line in heading.chain(names) {
+            if !all.contains(&line) {
+                all.push(line);
+            }
+        }
+        let effects = [vec![msg!("effect-rename", names = some_of(all))], effects, left].concat();
+        Ok(Plan::new(Operation::Rename, &format!("{old} → {to}"), changes, effects))
+    }
+
+    /// Of people, terms, debts and secrets, and of things, places and ranks.
+    fn spellings(&self) -> Result<Vec<Spelling>> {
+        let entities = self.db.entities()?.into_iter();
+        let mut all: Vec<_> =
+            entities.map(|(id, kind, text)| Spelling { text, owner: Some((id, kind)) }).collect();
+        for (_, fact) in self.db.all_facts()? {
+            let (texts, owner) = match fact.claim {
+                Claim::Gains { character, list: List::Aliases, entry, .. } => {
+                    (vec![entry], Some((character, EntityKind::Character)))
+                }
+                Claim::Term { term, aliases, .. } => (aliases, Some((term, EntityKind::Term))),
+                Claim::Gains {
+                    list: List::Items | List::Excludes | List::Abilities,
+                    entry,
+                    ..
+                }
+                | Claim::World { list: WorldList::Locations | WorldList::Factions, entry } => {
+                    (vec![entry], None)
+                }
+                Claim::PowerSystem { tiers } => (tiers, None),
+                _ => continue,
+            };
+            all.extend(texts.into_iter().map(|text| Spelling { text, owner }));
+        }
+        Ok(all)
+    }
+
+    fn check_new_name(&self, to: &str, owners: &[(EntityId, EntityKind)]) -> Result<()> {
+        for &(id, kind) in owners {
+            if kind != EntityKind::Secret && to.chars().count() > LONGEST_NAME {
+                return Err(Refusal::arguments(vec![msg!(
+                    "arg-too-long",
+                    path = "to",
+                    limit = LONGEST_NAME
+                )]));
+            }
+            if kind == EntityKind::Character && is_pronoun(to, self.meta.language) {
+                return Err(Refusal::arguments(vec![msg!(
+                    "name-is-pronoun",
+                    path = "to",
+                    name = to
+                )]));
+            }
+            if self.db.identify(kind, to, Position::END)?.iter().any(|other| *other != id) {
+                return Err(Code::Conflict.because(msg!("name-taken", name = to)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The Mara of Mara Voss is renamed with her, unless it is somebody else's too. The 青山 of
+    /// 沈青山 may be a mountain, so it is only pointed out.
+    fn parts_to_rename<'n>(
+        &self,
+        old: &'n str,
+        new: &'n str,
+        owners: &[(EntityId, EntityKind)],
+        others: &[Spelling],
+    ) -> (Vec<(&'n str, &'n str)>, Vec<Message>) {
+        let language = self.meta.language;
+        let strangers = others.iter().filter(|other| {
+            other
+                .owner
+                .is_some_and(|owner| owner.1 == EntityKind::Character && !owners.contains(&owner))
+        });
+        let shared: BTreeSet<String> = strangers
+            .flat_map(|other| {
+                short_names(&other.text, language).into_iter().chain([other.text.as_str()])
+            })
+            .map(name_key)
+            .collect();
+        let (old_parts, new_parts) = (short_names(old, language), short_names(new, language));
+        let (mut renamed, mut left) = (Vec::new(), Vec::new());
+        for (index, part) in old_parts
+            .iter()
+            .enumerate()
+            .filter(|(_, part)| !new.contains(**part) && !shared.contains(&name_key(part)))
+        {
+            match new_parts
+                .get(index)
+                .filter(|_| new_parts.len() == old_parts.len() && !part.starts_with(is_cjk))
+            {
+                Some(new_part) => renamed.push((*part, *new_part)),
+                None => left.push(msg!("effect-part-left", part = *part)),
+            }
+        }
+        (renamed, left)
+    }
+
+    /// Those called by the name, and the debts and secrets that have it in theirs.
+    fn rename_entities(
+        &self,
+        key: &str,
+        to: &str,
+        replacer: &Replacer,
+    ) -> Result<(Vec<Change>, Vec<Message>)> {
+        let (mut changes, mut effects) = (Vec::new(), Vec::new());
+        for (id, kind, old) in self.db.entities()? {
+            let name = match kind {
+                _ if name_key(&old) == key => to.to_owned(),
+                EntityKind::Debt | EntityKind::Secret => {
+                    replacer.apply(&old).map_or(old.clone(), |edited| edited.text)
+                }
+                EntityKind::Character | EntityKind::Term => continue,
+            };
+            if name != old {
+                self.check_new_name(&name, &[(id, kind)])?;
+                effects.push(msg!("renamed", old = old, new = &name));
+                changes.push(Change::Entity { id, kind, name });
+            }
+        }
+        Ok((changes, effects))
+    }
+}

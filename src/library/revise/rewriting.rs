@@ -1,0 +1,177 @@
+//! Replacing words in many texts at once, with each fact's evidence kept in step.
+
+use super::Plan;
+use crate::library::describe::some_of;
+use crate::library::gate::accept_text;
+use crate::library::{Book, Code, LONGEST_TEXT, Refusal, Result};
+use crate::msg;
+use crate::projection::{Chapter, Document};
+use crate::prose::{Edited, Locator, Replacer};
+use crate::story::{Change, ChapterRange, DocumentKey, Fact, Operation, Position};
+use crate::text::Message;
+
+const SAMPLES: usize = 5;
+/// Characters on each side of a sample's replacement.
+const CONTEXT: usize = 15;
+
+pub(super) struct Rewriter<'b, 'a> {
+    book: &'b Book<'a>,
+    replacer: &'b Replacer,
+    /// Whether the words are also replaced in titles, summaries and facts.
+    in_ledgers: bool,
+    pub changes: Vec<Change>,
+    places: usize,
+    documents: Vec<Message>,
+    samples: Vec<Message>,
+    retracted: Vec<Message>,
+}
+
+impl<'b, 'a> Rewriter<'b, 'a> {
+    pub fn new(book: &'b Book<'a>, replacer: &'b Replacer, in_ledgers: bool) -> Self {
+        Self {
+            book,
+            replacer,
+            in_ledgers,
+            changes: Vec::new(),
+            places: 0,
+            documents: Vec::new(),
+            samples: Vec::new(),
+            retracted: Vec::new(),
+        }
+    }
+
+    /// Its text, its draft and its facts.
+    pub fn chapter(&mut self, chapter: Chapter) -> Result<()> {
+        let (id, mut head) = (chapter.slot.id, chapter.head.clone());
+        let revision = self.book.unused_revision(id)?;
+        let rewritten = self.rewrite(&DocumentKey::Text(id), revision)?;
+        if self.in_ledgers {
+            head.texts_mut().for_each(|text| _ = self.replacer.reword(text));
+        }
+        if rewritten.is_some() || head != chapter.head {
+            self.changes.push(Change::Revision { chapter: id, revision, head });
+        }
+        let new = rewritten.as_ref().map(|(edited, text)| (edited, Locator::new(text)));
+        for old in self.book.db.facts_of(id)? {
+            let mut fact = old.clone();
+            if self.in_ledgers {
+                fact.claim
+                    .texts_mut()
+                    .into_iter()
+                    .chain(&mut fact.reason)
+                    .for_each(|text| _ = self.replacer.reword(text));
+            }
+            if new.as_ref().is_some_and(|(edited, locator)| !follow(&mut fact, edited, locator)) {
+                self.retracted.push(self.book.describe_with_id(&old)?);
+                self.changes.push(Change::Retract { fact: old.id });
+            } else if fact != old {
+                self.changes.push(Change::Fact { chapter: id, fact });
+            }
+        }
+        self.rewrite(&DocumentKey::Draft(id), revision + 1).map(drop)
+    }
+
+    pub fn document(&mut self, key: &DocumentKey) -> Result<()> {
+        self.rewrite(key, self.book.db.last_revision(key)? + 1).map(drop)
+    }
+
+    /// Returns the replacements, and the new text as it is stored.
+    fn rewrite(&mut self, key: &DocumentKey, revision: u32) -> Result<Option<(Edited, String)>> {
+        let Some(Document { info, text: old }) = self.book.db.document(key)? else {
+            return Ok(None);
+        };
+        // Measured first, since a long replacement for a short word could fill the memory.
+        let added: usize =
+            self.replacer.find(&old).iter().map(|(_, replacement)| replacement.len()).sum();
+        if added > LONGEST_TEXT * 4 {
+            return Err(Code::Limit.because(msg!("text-too-long", limit = LONGEST_TEXT)));
+        }
+        let Some(edited) = self.replacer.apply(&old) else { return Ok(None) };
+        let (text, label) = (accept_text(&edited.text)?, self.book.label(key)?);
+        if !text.contains(char::is_alphanumeric) {
+            return Err(
+                Code::InvalidArguments.because(msg!("replacement-empties", document = label))
+            );
+        }
+        if text == old {
+            return Ok(None);
+        }
+        self.places += edited.spans.len();
+        // Only of prose, since a few words from a plan could be half of a hidden secret.
+        let is_prose = matches!(key, DocumentKey::Text(_) | DocumentKey::Draft(_));
+        if let Some((span, _)) =
+            edited.spans.first().filter(|_| is_prose && self.samples.len() < SAMPLES)
+        {
+            let start = old[..span.start].char_indices().nth_back(CONTEXT).map_or(0, |(at, _)| at);
+            let end = old[span.end..]
+                .char_indices()
+                .nth(CONTEXT)
+                .map_or(old.len(), |(at, _)| span.end + at);
+            self.samples.push(msg!(
+                "effect-sample",
+                document = label.clone(),
+                old = &old[start..end],
+                new = edited.passage(&(start..end))
+            ));
+        }
+        self.documents.push(label);
+        self.changes.push(Change::Document {
+            key: key.clone(),
+            revision,
+            origin: info.origin,
+            title: info.title,
+            text: text.clone(),
+        });
+        Ok(Some((edited, text)))
+    }
+
+    pub fn finish(self) -> (Vec<Change>, Vec<Message>) {
+        let count = match self.places {
+            0 => msg!("effect-no-places"),
+            places => msg!("effect-places", count = places, documents = some_of(self.documents)),
+        };
+        let retracted = (!self.retracted.is_empty())
+            .then(|| msg!("facts-retracted", facts = some_of(self.retracted)));
+        (self.changes, std::iter::once(count).chain(self.samples).chain(retracted).collect())
+    }
+}
+
+/// Moves the fact's evidence to the new text. False if nothing is left of it.
+fn follow(fact: &mut Fact, edited: &Edited, locator: &Locator<'_>) -> bool {
+    let Some((at, evidence)) = fact.offset().zip(fact.evidence.as_mut()) else { return true };
+    let passage = edited.passage(&(at..at + evidence.quote.len()));
+    let Some(span) = locator.find(passage).filter(|_| passage.contains(char::is_alphanumeric))
+    else {
+        return false;
+    };
+    evidence.at = Some(span.start);
+    locator.slice(span).clone_into(&mut evidence.quote);
+    true
+}
+
+impl Book<'_> {
+    pub(super) fn plan_replacement(
+        &self,
+        find: &str,
+        replace: &str,
+        ranges: &[ChapterRange],
+    ) -> Result<Plan> {
+        if find.is_empty() {
+            return Err(Refusal::arguments(vec![msg!("arg-missing", path = "find")]));
+        }
+        let replacer = Replacer::exact(find, replace);
+        let (mut rewriter, mut is_empty) = (Rewriter::new(self, &replacer, false), true);
+        for chapter in self.db.chapters()? {
+            if self.is_within(&chapter.slot, ranges)? {
+                is_empty = false;
+                rewriter.chapter(chapter)?;
+            }
+        }
+        if is_empty {
+            return Err(Code::NotFound
+                .because(msg!("range-empty", last = self.db.last_number(Position::END)?)));
+        }
+        let (changes, effects) = rewriter.finish();
+        Ok(Plan::new(Operation::ReplaceAll, &format!("{find} → {replace}"), changes, effects))
+    }
+}
