@@ -58,6 +58,9 @@ impl Book<'_> {
             return Ok(impact);
         }
         let (survey, was_open) = (self.survey(changes)?, self.open_debts()?);
+        if survey.is_empty() {
+            return Ok(impact);
+        }
 
         let rehearsal = db.rehearse(changes)?;
         let touched = self.touched(&survey)?;

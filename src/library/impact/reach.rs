@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::library::{Book, Result};
 use crate::projection::{Chapter, Prior};
-use crate::prose::{Tell, short_names};
+use crate::prose::{Tell, is_short_for, short_names};
 use crate::review::Roster;
 use crate::story::{
     Attribute, Canon, Change, ChapterId, Claim, DebtTerms, DocumentKey, EntityId, EntityKind, Fact,
@@ -41,12 +41,21 @@ struct Sought {
     until: Position,
 }
 
+impl Survey {
+    pub fn is_empty(&self) -> bool {
+        self.edited.is_empty() && self.rewritten.is_empty() && self.excused.is_empty()
+    }
+}
+
 impl Book<'_> {
     pub(super) fn survey(&self, changes: &[Change]) -> Result<Survey> {
         let (db, mut survey, mut edited) = (self.db, Survey::default(), BTreeSet::new());
         for change in changes {
             match change {
-                Change::Fact { chapter, .. } => edited.extend([*chapter]),
+                Change::Fact { chapter, fact } => {
+                    let is_same = matches!(db.prior(&change.key())?, Prior::Other(Change::Fact { fact: old, .. }) if without_plans(old.clone()) == without_plans(fact.clone()));
+                    edited.extend((!is_same).then_some(*chapter));
+                }
                 Change::Retract { fact } => edited.extend(db.chapter_of(*fact)?),
                 Change::Slot(slot) => edited.extend(
                     db.find_chapter(slot.id)?
@@ -86,13 +95,7 @@ impl Book<'_> {
         let Some(chapter) = self.db.find_chapter(id)? else { return Ok(None) };
         let (mut facts, mut claims) = (self.db.facts_of(id)?, Claims::new());
         facts.sort_by_key(Fact::order);
-        for Fact { mut claim, .. } in facts {
-            // Plans contradict nothing.
-            match &mut claim {
-                Claim::Planted { terms, .. } => *terms = DebtTerms::default(),
-                Claim::Secret { reveal_at, .. } => *reveal_at = None,
-                _ => {}
-            }
+        for Fact { claim, .. } in facts.into_iter().map(without_plans) {
             claims.entry(claim.key()).or_default().push(claim);
         }
         Ok(Some((chapter.slot.position, claims)))
@@ -207,12 +210,18 @@ impl Book<'_> {
             Claim::Status { character, .. }
             | Claim::Attribute { character, .. }
             | Claim::Detail { character, .. } => {
-                for name in db.names_of(*character)? {
-                    words.extend(
-                        short_names(&name, self.meta.language).into_iter().map(str::to_owned),
-                    );
-                    words.push(name);
+                let (names, language) = (db.names_of(*character)?, self.meta.language);
+                // A part of a name that somebody else has too is read as neither.
+                for part in names.iter().flat_map(|name| short_names(name, language)) {
+                    let others = db.names_like(EntityKind::Character, part)?;
+                    if !others
+                        .iter()
+                        .any(|other| !names.contains(other) && is_short_for(part, other, language))
+                    {
+                        words.push(part.to_owned());
+                    }
                 }
+                words.extend(names);
             }
             Claim::Gains { entry, .. } | Claim::Loses { entry, .. } => {
                 for term in db.identify(EntityKind::Term, entry, Position::END)? {
@@ -253,6 +262,16 @@ impl Book<'_> {
             .map(|tell| tell.0.iter().map(finder).collect())
             .collect()
     }
+}
+
+/// Plans contradict nothing.
+fn without_plans(mut fact: Fact) -> Fact {
+    match &mut fact.claim {
+        Claim::Planted { terms, .. } => *terms = DebtTerms::default(),
+        Claim::Secret { reveal_at, .. } => *reveal_at = None,
+        _ => {}
+    }
+    fact
 }
 
 /// Whether any rule that finds contradictions reads it.
