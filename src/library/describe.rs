@@ -2,7 +2,9 @@
 
 use super::{Book, Result};
 use crate::msg;
-use crate::story::{ChapterName, Claim, DocumentKey, EntityId, Fact, List, Mode, Outcome};
+use crate::story::{
+    ChapterId, ChapterName, Claim, DocumentKey, EntityId, Fact, List, Mode, Outcome,
+};
 use crate::text::{Argument, Message};
 
 const MOST_LISTED: usize = 20;
@@ -15,15 +17,17 @@ pub(super) fn some_of<T: Into<Argument>>(items: Vec<T>) -> Vec<Argument> {
 }
 
 impl Book<'_> {
+    pub(super) fn chapter_label(&self, id: ChapterId) -> Result<Argument> {
+        Ok(match (self.db.find_chapter(id)?, self.db.former_name(id)?) {
+            (Some(chapter), _) => (&chapter.slot.name).into(),
+            (None, name) => {
+                msg!("former-chapter", chapter = &name.unwrap_or(ChapterName::CANON)).into()
+            }
+        })
+    }
+
     pub(super) fn label(&self, key: &DocumentKey) -> Result<Message> {
-        let chapter = |id| -> Result<Argument> {
-            Ok(match (self.db.find_chapter(id)?, self.db.former_name(id)?) {
-                (Some(chapter), _) => (&chapter.slot.name).into(),
-                (None, name) => {
-                    msg!("former-chapter", chapter = &name.unwrap_or(ChapterName::CANON)).into()
-                }
-            })
-        };
+        let chapter = |id| self.chapter_label(id);
         Ok(match key {
             DocumentKey::Text(id) => msg!("doc-text", chapter = chapter(*id)?),
             DocumentKey::Draft(id) => msg!("doc-draft", chapter = chapter(*id)?),

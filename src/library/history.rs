@@ -87,11 +87,12 @@ impl Book<'_> {
         let mut about: Vec<Argument> = entry.detail.iter().map(Argument::from).collect();
         about.extend(entry.restores.map(|record| msg!("back-to-record", record = record).into()));
         if about.is_empty() {
-            about = entry
-                .documents
-                .iter()
-                .map(|key| Ok(self.label(key)?.into()))
-                .collect::<Result<_>>()?;
+            let describe = |key: &DocumentKey| match key {
+                // A commit may be of facts alone.
+                DocumentKey::Text(id) => self.chapter_label(*id),
+                _ => Ok(self.label(key)?.into()),
+            };
+            about = entry.documents.iter().map(describe).collect::<Result<_>>()?;
             let more = (entry.touched as usize).saturating_sub(about.len());
             about.extend((more > 0).then(|| msg!("and-more", count = more).into()));
         }

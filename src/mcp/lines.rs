@@ -1,18 +1,12 @@
 //! Entries of the ledgers as lines of Markdown, the same in queries and briefs.
 
-use std::borrow::Cow;
-
-use serde_json::json;
-
-use super::reply::{Reply, Row, SHOWN_ASIDE};
 use super::voice::Voice;
 use crate::library::{
-    ChapterView, CharacterView, DebtView, EventView, Finding, Progress, QuantityView, Quote,
-    SecretView, TermView,
+    ChapterView, CharacterView, DebtView, EventView, Progress, QuantityView, SecretView, TermView,
 };
 use crate::msg;
-use crate::story::{Attribute, ChapterName, DebtKind, Importance, List, Memory, Scale};
-use crate::text::{Argument, Language, Message, shorten};
+use crate::story::{Attribute, DebtKind, Importance, List, Memory, Scale};
+use crate::text::{Argument, Language, Message};
 
 pub fn length(words: impl Into<Argument>, language: Language) -> Message {
     match language {
@@ -43,85 +37,6 @@ fn optional(voice: Voice<'_>, label: Message, value: &Option<String>) -> Option<
 
 fn bold(voice: Voice<'_>, name: &str) -> Option<String> {
     Some(format!("**{}**", voice.spell(name)))
-}
-
-/// `chapters` are those that have it, where a reply is about several.
-pub fn finding(voice: Voice<'_>, finding: &Finding, chapters: &[ChapterName]) -> Row {
-    let (message, hint) = (voice.say(&finding.message), voice.hint(&finding.message));
-    let because = finding.because.as_ref().map(|because| {
-        (&because.chapter, shorten(&voice.spell(because.quote.clone()), Quote::LONGEST))
-    });
-    let quote = match voice.cover(&finding.quote.whole) {
-        Cow::Owned(covered) => shorten(&covered, Quote::LONGEST),
-        Cow::Borrowed(_) => finding.quote.shown.clone(),
-    };
-    let chapter = (!chapters.is_empty()).then(|| chapter_list(voice, chapters));
-    // Deltas with a part covered would record the cover.
-    let offer = finding.offer.as_ref().map(|offer| json!(offer)).filter(|offer| {
-        let mut covered = offer.clone();
-        voice.cover_json(&mut covered);
-        covered == *offer
-    });
-    let lines = [
-        Some(format!(
-            "{} · {message}",
-            joined([
-                Some(format!("**{}** `{}`", voice.spell(finding.severity), finding.id)),
-                chapter
-            ])
-        )),
-        labelled(voice, msg!("label-quote"), &quote),
-        because
-            .as_ref()
-            .map(|(chapter, quote)| voice.say(&msg!("because", chapter = *chapter, quote = quote))),
-        Some(hint.clone()),
-        offer.as_ref().map(|offer| format!("deltas: `{offer}`")),
-    ];
-    let mut json = json!({
-        "id": finding.id,
-        "rule": finding.rule,
-        "severity": finding.severity,
-        "chapter": finding.chapter,
-        "message": message,
-        "quote": quote,
-        "because": because.map(|(chapter, quote)| json!({ "chapter": chapter, "quote": quote })),
-        "hint": hint,
-    });
-    if let Some(offer) = offer {
-        json["deltas"] = offer;
-    }
-    if !chapters.is_empty() {
-        json["chapters"] = json!(chapters);
-    }
-    Row::new(lines.into_iter().flatten().collect::<Vec<_>>().join("\n  "), &json)
-}
-
-/// Adds what a change causes in other chapters.
-pub fn with_impact(reply: Reply, voice: Voice<'_>, impact: &[Finding]) -> Reply {
-    let rows: Vec<Row> =
-        impact.iter().map(|one| finding(voice, one, std::slice::from_ref(&one.chapter))).collect();
-    let mut unshown: Vec<ChapterName> =
-        impact.iter().skip(SHOWN_ASIDE).map(|one| one.chapter.clone()).collect();
-    unshown.dedup();
-    let heading = format!("\n{}", voice.say(&msg!("impact", count = impact.len())));
-    let more = (!unshown.is_empty())
-        .then(|| voice.say(&msg!("impact-more", chapters = chapter_list(voice, &unshown))));
-    reply.aside("impact", heading, &rows).lines(more)
-}
-
-/// One chapter by its name, and several as ranges: 3-7, 12.
-fn chapter_list(voice: Voice<'_>, chapters: &[ChapterName]) -> String {
-    let follows = |a: &ChapterName, b: &ChapterName| {
-        a.number().is_some_and(|number| b.number() == Some(number + 1))
-    };
-    let runs = chapters.chunk_by(follows).map(|run| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run.iter().map(ToString::to_string).collect(),
-    });
-    match chapters {
-        [only] => voice.spell(only),
-        _ => voice.say(&msg!("in-chapters", chapters = runs.collect::<Vec<_>>())),
-    }
 }
 
 /// Who someone is and how they stand: what a scene can contradict.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod call;
+mod findings;
 mod lines;
 mod plagiarism;
 mod reply;

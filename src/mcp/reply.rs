@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::call::Call;
-use super::lines;
+use super::{findings, lines};
 use crate::library::{Code, Refusal, Result, Standing};
 use crate::msg;
 use crate::story::BookId;
@@ -196,7 +196,7 @@ impl Call<'_> {
         }
         reply.rows(
             "findings",
-            refusal.findings.iter().map(|finding| lines::finding(voice, finding, &[])),
+            refusal.findings.iter().map(|finding| findings::row(voice, finding, &[])),
         )
     }
 

@@ -22,14 +22,15 @@ call "$site/mcp" init '{"bookId": "proxied", "title": "Over TLS"}' "${tls[@]}" \
   -H "Authorization: Bearer $token" >/dev/null
 [[ $(call "$site/mcp/$token" status '{"bookId": "proxied"}' "${tls[@]}") == *"Over TLS"* ]] ||
   fail "the book is not served"
-same "the status with no token" "$(http "${tls[@]}" -o /dev/null -w '%{http_code}' -d '{}' "$site/mcp")" 401
+# No body: an answer that comes before one is read may reset the HTTP/2 stream.
+post_status() { http "${tls[@]}" -o /dev/null -w '%{http_code}' -X POST "$1"; }
+same "the status with no token" "$(post_status "$site/mcp")" 401
 ok "calls over HTTPS, with the token in a header and in the URL"
 
 kill "${children[0]}"
 wait "${children[0]}"
 unset 'children[0]'
-same "the status with no server" \
-  "$(http "${tls[@]}" -o /dev/null -w '%{http_code}' -d '{}' "$site/mcp/$token")" 502
+same "the status with no server" "$(post_status "$site/mcp/$token")" 502
 eventually grep -q '"status":502' "$work/output"
 if grep -qF -- "${token: -16}" "$work/output" "$work/server.log"; then fail "a log holds the token"; fi
 ok "a failed request is logged without its token"

@@ -18,7 +18,7 @@ fn the_log_says_who_did_what_and_when() {
     let desk = rewritten();
     desk.revise(json!({ "action": "insert", "chapter": 1 }));
     let log = desk.ok("history", json!({ "limit": 2 }));
-    assert_eq!(column(&log["items"], "text"), json!(["#6 插入（1）", "#5 提交（第2章正文）"]));
+    assert_eq!(column(&log["items"], "text"), json!(["#6 插入（1）", "#5 提交（第2章）"]));
     assert_eq!(log["items"][0]["by"], "test");
     assert!(log["items"][0]["at"].as_str().unwrap().parse::<jiff::Timestamp>().is_ok());
     assert_eq!(

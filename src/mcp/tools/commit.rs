@@ -5,8 +5,8 @@ use serde_json::json;
 use super::Tool;
 use crate::library::{self, Proposal, Result, WaiverRequest};
 use crate::mcp::call::Call;
-use crate::mcp::lines;
 use crate::mcp::reply::Reply;
+use crate::mcp::{findings, lines};
 use crate::msg;
 use crate::story::deltas::Deltas;
 use crate::story::{ChapterName, Ending, FactId, Hook, Strand};
@@ -106,8 +106,13 @@ impl Tool for Commit {
             "words": committed.words,
             "facts": committed.facts,
         });
-        let rows = committed.findings.iter().map(|finding| lines::finding(voice, finding, &[]));
-        Ok(lines::with_impact(Reply::new(fields).line(headline), voice, &committed.impact)
-            .rows("findings", rows))
+        let rows = committed.findings.iter().map(|finding| findings::row(voice, finding, &[]));
+        Ok(findings::with_impact(
+            Reply::new(fields).line(headline),
+            voice,
+            &committed.impact,
+            committed.findings.len(),
+        )
+        .rows("findings", rows))
     }
 }

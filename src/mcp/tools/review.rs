@@ -7,9 +7,9 @@ use serde_json::json;
 use super::Tool;
 use crate::library::{Proposal, Recurring, Refusal, Result};
 use crate::mcp::call::{Call, ranges};
-use crate::mcp::lines;
 use crate::mcp::plagiarism;
 use crate::mcp::reply::Reply;
+use crate::mcp::{findings, lines};
 use crate::msg;
 use crate::story::deltas::{Deltas, KnowledgeDelta};
 use crate::story::{ChapterName, Hook, Strand};
@@ -119,11 +119,12 @@ impl Tool for Review {
             counts.filter(|_| is_range).collect::<Vec<_>>(),
         );
         let rows = reviewed.findings.iter().map(|group| {
-            lines::finding(voice, &group.finding, if is_range { &group.chapters } else { &[] })
+            findings::row(voice, &group.finding, if is_range { &group.chapters } else { &[] })
         });
         let reply = Reply::new(fields).line(voice.explain(&headline)).lines(overview);
         let reply = reply.lines(searched.map(|check| voice.explain(&check.verdict)));
-        Ok(lines::with_impact(reply, voice, &reviewed.impact).rows("findings", rows))
+        Ok(findings::with_impact(reply, voice, &reviewed.impact, reviewed.findings.len())
+            .rows("findings", rows))
     }
 }
 

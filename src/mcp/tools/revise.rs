@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Tool;
 use crate::library::{self, Refusal, Result};
 use crate::mcp::call::{Call, needed, ranges};
-use crate::mcp::lines;
+use crate::mcp::findings;
 use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::{ChapterName, ChapterRange};
@@ -70,7 +70,7 @@ impl Tool for Revise {
         let reply = Reply::new(fields)
             .line(voice.say(&headline))
             .lines(effects.iter().map(|effect| format!("- {effect}")));
-        Ok(lines::with_impact(reply, voice, &revised.impact))
+        Ok(findings::with_impact(reply, voice, &revised.impact, 0))
     }
 }
 

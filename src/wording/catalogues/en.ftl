@@ -320,6 +320,7 @@ ladder-merged = The ranks were fitted into the power system, which is now { $tie
 ## Revising
 
 impact = Impact, which blocks nothing ({ $count }):
+impact-own = In this chapter itself:
 impact-more = There is more in { $chapters }; webnovel_review shows each.
 debt-reopened = “{ $name }” is open again: the chapter that paid or dropped it no longer does.
     .hint = Pay it in another chapter or drop it. To leave it open, waive this in the chapter that planted it.
@@ -355,8 +356,8 @@ undo-needs-owner = this would undo another token's work or an edit by hand: { $e
     .hint = Ask the author, who has the owner token. For one chapter, use action=rollback.
 renamed = { $old } → { $new }
 effect-insert = An empty { $chapter } opens.
-effect-delete = Deleted: { $chapter }.
-effect-remove = With it go { $documents }, and its facts ({ $facts }). Its texts stay in webnovel_history action=revisions chapter={ $argument }
+effect-delete = The book loses { $chapter }.
+effect-remove = With it go: { $documents }, facts ({ $facts }). Its texts stay in webnovel_history action=revisions chapter={ $argument }
 effect-move = What is now { $chapter } becomes chapter { $to }.
 effect-move-extra = { $chapter } goes after chapter { $to }.
 effect-shift = Renumbered, with files and outlines: { $old } → { $new }.

@@ -266,6 +266,7 @@ ladder-merged = 这些境界已并入力量体系，现在是：{ $tiers }。
 ## Revising
 
 impact = 对其他章节的影响（{ $count } 条，不阻止改动）：
+impact-own = 本章自身：
 impact-more = 还有更多，在{ $chapters }；可用 webnovel_review 逐章查看。
 debt-reopened = “{ $name }”重新成了未收的伏笔：原先回收或放弃它的那一笔没有了。
     .hint = 请在别的章节回收或放弃。若就让它悬着，请在埋下它的那一章用 waive 放行。
