@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::describe::some_of;
 use super::{Book, Code, Refusal, Result};
 use crate::msg;
-use crate::story::{Change, ChapterName, DocumentKey, Origin};
+use crate::story::{Change, ChapterId, ChapterName, DocumentKey, Origin};
+use crate::text::Digest;
 
 pub(super) fn locked(chapters: Vec<&ChapterName>) -> Refusal {
     Code::Locked.because(msg!("chapters-locked", chapters = some_of(chapters)))
@@ -18,7 +19,7 @@ impl Book<'_> {
         if !self.db.has_locks()? {
             return Ok(());
         }
-        let mut refused = BTreeMap::new();
+        let (mut refused, checked) = (BTreeMap::new(), self.checked_edits(changes)?);
         for change in changes {
             let id = match change {
                 Change::Slot(slot) => slot.id,
@@ -38,7 +39,10 @@ impl Book<'_> {
             };
             let is_harmless = match change {
                 Change::Slot(slot) => slot.name == old.slot.name,
-                Change::Revision { revision, .. } => *revision == old.revision,
+                Change::Revision { revision, .. } => {
+                    *revision == old.revision || checked.contains(&id)
+                }
+                Change::Document { key: DocumentKey::Text(_), .. } => checked.contains(&id),
                 _ => false,
             };
             if !is_harmless {
@@ -46,5 +50,24 @@ impl Book<'_> {
             }
         }
         if refused.is_empty() { Ok(()) } else { Err(locked(refused.values().collect())) }
+    }
+
+    /// The chapters whose edit by hand is committed as it stands, which no lock should hold up.
+    fn checked_edits(&self, changes: &[Change]) -> Result<Vec<ChapterId>> {
+        let mut checked = Vec::new();
+        for change in changes {
+            if let Change::Document {
+                key: key @ DocumentKey::Text(id),
+                origin: Origin::Written,
+                text,
+                ..
+            } = change
+                && let Some(old) = self.db.document_info(key)?
+                && (old.origin, old.digest) == (Origin::HandEdit, Digest::of(text))
+            {
+                checked.push(*id);
+            }
+        }
+        Ok(checked)
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::commit::succeeds;
 use super::gate::{Proposal, accept_text};
 use super::{Book, Code, Finding, Result};
 use crate::msg;
 use crate::prose::{Length, distinctive_phrases};
 use crate::review::read;
-use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Origin, Position};
+use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position};
 use crate::text::Sketch;
 
 /// How many chapters one review of a range reads, so that no call holds a book for long.
@@ -82,9 +83,7 @@ impl Book<'_> {
         let place = self.place(&name)?;
         self.notice_files_after(&place.chapter.slot)?;
         let (current, draft) = self.texts(&place)?;
-        let draft = draft.filter(|draft| {
-            given.is_none() && (current.is_none() || draft.info.origin == Origin::Written)
-        });
+        let draft = draft.filter(|draft| given.is_none() && succeeds(draft, current.as_ref()));
         let current = current.map(|document| document.text);
         let mut reviewed = Reviewed { is_draft: draft.is_some(), ..Reviewed::default() };
         let text = given.or(draft.map(|draft| draft.text)).or(current.clone());

@@ -87,6 +87,15 @@ impl Projection {
         )
     }
 
+    /// A chapter besides `own` whose text this is or was.
+    pub fn other_chapter_with(&self, digest: &Digest, own: ChapterId) -> Result<Option<ChapterId>> {
+        self.optional(
+            "SELECT key ->> 'of' FROM revisions WHERE digest = ? AND key ->> 'kind' = 'text' AND key ->> 'of' != ? LIMIT 1",
+            params![digest, own],
+            |row| row.get(0),
+        )
+    }
+
     pub fn recorded_text(&self, digest: &Digest) -> Result<Option<String>> {
         self.optional("SELECT text FROM texts WHERE digest = ?", [digest], |row| row.get(0))
     }

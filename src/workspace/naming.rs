@@ -2,7 +2,7 @@
 
 use super::{document_folders, document_path, file_stem};
 use crate::story::{ChapterName, DocumentKey, Folders, LAST_CHAPTER};
-use crate::text::{fold, numerals, one_line};
+use crate::text::{fold, is_cjk, numerals, one_line};
 
 const SEPARATORS: [char; 8] = ['-', '_', ' ', '　', '.', '、', '：', '—'];
 
@@ -68,7 +68,13 @@ fn chapter(stem: &str, folders: Folders) -> Option<(ChapterName, Option<String>)
             (ChapterName::Number(number as u32), title)
         }
         None => {
-            let (label, title) = stem.split_once('_').unwrap_or((stem, ""));
+            let spaced =
+                || stem.split_once(char::is_whitespace).filter(|_| stem.starts_with(is_cjk));
+            let (label, title) = stem
+                .split_once('_')
+                .or(stem.split_once(" - "))
+                .or_else(spaced)
+                .unwrap_or((stem, ""));
             (Some(ChapterName::Label(words(label))).filter(ChapterName::is_customary)?, title)
         }
     };
@@ -102,6 +108,8 @@ mod tests {
             named_by(Folders::Chinese, "大纲/卷纲/第2卷.md"),
             Some(Named::Other(DocumentKey::Volume(2)))
         );
+        let extra = Named::Text(ChapterName::Label("番外二".to_owned()), Some("酒".to_owned()));
+        assert_eq!(named_by(Folders::Chinese, "正文/番外二 酒.md"), Some(extra));
         for name in ["第0004章.md~", "第0004章.md.swp", "第0章.md", "笔记.md", "4913"] {
             assert_eq!(named_by(Folders::Chinese, &format!("正文/{name}")), None, "{name}");
         }

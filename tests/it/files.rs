@@ -283,3 +283,45 @@ fn a_crash_at_any_point_of_a_renumbering_is_no_hand_edit() {
         desk.assert_sound();
     }
 }
+
+#[test]
+fn an_older_draft_does_not_replace_a_hand_edit() {
+    let desk = written();
+    desk.ok(
+        "outline",
+        json!({ "action": "write_text", "chapter": 1, "text": format!("{TEXT}草稿。") }),
+    );
+    fs::write(desk.path(FILE), format!("{TEXT}手改。")).unwrap();
+    for _ in 0..2 {
+        assert_mentions(&desk.ok("commit", json!({ "chapter": 1 }))["notices"], "useDraft");
+    }
+    assert_eq!(fs::read_to_string(desk.path(FILE)).unwrap(), format!("{TEXT}手改。"));
+}
+
+#[test]
+fn an_edit_to_a_locked_chapter_is_adopted_and_can_be_checked() {
+    let desk = written();
+    desk.revise(json!({ "action": "lock", "range": "1" }));
+    fs::write(desk.path(FILE), EDITED).unwrap();
+    assert_mentions(
+        &desk.refused("gate", "commit", json!({ "chapter": 1 }))["findings"][0]["hint"],
+        "retract: [4]",
+    );
+    desk.ok("commit", json!({ "chapter": 1, "retract": [4] }));
+    assert_eq!(desk.todo("unreviewed").len(), 0);
+    desk.refused("locked", "commit", json!({ "chapter": 1, "summary": "改" }));
+}
+
+#[test]
+fn renumbering_files_by_hand_moves_no_text_away_from_its_facts_unannounced() {
+    let desk = Desk::new();
+    desk.write(1, "甲。", json!({ "title": "甲" }));
+    desk.write(2, "乙。", json!({ "title": "乙" }));
+    fs::rename(desk.path("正文/第0002章-乙.md"), desk.path("正文/第0003章-乙.md")).unwrap();
+    fs::rename(desk.path("正文/第0001章-甲.md"), desk.path("正文/第0002章-甲.md")).unwrap();
+    fs::write(desk.path("正文/第0001章-新.md"), "新。").unwrap();
+    assert_eq!([1, 2].map(|number| desk.text(number)["text"].take()), ["甲。", "乙。"]);
+    assert_eq!(desk.files("正文"), ["第0001章-新.md", "第0001章-甲.md", "第0002章-乙.md"]);
+    fs::write(desk.path("正文/第0002章-乙.md"), "甲。").unwrap();
+    assert_mentions(&desk.text(2)["notices"], "insert");
+}

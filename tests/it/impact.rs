@@ -95,7 +95,9 @@ fn a_debt_may_lose_its_planting_or_its_payoff() {
         (json!([]), json!("paid"))
     );
 
-    let impact = desk.ok("commit", json!({ "chapter": 1, "replaceFacts": true }))["impact"].take();
+    let [foreseen, impact] = ["review", "commit"]
+        .map(|tool| desk.ok(tool, json!({ "chapter": 1, "replaceFacts": true }))["impact"].take());
+    assert_eq!(foreseen, impact);
     assert_eq!(
         (column(&impact, "rule"), column(&impact, "chapter")),
         (json!(["unknown-debt"]), json!([2]))
@@ -192,4 +194,6 @@ fn an_edit_by_hand_to_a_later_chapter_counts() {
     std::fs::write(desk.path("正文/第0003章.md"), "赵烈笑道：“好得很。”").unwrap();
     let reply = desk.markdown("commit", json!({ "chapter": 1, "deltas": dead() }));
     assert_mentions(&reply.into(), "好得很");
+    std::fs::write(desk.path("正文/第0003章.md"), "沈砚笑了。").unwrap();
+    assert_eq!(desk.todo("impact").len(), 2);
 }

@@ -403,3 +403,13 @@ fn a_copy_of_the_folder_is_revised_alone_and_a_finished_book_still_can_be() {
     desk.revise(json!({ "bookId": "c", "action": "delete", "chapter": 1 }));
     assert_eq!(((desk.chain(), desk.files("正文")), desk.files("../c/正文").len()), (before, 3));
 }
+
+#[test]
+fn a_rename_gives_no_hidden_secret_away() {
+    let desk = Desk::with_canon(
+        json!({ "characters": ["沈砚"], "secrets": [{ "fact": "沈砚是皇子", "hidden": true }] }),
+    );
+    let preview =
+        desk.markdown("revise", json!({ "action": "rename", "name": "沈砚", "to": "陆舟" }));
+    assert!(preview.contains("沈砚 → 陆舟") && !preview.contains("皇子"), "{preview}");
+}

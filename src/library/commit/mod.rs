@@ -57,7 +57,7 @@ impl Book<'_> {
             place.chapter = self.db.chapter_by_id(place.chapter.slot.id)?;
         }
         let taken =
-            self.draft_to_take(request, given.is_some(), current.is_some(), draft.as_ref())?;
+            self.draft_to_take(request, given.is_some(), current.as_ref(), draft.as_ref())?;
         let text = given
             .clone()
             .or_else(|| taken.or(current.as_ref()).map(|document| document.text.clone()));
@@ -99,7 +99,7 @@ impl Book<'_> {
         &mut self,
         request: &Commit,
         has_text: bool,
-        is_committed: bool,
+        current: Option<&Document>,
         draft: Option<&'d Document>,
     ) -> Result<Option<&'d Document>> {
         match draft {
@@ -107,9 +107,7 @@ impl Book<'_> {
                 Err(Refusal::arguments(vec![msg!("text-or-draft")]))
             }
             _ if has_text => Ok(None),
-            Some(draft)
-                if is_committed && draft.info.origin != Origin::Written && !request.use_draft =>
-            {
+            Some(draft) if !succeeds(draft, current) && !request.use_draft => {
                 self.notify(msg!("draft-left"));
                 Ok(None)
             }
@@ -276,6 +274,13 @@ impl Book<'_> {
         self.notify(msg!("kept-as-draft"));
         Ok(())
     }
+}
+
+/// Whether a draft is what its chapter is meant to become: written as one, and after the text.
+pub(super) fn succeeds(draft: &Document, current: Option<&Document>) -> bool {
+    current.is_none_or(|current| {
+        draft.info.origin == Origin::Written && draft.info.revision > current.info.revision
+    })
 }
 
 /// A commit whose text is settled.

@@ -9,15 +9,16 @@ use crate::story::{
     Change, ChapterHead, ChapterId, ChapterName, DocumentKey, Operation, Origin, Position,
 };
 use crate::text::{Digest, name_key};
-use crate::workspace::{Content, Named, file_stem};
+use crate::workspace::{Content, Named, document_path, file_stem};
 
-/// A file numbered further past the last chapter is more likely a date than a chapter.
+/// A file may leave a gap only if it is numbered as ours are, and by no more than this: a number in
+/// any other name is more likely a date or a count.
 const WIDEST_GAP: u32 = 100;
 
 /// The document that a file is named for.
 struct Destination {
     key: DocumentKey,
-    /// A new chapter's slot.
+    /// What is recorded first, such as a new chapter's slot.
     opening: Vec<Change>,
     /// For a chapter's text: the chapter, under the title in the file's name.
     chapter: Option<Chapter>,
@@ -52,7 +53,7 @@ impl Book<'_> {
                 return Ok(());
             }
         };
-        let destination = named.map(|named| self.destination(named)).transpose()?.flatten();
+        let destination = named.map(|named| self.destination(named, path)).transpose()?.flatten();
         let file = FileState { path: path.to_owned(), digest: Digest::of(&text), stamp: None };
         let is_taken = destination
             .as_ref()
@@ -84,6 +85,19 @@ impl Book<'_> {
                     text,
                 )
             }
+            (Some(DocumentKey::Draft(id)), Some(to))
+                if to.key == DocumentKey::Text(id) && !is_taken =>
+            {
+                self.db.set_file(&to.key, Some(&file))?;
+                self.adopt(
+                    Destination {
+                        opening: vec![Change::Discard { key: DocumentKey::Draft(id) }],
+                        ..to
+                    },
+                    path,
+                    text,
+                )
+            }
             (Some(old), _) => self.restore_name(&old, &file),
             (None, Some(to)) if is_taken => {
                 self.notify(msg!("file-duplicate", file = path, own = self.path_of(&to.key)?));
@@ -101,7 +115,7 @@ impl Book<'_> {
         }
     }
 
-    fn destination(&self, named: Named) -> Result<Option<Destination>> {
+    fn destination(&self, named: Named, path: &str) -> Result<Option<Destination>> {
         let (name, title, key): (ChapterName, _, fn(ChapterId) -> DocumentKey) = match named {
             Named::Text(name, title) => (name, Some(title), DocumentKey::Text),
             Named::Draft(name) => (name, None, DocumentKey::Draft),
@@ -118,9 +132,12 @@ impl Book<'_> {
             Err(refusal) if refusal.code == Code::Limit => return Ok(None),
             place => place?,
         };
+        let usual =
+            document_path(self.meta.folders, &key(place.chapter.slot.id), Some(&name), None);
+        let widest = if path.starts_with(usual.trim_end_matches(".md")) { WIDEST_GAP } else { 1 };
         if place.is_new
             && title.is_some()
-            && name.number() > Some(self.db.last_number(Position::END)? + WIDEST_GAP)
+            && name.number() > Some(self.db.last_number(Position::END)? + widest)
         {
             return Ok(None);
         }
@@ -173,8 +190,14 @@ impl Book<'_> {
             notices.extend(
                 (!lost.is_empty()).then(|| msg!("facts-lost-evidence", facts = some_of(lost))),
             );
+            let source = self.db.other_chapter_with(&digest, slot.id)?.filter(|_| is_edited);
+            let source = source.map(|id| self.chapter_label(id)).transpose()?;
+            notices.extend(
+                source.map(|chapter| msg!("file-displaced", file = path, chapter = chapter)),
+            );
             notices.extend(locked.then(|| msg!("locked-but-edited", chapter = &slot.name)));
         }
+        let is_new = current.is_none() || !is_edited;
         if is_edited {
             let title = current.and_then(|info| info.title);
             changes.push(Change::Document {
@@ -189,8 +212,15 @@ impl Book<'_> {
             return self
                 .restore_name(&key, &FileState { path: path.to_owned(), digest, stamp: None });
         }
+        if self.db.concerns()?.iter().any(|concern| key == DocumentKey::Text(concern.chapter)) {
+            let fixed = self.weigh(&changes, None)?.changes.into_iter();
+            changes.extend(fixed.filter(|change| matches!(change, Change::Settle { .. })));
+        }
         self.record(Operation::HandEdit, None, changes)?;
-        self.notify(msg!("file-adopted", file = path, revision = revision));
+        self.notify(match is_new {
+            true => msg!("file-added", file = path, revision = revision),
+            false => msg!("file-adopted", file = path, revision = revision),
+        });
         notices.into_iter().for_each(|notice| self.notify(notice));
         Ok(())
     }

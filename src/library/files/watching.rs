@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use crate::library::{Book, Result};
 use crate::projection::Filed;
 use crate::story::DocumentKey;
-use crate::workspace::{Named, document_folders, document_path, named_by};
+use crate::text::Digest;
+use crate::workspace::{Content, Named, document_folders, document_path, named_by};
 
 /// How many chapters `status` looks at. An edit that leaves its folder alone is noticed in any
 /// other when that chapter is next used.
@@ -114,7 +115,15 @@ impl Book<'_> {
             Some(Named::Text(name, _)) => name.number().unwrap_or(u32::MAX),
             _ => u32::MAX,
         });
-        for (named, path) in strays {
+        // A file that was only renamed is matched first, so that no new text takes its document.
+        let is_renamed = |path: &str| {
+            let Ok(Content::Text(text)) = self.folder.read(path) else { return false };
+            let digest = Digest::of(text);
+            vanished.iter().any(|(_, known)| *known == digest)
+        };
+        let (renamed, others): (Vec<_>, Vec<_>) =
+            strays.into_iter().partition(|(_, path)| !vanished.is_empty() && is_renamed(path));
+        for (named, path) in renamed.into_iter().chain(others) {
             self.adopt_stray(&path, named, &mut vanished)?;
         }
         suspects.iter().try_for_each(|key| self.notice_edits(key))

@@ -8,10 +8,10 @@ use crate::library::{Book, Finding, Quote, Result};
 use crate::msg;
 use crate::story::{Canon, Claim, Concern, EntityId, Position, Severity, Slot};
 
-const RULE: &str = "debt-reopened";
+pub const REOPENED: &str = "debt-reopened";
 
 pub(super) fn is_reopening(concern: &Concern) -> bool {
-    concern.rule == RULE
+    concern.rule == REOPENED
 }
 
 impl Book<'_> {
@@ -60,8 +60,8 @@ impl Book<'_> {
         let Some(planted) = history.and_then(|debt| debt.planted) else { return Ok(None) };
         let name = self.db.name(debt)?;
         Ok(Some(Finding {
-            id: format!("{RULE}-{}", debt.0),
-            rule: RULE,
+            id: format!("{REOPENED}-{}", debt.0),
+            rule: REOPENED,
             severity: Severity::Warning,
             chapter: planted.chapter,
             subject: Some(debt),

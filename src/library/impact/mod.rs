@@ -11,6 +11,8 @@ use crate::projection::Chapter;
 use crate::review::Scope;
 use crate::story::{Change, ChapterId, Concern, Severity, Slot};
 
+pub(super) use debts::REOPENED;
+
 /// How many chapters one change checks again, so that no call holds a book for long.
 const MOST_RECHECKED: usize = 300;
 

@@ -106,7 +106,10 @@ impl Book<'_> {
             }
         }
         let names = self.db.entities()?;
-        let near = near_matches(unknown, names.iter().map(|(.., name)| name.as_str()));
+        let near = near_matches(
+            unknown,
+            names.iter().map(|(.., name)| name.as_str()).filter(|name| *name != unknown),
+        );
         Err(Code::NotFound.because(msg!("merge-unknown", name = unknown)).suggesting(near))
     }
 }

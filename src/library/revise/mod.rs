@@ -7,6 +7,7 @@ mod renaming;
 mod restoring;
 mod rewriting;
 
+use super::impact::REOPENED;
 use super::{Book, Code, Finding, Result, Role, signed};
 use crate::msg;
 use crate::story::{Change, ChapterName, ChapterRange, Entry, Operation, Position};
@@ -108,16 +109,19 @@ impl Book<'_> {
             operation,
             Operation::Insert | Operation::Rename | Operation::Lock | Operation::Unlock
         );
-        let impact = if may_contradict { self.weigh(&changes, None)? } else { Default::default() };
-        // An undo brings back the to-do list as it was.
-        if operation != Operation::Undo {
+        let mut impact =
+            if may_contradict { self.weigh(&changes, None)? } else { Default::default() };
+        // An undo brings back the to-do list as it was, and the debts that were open then.
+        if operation == Operation::Undo {
+            impact.findings.retain(|finding| finding.rule != REOPENED);
+        } else {
             changes.extend(impact.changes);
         }
         let revised = Revised {
             applied: ticket.is_some(),
             changes: !changes.is_empty(),
             ticket: current,
-            effects,
+            effects: if changes.is_empty() { Vec::new() } else { effects },
             impact: impact.findings,
         };
         if let Some(ticket) = ticket {

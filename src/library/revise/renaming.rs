@@ -8,11 +8,11 @@ use crate::library::declare::LONGEST_NAME;
 use crate::library::describe::some_of;
 use crate::library::{Book, Code, Refusal, Result};
 use crate::msg;
-use crate::prose::{Replacer, is_pronoun, short_names};
+use crate::prose::{Replacer, is_pronoun, is_short_for, short_names};
 use crate::story::{
     Change, Claim, DocumentKey, EntityId, EntityKind, List, Operation, Position, Tier, WorldList,
 };
-use crate::text::{Message, is_cjk, name_key, near_matches, one_line};
+use crate::text::{Message, name_key, near_matches, one_line};
 
 /// A name on file, with whose it is.
 struct Spelling {
@@ -21,6 +21,10 @@ struct Spelling {
 }
 
 impl Spelling {
+    fn is_anothers(&self, owners: &[(EntityId, EntityKind)]) -> bool {
+        self.owner.is_some_and(|owner| owner.1 == EntityKind::Character && !owners.contains(&owner))
+    }
+
     /// A debt or a secret is a description, and any name inside it is that name.
     fn is_description(&self) -> bool {
         matches!(self.owner, Some((_, EntityKind::Debt | EntityKind::Secret)))
@@ -44,7 +48,7 @@ impl Book<'_> {
         let mut renamed: Vec<(&str, &str)> =
             own.iter().map(|spelling| (spelling.text.as_str(), to.as_str())).collect();
         let is_person = owners.iter().any(|(_, kind)| *kind == EntityKind::Character);
-        let (parts, left) = if is_person {
+        let (parts, mut left) = if is_person {
             self.parts_to_rename(old, &to, &owners, &others)
         } else {
             Default::default()
@@ -55,7 +59,12 @@ impl Book<'_> {
         let replacer = Replacer::names(&renamed, protected);
 
         let mut rewriter = Rewriter::new(self, &replacer, true);
-        let (entities, names) = self.rename_entities(&key, &to, &replacer)?;
+        let entities = self.rename_entities(&key, &to, &replacer)?;
+        // They are counted and not quoted, since a secret may be hidden.
+        let reworded = entities
+            .iter()
+            .filter(|change| !matches!(change, Change::Entity { name, .. } if *name == to))
+            .count();
         rewriter.changes.extend(entities);
         db.chapters()?.into_iter().try_for_each(|chapter| rewriter.chapter(chapter))?;
         for info in db.documents()? {
@@ -81,15 +90,19 @@ impl Book<'_> {
         let (mut changes, effects) = rewriter.finish();
         changes.extend(self.carry_findings(&changes, |id| id)?);
 
-        let heading = renamed.iter().map(|(old, new)| msg!("renamed", old = *old, new = *new));
-        let mut all: Vec<Message> = Vec::new();
-        for line in heading.chain(names) {
-            if !all.contains(&line) {
-                all.push(line);
-            }
-        }
-        let effects = [vec![msg!("effect-rename", names = some_of(all))], effects, left].concat();
-        Ok(Plan::new(Operation::Rename, &format!("{old} → {to}"), changes, effects))
+        renamed.dedup();
+        let names = renamed.iter().map(|(old, new)| msg!("renamed", old = *old, new = *new));
+        let is_secret = owners.iter().any(|(_, kind)| *kind == EntityKind::Secret);
+        let namesake = others.iter().find(|other| {
+            other.is_anothers(&owners) && is_short_for(&to, &other.text, self.meta.language)
+        });
+        left.extend((reworded > 0).then(|| msg!("effect-reworded", count = reworded)));
+        left.extend(is_secret.then(|| msg!("effect-tells")));
+        left.extend(namesake.map(|other| msg!("effect-namesake", name = &to, other = &other.text)));
+        let effects =
+            [vec![msg!("effect-rename", names = some_of(names.collect()))], effects, left].concat();
+        let detail = if is_secret { String::new() } else { format!("{old} → {to}") };
+        Ok(Plan::new(Operation::Rename, &detail, changes, effects))
     }
 
     /// Of people, terms, debts and secrets, and of things, places and ranks.
@@ -143,7 +156,7 @@ impl Book<'_> {
     }
 
     /// The Mara of Mara Voss is renamed with her, unless it is somebody else's too. The 青山 of
-    /// 沈青山 may be a mountain, so it is only pointed out.
+    /// 沈青山 may be a mountain, and Will a verb, so they are only pointed out.
     fn parts_to_rename<'n>(
         &self,
         old: &'n str,
@@ -152,28 +165,25 @@ impl Book<'_> {
         others: &[Spelling],
     ) -> (Vec<(&'n str, &'n str)>, Vec<Message>) {
         let language = self.meta.language;
-        let strangers = others.iter().filter(|other| {
-            other
-                .owner
-                .is_some_and(|owner| owner.1 == EntityKind::Character && !owners.contains(&owner))
-        });
+        let strangers = others.iter().filter(|other| other.is_anothers(owners));
         let shared: BTreeSet<String> = strangers
             .flat_map(|other| {
                 short_names(&other.text, language).into_iter().chain([other.text.as_str()])
             })
             .map(name_key)
             .collect();
-        let (old_parts, new_parts) = (short_names(old, language), short_names(new, language));
-        let (mut renamed, mut left) = (Vec::new(), Vec::new());
-        for (index, part) in old_parts
+        let (mut renamed, mut left, usable) = (Vec::new(), Vec::new(), short_names(old, language));
+        let [old_parts, new_parts] =
+            [old, new].map(|name| name.split([' ', '·', '・']).collect::<Vec<_>>());
+        let parts = if old_parts.len() > 1 { &old_parts } else { &usable };
+        for (index, part) in parts
             .iter()
             .enumerate()
             .filter(|(_, part)| !new.contains(**part) && !shared.contains(&name_key(part)))
         {
-            match new_parts
-                .get(index)
-                .filter(|_| new_parts.len() == old_parts.len() && !part.starts_with(is_cjk))
-            {
+            let is_paired =
+                old_parts.len() > 1 && new_parts.len() == old_parts.len() && usable.contains(part);
+            match new_parts.get(index).filter(|_| is_paired) {
                 Some(new_part) => renamed.push((*part, *new_part)),
                 None => left.push(msg!("effect-part-left", part = *part)),
             }
@@ -182,13 +192,8 @@ impl Book<'_> {
     }
 
     /// Those called by the name, and the debts and secrets that have it in theirs.
-    fn rename_entities(
-        &self,
-        key: &str,
-        to: &str,
-        replacer: &Replacer,
-    ) -> Result<(Vec<Change>, Vec<Message>)> {
-        let (mut changes, mut effects) = (Vec::new(), Vec::new());
+    fn rename_entities(&self, key: &str, to: &str, replacer: &Replacer) -> Result<Vec<Change>> {
+        let mut changes = Vec::new();
         for (id, kind, old) in self.db.entities()? {
             let name = match kind {
                 _ if name_key(&old) == key => to.to_owned(),
@@ -199,10 +204,10 @@ impl Book<'_> {
             };
             if name != old {
                 self.check_new_name(&name, &[(id, kind)])?;
-                effects.push(msg!("renamed", old = old, new = &name));
+
                 changes.push(Change::Entity { id, kind, name });
             }
         }
-        Ok((changes, effects))
+        Ok(changes)
     }
 }

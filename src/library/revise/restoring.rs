@@ -115,8 +115,14 @@ impl Book<'_> {
             };
             state.extend(is_own.then_some((key, prior)));
         }
+        let mut is_renamed = false;
+        for later in revisions.iter().filter(|later| later.record > target.record) {
+            is_renamed |=
+                db.log(later.record, 1)?.iter().any(|entry| entry.operation == Operation::Rename);
+        }
         let effects = [
             Some(msg!("effect-rollback", chapter = name, revision = revision)),
+            is_renamed.then(|| msg!("effect-old-names")),
             (unrestored > 0).then(|| msg!("effect-unrestored", count = unrestored)),
         ];
         Ok(Plan::new(

@@ -12,7 +12,7 @@ use crate::mcp::reply::Reply;
 use crate::mcp::{findings, lines};
 use crate::msg;
 use crate::story::deltas::{Deltas, KnowledgeDelta};
-use crate::story::{ChapterName, Hook, Strand};
+use crate::story::{ChapterName, FactId, Hook, Strand};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Review {
@@ -32,6 +32,12 @@ pub struct Review {
     strand: Vec<Strand>,
     #[schemars(extend("x-unlisted" = true))]
     hook: Option<Hook>,
+    #[serde(default)]
+    #[schemars(extend("x-unlisted" = true))]
+    retract: Vec<FactId>,
+    #[serde(default, rename = "replaceFacts")]
+    #[schemars(extend("x-unlisted" = true))]
+    replace_facts: bool,
     /// Or committed chapters: 1-14,247 or all
     #[schemars(extend("x-join" = ","))]
     chapters: Option<String>,
@@ -51,6 +57,8 @@ impl Tool for Review {
             || self.text.is_some()
             || self.deltas.is_some()
             || self.plagiarism
+            || self.replace_facts
+            || !self.retract.is_empty()
             || !self.knowledge.is_empty();
         let mut deltas = self.deltas.unwrap_or_default();
         deltas.knowledge.extend(self.knowledge);
@@ -60,7 +68,8 @@ impl Tool for Review {
             strands: self.strand,
             hook: self.hook,
             deltas,
-            ..Proposal::default()
+            retract: self.retract,
+            replace_facts: self.replace_facts,
         };
         let mut reviewed = match &self.chapters {
             None => {

@@ -1,10 +1,10 @@
 //! A fact's evidence is not in the chapter.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use crate::msg;
 use crate::review::{Flag, Rule, Submission};
-use crate::story::Severity;
+use crate::story::{Fact, Severity};
 
 pub const RULE: Rule = Rule {
     name: "evidence-missing",
@@ -15,12 +15,16 @@ pub const RULE: Rule = Rule {
     english: "
 evidence-absent = This evidence is not in the chapter.
     .hint = Copy one unbroken passage word for word, or leave evidence out. If the fact no longer holds, retract it.
+evidence-gone = The evidence of fact { $id } is no longer in the chapter.
+    .hint = If the fact no longer holds, pass retract: [{ $id }]. Otherwise declare it again with new evidence.
 evidence-misquoted = This evidence is not in the chapter.
     .hint = The closest passage is “{ $closest }”. Copy it word for word if it is the one you mean.
 ",
     chinese: "
 evidence-absent = 这段 evidence 不在本章正文里。
     .hint = 请逐字摘抄一段连续的原文，或者不填 evidence。如果这条事实已不成立，请用 retract 撤回。
+evidence-gone = 事实 { $id } 的 evidence 已不在本章正文里。
+    .hint = 若这条事实已不成立，请传 retract: [{ $id }]；否则请带上新的 evidence 重新声明。
 evidence-misquoted = 这段 evidence 不在本章正文里。
     .hint = 最接近的原文是“{ $closest }”。如果指的是它，请逐字摘抄。
 ",
@@ -32,8 +36,12 @@ const SUGGESTIONS: usize = 20;
 
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let unplaced = submission.facts.iter().filter(|fact| fact.offset().is_none());
-    let quotes: BTreeSet<&str> = unplaced.filter_map(|fact| fact.quote()).collect();
-    let flag = |(index, quote): (usize, &str)| {
+    let quotes: BTreeMap<&str, &Fact> =
+        unplaced.filter_map(|fact| Some((fact.quote()?, fact))).collect();
+    let flag = |(index, (quote, fact)): (usize, (&str, &Fact))| {
+        if fact.evidence.as_ref().is_some_and(|evidence| evidence.near.is_some()) {
+            return Flag::new(None, msg!("evidence-gone", id = fact.id.0), Some(quote));
+        }
         let similar = (index < SUGGESTIONS).then(|| submission.locator.find_similar(quote, 0.45));
         let message = match similar.flatten() {
             Some(span) => msg!("evidence-misquoted", closest = submission.locator.slice(span)),
