@@ -1,4 +1,4 @@
--- The book's texts and structure. Everything here is replayed from the chain, except `local`, `files` and `folders`.
+-- The book's texts and structure. Everything here is replayed from the chain, except `local`, `files` and `watched`.
 
 CREATE TABLE book (
     id          INTEGER PRIMARY KEY CHECK (id = 1),
@@ -149,8 +149,8 @@ CREATE TABLE files (
     stamp  TEXT
 ) STRICT, WITHOUT ROWID;
 
--- Each folder's stamp when every file in it was last accounted for.
-CREATE TABLE folders (
+-- The stamp of each folder when it was last looked into, and of each new file with no text yet.
+CREATE TABLE watched (
     path  TEXT PRIMARY KEY,
     stamp TEXT
 ) STRICT, WITHOUT ROWID;

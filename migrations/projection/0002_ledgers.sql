@@ -11,6 +11,13 @@ CREATE TABLE entities (
 CREATE INDEX entities_by_name ON entities (kind, key, name);
 CREATE INDEX entities_by_kind ON entities (kind, id, name);
 
+-- What a secret was called before, which its old outlines and the log still say.
+CREATE TABLE former_wordings (
+    secret INTEGER NOT NULL,
+    name   TEXT NOT NULL,
+    PRIMARY KEY (secret, name)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE facts (
     id      INTEGER PRIMARY KEY,
     chapter INTEGER NOT NULL,

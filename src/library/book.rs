@@ -43,6 +43,8 @@ pub struct Book<'a> {
     pub(super) meta: BookMeta,
     pub(super) damage: Option<&'a Damage>,
     pub(super) report: &'a mut Report,
+    /// A renumbering could not rename the files, so their names mean nothing.
+    pub(super) is_moving: bool,
     /// The chapter that the reply looks from, if not the last one.
     viewpoint: Option<u32>,
     unsettled: Vec<DocumentKey>,
@@ -71,6 +73,7 @@ impl<'a> Book<'a> {
             meta,
             damage,
             report,
+            is_moving: false,
             viewpoint: None,
             unsettled,
         })
@@ -83,9 +86,7 @@ impl<'a> Book<'a> {
     ) -> Result<T> {
         // One transaction for the call spares SQLite a lock for every statement.
         let transaction = self.db.begin()?;
-        if self.damage.is_none() && self.folder.is_moving() {
-            self.repair_moves()?;
-        }
+        self.finish_any_move()?;
         for key in std::mem::take(&mut self.unsettled) {
             if self.has_place_for(&key)? {
                 self.notice_edits(&key)?;
@@ -167,20 +168,17 @@ impl<'a> Book<'a> {
             self.refuse_locked(&entry.changes)?;
             self.library.admit_bytes(self.caller, sealed.size())?;
         }
-        let (chain, renumbers) = (Chain::at(self.folder.chain()), self.renumbers(&entry.changes)?);
+        let chain = Chain::at(self.folder.chain());
+        let planned = self.move_for(&entry.changes, &sealed.hash)?;
 
         // Applied first and committed last, so that the chain never gets what cannot be replayed.
         let transaction = self.db.begin()?;
         self.db.apply(entry, sealed.seq, &sealed.hash)?;
-        if renumbers {
-            self.folder.begin_moving()?;
-        }
+        planned.iter().try_for_each(|planned| self.begin_move(planned))?;
         chain.append(&sealed)?;
         self.report.wrote |= !is_hand_edit;
         self.db.set_stamp(&chain.stamp()?)?;
-        if renumbers {
-            self.move_files()?;
-        }
+        planned.iter().try_for_each(|planned| self.move_files(planned))?;
         for key in entry.documents() {
             if self.has_place_for(&key)? {
                 self.write_file(&key)?;

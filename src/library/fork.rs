@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::{Book, Caller, Code, Library, Report, Result, Role, Standing, parse_book_id, signed};
+use super::{
+    Book, Caller, Code, Library, Report, Result, Role, Standing, Veil, parse_book_id, signed,
+};
 use crate::msg;
 use crate::projection::Document;
 use crate::story::{
-    BookId, Change, ChapterId, ChapterName, DocumentKey, Entry, Operation, Position, Tier,
+    BookId, Change, ChapterId, ChapterName, Claim, DocumentKey, Entry, Fact, Operation, Position,
+    Tier,
 };
 
 impl Library {
@@ -31,6 +34,34 @@ impl Library {
 }
 
 impl Book<'_> {
+    /// The hidden secrets among `later` facts that a plan in the fork gives away. They stay hidden.
+    fn secrets_in_plans(
+        &self,
+        later: Vec<(ChapterId, Fact)>,
+        kept: &BTreeSet<ChapterId>,
+    ) -> Result<Vec<Fact>> {
+        let mut plans = self.db.documents()?;
+        plans.retain(|info| {
+            !matches!(info.key, DocumentKey::Text(_))
+                && info.key.chapter().is_none_or(|id| kept.contains(&id))
+        });
+        let mut secrets = Vec::new();
+        for (_, fact) in later {
+            let Claim::Secret { secret, tells, hidden: Some(true), .. } = &fact.claim else {
+                continue;
+            };
+            let mut veil = Veil::default();
+            self.hide(&mut veil, *secret, tells)?;
+            for plan in &plans {
+                if self.db.text(&plan.key)?.is_some_and(|text| veil.cover(&text) != text) {
+                    secrets.push(Fact { evidence: None, ..fact });
+                    break;
+                }
+            }
+        }
+        Ok(secrets)
+    }
+
     /// The changes that make the book as it stood at the end of `as_of`, with no history or locks.
     fn snapshot(
         &mut self,
@@ -49,7 +80,9 @@ impl Book<'_> {
         let kept: BTreeSet<ChapterId> = chapters.iter().map(|chapter| chapter.slot.id).collect();
         let (mut facts, mut waivers, mut concerns) =
             (db.all_facts()?, db.all_waivers()?, db.concerns()?);
-        facts.retain(|(chapter, _)| kept.contains(chapter));
+        let later: Vec<_> = facts.extract_if(.., |(chapter, _)| !kept.contains(chapter)).collect();
+        let canon = self.committed(&ChapterName::CANON)?.slot.id;
+        facts.extend(self.secrets_in_plans(later, &kept)?.into_iter().map(|fact| (canon, fact)));
         waivers.retain(|waiver| kept.contains(&waiver.chapter));
         concerns.retain(|concern| kept.contains(&concern.chapter));
         let named: BTreeSet<_> = (facts.iter().flat_map(|(_, fact)| fact.claim.entities()))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::describe::some_of;
 use super::{Book, Code, Refusal, Result};
 use crate::msg;
-use crate::story::{Change, ChapterId, ChapterName, DocumentKey, Origin};
+use crate::story::{Change, ChapterId, ChapterName, DocumentKey, Origin, Slot};
 use crate::text::Digest;
 
 pub(super) fn locked(chapters: Vec<&ChapterName>) -> Refusal {
@@ -38,6 +38,9 @@ impl Book<'_> {
                 continue;
             };
             let is_harmless = match change {
+                Change::Slot(slot) if slot.name.number().is_none() => {
+                    self.number_before(slot, changes)? == self.number_before(&old.slot, &[])?
+                }
                 Change::Slot(slot) => slot.name == old.slot.name,
                 Change::Revision { revision, .. } => {
                     *revision == old.revision || checked.contains(&id)
@@ -50,6 +53,28 @@ impl Book<'_> {
             }
         }
         if refused.is_empty() { Ok(()) } else { Err(locked(refused.values().collect())) }
+    }
+
+    /// An unnumbered chapter's place: the number that it follows once `changes` are made.
+    fn number_before(&self, extra: &Slot, changes: &[Change]) -> Result<Option<u32>> {
+        let mut slots: BTreeMap<_, _> = self
+            .db
+            .chapters()?
+            .into_iter()
+            .map(|chapter| (chapter.slot.id, chapter.slot))
+            .collect();
+        for change in changes {
+            match change {
+                Change::Slot(slot) => slots.insert(slot.id, slot.clone()),
+                Change::Unslot { chapter } => slots.remove(chapter),
+                _ => None,
+            };
+        }
+        Ok(slots
+            .values()
+            .filter(|slot| slot.position < extra.position)
+            .filter_map(|slot| slot.name.number())
+            .max())
     }
 
     /// The chapters whose edit by hand is committed as it stands, which no lock should hold up.

@@ -79,7 +79,7 @@ impl Book<'_> {
             return Ok(chapter.revision);
         }
         head.strands = strands;
-        let revision = chapter.revision + 1;
+        let revision = self.unused_revision(chapter.slot.id)?;
         self.record(
             Operation::Pacing,
             None,

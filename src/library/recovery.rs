@@ -8,7 +8,7 @@ use super::{Code, Refusal, Result};
 use crate::chain::{Chain, Damage, FORMAT, Fault, Head, Step};
 use crate::msg;
 use crate::projection::Projection;
-use crate::story::DocumentKey;
+use crate::story::{DocumentKey, Operation};
 use crate::text::{Digest, Message};
 use crate::workspace::BookFolder;
 
@@ -141,9 +141,15 @@ pub fn replay(chain: &Chain, db: &Projection) -> Result<Replay> {
         if let (true, Some(hash)) = (continued, &head.hash) {
             db.apply(&entry, head.seq, hash)?;
             // A new cache knows no files, and only the last entry's can be behind. One that is
-            // catching up, as after a pull, knows them all wrongly.
+            // catching up, as after a pull, knows them all wrongly, and after a renumbering their names too.
             if applied.is_none() {
                 touched.clear();
+            }
+            if matches!(
+                entry.operation,
+                Operation::Insert | Operation::Delete | Operation::Move | Operation::Undo
+            ) {
+                db.forget_files()?;
             }
             touched.extend(entry.documents());
         }

@@ -80,8 +80,7 @@ impl Book<'_> {
     ) -> Result<Reviewed> {
         let given = proposal.text.as_deref().map(accept_text).transpose()?;
         let name = name.cloned().map_or_else(|| self.next_chapter(), Ok)?;
-        let place = self.place(&name)?;
-        self.notice_files_after(&place.chapter.slot)?;
+        let place = self.place_to_weigh(&name)?;
         let (current, draft) = self.texts(&place)?;
         let draft = draft.filter(|draft| given.is_none() && succeeds(draft, current.as_ref()));
         let current = current.map(|document| document.text);

@@ -58,22 +58,28 @@ impl Book<'_> {
         let chapter = self.viewpoint()?;
         for (id, secret) in Canon::fold(self.db.hidden_secret_facts()?).secrets {
             if secret.is_hidden_in(chapter) {
-                veil.secrets.push(id);
-                let fact = self.db.name(id)?;
-                let stated = sentences(&fact).map(|sentence| {
-                    match key_words(sentence, self.meta.language) {
-                        derived if secret.tells.is_empty() && derived.len() > 1 => derived,
-                        _ => vec![name_key(sentence)],
-                    }
-                });
-                let told =
-                    secret.tells.iter().map(|tell| tell.split_whitespace().map(name_key).collect());
-                veil.tells.extend(
-                    stated.chain(told).filter(|words: &Vec<String>| !words.concat().is_empty()),
-                );
-                veil.facts.push(fact);
+                self.hide(&mut veil, id, &secret.tells)?;
             }
         }
         Ok(veil)
+    }
+
+    pub(super) fn hide(&self, veil: &mut Veil, secret: EntityId, tells: &[String]) -> Result<()> {
+        veil.secrets.push(secret);
+        // A former wording's tells were reworded with it.
+        let former = self.db.former_wordings(secret)?.into_iter().map(|fact| (fact, &[][..]));
+        for (fact, tells) in former.chain([(self.db.name(secret)?, tells)]) {
+            let stated =
+                sentences(&fact).map(|sentence| match key_words(sentence, self.meta.language) {
+                    derived if tells.is_empty() && derived.len() > 1 => derived,
+                    _ => vec![name_key(sentence)],
+                });
+            let told = tells.iter().map(|tell| tell.split_whitespace().map(name_key).collect());
+            veil.tells.extend(
+                stated.chain(told).filter(|words: &Vec<String>| !words.concat().is_empty()),
+            );
+            veil.facts.push(fact);
+        }
+        Ok(())
     }
 }

@@ -70,6 +70,7 @@ impl Projection {
             }
             Change::Unname { id } => self.run("DELETE FROM entities WHERE id = ?", [id]),
             Change::Entity { id, kind, name } => {
+                self.run("INSERT OR IGNORE INTO former_wordings SELECT id, name FROM entities WHERE id = ? AND kind = 'secret'", [id])?;
                 self.run("UPDATE book SET last_entity = ?1 WHERE last_entity < ?1", [id])?;
                 self.run(
                     "INSERT OR REPLACE INTO entities VALUES (?, ?, ?, ?)",

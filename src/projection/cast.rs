@@ -60,6 +60,10 @@ impl Projection {
         })
     }
 
+    pub fn former_wordings(&self, secret: EntityId) -> Result<Vec<String>> {
+        self.column("SELECT name FROM former_wordings WHERE secret = ?", [secret])
+    }
+
     /// The name and every alias.
     pub fn names_of(&self, id: EntityId) -> Result<Vec<String>> {
         self.column("SELECT name FROM entities WHERE id = ?1 UNION SELECT alias FROM aliases WHERE entity = ?1", [id])

@@ -1,5 +1,7 @@
 //! What is known of the Markdown files. None of it is replayed.
 
+use std::collections::BTreeMap;
+
 use rusqlite::{Row, params};
 
 use super::sql::{Json, chapter_name, json};
@@ -80,13 +82,23 @@ impl Projection {
         )
     }
 
-    pub fn folder_stamp(&self, path: &str) -> Result<Option<String>> {
+    /// The stamps of the folders, and of the new files that are waited for, by path.
+    pub fn watched(&self) -> Result<BTreeMap<String, Option<String>>> {
         Ok(self
-            .optional("SELECT stamp FROM folders WHERE path = ?", [path], |row| row.get(0))?
-            .flatten())
+            .rows("SELECT path, stamp FROM watched", [], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .into_iter()
+            .collect())
     }
 
-    pub fn set_folder_stamp(&self, path: &str, stamp: Option<&str>) -> Result<()> {
-        self.run("INSERT OR REPLACE INTO folders VALUES (?, ?)", params![path, stamp])
+    pub fn watch(&self, path: &str, stamp: Option<&str>) -> Result<()> {
+        self.run("INSERT OR REPLACE INTO watched VALUES (?, ?)", params![path, stamp])
+    }
+
+    pub fn unwatch(&self, path: &str) -> Result<()> {
+        self.run("DELETE FROM watched WHERE path = ?", [path])
+    }
+
+    pub fn forget_files(&self) -> Result<()> {
+        Ok(self.db.execute_batch("DELETE FROM files; DELETE FROM watched")?)
     }
 }

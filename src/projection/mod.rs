@@ -109,6 +109,10 @@ impl Projection {
         })
     }
 
+    pub fn has_entry(&self, hash: &Digest) -> Result<bool> {
+        self.value("SELECT EXISTS (SELECT 1 FROM entries WHERE hash = ?)", [hash])
+    }
+
     pub fn has_request(&self, request: &Digest) -> Result<bool> {
         self.value("SELECT EXISTS (SELECT 1 FROM entries WHERE request = ?)", [request])
     }
@@ -129,7 +133,7 @@ impl Projection {
     /// The replayed tables whose rows are not those of `other`.
     pub fn tables_differing_from(&self, other: &Self) -> Result<Vec<String>> {
         let tables: Vec<String> = other.column(
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('local', 'files', 'folders')",
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('local', 'files', 'watched')",
             [],
         )?;
         let mut differing = Vec::new();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sql::{Json, json};
 use super::{DocumentInfo, Projection, Result};
-use crate::story::{Change, ChangeKey, ChapterHead, DocumentKey, Origin};
+use crate::story::{Change, ChangeKey, ChapterHead, DocumentKey, Operation, Origin};
 use crate::text::Digest;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,10 +94,9 @@ impl Projection {
     }
 
     /// What the entries after `record` changed, as it was before each, in order.
-    pub fn priors_after(&self, record: u64) -> Result<Vec<Prior>> {
+    pub fn priors_after(&self, record: u64, only: Option<Operation>) -> Result<Vec<Prior>> {
         let lists: Vec<Json<Vec<Prior>>> = self.column(
-            "SELECT priors FROM entries WHERE seq > ? ORDER BY seq",
-            [record.cast_signed()],
+            "SELECT priors FROM entries WHERE seq > ? AND operation = ifnull(?, operation) ORDER BY seq", params![record.cast_signed(), only.map(Operation::as_str)],
         )?;
         Ok(lists.into_iter().flat_map(|list| list.0).collect())
     }

@@ -13,7 +13,7 @@ use crate::text::{Argument, fold, name_key, numerals};
 pub const LAST_CHAPTER: u32 = 100_000;
 
 /// What a chapter is called by. It says nothing about order: see [`Position`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum ChapterName {
     Number(u32),

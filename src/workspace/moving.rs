@@ -10,12 +10,13 @@ const MARKER: &str = ".webnovel-moving";
 
 impl BookFolder {
     /// Until [`Self::end_moving`], a file's name does not say which chapter it holds.
-    pub fn begin_moving(&self) -> io::Result<()> {
-        self.replace(MARKER, b"")
+    pub fn begin_moving(&self, note: &[u8]) -> io::Result<()> {
+        self.replace(MARKER, note)
     }
 
-    pub fn is_moving(&self) -> bool {
-        self.0.join(MARKER).exists()
+    /// The note of a move that was begun and not ended.
+    pub fn unfinished_move(&self) -> Option<Vec<u8>> {
+        self.stamp(MARKER).map(|_| self.read_bytes(MARKER).ok().flatten().unwrap_or_default())
     }
 
     pub fn end_moving(&self) -> io::Result<()> {

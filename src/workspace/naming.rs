@@ -15,6 +15,15 @@ pub enum Named {
     Other(DocumentKey),
 }
 
+impl Named {
+    pub fn chapter(self) -> Option<ChapterName> {
+        match self {
+            Self::Text(name, _) | Self::Draft(name) | Self::Outline(name) => Some(name),
+            Self::Other(_) => None,
+        }
+    }
+}
+
 /// `None` for a file that is not Markdown, or whose name says nothing.
 pub fn named_by(folders: Folders, path: &str) -> Option<Named> {
     let (folder, file) = path.rsplit_once('/')?;

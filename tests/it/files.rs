@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::desk::{Desk, NOW, assert_mentions, column};
 
@@ -135,7 +135,11 @@ fn no_drafts_revision_and_no_other_tool_gets_past_a_hand_edit() {
     assert_eq!([draft("初稿。"), draft("二稿。")], [2, 3]);
     fs::write(desk.path(FILE), EDITED).unwrap();
     desk.ok("pacing", json!({ "action": "set_strand", "chapter": 1, "strand": "quest" }));
-    desk.refused("conflict", "commit", json!({ "chapter": 1, "baseRevision": 3 }));
+    desk.refused(
+        "conflict",
+        "commit",
+        json!({ "chapter": 1, "baseRevision": 3, "useDraft": true }),
+    );
     assert_eq!(
         desk.ok(
             "outline",
@@ -275,7 +279,14 @@ fn a_crash_at_any_point_of_a_renumbering_is_no_hand_edit() {
         }
         (1..=3 - renamed)
             .for_each(|old| fs::rename(desk.path(&name(old + 1)), desk.path(&name(old))).unwrap());
-        fs::write(desk.path(".webnovel-moving"), "").unwrap();
+        let entry =
+            serde_json::from_str::<Value>(desk.chain().lines().last().unwrap()).unwrap()["hash"]
+                .take();
+        fs::write(
+            desk.path(".webnovel-moving"),
+            json!({ "entry": entry, "names": [1, 2, 3, 4] }).to_string(),
+        )
+        .unwrap();
 
         let chain = desk.chain();
         assert_eq!([2, 3, 4].map(|number| desk.text(number)["text"].take()), texts);
@@ -324,4 +335,77 @@ fn renumbering_files_by_hand_moves_no_text_away_from_its_facts_unannounced() {
     assert_eq!(desk.files("正文"), ["第0001章-新.md", "第0001章-甲.md", "第0002章-乙.md"]);
     fs::write(desk.path("正文/第0002章-乙.md"), "甲。").unwrap();
     assert_mentions(&desk.text(2)["notices"], "insert");
+}
+
+#[test]
+fn a_renumbering_that_was_never_recorded_disturbs_no_edit() {
+    let desk = written();
+    fs::write(desk.path(".webnovel-moving"), json!({ "entry": "0", "names": [1, 2] }).to_string())
+        .unwrap();
+    fs::write(desk.path(FILE), EDITED).unwrap();
+    assert_eq!(desk.text(1)["text"], EDITED);
+}
+
+#[test]
+fn a_file_that_is_made_empty_and_filled_in_later_is_a_chapter() {
+    for chapter in [json!(2), json!("楔子")] {
+        let desk = written();
+        for text in ["", "作者自己的稿子。"] {
+            desk.ok("status", json!({}));
+            fs::write(desk.path("正文/第0002章-稿.md"), text).unwrap();
+        }
+        desk.json("commit", json!({ "chapter": chapter, "text": "模型写的。" }));
+        assert_eq!(
+            fs::read_to_string(desk.path("正文/第0002章-稿.md")).unwrap(),
+            "作者自己的稿子。"
+        );
+        assert_eq!(desk.todo("unreviewed").len(), 1);
+    }
+}
+
+#[test]
+fn a_spare_copy_does_not_become_the_chapter_that_takes_its_number() {
+    let desk = written();
+    fs::write(desk.path("正文/第0001章 副本.md"), EDITED).unwrap();
+    assert_mentions(
+        &desk.revise(json!({ "action": "insert", "chapter": 1 }))["notices"],
+        "set-aside",
+    );
+    desk.ok("history", json!({}));
+    assert_eq!(desk.files("正文"), ["第0002章.md"]);
+}
+
+#[test]
+fn a_file_that_a_failed_write_left_under_its_old_name_is_no_edit() {
+    let mut desk = written();
+    desk.write(1, &format!("{TEXT}天亮了。"), json!({ "title": "雪" }));
+    desk.commit(2, json!({}));
+    fs::remove_file(desk.path("正文/第0001章-雪.md")).unwrap();
+    fs::write(desk.path(FILE), TEXT).unwrap();
+    desk.restart();
+    fs::remove_dir_all(desk.path(".webnovel/cache")).unwrap();
+    assert_eq!(
+        (desk.text(1)["revision"].take(), desk.files("正文")[0].as_str()),
+        (json!(2), "第0001章-雪.md")
+    );
+}
+
+#[test]
+fn a_cache_that_catches_up_with_a_renumbering_finds_no_edit() {
+    let mut desk = written();
+    let draft = |desk: &Desk, text: &str| {
+        desk.ok("outline", json!({ "action": "write_text", "chapter": 2, "text": text }))
+    };
+    draft(&desk, "初稿。");
+    desk.restart();
+    let cache = fs::read(desk.path(".webnovel/cache/projection.sqlite")).unwrap();
+    desk.ok("commit", json!({ "chapter": 2 }));
+    desk.revise(json!({ "action": "insert", "chapter": 2 }));
+    draft(&desk, "另一章的稿子。");
+    desk.restart();
+    // As in a clone that has just pulled.
+    fs::write(desk.path(".webnovel/cache/projection.sqlite"), cache).unwrap();
+    let chain = desk.chain();
+    desk.ok("status", json!({}));
+    assert_eq!((desk.chain(), desk.files("草稿")), (chain, vec!["第0002章.md".to_owned()]));
 }

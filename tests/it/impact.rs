@@ -197,3 +197,13 @@ fn an_edit_by_hand_to_a_later_chapter_counts() {
     std::fs::write(desk.path("正文/第0003章.md"), "沈砚笑了。").unwrap();
     assert_eq!(desk.todo("impact").len(), 2);
 }
+
+#[test]
+fn a_finding_goes_with_the_tell_that_caused_it() {
+    let desk = Desk::new();
+    desk.write(1, "沈砚说：“城主是内奸。”", json!({}));
+    for (tell, left) in [("城主 内奸", 1), ("灯笼 暗号", 0)] {
+        desk.ok("commit", json!({ "chapter": 0, "deltas": { "secrets": [{ "fact": "城主通敌", "tells": [tell] }] } }));
+        assert_eq!(desk.todo("impact").len(), left);
+    }
+}

@@ -412,4 +412,57 @@ fn a_rename_gives_no_hidden_secret_away() {
     let preview =
         desk.markdown("revise", json!({ "action": "rename", "name": "沈砚", "to": "陆舟" }));
     assert!(preview.contains("沈砚 → 陆舟") && !preview.contains("皇子"), "{preview}");
+    desk.ok("outline", json!({ "action": "write_master", "text": "沈砚是皇子。" }));
+    desk.revise(json!({ "action": "rename", "name": "沈砚", "to": "陆舟" }));
+    assert!(
+        !desk.markdown("history", json!({ "action": "diff", "scope": "master" })).contains("皇子")
+    );
+}
+
+#[test]
+fn a_fork_keeps_a_later_secret_hidden_in_its_plans() {
+    let desk = Desk::new();
+    desk.ok("outline", json!({ "action": "write_master", "text": "沈砚是皇子。" }));
+    desk.commit(1, json!({}));
+    desk.commit(2, json!({ "secrets": [{ "fact": "沈砚是皇子", "hidden": true }] }));
+    desk.ok("books", json!({ "action": "fork", "to": "f", "asOf": 1 }));
+    assert_eq!(
+        desk.ok("outline", json!({ "bookId": "f", "action": "read", "scope": "master" }))["text"],
+        "▇▇▇。"
+    );
+}
+
+#[test]
+fn a_rename_to_a_name_that_the_prose_has_already_has_impact() {
+    let desk = Desk::new();
+    desk.commit(1, patch("赵烈", json!({ "status": "dead" })));
+    desk.write(2, "温九说：“走。”", json!({}));
+    let impact =
+        desk.revise(json!({ "action": "rename", "name": "赵烈", "to": "温九" }))["impact"].take();
+    assert_eq!(column(&impact, "rule"), json!(["absent-character"]));
+}
+
+#[test]
+fn a_rollback_leaves_a_merge_in_force() {
+    let desk = Desk::new();
+    desk.commit(1, patch("黑衣客", json!({ "location": "渡口" })));
+    desk.revise(json!({ "action": "merge", "name": "黑衣客", "to": "赵烈" }));
+    desk.commit(1, patch("赵烈", json!({ "goal": "过河" })));
+    desk.revise(json!({ "action": "rollback", "chapter": 1, "revision": 1 }));
+    let card = desk.card("黑衣客", NOW);
+    assert_eq!(
+        json!([card["name"], card["location"], card["goal"]]),
+        json!(["赵烈", "渡口", null])
+    );
+    desk.assert_sound();
+}
+
+#[test]
+fn a_locked_extra_keeps_its_place() {
+    let desk = serial();
+    desk.ok("commit", json!({ "chapter": "番外", "text": "闲话。" }));
+    desk.revise(json!({ "action": "move", "chapter": "番外", "to": "1" }));
+    desk.revise(json!({ "action": "lock", "chapter": "番外" }));
+    desk.refused("locked", "revise", json!({ "action": "undo" }));
+    desk.refused("locked", "revise", json!({ "action": "move", "chapter": "番外", "to": "2" }));
 }

@@ -49,8 +49,7 @@ impl Book<'_> {
     pub fn commit(&mut self, request: &Commit) -> Result<Committed> {
         self.require(if request.force { Role::Owner } else { Role::Writer })?;
         let given = request.proposal.text.as_deref().map(accept_text).transpose()?;
-        let mut place = self.place(&request.chapter)?;
-        self.notice_files_after(&place.chapter.slot)?;
+        let mut place = self.place_to_weigh(&request.chapter)?;
         let (current, draft) = self.texts(&place)?;
         // Adopting a hand edit makes a new revision.
         if !place.is_new {

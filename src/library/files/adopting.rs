@@ -14,6 +14,7 @@ use crate::workspace::{Content, Named, document_path, file_stem};
 /// A file may leave a gap only if it is numbered as ours are, and by no more than this: a number in
 /// any other name is more likely a date or a count.
 const WIDEST_GAP: u32 = 100;
+const OUTLINES_AHEAD: u32 = 10;
 
 /// The document that a file is named for.
 struct Destination {
@@ -45,12 +46,19 @@ impl Book<'_> {
         if !path.to_lowercase().ends_with(".md") || (named.is_none() && vanished.is_empty()) {
             return Ok(());
         }
+        let stamp = self.folder.stamp(path);
         let text = match self.folder.read(path) {
-            Ok(Content::Text(text)) if text.is_empty() => return Ok(()),
-            Ok(Content::Text(text)) if text.chars().nth(LONGEST_TEXT).is_none() => text,
-            _ => {
-                self.notify(msg!("file-not-adopted", file = path, limit = LONGEST_TEXT));
-                return Ok(());
+            Ok(Content::Text(text))
+                if !text.is_empty() && text.chars().nth(LONGEST_TEXT).is_none() =>
+            {
+                text
+            }
+            content => {
+                if !matches!(content, Ok(Content::Text(text)) if text.is_empty()) {
+                    self.notify(msg!("file-not-adopted", file = path, limit = LONGEST_TEXT));
+                }
+                // Filling it in will not change its folder.
+                return Ok(self.db.watch(path, stamp.as_deref())?);
             }
         };
         let destination = named.map(|named| self.destination(named, path)).transpose()?.flatten();
@@ -70,6 +78,11 @@ impl Book<'_> {
         })
         .or_else(|| vanished.iter().position(|(_, digest)| *digest == file.digest));
         match (source.map(|at| vanished.swap_remove(at).0), destination) {
+            (Some(old), _) if self.is_left_behind(&old, &file.digest)? => {
+                self.db.set_file(&old, Some(&file))?;
+                self.notify(msg!("file-outdated", file = path));
+                self.write_file(&old)
+            }
             (Some(old), Some(to)) if old == to.key => {
                 self.db.set_file(&to.key, Some(&file))?;
                 self.adopt(to, path, text)
@@ -115,6 +128,12 @@ impl Book<'_> {
         }
     }
 
+    /// As for a file under its proper name: an earlier text in an unknown file is a failed write.
+    fn is_left_behind(&self, key: &DocumentKey, digest: &Digest) -> Result<bool> {
+        let is_current = self.db.document_info(key)?.is_some_and(|info| info.digest == *digest);
+        Ok(!is_current && self.db.file(key)?.is_none() && self.db.had_text(key, digest)?)
+    }
+
     fn destination(&self, named: Named, path: &str) -> Result<Option<Destination>> {
         let (name, title, key): (ChapterName, _, fn(ChapterId) -> DocumentKey) = match named {
             Named::Text(name, title) => (name, Some(title), DocumentKey::Text),
@@ -135,10 +154,13 @@ impl Book<'_> {
         let usual =
             document_path(self.meta.folders, &key(place.chapter.slot.id), Some(&name), None);
         let widest = if path.starts_with(usual.trim_end_matches(".md")) { WIDEST_GAP } else { 1 };
-        if place.is_new
-            && title.is_some()
-            && name.number() > Some(self.db.last_number(Position::END)? + widest)
-        {
+        // Outlines run ahead of the prose.
+        let widest = if matches!(key(place.chapter.slot.id), DocumentKey::Outline(_)) {
+            widest * OUTLINES_AHEAD
+        } else {
+            widest
+        };
+        if place.is_new && name.number() > Some(self.db.last_number(Position::END)? + widest) {
             return Ok(None);
         }
         let (key, opening, mut chapter) =

@@ -32,6 +32,10 @@ impl Book<'_> {
         Ok(self.db.document(key)?)
     }
 
+    fn trusts_files(&self) -> bool {
+        self.damage.is_none() && !self.is_moving
+    }
+
     /// False for a document of a chapter that was deleted.
     pub(super) fn has_place_for(&self, key: &DocumentKey) -> Result<bool> {
         Ok(key
@@ -91,7 +95,7 @@ impl Book<'_> {
 
     /// Adopts an edit to the document's file, or writes the file again if it is gone or behind.
     pub(super) fn notice_edits(&mut self, key: &DocumentKey) -> Result<()> {
-        if self.damage.is_some() {
+        if !self.trusts_files() {
             return Ok(());
         }
         // Taken before the read, so that it never vouches for a later edit.
@@ -131,6 +135,9 @@ impl Book<'_> {
 
     /// Makes the file match the document. The chain has the text, so a failure is only a notice.
     pub(super) fn write_file(&mut self, key: &DocumentKey) -> Result<()> {
+        if !self.trusts_files() {
+            return Ok(());
+        }
         let document = self.db.document(key)?;
         let proper = self.path_of(key)?;
         let previous = self.db.file(key)?.map_or(proper.clone(), |file| file.path);

@@ -19,9 +19,16 @@ fn folder_of(path: &str) -> &str {
 impl Book<'_> {
     /// Looks into each folder in which a file was added, renamed or removed.
     pub(in crate::library) fn notice_changed_folders(&mut self) -> Result<()> {
-        let mut changed = Vec::new();
-        for folder in document_folders(self.meta.folders) {
-            changed.extend((!self.is_settled(folder)?).then_some(folder));
+        let (folders, mut watched) = (document_folders(self.meta.folders), self.db.watched()?);
+        let mut changed = Vec::from(folders);
+        changed.retain(|folder| watched.remove(*folder).flatten() != self.folder.stamp(folder));
+        for (file, _) in watched.iter().filter(|(file, stamp)| self.folder.stamp(file) != **stamp) {
+            self.db.unwatch(file)?;
+            changed.extend(
+                folders
+                    .iter()
+                    .find(|folder| **folder == folder_of(file) && !changed.contains(folder)),
+            );
         }
         self.look_into(&changed)
     }
@@ -40,25 +47,21 @@ impl Book<'_> {
         Ok(())
     }
 
-    fn is_settled(&self, folder: &str) -> Result<bool> {
-        Ok(self.folder.stamp(folder) == self.db.folder_stamp(folder)?)
-    }
-
     /// The folders of `paths` that hold nothing unseen, and so may be marked after our own writes.
     pub(super) fn settled_folders<'p>(
         &self,
         paths: impl IntoIterator<Item = &'p str>,
     ) -> Result<Vec<String>> {
-        let mut settled = Vec::new();
-        for folder in paths.into_iter().map(folder_of).collect::<BTreeSet<_>>() {
-            settled.extend(self.is_settled(folder)?.then(|| folder.to_owned()));
-        }
-        Ok(settled)
+        let (folders, watched): (BTreeSet<_>, _) =
+            (paths.into_iter().map(folder_of).collect(), self.db.watched()?);
+        let is_settled =
+            |folder: &&str| watched.get(*folder).cloned().flatten() == self.folder.stamp(folder);
+        Ok(folders.into_iter().filter(is_settled).map(str::to_owned).collect())
     }
 
     pub(super) fn mark_folders(&self, folders: &[impl AsRef<str>]) -> Result<()> {
         for folder in folders.iter().map(AsRef::as_ref) {
-            self.db.set_folder_stamp(folder, self.folder.mark(folder).as_deref())?;
+            self.db.watch(folder, self.folder.mark(folder).as_deref())?;
         }
         Ok(())
     }
@@ -68,7 +71,7 @@ impl Book<'_> {
     }
 
     fn look_into(&mut self, folders: &[&str]) -> Result<()> {
-        if folders.is_empty() || self.damage.is_some() {
+        if folders.is_empty() || !self.trusts_files() {
             return Ok(());
         }
         self.mark_folders(folders)?;

@@ -5,11 +5,12 @@ mod reach;
 
 use std::collections::BTreeSet;
 
+use super::places::Place;
 use super::{Book, Finding, Result};
 use crate::msg;
 use crate::projection::Chapter;
 use crate::review::Scope;
-use crate::story::{Change, ChapterId, Concern, Severity, Slot};
+use crate::story::{Change, ChapterId, ChapterName, Concern, Severity, Slot};
 
 pub(super) use debts::REOPENED;
 
@@ -43,9 +44,13 @@ impl Impact {
 }
 
 impl Book<'_> {
-    /// Impact is read from the later chapters, so edits to their files count.
-    pub(super) fn notice_files_after(&mut self, slot: &Slot) -> Result<()> {
-        if self.db.is_written_after(slot.position)? { self.notice_all_files() } else { Ok(()) }
+    /// Impact is read from the later chapters, so edits to their files are adopted first. That may
+    /// open chapters, and so use up the id and the position that a new one would have had.
+    pub(super) fn place_to_weigh(&mut self, name: &ChapterName) -> Result<Place> {
+        if self.db.is_written_after(self.place(name)?.chapter.slot.position)? {
+            self.notice_all_files()?;
+        }
+        self.place(name)
     }
 
     /// Tries `changes` out, and checks the chapters that they can touch, but for the `reviewed` one.
@@ -98,7 +103,8 @@ impl Book<'_> {
             // A finding's id has the name of its subject in it.
             let is_same = |old: &Finding, new: &Finding| {
                 old.id == new.id
-                    || (survey.renames && (old.rule, old.subject) == (new.rule, new.subject))
+                    || (!survey.renamed.is_empty()
+                        && (old.rule, old.subject) == (new.rule, new.subject))
             };
             for finding in
                 findings.into_iter().filter(|new| !old.iter().any(|old| is_same(old, new)))

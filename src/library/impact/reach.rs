@@ -23,7 +23,7 @@ pub(super) struct Survey {
     rewritten: BTreeSet<ChapterId>,
     /// The subjects of waivers that cover a range, and are given or withdrawn.
     excused: Vec<(ChapterId, EntityId)>,
-    pub renames: bool,
+    pub renamed: Vec<EntityId>,
 }
 
 /// A claim that is made, or no longer made, at a position.
@@ -43,7 +43,10 @@ struct Sought {
 
 impl Survey {
     pub fn is_empty(&self) -> bool {
-        self.edited.is_empty() && self.rewritten.is_empty() && self.excused.is_empty()
+        self.edited.is_empty()
+            && self.rewritten.is_empty()
+            && self.excused.is_empty()
+            && self.renamed.is_empty()
     }
 }
 
@@ -65,7 +68,9 @@ impl Book<'_> {
                 Change::Document { key: DocumentKey::Text(chapter), .. } => {
                     survey.rewritten.extend([*chapter])
                 }
-                Change::Entity { id, .. } => survey.renames |= !db.names_of(*id)?.is_empty(),
+                Change::Entity { id, .. } if !db.names_of(*id)?.is_empty() => {
+                    survey.renamed.push(*id)
+                }
                 Change::Waiver(_) | Change::Unwaive { .. } => {
                     let old = if let Prior::Other(old) = db.prior(&change.key())? {
                         Some(old)
@@ -105,10 +110,14 @@ impl Book<'_> {
     pub(super) fn touched(&self, survey: &Survey) -> Result<Vec<Touched>> {
         let mut touched: BTreeMap<(FactKey, String), Touched> = BTreeMap::new();
         let mut touch = |claim: &Claim, at: Position, is_open_ended| {
-            let entry = if let Claim::Gains { entry, .. } | Claim::Loses { entry, .. } = claim {
-                name_key(entry)
-            } else {
-                String::new()
+            // Claims that send us to other words or chapters are kept apart.
+            let entry = match claim {
+                Claim::Gains { entry, .. } | Claim::Loses { entry, .. } => name_key(entry),
+                Claim::Secret { tells: words, .. }
+                | Claim::Term { aliases: words, .. }
+                | Claim::PowerSystem { tiers: words } => words.concat(),
+                Claim::Event { day, .. } => format!("{day:?} {at:?}"),
+                _ => String::new(),
             };
             let known = touched.entry((claim.key(), entry)).or_insert_with(|| Touched {
                 claim: claim.clone(),
@@ -136,6 +145,9 @@ impl Book<'_> {
                 .find_chapter(chapter)?
                 .map_or(Position::CANON, |chapter| chapter.slot.position);
             touch(&Claim::Status { character, status: Status::Active }, at, true);
+        }
+        for &character in &survey.renamed {
+            touch(&Claim::Status { character, status: Status::Active }, Position::CANON, true);
         }
         Ok(touched.into_values().collect())
     }

@@ -66,6 +66,8 @@ struct Plan {
     restores: Option<u64>,
     changes: Vec<Change>,
     effects: Vec<Message>,
+    /// False where every fact stays true where it was.
+    may_contradict: bool,
 }
 
 impl Plan {
@@ -76,7 +78,9 @@ impl Plan {
         effects: Vec<Message>,
     ) -> Self {
         let detail = (!detail.is_empty()).then(|| shorten(detail, LONGEST_DETAIL));
-        Self { operation, detail, restores: None, changes, effects }
+        let may_contradict =
+            !matches!(operation, Operation::Insert | Operation::Lock | Operation::Unlock);
+        Self { operation, detail, restores: None, changes, effects, may_contradict }
     }
 }
 
@@ -102,13 +106,9 @@ impl Book<'_> {
         if ticket.is_some_and(|ticket| ticket != current) {
             return Err(Code::Conflict.because(msg!("ticket-stale")));
         }
-        let Plan { operation, detail, restores, mut changes, effects } = self.plan(request)?;
+        let Plan { operation, detail, restores, mut changes, effects, may_contradict } =
+            self.plan(request)?;
         self.refuse_locked(&changes)?;
-        // The others leave every fact true where it was.
-        let may_contradict = !matches!(
-            operation,
-            Operation::Insert | Operation::Rename | Operation::Lock | Operation::Unlock
-        );
         let mut impact =
             if may_contradict { self.weigh(&changes, None)? } else { Default::default() };
         // An undo brings back the to-do list as it was, and the debts that were open then.

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::Plan;
-use crate::library::locks::locked;
 use crate::library::{Book, Code, Refusal, Result};
 use crate::msg;
 use crate::projection::Chapter;
@@ -131,9 +130,6 @@ impl Book<'_> {
             Plan::new(Operation::Move, &format!("{name} → {to}"), Vec::new(), Vec::new());
         if name.number() == Some(to) {
             return Ok(plan);
-        }
-        if chapter.locked {
-            return Err(locked(vec![name]));
         }
         let renumbering = name.number().map(|from| Renumbering::Move { from, to });
         order.shift(Some(chapter.slot.id), renumbering);

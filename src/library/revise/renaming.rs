@@ -12,7 +12,7 @@ use crate::prose::{Replacer, is_pronoun, is_short_for, short_names};
 use crate::story::{
     Change, Claim, DocumentKey, EntityId, EntityKind, List, Operation, Position, Tier, WorldList,
 };
-use crate::text::{Message, name_key, near_matches, one_line};
+use crate::text::{Finder, Message, name_key, near_matches, one_line};
 
 /// A name on file, with whose it is.
 struct Spelling {
@@ -99,10 +99,19 @@ impl Book<'_> {
         left.extend((reworded > 0).then(|| msg!("effect-reworded", count = reworded)));
         left.extend(is_secret.then(|| msg!("effect-tells")));
         left.extend(namesake.map(|other| msg!("effect-namesake", name = &to, other = &other.text)));
+        let finder = Finder::new([to.as_str()]);
+        let is_in_use = !key.contains(&name_key(&to))
+            && !db
+                .chapters_saying(Position::CANON, Position::END, |_, text| finder.may_be_in(text))?
+                .is_empty();
+        left.extend(is_in_use.then(|| msg!("effect-name-in-use", name = &to)));
         let effects =
             [vec![msg!("effect-rename", names = some_of(names.collect()))], effects, left].concat();
         let detail = if is_secret { String::new() } else { format!("{old} → {to}") };
-        Ok(Plan::new(Operation::Rename, &detail, changes, effects))
+        Ok(Plan {
+            may_contradict: is_in_use,
+            ..Plan::new(Operation::Rename, &detail, changes, effects)
+        })
     }
 
     /// Of people, terms, debts and secrets, and of things, places and ranks.
@@ -133,6 +142,9 @@ impl Book<'_> {
     }
 
     fn check_new_name(&self, to: &str, owners: &[(EntityId, EntityKind)]) -> Result<()> {
+        if !to.contains(char::is_alphanumeric) {
+            return Err(Refusal::arguments(vec![msg!("name-has-no-letters", name = to)]));
+        }
         for &(id, kind) in owners {
             if kind != EntityKind::Secret && to.chars().count() > LONGEST_NAME {
                 return Err(Refusal::arguments(vec![msg!(

@@ -4,10 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Plan;
 use crate::library::describe::some_of;
+use crate::library::locks::locked;
 use crate::library::{Book, Code, Result, Role};
 use crate::msg;
 use crate::projection::{Logged, Prior};
-use crate::story::{Change, ChangeKey, ChapterId, ChapterName, DocumentKey, EntityId, Operation};
+use crate::story::{
+    Change, ChangeKey, ChapterId, ChapterName, Claim, DocumentKey, EntityId, Operation,
+};
 
 type State = BTreeMap<ChangeKey, Prior>;
 
@@ -63,7 +66,11 @@ impl Book<'_> {
     }
 
     pub(super) fn plan_rollback(&self, name: &ChapterName, revision: u32) -> Result<Plan> {
-        let (db, id) = (self.db, self.committed(name)?.slot.id);
+        let (db, chapter) = (self.db, self.committed(name)?);
+        if chapter.locked {
+            return Err(locked(vec![name]));
+        }
+        let id = chapter.slot.id;
         let revisions = db.revisions(&DocumentKey::Text(id))?;
         let target =
             revisions.iter().rfind(|known| known.revision == revision).ok_or_else(|| {
@@ -75,10 +82,21 @@ impl Book<'_> {
             })?;
         let is_gone = |id: EntityId| db.names_of(id).map(|names| names.is_empty());
         let (mut state, mut unrestored) = (State::new(), 0_usize);
-        for (key, mut prior) in self.state_after(target.record)? {
+        let (then, merged) = (
+            self.state_after(target.record)?,
+            db.priors_after(target.record, Some(Operation::Merge))?,
+        );
+        let is_renumbered =
+            then.values().any(|prior| matches!(prior, Prior::Other(Change::Slot(_))));
+        let mut has_old_dates = false;
+        for (key, mut prior) in then {
+            // The alias that a merge made is no part of a revision.
+            let is_merges = merged.contains(&prior);
             let is_own = match &mut prior {
                 Prior::Text { key, .. } => *key == DocumentKey::Text(id),
-                Prior::Other(Change::Retract { fact }) => db.chapter_of(*fact)? == Some(id),
+                Prior::Other(Change::Retract { fact }) => {
+                    !is_merges && db.chapter_of(*fact)? == Some(id)
+                }
                 Prior::Other(Change::Revision { chapter, head, .. }) if *chapter == id => {
                     if head.pov.map(is_gone).transpose()? == Some(true) {
                         head.pov = db.chapter_by_id(id)?.head.pov;
@@ -107,7 +125,10 @@ impl Book<'_> {
                             .into_iter()
                             .zip(current.claim.due_mut())
                             .for_each(|(old, now)| *old = *now),
-                        None => unrestored += usize::from(is_stale),
+                        None if is_stale => {
+                            unrestored += usize::from(!matches!(fact.claim, Claim::Appears { .. }))
+                        }
+                        None => has_old_dates |= is_renumbered && fact.claim.due_mut().is_some(),
                     }
                     current.is_some() || !is_stale
                 }
@@ -123,6 +144,7 @@ impl Book<'_> {
         let effects = [
             Some(msg!("effect-rollback", chapter = name, revision = revision)),
             is_renamed.then(|| msg!("effect-old-names")),
+            has_old_dates.then(|| msg!("effect-old-dates")),
             (unrestored > 0).then(|| msg!("effect-unrestored", count = unrestored)),
         ];
         Ok(Plan::new(
@@ -136,7 +158,7 @@ impl Book<'_> {
     /// Everything that has changed since `record`, as it was then.
     fn state_after(&self, record: u64) -> Result<State> {
         let mut state = State::new();
-        for prior in self.db.priors_after(record)? {
+        for prior in self.db.priors_after(record, None)? {
             if let Some(key) = prior.key() {
                 state.entry(key).or_insert(prior);
             }

@@ -3,13 +3,15 @@
 use super::Plan;
 use crate::library::describe::some_of;
 use crate::library::gate::accept_text;
-use crate::library::{Book, Code, LONGEST_TEXT, Refusal, Result};
+use crate::library::{Book, Code, Refusal, Result};
 use crate::msg;
 use crate::projection::{Chapter, Document};
 use crate::prose::{Edited, Locator, Replacer};
 use crate::story::{Change, ChapterRange, DocumentKey, Fact, Operation, Position};
 use crate::text::Message;
 
+/// The most that one replacement may add to a book, which is all held in memory.
+const MOST_GROWTH_MIB: usize = 16;
 const SAMPLES: usize = 5;
 /// Characters on each side of a sample's replacement.
 const CONTEXT: usize = 15;
@@ -21,6 +23,8 @@ pub(super) struct Rewriter<'b, 'a> {
     in_ledgers: bool,
     pub changes: Vec<Change>,
     places: usize,
+    /// In bytes.
+    growth: usize,
     documents: Vec<Message>,
     samples: Vec<Message>,
     retracted: Vec<Message>,
@@ -34,6 +38,7 @@ impl<'b, 'a> Rewriter<'b, 'a> {
             in_ledgers,
             changes: Vec::new(),
             places: 0,
+            growth: 0,
             documents: Vec::new(),
             samples: Vec::new(),
             retracted: Vec::new(),
@@ -81,10 +86,12 @@ impl<'b, 'a> Rewriter<'b, 'a> {
             return Ok(None);
         };
         // Measured first, since a long replacement for a short word could fill the memory.
-        let added: usize =
-            self.replacer.find(&old).iter().map(|(_, replacement)| replacement.len()).sum();
-        if added > LONGEST_TEXT * 4 {
-            return Err(Code::Limit.because(msg!("text-too-long", limit = LONGEST_TEXT)));
+        let found = self.replacer.find(&old).into_iter();
+        self.growth += found
+            .map(|(span, replacement)| replacement.len().saturating_sub(span.len()))
+            .sum::<usize>();
+        if self.growth > MOST_GROWTH_MIB << 20 {
+            return Err(Code::Limit.because(msg!("replacement-too-large", limit = MOST_GROWTH_MIB)));
         }
         let Some(edited) = self.replacer.apply(&old) else { return Ok(None) };
         let (text, label) = (accept_text(&edited.text)?, self.book.label(key)?);
