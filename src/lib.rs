@@ -17,6 +17,7 @@ pub mod projection;
 pub mod prose;
 mod remote;
 pub mod review;
+pub mod search;
 pub mod server;
 pub mod settings;
 pub mod story;

@@ -14,7 +14,7 @@ use crate::story::{TenantId, vocabulary};
 use crate::text::decode;
 
 const DEFAULT_FILE: &str = "webnovel.toml";
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 16] = [
     "root",
     "bind",
     "port",
@@ -28,6 +28,9 @@ const KEYS: [&str; 13] = [
     "search_url",
     "search_token",
     "search_timeout_ms",
+    "embed_url",
+    "embed_model",
+    "embed_token",
 ];
 
 /// The flags that both programs take.
@@ -80,6 +83,7 @@ pub struct Settings {
     pub log: LevelFilter,
     pub presentation: Presentation,
     pub search: Option<SearchServer>,
+    pub embed: Option<EmbedServer>,
 }
 
 /// The web-search MCP server that the plagiarism check asks.
@@ -89,6 +93,14 @@ pub struct SearchServer {
     pub token: Option<String>,
     /// For the whole check.
     pub timeout: Duration,
+}
+
+/// The OpenAI-compatible endpoint that search by meaning asks.
+#[derive(Clone)]
+pub struct EmbedServer {
+    pub url: String,
+    pub model: Option<String>,
+    pub token: Option<String>,
 }
 
 /// The settings that shape replies.
@@ -156,9 +168,14 @@ impl Settings {
                 token: search_token,
                 timeout: Duration::from_millis(timeout.unwrap_or(30_000)),
             });
+        let model = value(config, "embed_model", "the name of a model", parsed)?;
+        let embed_token = value(config, "embed_token", "ASCII characters and no spaces", token)?;
+        let embed = value(config, "embed_url", "an http or https URL", url)?
+            .map(|url| EmbedServer { url: embeddings_route(&url), model, token: embed_token });
         Ok(Self {
             file,
             search,
+            embed,
             root: value(config, "root", "a folder", parsed)?.unwrap_or_else(|| "./books".into()),
             bind: value(config, "bind", "an IP address, such as 0.0.0.0", address)?
                 .unwrap_or(Ipv4Addr::LOCALHOST.into()),
@@ -205,6 +222,18 @@ fn value<T>(
     };
     let parsed = text.and_then(|text| parse(Some(text.trim()).filter(|text| !text.is_empty())?));
     parsed.map(Some).ok_or(Error::Value { key, expected })
+}
+
+/// Providers publish a base such as `https://host/v1` more often than the route itself.
+fn embeddings_route(url: &str) -> String {
+    let base = url.trim_end_matches('/');
+    let last = base.rsplit('/').next().unwrap_or_default();
+    let is_version = last.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
+    match base.matches('/').count() {
+        2 => format!("{base}/v1/embeddings"),
+        _ if is_version => format!("{base}/embeddings"),
+        _ => url.to_owned(),
+    }
 }
 
 fn parsed<T: FromStr>(text: &str) -> Option<T> {

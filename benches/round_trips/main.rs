@@ -1,6 +1,8 @@
 //! Round trips to the release binary over loopback: `cargo bench [-- CHAPTERS...]`.
 
+mod baseline;
 mod revising;
+mod searching;
 mod serial;
 
 use std::error::Error;
@@ -120,6 +122,12 @@ async fn measure(chapters: usize) -> Result<()> {
     let server = Server::start(root.path())?;
     server.call("init", json!({ "title": "渡河", "targetWords": 3_000_000 })).await?;
     server.call("commit", json!({ "chapter": 0, "deltas": serial::canon() })).await?;
+    for number in 1..=5 {
+        let (name, text) = (format!("风物{number}"), serial::setting(number));
+        server
+            .call("outline", json!({ "action": "write_setting", "name": name, "text": text }))
+            .await?;
+    }
     let mut floor = File::create(root.path().join("floor"))?;
     let mut rounds = Vec::new();
     for number in 1..=chapters + SAMPLES {
@@ -136,6 +144,7 @@ async fn measure(chapters: usize) -> Result<()> {
         }
         let review =
             json!({ "chapter": number, "text": chapter["text"], "deltas": chapter["deltas"] });
+        let [named, common] = serial::queries(number).map(|query| searching::search(&query));
         rounds.push([
             ("ping (floor)", server.time("ping", json!({})).await?),
             (
@@ -149,6 +158,8 @@ async fn measure(chapters: usize) -> Result<()> {
             ),
             ("review with deltas", server.call("review", review).await?),
             ("commit", server.call("commit", chapter).await?),
+            ("search, name and word", server.call("query", named).await?),
+            ("search, common clause", server.call("query", common).await?),
             ("status", server.call("status", json!({})).await?),
         ]);
     }
@@ -165,9 +176,12 @@ async fn measure(chapters: usize) -> Result<()> {
         );
     }
     println!("peak memory: {}", server.memory("VmHWM:"));
+    searching::measure(&server, root.path(), chapters).await?;
     revising::measure(&server).await?;
     fs::remove_dir_all(root.path().join("default/serial/.webnovel/cache"))?;
     println!("full replay: {:.2} s", server.call("status", json!({})).await?.as_secs_f64());
+    let first = server.call("query", searching::search("渡口")).await?;
+    println!("first search after it: {:.2} s", first.as_secs_f64());
     Ok(())
 }
 

@@ -36,6 +36,13 @@ impl Dice {
             CLAUSE.iter().filter_map(|row| row.split(' ').nth(self.roll(row.split(' ').count())));
         words.collect()
     }
+
+    /// One of 20,000 made-up words. As in real prose, a few are common and most are rare.
+    fn word(&mut self) -> String {
+        let rank = 20_000_f64.powf(self.roll(1 << 20) as f64 / f64::from(1 << 20)) as u32;
+        let letter = |step: u32| char::from_u32(0x5400 + rank * step % 2999).unwrap_or_default();
+        format!("{}{}", letter(7), letter(11 + rank / 2999))
+    }
 }
 
 pub fn name(index: usize) -> String {
@@ -62,11 +69,34 @@ fn on_stage(number: usize) -> [String; 4] {
     [0, 1 + dice.roll(10), 11 + dice.roll(200), 211 + dice.roll(200)].map(name)
 }
 
+/// About 200 characters.
 pub fn outline(number: usize) -> String {
-    format!(
-        "- 出场人物: {}\n- 核心事件: 第{number}次渡河\n- 钩子: 灯又灭了一盏",
-        on_stage(number).join("、")
-    )
+    let (cast, mut dice) = (on_stage(number), Dice(!number));
+    let beats = ["核心事件", "开头", "中段", "结尾", "钩子"].map(|label| {
+        let (who, first, second) = (&cast[dice.roll(cast.len())], dice.word(), dice.word());
+        format!(
+            "- {label}: {}，{who}带着{first}去找{second}，想起第{}个渡口\n",
+            dice.clause(),
+            number / 9
+        )
+    });
+    format!("- 出场人物: {}\n{}", cast.join("、"), beats.concat())
+}
+
+/// About 3,000 characters in twenty sections.
+pub fn setting(number: usize) -> String {
+    let mut dice = Dice(number << 32);
+    let section = |_| {
+        let body = [(); 12].map(|()| format!("{}{}。", dice.clause(), dice.word()));
+        format!("## {}\n{}\n\n", dice.word(), body.concat())
+    };
+    (0..20).map(section).collect()
+}
+
+/// A name with a word, and a whole clause, whose every pair of characters is in most chapters.
+pub fn queries(number: usize) -> [String; 2] {
+    let mut dice = Dice(number << 16);
+    [format!("{} {}", on_stage(number / 2)[2], dice.word()), dice.clause()]
 }
 
 /// About `length` characters of narration and speech, with something for every rule to read.
@@ -76,7 +106,9 @@ pub fn prose(number: usize, length: usize) -> String {
     while written < length {
         let [first, second, third] = [(); 3].map(|()| dice.clause());
         let (speaker, action) = (&cast[dice.roll(cast.len())], ACTIONS[dice.roll(ACTIONS.len())]);
-        let paragraph = format!("{first}，{second}。{speaker}低声说：“{third}。”他{action}。\n\n");
+        let words = [(); 4].map(|()| dice.word()).concat();
+        let paragraph =
+            format!("{first}，{second}{words}。{speaker}低声说：“{third}。”他{action}。\n\n");
         written += paragraph.chars().count();
         text += &paragraph;
     }

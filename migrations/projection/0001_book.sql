@@ -9,6 +9,8 @@ CREATE TABLE book (
     last_entity INTEGER NOT NULL DEFAULT 0,
     last_fact   INTEGER NOT NULL DEFAULT 0,
     last_memory INTEGER NOT NULL DEFAULT 0,
+    -- The last entry that changed a name.
+    renamed     INTEGER NOT NULL DEFAULT 0,
     -- Kept by the trigger below, so that the status line costs the same in a book of any length.
     chapters    INTEGER NOT NULL DEFAULT 0,
     length      INTEGER NOT NULL DEFAULT 0,
@@ -134,6 +136,14 @@ CREATE TABLE memories (
     id   INTEGER PRIMARY KEY,
     body TEXT NOT NULL
 ) STRICT;
+
+-- Every searchable text that there ever was, with the first record of the entry that last changed
+-- it, so that the search index catches up without looking at the rest.
+CREATE TABLE sources (
+    key TEXT PRIMARY KEY,
+    seq INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX sources_by_seq ON sources (seq);
 
 -- The sizes and times of the chain's files when this cache last agreed with them.
 CREATE TABLE local (

@@ -93,9 +93,11 @@ CREATE TABLE secrets (
     position INTEGER NOT NULL,
     secret   INTEGER NOT NULL,
     hidden   INTEGER NOT NULL,
-    tells    TEXT NOT NULL
+    tells    TEXT NOT NULL,
+    reveal_at INTEGER
 ) STRICT;
 CREATE INDEX secrets_by_secret ON secrets (secret, position);
+CREATE INDEX secrets_dated ON secrets (reveal_at) WHERE reveal_at IS NOT NULL;
 CREATE INDEX secrets_hidden ON secrets (secret) WHERE hidden;
 
 CREATE TABLE knowledge (
@@ -142,8 +144,9 @@ CREATE TABLE quantities (
     -- The owner, or 0 for nobody in particular.
     subject    INTEGER NOT NULL,
     slot       TEXT NOT NULL,
-    is_balance INTEGER NOT NULL
+    is_balance INTEGER NOT NULL,
+    change     REAL NOT NULL
 ) STRICT;
-CREATE INDEX quantities_current ON quantities (subject, until, position);
+CREATE INDEX quantities_current ON quantities (subject, until, position, slot, change);
 CREATE INDEX quantities_by_slot ON quantities (subject, slot, position);
 CREATE INDEX quantities_balances ON quantities (subject, slot, position) WHERE is_balance;

@@ -19,6 +19,7 @@ struct Tools {
 impl Tools {
     fn open(context: &Context) -> Result<Self> {
         let (library, caller) = context.session()?;
+        let library = library.embedding(context.settings.embed.clone());
         Ok(Self {
             toolbox: Toolbox::new(Arc::new(library), context.settings.presentation.clone())
                 .searching(context.settings.search.clone()),

@@ -1,6 +1,9 @@
 //! One call's use of one book, and the single path by which anything is written.
 
+use std::cell::RefCell;
+
 use super::recovery::{Cache, damaged};
+use super::search::Searchable;
 use super::{Caller, Code, Library, Result, Role, Veil, Visit, signed};
 use crate::chain::{Chain, Damage, Head, Sealed};
 use crate::msg;
@@ -18,6 +21,7 @@ pub struct Report {
     /// Set by the caller, to be shown hidden secrets.
     pub spoilers: bool,
     pub(super) wrote: bool,
+    pub(super) searched: bool,
 }
 
 /// Where a book stands: the content of the status line.
@@ -40,6 +44,7 @@ pub struct Book<'a> {
     pub(super) caller: &'a Caller,
     pub(super) folder: &'a BookFolder,
     pub(super) db: &'a Projection,
+    pub(super) searchable: &'a RefCell<Option<Searchable>>,
     pub(super) meta: BookMeta,
     pub(super) damage: Option<&'a Damage>,
     pub(super) report: &'a mut Report,
@@ -70,6 +75,7 @@ impl<'a> Book<'a> {
             caller,
             folder,
             db,
+            searchable: &cache.searchable,
             meta,
             damage,
             report,

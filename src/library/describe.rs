@@ -36,6 +36,7 @@ impl Book<'_> {
             DocumentKey::Part(number) => msg!("doc-part", number = *number),
             DocumentKey::PartSummary(number) => msg!("doc-part-summary", number = *number),
             DocumentKey::Volume(number) => msg!("doc-volume", number = *number),
+            DocumentKey::VolumeSummary(number) => msg!("doc-volume-summary", number = *number),
             DocumentKey::Setting(name) => msg!("doc-setting", name = name),
             DocumentKey::Note(date) => msg!("doc-note", date = date.to_string()),
         })

@@ -95,16 +95,14 @@ impl Book<'_> {
             db.last_number(at)?,
         );
         for division in divisions.iter_mut().filter(|_| as_of.is_some()) {
-            division.archived &= division.range.is_some_and(|range| range.last <= last);
+            division.archived &= division.is_over_by(last);
         }
-        let is_kept = |key: &DocumentKey| match key {
-            DocumentKey::PartSummary(number) => {
+        let is_kept = |key: &DocumentKey| match key.is_summary() {
+            true => {
                 as_of.is_none()
-                    || divisions.iter().any(|part| {
-                        (part.tier, part.number) == (Tier::Part, *number) && part.archived
-                    })
+                    || divisions.iter().any(|over| over.archived && over.summary_key() == *key)
             }
-            _ => key.chapter().is_none_or(|id| kept.contains(&id)),
+            false => key.chapter().is_none_or(|id| kept.contains(&id)),
         };
 
         let mut meta = self.meta.clone();

@@ -19,7 +19,9 @@ use crate::workspace::templates;
 
 const STRICT_STYLE: &str = "strict_style";
 const BANNED_WORDS: &str = "banned_words";
-const MOST_BANNED: usize = 2000;
+const STOP_WORDS: &str = "stop_words";
+const EXACT_SCRIPT: &str = "exact_script";
+const LONGEST_LIST: usize = 2000;
 
 /// What `init` was given. Whatever is absent keeps its value.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
@@ -39,7 +41,7 @@ pub struct Setup {
     /// Default: guessed from the title
     pub language: Option<Language>,
     pub workflow: Option<Workflow>,
-    /// Rule levels (off, info, warning, error) and figures by name; strict_style; banned_words[]
+    /// Rule levels (off, info, warning, error) and figures by name; strict_style; banned_words[]; for search: stop_words[], exact_script
     #[serde(default)]
     pub options: BTreeMap<String, Free>,
 }
@@ -201,26 +203,15 @@ fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mut Ve
                 )),
             }
         }
-        _ if key == name_key(STRICT_STYLE) => match given.to_lowercase().as_str() {
-            "true" | "on" => options.strict_style = true,
-            "false" | "off" => options.strict_style = false,
-            _ => problems.push(msg!(
-                "arg-not-a-choice",
-                path = path,
-                given = given,
-                choices = "true, false"
-            )),
-        },
-        _ if is_ban => {
-            let words = given
-                .split([',', '，', '、', ';', '；', '\n'])
-                .map(str::trim)
-                .filter(|word| !word.is_empty());
-            options.banned_words =
-                words.take(MOST_BANNED + 1).collect::<Entries>().as_slice().to_vec();
-            if options.banned_words.len() > MOST_BANNED {
-                problems.push(msg!("too-many-banned", path = path, limit = MOST_BANNED));
-            }
+        _ if key == name_key(STRICT_STYLE) => {
+            problems.extend(set_flag(&mut options.strict_style, path, given));
+        }
+        _ if key == name_key(EXACT_SCRIPT) => {
+            problems.extend(set_flag(&mut options.exact_script, path, given));
+        }
+        _ if is_ban => problems.extend(set_words(&mut options.banned_words, path, &given)),
+        _ if key == name_key(STOP_WORDS) => {
+            problems.extend(set_words(&mut options.stop_words, path, &given));
         }
         // As they are shown: grouped under `rules` and `figures`.
         (.., Free::Group(group)) => {
@@ -229,7 +220,7 @@ fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mut Ve
         _ => {
             let names = rules()
                 .map(|rule| rule.name)
-                .chain([STRICT_STYLE, BANNED_WORDS])
+                .chain([STRICT_STYLE, BANNED_WORDS, STOP_WORDS, EXACT_SCRIPT])
                 .chain(Figure::VARIANTS.iter().map(|figure| figure.as_str()));
             problems.push(msg!(
                 "arg-unknown",
@@ -238,4 +229,25 @@ fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mut Ve
             ));
         }
     }
+}
+
+/// Returns the problem, if there is one.
+fn set_flag(flag: &mut bool, path: String, given: String) -> Option<Message> {
+    *flag = match given.to_lowercase().as_str() {
+        "true" | "on" => true,
+        "false" | "off" => false,
+        _ => {
+            let choices = "true, false";
+            return Some(msg!("arg-not-a-choice", path = path, given = given, choices = choices));
+        }
+    };
+    None
+}
+
+/// Returns the problem, if there is one.
+fn set_words(list: &mut Vec<String>, path: String, given: &str) -> Option<Message> {
+    let words = given.split([',', '，', '、', ';', '；', '\n']).map(str::trim);
+    let words = words.filter(|word| !word.is_empty()).take(LONGEST_LIST + 1);
+    *list = words.collect::<Entries>().as_slice().to_vec();
+    (list.len() > LONGEST_LIST).then(|| msg!("too-many-words", path = path, limit = LONGEST_LIST))
 }

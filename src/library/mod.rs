@@ -2,10 +2,10 @@
 
 mod backup;
 mod book;
+mod briefing;
 mod circumstances;
 mod commit;
 mod conflicts;
-mod context;
 mod declare;
 mod describe;
 mod doctor;
@@ -29,6 +29,7 @@ mod refusal;
 mod removal;
 mod reviewing;
 mod revise;
+mod search;
 mod status;
 mod veil;
 mod views;
@@ -42,8 +43,8 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 pub use book::{Book, Report, Standing};
+pub use briefing::{Briefing, Due, Extract, Knowledge, Stage};
 pub use commit::{Commit, Committed, WaiverRequest};
-pub use context::Briefing;
 pub use doctor::{Diagnosis, Problem};
 pub use gate::Proposal;
 pub use history::{Comparison, FileDigest, LogView, Pick, RevisionView};
@@ -55,6 +56,7 @@ pub use query::Reading;
 pub use refusal::{Code, Refusal, Result};
 pub use reviewing::{Recurring, Reviewed};
 pub use revise::{Revise, Revised};
+pub use search::{Hit, Hits, Meaning, Search};
 pub use status::{Progress, StatusReport};
 pub use veil::Veil;
 pub use views::*;
@@ -94,8 +96,12 @@ pub struct Library {
     calls: CallLog,
     usage: quota::Usage,
     /// The inner lock queues this process's calls on one book; the file lock keeps out the rest.
-    open: Mutex<LruCache<BookFolder, Arc<Mutex<Option<Cache>>>>>,
+    open: Mutex<LruCache<BookFolder, Arc<Handle>>>,
+    embedding: Option<Arc<search::Embedding>>,
+    upkeep: Option<search::Upkeep>,
 }
+
+type Handle = Mutex<Option<Cache>>;
 
 impl Library {
     pub fn open(
@@ -106,7 +112,8 @@ impl Library {
         let root = root.canonicalize()?;
         let accounts = Accounts::open(&root.join(PRIVATE), configured_token)?;
         let (calls, usage) = (CallLog::in_folder(&root.join(PRIVATE)), quota::Usage::default());
-        Ok(Self { root, accounts, calls, usage, open: Mutex::new(LruCache::new(OPEN_BOOKS)) })
+        let open = Mutex::new(LruCache::new(OPEN_BOOKS));
+        Ok(Self { root, accounts, calls, usage, open, embedding: None, upkeep: None })
     }
 
     pub fn root(&self) -> &Path {
@@ -230,7 +237,7 @@ impl Library {
             let cache = Cache::current(cache, &folder, &mut report.notices)?;
             Book::open(self, id, caller, &folder, cache, report)?.run(visit, &use_case)
         };
-        match attempt(&mut cache, report) {
+        let outcome = match attempt(&mut cache, report) {
             Err(refusal) if refusal.code == Code::Cache && !report.wrote => {
                 tracing::warn!(book = %id, "rebuilding the cache");
                 Cache::discard(&mut cache, &folder)?;
@@ -241,7 +248,11 @@ impl Library {
                 Err(Refusal { details: vec![msg!("recorded-all-the-same")], ..refusal })
             }
             outcome => outcome,
+        };
+        if let Some(upkeep) = self.upkeep.as_ref().filter(|_| report.wrote || report.searched) {
+            upkeep.request(&folder, &handle);
         }
+        outcome
     }
 
     fn shelf(&self, caller: &Caller) -> Shelf {

@@ -11,7 +11,6 @@ use crate::projection::Document;
 use crate::prose::Length;
 use crate::story::{
     Change, ChapterName, ChapterRange, Division, DocumentKey, Figure, Operation, Origin, Position,
-    Tier,
 };
 use crate::text::{Digest, Message, is_cjk, name_key, near_matches};
 use crate::workspace::file_stem;
@@ -23,6 +22,7 @@ pub enum Target {
     Part(u32),
     PartSummary(u32),
     Volume(u32),
+    VolumeSummary(u32),
     Outline(ChapterName),
     Setting(String),
     /// A chapter's draft; when reading, its committed text if it has no draft.
@@ -92,7 +92,7 @@ impl Book<'_> {
             return self.read(target);
         }
         let mut changes = found.opening.clone();
-        changes.extend(self.division_change(target, write, given.as_deref())?);
+        changes.extend(self.division_change(&found.key, write, given.as_deref())?);
         if let Some(given) = given {
             let earlier = found.current.as_ref().or(found.committed.as_ref().map(|(text, _)| text));
             let text = match earlier {
@@ -122,14 +122,12 @@ impl Book<'_> {
     pub fn read(&mut self, target: &Target) -> Result<Written> {
         let Found { key, current, committed, .. } = self.find(target)?;
         let is_draft = matches!(key, DocumentKey::Draft(_)) && current.is_some();
-        let division = self.division(target)?;
+        let division = self.division(&key)?;
         let document = current.map(|document| (document.info.revision, document));
         let (key, revision, text) =
             match document.or(committed.map(|(document, revision)| (revision, document))) {
                 Some((revision, document)) => (document.info.key, revision, document.text),
-                None if division.is_some() && !matches!(key, DocumentKey::PartSummary(_)) => {
-                    (key, 0, String::new())
-                }
+                None if division.is_some() && !key.is_summary() => (key, 0, String::new()),
                 None => return Err(self.not_found(target, &key)?),
             };
         let words = Length::of(&text, self.meta.language).words;
@@ -194,6 +192,7 @@ impl Book<'_> {
             Target::Part(number) => DocumentKey::Part(*number),
             Target::PartSummary(number) => DocumentKey::PartSummary(*number),
             Target::Volume(number) => DocumentKey::Volume(*number),
+            Target::VolumeSummary(number) => DocumentKey::VolumeSummary(*number),
             Target::Setting(name) => DocumentKey::Setting(self.setting_name(name)?),
             Target::Note(date) => {
                 DocumentKey::Note(date.unwrap_or_else(|| ZonedDateTime::now().date()))
@@ -246,26 +245,26 @@ impl Book<'_> {
         Ok(self.find(target)?.key)
     }
 
-    fn division(&self, target: &Target) -> Result<Option<Division>> {
-        let Some((tier, number)) = target.division() else { return Ok(None) };
+    fn division(&self, key: &DocumentKey) -> Result<Option<Division>> {
+        let Some((tier, number)) = key.division() else { return Ok(None) };
         Ok(self.db.divisions(tier)?.into_iter().find(|division| division.number == number))
     }
 
     fn division_change(
         &mut self,
-        target: &Target,
+        key: &DocumentKey,
         write: &Write,
         text: Option<&str>,
     ) -> Result<Option<Change>> {
-        let Some((tier, number)) = target.division() else { return Ok(None) };
-        let old = self.division(target)?;
+        let Some((tier, number)) = key.division() else { return Ok(None) };
+        let old = self.division(key)?;
         let blank =
             Division { tier, number, title: None, range: None, hook: None, archived: false };
         let mut new = old.clone().unwrap_or(blank);
         new.title = write.title.clone().or(new.title);
         new.range = write.range.or(new.range);
         new.hook = write.hook.clone().or(new.hook);
-        if matches!(target, Target::PartSummary(_)) {
+        if key.is_summary() {
             let limit = self.meta.options.figure(Figure::PartSummaryLines);
             let lines = text.unwrap_or_default().lines().filter(|line| !line.is_empty()).count();
             if lines > limit as usize {
@@ -276,11 +275,13 @@ impl Book<'_> {
                 )));
             }
             if old.is_none() {
-                return Err(self.not_found(&Target::Part(number), &DocumentKey::Part(number))?);
+                return Err(
+                    Code::NotFound.because(msg!("document-not-found", document = new.label()))
+                );
             }
             let last = self.db.last_number(Position::END)?;
             if let Some(range) = new.range.filter(|range| last < range.last) {
-                self.notify(msg!("part-unfinished", number = number, end = range.last));
+                self.notify(msg!("division-unfinished", division = new.label(), end = range.last));
             }
             new.archived = true;
         }
@@ -307,16 +308,6 @@ impl Book<'_> {
         let refusal = Code::NotFound.because(msg!("document-not-found", document = label));
         let Target::Setting(name) = target else { return Ok(refusal) };
         Ok(refusal.suggesting(near_matches(name, self.setting_names()?.iter().map(String::as_str))))
-    }
-}
-
-impl Target {
-    fn division(&self) -> Option<(Tier, u32)> {
-        match self {
-            Self::Part(number) | Self::PartSummary(number) => Some((Tier::Part, *number)),
-            Self::Volume(number) => Some((Tier::Volume, *number)),
-            _ => None,
-        }
     }
 }
 

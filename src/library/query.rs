@@ -7,7 +7,7 @@ use crate::msg;
 use crate::projection::Chapter;
 use crate::story::{
     Attribute, Canon, ChapterName, Claim, Debt, DebtKind, DocumentKey, EntityId, EntityKind,
-    Importance, List, Outcome, PlacedFact, Position, Status, WorldList,
+    Importance, List, Outcome, Position, Quantity, Status, WorldList,
 };
 use crate::text::{name_key, near_matches};
 
@@ -17,7 +17,7 @@ pub struct Reading<'b, 'a> {
     pub(super) at: Position,
     /// The number of that chapter.
     pub(super) number: u32,
-    veil: Veil,
+    pub(super) veil: Veil,
 }
 
 impl<'a> Book<'a> {
@@ -75,24 +75,26 @@ impl Reading<'_, '_> {
         let id = self.identify(EntityKind::Character, name)?;
         let unknown =
             || Code::NotFound.because(msg!("nothing-known-yet", name = name, number = self.number));
-        self.character_view(id, u32::MAX)?.ok_or_else(unknown)
+        self.character_view(id, true)?.ok_or_else(unknown)
     }
 
     /// Everyone on file, in the order they were introduced, without what they know.
     pub fn characters(&self) -> Result<Vec<CharacterView>> {
         let mut cast = self.book.db.cast(self.at, u32::MAX)?;
         cast.sort_unstable();
-        cast.into_iter().filter_map(|id| self.character_view(id, 0).transpose()).collect()
+        cast.into_iter().filter_map(|id| self.character_view(id, false).transpose()).collect()
     }
 
-    /// Lists only the last `secrets` things that the character came to know.
     pub(super) fn character_view(
         &self,
         id: EntityId,
-        secrets: u32,
+        with_knowledge: bool,
     ) -> Result<Option<CharacterView>> {
         let db = self.book.db;
-        let knowledge = Canon::fold(db.knowledge_facts(id, self.at, secrets)?);
+        let knowledge = match with_knowledge {
+            true => Canon::fold(db.knowledge_facts(id, self.at, u32::MAX)?),
+            false => Canon::default(),
+        };
         let Some(card) = db
             .card(id, self.at)?
             .or_else(|| (!knowledge.knowledge.is_empty()).then(Default::default))
@@ -113,6 +115,8 @@ impl Reading<'_, '_> {
                 level: bond.level,
             })
         });
+        let quantities = db.balances(id, self.at)?.into_iter();
+        let quantities = quantities.map(|quantity| self.quantity_view(Some(id), quantity));
         let text = |attribute| card.attribute(attribute).unwrap_or_default().to_owned();
         Ok(Some(CharacterView {
             name: db.name(id)?,
@@ -134,7 +138,7 @@ impl Reading<'_, '_> {
             excludes: card.list(List::Excludes).to_vec(),
             abilities: card.list(List::Abilities).to_vec(),
             relationships: bonds.collect::<Result<_>>()?,
-            quantities: self.quantity_views(db.quantity_facts(Some(id), self.at)?)?,
+            quantities: quantities.collect::<Result<_>>()?,
             knows: facts(true)?,
             not_knows: facts(false)?,
             mistaken: card.list(List::Mistaken).to_vec(),
@@ -242,7 +246,10 @@ impl Reading<'_, '_> {
     }
 
     pub fn terms(&self, name: Option<&str>) -> Result<Vec<TermView>> {
-        let only = name.map(|name| self.identify(EntityKind::Term, name)).transpose()?;
+        self.term_views(name.map(|name| self.identify(EntityKind::Term, name)).transpose()?)
+    }
+
+    pub(super) fn term_views(&self, only: Option<EntityId>) -> Result<Vec<TermView>> {
         let terms = Canon::fold(self.book.db.term_facts(only, self.at)?).terms.into_iter().map(
             |(id, term)| {
                 let (name, aliases) = (self.book.db.name(id)?, term.aliases.as_slice().to_vec());
@@ -273,7 +280,9 @@ impl Reading<'_, '_> {
 
     /// `name` is that of a quantity or of its owner.
     pub fn quantities(&self, name: Option<&str>) -> Result<Vec<QuantityView>> {
-        let mut views = self.quantity_views(self.book.db.quantity_facts(None, self.at)?)?;
+        let all = Canon::fold(self.book.db.quantity_facts(None, self.at)?).quantities.into_iter();
+        let views = all.map(|((owner, _), quantity)| self.quantity_view(owner, quantity));
+        let mut views = views.collect::<Result<Vec<_>>>()?;
         if let Some(name) = name {
             let owners = identify(self.book.db, EntityKind::Character, name, self.at)?.into_iter();
             let (key, owners) = (
@@ -285,17 +294,13 @@ impl Reading<'_, '_> {
         Ok(views)
     }
 
-    fn quantity_views(&self, facts: Vec<PlacedFact>) -> Result<Vec<QuantityView>> {
-        let views = Canon::fold(facts).quantities.into_iter().map(|((owner, _), quantity)| {
-            let owner = owner.map(|owner| self.book.db.name(owner)).transpose()?;
-            Ok(QuantityView {
-                owner,
-                name: quantity.name,
-                balance: quantity.balance,
-                last_chapter: quantity.last_chapter,
-            })
-        });
-        views.collect()
+    fn quantity_view(&self, owner: Option<EntityId>, quantity: Quantity) -> Result<QuantityView> {
+        Ok(QuantityView {
+            owner: owner.map(|owner| self.book.db.name(owner)).transpose()?,
+            name: quantity.name,
+            balance: quantity.balance,
+            last_chapter: quantity.last_chapter,
+        })
     }
 
     /// The last `limit` committed chapters, in story order.
@@ -304,7 +309,7 @@ impl Reading<'_, '_> {
         chapters.into_iter().rev().map(|chapter| self.chapter_view(chapter)).collect()
     }
 
-    fn chapter_view(&self, chapter: Chapter) -> Result<ChapterView> {
+    pub(super) fn chapter_view(&self, chapter: Chapter) -> Result<ChapterView> {
         Ok(ChapterView {
             words: chapter.words(self.book.meta.language),
             chapter: chapter.slot.name,

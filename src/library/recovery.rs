@@ -1,9 +1,11 @@
 //! Bringing a book's cache level with its chain, and dealing with what a crash left behind.
 
+use std::cell::RefCell;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use super::search::{self, Searchable};
 use super::{Code, Refusal, Result};
 use crate::chain::{Chain, Damage, FORMAT, Fault, Head, Step};
 use crate::msg;
@@ -17,6 +19,8 @@ const CACHE_FILE: &str = "projection.sqlite";
 /// A book's open projection, and what is known of the chain behind it.
 pub struct Cache {
     pub db: Projection,
+    /// Opened when it is first needed.
+    pub searchable: RefCell<Option<Searchable>>,
     /// Tells whether the file on disk is still the one that is open.
     identity: Option<u64>,
     /// Damage that was found when the chain had this stamp.
@@ -56,6 +60,8 @@ impl Cache {
 
     pub fn discard(slot: &mut Option<Self>, folder: &BookFolder) -> Result<()> {
         *slot = None;
+        // A write in the background may be in the way. What that leaves is checked on opening.
+        let _ = search::store(folder).remove();
         // The log goes first: left behind, it would be applied to the next database.
         for suffix in ["-wal", "-shm", ""] {
             match fs::remove_file(folder.cache().join(format!("{CACHE_FILE}{suffix}"))) {
@@ -77,7 +83,8 @@ impl Cache {
             Self::discard(&mut None, folder)?;
         }
         let db = Projection::open(&path)?;
-        Ok(Self { db, identity: identity(&path), damage: None, unsettled: Vec::new() })
+        let (searchable, identity) = (RefCell::default(), identity(&path));
+        Ok(Self { db, searchable, identity, damage: None, unsettled: Vec::new() })
     }
 
     /// False if the cache is of some other chain, such as a newer checkout, and must be rebuilt.

@@ -82,6 +82,12 @@ impl From<projection::Error> for Refusal {
     }
 }
 
+impl From<crate::search::Error> for Refusal {
+    fn from(error: crate::search::Error) -> Self {
+        Code::Cache.because(msg!("cache-unusable", cause = error.to_string()))
+    }
+}
+
 impl From<rusqlite::Error> for Refusal {
     fn from(error: rusqlite::Error) -> Self {
         projection::Error::from(error).into()

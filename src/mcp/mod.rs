@@ -1,12 +1,14 @@
 //! The tools: from a request to a use case, and from its result to words.
 
 mod arguments;
+mod briefing;
 mod call;
 mod findings;
 mod lines;
 mod plagiarism;
 mod reply;
 mod scope;
+mod search;
 mod service;
 mod tally;
 mod tools;

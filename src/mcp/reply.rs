@@ -165,18 +165,18 @@ impl Call<'_> {
         }
     }
 
-    /// The characters that a reply may spend on its own content.
-    pub fn budget(&self, default: usize) -> usize {
+    /// The characters that a reply may have.
+    pub fn whole_budget(&self, default: usize) -> usize {
         let budget = self.common.max_chars.map_or(default, |chars| chars as usize);
         // A CJK character takes three bytes; English has its curly quotes and dashes.
         let tenths = if self.language() == Language::English { 11 } else { 30 };
-        let budget = budget
-            .min(self.reply_bytes.map_or(usize::MAX, |bytes| bytes.saturating_mul(10) / tenths));
-        if self.common.json {
-            budget
-        } else {
-            budget.saturating_sub(self.closing().chars().count() + 2)
-        }
+        budget.min(self.reply_bytes.map_or(usize::MAX, |bytes| bytes.saturating_mul(10) / tenths))
+    }
+
+    /// Those that it may spend on its own content.
+    pub fn budget(&self, default: usize) -> usize {
+        let closing = if self.common.json { 0 } else { self.closing().chars().count() + 2 };
+        self.whole_budget(default).saturating_sub(closing)
     }
 
     fn refusal(&self, refusal: &Refusal) -> Reply {

@@ -6,7 +6,7 @@ use super::sql::{Json, label_key};
 use super::{Projection, Result, Transaction};
 use crate::prose::{Length, Prints};
 use crate::story::{
-    Change, ChapterHead, ChapterId, ChapterName, DocumentKey, Entry, Position, Slot,
+    Change, ChapterHead, ChapterId, ChapterName, DocumentKey, Entry, FactId, Position, Slot,
 };
 use crate::text::{Digest, Language, name_key};
 
@@ -47,6 +47,7 @@ impl Projection {
     }
 
     fn apply_change(&self, change: &Change, seq: i64) -> Result<()> {
+        self.mark_sources_of(change)?;
         match change {
             Change::Book(meta) => self.run("UPDATE book SET meta = ?", [Json(meta)]),
             Change::Baseline(metrics) => {
@@ -71,6 +72,7 @@ impl Projection {
             Change::Unname { id } => self.run("DELETE FROM entities WHERE id = ?", [id]),
             Change::Entity { id, kind, name } => {
                 self.run("INSERT OR IGNORE INTO former_wordings SELECT id, name FROM entities WHERE id = ? AND kind = 'secret'", [id])?;
+                self.run("UPDATE book SET renamed = ? WHERE EXISTS (SELECT 1 FROM entities WHERE id = ?)", params![seq, id])?;
                 self.run("UPDATE book SET last_entity = ?1 WHERE last_entity < ?1", [id])?;
                 self.run(
                     "INSERT OR REPLACE INTO entities VALUES (?, ?, ?, ?)",
@@ -99,9 +101,13 @@ impl Projection {
             }
             Change::Fact { chapter, fact } => {
                 self.remove_fact(fact.id)?;
-                self.add_fact(*chapter, fact)
+                self.add_fact(*chapter, fact)?;
+                self.date_chapter_of(fact.id, seq)
             }
-            Change::Retract { fact } => self.remove_fact(*fact),
+            Change::Retract { fact } => {
+                self.date_chapter_of(*fact, seq)?;
+                self.remove_fact(*fact)
+            }
             Change::Waiver(waiver) => self.run(
                 "INSERT OR REPLACE INTO waivers VALUES (?, ?, ?, ?)",
                 params![waiver.chapter, waiver.finding, waiver.until, Json(waiver)],
@@ -129,6 +135,14 @@ impl Projection {
         }
     }
 
+    /// A merge changes facts without a revision of their chapter.
+    fn date_chapter_of(&self, fact: FactId, seq: i64) -> Result<()> {
+        self.run(
+            "UPDATE chapters SET seq = ?1 WHERE id = (SELECT chapter FROM facts WHERE id = ?2) AND seq != ?1",
+            params![seq, fact],
+        )
+    }
+
     fn put_slot(&self, slot: &Slot, seq: i64) -> Result<()> {
         let label = match &slot.name {
             ChapterName::Label(label) => Some(label.as_str()),
@@ -152,6 +166,7 @@ impl Projection {
             params![slot.id, slot.position, slot.name.number(), label, label.map(label_key), seq],
         )?;
         if moves {
+            self.mark_chapter(slot.id)?;
             self.run(
                 "UPDATE pacing SET position = ? WHERE chapter = ?",
                 params![slot.position, slot.id],

@@ -188,10 +188,11 @@ impl Projection {
         })
     }
 
-    /// Changes whenever a chapter at or before `at`, or a setting, is revised.
+    /// Changes whenever a chapter at or before `at`, a setting or a name is revised.
     pub fn canon_version(&self, at: Position) -> Result<i64> {
         self.value(
             "SELECT max(
+                 (SELECT renamed FROM book),
                  ifnull((SELECT seq FROM chapters INDEXED BY chapters_by_seq
                          WHERE position <= ? ORDER BY seq DESC LIMIT 1), 0),
                  ifnull((SELECT max(seq) FROM documents WHERE kind = 'setting'), 0))",

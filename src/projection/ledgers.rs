@@ -1,11 +1,15 @@
 //! Selecting the facts that matter as of a position. `story::Canon` folds them.
 
+use std::collections::BTreeMap;
+
 use rusqlite::{Params, params};
 
 use super::rows::NO_OWNER;
 use super::sql::{chapter_name, json};
 use super::{Projection, Result};
-use crate::story::{ChapterId, EntityId, Fact, FactId, MemoryId, PlacedFact, Position, WorldList};
+use crate::story::{
+    Canon, ChapterId, EntityId, Fact, FactId, MemoryId, PlacedFact, Position, Quantity, WorldList,
+};
 use crate::text::name_key;
 
 /// The facts, with their chapters, whose ids a query selects as `fact`.
@@ -190,6 +194,60 @@ impl Projection {
         self.value(
             "SELECT EXISTS (SELECT 1 FROM world WHERE list = ? AND entry = ? AND position <= ?)",
             params![list.as_str(), name_key(entry), at],
+        )
+    }
+
+    /// One owner's balances. Only the first and last chapter that count for each are folded: those
+    /// between can hold nothing but changes, and may be many.
+    pub fn balances(&self, owner: EntityId, at: Position) -> Result<Vec<Quantity>> {
+        let mut changes: BTreeMap<String, Vec<(Position, f64)>> = BTreeMap::new();
+        let mut statement = self.db.prepare_cached(
+            "SELECT slot, position, change FROM quantities INDEXED BY quantities_current
+             WHERE subject = ?1 AND until > ?2 AND position <= ?2",
+        )?;
+        let mut rows = statement.query(params![owner, at])?;
+        while let Some(row) = rows.next()? {
+            let slot = row.get_ref(0)?.as_str().map_err(rusqlite::Error::from)?;
+            let change = (row.get(1)?, row.get(2)?);
+            match changes.get_mut(slot) {
+                Some(known) => known.push(change),
+                None => _ = changes.insert(slot.to_owned(), vec![change]),
+            }
+        }
+        let mut balances = Vec::new();
+        for (slot, changes) in changes {
+            let positions = changes.iter().map(|(position, _)| *position);
+            let ends = [positions.clone().min(), positions.max()];
+            let facts = self.placed(
+                select_facts!("SELECT fact FROM quantities WHERE subject = ? AND slot = ? AND position IN (?, ?)"),
+                params![owner, slot, ends[0], ends[1]],
+            )?;
+            let between = changes.iter().filter(|(position, _)| !ends.contains(&Some(*position)));
+            let between = Some(between.map(|(_, change)| change).sum());
+            balances.extend(Canon::fold(facts).quantities.into_values().map(|quantity| Quantity {
+                balance: Quantity::add(quantity.balance, between),
+                ..quantity
+            }));
+        }
+        Ok(balances)
+    }
+
+    /// Up to `limit` secrets that were at some time planned to be revealed in chapter `number` or
+    /// later, the soonest first.
+    pub fn secrets_due_from(&self, number: u32, at: Position, limit: u32) -> Result<Vec<EntityId>> {
+        self.column(
+            "SELECT DISTINCT secret FROM secrets INDEXED BY secrets_dated
+             WHERE reveal_at >= ? AND position <= ? ORDER BY reveal_at, fact LIMIT ?",
+            params![number, at, limit],
+        )
+    }
+
+    /// The first `limit` rules of the world.
+    pub fn world_rules(&self, at: Position, limit: u32) -> Result<Vec<String>> {
+        self.column(
+            "SELECT name FROM world WHERE list = 'rules' AND position <= ?
+             GROUP BY entry ORDER BY min(position), fact LIMIT ?",
+            params![at, limit],
         )
     }
 

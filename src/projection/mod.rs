@@ -12,6 +12,7 @@ mod priors;
 mod reach;
 mod roster;
 mod rows;
+mod sources;
 mod sql;
 
 use std::path::Path;

@@ -61,6 +61,33 @@ impl Projection {
         Ok(names)
     }
 
+    /// The names and aliases of characters and terms at `at`.
+    pub fn spellings_in_use(
+        &self,
+        at: Position,
+        wanted: Wanted<'_>,
+    ) -> Result<Vec<(String, EntityId)>> {
+        let mut names = self.names_in_use(at, wanted)?;
+        names.extend(self.names_with_ids(
+            "SELECT name, id FROM entities WHERE kind = 'term' UNION ALL
+             SELECT alias, entity FROM aliases CROSS JOIN terms USING (fact) WHERE kind = 'term' AND position <= ?",
+            [at],
+            wanted,
+        )?);
+        Ok(names)
+    }
+
+    /// What one character or term is called at `at`.
+    pub fn names_at(&self, id: EntityId, at: Position) -> Result<Vec<String>> {
+        self.column(
+            "SELECT name FROM entities WHERE id = ?1 UNION
+             SELECT entry FROM characters INDEXED BY characters_current
+             WHERE subject = ?1 AND until > ?2 AND position <= ?2 AND list = 'aliases' UNION
+             SELECT alias FROM terms CROSS JOIN aliases USING (fact) WHERE term = ?1 AND position <= ?2",
+            params![id, at],
+        )
+    }
+
     /// The unique items gained and not declared lost. Somebody else may have taken one since.
     pub fn items_in_hand(
         &self,

@@ -44,9 +44,9 @@ impl Projection {
                     ],
                 )
             }
-            Claim::Secret { secret, hidden, tells, .. } => self.run(
-                "INSERT INTO secrets VALUES (?, ?, ?, ?, ?)",
-                params![id, at, secret, *hidden == Some(true), Json(tells)],
+            Claim::Secret { secret, hidden, tells, reveal_at } => self.run(
+                "INSERT INTO secrets VALUES (?, ?, ?, ?, ?, ?)",
+                params![id, at, secret, *hidden == Some(true), Json(tells), reveal_at],
             ),
             Claim::Knowledge { who, secret, mode, .. } => self.run(
                 "INSERT INTO knowledge VALUES (?, ?, ?, ?, ?)",
@@ -70,12 +70,20 @@ impl Projection {
                 "INSERT INTO world VALUES (?, ?, ?, ?, ?)",
                 params![id, at, list.as_str(), name_key(entry), entry],
             ),
-            Claim::Quantity { owner, name, balance, .. } => self.run(
-                "INSERT INTO quantities VALUES (?, ?, 0, ?, ?, ?)",
-                params![id, at, owner.unwrap_or(NO_OWNER), name_key(name), balance.is_some()],
+            Claim::Quantity { owner, name, change, balance } => self.run(
+                "INSERT INTO quantities VALUES (?, ?, 0, ?, ?, ?, ifnull(?, 0))",
+                params![
+                    id,
+                    at,
+                    owner.unwrap_or(NO_OWNER),
+                    name_key(name),
+                    balance.is_some(),
+                    change
+                ],
             ),
             _ => self.add_to_card(id, claim, at),
         }?;
+        self.mark_subjects_of(claim)?;
         self.relink(claim, at)
     }
 
@@ -135,6 +143,7 @@ impl Projection {
         for ledger in ledgers {
             self.run(&format!("DELETE FROM {ledger} WHERE fact = ?"), [id])?;
         }
+        self.mark_subjects_of(&fact.claim)?;
         self.relink(&fact.claim, at)
     }
 

@@ -3,12 +3,17 @@
 use super::lexicon::{Lexicon, Pattern};
 use crate::text::{Language, fold, numerals};
 
+/// In bytes.
+const LONGEST_LABEL: usize = 40;
+
 #[derive(Debug, Default, PartialEq)]
 pub struct Contract<'a> {
     /// Each entry as written, with any remark in brackets.
     pub cast: Vec<&'a str>,
     pub forbidden: Vec<&'a str>,
     pub length: Option<u32>,
+    /// As written, perhaps with their goal.
+    pub viewpoint: Option<&'a str>,
 }
 
 impl<'a> Contract<'a> {
@@ -35,24 +40,63 @@ impl<'a> Contract<'a> {
             cast: field(Pattern::CastLabel, &['、', '，', ',', '；', ';', '/']),
             forbidden: field(Pattern::ForbiddenLabel, &['、', '；', ';', '。']),
             length: length.map(|length| length as u32),
+            viewpoint: field(Pattern::ViewpointLabel, &[]).first().copied(),
         }
     }
+
+    /// What the chapter is to be about: the outline without its labels, its length, and what must
+    /// not be revealed.
+    pub fn substance(outline: &str, language: Language) -> String {
+        use Pattern::{CastLabel, ForbiddenLabel, LengthLabel, OtherLabel, ViewpointLabel};
+        let unwanted = [ForbiddenLabel, LengthLabel].map(|label| values(outline, language, label));
+        let lines = outline.lines().filter(|line| {
+            let own = line.as_bytes().as_ptr_range();
+            !unwanted.iter().flatten().any(|value| own.contains(&value.as_ptr()))
+        });
+        let labels = [CastLabel, ForbiddenLabel, LengthLabel, OtherLabel, ViewpointLabel];
+        let unlabelled = lines.map(|line| match split_label(line) {
+            (label, value) if is_label(label, language, &labels) => value,
+            _ => line,
+        });
+        unlabelled.collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// Whether a setting of this name is about how the book is written, and not about its world.
+pub fn is_style_guide(name: &str, language: Language) -> bool {
+    let pattern = Lexicon::of(language).pattern(Pattern::StyleGuide);
+    let name = fold(name);
+    let found = pattern.and_then(|pattern| pattern.find(&name));
+    // Not 建筑风格, or "fighting styles".
+    found.is_some_and(|found| found.len() == name.trim().len())
+}
+
+fn is_markup(c: char) -> bool {
+    c.is_whitespace() || "-*#+•【】[]".contains(c)
+}
+
+fn split_label(line: &str) -> (&str, &str) {
+    line.split_once([':', '：', '】']).unwrap_or((line, ""))
+}
+
+fn is_label(text: &str, language: Language, labels: &[Pattern]) -> bool {
+    let text = text.trim_matches(is_markup);
+    if text.len() > LONGEST_LABEL {
+        return false;
+    }
+    let text = fold(text);
+    let patterns = labels.iter().filter_map(|label| Lexicon::of(language).pattern(*label));
+    patterns.filter_map(|pattern| pattern.find(&text)).any(|found| found.len() == text.len())
 }
 
 /// What follows each matching label: on its line, or else as the list under it.
 fn values(outline: &str, language: Language, pattern: Pattern) -> Vec<&str> {
-    let markup = |c: char| c.is_whitespace() || "-*#+•【】[]".contains(c);
-    let is_label = |text: &str| {
-        let text = fold(text.trim_matches(markup));
-        let found = Lexicon::of(language).pattern(pattern).and_then(|regex| regex.find(&text));
-        found.is_some_and(|found| found.len() == text.len())
-    };
     let indent = |line: &str| line.len() - line.trim_start().len();
     let (mut found, mut lines) =
         (Vec::new(), outline.lines().filter(|line| !line.trim().is_empty()).peekable());
     while let Some(line) = lines.next() {
-        let (label, value) = line.split_once([':', '：', '】']).unwrap_or((line, ""));
-        if !is_label(label) {
+        let (label, value) = split_label(line);
+        if !is_label(label, language, &[pattern]) {
             continue;
         }
         found.push(value);
@@ -60,13 +104,13 @@ fn values(outline: &str, language: Language, pattern: Pattern) -> Vec<&str> {
             line.trim_start().starts_with(['-', '•']) || line.trim_start().starts_with("* ")
         };
         let is_under = |next: &&str| {
-            value.trim_matches(markup).is_empty()
+            value.trim_matches(is_markup).is_empty()
                 && is_item(next)
                 && (indent(next) > indent(line) || !is_item(line))
         };
         found.extend(
             std::iter::from_fn(|| lines.next_if(is_under))
-                .map(|item| item.trim_start_matches(markup)),
+                .map(|item| item.trim_start_matches(is_markup)),
         );
     }
     found
@@ -91,6 +135,7 @@ mod tests {
             cast: vec!["沈砚", "赵烈（回忆，不出场）"],
             forbidden: vec!["城主是内奸", "玉佩的来历"],
             length: Some(2500),
+            viewpoint: None,
         };
         for outline in [
             "- 出场人物: 沈砚、赵烈（回忆，不出场）\n- 禁止透露：城主是内奸；玉佩的来历。\n- 预估字数: 约2500-3000字",
@@ -98,6 +143,8 @@ mod tests {
             "- 人物:\n  - 沈砚\n  - 赵烈（回忆，不出场）\n- 不可透露: 城主是内奸、玉佩的来历\n- 字数：２５００",
         ] {
             assert_eq!(Contract::read(outline, Language::Simplified), expected, "{outline}");
+            let substance = Contract::substance(outline, Language::Simplified);
+            assert_eq!(crate::text::name_key(&substance), "沈砚赵烈回忆不出场");
         }
         assert_eq!(
             Contract::read("- Length: about 2,500 words", Language::English).length,

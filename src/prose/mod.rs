@@ -3,6 +3,7 @@
 //! [`Scan`] finds the names. [`Document::read`] then cuts tokens and clauses, and marks moods,
 //! subjects, frames and speakers, in that order.
 
+mod board;
 mod contract;
 mod count;
 mod document;
@@ -32,11 +33,12 @@ mod word;
 
 use std::ops::Range;
 
-pub use contract::Contract;
+pub use board::lines_about;
+pub use contract::{Contract, is_style_guide};
 pub use count::{Length, Style, mean_and_spread};
 pub use document::{Certainty, Clause, Document, Sentence, Setting, Who};
 pub use frames::Frame;
-pub use lexicon::{Class, Classes, Pattern, is_pronoun, key_words};
+pub use lexicon::{Class, Classes, Pattern, grammar_words, is_pronoun, key_words};
 pub use locate::Locator;
 pub use mentions::{Mention, mentions};
 pub use misspellings::{misspellings, sound_alike};

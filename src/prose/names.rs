@@ -75,6 +75,11 @@ impl<P: Copy> Scan<'_, P> {
         self.names.iter().map(|(_, meaning)| *meaning)
     }
 
+    /// Each mention, in the order of the text.
+    pub fn mentions(&self) -> &[(Span, Meaning<P>)] {
+        &self.names
+    }
+
     /// The folded spellings under which `person` is named.
     pub fn spellings_of(&self, person: P) -> impl Iterator<Item = &str>
     where

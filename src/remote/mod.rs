@@ -1,8 +1,9 @@
-//! Calling another MCP server over streamable HTTP.
+//! Calling other servers: here, an MCP server over streamable HTTP.
 //!
 //! It blocks, and is a few lines over ureq: rmcp's client would need a runtime in `webnovelctl`,
 //! and a certificate verifier that does not work under Termux.
 
+pub mod embeddings;
 pub mod search;
 
 use std::io::{BufRead, BufReader, Read};
@@ -121,10 +122,7 @@ impl Client {
             .fold(request.content_type("application/json"), |request, (name, value)| {
                 request.header(name, value)
             });
-        let response = request.send(message.to_string()).map_err(|error| match error {
-            ureq::Error::BadUri(_) => unreachable("the address is not valid"),
-            other => unreachable(other),
-        })?;
+        let response = request.send(message.to_string()).map_err(unanswered)?;
         let session = response.headers().get("Mcp-Session-Id").and_then(|id| id.to_str().ok());
         self.session = session.map(str::to_owned).or(self.session.take());
         Ok(response)
@@ -145,6 +143,13 @@ impl Drop for Client {
             request.header("Authorization", format!("Bearer {token}"))
         });
         let _ = request.header("Mcp-Session-Id", session).call();
+    }
+}
+
+fn unanswered(error: ureq::Error) -> Error {
+    match error {
+        ureq::Error::BadUri(_) => unreachable("the address is not valid"),
+        other => unreachable(other),
     }
 }
 

@@ -67,6 +67,7 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     let library = Library::open(&settings.root, settings.token.as_deref())
         .map_err(|error| format!("cannot open the library {}: {error}", settings.root.display()))?;
     logging::start(settings.log, arguments.log_to_library.then(|| log_file(library.root())));
+    let library = library.embedding(settings.embed.clone()).with_upkeep()?;
     let toolbox = Arc::new(
         Toolbox::new(Arc::new(library), settings.presentation.clone())
             .searching(settings.search.clone()),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChapterRange, Options, is_false, vocabulary};
+use super::{ChapterRange, DocumentKey, Options, is_false, vocabulary};
 use crate::msg;
 use crate::text::{Language, Message};
 
@@ -67,6 +67,17 @@ impl Division {
             Tier::Part => msg!("part-number", number = self.number),
             Tier::Volume => msg!("volume-number", number = self.number),
         }
+    }
+
+    pub fn summary_key(&self) -> DocumentKey {
+        match self.tier {
+            Tier::Part => DocumentKey::PartSummary(self.number),
+            Tier::Volume => DocumentKey::VolumeSummary(self.number),
+        }
+    }
+
+    pub fn is_over_by(&self, chapter: u32) -> bool {
+        self.range.is_some_and(|range| range.last <= chapter)
     }
 
     pub fn covers(&self, chapter: u32) -> bool {

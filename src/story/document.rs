@@ -1,10 +1,10 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::ChapterId;
+use super::{ChapterId, Tier};
 
 /// Names a text that is also a Markdown file in the book's folder.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "of", rename_all = "snake_case")]
 pub enum DocumentKey {
     /// A chapter's committed prose.
@@ -15,6 +15,7 @@ pub enum DocumentKey {
     Part(u32),
     PartSummary(u32),
     Volume(u32),
+    VolumeSummary(u32),
     Setting(String),
     Note(Date),
 }
@@ -25,5 +26,18 @@ impl DocumentKey {
             Self::Text(id) | Self::Draft(id) | Self::Outline(id) => Some(*id),
             _ => None,
         }
+    }
+
+    /// The part or volume that it plans or sums up.
+    pub fn division(&self) -> Option<(Tier, u32)> {
+        match self {
+            Self::Part(number) | Self::PartSummary(number) => Some((Tier::Part, *number)),
+            Self::Volume(number) | Self::VolumeSummary(number) => Some((Tier::Volume, *number)),
+            _ => None,
+        }
+    }
+
+    pub fn is_summary(&self) -> bool {
+        matches!(self, Self::PartSummary(_) | Self::VolumeSummary(_))
     }
 }

@@ -18,6 +18,7 @@ mod record;
 mod renumbering;
 mod rewording;
 mod scale;
+mod source;
 
 pub use book::{BookMeta, Division, Folders, Level, Severity, Tier, Workflow};
 pub use canon::{Canon, Knowing, Quantity, Secret, Term, World};
@@ -42,6 +43,7 @@ pub use record::{
 };
 pub use renumbering::Renumbering;
 pub use scale::Scale;
+pub use source::{Source, SourceKey, SourceKind};
 
 /// Declares a closed set of words with one spelling in records, SQL, schemas and replies.
 macro_rules! vocabulary {

@@ -1,4 +1,4 @@
-//! What a book sets for itself about its rules.
+//! What a book sets for itself about its rules and its search.
 
 use std::collections::BTreeMap;
 
@@ -18,6 +18,12 @@ pub struct Options {
     pub strict_style: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub banned_words: Vec<String>,
+    /// What a search leaves out of a query.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stop_words: Vec<String>,
+    /// A search tells Simplified from Traditional characters.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub exact_script: bool,
 }
 
 impl Options {

@@ -17,7 +17,7 @@ static SIMPLIFIED: [OnceLock<[char; BLOCK]>; (HAN_END - HAN_START) / BLOCK] =
     [const { OnceLock::new() }; _];
 
 /// Converts without context, so that a name folds alike on its own and inside a sentence.
-fn simplify(c: char) -> char {
+pub fn simplify(c: char) -> char {
     let Some(index) = (c as usize).checked_sub(HAN_START) else {
         return c;
     };
@@ -74,11 +74,14 @@ pub fn to_traditional(text: &str) -> String {
 
 /// Folds width, case and script.
 pub fn fold(text: &str) -> String {
-    // Most names need no normalising, which is the slow part.
-    if text.chars().all(|c| c.is_ascii() || is_common_han(c)) {
-        return text.chars().map(fold_char).collect();
-    }
-    text.nfkc().map(fold_char).collect()
+    // Most text needs no tables to be normalised, and they are the slow part.
+    let plain = |c: char| match c {
+        '！'..='～' => char::from_u32(c as u32 - 0xFEE0),
+        '\0'..='\x7f' | '、' | '。' | '〈'..='】' | '‘'..='”' | '—' | '·' => Some(c),
+        _ => is_common_han(c).then_some(c),
+    };
+    let folded: Option<String> = text.chars().map(|c| plain(c).map(fold_char)).collect();
+    folded.unwrap_or_else(|| text.nfkc().map(fold_char).collect())
 }
 
 /// Folds case and script and keeps every byte offset, so that a match is a span of the original.

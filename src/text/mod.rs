@@ -14,7 +14,7 @@ pub use digest::Digest;
 pub use finder::Finder;
 pub use fold::{
     close_matches, fold, fold_in_place, is_cjk, is_hiragana, is_kana, is_katakana, is_letter,
-    letters, name_key, near_matches, to_traditional, words,
+    letters, name_key, near_matches, simplify, to_traditional, words,
 };
 pub use language::Language;
 pub use message::{Argument, Message};

@@ -40,6 +40,8 @@ pub fn document_path(
         DocumentKey::PartSummary(number) => format!("{parts}/part-{number}-summary.md"),
         DocumentKey::Volume(number) if chinese => format!("{volumes}/第{number}卷.md"),
         DocumentKey::Volume(number) => format!("{volumes}/volume-{number}.md"),
+        DocumentKey::VolumeSummary(number) if chinese => format!("{volumes}/第{number}卷-总结.md"),
+        DocumentKey::VolumeSummary(number) => format!("{volumes}/volume-{number}-summary.md"),
         DocumentKey::Setting(name) => format!("{settings}/{}.md", file_stem(name)),
         DocumentKey::Note(date) => format!("{journal}/{date}.md"),
     }

@@ -51,6 +51,7 @@ pub fn named_by(folders: Folders, path: &str) -> Option<Named> {
                 DocumentKey::Part(number),
                 DocumentKey::PartSummary(number),
                 DocumentKey::Volume(number),
+                DocumentKey::VolumeSummary(number),
             ];
             keys.into_iter()
                 .find(|key| document_path(folders, key, None, None).eq_ignore_ascii_case(path))

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// What each module may import, besides `text`.
-const IMPORTS: [(&str, &[&str]); 18] = [
+const IMPORTS: [(&str, &[&str]); 19] = [
     ("text", &[]),
     ("durable", &[]),
     ("story", &[]),
@@ -16,9 +16,24 @@ const IMPORTS: [(&str, &[&str]); 18] = [
     ("remote", &["settings"]),
     ("chain", &["story", "durable"]),
     ("projection", &["story", "prose"]),
+    ("search", &["story", "prose"]),
     ("workspace", &["story", "durable"]),
     ("accounts", &["story"]),
-    ("library", &["story", "prose", "review", "chain", "projection", "workspace", "accounts"]),
+    (
+        "library",
+        &[
+            "story",
+            "prose",
+            "review",
+            "chain",
+            "projection",
+            "search",
+            "workspace",
+            "accounts",
+            "remote",
+            "settings",
+        ],
+    ),
     ("mcp", &["library", "story", "prose", "brief", "wording", "settings", "remote"]),
     ("instance", &["chain"]),
     ("ctl", &["library", "mcp", "settings", "accounts", "instance", "story", "wording", "remote"]),

@@ -39,12 +39,29 @@ impl Book<'_> {
     }
 
     pub(in crate::library) fn notice_latest_files(&mut self) -> Result<()> {
-        for (key, file) in self.db.latest_files(LATEST)? {
+        self.notice_chapter_files(LATEST)
+    }
+
+    /// Looks at the files of the `limit` chapters that were written to last.
+    pub(in crate::library) fn notice_chapter_files(&mut self, limit: u32) -> Result<()> {
+        for (key, file) in self.db.latest_files(limit)? {
             if self.folder.stamp(&file.path) != file.stamp {
                 self.notice_edits(&key)?;
             }
         }
         Ok(())
+    }
+
+    pub(in crate::library) fn notice_setting_files(&mut self) -> Result<()> {
+        self.db.settings()?.iter().try_for_each(|info| self.notice_file(&info.key))
+    }
+
+    /// Reads the document's file only if its size or time has changed.
+    pub(in crate::library) fn notice_file(&mut self, key: &DocumentKey) -> Result<()> {
+        match self.db.file(key)? {
+            Some(file) if self.folder.stamp(&file.path) == file.stamp => Ok(()),
+            _ => self.notice_edits(key),
+        }
     }
 
     /// The folders of `paths` that hold nothing unseen, and so may be marked after our own writes.

@@ -14,7 +14,7 @@ use crate::story::{ChapterName, ChapterRange, Origin};
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Outline {
-    /// write_master, write_part (part), archive_part (part, summary), write_volume (volume), write_chapter (chapter: its outline), write_setting (name), write_text (chapter: a draft of its prose), discard_draft (chapter), write_note (date: journal), read (scope), list
+    /// write_master, write_part (part), archive_part (part, summary), write_volume (volume), archive_volume (volume, summary), write_chapter (chapter: its outline), write_setting (name), write_text (chapter: a draft of its prose), discard_draft (chapter), write_note (date: journal), read (scope), list
     #[serde(skip_serializing)]
     action: Action,
     /// Markdown
@@ -50,6 +50,7 @@ enum Action {
     WritePart,
     ArchivePart,
     WriteVolume,
+    ArchiveVolume,
     WriteChapter,
     WriteSetting,
     WriteText,
@@ -71,6 +72,7 @@ impl Tool for Outline {
             Action::WritePart => self.write(call, Scope::Part),
             Action::ArchivePart => self.write(call, Scope::PartSummary),
             Action::WriteVolume => self.write(call, Scope::Volume),
+            Action::ArchiveVolume => self.write(call, Scope::VolumeSummary),
             Action::WriteChapter => self.write(call, Scope::Chapter),
             Action::WriteSetting => self.write(call, Scope::Setting),
             Action::WriteText => self.write(call, Scope::Text),
@@ -96,15 +98,13 @@ impl Outline {
     fn write(&mut self, call: &mut Call<'_>, scope: Scope) -> Result<Reply> {
         let target = self.target(scope)?;
         let is_division = matches!(scope, Scope::Part | Scope::Volume);
+        let is_summary = matches!(scope, Scope::PartSummary | Scope::VolumeSummary);
         let range = self.chapter_range.take_if(|_| is_division).map(|text| {
             ChapterRange::parse(&text)
                 .ok_or_else(|| Refusal::arguments(vec![msg!("bad-range", given = text)]))
         });
         let mut write = Write {
-            text: self
-                .summary
-                .take_if(|_| scope == Scope::PartSummary)
-                .or_else(|| self.text.take()),
+            text: self.summary.take_if(|_| is_summary).or_else(|| self.text.take()),
             append: self.append.take().unwrap_or(false),
             base_revision: self.base_revision.take(),
             request_id: call.common.request_id.clone(),
@@ -115,10 +115,8 @@ impl Outline {
         // A part or a volume may be laid out before it has an outline.
         if !is_division || (write.title.is_none() && write.range.is_none() && write.hook.is_none())
         {
-            write.text = Some(needed(
-                &mut write.text,
-                if scope == Scope::PartSummary { "summary" } else { "text" },
-            )?);
+            write.text =
+                Some(needed(&mut write.text, if is_summary { "summary" } else { "text" })?);
         }
         let written = call.book(|book| book.write(&target, &write))?;
         let saved = msg!(

@@ -3,13 +3,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{DebtView, Reading, Result, Target};
-use crate::mcp::call::Call;
+use crate::library::{DebtView, Reading, Result, Search, Target};
+use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::lines::{self, joined, labelled};
 use crate::mcp::reply::{Reply, Row};
+use crate::mcp::search;
 use crate::mcp::voice::Voice;
 use crate::msg;
-use crate::story::{ChapterName, DebtStatus, WorldList};
+use crate::story::{ChapterName, DebtStatus, SourceKind, WorldList};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Query {
@@ -23,9 +24,16 @@ pub struct Query {
     fact: Option<String>,
     /// For chapter: lists its facts with their ids
     chapter: Option<ChapterName>,
-    /// For memory
+    /// For search and memory. Words; "a phrase" in quotes must occur exactly
+    #[schemars(length(max = 1000))]
     query: Option<String>,
-    #[schemars(range(min = 1), extend("x-unlisted" = true))]
+    source: Option<Vec<SourceKind>>,
+    /// For search: chapters, such as 1-14,247
+    #[schemars(extend("x-join" = ","))]
+    range: Option<String>,
+    /// For search: only chapters this character was in
+    pov: Option<String>,
+    #[schemars(range(min = 1))]
     limit: Option<u32>,
 }
 
@@ -42,6 +50,7 @@ enum Kind {
     Setting,
     Chapter,
     Memory,
+    Search,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
@@ -72,7 +81,8 @@ impl Standing {
 
 impl Tool for Query {
     const NAME: &str = "query";
-    const DESCRIPTION: &str = "Look up what the book has established, now or as of any chapter.";
+    const DESCRIPTION: &str = "Look up what the book has established, now or as of any chapter. \
+        kind=search finds passages in prose, outlines, settings and cards.";
     const READ_ONLY: bool = true;
     const COMMON: &[&str] = &["asOf", "spoilers", "maxChars", "cursor"];
 
@@ -130,6 +140,18 @@ impl Tool for Query {
                     },
                 ),
             },
+            (Kind::Search, name) => {
+                let mut query = self.query.take().or(name.map(str::to_owned));
+                let search = Search {
+                    query: needed(&mut query, "query")?,
+                    sources: self.source.take().unwrap_or_default(),
+                    ranges: self.range.take().map(|text| ranges(&text, "range")).transpose()?,
+                    as_of: call.common.as_of.take(),
+                    pov: self.pov.take(),
+                    limit: self.limit.take().unwrap_or(search::USUAL_HITS) as usize,
+                };
+                search::reply(call, search)
+            }
             (Kind::Memory, name) => super::memory::recall(
                 call,
                 self.query.take().as_deref().or(name),

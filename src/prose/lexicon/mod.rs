@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 pub use classes::{Class, Classes};
 
+use super::Span;
 use crate::text::{Language, fold, fold_in_place, is_cjk, is_letter};
 
 /// What takes more than a list of words to find. The expressions are matched against folded text.
@@ -34,6 +35,9 @@ pub enum Pattern {
     CastLabel,
     ForbiddenLabel,
     LengthLabel,
+    ViewpointLabel,
+    OtherLabel,
+    StyleGuide,
 }
 
 #[derive(Default, Deserialize)]
@@ -162,6 +166,18 @@ pub fn key_words(statement: &str, language: Language) -> Vec<String> {
         rest = after;
     }
     words.iter().flat_map(|word| word.split_whitespace()).map(str::to_owned).collect()
+}
+
+/// Where `text` has words that say nothing of what it is about.
+pub fn grammar_words(text: &str, language: Language) -> Vec<Span> {
+    let (folded, lexicon) = (fold_in_place(text), Lexicon::of(language));
+    let (mut spans, mut at) = (Vec::new(), 0);
+    while let Some(unit) = unit_length(&folded[at..]) {
+        let (length, classes) = lexicon.longest(&folded[at..]).unwrap_or((unit, Classes::empty()));
+        spans.extend(classes.contains(Class::Function).then_some(at..at + length));
+        at += length;
+    }
+    spans
 }
 
 #[cfg(test)]

@@ -194,6 +194,7 @@ doc-master = Master outline
 doc-part = Outline of part { $number }
 doc-part-summary = Summary of part { $number }
 doc-volume = Outline of volume { $number }
+doc-volume-summary = Summary of volume { $number }
 doc-outline = Outline of { $chapter }
 doc-text = Text of { $chapter }
 doc-draft = Uncommitted draft of { $chapter }
@@ -215,7 +216,7 @@ text-is-veiled = the text contains { $mark }, so saving it would erase the sente
     .hint = Read it again with spoilers: true, and edit that.
 summary-too-long = the summary has { $lines } lines, and the limit is { $limit }.
     .hint = Keep only what later parts depend on.
-part-unfinished = Part { $number } runs to chapter { $end }, which is not written yet.
+division-unfinished = { $division } runs to chapter { $end }, which is not written yet.
 range-overlaps = The range overlaps { $other } ({ $range }).
 stale-revision = the text is at revision { $revision }, not { $base }.
     .hint = Read it again (prose with committed: true), merge your changes, and pass baseRevision={ $revision }.
@@ -468,23 +469,66 @@ label-waived = Waived
 ## The brief
 
 brief-book = Book
+brief-style = Style guide
+brief-lessons = The author's lessons
 brief-chapter = Writing { $chapter }
 brief-task = Aim for about { $length }, then call webnovel_commit with the text, a summary, the deltas and receipt={ $receipt }.
+brief-locked = This chapter is locked as published. An owner must unlock it first: webnovel_revise action=unlock
 brief-gap = Only chapters up to { $last } are committed; this brief knows nothing of those in between.
 brief-rewrite = This chapter is committed already (revision { $revision }); the brief shows the story before it.
 brief-no-outline = This chapter has no outline: webnovel_outline action=write_chapter chapter={ $argument }
-brief-outline = Outline
-brief-ending = How the previous chapter ends (go on from here; do not retell it)
+brief-cast-absent = { $name } ({ $since }) may be remembered or spoken of, but cannot act unless the deltas declare a return with its reason.
+brief-unsettled = Changes have left these chapters in doubt, and this brief rests on them: { $chapters }. See webnovel_status.
+brief-outline = Outline (follow it; it is a plan, and has not happened yet)
+brief-reveals = What the reader may learn
+brief-withheld = Not before chapter { $number }: “{ $fact }”
+brief-to-reveal = Planned for this chapter: “{ $fact }”
 brief-previous = Previous chapter
 brief-no-summary = It has no summary; rely on its ending.
-brief-debts = Promises that are due
-brief-other-debts = { $count } more open: { $call }
+brief-ending = How the previous chapter ends (go on from here; do not retell it)
 brief-cast = Cast
-brief-cards = More on the cast (knowledge: the latest only)
+brief-viewpoint = What { $name } knows (the latest, and what bears on this chapter)
+brief-known-to = { $fact } (known to { $names })
+brief-debts = Promises that are due, or that the outline touches
+brief-other-debts = { $count } more open: { $call }
 brief-plan = Place in the book
-brief-summaries = Earlier chapters
-brief-lessons = The author's lessons
+brief-place = { $division }: chapter { $place } of { $count }
+brief-board = The volume's plan: { $line }
+brief-closing-hook = It is to close on: { $hook }
+brief-payoff-due = Nothing has been paid off for { $count } chapters: give the reader a small win or an answer.
+brief-hooks-weak = The last { $count } chapters ended weakly: end this one on a strong hook.
+brief-hooks-alike = The last { $count } chapters ended on the same kind of hook ({ $kind }): choose another.
+phase-start = The volume is opening: set its scene and make its promise.
+phase-build = The volume is building towards its midpoint: raise the obstacles.
+phase-midpoint = This is the volume's midpoint: turn the situation.
+phase-tighten = The volume is past its midpoint: raise the cost, and open no long thread.
+phase-climax = The volume is at its climax: pay what it promised.
+phase-close = This chapter closes the volume: settle it, and leave one question open.
+brief-settings = The world, as far as this chapter touches it
+brief-holder = { $item } is with { $name }, since { $chapter }
+brief-cards = More on the cast
+brief-summaries = The story so far, the latest first
+brief-recalled = Earlier passages that may bear on this chapter (keep to them; do not copy them)
+brief-overused = Phrases used too often lately (avoid them)
 brief-omitted = Left out, in whole or in part
+label-banned = Banned words
+label-forbidden = Must not be revealed
+label-must-not-know = does not know, and must not act on
+
+## Search
+
+source-summary = Summary of { $chapter }
+source-card = Card of { $name }
+source-debt = Promise
+source-secret = Secret
+source-memory = Lesson #{ $id }
+best-hits = The best { $count }. There are more: raise limit, or narrow the search with source, range or pov.
+no-hits = Nothing found. Try other words, or put spaces between them.
+hits-limited = A search gives at most { $limit } hits. Use range to see the rest.
+query-has-no-words = query has no letters or digits, and punctuation is not searched.
+embedding-failed = Search by meaning is failing ({ $cause }), so results may be by words alone.
+    .hint = Check WEBNOVEL_EMBED_URL, _MODEL and _TOKEN.
+embedding-behind = { $count } texts are not embedded yet, and are found by words alone.
 
 ## Pacing and memory
 
@@ -512,7 +556,7 @@ memory-count = { $count ->
         [one] 1 lesson
        *[other] { $count } lessons
     }
-too-many-banned = { $path } has more than { $limit } words.
+too-many-words = { $path } has more than { $limit } words.
 too-many-samples = a baseline is measured on at most { $limit } chapters.
     .hint = Name fewer.
 baseline-set = Set the style baseline of { $book }.

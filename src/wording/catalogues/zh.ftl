@@ -155,6 +155,7 @@ doc-master = 总纲
 doc-part = 第{ $number }部部纲
 doc-part-summary = 第{ $number }部总结
 doc-volume = 第{ $number }卷卷纲
+doc-volume-summary = 第{ $number }卷总结
 doc-outline = { $chapter }章纲
 doc-text = { $chapter }正文
 doc-draft = { $chapter }草稿（未提交）
@@ -176,7 +177,7 @@ text-is-veiled = 文字里含有 { $mark }，保存会抹掉被遮住的句子�
     .hint = 请加上 spoilers: true 重新读取后再修改。
 summary-too-long = 总结有 { $lines } 行，上限是 { $limit } 行。
     .hint = 只保留后面各部用得到的内容。
-part-unfinished = 第{ $number }部要到第{ $end }章才结束，现在还没写到。
+division-unfinished = { $division }要到第{ $end }章才结束，现在还没写到。
 range-overlaps = 这个范围与{ $other }（{ $range }）重叠。
 stale-revision = 这份文字现在是第 { $revision } 版，不是第 { $base } 版。
     .hint = 请重新读取（正文要加 committed: true）、合并改动，再传入 baseRevision={ $revision }。
@@ -414,23 +415,66 @@ label-waived = 已豁免
 ## The brief
 
 brief-book = 本书
+brief-style = 文风
+brief-lessons = 作者的要求
 brief-chapter = 本章：{ $chapter }
 brief-task = 目标约 { $length }。写完后调用 webnovel_commit，带上正文、summary、deltas 和 receipt={ $receipt }。
+brief-locked = 本章已发布并锁定，须先由所有者解锁：webnovel_revise action=unlock
 brief-gap = 目前只提交到第{ $last }章，这份简报不包含中间各章的内容。
 brief-rewrite = 本章已经提交过（第 { $revision } 版），简报给出的是本章之前的状态。
 brief-no-outline = 本章还没有章纲：webnovel_outline action=write_chapter chapter={ $argument }
-brief-outline = 章纲
-brief-ending = 上一章的结尾（从这里接着写，不要复述）
+brief-cast-absent = { $name }（{ $since }）只能被回忆或提起；要出场，须在 deltas 里声明回归并写明原因。
+brief-unsettled = 这些章节改动后还没核对，而本简报以它们为据：{ $chapters }。详见 webnovel_status。
+brief-outline = 章纲（照此写；这是计划，尚未发生）
+brief-reveals = 对读者的保密
+brief-withheld = 第{ $number }章之前不得揭晓：“{ $fact }”
+brief-to-reveal = 计划在本章揭晓：“{ $fact }”
 brief-previous = 上一章
 brief-no-summary = 没有摘要，请以它的结尾原文为准。
-brief-debts = 到期的伏笔
-brief-other-debts = 另有 { $count } 条未收：{ $call }
+brief-ending = 上一章的结尾（从这里接着写，不要复述）
 brief-cast = 人物现状
-brief-cards = 人物细节（知情只列最近的）
+brief-viewpoint = { $name }的所知（只列最近的和与本章有关的）
+brief-known-to = { $fact }（{ $names }知道）
+brief-debts = 到期的和章纲提到的伏笔
+brief-other-debts = 另有 { $count } 条未收：{ $call }
 brief-plan = 全书位置
-brief-summaries = 前情
-brief-lessons = 作者的要求
+brief-place = { $division }共 { $count } 章，本章是其中第 { $place } 章
+brief-board = 卷纲的计划：{ $line }
+brief-closing-hook = 收尾的钩子：{ $hook }
+brief-payoff-due = 已经 { $count } 章没有兑现，给读者一个小胜利或一个答案。
+brief-hooks-weak = 最近 { $count } 章的钩子都偏弱，本章要收得有力。
+brief-hooks-alike = 最近 { $count } 章都用{ $kind }作钩子，本章换一种。
+phase-start = 正值开卷：交代局面，许下本卷的承诺。
+phase-build = 正向本卷中点推进：加重阻力。
+phase-midpoint = 本章是本卷中点：让局面翻转。
+phase-tighten = 已过本卷中点：抬高代价，不再开长线。
+phase-climax = 正值本卷高潮：兑现本卷的承诺。
+phase-close = 本章收卷：了结本卷，留一个悬念。
+brief-settings = 本章涉及的设定
+brief-holder = { $item }自{ $chapter }起在{ $name }手里
+brief-cards = 人物细节
+brief-summaries = 前情（由近及远）
+brief-recalled = 可能相关的前文（不得与之矛盾，也不要照抄）
+brief-overused = 近来用滥的说法（本章避开）
 brief-omitted = 未能全部列出
+label-banned = 禁用词
+label-forbidden = 禁止透露
+label-must-not-know = 不知道（不得据此言行）
+
+## Search
+
+source-summary = { $chapter }摘要
+source-card = { $name }的卡片
+source-debt = 伏笔
+source-secret = 秘密
+source-memory = 记忆 #{ $id }
+best-hits = 最相关的 { $count } 项。还有更多：可调大 limit，或用 source、range、pov 缩小范围。
+no-hits = 没有找到。请换几个词，或用空格把词分开。
+hits-limited = 一次最多返回 { $limit } 项，其余请用 range 分段查看。
+query-has-no-words = query 里没有文字或数字，标点是搜不到的。
+embedding-failed = 语义检索出错（{ $cause }），结果可能只按字面匹配。
+    .hint = 请检查 WEBNOVEL_EMBED_URL、_MODEL 和 _TOKEN。
+embedding-behind = 还有 { $count } 篇文本没有生成向量，只能按字面找到。
 
 ## Pacing and memory
 
@@ -446,7 +490,7 @@ memory-replaced = 已替换同名的旧内容：{ $content }
 memory-not-found = 没有这条记忆。
     .hint = 用 webnovel_memory action=recall 查看全部。
 memory-count = 共 { $count } 条记忆
-too-many-banned = { $path } 超过了 { $limit } 个词。
+too-many-words = { $path } 超过了 { $limit } 个词。
 too-many-samples = 文风基线最多取 { $limit } 章。
     .hint = 请缩小范围。
 baseline-set = 已设定 { $book } 的文风基线。

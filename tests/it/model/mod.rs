@@ -167,7 +167,9 @@ impl Trial {
 
     fn undo(&mut self, index: usize, arguments: Value) {
         let moment = self.past[index].clone();
-        if self.accept(moment.model, &self.desk.try_revise(arguments)) {
+        // Going back to a state like the present one makes no record, and so is no step.
+        let reply = self.desk.try_revise(arguments);
+        if self.accept(moment.model, &reply) && reply["changed"] == true {
             self.past.truncate(index + 1);
             assert_eq!(self.desk.todo("impact"), moment.impact);
         }

@@ -1,0 +1,44 @@
+//! The searches that are not everyday ones, and the baseline.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::baseline::Fts5;
+use super::{Result, SAMPLES, Server, serial};
+
+pub fn search(query: &str) -> Value {
+    json!({ "kind": "search", "query": query })
+}
+
+fn print_median(name: &str, mut times: Vec<Duration>) {
+    times.sort();
+    println!("{name:<24}{:>7.2} ms", times[times.len() / 2].as_secs_f64() * 1000.0);
+}
+
+/// With the queries of the everyday rounds, which came after `chapters`.
+pub async fn measure(server: &Server, root: &Path, chapters: usize) -> Result<()> {
+    let (mut missing, mut earlier) = (Vec::new(), Vec::new());
+    for round in 0..11 {
+        missing.push(server.call("query", search("鸬鹚")).await?);
+        let mut arguments = search(&serial::queries(round)[0]);
+        arguments["asOf"] = (chapters / 2 + round).into();
+        earlier.push(server.call("query", arguments).await?);
+    }
+    print_median("search, nothing found", missing);
+    print_median("search, as of earlier", earlier);
+
+    let baseline = Fts5::create(&root.join("baseline.sqlite"))?;
+    for number in 1..=chapters + SAMPLES / 2 {
+        baseline.add(serial::chapter(number)["text"].as_str().ok_or("no text")?)?;
+        baseline.add(&serial::outline(number))?;
+    }
+    baseline.optimize()?;
+    for (kind, name) in ["FTS5, name and word", "FTS5, common clause"].into_iter().enumerate() {
+        let numbers = chapters + 1..=chapters + SAMPLES;
+        let times = numbers.map(|number| baseline.search(&serial::queries(number)[kind]));
+        print_median(name, times.collect::<Result<_>>()?);
+    }
+    Ok(())
+}

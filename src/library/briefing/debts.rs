@@ -1,0 +1,69 @@
+//! The promises that this chapter should think of.
+
+use super::Assignment;
+use crate::library::{DebtView, Result};
+use crate::prose::Locator;
+use crate::search::{Analyzer, Query, around, excerpt};
+use crate::story::{DocumentKey, EntityId, Figure};
+
+const MOST_DEBTS: usize = 12;
+const MOST_PASSAGES: usize = 5;
+/// Bytes on each side of the evidence, well beyond what is shown.
+const NEARBY: usize = 1200;
+
+pub struct Debts {
+    pub listed: Vec<Due>,
+    /// Whether more are due than are listed.
+    pub is_cut: bool,
+    pub others_open: usize,
+}
+
+pub struct Due {
+    pub debt: DebtView,
+    /// Where it was planted.
+    pub passage: Option<String>,
+}
+
+impl Assignment<'_> {
+    /// Those that the outline speaks of, then those due nearest to this chapter: old, abandoned
+    /// ones must not hide what is due today.
+    pub(super) fn debts(&self, touched: &[EntityId]) -> Result<Debts> {
+        let horizon = self.number + self.book().meta.options.figure(Figure::DueSoon);
+        let mut open = self.db().open_debts(self.reading.at)?;
+        let count = open.len();
+        open.retain(|(id, due)| touched.contains(id) || due.is_some_and(|due| due <= horizon));
+        open.sort_by_key(|(id, due)| {
+            let distance = due.map_or(u32::MAX, |due| due.abs_diff(self.number));
+            (distance > 0 && !touched.contains(id), distance)
+        });
+        let mut listed = Vec::new();
+        for (id, _) in open.iter().take(MOST_DEBTS) {
+            for debt in self.reading.debt_views(Some(*id))? {
+                let passage = (listed.len() < MOST_PASSAGES).then(|| self.planting(&debt));
+                listed.push(Due { passage: passage.transpose()?.flatten(), debt });
+            }
+        }
+        Ok(Debts { is_cut: open.len() > MOST_DEBTS, others_open: count - listed.len(), listed })
+    }
+
+    /// The sentences around its evidence, or else those that share most with its name.
+    fn planting(&self, debt: &DebtView) -> Result<Option<String>> {
+        let chapter = debt.planted_chapter.as_ref().map(|name| self.db().chapter(name));
+        let Some(chapter) = chapter.transpose()?.flatten() else { return Ok(None) };
+        let text = self.db().text(&DocumentKey::Text(chapter.slot.id))?.unwrap_or_default();
+        let (veil, language) = (&self.reading.veil, self.book().meta.language);
+        if let Some(quote) = &debt.evidence {
+            let place = text.find(quote).or_else(|| Some(Locator::new(&text).find(quote)?.start));
+            let Some(at) = place else { return Ok(None) };
+            let start = text.floor_char_boundary(at.saturating_sub(NEARBY));
+            let nearby =
+                veil.cover(&text[start..text.floor_char_boundary(at + quote.len() + NEARBY)]);
+            let place = nearby.find(quote).map(|at| at..at + quote.len());
+            return Ok(place
+                .or_else(|| Locator::new(&nearby).find(quote))
+                .map(|at| around(&nearby, at)));
+        }
+        let query = Query::read(&debt.name, Analyzer { exact_script: false }, language, &[], &[]);
+        Ok(excerpt(&veil.cover(&text), &query.strict()))
+    }
+}

@@ -1,0 +1,65 @@
+//! Who is in the chapter.
+
+use std::collections::HashSet;
+
+use super::Assignment;
+use crate::library::{CharacterView, Result};
+use crate::prose::{Contract, Meaning};
+use crate::story::{EntityId, Status};
+
+const MOST_ON_STAGE: usize = 16;
+/// Stand in for the cast of a chapter whose outline names nobody.
+const RECENTLY_SEEN: u32 = 6;
+const MOST_ABSENT: u32 = 10;
+
+pub struct Stage {
+    /// The viewpoint character first.
+    pub cast: Vec<CharacterView>,
+    /// Of `cast`, in its order.
+    pub(super) ids: Vec<EntityId>,
+    pub is_cut: bool,
+    /// The last to die, vanish or leave, besides those in `cast`.
+    pub absent: Vec<(String, Status)>,
+}
+
+impl Assignment<'_> {
+    /// The viewpoint, the outline's cast, whoever else it names, and the lead.
+    pub(super) fn stage(&self, pov: Option<EntityId>, contract: &Contract<'_>) -> Result<Stage> {
+        let (db, at) = (self.db(), self.reading.at);
+        let people = |text: &str| -> Vec<EntityId> {
+            self.names.scan(text).meanings().filter_map(Meaning::person).collect()
+        };
+        let planned = contract.viewpoint.and_then(|text| people(text).first().copied());
+        let mut named = people(&contract.cast.join("\n"));
+        let has_cast = !named.is_empty();
+        named.extend(self.scan.meanings().filter_map(Meaning::person));
+        let lead = db.protagonist(at)?.filter(|lead| !has_cast || named.contains(lead));
+        let recent = if named.is_empty() { db.cast(at, RECENTLY_SEEN)? } else { Vec::new() };
+        let first = pov.or(planned).or(self.chapter.head.pov).or(lead);
+        let mut seen = HashSet::new();
+        let mut candidates = (first.into_iter().chain(named).chain(lead).chain(recent))
+            .filter(|id| seen.insert(*id));
+        let (mut cast, mut ids) = (Vec::new(), Vec::new());
+        while cast.len() < MOST_ON_STAGE
+            && let Some(id) = candidates.next()
+        {
+            if let Some(card) = self.reading.character_view(id, false)? {
+                cast.push(card);
+                ids.push(id);
+            }
+        }
+        let is_cut = candidates.next().is_some();
+        let on_stage: Vec<String> = cast.iter().map(|card| card.name.clone()).collect();
+        for card in &mut cast {
+            card.relationships.retain(|bond| on_stage.contains(&bond.name));
+            card.excludes.clear();
+        }
+        let mut absent = Vec::new();
+        for id in db.absentees(at, MOST_ABSENT)?.into_iter().filter(|id| !ids.contains(id)) {
+            if let Some(card) = db.card(id, at)?.filter(|card| card.status != Status::Active) {
+                absent.push((db.name(id)?, card.status));
+            }
+        }
+        Ok(Stage { cast, ids, is_cut, absent })
+    }
+}

@@ -1,0 +1,55 @@
+//! How the book is to be written, and the habits it has fallen into.
+
+use super::Assignment;
+use crate::library::Result;
+use crate::prose::{Document, Setting, is_style_guide, pet_phrases};
+use crate::story::{DocumentKey, Figure, Level, Memory};
+
+const MOST_OVERUSED: usize = 6;
+/// Fewer than the gate asks for, so that the brief warns first.
+const FEWEST_CHAPTERS: usize = 4;
+
+pub struct Style {
+    /// Each with the name of its setting.
+    pub guides: Vec<(String, String)>,
+    pub lessons: Vec<Memory>,
+    /// Each with its uses in the recent chapters.
+    pub overused: Vec<(String, usize)>,
+}
+
+impl Assignment<'_> {
+    pub(super) fn style(&self) -> Result<Style> {
+        let (db, mut guides) = (self.db(), Vec::new());
+        for info in db.settings()? {
+            if let DocumentKey::Setting(name) = &info.key
+                && is_style_guide(name, self.book().meta.language)
+            {
+                guides.extend(db.text(&info.key)?.map(|text| (name.clone(), text)));
+            }
+        }
+        Ok(Style { guides, lessons: db.memories()?, overused: self.overused()? })
+    }
+
+    /// The phrases of the previous chapter that the ones before it have too.
+    fn overused(&self) -> Result<Vec<(String, usize)>> {
+        let options = &self.book().meta.options;
+        if self.recent.len() < FEWEST_CHAPTERS
+            || options.rules.get("pet-phrases") == Some(&Level::Off)
+        {
+            return Ok(Vec::new());
+        }
+        let mut earlier = Vec::new();
+        for chapter in self.recent.iter().skip(1) {
+            earlier.extend(self.db().text(&DocumentKey::Text(chapter.slot.id))?);
+        }
+        let earlier: Vec<&str> = earlier.iter().map(String::as_str).collect();
+        let setting = Setting { gender: &|_| None, viewpoint: None, changes: &[] };
+        let document = Document::read(self.names.scan(self.previous_text), &setting);
+        // Half of what the gate remarks on, in ten chapters of 3,000.
+        let words: u32 = self.recent.iter().map(|own| own.words(self.book().meta.language)).sum();
+        let least = u64::from(options.figure(Figure::PetPhraseUses)) * u64::from(words) / 60_000;
+        let pets = pet_phrases(&document, &earlier, FEWEST_CHAPTERS).into_iter();
+        let pets = pets.filter(|pet| pet.uses as u64 >= least).take(MOST_OVERUSED);
+        Ok(pets.map(|pet| (pet.phrase.to_owned(), pet.uses)).collect())
+    }
+}

@@ -1,0 +1,167 @@
+//! Searching a book.
+
+mod embedding;
+mod scope;
+mod searchable;
+mod upkeep;
+
+use std::collections::BTreeMap;
+
+pub use embedding::{Embedding, Meaning};
+pub use searchable::{Searchable, store};
+pub use upkeep::Upkeep;
+
+use super::{Book, Reading, Refusal, Result, Veil};
+use crate::msg;
+use crate::prose::{Span, mentions};
+use crate::search::{Name, Query, Ranked, around, excerpt, fuse};
+use crate::story::{ChapterName, ChapterRange, Position, SourceKey, SourceKind};
+use crate::text::{Argument, Message, Sketch, is_letter, name_key};
+use scope::Scope;
+
+pub struct Search {
+    pub query: String,
+    /// Empty for all.
+    pub sources: Vec<SourceKind>,
+    pub ranges: Option<Vec<ChapterRange>>,
+    pub as_of: Option<ChapterName>,
+    /// Only the chapters that this character was in.
+    pub pov: Option<String>,
+    pub limit: usize,
+}
+
+/// One text, by its best passage.
+pub struct Hit {
+    key: SourceKey,
+    pub chapter: Option<ChapterName>,
+    pub source: Option<SourceKind>,
+    pub label: Argument,
+    pub text: String,
+    pub score: f32,
+}
+
+pub struct Hits {
+    pub hits: Vec<Hit>,
+    pub has_more: bool,
+}
+
+impl Book<'_> {
+    pub fn search(&mut self, search: &Search, meaning: &Meaning) -> Result<Hits> {
+        self.report.searched = true;
+        self.notice_latest_files()?;
+        self.notice_setting_files()?;
+        let mut notices = Vec::new();
+        let mut found = self.reading(search.as_of.as_ref())?.hits(search, meaning, &mut notices)?;
+        // Looking at every file takes longer than the search, and is worth it only after a miss.
+        let applied = self.db.applied()?;
+        if found.hits.is_empty() {
+            self.notice_chapter_files(u32::MAX)?;
+        }
+        for hit in &found.hits {
+            if let SourceKey::Document(key) = &hit.key {
+                self.notice_file(key)?;
+            }
+        }
+        if self.db.applied()? != applied {
+            found = self.reading(search.as_of.as_ref())?.hits(search, meaning, &mut notices)?;
+        }
+        notices.into_iter().for_each(|notice| self.notify(notice));
+        Ok(found)
+    }
+
+    pub(super) fn source_label(&self, key: &SourceKey) -> Result<Argument> {
+        let name = |id| self.db.name(id);
+        let label = match key {
+            SourceKey::Document(key) => self.label(key)?,
+            SourceKey::Summary(id) => msg!("source-summary", chapter = self.chapter_label(*id)?),
+            SourceKey::Character(id) | SourceKey::Term(id) => {
+                msg!("source-card", name = name(*id)?)
+            }
+            SourceKey::Debt(_) => msg!("source-debt"),
+            SourceKey::Secret(_) => msg!("source-secret"),
+            SourceKey::Memory(id) => msg!("source-memory", id = id.0),
+        };
+        Ok(label.into())
+    }
+}
+
+impl Reading<'_, '_> {
+    fn hits(&self, search: &Search, meaning: &Meaning, notices: &mut Vec<Message>) -> Result<Hits> {
+        let (book, db) = (self.book, self.book.db);
+        let scope = Scope::of(search, self)?;
+        let is_past =
+            db.written_back_from(Position::END, 1)?.iter().any(|c| c.slot.position > self.at);
+        let has_cards = search.sources.is_empty() || search.sources.contains(&SourceKind::Card);
+        let searchable =
+            book.searchable(has_cards.then_some(if is_past { self.at } else { Position::END }))?;
+        let query = Query::read(
+            &search.query,
+            searchable.index.analyzer(),
+            book.meta.language,
+            &self.names_in(&search.query)?,
+            &book.meta.options.stop_words,
+        );
+        if query.is_empty() {
+            return Err(Refusal::arguments(vec![msg!("query-has-no-words")]));
+        }
+        let view = searchable.index.view(|key, position| scope.sees(key, position));
+        let mut ranked = view.rank(&query)?;
+        let near = book.near_query(&view, meaning, notices);
+        if !near.is_empty() {
+            fuse(&mut ranked, near, !query.has_phrases());
+        }
+        let mut hits = Vec::new();
+        for ranked in &ranked {
+            let Some(text) = self.shown(&searchable.text(db, ranked.key)?, ranked, &query) else {
+                continue;
+            };
+            if hits.len() == search.limit {
+                return Ok(Hits { hits, has_more: true });
+            }
+            let chapter = ranked.key.chapter().map(|id| db.chapter_by_id(id)).transpose()?;
+            hits.push(Hit {
+                key: ranked.key.clone(),
+                chapter: chapter.map(|chapter| chapter.slot.name),
+                source: ranked.key.kind(),
+                label: book.source_label(ranked.key)?,
+                text,
+                score: ranked.score,
+            });
+        }
+        Ok(Hits { hits, has_more: false })
+    }
+
+    /// `None` if the text matches only where it gives a secret away, or lacks a quoted phrase.
+    fn shown(&self, text: &str, ranked: &Ranked<'_>, query: &Query) -> Option<String> {
+        if query.has_phrases() {
+            let text = self.veil.cover(text);
+            return Some(around(&text, query.phrase_in(&text)?));
+        }
+        let covered = |span: &Span| Some(self.veil.cover(text.get(span.clone())?));
+        let mut passages = ranked.passages.iter().flatten();
+        passages.find_map(|span| excerpt(&covered(span)?, query)).or_else(|| {
+            let passage = covered(ranked.nearest.as_ref()?)?;
+            (!passage.contains(Veil::MARK)).then(|| passage.trim().to_owned())
+        })
+    }
+
+    /// The characters and terms in `query` that go by other names too.
+    fn names_in(&self, query: &str) -> Result<Vec<Name>> {
+        let sketch = Sketch::of(&[query]);
+        let known = self.book.db.spellings_in_use(self.at, &|name| sketch.may_have(name))?;
+        // Queries are typed in lower case, which in prose would not be a name.
+        let known: Vec<_> = known.into_iter().map(|(name, id)| (name.to_lowercase(), id)).collect();
+        let mut names = BTreeMap::new();
+        for found in mentions(query, &known) {
+            let (before, after) = (&query[..found.span.start], &query[found.span.end..]);
+            let is_part_of_word = name_key(&query[found.span.clone()]).chars().count() == 1
+                && (before.ends_with(is_letter) || after.starts_with(is_letter));
+            let Some(id) = found.person.filter(|_| !is_part_of_word) else { continue };
+            let spellings = self.book.db.names_at(id, self.at)?;
+            if spellings.len() > 1 {
+                names.entry(id).or_insert(Name { span: found.span, spellings });
+            }
+        }
+        Ok(names.into_values().collect())
+    }
+}

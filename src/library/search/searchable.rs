@@ -1,0 +1,109 @@
+//! Keeping a book's search index level with its projection.
+
+use std::cell::RefMut;
+
+use crate::library::{Book, Result};
+use crate::projection::Projection;
+use crate::search::{Analyzer, Batch, Index, Store};
+use crate::story::{Position, SourceKey};
+use crate::workspace::BookFolder;
+
+/// About ten chapters. Less than this stays in memory, and is not worth a commit's syncs.
+const WORTH_STORING: usize = 100_000;
+/// With more than this not stored, a search stores it before it goes on.
+const MOST_IN_MEMORY: usize = 1_000_000;
+const BATCH_BYTES: usize = 3_000_000;
+
+pub fn store(folder: &BookFolder) -> Store {
+    Store::at(folder.cache().join("search"))
+}
+
+pub struct Searchable {
+    pub index: Index,
+    /// The last record whose changes the index has been told.
+    seen: u64,
+    /// Cards are the only sources whose text depends on the chapter that a search looks from.
+    cards_at: Position,
+}
+
+impl Searchable {
+    /// Opens the index if need be, and tells it what changed. It reads only the short texts.
+    ///
+    /// It is taken by value, so that a failure or a panic leaves no half-told index behind.
+    pub fn current(open: Option<Self>, db: &Projection, folder: &BookFolder) -> Result<Self> {
+        let exact_script = db.meta()?.is_some_and(|meta| meta.options.exact_script);
+        let analyzer = Analyzer { exact_script };
+        let open = open.filter(|open| open.index.analyzer() == analyzer);
+        let mut searchable = open.unwrap_or_else(|| Self {
+            index: Index::open(&store(folder), analyzer),
+            seen: 0,
+            cards_at: Position::END,
+        });
+        let applied = db.applied()?.map_or(0, |(seq, _)| seq);
+        searchable.look_up(db, db.sources_changed_since(searchable.seen)?)?;
+        searchable.seen = applied;
+        Ok(searchable)
+    }
+
+    pub fn take_cards_at(&mut self, db: &Projection, at: Position) -> Result<()> {
+        if std::mem::replace(&mut self.cards_at, at) == at {
+            return Ok(());
+        }
+        let mut cards = db.sources_changed_since(0)?;
+        cards.retain(|key| matches!(key, SourceKey::Character(_) | SourceKey::Term(_)));
+        self.look_up(db, cards)
+    }
+
+    pub fn text(&self, db: &Projection, key: &SourceKey) -> Result<String> {
+        Ok(db.source_text(key, self.cards_at)?.unwrap_or_default())
+    }
+
+    pub fn is_worth_storing(&self) -> bool {
+        self.index.unstored_bytes() >= WORTH_STORING
+    }
+
+    pub fn batch(&self, db: &Projection) -> Result<Batch> {
+        self.index.batch(BATCH_BYTES, |key| self.text(db, key))
+    }
+
+    /// Makes every text findable.
+    pub fn complete(&mut self, db: &Projection, folder: &BookFolder) -> Result<()> {
+        let mut left = self.index.unstored_bytes();
+        while left > MOST_IN_MEMORY {
+            match store(folder).write(&self.batch(db)?) {
+                Ok(snapshot) => self.index.adopt(snapshot),
+                Err(error) => tracing::warn!(%error, "cannot store the search index"),
+            }
+            // On a full disk the rest is searched in memory.
+            let now = self.index.unstored_bytes();
+            left = if now < left { now } else { 0 };
+        }
+        for key in self.index.unread() {
+            self.index.read(&key, &self.text(db, &key)?);
+        }
+        Ok(())
+    }
+
+    fn look_up(&mut self, db: &Projection, keys: Vec<SourceKey>) -> Result<()> {
+        for key in keys {
+            match db.source(&key, self.cards_at)? {
+                Some(source) => self.index.put(source),
+                None => self.index.forget(&key),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Book<'_> {
+    /// The index with every acknowledged write in it. `cards_at` is for a call that searches cards.
+    pub(in crate::library) fn searchable(
+        &self,
+        cards_at: Option<Position>,
+    ) -> Result<RefMut<'_, Searchable>> {
+        let mut searchable = Searchable::current(self.searchable.take(), self.db, self.folder)?;
+        cards_at.map(|at| searchable.take_cards_at(self.db, at)).transpose()?;
+        searchable.complete(self.db, self.folder)?;
+        Ok(RefMut::map(self.searchable.borrow_mut(), |slot| slot.insert(searchable)))
+    }
+}

@@ -1,0 +1,142 @@
+//! Storing and embedding what was written, on threads of their own, so that no call waits for it.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Weak};
+
+use parking_lot::{Condvar, Mutex};
+
+use super::{Searchable, store};
+use crate::library::{Handle, Library, Result};
+use crate::projection::Projection;
+use crate::story::Position;
+use crate::workspace::BookFolder;
+
+pub struct Upkeep(Vec<Worker>);
+
+/// A book that may need work. It is dropped if the book is closed first.
+pub struct Job {
+    pub folder: BookFolder,
+    handle: Weak<Handle>,
+}
+
+impl Library {
+    /// Without it, as in a program that makes one call, a search does what storing it needs.
+    pub fn with_upkeep(self) -> std::io::Result<Self> {
+        let mut workers = vec![Worker::start("indexing", store_some)?];
+        // A slow endpoint must not hold up the index.
+        if let Some(embedding) = self.embedding.clone() {
+            workers.push(Worker::start("embedding", move |job| embedding.embed_some(job))?);
+        }
+        Ok(Self { upkeep: Some(Upkeep(workers)), ..self })
+    }
+}
+
+impl Upkeep {
+    pub fn request(&self, folder: &BookFolder, handle: &Arc<Handle>) {
+        for Worker(queue) in &self.0 {
+            queue.push(Job { folder: folder.clone(), handle: Arc::downgrade(handle) });
+        }
+    }
+}
+
+impl Job {
+    /// Calls on the book wait meanwhile, so `look` must be brief. `None` if the book was closed.
+    ///
+    /// The file lock is not needed: nothing here writes to the book, and a text that another
+    /// process replaces meanwhile is only stored in vain.
+    pub fn with_index<T>(
+        &self,
+        look: impl FnOnce(&mut Searchable, &Projection) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(handle) = self.handle.upgrade() else { return Ok(None) };
+        let cache = handle.lock();
+        let Some(cache) = cache.as_ref() else { return Ok(None) };
+        let transaction = cache.db.begin()?;
+        let mut searchable = Searchable::current(cache.searchable.take(), &cache.db, &self.folder)?;
+        let outcome = look(&mut searchable, &cache.db)?;
+        cache.searchable.replace(Some(searchable));
+        transaction.commit()?;
+        Ok(Some(outcome))
+    }
+}
+
+/// Returns whether there may be more to do.
+fn store_some(job: &Job) -> Result<bool> {
+    let batch = job.with_index(|searchable, db| {
+        if !searchable.is_worth_storing() {
+            return Ok(None);
+        }
+        searchable.take_cards_at(db, Position::END)?;
+        searchable.batch(db).map(Some)
+    })?;
+    let Some(batch) = batch.flatten() else { return Ok(false) };
+    let snapshot = store(&job.folder).write(&batch)?;
+    let more = job.with_index(|searchable, _| {
+        searchable.index.adopt(snapshot);
+        Ok(searchable.is_worth_storing())
+    })?;
+    Ok(more == Some(true))
+}
+
+/// A thread that gives each book a turn. It ends, unawaited, when this is dropped: every step of
+/// its work is atomic, and may be lost.
+struct Worker(Arc<Queue>);
+
+struct Queue {
+    /// `None` once the library is closed.
+    jobs: Mutex<Option<VecDeque<Job>>>,
+    changed: Condvar,
+}
+
+impl Worker {
+    fn start(
+        name: &'static str,
+        work: impl Fn(&Job) -> Result<bool> + Send + 'static,
+    ) -> std::io::Result<Self> {
+        let queue = Queue { jobs: Mutex::new(Some(VecDeque::new())), changed: Condvar::new() };
+        let worker = Self(Arc::new(queue));
+        let queue = Arc::clone(&worker.0);
+        std::thread::Builder::new().name(name.to_owned()).spawn(move || {
+            while let Some(job) = queue.pop() {
+                match catch_unwind(AssertUnwindSafe(|| work(&job))) {
+                    Ok(Ok(true)) => queue.push(job),
+                    Ok(Ok(false)) => {}
+                    Ok(Err(refusal)) => tracing::warn!(why = ?refusal.message, "{name} failed"),
+                    Err(_) => tracing::error!("{name} panicked"),
+                }
+            }
+        })?;
+        Ok(worker)
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        *self.0.jobs.lock() = None;
+        self.0.changed.notify_one();
+    }
+}
+
+impl Queue {
+    /// It holds each open book at most once, which bounds it.
+    fn push(&self, job: Job) {
+        if let Some(jobs) = self.jobs.lock().as_mut() {
+            jobs.retain(|queued| queued.handle.strong_count() > 0);
+            if !jobs.iter().any(|queued| queued.handle.ptr_eq(&job.handle)) {
+                jobs.push_back(job);
+            }
+        }
+        self.changed.notify_one();
+    }
+
+    fn pop(&self) -> Option<Job> {
+        let mut jobs = self.jobs.lock();
+        loop {
+            match jobs.as_mut()?.pop_front() {
+                Some(job) => return Some(job),
+                None => self.changed.wait(&mut jobs),
+            }
+        }
+    }
+}

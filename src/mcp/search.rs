@@ -1,0 +1,38 @@
+//! A search and its hits in words.
+
+use serde_json::json;
+
+use super::call::Call;
+use super::reply::{Reply, Row};
+use crate::library::{Hits, Result, Search};
+use crate::msg;
+
+pub const USUAL_HITS: u32 = 10;
+const MOST_HITS: usize = 200;
+
+pub fn reply(call: &mut Call<'_>, mut search: Search) -> Result<Reply> {
+    if search.limit > MOST_HITS {
+        search.limit = MOST_HITS;
+        call.report.notices.push(msg!("hits-limited", limit = MOST_HITS));
+    }
+    let meaning = call.library.meaning_of(&search.query, &mut call.report);
+    let Hits { hits, has_more } = call.book(|book| book.search(&search, &meaning))?;
+    let voice = call.voice();
+    let rows = hits.iter().map(|hit| {
+        let label = voice.spell(hit.label.clone());
+        let json = json!({
+            "chapter": hit.chapter,
+            "source": hit.source,
+            "label": label,
+            "text": hit.text,
+            "score": (f64::from(hit.score) * 1000.0).round() / 1000.0,
+        });
+        Row::new(format!("**{label}** {}", voice.spell(&hit.text)), &json)
+    });
+    let heading = match hits.len() {
+        0 => msg!("no-hits"),
+        count if has_more => msg!("best-hits", count = count),
+        count => msg!("found", count = count),
+    };
+    Ok(Reply::new(json!({ "more": has_more })).line(voice.say(&heading)).rows("hits", rows))
+}

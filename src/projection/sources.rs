@@ -1,0 +1,144 @@
+//! The texts that a search looks through, and which of them changed.
+
+use rusqlite::params;
+
+use super::rows::card_slot;
+use super::sql::Json;
+use super::{Projection, Result};
+use crate::story::{
+    Attribute, Canon, Card, Change, ChapterId, Claim, DocumentKey, EntityId, EntityKind, List,
+    Memory, Position, Source, SourceKey,
+};
+use crate::text::Digest;
+
+impl Projection {
+    /// The sources that were added, changed, moved or removed after record `seq`.
+    pub fn sources_changed_since(&self, seq: u64) -> Result<Vec<SourceKey>> {
+        self.bodies("SELECT key FROM sources WHERE seq > ?", [seq.cast_signed()])
+    }
+
+    /// `None` if there is nothing to search. Cards are taken as of `cards_at`.
+    pub fn source(&self, key: &SourceKey, cards_at: Position) -> Result<Option<Source>> {
+        let measured = match key {
+            SourceKey::Document(document) => self.optional(
+                "SELECT digest, octet_length(text) FROM documents CROSS JOIN texts USING (digest)
+                 WHERE key = ? AND origin != 'template'",
+                [Json(document)],
+                |row| Ok((row.get(0)?, row.get::<_, u32>(1)? as usize)),
+            )?,
+            _ => self.source_text(key, cards_at)?.map(|text| (Digest::of(&text), text.len())),
+        };
+        let Some((digest, bytes)) = measured else { return Ok(None) };
+        let position = match (key, key.chapter()) {
+            (_, Some(id)) => self.value("SELECT max(position) FROM chapters WHERE id = ?", [id])?,
+            (SourceKey::Debt(id), _) => {
+                self.value("SELECT min(position) FROM foreshadowing WHERE debt = ?", [id])?
+            }
+            (SourceKey::Secret(id), _) => self.value(
+                "SELECT min(position) FROM (SELECT position FROM secrets WHERE secret = ?1
+                 UNION ALL SELECT position FROM knowledge WHERE secret = ?1 AND knows IS NOT NULL)",
+                [id],
+            )?,
+            _ => Some(Position::CANON),
+        };
+        Ok(position.map(|position| Source { key: key.clone(), position, digest, bytes }))
+    }
+
+    pub fn source_text(&self, key: &SourceKey, cards_at: Position) -> Result<Option<String>> {
+        let parts: Vec<String> = match key {
+            SourceKey::Document(document) => return self.text(document),
+            SourceKey::Summary(id) => {
+                let head = self.find_chapter(*id)?.map(|chapter| chapter.head).unwrap_or_default();
+                head.title.into_iter().chain(head.summary).collect()
+            }
+            SourceKey::Character(id) => match self.card(*id, cards_at)? {
+                Some(card) => std::iter::once(self.name(*id)?).chain(values(&card)).collect(),
+                None => Vec::new(),
+            },
+            SourceKey::Term(id) => {
+                let facts = self.term_facts(Some(*id), cards_at)?;
+                let Some(term) = Canon::fold(facts).terms.remove(id) else { return Ok(None) };
+                let aliases = term.aliases.as_slice().iter().cloned();
+                std::iter::once(self.name(*id)?).chain(aliases).chain(term.note).collect()
+            }
+            SourceKey::Debt(id) | SourceKey::Secret(id) => {
+                self.column("SELECT name FROM entities WHERE id = ?", [id])?
+            }
+            SourceKey::Memory(id) => (self
+                .bodies("SELECT body FROM memories WHERE id = ?", [id])?)
+            .into_iter()
+            .flat_map(|Memory { title, content, tags, .. }| [vec![title, content], tags].concat())
+            .collect(),
+        };
+        Ok((!parts.is_empty()).then(|| parts.join(" · ")))
+    }
+
+    /// Facts are marked as they are filed and removed.
+    pub(super) fn mark_sources_of(&self, change: &Change) -> Result<()> {
+        match change {
+            Change::Document { key, .. } | Change::Discard { key } => {
+                self.mark(&SourceKey::Document(key.clone()))
+            }
+            Change::Revision { chapter, .. } => self.mark(&SourceKey::Summary(*chapter)),
+            Change::Unslot { chapter } => self.mark_chapter(*chapter),
+            Change::Entity { id, kind, .. } => self.mark(&match kind {
+                EntityKind::Character => SourceKey::Character(*id),
+                EntityKind::Term => SourceKey::Term(*id),
+                EntityKind::Debt => SourceKey::Debt(*id),
+                EntityKind::Secret => SourceKey::Secret(*id),
+            }),
+            Change::Memory(Memory { id, .. }) | Change::Forget { memory: id } => {
+                self.mark(&SourceKey::Memory(*id))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn mark_chapter(&self, id: ChapterId) -> Result<()> {
+        self.mark(&SourceKey::Document(DocumentKey::Text(id)))?;
+        self.mark(&SourceKey::Document(DocumentKey::Outline(id)))?;
+        self.mark(&SourceKey::Summary(id))
+    }
+
+    pub(super) fn mark_subjects_of(&self, claim: &Claim) -> Result<()> {
+        let mut people: Vec<EntityId> = claim.character().into_iter().collect();
+        if matches!(claim, Claim::Gains { unique: true, .. }) {
+            let holders = "SELECT DISTINCT subject FROM characters WHERE slot = ?";
+            people.extend(self.column::<EntityId>(holders, [card_slot(claim)])?);
+        }
+        let term = if let Claim::Term { term, .. } = claim { Some(*term) } else { None };
+        (people.into_iter().map(SourceKey::Character))
+            .chain(term.map(SourceKey::Term))
+            .chain(claim.debt().map(SourceKey::Debt))
+            .chain(claim.secret().map(SourceKey::Secret))
+            .try_for_each(|key| self.mark(&key))
+    }
+
+    fn mark(&self, key: &SourceKey) -> Result<()> {
+        if key.kind().is_none() {
+            return Ok(());
+        }
+        self.run(
+            "INSERT INTO sources VALUES (?, ifnull((SELECT max(seq) FROM entries), 0) + 1)
+             ON CONFLICT DO UPDATE SET seq = excluded.seq WHERE seq != excluded.seq",
+            params![Json(key)],
+        )
+    }
+
+    /// The chapters that somebody was in.
+    pub fn positions_with(&self, character: EntityId) -> Result<Vec<Position>> {
+        self.column(
+            "SELECT position FROM characters WHERE slot = 'appears' AND subject = ?1
+             UNION SELECT position FROM chapters WHERE head ->> 'pov' = ?1 ORDER BY 1",
+            [character],
+        )
+    }
+}
+
+fn values(card: &Card) -> impl Iterator<Item = String> {
+    let lists = [List::Aliases, List::Items, List::Abilities, List::Mistaken];
+    let described = card.attributes.iter().filter(|(field, _)| **field != Attribute::Gender);
+    (lists.into_iter().flat_map(|list| card.list(list).iter().cloned()))
+        .chain(described.map(|(_, (value, _))| value.clone()))
+        .chain(card.details.values().map(ToString::to_string))
+}

@@ -1,0 +1,71 @@
+//! Asking an OpenAI-compatible endpoint for embeddings.
+
+use std::io::{BufReader, Read};
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::json;
+use ureq::Agent;
+
+use super::{Error, LONGEST_REPLY, agent, unanswered, unreachable};
+use crate::settings::EmbedServer;
+
+/// The most that every common provider takes in one request.
+pub const MOST_TEXTS: usize = 10;
+
+pub struct Embedder {
+    agent: Agent,
+    server: EmbedServer,
+}
+
+#[derive(Deserialize)]
+struct Reply {
+    data: Vec<Embedding>,
+}
+
+#[derive(Deserialize)]
+struct Embedding {
+    #[serde(default)]
+    index: usize,
+    embedding: Vec<f32>,
+}
+
+impl Embedder {
+    pub fn new(server: EmbedServer) -> Self {
+        Self { agent: agent(Duration::ZERO), server }
+    }
+
+    pub fn model(&self) -> &str {
+        self.server.model.as_deref().unwrap_or_default()
+    }
+
+    /// A vector for each of up to [`MOST_TEXTS`], in their order.
+    pub fn embed(&self, texts: &[&str], patience: Duration) -> Result<Vec<Vec<f32>>, Error> {
+        let mut body = json!({ "input": texts });
+        if let Some(model) = &self.server.model {
+            body["model"] = model.as_str().into();
+        }
+        let request = self.agent.post(&self.server.url).config().timeout_global(Some(patience));
+        let request = self.server.token.iter().fold(request.build(), |request, token| {
+            request.header("Authorization", format!("Bearer {token}"))
+        });
+        let response =
+            request.content_type("application/json").send(body.to_string()).map_err(unanswered)?;
+        // The endpoint's own words may quote the text or the token, so they are not passed on.
+        let status = response.status();
+        let refused =
+            |why: &str| Error::Refused { status: status.as_u16(), message: why.to_owned() };
+        if !status.is_success() {
+            return Err(refused(status.canonical_reason().unwrap_or("refused")));
+        }
+        let body = BufReader::new(response.into_body().into_reader().take(LONGEST_REPLY));
+        let Reply { mut data } = serde_json::from_reader(body).map_err(|error| {
+            if error.is_io() { unreachable(error) } else { refused("not a list of embeddings") }
+        })?;
+        if data.len() != texts.len() || data.iter().any(|one| one.embedding.is_empty()) {
+            return Err(refused("not one embedding for each text"));
+        }
+        data.sort_by_key(|one| one.index);
+        Ok(data.into_iter().map(|one| one.embedding).collect())
+    }
+}

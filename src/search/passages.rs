@@ -1,0 +1,56 @@
+//! Cutting a text into the passages that are ranked and shown.
+
+use crate::prose::{Span, sentences};
+use crate::text::is_letter;
+
+/// In bytes, which makes about 200 CJK characters or 100 English words.
+const USUAL: usize = 600;
+const LONGEST_SENTENCE: usize = 1200;
+
+/// Runs of whole sentences that cover `text`. A Markdown heading starts one.
+pub fn passages(text: &str) -> Vec<Span> {
+    let (mut found, mut start, mut end, mut has_body) = (Vec::new(), 0, 0, false);
+    for sentence in sentences(text) {
+        let is_heading = sentence.starts_with('#') && (end == 0 || text[..end].ends_with('\n'));
+        let is_full = end - start >= USUAL && text.len() - end >= USUAL / 3;
+        if is_full || (is_heading && has_body) {
+            found.push(start..end);
+            (start, has_body) = (end, false);
+        }
+        has_body |= !is_heading && !sentence.trim().is_empty();
+        end += sentence.len();
+        while sentence.len() > LONGEST_SENTENCE && end - start > LONGEST_SENTENCE {
+            let piece = &text[start..text.floor_char_boundary(start + USUAL)];
+            let pause = piece.char_indices().rfind(|&(at, c)| at > 0 && !is_letter(c));
+            let last = piece.char_indices().next_back().map_or(0, |(at, _)| at);
+            // With no pause to cut at, the two share a character, so that no pair is lost.
+            let (length, next) = pause.map_or((piece.len(), last), |(at, _)| (at, at));
+            found.push(start..start + length);
+            start += next;
+        }
+    }
+    found.extend((start < end).then_some(start..end));
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heading_starts_a_passage_and_keeps_its_body() {
+        let text = "# 世界\n\n## 地理\n临河。\n\n## 势力\n漕帮。";
+        let cut: Vec<_> = passages(text).into_iter().map(|span| &text[span]).collect();
+        assert_eq!(cut, ["# 世界\n\n## 地理\n临河。\n\n", "## 势力\n漕帮。"]);
+    }
+
+    #[test]
+    fn text_without_stops_is_cut_too_and_loses_nothing() {
+        for text in ["潮".repeat(5000), "tide ".repeat(3000), "a".repeat(9000)] {
+            let cut = passages(&text);
+            assert!(cut.iter().all(|span| span.len() <= LONGEST_SENTENCE));
+            assert!(cut.windows(2).all(|two| two[1].start <= two[0].end));
+            assert_eq!((cut[0].start, cut[cut.len() - 1].end), (0, text.len()));
+        }
+    }
+}

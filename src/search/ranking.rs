@@ -1,0 +1,167 @@
+//! BM25 over a text as a whole, added to that of its best passages.
+
+use std::cmp::Ordering;
+
+use foldhash::HashMap;
+
+use super::query::{Clause, Force};
+use super::view::{Posting, View};
+use super::{Near, Query, Result};
+use crate::prose::Span;
+use crate::story::{Position, SourceKey, SourceKind};
+
+const PASSAGE: Bm25 = Bm25 { saturation: 1.2, length_effect: 0.75 };
+/// A chapter that keeps returning to a word is about it, so repeats count for longer.
+const WHOLE: Bm25 = Bm25 { saturation: 5.0, length_effect: 0.6 };
+const BEST_PASSAGES: [f32; 3] = [1.0, 0.5, 0.25];
+/// What the nearest text in meaning gains, where the best by words has 1.
+const MEANING_WEIGHT: f32 = 0.5;
+
+struct Bm25 {
+    saturation: f32,
+    length_effect: f32,
+}
+
+impl Bm25 {
+    fn damping(&self, length: u32, usual: f32) -> f32 {
+        self.saturation * (1.0 - self.length_effect + self.length_effect * length as f32 / usual)
+    }
+
+    fn gain(&self, count: u32, damping: f32) -> f32 {
+        count as f32 * (self.saturation + 1.0) / (count as f32 + damping)
+    }
+}
+
+pub struct Ranked<'i> {
+    pub key: &'i SourceKey,
+    pub score: f32,
+    /// The passages that have a word of the query, the best first.
+    pub passages: [Option<Span>; BEST_PASSAGES.len()],
+    /// The passage that is nearest in meaning.
+    pub nearest: Option<Span>,
+    position: Position,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    score: f32,
+    /// Of the clause in hand.
+    uses: u32,
+    required: usize,
+    is_found: bool,
+}
+
+impl<'i> View<'i> {
+    /// Every text that the query finds, the best first.
+    pub fn rank(&self, query: &Query) -> Result<Vec<Ranked<'i>>> {
+        let (usual_passage, dampings) = self.measures();
+        let mut passages = vec![0.0_f32; self.owners.len()];
+        let mut found = vec![false; self.owners.len()];
+        let (mut tallies, mut touched) = (vec![Tally::default(); self.texts.len()], Vec::new());
+        for clause in &query.clauses {
+            let postings = self.matches(clause)?;
+            let (all, some) = (self.count as f32, postings.len() as f32);
+            let weight = clause.weight * (1.0 + (all - some + 0.5) / (some + 0.5)).ln();
+            for (passage, count) in postings {
+                let damping = PASSAGE.damping(self.passage(passage).length, usual_passage);
+                passages[passage as usize] += weight * PASSAGE.gain(count, damping);
+                found[passage as usize] |= clause.force != Force::Ranks;
+                let owner = self.owners[passage as usize] as usize;
+                touched.extend((tallies[owner].uses == 0).then_some(owner));
+                tallies[owner].uses += count;
+            }
+            for owner in touched.drain(..) {
+                let tally = &mut tallies[owner];
+                tally.score +=
+                    weight * WHOLE.gain(std::mem::take(&mut tally.uses), dampings[owner]);
+                tally.required += usize::from(clause.force == Force::Required);
+                tally.is_found |= clause.force != Force::Ranks;
+            }
+        }
+        let required = query.clauses.iter().filter(|c| c.force == Force::Required).count();
+        let (mut ranked, mut best) = (Vec::new(), Vec::new());
+        for (seen, tally) in self.texts.iter().zip(tallies) {
+            if !tally.is_found || tally.required < required {
+                continue;
+            }
+            best.clear();
+            let own = seen.passages.clone().filter(|&number| found[number as usize]);
+            best.extend(own.map(|number| (passages[number as usize], number)));
+            best.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+            let bonus: f32 = best.iter().zip(BEST_PASSAGES).map(|(own, share)| own.0 * share).sum();
+            ranked.push(Ranked {
+                key: &seen.text.key,
+                score: tally.score + bonus,
+                passages: std::array::from_fn(|at| Some(self.passage(best.get(at)?.1).span())),
+                nearest: None,
+                position: seen.text.position,
+            });
+        }
+        ranked.sort_unstable_by(by_rank);
+        Ok(ranked)
+    }
+
+    /// The usual length of a passage, and each text's damping against others of its kind.
+    fn measures(&self) -> (f32, Vec<f32>) {
+        let kind = |key: &SourceKey| key.kind().map_or(0, |kind| kind as usize);
+        let mut kinds = [(0_u64, 0_u32); <SourceKind as strum::VariantArray>::VARIANTS.len()];
+        for seen in &self.texts {
+            let (length, count) = &mut kinds[kind(&seen.text.key)];
+            (*length, *count) = (*length + u64::from(seen.length), *count + 1);
+        }
+        let mean = |length: u64, count: u32| (length as f32 / count.max(1) as f32).max(1.0);
+        let usual = kinds.map(|(length, count)| mean(length, count));
+        let dampings =
+            self.texts.iter().map(|seen| WHOLE.damping(seen.length, usual[kind(&seen.text.key)]));
+        (mean(kinds.iter().map(|(length, _)| length).sum(), self.count), dampings.collect())
+    }
+
+    fn matches(&self, clause: &Clause) -> Result<Vec<Posting>> {
+        if let [spelling] = &clause.spellings[..]
+            && let [term] = &spelling[..]
+        {
+            return self.postings(term);
+        }
+        let (mut most, mut counts) = (vec![0; self.owners.len()], vec![0; self.owners.len()]);
+        for spelling in &clause.spellings {
+            let Some((first, rest)) = spelling.split_first() else { continue };
+            let mut shared = self.postings(first)?;
+            for term in rest {
+                counts.fill(0);
+                self.postings(term)?
+                    .into_iter()
+                    .for_each(|(at, count)| counts[at as usize] = count);
+                shared.iter_mut().for_each(|(at, count)| *count = counts[*at as usize].min(*count));
+            }
+            shared
+                .into_iter()
+                .for_each(|(at, count)| most[at as usize] = count.max(most[at as usize]));
+        }
+        Ok((0..).zip(most).filter(|(_, count)| *count > 0).collect())
+    }
+}
+
+/// Adds nearness in meaning to the scores by words. `admits_others`: it may also find texts.
+pub fn fuse<'i>(ranked: &mut Vec<Ranked<'i>>, near: Vec<Near<'i>>, admits_others: bool) {
+    let best = ranked.first().map_or(1.0, |first| first.score);
+    let places: HashMap<&SourceKey, usize> = ranked.iter().map(|own| own.key).zip(0..).collect();
+    for Near { key, position, span, closeness } in near {
+        let (score, nearest) = (best * MEANING_WEIGHT * closeness, Some(span));
+        match places.get(key) {
+            Some(&place) => {
+                ranked[place].score += score;
+                ranked[place].nearest = nearest;
+            }
+            None if admits_others => {
+                ranked.push(Ranked { key, score, passages: Default::default(), nearest, position });
+            }
+            None => {}
+        }
+    }
+    ranked.sort_unstable_by(by_rank);
+}
+
+/// Equals go in story order, so that the result does not depend on how the index is laid out.
+fn by_rank(a: &Ranked<'_>, b: &Ranked<'_>) -> Ordering {
+    b.score.total_cmp(&a.score).then_with(|| (a.position, a.key).cmp(&(b.position, b.key)))
+}

@@ -1,0 +1,162 @@
+//! Finding what an outline is about: the passages that share its rare words.
+
+use foldhash::{HashMap, HashSet};
+
+use super::query::Force;
+use super::view::{Posting, View};
+use super::{Analyzer, Query, Result};
+use crate::prose::{Span, grammar_words};
+use crate::story::SourceKey;
+use crate::text::{Language, is_cjk};
+
+/// Bounds the cost of a long outline.
+const MOST_CUES: usize = 200;
+/// In a book shorter than this, every word is rarer than it would seem.
+const FEWEST_PASSAGES: u32 = 60;
+/// A word that a text repeats is a thing in the story, where a pair that spans two words is not.
+const MOST_FOR_REPEATS: f32 = 3.0;
+
+/// The terms of an outline, each with where the book has it.
+pub struct Cues<'v, 'i> {
+    view: &'v View<'i>,
+    analyzer: Analyzer,
+    cues: Vec<Cue>,
+}
+
+struct Cue {
+    term: String,
+    is_person: bool,
+    /// 1 if one passage has it, and 0 if all do.
+    rarity: f32,
+    weight: f32,
+    postings: Vec<Posting>,
+}
+
+pub struct Related<'i> {
+    pub key: &'i SourceKey,
+    pub span: Span,
+    /// The cues that led to it, for an excerpt.
+    pub query: Query,
+}
+
+/// What a passage must share with the outline.
+pub struct Standard {
+    /// Commoner cues do not count.
+    pub rarity: f32,
+    /// Of the rarities of those that do.
+    pub total: f32,
+    pub counts_people: bool,
+    /// Each passage must bring cues that no better one had.
+    pub is_varied: bool,
+}
+
+impl<'i> View<'i> {
+    /// `people` and `things` are where the outline has names, which no cue may reach out of.
+    pub fn cues(
+        &self,
+        outline: &str,
+        analyzer: Analyzer,
+        language: Language,
+        (people, things): (&[Span], &[Span]),
+    ) -> Result<Cues<'_, 'i>> {
+        // For each byte: 0 in plain words, 1 in grammar, and another number for each name.
+        let mut stretches = vec![0; outline.len()];
+        grammar_words(outline, language).into_iter().for_each(|span| stretches[span].fill(1));
+        for (number, span) in (2..).zip(things.iter().chain(people)) {
+            stretches[span.clone()].fill(number);
+        }
+        let (mut terms, mut seen) = (Vec::new(), HashSet::default());
+        analyzer.terms(outline, |term| {
+            let (first, last) = (stretches[term.span.start], stretches[term.span.end - 1]);
+            let words = &outline[term.span.clone()];
+            let says_enough =
+                words.contains(char::is_alphabetic) && (term.is_pair || !words.starts_with(is_cjk));
+            if says_enough && first == last && first != 1 && seen.insert(term.text.to_owned()) {
+                terms.push((term.text.to_owned(), first));
+            }
+        });
+        // Names first, and the rest from all over the outline.
+        let (named, plain): (Vec<_>, Vec<_>) = terms.into_iter().partition(|(_, own)| *own > 1);
+        let step = plain.len().div_ceil(MOST_CUES).max(1);
+        let chosen = named.into_iter().take(MOST_CUES / 2).chain(plain.into_iter().step_by(step));
+        let (all, mut cues) = (self.count.max(FEWEST_PASSAGES) as f32, Vec::new());
+        for (term, stretch) in chosen {
+            let postings = self.postings(&term)?;
+            if postings.is_empty() {
+                continue;
+            }
+            let rarity = (all / postings.len() as f32).ln() / all.ln();
+            let repeats = if stretch > 1 { MOST_FOR_REPEATS } else { self.repeats(&postings) };
+            let is_person = stretch >= 2 + things.len();
+            cues.push(Cue { term, is_person, rarity, weight: rarity * repeats.sqrt(), postings });
+        }
+        Ok(Cues { view: self, analyzer, cues })
+    }
+
+    /// How often a text that has the term has it.
+    fn repeats(&self, postings: &[Posting]) -> f32 {
+        let mut has = vec![false; self.texts.len()];
+        let (mut uses, mut texts) = (0, 0);
+        for &(passage, count) in postings {
+            let owner = self.owners[passage as usize] as usize;
+            texts += u32::from(!std::mem::replace(&mut has[owner], true));
+            uses += count;
+        }
+        (uses as f32 / texts as f32).min(MOST_FOR_REPEATS)
+    }
+}
+
+impl<'i> Cues<'_, 'i> {
+    /// Up to `most` passages of the texts that are `wanted`, the best first.
+    pub fn related(
+        &self,
+        standard: &Standard,
+        most: usize,
+        wanted: impl Fn(&SourceKey) -> bool,
+    ) -> Vec<Related<'i>> {
+        let view = self.view;
+        let is_wanted: Vec<bool> = view.texts.iter().map(|seen| wanted(&seen.text.key)).collect();
+        let counts =
+            |cue: &Cue| cue.rarity >= standard.rarity && (standard.counts_people || !cue.is_person);
+        let mut shared: HashMap<u32, Vec<(usize, u32)>> = HashMap::default();
+        for (number, cue) in self.cues.iter().enumerate().filter(|(_, cue)| counts(cue)) {
+            for &(passage, count) in &cue.postings {
+                if is_wanted[view.owners[passage as usize] as usize] {
+                    shared.entry(passage).or_default().push((number, count));
+                }
+            }
+        }
+        let (mut spent, mut found) = (vec![false; self.cues.len()], Vec::new());
+        while found.len() < most {
+            let worth = |uses: &[(usize, u32)]| {
+                let live = uses.iter().filter(|(cue, _)| !spent[*cue]);
+                let (total, score) = live.fold((0.0, 0.0), |(total, score), &(cue, count)| {
+                    let cue = &self.cues[cue];
+                    (total + cue.rarity, score + cue.weight * (1.5 - 0.5 / count as f32))
+                });
+                (total >= standard.total).then_some::<f32>(score)
+            };
+            // Of equals the earliest, which is where a thing was introduced.
+            let order = |passage: u32| {
+                let text = view.owner(passage).text;
+                (text.position, &text.key, view.passage(passage).span().start)
+            };
+            let scored = shared.iter().filter_map(|(passage, uses)| Some((worth(uses)?, *passage)));
+            let best =
+                scored.max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| order(b.1).cmp(&order(a.1))));
+            let Some((passage, uses)) = best.and_then(|(_, at)| shared.remove_entry(&at)) else {
+                break;
+            };
+            let mut query = Query::blank(self.analyzer);
+            for (number, _) in uses {
+                let cue = &self.cues[number];
+                if !std::mem::replace(&mut spent[number], standard.is_varied) {
+                    query.add(vec![vec![cue.term.clone()]], cue.weight, Force::Finds);
+                }
+            }
+            let (key, span) = (&view.owner(passage).text.key, view.passage(passage).span());
+            found.push(Related { key, span, query });
+        }
+        found
+    }
+}
