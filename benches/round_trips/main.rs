@@ -176,13 +176,13 @@ async fn measure(chapters: usize) -> Result<()> {
         );
     }
     println!("peak memory: {}", server.memory("VmHWM:"));
-    searching::measure(&server, root.path(), chapters).await?;
+    searching::measure(&server, chapters).await?;
     revising::measure(&server).await?;
     fs::remove_dir_all(root.path().join("default/serial/.webnovel/cache"))?;
     println!("full replay: {:.2} s", server.call("status", json!({})).await?.as_secs_f64());
     let first = server.call("query", searching::search("渡口")).await?;
     println!("first search after it: {:.2} s", first.as_secs_f64());
-    Ok(())
+    searching::measure_baseline(root.path(), chapters)
 }
 
 /// The review of ever longer texts, as prose and in the shapes that could make it quadratic.

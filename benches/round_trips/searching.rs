@@ -17,18 +17,25 @@ fn print_median(name: &str, mut times: Vec<Duration>) {
     println!("{name:<24}{:>7.2} ms", times[times.len() / 2].as_secs_f64() * 1000.0);
 }
 
-/// With the queries of the everyday rounds, which came after `chapters`.
-pub async fn measure(server: &Server, root: &Path, chapters: usize) -> Result<()> {
+pub async fn measure(server: &Server, chapters: usize) -> Result<()> {
     let (mut missing, mut earlier) = (Vec::new(), Vec::new());
-    for round in 0..11 {
+    for _ in 0..11 {
         missing.push(server.call("query", search("鸬鹚")).await?);
+    }
+    // Each follows a search of the present, so the cards must be taken back every time.
+    for round in 0..11 {
         let mut arguments = search(&serial::queries(round)[0]);
+        server.call("query", arguments.clone()).await?;
         arguments["asOf"] = (chapters / 2 + round).into();
         earlier.push(server.call("query", arguments).await?);
     }
     print_median("search, nothing found", missing);
     print_median("search, as of earlier", earlier);
+    Ok(())
+}
 
+/// With the queries of the everyday rounds, which came after `chapters`.
+pub fn measure_baseline(root: &Path, chapters: usize) -> Result<()> {
     let baseline = Fts5::create(&root.join("baseline.sqlite"))?;
     for number in 1..=chapters + SAMPLES / 2 {
         baseline.add(serial::chapter(number)["text"].as_str().ok_or("no text")?)?;

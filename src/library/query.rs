@@ -324,6 +324,27 @@ impl Reading<'_, '_> {
         })
     }
 
+    /// Whether any chapter comes after this point.
+    pub(super) fn is_past(&self) -> Result<bool> {
+        let last = self.book.db.written_back_from(Position::END, 1)?.pop();
+        Ok(last.is_some_and(|last| last.slot.position > self.at))
+    }
+
+    /// Without the names of those who enter the story later.
+    pub(super) fn on_file(
+        &self,
+        names: Vec<(String, EntityId)>,
+    ) -> Result<Vec<(String, EntityId)>> {
+        if !self.is_past()? {
+            return Ok(names);
+        }
+        let mut known = Vec::new();
+        for (name, id) in names {
+            known.extend(self.book.db.is_on_file(id, self.at)?.then_some((name, id)));
+        }
+        Ok(known)
+    }
+
     pub(super) fn identify(&self, kind: EntityKind, name: &str) -> Result<EntityId> {
         let db = self.book.db;
         match identify(db, kind, name, self.at)?[..] {

@@ -182,10 +182,11 @@ impl Words<'_> {
                 passage.as_ref().and_then(|text| labelled(voice, msg!("label-quote"), text));
             joined([Some(lines::debt(voice, &debt)), passage])
         };
+        let coming = labelled(voice, msg!("label-not-yet-due"), debts.coming.clone());
         let others = (debts.others_open > 0).then(|| {
             voice.say(&msg!("brief-other-debts", count = debts.others_open, call = &fetch))
         });
-        let lines = debts.listed.iter().map(line).chain(others);
+        let lines = debts.listed.iter().map(line).chain(coming).chain(others);
         let section = self.list("debts", msg!("brief-debts"), (16, 20), fetch.clone(), lines);
         Section { is_cut: debts.is_cut, ..section }
     }

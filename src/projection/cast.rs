@@ -96,6 +96,26 @@ impl Projection {
         )
     }
 
+    /// Whether a character or a term has entered the story by then.
+    pub fn is_on_file(&self, id: EntityId, at: Position) -> Result<bool> {
+        self.value(
+            "SELECT EXISTS (SELECT 1 FROM characters WHERE subject = ?1 AND position <= ?2)
+                 OR EXISTS (SELECT 1 FROM knowledge WHERE who = ?1 AND position <= ?2)
+                 OR EXISTS (SELECT 1 FROM terms WHERE term = ?1 AND position <= ?2)",
+            params![id, at],
+        )
+    }
+
+    pub fn status(&self, character: EntityId, at: Position) -> Result<Status> {
+        let facts = self.placed(
+            select_facts!(
+                "SELECT fact FROM characters WHERE slot = 'status' AND subject = ?1 AND position <= ?2 AND until > ?2"
+            ),
+            params![character, at],
+        )?;
+        Ok(Canon::fold(facts).cards.remove(&character).unwrap_or_default().status)
+    }
+
     /// `None` if nothing is known of the character by then.
     pub fn card(&self, character: EntityId, at: Position) -> Result<Option<Card>> {
         // The character's own rows, and the gains by which others took their items.

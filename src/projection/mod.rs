@@ -74,7 +74,8 @@ impl Projection {
     pub fn open(path: &Path) -> Result<Self> {
         let db = Connection::open(path)?;
         db.busy_timeout(Duration::from_secs(5))?;
-        db.set_prepared_statement_cache_capacity(128);
+        // More than a chapter's round of calls uses, or each would be evicted before its next turn.
+        db.set_prepared_statement_cache_capacity(320);
         // Otherwise SQLite plans a statement afresh whenever its parameters change.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         // Commits need no sync of their own: after a power cut the chain fills in what is missing.

@@ -17,6 +17,20 @@ impl Projection {
         self.bodies("SELECT key FROM sources WHERE seq > ?", [seq.cast_signed()])
     }
 
+    /// The characters and terms whose cards may differ between two points of the story.
+    pub fn cards_changed_between(&self, from: Position, to: Position) -> Result<Vec<SourceKey>> {
+        let people = self.column(
+            "SELECT subject FROM characters AS own WHERE position > ?1 AND position <= ?2 AND (slot != 'appears'
+                 OR NOT EXISTS (SELECT 1 FROM characters WHERE slot = 'appears' AND subject = own.subject AND position <= ?1))
+             UNION SELECT subject FROM characters WHERE slot IN (
+                 SELECT slot FROM characters INDEXED BY characters_taking WHERE takes AND position > ?1 AND position <= ?2)",
+            [from, to],
+        )?;
+        let terms = "SELECT DISTINCT term FROM terms WHERE position > ? AND position <= ?";
+        let terms = self.column(terms, [from, to])?.into_iter().map(SourceKey::Term);
+        Ok(people.into_iter().map(SourceKey::Character).chain(terms).collect())
+    }
+
     /// `None` if there is nothing to search. Cards are taken as of `cards_at`.
     pub fn source(&self, key: &SourceKey, cards_at: Position) -> Result<Option<Source>> {
         let measured = match key {

@@ -38,7 +38,7 @@ pub use contract::{Contract, is_style_guide};
 pub use count::{Length, Style, mean_and_spread};
 pub use document::{Certainty, Clause, Document, Sentence, Setting, Who};
 pub use frames::Frame;
-pub use lexicon::{Class, Classes, Pattern, grammar_words, is_pronoun, key_words};
+pub use lexicon::{Class, Classes, Pattern, everyday_words, grammar_words, is_pronoun, key_words};
 pub use locate::Locator;
 pub use mentions::{Mention, mentions};
 pub use misspellings::{misspellings, sound_alike};

@@ -1,11 +1,10 @@
 //! The texts that a book has now, and where the terms of each are: on disk, or still in memory.
 
 use std::hash::BuildHasher;
-use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::store::{Passage, Snapshot};
+use super::store::{Passage, Posting, Snapshot, Stored};
 use super::{Analyzer, Batch, Store, TextId, passages};
 use crate::story::{Position, Source, SourceKey};
 
@@ -30,8 +29,7 @@ pub(super) struct Text {
 pub(super) enum Body {
     Unread,
     Fresh(Box<Fresh>),
-    /// A stretch of the snapshot's passages.
-    Stored(Range<u32>),
+    Stored(Stored),
 }
 
 /// A text that is searched in memory until it is stored, so that no write waits for tantivy.
@@ -58,7 +56,7 @@ impl Fresh {
     }
 
     /// The passages that have the term with this hash, and how often.
-    pub fn postings(&self, hash: u64) -> impl Iterator<Item = (u32, u32)> {
+    pub fn postings(&self, hash: u64) -> impl Iterator<Item = Posting> {
         let rest = &self.uses[self.uses.partition_point(|&used| used < hash)..];
         let runs = rest.chunk_by(|a, b| a == b).map(move |run| (run[0] - hash, run.len() as u32));
         runs.map_while(|(number, count)| {

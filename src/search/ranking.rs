@@ -1,11 +1,13 @@
 //! BM25 over a text as a whole, added to that of its best passages.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use foldhash::HashMap;
 
 use super::query::{Clause, Force};
-use super::view::{Posting, View};
+use super::store::Posting;
+use super::view::View;
 use super::{Near, Query, Result};
 use crate::prose::Span;
 use crate::story::{Position, SourceKey, SourceKind};
@@ -35,70 +37,87 @@ impl Bm25 {
 pub struct Ranked<'i> {
     pub key: &'i SourceKey,
     pub score: f32,
-    /// The passages that have a word of the query, the best first.
-    pub passages: [Option<Span>; BEST_PASSAGES.len()],
     /// The passage that is nearest in meaning.
     pub nearest: Option<Span>,
+    /// The passages that have a word of the query, the best first.
+    best: [Option<u32>; BEST_PASSAGES.len()],
     position: Position,
 }
 
+#[derive(Clone, Copy)]
+struct PassageTally {
+    score: f32,
+    damping: f32,
+    owner: u32,
+    is_found: bool,
+}
+
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct TextTally {
     score: f32,
     /// Of the clause in hand.
     uses: u32,
-    required: usize,
-    is_found: bool,
+    required: u32,
 }
 
 impl<'i> View<'i> {
     /// Every text that the query finds, the best first.
     pub fn rank(&self, query: &Query) -> Result<Vec<Ranked<'i>>> {
         let (usual_passage, dampings) = self.measures();
-        let mut passages = vec![0.0_f32; self.owners.len()];
-        let mut found = vec![false; self.owners.len()];
-        let (mut tallies, mut touched) = (vec![Tally::default(); self.texts.len()], Vec::new());
+        let mut passages: Vec<PassageTally> = Vec::with_capacity(self.owners.len());
+        for stretch in self.passages() {
+            let owned = stretch.iter().zip(&self.owners[passages.len()..]);
+            passages.extend(owned.map(|(passage, &owner)| PassageTally {
+                score: 0.0,
+                damping: PASSAGE.damping(passage.length, usual_passage),
+                owner,
+                is_found: false,
+            }));
+        }
+        let mut texts = vec![TextTally::default(); self.texts.len()];
         for clause in &query.clauses {
             let postings = self.matches(clause)?;
+            if postings.is_empty() {
+                continue;
+            }
             let (all, some) = (self.count as f32, postings.len() as f32);
             let weight = clause.weight * (1.0 + (all - some + 0.5) / (some + 0.5)).ln();
+            let finds = clause.force != Force::Ranks;
             for (passage, count) in postings {
-                let damping = PASSAGE.damping(self.passage(passage).length, usual_passage);
-                passages[passage as usize] += weight * PASSAGE.gain(count, damping);
-                found[passage as usize] |= clause.force != Force::Ranks;
-                let owner = self.owners[passage as usize] as usize;
-                touched.extend((tallies[owner].uses == 0).then_some(owner));
-                tallies[owner].uses += count;
+                let tally = &mut passages[passage as usize];
+                tally.score += weight * PASSAGE.gain(count, tally.damping);
+                tally.is_found |= finds;
+                texts[tally.owner as usize].uses += count;
             }
-            for owner in touched.drain(..) {
-                let tally = &mut tallies[owner];
-                tally.score +=
-                    weight * WHOLE.gain(std::mem::take(&mut tally.uses), dampings[owner]);
-                tally.required += usize::from(clause.force == Force::Required);
-                tally.is_found |= clause.force != Force::Ranks;
+            for (tally, damping) in texts.iter_mut().zip(&dampings).filter(|(own, _)| own.uses > 0)
+            {
+                tally.score += weight * WHOLE.gain(std::mem::take(&mut tally.uses), *damping);
+                tally.required += u32::from(clause.force == Force::Required);
             }
         }
         let required = query.clauses.iter().filter(|c| c.force == Force::Required).count();
-        let (mut ranked, mut best) = (Vec::new(), Vec::new());
-        for (seen, tally) in self.texts.iter().zip(tallies) {
-            if !tally.is_found || tally.required < required {
+        let mut ranked = Vec::new();
+        for (seen, tally) in self.texts.iter().zip(texts) {
+            if tally.score == 0.0 || (tally.required as usize) < required {
                 continue;
             }
-            best.clear();
-            let own = seen.passages.clone().filter(|&number| found[number as usize]);
-            best.extend(own.map(|number| (passages[number as usize], number)));
-            best.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-            let bonus: f32 = best.iter().zip(BEST_PASSAGES).map(|(own, share)| own.0 * share).sum();
-            ranked.push(Ranked {
+            let best = best_of(&passages, seen.passages.clone());
+            let bonus = best.iter().zip(BEST_PASSAGES).map(|((score, _), share)| score * share);
+            ranked.extend(best[0].1.map(|_| Ranked {
                 key: &seen.text.key,
-                score: tally.score + bonus,
-                passages: std::array::from_fn(|at| Some(self.passage(best.get(at)?.1).span())),
+                score: tally.score + bonus.sum::<f32>(),
                 nearest: None,
+                best: best.map(|(_, number)| number),
                 position: seen.text.position,
-            });
+            }));
         }
         ranked.sort_unstable_by(by_rank);
         Ok(ranked)
+    }
+
+    /// The passages that have a word of the query, the best first.
+    pub fn best_passages(&self, ranked: &Ranked<'_>) -> Vec<Span> {
+        ranked.best.iter().flatten().map(|&number| self.passage(number).span()).collect()
     }
 
     /// The usual length of a passage, and each text's damping against others of its kind.
@@ -120,15 +139,15 @@ impl<'i> View<'i> {
         if let [spelling] = &clause.spellings[..]
             && let [term] = &spelling[..]
         {
-            return self.postings(term);
+            return self.postings(term, usize::MAX);
         }
         let (mut most, mut counts) = (vec![0; self.owners.len()], vec![0; self.owners.len()]);
         for spelling in &clause.spellings {
             let Some((first, rest)) = spelling.split_first() else { continue };
-            let mut shared = self.postings(first)?;
+            let mut shared = self.postings(first, usize::MAX)?;
             for term in rest {
                 counts.fill(0);
-                self.postings(term)?
+                self.postings(term, usize::MAX)?
                     .into_iter()
                     .for_each(|(at, count)| counts[at as usize] = count);
                 shared.iter_mut().for_each(|(at, count)| *count = counts[*at as usize].min(*count));
@@ -139,6 +158,21 @@ impl<'i> View<'i> {
         }
         Ok((0..).zip(most).filter(|(_, count)| *count > 0).collect())
     }
+}
+
+/// The scores and numbers of the best of one text's passages. Of equals the earliest.
+fn best_of(all: &[PassageTally], own: Range<u32>) -> [(f32, Option<u32>); BEST_PASSAGES.len()] {
+    let mut best = [(0.0, None); BEST_PASSAGES.len()];
+    for number in own {
+        let PassageTally { score, is_found, .. } = all[number as usize];
+        if is_found && score > best[best.len() - 1].0 {
+            let mut moving = (score, Some(number));
+            for place in best.iter_mut().skip_while(|(better, _)| *better >= score) {
+                std::mem::swap(place, &mut moving);
+            }
+        }
+    }
+    best
 }
 
 /// Adds nearness in meaning to the scores by words. `admits_others`: it may also find texts.
@@ -153,7 +187,7 @@ pub fn fuse<'i>(ranked: &mut Vec<Ranked<'i>>, near: Vec<Near<'i>>, admits_others
                 ranked[place].nearest = nearest;
             }
             None if admits_others => {
-                ranked.push(Ranked { key, score, passages: Default::default(), nearest, position });
+                ranked.push(Ranked { key, score, best: Default::default(), nearest, position });
             }
             None => {}
         }

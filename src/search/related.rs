@@ -3,9 +3,10 @@
 use foldhash::{HashMap, HashSet};
 
 use super::query::Force;
-use super::view::{Posting, View};
+use super::store::Posting;
+use super::view::View;
 use super::{Analyzer, Query, Result};
-use crate::prose::{Span, grammar_words};
+use crate::prose::{Span, everyday_words};
 use crate::story::SourceKey;
 use crate::text::{Language, is_cjk};
 
@@ -13,6 +14,8 @@ use crate::text::{Language, is_cjk};
 const MOST_CUES: usize = 200;
 /// In a book shorter than this, every word is rarer than it would seem.
 const FEWEST_PASSAGES: u32 = 60;
+/// A commoner term is no cue at all, and is not read to its end.
+const LEAST_RARITY: f32 = 0.3;
 /// A word that a text repeats is a thing in the story, where a pair that spans two words is not.
 const MOST_FOR_REPEATS: f32 = 3.0;
 
@@ -26,7 +29,7 @@ pub struct Cues<'v, 'i> {
 struct Cue {
     term: String,
     is_person: bool,
-    /// 1 if one passage has it, and 0 if all do.
+    /// 1 if one passage of prose has it, and 0 if all do.
     rarity: f32,
     weight: f32,
     postings: Vec<Posting>,
@@ -43,7 +46,7 @@ pub struct Related<'i> {
 pub struct Standard {
     /// Commoner cues do not count.
     pub rarity: f32,
-    /// Of the rarities of those that do.
+    /// Of the weights of those that do: their rarity, raised for names and for words that recur.
     pub total: f32,
     pub counts_people: bool,
     /// Each passage must bring cues that no better one had.
@@ -59,9 +62,9 @@ impl<'i> View<'i> {
         language: Language,
         (people, things): (&[Span], &[Span]),
     ) -> Result<Cues<'_, 'i>> {
-        // For each byte: 0 in plain words, 1 in grammar, and another number for each name.
+        // For each byte: 0 in plain words, 1 in everyday ones, and another number for each name.
         let mut stretches = vec![0; outline.len()];
-        grammar_words(outline, language).into_iter().for_each(|span| stretches[span].fill(1));
+        everyday_words(outline, language).into_iter().for_each(|span| stretches[span].fill(1));
         for (number, span) in (2..).zip(things.iter().chain(people)) {
             stretches[span.clone()].fill(number);
         }
@@ -80,12 +83,16 @@ impl<'i> View<'i> {
         let step = plain.len().div_ceil(MOST_CUES).max(1);
         let chosen = named.into_iter().take(MOST_CUES / 2).chain(plain.into_iter().step_by(step));
         let (all, mut cues) = (self.count.max(FEWEST_PASSAGES) as f32, Vec::new());
+        let most = all.powf(1.0 - LEAST_RARITY) as usize;
         for (term, stretch) in chosen {
-            let postings = self.postings(&term)?;
-            if postings.is_empty() {
+            let postings = self.postings(&term, most)?;
+            if postings.is_empty() || postings.len() > most {
                 continue;
             }
-            let rarity = (all / postings.len() as f32).ln() / all.ln();
+            let is_prose =
+                |(passage, _): &&Posting| self.owner(*passage).text.key.chapter().is_some();
+            let in_prose = postings.iter().filter(is_prose).count();
+            let rarity = (all / in_prose.max(1) as f32).ln() / all.ln();
             let repeats = if stretch > 1 { MOST_FOR_REPEATS } else { self.repeats(&postings) };
             let is_person = stretch >= 2 + things.len();
             cues.push(Cue { term, is_person, rarity, weight: rarity * repeats.sqrt(), postings });
@@ -95,14 +102,13 @@ impl<'i> View<'i> {
 
     /// How often a text that has the term has it.
     fn repeats(&self, postings: &[Posting]) -> f32 {
-        let mut has = vec![false; self.texts.len()];
-        let (mut uses, mut texts) = (0, 0);
-        for &(passage, count) in postings {
-            let owner = self.owners[passage as usize] as usize;
-            texts += u32::from(!std::mem::replace(&mut has[owner], true));
-            uses += count;
-        }
-        (uses as f32 / texts as f32).min(MOST_FOR_REPEATS)
+        let mut owners: Vec<u32> =
+            postings.iter().map(|(at, _)| self.owners[*at as usize]).collect();
+        owners.dedup();
+        owners.sort_unstable();
+        owners.dedup();
+        let uses: u32 = postings.iter().map(|(_, count)| count).sum();
+        (uses as f32 / owners.len() as f32).min(MOST_FOR_REPEATS)
     }
 }
 
@@ -132,7 +138,7 @@ impl<'i> Cues<'_, 'i> {
                 let live = uses.iter().filter(|(cue, _)| !spent[*cue]);
                 let (total, score) = live.fold((0.0, 0.0), |(total, score), &(cue, count)| {
                     let cue = &self.cues[cue];
-                    (total + cue.rarity, score + cue.weight * (1.5 - 0.5 / count as f32))
+                    (total + cue.weight, score + cue.weight * (1.5 - 0.5 / count as f32))
                 });
                 (total >= standard.total).then_some::<f32>(score)
             };

@@ -11,12 +11,13 @@ use foldhash::HashMap;
 use sha2::{Digest as _, Sha256};
 use tantivy::directory::MmapDirectory;
 use tantivy::directory::error::LockError;
-use tantivy::indexer::LogMergePolicy;
+use tantivy::indexer::{IndexWriterOptions, LogMergePolicy};
 use tantivy::schema::{
     FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions,
 };
 use tantivy::{
-    IndexWriter, InvertedIndexReader, ReloadPolicy, TantivyDocument, TantivyError, Term,
+    IndexSettings, IndexWriter, InvertedIndexReader, ReloadPolicy, TantivyDocument, TantivyError,
+    Term,
 };
 
 use super::{Analyzer, Error, Result, passages};
@@ -33,6 +34,11 @@ const TERMS: Field = Field::from_field_id(0);
 /// The fields after `TERMS`, in order.
 const NUMBERS: [&str; 4] = ["text", "start", "end", "length"];
 const TEXT: Field = Field::from_field_id(1);
+
+const DELETED: u32 = u32::MAX;
+
+/// A passage, and how often it has a term.
+pub(super) type Posting = (u32, u32);
 
 /// Stands for one content of one source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -86,26 +92,40 @@ pub struct Batch {
 pub struct Snapshot {
     pub(super) segments: Vec<Segment>,
     pub(super) passages: Vec<Passage>,
-    /// Each text's stretch of `passages`.
-    pub(super) texts: HashMap<TextId, Range<u32>>,
+    pub(super) texts: HashMap<TextId, Stored>,
+}
+
+#[derive(Clone)]
+pub(super) struct Stored {
+    /// Its stretch of [`Snapshot::passages`].
+    pub passages: Range<u32>,
+    pub length: u32,
 }
 
 pub(super) struct Segment {
     terms: Arc<InvertedIndexReader>,
-    /// For each document its place in [`Snapshot::passages`], or `u32::MAX` if it was deleted.
+    /// For each document its place in [`Snapshot::passages`], or [`DELETED`].
     passages: Vec<u32>,
 }
 
 impl Segment {
-    /// Hands each passage that has `term`, and how often, to `each`.
-    pub fn postings(&self, term: &str, mut each: impl FnMut(u32, u32)) -> Result<()> {
-        let Some(found) = self.terms.terms().get(term)? else { return Ok(()) };
+    /// Adds each passage that has `term` and is `wanted`, with how often, until there are over `most`.
+    pub fn postings(
+        &self,
+        term: &str,
+        wanted: impl Fn(u32) -> bool,
+        most: usize,
+        found: &mut Vec<Posting>,
+    ) -> Result<()> {
+        let Some(entry) = self.terms.terms().get(term)? else { return Ok(()) };
         let mut block =
-            self.terms.read_block_postings_from_terminfo(&found, IndexRecordOption::WithFreqs)?;
-        while !block.docs().is_empty() {
-            for (&document, &count) in block.docs().iter().zip(block.freqs()) {
-                each(*self.passages.get(document as usize).ok_or(Error::Damaged)?, count);
-            }
+            self.terms.read_block_postings_from_terminfo(&entry, IndexRecordOption::WithFreqs)?;
+        found.reserve(most.min(entry.doc_freq as usize));
+        while !block.docs().is_empty() && found.len() <= most {
+            let passage =
+                |document: &u32| *self.passages.get(*document as usize).unwrap_or(&DELETED);
+            let postings = block.docs().iter().map(passage).zip(block.freqs().iter().copied());
+            found.extend(postings.filter(|(passage, _)| wanted(*passage)));
             block.advance();
         }
         Ok(())
@@ -177,7 +197,12 @@ impl Store {
 
     fn index(&self) -> Result<tantivy::Index> {
         let directory = MmapDirectory::open(&self.0).map_err(TantivyError::from)?;
-        Ok(tantivy::Index::open_or_create(directory, schema())?)
+        let settings =
+            IndexSettings { docstore_compress_dedicated_thread: false, ..Default::default() };
+        Ok(tantivy::Index::builder()
+            .schema(schema())
+            .settings(settings)
+            .open_or_create(directory)?)
     }
 
     fn writer(&self) -> Result<IndexWriter> {
@@ -186,7 +211,11 @@ impl Store {
         }
         let deadline = Instant::now() + WRITER_PATIENCE;
         let writer = loop {
-            match self.index()?.writer_with_num_threads(1, WRITER_MEMORY) {
+            let options = IndexWriterOptions::builder()
+                .memory_budget_per_thread(WRITER_MEMORY)
+                .num_worker_threads(1)
+                .num_merge_threads(1);
+            match self.index()?.writer_with_options(options.build()) {
                 Err(TantivyError::LockFailure(LockError::LockBusy, _))
                     if Instant::now() < deadline =>
                 {
@@ -234,14 +263,23 @@ fn snapshot(index: &tantivy::Index) -> Result<Snapshot> {
             let [start, end, length] = numbers.map(|number| number as u32);
             rows.push((TextId(text), Passage { start, end, length }, ordinal, document));
         }
-        let passages = vec![u32::MAX; segment.max_doc() as usize];
+        let passages = vec![DELETED; segment.max_doc() as usize];
         snapshot.segments.push(Segment { terms: segment.inverted_index(TERMS)?, passages });
     }
-    rows.sort_unstable_by_key(|(text, passage, ..)| (*text, passage.start));
+    // A text may be split between segments. Otherwise this keeps tantivy's order, in which
+    // postings are read.
+    let mut order: HashMap<TextId, usize> = HashMap::default();
+    for (place, (text, ..)) in rows.iter().enumerate() {
+        order.entry(*text).or_insert(place);
+    }
+    rows.sort_by_cached_key(|(text, passage, ..)| (order[text], passage.start));
     for (place, (text, passage, ordinal, document)) in (0..).zip(rows) {
         snapshot.segments[ordinal].passages[document as usize] = place;
         snapshot.passages.push(passage);
-        snapshot.texts.entry(text).or_insert(place..place).end = place + 1;
+        let stored =
+            snapshot.texts.entry(text).or_insert(Stored { passages: place..place, length: 0 });
+        stored.passages.end = place + 1;
+        stored.length += passage.length;
     }
     Ok(snapshot)
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::index::{Body, Fresh, Text};
-use super::store::Passage;
+use super::store::{Passage, Posting};
 use super::{Index, Result, TextId};
 use crate::story::{Position, SourceKey};
 
@@ -30,9 +30,6 @@ pub(super) struct Seen<'i> {
     pub length: u32,
 }
 
-/// A passage, and how often it has a term.
-pub(super) type Posting = (u32, u32);
-
 impl Index {
     pub fn view(&self, sees: impl Fn(&SourceKey, Position) -> bool) -> View<'_> {
         let mut view = View {
@@ -44,21 +41,21 @@ impl Index {
             count: 0,
         };
         for text in self.texts.iter().filter(|text| sees(&text.key, text.position)) {
-            let passages = match &text.body {
+            let (passages, length) = match &text.body {
                 Body::Unread => continue,
-                Body::Stored(passages) => passages.clone(),
+                Body::Stored(stored) => (stored.passages.clone(), stored.length),
                 Body::Fresh(fresh) => {
                     let first = view.owners.len();
                     view.owners.resize(first + fresh.passages.len(), UNSEEN);
                     view.fresh.push((fresh, first as u32));
                     view.fresh_passages.extend(&fresh.passages);
-                    first as u32..view.owners.len() as u32
+                    let length = fresh.passages.iter().map(|passage| passage.length).sum();
+                    (first as u32..view.owners.len() as u32, length)
                 }
             };
             view.owners[passages.start as usize..passages.end as usize]
                 .fill(view.texts.len() as u32);
             view.count += passages.end - passages.start;
-            let length = passages.clone().map(|number| view.passage(number).length).sum();
             view.texts.push(Seen { text, passages, length });
         }
         view
@@ -76,19 +73,25 @@ impl<'i> View<'i> {
         *stored.get(number as usize).unwrap_or_else(fresh)
     }
 
+    /// Seen or not, in the order of their numbers.
+    pub(super) fn passages(&self) -> [&[Passage]; 2] {
+        [&self.index.snapshot.passages, &self.fresh_passages]
+    }
+
     pub(super) fn owner(&self, passage: u32) -> &Seen<'i> {
         &self.texts[self.owners[passage as usize] as usize]
     }
 
-    /// In no order.
-    pub(super) fn postings(&self, term: &str) -> Result<Vec<Posting>> {
+    /// In no order. If there are over `most`, it may stop before it has them all.
+    pub(super) fn postings(&self, term: &str, most: usize) -> Result<Vec<Posting>> {
+        let is_seen =
+            |passage: u32| self.owners.get(passage as usize).is_some_and(|own| *own != UNSEEN);
         let mut found = Vec::new();
         for segment in &self.index.snapshot.segments {
-            segment.postings(term, |passage, count| {
-                if self.owners.get(passage as usize).is_some_and(|&owner| owner != UNSEEN) {
-                    found.push((passage, count));
-                }
-            })?;
+            segment.postings(term, is_seen, most, &mut found)?;
+            if found.len() > most {
+                return Ok(found);
+            }
         }
         let hash = Fresh::hash(term);
         for (fresh, first) in &self.fresh {

@@ -6,6 +6,19 @@ fn brief(desk: &Desk, arguments: Value) -> String {
     desk.ok("context", arguments)["text"].as_str().unwrap().to_owned()
 }
 
+/// One segment of the next chapter's brief, or nothing.
+fn part(desk: &Desk, id: &str) -> String {
+    let reply = desk.ok("context", json!({}));
+    let segment = reply["segments"].as_array().unwrap().iter().find(|own| own["id"] == id);
+    segment.map_or("", |segment| segment["text"].as_str().unwrap()).to_owned()
+}
+
+#[track_caller]
+fn assert_has(text: &str, wanted: &[&str], unwanted: &[&str]) {
+    wanted.iter().for_each(|words| assert!(text.contains(words), "{words} is not in {text}"));
+    unwanted.iter().for_each(|words| assert!(!text.contains(words), "{words} is in {text}"));
+}
+
 #[test]
 fn a_large_cast_crowds_out_nothing_that_matters() {
     let names: Vec<String> = (0..200).map(|index| format!("门客{index:03}")).collect();
@@ -33,6 +46,9 @@ fn a_large_cast_crowds_out_nothing_that_matters() {
         assert!(["夜宴", "灯灭了。", "悬案0"].iter().all(|words| text.contains(words)), "{text}");
         assert_mentions(&column(&reply["omitted"], "fetch"), "kind=character");
     }
+    let ledger = desk.ok("query", json!({ "kind": "foreshadowing", "status": "open" }));
+    assert_eq!(ledger["total"], 128);
+    assert!(part(&desk, "debts").lines().count() < 20);
 }
 
 #[test]
@@ -70,4 +86,198 @@ fn a_receipt_goes_stale_when_the_outline_or_the_canon_changes() {
         &desk.ok("commit", json!({ "chapter": 1, "text": "雪。", "receipt": second }))["notices"],
         "webnovel_context",
     );
+}
+
+#[test]
+fn a_receipt_binds_names_settings_and_the_language_but_no_later_chapter() {
+    let desk = Desk::new();
+    desk.ok("commit", json!({ "chapter": "楔子", "text": "雪落了。" }));
+    desk.commit(1, json!({}));
+    let receipt = || desk.ok("context", json!({ "chapter": 2 }))["receipt"].to_string();
+    let changes: [&dyn Fn(); 5] = [
+        &|| _ = desk.revise(json!({ "action": "rename", "name": "赵烈", "to": "赵横" })),
+        &|| _ = desk.revise(json!({ "action": "merge", "name": "赵横", "to": "沈砚" })),
+        &|| _ = desk.revise(json!({ "action": "delete", "chapter": "楔子" })),
+        &|| std::fs::write(desk.path("设定集/世界观.md"), "天是圆的。").unwrap(),
+        &|| _ = desk.ok("init", json!({ "language": "zh-Hant" })),
+    ];
+    for (number, change) in changes.iter().enumerate() {
+        let before = receipt();
+        change();
+        assert_ne!(receipt(), before, "{number}");
+    }
+    let before = receipt();
+    desk.commit(2, patch("温九", json!({})));
+    assert_eq!(receipt(), before);
+}
+
+#[test]
+fn a_planned_rank_is_not_shown_before_its_chapter() {
+    let desk = Desk::with_canon(patch("沈砚", json!({ "realm": "炼气" })));
+    let plan = "- 第2章：沈砚拜师\n- 第10章：沈砚结成金丹";
+    let volume = json!({ "action": "write_volume", "volume": 1, "chapterRange": "1-10", "text": plan, "hook": "金丹劫至" });
+    desk.ok("outline", volume);
+    desk.ok("outline", json!({ "action": "write_master", "text": plan }));
+    desk.plan(10, "沈砚拜师十年，结成金丹");
+    desk.plan(2, "沈砚拜师");
+    desk.commit(1, json!({}));
+    assert_has(
+        &brief(&desk, json!({})),
+        &["炼气", "卷纲的计划：第2章：沈砚拜师", "其中第 2 章"],
+        &["金丹"],
+    );
+    assert_has(
+        &brief(&desk, json!({ "chapter": 10 })),
+        &["金丹劫至", "收卷", "只提交到第1章"],
+        &[],
+    );
+}
+
+#[test]
+fn what_the_outline_needs_comes_back_from_long_ago() {
+    let desk = Desk::new();
+    desk.setting("地理", "# 地理\n## 一、落雁峡（北）\n峡里不能生火。\n## 盐城\n盐比米贵。\n## 物产\n寒铁遇水则沉，槐木辟邪，埋铜铃处必有槐树。");
+    let planted = json!({ "name": "井底的哭声", "evidence": "井底有人在哭" });
+    let early = json!({
+        "characters": [{ "name": "赵烈", "patch": { "items": ["青霜剑"] } }],
+        "terms": [{ "name": "听潮诀", "note": "只能在夜里运功" }],
+        "foreshadowing": { "planted": [planted, { "name": "断指的来历" }] },
+        "knowledge": [{ "who": "沈砚", "fact": "铜铃一响就会招来水鬼", "witnessedBy": "亲历" }],
+    });
+    desk.write(1, "他把铜铃埋在槐树下，压了三块砖。", json!({}));
+    desk.write(2, "那夜没有月亮。井底有人在哭。他没敢回头。", json!({ "deltas": early }));
+    for number in 3..=14 {
+        let learned =
+            json!({ "who": "沈砚", "fact": format!("第{number}座桥塌了"), "witnessedBy": "亲历" });
+        desk.commit(number, json!({ "knowledge": [learned] }));
+    }
+    desk.plan(15, "- 出场人物: 沈砚\n- 核心事件: 在落雁峡挖出铜铃，用听潮诀查井底的哭声，想借青霜剑\n- 字数: 2500");
+    assert_has(&part(&desk, "recalled"), &["第1章", "压了三块砖"], &["潮水", "没敢回头"]);
+    assert_has(&part(&desk, "viewpoint"), &["招来水鬼", "第14座桥"], &["第3座桥"]);
+    assert_has(
+        &part(&desk, "debts"),
+        &["那夜没有月亮。井底有人在哭。他没敢回头。", "尚未到期：断指的来历"],
+        &[],
+    );
+    assert_has(
+        &part(&desk, "settings"),
+        &["不能生火", "夜里运功", "第2章起在赵烈手里"],
+        &["盐比米贵"],
+    );
+    assert_has(&part(&desk, "task"), &["2500"], &[]);
+}
+
+#[test]
+fn the_cast_is_found_by_alias_and_the_viewpoint_told_what_they_must_not_know() {
+    let desk = Desk::with_canon(json!({
+        "protagonist": { "name": "沈砚" },
+        "characters": [
+            { "name": "温九", "patch": { "aliases": ["九娘"], "voice": "先骂人", "mistaken": ["师父还活着"] } },
+            { "name": "赵烈", "patch": { "status": "dead" } },
+            { "name": "杜三" }, { "name": "城主" },
+        ],
+        "secrets": [{ "fact": "灯油是杜三拿的", "knownBy": ["杜三"], "revealAt": 7 }, { "fact": "桥是纸糊的", "revealAt": 1 }],
+    }));
+    desk.plan(1, "- 出场人物: 杜三、九娘、赵烈\n- 视角: 九娘\n- 禁止透露: 城主的病");
+    assert_has(&part(&desk, "cast"), &["温九", "先骂人", "杜三"], &["城主", "沈砚"]);
+    let unknown = "不得据此言行）：“桥是纸糊的”、“灯油是杜三拿的”（杜三知道）";
+    assert_has(&part(&desk, "viewpoint"), &["温九的所知", unknown, "师父还活着"], &[]);
+    assert_has(
+        &part(&desk, "withheld"),
+        &["城主的病", "第7章之前不得揭晓：“灯油", "本章揭晓：“桥"],
+        &[],
+    );
+    assert_has(&part(&desk, "task"), &["赵烈（第0章死亡）"], &[]);
+    assert_has(&brief(&desk, json!({ "pov": "杜三" })), &["杜三的所知"], &[]);
+}
+
+#[test]
+fn a_hidden_secret_is_nowhere_in_a_brief_until_its_chapter() {
+    let fact = "城主是内奸";
+    let secret = json!({ "fact": fact, "tells": ["城主 内奸"], "hidden": true, "revealAt": 4, "knownBy": ["沈砚"] });
+    let desk = Desk::with_canon(
+        json!({ "characters": [{ "name": "沈砚", "patch": { "goal": fact } }], "secrets": [secret] }),
+    );
+    let slip = "铜铃的主人是城主，也就是内奸。";
+    let debt = json!({ "name": "铜铃之谜", "plannedPayoff": 3, "evidence": "雪停了", "realExplanation": fact });
+    let more = json!({ "summary": slip, "force": true, "deltas": { "foreshadowing": { "planted": [debt] } } });
+    desk.write(1, &format!("雪停了。{slip}"), more.clone());
+    desk.write(2, &format!("{slip}灯灭了。"), more);
+    desk.setting("铜铃", &format!("铜铃能镇水。{slip}"));
+    desk.setting("文风", slip);
+    desk.ok("memory", json!({ "action": "learn", "content": slip }));
+    desk.plan(3, &format!("沈砚查铜铃。{slip}\n- 禁止透露: {fact}"));
+    for budget in [400, 900, 8000] {
+        let reply = desk.ok("context", json!({ "maxChars": budget })).to_string();
+        assert_has(&reply, &["铜铃"], &["内奸", "城主"]);
+    }
+    assert_has(&brief(&desk, json!({})), &["能镇水", "灯灭了", "雪停了"], &[]);
+    assert_has(&brief(&desk, json!({ "spoilers": true })), &[fact], &[]);
+    assert_has(&brief(&desk, json!({ "chapter": 4 })), &[&format!("本章揭晓：“{fact}")], &[]);
+}
+
+#[test]
+fn the_cacheable_part_comes_first_and_stays_the_same() {
+    let desk = Desk::new();
+    desk.setting("文风指南", &"句子要短。".repeat(900));
+    desk.setting("建筑风格", "飞檐。");
+    desk.ok("memory", json!({ "action": "learn", "content": "少用破折号" }));
+    desk.ok("init", json!({ "options": { "banned_words": ["顿时"] } }));
+    let lasting = || {
+        let reply = desk.ok("context", json!({}));
+        let segments = reply["segments"].as_array().unwrap().iter();
+        let text = |segment: &Value| segment["text"].as_str().unwrap().to_owned();
+        assert_eq!(segments.clone().map(text).collect::<String>(), reply["text"]);
+        assert_mentions(&reply["omitted"], "name=文风指南");
+        let first: String = segments.take_while(|own| own["cacheable"] == true).map(text).collect();
+        assert!(desk.markdown("context", json!({})).starts_with(&first));
+        first
+    };
+    let first = lasting();
+    assert_has(&first, &["夜航", "句子要短", "少用破折号", "顿时"], &["飞檐"]);
+    desk.commit(1, patch("沈砚", json!({ "realm": "炼气" })));
+    desk.plan(2, &"沈砚赶路。".repeat(3000));
+    assert_eq!(lasting(), first);
+}
+
+#[test]
+fn summaries_reach_back_through_volumes_and_parts_that_are_over() {
+    let desk = Desk::new();
+    for (tier, number, range) in [("volume", 1, "1-2"), ("volume", 2, "3-9"), ("part", 1, "1-4")] {
+        desk.ok(
+            "outline",
+            json!({ "action": format!("write_{tier}"), tier: number, "chapterRange": range }),
+        );
+        let summary = format!("{tier}{number}的总结");
+        desk.ok(
+            "outline",
+            json!({ "action": format!("archive_{tier}"), tier: number, "summary": summary }),
+        );
+    }
+    for number in 1..=6 {
+        let text = format!("沈砚摸了摸鼻子。第{number}天，沈砚摸了摸鼻子。");
+        desk.write(
+            number,
+            &text,
+            json!({ "summary": format!("第{number}天的事"), "hook": "question" }),
+        );
+    }
+    assert_has(
+        &part(&desk, "summaries"),
+        &["第5天的事", "volume1的总结", "part1的总结"],
+        &["volume2"],
+    );
+    assert_has(&part(&desk, "overused"), &["摸了摸鼻子 ×12"], &[]);
+    assert_has(&part(&desk, "plan"), &["换一种"], &[]);
+    assert!(desk.files("大纲/卷纲").contains(&"第1卷-总结.md".to_owned()));
+}
+
+#[test]
+fn a_chapter_with_no_summary_is_said_to_have_none_and_more_of_it_is_given() {
+    let desk = Desk::new();
+    let text = format!("{}船沉了。\n{}", "潮水涨了又落。\n".repeat(50), "雪还在下。\n".repeat(120));
+    desk.write(1, &text, json!({}));
+    assert_has(&brief(&desk, json!({})), &["没有摘要", "船沉了"], &[]);
+    desk.ok("commit", json!({ "chapter": 1, "summary": "风雪" }));
+    assert_has(&brief(&desk, json!({})), &["风雪"], &["没有摘要", "船沉了"]);
 }

@@ -146,6 +146,28 @@ impl Desk {
     }
 
     #[track_caller]
+    pub fn hits(&self, query: &str, mut more: Value) -> Value {
+        (more["kind"], more["query"]) = ("search".into(), query.into());
+        self.ok("query", more)["hits"].take()
+    }
+
+    /// The chapters whose prose a search finds, the best first.
+    #[track_caller]
+    pub fn found(&self, query: &str) -> Value {
+        column(&self.hits(query, json!({ "source": "prose" })), "chapter")
+    }
+
+    #[track_caller]
+    pub fn plan(&self, chapter: u32, text: &str) {
+        self.ok("outline", json!({ "action": "write_chapter", "chapter": chapter, "text": text }));
+    }
+
+    #[track_caller]
+    pub fn setting(&self, name: &str, text: &str) {
+        self.ok("outline", json!({ "action": "write_setting", "name": name, "text": text }));
+    }
+
+    #[track_caller]
     pub fn assert_sound(&self) {
         assert_eq!(self.ok("doctor", json!({}))["problems"], json!([]));
     }

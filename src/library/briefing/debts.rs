@@ -6,7 +6,8 @@ use crate::prose::Locator;
 use crate::search::{Analyzer, Query, around, excerpt};
 use crate::story::{DocumentKey, EntityId, Figure};
 
-const MOST_DEBTS: usize = 12;
+const MOST_DEBTS: usize = 10;
+const MOST_COMING: usize = 5;
 const MOST_PASSAGES: usize = 5;
 /// Bytes on each side of the evidence, well beyond what is shown.
 const NEARBY: usize = 1200;
@@ -15,6 +16,8 @@ pub struct Debts {
     pub listed: Vec<Due>,
     /// Whether more are due than are listed.
     pub is_cut: bool,
+    /// The next few to fall due, by name.
+    pub coming: Vec<String>,
     pub others_open: usize,
 }
 
@@ -29,9 +32,13 @@ impl Assignment<'_> {
     /// ones must not hide what is due today.
     pub(super) fn debts(&self, touched: &[EntityId]) -> Result<Debts> {
         let horizon = self.number + self.book().meta.options.figure(Figure::DueSoon);
-        let mut open = self.db().open_debts(self.reading.at)?;
-        let count = open.len();
-        open.retain(|(id, due)| touched.contains(id) || due.is_some_and(|due| due <= horizon));
+        let all = self.db().open_debts(self.reading.at)?;
+        let count = all.len();
+        let (mut open, later): (Vec<_>, Vec<_>) = all
+            .into_iter()
+            .partition(|(id, due)| touched.contains(id) || due.is_some_and(|due| due <= horizon));
+        let coming = later.iter().take(MOST_COMING).map(|(id, _)| Ok(self.db().name(*id)?));
+        let coming = coming.collect::<Result<Vec<_>>>()?;
         open.sort_by_key(|(id, due)| {
             let distance = due.map_or(u32::MAX, |due| due.abs_diff(self.number));
             (distance > 0 && !touched.contains(id), distance)
@@ -43,7 +50,12 @@ impl Assignment<'_> {
                 listed.push(Due { passage: passage.transpose()?.flatten(), debt });
             }
         }
-        Ok(Debts { is_cut: open.len() > MOST_DEBTS, others_open: count - listed.len(), listed })
+        Ok(Debts {
+            is_cut: open.len() > MOST_DEBTS,
+            others_open: count - listed.len() - coming.len(),
+            listed,
+            coming,
+        })
     }
 
     /// The sentences around its evidence, or else those that share most with its name.

@@ -95,7 +95,8 @@ impl Book<'_> {
         let outline = outline.map(|document| reading.veil.cover(&document.text).into_owned());
         let contract = Contract::read(outline.as_deref().unwrap_or_default(), language);
         let about = Contract::substance(outline.as_deref().unwrap_or_default(), language);
-        let roster = self.roster(slot, &Sketch::of(&[&about, &previous_text]))?;
+        let mut roster = self.roster(slot, &Sketch::of(&[&about, &previous_text]))?;
+        roster.people = reading.on_file(roster.people)?;
         let (names, recent) =
             (roster.names(language), self.db.written_back_from(at, RECENT_CHAPTERS)?);
         let assignment = Assignment {

@@ -8,19 +8,19 @@ use crate::search::{Related, Standard, around, excerpt};
 use crate::story::{DocumentKey, EntityId, Position, SourceKey};
 use crate::text::Message;
 
-const MOST_PASSAGES: usize = 5;
+const MOST_PASSAGES: usize = 4;
 /// Besides those, when there are embeddings.
 const MOST_BY_MEANING: usize = 2;
 const MOST_SECTIONS: usize = 4;
 const MOST_ENTRIES: usize = 5;
 
-/// One rare word is enough: that is how a thing from long ago comes back.
-const PROSE: Standard = Standard { rarity: 0.5, total: 0.5, counts_people: true, is_varied: true };
+/// One very rare word is enough: that is how a thing from long ago comes back.
+const PROSE: Standard = Standard { rarity: 0.5, total: 0.85, counts_people: true, is_varied: true };
 const SETTING: Standard =
-    Standard { rarity: 0.3, total: 0.9, counts_people: true, is_varied: true };
+    Standard { rarity: 0.3, total: 1.1, counts_people: true, is_varied: true };
 /// Most secrets name the lead, so a person alone is no reason to list one.
 const ENTRY: Standard =
-    Standard { rarity: 0.2, total: 0.4, counts_people: false, is_varied: false };
+    Standard { rarity: 0.3, total: 0.5, counts_people: false, is_varied: false };
 
 #[derive(Default)]
 pub struct Recall {

@@ -56,8 +56,9 @@ impl Assignment<'_> {
         }
         let mut absent = Vec::new();
         for id in db.absentees(at, MOST_ABSENT)?.into_iter().filter(|id| !ids.contains(id)) {
-            if let Some(card) = db.card(id, at)?.filter(|card| card.status != Status::Active) {
-                absent.push((db.name(id)?, card.status));
+            match db.status(id, at)? {
+                Status::Active => {}
+                status => absent.push((db.name(id)?, status)),
             }
         }
         Ok(Stage { cast, ids, is_cut, absent })

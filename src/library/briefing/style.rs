@@ -49,7 +49,10 @@ impl Assignment<'_> {
         let words: u32 = self.recent.iter().map(|own| own.words(self.book().meta.language)).sum();
         let least = u64::from(options.figure(Figure::PetPhraseUses)) * u64::from(words) / 60_000;
         let pets = pet_phrases(&document, &earlier, FEWEST_CHAPTERS).into_iter();
-        let pets = pets.filter(|pet| pet.uses as u64 >= least).take(MOST_OVERUSED);
+        // A list of names that are not on file is no habit.
+        let pets = pets
+            .filter(|pet| pet.uses as u64 >= least && !pet.phrase.contains('、'))
+            .take(MOST_OVERUSED);
         Ok(pets.map(|pet| (pet.phrase.to_owned(), pet.uses)).collect())
     }
 }

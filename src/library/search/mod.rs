@@ -89,8 +89,7 @@ impl Reading<'_, '_> {
     fn hits(&self, search: &Search, meaning: &Meaning, notices: &mut Vec<Message>) -> Result<Hits> {
         let (book, db) = (self.book, self.book.db);
         let scope = Scope::of(search, self)?;
-        let is_past =
-            db.written_back_from(Position::END, 1)?.iter().any(|c| c.slot.position > self.at);
+        let is_past = self.is_past()?;
         let has_cards = search.sources.is_empty() || search.sources.contains(&SourceKind::Card);
         let searchable =
             book.searchable(has_cards.then_some(if is_past { self.at } else { Position::END }))?;
@@ -112,9 +111,8 @@ impl Reading<'_, '_> {
         }
         let mut hits = Vec::new();
         for ranked in &ranked {
-            let Some(text) = self.shown(&searchable.text(db, ranked.key)?, ranked, &query) else {
-                continue;
-            };
+            let (whole, passages) = (searchable.text(db, ranked.key)?, view.best_passages(ranked));
+            let Some(text) = self.shown(&whole, &passages, ranked, &query) else { continue };
             if hits.len() == search.limit {
                 return Ok(Hits { hits, has_more: true });
             }
@@ -132,14 +130,19 @@ impl Reading<'_, '_> {
     }
 
     /// `None` if the text matches only where it gives a secret away, or lacks a quoted phrase.
-    fn shown(&self, text: &str, ranked: &Ranked<'_>, query: &Query) -> Option<String> {
+    fn shown(
+        &self,
+        text: &str,
+        best: &[Span],
+        ranked: &Ranked<'_>,
+        query: &Query,
+    ) -> Option<String> {
         if query.has_phrases() {
             let text = self.veil.cover(text);
             return Some(around(&text, query.phrase_in(&text)?));
         }
         let covered = |span: &Span| Some(self.veil.cover(text.get(span.clone())?));
-        let mut passages = ranked.passages.iter().flatten();
-        passages.find_map(|span| excerpt(&covered(span)?, query)).or_else(|| {
+        best.iter().find_map(|span| excerpt(&covered(span)?, query)).or_else(|| {
             let passage = covered(ranked.nearest.as_ref()?)?;
             (!passage.contains(Veil::MARK)).then(|| passage.trim().to_owned())
         })
@@ -149,6 +152,7 @@ impl Reading<'_, '_> {
     fn names_in(&self, query: &str) -> Result<Vec<Name>> {
         let sketch = Sketch::of(&[query]);
         let known = self.book.db.spellings_in_use(self.at, &|name| sketch.may_have(name))?;
+        let known = self.on_file(known)?;
         // Queries are typed in lower case, which in prose would not be a name.
         let known: Vec<_> = known.into_iter().map(|(name, id)| (name.to_lowercase(), id)).collect();
         let mut names = BTreeMap::new();

@@ -46,12 +46,11 @@ impl Searchable {
     }
 
     pub fn take_cards_at(&mut self, db: &Projection, at: Position) -> Result<()> {
-        if std::mem::replace(&mut self.cards_at, at) == at {
+        let before = std::mem::replace(&mut self.cards_at, at);
+        if before == at {
             return Ok(());
         }
-        let mut cards = db.sources_changed_since(0)?;
-        cards.retain(|key| matches!(key, SourceKey::Character(_) | SourceKey::Term(_)));
-        self.look_up(db, cards)
+        self.look_up(db, db.cards_changed_between(before.min(at), before.max(at))?)
     }
 
     pub fn text(&self, db: &Projection, key: &SourceKey) -> Result<String> {
@@ -78,6 +77,10 @@ impl Searchable {
             let now = self.index.unstored_bytes();
             left = if now < left { now } else { 0 };
         }
+        self.read_the_rest(db)
+    }
+
+    pub fn read_the_rest(&mut self, db: &Projection) -> Result<()> {
         for key in self.index.unread() {
             self.index.read(&key, &self.text(db, &key)?);
         }

@@ -65,7 +65,7 @@ impl Job {
 fn store_some(job: &Job) -> Result<bool> {
     let batch = job.with_index(|searchable, db| {
         if !searchable.is_worth_storing() {
-            return Ok(None);
+            return searchable.read_the_rest(db).map(|()| None);
         }
         searchable.take_cards_at(db, Position::END)?;
         searchable.batch(db).map(Some)

@@ -168,13 +168,31 @@ pub fn key_words(statement: &str, language: Language) -> Vec<String> {
     words.iter().flat_map(|word| word.split_whitespace()).map(str::to_owned).collect()
 }
 
-/// Where `text` has words that say nothing of what it is about.
+/// Where `text` has words of grammar.
 pub fn grammar_words(text: &str, language: Language) -> Vec<Span> {
+    words_where(text, language, |_, classes| classes.contains(Class::Function))
+}
+
+/// Where it has those, or everyday verbs and adverbs: words that say nothing of what it is about.
+pub fn everyday_words(text: &str, language: Language) -> Vec<Span> {
+    // A verb of one character is often half of a noun.
+    let everyday = Class::Verb | Class::Adverb | Class::Leader | Class::Negation;
+    words_where(text, language, |word, classes| {
+        classes.contains(Class::Function)
+            || (word.chars().nth(1).is_some() && !classes.is_disjoint(everyday))
+    })
+}
+
+fn words_where(
+    text: &str,
+    language: Language,
+    wanted: impl Fn(&str, Classes) -> bool,
+) -> Vec<Span> {
     let (folded, lexicon) = (fold_in_place(text), Lexicon::of(language));
     let (mut spans, mut at) = (Vec::new(), 0);
     while let Some(unit) = unit_length(&folded[at..]) {
         let (length, classes) = lexicon.longest(&folded[at..]).unwrap_or((unit, Classes::empty()));
-        spans.extend(classes.contains(Class::Function).then_some(at..at + length));
+        spans.extend(wanted(&folded[at..at + length], classes).then_some(at..at + length));
         at += length;
     }
     spans

@@ -1,0 +1,168 @@
+//! Search by meaning, against a stand-in endpoint on loopback.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::desk::{assert_mentions, column};
+use crate::http::call;
+use crate::process::{Server, TOKEN, webnoveld};
+
+/// Each is one dimension, so that words which share no character can mean the same.
+const TOPICS: [[&str; 2]; 3] = [["小舟", "船只"], ["宝剑", "兵刃"], ["烈酒", "佳酿"]];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Mood {
+    #[default]
+    Working,
+    Failing,
+    Garbled,
+    Hanging,
+}
+
+#[derive(Default)]
+struct Endpoint {
+    mood: Mood,
+    asked: Vec<String>,
+}
+
+async fn embed(
+    State(endpoint): State<Arc<Mutex<Endpoint>>>,
+    headers: HeaderMap,
+    Json(request): Json<Value>,
+) -> Result<Json<Value>, StatusCode> {
+    assert!(headers["authorization"] == "Bearer key" && request["model"] == "topics");
+    let texts: Vec<String> = serde_json::from_value(request["input"].clone()).unwrap();
+    endpoint.lock().asked.extend(texts.clone());
+    let mood = endpoint.lock().mood;
+    match mood {
+        Mood::Failing => return Err(StatusCode::INTERNAL_SERVER_ERROR),
+        Mood::Garbled => return Ok(Json(json!({ "data": [] }))),
+        Mood::Hanging => std::future::pending().await,
+        Mood::Working if texts.concat().contains("违禁") => return Err(StatusCode::BAD_REQUEST),
+        Mood::Working => {}
+    }
+    let data = texts.iter().enumerate().rev().map(|(index, text)| {
+        let embedding = TOPICS.map(|words| u8::from(words.iter().any(|word| text.contains(word))));
+        json!({ "index": index, "embedding": embedding })
+    });
+    Ok(Json(json!({ "data": data.collect::<Value>() })))
+}
+
+struct Scene {
+    server: Server,
+    endpoint: Arc<Mutex<Endpoint>>,
+    _root: TempDir,
+}
+
+impl Scene {
+    async fn with(chapters: &[&str]) -> Self {
+        let (endpoint, root) = (Arc::<Mutex<Endpoint>>::default(), TempDir::new().unwrap());
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}/v1", listener.local_addr().unwrap());
+        let routes = axum::Router::new().route("/v1/embeddings", axum::routing::post(embed));
+        tokio::spawn(axum::serve(listener, routes.with_state(endpoint.clone())).into_future());
+        let settings = [("URL", url.as_str()), ("MODEL", "topics"), ("TOKEN", "key")];
+        let settings = settings.map(|(name, value)| (format!("WEBNOVEL_EMBED_{name}"), value));
+        let server = Server::start(webnoveld(root.path()).envs(settings));
+        let scene = Self { server, endpoint, _root: root };
+        scene.ok("init", json!({ "bookId": "b", "title": "夜航" })).await;
+        for (number, text) in (1..).zip(chapters) {
+            scene.ok("commit", json!({ "chapter": number, "text": text })).await;
+        }
+        scene
+    }
+
+    async fn ok(&self, tool: &str, mut arguments: Value) -> Value {
+        arguments["json"] = true.into();
+        let (text, failed) = call(&self.server, TOKEN, tool, arguments).await;
+        assert!(!failed, "{text}");
+        serde_json::from_str(&text).unwrap()
+    }
+
+    async fn search(&self, query: &str) -> Value {
+        self.ok("query", json!({ "kind": "search", "query": query })).await
+    }
+
+    /// Searches until the work in the background shows.
+    async fn until(&self, query: &str, is_done: impl Fn(&Value) -> bool) -> Value {
+        for _ in 0..3000 {
+            let reply = self.search(query).await;
+            if is_done(&reply) {
+                return reply;
+            }
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        panic!("{}", self.search(query).await);
+    }
+
+    async fn settled(&self, query: &str) -> Value {
+        let reply = self.until(query, |reply| reply["notices"] == json!([])).await;
+        column(&reply["hits"], "chapter")
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn other_words_for_a_thing_find_it_in_searches_and_briefs() {
+    let scene =
+        Scene::with(&["河上漂来一叶小舟。", "他拔出宝剑。", "船只都靠了岸。", "雪停了。"]).await;
+    assert_eq!(scene.settled("船只").await, json!([3, 1]));
+    assert_eq!(scene.settled("“船只”").await, json!([3]));
+    let earlier = scene.ok("query", json!({ "kind": "search", "query": "小舟", "asOf": 2 })).await;
+    assert_eq!(column(&earlier["hits"], "chapter"), json!([1]));
+
+    scene
+        .ok("outline", json!({ "action": "write_chapter", "chapter": 5, "text": "重铸兵刃" }))
+        .await;
+    scene.settled("雪").await;
+    assert_mentions(&scene.ok("context", json!({})).await["text"], "他拔出宝剑。");
+
+    scene.ok("doctor", json!({ "action": "rebuild" })).await;
+    assert_eq!(scene.settled("船只").await, json!([3, 1]));
+    let asked = &scene.endpoint.lock().asked;
+    assert_eq!(asked.iter().filter(|text| text.contains("河上")).count(), 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_failing_endpoint_leaves_words_and_a_notice_and_is_caught_up_with() {
+    let scene = Scene::with(&["他喝了一碗烈酒。"]).await;
+    for (number, mood) in (2..).zip([Mood::Failing, Mood::Garbled]) {
+        scene.endpoint.lock().mood = mood;
+        scene
+            .ok("commit", json!({ "chapter": number, "text": format!("第{number}坛佳酿。") }))
+            .await;
+        let reply = scene.search("烈酒").await;
+        assert_eq!(column(&reply["hits"], "chapter"), json!([1]));
+        assert_mentions(&reply["notices"], "WEBNOVEL_EMBED_URL");
+    }
+    scene.endpoint.lock().mood = Mood::Working;
+    assert_eq!(scene.settled("烈酒").await, json!([1, 2, 3]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_text_that_the_endpoint_refuses_holds_up_no_other() {
+    let scene = Scene::with(&["违禁的话。", "他拔出宝剑。", "又一句违禁的话。"]).await;
+    scene.until("兵刃", |reply| column(&reply["hits"], "chapter") == json!([2])).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn nothing_but_the_search_waits_for_an_endpoint_that_never_answers() {
+    let scene = Scene::with(&["他拔出宝剑。"]).await;
+    scene.endpoint.lock().mood = Mood::Hanging;
+    let others = async {
+        while !scene.endpoint.lock().asked.contains(&"宝剑".to_owned()) {
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+        scene.ok("commit", json!({ "chapter": 2, "text": "宝剑断了。" })).await;
+    };
+    // The search was asked first, and still sees the commit that overtook it.
+    let (reply, ()) = tokio::join!(scene.search("宝剑"), others);
+    assert_eq!(reply["hits"].as_array().unwrap().len(), 2);
+    assert_mentions(&reply["notices"], "WEBNOVEL_EMBED_URL");
+}
