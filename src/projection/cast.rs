@@ -101,6 +101,7 @@ impl Projection {
         self.value(
             "SELECT EXISTS (SELECT 1 FROM characters WHERE subject = ?1 AND position <= ?2)
                  OR EXISTS (SELECT 1 FROM knowledge WHERE who = ?1 AND position <= ?2)
+                 OR EXISTS (SELECT 1 FROM quantities WHERE subject = ?1 AND position <= ?2)
                  OR EXISTS (SELECT 1 FROM terms WHERE term = ?1 AND position <= ?2)",
             params![id, at],
         )
