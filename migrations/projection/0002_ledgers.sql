@@ -34,6 +34,7 @@ CREATE TABLE aliases (
     alias    TEXT NOT NULL,
     PRIMARY KEY (fact, key)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX aliases_by_entity ON aliases (entity);
 CREATE INDEX aliases_by_name ON aliases (kind, key, entity, alias);
 
 CREATE TABLE characters (

@@ -1,12 +1,12 @@
 fn main() -> std::process::ExitCode {
-    #[cfg(target_env = "gnu")]
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
     return_large_blocks();
     webnoveld::server::main()
 }
 
 /// Each commit of the search index takes megabytes on short-lived threads. Left to adapt its
 /// limits, glibc would keep that much for every one of its arenas.
-#[cfg(target_env = "gnu")]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn return_large_blocks() {
     // SAFETY: mallopt takes two integers, and no other thread is running yet.
     unsafe {

@@ -1,7 +1,9 @@
 //! Fitting what the writer is told into a budget.
 
-/// A longer piece is split, so that one endless sentence or list cannot keep its section out.
-const LONGEST_PIECE: usize = 240;
+use std::ops::RangeInclusive;
+
+/// Pieces are split to a length in this range, so that an endless one cannot keep its section out.
+const PIECE: RangeInclusive<usize> = 10..=240;
 
 /// One topic of a brief. Sections are given in order of priority.
 pub struct Section {
@@ -21,6 +23,13 @@ pub struct Section {
     pub fetch: String,
 }
 
+impl Section {
+    /// The heading, three line ends, and room for an ellipsis.
+    fn frame(&self) -> usize {
+        self.heading.chars().count() + 4
+    }
+}
+
 pub struct Fitted<'a> {
     pub section: &'a Section,
     /// The heading and the pieces that fit; empty if none did.
@@ -30,9 +39,8 @@ pub struct Fitted<'a> {
 
 /// The sections' texts, which together stay within `budget` characters.
 pub fn fit(sections: &[Section], budget: usize) -> Vec<Fitted<'_>> {
-    let longest = LONGEST_PIECE.min(budget / 10).max(1);
     let mut fillings: Vec<_> =
-        sections.iter().map(|section| Filling::of(section, longest)).collect();
+        sections.iter().map(|section| Filling::of(section, budget)).collect();
     let percentages: [fn(&Section) -> usize; 3] = [|own| own.share, |own| own.usual, |_| 100];
     let mut left = budget;
     for percentage in percentages {
@@ -53,7 +61,11 @@ struct Filling<'a> {
 }
 
 impl<'a> Filling<'a> {
-    fn of(section: &'a Section, longest: usize) -> Self {
+    fn of(section: &'a Section, budget: usize) -> Self {
+        // Small enough that the first fits the section's own share.
+        let share = budget.saturating_mul(section.share) / 100;
+        let room = if share > 0 { share.saturating_sub(section.frame()) } else { budget };
+        let longest = room.min(budget / 10).clamp(*PIECE.start(), *PIECE.end());
         let mut parts = Vec::new();
         for piece in &section.pieces {
             let mut rest = piece.as_str();
@@ -75,8 +87,7 @@ impl<'a> Filling<'a> {
     fn take(&mut self, allowance: usize) -> usize {
         let mut spent = 0;
         while let Some((part, _)) = self.parts.get(self.taken) {
-            // The heading, three line ends, and room for an ellipsis.
-            let frame = if self.taken == 0 { self.section.heading.chars().count() + 4 } else { 0 };
+            let frame = if self.taken == 0 { self.section.frame() } else { 0 };
             let cost = part.chars().count() + frame;
             if spent + cost > allowance {
                 break;

@@ -43,7 +43,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 pub use book::{Book, Report, Standing};
-pub use briefing::{Briefing, Due, Extract, Knowledge, Stage};
+pub use briefing::{Briefing, Due, Extract};
 pub use commit::{Commit, Committed, WaiverRequest};
 pub use doctor::{Diagnosis, Problem};
 pub use gate::Proposal;
@@ -56,7 +56,7 @@ pub use query::Reading;
 pub use refusal::{Code, Refusal, Result};
 pub use reviewing::{Recurring, Reviewed};
 pub use revise::{Revise, Revised};
-pub use search::{Hit, Hits, Meaning, Search};
+pub use search::{Hits, Meaning, Search};
 pub use status::{Progress, StatusReport};
 pub use veil::Veil;
 pub use views::*;
@@ -232,6 +232,8 @@ impl Library {
         }
         if visit == Visit::Rebuild {
             Cache::discard(&mut cache, &folder)?;
+            // A write in the background may be in the way. What that leaves is checked on opening.
+            let _ = search::store(&folder).remove();
         }
         let attempt = |cache: &mut Option<Cache>, report: &mut Report| {
             let cache = Cache::current(cache, &folder, &mut report.notices)?;

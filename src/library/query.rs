@@ -118,7 +118,7 @@ impl Reading<'_, '_> {
         let quantities = db.balances(id, self.at)?.into_iter();
         let quantities = quantities.map(|quantity| self.quantity_view(Some(id), quantity));
         let text = |attribute| card.attribute(attribute).unwrap_or_default().to_owned();
-        Ok(Some(CharacterView {
+        let view = CharacterView {
             name: db.name(id)?,
             aliases: card.list(List::Aliases).to_vec(),
             protagonist: db.protagonist(self.at)? == Some(id),
@@ -144,7 +144,8 @@ impl Reading<'_, '_> {
             mistaken: card.list(List::Mistaken).to_vec(),
             last_chapter: card.last_seen,
             details: card.details,
-        }))
+        };
+        Ok(Some(view.covered(&self.veil)))
     }
 
     pub fn debts(&self, name: Option<&str>) -> Result<Vec<DebtView>> {
@@ -163,7 +164,7 @@ impl Reading<'_, '_> {
                 .filter(|(outcome, _)| *outcome == wanted)
                 .map(|(_, chapter)| chapter)
         };
-        Ok(DebtView {
+        let view = DebtView {
             name: self.book.db.name(id)?,
             kind: debt.terms.kind.unwrap_or(DebtKind::Foreshadow),
             status: debt.status(),
@@ -181,7 +182,8 @@ impl Reading<'_, '_> {
             false_assumption: debt.terms.false_assumption,
             note: debt.terms.note,
             evidence: debt.planted.and_then(|planted| planted.quote),
-        })
+        };
+        Ok(view.covered(&self.veil))
     }
 
     /// The secrets that `person` knows, whose text holds `words`, or all.
@@ -254,10 +256,10 @@ impl Reading<'_, '_> {
             |(id, term)| {
                 let (name, aliases) = (self.book.db.name(id)?, term.aliases.as_slice().to_vec());
                 Ok(TermView {
+                    note: term.note.map(|note| self.veil.cover_about(&name, &note).into_owned()),
                     name,
                     kind: term.kind,
                     aliases,
-                    note: term.note,
                     first_chapter: term.first_chapter,
                 })
             },

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::search::{self, Searchable};
+use super::search::Searchable;
 use super::{Code, Refusal, Result};
 use crate::chain::{Chain, Damage, FORMAT, Fault, Head, Step};
 use crate::msg;
@@ -60,8 +60,6 @@ impl Cache {
 
     pub fn discard(slot: &mut Option<Self>, folder: &BookFolder) -> Result<()> {
         *slot = None;
-        // A write in the background may be in the way. What that leaves is checked on opening.
-        let _ = search::store(folder).remove();
         // The log goes first: left behind, it would be applied to the next database.
         for suffix in ["-wal", "-shm", ""] {
             match fs::remove_file(folder.cache().join(format!("{CACHE_FILE}{suffix}"))) {

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::{Book, Result};
-use crate::prose::{key_words, sentences};
-use crate::story::{Canon, EntityId};
-use crate::text::name_key;
+use crate::prose::{Headings, Span, is_short_for, key_words, sentences, short_names};
+use crate::story::{Canon, EntityId, EntityKind, Position};
+use crate::text::{is_cjk, name_key};
 
 /// The secrets that a reply may not give away.
 #[derive(Clone, Debug, Default)]
@@ -13,8 +13,11 @@ pub struct Veil {
     secrets: Vec<EntityId>,
     facts: Vec<String>,
     /// A sentence gives a secret away if it holds every word of one of these.
-    tells: Vec<Vec<String>>,
+    tells: Vec<Vec<Spellings>>,
 }
+
+/// A word of a tell, and if it is a name, the other names that go with it.
+type Spellings = Vec<String>;
 
 impl Veil {
     /// Stands for a sentence that was left out.
@@ -26,26 +29,62 @@ impl Veil {
 
     /// `text` with each sentence that gives a secret away replaced by [`Self::MARK`].
     pub fn cover<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if !self.gives_away(text) {
+        self.cover_about("", text)
+    }
+
+    /// For a field of a card or a setting, whose sentences are about `subject` without naming it.
+    pub fn cover_about<'a>(&self, subject: &str, text: &'a str) -> Cow<'a, str> {
+        self.cover_part(subject, text, 0..text.len())
+    }
+
+    /// As [`Self::cover_about`], for a part of `whole`. A sentence is also about its headings.
+    pub fn cover_part<'a>(&self, subject: &str, whole: &'a str, span: Span) -> Cow<'a, str> {
+        let (Some(before), Some(text)) = (whole.get(..span.start), whole.get(span)) else {
+            return "".into();
+        };
+        if self.tells.is_empty() {
             return text.into();
         }
-        let cover = |sentence: &str| match self.gives_away(sentence) {
-            true if sentence.ends_with('\n') => format!("{}\n", Self::MARK),
-            true => Self::MARK.to_owned(),
-            false => sentence.to_owned(),
-        };
+        let mut headings = Headings::default();
+        before.lines().for_each(|line| _ = headings.read(line));
+        let context = |headings: &Headings<'_>| name_key(&headings.under(subject).concat());
+        if !self.gives_away(&context(&headings), text) {
+            return text.into();
+        }
         // Where a secret is quoted exactly, the sentence around it can stay.
         let text =
             self.facts.iter().fold(text.to_owned(), |text, fact| text.replace(fact, Self::MARK));
-        sentences(&text).map(cover).collect::<String>().into()
+        let (mut covered, mut about) = (String::new(), context(&headings));
+        for line in text.split_inclusive('\n') {
+            if headings.read(line) {
+                about = context(&headings);
+            }
+            for sentence in sentences(line) {
+                match self.gives_away(&about, sentence) {
+                    true if sentence.ends_with('\n') => covered.extend([Self::MARK, "\n"]),
+                    true => covered.push_str(Self::MARK),
+                    false => covered.push_str(sentence),
+                }
+            }
+        }
+        covered.into()
     }
 
-    fn gives_away(&self, text: &str) -> bool {
-        if self.tells.is_empty() {
-            return false;
+    /// Covers a value in place.
+    pub(super) fn cover_field(&self, subject: &str, value: &mut String) {
+        if let Cow::Owned(covered) = self.cover_about(subject, value) {
+            *value = covered;
         }
+    }
+
+    /// `context` is folded. It may supply some words of a tell, but not all.
+    fn gives_away(&self, context: &str, text: &str) -> bool {
         let text = name_key(text);
-        self.tells.iter().any(|words| words.iter().all(|word| text.contains(word)))
+        let is_in = |word: &Spellings, text: &str| word.iter().any(|one| text.contains(one));
+        self.tells.iter().any(|words| {
+            words.iter().all(|word| is_in(word, &text) || is_in(word, context))
+                && words.iter().any(|word| is_in(word, &text))
+        })
     }
 }
 
@@ -75,11 +114,33 @@ impl Book<'_> {
                     _ => vec![name_key(sentence)],
                 });
             let told = tells.iter().map(|tell| tell.split_whitespace().map(name_key).collect());
-            veil.tells.extend(
-                stated.chain(told).filter(|words: &Vec<String>| !words.concat().is_empty()),
-            );
+            for words in stated.chain(told).filter(|words: &Vec<String>| !words.concat().is_empty())
+            {
+                let spelled = words.into_iter().map(|word| self.spellings_of(word));
+                veil.tells.push(spelled.collect::<Result<_>>()?);
+            }
             veil.facts.push(fact);
         }
         Ok(())
+    }
+
+    fn spellings_of(&self, word: String) -> Result<Spellings> {
+        let language = self.meta.language;
+        let mut people = self.db.identify(EntityKind::Character, &word, Position::END)?;
+        // A first or last name stands for the whole.
+        if people.is_empty() && !word.starts_with(is_cjk) {
+            let holders = self.db.characters_with_part(&word)?.into_iter();
+            people.extend(
+                holders.filter(|(name, _)| is_short_for(&word, name, language)).map(|(_, id)| id),
+            );
+        }
+        let mut spellings = vec![word];
+        for id in people {
+            for name in self.db.names_of(id)? {
+                spellings.extend(short_names(&name, language).into_iter().map(name_key));
+                spellings.push(name_key(&name));
+            }
+        }
+        Ok(spellings)
     }
 }

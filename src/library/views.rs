@@ -1,9 +1,11 @@
 //! The ledgers as a reader sees them: by name, at one point of the story.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::Veil;
 use crate::story::{
     ChapterName, DebtKind, DebtStatus, Ending, FactId, Free, Hook, Importance, Layer, Status,
     Strand, TermKind,
@@ -40,6 +42,29 @@ pub struct CharacterView {
     pub last_chapter: Option<ChapterName>,
 }
 
+impl CharacterView {
+    /// A value is read together with the name, which is how "role: traitor" gives a secret away.
+    pub(super) fn covered(mut self, veil: &Veil) -> Self {
+        let texts = [&mut self.role, &mut self.realm, &mut self.location, &mut self.condition];
+        let lists = [&mut self.aliases, &mut self.items, &mut self.abilities, &mut self.mistaken];
+        (texts.into_iter().chain([&mut self.return_condition]).chain(lists.into_iter().flatten()))
+            .for_each(|value| veil.cover_field(&self.name, value));
+        for (field, value) in &mut self.details {
+            if let Cow::Owned(covered) =
+                veil.cover_about(&format!("{} {field}", self.name), &value.to_string())
+            {
+                *value = Free::Text(covered);
+            }
+        }
+        for BondView { name, dynamic, .. } in &mut self.relationships {
+            dynamic
+                .iter_mut()
+                .for_each(|how| veil.cover_field(&format!("{} {name}", self.name), how));
+        }
+        self
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct BondView {
     pub name: String,
@@ -67,6 +92,14 @@ pub struct DebtView {
     pub false_assumption: Option<String>,
     pub note: Option<String>,
     pub evidence: Option<String>,
+}
+
+impl DebtView {
+    pub(super) fn covered(mut self, veil: &Veil) -> Self {
+        let texts = [&mut self.real_explanation, &mut self.false_assumption, &mut self.note];
+        texts.into_iter().flatten().for_each(|text| veil.cover_field(&self.name, text));
+        self
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -6,19 +6,17 @@ use crate::brief::Section;
 use crate::library::{Briefing, Due, Extract, Veil};
 use crate::msg;
 use crate::prose::sentences;
-use crate::story::{List, WorldList};
-use crate::text::{Argument, Message};
+use crate::story::{ChapterName, List, WorldList};
+use crate::text::Message;
 
 /// The field of a card that says how somebody speaks.
 const VOICE: &str = "voice";
 
 /// The sections that are the same for every chapter, and this chapter's own.
 pub fn sections(voice: Voice<'_>, brief: &Briefing) -> (Vec<Section>, Vec<Section>) {
-    let as_of = brief.recent.last().map_or_else(|| "0".to_owned(), |last| last.chapter.to_string());
-    let words = Words { voice, brief, as_of };
+    let words = Words { voice, brief };
     let lasting = vec![words.book(), words.style(), words.lessons()];
-    let own = vec![
-        words.task(),
+    let mut own = vec![
         words.outline(),
         words.withheld(),
         words.previous(),
@@ -27,20 +25,22 @@ pub fn sections(voice: Voice<'_>, brief: &Briefing) -> (Vec<Section>, Vec<Sectio
         words.viewpoint(),
         words.debts(),
         words.plan(),
+        words.world(),
         words.settings(),
         words.cards(),
         words.summaries(),
         words.recalled(),
         words.overused(),
     ];
+    let mut pieces = lasting.iter().chain(&own).flat_map(|section| &section.pieces);
+    let has_marks = pieces.any(|piece| piece.contains(Veil::MARK));
+    own.insert(0, words.task(has_marks));
     (lasting, own)
 }
 
 struct Words<'w> {
     voice: Voice<'w>,
     brief: &'w Briefing,
-    /// The previous chapter, as an argument.
-    as_of: String,
 }
 
 impl Words<'_> {
@@ -58,7 +58,7 @@ impl Words<'_> {
     fn style(&self) -> Section {
         let guides = &self.brief.style.guides;
         let name = guides.first().map(|(name, _)| self.voice.spell(name)).unwrap_or_default();
-        let text = guides.iter().map(|(_, text)| self.voice.cover(text)).collect::<Vec<_>>();
+        let text = guides.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>();
         let fetch = format!("webnovel_query kind=setting name={name}");
         self.text("style", msg!("brief-style"), (0, 50), fetch, &text.join("\n"))
     }
@@ -80,13 +80,14 @@ impl Words<'_> {
         self.list("lessons", msg!("brief-lessons"), (0, 50), fetch, lessons.chain(banned))
     }
 
-    fn task(&self) -> Section {
+    fn task(&self, has_marks: bool) -> Section {
         let brief = self.brief;
         let length = lines::length(brief.length, brief.meta.language);
         let task = msg!("brief-task", length = length, receipt = &brief.receipt);
+        let marks = has_marks.then(|| msg!("brief-marks", mark = Veil::MARK));
         let heading = msg!("brief-chapter", chapter = &brief.chapter);
-        let lines = self.said(brief.blockers.iter().chain([&task]));
-        self.list("task", heading, (10, 100), "webnovel_status".to_owned(), lines)
+        let lines = self.said(brief.blockers.iter().chain([&task]).chain(&marks));
+        self.list("task", heading, (10, 100), self.longer_brief(), lines)
     }
 
     fn outline(&self) -> Section {
@@ -98,15 +99,15 @@ impl Words<'_> {
 
     fn withheld(&self) -> Section {
         let knowledge = &self.brief.knowledge;
-        let forbidden = self.brief.forbidden.iter().filter(|entry| !entry.contains(Veil::MARK));
-        let forbidden =
-            labelled(self.voice, msg!("label-forbidden"), forbidden.collect::<Vec<_>>());
+        let forbidden = labelled(self.voice, msg!("label-forbidden"), self.brief.forbidden.clone());
         let later = (knowledge.withheld.iter())
             .map(|(fact, number)| msg!("brief-withheld", fact = fact, number = *number));
         let now = knowledge.to_reveal.iter().map(|fact| msg!("brief-to-reveal", fact = fact));
         let lines = now.chain(later).map(|message| self.voice.say(&message));
         let lines = forbidden.into_iter().chain(lines);
-        self.list("withheld", msg!("brief-reveals"), (4, 10), self.query("knowledge"), lines)
+        let section =
+            self.list("withheld", msg!("brief-reveals"), (4, 10), self.query("knowledge"), lines);
+        Section { is_cut: knowledge.is_cut, ..section }
     }
 
     fn previous(&self) -> Section {
@@ -120,14 +121,14 @@ impl Words<'_> {
                 joined([Some(lines::chapter_heading(voice, chapter)), Some(summary)]),
             ]
         });
-        let fetch = format!("webnovel_query kind=chapter chapter={}", self.as_of);
+        let fetch = format!("webnovel_query kind=chapter chapter={}", self.previous_name());
         self.list("previous", msg!("brief-previous"), (4, 8), fetch, lines)
     }
 
     fn ending(&self) -> Section {
         let fetch = format!(
             "webnovel_outline action=read scope=text committed=true chapter={}",
-            self.as_of
+            self.previous_name()
         );
         let section =
             self.text("ending", msg!("brief-ending"), (18, 25), fetch, &self.brief.ending);
@@ -137,16 +138,20 @@ impl Words<'_> {
     fn cast(&self) -> Section {
         let (voice, stage) = (self.voice, &self.brief.stage);
         let cards = stage.cast.iter().map(|card| {
-            let speech = card.details.get(VOICE).map(ToString::to_string).unwrap_or_default();
-            let speech = labelled(voice, Argument::Word(VOICE.to_owned()), speech);
+            let speech = card.details.get(VOICE).and_then(|own| lines::detail(voice, VOICE, own));
             joined([Some(lines::character_state(voice, card)), speech])
         });
         let absent =
             stage.absent.iter().map(|(name, how)| msg!("with-aside", name = name, aside = *how));
-        let lines = cards.chain(labelled(voice, msg!("label-absent"), absent.collect::<Vec<_>>()));
+        let lists = [
+            labelled(voice, msg!("label-also-on-stage"), stage.others.clone()),
+            labelled(voice, msg!("label-strangers"), stage.strangers.clone()),
+            labelled(voice, msg!("label-absent"), absent.collect::<Vec<_>>()),
+        ];
+        let lines = cards.chain(lists.into_iter().flatten());
         let section =
             self.list("cast", msg!("brief-cast"), (14, 22), self.query("character"), lines);
-        Section { is_cut: stage.is_cut, ..section }
+        Section { is_cut: !stage.others.is_empty(), ..section }
     }
 
     fn viewpoint(&self) -> Section {
@@ -182,32 +187,43 @@ impl Words<'_> {
                 passage.as_ref().and_then(|text| labelled(voice, msg!("label-quote"), text));
             joined([Some(lines::debt(voice, &debt)), passage])
         };
+        let also_due = labelled(voice, msg!("label-also-due"), debts.also_due.clone());
         let coming = labelled(voice, msg!("label-not-yet-due"), debts.coming.clone());
         let others = (debts.others_open > 0).then(|| {
             voice.say(&msg!("brief-other-debts", count = debts.others_open, call = &fetch))
         });
-        let lines = debts.listed.iter().map(line).chain(coming).chain(others);
+        let lines = debts.listed.iter().map(line).chain(also_due).chain(coming).chain(others);
         let section = self.list("debts", msg!("brief-debts"), (16, 20), fetch.clone(), lines);
-        Section { is_cut: debts.is_cut, ..section }
+        Section { is_cut: !debts.also_due.is_empty(), ..section }
     }
 
     fn plan(&self) -> Section {
         let lines = self.said(&self.brief.plan);
-        self.list("plan", msg!("brief-plan"), (0, 6), "webnovel_status".to_owned(), lines)
+        self.list("plan", msg!("brief-plan"), (0, 6), self.longer_brief(), lines)
+    }
+
+    fn world(&self) -> Section {
+        let (voice, lore) = (self.voice, &self.brief.lore);
+        let lines = [
+            labelled(voice, msg!("label-power-system"), lore.power_system.join(" < ")),
+            labelled(voice, WorldList::Rules, lore.rules.clone()),
+        ];
+        let lines = lines.into_iter().flatten();
+        let section = self.list("world", msg!("brief-world"), (0, 4), self.query("world"), lines);
+        Section { is_cut: lore.has_more_rules, ..section }
     }
 
     fn settings(&self) -> Section {
         let (voice, lore) = (self.voice, &self.brief.lore);
-        let world = [
-            labelled(voice, msg!("label-power-system"), lore.power_system.join(" < ")),
-            labelled(voice, WorldList::Rules, lore.rules.clone()),
-        ];
-        let terms = lore.terms.iter().map(|term| lines::term(voice, term));
-        let lines = (world.into_iter().flatten().chain(self.said(&lore.holders)).chain(terms))
-            .chain(self.extracts(&lore.sections));
-        let fetch = "webnovel_query kind=setting".to_owned();
-        let section = self.list("settings", msg!("brief-settings"), (0, 14), fetch, lines);
-        Section { is_cut: lore.is_cut, ..section }
+        let terms =
+            lore.terms.iter().filter_map(|term| labelled(voice, &term.name, term.note.as_ref()?));
+        let lines = self.said(&lore.holders).chain(terms).chain(self.extracts(&lore.sections));
+        let fetch = lore.cut_setting.as_ref().map_or_else(
+            || self.longer_brief(),
+            |name| format!("webnovel_query kind=setting name={}", voice.spell(name)),
+        );
+        let section = self.list("settings", msg!("brief-settings"), (0, 12), fetch, lines);
+        Section { is_cut: lore.cut_setting.is_some(), ..section }
     }
 
     fn cards(&self) -> Section {
@@ -220,7 +236,7 @@ impl Words<'_> {
             let name = self.voice.spell(&card.name);
             (!details.is_empty()).then(|| format!("**{name}** · {}", details.join(" · ")))
         });
-        self.list("cards", msg!("brief-cards"), (0, 10), self.query("character name=…"), lines)
+        self.list("cards", msg!("brief-cards"), (0, 10), self.longer_brief(), lines)
     }
 
     fn summaries(&self) -> Section {
@@ -230,24 +246,33 @@ impl Words<'_> {
             Some(joined([Some(lines::chapter_heading(voice, chapter)), Some(summary)]))
         });
         let lines = chapters.chain(self.extracts(&self.brief.summaries));
-        let fetch = format!("{}; webnovel_outline action=list", self.query("chapter"));
+        let fetch = self.longer_brief();
         self.list("summaries", msg!("brief-summaries"), (0, 12), fetch, lines)
     }
 
     fn recalled(&self) -> Section {
-        let (fetch, lines) = (self.query("search query=…"), self.extracts(&self.brief.recalled));
+        let (fetch, lines) = (self.longer_brief(), self.extracts(&self.brief.recalled));
         self.list("recalled", msg!("brief-recalled"), (0, 10), fetch, lines)
     }
 
     fn overused(&self) -> Section {
         let phrases = self.brief.style.overused.iter();
         let phrases = phrases.map(|(phrase, uses)| format!("{phrase} ×{uses}")).collect::<Vec<_>>();
-        let fetch = format!("webnovel_review chapter={}", self.as_of);
+        let fetch = self.longer_brief();
         self.list("overused", msg!("brief-overused"), (0, 3), fetch, [self.voice.spell(phrases)])
     }
 
+    /// For what only a brief puts together.
+    fn longer_brief(&self) -> String {
+        format!("webnovel_context chapter={} maxChars=60000", self.brief.chapter)
+    }
+
+    fn previous_name(&self) -> &ChapterName {
+        self.brief.recent.last().map_or(&self.brief.as_of, |previous| &previous.chapter)
+    }
+
     fn query(&self, kind: &str) -> String {
-        format!("webnovel_query kind={kind} asOf={}", self.as_of)
+        format!("webnovel_query kind={kind} asOf={}", self.brief.as_of)
     }
 
     fn said<'m>(
@@ -285,7 +310,16 @@ impl Words<'_> {
         fetch: String,
         text: &str,
     ) -> Section {
-        let pieces = sentences(text).map(str::to_owned).collect();
+        // Its own headings go below the brief's.
+        let pieces = text.split_inclusive('\n').flat_map(|line| {
+            let mut pieces: Vec<String> = sentences(line).map(str::to_owned).collect();
+            pieces
+                .iter_mut()
+                .take(usize::from(line.starts_with('#')))
+                .for_each(|own| own.insert_str(0, "##"));
+            pieces
+        });
+        let pieces = pieces.collect();
         Section { pieces, ..self.list(id, heading, percentages, fetch, []) }
     }
 }

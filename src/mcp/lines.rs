@@ -5,7 +5,7 @@ use crate::library::{
     ChapterView, CharacterView, DebtView, EventView, Progress, QuantityView, SecretView, TermView,
 };
 use crate::msg;
-use crate::story::{Attribute, DebtKind, Importance, List, Memory, Scale};
+use crate::story::{Attribute, DebtKind, Free, Importance, List, Memory, Scale};
 use crate::text::{Argument, Language, Message};
 
 pub fn length(words: impl Into<Argument>, language: Language) -> Message {
@@ -73,10 +73,7 @@ pub fn character_details(voice: Voice<'_>, card: &CharacterView) -> Vec<String> 
         card.quantities.iter().map(|quantity| format!("{} {}", quantity.name, quantity.balance));
     let sentences =
         |facts: &[String]| facts.iter().map(|fact| msg!("quoted", text = fact)).collect::<Vec<_>>();
-    let details = card
-        .details
-        .iter()
-        .map(|(field, value)| labelled(voice, Argument::Word(field.clone()), value.to_string()));
+    let details = card.details.iter().map(|(field, value)| detail(voice, field, value));
     let topics = [
         labelled(voice, msg!("label-knows"), sentences(&card.knows)),
         labelled(voice, msg!("label-not-knows"), sentences(&card.not_knows)),
@@ -87,6 +84,16 @@ pub fn character_details(voice: Voice<'_>, card: &CharacterView) -> Vec<String> 
         labelled(voice, msg!("label-quantities"), quantities.collect::<Vec<_>>()),
     ];
     topics.into_iter().chain(details).flatten().collect()
+}
+
+/// A field that the author made up, or one with parts, such as `traits`.
+pub fn detail(voice: Voice<'_>, field: &str, value: &Free) -> Option<String> {
+    let word = |name: &str| Argument::Word(name.to_owned());
+    let Free::Group(parts) = value else { return labelled(voice, word(field), value.to_string()) };
+    let parts = parts
+        .iter()
+        .map(|(part, value)| msg!("with-aside", name = value.to_string(), aside = word(part)));
+    labelled(voice, word(field), parts.collect::<Vec<_>>())
 }
 
 pub fn debt(voice: Voice<'_>, debt: &DebtView) -> String {

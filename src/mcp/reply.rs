@@ -39,6 +39,8 @@ impl Answer {
 pub struct Reply {
     head: Vec<String>,
     fields: Map<String, Value>,
+    /// The tool has covered whatever must be covered in `fields`.
+    is_covered: bool,
     body: Body,
     bad_news: bool,
 }
@@ -103,6 +105,10 @@ impl Reply {
 
     pub fn markdown_text(self, text: String) -> Self {
         Self { body: Body::Markdown(text), ..self }
+    }
+
+    pub fn covered(self) -> Self {
+        Self { is_covered: true, ..self }
     }
 
     pub fn with_bad_news(self, bad_news: bool) -> Self {
@@ -212,7 +218,9 @@ impl Call<'_> {
         let body = if let Body::Markdown(_) = reply.body { Body::None } else { reply.body };
         let page = body.page(self.cursor(), self.budget(JSON_PAGE));
         let mut object = Value::Object(reply.fields);
-        self.voice().cover_json(&mut object);
+        if !reply.is_covered {
+            self.voice().cover_json(&mut object);
+        }
         if let Some((key, mut value)) = page.field {
             if value.is_array() {
                 self.voice().cover_json(&mut value);

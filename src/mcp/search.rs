@@ -6,6 +6,7 @@ use super::call::Call;
 use super::reply::{Reply, Row};
 use crate::library::{Hits, Result, Search};
 use crate::msg;
+use crate::text::one_line;
 
 pub const USUAL_HITS: u32 = 10;
 const MOST_HITS: usize = 200;
@@ -27,7 +28,7 @@ pub fn reply(call: &mut Call<'_>, mut search: Search) -> Result<Reply> {
             "text": hit.text,
             "score": (f64::from(hit.score) * 1000.0).round() / 1000.0,
         });
-        Row::new(format!("**{label}** {}", voice.spell(&hit.text)), &json)
+        Row::new(format!("**{label}** {}", one_line(&hit.text)), &json)
     });
     let heading = match hits.len() {
         0 => msg!("no-hits"),

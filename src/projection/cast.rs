@@ -44,6 +44,14 @@ impl Projection {
         )
     }
 
+    pub fn characters_with_part(&self, key: &str) -> Result<Vec<(String, EntityId)>> {
+        self.rows(
+            "SELECT name, id FROM entities WHERE kind = 'character' AND instr(key, ?)",
+            [key],
+            |row| Ok((row.get(0)?, row.get(1)?)),
+        )
+    }
+
     /// Every name and alias of one kind.
     pub fn names(&self, kind: EntityKind) -> Result<Vec<(String, EntityId)>> {
         self.rows(

@@ -232,13 +232,13 @@ impl Projection {
         Ok(balances)
     }
 
-    /// Up to `limit` secrets that were at some time planned to be revealed in chapter `number` or
+    /// The secrets that were at some time planned to be revealed in chapter `number` or
     /// later, the soonest first.
-    pub fn secrets_due_from(&self, number: u32, at: Position, limit: u32) -> Result<Vec<EntityId>> {
+    pub fn secrets_due_from(&self, number: u32, at: Position) -> Result<Vec<EntityId>> {
         self.column(
             "SELECT DISTINCT secret FROM secrets INDEXED BY secrets_dated
-             WHERE reveal_at >= ? AND position <= ? ORDER BY reveal_at, fact LIMIT ?",
-            params![number, at, limit],
+             WHERE reveal_at >= ? AND position <= ? ORDER BY reveal_at, fact",
+            params![number, at],
         )
     }
 

@@ -83,7 +83,7 @@ impl Projection {
             ),
             _ => self.add_to_card(id, claim, at),
         }?;
-        self.mark_subjects_of(claim)?;
+        self.mark_subjects_of(chapter, claim)?;
         self.relink(claim, at)
     }
 
@@ -122,12 +122,12 @@ impl Projection {
     }
 
     pub(super) fn remove_fact(&self, id: FactId) -> Result<()> {
-        let found: Option<(Fact, Position)> = self.optional(
-            "SELECT body, position FROM facts JOIN chapters ON chapters.id = chapter WHERE facts.id = ?",
+        let found: Option<(Fact, Position, ChapterId)> = self.optional(
+            "SELECT body, position, chapter FROM facts JOIN chapters ON chapters.id = chapter WHERE facts.id = ?",
             [id],
-            |row| Ok((json(row, 0)?, row.get(1)?)),
+            |row| Ok((json(row, 0)?, row.get(1)?, row.get(2)?)),
         )?;
-        let Some((fact, at)) = found else { return Ok(()) };
+        let Some((fact, at, chapter)) = found else { return Ok(()) };
         self.run("DELETE FROM facts WHERE id = ?", [id])?;
         let ledgers = [
             "aliases",
@@ -143,7 +143,7 @@ impl Projection {
         for ledger in ledgers {
             self.run(&format!("DELETE FROM {ledger} WHERE fact = ?"), [id])?;
         }
-        self.mark_subjects_of(&fact.claim)?;
+        self.mark_subjects_of(chapter, &fact.claim)?;
         self.relink(&fact.claim, at)
     }
 

@@ -42,7 +42,9 @@ impl Projection {
             )?,
             _ => self.source_text(key, cards_at)?.map(|text| (Digest::of(&text), text.len())),
         };
-        let Some((digest, bytes)) = measured else { return Ok(None) };
+        let Some((digest, bytes)) = measured.filter(|(_, bytes)| *bytes > 0) else {
+            return Ok(None);
+        };
         let position = match (key, key.chapter()) {
             (_, Some(id)) => self.value("SELECT max(position) FROM chapters WHERE id = ?", [id])?,
             (SourceKey::Debt(id), _) => {
@@ -58,12 +60,16 @@ impl Projection {
         Ok(position.map(|position| Source { key: key.clone(), position, digest, bytes }))
     }
 
+    /// What is no document has a line for each of its values.
     pub fn source_text(&self, key: &SourceKey, cards_at: Position) -> Result<Option<String>> {
         let parts: Vec<String> = match key {
             SourceKey::Document(document) => return self.text(document),
             SourceKey::Summary(id) => {
                 let head = self.find_chapter(*id)?.map(|chapter| chapter.head).unwrap_or_default();
                 head.title.into_iter().chain(head.summary).collect()
+            }
+            SourceKey::Record(id) => {
+                self.facts_of(*id)?.into_iter().flat_map(|fact| recorded(fact.claim)).collect()
             }
             SourceKey::Character(id) => match self.card(*id, cards_at)? {
                 Some(card) => std::iter::once(self.name(*id)?).chain(values(&card)).collect(),
@@ -84,7 +90,7 @@ impl Projection {
             .flat_map(|Memory { title, content, tags, .. }| [vec![title, content], tags].concat())
             .collect(),
         };
-        Ok((!parts.is_empty()).then(|| parts.join(" · ")))
+        Ok((!parts.is_empty()).then(|| parts.join("\n")))
     }
 
     /// Facts are marked as they are filed and removed.
@@ -114,7 +120,10 @@ impl Projection {
         self.mark(&SourceKey::Summary(id))
     }
 
-    pub(super) fn mark_subjects_of(&self, claim: &Claim) -> Result<()> {
+    pub(super) fn mark_subjects_of(&self, chapter: ChapterId, claim: &Claim) -> Result<()> {
+        if matches!(claim, Claim::Event { .. } | Claim::World { .. } | Claim::PowerSystem { .. }) {
+            return self.mark(&SourceKey::Record(chapter));
+        }
         let mut people: Vec<EntityId> = claim.character().into_iter().collect();
         if matches!(claim, Claim::Gains { unique: true, .. }) {
             let holders = "SELECT DISTINCT subject FROM characters WHERE slot = ?";
@@ -146,6 +155,17 @@ impl Projection {
              UNION SELECT position FROM chapters WHERE head ->> 'pov' = ?1 ORDER BY 1",
             [character],
         )
+    }
+}
+
+fn recorded(claim: Claim) -> Vec<String> {
+    match claim {
+        Claim::Event { time, location, event, .. } => {
+            [time, location, event].into_iter().flatten().collect()
+        }
+        Claim::World { entry, .. } => vec![entry],
+        Claim::PowerSystem { tiers } => tiers,
+        _ => Vec::new(),
     }
 }
 

@@ -1,8 +1,18 @@
 //! The parts of a chapter's outline that can be checked: its `- label: value` lines.
 
+use std::collections::BTreeSet;
+
 use super::lexicon::{Lexicon, Pattern};
 use crate::text::{Language, fold, numerals};
 
+const LABELS: [Pattern; 6] = [
+    Pattern::CastLabel,
+    Pattern::ForbiddenLabel,
+    Pattern::LengthLabel,
+    Pattern::ViewpointLabel,
+    Pattern::MoodLabel,
+    Pattern::OtherLabel,
+];
 /// In bytes.
 const LONGEST_LABEL: usize = 40;
 
@@ -34,7 +44,10 @@ impl<'a> Contract<'a> {
             let figure = value[start..]
                 .split(['-', '~', '～', '–', '—', '到', '至', '字', '文', '左', ' ', '（', '('])
                 .next()?;
-            numerals::number(figure).filter(|length| (50.0..1e6).contains(length))
+            // 三千五 is 3,500 here.
+            let is_short = figure.chars().rev().nth(1) == Some('千') && !figure.ends_with('百');
+            let figure = if is_short { format!("{figure}百") } else { figure.to_owned() };
+            numerals::number(&figure).filter(|length| (50.0..1e6).contains(length))
         });
         Self {
             cast: field(Pattern::CastLabel, &['、', '，', ',', '；', ';', '/']),
@@ -44,18 +57,17 @@ impl<'a> Contract<'a> {
         }
     }
 
-    /// What the chapter is to be about: the outline without its labels, its length, and what must
-    /// not be revealed.
+    /// What the chapter is to be about: the outline without its labels, its length, its mood, and
+    /// what must not be revealed.
     pub fn substance(outline: &str, language: Language) -> String {
-        use Pattern::{CastLabel, ForbiddenLabel, LengthLabel, OtherLabel, ViewpointLabel};
-        let unwanted = [ForbiddenLabel, LengthLabel].map(|label| values(outline, language, label));
-        let lines = outline.lines().filter(|line| {
-            let own = line.as_bytes().as_ptr_range();
-            !unwanted.iter().flatten().any(|value| own.contains(&value.as_ptr()))
-        });
-        let labels = [CastLabel, ForbiddenLabel, LengthLabel, OtherLabel, ViewpointLabel];
+        let unwanted = [Pattern::ForbiddenLabel, Pattern::LengthLabel, Pattern::MoodLabel];
+        let unwanted = unwanted.iter().flat_map(|label| values(outline, language, *label));
+        let unwanted: BTreeSet<*const u8> = unwanted.map(str::as_ptr).collect();
+        let lines = outline
+            .lines()
+            .filter(|line| unwanted.range(line.as_bytes().as_ptr_range()).next().is_none());
         let unlabelled = lines.map(|line| match split_label(line) {
-            (label, value) if is_label(label, language, &labels) => value,
+            (label, value) if is_label(label, language, &LABELS) => value,
             _ => line,
         });
         unlabelled.collect::<Vec<_>>().join("\n")
@@ -89,7 +101,7 @@ fn is_label(text: &str, language: Language, labels: &[Pattern]) -> bool {
     patterns.filter_map(|pattern| pattern.find(&text)).any(|found| found.len() == text.len())
 }
 
-/// What follows each matching label: on its line, or else as the list under it.
+/// What follows each matching label: on its line, or else as the list or section under it.
 fn values(outline: &str, language: Language, pattern: Pattern) -> Vec<&str> {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let (mut found, mut lines) =
@@ -105,8 +117,14 @@ fn values(outline: &str, language: Language, pattern: Pattern) -> Vec<&str> {
         };
         let is_under = |next: &&str| {
             value.trim_matches(is_markup).is_empty()
-                && is_item(next)
-                && (indent(next) > indent(line) || !is_item(line))
+                && match is_item(next) {
+                    true => indent(next) > indent(line) || !is_item(line),
+                    false => {
+                        line.starts_with('#')
+                            && !next.starts_with('#')
+                            && !is_label(split_label(next).0, language, &LABELS)
+                    }
+                }
         };
         found.extend(
             std::iter::from_fn(|| lines.next_if(is_under))
@@ -141,6 +159,7 @@ mod tests {
             "- 出场人物: 沈砚、赵烈（回忆，不出场）\n- 禁止透露：城主是内奸；玉佩的来历。\n- 预估字数: 约2500-3000字",
             "**出場人物**：沈砚，赵烈（回忆，不出场）\n## 禁止透露\n- 城主是内奸\n- 玉佩的来历\n\n【字数】两千五百字",
             "- 人物:\n  - 沈砚\n  - 赵烈（回忆，不出场）\n- 不可透露: 城主是内奸、玉佩的来历\n- 字数：２５００",
+            "## 人物\n沈砚、赵烈（回忆，不出场）\n## 禁止透露\n城主是内奸\n玉佩的来历\n## 字数\n两千五",
         ] {
             assert_eq!(Contract::read(outline, Language::Simplified), expected, "{outline}");
             let substance = Contract::substance(outline, Language::Simplified);

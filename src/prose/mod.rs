@@ -9,6 +9,7 @@ mod count;
 mod document;
 mod frames;
 mod habits;
+mod headings;
 mod lexicon;
 mod locate;
 mod mentions;
@@ -33,11 +34,12 @@ mod word;
 
 use std::ops::Range;
 
-pub use board::lines_about;
+pub use board::{looks_ahead, plans_for};
 pub use contract::{Contract, is_style_guide};
 pub use count::{Length, Style, mean_and_spread};
 pub use document::{Certainty, Clause, Document, Sentence, Setting, Who};
 pub use frames::Frame;
+pub use headings::Headings;
 pub use lexicon::{Class, Classes, Pattern, everyday_words, grammar_words, is_pronoun, key_words};
 pub use locate::Locator;
 pub use mentions::{Mention, mentions};

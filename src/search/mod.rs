@@ -23,7 +23,7 @@ pub use passages::passages;
 pub use query::{Name, Query};
 pub use ranking::{Ranked, fuse};
 pub use related::{Cues, Related, Standard};
-pub use store::{Batch, Store, TextId};
+pub use store::{Batch, Snapshot, Store, TextId};
 pub use terms::Analyzer;
 pub use vectors::{Near, Vector, Vectors};
 pub use view::View;

@@ -1,17 +1,21 @@
 //! Reading a query: its words, its quoted phrases, and the names in it.
 
 use super::Analyzer;
+use super::terms::doubtful_form;
 use crate::prose::{Span, grammar_words, mentions};
-use crate::text::{Language, is_cjk};
+use crate::text::{Language, is_cjk, is_kana};
 
 /// A pair's two members count as well.
 const PAIR_WEIGHT: f32 = 0.6;
 const NAME_WEIGHT: f32 = 1.2;
 /// Keeps the spelling that was asked for ahead of the others.
 const LITERAL_WEIGHT: f32 = 0.3;
-/// Up to this many CJK characters are a word or a name, which one of them alone does not find.
-const LONGEST_WORD: usize = 4;
-const QUOTES: [char; 7] = ['"', '＂', '“', '”', '「', '」', '\u{201e}'];
+/// The points that a passage needs to be found. One word or pair has them all.
+pub(super) const FOUND: u8 = 6;
+/// Fewer CJK characters are a word or a name, which its characters apart do not find.
+const SHORTEST_IDIOM: usize = 4;
+const SHORTEST_SENTENCE: usize = 6;
+const QUOTES: [char; 7] = ['"', '＂', '“', '”', '「', '」', '„'];
 
 /// Where a query names somebody or something that has several names, and all of those.
 pub struct Name {
@@ -22,22 +26,25 @@ pub struct Name {
 pub struct Query {
     pub(super) analyzer: Analyzer,
     pub(super) clauses: Vec<Clause>,
-    /// The characters and words of each quoted phrase.
-    phrases: Vec<Vec<String>>,
+    /// Each as [`Analyzer::units`] gives it.
+    phrases: Vec<String>,
 }
 
 pub(super) struct Clause {
     /// A passage matches if it has every term of one of these.
     pub spellings: Vec<Vec<String>>,
     pub weight: f32,
-    pub force: Force,
+    /// Towards [`FOUND`]. With none, it only helps to rank.
+    pub points: u8,
+    pub need: Need,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Force {
-    /// It helps to rank a text that something else found.
-    Ranks,
-    Finds,
+/// What a quoted phrase asks of a text, before it is looked for there.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Need {
+    None,
+    /// Half of these: punctuation may part the other pairs.
+    Expected,
     Required,
 }
 
@@ -49,66 +56,71 @@ impl Query {
         names: &[Name],
         stop_words: &[String],
     ) -> Self {
-        let mut query = Self { analyzer, clauses: Vec::new(), phrases: Vec::new() };
-        let quoted = quoted(text);
         let stop_words: Vec<_> = stop_words.iter().map(|word| (word.to_lowercase(), ())).collect();
         let stops: Vec<Span> = mentions(text, &stop_words).into_iter().map(|m| m.span).collect();
-        let grammar = grammar_words(text, language);
-        let named: Vec<Span> = names.iter().map(|name| name.span.clone()).collect();
-        let touches = |spans: &[Span], term: &Span| {
-            spans.iter().any(|span| span.start < term.end && term.start < span.end)
-        };
-        // A query of nothing but stop words means them.
-        for stops in [&stops[..], &[]] {
-            analyzer.terms(text, |term| {
-                let is_quoted = touches(&quoted, &term.span);
-                if !is_quoted && touches(stops, &term.span) {
-                    return;
-                }
-                let is_named = touches(&named, &term.span);
-                let run = cjk_run(text, &term.span);
-                let finds = match term.is_pair {
-                    true => run > 0,
-                    false => !(2..=LONGEST_WORD).contains(&run) && !touches(&grammar, &term.span),
-                };
-                let weight = if term.is_pair { PAIR_WEIGHT } else { 1.0 };
-                let weight = if is_named { weight * LITERAL_WEIGHT } else { weight };
-                let force = if finds { Force::Finds } else { Force::Ranks };
-                query.add(vec![vec![term.text.to_owned()]], weight, force);
-            });
-            if !query.clauses.is_empty() {
-                break;
-            }
+        let mut query = Self::of_words(text, analyzer, language, names, &stops);
+        // A query of nothing but stop words, or of nothing but grammar, means them.
+        if query.is_empty() {
+            query = Self::of_words(text, analyzer, language, names, &[]);
         }
-        if query.clauses.iter().all(|clause| clause.force == Force::Ranks) {
-            query.clauses.iter_mut().for_each(|clause| clause.force = Force::Finds);
+        if query.clauses.iter().all(|clause| clause.points == 0) {
+            query.clauses.iter_mut().for_each(|clause| clause.points = FOUND);
         }
+        let quoted = quoted(text);
         for name in names.iter().filter(|name| !touches(&quoted, &name.span)) {
             let spellings = name.spellings.iter().map(|name| analyzer.spelling(name));
-            query.add(
-                spellings.filter(|terms| !terms.is_empty()).collect(),
-                NAME_WEIGHT,
-                Force::Finds,
-            );
+            let spellings = spellings.filter(|terms| !terms.is_empty()).collect();
+            query.add(Clause { spellings, weight: NAME_WEIGHT, points: FOUND, need: Need::None });
         }
-        for phrase in quoted.into_iter().map(|span| &text[span]) {
-            for term in analyzer.spelling(phrase) {
-                query.add(vec![vec![term]], PAIR_WEIGHT, Force::Required);
-            }
-            query.phrases.push(analyzer.units(phrase).into_iter().map(|(unit, _)| unit).collect());
-        }
-        query.phrases.retain(|phrase| !phrase.is_empty());
+        let phrases = quoted.into_iter().map(|span| analyzer.units(&text[span]));
+        query.phrases =
+            phrases.filter(|(_, spans)| !spans.is_empty()).map(|(own, _)| own).collect();
         query
     }
 
-    /// No single CJK character finds anything.
-    pub fn strict(mut self) -> Self {
-        let is_single = |term: &String| term.chars().count() == 1;
-        for clause in &mut self.clauses {
-            if clause.spellings.iter().flatten().all(is_single) {
-                clause.force = Force::Ranks;
+    fn of_words(
+        text: &str,
+        analyzer: Analyzer,
+        language: Language,
+        names: &[Name],
+        stops: &[Span],
+    ) -> Self {
+        let mut query = Self::blank(analyzer);
+        let (quoted, grammar) = (quoted(text), grammar_words(text, language));
+        let named: Vec<Span> = names.iter().map(|name| name.span.clone()).collect();
+        let is_idiom = text.chars().filter(|&c| is_unspaced(c)).count() >= SHORTEST_IDIOM;
+        analyzer.terms(text, |term| {
+            let is_quoted = touches(&quoted, &term.span);
+            if !is_quoted && touches(stops, &term.span) {
+                return;
             }
-        }
+            let run = cjk_run(text, &term.span);
+            let points = match run {
+                0 if term.is_pair => 0,
+                _ if term.is_pair || is_quoted => FOUND,
+                _ if touches(&grammar, &term.span) => 0,
+                0 | 1 => FOUND,
+                SHORTEST_SENTENCE.. => FOUND / 2,
+                _ => u8::from(is_idiom) * FOUND / 3,
+            };
+            let need = match (is_quoted, term.is_pair) {
+                (true, false) => Need::Required,
+                (true, true) if run > 0 => Need::Expected,
+                _ => Need::None,
+            };
+            let weight = if term.is_pair { PAIR_WEIGHT } else { 1.0 };
+            let weight = if touches(&named, &term.span) { weight * LITERAL_WEIGHT } else { weight };
+            let forms =
+                [term.text].into_iter().chain(doubtful_form(term.text).filter(|_| !is_quoted));
+            let spellings = forms.map(|form| vec![form.to_owned()]).collect();
+            query.add(Clause { spellings, weight, points, need });
+        });
+        query
+    }
+
+    /// Only whole words and pairs find anything.
+    pub fn strict(mut self) -> Self {
+        self.clauses.iter_mut().filter(|own| own.points < FOUND).for_each(|own| own.points = 0);
         self
     }
 
@@ -122,27 +134,31 @@ impl Query {
 
     /// Where `text` has the first quoted phrase, if it has them all.
     pub fn phrase_in(&self, text: &str) -> Option<Span> {
-        let units = self.analyzer.units(text);
-        let place = |phrase: &Vec<String>| {
-            let mut runs = units.windows(phrase.len());
-            let run = runs.find(|run| run.iter().map(|(unit, _)| unit).eq(phrase))?;
-            Some(run.first()?.1.start..run.last()?.1.end)
-        };
-        self.phrases.iter().map(place).collect::<Option<Vec<_>>>()?.into_iter().next()
+        let (units, spans) = self.analyzer.units(text);
+        let count = |units: &str| units.matches(' ').count();
+        let places = self.phrases.iter().map(|phrase| Some((units.find(phrase)?, phrase)));
+        let (at, phrase) = *places.collect::<Option<Vec<_>>>()?.first()?;
+        let first = count(&units[..at]);
+        Some(spans.get(first)?.start..spans.get(first + count(phrase) - 2)?.end)
     }
 
-    pub(super) fn add(&mut self, spellings: Vec<Vec<String>>, weight: f32, force: Force) {
-        match self.clauses.iter_mut().find(|clause| clause.spellings == spellings) {
-            Some(clause) if force > clause.force => clause.force = force,
-            Some(_) => {}
-            None => self.clauses.push(Clause { spellings, weight, force }),
+    pub(super) fn add(&mut self, clause: Clause) {
+        match self.clauses.iter_mut().find(|known| known.spellings == clause.spellings) {
+            Some(known) => {
+                (known.points, known.need) =
+                    (known.points.max(clause.points), known.need.max(clause.need));
+            }
+            None => self.clauses.push(clause),
         }
     }
 
-    /// For a passage that was found without one.
     pub(super) fn blank(analyzer: Analyzer) -> Self {
         Self { analyzer, clauses: Vec::new(), phrases: Vec::new() }
     }
+}
+
+fn touches(spans: &[Span], term: &Span) -> bool {
+    spans.iter().any(|span| span.start < term.end && term.start < span.end)
 }
 
 /// A mark that is never closed is only punctuation.
@@ -151,16 +167,23 @@ fn quoted(text: &str) -> Vec<Span> {
     marks.chunks_exact(2).map(|two| two[0].0 + two[0].1.len()..two[1].0).collect()
 }
 
-/// How many CJK characters stand together around `span`.
+/// How many CJK characters stand together around `span`. Kana do not count for a kanji, since
+/// they are its inflection.
 fn cjk_run(text: &str, span: &Span) -> usize {
-    if !text[span.clone()].contains(is_unspaced) {
-        return 0;
-    }
+    let own = &text[span.clone()];
+    let has_kana = own.contains(is_kana);
     let count = |letters: &mut dyn Iterator<Item = char>| {
-        letters.take_while(|&c| is_unspaced(c)).take(LONGEST_WORD + 1).count()
+        let alike = letters.take_while(|&c| is_unspaced(c) && (has_kana || !is_kana(c)));
+        alike.take(SHORTEST_SENTENCE).count()
     };
-    let own = text[span.clone()].chars().count();
-    count(&mut text[..span.start].chars().rev()) + own + count(&mut text[span.end..].chars())
+    match own.chars().filter(|&c| is_cjk(c)).count() {
+        0 => 0,
+        own => {
+            count(&mut text[..span.start].chars().rev())
+                + own
+                + count(&mut text[span.end..].chars())
+        }
+    }
 }
 
 fn is_unspaced(c: char) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::query::{Clause, Force};
+use super::query::{Clause, FOUND, Need};
 use super::store::Posting;
 use super::view::View;
 use super::{Near, Query, Result};
@@ -17,7 +17,7 @@ const PASSAGE: Bm25 = Bm25 { saturation: 1.2, length_effect: 0.75 };
 const WHOLE: Bm25 = Bm25 { saturation: 5.0, length_effect: 0.6 };
 const BEST_PASSAGES: [f32; 3] = [1.0, 0.5, 0.25];
 /// What the nearest text in meaning gains, where the best by words has 1.
-const MEANING_WEIGHT: f32 = 0.5;
+const MEANING_WEIGHT: f32 = 0.25;
 
 struct Bm25 {
     saturation: f32,
@@ -49,7 +49,7 @@ struct PassageTally {
     score: f32,
     damping: f32,
     owner: u32,
-    is_found: bool,
+    points: u8,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,6 +58,7 @@ struct TextTally {
     /// Of the clause in hand.
     uses: u32,
     required: u32,
+    expected: u32,
 }
 
 impl<'i> View<'i> {
@@ -71,7 +72,7 @@ impl<'i> View<'i> {
                 score: 0.0,
                 damping: PASSAGE.damping(passage.length, usual_passage),
                 owner,
-                is_found: false,
+                points: 0,
             }));
         }
         let mut texts = vec![TextTally::default(); self.texts.len()];
@@ -82,23 +83,24 @@ impl<'i> View<'i> {
             }
             let (all, some) = (self.count as f32, postings.len() as f32);
             let weight = clause.weight * (1.0 + (all - some + 0.5) / (some + 0.5)).ln();
-            let finds = clause.force != Force::Ranks;
             for (passage, count) in postings {
                 let tally = &mut passages[passage as usize];
                 tally.score += weight * PASSAGE.gain(count, tally.damping);
-                tally.is_found |= finds;
+                tally.points = tally.points.saturating_add(clause.points);
                 texts[tally.owner as usize].uses += count;
             }
             for (tally, damping) in texts.iter_mut().zip(&dampings).filter(|(own, _)| own.uses > 0)
             {
                 tally.score += weight * WHOLE.gain(std::mem::take(&mut tally.uses), *damping);
-                tally.required += u32::from(clause.force == Force::Required);
+                tally.required += u32::from(clause.need == Need::Required);
+                tally.expected += u32::from(clause.need == Need::Expected);
             }
         }
-        let required = query.clauses.iter().filter(|c| c.force == Force::Required).count();
+        let count = |need| query.clauses.iter().filter(|clause| clause.need == need).count() as u32;
+        let (required, expected) = (count(Need::Required), count(Need::Expected).div_ceil(2));
         let mut ranked = Vec::new();
         for (seen, tally) in self.texts.iter().zip(texts) {
-            if tally.score == 0.0 || (tally.required as usize) < required {
+            if tally.score == 0.0 || tally.required < required || tally.expected < expected {
                 continue;
             }
             let best = best_of(&passages, seen.passages.clone());
@@ -164,8 +166,8 @@ impl<'i> View<'i> {
 fn best_of(all: &[PassageTally], own: Range<u32>) -> [(f32, Option<u32>); BEST_PASSAGES.len()] {
     let mut best = [(0.0, None); BEST_PASSAGES.len()];
     for number in own {
-        let PassageTally { score, is_found, .. } = all[number as usize];
-        if is_found && score > best[best.len() - 1].0 {
+        let PassageTally { score, points, .. } = all[number as usize];
+        if points >= FOUND && score > best[best.len() - 1].0 {
             let mut moving = (score, Some(number));
             for place in best.iter_mut().skip_while(|(better, _)| *better >= score) {
                 std::mem::swap(place, &mut moving);

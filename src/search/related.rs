@@ -2,11 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::query::Force;
+use super::query::{Clause, FOUND, Need};
 use super::store::Posting;
 use super::view::View;
 use super::{Analyzer, Query, Result};
-use crate::prose::{Span, everyday_words};
+use crate::prose::{Span, everyday_words, grammar_words};
 use crate::story::SourceKey;
 use crate::text::{Language, is_cjk};
 
@@ -17,13 +17,22 @@ const FEWEST_PASSAGES: u32 = 60;
 /// A commoner term is no cue at all, and is not read to its end.
 const LEAST_RARITY: f32 = 0.3;
 /// A word that a text repeats is a thing in the story, where a pair that spans two words is not.
-const MOST_FOR_REPEATS: f32 = 3.0;
+const MOST_FOR_REPEATS: f32 = 2.5;
 
 /// The terms of an outline, each with where the book has it.
 pub struct Cues<'v, 'i> {
     view: &'v View<'i>,
     analyzer: Analyzer,
     cues: Vec<Cue>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Person,
+    Thing,
+    Plain,
+    /// A pair with a character that is mostly a preposition or the like.
+    HalfGrammar,
 }
 
 struct Cue {
@@ -38,6 +47,8 @@ struct Cue {
 pub struct Related<'i> {
     pub key: &'i SourceKey,
     pub span: Span,
+    /// About 1 for one very rare word that is used once, which may well be chance.
+    pub score: f32,
     /// The cues that led to it, for an excerpt.
     pub query: Query,
 }
@@ -62,29 +73,9 @@ impl<'i> View<'i> {
         language: Language,
         (people, things): (&[Span], &[Span]),
     ) -> Result<Cues<'_, 'i>> {
-        // For each byte: 0 in plain words, 1 in everyday ones, and another number for each name.
-        let mut stretches = vec![0; outline.len()];
-        everyday_words(outline, language).into_iter().for_each(|span| stretches[span].fill(1));
-        for (number, span) in (2..).zip(things.iter().chain(people)) {
-            stretches[span.clone()].fill(number);
-        }
-        let (mut terms, mut seen) = (Vec::new(), HashSet::default());
-        analyzer.terms(outline, |term| {
-            let (first, last) = (stretches[term.span.start], stretches[term.span.end - 1]);
-            let words = &outline[term.span.clone()];
-            let says_enough =
-                words.contains(char::is_alphabetic) && (term.is_pair || !words.starts_with(is_cjk));
-            if says_enough && first == last && first != 1 && seen.insert(term.text.to_owned()) {
-                terms.push((term.text.to_owned(), first));
-            }
-        });
-        // Names first, and the rest from all over the outline.
-        let (named, plain): (Vec<_>, Vec<_>) = terms.into_iter().partition(|(_, own)| *own > 1);
-        let step = plain.len().div_ceil(MOST_CUES).max(1);
-        let chosen = named.into_iter().take(MOST_CUES / 2).chain(plain.into_iter().step_by(step));
         let (all, mut cues) = (self.count.max(FEWEST_PASSAGES) as f32, Vec::new());
         let most = all.powf(1.0 - LEAST_RARITY) as usize;
-        for (term, stretch) in chosen {
+        for (term, kind) in terms_of(outline, analyzer, language, (people, things)) {
             let postings = self.postings(&term, most)?;
             if postings.is_empty() || postings.len() > most {
                 continue;
@@ -93,9 +84,13 @@ impl<'i> View<'i> {
                 |(passage, _): &&Posting| self.owner(*passage).text.key.chapter().is_some();
             let in_prose = postings.iter().filter(is_prose).count();
             let rarity = (all / in_prose.max(1) as f32).ln() / all.ln();
-            let repeats = if stretch > 1 { MOST_FOR_REPEATS } else { self.repeats(&postings) };
-            let is_person = stretch >= 2 + things.len();
-            cues.push(Cue { term, is_person, rarity, weight: rarity * repeats.sqrt(), postings });
+            let weight = rarity
+                * match kind {
+                    Kind::Person | Kind::Thing => MOST_FOR_REPEATS,
+                    Kind::Plain => self.repeats(&postings),
+                    Kind::HalfGrammar => self.repeats(&postings) / 2.0,
+                };
+            cues.push(Cue { term, is_person: kind == Kind::Person, rarity, weight, postings });
         }
         Ok(Cues { view: self, analyzer, cues })
     }
@@ -110,6 +105,41 @@ impl<'i> View<'i> {
         let uses: u32 = postings.iter().map(|(_, count)| count).sum();
         (uses as f32 / owners.len() as f32).min(MOST_FOR_REPEATS)
     }
+}
+
+/// The outline's words and pairs, up to a bound: names first, and the rest from all over it.
+fn terms_of(
+    outline: &str,
+    analyzer: Analyzer,
+    language: Language,
+    (people, things): (&[Span], &[Span]),
+) -> Vec<(String, Kind)> {
+    // For each byte, its kind and the start of its name. Everyday words have none.
+    let mut kinds = vec![Some((Kind::Plain, 0)); outline.len()];
+    grammar_words(outline, language)
+        .into_iter()
+        .for_each(|span| kinds[span].fill(Some((Kind::HalfGrammar, 0))));
+    everyday_words(outline, language).into_iter().for_each(|span| kinds[span].fill(None));
+    for (spans, kind) in [(things, Kind::Thing), (people, Kind::Person)] {
+        spans.iter().for_each(|span| kinds[span.clone()].fill(Some((kind, span.start + 1))));
+    }
+    let (mut terms, mut seen) = (Vec::new(), HashSet::default());
+    analyzer.terms(outline, |term| {
+        let words = &outline[term.span.clone()];
+        let says_enough =
+            words.contains(char::is_alphabetic) && (term.is_pair || !words.starts_with(is_cjk));
+        if let (Some(first), Some(last)) = (kinds[term.span.start], kinds[term.span.end - 1])
+            && first.1 == last.1
+            && says_enough
+            && seen.insert(term.text.to_owned())
+        {
+            terms.push((term.text.to_owned(), first.0.max(last.0)));
+        }
+    });
+    let (named, plain): (Vec<_>, Vec<_>) =
+        terms.into_iter().partition(|(_, kind)| *kind < Kind::Plain);
+    let step = plain.len().div_ceil(MOST_CUES).max(1);
+    named.into_iter().take(MOST_CUES / 2).chain(plain.into_iter().step_by(step)).collect()
 }
 
 impl<'i> Cues<'_, 'i> {
@@ -150,18 +180,23 @@ impl<'i> Cues<'_, 'i> {
             let scored = shared.iter().filter_map(|(passage, uses)| Some((worth(uses)?, *passage)));
             let best =
                 scored.max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| order(b.1).cmp(&order(a.1))));
-            let Some((passage, uses)) = best.and_then(|(_, at)| shared.remove_entry(&at)) else {
-                break;
-            };
+            let Some((score, passage)) = best else { break };
+            let uses = shared.remove(&passage).unwrap_or_default();
             let mut query = Query::blank(self.analyzer);
             for (number, _) in uses {
                 let cue = &self.cues[number];
                 if !std::mem::replace(&mut spent[number], standard.is_varied) {
-                    query.add(vec![vec![cue.term.clone()]], cue.weight, Force::Finds);
+                    let spellings = vec![vec![cue.term.clone()]];
+                    query.add(Clause {
+                        spellings,
+                        weight: cue.weight,
+                        points: FOUND,
+                        need: Need::None,
+                    });
                 }
             }
             let (key, span) = (&view.owner(passage).text.key, view.passage(passage).span());
-            found.push(Related { key, span, query });
+            found.push(Related { key, span, score, query });
         }
         found
     }

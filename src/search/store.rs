@@ -28,7 +28,7 @@ use crate::story::Source;
 const CUTTING_VERSION: u32 = 1;
 /// The least that tantivy takes.
 const WRITER_MEMORY: usize = 15_000_000;
-const WRITER_PATIENCE: Duration = Duration::from_secs(20);
+const WRITER_PATIENCE: Duration = Duration::from_secs(10);
 
 const TERMS: Field = Field::from_field_id(0);
 /// The fields after `TERMS`, in order.
@@ -148,8 +148,10 @@ impl Store {
             return Snapshot::default();
         }
         // Some damage makes tantivy panic before it can compare a checksum.
-        let read = std::panic::catch_unwind(|| self.read_verified());
-        read.unwrap_or(Err(Error::Damaged)).unwrap_or_else(|error| {
+        let read =
+            || std::panic::catch_unwind(|| self.read_verified()).unwrap_or(Err(Error::Damaged));
+        // The first try may have lost a file to another process's merge.
+        read().or_else(|_| read()).unwrap_or_else(|error| {
             tracing::warn!(%error, "rebuilding the search index");
             let _ = self.remove();
             Snapshot::default()
@@ -163,7 +165,15 @@ impl Store {
         }
     }
 
+    /// The snapshot lacks what was stored before if the store turned out to be damaged.
     pub fn write(&self, batch: &Batch) -> Result<Snapshot> {
+        self.commit(batch).or_else(|_| {
+            self.open();
+            self.commit(batch)
+        })
+    }
+
+    fn commit(&self, batch: &Batch) -> Result<Snapshot> {
         let mut writer = self.writer()?;
         // Another process may have added the same text meanwhile.
         for id in batch.remove.iter().chain(batch.add.iter().map(|(id, _)| id)) {

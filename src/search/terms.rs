@@ -61,13 +61,16 @@ impl Analyzer {
         cutter.finish();
     }
 
-    /// The characters and words of `text`, with where each stands.
-    pub fn units(self, text: &str) -> Vec<(String, Span)> {
-        let mut units = Vec::new();
+    /// The characters and words of `text` between single spaces, and where each stands.
+    pub fn units(self, text: &str) -> (String, Vec<Span>) {
+        let (mut units, mut spans) = (String::from(" "), Vec::new());
         self.terms(text, |term| {
-            units.extend((!term.is_pair).then(|| (term.text.to_owned(), term.span)));
+            if !term.is_pair {
+                units.extend([term.text, " "]);
+                spans.push(term.span);
+            }
         });
-        units
+        (units, spans)
     }
 
     /// The fewest terms that a text has wherever it has `words`.
@@ -159,6 +162,20 @@ fn stem(word: &str) -> String {
     let word = word.trim_end_matches('\'');
     let word = word.strip_suffix("'s").unwrap_or(word);
     STEMMER.stem(IRREGULAR.get(word).unwrap_or(&word)).into_owned()
+}
+
+/// A form of the word with this stem that is also a word of its own. So the word finds it, but it
+/// does not find the word.
+pub(super) fn doubtful_form(stem: &str) -> Option<&'static str> {
+    const FORMS: [(&str, &str); 6] = [
+        ("see", "saw"),
+        ("leav", "left"),
+        ("rise", "rose"),
+        ("bear", "bore"),
+        ("lie", "lay"),
+        ("bite", "bit"),
+    ];
+    FORMS.iter().find(|(own, _)| *own == stem).map(|(_, form)| *form)
 }
 
 #[cfg(test)]

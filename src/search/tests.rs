@@ -76,6 +76,22 @@ fn two_processes_may_store_the_same_texts() {
 }
 
 #[test]
+fn a_store_that_is_damaged_while_open_is_mended_by_the_next_write() {
+    let (folder, store, mut index) = empty();
+    put(&mut index, 1, &chapter(1));
+    store_all(&mut index, &store, chapter);
+    for file in folder.path().join("search").read_dir().unwrap().map(|file| file.unwrap().path()) {
+        if file.extension().is_some_and(|ending| ending == "term") {
+            std::fs::remove_file(file).unwrap();
+        }
+    }
+    put(&mut index, 2, &chapter(2));
+    let batch = index.batch(usize::MAX, |_| Ok::<_, ()>(chapter(2))).unwrap();
+    index.adopt(store.write(&batch).unwrap());
+    assert_eq!(index.unread(), [key(1)]);
+}
+
+#[test]
 fn a_store_with_any_file_damaged_starts_afresh() {
     for ending in ["idx", "term", "fast", "meta.json"] {
         let (folder, store, mut index) = empty();

@@ -12,6 +12,8 @@ pub enum SourceKey {
     Document(DocumentKey),
     /// A chapter's title and summary.
     Summary(ChapterId),
+    /// A chapter's events, and what it adds to the world.
+    Record(ChapterId),
     Character(EntityId),
     Term(EntityId),
     Debt(EntityId),
@@ -33,9 +35,11 @@ impl SourceKey {
                 SourceKind::Summary
             }
             Self::Document(Draft(_) | Note(_)) => return None,
-            Self::Character(_) | Self::Term(_) | Self::Debt(_) | Self::Secret(_) => {
-                SourceKind::Card
-            }
+            Self::Record(_)
+            | Self::Character(_)
+            | Self::Term(_)
+            | Self::Debt(_)
+            | Self::Secret(_) => SourceKind::Card,
             Self::Memory(_) => SourceKind::Memory,
         })
     }
@@ -43,7 +47,7 @@ impl SourceKey {
     pub fn chapter(&self) -> Option<ChapterId> {
         match self {
             Self::Document(key) => key.chapter(),
-            Self::Summary(id) => Some(*id),
+            Self::Summary(id) | Self::Record(id) => Some(*id),
             _ => None,
         }
     }

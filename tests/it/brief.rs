@@ -281,3 +281,111 @@ fn a_chapter_with_no_summary_is_said_to_have_none_and_more_of_it_is_given() {
     desk.ok("commit", json!({ "chapter": 1, "summary": "风雪" }));
     assert_has(&brief(&desk, json!({})), &["风雪"], &["没有摘要", "船沉了"]);
 }
+
+#[test]
+fn a_secret_is_not_told_by_a_field_an_alias_or_a_heading() {
+    let secret = json!({ "fact": "赵烈是内奸", "tells": ["赵烈 内奸"], "hidden": true });
+    let card =
+        json!({ "role": "内奸", "realm": "金丹", "aliases": ["老赵"], "past": "好酒。做过内奸。" });
+    let desk = Desk::with_canon(
+        json!({ "characters": [{ "name": "赵烈", "patch": card }], "secrets": [secret] }),
+    );
+    desk.setting("人物", "# 赵烈\n## 来历\n青石城主。真实身份：内奸。\n# 杂记\n老赵是内奸。");
+    desk.setting("赵烈", "其实是内奸。");
+    desk.plan(1, "赵烈登场\n- 禁止透露: 赵烈的内奸身份、玉佩的来历");
+    let text = brief(&desk, json!({}));
+    assert!(desk.markdown("context", json!({})).starts_with(text.trim_end()));
+    assert_has(&text, &["金丹", "好酒", "青石城主", "禁止透露：玉佩的来历", "不要猜"], &["内奸"]);
+    for arguments in [
+        json!({ "kind": "character", "name": "赵烈" }),
+        json!({ "kind": "setting", "name": "赵烈" }),
+    ] {
+        assert_has(&desk.markdown("query", arguments), &["▇"], &["内奸"]);
+    }
+    assert_eq!(desk.hits("内奸", json!({})), json!([]));
+
+    let desk = Desk::empty();
+    desk.ok("init", json!({ "bookId": "b", "language": "en" }));
+    let duke = json!({ "name": "Edmund Hale", "patch": { "aliases": ["the Duke"] } });
+    let secret =
+        json!({ "fact": "Hale poisoned the king", "tells": ["Hale poison"], "hidden": true });
+    desk.ok(
+        "commit",
+        json!({ "chapter": 0, "deltas": { "characters": [duke], "secrets": [secret] } }),
+    );
+    desk.plan(1, "It rains. The Duke poisoned him. Edmund bought the poison.");
+    assert_has(&brief(&desk, json!({})), &["It rains"], &["poison"]);
+}
+
+#[test]
+fn a_setting_gives_its_subsections_but_not_its_plans_for_later() {
+    let desk = Desk::new();
+    let text = "# 地理\n## 落星谷\n### 禁忌\n不可点火。第10章谷毁。\n## 盐城\n产盐。\n# 势力\n## 落星谷\n归漕帮。";
+    desk.setting("世界", text);
+    desk.plan(1, "## 人物\n沈砚、张辽\n## 核心事件\n进落星谷\n## 字数\n三千五");
+    assert_has(
+        &part(&desk, "settings"),
+        &["地理 › 落星谷 › 禁忌：不可点火", "归漕帮"],
+        &["谷毁", "产盐"],
+    );
+    assert_has(&brief(&desk, json!({})), &["3500", "\n#### 核心事件", "声明）：张辽"], &[]);
+}
+
+#[test]
+fn the_main_story_goes_on_from_its_own_last_chapter() {
+    let desk = Desk::new();
+    desk.write(1, &format!("他立下军令状。\n{}灯灭了。", "雪还在下。\n".repeat(300)), json!({}));
+    desk.ok(
+        "commit",
+        json!({ "chapter": "番外一", "text": "很久以前的夏天。", "summary": "少年事" }),
+    );
+    desk.plan(2, "拿出军令状");
+    assert_has(&part(&desk, "ending"), &["灯灭了"], &["夏天"]);
+    assert_has(&brief(&desk, json!({})), &["少年事", "他立下军令状"], &[]);
+}
+
+#[test]
+fn whatever_is_cut_is_named_with_a_call_that_works() {
+    let numbered = |name: &str, count, more: Value| -> Value {
+        let entry = |number| {
+            let mut entry = more.clone();
+            entry[if name.contains("秘") { "fact" } else { "name" }] =
+                format!("{name}{number}号").into();
+            entry
+        };
+        (0..count).map(entry).collect()
+    };
+    let desk = Desk::with_canon(json!({
+        "characters": numbered("门客", 20, json!({ "patch": { "goal": "活下去" } })),
+        "secrets": numbered("秘密", 20, json!({ "revealAt": 9 })),
+        "foreshadowing": { "planted": numbered("悬案", 14, json!({ "plannedPayoff": 2 })) },
+        "world": { "rules": (0..20).map(|number| format!("第{number}戒")).collect::<Value>() },
+    }));
+    desk.setting("门客", &"门客吃白饭。".repeat(300));
+    desk.write(1, &"雪还在下。".repeat(300), json!({ "summary": "下雪" }));
+    let cast: Vec<_> = (0..20).map(|number| format!("门客{number}号")).collect();
+    desk.plan(2, &format!("- 人物: {}\n{}", cast.join("、"), "他们赶路。".repeat(200)));
+    let whole = desk.ok("context", json!({}));
+    assert_eq!(
+        column(&whole["omitted"], "id"),
+        json!(["withheld", "cast", "debts", "world", "settings"])
+    );
+    assert_has(whole["text"].as_str().unwrap(), &["门客19号", "悬案13号"], &[]);
+
+    let small = desk.ok("context", json!({ "maxChars": 2000 }));
+    let kept = column(&small["segments"], "id").to_string();
+    assert_has(
+        &kept,
+        &["task", "outline", "withheld", "previous", "ending", "cast", "viewpoint", "debts"],
+        &[],
+    );
+    for reply in [whole, small, desk.ok("context", json!({ "maxChars": 300 }))] {
+        for fetch in column(&reply["omitted"], "fetch").as_array().unwrap() {
+            let (tool, rest) = fetch.as_str().unwrap().split_once(' ').unwrap_or(("status", ""));
+            desk.ok(
+                tool,
+                rest.split(' ').filter_map(|argument| argument.split_once('=')).collect(),
+            );
+        }
+    }
+}

@@ -146,9 +146,17 @@ async fn a_failing_endpoint_leaves_words_and_a_notice_and_is_caught_up_with() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_text_that_the_endpoint_refuses_holds_up_no_other() {
+async fn a_text_that_is_empty_or_refused_holds_up_no_other() {
     let scene = Scene::with(&["违禁的话。", "他拔出宝剑。", "又一句违禁的话。"]).await;
-    scene.until("兵刃", |reply| column(&reply["hits"], "chapter") == json!([2])).await;
+    for name in 0..9 {
+        scene
+            .ok("outline", json!({ "action": "write_setting", "name": name, "text": "\u{feff}" }))
+            .await;
+    }
+    scene.ok("commit", json!({ "chapter": 4, "text": "宝剑入鞘。" })).await;
+    let reply =
+        scene.until("兵刃", |reply| column(&reply["hits"], "chapter") == json!([2, 4])).await;
+    assert!(!reply["notices"].to_string().contains("WEBNOVEL_EMBED_URL"));
 }
 
 #[tokio::test(flavor = "multi_thread")]

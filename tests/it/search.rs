@@ -22,15 +22,19 @@ fn short_names_and_kana_are_found() {
 
     let desk = book("ja", &["リンはガラスを割った。", "カラスがねむっている。"]);
     assert_eq!([desk.found("ｶﾞﾗｽ"), desk.found("リン")], [json!([1, 2]), json!([1])]);
-    assert_eq!(desk.found("ねむ"), json!([2]));
+    assert_eq!([desk.found("ねむ"), desk.found("割る")], [json!([2]), json!([1])]);
+
+    let desk = book("zh-Hans", &["船上扎满了草，借来十万支箭。", "草长莺飞。"]);
+    assert_eq!([desk.found("草船借箭"), desk.found("草船")], [json!([1]), json!([])]);
 }
 
 #[test]
 fn english_words_are_found_in_any_form() {
-    let desk = book("en", &["Mara's knives were stolen at the café.", "The tide is in the bay."]);
+    let desk = book("en", &["Mara's knives were stolen at the café.", "The tide rose in the bay."]);
     for query in ["MARA", "knife", "stealing", "cafe", "the knife"] {
         assert_eq!(desk.found(query), json!([1]), "{query}");
     }
+    assert_eq!(desk.found("rising"), json!([2]));
     assert_eq!(desk.found("the").as_array().unwrap().len(), 2);
 }
 
@@ -41,7 +45,7 @@ fn a_quoted_phrase_must_occur() {
     assert_eq!(desk.found("white whale").as_array().unwrap().len(), 2);
 
     let desk = book("zh-Hans", &["青铜的钥匙，铜钥不见了，钥匙孔还在。", "他摸出青铜钥匙。"]);
-    assert_eq!(desk.found("“青铜钥匙”"), json!([2]));
+    assert_eq!([desk.found("“青铜钥匙”"), desk.found("“不见了钥匙孔”")], [json!([2]), json!([1])]);
 }
 
 #[test]
@@ -89,6 +93,10 @@ fn every_source_is_searched_and_can_be_chosen() {
         );
         assert_mentions(&hits[0]["text"], text);
     }
+    let records =
+        json!({ "timeline": [{ "event": "缆绳断了" }], "world": { "factions": ["血煞门"] } });
+    desk.ok("commit", json!({ "chapter": 1, "deltas": records }));
+    assert_eq!(column(&desk.hits("缆绳 血煞门", json!({})), "text"), json!(["血煞门 · 缆绳断了"]));
     // A template says nothing about the book.
     assert_eq!(desk.hits("势力", json!({})), json!([]));
 }

@@ -7,6 +7,7 @@ use crate::search::{Analyzer, Query, around, excerpt};
 use crate::story::{DocumentKey, EntityId, Figure};
 
 const MOST_DEBTS: usize = 10;
+const MOST_ALSO_DUE: usize = 12;
 const MOST_COMING: usize = 5;
 const MOST_PASSAGES: usize = 5;
 /// Bytes on each side of the evidence, well beyond what is shown.
@@ -14,9 +15,9 @@ const NEARBY: usize = 1200;
 
 pub struct Debts {
     pub listed: Vec<Due>,
-    /// Whether more are due than are listed.
-    pub is_cut: bool,
-    /// The next few to fall due, by name.
+    /// The next few that are due too, by name.
+    pub also_due: Vec<String>,
+    /// If there are none of those, the next few to fall due.
     pub coming: Vec<String>,
     pub others_open: usize,
 }
@@ -37,25 +38,27 @@ impl Assignment<'_> {
         let (mut open, later): (Vec<_>, Vec<_>) = all
             .into_iter()
             .partition(|(id, due)| touched.contains(id) || due.is_some_and(|due| due <= horizon));
-        let coming = later.iter().take(MOST_COMING).map(|(id, _)| Ok(self.db().name(*id)?));
-        let coming = coming.collect::<Result<Vec<_>>>()?;
         open.sort_by_key(|(id, due)| {
             let distance = due.map_or(u32::MAX, |due| due.abs_diff(self.number));
             (distance > 0 && !touched.contains(id), distance)
         });
-        let mut listed = Vec::new();
+        let mut listed: Vec<Due> = Vec::new();
         for (id, _) in open.iter().take(MOST_DEBTS) {
             for debt in self.reading.debt_views(Some(*id))? {
                 let passage = (listed.len() < MOST_PASSAGES).then(|| self.planting(&debt));
-                listed.push(Due { passage: passage.transpose()?.flatten(), debt });
+                let mut passage = passage.transpose()?.flatten();
+                passage
+                    .take_if(|own| listed.iter().any(|other| other.passage.as_ref() == Some(own)));
+                listed.push(Due { passage, debt });
             }
         }
-        Ok(Debts {
-            is_cut: open.len() > MOST_DEBTS,
-            others_open: count - listed.len() - coming.len(),
-            listed,
-            coming,
-        })
+        let names = |debts: &[(EntityId, _)], most| -> Result<Vec<String>> {
+            debts.iter().take(most).map(|(id, _)| Ok(self.db().name(*id)?)).collect()
+        };
+        let also_due = names(open.get(MOST_DEBTS..).unwrap_or_default(), MOST_ALSO_DUE)?;
+        let coming = names(&later, if also_due.is_empty() { MOST_COMING } else { 0 })?;
+        let others_open = count - listed.len() - also_due.len() - coming.len();
+        Ok(Debts { listed, also_due, coming, others_open })
     }
 
     /// The sentences around its evidence, or else those that share most with its name.

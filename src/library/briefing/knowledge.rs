@@ -10,7 +10,7 @@ use crate::story::{Canon, EntityId};
 const OF_VIEWPOINT: u32 = 5;
 const OF_OTHERS: u32 = 2;
 const MOST_OTHERS: usize = 5;
-const MOST_DATED: u32 = 10;
+const MOST_DATED: usize = 16;
 
 #[derive(Default)]
 pub struct Knowledge {
@@ -21,6 +21,8 @@ pub struct Knowledge {
     /// Secrets that are not hidden from the writer, with the chapter that is to reveal each.
     pub withheld: Vec<(String, u32)>,
     pub to_reveal: Vec<String>,
+    /// Whether there are more secrets with a date.
+    pub is_cut: bool,
 }
 
 impl Assignment<'_> {
@@ -28,14 +30,18 @@ impl Assignment<'_> {
     pub(super) fn knowledge(&self, stage: &Stage, touched: &[EntityId]) -> Result<Knowledge> {
         let (db, at) = (self.db(), self.reading.at);
         let mut secrets = touched.to_vec();
-        secrets.extend(db.secrets_due_from(self.number, at, MOST_DATED)?);
+        let mut dated = db.secrets_due_from(self.number, at)?;
+        dated.retain(|id| !self.reading.veil.hides(*id));
+        let is_cut = dated.len() > MOST_DATED;
+        secrets.extend(dated.into_iter().take(MOST_DATED));
         for (place, &who) in stage.ids.iter().enumerate().take(1 + MOST_OTHERS) {
             let limit = if place == 0 { OF_VIEWPOINT } else { OF_OTHERS };
             let latest = Canon::fold(db.knowledge_facts(who, at, limit)?);
             secrets.extend(latest.secrets_of(who, false).into_iter().rev());
             secrets.extend(latest.secrets_of(who, true).into_iter().rev());
         }
-        let (mut knowledge, mut seen) = (Knowledge::default(), HashSet::new());
+        let (mut knowledge, mut seen) =
+            (Knowledge { is_cut, ..Knowledge::default() }, HashSet::new());
         for id in secrets.into_iter().filter(|id| seen.insert(*id) && !self.reading.veil.hides(*id))
         {
             let (canon, fact) = (Canon::fold(db.secret_facts(Some(id), at)?), db.name(id)?);

@@ -8,33 +8,38 @@ mod knowledge;
 mod lore;
 mod plan;
 mod recall;
+mod sections;
 mod stage;
 mod style;
 
 pub use debts::Due;
-pub use knowledge::Knowledge;
-pub use stage::Stage;
+use knowledge::Knowledge;
+use stage::Stage;
 
-use super::{Book, ChapterView, Code, Reading, Result};
+use super::{Book, ChapterView, Code, Reading, Result, Veil};
 use crate::msg;
 use crate::projection::{Chapter, Projection};
 use crate::prose::{Contract, Names, Scan, ending};
 use crate::review::Roster;
-use crate::story::{BookMeta, ChapterName, DocumentKey, EntityId, EntityKind, Slot};
+use crate::story::{BookMeta, ChapterName, DocumentKey, EntityId, EntityKind, Slot, Tier};
 use crate::text::{Argument, Digest, Language, Message, Sketch};
 
 const RECENT_CHAPTERS: u32 = 9;
+/// The outline itself has any more.
+const MOST_FORBIDDEN: usize = 50;
 
 pub struct Briefing {
     pub meta: BookMeta,
     pub chapter: ChapterName,
+    /// The last chapter before it, or chapter 0.
+    pub as_of: ChapterName,
     pub length: u32,
     pub receipt: String,
     pub blockers: Vec<Message>,
     pub outline: Option<String>,
     /// What the outline says must not be revealed.
     pub forbidden: Vec<String>,
-    /// The chapters before, the previous one last.
+    /// The chapters before, the one that this goes on from last.
     pub recent: Vec<ChapterView>,
     pub ending: String,
     pub story_day: Option<i64>,
@@ -86,19 +91,26 @@ impl Book<'_> {
         self.notice_setting_files()?;
         let outline =
             if place.is_new { None } else { self.document(&DocumentKey::Outline(slot.id))? };
-        let previous = self.db.written_back_from(at, 1)?.pop();
-        let previous = previous.map(|chapter| self.document(&DocumentKey::Text(chapter.slot.id)));
+        let mut recent = self.db.written_back_from(at, RECENT_CHAPTERS)?;
+        let as_of = recent.first().map_or(ChapterName::CANON, |last| last.slot.name.clone());
+        // The main story goes on from its own last chapter, and not from an extra.
+        let main = recent.iter().position(|earlier| earlier.slot.name.number().is_some());
+        if let Some(main) = main.filter(|_| name.number().is_some()) {
+            recent[..=main].rotate_right(1);
+        }
+        let previous = recent.first().map(|last| self.document(&DocumentKey::Text(last.slot.id)));
         let previous = previous.transpose()?.flatten().map(|document| document.text);
         let previous_text = previous.unwrap_or_default();
 
         let (reading, language) = (self.reading_at(at)?, self.meta.language);
-        let outline = outline.map(|document| reading.veil.cover(&document.text).into_owned());
+        let written = outline.map(|document| document.text);
+        let (forbidden, outline) =
+            written.map(|text| covered(&text, &reading.veil, language)).unzip();
         let contract = Contract::read(outline.as_deref().unwrap_or_default(), language);
         let about = Contract::substance(outline.as_deref().unwrap_or_default(), language);
         let mut roster = self.roster(slot, &Sketch::of(&[&about, &previous_text]))?;
         roster.people = reading.on_file(roster.people)?;
-        let (names, recent) =
-            (roster.names(language), self.db.written_back_from(at, RECENT_CHAPTERS)?);
+        let names = roster.names(language);
         let assignment = Assignment {
             reading: &reading,
             chapter,
@@ -113,6 +125,7 @@ impl Book<'_> {
         let pov = pov.map(|name| reading.identify(EntityKind::Character, name)).transpose()?;
         let stage = assignment.stage(pov, &contract)?;
         let mut notices = Vec::new();
+        let ending = assignment.ending();
         let recall = assignment.recall(&mut notices)?;
         let debts = assignment.debts(&recall.debts)?;
         let views = recent.iter().rev().map(|chapter| reading.chapter_view(chapter.clone()));
@@ -121,18 +134,19 @@ impl Book<'_> {
             length: contract.length.unwrap_or(self.meta.chapter_target()),
             receipt: self.receipt(slot)?,
             blockers: assignment.blockers(outline.is_some(), &stage)?,
-            forbidden: contract.forbidden.iter().map(|entry| (*entry).to_owned()).collect(),
+            forbidden: forbidden.unwrap_or_default(),
             recent: views.collect::<Result<_>>()?,
-            ending: assignment.ending(),
             story_day: self.db.story_day(at)?,
             knowledge: assignment.knowledge(&stage, &recall.secrets)?,
             plan: assignment.plan()?,
             lore: assignment.lore(&stage, &recall.settings)?,
             summaries: assignment.division_summaries()?,
             style: assignment.style()?,
-            recalled: recall.passages_besides(&debts),
+            recalled: recall.passages_besides(&debts, &ending),
             chapter: name,
+            as_of,
             debts,
+            ending,
             stage,
             outline: outline.clone(),
         };
@@ -140,15 +154,28 @@ impl Book<'_> {
         Ok(briefing)
     }
 
-    /// Changes when the chapter's outline, the canon before it or the book's language does.
+    /// Changes when the chapter's or its volume's outline, the canon before it or the book's language does.
     pub(super) fn receipt(&self, slot: &Slot) -> Result<String> {
         let (at, language) = (slot.position.before(), self.meta.language);
-        let outline =
-            self.db.document_info(&DocumentKey::Outline(slot.id))?.map(|info| info.digest);
+        let (number, mut plans) = (self.number_of(slot)?, Vec::new());
+        let volume = self.db.divisions(Tier::Volume)?.into_iter().find(|own| own.covers(number));
+        let volume = volume.map(|volume| DocumentKey::Volume(volume.number));
+        for key in volume.into_iter().chain([DocumentKey::Outline(slot.id)]) {
+            plans.extend(self.db.document_info(&key)?.map(|info| info.digest));
+        }
         // A deleted chapter leaves no version behind, but its words are missed.
         let canon = (self.db.canon_version(at)?, self.db.totals(at, language)?.words);
-        Ok(Digest::of(format!("{} {outline:?} {canon:?} {language}", slot.name)).short().to_owned())
+        Ok(Digest::of(format!("{} {plans:?} {canon:?} {language}", slot.name)).short().to_owned())
     }
+}
+
+/// What an outline forbids, and the outline. A hidden secret among the bans takes no other with it.
+fn covered(outline: &str, veil: &Veil, language: Language) -> (Vec<String>, String) {
+    let entries = Contract::read(outline, language).forbidden.into_iter().take(MOST_FORBIDDEN);
+    let (open, hidden): (Vec<_>, Vec<_>) = entries.partition(|entry| veil.cover(entry) == *entry);
+    let outline =
+        hidden.iter().fold(outline.to_owned(), |text, entry| text.replace(entry, Veil::MARK));
+    (open.into_iter().map(str::to_owned).collect(), veil.cover(&outline).into_owned())
 }
 
 impl Assignment<'_> {

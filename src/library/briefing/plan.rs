@@ -3,11 +3,11 @@
 use super::{Assignment, Extract};
 use crate::library::Result;
 use crate::msg;
-use crate::prose::lines_about;
+use crate::prose::plans_for;
 use crate::story::{ChapterRange, Division, DocumentKey, Figure, HookStrength, Tier};
 use crate::text::Message;
 
-const MOST_BOARD_LINES: usize = 4;
+const MOST_BOARD_LINES: usize = 12;
 /// Of each tier.
 const MOST_SUMMARIES: usize = 6;
 
@@ -46,7 +46,7 @@ impl Assignment<'_> {
             lines.push(phase(place, count));
             let outline =
                 self.db().text(&DocumentKey::Volume(division.number))?.unwrap_or_default();
-            let own = lines_about(&outline, self.number).into_iter().take(MOST_BOARD_LINES);
+            let own = plans_for(&outline, self.number).into_iter().take(MOST_BOARD_LINES);
             lines.extend(own.map(|line| msg!("brief-board", line = line)));
         } else if left < self.book().meta.options.figure(Figure::PartCountdown) {
             lines.push(msg!("todo-countdown", number = division.number, left = left + 1));

@@ -4,27 +4,32 @@ use super::debts::Debts;
 use super::{Assignment, Extract};
 use crate::library::{Result, Veil};
 use crate::prose::{Span, is_style_guide, sentences};
-use crate::search::{Related, Standard, around, excerpt};
-use crate::story::{DocumentKey, EntityId, Position, SourceKey};
+use crate::search::{Query, Related, Standard, around, excerpt};
+use crate::story::{DocumentKey, EntityId, SourceKey};
 use crate::text::Message;
 
 const MOST_PASSAGES: usize = 4;
+/// Of those, the ones that rest on a single word, used once.
+const MOST_DOUBTFUL: usize = 2;
+const SURE: f32 = 1.2;
 /// Besides those, when there are embeddings.
 const MOST_BY_MEANING: usize = 2;
 const MOST_SECTIONS: usize = 4;
 const MOST_ENTRIES: usize = 5;
 
 /// One very rare word is enough: that is how a thing from long ago comes back.
-const PROSE: Standard = Standard { rarity: 0.5, total: 0.85, counts_people: true, is_varied: true };
+const PROSE: Standard = Standard { rarity: 0.4, total: 0.85, counts_people: true, is_varied: true };
 const SETTING: Standard =
-    Standard { rarity: 0.3, total: 1.1, counts_people: true, is_varied: true };
+    Standard { rarity: 0.3, total: 1.2, counts_people: true, is_varied: true };
 /// Most secrets name the lead, so a person alone is no reason to list one.
 const ENTRY: Standard =
     Standard { rarity: 0.3, total: 0.5, counts_people: false, is_varied: false };
 
 #[derive(Default)]
 pub struct Recall {
-    passages: Vec<(Position, Extract)>,
+    /// Each with the cues that found it.
+    passages: Vec<(Extract, Query)>,
+    near: Vec<Extract>,
     pub settings: Vec<(String, Span)>,
     pub secrets: Vec<EntityId>,
     pub debts: Vec<EntityId>,
@@ -51,18 +56,24 @@ impl Assignment<'_> {
         let cues = view.cues(self.about, index.analyzer(), language, (&people, &things))?;
 
         let mut recall = Recall::default();
-        let previous = self.recent.first().map(|chapter| chapter.slot.id);
-        let is_earlier = |key: &SourceKey| key.chapter().is_some_and(|id| Some(id) != previous);
-        for Related { key, span, query } in cues.related(&PROSE, MOST_PASSAGES, is_earlier) {
-            recall.passages.extend(self.passage(key, span, |passage| excerpt(passage, &query))?);
+        let is_prose = |key: &SourceKey| key.chapter().is_some();
+        // Twice as many, since some are in the brief already or may not be shown.
+        let mut doubtful = 0;
+        for Related { key, span, score, query } in cues.related(&PROSE, 2 * MOST_PASSAGES, is_prose)
+        {
+            doubtful += usize::from(score < SURE);
+            if doubtful > MOST_DOUBTFUL {
+                break;
+            }
+            let found = self.passage(key, span, |passage| excerpt(passage, &query))?;
+            recall.passages.extend(found.map(|extract| (extract, query)));
         }
         let outline = SourceKey::Document(DocumentKey::Outline(self.chapter.slot.id));
         let near = index.id_of(&outline).map(|id| book.near_text(&view, id, notices));
-        let near = near.into_iter().flatten().filter(|near| is_earlier(near.key));
+        let near = near.into_iter().flatten().filter(|near| is_prose(near.key));
         for near in near.take(MOST_BY_MEANING) {
             let found = self.passage(near.key, near.span, |passage| Some(around(passage, 0..0)))?;
-            let is_new = |(at, _): &(Position, _)| recall.passages.iter().all(|(own, _)| own != at);
-            recall.passages.extend(found.filter(is_new));
+            recall.near.extend(found);
         }
         let is_setting =
             |key: &SourceKey| matches!(key, SourceKey::Document(DocumentKey::Setting(_)));
@@ -85,34 +96,37 @@ impl Assignment<'_> {
         Ok(recall)
     }
 
-    /// Even the place of a hidden secret would be a hint, so a passage that has one is not shown.
+    /// Even the place of a hidden secret would be a hint, so an excerpt with one is not shown.
     fn passage(
         &self,
         key: &SourceKey,
         span: Span,
         cut: impl Fn(&str) -> Option<String>,
-    ) -> Result<Option<(Position, Extract)>> {
+    ) -> Result<Option<Extract>> {
         let Some(id) = key.chapter() else { return Ok(None) };
         let text = self.db().text(&DocumentKey::Text(id))?.unwrap_or_default();
-        let shown = text.get(span).and_then(|passage| cut(&self.reading.veil.cover(passage)));
+        let shown = cut(&self.reading.veil.cover_part("", &text, span));
         let Some(text) = shown.filter(|text| !text.contains(Veil::MARK)) else { return Ok(None) };
         let slot = self.db().chapter_by_id(id)?.slot;
-        Ok(Some((slot.position, Extract { label: (&slot.name).into(), text })))
+        Ok(Some(Extract { label: (&slot.name).into(), text }))
     }
 }
 
 impl Recall {
-    /// The best first, without those that the debts quote already.
-    pub fn passages_besides(self, debts: &Debts) -> Vec<Extract> {
-        let is_quoted = |extract: &Extract| {
-            let mut planted = debts.listed.iter().filter_map(|due| due.passage.as_ref());
-            let longest = sentences(&extract.text).max_by_key(|own| own.len());
-            planted.any(|passage| longest.is_some_and(|sentence| passage.contains(sentence.trim())))
+    /// The best first, without those that the brief has elsewhere.
+    pub fn passages_besides(self, debts: &Debts, ending: &str) -> Vec<Extract> {
+        let planted = debts.listed.iter().filter_map(|due| due.passage.as_deref());
+        let mut quoted: String = planted.chain([ending]).collect();
+        let mut unquoted = |extract: &Extract| {
+            let new = sentences(&extract.text).filter(|sentence| !quoted.contains(sentence.trim()));
+            let new: String = new.collect();
+            quoted.push_str(&new);
+            new
         };
-        self.passages
-            .into_iter()
-            .map(|(_, extract)| extract)
-            .filter(|own| !is_quoted(own))
-            .collect()
+        let by_words = self.passages.into_iter();
+        let by_words = by_words.filter(|(own, cues)| excerpt(&unquoted(own), cues).is_some());
+        let mut kept: Vec<_> = by_words.map(|(extract, _)| extract).take(MOST_PASSAGES).collect();
+        kept.extend(self.near.into_iter().filter(|own| unquoted(own).len() * 2 > own.text.len()));
+        kept
     }
 }

@@ -10,6 +10,7 @@ use crate::story::{EntityId, Status};
 const MOST_ON_STAGE: usize = 16;
 /// Stand in for the cast of a chapter whose outline names nobody.
 const RECENTLY_SEEN: u32 = 6;
+const MOST_NAMED: usize = 20;
 const MOST_ABSENT: u32 = 10;
 
 pub struct Stage {
@@ -17,7 +18,10 @@ pub struct Stage {
     pub cast: Vec<CharacterView>,
     /// Of `cast`, in its order.
     pub(super) ids: Vec<EntityId>,
-    pub is_cut: bool,
+    /// The next few, for whom there was no room.
+    pub others: Vec<String>,
+    /// In the outline's cast, and not on file.
+    pub strangers: Vec<String>,
     /// The last to die, vanish or leave, besides those in `cast`.
     pub absent: Vec<(String, Status)>,
 }
@@ -32,10 +36,17 @@ impl Assignment<'_> {
         let planned = contract.viewpoint.and_then(|text| people(text).first().copied());
         let mut named = people(&contract.cast.join("\n"));
         let has_cast = !named.is_empty();
-        named.extend(self.scan.meanings().filter_map(Meaning::person));
+        // A name of one character is more often part of a word, so a list of the cast decides.
+        let mentions = self.scan.mentions().iter();
+        let mentions =
+            mentions.filter(|(span, _)| !has_cast || self.about[span.clone()].chars().count() > 1);
+        named.extend(mentions.filter_map(|(_, meaning)| meaning.person()));
+        let strangers =
+            contract.cast.iter().take(MOST_NAMED).filter(|entry| people(entry).is_empty());
+        let strangers = strangers.map(|entry| (*entry).to_owned()).collect();
         let lead = db.protagonist(at)?.filter(|lead| !has_cast || named.contains(lead));
         let recent = if named.is_empty() { db.cast(at, RECENTLY_SEEN)? } else { Vec::new() };
-        let first = pov.or(planned).or(self.chapter.head.pov).or(lead);
+        let first = pov.or(planned).or(lead);
         let mut seen = HashSet::new();
         let mut candidates = (first.into_iter().chain(named).chain(lead).chain(recent))
             .filter(|id| seen.insert(*id));
@@ -48,7 +59,8 @@ impl Assignment<'_> {
                 ids.push(id);
             }
         }
-        let is_cut = candidates.next().is_some();
+        let others =
+            candidates.take(MOST_NAMED).map(|id| Ok(db.name(id)?)).collect::<Result<_>>()?;
         let on_stage: Vec<String> = cast.iter().map(|card| card.name.clone()).collect();
         for card in &mut cast {
             card.relationships.retain(|bond| on_stage.contains(&bond.name));
@@ -61,6 +73,6 @@ impl Assignment<'_> {
                 status => absent.push((db.name(id)?, status)),
             }
         }
-        Ok(Stage { cast, ids, is_cut, absent })
+        Ok(Stage { cast, ids, others, strangers, absent })
     }
 }

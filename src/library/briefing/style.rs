@@ -24,7 +24,10 @@ impl Assignment<'_> {
             if let DocumentKey::Setting(name) = &info.key
                 && is_style_guide(name, self.book().meta.language)
             {
-                guides.extend(db.text(&info.key)?.map(|text| (name.clone(), text)));
+                guides.extend(
+                    db.text(&info.key)?
+                        .map(|text| (name.clone(), self.reading.veil.cover(&text).into_owned())),
+                );
             }
         }
         Ok(Style { guides, lessons: db.memories()?, overused: self.overused()? })

@@ -79,18 +79,19 @@ impl Embedding {
         let Some(texts) = texts else { return Ok(false) };
         Vectors::with(&path, model, |vectors| vectors.prune(done))?;
         for (id, text) in &texts {
-            let outcome = self.embed(text);
-            *self.failure.lock() = outcome.as_ref().err().map(ToString::to_string);
-            match outcome {
+            match self.embed(text) {
                 Ok(passages) => Vectors::with(&path, model, |all| all.put(*id, &passages))?,
+                // That is the text's fault, and no news for any other book.
                 Err(remote::Error::Refused { status: 400 | 413 | 422, .. }) => {
                     self.refused.lock().insert(*id);
                 }
                 Err(error) => {
                     tracing::warn!(%error, "cannot embed");
+                    *self.failure.lock() = Some(error.to_string());
                     return Ok(false);
                 }
             }
+            *self.failure.lock() = None;
         }
         Ok(texts.len() == TEXTS_A_TURN)
     }

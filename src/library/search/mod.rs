@@ -15,7 +15,7 @@ use super::{Book, Reading, Refusal, Result, Veil};
 use crate::msg;
 use crate::prose::{Span, mentions};
 use crate::search::{Name, Query, Ranked, around, excerpt, fuse};
-use crate::story::{ChapterName, ChapterRange, Position, SourceKey, SourceKind};
+use crate::story::{ChapterName, ChapterRange, DocumentKey, Position, SourceKey, SourceKind};
 use crate::text::{Argument, Message, Sketch, is_letter, name_key};
 use scope::Scope;
 
@@ -77,6 +77,7 @@ impl Book<'_> {
             SourceKey::Character(id) | SourceKey::Term(id) => {
                 msg!("source-card", name = name(*id)?)
             }
+            SourceKey::Record(id) => msg!("source-record", chapter = self.chapter_label(*id)?),
             SourceKey::Debt(_) => msg!("source-debt"),
             SourceKey::Secret(_) => msg!("source-secret"),
             SourceKey::Memory(id) => msg!("source-memory", id = id.0),
@@ -137,15 +138,23 @@ impl Reading<'_, '_> {
         ranked: &Ranked<'_>,
         query: &Query,
     ) -> Option<String> {
-        if query.has_phrases() {
-            let text = self.veil.cover(text);
-            return Some(around(&text, query.phrase_in(&text)?));
-        }
-        let covered = |span: &Span| Some(self.veil.cover(text.get(span.clone())?));
-        best.iter().find_map(|span| excerpt(&covered(span)?, query)).or_else(|| {
-            let passage = covered(ranked.nearest.as_ref()?)?;
-            (!passage.contains(Veil::MARK)).then(|| passage.trim().to_owned())
-        })
+        let subject = match ranked.key {
+            SourceKey::Document(DocumentKey::Setting(name)) => name,
+            SourceKey::Character(_) | SourceKey::Term(_) => text.lines().next()?,
+            _ => "",
+        };
+        let covered = |span: &Span| self.veil.cover_part(subject, text, span.clone());
+        let shown = if query.has_phrases() {
+            let text = covered(&(0..text.len()));
+            around(&text, query.phrase_in(&text)?)
+        } else {
+            best.iter().find_map(|span| excerpt(&covered(span), query)).or_else(|| {
+                let passage = covered(ranked.nearest.as_ref()?);
+                (!passage.contains(Veil::MARK)).then(|| passage.trim().to_owned())
+            })?
+        };
+        let is_document = matches!(ranked.key, SourceKey::Document(_));
+        Some(if is_document { shown } else { shown.replace('\n', " · ") })
     }
 
     /// The characters and terms in `query` that go by other names too.

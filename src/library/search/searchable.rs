@@ -1,10 +1,11 @@
 //! Keeping a book's search index level with its projection.
 
 use std::cell::RefMut;
+use std::time::{Duration, Instant};
 
 use crate::library::{Book, Result};
 use crate::projection::Projection;
-use crate::search::{Analyzer, Batch, Index, Store};
+use crate::search::{self, Analyzer, Batch, Index, Snapshot, Store};
 use crate::story::{Position, SourceKey};
 use crate::workspace::BookFolder;
 
@@ -13,6 +14,8 @@ const WORTH_STORING: usize = 100_000;
 /// With more than this not stored, a search stores it before it goes on.
 const MOST_IN_MEMORY: usize = 1_000_000;
 const BATCH_BYTES: usize = 3_000_000;
+/// After a failure to store, as on a full disk. Meanwhile everything is searched in memory.
+const PAUSE: Duration = Duration::from_secs(60);
 
 pub fn store(folder: &BookFolder) -> Store {
     Store::at(folder.cache().join("search"))
@@ -24,6 +27,7 @@ pub struct Searchable {
     seen: u64,
     /// Cards are the only sources whose text depends on the chapter that a search looks from.
     cards_at: Position,
+    failed_at: Option<Instant>,
 }
 
 impl Searchable {
@@ -38,6 +42,7 @@ impl Searchable {
             index: Index::open(&store(folder), analyzer),
             seen: 0,
             cards_at: Position::END,
+            failed_at: None,
         });
         let applied = db.applied()?.map_or(0, |(seq, _)| seq);
         searchable.look_up(db, db.sources_changed_since(searchable.seen)?)?;
@@ -58,7 +63,22 @@ impl Searchable {
     }
 
     pub fn is_worth_storing(&self) -> bool {
-        self.index.unstored_bytes() >= WORTH_STORING
+        self.should_store(WORTH_STORING)
+    }
+
+    fn should_store(&self, bytes: usize) -> bool {
+        self.index.unstored_bytes() >= bytes && self.failed_at.is_none_or(|at| at.elapsed() > PAUSE)
+    }
+
+    /// Takes the outcome of writing a [`Self::batch`].
+    pub fn stored(&mut self, outcome: search::Result<Snapshot>) {
+        match outcome {
+            Ok(snapshot) => self.index.adopt(snapshot),
+            Err(error) => {
+                tracing::warn!(%error, "cannot store the search index");
+                self.failed_at = Some(Instant::now());
+            }
+        }
     }
 
     pub fn batch(&self, db: &Projection) -> Result<Batch> {
@@ -67,15 +87,11 @@ impl Searchable {
 
     /// Makes every text findable.
     pub fn complete(&mut self, db: &Projection, folder: &BookFolder) -> Result<()> {
-        let mut left = self.index.unstored_bytes();
-        while left > MOST_IN_MEMORY {
-            match store(folder).write(&self.batch(db)?) {
-                Ok(snapshot) => self.index.adopt(snapshot),
-                Err(error) => tracing::warn!(%error, "cannot store the search index"),
+        // Bounded, since the store may be removed under it.
+        for _ in 0..=self.index.unstored_bytes() / BATCH_BYTES {
+            if self.should_store(MOST_IN_MEMORY) {
+                self.stored(store(folder).write(&self.batch(db)?));
             }
-            // On a full disk the rest is searched in memory.
-            let now = self.index.unstored_bytes();
-            left = if now < left { now } else { 0 };
         }
         self.read_the_rest(db)
     }

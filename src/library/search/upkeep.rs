@@ -3,14 +3,18 @@
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
 use super::{Searchable, store};
-use crate::library::{Handle, Library, Result};
+use crate::library::{Code, Handle, Library, Result, busy};
 use crate::projection::Projection;
 use crate::story::Position;
 use crate::workspace::BookFolder;
+
+/// A book that is in use for longer goes to the back of the queue.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct Upkeep(Vec<Worker>);
 
@@ -50,7 +54,7 @@ impl Job {
         look: impl FnOnce(&mut Searchable, &Projection) -> Result<T>,
     ) -> Result<Option<T>> {
         let Some(handle) = self.handle.upgrade() else { return Ok(None) };
-        let cache = handle.lock();
+        let cache = handle.try_lock_for(PATIENCE).ok_or_else(busy)?;
         let Some(cache) = cache.as_ref() else { return Ok(None) };
         let transaction = cache.db.begin()?;
         let mut searchable = Searchable::current(cache.searchable.take(), &cache.db, &self.folder)?;
@@ -71,9 +75,9 @@ fn store_some(job: &Job) -> Result<bool> {
         searchable.batch(db).map(Some)
     })?;
     let Some(batch) = batch.flatten() else { return Ok(false) };
-    let snapshot = store(&job.folder).write(&batch)?;
+    let outcome = store(&job.folder).write(&batch);
     let more = job.with_index(|searchable, _| {
-        searchable.index.adopt(snapshot);
+        searchable.stored(outcome);
         Ok(searchable.is_worth_storing())
     })?;
     Ok(more == Some(true))
@@ -101,6 +105,7 @@ impl Worker {
             while let Some(job) = queue.pop() {
                 match catch_unwind(AssertUnwindSafe(|| work(&job))) {
                     Ok(Ok(true)) => queue.push(job),
+                    Ok(Err(refusal)) if refusal.code == Code::Busy => queue.push(job),
                     Ok(Ok(false)) => {}
                     Ok(Err(refusal)) => tracing::warn!(why = ?refusal.message, "{name} failed"),
                     Err(_) => tracing::error!("{name} panicked"),

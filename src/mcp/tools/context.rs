@@ -13,8 +13,8 @@ use crate::msg;
 use crate::story::ChapterName;
 use crate::text::shorten;
 
-/// The percentage of a brief that its cacheable part may have.
-const LASTING_SHARE: usize = 20;
+/// The cacheable part has a quarter of what a brief has beyond this, or else little but the title.
+const CHAPTER_FIRST: usize = 1500;
 /// Below this, the list of what was left out would be the whole brief.
 const SMALLEST_BRIEF: u32 = 300;
 
@@ -47,7 +47,8 @@ impl Tool for Context {
         let voice = call.voice();
         let (lasting, own) = sections(voice, &briefing);
         // Its room does not depend on the rest of the reply, so that its bytes do not either.
-        let room = call.whole_budget(usual) * LASTING_SHARE / 100;
+        let whole = call.whole_budget(usual);
+        let room = (whole.saturating_sub(CHAPTER_FIRST) / 4).max(whole / 20);
         let lasting = fit(&lasting, room.min(call.budget(usual)));
         let used: usize = lasting.iter().map(|part| part.text.chars().count()).sum();
         let (own, note) = fit_with_note(voice, &own, &lasting, call.budget(usual) - used);
@@ -76,7 +77,8 @@ impl Tool for Context {
             "segments": segments,
             "omitted": omitted.collect::<Vec<_>>(),
             "receipt": briefing.receipt,
-        })))
+        }))
+        .covered())
     }
 }
 
@@ -101,26 +103,23 @@ fn fit_with_note<'s>(
     let (heading, mut reserved) = (voice.say(&msg!("brief-omitted")), 0);
     loop {
         let fitted = fit(sections, budget.saturating_sub(reserved));
-        let calls = cut(lasting, &fitted)
-            .into_iter()
-            .map(|section| format!("- {}: {}\n", section.id, section.fetch));
-        let calls: String = calls.collect();
-        let ids = || {
-            cut(lasting, &fitted)
-                .into_iter()
-                .map(|section| section.id)
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        // In a small brief the calls would crowd out what they fetch. JSON has them all the same.
-        let note = match calls.chars().count() {
-            0 => String::new(),
-            length if length <= budget / 3 => format!("## {heading}\n{calls}"),
-            _ => shorten(&format!("## {heading}\n{}\n", ids()), budget / 3),
-        };
+        let note = note(&heading, &cut(lasting, &fitted), budget / 3);
         match note.chars().count() {
             needed if needed <= reserved => return (fitted, note),
             needed => reserved = needed,
         }
     }
+}
+
+/// Gives the calls for as many sections as fit in `room`, and only names the rest.
+fn note(heading: &str, cut: &[&Section], room: usize) -> String {
+    let notes = (0..=cut.len()).rev().filter(|_| !cut.is_empty()).map(|with_calls| {
+        let (first, rest) = cut.split_at(with_calls);
+        let calls = first.iter().map(|section| format!("- {}: {}\n", section.id, section.fetch));
+        let ids = rest.iter().map(|section| section.id).collect::<Vec<_>>().join(" ");
+        format!("## {heading}\n{}{ids}", calls.collect::<String>())
+    });
+    let notes: Vec<String> = notes.collect();
+    let fitting = notes.iter().find(|note| note.chars().count() <= room).or(notes.last());
+    shorten(fitting.map_or("", String::as_str), room)
 }

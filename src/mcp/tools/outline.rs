@@ -162,6 +162,7 @@ pub fn read(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
     // Prose is what the reader sees anyway, and must come back whole to be revised.
     let text = match target {
         Target::Text(_) | Target::Committed(_) => document.text.clone(),
+        Target::Setting(name) => call.report.veil.cover_about(name, &document.text).into_owned(),
         _ => call.voice().cover(&document.text).into_owned(),
     };
     if text != document.text {

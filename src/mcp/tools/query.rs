@@ -27,6 +27,8 @@ pub struct Query {
     /// For search and memory. Words; "a phrase" in quotes must occur exactly
     #[schemars(length(max = 1000))]
     query: Option<String>,
+    /// For search: prose, outline, setting, summary, card or memory; join several with +
+    #[schemars(extend("x-joined" = true))]
     source: Option<Vec<SourceKind>>,
     /// For search: chapters, such as 1-14,247
     #[schemars(extend("x-join" = ","))]

@@ -36,6 +36,7 @@ pub enum Pattern {
     ForbiddenLabel,
     LengthLabel,
     ViewpointLabel,
+    MoodLabel,
     OtherLabel,
     StyleGuide,
 }
@@ -173,13 +174,16 @@ pub fn grammar_words(text: &str, language: Language) -> Vec<Span> {
     words_where(text, language, |_, classes| classes.contains(Class::Function))
 }
 
-/// Where it has those, or everyday verbs and adverbs: words that say nothing of what it is about.
+/// Where it has words that say nothing of what it is about: all that the lexicon knows, but nouns.
 pub fn everyday_words(text: &str, language: Language) -> Vec<Span> {
-    // A verb of one character is often half of a noun.
-    let everyday = Class::Verb | Class::Adverb | Class::Leader | Class::Negation;
-    words_where(text, language, |word, classes| {
-        classes.contains(Class::Function)
-            || (word.chars().nth(1).is_some() && !classes.is_disjoint(everyday))
+    let nouns = Class::Plain | Class::Person | Class::Creature | Class::Body | Class::Surname;
+    // Any other word of one character may be part of a noun, as 令 is of 军令状.
+    let particles = Class::Of | Class::Aspect | Class::Particle | Class::Topic | Class::Pronoun;
+    words_where(text, language, |word, classes| match word.chars().count() {
+        1 if word.starts_with(is_cjk) => !classes.is_disjoint(particles),
+        _ => {
+            classes.contains(Class::Function) || (!classes.is_empty() && classes.is_disjoint(nouns))
+        }
     })
 }
 

@@ -427,7 +427,7 @@ fact-quantity = quantity: { $quantity }
 ## Ledgers
 
 name-not-found = no { $kind } is called “{ $name }”.
-    .hint = Leave out name to list them.
+    .hint = webnovel_query with that kind and no name lists them.
 nothing-known-yet = nothing is on file about { $name } as of chapter { $number }.
     .hint = Ask as of a later chapter, or declare them in deltas.characters.
 status-since = { $status } in { $chapter }
@@ -473,6 +473,7 @@ brief-style = Style guide
 brief-lessons = The author's lessons
 brief-chapter = Writing { $chapter }
 brief-task = Aim for about { $length }, then call webnovel_commit with the text, a summary, the deltas and receipt={ $receipt }.
+brief-marks = { $mark } stands for something that the author keeps from you for now. Do not copy it, or guess at it.
 brief-locked = This chapter is locked as published. An owner must unlock it first: webnovel_revise action=unlock
 brief-gap = Only chapters up to { $last } are committed; this brief knows nothing of those in between.
 brief-rewrite = This chapter is committed already (revision { $revision }); the brief shows the story before it.
@@ -504,14 +505,18 @@ phase-midpoint = This is the volume's midpoint: turn the situation.
 phase-tighten = The volume is past its midpoint: raise the cost, and open no long thread.
 phase-climax = The volume is at its climax: pay what it promised.
 phase-close = This chapter closes the volume: settle it, and leave one question open.
-brief-settings = The world, as far as this chapter touches it
+brief-settings = Settings that this chapter touches
+brief-world = The laws of the world
 brief-holder = { $item } is with { $name }, since { $chapter }
 brief-cards = More on the cast
 brief-summaries = The story so far, the latest first
-brief-recalled = Earlier passages that may bear on this chapter (keep to them; do not copy them)
+brief-recalled = Earlier passages with the outline's words (not all may matter; do not copy them)
 brief-overused = Phrases used too often lately (avoid them)
 brief-omitted = Left out, in whole or in part
 label-not-yet-due = Open, and not yet due
+label-also-due = Also due
+label-also-on-stage = Also named, with no room for their cards
+label-strangers = Not on file yet (declare them in the deltas)
 label-banned = Banned words
 label-forbidden = Must not be revealed
 label-must-not-know = does not know, and must not act on
@@ -519,17 +524,18 @@ label-must-not-know = does not know, and must not act on
 ## Search
 
 source-summary = Summary of { $chapter }
+source-record = Events and world facts of { $chapter }
 source-card = Card of { $name }
 source-debt = Promise
 source-secret = Secret
 source-memory = Lesson #{ $id }
 best-hits = The best { $count }. There are more: raise limit, or narrow the search with source, range or pov.
-no-hits = Nothing found. Try other words, or put spaces between them.
+no-hits = Nothing found. Try other words; Chinese characters with spaces between them are looked for one by one.
 hits-limited = A search gives at most { $limit } hits. Use range to see the rest.
 query-has-no-words = query has no letters or digits, and punctuation is not searched.
 embedding-failed = Search by meaning is failing ({ $cause }), so results may be by words alone.
     .hint = Check WEBNOVEL_EMBED_URL, _MODEL and _TOKEN.
-embedding-behind = { $count } texts are not embedded yet, and are found by words alone.
+embedding-behind = { $count } texts have no embeddings, since they are still waiting or the endpoint refused them, and are found by words alone.
 
 ## Pacing and memory
 
@@ -668,6 +674,12 @@ word-desire = desire
 word-fear = fear
 word-secret = secret
 word-contradiction = contradiction
+word-catchphrase = catchphrase
+word-style = style
+word-habit = habit
+word-name = name
+word-limit = limit
+word-flaw = flaw
 word-voice = voice
 word-power = power
 word-bottleneck = bottleneck

@@ -373,7 +373,7 @@ fact-quantity = 数量：{ $quantity }
 ## Ledgers
 
 name-not-found = 没有叫“{ $name }”的{ $kind }。
-    .hint = 不填 name 可以列出全部。
+    .hint = 用 webnovel_query 查这一类，不填 name，可以列出全部。
 nothing-known-yet = 截至第{ $number }章，还没有关于{ $name }的记录。
     .hint = 请改查更后面的章节，或在 deltas.characters 里登记。
 status-since = { $chapter }{ $status }
@@ -419,6 +419,7 @@ brief-style = 文风
 brief-lessons = 作者的要求
 brief-chapter = 本章：{ $chapter }
 brief-task = 目标约 { $length }。写完后调用 webnovel_commit，带上正文、summary、deltas 和 receipt={ $receipt }。
+brief-marks = { $mark } 是作者暂不透露的内容，不要照抄，也不要猜。
 brief-locked = 本章已发布并锁定，须先由所有者解锁：webnovel_revise action=unlock
 brief-gap = 目前只提交到第{ $last }章，这份简报不包含中间各章的内容。
 brief-rewrite = 本章已经提交过（第 { $revision } 版），简报给出的是本章之前的状态。
@@ -451,13 +452,17 @@ phase-tighten = 已过本卷中点：抬高代价，不再开长线。
 phase-climax = 正值本卷高潮：兑现本卷的承诺。
 phase-close = 本章收卷：了结本卷，留一个悬念。
 brief-settings = 本章涉及的设定
+brief-world = 世界的规矩
 brief-holder = { $item }自{ $chapter }起在{ $name }手里
 brief-cards = 人物细节
 brief-summaries = 前情（由近及远）
-brief-recalled = 可能相关的前文（不得与之矛盾，也不要照抄）
+brief-recalled = 按章纲用词找到的前文（未必都相关，不要照抄）
 brief-overused = 近来用滥的说法（本章避开）
 brief-omitted = 未能全部列出
 label-not-yet-due = 未收，尚未到期
+label-also-due = 同样到期
+label-also-on-stage = 章纲还提到（卡片未列出）
+label-strangers = 尚未登记（请在 deltas 里声明）
 label-banned = 禁用词
 label-forbidden = 禁止透露
 label-must-not-know = 不知道（不得据此言行）
@@ -465,17 +470,18 @@ label-must-not-know = 不知道（不得据此言行）
 ## Search
 
 source-summary = { $chapter }摘要
+source-record = { $chapter }的事件与设定记录
 source-card = { $name }的卡片
 source-debt = 伏笔
 source-secret = 秘密
 source-memory = 记忆 #{ $id }
 best-hits = 最相关的 { $count } 项。还有更多：可调大 limit，或用 source、range、pov 缩小范围。
-no-hits = 没有找到。请换几个词，或用空格把词分开。
+no-hits = 没有找到。请换几个词；字与字之间加上空格，则逐字查找。
 hits-limited = 一次最多返回 { $limit } 项，其余请用 range 分段查看。
 query-has-no-words = query 里没有文字或数字，标点是搜不到的。
 embedding-failed = 语义检索出错（{ $cause }），结果可能只按字面匹配。
     .hint = 请检查 WEBNOVEL_EMBED_URL、_MODEL 和 _TOKEN。
-embedding-behind = 还有 { $count } 篇文本没有生成向量，只能按字面找到。
+embedding-behind = 还有 { $count } 篇文本没有向量（仍在排队，或被接口拒绝），只能按字面找到。
 
 ## Pacing and memory
 
@@ -596,6 +602,12 @@ word-desire = 欲望
 word-fear = 恐惧
 word-secret = 秘密
 word-contradiction = 矛盾
+word-catchphrase = 口头禅
+word-style = 风格
+word-habit = 习惯
+word-name = 名称
+word-limit = 限制
+word-flaw = 缺点
 word-voice = 口吻
 word-power = 力量
 word-bottleneck = 瓶颈

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::desk::{Desk, column};
 use facts::{Chapter, Operation, People};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -308,6 +308,16 @@ impl Trial {
         }
     }
 
+    fn compare_search(&self) {
+        for word in ["潮水", "大雾"] {
+            let hits = self.desk.hits(word, json!({ "limit": 200 }));
+            let found: BTreeSet<usize> = serde_json::from_value(column(&hits, "chapter")).unwrap();
+            let having =
+                (1..).zip(&self.model.chapters).filter(|(_, own)| own.text().contains(word));
+            assert_eq!(found, having.map(|(number, _)| number).collect());
+        }
+    }
+
     fn compare(&self) {
         let (desk, Model { chapters, people, .. }) = (&self.desk, &self.model);
         for as_of in 0..=chapters.len() {
@@ -355,7 +365,10 @@ proptest! {
     #[test]
     fn the_book_equals_the_model(steps in prop::collection::vec((1..=LAST, step()), 1..50), fork_at in 1..=LAST) {
         let mut trial = Trial::new();
-        steps.into_iter().for_each(|(number, step)| trial.take(number, step));
+        for (number, step) in steps {
+            trial.take(number, step);
+            trial.compare_search();
+        }
         trial.compare();
         trial.continue_in_fork(fork_at);
         trial.compare();

@@ -1,0 +1,131 @@
+//! The sections of the settings that the outline touches.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Assignment, Extract, Stage};
+use crate::library::Result;
+use crate::prose::{Headings, Span, is_style_guide, looks_ahead, mentions, sentences};
+use crate::review::Roster;
+use crate::search::passages;
+use crate::story::{DocumentKey, Origin};
+use crate::text::{is_letter, numerals};
+
+const MOST_SECTIONS: usize = 10;
+/// Of one section; the rest is fetched.
+const MOST_PASSAGES: usize = 2;
+
+/// Why a section is wanted, the best reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    Heading,
+    OuterHeading,
+    RareWords,
+}
+
+struct Section<'t> {
+    /// The setting's name and the headings above the body.
+    path: Vec<&'t str>,
+    body: Span,
+}
+
+impl Assignment<'_> {
+    /// Also returns a setting that had more than fits.
+    pub(super) fn sections(
+        &self,
+        stage: &Stage,
+        related: &[(String, Span)],
+    ) -> Result<(Vec<Extract>, Option<String>)> {
+        let names = stage.cast.iter().map(|card| card.name.as_str());
+        let about = names.chain([self.about]).collect::<Vec<_>>().join("\n");
+        let (mut found, mut cut) = (Vec::new(), None);
+        for info in self.db().settings()?.into_iter().filter(|info| info.origin != Origin::Template)
+        {
+            let DocumentKey::Setting(name) = &info.key else { continue };
+            if is_style_guide(name, self.book().meta.language) {
+                continue;
+            }
+            let text = self.db().text(&info.key)?.unwrap_or_default();
+            let related = related.iter().filter(|(own, _)| own == name).map(|(_, span)| span);
+            let sections = sections(name, &text);
+            let mut wanted = wanted(&sections, &about, &related.collect::<Vec<_>>());
+            wanted.sort_by_key(|(reason, ..)| *reason);
+            for (reason, section, span) in wanted.into_iter().take(MOST_SECTIONS + 1) {
+                let own = passages(&text[span.clone()]);
+                let end = own.iter().take(MOST_PASSAGES).map(|own| own.end).max().unwrap_or(0);
+                if own.len() > MOST_PASSAGES {
+                    cut.get_or_insert_with(|| name.clone());
+                }
+                let shown = self.reading.veil.cover_part(name, &text, span.start..span.start + end);
+                // What a setting plans for later chapters has not happened.
+                let past = sentences(&shown).filter(|sentence| !looks_ahead(sentence, self.number));
+                let (label, text) = (section.path.join(" › ").into(), past.collect::<String>());
+                if text.contains(is_letter) {
+                    found.push((reason, name.clone(), Extract { label, text }));
+                }
+            }
+        }
+        found.sort_by_key(|(reason, ..)| *reason);
+        let cut = cut.or(found.get(MOST_SECTIONS).map(|(_, name, _)| name.clone()));
+        Ok((found.into_iter().take(MOST_SECTIONS).map(|(.., extract)| extract).collect(), cut))
+    }
+}
+
+fn sections<'t>(name: &'t str, text: &'t str) -> Vec<Section<'t>> {
+    let (mut headings, mut end) = (Headings::default(), 0);
+    let mut sections = vec![Section { path: vec![name], body: 0..0 }];
+    for line in text.split_inclusive('\n') {
+        end += line.len();
+        if headings.read(line) {
+            sections.push(Section { path: headings.under(name), body: end..end });
+        } else if let Some(section) = sections.last_mut() {
+            section.body.end = end;
+        }
+    }
+    sections.retain(|section| !text[section.body.clone()].trim().is_empty());
+    sections
+}
+
+/// The sections under a heading that `about` has, and the `related` parts of the others.
+fn wanted<'s>(
+    sections: &'s [Section<'s>],
+    about: &str,
+    related: &[&Span],
+) -> Vec<(Reason, &'s Section<'s>, Span)> {
+    let headings: BTreeSet<&str> =
+        sections.iter().flat_map(|own| own.path.iter().copied()).collect();
+    let subjects: BTreeMap<&str, String> =
+        headings.into_iter().map(|own| (own, subject(own))).collect();
+    let distinct: BTreeSet<&String> =
+        subjects.values().filter(|own| own.chars().count() > 1).collect();
+    let distinct: Vec<_> = distinct.into_iter().map(|own| (own.clone(), own)).collect();
+    let named: BTreeSet<&String> =
+        mentions(about, &distinct).iter().filter_map(|own| own.person).collect();
+    let is_named = |heading: &&str| subjects.get(heading).is_some_and(|own| named.contains(own));
+    let mut wanted = Vec::new();
+    for section in sections {
+        let body = &section.body;
+        match section.path.iter().rev().position(is_named) {
+            Some(0) => wanted.push((Reason::Heading, section, body.clone())),
+            Some(_) => wanted.push((Reason::OuterHeading, section, body.clone())),
+            None => {
+                let shared =
+                    related.iter().map(|own| own.start.max(body.start)..own.end.min(body.end));
+                wanted.extend(
+                    shared
+                        .filter(|own| !own.is_empty())
+                        .map(|own| (Reason::RareWords, section, own)),
+                );
+            }
+        }
+    }
+    wanted
+}
+
+/// What a heading is about: 青云宗 of "二、青云宗（正道）".
+fn subject(heading: &str) -> String {
+    let unnumbered = match heading.split_once(['、', '.', '．']) {
+        Some((number, rest)) if numerals::number(number).is_some() => rest,
+        _ => heading,
+    };
+    Roster::bare(unnumbered.trim_matches(|c| !is_letter(c))).to_lowercase()
+}

@@ -1,0 +1,31 @@
+//! The Markdown headings that a line stands under.
+
+const DEEPEST: usize = 6;
+/// In bytes. A longer line that starts with `#` is no heading.
+const LONGEST: usize = 300;
+
+/// The open headings, each with its level, the outermost first.
+#[derive(Clone, Default)]
+pub struct Headings<'t>(Vec<(usize, &'t str)>);
+
+impl<'t> Headings<'t> {
+    /// Takes the next line, and returns whether it is a heading.
+    pub fn read(&mut self, line: &'t str) -> bool {
+        let title = line.trim_start_matches('#');
+        let level = line.len() - title.len();
+        let is_heading = (1..=DEEPEST).contains(&level) && line.len() <= LONGEST;
+        if is_heading {
+            self.0.retain(|(outer, _)| *outer < level);
+            self.0.push((level, title.trim()));
+        }
+        is_heading
+    }
+
+    /// The path from a document called `name`, which its title need not repeat.
+    pub fn under(&self, name: &'t str) -> Vec<&'t str> {
+        let mut path: Vec<_> =
+            [name].into_iter().chain(self.0.iter().map(|(_, own)| *own)).collect();
+        path.dedup();
+        path
+    }
+}
