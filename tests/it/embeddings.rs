@@ -141,6 +141,11 @@ async fn a_failing_endpoint_leaves_words_and_a_notice_and_is_caught_up_with() {
         assert_eq!(column(&reply["hits"], "chapter"), json!([1]));
         assert_mentions(&reply["notices"], "WEBNOVEL_EMBED_URL");
     }
+    scene.ok("outline", json!({ "action": "write_chapter", "chapter": 4, "text": "醉倒" })).await;
+    while scene.endpoint.lock().asked.iter().filter(|text| *text == "醉倒").count() < 2 {
+        scene.ok("context", json!({})).await;
+    }
+    assert_mentions(&scene.ok("context", json!({})).await["notices"], "WEBNOVEL_EMBED_URL");
     scene.endpoint.lock().mood = Mood::Working;
     assert_eq!(scene.settled("烈酒").await, json!([1, 2, 3]));
 }

@@ -115,13 +115,17 @@ impl Book<'_> {
         notices: &mut Vec<Message>,
     ) -> Vec<Near<'i>> {
         let Some(meaning) = meaning else { return Vec::new() };
-        self.read_vectors(notices, |vectors, notices| {
+        let read = self.read_vectors(notices, |vectors| {
             let done = vectors.texts()?;
             let waiting = view.texts().filter(|(key, id)| is_embedded(key) && !done.contains(id));
-            let count = waiting.count();
-            notices.extend((count > 0).then(|| msg!("embedding-behind", count = count)));
-            vectors.nearest(view, meaning)
-        })
+            Ok((vectors.nearest(view, meaning)?, waiting.count()))
+        });
+        let (near, waiting) = read.unwrap_or_default();
+        if waiting > 0 {
+            notices.push(msg!("embedding-behind", count = waiting));
+            notices.extend(self.embedding_failure());
+        }
+        near
     }
 
     /// It asks nobody: a text that was not embedded yet has no neighbours.
@@ -131,24 +135,28 @@ impl Book<'_> {
         id: TextId,
         notices: &mut Vec<Message>,
     ) -> Vec<Near<'i>> {
-        self.read_vectors(notices, |vectors, _| match vectors.opening(id)? {
-            Some(meaning) => vectors.nearest(view, &meaning),
-            None => Ok(Vec::new()),
+        let near = self.read_vectors(notices, |vectors| {
+            vectors.opening(id)?.map(|meaning| vectors.nearest(view, &meaning)).transpose()
+        });
+        near.flatten().unwrap_or_else(|| {
+            notices.extend(self.embedding_failure());
+            Vec::new()
         })
     }
 
-    fn read_vectors<'i>(
+    /// It may have been another book's, so it is told only where a vector is missed.
+    fn embedding_failure(&self) -> Option<Message> {
+        self.library.embedding.as_ref()?.failure.lock().as_ref().map(failed)
+    }
+
+    fn read_vectors<T>(
         &self,
         notices: &mut Vec<Message>,
-        read: impl FnOnce(&Vectors<'_>, &mut Vec<Message>) -> search::Result<Vec<Near<'i>>>,
-    ) -> Vec<Near<'i>> {
-        let Some(embedding) = &self.library.embedding else { return Vec::new() };
-        notices.extend(embedding.failure.lock().as_ref().map(failed));
-        let (path, model) = (vectors_file(self.folder), embedding.embedder.model());
-        Vectors::with(&path, model, |vectors| read(vectors, notices)).unwrap_or_else(|error| {
-            notices.push(failed(error));
-            Vec::new()
-        })
+        read: impl FnOnce(&Vectors<'_>) -> search::Result<T>,
+    ) -> Option<T> {
+        let model = self.library.embedding.as_ref()?.embedder.model();
+        let outcome = Vectors::with(&vectors_file(self.folder), model, read);
+        outcome.map_err(|error| notices.push(failed(error))).ok()
     }
 }
 
