@@ -326,18 +326,12 @@ impl Reading<'_, '_> {
         })
     }
 
-    /// Whether any chapter comes after this point.
-    pub(super) fn is_past(&self) -> Result<bool> {
-        let last = self.book.db.written_back_from(Position::END, 1)?.pop();
-        Ok(last.is_some_and(|last| last.slot.position > self.at))
-    }
-
     /// Without the names of those who enter the story later.
     pub(super) fn on_file(
         &self,
         names: Vec<(String, EntityId)>,
     ) -> Result<Vec<(String, EntityId)>> {
-        if !self.is_past()? {
+        if !self.book.db.is_written_after(self.at)? {
             return Ok(names);
         }
         let mut known = Vec::new();

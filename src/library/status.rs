@@ -7,9 +7,7 @@ use super::query::Reading;
 use super::{Book, Result};
 use crate::msg;
 use crate::projection::Totals;
-use crate::story::{
-    BookMeta, ChapterName, Division, DocumentKey, Figure, Level, Origin, Position, Tier,
-};
+use crate::story::{BookMeta, ChapterName, Division, DocumentKey, Figure, Origin, Position, Tier};
 use crate::text::Message;
 
 /// How many things of one kind the to-do list names.
@@ -78,6 +76,14 @@ impl Book<'_> {
     }
 }
 
+pub(super) fn waiting_draft(chapter: &ChapterName, origin: Origin) -> Message {
+    let argument = chapter.to_string();
+    match origin {
+        Origin::Refused => msg!("todo-refused", chapter = chapter, argument = argument),
+        _ => msg!("todo-draft", chapter = chapter, argument = argument),
+    }
+}
+
 impl Reading<'_, '_> {
     pub(super) fn progress(&self, tier: Tier) -> Result<Vec<Progress>> {
         let progress = self.book.db.divisions(tier)?.into_iter().map(|division| {
@@ -92,9 +98,9 @@ impl Reading<'_, '_> {
 
     /// What changes to the past have caused, a line for each chapter.
     fn concerns(&self) -> Result<Vec<Message>> {
-        let (db, levels) = (self.book.db, &self.book.meta.options.rules);
+        let (db, options) = (self.book.db, &self.book.meta.options);
         let mut concerns = db.concerns()?;
-        concerns.retain(|concern| levels.get(&concern.rule) != Some(&Level::Off));
+        concerns.retain(|concern| !options.is_off(&concern.rule));
         let mut chapters = concerns.chunk_by(|a, b| a.chapter == b.chapter);
         let mut todo = Vec::new();
         for own in chapters.by_ref().take(NAMED as usize) {
@@ -124,14 +130,11 @@ impl Reading<'_, '_> {
         for info in db.drafts(NAMED)?.into_iter().chain(db.unreviewed(NAMED)?) {
             let Some(id) = info.key.chapter() else { continue };
             let name = db.chapter_by_id(id)?.slot.name;
-            todo.push(match (&info.key, info.origin) {
-                (DocumentKey::Text(_), _) => {
+            todo.push(match info.key {
+                DocumentKey::Text(_) => {
                     msg!("todo-unreviewed", chapter = &name, argument = name.to_string())
                 }
-                (_, Origin::Refused) => {
-                    msg!("todo-refused", chapter = &name, argument = name.to_string())
-                }
-                _ => msg!("todo-draft", chapter = &name, argument = name.to_string()),
+                _ => waiting_draft(&name, info.origin),
             });
         }
         todo.extend(db.holes(NAMED)?.iter().map(|hole| {

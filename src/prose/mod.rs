@@ -50,6 +50,7 @@ pub use newcomers::Newcomer;
 pub use overlap::{Prints, Retelling};
 pub use phrases::{distinctive_phrases, pet_phrases};
 pub use replacing::{Edited, Replacer};
+pub use sentences::split as sentence_spans;
 pub use speakers::Line;
 pub use statements::Impairment;
 pub use tells::Tell;

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Query;
 use super::query::FOUND;
-use crate::prose::{Span, sentences};
+use crate::prose::{Span, sentence_spans};
 
 /// In bytes: about 120 CJK characters or 60 English words.
 const LENGTH: usize = 360;
@@ -19,7 +19,7 @@ pub fn excerpt(passage: &str, query: &Query) -> Option<String> {
             clauses_of.entry(term).or_default().push(number);
         }
     }
-    let spans = sentence_spans(passage);
+    let spans: Vec<_> = sentence_spans(passage).collect();
     // By sentence and clause, where the one first has the other.
     let mut uses: BTreeMap<usize, BTreeMap<usize, Span>> = BTreeMap::new();
     query.analyzer.terms(passage, |term| {
@@ -44,7 +44,7 @@ pub fn excerpt(passage: &str, query: &Query) -> Option<String> {
 
 /// The sentences of `text` around `span`, or part of one that is too long.
 pub fn around(text: &str, span: Span) -> String {
-    let spans = sentence_spans(text);
+    let spans: Vec<_> = sentence_spans(text).collect();
     let holding = |at: usize| spans.partition_point(|sentence| sentence.end <= at);
     let mut first = holding(span.start);
     let mut last = holding(span.end.saturating_sub(1)).max(first);
@@ -67,12 +67,4 @@ pub fn around(text: &str, span: Span) -> String {
             return text[spans[first].start..spans[last].end].trim().to_owned();
         }
     }
-}
-
-fn sentence_spans(text: &str) -> Vec<Span> {
-    let spans = sentences(text).scan(0, |end, sentence| {
-        *end += sentence.len();
-        Some(*end - sentence.len()..*end)
-    });
-    spans.collect()
 }

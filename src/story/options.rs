@@ -27,6 +27,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn is_off(&self, rule: &str) -> bool {
+        self.rules.get(rule) == Some(&Level::Off)
+    }
+
     pub fn figure(&self, figure: Figure) -> u32 {
         let preset = figure.strict().filter(|_| self.strict_style);
         self.figures.get(&figure).copied().or(preset).unwrap_or(figure.usual())

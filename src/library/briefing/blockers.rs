@@ -3,8 +3,9 @@
 use super::{Assignment, Stage};
 use crate::library::Result;
 use crate::library::describe::some_of;
+use crate::library::status::waiting_draft;
 use crate::msg;
-use crate::story::{DocumentKey, Level, Origin, Status};
+use crate::story::DocumentKey;
 use crate::text::Message;
 
 const MOST_UNCHECKED: u32 = 20;
@@ -13,32 +14,27 @@ impl Assignment<'_> {
     pub(super) fn blockers(&self, has_outline: bool, stage: &Stage) -> Result<Vec<Message>> {
         let (db, slot, last) = (self.db(), &self.chapter.slot, self.reading.number);
         let draft = db.document_info(&DocumentKey::Draft(slot.id))?;
-        let argument = slot.name.to_string();
         let own = [
             self.chapter.locked.then(|| msg!("brief-locked")),
             (slot.name.number() > Some(last + 1)).then(|| msg!("brief-gap", last = last)),
             (self.chapter.revision > 0)
                 .then(|| msg!("brief-rewrite", revision = self.chapter.revision)),
-            draft.map(|draft| match draft.origin {
-                Origin::Refused => msg!("todo-refused", chapter = &slot.name, argument = &argument),
-                _ => msg!("todo-draft", chapter = &slot.name, argument = &argument),
-            }),
-            (!has_outline).then(|| msg!("brief-no-outline", argument = &argument)),
+            draft.map(|draft| waiting_draft(&slot.name, draft.origin)),
+            (!has_outline).then(|| msg!("brief-no-outline", argument = slot.name.to_string())),
         ];
-        let gone =
-            stage.cast.iter().filter(|card| card.status != Status::Active).filter_map(|card| {
-                let chapter = card.status_chapter.as_ref()?;
-                let since = msg!("status-since", status = card.status, chapter = chapter);
-                Some(msg!("brief-cast-absent", name = &card.name, since = since))
-            });
+        let gone = stage.cast.iter().filter_map(|card| {
+            let chapter = card.status_chapter.as_ref()?;
+            let since = msg!("status-since", status = card.status, chapter = chapter);
+            Some(msg!("brief-cast-absent", name = &card.name, since = since))
+        });
         Ok(own.into_iter().flatten().chain(gone).chain(self.unsettled()?).collect())
     }
 
     /// The chapters up to this one that a change elsewhere, or by hand, has left in doubt.
     fn unsettled(&self) -> Result<Option<Message>> {
-        let (db, levels) = (self.db(), &self.book().meta.options.rules);
+        let (db, options) = (self.db(), &self.book().meta.options);
         let concerns = db.concerns()?.into_iter();
-        let concerns = concerns.filter(|concern| levels.get(&concern.rule) != Some(&Level::Off));
+        let concerns = concerns.filter(|concern| !options.is_off(&concern.rule));
         let edited =
             db.unreviewed(MOST_UNCHECKED)?.into_iter().filter_map(|text| text.key.chapter());
         let mut ids: Vec<_> = concerns.map(|concern| concern.chapter).chain(edited).collect();

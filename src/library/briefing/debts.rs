@@ -2,7 +2,7 @@
 
 use super::Assignment;
 use crate::library::{DebtView, Result};
-use crate::prose::Locator;
+use crate::prose::{Locator, Span};
 use crate::search::{Analyzer, Query, around, excerpt};
 use crate::story::{DocumentKey, EntityId, Figure};
 
@@ -33,11 +33,10 @@ impl Assignment<'_> {
     /// ones must not hide what is due today.
     pub(super) fn debts(&self, touched: &[EntityId]) -> Result<Debts> {
         let horizon = self.number + self.book().meta.options.figure(Figure::DueSoon);
-        let all = self.db().open_debts(self.reading.at)?;
-        let count = all.len();
-        let (mut open, later): (Vec<_>, Vec<_>) = all
-            .into_iter()
-            .partition(|(id, due)| touched.contains(id) || due.is_some_and(|due| due <= horizon));
+        let (mut open, later): (Vec<_>, Vec<_>) =
+            self.open_debts.iter().copied().partition(|(id, due)| {
+                touched.contains(id) || due.is_some_and(|due| due <= horizon)
+            });
         open.sort_by_key(|(id, due)| {
             let distance = due.map_or(u32::MAX, |due| due.abs_diff(self.number));
             (distance > 0 && !touched.contains(id), distance)
@@ -57,7 +56,7 @@ impl Assignment<'_> {
         };
         let also_due = names(open.get(MOST_DEBTS..).unwrap_or_default(), MOST_ALSO_DUE)?;
         let coming = names(&later, if also_due.is_empty() { MOST_COMING } else { 0 })?;
-        let others_open = count - listed.len() - also_due.len() - coming.len();
+        let others_open = self.open_debts.len() - listed.len() - also_due.len() - coming.len();
         Ok(Debts { listed, also_due, coming, others_open })
     }
 
@@ -68,15 +67,13 @@ impl Assignment<'_> {
         let text = self.db().text(&DocumentKey::Text(chapter.slot.id))?.unwrap_or_default();
         let (veil, language) = (&self.reading.veil, self.book().meta.language);
         if let Some(quote) = &debt.evidence {
-            let place = text.find(quote).or_else(|| Some(Locator::new(&text).find(quote)?.start));
-            let Some(at) = place else { return Ok(None) };
+            let Some(Span { start: at, .. }) = Locator::new(&text).find(quote) else {
+                return Ok(None);
+            };
             let start = text.floor_char_boundary(at.saturating_sub(NEARBY));
             let nearby =
                 veil.cover(&text[start..text.floor_char_boundary(at + quote.len() + NEARBY)]);
-            let place = nearby.find(quote).map(|at| at..at + quote.len());
-            return Ok(place
-                .or_else(|| Locator::new(&nearby).find(quote))
-                .map(|at| around(&nearby, at)));
+            return Ok(Locator::new(&nearby).find(quote).map(|span| around(&nearby, span)));
         }
         let query = Query::read(&debt.name, Analyzer { exact_script: false }, language, &[], &[]);
         Ok(excerpt(&veil.cover(&text), &query.strict()))

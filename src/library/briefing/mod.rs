@@ -74,6 +74,8 @@ struct Assignment<'s> {
     /// The latest first.
     recent: &'s [Chapter],
     previous_text: &'s str,
+    /// Each with the chapter it is due in.
+    open_debts: Vec<(EntityId, Option<u32>)>,
 }
 
 impl Book<'_> {
@@ -121,6 +123,7 @@ impl Book<'_> {
             names: &names,
             recent: &recent,
             previous_text: &previous_text,
+            open_debts: self.db.open_debts(at)?,
         };
         let pov = pov.map(|name| reading.identify(EntityKind::Character, name)).transpose()?;
         let stage = assignment.stage(pov, &contract)?;
@@ -148,7 +151,7 @@ impl Book<'_> {
             debts,
             ending,
             stage,
-            outline: outline.clone(),
+            outline,
         };
         notices.into_iter().for_each(|notice| self.notify(notice));
         Ok(briefing)

@@ -78,7 +78,7 @@ impl Assignment<'_> {
         let is_setting =
             |key: &SourceKey| matches!(key, SourceKey::Document(DocumentKey::Setting(_)));
         let is_secret = |key: &SourceKey| matches!(key, SourceKey::Secret(_));
-        let open = self.db().open_debts(at)?;
+        let open = &self.open_debts;
         let is_open = |key: &SourceKey| matches!(key, SourceKey::Debt(id) if open.iter().any(|(own, _)| own == id));
         let related = (cues.related(&SETTING, MOST_SECTIONS, is_setting).into_iter())
             .chain(cues.related(&ENTRY, MOST_ENTRIES, is_secret))

@@ -3,7 +3,7 @@
 use super::Assignment;
 use crate::library::Result;
 use crate::prose::{Document, Setting, is_style_guide, pet_phrases};
-use crate::story::{DocumentKey, Figure, Level, Memory};
+use crate::story::{DocumentKey, Figure, Memory};
 
 const MOST_OVERUSED: usize = 6;
 /// Fewer than the gate asks for, so that the brief warns first.
@@ -36,9 +36,7 @@ impl Assignment<'_> {
     /// The phrases of the previous chapter that the ones before it have too.
     fn overused(&self) -> Result<Vec<(String, usize)>> {
         let options = &self.book().meta.options;
-        if self.recent.len() < FEWEST_CHAPTERS
-            || options.rules.get("pet-phrases") == Some(&Level::Off)
-        {
+        if self.recent.len() < FEWEST_CHAPTERS || options.is_off("pet-phrases") {
             return Ok(Vec::new());
         }
         let mut earlier = Vec::new();

@@ -90,7 +90,7 @@ impl Reading<'_, '_> {
     fn hits(&self, search: &Search, meaning: &Meaning, notices: &mut Vec<Message>) -> Result<Hits> {
         let (book, db) = (self.book, self.book.db);
         let scope = Scope::of(search, self)?;
-        let is_past = self.is_past()?;
+        let is_past = db.is_written_after(self.at)?;
         let has_cards = search.sources.is_empty() || search.sources.contains(&SourceKind::Card);
         let searchable =
             book.searchable(has_cards.then_some(if is_past { self.at } else { Position::END }))?;
