@@ -129,7 +129,13 @@ impl Book<'_> {
             .find(|old| old.key == to.key && old.record < to.record && old.digest != to.digest);
         let from = from.map_or(Ok(earlier.unwrap_or(to)), |pick| picked(&all, pick))?;
         let ((from, old), (to, new)) = (self.with_text(from)?, self.with_text(to)?);
-        let [old, new] = [&old, &new].map(|text| {
+        // Covered whole, since a hunk has lost the headings that say whom its sentences are about.
+        let veil = self.veil()?;
+        let covered = [&old, &new].map(|text| veil.cover_document(target, text));
+        if covered != [old.as_str(), new.as_str()] {
+            self.notify(msg!("text-covered"));
+        }
+        let [old, new] = covered.each_ref().map(|text| {
             sentences(text)
                 .map(str::trim)
                 .filter(|sentence| !sentence.is_empty())

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Book, Result};
+use super::{Book, Result, Target};
 use crate::prose::{Headings, Span, is_short_for, key_words, sentences, short_names};
 use crate::story::{Canon, EntityId, EntityKind, Position};
 use crate::text::{is_cjk, name_key};
@@ -30,6 +30,15 @@ impl Veil {
     /// `text` with each sentence that gives a secret away replaced by [`Self::MARK`].
     pub fn cover<'a>(&self, text: &'a str) -> Cow<'a, str> {
         self.cover_about("", text)
+    }
+
+    pub fn cover_document<'a>(&self, target: &Target, text: &'a str) -> Cow<'a, str> {
+        match target {
+            // Prose is what the reader sees anyway, and must come back whole to be revised.
+            Target::Text(_) | Target::Committed(_) => text.into(),
+            Target::Setting(name) => self.cover_about(name, text),
+            _ => self.cover(text),
+        }
     }
 
     /// For a field of a card or a setting, whose sentences are about `subject` without naming it.

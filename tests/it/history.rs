@@ -74,6 +74,25 @@ fn an_old_setting_keeps_a_hidden_secret() {
 }
 
 #[test]
+fn an_old_setting_is_about_whoever_its_name_or_heading_names() {
+    let secret = json!({ "fact": "赵烈是内奸", "tells": ["赵烈 内奸"], "hidden": true });
+    let desk = Desk::with_canon(json!({ "secrets": [secret] }));
+    for (name, opening) in [("赵烈", ""), ("人物", "# 赵烈\n青石城主。年过五十。\n")]
+    {
+        desk.setting(name, &format!("{opening}好酒。其实是内奸。"));
+        desk.setting(name, &format!("{opening}住在北门。"));
+        for arguments in [
+            json!({ "action": "diff", "name": name }),
+            json!({ "action": "revisions", "name": name, "revision": 1 }),
+        ] {
+            let text = desk.markdown("history", arguments.clone());
+            assert!(text.contains("好酒") && !text.contains("内奸"), "{text}");
+            assert_mentions(&desk.ok("history", arguments)["notices"], "spoilers");
+        }
+    }
+}
+
+#[test]
 fn a_digest_is_of_the_file_and_has_none_of_its_content() {
     let desk = rewritten();
     let (digest, bytes) = (

@@ -171,21 +171,10 @@ fn revisions(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
         .rows("items", rows))
 }
 
-/// Prose is what the reader sees anyway; anything else may give a hidden secret away.
-fn shown(call: &mut Call<'_>, target: &Target, text: String) -> String {
-    let covered = if matches!(target, Target::Text(_)) {
-        text.clone()
-    } else {
-        call.voice().cover(&text).into_owned()
-    };
-    call.report.notices.extend((covered != text).then(|| msg!("text-covered")));
-    covered
-}
-
 fn revision(call: &mut Call<'_>, target: &Target, pick: Pick) -> Result<Reply> {
     let (view, text) = call.book(|book| book.revision(target, pick))?;
     let (line, fields) = described(call, &view);
-    Ok(Reply::new(fields).line(line).text(shown(call, target, text)))
+    Ok(Reply::new(fields).line(line).text(call.shown(target, &text)))
 }
 
 fn diff(
@@ -202,7 +191,7 @@ fn diff(
     let hunks = comparison.hunks.iter().map(|hunk| {
         hunk.iter().map(|(mark, sentence)| format!("{mark} {sentence}\n")).collect::<String>()
     });
-    let text = shown(call, target, hunks.collect::<Vec<_>>().join("…\n"));
+    let text = hunks.collect::<Vec<_>>().join("…\n");
     let heading = msg!(
         "diff-heading",
         document = comparison.to.document,

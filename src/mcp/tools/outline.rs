@@ -159,15 +159,7 @@ impl Outline {
 pub fn read(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
     let as_of = call.common.as_of.take();
     let document = call.book(|book| book.read_as_of(target, as_of.as_ref()))?;
-    // Prose is what the reader sees anyway, and must come back whole to be revised.
-    let text = match target {
-        Target::Text(_) | Target::Committed(_) => document.text.clone(),
-        Target::Setting(name) => call.report.veil.cover_about(name, &document.text).into_owned(),
-        _ => call.voice().cover(&document.text).into_owned(),
-    };
-    if text != document.text {
-        call.report.notices.push(msg!("text-covered"));
-    }
+    let text = call.shown(target, &document.text);
     let (voice, length) = (call.voice(), lines::length(document.words, call.language()));
     let division = document.division.as_ref();
     let heading = lines::joined([
