@@ -8,6 +8,7 @@
 pub mod accounts;
 pub mod brief;
 pub mod chain;
+pub mod craft;
 pub mod ctl;
 mod durable;
 mod instance;

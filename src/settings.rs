@@ -14,7 +14,7 @@ use crate::story::{TenantId, vocabulary};
 use crate::text::decode;
 
 const DEFAULT_FILE: &str = "webnovel.toml";
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 18] = [
     "root",
     "bind",
     "port",
@@ -24,6 +24,8 @@ const KEYS: [&str; 16] = [
     "log",
     "status_footer",
     "brief_chars",
+    "brief_rules",
+    "brief_rules_chars",
     "structure",
     "search_url",
     "search_token",
@@ -109,7 +111,20 @@ pub struct Presentation {
     pub status_footer: bool,
     /// By default it depends on the book's language.
     pub brief_chars: Option<usize>,
+    /// The most that the guide's rules take of a brief; 0 for none.
+    pub rules_chars: usize,
     pub structure: Structure,
+}
+
+impl Default for Presentation {
+    fn default() -> Self {
+        Self {
+            status_footer: true,
+            brief_chars: None,
+            rules_chars: 2400,
+            structure: Structure::Summary,
+        }
+    }
 }
 
 vocabulary!(Structure { Summary, Full, Off });
@@ -172,6 +187,16 @@ impl Settings {
         let embed_token = value(config, "embed_token", "ASCII characters and no spaces", token)?;
         let embed = value(config, "embed_url", "an http or https URL", url)?
             .map(|url| EmbedServer { url: embeddings_route(&url), model, token: embed_token });
+        let switch = |text: &str| match text.to_lowercase().as_str() {
+            "on" | "true" => Some(true),
+            "off" | "false" => Some(false),
+            _ => None,
+        };
+        let (usual, has_rules) =
+            (Presentation::default(), value(config, "brief_rules", "on or off", switch)?);
+        let rules_chars = value(config, "brief_rules_chars", "a number from 0 to 6000", |text| {
+            parsed(text).filter(|&chars| chars <= 6000)
+        })?;
         Ok(Self {
             file,
             search,
@@ -196,14 +221,19 @@ impl Settings {
                 .unwrap_or(LevelFilter::INFO),
             presentation: Presentation {
                 status_footer: value(config, "status_footer", "full or off", footer)?
-                    .unwrap_or(true),
+                    .unwrap_or(usual.status_footer),
+                rules_chars: if has_rules == Some(false) {
+                    0
+                } else {
+                    rules_chars.unwrap_or(usual.rules_chars)
+                },
                 brief_chars: value(config, "brief_chars", "a number from 500", |text| {
                     parsed(text).filter(|&chars| chars >= 500)
                 })?,
                 structure: value(config, "structure", "summary, full or off", |text| {
                     parsed(&text.to_lowercase())
                 })?
-                .unwrap_or(Structure::Summary),
+                .unwrap_or(usual.structure),
             },
         })
     }

@@ -4,6 +4,7 @@ mod baseline;
 mod revising;
 mod searching;
 mod serial;
+mod stepping;
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -177,6 +178,7 @@ async fn measure(chapters: usize) -> Result<()> {
     }
     println!("peak memory: {}", server.memory("VmHWM:"));
     searching::measure(&server, chapters).await?;
+    stepping::measure(&server).await?;
     revising::measure(&server).await?;
     fs::remove_dir_all(root.path().join("default/serial/.webnovel/cache"))?;
     println!("full replay: {:.2} s", server.call("status", json!({})).await?.as_secs_f64());

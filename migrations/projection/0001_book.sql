@@ -132,6 +132,14 @@ CREATE TABLE concerns (
     PRIMARY KEY (chapter, finding)
 ) STRICT, WITHOUT ROWID;
 
+-- Approvals, verdicts, skipped steps and side trips.
+CREATE TABLE marks (
+    key  TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    body TEXT NOT NULL
+) STRICT;
+CREATE INDEX marks_by_kind ON marks (kind);
+
 CREATE TABLE memories (
     id   INTEGER PRIMARY KEY,
     body TEXT NOT NULL

@@ -8,6 +8,7 @@ mod clients;
 mod connect;
 mod outcome;
 mod service;
+mod skills;
 mod supervisor;
 
 use std::io;
@@ -74,6 +75,8 @@ enum Verb {
     Check(check::Check),
     /// Print the configuration for an MCP client
     Connect(connect::Connect),
+    /// Write SKILL.md files, an AGENTS.md snippet and a text to paste into any client
+    Skills(skills::Skills),
     /// Write every tenant's books and the accounts to one archive
     Backup(backup::Backup),
     /// Verify an archive, and add what the library does not have
@@ -114,6 +117,7 @@ fn run(verb: Verb, context: &Context) -> Result<Outcome> {
         Verb::Token(verb) => verb.run(context),
         Verb::Check(check) => check.run(context),
         Verb::Connect(connect) => connect.run(context),
+        Verb::Skills(skills) => skills.run(context),
         Verb::Backup(backup) => backup.run(context),
         Verb::Restore { path } => backup::restore(context, &path),
         Verb::Completions { shell } => {

@@ -10,7 +10,9 @@ use crate::accounts::{Accounts, Limits};
 use crate::chain::{Chain, Step};
 use crate::msg;
 use crate::story::TenantId;
-use crate::workspace::{Archive, Located, Shelf, tenant_folders, unpack};
+use crate::workspace::{
+    Archive, LIBRARY_OVERRIDES, Located, Shelf, library_overrides, tenant_folders, unpack,
+};
 
 const ACCOUNTS: &str = ".server";
 
@@ -51,6 +53,12 @@ impl Library {
             &scratch.path().join(Accounts::FILE),
             &Path::new(ACCOUNTS).join(Accounts::FILE),
         )?;
+        for (name, text) in library_overrides(&self.root) {
+            match text {
+                Some(_) => archive.add_file(&self.root.join(&name), Path::new(&name))?,
+                None => report.skipped.push(name),
+            }
+        }
         for tenant in self.tenant_ids()? {
             let caller = Caller::local(tenant.clone(), "backup");
             for id in self.book_ids(&caller)? {
@@ -79,6 +87,12 @@ impl Library {
             tokens: self.accounts.add_missing_from(&staging.path().join(ACCOUNTS))?,
             ..Restored::default()
         };
+        for (name, _) in library_overrides(staging.path()) {
+            if fs::symlink_metadata(self.root.join(&name)).is_err() {
+                fs::create_dir_all(self.root.join(LIBRARY_OVERRIDES))?;
+                fs::rename(staging.path().join(&name), self.root.join(&name))?;
+            }
+        }
         for tenant in tenant_folders(staging.path())? {
             self.accounts.add_tenant(&tenant, Limits::default())?;
             let shelf = Shelf::new(staging.path(), &tenant);

@@ -151,8 +151,9 @@ impl<'a> Book<'a> {
         &mut self,
         operation: Operation,
         request: Option<Digest>,
-        changes: Vec<Change>,
+        mut changes: Vec<Change>,
     ) -> Result<()> {
+        changes.extend(self.detours_ended_by(operation, &changes)?);
         self.append(&Entry { request, ..signed(self.caller, operation, changes) })
     }
 

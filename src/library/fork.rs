@@ -8,8 +8,8 @@ use super::{
 use crate::msg;
 use crate::projection::Document;
 use crate::story::{
-    BookId, Change, ChapterId, ChapterName, Claim, DocumentKey, Entry, Fact, Operation, Position,
-    Tier,
+    BookId, Change, ChapterId, ChapterName, Claim, DocumentKey, Entry, Fact, Mark, Operation,
+    Position, Tier,
 };
 
 impl Library {
@@ -29,6 +29,7 @@ impl Library {
         if self.locate(caller, &id)?.is_some() || !self.start_book(caller, &id, &entry)? {
             return Err(Code::Conflict.because(msg!("book-exists", book = id.as_str())));
         }
+        self.folder(caller, from)?.copy_overrides_to(&self.folder(caller, &id)?)?;
         self.with_book(caller, &id, report, |book| book.standing())
     }
 }
@@ -137,6 +138,14 @@ impl Book<'_> {
         changes.extend(waivers.into_iter().map(Change::Waiver));
         changes.extend(concerns.into_iter().map(Change::Concern));
         changes.extend(divisions.into_iter().map(Change::Division));
+        let marks = db.marks()?.into_iter().filter_map(|mark| match mark {
+            Mark::Detour(_) => None,
+            Mark::Reached { milestone, chapter } => {
+                Some(Mark::Reached { milestone, chapter: chapter.min(last) })
+            }
+            mark => mark.key().chapter().is_none_or(|id| kept.contains(&id)).then_some(mark),
+        });
+        changes.extend(marks.map(Change::Mark));
         changes.extend(db.memories()?.into_iter().map(Change::Memory));
         Ok(changes)
     }

@@ -8,6 +8,7 @@ use super::{
     Book, Caller, Code, Library, Refusal, Report, Result, Role, parse_book_id, require, signed,
 };
 use crate::chain::{Chain, Head, Sealed};
+use crate::craft::Form;
 use crate::msg;
 use crate::review::rules;
 use crate::story::{
@@ -15,12 +16,12 @@ use crate::story::{
     Free, Level, Operation, Options, Origin, Position, Scale, Slot, Workflow,
 };
 use crate::text::{Language, Message, name_key, numerals, words};
-use crate::workspace::templates;
 
 const STRICT_STYLE: &str = "strict_style";
 const BANNED_WORDS: &str = "banned_words";
 const STOP_WORDS: &str = "stop_words";
 const EXACT_SCRIPT: &str = "exact_script";
+const SEPARATE_REVIEWER: &str = "separate_reviewer";
 const LONGEST_LIST: usize = 2000;
 
 /// What `init` was given. Whatever is absent keeps its value.
@@ -40,8 +41,9 @@ pub struct Setup {
     pub chapter_words: Option<u32>,
     /// Default: guessed from the title
     pub language: Option<Language>,
+    /// light (default), gated (a commit needs a verdict) or strict (and the author's approvals)
     pub workflow: Option<Workflow>,
-    /// Rule levels (off, info, warning, error) and figures by name; strict_style; banned_words[]; for search: stop_words[], exact_script
+    /// Rule levels (off, info, warning, error) and figures by name; banned_words[]
     #[serde(default)]
     pub options: BTreeMap<String, Free>,
 }
@@ -99,15 +101,13 @@ impl Library {
             chapter_words: None,
             options: Options::default(),
         };
-        let canon = Slot { id: ChapterId(0), name: ChapterName::CANON, position: Position::CANON };
-        let mut changes = vec![Change::Book(amended(blank, setup)?), Change::Slot(canon)];
-        changes.extend(templates(language).map(|(name, text)| Change::Document {
-            key: DocumentKey::Setting(name),
-            revision: 1,
-            origin: Origin::Template,
-            title: None,
-            text,
-        }));
+        let canon =
+            Slot { id: ChapterId::CANON, name: ChapterName::CANON, position: Position::CANON };
+        let meta = amended(blank, setup)?;
+        let charter = Form::CHARTER.into_iter().filter(|_| meta.workflow == Workflow::Strict);
+        let forms = Form::CANON.into_iter().chain(charter).map(|form| template(form, language));
+        let changes =
+            [Change::Book(meta.clone()), Change::Slot(canon)].into_iter().chain(forms).collect();
         self.start_book(caller, id, &signed(caller, Operation::Init, changes))
     }
 
@@ -129,17 +129,33 @@ impl Book<'_> {
         self.require(Role::Writer)?;
         let meta = amended(self.meta.clone(), setup)?;
         // Turning a rule down would be force by another name.
-        if meta.options.rules != self.meta.options.rules || meta.workflow != self.meta.workflow {
+        let guards = |meta: &BookMeta| {
+            let options = &meta.options;
+            let rounds = options.figure(Figure::ReviewRounds);
+            (options.rules.clone(), meta.workflow, options.separate_reviewer, rounds)
+        };
+        if guards(&meta) != guards(&self.meta) {
             self.require(Role::Owner)?;
         }
         if meta != self.meta {
-            self.record(Operation::Init, None, vec![Change::Book(meta.clone())])?;
+            let mut changes = vec![Change::Book(meta.clone())];
+            for form in Form::CHARTER.into_iter().filter(|_| meta.workflow == Workflow::Strict) {
+                changes.extend(self.form(form)?.is_none().then(|| template(form, meta.language)));
+            }
+            self.record(Operation::Init, None, changes)?;
             self.meta = meta;
         }
-        if let Some(workflow) = setup.workflow.filter(|&workflow| workflow != Workflow::Light) {
-            self.notify(msg!("workflow-not-enforced", workflow = workflow.as_str()));
-        }
         Ok(())
+    }
+}
+
+fn template(form: Form, language: Language) -> Change {
+    Change::Document {
+        key: DocumentKey::Setting(form.name(language)),
+        revision: 1,
+        origin: Origin::Template,
+        title: None,
+        text: form.text(language),
     }
 }
 
@@ -209,6 +225,9 @@ fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mut Ve
         _ if key == name_key(EXACT_SCRIPT) => {
             problems.extend(set_flag(&mut options.exact_script, path, given));
         }
+        _ if key == name_key(SEPARATE_REVIEWER) => {
+            problems.extend(set_flag(&mut options.separate_reviewer, path, given));
+        }
         _ if is_ban => problems.extend(set_words(&mut options.banned_words, path, &given)),
         _ if key == name_key(STOP_WORDS) => {
             problems.extend(set_words(&mut options.stop_words, path, &given));
@@ -220,7 +239,7 @@ fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mut Ve
         _ => {
             let names = rules()
                 .map(|rule| rule.name)
-                .chain([STRICT_STYLE, BANNED_WORDS, STOP_WORDS, EXACT_SCRIPT])
+                .chain([STRICT_STYLE, BANNED_WORDS, STOP_WORDS, EXACT_SCRIPT, SEPARATE_REVIEWER])
                 .chain(Figure::VARIANTS.iter().map(|figure| figure.as_str()));
             problems.push(msg!(
                 "arg-unknown",

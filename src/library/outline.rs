@@ -6,11 +6,12 @@ use jiff::civil::Date;
 use super::conflicts::check_base;
 use super::gate::accept_text;
 use super::{Book, Code, Result, Role, Veil};
+use crate::craft::{Form, StyleGuide};
 use crate::msg;
-use crate::projection::Document;
-use crate::prose::Length;
+use crate::projection::{Document, DocumentInfo};
+use crate::prose::{Length, is_style_guide};
 use crate::story::{
-    Change, ChapterName, ChapterRange, Division, DocumentKey, Figure, Operation, Origin, Position,
+    Board, Change, ChapterName, ChapterRange, Division, DocumentKey, Operation, Origin,
 };
 use crate::text::{Digest, Message, is_cjk, name_key, near_matches};
 use crate::workspace::file_stem;
@@ -33,6 +34,24 @@ pub enum Target {
     Note(Option<Date>),
 }
 
+impl Target {
+    /// `chapter` names the chapter of a key that has one.
+    pub(super) fn of(key: DocumentKey, chapter: ChapterName) -> Self {
+        match key {
+            DocumentKey::Text(_) => Self::Committed(chapter),
+            DocumentKey::Draft(_) => Self::Text(chapter),
+            DocumentKey::Outline(_) => Self::Outline(chapter),
+            DocumentKey::Master => Self::Master,
+            DocumentKey::Part(number) => Self::Part(number),
+            DocumentKey::PartSummary(number) => Self::PartSummary(number),
+            DocumentKey::Volume(number) => Self::Volume(number),
+            DocumentKey::VolumeSummary(number) => Self::VolumeSummary(number),
+            DocumentKey::Setting(name) => Self::Setting(name),
+            DocumentKey::Note(date) => Self::Note(Some(date)),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Write {
     pub text: Option<String>,
@@ -42,6 +61,7 @@ pub struct Write {
     pub title: Option<String>,
     pub range: Option<ChapterRange>,
     pub hook: Option<String>,
+    pub board: Option<Board>,
 }
 
 /// A document after a write, or as it was read.
@@ -56,6 +76,7 @@ pub struct Written {
 }
 
 pub struct Listed {
+    pub target: Target,
     pub label: Message,
     pub file: String,
     pub revision: u32,
@@ -74,11 +95,55 @@ struct Found {
 
 impl Book<'_> {
     pub fn write(&mut self, target: &Target, write: &Write) -> Result<Written> {
+        let (request, changes) = self.writing(target, write)?;
+        let operation =
+            if matches!(target, Target::Text(_)) { Operation::Draft } else { Operation::Write };
+        self.record(operation, request, changes)?;
+        self.read(target)
+    }
+
+    /// Sets the fields that are given, in the style guide as it stands.
+    pub fn write_style(&mut self, style: &StyleGuide) -> Result<Written> {
+        let target = Target::Setting(self.style_name()?);
+        let old = self.find(&target)?.current;
+        let text = old.as_ref().map_or("", |old| &old.text);
+        let text = Some(style.clone().write_into(text, self.meta.language));
+        let base_revision = old.map(|old| old.info.revision);
+        self.write(&target, &Write { text, base_revision, ..Write::default() })
+    }
+
+    /// The setting that holds the style guide, or would.
+    pub fn style_name(&self) -> Result<String> {
+        let mut names = self.setting_names()?.into_iter();
+        Ok(names.find(|name| self.is_style(name)).unwrap_or(StyleGuide::name(self.meta.language)))
+    }
+
+    pub(super) fn is_style(&self, name: &str) -> bool {
+        is_style_guide(name, self.meta.language)
+    }
+
+    /// The setting that `form` became.
+    pub(super) fn form(&self, form: Form) -> Result<Option<DocumentInfo>> {
+        let is_it = |info: &DocumentInfo| matches!(&info.key, DocumentKey::Setting(name) if Form::named(name) == Some(form));
+        // One that is filled in goes before a template of the other language.
+        let found = self.db.settings()?.into_iter().filter(is_it);
+        Ok(found.min_by_key(|info| info.origin == Origin::Template))
+    }
+
+    /// The changes that a write makes, and what keeps it from being made twice.
+    pub(super) fn writing(
+        &mut self,
+        target: &Target,
+        write: &Write,
+    ) -> Result<(Option<Digest>, Vec<Change>)> {
         let is_note = matches!(target, Target::Note(_));
         self.require(if is_note { Role::Reviewer } else { Role::Writer })?;
         let given = write.text.as_deref().map(accept_text).transpose()?;
-        if given.as_ref().is_some_and(|text| text.contains(Veil::MARK))
-            && !matches!(target, Target::Text(_))
+        let mut board = write.board.clone();
+        let mut texts =
+            board.iter_mut().flat_map(Board::texts_mut).map(|text| &*text).chain(&given);
+        if texts.any(|text| text.contains(Veil::MARK))
+            && !matches!(target, Target::Text(_) | Target::Note(_))
         {
             return Err(Code::InvalidArguments.because(msg!("text-is-veiled", mark = Veil::MARK)));
         }
@@ -89,7 +154,7 @@ impl Book<'_> {
             .map(|id| Digest::of(format!("{id}\n{:?}\n{given:?}", found.key)));
         if request.as_ref().map(|request| self.db.has_request(request)).transpose()? == Some(true) {
             self.notify(msg!("already-applied"));
-            return self.read(target);
+            return Ok((None, Vec::new()));
         }
         let mut changes = found.opening.clone();
         changes.extend(self.division_change(&found.key, write, given.as_deref())?);
@@ -104,10 +169,7 @@ impl Book<'_> {
             };
             changes.extend(found.replacement(text, write, is_note || write.append)?);
         }
-        let operation =
-            if matches!(target, Target::Text(_)) { Operation::Draft } else { Operation::Write };
-        self.record(operation, request, changes)?;
-        self.read(target)
+        Ok((request, changes))
     }
 
     pub fn discard_draft(&mut self, name: &ChapterName) -> Result<bool> {
@@ -159,17 +221,15 @@ impl Book<'_> {
         let at = self.as_of(as_of)?;
         let mut listed = Vec::new();
         for info in self.db.documents()? {
-            let position = info
-                .key
-                .chapter()
-                .map(|id| self.db.chapter_by_id(id))
-                .transpose()?
-                .map(|c| c.slot.position);
+            let chapter = info.key.chapter().map(|id| self.db.chapter_by_id(id)).transpose()?;
+            let position = chapter.as_ref().map(|chapter| chapter.slot.position);
             if position.is_none_or(|position| position <= at) {
                 let (label, file) = (self.label(&info.key)?, self.path_of(&info.key)?);
+                let name = chapter.map_or(ChapterName::CANON, |chapter| chapter.slot.name);
+                let DocumentInfo { key, revision, origin, .. } = info;
                 listed.push((
                     position,
-                    Listed { label, file, revision: info.revision, origin: info.origin },
+                    Listed { target: Target::of(key, name), label, file, revision, origin },
                 ));
             }
         }
@@ -243,60 +303,6 @@ impl Book<'_> {
     /// The document that `target` means, with any edit to its file adopted.
     pub(super) fn key_of(&mut self, target: &Target) -> Result<DocumentKey> {
         Ok(self.find(target)?.key)
-    }
-
-    fn division(&self, key: &DocumentKey) -> Result<Option<Division>> {
-        let Some((tier, number)) = key.division() else { return Ok(None) };
-        Ok(self.db.divisions(tier)?.into_iter().find(|division| division.number == number))
-    }
-
-    fn division_change(
-        &mut self,
-        key: &DocumentKey,
-        write: &Write,
-        text: Option<&str>,
-    ) -> Result<Option<Change>> {
-        let Some((tier, number)) = key.division() else { return Ok(None) };
-        let old = self.division(key)?;
-        let blank =
-            Division { tier, number, title: None, range: None, hook: None, archived: false };
-        let mut new = old.clone().unwrap_or(blank);
-        new.title = write.title.clone().or(new.title);
-        new.range = write.range.or(new.range);
-        new.hook = write.hook.clone().or(new.hook);
-        if key.is_summary() {
-            let limit = self.meta.options.figure(Figure::PartSummaryLines);
-            let lines = text.unwrap_or_default().lines().filter(|line| !line.is_empty()).count();
-            if lines > limit as usize {
-                return Err(Code::Limit.because(msg!(
-                    "summary-too-long",
-                    lines = lines,
-                    limit = limit
-                )));
-            }
-            if old.is_none() {
-                return Err(
-                    Code::NotFound.because(msg!("document-not-found", document = new.label()))
-                );
-            }
-            let last = self.db.last_number(Position::END)?;
-            if let Some(range) = new.range.filter(|range| last < range.last) {
-                self.notify(msg!("division-unfinished", division = new.label(), end = range.last));
-            }
-            new.archived = true;
-        }
-        for other in self.db.divisions(tier)?.into_iter().filter(|other| other.number != number) {
-            if let Some((_, range)) =
-                write.range.zip(other.range).filter(|(ours, theirs)| ours.overlaps(*theirs))
-            {
-                self.notify(msg!(
-                    "range-overlaps",
-                    other = other.label(),
-                    range = range.to_string()
-                ));
-            }
-        }
-        Ok((old.as_ref() != Some(&new)).then_some(Change::Division(new)))
     }
 
     pub(super) fn not_found(&self, target: &Target, key: &DocumentKey) -> Result<super::Refusal> {

@@ -13,6 +13,7 @@ vocabulary!(
         BookNotFound,
         NotFound,
         Gate,
+        Workflow,
         Gap,
         Conflict,
         Locked,

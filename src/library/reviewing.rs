@@ -4,16 +4,28 @@ use std::collections::HashMap;
 
 use super::commit::succeeds;
 use super::gate::{Proposal, accept_text};
-use super::{Book, Code, Finding, Result};
+use super::{Book, Code, Finding, Judged, Result};
 use crate::msg;
 use crate::prose::{Length, distinctive_phrases};
 use crate::review::read;
-use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position};
+use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position, Ruling};
 use crate::text::Sketch;
 
 /// How many chapters one review of a range reads, so that no call holds a book for long.
 const CHAPTERS_PER_REVIEW: usize = 200;
 const SEARCHED_PHRASES: usize = 5;
+
+/// What to do for one chapter.
+#[derive(Default)]
+pub struct Review {
+    pub chapter: Option<ChapterName>,
+    pub proposal: Proposal,
+    /// By default, the draft if the chapter is meant to become it.
+    pub use_draft: Option<bool>,
+    pub wants_phrases: bool,
+    pub verdict: Option<Vec<Ruling>>,
+    pub base_revision: Option<u32>,
+}
 
 #[derive(Default)]
 pub struct Reviewed {
@@ -29,6 +41,7 @@ pub struct Reviewed {
     pub resume_at: Option<u32>,
     /// What to search the web for, if that was asked for.
     pub phrases: Vec<String>,
+    pub verdict: Option<Judged>,
 }
 
 /// A finding as it last stands, with every chapter reviewed that has it.
@@ -38,7 +51,7 @@ pub struct Recurring {
 }
 
 impl Reviewed {
-    fn add(&mut self, chapter: ChapterName, length: Length, findings: Vec<Finding>) {
+    pub(super) fn add(&mut self, chapter: ChapterName, length: Length, findings: Vec<Finding>) {
         self.words += u64::from(length.words);
         self.bare_words += u64::from(length.bare);
         self.findings.extend(
@@ -72,17 +85,16 @@ impl Reviewed {
 
 impl Book<'_> {
     /// Checks a chapter as `commit` would. Without a text: its draft, else what is committed.
-    pub fn review(
-        &mut self,
-        name: Option<&ChapterName>,
-        proposal: &Proposal,
-        wants_phrases: bool,
-    ) -> Result<Reviewed> {
+    pub fn review(&mut self, request: &Review) -> Result<Reviewed> {
+        let proposal = &request.proposal;
         let given = proposal.text.as_deref().map(accept_text).transpose()?;
-        let name = name.cloned().map_or_else(|| self.next_chapter(), Ok)?;
+        let name = request.chapter.clone().map_or_else(|| self.next_chapter(), Ok)?;
         let place = self.place_to_weigh(&name)?;
         let (current, draft) = self.texts(&place)?;
-        let draft = draft.filter(|draft| given.is_none() && succeeds(draft, current.as_ref()));
+        let draft = draft.filter(|draft| {
+            given.is_none()
+                && request.use_draft.unwrap_or_else(|| succeeds(draft, current.as_ref()))
+        });
         let current = current.map(|document| document.text);
         let mut reviewed = Reviewed { is_draft: draft.is_some(), ..Reviewed::default() };
         let text = given.or(draft.map(|draft| draft.text)).or(current.clone());
@@ -98,8 +110,8 @@ impl Book<'_> {
             .chain(examined.fact_changes(slot))
             .collect();
         reviewed.impact = self.weigh(&changes, Some(slot))?.findings;
-        reviewed.add(name, examined.length, self.unwaived(slot, examined.findings)?);
-        if wants_phrases {
+        reviewed.add(name.clone(), examined.length, self.unwaived(slot, examined.findings)?);
+        if request.wants_phrases {
             let document = read(
                 self.roster(slot, &Sketch::of(&[&text]))?.names(language).scan(&text),
                 &Canon::default(),
@@ -110,6 +122,10 @@ impl Book<'_> {
                 .into_iter()
                 .map(str::to_owned)
                 .collect();
+        }
+        if let Some(rulings) = &request.verdict {
+            reviewed.verdict =
+                Some(self.give_verdict(&name, &text, rulings, request.base_revision)?);
         }
         Ok(reviewed)
     }

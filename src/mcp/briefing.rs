@@ -1,16 +1,27 @@
 //! A briefing in words, as sections in order of priority.
 
 use super::lines::{self, joined, labelled};
+use super::sheet::{Sheet, list_section};
 use super::voice::Voice;
 use crate::brief::Section;
 use crate::library::{Briefing, Due, Extract, Veil};
 use crate::msg;
 use crate::prose::sentences;
-use crate::story::{ChapterName, List, WorldList};
+use crate::story::{ChapterName, List, Workflow, WorldList};
 use crate::text::Message;
 
 /// The field of a card that says how somebody speaks.
 const VOICE: &str = "voice";
+
+/// The cacheable part has a quarter of what a brief has beyond this, or else little but the title.
+const CHAPTER_FIRST: usize = 1500;
+
+/// Puts the cacheable sections of a brief of `whole` characters on `sheet`, and returns the others.
+pub fn begin(sheet: &mut Sheet<'_>, brief: &Briefing, whole: usize) -> Vec<Section> {
+    let (lasting, own) = sections(sheet.voice, brief);
+    sheet.put_lasting(&lasting, (whole.saturating_sub(CHAPTER_FIRST) / 4).max(whole / 20));
+    own
+}
 
 /// The sections that are the same for every chapter, and this chapter's own.
 pub fn sections(voice: Voice<'_>, brief: &Briefing) -> (Vec<Section>, Vec<Section>) {
@@ -83,10 +94,14 @@ impl Words<'_> {
     fn task(&self, has_marks: bool) -> Section {
         let brief = self.brief;
         let length = lines::length(brief.length, brief.meta.language);
-        let task = msg!("brief-task", length = length, receipt = &brief.receipt);
+        let task = match brief.meta.workflow {
+            Workflow::Light => msg!("brief-task", length = length, receipt = &brief.receipt),
+            _ => msg!("brief-task-gated", length = length, receipt = &brief.receipt),
+        };
         let marks = has_marks.then(|| msg!("brief-marks", mark = Veil::MARK));
         let heading = msg!("brief-chapter", chapter = &brief.chapter);
-        let lines = self.said(brief.blockers.iter().chain([&task]).chain(&marks));
+        let lines = self
+            .said(brief.blockers.iter().chain(&brief.waiting_draft).chain([&task]).chain(&marks));
         self.list("task", heading, (10, 100), self.longer_brief(), lines)
     }
 
@@ -286,19 +301,15 @@ impl Words<'_> {
         extracts.iter().filter_map(|own| labelled(self.voice, own.label.clone(), &own.text))
     }
 
-    /// The two figures are the section's `share` and its `usual` percentage.
     fn list(
         &self,
         id: &'static str,
         heading: Message,
-        (share, usual): (usize, usize),
+        percentages: (usize, usize),
         fetch: String,
         lines: impl IntoIterator<Item = String>,
     ) -> Section {
-        let lines = lines.into_iter().filter(|line| !line.is_empty());
-        let pieces = lines.map(|line| format!("- {line}\n")).collect();
-        let heading = format!("## {}", self.voice.say(&heading));
-        Section { id, heading, pieces, keep_end: false, share, usual, is_cut: false, fetch }
+        list_section(self.voice, id, heading, percentages, fetch, lines)
     }
 
     /// `text` must be covered already.

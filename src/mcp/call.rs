@@ -6,7 +6,8 @@ use serde_json::{Map, Value};
 
 use super::Toolbox;
 use super::voice::Voice;
-use crate::library::{Book, Caller, Library, Refusal, Report, Result, Target};
+use crate::craft::Guide;
+use crate::library::{Book, Caller, Code, Library, Refusal, Report, Result, Target};
 use crate::msg;
 use crate::settings::{Presentation, SearchServer};
 use crate::story::{ChapterName, ChapterRange};
@@ -63,6 +64,20 @@ impl<'a> Call<'a> {
         let id = self.library.resolve(self.caller, self.common.book_id.as_deref())?;
         self.report.spoilers = self.common.spoilers;
         self.library.with_book(self.caller, &id, &mut self.report, use_case)
+    }
+
+    /// The guide of the book that the call means, or with no such book the library's.
+    pub fn guide(&mut self, language: Option<Language>) -> Result<Guide> {
+        self.guessed = language.unwrap_or(self.guessed);
+        match self.book(|book| Ok(book.guide(language))) {
+            Err(refusal)
+                if self.common.book_id.is_none()
+                    && matches!(refusal.code, Code::BookNotFound | Code::InvalidArguments) =>
+            {
+                Ok(self.library.guide(self.guessed))
+            }
+            outcome => outcome,
+        }
     }
 
     pub fn language(&self) -> Language {

@@ -2,10 +2,11 @@
 
 use super::voice::Voice;
 use crate::library::{
-    ChapterView, CharacterView, DebtView, EventView, Progress, QuantityView, SecretView, TermView,
+    ChapterView, CharacterView, DebtView, EventView, Progress, QuantityView, SecretView,
+    StrandView, TermView,
 };
 use crate::msg;
-use crate::story::{Attribute, DebtKind, Free, Importance, List, Memory, Scale};
+use crate::story::{Attribute, Board, DebtKind, Division, Free, Importance, List, Memory, Scale};
 use crate::text::{Argument, Language, Message};
 
 pub fn length(words: impl Into<Argument>, language: Language) -> Message {
@@ -218,6 +219,53 @@ pub fn progress(voice: Voice<'_>, progress: &Progress) -> String {
         division.archived.then(|| voice.say(&msg!("label-archived"))),
         optional(voice, msg!("label-hook"), &division.hook),
     ])
+}
+
+pub fn strand(voice: Voice<'_>, view: &StrandView) -> String {
+    let share = msg!(
+        "strand-share",
+        strand = view.strand,
+        count = view.chapters,
+        share = view.share,
+        target = view.target_share
+    );
+    let gap = view.gap.filter(|&gap| gap > 0).map(|gap| msg!("strand-gap", count = gap));
+    joined([Some(share), gap].map(|part| part.map(|part| voice.say(&part))))
+}
+
+/// A part's or a volume's title, range and hook.
+pub fn division(voice: Voice<'_>, division: &Division) -> [Option<String>; 3] {
+    [
+        division.title.as_ref().map(|title| voice.spell(title)),
+        division.range.map(|range| range.to_string()),
+        optional(voice, msg!("label-hook"), &division.hook),
+    ]
+}
+
+/// As the items of a list.
+pub fn board(voice: Voice<'_>, board: &Board) -> Vec<String> {
+    let turns = board.turning_points().into_iter().map(|(kind, turn)| match turn.chapter {
+        Some(number) => {
+            let chapter = msg!("chapter-number", number = number);
+            labelled(voice, msg!("with-aside", name = kind, aside = chapter), &turn.event)
+        }
+        None => labelled(voice, kind, &turn.event),
+    });
+    let opening = [
+        optional(voice, msg!("board-start"), &board.start),
+        optional(voice, msg!("board-promise"), &board.promise),
+    ];
+    let closing = [
+        labelled(voice, msg!("board-payoffs"), board.payoffs.clone().unwrap_or_default()),
+        labelled(voice, msg!("board-mysteries"), board.mysteries.clone().unwrap_or_default()),
+    ];
+    opening
+        .into_iter()
+        .chain(turns)
+        .chain(closing)
+        .flatten()
+        .map(|line| format!("- {line}"))
+        .collect()
 }
 
 pub fn scale_summary(voice: Voice<'_>, scale: &Scale, language: Language) -> String {

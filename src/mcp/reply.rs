@@ -58,7 +58,7 @@ enum Body {
 }
 
 pub struct Row {
-    line: String,
+    pub line: String,
     json: Value,
 }
 
@@ -171,6 +171,10 @@ impl Call<'_> {
         }
     }
 
+    pub fn usual_brief(&self) -> usize {
+        self.presentation.brief_chars.unwrap_or(default_budget(self.language()))
+    }
+
     /// The characters that a reply may have.
     pub fn whole_budget(&self, default: usize) -> usize {
         let budget = self.common.max_chars.map_or(default, |chars| chars as usize);
@@ -280,7 +284,7 @@ impl Call<'_> {
 }
 
 /// About the same number of tokens in any language.
-pub fn default_budget(language: Language) -> usize {
+fn default_budget(language: Language) -> usize {
     if language == Language::English { 20_000 } else { 8000 }
 }
 

@@ -5,19 +5,24 @@ use std::sync::{Arc, LazyLock};
 use axum::http::request::Parts;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
-    Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
-    Tool, ToolAnnotations,
+    GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
+    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ServerCapabilities,
+    ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::{Map, Value};
 
+use super::call::Call;
 use super::tools::TOOLS;
-use super::{PREFIX, Toolbox};
-use crate::library::Caller;
+use super::{PREFIX, Toolbox, prompts, resources};
+use crate::craft::{Guide, handout};
+use crate::library::{self, Caller, Code};
+use crate::text::Language;
 
-const INSTRUCTIONS: &str = "Memory and continuity gate for a serial novel. Start with webnovel_status \
-    (webnovel_init for a new book). For each chapter: webnovel_context, write it, then webnovel_commit \
-    with the text and the facts that changed. Every tool takes bookId (optional with one book) and json.";
+static INSTRUCTIONS: LazyLock<String> =
+    LazyLock::new(|| handout(&Guide::new(Language::English, None, Vec::new()), &[]));
 
 /// The list changes only with the binary.
 const LIST_LIFETIME_MS: u64 = 300_000;
@@ -49,13 +54,61 @@ impl Service {
     pub fn for_local(toolbox: Arc<Toolbox>, caller: Caller, reply_bytes: Option<usize>) -> Self {
         Self { toolbox, local: Some(caller), reply_bytes }
     }
+
+    /// Runs `work` for the request's caller, off the async threads.
+    async fn as_caller<T: Send + 'static>(
+        &self,
+        context: &RequestContext<RoleServer>,
+        work: impl FnOnce(&Toolbox, &Caller) -> T + Send + 'static,
+    ) -> Result<T, ErrorData> {
+        let http = context.extensions.get::<Parts>();
+        let authenticated = http.and_then(|parts| parts.extensions.get::<Caller>());
+        let caller = authenticated.or(self.local.as_ref()).cloned();
+        let caller =
+            caller.ok_or_else(|| ErrorData::invalid_request("the request has no token", None))?;
+        let toolbox = Arc::clone(&self.toolbox);
+        let outcome = tokio::task::spawn_blocking(move || work(&toolbox, &caller)).await;
+        outcome.map_err(|_| ErrorData::internal_error("the call failed inside the server", None))
+    }
+
+    /// For prompts and resources, whose refusals are errors of the protocol.
+    async fn serve<T: Send + 'static>(
+        &self,
+        context: &RequestContext<RoleServer>,
+        arguments: Map<String, Value>,
+        missing: fn(String) -> ErrorData,
+        work: impl FnOnce(&mut Call<'_>, &Map<String, Value>) -> library::Result<T> + Send + 'static,
+    ) -> Result<T, ErrorData> {
+        let served = self.as_caller(context, move |toolbox, caller| {
+            let mut call = Call::new(toolbox, caller, &arguments);
+            let outcome = toolbox.library.admit(caller).and_then(|()| work(&mut call, &arguments));
+            outcome.map_err(|refusal| {
+                match (refusal.code, call.voice().explain(&refusal.message)) {
+                    (Code::NotFound | Code::BookNotFound, why) => missing(why),
+                    (Code::InvalidArguments | Code::Limit | Code::Forbidden, why) => invalid(why),
+                    (_, why) => ErrorData::internal_error(why, None),
+                }
+            })
+        });
+        served.await?
+    }
+}
+
+fn invalid(why: String) -> ErrorData {
+    ErrorData::invalid_params(why, None)
 }
 
 impl ServerHandler for Service {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("webnoveld", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_tools()
+                .enable_prompts()
+                .enable_resources()
+                .build(),
+        )
+        .with_server_info(Implementation::new("webnoveld", env!("CARGO_PKG_VERSION")))
+        .with_instructions(INSTRUCTIONS.as_str())
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
@@ -81,17 +134,10 @@ impl ServerHandler for Service {
         let reply_bytes = http
             .and_then(|parts| parts.headers.get("x-reply-bytes")?.to_str().ok()?.parse().ok())
             .or(self.reply_bytes);
-        let authenticated = http.and_then(|parts| parts.extensions.get::<Caller>());
-        let caller = authenticated.or(self.local.as_ref()).cloned();
-        let caller =
-            caller.ok_or_else(|| ErrorData::invalid_request("the request has no token", None))?;
-        let toolbox = Arc::clone(&self.toolbox);
-        let call = move || {
-            toolbox.call(&caller, &request.name, request.arguments.unwrap_or_default(), reply_bytes)
-        };
-        let answer = tokio::task::spawn_blocking(call).await;
-        let answer = answer
-            .map_err(|_| ErrorData::internal_error("the call failed inside the server", None))?;
+        let answer = self.as_caller(&context, move |toolbox, caller| {
+            toolbox.call(caller, &request.name, request.arguments.unwrap_or_default(), reply_bytes)
+        });
+        let answer = answer.await?;
         let content = vec![ContentBlock::text(answer.text)];
         Ok(if answer.refusal.is_some() {
             CallToolResult::error(content)
@@ -99,5 +145,68 @@ impl ServerHandler for Service {
             CallToolResult::success(content)
         }
         .into())
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        let listed = self.as_caller(&context, |toolbox, _| {
+            prompts::list(&toolbox.library.guide(Language::English))
+        });
+        Ok(ListPromptsResult::with_all_items(listed.await?)
+            .with_ttl_ms(LIST_LIFETIME_MS)
+            .with_cache_scope(CacheScope::Private))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        let (name, arguments) = (request.name, request.arguments.unwrap_or_default());
+        let prompt = self.serve(&context, arguments, invalid, move |call, given| {
+            prompts::get(call, &name, given)
+        });
+        Ok(prompt.await?.into())
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        Ok(ListResourceTemplatesResult::with_all_items(resources::templates())
+            .with_ttl_ms(LIST_LIFETIME_MS)
+            .with_cache_scope(CacheScope::Private))
+    }
+
+    async fn list_resources(
+        &self,
+        request: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let cursor = request.and_then(|request| request.cursor);
+        let page = self.serve(&context, Map::new(), invalid, move |call, _| {
+            resources::list(call, cursor.as_deref())
+        });
+        let (page, next) = page.await?;
+        let mut listed = ListResourcesResult::with_all_items(page);
+        listed.next_cursor = next;
+        Ok(listed.with_ttl_ms(0).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        let missing = |why| ErrorData::resource_not_found(why, None);
+        let contents = self.serve(&context, Map::new(), missing, move |call, _| {
+            resources::read(call, &request.uri)
+        });
+        let read = ReadResourceResult::new(vec![contents.await?]);
+        Ok(read.with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())
     }
 }

@@ -7,13 +7,10 @@ use super::service::LISTED;
 use super::tools::Tool;
 use super::*;
 use crate::library::Result;
-use crate::settings::Structure;
 
 fn toolbox(root: &tempfile::TempDir) -> (Toolbox, Caller) {
     let library = Arc::new(Library::open(root.path(), None).unwrap());
-    let presentation =
-        Presentation { status_footer: true, brief_chars: None, structure: Structure::Summary };
-    (Toolbox::new(library, presentation), Caller::local(Default::default(), "test"))
+    (Toolbox::new(library, Presentation::default()), Caller::local(Default::default(), "test"))
 }
 
 fn object(value: Value) -> Map<String, Value> {

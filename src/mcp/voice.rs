@@ -12,13 +12,18 @@ use crate::wording::Catalogue;
 /// one line, so that they cannot pass for a heading or an item of the reply itself.
 #[derive(Clone, Copy)]
 pub struct Voice<'a> {
+    language: Language,
     catalogue: &'static Catalogue,
     veil: &'a Veil,
 }
 
 impl<'a> Voice<'a> {
     pub fn new(language: Language, veil: &'a Veil) -> Self {
-        Self { catalogue: Catalogue::of(language), veil }
+        Self { language, catalogue: Catalogue::of(language), veil }
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
     }
 
     pub fn say(&self, message: &Message) -> String {

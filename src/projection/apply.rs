@@ -131,6 +131,11 @@ impl Projection {
                     params![memory.id, Json(memory)],
                 )
             }
+            Change::Mark(mark) => self.run(
+                "INSERT OR REPLACE INTO marks VALUES (?1, ?1 ->> 'kind', ?2)",
+                params![Json(mark.key()), Json(mark)],
+            ),
+            Change::Unmark(key) => self.run("DELETE FROM marks WHERE key = ?", [Json(key)]),
             Change::Forget { memory } => self.run("DELETE FROM memories WHERE id = ?", [memory]),
         }
     }

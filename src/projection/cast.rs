@@ -125,6 +125,11 @@ impl Projection {
         Ok(Canon::fold(facts).cards.remove(&character).unwrap_or_default().status)
     }
 
+    /// The position of the first chapter that says anything of the character.
+    pub fn introduction(&self, character: EntityId) -> Result<Option<Position>> {
+        self.value("SELECT min(position) FROM characters WHERE subject = ?", [character])
+    }
+
     /// `None` if nothing is known of the character by then.
     pub fn card(&self, character: EntityId, at: Position) -> Result<Option<Card>> {
         // The character's own rows, and the gains by which others took their items.

@@ -64,6 +64,15 @@ impl Projection {
         self.optional(select_info!(" FROM documents WHERE key = ?"), [Json(key)], info)
     }
 
+    /// The id of the token that wrote the document as it stands.
+    pub fn author(&self, key: &DocumentKey) -> Result<Option<String>> {
+        self.optional(
+            "SELECT author FROM documents CROSS JOIN entries USING (seq) WHERE key = ?",
+            [Json(key)],
+            |row| row.get(0),
+        )
+    }
+
     pub fn documents(&self) -> Result<Vec<DocumentInfo>> {
         self.rows(select_info!(" FROM documents ORDER BY seq, key"), [], info)
     }

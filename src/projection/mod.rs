@@ -8,6 +8,7 @@ mod files;
 mod habits;
 mod history;
 mod ledgers;
+mod marks;
 mod priors;
 mod reach;
 mod roster;

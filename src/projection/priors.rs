@@ -44,6 +44,7 @@ impl Projection {
                 }
                 None => Change::Discard { key },
             },
+            ChangeKey::Mark(key) => self.mark_of(&key)?.map_or(Change::Unmark(key), Change::Mark),
             ChangeKey::Baseline => Change::Baseline(self.baseline()?),
             ChangeKey::Division(tier, number) => self
                 .bodies(

@@ -1,22 +1,33 @@
-//! The parts of a chapter's outline that can be checked: its `- label: value` lines.
+//! A chapter's outline as a scene contract: its `- label: value` lines.
 
 use std::collections::BTreeSet;
+
+use serde::Serialize;
 
 use super::lexicon::{Lexicon, Pattern};
 use crate::text::{Language, fold, numerals};
 
-const LABELS: [Pattern; 6] = [
+const LABELS: [Pattern; 14] = [
     Pattern::CastLabel,
     Pattern::ForbiddenLabel,
     Pattern::LengthLabel,
     Pattern::ViewpointLabel,
-    Pattern::MoodLabel,
+    Pattern::EventLabel,
+    Pattern::ScenesLabel,
+    Pattern::EmotionLabel,
+    Pattern::OpeningLabel,
+    Pattern::MiddleLabel,
+    Pattern::EndingLabel,
+    Pattern::BeatsLabel,
+    Pattern::DebtsLabel,
+    Pattern::HookLabel,
     Pattern::OtherLabel,
 ];
 /// In bytes.
 const LONGEST_LABEL: usize = 40;
 
-#[derive(Debug, Default, PartialEq)]
+/// The clauses that the gate checks.
+#[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Contract<'a> {
     /// Each entry as written, with any remark in brackets.
     pub cast: Vec<&'a str>,
@@ -28,15 +39,7 @@ pub struct Contract<'a> {
 
 impl<'a> Contract<'a> {
     pub fn read(outline: &'a str, language: Language) -> Self {
-        let field = |pattern, separators: &[char]| -> Vec<&'a str> {
-            let entries = values(outline, language, pattern)
-                .into_iter()
-                .flat_map(|value| split_outside_brackets(value, separators));
-            entries
-                .map(|entry| entry.trim_matches(|c: char| c.is_whitespace() || "*。.".contains(c)))
-                .filter(|entry| !entry.is_empty())
-                .collect()
-        };
+        let field = |pattern, separators: &[char]| entries(outline, language, pattern, separators);
         let length = field(Pattern::LengthLabel, &[]).into_iter().find_map(|value| {
             // Of a range, its lower end.
             let start =
@@ -60,7 +63,12 @@ impl<'a> Contract<'a> {
     /// What the chapter is to be about: the outline without its labels, its length, its mood, and
     /// what must not be revealed.
     pub fn substance(outline: &str, language: Language) -> String {
-        let unwanted = [Pattern::ForbiddenLabel, Pattern::LengthLabel, Pattern::MoodLabel];
+        let unwanted = [
+            Pattern::ForbiddenLabel,
+            Pattern::LengthLabel,
+            Pattern::ScenesLabel,
+            Pattern::EmotionLabel,
+        ];
         let unwanted = unwanted.iter().flat_map(|label| values(outline, language, *label));
         let unwanted: BTreeSet<*const u8> = unwanted.map(str::as_ptr).collect();
         let lines = outline
@@ -72,6 +80,62 @@ impl<'a> Contract<'a> {
         });
         unlabelled.collect::<Vec<_>>().join("\n")
     }
+}
+
+/// Every clause.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct SceneContract<'a> {
+    #[serde(flatten)]
+    pub checked: Contract<'a>,
+    pub event: Option<String>,
+    pub scenes: Vec<&'a str>,
+    pub emotion: Option<String>,
+    pub opening: Option<String>,
+    pub middle: Option<String>,
+    pub ending: Option<String>,
+    pub beats: Vec<&'a str>,
+    pub foreshadowing: Vec<&'a str>,
+    pub hook: Option<String>,
+}
+
+impl<'a> SceneContract<'a> {
+    pub fn read(outline: &'a str, language: Language) -> Self {
+        let list = |pattern, separators: &[char]| entries(outline, language, pattern, separators);
+        let text = |pattern| Some(list(pattern, &[]).join("\n")).filter(|text| !text.is_empty());
+        Self {
+            checked: Contract::read(outline, language),
+            event: text(Pattern::EventLabel),
+            scenes: list(Pattern::ScenesLabel, &['、', '，', ',', '；', ';', '/', '+']),
+            emotion: text(Pattern::EmotionLabel),
+            opening: text(Pattern::OpeningLabel),
+            middle: text(Pattern::MiddleLabel),
+            ending: text(Pattern::EndingLabel),
+            beats: list(Pattern::BeatsLabel, &['；', ';']),
+            foreshadowing: list(Pattern::DebtsLabel, &['；', ';']),
+            hook: text(Pattern::HookLabel),
+        }
+    }
+
+    /// Whether the outline asks for a kind of scene: by its scene types, or else anywhere.
+    pub fn asks_for(&self, scene: Pattern, outline: &str, language: Language) -> bool {
+        let text =
+            fold(&if self.scenes.is_empty() { outline.to_owned() } else { self.scenes.join(" ") });
+        Lexicon::of(language).pattern(scene).is_some_and(|words| words.is_match(&text))
+    }
+}
+
+fn entries<'a>(
+    outline: &'a str,
+    language: Language,
+    label: Pattern,
+    separators: &[char],
+) -> Vec<&'a str> {
+    let values = values(outline, language, label).into_iter();
+    values
+        .flat_map(|value| split_outside_brackets(value, separators))
+        .map(|entry| entry.trim_matches(|c: char| c.is_whitespace() || "*。.".contains(c)))
+        .filter(|entry| !entry.is_empty())
+        .collect()
 }
 
 /// Whether a setting of this name is about how the book is written, and not about its world.

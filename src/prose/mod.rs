@@ -35,7 +35,7 @@ mod word;
 use std::ops::Range;
 
 pub use board::{looks_ahead, plans_for};
-pub use contract::{Contract, is_style_guide};
+pub use contract::{Contract, SceneContract, is_style_guide};
 pub use count::{Length, Style, mean_and_spread};
 pub use document::{Certainty, Clause, Document, Sentence, Setting, Who};
 pub use frames::Frame;

@@ -13,7 +13,7 @@ mod track;
 use std::collections::HashSet;
 
 pub use background::{Background, Earlier};
-pub use finding::{Finding, Quote};
+pub use finding::{Because, Finding, Quote};
 pub use offer::Offer;
 pub use roster::{Roster, on_stage, read};
 pub use rules::{GROUPS, rules};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChapterRange, DocumentKey, Options, is_false, vocabulary};
+use super::{Board, ChapterRange, DocumentKey, Options, is_false, vocabulary};
 use crate::msg;
 use crate::text::{Language, Message};
 
@@ -57,11 +57,24 @@ pub struct Division {
     pub range: Option<ChapterRange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hook: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub board: Option<Box<Board>>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub archived: bool,
 }
 
 impl Division {
+    pub fn blank(tier: Tier, number: u32) -> Self {
+        Self { tier, number, title: None, range: None, hook: None, board: None, archived: false }
+    }
+
+    pub fn outline_key(&self) -> DocumentKey {
+        match self.tier {
+            Tier::Part => DocumentKey::Part(self.number),
+            Tier::Volume => DocumentKey::Volume(self.number),
+        }
+    }
+
     pub fn label(&self) -> Message {
         match self.tier {
             Tier::Part => msg!("part-number", number = self.number),

@@ -94,6 +94,19 @@ impl Card {
         self.looks.get(part).map(|(value, since)| (value.clone(), since))
     }
 
+    /// Whether the card says already what `claim` says of a field or a list.
+    pub fn agrees_with(&self, claim: &Claim) -> bool {
+        match claim {
+            Claim::Attribute { attribute, value, .. } => self.attribute(*attribute) == Some(value),
+            Claim::Detail { field, part, value, .. } => match (self.details.get(field), part) {
+                (Some(Free::Group(parts)), Some(part)) => parts.get(part) == Some(value),
+                (own, _) => part.is_none() && own == Some(value),
+            },
+            Claim::Gains { list, entry, .. } => self.has(*list, entry),
+            _ => false,
+        }
+    }
+
     pub(super) fn remove(&mut self, list: List, key: &str) {
         if let Some(entries) = self.lists.get_mut(&list) {
             entries.remove(key);

@@ -173,6 +173,7 @@ pub struct Hook {
     #[serde(rename = "type")]
     pub kind: HookKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("x-joined" = true))]
     pub strength: Option<HookStrength>,
 }
 
@@ -185,7 +186,7 @@ pub struct Ending {
 }
 
 /// Chapter numbers from `first` to `last`, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ChapterRange {
     pub first: u32,
     pub last: u32,

@@ -62,6 +62,7 @@ pub struct Patch {
     /// Phrases where the name is not them
     #[schemars(extend("x-split" = true))]
     pub excludes: Vec<String>,
+    #[schemars(extend("x-joined" = true))]
     pub gender: Option<Gender>,
     pub role: Option<String>,
     pub status: Option<Status>,
@@ -97,6 +98,34 @@ pub struct Patch {
     pub dead: Option<bool>,
     #[serde(flatten)]
     pub details: BTreeMap<String, Free>,
+}
+
+impl Patch {
+    /// Who somebody is, and the names of the fields that said where the story has taken them.
+    pub fn into_design(self) -> (Self, Vec<&'static str>) {
+        let state = [
+            ("status", self.status.is_some() || self.alive.is_some() || self.dead.is_some()),
+            ("realm", self.realm.is_some() || self.power.realm.is_some()),
+            ("location", self.location.is_some()),
+            ("condition", self.condition.is_some()),
+            ("returnCondition", self.return_condition.is_some()),
+            ("items", self.items.is_some() || !self.gain.is_empty()),
+            ("relationships", !self.relationships.is_empty()),
+            ("abilities", !self.abilities.is_empty()),
+            ("knows", !self.knows.is_empty()),
+            ("notKnows", !self.not_knows.is_empty()),
+            ("mistaken", !self.mistaken.is_empty()),
+            ("lose", !self.lose.is_empty()),
+        ];
+        let Self { aliases, excludes, gender, role, traits, power, details, .. } = self;
+        let power = Power { realm: None, ..power };
+        let design =
+            Self { aliases, excludes, gender, role, traits, power, details, ..Self::default() };
+        (
+            design,
+            state.into_iter().filter_map(|(name, is_given)| is_given.then_some(name)).collect(),
+        )
+    }
 }
 
 vocabulary!(Gender { Male, Female, Other });
@@ -194,6 +223,7 @@ pub struct DebtMention {
 pub struct TermDelta {
     pub name: String,
     #[serde(rename = "type")]
+    #[schemars(extend("x-joined" = true))]
     pub kind: Option<TermKind>,
     #[serde(default)]
     pub aliases: Vec<String>,
@@ -237,6 +267,7 @@ pub struct KnowledgeDelta {
     /// Same wording each time
     pub fact: String,
     #[serde(default)]
+    #[schemars(extend("x-joined" = true))]
     pub mode: SceneMode,
     /// A character who knows it
     pub told_by: Option<String>,

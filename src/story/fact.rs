@@ -230,11 +230,13 @@ pub struct DebtTerms {
     #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
     pub kind: Option<DebtKind>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("x-joined" = true))]
     pub layer: Option<Layer>,
     /// Chapter it is due in
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub planned_payoff: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("x-joined" = true))]
     pub importance: Option<Importance>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reader_aware: Option<bool>,

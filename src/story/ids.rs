@@ -36,6 +36,10 @@ serial_id!(
 serial_id!(FactId);
 serial_id!(MemoryId);
 
+impl ChapterId {
+    pub const CANON: Self = Self(0);
+}
+
 vocabulary!(EntityKind { Character, Debt, Secret, Term });
 
 macro_rules! folder_id {

@@ -1,5 +1,6 @@
 //! The book as data: ids, records, facts and their pure transitions.
 
+mod board;
 mod book;
 mod canon;
 mod card;
@@ -11,6 +12,7 @@ mod entries;
 mod fact;
 mod ids;
 mod items;
+mod mark;
 mod merging;
 mod options;
 pub mod pacing;
@@ -19,7 +21,9 @@ mod renumbering;
 mod rewording;
 mod scale;
 mod source;
+mod verdict;
 
+pub use board::{Board, Turn, TurnKind};
 pub use book::{BookMeta, Division, Folders, Level, Severity, Tier, Workflow};
 pub use canon::{Canon, Knowing, Quantity, Secret, Term, World};
 pub use card::{Card, Established, is_major_role};
@@ -36,6 +40,7 @@ pub use fact::{
 };
 pub use ids::{BookId, ChapterId, EntityId, EntityKind, FactId, MemoryId, TenantId};
 pub use items::is_common_item;
+pub use mark::{Detour, Errand, Mark, MarkKey, Milestone, Paper};
 pub use merging::FactKey;
 pub use options::{Figure, Options};
 pub use record::{
@@ -44,6 +49,7 @@ pub use record::{
 pub use renumbering::Renumbering;
 pub use scale::Scale;
 pub use source::{Source, SourceKey, SourceKind};
+pub use verdict::{Dimension, Judgement, Ruling};
 
 /// Declares a closed set of words with one spelling in records, SQL, schemas and replies.
 macro_rules! vocabulary {

@@ -1,4 +1,4 @@
-//! What a book sets for itself about its rules and its search.
+//! What a book sets for itself about its rules, its workflow and its search.
 
 use std::collections::BTreeMap;
 
@@ -24,6 +24,9 @@ pub struct Options {
     /// A search tells Simplified from Traditional characters.
     #[serde(default, skip_serializing_if = "is_false")]
     pub exact_script: bool,
+    /// A verdict must come from another token than the text.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub separate_reviewer: bool,
 }
 
 impl Options {
@@ -68,6 +71,11 @@ figures! {
     DueSoon = 3;
     PartCountdown = 10;
     PartSummaryLines = 15;
+    VolumeChapters = 65;
+    OutlineBatch = 5;
+    ReportEvery = 10;
+    ReviewRounds = 3;
+    AuditBatch = 20;
     ChequeGrace = 5;
     SuspenseAging = 40;
     SuspenseIdle = 50;

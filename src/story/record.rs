@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BookMeta, ChapterHead, ChapterId, Division, DocumentKey, EntityId, EntityKind, Fact, FactId,
-    MemoryId, Slot, Tier, is_false, vocabulary,
+    Mark, MarkKey, MemoryId, Slot, Tier, is_false, vocabulary,
 };
 use crate::text::Digest;
 
@@ -58,6 +58,7 @@ vocabulary!(
     Operation {
         Init, Fork, Write, Draft, RefusedCommit, Commit, ForcedCommit, Pacing, Memory, HandEdit,
         Insert, Delete, Move, Rename, Merge, ReplaceAll, Rollback, Undo, Lock, Unlock,
+        Design, Verdict, Approve, Advance, Redo,
     }
 );
 
@@ -140,6 +141,8 @@ pub enum Change {
         memory: MemoryId,
     },
     Baseline(Option<StyleMetrics>),
+    Mark(Mark),
+    Unmark(MarkKey),
 }
 
 /// The thing that a change puts or removes. Each kind depends only on those before it.
@@ -157,12 +160,15 @@ pub enum ChangeKey {
     Fact(FactId),
     Waiver(ChapterId, String),
     Concern(ChapterId, String),
+    Mark(MarkKey),
 }
 
 impl Change {
     pub fn key(&self) -> ChangeKey {
         match self {
             Self::Book(_) => ChangeKey::Book,
+            Self::Mark(mark) => ChangeKey::Mark(mark.key()),
+            Self::Unmark(key) => ChangeKey::Mark(key.clone()),
             Self::Baseline(_) => ChangeKey::Baseline,
             Self::Division(Division { tier, number, .. }) | Self::Undivide { tier, number } => {
                 ChangeKey::Division(*tier, *number)

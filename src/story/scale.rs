@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::BookMeta;
+use super::{BookMeta, Figure};
 
 /// How much structure a book of a given length needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -23,10 +23,11 @@ impl Scale {
         let length = book.chapter_words.map_or(3500, u64::from);
         let planned = book.target_chapters.map(u64::from);
         let words = book.target_words.map(u64::from).or(planned.map(|count| count * length))?;
-        Some(Self::new(words, length, planned))
+        Some(Self::new(words, length, planned, book.options.figure(Figure::VolumeChapters).into()))
     }
 
-    fn new(words: u64, length: u64, planned: Option<u64>) -> Self {
+    fn new(words: u64, length: u64, planned: Option<u64>, volume: u64) -> Self {
+        let longest_volume = (volume * 80 / 65).max(1);
         let chapters = planned.unwrap_or(rounded(words, length));
         let parts = words.div_ceil(550_000).max(1);
         Self {
@@ -35,7 +36,7 @@ impl Scale {
             fewest_chapters: rounded(words * 7, length * 8),
             most_chapters: rounded(words * 7, length * 6),
             parts,
-            volumes: rounded(chapters, 65).max(chapters.div_ceil(80)),
+            volumes: rounded(chapters, volume).max(chapters.div_ceil(longest_volume)),
             power_tiers: (4 + parts).min(10),
             villain_layers: (2 + parts).min(5),
             suspense_layers: match parts {
@@ -57,7 +58,7 @@ mod tests {
 
     #[test]
     fn two_million_characters() {
-        let scale = Scale::new(2_000_000, 3500, None);
+        let scale = Scale::new(2_000_000, 3500, None, 65);
         assert_eq!((scale.fewest_chapters, scale.most_chapters), (500, 667));
         assert_eq!((scale.chapters, scale.parts, scale.volumes, scale.power_tiers), (571, 4, 9, 8));
         assert_eq!((scale.villain_layers, scale.suspense_layers), (5, 5));
@@ -65,6 +66,6 @@ mod tests {
 
     #[test]
     fn no_volume_passes_eighty_chapters() {
-        assert_eq!(Scale::new(315_000, 3500, None).volumes, 2);
+        assert_eq!(Scale::new(315_000, 3500, None, 65).volumes, 2);
     }
 }

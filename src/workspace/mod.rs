@@ -4,9 +4,9 @@ mod archive;
 mod layout;
 mod moving;
 mod naming;
+mod overrides;
 mod shelf;
 mod stamps;
-mod templates;
 
 use std::fs;
 use std::io::{self, Read, Write};
@@ -17,8 +17,8 @@ use std::time::Duration;
 pub use archive::{Archive, unpack};
 pub use layout::{document_folders, document_path, file_stem};
 pub use naming::{Named, named_by};
+pub use overrides::{LIBRARY_OVERRIDES, library_overrides};
 pub use shelf::{Located, Shelf, tenant_folders};
-pub use templates::templates;
 
 use crate::durable::sync_folder;
 use crate::text::{Digest, decode, normalize};

@@ -4,12 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// What each module may import, besides `text`.
-const IMPORTS: [(&str, &[&str]); 19] = [
+const IMPORTS: [(&str, &[&str]); 20] = [
     ("text", &[]),
     ("durable", &[]),
     ("story", &[]),
     ("prose", &[]),
     ("brief", &[]),
+    ("craft", &["story"]),
     ("review", &["story", "prose"]),
     ("wording", &["review"]),
     ("settings", &["story"]),
@@ -25,6 +26,7 @@ const IMPORTS: [(&str, &[&str]); 19] = [
             "story",
             "prose",
             "review",
+            "craft",
             "chain",
             "projection",
             "search",
@@ -34,13 +36,19 @@ const IMPORTS: [(&str, &[&str]); 19] = [
             "settings",
         ],
     ),
-    ("mcp", &["library", "story", "prose", "brief", "wording", "settings", "remote"]),
+    ("mcp", &["library", "story", "prose", "brief", "craft", "wording", "settings", "remote"]),
     ("instance", &["chain"]),
-    ("ctl", &["library", "mcp", "settings", "accounts", "instance", "story", "wording", "remote"]),
+    (
+        "ctl",
+        &[
+            "library", "mcp", "settings", "accounts", "instance", "story", "wording", "remote",
+            "craft",
+        ],
+    ),
     ("server", &["library", "mcp", "settings", "accounts", "instance"]),
 ];
 
-const WITHOUT_IO: [&str; 6] = ["text", "story", "prose", "brief", "review", "wording"];
+const WITHOUT_IO: [&str; 7] = ["text", "story", "prose", "brief", "craft", "review", "wording"];
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

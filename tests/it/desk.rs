@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use webnoveld::library::{Caller, Library};
+use webnoveld::accounts::Grant;
+use webnoveld::library::{Caller, Library, Role};
 use webnoveld::mcp::{Answer, Toolbox};
-use webnoveld::settings::{Presentation, SearchServer, Structure};
+use webnoveld::settings::{Presentation, SearchServer};
 
 pub struct Desk {
     toolbox: Toolbox,
@@ -16,9 +17,7 @@ pub struct Desk {
 }
 
 fn open(root: &Path) -> Toolbox {
-    let presentation =
-        Presentation { status_footer: true, brief_chars: None, structure: Structure::Summary };
-    Toolbox::new(Arc::new(Library::open(root, None).unwrap()), presentation)
+    Toolbox::new(Arc::new(Library::open(root, None).unwrap()), Presentation::default())
 }
 
 impl Desk {
@@ -48,6 +47,17 @@ impl Desk {
 
     pub fn restart(&mut self) {
         self.toolbox = open(self.root.path());
+    }
+
+    /// A new token's caller, to put in `caller`.
+    pub fn token(&self, role: Role) -> Caller {
+        let accounts = self.toolbox.library().accounts();
+        let issued = accounts.create_token(&Grant::new(Default::default(), role, "")).unwrap();
+        accounts.authenticate(&issued.token).unwrap().unwrap()
+    }
+
+    pub fn presenting(&mut self, presentation: Presentation) {
+        self.toolbox = Toolbox::new(self.toolbox.library().clone(), presentation);
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {

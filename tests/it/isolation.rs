@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::desk::{Desk, patch};
 use crate::http::{call, client, status};
 use crate::process::{Server, TOKEN, ctl, token, webnoveld};
+use crate::workflow::client::verdict;
 
 const ROLES: [&str; 4] = ["reader", "reviewer", "writer", "owner"];
 const PRIVATE: &str = "枯井";
@@ -46,6 +47,19 @@ fn calls() -> Vec<(&'static str, Value, &'static str)> {
         ("memory", json!({ "action": "stats" }), "reader"),
         ("memory", json!({ "action": "baseline" }), "writer"),
         ("memory", json!({ "action": "forget", "id": 1 }), "writer"),
+        outline("write_style", json!({ "style": { "tone": "冷" } }), "writer"),
+        outline("write_card", json!({ "name": "沈砚", "card": { "fear": "水" } }), "writer"),
+        ("review", json!({ "chapter": 1, "verdict": verdict(PRIVATE, &[]) }), "reviewer"),
+        ("craft", json!({ "action": "sections" }), "reader"),
+        ("craft", json!({ "action": "get", "id": "prose" }), "reader"),
+        ("craft", json!({ "action": "brief", "stage": "record" }), "reader"),
+        ("craft", json!({ "action": "map" }), "reader"),
+        ("craft", json!({ "action": "check" }), "reader"),
+        ("next", json!({ "action": "step" }), "reader"),
+        ("next", json!({ "action": "redo", "step": "audit" }), "reviewer"),
+        ("next", json!({ "action": "advance", "text": "雪" }), "reviewer"),
+        ("next", json!({ "action": "redo", "step": "style" }), "writer"),
+        ("next", json!({ "action": "advance" }), "writer"),
         ("history", json!({ "action": "log" }), "reader"),
         ("history", json!({ "action": "revisions", "chapter": 1 }), "reader"),
         ("history", json!({ "action": "diff", "chapter": 1 }), "reader"),
@@ -63,6 +77,9 @@ fn calls() -> Vec<(&'static str, Value, &'static str)> {
         ("revise", json!({ "action": "lock", "range": "1" }), "owner"),
         ("revise", json!({ "action": "unlock", "range": "1" }), "owner"),
         ("books", json!({ "action": "fork", "to": "copy" }), "writer"),
+        ("init", json!({ "workflow": "strict" }), "owner"),
+        outline("write_setting", json!({ "name": "创作准则", "text": "雪" }), "writer"),
+        ("next", json!({ "action": "approve" }), "owner"),
         ("doctor", json!({ "action": "check" }), "reader"),
         ("doctor", json!({ "action": "rebuild" }), "writer"),
         ("doctor", json!({ "action": "reconcile" }), "writer"),
@@ -159,7 +176,9 @@ async fn a_book_out_of_reach_looks_exactly_like_a_missing_one() {
     let before = desk.chain();
     for stranger in &strangers {
         // `init` makes a book of the stranger's own, so it goes last.
-        for (tool, arguments, _) in calls().into_iter().rev() {
+        let (inits, others): (Vec<_>, Vec<_>) =
+            calls().into_iter().partition(|call| call.0 == "init");
+        for (tool, arguments, _) in others.into_iter().chain(inits) {
             let there = on_book(&server, stranger, "b", tool, &arguments).await.to_string();
             let missing = on_book(&server, stranger, "q", tool, &arguments).await.to_string();
             assert_eq!(

@@ -58,7 +58,9 @@ fn the_reference_is_current_and_every_figure_is_explained() {
         fs::read_to_string(path).unwrap() == reference(),
         "run UPDATE_MANUAL=1 cargo test manual"
     );
-    let manual = reference() + &fs::read_to_string(project("docs/rules.md")).unwrap();
+    let pages = ["docs/rules.md", "docs/workflow.md"]
+        .map(|page| fs::read_to_string(project(page)).unwrap());
+    let manual = reference() + &pages.concat();
     for figure in Figure::VARIANTS {
         assert!(manual.contains(&format!("`{figure}`")), "{figure}");
         assert!(

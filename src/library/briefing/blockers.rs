@@ -3,23 +3,19 @@
 use super::{Assignment, Stage};
 use crate::library::Result;
 use crate::library::describe::some_of;
-use crate::library::status::waiting_draft;
 use crate::msg;
-use crate::story::DocumentKey;
 use crate::text::Message;
 
 const MOST_UNCHECKED: u32 = 20;
 
 impl Assignment<'_> {
     pub(super) fn blockers(&self, has_outline: bool, stage: &Stage) -> Result<Vec<Message>> {
-        let (db, slot, last) = (self.db(), &self.chapter.slot, self.reading.number);
-        let draft = db.document_info(&DocumentKey::Draft(slot.id))?;
+        let (slot, last) = (&self.chapter.slot, self.reading.number);
         let own = [
             self.chapter.locked.then(|| msg!("brief-locked")),
             (slot.name.number() > Some(last + 1)).then(|| msg!("brief-gap", last = last)),
             (self.chapter.revision > 0)
                 .then(|| msg!("brief-rewrite", revision = self.chapter.revision)),
-            draft.map(|draft| waiting_draft(&slot.name, draft.origin)),
             (!has_outline).then(|| msg!("brief-no-outline", argument = slot.name.to_string())),
         ];
         let gone = stage.cast.iter().filter_map(|card| {

@@ -6,6 +6,7 @@ mod blockers;
 mod debts;
 mod knowledge;
 mod lore;
+mod occasions;
 mod plan;
 mod recall;
 mod sections;
@@ -16,12 +17,16 @@ pub use debts::Due;
 use knowledge::Knowledge;
 use stage::Stage;
 
+use super::status::waiting_draft;
 use super::{Book, ChapterView, Code, Reading, Result, Veil};
+use crate::craft::Occasion;
 use crate::msg;
 use crate::projection::{Chapter, Projection};
-use crate::prose::{Contract, Names, Scan, ending};
+use crate::prose::{Contract, Names, Scan, SceneContract, ending};
 use crate::review::Roster;
-use crate::story::{BookMeta, ChapterName, DocumentKey, EntityId, EntityKind, Slot, Tier};
+use crate::story::{
+    BookMeta, ChapterName, Division, DocumentKey, EntityId, EntityKind, Slot, Tier,
+};
 use crate::text::{Argument, Digest, Language, Message, Sketch};
 
 const RECENT_CHAPTERS: u32 = 9;
@@ -36,6 +41,7 @@ pub struct Briefing {
     pub length: u32,
     pub receipt: String,
     pub blockers: Vec<Message>,
+    pub waiting_draft: Option<Message>,
     pub outline: Option<String>,
     /// What the outline says must not be revealed.
     pub forbidden: Vec<String>,
@@ -52,6 +58,8 @@ pub struct Briefing {
     pub summaries: Vec<Extract>,
     pub recalled: Vec<Extract>,
     pub style: style::Style,
+    /// What the chapter has that the guide has a rule for.
+    pub occasions: Vec<Occasion>,
 }
 
 /// A text or a part of one, and where it is from.
@@ -108,7 +116,8 @@ impl Book<'_> {
         let written = outline.map(|document| document.text);
         let (forbidden, outline) =
             written.map(|text| covered(&text, &reading.veil, language)).unzip();
-        let contract = Contract::read(outline.as_deref().unwrap_or_default(), language);
+        let scene = SceneContract::read(outline.as_deref().unwrap_or_default(), language);
+        let contract = &scene.checked;
         let about = Contract::substance(outline.as_deref().unwrap_or_default(), language);
         let mut roster = self.roster(slot, &Sketch::of(&[&about, &previous_text]))?;
         roster.people = reading.on_file(roster.people)?;
@@ -126,21 +135,24 @@ impl Book<'_> {
             open_debts: self.db.open_debts(at)?,
         };
         let pov = pov.map(|name| reading.identify(EntityKind::Character, name)).transpose()?;
-        let stage = assignment.stage(pov, &contract)?;
+        let stage = assignment.stage(pov, contract)?;
         let mut notices = Vec::new();
         let ending = assignment.ending();
         let recall = assignment.recall(&mut notices)?;
         let debts = assignment.debts(&recall.debts)?;
         let views = recent.iter().rev().map(|chapter| reading.chapter_view(chapter.clone()));
+        let knowledge = assignment.knowledge(&stage, &recall.secrets)?;
         let briefing = Briefing {
+            occasions: assignment.occasions(&scene, &stage, &knowledge, &debts)?,
             meta: self.meta.clone(),
             length: contract.length.unwrap_or(self.meta.chapter_target()),
             receipt: self.receipt(slot)?,
             blockers: assignment.blockers(outline.is_some(), &stage)?,
+            waiting_draft: (self.db.document_info(&DocumentKey::Draft(slot.id))?)
+                .map(|draft| waiting_draft(&slot.name, draft.origin)),
             forbidden: forbidden.unwrap_or_default(),
             recent: views.collect::<Result<_>>()?,
             story_day: self.db.story_day(at)?,
-            knowledge: assignment.knowledge(&stage, &recall.secrets)?,
             plan: assignment.plan()?,
             lore: assignment.lore(&stage, &recall.settings)?,
             summaries: assignment.division_summaries()?,
@@ -148,6 +160,7 @@ impl Book<'_> {
             recalled: recall.passages_besides(&debts, &ending),
             chapter: name,
             as_of,
+            knowledge,
             debts,
             ending,
             stage,
@@ -161,14 +174,15 @@ impl Book<'_> {
     pub(super) fn receipt(&self, slot: &Slot) -> Result<String> {
         let (at, language) = (slot.position.before(), self.meta.language);
         let (number, mut plans) = (self.number_of(slot)?, Vec::new());
-        let volume = self.db.divisions(Tier::Volume)?.into_iter().find(|own| own.covers(number));
-        let volume = volume.map(|volume| DocumentKey::Volume(volume.number));
-        for key in volume.into_iter().chain([DocumentKey::Outline(slot.id)]) {
+        let volume = self.division_at(Tier::Volume, number)?;
+        for key in volume.iter().map(Division::outline_key).chain([DocumentKey::Outline(slot.id)]) {
             plans.extend(self.db.document_info(&key)?.map(|info| info.digest));
         }
         // A deleted chapter leaves no version behind, but its words are missed.
         let canon = (self.db.canon_version(at)?, self.db.totals(at, language)?.words);
-        Ok(Digest::of(format!("{} {plans:?} {canon:?} {language}", slot.name)).short().to_owned())
+        let board = volume.and_then(|volume| volume.board);
+        let bound = serde_json::json!([slot.name, plans, board, canon, language]);
+        Ok(Digest::of(bound.to_string()).short().to_owned())
     }
 }
 

@@ -4,8 +4,8 @@ use super::{Assignment, Extract};
 use crate::library::Result;
 use crate::msg;
 use crate::prose::plans_for;
-use crate::story::{ChapterRange, Division, DocumentKey, Figure, HookStrength, Tier};
-use crate::text::Message;
+use crate::story::{Board, ChapterRange, Division, DocumentKey, Figure, HookStrength, Tier, Turn};
+use crate::text::{Argument, Message};
 
 const MOST_BOARD_LINES: usize = 12;
 /// Of each tier.
@@ -43,7 +43,9 @@ impl Assignment<'_> {
         let mut lines = vec![msg!("brief-place", division = name, place = place, count = count)];
         let left = count - place;
         if division.tier == Tier::Volume {
-            lines.push(phase(place, count));
+            let board = division.board.as_deref().cloned().unwrap_or_default();
+            lines.push(phase(self.number, range, &board));
+            lines.extend(place_on(&board, self.number, range));
             let outline =
                 self.db().text(&DocumentKey::Volume(division.number))?.unwrap_or_default();
             let own = plans_for(&outline, self.number).into_iter().take(MOST_BOARD_LINES);
@@ -85,15 +87,43 @@ impl Assignment<'_> {
     }
 }
 
-/// What a volume usually does in chapter `place` of `count`.
-fn phase(place: u32, count: u32) -> Message {
+/// What a volume does in chapter `number`: by its board, or else by the usual proportions.
+fn phase(number: u32, range: ChapterRange, board: &Board) -> Message {
+    let (place, count) = (number - range.first + 1, range.last - range.first + 1);
+    let planned = |turn: &Option<Turn>| turn.as_ref()?.chapter;
+    let midpoint = planned(&board.midpoint).unwrap_or(range.first + count.div_ceil(2) - 1);
+    let climax = planned(&board.climax);
     match place * 100 / count {
         _ if place == count => msg!("phase-close"),
         _ if place == 1 => msg!("phase-start"),
-        _ if place == count.div_ceil(2) => msg!("phase-midpoint"),
-        0..=10 => msg!("phase-start"),
-        11..=50 => msg!("phase-build"),
-        51..=84 => msg!("phase-tighten"),
-        _ => msg!("phase-climax"),
+        _ if climax == Some(number) => msg!("phase-climax"),
+        _ if climax.is_some_and(|climax| climax < number) => msg!("phase-aftermath"),
+        _ if number == midpoint => msg!("phase-midpoint"),
+        0..=10 if number < midpoint => msg!("phase-start"),
+        _ if number < midpoint => msg!("phase-build"),
+        85.. if climax.is_none() => msg!("phase-climax"),
+        _ => msg!("phase-tighten"),
     }
+}
+
+/// Of a later turn it gives only the distance, since what happens there has not happened.
+fn place_on(board: &Board, number: u32, range: ChapterRange) -> Vec<Message> {
+    let points = board.turning_points();
+    let line = |label: Message, value: Argument| msg!("labelled", label = label, value = value);
+    let start = board.start.iter().filter(|_| number == range.first);
+    let own = points.iter().filter(|(_, turn)| turn.chapter == Some(number));
+    let next = points.iter().find_map(|(kind, turn)| {
+        let count = turn.chapter?.checked_sub(number).filter(|count| *count > 0)?;
+        Some(msg!("brief-next-turn", kind = *kind, count = count))
+    });
+    let climax = board.climax.as_ref().and_then(|turn| turn.chapter).unwrap_or(range.last);
+    let payoffs = board.payoffs.iter().filter(|list| number >= climax && !list.is_empty());
+    let mysteries = board.mysteries.iter().filter(|list| number == range.last && !list.is_empty());
+    (start.map(|text| line(msg!("board-start"), text.into())))
+        .chain(board.promise.iter().map(|text| line(msg!("board-promise"), text.into())))
+        .chain(own.map(|(kind, turn)| msg!("brief-turn", kind = *kind, event = &turn.event)))
+        .chain(next)
+        .chain(payoffs.map(|list| line(msg!("board-payoffs"), list.clone().into())))
+        .chain(mysteries.map(|list| line(msg!("board-mysteries"), list.clone().into())))
+        .collect()
 }

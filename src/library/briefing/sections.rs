@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Assignment, Extract, Stage};
+use crate::craft::Form;
 use crate::library::Result;
-use crate::prose::{Headings, Span, is_style_guide, looks_ahead, mentions, sentences};
+use crate::prose::{Headings, Span, looks_ahead, mentions, sentences};
 use crate::review::Roster;
 use crate::search::passages;
 use crate::story::{DocumentKey, Origin};
@@ -41,7 +42,10 @@ impl Assignment<'_> {
         for info in self.db().settings()?.into_iter().filter(|info| info.origin != Origin::Template)
         {
             let DocumentKey::Setting(name) = &info.key else { continue };
-            if is_style_guide(name, self.book().meta.language) {
+            // The style section has the ground rules, and the spec tells how the book ends.
+            if self.book().is_style(name)
+                || Form::named(name).is_some_and(|form| Form::CHARTER.contains(&form))
+            {
                 continue;
             }
             let text = self.db().text(&info.key)?.unwrap_or_default();

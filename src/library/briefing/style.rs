@@ -1,9 +1,10 @@
 //! How the book is to be written, and the habits it has fallen into.
 
 use super::Assignment;
+use crate::craft::Form;
 use crate::library::Result;
-use crate::prose::{Document, Setting, is_style_guide, pet_phrases};
-use crate::story::{DocumentKey, Figure, Memory};
+use crate::prose::{Document, Setting, pet_phrases};
+use crate::story::{DocumentKey, Figure, Memory, Origin};
 
 const MOST_OVERUSED: usize = 6;
 /// Fewer than the gate asks for, so that the brief warns first.
@@ -22,7 +23,8 @@ impl Assignment<'_> {
         let (db, mut guides) = (self.db(), Vec::new());
         for info in db.settings()? {
             if let DocumentKey::Setting(name) = &info.key
-                && is_style_guide(name, self.book().meta.language)
+                && info.origin != Origin::Template
+                && (self.book().is_style(name) || Form::named(name) == Some(Form::GroundRules))
             {
                 guides.extend(
                     db.text(&info.key)?

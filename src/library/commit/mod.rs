@@ -32,6 +32,24 @@ pub struct Commit {
     pub force: bool,
 }
 
+impl Commit {
+    pub(super) fn of(chapter: ChapterName, proposal: Proposal) -> Self {
+        Self {
+            chapter,
+            proposal,
+            use_draft: false,
+            base_revision: None,
+            receipt: None,
+            title: None,
+            summary: None,
+            ending: None,
+            waive: Vec::new(),
+            unwaive: Vec::new(),
+            force: false,
+        }
+    }
+}
+
 pub struct Committed {
     pub chapter: ChapterName,
     pub title: Option<String>,
@@ -75,7 +93,10 @@ impl Book<'_> {
         };
         let outcome = self.attempt(&attempt);
         if let (Err(refusal), Some(_)) = (&outcome, given)
-            && matches!(refusal.code, Code::Gate | Code::Gap | Code::Conflict | Code::Locked)
+            && matches!(
+                refusal.code,
+                Code::Gate | Code::Workflow | Code::Gap | Code::Conflict | Code::Locked
+            )
         {
             self.keep_as_draft(&attempt)?;
         }
@@ -126,6 +147,9 @@ impl Book<'_> {
             let refusal =
                 Code::Gate.because(msg!("gate-refused", chapter = &slot.name, errors = blocking));
             return Err(Refusal { findings, ..refusal });
+        }
+        if attempt.text_is_new() {
+            self.check_workflow(slot, text, request)?;
         }
         self.drop_unplanted(&mut examined);
 

@@ -115,7 +115,7 @@ impl Book<'_> {
         Ok(impact)
     }
 
-    fn contradictions(&self, chapter: &Chapter) -> Result<Vec<Finding>> {
+    pub(super) fn contradictions(&self, chapter: &Chapter) -> Result<Vec<Finding>> {
         let mut findings =
             self.unwaived(&chapter.slot, self.recheck(chapter, Scope::Contradictions)?)?;
         findings.retain(|finding| finding.severity != Severity::Info);

@@ -94,6 +94,8 @@ impl Book<'_> {
         }
         let waivers = db.all_waivers()?.into_iter().filter(|waiver| waiver.chapter == chapter);
         changes.extend(waivers.map(|waiver| Change::Unwaive { chapter, finding: waiver.finding }));
+        let marks = db.marks()?.into_iter().map(|mark| mark.key());
+        changes.extend(marks.filter(|key| key.chapter() == Some(chapter)).map(Change::Unmark));
         changes.extend(self.settled_by(&slot, &[])?);
         changes.extend((revision > 0).then(|| Change::Revision {
             chapter,
@@ -198,20 +200,23 @@ impl Book<'_> {
         for mut division in
             [self.db.divisions(Tier::Part)?, self.db.divisions(Tier::Volume)?].concat()
         {
-            let Some(old) = division.range else { continue };
-            division.range = renumbering.range(old);
-            // One that only slides along is not worth a line.
-            match division.range {
-                Some(new) if new == old => continue,
-                Some(new) if new.last - new.first == old.last - old.first => {}
-                Some(new) => plan.effects.push(msg!(
-                    "effect-range",
-                    division = division.label(),
-                    range = new.to_string()
-                )),
-                None => plan.effects.push(msg!("effect-no-range", division = division.label())),
+            let before = division.clone();
+            for chapter in division.board.iter_mut().flat_map(|board| board.chapters_mut()) {
+                *chapter = renumbering.number(*chapter);
             }
-            plan.changes.push(Change::Division(division));
+            division.range = division.range.and_then(|range| renumbering.range(range));
+            // One that only slides along is not worth a line.
+            match (before.range, division.range) {
+                (Some(old), Some(new)) if new.last - new.first != old.last - old.first => {
+                    let (division, range) = (division.label(), new.to_string());
+                    plan.effects.push(msg!("effect-range", division = division, range = range));
+                }
+                (Some(_), None) => {
+                    plan.effects.push(msg!("effect-no-range", division = division.label()));
+                }
+                _ => {}
+            }
+            plan.changes.extend((division != before).then_some(Change::Division(division)));
         }
         Ok(plan)
     }

@@ -80,6 +80,7 @@ impl Book<'_> {
                 .title
                 .iter_mut()
                 .chain(&mut division.hook)
+                .chain(division.board.iter_mut().flat_map(|board| board.texts_mut()))
                 .filter_map(|text| replacer.reword(text).then_some(()))
                 .count()
                 > 0

@@ -11,4 +11,5 @@ mod synonyms;
 mod values;
 
 pub use reader::read;
+pub use scalars::choice;
 pub use shape::Shape;

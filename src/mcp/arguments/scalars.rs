@@ -66,7 +66,7 @@ pub fn shown(value: &Value) -> String {
     }
 }
 
-fn choice<'c>(choices: &'c [String], given: &str) -> Option<&'c str> {
+pub fn choice<'c>(choices: &'c [impl AsRef<str>], given: &str) -> Option<&'c str> {
     let folded = name_key(given);
     let readings: [&dyn Fn(&str) -> bool; 3] = [
         &|choice| choice == given || name_key(choice) == folded,
@@ -74,7 +74,7 @@ fn choice<'c>(choices: &'c [String], given: &str) -> Option<&'c str> {
         &|choice| is_misspelling(&folded, choice),
     ];
     readings.iter().find_map(|reads_as| {
-        let mut fitting = choices.iter().map(String::as_str).filter(|choice| reads_as(choice));
+        let mut fitting = choices.iter().map(AsRef::as_ref).filter(|choice| reads_as(choice));
         fitting.next().filter(|_| fitting.next().is_none())
     })
 }

@@ -19,6 +19,9 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
+use crate::msg;
+use crate::text::Message;
+
 pub const LONGEST_STRING: usize = 4000;
 pub const LONGEST_LIST: usize = 5000;
 
@@ -85,7 +88,7 @@ pub enum Listing {
     Opaque,
     /// A list of records, shown as a list of their names.
     Names,
-    /// A list of words, shown as one string.
+    /// A choice or a list of them, shown as a string with no `enum`: its description gives the words.
     Joined,
 }
 
@@ -115,18 +118,22 @@ impl Shape {
         let schema = match (&self.kind, self.listing) {
             (_, Listing::Opaque) | (Kind::Any, _) => json!({ "type": "object" }),
             (_, Listing::Names) => json!({ "type": "array", "items": { "type": "string" } }),
-            (_, Listing::Joined) | (Kind::Text(_), _) => json!({ "type": "string" }),
+            (Kind::List(_), Listing::Joined) | (Kind::Text(_), _) => json!({ "type": "string" }),
             (Kind::Whole { .. } | Kind::Chapter, _) => json!({ "type": "integer" }),
             (Kind::Number, _) => json!({ "type": "number" }),
             (Kind::Flag, _) => json!({ "type": "boolean" }),
             (Kind::Choice(choices), _) => {
                 // Some clients strip `enum`, so the description has the values too.
                 description = match description {
+                    Some(text) if self.listing == Listing::Joined => Some(text),
                     Some(text) if choices.iter().all(|choice| text.contains(choice)) => Some(text),
                     Some(text) => Some(format!("{}. {text}", choices.join("|"))),
                     None => Some(choices.join("|")),
                 };
-                json!({ "type": "string", "enum": choices })
+                match self.listing {
+                    Listing::Joined => json!({ "type": "string" }),
+                    _ => json!({ "type": "string", "enum": choices }),
+                }
             }
             (Kind::List(list), _) => json!({ "type": "array", "items": list.item.publish() }),
             (Kind::Record(record), _) => record.publish(),
@@ -134,6 +141,20 @@ impl Shape {
         let mut schema = schema.as_object().cloned().unwrap_or_default();
         schema.extend(description.map(|text| ("description".to_owned(), text.into())));
         schema
+    }
+
+    /// What is wrong with `key=value`, as a text writes a call. A value in capitals stands for any.
+    pub fn problem_with(&self, key: &str, value: &str) -> Option<Message> {
+        let record = self.record()?;
+        let Some(field) = record.field(key) else {
+            let known: Vec<_> = record.listed().map(|field| field.name.as_str()).collect();
+            return Some(msg!("arg-unknown", path = key, known = known.join(", ")));
+        };
+        let Kind::Choice(choices) = &field.shape.kind else { return None };
+        let is_literal = value.starts_with(|c: char| c.is_ascii_lowercase());
+        (is_literal && !choices.iter().any(|choice| choice == value)).then(|| {
+            msg!("arg-not-a-choice", path = key, given = value, choices = choices.join(", "))
+        })
     }
 
     pub(super) fn record(&self) -> Option<&Record> {

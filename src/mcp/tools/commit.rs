@@ -53,8 +53,7 @@ pub struct Commit {
 impl Tool for Commit {
     const NAME: &str = "commit";
     const DESCRIPTION: &str = "Check a chapter and save it with the facts that changed in it (deltas). \
-        If refused, the text is kept as a draft: fix or waive the findings and send the deltas again. \
-        Committing a chapter again revises it and keeps what you leave out; impact lists what that contradicts later.";
+        Committing a chapter again revises it and keeps what you leave out.";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let request = library::Commit {

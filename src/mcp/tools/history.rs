@@ -19,7 +19,8 @@ pub struct History {
     /// log (limit; record: start there); revisions of a document (with revision or record: its text); diff (from, to: revisions); calls; digest of its file
     #[serde(default, skip_serializing)]
     action: Action,
-    /// Default: text, or setting with name
+    /// As in webnovel_outline. Default: text, or setting with name
+    #[schemars(extend("x-joined" = true))]
     scope: Option<Scope>,
     chapter: Option<ChapterName>,
     name: Option<String>,

@@ -15,7 +15,7 @@ pub struct Init(Setup);
 
 impl Tool for Init {
     const NAME: &str = "init";
-    const DESCRIPTION: &str = "Start a book, with setting templates to fill in. bookId names its folder \
+    const DESCRIPTION: &str = "Start a book, then call webnovel_next. bookId names its folder \
         (letters, digits, - and _). On an existing book it changes only what you pass.";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {

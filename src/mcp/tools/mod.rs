@@ -5,10 +5,12 @@
 mod books;
 mod commit;
 mod context;
+mod craft;
 mod doctor;
 mod history;
 mod init;
 mod memory;
+mod next;
 mod outline;
 mod pacing;
 mod query;
@@ -31,6 +33,7 @@ use crate::msg;
 pub static TOOLS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
     vec![
         Definition::of::<init::Init>(),
+        Definition::of::<next::Next>(),
         Definition::of::<books::Books>(),
         Definition::of::<status::Status>(),
         Definition::of::<outline::Outline>(),
@@ -39,6 +42,7 @@ pub static TOOLS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
         Definition::of::<commit::Commit>(),
         Definition::of::<query::Query>(),
         Definition::of::<pacing::Pacing>(),
+        Definition::of::<craft::Craft>(),
         Definition::of::<memory::Memory>(),
         Definition::of::<doctor::Doctor>(),
         Definition::of::<revise::Revise>(),

@@ -1,25 +1,28 @@
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{Refusal, Result, Target, Write, Written};
+use crate::craft::StyleGuide;
+use crate::library::{Designed, Refusal, Result, Target, Write, Written};
 use crate::mcp::call::{Call, needed};
-use crate::mcp::lines;
 use crate::mcp::reply::{Reply, Row};
 use crate::mcp::scope::{Naming, Scope};
+use crate::mcp::{findings, lines};
 use crate::msg;
-use crate::story::{ChapterName, ChapterRange, Origin};
+use crate::prose::{SceneContract, is_style_guide};
+use crate::story::deltas::Patch;
+use crate::story::{Board, ChapterName, ChapterRange, Origin};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Outline {
-    /// write_master, write_part (part), archive_part (part, summary), write_volume (volume), archive_volume (volume, summary), write_chapter (chapter: its outline), write_setting (name), write_text (chapter: a draft of its prose), discard_draft (chapter), write_note (date: journal), read (scope), list
+    /// write_master, write_part, write_volume, archive_part, archive_volume (part or volume; summary), write_chapter (chapter: its outline), write_setting (name), write_style, write_card (name, card), write_text (chapter: a draft of its prose), discard_draft (chapter), write_note (date: journal), read (scope), list
     #[serde(skip_serializing)]
     action: Action,
-    /// Markdown
     #[schemars(extend("x-long" = true))]
     text: Option<String>,
+    #[schemars(extend("x-joined" = true))]
     scope: Option<Scope>,
     chapter: Option<ChapterName>,
     #[schemars(range(min = 1, max = 1000))]
@@ -35,6 +38,16 @@ pub struct Outline {
     hook: Option<String>,
     #[schemars(extend("x-long" = true))]
     summary: Option<String>,
+    /// start, promise, turns[], midpoint, climax (each {chapter, event}), payoffs[], mysteries[]
+    #[schemars(extend("x-opaque" = true))]
+    board: Option<Board>,
+    /// viewpoint, tone, sentences, dialogue, description, avoid[], sample
+    #[schemars(extend("x-opaque" = true))]
+    style: Option<StyleGuide>,
+    /// Design, not story state: desire, fear, voice, traits…
+    #[serde(serialize_with = "presence")]
+    #[schemars(with = "Option<Patch>", extend("x-opaque" = true))]
+    card: Option<Patch>,
     /// YYYY-MM-DD
     date: Option<String>,
     append: Option<bool>,
@@ -53,6 +66,8 @@ enum Action {
     ArchiveVolume,
     WriteChapter,
     WriteSetting,
+    WriteStyle,
+    WriteCard,
     WriteText,
     DiscardDraft,
     WriteNote,
@@ -62,8 +77,8 @@ enum Action {
 
 impl Tool for Outline {
     const NAME: &str = "outline";
-    const DESCRIPTION: &str = "Write and read outlines, settings, drafts and the journal. In a chapter's \
-        outline, name its cast: the brief then carries their cards. read with scope=text gives prose.";
+    const DESCRIPTION: &str = "Write and read outlines, settings, cards, drafts and the journal. \
+        read with scope=text gives prose.";
     const COMMON: &[&str] = &["maxChars", "cursor", "requestId"];
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
@@ -75,6 +90,8 @@ impl Tool for Outline {
             Action::ArchiveVolume => self.write(call, Scope::VolumeSummary),
             Action::WriteChapter => self.write(call, Scope::Chapter),
             Action::WriteSetting => self.write(call, Scope::Setting),
+            Action::WriteStyle => self.write_style(call),
+            Action::WriteCard => self.write_card(call),
             Action::WriteText => self.write(call, Scope::Text),
             Action::WriteNote => self.write(call, Scope::Note),
             Action::DiscardDraft => self.discard(call),
@@ -111,24 +128,39 @@ impl Outline {
             title: self.title.take_if(|_| is_division || scope == Scope::Text),
             range: range.transpose()?,
             hook: self.hook.take_if(|_| is_division),
+            board: self.board.take_if(|_| scope == Scope::Volume),
         };
         // A part or a volume may be laid out before it has an outline.
-        if !is_division || (write.title.is_none() && write.range.is_none() && write.hook.is_none())
-        {
+        let texts = [&write.title, &write.hook];
+        if !is_division || (texts == [&None; 2] && write.range.is_none() && write.board.is_none()) {
             write.text =
                 Some(needed(&mut write.text, if is_summary { "summary" } else { "text" })?);
         }
         let written = call.book(|book| book.write(&target, &write))?;
-        let saved = msg!(
-            "document-saved",
-            book = call.book_name(),
-            document = written.label.clone(),
-            revision = written.revision,
-            length = lines::length(written.words, call.language()),
-            file = &written.file,
-        );
-        let next = written.is_draft.then(|| call.voice().say(&msg!("draft-next")));
-        Ok(described(&written).line(call.voice().say(&saved)).lines(next))
+        Ok(saved(call, &target, &written))
+    }
+
+    fn write_style(&mut self, call: &mut Call<'_>) -> Result<Reply> {
+        if self.style.is_none() && self.text.is_some() {
+            self.name = Some(call.book(|book| book.style_name())?);
+            return self.write(call, Scope::Setting);
+        }
+        let style = needed(&mut self.style, "style")?;
+        let (written, name) =
+            call.book(|book| Ok((book.write_style(&style)?, book.style_name()?)))?;
+        Ok(saved(call, &Target::Setting(name), &written))
+    }
+
+    fn write_card(&mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let (name, card) = (needed(&mut self.name, "name")?, needed(&mut self.card, "card")?);
+        let Designed { card, impact } = call.book(|book| book.design(&name, &card))?;
+        let voice = call.voice();
+        let details = lines::character_details(voice, &card).into_iter();
+        let reply = Reply::new(json!({ "character": card }))
+            .line(voice.say(&msg!("card-saved", book = call.book_name())))
+            .line(lines::character_state(voice, &card))
+            .lines(details.map(|line| format!("- {line}")));
+        Ok(findings::with_impact(reply, voice, &impact, 0))
     }
 
     fn discard(&mut self, call: &mut Call<'_>) -> Result<Reply> {
@@ -162,20 +194,29 @@ pub fn read(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
     let text = call.shown(target, &document.text);
     let (voice, length) = (call.voice(), lines::length(document.words, call.language()));
     let division = document.division.as_ref();
-    let heading = lines::joined([
-        Some(voice.say(&msg!(
-            "document-read",
-            document = document.label.clone(),
-            revision = document.revision,
-            length = length
-        ))),
-        division.and_then(|division| division.title.as_ref()).map(|title| voice.spell(title)),
-        division.and_then(|division| division.range).map(|range| range.to_string()),
-        division.and_then(|division| {
-            lines::labelled(voice, msg!("label-hook"), division.hook.as_ref()?)
-        }),
-    ]);
-    Ok(described(&document).line(heading).text(text))
+    let (label, revision) = (document.label.clone(), document.revision);
+    let heading =
+        voice.say(&msg!("document-read", document = label, revision = revision, length = length));
+    let about = division.into_iter().flat_map(|division| lines::division(voice, division));
+    let board = division.and_then(|division| division.board.as_ref());
+    Ok(described(call, target, &document, &text)
+        .line(lines::joined([Some(heading)].into_iter().chain(about)))
+        .lines(board.into_iter().flat_map(|board| lines::board(voice, board)))
+        .text(text))
+}
+
+fn saved(call: &Call<'_>, target: &Target, written: &Written) -> Reply {
+    let saved = msg!(
+        "document-saved",
+        book = call.book_name(),
+        document = written.label.clone(),
+        revision = written.revision,
+        length = lines::length(written.words, call.language()),
+        file = &written.file,
+    );
+    let next = written.is_draft.then(|| call.voice().say(&msg!("draft-next")));
+    let shown = call.report.veil.cover_document(target, &written.text);
+    described(call, target, written, &shown).line(call.voice().say(&saved)).lines(next)
 }
 
 fn list(call: &mut Call<'_>) -> Result<Reply> {
@@ -193,12 +234,31 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
         .rows("items", rows))
 }
 
-fn described(document: &Written) -> Reply {
-    Reply::new(json!({
+/// With the structure that is read from `text`, for a chapter's outline and the style guide.
+fn described(call: &Call<'_>, target: &Target, document: &Written, text: &str) -> Reply {
+    let mut fields = json!({
         "revision": document.revision,
         "words": document.words,
         "draft": document.is_draft,
         "file": document.file,
         "division": document.division,
-    }))
+    });
+    match target {
+        Target::Outline(_) => {
+            fields["contract"] = json!(SceneContract::read(text, call.language()))
+        }
+        Target::Setting(name) if is_style_guide(name, call.language()) => {
+            fields["style"] = json!(StyleGuide::read(text));
+        }
+        _ => {}
+    }
+    Reply::new(fields)
+}
+
+/// All that [`Call::ignore`] needs to know of an argument.
+fn presence<T, S: Serializer>(
+    value: &Option<T>,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    value.as_ref().map(|_| true).serialize(serializer)
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Tool;
 use crate::library::Result;
 use crate::mcp::call::{Call, needed};
-use crate::mcp::lines::joined;
+use crate::mcp::lines::{self, joined};
 use crate::mcp::reply::{Reply, Row};
 use crate::msg;
 use crate::story::{ChapterName, Strand};
@@ -64,22 +64,11 @@ impl Tool for Pacing {
 fn report(call: &mut Call<'_>, window: u32) -> Result<Reply> {
     let report = super::query::reading(call, |reading| reading.pacing(window))?;
     let voice = call.voice();
-    let strands = report.strands.iter().map(|view| {
-        let share = msg!(
-            "strand-share",
-            strand = view.strand,
-            count = view.chapters,
-            share = view.share,
-            target = view.target_share
-        );
-        let gap =
-            view.gap.filter(|&gap| gap > 0).map(|gap| voice.say(&msg!("strand-gap", count = gap)));
-        format!("- {}", joined([Some(voice.say(&share)), gap]))
-    });
+    let strands = report.strands.iter().map(|view| format!("- {}", lines::strand(voice, view)));
     let red_lines: Vec<String> = report.red_lines.iter().map(|line| voice.say(line)).collect();
     let rows = report.chapters.iter().map(|chapter| {
         let served = (!chapter.strands.is_empty()).then(|| voice.spell(chapter.strands.clone()));
-        let [_, hook] = crate::mcp::lines::chapter_close(voice, chapter);
+        let [_, hook] = lines::chapter_close(voice, chapter);
         let json =
             json!({ "chapter": chapter.chapter, "strands": chapter.strands, "hook": chapter.hook });
         Row::new(joined([Some(voice.spell(&chapter.chapter)), served, hook]), &json)

@@ -18,7 +18,8 @@ pub struct Query {
     kind: Kind,
     /// Leave out to list all
     name: Option<String>,
-    /// For foreshadowing
+    /// For foreshadowing: open, overdue, planted, building, paid or dropped
+    #[schemars(extend("x-joined" = true))]
     status: Option<Standing>,
     /// For knowledge: words of the secret
     fact: Option<String>,

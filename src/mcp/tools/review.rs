@@ -5,14 +5,14 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{Proposal, Recurring, Refusal, Result};
+use crate::library::{self, Proposal, Recurring, Refusal, Result};
 use crate::mcp::call::{Call, ranges};
 use crate::mcp::plagiarism;
 use crate::mcp::reply::Reply;
 use crate::mcp::{findings, lines};
 use crate::msg;
 use crate::story::deltas::{Deltas, KnowledgeDelta};
-use crate::story::{ChapterName, FactId, Hook, Strand};
+use crate::story::{ChapterName, FactId, Hook, Ruling, Strand};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Review {
@@ -44,16 +44,25 @@ pub struct Review {
     /// Also search the web for five phrases
     #[serde(default)]
     plagiarism: bool,
+    /// Your own, on all ten dimensions; it is recorded
+    #[schemars(length(max = 50))]
+    verdict: Option<Vec<Ruling>>,
+    /// Check the chapter's outline instead
+    #[serde(default)]
+    plan: bool,
+    #[serde(rename = "useDraft")]
+    use_draft: Option<bool>,
+    #[serde(rename = "baseRevision")]
+    base_revision: Option<u32>,
 }
 
 impl Tool for Review {
     const NAME: &str = "review";
-    const DESCRIPTION: &str = "Run the checks of webnovel_commit and save nothing.";
-    const READ_ONLY: bool = true;
+    const DESCRIPTION: &str = "Run the checks of webnovel_commit and save nothing but a verdict.";
     const COMMON: &[&str] = &["cursor"];
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let proposes = self.chapter.is_some()
+        let proposes = self.verdict.is_some()
             || self.text.is_some()
             || self.deltas.is_some()
             || self.plagiarism
@@ -71,11 +80,23 @@ impl Tool for Review {
             retract: self.retract,
             replace_facts: self.replace_facts,
         };
+        let request = library::Review {
+            chapter: self.chapter,
+            proposal,
+            use_draft: self.use_draft,
+            wants_phrases: self.plagiarism,
+            verdict: self.verdict,
+            base_revision: self.base_revision,
+        };
         let mut reviewed = match &self.chapters {
-            None => {
-                call.book(|book| book.review(self.chapter.as_ref(), &proposal, self.plagiarism))?
+            _ if self.plan && (proposes || self.chapters.is_some()) => {
+                return Err(Refusal::arguments(vec![msg!("plan-alone")]));
             }
-            Some(_) if proposes => return Err(Refusal::arguments(vec![msg!("chapter-or-range")])),
+            None if self.plan => call.book(|book| book.review_outline(request.chapter.as_ref()))?,
+            None => call.book(|book| book.review(&request))?,
+            Some(_) if proposes || request.chapter.is_some() => {
+                return Err(Refusal::arguments(vec![msg!("chapter-or-range")]));
+            }
             Some(text) => {
                 let ranges = ranges(text, "chapters")?;
                 call.book(|book| book.review_range(&ranges))?
@@ -95,12 +116,18 @@ impl Tool for Review {
         let voice = call.voice();
         let errors = reviewed.findings.iter().filter(|group| group.finding.blocks()).count();
         let subject = match &reviewed.chapters[..] {
+            [chapter] if self.plan => voice.say(&msg!("doc-outline", chapter = chapter)),
             [chapter] => voice.spell(chapter),
             chapters => voice.say(&msg!("chapter-count", count = chapters.len())),
         };
         let (length, others) =
             (lines::length(reviewed.words, call.language()), reviewed.findings.len() - errors);
+        let verdict = reviewed.verdict.as_ref();
+        let is_faulted = verdict.is_some_and(|own| !own.failed.is_empty());
         let headline = match errors {
+            0 if is_faulted => {
+                msg!("review-faulted", subject = subject, length = length, others = others)
+            }
             0 => msg!("review-passed", subject = subject, length = length, others = others),
             _ => msg!(
                 "review-failed",
@@ -111,7 +138,10 @@ impl Tool for Review {
             ),
         };
         let fields = json!({
-            "passed": errors == 0,
+            "passed": errors == 0 && !is_faulted,
+            "verdict": verdict.map(|own| {
+                json!({ "passed": !is_faulted, "failed": own.failed, "failures": own.failures })
+            }),
             "words": reviewed.words,
             "wordsWithoutPunctuation": reviewed.bare_words,
             "chapters": reviewed.chapters,
@@ -131,6 +161,7 @@ impl Tool for Review {
             findings::row(voice, &group.finding, if is_range { &group.chapters } else { &[] })
         });
         let reply = Reply::new(fields).line(voice.explain(&headline)).lines(overview);
+        let reply = reply.lines(verdict.map(|own| voice.explain(&own.outcome)));
         let reply = reply.lines(searched.map(|check| voice.explain(&check.verdict)));
         Ok(findings::with_impact(reply, voice, &reviewed.impact, reviewed.findings.len())
             .rows("findings", rows))

@@ -13,12 +13,13 @@ use crate::story::Scale;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Status {
+    #[schemars(extend("x-joined" = true))]
     structure: Option<Structure>,
 }
 
 impl Tool for Status {
     const NAME: &str = "status";
-    const DESCRIPTION: &str = "Progress, scale and a ranked to-do list. Call it first.";
+    const DESCRIPTION: &str = "Progress, scale and a ranked to-do list.";
     const READ_ONLY: bool = true;
     const COMMON: &[&str] = &["asOf"];
 

@@ -36,9 +36,22 @@ pub enum Pattern {
     ForbiddenLabel,
     LengthLabel,
     ViewpointLabel,
-    MoodLabel,
+    EventLabel,
+    ScenesLabel,
+    EmotionLabel,
+    OpeningLabel,
+    MiddleLabel,
+    EndingLabel,
+    BeatsLabel,
+    DebtsLabel,
+    HookLabel,
     OtherLabel,
     StyleGuide,
+    FightScene,
+    LoveScene,
+    TalkScene,
+    LoreScene,
+    HighPointScene,
 }
 
 #[derive(Default, Deserialize)]

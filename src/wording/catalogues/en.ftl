@@ -60,7 +60,7 @@ arg-too-deep = { $path } is nested deeper than the limit of { $limit } levels.
 bad-range = chapterRange is “{ $given }”, but must be like 1-65.
 bad-ranges = { $path } is “{ $given }”, but must be like 7, 1-14 or 1-14,247.
 bad-date = date is “{ $given }”, but must be like 2026-03-09.
-chapter-or-range = chapters reviews what is committed, and cannot go with chapter, text, deltas or plagiarism.
+chapter-or-range = chapters reviews what is committed, and cannot go with chapter, text, deltas, verdict or plagiarism.
 text-or-draft = Give text or useDraft, not both.
 name-is-pronoun = { $path } is the pronoun “{ $name }”; give the character's name.
 name-has-no-letters = to is “{ $name }”, but a name needs a letter or a digit.
@@ -122,13 +122,12 @@ book-row = `{ $book }` { $title } · { $chapters ->
     } · { $length }
 book-chosen = Calls without bookId now mean { $book }.
 book-created = Created “{ $title }” as { $book } ({ $language }), with templates for { $settings }.
-    .hint = Next: fill them in with webnovel_outline action=write_setting, then commit chapter 0 with the opening cast and world.
+    .hint = Now call webnovel_next, which leads through the planning.
 book-amended = “{ $title }” ({ $book }, { $language }) already exists; only what you passed was changed.
 book-forked = Forked { $from } as { $book }, with { $chapters }.
     .hint = From now on pass bookId, or choose one with webnovel_books action=use.
 book-exists = there is a book { $book } already.
     .hint = Give the fork another name in to.
-workflow-not-enforced = The workflow { $workflow } is recorded, but this version applies only the checks of light.
 
 ## Scale and status
 
@@ -204,7 +203,7 @@ document-saved = Saved in { $book }: { $document } · revision { $revision } · 
 document-read = { $document } · revision { $revision } · { $length }
 document-not-found = not written yet: { $document }.
     .hint = webnovel_outline action=list shows what exists.
-draft-next = Add to it with append, or commit it with webnovel_commit, leaving out text.
+draft-next = Add to it with append. When it is whole, webnovel_next says how to commit it.
 draft-discarded = Discarded the draft of { $chapter } in { $book }. Its text stays in webnovel_history.
 no-draft = There is no draft of { $chapter }.
 bad-setting-name = “{ $name }” cannot name a setting.
@@ -214,6 +213,14 @@ text-too-long = the text is longer than the limit of { $limit } characters.
 text-covered = Sentences that give away a hidden secret are covered. To edit this text, read it with spoilers: true.
 text-is-veiled = the text contains { $mark }, so saving it would erase the sentences that were covered.
     .hint = Read it again with spoilers: true, and edit that.
+board-start = The volume starts from
+board-promise = The volume promises
+board-payoffs = To be paid off
+board-mysteries = To be left open
+board-outside = The board has a turn in chapter { $number }, outside the volume ({ $range }).
+card-saved = Saved in { $book }. The card now reads:
+design-ignores-state = Not changed, since the story decides them: { $fields }. Declare them in the deltas of the chapter where they change, or of chapter 0 for the start.
+design-outdated = Saved as of { $chapter }, but a later chapter changes it, and that stands: { $facts }
 summary-too-long = the summary has { $lines } lines, and the limit is { $limit }.
     .hint = Keep only what later parts depend on.
 division-unfinished = { $division } runs to chapter { $end }, which is not written yet.
@@ -318,6 +325,151 @@ quantity-unowned = { $path } has no owner and the book has no protagonist, so { 
 nothing-to-lose = { $name } had no item, alias, ability or false belief “{ $entry }” before this chapter.
 item-handed-over = { $item } passes from { $from } to { $to }.
 ladder-merged = The ranks were fitted into the power system, which is now { $tiers }.
+
+## Verdicts and approvals
+
+review-faulted = Not passed: { $subject }, { $length }, no errors, { $others } other findings.
+plan-alone = plan checks one chapter's saved outline, and takes only chapter.
+verdict-incomplete = verdict has no ruling on { $dimensions }.
+verdict-unquoted = { $path } needs a quote from the text; a failure may have a note instead.
+verdict-misquotes = { $path } quotes “{ $quote }”, which is not in the text. Copy a few words exactly.
+verdict-on-own-text = in this book, a verdict must come from another token than the one that saved the text.
+    .hint = Save the draft, and let the reviewer call webnovel_next.
+verdict-passed = Recorded in { $book }: the verdict passes this text.
+    .hint = Go on with webnovel_next.
+verdict-failed = Recorded in { $book }: round { $round } fails on { $dimensions }.
+    .hint = Go on with webnovel_next.
+verdict-faulted = Recorded in { $book }: the committed text fails on { $dimensions }, and stays as it is.
+    .hint = If the author wants it mended: webnovel_next action=redo step=revise chapter={ $argument }
+verdict-needed = this text of { $chapter } has no verdict, which this book requires.
+    .hint = Give one with webnovel_review chapter={ $argument } useDraft=true and verdict, then commit the same text. webnovel_next has the details.
+verdict-lapsed = the outline or the canon changed after the verdict on this text.
+    .hint = Judge it again: webnovel_review chapter={ $argument } useDraft=true with verdict.
+verdict-against = this text failed its verdict on { $dimensions }.
+    .hint = Revise it, and save it for another verdict: webnovel_outline action=write_text chapter={ $argument }
+rounds-used-up = { $chapter } has failed { $rounds } rounds, so the author decides.
+    .hint = With the owner token: webnovel_next action=advance chapter={ $argument } lets it through, and webnovel_next action=redo step=revise chapter={ $argument } allows more rounds.
+rounds-left = { $chapter } has not failed { $rounds } rounds, so there is nothing to overrule.
+    .hint = Go on with webnovel_next. An owner can also commit it with force.
+overruled = Recorded in { $book }: the author lets { $chapter } through against its verdict.
+receipt-needed = a strict book takes a commit only with the receipt of a current brief.
+    .hint = Read webnovel_context chapter={ $argument }, and pass its receipt.
+workflow-forced = Forced, and recorded as such, although { $why }
+paper-rules = the ground rules
+paper-spec = the story spec
+paper-canon = the canon (the settings and chapter 0)
+paper-outline = the outline (master, parts and volumes)
+approved = Approved in { $book }: { $paper }.
+approval-needed = the author has yet to approve this as it now stands: { $paper }.
+    .hint = Read it with webnovel_next; then, with the owner token: webnovel_next action=approve document={ $argument }
+approval-stale = this has changed since that hash was shown: { $paper }.
+    .hint = Read it again with webnovel_next, which gives the new hash.
+approval-void = It was approved before, but it or something that it rests on has changed since.
+no-approvals = only a strict book has approvals.
+    .hint = Go on with webnovel_next. An owner can switch with webnovel_init workflow=strict
+nothing-to-approve = nothing waits for approval.
+    .hint = Go on with webnovel_next.
+template-unfilled = “{ $name }” is unwritten or still a template, which cannot be approved.
+    .hint = Fill it in: webnovel_outline action=write_setting name={ $name }
+spec-unfinished = the story spec is not ready to be approved.
+    .hint = Settle these with the author, then: webnovel_outline action=write_setting name={ $name }
+spec-question = Still open; follow it with "Answer:" and the decision: { $line }
+spec-unticked = Not ticked; make it true, then mark it [x]: { $line }
+spec-blank = Nothing is written under “{ $heading }”.
+spec-no-checklist = It needs a section called Checklist, with each item marked [x].
+outline-needed = in a strict book, { $chapter } needs an approved outline.
+    .hint = Write it: webnovel_outline action=write_chapter chapter={ $argument }
+step-needed = a strict book needs this first: { $step }.
+    .hint = webnovel_next gives it, with its call.
+outline-contradicts = the outline contradicts the canon.
+    .hint = Mend it with webnovel_outline action=write_chapter, or approve it again with the reason in text.
+analysis-clear = The analysis found nothing against the canon.
+outline-absent = The cast has { $name }, who is { $status }.
+    .hint = Take them out, or say in brackets how they appear: remembered, say, or returning.
+outline-near-name = The cast has “{ $name }”, who is not on file. Did you mean { $near }?
+    .hint = If this is somebody new, leave it.
+outline-conflicts = As planned: { $conflict }
+    .hint = Change the outline, or plan the scene that makes it possible.
+outline-reveals = The outline has “{ $fact }”, which is not to be revealed before chapter { $number }.
+    .hint = Move it under "must not reveal", or declare the secret again with an earlier revealAt.
+outline-omits-debt = “{ $name }” is due in this chapter, and the outline does not name it.
+    .hint = Plan its payoff, or give it a later plannedPayoff.
+outline-lacks = The outline has no line for: { $clauses }.
+    .hint = See [[outline.contract]].
+clause-cast = cast
+clause-event = core event
+
+## Steps
+
+step-setting = Work out “{ $name }” with the author
+step-scale = Settle the genre and the length
+step-cast = Design the cast
+step-roadmap = Write the master outline
+step-plan = Plan { $division }
+step-outline = Outline { $chapter }
+step-outlines = Outline { $chapter }, and on to chapter { $last }
+step-approve = Ask the author to approve: { $paper }
+step-write = Write { $chapter }
+step-review = Judge { $chapter }
+step-revise = Revise { $chapter }
+step-decide = Ask the author to decide on { $chapter }
+step-commit = Record and commit { $chapter }
+step-report = Report on chapters { $range }
+step-close = Close { $division }
+step-audit = Audit chapters { $range }
+step-final = Final continuity pass, chapters { $range }
+step-done = The book is finished
+step-note = The author asks: { $note }
+step-call = This call completes it:
+step-call-with = This call completes it, with your { $fill } added:
+step-for-author = Only the author can do this, and this token is not theirs. Show them what follows and this command, then stop:
+step-for-another = This is for another token, with the role { $role } or above. There is nothing for you to do until it is done.
+step-skip = To skip it at the author's wish: `{ $call }`
+step-leave = This is a side trip; once it is done, the book goes on where it was. To leave it undone: `{ $call }`
+step-guide = From the guide
+step-subject = What you work on: { $label }
+step-template = a template to fill in
+step-settled = Settled so far
+step-titles = Also on file (webnovel_outline action=read or webnovel_query fetches each)
+step-remarks = To bear in mind
+step-rulings = What the last verdict failed
+step-findings = What the checks found
+step-story = The chapters
+step-reveal = To be revealed in chapter { $number }: “{ $fact }”
+step-filed = Filed in the journal of { $book }: { $step }.
+step-skipped = Left undone in { $book }: { $step }.
+step-not-current = The book is not at the step { $step }, so nothing changed.
+step-not-skipped = this step cannot be skipped: { $step }.
+    .hint = webnovel_next gives the call that completes it.
+step-not-redone = { $step } follows from the book, and cannot be gone back to.
+    .hint = To work on a chapter again, use webnovel_next action=redo step=revise
+step-needs-redo = step goes with action=redo, to go to that step, or with action=advance.
+one-range = chapters is “{ $given }”, but must be one range, such as 1-14.
+nothing-to-close = there is no such part or volume to close.
+    .hint = webnovel_status structure=full lists them.
+detour-begun = A side trip is open in { $book }.
+too-many-detours = { $limit } side trips are open already.
+    .hint = Finish some with webnovel_next, or leave them with webnovel_next action=advance
+
+## The guide, prompts and resources
+
+slice-not-found = the guide has nothing called “{ $id }”.
+    .hint = webnovel_craft action=sections lists the ids.
+craft-related = Related rules
+craft-checked = References and calls checked: { $checked }. Slices overridden: { $overridden }. Problems: { $problems }.
+reference-broken = { $place } refers to [[{ $id }]], which does not exist.
+override-unknown = { $file } overrides nothing.
+    .hint = Name it after a slice, such as prose.dialogue.md.
+override-unreadable = { $file } is not used, since it cannot be read as text.
+    .hint = Save it as a plain UTF-8 file of at most { $limit } characters.
+mention-unknown = There is no tool { $tool }.
+mention-broken = The arguments of { $tool } are not valid JSON.
+prompt-not-found = There is no prompt { $name }, only { $names }.
+prompt-request = The author says:
+resource-not-found = There is no resource { $uri }.
+    .hint = resources/templates/list shows the forms.
+bad-cursor = The cursor is not one that this server gave.
+    .hint = List again without one.
 
 ## Revising
 
@@ -473,6 +625,7 @@ brief-style = Style guide
 brief-lessons = The author's lessons
 brief-chapter = Writing { $chapter }
 brief-task = Aim for about { $length }, then call webnovel_commit with the text, a summary, the deltas and receipt={ $receipt }.
+brief-task-gated = Aim for about { $length }. Save it as a draft: it needs a verdict, and then a commit with receipt={ $receipt }.
 brief-marks = { $mark } stands for something that the author keeps from you for now. Do not copy it, or guess at it.
 brief-locked = This chapter is locked as published. An owner must unlock it first: webnovel_revise action=unlock
 brief-gap = Only chapters up to { $last } are committed; this brief knows nothing of those in between.
@@ -504,6 +657,11 @@ phase-build = The volume is building towards its midpoint: raise the obstacles.
 phase-midpoint = This is the volume's midpoint: turn the situation.
 phase-tighten = The volume is past its midpoint: raise the cost, and open no long thread.
 phase-climax = The volume is at its climax: pay what it promised.
+phase-aftermath = The volume is past its climax: show what it cost, and what has changed.
+brief-turn = Planned for this chapter ({ $kind }): { $event }
+brief-next-turn = Chapters to the next { $kind }: { $count }
+brief-rules = Rules for every chapter
+brief-craft = Rules for this chapter
 phase-close = This chapter closes the volume: settle it, and leave one question open.
 brief-settings = Settings that this chapter touches
 brief-world = The laws of the world
@@ -740,3 +898,20 @@ word-unlock = unlock
 word-template = unfilled template
 word-refused = refused
 word-hand_edit = edited by hand
+word-turn = turn
+word-midpoint = midpoint
+word-climax = climax
+word-design = card design
+word-verdict = verdict
+word-approve = approval
+word-advance = advance
+word-redo = side trip
+word-beats = beats
+word-plot = plot
+word-foreshadowing = foreshadowing
+word-settings = settings
+word-continuity = continuity
+word-rhythm = rhythm
+word-high_points = high points
+word-hook = hook
+word-repetition = repetition

@@ -104,13 +104,12 @@ books-heading = 共 { $count } 本书：
 book-row = `{ $book }` 《{ $title }》 · { $chapters } 章 · { $length }
 book-chosen = 此后不带 bookId 的调用都指 { $book }。
 book-created = 已创建《{ $title }》，bookId 为 { $book }（{ $language }），附设定模板：{ $settings }。
-    .hint = 下一步：用 webnovel_outline action=write_setting 填写设定，再把开篇前的人物和世界提交为第 0 章。
+    .hint = 接下来调用 webnovel_next，它会带着你一步步筹备。
 book-amended = 《{ $title }》（{ $book }，{ $language }）已存在，只修改了传入的项目。
 book-forked = 已从 { $from } 分出 { $book }，共 { $chapters }。
     .hint = 此后请带上 bookId，或用 webnovel_books action=use 选定一本。
 book-exists = 已经有一本叫 { $book } 的书。
     .hint = 请在 to 里给分支另起一个名字。
-workflow-not-enforced = 已记下 { $workflow } 流程，但此版本只执行 light 的检查。
 
 ## Scale and status
 
@@ -165,7 +164,7 @@ document-saved = 已保存到 { $book }：{ $document } · 第 { $revision } 版
 document-read = { $document } · 第 { $revision } 版 · { $length }
 document-not-found = 还没有{ $document }。
     .hint = 用 webnovel_outline action=list 查看已有的内容。
-draft-next = 可以用 append 续写，或调用 webnovel_commit（不带 text）提交。
+draft-next = 可以用 append 续写。写完后调用 webnovel_next，它会说明如何提交。
 draft-discarded = 已丢弃 { $book } { $chapter }的草稿，文字仍可在 webnovel_history 查到。
 no-draft = { $chapter }没有草稿。
 bad-setting-name = “{ $name }”不能用作设定的名字。
@@ -175,6 +174,14 @@ text-too-long = 文字超过了 { $limit } 字的上限。
 text-covered = 会泄露隐藏秘密的句子已被遮住。要修改这份文字，请加上 spoilers: true 重新读取。
 text-is-veiled = 文字里含有 { $mark }，保存会抹掉被遮住的句子。
     .hint = 请加上 spoilers: true 重新读取后再修改。
+board-start = 本卷起点
+board-promise = 本卷许诺
+board-payoffs = 本卷要兑现
+board-mysteries = 留到卷后
+board-outside = 卷纲有个节点在第{ $number }章，不在本卷（{ $range }）之内。
+card-saved = 已保存到 { $book }。人物卡现在是：
+design-ignores-state = 这些由故事决定，没有改动：{ $fields }。请在发生变化的那一章用 deltas 声明；开篇状态写在第0章。
+design-outdated = 已按{ $chapter }登场时保存，但后面的章节又改过，现状仍以那里为准：{ $facts }
 summary-too-long = 总结有 { $lines } 行，上限是 { $limit } 行。
     .hint = 只保留后面各部用得到的内容。
 division-unfinished = { $division }要到第{ $end }章才结束，现在还没写到。
@@ -264,6 +271,151 @@ quantity-unowned = { $path } 没有 owner，本书也没有声明 protagonist，
 nothing-to-lose = 本章之前，{ $name }没有叫“{ $entry }”的物品、别名、能力或误解。
 item-handed-over = { $item }已从{ $from }转到{ $to }手中。
 ladder-merged = 这些境界已并入力量体系，现在是：{ $tiers }。
+
+## Verdicts and approvals
+
+review-faulted = 未通过：{ $subject }，{ $length }，没有错误，另有 { $others } 条警告或提醒。
+plan-alone = plan 检查的是某一章已保存的章纲，只能与 chapter 同用。
+verdict-incomplete = verdict 缺少这些维度：{ $dimensions }。
+verdict-unquoted = { $path } 需要一句正文里的 quote；判为不通过时也可以只写 note。
+verdict-misquotes = { $path } 引的“{ $quote }”不在正文里。请照抄原文。
+verdict-on-own-text = 这本书规定，审稿的令牌不能是保存这份文字的令牌。
+    .hint = 请存好草稿，由审稿人调用 webnovel_next。
+verdict-passed = 已记入 { $book }：这份文字通过审稿。
+    .hint = 请接着调用 webnovel_next。
+verdict-failed = 已记入 { $book }：第 { $round } 轮未通过（{ $dimensions }）。
+    .hint = 请接着调用 webnovel_next。
+verdict-faulted = 已记入 { $book }：已提交的正文有不过关之处（{ $dimensions }），正文未作改动。
+    .hint = 作者若要修改：webnovel_next action=redo step=revise chapter={ $argument }
+verdict-needed = 这本书要求先审后交，{ $chapter }的这份文字还没有审过。
+    .hint = 请用 webnovel_review chapter={ $argument } useDraft=true 附上 verdict，再原样提交。详情见 webnovel_next。
+verdict-lapsed = 这份文字审过之后，章纲或设定又变了。
+    .hint = 请重审：webnovel_review chapter={ $argument } useDraft=true 附上 verdict。
+verdict-against = 这份文字没有通过审稿（{ $dimensions }）。
+    .hint = 请修改后存为草稿再审：webnovel_outline action=write_text chapter={ $argument }
+rounds-used-up = { $chapter }已经 { $rounds } 轮没有通过，要由作者决定。
+    .hint = 用所有者令牌：webnovel_next action=advance chapter={ $argument } 放行，或 webnovel_next action=redo step=revise chapter={ $argument } 再给几轮。
+rounds-left = { $chapter }还没有连续 { $rounds } 轮不通过，无需放行。
+    .hint = 请接着调用 webnovel_next。所有者也可以用 force 提交。
+overruled = 已记入 { $book }：作者决定放行{ $chapter }。
+receipt-needed = strict 流程的书，提交时必须带上最新简报的 receipt。
+    .hint = 请读 webnovel_context chapter={ $argument }，并传入它的 receipt。
+workflow-forced = 已强制提交并记录在案，尽管：{ $why }
+paper-rules = 创作准则
+paper-spec = 故事规格
+paper-canon = 设定（设定集与第0章）
+paper-outline = 大纲（总纲、部纲与卷纲）
+approved = 已在 { $book } 批准：{ $paper }。
+approval-needed = 作者还没有批准现在这一版{ $paper }。
+    .hint = 先用 webnovel_next 过目，再用所有者令牌调用 webnovel_next action=approve document={ $argument }
+approval-stale = 给出这个 hash 之后，{ $paper }又变了。
+    .hint = 请用 webnovel_next 重新过目，它会给出新的 hash。
+approval-void = 此前批准过，但它本身或它所依据的内容后来改了。
+no-approvals = 只有 strict 流程的书需要批准。
+    .hint = 请接着调用 webnovel_next。所有者可以用 webnovel_init workflow=strict 切换。
+nothing-to-approve = 没有待批准的内容。
+    .hint = 请接着调用 webnovel_next。
+template-unfilled = “{ $name }”还没写，或仍是模板，不能批准。
+    .hint = 请先填写：webnovel_outline action=write_setting name={ $name }
+spec-unfinished = 故事规格还不能批准。
+    .hint = 请和作者把这些定下来，再保存：webnovel_outline action=write_setting name={ $name }
+spec-question = 还没有定，请在后面写上“答：”和结论：{ $line }
+spec-unticked = 还没有打勾，做到之后请标成 [x]：{ $line }
+spec-blank = “{ $heading }”下面还没有内容。
+spec-no-checklist = 需要一节“自查清单”，每一条都标成 [x]。
+outline-needed = strict 流程的书，{ $chapter }必须先有经过批准的章纲。
+    .hint = 请先写：webnovel_outline action=write_chapter chapter={ $argument }
+step-needed = strict 流程的书要先完成这一步：{ $step }。
+    .hint = webnovel_next 会给出做法和调用。
+outline-contradicts = 章纲与已有的事实矛盾。
+    .hint = 请用 webnovel_outline action=write_chapter 修改，或在 text 里写明理由后再批准。
+analysis-clear = 对照已有的事实，没有查出问题。
+outline-absent = 出场人物里有{ $name }，但此人已{ $status }。
+    .hint = 请去掉，或在括号里注明如何出场，比如回忆、归来。
+outline-near-name = 出场人物“{ $name }”不在册，是不是{ $near }？
+    .hint = 若是新人物，不必理会。
+outline-conflicts = 照章纲写会出问题：{ $conflict }
+    .hint = 请修改章纲，或安排一场戏让它说得通。
+outline-reveals = 章纲写到了“{ $fact }”，它要到第{ $number }章才揭晓。
+    .hint = 请挪到“禁止透露”，或重新声明这个秘密，把 revealAt 提前。
+outline-omits-debt = 伏笔“{ $name }”本章到期，章纲里没有提到。
+    .hint = 请安排回收，或把 plannedPayoff 往后挪。
+outline-lacks = 章纲缺少这几行：{ $clauses }。
+    .hint = 写法见 [[outline.contract]]。
+clause-cast = 出场人物
+clause-event = 核心事件
+
+## Steps
+
+step-setting = 和作者一起定下“{ $name }”
+step-scale = 定下类型和篇幅
+step-cast = 设计人物
+step-roadmap = 写总纲
+step-plan = 规划{ $division }
+step-outline = 写{ $chapter }章纲
+step-outlines = 写章纲：{ $chapter }到第{ $last }章
+step-approve = 请作者批准{ $paper }
+step-write = 写{ $chapter }
+step-review = 审{ $chapter }
+step-revise = 改{ $chapter }
+step-decide = 请作者决定{ $chapter }的去留
+step-commit = 登记并提交{ $chapter }
+step-report = 汇报第{ $range }章
+step-close = 收束{ $division }
+step-audit = 通查第{ $range }章
+step-final = 完本通查：第{ $range }章
+step-done = 全书完成
+step-note = 作者的要求：{ $note }
+step-call = 用这个调用完成：
+step-call-with = 用这个调用完成，再加上你写的 { $fill }：
+step-for-author = 这一步只能由作者来做，当前令牌不是作者的。请把下面的内容和这条命令交给作者，然后停下：
+step-for-another = 这一步要由另一个令牌（{ $role } 或更高权限）来做。在那之前你无事可做，请停下。
+step-skip = 作者要跳过这一步：`{ $call }`
+step-leave = 这是临时插入的一步，做完会回到原来的进度。不做了：`{ $call }`
+step-guide = 写作指南
+step-subject = 要处理的文字：{ $label }
+step-template = 待填的模板
+step-settled = 已经定下的内容
+step-titles = 另有存档（用 webnovel_outline action=read 或 webnovel_query 读取）
+step-remarks = 留意
+step-rulings = 上一次审稿没过的地方
+step-findings = 检查发现的问题
+step-story = 各章梗概
+step-reveal = 第{ $number }章要揭晓：“{ $fact }”
+step-filed = 已写入 { $book } 的手记：{ $step }。
+step-skipped = 已在 { $book } 跳过：{ $step }。
+step-not-current = 现在不在 { $step } 这一步，没有任何改动。
+step-not-skipped = 这一步不能跳过：{ $step }。
+    .hint = webnovel_next 会给出完成它的调用。
+step-not-redone = { $step } 由书的现状决定，不能指定。
+    .hint = 要重新处理某一章，请用 webnovel_next action=redo step=revise
+step-needs-redo = step 要与 action=redo（转到那一步）或 action=advance 同用。
+one-range = chapters 是“{ $given }”，但只能是一个范围，如 1-14。
+nothing-to-close = 没有可以收束的部或卷。
+    .hint = 用 webnovel_status structure=full 查看。
+detour-begun = 已在 { $book } 插入一步。
+too-many-detours = 已经有 { $limit } 个插入的步骤没做完。
+    .hint = 请用 webnovel_next 做完，或用 webnovel_next action=advance 放弃。
+
+## The guide, prompts and resources
+
+slice-not-found = 写作指南里没有“{ $id }”。
+    .hint = 用 webnovel_craft action=sections 查看目录。
+craft-related = 相关的规则
+craft-checked = 检查了 { $checked } 处引用和调用。被覆盖的条目：{ $overridden }。问题：{ $problems }。
+reference-broken = { $place } 引用了 [[{ $id }]]，但没有这一条。
+override-unknown = { $file } 没有覆盖任何条目。
+    .hint = 请用条目的 id 命名，如 prose.dialogue.md。
+override-unreadable = { $file } 无法作为文本读取，没有使用。
+    .hint = 请存为不超过 { $limit } 字的 UTF-8 纯文本。
+mention-unknown = 没有 { $tool } 这个工具。
+mention-broken = { $tool } 的参数不是有效的 JSON。
+prompt-not-found = 没有提示词 { $name }，只有 { $names }。
+prompt-request = 作者说：
+resource-not-found = 没有资源 { $uri }。
+    .hint = 格式见 resources/templates/list。
+bad-cursor = 这个 cursor 不是本服务器给出的。
+    .hint = 请不带 cursor 重新列出。
 
 ## Revising
 
@@ -419,6 +571,7 @@ brief-style = 文风
 brief-lessons = 作者的要求
 brief-chapter = 本章：{ $chapter }
 brief-task = 目标约 { $length }。写完后调用 webnovel_commit，带上正文、summary、deltas 和 receipt={ $receipt }。
+brief-task-gated = 目标约 { $length }。写完先存草稿：通过审稿之后才能提交，提交时带上 receipt={ $receipt }。
 brief-marks = { $mark } 是作者暂不透露的内容，不要照抄，也不要猜。
 brief-locked = 本章已发布并锁定，须先由所有者解锁：webnovel_revise action=unlock
 brief-gap = 目前只提交到第{ $last }章，这份简报不包含中间各章的内容。
@@ -450,6 +603,11 @@ phase-build = 正向本卷中点推进：加重阻力。
 phase-midpoint = 本章是本卷中点：让局面翻转。
 phase-tighten = 已过本卷中点：抬高代价，不再开长线。
 phase-climax = 正值本卷高潮：兑现本卷的承诺。
+phase-aftermath = 本卷高潮已过：写清代价，和从此不同的地方。
+brief-turn = 本章是本卷的{ $kind }：{ $event }
+brief-next-turn = 再过 { $count } 章到下一个{ $kind }
+brief-rules = 每章都要守的规则
+brief-craft = 本章用得上的规则
 phase-close = 本章收卷：了结本卷，留一个悬念。
 brief-settings = 本章涉及的设定
 brief-world = 世界的规矩
@@ -668,3 +826,20 @@ word-unlock = 解锁
 word-template = 模板未填
 word-refused = 提交被拒
 word-hand_edit = 手动改过
+word-turn = 转折
+word-midpoint = 中点
+word-climax = 高潮
+word-design = 人物设计
+word-verdict = 审稿
+word-approve = 批准
+word-advance = 跳过或放行
+word-redo = 插入步骤
+word-beats = 必写情节
+word-plot = 剧情推进
+word-foreshadowing = 伏笔
+word-settings = 设定
+word-continuity = 场景衔接
+word-rhythm = 行文节奏
+word-high_points = 爽点
+word-hook = 章末钩子
+word-repetition = 重复

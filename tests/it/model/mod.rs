@@ -11,6 +11,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, column};
+use crate::workflow::client::Client;
 use facts::{Chapter, Operation, People};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -361,6 +362,30 @@ impl Trial {
 
 proptest! {
     #![proptest_config(seeded(std::env::var("MODEL_CASES").map_or(40, |cases| cases.parse().unwrap())))]
+
+    #[test]
+    fn the_next_step_can_be_completed_from_any_state(
+        steps in prop::collection::vec((1..=LAST, step()), 1..30),
+        workflow in prop::sample::select(vec!["light", "gated", "strict"]),
+        trip in prop::option::of((prop::sample::select(vec!["revise", "review", "outlines", "audit"]), 1..=LAST)),
+    ) {
+        let mut trial = Trial::new();
+        for (index, (number, step)) in steps.into_iter().enumerate() {
+            if let Some((step, chapter)) = trip.filter(|_| index == 5) {
+                // It may be refused, and it may outlive its chapter.
+                if trial.desk.json("next", json!({ "action": "redo", "step": step, "chapter": chapter })).get("error").is_none() {
+                    trial.remember();
+                }
+            }
+            trial.take(number, step);
+        }
+        trial.desk.ok("init", json!({ "workflow": workflow }));
+        let (mut client, written) = (Client::default(), trial.model.chapters.iter().filter(|own| own.is_written()).count());
+        while trial.desk.ok("status", json!({}))["chapters"] == written {
+            client.take_step(&mut trial.desk);
+        }
+        trial.desk.assert_sound();
+    }
 
     #[test]
     fn the_book_equals_the_model(steps in prop::collection::vec((1..=LAST, step()), 1..50), fork_at in 1..=LAST) {

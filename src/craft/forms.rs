@@ -1,0 +1,93 @@
+//! The settings that start as templates.
+
+use std::collections::BTreeSet;
+
+use strum::VariantArray;
+
+use crate::text::{Language, name_key, normalize, to_traditional};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+pub enum Form {
+    GroundRules,
+    Spec,
+    World,
+    PowerSystem,
+    Advantage,
+    Protagonist,
+}
+
+/// The Chinese and the English name, and the two texts.
+macro_rules! source {
+    ($chinese:literal, $english:literal) => {
+        [
+            ($chinese, include_str!(concat!("../../prompts/zh/templates/", $english, ".md"))),
+            ($english, include_str!(concat!("../../prompts/en/templates/", $english, ".md"))),
+        ]
+    };
+}
+
+impl Form {
+    /// Those of every new book, in the order they are filled in.
+    pub const CANON: [Self; 4] =
+        [Self::World, Self::PowerSystem, Self::Advantage, Self::Protagonist];
+    /// Those that a strict book has too.
+    pub const CHARTER: [Self; 2] = [Self::GroundRules, Self::Spec];
+
+    fn sources(self) -> [(&'static str, &'static str); 2] {
+        match self {
+            Self::GroundRules => source!("创作准则", "ground-rules"),
+            Self::Spec => source!("故事规格", "story-spec"),
+            Self::World => source!("世界观", "world"),
+            Self::PowerSystem => source!("力量体系", "power-system"),
+            Self::Advantage => source!("金手指", "special-advantage"),
+            Self::Protagonist => source!("主角卡", "protagonist"),
+        }
+    }
+
+    /// In any language, since a book can change its own.
+    pub fn named(name: &str) -> Option<Self> {
+        let key = name_key(name);
+        let is_named = |form: &Self| form.sources().iter().any(|(own, _)| name_key(own) == key);
+        Self::VARIANTS.iter().copied().find(is_named)
+    }
+
+    pub fn name(self, language: Language) -> String {
+        in_script(self.sources()[usize::from(!language.is_chinese())].0, language)
+    }
+
+    pub fn text(self, language: Language) -> String {
+        in_script(&normalize(self.sources()[usize::from(!language.is_chinese())].1), language)
+    }
+
+    /// Whether `text` has no word that the template does not. Ticking its boxes fills in nothing.
+    pub fn is_unfilled(self, text: &str) -> bool {
+        let key = |line: &str| name_key(&line.replace("[x]", "").replace("[X]", ""));
+        let blank: BTreeSet<String> =
+            self.sources().iter().flat_map(|(_, text)| text.lines()).map(key).collect();
+        text.lines().map(key).all(|line| line.is_empty() || blank.contains(&line))
+    }
+}
+
+pub(super) fn in_script(text: &str, language: Language) -> String {
+    if language == Language::Traditional { to_traditional(text) } else { text.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_template_stays_one_until_something_is_written_in_it() {
+        for language in [Language::Simplified, Language::Traditional, Language::English] {
+            for &form in Form::VARIANTS {
+                let (name, text) = (form.name(language), form.text(language));
+                assert_eq!(Form::named(&name), Some(form));
+                assert!(
+                    form.is_unfilled(&text.replace("[ ]", "[x]").replace('\n', " \n\n")),
+                    "{name}"
+                );
+                assert!(!form.is_unfilled(&format!("{text} tide")), "{name}");
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The guide in `prompts/`, and the forms and steps of the workflow.
+
+mod agents;
+mod forms;
+mod guide;
+mod pages;
+mod rules;
+mod spec;
+mod steps;
+mod style;
+
+pub use agents::{Prompt, Skill, handout};
+pub use forms::Form;
+pub use guide::{Guide, Override, Owner, Slice, references};
+pub use pages::{Page, PageKind, genre_of};
+pub use rules::{Occasion, STANDING_RULES};
+pub use spec::spec_problems;
+pub use steps::{Mode, ModelHint, Stage, StepKind};
+pub use style::StyleGuide;
+
+use std::ops::Range;
+
+use strum::VariantArray;
+
+/// Every reference that the code makes to the guide.
+pub fn named_by_code() -> impl Iterator<Item = String> {
+    let stages = Stage::VARIANTS.iter().flat_map(|stage| stage.references());
+    let occasions = Occasion::VARIANTS.iter().map(|occasion| occasion.slice());
+    (stages.chain(&STANDING_RULES).copied().chain(occasions).map(str::to_owned))
+        .chain(StepKind::VARIANTS.iter().map(|kind| kind.slice()))
+        .chain(agents::slices())
+}
+
+/// The heading and the place of the body of each `#` section. A body ends at the next heading.
+fn sections(text: &str) -> Vec<(&str, Range<usize>)> {
+    let (mut sections, mut end) = (Vec::<(_, Range<usize>)>::new(), 0);
+    for line in text.split_inclusive('\n') {
+        end += line.len();
+        if line.starts_with('#') {
+            sections.push((line.trim_start_matches('#').trim(), end..end));
+        } else if let Some((_, body)) = sections.last_mut() {
+            body.end = end;
+        }
+    }
+    sections
+}

@@ -1,0 +1,77 @@
+//! Parts and volumes, apart from their texts.
+
+use super::{Book, Code, Result, Write};
+use crate::msg;
+use crate::story::{Change, Division, DocumentKey, Figure, Position, Tier};
+
+impl Book<'_> {
+    /// The part or volume that has chapter `number`.
+    pub(super) fn division_at(&self, tier: Tier, number: u32) -> Result<Option<Division>> {
+        Ok(self.db.divisions(tier)?.into_iter().find(|own| own.covers(number)))
+    }
+
+    pub(super) fn division(&self, key: &DocumentKey) -> Result<Option<Division>> {
+        let Some((tier, number)) = key.division() else { return Ok(None) };
+        Ok(self.db.divisions(tier)?.into_iter().find(|division| division.number == number))
+    }
+
+    pub(super) fn division_change(
+        &mut self,
+        key: &DocumentKey,
+        write: &Write,
+        text: Option<&str>,
+    ) -> Result<Option<Change>> {
+        let Some((tier, number)) = key.division() else { return Ok(None) };
+        let old = self.division(key)?;
+        let mut new = old.clone().unwrap_or(Division::blank(tier, number));
+        new.title = write.title.clone().or(new.title);
+        new.range = write.range.or(new.range);
+        new.hook = write.hook.clone().or(new.hook);
+        if let Some(board) = write.board.clone() {
+            let mut board = board.over(new.board.map(|old| *old).unwrap_or_default());
+            for chapter in board.chapters_mut() {
+                if let Some(range) = new.range.filter(|range| !range.contains(*chapter)) {
+                    self.notify(msg!(
+                        "board-outside",
+                        number = *chapter,
+                        range = range.to_string()
+                    ));
+                }
+            }
+            new.board = Some(Box::new(board));
+        }
+        if key.is_summary() {
+            let limit = self.meta.options.figure(Figure::PartSummaryLines);
+            let lines = text.unwrap_or_default().lines().filter(|line| !line.is_empty()).count();
+            if lines > limit as usize {
+                return Err(Code::Limit.because(msg!(
+                    "summary-too-long",
+                    lines = lines,
+                    limit = limit
+                )));
+            }
+            if old.is_none() {
+                return Err(
+                    Code::NotFound.because(msg!("document-not-found", document = new.label()))
+                );
+            }
+            let last = self.db.last_number(Position::END)?;
+            if let Some(range) = new.range.filter(|range| last < range.last) {
+                self.notify(msg!("division-unfinished", division = new.label(), end = range.last));
+            }
+            new.archived = true;
+        }
+        for other in self.db.divisions(tier)?.into_iter().filter(|other| other.number != number) {
+            if let Some((_, range)) =
+                write.range.zip(other.range).filter(|(ours, theirs)| ours.overlaps(*theirs))
+            {
+                self.notify(msg!(
+                    "range-overlaps",
+                    other = other.label(),
+                    range = range.to_string()
+                ));
+            }
+        }
+        Ok((old.as_ref() != Some(&new)).then_some(Change::Division(new)))
+    }
+}

@@ -1,0 +1,133 @@
+//! Going past a step: filing it, skipping it, or the author's word against the verdict.
+
+use super::{Phase, Task};
+use crate::craft::{Form, StepKind};
+use crate::library::{Book, Code, Refusal, Result, Role, Target, Write};
+use crate::msg;
+use crate::story::{
+    Change, ChapterName, ChapterRange, Detour, DocumentKey, Errand, Figure, Judgement, Mark,
+    MarkKey, Milestone, Operation, Position, Workflow,
+};
+use crate::text::{Message, shorten};
+
+impl Book<'_> {
+    /// Goes past the current step, if it is the `expected` one or of that kind.
+    ///
+    /// `text` is the report or the audit, for the journal; otherwise it is the reason.
+    pub fn advance(
+        &mut self,
+        expected: Option<&str>,
+        chapter: Option<&ChapterName>,
+        text: Option<&str>,
+    ) -> Result<Message> {
+        self.require(Role::Reviewer)?;
+        if let Some(chapter) = chapter {
+            return self.overrule(chapter, text);
+        }
+        let (task, detour) = self.current_task()?;
+        let kind = task.kind(self);
+        let id = task.id(kind);
+        if let Some(step) = expected.filter(|step| *step != id && *step != kind.as_str()) {
+            return Ok(msg!("step-not-current", step = shorten(step, 60)));
+        }
+        if let Task::Chapter { phase: Phase::Decide, chapter, .. } = &task {
+            return self.overrule(chapter, text);
+        }
+        let is_judging = matches!(task, Task::Report(_) | Task::Audit(_) | Task::Final(_));
+        let leaves_review =
+            detour.as_ref().is_some_and(|own| matches!(own.errand, Errand::Review(_)));
+        self.require(if is_judging || leaves_review { Role::Reviewer } else { Role::Writer })?;
+        let mut changes = match (detour, self.skipping(&task)?) {
+            (Some(detour), _) => self.leaving(detour, &task, text.is_some())?,
+            (None, Some(mark)) => vec![Change::Mark(mark)],
+            (None, None) => return Err(self.unskippable(&task)?),
+        };
+        let (book, step) = (self.id.to_string(), task.headline());
+        if let Some(text) = text.filter(|_| is_judging) {
+            let write = Write { text: Some(text.to_owned()), ..Write::default() };
+            changes.extend(self.writing(&Target::Note(None), &write)?.1);
+            self.decide(Operation::Advance, &id, changes)?;
+            return Ok(msg!("step-filed", book = book, step = step));
+        }
+        self.decide(Operation::Advance, &format!("{id} {}", text.unwrap_or_default()), changes)?;
+        Ok(msg!("step-skipped", book = book, step = step))
+    }
+
+    /// An audit goes on to its next batch, unless this one is left undone.
+    fn leaving(&self, detour: Detour, task: &Task, is_done: bool) -> Result<Vec<Change>> {
+        let mut changes = vec![Change::Unmark(MarkKey::Detour(detour.errand.clone()))];
+        if let (Errand::Audit(whole), Task::Audit(batch)) = (&detour.errand, task)
+            && is_done
+            && batch.last < whole.last.min(self.db.last_number(Position::END)?)
+        {
+            let errand = Errand::Audit(ChapterRange { first: batch.last + 1, ..*whole });
+            changes.push(Change::Mark(Mark::Detour(Detour { errand, ..detour })));
+        }
+        Ok(changes)
+    }
+
+    /// What takes the book's course past `task`, if it may be left undone.
+    pub(super) fn skipping(&self, task: &Task) -> Result<Option<Mark>> {
+        let is_strict = self.meta.workflow == Workflow::Strict;
+        let document = |key| Some(Mark::Skipped(Errand::Document(key)));
+        let reached = |milestone, chapter| Some(Mark::Reached { milestone, chapter });
+        Ok(match task {
+            Task::Setting(name)
+                if is_strict
+                    && Form::named(name).is_some_and(|own| Form::CHARTER.contains(&own)) =>
+            {
+                None
+            }
+            Task::Cast | Task::Roadmap if is_strict => None,
+            Task::Outline { chapter, .. } if is_strict && *chapter == self.next_chapter()? => None,
+            Task::Setting(name) => document(DocumentKey::Setting(name.clone())),
+            Task::Scale => Some(Mark::Skipped(Errand::Scale)),
+            Task::Cast => Some(Mark::Skipped(Errand::Cast)),
+            Task::Roadmap => document(DocumentKey::Master),
+            Task::Plan(division) => document(division.outline_key()),
+            Task::Close(division) => document(division.summary_key()),
+            Task::Outline { through, .. } => {
+                through.and_then(|last| reached(Milestone::Outlines, last))
+            }
+            Task::Report(range) => reached(Milestone::Report, range.last),
+            Task::Final(range) => reached(Milestone::Final, range.last),
+            Task::Approve { .. } | Task::Chapter { .. } | Task::Audit(_) | Task::Done => None,
+        })
+    }
+
+    fn unskippable(&self, task: &Task) -> Result<Refusal> {
+        match task {
+            Task::Approve { .. } => self.not_ready(task),
+            _ => Ok(Code::Workflow.because(msg!("step-not-skipped", step = task.headline()))),
+        }
+    }
+
+    /// The author lets a chapter's draft through, as it stands.
+    fn overrule(&mut self, chapter: &ChapterName, reason: Option<&str>) -> Result<Message> {
+        self.require(Role::Owner)?;
+        let place = self.story_place(chapter)?;
+        let (slot, (_, draft)) = (&place.chapter.slot, self.texts(&place)?);
+        let judgement = self.db.judgement(slot.id)?;
+        // A text that only its reviewer holds is known by the verdict on it.
+        let digest = draft
+            .map(|draft| draft.info.digest)
+            .or(judgement.as_ref().map(|own| own.digest.clone()));
+        match judgement.zip(digest) {
+            Some((old, digest)) if old.overruled && old.digest == digest => {
+                Ok(msg!("already-applied"))
+            }
+            Some((old, digest)) if self.is_for_the_author(slot)? => {
+                let mark =
+                    Mark::Judgement(Judgement { digest, failures: 0, overruled: true, ..old });
+                let detail =
+                    format!("{}:{chapter} {}", StepKind::Decide, reason.unwrap_or_default());
+                self.decide(Operation::Advance, &detail, vec![Change::Mark(mark)])?;
+                Ok(msg!("overruled", book = self.id.as_str(), chapter = chapter))
+            }
+            _ => {
+                let rounds = self.meta.options.figure(Figure::ReviewRounds);
+                Err(Code::Workflow.because(msg!("rounds-left", chapter = chapter, rounds = rounds)))
+            }
+        }
+    }
+}

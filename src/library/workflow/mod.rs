@@ -1,0 +1,106 @@
+//! What to do next. It is read off the book on every call, so no order of calls can confuse it.
+
+mod advancing;
+mod analysis;
+mod approvals;
+mod course;
+mod detours;
+mod material;
+mod settled;
+mod task;
+mod verdicts;
+
+pub use material::Material;
+pub use settled::{Settled, Substance};
+pub use task::{Phase, Task};
+pub use verdicts::Judged;
+
+use super::{Book, Result, Role, signed};
+use crate::craft::{Guide, Mode, StepKind};
+use crate::story::{
+    Change, ChapterName, ChapterRange, DocumentKey, Entry, Operation, Origin, Workflow,
+};
+use crate::text::shorten;
+
+const LONGEST_DETAIL: usize = 500;
+
+pub struct Step {
+    pub task: Task,
+    pub kind: StepKind,
+    pub workflow: Workflow,
+    /// The least that can complete it.
+    pub role: Role,
+    /// It is not the caller's to do.
+    pub is_waiting: bool,
+    pub is_detour: bool,
+    pub can_be_skipped: bool,
+    /// What the author asked for.
+    pub note: Option<String>,
+    pub guide: Guide,
+    pub material: Material,
+}
+
+/// What a call is about, where it is not about the current step.
+#[derive(Clone, Debug, Default)]
+pub struct Aim {
+    pub chapter: Option<ChapterName>,
+    pub chapters: Option<ChapterRange>,
+    /// Of a setting or a character.
+    pub name: Option<String>,
+    /// Of a volume or a part.
+    pub number: Option<u32>,
+}
+
+impl Book<'_> {
+    pub fn next_step(&mut self) -> Result<Step> {
+        let (task, detour) = self.current_task()?;
+        let is_detour = detour.is_some();
+        let can_be_skipped = is_detour || self.skipping(&task)?.is_some();
+        let step = self.step(task, None, detour.and_then(|detour| detour.note))?;
+        Ok(Step { is_detour, can_be_skipped, ..step })
+    }
+
+    /// A planning step of the author's choosing. Nothing is recorded, so there is nothing to leave.
+    pub fn interview(&mut self, mode: Mode, aim: &Aim) -> Result<Step> {
+        self.notice_plans()?;
+        let task = self.task_for(mode, aim)?;
+        self.step(task, aim.name.as_deref(), None)
+    }
+
+    fn step(&mut self, task: Task, focus: Option<&str>, note: Option<String>) -> Result<Step> {
+        let (kind, role) = (task.kind(self), task.role());
+        let is_waiting = self.caller.role() < role || self.would_judge_own_text(&task)?;
+        // The author is shown what they decide on by whoever asks them.
+        let material = match is_waiting && role != Role::Owner {
+            true => Material::default(),
+            false => self.material(&task, focus, note.as_deref())?,
+        };
+        Ok(Step {
+            task,
+            kind,
+            workflow: self.meta.workflow,
+            role,
+            is_waiting,
+            is_detour: false,
+            can_be_skipped: false,
+            note,
+            guide: self.guide(None),
+            material,
+        })
+    }
+
+    /// Records a decision, with what the log is to say of it.
+    fn decide(&mut self, operation: Operation, detail: &str, changes: Vec<Change>) -> Result<()> {
+        let detail = Some(shorten(detail.trim(), LONGEST_DETAIL));
+        self.append(&Entry { detail, ..signed(self.caller, operation, changes) })
+    }
+
+    fn notice_plans(&mut self) -> Result<()> {
+        self.notice_setting_files()?;
+        self.notice_file(&DocumentKey::Master)
+    }
+
+    fn is_written(&self, key: &DocumentKey) -> Result<bool> {
+        Ok(self.db.document_info(key)?.is_some_and(|info| info.origin != Origin::Template))
+    }
+}

@@ -1,0 +1,206 @@
+//! What was settled before a planning step, the most relevant first.
+
+use super::Task;
+use crate::craft::Form;
+use crate::library::{Book, CharacterView, Reading, Result};
+use crate::story::{ChapterName, Division, DocumentKey, EntityKind, Origin, Paper, Tier};
+use crate::text::{Argument, name_key};
+
+/// More than fit in a reply; the rest are only named.
+const MOST_READ: usize = 16;
+const MOST_NAMED: u32 = 60;
+
+pub struct Settled {
+    pub label: Argument,
+    /// `None` for what is too far down to be shown.
+    pub substance: Option<Substance>,
+}
+
+pub enum Substance {
+    /// Covered, and for a part or a volume with its board.
+    Text(String, Option<Division>),
+    Card(Box<CharacterView>),
+}
+
+#[derive(Clone, Copy)]
+enum Topic {
+    Rules,
+    Spec,
+    Master,
+    /// The part and the volume that a chapter is in, and what came just before.
+    Plans,
+    AllPlans,
+    /// The outlines of the chapters before that are not written yet.
+    Outlines,
+    /// The cards and settings that the step's subject names, or that name it.
+    Related,
+    Cards,
+    Settings,
+}
+
+impl Book<'_> {
+    /// `about` is whatever says what the step is about. `own` is its document, which is shown apart.
+    pub(super) fn settled(
+        &self,
+        task: &Task,
+        about: &str,
+        own: Option<&DocumentKey>,
+    ) -> Result<Vec<Settled>> {
+        use Topic::*;
+        let topics: &[Topic] = match task {
+            Task::Setting(_) | Task::Scale => &[Spec, Rules, Related, Settings, Cards, Master],
+            Task::Cast => &[Related, Spec, Cards, Rules, Settings, Master],
+            Task::Roadmap => &[Spec, Rules, Cards, Settings, AllPlans],
+            Task::Plan(_) => &[Master, Plans, Spec, Rules, Related, Cards, Settings],
+            Task::Outline { .. } => {
+                &[Plans, Outlines, Rules, Related, Cards, Master, Spec, Settings]
+            }
+            Task::Close(_) | Task::Report(_) => &[Plans],
+            Task::Audit(_) | Task::Final(_) => &[Plans, Spec],
+            Task::Approve { paper: Paper::Rules, .. } => &[Rules],
+            Task::Approve { paper: Paper::Spec, .. } => &[Spec],
+            Task::Approve { paper: Paper::Canon, .. } => &[Settings, Cards],
+            Task::Approve { paper: Paper::Outline, .. } => &[AllPlans, Master],
+            Task::Approve { paper: Paper::Chapter, .. } => &[Outlines],
+            Task::Chapter { .. } | Task::Done => &[],
+        };
+        let reading = self.reading_at(self.vantage(task)?)?;
+        let mut about = about.to_owned();
+        for key in self.plans_around(task)?.first().into_iter() {
+            about += &self.db.text(key)?.unwrap_or_default();
+        }
+        let (about, mut settled) = (name_key(&about), Vec::new());
+        let (mut keys, mut people) = (Vec::from_iter(own.cloned()), Vec::new());
+        for &topic in topics {
+            let ids = match topic {
+                Related => {
+                    let named = self.db.names(EntityKind::Character)?.into_iter();
+                    named
+                        .filter(|(name, _)| about.contains(&name_key(name)))
+                        .map(|(_, id)| id)
+                        .collect()
+                }
+                Cards => [
+                    Vec::from_iter(self.db.protagonist(reading.at)?),
+                    self.db.cast(reading.at, MOST_NAMED)?,
+                ]
+                .concat(),
+                _ => Vec::new(),
+            };
+            for id in ids.into_iter().take(MOST_NAMED as usize) {
+                if !people.contains(&id) && self.db.is_on_file(id, reading.at)? {
+                    people.push(id);
+                    let card =
+                        (people.len() <= MOST_READ).then(|| reading.character_view(id, false));
+                    let substance =
+                        card.transpose()?.flatten().map(|card| Substance::Card(card.into()));
+                    settled.push(Settled { label: self.db.name(id)?.into(), substance });
+                }
+            }
+            for key in self.documents_on(topic, task, &about)? {
+                if !keys.contains(&key) {
+                    settled.extend(reading.settled_document(&key, keys.len() <= 2 * MOST_READ)?);
+                    keys.push(key);
+                }
+            }
+        }
+        Ok(settled)
+    }
+
+    fn documents_on(&self, topic: Topic, task: &Task, about: &str) -> Result<Vec<DocumentKey>> {
+        let form = |form| Ok(Vec::from_iter(self.form(form)?.map(|info| info.key)));
+        let settings = || -> Result<Vec<String>> {
+            let mut names = self.setting_names()?;
+            names
+                .retain(|name| Form::named(name).is_none_or(|form| !Form::CHARTER.contains(&form)));
+            Ok(names)
+        };
+        match topic {
+            Topic::Rules => form(Form::GroundRules),
+            Topic::Spec => form(Form::Spec),
+            Topic::Master => Ok(vec![DocumentKey::Master]),
+            Topic::Plans => self.plans_around(task),
+            Topic::AllPlans => {
+                let all =
+                    [self.db.divisions(Tier::Part)?, self.db.divisions(Tier::Volume)?].concat();
+                Ok(all.iter().rev().map(Division::outline_key).collect())
+            }
+            Topic::Outlines => {
+                let names = match task {
+                    Task::Approve { chapters, .. } => chapters.clone(),
+                    Task::Outline { chapter: ChapterName::Number(own), .. } => {
+                        (1..*own).rev().take(MOST_READ).map(ChapterName::Number).collect()
+                    }
+                    _ => Vec::new(),
+                };
+                let mut keys = Vec::new();
+                for name in &names {
+                    let chapter = self.db.chapter(name)?;
+                    let planned = chapter
+                        .filter(|own| own.revision == 0 || matches!(task, Task::Approve { .. }));
+                    keys.extend(planned.map(|own| DocumentKey::Outline(own.slot.id)));
+                }
+                Ok(keys)
+            }
+            Topic::Related => {
+                let mut keys = Vec::new();
+                for name in settings()? {
+                    let is_named = about.contains(&name_key(&name));
+                    let is_lead =
+                        *task == Task::Cast && Form::named(&name) == Some(Form::Protagonist);
+                    let key = DocumentKey::Setting(name);
+                    let names_it = match task {
+                        Task::Setting(own) => {
+                            self.db.text(&key)?.is_some_and(|text| text.contains(own))
+                        }
+                        _ => false,
+                    };
+                    keys.extend((is_named || is_lead || names_it).then_some(key));
+                }
+                Ok(keys)
+            }
+            Topic::Settings => Ok(settings()?.into_iter().map(DocumentKey::Setting).collect()),
+            Topic::Cards => Ok(Vec::new()),
+        }
+    }
+
+    fn plans_around(&self, task: &Task) -> Result<Vec<DocumentKey>> {
+        let number = match task {
+            Task::Plan(own) | Task::Close(own) => own.range.map(|range| range.first),
+            Task::Outline { chapter, .. } => chapter.number(),
+            Task::Report(range) | Task::Audit(range) | Task::Final(range) => Some(range.last),
+            _ => None,
+        };
+        let mut keys = Vec::new();
+        for tier in [Tier::Volume, Tier::Part] {
+            let Some(number) = number else { break };
+            keys.extend(self.division_at(tier, number)?.map(|own| own.outline_key()));
+            if matches!(task, Task::Plan(_)) {
+                let before = self.division_at(tier, number - 1)?;
+                keys.extend(before.iter().flat_map(|own| [own.summary_key(), own.outline_key()]));
+            }
+        }
+        Ok(keys)
+    }
+}
+
+impl Reading<'_, '_> {
+    /// `None` for what is not written.
+    pub(super) fn settled_document(
+        &self,
+        key: &DocumentKey,
+        in_full: bool,
+    ) -> Result<Option<Settled>> {
+        let book = self.book;
+        let division = book.division(key)?.filter(|_| !key.is_summary());
+        let info = book.db.document_info(key)?.filter(|info| info.origin != Origin::Template);
+        if info.is_none() && division.is_none() {
+            return Ok(None);
+        }
+        let subject = if let DocumentKey::Setting(name) = key { name.as_str() } else { "" };
+        let text = in_full.then(|| book.db.text(key)).transpose()?.map(Option::unwrap_or_default);
+        let text = text.map(|text| self.veil.cover_about(subject, &text).into_owned());
+        let substance = text.map(|text| Substance::Text(text, division));
+        Ok(Some(Settled { label: book.label(key)?.into(), substance }))
+    }
+}

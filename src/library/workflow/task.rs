@@ -1,0 +1,147 @@
+//! A step, and what it is about.
+
+use crate::craft::{Form, StepKind};
+use crate::library::{Book, Role};
+use crate::msg;
+use crate::story::{ChapterName, ChapterRange, Division, Paper, Tier};
+use crate::text::Message;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Task {
+    Setting(String),
+    Scale,
+    Cast,
+    Roadmap,
+    /// With the range that is suggested for it, if it has none yet.
+    Plan(Division),
+    Outline {
+        chapter: ChapterName,
+        /// The last chapter of its batch.
+        through: Option<u32>,
+    },
+    Approve {
+        paper: Paper,
+        chapters: Vec<ChapterName>,
+    },
+    Chapter {
+        phase: Phase,
+        chapter: ChapterName,
+        /// It works on the draft, and not on the committed text.
+        is_draft: bool,
+    },
+    Report(ChapterRange),
+    Close(Division),
+    Audit(ChapterRange),
+    Final(ChapterRange),
+    Done,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    Write,
+    Review,
+    Revise,
+    Decide,
+    Commit,
+}
+
+impl Task {
+    pub(super) fn kind(&self, book: &Book<'_>) -> StepKind {
+        let by_tier = |division: &Division, part, volume| {
+            if division.tier == Tier::Part { part } else { volume }
+        };
+        match self {
+            Self::Setting(name) => match Form::named(name) {
+                Some(Form::GroundRules) => StepKind::GroundRules,
+                Some(Form::Spec) => StepKind::Premise,
+                _ if book.is_style(name) => StepKind::Style,
+                _ => StepKind::Settings,
+            },
+            Self::Scale => StepKind::Scale,
+            Self::Cast => StepKind::Cast,
+            Self::Roadmap => StepKind::Roadmap,
+            Self::Plan(division) => by_tier(division, StepKind::Part, StepKind::Volume),
+            Self::Outline { .. } => StepKind::Outlines,
+            Self::Approve { .. } => StepKind::Approve,
+            Self::Chapter { phase, .. } => match phase {
+                Phase::Write => StepKind::Write,
+                Phase::Review => StepKind::Review,
+                Phase::Revise => StepKind::Revise,
+                Phase::Decide => StepKind::Decide,
+                Phase::Commit => StepKind::Commit,
+            },
+            Self::Report(_) => StepKind::Report,
+            Self::Close(division) => by_tier(division, StepKind::ClosePart, StepKind::CloseVolume),
+            Self::Audit(_) => StepKind::Audit,
+            Self::Final(_) => StepKind::Final,
+            Self::Done => StepKind::Done,
+        }
+    }
+
+    pub(super) fn role(&self) -> Role {
+        match self {
+            Self::Approve { .. } | Self::Chapter { phase: Phase::Decide, .. } => Role::Owner,
+            Self::Chapter { phase: Phase::Review, .. }
+            | Self::Report(_)
+            | Self::Audit(_)
+            | Self::Final(_) => Role::Reviewer,
+            Self::Done => Role::Reader,
+            _ => Role::Writer,
+        }
+    }
+
+    /// Tells it from the other steps of its `kind`.
+    pub fn id(&self, kind: StepKind) -> String {
+        match self {
+            Self::Setting(name) if kind == StepKind::Settings => format!("{kind}:{name}"),
+            Self::Plan(own) | Self::Close(own) => format!("{kind}:{}", own.number),
+            Self::Outline { chapter, .. } | Self::Chapter { chapter, .. } => {
+                format!("{kind}:{chapter}")
+            }
+            Self::Approve { paper, .. } => format!("{kind}:{paper}"),
+            Self::Report(range) | Self::Audit(range) | Self::Final(range) => {
+                format!("{kind}:{range}")
+            }
+            _ => kind.to_string(),
+        }
+    }
+
+    pub fn headline(&self) -> Message {
+        match self {
+            Self::Setting(name) => msg!("step-setting", name = name),
+            Self::Scale => msg!("step-scale"),
+            Self::Cast => msg!("step-cast"),
+            Self::Roadmap => msg!("step-roadmap"),
+            Self::Plan(division) => msg!("step-plan", division = division.label()),
+            Self::Outline { chapter, through: Some(last) } if chapter.number() < Some(*last) => {
+                msg!("step-outlines", chapter = chapter, last = *last)
+            }
+            Self::Outline { chapter, .. } => msg!("step-outline", chapter = chapter),
+            Self::Approve { paper, chapters } => {
+                msg!("step-approve", paper = label(*paper, chapters))
+            }
+            Self::Chapter { phase, chapter, .. } => match phase {
+                Phase::Write => msg!("step-write", chapter = chapter),
+                Phase::Review => msg!("step-review", chapter = chapter),
+                Phase::Revise => msg!("step-revise", chapter = chapter),
+                Phase::Decide => msg!("step-decide", chapter = chapter),
+                Phase::Commit => msg!("step-commit", chapter = chapter),
+            },
+            Self::Report(range) => msg!("step-report", range = range.to_string()),
+            Self::Close(division) => msg!("step-close", division = division.label()),
+            Self::Audit(range) => msg!("step-audit", range = range.to_string()),
+            Self::Final(range) => msg!("step-final", range = range.to_string()),
+            Self::Done => msg!("step-done"),
+        }
+    }
+}
+
+pub(super) fn label(paper: Paper, chapters: &[ChapterName]) -> Message {
+    match paper {
+        Paper::Rules => msg!("paper-rules"),
+        Paper::Spec => msg!("paper-spec"),
+        Paper::Canon => msg!("paper-canon"),
+        Paper::Outline => msg!("paper-outline"),
+        Paper::Chapter => msg!("doc-outline", chapter = chapters.iter().collect::<Vec<_>>()),
+    }
+}

@@ -1,0 +1,212 @@
+//! The model's verdict, and what a gated or strict book asks of a commit.
+
+use strum::VariantArray;
+
+use super::{Phase, Task};
+use crate::library::conflicts::check_base;
+use crate::library::{Book, Code, Commit, Refusal, Result, Role, Target, Write};
+use crate::msg;
+use crate::prose::Locator;
+use crate::story::{
+    Change, ChapterName, Dimension, DocumentKey, Errand, Figure, Judgement, Mark, MarkKey,
+    Operation, Origin, Ruling, Slot, Workflow,
+};
+use crate::text::{Digest, Message, shorten};
+
+pub struct Judged {
+    pub failed: Vec<Dimension>,
+    /// Verdicts in a row that failed.
+    pub failures: u32,
+    /// What follows from it.
+    pub outcome: Message,
+}
+
+impl Book<'_> {
+    pub(in crate::library) fn give_verdict(
+        &mut self,
+        name: &ChapterName,
+        text: &str,
+        rulings: &[Ruling],
+        base: Option<u32>,
+    ) -> Result<Judged> {
+        self.require(Role::Reviewer)?;
+        let place = self.place(name)?;
+        let (slot, (current, draft)) = (&place.chapter.slot, self.texts(&place)?);
+        if slot.is_canon() {
+            return Err(Code::InvalidArguments.because(msg!("canon-has-no-text")));
+        }
+        let is_committed = current.as_ref().is_some_and(|own| own.text == text);
+        let saved = [current, draft].into_iter().flatten().find(|own| own.text == text);
+        if let Some(saved) = saved.as_ref().filter(|_| base.is_some()) {
+            let revision = if is_committed { place.chapter.revision } else { saved.info.revision };
+            check_base(saved, revision, base)?;
+        }
+        let outline = self.db.text(&DocumentKey::Outline(slot.id))?.unwrap_or_default();
+        let rulings = checked(rulings, text, &outline)?;
+        if self.meta.options.separate_reviewer
+            && saved.as_ref().map_or(Ok(true), |saved| self.wrote(&saved.info.key))?
+        {
+            return Err(Code::Forbidden.because(msg!("verdict-on-own-text")));
+        }
+
+        let (digest, receipt, old) =
+            (Digest::of(text), self.receipt(slot)?, self.db.judgement(slot.id)?);
+        let same_text = old.as_ref().filter(|old| old.digest == digest);
+        let is_repeat =
+            same_text.is_some_and(|old| old.rulings == rulings && old.receipt == receipt);
+        if !is_repeat && !is_committed && self.is_for_the_author(slot)? {
+            return Err(Code::Workflow.because(self.for_the_author(name)));
+        }
+        let failed: Vec<_> =
+            rulings.iter().filter(|own| !own.pass).map(|own| own.dimension).collect();
+        let overruled = same_text.is_some_and(|old| old.overruled);
+        let failures = match old.as_ref().map_or(0, |old| old.failures) {
+            failures if is_repeat || is_committed || overruled => failures,
+            failures => {
+                if failed.is_empty() {
+                    0
+                } else {
+                    failures + 1
+                }
+            }
+        };
+        let mut changes = place.opening();
+        // The next step needs the text that was judged.
+        if saved.is_none() && self.caller.role() >= Role::Writer && !place.chapter.locked {
+            let write =
+                Write { text: Some(text.to_owned()), base_revision: base, ..Write::default() };
+            (_, changes) = self.writing(&Target::Text(name.clone()), &write)?;
+            self.notify(msg!("kept-as-draft"));
+        }
+        let judgement =
+            Judgement { chapter: slot.id, digest, receipt, rulings, failures, overruled };
+        changes.extend((!is_repeat).then_some(Change::Mark(Mark::Judgement(judgement))));
+        let detour = MarkKey::Detour(Errand::Review(slot.id));
+        changes.extend(self.db.mark_of(&detour)?.map(|_| Change::Unmark(detour)));
+        self.record(Operation::Verdict, None, changes)?;
+
+        let (book, argument, dimensions) = (self.id.as_str(), name.to_string(), failed.clone());
+        let outcome = match failed.is_empty() {
+            true => msg!("verdict-passed", book = book),
+            false if is_committed => {
+                msg!("verdict-faulted", book = book, dimensions = dimensions, argument = argument)
+            }
+            false => msg!("verdict-failed", book = book, dimensions = dimensions, round = failures),
+        };
+        Ok(Judged { failed, failures, outcome })
+    }
+
+    /// Whether the caller's token saved the document. An edit by hand is nobody's.
+    fn wrote(&self, key: &DocumentKey) -> Result<bool> {
+        let by_hand =
+            self.db.document_info(key)?.is_some_and(|info| info.origin == Origin::HandEdit);
+        Ok(!by_hand && self.db.author(key)?.as_deref() == Some(self.caller.token()))
+    }
+
+    pub(super) fn would_judge_own_text(&self, task: &Task) -> Result<bool> {
+        let Task::Chapter { phase: Phase::Review, chapter, is_draft } = task else {
+            return Ok(false);
+        };
+        let id = self.place(chapter)?.chapter.slot.id;
+        let key = if *is_draft { DocumentKey::Draft(id) } else { DocumentKey::Text(id) };
+        Ok(self.meta.options.separate_reviewer && self.wrote(&key)?)
+    }
+
+    /// In a strict book, a verdict also lapses with the brief that it was given by.
+    pub(super) fn is_cleared(&self, slot: &Slot, digest: &Digest) -> Result<bool> {
+        let Some(own) = self.db.judgement(slot.id)?.filter(|own| own.digest == *digest) else {
+            return Ok(false);
+        };
+        let is_current =
+            self.meta.workflow != Workflow::Strict || own.receipt == self.receipt(slot)?;
+        Ok(own.overruled || (own.failed().next().is_none() && is_current))
+    }
+
+    pub(super) fn is_for_the_author(&self, slot: &Slot) -> Result<bool> {
+        let judgement =
+            self.db.judgement(slot.id)?.filter(|_| self.meta.workflow != Workflow::Light);
+        Ok(judgement.is_some_and(|own| own.is_for_the_author(&self.meta.options)))
+    }
+
+    pub(super) fn for_the_author(&self, chapter: &ChapterName) -> Message {
+        let rounds = self.meta.options.figure(Figure::ReviewRounds);
+        msg!("rounds-used-up", chapter = chapter, rounds = rounds, argument = chapter.to_string())
+    }
+
+    /// For a commit that brings new text.
+    pub(in crate::library) fn check_workflow(
+        &mut self,
+        slot: &Slot,
+        text: &str,
+        request: &Commit,
+    ) -> Result<()> {
+        match self.workflow_refusal(slot, text, request.receipt.as_deref())? {
+            Some(refusal) if !request.force => return Err(refusal),
+            Some(refusal) => self.notify(msg!("workflow-forced", why = refusal.message)),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn workflow_refusal(
+        &mut self,
+        slot: &Slot,
+        text: &str,
+        receipt: Option<&str>,
+    ) -> Result<Option<Refusal>> {
+        if self.meta.workflow == Workflow::Light {
+            return Ok(None);
+        }
+        if let Some(task) = self.awaited_for(slot)? {
+            return self.not_ready(&task).map(Some);
+        }
+        let (chapter, argument, digest) = (&slot.name, slot.name.to_string(), Digest::of(text));
+        let own = self.db.judgement(slot.id)?.filter(|own| own.digest == digest);
+        let failed: Vec<_> =
+            own.iter().flat_map(Judgement::failed).map(|own| own.dimension).collect();
+        let message =
+            if self.meta.workflow == Workflow::Strict && receipt != Some(&self.receipt(slot)?) {
+                msg!("receipt-needed", argument = argument)
+            } else if self.is_cleared(slot, &digest)? {
+                return Ok(None);
+            } else if self.is_for_the_author(slot)? {
+                self.for_the_author(chapter)
+            } else if !failed.is_empty() {
+                msg!("verdict-against", dimensions = failed, argument = argument)
+            } else if own.is_some() {
+                msg!("verdict-lapsed", argument = argument)
+            } else {
+                msg!("verdict-needed", chapter = chapter, argument = argument)
+            };
+        Ok(Some(Code::Workflow.because(message)))
+    }
+}
+
+/// The rulings in order, if there is one for each dimension and each shows its grounds.
+fn checked(rulings: &[Ruling], text: &str, outline: &str) -> Result<Vec<Ruling>> {
+    let (text, outline, mut problems) = (Locator::new(text), Locator::new(outline), Vec::new());
+    let count = |dimension| rulings.iter().filter(|own| own.dimension == dimension).count();
+    let missing = Dimension::VARIANTS.iter().filter(|own| count(**own) == 0);
+    let missing: Vec<_> = missing.map(|own| own.as_str()).collect();
+    problems
+        .extend((!missing.is_empty()).then(|| msg!("verdict-incomplete", dimensions = missing)));
+    for Ruling { dimension, pass, quote, note } in rulings {
+        let path = format!("verdict.{dimension}");
+        problems.extend(match quote {
+            _ if count(*dimension) > 1 => Some(msg!("arg-twice", path = path)),
+            // What is missing from a text can only be quoted from its outline, or described.
+            Some(quote) if text.find(quote).or(outline.find(quote).filter(|_| !pass)).is_none() => {
+                Some(msg!("verdict-misquotes", path = path, quote = shorten(quote, 40)))
+            }
+            None if *pass || note.is_none() => Some(msg!("verdict-unquoted", path = path)),
+            _ => None,
+        });
+    }
+    problems.dedup();
+    if !problems.is_empty() {
+        return Err(Refusal::arguments(problems));
+    }
+    let mut rulings = rulings.to_vec();
+    rulings.sort_by_key(|own| own.dimension);
+    Ok(rulings)
+}

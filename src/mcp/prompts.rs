@@ -1,0 +1,66 @@
+//! The MCP prompts.
+
+use rmcp::model::{GetPromptResult, Prompt as Listed, PromptArgument, PromptMessage, Role};
+use serde_json::{Map, Value};
+use strum::VariantArray;
+
+use super::call::Call;
+use crate::craft::{Guide, Prompt};
+use crate::library::{Code, Result};
+use crate::msg;
+use crate::text::{Language, shorten};
+
+const LONGEST_REQUEST: usize = 20_000;
+
+pub fn list(guide: &Guide) -> Vec<Listed> {
+    let listed = Prompt::VARIANTS.iter().map(|prompt| {
+        let argument =
+            |name, about| PromptArgument::new(name).with_description(about).with_required(false);
+        let mut arguments = vec![argument("request", "What you want, in your own words")];
+        arguments.extend(
+            (*prompt != Prompt::Init)
+                .then(|| argument("bookId", "Which book, if you have several")),
+        );
+        Listed::new(prompt.name(), Some(prompt.description(guide)), Some(arguments))
+    });
+    listed.collect()
+}
+
+pub fn get(
+    call: &mut Call<'_>,
+    name: &str,
+    arguments: &Map<String, Value>,
+) -> Result<GetPromptResult> {
+    let Some(&prompt) = Prompt::VARIANTS.iter().find(|prompt| prompt.name() == name) else {
+        let names: Vec<_> = Prompt::VARIANTS.iter().map(|prompt| prompt.name()).collect();
+        return Err(Code::NotFound.because(msg!(
+            "prompt-not-found",
+            name = shorten(name, 80),
+            names = names
+        )));
+    };
+    let given = |key| arguments.get(key)?.as_str().map(str::trim).filter(|text| !text.is_empty());
+    let request = given("request");
+    if request.is_some_and(|text| text.chars().nth(LONGEST_REQUEST).is_some()) {
+        return Err(Code::Limit.because(msg!(
+            "arg-too-long",
+            path = "request",
+            limit = LONGEST_REQUEST
+        )));
+    }
+    let guide = match (prompt, request) {
+        // A new book is in the language of its idea, and not of the books that there are.
+        (Prompt::Init, Some(idea)) => call.library.guide(Language::guess(idea)),
+        _ => {
+            call.common.book_id = given("bookId").map(str::to_owned);
+            call.guide(None)?
+        }
+    };
+    let book = call.report.standing.as_ref().filter(|_| prompt != Prompt::Init);
+    let book = book.map(|book| format!("bookId: {}", book.id));
+    let request =
+        request.map(|text| format!("{}\n{text}", call.voice().say(&msg!("prompt-request"))));
+    let text = [Some(prompt.text(&guide)), book, request].into_iter().flatten().collect::<Vec<_>>();
+    let message = PromptMessage::new_text(Role::User, text.join("\n\n"));
+    Ok(GetPromptResult::new(vec![message]).with_description(prompt.description(&guide)))
+}

@@ -1,0 +1,195 @@
+//! What a step is done from, as sections.
+
+use crate::brief::Section;
+use crate::craft::StepKind;
+use crate::library::{ChapterView, Settled, Step, Substance, Target};
+use crate::mcp::lines::{self, joined, labelled};
+use crate::mcp::sheet::{Sheet, list_section};
+use crate::mcp::slices::put_rules;
+use crate::mcp::voice::Voice;
+use crate::mcp::{briefing, findings};
+use crate::msg;
+use crate::story::Ruling;
+use crate::text::{Argument, Message};
+
+pub const SETTLED: &str = "settled";
+/// The parts of a brief that say what a chapter's deltas must be measured against.
+const LEDGERS: [&str; 5] = ["previous", "cast", "viewpoint", "debts", "world"];
+/// For the titles of what is settled and not shown, and the note on omissions.
+const TITLES_ROOM: usize = 400;
+
+pub fn subject_length(step: &Step) -> usize {
+    match &step.material.subject {
+        Some((_, Settled { substance: Some(Substance::Text(text, _)), .. })) => {
+            text.chars().count()
+        }
+        _ => 0,
+    }
+}
+
+/// Puts on `sheet` what is taken whole or not at all, and returns the sections that may be cut.
+pub fn begin(sheet: &mut Sheet<'_>, step: &Step, whole: usize, rules: usize) -> Vec<Section> {
+    let (voice, material) = (sheet.voice, &step.material);
+    // Half of a text cannot be judged, or saved in its place.
+    if let Some((target, subject)) = &material.subject {
+        let heading = msg!("step-subject", label = subject.label.clone());
+        let piece = body(voice, subject).map(|text| ((), text + "\n"));
+        if !sheet.put_whole(("subject", false), &heading, piece, sheet.left * 9 / 10).is_empty() {
+            sheet.omit("subject", fetch(target));
+        }
+    }
+    let mut sections = Vec::from(own_sections(voice, step));
+    if let Some(brief) = &material.briefing {
+        let mut own = match step.kind {
+            StepKind::Commit => briefing::sections(voice, brief).1,
+            _ => briefing::begin(sheet, brief, whole),
+        };
+        match step.kind {
+            StepKind::Commit => own.retain(|section| LEDGERS.contains(&section.id)),
+            StepKind::Review => own.retain(|section| section.id != "task"),
+            _ => put_rules(sheet, &step.guide, &brief.occasions, rules, whole),
+        }
+        sections.extend(own);
+    }
+    let needed: usize =
+        sections.iter().flat_map(|own| &own.pieces).map(|own| own.chars().count() + 3).sum();
+    let kept = if material.settled.len() > 1 || needed > 0 {
+        needed.min(sheet.left * 3 / 5) + TITLES_ROOM
+    } else {
+        0
+    };
+    let pieces = material.settled.iter().enumerate().filter_map(|(index, own)| {
+        let body = body(voice, own)?;
+        Some((
+            index,
+            match own.substance {
+                Some(Substance::Card(_)) => format!("{body}\n\n"),
+                _ => format!("### {}\n{}\n\n", voice.spell(own.label.clone()), demoted(&body)),
+            },
+        ))
+    });
+    let cut = sheet.put_whole(
+        (SETTLED, false),
+        &msg!("step-settled"),
+        pieces,
+        sheet.left.saturating_sub(kept),
+    );
+    let unshown = material.settled.iter().enumerate();
+    let unshown = unshown.filter(|(index, own)| own.substance.is_none() || cut.contains(index));
+    let titles: Vec<Argument> = unshown.map(|(_, own)| own.label.clone()).collect();
+    let (list, titles) = ("webnovel_outline action=list".to_owned(), [voice.spell(titles)]);
+    sections.push(list_section(voice, "titles", msg!("step-titles"), (15, 100), list, titles));
+    sections
+}
+
+fn body(voice: Voice<'_>, settled: &Settled) -> Option<String> {
+    Some(match settled.substance.as_ref()? {
+        Substance::Text(text, None) => text.clone(),
+        Substance::Text(text, Some(division)) => {
+            let board = division.board.iter().flat_map(|board| lines::board(voice, board));
+            let parts = [joined(lines::division(voice, division))]
+                .into_iter()
+                .chain(board)
+                .chain([text.clone()]);
+            parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+        }
+        Substance::Card(card) => {
+            let details = lines::character_details(voice, card).into_iter().map(Some);
+            joined([Some(lines::character_state(voice, card))].into_iter().chain(details))
+        }
+    })
+}
+
+/// A document's headings go below the reply's own.
+fn demoted(text: &str) -> String {
+    let lines = text.lines().filter(|line| !line.is_empty());
+    let lines = lines
+        .map(|line| if line.starts_with('#') { format!("###{line}") } else { line.to_owned() });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn own_sections(voice: Voice<'_>, step: &Step) -> [Section; 5] {
+    let material = &step.material;
+    let section = |id, heading: Message, share, fetch: &str, lines: Vec<String>| {
+        list_section(voice, id, heading, (share, share * 2), fetch.to_owned(), lines)
+    };
+    let scale =
+        material.scale.iter().map(|scale| lines::scale_summary(voice, scale, voice.language()));
+    let remarks = material.remarks.iter().map(|remark| voice.explain(remark));
+    let strands = material.strands.iter().map(|strand| lines::strand(voice, strand));
+    let rulings = material.rulings.iter().map(|ruling| failed(voice, ruling));
+    let mut chapters: Vec<_> = material.findings.iter().map(|own| &own.chapter).collect();
+    chapters.dedup();
+    let found = material.findings.iter().map(|own| {
+        let chapters =
+            if material.briefing.is_some() { &[] } else { std::slice::from_ref(&own.chapter) };
+        findings::row(voice, own, chapters).line
+    });
+    let review = match (step.kind, chapters.first()) {
+        (StepKind::Audit | StepKind::Final, Some(first)) => {
+            format!("webnovel_review chapters={first}-{}", chapters.last().unwrap_or(first))
+        }
+        (StepKind::Approve, Some(first)) => format!("webnovel_review chapter={first} plan=true"),
+        (_, first) => first.map(|own| format!("webnovel_review chapter={own}")).unwrap_or_default(),
+    };
+    let longer = "webnovel_next maxChars=60000";
+    let story = material.chapters.iter().map(|own| chapter(voice, own, step.kind)).collect();
+    let debts = material.debts.iter().map(|debt| lines::debt(voice, debt)).collect();
+    [
+        section(
+            "remarks",
+            msg!("step-remarks"),
+            10,
+            longer,
+            scale.chain(remarks).chain(strands).collect(),
+        ),
+        section("verdict", msg!("step-rulings"), 15, longer, rulings.collect()),
+        section("findings", msg!("step-findings"), 12, &review, found.collect()),
+        Section {
+            keep_end: true,
+            ..section("story", msg!("step-story"), 30, "webnovel_query kind=chapter", story)
+        },
+        section(
+            "promises",
+            msg!("brief-debts"),
+            15,
+            "webnovel_query kind=foreshadowing status=open",
+            debts,
+        ),
+    ]
+}
+
+fn failed(voice: Voice<'_>, ruling: &Ruling) -> String {
+    joined([
+        Some(format!("**{}**", ruling.dimension)),
+        ruling.note.as_ref().map(|note| voice.spell(note)),
+        ruling.quote.as_ref().and_then(|quote| labelled(voice, msg!("label-quote"), quote)),
+    ])
+}
+
+fn chapter(voice: Voice<'_>, chapter: &ChapterView, kind: StepKind) -> String {
+    let has_figures = kind == StepKind::Report;
+    let [_, hook] = lines::chapter_close(voice, chapter);
+    joined([
+        Some(lines::chapter_heading(voice, chapter)),
+        has_figures.then(|| voice.say(&lines::length(chapter.words, voice.language()))),
+        hook.filter(|_| has_figures || kind == StepKind::Outlines),
+        chapter.summary.as_ref().map(|summary| voice.spell(summary)),
+    ])
+}
+
+fn fetch(target: &Target) -> String {
+    let naming = match target {
+        Target::Master => "master".to_owned(),
+        Target::Part(number) => format!("part part={number}"),
+        Target::PartSummary(number) => format!("part_summary part={number}"),
+        Target::Volume(number) => format!("volume volume={number}"),
+        Target::VolumeSummary(number) => format!("volume_summary volume={number}"),
+        Target::Outline(chapter) => format!("chapter chapter={chapter}"),
+        Target::Setting(name) => format!("setting name={name}"),
+        Target::Text(chapter) => format!("text chapter={chapter}"),
+        Target::Committed(chapter) => format!("text committed=true chapter={chapter}"),
+        Target::Note(_) => "note".to_owned(),
+    };
+    format!("webnovel_outline action=read scope={naming}")
+}

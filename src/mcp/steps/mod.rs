@@ -1,0 +1,146 @@
+//! A step in words: what to do, the call that completes it, and what it is done from.
+
+mod calls;
+mod material;
+
+use serde_json::json;
+
+use super::call::Call;
+use super::reply::Reply;
+use super::sheet::Sheet;
+use super::slices::{self, CHAPTER_RULES};
+use super::voice::Voice;
+use crate::craft::{Slice, references};
+use crate::library::{Role, Step, Task};
+use crate::msg;
+use crate::story::TenantId;
+use calls::ToolCall;
+
+pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
+    let (voice, completing) = (call.voice(), ToolCall::completing(step, &call.book_name()));
+    let heading = heading(call, step, completing.as_ref());
+    let is_idle = step.is_waiting && step.role != Role::Owner;
+    let source = if is_idle { "" } else { step.guide.text(&step.kind.slice()) };
+    let (wanted, spoken): (Vec<_>, Vec<_>) = source.lines().partition(|line| is_references(line));
+    let instruction = voice.cover(spoken.join("\n").trim()).into_owned();
+
+    // The text under work and the instruction come on top of what a brief would have.
+    let extra =
+        heading.chars().count() + instruction.chars().count() + material::subject_length(step);
+    let usual = call.usual_brief().saturating_add(extra);
+    let whole = call.whole_budget(call.usual_brief());
+    let mut sheet = Sheet::new(
+        voice,
+        call.budget(usual).saturating_sub(done.iter().map(|own| own.chars().count() + 2).sum()),
+    );
+    sheet.put("step", false, format!("{heading}\n\n"));
+    if !instruction.is_empty() {
+        sheet.put("instruction", true, format!("{instruction}\n\n"));
+    }
+    put_guide(&mut sheet, step, &wanted.join(" "), whole * 2 / 5);
+    let sections = material::begin(&mut sheet, step, whole, call.presentation.rules_chars);
+    let mut filled = sheet.close(&sections, &[material::SETTLED, CHAPTER_RULES]);
+    if !call.common.json {
+        filled.segments.sort_by_key(|segment| segment.id != "step");
+        return Reply::default().lines(done.map(|done| done + "\n")).line(filled.text());
+    }
+    Reply::new(json!({
+        "done": done,
+        "step": step.kind,
+        "id": step.task.id(step.kind),
+        "chapter": match &step.task {
+            Task::Chapter { chapter, .. } | Task::Outline { chapter, .. } => Some(chapter),
+            _ => None,
+        },
+        "instruction": format!("{heading}\n\n{instruction}").trim_end(),
+        "call": completing,
+        "modelHint": step.kind.model_hint(),
+        "role": step.role,
+        "waiting": step.is_waiting,
+        "sideTrip": step.is_detour,
+        "skippable": step.can_be_skipped,
+        "segments": filled.segments,
+        "omitted": filled.omitted,
+    }))
+    .covered()
+}
+
+fn heading(call: &Call<'_>, step: &Step, completing: Option<&ToolCall>) -> String {
+    let (voice, id) = (call.voice(), step.task.id(step.kind));
+    let hint = step.kind.model_hint().as_str();
+    let mut lines = vec![format!("# {} ({}, {hint})", voice.say(&step.task.headline()), step.kind)];
+    let note = step.note.as_ref().map(|note| msg!("step-note", note = note));
+    lines.extend(note.map(|note| voice.say(&note)));
+    match completing {
+        Some(own) if step.is_waiting && step.role == Role::Owner => {
+            lines.push(voice.say(&msg!("step-for-author")));
+            lines.push(command(own, call.caller.tenant()));
+        }
+        Some(_) if step.is_waiting => {
+            lines.push(voice.say(&msg!("step-for-another", role = step.role.as_str())));
+        }
+        Some(own) => lines.extend(spelled_out(voice, own)),
+        None => {}
+    }
+    let is_filed = completing.is_some_and(|own| own.arguments["action"] == "advance");
+    if step.can_be_skipped && !step.is_waiting && !is_filed {
+        let skip = format!("webnovel_next {}", json!({ "action": "advance", "step": id }));
+        lines.push(voice.say(&match step.is_detour {
+            true => msg!("step-leave", call = skip),
+            false => msg!("step-skip", call = skip),
+        }));
+    }
+    lines.join("\n")
+}
+
+fn spelled_out(voice: Voice<'_>, call: &ToolCall) -> [String; 2] {
+    let lead = match call.fill.is_empty() {
+        true => msg!("step-call"),
+        false => msg!("step-call-with", fill = call.fill.clone()),
+    };
+    [voice.say(&lead), format!("`{} {}`", call.tool, call.arguments)]
+}
+
+/// The call as the author makes it in a shell.
+fn command(call: &ToolCall, tenant: &TenantId) -> String {
+    let mut arguments = call.arguments.clone();
+    call.fill.iter().for_each(|name| arguments[name] = "…".into());
+    let arguments = arguments.to_string().replace('\'', "\\u0027");
+    let tenant =
+        if *tenant == TenantId::default() { String::new() } else { format!(" --tenant {tenant}") };
+    format!("`webnovelctl{tenant} call {} '{arguments}'`", call.tool)
+}
+
+/// A line of an instruction that only says which slices go with it.
+fn is_references(line: &str) -> bool {
+    let mut words = line.split_whitespace().peekable();
+    words.peek().is_some()
+        && words.all(|word| word.trim_start_matches('!').starts_with("[[") && word.ends_with("]]"))
+}
+
+/// Each `![[id]]` comes whole, and each `[[id]]` as its rule. What has no room whole has its rule too.
+fn put_guide(sheet: &mut Sheet<'_>, step: &Step, wanted: &str, room: usize) {
+    let (voice, mut slices) = (sheet.voice, Vec::<(&Slice, bool)>::new());
+    for word in wanted.split_whitespace() {
+        for slice in references(word).filter_map(|id| step.guide.resolve(id)).flatten() {
+            if !slice.text.is_empty() && slices.iter().all(|(own, _)| own.id != slice.id) {
+                slices.push((slice, word.starts_with('!')));
+            }
+        }
+    }
+    let size = |text: &String| text.chars().count();
+    let mut pieces: Vec<_> =
+        slices.iter().map(|(slice, _)| (*slice, slices::rule(voice, slice))).collect();
+    let mut spare =
+        room.saturating_sub(pieces.iter().map(|(_, rule)| size(rule)).sum::<usize>() + 100);
+    for ((slice, piece), _) in pieces.iter_mut().zip(&slices).filter(|(_, (_, is_whole))| *is_whole)
+    {
+        let whole = slices::whole(voice, slice);
+        if let Some(left) = (spare + size(piece)).checked_sub(size(&whole)) {
+            (spare, *piece) = (left, whole);
+        }
+    }
+    pieces.sort_by_key(|(_, piece)| piece.starts_with('#'));
+    let rest = sheet.put_whole(("guide", true), &msg!("step-guide"), pieces, room);
+    sheet.omit_slices("guide", &rest);
+}

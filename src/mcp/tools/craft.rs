@@ -1,0 +1,153 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use strum::VariantArray;
+
+use super::Tool;
+use crate::craft::{Guide, Owner, Page, PageKind, Slice, Stage, named_by_code, references};
+use crate::library::{Code, Result};
+use crate::mcp::call::{Call, needed};
+use crate::mcp::reply::Reply;
+use crate::mcp::{calls_in, slices};
+use crate::msg;
+use crate::text::{Language, Message, shorten};
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Craft {
+    /// sections, get (id), brief (stage), map, check
+    #[serde(skip_serializing)]
+    action: Option<Action>,
+    /// A section, slice or genre
+    #[schemars(extend("x-join" = ","))]
+    id: Option<String>,
+    /// negotiate, stage1-stage7, report, record or protocol
+    #[schemars(extend("x-joined" = true))]
+    stage: Option<Stage>,
+    #[schemars(extend("x-unlisted" = true))]
+    language: Option<Language>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    Sections,
+    Get,
+    Brief,
+    Map,
+    Check,
+}
+
+impl Tool for Craft {
+    const NAME: &str = "craft";
+    const DESCRIPTION: &str = "The writing guide. [[id]] in any reply names a part of it.";
+    const READ_ONLY: bool = true;
+    const COMMON: &[&str] = &["cursor"];
+
+    fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let guide = call.guide(self.language.take())?;
+        let implied = match (&self.id, self.stage) {
+            (Some(_), _) => Action::Get,
+            (_, Some(_)) => Action::Brief,
+            _ => Action::Sections,
+        };
+        let reply = match self.action.unwrap_or(implied) {
+            Action::Sections => sections(&guide),
+            Action::Get => get(call, &guide, &needed(&mut self.id, "id")?)?,
+            Action::Brief => brief(call, &guide, needed(&mut self.stage, "stage")?),
+            Action::Map => map(&guide),
+            Action::Check => check(call, &guide),
+        };
+        call.ignore(&self);
+        Ok(reply)
+    }
+}
+
+fn sections(guide: &Guide) -> Reply {
+    let pages = || guide.pages().iter().filter(|page| page.kind != PageKind::Instructions);
+    let line = |page: &Page| {
+        let number = page.number.map(|number| format!("{number}. ")).unwrap_or_default();
+        let slices = guide.slices_of(page).map(|slice| {
+            let mark = if slice.owner == Owner::BuiltIn { "" } else { "*" };
+            format!("{}{mark}", slice.id.trim_start_matches(page.id))
+        });
+        format!(
+            "- {number}{} [[{}]]: {}\n",
+            page.title,
+            page.id,
+            slices.collect::<Vec<_>>().join(" ")
+        )
+    };
+    let listed = pages().map(|page| {
+        let slices: Vec<_> = guide.slices_of(page).collect();
+        json!({ "id": page.id, "kind": page.kind, "number": page.number, "title": page.title, "slices": slices })
+    });
+    Reply::new(json!({ "sections": listed.collect::<Vec<_>>(), "genre": guide.genre }))
+        .text(pages().map(line).collect())
+}
+
+fn get(call: &Call<'_>, guide: &Guide, ids: &str) -> Result<Reply> {
+    let mut found: Vec<&Slice> = Vec::new();
+    for id in ids.split([',', '，', '、']).map(str::trim).filter(|id| !id.is_empty()) {
+        let unknown = || Code::NotFound.because(msg!("slice-not-found", id = shorten(id, 80)));
+        let slices = guide.find(id).filter(|slices| !slices.is_empty());
+        for slice in slices.ok_or_else(|| unknown().suggesting(guide.ids_like(id)))? {
+            found.extend(found.iter().all(|own| own.id != slice.id).then_some(slice));
+        }
+    }
+    let text = found.iter().map(|slice| slices::whole(call.voice(), slice)).collect();
+    Ok(Reply::new(json!({ "slices": found })).text(text))
+}
+
+/// The stage's own section whole, then the rules that it draws on.
+fn brief(call: &Call<'_>, guide: &Guide, stage: Stage) -> Reply {
+    let (voice, mut parts) =
+        (call.voice(), stage.references().iter().filter_map(|id| guide.resolve(id)));
+    let (own, others): (_, Vec<_>) = (parts.next().unwrap_or_default(), parts.flatten().collect());
+    let text = (own.iter().map(|slice| slices::whole(voice, slice)))
+        .chain([format!("### {}\n", voice.say(&msg!("craft-related")))])
+        .chain(others.iter().map(|slice| slices::rule(voice, slice)));
+    let text = text.collect();
+    Reply::new(json!({ "stage": stage, "slices": ([own, others].concat()) })).text(text)
+}
+
+fn map(guide: &Guide) -> Reply {
+    let line = |stage: &Stage| {
+        let own = stage.references().first().and_then(|id| guide.page(id));
+        let ids: Vec<_> = stage.references().iter().map(|id| format!("[[{id}]]")).collect();
+        format!("- {stage} ({}): {}\n", own.map_or("", |page| &page.title), ids.join(" "))
+    };
+    let stages =
+        Stage::VARIANTS.iter().map(|stage| json!({ "stage": stage, "ids": stage.references() }));
+    Reply::new(json!({ "stages": stages.collect::<Vec<_>>() }))
+        .text(Stage::VARIANTS.iter().map(line).collect())
+}
+
+fn check(call: &Call<'_>, guide: &Guide) -> Reply {
+    let (mut problems, mut checked): (Vec<Message>, _) = (guide.unused.clone(), 0_usize);
+    let written = guide
+        .slices()
+        .flat_map(|slice| references(&slice.text).map(|id| (slice.id.as_str(), id.to_owned())));
+    for (place, id) in written.chain(named_by_code().map(|id| ("webnoveld", id))) {
+        checked += 1;
+        let broken = guide.resolve(&id).is_none();
+        problems.extend(broken.then(|| msg!("reference-broken", place = place, id = id)));
+    }
+    for slice in guide.slices() {
+        for mention in calls_in(&slice.text) {
+            checked += 1;
+            let wrong = |problem| msg!("labelled", label = &slice.id, value = problem);
+            problems.extend(mention.problems.into_iter().map(wrong));
+        }
+    }
+    let overridden = guide.slices().filter(|slice| slice.owner != Owner::BuiltIn);
+    let overridden: Vec<_> = overridden.map(|slice| &slice.id).collect();
+    let (voice, count) = (call.voice(), problems.len());
+    let problems: Vec<_> = problems.iter().map(|problem| voice.explain(problem)).collect();
+    let headline =
+        msg!("craft-checked", checked = checked, overridden = overridden.len(), problems = count);
+    let text =
+        problems.iter().fold(voice.say(&headline), |text, problem| format!("{text}\n- {problem}"));
+    Reply::new(json!({ "ok": count == 0, "checked": checked, "problems": problems, "overridden": overridden }))
+        .text(text)
+        .with_bad_news(count > 0)
+}

@@ -1,0 +1,133 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::Tool;
+use crate::craft::{Mode, StepKind};
+use crate::library::{Aim, Book, Refusal, Result, Step};
+use crate::mcp::arguments::choice;
+use crate::mcp::call::{Call, ranges};
+use crate::mcp::reply::Reply;
+use crate::mcp::steps;
+use crate::msg;
+use crate::story::{ChapterName, ChapterRange, Paper};
+use crate::text::Message;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Next {
+    /// step (default); redo (go to step); advance (past this one); approve
+    #[serde(default, skip_serializing)]
+    action: Action,
+    /// Interview the author on premise, world, characters, outline or style
+    mode: Option<Mode>,
+    /// Any earlier one; or review, revise (chapter, text: feedback), audit (chapters)
+    #[schemars(length(max = 200))]
+    step: Option<String>,
+    chapter: Option<ChapterName>,
+    #[schemars(extend("x-join" = "-"))]
+    chapters: Option<String>,
+    #[schemars(length(max = 200))]
+    name: Option<String>,
+    #[schemars(length(max = 20_000))]
+    text: Option<String>,
+    #[schemars(range(min = 1, max = 10_000), extend("x-unlisted" = true))]
+    volume: Option<u32>,
+    #[schemars(range(min = 1, max = 1000), extend("x-unlisted" = true))]
+    part: Option<u32>,
+    #[schemars(extend("x-unlisted" = true))]
+    document: Option<Paper>,
+    hash: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    #[default]
+    Step,
+    Approve,
+    Redo,
+    Advance,
+}
+
+impl Tool for Next {
+    const NAME: &str = "next";
+    const DESCRIPTION: &str = "The book's next step, from idea to last chapter, with all it needs and \
+        the call that completes it. Do it, then call this again.";
+    const COMMON: &[&str] = &["spoilers"];
+
+    fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let (done, step) = match self.action {
+            Action::Step => match self.mode.take() {
+                Some(mode) => {
+                    let aim = self.aim()?;
+                    (None, call.book(|book| book.interview(mode, &aim))?)
+                }
+                None if self.step.is_some() => {
+                    return Err(Refusal::arguments(vec![msg!("step-needs-redo")]));
+                }
+                None => (None, call.book(|book| book.next_step())?),
+            },
+            Action::Approve => {
+                let (aim, text) = (self.aim()?, self.text.take());
+                let (paper, hash) = (self.document.take(), self.hash.take());
+                then_next(call, |book| book.approve(paper, &aim, hash.as_deref(), text.as_deref()))?
+            }
+            Action::Redo => {
+                let (kind, aim, text) = (self.kind(call)?, self.aim()?, self.text.take());
+                then_next(call, |book| book.redo(kind, &aim, text.as_deref()))?
+            }
+            Action::Advance => {
+                let (step, chapter, text) =
+                    (self.step.take(), self.chapter.take(), self.text.take());
+                then_next(call, |book| {
+                    book.advance(step.as_deref(), chapter.as_ref(), text.as_deref())
+                })?
+            }
+        };
+        call.ignore(&self);
+        Ok(steps::reply(call, &step, done.map(|done| call.voice().explain(&done))))
+    }
+}
+
+fn then_next(
+    call: &mut Call<'_>,
+    action: impl Fn(&mut Book<'_>) -> Result<Message>,
+) -> Result<(Option<Message>, Step)> {
+    call.book(|book| Ok((Some(action(book)?), book.next_step()?)))
+}
+
+impl Next {
+    fn aim(&mut self) -> Result<Aim> {
+        let range = |text: String| match ranges(&text, "chapters")?[..] {
+            [range] => Ok::<ChapterRange, _>(range),
+            _ => Err(Refusal::arguments(vec![msg!("one-range", given = &text)])),
+        };
+        Ok(Aim {
+            chapter: self.chapter.take(),
+            chapters: self.chapters.take().map(range).transpose()?,
+            name: self.name.take(),
+            number: self.volume.take().or_else(|| self.part.take()),
+        })
+    }
+
+    fn kind(&mut self, call: &mut Call<'_>) -> Result<StepKind> {
+        let kinds: Vec<_> = StepKind::VARIANTS.iter().map(|kind| kind.as_str()).collect();
+        let choices = kinds.join(", ");
+        let mode = || self.mode.take().map(|mode| mode.to_string());
+        let Some(given) = self.step.take().or_else(mode) else {
+            return Err(Refusal::arguments(vec![msg!(
+                "arg-missing-choice",
+                path = "step",
+                choices = choices
+            )]));
+        };
+        let Some(kind) = choice(&kinds, &given).and_then(|kind| kind.parse::<StepKind>().ok())
+        else {
+            let problem = msg!("arg-not-a-choice", path = "step", given = given, choices = choices);
+            return Err(Refusal::arguments(vec![problem]));
+        };
+        let reading = msg!("arg-read-as", path = "step", given = &given, value = kind.as_str());
+        call.report.notices.extend((given != kind.as_str()).then_some(reading));
+        Ok(kind)
+    }
+}

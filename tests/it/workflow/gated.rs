@@ -1,0 +1,122 @@
+//! Verdicts, their rounds, and the author's last word.
+
+use serde_json::{Value, json};
+use webnoveld::library::Role;
+
+use super::client::{segment, verdict};
+use super::current;
+use crate::desk::{Desk, assert_mentions};
+
+fn gated() -> Desk {
+    let desk = Desk::new();
+    desk.ok("init", json!({ "workflow": "gated" }));
+    desk
+}
+
+fn judge(desk: &Desk, text: &str, failing: &[&str]) -> Value {
+    desk.json("review", json!({ "chapter": 1, "text": text, "verdict": verdict(text, failing) }))
+}
+
+#[test]
+fn a_commit_needs_a_verdict_on_that_exact_text() {
+    let desk = gated();
+    let commit = |text| json!({ "chapter": 1, "text": text });
+    assert_mentions(
+        &desk.refused("workflow", "commit", commit("潮来了。"))["error"]["hint"],
+        "webnovel_review",
+    );
+    assert_eq!((desk.text(1)["draft"].clone(), current(&desk)), (json!(true), json!("review:1")));
+    assert_eq!(judge(&desk, "潮来了。", &[])["passed"], true);
+    desk.refused("workflow", "commit", commit("潮来了！"));
+    desk.ok("commit", commit("潮来了。 \r\n"));
+    // Facts alone are not what a verdict judges.
+    desk.ok("commit", json!({ "chapter": 1, "summary": "涨潮" }));
+    desk.refused("workflow", "commit", commit("潮来了。船走了。"));
+    desk.ok("review", json!({ "chapter": 1, "useDraft": true, "verdict": verdict("船走了", &[]) }));
+    desk.ok("commit", json!({ "chapter": 1, "useDraft": true }));
+    assert_eq!(desk.text(1)["text"], "潮来了。船走了。");
+}
+
+#[test]
+fn a_verdict_covers_every_dimension_and_quotes_the_text() {
+    let desk = gated();
+    let mut rulings = verdict("潮来了", &["beats"]);
+    rulings.as_array_mut().unwrap().pop();
+    (rulings[0]["quote"], rulings[1]["quote"], rulings[2]["quote"]) =
+        (Value::Null, Value::Null, json!("退潮"));
+    let chain = desk.chain();
+    let refusal = desk.refused(
+        "invalid_arguments",
+        "review",
+        json!({ "text": "潮来了。", "verdict": rulings }),
+    );
+    for wrong in ["repetition", "verdict.plot", "verdict.character"] {
+        assert_mentions(&refusal["error"]["message"], wrong);
+    }
+    assert!(!refusal.to_string().contains("verdict.beats"));
+    assert_eq!(desk.chain(), chain);
+}
+
+#[test]
+fn after_three_rounds_only_the_author_decides() {
+    let mut desk = gated();
+    let owner = desk.caller.clone();
+    desk.caller = desk.token(Role::Writer);
+    for (round, text) in (1..).zip(["潮来了。", "潮又来了。", "潮还是来了。"]) {
+        for _retry in 0..2 {
+            assert_eq!(judge(&desk, text, &["hook"])["verdict"]["failures"], round);
+        }
+        desk.refused("workflow", "commit", json!({ "chapter": 1 }));
+    }
+    let step = desk.ok("next", json!({}));
+    assert_eq!((&step["id"], &step["waiting"]), (&json!("decide:1"), &json!(true)));
+    assert!(
+        segment(&step, "step").contains("webnovelctl call")
+            && segment(&step, "verdict").contains("hook")
+    );
+    assert_eq!(judge(&desk, "潮终于来了。", &[])["error"]["code"], "workflow");
+    desk.refused("forbidden", "next", json!({ "action": "advance" }));
+    desk.refused("forbidden", "next", json!({ "action": "redo", "step": "revise" }));
+    desk.refused("forbidden", "init", json!({ "options": { "review_rounds": 9 } }));
+
+    desk.caller = owner;
+    let more = desk.ok("next", json!({ "action": "redo", "step": "revise", "text": "加一声钟" }));
+    assert_eq!(more["id"], "revise:1");
+    desk.refused("workflow", "next", json!({ "action": "advance", "chapter": 1 }));
+    desk.revise(json!({ "action": "undo" }));
+    assert_eq!(desk.ok("next", json!({ "action": "advance", "text": "就这样" }))["id"], "commit:1");
+    assert_mentions(&desk.ok("history", json!({ "limit": 1 }))["items"], "就这样");
+    desk.refused("workflow", "commit", json!({ "chapter": 1, "text": "潮退了。" }));
+    desk.ok("commit", json!({ "chapter": 1, "text": "潮还是来了。" }));
+}
+
+#[test]
+fn a_separate_reviewer_judges_the_draft_that_it_read() {
+    let mut desk = gated();
+    desk.ok("init", json!({ "options": { "separate_reviewer": true } }));
+    let (writer, reviewer) = (desk.token(Role::Writer), desk.token(Role::Reviewer));
+    let draft = |text| json!({ "action": "write_text", "chapter": 1, "text": text });
+    desk.caller = writer.clone();
+    desk.ok("outline", draft("潮来了。"));
+    assert_eq!(desk.ok("next", json!({}))["waiting"], true);
+    assert_eq!(judge(&desk, "潮来了。", &[])["error"]["code"], "forbidden");
+
+    desk.caller = reviewer.clone();
+    let mut arguments = desk.ok("next", json!({}))["call"]["arguments"].take();
+    arguments["verdict"] = verdict("潮来了", &[]);
+    desk.caller = writer.clone();
+    desk.ok("outline", draft("潮来了。船翻了。"));
+    desk.caller = reviewer;
+    desk.refused("conflict", "review", arguments);
+    assert_eq!(judge(&desk, "潮来了。船翻了。", &["plot"])["passed"], false);
+    desk.caller = writer;
+    desk.refused("forbidden", "revise", json!({ "action": "undo" }));
+}
+
+#[test]
+fn force_passes_the_workflow_and_says_so() {
+    let desk = gated();
+    let forced = desk.ok("commit", json!({ "chapter": 1, "text": "潮来了。", "force": true }));
+    assert_mentions(&forced["notices"], "还没有审过");
+    assert!(desk.chain().contains("forced_commit"));
+}

@@ -1,0 +1,146 @@
+//! `next`, from an idea to the last chapter.
+
+pub mod client;
+mod gated;
+mod planning;
+mod strict;
+mod trips;
+
+use serde_json::{Value, json};
+use webnoveld::library::Role;
+
+use crate::desk::{Desk, assert_mentions};
+use client::{Client, segment};
+
+fn book(workflow: &str) -> Desk {
+    let desk = Desk::empty();
+    desk.ok("init", json!({ "bookId": "b", "title": "夜航", "workflow": workflow, "options": { "volume_chapters": 6 } }));
+    desk
+}
+
+/// A book that the client has taken as far as the step `id`.
+fn book_at(workflow: &str, id: &str) -> (Desk, Client) {
+    let (mut desk, mut client) = (book(workflow), Client::default());
+    client.go_to(&mut desk, id);
+    (desk, client)
+}
+
+fn current(desk: &Desk) -> Value {
+    desk.ok("next", json!({}))["id"].take()
+}
+
+fn finished(workflow: &str) -> String {
+    let mut desk = book(workflow);
+    desk.ok("init", json!({ "options": { "separate_reviewer": true } }));
+    let tokens = [Role::Reviewer, Role::Writer, Role::Owner].map(|role| desk.token(role)).into();
+    let mut client = Client { dislikes: Some(3), tokens, ..Client::default() };
+    client.finish(&mut desk);
+    let status = desk.ok("status", json!({ "structure": "full" }));
+    assert_eq!(status["chapters"], 12);
+    let volumes = status["volumes"].as_array().unwrap().iter();
+    assert!(
+        volumes
+            .map(|own| (own["written"].clone(), own["archived"].clone()))
+            .eq([6, 6].map(|count| (json!(count), json!(true))))
+    );
+    assert_eq!(current(&desk), "done");
+    desk.assert_sound();
+    client.taken.join(" ")
+}
+
+#[test]
+fn a_light_book_is_finished_by_following_next() {
+    assert_eq!(
+        finished("light"),
+        "premise scale settings:世界观 settings:力量体系 settings:金手指 settings:主角卡 cast style roadmap \
+         volume:1 outlines:1 outlines:2 outlines:3 outlines:4 outlines:5 write:1 write:2 write:3 write:4 \
+         outlines:6 write:5 write:6 close_volume:1 \
+         volume:2 outlines:7 outlines:8 outlines:9 outlines:10 outlines:11 write:7 write:8 write:9 write:10 \
+         report:1-10 outlines:12 write:11 write:12 close_volume:2 final:1-12"
+    );
+}
+
+#[test]
+fn a_gated_book_is_finished_by_following_next() {
+    let taken = finished("gated");
+    assert!(taken.contains(
+        "write:2 review:2 commit:2 write:3 review:3 revise:3 review:3 revise:3 review:3 decide:3 commit:3 write:4"
+    ), "{taken}");
+}
+
+#[test]
+fn a_strict_book_is_finished_by_following_next() {
+    let taken = finished("strict");
+    for run in [
+        "ground_rules approve:rules premise approve:spec scale",
+        "cast style approve:canon roadmap volume:1 approve:outline outlines:1",
+        "outlines:5 approve:chapter write:1 review:1 commit:1 write:2",
+        "volume:2 approve:outline outlines:7",
+    ] {
+        assert!(taken.contains(run), "{run} is not in {taken}");
+    }
+}
+
+#[test]
+fn a_long_book_has_parts_and_goes_on_past_its_end_when_told() {
+    let (mut desk, mut client) = book_at("light", "scale");
+    desk.ok(
+        "init",
+        json!({ "targetWords": 600_000, "targetChapters": 4, "options": { "volume_chapters": 2 } }),
+    );
+    client.finish(&mut desk);
+    let taken = client.taken.join(" ");
+    assert!(taken.contains("write:2 close_volume:1 close_part:1 part:2 volume:2"), "{taken}");
+    desk.ok("init", json!({ "targetChapters": 5 }));
+    client.finish(&mut desk);
+    assert_eq!(client.taken.last().unwrap(), "final:5-5");
+}
+
+#[test]
+fn a_book_under_way_is_not_sent_back_to_its_premise() {
+    let desk = Desk::new();
+    assert_eq!(current(&desk), "premise");
+    desk.commit(1, json!({}));
+    for step in ["volume:1", "outlines:2"] {
+        let skip = json!({ "action": "advance", "step": step });
+        assert_ne!(desk.ok("next", skip.clone())["id"], step);
+        let chain = desk.chain();
+        desk.ok("next", skip);
+        assert_eq!(desk.chain(), chain, "a retry skips nothing more");
+    }
+    assert_eq!(current(&desk), "write:2");
+    desk.refused("workflow", "next", json!({ "action": "advance" }));
+    desk.revise(json!({ "action": "insert", "chapter": 1 }));
+    assert_eq!(current(&desk), "write:1");
+}
+
+#[test]
+fn a_refused_commit_comes_back_with_its_text_and_findings() {
+    let desk = Desk::new();
+    desk.commit(1, crate::desk::patch("赵烈", json!({ "status": "dead" })));
+    desk.refused("gate", "commit", json!({ "chapter": 2, "text": "赵烈说：“走吧。”" }));
+    let step = desk.ok("next", json!({}));
+    assert_eq!(
+        (&step["id"], &step["call"]["tool"]),
+        (&json!("revise:2"), &json!("webnovel_commit"))
+    );
+    assert!(segment(&step, "subject").contains("赵烈说：“走吧。”"));
+    assert!(segment(&step, "findings").contains("absent-character"));
+}
+
+#[test]
+fn each_step_names_its_model_and_repeats_its_cacheable_part() {
+    let (mut desk, mut client) = book_at("gated", "write:1");
+    for (kind, hint) in [("write", "premium"), ("review", "standard"), ("commit", "cheap")] {
+        let lasting = |step: Value| -> Vec<Value> {
+            assert_eq!(step["modelHint"], hint);
+            assert_mentions(&step["instruction"], step["call"]["tool"].as_str().unwrap());
+            let segments = step["segments"].as_array().unwrap().iter();
+            segments.take_while(|own| own["cacheable"] == true).cloned().collect()
+        };
+        let chapter = desk.ok("status", json!({}))["nextChapter"].as_u64().unwrap();
+        let first = lasting(client.go_to(&mut desk, &format!("{kind}:{chapter}")));
+        assert!(first.len() >= 2);
+        assert_eq!(first, lasting(client.go_to(&mut desk, &format!("{kind}:{}", chapter + 1))));
+    }
+}
