@@ -15,7 +15,7 @@ pub use guide::{Guide, Override, Owner, Slice, references};
 pub use pages::{Page, PageKind, genre_of};
 pub use rules::{Occasion, STANDING_RULES};
 pub use spec::spec_problems;
-pub use steps::{Mode, ModelHint, Stage, StepKind};
+pub use steps::{Addendum, Mode, ModelHint, Stage, StepKind};
 pub use style::StyleGuide;
 
 use std::ops::Range;
@@ -28,6 +28,7 @@ pub fn named_by_code() -> impl Iterator<Item = String> {
     let occasions = Occasion::VARIANTS.iter().map(|occasion| occasion.slice());
     (stages.chain(&STANDING_RULES).copied().chain(occasions).map(str::to_owned))
         .chain(StepKind::VARIANTS.iter().map(|kind| kind.slice()))
+        .chain(Addendum::VARIANTS.iter().map(|own| own.slice()))
         .chain(agents::slices())
 }
 

@@ -10,6 +10,17 @@ vocabulary!(
     }
 );
 
+vocabulary!(
+    /// What an instruction adds for one template, or where the step ends in a commit.
+    Addendum { World, PowerSystem, Advantage, Protagonist, Recording, Rerecording }
+);
+
+impl Addendum {
+    pub fn slice(self) -> String {
+        format!("step.with-{}", self.as_str().replace('_', "-"))
+    }
+}
+
 vocabulary!(ModelHint { Premium, Standard, Cheap });
 
 vocabulary!(

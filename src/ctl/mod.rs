@@ -132,6 +132,10 @@ fn run(verb: Verb, context: &Context) -> Result<Outcome> {
 impl Context {
     fn library(&self) -> Result<Library> {
         self.check_user()?;
+        if !self.settings.root.exists() {
+            let root = self.settings.root.display();
+            eprintln!("webnovelctl: starting a new library in {root}; --root names another");
+        }
         Library::open(&self.settings.root, None).map_err(|error| {
             let message =
                 format!("cannot open the library {}: {error}", self.settings.root.display());

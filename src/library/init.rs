@@ -68,7 +68,10 @@ impl Library {
         let id = match (named, &setup.title) {
             // A title alone starts a book: taking it as a new name for the only book would lose one.
             (None, Some(title)) => parse_book_id(&id_from(title))?,
-            _ => self.resolve(caller, named)?,
+            _ => self.resolve(caller, named).map_err(|refusal| match refusal.code {
+                Code::BookNotFound => Code::InvalidArguments.because(msg!("init-needs-title")),
+                _ => refusal,
+            })?,
         };
         let created = self.locate(caller, &id)?.is_none() && self.create(caller, &id, setup)?;
         self.with_book(caller, &id, report, |book| {

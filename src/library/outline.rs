@@ -99,6 +99,9 @@ impl Book<'_> {
         let operation =
             if matches!(target, Target::Text(_)) { Operation::Draft } else { Operation::Write };
         self.record(operation, request, changes)?;
+        if let DocumentKey::Setting(name) = self.key_of(target)? {
+            self.problems_of(&name)?.into_iter().for_each(|problem| self.notify(problem));
+        }
         self.read(target)
     }
 

@@ -7,7 +7,9 @@ use super::query::Reading;
 use super::{Book, Result};
 use crate::msg;
 use crate::projection::Totals;
-use crate::story::{BookMeta, ChapterName, Division, DocumentKey, Figure, Origin, Position, Tier};
+use crate::story::{
+    BookMeta, ChapterName, Division, DocumentKey, Errand, Figure, Origin, Position, Tier,
+};
 use crate::text::Message;
 
 /// How many things of one kind the to-do list names.
@@ -185,12 +187,15 @@ impl Reading<'_, '_> {
 
     fn next_steps(&self) -> Result<Vec<Message>> {
         let (db, next) = (self.book.db, self.number + 1);
-        let templates =
-            db.settings()?.into_iter().filter_map(|info| match (info.key, info.origin) {
-                (DocumentKey::Setting(name), Origin::Template) => Some(name),
-                _ => None,
-            });
-        let templates = some_of(templates.collect());
+        let mut templates = Vec::new();
+        for info in db.settings()?.into_iter().filter(|info| info.origin == Origin::Template) {
+            if let DocumentKey::Setting(name) = &info.key
+                && !self.book.is_skipped(Errand::Document(info.key.clone()))?
+            {
+                templates.push(name.clone());
+            }
+        }
+        let templates = some_of(templates);
         let outline = db
             .chapter(&ChapterName::Number(next))?
             .map(|chapter| DocumentKey::Outline(chapter.slot.id));

@@ -69,7 +69,13 @@ impl Words<'_> {
     fn style(&self) -> Section {
         let guides = &self.brief.style.guides;
         let name = guides.first().map(|(name, _)| self.voice.spell(name)).unwrap_or_default();
-        let text = guides.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>();
+        // Or the second would seem to be part of the first.
+        let headed =
+            |(name, text): &(String, String)| match guides.len() > 1 && !text.starts_with("# ") {
+                true => format!("# {name}\n{text}"),
+                false => text.clone(),
+            };
+        let text = guides.iter().map(headed).collect::<Vec<_>>();
         let fetch = format!("webnovel_query kind=setting name={name}");
         self.text("style", msg!("brief-style"), (0, 50), fetch, &text.join("\n"))
     }
@@ -130,7 +136,8 @@ impl Words<'_> {
         let lines = self.brief.recent.last().into_iter().flat_map(|chapter| {
             let summary = (chapter.summary.as_ref())
                 .map_or_else(|| voice.say(&msg!("brief-no-summary")), |text| voice.spell(text));
-            let day = self.brief.story_day.map(|day| voice.say(&msg!("story-day", day = day)));
+            let day =
+                self.brief.story_day.map(|day| voice.say(&msg!("brief-story-day", day = day)));
             [
                 joined(lines::chapter_close(voice, chapter).into_iter().chain([day])),
                 joined([Some(lines::chapter_heading(voice, chapter)), Some(summary)]),

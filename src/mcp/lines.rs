@@ -275,7 +275,6 @@ pub fn scale_summary(voice: Voice<'_>, scale: &Scale, language: Language) -> Str
         chapters = scale.chapters,
         parts = scale.parts,
         volumes = scale.volumes,
-        tiers = scale.power_tiers,
     ))
 }
 

@@ -73,6 +73,12 @@ impl Projection {
         )
     }
 
+    /// What the log says of the entry that wrote the document as it stands.
+    pub fn detail(&self, key: &DocumentKey) -> Result<Option<String>> {
+        let sql = "SELECT detail FROM documents CROSS JOIN entries USING (seq) WHERE key = ?";
+        Ok(self.optional(sql, [Json(key)], |row| row.get(0))?.flatten())
+    }
+
     pub fn documents(&self) -> Result<Vec<DocumentInfo>> {
         self.rows(select_info!(" FROM documents ORDER BY seq, key"), [], info)
     }

@@ -9,8 +9,10 @@ use crate::prose::{Headings, Span, looks_ahead, mentions, sentences};
 use crate::review::Roster;
 use crate::search::passages;
 use crate::story::{DocumentKey, Origin};
-use crate::text::{is_letter, numerals};
+use crate::text::{is_letter, name_key, numerals};
 
+/// The headings of the world's setting under which it says what always holds.
+const LAWS: [&str; 7] = ["一句话", "规矩", "规则", "法则", "铁律", "inonesentence", "rules"];
 const MOST_SECTIONS: usize = 10;
 /// Of one section; the rest is fetched.
 const MOST_PASSAGES: usize = 2;
@@ -20,6 +22,8 @@ const MOST_PASSAGES: usize = 2;
 enum Reason {
     Heading,
     OuterHeading,
+    /// It holds in every chapter, whatever the outline says.
+    Law,
     RareWords,
 }
 
@@ -52,6 +56,16 @@ impl Assignment<'_> {
             let related = related.iter().filter(|(own, _)| own == name).map(|(_, span)| span);
             let sections = sections(name, &text);
             let mut wanted = wanted(&sections, &about, &related.collect::<Vec<_>>());
+            let is_law = |own: &&Section<'_>| {
+                own.path.last().is_some_and(|own| LAWS.contains(&name_key(&subject(own)).as_str()))
+            };
+            let is_world = Form::named(name) == Some(Form::World);
+            for law in sections.iter().filter(is_law).filter(|_| is_world) {
+                wanted.retain(|(reason, own, _)| own.body != law.body || *reason < Reason::Law);
+                if wanted.iter().all(|(_, own, _)| own.body != law.body) {
+                    wanted.push((Reason::Law, law, law.body.clone()));
+                }
+            }
             wanted.sort_by_key(|(reason, ..)| *reason);
             for (reason, section, span) in wanted.into_iter().take(MOST_SECTIONS + 1) {
                 let own = passages(&text[span.clone()]);

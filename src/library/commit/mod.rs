@@ -3,16 +3,18 @@
 mod effects;
 mod waivers;
 
+use std::collections::BTreeSet;
+
 use super::conflicts::{check_base, is_mostly_replaced};
 use super::gate::{Examined, accept_text};
 use super::locks::locked;
 use super::places::Place;
-use super::{Book, Code, Finding, Proposal, Refusal, Result, Role};
+use super::{Book, Code, Finding, Proposal, Refusal, Result, Role, signed};
 use crate::msg;
 use crate::projection::Document;
 use crate::story::{
-    Change, ChangeKey, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Fact, Operation,
-    Origin, Position, Waiver,
+    Change, ChangeKey, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Entry, Fact,
+    Operation, Origin, Position, Waiver,
 };
 
 pub use waivers::WaiverRequest;
@@ -65,7 +67,11 @@ pub struct Committed {
 
 impl Book<'_> {
     pub fn commit(&mut self, request: &Commit) -> Result<Committed> {
-        self.require(if request.force { Role::Owner } else { Role::Writer })?;
+        self.require(Role::Writer)?;
+        if request.force {
+            let details = vec![msg!("force-needs-owner")];
+            self.require(Role::Owner).map_err(|refusal| Refusal { details, ..refusal })?;
+        }
         let given = request.proposal.text.as_deref().map(accept_text).transpose()?;
         let mut place = self.place_to_weigh(&request.chapter)?;
         let (current, draft) = self.texts(&place)?;
@@ -98,7 +104,7 @@ impl Book<'_> {
                 Code::Gate | Code::Workflow | Code::Gap | Code::Conflict | Code::Locked
             )
         {
-            self.keep_as_draft(&attempt)?;
+            self.keep_as_draft(&attempt, refusal)?;
         }
         outcome
     }
@@ -271,7 +277,7 @@ impl Book<'_> {
         }
     }
 
-    fn keep_as_draft(&mut self, attempt: &Attempt<'_>) -> Result<()> {
+    fn keep_as_draft(&mut self, attempt: &Attempt<'_>, refusal: &Refusal) -> Result<()> {
         if !attempt.text_is_new() {
             return Ok(());
         }
@@ -289,7 +295,11 @@ impl Book<'_> {
                 title: attempt.title.clone(),
                 text: attempt.text.to_owned(),
             });
-            self.record(Operation::RefusedCommit, None, changes)?;
+            let errors = refusal.findings.iter().filter(|finding| finding.blocks());
+            let rules = Vec::from_iter(errors.map(|own| own.rule).collect::<BTreeSet<_>>());
+            let detail = Some(rules.join(", ")).filter(|rules| !rules.is_empty());
+            let entry = signed(self.caller, Operation::RefusedCommit, changes);
+            self.append(&Entry { detail, ..entry })?;
             if attempt.written_draft().is_some() {
                 self.notify(msg!("draft-superseded"));
             }

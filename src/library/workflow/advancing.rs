@@ -86,9 +86,12 @@ impl Book<'_> {
             Task::Roadmap => document(DocumentKey::Master),
             Task::Plan(division) => document(division.outline_key()),
             Task::Close(division) => document(division.summary_key()),
-            Task::Outline { through, .. } => {
-                through.and_then(|last| reached(Milestone::Outlines, last))
+            // Outlines that are not needed yet are only put off until the next chapter is written.
+            Task::Outline { chapter, through } => match self.next_chapter()? {
+                next if chapter.number() > next.number() && through.is_some() => next.number(),
+                _ => *through,
             }
+            .and_then(|last| reached(Milestone::Outlines, last)),
             Task::Report(range) => reached(Milestone::Report, range.last),
             Task::Final(range) => reached(Milestone::Final, range.last),
             Task::Approve { .. } | Task::Chapter { .. } | Task::Audit(_) | Task::Done => None,

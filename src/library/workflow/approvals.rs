@@ -139,7 +139,7 @@ impl Book<'_> {
     }
 
     /// What keeps a setting that is filled in from being approved.
-    pub(super) fn problems_of(&self, setting: &str) -> Result<Vec<Message>> {
+    pub(in crate::library) fn problems_of(&self, setting: &str) -> Result<Vec<Message>> {
         let applies = self.meta.workflow == Workflow::Strict
             && Form::named(setting) == Some(Form::Spec)
             && self.is_filled(setting)?;

@@ -2,7 +2,7 @@
 
 use super::{Aim, Phase, Task};
 use crate::craft::{Form, Mode};
-use crate::library::{Book, Result, Target};
+use crate::library::{Book, Result, Review, Target};
 use crate::projection::Document;
 use crate::story::{
     ChapterName, ChapterRange, Division, DocumentKey, Errand, Figure, LAST_CHAPTER, MarkKey,
@@ -49,12 +49,13 @@ impl Book<'_> {
         Ok(Task::Chapter { phase: Phase::Write, chapter: slot.name.clone(), is_draft: false })
     }
 
-    pub(super) fn draft_task(&self, slot: &Slot, draft: &Document) -> Result<Task> {
+    pub(super) fn draft_task(&mut self, slot: &Slot, draft: &Document) -> Result<Task> {
         let judgement = self.db.judgement(slot.id)?;
         let own = judgement.as_ref().filter(|own| own.digest == draft.info.digest);
         let has_failed = own.is_some_and(|own| !own.overruled && own.failed().next().is_some());
-        let phase = match self.meta.workflow {
-            Workflow::Light if has_failed || draft.info.origin == Origin::Refused => Phase::Revise,
+        let workflow = self.meta.workflow;
+        let phase = match workflow {
+            Workflow::Light if has_failed || self.is_at_fault(slot, draft)? => Phase::Revise,
             Workflow::Light => Phase::Commit,
             _ if self.is_cleared(slot, &draft.info.digest)? => Phase::Commit,
             _ if self.is_for_the_author(slot)? => Phase::Decide,
@@ -62,6 +63,16 @@ impl Book<'_> {
             _ => Phase::Review,
         };
         Ok(Task::Chapter { phase, chapter: slot.name.clone(), is_draft: true })
+    }
+
+    /// A commit may have been refused for its deltas alone, and then the text can stay.
+    fn is_at_fault(&mut self, slot: &Slot, draft: &Document) -> Result<bool> {
+        if draft.info.origin != Origin::Refused {
+            return Ok(false);
+        }
+        let (chapter, use_draft) = (Some(slot.name.clone()), Some(true));
+        let reviewed = self.review(&Review { chapter, use_draft, ..Review::default() })?;
+        Ok(reviewed.findings.iter().any(|own| own.finding.blocks()))
     }
 
     /// Only a strict book that is under way is sent back to its foundations.
@@ -111,7 +122,7 @@ impl Book<'_> {
         })
     }
 
-    fn is_skipped(&self, errand: Errand) -> Result<bool> {
+    pub(in crate::library) fn is_skipped(&self, errand: Errand) -> Result<bool> {
         Ok(self.db.mark_of(&MarkKey::Skipped(errand))?.is_some())
     }
 
@@ -202,9 +213,10 @@ impl Book<'_> {
         let bounds = [volume.map(|range| range.last), self.end()?, is_hole.then_some(number)];
         let batch_end = (first + (ahead / size + 1) * size - 1).min(LAST_CHAPTER);
         let through = bounds.into_iter().flatten().fold(batch_end, u32::min).max(number);
-        for chapter in (number.max(self.db.reached(Milestone::Outlines)? + 1)..=through)
-            .map(ChapterName::Number)
-        {
+        if self.db.reached(Milestone::Outlines)? >= number {
+            return Ok(None);
+        }
+        for chapter in (number..=through).map(ChapterName::Number) {
             if !self.has_outline(&chapter)? {
                 return Ok(Some(Task::Outline { chapter, through: Some(through) }));
             }

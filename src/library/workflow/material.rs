@@ -28,6 +28,8 @@ pub struct Material {
     pub hash: Option<String>,
     pub has_cast: bool,
     pub scale: Option<Scale>,
+    /// Why the last attempt at this step was not enough.
+    pub problems: Vec<Message>,
     pub remarks: Vec<Message>,
     /// The dimensions that failed.
     pub rulings: Vec<Ruling>,
@@ -52,7 +54,7 @@ impl Book<'_> {
                 return self.chapter_material(*phase, chapter, *is_draft);
             }
             Task::Setting(name) => {
-                material.remarks = self.problems_of(name)?;
+                material.problems = self.problems_of(name)?;
                 Some(Target::Setting(name.clone()))
             }
             Task::Roadmap => Some(Target::Master),
@@ -229,6 +231,10 @@ impl Book<'_> {
             material.findings = findings
                 .filter(|own| own.severity != Severity::Info || own.offer.is_some())
                 .collect();
+            if phase == Phase::Commit && text.info.origin == Origin::Refused {
+                let why = self.db.detail(&text.info.key)?;
+                material.problems.extend(why.map(|why| msg!("step-was-refused", why = why)));
+            }
             let target = Target::of(text.info.key.clone(), name.clone());
             let substance = Some(Substance::Text(text.text, None));
             material.subject =

@@ -1,9 +1,9 @@
 //! A step, and what it is about.
 
-use crate::craft::{Form, StepKind};
+use crate::craft::{Addendum, Form, StepKind};
 use crate::library::{Book, Role};
 use crate::msg;
-use crate::story::{ChapterName, ChapterRange, Division, Paper, Tier};
+use crate::story::{ChapterName, ChapterRange, Division, Paper, Tier, Workflow};
 use crate::text::Message;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +76,20 @@ impl Task {
             Self::Final(_) => StepKind::Final,
             Self::Done => StepKind::Done,
         }
+    }
+
+    pub fn addendum(&self, kind: StepKind, workflow: Workflow) -> Option<Addendum> {
+        Some(match (self, kind) {
+            (Self::Setting(name), StepKind::Settings) => match Form::named(name) {
+                Some(Form::PowerSystem) => Addendum::PowerSystem,
+                Some(Form::Advantage) => Addendum::Advantage,
+                Some(Form::Protagonist) => Addendum::Protagonist,
+                _ => Addendum::World,
+            },
+            (_, StepKind::Write) if workflow == Workflow::Light => Addendum::Recording,
+            (_, StepKind::Revise) if workflow == Workflow::Light => Addendum::Rerecording,
+            _ => return None,
+        })
     }
 
     pub(super) fn role(&self) -> Role {

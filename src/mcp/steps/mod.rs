@@ -10,7 +10,7 @@ use super::reply::Reply;
 use super::sheet::Sheet;
 use super::slices::{self, CHAPTER_RULES};
 use super::voice::Voice;
-use crate::craft::{Slice, references};
+use crate::craft::{Addendum, Slice, StepKind, references};
 use crate::library::{Role, Step, Task};
 use crate::msg;
 use crate::story::TenantId;
@@ -19,8 +19,10 @@ use calls::ToolCall;
 pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
     let (voice, completing) = (call.voice(), ToolCall::completing(step, &call.book_name()));
     let heading = heading(call, step, completing.as_ref());
-    let is_idle = step.is_waiting && step.role != Role::Owner;
-    let source = if is_idle { "" } else { step.guide.text(&step.kind.slice()) };
+    let addendum = step.task.addendum(step.kind, step.workflow).map(Addendum::slice);
+    let is_instructed = !step.is_waiting || step.kind == StepKind::Decide;
+    let slices = [step.kind.slice()].into_iter().chain(addendum).filter(|_| is_instructed);
+    let source = slices.map(|id| step.guide.text(&id).to_owned()).collect::<Vec<_>>().join("\n");
     let (wanted, spoken): (Vec<_>, Vec<_>) = source.lines().partition(|line| is_references(line));
     let instruction = voice.cover(spoken.join("\n").trim()).into_owned();
 
@@ -68,7 +70,9 @@ pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
 fn heading(call: &Call<'_>, step: &Step, completing: Option<&ToolCall>) -> String {
     let (voice, id) = (call.voice(), step.task.id(step.kind));
     let hint = step.kind.model_hint().as_str();
-    let mut lines = vec![format!("# {} ({}, {hint})", voice.say(&step.task.headline()), step.kind)];
+    let labels = voice.say(&msg!("step-labels", step = step.kind.as_str(), hint = hint));
+    let mut lines = vec![format!("# {} ({labels})", voice.say(&step.task.headline()))];
+    lines.extend(step.material.problems.iter().map(|problem| voice.explain(problem)));
     let note = step.note.as_ref().map(|note| msg!("step-note", note = note));
     lines.extend(note.map(|note| voice.say(&note)));
     match completing {

@@ -56,6 +56,20 @@ impl Tool for Next {
     const COMMON: &[&str] = &["spoilers"];
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
+        // A step with a chapter can only be one to go to.
+        if matches!(self.action, Action::Step)
+            && self.step.is_some()
+            && self.chapter.is_some()
+            && self.mode.is_none()
+        {
+            call.report.notices.push(msg!(
+                "arg-read-as",
+                path = "action",
+                given = "step",
+                value = "redo"
+            ));
+            self.action = Action::Redo;
+        }
         let (done, step) = match self.action {
             Action::Step => match self.mode.take() {
                 Some(mode) => {

@@ -99,7 +99,7 @@ which-book = you have several books, such as { $books }.
 book-busy = another call has held this book for too long.
     .hint = Try again shortly.
 role-too-low = this needs the role { $needed }, and the token has { $role }.
-    .hint = Ask the author, who has the owner token. Instead of force, you can use waive.
+    .hint = Ask the author, who has the owner token.
 token-for-one-book = this token is only for the book { $book }.
     .hint = Ask the owner for a token that can start books.
 book-has-prose = { $book } holds prose or drafts.
@@ -152,7 +152,7 @@ scale-summary = Target: { $length }, { $chapters ->
     }, { $volumes ->
         [one] 1 volume
        *[other] { $volumes } volumes
-    }, { $tiers } power tiers
+    }
 status-totals = { $chapters ->
         [one] 1 chapter
        *[other] { $chapters } chapters
@@ -328,7 +328,6 @@ ladder-merged = The ranks were fitted into the power system, which is now { $tie
 
 ## Verdicts and approvals
 
-review-faulted = Not passed: { $subject }, { $length }, no errors, { $others } other findings.
 plan-alone = plan checks one chapter's saved outline, and takes only chapter.
 verdict-incomplete = verdict has no ruling on { $dimensions }.
 verdict-unquoted = { $path } needs a quote from the text; a failure may have a note instead.
@@ -422,7 +421,16 @@ step-done = The book is finished
 step-note = The author asks: { $note }
 step-call = This call completes it:
 step-call-with = This call completes it, with your { $fill } added:
-step-for-author = Only the author can do this, and this token is not theirs. Show them what follows and this command, then stop:
+step-for-author = Only the author can do this, and this token is not theirs. Show them what follows and this command, then stop. They run it on the server, or make the same call with the owner token:
+step-labels = step: { $step }, model: { $hint }
+step-was-refused = Its last commit was refused. The text alone passes the checks, so mind the deltas: { $why }
+init-needs-title = a new book needs a title or a bookId.
+    .hint = A working title will do; it can be changed later.
+force-needs-owner = Without force, waive accepts single findings.
+brief-story-day = last day on record: day { $day }
+brief-unsettled = These chapters contradict a change made elsewhere, or were edited by hand and not checked: { $chapters }. Ask the author whether to mend them first, with webnovel_next action=redo step=revise and the chapter.
+brief-next-turn = Chapters to the { $kind }: { $count }
+review-faulted = Not passed, by the verdict: { $subject }, { $length }. The checks found no error and { $others } other findings.
 step-for-another = This is for another token, with the role { $role } or above. There is nothing for you to do until it is done.
 step-skip = To skip it at the author's wish: `{ $call }`
 step-leave = This is a side trip; once it is done, the book goes on where it was. To leave it undone: `{ $call }`
@@ -632,7 +640,6 @@ brief-gap = Only chapters up to { $last } are committed; this brief knows nothin
 brief-rewrite = This chapter is committed already (revision { $revision }); the brief shows the story before it.
 brief-no-outline = This chapter has no outline: webnovel_outline action=write_chapter chapter={ $argument }
 brief-cast-absent = { $name } ({ $since }) may be remembered or spoken of, but cannot act unless the deltas declare a return with its reason.
-brief-unsettled = Changes have left these chapters in doubt, and this brief rests on them: { $chapters }. See webnovel_status.
 brief-outline = Outline (follow it; it is a plan, and has not happened yet)
 brief-reveals = What the reader may learn
 brief-withheld = Not before chapter { $number }: “{ $fact }”
@@ -659,7 +666,6 @@ phase-tighten = The volume is past its midpoint: raise the cost, and open no lon
 phase-climax = The volume is at its climax: pay what it promised.
 phase-aftermath = The volume is past its climax: show what it cost, and what has changed.
 brief-turn = Planned for this chapter ({ $kind }): { $event }
-brief-next-turn = Chapters to the next { $kind }: { $count }
 brief-rules = Rules for every chapter
 brief-craft = Rules for this chapter
 phase-close = This chapter closes the volume: settle it, and leave one question open.

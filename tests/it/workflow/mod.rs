@@ -144,3 +144,24 @@ fn each_step_names_its_model_and_repeats_its_cacheable_part() {
         assert_eq!(first, lasting(client.go_to(&mut desk, &format!("{kind}:{}", chapter + 1))));
     }
 }
+
+#[test]
+fn a_commit_refused_for_its_deltas_needs_no_new_text() {
+    let (desk, _) = book_at("light", "write:2");
+    let deltas = json!({ "foreshadowing": { "paid": ["从没埋过的信"] } });
+    desk.refused("gate", "commit", json!({ "chapter": 2, "text": "天亮了。", "deltas": deltas }));
+    let step = desk.ok("next", json!({}));
+    assert_eq!(
+        (&step["id"], &step["call"]["arguments"]["useDraft"]),
+        (&json!("commit:2"), &json!(true))
+    );
+    assert_mentions(&step["instruction"], "unknown-debt");
+}
+
+#[test]
+fn outlines_that_are_skipped_early_are_asked_for_when_they_are_needed() {
+    let (desk, _) = book_at("light", "outlines:6");
+    assert_eq!(desk.ok("next", json!({ "action": "advance" }))["id"], "write:5");
+    desk.write(5, "天亮了。", json!({}));
+    assert_eq!(current(&desk), "outlines:6");
+}

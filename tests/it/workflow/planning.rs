@@ -109,7 +109,7 @@ fn a_chapter_is_told_its_place_on_the_board_and_nothing_later() {
     assert_eq!(told(1), ["师父失踪", "找到师父"]);
     assert_eq!(told(3), ["找到师父", "旧信现身"]);
     assert_eq!(told(9), ["找到师父", "船的下落", "谁写的信"]);
-    assert!(plan(5).contains("再过 2 章到下一个高潮"));
+    assert!(plan(5).contains("再过 2 章到高潮"));
 
     desk.plan(3, "过江");
     desk.revise(json!({ "action": "insert", "chapter": 3 }));
@@ -173,4 +173,23 @@ fn the_spec_does_not_tell_a_chapter_how_the_book_ends() {
     desk.plan(1, "沈砚来到寒潭。");
     let brief = desk.markdown("context", json!({}));
     assert!(brief.contains("不写梦境") && !brief.contains("葬身"), "{brief}");
+}
+
+#[test]
+fn every_brief_has_the_rules_of_the_world() {
+    let desk = Desk::new();
+    desk.setting("世界观", "## 规矩\n信须在鸡鸣前送到。\n## 日常\n一碗面三文钱。");
+    desk.plan(1, "沈砚上船。");
+    let brief = desk.markdown("context", json!({ "chapter": 1 }));
+    assert!(brief.contains("鸡鸣前") && !brief.contains("三文钱"), "{brief}");
+}
+
+#[test]
+fn an_unfinished_spec_says_why_when_it_is_saved() {
+    let desk = Desk::empty();
+    desk.refused("invalid_arguments", "init", json!({ "logline": "A ferryman's last night." }));
+    desk.ok("init", json!({ "title": "Salt", "workflow": "strict" }));
+    let spec =
+        json!({ "action": "write_setting", "name": "story-spec", "text": "## Core\nA debt." });
+    assert_mentions(&desk.ok("outline", spec)["notices"], "Checklist");
 }

@@ -33,7 +33,7 @@ fn a_template_cannot_be_approved_nor_anything_out_of_order() {
     let refusal = desk.refused("workflow", "next", approve("spec"));
     for problem in ["“结局”", "凶手是谁", "结局已定"] {
         assert_mentions(&refusal["error"]["message"], problem);
-        assert!(segment(&desk.ok("next", json!({})), "remarks").contains(problem));
+        assert_mentions(&desk.ok("next", json!({}))["instruction"], problem);
     }
     desk.setting("故事规格", SPEC);
     desk.ok("next", approve("spec"));

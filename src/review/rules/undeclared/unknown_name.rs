@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::msg;
 use crate::prose::{Newcomer, misspellings};
 use crate::review::{Flag, Offer, Rule, Submission};
-use crate::story::Severity;
+use crate::story::{Attribute, Claim, Severity};
 
 pub const RULE: Rule = Rule {
     name: "unknown-name",
@@ -37,6 +37,17 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         let misspelt: BTreeSet<&str> =
             misspellings(document, names).iter().map(|(span, _)| document.slice(span)).collect();
         newcomers.retain(|newcomer| !misspelt.contains(document.slice(&newcomer.span)));
+    }
+    let places = submission.facts.iter().filter_map(|fact| match &fact.claim {
+        Claim::Attribute { attribute: Attribute::Location, value, .. } => Some(value),
+        Claim::Event { location, .. } => location.as_ref(),
+        _ => None,
+    });
+    let ending = submission.head.ending.iter().flat_map(|ending| &ending.location);
+    let places: Vec<_> = places.chain(ending).collect();
+    // 柳湾 starts with a surname.
+    for newcomer in &mut newcomers {
+        newcomer.is_place |= places.iter().any(|place| *place == document.slice(&newcomer.span));
     }
     let flag = |Newcomer { span, is_place }| {
         let name = document.slice(&span);
