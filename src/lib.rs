@@ -6,6 +6,7 @@
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::todo)]
 
 pub mod accounts;
+mod arguments;
 pub mod brief;
 pub mod chain;
 pub mod craft;
@@ -13,6 +14,7 @@ pub mod ctl;
 mod durable;
 mod instance;
 pub mod library;
+pub mod manuscript;
 pub mod mcp;
 pub mod projection;
 pub mod prose;

@@ -1,6 +1,7 @@
-//! Round trips to the release binary over loopback: `cargo bench [-- CHAPTERS...]`.
+//! Round trips to the release binary over loopback: `cargo bench [-- CHAPTERS... | -- import]`.
 
 mod baseline;
+mod importing;
 mod revising;
 mod searching;
 mod serial;
@@ -244,10 +245,14 @@ async fn measure_start() -> Result<()> {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
+    if std::env::args().any(|argument| argument == "import") {
+        return importing::measure().await;
+    }
     let sizes: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     for chapters in if sizes.is_empty() { vec![100, 1000] } else { sizes } {
         measure(chapters).await?;
     }
     measure_lengths().await?;
+    importing::measure().await?;
     measure_start().await
 }

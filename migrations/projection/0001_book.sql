@@ -47,7 +47,8 @@ CREATE TABLE chapters (
     length      INTEGER NOT NULL DEFAULT 0,
     bare_length INTEGER NOT NULL DEFAULT 0,
     seq         INTEGER NOT NULL DEFAULT 0,
-    locked      INTEGER NOT NULL DEFAULT 0
+    locked      INTEGER NOT NULL DEFAULT 0,
+    pending     INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX chapters_by_position ON chapters (position);
 CREATE INDEX chapters_by_number ON chapters (number);
@@ -55,6 +56,7 @@ CREATE INDEX chapters_by_label ON chapters (label_key) WHERE label_key IS NOT NU
 CREATE INDEX chapters_written ON chapters (position) WHERE revision > 0;
 CREATE INDEX chapters_unwritten ON chapters (position) WHERE revision = 0;
 CREATE INDEX chapters_locked ON chapters (id) WHERE locked;
+CREATE INDEX chapters_pending ON chapters (position) WHERE pending;
 CREATE INDEX chapters_by_seq ON chapters (seq, position);
 
 -- What deleted chapters were last called, which leads to their revisions.

@@ -1,6 +1,7 @@
 //! Tenants, tokens and the log of calls, kept in `.server/` beside the tenants' folders.
 
 mod calls;
+mod links;
 mod tenants;
 mod tokens;
 
@@ -13,6 +14,7 @@ use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 
 pub use calls::{CallLog, LoggedCall};
+pub use links::Link;
 pub use tenants::{Limits, Tenant};
 pub use tokens::{FirstTokens, Grant, Issued, TokenInfo};
 
@@ -20,7 +22,10 @@ use crate::story::{BookId, TenantId, vocabulary};
 use crate::text::Digest;
 
 /// Applied in order; `user_version` counts those done. Released entries never change.
-const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/accounts/0001_tokens.sql")];
+const MIGRATIONS: [&str; 2] = [
+    include_str!("../../migrations/accounts/0001_tokens.sql"),
+    include_str!("../../migrations/accounts/0002_links.sql"),
+];
 
 vocabulary!(
     /// Each role may do all that those before it may.

@@ -7,6 +7,7 @@ vocabulary!(
     StepKind {
         GroundRules, Premise, Scale, Settings, Cast, Style, Roadmap, Part, Volume, Outlines, Approve,
         Write, Review, Revise, Decide, Commit, Report, CloseVolume, ClosePart, Audit, Final, Done,
+        CatchUp,
     }
 );
 
@@ -40,7 +41,7 @@ impl StepKind {
             GroundRules | Premise | Settings | Cast | Style | Roadmap | Part | Volume
             | Outlines | Write | Revise => ModelHint::Premium,
             Scale | Approve | Review | Decide | Report | Audit | Final => ModelHint::Standard,
-            Commit | CloseVolume | ClosePart | Done => ModelHint::Cheap,
+            Commit | CatchUp | CloseVolume | ClosePart | Done => ModelHint::Cheap,
         }
     }
 }

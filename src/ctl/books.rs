@@ -30,8 +30,7 @@ impl Tools {
 
     fn call(&self, tool: &str, mut arguments: Map<String, Value>) -> Outcome {
         arguments.extend(self.json.then(|| ("json".to_owned(), true.into())));
-        let answer = self.toolbox.call(&self.caller, tool, arguments, None);
-        Outcome { succeeded: answer.is_good_news(), json: answer.text.clone(), text: answer.text }
+        self.toolbox.call(&self.caller, tool, arguments, None).into()
     }
 
     /// A terminal scrolls, so nothing needs paging.

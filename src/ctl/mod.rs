@@ -10,6 +10,7 @@ mod outcome;
 mod service;
 mod skills;
 mod supervisor;
+mod transfer;
 
 use std::io;
 use std::path::PathBuf;
@@ -65,6 +66,10 @@ enum Verb {
         #[arg(value_name = "JSON")]
         arguments: Option<String>,
     },
+    /// Bring in a manuscript or another tool's project
+    Import(transfer::Import),
+    /// Write a book or a range as TXT, Markdown, JSON, EPUB or DOCX
+    Export(transfer::Export),
     /// Add, list or remove tenants
     #[command(subcommand)]
     Tenant(accounts::TenantVerb),
@@ -113,6 +118,8 @@ fn run(verb: Verb, context: &Context) -> Result<Outcome> {
         Verb::Clean { force, books } => books::clean(context, &books, force),
         Verb::Doctor { book } => books::doctor(context, book.as_deref()),
         Verb::Call { tool, arguments } => books::call(context, &tool, arguments.as_deref()),
+        Verb::Import(import) => import.run(context),
+        Verb::Export(export) => export.run(context),
         Verb::Tenant(verb) => verb.run(context),
         Verb::Token(verb) => verb.run(context),
         Verb::Check(check) => check.run(context),

@@ -8,8 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::library::{Code, Refusal};
-use crate::text::Language;
-use crate::wording::Catalogue;
+use crate::mcp::{Answer, in_english};
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -29,6 +28,13 @@ impl Outcome {
     }
 }
 
+impl From<Answer> for Outcome {
+    /// The answer is in the form that was asked for.
+    fn from(answer: Answer) -> Self {
+        Self { succeeded: answer.is_good_news(), json: answer.text.clone(), text: answer.text }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Failure {
     code: Code,
@@ -44,12 +50,8 @@ impl Failure {
 
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
-        let (catalogue, as_is) = (Catalogue::of(Language::English), &str::to_owned);
-        Self::new(
-            refusal.code,
-            catalogue.say(&refusal.message, as_is),
-            catalogue.hint(&refusal.message, as_is),
-        )
+        let (message, hint) = in_english(&refusal);
+        Self::new(refusal.code, message, hint)
     }
 }
 

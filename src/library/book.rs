@@ -8,7 +8,7 @@ use super::{Caller, Code, Library, Result, Role, Veil, Visit, signed};
 use crate::chain::{Chain, Damage, Head, Sealed};
 use crate::msg;
 use crate::projection::Projection;
-use crate::story::{BookId, BookMeta, Change, DocumentKey, Entry, Operation, Position};
+use crate::story::{BookId, BookMeta, Change, DocumentKey, Entry, Operation, Position, vocabulary};
 use crate::text::{Digest, Language, Message};
 use crate::workspace::BookFolder;
 
@@ -20,8 +20,21 @@ pub struct Report {
     pub veil: Veil,
     /// Set by the caller, to be shown hidden secrets.
     pub spoilers: bool,
+    /// Set by the caller, to be told how far a long call has got.
+    pub watcher: Option<Watcher>,
     pub(super) wrote: bool,
     pub(super) searched: bool,
+}
+
+/// Takes a stage, how much of it is done, and how much there is.
+pub type Watcher = Box<dyn Fn(Stage, usize, usize)>;
+
+vocabulary!(Stage { Reading, Recording, Writing, Indexing });
+
+impl Report {
+    pub(super) fn tell(&self, stage: Stage, done: usize, total: usize) {
+        self.watcher.iter().for_each(|watcher| watcher(stage, done, total));
+    }
 }
 
 /// Where a book stands: the content of the status line.
@@ -93,11 +106,8 @@ impl<'a> Book<'a> {
         // One transaction for the call spares SQLite a lock for every statement.
         let transaction = self.db.begin()?;
         self.finish_any_move()?;
-        for key in std::mem::take(&mut self.unsettled) {
-            if self.has_place_for(&key)? {
-                self.notice_edits(&key)?;
-            }
-        }
+        let unsettled = std::mem::take(&mut self.unsettled);
+        self.each_file(&unsettled, Self::notice_edits)?;
         if visit == Visit::Usual {
             self.notice_changed_folders()?;
         }
@@ -186,11 +196,21 @@ impl<'a> Book<'a> {
         self.report.wrote |= !is_hand_edit;
         self.db.set_stamp(&chain.stamp()?)?;
         planned.iter().try_for_each(|planned| self.move_files(planned))?;
-        for key in entry.documents() {
-            if self.has_place_for(&key)? {
-                self.write_file(&key)?;
+        self.each_file(&entry.documents(), Self::write_file)?;
+        Ok(transaction.commit()?)
+    }
+
+    fn each_file(
+        &mut self,
+        keys: &[DocumentKey],
+        settle: fn(&mut Self, &DocumentKey) -> Result<()>,
+    ) -> Result<()> {
+        for (done, key) in keys.iter().enumerate() {
+            self.report.tell(Stage::Writing, done, keys.len());
+            if self.has_place_for(key)? {
+                settle(self, key)?;
             }
         }
-        Ok(transaction.commit()?)
+        Ok(())
     }
 }

@@ -38,6 +38,7 @@ impl Book<'_> {
             DocumentKey::Volume(number) => msg!("doc-volume", number = *number),
             DocumentKey::VolumeSummary(number) => msg!("doc-volume-summary", number = *number),
             DocumentKey::Setting(name) => msg!("doc-setting", name = name),
+            DocumentKey::Memo(name) => msg!("doc-memo", name = name),
             DocumentKey::Note(date) => msg!("doc-note", date = date.to_string()),
         })
     }

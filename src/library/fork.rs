@@ -26,7 +26,7 @@ impl Library {
         let changes = self.with_book(caller, from, report, |book| book.snapshot(as_of, title))?;
         let detail = Some(as_of.map_or(from.to_string(), |chapter| format!("{from} @ {chapter}")));
         let entry = Entry { detail, ..signed(caller, Operation::Fork, changes) };
-        if self.locate(caller, &id)?.is_some() || !self.start_book(caller, &id, &entry)? {
+        if self.locate(caller, &id)?.is_some() || !self.start_book(caller, &id, [entry])? {
             return Err(Code::Conflict.because(msg!("book-exists", book = id.as_str())));
         }
         self.folder(caller, from)?.copy_overrides_to(&self.folder(caller, &id)?)?;

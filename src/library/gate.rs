@@ -156,7 +156,7 @@ impl Book<'_> {
         };
         let Verdict { mut findings, length, unplanted } =
             self.judge(manuscript, &mut facts, &|id| names.name(id), |facts, people| {
-                if !chapter.locked {
+                if !chapter.locked || chapter.head.pending {
                     add_appearances(facts, people, true, &stored, &mut next_id);
                 }
             })?;

@@ -91,40 +91,65 @@ impl Library {
     fn create(&self, caller: &Caller, id: &BookId, setup: &Setup) -> Result<bool> {
         let title = setup.title.clone().unwrap_or_else(|| id.to_string());
         let language = setup.language.unwrap_or_else(|| Language::guess(&title));
-        let blank = BookMeta {
-            title,
-            language,
-            folders: if language.is_chinese() { Folders::Chinese } else { Folders::English },
-            workflow: Workflow::Light,
-            genre: None,
-            genre_tags: Vec::new(),
-            logline: None,
-            target_words: None,
-            target_chapters: None,
-            chapter_words: None,
-            options: Options::default(),
-        };
-        let canon =
-            Slot { id: ChapterId::CANON, name: ChapterName::CANON, position: Position::CANON };
-        let meta = amended(blank, setup)?;
-        let charter = Form::CHARTER.into_iter().filter(|_| meta.workflow == Workflow::Strict);
-        let forms = Form::CANON.into_iter().chain(charter).map(|form| template(form, language));
-        let changes =
-            [Change::Book(meta.clone()), Change::Slot(canon)].into_iter().chain(forms).collect();
-        self.start_book(caller, id, &signed(caller, Operation::Init, changes))
+        let meta = amended(blank_meta(title, language), setup)?;
+        self.start_book(caller, id, [signed(caller, Operation::Init, founding(&meta))])
     }
 
-    /// Makes a book whose chain is `entry`. Returns false if there is one of that name.
-    pub(super) fn start_book(&self, caller: &Caller, id: &BookId, entry: &Entry) -> Result<bool> {
-        if let Some(only) = caller.only_book().filter(|only| *only != id) {
-            return Err(Code::Forbidden.because(msg!("token-for-one-book", book = only.as_str())));
+    pub(super) fn check_reach(&self, caller: &Caller, id: &BookId) -> Result<()> {
+        match caller.only_book().filter(|only| *only != id) {
+            Some(only) => {
+                Err(Code::Forbidden.because(msg!("token-for-one-book", book = only.as_str())))
+            }
+            None => Ok(()),
         }
-        let sealed = Sealed::new(entry, &Head::default())?;
+    }
+
+    /// Makes a book whose chain is `entries`. Returns false if there is one of that name.
+    pub(super) fn start_book(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        entries: impl IntoIterator<Item = Entry>,
+    ) -> Result<bool> {
+        self.check_reach(caller, id)?;
+        let mut sealed: Vec<Sealed> = Vec::new();
+        for entry in entries.into_iter().filter(|entry| !entry.changes.is_empty()) {
+            let parent =
+                sealed.last().map(|last| Head { seq: last.seq, hash: Some(last.hash.clone()) });
+            sealed.push(Sealed::new(&entry, &parent.unwrap_or_default())?);
+        }
         let _turn = self.usage.creating.lock();
         self.admit_book(caller)?;
-        self.admit_bytes(caller, sealed.size())?;
-        Ok(self.shelf(caller).create(id, |folder| Chain::at(folder).append(&sealed))?)
+        self.admit_bytes(caller, sealed.iter().map(Sealed::size).sum())?;
+        Ok(self.shelf(caller).create(id, |folder| {
+            let chain = Chain::at(folder);
+            sealed.iter().try_for_each(|entry| chain.append(entry))
+        })?)
     }
+}
+
+pub(super) fn blank_meta(title: String, language: Language) -> BookMeta {
+    BookMeta {
+        title,
+        language,
+        folders: if language.is_chinese() { Folders::Chinese } else { Folders::English },
+        workflow: Workflow::Light,
+        genre: None,
+        genre_tags: Vec::new(),
+        logline: None,
+        target_words: None,
+        target_chapters: None,
+        chapter_words: None,
+        options: Options::default(),
+    }
+}
+
+/// The changes of a book's first entry.
+pub(super) fn founding(meta: &BookMeta) -> Vec<Change> {
+    let canon = Slot { id: ChapterId::CANON, name: ChapterName::CANON, position: Position::CANON };
+    let charter = Form::CHARTER.into_iter().filter(|_| meta.workflow == Workflow::Strict);
+    let forms = Form::CANON.into_iter().chain(charter).map(|form| template(form, meta.language));
+    [Change::Book(meta.clone()), Change::Slot(canon)].into_iter().chain(forms).collect()
 }
 
 impl Book<'_> {

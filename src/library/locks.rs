@@ -42,8 +42,9 @@ impl Book<'_> {
                     self.number_before(slot, changes)? == self.number_before(&old.slot, &[])?
                 }
                 Change::Slot(slot) => slot.name == old.slot.name,
-                Change::Revision { revision, .. } => {
-                    *revision == old.revision || checked.contains(&id)
+                Change::Revision { revision, head, .. } => {
+                    let catches_up = old.head.pending && head.title == old.head.title;
+                    *revision == old.revision || catches_up || checked.contains(&id)
                 }
                 Change::Document { key: DocumentKey::Text(_), .. } => checked.contains(&id),
                 _ => false,

@@ -34,6 +34,7 @@ mod reviewing;
 mod revise;
 mod search;
 mod status;
+mod transfer;
 mod veil;
 mod views;
 mod workflow;
@@ -46,7 +47,7 @@ use std::time::Duration;
 use lru::LruCache;
 use parking_lot::Mutex;
 
-pub use book::{Book, Report, Standing};
+pub use book::{Book, Report, Stage, Standing, Watcher};
 pub use briefing::{Briefing, Due, Extract};
 pub use commit::{Commit, Committed, WaiverRequest};
 pub use design::Designed;
@@ -64,6 +65,7 @@ pub use reviewing::{Recurring, Review, Reviewed};
 pub use revise::{Revise, Revised};
 pub use search::{Hits, Meaning, Search};
 pub use status::{Progress, StatusReport};
+pub use transfer::{Arrival, Export, Fate, Import, Imported, LINK_MINUTES, Pending};
 pub use veil::Veil;
 pub use views::*;
 pub use workflow::{Aim, Judged, Material, Phase, Settled, Step, Substance, Task};
@@ -133,6 +135,10 @@ impl Library {
 
     pub fn calls(&self) -> &CallLog {
         &self.calls
+    }
+
+    pub fn foreign_books(&self) -> Vec<PathBuf> {
+        crate::workspace::foreign_books(&self.root)
     }
 
     pub fn open_books(&self) -> usize {

@@ -32,6 +32,8 @@ pub enum Target {
     Committed(ChapterName),
     /// Today's by default, in the server's time zone.
     Note(Option<Date>),
+    /// A note that goes by a name.
+    Memo(String),
 }
 
 impl Target {
@@ -48,6 +50,7 @@ impl Target {
             DocumentKey::VolumeSummary(number) => Self::VolumeSummary(number),
             DocumentKey::Setting(name) => Self::Setting(name),
             DocumentKey::Note(date) => Self::Note(Some(date)),
+            DocumentKey::Memo(name) => Self::Memo(name),
         }
     }
 }
@@ -139,14 +142,14 @@ impl Book<'_> {
         target: &Target,
         write: &Write,
     ) -> Result<(Option<Digest>, Vec<Change>)> {
-        let is_note = matches!(target, Target::Note(_));
+        let is_note = matches!(target, Target::Note(_) | Target::Memo(_));
         self.require(if is_note { Role::Reviewer } else { Role::Writer })?;
         let given = write.text.as_deref().map(accept_text).transpose()?;
         let mut board = write.board.clone();
         let mut texts =
             board.iter_mut().flat_map(Board::texts_mut).map(|text| &*text).chain(&given);
         if texts.any(|text| text.contains(Veil::MARK))
-            && !matches!(target, Target::Text(_) | Target::Note(_))
+            && !matches!(target, Target::Text(_) | Target::Note(_) | Target::Memo(_))
         {
             return Err(Code::InvalidArguments.because(msg!("text-is-veiled", mark = Veil::MARK)));
         }
@@ -257,6 +260,10 @@ impl Book<'_> {
             Target::Volume(number) => DocumentKey::Volume(*number),
             Target::VolumeSummary(number) => DocumentKey::VolumeSummary(*number),
             Target::Setting(name) => DocumentKey::Setting(self.setting_name(name)?),
+            Target::Memo(name) => {
+                let stem = stem_of(name)?;
+                stem.parse().map_or(DocumentKey::Memo(stem), DocumentKey::Note)
+            }
             Target::Note(date) => {
                 DocumentKey::Note(date.unwrap_or_else(|| ZonedDateTime::now().date()))
             }
@@ -287,11 +294,7 @@ impl Book<'_> {
 
     /// The setting on file that `name` means, or the file name that a new one gets.
     fn setting_name(&mut self, name: &str) -> Result<String> {
-        let stem = file_stem(name.trim().trim_end_matches(".md"));
-        if stem.is_empty() {
-            return Err(Code::InvalidArguments.because(msg!("bad-setting-name", name = name)));
-        }
-        let stem = self.setting_on_file(stem)?;
+        let stem = self.setting_on_file(stem_of(name)?)?;
         if stem != name {
             self.notify(msg!("arg-read-as", path = "name", given = name, value = &stem));
         }
@@ -355,6 +358,11 @@ impl Found {
             text,
         }))
     }
+}
+
+fn stem_of(name: &str) -> Result<String> {
+    let stem = Some(file_stem(name.trim().trim_end_matches(".md"))).filter(|own| !own.is_empty());
+    stem.ok_or_else(|| Code::InvalidArguments.because(msg!("bad-setting-name", name = name)))
 }
 
 /// A piece starts a new paragraph, unless the one before stopped in the middle of a sentence.

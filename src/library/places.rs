@@ -2,7 +2,7 @@
 
 use super::{Book, Code, Refusal, Result};
 use crate::msg;
-use crate::projection::Chapter;
+use crate::projection::{Chapter, Projection};
 use crate::story::{Change, ChapterId, ChapterName, ChapterRange, DocumentKey, Position, Slot};
 
 /// A chapter, or the place that it would take.
@@ -18,25 +18,34 @@ impl Place {
     }
 }
 
+/// A new chapter with no number goes after chapter `follows`, or else at either end of the book.
+pub(super) fn place_after(
+    db: &Projection,
+    name: &ChapterName,
+    follows: Option<u32>,
+) -> Result<Place> {
+    if let Some(chapter) = db.chapter(name)? {
+        return Ok(Place { chapter, is_new: false });
+    }
+    let follows = match name.number().or(follows) {
+        Some(number) => number,
+        None if name.opens_the_book() => 0,
+        None => db.last_number(Position::END)?,
+    };
+    let upper = db.position_above(follows)?;
+    let lower = db.position_before(upper.unwrap_or(Position::END))?;
+    let position = Position::between(lower, upper, name)
+        .ok_or_else(|| Code::Limit.because(msg!("no-room", chapter = name)))?;
+    let slot = Slot { id: db.next_ids()?.chapter, name: name.clone(), position };
+    Ok(Place { chapter: Chapter::unwritten(slot), is_new: true })
+}
+
 impl Book<'_> {
     pub(super) fn place(&self, name: &ChapterName) -> Result<Place> {
-        if let Some(chapter) = self.db.chapter(name)? {
-            return Ok(Place { chapter, is_new: false });
-        }
-        if !name.is_customary() {
+        if !name.is_customary() && self.db.chapter(name)?.is_none() {
             return Err(Code::InvalidArguments.because(msg!("bad-chapter-label", label = name)));
         }
-        let follows = match name.number() {
-            Some(number) => number,
-            None if name.opens_the_book() => 0,
-            None => self.db.last_number(Position::END)?,
-        };
-        let upper = self.db.position_above(follows)?;
-        let lower = self.db.position_before(upper.unwrap_or(Position::END))?;
-        let position = Position::between(lower, upper, name)
-            .ok_or_else(|| Code::Limit.because(msg!("no-room", chapter = name)))?;
-        let slot = Slot { id: self.db.next_ids()?.chapter, name: name.clone(), position };
-        Ok(Place { chapter: Chapter::unwritten(slot), is_new: true })
+        place_after(self.db, name, None)
     }
 
     pub(super) fn committed(&self, name: &ChapterName) -> Result<Chapter> {

@@ -323,6 +323,8 @@ impl Reading<'_, '_> {
             hook: chapter.head.hook,
             ending: chapter.head.ending,
             locked: chapter.locked,
+            printed: chapter.head.printed,
+            pending: chapter.head.pending,
         })
     }
 

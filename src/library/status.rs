@@ -139,6 +139,8 @@ impl Reading<'_, '_> {
                 _ => waiting_draft(&name, info.origin),
             });
         }
+        let pending = db.pending_count(Position::END)?;
+        todo.extend((pending > 0).then(|| msg!("todo-pending", count = pending)));
         todo.extend(db.holes(NAMED)?.iter().map(|hole| {
             msg!("todo-empty", chapter = &hole.slot.name, argument = hole.slot.name.to_string())
         }));

@@ -183,6 +183,9 @@ pub struct ChapterView {
     pub hook: Option<Hook>,
     pub ending: Option<Ending>,
     pub locked: bool,
+    /// Its label in the manuscript that it was imported from, if that had another number.
+    pub printed: Option<String>,
+    pub pending: bool,
 }
 
 #[derive(Clone, Debug)]

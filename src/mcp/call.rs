@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Toolbox;
 use super::voice::Voice;
+use super::{Client, Toolbox};
 use crate::craft::Guide;
 use crate::library::{Book, Caller, Code, Library, Refusal, Report, Result, Target};
 use crate::msg;
@@ -37,9 +37,9 @@ pub struct Call<'a> {
     pub caller: &'a Caller,
     pub common: Common,
     pub report: Report,
-    pub reply_bytes: Option<usize>,
+    pub client: Client,
     /// For a reply that has no book to take its language from.
-    guessed: Language,
+    pub guessed: Language,
 }
 
 impl<'a> Call<'a> {
@@ -54,7 +54,7 @@ impl<'a> Call<'a> {
             caller,
             common: Common { json, ..Common::default() },
             report: Report::default(),
-            reply_bytes: None,
+            client: Client::default(),
             guessed: Language::guess(&sample),
         }
     }

@@ -185,7 +185,12 @@ pub fn memory(voice: Voice<'_>, memory: &Memory) -> String {
 
 pub fn chapter_heading(voice: Voice<'_>, chapter: &ChapterView) -> String {
     let title = chapter.title.as_ref().map(|title| voice.spell(title));
-    format!("{} {}", voice.spell(&chapter.chapter), title.unwrap_or_default()).trim_end().to_owned()
+    let printed = chapter.printed.as_ref().map(|label| format!("({})", voice.spell(label)));
+    [Some(voice.spell(&chapter.chapter)), title, printed]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// How a chapter leaves off: its time, place and hook.

@@ -3,8 +3,8 @@
 use serde_json::{Deserializer, Map, Value};
 
 use super::PREFIX;
-use super::arguments::read;
 use super::tools::TOOLS;
+use crate::arguments::read;
 use crate::msg;
 use crate::text::Message;
 

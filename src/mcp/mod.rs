@@ -1,9 +1,9 @@
 //! The tools: from a request to a use case, and from its result to words.
 
-mod arguments;
 mod briefing;
 mod call;
 mod findings;
+mod importing;
 mod lines;
 mod mentions;
 mod plagiarism;
@@ -28,12 +28,14 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
+pub use call::ranges;
 pub use mentions::{Mention, calls_in};
-pub use reply::Answer;
+pub use reply::{Answer, in_english};
 pub use service::Service;
 pub use tally::{DURATION_BOUNDS, Tally};
 
-use crate::library::{Caller, Code, Library, LoggedCall};
+use crate::library::{Caller, Code, Import, Library, LoggedCall, Watcher};
+use crate::manuscript::Source;
 use crate::msg;
 use crate::settings::{Presentation, SearchServer};
 use crate::text::shorten;
@@ -41,6 +43,23 @@ use call::Call;
 use tools::{Definition, TOOLS};
 
 const PREFIX: &str = "webnovel_";
+
+/// What the transport knows of the client.
+#[derive(Clone, Default)]
+pub struct Client {
+    /// The most that it shows of a reply; longer ones are paged.
+    pub reply_bytes: Option<usize>,
+    /// The address by which it reached the server, as in `http://nas.local:8400`.
+    pub origin: Option<String>,
+}
+
+pub struct Upload<'u> {
+    pub book: &'u str,
+    pub source: Source<'u>,
+    pub import: Import,
+    pub json: bool,
+    pub watcher: Option<Watcher>,
+}
 
 /// Every tool, for any transport.
 pub struct Toolbox {
@@ -68,19 +87,17 @@ impl Toolbox {
     }
 
     /// Blocks. The prefix of a tool's name may be left out.
-    ///
-    /// `reply_bytes` is the most that the client shows of a reply; longer ones are paged.
     pub fn call(
         &self,
         caller: &Caller,
         tool: &str,
         arguments: Map<String, Value>,
-        reply_bytes: Option<usize>,
+        client: Option<Client>,
     ) -> Answer {
         let (started, name) = (Instant::now(), tool.strip_prefix(PREFIX).unwrap_or(tool));
         let known = TOOLS.iter().find(|known| known.name == name);
         let mut call = Call::new(self, caller, &arguments);
-        call.reply_bytes = reply_bytes;
+        call.client = client.unwrap_or_default();
         let answer = match (self.library.admit(caller), known) {
             (Err(refusal), _) => call.finish(Err(refusal)),
             (Ok(()), Some(known)) => self.run(call, known, arguments),
@@ -98,6 +115,20 @@ impl Toolbox {
             &answer,
             started.elapsed(),
         );
+        answer
+    }
+
+    /// Blocks. Imports a file or a folder, which no tool call can carry, and reports as the tool does.
+    pub fn import(&self, caller: &Caller, upload: Upload<'_>) -> Answer {
+        let (started, mut call) = (Instant::now(), Call::new(self, caller, &Map::new()));
+        (call.common.book_id, call.common.json) = (Some(upload.book.to_owned()), upload.json);
+        (call.common.max_chars, call.report.watcher) = (Some(u32::MAX), upload.watcher);
+        let outcome = self
+            .library
+            .admit(caller)
+            .and_then(|()| importing::run(&mut call, upload.source, &upload.import));
+        let answer = call.finish(outcome);
+        self.account_for(caller, "transfer", &answer, started.elapsed());
         answer
     }
 

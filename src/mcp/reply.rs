@@ -4,8 +4,9 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::call::Call;
+use super::voice::Voice;
 use super::{findings, lines};
-use crate::library::{Code, Refusal, Result, Standing};
+use crate::library::{Code, Refusal, Result, Standing, Veil};
 use crate::msg;
 use crate::story::BookId;
 use crate::text::{Language, Message};
@@ -180,7 +181,9 @@ impl Call<'_> {
         let budget = self.common.max_chars.map_or(default, |chars| chars as usize);
         // A CJK character takes three bytes; English has its curly quotes and dashes.
         let tenths = if self.language() == Language::English { 11 } else { 30 };
-        budget.min(self.reply_bytes.map_or(usize::MAX, |bytes| bytes.saturating_mul(10) / tenths))
+        budget.min(
+            self.client.reply_bytes.map_or(usize::MAX, |bytes| bytes.saturating_mul(10) / tenths),
+        )
     }
 
     /// Those that it may spend on its own content.
@@ -281,6 +284,15 @@ impl Call<'_> {
         lines.extend(standing.map(|standing| voice.say(&status_line(standing))));
         lines.join("\n")
     }
+}
+
+/// What a refusal says and its way out, for a program that speaks English.
+pub fn in_english(refusal: &Refusal) -> (String, String) {
+    let veil = Veil::default();
+    let voice = Voice::new(Language::English, &veil);
+    let details = refusal.details.iter().map(|detail| voice.explain(detail));
+    let message: Vec<_> = [voice.say(&refusal.message)].into_iter().chain(details).collect();
+    (message.join(" "), voice.hint(&refusal.message))
 }
 
 /// About the same number of tokens in any language.

@@ -43,7 +43,7 @@ fn path_of(target: &Target) -> Option<String> {
         Target::PartSummary(number) => format!("outlines/parts/{number}/summary"),
         Target::Master => "outlines/master".to_owned(),
         Target::Setting(name) => format!("settings/{}", escaped(name)),
-        Target::Text(_) | Target::Note(_) => return None,
+        Target::Text(_) | Target::Note(_) | Target::Memo(_) => return None,
     })
 }
 

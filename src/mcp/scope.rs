@@ -44,6 +44,9 @@ impl Scope {
             Self::Chapter => Target::Outline(needed(naming.chapter, "chapter")?),
             Self::Text => Target::Text(needed(naming.chapter, "chapter")?),
             Self::Setting => Target::Setting(needed(naming.name, "name")?),
+            Self::Note if naming.date.is_none() && naming.name.is_some() => {
+                Target::Memo(needed(naming.name, "name")?)
+            }
             Self::Note => {
                 Target::Note(naming.date.take().map(|date| parse_date(&date)).transpose()?)
             }

@@ -193,8 +193,8 @@ impl Projection {
             params![Json(DocumentKey::Text(chapter)), seq, revision, chapter],
         )?;
         self.run(
-            "UPDATE chapters SET revision = ?, head = ?, seq = ? WHERE id = ?",
-            params![revision, Json(head), seq, chapter],
+            "UPDATE chapters SET revision = ?, head = ?, pending = ?, seq = ? WHERE id = ?",
+            params![revision, Json(head), head.pending, seq, chapter],
         )?;
         self.run("DELETE FROM pacing WHERE chapter = ?", [chapter])?;
         head.strands.iter().try_for_each(|strand| {

@@ -128,6 +128,19 @@ impl Projection {
         )
     }
 
+    /// The first `limit` imported chapters that have no facts yet.
+    pub fn pending(&self, limit: u32) -> Result<Vec<Chapter>> {
+        self.rows(
+            select_chapters!("INDEXED BY chapters_pending WHERE pending ORDER BY position LIMIT ?"),
+            [limit],
+            chapter,
+        )
+    }
+
+    pub fn pending_count(&self, at: Position) -> Result<u32> {
+        self.value("SELECT count(*) FROM chapters INDEXED BY chapters_pending WHERE pending AND position <= ?", [at])
+    }
+
     pub fn all_waivers(&self) -> Result<Vec<Waiver>> {
         self.bodies("SELECT body FROM waivers", [])
     }

@@ -96,6 +96,12 @@ impl Projection {
         )
     }
 
+    /// Every text that any chapter ever had, the oldest first.
+    pub fn chapter_texts(&self) -> Result<Vec<(Digest, ChapterId)>> {
+        let sql = "SELECT digest, key ->> 'of' FROM revisions WHERE key ->> 'kind' = 'text' AND digest IS NOT NULL ORDER BY seq";
+        self.rows(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+
     pub fn recorded_text(&self, digest: &Digest) -> Result<Option<String>> {
         self.optional("SELECT text FROM texts WHERE digest = ?", [digest], |row| row.get(0))
     }

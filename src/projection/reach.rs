@@ -60,7 +60,7 @@ impl Projection {
     ) -> Result<Vec<Position>> {
         let found = self.rows(
             "SELECT position, text FROM documents CROSS JOIN chapters ON id = chapter CROSS JOIN texts USING (digest)
-             WHERE kind = 'text' AND position > ? AND position <= ?",
+             WHERE kind = 'text' AND NOT pending AND position > ? AND position <= ?",
             [at, until],
             |row| {
                 let position = row.get(0)?;

@@ -46,7 +46,7 @@ pub use mentions::{Mention, mentions};
 pub use misspellings::{misspellings, sound_alike};
 pub use moods::Mood;
 pub use names::{Meaning, Names, Scan, is_short_for, short_names};
-pub use newcomers::Newcomer;
+pub use newcomers::{Newcomer, likely_names};
 pub use overlap::{Prints, Retelling};
 pub use phrases::{distinctive_phrases, pet_phrases};
 pub use replacing::{Edited, Replacer};

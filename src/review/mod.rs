@@ -16,7 +16,7 @@ pub use background::{Background, Earlier};
 pub use finding::{Because, Finding, Quote};
 pub use offer::Offer;
 pub use roster::{Roster, on_stage, read};
-pub use rules::{GROUPS, rules};
+pub use rules::{GROUPS, as_for_the_record, rules};
 pub use submission::Submission;
 
 use crate::story::{EntityId, Figure, Level, Severity};

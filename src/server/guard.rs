@@ -1,5 +1,6 @@
 //! What a request must pass before it reaches MCP: its origin, its token and its size.
 
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -51,7 +52,15 @@ impl Guard {
         Self { allowed_origins: settings.allowed_origins.clone(), max_body: settings.max_body }
     }
 
+    /// A JSON body.
     pub async fn read_body(&self, headers: &HeaderMap, body: Body) -> Result<Bytes, Rejection> {
+        let bytes = self.read_bytes(headers, body).await?;
+        size::check_structure(&bytes)
+            .map_err(|message| Rejection(StatusCode::BAD_REQUEST, message))?;
+        Ok(bytes)
+    }
+
+    pub async fn read_bytes(&self, headers: &HeaderMap, body: Body) -> Result<Bytes, Rejection> {
         let too_large = || Rejection(StatusCode::PAYLOAD_TOO_LARGE, size::too_large(self.max_body));
         let announced =
             text(headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
@@ -69,10 +78,7 @@ impl Guard {
                     "the request ended before its body did".to_owned(),
                 ),
             });
-        let bytes = bytes?.to_bytes();
-        size::check_structure(&bytes)
-            .map_err(|message| Rejection(StatusCode::BAD_REQUEST, message))?;
-        Ok(bytes)
+        Ok(bytes?.to_bytes())
     }
 
     /// Browsers always send `Origin` with a POST; other clients do not, and may use any `Host`.
@@ -126,7 +132,8 @@ impl FromRequestParts<Arc<App>> for Authenticated {
     type Rejection = Rejection;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Rejection> {
-        let in_path = Path::<String>::from_request_parts(parts, app).await.ok().map(|path| path.0);
+        let segments = Path::<HashMap<String, String>>::from_request_parts(parts, app).await;
+        let in_path = segments.ok().and_then(|Path(mut segments)| segments.remove("token"));
         let bearer =
             text(&parts.headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
         let bearer = bearer

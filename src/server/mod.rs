@@ -6,6 +6,7 @@ mod monitoring;
 mod routes;
 mod size;
 mod stdio;
+mod transfer;
 mod welcome;
 
 use std::error::Error;
@@ -67,6 +68,7 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     let library = Library::open(&settings.root, settings.token.as_deref())
         .map_err(|error| format!("cannot open the library {}: {error}", settings.root.display()))?;
     logging::start(settings.log, arguments.log_to_library.then(|| log_file(library.root())));
+    welcome::point_out_old_books(&library);
     let library = library.embedding(settings.embed.clone()).with_upkeep()?;
     let toolbox = Arc::new(
         Toolbox::new(Arc::new(library), settings.presentation.clone())

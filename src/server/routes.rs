@@ -6,16 +6,18 @@ use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Uri, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{any, get};
+use axum::routing::{any, get, post};
 use axum::{Router, middleware};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tower_http::catch_panic::CatchPanicLayer;
 
 use super::guard::{self, Authenticated, Guard, Rejection};
-use super::monitoring;
+use super::{monitoring, transfer};
 use crate::mcp::{Service, Toolbox};
 use crate::settings::Settings;
+
+const TRANSFERS_AT_ONCE: usize = 2;
 
 pub struct App {
     pub guard: Guard,
@@ -24,6 +26,7 @@ pub struct App {
     pub started: Instant,
     pub unauthorized: AtomicU64,
     pub probing: tokio::sync::Mutex<()>,
+    pub transfers: Arc<tokio::sync::Semaphore>,
 }
 
 pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
@@ -43,6 +46,7 @@ pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
         started: Instant::now(),
         unauthorized: AtomicU64::default(),
         probing: Default::default(),
+        transfers: Arc::new(tokio::sync::Semaphore::new(TRANSFERS_AT_ONCE)),
     });
     Router::new()
         .route("/health", get(monitoring::health))
@@ -50,6 +54,9 @@ pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
         .route("/mcp", any(serve_mcp))
         .route("/mcp/", any(serve_mcp))
         .route("/mcp/{token}", any(serve_mcp))
+        .route("/api/books/{book}/import", post(transfer::upload))
+        .route("/api/books/{book}/export", get(transfer::download))
+        .route("/download/{secret}", get(transfer::follow_link))
         .layer(middleware::from_fn_with_state(Arc::clone(&app), guard::check_origin))
         .layer(CatchPanicLayer::new())
         .with_state(app)

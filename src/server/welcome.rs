@@ -8,6 +8,7 @@ use crate::accounts::{self, FirstTokens};
 use crate::instance::{first_tokens_file, local_url};
 use crate::library::Library;
 use crate::settings::Settings;
+use crate::story::TenantId;
 
 const SHORTEST_SAFE_TOKEN: usize = 16;
 
@@ -54,6 +55,31 @@ pub fn greet(
     // Nobody may be reading.
     let _ = writeln!(io::stdout(), "{}", notes.join("\n"));
     Ok(())
+}
+
+/// On standard error, which a stdio client leaves alone and a service logs.
+pub fn point_out_old_books(library: &Library) {
+    let quoted = |text: &str| shlex::try_quote(text).map_or_else(|_| text.to_owned(), Into::into);
+    let root = library.root();
+    for folder in library.foreign_books() {
+        let name = folder
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+        let name: String = name.trim_start_matches('-').chars().take(50).collect();
+        // Inside a tenant's folder, it has the name that the book would take.
+        let book = if folder.parent() == Some(root) { name } else { name + "-imported" };
+        if !root.join(TenantId::default().as_str()).join(&book).exists() {
+            let (root, folder) =
+                (quoted(&root.to_string_lossy()), quoted(&folder.to_string_lossy()));
+            let _ = writeln!(
+                io::stderr(),
+                "{folder} is a webnovel-mcp book. To import it, leaving it as it is:\n  webnovelctl --root {root} import {folder} --book {}",
+                quoted(&book)
+            );
+        }
+    }
 }
 
 fn first_start(url: &str, tokens: &FirstTokens) -> String {

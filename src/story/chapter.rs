@@ -6,7 +6,7 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use super::{ChapterId, EntityId, vocabulary};
+use super::{ChapterId, EntityId, is_false, vocabulary};
 use crate::msg;
 use crate::text::{Argument, fold, name_key, numerals};
 
@@ -20,8 +20,18 @@ pub enum ChapterName {
     Label(String),
 }
 
-const OPENING_LABELS: [&str; 8] =
-    ["楔子", "序", "引子", "前言", "プロローグ", "prologue", "prolog", "preface"];
+const OPENING_LABELS: [&str; 10] = [
+    "楔子",
+    "序",
+    "引子",
+    "引言",
+    "前言",
+    "foreword",
+    "プロローグ",
+    "prologue",
+    "prolog",
+    "preface",
+];
 const OTHER_LABELS: [&str; 16] = [
     "番外",
     "外传",
@@ -55,6 +65,23 @@ impl ChapterName {
     /// Whether a new chapter may be called this. A mistyped number must not open a chapter.
     pub fn is_customary(&self) -> bool {
         self.number().is_some() || self.opens_the_book() || self.starts_with(&OTHER_LABELS)
+    }
+
+    /// The name of the `count`th chapter with this label: 番外, 番外2, 番外三-2.
+    pub fn nth(&self, count: u32) -> Self {
+        let Self::Label(label) = self else { return self.clone() };
+        let is_counted = label
+            .chars()
+            .next_back()
+            .is_some_and(|last| numerals::number(&last.to_string()).is_some());
+        let joint = if is_counted {
+            "-"
+        } else if label.is_ascii() {
+            " "
+        } else {
+            ""
+        };
+        if count == 1 { self.clone() } else { Self::Label(format!("{label}{joint}{count}")) }
     }
 
     pub fn opens_the_book(&self) -> bool {
@@ -161,6 +188,12 @@ pub struct ChapterHead {
     pub hook: Option<Hook>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ending: Option<Ending>,
+    /// Its label in the manuscript that it was imported from, where that had another number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub printed: Option<String>,
+    /// It was imported, and nobody has recorded its facts yet.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub pending: bool,
 }
 
 vocabulary!(Strand { Quest, Fire, Constellation });

@@ -1,7 +1,7 @@
 //! What a writer declares about a chapter, by name, before it becomes facts.
 //!
 //! The doc comments on fields are the descriptions that models read in the tool schema. The `x-`
-//! keys are explained in `mcp::arguments::shape`.
+//! keys are explained in `arguments::shape`.
 
 use std::collections::BTreeMap;
 
@@ -28,6 +28,58 @@ pub struct Deltas {
     pub knowledge: Vec<KnowledgeDelta>,
     /// Counted things such as money
     pub quantities: Vec<QuantityDelta>,
+}
+
+impl Deltas {
+    pub fn is_empty(&self) -> bool {
+        let (world, debts) = (&self.world, &self.foreshadowing);
+        let lengths = [
+            self.characters.len() + usize::from(self.protagonist.is_some()),
+            world.power_system.len()
+                + world.factions.len()
+                + world.locations.len()
+                + world.rules.len(),
+            debts.planted.len() + debts.hinted.len() + debts.paid.len() + debts.dropped.len(),
+            self.timeline.len()
+                + self.terms.len()
+                + self.secrets.len()
+                + self.knowledge.len()
+                + self.quantities.len(),
+        ];
+        lengths == [0; 4]
+    }
+
+    /// Of two leads or two ladders, the later counts.
+    pub fn extend(&mut self, later: Self) {
+        let Self {
+            characters,
+            protagonist,
+            world,
+            timeline,
+            foreshadowing,
+            terms,
+            secrets,
+            knowledge,
+            quantities,
+        } = later;
+        self.characters.extend(characters);
+        self.protagonist = protagonist.or(self.protagonist.take());
+        if !world.power_system.is_empty() {
+            self.world.power_system = world.power_system;
+        }
+        self.world.factions.extend(world.factions);
+        self.world.locations.extend(world.locations);
+        self.world.rules.extend(world.rules);
+        self.timeline.extend(timeline);
+        self.foreshadowing.planted.extend(foreshadowing.planted);
+        self.foreshadowing.hinted.extend(foreshadowing.hinted);
+        self.foreshadowing.paid.extend(foreshadowing.paid);
+        self.foreshadowing.dropped.extend(foreshadowing.dropped);
+        self.terms.extend(terms);
+        self.secrets.extend(secrets);
+        self.knowledge.extend(knowledge);
+        self.quantities.extend(quantities);
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

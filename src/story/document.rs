@@ -18,6 +18,8 @@ pub enum DocumentKey {
     VolumeSummary(u32),
     Setting(String),
     Note(Date),
+    /// A note with a name, such as an import makes of what is no chapter.
+    Memo(String),
 }
 
 impl DocumentKey {

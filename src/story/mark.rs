@@ -51,6 +51,7 @@ pub enum Errand {
     Document(DocumentKey),
     Scale,
     Cast,
+    CatchUp,
     Write(ChapterId),
     Revise(ChapterId),
     Review(ChapterId),

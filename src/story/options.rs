@@ -76,6 +76,7 @@ figures! {
     ReportEvery = 10;
     ReviewRounds = 3;
     AuditBatch = 20;
+    CatchUpBatch = 5;
     ChequeGrace = 5;
     SuspenseAging = 40;
     SuspenseIdle = 50;

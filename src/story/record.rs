@@ -58,7 +58,7 @@ vocabulary!(
     Operation {
         Init, Fork, Write, Draft, RefusedCommit, Commit, ForcedCommit, Pacing, Memory, HandEdit,
         Insert, Delete, Move, Rename, Merge, ReplaceAll, Rollback, Undo, Lock, Unlock,
-        Design, Verdict, Approve, Advance, Redo,
+        Design, Verdict, Approve, Advance, Redo, Import,
     }
 );
 
@@ -71,7 +71,7 @@ impl Operation {
 
 vocabulary!(
     /// How a text came to be.
-    Origin { Written, Template, Refused, HandEdit }
+    Origin { Written, Template, Refused, HandEdit, Imported }
 );
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

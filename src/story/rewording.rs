@@ -1,6 +1,6 @@
 //! The parts of a fact that a change across the whole book may touch.
 
-use super::{ChapterHead, Claim, EntityId, Free};
+use super::{ChapterHead, Claim, EntityId, EntityKind, Free};
 
 impl Claim {
     /// The author's own words in it.
@@ -37,27 +37,35 @@ impl Claim {
 
     /// Makes it say of `new` whatever it says of `old`.
     pub fn repoint(&mut self, old: EntityId, new: EntityId) {
-        let named = match self {
-            Self::Appears { character: id, .. }
-            | Self::Protagonist { character: id }
-            | Self::Status { character: id, .. }
-            | Self::Attribute { character: id, .. }
-            | Self::Detail { character: id, .. }
-            | Self::Gains { character: id, .. }
-            | Self::Loses { character: id, .. }
-            | Self::Planted { debt: id, .. }
-            | Self::Hinted { debt: id }
-            | Self::Closed { debt: id, .. }
-            | Self::Term { term: id, .. }
-            | Self::Secret { secret: id, .. } => vec![id],
-            Self::Relationship { character, other, .. } => vec![character, other],
-            Self::Knowledge { who, secret, told_by, .. } => {
-                [who, secret].into_iter().chain(told_by).collect()
+        self.entities_mut().into_iter().filter(|(_, id)| **id == old).for_each(|(_, id)| *id = new);
+    }
+
+    /// Every id that it has, with the kind of thing that the id must be.
+    pub fn entities_mut(&mut self) -> Vec<(EntityKind, &mut EntityId)> {
+        let person = |id| (EntityKind::Character, id);
+        match self {
+            Self::Appears { character, .. }
+            | Self::Protagonist { character }
+            | Self::Status { character, .. }
+            | Self::Attribute { character, .. }
+            | Self::Detail { character, .. }
+            | Self::Gains { character, .. }
+            | Self::Loses { character, .. } => vec![person(character)],
+            Self::Planted { debt, .. } | Self::Hinted { debt } | Self::Closed { debt, .. } => {
+                vec![(EntityKind::Debt, debt)]
             }
-            Self::Quantity { owner, .. } => owner.iter_mut().collect(),
+            Self::Term { term, .. } => vec![(EntityKind::Term, term)],
+            Self::Secret { secret, .. } => vec![(EntityKind::Secret, secret)],
+            Self::Relationship { character, other, .. } => vec![person(character), person(other)],
+            Self::Knowledge { who, secret, told_by, .. } => [who]
+                .into_iter()
+                .chain(told_by)
+                .map(person)
+                .chain([(EntityKind::Secret, secret)])
+                .collect(),
+            Self::Quantity { owner, .. } => owner.iter_mut().map(person).collect(),
             Self::PowerSystem { .. } | Self::World { .. } | Self::Event { .. } => Vec::new(),
-        };
-        named.into_iter().filter(|id| **id == old).for_each(|id| *id = new);
+        }
     }
 
     /// The number of the chapter in which a debt is to be paid or a secret revealed.

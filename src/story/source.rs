@@ -34,7 +34,7 @@ impl SourceKey {
             Self::Document(PartSummary(_) | VolumeSummary(_)) | Self::Summary(_) => {
                 SourceKind::Summary
             }
-            Self::Document(Draft(_) | Note(_)) => return None,
+            Self::Document(Draft(_) | Note(_) | Memo(_)) => return None,
             Self::Record(_)
             | Self::Character(_)
             | Self::Term(_)

@@ -8,13 +8,17 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
     (!text.contains('\0')).then(|| text.into_owned())
 }
 
-fn guess(bytes: &[u8]) -> &'static Encoding {
+/// UTF-8 with a few bad bytes is damaged, and would be gibberish in any other encoding.
+pub fn is_mostly_utf8(bytes: &[u8]) -> bool {
     let (valid, invalid) = bytes.utf8_chunks().fold((0, 0), |(valid, invalid), chunk| {
         let wide = chunk.valid().bytes().filter(|byte| !byte.is_ascii()).count();
         (valid + wide, invalid + chunk.invalid().len())
     });
-    // UTF-8 with a few bad bytes is damaged, and would be gibberish in any other encoding.
-    if valid >= invalid * 4 {
+    valid >= invalid * 4
+}
+
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    if is_mostly_utf8(bytes) {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

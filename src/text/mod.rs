@@ -9,7 +9,7 @@ mod message;
 pub mod numerals;
 mod sketch;
 
-pub use decode::decode;
+pub use decode::{decode, is_mostly_utf8};
 pub use digest::Digest;
 pub use finder::Finder;
 pub use fold::{

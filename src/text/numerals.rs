@@ -45,7 +45,9 @@ fn chinese(text: &str) -> Option<u64> {
     let digit = |c| match c {
         '〇' | '○' => Some(0),
         '两' => Some(2),
-        _ => "零一二三四五六七八九".chars().position(|d| d == c).map(|d| d as u64),
+        _ => ["零一二三四五六七八九", "零壹贰叁肆伍陆柒捌玖"]
+            .iter()
+            .find_map(|digits| digits.chars().position(|d| d == c).map(|d| d as u64)),
     };
     if text.is_empty() || text.chars().count() > 18 {
         return None;
@@ -56,9 +58,11 @@ fn chinese(text: &str) -> Option<u64> {
     let (mut myriads, mut section, mut pending) = (0, 0, None);
     for c in text.chars() {
         match c {
-            '十' => section += pending.take().unwrap_or(1) * 10,
-            '百' => section += pending.take().unwrap_or(1) * 100,
-            '千' => section += pending.take().unwrap_or(1) * 1000,
+            '十' | '拾' => section += pending.take().unwrap_or(1) * 10,
+            '廿' => section += 20,
+            '卅' => section += 30,
+            '百' | '佰' => section += pending.take().unwrap_or(1) * 100,
+            '千' | '仟' => section += pending.take().unwrap_or(1) * 1000,
             '万' => {
                 myriads += (std::mem::take(&mut section) + pending.take().unwrap_or(0)) * 10_000
             }
@@ -69,9 +73,16 @@ fn chinese(text: &str) -> Option<u64> {
     Some(myriads + section + pending.unwrap_or(0))
 }
 
-fn roman(text: &str) -> Option<u32> {
+/// In lower case. Words such as `mild` and `civil` are no numbers.
+pub fn roman(text: &str) -> Option<u32> {
     let value = |c| "ivxlcdm".find(c).map(|at| [1, 5, 10, 50, 100, 500, 1000][at]);
     let values: Vec<i32> = text.chars().map(value).collect::<Option<_>>()?;
+    let is_ordered = values.windows(2).all(|pair| {
+        pair[0] >= pair[1] || ([1, 10, 100].contains(&pair[0]) && pair[1] <= pair[0] * 10)
+    }) && values.windows(3).all(|three| three[0] >= three[2]);
+    if !is_ordered || values.len() > 15 {
+        return None;
+    }
     let signed = values.iter().enumerate().map(|(at, &value)| match values.get(at + 1) {
         Some(&next) if next > value => -value,
         _ => value,
@@ -79,16 +90,35 @@ fn roman(text: &str) -> Option<u32> {
     u32::try_from(signed.sum::<i32>()).ok().filter(|&sum| sum > 0)
 }
 
-fn english(text: &str) -> Option<u32> {
-    const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve \
-        thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
-    const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-    let index = |list: &str, word| list.split(' ').position(|w| w == word).map(|at| at as u32);
-    let (first, second) = text.split_once(['-', ' ']).unwrap_or((text, ""));
-    match (index(TENS, first), second) {
-        (Some(tens), "") => Some(tens * 10 + 20),
-        (Some(tens), _) => Some(tens * 10 + 20 + index(SMALL, second).filter(|&unit| unit < 10)?),
-        (None, _) => index(SMALL, text),
+/// In lower case, below 1,000: twelve, twenty-first, one hundred and three.
+pub fn english(text: &str) -> Option<u32> {
+    const SMALL: [&str; 2] = [
+        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
+         fifteen sixteen seventeen eighteen nineteen",
+        "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth \
+         thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth",
+    ];
+    const TENS: [&str; 2] = [
+        "twenty thirty forty fifty sixty seventy eighty ninety",
+        "twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth ninetieth",
+    ];
+    let index = |lists: [&str; 2], word: &str| {
+        lists.iter().find_map(|list| list.split(' ').position(|w| w == word).map(|at| at as u32))
+    };
+    let unit = |word| index(SMALL, word).filter(|unit| (1..10).contains(unit));
+    let below_hundred = |words: &[&str]| match *words {
+        [word] => index(SMALL, word).or(index(TENS, word).map(|tens| tens * 10 + 20)),
+        [tens, last] => {
+            Some(index(TENS, tens)? * 10 + 20 + index(SMALL, last).filter(|n| *n < 10)?)
+        }
+        _ => None,
+    };
+    match &text.split(['-', ' ']).collect::<Vec<_>>()[..] {
+        [count, "hundred"] => Some(unit(count)? * 100),
+        [count, "hundred", "and", rest @ ..] | [count, "hundred", rest @ ..] => {
+            Some(unit(count)? * 100 + below_hundred(rest)?)
+        }
+        words => below_hundred(words),
     }
 }
 
@@ -109,6 +139,9 @@ mod tests {
             ("第００７章", 7),
             ("Chapter XII", 12),
             ("Chapter Twenty-one", 21),
+            ("Chapter One Hundred and Third", 103),
+            ("第廿三回", 23),
+            ("第壹佰零貳章", 102),
             ("# 12", 12),
             ("2,000,000", 2_000_000),
             ("1.1万", 11_000),
@@ -123,7 +156,8 @@ mod tests {
 
     #[test]
     fn other_text_is_no_number() {
-        for text in ["", "楔子", "1,2", "1-3", "inf", "NaN", "mix", "第章", "三四十"] {
+        for text in ["", "楔子", "1,2", "1-3", "inf", "NaN", "mix", "part civil", "第章", "三四十"]
+        {
             assert_eq!(counted(text), None, "{text}");
         }
     }

@@ -43,6 +43,7 @@ pub fn document_path(
         DocumentKey::VolumeSummary(number) if chinese => format!("{volumes}/第{number}卷-总结.md"),
         DocumentKey::VolumeSummary(number) => format!("{volumes}/volume-{number}-summary.md"),
         DocumentKey::Setting(name) => format!("{settings}/{}.md", file_stem(name)),
+        DocumentKey::Memo(name) => format!("{journal}/{}.md", file_stem(name)),
         DocumentKey::Note(date) => format!("{journal}/{date}.md"),
     }
 }

@@ -18,7 +18,7 @@ pub use archive::{Archive, unpack};
 pub use layout::{document_folders, document_path, file_stem};
 pub use naming::{Named, named_by};
 pub use overrides::{LIBRARY_OVERRIDES, library_overrides};
-pub use shelf::{Located, Shelf, tenant_folders};
+pub use shelf::{Located, Shelf, foreign_books, tenant_folders};
 
 use crate::durable::sync_folder;
 use crate::text::{Digest, decode, normalize};

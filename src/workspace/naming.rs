@@ -34,7 +34,10 @@ pub fn named_by(folders: Folders, path: &str) -> Option<Named> {
         _ if folder == text => chapter(stem, folders).map(|(name, title)| Named::Text(name, title)),
         _ if folder == drafts => Some(Named::Draft(chapter(stem, folders)?.0)),
         _ if folder == outlines => Some(Named::Outline(chapter(stem, folders)?.0)),
-        _ if folder == journal => Some(Named::Other(DocumentKey::Note(stem.parse().ok()?))),
+        _ if folder == journal => {
+            let memo = Some(file_stem(stem)).filter(|name| !name.is_empty()).map(DocumentKey::Memo);
+            stem.parse().ok().map(DocumentKey::Note).or(memo).map(Named::Other)
+        }
         _ if folder == settings => Some(file_stem(stem))
             .filter(|name| !name.is_empty())
             .map(DocumentKey::Setting)

@@ -124,6 +124,20 @@ pub fn tenant_folders(root: &Path) -> io::Result<Vec<TenantId>> {
     Ok(tenants)
 }
 
+/// The folders of webnovel-mcp's books, which stand directly in its library, or in a tenant's if they were copied there.
+pub fn foreign_books(root: &Path) -> Vec<PathBuf> {
+    let folders =
+        walkdir::WalkDir::new(root).min_depth(1).max_depth(2).sort_by_file_name().into_iter();
+    let folders = folders.filter_entry(|own| {
+        own.file_type().is_dir() && !own.file_name().as_encoded_bytes().starts_with(b".")
+    });
+    folders
+        .flatten()
+        .map(walkdir::DirEntry::into_path)
+        .filter(|own| own.join(PRIVATE).join("project.json").is_file())
+        .collect()
+}
+
 /// Appends, because the author may keep the folder in git already.
 fn add_lines(path: &Path, lines: &str) -> io::Result<()> {
     use io::Write;

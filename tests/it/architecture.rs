@@ -4,13 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// What each module may import, besides `text`.
-const IMPORTS: [(&str, &[&str]); 20] = [
+const IMPORTS: [(&str, &[&str]); 22] = [
     ("text", &[]),
     ("durable", &[]),
     ("story", &[]),
     ("prose", &[]),
     ("brief", &[]),
     ("craft", &["story"]),
+    ("arguments", &["story"]),
+    ("manuscript", &["story", "craft", "arguments"]),
     ("review", &["story", "prose"]),
     ("wording", &["review"]),
     ("settings", &["story"]),
@@ -34,18 +36,42 @@ const IMPORTS: [(&str, &[&str]); 20] = [
             "accounts",
             "remote",
             "settings",
+            "manuscript",
         ],
     ),
-    ("mcp", &["library", "story", "prose", "brief", "craft", "wording", "settings", "remote"]),
+    (
+        "mcp",
+        &[
+            "library",
+            "story",
+            "prose",
+            "brief",
+            "craft",
+            "wording",
+            "settings",
+            "remote",
+            "arguments",
+            "manuscript",
+            "instance",
+        ],
+    ),
     ("instance", &["chain"]),
     (
         "ctl",
         &[
-            "library", "mcp", "settings", "accounts", "instance", "story", "wording", "remote",
+            "library",
+            "mcp",
+            "settings",
+            "accounts",
+            "instance",
+            "story",
+            "wording",
+            "remote",
             "craft",
+            "manuscript",
         ],
     ),
-    ("server", &["library", "mcp", "settings", "accounts", "instance"]),
+    ("server", &["library", "mcp", "settings", "accounts", "instance", "manuscript", "story"]),
 ];
 
 const WITHOUT_IO: [&str; 7] = ["text", "story", "prose", "brief", "craft", "review", "wording"];

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use webnoveld::accounts::Grant;
-use webnoveld::library::{Caller, Library, Role};
-use webnoveld::mcp::{Answer, Toolbox};
+use webnoveld::library::{Caller, Import, Library, Role};
+use webnoveld::manuscript::Source;
+use webnoveld::mcp::{Answer, Toolbox, Upload};
 use webnoveld::settings::{Presentation, SearchServer};
 
 pub struct Desk {
@@ -78,6 +79,16 @@ impl Desk {
 
     pub fn answer(&self, tool: &str, arguments: Value) -> Answer {
         self.toolbox.call(&self.caller, tool, serde_json::from_value(arguments).unwrap(), None)
+    }
+
+    pub fn library(&self) -> &Library {
+        self.toolbox.library()
+    }
+
+    /// Imports `source` into `book`, and returns the report or the refusal.
+    pub fn import(&self, book: &str, source: Source<'_>, import: Import) -> Value {
+        let upload = Upload { book, source, import, json: true, watcher: None };
+        serde_json::from_str(&self.toolbox.import(&self.caller, upload).text).unwrap()
     }
 
     pub fn markdown(&self, tool: &str, arguments: Value) -> String {
@@ -200,7 +211,7 @@ pub fn patch(name: &str, patch: Value) -> Value {
 }
 
 /// One field of every object in a list.
-pub fn column(list: &Value, field: &str) -> Value {
+pub fn column(list: &Value, field: impl serde_json::value::Index + Copy) -> Value {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
 

@@ -76,6 +76,9 @@ fn calls() -> Vec<(&'static str, Value, &'static str)> {
         ("revise", json!({ "action": "undo", "to": "4" }), "owner"),
         ("revise", json!({ "action": "lock", "range": "1" }), "owner"),
         ("revise", json!({ "action": "unlock", "range": "1" }), "owner"),
+        ("transfer", json!({ "action": "import", "text": "第20章\n雪。" }), "writer"),
+        ("transfer", json!({ "action": "pending" }), "reader"),
+        ("transfer", json!({ "action": "export" }), "reader"),
         ("books", json!({ "action": "fork", "to": "copy" }), "writer"),
         ("init", json!({ "workflow": "strict" }), "owner"),
         outline("write_setting", json!({ "name": "创作准则", "text": "雪" }), "writer"),
@@ -175,9 +178,9 @@ async fn a_book_out_of_reach_looks_exactly_like_a_missing_one() {
     ];
     let before = desk.chain();
     for stranger in &strangers {
-        // `init` makes a book of the stranger's own, so it goes last.
+        // These make a book of the stranger's own, so they go last.
         let (inits, others): (Vec<_>, Vec<_>) =
-            calls().into_iter().partition(|call| call.0 == "init");
+            calls().into_iter().partition(|call| call.0 == "init" || call.1["action"] == "import");
         for (tool, arguments, _) in others.into_iter().chain(inits) {
             let there = on_book(&server, stranger, "b", tool, &arguments).await.to_string();
             let missing = on_book(&server, stranger, "q", tool, &arguments).await.to_string();

@@ -32,4 +32,5 @@ mod service;
 mod stdio;
 mod story;
 mod tenants;
+mod transfer;
 mod workflow;

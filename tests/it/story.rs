@@ -172,7 +172,7 @@ async fn run(transport: Transport, story: &str, prose_folder: &str) {
     let root = tempfile::tempdir().unwrap();
     let client = Client::connect(transport, root.path()).await;
     assert_eq!(client.service.peer_info().unwrap().server_info.as_ref().unwrap().name, "webnoveld");
-    assert_eq!(client.service.list_all_tools().await.unwrap().len(), 15);
+    assert_eq!(client.service.list_all_tools().await.unwrap().len(), 16);
     write(&client, &story).await;
     for answer in list(&story["answers"]) {
         let reply = client.ok("query", &answer["query"]).await;

@@ -11,12 +11,14 @@ const MOST_UNCHECKED: u32 = 20;
 impl Assignment<'_> {
     pub(super) fn blockers(&self, has_outline: bool, stage: &Stage) -> Result<Vec<Message>> {
         let (slot, last) = (&self.chapter.slot, self.reading.number);
+        let pending = self.db().pending_count(self.reading.at)?;
         let own = [
             self.chapter.locked.then(|| msg!("brief-locked")),
             (slot.name.number() > Some(last + 1)).then(|| msg!("brief-gap", last = last)),
             (self.chapter.revision > 0)
                 .then(|| msg!("brief-rewrite", revision = self.chapter.revision)),
             (!has_outline).then(|| msg!("brief-no-outline", argument = slot.name.to_string())),
+            (pending > 0).then(|| msg!("brief-pending", count = pending)),
         ];
         let gone = stage.cast.iter().filter_map(|card| {
             let chapter = card.status_chapter.as_ref()?;

@@ -12,6 +12,7 @@ use super::places::Place;
 use super::{Book, Code, Finding, Proposal, Refusal, Result, Role, signed};
 use crate::msg;
 use crate::projection::Document;
+use crate::review::as_for_the_record;
 use crate::story::{
     Change, ChangeKey, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Entry, Fact,
     Operation, Origin, Position, Waiver,
@@ -146,6 +147,9 @@ impl Book<'_> {
         let (chapter, slot) = (&place.chapter, &place.chapter.slot);
         self.check_sequence(attempt)?;
         let mut examined = self.examine(chapter, text, attempt.text_is_new(), &request.proposal)?;
+        if chapter.head.pending && !attempt.text_is_new() {
+            as_for_the_record(&mut examined.findings);
+        }
         let (findings, mut waivers) =
             self.apply_waivers(request, slot, std::mem::take(&mut examined.findings))?;
         let blocking = findings.iter().filter(|finding| finding.blocks()).count();
@@ -354,6 +358,9 @@ impl Attempt<'_> {
             title: self.title.clone().or(old.title),
             summary: self.request.summary.clone().or(old.summary),
             ending: ending.or(old.ending),
+            pending: old.pending
+                && self.request.summary.is_none()
+                && self.request.proposal.deltas.is_empty(),
             ..old
         }
     }

@@ -72,6 +72,8 @@ impl Book<'_> {
         let rehearsal = db.rehearse(changes)?;
         let touched = self.touched(&survey)?;
         let mut chapters = self.within_reach(&survey, &touched)?;
+        // What a chapter with no facts seems to contradict, it may well change.
+        chapters.retain(|chapter| !chapter.head.pending);
         chapters.retain(|chapter| reviewed.is_none_or(|slot| slot.id != chapter.slot.id));
         let unchecked = chapters.split_off(chapters.len().min(MOST_RECHECKED));
         let mut found = Vec::new();

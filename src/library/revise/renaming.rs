@@ -70,7 +70,10 @@ impl Book<'_> {
         for info in db.documents()? {
             if !matches!(
                 info.key,
-                DocumentKey::Text(_) | DocumentKey::Draft(_) | DocumentKey::Note(_)
+                DocumentKey::Text(_)
+                    | DocumentKey::Draft(_)
+                    | DocumentKey::Note(_)
+                    | DocumentKey::Memo(_)
             ) {
                 rewriter.document(&info.key)?;
             }

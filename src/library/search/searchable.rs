@@ -3,7 +3,7 @@
 use std::cell::RefMut;
 use std::time::{Duration, Instant};
 
-use crate::library::{Book, Result};
+use crate::library::{Book, Report, Result, Stage};
 use crate::projection::Projection;
 use crate::search::{self, Analyzer, Batch, Index, Snapshot, Store};
 use crate::story::{Position, SourceKey};
@@ -86,10 +86,17 @@ impl Searchable {
     }
 
     /// Makes every text findable.
-    pub fn complete(&mut self, db: &Projection, folder: &BookFolder) -> Result<()> {
+    pub fn complete(
+        &mut self,
+        db: &Projection,
+        folder: &BookFolder,
+        report: &Report,
+    ) -> Result<()> {
         // Bounded, since the store may be removed under it.
-        for _ in 0..=self.index.unstored_bytes() / BATCH_BYTES {
+        let batches = self.index.unstored_bytes() / BATCH_BYTES + 1;
+        for done in 0..batches {
             if self.should_store(MOST_IN_MEMORY) {
+                report.tell(Stage::Indexing, done, batches);
                 self.stored(store(folder).write(&self.batch(db)?));
             }
         }
@@ -122,7 +129,7 @@ impl Book<'_> {
     ) -> Result<RefMut<'_, Searchable>> {
         let mut searchable = Searchable::current(self.searchable.take(), self.db, self.folder)?;
         cards_at.map(|at| searchable.take_cards_at(self.db, at)).transpose()?;
-        searchable.complete(self.db, self.folder)?;
+        searchable.complete(self.db, self.folder, self.report)?;
         Ok(RefMut::map(self.searchable.borrow_mut(), |slot| slot.insert(searchable)))
     }
 }

@@ -83,6 +83,7 @@ impl Book<'_> {
             Task::Setting(name) => document(DocumentKey::Setting(name.clone())),
             Task::Scale => Some(Mark::Skipped(Errand::Scale)),
             Task::Cast => Some(Mark::Skipped(Errand::Cast)),
+            Task::CatchUp(_) => Some(Mark::Skipped(Errand::CatchUp)),
             Task::Roadmap => document(DocumentKey::Master),
             Task::Plan(division) => document(division.outline_key()),
             Task::Close(division) => document(division.summary_key()),

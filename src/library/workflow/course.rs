@@ -31,6 +31,9 @@ impl Book<'_> {
             first!(self.awaited_for(slot)?);
             return self.draft_task(slot, &draft);
         }
+        if !self.is_skipped(Errand::CatchUp)? {
+            first!(self.db.pending(1)?.pop().map(|own| Task::CatchUp(own.slot.name)));
+        }
         first!(self.groundwork(last)?);
         if hole.is_none() {
             first!(self.stocktaking(last)?);
@@ -132,8 +135,11 @@ impl Book<'_> {
 
     /// Closing what is over, and the report.
     fn stocktaking(&self, last: u32) -> Result<Option<Task>> {
+        // A volume is summed up from its chapters' summaries.
+        let pending = self.db.pending(1)?.pop().map(|own| self.number_of(&own.slot)).transpose()?;
+        let recorded = pending.map_or(last, |first| first.saturating_sub(1));
         for own in [self.db.divisions(Tier::Volume)?, self.db.divisions(Tier::Part)?].concat() {
-            if own.is_over_by(last) && !own.archived && !self.is_settled(&own.summary_key())? {
+            if own.is_over_by(recorded) && !own.archived && !self.is_settled(&own.summary_key())? {
                 return Ok(Some(Task::Close(own)));
             }
         }

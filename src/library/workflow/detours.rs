@@ -99,6 +99,9 @@ impl Book<'_> {
         let judges =
             matches!(kind, StepKind::Review | StepKind::Audit | StepKind::Final | StepKind::Report);
         self.require(if judges { Role::Reviewer } else { Role::Writer })?;
+        if kind == StepKind::CatchUp {
+            return self.resume_catching_up();
+        }
         let mut changes = Vec::new();
         let errand = self.errand(kind, aim, &mut changes)?;
         let mut superseded = Vec::new();
@@ -125,6 +128,13 @@ impl Book<'_> {
         changes.push(Change::Mark(Mark::Detour(Detour { rank: rank.saturating_add(1), ..detour })));
         self.decide(Operation::Redo, kind.as_str(), changes)?;
         Ok(msg!("detour-begun", book = self.id.as_str()))
+    }
+
+    fn resume_catching_up(&mut self) -> Result<Message> {
+        let key = MarkKey::Skipped(Errand::CatchUp);
+        let changes = self.db.mark_of(&key)?.map(|_| Change::Unmark(key)).into_iter().collect();
+        self.decide(Operation::Redo, StepKind::CatchUp.as_str(), changes)?;
+        Ok(msg!("todo-pending", count = self.db.pending_count(Position::END)?))
     }
 
     /// Adds to `changes` whatever must be recorded with it.
@@ -183,7 +193,7 @@ impl Book<'_> {
                 (last + 1).saturating_sub(self.meta.options.figure(Figure::ReportEvery).max(1)),
             )?),
             Audit | Final => Errand::Audit(range(1)?),
-            Approve | Decide | Commit | Done => {
+            Approve | Decide | Commit | CatchUp | Done => {
                 return Err(Code::Workflow.because(msg!("step-not-redone", step = kind.as_str())));
             }
         })

@@ -6,6 +6,7 @@ use crate::library::{
     Book, Briefing, ChapterView, DebtView, Finding, Result, Review, StrandView, Target,
 };
 use crate::msg;
+use crate::review::as_for_the_record;
 use crate::story::{
     Canon, ChapterName, ChapterRange, DocumentKey, Origin, Paper, Position, Ruling, Scale,
     Severity, Workflow,
@@ -53,6 +54,7 @@ impl Book<'_> {
             Task::Chapter { phase, chapter, is_draft } => {
                 return self.chapter_material(*phase, chapter, *is_draft);
             }
+            Task::CatchUp(chapter) => return self.catch_up_material(chapter),
             Task::Setting(name) => {
                 material.problems = self.problems_of(name)?;
                 Some(Target::Setting(name.clone()))
@@ -194,6 +196,17 @@ impl Book<'_> {
             }
         }
         Ok(findings)
+    }
+
+    fn catch_up_material(&mut self, name: &ChapterName) -> Result<Material> {
+        let mut material = self.chapter_material(Phase::Commit, name, false)?;
+        as_for_the_record(&mut material.findings);
+        material.findings.retain(|own| own.subject.is_some());
+        let names = self.likely_names(&[self.committed(name)?])?;
+        let names: Vec<_> = names.into_iter().map(|(name, _)| name).collect();
+        material.remarks.push(msg!("pending-left", count = self.db.pending_count(Position::END)?));
+        material.remarks.extend((!names.is_empty()).then(|| msg!("pending-names", names = names)));
+        Ok(material)
     }
 
     fn chapter_material(

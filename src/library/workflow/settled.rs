@@ -62,7 +62,7 @@ impl Book<'_> {
             Task::Approve { paper: Paper::Canon, .. } => &[Settings, Cards],
             Task::Approve { paper: Paper::Outline, .. } => &[AllPlans, Master],
             Task::Approve { paper: Paper::Chapter, .. } => &[Outlines],
-            Task::Chapter { .. } | Task::Done => &[],
+            Task::Chapter { .. } | Task::CatchUp(_) | Task::Done => &[],
         };
         let reading = self.reading_at(self.vantage(task)?)?;
         let mut about = about.to_owned();

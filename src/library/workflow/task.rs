@@ -29,6 +29,8 @@ pub enum Task {
         /// It works on the draft, and not on the committed text.
         is_draft: bool,
     },
+    /// Recording the facts of an imported chapter.
+    CatchUp(ChapterName),
     Report(ChapterRange),
     Close(Division),
     Audit(ChapterRange),
@@ -70,6 +72,7 @@ impl Task {
                 Phase::Decide => StepKind::Decide,
                 Phase::Commit => StepKind::Commit,
             },
+            Self::CatchUp(_) => StepKind::CatchUp,
             Self::Report(_) => StepKind::Report,
             Self::Close(division) => by_tier(division, StepKind::ClosePart, StepKind::CloseVolume),
             Self::Audit(_) => StepKind::Audit,
@@ -109,7 +112,9 @@ impl Task {
         match self {
             Self::Setting(name) if kind == StepKind::Settings => format!("{kind}:{name}"),
             Self::Plan(own) | Self::Close(own) => format!("{kind}:{}", own.number),
-            Self::Outline { chapter, .. } | Self::Chapter { chapter, .. } => {
+            Self::Outline { chapter, .. }
+            | Self::Chapter { chapter, .. }
+            | Self::CatchUp(chapter) => {
                 format!("{kind}:{chapter}")
             }
             Self::Approve { paper, .. } => format!("{kind}:{paper}"),
@@ -141,6 +146,7 @@ impl Task {
                 Phase::Decide => msg!("step-decide", chapter = chapter),
                 Phase::Commit => msg!("step-commit", chapter = chapter),
             },
+            Self::CatchUp(chapter) => msg!("step-catch-up", chapter = chapter),
             Self::Report(range) => msg!("step-report", range = range.to_string()),
             Self::Close(division) => msg!("step-close", division = division.label()),
             Self::Audit(range) => msg!("step-audit", range = range.to_string()),

@@ -85,6 +85,9 @@ impl ToolCall {
             Task::Chapter { phase, chapter, is_draft } => {
                 Self::on_chapter(step, book, *phase, chapter, *is_draft)
             }
+            Task::CatchUp(chapter) => {
+                call("commit", json!({ "chapter": chapter }), &["summary", "deltas"])
+            }
             Task::Report(_) | Task::Audit(_) | Task::Final(_) => {
                 call("next", json!({ "action": "advance", "step": id }), &["text"])
             }

@@ -41,11 +41,13 @@ pub fn begin(sheet: &mut Sheet<'_>, step: &Step, whole: usize, rules: usize) -> 
     let mut sections = Vec::from(own_sections(voice, step));
     if let Some(brief) = &material.briefing {
         let mut own = match step.kind {
-            StepKind::Commit => briefing::sections(voice, brief).1,
+            StepKind::Commit | StepKind::CatchUp => briefing::sections(voice, brief).1,
             _ => briefing::begin(sheet, brief, whole),
         };
         match step.kind {
-            StepKind::Commit => own.retain(|section| LEDGERS.contains(&section.id)),
+            StepKind::Commit | StepKind::CatchUp => {
+                own.retain(|section| LEDGERS.contains(&section.id))
+            }
             StepKind::Review => own.retain(|section| section.id != "task"),
             _ => put_rules(sheet, &step.guide, &brief.occasions, rules, whole),
         }
@@ -189,6 +191,7 @@ fn fetch(target: &Target) -> String {
         Target::Setting(name) => format!("setting name={name}"),
         Target::Text(chapter) => format!("text chapter={chapter}"),
         Target::Committed(chapter) => format!("text committed=true chapter={chapter}"),
+        Target::Memo(name) => format!("note name={name}"),
         Target::Note(_) => "note".to_owned(),
     };
     format!("webnovel_outline action=read scope={naming}")

@@ -51,7 +51,7 @@ pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
         "step": step.kind,
         "id": step.task.id(step.kind),
         "chapter": match &step.task {
-            Task::Chapter { chapter, .. } | Task::Outline { chapter, .. } => Some(chapter),
+            Task::Chapter { chapter, .. } | Task::Outline { chapter, .. } | Task::CatchUp(chapter) => Some(chapter),
             _ => None,
         },
         "instruction": format!("{heading}\n\n{instruction}").trim_end(),

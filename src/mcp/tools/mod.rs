@@ -17,6 +17,7 @@ mod query;
 mod review;
 mod revise;
 mod status;
+mod transfer;
 
 use std::sync::LazyLock;
 
@@ -24,9 +25,9 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::arguments::{self, Shape};
 use super::call::{Call, Common};
 use super::reply::Reply;
+use crate::arguments::{self, Shape};
 use crate::library::{Code, Refusal, Result};
 use crate::msg;
 
@@ -47,6 +48,7 @@ pub static TOOLS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
         Definition::of::<doctor::Doctor>(),
         Definition::of::<revise::Revise>(),
         Definition::of::<history::History>(),
+        Definition::of::<transfer::Transfer>(),
     ]
 });
 

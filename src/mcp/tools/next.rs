@@ -3,9 +3,9 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::Tool;
+use crate::arguments::choice;
 use crate::craft::{Mode, StepKind};
 use crate::library::{Aim, Book, Refusal, Result, Step};
-use crate::mcp::arguments::choice;
 use crate::mcp::call::{Call, ranges};
 use crate::mcp::reply::Reply;
 use crate::mcp::steps;

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::client::{SPEC, segment, verdict};
+use super::client::{SPEC, verdict};
 use super::{book, book_at, current};
 use crate::desk::{Desk, assert_mentions, column, patch};
 

@@ -1,0 +1,82 @@
+//! Short-lived download links. Each stands for its token's right to read one export, and ends with the token.
+
+use jiff::Timestamp;
+use rusqlite::{OptionalExtension, params};
+
+use super::{Accounts, Caller, Error, Result, Role, parsed};
+use crate::story::{BookId, TenantId};
+use crate::text::Digest;
+
+pub struct Link {
+    pub book: BookId,
+    pub format: String,
+    pub ranges: String,
+}
+
+impl Accounts {
+    /// Returns its secret, of which only the hash is kept.
+    pub fn make_link(&self, caller: &Caller, link: &Link, ends: Timestamp) -> Result<String> {
+        let mut random = [0; 16];
+        getrandom::fill(&mut random).map_err(|error| Error::Token(error.to_string()))?;
+        let (secret, db) = (hex::encode(random), self.db.lock());
+        db.execute("DELETE FROM links WHERE ends <= ?", [Timestamp::now().as_second()])?;
+        db.execute(
+            "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)",
+            params![
+                Digest::of(&secret).as_str(),
+                caller.tenant.as_str(),
+                caller.token,
+                link.book.as_str(),
+                link.format,
+                link.ranges,
+                ends.as_second()
+            ],
+        )?;
+        Ok(secret)
+    }
+
+    pub fn follow_link(&self, secret: &str) -> Result<Option<(Caller, Link)>> {
+        let now = Timestamp::now();
+        let sql = "SELECT links.tenant, token, links.book, format, ranges, expires_at FROM links LEFT JOIN tokens ON id = token
+                   WHERE links.hash = ? AND ends > ? AND revoked IS NOT 1";
+        let found = self.db.lock().query_row(
+            sql,
+            params![Digest::of(secret).as_str(), now.as_second()],
+            |row| {
+                let book = parsed(row, 2, BookId::parse)?;
+                let caller = Caller {
+                    tenant: parsed(row, 0, TenantId::parse)?,
+                    role: Role::Reader,
+                    token: row.get(1)?,
+                    book: Some(book.clone()),
+                };
+                let expires = super::parsed_if_set(row, 5, |text| text.parse::<Timestamp>().ok())?;
+                let link = Link { book, format: row.get(3)?, ranges: row.get(4)? };
+                Ok(expires.is_none_or(|at| at > now).then_some((caller, link)))
+            },
+        );
+        Ok(found.optional()?.flatten())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::SignedDuration;
+
+    use super::*;
+
+    #[test]
+    fn a_link_ends() {
+        let folder = tempfile::tempdir().unwrap();
+        let accounts = Accounts::open(folder.path(), None).unwrap();
+        let link =
+            Link { book: BookId::parse("b").unwrap(), format: "txt".into(), ranges: "1-2".into() };
+        for (minutes, is_good) in [(5, true), (-5, false)] {
+            let ends = Timestamp::now() + SignedDuration::from_mins(minutes);
+            let secret = accounts
+                .make_link(&Caller::local(TenantId::default(), "test"), &link, ends)
+                .unwrap();
+            assert_eq!(accounts.follow_link(&secret).unwrap().is_some(), is_good);
+        }
+    }
+}

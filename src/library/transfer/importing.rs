@@ -1,0 +1,137 @@
+//! An import is one entry of the chain, and a new book appears with it or not at all.
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::planning::Plan;
+use crate::library::init::{blank_meta, founding};
+use crate::library::{Book, Caller, Code, Library, Report, Result, Role, Stage, require, signed};
+use crate::manuscript::{self, Account, Kind, Manuscript, Reading, Source};
+use crate::msg;
+use crate::projection::Projection;
+use crate::story::{BookId, Change, ChapterName, Division, Entry, Operation, Position, vocabulary};
+use crate::text::Language;
+
+#[derive(Clone, Debug, Default)]
+pub struct Import {
+    pub reading: Reading,
+    /// The number that the source's first chapter is to have.
+    pub first: Option<u32>,
+    /// For a new book.
+    pub title: Option<String>,
+    pub dry_run: bool,
+}
+
+vocabulary!(
+    /// What becomes of a chapter of the source. One that `Differs` is kept beside the book's own.
+    Fate { Added, Unchanged, Differs }
+);
+
+#[derive(Debug, Serialize)]
+pub struct Arrival {
+    pub chapter: ChapterName,
+    pub title: Option<String>,
+    /// Its label in the source, if that had another number.
+    pub printed: Option<String>,
+    pub words: u32,
+    pub opening: String,
+    pub fate: Fate,
+}
+
+pub struct Imported {
+    pub id: BookId,
+    pub title: String,
+    pub language: Language,
+    pub is_new: bool,
+    pub kind: Kind,
+    pub encoding: &'static str,
+    pub arrivals: Vec<Arrival>,
+    pub divisions: Vec<Division>,
+    pub account: Account,
+    /// The names of the notes that hold what is no chapter.
+    pub notes: Vec<String>,
+    /// The book's chapters that have no facts yet.
+    pub pending: u32,
+}
+
+impl Library {
+    pub fn import(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        source: Source<'_>,
+        import: &Import,
+        report: &mut Report,
+    ) -> Result<Imported> {
+        require(caller, Role::Writer)?;
+        self.check_reach(caller, id)?;
+        report.tell(Stage::Reading, 0, 1);
+        let manuscript = manuscript::read(source, &import.reading)?;
+        let imported = match self.locate(caller, id)? {
+            None => self.import_anew(caller, id, manuscript, import, report)?,
+            Some(_) => {
+                // Holding a copy for a second attempt would double the memory.
+                let manuscript = RefCell::new(Some(manuscript));
+                let taken =
+                    || manuscript.take().ok_or_else(|| Code::Busy.because(msg!("import-again")));
+                self.with_book(caller, id, report, |book| book.import(taken, import))?
+            }
+        };
+        if !import.dry_run {
+            self.with_book(caller, id, report, |book| {
+                book.searchable(Some(Position::END)).map(drop)
+            })?;
+        }
+        Ok(imported)
+    }
+
+    fn import_anew(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        manuscript: Manuscript,
+        import: &Import,
+        report: &mut Report,
+    ) -> Result<Imported> {
+        let title =
+            import.title.clone().or(manuscript.title.clone()).unwrap_or_else(|| id.to_string());
+        let meta = blank_meta(title, manuscript.language);
+        let (db, founding) = (Projection::open(Path::new(":memory:"))?, founding(&meta));
+        db.rehearse(&founding)?.commit()?;
+        let (changes, imported) = Plan::make(&db, (id, &meta), manuscript, import.first, report)?;
+        if !import.dry_run {
+            let entries =
+                [signed(caller, Operation::Init, founding), entry(caller, changes, &imported)];
+            if !self.start_book(caller, id, entries)? {
+                return Err(Code::Busy.because(msg!("import-again")));
+            }
+        }
+        Ok(Imported { is_new: true, ..imported })
+    }
+}
+
+fn entry(caller: &Caller, changes: Vec<Change>, imported: &Imported) -> Entry {
+    Entry { detail: Some(imported.kind.to_string()), ..signed(caller, Operation::Import, changes) }
+}
+
+impl Book<'_> {
+    fn import(
+        &mut self,
+        manuscript: impl Fn() -> Result<Manuscript>,
+        import: &Import,
+    ) -> Result<Imported> {
+        self.require(Role::Writer)?;
+        self.notice_all_files()?;
+        if import.title.as_ref().is_some_and(|title| *title != self.meta.title) {
+            self.notify(msg!("arg-ignored", path = "title"));
+        }
+        let (changes, imported) =
+            Plan::make(self.db, (self.id, &self.meta), manuscript()?, import.first, self.report)?;
+        if !import.dry_run {
+            self.append(&entry(self.caller, changes, &imported))?;
+        }
+        Ok(imported)
+    }
+}

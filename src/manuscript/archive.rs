@@ -1,0 +1,87 @@
+//! Reading a zip in memory. Nothing is unpacked, so no name in it can lead anywhere.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read};
+
+use zip::ZipArchive;
+
+use super::{Fault, Files, LARGEST_SOURCE, MOST_FILES, Result, encoding};
+use crate::msg;
+use crate::text::shorten;
+
+pub struct Zip<'a> {
+    archive: RefCell<ZipArchive<Cursor<&'a [u8]>>>,
+    /// With its place in the archive and the size that it claims.
+    entries: BTreeMap<String, (usize, u64)>,
+}
+
+fn broken(cause: impl ToString) -> Fault {
+    Fault::invalid(msg!("archive-broken", cause = shorten(&cause.to_string(), 200)))
+}
+
+fn escapes(name: &str) -> bool {
+    let has_drive = name.as_bytes().get(1) == Some(&b':') && name.as_bytes().get(2) == Some(&b'/');
+    name.starts_with('/') || has_drive || name.split('/').any(|part| part == "..")
+}
+
+impl<'a> Zip<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self> {
+        let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(broken)?;
+        if archive.len() > MOST_FILES {
+            return Err(Fault::limit(msg!("too-many-files", limit = MOST_FILES)));
+        }
+        // Windows writes names in its own code page, and does not say which.
+        let names = archive.file_names_raw().filter(|name| str::from_utf8(name).is_err());
+        let legacy = encoding::detect(&names.collect::<Vec<_>>().join(&b'\n'));
+        let legacy = legacy.filter(|own| own.is_ascii_compatible()).unwrap_or(encoding_rs::GB18030);
+        let (mut entries, mut total) = (BTreeMap::new(), 0_u64);
+        for index in 0..archive.len() {
+            let entry = archive.by_index_raw(index).map_err(broken)?;
+            let raw = entry.name_raw();
+            let name = str::from_utf8(raw)
+                .map_or_else(|_| legacy.decode(raw).0, Into::into)
+                .replace('\\', "/");
+            if escapes(&name) {
+                return Err(Fault::invalid(msg!("archive-escapes", file = shorten(&name, 200))));
+            }
+            if entry.encrypted() {
+                return Err(Fault::invalid(msg!("archive-encrypted")));
+            }
+            total = total.saturating_add(entry.size());
+            if total > LARGEST_SOURCE as u64 {
+                return Err(Fault::limit(msg!("archive-too-large", limit = LARGEST_SOURCE >> 20)));
+            }
+            let name = name.trim_start_matches("./");
+            if !name.ends_with('/') && !name.is_empty() && !entry.is_symlink() {
+                let twin = entries.insert(name.to_owned(), (index, entry.size()));
+                twin.map_or(Ok(()), |_| Err(broken(name)))?;
+            }
+        }
+        Ok(Self { archive: RefCell::new(archive), entries })
+    }
+
+    /// In bytes, once expanded.
+    pub fn size(&self) -> usize {
+        self.entries.values().map(|(_, size)| *size as usize).sum()
+    }
+}
+
+impl Files for Zip<'_> {
+    fn names(&self) -> Vec<&str> {
+        self.entries.keys().map(String::as_str).collect()
+    }
+
+    fn read(&self, name: &str) -> Result<Vec<u8>> {
+        let missing = || Fault::invalid(msg!("archive-lacks", file = shorten(name, 200)));
+        let &(index, size) = self.entries.get(name).ok_or_else(missing)?;
+        let (mut archive, mut bytes) = (self.archive.borrow_mut(), Vec::new());
+        let entry = archive.by_index(index).map_err(broken)?;
+        // The claimed sizes are within the limit, so holding each entry to its claim bounds them all.
+        entry.take(size + 1).read_to_end(&mut bytes).map_err(broken)?;
+        if bytes.len() as u64 > size {
+            return Err(Fault::limit(msg!("archive-too-large", limit = LARGEST_SOURCE >> 20)));
+        }
+        Ok(bytes)
+    }
+}

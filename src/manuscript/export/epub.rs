@@ -1,0 +1,152 @@
+//! EPUB 3, with the older table of contents too for the readers that know no other.
+
+use std::io;
+
+use super::{Edition, Package, Paragraph, Section, xml};
+use crate::manuscript::epub::CONTAINER;
+use crate::manuscript::html::{LITERAL, TIGHT};
+use crate::text::{Digest, Language, one_line};
+
+const STYLE: &str = "h1, h2, h3 { text-align: center; margin: 2em 0 1.5em; }
+p { margin: 0.4em 0; line-height: 1.7; text-indent: 2em; white-space: pre-wrap; }
+p.indented { text-indent: 0; }
+";
+
+pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
+    let (sections, language) = (edition.sections(), edition.meta.language);
+    let title = one_line(&edition.meta.title);
+    let (title, identifier) = (xml(&title), uuid(&edition.identifier));
+    let mut package = Package::new();
+    package.add("mimetype", "application/epub+zip")?;
+    package.add_xml(
+        CONTAINER,
+        r#"<container version="1.0" xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles><rootfile full-path="book/package.opf" media-type="application/oebps-package+xml"/></rootfiles></container>"#,
+    )?;
+    package.add("book/style.css", STYLE)?;
+    let (mut manifest, mut spine) = (String::new(), String::new());
+    for (index, section) in sections.iter().enumerate() {
+        let (file, heading) = (file(index), xml(&section.heading));
+        let body = format!("<h{0}>{heading}</h{0}>\n{1}", section.level, paragraphs(section));
+        package.add_xml(&format!("book/{file}"), &page(language, &heading, &body))?;
+        manifest += &format!(
+            "<item id=\"s{index}\" href=\"{file}\" media-type=\"application/xhtml+xml\"/>\n"
+        );
+        spine += &format!("<itemref idref=\"s{index}\"/>\n");
+    }
+    let list = nested(&sections, ["<ol>", "</ol>"], "</li>", |index, heading| {
+        format!("<li><a href=\"{}\">{heading}</a>", file(index))
+    });
+    package.add_xml(
+        "book/nav.xhtml",
+        &page(language, &title, &format!("<nav epub:type=\"toc\"><ol>{list}</ol></nav>")),
+    )?;
+    let points = nested(&sections, ["", ""], "</navPoint>", |index, heading| {
+        format!(
+            "<navPoint id=\"s{index}\"><navLabel><text>{heading}</text></navLabel><content src=\"{}\"/>",
+            file(index)
+        )
+    });
+    package.add_xml(
+        "book/toc.ncx",
+        &format!(
+            r#"<ncx xmlns="http://www.daisy.org/z3986/2005/ncx/" version="2005-1">
+<head><meta name="dtb:uid" content="{identifier}"/></head><docTitle><text>{title}</text></docTitle>
+<navMap>{points}</navMap></ncx>"#
+        ),
+    )?;
+    let modified = edition.modified.strftime("%Y-%m-%dT%H:%M:%SZ");
+    package.add_xml(
+        "book/package.opf",
+        &format!(
+            r#"<package xmlns="http://www.idpf.org/2007/opf" version="3.0" unique-identifier="id">
+<metadata xmlns:dc="http://purl.org/dc/elements/1.1/">
+<dc:identifier id="id">{identifier}</dc:identifier><dc:title>{title}</dc:title><dc:language>{language}</dc:language>
+<meta property="dcterms:modified">{modified}</meta>
+</metadata>
+<manifest>
+<item id="nav" href="nav.xhtml" media-type="application/xhtml+xml" properties="nav"/>
+<item id="ncx" href="toc.ncx" media-type="application/x-dtbncx+xml"/>
+<item id="style" href="style.css" media-type="text/css"/>
+{manifest}</manifest>
+<spine toc="ncx">
+{spine}</spine>
+</package>"#
+        ),
+    )?;
+    package.finish()
+}
+
+fn file(index: usize) -> String {
+    format!("s{index:05}.xhtml")
+}
+
+fn uuid(identifier: &str) -> String {
+    let digest = Digest::of(identifier);
+    let part = |from: usize, to: usize| digest.as_str().get(from..to).unwrap_or_default();
+    format!(
+        "urn:uuid:{}-{}-8{}-8{}-{}",
+        part(0, 8),
+        part(8, 12),
+        part(12, 15),
+        part(15, 18),
+        part(18, 30)
+    )
+}
+
+fn page(language: Language, title: &str, body: &str) -> String {
+    format!(
+        r#"<!DOCTYPE html>
+<html xmlns="http://www.w3.org/1999/xhtml" xmlns:epub="http://www.idpf.org/2007/ops" lang="{language}" xml:lang="{language}">
+<head><title>{title}</title><link rel="stylesheet" type="text/css" href="style.css"/></head>
+<body>
+{body}</body>
+</html>"#
+    )
+}
+
+fn paragraphs(section: &Section<'_>) -> String {
+    let paragraph = |Paragraph { text, gap, needs_guard }| {
+        let classes = [
+            (gap == 0, TIGHT),
+            (needs_guard, LITERAL),
+            (str::starts_with(text, char::is_whitespace), "indented"),
+        ];
+        let classes: Vec<_> =
+            classes.into_iter().filter_map(|(applies, class)| applies.then_some(class)).collect();
+        let class = if classes.is_empty() {
+            String::new()
+        } else {
+            format!(" class=\"{}\"", classes.join(" "))
+        };
+        format!(
+            "{}<p{class}>{}</p>\n",
+            "<p><br/></p>\n".repeat(if gap > 1 { gap } else { 0 }),
+            xml(text)
+        )
+    };
+    section.paragraphs().into_iter().map(paragraph).collect()
+}
+
+/// Each volume's chapters go inside it. An extra stays with whatever is open.
+fn nested(
+    sections: &[Section<'_>],
+    list: [&str; 2],
+    close: &str,
+    open: impl Fn(usize, &str) -> String,
+) -> String {
+    let (mut markup, mut levels) = (String::new(), Vec::new());
+    for (index, section) in sections.iter().enumerate() {
+        while levels.pop_if(|level| *level >= section.level).is_some() {
+            markup.extend([list[1], close, "\n"]);
+        }
+        markup += &open(index, &xml(&section.heading));
+        match section.chapter {
+            Some(_) => markup.extend([close, "\n"]),
+            None => {
+                markup += list[0];
+                levels.push(section.level);
+            }
+        }
+    }
+    markup + &[list[1], close].concat().repeat(levels.len())
+}

@@ -1,0 +1,91 @@
+//! Markdown's own marks: reading past them, and keeping prose from being taken for them.
+
+use super::lines::{GUARD, Line, Mark};
+
+/// What a backslash protects. Emphasis is left to the author.
+const ESCAPED: &str = "\\#<[&=-`~>";
+
+pub fn escape(line: &str) -> String {
+    let start = line.len() - line.trim_start().len();
+    let is_underline = line.trim().chars().all(|c| c == '=' || c == '-');
+    let mut escaped = String::with_capacity(line.len());
+    for (at, c) in line.char_indices() {
+        let rest = &line[at + c.len_utf8()..];
+        let is_markup = match c {
+            '\\' => rest.starts_with(|next| ESCAPED.contains(next)),
+            '<' => true,
+            '&' => {
+                rest.split_once(';').is_some_and(|(name, _)| !name.contains(' ') && name.is_ascii())
+            }
+            '[' => rest.contains("](") || rest.contains("]:"),
+            '#' => {
+                at == start
+                    || line[..at].ends_with(' ')
+                    || !line[..at].contains(char::is_alphabetic)
+            }
+            '=' | '-' => at == start && is_underline,
+            '`' | '~' => at == start && rest.starts_with(c),
+            _ => false,
+        };
+        escaped.extend(is_markup.then_some('\\').into_iter().chain([c]));
+    }
+    escaped
+}
+
+fn unescape(line: &str) -> String {
+    let (mut plain, mut chars) = (String::with_capacity(line.len()), line.chars().peekable());
+    while let Some(c) = chars.next() {
+        plain.push(chars.next_if(|next| c == '\\' && ESCAPED.contains(*next)).unwrap_or(c));
+    }
+    plain
+}
+
+/// Marks underlined headings and fenced code, and takes the backslashes out.
+pub fn read(lines: &mut [Line<'_>]) {
+    let is_fence = |line: &Line<'_>| line.text.starts_with("```");
+    let fences: Vec<usize> = (0..lines.len()).filter(|at| is_fence(&lines[*at])).collect();
+    for pair in fences.chunks_exact(2) {
+        lines[pair[0]..=pair[1]].iter_mut().for_each(|line| line.mark = Mark::Prose);
+    }
+    for at in 0..lines.len() {
+        let is_underline =
+            |line: &Line<'_>| line.text.len() >= 3 && line.text.bytes().all(|own| own == b'=');
+        let is_underlined = lines.get(at + 1).is_some_and(is_underline);
+        let line = &mut lines[at];
+        if is_underlined && line.mark == Mark::None && !line.is_blank() {
+            line.mark = Mark::Level(1);
+        }
+        if line.text.contains('\\') {
+            line.text = unescape(&line.text).into();
+        }
+    }
+}
+
+/// The lines of a YAML block at the top of a file, with its fences.
+pub fn metadata_length(lines: &[Line<'_>]) -> usize {
+    let is_fence = |line: &Line<'_>| line.text == "---";
+    let has_field = lines
+        .get(1)
+        .is_some_and(|line| line.text.contains([':', '：']) && !line.text.contains(GUARD));
+    let end = lines.iter().take(200).skip(1).position(is_fence);
+    end.filter(|_| has_field && lines.first().is_some_and(is_fence)).map_or(0, |end| end + 2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_would_be_markup_is_escaped() {
+        let cases = [
+            ("# 不是标题", "\\# 不是标题"),
+            ("<b>a</b> &amp; [x](y)", "\\<b>a\\</b> \\&amp; \\[x](y)"),
+            ("---", "\\---"),
+            ("C:\\<", "C:\\\\\\<"),
+            ("*She* left - R&D [sic], C#", "*She* left - R&D [sic], C#"),
+        ];
+        for (plain, escaped) in cases {
+            assert_eq!((escape(plain).as_str(), unescape(escaped).as_str()), (escaped, plain));
+        }
+    }
+}

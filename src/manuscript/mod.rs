@@ -1,0 +1,187 @@
+//! Books as they come in and go out: decoding, splitting, other tools' projects, and exports.
+
+mod aozora;
+mod archive;
+mod docx;
+mod encoding;
+mod epub;
+mod export;
+mod folder;
+mod guessing;
+mod heading;
+mod html;
+mod ledgers;
+mod lines;
+mod markdown;
+mod projects;
+mod reading;
+mod record;
+mod split;
+#[cfg(test)]
+mod tests;
+mod wrapping;
+mod xml;
+
+use serde::Serialize;
+
+pub use export::{Edition, EditionChapter, Format, export};
+pub use ledgers::{Entity, Ledgers};
+pub use reading::{Files, Reading, Source, read};
+pub use record::{Declaration, Entry, Record};
+
+use crate::story::{ChapterName, Division, DocumentKey, vocabulary};
+use crate::text::{Language, Message};
+
+/// The most bytes of a file, or of all that is read from an archive or a folder.
+pub const LARGEST_SOURCE: usize = 128 << 20;
+pub const MOST_FILES: usize = 100_000;
+const MOST_LINES: usize = 3_000_000;
+
+/// Why a source cannot be read. Its message's hint names the way on.
+#[derive(Debug)]
+pub struct Fault {
+    pub is_limit: bool,
+    pub message: Message,
+}
+
+impl Fault {
+    pub fn invalid(message: Message) -> Self {
+        Self { is_limit: false, message }
+    }
+
+    pub fn limit(message: Message) -> Self {
+        Self { is_limit: true, message }
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+vocabulary!(
+    /// What a source turned out to be.
+    Kind { Txt, Markdown, Html, Docx, Epub, Json, Folder, WebnovelMcp, WebnovelWriter, Novelforge }
+);
+
+vocabulary!(
+    /// Text that is no chapter, and is kept in a note of its own.
+    Matter { Front, Between, Back, Unmapped }
+);
+
+/// A chapter or an extra.
+#[derive(Debug)]
+pub struct Piece {
+    /// Counted through the source.
+    pub name: ChapterName,
+    /// Its label and number as the source has them.
+    pub printed: Option<String>,
+    pub printed_number: Option<u32>,
+    pub title: Option<String>,
+    pub text: String,
+    pub record: Record,
+}
+
+impl Piece {
+    fn new(name: ChapterName, title: Option<String>, text: String) -> Self {
+        let printed_number = name.number();
+        Self { name, printed: None, printed_number, title, text, record: Record::default() }
+    }
+}
+
+/// Where the source's characters went, white space aside. The others add up to `total`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Account {
+    pub total: usize,
+    pub chapters: usize,
+    pub extras: usize,
+    pub headings: usize,
+    /// Front matter, contents lists and the like.
+    pub notes: usize,
+    /// Headings and chapters that the source has twice.
+    pub repeated: usize,
+    /// Backslashes of Markdown, and Aozora's notation.
+    pub markup: usize,
+}
+
+/// What a project knows of its book besides the chapters.
+#[derive(Debug, Default)]
+pub struct Lore {
+    pub genre: Option<String>,
+    pub genre_tags: Vec<String>,
+    pub logline: Option<String>,
+    pub target_words: Option<u32>,
+    pub target_chapters: Option<u32>,
+    pub canon: Record,
+    /// None is of a chapter.
+    pub documents: Vec<(DocumentKey, String)>,
+    pub outlines: Vec<(u32, String)>,
+    pub lessons: Vec<Lesson>,
+    /// The names of the ids in the pieces' stored facts.
+    pub entities: Vec<Entity>,
+}
+
+#[derive(Debug)]
+pub struct Lesson {
+    pub title: Option<String>,
+    pub content: String,
+    pub kind: Option<String>,
+    pub tags: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Manuscript {
+    pub kind: Kind,
+    pub encoding: &'static str,
+    pub title: Option<String>,
+    pub language: Language,
+    pub pieces: Vec<Piece>,
+    /// With ranges in the pieces' numbers.
+    pub divisions: Vec<Division>,
+    pub notes: Vec<(Matter, String)>,
+    pub account: Account,
+    pub lore: Lore,
+    pub notices: Vec<Message>,
+}
+
+impl Manuscript {
+    fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            encoding: encoding_rs::UTF_8.name(),
+            title: None,
+            language: Language::Simplified,
+            pieces: Vec::new(),
+            divisions: Vec::new(),
+            notes: Vec::new(),
+            account: Account::default(),
+            lore: Lore::default(),
+            notices: Vec::new(),
+        }
+    }
+
+    /// Whether its numbers are the book's own, and its facts and plans go by them.
+    pub fn has_fixed_numbers(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Json | Kind::WebnovelMcp | Kind::WebnovelWriter | Kind::Novelforge
+        )
+    }
+
+    /// Keeps part of the manuscript's text out of the chapters.
+    fn keep(&mut self, matter: Matter, text: &str) {
+        self.keep_under(matter, "", text);
+    }
+
+    fn keep_under(&mut self, matter: Matter, heading: &str, text: &str) {
+        self.account.notes += lines::weight(text);
+        if !text.is_empty() {
+            self.note(matter, format!("{heading}\n\n{text}").trim_start_matches('\n'));
+        }
+    }
+
+    /// Adds to a note, and not to the account.
+    pub fn note(&mut self, matter: Matter, text: &str) {
+        match self.notes.iter_mut().find(|(own, _)| *own == matter) {
+            Some((_, note)) => note.extend(["\n\n", text]),
+            None => self.notes.push((matter, text.to_owned())),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! A project's threads, gathered from its history and its latest state before any is declared.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde_json::{Map, Value, json};
+
+use super::Project;
+use crate::manuscript::Entry;
+use crate::story::Outcome;
+use crate::text::{name_key, shorten};
+
+/// A thread's name is often a whole description.
+const LONGEST_NAME: usize = 120;
+
+#[derive(Default)]
+pub struct Thread {
+    name: String,
+    pub planted: u32,
+    pub hints: BTreeSet<u32>,
+    pub closed: Option<(u32, Outcome)>,
+    /// The fields of a planting.
+    terms: Map<String, Value>,
+}
+
+impl Thread {
+    pub fn set(&mut self, term: &str, value: Option<impl Into<Value>>) {
+        self.terms.extend(value.map(|value| (term.to_owned(), value.into())));
+    }
+}
+
+#[derive(Default)]
+pub struct Threads {
+    all: Vec<Thread>,
+    by_name: HashMap<String, usize>,
+    by_id: HashMap<String, usize>,
+}
+
+impl Threads {
+    fn index(&self, name: Option<&str>, id: Option<&str>) -> Option<usize> {
+        let named = name.and_then(|name| self.by_name.get(&name_key(name)));
+        named.or_else(|| self.by_id.get(id?)).copied()
+    }
+
+    pub fn find(&mut self, name: Option<&str>, id: Option<&str>) -> Option<&mut Thread> {
+        self.index(name, id).and_then(|index| self.all.get_mut(index))
+    }
+
+    /// The thread of that name, planted in `chapter` if it is new.
+    pub fn plant(&mut self, name: &str, id: Option<&str>, chapter: u32) -> &mut Thread {
+        let index = self.index(Some(name), None).unwrap_or_else(|| {
+            self.all.push(Thread { name: name.to_owned(), planted: chapter, ..Thread::default() });
+            self.all.len() - 1
+        });
+        self.by_name.insert(name_key(name), index);
+        self.by_id.extend(id.map(|id| (id.to_owned(), index)));
+        &mut self.all[index]
+    }
+}
+
+impl Project<'_, '_> {
+    /// What happened in a chapter that has no file is put in the one before.
+    pub(super) fn declare_threads(&mut self) {
+        for Thread { name: whole, planted, hints, closed, mut terms } in
+            std::mem::take(&mut self.threads).all
+        {
+            let (name, planted, file) =
+                (shorten(&whole, LONGEST_NAME), self.at_or_before(planted), "threads");
+            if name != whole {
+                terms.insert("note".to_owned(), whole.into());
+            }
+            let planting = |terms: Map<String, Value>| {
+                let fields =
+                    Map::from_iter([("name".to_owned(), json!(name))].into_iter().chain(terms));
+                json!({ "deltas": { "foreshadowing": { "planted": [fields] } } })
+            };
+            // One term that cannot be read must not take the thread with it.
+            let (terms, odd): (Map<_, _>, Map<_, _>) = terms.into_iter().partition(|term| {
+                Entry::read(&planting(Map::from_iter([term.clone()])))
+                    .is_some_and(|(_, is_whole)| is_whole)
+            });
+            self.declare(planted, file, planting(terms));
+            self.leave(file, (!odd.is_empty()).then(|| json!({ &name: odd })));
+            let closed =
+                closed.map(|(chapter, outcome)| (self.at_or_before(chapter).max(planted), outcome));
+            let hints: BTreeSet<_> =
+                hints.into_iter().map(|chapter| self.at_or_before(chapter)).collect();
+            let hints = hints.into_iter().filter(|chapter| {
+                *chapter > planted && closed.is_none_or(|(last, _)| *chapter < last)
+            });
+            for (chapter, verb) in hints
+                .map(|chapter| (chapter, "hinted"))
+                .chain(closed.map(|(chapter, outcome)| (chapter, outcome.as_str())))
+            {
+                self.delta(chapter, file, "foreshadowing", json!({ verb: [{ "name": name }] }));
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The facts of one of webnovel-writer's commits.
+
+use serde_json::{Value, json};
+
+use super::entities::Entities;
+use crate::manuscript::projects::Project;
+use crate::manuscript::projects::fields::Fields;
+use crate::story::Outcome;
+
+struct Commit<'c, 'p, 'r> {
+    project: &'c mut Project<'p, 'r>,
+    entities: &'c mut Entities,
+    chapter: u32,
+    file: &'c str,
+}
+
+pub fn declare(
+    project: &mut Project<'_, '_>,
+    entities: &mut Entities,
+    chapter: u32,
+    file: &str,
+    mut facts: Fields,
+) {
+    let mut meta = facts.object("chapter_meta");
+    project.entitle(chapter, meta.line(&["title"]));
+    let (summary, strand) = (meta.take("summary"), meta.take("strand"));
+    project.declare(chapter, file, json!({ "summary": facts.take("summary_text").or(summary) }));
+    project.declare(chapter, file, json!({ "strand": facts.take("dominant_strand").or(strand) }));
+    for mut scene in facts.objects("scenes") {
+        project.delta(
+            chapter,
+            file,
+            "timeline",
+            json!([{ "location": scene.take("location"), "event": scene.take("summary") }]),
+        );
+    }
+    let mut commit = Commit { project, entities, chapter, file };
+    commit.each(facts.objects("entity_deltas"), Commit::entity);
+    commit.each(facts.objects("entities_appeared"), Commit::entity);
+    // A state delta outranks an event on the same field, and so is declared after it.
+    commit.each(facts.objects("accepted_events"), Commit::event);
+    commit.each(facts.objects("state_deltas"), |commit, row| commit.change(None, None, row));
+    facts.put("chapter_meta", meta.skip("word_count characters").clone());
+    project.leave(file, facts);
+}
+
+impl Commit<'_, '_, '_> {
+    /// A row that `read` makes nothing of is kept whole.
+    fn each(&mut self, rows: Vec<Fields>, read: impl Fn(&mut Self, Fields) -> Option<()>) {
+        for row in rows {
+            if read(self, row.clone()).is_none() {
+                self.project.leave(self.file, row);
+            }
+        }
+    }
+
+    fn entity(&mut self, mut row: Fields) -> Option<()> {
+        let Self { project, entities, chapter, file } = self;
+        if row.clone().text(&["from_entity", "from"]).is_some() {
+            return entities.relate(project, *chapter, file, None, row).then_some(());
+        }
+        let id = row.text(&["entity_id", "id", "name"])?;
+        let note = row.take("desc").or(row.object("payload").value(&["desc", "description"]));
+        entities.appear(project, *chapter, file, &id, note);
+        row.object("current").entries().for_each(|(field, value)| {
+            entities.change(project, *chapter, file, &id, &field, value)
+        });
+        Some(())
+    }
+
+    fn change(
+        &mut self,
+        subject: Option<String>,
+        usual: Option<&str>,
+        mut row: Fields,
+    ) -> Option<()> {
+        let id = row.text(&["entity_id"]).or(subject)?;
+        let field = row.text(&["field", "field_path"]).or(usual.map(str::to_owned))?;
+        let value = row.value(&["new", "to", "new_value", "new_state"])?;
+        self.entities.change(self.project, self.chapter, self.file, &id, &field, value);
+        Some(())
+    }
+
+    fn event(&mut self, mut event: Fields) -> Option<()> {
+        let (subject, mut payload) = (event.text(&["subject"]), event.object("payload"));
+        let (chapter, file, kind) = (self.chapter, self.file, event.text(&["event_type"])?);
+        match kind.as_str() {
+            "character_state_changed" => return self.change(subject, None, payload),
+            "power_breakthrough" => return self.change(subject, Some("realm"), payload),
+            "relationship_changed" => {
+                return self
+                    .entities
+                    .relate(self.project, chapter, file, subject, payload)
+                    .then_some(());
+            }
+            "artifact_obtained" => {
+                let id = payload.text(&["artifact_id", "entity_id", "id"]).or(subject);
+                let name = payload.line(&["name"]).or(id.map(|id| self.entities.name(&id)))?;
+                self.entities.change(
+                    self.project,
+                    chapter,
+                    file,
+                    &payload.text(&["owner", "holder"])?,
+                    "gain",
+                    Value::from([name]),
+                );
+            }
+            "world_rule_revealed" => {
+                let rule = payload.line(&[
+                    "rule_content",
+                    "proposed_value",
+                    "rule",
+                    "base_value",
+                    "description",
+                ])?;
+                self.project.delta(chapter, file, "world", json!({ "rules": [rule] }));
+            }
+            "open_loop_created" | "promise_created" => {
+                let name = payload.line(&["content", "description", "unanswered_question"])?;
+                let thread = self.project.threads.plant(&name, subject.as_deref(), chapter);
+                thread.set("type", (kind == "promise_created").then_some("cheque"));
+                thread.set("plannedPayoff", payload.number(&["expected_payoff", "loop_deadline"]));
+                thread.set("note", payload.text(&["expected_payoff", "loop_deadline"]));
+            }
+            "open_loop_closed" | "promise_paid_off" => {
+                let name = payload.line(&["content", "description"]);
+                // A subject that is a person has many threads, and says nothing of which.
+                let subject = subject.filter(|id| !self.entities.is_known(id));
+                self.project.threads.find(name.as_deref(), subject.as_deref())?.closed =
+                    Some((chapter, Outcome::Paid));
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}

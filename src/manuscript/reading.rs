@@ -1,0 +1,356 @@
+//! Telling what a source is by its content, and handing it to its reader.
+
+use std::time::SystemTime;
+
+use encoding_rs::Encoding;
+
+use super::archive::Zip;
+use super::guessing::{language, title_in};
+use super::lines::{self, Line, Paragraphs, weight, weight_of};
+use super::split::{self, Headings};
+use super::{
+    Fault, Kind, LARGEST_SOURCE, Manuscript, Matter, Result, aozora, docx, encoding, epub, folder,
+    html, ledgers, markdown, projects, wrapping,
+};
+use crate::msg;
+use crate::text::{name_key, one_line, shorten};
+
+const FOREIGN: [(&[u8], &str); 8] = [
+    (b"%PDF-", "PDF"),
+    (b"\xd0\xcf\x11\xe0", "DOC"),
+    (b"{\\rtf", "RTF"),
+    (b"Rar!\x1a", "RAR"),
+    (b"7z\xbc\xaf", "7z"),
+    (b"\x1f\x8b", "gzip"),
+    (b"\x89PNG", "PNG"),
+    (b"\xff\xd8\xff", "JPEG"),
+];
+const MOST_NOTICES: usize = 20;
+
+/// The files of a folder or an archive, by relative paths with `/`.
+pub trait Files {
+    fn names(&self) -> Vec<&str>;
+    fn read(&self, name: &str) -> Result<Vec<u8>>;
+
+    /// `None` where it is not known.
+    fn modified(&self, _name: &str) -> Option<SystemTime> {
+        None
+    }
+}
+
+pub enum Source<'s> {
+    /// The name may be empty.
+    File {
+        name: &'s str,
+        bytes: Vec<u8>,
+    },
+    Folder {
+        name: &'s str,
+        files: &'s dyn Files,
+    },
+}
+
+/// What the author says in place of what would be detected.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    pub encoding: Option<String>,
+    /// A regular expression, or `none`.
+    pub headings: Option<String>,
+    /// Leaves wrapped lines, indents and Aozora's notation as they are.
+    pub verbatim: bool,
+}
+
+/// The folder inside a source that has everything in it.
+struct Inside<'f>(&'f dyn Files, String);
+
+impl Files for Inside<'_> {
+    fn names(&self) -> Vec<&str> {
+        self.0.names().into_iter().filter_map(|name| name.strip_prefix(&self.1)).collect()
+    }
+
+    fn read(&self, name: &str) -> Result<Vec<u8>> {
+        self.0.read(&format!("{}{name}", self.1))
+    }
+
+    fn modified(&self, name: &str) -> Option<SystemTime> {
+        self.0.modified(&format!("{}{name}", self.1))
+    }
+}
+
+pub struct Reader<'r> {
+    reading: &'r Reading,
+    chosen: Option<&'static Encoding>,
+    /// That of the last file that had more than ASCII.
+    usual: Option<&'static Encoding>,
+    headings: Headings,
+    /// Of the Word files in a folder, which expand too.
+    expanded: usize,
+}
+
+pub fn extension(name: &str) -> String {
+    name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default()
+}
+
+pub fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let is_extension =
+        |own: &str| own.len() <= 8 && own.bytes().all(|own| own.is_ascii_alphabetic());
+    name.rsplit_once('.').filter(|(_, own)| is_extension(own)).map_or(name, |(stem, _)| stem)
+}
+
+/// What Finder, Word and git leave in a folder.
+fn is_litter(path: &str) -> bool {
+    let is_hidden = |part: &str| {
+        part.starts_with(['.', '~']) || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&part)
+    };
+    path.split('/').any(is_hidden)
+}
+
+pub fn read(source: Source<'_>, reading: &Reading) -> Result<Manuscript> {
+    let headings = match reading.headings.as_deref() {
+        None => Headings::Detected,
+        Some(none) if none.trim().eq_ignore_ascii_case("none") => Headings::None,
+        Some(pattern) => Headings::Matching(split::pattern(pattern)?),
+    };
+    let chosen = reading.encoding.as_deref().map(encoding::named).transpose()?;
+    let mut reader = Reader { reading, chosen, usual: None, headings, expanded: 0 };
+    let (name, mut book) = match source {
+        Source::File { name, bytes } => (stem(name), reader.file(name, bytes, true)?),
+        Source::Folder { name, files } => (name, reader.files(files)?),
+    };
+    book.title = book.title.take().or_else(|| Some(one_line(name)).filter(|name| !name.is_empty()));
+    book.title = book.title.map(|title| title.chars().take(200).collect());
+    for piece in &book.pieces {
+        let sum = if piece.name.number().is_some() {
+            &mut book.account.chapters
+        } else {
+            &mut book.account.extras
+        };
+        *sum += weight(&piece.text);
+    }
+    Ok(book)
+}
+
+impl Reader<'_> {
+    pub fn has_pattern(&self) -> bool {
+        matches!(self.headings, Headings::Matching(_))
+    }
+
+    /// An archive inside an archive is opened only if it is a document.
+    fn file(&mut self, name: &str, bytes: Vec<u8>, is_outermost: bool) -> Result<Manuscript> {
+        if bytes.len() > LARGEST_SOURCE {
+            return Err(Fault::limit(msg!("source-too-large", limit = LARGEST_SOURCE >> 20)));
+        }
+        if bytes.starts_with(b"PK\x03\x04")
+            || bytes.starts_with(b"PK\x05\x06")
+            || ["zip", "docx", "epub"].contains(&extension(name).as_str())
+                && foreign(&bytes).is_none()
+        {
+            let zip = Zip::open(&bytes)?;
+            return if is_outermost {
+                self.files(&zip)
+            } else {
+                self.document(&zip)?.ok_or_else(no_chapter_files)
+            };
+        }
+        let mut book = Manuscript::new(Kind::Txt);
+        let text = self.decode(name, &bytes, &mut book)?;
+        drop(bytes);
+        if ledgers::is_export(&text) || extension(name) == "json" {
+            return ledgers::read(&text);
+        }
+        let lines = self.text_lines(name, &text, &mut book)?;
+        self.finish(lines, book)
+    }
+
+    fn document(&self, files: &dyn Files) -> Result<Option<Manuscript>> {
+        let names = files.names();
+        let (kind, read): (_, fn(&dyn Files, &mut Manuscript) -> _) = match () {
+            () if names.contains(&docx::DOCUMENT) => (Kind::Docx, docx::read),
+            () if names.contains(&epub::CONTAINER) => (Kind::Epub, epub::read),
+            () if names.contains(&"content.xml") => return Err(unsupported("ODT")),
+            () => return Ok(None),
+        };
+        let mut book = Manuscript::new(kind);
+        let lines = read(files, &mut book)?;
+        book.account.total += weight_of(&lines);
+        self.finish(lines, book).map(Some)
+    }
+
+    fn files(&mut self, files: &dyn Files) -> Result<Manuscript> {
+        let mut inside = Inside(files, String::new());
+        loop {
+            if let Some(book) = self.document(&inside)? {
+                return Ok(book);
+            }
+            if let Some(book) = projects::read(&inside, self)? {
+                return Ok(book);
+            }
+            let names = inside.names();
+            let mut names = names
+                .into_iter()
+                .filter(|name| !name.starts_with("__MACOSX/") && !name.ends_with(".DS_Store"));
+            let top = names
+                .next()
+                .and_then(|name| name.split_inclusive('/').next())
+                .filter(|top| top.ends_with('/'));
+            let is_volume = |top: &str| {
+                folder::named(top.trim_end_matches('/')).is_some_and(|own| {
+                    !own.label.is_empty() && own.label.contains(char::is_alphabetic)
+                })
+            };
+            match top.filter(|top| {
+                names.all(|name| name.starts_with(top)) && !is_volume(top) && inside.1.len() < 1000
+            }) {
+                Some(top) => inside.1 = format!("{}{top}", inside.1),
+                None => break,
+            }
+        }
+        let names: Vec<_> = inside.names().into_iter().filter(|name| !is_litter(name)).collect();
+        let is_book = |name: &&&str| {
+            folder::READABLE.iter().chain(&["epub", "json"]).any(|own| extension(name) == *own)
+        };
+        if let [only] = names.iter().filter(is_book).collect::<Vec<_>>()[..]
+            && folder::named(stem(only))
+                .is_none_or(|own| own.label.is_empty() || extension(only) == "epub")
+        {
+            let mut book = self.file(only, inside.read(only)?, false)?;
+            book.title = book.title.or(Some(one_line(stem(only))));
+            return Ok(book);
+        }
+        let mut book = Manuscript::new(Kind::Folder);
+        let lines = folder::read(&inside, &names, self, &mut book)?;
+        if lines.is_empty() {
+            return Err(no_chapter_files());
+        }
+        (book.kind, book.title) = (Kind::Folder, None);
+        self.finish(lines, book)
+    }
+
+    pub fn decode(&mut self, name: &str, bytes: &[u8], book: &mut Manuscript) -> Result<String> {
+        if let Some(format) = foreign(bytes) {
+            return Err(unsupported(format));
+        }
+        let file = if name.is_empty() { "-".to_owned() } else { shorten(name, 200) };
+        let decoded = encoding::decode(&file, bytes, self.chosen, self.usual)?;
+        if !bytes.is_ascii() || self.usual.is_none() {
+            book.encoding = decoded.encoding.name();
+        }
+        self.usual = if bytes.is_ascii() { self.usual } else { Some(decoded.encoding) };
+        book.notices.extend(decoded.notice.filter(|_| book.notices.len() < MOST_NOTICES));
+        Ok(decoded.text)
+    }
+
+    /// The lines of one of many files.
+    pub fn file_lines(
+        &mut self,
+        files: &dyn Files,
+        path: &str,
+        book: &mut Manuscript,
+    ) -> Result<Vec<Line<'static>>> {
+        let bytes = files.read(path)?;
+        if extension(path) != "docx" {
+            let text = self.decode(path, &bytes, book)?;
+            return Ok(self
+                .text_lines(path, &text, book)?
+                .into_iter()
+                .map(Line::into_owned)
+                .collect());
+        }
+        let zip = Zip::open(&bytes)?;
+        self.expanded += zip.size();
+        if self.expanded > LARGEST_SOURCE * 4 {
+            return Err(Fault::limit(msg!("archive-too-large", limit = LARGEST_SOURCE >> 20)));
+        }
+        let lines = docx::read(&zip, book)?;
+        book.account.total += weight_of(&lines);
+        if book.account.total > LARGEST_SOURCE / 2 {
+            return Err(Fault::limit(msg!("archive-too-large", limit = LARGEST_SOURCE >> 20)));
+        }
+        Ok(lines)
+    }
+
+    fn text_lines<'t>(
+        &self,
+        name: &str,
+        text: &'t str,
+        book: &mut Manuscript,
+    ) -> Result<Vec<Line<'t>>> {
+        let opening = text.trim_start().chars().take(300).collect::<String>().to_lowercase();
+        if opening.starts_with('<')
+            && (opening.contains("<html") || extension(name).contains("htm"))
+        {
+            let mut page = Paragraphs::default();
+            html::read(name, text, &mut page)?;
+            (book.kind, book.account.total) =
+                (Kind::Html, book.account.total + weight_of(&page.lines));
+            return Ok(page.lines);
+        }
+        let mut lines = lines::of_text(text)?;
+        let is_marked = || lines.iter().any(|line| matches!(line.mark, lines::Mark::Level(_)));
+        let is_markdown = match extension(name).as_str() {
+            "md" | "markdown" => true,
+            "txt" | "text" => false,
+            _ => is_marked(),
+        };
+        if is_markdown {
+            book.kind = Kind::Markdown;
+            markdown::read(&mut lines);
+        } else if !self.reading.verbatim && aozora::is_used(&lines) {
+            aozora::strip(&mut lines);
+            book.notices
+                .extend(Some(msg!("aozora-stripped")).filter(|own| !book.notices.contains(own)));
+        }
+        let total = weight(text);
+        book.account.total += total;
+        book.account.markup += total - weight_of(&lines);
+        Ok(lines)
+    }
+
+    fn finish(&self, mut lines: Vec<Line<'_>>, mut book: Manuscript) -> Result<Manuscript> {
+        book.language = language(
+            lines
+                .iter()
+                .filter(|line| !line.is_blank())
+                .step_by(lines.len() / 2000 + 1)
+                .map(|line| &*line.text),
+        );
+        if !self.reading.verbatim {
+            if !matches!(book.kind, Kind::Docx | Kind::Epub | Kind::Html) {
+                let joined = wrapping::unwrap(&mut lines);
+                book.notices.extend((joined > 0).then(|| msg!("lines-joined", count = joined)));
+            }
+            lines::dedent(&mut lines);
+        }
+        split::split(&lines, &self.headings, &mut book)?;
+        let front = book.notes.iter().position(|(matter, _)| *matter == Matter::Front);
+        if let Some(at) = front {
+            let text = &book.notes[at].1;
+            book.title = book.title.or_else(|| title_in(text));
+            // An export starts with its title and nothing else.
+            if book.title.as_ref().is_some_and(|title| name_key(title) == name_key(text)) {
+                let title = weight(&book.notes.remove(at).1);
+                (book.account.notes, book.account.headings) =
+                    (book.account.notes - title, book.account.headings + title);
+            }
+        }
+        Ok(book)
+    }
+}
+
+fn foreign(bytes: &[u8]) -> Option<&'static str> {
+    let is_mobi = bytes.get(60..68) == Some(b"BOOKMOBI");
+    FOREIGN
+        .iter()
+        .find(|(start, _)| bytes.starts_with(start))
+        .map(|(_, name)| *name)
+        .or(is_mobi.then_some("MOBI"))
+}
+
+fn unsupported(format: &str) -> Fault {
+    Fault::invalid(msg!("format-unsupported", format = format))
+}
+
+fn no_chapter_files() -> Fault {
+    Fault::invalid(msg!("no-chapter-files"))
+}

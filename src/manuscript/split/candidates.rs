@@ -1,0 +1,193 @@
+//! The lines that could be headings, and the text between them.
+
+use regex::{Regex, RegexBuilder};
+
+use crate::manuscript::heading::{
+    Form, Heading, Style, is_in_capitals, is_rule, is_title_like, unadorned,
+};
+use crate::manuscript::lines::{Line, Mark, weight};
+use crate::manuscript::{Fault, Result};
+use crate::msg;
+use crate::text::{name_key, numerals, one_line, shorten};
+
+const LONGEST_PATTERN: usize = 500;
+/// Under a line whose only claim to be a heading is how it is set.
+const LEAST_CHAPTER: usize = 1500;
+
+pub struct Candidate {
+    pub at: usize,
+    pub heading: Heading,
+    pub look: Look,
+}
+
+/// How a line is set, which a book does alike for all its headings.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Look {
+    pub level: Option<u8>,
+    is_indented: bool,
+    follows_blank: bool,
+}
+
+impl Candidate {
+    pub fn number(&self) -> Option<u32> {
+        self.heading.number
+    }
+
+    pub fn follows(&self, other: &Self) -> bool {
+        other.number().is_some_and(|number| self.number() == Some(number + 1))
+    }
+
+    /// The same number, and titles that do not differ but for what one adds, such as a page number.
+    pub fn restates(&self, other: &Self) -> bool {
+        let (own, others) = (name_key(&self.heading.title), name_key(&other.heading.title));
+        let agrees = |long: &str, short: &str| {
+            long.strip_prefix(short).is_some_and(|rest| {
+                short.is_empty() || rest.bytes().all(|own| own.is_ascii_digit())
+            })
+        };
+        let is_same = own == others
+            || (self.number().is_some() && (agrees(&own, &others) || agrees(&others, &own)));
+        self.number() == other.number() && is_same
+    }
+}
+
+pub struct Page<'l, 'a> {
+    pub lines: &'l [Line<'a>],
+    pub candidates: Vec<Candidate>,
+    /// The weight of the prose before each line, and of all.
+    prose_before: Vec<usize>,
+}
+
+impl<'l, 'a> Page<'l, 'a> {
+    /// With a `pattern`, only its lines are chapters.
+    pub fn new(lines: &'l [Line<'a>], pattern: Option<&Regex>) -> Self {
+        let (mut candidates, mut prose_before, mut sum) = (Vec::new(), vec![0], 0);
+        for (at, line) in lines.iter().enumerate() {
+            let heading = match pattern {
+                Some(pattern) => matching(pattern, line).or(line.heading().filter(|own| {
+                    matches!(own.style, Style::Extra | Style::Book | Style::Part | Style::Volume)
+                })),
+                None => line.heading(),
+            };
+            sum += if is_rule(&line.text) && line.mark != Mark::Prose {
+                0
+            } else {
+                weight(&line.text)
+            };
+            prose_before.push(sum);
+            let look = Look {
+                level: if let Mark::Level(level) = line.mark { Some(level) } else { None },
+                is_indented: !line.indent().is_empty(),
+                follows_blank: at == 0 || lines[at - 1].is_blank(),
+            };
+            candidates.extend(heading.map(|heading| Candidate { at, heading, look }));
+        }
+        Self { lines, candidates, prose_before }
+    }
+
+    /// For a book whose chapters have nothing but a title in capitals, set well apart.
+    pub fn in_capitals(lines: &'l [Line<'a>]) -> Self {
+        let mut page = Self::new(lines, None);
+        let is_title = |at: &usize| match lines.get(at - 2..at + 2) {
+            Some([above, gap, line, below]) => {
+                [above, gap, below].iter().all(|own| own.is_blank())
+                    && line.mark == Mark::None
+                    && is_in_capitals(&line.text)
+                    && is_title_like(&line.text)
+            }
+            _ => false,
+        };
+        let titles: Vec<usize> = (2..lines.len()).filter(is_title).collect();
+        let has_text = |(index, at): (usize, &usize)| {
+            (page.between(*at, titles.get(index + 1).copied()) >= LEAST_CHAPTER).then_some(*at)
+        };
+        let look = Look { level: None, is_indented: false, follows_blank: true };
+        let candidate = |at: usize| Candidate {
+            at,
+            look,
+            heading: Heading::new(Style::Marked(1), None, "", &lines[at].text),
+        };
+        let found: Vec<_> = titles.iter().enumerate().filter_map(has_text).map(candidate).collect();
+        page.candidates = if found.len() >= 3 { found } else { Vec::new() };
+        page
+    }
+
+    /// The weight of the lines before `at`.
+    pub fn before(&self, at: usize) -> usize {
+        self.prose_before[at.min(self.lines.len())]
+    }
+
+    /// The weight of the lines after `from` and before `to`, or the end.
+    pub fn between(&self, from: usize, to: Option<usize>) -> usize {
+        self.before(to.unwrap_or(usize::MAX)).saturating_sub(self.before(from + 1))
+    }
+
+    /// The text under each of `headings`, up to the next. Headings of volumes and extras are none of it.
+    pub fn bodies(&self, headings: &[&Candidate]) -> Vec<usize> {
+        let body = |(index, own): (usize, &&Candidate)| {
+            let next = headings.get(index + 1).map(|next| next.at);
+            let above =
+                self.within(own.at + 1, next.unwrap_or(usize::MAX)).iter().filter(|other| {
+                    other.heading.form == Form::Clear
+                        && matches!(
+                            other.heading.style,
+                            Style::Extra | Style::Book | Style::Part | Style::Volume
+                        )
+                });
+            let headed: usize = above.map(|other| weight(&self.lines[other.at].text)).sum();
+            self.between(own.at, next).saturating_sub(headed)
+        };
+        headings.iter().enumerate().map(body).collect()
+    }
+
+    /// The candidates on the lines from `from` up to `to`.
+    pub fn within(&self, from: usize, to: usize) -> &[Candidate] {
+        let index = |at| self.candidates.partition_point(|own| own.at < at);
+        self.candidates.get(index(from)..index(to)).unwrap_or_default()
+    }
+
+    pub fn written_before(&self, at: usize) -> Option<usize> {
+        self.lines[..at].iter().rposition(|line| !line.is_blank())
+    }
+}
+
+pub fn pattern(source: &str) -> Result<Regex> {
+    let refusal = |cause: &str| {
+        Fault::invalid(msg!(
+            "bad-heading-pattern",
+            given = shorten(source, 80),
+            cause = one_line(cause)
+        ))
+    };
+    if source.len() > LONGEST_PATTERN {
+        return Err(Fault::limit(msg!("arg-too-long", path = "headings", limit = LONGEST_PATTERN)));
+    }
+    let built = RegexBuilder::new(source).size_limit(1 << 20).build();
+    built.map_err(|error| refusal(error.to_string().lines().last().unwrap_or_default()))
+}
+
+/// The groups `number` and `title` say which is which. Without them the line is read as usual.
+fn matching(pattern: &Regex, line: &Line<'_>) -> Option<Heading> {
+    let text = line.text.trim();
+    let found = pattern.captures(text).filter(|_| !text.is_empty() && text.len() < 1000)?;
+    let counted = |text: &str| {
+        let number =
+            numerals::counted(text).or_else(|| numerals::counted(&format!("chapter {text}")));
+        number.filter(|own| own.fract() == 0.0 && (0.0..1e9).contains(own)).map(|own| own as u32)
+    };
+    let (number, title) = (found.name("number").or(found.get(1)), found.name("title"));
+    let number = number.and_then(|own| counted(own.as_str()));
+    let end = found.get(0)?.end();
+    let heading = match (title, Heading::read(text, None)) {
+        (Some(title), _) => {
+            Heading::new(Style::Chapter, number, &text[..title.start()], title.as_str())
+        }
+        (None, Some(usual)) if usual.style == Style::Extra => {
+            return Some(Heading { form: Form::Clear, ..usual });
+        }
+        (None, Some(usual)) if number.is_none_or(|_| usual.number == number) => usual,
+        _ if number.is_some() => Heading::new(Style::Chapter, number, &text[..end], &text[end..]),
+        _ => Heading::new(Style::Chapter, None, "", &unadorned(text)),
+    };
+    Some(Heading { style: Style::Chapter, form: Form::Clear, ..heading })
+}

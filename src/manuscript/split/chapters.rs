@@ -1,0 +1,187 @@
+//! Which lines of one style head chapters, and which only list, repeat or mention them.
+
+use std::collections::BTreeMap;
+
+use super::candidates::{Candidate, Look, Page};
+use super::contents;
+use crate::manuscript::heading::{Form, Style};
+
+/// How far bare numbers may skip and still be one series.
+const WIDEST_GAP: u32 = 5;
+/// How many lines are compared with one, so that no text makes the work quadratic.
+const LOOKAHEAD: usize = 50;
+
+#[derive(Default)]
+pub struct Selection<'p> {
+    pub chapters: Vec<&'p Candidate>,
+    /// The entries of a contents list.
+    pub listed: Vec<&'p Candidate>,
+    /// Printed again within their own chapter.
+    pub repeated: Vec<&'p Candidate>,
+    /// With no text under them.
+    pub empty: Vec<&'p Candidate>,
+}
+
+impl<'p> Selection<'p> {
+    pub fn of(page: &'p Page<'_, '_>, style: Style, all: &[&'p Candidate]) -> Self {
+        let mut selection = Self::default();
+        let glued = all.iter().filter(|own| own.heading.form == Form::Glued).count();
+        let is_glued =
+            glued > all.iter().filter(|own| own.heading.form == Form::Clear).count().max(1);
+        let is_sure = |own: &&Candidate| {
+            own.heading.form == Form::Clear || (is_glued && own.heading.form == Form::Glued)
+        };
+        let (mut sure, mut unsure): (Vec<_>, Vec<_>) = all.iter().copied().partition(is_sure);
+        if sure.is_empty() {
+            sure = unsure
+                .extract_if(.., |own| {
+                    own.heading.form == Form::Long
+                        || (style == Style::Chapter && own.heading.form == Form::Glued)
+                })
+                .collect();
+        }
+        let (sure, listed) = contents::set_apart(page, sure);
+        selection.listed = listed;
+        let series = match style {
+            Style::Bare(_, _, None) => {
+                // A numbered list in the prose is no contents list.
+                let (series, listed) =
+                    (counting_up(&without_lists(page, &sure)), &mut selection.listed);
+                listed.retain(|own| series.first().is_some_and(|first| own.at < first.at));
+                series
+            }
+            _ => with_gaps_filled(without_mentions(&sure), unsure.iter().copied(), is_glued),
+        };
+        selection.take(page, series, &unsure);
+        selection
+    }
+
+    /// Sorts `series` into chapters, repeats and empty headings.
+    fn take(&mut self, page: &Page<'_, '_>, series: Vec<&'p Candidate>, unsure: &[&'p Candidate]) {
+        let (bodies, mut distinct) = (page.bodies(&series), Vec::<&Candidate>::new());
+        for (index, own) in series.iter().enumerate() {
+            let is_repeat = distinct.last().is_some_and(|last| {
+                let is_titled = own.number().is_some()
+                    && !own.heading.title.is_empty()
+                    && !last.heading.title.is_empty();
+                let opens_volume = own.number() == Some(1)
+                    && (own.heading.outer != last.heading.outer && own.heading.outer.is_some()
+                        || page.within(last.at + 1, own.at).iter().take(LOOKAHEAD).any(|other| {
+                            matches!(other.heading.style, Style::Volume | Style::Part | Style::Book)
+                        }));
+                own.restates(last) && !opens_volume && (is_titled || bodies[index - 1] == 0)
+            });
+            if is_repeat { self.repeated.push(own) } else { distinct.push(own) }
+        }
+        for own in unsure {
+            let current = distinct[..distinct.partition_point(|other| other.at < own.at)].last();
+            let is_titled =
+                |last: &&&Candidate| !last.heading.title.is_empty() && own.restates(last);
+            self.repeated.extend(current.filter(is_titled).map(|_| own));
+        }
+        self.repeated.sort_by_key(|own| own.at);
+        let mut cuts = [&distinct[..], &self.repeated, &self.listed].concat();
+        cuts.sort_by_key(|own| own.at);
+        let mut sizes: BTreeMap<usize, usize> = distinct.iter().map(|own| (own.at, 0)).collect();
+        for (own, body) in cuts.iter().zip(page.bodies(&cuts)) {
+            if self.listed.binary_search_by_key(&own.at, |own| own.at).is_err() {
+                sizes
+                    .range_mut(..=own.at)
+                    .next_back()
+                    .into_iter()
+                    .for_each(|(_, size)| *size += body);
+            }
+        }
+        (self.chapters, self.empty) = distinct.into_iter().partition(|own| sizes[&own.at] > 0);
+    }
+}
+
+/// Drops a line that breaks into the count and is not set like the other headings.
+fn without_mentions<'p>(sure: &[&'p Candidate]) -> Vec<&'p Candidate> {
+    let mut looks: BTreeMap<Look, usize> = BTreeMap::new();
+    sure.iter().for_each(|own| *looks.entry(own.look).or_default() += 1);
+    let usual = looks
+        .into_iter()
+        .max_by_key(|(look, count)| (*count, look.level.is_some()))
+        .map(|(look, _)| look);
+    let mut kept: Vec<&Candidate> = Vec::new();
+    for (index, own) in sure.iter().enumerate() {
+        let mut later = sure[index + 1..].iter().take(LOOKAHEAD);
+        let is_mention = Some(own.look) != usual
+            && kept.last().is_some_and(|last| {
+                let next = later.find(|next| Some(next.look) == usual);
+                let is_behind = own.number() < last.number() && own.number() > Some(1);
+                !own.restates(last) && next.map_or(is_behind, |next| next.follows(last))
+            });
+        kept.extend((!is_mention).then_some(own));
+    }
+    kept
+}
+
+/// A doubtful line is a heading where the count lacks just its number.
+fn with_gaps_filled<'p>(
+    sure: Vec<&'p Candidate>,
+    unsure: impl Iterator<Item = &'p Candidate>,
+    is_glued: bool,
+) -> Vec<&'p Candidate> {
+    let (mut series, mut sure) = (Vec::<&Candidate>::new(), sure.into_iter().peekable());
+    for own in unsure {
+        series.extend(std::iter::from_fn(|| sure.next_if(|next| next.at < own.at)));
+        let (last, next) = (series.last(), sure.peek());
+        let is_plausible = own.heading.form != Form::Doubtful || is_glued;
+        let is_missing = match (last, next.filter(|next| next.number() > Some(1))) {
+            (Some(last), Some(next)) if next.number() > last.number() => {
+                last.number() < own.number()
+                    && own.number() < next.number()
+                    && (is_plausible || own.follows(last))
+            }
+            (last, Some(next)) => {
+                next.follows(own) && last.is_none_or(|last| last.number() != own.number())
+            }
+            (Some(last), None) => {
+                is_plausible
+                    && (own.follows(last)
+                        || (own.heading.form == Form::Long && own.number() > last.number()))
+            }
+            (None, None) => false,
+        };
+        series.extend(is_missing.then_some(own));
+    }
+    series.extend(sure);
+    series
+}
+
+/// The items of a numbered list have no text between them.
+fn without_lists<'p>(page: &Page<'_, '_>, all: &[&'p Candidate]) -> Vec<&'p Candidate> {
+    let are_items = |first: usize| matches!(all.get(first..first + 2), Some([own, next]) if next.follows(own) && page.between(own.at, Some(next.at)) == 0);
+    let is_item = |index: usize| are_items(index) || index.checked_sub(1).is_some_and(are_items);
+    (0..all.len()).filter(|index| !is_item(*index)).map(|index| all[index]).collect()
+}
+
+/// Bare numbers are headings only as far as they count up.
+fn counting_up<'p>(all: &[&'p Candidate]) -> Vec<&'p Candidate> {
+    let mut series: Vec<&Candidate> = Vec::new();
+    for (index, own) in all.iter().enumerate() {
+        let later = || all[index + 1..].iter().take(LOOKAHEAD);
+        let is_continued = later().take(3).any(|next| next.follows(own));
+        let is_taken = match series.last() {
+            None => is_continued,
+            Some(last) if own.follows(last) => true,
+            Some(last) => {
+                // A list in the prose counts up too, but the chapters go on after it.
+                let steps = all[index..].windows(2).take(LOOKAHEAD);
+                let resumes = steps
+                    .take_while(|step| step[1].number() != Some(1))
+                    .any(|step| step[1].follows(last) && !step[1].follows(step[0]));
+                let reach = last.number().map(|number| number + WIDEST_GAP);
+                let skips = own.number() > last.number() && own.number() <= reach;
+                let is_last = later().next().is_none();
+                !resumes
+                    && ((skips && (is_continued || is_last))
+                        || (own.number() == Some(1) && is_continued))
+            }
+        };
+        series.extend(is_taken.then_some(own));
+    }
+    series
+}

@@ -1,0 +1,232 @@
+//! Each fixture is one string, and what it splits into is one line.
+
+use super::*;
+
+fn read_as(name: &str, text: &str, reading: &Reading) -> Result<Manuscript> {
+    let book = read(Source::File { name, bytes: text.into() }, reading)?;
+    let Account { total, chapters, extras, headings, notes, repeated, markup } = book.account;
+    assert_eq!(total, lines::weight(text));
+    assert_eq!(
+        chapters + extras + headings + notes + repeated + markup,
+        total,
+        "{:?}",
+        book.account
+    );
+    Ok(book)
+}
+
+fn outline(book: &Manuscript) -> String {
+    let piece = |own: &Piece| {
+        let title = own.title.as_ref().map(|title| format!(" {title}")).unwrap_or_default();
+        format!("{}{title}={}", own.name, own.text.replace('\n', "/"))
+    };
+    book.pieces.iter().map(piece).collect::<Vec<_>>().join(" | ")
+}
+
+/// `/` ends a line.
+#[track_caller]
+fn check(text: &str, expected: &str) -> Manuscript {
+    let book = read_as("book.txt", &text.replace('/', "\n"), &Reading::default()).unwrap();
+    assert_eq!(outline(&book), expected);
+    book
+}
+
+fn divisions(book: &Manuscript) -> String {
+    let line = |own: &Division| {
+        format!(
+            "{} {} {} {}",
+            own.tier,
+            own.number,
+            own.title.as_deref().unwrap_or("-"),
+            own.range.unwrap()
+        )
+    };
+    book.divisions.iter().map(line).collect::<Vec<_>>().join(" | ")
+}
+
+fn note(book: &Manuscript, matter: Matter) -> String {
+    book.notes
+        .iter()
+        .find(|(own, _)| *own == matter)
+        .map(|(_, text)| text.replace('\n', "/"))
+        .unwrap_or_default()
+}
+
+#[test]
+fn a_gap_and_a_late_start_are_kept() {
+    check(
+        "第一百零三章 雨/甲。/第一百四回 雪/乙。/第１０７章/丙。",
+        "103 雨=甲。 | 104 雪=乙。 | 107=丙。",
+    );
+    check("Chapter XII/A./Chapter Thirteen/B.", "12=A. | 13=B.");
+    check("# 12/A./# 13. Salt/B.", "12=A. | 13 Salt=B.");
+}
+
+#[test]
+fn front_matter_is_apart_and_extras_keep_their_place() {
+    let text = "《夜航》/简介：一条船。/楔子/雾。/第一章 雨/甲。/番外 酒/醉。/第二章/乙。/番外/醒。/尾声/岸。";
+    let book =
+        check(text, "楔子=雾。 | 1 雨=甲。 | 番外 酒=醉。 | 2=乙。 | 番外2=醒。 | 尾声=岸。");
+    assert_eq!(
+        (book.title.as_deref(), note(&book, Matter::Front).as_str()),
+        (Some("夜航"), "《夜航》/简介：一条船。")
+    );
+    check(
+        "Prologue/Fog./Chapter 1/Prologue to nothing/Epilogue: Ashore/Sand.",
+        "Prologue=Fog. | 1=Prologue to nothing | Epilogue Ashore=Sand.",
+    );
+    check("第0章 雾/雾。/第1章/甲。", "序章 雾=雾。 | 1=甲。");
+}
+
+#[test]
+fn numbers_that_restart_are_counted_through() {
+    let book = check(
+        "第一卷 潮/第一章/甲。/第二章/乙。/第一卷 完/第二卷 汐/题记。/第一章/丙。",
+        "1=甲。 | 2=乙。/第一卷 完 | 3=丙。",
+    );
+    assert_eq!(divisions(&book), "volume 1 潮 1-2 | volume 2 汐 3-3");
+    assert_eq!(
+        (book.pieces[2].printed.as_deref(), note(&book, Matter::Between).as_str()),
+        (Some("第一章"), "第二卷 汐//题记。")
+    );
+    let book = check(
+        "第一卷 潮 第一章 雨/甲。/第二卷 汐 第一章 雨/乙。/第二卷 汐 第二章/丙。",
+        "1 雨=甲。 | 2 雨=乙。 | 3=丙。",
+    );
+    assert_eq!(divisions(&book), "volume 1 潮 1-1 | volume 2 汐 2-3");
+    let book = check(
+        "PART I/BOOK ONE/CHAPTER I/A./BOOK TWO/CHAPTER I/B./CHAPTER II/C.//LAST THINGS//CHAPTER I/D.",
+        "1=A. | 2=B. | 3=C. | 4=D.",
+    );
+    assert_eq!(
+        divisions(&book),
+        "volume 1 - 1-1 | volume 2 - 2-3 | volume 3 LAST THINGS 4-4 | part 1 - 1-4"
+    );
+    let book = check(
+        "第一章 港/第1話 霧/あ。/第2話/い。/第二章 海/第3話/う。",
+        "1 霧=あ。 | 2=い。 | 3=う。",
+    );
+    assert_eq!(divisions(&book), "volume 1 港 1-2 | volume 2 海 3-3");
+}
+
+#[test]
+fn a_contents_list_makes_no_chapters() {
+    let body = "楔子/雾。/第一章 雨/甲。/第二章 雪/乙。/第三章 晴/丙。/尾声/岸。";
+    let list = "目录/楔子/第一章 雨 1/第二章 雪 9/第三章 晴 20/尾声";
+    let expected = "楔子=雾。 | 1 雨=甲。 | 2 雪=乙。 | 3 晴=丙。 | 尾声=岸。";
+    for text in
+        [format!("{list}/{body}"), format!("{list}/献给母亲。/{body}"), format!("{body}/{list}")]
+    {
+        check(&text.replace("岸。/目录", "岸。"), expected);
+    }
+    check("Chapter 1/Chapter 2/Chapter 1/A./Chapter 2/B.", "1=A. | 2=B.");
+    let long = "Salt. ".repeat(200);
+    let text = format!(
+        "Chapter 1/A storm./Chapter 2/A wreck./Chapter 3/A sail./Chapter 1/{long}/Chapter 2/{long}/Chapter 3/{long}"
+    );
+    check(&text, &[1, 2, 3].map(|number| format!("{number}={}", long.trim())).join(" | "));
+}
+
+#[test]
+fn a_heading_or_a_chapter_that_is_printed_twice_is_one() {
+    check("第一章 雨/第一章 雨/甲。/第二章 雪/乙。/第二章 雪/丙。", "1 雨=甲。 | 2 雪=乙。/丙。");
+    check("第一章 雨/甲。/第一章 雨/甲。/第二章/乙。", "1 雨=甲。 | 2=乙。");
+    check(
+        "第一章 雨/甲。/第二章 雪/乙。/第二章 晴/丙。/第四章/丁。",
+        "1 雨=甲。 | 2 雪=乙。 | 3 晴=丙。 | 4=丁。",
+    );
+}
+
+#[test]
+fn prose_that_starts_like_a_heading_stays_prose() {
+    check(
+        "第三回 雨/第四回中已经说过。/第九部队开进了城/第四回 雪/第五回合他输了",
+        "3 雨=第四回中已经说过。/第九部队开进了城 | 4 雪=第五回合他输了",
+    );
+    check(
+        "第1章 雨//　　他写下：/　　第7章 结局//第2章 雪//乙。",
+        "1 雨=　　他写下：/　　第7章 结局 | 2 雪=乙。",
+    );
+    check(
+        "第1章雨/甲。/第2章中了埋伏/乙。/第3章晴/丙。",
+        "1 雨=甲。 | 2 中了埋伏=乙。 | 3 晴=丙。",
+    );
+}
+
+#[test]
+fn one_style_is_chosen() {
+    check("一/甲。/二/1/乙。/三/1999/丙。", "1=甲。 | 2=1/乙。 | 3=1999/丙。");
+    check(
+        "1. Rain/A./2. Snow/Bring:/1. rope/2. oars/B./3. Sun/C.",
+        "1 Rain=A. | 2 Snow=Bring:/1. rope/2. oars/B. | 3 Sun=C.",
+    );
+    check(
+        "第一章/1/甲。/2/乙。/第二章/1/丙。/2/丁。/3/戊。",
+        "1=1/甲。/2/乙。 | 2=1/丙。/2/丁。/3/戊。",
+    );
+    let book =
+        check("# Salt/## Rain/A./### Later/B./## Snow/C.", "1 Rain=A./### Later/B. | 2 Snow=C.");
+    assert_eq!(book.title.as_deref(), Some("Salt"));
+}
+
+#[test]
+fn wrapped_lines_are_joined_and_verse_is_not() {
+    let line = "潮水涨上来的时候渡口只剩下一条船他把灯挂在船头";
+    let verse = "　　一帆风雨路三千，把酒临江夜未眠，再斟一盏敬流年。";
+    check(
+        &format!("第一章/　　{line}/{line}/{line}/等。/{verse}/{verse}"),
+        &format!("1=　　{line}{line}{line}等。/{verse}/{verse}"),
+    );
+    check(&format!("第一章/{verse}/{verse}/{verse}"), &format!("1={verse}/{verse}/{verse}"));
+    let line = "The tide came in over the flats and took the last of the";
+    check(
+        &format!("Chapter 1//{line}/{line}/{line}/light.//Then rain."),
+        &format!("1={line} {line} {line} light.//Then rain."),
+    );
+}
+
+#[test]
+fn titles_rules_and_licences_are_no_part_of_the_text() {
+    let long = "Salt. ".repeat(50);
+    let chapters = [(1, "Rain"), (2, "Snow"), (3, "Sun")];
+    let text = chapters
+        .map(|(number, title)| format!("CHAPTER {number}./{title}//{long}//-----/"))
+        .concat();
+    let expected =
+        chapters.map(|(number, title)| format!("{number} {title}={}", long.trim())).join(" | ");
+    let book = check(&format!("{text}*** END OF THE EBOOK ***/Epilogue/Licence."), &expected);
+    assert_eq!(note(&book, Matter::Back), "*** END OF THE EBOOK ***/Epilogue/Licence.");
+    check(
+        "［＃８字下げ］一［＃「一」は中見出し］/　｜小舟《こぶね》が出た。/［＃８字下げ］二［＃「二」は中見出し］/※［＃「さんずい＋夕」］だ。",
+        "1=　小舟が出た。 | 2=※［＃「さんずい＋夕」］だ。",
+    );
+}
+
+#[test]
+fn the_author_may_say_what_a_heading_is() {
+    let text = "场景 1 雨\n甲。\n场景 2 雪\n乙。";
+    let with = |headings: Option<&str>| {
+        let reading = Reading { headings: headings.map(str::to_owned), ..Reading::default() };
+        read_as("", text, &reading)
+            .map_or_else(|fault| fault.message.key.to_owned(), |book| outline(&book))
+    };
+    assert_eq!(with(None), "no-headings");
+    assert_eq!(with(Some(r"^场景 (\d+)")), "1 雨=甲。 | 2 雪=乙。");
+    assert_eq!(with(Some(r"^场景 \d+ (?<title>.*)")), "1 雨=甲。 | 2 雪=乙。");
+    assert_eq!(with(Some("none")), "1=场景 1 雨/甲。/场景 2 雪/乙。");
+    assert_eq!(with(Some("^幕")), "pattern-unmatched");
+    assert_eq!(with(Some("(")), "bad-heading-pattern");
+}
+
+#[test]
+fn pages_of_one_chapter_are_joined_and_capitals_are_the_last_resort() {
+    let book =
+        read_as("", "第1章 雨 (第1/2页)\n甲。\n第1章 雨 (第2/2页)\n乙。", &Reading::default());
+    assert_eq!(outline(&book.unwrap()), "1 雨=甲。/乙。");
+    let (long, titles) = ("Salt. ".repeat(400), [(1, "THE DOOR"), (2, "THE KEY"), (3, "THE ROOM")]);
+    let text = titles.map(|(_, title)| format!("///{title}//{long}")).concat();
+    check(
+        &format!("///SALT//By Nobody{text}"),
+        &titles.map(|(number, title)| format!("{number} {title}={}", long.trim())).join(" | "),
+    );
+}

@@ -1,0 +1,117 @@
+//! Joining lines that were broken at a margin.
+
+use super::heading::{Form, Style, is_rule};
+use super::lines::{Line, Mark};
+use crate::text::is_cjk;
+
+/// In columns, of which a CJK character takes two.
+const MARGINS: std::ops::RangeInclusive<usize> = 36..=200;
+const STOPS: &str = ".!?。．！？…”\"’'」』）)】";
+const PAUSES: &str = ",;:，、；：—";
+
+struct Wrapping {
+    margin: usize,
+    /// The blank lines between two lines of one paragraph.
+    spacing: usize,
+    /// Paragraphs are told by an indent or a wider gap, and not only by a short last line.
+    marks_paragraphs: bool,
+}
+
+fn width(text: &str) -> usize {
+    text.chars().map(|c| if c >= '\u{2e80}' { 2 } else { 1 }).sum()
+}
+
+/// Each written line that has another after it, with that one and the blank lines between.
+fn pairs<'l, 'a>(
+    lines: &'l [Line<'a>],
+) -> impl Iterator<Item = (&'l Line<'a>, usize, &'l Line<'a>)> {
+    let written = || lines.iter().enumerate().filter(|(_, line)| !line.is_blank());
+    written().zip(written().skip(1)).map(|((at, line), (to, next))| (line, to - at - 1, next))
+}
+
+impl Wrapping {
+    /// Verse has even lines too, but they end in punctuation.
+    fn of(lines: &[Line<'_>]) -> Option<Self> {
+        let mut widths: Vec<usize> = pairs(lines).map(|(line, ..)| width(&line.text)).collect();
+        let count = widths.len();
+        widths.sort_unstable();
+        let margin = widths.get(count * 9 / 10).copied().filter(|own| MARGINS.contains(own))?;
+        let is_full =
+            |line: &Line<'_>| (margin * 4 / 5..=margin * 6 / 5).contains(&width(&line.text));
+        let full = pairs(lines).filter(|(line, ..)| is_full(line));
+        let broken: Vec<usize> = full
+            .filter(|(line, ..)| !line.text.ends_with(|c| STOPS.contains(c) || PAUSES.contains(c)))
+            .filter(|(line, _, next)| {
+                next.indent().len() <= line.indent().len() && !next.indent().contains('　')
+            })
+            .filter(|(line, ..)| line.heading().is_none())
+            .map(|(_, gap, _)| gap)
+            .collect();
+        let spacing =
+            usize::from(broken.iter().filter(|gap| **gap == 1).count() * 2 > broken.len());
+        let broken = broken.iter().filter(|gap| **gap == spacing).count();
+        let marked = pairs(lines).filter(|(line, gap, next)| {
+            *gap > spacing || next.indent().len() > line.indent().len()
+        });
+        let short = widths.partition_point(|own| *own < margin * 4 / 5);
+        let marks_paragraphs = marked.count() * 2 >= short;
+        (broken >= 2 && broken * 6 >= count).then_some(Self { margin, spacing, marks_paragraphs })
+    }
+
+    /// `first` starts the paragraph, and `last` is its latest line.
+    fn continues(&self, first: &Line<'_>, last: &Line<'_>, next: &Line<'_>) -> bool {
+        let is_latin = !last.text.contains(is_cjk);
+        let word = next.text.split_whitespace().next().filter(|_| is_latin).map_or(0, width);
+        let is_full =
+            (self.margin * 4 / 5..=self.margin * 3 / 2).contains(&(width(&last.text) + word));
+        let is_stopped = last.text.ends_with(|c| STOPS.contains(c));
+        let is_heading = |line: &Line<'_>| {
+            line.heading().is_some_and(|own| {
+                own.form <= Form::Glued && !matches!(own.style, Style::Bare(_, true, _))
+            })
+        };
+        let is_marked = |line: &Line<'_>| matches!(line.mark, Mark::Level(_) | Mark::Opens(_));
+        let is_indented = next.indent().len() > last.indent().len()
+            || (!next.indent().is_empty() && !is_latin && next.indent() == first.indent());
+        // A heading ends with its line, but for a long title that stands apart.
+        let ends_heading =
+            is_heading(first) && (!is_latin || !self.marks_paragraphs || is_heading(next));
+        let starts_heading = is_heading(next) && (is_stopped || !is_latin);
+        is_full
+            && (self.marks_paragraphs || !is_stopped)
+            && !(is_indented || ends_heading || starts_heading)
+            && ![last, next].into_iter().any(|line| is_marked(line) || is_rule(&line.text))
+    }
+}
+
+/// Returns how many lines were joined to the one before.
+pub fn unwrap(lines: &mut Vec<Line<'_>>) -> usize {
+    let Some(wrapping) = Wrapping::of(lines) else { return 0 };
+    let (mut joined, mut count, mut at) = (Vec::new(), 0, 0);
+    while let Some(first) = lines.get(at) {
+        let mut paragraph = first.clone();
+        while !first.is_blank()
+            && let Some([last, gap @ .., next]) = lines.get(at..=at + wrapping.spacing + 1)
+            && gap.iter().all(Line::is_blank)
+            && !next.is_blank()
+            && wrapping.continues(first, last, next)
+        {
+            let rest = next.text.trim_start();
+            let is_wide = |c: char| c >= '\u{2e80}';
+            let is_hyphened = last.text.ends_with(['-', '—'])
+                && !last.text.ends_with(" -")
+                && !last.text.ends_with(" —");
+            let runs_on = is_hyphened
+                || rest.starts_with('—')
+                || last.text.contains(is_wide)
+                    && !(last.text.ends_with(|c: char| c.is_ascii_alphanumeric())
+                        && rest.starts_with(|c: char| c.is_ascii_alphabetic()));
+            paragraph.text.to_mut().extend([if runs_on { "" } else { " " }, rest]);
+            (at, count) = (at + wrapping.spacing + 1, count + 1);
+        }
+        joined.push(paragraph);
+        at += 1;
+    }
+    *lines = joined;
+    count
+}

@@ -1,0 +1,82 @@
+//! Walking XML and XHTML as they are found. Entities that a document defines are never expanded.
+
+use quick_xml::Reader;
+use quick_xml::escape::{resolve_html5_entity, unescape};
+use quick_xml::events::{BytesStart, Event};
+
+use super::{Fault, Files, Result, encoding};
+use crate::msg;
+use crate::text::shorten;
+
+/// Names are without their prefix.
+pub enum Node<'n> {
+    Open(&'n str, Attributes<'n>),
+    Close(&'n str),
+    Text(&'n str),
+}
+
+pub struct Attributes<'n>(&'n BytesStart<'n>);
+
+impl Attributes<'_> {
+    pub fn get(&self, name: &str) -> Option<String> {
+        let mut all = self.0.html_attributes();
+        let found =
+            all.with_checks(false).flatten().find(|own| own.key.local_name().as_ref() == name)?;
+        Some(unescape(&found.value).unwrap_or(found.value.clone()).into_owned())
+    }
+
+    /// Whether a list such as `class` has `word`.
+    pub fn lists(&self, name: &str, word: &str) -> bool {
+        self.get(name).is_some_and(|list| list.split_whitespace().any(|own| own == word))
+    }
+}
+
+pub fn text_of(files: &dyn Files, name: &str) -> Result<String> {
+    Ok(encoding::decode(name, &files.read(name)?, None, None)?.text)
+}
+
+pub fn walk(file: &str, source: &str, mut visit: impl FnMut(Node<'_>) -> Result<()>) -> Result<()> {
+    let mut reader = Reader::from_str(source);
+    let config = reader.config_mut();
+    (config.check_end_names, config.expand_empty_elements) = (false, true);
+    (config.allow_unmatched_ends, config.allow_dangling_amp) = (true, true);
+    loop {
+        let event = reader.read_event().map_err(|error| {
+            Fault::invalid(msg!(
+                "markup-broken",
+                file = shorten(file, 200),
+                cause = error.to_string()
+            ))
+        })?;
+        match event {
+            Event::Start(start) => {
+                visit(Node::Open(start.local_name().as_ref(), Attributes(&start)))?
+            }
+            Event::End(end) => visit(Node::Close(end.local_name().as_ref()))?,
+            Event::Text(text) => visit(Node::Text(&text))?,
+            Event::CData(text) => visit(Node::Text(&text))?,
+            Event::GeneralRef(name) => {
+                let own = name.resolve_char_ref().ok().flatten().map(String::from);
+                let text = own.or_else(|| resolve_html5_entity(&name).map(str::to_owned));
+                visit(Node::Text(&text.unwrap_or_else(|| format!("&{};", &*name))))?;
+            }
+            Event::Eof => return Ok(()),
+            _ => {}
+        }
+    }
+}
+
+/// The text of the first element called `name`.
+pub fn first(file: &str, source: &str, name: &str) -> Result<Option<String>> {
+    let (mut text, mut is_open) = (None::<String>, false);
+    walk(file, source, |node| {
+        match node {
+            Node::Open(own, _) if own == name => is_open = text.is_none(),
+            Node::Close(own) if own == name => is_open = false,
+            Node::Text(part) if is_open => text.get_or_insert_default().push_str(part),
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(text.map(|text| crate::text::one_line(&text)).filter(|text| !text.is_empty()))
+}

@@ -1,0 +1,128 @@
+//! The report of an import, which the tool, an upload and the shell all give.
+
+use serde_json::json;
+
+use super::call::Call;
+use super::lines::{self, joined, labelled};
+use super::reply::{Reply, Row};
+use super::voice::Voice;
+use crate::library::{Arrival, Code, Fate, Import, Imported, Result};
+use crate::manuscript::{Account, Source};
+use crate::msg;
+use crate::story::Division;
+
+const MOST_NAMED: usize = 20;
+
+pub fn run(call: &mut Call<'_>, source: Source<'_>, import: &Import) -> Result<Reply> {
+    let id = call.library.resolve(call.caller, call.common.book_id.as_deref());
+    let id = id.map_err(|refusal| match refusal.code {
+        Code::BookNotFound => Code::InvalidArguments.because(msg!("import-needs-book")),
+        _ => refusal,
+    })?;
+    let imported = call.library.import(call.caller, &id, source, import, &mut call.report)?;
+    call.guessed = imported.language;
+    Ok(reply(call.voice(), &imported, import.dry_run))
+}
+
+fn heading(Arrival { chapter, title, .. }: &Arrival) -> String {
+    title.as_ref().map_or(chapter.to_string(), |title| format!("{chapter} {title}"))
+}
+
+fn reply(voice: Voice<'_>, imported: &Imported, is_dry: bool) -> Reply {
+    let Imported { id, arrivals, divisions, notes, pending, .. } = imported;
+    let (numbered, extras): (Vec<_>, Vec<_>) =
+        arrivals.iter().partition(|own| own.chapter.number().is_some());
+    let extras: Vec<_> = extras.into_iter().map(heading).collect();
+    let count = |fate| arrivals.iter().filter(|own| own.fate == fate).count();
+    let words: u64 = arrivals.iter().map(|own| u64::from(own.words)).sum();
+    let fields = json!({
+        "bookId": id,
+        "title": imported.title,
+        "language": imported.language,
+        "created": imported.is_new && !is_dry,
+        "dryRun": is_dry,
+        "source": imported.kind,
+        "encoding": imported.encoding,
+        "chapters": numbered.len(),
+        "extras": extras,
+        "words": words,
+        "added": count(Fate::Added),
+        "unchanged": count(Fate::Unchanged),
+        "differing": count(Fate::Differs),
+        "divisions": divisions,
+        "characters": imported.account,
+        "notes": notes,
+        "pending": pending,
+    });
+    let (book, title) = (id.as_str(), &imported.title);
+    let outcome = match (is_dry, imported.is_new) {
+        (true, _) => msg!("import-dry", book = book),
+        (_, true) => msg!("import-created", book = book, title = title),
+        _ => msg!("import-done", book = book),
+    };
+    let (chapters, length) =
+        (msg!("chapter-count", count = numbered.len()), lines::length(words, imported.language));
+    let found = msg!(
+        "import-found",
+        source = imported.kind,
+        encoding = imported.encoding,
+        chapters = chapters,
+        length = length
+    );
+    let fates = msg!(
+        "import-fates",
+        added = count(Fate::Added),
+        unchanged = count(Fate::Unchanged),
+        differing = count(Fate::Differs)
+    );
+    let Account { total, chapters, extras: in_extras, headings, notes: in_notes, repeated, markup } =
+        imported.account;
+    let account = msg!(
+        "import-account",
+        total = total,
+        chapters = chapters,
+        extras = in_extras,
+        headings = headings,
+        notes = in_notes,
+        repeated = repeated,
+        markup = markup
+    );
+    let some = |all: Vec<String>| {
+        let more = (all.len() > MOST_NAMED)
+            .then(|| voice.say(&msg!("and-more", count = all.len() - MOST_NAMED)));
+        all.into_iter().take(MOST_NAMED).chain(more).collect::<Vec<_>>()
+    };
+    let division = |own: &Division| {
+        [Some(voice.say(&own.label())), own.title.clone(), own.range.map(|own| format!("({own})"))]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let details = [
+        Some(voice.say(&found)),
+        (!imported.is_new).then(|| voice.say(&fates)),
+        labelled(voice, msg!("label-extras"), some(extras)),
+        labelled(voice, msg!("label-divisions"), some(divisions.iter().map(division).collect())),
+        Some(voice.say(&account)),
+        (!notes.is_empty()).then(|| voice.say(&msg!("import-notes", names = some(notes.clone())))),
+        (*pending > 0 && !is_dry).then(|| voice.say(&msg!("todo-pending", count = *pending))),
+    ];
+    let reply = Reply::new(fields)
+        .line(voice.say(&outcome))
+        .lines(details.into_iter().flatten().map(|line| format!("- {line}")));
+    if is_dry { reply.rows("split", arrivals.iter().map(|own| row(voice, own))) } else { reply }
+}
+
+fn row(voice: Voice<'_>, arrival: &Arrival) -> Row {
+    let title =
+        arrival.title.as_ref().map(|title| format!(" {}", voice.spell(title))).unwrap_or_default();
+    let line = joined([
+        Some(voice.spell(&arrival.chapter) + &title),
+        arrival.printed.as_ref().and_then(|label| labelled(voice, msg!("label-printed"), label)),
+        Some(voice.say(&lines::length(arrival.words, voice.language()))),
+        (arrival.fate != Fate::Added).then(|| voice.spell(arrival.fate)),
+        Some(voice.say(&msg!("quoted", text = &arrival.opening))),
+    ]);
+    Row::new(line, arrival)
+}

@@ -1,0 +1,225 @@
+//! Files as they are really saved, and files that cannot be read.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use serde_json::{Value, json};
+use webnoveld::manuscript::Format;
+
+use super::{contents, export, import_file, note, paste, zipped};
+use crate::desk::{Desk, assert_mentions, column};
+use crate::process::ctl;
+
+const CLEAN: &str =
+    "第一章 夜航\n\n潮水漲上來的時候，他不在船上。\n\n燈還亮著。\n\n第二章 天明\n\n有人來了。\n";
+
+fn word(body: &str) -> Vec<u8> {
+    let styles = r#"<w:styles><w:style w:styleId="1"><w:name w:val="heading 1"/><w:pPr><w:numPr><w:numId w:val="7"/></w:numPr></w:pPr></w:style></w:styles>"#;
+    let numbering = r#"<w:numbering><w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="1"/><w:lvlText w:val="第%1章"/></w:lvl></w:abstractNum><w:num w:numId="7"><w:abstractNumId w:val="0"/></w:num></w:numbering>"#;
+    zipped(&[
+        ("word/document.xml", format!("<w:document><w:body>{body}</w:body></w:document>").as_str()),
+        ("word/styles.xml", styles),
+        ("word/numbering.xml", numbering),
+    ])
+}
+
+pub fn word_sample() -> Vec<u8> {
+    let heading = |title| {
+        format!(r#"<w:p><w:pPr><w:pStyle w:val="1"/></w:pPr><w:r><w:t>{title}</w:t></w:r></w:p>"#)
+    };
+    let edited = "<w:p><w:r><w:t>潮水漲上來的</w:t></w:r><w:del><w:r><w:delText>那個</w:delText></w:r></w:del><w:ins><w:r><w:t>時候，</w:t></w:r></w:ins><w:r><w:t>他不在船上。</w:t></w:r></w:p><w:p/>";
+    let plain = |text| format!("<w:p><w:r><w:t>{text}</w:t></w:r></w:p>");
+    word(
+        &[
+            heading("夜航"),
+            edited.to_owned(),
+            plain("燈還亮著。"),
+            heading("天明"),
+            plain("有人來了。"),
+        ]
+        .concat(),
+    )
+}
+
+pub fn epub_files() -> Vec<(&'static str, &'static str)> {
+    vec![
+        ("META-INF/container.xml", r#"<container><rootfile full-path="O/b.opf"/></container>"#),
+        (
+            "O/b.opf",
+            r#"<package><manifest><item id="b" href="t/a%20b.html" media-type="application/xhtml+xml"/><item id="a" href="z.html" media-type="application/xhtml+xml"/><item id="n" href="t.ncx" media-type="application/x-dtbncx+xml"/></manifest><spine><itemref idref="a"/><itemref idref="b"/></spine></package>"#,
+        ),
+        (
+            "O/t.ncx",
+            r#"<ncx><navMap><navPoint><navLabel><text>第二章 天明</text></navLabel><content src="t/a%20b.html#x"/></navPoint></navMap></ncx>"#,
+        ),
+        (
+            "O/z.html",
+            "<html><head><title>x</title></head><body><h2>第一章<br/>夜航</h2>\n<p>潮水漲上來的\n  <i>時候</i>，他不在船上。</p><div>燈還亮&#x8457;。&nbsp;</div></body></html>",
+        ),
+        ("O/t/a b.html", "<html><body><p>有人來了。</body></html>"),
+    ]
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_book() {
+    let desk = Desk::empty();
+    import_file(&desk, "clean", "a.txt", CLEAN);
+    let windows = CLEAN.replace('\n', " \r\n");
+    let utf16: Vec<u8> =
+        format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let (first, second) = ("潮水漲上來的時候，他不在船上。\n\n燈還亮著。", "有人來了。");
+    let saved: Vec<(&str, Vec<u8>)> = vec![
+        ("a.TXT", format!("\u{feff}{windows}\x1a").into()),
+        ("a.txt", utf16),
+        ("a.txt", encoding_rs::BIG5.encode(&windows).0.into()),
+        ("a.txt", encoding_rs::GB18030.encode(CLEAN).0.into()),
+        ("a.txt", CLEAN.replace('\n', "\r").into()),
+        ("a.txt", CLEAN.replace('\n', "\u{2028}").replace(' ', "\u{a0}").into()),
+        ("a.txt", CLEAN.replace("\n\n", "\n\n    ").into()),
+        ("a.md", CLEAN.replace('第', "## 第").into()),
+        ("a.docx", word_sample()),
+        ("a", zipped(&epub_files())),
+        ("a.zip", zipped(&[("书/全.txt", CLEAN), ("__MACOSX/书/._全.txt", "\0\0")])),
+        ("a.zip", zipped(&[("书\\第二章 天明.txt", second), ("书\\第一章 夜航.txt", first)])),
+        (
+            "a.zip",
+            zipped(&[("1.md", format!("# 夜航\n{first}")), ("02-天明.md", second.to_owned())]),
+        ),
+    ];
+    for (index, (name, bytes)) in saved.into_iter().enumerate() {
+        let book = format!("saved-{index}");
+        let report = import_file(&desk, &book, name, bytes);
+        assert_eq!(report["language"], "zh-Hant", "{index}: {report}");
+        assert_eq!(contents(&desk, &book), contents(&desk, "clean"), "{index}");
+    }
+}
+
+#[test]
+fn a_folder_is_read_in_the_order_of_its_numbers() {
+    let (desk, folder) = (Desk::empty(), tempfile::tempdir().unwrap());
+    let files = [
+        ("第二卷/第1章.txt", "丙。"),
+        ("第一卷/第10章.txt", "乙。"),
+        ("第一卷/第9章.txt", "甲。\n第3章 回忆"),
+        ("楔子.txt", "雾。"),
+        ("灵感.txt", "一条船。"),
+        ("封面.png", ""),
+    ];
+    for (name, text) in files {
+        fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let (report, status) =
+        ctl(desk.root.path(), &["import", folder.path().to_str().unwrap(), "--book", "b"]);
+    assert_eq!((status, &report["chapters"]), (0, &json!(3)), "{report}");
+    assert_mentions(&report["notices"], "封面.png");
+    assert_eq!(
+        contents(&desk, "b"),
+        json!([
+            ["楔子", null, "雾。"],
+            [9, null, "甲。\n第3章 回忆"],
+            [10, null, "乙。"],
+            [11, null, "丙。"]
+        ])
+    );
+    assert_eq!(
+        column(&report["divisions"], "range"),
+        json!([{ "first": 9, "last": 10 }, { "first": 11, "last": 11 }])
+    );
+    assert_mentions(&note(&desk, "导入-章外文字"), "一条船");
+}
+
+/// With every size that it states, in both of its places, set to `size`.
+fn claiming(mut zip: Vec<u8>, size: u32) -> Vec<u8> {
+    for (signature, offset) in [(b"PK\x03\x04", 22), (b"PK\x01\x02", 24)] {
+        let at = zip.windows(4).position(|bytes| bytes == signature).unwrap() + offset;
+        zip[at..at + 4].copy_from_slice(&size.to_le_bytes());
+    }
+    zip
+}
+
+#[test]
+fn bad_input_names_its_cause_and_leaves_no_book() {
+    let (desk, whole) = (Desk::empty(), zipped(&[("a.txt", CLEAN)]));
+    let mut locked = epub_files();
+    locked.push(("META-INF/encryption.xml", r#"<e><CipherReference URI="O/z.html"/></e>"#));
+    let bad: Vec<(&str, Vec<u8>, &str)> = vec![
+        ("a.txt", (0..=255).cycle().take(5000).collect(), "binary"),
+        ("a.txt", b"%PDF-1.7".into(), "PDF"),
+        ("a.txt", b"\xc9\xf2\xd1\xe2\n".into(), "ambiguous"),
+        ("a.txt", "It rained.\nIt stopped.".into(), "no chapter headings"),
+        ("a.txt", " \n".into(), "no text"),
+        ("a.txt", format!("Chapter 1\n{}", "a ".repeat(100_001)).into(), "longer than"),
+        ("a.json", "{\"chapters\": 3}".into(), "no export"),
+        ("a.zip", whole[..whole.len() / 2].into(), "broken"),
+        ("a.docx", word("<w:p><w:t attribute=\"").clone(), "broken"),
+        ("a.epub", zipped(&epub_files()[..3]), "lacks"),
+        ("a.epub", zipped(&locked), "DRM"),
+        ("a.zip", claiming(whole.clone(), 1 << 30), "expands past"),
+        ("a.zip", claiming(whole, 10), "archive"),
+        ("a.zip", zipped(&[("a/../../1.txt", CLEAN)]), "outside itself"),
+        ("a.zip", zipped(&[("C:\\1.txt", CLEAN)]), "outside itself"),
+        ("a.zip", zipped(&[("a.png", "")]), "no chapter files"),
+    ];
+    for (name, bytes, cause) in bad {
+        let error = &import_file(&desk, "b", name, bytes)["error"];
+        assert_mentions(&error["message"], cause);
+        assert_ne!(error["hint"], "", "{cause}");
+        assert!(!desk.path("").exists(), "{cause}");
+    }
+}
+
+#[test]
+fn an_export_has_the_range_under_headings_that_readers_know() {
+    let desk = Desk::empty();
+    paste(
+        &desk,
+        "夜航\n楔子\n雾。\n第一卷 潮\n第一回 雨\n甲。\n第二回\n乙。\n番外\n醉。\n第三回\n丙。",
+    );
+    desk.ok("outline", json!({ "action": "write_text", "chapter": 2, "text": "草稿。" }));
+    fs::write(desk.path("正文/第0002章.md"), "乙，改过了。").unwrap();
+    let out = desk.root.path().join("out.txt");
+    let (report, status) =
+        ctl(desk.root.path(), &["export", "b", "--out", out.to_str().unwrap(), "--range", "1-2"]);
+    assert_eq!((status, &report["chapters"]), (0, &json!(2)));
+    let expected = "夜航\n\n\n楔子\n\n雾。\n\n\n第1卷 潮\n\n\n第1章 雨\n\n甲。\n\n\n第2章\n\n乙，改过了。\n\n\n番外\n\n醉。\n";
+    assert_eq!(fs::read_to_string(&out).unwrap(), expected);
+    assert_eq!(
+        ctl(desk.root.path(), &["export", "b", "--out", out.to_str().unwrap(), "--range", "7-9"]).1,
+        1
+    );
+    assert_eq!(fs::read_to_string(out).unwrap(), expected);
+}
+
+#[test]
+fn json_brings_the_ledgers_back() {
+    let desk = Desk::new();
+    let deltas = json!({
+        "characters": [{ "name": "赵烈", "evidence": "赵烈倒下", "patch": { "status": "dead" } }],
+        "foreshadowing": { "planted": [{ "name": "铜铃", "plannedPayoff": 9 }] },
+        "secrets": [{ "fact": "城主是内奸", "knownBy": ["沈砚"] }],
+    });
+    desk.write(
+        1,
+        "雨停了。赵烈倒下。",
+        json!({ "deltas": deltas, "pov": "沈砚", "summary": "师父死了。" }),
+    );
+    let file = export(&desk, "b", Format::Json);
+    desk.ok("init", json!({ "bookId": "copy", "title": "副本" }));
+    desk.ok("commit", json!({ "bookId": "copy", "chapter": 0, "deltas": { "terms": ["寒江"] } }));
+    assert_eq!(import_file(&desk, "copy", "b.json", file.clone())["pending"], 0);
+    let ledgers = |file: &[u8]| serde_json::from_slice::<Value>(file).unwrap()["ledgers"].take();
+    let (original, copy) = (ledgers(&file), ledgers(&export(&desk, "copy", Format::Json)));
+    assert_eq!(column(&original["characters"], "status").to_string().matches("dead").count(), 1);
+    for ledger in ["characters", "foreshadowing", "knowledge"] {
+        let rows = |book: &Value| {
+            BTreeSet::from_iter(book[ledger].as_array().unwrap().iter().map(Value::to_string))
+        };
+        assert_eq!(rows(&copy), rows(&original));
+    }
+    desk.refused(
+        "gate",
+        "commit",
+        json!({ "bookId": "copy", "chapter": 2, "text": "赵烈说：“走。”" }),
+    );
+}

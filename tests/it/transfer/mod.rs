@@ -1,0 +1,59 @@
+//! Bringing a book in, catching up on it, and taking it out.
+
+mod batches;
+mod catching_up;
+mod files;
+mod projects;
+mod properties;
+mod remote;
+
+use std::io::{Cursor, Write};
+
+use serde_json::{Value, json};
+use webnoveld::library::{Import, Report};
+use webnoveld::manuscript::{Format, Source};
+use webnoveld::story::{BookId, ChapterRange};
+use zip::write::SimpleFileOptions;
+
+use crate::desk::Desk;
+
+fn import_file(desk: &Desk, book: &str, name: &str, bytes: impl Into<Vec<u8>>) -> Value {
+    desk.import(book, Source::File { name, bytes: bytes.into() }, Import::default())
+}
+
+#[track_caller]
+fn paste(desk: &Desk, text: &str) -> Value {
+    desk.ok("transfer", json!({ "action": "import", "bookId": "b", "text": text }))
+}
+
+fn export(desk: &Desk, book: &str, format: Format) -> Vec<u8> {
+    let id = BookId::parse(book).unwrap();
+    desk.library()
+        .export(&desk.caller, &id, format, &[ChapterRange::ALL], &mut Report::default())
+        .unwrap()
+        .bytes
+}
+
+fn exported(desk: &Desk, book: &str) -> Value {
+    serde_json::from_slice(&export(desk, book, Format::Json)).unwrap()
+}
+
+/// Each chapter's name, title and text, in story order.
+fn contents(desk: &Desk, book: &str) -> Value {
+    let file = exported(desk, book);
+    let chapters = file["chapters"].as_array().unwrap().iter();
+    chapters.map(|own| json!([own["chapter"], own["title"], own["text"]])).collect()
+}
+
+fn note(desk: &Desk, name: &str) -> Value {
+    desk.ok("outline", json!({ "action": "read", "scope": "note", "name": name }))["text"].take()
+}
+
+fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
