@@ -130,7 +130,7 @@ impl Index {
         }
         let current: HashSet<TextId> = self.texts.iter().map(stored_as).collect();
         let remove = self.snapshot.texts.keys().filter(|id| !current.contains(id)).copied();
-        Ok(Batch { analyzer: self.analyzer, add, remove: remove.collect() })
+        Ok(Batch { is_bulk: false, analyzer: self.analyzer, add, remove: remove.collect() })
     }
 
     /// Goes on with another commit of the store, newer or older.

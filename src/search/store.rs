@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use sha2::{Digest as _, Sha256};
 use tantivy::directory::MmapDirectory;
 use tantivy::directory::error::LockError;
-use tantivy::indexer::{IndexWriterOptions, LogMergePolicy};
+use tantivy::indexer::{IndexWriterOptions, LogMergePolicy, NoMergePolicy};
 use tantivy::schema::{
     FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions,
 };
@@ -28,6 +28,8 @@ use crate::story::Source;
 const CUTTING_VERSION: u32 = 1;
 /// The least that tantivy takes.
 const WRITER_MEMORY: usize = 15_000_000;
+/// For each of two threads. With less, most of the time goes into writing out small segments.
+const BULK_MEMORY: usize = 36_000_000;
 const WRITER_PATIENCE: Duration = Duration::from_secs(10);
 
 const TERMS: Field = Field::from_field_id(0);
@@ -82,6 +84,8 @@ impl Passage {
 
 /// What one commit to the store does.
 pub struct Batch {
+    /// Spends memory and both cores, and leaves the merging to a later write.
+    pub is_bulk: bool,
     pub(super) analyzer: Analyzer,
     pub(super) add: Vec<(TextId, String)>,
     pub(super) remove: Vec<TextId>,
@@ -174,7 +178,7 @@ impl Store {
     }
 
     fn commit(&self, batch: &Batch) -> Result<Snapshot> {
-        let mut writer = self.writer()?;
+        let mut writer = self.writer(batch.is_bulk)?;
         // Another process may have added the same text meanwhile.
         for id in batch.remove.iter().chain(batch.add.iter().map(|(id, _)| id)) {
             writer.delete_term(Term::from_field_u64(TEXT, id.0));
@@ -215,15 +219,15 @@ impl Store {
             .open_or_create(directory)?)
     }
 
-    fn writer(&self) -> Result<IndexWriter> {
+    fn writer(&self, is_bulk: bool) -> Result<IndexWriter> {
         if !self.0.is_dir() {
             fs::create_dir(&self.0)?;
         }
         let deadline = Instant::now() + WRITER_PATIENCE;
         let writer = loop {
             let options = IndexWriterOptions::builder()
-                .memory_budget_per_thread(WRITER_MEMORY)
-                .num_worker_threads(1)
+                .memory_budget_per_thread(if is_bulk { BULK_MEMORY } else { WRITER_MEMORY })
+                .num_worker_threads(1 + usize::from(is_bulk))
                 .num_merge_threads(1);
             match self.index()?.writer_with_options(options.build()) {
                 Err(TantivyError::LockFailure(LockError::LockBusy, _))
@@ -240,7 +244,7 @@ impl Store {
         policy.set_level_log_size(2.0);
         policy.set_min_layer_size(200);
         policy.set_del_docs_ratio_before_merge(0.3);
-        writer.set_merge_policy(Box::new(policy));
+        writer.set_merge_policy(if is_bulk { Box::new(NoMergePolicy) } else { Box::new(policy) });
         Ok(writer)
     }
 }

@@ -14,6 +14,7 @@ const WORTH_STORING: usize = 100_000;
 /// With more than this not stored, a search stores it before it goes on.
 const MOST_IN_MEMORY: usize = 1_000_000;
 const BATCH_BYTES: usize = 3_000_000;
+const BULK_BYTES: usize = 8_000_000;
 /// After a failure to store, as on a full disk. Meanwhile everything is searched in memory.
 const PAUSE: Duration = Duration::from_secs(60);
 
@@ -85,19 +86,24 @@ impl Searchable {
         self.index.batch(BATCH_BYTES, |key| self.text(db, key))
     }
 
-    /// Makes every text findable.
+    /// Makes every text findable. A very long book is stored in bulk, whatever `is_bulk` says.
     pub fn complete(
         &mut self,
         db: &Projection,
         folder: &BookFolder,
+        is_bulk: bool,
         report: &Report,
     ) -> Result<()> {
+        let total = self.index.unstored_bytes();
+        let is_bulk = is_bulk || total > BULK_BYTES * 2;
+        let size = if is_bulk { BULK_BYTES } else { BATCH_BYTES };
         // Bounded, since the store may be removed under it.
-        let batches = self.index.unstored_bytes() / BATCH_BYTES + 1;
-        for done in 0..batches {
+        for done in 0..=total / size {
             if self.should_store(MOST_IN_MEMORY) {
-                report.tell(Stage::Indexing, done, batches);
-                self.stored(store(folder).write(&self.batch(db)?));
+                report.tell(Stage::Indexing, done * size, total);
+                let mut batch = self.index.batch(size, |key| self.text(db, key))?;
+                batch.is_bulk = is_bulk;
+                self.stored(store(folder).write(&batch));
             }
         }
         self.read_the_rest(db)
@@ -122,6 +128,13 @@ impl Searchable {
 }
 
 impl Book<'_> {
+    pub(in crate::library) fn index_in_bulk(&self) -> Result<()> {
+        let mut searchable = Searchable::current(self.searchable.take(), self.db, self.folder)?;
+        searchable.complete(self.db, self.folder, true, self.report)?;
+        self.searchable.replace(Some(searchable));
+        Ok(())
+    }
+
     /// The index with every acknowledged write in it. `cards_at` is for a call that searches cards.
     pub(in crate::library) fn searchable(
         &self,
@@ -129,7 +142,7 @@ impl Book<'_> {
     ) -> Result<RefMut<'_, Searchable>> {
         let mut searchable = Searchable::current(self.searchable.take(), self.db, self.folder)?;
         cards_at.map(|at| searchable.take_cards_at(self.db, at)).transpose()?;
-        searchable.complete(self.db, self.folder, self.report)?;
+        searchable.complete(self.db, self.folder, false, self.report)?;
         Ok(RefMut::map(self.searchable.borrow_mut(), |slot| slot.insert(searchable)))
     }
 }

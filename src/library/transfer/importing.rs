@@ -11,7 +11,7 @@ use crate::library::{Book, Caller, Code, Library, Report, Result, Role, Stage, r
 use crate::manuscript::{self, Account, Kind, Manuscript, Reading, Source};
 use crate::msg;
 use crate::projection::Projection;
-use crate::story::{BookId, Change, ChapterName, Division, Entry, Operation, Position, vocabulary};
+use crate::story::{BookId, Change, ChapterName, Division, Entry, Operation, vocabulary};
 use crate::text::Language;
 
 #[derive(Clone, Debug, Default)]
@@ -80,9 +80,7 @@ impl Library {
             }
         };
         if !import.dry_run {
-            self.with_book(caller, id, report, |book| {
-                book.searchable(Some(Position::END)).map(drop)
-            })?;
+            self.with_book(caller, id, report, |book| book.index_in_bulk())?;
         }
         Ok(imported)
     }

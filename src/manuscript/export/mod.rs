@@ -163,6 +163,13 @@ fn heading(label: &str, title: Option<&str>, language: Language) -> String {
         Some(title) if language == Language::English || label.is_ascii() => {
             format!("{label}: {title}")
         }
+        // 番外 12 is the twelfth.
+        Some(title)
+            if Heading::read(&format!("{label} {title}"), None)
+                .is_some_and(|own| own.title != title) =>
+        {
+            format!("{label}：{title}")
+        }
         Some(title) => format!("{label} {title}"),
         None => label.to_owned(),
     }

@@ -2,6 +2,7 @@
 
 use regex::{Regex, RegexBuilder};
 
+use super::cuts::starts_back_matter;
 use crate::manuscript::heading::{
     Form, Heading, Style, is_in_capitals, is_rule, is_title_like, unadorned,
 };
@@ -97,7 +98,9 @@ impl<'l, 'a> Page<'l, 'a> {
             }
             _ => false,
         };
-        let titles: Vec<usize> = (2..lines.len()).filter(is_title).collect();
+        let end =
+            lines.iter().position(|line| starts_back_matter(&line.text)).unwrap_or(lines.len());
+        let titles: Vec<usize> = (2..end).filter(is_title).collect();
         let has_text = |(index, at): (usize, &usize)| {
             (page.between(*at, titles.get(index + 1).copied()) >= LEAST_CHAPTER).then_some(*at)
         };

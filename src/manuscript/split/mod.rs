@@ -24,6 +24,8 @@ use crate::text::{Language, Message, name_key, normalize, one_line, shorten};
 use candidates::Page;
 use cuts::{Cut, Cuts};
 
+/// With room for a count, within what a call may name.
+const LONGEST_LABEL: usize = 26;
 /// A chapter shorter than this keeps its first line, however much that looks like a title.
 pub const LEAST_UNDER_TITLE: usize = 200;
 
@@ -282,7 +284,9 @@ fn label(heading: &Heading, language: Language, taken: &mut BTreeMap<String, u32
     let own = match (heading.number, language) {
         (Some(_), Language::English) => "Prologue".to_owned(),
         (Some(_), _) => "序章".to_owned(),
-        _ if heading.label.is_empty() => heading.title.chars().take(40).collect(),
+        _ if heading.label.is_empty() => {
+            one_line(&String::from_iter(heading.title.chars().take(LONGEST_LABEL)))
+        }
         _ => heading.label.clone(),
     };
     loop {
