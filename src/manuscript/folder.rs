@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::heading::{Form, Heading, Style, is_title_like, unadorned};
+use super::heading::{Form, Heading, Style};
 use super::lines::{Line, Mark, check_count, weight_of};
 use super::reading::{Reader, extension, stem};
+use super::typography::{is_title_like, unadorned};
 use super::{Files, Manuscript, Matter, Result, markdown};
 use crate::msg;
 use crate::story::ChapterName;

@@ -1,6 +1,6 @@
 //! What a manuscript is called and written in, where it does not say.
 
-use super::heading::unadorned;
+use super::typography::unadorned;
 use crate::text::{Language, is_cjk, is_kana, name_key, one_line, simplify};
 
 const TITLE_LABELS: [&str; 5] = ["title", "书名", "小说名", "作品名", "タイトル"];

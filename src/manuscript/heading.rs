@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::lines::GUARD;
+use super::typography::{SENTENCE_ENDS, unadorned};
 use crate::text::{fold, fold_in_place, is_cjk, numerals, one_line};
 
 /// In bytes: a label with the longest title that a chapter may have.
@@ -16,8 +17,6 @@ const NUMERAL: &str = "[0-9０-９零〇○一二三四五六七八九十百千�
 /// After 第四回, these go on with a sentence.
 const RUNS_ON: &str =
     "中里裏裡的合内內后後前时時末都也就是还還已又和与與及所课課队隊门門的のではをがにも";
-const SENTENCE_ENDS: [char; 9] = ['。', '．', '.', '；', ';', '，', ',', '：', ':'];
-const ORNAMENTS: &str = "#*=☆★◆◇●■□◎※•、_~＊＝\u{200b}";
 
 /// A way of heading a text. A book has one for its chapters, and may have others above it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -141,51 +140,6 @@ impl Heading {
     pub fn whole(&self) -> String {
         format!("{} {}", self.label, self.title).trim().to_owned()
     }
-}
-
-/// A line of dashes or stars.
-pub fn is_rule(line: &str) -> bool {
-    let marks = line.chars().filter(|c| !c.is_whitespace());
-    marks.clone().all(|c| "-=_*—─━＝＊~".contains(c)) && marks.count() >= 3
-}
-
-pub fn is_in_capitals(line: &str) -> bool {
-    line.contains(char::is_uppercase)
-        && !line.contains(char::is_lowercase)
-        && !line.contains(is_cjk)
-}
-
-/// Whether the line would do as a title under a heading that has none.
-pub fn is_title_like(line: &str) -> bool {
-    let line = line.trim();
-    let limit = if line.contains(is_cjk) { 30 } else { 90 };
-
-    let is_open = !line.ends_with(SENTENCE_ENDS) && !line.ends_with(['”', '"', '」', '…', '—']);
-    line.chars().count() <= limit
-        && line.contains(char::is_alphanumeric)
-        && (is_open || is_in_capitals(line))
-}
-
-/// Without the stars, hashes and brackets around it.
-pub fn unadorned(line: &str) -> String {
-    let line = line.trim();
-    let is_ornament = |c: char| ORNAMENTS.contains(c) || c.is_whitespace();
-    let dashed = line.starts_with("--") || line.starts_with("——");
-    let inner = line.trim_start_matches(|c| is_ornament(c) || (dashed && "-—".contains(c)));
-    let opening = &line[..line.len() - inner.len()];
-    // "# C#" is about C#.
-    let closed = inner.trim_end_matches(|c| opening.contains(c));
-    let is_closed = !opening.starts_with("# ") && !opening.starts_with("##")
-        || inner[closed.len()..].starts_with([' ', '*']);
-    let inner = if is_closed { closed } else { inner };
-    let bracketed =
-        [('【', '】'), ('[', ']'), ('〖', '〗')].into_iter().find_map(|(open, close)| {
-            inner
-                .strip_prefix(open)?
-                .split_once(close)
-                .map(|(label, title)| format!("{label} {title}"))
-        });
-    bracketed.as_deref().unwrap_or(inner).trim().to_owned()
 }
 
 fn whole(text: &str) -> Option<u32> {

@@ -19,6 +19,7 @@ mod record;
 mod split;
 #[cfg(test)]
 mod tests;
+mod typography;
 mod wrapping;
 mod xml;
 

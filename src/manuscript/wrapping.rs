@@ -1,7 +1,8 @@
 //! Joining lines that were broken at a margin.
 
-use super::heading::{Form, Style, is_rule};
+use super::heading::{Form, Style};
 use super::lines::{Line, Mark};
+use super::typography::is_rule;
 use crate::text::is_cjk;
 
 /// In columns, of which a CJK character takes two.

@@ -1,8 +1,5 @@
 //! The people and places of a chapter that are not on file.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
 use foldhash::{HashMap, HashSet};
 
 use super::lexicon::Class::*;
@@ -47,34 +44,6 @@ impl<P: Copy> Document<'_, P> {
         let strangers = self.words().filter(|word| word.is(Proper) && place(*word).is_none());
         strangers.filter(|word| is_person(*word, usize::MAX)).map(|word| self.slice(&word.span))
     }
-}
-
-/// Up to `limit` of those who are seen to act, with how often `texts` name them.
-///
-/// A name may be cut too long, as 沈砚道 is, and then it is much rarer than its start.
-pub fn likely_names(
-    acts: BTreeMap<String, usize>,
-    texts: &[String],
-    limit: usize,
-) -> Vec<(String, usize)> {
-    let uses = |name: &str| texts.iter().map(|text| text.matches(name).count()).sum::<usize>();
-    let mut acts = Vec::from_iter(acts);
-    acts.sort_by_key(|(_, count)| Reverse(*count));
-    let mut names: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
-    for (name, count) in acts.iter().take(limit * 10) {
-        let start = name
-            .char_indices()
-            .nth(2)
-            .filter(|_| name.starts_with(is_cjk))
-            .map(|(end, _)| &name[..end]);
-        let name = start.filter(|start| uses(start) >= uses(name) * 3).unwrap_or(name);
-        names.entry(name).or_insert_with(|| (0, uses(name))).0 += count;
-    }
-    let mut names = Vec::from_iter(names);
-    // A common word that once looked like a name is used far more often than it acts.
-    names.retain(|(_, (acts, uses))| acts * 15 >= *uses);
-    names.sort_by_key(|(_, (acts, uses))| Reverse(acts * 4 + uses));
-    names.into_iter().take(limit).map(|(name, (_, uses))| (name.to_owned(), uses)).collect()
 }
 
 fn is_person<P: Copy>(word: Word<'_, P>, uses: usize) -> bool {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::library::{Book, ChapterView, Result};
 use crate::projection::Chapter;
+use crate::prose::likely_names;
 use crate::review::read;
-use crate::story::{Canon, DocumentKey, Figure, Position};
+use crate::story::{Canon, DocumentKey, EntityKind, Figure, Position};
 use crate::text::Sketch;
 
 const MOST_NAMES: usize = 20;
@@ -49,6 +50,8 @@ impl Book<'_> {
             let document = read(known.scan(text), &Canon::default(), &[], None);
             document.actors().for_each(|name| *acts.entry(name.to_owned()).or_insert(0) += 1);
         }
-        Ok(crate::prose::likely_names(acts, &texts, MOST_NAMES))
+        let cast = self.db.names(EntityKind::Character)?;
+        let is_known = |start: &str| cast.iter().any(|(name, _)| name.contains(start));
+        Ok(likely_names(acts, &texts, self.meta.language, is_known, MOST_NAMES))
     }
 }

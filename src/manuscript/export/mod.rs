@@ -11,9 +11,10 @@ use jiff::Timestamp;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::heading::{Heading, is_rule, is_title_like};
+use super::heading::Heading;
 use super::lines::{hashes, weight};
 use super::split::{LEAST_UNDER_TITLE, starts_back_matter};
+use super::typography::{is_rule, is_title_like};
 use super::{Ledgers, ledgers};
 use crate::story::{BookMeta, ChapterHead, ChapterName, Division, Fact, Tier, vocabulary};
 use crate::text::{Language, one_line};

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Project;
 use crate::manuscript::folder::{named, take_heading};
-use crate::manuscript::heading::{Form, Heading, Style, is_rule};
+use crate::manuscript::heading::{Form, Heading, Style};
 use crate::manuscript::lines::{Line, Mark, weight, weight_of};
 use crate::manuscript::reading::stem;
+use crate::manuscript::typography::is_rule;
 use crate::manuscript::{Matter, Piece, Result};
 use crate::msg;
 use crate::story::{ChapterName, LAST_CHAPTER};

@@ -3,10 +3,9 @@
 use regex::{Regex, RegexBuilder};
 
 use super::cuts::starts_back_matter;
-use crate::manuscript::heading::{
-    Form, Heading, Style, is_in_capitals, is_rule, is_title_like, unadorned,
-};
+use crate::manuscript::heading::{Form, Heading, Style};
 use crate::manuscript::lines::{Line, Mark, weight};
+use crate::manuscript::typography::{is_in_capitals, is_rule, is_title_like, unadorned};
 use crate::manuscript::{Fault, Result};
 use crate::msg;
 use crate::text::{name_key, numerals, one_line, shorten};

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::candidates::{Candidate, Page};
 use super::chapters::Selection;
-use crate::manuscript::heading::{Form, Heading, Style, is_in_capitals, is_title_like, unadorned};
+use crate::manuscript::heading::{Form, Heading, Style};
 use crate::manuscript::lines::Mark;
+use crate::manuscript::typography::{is_in_capitals, is_title_like, unadorned};
 use crate::text::{fold, name_key};
 
 /// The most that stands between a volume's heading and its first chapter, unless the count restarts.

@@ -15,8 +15,9 @@ use regex::Regex;
 pub use candidates::pattern;
 pub use cuts::starts_back_matter;
 
-use super::heading::{Heading, Style, is_rule, is_title_like, unadorned};
+use super::heading::{Heading, Style};
 use super::lines::{Line, Mark, weight, weight_of};
+use super::typography::{is_rule, is_title_like, unadorned};
 use super::{Fault, Manuscript, Matter, Piece, Result};
 use crate::msg;
 use crate::story::{ChapterName, LAST_CHAPTER};

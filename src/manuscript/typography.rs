@@ -1,0 +1,51 @@
+//! How a line is set, whatever it says.
+
+use crate::text::is_cjk;
+
+pub const SENTENCE_ENDS: [char; 9] = ['。', '．', '.', '；', ';', '，', ',', '：', ':'];
+const ORNAMENTS: &str = "#*=☆★◆◇●■□◎※•、_~＊＝\u{200b}";
+
+/// A line of dashes or stars.
+pub fn is_rule(line: &str) -> bool {
+    let marks = line.chars().filter(|c| !c.is_whitespace());
+    marks.clone().all(|c| "-=_*—─━＝＊~".contains(c)) && marks.count() >= 3
+}
+
+pub fn is_in_capitals(line: &str) -> bool {
+    line.contains(char::is_uppercase)
+        && !line.contains(char::is_lowercase)
+        && !line.contains(is_cjk)
+}
+
+/// Whether the line would do as a title under a heading that has none.
+pub fn is_title_like(line: &str) -> bool {
+    let line = line.trim();
+    let limit = if line.contains(is_cjk) { 30 } else { 90 };
+
+    let is_open = !line.ends_with(SENTENCE_ENDS) && !line.ends_with(['”', '"', '」', '…', '—']);
+    line.chars().count() <= limit
+        && line.contains(char::is_alphanumeric)
+        && (is_open || is_in_capitals(line))
+}
+
+/// Without the stars, hashes and brackets around it.
+pub fn unadorned(line: &str) -> String {
+    let line = line.trim();
+    let is_ornament = |c: char| ORNAMENTS.contains(c) || c.is_whitespace();
+    let dashed = line.starts_with("--") || line.starts_with("——");
+    let inner = line.trim_start_matches(|c| is_ornament(c) || (dashed && "-—".contains(c)));
+    let opening = &line[..line.len() - inner.len()];
+    // "# C#" is about C#.
+    let closed = inner.trim_end_matches(|c| opening.contains(c));
+    let is_closed = !opening.starts_with("# ") && !opening.starts_with("##")
+        || inner[closed.len()..].starts_with([' ', '*']);
+    let inner = if is_closed { closed } else { inner };
+    let bracketed =
+        [('【', '】'), ('[', ']'), ('〖', '〗')].into_iter().find_map(|(open, close)| {
+            inner
+                .strip_prefix(open)?
+                .split_once(close)
+                .map(|(label, title)| format!("{label} {title}"))
+        });
+    bracketed.as_deref().unwrap_or(inner).trim().to_owned()
+}

@@ -1,0 +1,94 @@
+//! Who seems to be in chapters of which nothing is on file.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::lexicon::{Class, Lexicon};
+use crate::text::{Language, fold, is_cjk};
+
+/// How often a name with no surname must stand before speech.
+const LEAST_SPEECHES: usize = 3;
+
+/// The Chinese names that have no surname to tell them by, such as 宝玉: they keep starting the clause before a speech.
+fn speakers(texts: &[String], language: Language) -> BTreeMap<String, usize> {
+    let (lexicon, mut counts) = (Lexicon::of(language), BTreeMap::new());
+    let is_word = |text: &str| {
+        lexicon.longest(&fold(text)).is_some_and(|(length, classes)| {
+            length > 3
+                || classes.contains(Class::Function)
+                || classes.contains(Class::Say)
+                || classes.contains(Class::Adverb)
+        })
+    };
+    for before in texts.iter().flat_map(|text| text.split_inclusive(['：', ':'])) {
+        let clause = before
+            .strip_suffix(['：', ':'])
+            .and_then(|own| own.rsplit(|c| !is_cjk(c)).next())
+            .unwrap_or_default();
+        let starts: Vec<_> = clause.char_indices().take(3).map(|(at, _)| at).collect();
+        if let [_, second, end] = starts[..]
+            && !is_word(&clause[..end])
+            && !is_word(&clause[second..end])
+        {
+            *counts.entry(clause[..end].to_owned()).or_insert(0) += 1;
+        }
+    }
+    counts.retain(|_, count| *count >= LEAST_SPEECHES);
+    counts
+}
+
+/// Up to `limit` of those who are seen to act, with how often `texts` name them. `is_known` tells those on file.
+pub fn likely_names(
+    mut acts: BTreeMap<String, usize>,
+    texts: &[String],
+    language: Language,
+    is_known: impl Fn(&str) -> bool,
+    limit: usize,
+) -> Vec<(String, usize)> {
+    let uses = |name: &str| texts.iter().map(|text| text.matches(name).count()).sum::<usize>();
+    for (start, count) in speakers(texts, language).into_iter().filter(|_| language.is_chinese()) {
+        let is_part = |name: &String| name.starts_with(&start) && uses(name) * 2 > uses(&start);
+        if !is_known(&start) && !acts.keys().any(is_part) {
+            *acts.entry(start).or_insert(0) += count;
+        }
+    }
+    let mut acts = Vec::from_iter(acts);
+    acts.sort_by_key(|(_, count)| Reverse(*count));
+    let mut names: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    for (name, count) in acts.iter().take(limit * 10) {
+        // A name that is cut too long, as 沈砚道 is, is much rarer than its start.
+        let start = name
+            .char_indices()
+            .nth(2)
+            .filter(|_| name.starts_with(is_cjk))
+            .map(|(end, _)| &name[..end]);
+        let name = start.filter(|start| uses(start) >= uses(name) * 3).unwrap_or(name);
+        names.entry(name).or_insert_with(|| (0, uses(name))).0 += count;
+    }
+    let mut names = Vec::from_iter(names);
+    let most = names.iter().map(|(_, (_, uses))| *uses).max().unwrap_or(0);
+    // A common word that once looked like a name is used far more often than it acts.
+    names.retain(|(_, (acts, uses))| acts * 25 >= *uses && (*uses > 1 || most < 10));
+    names.sort_by_key(|(_, (acts, uses))| Reverse(acts * 4 + uses));
+    names.into_iter().take(limit).map(|(name, (_, uses))| (name.to_owned(), uses)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_with_no_surname_is_known_by_its_speeches() {
+        let text = "阿萤道：“走。”阿萤笑道：“快。”于是说：“好。”他们说：“不。”".repeat(3);
+        let found = |is_known| {
+            likely_names(
+                BTreeMap::new(),
+                std::slice::from_ref(&text),
+                Language::Simplified,
+                move |_| is_known,
+                9,
+            )
+        };
+        assert_eq!((found(false), found(true)), (vec![("阿萤".to_owned(), 6)], vec![]));
+    }
+}
