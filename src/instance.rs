@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
+use axum::http::HeaderMap;
+use axum::http::uri::Authority;
 use serde::{Deserialize, Serialize};
 
 use crate::chain::Lock;
@@ -42,6 +44,14 @@ pub fn local_url(address: SocketAddr) -> String {
         address
     };
     format!("http://{address}")
+}
+
+/// The URL by which a request's client reached the server, also through a proxy. It is the client's word, and only it is told.
+pub fn reached_at(headers: &HeaderMap) -> Option<String> {
+    let first = |name| Some(headers.get(name)?.to_str().ok()?.split(',').next()?.trim());
+    let host: Authority = first("x-forwarded-host").or(first("host"))?.parse().ok()?;
+    let scheme = if first("x-forwarded-proto") == Some("https") { "https" } else { "http" };
+    Some(format!("{scheme}://{host}"))
 }
 
 impl Instance {

@@ -30,6 +30,9 @@ CREATE TABLE entries (
     -- The first few documents that it changed, and how many there were.
     documents TEXT NOT NULL,
     touched   INTEGER NOT NULL,
+    -- The book's length after it, counted both ways.
+    length      INTEGER NOT NULL,
+    bare_length INTEGER NOT NULL,
     -- What each thing that it changed was before, which is all that undo needs.
     priors    TEXT NOT NULL
 ) STRICT;

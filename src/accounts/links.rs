@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, params};
 
-use super::{Accounts, Caller, Error, Result, Role, parsed};
+use super::{Accounts, Caller, Result, Role, new_secret, parsed};
 use crate::story::{BookId, TenantId};
 use crate::text::Digest;
 
@@ -16,9 +16,7 @@ pub struct Link {
 impl Accounts {
     /// Returns its secret, of which only the hash is kept.
     pub fn make_link(&self, caller: &Caller, link: &Link, ends: Timestamp) -> Result<String> {
-        let mut random = [0; 16];
-        getrandom::fill(&mut random).map_err(|error| Error::Token(error.to_string()))?;
-        let (secret, db) = (hex::encode(random), self.db.lock());
+        let (secret, db) = (new_secret()?, self.db.lock());
         db.execute("DELETE FROM links WHERE ends <= ?", [Timestamp::now().as_second()])?;
         db.execute(
             "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)",

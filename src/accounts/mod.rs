@@ -2,6 +2,7 @@
 
 mod calls;
 mod links;
+mod sessions;
 mod tenants;
 mod tokens;
 
@@ -15,6 +16,7 @@ use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 
 pub use calls::{CallLog, LoggedCall};
 pub use links::Link;
+pub use sessions::{CODE_MINUTES, SESSION_DAYS};
 pub use tenants::{Limits, Tenant};
 pub use tokens::{FirstTokens, Grant, Issued, TokenInfo};
 
@@ -22,9 +24,10 @@ use crate::story::{BookId, TenantId, vocabulary};
 use crate::text::Digest;
 
 /// Applied in order; `user_version` counts those done. Released entries never change.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     include_str!("../../migrations/accounts/0001_tokens.sql"),
     include_str!("../../migrations/accounts/0002_links.sql"),
+    include_str!("../../migrations/accounts/0003_sessions.sql"),
 ];
 
 vocabulary!(
@@ -169,6 +172,13 @@ fn migrate(db: &mut Connection) -> Result<()> {
     }
     transaction.pragma_update(None, "user_version", latest)?;
     Ok(transaction.commit()?)
+}
+
+/// 128 random bits.
+fn new_secret() -> Result<String> {
+    let mut random = [0; 16];
+    getrandom::fill(&mut random).map_err(|error| Error::Token(error.to_string()))?;
+    Ok(hex::encode(random))
 }
 
 /// Reads a text column as a type of its own. A value that is none is an error, never a default.

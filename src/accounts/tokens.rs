@@ -17,6 +17,9 @@ use crate::text::Digest;
 /// Secrets are 192 random bits, so the hash needs no great cost, and a phone has little memory.
 const HASH_MEMORY_KIB: u32 = 4096;
 
+/// The id by which records know `WEBNOVEL_TOKEN`.
+pub(super) const CONFIGURED: &str = "configured";
+
 /// What a token allows.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,6 +34,14 @@ pub struct Grant {
 impl Grant {
     pub fn new(tenant: TenantId, role: Role, label: &str) -> Self {
         Self { tenant, role, label: label.to_owned(), book: None, expires_at: None }
+    }
+
+    fn has_expired(&self) -> bool {
+        self.expires_at.is_some_and(|at| at <= Timestamp::now())
+    }
+
+    fn caller(self, token: String) -> Caller {
+        Caller { tenant: self.tenant, role: self.role, token, book: self.book }
     }
 }
 
@@ -115,7 +126,7 @@ impl Accounts {
         let digest = Digest::of(token);
         let matches = |known: &Digest| same(known.as_str(), digest.as_str());
         if self.configured.as_ref().is_some_and(matches) {
-            return Ok(Some(Caller::local(TenantId::default(), "configured")));
+            return Ok(Some(Caller::local(TenantId::default(), CONFIGURED)));
         }
         let Some((id, _)) = token.strip_prefix("wn_").and_then(|rest| rest.split_once('_')) else {
             return Ok(None);
@@ -127,8 +138,7 @@ impl Accounts {
             .query_row([id], |row| Ok((info(row)?, row.get(5)?, row.get(6)?)))
             .optional()?;
         let Some((TokenInfo { id, grant, .. }, hash, hint)) = row else { return Ok(None) };
-        if !same(&hint, digest.short()) || grant.expires_at.is_some_and(|at| at <= Timestamp::now())
-        {
+        if !same(&hint, digest.short()) || grant.has_expired() {
             return Ok(None);
         }
         let known = self.verified.lock().get(&hash).map(matches);
@@ -141,12 +151,17 @@ impl Accounts {
         if genuine && known.is_none() {
             self.verified.lock().insert(hash, digest);
         }
-        Ok(genuine.then_some(Caller {
-            tenant: grant.tenant,
-            role: grant.role,
-            token: id,
-            book: grant.book,
-        }))
+        Ok(genuine.then(|| grant.caller(id)))
+    }
+
+    /// `None` once the token is revoked or has expired.
+    pub(super) fn holder_of(&self, id: &str) -> Result<Option<Caller>> {
+        let db = self.db.lock();
+        let found = db
+            .prepare_cached("SELECT * FROM tokens WHERE id = ? AND NOT revoked")?
+            .query_row([id], info)
+            .optional()?;
+        Ok(found.filter(|own| !own.grant.has_expired()).map(|own| own.grant.caller(own.id)))
     }
 }
 

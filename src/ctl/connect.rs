@@ -5,20 +5,15 @@ use std::io::{ErrorKind, Write};
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
 use serde_json::{Value, json};
-use toml_edit::{DocumentMut, Item, Table};
 
-use super::clients::{CODEX_VARIABLE, Client, Route};
 use super::service::server_program;
 use super::{Context, Failure, Outcome, Result};
 use crate::accounts::{Grant, Role};
+use crate::clients::{CODEX_VARIABLE, Client, NAME, PLACEHOLDER, Route};
 use crate::instance::{Instance, local_url};
 use crate::library::Code;
 use crate::text::decode;
-
-const NAME: &str = "webnovel";
-const PLACEHOLDER: &str = "TOKEN";
 
 #[derive(clap::Args)]
 pub struct Connect {
@@ -185,32 +180,7 @@ fn read(file: &Path) -> Result<Option<String>> {
 
 /// The client's file with `entry` as this server's, and all else as it was.
 fn merged(client: Client, existing: Option<&str>, entry: &Value) -> Result<String> {
-    let not_a_list = || unmergeable(format!("{} is not a table of servers", client.list_key()));
-    if client != Client::Codex {
-        let mut file: serde_json::Map<String, Value> =
-            serde_json::from_str(existing.unwrap_or("{}")).map_err(unmergeable)?;
-        let servers = file
-            .entry(client.list_key())
-            .or_insert_with(|| json!({}))
-            .as_object_mut()
-            .ok_or_else(not_a_list)?;
-        servers.insert(NAME.to_owned(), entry.clone());
-        return Ok(format!("{:#}\n", Value::Object(file)));
-    }
-    let mut file: DocumentMut = existing
-        .unwrap_or_default()
-        .parse()
-        .map_err(|error: toml_edit::TomlError| unmergeable(error.message()))?;
-    let entry = entry.serialize(toml_edit::ser::ValueSerializer::new()).map_err(unmergeable)?;
-    let mut implied = Table::new();
-    implied.set_implicit(true);
-    let servers = file
-        .entry(client.list_key())
-        .or_insert(implied.into())
-        .as_table_like_mut()
-        .ok_or_else(not_a_list)?;
-    servers.insert(NAME, Item::Value(entry).into_table().map_or_else(|value| value, Item::Table));
-    Ok(file.to_string())
+    client.merged(existing, entry).map_err(unmergeable)
 }
 
 /// Replaces the file whole, readable only by its user. Returns where the old one was copied to.

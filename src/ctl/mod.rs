@@ -4,8 +4,8 @@ mod accounts;
 mod backup;
 mod books;
 mod check;
-mod clients;
 mod connect;
+mod demo;
 mod outcome;
 mod service;
 mod skills;
@@ -70,6 +70,8 @@ enum Verb {
     Import(transfer::Import),
     /// Write a book or a range as TXT, Markdown, JSON, EPUB or DOCX
     Export(transfer::Export),
+    /// Make a small sample book, to see in the dashboard
+    Demo(demo::Demo),
     /// Add, list or remove tenants
     #[command(subcommand)]
     Tenant(accounts::TenantVerb),
@@ -120,6 +122,7 @@ fn run(verb: Verb, context: &Context) -> Result<Outcome> {
         Verb::Call { tool, arguments } => books::call(context, &tool, arguments.as_deref()),
         Verb::Import(import) => import.run(context),
         Verb::Export(export) => export.run(context),
+        Verb::Demo(demo) => demo.run(context),
         Verb::Tenant(verb) => verb.run(context),
         Verb::Token(verb) => verb.run(context),
         Verb::Check(check) => check.run(context),

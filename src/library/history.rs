@@ -62,6 +62,11 @@ impl Book<'_> {
     /// Up to `limit` entries at or before record `last`, the latest first.
     pub fn log(&mut self, last: Option<u64>, limit: u32) -> Result<Vec<LogView>> {
         self.notice_all_files()?;
+        self.recorded(last, limit)
+    }
+
+    /// As [`Self::log`], without looking at every file for edits first.
+    pub fn recorded(&self, last: Option<u64>, limit: u32) -> Result<Vec<LogView>> {
         self.log_views(self.db.log(last.unwrap_or(u64::MAX), limit)?)
     }
 

@@ -187,7 +187,8 @@ fn template(form: Form, language: Language) -> Change {
     }
 }
 
-fn id_from(title: &str) -> String {
+/// A bookId for a book of this title. It may come out empty.
+pub fn id_from(title: &str) -> String {
     let separator = if Language::guess(title) == Language::English { "-" } else { "" };
     let parts: Vec<_> =
         title.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty()).collect();

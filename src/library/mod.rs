@@ -3,6 +3,7 @@
 mod backup;
 mod book;
 mod briefing;
+mod browsing;
 mod circumstances;
 mod commit;
 mod conflicts;
@@ -49,13 +50,16 @@ use parking_lot::Mutex;
 
 pub use book::{Book, Report, Stage, Standing, Watcher};
 pub use briefing::{Briefing, Due, Extract};
+pub use browsing::{
+    Attention, Dossier, Line, Opened, Overview, Paged, Paging, Presence, StrandRow, Summary,
+};
 pub use commit::{Commit, Committed, WaiverRequest};
 pub use design::Designed;
 pub use doctor::{Diagnosis, Problem};
 pub use gate::Proposal;
 pub use guide::library_guide;
 pub use history::{Comparison, FileDigest, LogView, Pick, RevisionView};
-pub use init::{Initialised, Setup};
+pub use init::{Initialised, Setup, id_from};
 pub use memory::Lesson;
 pub use outline::{Listed, Target, Write, Written};
 pub use pacing::{PacingReport, StrandView};
@@ -63,12 +67,12 @@ pub use query::Reading;
 pub use refusal::{Code, Refusal, Result};
 pub use reviewing::{Recurring, Review, Reviewed};
 pub use revise::{Revise, Revised};
-pub use search::{Hits, Meaning, Search};
+pub use search::{Hit, Hits, Meaning, Search};
 pub use status::{Progress, StatusReport};
 pub use transfer::{Arrival, Export, Fate, Import, Imported, LINK_MINUTES, Pending};
 pub use veil::Veil;
 pub use views::*;
-pub use workflow::{Aim, Judged, Material, Phase, Settled, Step, Substance, Task};
+pub use workflow::{Aim, Judged, Material, Phase, Settled, Step, Substance, Task, paper_label};
 
 pub use crate::accounts::{Caller, LoggedCall, Role};
 pub use crate::review::{Finding, Quote};

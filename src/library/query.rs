@@ -6,7 +6,7 @@ use super::{Book, Code, Result, Veil};
 use crate::msg;
 use crate::projection::Chapter;
 use crate::story::{
-    Attribute, Canon, ChapterName, Claim, Debt, DebtKind, DocumentKey, EntityId, EntityKind,
+    Attribute, Canon, ChapterName, Claim, Debt, DebtKind, DocumentKey, EntityId, EntityKind, Fact,
     Importance, List, Outcome, Position, Quantity, Status, WorldList,
 };
 use crate::text::{name_key, near_matches};
@@ -30,6 +30,12 @@ impl<'a> Book<'a> {
         Ok(Reading { book: self, at, number: self.db.last_number(at)?, veil: self.veil()? })
     }
 
+    pub(super) fn fact_view(&self, fact: Fact) -> Result<FactView> {
+        let (statement, evidence) = (self.describe(&fact.claim)?, fact.quote().map(str::to_owned));
+        let is_appearance = matches!(fact.claim, Claim::Appears { .. });
+        Ok(FactView { id: fact.id, statement, evidence, reason: fact.reason, is_appearance })
+    }
+
     /// A chapter with the facts and waivers of its current revision.
     pub fn chapter(
         &mut self,
@@ -49,15 +55,7 @@ impl<'a> Book<'a> {
         }
         let (book, mut facts) = (reading.book, reading.book.db.facts_of(id)?);
         facts.retain(|fact| !fact.claim.secret().is_some_and(|secret| reading.veil.hides(secret)));
-        let facts = facts.into_iter().map(|fact| {
-            let evidence = fact.quote().map(str::to_owned);
-            Ok(FactView {
-                id: fact.id,
-                statement: book.describe(&fact.claim)?,
-                evidence,
-                reason: fact.reason,
-            })
-        });
+        let facts = facts.into_iter().map(|fact| book.fact_view(fact));
         let waivers =
             book.db.waivers(&chapter.slot, u32::MAX)?.into_iter().map(|waiver| WaiverView {
                 id: waiver.finding,
@@ -188,11 +186,20 @@ impl Reading<'_, '_> {
 
     /// The secrets that `person` knows, whose text holds `words`, or all.
     pub fn secrets(&self, person: Option<&str>, words: Option<&str>) -> Result<Vec<SecretView>> {
-        let db = self.book.db;
         let person = person.map(|name| self.identify(EntityKind::Character, name)).transpose()?;
         let words: Vec<String> =
             words.unwrap_or_default().split_whitespace().map(name_key).collect();
-        let canon = Canon::fold(db.secret_facts(None, self.at)?);
+        self.secret_views(None, person, &words)
+    }
+
+    pub(super) fn secret_views(
+        &self,
+        only: Option<EntityId>,
+        person: Option<EntityId>,
+        words: &[String],
+    ) -> Result<Vec<SecretView>> {
+        let db = self.book.db;
+        let canon = Canon::fold(db.secret_facts(only, self.at)?);
         let mut people: Vec<_> = canon.knowledge.iter().collect();
         people.sort_by_key(|((_, secret), knowing)| (*secret, knowing.order));
         let mut views = Vec::new();
@@ -236,15 +243,7 @@ impl Reading<'_, '_> {
     }
 
     pub fn timeline(&self) -> Result<Vec<EventView>> {
-        let mut facts = self.book.db.timeline_facts(self.at)?;
-        facts.sort_by_key(|placed| (placed.position, placed.fact.order()));
-        let events = facts.into_iter().filter_map(|placed| match placed.fact.claim {
-            Claim::Event { time, day, location, event, flashback } => {
-                Some(EventView { chapter: placed.chapter, time, day, location, event, flashback })
-            }
-            _ => None,
-        });
-        Ok(events.collect())
+        Ok(EventView::all(self.book.db.timeline_facts(self.at)?))
     }
 
     pub fn terms(&self, name: Option<&str>) -> Result<Vec<TermView>> {

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::Veil;
 use crate::story::{
-    ChapterName, DebtKind, DebtStatus, Ending, FactId, Free, Hook, Importance, Layer, Status,
-    Strand, TermKind,
+    ChapterName, Claim, DebtKind, DebtStatus, Ending, FactId, Free, Hook, Importance, Layer,
+    PlacedFact, Status, Strand, TermKind,
 };
 use crate::text::Message;
 
@@ -133,6 +133,20 @@ pub struct EventView {
     pub flashback: bool,
 }
 
+impl EventView {
+    /// In story order.
+    pub(super) fn all(mut facts: Vec<PlacedFact>) -> Vec<Self> {
+        facts.sort_by_key(|placed| (placed.position, placed.fact.order()));
+        let events = facts.into_iter().filter_map(|placed| match placed.fact.claim {
+            Claim::Event { time, day, location, event, flashback } => {
+                Some(Self { chapter: placed.chapter, time, day, location, event, flashback })
+            }
+            _ => None,
+        });
+        events.collect()
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TermView {
@@ -194,6 +208,8 @@ pub struct FactView {
     pub statement: Message,
     pub evidence: Option<String>,
     pub reason: Option<String>,
+    /// It says only that somebody is in the chapter.
+    pub is_appearance: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -2,13 +2,13 @@
 
 use super::lines::{self, joined, labelled};
 use super::sheet::{Sheet, list_section};
-use super::voice::Voice;
 use crate::brief::Section;
 use crate::library::{Briefing, Due, Extract, Veil};
 use crate::msg;
 use crate::prose::sentences;
 use crate::story::{ChapterName, List, Workflow, WorldList};
 use crate::text::Message;
+use crate::voice::Voice;
 
 /// The field of a card that says how somebody speaks.
 const VOICE: &str = "voice";

@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::voice::Voice;
 use super::{Client, Toolbox};
 use crate::craft::Guide;
 use crate::library::{Book, Caller, Code, Library, Refusal, Report, Result, Target};
@@ -12,6 +11,7 @@ use crate::msg;
 use crate::settings::{Presentation, SearchServer};
 use crate::story::{ChapterName, ChapterRange};
 use crate::text::{Language, name_key};
+use crate::voice::Voice;
 
 // The arguments that every tool takes.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -6,11 +6,11 @@ use serde_json::json;
 
 use super::lines::{joined, labelled};
 use super::reply::{Reply, Row, SHOWN_ASIDE};
-use super::voice::Voice;
 use crate::library::{Finding, Quote};
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::shorten;
+use crate::voice::Voice;
 
 /// `chapters` are those that have it, where a reply is about several.
 pub fn row(voice: Voice<'_>, finding: &Finding, chapters: &[ChapterName]) -> Row {

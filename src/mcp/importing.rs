@@ -5,11 +5,11 @@ use serde_json::json;
 use super::call::Call;
 use super::lines::{self, joined, labelled};
 use super::reply::{Reply, Row};
-use super::voice::Voice;
 use crate::library::{Arrival, Code, Fate, Import, Imported, Result};
 use crate::manuscript::{Account, Source};
 use crate::msg;
 use crate::story::Division;
+use crate::voice::Voice;
 
 const MOST_NAMED: usize = 20;
 

@@ -1,6 +1,5 @@
 //! Entries of the ledgers as lines of Markdown, the same in queries and briefs.
 
-use super::voice::Voice;
 use crate::library::{
     ChapterView, CharacterView, DebtView, EventView, Progress, QuantityView, SecretView,
     StrandView, TermView,
@@ -8,13 +7,8 @@ use crate::library::{
 use crate::msg;
 use crate::story::{Attribute, Board, DebtKind, Division, Free, Importance, List, Memory, Scale};
 use crate::text::{Argument, Language, Message};
-
-pub fn length(words: impl Into<Argument>, language: Language) -> Message {
-    match language {
-        Language::English => msg!("length-words", count = words.into()),
-        _ => msg!("length-characters", count = words.into()),
-    }
-}
+use crate::voice::Voice;
+pub use crate::voice::length;
 
 /// `label: value`, unless the value is empty.
 pub fn labelled(

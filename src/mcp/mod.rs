@@ -18,7 +18,6 @@ mod slices;
 mod steps;
 mod tally;
 mod tools;
-mod voice;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -4,12 +4,12 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::call::Call;
-use super::voice::Voice;
 use super::{findings, lines};
 use crate::library::{Code, Refusal, Result, Standing, Veil};
 use crate::msg;
 use crate::story::BookId;
 use crate::text::{Language, Message};
+use crate::voice::Voice;
 
 /// Programs page only what is very long.
 const JSON_PAGE: usize = 200_000;

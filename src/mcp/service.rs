@@ -3,7 +3,6 @@
 use std::sync::{Arc, LazyLock};
 
 use axum::http::request::Parts;
-use axum::http::uri::Authority;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
     GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
@@ -19,6 +18,7 @@ use super::call::Call;
 use super::tools::TOOLS;
 use super::{Client, PREFIX, Toolbox, prompts, resources};
 use crate::craft::{Guide, handout};
+use crate::instance::reached_at;
 use crate::library::{self, Caller, Code};
 use crate::text::Language;
 
@@ -95,14 +95,6 @@ impl Service {
     }
 }
 
-/// As the client wrote it, also through a proxy. Only that client is told of it.
-fn origin(request: &Parts) -> Option<String> {
-    let first = |name| Some(request.headers.get(name)?.to_str().ok()?.split(',').next()?.trim());
-    let host: Authority = first("x-forwarded-host").or(first("host"))?.parse().ok()?;
-    let scheme = if first("x-forwarded-proto") == Some("https") { "https" } else { "http" };
-    Some(format!("{scheme}://{host}"))
-}
-
 fn invalid(why: String) -> ErrorData {
     ErrorData::invalid_params(why, None)
 }
@@ -143,7 +135,8 @@ impl ServerHandler for Service {
         let reply_bytes = http
             .and_then(|parts| parts.headers.get("x-reply-bytes")?.to_str().ok()?.parse().ok())
             .or(self.reply_bytes);
-        let client = Some(Client { reply_bytes, origin: http.and_then(origin) });
+        let client =
+            Some(Client { reply_bytes, origin: http.and_then(|parts| reached_at(&parts.headers)) });
         let answer = self.as_caller(&context, move |toolbox, caller| {
             toolbox.call(caller, &request.name, request.arguments.unwrap_or_default(), client)
         });

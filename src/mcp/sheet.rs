@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::voice::Voice;
 use crate::brief::{Fitted, Section, fit};
 use crate::craft::Slice;
 use crate::msg;
 use crate::text::{Message, shorten};
+use crate::voice::Voice;
 
 #[derive(Serialize)]
 pub struct Segment {

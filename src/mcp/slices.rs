@@ -1,9 +1,9 @@
 //! The guide's slices in a reply.
 
 use super::sheet::Sheet;
-use super::voice::Voice;
 use crate::craft::{Guide, Occasion, STANDING_RULES, Slice};
 use crate::msg;
+use crate::voice::Voice;
 
 /// A brief has half of what it holds beyond this for rules, up to their own budget.
 const STORY_FIRST: usize = 3000;

@@ -22,7 +22,7 @@ impl Projection {
         }
         let documents = entry.documents();
         self.run(
-            "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO entries SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, length, bare_length, ? FROM book",
             params![
                 seq,
                 hash,

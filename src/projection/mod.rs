@@ -1,6 +1,7 @@
 //! The chain replayed into SQLite. It is a cache: deleting it loses nothing.
 
 mod apply;
+mod browsing;
 mod cast;
 mod chapters;
 mod documents;

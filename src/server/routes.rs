@@ -48,6 +48,11 @@ pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
         probing: Default::default(),
         transfers: Arc::new(tokio::sync::Semaphore::new(TRANSFERS_AT_ONCE)),
     });
+    let pages = crate::web::router(
+        Arc::clone(app.toolbox.library()),
+        settings.max_body,
+        Arc::clone(&app.transfers),
+    );
     Router::new()
         .route("/health", get(monitoring::health))
         .route("/metrics", get(monitoring::metrics))
@@ -58,8 +63,9 @@ pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
         .route("/api/books/{book}/export", get(transfer::download))
         .route("/download/{secret}", get(transfer::follow_link))
         .layer(middleware::from_fn_with_state(Arc::clone(&app), guard::check_origin))
-        .layer(CatchPanicLayer::new())
         .with_state(app)
+        .merge(pages)
+        .layer(CatchPanicLayer::new())
 }
 
 async fn serve_mcp(

@@ -7,7 +7,6 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -17,6 +16,7 @@ use crate::library::{Code, Export, Import, Refusal, Report, parse_book_id};
 use crate::manuscript::{Format, Reading, Source};
 use crate::mcp::{Upload, in_english, ranges};
 use crate::msg;
+use crate::web::status_of;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -40,24 +40,6 @@ pub struct Exporting {
     range: Option<String>,
 }
 
-pub fn status_of(code: Code) -> StatusCode {
-    match code {
-        Code::InvalidArguments | Code::UnknownTool => StatusCode::BAD_REQUEST,
-        Code::BookNotFound | Code::NotFound => StatusCode::NOT_FOUND,
-        Code::Forbidden => StatusCode::FORBIDDEN,
-        Code::Limit => StatusCode::UNPROCESSABLE_ENTITY,
-        Code::Gate
-        | Code::Workflow
-        | Code::Gap
-        | Code::Conflict
-        | Code::Locked
-        | Code::Damaged
-        | Code::NewerFormat => StatusCode::CONFLICT,
-        Code::Busy => StatusCode::SERVICE_UNAVAILABLE,
-        Code::Storage | Code::Cache | Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-    }
-}
-
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let (message, hint) = in_english(&self);
@@ -66,22 +48,6 @@ impl IntoResponse for Refusal {
             Json(json!({ "error": { "code": self.code, "message": message, "hint": hint } })),
         )
             .into_response()
-    }
-}
-
-impl IntoResponse for Export {
-    fn into_response(self) -> Response {
-        let name =
-            utf8_percent_encode(&self.file_name, NON_ALPHANUMERIC).to_string().replace("%2E", ".");
-        let disposition =
-            format!("attachment; filename=\"book.{}\"; filename*=UTF-8''{name}", self.format);
-        let headers = [
-            (header::CONTENT_TYPE, self.format.media_type()),
-            (header::CONTENT_DISPOSITION, &disposition),
-            (header::CACHE_CONTROL, "no-store"),
-            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        ];
-        (headers, self.bytes).into_response()
     }
 }
 

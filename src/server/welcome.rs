@@ -42,6 +42,7 @@ pub fn greet(
             ));
         }
     }
+    notes.push(format!("See your books at {}/", local_url(address)));
     if address.ip().is_unspecified() {
         notes.push(
             "From another device, put this machine's LAN address in place of 127.0.0.1.".to_owned(),

@@ -94,13 +94,15 @@ impl Catalogue {
 }
 
 fn english() -> String {
-    std::iter::once(include_str!("catalogues/en.ftl"))
+    [include_str!("catalogues/en.ftl"), include_str!("catalogues/en-web.ftl")]
+        .into_iter()
         .chain(rules().map(|rule| rule.english))
         .collect()
 }
 
 fn chinese() -> String {
-    std::iter::once(include_str!("catalogues/zh.ftl"))
+    [include_str!("catalogues/zh.ftl"), include_str!("catalogues/zh-web.ftl")]
+        .into_iter()
         .chain(rules().map(|rule| rule.chinese))
         .collect()
 }

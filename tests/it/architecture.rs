@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// What each module may import, besides `text`.
-const IMPORTS: [(&str, &[&str]); 22] = [
+const IMPORTS: [(&str, &[&str]); 25] = [
     ("text", &[]),
     ("durable", &[]),
     ("story", &[]),
@@ -42,6 +42,7 @@ const IMPORTS: [(&str, &[&str]); 22] = [
     (
         "mcp",
         &[
+            "voice",
             "library",
             "story",
             "prose",
@@ -55,10 +56,27 @@ const IMPORTS: [(&str, &[&str]); 22] = [
             "instance",
         ],
     ),
+    ("voice", &["library", "wording"]),
+    ("clients", &[]),
+    (
+        "web",
+        &[
+            "library",
+            "story",
+            "prose",
+            "accounts",
+            "craft",
+            "manuscript",
+            "voice",
+            "clients",
+            "instance",
+        ],
+    ),
     ("instance", &["chain"]),
     (
         "ctl",
         &[
+            "clients",
             "library",
             "mcp",
             "settings",
@@ -71,7 +89,10 @@ const IMPORTS: [(&str, &[&str]); 22] = [
             "manuscript",
         ],
     ),
-    ("server", &["library", "mcp", "settings", "accounts", "instance", "manuscript", "story"]),
+    (
+        "server",
+        &["web", "library", "mcp", "settings", "accounts", "instance", "manuscript", "story"],
+    ),
 ];
 
 const WITHOUT_IO: [&str; 7] = ["text", "story", "prose", "brief", "craft", "review", "wording"];

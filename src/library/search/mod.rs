@@ -11,7 +11,7 @@ pub use embedding::{Embedding, Meaning};
 pub use searchable::{Searchable, store};
 pub use upkeep::Upkeep;
 
-use super::{Book, Reading, Refusal, Result, Veil};
+use super::{Book, Reading, Refusal, Result, Target, Veil};
 use crate::msg;
 use crate::prose::{Span, mentions};
 use crate::search::{Name, Query, Ranked, around, excerpt, fuse};
@@ -35,6 +35,8 @@ pub struct Hit {
     key: SourceKey,
     pub chapter: Option<ChapterName>,
     pub source: Option<SourceKind>,
+    /// If it is in a document, and not in a ledger.
+    pub document: Option<Target>,
     pub label: Argument,
     pub text: String,
     pub score: f32,
@@ -118,9 +120,17 @@ impl Reading<'_, '_> {
                 return Ok(Hits { hits, has_more: true });
             }
             let chapter = ranked.key.chapter().map(|id| db.chapter_by_id(id)).transpose()?;
+            let chapter = chapter.map(|chapter| chapter.slot.name);
+            let document = match ranked.key {
+                SourceKey::Document(key) => {
+                    Some(Target::of(key.clone(), chapter.clone().unwrap_or(ChapterName::CANON)))
+                }
+                _ => None,
+            };
             hits.push(Hit {
                 key: ranked.key.clone(),
-                chapter: chapter.map(|chapter| chapter.slot.name),
+                chapter,
+                document,
                 source: ranked.key.kind(),
                 label: book.source_label(ranked.key)?,
                 text,

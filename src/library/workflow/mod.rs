@@ -12,7 +12,7 @@ mod verdicts;
 
 pub use material::Material;
 pub use settled::{Settled, Substance};
-pub use task::{Phase, Task};
+pub use task::{Phase, Task, label as paper_label};
 pub use verdicts::Judged;
 
 use super::{Book, Result, Role, signed};
@@ -20,7 +20,7 @@ use crate::craft::{Guide, Mode, StepKind};
 use crate::story::{
     Change, ChapterName, ChapterRange, DocumentKey, Entry, Operation, Origin, Workflow,
 };
-use crate::text::shorten;
+use crate::text::{Message, shorten};
 
 const LONGEST_DETAIL: usize = 500;
 
@@ -60,6 +60,12 @@ impl Book<'_> {
         Ok(Step { is_detour, can_be_skipped, ..step })
     }
 
+    /// What the next step is, and the least role that can take it.
+    pub(super) fn step_at_hand(&mut self) -> Result<(Message, Role)> {
+        let (task, _) = self.current_task()?;
+        Ok((task.headline(), task.role()))
+    }
+
     /// A planning step of the author's choosing. Nothing is recorded, so there is nothing to leave.
     pub fn interview(&mut self, mode: Mode, aim: &Aim) -> Result<Step> {
         self.notice_plans()?;
@@ -90,7 +96,12 @@ impl Book<'_> {
     }
 
     /// Records a decision, with what the log is to say of it.
-    fn decide(&mut self, operation: Operation, detail: &str, changes: Vec<Change>) -> Result<()> {
+    pub(super) fn decide(
+        &mut self,
+        operation: Operation,
+        detail: &str,
+        changes: Vec<Change>,
+    ) -> Result<()> {
         let detail = Some(shorten(detail.trim(), LONGEST_DETAIL));
         self.append(&Entry { detail, ..signed(self.caller, operation, changes) })
     }

@@ -156,7 +156,7 @@ impl Task {
     }
 }
 
-pub(super) fn label(paper: Paper, chapters: &[ChapterName]) -> Message {
+pub fn label(paper: Paper, chapters: &[ChapterName]) -> Message {
     match paper {
         Paper::Rules => msg!("paper-rules"),
         Paper::Spec => msg!("paper-spec"),

@@ -6,11 +6,11 @@ use crate::library::{ChapterView, Settled, Step, Substance, Target};
 use crate::mcp::lines::{self, joined, labelled};
 use crate::mcp::sheet::{Sheet, list_section};
 use crate::mcp::slices::put_rules;
-use crate::mcp::voice::Voice;
 use crate::mcp::{briefing, findings};
 use crate::msg;
 use crate::story::Ruling;
 use crate::text::{Argument, Message};
+use crate::voice::Voice;
 
 pub const SETTLED: &str = "settled";
 /// The parts of a brief that say what a chapter's deltas must be measured against.

@@ -9,11 +9,11 @@ use super::call::Call;
 use super::reply::Reply;
 use super::sheet::Sheet;
 use super::slices::{self, CHAPTER_RULES};
-use super::voice::Voice;
 use crate::craft::{Addendum, Slice, StepKind, references};
 use crate::library::{Role, Step, Task};
 use crate::msg;
 use crate::story::TenantId;
+use crate::voice::Voice;
 use calls::ToolCall;
 
 pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {

@@ -8,9 +8,9 @@ use crate::mcp::call::Call;
 use crate::mcp::lines;
 use crate::mcp::reply::{Reply, Row};
 use crate::mcp::scope::{Naming, Scope};
-use crate::mcp::voice::Voice;
 use crate::msg;
 use crate::story::ChapterName;
+use crate::voice::Voice;
 
 const USUAL_LIMIT: u32 = 50;
 

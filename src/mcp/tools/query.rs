@@ -8,9 +8,9 @@ use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::lines::{self, joined, labelled};
 use crate::mcp::reply::{Reply, Row};
 use crate::mcp::search;
-use crate::mcp::voice::Voice;
 use crate::msg;
 use crate::story::{ChapterName, DebtStatus, SourceKind, WorldList};
+use crate::voice::Voice;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Query {

@@ -1019,6 +1019,7 @@ pending-none = No chapter is waiting for its facts.
 pending-batch = Chapters with no facts yet: { $count }. The next are below.
     .hint = For each in order, read it with webnovel_outline action=read scope=text, then call webnovel_commit with its chapter, a summary and deltas, and no text. Then ask for the next batch.
 pending-names = Likely people who are not on file: { $names }
+finding-gone = the chapter no longer has this finding.
 export-without-drafts = Drafts are not exported.
 link-made = Give the author this link. It downloads { $chapters } as { $format } for anybody who has it, for { $minutes } minutes:
 link-expired = this link is unknown or has ended; a link lasts { $minutes } minutes.
@@ -1028,6 +1029,7 @@ link-needs-server = a link needs the HTTP server, which is not running.
 doc-memo = Note “{ $name }”
 label-divisions = Parts and volumes
 label-printed = printed
+word-waive = waiver
 word-import = import
 word-imported = imported
 word-unchanged = in the book already

@@ -947,6 +947,7 @@ pending-none = 没有等待补登记的章节。
 pending-batch = 还有 { $count } 章没有登记，下一批如下。
     .hint = 请按顺序逐章用 webnovel_outline action=read scope=text 读完，再调用 webnovel_commit，传 chapter、summary 和 deltas，不传 text。做完再取下一批。
 pending-names = 像是人物而还没有登记的：{ $names }
+finding-gone = 这一章已经没有这条问题了。
 export-without-drafts = 草稿不会导出。
 link-made = 请把这个链接交给作者。{ $minutes } 分钟内，拿到它的人都能下载这 { $chapters }（{ $format }）：
 link-expired = 这个链接不存在或已失效；链接只在 { $minutes } 分钟内有效。
@@ -956,6 +957,7 @@ link-needs-server = 链接需要 HTTP 服务，而它没有运行。
 doc-memo = 手记《{ $name }》
 label-divisions = 分部与分卷
 label-printed = 原章号
+word-waive = 豁免
 word-import = 导入
 word-imported = 导入
 word-unchanged = 书里已有

@@ -1,8 +1,11 @@
+//! Words for an author or a model, in a language and without the hidden secrets.
+
 use std::borrow::Cow;
 
 use serde_json::Value;
 
 use crate::library::Veil;
+use crate::msg;
 use crate::text::{Argument, Language, Message, one_line};
 use crate::wording::Catalogue;
 
@@ -63,5 +66,12 @@ impl<'a> Voice<'a> {
 
     fn inline(&self, text: &str) -> String {
         one_line(&self.cover(text))
+    }
+}
+
+pub fn length(words: impl Into<Argument>, language: Language) -> Message {
+    match language {
+        Language::English => msg!("length-words", count = words.into()),
+        _ => msg!("length-characters", count = words.into()),
     }
 }

@@ -2,12 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use serde_json::{Value, json};
+use toml_edit::{DocumentMut, Item, Table};
 
+pub const NAME: &str = "webnovel";
+pub const PLACEHOLDER: &str = "TOKEN";
 /// Codex reads the token from this variable, not from its file.
 pub const CODEX_VARIABLE: &str = "WEBNOVEL_CLIENT_TOKEN";
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum, strum::Display)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Client {
     #[value(alias = "claude")]
@@ -31,6 +35,19 @@ pub enum Route<'a> {
 }
 
 impl Client {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::ClaudeCode => "Claude Code",
+            Self::ClaudeAi => "Claude.ai",
+            Self::Codex => "Codex",
+            Self::Cursor => "Cursor",
+            Self::Vscode => "VS Code",
+            Self::Gemini => "Gemini CLI",
+            Self::CherryStudio => "Cherry Studio",
+            Self::Rikkahub => "RikkaHub",
+        }
+    }
+
     /// A little under the size at which the client cuts a reply or moves it to a file.
     pub fn reply_bytes(self) -> Option<u32> {
         match self {
@@ -70,6 +87,40 @@ impl Client {
             Self::Vscode => folder("XDG_CONFIG_HOME", ".config").join("Code/User/mcp.json"),
             Self::ClaudeAi | Self::CherryStudio | Self::Rikkahub => return None,
         })
+    }
+
+    /// `existing` with this server's `entry` in it, or why it cannot be put there.
+    pub fn merged(self, existing: Option<&str>, entry: &Value) -> Result<String, String> {
+        let not_a_list = || format!("{} is not a table of servers", self.list_key());
+        if self != Self::Codex {
+            let mut file: serde_json::Map<String, Value> =
+                serde_json::from_str(existing.unwrap_or("{}"))
+                    .map_err(|error| error.to_string())?;
+            let servers = file
+                .entry(self.list_key())
+                .or_insert_with(|| json!({}))
+                .as_object_mut()
+                .ok_or_else(not_a_list)?;
+            servers.insert(NAME.to_owned(), entry.clone());
+            return Ok(format!("{:#}\n", Value::Object(file)));
+        }
+        let mut file: DocumentMut = existing
+            .unwrap_or_default()
+            .parse()
+            .map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
+        let entry = entry
+            .serialize(toml_edit::ser::ValueSerializer::new())
+            .map_err(|error| error.to_string())?;
+        let mut implied = Table::new();
+        implied.set_implicit(true);
+        let servers = file
+            .entry(self.list_key())
+            .or_insert(implied.into())
+            .as_table_like_mut()
+            .ok_or_else(not_a_list)?;
+        servers
+            .insert(NAME, Item::Value(entry).into_table().map_or_else(|value| value, Item::Table));
+        Ok(file.to_string())
     }
 
     /// The client's entry for this server.

@@ -1,0 +1,83 @@
+//! Signed-in browsers. A cookie goes to every port of its host, so it holds a secret of its own and never the token.
+
+use jiff::Timestamp;
+use rusqlite::{OptionalExtension, params};
+
+use super::tokens::CONFIGURED;
+use super::{Accounts, Caller, Result, new_secret};
+use crate::story::TenantId;
+use crate::text::Digest;
+
+pub const SESSION_DAYS: i64 = 90;
+pub const CODE_MINUTES: i64 = 5;
+/// For one token. Beyond it the oldest are signed out.
+const MOST_SESSIONS: u32 = 100;
+
+impl Accounts {
+    /// Returns the cookie's value.
+    pub fn start_session(&self, caller: &Caller) -> Result<String> {
+        self.admit(caller, false, SESSION_DAYS * 86_400)
+    }
+
+    /// A code by which one more browser may sign in as `caller`.
+    pub fn make_code(&self, caller: &Caller) -> Result<String> {
+        self.admit(caller, true, CODE_MINUTES * 60)
+    }
+
+    pub fn session(&self, secret: &str) -> Result<Option<Caller>> {
+        self.holder(
+            "SELECT token FROM sessions WHERE hash = ? AND ends > ? AND NOT is_code",
+            secret,
+        )
+    }
+
+    /// Uses the code up.
+    pub fn redeem_code(&self, code: &str) -> Result<Option<Caller>> {
+        self.holder(
+            "DELETE FROM sessions WHERE hash = ? AND ends > ? AND is_code RETURNING token",
+            code,
+        )
+    }
+
+    pub fn end_session(&self, secret: &str) -> Result<()> {
+        self.db
+            .lock()
+            .execute("DELETE FROM sessions WHERE hash = ?", [Digest::of(secret).as_str()])?;
+        Ok(())
+    }
+
+    fn configured_id(&self) -> Option<String> {
+        self.configured.as_ref().map(|digest| format!("{CONFIGURED}:{}", digest.short()))
+    }
+
+    fn admit(&self, caller: &Caller, is_code: bool, seconds: i64) -> Result<String> {
+        let token = self
+            .configured_id()
+            .filter(|_| caller.token == CONFIGURED)
+            .unwrap_or(caller.token.clone());
+        let (secret, now, db) = (new_secret()?, Timestamp::now().as_second(), self.db.lock());
+        db.execute(
+            "DELETE FROM sessions WHERE ends <= ?1 OR rowid IN
+             (SELECT rowid FROM sessions WHERE token = ?2 ORDER BY rowid DESC LIMIT -1 OFFSET ?3)",
+            params![now, token, MOST_SESSIONS],
+        )?;
+        db.execute(
+            "INSERT INTO sessions VALUES (?, ?, ?, ?)",
+            params![Digest::of(&secret).as_str(), token, is_code, now + seconds],
+        )?;
+        Ok(secret)
+    }
+
+    fn holder(&self, sql: &str, secret: &str) -> Result<Option<Caller>> {
+        let values = (Digest::of(secret).as_str().to_owned(), Timestamp::now().as_second());
+        let token: Option<String> =
+            self.db.lock().prepare_cached(sql)?.query_row(values, |row| row.get(0)).optional()?;
+        match token {
+            None => Ok(None),
+            token if token == self.configured_id() => {
+                Ok(Some(Caller::local(TenantId::default(), CONFIGURED)))
+            }
+            Some(id) => self.holder_of(&id),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! A small sample book, made by the calls that a model would make.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::{Context, Failure, Outcome, Result};
+use crate::instance::{Instance, local_url};
+use crate::library::{Code, parse_book_id};
+use crate::mcp::Toolbox;
+
+#[derive(clap::Args)]
+pub struct Demo {
+    /// Each language has a story of its own
+    #[arg(long, value_enum, default_value = "zh", ignore_case = true)]
+    language: Story,
+    /// [default: demo, or demo-en in English]
+    #[arg(long)]
+    book: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Story {
+    #[value(alias = "zh-hans")]
+    Zh,
+    En,
+}
+
+#[derive(Deserialize)]
+struct Script {
+    call: Vec<Call>,
+}
+
+#[derive(Deserialize)]
+struct Call {
+    tool: String,
+    arguments: Map<String, Value>,
+}
+
+impl Demo {
+    pub fn run(self, context: &Context) -> Result<Outcome> {
+        let (usual, script) = match self.language {
+            Story::Zh => ("demo", include_str!("zh.toml")),
+            Story::En => ("demo-en", include_str!("en.toml")),
+        };
+        let (id, (library, caller)) =
+            (parse_book_id(self.book.as_deref().unwrap_or(usual))?, context.session()?);
+        let (is_new, server) =
+            (!library.book_ids(&caller)?.contains(&id), Instance::find(library.root())?);
+        let failed = |why: String| {
+            Failure::new(
+                Code::Internal,
+                why,
+                format!("Remove what was made with: webnovelctl clean --force {id}"),
+            )
+        };
+        let script: Script = toml::from_str(script).map_err(|error| failed(error.to_string()))?;
+        let toolbox = Toolbox::new(Arc::new(library), context.settings.presentation.clone());
+        for Call { tool, mut arguments } in script.call.into_iter().filter(|_| is_new) {
+            arguments.insert("bookId".to_owned(), json!(id));
+            let answer = toolbox.call(&caller, &tool, arguments, None);
+            if answer.refusal.is_some() {
+                return Err(failed(answer.text));
+            }
+        }
+        let address = server
+            .map_or((context.settings.bind, context.settings.port).into(), |server| server.address);
+        let url = format!("{}/", local_url(address));
+        let made = if is_new {
+            format!("Made the sample book {id}.")
+        } else {
+            format!("There is a book {id} already, which was left alone. --book names another.")
+        };
+        let start = if server.is_some() { "Open" } else { "Start the server, then open" };
+        Ok(Outcome::done(
+            format!("{made}\n{start} {url} and sign in with a token."),
+            json!({ "bookId": id, "created": is_new, "url": url }),
+        ))
+    }
+}

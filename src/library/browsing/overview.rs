@@ -1,0 +1,124 @@
+//! How far a book is, and what needs its author.
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+use crate::library::{Book, Progress, Result, Role, Standing};
+use crate::story::{BookMeta, ChapterId, ChapterName, Figure, Position, Tier};
+use crate::text::Message;
+
+const DAYS: i64 = 30;
+const MOST_NAMED: u32 = 30;
+
+/// The most urgent first.
+pub enum Attention {
+    Damaged,
+    /// A step that only the author can take.
+    Decision,
+    Contradicted(Vec<ChapterName>),
+    Overdue(usize),
+    Drafts(Vec<ChapterName>),
+    EditedByHand(Vec<ChapterName>),
+    Empty(Vec<ChapterName>),
+    Pending(u32),
+    DueSoon(usize),
+    Pacing(Message),
+}
+
+pub struct Summary {
+    pub standing: Standing,
+    pub meta: BookMeta,
+    pub attention: Vec<Attention>,
+    pub next_step: Message,
+}
+
+pub struct Overview {
+    pub summary: Summary,
+    /// Each chapter's number and length.
+    pub lengths: Vec<(u32, u32)>,
+    /// The words added on each of the last days, in the server's time zone.
+    pub days: Vec<(Date, i64)>,
+    pub volumes: Vec<Progress>,
+}
+
+impl Book<'_> {
+    pub fn summary(&mut self) -> Result<Summary> {
+        let (step, role) = self.step_at_hand()?;
+        let (db, options, reading) = (self.db, &self.meta.options, self.reading_at(Position::END)?);
+        let named = |ids: Vec<ChapterId>, kind: fn(Vec<ChapterName>) -> Attention| {
+            let names = ids
+                .into_iter()
+                .take(MOST_NAMED as usize)
+                .map(|id| Ok(db.chapter_by_id(id)?.slot.name));
+            names.collect::<Result<Vec<_>>>().map(|names| (!names.is_empty()).then(|| kind(names)))
+        };
+        let mut contradicted: Vec<_> = db
+            .concerns()?
+            .into_iter()
+            .filter(|own| !options.is_off(&own.rule))
+            .map(|own| own.chapter)
+            .collect();
+        contradicted.dedup();
+        let due: Vec<u32> =
+            db.open_debts(Position::END)?.into_iter().filter_map(|(_, due)| due).collect();
+        let due_by = |number| due.iter().filter(|due| **due <= number).count();
+        let (overdue, pending) = (due_by(reading.number), db.pending_count(Position::END)?);
+        let soon = due_by(reading.number + options.figure(Figure::DueSoon)) - overdue;
+        let attention = [
+            self.damage.map(|_| Attention::Damaged),
+            (role == Role::Owner).then_some(Attention::Decision),
+            named(contradicted, Attention::Contradicted)?,
+            (overdue > 0).then_some(Attention::Overdue(overdue)),
+            named(
+                db.drafts(MOST_NAMED)?.iter().filter_map(|own| own.key.chapter()).collect(),
+                Attention::Drafts,
+            )?,
+            named(
+                db.unreviewed(MOST_NAMED)?.iter().filter_map(|own| own.key.chapter()).collect(),
+                Attention::EditedByHand,
+            )?,
+            named(db.holes(MOST_NAMED)?.iter().map(|own| own.slot.id).collect(), Attention::Empty)?,
+            (pending > 0).then_some(Attention::Pending(pending)),
+            (soon > 0).then_some(Attention::DueSoon(soon)),
+        ];
+        let attention = attention
+            .into_iter()
+            .flatten()
+            .chain(reading.red_lines()?.into_iter().map(Attention::Pacing))
+            .collect();
+        Ok(Summary {
+            standing: self.standing()?,
+            meta: self.meta.clone(),
+            attention,
+            next_step: step,
+        })
+    }
+
+    pub fn overview(&mut self) -> Result<Overview> {
+        let (summary, language, zone) = (self.summary()?, self.meta.language, TimeZone::system());
+        let ago = |days: i64| Timestamp::now() - SignedDuration::from_hours(24 * days);
+        let mut days: Vec<_> =
+            (0..DAYS).rev().map(|count| (zone.to_datetime(ago(count)).date(), 0)).collect();
+        days.dedup();
+        for (at, words) in self.db.growth(ago(DAYS + 1), language)? {
+            let date = zone.to_datetime(at).date();
+            days.iter_mut()
+                .rfind(|(own, _)| *own == date)
+                .into_iter()
+                .for_each(|(_, sum)| *sum += words);
+        }
+        let lengths = self
+            .db
+            .lengths(language)?
+            .into_iter()
+            .map(|(_, number, words)| (number, words))
+            .collect();
+        Ok(Overview {
+            summary,
+            lengths,
+            days,
+            volumes: self.reading_at(Position::END)?.progress(Tier::Volume)?,
+        })
+    }
+}

@@ -1,0 +1,113 @@
+//! Who a request is from, and whether another site may have made it.
+
+use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
+use axum::response::Response;
+use cookie::time::Duration;
+use cookie::{Cookie, SameSite};
+use subtle::ConstantTimeEq;
+
+use crate::accounts::SESSION_DAYS;
+use crate::instance::reached_at;
+use crate::library::{Caller, Library, Result};
+use crate::text::Digest;
+
+pub const SESSION: &str = "webnovel_session";
+const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
+    form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
+
+pub async fn harden(mut response: Response) -> Response {
+    let fixed = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::X_FRAME_OPTIONS, "DENY"),
+        // With no referrer at all, a browser would hide the origin of our own forms.
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CACHE_CONTROL, "no-store"),
+    ];
+    for (name, value) in fixed {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+}
+
+pub fn cookie(headers: &HeaderMap, name: &str) -> Option<String> {
+    let lines = headers
+        .get_all(header::COOKIE)
+        .into_iter()
+        .map(|line| String::from_utf8_lossy(line.as_bytes()).into_owned());
+    lines
+        .flat_map(Cookie::split_parse)
+        .flatten()
+        .find(|own| own.name() == name)
+        .map(|own| own.value().to_owned())
+}
+
+/// An empty value removes it. `Lax` lets a link from elsewhere, or a QR code, open a page.
+pub fn set_cookie(headers: &HeaderMap, name: &str, value: &str) -> String {
+    let is_https = reached_at(headers).is_some_and(|own| own.starts_with("https:"))
+        || text(headers, header::ORIGIN).is_some_and(|own| own.starts_with("https:"));
+    let age = Duration::days(if value.is_empty() { 0 } else { SESSION_DAYS });
+    Cookie::build((name, value))
+        .path("/")
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(is_https)
+        .max_age(age)
+        .to_string()
+}
+
+/// A browser says where a request comes from, and other clients carry no cookie that they did not choose to.
+pub fn is_from_elsewhere(headers: &HeaderMap) -> bool {
+    let host = |url: &str| url.split_once("://").map(|(_, host)| host.to_lowercase());
+    let is_foreign = |origin| {
+        host(origin).is_none() || host(origin) != reached_at(headers).as_deref().and_then(host)
+    };
+    match text(headers, HeaderName::from_static("sec-fetch-site")) {
+        Some(site) => site != "same-origin" && site != "none",
+        None => text(headers, header::ORIGIN).is_some_and(is_foreign),
+    }
+}
+
+pub struct Identity {
+    pub caller: Caller,
+    /// `None` for a bearer header, which no other site can have a browser send.
+    pub session: Option<String>,
+}
+
+impl Identity {
+    /// Blocks.
+    pub fn of(library: &Library, headers: &HeaderMap) -> Result<Option<Self>> {
+        let bearer = text(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
+        Ok(
+            match (
+                bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")),
+                cookie(headers, SESSION),
+            ) {
+                (Some((_, token)), _) => library
+                    .accounts()
+                    .authenticate(token.trim())?
+                    .map(|caller| Self { caller, session: None }),
+                (None, Some(secret)) => library
+                    .accounts()
+                    .session(&secret)?
+                    .map(|caller| Self { caller, session: Some(secret) }),
+                (None, None) => None,
+            },
+        )
+    }
+
+    /// What every form carries, to show that it was on one of our pages.
+    pub fn form_key(&self) -> Option<Digest> {
+        self.session.as_ref().map(|secret| Digest::of(format!("form {secret}")))
+    }
+
+    pub fn accepts(&self, key: Option<&str>) -> bool {
+        self.form_key().is_none_or(|own| {
+            own.as_str().as_bytes().ct_eq(key.unwrap_or_default().as_bytes()).into()
+        })
+    }
+}

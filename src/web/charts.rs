@@ -1,0 +1,67 @@
+//! Small charts in SVG. They stretch to any width, so their labels are HTML beside them.
+
+use maud::{Markup, html};
+
+const STRIP_CELLS: u32 = 60;
+
+pub struct Bar {
+    pub value: u64,
+    pub label: String,
+}
+
+/// `mark` is a value to draw a line at. The three captions go at the top left, and under either end.
+pub fn bars(bars: &[Bar], mark: Option<u64>, [top, first, last]: [String; 3]) -> Markup {
+    let highest = bars.iter().map(|bar| bar.value).chain(mark).max().unwrap_or(0).max(1);
+    let height = |value: u64| (value * 96).div_ceil(highest);
+    html! {
+        figure .chart {
+            figcaption { (top) }
+            svg .bars viewBox={ "0 0 " (bars.len() * 10) " 100" } preserveAspectRatio="none" role="img" aria-label=(top) {
+                @for (index, bar) in bars.iter().enumerate() {
+                    rect x=(index * 10 + 1) y=(100 - height(bar.value)) width="8" height=(height(bar.value)) { title { (bar.label) } }
+                }
+                @if let Some(mark) = mark { line .mark x1="0" x2=(bars.len() * 10) y1=(100 - height(mark)) y2=(100 - height(mark)) {} }
+            }
+            (axis(&first, &last))
+        }
+    }
+}
+
+pub fn axis(first: &str, last: &str) -> Markup {
+    html! { div .axis { span { (first) } span { (last) } } }
+}
+
+/// Where `chapters` lie among the first `last`: the more of a stretch they fill, the taller it is.
+pub fn strip(chapters: &[u32], last: u32, label: &str) -> Markup {
+    let cells = last.clamp(1, STRIP_CELLS);
+    let mut counts = vec![0; cells as usize];
+    for number in chapters {
+        counts
+            .get_mut((number.saturating_sub(1) * cells / last.max(1)) as usize)
+            .into_iter()
+            .for_each(|count| *count += 1);
+    }
+    let each = last.div_ceil(cells).max(1);
+    let cell = |(index, count): (usize, &u32)| {
+        let height = 3 + 7 * count.min(&each) / each;
+        format!("M{} 10v-{height}h9v{height}z", index * 10)
+    };
+    let path: String =
+        counts.iter().enumerate().filter(|(_, count)| **count > 0).map(cell).collect();
+    html! { svg .strip viewBox={ "0 0 " (cells * 10) " 10" } preserveAspectRatio="none" role="img" aria-label=(label) { path d=(path) {} } }
+}
+
+/// `None` if `text` is too long for one.
+pub fn qr_code(text: &str, label: &str) -> Option<Markup> {
+    const MARGIN: usize = 4;
+    let code = qrcode::QrCode::new(text).ok()?;
+    let (width, modules) = (code.width(), code.to_colors());
+    let dark = modules.iter().enumerate().filter(|(_, colour)| **colour == qrcode::Color::Dark);
+    let path: String = dark
+        .map(|(index, _)| format!("M{} {}h1v1h-1z", index % width + MARGIN, index / width + MARGIN))
+        .collect();
+    let size = width + MARGIN * 2;
+    Some(
+        html! { svg .qr viewBox={ "0 0 " (size) " " (size) } role="img" aria-label=(label) { path d=(path) {} } },
+    )
+}

@@ -1,0 +1,177 @@
+//! What every page has around its own content.
+
+use std::sync::LazyLock;
+
+use maud::{DOCTYPE, Markup, html};
+use strum::VariantArray;
+
+use super::links::Link;
+use super::visit::{Done, Page, Theme, Visit};
+use super::widgets::form_key;
+use crate::library::{Code, Refusal};
+use crate::msg;
+use crate::text::{Digest, Language, Message};
+
+pub const STYLE: &str = include_str!("assets/style.css");
+pub const SCRIPT: &str = include_str!("assets/script.js");
+static VERSION: LazyLock<Digest> = LazyLock::new(|| Digest::of([STYLE, SCRIPT].concat()));
+const LANGUAGES: [(Language, &str); 3] = [
+    (Language::Simplified, "简体"),
+    (Language::Traditional, "繁體"),
+    (Language::English, "English"),
+];
+
+#[derive(Clone, Copy, PartialEq, VariantArray, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Tab {
+    Overview,
+    Chapters,
+    Characters,
+    Foreshadowing,
+    Pacing,
+    Timeline,
+    Knowledge,
+    Plans,
+    Search,
+    Decisions,
+    History,
+    Doctor,
+}
+
+impl Tab {
+    pub fn label(self) -> Message {
+        match self {
+            Self::Overview => msg!("web-overview"),
+            Self::Chapters => msg!("web-chapters"),
+            Self::Characters => msg!("web-cast"),
+            Self::Foreshadowing => msg!("web-debts"),
+            Self::Pacing => msg!("web-pacing"),
+            Self::Timeline => msg!("web-timeline"),
+            Self::Knowledge => msg!("web-knowledge"),
+            Self::Plans => msg!("web-plans"),
+            Self::Search => msg!("web-search"),
+            Self::Decisions => msg!("web-decisions"),
+            Self::History => msg!("web-history"),
+            Self::Doctor => msg!("web-doctor"),
+        }
+    }
+
+    pub fn of(self, book: &str) -> Link {
+        Link::book(
+            book,
+            &if self == Self::Overview {
+                String::new()
+            } else {
+                format!("/{}", <&str>::from(self))
+            },
+        )
+    }
+}
+
+pub fn frame(visit: &Visit<'_>, page: &Page) -> Markup {
+    let book = visit.report.standing.as_ref().filter(|_| page.tab.is_some());
+    let done = visit.params.done.map(|done| match done {
+        Done::Waived => msg!("web-done-waived"),
+        Done::Undone => msg!("web-done-undone"),
+        Done::Decided => msg!("web-done-decided"),
+    });
+    html! {
+        (DOCTYPE)
+        html lang=(visit.language().to_string()) data-theme=(visit.theme.as_str()) {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (page.title) " · " (book.map_or("webnoveld", |own| &own.title)) }
+                link rel="icon" href="/assets/icon.svg";
+                link rel="stylesheet" href={ "/assets/style.css?" (VERSION.short()) };
+                script defer src={ "/assets/script.js?" (VERSION.short()) } {}
+            }
+            body .has-tabs[book.is_some()] {
+                header {
+                    a .home href="/" { @if book.is_some() { (visit.say(msg!("web-library"))) } @else { "webnoveld" } }
+                    @if let Some(book) = book {
+                        a .book-title href=(Tab::Overview.of(book.id.as_str())) { (book.title) }
+                    } @else if visit.identity.is_some() {
+                        a .pushed href="/import" { (visit.say(msg!("web-import"))) }
+                        a href="/connect" { (visit.say(msg!("web-connect"))) }
+                    }
+                }
+                @if let Some(book) = book {
+                    nav .tabs {
+                        @for tab in Tab::VARIANTS {
+                            a href=(tab.of(book.id.as_str())) aria-current=[(page.tab == Some(*tab)).then_some("page")] { (visit.say(tab.label())) }
+                        }
+                    }
+                }
+                main {
+                    @if let Some(done) = done { p .notice.good role="status" { (visit.say(done)) } }
+                    @for notice in visit.report.notices.iter().take(20) { p .notice { (visit.voice().explain(notice)) } }
+                    (page.body)
+                }
+                (footer(visit, book.is_some()))
+            }
+        }
+    }
+}
+
+fn footer(visit: &Visit<'_>, is_in_book: bool) -> Markup {
+    let theme = |theme| match theme {
+        Theme::Auto => msg!("web-theme-auto"),
+        Theme::Light => msg!("web-theme-light"),
+        Theme::Dark => msg!("web-theme-dark"),
+    };
+    let spoilers =
+        if visit.report.spoilers { msg!("web-hide-secrets") } else { msg!("web-show-secrets") };
+    html! {
+        footer {
+            form method="post" action="/preferences" {
+                input type="hidden" name="next" value=(visit.here);
+                span { @for (language, name) in LANGUAGES {
+                    button .plain name="lang" value=(language.to_string()) lang=(language.to_string()) disabled[language == visit.language()] { (name) }
+                } }
+                span { @for own in Theme::VARIANTS {
+                    button .plain name="theme" value=(own.as_str()) disabled[*own == visit.theme] { (visit.say(theme(*own))) }
+                } }
+                @if is_in_book { button .plain name="spoilers" value=(!visit.report.spoilers) { (visit.say(spoilers)) } }
+            }
+            @if visit.identity.as_ref().is_some_and(|own| own.session.is_some()) {
+                form method="post" action="/sign-out" { (form_key(visit)) button .plain { (visit.say(msg!("web-sign-out"))) } }
+            }
+        }
+    }
+}
+
+/// The cause and the way out.
+pub fn problem(visit: &Visit<'_>, refusal: &Refusal) -> Markup {
+    let voice = visit.voice();
+    let hint = if refusal.code == Code::BookNotFound {
+        String::new()
+    } else {
+        voice.hint(&refusal.message)
+    };
+    html! {
+        div .notice.bad role="alert" {
+            p .sentence { (voice.say(&refusal.message)) }
+            @for detail in &refusal.details { p { (voice.explain(detail)) } }
+            @if !hint.is_empty() { p { (hint) } }
+        }
+    }
+}
+
+pub fn refusal(visit: &Visit<'_>, refusal: &Refusal) -> Page {
+    let title = if matches!(refusal.code, Code::NotFound | Code::BookNotFound) {
+        msg!("web-not-found")
+    } else {
+        msg!("web-refused")
+    };
+    let (back, label) = match &visit.report.standing {
+        Some(book) => (Tab::Overview.of(book.id.as_str()), Tab::Overview.label()),
+        None => (Link::to("/"), msg!("web-library")),
+    };
+    let body = html! {
+        h1 { (visit.say(title.clone())) }
+        div #outcome { (problem(visit, refusal)) }
+        p { a href=(back) { "← " (visit.say(label)) } }
+    };
+    visit.page(None, title, body)
+}

@@ -1,0 +1,129 @@
+//! The dashboard's own addresses. Whatever goes into one is escaped.
+
+use std::fmt;
+
+use maud::Render;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::visit::{Done, Outcome};
+use crate::library::Target;
+use crate::story::ChapterName;
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+
+#[derive(Clone)]
+pub struct Link {
+    path: String,
+    pub query: Vec<(String, String)>,
+    fragment: Option<String>,
+}
+
+impl Link {
+    pub fn to(path: &str) -> Self {
+        Self { path: path.to_owned(), query: Vec::new(), fragment: None }
+    }
+
+    /// Without what was only said once.
+    pub fn current(path: &str, query: Option<&str>) -> Self {
+        let query = serde_urlencoded::from_str(query.unwrap_or_default()).unwrap_or_default();
+        Self { query, ..Self::to(path) }.without("done").without("code").without("token")
+    }
+
+    pub fn book(book: &str, page: &str) -> Self {
+        Self::to(&format!("/books/{}{page}", utf8_percent_encode(book, ESCAPED)))
+    }
+
+    pub fn chapter(mut self, name: &ChapterName) -> Self {
+        self.path += &format!("/chapters/{}", utf8_percent_encode(&name.to_string(), ESCAPED));
+        self
+    }
+
+    pub fn without(mut self, name: &str) -> Self {
+        self.query.retain(|(own, _)| own != name);
+        self
+    }
+
+    pub fn with(self, name: &str, value: impl ToString) -> Self {
+        let mut link = self.without(name);
+        link.query.push((name.to_owned(), value.to_string()));
+        link
+    }
+
+    pub fn with_any(self, name: &str, value: Option<impl ToString>) -> Self {
+        value.into_iter().fold(self, |link, value| link.with(name, value))
+    }
+
+    pub fn about(self, target: &Target) -> Self {
+        self.with(
+            "doc",
+            match target {
+                Target::Master => "master:".to_owned(),
+                Target::Part(number) => format!("part:{number}"),
+                Target::PartSummary(number) => format!("part-summary:{number}"),
+                Target::Volume(number) => format!("volume:{number}"),
+                Target::VolumeSummary(number) => format!("volume-summary:{number}"),
+                Target::Outline(chapter) => format!("outline:{chapter}"),
+                Target::Setting(name) => format!("setting:{name}"),
+                Target::Text(chapter) | Target::Committed(chapter) => format!("text:{chapter}"),
+                Target::Note(date) => {
+                    format!("note:{}", date.map(|own| own.to_string()).unwrap_or_default())
+                }
+                Target::Memo(name) => format!("note:{name}"),
+            },
+        )
+    }
+
+    pub fn at(self, fragment: impl ToString) -> Self {
+        Self { fragment: Some(fragment.to_string()), ..self }
+    }
+
+    /// Sends the browser here after a form.
+    pub fn after(self, done: Done) -> Outcome {
+        Outcome::Redirect { to: self.with("done", done).to_string(), cookies: Vec::new() }
+    }
+}
+
+impl fmt::Display for Link {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let query = serde_urlencoded::to_string(&self.query).map_err(|_| fmt::Error)?;
+        write!(f, "{}{}{query}", self.path, if query.is_empty() { "" } else { "?" })?;
+        self.fragment.iter().try_for_each(|own| write!(f, "#{}", utf8_percent_encode(own, ESCAPED)))
+    }
+}
+
+impl Render for Link {
+    fn render_to(&self, buffer: &mut String) {
+        self.to_string().render_to(buffer);
+    }
+}
+
+pub fn chapter_named(name: &str) -> ChapterName {
+    name.parse().map_or_else(|_| ChapterName::Label(name.to_owned()), ChapterName::Number)
+}
+
+/// The reverse of [`Link::about`].
+pub fn target_named(doc: &str) -> Option<Target> {
+    let (kind, name) = doc.split_once(':')?;
+    Some(match kind {
+        "master" => Target::Master,
+        "part" => Target::Part(name.parse().ok()?),
+        "part-summary" => Target::PartSummary(name.parse().ok()?),
+        "volume" => Target::Volume(name.parse().ok()?),
+        "volume-summary" => Target::VolumeSummary(name.parse().ok()?),
+        "outline" => Target::Outline(chapter_named(name)),
+        "setting" => Target::Setting(name.to_owned()),
+        "text" => Target::Committed(chapter_named(name)),
+        "note" => Target::Memo(name.to_owned()),
+        _ => return None,
+    })
+}
+
+/// `next` if it is a page of this site, and else the library.
+pub fn local(next: Option<&str>) -> String {
+    let is_local = |next: &&str| {
+        next.starts_with('/')
+            && !next.starts_with("//")
+            && next.bytes().all(|own| own.is_ascii_graphic() && own != b'\\')
+    };
+    next.filter(is_local).unwrap_or("/").to_owned()
+}

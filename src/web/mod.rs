@@ -1,0 +1,81 @@
+//! The dashboard: pages rendered from the same use cases as the tools.
+
+mod access;
+mod charts;
+mod layout;
+mod links;
+mod markdown;
+mod pages;
+mod responses;
+mod serving;
+mod visit;
+mod widgets;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::http::header;
+use axum::middleware::map_response;
+use axum::routing::get;
+use tokio::sync::Semaphore;
+
+pub use responses::status_of;
+
+use crate::library::Library;
+use serving::{action, heavy, open_action, open_page, page};
+
+struct Site {
+    library: Arc<Library>,
+    max_body: usize,
+    /// Held by whatever has a whole book in memory.
+    transfers: Arc<Semaphore>,
+}
+
+pub fn router(library: Arc<Library>, max_body: usize, transfers: Arc<Semaphore>) -> Router {
+    use pages::*;
+    let asset = |kind, content: &'static str| {
+        get(move || async move {
+            (
+                [
+                    (header::CONTENT_TYPE, kind),
+                    (header::CACHE_CONTROL, "max-age=31536000, immutable"),
+                ],
+                content,
+            )
+        })
+    };
+    let book = Router::new()
+        .route("/", page(overview::show))
+        .route("/chapters", page(contents::chapters))
+        .route("/chapters/{chapter}", page(reader::show).merge(action(reader::waive)))
+        .route("/plans", page(contents::plans))
+        .route("/document", page(documents::show))
+        .route("/revisions", page(documents::revisions))
+        .route("/characters", page(cast::list))
+        .route("/character", page(cast::card))
+        .route("/relationships", page(relationships::show))
+        .route("/foreshadowing", page(debts::show))
+        .route("/pacing", page(pacing::show))
+        .route("/timeline", page(timeline::show))
+        .route("/knowledge", page(knowledge::show))
+        .route("/search", page(search::show))
+        .route("/history", page(history::show).merge(action(history::undo)))
+        .route("/decisions", page(decisions::show).merge(action(decisions::decide)))
+        .route("/doctor", page(doctor::show).merge(action(doctor::run)))
+        .route("/export", heavy(transfer::download));
+    Router::new()
+        .route("/", page(shelf::show))
+        .route("/import", page(transfer::form).merge(action(transfer::upload)))
+        .route("/connect", page(connect::show).merge(action(connect::pair)))
+        .route("/sign-in", open_page(session::form).merge(open_action(session::sign_in)))
+        .route("/sign-out", action(session::sign_out))
+        .route("/preferences", open_action(session::prefer))
+        .route("/assets/style.css", asset("text/css; charset=utf-8", layout::STYLE))
+        .route("/assets/script.js", asset("text/javascript; charset=utf-8", layout::SCRIPT))
+        .route("/assets/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
+        .nest("/books/{book}", book)
+        .layer(DefaultBodyLimit::max(max_body))
+        .layer(map_response(access::harden))
+        .with_state(Arc::new(Site { library, max_body, transfers }))
+}

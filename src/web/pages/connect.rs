@@ -1,0 +1,85 @@
+//! How to connect a client, and a phone.
+
+use crate::accounts::CODE_MINUTES;
+use crate::clients::{CODEX_VARIABLE, Client, PLACEHOLDER, Route};
+use crate::instance::reached_at;
+use crate::library::{Code, Result};
+use crate::msg;
+use crate::web::charts::qr_code;
+use crate::web::visit::{Outcome, Visit};
+use crate::web::widgets::form_key;
+use maud::{Markup, html};
+use strum::VariantArray;
+
+pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+    page(visit, None)
+}
+
+pub fn pair(visit: &mut Visit<'_>) -> Result<Outcome> {
+    address(visit)?;
+    page(visit, Some(visit.library.accounts().make_code(&visit.caller()?)?))
+}
+
+/// As the author typed it, or else as this browser reached the server. Only a posted form may say, or a link could
+/// have the author send a token elsewhere.
+fn address(visit: &Visit<'_>) -> Result<String> {
+    let Some(typed) = visit
+        .params
+        .address
+        .as_ref()
+        .filter(|_| visit.here.query.iter().all(|(name, _)| name != "address"))
+    else {
+        return Ok(reached_at(visit.headers).unwrap_or_default());
+    };
+    let (scheme, host) = typed
+        .trim_end_matches('/')
+        .split_once("://")
+        .unwrap_or(("http", typed.trim_end_matches('/')));
+    match host.parse::<axum::http::uri::Authority>() {
+        Ok(host) if ["http", "https"].contains(&scheme) => Ok(format!("{scheme}://{host}")),
+        _ => Err(Code::InvalidArguments.because(msg!("web-bad-address"))),
+    }
+}
+
+fn page(visit: &Visit<'_>, code: Option<String>) -> Result<Outcome> {
+    let address = address(visit)?;
+    let is_loopback =
+        ["//127.", "//localhost", "//[::1]"].iter().any(|host| address.contains(host));
+    let url = code
+        .as_ref()
+        .map_or(format!("{address}/"), |code| format!("{address}/sign-in?code={code}"));
+    let body = html! {
+        h1 { (visit.say(msg!("web-connect"))) }
+        h2 { (visit.say(msg!("web-phone"))) }
+        section .card.phone {
+            a href=(url) { (qr_code(&url, &visit.say(msg!("web-qr-code"))).unwrap_or_default()) }
+            form method="post" action="/connect" {
+                p { (visit.say(if code.is_some() { msg!("web-scan-code", minutes = CODE_MINUTES) } else { msg!("web-scan") })) }
+                @if is_loopback { p .notice { (visit.say(msg!("web-loopback"))) } }
+                (form_key(visit))
+                label { (visit.say(msg!("web-address"))) input name="address" value=(address) inputmode="url"; }
+                button .primary { (visit.say(msg!("web-pair"))) }
+            }
+        }
+        h2 { (visit.say(msg!("web-clients"))) }
+        p .muted { (visit.say(msg!("web-clients-help"))) " " code { "webnovelctl token create" } }
+        @for client in Client::VARIANTS { (configuration(visit, *client, &format!("{address}/mcp"))) }
+    };
+    Ok(Outcome::Page(visit.page(None, msg!("web-connect"), body)))
+}
+
+fn configuration(visit: &Visit<'_>, client: Client, url: &str) -> Markup {
+    let entry = client.entry(&Route::Http { url, token: PLACEHOLDER });
+    let text = match client {
+        Client::ClaudeAi => entry["url"].as_str().unwrap_or_default().to_owned(),
+        _ => client.merged(None, &entry).unwrap_or_default(),
+    };
+    html! {
+        details .card open[client == Client::ClaudeCode] {
+            summary { (client.title()) }
+            pre { (text) }
+            @if client == Client::Codex { pre { "export " (CODEX_VARIABLE) "=" (PLACEHOLDER) } }
+            @if client == Client::ClaudeAi { p .muted { (visit.say(msg!("web-needs-https"))) } }
+        }
+    }
+}

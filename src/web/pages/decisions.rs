@@ -1,0 +1,122 @@
+//! What only the author can settle: approvals, chapters that have used up their reviews, and contradictions.
+
+use super::documents::board;
+use crate::craft::StepKind;
+use crate::library::{
+    Aim, Attention, Code, Phase, Result, Role, Settled, Step, Substance, Task, paper_label,
+};
+use crate::msg;
+use crate::story::ChapterName;
+use crate::text::{Digest, shorten};
+use crate::web::layout::Tab;
+use crate::web::markdown;
+use crate::web::visit::{Done, Outcome, Visit, needed};
+use crate::web::widgets::{chapter_link, empty, finding, form_key, person};
+use maud::{Markup, html};
+
+pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let (attention, step) = visit.book(|book| {
+        let attention = book.summary()?.attention;
+        let is_awaited = attention.iter().any(|own| matches!(own, Attention::Decision));
+        Ok((attention, is_awaited.then(|| book.next_step()).transpose()?))
+    })?;
+    let contradicted = attention
+        .iter()
+        .find_map(|own| if let Attention::Contradicted(all) = own { Some(all) } else { None });
+    let body = html! {
+        h1 { (visit.say(Tab::Decisions.label())) }
+        @if step.is_none() && contradicted.is_none() { (empty(visit, msg!("web-no-decisions"))) }
+        @if let Some(step) = &step { (decision(visit, step)) }
+        @if let Some(chapters) = contradicted {
+            h2 { (visit.say(msg!("web-todo-contradicted"))) }
+            p .muted { (visit.say(msg!("web-contradicted-help"))) }
+            ul .tiles { @for own in chapters { li { (chapter_link(visit, own)) } } }
+        }
+    };
+    visit.tab(Tab::Decisions, body)
+}
+
+/// Ties a decision to what was on the page: the papers' hash, or the draft's.
+fn ticket(step: &Step) -> String {
+    let draft = step.material.subject.iter().find_map(|(_, own)| {
+        if let Some(Substance::Text(text, _)) = &own.substance { Some(text) } else { None }
+    });
+    let shown = step.material.hash.as_ref().or(draft);
+    Digest::of(format!("{} {shown:?}", step.task.id(step.kind))).short().to_owned()
+}
+
+fn decision(visit: &Visit<'_>, step: &Step) -> Markup {
+    let material = &step.material;
+    let (heading, actions) = match &step.task {
+        Task::Chapter { chapter, .. } => (
+            msg!("web-decide", chapter = chapter),
+            vec![("pass", msg!("web-let-through")), ("retry", msg!("web-revise-again"))],
+        ),
+        Task::Approve { paper, chapters } => (
+            msg!("web-approve-paper", paper = paper_label(*paper, chapters)),
+            vec![("approve", msg!("web-approve"))],
+        ),
+        task => (task.headline(), Vec::new()),
+    };
+    html! {
+        h2 .sentence { (visit.say(heading)) }
+        @for remark in &material.remarks { p .muted { (visit.say(remark.clone())) } }
+        @if let Task::Chapter { chapter, .. } = &step.task {
+            p { a .button href=(visit.link("").chapter(chapter).with("draft", true)) { (visit.say(msg!("web-read-draft"))) } }
+        }
+        @for ruling in &material.rulings {
+            div .finding.error {
+                p { span .badge { (visit.say(ruling.dimension)) } " " (ruling.note.as_ref().map(|own| visit.say(own)).unwrap_or_default()) }
+                @if let Some(quote) = &ruling.quote { blockquote { (visit.say(quote)) } }
+            }
+        }
+        @for own in material.findings.iter().take(30) { (finding(visit, own, false)) }
+        @for own in &material.settled { (paper(visit, own)) }
+        @if visit.may(Role::Owner) {
+            form .card method="post" action=(visit.link("/decisions")) {
+                (form_key(visit))
+                input type="hidden" name="ticket" value=(ticket(step));
+                label { (visit.say(msg!("web-decision-reason"))) input name="reason" maxlength="4000"; }
+                p .row { @for (index, (action, label)) in actions.into_iter().enumerate() { button .primary[index == 0] name="action" value=(action) { (visit.say(label)) } } }
+            }
+        } @else { p .notice { (visit.say(msg!("web-needs-owner"))) } }
+    }
+}
+
+fn paper(visit: &Visit<'_>, Settled { label, substance }: &Settled) -> Markup {
+    html! {
+        @match substance {
+            Some(Substance::Text(text, division)) => details .card open {
+                summary .sentence { (visit.say(label.clone())) }
+                @if let Some(division) = division { (board(visit, division)) }
+                div .document lang=(visit.book_language().to_string()) { (markdown::render(text)) }
+            },
+            Some(Substance::Card(card)) => p { a href=(person(visit, &card.name).with("asOf", 0)) { (visit.say(&card.name)) } " " span .muted { (visit.say(&card.role)) } },
+            None => p .muted.sentence { (visit.say(label.clone())) },
+        }
+    }
+}
+
+pub fn decide(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let (action, shown) =
+        (needed(&visit.params.action, "action")?.to_owned(), visit.params.ticket.clone());
+    let reason = visit.params.reason.as_ref().map(|own| shorten(own, 4000));
+    let reason = reason.as_deref();
+    visit.book(|book| {
+        let step = book.next_step()?;
+        let aim = |chapter: &ChapterName| Aim { chapter: Some(chapter.clone()), ..Aim::default() };
+        match (&step.task, action.as_str(), shown == Some(ticket(&step))) {
+            (Task::Approve { .. }, "approve", true) => {
+                book.approve(None, &Aim::default(), step.material.hash.as_deref(), reason)
+            }
+            (Task::Chapter { phase: Phase::Decide, chapter, .. }, "pass", true) => {
+                book.advance(None, Some(chapter), reason)
+            }
+            (Task::Chapter { phase: Phase::Decide, chapter, .. }, "retry", true) => {
+                book.redo(StepKind::Revise, &aim(chapter), reason)
+            }
+            _ => Err(Code::Conflict.because(msg!("web-stale"))),
+        }
+    })?;
+    Ok(visit.link("/decisions").after(Done::Decided))
+}

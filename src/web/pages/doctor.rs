@@ -1,0 +1,48 @@
+//! The doctor's report. It replays the whole chain, so a long book waits to be asked.
+
+use crate::library::{Diagnosis, Result, Role, parse_book_id};
+use crate::msg;
+use crate::web::layout::Tab;
+use crate::web::visit::{Outcome, Visit};
+use crate::web::widgets::form_key;
+use maud::{Markup, html};
+
+/// Up to this many words, the check takes no longer than a page may.
+const CHECKED_AT_ONCE: u64 = 20_000;
+
+fn diagnose(visit: &mut Visit<'_>) -> Result<Diagnosis> {
+    let id = parse_book_id(visit.params.book.as_deref().unwrap_or_default())?;
+    visit.library.diagnose(&visit.caller()?, &id, &mut visit.report)
+}
+
+pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let is_short = visit.book(|book| book.standing())?.words <= CHECKED_AT_ONCE;
+    let diagnosis = is_short.then(|| diagnose(visit)).transpose()?;
+    visit.tab(Tab::Doctor, report(visit, diagnosis.as_ref()))
+}
+
+pub fn run(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let diagnosis = match visit.params.action.as_deref() {
+        Some("reconcile") => visit.book(|book| book.reconcile())?,
+        _ => diagnose(visit)?,
+    };
+    visit.tab(Tab::Doctor, report(visit, Some(&diagnosis)))
+}
+
+fn report(visit: &Visit<'_>, diagnosis: Option<&Diagnosis>) -> Markup {
+    html! {
+        h1 { (visit.say(Tab::Doctor.label())) }
+        p .muted { (visit.say(msg!("web-doctor-help"))) }
+        @if let Some(found) = diagnosis {
+            @if found.is_ok() { p .notice.good { (visit.say(msg!("web-sound", count = found.records))) } } @else { p .notice.bad { (visit.say(msg!("web-unsound"))) } }
+            @for own in found.problems.iter().take(200) {
+                div .finding.(own.severity.as_str()) { p { span .badge { (visit.say(own.severity)) } " " (visit.voice().explain(&own.message)) } }
+            }
+        }
+        form .row method="post" action=(visit.link("/doctor")) {
+            (form_key(visit))
+            button .primary[diagnosis.is_none()] { (visit.say(msg!("web-check"))) }
+            @if visit.may(Role::Writer) && diagnosis.is_some_and(|own| !own.problems.is_empty()) { button name="action" value="reconcile" { (visit.say(msg!("web-reconcile"))) } }
+        }
+    }
+}

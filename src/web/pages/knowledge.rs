@@ -1,0 +1,56 @@
+//! Who knows which secret, since when and from whom.
+
+use crate::library::{Result, SecretView};
+use crate::msg;
+use crate::web::layout::Tab;
+use crate::web::visit::{Outcome, Visit};
+use crate::web::widgets::{as_of, chapter_link, empty, pager, person, search_box};
+use maud::{Markup, html};
+
+const SECRETS_A_PAGE: usize = 20;
+const MOST_KNOWERS: usize = 25;
+
+pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let (paging, sought) = (visit.paging(SECRETS_A_PAGE), visit.params.q.clone());
+    let ((secrets, hidden), reach) =
+        visit.reading(|reading| reading.secret_page(sought.as_deref(), paging))?;
+    let content = html! {
+        @if secrets.total + hidden == 0 || (secrets.total == 0 && sought.is_some()) { (empty(visit, if sought.is_some() { msg!("web-no-match") } else { msg!("web-no-secrets") })) }
+        @if hidden > 0 { p .notice { (visit.say(msg!("web-hidden-secrets", count = hidden))) } }
+        div .grid { @for own in &secrets.items { (secret(visit, own)) } }
+        (pager(visit, &secrets))
+    };
+    let body = html! {
+        h1 { (visit.say(Tab::Knowledge.label())) }
+        @if secrets.pages > 1 || sought.is_some() { (search_box(visit, msg!("web-find-secret"))) }
+        (as_of(visit, reach, content))
+    };
+    visit.tab(Tab::Knowledge, body)
+}
+
+fn secret(visit: &Visit<'_>, secret: &SecretView) -> Markup {
+    html! {
+        article .card.secret {
+            h2 { (visit.say(&secret.fact)) }
+            p .badges {
+                @if secret.hidden { span .badge.warning { (visit.say(msg!("web-hidden"))) } }
+                @if let Some(number) = secret.reveal_at { span .badge { (visit.say(msg!("web-reveal-at", number = number))) } }
+            }
+            @if secret.known_by.is_empty() { p .muted { (visit.say(msg!("web-nobody-knows"))) } }
+            ul .facts {
+                @for own in secret.known_by.iter().take(MOST_KNOWERS) {
+                    li {
+                        a href=(person(visit, &own.who)) { strong { (visit.say(&own.who)) } } " " (chapter_link(visit, &own.chapter)) " "
+                        @if let Some(name) = &own.told_by { span .muted { (visit.say(msg!("told-by", name = name))) } " " }
+                        @if let Some(how) = &own.witnessed_by { span .muted { (visit.say(how)) } }
+                        @if let Some(quote) = &own.evidence { span .quote { (visit.say(quote)) } }
+                    }
+                }
+            }
+            @if secret.known_by.len() > MOST_KNOWERS { p .muted { (visit.say(msg!("and-more", count = secret.known_by.len() - MOST_KNOWERS))) } }
+            @if !secret.unknown_to.is_empty() {
+                p .small.muted.sentence { (visit.say(msg!("labelled", label = msg!("label-unknown-to"), value = secret.unknown_to.clone()))) }
+            }
+        }
+    }
+}

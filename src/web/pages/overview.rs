@@ -1,0 +1,99 @@
+//! A book at a glance.
+
+use super::attention::{item, progress};
+use super::transfer::export_form;
+use crate::library::{Overview, Result};
+use crate::msg;
+use crate::web::charts::{Bar, bars};
+use crate::web::layout::Tab;
+use crate::web::visit::{Outcome, Visit};
+use crate::web::widgets::{chapter_link, empty};
+use maud::{Markup, html};
+
+const MOST_BARS: usize = 100;
+
+pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let overview = visit.book(|book| book.overview())?;
+    let (summary, meta) = (&overview.summary, &overview.summary.meta);
+    let current = overview.volumes.iter().rposition(|own| own.written > 0).unwrap_or(0);
+    let body = html! {
+        h1 lang=(meta.language.to_string()) { (meta.title) }
+        @if let Some(logline) = &meta.logline { p .lead { (visit.say(logline)) } }
+        section .card {
+            (progress(visit, summary))
+            p .muted { (visit.say(msg!("web-next-step", step = summary.next_step.clone()))) }
+        }
+        h2 { (visit.say(msg!("web-todo"))) }
+        @if summary.attention.is_empty() { p .muted { (visit.say(msg!("web-todo-none"))) } }
+        ul .todo {
+            @for own in summary.attention.iter().map(item) {
+                li .(own.tone) {
+                    a href=(own.tab.of(summary.standing.id.as_str())) { (visit.say(own.message)) }
+                    @for chapter in own.chapters { " " (chapter_link(visit, chapter)) }
+                }
+            }
+        }
+        @if overview.lengths.is_empty() { (empty(visit, msg!("web-no-chapters"))) } @else {
+            div .grid {
+                section { h2 { (visit.say(msg!("web-by-day"))) } (by_day(visit, &overview)) }
+                section { h2 { (visit.say(msg!("web-by-chapter"))) } (by_chapter(visit, &overview)) }
+            }
+        }
+        @if !overview.volumes.is_empty() {
+            h2 { (visit.say(msg!("web-volumes"))) }
+            ul .volumes {
+                @for own in overview.volumes.iter().skip(current.saturating_sub(2)).take(6) {
+                    li {
+                        span { (visit.say(own.division.label())) " " (own.division.title.as_ref().map(|title| visit.say(title)).unwrap_or_default()) }
+                        @if own.planned > 0 { span .muted { (own.written) " / " (own.planned) } progress value=(own.written) max=(own.planned) {} }
+                    }
+                }
+            }
+        }
+        @if summary.standing.words > 0 { h2 #export { (visit.say(msg!("web-export"))) } (export_form(visit)) }
+    };
+    visit.tab(Tab::Overview, body)
+}
+
+fn by_day(visit: &Visit<'_>, Overview { days, .. }: &Overview) -> Markup {
+    let added = |words: i64| words.max(0).unsigned_abs();
+    let all: Vec<_> = days
+        .iter()
+        .map(|(date, words)| Bar { value: added(*words), label: format!("{date}: {words}") })
+        .collect();
+    let (today, total) = (days.last().map_or(0, |own| own.1), days.iter().map(|own| own.1).sum());
+    let caption = msg!(
+        "web-days",
+        today = visit.length(added(today)),
+        days = days.len(),
+        total = visit.length(added(total))
+    );
+    let [first, last] = [days.first(), days.last()]
+        .map(|own| own.map(|(date, _)| date.strftime("%m-%d").to_string()).unwrap_or_default());
+    bars(&all, None, [visit.say(caption), first, last])
+}
+
+/// In a long book each bar is the mean of several chapters.
+fn by_chapter(visit: &Visit<'_>, Overview { lengths, summary, .. }: &Overview) -> Markup {
+    let mean = |own: &[(u32, u32)]| {
+        own.iter().map(|(_, words)| u64::from(*words)).sum::<u64>() / own.len() as u64
+    };
+    let name = |own: Option<&(u32, u32)>| {
+        own.map(|(number, _)| visit.say(msg!("web-chapter", number = *number))).unwrap_or_default()
+    };
+    let bar = |own: &[(u32, u32)]| Bar {
+        value: mean(own),
+        label: format!("{}: {}", name(own.first()), mean(own)),
+    };
+    let (all, target) = (
+        Vec::from_iter(lengths.chunks(lengths.len().div_ceil(MOST_BARS)).map(bar)),
+        summary.meta.chapter_target(),
+    );
+    let caption =
+        msg!("web-mean-length", mean = visit.length(mean(lengths)), target = visit.length(target));
+    bars(
+        &all,
+        Some(target.into()),
+        [visit.say(caption), name(lengths.first()), name(lengths.last())],
+    )
+}

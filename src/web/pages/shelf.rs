@@ -1,0 +1,57 @@
+//! The library: every book, with its progress and what needs attention.
+
+use super::attention::{item, progress};
+use crate::library::{Report, Result, Summary};
+use crate::msg;
+use crate::web::layout::{Tab, problem};
+use crate::web::visit::{Outcome, Visit};
+use crate::web::widgets::{empty, pager};
+use maud::{Markup, html};
+
+/// Each has to be opened, and fewer than this stay open.
+const BOOKS_A_PAGE: usize = 24;
+
+pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let (library, caller) = (visit.library, visit.caller()?);
+    // One book that cannot be opened must not hide the others.
+    let books = visit.paging(BOOKS_A_PAGE).of(library.book_ids(&caller)?, |id| {
+        let mut report = Report::default();
+        let summary = library.with_book(&caller, &id, &mut report, |book| book.summary());
+        Ok([(id, summary, report)])
+    })?;
+    let body = html! {
+        h1 { (visit.say(msg!("web-library"))) }
+        @if books.total == 0 {
+            (empty(visit, msg!("web-no-books")))
+            p .row { a .button.primary href="/connect" { (visit.say(msg!("web-connect"))) } a .button href="/import" { (visit.say(msg!("web-import"))) } }
+        }
+        div .grid {
+            @for (id, summary, report) in &books.items {
+                article .card.book {
+                    @match summary {
+                        Ok(summary) => (book(visit, summary, summary.meta.logline.as_ref().map(|own| report.veil.cover(own)).as_deref())),
+                        Err(refusal) => { h2 { (id.as_str()) } (problem(visit, refusal)) }
+                    }
+                }
+            }
+        }
+        (pager(visit, &books))
+    };
+    Ok(Outcome::Page(visit.page(None, msg!("web-library"), body)))
+}
+
+fn book(visit: &Visit<'_>, summary: &Summary, logline: Option<&str>) -> Markup {
+    let id = summary.standing.id.as_str();
+    html! {
+        h2 lang=(summary.meta.language.to_string()) { a href=(Tab::Overview.of(id)) { (summary.meta.title) } }
+        @if let Some(logline) = logline { p .muted.clamped { (logline) } }
+        (progress(visit, summary))
+        p .badges {
+            @for own in summary.attention.iter().take(4).map(item) { a .badge.(own.tone) href=(own.tab.of(id)) { (visit.say(own.message)) } }
+        }
+        p .links {
+            a href=(Tab::Chapters.of(id)) { (visit.say(msg!("web-read"))) }
+            @if summary.standing.words > 0 { a href=(Tab::Overview.of(id).at("export")) { (visit.say(msg!("web-export"))) } }
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! What happened when, in the order that it is told.
+
+use crate::library::Result;
+use crate::msg;
+use crate::web::layout::Tab;
+use crate::web::visit::{Outcome, Visit};
+use crate::web::widgets::{as_of, chapter_link, empty, pager};
+use maud::html;
+
+const EVENTS_A_PAGE: usize = 60;
+
+pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let paging = visit.paging(EVENTS_A_PAGE);
+    let (events, reach) = visit.reading(|reading| reading.event_page(paging))?;
+    let content = html! {
+        @if events.total == 0 { (empty(visit, msg!("web-no-events"))) }
+        ol .timeline {
+            @for event in &events.items {
+                li .flashback[event.flashback] {
+                    p .links.small {
+                        @if let Some(day) = event.day { strong .sentence { (visit.say(msg!("story-day", day = day))) } }
+                        @for part in event.time.iter().chain(&event.location) { span .muted { (visit.say(part)) } }
+                        (chapter_link(visit, &event.chapter))
+                        @if event.flashback { span .badge { (visit.say(msg!("label-flashback"))) } }
+                    }
+                    @if let Some(what) = &event.event { p { (visit.say(what)) } }
+                }
+            }
+        }
+        @if events.pages > 1 { p .small.muted { (visit.say(msg!("web-earlier-events"))) } }
+        (pager(visit, &events))
+    };
+    visit.tab(
+        Tab::Timeline,
+        html! { h1 { (visit.say(Tab::Timeline.label())) } (as_of(visit, reach, content)) },
+    )
+}

@@ -1,0 +1,41 @@
+//! What the pages and the routes for programs both send.
+
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::library::{Code, Export};
+
+pub fn status_of(code: Code) -> StatusCode {
+    match code {
+        Code::InvalidArguments | Code::UnknownTool => StatusCode::BAD_REQUEST,
+        Code::BookNotFound | Code::NotFound => StatusCode::NOT_FOUND,
+        Code::Forbidden => StatusCode::FORBIDDEN,
+        Code::Limit => StatusCode::UNPROCESSABLE_ENTITY,
+        Code::Gate
+        | Code::Workflow
+        | Code::Gap
+        | Code::Conflict
+        | Code::Locked
+        | Code::Damaged
+        | Code::NewerFormat => StatusCode::CONFLICT,
+        Code::Busy => StatusCode::SERVICE_UNAVAILABLE,
+        Code::Storage | Code::Cache | Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+    }
+}
+
+impl IntoResponse for Export {
+    fn into_response(self) -> Response {
+        let name =
+            utf8_percent_encode(&self.file_name, NON_ALPHANUMERIC).to_string().replace("%2E", ".");
+        let disposition =
+            format!("attachment; filename=\"book.{}\"; filename*=UTF-8''{name}", self.format);
+        let headers = [
+            (header::CONTENT_TYPE, self.format.media_type()),
+            (header::CONTENT_DISPOSITION, &disposition),
+            (header::CACHE_CONTROL, "no-store"),
+            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        ];
+        (headers, self.bytes).into_response()
+    }
+}

@@ -1,0 +1,178 @@
+//! From a request to a page's function and back: its caller, its form, and its refusal as a page.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, FromRequestParts, Multipart, Path, Request, State};
+use axum::http::request::Parts;
+use axum::http::{Method, StatusCode, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::routing::{MethodRouter, get, post};
+
+use super::access::{Identity, is_from_elsewhere};
+use super::visit::{Outcome, Params, Upload, Visit};
+use super::{Site, layout, pages, status_of};
+use crate::library::{Code, Refusal, Result};
+use crate::msg;
+
+const LARGEST_FORM: usize = 1 << 16;
+
+type Handler = fn(&mut Visit<'_>) -> Result<Outcome>;
+type Route = MethodRouter<Arc<Site>>;
+type Fields = Vec<(String, String)>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// Needs no caller.
+    Open,
+    Usual,
+    Heavy,
+}
+
+pub fn page(handler: Handler) -> Route {
+    get(move |site, request| serve(site, request, Kind::Usual, handler))
+}
+
+/// A page that has a whole book in memory.
+pub fn heavy(handler: Handler) -> Route {
+    get(move |site, request| serve(site, request, Kind::Heavy, handler))
+}
+
+pub fn action(handler: Handler) -> Route {
+    post(move |site, request| serve(site, request, Kind::Usual, handler))
+}
+
+pub fn open_page(handler: Handler) -> Route {
+    get(move |site, request| serve(site, request, Kind::Open, handler))
+}
+
+pub fn open_action(handler: Handler) -> Route {
+    post(move |site, request| serve(site, request, Kind::Open, handler))
+}
+
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> std::result::Result<T, StatusCode> {
+    tokio::task::spawn_blocking(work).await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
+}
+
+async fn serve(
+    State(site): State<Arc<Site>>,
+    request: Request,
+    kind: Kind,
+    handler: Handler,
+) -> std::result::Result<Response, StatusCode> {
+    let (mut parts, body) = request.into_parts();
+    let segments = Path::<HashMap<String, String>>::from_request_parts(&mut parts, &()).await;
+    let (library, headers) = (Arc::clone(&site.library), parts.headers.clone());
+    // Before the body is read, so that a stranger can send nothing large.
+    let identity = blocking(move || Identity::of(&library, &headers)).await?;
+    let is_known = matches!(identity, Ok(Some(_)));
+    let is_upload = parts
+        .headers
+        .get(header::CONTENT_TYPE)
+        .is_some_and(|own| own.as_bytes().starts_with(b"multipart/"));
+    let turn = if is_known && (kind == Kind::Heavy || is_upload) {
+        Arc::clone(&site.transfers).acquire_owned().await.ok()
+    } else {
+        None
+    };
+    let request = Request::from_parts(parts.clone(), body);
+    let form = match parts.method {
+        Method::POST if is_upload && is_known => multipart(request, site.max_body).await,
+        Method::POST if !is_upload => {
+            let bytes = axum::body::to_bytes(request.into_body(), LARGEST_FORM).await;
+            bytes.map(|bytes| (fields(&bytes), None)).map_err(unreadable)
+        }
+        _ => Ok(Default::default()),
+    };
+    blocking(move || {
+        let mut visit = Visit::new(&site.library, &parts);
+        let outcome = identity.and_then(|identity| {
+            visit.identity = identity;
+            let (form, upload) = form?;
+            let named = segments.map_err(unreadable)?.0.into_iter();
+            let query = fields(parts.uri.query().unwrap_or_default().as_bytes());
+            (visit.params, visit.upload) =
+                (params(query.into_iter().chain(form).chain(named))?, upload);
+            run(&mut visit, &parts, kind, handler)
+        });
+        drop(turn);
+        respond(&visit, outcome)
+    })
+    .await
+}
+
+fn run(visit: &mut Visit<'_>, parts: &Parts, kind: Kind, handler: Handler) -> Result<Outcome> {
+    let (is_post, forged) =
+        (parts.method == Method::POST, || Code::Forbidden.because(msg!("web-forged")));
+    match &visit.identity {
+        _ if is_post && is_from_elsewhere(&parts.headers) => Err(forged()),
+        _ if kind == Kind::Open => handler(visit),
+        None => Ok(pages::session::needed(visit, None)),
+        Some(identity) if is_post && !identity.accepts(visit.params.key.as_deref()) => {
+            Err(forged())
+        }
+        Some(identity) => visit.library.admit(&identity.caller).and_then(|()| handler(visit)),
+    }
+}
+
+fn respond(visit: &Visit<'_>, outcome: Result<Outcome>) -> Response {
+    match outcome.unwrap_or_else(|refusal| {
+        Outcome::Page(layout::refusal(visit, &refusal).with_status(status_of(refusal.code)))
+    }) {
+        Outcome::Page(page) => {
+            (page.status, Html(layout::frame(visit, &page).into_string())).into_response()
+        }
+        Outcome::Redirect { to, cookies } => {
+            let cookies = axum::response::AppendHeaders(
+                cookies.into_iter().map(|own| (header::SET_COOKIE, own)),
+            );
+            (cookies, Redirect::to(&to)).into_response()
+        }
+        Outcome::Download(export) => export.into_response(),
+    }
+}
+
+fn unreadable(cause: impl ToString) -> Refusal {
+    Code::InvalidArguments.because(msg!("web-unreadable", cause = cause.to_string()))
+}
+
+fn fields(encoded: &[u8]) -> Fields {
+    serde_urlencoded::from_bytes(encoded).unwrap_or_default()
+}
+
+/// A field that is left empty is not given. Of two with one name, the later counts.
+fn params(fields: impl Iterator<Item = (String, String)>) -> Result<Params> {
+    let given: HashMap<_, _> = fields
+        .map(|(name, value)| (name, value.trim().to_owned()))
+        .filter(|(_, value)| !value.is_empty())
+        .collect();
+    serde_urlencoded::from_str(&serde_urlencoded::to_string(given).map_err(unreadable)?)
+        .map_err(unreadable)
+}
+
+async fn multipart(request: Request, limit: usize) -> Result<(Fields, Option<Upload>)> {
+    let refusal = |error: axum::extract::multipart::MultipartError| match error.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => {
+            Code::Limit.because(msg!("web-too-large", limit = limit >> 20))
+        }
+        _ => unreadable(error),
+    };
+    let (mut form, mut fields, mut upload) =
+        (Multipart::from_request(request, &()).await.map_err(unreadable)?, Fields::new(), None);
+    while let Some(field) = form.next_field().await.map_err(refusal)? {
+        let (name, file) =
+            (field.name().unwrap_or_default().to_owned(), field.file_name().map(str::to_owned));
+        let bytes: Bytes = field.bytes().await.map_err(refusal)?;
+        match file {
+            Some(name) => upload = Some(Upload { name, bytes: bytes.into() }),
+            None if fields.len() < 100 && bytes.len() < LARGEST_FORM => {
+                fields.push((name, String::from_utf8_lossy(&bytes).into_owned()))
+            }
+            None => return Err(unreadable(name)),
+        }
+    }
+    Ok((fields, upload))
+}

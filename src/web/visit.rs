@@ -1,0 +1,240 @@
+//! One request in progress.
+
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, Method, StatusCode, header};
+use maud::Markup;
+use serde::Deserialize;
+
+use super::access::{Identity, cookie};
+use super::layout::Tab;
+use super::links::{Link, chapter_named};
+use crate::library::{
+    Book, Caller, Code, Export, Library, Paging, Reading, Refusal, Report, Result, Role,
+    parse_book_id,
+};
+use crate::msg;
+use crate::story::{ChapterName, vocabulary};
+use crate::text::{Argument, Language, Message};
+use crate::voice::Voice;
+
+vocabulary!(Theme { Auto, Light, Dark });
+vocabulary!(
+    /// What a form just did, for the page that follows it.
+    Done { Waived, Undone, Decided }
+);
+
+/// Whatever a path, a query or a form may say.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Params {
+    pub book: Option<String>,
+    pub chapter: Option<String>,
+    pub doc: Option<String>,
+    pub name: Option<String>,
+    pub as_of: Option<u32>,
+    pub page: Option<usize>,
+    pub q: Option<String>,
+    pub show: Option<String>,
+    pub draft: bool,
+    pub record: Option<u64>,
+    pub done: Option<Done>,
+
+    pub key: Option<String>,
+    pub action: Option<String>,
+    pub finding: Option<String>,
+    pub reason: Option<String>,
+    /// Binds a decision to the state of the book that was shown.
+    pub ticket: Option<String>,
+
+    pub format: Option<String>,
+    pub range: Option<String>,
+    pub encoding: Option<String>,
+    pub headings: Option<String>,
+    pub first: Option<std::num::NonZeroU32>,
+    pub verbatim: bool,
+
+    pub token: Option<String>,
+    pub code: Option<String>,
+    pub next: Option<String>,
+    pub address: Option<String>,
+    pub lang: Option<Language>,
+    pub theme: Option<Theme>,
+    pub spoilers: Option<bool>,
+}
+
+pub struct Upload {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+pub struct Page {
+    pub title: String,
+    pub tab: Option<Tab>,
+    pub body: Markup,
+    pub status: StatusCode,
+}
+
+impl Page {
+    pub fn with_status(self, status: StatusCode) -> Self {
+        Self { status, ..self }
+    }
+}
+
+pub enum Outcome {
+    Page(Page),
+    Redirect { to: String, cookies: Vec<String> },
+    Download(Export),
+}
+
+pub const LANGUAGE: &str = "webnovel_language";
+pub const THEME: &str = "webnovel_theme";
+pub const SPOILERS: &str = "webnovel_spoilers";
+
+pub struct Visit<'v> {
+    pub library: &'v Library,
+    pub headers: &'v HeaderMap,
+    pub identity: Option<Identity>,
+    pub params: Params,
+    pub upload: Option<Upload>,
+    pub report: Report,
+    /// The page to come back to after signing in or changing a preference.
+    pub here: Link,
+    pub theme: Theme,
+    /// `None` if the browser does not say.
+    language: Option<Language>,
+}
+
+fn language_of(tag: &str) -> Language {
+    match tag.trim().to_lowercase() {
+        tag if ["zh-hant", "zh-tw", "zh-hk", "zh-mo"].iter().any(|own| tag.starts_with(own)) => {
+            Language::Traditional
+        }
+        tag if tag.starts_with("zh") => Language::Simplified,
+        _ => Language::English,
+    }
+}
+
+impl<'v> Visit<'v> {
+    pub fn new(library: &'v Library, request: &'v Parts) -> Self {
+        let headers = &request.headers;
+        let accepted = headers
+            .get(header::ACCEPT_LANGUAGE)
+            .and_then(|own| own.to_str().ok())
+            .filter(|own| *own != "*");
+        let mut report = Report::default();
+        report.spoilers = cookie(headers, SPOILERS).is_some();
+        let uri = request
+            .extensions
+            .get::<axum::extract::OriginalUri>()
+            .map_or(&request.uri, |own| &own.0);
+        let query = uri.query().filter(|_| request.method != Method::POST);
+        Self {
+            library,
+            headers,
+            identity: None,
+            params: Params::default(),
+            upload: None,
+            report,
+            here: Link::current(uri.path(), query),
+            theme: cookie(headers, THEME).and_then(|own| own.parse().ok()).unwrap_or(Theme::Auto),
+            language: cookie(headers, LANGUAGE).as_deref().or(accepted).map(language_of),
+        }
+    }
+
+    pub fn caller(&self) -> Result<Caller> {
+        self.identity
+            .as_ref()
+            .map(|own| own.caller.clone())
+            .ok_or_else(|| Code::Forbidden.because(msg!("web-forged")))
+    }
+
+    pub fn may(&self, role: Role) -> bool {
+        self.identity.as_ref().is_some_and(|own| own.caller.role() >= role)
+    }
+
+    /// Runs a use case on the book that the path names.
+    pub fn book<T>(&mut self, use_case: impl Fn(&mut Book<'_>) -> Result<T>) -> Result<T> {
+        let id = parse_book_id(self.params.book.as_deref().unwrap_or_default())?;
+        self.library.with_book(&self.caller()?, &id, &mut self.report, use_case)
+    }
+
+    /// Also returns the chapter that it read as of, and the book's last.
+    pub fn reading<T>(
+        &mut self,
+        use_case: impl Fn(&Reading<'_, '_>) -> Result<T>,
+    ) -> Result<(T, (u32, u32))> {
+        let as_of = self.params.as_of.map(ChapterName::Number);
+        self.book(|book| {
+            let reading = book.reading(as_of.as_ref())?;
+            Ok((use_case(&reading)?, reading.reach()?))
+        })
+    }
+
+    pub fn paging(&self, size: usize) -> Paging {
+        Paging { page: self.params.page.unwrap_or(1), size }
+    }
+
+    pub fn chapter(&self) -> Result<ChapterName> {
+        Ok(chapter_named(needed(&self.params.chapter, "chapter")?))
+    }
+
+    /// Of the interface: the browser's, or else the book's.
+    pub fn language(&self) -> Language {
+        let own =
+            self.report.standing.as_ref().map(|own| own.language).filter(|own| own.is_chinese());
+        self.language.or(own).unwrap_or(Language::English)
+    }
+
+    pub fn book_language(&self) -> Language {
+        self.report.standing.as_ref().map_or(self.language(), |own| own.language)
+    }
+
+    pub fn voice(&self) -> Voice<'_> {
+        Voice::new(self.language(), &self.report.veil)
+    }
+
+    /// Covered as a whole too, since a name and a value may give a secret away only together.
+    pub fn say(&self, message: impl Into<Argument>) -> String {
+        let voice = self.voice();
+        voice.cover(&voice.spell(message)).into_owned()
+    }
+
+    /// A page of the book in hand, by its path below the book's.
+    pub fn link(&self, page: &str) -> Link {
+        Link::book(self.params.book.as_deref().unwrap_or_default(), page)
+    }
+
+    pub fn page(
+        &self,
+        tab: impl Into<Option<Tab>>,
+        title: impl Into<Argument>,
+        body: Markup,
+    ) -> Page {
+        Page { title: self.say(title), tab: tab.into(), body, status: StatusCode::OK }
+    }
+
+    /// The page that a tab leads to.
+    pub fn tab(&self, tab: Tab, body: Markup) -> Result<Outcome> {
+        Ok(Outcome::Page(self.page(tab, tab.label(), body)))
+    }
+
+    pub fn length(&self, words: impl Into<u64>) -> Message {
+        length(words.into(), self.book_language())
+    }
+}
+
+/// With its thousands set apart.
+pub fn length(words: u64, language: Language) -> Message {
+    let digits = words.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let count = groups.join(",");
+    if language == Language::English {
+        msg!("web-words", count = count)
+    } else {
+        msg!("web-characters", count = count)
+    }
+}
+
+pub fn needed<'p>(field: &'p Option<String>, name: &str) -> Result<&'p str> {
+    field.as_deref().ok_or_else(|| Refusal::arguments(vec![msg!("arg-missing", path = name)]))
+}
