@@ -10,9 +10,14 @@ use super::lines::{Line, Mark};
 static NOTATION: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new("(※［＃[^］]*］)|［＃[^］]*］|《[^》]*》|｜").ok());
 
-/// Readings alone do not count: web novelists write their own in the same way.
+/// Readings alone do not count, as web novelists write their own in the same way. Nor does a note
+/// without kana: in Chinese it is a hashtag, and 《》 holds a title.
 pub fn is_used(lines: &[Line<'_>]) -> bool {
-    let is_note = |line: &&Line<'_>| line.text.contains("［＃") && line.mark != Mark::Prose;
+    let has_kana =
+        |note: &str| note.chars().take_while(|c| *c != '］').any(|c| ('ぁ'..='ヶ').contains(&c));
+    let is_note = |line: &&Line<'_>| {
+        line.text.split("［＃").skip(1).any(has_kana) && line.mark != Mark::Prose
+    };
     lines.iter().filter(is_note).nth(1).is_some()
 }
 

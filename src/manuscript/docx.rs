@@ -122,6 +122,8 @@ struct Paragraph {
     text: String,
     format: Format,
     is_tight: bool,
+    /// Its end is a tracked deletion.
+    runs_on: bool,
     reading: String,
 }
 
@@ -137,16 +139,26 @@ impl Document {
         let (mut page, mut open, mut outer) =
             (Paragraphs::default(), Paragraph::default(), Vec::new());
         let (mut unshown, mut in_text, mut in_reading) = (0_usize, false, false);
+        let (mut in_format, mut carried) = (false, String::new());
         walk(file, source, |node| {
+            open.runs_on |= in_format && matches!(node, Node::Open("del", _));
             match node {
                 Node::Open(name, _) if UNSHOWN.contains(&name) => unshown += 1,
                 Node::Close(name) if UNSHOWN.contains(&name) => unshown = unshown.saturating_sub(1),
                 _ if unshown > 0 => {}
                 Node::Open("p", _) if outer.len() < 20 => outer.push(std::mem::take(&mut open)),
-                Node::Close("p") => self.close(
-                    std::mem::replace(&mut open, outer.pop().unwrap_or_default()),
-                    &mut page,
-                )?,
+                Node::Close("p") => {
+                    let own = std::mem::replace(&mut open, outer.pop().unwrap_or_default());
+                    carried.push_str(&own.text);
+                    if !own.runs_on {
+                        self.close(
+                            Paragraph { text: std::mem::take(&mut carried), ..own },
+                            &mut page,
+                        )?;
+                    }
+                }
+                Node::Open("pPr", _) => in_format = true,
+                Node::Close("pPr") => in_format = false,
                 Node::Open("t", _) => in_text = true,
                 Node::Close("t") => in_text = false,
                 Node::Open("rt", _) => in_reading = true,
@@ -168,6 +180,7 @@ impl Document {
             }
             Ok(())
         })?;
+        page.push(&carried, &Mark::None, false)?;
         Ok(page.lines)
     }
 
@@ -176,7 +189,12 @@ impl Document {
         Paragraph { text, format, is_tight, .. }: Paragraph,
         page: &mut Paragraphs,
     ) -> Result<()> {
-        let format = format.inheriting(&self.styles);
+        // Pasted prose often brings a level of its own along.
+        let is_stray = format.outline.is_some()
+            && text.trim_end().ends_with(['。', '”', '」'])
+            && Heading::read(&text, None).is_none();
+        let format = Format { outline: format.outline.filter(|_| !is_stray), ..format }
+            .inheriting(&self.styles);
         let label = self.numbering.next(&format).map(|label| label + " ").unwrap_or_default();
         let mark = match format.outline {
             _ if format.style.as_deref() == Some(LITERAL) => Mark::Prose,

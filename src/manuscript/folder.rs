@@ -9,14 +9,51 @@ use super::typography::{is_title_like, unadorned};
 use super::{Files, Manuscript, Matter, Result, markdown};
 use crate::msg;
 use crate::story::ChapterName;
-use crate::text::{name_key, numerals, one_line, shorten};
+use crate::text::{Digest, fold, name_key, numerals, one_line, shorten};
 
 pub const READABLE: [&str; 8] = ["txt", "text", "md", "markdown", "docx", "html", "htm", "xhtml"];
 /// Where a folder that has outlines and settings too keeps its prose.
 const PROSE_FOLDERS: [&str; 2] = ["正文", "chapters"];
 
+/// Files and folders that lie beside a manuscript, with or without a number.
+const ASIDES: [&str; 12] = [
+    "设定",
+    "大纲",
+    "细纲",
+    "人物",
+    "角色",
+    "简介",
+    "说明",
+    "readme",
+    "notes",
+    "outline",
+    "characters",
+    "license",
+];
+/// The extras that come straight after the last chapter, and those that come after all others.
+const ENDINGS: [&str; 5] = ["大结局", "终章", "尾声", "epilogue", "エピローグ"];
+const AFTERWORDS: [&str; 4] = ["后记", "感言", "afterword", "あとがき"];
+
+fn is_aside(path: &str) -> bool {
+    let is_listed =
+        |name| ASIDES.contains(&fold(stem(name)).trim_end_matches(|c: char| !c.is_alphabetic()));
+    path.split('/').any(is_listed)
+}
+
+/// What follows the date in a name such as 2024-01-05 渡口.
+fn after_date(name: &str) -> Option<&str> {
+    let (date, rest) = name.split_at_checked("2024-01-05".len())?;
+    let lengths =
+        date.split(['-', '.', '_']).map(|part| part.parse::<u16>().map(|_| part.len()).ok());
+    lengths.eq([Some(4), Some(2), Some(2)]).then(|| rest.trim_start_matches([' ', '-', '_']))
+}
+
 /// What a file or a folder is by its name.
 pub fn named(name: &str) -> Option<Heading> {
+    if let Some(title) = after_date(name) {
+        let own = Heading::read(title, None).filter(|own| own.form == Form::Clear);
+        return own.or_else(|| Some(Heading::new(Style::Chapter, None, "", title)));
+    }
     let spaced = name.replace('_', " ");
     let spaced =
         if name.contains(' ') || !name.is_ascii() { spaced } else { spaced.replace('-', " ") };
@@ -38,7 +75,7 @@ pub fn named(name: &str) -> Option<Heading> {
     })
 }
 
-/// Prologues, then by number, then other extras.
+/// Prologues, then by number, then endings, other extras and afterwords.
 fn order(path: &str) -> Vec<(u8, Vec<u64>, String)> {
     let place = |name: &str| {
         let digits =
@@ -49,10 +86,15 @@ fn order(path: &str) -> Vec<(u8, Vec<u64>, String)> {
             Some(own) if own.style == Style::Extra => {
                 let count =
                     own.label.char_indices().find_map(|(at, _)| numerals::number(&own.label[at..]));
-                (
-                    if label(own).opens_the_book() { 0 } else { 2 },
-                    Vec::from_iter(count.map(|own| own as u64)),
-                )
+                let is_among =
+                    |words: &[&str]| words.iter().any(|word| fold(&own.label).contains(word));
+                let rank = match () {
+                    () if label(own).opens_the_book() => 0,
+                    () if is_among(&ENDINGS) => 2,
+                    () if is_among(&AFTERWORDS) => 4,
+                    () => 3,
+                };
+                (rank, Vec::from_iter(count.map(|own| own as u64)))
             }
             Some(own) => (
                 1,
@@ -66,7 +108,8 @@ fn order(path: &str) -> Vec<(u8, Vec<u64>, String)> {
             None => (1, Vec::new()),
         };
         numbers.extend(digits);
-        (rank, numbers, name.to_owned())
+        // By code point, 下 would come before 中.
+        (rank, numbers, stem(name).replace('中', "上\u{10ffff}"))
     };
     path.split('/').map(place).collect()
 }
@@ -100,11 +143,28 @@ pub fn take_heading(
     Some(heading)
 }
 
-fn has_several_chapters(lines: &[Line<'_>]) -> bool {
+/// Takes off a volume's heading that stands above the chapter's own.
+fn take_volume(lines: &mut Vec<Line<'static>>) -> Vec<Line<'static>> {
+    let mut written = lines.iter().enumerate().filter(|(_, line)| !line.is_blank());
+    let mut next = || {
+        written.next().and_then(|(at, line)| {
+            Some((at, line.heading().filter(|own| own.form == Form::Clear)?))
+        })
+    };
+    match (next(), next()) {
+        (Some((at, above)), Some((_, own)))
+            if above.is_division() && own.style == Style::Chapter =>
+        {
+            lines.drain(..=at).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn chapter_numbers(lines: &[Line<'_>]) -> BTreeSet<u32> {
     let headings = lines.iter().filter_map(Line::heading).filter(|own| own.form <= Form::Glued);
     let worded = headings.filter(|own| matches!(own.style, Style::Chapter | Style::Episode));
-    let numbers: BTreeSet<_> = worded.filter_map(|own| own.number).collect();
-    numbers.iter().any(|number| numbers.contains(&(number + 1)))
+    worded.filter_map(|own| own.number).collect()
 }
 
 fn opening(heading: Heading) -> Line<'static> {
@@ -135,44 +195,82 @@ pub fn read(
 ) -> Result<Vec<Line<'static>>> {
     let (mut paths, left) = chosen(names);
     paths.sort_by_cached_key(|path| order(path));
-    let numbered = paths.iter().filter(|path| named(stem(path)).is_some()).count();
-    let (mut all, mut folder) = (Vec::new(), "");
+    let prose: Vec<_> = paths.iter().filter(|path| !is_aside(path)).collect();
+    let numbered = prose.iter().filter(|path| named(stem(path)).is_some()).count();
+    let is_one_book = prose.len() == 1 && paths.len() > 1 && numbered == 0;
+    let (mut all, mut noted, mut folders) = (Vec::new(), Vec::new(), Vec::new());
+    // The file before, to know a copy of it by, and the chapter that a file of several stopped short of.
+    let (mut previous, mut awaited) = (None, None);
     for path in &paths {
         let mut lines = reader.file_lines(files, path, book)?;
         check_count(all.len() + lines.len())?;
-        let own_folder = path.rsplit('/').nth(1).unwrap_or_default();
-        let is_volume =
-            |own: &Heading| matches!(own.style, Style::Volume | Style::Part | Style::Book);
-        if std::mem::replace(&mut folder, own_folder) != own_folder {
-            all.extend(named(folder).filter(is_volume).map(opening));
-        }
-        let by_name = named(stem(path));
-        if has_several_chapters(&lines) || reader.has_pattern() {
-            let has_own =
-                lines.iter().take(20).filter_map(Line::heading).any(|own| is_volume(&own));
-            all.extend(by_name.filter(|own| is_volume(own) && !has_own).map(opening));
-            all.extend(lines.into_iter().chain([Line::default()]));
+        let text = lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n");
+        let (by_name, numbers) = (named(stem(path)), chapter_numbers(&lines));
+        let mut keep_apart = |book: &mut Manuscript| {
+            book.keep_under(Matter::Between, path, text.trim());
+            noted.push(*path);
+        };
+        if is_aside(path) {
+            keep_apart(book);
             continue;
         }
+        let own_folders: Vec<_> = path.split('/').take(path.matches('/').count()).collect();
+        let shared = own_folders.iter().zip(&folders).take_while(|(own, last)| own == last).count();
+        all.extend(
+            own_folders[shared..]
+                .iter()
+                .filter_map(|own| named(own))
+                .filter(Heading::is_division)
+                .map(opening),
+        );
+        folders = own_folders;
+        let own = by_name
+            .as_ref()
+            .and_then(|own| own.number)
+            .map(|number| (folders.clone(), number, Digest::of(&text)));
+        if std::mem::replace(&mut previous, own.clone()) == own && own.is_some() {
+            book.account.repeated += weight_of(&lines);
+            continue;
+        }
+        let has_several = numbers.iter().any(|number| numbers.contains(&(number + 1)));
+        if has_several
+            || awaited.is_some_and(|own| numbers.contains(&own))
+            || is_one_book
+            || reader.has_pattern()
+        {
+            let has_own =
+                lines.iter().take(20).filter_map(Line::heading).any(|own| own.is_division());
+            all.extend(by_name.filter(|own| own.is_division() && !has_own).map(opening));
+            all.extend(lines.into_iter().chain([Line::default()]));
+            awaited = numbers.last().map(|last| last + 1);
+            continue;
+        }
+        awaited = None;
         let is_headed = |line: &Line<'_>| {
             line.heading()
                 .is_some_and(|own| !matches!(own.style, Style::Marked(_) | Style::Bare(..)))
         };
         if by_name.is_none()
-            && numbered * 2 > paths.len()
+            && numbered * 2 > prose.len()
             && !lines.iter().find(|line| !line.is_blank()).is_some_and(is_headed)
         {
-            let text = lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n");
-            book.keep_under(Matter::Between, path, text.trim());
+            keep_apart(book);
             continue;
         }
+        all.extend(take_volume(&mut lines));
         let by_line = take_heading(&mut lines, by_name.as_ref(), book);
         all.push(opening(joined(by_line, by_name, stem(path))));
         all.extend(lines.into_iter().map(|line| Line { mark: Mark::Prose, ..line }));
     }
-    let listed: Vec<_> = left.iter().take(10).map(|name| shorten(name, 80)).collect();
-    book.notices
-        .extend((!left.is_empty()).then(|| msg!("files-left", count = left.len(), files = listed)));
+    let some_of =
+        |names: &[&str]| names.iter().take(10).map(|name| shorten(name, 80)).collect::<Vec<_>>();
+    book.notices.extend(
+        (!left.is_empty()).then(|| msg!("files-left", count = left.len(), files = some_of(&left))),
+    );
+    book.notices.extend(
+        (!noted.is_empty())
+            .then(|| msg!("files-noted", count = noted.len(), files = some_of(&noted))),
+    );
     Ok(all)
 }
 

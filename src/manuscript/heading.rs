@@ -81,7 +81,7 @@ macro_rules! pattern {
 // These match text that is folded to Simplified script and lower case.
 pattern!(
     HAN_LABEL,
-    r"^(?:第\s*(?<n>{NUMERAL}(?:{NUMERAL}|[oｏ])*)(?<half>\.\d)?\s*(?<unit>部分|[章回话节集幕折篇卷巻部编册辑夜])|(?<before>[卷章])\s*之?(?<m>{NUMERAL}+)|[上中下终](?<place>[卷部篇])|最终(?<last>[章回话])|(?<k>[0-9０-９]+)(?<short>[章话]))"
+    r"^(?:第\s*(?<n>{NUMERAL}(?:{NUMERAL}|[oｏ])*)(?<half>\.\d)?(?:[-—~～、至]{NUMERAL}+)?\s*(?<unit>部分|[章回话节集幕折篇卷巻部编册辑夜])|(?<before>[卷章])\s*之?(?<m>{NUMERAL}+)|[上中下终](?<place>[卷部篇])|最终(?<last>[章回话])|(?<k>[0-9０-９]+)(?<short>[章话]))"
 );
 pattern!(
     LATIN_LABEL,
@@ -89,7 +89,7 @@ pattern!(
 );
 pattern!(
     EXTRA,
-    r"^(?:楔子|序[章言幕曲]?|引[子言]|前言|番外篇?|外传|尾声|后记|终章|间章|幕间|闲话|特别篇|(?:完本|完结|上架)感言|プロローグ|エピローグ|あとがき|prologue|epilogue|interlude|extra|side story|bonus(?: chapter)?|afterword|preface|foreword|letter (?:\d+|[ivx]+)\b)(?:\s*[（(]{NUMERAL}+[)）]|之?{NUMERAL}+|\s+(?:\d+|[ivx]+|one|two|three|four|five)\b)?"
+    r"^(?:楔子|序[章言幕曲]?|引[子言]|前言|番外篇?|外传|尾声|后记|终章|大结局|间章|幕间|闲话|特别篇|(?:完本|完结|上架)感言|プロローグ|エピローグ|あとがき|prologue|epilogue|interlude|extra|side story|bonus(?: chapter)?|afterword|preface|foreword|letter (?:\d+|[ivx]+)\b)(?:\s*[（(]{NUMERAL}+[)）]|之?{NUMERAL}+|\s+(?:\d+|[ivx]+|one|two|three|four|five)\b)?"
 );
 pattern!(
     SITE_PREFIX,
@@ -134,6 +134,10 @@ impl Heading {
         let found = found.filter(|own| own.form != Form::Doubtful || own.style == Style::Chapter);
         let marked = || Self::new(Style::Marked(level), None, "", &line);
         Some(found.map_or_else(marked, |own| Self { form: Form::Clear, ..own }))
+    }
+
+    pub fn is_division(&self) -> bool {
+        matches!(self.style, Style::Volume | Style::Part | Style::Book)
     }
 
     /// Label and title together.

@@ -1,5 +1,10 @@
 //! The paragraphs and headings of a page.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
 use super::Result;
 use super::lines::{Mark, Paragraphs};
 use super::xml::{Node, walk};
@@ -70,11 +75,20 @@ fn level(name: &str) -> Option<u8> {
     name.strip_prefix('h')?.parse().ok().filter(|level| (1..=6).contains(level))
 }
 
+/// As in a browser, a `<` that opens no tag is text.
+fn with_bare_brackets_escaped(source: &str) -> Cow<'_, str> {
+    static OPENING: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(?s)<(?:!\[CDATA\[.*?(?:\]\]>|$)|[A-Za-z/!?])?").ok());
+    let escaped =
+        |found: &Captures<'_>| if &found[0] == "<" { "&lt;" } else { &found[0] }.to_owned();
+    OPENING.as_ref().map_or(source.into(), |opening| opening.replace_all(source, escaped))
+}
+
 /// Returns how many pictures it has.
 pub fn read(file: &str, source: &str, page: &mut Paragraphs) -> Result<usize> {
     let (mut block, mut unshown, mut is_preformatted, mut pictures) =
         (Block::default(), None, false, 0);
-    walk(file, source, |node| {
+    walk(file, &with_bare_brackets_escaped(source), |node| {
         let is_heading = matches!(block.mark, Mark::Level(_));
         match node {
             Node::Close(name) if unshown.as_deref() == Some(&*name.to_lowercase()) => {

@@ -124,7 +124,18 @@ impl Paragraphs {
         check_count(self.lines.len() + gap + text.matches('\n').count())?;
         self.lines.extend(std::iter::repeat_n(Line::default(), gap));
         match mark {
-            Mark::Level(_) => self.lines.push(Line::new(&text.replace('\n', " "), mark.clone())),
+            Mark::Level(_) => {
+                // A title may be broken over lines, but sentences after a break are the chapter's first.
+                let lines: Vec<_> = text.lines().collect();
+                let title = lines
+                    .iter()
+                    .skip(1)
+                    .take_while(|line| !line.trim_end().ends_with(['。', '”', '」']))
+                    .count();
+                let (heading, prose) = lines.split_at(lines.len().min(title + 1));
+                self.lines.push(Line::new(&heading.join(" "), mark.clone()));
+                self.lines.extend(prose.iter().map(|line| Line::new(line, Mark::None)));
+            }
             _ => self.lines.extend(text.lines().map(|line| Line::new(line, mark.clone()))),
         }
         Ok(())

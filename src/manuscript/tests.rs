@@ -230,3 +230,36 @@ fn pages_of_one_chapter_are_joined_and_capitals_are_the_last_resort() {
         &titles.map(|(number, title)| format!("{number} {title}={}", long.trim())).join(" | "),
     );
 }
+
+#[test]
+fn an_odd_heading_opens_its_chapter_and_prose_opens_none() {
+    check("第一章 甲/来。/第二章 乙/走。/第三章中计/回。", "1 甲=来。 | 2 乙=走。 | 3 中计=回。");
+    check(
+        "第1章 甲/来。/第2-3章 乙/走。/第3.5章 间/等。/大结局/回。",
+        "1 甲=来。 | 2 乙=走。 | 第3.5章 间=等。 | 大结局=回。",
+    );
+    check(
+        "第一章 甲/来。/引子 是一味药。/走。/第二章 乙/回。",
+        "1 甲=来。/引子 是一味药。/走。 | 2 乙=回。",
+    );
+    check(
+        "第一章 甲/书上写着/第三章 总纲/他合上书。/第二章 乙/走。/第三章 丙/回。",
+        "1 甲=书上写着/第三章 总纲/他合上书。 | 2 乙=走。 | 3 丙=回。",
+    );
+}
+
+#[test]
+fn hashtags_in_chinese_are_not_aozora_notes() {
+    check(
+        "第一章/他读《诗》。［＃话题］/第二章/［＃热搜］甲｜乙。",
+        "1=他读《诗》。［＃话题］ | 2=［＃热搜］甲｜乙。",
+    );
+}
+
+#[test]
+fn a_bracket_that_opens_no_tag_is_text() {
+    let page = "<html><body><h1>第一章</h1><p>I <3 you << a < b，<九阴真经>。</p></body></html>";
+    let book =
+        read(Source::File { name: "a.html", bytes: page.into() }, &Reading::default()).unwrap();
+    assert_eq!(outline(&book), "1=I <3 you << a < b，<九阴真经>。");
+}

@@ -77,7 +77,10 @@ impl Wrapping {
         // A heading ends with its line, but for a long title that stands apart.
         let ends_heading =
             is_heading(first) && (!is_latin || !self.marks_paragraphs || is_heading(next));
-        let starts_heading = is_heading(next) && (is_stopped || !is_latin);
+        let is_only_label = next
+            .heading()
+            .is_some_and(|own| own.style == Style::Chapter && own.label == next.text.trim());
+        let starts_heading = is_heading(next) && (is_stopped || !is_latin || is_only_label);
         is_full
             && (self.marks_paragraphs || !is_stopped)
             && !(is_indented || ends_heading || starts_heading)

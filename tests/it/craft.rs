@@ -82,7 +82,8 @@ fn every_call_in_the_docs_prompts_and_messages_fits_the_schemas() {
     ] {
         for file in walkdir::WalkDir::new(project(root)).into_iter().map(Result::unwrap) {
             let text = fs::read_to_string(file.path()).unwrap_or_default();
-            for mention in calls_in(&text) {
+            // The keys that name other tools' projects are no calls.
+            for mention in calls_in(&text.replace("word-webnovel_", "")) {
                 count += 1;
                 wrong.extend(
                     mention

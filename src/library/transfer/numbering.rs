@@ -8,7 +8,7 @@ use crate::library::{Code, Result};
 use crate::manuscript::Piece;
 use crate::msg;
 use crate::projection::{Chapter, Projection};
-use crate::story::{ChapterName, DocumentKey, LAST_CHAPTER, Position};
+use crate::story::{ChapterName, Division, DocumentKey, LAST_CHAPTER, Position, Tier};
 use crate::text::{Digest, numerals};
 
 /// In bytes. Chapters that are shorter may have one text by chance, as placeholders do.
@@ -18,48 +18,65 @@ const COMPARED: usize = 5;
 
 pub struct Numbering<'d> {
     db: &'d Projection,
-    by_text: HashMap<Digest, Chapter>,
+    by_text: HashMap<Digest, Vec<Chapter>>,
+    /// Half the source or more is in the book, so a short text that matches is no chance.
+    is_repeat: bool,
     /// What is added to a piece's number. It follows the pieces that the book has already.
     offset: i64,
     is_fixed: bool,
-    taken: HashSet<ChapterName>,
+    placed: HashMap<ChapterName, Fate>,
     last: u32,
+}
+
+fn printed_number(chapter: &Chapter) -> Option<f64> {
+    let Some(label) = &chapter.head.printed else {
+        return chapter.slot.name.number().map(f64::from);
+    };
+    label.char_indices().find_map(|(at, _)| numerals::counted(&label[at..]))
 }
 
 impl<'d> Numbering<'d> {
     /// Numbers that are `fixed` stay, or start at `first`.
     pub fn new(
         db: &'d Projection,
-        pieces: &[Piece],
+        (pieces, divisions): (&[Piece], &[Division]),
         first: Option<u32>,
         fixed: bool,
     ) -> Result<Self> {
-        let mut by_text = HashMap::new();
+        let mut by_text = HashMap::<_, Vec<_>>::new();
         for (digest, id) in db.chapter_texts()? {
-            by_text.extend(
-                db.find_chapter(id)?.filter(|own| own.revision > 0).map(|own| (digest, own)),
-            );
+            let chapter = db.find_chapter(id)?.filter(|own| own.revision > 0);
+            by_text.entry(digest).or_default().extend(chapter);
         }
-        let is_fixed = fixed || first.is_some();
+        let texts: HashSet<_> = pieces.iter().map(|own| Digest::of(&own.text)).collect();
+        let known = texts.iter().filter(|own| by_text.contains_key(own)).count();
+        let (is_repeat, is_fixed) =
+            (known > 1 && known * 2 >= texts.len(), fixed || first.is_some());
         let mut numbering =
-            Self { db, by_text, offset: 0, is_fixed, taken: HashSet::new(), last: 0 };
+            Self { db, by_text, is_repeat, offset: 0, is_fixed, placed: HashMap::new(), last: 0 };
         let numbered = || pieces.iter().filter_map(|piece| Some((piece.name.number()?, piece)));
         let Some((own, opening)) = numbered().next() else { return Ok(numbering) };
         let known = numbered().find_map(|(own, piece)| {
-            Some(i64::from(numbering.twin(piece)?.slot.name.number()?) - i64::from(own))
+            Some(
+                i64::from(numbering.twin(piece, &piece.name)?.slot.name.number()?) - i64::from(own),
+            )
         });
-        let next = i64::from(db.last_number(Position::END)?) + 1;
-        numbering.offset = match (first, known) {
-            (Some(first), _) => i64::from(first) - i64::from(own),
-            _ if fixed => 0,
-            (_, Some(offset)) => offset.max(1 - i64::from(own)),
-            _ if numbering.goes_on(own, opening)?
-                && numbering.is_new(numbered().map(|(_, piece)| piece))? =>
-            {
-                next - i64::from(own)
-            }
-            _ => 0,
+        let next = db.last_number(Position::END)? + 1;
+        let start = match (first, known) {
+            (Some(first), _) => i64::from(first),
+            _ if fixed => i64::from(own),
+            (_, Some(offset)) => (i64::from(own) + offset).max(1),
+            _ => i64::from(match numbering.start_by_volume(own, opening, divisions)? {
+                Some(start) => start,
+                None if numbering.goes_on(own, opening)?
+                    && numbering.is_new(numbered().map(|(_, piece)| piece))? =>
+                {
+                    next
+                }
+                None => own,
+            }),
         };
+        numbering.offset = start - i64::from(own);
         Ok(numbering)
     }
 
@@ -67,13 +84,44 @@ impl<'d> Numbering<'d> {
         self.offset
     }
 
+    /// Where a source starts that is a new volume, or a copy of one that the book has.
+    fn start_by_volume(
+        &self,
+        number: u32,
+        opening: &Piece,
+        divisions: &[Division],
+    ) -> Result<Option<u32>> {
+        let holds_opening = |own: &&Division| {
+            own.range.is_some_and(|range| (range.first..=range.last).contains(&number))
+        };
+        // Under parts, a volume's number does not say which it is.
+        let volume = divisions
+            .iter()
+            .find(holds_opening)
+            .filter(|_| divisions.iter().all(|own| own.tier == Tier::Volume));
+        let Some(volume) = volume else { return Ok(None) };
+        let volumes = self.db.divisions(Tier::Volume)?;
+        let Some(same) = volumes.iter().find(|own| own.number == volume.number) else {
+            let is_further = number == 1 && volume.number > 1;
+            return Ok(is_further.then_some(self.db.last_number(Position::END)? + 1));
+        };
+        let Some(range) = same.range.filter(|_| same.title == volume.title) else {
+            return Ok(None);
+        };
+        let chapters = self.db.chapters()?;
+        let written = chapters.iter().filter(|own| {
+            own.revision > 0 && printed_number(own) == opening.printed_number.map(f64::from)
+        });
+        Ok(written
+            .filter_map(|own| own.slot.name.number())
+            .find(|own| (range.first..=range.last).contains(own)))
+    }
+
     /// Whether the source starts a count of its own, or takes up the one that the last batch had.
     fn goes_on(&self, number: u32, opening: &Piece) -> Result<bool> {
         let last = self.db.chapter(&ChapterName::Number(self.db.last_number(Position::END)?))?;
-        let printed = last.and_then(|last| last.head.printed).and_then(|label| {
-            label.char_indices().find_map(|(at, _)| numerals::counted(&label[at..]))
-        });
-        Ok(number == 1 || printed.map(|last| last + 1.0) == opening.printed_number.map(f64::from))
+        let following = last.as_ref().and_then(printed_number).map(|last| last + 1.0);
+        Ok(number == 1 || following == opening.printed_number.map(f64::from))
     }
 
     /// Whether some of `pieces` have numbers that are taken, and none resembles the chapter there.
@@ -106,11 +154,26 @@ impl<'d> Numbering<'d> {
         Ok(self.db.had_text(&DocumentKey::Text(chapter.slot.id), &Digest::of(&piece.text))?)
     }
 
-    /// The chapter that has or had this piece's text, wherever it has moved to.
-    fn twin(&self, piece: &Piece) -> Option<&Chapter> {
-        let twin = self.by_text.get(&Digest::of(&piece.text))?;
-        let is_telling = piece.text.len() >= TELLING_LENGTH || piece.title == twin.head.title;
-        (is_telling && !self.taken.contains(&twin.slot.name)).then_some(twin)
+    /// The chapter that has or had this piece's text, wherever it has moved to. Of several, the nearest to `usual`.
+    fn twin(&self, piece: &Piece, usual: &ChapterName) -> Option<&Chapter> {
+        let is_telling = |twin: &&Chapter| {
+            piece.text.len() >= TELLING_LENGTH
+                || (piece.title == twin.head.title
+                    && (self.is_repeat
+                        || printed_number(twin) == piece.printed_number.map(f64::from)))
+        };
+        let is_free = |twin: &&Chapter| {
+            self.placed.get(&twin.slot.name).is_none_or(|fate| *fate == Fate::Differs)
+        };
+        let distance = |twin: &&Chapter| {
+            twin.slot.name.number().unwrap_or(0).abs_diff(usual.number().unwrap_or(0))
+        };
+        self.by_text
+            .get(&Digest::of(&piece.text))?
+            .iter()
+            .filter(is_telling)
+            .filter(is_free)
+            .min_by_key(distance)
     }
 
     /// Must be given the pieces in order.
@@ -129,7 +192,7 @@ impl<'d> Numbering<'d> {
             None => self.label_for(piece)?,
         };
         let there = self.committed(&usual)?;
-        let twin = self.twin(piece).filter(|_| !self.is_fixed || usual.number().is_none());
+        let twin = self.twin(piece, &usual).filter(|_| !self.is_fixed || usual.number().is_none());
         let (name, fate) = match (there, twin.map(|twin| twin.slot.name.clone())) {
             (Some(there), _) if self.had(&there, piece)? => (there.slot.name, Fate::Unchanged),
             (_, Some(moved)) => (moved, Fate::Unchanged),
@@ -137,23 +200,24 @@ impl<'d> Numbering<'d> {
             (None, None) => (usual, Fate::Added),
         };
         if let Some((number, own)) =
-            name.number().zip(piece.name.number()).filter(|(number, _)| *number > self.last)
+            name.number().zip(piece.name.number()).filter(|(number, _)| *number >= self.last)
         {
             (self.last, self.offset) = (number, i64::from(number) - i64::from(own));
         }
-        self.taken.insert(name.clone());
+        self.placed.insert(name.clone(), fate);
         Ok((name, fate))
     }
 
-    /// A book has one prologue, but a new batch's 番外 is not the last batch's.
+    /// A book has one prologue, but a later volume's is not that one, nor a new batch's 番外 the last batch's.
     fn label_for(&self, piece: &Piece) -> Result<ChapterName> {
         for count in 1..=LAST_CHAPTER {
             let name = piece.name.nth(count);
-            if self.taken.contains(&name) {
+            if self.placed.contains_key(&name) {
                 continue;
             }
             let Some(there) = self.committed(&name)? else { return Ok(name) };
-            if piece.name.opens_the_book() || self.resembles(&there, piece)? {
+            let is_at_start = self.last == 0 && self.offset == 0;
+            if (is_at_start && piece.name.opens_the_book()) || self.resembles(&there, piece)? {
                 return Ok(name);
             }
         }

@@ -61,7 +61,12 @@ impl<'p> Plan<'p> {
         report
             .notices
             .extend((is_fixed && first.is_some()).then(|| msg!("arg-ignored", path = "first")));
-        let mut numbering = Numbering::new(db, &pieces, first.filter(|_| !is_fixed), is_fixed)?;
+        let mut numbering = Numbering::new(
+            db,
+            (&pieces, &source.divisions),
+            first.filter(|_| !is_fixed),
+            is_fixed,
+        )?;
         let start = pieces.iter().find_map(|piece| piece.name.number());
         let start = start.and_then(|own| u32::try_from(i64::from(own) + numbering.offset()).ok());
         let mut plan = Self { db, meta, source, changes: Vec::new(), identities: BTreeMap::new() };

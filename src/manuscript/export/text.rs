@@ -1,9 +1,10 @@
 //! TXT and Markdown.
 
 use super::{Edition, Paragraph, reads_as_structure};
+use crate::manuscript::heading::{Form, Heading};
 use crate::manuscript::lines::GUARD;
 use crate::manuscript::markdown::escape;
-use crate::text::one_line;
+use crate::text::{Language, one_line};
 
 fn guard(text: &str, is_needed: bool) -> Option<char> {
     (is_needed || text.starts_with(GUARD)).then_some(GUARD)
@@ -13,7 +14,12 @@ pub fn plain(edition: &Edition) -> String {
     let title = one_line(&edition.meta.title);
     let mut file = String::from_iter(guard(&title, reads_as_structure(&title))) + &title + "\n";
     for section in edition.sections() {
-        file.extend(["\n\n", &section.heading, "\n"]);
+        // With no markup, a label of the author's own would read as the last line of the chapter before.
+        let is_known =
+            Heading::read(&section.heading, None).is_some_and(|own| own.form <= Form::Glued);
+        let extra =
+            if edition.meta.language == Language::English { "Extra: " } else { "番外：" };
+        file.extend(["\n\n", if is_known { "" } else { extra }, &section.heading, "\n"]);
         for Paragraph { text, gap, needs_guard } in section.paragraphs() {
             file.extend(std::iter::repeat_n('\n', gap).chain(guard(text, needs_guard)));
             file.extend([text, "\n"]);

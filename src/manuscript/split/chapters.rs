@@ -10,6 +10,8 @@ use crate::manuscript::heading::{Form, Style};
 const WIDEST_GAP: u32 = 5;
 /// How many lines are compared with one, so that no text makes the work quadratic.
 const LOOKAHEAD: usize = 50;
+/// 第三章中计 starts like a sentence, but is too short for one.
+const PLAIN_TITLE: usize = 6;
 
 #[derive(Default)]
 pub struct Selection<'p> {
@@ -96,7 +98,7 @@ impl<'p> Selection<'p> {
     }
 }
 
-/// Drops a line that breaks into the count and is not set like the other headings.
+/// Drops a line that breaks into the count, and is not set like the other headings or comes before its own chapter.
 fn without_mentions<'p>(sure: &[&'p Candidate]) -> Vec<&'p Candidate> {
     let mut looks: BTreeMap<Look, usize> = BTreeMap::new();
     sure.iter().for_each(|own| *looks.entry(own.look).or_default() += 1);
@@ -113,7 +115,14 @@ fn without_mentions<'p>(sure: &[&'p Candidate]) -> Vec<&'p Candidate> {
                 let is_behind = own.number() < last.number() && own.number() > Some(1);
                 !own.restates(last) && next.map_or(is_behind, |next| next.follows(last))
             });
-        kept.extend((!is_mention).then_some(own));
+        let ahead =
+            || sure[index + 1..].iter().take(LOOKAHEAD).take_while(|next| next.number() != Some(1));
+        let is_early = kept
+            .last()
+            .zip(ahead().next())
+            .is_some_and(|(last, next)| next.follows(last) && own.number() > next.number())
+            && ahead().any(|next| next.number() == own.number());
+        kept.extend((!is_mention && !is_early).then_some(own));
     }
     kept
 }
@@ -139,7 +148,10 @@ fn with_gaps_filled<'p>(
                 next.follows(own) && last.is_none_or(|last| last.number() != own.number())
             }
             (Some(last), None) => {
-                is_plausible
+                let is_plain_title = own.heading.label.ends_with('章')
+                    && own.heading.title.chars().count() <= PLAIN_TITLE
+                    && own.heading.title.chars().all(char::is_alphanumeric);
+                (is_plausible || is_plain_title)
                     && (own.follows(last)
                         || (own.heading.form == Form::Long && own.number() > last.number()))
             }

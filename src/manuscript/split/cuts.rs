@@ -76,6 +76,16 @@ fn add_extras(page: &Page<'_, '_>, selection: Option<&Selection<'_>>, cuts: &mut
         Style::Extra if fold(&own.heading.label).starts_with("letter") => {
             first.is_some_and(|first| own.at < first.at) && own.heading.form == Form::Clear
         }
+        // These are everyday words too, so after the first chapter they must open a volume or be marked.
+        Style::Extra
+            if ["序", "引子"].contains(&own.heading.label.as_str())
+                && own.look.level.is_none()
+                && first.is_some_and(|first| first.at < own.at) =>
+        {
+            let above = page.written_before(own.at).and_then(|at| page.lines[at].heading());
+            above.is_some_and(|above| above.is_division())
+                || matches!(page.lines[own.at].mark, Mark::Opens(_))
+        }
         Style::Extra => own.heading.form <= Form::Glued,
         // Between numbered chapters, and marked like them.
         Style::Marked(own_level) => {

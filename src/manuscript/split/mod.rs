@@ -283,8 +283,8 @@ fn empty_notice(headings: Vec<String>) -> Option<Message> {
 /// A second 番外 is 番外2.
 fn label(heading: &Heading, language: Language, taken: &mut BTreeMap<String, u32>) -> ChapterName {
     let own = match (heading.number, language) {
-        (Some(_), Language::English) => "Prologue".to_owned(),
-        (Some(_), _) => "序章".to_owned(),
+        (Some(0), Language::English) => "Prologue".to_owned(),
+        (Some(0), _) => "序章".to_owned(),
         _ if heading.label.is_empty() => {
             one_line(&String::from_iter(heading.title.chars().take(LONGEST_LABEL)))
         }

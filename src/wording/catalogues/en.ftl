@@ -1004,6 +1004,7 @@ headings-empty = Headings with no text, which make no chapter ({ $count }): { $h
 lines-joined = The text was hard-wrapped. Lines joined to their paragraphs: { $count }. Pass verbatim to keep them.
 aozora-stripped = Aozora Bunko's readings and notes were left out. Pass verbatim to keep them.
 pictures-left = Pictures, which are not imported: { $count }.
+files-noted = Files that were kept in a note, not as chapters ({ $count }): { $files }. To make one a chapter, give its name a number.
 files-left = Files that were not imported ({ $count }): { $files }
 project-unmapped = Files with content that has no place here, which is kept in the notes ({ $count }): { $files }
 project-file-broken = { $file } is empty or broken, and gave no facts.

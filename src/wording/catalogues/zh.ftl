@@ -932,6 +932,7 @@ headings-empty = 有 { $count } 个标题下面没有正文，不算章节：{ $
 lines-joined = 稿件是按固定宽度折行的，已把 { $count } 行接回段落。想保留原样请传 verbatim。
 aozora-stripped = 已去掉青空文库的注音和注记。想保留请传 verbatim。
 pictures-left = 有 { $count } 张图片没有导入。
+files-noted = 有 { $count } 个文件存入了笔记，没有当作章节：{ $files }。要当作章节，请在文件名里加上章号。
 files-left = 有 { $count } 个文件没有导入：{ $files }
 project-unmapped = 有 { $count } 个文件的部分内容无处对应，已存进手记：{ $files }
 project-file-broken = { $file } 是空的或已损坏，没有从中取得任何事实。

@@ -114,3 +114,42 @@ fn an_import_that_is_cut_short_leaves_no_chapter() {
     desk.restart();
     assert_eq!(desk.ok("status", json!({}))["chapters"], 0);
 }
+
+/// The titles of the book after `batches`, in which `/` ends a line, and the chapters that have a draft.
+fn after(batches: &[&str]) -> (String, Vec<u32>) {
+    let desk = Desk::empty();
+    for batch in batches {
+        paste(&desk, &batch.replace('/', "\n"));
+    }
+    let titles = column(&contents(&desk, "b"), 1);
+    let titles = titles.as_array().unwrap();
+    let drafts =
+        (1..=titles.len() as u32).filter(|number| desk.text(*number)["draft"] == true).collect();
+    (titles.iter().map(|title| title.as_str().unwrap()).collect(), drafts)
+}
+
+#[test]
+fn a_short_text_that_recurs_moves_no_chapter() {
+    let first = "第1章 假/今天请假。/第2章 乙/他来了。/第3章 假/今天请假。";
+    let second = "第4章 丁/起风了。/第5章 假/今天请假。/第6章 己/船开了。";
+    assert_eq!(after(&[first, first, second, second]), ("假乙假丁假己".into(), vec![]));
+}
+
+#[test]
+fn an_inserted_chapter_doubles_none() {
+    let revised = "第1章 甲/他来了。/第2章 插/船开走。/第3章 乙/下雨了。/第4章 丙/天晴了。";
+    let original = "第1章 甲/他来了。/第2章 乙/下雨了。";
+    assert_eq!(
+        after(&[original, revised.split("/第4章").next().unwrap(), revised]),
+        ("甲乙丙".into(), vec![2])
+    );
+}
+
+#[test]
+fn a_batch_is_placed_by_its_volume() {
+    let first = "第一卷 风/第1章 甲/他来了。/第2章 乙/下雨了。";
+    let second = "第二卷 雨/第1章 丙/船在夜里开走。/第2章 乙/天终于放晴。";
+    assert_eq!(after(&[first, second]), ("甲乙丙乙".into(), vec![]));
+    let corrected = "第二卷 雨/第2章 乙/天终于放晴了。/第3章 新/有人敲门。";
+    assert_eq!(after(&[first, second, corrected]), ("甲乙丙乙新".into(), vec![4]));
+}

@@ -129,6 +129,55 @@ fn a_folder_is_read_in_the_order_of_its_numbers() {
     assert_mentions(&note(&desk, "导入-章外文字"), "一条船");
 }
 
+#[test]
+fn a_folder_gives_its_chapters_and_nothing_else() {
+    let desk = Desk::empty();
+    let cases: [(&[(&str, &str)], &str); 8] = [
+        (
+            &[("下卷/1.txt", "丙。"), ("中卷/1.txt", "乙。"), ("上卷/1.txt", "甲。")],
+            "1甲。2乙。3丙。",
+        ),
+        (
+            &[("1.txt", "甲。"), ("后记.txt", "丙。"), ("大结局.txt", "乙。")],
+            "1甲。大结局乙。后记丙。",
+        ),
+        (
+            &[("1.txt", "第一章\n甲。\n第二章\n乙。"), ("2.txt", "续。\n第三章\n丙。")],
+            "1甲。2乙。续。3丙。",
+        ),
+        (&[("1.txt", "第一卷 风\n第一章\n甲。"), ("2.txt", "乙。")], "1甲。2乙。"),
+        (&[("1.txt", "甲。"), ("设定/人物1.txt", "人。"), ("大纲1.txt", "纲。")], "1甲。"),
+        (&[("书.txt", "1\n甲。\n2\n乙。\n3\n丙。"), ("README.txt", "读。")], "1甲。2乙。3丙。"),
+        (&[("2024-01-05 渡.txt", "甲。"), ("2024-01-06 分.txt", "乙。")], "1甲。2乙。"),
+        (&[("1.txt", "甲。"), ("1 - 副本.txt", "甲。"), ("2.txt", "乙。")], "1甲。2乙。"),
+    ];
+    for (index, (files, expected)) in cases.into_iter().enumerate() {
+        let book = format!("folder-{index}");
+        import_file(&desk, &book, "a.zip", zipped(files));
+        let chapters = contents(&desk, &book);
+        let found: String = chapters
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|own| format!("{}{}", own[0], own[2]))
+            .collect();
+        assert_eq!(found.replace('"', "").replace("\\n", ""), expected);
+    }
+}
+
+#[test]
+fn what_word_leaves_in_a_document_moves_no_prose() {
+    let body = [
+        r#"<w:p><w:pPr><w:pStyle w:val="1"/></w:pPr><w:r><w:t>甲</w:t><w:br/><w:t>起风了。</w:t></w:r></w:p>"#,
+        r#"<w:p><w:pPr><w:outlineLvl w:val="0"/></w:pPr><w:r><w:t>下雨了。</w:t></w:r></w:p>"#,
+        "<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr><w:r><w:t>他来</w:t></w:r></w:p>",
+        "<w:p><w:r><w:t>了。</w:t></w:r></w:p>",
+    ];
+    let desk = Desk::empty();
+    import_file(&desk, "b", "a.docx", word(&body.concat()));
+    assert_eq!(contents(&desk, "b"), json!([[1, "甲", "起风了。\n\n下雨了。\n\n他来了。"]]));
+}
+
 /// With every size that it states, in both of its places, set to `size`.
 fn claiming(mut zip: Vec<u8>, size: u32) -> Vec<u8> {
     for (signature, offset) in [(b"PK\x03\x04", 22), (b"PK\x01\x02", 24)] {
@@ -222,4 +271,12 @@ fn json_brings_the_ledgers_back() {
         "commit",
         json!({ "bookId": "copy", "chapter": 2, "text": "赵烈说：“走。”" }),
     );
+}
+
+#[test]
+fn an_extra_with_a_label_of_its_own_stays_apart_in_plain_text() {
+    let desk = Desk::empty();
+    paste(&desk, "# 第一章\n甲。\n# 人物志\n乙。\n# 第二章\n丙。");
+    import_file(&desk, "back", "a.txt", export(&desk, "b", Format::Txt));
+    assert_eq!(contents(&desk, "back")[1], json!(["番外", "人物志", "乙。"]));
 }
