@@ -1,7 +1,8 @@
-//! Round trips to the release binary over loopback: `cargo bench [-- CHAPTERS... | -- import]`.
+//! Round trips to the release binary over loopback: `cargo bench [-- CHAPTERS... | -- import | -- pages]`.
 
 mod baseline;
 mod importing;
+mod pages;
 mod revising;
 mod searching;
 mod serial;
@@ -248,11 +249,15 @@ async fn main() -> Result<()> {
     if std::env::args().any(|argument| argument == "import") {
         return importing::measure().await;
     }
+    if std::env::args().any(|argument| argument == "pages") {
+        return pages::measure().await;
+    }
     let sizes: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     for chapters in if sizes.is_empty() { vec![100, 1000] } else { sizes } {
         measure(chapters).await?;
     }
     measure_lengths().await?;
     importing::measure().await?;
+    pages::measure().await?;
     measure_start().await
 }

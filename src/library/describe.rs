@@ -3,7 +3,7 @@
 use super::{Book, Result};
 use crate::msg;
 use crate::story::{
-    ChapterId, ChapterName, Claim, DocumentKey, EntityId, Fact, List, Mode, Outcome,
+    Attribute, ChapterId, ChapterName, Claim, DocumentKey, EntityId, Fact, List, Mode, Outcome,
 };
 use crate::text::{Argument, Message};
 
@@ -63,6 +63,9 @@ impl Book<'_> {
             }
             Claim::Attribute { character, attribute, value } if value.is_empty() => {
                 msg!("fact-cleared", name = name(character)?, field = *attribute)
+            }
+            Claim::Attribute { character, attribute: Attribute::Gender, value } => {
+                field(character, Attribute::Gender.into(), Argument::Word(value.clone()))?
             }
             Claim::Attribute { character, attribute, value } => {
                 field(character, (*attribute).into(), value.into())?

@@ -38,7 +38,9 @@ fn used(folder: &Path, found: &mut Vec<(String, BTreeSet<String>)>) {
         } else if path.extension().is_some_and(|extension| extension == "rs")
             && !path.ends_with("tests.rs")
         {
-            for call in std::fs::read_to_string(&path).unwrap().split("msg!(").skip(1) {
+            let source = std::fs::read_to_string(&path).unwrap();
+            for (at, opening) in source.match_indices("msg!(") {
+                let call = &source[at + opening.len()..];
                 let mut depth = 1;
                 let own = call.chars().map_while(|c| {
                     depth += i32::from(c == '(') - i32::from(c == ')');

@@ -9,6 +9,7 @@ mod commit;
 mod connect;
 mod craft;
 mod ctl;
+mod dashboard;
 mod desk;
 mod documents;
 mod embeddings;

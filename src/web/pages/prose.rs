@@ -5,6 +5,7 @@ use crate::prose::{Locator, Span};
 use crate::web::visit::Visit;
 use crate::web::widgets;
 use maud::{Markup, html};
+use pulldown_cmark::{Event, Parser, Tag};
 
 pub fn fact_anchor(fact: &FactView) -> String {
     format!("fact-{}", fact.id.0)
@@ -61,9 +62,40 @@ fn paragraph(text: &str, whole: Span, marks: &[(Span, &Finding)]) -> Markup {
         if let Some((before, marked)) =
             text.get(at..span.start).zip(text.get(span.start..span.end.min(end)))
         {
-            parts.push(html! { (before) mark .(finding.severity.as_str()) { (marked) } });
+            parts.push(html! { (emphasised(before)) mark .(finding.severity.as_str()) { (emphasised(marked)) } });
             at = span.end.min(end);
         }
     }
-    html! { @for part in parts { (part) } (text.get(at..end).unwrap_or_default()) }
+    html! { @for part in parts { (part) } (emphasised(text.get(at..end).unwrap_or_default())) }
+}
+
+/// Of Markdown, prose has only emphasis: a line that starts with a dash or a number is no list.
+fn emphasised(text: &str) -> Markup {
+    let (mut at, mut parts) = (0, Vec::new());
+    for (event, span) in Parser::new(text).into_offset_iter() {
+        let marks = match event {
+            Event::Start(Tag::Emphasis) => 1,
+            Event::Start(Tag::Strong) => 2,
+            _ => continue,
+        };
+        let inner = text.get(span.start + marks..span.end.saturating_sub(marks));
+        if let Some((before, inner)) = text.get(at..span.start).zip(inner) {
+            parts.push(
+                html! { (before) @if marks == 1 { em { (inner) } } @else { strong { (inner) } } },
+            );
+            at = span.end;
+        }
+    }
+    html! { @for part in parts { (part) } (text.get(at..).unwrap_or_default()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn emphasis_is_shown_and_nothing_else_is_markup() {
+        let shown = emphasised("1. *<b>* 他**来**了, 2 * 3").into_string();
+        assert_eq!(shown, "1. <em>&lt;b&gt;</em> 他<strong>来</strong>了, 2 * 3");
+    }
 }

@@ -70,7 +70,7 @@ fn graph(visit: &Visit<'_>, cards: &[&CharacterView]) -> Markup {
             }
             @for (index, card) in cards.iter().enumerate() {
                 @let ((x, y), name) = (place(index), visit.say(&card.name));
-                @let name = shorten(&name, if name.contains(is_cjk) { 5 } else { 13 });
+                @let name = shorten(&name, if name.contains(is_cjk) { 5 } else { 16 });
                 @let width = name.chars().map(|c| if is_cjk(c) { 13.0 } else { 6.6 }).sum::<f64>().round() + 16.0;
                 a href=(person(visit, &card.name)) .lead[index == 0] .gone[card.status != Status::Active] {
                     rect x=(x - width / 2.0) y=(y - 14.0) width=(width) height="28" rx="14" {}

@@ -50,6 +50,7 @@ fn book(visit: &Visit<'_>, summary: &Summary, logline: Option<&str>) -> Markup {
             @for own in summary.attention.iter().take(4).map(item) { a .badge.(own.tone) href=(own.tab.of(id)) { (visit.say(own.message)) } }
         }
         p .links {
+            code .muted { (id) }
             a href=(Tab::Chapters.of(id)) { (visit.say(msg!("web-read"))) }
             @if summary.standing.words > 0 { a href=(Tab::Overview.of(id).at("export")) { (visit.say(msg!("web-export"))) } }
         }

@@ -18,7 +18,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             @for event in &events.items {
                 li .flashback[event.flashback] {
                     p .links.small {
-                        @if let Some(day) = event.day { strong .sentence { (visit.say(msg!("story-day", day = day))) } }
+                        @if let Some(day) = event.day { strong .sentence { (visit.say(if day < 0 { msg!("web-days-before", count = day.unsigned_abs()) } else { msg!("story-day", day = day) })) } }
                         @for part in event.time.iter().chain(&event.location) { span .muted { (visit.say(part)) } }
                         (chapter_link(visit, &event.chapter))
                         @if event.flashback { span .badge { (visit.say(msg!("label-flashback"))) } }

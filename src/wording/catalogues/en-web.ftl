@@ -116,7 +116,11 @@ web-relationships = Relationships
 web-no-cast = Nobody is on file at this point.
     .hint = People come on file when your model commits a chapter with them, or designs the cast.
 web-find-person = Name or alias
-web-appears = Chapters: { $count }, from { $first } to { $last }
+web-days-before = days before the start: { $count }
+web-appears = { $count ->
+    [one] In chapter { $first }
+   *[other] In { $count } chapters, from { $first } to { $last }
+}
 web-never-appears = In no chapter yet
 web-appearances = Across the book
 web-sources = Where it says so
@@ -140,7 +144,7 @@ web-no-debts = There is no foreshadowing to show.
 web-no-strands = No chapter here has a strand.
     .hint = Your model says at each commit whether a chapter serves the main plot, relationships or the world.
 web-share = { $share }% (target { $target }%)
-web-red-lines = A red line marks where a strand had been away too long, or the main plot had run alone too long.
+web-red-lines = Quest is the main plot, fire the relationships and constellation the world. A red line marks where a strand had been away too long, or the main plot had run alone too long.
 web-no-events = No events are recorded at this point.
     .hint = Your model records them in a chapter's timeline.
 web-earlier-events = Later pages go further back.

@@ -1,0 +1,196 @@
+//! Who may see and do what on the pages. How they behave in a browser is in tests/clients.
+
+use std::collections::BTreeSet;
+
+use regex::Regex;
+use reqwest::RequestBuilder;
+use serde_json::json;
+
+use crate::http::{call, status};
+use crate::process::{Server, TOKEN, ctl, token, webnoveld};
+
+struct Browser<'s> {
+    server: &'s Server,
+    cookie: String,
+}
+
+impl<'s> Browser<'s> {
+    async fn signed_in(server: &'s Server, token: &str) -> Self {
+        let stranger = Self { server, cookie: String::new() };
+        let response = stranger
+            .post("/sign-in", &[("token", token), ("next", "//a.invalid")])
+            .send()
+            .await
+            .unwrap();
+        assert_eq!(response.headers()["location"], "/");
+        let cookie = response.headers()["set-cookie"].to_str().unwrap();
+        assert!(
+            cookie.contains("HttpOnly") && cookie.contains("SameSite") && !cookie.contains(token)
+        );
+        Self { server, cookie: cookie.split(';').next().unwrap().to_owned() }
+    }
+
+    fn request(&self, method: reqwest::Method, path: &str) -> RequestBuilder {
+        let client =
+            reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+        client
+            .build()
+            .unwrap()
+            .request(method, self.server.url(path))
+            .header("cookie", &self.cookie)
+    }
+
+    fn get(&self, path: &str) -> RequestBuilder {
+        self.request(reqwest::Method::GET, path)
+    }
+
+    fn post(&self, path: &str, fields: &[(&str, &str)]) -> RequestBuilder {
+        self.request(reqwest::Method::POST, path).body(serde_urlencoded::to_string(fields).unwrap())
+    }
+
+    async fn page(&self, path: &str) -> String {
+        let response = self.get(path).send().await.unwrap();
+        let (status, policy) =
+            (response.status(), response.headers().get("content-security-policy").cloned());
+        let text = response.text().await.unwrap();
+        assert_eq!(status, 200, "{path}: {text}");
+        assert!(policy.unwrap().to_str().unwrap().starts_with("default-src 'none'"));
+        text
+    }
+
+    /// Every page that links lead to, without the views as of other chapters.
+    async fn crawl(&self) -> Vec<String> {
+        let link = Regex::new(r##"<a [^>]*href="(/[^"#]*)"##).unwrap();
+        let (mut waiting, mut seen, mut pages) =
+            (vec!["/".to_owned()], BTreeSet::new(), Vec::new());
+        while let Some(path) = waiting.pop() {
+            let page = self.page(&path).await;
+            let links = link.captures_iter(&page).map(|found| found[1].replace("&amp;", "&"));
+            waiting.extend(links.filter(|own| {
+                !own.contains("asOf") && !own.contains("/export") && seen.insert(own.clone())
+            }));
+            pages.push(page);
+        }
+        pages
+    }
+}
+
+fn field(page: &str, name: &str) -> Option<String> {
+    let input = Regex::new(&format!(r#"name="{name}" value="([^"]*)""#)).unwrap();
+    input.captures(page).map(|found| found[1].to_owned())
+}
+
+#[tokio::test]
+async fn every_link_of_a_sample_book_and_of_an_empty_one_leads_to_a_page() {
+    let root = tempfile::tempdir().unwrap();
+    assert_eq!(ctl(root.path(), &["demo", "--language", "en"]).1, 0);
+    let server = Server::start(&mut webnoveld(root.path()));
+    call(&server, TOKEN, "init", json!({ "bookId": "empty" })).await;
+    let pages = Browser::signed_in(&server, TOKEN).await.crawl().await;
+    assert!(pages.iter().any(|page| field(page, "finding").is_some()));
+}
+
+#[tokio::test]
+async fn what_an_author_writes_stays_text() {
+    let root = tempfile::tempdir().unwrap();
+    let server = Server::start(&mut webnoveld(root.path()));
+    let markup = "\"><xss a=b>";
+    let text = format!("{markup}\n\n[a](javascript:alert(1)) ![b](http://a.invalid/b.png)");
+    let deltas = json!({ "characters": [{ "name": markup, "patch": { "location": markup } }] });
+    for (tool, arguments) in [
+        ("init", json!({ "bookId": "b", "title": markup })),
+        ("outline", json!({ "action": "write_setting", "name": "world", "text": text })),
+        (
+            "commit",
+            json!({ "chapter": 1, "title": markup, "text": text, "summary": markup, "deltas": deltas, "force": true }),
+        ),
+    ] {
+        let (reply, is_error) = call(&server, TOKEN, tool, arguments).await;
+        assert!(!is_error, "{reply}");
+    }
+    let pages = Browser::signed_in(&server, TOKEN).await.crawl().await.concat();
+    assert!(pages.contains("&lt;xss"));
+    for live in ["<xss", "href=\"javascript", "src=\"http"] {
+        assert!(!pages.contains(live), "{live}");
+    }
+}
+
+#[tokio::test]
+async fn tenants_roles_and_revocation_apply() {
+    let root = tempfile::tempdir().unwrap();
+    ctl(root.path(), &["demo", "--language", "zh"]);
+    ctl(root.path(), &["tenant", "add", "other"]);
+    let stranger = token(root.path(), &["--tenant", "other"]);
+    let (made, _) = ctl(root.path(), &["token", "create", "--role", "reader"]);
+    let server = Server::start(&mut webnoveld(root.path()));
+    let nobody = Browser { server: &server, cookie: "webnovel_session=made-up".into() };
+    assert_eq!(status(nobody.get("/books/demo")).await, 401);
+    assert_eq!(status(nobody.post("/sign-in", &[("token", "wrong")])).await, 401);
+    assert_eq!(status(nobody.get("/books/demo").bearer_auth(TOKEN)).await, 200);
+    assert_eq!(status(Browser::signed_in(&server, &stranger).await.get("/books/demo")).await, 404);
+
+    let reader = Browser::signed_in(&server, made["token"].as_str().unwrap()).await;
+    let page = reader.page("/books/demo/chapters/6").await;
+    assert_eq!(field(&page, "finding"), None);
+    let key = field(&page, "key").unwrap();
+    let waiver = [("key", key.as_str()), ("finding", "any"), ("reason", "a dream")];
+    for path in ["/books/demo/chapters/6", "/books/demo/history"] {
+        assert_eq!(status(reader.post(path, &waiver)).await, 403, "{path}");
+    }
+    ctl(root.path(), &["token", "revoke", made["id"].as_str().unwrap()]);
+    assert_eq!(status(reader.get("/books/demo")).await, 401);
+}
+
+#[tokio::test]
+async fn only_a_form_of_our_own_waives_a_finding_and_signing_out_ends_that() {
+    let root = tempfile::tempdir().unwrap();
+    ctl(root.path(), &["demo", "--language", "zh"]);
+    let server = Server::start(&mut webnoveld(root.path()));
+    let (owner, path) = (Browser::signed_in(&server, TOKEN).await, "/books/demo/chapters/6");
+    let page = owner.page(path).await;
+    let [key, finding] = ["key", "finding"].map(|name| field(&page, name).unwrap());
+    let waive =
+        |key: &str| owner.post(path, &[("key", key), ("finding", &finding), ("reason", "a dream")]);
+    for forged in [
+        waive(""),
+        waive(&key).header("origin", "http://a.invalid"),
+        waive(&key).header("sec-fetch-site", "same-site"),
+    ] {
+        assert_eq!(status(forged).await, 403);
+    }
+    assert_eq!(status(waive(&key)).await, 303);
+    assert_ne!(field(&owner.page(path).await, "finding"), Some(finding));
+    assert_eq!(status(owner.post("/sign-out", &[("key", &key)])).await, 303);
+    assert_eq!(status(owner.get(path)).await, 401);
+}
+
+#[tokio::test]
+async fn undo_is_shown_first_and_applied_once() {
+    let root = tempfile::tempdir().unwrap();
+    let server = Server::start(&mut webnoveld(root.path()));
+    call(&server, TOKEN, "init", json!({ "bookId": "b" })).await;
+    for (chapter, text) in [(1, "潮水涨了。"), (2, "灯灭了。")] {
+        call(&server, TOKEN, "commit", json!({ "chapter": chapter, "text": text, "force": true }))
+            .await;
+    }
+    let (owner, path) = (Browser::signed_in(&server, TOKEN).await, "/books/b/history");
+    let key = field(&owner.page(path).await, "key").unwrap();
+    let preview = owner.post(path, &[("key", &key)]).send().await.unwrap().text().await.unwrap();
+    assert!(owner.page("/books/b/chapters/2").await.contains("灯灭了"));
+    let ticket = field(&preview, "ticket").unwrap();
+    for expected in [303, 409] {
+        assert_eq!(status(owner.post(path, &[("key", &key), ("ticket", &ticket)])).await, expected);
+    }
+    assert!(owner.page("/books/b/chapters/1").await.contains("潮水涨了"));
+    assert!(
+        !owner
+            .get("/books/b/chapters/2")
+            .send()
+            .await
+            .unwrap()
+            .text()
+            .await
+            .unwrap()
+            .contains("灯灭了")
+    );
+}
