@@ -35,6 +35,8 @@ struct Project<'p, 'r> {
     unmapped: BTreeMap<String, Vec<String>>,
     /// Those whose death was read from free text.
     deaths: BTreeSet<String>,
+    /// Of the role that made somebody the lead.
+    lead_rank: Option<usize>,
 }
 
 /// `None` if `files` are no project.
@@ -58,6 +60,7 @@ pub fn read(files: &dyn Files, reader: &mut Reader<'_>) -> Result<Option<Manuscr
         threads: Threads::default(),
         unmapped: BTreeMap::new(),
         deaths: BTreeSet::new(),
+        lead_rank: None,
     };
     read(&mut project)?;
     project.finish(kind).map(Some)
@@ -116,6 +119,11 @@ impl<'p> Project<'p, '_> {
 
     /// A file that is broken has no fields, and is kept as it is.
     fn json(&mut self, path: &str) -> Result<Fields> {
+        Ok(self.json_with_blanks(path)?.map(Fields::from).unwrap_or_default())
+    }
+
+    /// `None` if it is missing or broken.
+    fn json_with_blanks(&mut self, path: &str) -> Result<Option<Value>> {
         let was_there = self.unread.contains(path);
         let text = self.text(path)?.unwrap_or_default();
         let parsed = serde_json::from_str::<Value>(&text);
@@ -123,7 +131,7 @@ impl<'p> Project<'p, '_> {
             self.book.notices.push(msg!("project-file-broken", file = path));
             self.leave_text(path, text);
         }
-        Ok(parsed.map(Fields::from).unwrap_or_default())
+        Ok(parsed.ok())
     }
 
     fn leave(&mut self, file: &str, rest: impl Into<Value>) {

@@ -1,11 +1,11 @@
 //! NovelForge: its memory cards are the history, and its two state files may know more.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::{Value, json};
 
 use super::fields::Fields;
-use super::people::is_lead;
+use super::people::{is_person, lead_rank};
 use super::{Project, number_in};
 use crate::craft::StyleGuide;
 use crate::manuscript::Result;
@@ -14,8 +14,10 @@ use crate::msg;
 use crate::story::{Board, ChapterRange, DocumentKey, Outcome, Tier, Turn};
 use crate::text::{Language, name_key};
 
-const PEOPLE: [&str; 5] = ["person", "character", "人物", "角色", "人"];
-const HOLDS: [&str; 5] = ["持有", "获得", "拥有", "holds", "carries"];
+const ITEMS: [&str; 8] = ["item", "object", "artifact", "weapon", "物品", "道具", "法宝", "武器"];
+const HOLDS: [&str; 3] = ["持有", "holds", "carries"];
+/// One also has a sister or gains trust, so these count only for what is known to be an item.
+const HAS: [&str; 2] = ["获得", "拥有"];
 
 /// Each person's fields as the cards so far have left them.
 type Cast = HashMap<String, HashMap<String, Value>>;
@@ -54,14 +56,16 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
         .book
         .notices
         .extend((!revised.is_empty()).then(|| msg!("project-revised", chapters = revised)));
+    let (threads, mut items) = (project.json("threads.json")?.objects("threads"), HashSet::new());
+    project.threads.learn_ids(&threads, "description");
     for file in cards {
         let card = project.json(file)?;
         match number_in(file).filter(|number| project.chapters.contains_key(number)) {
-            Some(chapter) => memory(project, &mut cast, chapter, file, card),
+            Some(chapter) => memory(project, &mut cast, &mut items, chapter, file, card),
             None => project.leave(file, card),
         }
     }
-    latest(project, &mut cast)?;
+    latest(project, &mut cast, threads)?;
     project.skip(".index/ .agent-logs/ .agent-recovery/");
     Ok(())
 }
@@ -89,8 +93,12 @@ fn update(
             .filter(|own| value.as_array().is_some_and(|new| !new.contains(own)));
         match field.as_str() {
             "abilities" => project.set(chapter, file, name, "lose", lost.cloned().collect()),
-            "role" if value.as_str().is_some_and(is_lead) => {
-                project.delta(chapter, file, "protagonist", json!({ "name": name }))
+            "role" => {
+                let rank = value.as_str().and_then(lead_rank);
+                if rank.is_some_and(|rank| project.lead_rank.is_none_or(|known| rank < known)) {
+                    project.lead_rank = rank;
+                    project.delta(chapter, file, "protagonist", json!({ "name": name }));
+                }
             }
             _ => {}
         }
@@ -101,6 +109,7 @@ fn update(
 fn memory(
     project: &mut Project<'_, '_>,
     cast: &mut Cast,
+    items: &mut HashSet<String>,
     chapter: u32,
     file: &str,
     mut card: Fields,
@@ -119,11 +128,12 @@ fn memory(
             entity.text(&["type"]),
             entity.take("state"),
         );
-        if cast.contains_key(&name)
-            || kind.as_deref().is_some_and(|kind| PEOPLE.contains(&name_key(kind).as_str()))
-        {
+        if cast.contains_key(&name) || kind.as_deref().is_some_and(is_person) {
             update(project, cast, chapter, file, &name, json!({ "situation": state }).into());
         } else {
+            if kind.as_deref().is_some_and(|kind| ITEMS.contains(&name_key(kind).as_str())) {
+                items.insert(name.clone());
+            }
             project.term(chapter, file, &name, kind, json!({ "note": state }));
         }
         project.leave(file, entity);
@@ -137,7 +147,10 @@ fn memory(
     }
     for fact in card.objects("facts") {
         let mut own = fact.clone();
-        let holds = own.text(&["predicate"]).is_some_and(|verb| HOLDS.contains(&verb.as_str()));
+        let is_item = fact.clone().line(&["object"]).is_some_and(|name| items.contains(&name));
+        let holds = own.text(&["predicate"]).is_some_and(|verb| {
+            HOLDS.contains(&verb.as_str()) || is_item && HAS.contains(&verb.as_str())
+        });
         match own
             .line(&["subject"])
             .filter(|name| holds && cast.contains_key(name))
@@ -167,6 +180,7 @@ fn thread_action(project: &mut Project<'_, '_>, chapter: u32, file: &str, action
     );
     // Its ids go before its descriptions, which are worded anew each time.
     let by_id = kind != "plant" && project.threads.find(None, id.as_deref()).is_some();
+    let name = project.threads.listed_name(id.as_deref()).filter(|_| kind != "plant").or(name);
     let thread = match &name {
         Some(name) if !by_id => Some(project.threads.plant(name, id.as_deref(), chapter)),
         _ => project.threads.find(None, id.as_deref()),
@@ -180,10 +194,16 @@ fn thread_action(project: &mut Project<'_, '_>, chapter: u32, file: &str, action
 }
 
 /// Adds what only the state files know. Where they differ from the cards, a crash may have cut them.
-fn latest(project: &mut Project<'_, '_>, cast: &mut Cast) -> Result<()> {
-    for mut row in project.json("threads.json")?.objects("threads") {
-        let Some(name) = row.line(&["description"]) else { continue };
-        let thread = project.threads.plant(&name, None, row.number(&["plantedAt"]).unwrap_or(0));
+fn latest(project: &mut Project<'_, '_>, cast: &mut Cast, threads: Vec<Fields>) -> Result<()> {
+    for mut row in threads {
+        let Some(listed) = row.line(&["description"]) else { continue };
+        let (id, planted) = (row.text(&["id"]), row.number(&["plantedAt"]));
+        // An author may have reworded it here.
+        let known = project.threads.find(Some(&listed), id.as_deref());
+        let name = known.map_or(listed.clone(), |thread| thread.name.clone());
+        row.put("description", (name_key(&name) != name_key(&listed)).then_some(listed));
+        let thread = project.threads.plant(&name, None, planted.unwrap_or(0));
+        thread.planted = thread.planted.min(planted.unwrap_or(u32::MAX));
         thread.set("plannedPayoff", row.number(&["plannedPayoffAt"]));
         thread.set("note", row.take("notes"));
         let (closed, touched) =
@@ -191,7 +211,7 @@ fn latest(project: &mut Project<'_, '_>, cast: &mut Cast) -> Result<()> {
         let outcome = row.text(&["status"]).and_then(|status| status.parse::<Outcome>().ok());
         thread.closed =
             thread.closed.or(outcome.map(|outcome| (closed.or(touched).unwrap_or(0), outcome)));
-        project.leave("threads.json", row.skip("id").clone());
+        project.leave("threads.json", row);
     }
     let file = "characters.json";
     for mut person in project.json(file)?.objects("characters") {

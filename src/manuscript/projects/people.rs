@@ -12,21 +12,68 @@ const DEATHS: [&str; 14] = [
     "died", "killed",
 ];
 
-/// Only a clause that says nothing else counts, since 父亲已死 is about somebody else.
-pub fn says_dead(text: &str) -> bool {
-    fold(text).split([',', '。', ';', '、', '(', ')', '.', ':']).any(|clause| {
-        let clause = clause.trim();
-        let clause = clause
-            .strip_prefix('第')
-            .and_then(|rest| rest.split_once('章'))
-            .map_or(clause, |(_, rest)| rest);
-        DEATHS.contains(&clause.trim_start_matches(['已', '经', ' ']))
-    })
+const RETURNS: &str = "假死 诈死 复活 复生 死而复生 还魂 未死 没死 并未死亡 生还 活着 还活着 存活 alive revived resurrected";
+/// Fields, and labels in free text, that speak of the card's owner.
+const ABOUT_LIFE: &str = "status state 状态 notes condition situation emotionalstate lifestatus lifestate life alive \
+    currentstatus fate 生死 生死状态 存活状态 生命状态 当前状态 现状 结局";
+const KIN: &str = "父 母 父亲 母亲 爹 娘亲 妻 妻子 丈夫 兄 兄长 哥 弟 姐 妹 儿子 女儿 爷爷 奶奶 师傅 师尊 恩师 双亲 \
+    father mother parents wife husband brother sister";
+const PEOPLE: &str =
+    "person people character human npc antagonist villain 人物 角色 人 配角 男配 女配 反派 龙套";
+
+fn is_among(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|own| own == word)
 }
 
-pub fn is_lead(role: &str) -> bool {
-    ["主角", "男主", "女主", "主人公", "protagonist", "lead", "maincharacter"]
-        .contains(&name_key(role).as_str())
+/// 父亲 or 他的父亲, as against 沈砚的父亲, which says who the card's owner is.
+fn names_a_relative(clause: &str) -> bool {
+    KIN.split_whitespace().any(|kin| clause.ends_with(kin))
+        && (!clause.contains('的') || clause.starts_with(['他', '她']))
+}
+
+/// The last word of `text` on whether the card's owner is dead.
+///
+/// Only a clause that says nothing else counts, since 父亲已死 and 师父：已故 are about somebody else.
+fn says_dead(text: &str) -> Option<bool> {
+    const CLAUSE_ENDS: [char; 5] = [',', '、', '(', ')', ':'];
+    let mut is_dead = None;
+    for sentence in fold(text).split(['。', ';', '.', '\n']) {
+        let mut is_under_other_label = false;
+        for whole in sentence.split_inclusive(CLAUSE_ENDS) {
+            let clause = whole.trim_end_matches(CLAUSE_ENDS).trim();
+            if names_a_relative(clause) {
+                break;
+            }
+            let clause = clause
+                .strip_prefix('第')
+                .and_then(|rest| rest.split_once('章'))
+                .map_or(clause, |(_, rest)| rest)
+                .trim_start_matches(['已', '经', '后', ' ']);
+            if !is_under_other_label && (DEATHS.contains(&clause) || is_among(RETURNS, clause)) {
+                is_dead = Some(DEATHS.contains(&clause));
+            }
+            is_under_other_label = whole.ends_with(':')
+                && !clause.is_empty()
+                && !is_among(ABOUT_LIFE, &name_key(clause));
+        }
+    }
+    is_dead
+}
+
+/// `None` if it is no lead's role. The lower comes first: a 女主 often stands beside a 主角.
+pub fn lead_rank(role: &str) -> Option<usize> {
+    let role = name_key(role);
+    ["主角 主人公 protagonist lead maincharacter", "男主 女主 男主角 女主角"]
+        .iter()
+        .position(|roles| is_among(roles, &role))
+}
+
+/// Whether an entity of this type is somebody.
+pub fn is_person(kind: &str) -> bool {
+    let key = name_key(kind);
+    is_among(PEOPLE, &key)
+        || lead_rank(kind).is_some()
+        || ["人物", "角色", "配角", "character"].iter().any(|end| key.ends_with(end))
 }
 
 impl Project<'_, '_> {
@@ -56,16 +103,44 @@ impl Project<'_, '_> {
         let delta = |field: &str, value: &Value| json!({ "deltas": { "characters": [{ "name": name, "patch": { field: value } }] } });
         let field = field.strip_suffix(".current").unwrap_or(field);
         let is_read = Entry::read(&delta(field, &value)).is_some_and(|(_, is_whole)| is_whole);
-        let is_about_life =
-            ["status", "state", "状态", "notes", "condition", "situation", "emotionalstate"]
-                .contains(&name_key(field).as_str());
+        let is_about_life = is_among(ABOUT_LIFE, &name_key(field));
         let is_status = is_read && ["status", "state", "状态"].contains(&name_key(field).as_str());
-        if is_about_life && !is_status && text_of(&value).is_some_and(|text| says_dead(&text)) {
-            self.deaths.insert(name.to_owned());
-            self.declare(chapter, file, delta("status", &"dead".into()));
+        match text_of(&value)
+            .filter(|_| is_about_life && !is_status)
+            .and_then(|own| says_dead(&own))
+        {
+            Some(true) => {
+                self.deaths.insert(name.to_owned());
+                self.declare(chapter, file, delta("status", &"dead".into()));
+            }
+            Some(false) => {
+                // `alive` leaves the missing as they are, but cannot undo a death of the same chapter.
+                let was_dead = self.deaths.remove(name);
+                let patch =
+                    if was_dead { json!({ "status": "active" }) } else { json!({ "alive": true }) };
+                let change = json!([{ "name": name, "reason": value, "patch": patch }]);
+                self.delta(chapter, file, "characters", change);
+            }
+            None => {}
         }
         let free = format!("{}Note", field.replace('.', "_"));
         self.declare(chapter, file, delta(if is_read { field } else { &free }, &value));
+    }
+
+    /// Empties one field of a card, which `set` cannot since it drops blanks. False if it is not one that can be.
+    pub(super) fn clear(&mut self, chapter: u32, name: &str, field: &str) -> bool {
+        let arguments = json!({ "deltas": { "characters": [{ "name": name }] } });
+        let Some((mut entry, _)) = Entry::read(&arguments) else { return false };
+        let Some(person) = entry.declaration.deltas.characters.first_mut() else { return false };
+        match field {
+            "items" => person.patch.items = Some(Vec::new()),
+            "location" => person.patch.location = Some(String::new()),
+            "condition" => person.patch.condition = Some(String::new()),
+            "realm" => person.patch.realm = Some(String::new()),
+            "role" => person.patch.role = Some(String::new()),
+            _ => return false,
+        }
+        self.record(chapter).map(|record| record.entries.push(entry)).is_some()
     }
 }
 
@@ -75,12 +150,30 @@ mod tests {
 
     #[test]
     fn a_death_is_read_only_where_nothing_else_can_be_meant() {
-        for text in ["死亡", "已死亡", "Deceased", "老剑客，第3章战死。", "已故（寒江渡）"]
-        {
-            assert!(says_dead(text), "{text}");
+        for text in [
+            "死亡",
+            "已死亡",
+            "Deceased",
+            "老剑客，第3章战死。",
+            "已故（寒江渡）",
+            "状态：死亡",
+            "沈砚的师父，已故",
+        ] {
+            assert_eq!(says_dead(text), Some(true), "{text}");
         }
-        for text in ["父亲已死", "假死", "不怕死", "presumed dead", "险些身亡"] {
-            assert!(!says_dead(text), "{text}");
+        for text in [
+            "父亲已死",
+            "师父：已故",
+            "赵烈：已故",
+            "父亲，已故；母亲健在",
+            "不怕死",
+            "presumed dead",
+            "险些身亡",
+        ] {
+            assert_eq!(says_dead(text), None, "{text}");
+        }
+        for text in ["假死", "假死，已归来", "已死亡，后复活"] {
+            assert_eq!(says_dead(text), Some(false), "{text}");
         }
     }
 }

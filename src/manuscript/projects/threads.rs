@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::{Map, Value, json};
 
 use super::Project;
+use super::fields::Fields;
 use crate::manuscript::Entry;
 use crate::story::Outcome;
 use crate::text::{name_key, shorten};
@@ -14,7 +15,7 @@ const LONGEST_NAME: usize = 120;
 
 #[derive(Default)]
 pub struct Thread {
-    name: String,
+    pub name: String,
     pub planted: u32,
     pub hints: BTreeSet<u32>,
     pub closed: Option<(u32, Outcome)>,
@@ -33,12 +34,25 @@ pub struct Threads {
     all: Vec<Thread>,
     by_name: HashMap<String, usize>,
     by_id: HashMap<String, usize>,
+    /// Names by id. An id that the tool made up is only in its latest state, yet its history uses it.
+    listed: HashMap<String, String>,
 }
 
 impl Threads {
     fn index(&self, name: Option<&str>, id: Option<&str>) -> Option<usize> {
         let named = name.and_then(|name| self.by_name.get(&name_key(name)));
-        named.or_else(|| self.by_id.get(id?)).copied()
+        let listed = || self.by_name.get(&name_key(self.listed.get(id?)?));
+        named.or_else(|| self.by_id.get(id?)).or_else(listed).copied()
+    }
+
+    /// `key` is that of a row's name.
+    pub fn learn_ids(&mut self, rows: &[Fields], key: &str) {
+        let pair = |mut row: Fields| row.text(&["id"]).zip(row.line(&[key]));
+        self.listed.extend(rows.iter().cloned().filter_map(pair));
+    }
+
+    pub fn listed_name(&self, id: Option<&str>) -> Option<String> {
+        self.listed.get(id?).cloned()
     }
 
     pub fn find(&mut self, name: Option<&str>, id: Option<&str>) -> Option<&mut Thread> {

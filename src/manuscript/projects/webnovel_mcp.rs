@@ -1,18 +1,23 @@
 //! webnovel-mcp: its commits are the history, and its live files, which authors edited, the present.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, json};
 
-use super::fields::{Fields, number_of};
+use super::fields::{Fields, number_of, pruned};
 use super::{Project, number_in};
 use crate::manuscript::Result;
 use crate::manuscript::reading::stem;
 use crate::msg;
 use crate::story::{ChapterRange, DocumentKey, Outcome, Tier};
+use crate::text::name_key;
 
 const STATE: &str = ".webnovel/state.json";
+const LEDGER: &str = ".webnovel/foreshadowing.json";
+const GLOSSARY: &str = ".webnovel/terms.json";
+const BACKFILLS: &str = ".webnovel/backfills.json";
+const BASELINE: &str = ".webnovel/commits/_baseline.json";
 const TERMS: [&str; 7] =
     ["type", "layer", "importance", "note", "readerAware", "realExplanation", "falseAssumption"];
 const HEAD: [&str; 5] = ["summary", "strand", "pov", "hook", "ending"];
@@ -28,12 +33,89 @@ struct History {
     things: HashSet<String>,
     ranks: Vec<String>,
     dated: HashSet<u32>,
+    applied: Applied,
+    /// Those whose latest card differs from their history.
+    edited: BTreeSet<String>,
+}
+
+/// What the tool itself took from the commits. Only this can have been deleted from its live files.
+#[derive(Default)]
+struct Applied {
+    /// With the fields that were set.
+    people: BTreeMap<String, BTreeSet<String>>,
+    threads: BTreeSet<String>,
+}
+
+impl Applied {
+    fn learn(&mut self, mut deltas: Fields, lead: Option<&String>) {
+        let mut own = deltas.object("protagonist");
+        let lead = own.line(&["name"]).or(lead.cloned()).zip(Some(own));
+        let others = deltas.objects("characters").into_iter();
+        let others = others.filter_map(|mut own| Some((own.line(&["name"])?, own.object("patch"))));
+        for (name, patch) in others.chain(lead) {
+            self.people.entry(name).or_default().extend(patch.entries().map(|(field, _)| field));
+        }
+        let planted = deltas.object("foreshadowing").objects("planted");
+        self.threads.extend(planted.into_iter().filter_map(|mut row| row.line(&["name"])));
+    }
+}
+
+/// The live files, or a baseline's copies of them.
+#[derive(Default)]
+struct Snapshot {
+    /// The last chapter that it knows of.
+    chapter: u32,
+    state: Fields,
+    ledger: Vec<Fields>,
+    terms: Vec<Fields>,
+}
+
+fn fields_of(value: Option<&Value>) -> Fields {
+    value.cloned().map(Fields::from).unwrap_or_default()
+}
+
+/// The baseline's copies of those live files that are missing or broken.
+fn baseline(
+    project: &mut Project<'_, '_>,
+    [state, ledger, terms]: [&Option<Value>; 3],
+) -> Result<Option<Snapshot>> {
+    if state.is_some() && ledger.is_some() {
+        return Ok(None);
+    }
+    let mut baseline = project.json(BASELINE)?;
+    if baseline.text(&["kind"]).is_none_or(|kind| kind != "state-baseline") {
+        project.leave(BASELINE, baseline);
+        return Ok(None);
+    }
+    let chapter = baseline.clone().number(&["basedOnChapter"]).unwrap_or(0);
+    let mut copy = |key: &str, live: &Option<Value>| {
+        fields_of(baseline.take(key).filter(|_| live.is_none()).as_ref())
+    };
+    let snapshot = Snapshot {
+        chapter,
+        state: copy("state", state),
+        ledger: copy("ledger", ledger).objects("items"),
+        terms: copy("terms", terms).objects("items"),
+    };
+    project.leave(BASELINE, baseline.skip("schemaVersion index").clone());
+    Ok(Some(snapshot))
 }
 
 pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
     let files = project.files;
     project.prose("正文/", |path| (Reverse(files.modified(path)), path.to_owned()))?;
-    let (mut meta, mut state) = (project.json(".webnovel/project.json")?, project.json(STATE)?);
+    let mut meta = project.json(".webnovel/project.json")?;
+    let state = project.json_with_blanks(STATE)?;
+    let (ledger, terms) = (project.json_with_blanks(LEDGER)?, project.json_with_blanks(GLOSSARY)?);
+    let mut baseline = baseline(project, [&state, &ledger, &terms])?;
+    let mut live = Snapshot {
+        chapter: u32::MAX,
+        state: fields_of(state.as_ref()),
+        ledger: fields_of(ledger.as_ref()).objects("items"),
+        terms: fields_of(terms.as_ref()).objects("items"),
+    };
+    baseline.iter().chain([&live]).for_each(|own| project.threads.learn_ids(&own.ledger, "name"));
+    let latest = &mut baseline.as_mut().filter(|_| state.is_none()).unwrap_or(&mut live).state;
     let lore = &mut project.book.lore;
     (lore.genre, lore.genre_tags, lore.logline) =
         (meta.line(&["genre"]), meta.texts("genreTags"), meta.line(&["logline"]));
@@ -41,26 +123,30 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
         (meta.number(&["targetWords"]), meta.number(&["targetChapters"]));
     project.book.title = meta.line(&["title"]);
     project.leave(".webnovel/project.json", meta.skip("schemaVersion createdAt updatedAt").clone());
-    plans(project, state.object("progress"))?;
+    plans(project, latest.object("progress"))?;
 
-    let mut lead = state.object("protagonist");
+    let mut lead = latest.object("protagonist");
     let mut history = History { lead: lead.line(&["name"]), ..History::default() };
+    latest.put("protagonist", lead);
     if let Some(name) = &history.lead {
         project.delta(0, STATE, "protagonist", json!({ "name": name }));
     }
-    let (mut recorded, backfills) = (Vec::new(), ".webnovel/backfills.json");
+    let mut recorded = Vec::new();
     for file in project.under(".webnovel/commits/ch", "json") {
         recorded.push((number_in(file), file, project.json(file)?));
     }
     recorded.extend(
         project
-            .json(backfills)?
+            .json(BACKFILLS)?
             .objects("items")
             .into_iter()
-            .map(|mut own| (own.number(&["chapter"]), backfills, own)),
+            .map(|mut own| (own.number(&["chapter"]), BACKFILLS, own)),
     );
     recorded.sort_by_key(|(chapter, ..)| *chapter);
     for (chapter, file, commit) in recorded {
+        if let Some(earlier) = baseline.take_if(|own| Some(own.chapter) < chapter) {
+            history.catch_up(project, earlier, [BASELINE; 3]);
+        }
         match chapter.filter(|chapter| project.chapters.contains_key(chapter)) {
             Some(chapter) => history.commit(project, chapter, file, commit),
             None => project.leave(file, commit),
@@ -71,8 +157,14 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
         let chapter = row.number(&["chapter"]).unwrap_or(u32::MAX);
         head(project, chapter, index, &mut row);
     }
-    history.present(project, state, lead)?;
-    ledger(project)?;
+    if let Some(baseline) = baseline {
+        history.catch_up(project, baseline, [BASELINE; 3]);
+    }
+    history.catch_up(project, live, [STATE, LEDGER, GLOSSARY]);
+    state.iter().for_each(|state| history.deleted_from_cards(project, state));
+    ledger.iter().for_each(|ledger| history.deleted_threads(project, ledger));
+    let names: Vec<_> = history.edited.into_iter().take(20).collect();
+    project.book.notices.extend((!names.is_empty()).then(|| msg!("project-edited", names = names)));
     for mut entry in project.json(".webnovel/memory.json")?.objects("entries") {
         project.lesson(
             entry.line(&["title"]),
@@ -145,16 +237,15 @@ fn planting(project: &mut Project<'_, '_>, chapter: u32, row: &mut Fields) -> Op
 }
 
 /// The live ledger has the last word on whether a thread is closed.
-fn ledger(project: &mut Project<'_, '_>) -> Result<()> {
-    let file = ".webnovel/foreshadowing.json";
-    for mut row in project.json(file)?.objects("items") {
+fn ledger(project: &mut Project<'_, '_>, file: &str, rows: Vec<Fields>, last: u32) {
+    for mut row in rows {
         let planted = row.number(&["plantedChapter"]).unwrap_or(0);
         let name = planting(project, planted, &mut row);
         if let Some(thread) = project.threads.find(name.as_deref(), None) {
             let chapter = row
                 .number(&["paidChapter"])
                 .or(thread.closed.map(|(chapter, _)| chapter))
-                .unwrap_or(u32::MAX);
+                .unwrap_or(last);
             thread.closed = row
                 .text(&["status"])
                 .and_then(|status| status.parse().ok())
@@ -162,7 +253,6 @@ fn ledger(project: &mut Project<'_, '_>) -> Result<()> {
         }
         project.leave(file, row.skip("plannedPayoff").clone());
     }
-    Ok(())
 }
 
 impl History {
@@ -174,6 +264,9 @@ impl History {
         mut commit: Fields,
     ) {
         head(project, chapter, file, &mut commit);
+        if file != BACKFILLS {
+            self.applied.learn(commit.clone().object("deltas"), self.lead.as_ref());
+        }
         for mut deltas in [commit.object("deltas"), commit.object("submittedDeltas")] {
             // Callers put these here too, where they were ignored.
             head(project, chapter, file, &mut deltas);
@@ -274,34 +367,91 @@ impl History {
         }
     }
 
-    /// Declares what the live files have and the commits do not, at the last chapter that it could be from.
-    fn present(
+    fn catch_up(
         &mut self,
         project: &mut Project<'_, '_>,
-        mut state: Fields,
-        lead: Fields,
-    ) -> Result<()> {
-        let (last, mut differing) = (project.at_or_before(u32::MAX), BTreeSet::new());
+        snapshot: Snapshot,
+        [state_file, ledger_file, terms_file]: [&str; 3],
+    ) {
+        let last = project.at_or_before(snapshot.chapter);
+        self.present(project, state_file, snapshot.state, last);
+        for mut term in snapshot.terms {
+            let chapter = project.at_or_before(term.number(&["firstChapter"]).unwrap_or(0));
+            self.term(project, chapter, terms_file, term);
+        }
+        ledger(project, ledger_file, snapshot.ledger, last);
+    }
+
+    /// Clears the fields that the author emptied. Somebody whose card is gone keeps their history, and is listed.
+    fn deleted_from_cards(&mut self, project: &mut Project<'_, '_>, state: &Value) {
+        let mut deleted = Vec::new();
+        for (name, fields) in &self.applied.people {
+            // The lead may have two cards, each with blanks for what the other has.
+            let lead = state.get("protagonist").filter(|_| self.lead.as_ref() == Some(name));
+            let cards: Vec<_> = state["characters"].get(name).into_iter().chain(lead).collect();
+            if cards.is_empty()
+                && state["characters"].is_object()
+                && self.lead.as_ref() != Some(name)
+            {
+                deleted.push(name);
+            }
+            let seen = cards.iter().find_map(|card| number_of(card.get("lastChapter")?));
+            let seen = project.at_or_before(seen.unwrap_or(u32::MAX));
+            for field in fields {
+                let values: Vec<_> = cards
+                    .iter()
+                    .flat_map(|card| [card.get(field), card["power"].get(field)])
+                    .flatten()
+                    .collect();
+                let is_emptied = !values.is_empty()
+                    && values.into_iter().all(|own| pruned(own.clone()).is_none());
+                let set = self.fields.get(&(name.clone(), field.clone())).filter(|_| is_emptied);
+                if set.is_some_and(|(chapter, _)| project.clear(seen.max(*chapter), name, field)) {
+                    self.edited.insert(name.clone());
+                }
+            }
+        }
+        project.leave(STATE, json!({ "deletedCharacters": deleted }));
+    }
+
+    /// A thread that the author took out of the ledger is owed no longer.
+    fn deleted_threads(&self, project: &mut Project<'_, '_>, ledger: &Value) {
+        let Some(rows) = ledger["items"].as_array() else { return };
+        let kept: HashSet<_> =
+            rows.iter().filter_map(|row| row["name"].as_str()).map(name_key).collect();
+        let deleted: Vec<_> =
+            self.applied.threads.iter().filter(|name| !kept.contains(&name_key(name))).collect();
+        for name in &deleted {
+            if let Some(thread) = project.threads.find(Some(name), None) {
+                thread.closed.get_or_insert((u32::MAX, Outcome::Dropped));
+            }
+        }
+        project.leave(LEDGER, json!({ "deletedThreads": deleted }));
+    }
+
+    /// Declares what a state has and the commits do not, at the last chapter that it could be from.
+    fn present(&mut self, project: &mut Project<'_, '_>, file: &str, mut state: Fields, last: u32) {
+        let lead = state.object("protagonist");
         let cards =
             state.object("characters").entries().map(|(name, card)| (name, Fields::from(card)));
         for (name, mut card) in cards.chain(self.lead.clone().map(|name| (name, lead))) {
             let first = project.at_or_before(card.number(&["firstChapter"]).unwrap_or(0));
             let seen = project.at_or_before(card.number(&["lastChapter"]).unwrap_or(last));
             if self.people.insert(name.clone()) {
-                project.appears(first, STATE, &name);
+                project.appears(first, file, &name);
             }
             card.skip("name");
             for (field, value) in flattened(card) {
                 let known = self.fields.get(&(name.clone(), field.clone()));
                 if known.is_none_or(|(_, known)| *known != value) {
-                    differing.extend(
+                    self.edited.extend(
                         known
                             .filter(|_| !value.is_array() || field == "items")
                             .map(|_| name.clone()),
                     );
                     project.set(
                         known.map_or(seen, |(chapter, _)| seen.max(*chapter)),
-                        STATE,
+                        file,
                         &name,
                         &field,
                         value,
@@ -309,36 +459,26 @@ impl History {
                 }
             }
         }
-        let names: Vec<_> = differing.into_iter().take(20).collect();
-        project
-            .book
-            .notices
-            .extend((!names.is_empty()).then(|| msg!("project-edited", names = names)));
         let mut world = state.object("world");
         let ranks = world.texts("powerSystem");
         if !ranks.is_empty() && ranks != self.ranks {
             project.delta(
                 if self.ranks.is_empty() { 0 } else { last },
-                STATE,
+                file,
                 "world",
                 json!({ "powerSystem": ranks }),
             );
         }
-        self.world(project, 0, STATE, world);
+        self.world(project, 0, file, world);
         for mut row in state.objects("timeline") {
             let chapter = row.number(&["chapter"]).unwrap_or(u32::MAX);
             if !self.dated.contains(&chapter) {
                 row.objects("0").into_iter().chain([row]).for_each(|own| {
-                    project.delta(chapter, STATE, "timeline", json!([Value::from(own)]))
+                    project.delta(chapter, file, "timeline", json!([Value::from(own)]))
                 });
             }
         }
-        project.leave(STATE, state.skip("schemaVersion strand warnings").clone());
-        for mut term in project.json(".webnovel/terms.json")?.objects("items") {
-            let chapter = project.at_or_before(term.number(&["firstChapter"]).unwrap_or(0));
-            self.term(project, chapter, ".webnovel/terms.json", term);
-        }
-        Ok(())
+        project.leave(file, state.skip("schemaVersion strand warnings").clone());
     }
 }
 

@@ -146,7 +146,7 @@ pub fn webnovel_writer() -> Value {
                 event("open_loop_closed", "mara", json!({ "content": "Never opened" })),
             ],
         })),
-        "book/.story-system/commits/chapter_003.commit.json": commit("rejected", json!({ "state_deltas": [{ "entity_id": "mara", "field": "status", "new": "dead" }] })),
+        "book/.story-system/commits/chapter_004.commit.json": commit("rejected", json!({ "state_deltas": [{ "entity_id": "mara", "field": "status", "new": "dead" }] })),
         "book/.webnovel/summaries/ch0003.md": "---\nchapter: 3\n---\n## 剧情摘要\nShe goes on.\n## 伏笔\nNone.",
         "book/正文/第0000章.md": "Fog on the road.",
         "book/正文/第1卷/第001章-Out.md": "---\nwords: 4\n---\n# Chapter 1: Out\nMara Voss set out.",
@@ -209,6 +209,7 @@ fn its_index_stands_in_where_it_has_no_commits() {
         "PRAGMA journal_mode = WAL;
          CREATE TABLE entities (id, type, canonical_name, first_appearance, last_appearance, current_json);
          INSERT INTO entities VALUES ('jl', '角色', '江离', 1, 1, '{}');
+         INSERT INTO entities VALUES ('hs', '角色', '何叔', 0, 9, json_object('realm', '金丹'));
          CREATE TABLE state_changes (entity_id, field, new_value, chapter);
          INSERT INTO state_changes VALUES ('jl', 'realm', '筑基', 2);
          CREATE VIEW aliases AS WITH RECURSIVE n(alias) AS (SELECT 1 UNION ALL SELECT 1 FROM n) SELECT count(*) FROM n;",
@@ -227,6 +228,7 @@ fn its_index_stands_in_where_it_has_no_commits() {
         [desk.card("江离", 1)["realm"].take(), desk.card("江离", 2)["realm"].take()],
         ["", "筑基"]
     );
+    assert_eq!(desk.card("何叔", 2)["realm"], "金丹");
 }
 
 pub fn novelforge() -> Value {
@@ -303,4 +305,151 @@ fn an_old_book_in_the_library_is_pointed_out_with_a_command_that_works() {
     assert_eq!((&report["bookId"], &report["chapters"]), (&json!("salt-road"), &json!(3)));
     assert_eq!(files(), before);
     assert!(!Server::start(&mut webnoveld(root.path())).stop().contains("webnovel-mcp"));
+}
+
+/// `files`, with three chapters in `folder` where it has none of its own.
+fn with_chapters(folder: &str, mut files: Value) -> Desk {
+    for number in 1..=3 {
+        let path = format!("{folder}/第{number}章.md");
+        files.as_object_mut().unwrap().entry(path).or_insert("天亮了。".into());
+    }
+    imported(&files).0
+}
+
+fn statuses<const N: usize>(desk: &Desk, people: [(&str, u32); N]) -> [Value; N] {
+    people.map(|(name, chapter)| desk.card(name, chapter)["status"].take())
+}
+
+#[test]
+fn what_may_be_prose_stays_prose_and_a_stray_file_is_no_chapter() {
+    let (desk, report) = imported(&json!({
+        ".webnovel/project.json": { "title": "盐路" },
+        "正文/第1章.md": "他打开面板。\n\n## 人物信息\n\n姓名：沈砚\n\n门外下着雨。",
+        "正文/第2章.md": "他看了一眼。\n\n---\n\n**沈砚**：你来了？\n\n**苏晚**：我来了。",
+        "正文/第3章.md": "# 7 天之约\n\n他走了。\n\n---\n- 字数：4\n- 地点：渡口",
+        "正文/2024计划.md": "写完第一卷。",
+    }));
+    let chapters = contents(&desk, "b");
+    assert_eq!(report["chapters"], 3);
+    assert_mentions(&chapters[0], "门外下着雨");
+    assert_mentions(&chapters[1], "我来了");
+    assert_eq!(chapters[2], json!([3, "7 天之约", "他走了。"]));
+    assert_mentions(&note(&desk, "导入-未归类"), "写完第一卷");
+}
+
+#[test]
+fn a_death_is_one_persons_and_can_be_undone() {
+    let change = |id, field, new| json!({ "entity_id": id, "field": field, "new": new });
+    let desk = with_chapters(
+        "正文",
+        json!({
+            ".story-system/commits/chapter_001.commit.json": { "extraction_result": {
+                "entity_deltas": [{ "id": "x1", "name": "小二" }, { "id": "x2", "name": "小二" }],
+                "state_deltas": [
+                    change("x1", "status", "死亡"),
+                    change("江离", "notes", "师父：已故"),
+                    change("何叔", "life_status", "死亡"),
+                    change("白芷", "生死", "死亡"),
+                ],
+            } },
+            ".story-system/commits/chapter_002.commit.json": { "extraction_result": {
+                "state_deltas": [change("白芷", "notes", "假死，已归来")],
+            } },
+        }),
+    );
+    assert_eq!(statuses(&desk, [("小二#x1", 1), ("何叔", 2), ("白芷", 1)]), ["dead"; 3]);
+    assert_eq!(statuses(&desk, [("小二", 1), ("江离", 1), ("白芷", 2)]), ["active"; 3]);
+}
+
+#[test]
+fn novelforge_keeps_its_first_lead_and_joins_threads_by_their_listed_ids() {
+    let desk = with_chapters(
+        "chapters",
+        json!({
+            "agent-state.json": {},
+            "novel.json": { "coreCast": [{ "name": "江离", "role": "主角" }, { "name": "白芷", "role": "女主" }] },
+            "memory/chapter-001.json": {
+                "entities": [{ "name": "何叔", "type": "配角", "state": "已死亡" }],
+                "facts": [{ "subject": "江离", "predicate": "拥有", "object": "一个妹妹" }],
+                "threadActions": [{ "kind": "plant", "description": "谁告的密" }, { "kind": "plant", "threadId": "b", "description": "铜铃" }],
+            },
+            "memory/chapter-002.json": { "threadActions": [{ "kind": "pay", "threadId": "t_ab12cd", "description": "是掌柜" }] },
+            "threads.json": { "threads": [{ "id": "t_ab12cd", "description": "谁告的密" }, { "id": "b", "description": "铃铛的来历" }] },
+        }),
+    );
+    assert_eq!(desk.card("江离", 3)["protagonist"], true);
+    assert_eq!(statuses(&desk, [("何叔", 1)]), ["dead"]);
+    assert_eq!(debts(&desk), [r#"["谁告的密",1,null,2]"#, r#"["铜铃",1,null,null]"#]);
+    for kept in ["一个妹妹", "铃铛的来历"] {
+        assert_mentions(&note(&desk, "导入-未归类"), kept);
+    }
+}
+
+#[test]
+fn webnovel_mcps_live_files_give_ids_and_show_what_was_deleted() {
+    let desk = with_chapters(
+        "正文",
+        json!({
+            ".webnovel/project.json": { "title": "盐路" },
+            ".webnovel/state.json": { "characters": { "何叔": { "items": [], "location": "", "lastChapter": 2 } } },
+            ".webnovel/foreshadowing.json": { "items": [{ "id": "fs-001", "name": "盐引", "status": "paid" }] },
+            ".webnovel/commits/ch0001.json": { "deltas": {
+                "characters": [{ "name": "何叔", "patch": { "items": ["扁担"], "location": "渡口" } }, { "name": "白芷" }],
+                "foreshadowing": { "planted": [{ "name": "盐引" }, { "name": "旧债" }] },
+            } },
+            ".webnovel/commits/ch0002.json": { "deltas": { "foreshadowing": { "paid": ["fs-001"] } } },
+        }),
+    );
+    assert!(debts(&desk).contains(&r#"["盐引",1,null,2]"#.to_owned()));
+    let (before, after) = (desk.card("何叔", 1), desk.card("何叔", 2));
+    assert_eq!(json!([before["items"], before["location"]]), json!([["扁担"], "渡口"]));
+    assert!(after["items"] != before["items"] && after["location"] != before["location"]);
+    for kept in ["白芷", "旧债"] {
+        assert_mentions(&note(&desk, "导入-未归类"), kept);
+    }
+}
+
+#[test]
+fn a_baseline_stands_in_for_broken_live_files() {
+    let realm = |realm| json!({ "deltas": { "characters": [{ "name": "江离", "patch": { "realm": realm } }] } });
+    let desk = with_chapters(
+        "正文",
+        json!({
+            ".webnovel/project.json": { "title": "盐路" },
+            ".webnovel/state.json": "{",
+            ".webnovel/commits/ch0001.json": realm("炼气"),
+            ".webnovel/commits/ch0003.json": realm("金丹"),
+            ".webnovel/commits/_baseline.json": {
+                "kind": "state-baseline",
+                "basedOnChapter": 2,
+                "state": { "characters": { "江离": { "realm": "筑基" } } },
+                "ledger": { "items": [{ "name": "盐引", "plantedChapter": 2, "status": "open" }] },
+            },
+        }),
+    );
+    assert_eq!([1, 2, 3].map(|at| desk.card("江离", at)["realm"].take()), ["炼气", "筑基", "金丹"]);
+    assert_eq!(debts(&desk), [r#"["盐引",2,null,null]"#]);
+}
+
+#[test]
+fn what_webnovel_writers_commits_do_not_vouch_for_goes_to_the_note() {
+    let desk = with_chapters(
+        "正文",
+        json!({
+            ".webnovel/state.json": {
+                "entity_state": { "江离": { "realm": "金丹" } },
+                "protagonist_state": { "name": "江离", "golden_finger": { "name": "盐灵" } },
+            },
+            ".story-system/commits/chapter_001.commit.json": { "extraction_result": { "summary_text": "上路。" } },
+            ".story-system/commits/chapter_002.commit.json": {
+                "meta": { "status": "rejected" },
+                "extraction_result": { "state_deltas": [{ "entity_id": "江离", "field": "status", "new": "dead" }] },
+            },
+            ".webnovel/summaries/ch0002.md": "## 剧情摘要\n被拒的摘要",
+        }),
+    );
+    assert_eq!(statuses(&desk, [("江离", 3)]), ["active"]);
+    for kept in ["金丹", "盐灵", "被拒的摘要"] {
+        assert_mentions(&note(&desk, "导入-未归类"), kept);
+    }
 }

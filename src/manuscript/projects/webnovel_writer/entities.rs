@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 
 use crate::manuscript::projects::Project;
 use crate::manuscript::projects::fields::Fields;
-use crate::text::{is_cjk, words};
-
-const PEOPLE: [&str; 5] = ["角色", "人物", "character", "person", "Character"];
+use crate::manuscript::projects::people::is_person;
+use crate::text::{is_cjk, name_key, words};
 
 #[derive(Default)]
 struct Entity {
@@ -18,15 +17,18 @@ struct Entity {
     is_lead: bool,
     /// The first chapter that has put it on file.
     since: Option<u32>,
+    /// The last chapter whose commit names it.
+    last_named: u32,
 }
 
 #[derive(Default)]
 pub struct Entities(BTreeMap<String, Entity>);
 
 impl Entities {
-    fn learn(&mut self, row: &mut Fields) {
+    fn learn(&mut self, row: &mut Fields, chapter: u32) {
         let Some(id) = row.text(&["entity_id", "id"]) else { return };
         let entity = self.0.entry(id.clone()).or_default();
+        entity.last_named = entity.last_named.max(chapter);
         let name = row.line(&["canonical_name", "name"]).or(row.object("payload").line(&["name"]));
         entity.name = name.filter(|name| *name != id).or(entity.name.take());
         entity.kind = entity.kind.take().or(row.text(&["entity_type", "type"]));
@@ -46,14 +48,14 @@ impl Entities {
         [rows.clone().objects("entities"), rows.objects("aliases")]
             .iter_mut()
             .flatten()
-            .for_each(|row| self.learn(row));
+            .for_each(|row| self.learn(row, 0));
     }
 
-    pub fn learn_from_commit(&mut self, mut facts: Fields) {
+    pub fn learn_from_commit(&mut self, chapter: u32, mut facts: Fields) {
         let is_bond = |row: &Fields| row.clone().text(&["from_entity", "from"]).is_some();
         let mut rows =
             [facts.objects("entity_deltas"), facts.objects("entities_appeared")].concat();
-        rows.iter_mut().filter(|row| !is_bond(row)).for_each(|row| self.learn(row));
+        rows.iter_mut().filter(|row| !is_bond(row)).for_each(|row| self.learn(row, chapter));
     }
 
     /// A mention becomes an alias only if it is a form of the name, and nobody else's: 师父 is anybody's.
@@ -75,6 +77,34 @@ impl Entities {
             };
             mentions.retain(|own| own != name && is_form(own) && uses.get(own) == Some(&1));
         }
+    }
+
+    /// Adds the id to the name of all but the latest of those who share one. Returns the new names.
+    pub fn part_namesakes(&mut self) -> Vec<String> {
+        let mut by_name: BTreeMap<String, Vec<(&String, &mut Entity)>> = BTreeMap::new();
+        for (id, entity) in &mut self.0 {
+            let name =
+                entity.name.as_deref().filter(|_| entity.kind.as_deref().is_none_or(is_person));
+            if let Some(key) = name.map(name_key) {
+                by_name.entry(key).or_default().push((id, entity));
+            }
+        }
+        let mut renamed = Vec::new();
+        // Models respell ids, and the lead has no namesake.
+        for mut namesakes in
+            by_name.into_values().filter(|all| all.iter().all(|(_, own)| !own.is_lead))
+        {
+            namesakes.sort_by_key(|(_, entity)| entity.last_named);
+            let latest = namesakes.pop().map(|(id, _)| name_key(id));
+            for (id, entity) in namesakes {
+                if let Some(name) = entity.name.as_mut().filter(|_| Some(name_key(id)) != latest) {
+                    // Brackets would be dropped as an aside, and a space would make a short form.
+                    *name = format!("{name}#{id}");
+                    renamed.push(name.clone());
+                }
+            }
+        }
+        renamed
     }
 
     pub fn has_lead(&self) -> bool {
@@ -102,7 +132,7 @@ impl Entities {
         let is_first = entity.since.is_none_or(|since| chapter < since);
         entity.since = entity.since.filter(|_| !is_first).or(Some(chapter));
         let aliases = json!(is_first.then_some(&entity.mentions));
-        if entity.kind.as_deref().is_some_and(|kind| !PEOPLE.contains(&kind)) {
+        if entity.kind.as_deref().is_some_and(|kind| !is_person(kind)) {
             if is_first || note.is_some() {
                 project.term(
                     chapter,

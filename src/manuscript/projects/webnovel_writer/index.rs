@@ -71,45 +71,72 @@ pub fn declare(
 ) {
     let open: BTreeSet<u32> =
         project.chapters.keys().filter(|own| !committed.contains(own)).copied().collect();
-    let mut of_open = |table: &str, column: &str| {
+    for row in rows.objects("entities") {
+        if !entity(project, entities, row.clone(), committed) {
+            project.leave(FILE, row);
+        }
+    }
+    let mut of_no_file = Vec::new();
+    let mut of_open = |table: &str| {
         let rows = rows.objects(table).into_iter();
         let mut rows: Vec<_> = rows
-            .filter_map(|mut row| {
-                Some((row.number(&[column]).filter(|own| open.contains(own))?, row))
+            .filter_map(|row| {
+                let chapter = row.clone().number(&["chapter"]).unwrap_or(0);
+                if open.contains(&chapter) {
+                    return Some((chapter, row));
+                }
+                of_no_file.extend((!committed.contains(&chapter)).then(|| Value::from(row)));
+                None
             })
             .collect();
         rows.sort_by_key(|(chapter, _)| *chapter);
         rows
     };
-    for (chapter, mut row) in of_open("entities", "first_appearance") {
-        let Some(id) = row.text(&["id"]) else { continue };
-        entities.appear(project, chapter, FILE, &id, row.take("desc"));
-        let current =
-            row.text(&["current_json"]).and_then(|text| serde_json::from_str::<Value>(&text).ok());
-        let last = row.number(&["last_appearance"]).filter(|last| open.contains(last));
-        if let Some((last, current)) = last.zip(current) {
-            Fields::from(current).entries().for_each(|(field, value)| {
-                entities.change(project, last, FILE, &id, &field, value)
-            });
-        }
-    }
-    for (chapter, mut row) in of_open("appearances", "chapter") {
+    for (chapter, mut row) in of_open("appearances") {
         row.text(&["entity_id"]).and_then(|id| entities.appear(project, chapter, FILE, &id, None));
     }
-    for (chapter, mut row) in of_open("state_changes", "chapter") {
+    for (chapter, mut row) in of_open("state_changes") {
         if let (Some(id), Some(field), Some(value)) =
             (row.text(&["entity_id"]), row.text(&["field"]), row.take("new_value"))
         {
             entities.change(project, chapter, FILE, &id, &field, value);
         }
     }
-    for (chapter, row) in of_open("relationships", "chapter") {
+    for (chapter, row) in of_open("relationships") {
         if !entities.relate(project, chapter, FILE, None, row.clone()) {
             project.leave(FILE, row);
         }
     }
-    for (chapter, mut row) in of_open("chapters", "chapter") {
+    for (chapter, mut row) in of_open("chapters") {
         project.entitle(chapter, row.line(&["title"]));
         project.declare(chapter, FILE, json!({ "summary": row.take("summary") }));
     }
+    project.leave(FILE, of_no_file);
+}
+
+/// Returns false if part of the row is in no chapter, and no commit speaks for it.
+fn entity(
+    project: &mut Project<'_, '_>,
+    entities: &mut Entities,
+    mut row: Fields,
+    committed: &BTreeSet<u32>,
+) -> bool {
+    let Some(id) = row.text(&["id"]) else { return false };
+    let first = row.number(&["first_appearance"]).unwrap_or(0);
+    let last = row.number(&["last_appearance"]).unwrap_or(u32::MAX);
+    let (has_start, latest) = (project.at_or_before(first) == first, project.at_or_before(last));
+    if has_start && !committed.contains(&first) {
+        entities.appear(project, first, FILE, &id, row.take("desc"));
+    }
+    let Some(current) = row.text(&["current_json"]) else { return has_start };
+    let Ok(current) = serde_json::from_str::<Value>(&current).map(Fields::from) else {
+        return false;
+    };
+    if latest < first || committed.contains(&latest) {
+        return has_start && (committed.contains(&last) || current.is_empty());
+    }
+    current
+        .entries()
+        .for_each(|(field, value)| entities.change(project, latest, FILE, &id, &field, value));
+    has_start
 }

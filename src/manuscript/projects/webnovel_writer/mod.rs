@@ -30,11 +30,12 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
     project.settings("设定集/")?;
     outlines(project, state.object("progress"))?;
 
-    let mut commits = Vec::new();
+    let (mut commits, mut rejected) = (Vec::new(), BTreeSet::new());
     for file in project.under(".story-system/commits/", "json") {
         let mut commit = project.json(file)?;
         let is_accepted =
             commit.object("meta").text(&["status"]).is_none_or(|status| status != "rejected");
+        rejected.extend(number_in(file).filter(|_| !is_accepted));
         match (
             number_in(file).filter(|own| project.chapters.contains_key(own)),
             commit.object("extraction_result"),
@@ -46,8 +47,11 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
     let committed: BTreeSet<u32> = commits.iter().map(|(chapter, ..)| *chapter).collect();
     let (mut rows, mut entities) = (index::read(project)?, Entities::default());
     entities.learn_from_index(&mut rows);
-    commits.iter().for_each(|(_, _, facts)| entities.learn_from_commit(facts.clone()));
+    commits
+        .iter()
+        .for_each(|(chapter, _, facts)| entities.learn_from_commit(*chapter, facts.clone()));
     entities.settle_names();
+    project.leave(".story-system/commits", json!({ "namesakes": entities.part_namesakes() }));
     // The index keeps facts of overwritten commits, so it speaks only for chapters that have none.
     index::declare(project, &mut entities, rows, &committed);
     for (chapter, file, facts) in commits {
@@ -59,6 +63,10 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
         .filter_map(|file| Some((file, number_in(file)?)))
     {
         let summary = project.text(file)?.filter(|_| !committed.contains(&chapter));
+        if rejected.contains(&chapter) {
+            project.leave_text(file, summary.unwrap_or_default());
+            continue;
+        }
         project.declare(chapter, file, json!({ "summary": summary.as_deref().map(summary_in) }));
     }
     latest(project, &mut entities, state, committed.is_empty());
@@ -225,8 +233,9 @@ fn latest(
                 lead.object("location").value(&["current", "name"]).into(),
             );
         }
-        state.put("protagonist_state", lead);
     }
-    state.skip("entity_state strand_tracker review_checkpoints disambiguation_warnings disambiguation_pending");
+    // Beside commits these may be stale, so they go to the note.
+    state.put("protagonist_state", lead);
+    state.skip("strand_tracker review_checkpoints disambiguation_warnings disambiguation_pending");
     project.leave(STATE, state);
 }
