@@ -178,8 +178,8 @@ async fn undo_is_shown_first_and_applied_once() {
     let preview = owner.post(path, &[("key", &key)]).send().await.unwrap().text().await.unwrap();
     assert!(owner.page("/books/b/chapters/2").await.contains("灯灭了"));
     let ticket = field(&preview, "ticket").unwrap();
-    for expected in [303, 409] {
-        assert_eq!(status(owner.post(path, &[("key", &key), ("ticket", &ticket)])).await, expected);
+    for (ticket, expected) in [("stale", 409), (&ticket, 303), (&ticket, 303)] {
+        assert_eq!(status(owner.post(path, &[("key", &key), ("ticket", ticket)])).await, expected);
     }
     assert!(owner.page("/books/b/chapters/1").await.contains("潮水涨了"));
     assert!(

@@ -1,17 +1,19 @@
 //! webnovel-mcp: its commits are the history, and its live files, which authors edited, the present.
 
+mod live;
+
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, json};
 
-use super::fields::{Fields, number_of, pruned};
+use super::fields::{Fields, number_of};
 use super::{Project, number_in};
 use crate::manuscript::Result;
 use crate::manuscript::reading::stem;
 use crate::msg;
 use crate::story::{ChapterRange, DocumentKey, Outcome, Tier};
-use crate::text::name_key;
+use live::{Applied, Snapshot, baseline, fields_of};
 
 const STATE: &str = ".webnovel/state.json";
 const LEDGER: &str = ".webnovel/foreshadowing.json";
@@ -36,69 +38,6 @@ struct History {
     applied: Applied,
     /// Those whose latest card differs from their history.
     edited: BTreeSet<String>,
-}
-
-/// What the tool itself took from the commits. Only this can have been deleted from its live files.
-#[derive(Default)]
-struct Applied {
-    /// With the fields that were set.
-    people: BTreeMap<String, BTreeSet<String>>,
-    threads: BTreeSet<String>,
-}
-
-impl Applied {
-    fn learn(&mut self, mut deltas: Fields, lead: Option<&String>) {
-        let mut own = deltas.object("protagonist");
-        let lead = own.line(&["name"]).or(lead.cloned()).zip(Some(own));
-        let others = deltas.objects("characters").into_iter();
-        let others = others.filter_map(|mut own| Some((own.line(&["name"])?, own.object("patch"))));
-        for (name, patch) in others.chain(lead) {
-            self.people.entry(name).or_default().extend(patch.entries().map(|(field, _)| field));
-        }
-        let planted = deltas.object("foreshadowing").objects("planted");
-        self.threads.extend(planted.into_iter().filter_map(|mut row| row.line(&["name"])));
-    }
-}
-
-/// The live files, or a baseline's copies of them.
-#[derive(Default)]
-struct Snapshot {
-    /// The last chapter that it knows of.
-    chapter: u32,
-    state: Fields,
-    ledger: Vec<Fields>,
-    terms: Vec<Fields>,
-}
-
-fn fields_of(value: Option<&Value>) -> Fields {
-    value.cloned().map(Fields::from).unwrap_or_default()
-}
-
-/// The baseline's copies of those live files that are missing or broken.
-fn baseline(
-    project: &mut Project<'_, '_>,
-    [state, ledger, terms]: [&Option<Value>; 3],
-) -> Result<Option<Snapshot>> {
-    if state.is_some() && ledger.is_some() {
-        return Ok(None);
-    }
-    let mut baseline = project.json(BASELINE)?;
-    if baseline.text(&["kind"]).is_none_or(|kind| kind != "state-baseline") {
-        project.leave(BASELINE, baseline);
-        return Ok(None);
-    }
-    let chapter = baseline.clone().number(&["basedOnChapter"]).unwrap_or(0);
-    let mut copy = |key: &str, live: &Option<Value>| {
-        fields_of(baseline.take(key).filter(|_| live.is_none()).as_ref())
-    };
-    let snapshot = Snapshot {
-        chapter,
-        state: copy("state", state),
-        ledger: copy("ledger", ledger).objects("items"),
-        terms: copy("terms", terms).objects("items"),
-    };
-    project.leave(BASELINE, baseline.skip("schemaVersion index").clone());
-    Ok(Some(snapshot))
 }
 
 pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
@@ -365,120 +304,6 @@ impl History {
         ) {
             project.term(chapter, file, &name, kind, term.into());
         }
-    }
-
-    fn catch_up(
-        &mut self,
-        project: &mut Project<'_, '_>,
-        snapshot: Snapshot,
-        [state_file, ledger_file, terms_file]: [&str; 3],
-    ) {
-        let last = project.at_or_before(snapshot.chapter);
-        self.present(project, state_file, snapshot.state, last);
-        for mut term in snapshot.terms {
-            let chapter = project.at_or_before(term.number(&["firstChapter"]).unwrap_or(0));
-            self.term(project, chapter, terms_file, term);
-        }
-        ledger(project, ledger_file, snapshot.ledger, last);
-    }
-
-    /// Clears the fields that the author emptied. Somebody whose card is gone keeps their history, and is listed.
-    fn deleted_from_cards(&mut self, project: &mut Project<'_, '_>, state: &Value) {
-        let mut deleted = Vec::new();
-        for (name, fields) in &self.applied.people {
-            // The lead may have two cards, each with blanks for what the other has.
-            let lead = state.get("protagonist").filter(|_| self.lead.as_ref() == Some(name));
-            let cards: Vec<_> = state["characters"].get(name).into_iter().chain(lead).collect();
-            if cards.is_empty()
-                && state["characters"].is_object()
-                && self.lead.as_ref() != Some(name)
-            {
-                deleted.push(name);
-            }
-            let seen = cards.iter().find_map(|card| number_of(card.get("lastChapter")?));
-            let seen = project.at_or_before(seen.unwrap_or(u32::MAX));
-            for field in fields {
-                let values: Vec<_> = cards
-                    .iter()
-                    .flat_map(|card| [card.get(field), card["power"].get(field)])
-                    .flatten()
-                    .collect();
-                let is_emptied = !values.is_empty()
-                    && values.into_iter().all(|own| pruned(own.clone()).is_none());
-                let set = self.fields.get(&(name.clone(), field.clone())).filter(|_| is_emptied);
-                if set.is_some_and(|(chapter, _)| project.clear(seen.max(*chapter), name, field)) {
-                    self.edited.insert(name.clone());
-                }
-            }
-        }
-        project.leave(STATE, json!({ "deletedCharacters": deleted }));
-    }
-
-    /// A thread that the author took out of the ledger is owed no longer.
-    fn deleted_threads(&self, project: &mut Project<'_, '_>, ledger: &Value) {
-        let Some(rows) = ledger["items"].as_array() else { return };
-        let kept: HashSet<_> =
-            rows.iter().filter_map(|row| row["name"].as_str()).map(name_key).collect();
-        let deleted: Vec<_> =
-            self.applied.threads.iter().filter(|name| !kept.contains(&name_key(name))).collect();
-        for name in &deleted {
-            if let Some(thread) = project.threads.find(Some(name), None) {
-                thread.closed.get_or_insert((u32::MAX, Outcome::Dropped));
-            }
-        }
-        project.leave(LEDGER, json!({ "deletedThreads": deleted }));
-    }
-
-    /// Declares what a state has and the commits do not, at the last chapter that it could be from.
-    fn present(&mut self, project: &mut Project<'_, '_>, file: &str, mut state: Fields, last: u32) {
-        let lead = state.object("protagonist");
-        let cards =
-            state.object("characters").entries().map(|(name, card)| (name, Fields::from(card)));
-        for (name, mut card) in cards.chain(self.lead.clone().map(|name| (name, lead))) {
-            let first = project.at_or_before(card.number(&["firstChapter"]).unwrap_or(0));
-            let seen = project.at_or_before(card.number(&["lastChapter"]).unwrap_or(last));
-            if self.people.insert(name.clone()) {
-                project.appears(first, file, &name);
-            }
-            card.skip("name");
-            for (field, value) in flattened(card) {
-                let known = self.fields.get(&(name.clone(), field.clone()));
-                if known.is_none_or(|(_, known)| *known != value) {
-                    self.edited.extend(
-                        known
-                            .filter(|_| !value.is_array() || field == "items")
-                            .map(|_| name.clone()),
-                    );
-                    project.set(
-                        known.map_or(seen, |(chapter, _)| seen.max(*chapter)),
-                        file,
-                        &name,
-                        &field,
-                        value,
-                    );
-                }
-            }
-        }
-        let mut world = state.object("world");
-        let ranks = world.texts("powerSystem");
-        if !ranks.is_empty() && ranks != self.ranks {
-            project.delta(
-                if self.ranks.is_empty() { 0 } else { last },
-                file,
-                "world",
-                json!({ "powerSystem": ranks }),
-            );
-        }
-        self.world(project, 0, file, world);
-        for mut row in state.objects("timeline") {
-            let chapter = row.number(&["chapter"]).unwrap_or(u32::MAX);
-            if !self.dated.contains(&chapter) {
-                row.objects("0").into_iter().chain([row]).for_each(|own| {
-                    project.delta(chapter, file, "timeline", json!([Value::from(own)]))
-                });
-            }
-        }
-        project.leave(file, state.skip("schemaVersion strand warnings").clone());
     }
 }
 
