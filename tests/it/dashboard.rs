@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::http::{call, status};
 use crate::process::{Server, TOKEN, ctl, token, webnoveld};
+use crate::workflow::client::verdict;
 
 struct Browser<'s> {
     server: &'s Server,
@@ -193,4 +194,64 @@ async fn undo_is_shown_first_and_applied_once() {
             .unwrap()
             .contains("灯灭了")
     );
+}
+
+#[tokio::test]
+async fn only_an_owner_lets_a_failed_chapter_through() {
+    let root = tempfile::tempdir().unwrap();
+    let writer = token(root.path(), &["--role", "writer"]);
+    let server = Server::start(&mut webnoveld(root.path()));
+    call(&server, TOKEN, "init", json!({ "bookId": "b", "workflow": "gated" })).await;
+    for text in ["潮来了。", "潮又来了。", "潮还是来了。"] {
+        let review = json!({ "chapter": 1, "text": text, "verdict": verdict(text, &["hook"]) });
+        call(&server, &writer, "review", review).await;
+        call(&server, &writer, "commit", json!({ "chapter": 1 })).await;
+    }
+    let (owner, path) = (Browser::signed_in(&server, TOKEN).await, "/books/b/decisions");
+    let page = owner.page(path).await;
+    let [key, ticket] = ["key", "ticket"].map(|name| field(&page, name).unwrap());
+    let pass =
+        |ticket: &str| owner.post(path, &[("key", &key), ("ticket", ticket), ("action", "pass")]);
+    assert_eq!(status(pass(&ticket).bearer_auth(&writer)).await, 403);
+    assert_eq!(status(pass("stale")).await, 409);
+    assert_eq!(status(pass(&ticket)).await, 303);
+    let (reply, _) =
+        call(&server, &writer, "commit", json!({ "chapter": 1, "useDraft": true })).await;
+    assert_eq!(status(owner.get("/books/b/chapters/1")).await, 200, "{reply}");
+    assert_eq!(field(&owner.page(path).await, "ticket"), None);
+}
+
+#[tokio::test]
+async fn an_approval_is_of_the_text_that_was_shown() {
+    let root = tempfile::tempdir().unwrap();
+    let server = Server::start(&mut webnoveld(root.path()));
+    let book = json!({ "bookId": "b", "workflow": "strict", "title": "夜航", "genre": "悬疑", "logline": "船夫查案。" });
+    call(&server, TOKEN, "init", book).await;
+    let (owner, path) = (Browser::signed_in(&server, TOKEN).await, "/books/b/decisions");
+    let mut forms = Vec::new();
+    for text in ["不写系统流。", "不写穿越。"] {
+        let rules = json!({ "action": "write_setting", "name": "创作准则", "text": text });
+        call(&server, TOKEN, "outline", rules).await;
+        let page = owner.page(path).await;
+        assert!(page.contains(text), "{page}");
+        let [key, ticket] = ["key", "ticket"].map(|name| field(&page, name).unwrap());
+        forms.push(owner.post(path, &[("key", &key), ("ticket", &ticket), ("action", "approve")]));
+    }
+    for (form, expected) in forms.into_iter().zip([409, 303]) {
+        assert_eq!(status(form).await, expected);
+    }
+    assert!(!owner.page(path).await.contains("不写穿越"));
+}
+
+#[tokio::test]
+async fn a_code_signs_one_browser_in() {
+    let root = tempfile::tempdir().unwrap();
+    let server = Server::start(&mut webnoveld(root.path()));
+    let phone = Browser { server: &server, cookie: String::new() };
+    let page =
+        phone.post("/connect", &[]).bearer_auth(TOKEN).send().await.unwrap().text().await.unwrap();
+    let code = page.split("/sign-in?code=").nth(1).unwrap().split('"').next().unwrap();
+    for expected in [303, 401] {
+        assert_eq!(status(phone.post("/sign-in", &[("code", code)])).await, expected);
+    }
 }
