@@ -94,17 +94,27 @@ impl Catalogue {
 }
 
 fn english() -> String {
-    [include_str!("catalogues/en.ftl"), include_str!("catalogues/en-web.ftl")]
-        .into_iter()
-        .chain(rules().map(|rule| rule.english))
-        .collect()
+    [
+        include_str!("catalogues/en.ftl"),
+        include_str!("catalogues/en-storage.ftl"),
+        include_str!("catalogues/en-transfer.ftl"),
+        include_str!("catalogues/en-web.ftl"),
+    ]
+    .into_iter()
+    .chain(rules().map(|rule| rule.english))
+    .collect()
 }
 
 fn chinese() -> String {
-    [include_str!("catalogues/zh.ftl"), include_str!("catalogues/zh-web.ftl")]
-        .into_iter()
-        .chain(rules().map(|rule| rule.chinese))
-        .collect()
+    [
+        include_str!("catalogues/zh.ftl"),
+        include_str!("catalogues/zh-storage.ftl"),
+        include_str!("catalogues/zh-transfer.ftl"),
+        include_str!("catalogues/zh-web.ftl"),
+    ]
+    .into_iter()
+    .chain(rules().map(|rule| rule.chinese))
+    .collect()
 }
 
 #[cfg(test)]

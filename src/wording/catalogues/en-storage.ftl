@@ -1,0 +1,67 @@
+### Storage
+
+internal-error = the server hit a fault of its own.
+    .hint = Repeating the call is safe. If it fails again, please report it with the server's log.
+storage-failed = the library could not be read or written: { $cause }.
+    .hint = Check free space and permissions on the server, then try again.
+recorded-all-the-same = The write itself is saved in the chain; only the cache is behind.
+cache-unusable = The cache could not be used ({ $cause }).
+    .hint = It is rebuilt from the chain, and nothing is lost.
+cache-empty = The cache was empty.
+    .hint = It is rebuilt from the chain, and nothing is lost.
+cache-rebuilt = The cache was rebuilt from the chain.
+cache-differs = The cache differs from a fresh replay in: { $tables }.
+    .hint = webnovel_doctor action=rebuild repairs it.
+chain-replaced = The chain no longer holds the last record that was seen, as after a restore or a checkout. The book now follows the chain as it is.
+torn-record = The last write was cut short and does not count. Its bytes are kept in { $file }.
+chain-missing = The book's chain, .webnovel/chain, is missing or empty.
+    .hint = Restore that folder from a backup or from git. The Markdown files are untouched.
+chain-damaged = The book is read-only: line { $line } of .webnovel/chain/{ $segment } { $fault }.
+    .hint = Restore that file from a backup or from git. The Markdown files are untouched.
+fault-hash = does not match its hash
+fault-link = does not follow the record before it
+fault-unreadable = cannot be read
+newer-format = the book is in format { $format }, and this version knows only format { $known }.
+    .hint = Upgrade webnoveld. The book was not touched.
+rebuild-needs-confirm = the chain is damaged, and a rebuild would forget what the cache holds from beyond the damage.
+    .hint = Restore the chain first, or pass confirm: true.
+only-checked = confirm was false, so the book was only checked.
+doctor-ok = { $book } is sound: { $records ->
+        [one] 1 record
+       *[other] { $records } records
+    } verified, and the cache equals a fresh replay.
+doctor-not-ok = { $book } has problems; { $records ->
+        [one] 1 record
+       *[other] { $records } records
+    } verified.
+file-adopted = { $file } was edited by hand, and is now revision { $revision }.
+file-not-adopted = { $file } cannot be read as text, and is not part of the book.
+    .hint = Save it as a plain UTF-8 file of at most { $limit } characters.
+file-duplicate = { $file } was left alone, since the book has that text in { $own }.
+    .hint = Put what you want to keep in that file, and remove the other.
+file-renamed-back = { $file } is called { $own } again.
+    .hint = A file's name can change a chapter's title. To change its number, use webnovel_revise action=move.
+locked-but-edited = { $chapter } is locked, but an edit by hand is never refused.
+renumbering-stuck = The chapters were renumbered, but { $file } cannot be renamed: { $cause }. Until it can, no file is read or written.
+    .hint = The book itself is whole. Close the file or mend its permissions; the next call finishes the job.
+renumbering-pending = the files of the last renumbering are not renamed yet.
+    .hint = See the note below, then try again.
+renumbering-finished = The renaming of the chapters' files had been cut short, and is now finished.
+file-added = { $file } was added or renamed by hand, and is now revision { $revision }.
+file-displaced = { $file } has the text of { $chapter }, whose facts and outline did not move with it.
+    .hint = To renumber chapters, undo this with webnovel_revise, and use its insert or move.
+file-outdated = { $file } held an earlier revision, and was brought up to date.
+file-restored = { $file } was missing or empty, and was written again.
+file-set-aside = { $file } held something else, which was moved to { $kept }.
+file-not-written = The text is saved in the chain, but { $file } could not be written: { $cause }.
+    .hint = Once that is mended, webnovel_doctor action=reconcile writes it.
+file-unreadable = { $file } cannot be read as text, so the recorded text is used.
+    .hint = Save it as a plain UTF-8 file of at most { $limit } characters, inside the book's folder.
+file-behind = { $file } is missing or out of date.
+    .hint = webnovel_doctor action=reconcile writes it again.
+file-edited = { $file } was edited by hand.
+    .hint = It is adopted when next used, or by webnovel_doctor action=reconcile.
+file-stray = { $file } is not part of the book.
+    .hint = To include it, name it like the files beside it, then run webnovel_doctor action=reconcile.
+file-kept = { $file } was set aside.
+    .hint = Look through it, then delete it.

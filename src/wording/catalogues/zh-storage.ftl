@@ -1,0 +1,61 @@
+### Storage
+
+internal-error = 服务器内部出错。
+    .hint = 可以放心重试；如果再次失败，请附上服务器日志反馈。
+storage-failed = 无法读写书库：{ $cause }。
+    .hint = 请检查服务器的剩余空间和文件权限，然后重试。
+recorded-all-the-same = 这次写入本身已存入提交链，只是缓存没有跟上。
+cache-unusable = 缓存无法使用（{ $cause }）。
+    .hint = 它会从提交链重建，不会丢失内容。
+cache-empty = 缓存是空的。
+    .hint = 它会从提交链重建，不会丢失内容。
+cache-rebuilt = 已从提交链重建缓存。
+cache-differs = 缓存与重放结果不一致：{ $tables }。
+    .hint = 用 webnovel_doctor action=rebuild 修复。
+chain-replaced = 提交链里已没有上次见到的最后一条记录，可能是恢复了备份或切换了版本。本书现以当前的提交链为准。
+torn-record = 最后一次写入中途中断，不予生效，残留内容保存在 { $file }。
+chain-missing = 本书的提交链 .webnovel/chain 丢失或为空。
+    .hint = 请从备份或 git 恢复这个文件夹。Markdown 文件没有被改动。
+chain-damaged = 本书已转为只读：.webnovel/chain/{ $segment } 第 { $line } 行{ $fault }。
+    .hint = 请从备份或 git 恢复这个文件。Markdown 文件没有被改动。
+fault-hash = 与哈希不符
+fault-link = 接不上前一条记录
+fault-unreadable = 无法解析
+newer-format = 本书使用第 { $format } 版格式，此版本只支持第 { $known } 版。
+    .hint = 请升级 webnoveld。本书没有被改动。
+rebuild-needs-confirm = 提交链已损坏，重建会丢掉缓存里位于损坏处之后的内容。
+    .hint = 请先恢复提交链，或传入 confirm: true。
+only-checked = confirm 为 false，因此只做了检查。
+doctor-ok = { $book } 状态正常：已校验 { $records } 条记录，缓存与重放结果一致。
+doctor-not-ok = { $book } 存在问题；已校验 { $records } 条记录。
+file-adopted = { $file } 被手动改过，已收为第 { $revision } 版。
+file-not-adopted = { $file } 无法按文本读取，没有收入本书。
+    .hint = 请把它存为不超过 { $limit } 字的 UTF-8 纯文本。
+file-duplicate = { $file } 没有收入，因为这份文字已有文件 { $own }。
+    .hint = 请把要保留的内容放进那个文件，再删掉多出的这个。
+file-renamed-back = { $file } 已改回 { $own }。
+    .hint = 改文件名可以改章节标题；要改章号，请用 webnovel_revise action=move。
+locked-but-edited = { $chapter }已锁定，但手动修改总是照收。
+renumbering-stuck = 章号已经调整，但 { $file } 无法改名：{ $cause }。在此之前不会读写任何文件。
+    .hint = 书本身是完好的。请关闭该文件或修正权限，下一次调用会把改名做完。
+renumbering-pending = 上一次调整章号的文件还没有改名完毕。
+    .hint = 请先按下面的说明处理，再重试。
+renumbering-finished = 章节文件的改名曾被中断，现已完成。
+file-added = { $file } 是手动添加或改名的，已收为第 { $revision } 版。
+file-displaced = { $file } 里是{ $chapter }的文字，但那一章的事实和章纲没有跟着移动。
+    .hint = 若是想调整章号，请先用 webnovel_revise 撤销，再用它的 insert 或 move。
+file-outdated = { $file } 里是较早的版本，已更新为当前内容。
+file-restored = { $file } 丢失或为空，已重新写出。
+file-set-aside = { $file } 原有别的内容，已移到 { $kept }。
+file-not-written = 文字已存入提交链，但 { $file } 写不出来：{ $cause }。
+    .hint = 排除问题后，用 webnovel_doctor action=reconcile 补写。
+file-unreadable = { $file } 无法按文本读取，因此使用已记录的文字。
+    .hint = 请在本书的文件夹里把它存为不超过 { $limit } 字的 UTF-8 纯文本。
+file-behind = { $file } 丢失或不是最新的。
+    .hint = 用 webnovel_doctor action=reconcile 重新写出。
+file-edited = { $file } 被手动改过。
+    .hint = 下次用到时会收入，也可以用 webnovel_doctor action=reconcile 立即收入。
+file-stray = { $file } 不属于本书的记录。
+    .hint = 要收入它，请照旁边的文件给它命名，再用 webnovel_doctor action=reconcile。
+file-kept = { $file } 是此前被移开的内容。
+    .hint = 查看之后可以删除。
