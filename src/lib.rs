@@ -2,17 +2,18 @@
 //!
 //! This library serves the two programs and their tests, and is not a stable API.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::todo)]
 
 pub mod accounts;
+mod admission;
 mod arguments;
 pub mod brief;
 pub mod chain;
 mod clients;
 pub mod craft;
 pub mod ctl;
-mod durable;
+pub mod durable;
 mod instance;
 pub mod library;
 pub mod manuscript;

@@ -38,6 +38,12 @@ CREATE TABLE entries (
 ) STRICT;
 CREATE INDEX entries_by_request ON entries (request) WHERE request IS NOT NULL;
 
+-- Each entry's changes, with digests in place of texts: a spare, from which a damaged chain is mended.
+CREATE TABLE spares (
+    seq     INTEGER PRIMARY KEY,
+    changes TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE chapters (
     id          INTEGER PRIMARY KEY,
     position    INTEGER NOT NULL,

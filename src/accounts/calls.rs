@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, ErrorCode, params};
 use serde::Serialize;
 
 use super::{Result, parsed};
+use crate::durable::remove_database;
 use crate::story::{BookId, TenantId};
 
 const KEPT_PER_TENANT: u32 = 10_000;
@@ -79,10 +80,18 @@ impl CallLog {
 
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
         let mut slot = self.db.lock();
-        let mut db = slot.take().map_or_else(|| self.open(), Ok)?;
-        let outcome = work(&mut db)?;
-        *slot = Some(db);
-        Ok(outcome)
+        let outcome = slot.take().map_or_else(|| self.open(), Ok).and_then(|mut db| {
+            let outcome = work(&mut db)?;
+            *slot = Some(db);
+            Ok(outcome)
+        });
+        // A damaged log starts afresh.
+        if let Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) =
+            outcome.as_ref().err().and_then(rusqlite::Error::sqlite_error_code)
+        {
+            remove_database(&self.path)?;
+        }
+        Ok(outcome?)
     }
 
     fn open(&self) -> rusqlite::Result<Connection> {
@@ -99,6 +108,15 @@ impl CallLog {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_ruined_log_starts_afresh() {
+        let folder = tempfile::tempdir().unwrap();
+        let log = CallLog::in_folder(folder.path());
+        std::fs::write(&log.path, "not a database").unwrap();
+        assert!(log.latest(&TenantId::default(), None, 1).is_err());
+        assert!(log.latest(&TenantId::default(), None, 1).unwrap().is_empty());
+    }
 
     #[test]
     fn each_tenant_keeps_its_own_latest_calls() {

@@ -44,6 +44,16 @@ pub struct Record<C> {
     pub changes: Vec<C>,
 }
 
+impl Record<Change> {
+    /// The entry so far, given the records of it that came before.
+    pub fn continuing(self, earlier: Option<Entry>) -> Entry {
+        let mut changes = earlier.map(|entry| entry.changes).unwrap_or_default();
+        changes.extend(self.changes);
+        let Self { at, by, op: operation, request, detail, restores, .. } = self;
+        Entry { at, by, operation, request, detail, restores, changes }
+    }
+}
+
 pub fn encode(entry: &Entry, parent: &Head) -> io::Result<Sealed> {
     let mut changes = entry.changes.iter().map(to_raw_value).peekable();
     let (mut lines, mut head) = (Vec::new(), parent.clone());

@@ -5,6 +5,7 @@
 mod line;
 mod lock;
 mod reader;
+mod salvage;
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
@@ -14,6 +15,7 @@ use std::time::UNIX_EPOCH;
 pub use line::FORMAT;
 pub use lock::Lock;
 pub use reader::{Damage, Fault, Reader, Step};
+pub use salvage::{Piece, Salvaged};
 
 use crate::durable::sync_folder;
 use crate::story::Entry;
@@ -50,6 +52,10 @@ impl Sealed {
         line::encode(entry, parent)
     }
 
+    pub fn head(&self) -> Head {
+        Head { seq: self.seq, hash: Some(self.hash.clone()) }
+    }
+
     pub fn size(&self) -> usize {
         self.lines.len()
     }
@@ -80,6 +86,17 @@ impl Chain {
         Ok(Reader::new(self, self.segments()?))
     }
 
+    /// Whether every entry is whole and linked, but for a last one that was cut short.
+    pub fn verifies(&self) -> io::Result<bool> {
+        let mut reader = self.read()?;
+        loop {
+            match reader.step()? {
+                Step::Entry(..) => {}
+                end => return Ok(!matches!(end, Step::Damaged(_) | Step::Holed(..))),
+            }
+        }
+    }
+
     /// Returns once the entry is on disk. After an error the chain is as it was, or has a torn tail.
     pub fn append(&self, sealed: &Sealed) -> io::Result<()> {
         let segment = match self.segments()?.last() {
@@ -89,7 +106,10 @@ impl Chain {
         };
         let mut file = OpenOptions::new().append(true).create(true).open(self.path(segment))?;
         let length = file.metadata()?.len();
-        let written = file.write_all(&sealed.lines).and_then(|()| file.sync_data());
+        // Record by record, so that a power cut can leave holes in the last line alone.
+        let mut lines = sealed.lines.split_inclusive(|byte| *byte == b'\n');
+        let written =
+            lines.try_for_each(|line| file.write_all(line).and_then(|()| file.sync_data()));
         let written =
             written.and_then(|()| if length == 0 { sync_folder(&self.folder) } else { Ok(()) });
         if written.is_err() {
@@ -97,6 +117,14 @@ impl Chain {
             let _ = file.set_len(length).and_then(|()| file.sync_data());
         }
         written
+    }
+
+    /// Makes durable what a writer that was killed had appended and not yet synced.
+    pub fn sync(&self) -> io::Result<()> {
+        if let Some(&last) = self.segments()?.last() {
+            fs::File::open(self.path(last))?.sync_data()?;
+        }
+        sync_folder(&self.folder)
     }
 
     /// The bytes after `tail`.

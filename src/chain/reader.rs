@@ -90,18 +90,8 @@ impl<'a> Reader<'a> {
                 return Ok(self.damaged(Fault::BrokenLink));
             }
             self.head = Head { seq: record.seq, hash: Some(hash) };
-            let mut changes = open.take().map(|(entry, _)| entry.changes).unwrap_or_default();
-            changes.extend(record.changes);
-            let entry = Entry {
-                at: record.at,
-                by: record.by,
-                operation: record.op,
-                request: record.request,
-                detail: record.detail,
-                restores: record.restores,
-                changes,
-            };
-            if !record.more {
+            let (more, entry) = (record.more, record.continuing(open.take().map(|(own, _)| own)));
+            if !more {
                 return Ok(Step::Entry(entry, self.head.clone()));
             }
             open = Some((entry, start));

@@ -24,7 +24,7 @@ fn chain_of(entries: &[Entry], segment_bytes: u64) -> (TempDir, Chain) {
     for entry in entries {
         let sealed = Sealed::new(entry, &head).unwrap();
         chain.append(&sealed).unwrap();
-        head = Head { seq: sealed.seq, hash: Some(sealed.hash) };
+        head = sealed.head();
     }
     (folder, chain)
 }

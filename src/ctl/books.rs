@@ -85,6 +85,13 @@ pub fn doctor(context: &Context, book: Option<&str>) -> Result<Outcome> {
         .succeeding_if(ok))
 }
 
+pub fn repair(context: &Context, book: &str) -> Result<Outcome> {
+    let arguments =
+        [("bookId", book.into()), ("action", "repair".into()), ("confirm", true.into())];
+    let arguments = arguments.into_iter().map(|(name, value)| (name.to_owned(), value));
+    Ok(Tools::open(context)?.call("doctor", arguments.collect()))
+}
+
 /// A book that is refused does not stop the others.
 pub fn clean(context: &Context, books: &[String], force: bool) -> Result<Outcome> {
     let (library, caller) = context.session()?;

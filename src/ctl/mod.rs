@@ -58,7 +58,12 @@ enum Verb {
         books: Vec<String>,
     },
     /// Verify one book, or all
-    Doctor { book: Option<String> },
+    Doctor {
+        book: Option<String>,
+        /// Mend the book's damaged chain, and keep the damaged files
+        #[arg(long, requires = "book")]
+        repair: bool,
+    },
     /// Call any tool, such as: call status '{"bookId": "night-passage"}'
     Call {
         tool: String,
@@ -118,7 +123,8 @@ fn run(verb: Verb, context: &Context) -> Result<Outcome> {
         Verb::Logs(logs) => logs.run(context),
         Verb::Books => books::list(context),
         Verb::Clean { force, books } => books::clean(context, &books, force),
-        Verb::Doctor { book } => books::doctor(context, book.as_deref()),
+        Verb::Doctor { book: Some(book), repair: true } => books::repair(context, &book),
+        Verb::Doctor { book, .. } => books::doctor(context, book.as_deref()),
         Verb::Call { tool, arguments } => books::call(context, &tool, arguments.as_deref()),
         Verb::Import(import) => import.run(context),
         Verb::Export(export) => export.run(context),

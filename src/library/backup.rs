@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Caller, Code, Library, Result};
 use crate::accounts::{Accounts, Limits};
-use crate::chain::{Chain, Step};
+use crate::chain::Chain;
 use crate::msg;
 use crate::story::TenantId;
 use crate::workspace::{
@@ -106,21 +106,11 @@ impl Library {
                 }
                 report
                     .damaged
-                    .extend((!verifies(&Chain::at(folder.chain()))?).then(|| name.clone()));
+                    .extend((!Chain::at(folder.chain()).verifies()?).then(|| name.clone()));
                 folder.move_to(&target)?;
                 report.restored.push(name);
             }
         }
         Ok(report)
-    }
-}
-
-fn verifies(chain: &Chain) -> Result<bool> {
-    let mut reader = chain.read()?;
-    loop {
-        match reader.step()? {
-            Step::Entry(..) => {}
-            end => return Ok(!matches!(end, Step::Damaged(_))),
-        }
     }
 }

@@ -1,7 +1,6 @@
 //! Verifying a book: its chain, its cache and its files.
 
 use std::collections::HashSet;
-use std::fs;
 
 use super::files::Drift;
 use super::recovery::{damaged, replay};
@@ -60,13 +59,8 @@ impl Library {
 
 impl Book<'_> {
     fn diagnose(&mut self) -> Result<Diagnosis> {
-        let scratch = self.folder.cache().join("check");
-        // What an interrupted check left behind, if anything.
-        let _ = fs::remove_dir_all(&scratch);
-        fs::create_dir(&scratch)?;
-        let checked = self.check_chain(&Projection::open(&scratch.join("replay.sqlite"))?);
-        fs::remove_dir_all(&scratch)?;
-        let mut diagnosis = checked?;
+        let scratch = self.folder.scratch()?;
+        let mut diagnosis = self.check_chain(&Projection::open(&scratch.path("replay.sqlite"))?)?;
         diagnosis.problems.extend(self.check_files()?);
         Ok(diagnosis)
     }

@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::{
     Book, Caller, Code, Library, Refusal, Report, Result, Role, parse_book_id, require, signed,
 };
-use crate::chain::{Chain, Head, Sealed};
+use crate::chain::{Chain, Sealed};
 use crate::craft::Form;
 use crate::msg;
 use crate::review::rules;
@@ -114,11 +114,10 @@ impl Library {
         self.check_reach(caller, id)?;
         let mut sealed: Vec<Sealed> = Vec::new();
         for entry in entries.into_iter().filter(|entry| !entry.changes.is_empty()) {
-            let parent =
-                sealed.last().map(|last| Head { seq: last.seq, hash: Some(last.hash.clone()) });
-            sealed.push(Sealed::new(&entry, &parent.unwrap_or_default())?);
+            sealed.push(Sealed::new(&entry, &sealed.last().map(Sealed::head).unwrap_or_default())?);
         }
-        let _turn = self.usage.creating.lock();
+        let creating = self.usage.creating(caller.tenant());
+        let _turn = creating.lock();
         self.admit_book(caller)?;
         self.admit_bytes(caller, sealed.iter().map(Sealed::size).sum())?;
         Ok(self.shelf(caller).create(id, |folder| {

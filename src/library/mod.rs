@@ -31,6 +31,7 @@ mod quota;
 mod recovery;
 mod refusal;
 mod removal;
+mod repair;
 mod reviewing;
 mod revise;
 mod search;
@@ -38,15 +39,11 @@ mod status;
 mod transfer;
 mod veil;
 mod views;
+mod visiting;
 mod workflow;
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
-
-use lru::LruCache;
-use parking_lot::Mutex;
 
 pub use book::{Book, Report, Stage, Standing, Watcher};
 pub use briefing::{Briefing, Due, Extract};
@@ -65,6 +62,7 @@ pub use outline::{Listed, Target, Write, Written};
 pub use pacing::{PacingReport, StrandView};
 pub use query::Reading;
 pub use refusal::{Code, Refusal, Result};
+pub use repair::Repair;
 pub use reviewing::{Recurring, Review, Reviewed};
 pub use revise::{Revise, Revised};
 pub use search::{Hit, Hits, Meaning, Search};
@@ -78,12 +76,11 @@ pub use crate::accounts::{Caller, LoggedCall, Role};
 pub use crate::review::{Finding, Quote};
 
 use crate::accounts::{self, Accounts, CallLog, Limits};
-use crate::chain::Lock;
 use crate::msg;
 use crate::story::{BookId, Change, Entry, Operation, TenantId};
 use crate::text::{near_matches, shorten};
 use crate::workspace::{BookFolder, Located, Shelf};
-use recovery::Cache;
+use visiting::{Handle, OpenBooks, Visit, busy, lock};
 
 /// The most characters in one chapter, outline or setting.
 pub const LONGEST_TEXT: usize = 200_000;
@@ -91,30 +88,16 @@ pub const LONGEST_TEXT: usize = 200_000;
 pub const MOST_FACTS: usize = 5_000;
 
 const PRIVATE: &str = ".server";
-const OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Visit {
-    /// Files that the author added, renamed or removed are dealt with first.
-    Usual,
-    /// They are left for the use case to report.
-    Inspection,
-    Rebuild,
-}
 
 pub struct Library {
     root: PathBuf,
     accounts: Accounts,
     calls: CallLog,
     usage: quota::Usage,
-    /// The inner lock queues this process's calls on one book; the file lock keeps out the rest.
-    open: Mutex<LruCache<BookFolder, Arc<Handle>>>,
+    open: OpenBooks,
     embedding: Option<Arc<search::Embedding>>,
     upkeep: Option<search::Upkeep>,
 }
-
-type Handle = Mutex<Option<Cache>>;
 
 impl Library {
     pub fn open(
@@ -125,7 +108,7 @@ impl Library {
         let root = root.canonicalize()?;
         let accounts = Accounts::open(&root.join(PRIVATE), configured_token)?;
         let (calls, usage) = (CallLog::in_folder(&root.join(PRIVATE)), quota::Usage::default());
-        let open = Mutex::new(LruCache::new(OPEN_BOOKS));
+        let open = OpenBooks::default();
         Ok(Self { root, accounts, calls, usage, open, embedding: None, upkeep: None })
     }
 
@@ -146,7 +129,7 @@ impl Library {
     }
 
     pub fn open_books(&self) -> usize {
-        self.open.lock().len()
+        self.open.count()
     }
 
     /// Fails if a file cannot be made in the library, as when its disk is full, gone or read-only.
@@ -186,7 +169,8 @@ impl Library {
         }
     }
 
-    fn private_folder(&self) -> PathBuf {
+    /// Holds what belongs to no tenant.
+    pub fn private_folder(&self) -> PathBuf {
         self.root.join(PRIVATE)
     }
 
@@ -216,62 +200,6 @@ impl Library {
                 Err(Code::InvalidArguments.because(msg!("which-book", books = books)))
             }
         }
-    }
-
-    /// Runs a use case with sole use of a book whose cache is current.
-    ///
-    /// It runs a second time if the cache turns out to be damaged before anything was written.
-    pub fn with_book<T>(
-        &self,
-        caller: &Caller,
-        id: &BookId,
-        report: &mut Report,
-        use_case: impl Fn(&mut Book<'_>) -> Result<T>,
-    ) -> Result<T> {
-        self.visit(caller, id, report, Visit::Usual, use_case)
-    }
-
-    fn visit<T>(
-        &self,
-        caller: &Caller,
-        id: &BookId,
-        report: &mut Report,
-        visit: Visit,
-        use_case: impl Fn(&mut Book<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let folder = self.folder(caller, id)?;
-        let handle = self.open.lock().get_or_insert(folder.clone(), Arc::default).clone();
-        let mut cache = handle.try_lock_for(LOCK_PATIENCE).ok_or_else(busy)?;
-        let _lock = lock(&folder)?;
-        // It may have gone to the trash during the wait.
-        if !folder.lock().exists() {
-            return Err(Code::BookNotFound.because(msg!("book-not-found", book = id.as_str())));
-        }
-        if visit == Visit::Rebuild {
-            Cache::discard(&mut cache, &folder)?;
-            // A write in the background may be in the way. What that leaves is checked on opening.
-            let _ = search::store(&folder).remove();
-        }
-        let attempt = |cache: &mut Option<Cache>, report: &mut Report| {
-            let cache = Cache::current(cache, &folder, &mut report.notices)?;
-            Book::open(self, id, caller, &folder, cache, report)?.run(visit, &use_case)
-        };
-        let outcome = match attempt(&mut cache, report) {
-            Err(refusal) if refusal.code == Code::Cache && !report.wrote => {
-                tracing::warn!(book = %id, "rebuilding the cache");
-                Cache::discard(&mut cache, &folder)?;
-                report.notices.push(refusal.message);
-                attempt(&mut cache, report)
-            }
-            Err(refusal) if report.wrote && matches!(refusal.code, Code::Cache | Code::Storage) => {
-                Err(Refusal { details: vec![msg!("recorded-all-the-same")], ..refusal })
-            }
-            outcome => outcome,
-        };
-        if let Some(upkeep) = self.upkeep.as_ref().filter(|_| report.wrote || report.searched) {
-            upkeep.request(&folder, &handle);
-        }
-        outcome
     }
 
     fn shelf(&self, caller: &Caller) -> Shelf {
@@ -311,14 +239,6 @@ pub fn parse_book_id(name: &str) -> Result<BookId> {
 /// What `caller` does now.
 fn signed(caller: &Caller, operation: Operation, changes: Vec<Change>) -> Entry {
     Entry::new(jiff::Timestamp::now(), caller.token(), operation, changes)
-}
-
-fn busy() -> Refusal {
-    Code::Busy.because(msg!("book-busy"))
-}
-
-fn lock(folder: &BookFolder) -> Result<Lock> {
-    Lock::take(&folder.lock(), LOCK_PATIENCE)?.ok_or_else(busy)
 }
 
 fn require(caller: &Caller, needed: Role) -> Result<()> {

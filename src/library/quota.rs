@@ -1,6 +1,7 @@
 //! Holding each tenant to its limits.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -18,8 +19,14 @@ pub struct Usage {
     /// The calls that each tenant has left, and when that was.
     allowances: Mutex<HashMap<TenantId, (f64, Instant)>>,
     bytes: Mutex<HashMap<TenantId, (u64, Instant)>>,
-    /// Held from counting a tenant's books to making one.
-    pub creating: Mutex<()>,
+    creating: Mutex<HashMap<TenantId, Arc<Mutex<()>>>>,
+}
+
+impl Usage {
+    /// To be held from counting a tenant's books to making one.
+    pub fn creating(&self, tenant: &TenantId) -> Arc<Mutex<()>> {
+        Arc::clone(self.creating.lock().entry(tenant.clone()).or_default())
+    }
 }
 
 impl Library {

@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use super::search::Searchable;
 use super::{Code, Refusal, Result};
 use crate::chain::{Chain, Damage, FORMAT, Fault, Head, Step};
+use crate::durable::remove_database;
 use crate::msg;
 use crate::projection::Projection;
 use crate::story::{DocumentKey, Operation};
@@ -60,14 +60,7 @@ impl Cache {
 
     pub fn discard(slot: &mut Option<Self>, folder: &BookFolder) -> Result<()> {
         *slot = None;
-        // The log goes first: left behind, it would be applied to the next database.
-        for suffix in ["-wal", "-shm", ""] {
-            match fs::remove_file(folder.cache().join(format!("{CACHE_FILE}{suffix}"))) {
-                Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
-                _ => {}
-            }
-        }
-        Ok(())
+        Ok(remove_database(&folder.cache().join(CACHE_FILE))?)
     }
 
     pub fn damage(&self) -> Option<&Damage> {
@@ -96,15 +89,13 @@ impl Cache {
         if self.db.stamp()?.as_ref() == Some(&stamp) {
             return Ok(true);
         }
+        folder.finish_replacing_chain()?;
+        let stamp = chain.stamp()?;
         let transaction = self.db.begin()?;
         let replay = replay(&chain, &self.db)?;
         match replay.end {
             Step::Damaged(Damage { fault: Fault::NewerFormat(format), .. }) => {
-                return Err(Code::NewerFormat.because(msg!(
-                    "newer-format",
-                    format = format,
-                    known = FORMAT
-                )));
+                return Err(newer(format));
             }
             // The cache may hold more than can still be read, and keeps the book readable.
             Step::Damaged(damage) => {
@@ -122,6 +113,9 @@ impl Cache {
             Step::Unterminated(tail) => chain.terminate(tail)?,
             Step::End | Step::Entry(..) => {}
         }
+        // What a killed writer left is served from here on, and a retry of it is acknowledged.
+        chain.sync()?;
+        folder.sync_path()?;
         self.db.set_stamp(&chain.stamp()?)?;
         transaction.commit()?;
         self.unsettled = replay.touched;
@@ -161,6 +155,10 @@ pub fn replay(chain: &Chain, db: &Projection) -> Result<Replay> {
         continued |= applied.as_ref().map(|(_, hash)| hash) == head.hash.as_ref();
         last = head;
     }
+}
+
+pub fn newer(format: u32) -> Refusal {
+    Code::NewerFormat.because(msg!("newer-format", format = format, known = FORMAT))
 }
 
 pub fn damaged(damage: &Damage) -> Refusal {

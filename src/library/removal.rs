@@ -24,7 +24,7 @@ impl Library {
                 Ok(folder.move_into(&trash)?)
             })?
         };
-        self.open.lock().pop(&folder);
+        self.open.close(&folder);
         Ok(moved)
     }
 

@@ -20,6 +20,7 @@ impl Projection {
             priors.push(self.prior(&change.key())?);
             self.apply_change(change, seq)?;
         }
+        self.keep_spare(entry, seq)?;
         let documents = entry.documents();
         self.run(
             "INSERT INTO entries SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, length, bare_length, ? FROM book",

@@ -15,6 +15,7 @@ mod reach;
 mod roster;
 mod rows;
 mod sources;
+mod spare;
 mod sql;
 
 use std::path::Path;
@@ -32,6 +33,7 @@ pub use history::{Logged, Revision};
 pub use ledgers::NextIds;
 pub use priors::Prior;
 
+use crate::durable::open_checksummed;
 use crate::text::Digest;
 
 /// Applied in order to an empty database. A cache made from other SQL is rebuilt, not migrated.
@@ -74,7 +76,7 @@ pub struct Projection {
 
 impl Projection {
     pub fn open(path: &Path) -> Result<Self> {
-        let db = Connection::open(path)?;
+        let db = open_checksummed(path)?;
         db.busy_timeout(Duration::from_secs(5))?;
         // More than a chapter's round of calls uses, or each would be evicted before its next turn.
         db.set_prepared_statement_cache_capacity(320);

@@ -272,6 +272,10 @@ fn snapshot(index: &tantivy::Index) -> Result<Snapshot> {
     for (ordinal, segment) in reader.searcher().segment_readers().iter().enumerate() {
         let [text, start, end, length] = NUMBERS.map(|name| segment.fast_fields().u64(name));
         let columns = [text?, start?, end?, length?];
+        // The list of segments has no checksum, and it is what says how long each is.
+        if columns[0].num_docs() != segment.max_doc() {
+            return Err(Error::Damaged);
+        }
         for document in segment.doc_ids_alive() {
             let [text, numbers @ ..] = columns.each_ref().map(|c| c.first(document).unwrap_or(0));
             let [start, end, length] = numbers.map(|number| number as u32);

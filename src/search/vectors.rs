@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use rusqlite::{Connection, ErrorCode, params};
 
 use super::{Result, TextId, View};
+use crate::durable::open_checksummed;
 use crate::prose::Span;
 use crate::story::{Position, SourceKey};
 
@@ -64,7 +65,7 @@ impl<'m> Vectors<'m> {
     }
 
     fn open(path: &Path, model: &'m str) -> Result<Self> {
-        let db = Connection::open(path)?;
+        let db = open_checksummed(path)?;
         db.busy_timeout(Duration::from_secs(1))?;
         db.execute_batch(
             "PRAGMA synchronous = OFF; PRAGMA cache_size = -256;

@@ -1,4 +1,4 @@
-//! What a request must pass before it reaches MCP: its origin, its token and its size.
+//! What a request must pass before it reaches MCP: its origin, its token, its size and its turn.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -13,13 +13,15 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use http_body_util::BodyExt;
 use serde_json::json;
 
 use super::routes::App;
 use super::size;
+use crate::admission::{Error, Weight};
 use crate::library::Caller;
 use crate::settings::Settings;
+use crate::story::TenantId;
 
 /// Names that cannot be registered in public DNS, and so cannot be rebound by a web page.
 const LOCAL_SUFFIXES: [&str; 6] =
@@ -27,7 +29,6 @@ const LOCAL_SUFFIXES: [&str; 6] =
 
 pub struct Guard {
     allowed_origins: Vec<String>,
-    max_body: usize,
 }
 
 /// An HTTP refusal, with a JSON-RPC error for clients that show one.
@@ -49,36 +50,13 @@ impl IntoResponse for Rejection {
 
 impl Guard {
     pub fn new(settings: &Settings) -> Self {
-        Self { allowed_origins: settings.allowed_origins.clone(), max_body: settings.max_body }
+        Self { allowed_origins: settings.allowed_origins.clone() }
     }
 
-    /// A JSON body.
-    pub async fn read_body(&self, headers: &HeaderMap, body: Body) -> Result<Bytes, Rejection> {
-        let bytes = self.read_bytes(headers, body).await?;
-        size::check_structure(&bytes)
-            .map_err(|message| Rejection(StatusCode::BAD_REQUEST, message))?;
-        Ok(bytes)
-    }
-
-    pub async fn read_bytes(&self, headers: &HeaderMap, body: Body) -> Result<Bytes, Rejection> {
-        let too_large = || Rejection(StatusCode::PAYLOAD_TOO_LARGE, size::too_large(self.max_body));
-        let announced =
-            text(headers, header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok());
-        if announced.is_some_and(|length| length > self.max_body) {
-            tokio::spawn(discard(body, self.max_body.saturating_mul(4)));
-            return Err(too_large());
-        }
-        let bytes =
-            Limited::new(body, self.max_body).collect().await.map_err(|error| match error
-                .is::<LengthLimitError>(
-            ) {
-                true => too_large(),
-                false => Rejection(
-                    StatusCode::BAD_REQUEST,
-                    "the request ended before its body did".to_owned(),
-                ),
-            });
-        Ok(bytes?.to_bytes())
+    /// For a body that has been admitted, and so is in memory.
+    pub async fn read_bytes(&self, _: &HeaderMap, body: Body) -> Result<Bytes, Rejection> {
+        let unfinished = || Rejection(StatusCode::BAD_REQUEST, Error::Unfinished.to_string());
+        Ok(body.collect().await.map_err(|_| unfinished())?.to_bytes())
     }
 
     /// Browsers always send `Origin` with a POST; other clients do not, and may use any `Host`.
@@ -89,13 +67,6 @@ impl Guard {
             .is_some_and(|(_, authority)| authority.eq_ignore_ascii_case(host));
         self.allowed_origins.contains(&origin) || (is_own && is_local(host))
     }
-}
-
-/// Many clients read no reply until they have sent everything, and would see only a broken pipe.
-async fn discard(body: Body, limit: usize) {
-    let mut body = Limited::new(body, limit);
-    let drained = async { while let Some(Ok(_)) = body.frame().await {} };
-    let _ = tokio::time::timeout(std::time::Duration::from_secs(10), drained).await;
 }
 
 fn is_local(host: &str) -> bool {
@@ -125,6 +96,50 @@ pub async fn check_origin(
     Ok(next.run(request).await)
 }
 
+/// Lets a caller's request through when it is its turn, with its body in memory.
+pub async fn in_turn(
+    State((app, weight)): State<(Arc<App>, Weight)>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Rejection> {
+    let (mut parts, body) = request.into_parts();
+    let Authenticated(caller) = Authenticated::from_request_parts(&mut parts, &app).await?;
+    let tenant = caller.tenant().clone();
+    parts.extensions.insert(caller);
+    admit(app, Some(tenant), weight, Request::from_parts(parts, body), next).await
+}
+
+/// For a download link, which is its own token.
+pub async fn in_turn_unnamed(
+    State(app): State<Arc<App>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Rejection> {
+    admit(app, None, Weight::Heavy, request, next).await
+}
+
+async fn admit(
+    app: Arc<App>,
+    tenant: Option<TenantId>,
+    weight: Weight,
+    request: Request,
+    next: Next,
+) -> Result<Response, Rejection> {
+    let (parts, body) = request.into_parts();
+    let admitted = app.admission.admit(tenant.as_ref(), weight, &parts.headers, body).await;
+    let (body, turn) = admitted.map_err(|error| match error {
+        Error::TooLarge => Rejection(error.status(), size::too_large(app.admission.max_body())),
+        _ => Rejection(error.status(), error.to_string()),
+    })?;
+    // A task of its own outlives a client that goes away, as the work does.
+    let work = tokio::spawn(async move {
+        let response = next.run(Request::from_parts(parts, body.into())).await;
+        app.admission.release(turn, response).await
+    });
+    let failed = "the call failed inside the server".to_owned();
+    work.await.map_err(|_| Rejection(StatusCode::INTERNAL_SERVER_ERROR, failed))
+}
+
 /// The caller that the request's token stands for.
 pub struct Authenticated(pub Caller);
 
@@ -132,6 +147,9 @@ impl FromRequestParts<Arc<App>> for Authenticated {
     type Rejection = Rejection;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Rejection> {
+        if let Some(caller) = parts.extensions.get::<Caller>() {
+            return Ok(Self(caller.clone()));
+        }
         let segments = Path::<HashMap<String, String>>::from_request_parts(parts, app).await;
         let in_path = segments.ok().and_then(|Path(mut segments)| segments.remove("token"));
         let bearer =

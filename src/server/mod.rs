@@ -1,8 +1,10 @@
 //! The `webnoveld` program: start-up, the two transports, and shutdown.
 
+mod connections;
 mod guard;
 mod logging;
 mod monitoring;
+mod pace;
 mod routes;
 mod size;
 mod stdio;
@@ -16,10 +18,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use clap::Parser;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::net::TcpListener;
-use tokio::sync::oneshot;
 
 use crate::instance::{Instance, log_file};
 use crate::library::Library;
@@ -28,6 +29,10 @@ use crate::settings::{Flags, Settings};
 
 /// How long calls in progress may take to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(10);
+const NETWORK_THREADS: usize = 2;
+/// Several times what one tenant may use, so that its slow calls leave threads for the others.
+const CALL_THREADS: usize = 32;
+const OPEN_FILES: u64 = 4096;
 
 /// Memory and continuity gate for serial fiction, as an MCP server.
 #[derive(Parser)]
@@ -74,7 +79,12 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         Toolbox::new(Arc::new(library), settings.presentation.clone())
             .searching(settings.search.clone()),
     );
-    let runtime = tokio::runtime::Runtime::new()?;
+    allow_more_files();
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(NETWORK_THREADS)
+        .max_blocking_threads(CALL_THREADS)
+        .enable_all()
+        .build()?;
     let outcome = if arguments.stdio {
         let caller = toolbox.library().local_caller(arguments.flags.tenant(), "stdio")?;
         runtime.block_on(serve_stdio(
@@ -111,23 +121,17 @@ async fn serve_http(toolbox: Arc<Toolbox>, settings: &Settings) -> Result<(), Bo
     tokio::spawn(monitoring::report_to_systemd());
     tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
 
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let (stopping, stopped) = oneshot::channel();
-    let server =
-        axum::serve(listener, routes::router(toolbox, settings)).with_graceful_shutdown(async {
-            stop.await;
-            tracing::info!("stopping");
-            let _ = stopping.send(());
-        });
-    let overdue = async {
-        let _ = stopped.await;
-        tokio::time::sleep(GRACE).await;
-    };
-    tokio::select! {
-        outcome = server => outcome?,
-        () = overdue => tracing::warn!("closed connections that were still open"),
-    }
+    connections::serve(listener, routes::router(toolbox, settings), stop).await;
     Ok(())
+}
+
+/// Many systems allow 1,024 or 256 unless asked, and the connections alone may take 512.
+fn allow_more_files() {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = maximum.map_or(OPEN_FILES, |most| most.min(OPEN_FILES));
+    if current.is_some_and(|current| current < wanted) {
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
+    }
 }
 
 /// The handlers are installed at once, so that a signal during start-up is not missed.

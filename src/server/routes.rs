@@ -2,18 +2,21 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::Instant;
 
-use axum::body::Body;
-use axum::extract::{Request, State};
-use axum::http::{HeaderValue, Uri, header};
+use axum::Router;
+use axum::body::{Body, Bytes};
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, StatusCode, Uri, header};
+use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post};
-use axum::{Router, middleware};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tower_http::catch_panic::CatchPanicLayer;
 
 use super::guard::{self, Authenticated, Guard, Rejection};
-use super::{monitoring, transfer};
+use super::{monitoring, size, transfer};
+use crate::admission::{Admission, Weight};
 use crate::mcp::{Service, Toolbox};
 use crate::settings::Settings;
 
@@ -26,6 +29,7 @@ pub struct App {
     pub started: Instant,
     pub unauthorized: AtomicU64,
     pub probing: tokio::sync::Mutex<()>,
+    pub admission: Arc<Admission>,
     pub transfers: Arc<tokio::sync::Semaphore>,
 }
 
@@ -39,7 +43,9 @@ pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
         .with_max_request_body_bytes(settings.max_body);
     let service = Service::over_http(Arc::clone(&toolbox));
     let mcp = StreamableHttpService::new(move || Ok(service.clone()), Arc::default(), config);
+    let admission = Admission::new(settings.max_body, toolbox.library().private_folder());
     let app = Arc::new(App {
+        admission: Arc::new(admission),
         guard,
         mcp,
         toolbox,
@@ -48,21 +54,28 @@ pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
         probing: Default::default(),
         transfers: Arc::new(tokio::sync::Semaphore::new(TRANSFERS_AT_ONCE)),
     });
-    let pages = crate::web::router(
-        Arc::clone(app.toolbox.library()),
-        settings.max_body,
-        Arc::clone(&app.transfers),
-    );
+    let pages = crate::web::router(Arc::clone(app.toolbox.library()), Arc::clone(&app.admission));
+    let in_turn = |weight| from_fn_with_state((Arc::clone(&app), weight), guard::in_turn);
+    let calls = any(serve_mcp).layer(in_turn(Weight::Light));
+    let links = get(transfer::follow_link)
+        .route_layer(from_fn_with_state(Arc::clone(&app), guard::in_turn_unnamed));
     Router::new()
         .route("/health", get(monitoring::health))
         .route("/metrics", get(monitoring::metrics))
-        .route("/mcp", any(serve_mcp))
-        .route("/mcp/", any(serve_mcp))
-        .route("/mcp/{token}", any(serve_mcp))
-        .route("/api/books/{book}/import", post(transfer::upload))
-        .route("/api/books/{book}/export", get(transfer::download))
-        .route("/download/{secret}", get(transfer::follow_link))
-        .layer(middleware::from_fn_with_state(Arc::clone(&app), guard::check_origin))
+        .route("/mcp", calls.clone())
+        .route("/mcp/", calls.clone())
+        .route("/mcp/{token}", calls)
+        .route(
+            "/api/books/{book}/import",
+            post(transfer::upload).route_layer(in_turn(Weight::Heavy)),
+        )
+        .route(
+            "/api/books/{book}/export",
+            get(transfer::download).route_layer(in_turn(Weight::Heavy)),
+        )
+        .route("/download/{secret}", links)
+        .layer(DefaultBodyLimit::disable())
+        .layer(from_fn_with_state(Arc::clone(&app), guard::check_origin))
         .with_state(app)
         .merge(pages)
         .layer(CatchPanicLayer::new())
@@ -71,10 +84,10 @@ pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
 async fn serve_mcp(
     State(app): State<Arc<App>>,
     Authenticated(caller): Authenticated,
-    request: Request,
+    mut parts: Parts,
+    body: Bytes,
 ) -> Result<Response, Rejection> {
-    let (mut parts, body) = request.into_parts();
-    let body = app.guard.read_body(&parts.headers, body).await?;
+    size::check_structure(&body).map_err(|message| Rejection(StatusCode::BAD_REQUEST, message))?;
     // Nothing further in has any use for the token.
     parts.uri = Uri::from_static("/mcp");
     parts.headers.remove(header::AUTHORIZATION);

@@ -58,14 +58,22 @@ vocabulary!(
     Operation {
         Init, Fork, Write, Draft, RefusedCommit, Commit, ForcedCommit, Pacing, Memory, HandEdit,
         Insert, Delete, Move, Rename, Merge, ReplaceAll, Rollback, Undo, Lock, Unlock,
-        Design, Verdict, Approve, Advance, Redo, Import, Waive,
+        Design, Verdict, Approve, Advance, Redo, Import, Waive, Repair,
     }
 );
 
 impl Operation {
     /// Whether it counts as a step for undo.
     pub fn changes_content(self) -> bool {
-        !matches!(self, Self::Init | Self::Fork | Self::RefusedCommit | Self::Lock | Self::Unlock)
+        !matches!(
+            self,
+            Self::Init
+                | Self::Fork
+                | Self::RefusedCommit
+                | Self::Lock
+                | Self::Unlock
+                | Self::Repair
+        )
     }
 }
 

@@ -18,21 +18,19 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::header;
 use axum::middleware::map_response;
 use axum::routing::get;
-use tokio::sync::Semaphore;
 
 pub use responses::status_of;
 
+use crate::admission::Admission;
 use crate::library::Library;
 use serving::{action, heavy, open_action, open_page, page};
 
 struct Site {
     library: Arc<Library>,
-    max_body: usize,
-    /// Held by whatever has a whole book in memory.
-    transfers: Arc<Semaphore>,
+    admission: Arc<Admission>,
 }
 
-pub fn router(library: Arc<Library>, max_body: usize, transfers: Arc<Semaphore>) -> Router {
+pub fn router(library: Arc<Library>, admission: Arc<Admission>) -> Router {
     use pages::*;
     let asset = |kind, content: &'static str| {
         get(move || async move {
@@ -75,7 +73,7 @@ pub fn router(library: Arc<Library>, max_body: usize, transfers: Arc<Semaphore>)
         .route("/assets/script.js", asset("text/javascript; charset=utf-8", layout::SCRIPT))
         .route("/assets/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
         .nest("/books/{book}", book)
-        .layer(DefaultBodyLimit::max(max_body))
+        .layer(DefaultBodyLimit::disable())
         .layer(map_response(access::harden))
-        .with_state(Arc::new(Site { library, max_body, transfers }))
+        .with_state(Arc::new(Site { library, admission }))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use axum::body::Bytes;
+use axum::body::{Body, Bytes};
 use axum::extract::{FromRequest, FromRequestParts, Multipart, Path, Request, State};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode, header};
@@ -13,7 +13,8 @@ use axum::routing::{MethodRouter, get, post};
 use super::access::{Identity, is_from_elsewhere};
 use super::visit::{Outcome, Params, Upload, Visit};
 use super::{Site, layout, pages, status_of};
-use crate::library::{Code, Refusal, Result};
+use crate::admission::{self, Turn, Weight};
+use crate::library::{Caller, Code, Refusal, Result};
 use crate::msg;
 
 const LARGEST_FORM: usize = 1 << 16;
@@ -21,6 +22,7 @@ const LARGEST_FORM: usize = 1 << 16;
 type Handler = fn(&mut Visit<'_>) -> Result<Outcome>;
 type Route = MethodRouter<Arc<Site>>;
 type Fields = Vec<(String, String)>;
+type Form = (Fields, Option<Upload>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -68,26 +70,13 @@ async fn serve(
     let (library, headers) = (Arc::clone(&site.library), parts.headers.clone());
     // Before the body is read, so that a stranger can send nothing large.
     let identity = blocking(move || Identity::of(&library, &headers)).await?;
-    let is_known = matches!(identity, Ok(Some(_)));
-    let is_upload = parts
-        .headers
-        .get(header::CONTENT_TYPE)
-        .is_some_and(|own| own.as_bytes().starts_with(b"multipart/"));
-    let turn = if is_known && (kind == Kind::Heavy || is_upload) {
-        Arc::clone(&site.transfers).acquire_owned().await.ok()
-    } else {
-        None
+    let caller = identity.as_ref().ok().and_then(|own| Some(&own.as_ref()?.caller));
+    let (form, turn) = match receive(&site, &parts, body, caller, kind).await {
+        Ok((form, turn)) => (Ok(form), turn),
+        Err(refusal) => (Err(refusal), None),
     };
-    let request = Request::from_parts(parts.clone(), body);
-    let form = match parts.method {
-        Method::POST if is_upload && is_known => multipart(request, site.max_body).await,
-        Method::POST if !is_upload => {
-            let bytes = axum::body::to_bytes(request.into_body(), LARGEST_FORM).await;
-            bytes.map(|bytes| (fields(&bytes), None)).map_err(unreadable)
-        }
-        _ => Ok(Default::default()),
-    };
-    blocking(move || {
+    let admission = Arc::clone(&site.admission);
+    let (response, turn) = blocking(move || {
         let mut visit = Visit::new(&site.library, &parts);
         let outcome = identity.and_then(|identity| {
             visit.identity = identity;
@@ -98,10 +87,49 @@ async fn serve(
                 (params(query.into_iter().chain(form).chain(named))?, upload);
             run(&mut visit, &parts, kind, handler)
         });
-        drop(turn);
-        respond(&visit, outcome)
+        (respond(&visit, outcome), turn)
     })
-    .await
+    .await?;
+    Ok(match turn {
+        Some(turn) => admission.release(turn, response).await,
+        None => response,
+    })
+}
+
+/// A stranger takes no turn, and can send no upload.
+async fn receive(
+    site: &Site,
+    parts: &Parts,
+    body: Body,
+    caller: Option<&Caller>,
+    kind: Kind,
+) -> Result<(Form, Option<Turn>)> {
+    let is_upload = (parts.headers.get(header::CONTENT_TYPE))
+        .is_some_and(|own| own.as_bytes().starts_with(b"multipart/"));
+    let weight = if is_upload || kind == Kind::Heavy { Weight::Heavy } else { Weight::Light };
+    let (body, turn) = match caller {
+        Some(caller) => {
+            let admitted =
+                site.admission.admit(Some(caller.tenant()), weight, &parts.headers, body);
+            let (bytes, turn) = admitted.await.map_err(|error| match error {
+                admission::Error::TooLarge => Code::Limit
+                    .because(msg!("web-too-large", limit = site.admission.max_body() >> 20)),
+                other => unreadable(other),
+            })?;
+            (Body::from(bytes), Some(turn))
+        }
+        None => (body, None),
+    };
+    let form = match parts.method {
+        Method::POST if is_upload && turn.is_some() => {
+            multipart(Request::from_parts(parts.clone(), body)).await?
+        }
+        Method::POST if !is_upload => {
+            (fields(&axum::body::to_bytes(body, LARGEST_FORM).await.map_err(unreadable)?), None)
+        }
+        _ => Form::default(),
+    };
+    Ok((form, turn))
 }
 
 fn run(visit: &mut Visit<'_>, parts: &Parts, kind: Kind, handler: Handler) -> Result<Outcome> {
@@ -153,19 +181,13 @@ fn params(fields: impl Iterator<Item = (String, String)>) -> Result<Params> {
         .map_err(unreadable)
 }
 
-async fn multipart(request: Request, limit: usize) -> Result<(Fields, Option<Upload>)> {
-    let refusal = |error: axum::extract::multipart::MultipartError| match error.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => {
-            Code::Limit.because(msg!("web-too-large", limit = limit >> 20))
-        }
-        _ => unreadable(error),
-    };
+async fn multipart(request: Request) -> Result<Form> {
     let (mut form, mut fields, mut upload) =
         (Multipart::from_request(request, &()).await.map_err(unreadable)?, Fields::new(), None);
-    while let Some(field) = form.next_field().await.map_err(refusal)? {
+    while let Some(field) = form.next_field().await.map_err(unreadable)? {
         let (name, file) =
             (field.name().unwrap_or_default().to_owned(), field.file_name().map(str::to_owned));
-        let bytes: Bytes = field.bytes().await.map_err(refusal)?;
+        let bytes: Bytes = field.bytes().await.map_err(unreadable)?;
         match file {
             Some(name) => upload = Some(Upload { name, bytes: bytes.into() }),
             None if fields.len() < 100 && bytes.len() < LARGEST_FORM => {

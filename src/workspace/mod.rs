@@ -2,6 +2,7 @@
 
 mod archive;
 mod layout;
+mod mending;
 mod moving;
 mod naming;
 mod overrides;
@@ -20,7 +21,7 @@ pub use naming::{Named, named_by};
 pub use overrides::{LIBRARY_OVERRIDES, library_overrides};
 pub use shelf::{Located, Shelf, foreign_books, tenant_folders};
 
-use crate::durable::sync_folder;
+use crate::durable::{self, sync_folder};
 use crate::text::{Digest, decode, normalize};
 
 const PRIVATE: &str = ".webnovel";
@@ -54,6 +55,11 @@ impl BookFolder {
         self.0.join(PRIVATE).join("lock")
     }
 
+    /// Makes durable the names that lead from the library to the chain.
+    pub fn sync_path(&self) -> io::Result<()> {
+        self.0.join(PRIVATE).ancestors().take(4).try_for_each(sync_folder)
+    }
+
     /// Everything in the folder but the cache and the lock. Links are not followed.
     fn contents(&self) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> + use<> {
         let local = [self.cache(), self.lock()];
@@ -64,7 +70,7 @@ impl BookFolder {
     }
 
     pub fn move_to(&self, target: &Path) -> io::Result<()> {
-        move_folder(&self.0, target)
+        durable::move_to(&self.0, target)
     }
 
     /// Moves the book into `folder` under a dated name, and says where that is.
@@ -104,24 +110,29 @@ impl BookFolder {
     pub fn set_aside(&self, relative: &str) -> io::Result<String> {
         let name = relative.rsplit('/').next().unwrap_or(relative);
         let target = format!("{SET_ASIDE}/{}-{name}", jiff::Timestamp::now().as_microsecond());
-        fs::create_dir_all(self.inside(&target)?.parent().unwrap_or(&self.0))?;
-        fs::rename(self.inside(relative)?, self.inside(&target)?)?;
+        durable::move_to(&self.inside(relative)?, &self.inside(&target)?)?;
         Ok(target)
     }
 
     /// Durably keeps the bytes of a write that was cut short, and says where.
     pub fn keep_torn(&self, bytes: &[u8]) -> io::Result<String> {
         let target = format!("{SET_ASIDE}/torn-{}.txt", Digest::of(bytes).short());
+        durable::create_folder(&self.inside(SET_ASIDE)?)?;
         self.replace(&target, bytes)?;
         Ok(target)
     }
 
+    /// Damaged chains too, which are folders.
     pub fn set_aside_files(&self) -> io::Result<Vec<String>> {
-        self.files_in(SET_ASIDE)
+        self.list(SET_ASIDE, |_| true)
     }
 
     /// The files directly in a folder, without hidden ones such as editors' swap files.
     pub fn files_in(&self, folder: &str) -> io::Result<Vec<String>> {
+        self.list(folder, |kind| !kind.is_dir())
+    }
+
+    fn list(&self, folder: &str, wanted: fn(fs::FileType) -> bool) -> io::Result<Vec<String>> {
         let entries = match fs::read_dir(self.inside(&format!("{folder}/."))?) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries?,
@@ -130,7 +141,7 @@ impl BookFolder {
         for entry in entries {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
-            if !entry.file_type()?.is_dir() && !name.starts_with(['.', '~', '#']) {
+            if wanted(entry.file_type()?) && !name.starts_with(['.', '~', '#']) {
                 files.push(format!("{folder}/{name}"));
             }
         }
@@ -142,7 +153,9 @@ impl BookFolder {
     fn replace(&self, relative: &str, bytes: &[u8]) -> io::Result<()> {
         let path = self.inside(relative)?;
         let folder = path.parent().unwrap_or(&self.0);
-        fs::create_dir_all(folder)?;
+        if !folder.is_dir() {
+            durable::create_folder(folder)?;
+        }
         // The book's lock is held, so one name serves, and a crash leaves one stray file at most.
         let temporary = folder.join(".webnovel-writing");
         let _ = fs::remove_file(&temporary);
@@ -176,15 +189,8 @@ impl BookFolder {
     }
 }
 
-fn move_folder(from: &Path, to: &Path) -> io::Result<()> {
-    let parent = to.parent().unwrap_or(to);
-    fs::create_dir_all(parent)?;
-    fs::rename(from, to)?;
-    sync_folder(parent)
-}
-
 fn move_dated(from: &Path, folder: &Path) -> io::Result<PathBuf> {
     let date = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ").to_string();
     let target = folder.join(date).join(from.file_name().unwrap_or_default());
-    move_folder(from, &target).map(|()| target)
+    durable::move_to(from, &target).map(|()| target)
 }

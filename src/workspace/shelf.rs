@@ -14,6 +14,8 @@ const GIT_FILES: [(&str, &str); 2] = [
     (".gitignore", ".webnovel/cache/\n.webnovel/lock\n.webnovel-*\n"),
 ];
 
+const STAGING: &str = ".webnovel-new-";
+
 pub enum Located {
     Book(BookFolder),
     Missing,
@@ -95,19 +97,26 @@ impl Shelf {
     ) -> io::Result<bool> {
         let book = self.0.join(id.as_str());
         fs::create_dir_all(&book)?;
-        let staging = tempfile::Builder::new().prefix(".webnovel-").tempdir_in(&book)?;
-        let private = staging.path().join(PRIVATE);
-        fs::create_dir_all(private.join("chain"))?;
-        start_chain(private.join("chain"))?;
-        sync_folder(&private)?;
-        match fs::rename(&private, book.join(PRIVATE)) {
-            Err(_) if book.join(PRIVATE).is_dir() => return Ok(false),
-            moved => moved?,
-        }
         for (name, rules) in GIT_FILES {
             add_lines(&book.join(name), rules)?;
         }
-        book.ancestors().take(3).try_for_each(sync_folder)?;
+        let staging = tempfile::Builder::new().prefix(STAGING).tempdir_in(&book)?;
+        let private = staging.path().join(PRIVATE);
+        let made = (fs::create_dir_all(private.join("chain")))
+            .and_then(|()| start_chain(private.join("chain")))
+            .and_then(|()| sync_folder(&private))
+            .and_then(|()| fs::rename(&private, book.join(PRIVATE)));
+        match made {
+            Err(_) if book.join(PRIVATE).is_dir() => return Ok(false),
+            made => made?,
+        }
+        BookFolder(book.clone()).sync_path()?;
+        // What earlier attempts left when they were killed.
+        for entry in fs::read_dir(&book)?.flatten() {
+            if entry.file_name().as_encoded_bytes().starts_with(STAGING.as_bytes()) {
+                let _ = fs::remove_dir_all(entry.path());
+            }
+        }
         Ok(true)
     }
 }
@@ -141,9 +150,12 @@ pub fn foreign_books(root: &Path) -> Vec<PathBuf> {
 /// Appends, because the author may keep the folder in git already.
 fn add_lines(path: &Path, lines: &str) -> io::Result<()> {
     use io::Write;
-    if path.is_symlink() {
+    let present = fs::read(path).unwrap_or_default();
+    if path.is_symlink() || String::from_utf8_lossy(&present).contains(lines) {
         return Ok(());
     }
-    let separator = if path.exists() { "\n" } else { "" };
-    write!(fs::OpenOptions::new().append(true).create(true).open(path)?, "{separator}{lines}")
+    let separator = if present.is_empty() { "" } else { "\n" };
+    let mut file = fs::OpenOptions::new().append(true).create(true).open(path)?;
+    file.write_all(format!("{separator}{lines}").as_bytes())?;
+    file.sync_data()
 }

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// What each module may import, besides `text`.
-const IMPORTS: [(&str, &[&str]); 25] = [
+const IMPORTS: [(&str, &[&str]); 26] = [
+    ("admission", &["story"]),
     ("text", &[]),
     ("durable", &[]),
     ("story", &[]),
@@ -18,10 +19,10 @@ const IMPORTS: [(&str, &[&str]); 25] = [
     ("settings", &["story"]),
     ("remote", &["settings"]),
     ("chain", &["story", "durable"]),
-    ("projection", &["story", "prose"]),
-    ("search", &["story", "prose"]),
+    ("projection", &["story", "prose", "durable"]),
+    ("search", &["story", "prose", "durable"]),
     ("workspace", &["story", "durable"]),
-    ("accounts", &["story"]),
+    ("accounts", &["story", "durable"]),
     (
         "library",
         &[
@@ -30,6 +31,7 @@ const IMPORTS: [(&str, &[&str]); 25] = [
             "review",
             "craft",
             "chain",
+            "durable",
             "projection",
             "search",
             "workspace",
@@ -68,6 +70,7 @@ const IMPORTS: [(&str, &[&str]); 25] = [
             "craft",
             "manuscript",
             "voice",
+            "admission",
             "clients",
             "instance",
         ],
@@ -91,7 +94,17 @@ const IMPORTS: [(&str, &[&str]); 25] = [
     ),
     (
         "server",
-        &["web", "library", "mcp", "settings", "accounts", "instance", "manuscript", "story"],
+        &[
+            "admission",
+            "web",
+            "library",
+            "mcp",
+            "settings",
+            "accounts",
+            "instance",
+            "manuscript",
+            "story",
+        ],
     ),
 ];
 

@@ -86,6 +86,7 @@ fn calls() -> Vec<(&'static str, Value, &'static str)> {
         ("doctor", json!({ "action": "check" }), "reader"),
         ("doctor", json!({ "action": "rebuild" }), "writer"),
         ("doctor", json!({ "action": "reconcile" }), "writer"),
+        ("doctor", json!({ "action": "repair" }), "writer"),
     ]
 }
 

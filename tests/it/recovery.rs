@@ -89,7 +89,7 @@ fn a_ruined_cache_heals_and_a_wrong_one_is_found() {
     fs::write(desk.path(CACHE), "not a database").unwrap();
     assert_eq!(desk.card("沈砚", NOW)["location"], "渡口");
 
-    let cache = rusqlite::Connection::open(desk.path(CACHE)).unwrap();
+    let cache = webnoveld::durable::open_checksummed(&desk.path(CACHE)).unwrap();
     cache.execute("UPDATE facts SET body = replace(body, '渡口', '天上')", []).unwrap();
     drop(cache);
     let report = desk.ok("doctor", json!({}));

@@ -3,10 +3,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::library::Result;
+use crate::library::{Diagnosis, Repair, Result};
 use crate::mcp::call::Call;
 use crate::mcp::reply::{Reply, Row};
 use crate::msg;
+use crate::story::BookId;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Doctor {
@@ -22,44 +23,70 @@ enum Action {
     Check,
     Rebuild,
     Reconcile,
+    Repair,
 }
 
 impl Tool for Doctor {
     const NAME: &str = "doctor";
-    const DESCRIPTION: &str = "Verify the book's history, cache and files; rebuild the cache; or \
-        reconcile files that were edited by hand.";
+    const DESCRIPTION: &str = "Verify the book's history, cache and files; rebuild the cache; \
+        reconcile files that were edited by hand; or repair a damaged history.";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let id = call.library.resolve(call.caller, call.common.book_id.as_deref())?;
+        let (library, caller) = (call.library, call.caller);
         let diagnosis = match (self.action, self.confirm) {
-            (Action::Check, _) => call.library.diagnose(call.caller, &id, &mut call.report)?,
+            (Action::Check, _) => library.diagnose(caller, &id, &mut call.report)?,
+            (Action::Repair, confirm) => return repair(call, &id, confirm == Some(true)),
             (_, Some(false)) => {
                 call.report.notices.push(msg!("only-checked"));
-                call.library.diagnose(call.caller, &id, &mut call.report)?
+                library.diagnose(caller, &id, &mut call.report)?
             }
             (Action::Reconcile, _) => call.book(|book| book.reconcile())?,
             (Action::Rebuild, confirm) => {
-                call.library.rebuild(call.caller, &id, confirm.is_some(), &mut call.report)?
+                library.rebuild(caller, &id, confirm.is_some(), &mut call.report)?
             }
         };
-        // Damage is among the problems, and need not be a notice as well.
-        call.report
-            .notices
-            .retain(|notice| diagnosis.problems.iter().all(|problem| problem.message != *notice));
-        let (voice, book) = (call.voice(), call.book_name());
-        let headline = match diagnosis.is_ok() {
-            true => msg!("doctor-ok", book = book, records = diagnosis.records),
-            false => msg!("doctor-not-ok", book = book, records = diagnosis.records),
-        };
-        let rows = diagnosis.problems.iter().map(|problem| {
+        Ok(diagnosed(call, &diagnosis, None))
+    }
+}
+
+fn repair(call: &mut Call<'_>, id: &BookId, confirmed: bool) -> Result<Reply> {
+    let Some(repair) = call.library.repair(call.caller, id, confirmed, &mut call.report)? else {
+        let diagnosis = call.library.diagnose(call.caller, id, &mut call.report)?;
+        return Ok(diagnosed(call, &diagnosis, None));
+    };
+    if !confirmed {
+        let lines = repair.account().into_iter().chain([msg!("repair-previewed")]);
+        let reply = Reply::new(json!({ "ok": false, "problems": [], "repair": repair }));
+        return Ok(lines.fold(reply, |reply, line| reply.line(call.voice().explain(&line))));
+    }
+    // What the lost records held of the texts comes back from the author's files.
+    let diagnosis = call.book(|book| book.reconcile())?;
+    Ok(diagnosed(call, &diagnosis, Some(&repair)))
+}
+
+fn diagnosed(call: &mut Call<'_>, diagnosis: &Diagnosis, repair: Option<&Repair>) -> Reply {
+    // Damage is among the problems, and need not be a notice as well.
+    call.report
+        .notices
+        .retain(|notice| diagnosis.problems.iter().all(|problem| problem.message != *notice));
+    let (voice, book) = (call.voice(), call.book_name());
+    let headline = match diagnosis.is_ok() {
+        true => msg!("doctor-ok", book = book, records = diagnosis.records),
+        false => msg!("doctor-not-ok", book = book, records = diagnosis.records),
+    };
+    let rows = diagnosis.problems.iter().map(|problem| {
             let (message, hint) = (voice.say(&problem.message), voice.hint(&problem.message));
             let line = format!("**{}** {}", voice.spell(problem.severity), voice.explain(&problem.message));
             Row::new(line, &json!({ "code": problem.message.key, "severity": problem.severity, "message": message, "hint": hint }))
         });
-        let fields = json!({ "ok": diagnosis.is_ok(), "records": diagnosis.records });
-        Ok(Reply::new(fields)
-            .line(voice.say(&headline))
-            .rows("problems", rows)
-            .with_bad_news(!diagnosis.is_ok()))
+    let mut fields = json!({ "ok": diagnosis.is_ok(), "records": diagnosis.records });
+    if let Some(repair) = repair {
+        fields["repair"] = json!(repair);
     }
+    let lines = repair.map(Repair::account).unwrap_or_default().into_iter().chain([headline]);
+    lines
+        .fold(Reply::new(fields), |reply, line| reply.line(voice.explain(&line)))
+        .rows("problems", rows)
+        .with_bad_news(!diagnosis.is_ok())
 }

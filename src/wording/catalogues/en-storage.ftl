@@ -15,16 +15,30 @@ cache-differs = The cache differs from a fresh replay in: { $tables }.
 chain-replaced = The chain no longer holds the last record that was seen, as after a restore or a checkout. The book now follows the chain as it is.
 torn-record = The last write was cut short and does not count. Its bytes are kept in { $file }.
 chain-missing = The book's chain, .webnovel/chain, is missing or empty.
-    .hint = Restore that folder from a backup or from git. The Markdown files are untouched.
+    .hint = Restore that folder from a backup or from git, or see what webnovel_doctor action=repair can save. The Markdown files are untouched.
 chain-damaged = The book is read-only: line { $line } of .webnovel/chain/{ $segment } { $fault }.
-    .hint = Restore that file from a backup or from git. The Markdown files are untouched.
+    .hint = webnovel_doctor action=repair shows what it can mend, and deletes nothing; or restore that file from a backup. The Markdown files are untouched.
 fault-hash = does not match its hash
 fault-link = does not follow the record before it
 fault-unreadable = cannot be read
 newer-format = the book is in format { $format }, and this version knows only format { $known }.
     .hint = Upgrade webnoveld. The book was not touched.
 rebuild-needs-confirm = the chain is damaged, and a rebuild would forget what the cache holds from beyond the damage.
-    .hint = Restore the chain first, or pass confirm: true.
+    .hint = Use action=repair, which saves that too, or restore the chain first. To rebuild all the same, pass confirm: true.
+repair-whole = The repair recovers every record exactly as it was written.
+repair-lost = { $count ->
+        [one] Record { $first } cannot be recovered
+       *[other] { $count } records cannot be recovered, the first of them number { $first }
+    }. The repair keeps the others, and takes the texts from the Markdown files.
+    .hint = A backup may have more. Otherwise declare the lost facts again: webnovel_status lists the chapters that came back from their files.
+repair-orphaned = Later changes that are left out, because their chapter was made in a lost record: { $count }.
+repair-stand-ins = These lost their names, and keep their later facts: { $names }.
+    .hint = Name them again with webnovel_revise action=rename or merge.
+repair-foreign = Entries that are left out, because they belong to another copy of the book: { $count }.
+repair-kept = The damaged chain is kept in { $folder }.
+repair-previewed = Nothing was changed yet.
+    .hint = To repair the book, call again with confirm: true. The damaged files are kept.
+word-repair = repair
 only-checked = confirm was false, so the book was only checked.
 doctor-ok = { $book } is sound: { $records ->
         [one] 1 record

@@ -15,16 +15,27 @@ cache-differs = 缓存与重放结果不一致：{ $tables }。
 chain-replaced = 提交链里已没有上次见到的最后一条记录，可能是恢复了备份或切换了版本。本书现以当前的提交链为准。
 torn-record = 最后一次写入中途中断，不予生效，残留内容保存在 { $file }。
 chain-missing = 本书的提交链 .webnovel/chain 丢失或为空。
-    .hint = 请从备份或 git 恢复这个文件夹。Markdown 文件没有被改动。
+    .hint = 请从备份或 git 恢复这个文件夹，或用 webnovel_doctor action=repair 看看能救回多少。Markdown 文件没有被改动。
 chain-damaged = 本书已转为只读：.webnovel/chain/{ $segment } 第 { $line } 行{ $fault }。
-    .hint = 请从备份或 git 恢复这个文件。Markdown 文件没有被改动。
+    .hint = 用 webnovel_doctor action=repair 可以查看能修复多少，它不会删除任何东西；也可以从备份恢复这个文件。Markdown 文件没有被改动。
 fault-hash = 与哈希不符
 fault-link = 接不上前一条记录
 fault-unreadable = 无法解析
 newer-format = 本书使用第 { $format } 版格式，此版本只支持第 { $known } 版。
     .hint = 请升级 webnoveld。本书没有被改动。
 rebuild-needs-confirm = 提交链已损坏，重建会丢掉缓存里位于损坏处之后的内容。
-    .hint = 请先恢复提交链，或传入 confirm: true。
+    .hint = 请改用 action=repair（它会把这些内容一并救回），或先恢复提交链。仍要重建，请传入 confirm: true。
+repair-whole = 修复能原样找回每一条记录。
+repair-lost = 有 { $count } 条记录无法找回，最早的是第 { $first } 条。修复会保留其余记录，并从 Markdown 文件取回文字。
+    .hint = 备份里可能更全。否则请重新申报丢失的事实：webnovel_status 会列出从文件取回的章节。
+repair-orphaned = 另有 { $count } 处后续改动没有保留，因为它们所属的章节建于丢失的记录。
+repair-stand-ins = 以下条目丢了名字，之后的事实都还在：{ $names }。
+    .hint = 请用 webnovel_revise action=rename 或 merge 重新命名。
+repair-foreign = 有 { $count } 次写入属于本书的另一份副本，没有保留。
+repair-kept = 损坏的提交链保存在 { $folder }。
+repair-previewed = 目前还没有改动任何东西。
+    .hint = 要修复，请加上 confirm: true 再调用一次。损坏的文件会保留下来。
+word-repair = 修复
 only-checked = confirm 为 false，因此只做了检查。
 doctor-ok = { $book } 状态正常：已校验 { $records } 条记录，缓存与重放结果一致。
 doctor-not-ok = { $book } 存在问题；已校验 { $records } 条记录。

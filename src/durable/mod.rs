@@ -1,0 +1,45 @@
+//! What the stores share to outlast a power cut, and to notice decay.
+
+#[expect(unsafe_code, reason = "SQLite takes a file layer only as C functions")]
+mod checksums;
+
+use std::path::Path;
+use std::{fs, io};
+
+pub use checksums::open_checksummed;
+
+/// Makes a new name in `folder` survive a power cut. Only Unix can open a folder to sync it.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
+}
+
+/// Makes `folder`, and any above it that is missing, so that it survives a power cut.
+pub fn create_folder(folder: &Path) -> io::Result<()> {
+    let missing = folder.ancestors().take_while(|own| !own.is_dir()).count();
+    fs::create_dir_all(folder)?;
+    // The parent of a folder that is there is synced too: its maker may have been killed.
+    folder.ancestors().skip(1).take(missing.max(1)).try_for_each(sync_folder)
+}
+
+/// Renames a file or a folder so that no power cut leaves it under neither name.
+pub fn move_to(from: &Path, to: &Path) -> io::Result<()> {
+    let parent = to.parent().unwrap_or(to);
+    create_folder(parent)?;
+    fs::rename(from, to)?;
+    sync_folder(parent)?;
+    from.parent().filter(|own| *own != parent).map_or(Ok(()), sync_folder)
+}
+
+/// Removes a SQLite file, if it is there, with its log.
+pub fn remove_database(path: &Path) -> io::Result<()> {
+    // The log goes first: left behind, it would be applied to the next database.
+    for suffix in ["-wal", "-shm", ""] {
+        let mut file = path.as_os_str().to_owned();
+        file.push(suffix);
+        match fs::remove_file(file) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(())
+}

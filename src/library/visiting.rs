@@ -1,0 +1,139 @@
+//! Giving one call at a time the use of a book, and keeping a bounded number of books open.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::time::Duration;
+
+use lru::LruCache;
+use parking_lot::Mutex;
+
+use super::recovery::Cache;
+use super::{Book, Caller, Code, Library, Refusal, Report, Result, search};
+use crate::chain::Lock;
+use crate::msg;
+use crate::story::BookId;
+use crate::workspace::BookFolder;
+
+const OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
+const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Visit {
+    /// Files that the author added, renamed or removed are dealt with first.
+    Usual,
+    /// They are left for the use case to report.
+    Inspection,
+    Rebuild,
+}
+
+/// Its lock queues this process's calls on one book; the file lock keeps out the rest.
+pub type Handle = Mutex<Option<Cache>>;
+
+pub struct OpenBooks(Mutex<LruCache<BookFolder, Arc<Handle>>>);
+
+impl Default for OpenBooks {
+    fn default() -> Self {
+        Self(Mutex::new(LruCache::new(OPEN_BOOKS)))
+    }
+}
+
+impl OpenBooks {
+    pub fn count(&self) -> usize {
+        self.0.lock().len()
+    }
+
+    pub fn close(&self, folder: &BookFolder) {
+        let _closing = self.0.lock().pop(folder);
+    }
+
+    fn handle(&self, folder: &BookFolder) -> Arc<Handle> {
+        let mut open = self.0.lock();
+        if let Some(handle) = open.get(folder) {
+            return Arc::clone(handle);
+        }
+        let handle = Arc::default();
+        let _closing = open.push(folder.clone(), Arc::clone(&handle));
+        // Closing a book syncs its cache, for which no other book should wait.
+        drop(open);
+        handle
+    }
+}
+
+impl Library {
+    /// Runs a use case with sole use of a book whose cache is current.
+    ///
+    /// It runs a second time if the cache turns out to be damaged before anything was written.
+    pub fn with_book<T>(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        report: &mut Report,
+        use_case: impl Fn(&mut Book<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.visit(caller, id, report, Visit::Usual, use_case)
+    }
+
+    pub(super) fn visit<T>(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        report: &mut Report,
+        visit: Visit,
+        use_case: impl Fn(&mut Book<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.hold(caller, id, report, visit, |folder, cache, report| {
+            Book::open(self, id, caller, folder, cache, report)?.run(visit, &use_case)
+        })
+    }
+
+    /// As [`Self::visit`], for work on a book of which nothing may be readable.
+    pub(super) fn hold<T>(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        report: &mut Report,
+        visit: Visit,
+        work: impl Fn(&BookFolder, &mut Cache, &mut Report) -> Result<T>,
+    ) -> Result<T> {
+        let folder = self.folder(caller, id)?;
+        let handle = self.open.handle(&folder);
+        let mut cache = handle.try_lock_for(LOCK_PATIENCE).ok_or_else(busy)?;
+        let _lock = lock(&folder)?;
+        // It may have gone to the trash during the wait.
+        if !folder.lock().exists() {
+            return Err(Code::BookNotFound.because(msg!("book-not-found", book = id.as_str())));
+        }
+        if visit == Visit::Rebuild {
+            Cache::discard(&mut cache, &folder)?;
+            // A write in the background may be in the way. What that leaves is checked on opening.
+            let _ = search::store(&folder).remove();
+        }
+        let attempt = |cache: &mut Option<Cache>, report: &mut Report| {
+            work(&folder, Cache::current(cache, &folder, &mut report.notices)?, report)
+        };
+        let outcome = match attempt(&mut cache, report) {
+            Err(refusal) if refusal.code == Code::Cache && !report.wrote => {
+                tracing::warn!(book = %id, "rebuilding the cache");
+                Cache::discard(&mut cache, &folder)?;
+                report.notices.push(refusal.message);
+                attempt(&mut cache, report)
+            }
+            Err(refusal) if report.wrote && matches!(refusal.code, Code::Cache | Code::Storage) => {
+                Err(Refusal { details: vec![msg!("recorded-all-the-same")], ..refusal })
+            }
+            outcome => outcome,
+        };
+        if let Some(upkeep) = self.upkeep.as_ref().filter(|_| report.wrote || report.searched) {
+            upkeep.request(&folder, &handle);
+        }
+        outcome
+    }
+}
+
+pub fn busy() -> Refusal {
+    Code::Busy.because(msg!("book-busy"))
+}
+
+pub fn lock(folder: &BookFolder) -> Result<Lock> {
+    Lock::take(&folder.lock(), LOCK_PATIENCE)?.ok_or_else(busy)
+}

@@ -1,0 +1,170 @@
+//! Accepting connections, keeping their number bounded, and closing those that only wait.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use axum::Router;
+use axum::http::Request;
+use hyper::body::Incoming;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpListener;
+use tokio::task::{AbortHandle, Id, JoinSet};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::GRACE;
+use super::pace::{Paced, Waiting};
+
+/// With more, the one that has waited longest for its client is closed.
+const MOST: usize = 512;
+/// For the whole head of the next request. Longer than clients and proxies keep an idle connection.
+const IDLE: Duration = Duration::from_secs(130);
+const LARGEST_HEAD: usize = 64 << 10;
+const PAUSE: Duration = Duration::from_millis(20);
+
+#[derive(Default)]
+struct Connections {
+    tasks: JoinSet<()>,
+    open: HashMap<Id, (AbortHandle, Waiting)>,
+}
+
+/// Returns once `stop` has come and the calls in progress are answered, or overdue.
+pub async fn serve(listener: TcpListener, router: Router, stop: impl Future<Output = ()>) {
+    let (mut connections, stopping) = (Connections::default(), CancellationToken::new());
+    let accepting = async {
+        loop {
+            let accepted = listener.accept().await;
+            connections.make_room().await;
+            let Ok((stream, _)) = accepted else {
+                // Most likely no file can be opened, until another is closed.
+                sleep(PAUSE).await;
+                continue;
+            };
+            let _ = stream.set_nodelay(true);
+            let waiting = Waiting::from_now();
+            let talk = converse(stream, router.clone(), waiting.clone(), stopping.clone());
+            let task = connections.tasks.spawn(talk);
+            connections.open.insert(task.id(), (task, waiting));
+        }
+    };
+    tokio::select! {
+        () = accepting => {}
+        () = stop => tracing::info!("stopping"),
+    }
+    drop(listener);
+    stopping.cancel();
+    let finished = async { while connections.tasks.join_next().await.is_some() {} };
+    if timeout(GRACE, finished).await.is_err() {
+        tracing::warn!("closed connections that were still open");
+    }
+}
+
+impl Connections {
+    async fn make_room(&mut self) {
+        loop {
+            while let Some(ended) = self.tasks.try_join_next_with_id() {
+                self.open.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
+            }
+            if self.open.len() < MOST {
+                return;
+            }
+            let waiting = self.open.iter().filter_map(|(id, (_, own))| Some((own.since()?, *id)));
+            let longest = waiting.min_by_key(|(since, _)| *since);
+            match longest.and_then(|(_, id)| self.open.remove(&id)) {
+                Some((task, _)) => task.abort(),
+                None => sleep(PAUSE).await,
+            }
+        }
+    }
+}
+
+async fn converse(
+    stream: impl AsyncRead + AsyncWrite + Unpin,
+    router: Router,
+    waiting: Waiting,
+    stopping: CancellationToken,
+) {
+    let (stream, router) = (Paced::new(stream, waiting.clone()), TowerToHyperService::new(router));
+    let service = service_fn(move |request: Request<Incoming>| {
+        let waiting = waiting.clone();
+        waiting.set(false);
+        let response = router.call(request.map(|body| Paced::new(body, waiting.clone())));
+        async move { response.await.inspect(|_| waiting.set(true)) }
+    });
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(IDLE)
+        .max_buf_size(LARGEST_HEAD)
+        .serve_connection(TokioIo::new(stream), service);
+    let mut connection = std::pin::pin!(connection);
+    // An error is the client's going away, or its not speaking HTTP.
+    tokio::select! {
+        _ = connection.as_mut() => {}
+        () = stopping.cancelled() => {
+            connection.as_mut().graceful_shutdown();
+            let _ = connection.await;
+        }
+    }
+}
+
+/// The clock of these tests is simulated.
+#[cfg(test)]
+mod tests {
+    use axum::body::Bytes;
+    use axum::routing::{get, post};
+    use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream, duplex};
+    use tokio::time::Instant;
+
+    use super::super::pace::{PATIENCE, SLOWEST_BYTES_A_SECOND};
+    use super::*;
+
+    const RATE: usize = SLOWEST_BYTES_A_SECOND as usize;
+    const UPLOAD: &str =
+        "POST /up HTTP/1.1\r\nconnection: close\r\ncontent-length: 1048576\r\n\r\n";
+
+    /// Sends `opening`, then does `step` every second. Returns how long the server bore with it.
+    async fn endured(opening: &str, mut step: impl AsyncFnMut(&mut DuplexStream)) -> u64 {
+        let router = Router::new()
+            .route("/up", post(async |_: Bytes| "received"))
+            .route("/down", get(async || vec![0_u8; 1 << 20]))
+            .route("/long", get(async || sleep(IDLE * 2).await));
+        let ((mut client, server), started) = (duplex(RATE), Instant::now());
+        let client = async {
+            client.write_all(opening.as_bytes()).await.unwrap();
+            loop {
+                sleep(Duration::from_secs(1)).await;
+                step(&mut client).await;
+            }
+        };
+        tokio::select! {
+            () = client => {}
+            () = converse(server, router, Waiting::from_now(), CancellationToken::new()) => {}
+        }
+        started.elapsed().as_secs()
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_client_that_stalls_or_dribbles_is_let_go() {
+        let (patience, idle) = (PATIENCE.as_secs(), IDLE.as_secs());
+        let dribble = async |client: &mut DuplexStream| _ = client.write_all(b"x").await;
+        assert_eq!(endured("", async |_| {}).await, idle);
+        assert_eq!(endured("GET /", dribble).await, idle);
+        assert_eq!(endured(UPLOAD, async |_| {}).await, patience);
+        assert_eq!(endured(UPLOAD, dribble).await, patience);
+        assert_eq!(endured("GET /down HTTP/1.1\r\n\r\n", async |_| {}).await, patience);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_slow_line_and_a_long_call_are_waited_for() {
+        let send = async |client: &mut DuplexStream| _ = client.write_all(&[b'x'; RATE]).await;
+        let read = async |client: &mut DuplexStream| _ = client.read(&mut [0; RATE]).await;
+        let asking = |path| format!("GET {path} HTTP/1.1\r\nconnection: close\r\n\r\n");
+        assert_eq!(endured(UPLOAD, send).await, 256);
+        assert_eq!(endured(&asking("/down"), read).await, 256);
+        assert_eq!(endured(&asking("/long"), async |_| {}).await, IDLE.as_secs() * 2);
+    }
+}
