@@ -1,0 +1,65 @@
+# shellcheck shell=bash disable=SC2153
+# docs/off-site.md and deploy/off-site, with a repository in a local folder.
+source tests/recipes/common.sh
+
+block off-site "Set up" 1 | sed "s|\(RESTIC_REPOSITORY=\).*|\1$work/repository|" >~/.off-site.env
+# shellcheck source=/dev/null
+source ~/.off-site.env
+WEBNOVEL_PORT=$(free_port)
+export WEBNOVEL_PORT
+serve "$WEBNOVEL_ROOT" "$WEBNOVEL_PORT"
+url=http://127.0.0.1:$WEBNOVEL_PORT/mcp/$(new_tenant "$WEBNOVEL_ROOT" lin)
+call "$url" init '{"bookId": "tide", "title": "Tide Tables"}' >/dev/null
+webnovelctl demo >output
+webnovelctl export demo --out demo-before.txt >output
+
+snapshots() {
+  restic snapshots --json | jq length
+}
+
+keep_writing "$url"
+(cd "$checkout" && follow off-site "Set up" 2)
+before=$(acknowledged)
+as_cron off-site "Set up" 3
+same "what cron would mail" "$(<output)" ""
+writes_go_on
+stop_writing
+follow off-site "Retention and checking" 1
+same "the number of snapshots" "$(snapshots)" 2
+restic ls latest >output
+printed /.server/accounts.sqlite
+if grep -E '/cache/|first-tokens|calls\.sqlite' output; then fail "the snapshot holds what it should leave out"; fi
+ok "two copies during writes"
+
+if as_cron off-site "Set up" 3 TMPDIR="$work/missing"; then fail "a copy with no room succeeded"; fi
+if WEBNOVEL_ROOT=$work/mistyped webnovel-off-site &>output; then fail "a copy of no library succeeded"; fi
+same "the number of snapshots" "$(snapshots)" 2
+ok "a copy that fails says so, and makes no snapshot"
+
+webnovelctl stop >output
+mv "$WEBNOVEL_ROOT" lost
+follow off-site "Restoring a library" 1
+restored=$(chapters_at "$url")
+((restored >= before)) || fail "$before chapters were acknowledged before the copy, and it has $restored"
+has_chapters "$WEBNOVEL_ROOT" "$restored"
+webnovelctl export demo --out demo-after.txt >output
+cmp demo-before.txt demo-after.txt
+ok "the library comes back, with its token and $restored chapters"
+
+commit "$url" $((restored + 1))
+follow off-site "Restoring one book" 1 2
+same "the restored book's chapters" "$(chapters_at "$url")" "$restored"
+commit "$url" $((restored + 1))
+has_chapters "$WEBNOVEL_ROOT" $((restored + 1))
+webnovelctl doctor --tenant lin >output
+ok "one book comes back under a running server, and can be written to"
+
+# Two of one day long ago, from different paths as the script's are.
+for hour in 01 02; do
+  mkdir "$hour" && echo "$hour" >"$hour/file"
+  restic backup --tag webnovel --time "2020-01-01 $hour:00:00" "$hour" >output
+done
+webnovel-off-site &>output
+same "the old snapshots" "$(restic snapshots --json | jq -r '.[].time | select(startswith("2020"))[11:13]')" 02
+same "the number of snapshots" "$(snapshots)" 4
+ok "old snapshots are thinned out, and recent ones kept"
