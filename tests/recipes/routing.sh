@@ -109,10 +109,13 @@ try_routing() {
   same "the status of a revoked token" "$(status_of -X POST "$(site lin)/mcp/$revoked")" 401
   same "the status of a neighbour's token on B" "$(status_of -X POST "$(site lin)/mcp/${tokens[mei]}")" 401
   move b a
+  mkdir abandoned
+  (cd abandoned && WEBNOVEL_ROOT=$work/a WEBNOVEL_PORT=${ports[a]} follow several-servers "Moving a tenant" 1 2)
+  writes_go_on
   stop_writing
   has_chapters a "$(acknowledged)"
   for tenant in mei noor; do commit "$(mcp "$tenant")" 2; done
-  ok "a tenant moves and moves back during writes, with its token and all $(acknowledged) chapters"
+  ok "a tenant moves, moves back and abandons a move during writes, with its token and all $(acknowledged) chapters"
 
   webnovelctl --root b stop >output
   same "the status with no server" "$(status_of -X POST "$(mcp noor)")" "$1"
