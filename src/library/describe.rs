@@ -1,6 +1,6 @@
-//! A fact or a document in words.
+//! Facts, documents and identities in words.
 
-use super::{Book, Result};
+use super::{Book, Refusal, Result};
 use crate::msg;
 use crate::story::{
     Attribute, ChapterId, ChapterName, Claim, DocumentKey, EntityId, Fact, List, Mode, Outcome,
@@ -17,6 +17,13 @@ pub(super) fn some_of<T: Into<Argument>>(items: Vec<T>) -> Vec<Argument> {
 }
 
 impl Book<'_> {
+    /// For an argument at `path` whose `name` may mean any of `ids`.
+    pub(super) fn ambiguous(&self, path: &str, name: &str, ids: &[EntityId]) -> Result<Refusal> {
+        let names = ids.iter().map(|id| Ok(self.db.name(*id)?)).collect::<Result<Vec<_>>>()?;
+        let problem = msg!("name-is-shared", path = path, name = name, names = names);
+        Ok(Refusal::arguments(vec![problem]))
+    }
+
     pub(super) fn chapter_label(&self, id: ChapterId) -> Result<Argument> {
         Ok(match (self.db.find_chapter(id)?, self.db.former_name(id)?) {
             (Some(chapter), _) => (&chapter.slot.name).into(),

@@ -2,19 +2,26 @@
 
 use super::{Book, Code, Result, Write};
 use crate::msg;
-use crate::story::{Change, Division, DocumentKey, Figure, Position, Tier};
+use crate::story::{Change, ChapterRange, Division, DocumentKey, Figure, Position, Tier};
 
 impl Book<'_> {
+    /// The parts, then the volumes.
+    pub(super) fn all_divisions(&self) -> Result<Vec<Division>> {
+        Ok([self.db.divisions(Tier::Part)?, self.db.divisions(Tier::Volume)?].concat())
+    }
+
     /// The part or volume that has chapter `number`.
     pub(super) fn division_at(&self, tier: Tier, number: u32) -> Result<Option<Division>> {
         Ok(self.db.divisions(tier)?.into_iter().find(|own| own.covers(number)))
     }
 
+    /// The part or volume that `key` is the outline or the summary of.
     pub(super) fn division(&self, key: &DocumentKey) -> Result<Option<Division>> {
         let Some((tier, number)) = key.division() else { return Ok(None) };
         Ok(self.db.divisions(tier)?.into_iter().find(|division| division.number == number))
     }
 
+    /// What a write does to its part or volume, if anything. A summary archives it.
     pub(super) fn division_change(
         &mut self,
         key: &DocumentKey,
@@ -41,15 +48,7 @@ impl Book<'_> {
             new.board = Some(Box::new(board));
         }
         if key.is_summary() {
-            let limit = self.meta.options.figure(Figure::PartSummaryLines);
-            let lines = text.unwrap_or_default().lines().filter(|line| !line.is_empty()).count();
-            if lines > limit as usize {
-                return Err(Code::Limit.because(msg!(
-                    "summary-too-long",
-                    lines = lines,
-                    limit = limit
-                )));
-            }
+            self.check_summary_length(text.unwrap_or_default())?;
             if old.is_none() {
                 return Err(
                     Code::NotFound.because(msg!("document-not-found", document = new.label()))
@@ -61,17 +60,35 @@ impl Book<'_> {
             }
             new.archived = true;
         }
-        for other in self.db.divisions(tier)?.into_iter().filter(|other| other.number != number) {
-            if let Some((_, range)) =
-                write.range.zip(other.range).filter(|(ours, theirs)| ours.overlaps(*theirs))
-            {
-                self.notify(msg!(
-                    "range-overlaps",
-                    other = other.label(),
-                    range = range.to_string()
-                ));
-            }
+        if let Some(range) = write.range {
+            self.notice_overlaps(&new, range)?;
         }
         Ok((old.as_ref() != Some(&new)).then_some(Change::Division(new)))
+    }
+
+    fn check_summary_length(&self, summary: &str) -> Result<()> {
+        let limit = self.meta.options.figure(Figure::PartSummaryLines);
+        let lines = summary.lines().filter(|line| !line.is_empty()).count();
+        if lines > limit as usize {
+            return Err(Code::Limit.because(msg!(
+                "summary-too-long",
+                lines = lines,
+                limit = limit
+            )));
+        }
+        Ok(())
+    }
+
+    fn notice_overlaps(&mut self, division: &Division, range: ChapterRange) -> Result<()> {
+        for other in self.db.divisions(division.tier)? {
+            if let Some(theirs) = other.range
+                && other.number != division.number
+                && range.overlaps(theirs)
+            {
+                let range = theirs.to_string();
+                self.notify(msg!("range-overlaps", other = other.label(), range = range));
+            }
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline, group_diff_ops};
 
 use super::describe::some_of;
-use super::{Book, Code, LoggedCall, Result, Target};
+use super::{Book, Code, LoggedCall, Refusal, Result, Target};
 use crate::msg;
 use crate::projection::{Logged, Revision};
 use crate::prose::{Length, sentences};
@@ -127,8 +127,10 @@ impl Book<'_> {
         to: Option<Pick>,
     ) -> Result<Comparison> {
         let all = self.all_revisions(target)?;
-        let to =
-            to.map_or(all.first().ok_or_else(|| unknown(&all, 0)), |pick| picked(&all, pick))?;
+        let to = match to {
+            Some(pick) => picked(&all, pick)?,
+            None => all.first().ok_or_else(|| unknown_revision(0, &all))?,
+        };
         let earlier = all
             .iter()
             .find(|old| old.key == to.key && old.record < to.record && old.digest != to.digest);
@@ -256,17 +258,25 @@ impl Book<'_> {
 
 fn picked(all: &[Revision], pick: Pick) -> Result<&Revision> {
     match pick {
-        Pick::Revision(number) => {
-            all.iter().find(|known| known.revision == number).ok_or_else(|| unknown(all, number))
-        }
-        Pick::Record(record) => all
+        Pick::Revision(number) => all
             .iter()
-            .find(|known| known.record == record)
-            .ok_or_else(|| Code::NotFound.because(msg!("record-not-found", record = record))),
+            .find(|known| known.revision == number)
+            .ok_or_else(|| unknown_revision(number, all)),
+        Pick::Record(record) => {
+            all.iter().find(|known| known.record == record).ok_or_else(|| unknown_record(record))
+        }
     }
 }
 
-fn unknown(all: &[Revision], revision: u32) -> super::Refusal {
-    let known = some_of(all.iter().map(|known| known.revision).collect());
+/// `known` has the latest first.
+pub(super) fn unknown_revision<'r>(
+    revision: u32,
+    known: impl IntoIterator<Item = &'r Revision>,
+) -> Refusal {
+    let known = some_of(known.into_iter().map(|known| known.revision).collect());
     Code::NotFound.because(msg!("revision-not-found", revision = revision, known = known))
+}
+
+pub(super) fn unknown_record(record: u64) -> Refusal {
+    Code::NotFound.because(msg!("record-not-found", record = record))
 }

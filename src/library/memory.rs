@@ -1,6 +1,7 @@
 //! The author's lessons, and the style baseline.
 
 use super::gate::accept_text;
+use super::places::numbers_within;
 use super::{Book, Code, Result, Role};
 use crate::msg;
 use crate::prose::Style;
@@ -106,9 +107,8 @@ impl Book<'_> {
         self.require(Role::Writer)?;
         let last = self.db.last_number(Position::END)?;
         let mut texts: Vec<String> = sample.map(accept_text).transpose()?.into_iter().collect();
-        let chosen =
-            |&number: &u32| sample.is_none() && ranges.iter().any(|range| range.contains(number));
-        let numbers: Vec<u32> = (1..=last).filter(chosen).collect();
+        let ranges = if sample.is_some() { &[] } else { ranges };
+        let numbers: Vec<u32> = numbers_within(ranges, last).collect();
         if numbers.len() > MOST_SAMPLES {
             return Err(Code::Limit.because(msg!("too-many-samples", limit = MOST_SAMPLES)));
         }
@@ -121,7 +121,7 @@ impl Book<'_> {
             }
         }
         if texts.is_empty() {
-            return Err(Code::NotFound.because(msg!("range-empty", last = last)));
+            return Err(self.nothing_in_range()?);
         }
         let metrics = self.measure(&texts);
         if self.db.baseline()? != Some(metrics) {

@@ -5,6 +5,7 @@ use jiff::civil::Date;
 
 use super::conflicts::check_base;
 use super::gate::accept_text;
+use super::places::not_reached;
 use super::{Book, Code, Result, Role, Veil};
 use crate::craft::{Form, StyleGuide};
 use crate::msg;
@@ -217,7 +218,7 @@ impl Book<'_> {
             (Target::Text(name) | Target::Committed(name), Some(as_of))
                 if self.place(name)?.chapter.slot.position > at =>
             {
-                Err(Code::NotFound.because(msg!("chapter-after", chapter = name, limit = as_of)))
+                Err(not_reached(name, as_of))
             }
             _ => self.read(target),
         }
@@ -268,11 +269,8 @@ impl Book<'_> {
                 DocumentKey::Note(date.unwrap_or_else(|| ZonedDateTime::now().date()))
             }
             Target::Outline(name) | Target::Text(name) | Target::Committed(name) => {
-                let place = self.place(name)?;
+                let place = self.story_place(name)?;
                 let id = place.chapter.slot.id;
-                if place.chapter.slot.is_canon() {
-                    return Err(Code::InvalidArguments.because(msg!("canon-has-no-text")));
-                }
                 opening = place.opening();
                 if matches!(target, Target::Outline(_)) {
                     DocumentKey::Outline(id)

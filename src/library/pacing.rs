@@ -3,9 +3,9 @@
 use serde::Serialize;
 use strum::VariantArray;
 
+use super::places::canon_has_no_text;
 use super::query::Reading;
-use super::{Book, ChapterView, Code, Result, Role};
-use crate::msg;
+use super::{Book, ChapterView, Result, Role};
 use crate::story::pacing::{RedLine, Rhythm};
 use crate::story::{Change, ChapterName, DocumentKey, Operation, Position, Strand};
 use crate::text::Message;
@@ -72,7 +72,7 @@ impl Book<'_> {
         self.notice_edits(&DocumentKey::Text(self.committed(name)?.slot.id))?;
         let chapter = self.committed(name)?;
         if chapter.slot.is_canon() {
-            return Err(Code::InvalidArguments.because(msg!("canon-has-no-text")));
+            return Err(canon_has_no_text());
         }
         let (mut head, strands) = (chapter.head, Strand::distinct(strands));
         if head.strands == strands {

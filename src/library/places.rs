@@ -40,12 +40,32 @@ pub(super) fn place_after(
     Ok(Place { chapter: Chapter::unwritten(slot), is_new: true })
 }
 
+pub(super) fn canon_has_no_text() -> Refusal {
+    Code::InvalidArguments.because(msg!("canon-has-no-text"))
+}
+
+/// For a chapter that a read as of `limit` may not see.
+pub(super) fn not_reached(chapter: &ChapterName, limit: &ChapterName) -> Refusal {
+    Code::NotFound.because(msg!("chapter-after", chapter = chapter, limit = limit))
+}
+
+/// The numbers up to `last` that any of `ranges` has, in order and each once.
+pub(super) fn numbers_within(ranges: &[ChapterRange], last: u32) -> impl Iterator<Item = u32> {
+    (1..=last).filter(|&number| ranges.iter().any(|range| range.contains(number)))
+}
+
 impl Book<'_> {
     pub(super) fn place(&self, name: &ChapterName) -> Result<Place> {
         if !name.is_customary() && self.db.chapter(name)?.is_none() {
             return Err(Code::InvalidArguments.because(msg!("bad-chapter-label", label = name)));
         }
         place_after(self.db, name, None)
+    }
+
+    /// As [`Self::place`], for a chapter that can have a text or an outline: any but chapter 0.
+    pub(super) fn story_place(&self, name: &ChapterName) -> Result<Place> {
+        let place = self.place(name)?;
+        if place.chapter.slot.is_canon() { Err(canon_has_no_text()) } else { Ok(place) }
     }
 
     pub(super) fn committed(&self, name: &ChapterName) -> Result<Chapter> {
@@ -60,17 +80,21 @@ impl Book<'_> {
         Ok(Code::NotFound.because(msg!("chapter-not-committed", chapter = name, last = last)))
     }
 
+    /// For a range that has no committed chapter.
+    pub(super) fn nothing_in_range(&self) -> Result<Refusal> {
+        let last = self.db.last_number(Position::END)?;
+        Ok(Code::NotFound.because(msg!("range-empty", last = last)))
+    }
+
     pub(super) fn next_chapter(&self) -> Result<ChapterName> {
         Ok(ChapterName::Number(self.db.last_number(Position::END)? + 1))
     }
 
     /// A revision that neither the chapter nor a draft of it ever had.
     pub(super) fn unused_revision(&self, id: ChapterId) -> Result<u32> {
-        Ok(self
-            .db
-            .last_revision(&DocumentKey::Text(id))?
-            .max(self.db.last_revision(&DocumentKey::Draft(id))?)
-            + 1)
+        let text = self.db.last_revision(&DocumentKey::Text(id))?;
+        let draft = self.db.last_revision(&DocumentKey::Draft(id))?;
+        Ok(text.max(draft) + 1)
     }
 
     /// Whether `ranges` have the chapter. An extra goes with the numbered chapter before it, and a

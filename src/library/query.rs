@@ -1,6 +1,7 @@
 //! Reading the ledgers as of any chapter.
 
 use super::declare::identify;
+use super::places::not_reached;
 use super::views::*;
 use super::{Book, Code, Result, Veil};
 use crate::msg;
@@ -47,11 +48,7 @@ impl<'a> Book<'a> {
         let chapter = self.db.chapter_by_id(id)?;
         let reading = self.reading(as_of)?;
         if let Some(limit) = as_of.filter(|_| chapter.slot.position > reading.at) {
-            return Err(Code::NotFound.because(msg!(
-                "chapter-after",
-                chapter = name,
-                limit = limit
-            )));
+            return Err(not_reached(name, limit));
         }
         let (book, mut facts) = (reading.book, reading.book.db.facts_of(id)?);
         facts.retain(|fact| !fact.claim.secret().is_some_and(|secret| reading.veil.hides(secret)));
@@ -353,16 +350,7 @@ impl Reading<'_, '_> {
                 Err(refusal
                     .suggesting(near_matches(name, names.iter().map(|(name, _)| name.as_str()))))
             }
-            ref several => {
-                let names =
-                    several.iter().map(|id| Ok(db.name(*id)?)).collect::<Result<Vec<_>>>()?;
-                Err(super::Refusal::arguments(vec![msg!(
-                    "name-is-shared",
-                    path = "name",
-                    name = name,
-                    names = names
-                )]))
-            }
+            ref several => Err(self.book.ambiguous("name", name, several)?),
         }
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::commit::succeeds;
 use super::gate::{Proposal, accept_text};
-use super::{Book, Code, Finding, Judged, Result};
-use crate::msg;
+use super::places::numbers_within;
+use super::{Book, Finding, Judged, Result};
 use crate::prose::{Length, distinctive_phrases};
 use crate::review::read;
 use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position, Ruling};
@@ -134,8 +134,7 @@ impl Book<'_> {
     /// numbered chapter before it, and a prologue with the first.
     pub fn review_range(&mut self, ranges: &[ChapterRange]) -> Result<Reviewed> {
         let last = self.db.last_number(Position::END)?;
-        let mut numbers =
-            (1..=last).filter(|&number| ranges.iter().any(|range| range.contains(number)));
+        let mut numbers = numbers_within(ranges, last);
         let chosen: Vec<u32> = numbers.by_ref().take(CHAPTERS_PER_REVIEW).collect();
         let mut chapters = Vec::new();
         for extra in self.db.unnumbered()? {
@@ -157,7 +156,7 @@ impl Book<'_> {
             all.add(chapter.slot.name, examined.length, findings);
         }
         if all.chapters.is_empty() && all.resume_at.is_none() {
-            return Err(Code::NotFound.because(msg!("range-empty", last = last)));
+            return Err(self.nothing_in_range()?);
         }
         all.group();
         Ok(all)

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::library::{Book, Finding, Result};
 use crate::review::Scope;
-use crate::story::{Change, ChapterId, EntityId};
+use crate::story::{Change, ChapterId, Concern, EntityId, Waiver};
 
 impl Book<'_> {
     /// Keeps waivers and concerns on their findings through `changes` that alter only names.
@@ -15,54 +15,30 @@ impl Book<'_> {
         subject: impl Fn(EntityId) -> EntityId,
     ) -> Result<Vec<Change>> {
         let (waivers, concerns) = (self.db.all_waivers()?, self.db.concerns()?);
-        let ids: BTreeSet<ChapterId> = waivers
-            .iter()
-            .map(|waiver| waiver.chapter)
-            .chain(concerns.iter().map(|concern| concern.chapter))
-            .collect();
-        let check = || -> Result<BTreeMap<ChapterId, Vec<Finding>>> {
-            ids.iter()
-                .map(|id| Ok((*id, self.recheck(&self.db.chapter_by_id(*id)?, Scope::Everything)?)))
-                .collect()
-        };
-        let (before, after) = (
-            check()?,
-            self.db.rehearse(changes).map_err(Into::into).and_then(|_rehearsal| check())?,
-        );
-        let successor = |chapter: &ChapterId, id: &String| {
-            let (before, after) = (before.get(chapter)?, after.get(chapter)?);
-            let old = before.iter().find(|finding| finding.id == *id)?;
-            let is_alike = |other: &&Finding| {
-                (other.rule, other.subject.map(&subject)) == (old.rule, old.subject.map(&subject))
-            };
-            let place = before.iter().filter(is_alike).position(|other| other.id == *id)?;
-            let mut alike = after.iter().filter(is_alike);
-            let is_same = |new: &&Finding| {
-                new.id == old.id
-                    || (!old.quote.whole.is_empty()
-                        && new.quote == old.quote
-                        && new.message.key == old.message.key)
-            };
-            Some(alike.clone().find(is_same).or_else(|| alike.nth(place))?.id.clone())
+        let waived = waivers.iter().map(|waiver| waiver.chapter);
+        let chapters = waived.chain(concerns.iter().map(|concern| concern.chapter)).collect();
+        let before = self.findings_by_chapter(&chapters)?;
+        let rehearsal = self.db.rehearse(changes)?;
+        let after = self.findings_by_chapter(&chapters)?;
+        drop(rehearsal);
+
+        let carried = |chapter: ChapterId, id: &str| {
+            let lists = before.get(&chapter).zip(after.get(&chapter));
+            let new = lists.and_then(|(before, after)| successor(id, before, after, &subject));
+            new.map_or_else(|| id.to_owned(), |finding| finding.id.clone())
         };
         let (mut removed, mut added) = (Vec::new(), Vec::new());
         for old in waivers {
-            let mut new = old.clone();
-            (new.finding, new.subject) = (
-                successor(&old.chapter, &old.finding).unwrap_or(new.finding),
-                old.subject.map(&subject),
-            );
+            let finding = carried(old.chapter, &old.finding);
+            let new = Waiver { finding, subject: old.subject.map(&subject), ..old.clone() };
             if new != old {
                 removed.push(Change::Unwaive { chapter: old.chapter, finding: old.finding });
                 added.push(Change::Waiver(new));
             }
         }
         for old in concerns {
-            let mut new = old.clone();
-            (new.finding, new.subject) = (
-                successor(&old.chapter, &old.finding).unwrap_or(new.finding),
-                old.subject.map(&subject),
-            );
+            let finding = carried(old.chapter, &old.finding);
+            let new = Concern { finding, subject: old.subject.map(&subject), ..old.clone() };
             if new != old {
                 removed.push(Change::Settle { chapter: old.chapter, finding: old.finding });
                 added.push(Change::Concern(new));
@@ -70,4 +46,33 @@ impl Book<'_> {
         }
         Ok([removed, added].concat())
     }
+
+    fn findings_by_chapter(
+        &self,
+        chapters: &BTreeSet<ChapterId>,
+    ) -> Result<BTreeMap<ChapterId, Vec<Finding>>> {
+        let check = |id| self.recheck(&self.db.chapter_by_id(id)?, Scope::Everything);
+        chapters.iter().map(|&id| Ok((id, check(id)?))).collect()
+    }
+}
+
+/// What became of the finding `id`. Among those of its rule and subject, it is the one with the
+/// same id or quote, or else the one in the same place.
+fn successor<'f>(
+    id: &str,
+    before: &[Finding],
+    after: &'f [Finding],
+    subject: impl Fn(EntityId) -> EntityId,
+) -> Option<&'f Finding> {
+    let old = before.iter().find(|finding| finding.id == id)?;
+    let is_alike = |other: &&Finding| {
+        other.rule == old.rule && other.subject.map(&subject) == old.subject.map(&subject)
+    };
+    let is_same = |new: &&Finding| {
+        let has_same_quote = !old.quote.whole.is_empty() && new.quote == old.quote;
+        new.id == old.id || (has_same_quote && new.message.key == old.message.key)
+    };
+    let place = before.iter().filter(is_alike).position(|other| other.id == id)?;
+    let mut alike = after.iter().filter(is_alike);
+    alike.clone().find(is_same).or_else(|| alike.nth(place))
 }

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::Plan;
 use crate::library::declare::identify;
-use crate::library::{Book, Code, Refusal, Result};
+use crate::library::{Book, Code, Result};
 use crate::msg;
 use crate::story::{Change, Claim, EntityId, EntityKind, Fact, List, Operation, Position};
 use crate::text::near_matches;
@@ -91,18 +91,8 @@ impl Book<'_> {
                 ([old], [new]) => return Ok((kind, *old, *new)),
                 ([], _) => {}
                 (_, []) => unknown = to,
-                (one, other) => {
-                    let (path, name, ids) =
-                        if one.len() > 1 { ("name", name, one) } else { ("to", to, other) };
-                    let names =
-                        ids.iter().map(|id| Ok(self.db.name(*id)?)).collect::<Result<Vec<_>>>()?;
-                    return Err(Refusal::arguments(vec![msg!(
-                        "name-is-shared",
-                        path = path,
-                        name = name,
-                        names = names
-                    )]));
-                }
+                (several @ [_, _, ..], _) => return Err(self.ambiguous("name", name, several)?),
+                (_, several) => return Err(self.ambiguous("to", to, several)?),
             }
         }
         let names = self.db.entities()?;

@@ -8,9 +8,9 @@ mod restoring;
 mod rewriting;
 
 use super::impact::REOPENED;
-use super::{Book, Code, Finding, Result, Role, signed};
+use super::{Book, Code, Finding, Result, Role};
 use crate::msg;
-use crate::story::{Change, ChapterName, ChapterRange, Entry, Operation, Position};
+use crate::story::{Change, ChapterName, ChapterRange, Entry, Operation};
 use crate::text::{Digest, Message, shorten};
 
 const LONGEST_DETAIL: usize = 200;
@@ -167,8 +167,7 @@ impl Book<'_> {
             }
         }
         if chosen.is_empty() {
-            return Err(Code::NotFound
-                .because(msg!("range-empty", last = self.db.last_number(Position::END)?)));
+            return Err(self.nothing_in_range()?);
         }
         chosen.retain(|chapter| chapter.locked != locked);
         let changes = chosen

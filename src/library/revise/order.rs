@@ -8,7 +8,7 @@ use crate::msg;
 use crate::projection::Chapter;
 use crate::story::{
     Change, ChapterHead, ChapterId, ChapterName, ChapterRange, DocumentKey, LAST_CHAPTER,
-    Operation, Position, Renumbering, Slot, Tier,
+    Operation, Position, Renumbering, Slot,
 };
 use crate::text::{Argument, Message};
 
@@ -197,9 +197,7 @@ impl Book<'_> {
                 plan.changes.push(Change::Waiver(waiver));
             }
         }
-        for mut division in
-            [self.db.divisions(Tier::Part)?, self.db.divisions(Tier::Volume)?].concat()
-        {
+        for mut division in self.all_divisions()? {
             let before = division.clone();
             for chapter in division.board.iter_mut().flat_map(|board| board.chapters_mut()) {
                 *chapter = renumbering.number(*chapter);

@@ -10,7 +10,7 @@ use crate::library::{Book, Code, Refusal, Result};
 use crate::msg;
 use crate::prose::{Replacer, is_pronoun, is_short_for, short_names};
 use crate::story::{
-    Change, Claim, DocumentKey, EntityId, EntityKind, List, Operation, Position, Tier, WorldList,
+    Change, Claim, DocumentKey, EntityId, EntityKind, List, Operation, Position, WorldList,
 };
 use crate::text::{Finder, Message, name_key, near_matches, one_line};
 
@@ -78,7 +78,7 @@ impl Book<'_> {
                 rewriter.document(&info.key)?;
             }
         }
-        for mut division in [db.divisions(Tier::Part)?, db.divisions(Tier::Volume)?].concat() {
+        for mut division in self.all_divisions()? {
             if division
                 .title
                 .iter_mut()

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Plan;
 use crate::library::describe::some_of;
+use crate::library::history::{unknown_record, unknown_revision};
 use crate::library::locks::locked;
 use crate::library::{Book, Code, Result, Role};
 use crate::msg;
@@ -41,7 +42,7 @@ impl Book<'_> {
         if let Some(record) = to
             && latest(record)?.is_none_or(|entry| entry.record != record)
         {
-            return Err(Code::NotFound.because(msg!("record-not-found", record = record)));
+            return Err(unknown_record(record));
         }
         let (mut next, mut undone) = (latest(u64::MAX)?, Vec::new());
         while let Some(entry) = next {
@@ -72,14 +73,8 @@ impl Book<'_> {
         }
         let id = chapter.slot.id;
         let revisions = db.revisions(&DocumentKey::Text(id))?;
-        let target =
-            revisions.iter().rfind(|known| known.revision == revision).ok_or_else(|| {
-                Code::NotFound.because(msg!(
-                    "revision-not-found",
-                    revision = revision,
-                    known = some_of(revisions.iter().rev().map(|known| known.revision).collect())
-                ))
-            })?;
+        let target = revisions.iter().rfind(|known| known.revision == revision);
+        let target = target.ok_or_else(|| unknown_revision(revision, revisions.iter().rev()))?;
         let is_gone = |id: EntityId| db.names_of(id).map(|names| names.is_empty());
         let (mut state, mut unrestored) = (State::new(), 0_usize);
         let (then, merged) = (

@@ -7,7 +7,7 @@ use crate::library::{Book, Code, Refusal, Result};
 use crate::msg;
 use crate::projection::{Chapter, Document};
 use crate::prose::{Edited, Locator, Replacer};
-use crate::story::{Change, ChapterRange, DocumentKey, Fact, Operation, Position};
+use crate::story::{Change, ChapterRange, DocumentKey, Fact, Operation};
 use crate::text::Message;
 
 /// The most that one replacement may add to a book, which is all held in memory.
@@ -175,8 +175,7 @@ impl Book<'_> {
             }
         }
         if is_empty {
-            return Err(Code::NotFound
-                .because(msg!("range-empty", last = self.db.last_number(Position::END)?)));
+            return Err(self.nothing_in_range()?);
         }
         let (changes, effects) = rewriter.finish();
         Ok(Plan::new(Operation::ReplaceAll, &format!("{find} → {replace}"), changes, effects))

@@ -11,7 +11,7 @@ use crate::library::{Book, Code, Refusal, Result, Role};
 use crate::msg;
 use crate::story::{
     Change, ChapterId, ChapterName, Division, DocumentKey, Figure, Mark, MarkKey, Operation,
-    Origin, Paper, Slot, Tier, Workflow,
+    Origin, Paper, Slot, Workflow,
 };
 use crate::text::{Digest, Message};
 
@@ -21,8 +21,7 @@ impl Book<'_> {
     /// The hash of each paper up to the outline.
     fn seals(&mut self) -> Result<Vec<(Paper, Digest)>> {
         self.notice_plans()?;
-        let mut divisions =
-            [self.db.divisions(Tier::Part)?, self.db.divisions(Tier::Volume)?].concat();
+        let mut divisions = self.all_divisions()?;
         let mut plans = Vec::new();
         for key in divisions.iter().map(Division::outline_key).chain([DocumentKey::Master]) {
             self.notice_file(&key)?;

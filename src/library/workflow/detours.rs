@@ -145,9 +145,7 @@ impl Book<'_> {
         let chapter = |usual| aim.chapter.clone().unwrap_or(ChapterName::Number(usual));
         let range =
             |first: u32| match aim.chapters.unwrap_or(ChapterRange { first: first.max(1), last }) {
-                range if range.first > last => {
-                    Err(Code::NotFound.because(msg!("range-empty", last = last)))
-                }
+                range if range.first > last => Err(self.nothing_in_range()?),
                 range => Ok(range),
             };
         let tier = if matches!(kind, Part | ClosePart) { Tier::Part } else { Tier::Volume };
@@ -197,15 +195,6 @@ impl Book<'_> {
                 return Err(Code::Workflow.because(msg!("step-not-redone", step = kind.as_str())));
             }
         })
-    }
-
-    pub(super) fn story_place(&self, name: &ChapterName) -> Result<Place> {
-        match self.place(name)? {
-            place if place.chapter.slot.is_canon() => {
-                Err(Code::InvalidArguments.because(msg!("canon-has-no-text")))
-            }
-            place => Ok(place),
-        }
     }
 
     /// After the last round, only the author can grant more.

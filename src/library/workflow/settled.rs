@@ -121,8 +121,7 @@ impl Book<'_> {
             Topic::Master => Ok(vec![DocumentKey::Master]),
             Topic::Plans => self.plans_around(task),
             Topic::AllPlans => {
-                let all =
-                    [self.db.divisions(Tier::Part)?, self.db.divisions(Tier::Volume)?].concat();
+                let all = self.all_divisions()?;
                 Ok(all.iter().rev().map(Division::outline_key).collect())
             }
             Topic::Outlines => {

@@ -30,11 +30,9 @@ impl Book<'_> {
         base: Option<u32>,
     ) -> Result<Judged> {
         self.require(Role::Reviewer)?;
-        let place = self.place(name)?;
-        let (slot, (current, draft)) = (&place.chapter.slot, self.texts(&place)?);
-        if slot.is_canon() {
-            return Err(Code::InvalidArguments.because(msg!("canon-has-no-text")));
-        }
+        let place = self.story_place(name)?;
+        let slot = &place.chapter.slot;
+        let (current, draft) = self.texts(&place)?;
         let is_committed = current.as_ref().is_some_and(|own| own.text == text);
         let saved = [current, draft].into_iter().flatten().find(|own| own.text == text);
         if let Some(saved) = saved.as_ref().filter(|_| base.is_some()) {
