@@ -33,9 +33,13 @@ impl Reading<'_, '_> {
         let (hidden, mut ids): (Vec<_>, Vec<_>) =
             self.book.db.secrets(self.at)?.into_iter().partition(|id| self.veil.hides(*id));
         if let Some(key) = sought.map(name_key) {
-            ids.retain(|id| {
-                self.book.db.name(*id).is_ok_and(|fact| name_key(&fact).contains(&key))
-            });
+            let mut matching = Vec::new();
+            for id in ids {
+                if name_key(&self.book.db.name(id)?).contains(&key) {
+                    matching.push(id);
+                }
+            }
+            ids = matching;
         }
         Ok((paging.of(ids, |id| self.secret_views(Some(id), None, &[]))?, hidden.len()))
     }
