@@ -8,13 +8,15 @@ use super::Plan;
 use crate::library::declare::identify;
 use crate::library::{Book, Code, Result};
 use crate::msg;
-use crate::story::{Change, Claim, EntityId, EntityKind, Fact, List, Operation, Position};
+use crate::story::{
+    Change, ChapterId, Claim, EntityId, EntityKind, Fact, List, Operation, Position,
+};
 use crate::text::near_matches;
 
 impl Book<'_> {
     /// Everything on file about `name` becomes `to`'s, and the name an alias. No prose changes.
     pub(super) fn plan_merge(&self, name: &str, to: &str) -> Result<Plan> {
-        let (db, (kind, old, new)) = (self.db, self.pair(name, to)?);
+        let (db, (kind, old, new)) = (self.db, self.identities_to_merge(name, to)?);
         let (old_name, new_name) = (db.name(old)?, db.name(new)?);
         let (mut changes, mut appearing, mut first) = (Vec::new(), BTreeSet::new(), None);
         for (chapter, stored) in db.all_facts()? {
@@ -52,13 +54,10 @@ impl Book<'_> {
         };
         if let Some(claim) = alias {
             // In chapter 0, a person's alias would put them on file before they appear.
-            let chapter = first.map_or_else(
-                || db.chapter_at(Position::CANON).map(|canon| canon.map(|canon| canon.slot.id)),
-                |first| Ok(Some(first)),
-            )?;
+            let chapter = first.unwrap_or(ChapterId::CANON);
             let fact =
                 Fact { id: db.next_ids()?.fact, claim, evidence: None, reason: None, early: false };
-            changes.extend(chapter.map(|chapter| Change::Fact { chapter, fact }));
+            changes.push(Change::Fact { chapter, fact });
         }
         for mut chapter in
             db.chapters()?.into_iter().filter(|chapter| chapter.head.pov == Some(old))
@@ -76,7 +75,11 @@ impl Book<'_> {
     }
 
     /// Two different identities of one kind.
-    fn pair(&self, name: &str, to: &str) -> Result<(EntityKind, EntityId, EntityId)> {
+    fn identities_to_merge(
+        &self,
+        name: &str,
+        to: &str,
+    ) -> Result<(EntityKind, EntityId, EntityId)> {
         let mut unknown = name;
         for &kind in EntityKind::VARIANTS {
             let find = |name| identify(self.db, kind, name, Position::END);

@@ -1,13 +1,17 @@
 //! Changes to the past. Each is planned as one entry, previewed, and applied by its ticket.
 
 mod carrying;
+mod locking;
 mod merging;
 mod order;
 mod renaming;
+mod renumbering;
 mod restoring;
 mod rewriting;
+mod rollback;
+mod undo;
 
-use super::impact::REOPENED;
+use super::impact::{Impact, REOPENED};
 use super::{Book, Code, Finding, Result, Role};
 use crate::msg;
 use crate::story::{Change, ChapterName, ChapterRange, Entry, Operation};
@@ -87,11 +91,8 @@ impl Plan {
 impl Book<'_> {
     /// Without a ticket it only previews. A ticket is good for one request on one state of the book.
     pub fn revise(&mut self, request: &Revise, ticket: Option<&str>) -> Result<Revised> {
-        self.require(if matches!(request, Revise::Lock { .. }) {
-            Role::Owner
-        } else {
-            Role::Writer
-        })?;
+        let is_locking = matches!(request, Revise::Lock { .. });
+        self.require(if is_locking { Role::Owner } else { Role::Writer })?;
         let bound_to = |state: &str| Digest::of(serde_json::json!([state, request]).to_string());
         if let Some(ticket) = ticket
             && self.db.has_request(&bound_to(ticket))?
@@ -110,7 +111,7 @@ impl Book<'_> {
             self.plan(request)?;
         self.refuse_locked(&changes)?;
         let mut impact =
-            if may_contradict { self.weigh(&changes, None)? } else { Default::default() };
+            if may_contradict { self.weigh(&changes, None)? } else { Impact::default() };
         // An undo brings back the to-do list as it was, and the debts that were open then.
         if operation == Operation::Undo {
             impact.findings.retain(|finding| finding.rule != REOPENED);
@@ -152,41 +153,5 @@ impl Book<'_> {
                 self.plan_lock(ranges, chapter.as_ref(), *locked)
             }
         }
-    }
-
-    fn plan_lock(
-        &self,
-        ranges: &[ChapterRange],
-        named: Option<&ChapterName>,
-        locked: bool,
-    ) -> Result<Plan> {
-        let mut chosen = Vec::from_iter(named.map(|name| self.committed(name)).transpose()?);
-        for chapter in self.db.chapters()?.into_iter().filter(|chapter| chapter.revision > 0) {
-            if self.is_within(&chapter.slot, ranges)? && !chosen.contains(&chapter) {
-                chosen.push(chapter);
-            }
-        }
-        if chosen.is_empty() {
-            return Err(self.nothing_in_range()?);
-        }
-        chosen.retain(|chapter| chapter.locked != locked);
-        let changes = chosen
-            .iter()
-            .map(|chapter| Change::Lock { chapter: chapter.slot.id, locked })
-            .collect();
-        let chapters =
-            super::describe::some_of(chosen.iter().map(|chapter| &chapter.slot.name).collect());
-        let (operation, effect) = match locked {
-            true => (Operation::Lock, msg!("effect-lock", chapters = chapters)),
-            false => (Operation::Unlock, msg!("effect-unlock", chapters = chapters)),
-        };
-        let detail: Vec<_> =
-            ranges.iter().map(ToString::to_string).chain(named.map(ToString::to_string)).collect();
-        Ok(Plan::new(
-            operation,
-            &detail.join(","),
-            changes,
-            Vec::from_iter((!chosen.is_empty()).then_some(effect)),
-        ))
     }
 }

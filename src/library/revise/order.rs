@@ -50,11 +50,11 @@ impl Order {
             None => Position::between(lower, None, &name),
         };
         self.new.insert(index, Slot { id, name, position: position.unwrap_or(lower) });
+        // Its neighbours leave no room, so every chapter is spaced out afresh.
         if position.is_none() {
-            self.new
-                .iter_mut()
-                .enumerate()
-                .for_each(|(index, slot)| slot.position = Position::spaced(index));
+            for (index, slot) in self.new.iter_mut().enumerate() {
+                slot.position = Position::spaced(index);
+            }
         }
     }
 }
@@ -62,10 +62,9 @@ impl Order {
 impl Book<'_> {
     pub(super) fn plan_insert(&self, name: &ChapterName) -> Result<Plan> {
         let mut order = self.order()?;
+        let has_room = order.highest() < LAST_CHAPTER;
         let highest = (order.highest() + 1).min(LAST_CHAPTER);
-        let number = name
-            .number()
-            .filter(|number| (1..=highest).contains(number) && order.highest() < LAST_CHAPTER);
+        let number = name.number().filter(|number| has_room && (1..=highest).contains(number));
         let number = number.ok_or_else(|| out_of_range("chapter", 1, highest))?;
         order.shift(None, Some(Renumbering::Insert(number)));
         order.seat(self.db.next_ids()?.chapter, name.clone(), number);
@@ -166,62 +165,22 @@ impl Book<'_> {
         }
     }
 
-    /// Adds to `plan` the new order, and everything else that goes by a chapter's number.
+    /// Adds to `plan` the new order, and the due dates, waivers and ranges that follow it.
     fn reorder(&self, order: &Order, mut plan: Plan) -> Result<Plan> {
         let changed = order.new.iter().filter(|slot| order.old.get(&slot.id) != Some(slot));
         plan.changes.extend(changed.cloned().map(Change::Slot));
         let Some(renumbering) = order.renumbering else { return Ok(plan) };
-        plan.effects.extend(shifts(order, renumbering));
-        let remaining: BTreeMap<ChapterId, &Slot> =
-            order.new.iter().map(|slot| (slot.id, slot)).collect();
-
-        let mut dates = 0_usize;
-        for (chapter, mut fact) in self.db.dated_facts(renumbering.lowest())? {
-            let Some(due) = fact.claim.due_mut().filter(|_| remaining.contains_key(&chapter))
-            else {
-                continue;
-            };
-            if std::mem::replace(due, renumbering.number(*due)) != *due {
-                dates += 1;
-                plan.changes.push(Change::Fact { chapter, fact });
-            }
-        }
-        plan.effects.extend((dates > 0).then(|| msg!("effect-dates", count = dates)));
-        for mut waiver in self.db.all_waivers()? {
-            let (Some(last), Some(slot)) = (waiver.until, order.old.get(&waiver.chapter)) else {
-                continue;
-            };
-            let first = self.number_of(slot)?.min(last);
-            waiver.until = renumbering.range(ChapterRange { first, last }).map(|range| range.last);
-            if waiver.until != Some(last) && remaining.contains_key(&waiver.chapter) {
-                plan.changes.push(Change::Waiver(waiver));
-            }
-        }
-        for mut division in self.all_divisions()? {
-            let before = division.clone();
-            for chapter in division.board.iter_mut().flat_map(|board| board.chapters_mut()) {
-                *chapter = renumbering.number(*chapter);
-            }
-            division.range = division.range.and_then(|range| renumbering.range(range));
-            // One that only slides along is not worth a line.
-            match (before.range, division.range) {
-                (Some(old), Some(new)) if new.last - new.first != old.last - old.first => {
-                    let (division, range) = (division.label(), new.to_string());
-                    plan.effects.push(msg!("effect-range", division = division, range = range));
-                }
-                (Some(_), None) => {
-                    plan.effects.push(msg!("effect-no-range", division = division.label()));
-                }
-                _ => {}
-            }
-            plan.changes.extend((division != before).then_some(Change::Division(division)));
-        }
+        plan.effects.extend(shift_effect(order, renumbering));
+        let remaining = order.new.iter().map(|slot| slot.id).collect();
+        self.renumber_due_dates(renumbering, &remaining, &mut plan)?;
+        self.renumber_waivers(renumbering, &remaining, &mut plan)?;
+        self.renumber_divisions(renumbering, &mut plan)?;
         Ok(plan)
     }
 }
 
 /// Says which chapters make way.
-fn shifts(order: &Order, renumbering: Renumbering) -> Option<Message> {
+fn shift_effect(order: &Order, renumbering: Renumbering) -> Option<Message> {
     let moved = if let Renumbering::Move { from, .. } = renumbering { Some(from) } else { None };
     let numbers = order.new.iter().filter_map(|slot| order.old.get(&slot.id)?.name.number());
     let shifted =

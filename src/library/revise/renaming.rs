@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::Plan;
-use super::rewriting::Rewriter;
+use super::rewriting::{Extent, Rewriter};
 use crate::library::declare::LONGEST_NAME;
 use crate::library::describe::some_of;
 use crate::library::{Book, Code, Refusal, Result};
 use crate::msg;
 use crate::prose::{Replacer, is_pronoun, is_short_for, short_names};
-use crate::story::{
-    Change, Claim, DocumentKey, EntityId, EntityKind, List, Operation, Position, WorldList,
-};
+use crate::story::{Change, Claim, EntityId, EntityKind, List, Operation, Position, WorldList};
 use crate::text::{Finder, Message, name_key, near_matches, one_line};
 
 /// A name on file, with whose it is.
@@ -21,8 +19,9 @@ struct Spelling {
 }
 
 impl Spelling {
+    /// Whether it is the name of a person who is not being renamed.
     fn is_anothers(&self, owners: &[(EntityId, EntityKind)]) -> bool {
-        self.owner.is_some_and(|owner| owner.1 == EntityKind::Character && !owners.contains(&owner))
+        matches!(self.owner, Some(owner @ (_, EntityKind::Character)) if !owners.contains(&owner))
     }
 
     /// A debt or a secret is a description, and any name inside it is that name.
@@ -33,7 +32,7 @@ impl Spelling {
 
 impl Book<'_> {
     pub(super) fn plan_rename(&self, name: &str, to: &str) -> Result<Plan> {
-        let (db, to, key) = (self.db, one_line(to), name_key(name));
+        let (to, key) = (one_line(to), name_key(name));
         let (own, others): (Vec<_>, Vec<_>) =
             self.spellings()?.into_iter().partition(|spelling| name_key(&spelling.text) == key);
         let Some(Spelling { text: old, .. }) = own.first() else {
@@ -48,7 +47,7 @@ impl Book<'_> {
         let mut renamed: Vec<(&str, &str)> =
             own.iter().map(|spelling| (spelling.text.as_str(), to.as_str())).collect();
         let is_person = owners.iter().any(|(_, kind)| *kind == EntityKind::Character);
-        let (parts, mut left) = if is_person {
+        let (parts, mut remarks) = if is_person {
             self.parts_to_rename(old, &to, &owners, &others)
         } else {
             Default::default()
@@ -58,7 +57,7 @@ impl Book<'_> {
             others.iter().filter(|other| !other.is_description()).map(|other| other.text.as_str());
         let replacer = Replacer::names(&renamed, protected);
 
-        let mut rewriter = Rewriter::new(self, &replacer, true);
+        let mut rewriter = Rewriter::new(self, &replacer, Extent::TextsAndLedgers);
         let entities = self.rename_entities(&key, &to, &replacer)?;
         // They are counted and not quoted, since a secret may be hidden.
         let reworded = entities
@@ -66,31 +65,7 @@ impl Book<'_> {
             .filter(|change| !matches!(change, Change::Entity { name, .. } if *name == to))
             .count();
         rewriter.changes.extend(entities);
-        db.chapters()?.into_iter().try_for_each(|chapter| rewriter.chapter(chapter))?;
-        for info in db.documents()? {
-            if !matches!(
-                info.key,
-                DocumentKey::Text(_)
-                    | DocumentKey::Draft(_)
-                    | DocumentKey::Note(_)
-                    | DocumentKey::Memo(_)
-            ) {
-                rewriter.document(&info.key)?;
-            }
-        }
-        for mut division in self.all_divisions()? {
-            if division
-                .title
-                .iter_mut()
-                .chain(&mut division.hook)
-                .chain(division.board.iter_mut().flat_map(|board| board.texts_mut()))
-                .filter_map(|text| replacer.reword(text).then_some(()))
-                .count()
-                > 0
-            {
-                rewriter.changes.push(Change::Division(division));
-            }
-        }
+        rewriter.whole_book()?;
         let (mut changes, effects) = rewriter.finish();
         changes.extend(self.carry_findings(&changes, |id| id)?);
 
@@ -100,22 +75,26 @@ impl Book<'_> {
         let namesake = others.iter().find(|other| {
             other.is_anothers(&owners) && is_short_for(&to, &other.text, self.meta.language)
         });
-        left.extend((reworded > 0).then(|| msg!("effect-reworded", count = reworded)));
-        left.extend(is_secret.then(|| msg!("effect-tells")));
-        left.extend(namesake.map(|other| msg!("effect-namesake", name = &to, other = &other.text)));
-        let finder = Finder::new([to.as_str()]);
-        let is_in_use = !key.contains(&name_key(&to))
-            && !db
-                .chapters_saying(Position::CANON, Position::END, |_, text| finder.may_be_in(text))?
-                .is_empty();
-        left.extend(is_in_use.then(|| msg!("effect-name-in-use", name = &to)));
+        remarks.extend((reworded > 0).then(|| msg!("effect-reworded", count = reworded)));
+        remarks.extend(is_secret.then(|| msg!("effect-tells")));
+        remarks
+            .extend(namesake.map(|other| msg!("effect-namesake", name = &to, other = &other.text)));
+        let is_in_use = !key.contains(&name_key(&to)) && self.is_in_prose(&to)?;
+        remarks.extend(is_in_use.then(|| msg!("effect-name-in-use", name = &to)));
         let effects =
-            [vec![msg!("effect-rename", names = some_of(names.collect()))], effects, left].concat();
+            [vec![msg!("effect-rename", names = some_of(names.collect()))], effects, remarks]
+                .concat();
         let detail = if is_secret { String::new() } else { format!("{old} → {to}") };
         Ok(Plan {
             may_contradict: is_in_use,
             ..Plan::new(Operation::Rename, &detail, changes, effects)
         })
+    }
+
+    fn is_in_prose(&self, name: &str) -> Result<bool> {
+        let finder = Finder::new([name]);
+        let has_it = |_, text: &[u8]| finder.may_be_in(text);
+        Ok(!self.db.chapters_saying(Position::CANON, Position::END, has_it)?.is_empty())
     }
 
     /// Of people, terms, debts and secrets, and of things, places and ranks.
@@ -220,7 +199,6 @@ impl Book<'_> {
             };
             if name != old {
                 self.check_new_name(&name, &[(id, kind)])?;
-
                 changes.push(Change::Entity { id, kind, name });
             }
         }

@@ -5,7 +5,7 @@ use crate::library::describe::some_of;
 use crate::library::gate::accept_text;
 use crate::library::{Book, Code, Refusal, Result};
 use crate::msg;
-use crate::projection::{Chapter, Document};
+use crate::projection::{Chapter, Document, DocumentInfo};
 use crate::prose::{Edited, Locator, Replacer};
 use crate::story::{Change, ChapterRange, DocumentKey, Fact, Operation};
 use crate::text::Message;
@@ -16,11 +16,17 @@ const SAMPLES: usize = 5;
 /// Characters on each side of a sample's replacement.
 const CONTEXT: usize = 15;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    Texts,
+    /// Titles, summaries and facts too.
+    TextsAndLedgers,
+}
+
 pub(super) struct Rewriter<'b, 'a> {
     book: &'b Book<'a>,
     replacer: &'b Replacer,
-    /// Whether the words are also replaced in titles, summaries and facts.
-    in_ledgers: bool,
+    extent: Extent,
     pub changes: Vec<Change>,
     places: usize,
     /// In bytes.
@@ -31,11 +37,11 @@ pub(super) struct Rewriter<'b, 'a> {
 }
 
 impl<'b, 'a> Rewriter<'b, 'a> {
-    pub fn new(book: &'b Book<'a>, replacer: &'b Replacer, in_ledgers: bool) -> Self {
+    pub fn new(book: &'b Book<'a>, replacer: &'b Replacer, extent: Extent) -> Self {
         Self {
             book,
             replacer,
-            in_ledgers,
+            extent,
             changes: Vec::new(),
             places: 0,
             growth: 0,
@@ -50,8 +56,8 @@ impl<'b, 'a> Rewriter<'b, 'a> {
         let (id, mut head) = (chapter.slot.id, chapter.head.clone());
         let revision = self.book.unused_revision(id)?;
         let rewritten = self.rewrite(&DocumentKey::Text(id), revision)?;
-        if self.in_ledgers {
-            head.texts_mut().for_each(|text| _ = self.replacer.reword(text));
+        if self.extent == Extent::TextsAndLedgers {
+            self.reword_all(head.texts_mut());
         }
         if rewritten.is_some() || head != chapter.head {
             self.changes.push(Change::Revision { chapter: id, revision, head });
@@ -59,12 +65,8 @@ impl<'b, 'a> Rewriter<'b, 'a> {
         let new = rewritten.as_ref().map(|(edited, text)| (edited, Locator::new(text)));
         for old in self.book.db.facts_of(id)? {
             let mut fact = old.clone();
-            if self.in_ledgers {
-                fact.claim
-                    .texts_mut()
-                    .into_iter()
-                    .chain(&mut fact.reason)
-                    .for_each(|text| _ = self.replacer.reword(text));
+            if self.extent == Extent::TextsAndLedgers {
+                self.reword_all(fact.claim.texts_mut().into_iter().chain(&mut fact.reason));
             }
             if new.as_ref().is_some_and(|(edited, locator)| !follow(&mut fact, edited, locator)) {
                 self.retracted.push(self.book.describe_with_id(&old)?);
@@ -76,8 +78,32 @@ impl<'b, 'a> Rewriter<'b, 'a> {
         self.rewrite(&DocumentKey::Draft(id), revision + 1).map(drop)
     }
 
-    pub fn document(&mut self, key: &DocumentKey) -> Result<()> {
-        self.rewrite(key, self.book.db.last_revision(key)? + 1).map(drop)
+    /// Every chapter, plan and setting. The journal stays as it was written.
+    pub fn whole_book(&mut self) -> Result<()> {
+        let db = self.book.db;
+        db.chapters()?.into_iter().try_for_each(|chapter| self.chapter(chapter))?;
+        for DocumentInfo { key, .. } in db.documents()? {
+            let is_journal = matches!(key, DocumentKey::Note(_) | DocumentKey::Memo(_));
+            if !is_prose(&key) && !is_journal {
+                self.rewrite(&key, db.last_revision(&key)? + 1)?;
+            }
+        }
+        for mut division in self.book.all_divisions()? {
+            let board = division.board.iter_mut().flat_map(|board| board.texts_mut());
+            if self.reword_all(division.title.iter_mut().chain(&mut division.hook).chain(board)) {
+                self.changes.push(Change::Division(division));
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether any of them had the words.
+    fn reword_all<'t>(&self, texts: impl Iterator<Item = &'t mut String>) -> bool {
+        let mut had_words = false;
+        for text in texts {
+            had_words |= self.replacer.reword(text);
+        }
+        had_words
     }
 
     /// Returns the replacements, and the new text as it is stored.
@@ -105,21 +131,8 @@ impl<'b, 'a> Rewriter<'b, 'a> {
         }
         self.places += edited.spans.len();
         // Only of prose, since a few words from a plan could be half of a hidden secret.
-        let is_prose = matches!(key, DocumentKey::Text(_) | DocumentKey::Draft(_));
-        if let Some((span, _)) =
-            edited.spans.first().filter(|_| is_prose && self.samples.len() < SAMPLES)
-        {
-            let start = old[..span.start].char_indices().nth_back(CONTEXT).map_or(0, |(at, _)| at);
-            let end = old[span.end..]
-                .char_indices()
-                .nth(CONTEXT)
-                .map_or(old.len(), |(at, _)| span.end + at);
-            self.samples.push(msg!(
-                "effect-sample",
-                document = label.clone(),
-                old = &old[start..end],
-                new = edited.passage(&(start..end))
-            ));
+        if is_prose(key) && self.samples.len() < SAMPLES {
+            self.samples.extend(sample(&label, &old, &edited));
         }
         self.documents.push(label);
         self.changes.push(Change::Document {
@@ -141,6 +154,20 @@ impl<'b, 'a> Rewriter<'b, 'a> {
             .then(|| msg!("facts-retracted", facts = some_of(self.retracted)));
         (self.changes, std::iter::once(count).chain(self.samples).chain(retracted).collect())
     }
+}
+
+fn is_prose(key: &DocumentKey) -> bool {
+    matches!(key, DocumentKey::Text(_) | DocumentKey::Draft(_))
+}
+
+/// The first replacement in a document, with the words around it.
+fn sample(document: &Message, old: &str, edited: &Edited) -> Option<Message> {
+    let (span, _) = edited.spans.first()?;
+    let (before, after) = (old.get(..span.start)?, old.get(span.end..)?);
+    let start = before.char_indices().nth_back(CONTEXT).map_or(0, |(at, _)| at);
+    let end = after.char_indices().nth(CONTEXT).map_or(old.len(), |(at, _)| span.end + at);
+    let (old, new) = (old.get(start..end)?, edited.passage(&(start..end)));
+    Some(msg!("effect-sample", document = document.clone(), old = old, new = new))
 }
 
 /// Moves the fact's evidence to the new text. False if nothing is left of it.
@@ -167,7 +194,7 @@ impl Book<'_> {
             return Err(Refusal::arguments(vec![msg!("arg-missing", path = "find")]));
         }
         let replacer = Replacer::exact(find, replace);
-        let (mut rewriter, mut is_empty) = (Rewriter::new(self, &replacer, false), true);
+        let (mut rewriter, mut is_empty) = (Rewriter::new(self, &replacer, Extent::Texts), true);
         for chapter in self.db.chapters()? {
             if self.is_within(&chapter.slot, ranges)? {
                 is_empty = false;

@@ -1,0 +1,60 @@
+//! Taking the whole book back to an earlier record.
+
+use super::Plan;
+use crate::library::describe::some_of;
+use crate::library::history::unknown_record;
+use crate::library::{Book, Code, Result, Role};
+use crate::msg;
+use crate::projection::Logged;
+use crate::story::Operation;
+
+impl Book<'_> {
+    pub(super) fn plan_undo(&self, to: Option<u64>) -> Result<Plan> {
+        let (record, undone) = self.steps_back(to)?;
+        let is_anothers = |entry: &&Logged| {
+            entry.by != self.caller.token() || entry.operation == Operation::HandEdit
+        };
+        if self.caller.role() < Role::Owner
+            && let Some(entry) = undone.iter().find(is_anothers)
+        {
+            let entry = self.describe_entry(entry)?;
+            return Err(Code::Forbidden.because(msg!("undo-needs-owner", entry = entry)));
+        }
+        let changes = self.changes_towards(self.state_after(record)?)?;
+        let entries =
+            undone.iter().map(|entry| self.describe_entry(entry)).collect::<Result<_>>()?;
+        let effects = vec![msg!("effect-undo", record = record, entries = some_of(entries))];
+        Ok(Plan { restores: Some(record), ..Plan::new(Operation::Undo, "", changes, effects) })
+    }
+
+    /// The record to go back to, and the entries still in force after it.
+    fn steps_back(&self, to: Option<u64>) -> Result<(u64, Vec<Logged>)> {
+        let latest = |record| -> Result<_> { Ok(self.db.log(record, 1)?.pop()) };
+        if let Some(record) = to
+            && latest(record)?.is_none_or(|entry| entry.record != record)
+        {
+            return Err(unknown_record(record));
+        }
+        let mut next = latest(u64::MAX)?;
+        let mut undone: Vec<Logged> = Vec::new();
+        while let Some(entry) = next {
+            let is_far_enough = match to {
+                Some(to) => entry.record <= to,
+                None => undone.last().is_some_and(|last| last.operation.changes_content()),
+            };
+            if is_far_enough {
+                return Ok((to.unwrap_or(entry.record), undone));
+            }
+            // An undo and what it undid cancel out.
+            let skipped = entry.restores.filter(|restored| to.is_none_or(|to| *restored >= to));
+            next = latest(skipped.unwrap_or(entry.record - 1))?;
+            if skipped.is_none()
+                && (entry.operation.changes_content()
+                    || entry.operation == Operation::RefusedCommit)
+            {
+                undone.push(entry);
+            }
+        }
+        Err(Code::NotFound.because(msg!("nothing-to-undo")))
+    }
+}
