@@ -88,14 +88,18 @@ impl Book<'_> {
             Task::Plan(division) => document(division.outline_key()),
             Task::Close(division) => document(division.summary_key()),
             // Outlines that are not needed yet are only put off until the next chapter is written.
-            Task::Outline { chapter, through } => match self.next_chapter()? {
-                next if chapter.number() > next.number() && through.is_some() => next.number(),
-                _ => *through,
+            Task::Outline { chapter, through: Some(last) } => {
+                let next = self.next_chapter()?.number();
+                let until = if chapter.number() > next { next } else { Some(*last) };
+                until.and_then(|until| reached(Milestone::Outlines, until))
             }
-            .and_then(|last| reached(Milestone::Outlines, last)),
             Task::Report(range) => reached(Milestone::Report, range.last),
             Task::Final(range) => reached(Milestone::Final, range.last),
-            Task::Approve { .. } | Task::Chapter { .. } | Task::Audit(_) | Task::Done => None,
+            Task::Outline { through: None, .. }
+            | Task::Approve { .. }
+            | Task::Chapter { .. }
+            | Task::Audit(_)
+            | Task::Done => None,
         })
     }
 

@@ -62,7 +62,7 @@ fn is_slip(written: &str, known: &str) -> bool {
 }
 
 impl Analysis<'_> {
-    fn flag(
+    fn finding(
         &self,
         rule: &'static str,
         severity: Severity,
@@ -84,7 +84,7 @@ impl Analysis<'_> {
     }
 
     fn report(&mut self, rule: &'static str, severity: Severity, message: Message, quote: &str) {
-        self.findings.push(self.flag(rule, severity, message, quote));
+        self.findings.push(self.finding(rule, severity, message, quote));
     }
 
     fn cast(&mut self) -> Result<()> {
@@ -120,7 +120,7 @@ impl Analysis<'_> {
                 let message = msg!("outline-absent", name = name, status = card.status);
                 let quote = since.quote.map_or(statement.into(), Into::into);
                 let because = Some(Because { chapter: since.chapter, quote });
-                let finding = self.flag("outline-cast", severity, message, entry);
+                let finding = self.finding("outline-cast", severity, message, entry);
                 self.findings.push(Finding { subject: Some(id), because, ..finding });
             }
         }

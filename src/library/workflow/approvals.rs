@@ -3,8 +3,8 @@
 use serde_json::json;
 use strum::VariantArray;
 
-use super::course::first;
-use super::task::label;
+use super::return_some;
+use super::task::paper_label;
 use super::{Aim, Task};
 use crate::craft::{Form, spec_problems};
 use crate::library::{Book, Code, Refusal, Result, Role};
@@ -79,7 +79,7 @@ impl Book<'_> {
         Ok(Digest::of(json!(self.approvals(paper, chapters)?).to_string()).short().to_owned())
     }
 
-    /// Whether an approval was given, and no longer holds.
+    /// Whether an approval was ever given, though it may no longer hold.
     pub(super) fn was_approved(&self, paper: Paper, chapters: &[ChapterName]) -> Result<bool> {
         let chapter = chapters.first().map(|name| self.db.chapter(name)).transpose()?.flatten();
         Ok(self.db.mark_of(&MarkKey::Approval(paper, chapter.map(|own| own.slot.id)))?.is_some())
@@ -104,7 +104,7 @@ impl Book<'_> {
         if self.meta.workflow != Workflow::Strict {
             return Ok(None);
         }
-        first!(self.awaited(Paper::Outline)?);
+        return_some!(self.awaited(Paper::Outline)?);
         let mut chapters = vec![slot.name.clone()];
         match self.approvals(Paper::Chapter, &chapters)?.first() {
             None => return Ok(Some(Task::Outline { chapter: slot.name.clone(), through: None })),
@@ -150,7 +150,11 @@ impl Book<'_> {
     pub(super) fn not_ready(&self, task: &Task) -> Result<Refusal> {
         let message = match task {
             Task::Approve { paper, chapters } => {
-                msg!("approval-needed", paper = label(*paper, chapters), argument = paper.as_str())
+                msg!(
+                    "approval-needed",
+                    paper = paper_label(*paper, chapters),
+                    argument = paper.as_str()
+                )
             }
             Task::Setting(name) => {
                 let details = self.problems_of(name)?;
@@ -181,19 +185,21 @@ impl Book<'_> {
             return Err(Code::Workflow.because(msg!("no-approvals")));
         }
         let (paper, chapters) = self.awaiting_approval(paper, aim)?;
-        let mut marks = self.approvals(paper, &chapters)?;
+        let marks = self.approvals(paper, &chapters)?;
         if hash.is_some() && hash != Some(&self.approval_hash(paper, &chapters)?) {
-            return Err(
-                Code::Conflict.because(msg!("approval-stale", paper = label(paper, &chapters)))
-            );
+            return Err(Code::Conflict
+                .because(msg!("approval-stale", paper = paper_label(paper, &chapters))));
         }
         match self.awaited(paper)? {
             Some(Task::Approve { paper: own, .. }) if own == paper => {}
             Some(task) => return Err(self.not_ready(&task)?),
             None => {}
         }
-        for mark in std::mem::take(&mut marks) {
-            marks.extend((!self.is_recorded(&mark)?).then_some(mark));
+        let mut changes = Vec::new();
+        for mark in marks {
+            if !self.is_recorded(&mark)? {
+                changes.push(Change::Mark(mark));
+            }
         }
         let mut findings = Vec::new();
         for chapter in &chapters {
@@ -204,7 +210,7 @@ impl Book<'_> {
             }
             findings.extend(self.analyse(chapter)?.into_iter().filter(|own| own.blocks()));
         }
-        if marks.is_empty() {
+        if changes.is_empty() {
             return Ok(msg!("already-applied"));
         }
         if !findings.is_empty() && reason.is_none() {
@@ -212,10 +218,11 @@ impl Book<'_> {
         }
         let subject = chapters.iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
         let detail = [paper.as_str(), &subject, reason.unwrap_or_default()].join(" ");
-        self.decide(Operation::Approve, &detail, marks.into_iter().map(Change::Mark).collect())?;
-        Ok(msg!("approved", book = self.id.as_str(), paper = label(paper, &chapters)))
+        self.decide(Operation::Approve, &detail, changes)?;
+        Ok(msg!("approved", book = self.id.as_str(), paper = paper_label(paper, &chapters)))
     }
 
+    /// What an approval is of: what it names, or else what the book waits for.
     fn awaiting_approval(
         &mut self,
         paper: Option<Paper>,

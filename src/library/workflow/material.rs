@@ -1,15 +1,11 @@
 //! What a step needs to be done from its reply alone.
 
-use super::{Phase, Settled, Substance, Task};
+use super::{Settled, Substance, Task};
 use crate::craft::Form;
-use crate::library::{
-    Book, Briefing, ChapterView, DebtView, Finding, Result, Review, StrandView, Target,
-};
+use crate::library::{Book, Briefing, ChapterView, DebtView, Finding, Result, StrandView, Target};
 use crate::msg;
-use crate::review::as_for_the_record;
 use crate::story::{
     Canon, ChapterName, ChapterRange, DocumentKey, Origin, Paper, Position, Ruling, Scale,
-    Severity, Workflow,
 };
 use crate::text::Message;
 
@@ -63,8 +59,9 @@ impl Book<'_> {
             Task::Plan(own) => Some(Target::of(own.outline_key(), ChapterName::CANON)),
             Task::Close(own) => Some(Target::of(own.summary_key(), ChapterName::CANON)),
             Task::Outline { chapter, through } => {
-                let number = self.number_of(&self.story_place(chapter)?.chapter.slot)?;
-                self.look_from(number.max(self.db.last_number(Position::END)?));
+                let slot = self.story_place(chapter)?.chapter.slot;
+                self.look_at(&slot)?;
+                let number = self.number_of(&slot)?;
                 material.remarks = self.reveals_up_to(number, through.unwrap_or(number))?;
                 Some(Target::Outline(chapter.clone()))
             }
@@ -148,13 +145,15 @@ impl Book<'_> {
         for (id, _) in open.iter().take(MOST_DEBTS) {
             material.debts.extend(reading.debt_views(Some(*id))?);
         }
-        if let Some(count) = open.len().checked_sub(MOST_DEBTS).filter(|count| *count > 0) {
+        if open.len() > MOST_DEBTS {
+            let count = open.len() - MOST_DEBTS;
             let call = "webnovel_query kind=foreshadowing status=open";
             material.remarks.push(msg!("brief-other-debts", count = count, call = call));
         }
         Ok(())
     }
 
+    /// The secrets that chapters `first` to `last` are to reveal, and those that they must keep.
     fn reveals_up_to(&self, first: u32, last: u32) -> Result<Vec<Message>> {
         let (veil, mut lines) = (self.veil()?, Vec::new());
         let dated = self.db.secrets_due_from(first, Position::END)?.into_iter();
@@ -196,67 +195,5 @@ impl Book<'_> {
             }
         }
         Ok(findings)
-    }
-
-    fn catch_up_material(&mut self, name: &ChapterName) -> Result<Material> {
-        let mut material = self.chapter_material(Phase::Commit, name, false)?;
-        as_for_the_record(&mut material.findings);
-        material.findings.retain(|own| own.subject.is_some());
-        let names = self.likely_names(&[self.committed(name)?])?;
-        let names: Vec<_> = names.into_iter().map(|(name, _)| name).collect();
-        material.remarks.push(msg!("pending-left", count = self.db.pending_count(Position::END)?));
-        material.remarks.extend((!names.is_empty()).then(|| msg!("pending-names", names = names)));
-        Ok(material)
-    }
-
-    fn chapter_material(
-        &mut self,
-        phase: Phase,
-        name: &ChapterName,
-        is_draft: bool,
-    ) -> Result<Material> {
-        let mut material = Material::default();
-        let place = self.place(name)?;
-        let (slot, (current, draft)) = (&place.chapter.slot, self.texts(&place)?);
-        let committed = current.as_ref().map(|_| place.chapter.revision);
-        let drafted =
-            draft.as_ref().filter(|own| own.info.origin != Origin::Refused || current.is_none());
-        let saves_draft = self.meta.workflow != Workflow::Light;
-        material.base_revision = match phase {
-            Phase::Review if is_draft => draft.as_ref().map(|own| own.info.revision),
-            Phase::Write | Phase::Revise if saves_draft => {
-                drafted.map(|own| own.info.revision).or(committed)
-            }
-            _ => committed,
-        };
-        let text = if is_draft { draft } else { current }.filter(|_| phase != Phase::Write);
-        if let Some(text) = text {
-            let judgement = self.db.judgement(slot.id)?.filter(|own| !own.overruled);
-            let judgement =
-                judgement.filter(|own| own.failures > 0 || own.digest == text.info.digest);
-            material.rulings = judgement.iter().flat_map(|own| own.failed().cloned()).collect();
-            let review = Review {
-                chapter: Some(name.clone()),
-                use_draft: Some(is_draft),
-                ..Review::default()
-            };
-            let findings = self.review(&review)?.findings.into_iter().map(|own| own.finding);
-            material.findings = findings
-                .filter(|own| own.severity != Severity::Info || own.offer.is_some())
-                .collect();
-            if phase == Phase::Commit && text.info.origin == Origin::Refused {
-                let why = self.db.detail(&text.info.key)?;
-                material.problems.extend(why.map(|why| msg!("step-was-refused", why = why)));
-            }
-            let target = Target::of(text.info.key.clone(), name.clone());
-            let substance = Some(Substance::Text(text.text, None));
-            material.subject =
-                Some((target, Settled { label: self.label(&text.info.key)?.into(), substance }));
-        }
-        if phase != Phase::Decide {
-            let briefing = self.briefing(Some(name), None)?;
-            material.briefing = Some(Briefing { waiting_draft: None, ..briefing });
-        }
-        Ok(material)
     }
 }

@@ -3,26 +3,43 @@
 mod advancing;
 mod analysis;
 mod approvals;
+mod chapter_material;
+mod clearance;
 mod course;
 mod detours;
+mod groundwork;
+mod interview;
 mod material;
+mod planning;
+mod redo;
 mod settled;
 mod task;
 mod verdicts;
 
 pub use material::Material;
 pub use settled::{Settled, Substance};
-pub use task::{Phase, Task, label as paper_label};
+pub use task::{Phase, Task, paper_label};
 pub use verdicts::Judged;
 
 use super::{Book, Result, Role, signed};
-use crate::craft::{Guide, Mode, StepKind};
+use crate::craft::{Guide, StepKind};
 use crate::story::{
     Change, ChapterName, ChapterRange, DocumentKey, Entry, Operation, Origin, Workflow,
 };
 use crate::text::{Message, shorten};
 
 const LONGEST_DETAIL: usize = 500;
+
+/// Returns from the function with the value, if there is one. The candidates for a step are
+/// listed with it, the most pressing first.
+macro_rules! return_some {
+    ($candidate:expr) => {
+        if let Some(found) = $candidate {
+            return Ok(found.into());
+        }
+    };
+}
+use return_some;
 
 pub struct Step {
     pub task: Task,
@@ -64,13 +81,6 @@ impl Book<'_> {
     pub(super) fn step_at_hand(&mut self) -> Result<(Message, Role)> {
         let (task, _) = self.current_task()?;
         Ok((task.headline(), task.role()))
-    }
-
-    /// A planning step of the author's choosing. Nothing is recorded, so there is nothing to leave.
-    pub fn interview(&mut self, mode: Mode, aim: &Aim) -> Result<Step> {
-        self.notice_plans()?;
-        let task = self.task_for(mode, aim)?;
-        self.step(task, aim.name.as_deref(), None)
     }
 
     fn step(&mut self, task: Task, focus: Option<&str>, note: Option<String>) -> Result<Step> {

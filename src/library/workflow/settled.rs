@@ -3,7 +3,9 @@
 use super::Task;
 use crate::craft::Form;
 use crate::library::{Book, CharacterView, Reading, Result};
-use crate::story::{ChapterName, Division, DocumentKey, EntityKind, Origin, Paper, Tier};
+use crate::story::{
+    ChapterName, Division, DocumentKey, EntityId, EntityKind, Origin, Paper, Position, Tier,
+};
 use crate::text::{Argument, name_key};
 
 /// More than fit in a reply; the rest are only named.
@@ -66,27 +68,13 @@ impl Book<'_> {
         };
         let reading = self.reading_at(self.vantage(task)?)?;
         let mut about = about.to_owned();
-        for key in self.plans_around(task)?.first().into_iter() {
+        if let Some(key) = self.plans_around(task)?.first() {
             about += &self.db.text(key)?.unwrap_or_default();
         }
         let (about, mut settled) = (name_key(&about), Vec::new());
         let (mut keys, mut people) = (Vec::from_iter(own.cloned()), Vec::new());
         for &topic in topics {
-            let ids = match topic {
-                Related => {
-                    let named = self.db.names(EntityKind::Character)?.into_iter();
-                    named
-                        .filter(|(name, _)| about.contains(&name_key(name)))
-                        .map(|(_, id)| id)
-                        .collect()
-                }
-                Cards => [
-                    Vec::from_iter(self.db.protagonist(reading.at)?),
-                    self.db.cast(reading.at, MOST_NAMED)?,
-                ]
-                .concat(),
-                _ => Vec::new(),
-            };
+            let ids = self.people_on(topic, &about, reading.at)?;
             for id in ids.into_iter().take(MOST_NAMED as usize) {
                 if !people.contains(&id) && self.db.is_on_file(id, reading.at)? {
                     people.push(id);
@@ -107,6 +95,20 @@ impl Book<'_> {
         Ok(settled)
     }
 
+    fn people_on(&self, topic: Topic, about: &str, at: Position) -> Result<Vec<EntityId>> {
+        Ok(match topic {
+            Topic::Related => {
+                let names = self.db.names(EntityKind::Character)?.into_iter();
+                let named = names.filter(|(name, _)| about.contains(&name_key(name)));
+                named.map(|(_, id)| id).collect()
+            }
+            Topic::Cards => {
+                self.db.protagonist(at)?.into_iter().chain(self.db.cast(at, MOST_NAMED)?).collect()
+            }
+            _ => Vec::new(),
+        })
+    }
+
     fn documents_on(&self, topic: Topic, task: &Task, about: &str) -> Result<Vec<DocumentKey>> {
         let form = |form| Ok(Vec::from_iter(self.form(form)?.map(|info| info.key)));
         let settings = || -> Result<Vec<String>> {
@@ -121,8 +123,7 @@ impl Book<'_> {
             Topic::Master => Ok(vec![DocumentKey::Master]),
             Topic::Plans => self.plans_around(task),
             Topic::AllPlans => {
-                let all = self.all_divisions()?;
-                Ok(all.iter().rev().map(Division::outline_key).collect())
+                Ok(self.all_divisions()?.iter().rev().map(Division::outline_key).collect())
             }
             Topic::Outlines => {
                 let names = match task {
@@ -170,12 +171,12 @@ impl Book<'_> {
             Task::Report(range) | Task::Audit(range) | Task::Final(range) => Some(range.last),
             _ => None,
         };
+        let Some(number) = number else { return Ok(Vec::new()) };
         let mut keys = Vec::new();
         for tier in [Tier::Volume, Tier::Part] {
-            let Some(number) = number else { break };
             keys.extend(self.division_at(tier, number)?.map(|own| own.outline_key()));
             if matches!(task, Task::Plan(_)) {
-                let before = self.division_at(tier, number - 1)?;
+                let before = self.division_at(tier, number.saturating_sub(1))?;
                 keys.extend(before.iter().flat_map(|own| [own.summary_key(), own.outline_key()]));
             }
         }

@@ -137,7 +137,7 @@ impl Task {
             }
             Self::Outline { chapter, .. } => msg!("step-outline", chapter = chapter),
             Self::Approve { paper, chapters } => {
-                msg!("step-approve", paper = label(*paper, chapters))
+                msg!("step-approve", paper = paper_label(*paper, chapters))
             }
             Self::Chapter { phase, chapter, .. } => match phase {
                 Phase::Write => msg!("step-write", chapter = chapter),
@@ -156,7 +156,7 @@ impl Task {
     }
 }
 
-pub fn label(paper: Paper, chapters: &[ChapterName]) -> Message {
+pub fn paper_label(paper: Paper, chapters: &[ChapterName]) -> Message {
     match paper {
         Paper::Rules => msg!("paper-rules"),
         Paper::Spec => msg!("paper-spec"),

@@ -1,10 +1,10 @@
-//! The model's verdict, and what a gated or strict book asks of a commit.
+//! The model's verdict on a chapter, and the rounds of review that it counts.
 
 use strum::VariantArray;
 
 use super::{Phase, Task};
 use crate::library::conflicts::check_base;
-use crate::library::{Book, Code, Commit, Refusal, Result, Role, Target, Write};
+use crate::library::{Book, Code, Refusal, Result, Role, Target, Write};
 use crate::msg;
 use crate::prose::Locator;
 use crate::story::{
@@ -40,7 +40,7 @@ impl Book<'_> {
             check_base(saved, revision, base)?;
         }
         let outline = self.db.text(&DocumentKey::Outline(slot.id))?.unwrap_or_default();
-        let rulings = checked(rulings, text, &outline)?;
+        let rulings = checked_rulings(rulings, text, &outline)?;
         if self.meta.options.separate_reviewer
             && saved.as_ref().map_or(Ok(true), |saved| self.wrote(&saved.info.key))?
         {
@@ -53,20 +53,17 @@ impl Book<'_> {
         let is_repeat =
             same_text.is_some_and(|old| old.rulings == rulings && old.receipt == receipt);
         if !is_repeat && !is_committed && self.is_for_the_author(slot)? {
-            return Err(Code::Workflow.because(self.for_the_author(name)));
+            return Err(Code::Workflow.because(self.rounds_used_up(name)));
         }
         let failed: Vec<_> =
             rulings.iter().filter(|own| !own.pass).map(|own| own.dimension).collect();
         let overruled = same_text.is_some_and(|old| old.overruled);
-        let failures = match old.as_ref().map_or(0, |old| old.failures) {
-            failures if is_repeat || is_committed || overruled => failures,
-            failures => {
-                if failed.is_empty() {
-                    0
-                } else {
-                    failures + 1
-                }
-            }
+        let earlier = old.as_ref().map_or(0, |old| old.failures);
+        let is_new_round = !(is_repeat || is_committed || overruled);
+        let failures = match (is_new_round, failed.is_empty()) {
+            (false, _) => earlier,
+            (true, true) => 0,
+            (true, false) => earlier.saturating_add(1),
         };
         let mut changes = place.opening();
         // The next step needs the text that was judged.
@@ -110,78 +107,21 @@ impl Book<'_> {
         Ok(self.meta.options.separate_reviewer && self.wrote(&key)?)
     }
 
-    /// In a strict book, a verdict also lapses with the brief that it was given by.
-    pub(super) fn is_cleared(&self, slot: &Slot, digest: &Digest) -> Result<bool> {
-        let Some(own) = self.db.judgement(slot.id)?.filter(|own| own.digest == *digest) else {
-            return Ok(false);
-        };
-        let is_current =
-            self.meta.workflow != Workflow::Strict || own.receipt == self.receipt(slot)?;
-        Ok(own.overruled || (own.failed().next().is_none() && is_current))
-    }
-
+    /// Whether the rounds of review are used up, so that the author must decide.
     pub(super) fn is_for_the_author(&self, slot: &Slot) -> Result<bool> {
         let judgement =
             self.db.judgement(slot.id)?.filter(|_| self.meta.workflow != Workflow::Light);
         Ok(judgement.is_some_and(|own| own.is_for_the_author(&self.meta.options)))
     }
 
-    pub(super) fn for_the_author(&self, chapter: &ChapterName) -> Message {
+    pub(super) fn rounds_used_up(&self, chapter: &ChapterName) -> Message {
         let rounds = self.meta.options.figure(Figure::ReviewRounds);
         msg!("rounds-used-up", chapter = chapter, rounds = rounds, argument = chapter.to_string())
-    }
-
-    /// For a commit that brings new text.
-    pub(in crate::library) fn check_workflow(
-        &mut self,
-        slot: &Slot,
-        text: &str,
-        request: &Commit,
-    ) -> Result<()> {
-        match self.workflow_refusal(slot, text, request.receipt.as_deref())? {
-            Some(refusal) if !request.force => return Err(refusal),
-            Some(refusal) => self.notify(msg!("workflow-forced", why = refusal.message)),
-            None => {}
-        }
-        Ok(())
-    }
-
-    fn workflow_refusal(
-        &mut self,
-        slot: &Slot,
-        text: &str,
-        receipt: Option<&str>,
-    ) -> Result<Option<Refusal>> {
-        if self.meta.workflow == Workflow::Light {
-            return Ok(None);
-        }
-        if let Some(task) = self.awaited_for(slot)? {
-            return self.not_ready(&task).map(Some);
-        }
-        let (chapter, argument, digest) = (&slot.name, slot.name.to_string(), Digest::of(text));
-        let own = self.db.judgement(slot.id)?.filter(|own| own.digest == digest);
-        let failed: Vec<_> =
-            own.iter().flat_map(Judgement::failed).map(|own| own.dimension).collect();
-        let message =
-            if self.meta.workflow == Workflow::Strict && receipt != Some(&self.receipt(slot)?) {
-                msg!("receipt-needed", argument = argument)
-            } else if self.is_cleared(slot, &digest)? {
-                return Ok(None);
-            } else if self.is_for_the_author(slot)? {
-                self.for_the_author(chapter)
-            } else if !failed.is_empty() {
-                msg!("verdict-against", dimensions = failed, argument = argument)
-            } else if own.is_some() {
-                msg!("verdict-lapsed", argument = argument)
-            } else {
-                msg!("verdict-needed", chapter = chapter, argument = argument)
-            };
-        Ok(Some(Code::Workflow.because(message)))
     }
 }
 
 /// The rulings in order, if there is one for each dimension and each shows its grounds.
-fn checked(rulings: &[Ruling], text: &str, outline: &str) -> Result<Vec<Ruling>> {
+fn checked_rulings(rulings: &[Ruling], text: &str, outline: &str) -> Result<Vec<Ruling>> {
     let (text, outline, mut problems) = (Locator::new(text), Locator::new(outline), Vec::new());
     let count = |dimension| rulings.iter().filter(|own| own.dimension == dimension).count();
     let missing = Dimension::VARIANTS.iter().filter(|own| count(**own) == 0);

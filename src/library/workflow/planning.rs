@@ -1,0 +1,98 @@
+//! The plans that a chapter needs: its part, its volume and its batch of outlines.
+
+use super::{Task, return_some};
+use crate::library::{Book, Result};
+use crate::story::{
+    ChapterName, ChapterRange, Division, DocumentKey, Errand, Figure, LAST_CHAPTER, Milestone,
+    Scale, Tier,
+};
+
+/// In one step, whatever batch the book asks for.
+const MOST_OUTLINES: u32 = 50;
+
+impl Book<'_> {
+    pub(super) fn division_task(&self, tier: Tier, chapter: u32) -> Result<Option<Task>> {
+        let has_parts = Scale::of(&self.meta).is_some_and(|scale| scale.parts > 1);
+        if tier == Tier::Part && !has_parts {
+            return Ok(None);
+        }
+        let division = self.division_for(tier, chapter)?;
+        let (key, is_laid_out) =
+            (division.outline_key(), self.division_at(tier, chapter)?.is_some());
+        let is_planned = is_laid_out && (division.board.is_some() || self.is_written(&key)?);
+        Ok((!is_planned && !self.is_skipped(Errand::Document(key))?)
+            .then_some(Task::Plan(division)))
+    }
+
+    /// The part or volume that has `chapter`, or the one that should, with a range to suggest.
+    pub(super) fn division_for(&self, tier: Tier, chapter: u32) -> Result<Division> {
+        return_some!(self.division_at(tier, chapter)?);
+        let all = self.db.divisions(tier)?;
+        let number = all.last().map_or(1, |last| last.number.saturating_add(1));
+        let placed = all.iter().filter(|own| own.is_over_by(chapter)).map(|own| own.number).max();
+        let unplaced = all.iter().find(|own| own.range.is_none() && Some(own.number) > placed);
+
+        // It stops short of the next one, and ends with its part or the book.
+        let before_others = all.iter().filter_map(|own| Some(own.range?.first.saturating_sub(1)));
+        let part = self.division_at(Tier::Part, chapter)?.and_then(|part| part.range);
+        let ends = [part.map(|part| part.last), self.planned_end()?, Some(LAST_CHAPTER)];
+        let bounds = before_others.chain(ends.into_iter().flatten());
+        let bound = bounds.filter(|bound| *bound >= chapter).min().unwrap_or(chapter);
+        let size = self.usual_size(tier);
+        // No stub of a few chapters is left over.
+        let last = if bound - chapter < size + size / 4 { bound } else { chapter + size - 1 };
+        let range = Some(ChapterRange { first: chapter, last });
+        Ok(Division { range, ..unplaced.cloned().unwrap_or(Division::blank(tier, number)) })
+    }
+
+    /// How many chapters a part or a volume of this book has.
+    fn usual_size(&self, tier: Tier) -> u32 {
+        let size = match Scale::of(&self.meta) {
+            Some(scale) => {
+                let count = if tier == Tier::Part { scale.parts } else { scale.volumes };
+                scale.chapters.div_ceil(count.max(1))
+            }
+            None => self.meta.options.figure(Figure::VolumeChapters).into(),
+        };
+        u32::try_from(size).unwrap_or(u32::MAX).clamp(1, LAST_CHAPTER)
+    }
+
+    pub(super) fn plan_of(&self, tier: Tier, number: u32) -> Result<Task> {
+        let blank = Division::blank(tier, number);
+        Ok(Task::Plan(self.division(&blank.outline_key())?.unwrap_or(blank)))
+    }
+
+    /// Outlines come in batches that start with the volume, each when one chapter of the last is left.
+    pub(super) fn outline_task(&mut self, number: u32, is_hole: bool) -> Result<Option<Task>> {
+        let volume = self.division_at(Tier::Volume, number)?.and_then(|volume| volume.range);
+        let size = self.meta.options.figure(Figure::OutlineBatch).clamp(1, MOST_OUTLINES);
+        let first = volume.map_or(1, |range| range.first);
+        let ahead = number - first + u32::from(size > 1);
+        let bounds =
+            [volume.map(|range| range.last), self.planned_end()?, is_hole.then_some(number)];
+        let batch_end = (first + (ahead / size + 1) * size - 1).min(LAST_CHAPTER);
+        let through = bounds.into_iter().flatten().fold(batch_end, u32::min).max(number);
+        if self.db.reached(Milestone::Outlines)? >= number {
+            return Ok(None);
+        }
+        for chapter in (number..=through).map(ChapterName::Number) {
+            if !self.has_outline(&chapter)? {
+                return Ok(Some(Task::Outline { chapter, through: Some(through) }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn has_outline(&self, name: &ChapterName) -> Result<bool> {
+        let chapter = self.db.chapter(name)?;
+        chapter.map_or(Ok(false), |own| self.is_written(&DocumentKey::Outline(own.slot.id)))
+    }
+
+    /// The last chapter: the author's own figure, or else as far as the scale or the volumes go.
+    pub(super) fn planned_end(&self) -> Result<Option<u32>> {
+        let ranges = self.db.divisions(Tier::Volume)?.into_iter().filter_map(|own| own.range);
+        let planned = ranges.map(|range| range.last).max().unwrap_or(0);
+        let by_scale = Scale::of(&self.meta).and_then(|scale| u32::try_from(scale.chapters).ok());
+        Ok(self.meta.target_chapters.or(by_scale.map(|chapters| chapters.max(planned))))
+    }
+}
