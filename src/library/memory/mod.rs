@@ -1,18 +1,11 @@
-//! The author's lessons, and the style baseline.
+//! What the author wants remembered: lessons here, and the style baseline beside them.
 
-use super::gate::accept_text;
-use super::places::numbers_within;
+mod baseline;
+
 use super::{Book, Code, Result, Role};
 use crate::msg;
-use crate::prose::Style;
-use crate::story::{
-    Change, ChapterName, ChapterRange, DocumentKey, Memory, MemoryId, Operation, Position,
-    StyleMetrics,
-};
+use crate::story::{Change, Memory, MemoryId, Operation};
 use crate::text::{name_key, near_matches, shorten, words};
-
-/// How many chapters a baseline may be measured on.
-const MOST_SAMPLES: usize = 50;
 
 pub struct Lesson {
     pub title: Option<String>,
@@ -25,11 +18,11 @@ impl Book<'_> {
     /// A lesson with the title of an earlier one replaces it.
     pub fn learn(&mut self, lesson: &Lesson) -> Result<Memory> {
         self.require(Role::Writer)?;
-        let titled = |memory: &Memory| match &lesson.title {
+        let is_same = |memory: &Memory| match &lesson.title {
             Some(title) => name_key(&memory.title) == name_key(title),
             None => memory.content == lesson.content,
         };
-        let old = self.db.memories()?.into_iter().find(titled);
+        let old = self.db.memories()?.into_iter().find(is_same);
         let mut memory = match old.clone() {
             Some(old) => old,
             None => Memory {
@@ -92,54 +85,6 @@ impl Book<'_> {
         let near = title
             .map(|title| near_matches(title, memories.iter().map(|memory| memory.title.as_str())));
         Err(Code::NotFound.because(msg!("memory-not-found")).suggesting(near.unwrap_or_default()))
-    }
-
-    pub fn baseline(&self) -> Result<Option<StyleMetrics>> {
-        Ok(self.db.baseline()?)
-    }
-
-    /// Measures `sample`, or else the chapters in `ranges`, and keeps the figures.
-    pub fn set_baseline(
-        &mut self,
-        sample: Option<&str>,
-        ranges: &[ChapterRange],
-    ) -> Result<StyleMetrics> {
-        self.require(Role::Writer)?;
-        let last = self.db.last_number(Position::END)?;
-        let mut texts: Vec<String> = sample.map(accept_text).transpose()?.into_iter().collect();
-        let ranges = if sample.is_some() { &[] } else { ranges };
-        let numbers: Vec<u32> = numbers_within(ranges, last).collect();
-        if numbers.len() > MOST_SAMPLES {
-            return Err(Code::Limit.because(msg!("too-many-samples", limit = MOST_SAMPLES)));
-        }
-        for number in numbers {
-            if let Some(chapter) = self.db.chapter(&ChapterName::Number(number))? {
-                texts.extend(
-                    self.document(&DocumentKey::Text(chapter.slot.id))?
-                        .map(|document| document.text),
-                );
-            }
-        }
-        if texts.is_empty() {
-            return Err(self.nothing_in_range()?);
-        }
-        let metrics = self.measure(&texts);
-        if self.db.baseline()? != Some(metrics) {
-            self.record(Operation::Memory, None, vec![Change::Baseline(Some(metrics))])?;
-        }
-        Ok(metrics)
-    }
-
-    pub(super) fn measure(&self, texts: &[String]) -> StyleMetrics {
-        let style =
-            Style::of(&texts.iter().map(String::as_str).collect::<Vec<_>>(), self.meta.language);
-        StyleMetrics {
-            sentence_length: style.sentence_length,
-            sentence_spread: style.sentence_spread,
-            paragraph_length: style.paragraph_length,
-            punctuation_density: style.punctuation_density,
-            dialogue_share: style.dialogue_share,
-        }
     }
 }
 

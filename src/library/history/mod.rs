@@ -1,0 +1,81 @@
+//! The book's past: who changed what, and when.
+
+mod diff;
+mod revisions;
+
+pub use revisions::{Comparison, FileDigest, Pick, RevisionView};
+pub(super) use revisions::{unknown_record, unknown_revision};
+
+use super::{Book, LoggedCall, Result};
+use crate::msg;
+use crate::projection::Logged;
+use crate::story::{DocumentKey, Operation};
+use crate::text::{Argument, Digest, Message};
+
+pub struct LogView {
+    pub record: u64,
+    pub hash: Digest,
+    pub at: String,
+    pub by: String,
+    /// The token's label, if it has one and is not revoked.
+    pub label: Option<String>,
+    pub operation: Operation,
+    pub summary: Message,
+}
+
+impl Book<'_> {
+    /// Up to `limit` entries at or before record `last`, the latest first.
+    pub fn log(&mut self, last: Option<u64>, limit: u32) -> Result<Vec<LogView>> {
+        self.notice_all_files()?;
+        self.recorded(last, limit)
+    }
+
+    /// As [`Self::log`], without looking at every file for edits first.
+    pub fn recorded(&self, last: Option<u64>, limit: u32) -> Result<Vec<LogView>> {
+        self.log_views(self.db.log(last.unwrap_or(u64::MAX), limit)?)
+    }
+
+    fn log_views(&self, entries: Vec<Logged>) -> Result<Vec<LogView>> {
+        let mut tokens = self.library.accounts.tokens()?;
+        tokens.retain(|token| {
+            token.grant.tenant == *self.caller.tenant() && !token.grant.label.is_empty()
+        });
+        let view = |entry: Logged| {
+            let label = tokens
+                .iter()
+                .find(|token| token.id == entry.by)
+                .map(|token| token.grant.label.clone());
+            let summary = self.describe_entry(&entry)?;
+            let Logged { record, hash, at, by, operation, .. } = entry;
+            Ok(LogView { record, hash, at, by, label, operation, summary })
+        };
+        entries.into_iter().map(view).collect()
+    }
+
+    /// Chapters go by the numbers that they have now.
+    pub(super) fn describe_entry(&self, entry: &Logged) -> Result<Message> {
+        let mut about: Vec<Argument> = entry.detail.iter().map(Argument::from).collect();
+        about.extend(entry.restores.map(|record| msg!("back-to-record", record = record).into()));
+        if about.is_empty() {
+            let describe = |key: &DocumentKey| match key {
+                // A commit may be of facts alone.
+                DocumentKey::Text(id) => self.chapter_label(*id),
+                _ => Ok(self.label(key)?.into()),
+            };
+            about = entry.documents.iter().map(describe).collect::<Result<_>>()?;
+            let more = (entry.touched as usize).saturating_sub(about.len());
+            about.extend((more > 0).then(|| msg!("and-more", count = more).into()));
+        }
+        Ok(match about[..] {
+            [] => msg!("entry-bare", record = entry.record, operation = entry.operation),
+            _ => msg!("entry", record = entry.record, operation = entry.operation, about = about),
+        })
+    }
+
+    /// The latest first.
+    pub fn calls(&self, limit: u32) -> Result<Vec<LoggedCall>> {
+        let mut calls = self.library.calls.latest(self.caller.tenant(), Some(self.id), limit)?;
+        calls.reverse();
+        Ok(calls)
+    }
+}

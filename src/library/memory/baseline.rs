@@ -1,0 +1,63 @@
+//! The figures of the book's own style, which later chapters are measured against.
+
+use crate::library::gate::accept_text;
+use crate::library::places::numbers_within;
+use crate::library::{Book, Code, Result, Role};
+use crate::msg;
+use crate::prose::Style;
+use crate::story::{
+    Change, ChapterName, ChapterRange, DocumentKey, Operation, Position, StyleMetrics,
+};
+
+/// How many chapters a baseline may be measured on.
+const MOST_SAMPLES: usize = 50;
+
+impl Book<'_> {
+    pub fn baseline(&self) -> Result<Option<StyleMetrics>> {
+        Ok(self.db.baseline()?)
+    }
+
+    /// Measures `sample`, or else the chapters in `ranges`, and keeps the figures.
+    pub fn set_baseline(
+        &mut self,
+        sample: Option<&str>,
+        ranges: &[ChapterRange],
+    ) -> Result<StyleMetrics> {
+        self.require(Role::Writer)?;
+        let last = self.db.last_number(Position::END)?;
+        let mut texts: Vec<String> = sample.map(accept_text).transpose()?.into_iter().collect();
+        let ranges = if sample.is_some() { &[] } else { ranges };
+        let numbers: Vec<u32> = numbers_within(ranges, last).collect();
+        if numbers.len() > MOST_SAMPLES {
+            return Err(Code::Limit.because(msg!("too-many-samples", limit = MOST_SAMPLES)));
+        }
+        for number in numbers {
+            if let Some(chapter) = self.db.chapter(&ChapterName::Number(number))? {
+                texts.extend(
+                    self.document(&DocumentKey::Text(chapter.slot.id))?
+                        .map(|document| document.text),
+                );
+            }
+        }
+        if texts.is_empty() {
+            return Err(self.nothing_in_range()?);
+        }
+        let metrics = self.measure(&texts);
+        if self.db.baseline()? != Some(metrics) {
+            self.record(Operation::Memory, None, vec![Change::Baseline(Some(metrics))])?;
+        }
+        Ok(metrics)
+    }
+
+    pub(in crate::library) fn measure(&self, texts: &[String]) -> StyleMetrics {
+        let style =
+            Style::of(&texts.iter().map(String::as_str).collect::<Vec<_>>(), self.meta.language);
+        StyleMetrics {
+            sentence_length: style.sentence_length,
+            sentence_spread: style.sentence_spread,
+            paragraph_length: style.paragraph_length,
+            punctuation_density: style.punctuation_density,
+            dialogue_share: style.dialogue_share,
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Replacing a document, adding to it, or discarding a draft.
+
+use super::lookup::Found;
+use super::{Target, Write, Written};
+use crate::craft::StyleGuide;
+use crate::library::conflicts::check_base;
+use crate::library::gate::accept_text;
+use crate::library::{Book, Code, Result, Role, Veil};
+use crate::msg;
+use crate::story::{Board, Change, ChapterName, DocumentKey, Operation, Origin};
+use crate::text::{Digest, is_cjk};
+
+impl Book<'_> {
+    pub fn write(&mut self, target: &Target, write: &Write) -> Result<Written> {
+        let (request, changes) = self.writing(target, write)?;
+        let operation =
+            if matches!(target, Target::Text(_)) { Operation::Draft } else { Operation::Write };
+        self.record(operation, request, changes)?;
+        if let DocumentKey::Setting(name) = self.key_of(target)? {
+            self.problems_of(&name)?.into_iter().for_each(|problem| self.notify(problem));
+        }
+        self.read(target)
+    }
+
+    /// Sets the fields that are given, in the style guide as it stands.
+    pub fn write_style(&mut self, style: &StyleGuide) -> Result<Written> {
+        let target = Target::Setting(self.style_name()?);
+        let old = self.find(&target)?.current;
+        let text = old.as_ref().map_or("", |old| &old.text);
+        let text = Some(style.clone().write_into(text, self.meta.language));
+        let base_revision = old.map(|old| old.info.revision);
+        self.write(&target, &Write { text, base_revision, ..Write::default() })
+    }
+
+    /// The changes that a write makes, and what keeps it from being made twice.
+    pub(in crate::library) fn writing(
+        &mut self,
+        target: &Target,
+        write: &Write,
+    ) -> Result<(Option<Digest>, Vec<Change>)> {
+        let is_note = matches!(target, Target::Note(_) | Target::Memo(_));
+        self.require(if is_note { Role::Reviewer } else { Role::Writer })?;
+        let given = write.text.as_deref().map(accept_text).transpose()?;
+        // What was read with a secret covered, and is written back, would lose the secret.
+        let is_read_covered = !is_note && !matches!(target, Target::Text(_));
+        if is_read_covered && has_veil_mark(write, given.as_deref()) {
+            return Err(Code::InvalidArguments.because(msg!("text-is-veiled", mark = Veil::MARK)));
+        }
+        let found = self.find(target)?;
+        let request = write
+            .request_id
+            .as_ref()
+            .map(|id| Digest::of(format!("{id}\n{:?}\n{given:?}", found.key)));
+        if let Some(request) = &request
+            && self.db.has_request(request)?
+        {
+            self.notify(msg!("already-applied"));
+            return Ok((None, Vec::new()));
+        }
+        let mut changes = found.opening.clone();
+        changes.extend(self.division_change(&found.key, write, given.as_deref())?);
+        if let Some(given) = given {
+            let earlier = found.current.as_ref().or(found.committed.as_ref().map(|(text, _)| text));
+            let text = match earlier {
+                Some(earlier) if is_note => {
+                    accept_text(&format!("{}\n\n---\n\n{given}", earlier.text))?
+                }
+                Some(earlier) if write.append => accept_text(&join(&earlier.text, &given, write))?,
+                _ => given,
+            };
+            changes.extend(found.replacement(text, write, is_note || write.append)?);
+        }
+        Ok((request, changes))
+    }
+
+    pub fn discard_draft(&mut self, name: &ChapterName) -> Result<bool> {
+        self.require(Role::Writer)?;
+        let found = self.find(&Target::Text(name.clone()))?;
+        let changes =
+            found.current.iter().map(|_| Change::Discard { key: found.key.clone() }).collect();
+        self.record(Operation::Draft, None, changes)?;
+        Ok(found.current.is_some())
+    }
+}
+
+impl Found {
+    /// The change that gives the document `text`, unless it has it already.
+    fn replacement(&self, text: String, write: &Write, extends: bool) -> Result<Option<Change>> {
+        let current = self.current.as_ref();
+        let old_title = current.and_then(|document| document.info.title.clone());
+        let title = write
+            .title
+            .clone()
+            .filter(|_| matches!(self.key, DocumentKey::Draft(_)))
+            .or(old_title.clone());
+        if current.is_some_and(|old| old.text == text && old.info.origin != Origin::Refused)
+            && title == old_title
+        {
+            return Ok(None);
+        }
+        let revision = current.map_or(0, |document| document.info.revision);
+        // A refused rewrite goes by the revision that it would have replaced.
+        let seen =
+            current.filter(|old| old.info.origin != Origin::Refused || self.committed.is_none());
+        match (seen, &self.committed, write.base_revision) {
+            (_, _, None) if extends => {}
+            (Some(seen), _, base) => check_base(seen, revision, base)?,
+            (None, Some((text, revision)), base @ Some(_)) => check_base(text, *revision, base)?,
+            _ => {}
+        }
+        let revision =
+            revision.max(self.committed.as_ref().map_or(0, |(_, revision)| *revision)) + 1;
+        Ok(Some(Change::Document {
+            key: self.key.clone(),
+            revision,
+            origin: Origin::Written,
+            title,
+            text,
+        }))
+    }
+}
+
+fn has_veil_mark(write: &Write, text: Option<&str>) -> bool {
+    let mut board = write.board.clone();
+    let on_board = board.iter_mut().flat_map(Board::texts_mut).map(|text| text.as_str());
+    on_board.chain(text).any(|text| text.contains(Veil::MARK))
+}
+
+/// A piece starts a new paragraph, unless the one before stopped in the middle of a sentence.
+fn join(earlier: &str, piece: &str, write: &Write) -> String {
+    let starts_line = write.text.as_ref().is_some_and(|text| text.starts_with(['\n', '\r']));
+    let last_line = earlier.rsplit('\n').next().unwrap_or_default();
+    let runs_on =
+        !starts_line && !last_line.starts_with(['#', '-']) && !piece.starts_with(['#', '-', '　']);
+    let joint = match earlier.chars().next_back() {
+        Some(last) if runs_on && (is_cjk(last) || "，、；".contains(last)) => "",
+        Some(last) if runs_on && (last.is_alphanumeric() || ",;".contains(last)) => " ",
+        _ if earlier.contains('\n') && !earlier.contains("\n\n") => "\n",
+        _ => "\n\n",
+    };
+    format!("{earlier}{joint}{}", if joint == " " { piece.trim_start() } else { piece })
+}

@@ -1,0 +1,67 @@
+//! Chapters, and the facts and waivers that each holds.
+
+use super::Reading;
+use crate::library::places::not_reached;
+use crate::library::{Book, ChapterView, FactView, Result, WaiverView};
+use crate::projection::Chapter;
+use crate::story::{ChapterName, Claim, DocumentKey, Fact};
+
+impl Book<'_> {
+    /// A chapter with the facts and waivers of its current revision.
+    pub fn chapter(
+        &mut self,
+        name: &ChapterName,
+        as_of: Option<&ChapterName>,
+    ) -> Result<(ChapterView, Vec<FactView>, Vec<WaiverView>)> {
+        let id = self.committed(name)?.slot.id;
+        self.notice_edits(&DocumentKey::Text(id))?;
+        let chapter = self.db.chapter_by_id(id)?;
+        let reading = self.reading(as_of)?;
+        if let Some(limit) = as_of.filter(|_| chapter.slot.position > reading.at) {
+            return Err(not_reached(name, limit));
+        }
+        let (book, mut facts) = (reading.book, reading.book.db.facts_of(id)?);
+        facts.retain(|fact| !fact.claim.secret().is_some_and(|secret| reading.veil.hides(secret)));
+        let facts = facts.into_iter().map(|fact| book.fact_view(fact));
+        let waivers =
+            book.db.waivers(&chapter.slot, u32::MAX)?.into_iter().map(|waiver| WaiverView {
+                id: waiver.finding,
+                rule: waiver.rule,
+                reason: waiver.reason,
+                until_chapter: waiver.until,
+                forced: waiver.forced,
+            });
+        Ok((reading.chapter_view(chapter)?, facts.collect::<Result<_>>()?, waivers.collect()))
+    }
+
+    pub(in crate::library) fn fact_view(&self, fact: Fact) -> Result<FactView> {
+        let (statement, evidence) = (self.describe(&fact.claim)?, fact.quote().map(str::to_owned));
+        let is_appearance = matches!(fact.claim, Claim::Appears { .. });
+        Ok(FactView { id: fact.id, statement, evidence, reason: fact.reason, is_appearance })
+    }
+}
+
+impl Reading<'_, '_> {
+    /// The last `limit` committed chapters, in story order.
+    pub fn chapters(&self, limit: u32) -> Result<Vec<ChapterView>> {
+        let chapters = self.book.db.written_back_from(self.at, limit)?;
+        chapters.into_iter().rev().map(|chapter| self.chapter_view(chapter)).collect()
+    }
+
+    pub(in crate::library) fn chapter_view(&self, chapter: Chapter) -> Result<ChapterView> {
+        Ok(ChapterView {
+            words: chapter.words(self.book.meta.language),
+            chapter: chapter.slot.name,
+            revision: chapter.revision,
+            title: chapter.head.title,
+            summary: chapter.head.summary,
+            strands: chapter.head.strands,
+            pov: chapter.head.pov.map(|id| self.book.db.name(id)).transpose()?,
+            hook: chapter.head.hook,
+            ending: chapter.head.ending,
+            locked: chapter.locked,
+            printed: chapter.head.printed,
+            pending: chapter.head.pending,
+        })
+    }
+}
