@@ -23,6 +23,7 @@ impl Book<'_> {
             mentions(quote, &cast).into_iter().map(|mention| mention.person).collect::<Vec<_>>()
         };
         let (mut standing, mut orphaned, mut reworded) = (Vec::new(), Vec::new(), Vec::new());
+        // Evidence that has gone keeps its order, just after the last that was found.
         let mut reached = 0;
         facts.sort_by_key(Fact::order);
         for mut fact in facts {

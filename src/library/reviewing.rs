@@ -8,7 +8,7 @@ use super::places::numbers_within;
 use super::{Book, Finding, Judged, Result};
 use crate::prose::{Length, distinctive_phrases};
 use crate::review::read;
-use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position, Ruling};
+use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position, Ruling, Slot};
 use crate::text::Sketch;
 
 /// How many chapters one review of a range reads, so that no call holds a book for long.
@@ -98,7 +98,7 @@ impl Book<'_> {
         let current = current.map(|document| document.text);
         let mut reviewed = Reviewed { is_draft: draft.is_some(), ..Reviewed::default() };
         let text = given.or(draft.map(|draft| draft.text)).or(current.clone());
-        let (slot, language) = (&place.chapter.slot, self.meta.language);
+        let slot = &place.chapter.slot;
         let text = self.text_for(slot, text)?;
         self.look_at(slot)?;
         let examined =
@@ -112,22 +112,21 @@ impl Book<'_> {
         reviewed.impact = self.weigh(&changes, Some(slot))?.findings;
         reviewed.add(name.clone(), examined.length, self.unwaived(slot, examined.findings)?);
         if request.wants_phrases {
-            let document = read(
-                self.roster(slot, &Sketch::of(&[&text]))?.names(language).scan(&text),
-                &Canon::default(),
-                &[],
-                None,
-            );
-            reviewed.phrases = distinctive_phrases(&document, SEARCHED_PHRASES)
-                .into_iter()
-                .map(str::to_owned)
-                .collect();
+            reviewed.phrases = self.phrases_to_search(slot, &text)?;
         }
         if let Some(rulings) = &request.verdict {
             reviewed.verdict =
                 Some(self.give_verdict(&name, &text, rulings, request.base_revision)?);
         }
         Ok(reviewed)
+    }
+
+    fn phrases_to_search(&self, slot: &Slot, text: &str) -> Result<Vec<String>> {
+        let roster = self.roster(slot, &Sketch::of(&[text]))?;
+        let names = roster.names(self.meta.language);
+        let document = read(names.scan(text), &Canon::default(), &[], None);
+        let phrases = distinctive_phrases(&document, SEARCHED_PHRASES);
+        Ok(phrases.into_iter().map(str::to_owned).collect())
     }
 
     /// Checks committed chapters against the story as it now stands. An extra goes with the

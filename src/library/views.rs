@@ -47,8 +47,10 @@ impl CharacterView {
     pub(super) fn covered(mut self, veil: &Veil) -> Self {
         let texts = [&mut self.role, &mut self.realm, &mut self.location, &mut self.condition];
         let lists = [&mut self.aliases, &mut self.items, &mut self.abilities, &mut self.mistaken];
-        (texts.into_iter().chain([&mut self.return_condition]).chain(lists.into_iter().flatten()))
-            .for_each(|value| veil.cover_field(&self.name, value));
+        let texts = texts.into_iter().chain([&mut self.return_condition]);
+        for value in texts.chain(lists.into_iter().flatten()) {
+            veil.cover_field(&self.name, value);
+        }
         for (field, value) in &mut self.details {
             if let Cow::Owned(covered) =
                 veil.cover_about(&format!("{} {field}", self.name), &value.to_string())
@@ -57,9 +59,9 @@ impl CharacterView {
             }
         }
         for BondView { name, dynamic, .. } in &mut self.relationships {
-            dynamic
-                .iter_mut()
-                .for_each(|how| veil.cover_field(&format!("{} {name}", self.name), how));
+            if let Some(how) = dynamic {
+                veil.cover_field(&format!("{} {name}", self.name), how);
+            }
         }
         self
     }

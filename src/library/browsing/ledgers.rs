@@ -15,12 +15,13 @@ impl Reading<'_, '_> {
     /// The open ones by when they are due, then the latest to be closed.
     pub fn debt_page(&self, open: bool, closed: bool, paging: Paging) -> Result<Paged<DebtView>> {
         let db = self.book.db;
-        let mut ids: Vec<_> = if open {
-            db.open_debts(self.at)?.into_iter().map(|(id, _)| id).collect()
-        } else {
-            Vec::new()
-        };
-        ids.extend(if closed { db.closed_debts(self.at)? } else { Vec::new() });
+        let mut ids = Vec::new();
+        if open {
+            ids.extend(db.open_debts(self.at)?.into_iter().map(|(id, _)| id));
+        }
+        if closed {
+            ids.extend(db.closed_debts(self.at)?);
+        }
         paging.of(ids, |id| self.debt_views(Some(id)))
     }
 

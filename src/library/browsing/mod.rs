@@ -4,6 +4,7 @@ mod cast;
 mod ledgers;
 mod overview;
 mod reader;
+mod waiving;
 
 pub use cast::{Dossier, Presence};
 pub use ledgers::StrandRow;

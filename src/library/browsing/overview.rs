@@ -100,13 +100,13 @@ impl Book<'_> {
         let ago = |days: i64| Timestamp::now() - SignedDuration::from_hours(24 * days);
         let mut days: Vec<_> =
             (0..DAYS).rev().map(|count| (zone.to_datetime(ago(count)).date(), 0)).collect();
+        // A day that the clocks lengthen may come up twice.
         days.dedup();
         for (at, words) in self.db.growth(ago(DAYS + 1), language)? {
             let date = zone.to_datetime(at).date();
-            days.iter_mut()
-                .rfind(|(own, _)| *own == date)
-                .into_iter()
-                .for_each(|(_, sum)| *sum += words);
+            if let Some((_, sum)) = days.iter_mut().rfind(|(own, _)| *own == date) {
+                *sum += words;
+            }
         }
         let lengths = self
             .db

@@ -1,15 +1,12 @@
-//! Reading chapters and plans, and the author's word on a finding.
+//! Reading chapters and plans.
 
 use std::collections::HashSet;
 
 use super::{Paged, Paging};
-use crate::library::{
-    Book, ChapterView, Code, FactView, Finding, Proposal, Result, Role, Target, WaiverView,
-};
-use crate::msg;
+use crate::library::{Book, ChapterView, FactView, Finding, Proposal, Result, Target, WaiverView};
 use crate::projection::Chapter;
 use crate::review::as_for_the_record;
-use crate::story::{Change, ChapterName, Division, DocumentKey, Operation, Position, Tier, Waiver};
+use crate::story::{ChapterName, Division, DocumentKey, Position, Tier};
 use crate::text::Message;
 
 /// A line of the table of contents.
@@ -45,10 +42,9 @@ impl Book<'_> {
         let (db, reading) = (self.db, self.reading_at(Position::END)?);
         let mut chapters = db.chapters()?;
         chapters.retain(|own| !own.slot.is_canon());
-        paging.page = chapters
-            .iter()
-            .position(|own| Some(&own.slot.name) == around)
-            .map_or(paging.page, |at| at / paging.size + 1);
+        if let Some(at) = chapters.iter().position(|own| Some(&own.slot.name) == around) {
+            paging.page = at / paging.size + 1;
+        }
         let contradicted: HashSet<_> = db.concerns()?.into_iter().map(|own| own.chapter).collect();
         let (volumes, mut open) = (db.divisions(Tier::Volume)?, None);
         paging.of(chapters, |chapter| {
@@ -63,7 +59,7 @@ impl Book<'_> {
         })
     }
 
-    /// Its committed text, or its draft if that is `wanted` or all that it has.
+    /// Its committed text, or its draft if that is wanted or is all that it has.
     pub fn open_chapter(&mut self, name: &ChapterName, wants_draft: bool) -> Result<Opened> {
         let (chapter, [text, draft]) = self.with_texts(name)?;
         let (slot, has_other) = (chapter.slot.clone(), text.is_some() && draft.is_some());
@@ -96,7 +92,11 @@ impl Book<'_> {
         })
     }
 
-    fn with_texts(&mut self, name: &ChapterName) -> Result<(Chapter, [Option<String>; 2])> {
+    /// The chapter, with its committed text and its draft.
+    pub(super) fn with_texts(
+        &mut self,
+        name: &ChapterName,
+    ) -> Result<(Chapter, [Option<String>; 2])> {
         let Some(id) = self.db.chapter(name)?.map(|own| own.slot.id) else {
             return Err(self.not_committed(name)?);
         };
@@ -104,7 +104,7 @@ impl Book<'_> {
         Ok((self.db.chapter_by_id(id)?, [text, draft].map(|own| own.map(|own| own.text))))
     }
 
-    fn findings_on(
+    pub(super) fn findings_on(
         &mut self,
         chapter: &Chapter,
         text: &str,
@@ -120,51 +120,8 @@ impl Book<'_> {
         self.unwaived(&chapter.slot, findings)
     }
 
-    /// Lets one finding stand. Unlike a commit, it is not held up by the others, and takes no draft.
-    pub fn waive(&mut self, name: &ChapterName, id: &str, reason: &str) -> Result<()> {
-        self.require(Role::Writer)?;
-        let (chapter, texts) = self.with_texts(name)?;
-        let own = chapter.slot.id;
-        if self
-            .db
-            .waivers(&chapter.slot, u32::MAX)?
-            .iter()
-            .any(|waiver| waiver.chapter == own && waiver.finding == id)
-        {
-            return Ok(());
-        }
-        for (text, is_draft) in texts.into_iter().zip([false, true]) {
-            let findings = self.findings_on(&chapter, &text.unwrap_or_default(), is_draft)?;
-            if let Some(found) = findings.into_iter().find(|finding| finding.id == id) {
-                let (finding, rule, reason) =
-                    (found.id, found.rule.to_owned(), Some(reason.to_owned()));
-                let is_listed = self
-                    .db
-                    .concerns()?
-                    .iter()
-                    .any(|listed| listed.chapter == own && listed.finding == id);
-                let settled =
-                    is_listed.then(|| Change::Settle { chapter: own, finding: finding.clone() });
-                let waiver = Waiver {
-                    chapter: own,
-                    finding,
-                    rule,
-                    subject: found.subject,
-                    reason,
-                    until: None,
-                    forced: false,
-                };
-                return self.decide(
-                    Operation::Waive,
-                    &format!("{name} {id}"),
-                    [Change::Waiver(waiver)].into_iter().chain(settled).collect(),
-                );
-            }
-        }
-        Err(Code::NotFound.because(msg!("finding-gone")))
-    }
-
-    /// The outlines of the book, its parts and volumes, the settings and the journal, but for unfilled templates.
+    /// The outlines of the book, its parts and volumes, the settings and the journal, but for
+    /// unfilled templates.
     pub fn plans(&mut self) -> Result<Vec<(Target, Message)>> {
         self.notice_setting_files()?;
         let mut keys = self.db.plans()?;

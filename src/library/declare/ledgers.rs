@@ -68,11 +68,11 @@ impl Declarer<'_> {
                 let Some(debt) = self.names.known_debt(&mention.name, &path)? else { continue };
                 self.notice_history(debt, false)?;
                 let support = self.support(&mention.evidence, &mention.reason);
-                self.add(
-                    outcome
-                        .map_or(Claim::Hinted { debt }, |outcome| Claim::Closed { debt, outcome }),
-                    &support,
-                )?;
+                let claim = match outcome {
+                    Some(outcome) => Claim::Closed { debt, outcome },
+                    None => Claim::Hinted { debt },
+                };
+                self.add(claim, &support)?;
             }
         }
         Ok(())

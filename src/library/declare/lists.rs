@@ -27,14 +27,8 @@ impl Declarer<'_> {
     pub(super) fn survey_items(&mut self, people: &[Person<'_>]) {
         let mut holders: HashMap<String, EntityId> = HashMap::new();
         for person in people.iter().filter(|person| person.support.evidence.is_none()) {
-            for key in person
-                .patch
-                .items
-                .iter()
-                .flatten()
-                .chain(&person.patch.gain)
-                .map(|item| name_key(item))
-            {
+            let Patch { items, gain, .. } = person.patch;
+            for key in items.iter().flatten().chain(gain).map(|item| name_key(item)) {
                 if holders.insert(key.clone(), person.id).is_some_and(|other| other != person.id) {
                     self.holdings.shared.insert(key);
                 }

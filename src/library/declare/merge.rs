@@ -35,15 +35,10 @@ pub fn merge(
         // Several events of one name are a series, and take nothing from each other.
         let is_event = matches!(key, FactKey::Event(_));
         let earlier = kept_by_key.get(&key).map_or(&[][..], Vec::as_slice);
-        for earlier in earlier
-            .iter()
-            .rev()
-            .filter(|_| !is_event || (earlier.len() == 1 && counts.get(&key) == Some(&1)))
-        {
-            claim.inherit(&earlier.claim);
+        if !is_event || (earlier.len() == 1 && counts.get(&key) == Some(&1)) {
+            earlier.iter().rev().for_each(|earlier| claim.inherit(&earlier.claim));
         }
-        let same =
-            kept_by_key.get(&key).and_then(|facts| facts.iter().find(|fact| fact.claim == claim));
+        let same = earlier.iter().find(|fact| fact.claim == claim);
         if let Some(earlier) = same.filter(|_| is_single(&key) && !last_placed.contains_key(&key)) {
             support.evidence =
                 support.evidence.or_else(|| earlier.evidence.clone().filter(|e| e.at.is_some()));
@@ -60,18 +55,22 @@ pub fn merge(
         facts.push(Fact { id, claim, evidence: support.evidence, reason: support.reason, early });
     }
 
-    // Someone who learns a secret in a chapter did not know it before, not after.
+    put_ignorance_first(&mut facts);
+
+    let declared = facts.iter().filter_map(|fact| fact.claim.character()).chain(present).collect();
+    add_appearances(&mut facts, &declared, false, stored, next_id);
+    facts
+}
+
+/// Someone who learns a secret in a chapter did not know it before, not after.
+fn put_ignorance_first(facts: &mut [Fact]) {
     let keys: BTreeSet<FactKey> = facts.iter().map(|fact| fact.claim.key()).collect();
-    for fact in &mut facts {
+    for fact in facts {
         if let Claim::Knowledge { who, secret, mode: Mode::Unaware, .. } = fact.claim {
             fact.early = fact.evidence.is_none()
                 && keys.contains(&FactKey::Knowledge(who, secret, Mode::Learn));
         }
     }
-
-    let declared = facts.iter().filter_map(|fact| fact.claim.character()).chain(present).collect();
-    add_appearances(&mut facts, &declared, false, stored, next_id);
-    facts
 }
 
 /// Gives each of `people` an appearance among a chapter's `facts`, with the id it has in `stored`.

@@ -49,6 +49,16 @@ fn without_aside(name: &str) -> Option<&str> {
     Some(bare.trim()).filter(|bare| !bare.is_empty())
 }
 
+/// Points out those of `alike` for which the new `name` may be a slip, of the hand or of the ear.
+fn near_names(name: &str, alike: &[String]) -> Option<Message> {
+    let mut near = close_matches(name, alike.iter().map(String::as_str));
+    if near.is_empty() {
+        near.push(alike.iter().find(|other| sound_alike(name, other))?);
+    }
+    let near: Vec<_> = near.into_iter().map(|text| msg!("quoted", text = text)).collect();
+    Some(msg!("new-name-near", name = name, near = near))
+}
+
 impl<'a> Names<'a> {
     pub(super) fn new(db: &'a Projection, language: Language, at: Position) -> Result<Self> {
         Ok(Self {
@@ -110,18 +120,7 @@ impl<'a> Names<'a> {
                 Ok(None)
             }
             [] => {
-                let mut near = close_matches(name, alike.iter().map(String::as_str));
-                near.extend(
-                    alike
-                        .iter()
-                        .map(String::as_str)
-                        .find(|other| near.is_empty() && sound_alike(name, other)),
-                );
-                let near: Vec<_> =
-                    near.into_iter().map(|text| msg!("quoted", text = text)).collect();
-                self.notices.extend(
-                    (!near.is_empty()).then(|| msg!("new-name-near", name = name, near = near)),
-                );
+                self.notices.extend(near_names(name, &alike));
                 let id = self.next.take();
                 self.created.insert(id, (kind, name.to_owned()));
                 self.introduce(kind, name, id);
@@ -158,10 +157,9 @@ impl<'a> Names<'a> {
 
     /// A debt that should exist already. An unknown one gets an identity for the gate to refuse.
     pub(super) fn known_debt(&mut self, name: &str, path: &str) -> Result<Option<EntityId>> {
-        match (
-            &self.find(EntityKind::Debt, name)?[..],
-            &identify(self.db, EntityKind::Debt, name, self.at)?[..],
-        ) {
+        let found = self.find(EntityKind::Debt, name)?;
+        let without_aside = identify(self.db, EntityKind::Debt, name, self.at)?;
+        match (&found[..], &without_aside[..]) {
             ([id], _) | (_, [id]) => Ok(Some(*id)),
             _ => self.resolve(EntityKind::Debt, name, path),
         }
@@ -199,9 +197,11 @@ impl<'a> Names<'a> {
         found.sort_unstable();
         found.dedup();
         // Someone's own name outranks anyone's alias.
-        for &id in found.iter().filter(|_| found.len() > 1) {
-            if name_key(&self.name(id)?) == key {
-                return Ok(vec![id]);
+        if found.len() > 1 {
+            for &id in &found {
+                if name_key(&self.name(id)?) == key {
+                    return Ok(vec![id]);
+                }
             }
         }
         Ok(found)

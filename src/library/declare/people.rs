@@ -136,11 +136,8 @@ impl Declarer<'_> {
     /// What `alive` or `dead` says. Someone missing is alive, and stays missing.
     fn implied_status(&mut self, person: &Person<'_>, card: &Card) -> Option<Status> {
         let is_dead = person.patch.dead.or(person.patch.alive.map(|alive| !alive))?;
-        let path = format!(
-            "{}.{}",
-            person.path,
-            if person.patch.dead.is_some() { "dead" } else { "alive" }
-        );
+        let field = if person.patch.dead.is_some() { "dead" } else { "alive" };
+        let path = format!("{}.{field}", person.path);
         self.notices.push(msg!("arg-moved", path = path, to = "status"));
         if is_dead {
             Some(Status::Dead)
@@ -154,12 +151,19 @@ impl Declarer<'_> {
 /// their facts will be folded in.
 fn in_story_order(people: Vec<Person<'_>>) -> Vec<Person<'_>> {
     let mut placed_later = BTreeSet::new();
-    let placed = people.into_iter().rev().map(|person| {
-        let unplaced = if placed_later.contains(&person.id) { 0 } else { usize::MAX };
-        placed_later.extend(person.support.offset().map(|_| person.id));
-        (person.support.offset().unwrap_or(unplaced), person)
-    });
-    let mut placed: Vec<_> = placed.collect();
+    let mut placed = Vec::new();
+    for person in people.into_iter().rev() {
+        let offset = match person.support.offset() {
+            Some(offset) => {
+                placed_later.insert(person.id);
+                offset
+            }
+            // Without evidence, it comes before a later entry of theirs that has some, or else last.
+            None if placed_later.contains(&person.id) => 0,
+            None => usize::MAX,
+        };
+        placed.push((offset, person));
+    }
     placed.reverse();
     placed.sort_by_key(|(offset, _)| *offset);
     placed.into_iter().map(|(_, person)| person).collect()

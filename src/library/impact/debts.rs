@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Impact;
-use super::reach::Touched;
+use super::survey::Touched;
 use crate::library::{Book, Finding, Quote, Result};
 use crate::msg;
 use crate::story::{Canon, Claim, Concern, EntityId, Position, Severity, Slot};

@@ -2,6 +2,7 @@
 
 mod debts;
 mod reach;
+mod survey;
 
 use std::collections::BTreeSet;
 
@@ -57,6 +58,7 @@ impl Book<'_> {
     pub(super) fn weigh(&mut self, changes: &[Change], reviewed: Option<&Slot>) -> Result<Impact> {
         let (db, mut impact) = (self.db, Impact::default());
         let concerns = db.concerns()?;
+        // The everyday case, the latest chapter, has nothing after it to contradict.
         if let Some(slot) = reviewed
             && !db.is_written_after(slot.position)?
             && !changes.iter().any(|change| matches!(change, Change::Retract { .. }))
@@ -97,24 +99,30 @@ impl Book<'_> {
         drop(rehearsal);
 
         for (id, findings) in found.into_iter().filter(|(_, findings)| !findings.is_empty()) {
-            let written = db.find_chapter(id)?.filter(|chapter| chapter.revision > 0);
-            let old = written
-                .map(|chapter| self.contradictions(&chapter))
-                .transpose()?
-                .unwrap_or_default();
-            // A finding's id has the name of its subject in it.
-            let is_same = |old: &Finding, new: &Finding| {
-                old.id == new.id
-                    || (!survey.renamed.is_empty()
-                        && (old.rule, old.subject) == (new.rule, new.subject))
-            };
-            for finding in
-                findings.into_iter().filter(|new| !old.iter().any(|old| is_same(old, new)))
-            {
+            for finding in self.new_among(findings, id, !survey.renamed.is_empty())? {
                 impact.raise(id, finding);
             }
         }
         Ok(impact)
+    }
+
+    /// Those of `findings` that chapter `id` does not have as the book stands.
+    fn new_among(
+        &self,
+        mut findings: Vec<Finding>,
+        id: ChapterId,
+        is_renaming: bool,
+    ) -> Result<Vec<Finding>> {
+        let standing = match self.db.find_chapter(id)? {
+            Some(chapter) if chapter.revision > 0 => self.contradictions(&chapter)?,
+            _ => Vec::new(),
+        };
+        // A finding's id has the name of its subject in it.
+        let is_same = |old: &Finding, new: &Finding| {
+            old.id == new.id || (is_renaming && (old.rule, old.subject) == (new.rule, new.subject))
+        };
+        findings.retain(|new| !standing.iter().any(|old| is_same(old, new)));
+        Ok(findings)
     }
 
     pub(super) fn contradictions(&self, chapter: &Chapter) -> Result<Vec<Finding>> {
@@ -126,8 +134,8 @@ impl Book<'_> {
 
     /// Takes off the to-do list what a commit of the chapter has fixed or waived.
     pub(super) fn settled_by(&self, slot: &Slot, standing: &[Finding]) -> Result<Vec<Change>> {
-        let (mut impact, standing): (_, BTreeSet<_>) =
-            (Impact::default(), standing.iter().map(|finding| &finding.id).collect());
+        let standing: BTreeSet<_> = standing.iter().map(|finding| &finding.id).collect();
+        let mut impact = Impact::default();
         for concern in self.db.concerns()? {
             if concern.chapter == slot.id && !standing.contains(&concern.finding) {
                 impact.settle(&concern);

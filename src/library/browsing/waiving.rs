@@ -1,0 +1,49 @@
+//! The author's word on one finding.
+
+use crate::library::{Book, Code, Finding, Result, Role};
+use crate::msg;
+use crate::projection::Chapter;
+use crate::story::{Change, ChapterName, Operation, Waiver};
+
+impl Book<'_> {
+    /// Lets one finding stand. Unlike a commit, it is not held up by the others, and takes no draft.
+    pub fn waive(&mut self, name: &ChapterName, id: &str, reason: &str) -> Result<()> {
+        self.require(Role::Writer)?;
+        let (chapter, texts) = self.with_texts(name)?;
+        let own = chapter.slot.id;
+        let waivers = self.db.waivers(&chapter.slot, u32::MAX)?;
+        if waivers.iter().any(|waiver| waiver.chapter == own && waiver.finding == id) {
+            return Ok(());
+        }
+        let found = self.finding_by_id(&chapter, texts, id)?;
+        let mut changes = vec![Change::Waiver(Waiver {
+            chapter: own,
+            finding: found.id,
+            rule: found.rule.to_owned(),
+            subject: found.subject,
+            reason: Some(reason.to_owned()),
+            until: None,
+            forced: false,
+        })];
+        if self.db.concerns()?.iter().any(|listed| listed.chapter == own && listed.finding == id) {
+            changes.push(Change::Settle { chapter: own, finding: id.to_owned() });
+        }
+        self.decide(Operation::Waive, &format!("{name} {id}"), changes)
+    }
+
+    /// In the committed text, or else in the draft.
+    fn finding_by_id(
+        &mut self,
+        chapter: &Chapter,
+        [text, draft]: [Option<String>; 2],
+        id: &str,
+    ) -> Result<Finding> {
+        for (text, is_draft) in [(text, false), (draft, true)] {
+            let findings = self.findings_on(chapter, &text.unwrap_or_default(), is_draft)?;
+            if let Some(found) = findings.into_iter().find(|finding| finding.id == id) {
+                return Ok(found);
+            }
+        }
+        Err(Code::NotFound.because(msg!("finding-gone")))
+    }
+}
