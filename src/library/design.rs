@@ -47,7 +47,8 @@ impl Book<'_> {
 
     /// The design goes into the chapter that introduced them, so any later change comes after it.
     fn redesign(&mut self, id: EntityId, at: Position, patch: Patch) -> Result<Vec<Finding>> {
-        let (db, (design, state)) = (self.db, patch.into_design());
+        let db = self.db;
+        let (design, state) = patch.into_design();
         if !state.is_empty() {
             self.notify(msg!("design-ignores-state", fields = state));
         }

@@ -42,8 +42,8 @@ impl Reading<'_, '_> {
 
     /// The lead, then the most seen. With `sought`, only those whose name or alias has it.
     pub fn cast(&self, sought: Option<&str>, paging: Paging) -> Result<Paged<Presence>> {
-        let (mut people, lead) =
-            (Vec::from_iter(self.appearances()?), self.book.db.protagonist(self.at)?);
+        let mut people = Vec::from_iter(self.appearances()?);
+        let lead = self.book.db.protagonist(self.at)?;
         if let Some(key) = sought.map(name_key) {
             let mut names = self.book.db.names(EntityKind::Character)?;
             names.retain(|(name, _)| name_key(name).contains(&key));

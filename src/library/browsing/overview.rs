@@ -45,7 +45,9 @@ pub struct Overview {
 impl Book<'_> {
     pub fn summary(&mut self) -> Result<Summary> {
         let (step, role) = self.step_at_hand()?;
-        let (db, options, reading) = (self.db, &self.meta.options, self.reading_at(Position::END)?);
+        let db = self.db;
+        let options = &self.meta.options;
+        let reading = self.reading_at(Position::END)?;
         let named = |ids: Vec<ChapterId>, kind: fn(Vec<ChapterName>) -> Attention| {
             let names = ids
                 .into_iter()
@@ -96,7 +98,9 @@ impl Book<'_> {
     }
 
     pub fn overview(&mut self) -> Result<Overview> {
-        let (summary, language, zone) = (self.summary()?, self.meta.language, TimeZone::system());
+        let summary = self.summary()?;
+        let language = self.meta.language;
+        let zone = TimeZone::system();
         let ago = |days: i64| Timestamp::now() - SignedDuration::from_hours(24 * days);
         let mut days: Vec<_> =
             (0..DAYS).rev().map(|count| (zone.to_datetime(ago(count)).date(), 0)).collect();

@@ -76,7 +76,8 @@ impl Book<'_> {
             .iter()
             .find(|old| old.key == to.key && old.record < to.record && old.digest != to.digest);
         let from = from.map_or(Ok(earlier.unwrap_or(to)), |pick| picked(&all, pick))?;
-        let ((from, old), (to, new)) = (self.with_text(from)?, self.with_text(to)?);
+        let (from, old) = self.with_text(from)?;
+        let (to, new) = self.with_text(to)?;
         // Covered whole, since a hunk has lost the headings that say whom its sentences are about.
         let veil = self.veil()?;
         let covered = [&old, &new].map(|text| veil.cover_document(target, text));

@@ -16,7 +16,8 @@ use crate::text::near_matches;
 impl Book<'_> {
     /// Everything on file about `name` becomes `to`'s, and the name an alias. No prose changes.
     pub(super) fn plan_merge(&self, name: &str, to: &str) -> Result<Plan> {
-        let (db, (kind, old, new)) = (self.db, self.identities_to_merge(name, to)?);
+        let db = self.db;
+        let (kind, old, new) = self.identities_to_merge(name, to)?;
         let (old_name, new_name) = (db.name(old)?, db.name(new)?);
         let (mut changes, mut appearing, mut first) = (Vec::new(), BTreeSet::new(), None);
         for (chapter, stored) in db.all_facts()? {

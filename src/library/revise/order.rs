@@ -78,7 +78,8 @@ impl Book<'_> {
     }
 
     pub(super) fn plan_delete(&self, name: &ChapterName) -> Result<Plan> {
-        let (db, Chapter { slot, revision, head, .. }) = (self.db, self.movable(name)?);
+        let db = self.db;
+        let Chapter { slot, revision, head, .. } = self.movable(name)?;
         let (chapter, facts) = (slot.id, db.facts_of(slot.id)?);
         let mut changes: Vec<_> =
             facts.iter().map(|fact| Change::Retract { fact: fact.id }).collect();

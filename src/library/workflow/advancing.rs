@@ -114,7 +114,8 @@ impl Book<'_> {
     fn overrule(&mut self, chapter: &ChapterName, reason: Option<&str>) -> Result<Message> {
         self.require(Role::Owner)?;
         let place = self.story_place(chapter)?;
-        let (slot, (_, draft)) = (&place.chapter.slot, self.texts(&place)?);
+        let slot = &place.chapter.slot;
+        let (_, draft) = self.texts(&place)?;
         let judgement = self.db.judgement(slot.id)?;
         // A text that only its reviewer holds is known by the verdict on it.
         let digest = draft

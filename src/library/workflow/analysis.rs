@@ -90,8 +90,8 @@ impl Analysis<'_> {
     fn cast(&mut self) -> Result<()> {
         let (db, at) = (self.book.db, self.slot.position.before());
         let roster = self.book.roster(self.slot, &Sketch::of(&[self.about]))?;
-        let (names, known) =
-            (roster.names(self.book.meta.language), db.names(EntityKind::Character)?);
+        let names = roster.names(self.book.meta.language);
+        let known = db.names(EntityKind::Character)?;
         for entry in self.contract.checked.cast.clone().into_iter().take(MOST_CHECKED) {
             // A remark in brackets says how they appear: in a dream, say.
             let (name, has_remark) =

@@ -15,7 +15,8 @@ impl Book<'_> {
     ) -> Result<Material> {
         let mut material = Material::default();
         let place = self.place(name)?;
-        let (slot, (current, draft)) = (&place.chapter.slot, self.texts(&place)?);
+        let slot = &place.chapter.slot;
+        let (current, draft) = self.texts(&place)?;
         let committed = current.as_ref().map(|_| place.chapter.revision);
         let drafted =
             draft.as_ref().filter(|own| own.info.origin != Origin::Refused || current.is_none());

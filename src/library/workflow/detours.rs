@@ -71,7 +71,8 @@ impl Book<'_> {
     }
 
     fn rewriting_task(&mut self, place: &Place, detour: &Detour) -> Result<Task> {
-        let (slot, (current, draft)) = (&place.chapter.slot, self.texts(place)?);
+        let slot = &place.chapter.slot;
+        let (current, draft) = self.texts(place)?;
         return_some!(self.awaited_for(slot)?);
         let is_new = |digest| {
             !detour.superseded.contains(digest)

@@ -159,8 +159,8 @@ impl Book<'_> {
         let dated = self.db.secrets_due_from(first, Position::END)?.into_iter();
         for id in dated.filter(|id| !veil.hides(*id)).take(MOST_SECRETS) {
             let canon = Canon::fold(self.db.secret_facts(Some(id), Position::END)?);
-            let (due, fact) =
-                (canon.secrets.get(&id).and_then(|own| own.reveal_at), self.db.name(id)?);
+            let due = canon.secrets.get(&id).and_then(|own| own.reveal_at);
+            let fact = self.db.name(id)?;
             lines.extend(due.map(|number| match number <= last {
                 true => msg!("step-reveal", fact = fact, number = number),
                 false => msg!("brief-withheld", fact = fact, number = number),

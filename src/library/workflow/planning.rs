@@ -17,8 +17,8 @@ impl Book<'_> {
             return Ok(None);
         }
         let division = self.division_for(tier, chapter)?;
-        let (key, is_laid_out) =
-            (division.outline_key(), self.division_at(tier, chapter)?.is_some());
+        let key = division.outline_key();
+        let is_laid_out = self.division_at(tier, chapter)?.is_some();
         let is_planned = is_laid_out && (division.board.is_some() || self.is_written(&key)?);
         Ok((!is_planned && !self.is_skipped(Errand::Document(key))?)
             .then_some(Task::Plan(division)))

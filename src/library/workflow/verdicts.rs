@@ -47,8 +47,9 @@ impl Book<'_> {
             return Err(Code::Forbidden.because(msg!("verdict-on-own-text")));
         }
 
-        let (digest, receipt, old) =
-            (Digest::of(text), self.receipt(slot)?, self.db.judgement(slot.id)?);
+        let digest = Digest::of(text);
+        let receipt = self.receipt(slot)?;
+        let old = self.db.judgement(slot.id)?;
         let same_text = old.as_ref().filter(|old| old.digest == digest);
         let is_repeat =
             same_text.is_some_and(|old| old.rulings == rulings && old.receipt == receipt);
