@@ -1,0 +1,70 @@
+//! Inserting, deleting and moving chapters.
+
+use serde_json::json;
+
+use super::serial;
+use crate::desk::{column, patch};
+
+#[test]
+fn an_insert_opens_an_empty_chapter_and_renumbers_everything_but_the_gap() {
+    let desk = serial();
+    desk.revise(json!({ "action": "insert", "chapter": 2 }));
+    assert_eq!(
+        desk.files("正文"),
+        ["第0001章-甲.md", "第0003章-乙.md", "第0004章-丙.md", "第0007章-己.md"]
+    );
+    assert_eq!([3, 4, 7].map(|number| desk.outline(number)), ["纲乙", "纲丙", "纲己"]);
+    assert_eq!(desk.dates(), json!([[1, 4], [3, 10], 4, 9]));
+    assert_eq!(
+        (desk.card("沈砚", 2)["location"].take(), desk.todo("empty").len()),
+        (json!("甲"), 1)
+    );
+    desk.commit(2, patch("沈砚", json!({ "location": "新" })));
+    assert_eq!([2, 3].map(|number| desk.card("沈砚", number)["location"].take()), ["新", "乙"]);
+    desk.assert_sound();
+}
+
+#[test]
+fn there_is_always_room_for_another_insert() {
+    let desk = serial();
+    (0..35).for_each(|_| drop(desk.revise(json!({ "action": "insert", "chapter": 2 }))));
+    assert_eq!([36, 37].map(|number| desk.card("沈砚", number)["location"].take()), ["甲", "乙"]);
+    desk.assert_sound();
+}
+
+#[test]
+fn a_deleted_chapter_leaves_briefs_and_ledgers_and_stays_in_history() {
+    let desk = serial();
+    desk.revise(json!({ "action": "delete", "chapter": 2 }));
+    assert_eq!(desk.files("正文"), ["第0001章-甲.md", "第0002章-丙.md", "第0005章-己.md"]);
+    assert_eq!(desk.dates(), json!([[1, 2], [1, 8], 2, 7]));
+    assert!(!desk.markdown("context", json!({ "chapter": 2 })).contains('乙'));
+    let revisions =
+        desk.ok("history", json!({ "action": "revisions", "chapter": 2 }))["items"].take();
+    let deleted =
+        revisions.as_array().unwrap().iter().find(|revision| revision["deleted"] == true).unwrap();
+    assert_eq!(
+        desk.ok(
+            "history",
+            json!({ "action": "revisions", "chapter": 2, "record": deleted["record"] })
+        )["text"],
+        "沈砚到了乙地。"
+    );
+    desk.assert_sound();
+}
+
+#[test]
+fn a_moved_chapter_takes_its_facts_along() {
+    let desk = serial();
+    desk.revise(json!({ "action": "move", "chapter": 3, "to": "1" }));
+    assert_eq!(
+        [1, 2, 3].map(|number| desk.card("沈砚", number)["location"].take()),
+        ["丙", "甲", "乙"]
+    );
+    assert_eq!([1, 2, 3].map(|number| desk.outline(number)), ["纲丙", "纲甲", "纲乙"]);
+    assert_eq!(desk.dates(), json!([[1, 4], [3, 9], 1, 8]));
+    desk.ok("commit", json!({ "chapter": "番外", "text": "闲话。" }));
+    desk.revise(json!({ "action": "move", "chapter": "番外", "to": "1" }));
+    assert_eq!(column(&desk.items("chapter"), "chapter"), json!([1, "番外", 2, 3, 6]));
+    desk.assert_sound();
+}
