@@ -15,12 +15,13 @@ impl Reading<'_, '_> {
     /// The open ones by when they are due, then the latest to be closed.
     pub fn debt_page(&self, open: bool, closed: bool, paging: Paging) -> Result<Paged<DebtView>> {
         let db = self.book.db;
-        let mut ids: Vec<_> = if open {
-            db.open_debts(self.at)?.into_iter().map(|(id, _)| id).collect()
-        } else {
-            Vec::new()
-        };
-        ids.extend(if closed { db.closed_debts(self.at)? } else { Vec::new() });
+        let mut ids = Vec::new();
+        if open {
+            ids.extend(db.open_debts(self.at)?.into_iter().map(|(id, _)| id));
+        }
+        if closed {
+            ids.extend(db.closed_debts(self.at)?);
+        }
         paging.of(ids, |id| self.debt_views(Some(id)))
     }
 
@@ -33,9 +34,13 @@ impl Reading<'_, '_> {
         let (hidden, mut ids): (Vec<_>, Vec<_>) =
             self.book.db.secrets(self.at)?.into_iter().partition(|id| self.veil.hides(*id));
         if let Some(key) = sought.map(name_key) {
-            ids.retain(|id| {
-                self.book.db.name(*id).is_ok_and(|fact| name_key(&fact).contains(&key))
-            });
+            let mut matching = Vec::new();
+            for id in ids {
+                if name_key(&self.book.db.name(id)?).contains(&key) {
+                    matching.push(id);
+                }
+            }
+            ids = matching;
         }
         Ok((paging.of(ids, |id| self.secret_views(Some(id), None, &[]))?, hidden.len()))
     }
