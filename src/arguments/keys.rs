@@ -73,7 +73,7 @@ fn descendants<'s>(scope: &'s Record, route: &[&'s Field]) -> Vec<Route<'s>> {
         route.last().and_then(|field| field.shape.record()).is_some_and(|inner| inner.open)
     };
     let mut entrances = children(scope, route);
-    entrances.retain(|route| record.open || record.rest.is_some() || !is_card(route));
+    entrances.retain(|route| record.takes_any_key() || !is_card(route));
     let mut routes = inside(&entrances);
     let is_list = |route: &Route<'s>| {
         route.last().is_some_and(|field| matches!(field.shape.kind, Kind::List(_)))
@@ -87,10 +87,8 @@ fn descendants<'s>(scope: &'s Record, route: &[&'s Field]) -> Vec<Route<'s>> {
 fn ancestors<'s>(scope: &'s Record, route: &[&'s Field]) -> Vec<Route<'s>> {
     let on_card = record_at(scope, route).open;
     let enclosing = (0..route.len()).rev().map(|length| &route[..length]);
-    let reachable = enclosing.take_while(|outer| {
-        let record = record_at(scope, outer);
-        !on_card || record.open || record.rest.is_some()
-    });
+    let reachable =
+        enclosing.take_while(|outer| !on_card || record_at(scope, outer).takes_any_key());
     let is_entered =
         |candidate: &Route<'s>| route.iter().zip(candidate).all(|(a, b)| a.name == b.name);
     reachable

@@ -4,6 +4,8 @@
 //! the repair of whatever arrives, so no tool has parsing code of its own.
 
 mod keys;
+mod limits;
+mod paths;
 mod reader;
 mod scalars;
 mod shape;

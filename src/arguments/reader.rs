@@ -3,14 +3,14 @@
 use serde_json::{Map, Value};
 
 use super::keys::{Route, record_at, resolve};
+use super::limits::Spent;
+use super::paths::{below, general};
 use super::scalars::shown;
 use super::shape::{Field, Kind, Record, Shape};
 use super::synonyms::SYNONYMS;
 use crate::msg;
 use crate::text::{Message, name_key, shorten};
 
-const DEEPEST: usize = 16;
-const MOST_VALUES: usize = 100_000;
 pub const LONGEST_KEY: usize = 100;
 /// Enough to fix a call by; past it, reading stops.
 pub const MOST_PROBLEMS: usize = 50;
@@ -25,7 +25,7 @@ pub struct Read {
     pub problems: Vec<Message>,
     /// The paths that `problems` name, which need not be reported as missing too.
     failed: Vec<String>,
-    values: usize,
+    pub(super) spent: Spent,
 }
 
 pub fn read(shape: &Shape, mut arguments: Object) -> Read {
@@ -50,19 +50,6 @@ impl Scope<'_, '_> {
     }
 }
 
-pub fn below(path: &str, key: &str) -> String {
-    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
-}
-
-/// `characters[].realm`, so that one notice serves a whole list.
-pub fn general(path: &str) -> String {
-    let mut parts = path.split('[');
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |path, part| {
-        format!("{path}[{}", part.trim_start_matches(|c: char| c.is_ascii_digit()))
-    })
-}
-
 pub fn is_blank(value: &Value) -> bool {
     value.as_str().is_some_and(|text| text.trim().is_empty())
 }
@@ -74,59 +61,16 @@ impl Read {
         }
     }
 
+    fn notice_move(&mut self, from: &str, to: &str) {
+        if to != from {
+            self.notice(msg!("arg-moved", path = general(from), to = general(to)));
+        }
+    }
+
     pub(super) fn problem(&mut self, path: &str, problem: Message) {
         if self.problems.len() < MOST_PROBLEMS {
             self.failed.push(path.to_owned());
             self.problems.push(problem);
-        }
-    }
-
-    fn is_within_limits(&mut self, value: &Value, path: &str) -> bool {
-        let (mut level, before) = (vec![value], self.values);
-        for _ in 0..DEEPEST {
-            self.values += level.len();
-            if self.values > MOST_VALUES {
-                self.values = before;
-                self.problem(path, msg!("arg-too-many-values", path = path, limit = MOST_VALUES));
-                return false;
-            }
-            let items = level.iter().filter_map(|value| value.as_array()).flatten();
-            level = items
-                .chain(level.iter().filter_map(|value| value.as_object()).flat_map(Map::values))
-                .collect();
-        }
-        if !level.is_empty() {
-            self.problem(path, msg!("arg-too-deep", path = path, limit = DEEPEST));
-        }
-        level.is_empty()
-    }
-
-    /// A list or an object that was sent as JSON inside a string. `None` if that is refused.
-    pub(super) fn unpack(&mut self, value: Value, path: &str) -> Option<Value> {
-        let Some(text) = value.as_str().map(str::trim) else { return Some(value) };
-        let text = text
-            .strip_prefix("```json")
-            .and_then(|text| text.strip_suffix("```"))
-            .map_or(text, str::trim);
-        let inner = text.get(1..).unwrap_or_default().trim_start();
-        if !(text.starts_with('{')
-            || (text.starts_with('[') && (text.ends_with(']') || inner.starts_with(['{', '"']))))
-        {
-            return Some(value);
-        }
-        if text.matches(',').nth(MOST_VALUES).is_some() {
-            self.problem(path, msg!("arg-too-many-values", path = path, limit = MOST_VALUES));
-            return None;
-        }
-        match serde_json::from_str(text) {
-            Ok(inner) => {
-                self.notice(msg!("arg-unpacked", path = general(path)));
-                self.is_within_limits(&inner, path).then_some(inner)
-            }
-            Err(error) => {
-                self.problem(path, msg!("arg-broken-json", path = path, cause = error.to_string()));
-                None
-            }
         }
     }
 
@@ -165,6 +109,16 @@ impl Read {
         value: Value,
         from: &str,
     ) {
+        self.descend(from, |read| read.fill_fields(scope, route, value, from));
+    }
+
+    fn fill_fields<'s>(
+        &mut self,
+        scope: &mut Scope<'s, '_>,
+        route: &[&'s Field],
+        value: Value,
+        from: &str,
+    ) {
         let record = record_at(scope.record, route);
         match (self.unpack(value, from), &record.primary) {
             (None | Some(Value::Null), _) => {}
@@ -185,11 +139,8 @@ impl Read {
                 self.notice(msg!("arg-blank", path = general(from)))
             }
             (Some(bare), Some(primary)) => {
-                self.notice(msg!(
-                    "arg-moved",
-                    path = general(from),
-                    to = general(&below(&scope.path_to(route), primary))
-                ));
+                let to = below(&scope.path_to(route), primary);
+                self.notice(msg!("arg-moved", path = general(from), to = general(&to)));
                 self.place(scope, route, primary, bare, &scope.path_to(route));
             }
             (Some(other), None) => {
@@ -198,6 +149,7 @@ impl Read {
         }
     }
 
+    /// Puts one entry of the object at the end of `route` where it belongs, or refuses it.
     fn place<'s>(
         &mut self,
         scope: &mut Scope<'s, '_>,
@@ -215,7 +167,7 @@ impl Read {
         }
         let record = record_at(scope.record, route);
         let folded = if record.field(key).is_some() { String::new() } else { name_key(key) };
-        let takes_any_key = record.open || record.rest.is_some();
+        let takes_any_key = record.takes_any_key();
         let wraps = |entries: &Object| {
             let holds_fields = || {
                 entries
@@ -238,9 +190,7 @@ impl Read {
 
         if let Some(target) = target {
             let to = scope.path_to(&target);
-            if to != from {
-                self.notice(msg!("arg-moved", path = general(&from), to = general(&to)));
-            }
+            self.notice_move(&from, &to);
             self.deliver(scope, &target, value, &to);
         } else if let Some((outer, inner)) = dotted {
             self.notice(msg!("arg-nested", path = general(&from)));
@@ -261,15 +211,12 @@ impl Read {
             self.place(scope, &[route, &[rest]].concat(), key, value, parent);
         } else if record.open {
             let to = below(&scope.path_to(route), key);
-            if to != from {
-                self.notice(msg!("arg-moved", path = general(&from), to = general(&to)));
-            }
+            self.notice_move(&from, &to);
             if let Some(value) = self.free(value, &to) {
                 self.insert(scope, route, key, value, &to);
             }
         } else {
-            let known: Vec<&str> = record.listed().map(|field| field.name.as_str()).collect();
-            self.problem(&from, msg!("arg-unknown", path = &from, known = known.join(", ")));
+            self.problem(&from, record.unknown_key(&from));
         }
     }
 

@@ -146,10 +146,7 @@ impl Shape {
     /// What is wrong with `key=value`, as a text writes a call. A value in capitals stands for any.
     pub fn problem_with(&self, key: &str, value: &str) -> Option<Message> {
         let record = self.record()?;
-        let Some(field) = record.field(key) else {
-            let known: Vec<_> = record.listed().map(|field| field.name.as_str()).collect();
-            return Some(msg!("arg-unknown", path = key, known = known.join(", ")));
-        };
+        let Some(field) = record.field(key) else { return Some(record.unknown_key(key)) };
         let Kind::Choice(choices) = &field.shape.kind else { return None };
         let is_literal = value.starts_with(|c: char| c.is_ascii_lowercase());
         (is_literal && !choices.iter().any(|choice| choice == value)).then(|| {
@@ -242,7 +239,18 @@ impl Record {
         self.fields.iter().find(|field| field.name == name)
     }
 
-    pub fn listed(&self) -> impl Iterator<Item = &Field> {
+    /// Whether it has a place for a key that is none of its fields.
+    pub fn takes_any_key(&self) -> bool {
+        self.open || self.rest.is_some()
+    }
+
+    /// The refusal of the key at `path`, which names the keys that it does take.
+    pub fn unknown_key(&self, path: &str) -> Message {
+        let known: Vec<&str> = self.listed().map(|field| field.name.as_str()).collect();
+        msg!("arg-unknown", path = path, known = known.join(", "))
+    }
+
+    fn listed(&self) -> impl Iterator<Item = &Field> {
         self.fields.iter().filter(|field| field.shape.listing != Listing::Unlisted)
     }
 

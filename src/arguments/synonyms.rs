@@ -51,7 +51,22 @@ impl Synonyms {
 pub fn is_misspelling(folded: &str, word: &str) -> bool {
     let word = name_key(word);
     let plural = |long: &str, short: &str| long.strip_suffix('s') == Some(short);
+    // The distance is slow to work out, and a key may be of any length.
+    let is_as_long = folded.len().abs_diff(word.len()) <= char::MAX.len_utf8();
     plural(folded, &word)
         || plural(&word, folded)
-        || (word.len() >= 5 && strsim::osa_distance(folded, &word) == 1)
+        || (word.len() >= 5 && is_as_long && strsim::osa_distance(folded, &word) == 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_misspelling_is_one_slip_of_any_width() {
+        for slip in ["evidnece", "evidenc", "evidences", "evidence𠀀"] {
+            assert!(is_misspelling(slip, "evidence"), "{slip}");
+        }
+        assert!(!is_misspelling("evidently", "evidence") && !is_misspelling("nome", "name"));
+    }
 }

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::keys::resolve;
-use super::reader::{LONGEST_KEY, MOST_PROBLEMS, Object, Read, below, general, is_blank};
+use super::paths::{below, general};
+use super::reader::{LONGEST_KEY, MOST_PROBLEMS, Object, Read, is_blank};
 use super::scalars::{coerce, shown};
 use super::shape::{Kind, LONGEST_STRING, List, Listing, Record, Shape};
 use crate::msg;
@@ -87,7 +88,10 @@ impl Read {
                     self.notice(msg!("arg-read-as-list", path = general(path)));
                 }
                 match single.as_str().filter(|_| list.splits) {
-                    Some(text) => split(text, matches!(list.item.kind, Kind::Choice(_))),
+                    Some(text) => {
+                        let parts = split(text, list);
+                        if self.admit(parts.len(), path) { parts } else { Vec::new() }
+                    }
                     None => vec![single],
                 }
             }
@@ -138,12 +142,15 @@ impl Read {
     }
 }
 
-fn split(text: &str, is_choice: bool) -> Vec<Value> {
+/// The parts of one string that was sent for `list`, up to the first that is past its limit.
+fn split(text: &str, list: &List) -> Vec<Value> {
+    let is_choice = matches!(list.item.kind, Kind::Choice(_));
     let separates = |c| ",，、;；<>＜＞→|".contains(c) || (is_choice && "+/".contains(c));
     text.replace("->", "→")
         .split(separates)
         .map(str::trim)
         .filter(|part| !part.is_empty())
+        .take(list.limit + 1)
         .map(Value::from)
         .collect()
 }
