@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{
     Card, ChapterName, Claim, Debt, EntityId, Entries, Established, List, PlacedFact, Position,
-    TermKind, WorldList,
+    TermKind, World,
 };
-use crate::text::{name_key, words};
+use crate::text::name_key;
 
 /// As much of the story's state as the facts applied to it speak of.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -66,90 +66,6 @@ impl Quantity {
     pub fn add(balance: f64, change: Option<f64>) -> f64 {
         ((balance + change.unwrap_or(0.0)) * 1e6).round() / 1e6
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct World {
-    /// Ranks, the lowest first.
-    pub power_system: Vec<String>,
-    pub lists: BTreeMap<WorldList, Entries>,
-}
-
-impl World {
-    /// Whether `to` is below `from`. `None` if the ladder does not have both.
-    pub fn is_fall(&self, from: &str, to: &str) -> Option<bool> {
-        let (old, new) = self.tier(from).zip(self.tier(to))?;
-        Some(
-            new < old
-                || (new == old && stage(from).zip(stage(to)).is_some_and(|(old, new)| new < old)),
-        )
-    }
-
-    /// The tier that `realm` lies in: 筑基后期 lies in 筑基期. The longest fitting tier wins.
-    pub fn tier(&self, realm: &str) -> Option<usize> {
-        let key = name_key(realm);
-        if let Some(exact) = self.power_system.iter().position(|tier| name_key(tier) == key) {
-            return Some(exact);
-        }
-        let words = words(realm);
-        let fit = |(index, tier): (usize, &String)| {
-            let tier = name_key(tier);
-            let stem = Self::stem(&tier);
-            let found = (0..words.len()).any(|start| spells(&words[start..], stem));
-            found.then_some((stem.len(), index))
-        };
-        self.power_system.iter().enumerate().filter_map(fit).max().map(|(_, index)| index)
-    }
-
-    /// A tier's name as it stands in longer ones: 筑基 for 筑基期.
-    pub fn stem(tier: &str) -> &str {
-        tier.strip_suffix(['期', '境']).filter(|stem| stem.chars().count() > 1).unwrap_or(tier)
-    }
-
-    /// A full ladder replaces the old one; part of one is fitted into it.
-    pub fn declare_ladder(&mut self, tiers: &[String]) {
-        let declared: Vec<String> = tiers.iter().map(|tier| name_key(tier)).collect();
-        let mut known: Vec<String> = self.power_system.iter().map(|tier| name_key(tier)).collect();
-        if known.iter().all(|tier| declared.contains(tier)) {
-            self.power_system = tiers.to_vec();
-            return;
-        }
-        let place = |known: &[String], key: &String| known.iter().position(|tier| tier == key);
-        let mut next = declared.iter().find_map(|key| place(&known, key)).unwrap_or(known.len());
-        for (tier, key) in tiers.iter().zip(declared) {
-            if let Some(at) = place(&known, &key) {
-                next = at;
-            } else {
-                self.power_system.insert(next, tier.clone());
-                known.insert(next, key);
-            }
-            next += 1;
-        }
-    }
-}
-
-/// How far along its tier a rank is, where it says so.
-fn stage(realm: &str) -> Option<usize> {
-    const STAGES: [&[&str]; 4] = [
-        &["初期", "前期", "early"],
-        &["中期", "mid", "middle"],
-        &["后期", "late"],
-        &["巅峰", "圆满", "peak"],
-    ];
-    let words = words(realm);
-    let says = |stage: &&str| (0..words.len()).any(|start| spells(&words[start..], stage));
-    STAGES.iter().rposition(|names| names.iter().any(says))
-}
-
-/// Whether the first few of `words`, whole and run together, make `key`.
-fn spells(words: &[String], key: &str) -> bool {
-    words
-        .iter()
-        .scan(key, |rest, word| {
-            *rest = rest.strip_prefix(word.as_str())?;
-            Some(rest.is_empty())
-        })
-        .any(|complete| complete)
 }
 
 impl Canon {
@@ -241,37 +157,5 @@ impl Canon {
             }
             _ => {}
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn ladder(declarations: &[&str]) -> World {
-        let mut world = World::default();
-        for tiers in declarations {
-            world.declare_ladder(&tiers.split(' ').map(str::to_owned).collect::<Vec<_>>());
-        }
-        world
-    }
-
-    #[test]
-    fn part_of_a_ladder_is_fitted_in_and_a_full_one_replaces() {
-        assert_eq!(ladder(&["a b c", "d"]).power_system, ["a", "b", "c", "d"]);
-        assert_eq!(ladder(&["a b c", "x b y"]).power_system, ["a", "x", "b", "y", "c"]);
-        assert_eq!(ladder(&["a b c", "b"]).power_system, ["a", "b", "c"]);
-        assert_eq!(ladder(&["a b c", "a c b"]).power_system, ["a", "c", "b"]);
-    }
-
-    #[test]
-    fn a_stage_lies_in_its_tier() {
-        let world = ladder(&["炼气期 筑基期 master grandmaster"]);
-        assert_eq!(world.tier("築基後期"), Some(1));
-        assert_eq!(world.tier("Master"), Some(2));
-        assert_eq!(world.tier("Grand Master, second class"), Some(3));
-        assert_eq!(world.tier("凡人"), None);
-        let grades = ladder(&["C B A A+"]);
-        assert_eq!((grades.tier("B-rank"), grades.tier("A+")), (Some(1), Some(3)));
     }
 }

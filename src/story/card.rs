@@ -65,8 +65,9 @@ pub struct Card {
     pub details: BTreeMap<String, Free>,
     pub relationships: BTreeMap<EntityId, Bond>,
     lists: BTreeMap<List, Entries>,
-    /// Where each item, by its key, was gained, and each part of `traits` given.
+    /// Where each item, by its key, was last gained.
     gained: BTreeMap<String, Established>,
+    /// Each part of `traits`, and where it was given.
     looks: BTreeMap<String, (String, Established)>,
 }
 
@@ -90,8 +91,8 @@ impl Card {
     }
 
     /// One part of `traits`.
-    pub fn look(&self, part: &str) -> Option<(String, &Established)> {
-        self.looks.get(part).map(|(value, since)| (value.clone(), since))
+    pub fn look(&self, part: &str) -> Option<&(String, Established)> {
+        self.looks.get(part)
     }
 
     /// Whether the card says already what `claim` says of a field or a list.

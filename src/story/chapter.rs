@@ -1,4 +1,4 @@
-//! A chapter's name, its place in story order, and what is said of it besides its facts.
+//! A chapter's name, and its place in story order.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -6,9 +6,9 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use super::{ChapterId, EntityId, is_false, vocabulary};
+use super::ChapterId;
 use crate::msg;
-use crate::text::{Argument, fold, name_key, numerals};
+use crate::text::{Argument, name_key, numerals};
 
 pub const LAST_CHAPTER: u32 = 100_000;
 
@@ -174,113 +174,9 @@ impl Slot {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ChapterHead {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub title: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub summary: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub strands: Vec<Strand>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub pov: Option<EntityId>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub hook: Option<Hook>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ending: Option<Ending>,
-    /// Its label in the manuscript that it was imported from, where that had another number.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub printed: Option<String>,
-    /// It was imported, and nobody has recorded its facts yet.
-    #[serde(default, skip_serializing_if = "is_false")]
-    pub pending: bool,
-}
-
-vocabulary!(Strand { Quest, Fire, Constellation });
-vocabulary!(HookKind { Question, Conflict, Emotion, Information, Anticipation });
-vocabulary!(HookStrength { Weak, Medium, Strong });
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[schemars(extend("x-primary" = "type"))]
-pub struct Hook {
-    #[serde(rename = "type")]
-    pub kind: HookKind,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(extend("x-joined" = true))]
-    pub strength: Option<HookStrength>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Ending {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub time: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub location: Option<String>,
-}
-
-/// Chapter numbers from `first` to `last`, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct ChapterRange {
-    pub first: u32,
-    pub last: u32,
-}
-
-impl ChapterRange {
-    pub const ALL: Self = Self { first: 1, last: LAST_CHAPTER };
-    /// The chapters that set a book's style.
-    pub const OPENING: Self = Self { first: 1, last: 5 };
-
-    /// Reads `7`, `1-14`, `1~14` or `第1章到第14章`.
-    pub fn parse(text: &str) -> Option<Self> {
-        let text = fold(text);
-        let (first, last) = ["-", "~", "〜", "–", "—", "到", "至", "..", " to "]
-            .iter()
-            .find_map(|dash| text.split_once(dash))
-            .unwrap_or((&text, &text));
-        let number = |text| {
-            let number = numerals::counted(text)?;
-            let valid = number.fract() == 0.0 && (1.0..=f64::from(LAST_CHAPTER)).contains(&number);
-            valid.then_some(number as u32)
-        };
-        Some(Self { first: number(first)?, last: number(last)? }).filter(|r| r.first <= r.last)
-    }
-
-    /// Reads `1-14,247`.
-    pub fn parse_list(text: &str) -> Option<Vec<Self>> {
-        text.split([',', '，', '、']).map(Self::parse).collect()
-    }
-
-    pub fn contains(self, chapter: u32) -> bool {
-        (self.first..=self.last).contains(&chapter)
-    }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.first <= other.last && other.first <= self.last
-    }
-}
-
-impl fmt::Display for ChapterRange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}", self.first, self.last)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_malformed_range_is_never_widened() {
-        let range = |first, last| ChapterRange { first, last };
-        assert_eq!(ChapterRange::parse("第1章到第十四章"), Some(range(1, 14)));
-        assert_eq!(
-            ChapterRange::parse_list("1－14， 247"),
-            Some(vec![range(1, 14), range(247, 247)])
-        );
-        for bad in ["", "all", "1-", "-3", "9-2", "1-2-3", "1,,2", "0-4", "1.5"] {
-            assert_eq!(ChapterRange::parse_list(bad), None, "{bad}");
-        }
-    }
 
     #[test]
     fn a_new_chapter_fits_between_its_neighbours_or_not_at_all() {

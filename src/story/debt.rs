@@ -33,7 +33,7 @@ impl Debt {
                 self.hints.push(placed.chapter.clone());
             }
             Claim::Closed { outcome, .. }
-                if self.closed.as_ref().map(|c| c.0) != Some(*outcome) =>
+                if self.closed.as_ref().is_none_or(|(earlier, _)| earlier != outcome) =>
             {
                 self.closed = Some((*outcome, placed.chapter.clone()));
             }

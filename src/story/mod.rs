@@ -10,27 +10,27 @@ pub mod deltas;
 mod document;
 mod entries;
 mod fact;
+mod head;
 mod ids;
 mod items;
 mod mark;
 mod merging;
 mod options;
 pub mod pacing;
+mod range;
 mod record;
 mod renumbering;
 mod rewording;
 mod scale;
 mod source;
 mod verdict;
+mod world;
 
 pub use board::{Board, Turn, TurnKind};
 pub use book::{BookMeta, Division, Folders, Level, Severity, Tier, Workflow};
-pub use canon::{Canon, Knowing, Quantity, Secret, Term, World};
+pub use canon::{Canon, Knowing, Quantity, Secret, Term};
 pub use card::{Card, Established, is_major_role};
-pub use chapter::{
-    ChapterHead, ChapterName, ChapterRange, Ending, Hook, HookKind, HookStrength, LAST_CHAPTER,
-    Position, Slot, Strand,
-};
+pub use chapter::{ChapterName, LAST_CHAPTER, Position, Slot};
 pub use debt::{Debt, DebtStatus};
 pub use document::DocumentKey;
 pub use entries::Entries;
@@ -38,11 +38,13 @@ pub use fact::{
     Attribute, Claim, DebtKind, DebtTerms, Evidence, Fact, Free, Importance, Layer, List, Mode,
     Outcome, PlacedFact, Status, TermKind, WorldList,
 };
+pub use head::{ChapterHead, Ending, Hook, HookKind, HookStrength, Strand};
 pub use ids::{BookId, ChapterId, EntityId, EntityKind, FactId, MemoryId, TenantId};
 pub use items::is_common_item;
 pub use mark::{Detour, Errand, Mark, MarkKey, Milestone, Paper};
 pub use merging::FactKey;
 pub use options::{Figure, Options};
+pub use range::ChapterRange;
 pub use record::{
     Change, ChangeKey, Concern, Entry, Memory, Operation, Origin, StyleMetrics, Waiver,
 };
@@ -50,6 +52,7 @@ pub use renumbering::Renumbering;
 pub use scale::Scale;
 pub use source::{Source, SourceKey, SourceKind};
 pub use verdict::{Dimension, Judgement, Ruling};
+pub use world::World;
 
 /// Declares a closed set of words with one spelling in records, SQL, schemas and replies.
 macro_rules! vocabulary {

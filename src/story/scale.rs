@@ -27,6 +27,7 @@ impl Scale {
     }
 
     fn new(words: u64, length: u64, planned: Option<u64>, volume: u64) -> Self {
+        // A volume of usually 65 chapters may run to 80, and one of another size in proportion.
         let longest_volume = (volume * 80 / 65).max(1);
         let chapters = planned.unwrap_or(rounded(words, length));
         let parts = words.div_ceil(550_000).max(1);

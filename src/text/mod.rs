@@ -1,22 +1,25 @@
 //! What every layer needs to handle text: folding, numerals, digests and translatable messages.
 
+mod characters;
+mod chinese;
 mod decode;
 mod digest;
 mod finder;
 mod fold;
 mod language;
+mod likeness;
 mod message;
 pub mod numerals;
 mod sketch;
 
+pub use characters::{is_cjk, is_hiragana, is_kana, is_katakana, is_letter};
+pub use chinese::{simplify, to_traditional};
 pub use decode::{decode, is_mostly_utf8};
 pub use digest::Digest;
 pub use finder::Finder;
-pub use fold::{
-    close_matches, fold, fold_in_place, is_cjk, is_hiragana, is_kana, is_katakana, is_letter,
-    letters, name_key, near_matches, simplify, to_traditional, words,
-};
+pub use fold::{fold, fold_in_place, letters, name_key, words};
 pub use language::Language;
+pub use likeness::{close_matches, near_matches};
 pub use message::{Argument, Message};
 pub use sketch::Sketch;
 

@@ -1,4 +1,5 @@
-use super::fold::{fold_char, is_cjk};
+use super::fold::fold_char;
+use super::is_cjk;
 
 const BITS: u32 = 18;
 
@@ -44,38 +45,33 @@ impl Sketch {
         letters.scan(first, |last, c| Some(self.has(last.replace(c)?, c, Gap::Adjacent)))
     }
 
+    fn has_character(&self, c: char) -> bool {
+        let c = fold_char(c);
+        self.has(c, c, Gap::Alone)
+    }
+
     pub fn may_have(&self, words: &str) -> bool {
-        words.chars().next().map(fold_char).is_some_and(|c| self.has(c, c, Gap::Alone))
-            && self.pairs(words).all(|is_there| is_there)
+        words.starts_with(|c| self.has_character(c)) && self.pairs(words).all(|is_there| is_there)
     }
 
     /// Whether the text may have `name`, a part of it, or it with one character wrong.
     pub fn may_resemble(&self, name: &str) -> bool {
-        let mut letters = name.chars().map(fold_char);
-        match [letters.next(), letters.next(), letters.next()] {
-            [Some(_), Some(_), Some(_)]
-                if name.chars().all(|c| is_cjk(c) || c.is_ascii_digit()) =>
-            {
-                let missing = self.pairs(name).filter(|is_there| !is_there).count();
-                let skips_one = || {
-                    let mut around = name
-                        .chars()
-                        .map(fold_char)
-                        .skip(self.pairs(name).take_while(|is_there| *is_there).count());
-                    around
-                        .next()
-                        .zip(around.nth(1))
-                        .is_some_and(|(before, after)| self.has(before, after, Gap::OneBetween))
-                };
-                missing <= 1
-                    || self.pairs(name).last() == Some(true)
-                    || (missing == 2 && skips_one())
-            }
-            two => {
-                two.into_iter().flatten().any(|c| self.has(c, c, Gap::Alone))
-                    || !name.chars().all(is_cjk)
-            }
+        let is_long = name.chars().nth(2).is_some();
+        if !(is_long && name.chars().all(|c| is_cjk(c) || c.is_ascii_digit())) {
+            // Pairs rule out nothing in two characters, or in a script with few letters.
+            return name.chars().any(|c| !is_cjk(c) || self.has_character(c));
         }
+        let missing = self.pairs(name).filter(|is_there| !is_there).count();
+        let has_given_name = self.pairs(name).last() == Some(true);
+        missing <= 1 || has_given_name || (missing == 2 && self.bridges_first_gap(name))
+    }
+
+    /// Whether the text has the two neighbours of the first character of `name` that it lacks.
+    fn bridges_first_gap(&self, name: &str) -> bool {
+        let intact = self.pairs(name).take_while(|is_there| *is_there).count();
+        let mut rest = name.chars().map(fold_char).skip(intact);
+        let (before, after) = (rest.next(), rest.nth(1));
+        before.zip(after).is_some_and(|(before, after)| self.has(before, after, Gap::OneBetween))
     }
 
     /// Whether the text may have the words of `statement`, in another order or with others between.

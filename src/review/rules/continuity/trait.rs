@@ -45,17 +45,15 @@ fn recorded<T>(
     wanted: &str,
     read: impl Fn(&Document<'_, EntityId>) -> T,
 ) -> BTreeMap<EntityId, Track<(String, T)>> {
-    let read = |text: String| {
-        let value = read(&Document::plain(&text, submission.document.language));
-        (text, value)
-    };
+    let read =
+        |text: &str| (text.to_owned(), read(&Document::plain(text, submission.document.language)));
     submission.tracks(
         |card| card.look(wanted).map(|(text, since)| (read(text), since.clone())),
         |claim| match claim {
             Claim::Detail { field, part: Some(part), value, .. }
                 if field == "traits" && part == wanted =>
             {
-                Some(read(value.to_string()))
+                Some(read(&value.to_string()))
             }
             _ => None,
         },

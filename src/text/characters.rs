@@ -1,0 +1,33 @@
+//! Which script a character belongs to.
+
+pub(super) fn is_common_han(c: char) -> bool {
+    matches!(c, '\u{4e00}'..='\u{9fff}')
+}
+
+/// [`char::is_alphanumeric`], without its slow table for the bulk of a Chinese text.
+#[inline]
+pub fn is_letter(c: char) -> bool {
+    let is_mark = matches!(c, '\u{2010}'..='\u{2026}' | '、' | '。' | '「'..='』' | '！'..='／' | '：'..='？');
+    is_common_han(c) || (!is_mark && c.is_alphanumeric())
+}
+
+pub fn is_hiragana(c: char) -> bool {
+    matches!(c, '\u{3041}'..='\u{3096}')
+}
+
+pub fn is_katakana(c: char) -> bool {
+    matches!(c, '\u{30a1}'..='\u{30fa}' | 'ー' | '\u{ff66}'..='\u{ff9d}')
+}
+
+pub fn is_kana(c: char) -> bool {
+    is_hiragana(c) || is_katakana(c)
+}
+
+/// Whether `c` belongs to a script that is written without spaces and counted by character.
+#[inline]
+pub fn is_cjk(c: char) -> bool {
+    is_common_han(c)
+        || matches!(c, '\u{3400}'..='\u{4dbf}' | '\u{f900}'..='\u{faff}')
+        || matches!(c, '\u{20000}'..='\u{323af}' | '々' | '〇')
+        || is_kana(c)
+}
