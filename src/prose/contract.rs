@@ -40,22 +40,10 @@ pub struct Contract<'a> {
 impl<'a> Contract<'a> {
     pub fn read(outline: &'a str, language: Language) -> Self {
         let field = |pattern, separators: &[char]| entries(outline, language, pattern, separators);
-        let length = field(Pattern::LengthLabel, &[]).into_iter().find_map(|value| {
-            // Of a range, its lower end.
-            let start =
-                value.find(|c: char| c.is_numeric() || "一二两三四五六七八九".contains(c))?;
-            let figure = value[start..]
-                .split(['-', '~', '～', '–', '—', '到', '至', '字', '文', '左', ' ', '（', '('])
-                .next()?;
-            // 三千五 is 3,500 here.
-            let is_short = figure.chars().rev().nth(1) == Some('千') && !figure.ends_with('百');
-            let figure = if is_short { format!("{figure}百") } else { figure.to_owned() };
-            numerals::number(&figure).filter(|length| (50.0..1e6).contains(length))
-        });
         Self {
             cast: field(Pattern::CastLabel, &['、', '，', ',', '；', ';', '/']),
             forbidden: field(Pattern::ForbiddenLabel, &['、', '；', ';', '。']),
-            length: length.map(|length| length as u32),
+            length: field(Pattern::LengthLabel, &[]).into_iter().find_map(length_in),
             viewpoint: field(Pattern::ViewpointLabel, &[]).first().copied(),
         }
     }
@@ -70,11 +58,10 @@ impl<'a> Contract<'a> {
             Pattern::EmotionLabel,
         ];
         let unwanted = unwanted.iter().flat_map(|label| values(outline, language, *label));
-        let unwanted: BTreeSet<*const u8> = unwanted.map(str::as_ptr).collect();
-        let lines = outline
-            .lines()
-            .filter(|line| unwanted.range(line.as_bytes().as_ptr_range()).next().is_none());
-        let unlabelled = lines.map(|line| match split_label(line) {
+        let unwanted: BTreeSet<usize> =
+            unwanted.filter(|(_, value)| !value.is_empty()).map(|(number, _)| number).collect();
+        let lines = outline.lines().enumerate().filter(|(number, _)| !unwanted.contains(number));
+        let unlabelled = lines.map(|(_, line)| match split_label(line) {
             (label, value) if is_label(label, language, &LABELS) => value,
             _ => line,
         });
@@ -124,6 +111,20 @@ impl<'a> SceneContract<'a> {
     }
 }
 
+/// The length that a clause asks for. Of a range, its lower end.
+fn length_in(value: &str) -> Option<u32> {
+    let start = value.find(|c: char| c.is_numeric() || "一二两三四五六七八九".contains(c))?;
+    let figure = value[start..]
+        .split(['-', '~', '～', '–', '—', '到', '至', '字', '文', '左', ' ', '（', '('])
+        .next()?;
+    // 三千五 is 3,500 here.
+    let is_short = figure.chars().rev().nth(1) == Some('千') && !figure.ends_with('百');
+    let figure = if is_short { format!("{figure}百") } else { figure.to_owned() };
+    numerals::number(&figure)
+        .filter(|length| (50.0..1e6).contains(length))
+        .map(|length| length as u32)
+}
+
 fn entries<'a>(
     outline: &'a str,
     language: Language,
@@ -132,7 +133,7 @@ fn entries<'a>(
 ) -> Vec<&'a str> {
     let values = values(outline, language, label).into_iter();
     values
-        .flat_map(|value| split_outside_brackets(value, separators))
+        .flat_map(|(_, value)| split_outside_brackets(value, separators))
         .map(|entry| entry.trim_matches(|c: char| c.is_whitespace() || "*。.".contains(c)))
         .filter(|entry| !entry.is_empty())
         .collect()
@@ -165,43 +166,51 @@ fn is_label(text: &str, language: Language, labels: &[Pattern]) -> bool {
     patterns.filter_map(|pattern| pattern.find(&text)).any(|found| found.len() == text.len())
 }
 
-/// What follows each matching label: on its line, or else as the list or section under it.
-fn values(outline: &str, language: Language, pattern: Pattern) -> Vec<&str> {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let (mut found, mut lines) =
-        (Vec::new(), outline.lines().filter(|line| !line.trim().is_empty()).peekable());
-    while let Some(line) = lines.next() {
+/// What follows each matching label, on its line or else as the list or section under it, each with
+/// the number of its line.
+fn values(outline: &str, language: Language, pattern: Pattern) -> Vec<(usize, &str)> {
+    let mut lines =
+        outline.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()).peekable();
+    let mut found = Vec::new();
+    while let Some((number, line)) = lines.next() {
         let (label, value) = split_label(line);
         if !is_label(label, language, &[pattern]) {
             continue;
         }
-        found.push(value);
-        let is_item = |line: &str| {
-            line.trim_start().starts_with(['-', '•']) || line.trim_start().starts_with("* ")
-        };
-        let is_under = |next: &&str| {
-            value.trim_matches(is_markup).is_empty()
-                && match is_item(next) {
-                    true => indent(next) > indent(line) || !is_item(line),
-                    false => {
-                        line.starts_with('#')
-                            && !next.starts_with('#')
-                            && !is_label(split_label(next).0, language, &LABELS)
-                    }
-                }
-        };
-        found.extend(
-            std::iter::from_fn(|| lines.next_if(is_under))
-                .map(|item| item.trim_start_matches(is_markup)),
-        );
+        found.push((number, value));
+        if value.trim_matches(is_markup).is_empty() {
+            while let Some((number, item)) =
+                lines.next_if(|(_, next)| is_under(next, line, language))
+            {
+                found.push((number, item.trim_start_matches(is_markup)));
+            }
+        }
     }
     found
+}
+
+/// Whether `line` belongs to the list or the section that the line of a label starts.
+fn is_under(line: &str, label: &str, language: Language) -> bool {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let is_item = |line: &str| {
+        line.trim_start().starts_with(['-', '•']) || line.trim_start().starts_with("* ")
+    };
+    if is_item(line) {
+        return !is_item(label) || indent(line) > indent(label);
+    }
+    label.starts_with('#')
+        && !line.starts_with('#')
+        && !is_label(split_label(line).0, language, &LABELS)
 }
 
 fn split_outside_brackets<'a>(text: &'a str, separators: &[char]) -> Vec<&'a str> {
     let mut depth = 0_u32;
     let parts = text.split(|c| {
-        depth = (depth + u32::from("（(".contains(c))).saturating_sub(u32::from("）)".contains(c)));
+        match c {
+            '（' | '(' => depth += 1,
+            '）' | ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
         depth == 0 && separators.contains(&c)
     });
     parts.collect()

@@ -5,56 +5,15 @@ use std::ops::Range;
 use super::lexicon::{Class, Classes};
 use super::tokens::{self, Token};
 use super::{
-    Frame, Line, Names, Scan, Span, Word, frames, moods, quotes, sentences, speakers, subjects,
+    Frame, Line, Names, Scan, Span, Who, Word, frames, moods, quotes, sentences, speakers, subjects,
 };
 use crate::text::{Language, is_letter};
 
-/// Longer ones are cut, which bounds the work for each token whatever the punctuation.
+// Longer ones are cut, which bounds the work for each token whatever the punctuation.
+/// In bytes.
 const LONGEST_SENTENCE: usize = 1500;
+/// In tokens.
 const LONGEST_CLAUSE: usize = 48;
-
-/// How sure the reading is of whom it means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Certainty {
-    /// The likeliest of several.
-    Guessed,
-    /// Through a pronoun, a dropped subject or turn-taking, with no rival.
-    Inferred,
-    Named,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Who<P> {
-    Known(P, Certainty),
-    /// Somebody who is not on file, or not called by name.
-    Stranger,
-}
-
-impl<P: Copy> Who<P> {
-    pub fn person(self) -> Option<P> {
-        match self {
-            Self::Known(person, _) => Some(person),
-            Self::Stranger => None,
-        }
-    }
-
-    /// The person, unless it is only a guess.
-    pub fn clear(self) -> Option<(P, Certainty)> {
-        match self {
-            Self::Known(person, certainty) if certainty > Certainty::Guessed => {
-                Some((person, certainty))
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn at_most(self, limit: Certainty) -> Self {
-        match self {
-            Self::Known(person, certainty) => Self::Known(person, certainty.min(limit)),
-            Self::Stranger => self,
-        }
-    }
-}
 
 /// What the book knows that the text does not say.
 pub struct Setting<'a, P> {
@@ -187,10 +146,7 @@ impl<'a, P: Copy> Document<'a, P> {
     /// The words outside speech that are of any of `classes`.
     pub fn narrated(&self, classes: impl Into<Classes>) -> impl Iterator<Item = Word<'_, P>> {
         let classes = classes.into();
-        let holding = self
-            .sentences
-            .iter()
-            .filter(move |sentence| sentence.line.is_none() && sentence.has(classes));
+        let holding = self.narrated_sentences().filter(move |sentence| sentence.has(classes));
         holding.flat_map(|sentence| self.words_of(sentence)).filter(move |word| word.is(classes))
     }
 
@@ -208,10 +164,29 @@ impl<'a, P: Copy> Document<'a, P> {
 
     /// The words outside speech.
     pub fn narration(&self) -> impl Iterator<Item = Word<'_, P>> + Clone {
-        self.sentences
-            .iter()
-            .filter(|sentence| sentence.line.is_none())
-            .flat_map(|sentence| self.words_of(sentence))
+        self.narrated_sentences().flat_map(|sentence| self.words_of(sentence))
+    }
+
+    pub fn narrated_sentences(&self) -> impl Iterator<Item = &Sentence> + Clone {
+        self.sentences.iter().filter(|sentence| sentence.line.is_none())
+    }
+
+    /// The sentence that holds the offset `at`, or else the next one.
+    pub fn sentence_at(&self, at: usize) -> Option<&Sentence> {
+        self.sentences.get(self.sentences.partition_point(|sentence| sentence.span.end <= at))
+    }
+
+    pub fn first_word(&self, sentence: &Sentence) -> Option<Word<'_, P>> {
+        self.words_of(sentence).next()
+    }
+
+    pub(super) fn clauses_of(&self, sentence: &Sentence) -> &[Clause<P>] {
+        &self.clauses[sentence.clauses.clone()]
+    }
+
+    /// Whether `sentence` ends in a colon, and so leads to what follows it.
+    pub(super) fn announces(&self, sentence: &Sentence) -> bool {
+        ends_in_colon(self.slice(&sentence.span))
     }
 
     /// The classes of the sentences from `back` before this one to `ahead` after it.
@@ -234,6 +209,10 @@ impl Sentence {
     pub fn has(&self, classes: impl Into<Classes>) -> bool {
         !self.classes.is_disjoint(classes.into())
     }
+}
+
+pub(super) fn ends_in_colon(text: &str) -> bool {
+    text.ends_with(['：', ':'])
 }
 
 fn cut_sentences<P: Copy + Ord>(

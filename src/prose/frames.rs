@@ -1,5 +1,6 @@
 //! Telling the present scene from a memory, a dream, a letter or a disguise.
 
+use super::document::ends_in_colon;
 use super::lexicon::Class;
 use super::{Document, Mood, Sentence, Span, Token};
 
@@ -22,8 +23,14 @@ pub enum Frame {
     Suspended,
 }
 
-/// A cue at one of the declared `changes` is about that change: somebody wakes healed.
 pub fn mark<P: Copy>(document: &mut Document<'_, P>, changes: &[Span]) {
+    weaken_false_cues(document, changes);
+    let distances = reach_forwards(&mut document.sentences, document.text);
+    reach_backwards(&mut document.sentences, distances);
+}
+
+/// A cue at one of the declared `changes` is about that change: somebody wakes healed.
+fn weaken_false_cues<P: Copy>(document: &mut Document<'_, P>, changes: &[Span]) {
     let sentences = &mut document.sentences;
     for sentence in sentences.iter_mut().filter(|sentence| sentence.has(Class::Veil | Class::Wakes))
     {
@@ -40,7 +47,10 @@ pub fn mark<P: Copy>(document: &mut Document<'_, P>, changes: &[Span]) {
             }
         }
     }
-    // Where the nearest start of a scene lies before each sentence, and the nearest cue of any kind.
+}
+
+/// Frames each sentence by the cues before it. Returns how far each lies from the start of a scene.
+fn reach_forwards(sentences: &mut [Sentence], text: &str) -> Vec<Option<usize>> {
     let (mut opened, mut cue, mut after_report) = (None, None, false);
     let mut distances = Vec::with_capacity(sentences.len());
     for sentence in sentences.iter_mut() {
@@ -58,10 +68,15 @@ pub fn mark<P: Copy>(document: &mut Document<'_, P>, changes: &[Span]) {
         if opens(sentence) {
             opened = Some(sentence.span.end);
         }
-        let announces = document.text[sentence.span.clone()].ends_with(['：', ':']);
+        let announces = ends_in_colon(&text[sentence.span.clone()]);
         after_report =
             narrated && sentence.has(Class::Report) && (announces || sentence.has(Class::Say));
     }
+    distances
+}
+
+/// Adds what the cues after each sentence say. `distances` are those of [`reach_forwards`].
+fn reach_backwards(sentences: &mut [Sentence], distances: Vec<Option<usize>>) {
     let (mut revealed, mut cue) = (None, None);
     for (sentence, since_opened) in sentences.iter_mut().zip(distances).rev() {
         let until = |at: Option<usize>| at.map(|at| at.saturating_sub(sentence.span.end));

@@ -16,17 +16,8 @@ impl<P: Copy + PartialEq> Document<'_, P> {
         self.matches(pattern).filter(|span| self.is_narrated(span.start)).collect()
     }
 
-    /// The sentence that holds the offset `at`, or else the next one.
-    pub fn sentence_at(&self, at: usize) -> Option<&Sentence> {
-        self.sentences.get(self.sentences.partition_point(|sentence| sentence.span.end <= at))
-    }
-
     fn is_narrated(&self, at: usize) -> bool {
         self.sentence_at(at).is_none_or(|sentence| sentence.line.is_none())
-    }
-
-    fn narrated_sentences(&self) -> impl Iterator<Item = &Sentence> {
-        self.sentences.iter().filter(|sentence| sentence.line.is_none())
     }
 
     /// Sentences of narration in which `pattern` matches `least` times or more.
@@ -44,7 +35,7 @@ impl<P: Copy + PartialEq> Document<'_, P> {
     /// Three or more sentences in a row that open with the same subject.
     pub fn repeated_subjects(&self) -> Vec<Span> {
         let opener = |sentence: &Sentence| {
-            let first = self.words_of(sentence).next()?;
+            let first = self.first_word(sentence)?;
             (sentence.line.is_none() && first.role == Role::Subject).then(|| first.folded())
         };
         let runs = self.sentences.chunk_by(|a, b| opener(a).is_some() && opener(a) == opener(b));
@@ -84,7 +75,11 @@ impl<P: Copy + PartialEq> Document<'_, P> {
     /// Each three paragraphs in a row that are one short sentence of narration.
     pub fn one_line_runs(&self) -> Vec<Span> {
         const SHORT: usize = 60;
-        let is_one_line = |paragraph: &[Sentence]| matches!(paragraph, [only] if only.line.is_none() && only.span.len() <= SHORT && self.slice(&only.span).ends_with(['。', '.']));
+        let is_one_line = |paragraph: &[Sentence]| {
+            let [only] = paragraph else { return false };
+            let text = self.slice(&only.span);
+            only.line.is_none() && text.len() <= SHORT && text.ends_with(['。', '.'])
+        };
         let paragraphs: Vec<&[Sentence]> = self.paragraphs().collect();
         let runs = paragraphs.chunk_by(|a, b| is_one_line(a) && is_one_line(b));
         runs.flat_map(|run| run.chunks_exact(3))

@@ -3,7 +3,6 @@
 //! [`Scan`] finds the names. [`Document::read`] then cuts tokens and clauses, and marks moods,
 //! subjects, frames and speakers, in that order.
 
-mod board;
 mod contract;
 mod count;
 mod document;
@@ -18,10 +17,12 @@ mod misspellings;
 mod moods;
 mod names;
 mod newcomers;
-mod overlap;
 mod phrases;
+mod plans;
+mod prints;
 mod quotes;
 mod replacing;
+mod retelling;
 mod sentences;
 mod speakers;
 mod statements;
@@ -31,14 +32,14 @@ mod tells;
 mod tests;
 mod tokens;
 mod unlisted;
+mod who;
 mod word;
 
 use std::ops::Range;
 
-pub use board::{looks_ahead, plans_for};
 pub use contract::{Contract, SceneContract, is_style_guide};
 pub use count::{Length, Style, mean_and_spread};
-pub use document::{Certainty, Clause, Document, Sentence, Setting, Who};
+pub use document::{Clause, Document, Sentence, Setting};
 pub use frames::Frame;
 pub use headings::Headings;
 pub use lexicon::{Class, Classes, Pattern, everyday_words, grammar_words, is_pronoun, key_words};
@@ -49,14 +50,17 @@ pub use misspellings::{misspellings, sound_alike};
 pub use moods::Mood;
 pub use names::{Meaning, Names, Scan, is_short_for, short_names};
 pub use newcomers::Newcomer;
-pub use overlap::{Prints, Retelling};
 pub use phrases::{distinctive_phrases, pet_phrases};
+pub use plans::{looks_ahead, plans_for};
+pub use prints::Prints;
 pub use replacing::{Edited, Replacer};
+pub use retelling::Retelling;
 pub use sentences::split as sentence_spans;
 pub use speakers::Line;
 pub use statements::Impairment;
 pub use tells::Tell;
 pub use tokens::{Role, Token};
+pub use who::{Certainty, Who};
 pub use word::Word;
 
 /// Byte offsets into a chapter's text.
@@ -74,7 +78,7 @@ pub fn ending(text: &str, limit: usize) -> &str {
     };
     let tail = &text[start..];
     let first_sentence = sentences::split(tail).next().map(|span| span.end);
-    let boundaries = [tail.find('\n'), first_sentence].into_iter().flatten();
-    let cut = boundaries.into_iter().find(|&at| at <= tail.len() / 2).unwrap_or(0);
+    let mut boundaries = [tail.find('\n'), first_sentence].into_iter().flatten();
+    let cut = boundaries.find(|&at| at <= tail.len() / 2).unwrap_or(0);
     tail[cut..].trim_start()
 }

@@ -52,18 +52,18 @@ fn cue<P: Copy>(phrase: &[Token<P>], at: usize, language: Language) -> Option<(u
     let describes = token.is(Class::Past | Class::Future)
         && phrase.get(at + 1).is_some_and(|next| next.is(Class::Of));
     let ends_phrase = language == Language::Japanese && at + 3 >= phrase.len();
-    match () {
+    if token.is(Class::If) {
         // "He asked if" supposes only what comes next.
-        () if token.is(Class::If) => {
-            Some((if language == Language::English { at } else { 0 }, Mood::Supposed))
-        }
-        () if token.is(Class::Future) && !describes => Some((0, Mood::Supposed)),
-        () if token.is(Class::Past | Class::Ago) && !describes => Some((0, Mood::Recalled)),
+        Some((if language == Language::English { at } else { 0 }, Mood::Supposed))
+    } else if token.is(Class::Future) && !describes {
+        Some((0, Mood::Supposed))
+    } else if token.is(Class::Past | Class::Ago) && !describes {
+        Some((0, Mood::Recalled))
+    } else if token.is(Class::Report | Class::Opens) {
         // One can really read a letter or fall asleep. It is what follows that is not the present.
-        () if token.is(Class::Report | Class::Opens) => {
-            Some((if ends_phrase { 0 } else { at }, Mood::Recalled))
-        }
-        () => None,
+        Some((if ends_phrase { 0 } else { at }, Mood::Recalled))
+    } else {
+        None
     }
 }
 

@@ -46,7 +46,7 @@ impl<P: Copy + Ord> Names<P> {
     ) -> Self {
         let with_parts = |(name, meaning): (&'n str, Meaning<P>)| {
             let parts = meaning.person().map(|person| {
-                short_forms(name, Lexicon::of(language))
+                short_names(name, language)
                     .into_iter()
                     .map(move |part| (part, Meaning::Short(person)))
             });
@@ -121,21 +121,14 @@ fn is_description(name: &str, lexicon: &Lexicon) -> bool {
     })
 }
 
-/// The parts of `name` that prose may use alone.
-pub fn short_names(name: &str, language: Language) -> Vec<&str> {
-    short_forms(name, Lexicon::of(language))
-}
-
 /// Whether prose would call `name` by `part` alone.
 pub fn is_short_for(part: &str, name: &str, language: Language) -> bool {
-    short_forms(name, Lexicon::of(language))
-        .into_iter()
-        .any(|form| name_key(form) == name_key(part))
+    short_names(name, language).into_iter().any(|form| name_key(form) == name_key(part))
 }
 
 /// The parts of a name that prose uses alone: Mara and Voss, or the 照野 of 陆照野.
-fn short_forms<'n>(name: &'n str, lexicon: &Lexicon) -> Vec<&'n str> {
-    let classes = |part: &str| lexicon.classes(&fold_in_place(part));
+pub fn short_names(name: &str, language: Language) -> Vec<&str> {
+    let classes = |part: &str| Lexicon::of(language).classes(&fold_in_place(part));
     let mut parts: Vec<&str> = name.split([' ', '·', '・', '•', '＝']).collect();
     if parts.len() == 1 {
         let given = name.char_indices().nth_back(1).map(|(at, _)| name.split_at(at));

@@ -36,9 +36,7 @@ impl<P: Copy> Document<'_, P> {
         };
         found.filter(is_new).collect()
     }
-}
 
-impl<P: Copy> Document<'_, P> {
     /// The name of each stranger who acts or speaks, every time that they do.
     pub fn actors(&self) -> impl Iterator<Item = &str> {
         let strangers = self.words().filter(|word| word.is(Proper) && place(*word).is_none());

@@ -32,8 +32,7 @@ pub fn pet_phrases<'a, P: Copy>(
     let mut filter = vec![false; 1 << 16];
     let mut by_head: HashMap<u64, (PetPhrase<'a>, usize)> =
         HashMap::with_capacity(document.text.len() / 8);
-    let narration = document.sentences.iter().filter(|sentence| sentence.line.is_none());
-    for span in narration.flat_map(|sentence| document.words_of(sentence)).filter_map(phrase_from) {
+    for span in document.narration().filter_map(phrase_from) {
         let phrase = document.slice(&span);
         let Some(head) = head(phrase.as_bytes()) else { continue };
         filter[slot(head)] = true;
@@ -95,11 +94,7 @@ fn phrase_from<P: Copy>(first: Word<'_, P>) -> Option<Span> {
         {
             return None;
         }
-        let size = if first.language() == Language::English {
-            word.text().split(' ').count()
-        } else {
-            word.text().chars().count()
-        };
+        let size = units_in(word);
         units += size;
         meaningful += if is_grammar { 0 } else { size };
         if units >= least && meaningful >= content {
@@ -123,11 +118,7 @@ pub fn distinctive_phrases<'a, P: Copy>(document: &Document<'a, P>, most: usize)
         });
         let (mut size, mut rarity, mut end) = (0, 0, None);
         for word in words {
-            size += if document.language == Language::English {
-                word.text().split(' ').count()
-            } else {
-                word.text().chars().count()
-            };
+            size += units_in(word);
             if size > *sizes.end()
                 || !document.text[first.span.start..word.span.end]
                     .chars()
@@ -145,4 +136,12 @@ pub fn distinctive_phrases<'a, P: Copy>(document: &Document<'a, P>, most: usize)
     let rarest = parts.filter_map(|part| part.iter().max_by_key(|(_, rarity)| *rarity));
     let mut seen = HashSet::default();
     rarest.map(|(span, _)| document.slice(span)).filter(|phrase| seen.insert(*phrase)).collect()
+}
+
+/// In English its words, since the lexicon has entries of several; otherwise its characters.
+fn units_in<P: Copy>(word: Word<'_, P>) -> usize {
+    match word.language() {
+        Language::English => word.text().split(' ').count(),
+        _ => word.text().chars().count(),
+    }
 }

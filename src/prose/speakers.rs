@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexicon::{Class, Classes};
-use super::{Certainty, Document, Frame, Mood, Sentence, Span, Who};
+use super::{Certainty, Document, Frame, Mood, Role, Sentence, Span, Who};
 use crate::text::Language;
 
 /// A quote.
@@ -75,38 +75,40 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
     /// 赵烈冷冷道：“…”
     fn introduced(&self) -> Option<Attribution<'d, P>> {
         let before = self.before?;
-        let text = self.document.slice(&before.span);
+        let (text, announces) =
+            (self.document.slice(&before.span), self.document.announces(before));
         let runs_on = self.is_beside(before)
             && !text.ends_with(['。', '！', '？', '．', '.', '!', '?', '…', '—']);
         // In 蓮司は「…」と言った, the verb comes after.
         let is_wrapped = self
             .after
-            .and_then(|after| self.document.words_of(after).next())
+            .and_then(|after| self.document.first_word(after))
             .is_some_and(|next| next.is(Class::Quotative));
-        if !(runs_on || announces(text)) || (is_wrapped && self.tagged().is_some()) {
+        if !(runs_on || announces) || (is_wrapped && self.tagged().is_some()) {
             return None;
         }
-        let clauses = &self.document.clauses[before.clauses.clone()];
+        let clauses = self.document.clauses_of(before);
         // In “…，”他说，又看了赵烈一眼，“…” the tag is the first clause, and not the last.
         let speaks = clauses.iter().rfind(|clause| clause.has(Class::Say | Class::Think));
-        let clause = speaks.filter(|_| !announces(text)).or(clauses.last())?;
+        let clause = speaks.filter(|_| !announces).or(clauses.last())?;
         let is_written = clause.has(Class::Report);
         let fallback =
             clause.topic.filter(|_| !is_written).map(|topic| topic.at_most(Certainty::Guessed));
         // "Ash was right:" quotes him from elsewhere.
-        let limit = match speaks.is_some()
-            || announces(text)
-            || self.document.language != Language::English
-        {
-            true if before.has(Class::Act | Class::Think) => Certainty::Named,
-            true if self.document.language != Language::English => Certainty::Inferred,
-            _ => Certainty::Guessed,
+        let is_english = self.document.language == Language::English;
+        let is_tag = speaks.is_some() || announces || !is_english;
+        let limit = if is_tag && before.has(Class::Act | Class::Think) {
+            Certainty::Named
+        } else if is_english {
+            Certainty::Guessed
+        } else {
+            Certainty::Inferred
         };
         // The 赵烈： of a script needs no verb.
-        let label =
-            self.document.words_of(before).next().filter(|name| {
-                announces(text) && before.tokens.len() == 2 && name.is_named_person()
-            });
+        let label = self
+            .document
+            .first_word(before)
+            .filter(|name| announces && before.tokens.len() == 2 && name.is_named_person());
         let subject =
             clause.subject.map(|who| who.at_most(limit)).or_else(|| self.voice_in(before));
         let subject = label.and_then(|name| name.who).or(subject);
@@ -115,7 +117,7 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
 
     /// "…," said Ash.
     fn tagged(&self) -> Option<Attribution<'d, P>> {
-        let after = self.after.filter(|after| !announces(self.document.slice(&after.span)))?;
+        let after = self.after.filter(|after| !self.document.announces(after))?;
         let mut words = self.document.words_of(after);
         let points_back = words.clone().take(8).any(|word| word.is(Class::Quotative))
             && self.document.language == Language::Japanese;
@@ -145,7 +147,7 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
         let between = &self.document.sentences[last.sentences.end..self.sentences.start];
         let mut subjects = between
             .iter()
-            .flat_map(|sentence| &self.document.clauses[sentence.clauses.clone()])
+            .flat_map(|sentence| self.document.clauses_of(sentence))
             .filter_map(|clause| clause.subject);
         (!between.is_empty() && subjects.all(|subject| subject.person() == speaker.person()))
             .then_some((speaker.at_most(Certainty::Inferred), None))
@@ -154,13 +156,11 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
     /// “吃吧。”老郝递过来一个红薯。
     fn beside_action(&self) -> Option<Attribution<'d, P>> {
         let before = self.before.filter(|before| self.is_beside(before));
-        let after = self
-            .after
-            .filter(|after| self.is_beside(after) && !announces(self.document.slice(&after.span)));
+        let after =
+            self.after.filter(|after| self.is_beside(after) && !self.document.announces(after));
         let actor = |sentence: &'d Sentence, last: bool| {
-            let mut subjects = self.document.clauses[sentence.clauses.clone()]
-                .iter()
-                .filter_map(|clause| clause.subject);
+            let mut subjects =
+                self.document.clauses_of(sentence).iter().filter_map(|clause| clause.subject);
             let subject = if last { subjects.next_back() } else { subjects.next() }?;
             let limit = if sentence.has(Class::Hear)
                 || (!last && sentence.has(Class::React) && before.is_some())
@@ -169,7 +169,8 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
             } else {
                 Certainty::Inferred
             };
-            Some((subject.at_most(limit), Some(sentence))).filter(|_| !self.names(subject))
+            Some((subject.at_most(limit), Some(sentence)))
+                .filter(|_| !self.is_named_inside(subject))
         };
         match (
             before.and_then(|before| actor(before, true)),
@@ -187,7 +188,7 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
 
     /// The next paragraph says whose voice it was.
     fn by_voice(&self) -> Option<Attribution<'d, P>> {
-        let after = self.after.filter(|after| !announces(self.document.slice(&after.span)))?;
+        let after = self.after.filter(|after| !self.document.announces(after))?;
         Some((self.voice_in(after)?, Some(after)))
     }
 
@@ -216,9 +217,7 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
             .filter(|word| word.is_named_person() && word.mood == Mood::Real)
             .filter_map(|word| word.who)
             .filter(|who| who.person() != Some(asker));
-        let other =
-            others.next().filter(|first| others.all(|other| other.person() == first.person()))?;
-        Some(other)
+        others.next().filter(|first| others.all(|other| other.person() == first.person()))
     }
 
     /// A quote in a paragraph of its own: whoever was just addressed, or spoke before the last.
@@ -228,10 +227,13 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
         };
         let Some(last) = self.earlier.last().filter(|last| follows(last, self.first.paragraph))
         else {
-            let clause = self.document.clauses[self.before?.clauses.clone()].last()?;
+            let clause = self.document.clauses_of(self.before?).last()?;
             let limit =
                 if clause.has(Class::Say) { Certainty::Inferred } else { Certainty::Guessed };
-            return Some((clause.topic.filter(|topic| !self.names(*topic))?.at_most(limit), None));
+            return Some((
+                clause.topic.filter(|topic| !self.is_named_inside(*topic))?.at_most(limit),
+                None,
+            ));
         };
         let paragraph = self.document.sentences[last.sentences.start].paragraph;
         let turn = self.earlier.iter().rev().take(6).take_while(|line| {
@@ -253,16 +255,16 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
         let speaker = addressed
             .or_else(alternate)
             .or_else(|| self.interlocutor(last))
-            .filter(|speaker| !self.names(*speaker))?;
+            .filter(|speaker| !self.is_named_inside(*speaker))?;
         Some((speaker.at_most(Certainty::Inferred), None))
     }
 
     /// The one whose name is a clause of `line` by itself: "Who paid you, Pell?"
     fn addressee(&self, line: &Line<P>) -> Option<Who<P>> {
-        let clauses = self.document.sentences[line.sentences.clone()]
+        let mut clauses = self.document.sentences[line.sentences.clone()]
             .iter()
-            .flat_map(|sentence| &self.document.clauses[sentence.clauses.clone()]);
-        clauses.into_iter().find_map(|clause| {
+            .flat_map(|sentence| self.document.clauses_of(sentence));
+        clauses.find_map(|clause| {
             let mut words =
                 self.document.words_at(clause.tokens.clone()).filter(|word| !word.is(Class::Pause));
             words.next().filter(|word| word.is_named_person() && words.next().is_none())?.who
@@ -278,7 +280,7 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
             .filter(|sentence| sentence.line.is_none() && line.span.contains(&sentence.span.start));
         let mut others = tag
             .flat_map(|tag| self.document.words_of(tag))
-            .filter(|word| word.role == super::Role::Object)
+            .filter(|word| word.role == Role::Object)
             .filter_map(|word| word.who);
         let asks = self.document.slice(&line.span).contains(['?', '？']);
         others.find(|other| {
@@ -291,7 +293,7 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
     }
 
     /// People seldom say their own name.
-    fn names(&self, who: Who<P>) -> bool {
+    fn is_named_inside(&self, who: Who<P>) -> bool {
         let mut words = self.document.sentences[self.sentences.clone()]
             .iter()
             .flat_map(|sentence| self.document.words_of(sentence));
@@ -301,10 +303,10 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
     fn frame_of(&self, tag: &Sentence) -> Frame {
         let verb = self.document.words_of(tag).rfind(|word| word.is(Class::Say | Class::Think));
         let mood = verb.map_or_else(
-            || self.document.words_of(tag).next().map_or(Mood::Real, |word| word.mood),
+            || self.document.first_word(tag).map_or(Mood::Real, |word| word.mood),
             |verb| verb.mood,
         );
-        let next = self.after.and_then(|after| self.document.words_of(after).next());
+        let next = self.after.and_then(|after| self.document.first_word(after));
         let is_withheld =
             next.is_some_and(|next| next.is(Class::Quotative) && next.mood != Mood::Real);
         let lead_in = self.before.filter(|_| next.is_some_and(|next| next.is(Class::Quotative)));
@@ -313,8 +315,4 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
         let is_real = mood == Mood::Real && !is_recalled && !is_withheld && !tag.has(Class::Report);
         if is_real { tag.frame.max(self.first.frame) } else { Frame::Suspended }
     }
-}
-
-fn announces(sentence: &str) -> bool {
-    sentence.ends_with(['：', ':'])
 }

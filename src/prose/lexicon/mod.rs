@@ -1,6 +1,8 @@
 //! What the parser knows about each language. The words themselves are in the TOML files here.
 
 mod classes;
+mod patterns;
+mod sifting;
 mod spelling;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,48 +13,10 @@ use regex::Regex;
 use serde::Deserialize;
 
 pub use classes::{Class, Classes};
+pub use patterns::Pattern;
+pub use sifting::{everyday_words, grammar_words, is_pronoun, key_words};
 
-use super::Span;
-use crate::text::{Language, fold, fold_in_place, is_cjk, is_letter};
-
-/// What takes more than a list of words to find. The expressions are matched against folded text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Pattern {
-    NotBut,
-    ThisMoment,
-    Senses,
-    Adjectives,
-    Epiphany,
-    ExplainedGesture,
-    SummingUp,
-    Indescribable,
-    Simile,
-    StockPhrase,
-    AbstractNoun,
-    ChapterReference,
-    Planning,
-    CastLabel,
-    ForbiddenLabel,
-    LengthLabel,
-    ViewpointLabel,
-    EventLabel,
-    ScenesLabel,
-    EmotionLabel,
-    OpeningLabel,
-    MiddleLabel,
-    EndingLabel,
-    BeatsLabel,
-    DebtsLabel,
-    HookLabel,
-    OtherLabel,
-    StyleGuide,
-    FightScene,
-    LoveScene,
-    TalkScene,
-    LoreScene,
-    HighPointScene,
-}
+use crate::text::{Language, fold_in_place, is_cjk, is_letter};
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -156,65 +120,6 @@ pub fn unit_length(text: &str) -> Option<usize> {
     })
 }
 
-/// Whether `name` is only a pronoun: 他 names nobody.
-pub fn is_pronoun(name: &str, language: Language) -> bool {
-    Lexicon::of(language).classes(fold(name).trim()).contains(Class::Pronoun)
-}
-
-/// The folded words that a statement cannot be made without, in whatever order.
-pub fn key_words(statement: &str, language: Language) -> Vec<String> {
-    let (folded, lexicon) = (fold(statement), Lexicon::of(language));
-    let (mut words, mut rest) = (vec![String::new()], folded.as_str());
-    while let Some(unit) = unit_length(rest) {
-        let (length, classes) = lexicon.longest(rest).unwrap_or((unit, Classes::empty()));
-        let (word, after) = rest.split_at(length);
-        match words.last_mut() {
-            Some(last)
-                if !classes.contains(Class::Function)
-                    && word.starts_with(char::is_alphanumeric) =>
-            {
-                last.push_str(word);
-            }
-            _ => words.push(String::new()),
-        }
-        rest = after;
-    }
-    words.iter().flat_map(|word| word.split_whitespace()).map(str::to_owned).collect()
-}
-
-/// Where `text` has words of grammar.
-pub fn grammar_words(text: &str, language: Language) -> Vec<Span> {
-    words_where(text, language, |_, classes| classes.contains(Class::Function))
-}
-
-/// Where it has words that say nothing of what it is about: all that the lexicon knows, but nouns.
-pub fn everyday_words(text: &str, language: Language) -> Vec<Span> {
-    let nouns = Class::Plain | Class::Person | Class::Creature | Class::Body | Class::Surname;
-    // Any other word of one character may be part of a noun, as 令 is of 军令状.
-    let particles = Class::Of | Class::Aspect | Class::Particle | Class::Topic | Class::Pronoun;
-    words_where(text, language, |word, classes| match word.chars().count() {
-        1 if word.starts_with(is_cjk) => !classes.is_disjoint(particles),
-        _ => {
-            classes.contains(Class::Function) || (!classes.is_empty() && classes.is_disjoint(nouns))
-        }
-    })
-}
-
-fn words_where(
-    text: &str,
-    language: Language,
-    wanted: impl Fn(&str, Classes) -> bool,
-) -> Vec<Span> {
-    let (folded, lexicon) = (fold_in_place(text), Lexicon::of(language));
-    let (mut spans, mut at) = (Vec::new(), 0);
-    while let Some(unit) = unit_length(&folded[at..]) {
-        let (length, classes) = lexicon.longest(&folded[at..]).unwrap_or((unit, Classes::empty()));
-        spans.extend(wanted(&folded[at..at + length], classes).then_some(at..at + length));
-        at += length;
-    }
-    spans
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -239,11 +144,5 @@ mod tests {
         assert_eq!(english.longest("hexagon"), None);
         assert!(is_pronoun("他們", Language::Traditional));
         assert!(is_pronoun("彼女", Language::Japanese));
-    }
-
-    #[test]
-    fn key_words_leave_out_the_grammar() {
-        assert_eq!(key_words("城主其实是内奸", Language::Simplified), ["城主", "内奸"]);
-        assert_eq!(key_words("The warden is a spy.", Language::English), ["warden", "spy"]);
     }
 }

@@ -81,10 +81,12 @@ impl Impairment {
 impl<P: Copy + PartialEq> Word<'_, P> {
     /// Whether this limb does something, and is not only there, hurting or being tended.
     pub fn is_at_work(self) -> bool {
-        let work = match () {
-            () if self.is(Hand) => Handle.into(),
-            () if self.is(Leg) => Walk | Run,
-            () => See | Hear,
+        let work = if self.is(Hand) {
+            Handle.into()
+        } else if self.is(Leg) {
+            Walk | Run
+        } else {
+            See | Hear
         };
         let works = |word: Self| word.is(work) && word.mood == Mood::Real && !word.describes_noun();
         let works_next = self.after().take_while(|word| !word.is(Left | Right)).any(works);

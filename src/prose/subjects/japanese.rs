@@ -6,7 +6,8 @@ use crate::prose::tokens::Token;
 
 /// A second subject starts a clause of its own.
 pub fn starts_clause<P: Copy>(so_far: &[Token<P>], rest: &[Token<P>]) -> bool {
-    let is_subject = matches!(rest, [person, particle, ..] if person.is_somebody() && particle.is(Topic | Agent));
+    let [person, particle, ..] = rest else { return false };
+    let is_subject = person.is_somebody() && particle.is(Topic | Agent);
     is_subject
         && so_far.iter().any(|token| token.is(Topic | Agent))
         && !so_far.last().is_some_and(|last| last.is(Of | And))
@@ -22,17 +23,13 @@ pub fn opening<P: Copy>(tokens: &[Token<P>]) -> Opening {
     let Some(at) =
         marked(Topic).filter(|&at| tokens[at].is_somebody()).or(marked(Agent)).or(marked(Topic))
     else {
-        let presented =
-            tokens.windows(2).position(|pair| pair[0].is_named_person() && pair[1].is(Copula));
-        return presented.map_or(Opening::Dropped, |at| Opening::Presents { at });
+        return presented(tokens).map_or(Opening::Dropped, |at| Opening::Presents { at });
     };
     if tokens[at].is_somebody() {
         let is_joint = at >= 2 && tokens[at - 1].is(And) && tokens[at - 2].is_named_person();
         return Opening::Subject { at: if is_joint { at - 2 } else { at }, firm: true };
     }
-    if let Some(offset) =
-        tokens[at..].windows(2).position(|pair| pair[0].is_named_person() && pair[1].is(Copula))
-    {
+    if let Some(offset) = presented(&tokens[at..]) {
         return Opening::Presents { at: at + offset };
     }
     let owner = (0..at)
@@ -44,4 +41,9 @@ pub fn opening<P: Copy>(tokens: &[Token<P>]) -> Opening {
         None if tokens[at].is(Body | Age) => Opening::Dropped,
         _ => Opening::Thing,
     }
+}
+
+/// Where somebody is only said to be there: 蓮司だった.
+fn presented<P: Copy>(tokens: &[Token<P>]) -> Option<usize> {
+    tokens.windows(2).position(|pair| pair[0].is_named_person() && pair[1].is(Copula))
 }

@@ -39,7 +39,7 @@ impl<'a, P: Copy + PartialEq> Recent<'a, P> {
         sentence: usize,
     ) {
         if let Some(who) = subject {
-            self.add(who, None, (Role::Subject, false), sentence);
+            self.add(Entry { who, gender: None, role: Role::Subject, is_proper: false, sentence });
         }
         let mut is_new = false;
         for token in tokens {
@@ -65,35 +65,18 @@ impl<'a, P: Copy + PartialEq> Recent<'a, P> {
                 && token.is(Class::Person)
                 && token.role == Role::Object;
             if let Some(who) = token.who.filter(|_| is_individual) {
-                self.add(
-                    who,
-                    gender,
-                    (
-                        if is_presented { Role::Presented } else { token.role },
-                        token.is(Class::Proper),
-                    ),
-                    sentence,
-                );
+                let role = if is_presented { Role::Presented } else { token.role };
+                self.add(Entry { who, gender, role, is_proper: token.is(Class::Proper), sentence });
             }
         }
     }
 
-    fn add(
-        &mut self,
-        who: Who<P>,
-        gender: Option<Class>,
-        (role, is_proper): (Role, bool),
-        sentence: usize,
-    ) {
-        let gender = who.person().and_then(self.setting.gender).or(gender);
+    /// What is on file about the person counts for more than the word that was used for them.
+    fn add(&mut self, mut entry: Entry<P>) {
+        entry.gender = entry.who.person().and_then(self.setting.gender).or(entry.gender);
+        entry.is_proper |= entry.who != Who::Stranger;
         self.entries.truncate(REMEMBERED);
-        self.entries.push_front(Entry {
-            who,
-            gender,
-            role,
-            is_proper: who != Who::Stranger || is_proper,
-            sentence,
-        });
+        self.entries.push_front(entry);
     }
 
     fn viewpoint(&self, gender: Option<Class>) -> Option<Who<P>> {

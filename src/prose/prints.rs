@@ -1,10 +1,9 @@
-//! What two chapters have in common: passages word for word, and a scene told twice.
+//! Passages that two chapters have in common, word for word.
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::lexicon::Class;
-use super::{Document, Span, Word};
-use crate::text::{Language, is_cjk, is_hiragana, letters};
+use super::Span;
+use crate::text::letters;
 
 /// Bytes of letters below which two clauses are too common to tell chapters apart.
 const TELLING_PAIR: usize = 36;
@@ -78,14 +77,7 @@ impl Prints {
                 &earlier.0[..if std::ptr::eq(self, earlier) { here } else { earlier.0.len() }];
             if let Some(&from) = first.get(&start.hash).filter(|&&from| from < source.len()) {
                 let (mut there, mut matched) = (from, start.size);
-                while let Some((a, b)) =
-                    [(1, 1), (2, 2), (1, 2), (2, 1)].into_iter().find(|(a, b)| {
-                        self.0
-                            .get(here + a)
-                            .zip(source.get(there + b))
-                            .is_some_and(|(x, y)| x.hash == y.hash)
-                    })
-                {
+                while let Some((a, b)) = next_match(&self.0[here..], &source[there..]) {
                     (here, there) = (here + a, there + b);
                     matched += self.0[here].size;
                 }
@@ -100,66 +92,9 @@ impl Prints {
     }
 }
 
-/// How much of an opening follows the ending before it, step by step.
-pub struct Retelling {
-    /// The percentage of content words that recur in the same order.
-    pub share: usize,
-    pub opening: Span,
-    pub ending: Span,
-}
-
-impl Retelling {
-    /// Names and grammar are left out: a scene that goes on has the same people, and new events.
-    pub fn of<P: Copy>(chapter: &Document<'_, P>, previous: &Document<'_, P>) -> Option<Self> {
-        // A word says as much as about two characters, and rewording keeps fewer of them.
-        let (windows, fewest, weight) = match chapter.language {
-            Language::English => ([30, 45, 80], 7, 120),
-            _ => ([45, 65, 120], 10, 100),
-        };
-        let opening: Vec<_> = chapter.words().flat_map(content).take(windows[2]).collect();
-        let ending: Vec<_> = previous.words().flat_map(content).collect();
-        let compare = |window: usize| {
-            let (opening, ending) = (
-                &opening[..window.min(opening.len())],
-                &ending[ending.len().saturating_sub(window)..],
-            );
-            let common = common_in_order(opening, ending);
-            let extent = |units: &[(u64, Span)]| Some(units.first()?.1.start..units.last()?.1.end);
-            let share = common * weight / opening.len().min(ending.len()).max(1);
-            (common >= fewest).then_some(Self {
-                share,
-                opening: extent(opening)?,
-                ending: extent(ending)?,
-            })
-        };
-        windows.into_iter().filter_map(compare).max_by_key(|retelling| retelling.share)
-    }
-}
-
-/// The characters, or the stem, by which a word is compared, each packed into a number.
-fn content<P: Copy>(word: Word<'_, P>) -> impl Iterator<Item = (u64, Span)> {
-    let grammar =
-        Class::Function | Class::Pause | Class::Negation | Class::Leader | Class::Locative;
-    let text = if word.is_named_person() || word.is(grammar) { "" } else { word.folded() };
-    let stem = text
-        .starts_with(|c| !is_cjk(c))
-        .then(|| text.trim_end_matches('s').trim_end_matches("ed").trim_end_matches("ing"));
-    let stem = stem.map(|stem| &stem[..stem.floor_char_boundary(5)]);
-    let characters = text.matches(|c| is_cjk(c) && !is_hiragana(c));
-    stem.into_iter().chain(characters).map(move |unit| {
-        (unit.bytes().fold(0, |key, byte| key << 8 | u64::from(byte)), word.span.clone())
+/// How far on each side the next two clauses that match lie, past at most one that does not.
+fn next_match(here: &[Print], there: &[Print]) -> Option<(usize, usize)> {
+    [(1, 1), (2, 2), (1, 2), (2, 1)].into_iter().find(|&(a, b)| {
+        here.get(a).zip(there.get(b)).is_some_and(|(one, other)| one.hash == other.hash)
     })
-}
-
-/// The length of the longest common subsequence.
-fn common_in_order(first: &[(u64, Span)], second: &[(u64, Span)]) -> usize {
-    let mut row = vec![0; second.len() + 1];
-    for (unit, _) in first {
-        let mut diagonal = 0;
-        for (at, (other, _)) in second.iter().enumerate() {
-            let best = if unit == other { diagonal + 1 } else { row[at].max(row[at + 1]) };
-            diagonal = std::mem::replace(&mut row[at + 1], best);
-        }
-    }
-    row[second.len()]
 }

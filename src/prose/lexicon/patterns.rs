@@ -1,0 +1,42 @@
+//! The regular expressions that a language may have.
+
+use serde::Deserialize;
+
+/// What takes more than a list of words to find. The expressions are matched against folded text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Pattern {
+    NotBut,
+    ThisMoment,
+    Senses,
+    Adjectives,
+    Epiphany,
+    ExplainedGesture,
+    SummingUp,
+    Indescribable,
+    Simile,
+    StockPhrase,
+    AbstractNoun,
+    ChapterReference,
+    Planning,
+    CastLabel,
+    ForbiddenLabel,
+    LengthLabel,
+    ViewpointLabel,
+    EventLabel,
+    ScenesLabel,
+    EmotionLabel,
+    OpeningLabel,
+    MiddleLabel,
+    EndingLabel,
+    BeatsLabel,
+    DebtsLabel,
+    HookLabel,
+    OtherLabel,
+    StyleGuide,
+    FightScene,
+    LoveScene,
+    TalkScene,
+    LoreScene,
+    HighPointScene,
+}
