@@ -8,8 +8,11 @@ use crate::text::{Language, fold, is_cjk};
 
 /// How often a name with no surname must stand before speech.
 const LEAST_SPEECHES: usize = 3;
+/// Each candidate costs a pass over the texts, so only this many are weighed for each name wanted.
+const CANDIDATES_PER_NAME: usize = 10;
 
-/// The Chinese names that have no surname to tell them by, such as 宝玉: they keep starting the clause before a speech.
+/// The Chinese names that have no surname to tell them by, such as 宝玉: they keep starting the
+/// clause before a speech.
 fn speakers(texts: &[String], language: Language) -> BTreeMap<String, usize> {
     let (lexicon, mut counts) = (Lexicon::of(language), BTreeMap::new());
     let is_word = |text: &str| {
@@ -37,7 +40,8 @@ fn speakers(texts: &[String], language: Language) -> BTreeMap<String, usize> {
     counts
 }
 
-/// Up to `limit` of those who are seen to act, with how often `texts` name them. `is_known` tells those on file.
+/// Up to `limit` of those who are seen to act, with how often `texts` name them. `is_known` tells
+/// those on file.
 pub fn likely_names(
     mut acts: BTreeMap<String, usize>,
     texts: &[String],
@@ -46,16 +50,19 @@ pub fn likely_names(
     limit: usize,
 ) -> Vec<(String, usize)> {
     let uses = |name: &str| texts.iter().map(|text| text.matches(name).count()).sum::<usize>();
-    for (start, count) in speakers(texts, language).into_iter().filter(|_| language.is_chinese()) {
+    let candidates = limit * CANDIDATES_PER_NAME;
+    let mut speakers =
+        if language.is_chinese() { speakers(texts, language) } else { BTreeMap::new() };
+    speakers.retain(|start, _| !is_known(start));
+    for (start, count) in commonest(speakers, candidates) {
         let is_part = |name: &String| name.starts_with(&start) && uses(name) * 2 > uses(&start);
-        if !is_known(&start) && !acts.keys().any(is_part) {
+        if !acts.keys().any(is_part) {
             *acts.entry(start).or_insert(0) += count;
         }
     }
-    let mut acts = Vec::from_iter(acts);
-    acts.sort_by_key(|(_, count)| Reverse(*count));
+    let acts = commonest(acts, candidates);
     let mut names: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
-    for (name, count) in acts.iter().take(limit * 10) {
+    for (name, count) in &acts {
         // A name that is cut too long, as 沈砚道 is, is much rarer than its start.
         let start = name
             .char_indices()
@@ -71,6 +78,13 @@ pub fn likely_names(
     names.retain(|(_, (acts, uses))| acts * 25 >= *uses && (*uses > 1 || most < 10));
     names.sort_by_key(|(_, (acts, uses))| Reverse(acts * 4 + uses));
     names.into_iter().take(limit).map(|(name, (_, uses))| (name.to_owned(), uses)).collect()
+}
+
+fn commonest(counts: BTreeMap<String, usize>, most: usize) -> Vec<(String, usize)> {
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|(_, count)| Reverse(*count));
+    counts.truncate(most);
+    counts
 }
 
 #[cfg(test)]

@@ -10,10 +10,11 @@ pub fn name<P: Copy>(scan: &Scan<'_, P>, span: Span, last: Option<&Token<P>>) ->
     let (lexicon, rest) = (Lexicon::of(scan.language), &scan.folded[span.clone()]);
     match scan.language {
         Language::English => {
-            // After "Go," the sentence goes on.
-            let goes_on =
-                scan.text[..span.start].trim_end_matches([' ', '"', '”', '\'', '’']).ends_with(',');
-            english(lexicon, &scan.text[span], rest, last.is_none() && !goes_on)
+            // After "Go," the sentence goes on. Asked only of capitals, as the way back may be long.
+            let goes_on = || {
+                scan.text[..span.start].trim_end_matches([' ', '"', '”', '\'', '’']).ends_with(',')
+            };
+            english(lexicon, &scan.text[span.clone()], rest, || last.is_none() && !goes_on())
         }
         Language::Japanese => japanese(lexicon, rest, &scan.folded[..span.start]),
         _ => {
@@ -26,7 +27,12 @@ pub fn name<P: Copy>(scan: &Scan<'_, P>, span: Span, last: Option<&Token<P>>) ->
 }
 
 /// A capital inside a sentence. At its start, only before something that a person does.
-fn english(lexicon: &Lexicon, written: &str, rest: &str, is_first: bool) -> Option<usize> {
+fn english(
+    lexicon: &Lexicon,
+    written: &str,
+    rest: &str,
+    is_first: impl FnOnce() -> bool,
+) -> Option<usize> {
     let mut letters = written.chars();
     if !(letters.next()?.is_uppercase() && letters.next()?.is_lowercase()) {
         return None;
@@ -34,7 +40,7 @@ fn english(lexicon: &Lexicon, written: &str, rest: &str, is_first: bool) -> Opti
     let length = unit_length(rest)?;
     let after = rest[length..].trim_start();
     let known = lexicon.longest(rest).map_or(Classes::empty(), |(_, classes)| classes);
-    if !is_first {
+    if !is_first() {
         let common = Class::Function
             | Class::Person
             | Class::Namesake
