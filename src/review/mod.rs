@@ -3,6 +3,7 @@
 mod background;
 mod finding;
 mod offer;
+mod reading;
 mod roster;
 mod rules;
 #[cfg(test)]
@@ -15,7 +16,8 @@ use std::collections::HashSet;
 pub use background::{Background, Earlier};
 pub use finding::{Because, Finding, Quote};
 pub use offer::Offer;
-pub use roster::{Roster, on_stage, read};
+pub use reading::{on_stage, read};
+pub use roster::Roster;
 pub use rules::{GROUPS, as_for_the_record, rules};
 pub use submission::Submission;
 

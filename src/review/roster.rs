@@ -1,11 +1,9 @@
-//! The names that a chapter's prose is read for, and the reading of it.
+//! The names that a chapter's prose is read for.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::prose::{Class, Document, Frame, Meaning, Mood, Names, Role, Scan, Setting};
-use crate::story::{
-    Attribute, Canon, Claim, EntityId, Fact, List, Status, TermKind, World, WorldList,
-};
+use crate::prose::{Meaning, Names, Scan};
+use crate::story::{Claim, EntityId, Fact, List, TermKind, World, WorldList};
 use crate::text::{Language, name_key};
 
 /// It may leave out any name that cannot be in the text.
@@ -116,65 +114,4 @@ impl Roster {
             .chain(holders.map(|(_, id)| *id))
             .collect()
     }
-}
-
-/// Parses a chapter, with the genders that its pronouns go by.
-pub fn read<'a>(
-    scan: Scan<'a, EntityId>,
-    before: &Canon,
-    facts: &[Fact],
-    viewpoint: Option<EntityId>,
-) -> Document<'a, EntityId> {
-    let known = before
-        .cards
-        .iter()
-        .filter_map(|(id, card)| Some((*id, card.attribute(Attribute::Gender)?)));
-    let declared = facts.iter().filter_map(|fact| match &fact.claim {
-        Claim::Attribute { character, attribute: Attribute::Gender, value } => {
-            Some((*character, value.as_str()))
-        }
-        _ => None,
-    });
-    let genders: BTreeMap<EntityId, &str> = known.chain(declared).collect();
-    let gender = |id| match *genders.get(&id)? {
-        "male" => Some(Class::Male),
-        "female" => Some(Class::Female),
-        _ => None,
-    };
-    let changes = facts.iter().filter(|fact| {
-        matches!(
-            fact.claim,
-            Claim::Status { .. }
-                | Claim::Attribute { attribute: Attribute::Condition | Attribute::Realm, .. }
-                | Claim::Detail { .. }
-        )
-    });
-    let changes: Vec<_> = changes
-        .filter_map(|fact| Some(fact.offset()?..fact.offset()? + fact.quote()?.len()))
-        .collect();
-    Document::read(scan, &Setting { gender: &gender, viewpoint, changes: &changes })
-}
-
-/// Those already on file who are in the chapter's present, and not only spoken or thought of.
-pub fn on_stage(document: &Document<'_, EntityId>, before: &Canon) -> BTreeSet<EntityId> {
-    let narration = document
-        .sentences
-        .iter()
-        .filter(|sentence| sentence.line.is_none() && sentence.frame != Frame::Suspended);
-    let named = narration
-        .flat_map(|sentence| document.words_of(sentence))
-        .filter(|word| word.is_named_person() && word.mood == Mood::Real);
-    let present = named.filter(|word| {
-        matches!(word.role, Role::Subject | Role::Presented) || word.clause().subject == word.who
-    });
-    let speakers = document
-        .lines
-        .iter()
-        .filter(|line| line.frame != Frame::Suspended)
-        .filter_map(|line| line.speaker);
-    let people =
-        present.filter_map(|word| word.who).chain(speakers).filter_map(|who| Some(who.clear()?.0));
-    people
-        .filter(|id| before.cards.get(id).is_some_and(|card| card.status == Status::Active))
-        .collect()
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::{Background, Flag, Quote, Roster, Word};
-use crate::prose::{Certainty, Document, Frame, Length, Locator, Names, Prints, Span};
+use crate::prose::{Certainty, Contract, Document, Frame, Length, Locator, Names, Prints, Span};
 use crate::story::{
     Canon, ChapterHead, ChapterName, Claim, EntityId, Established, Fact, Figure, Options, Severity,
 };
@@ -12,6 +12,8 @@ const EXAMPLES: usize = 3;
 const EXAMPLE_LENGTH: usize = 60;
 /// Caps are stated for this many characters, or half as many English words, and grow with more.
 const USUAL_LENGTH: u32 = 3000;
+/// A gap that lasts is pointed out again once in this many chapters.
+const REMINDER: u32 = 10;
 
 /// A chapter with everything that a rule may look at.
 pub struct Submission<'a> {
@@ -54,6 +56,21 @@ impl Submission<'_> {
         self.options.figure(figure)
     }
 
+    /// What the chapter's outline asks for, which is nothing if it has none.
+    pub(super) fn contract(&self) -> Contract<'_> {
+        let outline = self.background.outline.as_deref().unwrap_or_default();
+        Contract::read(outline, self.document.language)
+    }
+
+    pub(super) fn is_due_a_reminder(&self) -> bool {
+        self.number.is_multiple_of(REMINDER)
+    }
+
+    /// The first word of the sentence in which `span` starts.
+    pub(super) fn first_word_at(&self, span: &Span) -> Option<Word<'_>> {
+        self.document.first_word(self.document.sentence_at(span.start)?)
+    }
+
     /// How many times a chapter of this length may do what `figure` caps.
     pub(super) fn cap(&self, figure: Figure) -> usize {
         let characters =
@@ -69,7 +86,7 @@ impl Submission<'_> {
     }
 
     /// Where the chapter declares that a flashback starts.
-    pub(super) fn flashback(&self) -> Option<usize> {
+    fn flashback(&self) -> Option<usize> {
         let flashbacks = self
             .facts
             .iter()

@@ -19,7 +19,7 @@ pub struct Track<T> {
 }
 
 impl<T> Track<T> {
-    pub fn from(start: Option<(T, Established)>) -> Self {
+    pub fn new(start: Option<(T, Established)>) -> Self {
         Self { start: start.map(|(value, since)| State { value, since }), changes: Vec::new() }
     }
 
@@ -74,11 +74,11 @@ impl Submission<'_> {
             .before
             .cards
             .iter()
-            .filter_map(|(id, card)| Some((*id, Track::from(Some(start(card)?)))));
+            .filter_map(|(id, card)| Some((*id, Track::new(Some(start(card)?)))));
         let mut tracks: BTreeMap<_, _> = starts.collect();
         for fact in self.facts {
             if let Some((id, value)) = fact.claim.character().zip(change(&fact.claim)) {
-                tracks.entry(id).or_insert_with(|| Track::from(None)).change(self, fact, value);
+                tracks.entry(id).or_insert_with(|| Track::new(None)).change(self, fact, value);
             }
         }
         tracks
@@ -116,7 +116,7 @@ impl Submission<'_> {
             .cards
             .iter()
             .filter_map(|(id, card)| Some((Some(*id), card.gained(item)?.clone())));
-        let mut track = Track::from(holders.next().filter(|_| holders.next().is_none()));
+        let mut track = Track::new(holders.next().filter(|_| holders.next().is_none()));
         let moves: Vec<(&Fact, Option<EntityId>)> = self
             .facts
             .iter()

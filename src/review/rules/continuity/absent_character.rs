@@ -91,9 +91,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
 
 /// Whether the speech at `span` comes with a telephone or a letter.
 fn is_remote(submission: &Submission<'_>, span: &Span) -> bool {
-    let document = submission.document;
-    let first =
-        document.sentence_at(span.start).and_then(|sentence| document.words_of(sentence).next());
+    let first = submission.first_word_at(span);
     let speech = first.filter(|first| first.is_beside_quote() || first.sentence().has(Class::Say));
     speech.is_some_and(|first| {
         first.neighbours(3, 2).any(|word| word.is(Class::Remote) && word.is_narrated())
@@ -104,7 +102,7 @@ fn lines(submission: &Submission<'_>) -> impl Iterator<Item = Sighting> {
     let document = submission.document;
     document.lines.iter().filter_map(|line| {
         let (person, certainty) = line.speaker?.clear()?;
-        let first = document.words_of(document.sentences.get(line.sentences.start)?).next()?;
+        let first = document.first_word(document.sentences.get(line.sentences.start)?)?;
         // People talk to graves, and the answer is then somebody else's.
         let is_in_tag = |word: Word<'_>| {
             word.is_narrated()

@@ -45,11 +45,12 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let mut tells: BTreeMap<EntityId, &[String]> =
         submission.before.secrets.iter().map(|(id, secret)| (*id, &secret.tells[..])).collect();
     for claim in submission.claims() {
-        match claim {
-            Claim::Secret { secret, tells: own, .. } if !own.is_empty() => {
-                *tells.entry(*secret).or_default() = own
-            }
-            _ => claim.secret().into_iter().for_each(|secret| _ = tells.entry(secret).or_default()),
+        let Some(secret) = claim.secret() else { continue };
+        let known = tells.entry(secret).or_default();
+        if let Claim::Secret { tells: own, .. } = claim
+            && !own.is_empty()
+        {
+            *known = own;
         }
     }
     tells.into_iter().flat_map(|(secret, tells)| leaks(submission, secret, tells)).collect()
@@ -104,7 +105,7 @@ fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> 
             let may_block = told.is_none() && !declared.is_empty();
             let weights = voiced
                 .iter()
-                .map(|(sentence, _)| weigh(document, sentence, (fact, &tells), may_block));
+                .map(|(sentence, _)| weigh(document, sentence, fact, &tells, may_block));
             Flag::new(Some(person), msg!("secret-unlearned", name = name, fact = fact), Some(quote))
                 .identified_by(&format!("{fact} {quote}"))
                 .at_most(weights.min().unwrap_or(gravity).max(gravity))
@@ -118,12 +119,13 @@ fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> 
 fn weigh(
     document: &Document<'_, EntityId>,
     sentence: &Sentence,
-    (fact, tells): (&str, &[Tell]),
+    fact: &str,
+    tells: &[Tell],
     may_block: bool,
 ) -> Severity {
     // They may just have been told, in words that have no tell.
     let was_told = || {
-        let first = document.words_of(sentence).next();
+        let first = document.first_word(sentence);
         let mut near = first.into_iter().flat_map(|first| first.neighbours(DISCLOSURE_REACH, 0));
         near.any(|word| word.is(Disclose) && word.is_narrated() && word.mood != Mood::Negated)
     };
@@ -150,7 +152,7 @@ fn knowledge(submission: &Submission<'_>, person: EntityId, secret: EntityId) ->
         .knowledge
         .get(&(person, secret))
         .map(|knowing| (knowing.knows, knowing.since.clone()));
-    let mut track = Track::from(Some(start.unwrap_or_else(never)));
+    let mut track = Track::new(Some(start.unwrap_or_else(never)));
     for fact in submission.facts {
         if let Claim::Knowledge { who, secret: which, mode, .. } = fact.claim
             && (who, which) == (person, secret)

@@ -1,9 +1,12 @@
 //! The chapter says what its outline forbids revealing.
 
+use std::collections::HashSet;
+
 use crate::msg;
-use crate::prose::{Contract, Document, Sentence, Tell};
+use crate::prose::{Document, Tell};
 use crate::review::{Flag, Rule, Submission};
 use crate::story::{EntityId, Severity};
+use crate::text::Language;
 
 pub const RULE: Rule = Rule {
     name: "forbidden-reveal",
@@ -23,35 +26,42 @@ reveal-forbidden = 章纲禁止透露“{ $entry }”，这里似乎写出来了
 };
 
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
-    let (document, outline) = (submission.document, submission.background.outline.as_deref());
-    let mut flags = Vec::new();
-    for entry in Contract::read(outline.unwrap_or_default(), document.language).forbidden {
-        let mut tells = Tell::all_of(entry, &[], document.language);
-        // 无, or "none".
-        tells.retain(|tell| {
-            tell.0.concat().chars().count() > 3 && tell.0 != ["none"] && tell.0 != ["nothing"]
-        });
-        let stated = Document::<EntityId>::plain(entry, document.language);
-        for (id, secret) in &submission.before.secrets {
-            let own = Tell::all_of(submission.name(*id), &secret.tells, document.language);
-            if stated.giving_away(entry, &own).next().is_some() {
-                tells.extend(own);
+    let (document, forbidden) = (submission.document, submission.contract().forbidden);
+    if forbidden.is_empty() {
+        return Vec::new();
+    }
+    let secrets: Vec<Vec<Tell>> = (submission.before.secrets.iter())
+        .map(|(id, secret)| Tell::all_of(submission.name(*id), &secret.tells, document.language))
+        .collect();
+    // A sentence is one finding however many entries it gives away, so it is flagged for the first.
+    let (mut flags, mut flagged, mut checked) = (Vec::new(), HashSet::new(), HashSet::new());
+    for entry in forbidden.into_iter().filter(|entry| checked.insert(*entry)) {
+        let tells = tells_of(entry, &secrets, document.language);
+        for sentence in document.giving_away(entry, &tells) {
+            let is_parted = |tell: &Tell| tell.is_parted(entry, document, sentence);
+            let quote = document.slice(&sentence.span);
+            if flagged.contains(quote) || tells.iter().all(is_parted) {
+                continue;
             }
+            flagged.insert(quote);
+            let flag = Flag::new(None, msg!("reveal-forbidden", entry = entry), Some(quote));
+            flags.push(flag.recalling(submission.chapter, entry));
         }
-        let flag = |sentence: &Sentence| {
-            Flag::new(
-                None,
-                msg!("reveal-forbidden", entry = entry),
-                Some(document.slice(&sentence.span)),
-            )
-            .recalling(submission.chapter, entry)
-        };
-        let is_meant = |sentence: &&Sentence| {
-            !tells.iter().all(|tell| tell.is_parted(entry, document, sentence))
-        };
-        flags.extend(document.giving_away(entry, &tells).filter(is_meant).map(flag));
     }
     flags
+}
+
+/// The key words of `entry`, and the tells of each of the `secrets` that it states.
+fn tells_of(entry: &str, secrets: &[Vec<Tell>], language: Language) -> Vec<Tell> {
+    let mut tells = Tell::all_of(entry, &[], language);
+    // 无, or "none".
+    tells.retain(|tell| {
+        tell.0.concat().chars().count() > 3 && tell.0 != ["none"] && tell.0 != ["nothing"]
+    });
+    let stated = Document::<EntityId>::plain(entry, language);
+    let named = secrets.iter().filter(|own| stated.giving_away(entry, own).next().is_some());
+    tells.extend(named.flatten().cloned());
+    tells
 }
 
 #[cfg(test)]
@@ -74,5 +84,12 @@ mod tests {
             });
         scene.assert_flags(&RULE, &["原来城主早已通敌。", "那枚玉佩竟是一把钥匙。"]);
         scene.assert_quiet(&RULE, &["城主收起玉佩。钥匙不见了，无人知晓。", "玉佩不是钥匙。"]);
+    }
+
+    #[test]
+    fn repeats_of_an_entry_and_of_a_sentence_do_not_multiply() {
+        let outline = format!("- 禁止透露: {}", "玉佩是钥匙；".repeat(5000));
+        let scene = Scene::with(&[]).set(|scene| scene.background.outline = Some(outline));
+        assert_eq!(scene.keys(&RULE, &"那枚玉佩竟是一把钥匙。".repeat(5000)), ["reveal-forbidden"]);
     }
 }

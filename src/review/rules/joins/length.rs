@@ -1,7 +1,6 @@
 //! The chapter is much shorter or longer than its target.
 
 use crate::msg;
-use crate::prose::Contract;
 use crate::review::{Flag, Rule, Submission};
 use crate::story::{Figure, Severity};
 
@@ -31,11 +30,7 @@ chapter-long = 本章 { $length } 字，比目标的 { $target } 字多出不少
 
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let (background, length) = (submission.background, submission.length.words);
-    let own = Contract::read(
-        background.outline.as_deref().unwrap_or_default(),
-        submission.document.language,
-    )
-    .length;
+    let own = submission.contract().length;
     // A prologue or an extra is as long as it needs to be.
     let Some(target) = own.or(submission.chapter.number().map(|_| background.chapter_target))
     else {

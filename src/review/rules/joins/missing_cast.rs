@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::msg;
-use crate::prose::{Contract, Meaning};
+use crate::prose::Meaning;
 use crate::review::{Flag, Rule, Submission};
 use crate::story::Severity;
 use crate::text::fold_in_place;
@@ -26,8 +26,7 @@ cast-missing = 章纲要求{ $name }出场，但正文里没有提到。
 };
 
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
-    let (document, outline) = (submission.document, submission.background.outline.as_deref());
-    let cast = Contract::read(outline.unwrap_or_default(), document.language).cast;
+    let (document, cast) = (submission.document, submission.contract().cast);
     if cast.is_empty() {
         return Vec::new();
     }

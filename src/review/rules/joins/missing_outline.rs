@@ -23,16 +23,18 @@ outline-missing = 本章没有章纲，所以没有检查出场人物和禁止�
 
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let background = submission.background;
-    let gravity = if background.is_outlined { Severity::Warning } else { Severity::Info };
+    if background.outline.is_some() {
+        return Vec::new();
+    }
     let is_chosen = submission.options.rules.contains_key(RULE.name);
-    let flag = || {
-        Flag::new(None, msg!("outline-missing"), None).at_most(if is_chosen {
-            Severity::Error
-        } else {
-            gravity
-        })
+    let gravity = if is_chosen {
+        Severity::Error
+    } else if background.is_outlined {
+        Severity::Warning
+    } else {
+        Severity::Info
     };
-    background.outline.is_none().then(flag).into_iter().collect()
+    vec![Flag::new(None, msg!("outline-missing"), None).at_most(gravity)]
 }
 
 #[cfg(test)]

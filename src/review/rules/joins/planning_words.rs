@@ -29,17 +29,14 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let document = submission.document;
     let is_heading = |span: &Span| {
         let before = document.text[..span.start].trim_end_matches(['#', '*', ' ', '\u{3000}']);
-        let rest =
+        let mut rest =
             document.text[span.end..].chars().take(LONGEST_HEADING).take_while(|&c| c != '\n');
         let is_titled = document.text[span.end..].starts_with([':', '：', '\n', '*'])
-            || !rest.into_iter().any(|c| "。，,.".contains(c));
+            || !rest.any(|c| "。，,.".contains(c));
         (before.is_empty() || before.ends_with('\n')) && is_titled
     };
     let is_of_a_book = |span: &Span| {
-        let word = document
-            .sentence_at(span.start)
-            .and_then(|sentence| document.words_of(sentence).next());
-        word.is_some_and(|word| {
+        submission.first_word_at(span).is_some_and(|word| {
             word.is_near(Class::Book, 4, 1) || submission.sentence_of(word).contains('《')
         })
     };

@@ -23,7 +23,6 @@ card-incomplete = { $name }是主要人物，人物卡上还缺：{ $fields }。
 };
 
 const FIELDS: [&str; 5] = ["desire", "fear", "secret", "contradiction", "voice"];
-const REMINDER: u32 = 10;
 
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let card = |person: EntityId| submission.before.cards.get(&person);
@@ -31,21 +30,31 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         Claim::Attribute { character, attribute: Attribute::Role, value } => {
             is_major_role(value).then_some(*character)
         }
-        Claim::Appears { character, .. } if submission.number.is_multiple_of(REMINDER) => {
-            card(*character)?
-                .attribute(Attribute::Role)
-                .is_some_and(is_major_role)
-                .then_some(*character)
-        }
+        Claim::Appears { character, .. } if submission.is_due_a_reminder() => card(*character)?
+            .attribute(Attribute::Role)
+            .is_some_and(is_major_role)
+            .then_some(*character),
         _ => None,
     });
-    let flags = majors.filter_map(|person| {
-        let is_declared = |wanted: &str| submission.claims().any(|claim| matches!(claim, Claim::Detail { character, field, .. } if *character == person && field == wanted));
-        let gaps = FIELDS.into_iter().filter(|field| !is_declared(field) && card(person).is_none_or(|card| !card.details.contains_key(*field)));
-        let gaps: Vec<_> = gaps.map(|field| Argument::Word(field.to_owned())).collect();
-        (!gaps.is_empty()).then(|| Flag::new(Some(person), msg!("card-incomplete", name = submission.name(person), fields = gaps), None))
-    });
-    flags.collect()
+    majors.filter_map(|person| incomplete(submission, person)).collect()
+}
+
+fn incomplete(submission: &Submission<'_>, person: EntityId) -> Option<Flag> {
+    let card = submission.before.cards.get(&person);
+    let is_on_card = |wanted: &str| card.is_some_and(|card| card.details.contains_key(wanted));
+    let is_declared = |wanted: &str| {
+        submission.claims().any(|claim| match claim {
+            Claim::Detail { character, field, .. } => *character == person && field == wanted,
+            _ => false,
+        })
+    };
+    let gaps = FIELDS.into_iter().filter(|field| !is_on_card(field) && !is_declared(field));
+    let gaps: Vec<_> = gaps.map(|field| Argument::Word(field.to_owned())).collect();
+    if gaps.is_empty() {
+        return None;
+    }
+    let message = msg!("card-incomplete", name = submission.name(person), fields = gaps);
+    Some(Flag::new(Some(person), message, None))
 }
 
 #[cfg(test)]

@@ -9,7 +9,13 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     reports: "An open debt is past its `plannedPayoff`, or (a note) close to it, and this chapter neither closes nor postpones it. The five nearest are listed",
     misses: "Debts with no `plannedPayoff`",
-    figures: &[(Figure::DueSoon, "chapters ahead in which a debt counts as due, here and in `status` and briefs"), (Figure::ChequeGrace, "chapters late at which a cheque is breached")],
+    figures: &[
+        (
+            Figure::DueSoon,
+            "chapters ahead in which a debt counts as due, here and in `status` and briefs",
+        ),
+        (Figure::ChequeGrace, "chapters late at which a cheque is breached"),
+    ],
     english: "
 debt-coming = “{ $name }” is due in chapter { $due }.
     .hint = Prepare its payoff.
@@ -63,9 +69,10 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             Some(_) => (msg!("debt-overdue", name = name, due = due), Severity::Error),
         };
         let flag = Flag::new(Some(id), message, None).at_most(gravity);
-        debt.planted
-            .iter()
-            .fold(flag, |flag, planted| flag.because(planted, msg!("fact-planted", name = name)))
+        match &debt.planted {
+            Some(planted) => flag.because(planted, msg!("fact-planted", name = name)),
+            None => flag,
+        }
     });
     flags
         .chain((more > 0).then(|| {

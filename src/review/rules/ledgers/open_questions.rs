@@ -26,8 +26,6 @@ questions-few = 未解的悬念只有 { $count } 个，宜保持 { $wanted } 个
     check,
 };
 
-const REMINDER: u32 = 10;
-
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let background = submission.background;
     let Some(before) = &background.open_questions else { return Vec::new() };
@@ -44,8 +42,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let is_own = submission.options.figures.contains_key(&Figure::QuestionsKept);
     let wanted =
         submission.figure(Figure::QuestionsKept) + u32::from(background.has_parts && !is_own);
-    let is_few =
-        (closes || submission.number.is_multiple_of(REMINDER)) && open.len() < wanted as usize;
+    let is_few = (closes || submission.is_due_a_reminder()) && open.len() < wanted as usize;
     is_few
         .then(|| Flag::new(None, msg!("questions-few", count = open.len(), wanted = wanted), None))
         .into_iter()

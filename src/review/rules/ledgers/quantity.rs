@@ -43,19 +43,17 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         let counted = Quantity::add(known.unwrap_or(0.0), *change);
         totals.insert(key, balance.unwrap_or(counted));
         let Some((before, change)) = known.zip(*change) else { continue };
-        let figures = || (before.to_string(), format!("{change:+}"), counted.to_string());
-        let message = match (balance, figures()) {
-            (Some(balance), (before, change, sum)) if (balance - counted).abs() > 1e-6 => {
-                msg!(
-                    "sum-wrong",
-                    name = name,
-                    before = before,
-                    change = change,
-                    counted = sum,
-                    balance = balance.to_string()
-                )
-            }
-            (None, (was, change, sum)) if counted < 0.0 && before >= 0.0 => {
+        let (was, change, sum) = (before.to_string(), format!("{change:+}"), counted.to_string());
+        let message = match balance {
+            Some(balance) if (balance - counted).abs() > 1e-6 => msg!(
+                "sum-wrong",
+                name = name,
+                before = was,
+                change = change,
+                counted = sum,
+                balance = balance.to_string()
+            ),
+            None if counted < 0.0 && before >= 0.0 => {
                 msg!("overspent", name = name, before = was, change = change, counted = sum)
             }
             _ => continue,

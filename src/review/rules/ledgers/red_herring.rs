@@ -25,12 +25,9 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let flags = submission.facts.iter().filter_map(|fact| {
         let Claim::Planted { debt, terms } = &fact.claim else { return None };
         let mut terms = terms.clone();
-        submission
-            .before
-            .debts
-            .get(debt)
-            .into_iter()
-            .for_each(|earlier| terms.inherit(&earlier.terms));
+        if let Some(earlier) = submission.before.debts.get(debt) {
+            terms.inherit(&earlier.terms);
+        }
         let is_incomplete = terms.kind == Some(DebtKind::RedHerring)
             && (terms.real_explanation.is_none() || terms.false_assumption.is_none());
         is_incomplete.then(|| {

@@ -34,7 +34,9 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         banned.iter().map(|word| word.to_lowercase()).zip(0..).collect();
     let mut places: Vec<Vec<Span>> = vec![Vec::new(); banned.len()];
     for found in mentions(submission.document.text, &words) {
-        found.person.into_iter().for_each(|index| places[index].push(found.span.clone()));
+        if let Some(index) = found.person {
+            places[index].push(found.span);
+        }
     }
     let used = banned.iter().zip(places).filter(|(_, places)| !places.is_empty());
     used.map(|(word, places)| {

@@ -25,8 +25,7 @@ sentences-even = 句子长短过于均匀，起伏只有平均句长的 { $perce
 const FEWEST: usize = 30;
 
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
-    let document = submission.document;
-    let narration = document.sentences.iter().filter(|sentence| sentence.line.is_none());
+    let narration = submission.document.narrated_sentences();
     let lengths: Vec<f64> = narration.map(|sentence| sentence.span.len() as f64).collect();
     let (mean, spread) = mean_and_spread(&lengths);
     let percent = (spread / mean.max(1.0) * 100.0) as u32;

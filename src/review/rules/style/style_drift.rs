@@ -11,7 +11,14 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     reports: "At intervals, the last five chapters are compared with the baseline: the first five, or the one set with `webnovel_memory`",
     misses: "Vocabulary and tone",
-    figures: &[(Figure::DriftEvery, "chapters between comparisons"), (Figure::DriftSentence, "percent by which the mean sentence length may differ"), (Figure::DriftSpread, "the same for its spread"), (Figure::DriftParagraph, "for paragraph length"), (Figure::DriftPunctuation, "for punctuation density"), (Figure::DriftDialogue, "percentage points for the share of dialogue")],
+    figures: &[
+        (Figure::DriftEvery, "chapters between comparisons"),
+        (Figure::DriftSentence, "percent by which the mean sentence length may differ"),
+        (Figure::DriftSpread, "the same for its spread"),
+        (Figure::DriftParagraph, "for paragraph length"),
+        (Figure::DriftPunctuation, "for punctuation density"),
+        (Figure::DriftDialogue, "percentage points for the share of dialogue"),
+    ],
     english: "
 style-drifted = The style has drifted: { $measure } was { $was }, and is { $now } in the last five chapters.
     .hint = Reread the opening chapters. If the change is wanted, set a new baseline with webnovel_memory.

@@ -37,10 +37,7 @@ gift-undeclared = { $item }似乎在这里到了{ $name }手上，但没有声�
 };
 
 fn check(submission: &Submission<'_>) -> Vec<Flag> {
-    let narration = submission
-        .document
-        .words()
-        .filter(|word| word.is_narrated() && word.frame() != Frame::Suspended);
+    let narration = submission.document.narration().filter(|word| word.frame() != Frame::Suspended);
     let mut holders = BTreeMap::new();
     let flags = narration.filter_map(|word| {
         let (person, message, patch) = match word.name {
@@ -110,7 +107,10 @@ fn advance(submission: &Submission<'_>, rank: Word<'_>, tier: usize) -> Option<C
     let recorded = submission.before.cards.get(&person)?.attribute(Attribute::Realm);
     let is_higher =
         recorded.is_none_or(|realm| world.tier(realm).is_some_and(|recorded| tier > recorded));
-    let is_declared = submission.claims().any(|claim| matches!(claim, Claim::Attribute { character, attribute: Attribute::Realm, .. } if *character == person));
+    let is_declared = submission.claims().any(|claim| {
+        matches!(claim, Claim::Attribute { attribute: Attribute::Realm, .. })
+            && claim.character() == Some(person)
+    });
     let rank = world.power_system.get(tier).filter(|_| is_higher && !is_declared)?;
     Some((
         person,
