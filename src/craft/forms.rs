@@ -52,11 +52,13 @@ impl Form {
     }
 
     pub fn name(self, language: Language) -> String {
-        in_script(self.sources()[usize::from(!language.is_chinese())].0, language)
+        let (name, _) = in_language(self.sources(), language);
+        in_script(name, language)
     }
 
     pub fn text(self, language: Language) -> String {
-        in_script(&normalize(self.sources()[usize::from(!language.is_chinese())].1), language)
+        let (_, text) = in_language(self.sources(), language);
+        in_script(&normalize(text), language)
     }
 
     /// Whether `text` has no word that the template does not. Ticking its boxes fills in nothing.
@@ -66,6 +68,11 @@ impl Form {
             self.sources().iter().flat_map(|(_, text)| text.lines()).map(key).collect();
         text.lines().map(key).all(|line| line.is_empty() || blank.contains(&line))
     }
+}
+
+/// Japanese books get the English one.
+pub(super) fn in_language<T>([chinese, english]: [T; 2], language: Language) -> T {
+    if language.is_chinese() { chinese } else { english }
 }
 
 pub(super) fn in_script(text: &str, language: Language) -> String {

@@ -6,7 +6,10 @@ use crate::text::{Language, Message, fold, name_key, shorten};
 
 const QUESTIONS: [&str; 5] = ["待定问题", "未决问题", "开放问题", "待澄清", "openquestions"];
 const CHECKLIST: [&str; 3] = ["清单", "自查", "checklist"];
-const ANSWERS: [&str; 6] = ["答:", "答案:", "answer:", "→", "->", "[x]"];
+/// These start an answer, on the question's line or on one of their own.
+const ANSWERS: [&str; 3] = ["答:", "答案:", "answer:"];
+const SETTLED: [&str; 3] = ["→", "->", "[x]"];
+const TICKS: [&str; 3] = ["[x]", "[✓]", "[√]"];
 const UNDECIDED: [&str; 7] =
     ["[待定", "【待定", "(待定", ":待定", "[tbd", ": tbd", "[needs clarification"];
 const NOTHING: [&str; 5] = ["无", "没有", "暂无", "none", "na"];
@@ -23,15 +26,17 @@ pub fn spec_problems(text: &str, language: Language) -> Vec<Message> {
         let (key, body) = (name_key(heading), &text[body]);
         if has(&key, &QUESTIONS) {
             for (question, whole) in items(body) {
-                let is_settled =
-                    has(&fold(&whole), &ANSWERS) || NOTHING.contains(&&*name_key(&whole));
+                let folded = fold(&whole);
+                let is_settled = has(&folded, &ANSWERS)
+                    || has(&folded, &SETTLED)
+                    || NOTHING.contains(&&*name_key(&whole));
                 problems
                     .extend((!is_settled).then(|| msg!("spec-question", line = quoted(question))));
             }
         } else if has(&key, &CHECKLIST) {
             for (line, _) in items(body) {
                 has_checklist = true;
-                let is_ticked = has(&fold(line), &["[x]", "[✓]", "[√]"]);
+                let is_ticked = has(&fold(line), &TICKS);
                 problems.extend((!is_ticked).then(|| msg!("spec-unticked", line = quoted(line))));
             }
         } else if required.contains(&key) && Form::Spec.is_unfilled(body) {
@@ -49,7 +54,7 @@ pub fn spec_problems(text: &str, language: Language) -> Vec<Message> {
 fn items(body: &str) -> Vec<(&str, String)> {
     let mut items: Vec<(&str, String)> = Vec::new();
     for line in body.lines() {
-        let is_answer = ANSWERS[..3]
+        let is_answer = ANSWERS
             .iter()
             .any(|word| fold(line).trim_start_matches(['-', '*', ' ']).starts_with(word));
         let starts = line.starts_with(['-', '*', '+'])

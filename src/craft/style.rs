@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::forms::in_script;
+use super::forms::{in_language, in_script};
 use super::sections;
 use crate::text::{Language, name_key, normalize, one_line};
 
@@ -34,7 +34,7 @@ const HEADINGS: [[&str; 2]; 7] = [
 impl StyleGuide {
     /// The setting that holds it, in a book that has none yet.
     pub fn name(language: Language) -> String {
-        in_script(if language.is_chinese() { "文风" } else { "style-guide" }, language)
+        in_script(in_language(["文风", "style-guide"], language), language)
     }
 
     pub fn read(text: &str) -> Self {
@@ -65,8 +65,7 @@ impl StyleGuide {
             match body_under(&text, headings) {
                 Some(span) => text.replace_range(span, &body),
                 None => {
-                    let heading =
-                        in_script(headings[usize::from(!language.is_chinese())], language);
+                    let heading = in_script(in_language(headings, language), language);
                     text += &format!("## {heading}\n{body}");
                 }
             }
