@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::{Value, json};
+use toml_edit::ser::ValueSerializer;
 use toml_edit::{DocumentMut, Item, Table};
 
 pub const NAME: &str = "webnovel";
@@ -91,36 +92,8 @@ impl Client {
 
     /// `existing` with this server's `entry` in it, or why it cannot be put there.
     pub fn merged(self, existing: Option<&str>, entry: &Value) -> Result<String, String> {
-        let not_a_list = || format!("{} is not a table of servers", self.list_key());
-        if self != Self::Codex {
-            let mut file: serde_json::Map<String, Value> =
-                serde_json::from_str(existing.unwrap_or("{}"))
-                    .map_err(|error| error.to_string())?;
-            let servers = file
-                .entry(self.list_key())
-                .or_insert_with(|| json!({}))
-                .as_object_mut()
-                .ok_or_else(not_a_list)?;
-            servers.insert(NAME.to_owned(), entry.clone());
-            return Ok(format!("{:#}\n", Value::Object(file)));
-        }
-        let mut file: DocumentMut = existing
-            .unwrap_or_default()
-            .parse()
-            .map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
-        let entry = entry
-            .serialize(toml_edit::ser::ValueSerializer::new())
-            .map_err(|error| error.to_string())?;
-        let mut implied = Table::new();
-        implied.set_implicit(true);
-        let servers = file
-            .entry(self.list_key())
-            .or_insert(implied.into())
-            .as_table_like_mut()
-            .ok_or_else(not_a_list)?;
-        servers
-            .insert(NAME, Item::Value(entry).into_table().map_or_else(|value| value, Item::Table));
-        Ok(file.to_string())
+        let merge = if self == Self::Codex { merged_toml } else { merged_json };
+        merge(existing, self.list_key(), entry)
     }
 
     /// The client's entry for this server.
@@ -156,4 +129,29 @@ impl Client {
             Self::Rikkahub => json!({ "type": "streamable_http", "url": url, "headers": headers }),
         }
     }
+}
+
+fn not_a_table(key: &str) -> String {
+    format!("{key} is not a table of servers")
+}
+
+fn merged_json(existing: Option<&str>, key: &str, entry: &Value) -> Result<String, String> {
+    let mut file: serde_json::Map<String, Value> =
+        serde_json::from_str(existing.unwrap_or("{}")).map_err(|error| error.to_string())?;
+    let servers = file.entry(key).or_insert_with(|| json!({}));
+    servers.as_object_mut().ok_or_else(|| not_a_table(key))?.insert(NAME.to_owned(), entry.clone());
+    Ok(format!("{:#}\n", Value::Object(file)))
+}
+
+/// Keeps the file's comments and layout.
+fn merged_toml(existing: Option<&str>, key: &str, entry: &Value) -> Result<String, String> {
+    let file = existing.unwrap_or_default().parse::<DocumentMut>();
+    let mut file = file.map_err(|error| error.message().to_owned())?;
+    let entry = entry.serialize(ValueSerializer::new()).map_err(|error| error.to_string())?;
+    let entry = Item::Value(entry).into_table().map_or_else(|value| value, Item::Table);
+    let mut implied = Table::new();
+    implied.set_implicit(true);
+    let servers = file.entry(key).or_insert(implied.into());
+    servers.as_table_like_mut().ok_or_else(|| not_a_table(key))?.insert(NAME, entry);
+    Ok(file.to_string())
 }

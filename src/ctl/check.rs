@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 
 use super::{Context, Outcome, Result};
@@ -17,7 +17,7 @@ pub struct Check {
     token: Option<String>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Health {
     pub status: String,
@@ -38,19 +38,9 @@ pub fn health(base: &str, patience: Duration) -> Step<Health> {
 
 impl Check {
     pub fn run(self, context: &Context) -> Result<Outcome> {
-        let url = if self.url.contains("://") {
-            self.url.clone()
-        } else {
-            format!("http://{}", self.url)
-        };
-        let url = url.trim_end_matches('/');
-        let (base, in_url) = match url.rsplit_once("/mcp/").filter(|(base, _)| !base.ends_with('/'))
-        {
-            Some((base, token)) => (base, Some(token)),
-            None => {
-                (url.strip_suffix("/mcp").filter(|base| !base.ends_with('/')).unwrap_or(url), None)
-            }
-        };
+        let scheme = if self.url.contains("://") { "" } else { "http://" };
+        let url = format!("{scheme}{}", self.url);
+        let (base, in_url) = base_and_token(&url);
         let token = self.token.as_deref().or(in_url).or(context.settings.token.as_deref());
         let patience = Duration::from_secs(10);
         let client = |token| Client::new(&format!("{base}/mcp"), token, patience);
@@ -84,13 +74,48 @@ impl Check {
         for (name, step) in steps {
             let result = step();
             ok = result.is_ok();
-            let detail = result.unwrap_or_else(|problem| problem);
-            lines.push(format!("{} {name}: {detail}", if ok { "ok    " } else { "FAILED" }));
+            let (Ok(detail) | Err(detail)) = result;
+            let verdict = if ok { "ok    " } else { "FAILED" };
+            lines.push(format!("{verdict} {name}: {}", printable(&detail)));
             checks.push(json!({ "name": name, "ok": ok, "detail": detail }));
             if !ok {
                 break;
             }
         }
         Ok(Outcome::done(lines.join("\n"), json!({ "ok": ok, "checks": checks })).succeeding_if(ok))
+    }
+}
+
+/// Takes off `/mcp` or `/mcp/TOKEN`, unless `mcp` is the name of the host.
+fn base_and_token(url: &str) -> (&str, Option<&str>) {
+    let url = url.trim_end_matches('/');
+    let has_host = |base: &str| !base.ends_with('/');
+    match url.rsplit_once("/mcp/") {
+        Some((base, token)) if has_host(base) => (base, Some(token)),
+        _ => (url.strip_suffix("/mcp").filter(|base| has_host(base)).unwrap_or(url), None),
+    }
+}
+
+/// What another server says must not move the cursor, or pass for a line of the report.
+fn printable(said: &str) -> String {
+    said.replace(char::is_control, " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_form_of_the_address_gives_its_base() {
+        assert_eq!(base_and_token("http://a.test/"), ("http://a.test", None));
+        assert_eq!(base_and_token("http://a.test/mcp"), ("http://a.test", None));
+        assert_eq!(base_and_token("http://a.test/mcp/T"), ("http://a.test", Some("T")));
+        assert_eq!(base_and_token("http://mcp/mcp"), ("http://mcp", None));
+        assert_eq!(base_and_token("http://mcp"), ("http://mcp", None));
+    }
+
+    #[test]
+    fn a_server_s_words_stay_on_their_line() {
+        assert_eq!(printable("1.0\nok\u{1b}[2J"), "1.0 ok [2J");
     }
 }

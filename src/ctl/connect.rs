@@ -48,51 +48,21 @@ impl Connect {
         // Tried before a token is made, so that a file that cannot be merged costs nothing.
         merged(client, existing.as_deref(), &json!({}))?;
 
-        let (url, mut notes) = (self.url(context)?, Vec::new());
-        let token = match &self.token {
-            None if self.write && !self.stdio => {
-                let (library, caller) = context.session()?;
-                library
-                    .accounts()
-                    .create_token(&Grant::new(
-                        caller.tenant().clone(),
-                        Role::Writer,
-                        &client.to_string(),
-                    ))?
-                    .token
-            }
-            token => token.clone().unwrap_or_else(|| PLACEHOLDER.to_owned()),
-        };
-        let route = if self.stdio {
-            self.stdio_route(context)?
+        let (url, token) = (self.url(context)?, self.token(context)?);
+        let (route, mut notes) = if self.stdio {
+            (self.stdio_route(context)?, Vec::new())
         } else {
-            Route::Http { url: &url, token: &token }
+            (Route::Http { url: &url, token: &token }, http_notes(client, &url, &token))
         };
-        if !self.stdio {
-            notes.extend(
-                (token == PLACEHOLDER)
-                    .then(|| "Put a token in place of TOKEN: webnovelctl token create".to_owned()),
-            );
-            notes
-                .extend((client == Client::Codex).then(|| {
-                    format!("Set this where Codex runs: export {CODEX_VARIABLE}={token}")
-                }));
-            let is_private = client == Client::ClaudeAi && !url.starts_with("https://");
-            notes.extend(is_private.then(|| {
-                "Claude.ai calls from its own servers: give a public HTTPS address with --url."
-                    .to_owned()
-            }));
-        }
         let entry = client.entry(&route);
         let snippet = match entry["url"].as_str().filter(|_| client == Client::ClaudeAi) {
             Some(url) => format!("Add a custom connector with this URL: {url}"),
             None => merged(client, None, &entry)?,
         };
-        let backup = file
-            .as_deref()
-            .map(|file| replace(file, &merged(client, existing.as_deref(), &entry)?))
-            .transpose()?
-            .flatten();
+        let backup = match &file {
+            Some(file) => replace(file, &merged(client, existing.as_deref(), &entry)?)?,
+            None => None,
+        };
         let shown = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
         notes.extend(shown(&backup).map(|backup| format!("The file as it was is {backup}.")));
         let text = shown(&file).map_or_else(
@@ -100,12 +70,33 @@ impl Connect {
             |file| format!("Added {NAME} to {file}. Restart the client."),
         );
         // Notes go apart, so that the output can be piped into a file.
-        notes.iter().filter(|_| !context.json).for_each(|note| eprintln!("{note}"));
-        let config = json!({ client.list_key(): { NAME: entry } });
-        Ok(Outcome::done(
-            text,
-            json!({ "config": config, "text": snippet, "notes": notes, "file": shown(&file), "backup": shown(&backup) }),
-        ))
+        if !context.json {
+            for note in &notes {
+                eprintln!("{note}");
+            }
+        }
+        let json = json!({
+            "config": { client.list_key(): { NAME: entry } },
+            "text": snippet,
+            "notes": notes,
+            "file": shown(&file),
+            "backup": shown(&backup),
+        });
+        Ok(Outcome::done(text, json))
+    }
+
+    /// A file that is written needs a real one, so one is made.
+    fn token(&self, context: &Context) -> Result<String> {
+        match &self.token {
+            Some(token) => Ok(token.clone()),
+            None if self.write && !self.stdio => {
+                let (library, caller) = context.session()?;
+                let label = self.client.to_string();
+                let grant = Grant::new(caller.tenant().clone(), Role::Writer, &label);
+                Ok(library.accounts().create_token(&grant)?.token)
+            }
+            None => Ok(PLACEHOLDER.to_owned()),
+        }
     }
 
     fn file(&self) -> Result<PathBuf> {
@@ -160,6 +151,24 @@ impl Connect {
     }
 }
 
+/// What is left for the user to do.
+fn http_notes(client: Client, url: &str, token: &str) -> Vec<String> {
+    let mut notes = Vec::new();
+    if token == PLACEHOLDER {
+        notes.push("Put a token in place of TOKEN: webnovelctl token create".to_owned());
+    }
+    if client == Client::Codex {
+        // Only a NUL cannot be quoted, and no argument has one.
+        let token = shlex::try_quote(token).unwrap_or(PLACEHOLDER.into());
+        notes.push(format!("Set this where Codex runs: export {CODEX_VARIABLE}={token}"));
+    }
+    if client == Client::ClaudeAi && !url.starts_with("https://") {
+        let note = "Claude.ai calls from its own servers: give a public HTTPS address with --url.";
+        notes.push(note.to_owned());
+    }
+    notes
+}
+
 fn unmergeable(cause: impl std::fmt::Display) -> Failure {
     let message = format!("the client's file was left alone, because it cannot be merged: {cause}");
     Failure::new(
@@ -171,11 +180,12 @@ fn unmergeable(cause: impl std::fmt::Display) -> Failure {
 
 /// `None` if the file is missing or blank.
 fn read(file: &Path) -> Result<Option<String>> {
-    match fs::read(file) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        bytes => Ok(Some(decode(&bytes?).ok_or_else(|| unmergeable("it is not text"))?)
-            .filter(|text| !text.trim().is_empty())),
-    }
+    let bytes = match fs::read(file) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        read => read?,
+    };
+    let text = decode(&bytes).ok_or_else(|| unmergeable("it is not text"))?;
+    Ok((!text.trim().is_empty()).then_some(text))
 }
 
 /// The client's file with `entry` as this server's, and all else as it was.
@@ -192,10 +202,24 @@ fn replace(file: &Path, text: &str) -> Result<Option<PathBuf>> {
     let backup = file.exists().then(|| {
         file.with_added_extension(format!("{}.bak", jiff::Timestamp::now().as_millisecond()))
     });
-    backup.as_ref().map(|backup| fs::copy(&file, backup)).transpose()?;
+    if let Some(backup) = &backup {
+        fs::copy(&file, backup)?;
+    }
     let mut new = tempfile::NamedTempFile::new_in(folder)?;
     new.write_all(text.as_bytes())?;
     new.as_file().sync_all()?;
     new.persist(&file).map_err(|error| error.error)?;
     Ok(backup)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chosen_token_is_one_word_of_the_command() {
+        let notes = http_notes(Client::Codex, "http://a.test/mcp", "it's $mine; ok");
+        let words = shlex::split(notes[0].split_once(": ").unwrap().1).unwrap();
+        assert_eq!(words, ["export", "WEBNOVEL_CLIENT_TOKEN=it's $mine; ok"]);
+    }
 }

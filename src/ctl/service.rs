@@ -7,6 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
@@ -40,10 +41,14 @@ pub fn server_program() -> Result<PathBuf> {
 
 pub fn status(context: &Context) -> Result<Outcome> {
     let instance = Instance::find(&context.settings.root)?;
-    Ok(describe(Supervisor::of(&context.settings.root).as_ref(), instance, instance.and_then(ask)))
+    Ok(describe(
+        Supervisor::of(&context.settings.root).as_ref(),
+        instance,
+        instance.and_then(health_of),
+    ))
 }
 
-fn ask(instance: Instance) -> Option<Health> {
+fn health_of(instance: Instance) -> Option<Health> {
     health(&local_url(instance.address), Duration::from_secs(3)).ok()
 }
 
@@ -85,13 +90,16 @@ pub fn start(context: &Context) -> Result<Outcome> {
     let (supervisor, is_running) = (Supervisor::of(root), Instance::find(root)?.is_some());
     let mut child = match &supervisor {
         _ if is_running => None,
-        Some(supervisor) => supervisor.start().map(|()| None)?,
+        Some(supervisor) => {
+            supervisor.start()?;
+            None
+        }
         None => Some(spawn(context)?),
     };
     let deadline = Instant::now() + START_PATIENCE;
     while Instant::now() < deadline {
         let instance = Instance::find(root)?;
-        if let Some(health) = instance.and_then(ask) {
+        if let Some(health) = instance.and_then(health_of) {
             let mut outcome = describe(supervisor.as_ref(), instance, Some(health));
             if first_tokens_file(root).exists() {
                 outcome.text += &format!(
@@ -101,7 +109,9 @@ pub fn start(context: &Context) -> Result<Outcome> {
             }
             return Ok(outcome);
         }
-        if child.as_mut().map(Child::try_wait).transpose()?.flatten().is_some() {
+        if let Some(child) = &mut child
+            && child.try_wait()?.is_some()
+        {
             let log = fs::read_to_string(log_file(root)).unwrap_or_default();
             let message =
                 format!("the server stopped at once: {}", log.lines().last().unwrap_or_default());
@@ -146,9 +156,11 @@ pub fn stop(context: &Context) -> Result<Outcome> {
     for signal in [Signal::TERM, Signal::KILL] {
         let Some(instance) = Instance::find(root)? else { break };
         if let Some(pid) = i32::try_from(instance.pid).ok().and_then(Pid::from_raw) {
-            kill_process(pid, signal)
-                .or_else(|error| if error == rustix::io::Errno::SRCH { Ok(()) } else { Err(error) })
-                .map_err(std::io::Error::from)?;
+            match kill_process(pid, signal) {
+                // It may have ended since it was found.
+                Ok(()) | Err(Errno::SRCH) => {}
+                Err(error) => return Err(std::io::Error::from(error).into()),
+            }
         }
         let deadline = Instant::now() + STOP_PATIENCE;
         while Instance::find(root)? == Some(instance) && Instant::now() < deadline {
@@ -169,8 +181,8 @@ impl Logs {
             let (library, caller) = context.session()?;
             let calls = library.calls().latest(caller.tenant(), None, self.lines)?;
             let lines = calls.iter().map(|call| {
-                let (book, millis) =
-                    (call.book.as_deref().unwrap_or("-"), f64::from(call.micros) / 1000.0);
+                let book = call.book.as_deref().unwrap_or("-");
+                let millis = f64::from(call.micros) / 1000.0;
                 format!(
                     "{:.0}  {}  {}  {book}  {}  {millis:.1} ms\n",
                     call.at, call.token, call.tool, call.outcome

@@ -18,14 +18,14 @@ pub struct Skills {
     #[arg(long, value_name = "FOLDER")]
     out: PathBuf,
     #[arg(long, value_enum, default_value = "en")]
-    language: Tongue,
+    language: GuideLanguage,
     /// Replace files that have other content
     #[arg(long)]
     force: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Tongue {
+enum GuideLanguage {
     En,
     #[value(alias = "zh-Hans")]
     Zh,
@@ -36,9 +36,9 @@ enum Tongue {
 impl Skills {
     pub(super) fn run(&self, context: &Context) -> Result<Outcome> {
         let language = match self.language {
-            Tongue::En => Language::English,
-            Tongue::Zh => Language::Simplified,
-            Tongue::ZhHant => Language::Traditional,
+            GuideLanguage::En => Language::English,
+            GuideLanguage::Zh => Language::Simplified,
+            GuideLanguage::ZhHant => Language::Traditional,
         };
         let guide = library_guide(&context.settings.root, language);
         let skills = Skill::VARIANTS

@@ -69,7 +69,7 @@ impl Words<'_> {
     fn style(&self) -> Section {
         let guides = &self.brief.style.guides;
         let name = guides.first().map(|(name, _)| self.voice.spell(name)).unwrap_or_default();
-        // Or the second would seem to be part of the first.
+        // Several guides each need a heading, or the second would seem to be part of the first.
         let headed =
             |(name, text): &(String, String)| match guides.len() > 1 && !text.starts_with("# ") {
                 true => format!("# {name}\n{text}"),
@@ -252,8 +252,10 @@ impl Words<'_> {
         let lines = self.brief.stage.cast.iter().enumerate().filter_map(|(place, card)| {
             let mut rest = card.clone();
             rest.details.remove(VOICE);
-            // The viewpoint's are with what they know.
-            rest.mistaken.retain(|_| place > 0);
+            // The viewpoint's mistaken beliefs are listed with what they know.
+            if place == 0 {
+                rest.mistaken.clear();
+            }
             let details = lines::character_details(self.voice, &rest);
             let name = self.voice.spell(&card.name);
             (!details.is_empty()).then(|| format!("**{name}** · {}", details.join(" · ")))
@@ -263,10 +265,10 @@ impl Words<'_> {
 
     fn summaries(&self) -> Section {
         let voice = self.voice;
-        let chapters = self.brief.recent.iter().rev().skip(1).take(5).filter_map(|chapter| {
-            let summary = voice.spell(chapter.summary.as_ref()?);
-            Some(joined([Some(lines::chapter_heading(voice, chapter)), Some(summary)]))
-        });
+        let earlier = self.brief.recent.iter().rev().skip(1).take(5);
+        let chapters = earlier
+            .filter(|chapter| chapter.summary.is_some())
+            .map(|chapter| lines::chapter_summary(voice, chapter));
         let lines = chapters.chain(self.extracts(&self.brief.summaries));
         let fetch = self.longer_brief();
         self.list("summaries", msg!("brief-summaries"), (0, 12), fetch, lines)
@@ -329,15 +331,14 @@ impl Words<'_> {
         text: &str,
     ) -> Section {
         // Its own headings go below the brief's.
-        let pieces = text.split_inclusive('\n').flat_map(|line| {
-            let mut pieces: Vec<String> = sentences(line).map(str::to_owned).collect();
-            pieces
-                .iter_mut()
-                .take(usize::from(line.starts_with('#')))
-                .for_each(|own| own.insert_str(0, "##"));
-            pieces
-        });
-        let pieces = pieces.collect();
+        let mut pieces = Vec::new();
+        for line in text.split_inclusive('\n') {
+            let mut own = sentences(line).map(str::to_owned);
+            if line.starts_with('#') {
+                pieces.extend(own.next().map(|first| format!("##{first}")));
+            }
+            pieces.extend(own);
+        }
         Section { pieces, ..self.list(id, heading, percentages, fetch, []) }
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::json;
 
-use super::lines::{joined, labelled};
+use super::lines::{joined, json_in_code, labelled};
 use super::reply::{Reply, Row, SHOWN_ASIDE};
 use crate::library::{Finding, Quote};
 use crate::msg;
@@ -29,20 +29,15 @@ pub fn row(voice: Voice<'_>, finding: &Finding, chapters: &[ChapterName]) -> Row
         voice.cover_json(&mut covered);
         covered == *offer
     });
+    let heading = format!("**{}** `{}`", voice.spell(finding.severity), finding.id);
     let lines = [
-        Some(format!(
-            "{} · {message}",
-            joined([
-                Some(format!("**{}** `{}`", voice.spell(finding.severity), finding.id)),
-                chapter
-            ])
-        )),
+        Some(joined([Some(heading), chapter, Some(message.clone())])),
         labelled(voice, msg!("label-quote"), &quote),
         because
             .as_ref()
             .map(|(chapter, quote)| voice.say(&msg!("because", chapter = *chapter, quote = quote))),
         Some(hint.clone()),
-        offer.as_ref().map(|offer| format!("deltas: `{offer}`")),
+        offer.as_ref().map(|offer| format!("deltas: `{}`", json_in_code(offer))),
     ];
     let mut json = json!({
         "id": finding.id,

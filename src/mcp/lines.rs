@@ -1,11 +1,15 @@
 //! Entries of the ledgers as lines of Markdown, the same in queries and briefs.
 
+use serde_json::Value;
+
 use crate::library::{
     ChapterView, CharacterView, DebtView, EventView, Progress, QuantityView, SecretView,
     StrandView, TermView,
 };
 use crate::msg;
-use crate::story::{Attribute, Board, DebtKind, Division, Free, Importance, List, Memory, Scale};
+use crate::story::{
+    Attribute, Board, ChapterRange, DebtKind, Division, Free, Importance, List, Memory, Scale,
+};
 use crate::text::{Argument, Language, Message};
 use crate::voice::Voice;
 pub use crate::voice::length;
@@ -24,6 +28,11 @@ pub fn labelled(
 
 pub fn joined(parts: impl IntoIterator<Item = Option<String>>) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+/// JSON to put between backticks. One in a name would end the code early, so it is escaped.
+pub fn json_in_code(value: &Value) -> String {
+    value.to_string().replace('`', "\\u0060")
 }
 
 fn optional(voice: Voice<'_>, label: Message, value: &Option<String>) -> Option<String> {
@@ -187,6 +196,11 @@ pub fn chapter_heading(voice: Voice<'_>, chapter: &ChapterView) -> String {
         .join(" ")
 }
 
+pub fn chapter_summary(voice: Voice<'_>, chapter: &ChapterView) -> String {
+    let summary = chapter.summary.as_ref().map(|summary| voice.spell(summary));
+    joined([Some(chapter_heading(voice, chapter)), summary])
+}
+
 /// How a chapter leaves off: its time, place and hook.
 pub fn chapter_close(voice: Voice<'_>, chapter: &ChapterView) -> [Option<String>; 2] {
     let ending =
@@ -203,7 +217,7 @@ pub fn chapter_close(voice: Voice<'_>, chapter: &ChapterView) -> [Option<String>
 
 pub fn progress(voice: Voice<'_>, progress: &Progress) -> String {
     let division = &progress.division;
-    let written = |range: crate::story::ChapterRange| {
+    let written = |range: ChapterRange| {
         voice.say(&msg!(
             "division-progress",
             range = range.to_string(),

@@ -41,14 +41,13 @@ impl Check {
             verdict,
             findings: Vec::new(),
         };
-        let outcomes = match server
-            .map(|server| (!phrases.is_empty()).then(|| look_up(server, &phrases)))
-        {
-            None => return unchecked(Status::Unconfigured, msg!("plagiarism-unconfigured")),
-            Some(None) => return unchecked(Status::NothingToCheck, msg!("plagiarism-no-phrases")),
-            Some(Some(Ok(outcomes))) => outcomes,
-            Some(Some(Err(error))) => vec![Err(error)],
+        let Some(server) = server else {
+            return unchecked(Status::Unconfigured, msg!("plagiarism-unconfigured"));
         };
+        if phrases.is_empty() {
+            return unchecked(Status::NothingToCheck, msg!("plagiarism-no-phrases"));
+        }
+        let outcomes = look_up(server, &phrases).unwrap_or_else(|error| vec![Err(error)]);
         let (mut findings, mut checked, mut cause) = (Vec::new(), 0, String::new());
         for (phrase, outcome) in phrases.iter().zip(outcomes) {
             checked += usize::from(outcome.is_ok());

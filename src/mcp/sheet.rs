@@ -50,7 +50,9 @@ impl<'v> Sheet<'v> {
     /// Adds a segment whatever room there is.
     pub fn put(&mut self, id: &'static str, cacheable: bool, text: String) {
         self.left = self.left.saturating_sub(text.chars().count());
-        self.segments.extend((!text.is_empty()).then_some(Segment { id, cacheable, text }));
+        if !text.is_empty() {
+            self.segments.push(Segment { id, cacheable, text });
+        }
     }
 
     pub fn omit(&mut self, id: &'static str, fetch: String) {
@@ -61,7 +63,9 @@ impl<'v> Sheet<'v> {
     pub fn put_lasting(&mut self, sections: &[Section], room: usize) {
         let fitted = fit(sections, room.min(self.left));
         self.omitted.extend(omissions(&fitted));
-        fitted.into_iter().for_each(|part| self.put(part.section.id, true, part.text));
+        for part in fitted {
+            self.put(part.section.id, true, part.text);
+        }
     }
 
     /// Adds the `pieces` that fit in `room`, each whole, and returns the others' keys.
@@ -98,6 +102,7 @@ impl<'v> Sheet<'v> {
     /// before the segments that are `last`.
     pub fn close(mut self, sections: &[Section], last: &[&str]) -> Filled {
         let (heading, mut reserved) = (self.voice.say(&msg!("brief-omitted")), 0);
+        // Room for the note may cut more, and so lengthen it. It never outgrows a third.
         let (fitted, omitted, note) = loop {
             let fitted = fit(sections, self.left.saturating_sub(reserved));
             let omitted: Vec<_> = omissions(&fitted).chain(self.omitted.iter().cloned()).collect();
@@ -107,7 +112,9 @@ impl<'v> Sheet<'v> {
                 needed => reserved = needed,
             }
         };
-        fitted.into_iter().for_each(|part| self.put(part.section.id, false, part.text));
+        for part in fitted {
+            self.put(part.section.id, false, part.text);
+        }
         self.segments.sort_by_key(|segment| (!segment.cacheable, last.contains(&segment.id)));
         self.put("omitted", false, note);
         Filled { segments: self.segments, omitted }
@@ -121,7 +128,10 @@ fn omissions(fitted: &[Fitted<'_>]) -> impl Iterator<Item = Omission> {
 
 /// Gives the calls for as many omissions as fit in `room`, and only names the rest.
 fn note(heading: &str, cut: &[Omission], room: usize) -> String {
-    let notes = (0..=cut.len()).rev().filter(|_| !cut.is_empty()).map(|with_calls| {
+    if cut.is_empty() {
+        return String::new();
+    }
+    let notes = (0..=cut.len()).rev().map(|with_calls| {
         let (first, rest) = cut.split_at(with_calls);
         let calls = first.iter().map(|section| format!("- {}: {}\n", section.id, section.fetch));
         let ids = rest.iter().map(|section| section.id).collect::<Vec<_>>().join(" ");

@@ -28,8 +28,9 @@ pub fn put_rules(
     if budget == 0 {
         return;
     }
-    let (voice, room, before) =
-        (sheet.voice, budget.min(whole.saturating_sub(STORY_FIRST) / 2), sheet.left);
+    let voice = sheet.voice;
+    let room = budget.min(whole.saturating_sub(STORY_FIRST) / 2);
+    let before = sheet.left;
     // An empty file turns a rule off.
     let piece = |slice| {
         Some((slice, rule(voice, slice))).filter(|(own, _): &(&Slice, _)| !own.text.is_empty())

@@ -1,3 +1,5 @@
+//! Counting calls, for the metrics.
+
 use std::collections::BTreeMap;
 use std::time::Duration;
 

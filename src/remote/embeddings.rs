@@ -1,13 +1,12 @@
 //! Asking an OpenAI-compatible endpoint for embeddings.
 
-use std::io::{BufReader, Read};
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::json;
 use ureq::Agent;
 
-use super::{Error, LONGEST_REPLY, agent, unanswered, unreachable};
+use super::{Error, agent, bounded_body, unanswered, unreachable, with_token};
 use crate::settings::EmbedServer;
 
 /// The most that every common provider takes in one request.
@@ -32,6 +31,7 @@ struct Embedding {
 
 impl Embedder {
     pub fn new(server: EmbedServer) -> Self {
+        // Each request sets its own timeout.
         Self { agent: agent(Duration::ZERO), server }
     }
 
@@ -46,9 +46,7 @@ impl Embedder {
             body["model"] = model.as_str().into();
         }
         let request = self.agent.post(&self.server.url).config().timeout_global(Some(patience));
-        let request = self.server.token.iter().fold(request.build(), |request, token| {
-            request.header("Authorization", format!("Bearer {token}"))
-        });
+        let request = with_token(request.build(), self.server.token.as_deref());
         let response =
             request.content_type("application/json").send(body.to_string()).map_err(unanswered)?;
         // The endpoint's own words may quote the text or the token, so they are not passed on.
@@ -58,7 +56,7 @@ impl Embedder {
         if !status.is_success() {
             return Err(refused(status.canonical_reason().unwrap_or("refused")));
         }
-        let body = BufReader::new(response.into_body().into_reader().take(LONGEST_REPLY));
+        let body = bounded_body(response);
         let Reply { mut data } = serde_json::from_reader(body).map_err(|error| {
             if error.is_io() { unreachable(error) } else { refused("not a list of embeddings") }
         })?;

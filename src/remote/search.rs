@@ -21,6 +21,12 @@ pub struct Hit {
     pub passage: String,
 }
 
+/// A result's own words. It borrows them, since many may share one long address.
+struct Page<'r> {
+    url: Option<&'r str>,
+    text: &'r str,
+}
+
 /// The outcome for each phrase, or why none could be looked for.
 pub fn look_up(
     server: &SearchServer,
@@ -41,11 +47,12 @@ pub fn look_up(
 fn hit(result: &Value, phrase: &str) -> Result<Option<Hit>, Error> {
     let texts =
         result["content"].as_array().into_iter().flatten().filter_map(|part| part["text"].as_str());
+    let texts: Vec<_> = texts.map(|text| (text, serde_json::from_str::<Value>(text))).collect();
     let mut pages = Vec::new();
     let mut is_read = collect(&result["structuredContent"], &mut pages);
-    for text in texts {
-        is_read |= match serde_json::from_str(text) {
-            Ok(value) => collect(&value, &mut pages),
+    for (text, json) in &texts {
+        is_read |= match json {
+            Ok(value) => collect(value, &mut pages),
             Err(_) => {
                 pages.extend(listed(text));
                 text.contains("://")
@@ -58,20 +65,20 @@ fn hit(result: &Value, phrase: &str) -> Result<Option<Hit>, Error> {
     }
     let key = name_key(phrase);
     // A search page echoes the query, alone in quotes. Copied speech has its punctuation.
-    let has_phrase = |page: &Hit| {
-        let echoes = [('"', '"'), ('“', '”'), ('「', '」')]
-            .map(|(open, close)| format!("{open}{phrase}{close}"));
-        name_key(&echoes.iter().fold(page.passage.clone(), |rest, echo| rest.replace(echo, "")))
-            .contains(&key)
+    let echoes = [('"', '"'), ('“', '”'), ('「', '」')]
+        .map(|(open, close)| format!("{open}{phrase}{close}"));
+    let has_phrase = |page: &Page<'_>| {
+        let text = echoes.iter().fold(page.text.to_owned(), |text, echo| text.replace(echo, ""));
+        name_key(&text).contains(&key)
     };
-    Ok(pages
-        .into_iter()
-        .find(has_phrase)
-        .map(|page| Hit { passage: shorten(&one_line(&page.passage), 200), ..page }))
+    Ok(pages.into_iter().find(has_phrase).map(|page| Hit {
+        url: page.url.map(str::to_owned),
+        passage: shorten(&one_line(page.text), 200),
+    }))
 }
 
 /// Adds the results in any JSON. Returns whether it had a result or a list for them.
-fn collect(value: &Value, pages: &mut Vec<Hit>) -> bool {
+fn collect<'r>(value: &'r Value, pages: &mut Vec<Page<'r>>) -> bool {
     match value {
         Value::Array(items) => {
             for item in items {
@@ -92,10 +99,7 @@ fn collect(value: &Value, pages: &mut Vec<Hit>) -> bool {
             match ADDRESS_KEYS.iter().find_map(|key| fields.get(*key)?.as_str()) {
                 Some(url) => {
                     let bodies = BODY_KEYS.iter().filter_map(|key| fields.get(*key)?.as_str());
-                    pages.extend(bodies.map(|passage| Hit {
-                        url: Some(url.to_owned()),
-                        passage: passage.to_owned(),
-                    }));
+                    pages.extend(bodies.map(|text| Page { url: Some(url), text }));
                     true
                 }
                 None => fields.values().filter(|field| collect(field, pages)).count() > 0,
@@ -105,12 +109,13 @@ fn collect(value: &Value, pages: &mut Vec<Hit>) -> bool {
     }
 }
 
+fn address(line: &str) -> Option<&str> {
+    let start = line.find("http://").or(line.find("https://"))?;
+    line[start..].split([' ', ')', '>', '）']).next()
+}
+
 /// The lines of a list of results that come after an address and are not the next one's title.
-fn listed(text: &str) -> Vec<Hit> {
-    let address = |line: &str| {
-        let start = line.find("http://").or(line.find("https://"))?;
-        line[start..].split([' ', ')', '>', '）']).next().map(str::to_owned)
-    };
+fn listed(text: &str) -> Vec<Page<'_>> {
     let is_title = |line: &str| {
         let line = line.to_lowercase();
         let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -127,28 +132,25 @@ fn listed(text: &str) -> Vec<Hit> {
     };
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     let (mut pages, mut url) = (Vec::new(), None);
+    // A text that comes before any address in its block of lines belongs to the next address.
+    let mut block_has_address = false;
     for (at, line) in lines.iter().enumerate() {
+        if line.is_empty() {
+            block_has_address = false;
+        }
         let next = lines.get(at + 1).and_then(|next| address(next));
         if let Some(own) = address(line) {
             // What follows an address on its line is the page's text.
-            let rest = line.split_once(&own).map_or("", |(_, rest)| rest);
-            pages.push(Hit { url: Some(own.clone()), passage: rest.to_owned() });
-            url = Some(own);
+            let rest = line.split_once(own).map_or("", |(_, rest)| rest);
+            pages.push(Page { url: Some(own), text: rest });
+            (url, block_has_address) = (Some(own), true);
         } else if is_body(line) {
-            let is_first_of_block = lines[..at]
-                .iter()
-                .rev()
-                .take_while(|line| !line.is_empty())
-                .all(|line| address(line).is_none());
-            pages.push(Hit {
-                url: next.filter(|_| is_first_of_block).or(url.clone()),
-                passage: (*line).to_owned(),
-            });
+            pages.push(Page { url: next.filter(|_| !block_has_address).or(url), text: line });
         } else if url.is_some()
             && !is_title(line)
             && (next.is_none() || lines.get(at + 1).is_some_and(|next| is_title(next)))
         {
-            pages.push(Hit { url: url.clone(), passage: (*line).to_owned() });
+            pages.push(Page { url, text: line });
         }
     }
     pages
@@ -175,6 +177,15 @@ mod tests {
         ] {
             assert_eq!(found(text).as_deref(), Some("http://a.test/1"), "{text}");
         }
+    }
+
+    #[test]
+    fn a_long_list_under_a_long_address_is_read_without_copying_it() {
+        let url = format!("http://a.test/{}", "a".repeat(1 << 20));
+        let text = format!("{url}\n{}", "text\n".repeat(50_000));
+        let pages = listed(&text);
+        assert_eq!(pages.len(), 50_001);
+        assert!(pages.iter().all(|page| page.url.map(str::as_ptr) == Some(text.as_ptr())));
     }
 
     #[test]

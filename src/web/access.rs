@@ -15,6 +15,7 @@ pub const SESSION: &str = "webnovel_session";
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
     form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
+/// Adds the headers that protect a page, where the response has not set its own.
 pub async fn harden(mut response: Response) -> Response {
     let fixed = [
         (header::CONTENT_SECURITY_POLICY, POLICY),
@@ -60,16 +61,21 @@ pub fn set_cookie(headers: &HeaderMap, name: &str, value: &str) -> String {
         .to_string()
 }
 
-/// A browser says where a request comes from, and other clients carry no cookie that they did not choose to.
+/// A browser says where a request comes from. Any other client sends only the cookies it means to.
 pub fn is_from_elsewhere(headers: &HeaderMap) -> bool {
-    let host = |url: &str| url.split_once("://").map(|(_, host)| host.to_lowercase());
-    let is_foreign = |origin| {
-        host(origin).is_none() || host(origin) != reached_at(headers).as_deref().and_then(host)
-    };
-    match text(headers, HeaderName::from_static("sec-fetch-site")) {
-        Some(site) => site != "same-origin" && site != "none",
-        None => text(headers, header::ORIGIN).is_some_and(is_foreign),
+    if let Some(site) = text(headers, HeaderName::from_static("sec-fetch-site")) {
+        return site != "same-origin" && site != "none";
     }
+    let Some(origin) = text(headers, header::ORIGIN) else { return false };
+    // Not the scheme, which a proxy may have changed without saying.
+    let host = |url: &str| url.split_once("://").map(|(_, host)| host.to_lowercase());
+    let ours = reached_at(headers).as_deref().and_then(host);
+    ours.is_none() || ours != host(origin)
+}
+
+fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = text(headers, header::AUTHORIZATION)?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
 pub struct Identity {
@@ -81,23 +87,13 @@ pub struct Identity {
 impl Identity {
     /// Blocks.
     pub fn of(library: &Library, headers: &HeaderMap) -> Result<Option<Self>> {
-        let bearer = text(headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
-        Ok(
-            match (
-                bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")),
-                cookie(headers, SESSION),
-            ) {
-                (Some((_, token)), _) => library
-                    .accounts()
-                    .authenticate(token.trim())?
-                    .map(|caller| Self { caller, session: None }),
-                (None, Some(secret)) => library
-                    .accounts()
-                    .session(&secret)?
-                    .map(|caller| Self { caller, session: Some(secret) }),
-                (None, None) => None,
-            },
-        )
+        if let Some(token) = bearer_token(headers) {
+            let caller = library.accounts().authenticate(token)?;
+            return Ok(caller.map(|caller| Self { caller, session: None }));
+        }
+        let Some(secret) = cookie(headers, SESSION) else { return Ok(None) };
+        let caller = library.accounts().session(&secret)?;
+        Ok(caller.map(|caller| Self { caller, session: Some(secret) }))
     }
 
     /// What every form carries, to show that it was on one of our pages.

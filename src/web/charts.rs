@@ -16,11 +16,20 @@ pub fn bars(bars: &[Bar], mark: Option<u64>, [top, first, last]: [String; 3]) ->
     html! {
         figure .chart {
             figcaption { (top) }
-            svg .bars viewBox={ "0 0 " (bars.len() * 10) " 100" } preserveAspectRatio="none" role="img" aria-label=(top) {
+            svg .bars viewBox={ "0 0 " (bars.len() * 10) " 100" } preserveAspectRatio="none"
+                role="img" aria-label=(top)
+            {
                 @for (index, bar) in bars.iter().enumerate() {
-                    rect x=(index * 10 + 1) y=(100 - height(bar.value)) width="8" height=(height(bar.value)) { title { (bar.label) } }
+                    rect x=(index * 10 + 1) y=(100 - height(bar.value)) width="8"
+                        height=(height(bar.value))
+                    {
+                        title { (bar.label) }
+                    }
                 }
-                @if let Some(mark) = mark { line .mark x1="0" x2=(bars.len() * 10) y1=(100 - height(mark)) y2=(100 - height(mark)) {} }
+                @if let Some(mark) = mark {
+                    line .mark x1="0" x2=(bars.len() * 10) y1=(100 - height(mark))
+                        y2=(100 - height(mark)) {}
+                }
             }
             (axis(&first, &last))
         }
@@ -36,19 +45,25 @@ pub fn strip(chapters: &[u32], last: u32, label: &str) -> Markup {
     let cells = last.clamp(1, STRIP_CELLS);
     let mut counts = vec![0; cells as usize];
     for number in chapters {
-        counts
-            .get_mut((number.saturating_sub(1) * cells / last.max(1)) as usize)
-            .into_iter()
-            .for_each(|count| *count += 1);
+        let cell = number.saturating_sub(1) * cells / last.max(1);
+        if let Some(count) = counts.get_mut(cell as usize) {
+            *count += 1;
+        }
     }
-    let each = last.div_ceil(cells).max(1);
+    let per_cell = last.div_ceil(cells).max(1);
     let cell = |(index, count): (usize, &u32)| {
-        let height = 3 + 7 * count.min(&each) / each;
+        let height = 3 + 7 * count.min(&per_cell) / per_cell;
         format!("M{} 10v-{height}h9v{height}z", index * 10)
     };
     let path: String =
         counts.iter().enumerate().filter(|(_, count)| **count > 0).map(cell).collect();
-    html! { svg .strip viewBox={ "0 0 " (cells * 10) " 10" } preserveAspectRatio="none" role="img" aria-label=(label) { path d=(path) {} } }
+    html! {
+        svg .strip viewBox={ "0 0 " (cells * 10) " 10" } preserveAspectRatio="none" role="img"
+            aria-label=(label)
+        {
+            path d=(path) {}
+        }
+    }
 }
 
 /// `None` if `text` is too long for one.
@@ -61,7 +76,9 @@ pub fn qr_code(text: &str, label: &str) -> Option<Markup> {
         .map(|(index, _)| format!("M{} {}h1v1h-1z", index % width + MARGIN, index / width + MARGIN))
         .collect();
     let size = width + MARGIN * 2;
-    Some(
-        html! { svg .qr viewBox={ "0 0 " (size) " " (size) } role="img" aria-label=(label) { path d=(path) {} } },
-    )
+    Some(html! {
+        svg .qr viewBox={ "0 0 " (size) " " (size) } role="img" aria-label=(label) {
+            path d=(path) {}
+        }
+    })
 }

@@ -7,14 +7,16 @@ use strum::VariantArray;
 
 use super::links::Link;
 use super::visit::{Done, Page, Theme, Visit};
-use super::widgets::form_key;
+use super::widgets::{form_key, problem};
 use crate::library::{Code, Refusal};
 use crate::msg;
 use crate::text::{Digest, Language, Message};
 
 pub const STYLE: &str = include_str!("assets/style.css");
 pub const SCRIPT: &str = include_str!("assets/script.js");
+/// In the addresses of the assets, which a browser keeps for a year.
 static VERSION: LazyLock<Digest> = LazyLock::new(|| Digest::of([STYLE, SCRIPT].concat()));
+const MOST_NOTICES: usize = 20;
 const LANGUAGES: [(Language, &str); 3] = [
     (Language::Simplified, "简体"),
     (Language::Traditional, "繁體"),
@@ -56,15 +58,11 @@ impl Tab {
         }
     }
 
-    pub fn of(self, book: &str) -> Link {
-        Link::book(
-            book,
-            &if self == Self::Overview {
-                String::new()
-            } else {
-                format!("/{}", <&str>::from(self))
-            },
-        )
+    pub fn link(self, book: &str) -> Link {
+        match self {
+            Self::Overview => Link::book(book, ""),
+            _ => Link::book(book, &format!("/{}", <&str>::from(self))),
+        }
     }
 }
 
@@ -88,9 +86,15 @@ pub fn frame(visit: &Visit<'_>, page: &Page) -> Markup {
             }
             body .has-tabs[book.is_some()] {
                 header {
-                    a .home href="/" { @if book.is_some() { (visit.say(msg!("web-library"))) } @else { "webnoveld" } }
+                    a .home href="/" {
+                        @if book.is_some() {
+                            (visit.say(msg!("web-library")))
+                        } @else {
+                            "webnoveld"
+                        }
+                    }
                     @if let Some(book) = book {
-                        a .book-title href=(Tab::Overview.of(book.id.as_str())) { (book.title) }
+                        a .book-title href=(Tab::Overview.link(book.id.as_str())) { (book.title) }
                     } @else if visit.identity.is_some() {
                         a .pushed href="/import" { (visit.say(msg!("web-import"))) }
                         a href="/connect" { (visit.say(msg!("web-connect"))) }
@@ -99,13 +103,19 @@ pub fn frame(visit: &Visit<'_>, page: &Page) -> Markup {
                 @if let Some(book) = book {
                     nav .tabs {
                         @for tab in Tab::VARIANTS {
-                            a href=(tab.of(book.id.as_str())) aria-current=[(page.tab == Some(*tab)).then_some("page")] { (visit.say(tab.label())) }
+                            a href=(tab.link(book.id.as_str()))
+                                aria-current=[(page.tab == Some(*tab)).then_some("page")]
+                            {
+                                (visit.say(tab.label()))
+                            }
                         }
                     }
                 }
                 main {
                     @if let Some(done) = done { p .notice.good role="status" { (visit.say(done)) } }
-                    @for notice in visit.report.notices.iter().take(20) { p .notice { (visit.voice().explain(notice)) } }
+                    @for notice in visit.report.notices.iter().take(MOST_NOTICES) {
+                        p .notice { (visit.voice().explain(notice)) }
+                    }
                     (page.body)
                 }
                 (footer(visit, book.is_some()))
@@ -126,34 +136,36 @@ fn footer(visit: &Visit<'_>, is_in_book: bool) -> Markup {
         footer {
             form method="post" action="/preferences" {
                 input type="hidden" name="next" value=(visit.here);
-                span { @for (language, name) in LANGUAGES {
-                    button .plain name="lang" value=(language.to_string()) lang=(language.to_string()) disabled[language == visit.language()] { (name) }
-                } }
-                span { @for own in Theme::VARIANTS {
-                    button .plain name="theme" value=(own.as_str()) disabled[*own == visit.theme] { (visit.say(theme(*own))) }
-                } }
-                @if is_in_book { button .plain name="spoilers" value=(!visit.report.spoilers) { (visit.say(spoilers)) } }
+                span {
+                    @for (language, name) in LANGUAGES {
+                        button .plain name="lang" value=(language.to_string())
+                            lang=(language.to_string()) disabled[language == visit.language()]
+                        {
+                            (name)
+                        }
+                    }
+                }
+                span {
+                    @for own in Theme::VARIANTS {
+                        button .plain name="theme" value=(own.as_str())
+                            disabled[*own == visit.theme]
+                        {
+                            (visit.say(theme(*own)))
+                        }
+                    }
+                }
+                @if is_in_book {
+                    button .plain name="spoilers" value=(!visit.report.spoilers) {
+                        (visit.say(spoilers))
+                    }
+                }
             }
             @if visit.identity.as_ref().is_some_and(|own| own.session.is_some()) {
-                form method="post" action="/sign-out" { (form_key(visit)) button .plain { (visit.say(msg!("web-sign-out"))) } }
+                form method="post" action="/sign-out" {
+                    (form_key(visit))
+                    button .plain { (visit.say(msg!("web-sign-out"))) }
+                }
             }
-        }
-    }
-}
-
-/// The cause and the way out.
-pub fn problem(visit: &Visit<'_>, refusal: &Refusal) -> Markup {
-    let voice = visit.voice();
-    let hint = if refusal.code == Code::BookNotFound {
-        String::new()
-    } else {
-        voice.hint(&refusal.message)
-    };
-    html! {
-        div .notice.bad role="alert" {
-            p .sentence { (voice.say(&refusal.message)) }
-            @for detail in &refusal.details { p { (voice.explain(detail)) } }
-            @if !hint.is_empty() { p { (hint) } }
         }
     }
 }
@@ -165,7 +177,7 @@ pub fn refusal(visit: &Visit<'_>, refusal: &Refusal) -> Page {
         msg!("web-refused")
     };
     let (back, label) = match &visit.report.standing {
-        Some(book) => (Tab::Overview.of(book.id.as_str()), Tab::Overview.label()),
+        Some(book) => (Tab::Overview.link(book.id.as_str()), Tab::Overview.label()),
         None => (Link::to("/"), msg!("web-library")),
     };
     let body = html! {

@@ -23,7 +23,7 @@ impl Link {
         Self { path: path.to_owned(), query: Vec::new(), fragment: None }
     }
 
-    /// Without what was only said once.
+    /// Without secrets, and without the notice that is shown once.
     pub fn current(path: &str, query: Option<&str>) -> Self {
         let query = serde_urlencoded::from_str(query.unwrap_or_default()).unwrap_or_default();
         Self { query, ..Self::to(path) }.without("done").without("code").without("token")
@@ -50,27 +50,28 @@ impl Link {
     }
 
     pub fn with_any(self, name: &str, value: Option<impl ToString>) -> Self {
-        value.into_iter().fold(self, |link, value| link.with(name, value))
+        match value {
+            Some(value) => self.with(name, value),
+            None => self,
+        }
     }
 
     pub fn about(self, target: &Target) -> Self {
-        self.with(
-            "doc",
-            match target {
-                Target::Master => "master:".to_owned(),
-                Target::Part(number) => format!("part:{number}"),
-                Target::PartSummary(number) => format!("part-summary:{number}"),
-                Target::Volume(number) => format!("volume:{number}"),
-                Target::VolumeSummary(number) => format!("volume-summary:{number}"),
-                Target::Outline(chapter) => format!("outline:{chapter}"),
-                Target::Setting(name) => format!("setting:{name}"),
-                Target::Text(chapter) | Target::Committed(chapter) => format!("text:{chapter}"),
-                Target::Note(date) => {
-                    format!("note:{}", date.map(|own| own.to_string()).unwrap_or_default())
-                }
-                Target::Memo(name) => format!("note:{name}"),
-            },
-        )
+        let doc = match target {
+            Target::Master => "master:".to_owned(),
+            Target::Part(number) => format!("part:{number}"),
+            Target::PartSummary(number) => format!("part-summary:{number}"),
+            Target::Volume(number) => format!("volume:{number}"),
+            Target::VolumeSummary(number) => format!("volume-summary:{number}"),
+            Target::Outline(chapter) => format!("outline:{chapter}"),
+            Target::Setting(name) => format!("setting:{name}"),
+            Target::Text(chapter) | Target::Committed(chapter) => format!("text:{chapter}"),
+            Target::Note(date) => {
+                format!("note:{}", date.map(|own| own.to_string()).unwrap_or_default())
+            }
+            Target::Memo(name) => format!("note:{name}"),
+        };
+        self.with("doc", doc)
     }
 
     pub fn at(self, fragment: impl ToString) -> Self {
@@ -87,7 +88,10 @@ impl fmt::Display for Link {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let query = serde_urlencoded::to_string(&self.query).map_err(|_| fmt::Error)?;
         write!(f, "{}{}{query}", self.path, if query.is_empty() { "" } else { "?" })?;
-        self.fragment.iter().try_for_each(|own| write!(f, "#{}", utf8_percent_encode(own, ESCAPED)))
+        match &self.fragment {
+            Some(fragment) => write!(f, "#{}", utf8_percent_encode(fragment, ESCAPED)),
+            None => Ok(()),
+        }
     }
 }
 

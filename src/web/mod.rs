@@ -8,6 +8,7 @@ mod markdown;
 mod pages;
 mod responses;
 mod serving;
+mod spans;
 mod visit;
 mod widgets;
 
@@ -17,7 +18,7 @@ use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::header;
 use axum::middleware::map_response;
-use axum::routing::get;
+use axum::routing::{MethodRouter, get};
 use tokio::sync::Semaphore;
 
 pub use responses::status_of;
@@ -34,24 +35,13 @@ struct Site {
 
 pub fn router(library: Arc<Library>, max_body: usize, transfers: Arc<Semaphore>) -> Router {
     use pages::*;
-    let asset = |kind, content: &'static str| {
-        get(move || async move {
-            (
-                [
-                    (header::CONTENT_TYPE, kind),
-                    (header::CACHE_CONTROL, "max-age=31536000, immutable"),
-                ],
-                content,
-            )
-        })
-    };
     let book = Router::new()
         .route("/", page(overview::show))
-        .route("/chapters", page(contents::chapters))
+        .route("/chapters", page(contents::show))
         .route("/chapters/{chapter}", page(reader::show).merge(action(reader::waive)))
-        .route("/plans", page(contents::plans))
+        .route("/plans", page(plans::show))
         .route("/document", page(documents::show))
-        .route("/revisions", page(documents::revisions))
+        .route("/revisions", page(revisions::show))
         .route("/characters", page(cast::list))
         .route("/character", page(cast::card))
         .route("/relationships", page(relationships::show))
@@ -63,10 +53,10 @@ pub fn router(library: Arc<Library>, max_body: usize, transfers: Arc<Semaphore>)
         .route("/history", page(history::show).merge(action(history::undo)))
         .route("/decisions", page(decisions::show).merge(action(decisions::decide)))
         .route("/doctor", page(doctor::show).merge(action(doctor::run)))
-        .route("/export", heavy(transfer::download));
+        .route("/export", heavy(export::download));
     Router::new()
         .route("/", page(shelf::show))
-        .route("/import", page(transfer::form).merge(action(transfer::upload)))
+        .route("/import", page(import::form).merge(action(import::upload)))
         .route("/connect", page(connect::show).merge(action(connect::pair)))
         .route("/sign-in", open_page(session::form).merge(open_action(session::sign_in)))
         .route("/sign-out", action(session::sign_out))
@@ -78,4 +68,12 @@ pub fn router(library: Arc<Library>, max_body: usize, transfers: Arc<Semaphore>)
         .layer(DefaultBodyLimit::max(max_body))
         .layer(map_response(access::harden))
         .with_state(Arc::new(Site { library, max_body, transfers }))
+}
+
+fn asset(media_type: &'static str, content: &'static str) -> MethodRouter<Arc<Site>> {
+    let headers = [
+        (header::CONTENT_TYPE, media_type),
+        (header::CACHE_CONTROL, "max-age=31536000, immutable"),
+    ];
+    get(move || std::future::ready((headers.clone(), content)))
 }

@@ -13,7 +13,7 @@ use crate::library::{
     parse_book_id,
 };
 use crate::msg;
-use crate::story::{ChapterName, vocabulary};
+use crate::story::{BookId, ChapterName, vocabulary};
 use crate::text::{Argument, Language, Message};
 use crate::voice::Voice;
 
@@ -86,6 +86,14 @@ pub enum Outcome {
     Download(Export),
 }
 
+/// The chapter that a page reads as of, and the book's last.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    pub as_of: u32,
+    pub last: u32,
+}
+
+// The cookies that hold what a browser prefers.
 pub const LANGUAGE: &str = "webnovel_language";
 pub const THEME: &str = "webnovel_theme";
 pub const SPOILERS: &str = "webnovel_spoilers";
@@ -152,21 +160,26 @@ impl<'v> Visit<'v> {
         self.identity.as_ref().is_some_and(|own| own.caller.role() >= role)
     }
 
+    pub fn book_id(&self) -> Result<BookId> {
+        parse_book_id(self.params.book.as_deref().unwrap_or_default())
+    }
+
     /// Runs a use case on the book that the path names.
     pub fn book<T>(&mut self, use_case: impl Fn(&mut Book<'_>) -> Result<T>) -> Result<T> {
-        let id = parse_book_id(self.params.book.as_deref().unwrap_or_default())?;
+        let id = self.book_id()?;
         self.library.with_book(&self.caller()?, &id, &mut self.report, use_case)
     }
 
-    /// Also returns the chapter that it read as of, and the book's last.
+    /// Runs a read as of the chapter that the query names.
     pub fn reading<T>(
         &mut self,
         use_case: impl Fn(&Reading<'_, '_>) -> Result<T>,
-    ) -> Result<(T, (u32, u32))> {
+    ) -> Result<(T, Reach)> {
         let as_of = self.params.as_of.map(ChapterName::Number);
         self.book(|book| {
             let reading = book.reading(as_of.as_ref())?;
-            Ok((use_case(&reading)?, reading.reach()?))
+            let (as_of, last) = reading.reach()?;
+            Ok((use_case(&reading)?, Reach { as_of, last }))
         })
     }
 
@@ -178,7 +191,7 @@ impl<'v> Visit<'v> {
         Ok(chapter_named(needed(&self.params.chapter, "chapter")?))
     }
 
-    /// Of the interface: the browser's, or else the book's.
+    /// Of the interface: the browser's, else that of a Chinese book, else English.
     pub fn language(&self) -> Language {
         let own =
             self.report.standing.as_ref().map(|own| own.language).filter(|own| own.is_chinese());
@@ -199,9 +212,22 @@ impl<'v> Visit<'v> {
         voice.cover(&voice.spell(message)).into_owned()
     }
 
+    pub fn say_any(&self, text: &Option<String>) -> String {
+        text.as_ref().map(|text| self.say(text)).unwrap_or_default()
+    }
+
     /// A page of the book in hand, by its path below the book's.
     pub fn link(&self, page: &str) -> Link {
         Link::book(self.params.book.as_deref().unwrap_or_default(), page)
+    }
+
+    pub fn link_to_chapter(&self, name: &ChapterName) -> Link {
+        self.link("").chapter(name)
+    }
+
+    /// The card as of the chapter that this page is.
+    pub fn link_to_person(&self, name: &str) -> Link {
+        self.link("/character").with("name", name).with_any("asOf", self.params.as_of)
     }
 
     pub fn page(
@@ -235,6 +261,7 @@ pub fn length(words: u64, language: Language) -> Message {
     }
 }
 
+/// A field that this page cannot do without.
 pub fn needed<'p>(field: &'p Option<String>, name: &str) -> Result<&'p str> {
     field.as_deref().ok_or_else(|| Refusal::arguments(vec![msg!("arg-missing", path = name)]))
 }

@@ -2,22 +2,49 @@
 
 use maud::{Markup, html};
 
-use super::links::Link;
-use super::visit::Visit;
-use crate::library::{Finding, Paged, Quote, Role};
+use super::visit::{Reach, Visit};
+use crate::library::{Code, Finding, Paged, Quote, Refusal, Role};
 use crate::msg;
 use crate::story::{ChapterName, Severity};
 use crate::text::{Message, shorten};
 
+/// Of the reason for a waiver or a decision, in characters.
+pub const LONGEST_REASON: usize = 4000;
+pub const LONGEST_QUERY: usize = 1000;
+
 pub fn form_key(visit: &Visit<'_>) -> Markup {
     html! {
-        @if let Some(key) = visit.identity.as_ref().and_then(|own| own.form_key()) { input type="hidden" name="key" value=(key.as_str()); }
+        @if let Some(key) = visit.identity.as_ref().and_then(|own| own.form_key()) {
+            input type="hidden" name="key" value=(key.as_str());
+        }
     }
 }
 
 /// What is missing, and how it comes to be there.
 pub fn empty(visit: &Visit<'_>, message: Message) -> Markup {
-    html! { div .empty { p { (visit.voice().say(&message)) } p .muted { (visit.voice().hint(&message)) } } }
+    html! {
+        div .empty {
+            p { (visit.voice().say(&message)) }
+            p .muted { (visit.voice().hint(&message)) }
+        }
+    }
+}
+
+/// The cause and the way out.
+pub fn problem(visit: &Visit<'_>, refusal: &Refusal) -> Markup {
+    let voice = visit.voice();
+    let hint = if refusal.code == Code::BookNotFound {
+        String::new()
+    } else {
+        voice.hint(&refusal.message)
+    };
+    html! {
+        div .notice.bad role="alert" {
+            p .sentence { (voice.say(&refusal.message)) }
+            @for detail in &refusal.details { p { (voice.explain(detail)) } }
+            @if !hint.is_empty() { p { (hint) } }
+        }
+    }
 }
 
 /// As a heading has it.
@@ -30,11 +57,7 @@ pub fn chapter_name(visit: &Visit<'_>, name: &ChapterName) -> String {
 }
 
 pub fn chapter_link(visit: &Visit<'_>, name: &ChapterName) -> Markup {
-    html! { a .ref href=(visit.link("").chapter(name)) { (chapter_name(visit, name)) } }
-}
-
-pub fn person(visit: &Visit<'_>, name: &str) -> Link {
-    visit.link("/character").with("name", name).with_any("asOf", visit.params.as_of)
+    html! { a .ref href=(visit.link_to_chapter(name)) { (chapter_name(visit, name)) } }
 }
 
 pub fn pager<T>(visit: &Visit<'_>, Paged { page, pages, .. }: &Paged<T>) -> Markup {
@@ -42,29 +65,39 @@ pub fn pager<T>(visit: &Visit<'_>, Paged { page, pages, .. }: &Paged<T>) -> Mark
     html! {
         @if *pages > 1 {
             nav .pager {
-                @if *page > 1 { a href=(to(1)) aria-label="1" { "«" } a rel="prev" href=(to(page - 1)) { (visit.say(msg!("web-previous-page"))) } }
+                @if *page > 1 {
+                    a href=(to(1)) aria-label="1" { "«" }
+                    a rel="prev" href=(to(page - 1)) { (visit.say(msg!("web-previous-page"))) }
+                }
                 span .muted { (page) " / " (pages) }
-                @if page < pages { a rel="next" href=(to(page + 1)) { (visit.say(msg!("web-next-page"))) } a href=(to(*pages)) aria-label=(pages) { "»" } }
+                @if page < pages {
+                    a rel="next" href=(to(page + 1)) { (visit.say(msg!("web-next-page"))) }
+                    a href=(to(*pages)) aria-label=(pages) { "»" }
+                }
             }
         }
     }
 }
 
 /// Keeps the rest of the page's query through a form of its own.
-fn kept(visit: &Visit<'_>, but: &str) -> Markup {
-    html! { @for (name, value) in visit.here.clone().without(but).without("page").query { input type="hidden" name=(name) value=(value); } }
+fn hidden_query(visit: &Visit<'_>, but: &str) -> Markup {
+    html! {
+        @for (name, value) in visit.here.clone().without(but).without("page").query {
+            input type="hidden" name=(name) value=(value);
+        }
+    }
 }
 
 /// The control for "as of chapter N", above the `content` that it changes.
-pub fn as_of(visit: &Visit<'_>, (number, last): (u32, u32), content: Markup) -> Markup {
+pub fn as_of(visit: &Visit<'_>, Reach { as_of, last }: Reach, content: Markup) -> Markup {
     let label = visit.say(msg!("web-as-of"));
     html! {
         @if last > 0 {
             form .as-of data-live {
-                (kept(visit, "asOf"))
+                (hidden_query(visit, "asOf"))
                 label for="as-of" { (label) }
-                input #as-of type="number" name="asOf" min="0" max=(last) value=(number);
-                input type="range" min="0" max=(last) value=(number) aria-label=(label) hidden;
+                input #as-of type="number" name="asOf" min="0" max=(last) value=(as_of);
+                input type="range" min="0" max=(last) value=(as_of) aria-label=(label) hidden;
                 button { (visit.say(msg!("web-go"))) }
             }
         }
@@ -76,8 +109,9 @@ pub fn search_box(visit: &Visit<'_>, prompt: Message) -> Markup {
     let prompt = visit.say(prompt);
     html! {
         form .row role="search" {
-            (kept(visit, "q"))
-            input type="search" name="q" value=[&visit.params.q] placeholder=(prompt) aria-label=(prompt) maxlength="1000";
+            (hidden_query(visit, "q"))
+            input type="search" name="q" value=[&visit.params.q] placeholder=(prompt)
+                aria-label=(prompt) maxlength=(LONGEST_QUERY);
             button { (visit.say(msg!("web-search"))) }
         }
     }
@@ -87,33 +121,57 @@ pub fn search_box(visit: &Visit<'_>, prompt: Message) -> Markup {
 pub fn choices(visit: &Visit<'_>, all: &[(&str, Message)]) -> Markup {
     let chosen = visit.params.show.as_deref().or(all.first().map(|(own, _)| *own));
     html! {
-        nav .choices { @for (value, label) in all {
-            a href=(visit.here.clone().without("page").with("show", value)) aria-current=[(chosen == Some(value)).then_some("true")] { (visit.say(label.clone())) }
-        } }
+        nav .choices {
+            @for (value, label) in all {
+                a href=(visit.here.clone().without("page").with("show", value))
+                    aria-current=[(chosen == Some(value)).then_some("true")]
+                {
+                    (visit.say(label.clone()))
+                }
+            }
+        }
     }
 }
 
 /// With both of its quotes. It can be waived where the page is its chapter's.
 pub fn finding(visit: &Visit<'_>, finding: &Finding, is_in_place: bool) -> Markup {
-    let (voice, quote) =
-        (visit.voice(), shorten(&visit.voice().cover(&finding.quote.whole), Quote::LONGEST));
-    let page = visit.link("").chapter(&finding.chapter);
+    let voice = visit.voice();
+    let quote = shorten(&voice.cover(&finding.quote.whole), Quote::LONGEST);
+    let page = visit.link_to_chapter(&finding.chapter);
     html! {
-        details .finding.(finding.severity.as_str()) id=(finding.id) open[finding.severity == Severity::Error] lang=(visit.language().to_string()) {
-            summary { span .badge { (visit.say(finding.severity)) } " " (visit.say(finding.message.clone())) }
+        details .finding.(finding.severity.as_str()) id=(finding.id)
+            open[finding.severity == Severity::Error] lang=(visit.language().to_string())
+        {
+            summary {
+                span .badge { (visit.say(finding.severity)) } " "
+                (visit.say(finding.message.clone()))
+            }
             @if !quote.is_empty() {
-                blockquote { (quote) " " @if !is_in_place { a .ref href=(page.clone().at(&finding.id)) { (chapter_name(visit, &finding.chapter)) } } }
+                blockquote {
+                    (quote) " "
+                    @if !is_in_place {
+                        a .ref href=(page.clone().at(&finding.id)) {
+                            (chapter_name(visit, &finding.chapter))
+                        }
+                    }
+                }
             }
             @if let Some(because) = &finding.because {
-                blockquote .because { (shorten(&visit.say(because.quote.clone()), Quote::LONGEST)) " " (chapter_link(visit, &because.chapter)) }
+                blockquote .because {
+                    (shorten(&visit.say(because.quote.clone()), Quote::LONGEST)) " "
+                    (chapter_link(visit, &because.chapter))
+                }
             }
             p .muted { (voice.hint(&finding.message)) }
             @if is_in_place && visit.may(Role::Writer) {
-                form .row method="post" action=(page.with_any("draft", visit.params.draft.then_some(true))) {
+                form .row method="post"
+                    action=(page.with_any("draft", visit.params.draft.then_some(true)))
+                {
                     (form_key(visit))
                     input type="hidden" name="finding" value=(finding.id);
                     @let prompt = visit.say(msg!("web-waive-reason"));
-                    input name="reason" required maxlength="4000" placeholder=(prompt) aria-label=(prompt);
+                    input name="reason" required maxlength=(LONGEST_REASON) placeholder=(prompt)
+                        aria-label=(prompt);
                     button { (visit.say(msg!("web-waive"))) }
                 }
             }

@@ -39,6 +39,7 @@ impl Catalogue {
             locale.parse::<LanguageIdentifier>().unwrap_or_default(),
         ]);
         bundle.set_use_isolating(false);
+        // A test finds any entry that does not parse.
         bundle.add_resource_overriding(
             FluentResource::try_new(source).unwrap_or_else(|(readable, _)| readable),
         );

@@ -7,8 +7,9 @@ use serde_json::{Map, Value, json};
 
 use super::{Context, Failure, Outcome, Result};
 use crate::instance::{Instance, local_url};
-use crate::library::{Code, parse_book_id};
+use crate::library::{Caller, Code, parse_book_id};
 use crate::mcp::Toolbox;
+use crate::story::BookId;
 
 #[derive(clap::Args)]
 pub struct Demo {
@@ -44,25 +45,16 @@ impl Demo {
             Story::Zh => ("demo", include_str!("zh.toml")),
             Story::En => ("demo-en", include_str!("en.toml")),
         };
-        let (id, (library, caller)) =
-            (parse_book_id(self.book.as_deref().unwrap_or(usual))?, context.session()?);
-        let (is_new, server) =
-            (!library.book_ids(&caller)?.contains(&id), Instance::find(library.root())?);
-        let failed = |why: String| {
-            Failure::new(
-                Code::Internal,
-                why,
-                format!("Remove what was made with: webnovelctl clean --force {id}"),
-            )
-        };
-        let script: Script = toml::from_str(script).map_err(|error| failed(error.to_string()))?;
-        let toolbox = Toolbox::new(Arc::new(library), context.settings.presentation.clone());
-        for Call { tool, mut arguments } in script.call.into_iter().filter(|_| is_new) {
-            arguments.insert("bookId".to_owned(), json!(id));
-            let answer = toolbox.call(&caller, &tool, arguments, None);
-            if answer.refusal.is_some() {
-                return Err(failed(answer.text));
-            }
+        let id = parse_book_id(self.book.as_deref().unwrap_or(usual))?;
+        let (library, caller) = context.session()?;
+        let is_new = !library.book_ids(&caller)?.contains(&id);
+        let server = Instance::find(library.root())?;
+        if is_new {
+            let toolbox = Toolbox::new(Arc::new(library), context.settings.presentation.clone());
+            play(script, &toolbox, &caller, &id).map_err(|why| {
+                let hint = format!("Remove what was made with: webnovelctl clean --force {id}");
+                Failure::new(Code::Internal, why, hint)
+            })?;
         }
         let address = server
             .map_or((context.settings.bind, context.settings.port).into(), |server| server.address);
@@ -78,4 +70,22 @@ impl Demo {
             json!({ "bookId": id, "created": is_new, "url": url }),
         ))
     }
+}
+
+/// Stops at the first call that is refused, and returns its answer.
+fn play(
+    script: &str,
+    toolbox: &Toolbox,
+    caller: &Caller,
+    book: &BookId,
+) -> std::result::Result<(), String> {
+    let script: Script = toml::from_str(script).map_err(|error| error.to_string())?;
+    for Call { tool, mut arguments } in script.call {
+        arguments.insert("bookId".to_owned(), json!(book));
+        let answer = toolbox.call(caller, &tool, arguments, None);
+        if answer.refusal.is_some() {
+            return Err(answer.text);
+        }
+    }
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use crate::brief::Section;
 use crate::craft::StepKind;
-use crate::library::{ChapterView, Settled, Step, Substance, Target};
+use crate::library::{Briefing, ChapterView, Settled, Step, Substance, Target};
 use crate::mcp::lines::{self, joined, labelled};
 use crate::mcp::sheet::{Sheet, list_section};
 use crate::mcp::slices::put_rules;
@@ -40,27 +40,45 @@ pub fn begin(sheet: &mut Sheet<'_>, step: &Step, whole: usize, rules: usize) -> 
     }
     let mut sections = Vec::from(own_sections(voice, step));
     if let Some(brief) = &material.briefing {
-        let mut own = match step.kind {
-            StepKind::Commit | StepKind::CatchUp => briefing::sections(voice, brief).1,
-            _ => briefing::begin(sheet, brief, whole),
-        };
-        match step.kind {
-            StepKind::Commit | StepKind::CatchUp => {
-                own.retain(|section| LEDGERS.contains(&section.id))
-            }
-            StepKind::Review => own.retain(|section| section.id != "task"),
-            _ => put_rules(sheet, &step.guide, &brief.occasions, rules, whole),
-        }
-        sections.extend(own);
+        sections.extend(from_brief(sheet, step, brief, whole, rules));
     }
+    sections.push(put_settled(sheet, &material.settled, &sections));
+    sections
+}
+
+/// The part of a chapter's brief that this kind of step needs.
+fn from_brief(
+    sheet: &mut Sheet<'_>,
+    step: &Step,
+    brief: &Briefing,
+    whole: usize,
+    rules: usize,
+) -> Vec<Section> {
+    if matches!(step.kind, StepKind::Commit | StepKind::CatchUp) {
+        let (_, mut own) = briefing::sections(sheet.voice, brief);
+        own.retain(|section| LEDGERS.contains(&section.id));
+        return own;
+    }
+    let mut own = briefing::begin(sheet, brief, whole);
+    if step.kind == StepKind::Review {
+        own.retain(|section| section.id != "task");
+    } else {
+        put_rules(sheet, &step.guide, &brief.occasions, rules, whole);
+    }
+    own
+}
+
+/// Puts what fits whole and leaves room for `sections`. Returns the titles of the rest.
+fn put_settled(sheet: &mut Sheet<'_>, settled: &[Settled], sections: &[Section]) -> Section {
+    let voice = sheet.voice;
     let needed: usize =
         sections.iter().flat_map(|own| &own.pieces).map(|own| own.chars().count() + 3).sum();
-    let kept = if material.settled.len() > 1 || needed > 0 {
+    let kept = if settled.len() > 1 || needed > 0 {
         needed.min(sheet.left * 3 / 5) + TITLES_ROOM
     } else {
         0
     };
-    let pieces = material.settled.iter().enumerate().filter_map(|(index, own)| {
+    let pieces = settled.iter().enumerate().filter_map(|(index, own)| {
         let body = body(voice, own)?;
         Some((
             index,
@@ -76,12 +94,11 @@ pub fn begin(sheet: &mut Sheet<'_>, step: &Step, whole: usize, rules: usize) -> 
         pieces,
         sheet.left.saturating_sub(kept),
     );
-    let unshown = material.settled.iter().enumerate();
+    let unshown = settled.iter().enumerate();
     let unshown = unshown.filter(|(index, own)| own.substance.is_none() || cut.contains(index));
     let titles: Vec<Argument> = unshown.map(|(_, own)| own.label.clone()).collect();
-    let (list, titles) = ("webnovel_outline action=list".to_owned(), [voice.spell(titles)]);
-    sections.push(list_section(voice, "titles", msg!("step-titles"), (15, 100), list, titles));
-    sections
+    let fetch = "webnovel_outline action=list".to_owned();
+    list_section(voice, "titles", msg!("step-titles"), (15, 100), fetch, [voice.spell(titles)])
 }
 
 fn body(voice: Voice<'_>, settled: &Settled) -> Option<String> {
@@ -119,7 +136,7 @@ fn own_sections(voice: Voice<'_>, step: &Step) -> [Section; 5] {
         material.scale.iter().map(|scale| lines::scale_summary(voice, scale, voice.language()));
     let remarks = material.remarks.iter().map(|remark| voice.explain(remark));
     let strands = material.strands.iter().map(|strand| lines::strand(voice, strand));
-    let rulings = material.rulings.iter().map(|ruling| failed(voice, ruling));
+    let rulings = material.rulings.iter().map(|ruling| failed_ruling(voice, ruling));
     let mut chapters: Vec<_> = material.findings.iter().map(|own| &own.chapter).collect();
     chapters.dedup();
     let found = material.findings.iter().map(|own| {
@@ -161,7 +178,7 @@ fn own_sections(voice: Voice<'_>, step: &Step) -> [Section; 5] {
     ]
 }
 
-fn failed(voice: Voice<'_>, ruling: &Ruling) -> String {
+fn failed_ruling(voice: Voice<'_>, ruling: &Ruling) -> String {
     joined([
         Some(format!("**{}**", ruling.dimension)),
         ruling.note.as_ref().map(|note| voice.spell(note)),

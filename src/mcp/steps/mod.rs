@@ -6,6 +6,7 @@ mod material;
 use serde_json::json;
 
 use super::call::Call;
+use super::lines::json_in_code;
 use super::reply::Reply;
 use super::sheet::Sheet;
 use super::slices::{self, CHAPTER_RULES};
@@ -31,10 +32,8 @@ pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
         heading.chars().count() + instruction.chars().count() + material::subject_length(step);
     let usual = call.usual_brief().saturating_add(extra);
     let whole = call.whole_budget(call.usual_brief());
-    let mut sheet = Sheet::new(
-        voice,
-        call.budget(usual).saturating_sub(done.iter().map(|own| own.chars().count() + 2).sum()),
-    );
+    let done_length = done.as_ref().map_or(0, |done| done.chars().count() + 2);
+    let mut sheet = Sheet::new(voice, call.budget(usual).saturating_sub(done_length));
     sheet.put("step", false, format!("{heading}\n\n"));
     if !instruction.is_empty() {
         sheet.put("instruction", true, format!("{instruction}\n\n"));
@@ -46,14 +45,17 @@ pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
         filled.segments.sort_by_key(|segment| segment.id != "step");
         return Reply::default().lines(done.map(|done| done + "\n")).line(filled.text());
     }
+    let chapter = match &step.task {
+        Task::Chapter { chapter, .. } | Task::Outline { chapter, .. } | Task::CatchUp(chapter) => {
+            Some(chapter)
+        }
+        _ => None,
+    };
     Reply::new(json!({
         "done": done,
         "step": step.kind,
         "id": step.task.id(step.kind),
-        "chapter": match &step.task {
-            Task::Chapter { chapter, .. } | Task::Outline { chapter, .. } | Task::CatchUp(chapter) => Some(chapter),
-            _ => None,
-        },
+        "chapter": chapter,
         "instruction": format!("{heading}\n\n{instruction}").trim_end(),
         "call": completing,
         "modelHint": step.kind.model_hint(),
@@ -86,8 +88,8 @@ fn heading(call: &Call<'_>, step: &Step, completing: Option<&ToolCall>) -> Strin
         Some(own) => lines.extend(spelled_out(voice, own)),
         None => {}
     }
-    let is_filed = completing.is_some_and(|own| own.arguments["action"] == "advance");
-    if step.can_be_skipped && !step.is_waiting && !is_filed {
+    let advances_already = completing.is_some_and(|own| own.arguments["action"] == "advance");
+    if step.can_be_skipped && !step.is_waiting && !advances_already {
         let skip = format!("webnovel_next {}", json!({ "action": "advance", "step": id }));
         lines.push(voice.say(&match step.is_detour {
             true => msg!("step-leave", call = skip),
@@ -102,14 +104,17 @@ fn spelled_out(voice: Voice<'_>, call: &ToolCall) -> [String; 2] {
         true => msg!("step-call"),
         false => msg!("step-call-with", fill = call.fill.clone()),
     };
-    [voice.say(&lead), format!("`{} {}`", call.tool, call.arguments)]
+    [voice.say(&lead), format!("`{} {}`", call.tool, json_in_code(&call.arguments))]
 }
 
 /// The call as the author makes it in a shell.
 fn command(call: &ToolCall, tenant: &TenantId) -> String {
     let mut arguments = call.arguments.clone();
-    call.fill.iter().for_each(|name| arguments[name] = "…".into());
-    let arguments = arguments.to_string().replace('\'', "\\u0027");
+    for name in &call.fill {
+        arguments[name] = "…".into();
+    }
+    // Or an apostrophe would end the shell's quotes.
+    let arguments = json_in_code(&arguments).replace('\'', "\\u0027");
     let tenant =
         if *tenant == TenantId::default() { String::new() } else { format!(" --tenant {tenant}") };
     format!("`webnovelctl{tenant} call {} '{arguments}'`", call.tool)
@@ -147,4 +152,22 @@ fn put_guide(sheet: &mut Sheet<'_>, step: &Step, wanted: &str, room: usize) {
     pieces.sort_by_key(|(_, piece)| piece.starts_with('#'));
     let rest = sheet.put_whole(("guide", true), &msg!("step-guide"), pieces, room);
     sheet.omit_slices("guide", &rest);
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+
+    #[test]
+    fn a_name_ends_neither_the_code_nor_the_quotes_of_a_command() {
+        let arguments = json!({ "chapter": "Extra'; `date`\n$(date)" });
+        let call = ToolCall { tool: "next".into(), arguments: arguments.clone(), fill: Vec::new() };
+        let command = command(&call, &TenantId::default());
+        assert_eq!(command.matches('`').count(), 2);
+        let words = shlex::split(command.trim_matches('`')).unwrap();
+        assert_eq!(words.len(), 4);
+        assert_eq!(serde_json::from_str::<Value>(&words[3]).unwrap(), arguments);
+    }
 }

@@ -54,10 +54,8 @@ fn choose(call: &mut Call<'_>) -> Result<Reply> {
 }
 
 fn fork(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
-    let (from, as_of) = (
-        call.library.resolve(call.caller, call.common.book_id.as_deref())?,
-        call.common.as_of.take(),
-    );
+    let from = call.library.resolve(call.caller, call.common.book_id.as_deref())?;
+    let as_of = call.common.as_of.take();
     let book = call.library.fork(
         call.caller,
         &from,
@@ -76,8 +74,8 @@ fn fork(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
 }
 
 fn list(call: &mut Call<'_>) -> Result<Reply> {
-    let (ids, chosen) =
-        (call.library.book_ids(call.caller)?, call.library.chosen_book(call.caller)?);
+    let ids = call.library.book_ids(call.caller)?;
+    let chosen = call.library.chosen_book(call.caller)?;
     let mut books = Vec::new();
     for id in &ids {
         let mut report = Report::default();
@@ -90,19 +88,24 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
     }
     // The reply is in the language of the book in hand, and ends in its status line.
     let in_hand = |id: &BookId| chosen.as_ref().is_none_or(|chosen| chosen == id);
-    let mut readable = books.iter().flatten();
+    let readable = || books.iter().flatten();
     call.report.standing =
-        readable.clone().find(|book| in_hand(&book.id)).or(readable.next()).cloned();
+        readable().find(|book| in_hand(&book.id)).or_else(|| readable().next()).cloned();
 
     let voice = call.voice();
     let rows = ids.iter().zip(books).map(|(id, book)| match book {
         Ok(book) => {
             let is_chosen = chosen.as_ref() == Some(id);
             let length = lines::length(book.words, book.language);
-            let line = lines::joined([
-                Some(voice.say(&msg!("book-row", book = id.as_str(), title = &book.title, chapters = book.chapters, length = length))),
-                is_chosen.then(|| voice.say(&msg!("label-chosen"))),
-            ]);
+            let row = msg!(
+                "book-row",
+                book = id.as_str(),
+                title = &book.title,
+                chapters = book.chapters,
+                length = length
+            );
+            let mark = is_chosen.then(|| voice.say(&msg!("label-chosen")));
+            let line = lines::joined([Some(voice.say(&row)), mark]);
             let json = json!({
                 "bookId": id,
                 "title": book.title,

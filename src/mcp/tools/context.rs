@@ -33,16 +33,16 @@ impl Tool for Context {
             return Err(Refusal::arguments(vec![msg!("brief-too-small", min = SMALLEST_BRIEF)]));
         }
         // The book as of chapter N is what chapter N + 1 is written from.
-        let as_of =
-            call.common.as_of.take_if(|as_of| self.chapter.is_none() && as_of.number().is_some());
-        let chapter =
-            self.chapter.or(as_of.and_then(|as_of| Some(ChapterName::Number(as_of.number()? + 1))));
+        let chapter = self.chapter.or_else(|| {
+            let as_of = call.common.as_of.take_if(|as_of| as_of.number().is_some())?;
+            Some(ChapterName::Number(as_of.number()? + 1))
+        });
         let (brief, guide) = call.book(|book| {
             Ok((book.briefing(chapter.as_ref(), self.pov.as_deref())?, book.guide(None)))
         })?;
         let (usual, rules) = (call.usual_brief(), call.presentation.rules_chars);
-        let (mut sheet, whole) =
-            (Sheet::new(call.voice(), call.budget(usual)), call.whole_budget(usual));
+        let mut sheet = Sheet::new(call.voice(), call.budget(usual));
+        let whole = call.whole_budget(usual);
         let own = briefing::begin(&mut sheet, &brief, whole);
         put_rules(&mut sheet, &guide, &brief.occasions, rules, whole);
         let filled = sheet.close(&own, &[CHAPTER_RULES]);

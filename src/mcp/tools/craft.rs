@@ -91,7 +91,9 @@ fn get(call: &Call<'_>, guide: &Guide, ids: &str) -> Result<Reply> {
         let unknown = || Code::NotFound.because(msg!("slice-not-found", id = shorten(id, 80)));
         let slices = guide.find(id).filter(|slices| !slices.is_empty());
         for slice in slices.ok_or_else(|| unknown().suggesting(guide.ids_like(id)))? {
-            found.extend(found.iter().all(|own| own.id != slice.id).then_some(slice));
+            if found.iter().all(|own| own.id != slice.id) {
+                found.push(slice);
+            }
         }
     }
     let text = found.iter().map(|slice| slices::whole(call.voice(), slice)).collect();
@@ -100,9 +102,10 @@ fn get(call: &Call<'_>, guide: &Guide, ids: &str) -> Result<Reply> {
 
 /// The stage's own section whole, then the rules that it draws on.
 fn brief(call: &Call<'_>, guide: &Guide, stage: Stage) -> Reply {
-    let (voice, mut parts) =
-        (call.voice(), stage.references().iter().filter_map(|id| guide.resolve(id)));
-    let (own, others): (_, Vec<_>) = (parts.next().unwrap_or_default(), parts.flatten().collect());
+    let voice = call.voice();
+    let mut parts = stage.references().iter().filter_map(|id| guide.resolve(id));
+    let own = parts.next().unwrap_or_default();
+    let others: Vec<_> = parts.flatten().collect();
     let text = (own.iter().map(|slice| slices::whole(voice, slice)))
         .chain([format!("### {}\n", voice.say(&msg!("craft-related")))])
         .chain(others.iter().map(|slice| slices::rule(voice, slice)));

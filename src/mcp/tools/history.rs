@@ -187,8 +187,10 @@ fn diff(
     let comparison = call.book(|book| book.compare(target, from, to))?;
     let count =
         |wanted| comparison.hunks.iter().flatten().filter(|(mark, _)| *mark == wanted).count();
-    let (from, to, removed, added) =
-        (comparison.from.revision, comparison.to.revision, count('-'), count('+'));
+    let from = comparison.from.revision;
+    let to = comparison.to.revision;
+    let removed = count('-');
+    let added = count('+');
     let hunks = comparison.hunks.iter().map(|hunk| {
         hunk.iter().map(|(mark, sentence)| format!("{mark} {sentence}\n")).collect::<String>()
     });

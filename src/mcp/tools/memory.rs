@@ -66,13 +66,8 @@ impl Tool for Memory {
 
 impl Memory {
     fn learn(&mut self, call: &mut Call<'_>) -> Result<Reply> {
-        let content = needed(
-            &mut self
-                .content
-                .take()
-                .or_else(|| self.text.take().filter(|text| text.len() <= 20_000)),
-            "content",
-        )?;
+        let text = || self.text.take().filter(|text| text.len() <= 20_000);
+        let content = needed(&mut self.content.take().or_else(text), "content")?;
         let lesson = Lesson {
             title: self.title.take(),
             content,
@@ -135,9 +130,7 @@ fn stats(call: &mut Call<'_>) -> Result<Reply> {
     let voice = call.voice();
     Ok(Reply::new(json!({ "total": memories.len(), "kinds": kinds, "baseline": baseline }))
         .line(voice.say(&msg!("memory-count", count = memories.len())))
-        .lines(kinds.iter().filter_map(|(kind, count)| {
-            Some(format!("- {}", lines::labelled(voice, *kind, *count)?))
-        }))
+        .bullets(kinds.iter().filter_map(|(kind, count)| lines::labelled(voice, *kind, *count)))
         .line(voice.say(&baseline.as_ref().map_or_else(|| msg!("baseline-none"), figures))))
 }
 

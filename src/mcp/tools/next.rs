@@ -91,8 +91,9 @@ impl Tool for Next {
                 then_next(call, |book| book.redo(kind, &aim, text.as_deref()))?
             }
             Action::Advance => {
-                let (step, chapter, text) =
-                    (self.step.take(), self.chapter.take(), self.text.take());
+                let step = self.step.take();
+                let chapter = self.chapter.take();
+                let text = self.text.take();
                 then_next(call, |book| {
                     book.advance(step.as_deref(), chapter.as_ref(), text.as_deref())
                 })?

@@ -131,8 +131,12 @@ impl Outline {
             board: self.board.take_if(|_| scope == Scope::Volume),
         };
         // A part or a volume may be laid out before it has an outline.
-        let texts = [&write.title, &write.hook];
-        if !is_division || (texts == [&None; 2] && write.range.is_none() && write.board.is_none()) {
+        let lays_out = is_division
+            && (write.title.is_some()
+                || write.hook.is_some()
+                || write.range.is_some()
+                || write.board.is_some());
+        if !lays_out {
             write.text =
                 Some(needed(&mut write.text, if is_summary { "summary" } else { "text" })?);
         }
@@ -155,11 +159,11 @@ impl Outline {
         let (name, card) = (needed(&mut self.name, "name")?, needed(&mut self.card, "card")?);
         let Designed { card, impact } = call.book(|book| book.design(&name, &card))?;
         let voice = call.voice();
-        let details = lines::character_details(voice, &card).into_iter();
+        let details = lines::character_details(voice, &card);
         let reply = Reply::new(json!({ "character": card }))
             .line(voice.say(&msg!("card-saved", book = call.book_name())))
             .line(lines::character_state(voice, &card))
-            .lines(details.map(|line| format!("- {line}")));
+            .bullets(details);
         Ok(findings::with_impact(reply, voice, &impact, 0))
     }
 

@@ -42,8 +42,8 @@ impl Tool for Pacing {
         let reply = match self.action {
             Action::Report => report(call, self.window.take().unwrap_or(WINDOW))?,
             Action::SetStrand => {
-                let (chapter, strands) =
-                    (needed(&mut self.chapter, "chapter")?, needed(&mut self.strand, "strand")?);
+                let chapter = needed(&mut self.chapter, "chapter")?;
+                let strands = needed(&mut self.strand, "strand")?;
                 let revision = call.book(|book| book.set_strands(&chapter, &strands))?;
                 let fields =
                     json!({ "chapter": chapter, "strands": strands, "revision": revision });
@@ -64,7 +64,7 @@ impl Tool for Pacing {
 fn report(call: &mut Call<'_>, window: u32) -> Result<Reply> {
     let report = super::query::reading(call, |reading| reading.pacing(window))?;
     let voice = call.voice();
-    let strands = report.strands.iter().map(|view| format!("- {}", lines::strand(voice, view)));
+    let strands = report.strands.iter().map(|view| lines::strand(voice, view));
     let red_lines: Vec<String> = report.red_lines.iter().map(|line| voice.say(line)).collect();
     let rows = report.chapters.iter().map(|chapter| {
         let served = (!chapter.strands.is_empty()).then(|| voice.spell(chapter.strands.clone()));
@@ -75,7 +75,7 @@ fn report(call: &mut Call<'_>, window: u32) -> Result<Reply> {
     });
     Ok(Reply::new(json!({ "strands": report.strands, "redLines": red_lines }))
         .line(voice.say(&msg!("pacing-heading", count = report.chapters.len())))
-        .lines(strands)
-        .lines(red_lines.iter().map(|line| format!("- **{line}**")))
+        .bullets(strands)
+        .bullets(red_lines.iter().map(|line| format!("**{line}**")))
         .rows("chapters", rows))
 }

@@ -100,11 +100,9 @@ impl Tool for Query {
             (Kind::Foreshadowing, name) => {
                 let standing = self.status.take().unwrap_or(Standing::All);
                 let debts = |reading: &Reading<'_, '_>| {
-                    Ok(reading
-                        .debts(name)?
-                        .into_iter()
-                        .filter(|debt| standing.includes(debt))
-                        .collect())
+                    let mut debts = reading.debts(name)?;
+                    debts.retain(|debt| standing.includes(debt));
+                    Ok(debts)
                 };
                 self.list(call, debts, lines::debt)
             }
@@ -121,45 +119,18 @@ impl Tool for Query {
             (Kind::Setting, Some(name)) => {
                 super::outline::read(call, &Target::Setting(name.to_owned()))
             }
-            (Kind::Setting, None) => {
-                let names = call.book(|book| book.setting_names())?;
-                let rows = names
-                    .iter()
-                    .map(|name| Row::new(call.voice().spell(name), &json!({ "name": name })));
-                Ok(Reply::default()
-                    .line(call.voice().say(&msg!("found", count = names.len())))
-                    .rows("items", rows))
-            }
+            (Kind::Setting, None) => setting_names(call),
             (Kind::Chapter, _) => match self.chapter.take() {
                 Some(name) => chapter(call, &name),
-                None => self.list(
-                    call,
-                    |reading| reading.chapters(u32::MAX),
-                    |voice, chapter| {
-                        joined([
-                            Some(lines::chapter_heading(voice, chapter)),
-                            chapter.summary.as_ref().map(|text| voice.spell(text)),
-                        ])
-                    },
-                ),
+                None => {
+                    self.list(call, |reading| reading.chapters(u32::MAX), lines::chapter_summary)
+                }
             },
-            (Kind::Search, name) => {
-                let mut query = self.query.take().or(name.map(str::to_owned));
-                let search = Search {
-                    query: needed(&mut query, "query")?,
-                    sources: self.source.take().unwrap_or_default(),
-                    ranges: self.range.take().map(|text| ranges(&text, "range")).transpose()?,
-                    as_of: call.common.as_of.take(),
-                    pov: self.pov.take(),
-                    limit: self.limit.take().unwrap_or(search::USUAL_HITS) as usize,
-                };
-                search::reply(call, search)
+            (Kind::Search, name) => self.search(call, name),
+            (Kind::Memory, name) => {
+                let query = self.query.take();
+                super::memory::recall(call, query.as_deref().or(name), self.limit.take())
             }
-            (Kind::Memory, name) => super::memory::recall(
-                call,
-                self.query.take().as_deref().or(name),
-                self.limit.take(),
-            ),
         }?;
         call.ignore(&self);
         Ok(reply)
@@ -167,6 +138,19 @@ impl Tool for Query {
 }
 
 impl Query {
+    fn search(&mut self, call: &mut Call<'_>, name: Option<&str>) -> Result<Reply> {
+        let mut query = self.query.take().or(name.map(str::to_owned));
+        let search = Search {
+            query: needed(&mut query, "query")?,
+            sources: self.source.take().unwrap_or_default(),
+            ranges: self.range.take().map(|text| ranges(&text, "range")).transpose()?,
+            as_of: call.common.as_of.take(),
+            pov: self.pov.take(),
+            limit: self.limit.take().unwrap_or(search::USUAL_HITS) as usize,
+        };
+        search::reply(call, search)
+    }
+
     fn list<T: Serialize>(
         &mut self,
         call: &mut Call<'_>,
@@ -174,8 +158,8 @@ impl Query {
         line: fn(Voice<'_>, &T) -> String,
     ) -> Result<Reply> {
         let items = reading(call, read)?;
-        let (voice, limit) =
-            (call.voice(), self.limit.take().map_or(usize::MAX, |limit| limit as usize));
+        let voice = call.voice();
+        let limit = self.limit.take().map_or(usize::MAX, |limit| limit as usize);
         let rows = items.iter().take(limit).map(|item| Row::new(line(voice, item), item));
         Ok(Reply::new(json!({ "total": items.len() }))
             .line(voice.say(&msg!("found", count = items.len())))
@@ -183,9 +167,17 @@ impl Query {
     }
 }
 
+/// Runs a read as of the chapter that the call names.
 pub fn reading<T>(call: &mut Call<'_>, read: impl Fn(&Reading<'_, '_>) -> Result<T>) -> Result<T> {
     let as_of = call.common.as_of.take();
     call.book(|book| read(&book.reading(as_of.as_ref())?))
+}
+
+fn setting_names(call: &mut Call<'_>) -> Result<Reply> {
+    let names = call.book(|book| book.setting_names())?;
+    let voice = call.voice();
+    let rows = names.iter().map(|name| Row::new(voice.spell(name), &json!({ "name": name })));
+    Ok(Reply::default().line(voice.say(&msg!("found", count = names.len()))).rows("items", rows))
 }
 
 fn character(call: &mut Call<'_>, name: &str) -> Result<Reply> {

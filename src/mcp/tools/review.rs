@@ -13,8 +13,10 @@ use crate::mcp::{findings, lines};
 use crate::msg;
 use crate::story::deltas::{Deltas, KnowledgeDelta};
 use crate::story::{ChapterName, FactId, Hook, Ruling, Strand};
+use crate::text::Message;
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Review {
     chapter: Option<ChapterName>,
     /// Default: the saved text
@@ -35,7 +37,7 @@ pub struct Review {
     #[serde(default)]
     #[schemars(extend("x-unlisted" = true))]
     retract: Vec<FactId>,
-    #[serde(default, rename = "replaceFacts")]
+    #[serde(default)]
     #[schemars(extend("x-unlisted" = true))]
     replace_facts: bool,
     /// Or committed chapters: 1-14,247 or all
@@ -50,9 +52,7 @@ pub struct Review {
     /// Check the chapter's outline instead
     #[serde(default)]
     plan: bool,
-    #[serde(rename = "useDraft")]
     use_draft: Option<bool>,
-    #[serde(rename = "baseRevision")]
     base_revision: Option<u32>,
 }
 
@@ -120,23 +120,12 @@ impl Tool for Review {
             [chapter] => voice.spell(chapter),
             chapters => voice.say(&msg!("chapter-count", count = chapters.len())),
         };
-        let (length, others) =
-            (lines::length(reviewed.words, call.language()), reviewed.findings.len() - errors);
         let verdict = reviewed.verdict.as_ref();
         let is_faulted = verdict.is_some_and(|own| !own.failed.is_empty());
-        let headline = match errors {
-            0 if is_faulted => {
-                msg!("review-faulted", subject = subject, length = length, others = others)
-            }
-            0 => msg!("review-passed", subject = subject, length = length, others = others),
-            _ => msg!(
-                "review-failed",
-                subject = subject,
-                length = length,
-                errors = errors,
-                others = others
-            ),
-        };
+        let length = lines::length(reviewed.words, call.language());
+        let headline =
+            headline(subject, length, errors, reviewed.findings.len() - errors, is_faulted);
+        let by_rule = tally(&reviewed.findings);
         let fields = json!({
             "passed": errors == 0 && !is_faulted,
             "verdict": verdict.map(|own| {
@@ -146,17 +135,13 @@ impl Tool for Review {
             "wordsWithoutPunctuation": reviewed.bare_words,
             "chapters": reviewed.chapters,
             "resumeAt": reviewed.resume_at,
-            "rules": tally(&reviewed.findings),
+            "rules": by_rule,
             "plagiarism": searched,
         });
         let is_range = self.chapters.is_some();
-        let counts =
-            tally(&reviewed.findings).into_iter().map(|(rule, count)| format!("{rule} {count}"));
-        let overview = lines::labelled(
-            voice,
-            msg!("label-by-rule"),
-            counts.filter(|_| is_range).collect::<Vec<_>>(),
-        );
+        let counts: Vec<_> =
+            by_rule.iter().map(|(rule, count)| format!("{rule} {count}")).collect();
+        let overview = lines::labelled(voice, msg!("label-by-rule"), counts).filter(|_| is_range);
         let rows = reviewed.findings.iter().map(|group| {
             findings::row(voice, &group.finding, if is_range { &group.chapters } else { &[] })
         });
@@ -165,6 +150,28 @@ impl Tool for Review {
         let reply = reply.lines(searched.map(|check| voice.explain(&check.verdict)));
         Ok(findings::with_impact(reply, voice, &reviewed.impact, reviewed.findings.len())
             .rows("findings", rows))
+    }
+}
+
+fn headline(
+    subject: String,
+    length: Message,
+    errors: usize,
+    others: usize,
+    is_faulted: bool,
+) -> Message {
+    match errors {
+        0 if is_faulted => {
+            msg!("review-faulted", subject = subject, length = length, others = others)
+        }
+        0 => msg!("review-passed", subject = subject, length = length, others = others),
+        _ => msg!(
+            "review-failed",
+            subject = subject,
+            length = length,
+            errors = errors,
+            others = others
+        ),
     }
 }
 

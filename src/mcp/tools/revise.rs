@@ -67,9 +67,7 @@ impl Tool for Revise {
             "ticket": revised.ticket,
             "effects": effects,
         });
-        let reply = Reply::new(fields)
-            .line(voice.say(&headline))
-            .lines(effects.iter().map(|effect| format!("- {effect}")));
+        let reply = Reply::new(fields).line(voice.say(&headline)).bullets(&effects);
         Ok(findings::with_impact(reply, voice, &revised.impact, 0))
     }
 }
@@ -90,19 +88,17 @@ impl Revise {
             Action::Merge => {
                 Merge { name: needed(&mut self.name, "name")?, to: needed(&mut self.to, "to")? }
             }
-            Action::ReplaceAll => ReplaceAll {
-                find: needed(&mut self.find, "find")?.replace("\r\n", "\n"),
-                replace: needed(&mut self.replace, "replace")?,
+            Action::ReplaceAll => {
+                let find = needed(&mut self.find, "find")?.replace("\r\n", "\n");
+                let replace = needed(&mut self.replace, "replace")?;
                 // One chapter must never be widened to the whole book.
-                ranges: match self
-                    .range
-                    .take()
-                    .or_else(|| self.chapter.take().map(|chapter| chapter.to_string()))
-                {
+                let chapter = || self.chapter.take().map(|chapter| chapter.to_string());
+                let ranges = match self.range.take().or_else(chapter) {
                     Some(text) => ranges(&text, "range")?,
                     None => vec![ChapterRange::ALL],
-                },
-            },
+                };
+                ReplaceAll { find, replace, ranges }
+            }
             Action::Rollback => Rollback {
                 chapter: needed(&mut self.chapter, "chapter")?,
                 revision: needed(&mut self.revision, "revision")?,

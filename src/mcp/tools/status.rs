@@ -48,20 +48,16 @@ impl Tool for Status {
             (Some(scale), Structure::Full) => {
                 lines::scale_table(voice, &[(msg!("scale-target"), scale)])
             }
-            (scale, _) => scale
-                .map(|scale| lines::scale_summary(voice, &scale, meta.language))
-                .into_iter()
-                .collect(),
+            (Some(scale), _) => vec![lines::scale_summary(voice, &scale, meta.language)],
+            (None, _) => Vec::new(),
         };
         let shown = |progress: &&Progress| {
             structure == Structure::Full || progress.division.covers(status.next_chapter)
         };
         let (parts, volumes): (Vec<_>, Vec<_>) =
             (status.parts.iter().collect(), status.volumes.iter().filter(shown).collect());
-        let divisions = parts
-            .iter()
-            .chain(&volumes)
-            .map(|progress| format!("- {}", lines::progress(voice, progress)));
+        let divisions =
+            parts.iter().chain(&volumes).map(|progress| lines::progress(voice, progress));
         let todo: Vec<_> = status
             .todo
             .iter()
@@ -84,7 +80,7 @@ impl Tool for Status {
         Ok(Reply::new(fields)
             .lines([format!("# {}", voice.spell(&meta.title)), totals])
             .lines(table)
-            .lines(divisions)
+            .bullets(divisions)
             .line(format!("\n## {}", voice.say(&msg!("todo"))))
             .lines(todo.iter().zip(1..).map(|((_, text), rank)| format!("{rank}. {text}"))))
     }

@@ -1,12 +1,13 @@
 //! What needs the author, and how far a book is.
 
+use maud::{Markup, html};
+
 use crate::library::{Attention, Summary};
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::Message;
 use crate::web::layout::Tab;
 use crate::web::visit::{Visit, length};
-use maud::{Markup, html};
 
 pub struct Item<'a> {
     pub message: Message,
@@ -47,14 +48,21 @@ pub fn progress(visit: &Visit<'_>, Summary { standing, meta, .. }: &Summary) -> 
     let by_chapters = meta.target_chapters.map(|target| {
         (standing.chapters.into(), target.into(), msg!("chapter-count", count = target))
     });
+    let goal = by_words.or(by_chapters);
     html! {
         p .figures {
             strong { (visit.say(msg!("chapter-count", count = standing.chapters))) }
             strong { (visit.say(length(standing.words, meta.language))) }
-            @if let Some((done, target, label)) = by_words.clone().or(by_chapters.clone()) {
-                span .muted { (visit.say(msg!("web-of-target", percent = done * 100 / target.max(1), target = label))) }
+            @if let Some((done, target, label)) = goal.clone() {
+                span .muted {
+                    (visit.say(msg!(
+                        "web-of-target",
+                        percent = done * 100 / target.max(1),
+                        target = label
+                    )))
+                }
             }
         }
-        @if let Some((done, target, _)) = by_words.or(by_chapters) { progress value=(done) max=(target) {} }
+        @if let Some((done, target, _)) = goal { progress value=(done) max=(target) {} }
     }
 }

@@ -1,19 +1,22 @@
 //! The characters, and one character as of any chapter.
 
+use maud::{Markup, html};
+
 use super::prose::fact_anchor;
-use crate::library::{CharacterView, Dossier, Presence, Result};
+use crate::library::{CharacterView, Dossier, Presence, Result, Veil};
 use crate::msg;
 use crate::story::{Attribute, Free, List, Status};
-use crate::text::Argument;
+use crate::text::{Argument, Language, name_key};
+use crate::voice::Voice;
 use crate::web::charts::{axis, strip};
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit, needed};
-use crate::web::widgets::{as_of, chapter_name, empty, pager, person, search_box};
-use maud::{Markup, html};
+use crate::web::widgets::{as_of, chapter_name, empty, pager, search_box};
 
 const CARDS_A_PAGE: usize = 30;
+const MOST_BONDS: usize = 100;
 
-/// Between the cards and the graph.
+/// With the switch between the cards and the graph.
 pub fn heading(visit: &Visit<'_>, is_graph: bool) -> Markup {
     let views = [
         ("/characters", msg!("web-cards"), !is_graph),
@@ -21,7 +24,13 @@ pub fn heading(visit: &Visit<'_>, is_graph: bool) -> Markup {
     ];
     html! {
         h1 { (visit.say(Tab::Characters.label())) }
-        nav .choices { @for (page, label, is_shown) in views { a href=(visit.link(page)) aria-current=[is_shown.then_some("true")] { (visit.say(label)) } } }
+        nav .choices {
+            @for (page, label, is_shown) in views {
+                a href=(visit.link(page)) aria-current=[is_shown.then_some("true")] {
+                    (visit.say(label))
+                }
+            }
+        }
     }
 }
 
@@ -29,14 +38,23 @@ pub fn list(visit: &mut Visit<'_>) -> Result<Outcome> {
     let (paging, sought) = (visit.paging(CARDS_A_PAGE), visit.params.q.clone());
     let (cast, reach) = visit.reading(|reading| reading.cast(sought.as_deref(), paging))?;
     let cards = html! {
-        @if cast.total == 0 { (empty(visit, if sought.is_some() { msg!("web-no-match") } else { msg!("web-no-cast") })) }
+        @if cast.total == 0 {
+            (empty(
+                visit,
+                if sought.is_some() { msg!("web-no-match") } else { msg!("web-no-cast") },
+            ))
+        }
         div .grid {
             @for own in &cast.items {
                 article .card.person {
-                    h2 { a href=(person(visit, &own.card.name)) { (visit.say(&own.card.name)) } " " (badges(visit, &own.card)) }
-                    @let state = [&own.card.role, &own.card.realm, &own.card.location, &own.card.condition];
-                    p .muted.clamped { (state.into_iter().filter(|own| !own.is_empty()).map(|own| visit.say(own)).collect::<Vec<_>>().join(" · ")) }
-                    (presence(visit, own, reach.1))
+                    h2 {
+                        a href=(visit.link_to_person(&own.card.name)) {
+                            (visit.say(&own.card.name))
+                        }
+                        " " (badges(visit, &own.card))
+                    }
+                    p .muted.clamped { (state(visit, &own.card)) }
+                    (presence(visit, own, reach.last))
                 }
             }
         }
@@ -50,11 +68,32 @@ pub fn list(visit: &mut Visit<'_>) -> Result<Outcome> {
     visit.tab(Tab::Characters, body)
 }
 
+fn state(visit: &Visit<'_>, card: &CharacterView) -> String {
+    let parts = [role(card), &card.realm, &card.location, &card.condition];
+    let given = parts.into_iter().filter(|part| !part.is_empty());
+    given.map(|part| visit.say(part)).collect::<Vec<_>>().join(" · ")
+}
+
+/// Empty if the lead's badge says the same.
+fn role(card: &CharacterView) -> &str {
+    if card.protagonist && only_says_protagonist(&card.role) { "" } else { &card.role }
+}
+
+/// In any language, since that of the page need not be the book's.
+fn only_says_protagonist(role: &str) -> bool {
+    let veil = Veil::default();
+    [Language::English, Language::Simplified].into_iter().any(|language| {
+        name_key(&Voice::new(language, &veil).say(&msg!("label-protagonist"))) == name_key(role)
+    })
+}
+
 fn badges(visit: &Visit<'_>, card: &CharacterView) -> Markup {
     html! {
         @if card.protagonist { span .badge.info { (visit.say(msg!("label-protagonist"))) } " " }
         @if let Some(chapter) = &card.status_chapter {
-            span .badge.(if card.status == Status::Dead { "error" } else { "warning" }) { (visit.say(msg!("status-since", status = card.status, chapter = chapter))) }
+            span .badge.(if card.status == Status::Dead { "error" } else { "warning" }) {
+                (visit.say(msg!("status-since", status = card.status, chapter = chapter)))
+            }
         }
     }
 }
@@ -77,24 +116,40 @@ pub fn card(visit: &mut Visit<'_>) -> Result<Outcome> {
     let content = html! {
         @if let Some(own) = &found {
             section .card {
-                p .badges { (badges(visit, &own.card)) @if own.card.status == Status::Active { span .badge.good { (visit.say(own.card.status)) } } }
+                p .badges {
+                    (badges(visit, &own.card))
+                    @if own.card.status == Status::Active {
+                        span .badge.good { (visit.say(own.card.status)) }
+                    }
+                }
                 (fields(visit, &own.card))
             }
-            @if reach.1 > 0 {
+            @if reach.last > 0 {
                 h2 { (visit.say(msg!("web-appearances"))) }
-                div .wide-strip { (presence(visit, own, reach.1)) (axis("1", &reach.1.to_string())) }
+                div .wide-strip {
+                    (presence(visit, own, reach.last)) (axis("1", &reach.last.to_string()))
+                }
             }
             @if !sources.is_empty() { h2 { (visit.say(msg!("web-sources"))) } }
             ul .facts {
                 @for (chapter, fact) in &sources {
-                    @let link = visit.link("").chapter(chapter).at(if fact.evidence.is_some() { fact_anchor(fact) } else { "facts".to_owned() });
+                    @let link = visit.link_to_chapter(chapter).at(if fact.evidence.is_some() {
+                        fact_anchor(fact)
+                    } else {
+                        "facts".to_owned()
+                    });
                     li {
-                        (visit.say(fact.statement.clone())) " " a .ref href=(link) { (chapter_name(visit, chapter)) }
-                        @if let Some(quote) = &fact.evidence { a .quote href=(link) { (visit.say(quote)) } }
+                        (visit.say(fact.statement.clone())) " "
+                        a .ref href=(link) { (chapter_name(visit, chapter)) }
+                        @if let Some(quote) = &fact.evidence {
+                            a .quote href=(link) { (visit.say(quote)) }
+                        }
                     }
                 }
             }
-        } @else { (empty(visit, msg!("web-not-yet"))) }
+        } @else {
+            (empty(visit, msg!("web-not-yet")))
+        }
     };
     let body = html! { h1 { (visit.say(name)) } (as_of(visit, reach, content)) };
     Ok(Outcome::Page(visit.page(Tab::Characters, name, body)))
@@ -107,7 +162,7 @@ fn fields(visit: &Visit<'_>, card: &CharacterView) -> Markup {
     let mut rows: Vec<(Argument, Argument)> = vec![
         (List::Aliases.into(), card.aliases.clone().into()),
         (Attribute::Gender.into(), word(&card.gender)),
-        (Attribute::Role.into(), (&card.role).into()),
+        (Attribute::Role.into(), role(card).into()),
         (Attribute::Realm.into(), (&card.realm).into()),
         (Attribute::Location.into(), (&card.location).into()),
         (Attribute::Condition.into(), (&card.condition).into()),
@@ -132,10 +187,26 @@ fn fields(visit: &Visit<'_>, card: &CharacterView) -> Markup {
             @for (label, value) in rows { dt { (label) } dd { (value) } }
             @if !card.relationships.is_empty() {
                 dt { (visit.say(msg!("label-relationships"))) }
-                dd { @for bond in card.relationships.iter().take(100) {
-                    div { a href=(person(visit, &bond.name)) { (visit.say(&bond.name)) } @if let Some(how) = &bond.dynamic { " " (visit.say(how)) } }
-                } }
+                dd {
+                    @for bond in card.relationships.iter().take(MOST_BONDS) {
+                        div {
+                            a href=(visit.link_to_person(&bond.name)) { (visit.say(&bond.name)) }
+                            @if let Some(how) = &bond.dynamic { " " (visit.say(how)) }
+                        }
+                    }
+                }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_role_that_says_more_than_the_badge_is_kept() {
+        assert!(["protagonist", "Protagonist.", "主角"].into_iter().all(only_says_protagonist));
+        assert!(!["reluctant protagonist", "女主角", ""].into_iter().any(only_says_protagonist));
     }
 }

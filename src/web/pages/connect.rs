@@ -1,5 +1,8 @@
 //! How to connect a client, and a phone.
 
+use maud::{Markup, html};
+use strum::VariantArray;
+
 use crate::accounts::CODE_MINUTES;
 use crate::clients::{CODEX_VARIABLE, Client, PLACEHOLDER, Route};
 use crate::instance::reached_at;
@@ -8,41 +11,33 @@ use crate::msg;
 use crate::web::charts::qr_code;
 use crate::web::visit::{Outcome, Visit};
 use crate::web::widgets::form_key;
-use maud::{Markup, html};
-use strum::VariantArray;
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
-    page(visit, None)
+    Ok(page(visit, &address(visit)?, None))
 }
 
 pub fn pair(visit: &mut Visit<'_>) -> Result<Outcome> {
-    address(visit)?;
-    page(visit, Some(visit.library.accounts().make_code(&visit.caller()?)?))
+    let address = address(visit)?;
+    let code = visit.library.accounts().make_code(&visit.caller()?)?;
+    Ok(page(visit, &address, Some(code)))
 }
 
-/// As the author typed it, or else as this browser reached the server. Only a posted form may say, or a link could
-/// have the author send a token elsewhere.
+/// As the author typed it, or else as this browser reached the server. Only a posted form may say,
+/// or a link could have the author send a token elsewhere.
 fn address(visit: &Visit<'_>) -> Result<String> {
-    let Some(typed) = visit
-        .params
-        .address
-        .as_ref()
-        .filter(|_| visit.here.query.iter().all(|(name, _)| name != "address"))
-    else {
+    let is_in_link = visit.here.query.iter().any(|(name, _)| name == "address");
+    let Some(typed) = visit.params.address.as_ref().filter(|_| !is_in_link) else {
         return Ok(reached_at(visit.headers).unwrap_or_default());
     };
-    let (scheme, host) = typed
-        .trim_end_matches('/')
-        .split_once("://")
-        .unwrap_or(("http", typed.trim_end_matches('/')));
+    let typed = typed.trim_end_matches('/');
+    let (scheme, host) = typed.split_once("://").unwrap_or(("http", typed));
     match host.parse::<axum::http::uri::Authority>() {
         Ok(host) if ["http", "https"].contains(&scheme) => Ok(format!("{scheme}://{host}")),
         _ => Err(Code::InvalidArguments.because(msg!("web-bad-address"))),
     }
 }
 
-fn page(visit: &Visit<'_>, code: Option<String>) -> Result<Outcome> {
-    let address = address(visit)?;
+fn page(visit: &Visit<'_>, address: &str, code: Option<String>) -> Outcome {
     let is_loopback =
         ["//127.", "//localhost", "//[::1]"].iter().any(|host| address.contains(host));
     let url = code
@@ -54,18 +49,29 @@ fn page(visit: &Visit<'_>, code: Option<String>) -> Result<Outcome> {
         section .card.phone {
             a href=(url) { (qr_code(&url, &visit.say(msg!("web-qr-code"))).unwrap_or_default()) }
             form method="post" action="/connect" {
-                p { (visit.say(if code.is_some() { msg!("web-scan-code", minutes = CODE_MINUTES) } else { msg!("web-scan") })) }
+                p {
+                    (visit.say(if code.is_some() {
+                        msg!("web-scan-code", minutes = CODE_MINUTES)
+                    } else {
+                        msg!("web-scan")
+                    }))
+                }
                 @if is_loopback { p .notice { (visit.say(msg!("web-loopback"))) } }
                 (form_key(visit))
-                label { (visit.say(msg!("web-address"))) input name="address" value=(address) inputmode="url"; }
+                label {
+                    (visit.say(msg!("web-address")))
+                    input name="address" value=(address) inputmode="url";
+                }
                 button .primary { (visit.say(msg!("web-pair"))) }
             }
         }
         h2 { (visit.say(msg!("web-clients"))) }
         p .muted { (visit.say(msg!("web-clients-help"))) " " code { "webnovelctl token create" } }
-        @for client in Client::VARIANTS { (configuration(visit, *client, &format!("{address}/mcp"))) }
+        @for client in Client::VARIANTS {
+            (configuration(visit, *client, &format!("{address}/mcp")))
+        }
     };
-    Ok(Outcome::Page(visit.page(None, msg!("web-connect"), body)))
+    Outcome::Page(visit.page(None, msg!("web-connect"), body))
 }
 
 fn configuration(visit: &Visit<'_>, client: Client, url: &str) -> Markup {

@@ -1,19 +1,19 @@
-//! The lists of chapters and of plans.
+//! The table of contents.
 
-use crate::library::{Line, Result, Target};
+use maud::{Markup, html};
+
+use crate::library::{Line, Result};
 use crate::msg;
 use crate::web::layout::Tab;
 use crate::web::links::chapter_named;
 use crate::web::visit::{Outcome, Visit};
 use crate::web::widgets::{chapter_name, empty, pager};
-use maud::{Markup, html};
 
 const CHAPTERS_A_PAGE: usize = 100;
-const MOST_LISTED: usize = 400;
 
-pub fn chapters(visit: &mut Visit<'_>) -> Result<Outcome> {
-    let (paging, around) =
-        (visit.paging(CHAPTERS_A_PAGE), visit.params.chapter.as_deref().map(chapter_named));
+pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let paging = visit.paging(CHAPTERS_A_PAGE);
+    let around = visit.params.chapter.as_deref().map(chapter_named);
     let lines = visit.book(|book| book.contents(paging, around.as_ref()))?;
     let body = html! {
         h1 { (visit.say(Tab::Chapters.label())) }
@@ -26,7 +26,11 @@ pub fn chapters(visit: &mut Visit<'_>) -> Result<Outcome> {
             }
         }
         (pager(visit, &lines))
-        ol .contents { @for own in &lines.items { (line(visit, own, Some(&own.view.chapter) == around.as_ref())) } }
+        ol .contents {
+            @for own in &lines.items {
+                (line(visit, own, Some(&own.view.chapter) == around.as_ref()))
+            }
+        }
         (pager(visit, &lines))
     };
     visit.tab(Tab::Chapters, body)
@@ -46,42 +50,19 @@ fn line(
     ];
     html! {
         @if let Some(volume) = opens {
-            li .volume { h2 { (visit.say(volume.label())) " " (volume.title.as_ref().map(|own| visit.say(own)).unwrap_or_default()) } }
+            li { h2 { (visit.say(volume.label())) " " (visit.say_any(&volume.title)) } }
         }
-        li { a href=(visit.link("").chapter(&view.chapter)) autofocus[is_sought] {
-            span .number { (chapter_name(visit, &view.chapter)) }
-            span .title {
-                @if let Some(title) = &view.title { (visit.say(title)) " " }
-                @for (_, tone, label) in badges.into_iter().filter(|own| own.0) { span .badge.(tone) { (visit.say(label)) } " " }
+        li {
+            a href=(visit.link_to_chapter(&view.chapter)) autofocus[is_sought] {
+                span .number { (chapter_name(visit, &view.chapter)) }
+                span .title {
+                    @if let Some(title) = &view.title { (visit.say(title)) " " }
+                    @for (applies, tone, label) in badges {
+                        @if applies { span .badge.(tone) { (visit.say(label)) } " " }
+                    }
+                }
+                @if view.revision > 0 { span .muted { (view.words) } }
             }
-            @if view.revision > 0 { span .muted { (view.words) } }
-        } }
-    }
-}
-
-pub fn plans(visit: &mut Visit<'_>) -> Result<Outcome> {
-    let (mut outlines, mut settings, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-    for (target, label) in visit.book(|book| book.plans())? {
-        match &target {
-            Target::Setting(name) => settings.push((visit.say(name), target)),
-            Target::Note(_) | Target::Memo(_) => notes.push((visit.say(label), target)),
-            _ => outlines.push((visit.say(label), target)),
         }
     }
-    notes.reverse();
-    let groups = [
-        (msg!("web-outlines"), outlines),
-        (msg!("web-settings"), settings),
-        (msg!("web-journal"), notes),
-    ];
-    let body = html! {
-        h1 { (visit.say(Tab::Plans.label())) }
-        @if groups.iter().all(|(_, all)| all.is_empty()) { (empty(visit, msg!("web-no-plans"))) }
-        @for (heading, all) in groups.into_iter().filter(|(_, all)| !all.is_empty()) {
-            h2 { (visit.say(heading)) }
-            ul .tiles { @for (label, target) in all.iter().take(MOST_LISTED) { li { a href=(visit.link("/document").about(target)) { (label) } } } }
-            @if all.len() > MOST_LISTED { p .muted { (visit.say(msg!("and-more", count = all.len() - MOST_LISTED))) } }
-        }
-    };
-    visit.tab(Tab::Plans, body)
 }

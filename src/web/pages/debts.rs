@@ -1,5 +1,7 @@
 //! Foreshadowing: where each debt was planted, hinted at, due and paid.
 
+use maud::{Markup, html};
+
 use crate::library::{DebtView, Result};
 use crate::msg;
 use crate::story::ChapterName;
@@ -7,7 +9,6 @@ use crate::web::charts::axis;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
 use crate::web::widgets::{as_of, chapter_link, choices, empty, pager};
-use maud::{Markup, html};
 
 const DEBTS_A_PAGE: usize = 40;
 const MOST_HINTS: usize = 30;
@@ -43,39 +44,53 @@ fn marks(debt: &DebtView) -> impl Iterator<Item = u32> {
 }
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
-    let (paging, shown) =
-        (visit.paging(DEBTS_A_PAGE), visit.params.show.clone().unwrap_or_default());
+    let paging = visit.paging(DEBTS_A_PAGE);
+    let shown = visit.params.show.clone().unwrap_or_default();
     let (debts, reach) =
         visit.reading(|reading| reading.debt_page(shown != "closed", shown != "open", paging))?;
-    let numbers = || {
-        debts
-            .items
-            .iter()
-            .flat_map(marks)
-            .chain(debts.items.iter().any(|own| closed(own).is_none()).then_some(reach.0))
-    };
+    // An open debt's line runs to the present.
+    let now = debts.items.iter().any(|own| closed(own).is_none()).then_some(reach.as_of);
+    let numbers = || debts.items.iter().flat_map(marks).chain(now);
     let scale = Scale {
         first: numbers().min().unwrap_or(0),
         last: numbers().max().unwrap_or(0),
-        now: reach.0,
+        now: reach.as_of,
     };
-    let key = [
+    let legend = [
         ("planted", msg!("web-planted")),
         ("hinted", msg!("web-hinted")),
         ("due", msg!("web-due")),
         ("paid", msg!("web-paid")),
     ];
     let chart = html! {
-        @if debts.total == 0 { (empty(visit, msg!("web-no-debts"))) } @else {
-            p .legend { @for (class, label) in key { span { svg .track { circle .(class) cx="8" cy="50%" r="5" {} } (visit.say(label)) } } }
-            @let [first, last] = [scale.first, scale.last].map(|number| visit.say(msg!("web-chapter", number = number)));
-            div .debts { (axis(&first, &last)) @for debt in &debts.items { (row(visit, debt, scale)) } }
+        @if debts.total == 0 {
+            (empty(visit, msg!("web-no-debts")))
+        } @else {
+            p .legend {
+                @for (class, label) in legend {
+                    span {
+                        svg .track { circle .(class) cx="8" cy="50%" r="5" {} }
+                        (visit.say(label))
+                    }
+                }
+            }
+            @let [first, last] = [scale.first, scale.last]
+                .map(|number| visit.say(msg!("web-chapter", number = number)));
+            div .debts {
+                (axis(&first, &last))
+                @for debt in &debts.items { (row(visit, debt, scale)) }
+            }
             (pager(visit, &debts))
         }
     };
     let filters =
         [("all", msg!("web-all")), ("open", msg!("web-open")), ("closed", msg!("web-closed"))];
-    visit.tab(Tab::Foreshadowing, html! { h1 { (visit.say(Tab::Foreshadowing.label())) } (choices(visit, &filters)) (as_of(visit, reach, chart)) })
+    let body = html! {
+        h1 { (visit.say(Tab::Foreshadowing.label())) }
+        (choices(visit, &filters))
+        (as_of(visit, reach, chart))
+    };
+    visit.tab(Tab::Foreshadowing, body)
 }
 
 fn row(visit: &Visit<'_>, debt: &DebtView, scale: Scale) -> Markup {
@@ -94,30 +109,59 @@ fn row(visit: &Visit<'_>, debt: &DebtView, scale: Scale) -> Markup {
     ];
     html! {
         details .debt.overdue[debt.overdue] {
-            summary { span .name { (visit.say(&debt.name)) } span .badge.(tone) { (visit.say(state)) } (track(debt, scale)) }
+            summary {
+                span .name { (visit.say(&debt.name)) }
+                span .badge.(tone) { (visit.say(state)) }
+                (track(debt, scale))
+            }
             dl .fields {
-                @if let Some(chapter) = &debt.planted_chapter { dt { (visit.say(msg!("web-planted"))) } dd { (chapter_link(visit, chapter)) " " span .muted { (visit.say(debt.kind)) } } }
-                @if !debt.hint_chapters.is_empty() { dt { (visit.say(msg!("web-hinted"))) } dd { @for own in debt.hint_chapters.iter().rev().take(MOST_HINTS).rev() { (chapter_link(visit, own)) " " } } }
-                @if let Some(chapter) = closed(debt) { dt { (visit.say(msg!("web-closed"))) } dd { (chapter_link(visit, chapter)) } }
-                @for (label, text) in notes { @if let Some(text) = text { dt { (visit.say(label)) } dd { (visit.say(text)) } } }
+                @if let Some(chapter) = &debt.planted_chapter {
+                    dt { (visit.say(msg!("web-planted"))) }
+                    dd { (chapter_link(visit, chapter)) " " span .muted { (visit.say(debt.kind)) } }
+                }
+                @if !debt.hint_chapters.is_empty() {
+                    dt { (visit.say(msg!("web-hinted"))) }
+                    dd {
+                        @for own in debt.hint_chapters.iter().rev().take(MOST_HINTS).rev() {
+                            (chapter_link(visit, own)) " "
+                        }
+                    }
+                }
+                @if let Some(chapter) = closed(debt) {
+                    dt { (visit.say(msg!("web-closed"))) }
+                    dd { (chapter_link(visit, chapter)) }
+                }
+                @for (label, text) in notes {
+                    @if let Some(text) = text { dt { (visit.say(label)) } dd { (visit.say(text)) } }
+                }
             }
         }
     }
 }
 
 fn track(debt: &DebtView, scale: Scale) -> Markup {
-    let (planted, ended) = (
-        debt.planted_chapter.as_ref().and_then(ChapterName::number),
-        closed(debt).and_then(ChapterName::number),
-    );
+    let planted = debt.planted_chapter.as_ref().and_then(ChapterName::number);
+    let ended = closed(debt).and_then(ChapterName::number);
     let end = ended.unwrap_or(scale.now.min(scale.last));
-    let line = |class, from, to| html! { line .(class) x1=(scale.x(from)) x2=(scale.x(to)) y1="50%" y2="50%" {} };
-    let dot = |class, number: Option<u32>, radius| html! { @if let Some(number) = number { circle .(class) cx=(scale.x(number)) cy="50%" r=(radius) {} } };
+    let line = |class, from, to| {
+        html! { line .(class) x1=(scale.x(from)) x2=(scale.x(to)) y1="50%" y2="50%" {} }
+    };
+    let dot = |class, number: Option<u32>, radius| {
+        html! {
+            @if let Some(number) = number {
+                circle .(class) cx=(scale.x(number)) cy="50%" r=(radius) {}
+            }
+        }
+    };
     html! {
         svg .track aria-hidden="true" {
             (line("life", planted.unwrap_or(end), end))
-            @if let Some(due) = debt.planned_payoff.filter(|_| closed(debt).is_none()) { (line(if debt.overdue { "late" } else { "ahead" }, due, end)) }
-            @for hint in debt.hint_chapters.iter().rev().take(MOST_HINTS) { (dot("hinted", hint.number(), 4)) }
+            @if let Some(due) = debt.planned_payoff.filter(|_| closed(debt).is_none()) {
+                (line(if debt.overdue { "late" } else { "ahead" }, due, end))
+            }
+            @for hint in debt.hint_chapters.iter().rev().take(MOST_HINTS) {
+                (dot("hinted", hint.number(), 4))
+            }
             (dot("due", debt.planned_payoff, 6))
             (dot("planted", planted, 5))
             (dot(if debt.paid_chapter.is_some() { "paid" } else { "dropped" }, ended, 5))

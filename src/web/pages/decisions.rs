@@ -1,5 +1,7 @@
 //! What only the author can settle: approvals, chapters that have used up their reviews, and contradictions.
 
+use maud::{Markup, html};
+
 use super::documents::board;
 use crate::craft::StepKind;
 use crate::library::{
@@ -11,8 +13,7 @@ use crate::text::{Digest, shorten};
 use crate::web::layout::Tab;
 use crate::web::markdown;
 use crate::web::visit::{Done, Outcome, Visit, needed};
-use crate::web::widgets::{chapter_link, empty, finding, form_key, person};
-use maud::{Markup, html};
+use crate::web::widgets::{LONGEST_REASON, chapter_link, empty, finding, form_key};
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let (attention, step) = visit.book(|book| {
@@ -62,11 +63,17 @@ fn decision(visit: &Visit<'_>, step: &Step) -> Markup {
         h2 .sentence { (visit.say(heading)) }
         @for remark in &material.remarks { p .muted { (visit.say(remark.clone())) } }
         @if let Task::Chapter { chapter, .. } = &step.task {
-            p { a .button href=(visit.link("").chapter(chapter).with("draft", true)) { (visit.say(msg!("web-read-draft"))) } }
+            p {
+                a .button href=(visit.link_to_chapter(chapter).with("draft", true)) {
+                    (visit.say(msg!("web-read-draft")))
+                }
+            }
         }
         @for ruling in &material.rulings {
             div .finding.error {
-                p { span .badge { (visit.say(ruling.dimension)) } " " (ruling.note.as_ref().map(|own| visit.say(own)).unwrap_or_default()) }
+                p {
+                    span .badge { (visit.say(ruling.dimension)) } " " (visit.say_any(&ruling.note))
+                }
                 @if let Some(quote) = &ruling.quote { blockquote { (visit.say(quote)) } }
             }
         }
@@ -76,10 +83,21 @@ fn decision(visit: &Visit<'_>, step: &Step) -> Markup {
             form .card method="post" action=(visit.link("/decisions")) {
                 (form_key(visit))
                 input type="hidden" name="ticket" value=(ticket(step));
-                label { (visit.say(msg!("web-decision-reason"))) input name="reason" maxlength="4000"; }
-                p .row { @for (index, (action, label)) in actions.into_iter().enumerate() { button .primary[index == 0] name="action" value=(action) { (visit.say(label)) } } }
+                label {
+                    (visit.say(msg!("web-decision-reason")))
+                    input name="reason" maxlength=(LONGEST_REASON);
+                }
+                p .row {
+                    @for (index, (action, label)) in actions.into_iter().enumerate() {
+                        button .primary[index == 0] name="action" value=(action) {
+                            (visit.say(label))
+                        }
+                    }
+                }
             }
-        } @else { p .notice { (visit.say(msg!("web-needs-owner"))) } }
+        } @else {
+            p .notice { (visit.say(msg!("web-needs-owner"))) }
+        }
     }
 }
 
@@ -91,16 +109,22 @@ fn paper(visit: &Visit<'_>, Settled { label, substance }: &Settled) -> Markup {
                 @if let Some(division) = division { (board(visit, division)) }
                 div .document lang=(visit.book_language().to_string()) { (markdown::render(text)) }
             },
-            Some(Substance::Card(card)) => p { a href=(person(visit, &card.name).with("asOf", 0)) { (visit.say(&card.name)) } " " span .muted { (visit.say(&card.role)) } },
+            Some(Substance::Card(card)) => p {
+                a href=(visit.link_to_person(&card.name).with("asOf", 0)) {
+                    (visit.say(&card.name))
+                }
+                " "
+                span .muted { (visit.say(&card.role)) }
+            },
             None => p .muted.sentence { (visit.say(label.clone())) },
         }
     }
 }
 
 pub fn decide(visit: &mut Visit<'_>) -> Result<Outcome> {
-    let (action, shown) =
-        (needed(&visit.params.action, "action")?.to_owned(), visit.params.ticket.clone());
-    let reason = visit.params.reason.as_ref().map(|own| shorten(own, 4000));
+    let action = needed(&visit.params.action, "action")?.to_owned();
+    let shown = visit.params.ticket.clone();
+    let reason = visit.params.reason.as_ref().map(|own| shorten(own, LONGEST_REASON));
     let reason = reason.as_deref();
     visit.book(|book| {
         let step = book.next_step()?;

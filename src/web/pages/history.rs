@@ -1,11 +1,12 @@
 //! The log, and undoing its last step.
 
+use maud::html;
+
 use crate::library::{Result, Revise, Role};
 use crate::msg;
 use crate::web::layout::Tab;
 use crate::web::visit::{Done, Outcome, Visit};
 use crate::web::widgets::{finding, form_key, time};
-use maud::html;
 
 const ENTRIES_A_PAGE: u32 = 50;
 
@@ -16,14 +17,29 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
         entries.last().filter(|own| own.record > 1 && entries.len() == ENTRIES_A_PAGE as usize);
     let body = html! {
         h1 { (visit.say(Tab::History.label())) }
-        @if visit.may(Role::Writer) && last.is_none() && entries.iter().any(|own| own.operation.changes_content()) {
-            form method="post" action=(visit.link("/history")) { (form_key(visit)) button { (visit.say(msg!("web-undo"))) } }
+        @if visit.may(Role::Writer) && last.is_none() &&
+            entries.iter().any(|own| own.operation.changes_content())
+        {
+            form method="post" action=(visit.link("/history")) {
+                (form_key(visit))
+                button { (visit.say(msg!("web-undo"))) }
+            }
         }
-        ul .rows { @for own in &entries { li {
-            span { (visit.say(own.summary.clone())) }
-            span .muted { (time(&own.at)) " · " (own.label.as_ref().unwrap_or(&own.by)) }
-        } } }
-        @if let Some(own) = earlier { nav .pager { a rel="next" href=(visit.link("/history").with("record", own.record - 1)) { (visit.say(msg!("web-earlier"))) } } }
+        ul .rows {
+            @for own in &entries {
+                li {
+                    span { (visit.say(own.summary.clone())) }
+                    span .muted { (time(&own.at)) " · " (own.label.as_ref().unwrap_or(&own.by)) }
+                }
+            }
+        }
+        @if let Some(own) = earlier {
+            nav .pager {
+                a rel="next" href=(visit.link("/history").with("record", own.record - 1)) {
+                    (visit.say(msg!("web-earlier")))
+                }
+            }
+        }
     };
     visit.tab(Tab::History, body)
 }

@@ -1,11 +1,12 @@
 //! Who knows which secret, since when and from whom.
 
+use maud::{Markup, html};
+
 use crate::library::{Result, SecretView};
 use crate::msg;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
-use crate::web::widgets::{as_of, chapter_link, empty, pager, person, search_box};
-use maud::{Markup, html};
+use crate::web::widgets::{as_of, chapter_link, empty, pager, search_box};
 
 const SECRETS_A_PAGE: usize = 20;
 const MOST_KNOWERS: usize = 25;
@@ -15,7 +16,13 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let ((secrets, hidden), reach) =
         visit.reading(|reading| reading.secret_page(sought.as_deref(), paging))?;
     let content = html! {
-        @if secrets.total + hidden == 0 || (secrets.total == 0 && sought.is_some()) { (empty(visit, if sought.is_some() { msg!("web-no-match") } else { msg!("web-no-secrets") })) }
+        @if secrets.total == 0 {
+            @if sought.is_some() {
+                (empty(visit, msg!("web-no-match")))
+            } @else if hidden == 0 {
+                (empty(visit, msg!("web-no-secrets")))
+            }
+        }
         @if hidden > 0 { p .notice { (visit.say(msg!("web-hidden-secrets", count = hidden))) } }
         div .grid { @for own in &secrets.items { (secret(visit, own)) } }
         (pager(visit, &secrets))
@@ -30,26 +37,41 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
 
 fn secret(visit: &Visit<'_>, secret: &SecretView) -> Markup {
     html! {
-        article .card.secret {
+        article .card {
             h2 { (visit.say(&secret.fact)) }
             p .badges {
                 @if secret.hidden { span .badge.warning { (visit.say(msg!("web-hidden"))) } }
-                @if let Some(number) = secret.reveal_at { span .badge { (visit.say(msg!("web-reveal-at", number = number))) } }
+                @if let Some(number) = secret.reveal_at {
+                    span .badge { (visit.say(msg!("web-reveal-at", number = number))) }
+                }
             }
             @if secret.known_by.is_empty() { p .muted { (visit.say(msg!("web-nobody-knows"))) } }
             ul .facts {
                 @for own in secret.known_by.iter().take(MOST_KNOWERS) {
                     li {
-                        a href=(person(visit, &own.who)) { strong { (visit.say(&own.who)) } } " " (chapter_link(visit, &own.chapter)) " "
-                        @if let Some(name) = &own.told_by { span .muted { (visit.say(msg!("told-by", name = name))) } " " }
+                        a href=(visit.link_to_person(&own.who)) { strong { (visit.say(&own.who)) } }
+                        " " (chapter_link(visit, &own.chapter)) " "
+                        @if let Some(name) = &own.told_by {
+                            span .muted { (visit.say(msg!("told-by", name = name))) } " "
+                        }
                         @if let Some(how) = &own.witnessed_by { span .muted { (visit.say(how)) } }
                         @if let Some(quote) = &own.evidence { span .quote { (visit.say(quote)) } }
                     }
                 }
             }
-            @if secret.known_by.len() > MOST_KNOWERS { p .muted { (visit.say(msg!("and-more", count = secret.known_by.len() - MOST_KNOWERS))) } }
+            @if secret.known_by.len() > MOST_KNOWERS {
+                p .muted {
+                    (visit.say(msg!("and-more", count = secret.known_by.len() - MOST_KNOWERS)))
+                }
+            }
             @if !secret.unknown_to.is_empty() {
-                p .small.muted.sentence { (visit.say(msg!("labelled", label = msg!("label-unknown-to"), value = secret.unknown_to.clone()))) }
+                p .small.muted.sentence {
+                    (visit.say(msg!(
+                        "labelled",
+                        label = msg!("label-unknown-to"),
+                        value = secret.unknown_to.clone()
+                    )))
+                }
             }
         }
     }

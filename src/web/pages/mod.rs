@@ -1,4 +1,4 @@
-//! One file for each page, with the forms that it has.
+//! One file for each page, with the forms that it has. The private modules are parts of pages.
 
 mod attention;
 pub mod cast;
@@ -8,15 +8,18 @@ pub mod debts;
 pub mod decisions;
 pub mod doctor;
 pub mod documents;
+pub mod export;
 pub mod history;
+pub mod import;
 pub mod knowledge;
 pub mod overview;
 pub mod pacing;
+pub mod plans;
 mod prose;
 pub mod reader;
 pub mod relationships;
+pub mod revisions;
 pub mod search;
 pub mod session;
 pub mod shelf;
 pub mod timeline;
-pub mod transfer;

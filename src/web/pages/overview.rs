@@ -1,14 +1,15 @@
 //! A book at a glance.
 
+use maud::{Markup, html};
+
 use super::attention::{item, progress};
-use super::transfer::export_form;
+use super::export;
 use crate::library::{Overview, Result};
 use crate::msg;
 use crate::web::charts::{Bar, bars};
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
 use crate::web::widgets::{chapter_link, empty};
-use maud::{Markup, html};
 
 const MOST_BARS: usize = 100;
 
@@ -28,15 +29,20 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
         ul .todo {
             @for own in summary.attention.iter().map(item) {
                 li .(own.tone) {
-                    a href=(own.tab.of(summary.standing.id.as_str())) { (visit.say(own.message)) }
+                    a href=(own.tab.link(summary.standing.id.as_str())) { (visit.say(own.message)) }
                     @for chapter in own.chapters { " " (chapter_link(visit, chapter)) }
                 }
             }
         }
-        @if overview.lengths.is_empty() { (empty(visit, msg!("web-no-chapters"))) } @else {
+        @if overview.lengths.is_empty() {
+            (empty(visit, msg!("web-no-chapters")))
+        } @else {
             div .grid {
                 section { h2 { (visit.say(msg!("web-by-day"))) } (by_day(visit, &overview)) }
-                section { h2 { (visit.say(msg!("web-by-chapter"))) } (by_chapter(visit, &overview)) }
+                section {
+                    h2 { (visit.say(msg!("web-by-chapter"))) }
+                    (by_chapter(visit, &overview))
+                }
             }
         }
         @if !overview.volumes.is_empty() {
@@ -44,13 +50,22 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             ul .volumes {
                 @for own in overview.volumes.iter().skip(current.saturating_sub(2)).take(6) {
                     li {
-                        span { (visit.say(own.division.label())) " " (own.division.title.as_ref().map(|title| visit.say(title)).unwrap_or_default()) }
-                        @if own.planned > 0 { span .muted { (own.written) " / " (own.planned) } progress value=(own.written) max=(own.planned) {} }
+                        span {
+                            (visit.say(own.division.label())) " "
+                            (visit.say_any(&own.division.title))
+                        }
+                        @if own.planned > 0 {
+                            span .muted { (own.written) " / " (own.planned) }
+                            progress value=(own.written) max=(own.planned) {}
+                        }
                     }
                 }
             }
         }
-        @if summary.standing.words > 0 { h2 #export { (visit.say(msg!("web-export"))) } (export_form(visit)) }
+        @if summary.standing.words > 0 {
+            h2 #export { (visit.say(msg!("web-export"))) }
+            (export::form(visit))
+        }
     };
     visit.tab(Tab::Overview, body)
 }
@@ -61,7 +76,8 @@ fn by_day(visit: &Visit<'_>, Overview { days, .. }: &Overview) -> Markup {
         .iter()
         .map(|(date, words)| Bar { value: added(*words), label: format!("{date}: {words}") })
         .collect();
-    let (today, total) = (days.last().map_or(0, |own| own.1), days.iter().map(|own| own.1).sum());
+    let today = days.last().map_or(0, |(_, words)| *words);
+    let total = days.iter().map(|(_, words)| words).sum();
     let caption = msg!(
         "web-days",
         today = visit.length(added(today)),
@@ -73,7 +89,7 @@ fn by_day(visit: &Visit<'_>, Overview { days, .. }: &Overview) -> Markup {
     bars(&all, None, [visit.say(caption), first, last])
 }
 
-/// In a long book each bar is the mean of several chapters.
+/// In a long book each bar is the mean of several chapters. There must be at least one.
 fn by_chapter(visit: &Visit<'_>, Overview { lengths, summary, .. }: &Overview) -> Markup {
     let mean = |own: &[(u32, u32)]| {
         own.iter().map(|(_, words)| u64::from(*words)).sum::<u64>() / own.len() as u64
@@ -85,10 +101,8 @@ fn by_chapter(visit: &Visit<'_>, Overview { lengths, summary, .. }: &Overview) -
         value: mean(own),
         label: format!("{}: {}", name(own.first()), mean(own)),
     };
-    let (all, target) = (
-        Vec::from_iter(lengths.chunks(lengths.len().div_ceil(MOST_BARS)).map(bar)),
-        summary.meta.chapter_target(),
-    );
+    let all = Vec::from_iter(lengths.chunks(lengths.len().div_ceil(MOST_BARS)).map(bar));
+    let target = summary.meta.chapter_target();
     let caption =
         msg!("web-mean-length", mean = visit.length(mean(lengths)), target = visit.length(target));
     bars(

@@ -1,5 +1,8 @@
 //! The three strands along the chapters, and where one has been away too long.
 
+use maud::{Markup, html};
+use strum::VariantArray;
+
 use crate::library::{Result, StrandRow};
 use crate::msg;
 use crate::story::Strand;
@@ -7,8 +10,6 @@ use crate::web::charts::axis;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
 use crate::web::widgets::{as_of, chapter_link, chapter_name, empty};
-use maud::{Markup, html};
-use strum::VariantArray;
 
 const WINDOW: u32 = 40;
 
@@ -19,11 +20,22 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
         row.map(|own| chapter_name(visit, &own.chapter.chapter)).unwrap_or_default()
     };
     let content = html! {
-        @if rows.iter().all(|own| own.chapter.strands.is_empty()) { (empty(visit, msg!("web-no-strands"))) } @else {
+        @if rows.iter().all(|own| own.chapter.strands.is_empty()) {
+            (empty(visit, msg!("web-no-strands")))
+        } @else {
             @for line in &report.red_lines { p .notice.bad { (visit.say(line.clone())) } }
             section .card {
                 @for (strand, view) in Strand::VARIANTS.iter().zip(&report.strands) {
-                    p .lane-name { strong { (visit.say(*strand)) } span .small.muted { (visit.say(msg!("web-share", share = view.share, target = view.target_share))) } }
+                    p .lane-name {
+                        strong { (visit.say(*strand)) }
+                        span .small.muted {
+                            (visit.say(msg!(
+                                "web-share",
+                                share = view.share,
+                                target = view.target_share
+                            )))
+                        }
+                    }
                     (lane(visit, *strand, &rows))
                 }
                 (axis(&name(rows.first()), &name(rows.last())))
@@ -32,11 +44,26 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             ul .rows {
                 @for StrandRow { chapter, red_lines } in rows.iter().rev() {
                     li {
-                        span { (chapter_link(visit, &chapter.chapter)) " " (chapter.title.as_ref().map(|own| visit.say(own)).unwrap_or_default()) }
+                        span {
+                            (chapter_link(visit, &chapter.chapter)) " "
+                            (visit.say_any(&chapter.title))
+                        }
                         span .badges {
-                            @for strand in &chapter.strands { span .badge.(strand.as_str()) { (visit.say(*strand)) } }
-                            @if let Some(hook) = &chapter.hook { span .badge { (visit.say(msg!("labelled", label = msg!("label-hook"), value = hook.kind))) } }
-                            @for line in red_lines { span .badge.error { (visit.say(line.message())) } }
+                            @for strand in &chapter.strands {
+                                span .badge.(strand.as_str()) { (visit.say(*strand)) }
+                            }
+                            @if let Some(hook) = &chapter.hook {
+                                span .badge {
+                                    (visit.say(msg!(
+                                        "labelled",
+                                        label = msg!("label-hook"),
+                                        value = hook.kind
+                                    )))
+                                }
+                            }
+                            @for line in red_lines {
+                                span .badge.error { (visit.say(line.message())) }
+                            }
                         }
                     }
                 }
@@ -51,11 +78,18 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
 
 fn lane(visit: &Visit<'_>, strand: Strand, rows: &[StrandRow]) -> Markup {
     html! {
-        svg .lane viewBox={ "0 0 " (rows.len() * 10) " 24" } preserveAspectRatio="none" role="img" aria-label=(visit.say(strand)) {
+        svg .lane viewBox={ "0 0 " (rows.len() * 10) " 24" } preserveAspectRatio="none" role="img"
+            aria-label=(visit.say(strand))
+        {
             @for (index, StrandRow { chapter, red_lines }) in rows.iter().enumerate() {
-                @let class = if chapter.strands.contains(&strand) { strand.as_str() } else { "idle" };
-                rect .(class) x=(index * 10) width="9" height="18" { title { (chapter_name(visit, &chapter.chapter)) } }
-                @if red_lines.iter().any(|line| line.strand().unwrap_or(Strand::Quest) == strand) { rect .red x=(index * 10) y="20" width="10" height="4" {} }
+                @let class =
+                    if chapter.strands.contains(&strand) { strand.as_str() } else { "idle" };
+                rect .(class) x=(index * 10) width="9" height="18" {
+                    title { (chapter_name(visit, &chapter.chapter)) }
+                }
+                @if red_lines.iter().any(|line| line.strand().unwrap_or(Strand::Quest) == strand) {
+                    rect .red x=(index * 10) y="20" width="10" height="4" {}
+                }
             }
         }
     }

@@ -1,18 +1,21 @@
 //! A chapter's text, with its findings marked where they stand.
 
-use crate::library::{FactView, Finding};
-use crate::prose::{Locator, Span};
-use crate::web::visit::Visit;
-use crate::web::widgets;
 use maud::{Markup, html};
 use pulldown_cmark::{Event, Parser, Tag};
+
+use crate::library::{FactView, Finding};
+use crate::prose::{Locator, Span};
+use crate::web::spans::pieces;
+use crate::web::visit::Visit;
+use crate::web::widgets;
 
 pub fn fact_anchor(fact: &FactView) -> String {
     format!("fact-{}", fact.id.0)
 }
 
 fn is_scene_break(line: &str) -> bool {
-    line.chars().count() <= 20
+    !line.trim().is_empty()
+        && line.chars().count() <= 20
         && line.chars().all(|c| c.is_whitespace() || "*＊-_—─◇◆※·#=".contains(c))
 }
 
@@ -41,11 +44,16 @@ pub fn marked<'f>(
     let paragraphs = text.split_inclusive('\n').map(|line| {
         let span = start..start + line.len();
         start = span.end;
-        let own = placed.split_off(..placed.partition_point(|(own, _)| own.start < span.end)).unwrap_or_default();
-        let sources = anchors.split_off(..anchors.partition_point(|(at, _)| *at < span.end)).unwrap_or_default();
+        let own = take_while(&mut placed, |(own, _)| own.start < span.end);
+        let sources = take_while(&mut anchors, |(at, _)| *at < span.end);
         html! {
-            @if line.trim().is_empty() {} @else if is_scene_break(line) { p .break { (line.trim()) } } @else {
-                p { @for (_, fact) in sources { span id=(fact_anchor(fact)) {} } (paragraph(text, span, own)) }
+            @if is_scene_break(line) {
+                p .break { (line.trim()) }
+            } @else if !line.trim().is_empty() {
+                p {
+                    @for (_, fact) in sources { span id=(fact_anchor(fact)) {} }
+                    (paragraph(text, span, own))
+                }
             }
             @for (_, finding) in own { (widgets::finding(visit, finding, true)) }
         }
@@ -53,40 +61,49 @@ pub fn marked<'f>(
     (html! { @for own in paragraphs { (own) } }, unplaced)
 }
 
-/// Of marks that overlap, the first is shown.
+/// Takes from the start of a sorted list.
+fn take_while<'s, T>(rest: &mut &'s [T], is_taken: impl Fn(&T) -> bool) -> &'s [T] {
+    rest.split_off(..rest.partition_point(is_taken)).unwrap_or_default()
+}
+
+/// The line of `text` at `whole`, without its indent. Of marks that overlap, the first is shown.
 fn paragraph(text: &str, whole: Span, marks: &[(Span, &Finding)]) -> Markup {
-    let line = &text[whole.clone()];
-    let (mut at, end) = (whole.end - line.trim_start().len(), whole.start + line.trim_end().len());
-    let mut parts = Vec::new();
-    for (span, finding) in marks {
-        if let Some((before, marked)) =
-            text.get(at..span.start).zip(text.get(span.start..span.end.min(end)))
-        {
-            parts.push(html! { (emphasised(before)) mark .(finding.severity.as_str()) { (emphasised(marked)) } });
-            at = span.end.min(end);
+    let line = text.get(whole.clone()).unwrap_or_default().trim_start();
+    let (start, line) = (whole.end - line.len(), line.trim_end());
+    let marks = marks.iter().filter_map(|(span, finding)| {
+        let within = span.start.checked_sub(start)?..span.end.checked_sub(start)?.min(line.len());
+        Some((within, finding.severity))
+    });
+    html! {
+        @for (piece, severity) in pieces(line, marks) {
+            @match severity {
+                Some(severity) => mark .(severity.as_str()) { (emphasised(piece)) },
+                None => (emphasised(piece)),
+            }
         }
     }
-    html! { @for part in parts { (part) } (emphasised(text.get(at..end).unwrap_or_default())) }
 }
 
 /// Of Markdown, prose has only emphasis: a line that starts with a dash or a number is no list.
 fn emphasised(text: &str) -> Markup {
-    let (mut at, mut parts) = (0, Vec::new());
-    for (event, span) in Parser::new(text).into_offset_iter() {
-        let marks = match event {
-            Event::Start(Tag::Emphasis) => 1,
-            Event::Start(Tag::Strong) => 2,
-            _ => continue,
+    let delimited = Parser::new(text).into_offset_iter().filter_map(|(event, span)| {
+        let (width, is_strong) = match event {
+            Event::Start(Tag::Emphasis) => (1, false),
+            Event::Start(Tag::Strong) => (2, true),
+            _ => return None,
         };
-        let inner = text.get(span.start + marks..span.end.saturating_sub(marks));
-        if let Some((before, inner)) = text.get(at..span.start).zip(inner) {
-            parts.push(
-                html! { (before) @if marks == 1 { em { (inner) } } @else { strong { (inner) } } },
-            );
-            at = span.end;
+        let inner = text.get(span.start + width..span.end.checked_sub(width)?)?;
+        Some((span, (inner, is_strong)))
+    });
+    html! {
+        @for (piece, emphasis) in pieces(text, delimited) {
+            @match emphasis {
+                Some((inner, true)) => strong { (inner) },
+                Some((inner, false)) => em { (inner) },
+                None => (piece),
+            }
         }
     }
-    html! { @for part in parts { (part) } (text.get(at..).unwrap_or_default()) }
 }
 
 #[cfg(test)]

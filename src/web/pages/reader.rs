@@ -1,5 +1,7 @@
 //! Reading a chapter, and waiving what is found in it.
 
+use maud::{Markup, html};
+
 use super::prose::{fact_anchor, marked};
 use crate::library::{Opened, Result, Target};
 use crate::msg;
@@ -7,8 +9,7 @@ use crate::story::{ChapterName, Severity};
 use crate::text::{Argument, shorten};
 use crate::web::layout::Tab;
 use crate::web::visit::{Done, Outcome, Visit, needed};
-use crate::web::widgets::{self, chapter_name, choices, empty};
-use maud::{Markup, html};
+use crate::web::widgets::{self, LONGEST_REASON, chapter_name, choices, empty};
 
 const MOST_FINDINGS: usize = 100;
 const MOST_FACTS: usize = 600;
@@ -16,13 +17,13 @@ const MOST_FACTS: usize = 600;
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let (name, wants_draft) = (visit.chapter()?, visit.params.draft);
     let mut opened = visit.book(|book| book.open_chapter(&name, wants_draft))?;
-    let least = match visit.params.show.as_deref() {
+    let mildest = match visit.params.show.as_deref() {
         Some("all") => Some(Severity::Info),
         Some("none") => None,
         _ => Some(Severity::Warning),
     };
     let has_findings = !opened.findings.is_empty();
-    opened.findings.retain(|own| Some(own.severity) <= least);
+    opened.findings.retain(|own| mildest.is_some_and(|mildest| own.severity <= mildest));
     opened.findings.truncate(MOST_FINDINGS);
     let text = visit.report.veil.cover_document(&Target::Committed(name.clone()), &opened.text);
     let (prose, unplaced) = marked(visit, &text, &opened.findings, &opened.facts);
@@ -34,17 +35,26 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     ];
     let body = html! {
         div .reader {
-            @if let Some(title) = &title { p .kicker { (chapter_name(visit, &name)) } h1 lang=(visit.book_language().to_string()) { (title) } } @else { h1 { (chapter_name(visit, &name)) } }
+            @if let Some(title) = &title {
+                p .kicker { (chapter_name(visit, &name)) }
+                h1 lang=(visit.book_language().to_string()) { (title) }
+            } @else {
+                h1 { (chapter_name(visit, &name)) }
+            }
             (about(visit, &opened))
             @if has_findings { (choices(visit, &marks)) }
-            @if text.is_empty() && name != ChapterName::CANON { (empty(visit, msg!("web-unwritten"))) }
+            @if text.is_empty() && name != ChapterName::CANON {
+                (empty(visit, msg!("web-unwritten")))
+            }
             article .prose lang=(visit.book_language().to_string()) { (prose) }
             (turning(visit, &opened))
             @if !unplaced.is_empty() {
                 h2 { (visit.say(msg!("web-whole-chapter"))) }
                 @for own in unplaced { (widgets::finding(visit, own, true)) }
             }
-            @if !opened.is_draft && (opened.view.revision > 0 || name == ChapterName::CANON) { (record(visit, &opened)) }
+            @if !opened.is_draft && (opened.view.revision > 0 || name == ChapterName::CANON) {
+                (record(visit, &opened))
+            }
         }
     };
     let title = format!("{} {}", chapter_name(visit, &name), title.unwrap_or_default());
@@ -58,13 +68,31 @@ fn about(
     let name = &view.chapter;
     html! {
         p .links {
-            @if *is_draft { span .badge.warning { (visit.say(msg!("web-draft"))) } } @else if view.revision > 0 && !text.is_empty() { span .muted { (visit.say(visit.length(view.words))) } }
+            @if *is_draft {
+                span .badge.warning { (visit.say(msg!("web-draft"))) }
+            } @else if view.revision > 0 && !text.is_empty() {
+                span .muted { (visit.say(visit.length(view.words))) }
+            }
             @if let Some(printed) = &view.printed { span .muted { (printed) } }
             @if *has_other {
-                a href=(visit.link("").chapter(name).with("draft", !is_draft)) { (visit.say(if *is_draft { msg!("web-committed-text") } else { msg!("web-draft") })) }
+                a href=(visit.link_to_chapter(name).with("draft", !is_draft)) {
+                    (visit.say(if *is_draft {
+                        msg!("web-committed-text")
+                    } else {
+                        msg!("web-draft")
+                    }))
+                }
             }
-            @if *has_outline { a href=(visit.link("/document").about(&Target::Outline(name.clone()))) { (visit.say(msg!("web-outline"))) } }
-            @if !text.is_empty() { a href=(visit.link("/revisions").about(&Target::Text(name.clone()))) { (visit.say(msg!("web-revisions"))) } }
+            @if *has_outline {
+                a href=(visit.link("/document").about(&Target::Outline(name.clone()))) {
+                    (visit.say(msg!("web-outline")))
+                }
+            }
+            @if !text.is_empty() {
+                a href=(visit.link("/revisions").about(&Target::Text(name.clone()))) {
+                    (visit.say(msg!("web-revisions")))
+                }
+            }
         }
     }
 }
@@ -73,12 +101,22 @@ fn turning(
     visit: &Visit<'_>,
     Opened { neighbours: [previous, next], view, .. }: &Opened,
 ) -> Markup {
-    let to = |name| visit.link("").chapter(name).with_any("show", visit.params.show.as_ref());
+    let to = |name| visit.link_to_chapter(name).with_any("show", visit.params.show.as_ref());
     html! {
         nav .turning {
-            @if let Some(name) = previous { a .button rel="prev" href=(to(name)) { "← " (chapter_name(visit, name)) } } @else { span {} }
-            a href=(visit.link("/chapters").with("chapter", &view.chapter)) { (visit.say(msg!("web-contents"))) }
-            @if let Some(name) = next { a .button rel="next" href=(to(name)) { (chapter_name(visit, name)) " →" } } @else { span {} }
+            @if let Some(name) = previous {
+                a .button rel="prev" href=(to(name)) { "← " (chapter_name(visit, name)) }
+            } @else {
+                span {}
+            }
+            a href=(visit.link("/chapters").with("chapter", &view.chapter)) {
+                (visit.say(msg!("web-contents")))
+            }
+            @if let Some(name) = next {
+                a .button rel="next" href=(to(name)) { (chapter_name(visit, name)) " →" }
+            } @else {
+                span {}
+            }
         }
     }
 }
@@ -90,30 +128,61 @@ fn record(visit: &Visit<'_>, Opened { view, facts, waivers, .. }: &Opened) -> Ma
         @if let Some(summary) = &view.summary { p { (visit.say(summary)) } }
         p .badges {
             @for strand in &view.strands { span .badge { (visit.say(*strand)) } }
-            @if let Some(name) = &view.pov { a .badge href=(widgets::person(visit, name)) { (visit.say(msg!("labelled", label = msg!("label-pov"), value = name))) } }
-            @if let Some(hook) = &view.hook { span .badge { (visit.say(msg!("labelled", label = msg!("label-hook"), value = hook.kind))) } }
-        }
-        @if established.is_empty() { p .muted { (visit.say(if view.pending { msg!("web-facts-pending") } else { msg!("web-no-facts") })) } }
-        ul .facts {
-            @for fact in established.iter().take(MOST_FACTS) {
-                li { (visit.say(fact.statement.clone())) @if let Some(quote) = &fact.evidence { a .quote href={ "#" (fact_anchor(fact)) } { (visit.say(quote)) } } }
+            @if let Some(name) = &view.pov {
+                a .badge href=(visit.link_to_person(name)) {
+                    (visit.say(msg!("labelled", label = msg!("label-pov"), value = name)))
+                }
+            }
+            @if let Some(hook) = &view.hook {
+                span .badge {
+                    (visit.say(msg!("labelled", label = msg!("label-hook"), value = hook.kind)))
+                }
             }
         }
-        @if established.len() > MOST_FACTS { p .muted { (visit.say(msg!("and-more", count = established.len() - MOST_FACTS))) } }
+        @if established.is_empty() {
+            p .muted {
+                (visit.say(if view.pending {
+                    msg!("web-facts-pending")
+                } else {
+                    msg!("web-no-facts")
+                }))
+            }
+        }
+        ul .facts {
+            @for fact in established.iter().take(MOST_FACTS) {
+                li {
+                    (visit.say(fact.statement.clone()))
+                    @if let Some(quote) = &fact.evidence {
+                        a .quote href={ "#" (fact_anchor(fact)) } { (visit.say(quote)) }
+                    }
+                }
+            }
+        }
+        @if established.len() > MOST_FACTS {
+            p .muted { (visit.say(msg!("and-more", count = established.len() - MOST_FACTS))) }
+        }
         @if !waivers.is_empty() {
             h2 { (visit.say(msg!("label-waived"))) }
-            ul .facts { @for own in waivers { li { code { (own.rule) } " " (visit.say(own.reason.as_ref().map_or(msg!("label-forced").into(), Argument::from))) } } }
+            ul .facts {
+                @for own in waivers {
+                    li {
+                        code { (own.rule) } " "
+                        (visit.say(
+                            own.reason
+                                .as_ref()
+                                .map_or(msg!("label-forced").into(), Argument::from),
+                        ))
+                    }
+                }
+            }
         }
     }
 }
 
 pub fn waive(visit: &mut Visit<'_>) -> Result<Outcome> {
     let (name, id) = (visit.chapter()?, needed(&visit.params.finding, "finding")?.to_owned());
-    let reason = shorten(needed(&visit.params.reason, "reason")?, 4000);
+    let reason = shorten(needed(&visit.params.reason, "reason")?, LONGEST_REASON);
     visit.book(|book| book.waive(&name, &id, &reason))?;
-    Ok(visit
-        .link("")
-        .chapter(&name)
-        .with_any("draft", visit.params.draft.then_some(true))
-        .after(Done::Waived))
+    let back = visit.link_to_chapter(&name).with_any("draft", visit.params.draft.then_some(true));
+    Ok(back.after(Done::Waived))
 }

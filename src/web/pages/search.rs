@@ -1,17 +1,19 @@
 //! Finding a passage.
 
+use maud::{Markup, html};
+
 use crate::library::{Hit, Result, Search, Target};
 use crate::msg;
 use crate::story::SourceKind;
 use crate::text::{fold_in_place, shorten};
-use crate::web::layout::{Tab, problem};
+use crate::web::layout::Tab;
 use crate::web::links::Link;
+use crate::web::spans::pieces;
 use crate::web::visit::{Outcome, Visit};
-use crate::web::widgets::{choices, empty, search_box};
-use maud::{Markup, html};
+use crate::web::widgets::{LONGEST_QUERY, choices, empty, problem, search_box};
 
 const HITS: usize = 30;
-const LONGEST_QUERY: usize = 1000;
+const MOST_MARKED_WORDS: usize = 20;
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let sources =
@@ -24,6 +26,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
         pov: None,
         limit: HITS,
     });
+    // A missing book is refused before its query goes to the embeddings endpoint.
     visit.book(|_| Ok(()))?;
     let found = search.as_ref().map(|search| {
         let meaning = visit.library.meaning_of(&search.query, &mut visit.report);
@@ -45,10 +48,21 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             Some((search, Ok(found))) => {
                 (choices(visit, &filters))
                 @if found.hits.is_empty() { (empty(visit, msg!("web-no-match"))) }
-                ol .hits { @for hit in &found.hits { li {
-                    @match link(visit, hit) { Some(link) => a .sentence href=(link) { (visit.say(hit.label.clone())) }, None => strong { (visit.say(hit.label.clone())) } }
-                    p lang=(visit.book_language().to_string()) { (highlighted(&visit.say(&hit.text), &search.query)) }
-                } } }
+                ol .hits {
+                    @for hit in &found.hits {
+                        li {
+                            @match link(visit, hit) {
+                                Some(link) => a .sentence href=(link) {
+                                    (visit.say(hit.label.clone()))
+                                },
+                                None => strong { (visit.say(hit.label.clone())) }
+                            }
+                            p lang=(visit.book_language().to_string()) {
+                                (passage(&visit.voice().cover(&hit.text), &search.query))
+                            }
+                        }
+                    }
+                }
                 @if found.has_more { p .muted { (visit.say(msg!("web-more-hits"))) } }
             }
         }
@@ -59,25 +73,46 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
 fn link(visit: &Visit<'_>, hit: &Hit) -> Option<Link> {
     match &hit.document {
         Some(Target::Committed(_)) | None => {
-            hit.chapter.as_ref().map(|own| visit.link("").chapter(own))
+            hit.chapter.as_ref().map(|own| visit.link_to_chapter(own))
         }
         Some(target) => Some(visit.link("/document").about(target)),
     }
 }
 
-fn highlighted(text: &str, query: &str) -> Markup {
-    let (folded, query) = (fold_in_place(text), fold_in_place(query));
-    let words = query.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1).take(20);
-    let mut spans: Vec<_> = words
-        .flat_map(|word| folded.match_indices(word).map(|(at, word)| at..at + word.len()))
-        .collect();
-    spans.sort_by_key(|span| span.start);
-    let (mut parts, mut at) = (Vec::new(), 0);
-    for span in spans {
-        if let Some((before, word)) = text.get(at..span.start).zip(text.get(span.clone())) {
-            parts.push(html! { (before) mark { (word) } });
-            at = span.end;
+/// Keeps the lines apart, since those of an outline are often a list.
+fn passage(text: &str, query: &str) -> Markup {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    html! {
+        @for (index, line) in lines.enumerate() {
+            @if index > 0 { br; }
+            (highlighted(line, query))
         }
     }
-    html! { @for part in parts { (part) } (text.get(at..).unwrap_or_default()) }
+}
+
+fn highlighted(text: &str, query: &str) -> Markup {
+    let (folded, query) = (fold_in_place(text), fold_in_place(query));
+    // In bytes: one Latin letter is too little to mark, and one Chinese character is not.
+    let words = query.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1);
+    let mut spans: Vec<_> = words
+        .take(MOST_MARKED_WORDS)
+        .flat_map(|word| folded.match_indices(word).map(|(at, word)| (at..at + word.len(), ())))
+        .collect();
+    spans.sort_by_key(|(span, ())| span.start);
+    html! {
+        @for (piece, found) in pieces(text, spans) {
+            @if found.is_some() { mark { (piece) } } @else { (piece) }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_passage_keeps_its_lines_and_stays_text() {
+        let shown = passage("- The Bell rings\n\n- <b> a 灯\n", "bell a 灯").into_string();
+        assert_eq!(shown, "- The <mark>Bell</mark> rings<br>- &lt;b&gt; a <mark>灯</mark>");
+    }
 }

@@ -1,42 +1,52 @@
 //! Signing in and out, and what a browser prefers.
 
+use axum::http::StatusCode;
+use maud::html;
+
 use crate::library::Result;
 use crate::msg;
 use crate::text::Message;
 use crate::web::access::{SESSION, set_cookie};
 use crate::web::links::local;
-use crate::web::visit::{LANGUAGE, Outcome, SPOILERS, THEME, Visit};
-use axum::http::StatusCode;
-use maud::html;
+use crate::web::visit::{LANGUAGE, Outcome, Page, SPOILERS, THEME, Visit};
 
 /// In place of any page, for a browser that is not signed in.
 pub fn needed(visit: &Visit<'_>, problem: Option<Message>) -> Outcome {
+    Outcome::Page(page(visit, problem).with_status(StatusCode::UNAUTHORIZED))
+}
+
+fn page(visit: &Visit<'_>, problem: Option<Message>) -> Page {
     let next = visit.params.next.clone().unwrap_or_else(|| visit.here.to_string());
     let code = visit.params.code.as_ref().filter(|_| problem.is_none());
     let body = html! {
         form .card.sign-in method="post" action="/sign-in" {
             h1 { (visit.say(msg!("web-sign-in"))) }
             @if let Some(problem) = problem { p .notice.bad role="alert" { (visit.say(problem)) } }
-            input type="hidden" name="next" value=(if next.starts_with("/sign-") { "/" } else { &next });
+            input type="hidden" name="next"
+                value=(if next.starts_with("/sign-") { "/" } else { &next });
             @if let Some(code) = code {
                 input type="hidden" name="code" value=(code);
                 p { (visit.say(msg!("web-sign-in-by-code"))) }
             } @else {
-                label { (visit.say(msg!("web-token"))) input type="password" name="token" required autofocus autocomplete="current-password"; }
-                p .muted { (visit.say(msg!("web-token-help"))) " " code { "webnovelctl token create --role owner" } }
+                label {
+                    (visit.say(msg!("web-token")))
+                    input type="password" name="token" required autofocus
+                        autocomplete="current-password";
+                }
+                p .muted {
+                    (visit.say(msg!("web-token-help"))) " "
+                    code { "webnovelctl token create --role owner" }
+                }
             }
             button .primary { (visit.say(msg!("web-sign-in"))) }
         }
     };
-    Outcome::Page(visit.page(None, msg!("web-sign-in"), body).with_status(StatusCode::UNAUTHORIZED))
+    visit.page(None, msg!("web-sign-in"), body)
 }
 
 /// A code is not used up by being looked at, since a scanner may fetch it for a preview.
 pub fn form(visit: &mut Visit<'_>) -> Result<Outcome> {
-    Ok(match needed(visit, None) {
-        Outcome::Page(page) => Outcome::Page(page.with_status(StatusCode::OK)),
-        other => other,
-    })
+    Ok(Outcome::Page(page(visit, None)))
 }
 
 pub fn sign_in(visit: &mut Visit<'_>) -> Result<Outcome> {
@@ -55,8 +65,10 @@ pub fn sign_in(visit: &mut Visit<'_>) -> Result<Outcome> {
 }
 
 fn end_session(visit: &Visit<'_>) -> Result<()> {
-    let secret = visit.identity.as_ref().and_then(|own| own.session.as_ref());
-    Ok(secret.map_or(Ok(()), |secret| visit.library.accounts().end_session(secret))?)
+    if let Some(secret) = visit.identity.as_ref().and_then(|own| own.session.as_ref()) {
+        visit.library.accounts().end_session(secret)?;
+    }
+    Ok(())
 }
 
 pub fn sign_out(visit: &mut Visit<'_>) -> Result<Outcome> {

@@ -1,14 +1,15 @@
 //! The library: every book, with its progress and what needs attention.
 
+use maud::{Markup, html};
+
 use super::attention::{item, progress};
 use crate::library::{Report, Result, Summary};
 use crate::msg;
-use crate::web::layout::{Tab, problem};
+use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
-use crate::web::widgets::{empty, pager};
-use maud::{Markup, html};
+use crate::web::widgets::{empty, pager, problem};
 
-/// Each has to be opened, and fewer than this stay open.
+/// Each has to be opened, so this is well under the number of books that stay open.
 const BOOKS_A_PAGE: usize = 24;
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
@@ -23,13 +24,17 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
         h1 { (visit.say(msg!("web-library"))) }
         @if books.total == 0 {
             (empty(visit, msg!("web-no-books")))
-            p .row { a .button.primary href="/connect" { (visit.say(msg!("web-connect"))) } a .button href="/import" { (visit.say(msg!("web-import"))) } }
+            p .row {
+                a .button.primary href="/connect" { (visit.say(msg!("web-connect"))) }
+                a .button href="/import" { (visit.say(msg!("web-import"))) }
+            }
         }
         div .grid {
             @for (id, summary, report) in &books.items {
                 article .card.book {
                     @match summary {
-                        Ok(summary) => (book(visit, summary, summary.meta.logline.as_ref().map(|own| report.veil.cover(own)).as_deref())),
+                        Ok(summary) =>
+                            (book(visit, summary, summary.meta.logline.as_ref().map(|own| report.veil.cover(own)).as_deref())),
                         Err(refusal) => { h2 { (id.as_str()) } (problem(visit, refusal)) }
                     }
                 }
@@ -43,16 +48,22 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
 fn book(visit: &Visit<'_>, summary: &Summary, logline: Option<&str>) -> Markup {
     let id = summary.standing.id.as_str();
     html! {
-        h2 lang=(summary.meta.language.to_string()) { a href=(Tab::Overview.of(id)) { (summary.meta.title) } }
+        h2 lang=(summary.meta.language.to_string()) {
+            a href=(Tab::Overview.link(id)) { (summary.meta.title) }
+        }
         @if let Some(logline) = logline { p .muted.clamped { (logline) } }
         (progress(visit, summary))
         p .badges {
-            @for own in summary.attention.iter().take(4).map(item) { a .badge.(own.tone) href=(own.tab.of(id)) { (visit.say(own.message)) } }
+            @for own in summary.attention.iter().take(4).map(item) {
+                a .badge.(own.tone) href=(own.tab.link(id)) { (visit.say(own.message)) }
+            }
         }
         p .links {
             code .muted { (id) }
-            a href=(Tab::Chapters.of(id)) { (visit.say(msg!("web-read"))) }
-            @if summary.standing.words > 0 { a href=(Tab::Overview.of(id).at("export")) { (visit.say(msg!("web-export"))) } }
+            a href=(Tab::Chapters.link(id)) { (visit.say(msg!("web-read"))) }
+            @if summary.standing.words > 0 {
+                a href=(Tab::Overview.link(id).at("export")) { (visit.say(msg!("web-export"))) }
+            }
         }
     }
 }

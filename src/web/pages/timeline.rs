@@ -1,11 +1,12 @@
 //! What happened when, in the order that it is told.
 
+use maud::html;
+
 use crate::library::Result;
 use crate::msg;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
 use crate::web::widgets::{as_of, chapter_link, empty, pager};
-use maud::html;
 
 const EVENTS_A_PAGE: usize = 60;
 
@@ -18,8 +19,18 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             @for event in &events.items {
                 li .flashback[event.flashback] {
                     p .links.small {
-                        @if let Some(day) = event.day { strong .sentence { (visit.say(if day < 0 { msg!("web-days-before", count = day.unsigned_abs()) } else { msg!("story-day", day = day) })) } }
-                        @for part in event.time.iter().chain(&event.location) { span .muted { (visit.say(part)) } }
+                        @if let Some(day) = event.day {
+                            strong .sentence {
+                                (visit.say(if day < 0 {
+                                    msg!("web-days-before", count = day.unsigned_abs())
+                                } else {
+                                    msg!("story-day", day = day)
+                                }))
+                            }
+                        }
+                        @for part in event.time.iter().chain(&event.location) {
+                            span .muted { (visit.say(part)) }
+                        }
                         (chapter_link(visit, &event.chapter))
                         @if event.flashback { span .badge { (visit.say(msg!("label-flashback"))) } }
                     }

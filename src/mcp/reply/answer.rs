@@ -1,11 +1,11 @@
-//! The two forms of a reply, Markdown and JSON, with paging, notices and the status line.
+//! Ending a call: its reply or refusal in the form asked for, with notices and the status line.
 
-use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::call::Call;
-use super::{findings, lines};
+use super::{Body, Reply};
 use crate::library::{Code, Refusal, Result, Standing, Veil};
+use crate::mcp::call::Call;
+use crate::mcp::{findings, lines};
 use crate::msg;
 use crate::story::BookId;
 use crate::text::{Language, Message};
@@ -13,8 +13,6 @@ use crate::voice::Voice;
 
 /// Programs page only what is very long.
 const JSON_PAGE: usize = 200_000;
-const MOST_ASIDE: usize = 500;
-pub const SHOWN_ASIDE: usize = 8;
 const MOST_NOTICES: usize = 30;
 /// Room for the line that says how to go on.
 const CURSOR_ROOM: usize = 100;
@@ -24,7 +22,7 @@ pub struct Answer {
     pub text: String,
     /// Set if the call failed.
     pub refusal: Option<Code>,
-    pub(super) book: Option<BookId>,
+    pub(in crate::mcp) book: Option<BookId>,
     bad_news: bool,
 }
 
@@ -32,127 +30,6 @@ impl Answer {
     /// False if the call failed, or ran and found the book unsound.
     pub fn is_good_news(&self) -> bool {
         self.refusal.is_none() && !self.bad_news
-    }
-}
-
-/// A tool's result in both forms.
-#[derive(Default)]
-pub struct Reply {
-    head: Vec<String>,
-    fields: Map<String, Value>,
-    /// The tool has covered whatever must be covered in `fields`.
-    is_covered: bool,
-    body: Body,
-    bad_news: bool,
-}
-
-/// The part of a reply that can be long, and so is paged.
-#[derive(Default)]
-enum Body {
-    #[default]
-    None,
-    Rows(&'static str, Vec<Row>),
-    /// Shown as it is: the tool has covered whatever must be covered.
-    Text(String),
-    /// The Markdown form of what JSON has among its fields.
-    Markdown(String),
-}
-
-pub struct Row {
-    pub line: String,
-    json: Value,
-}
-
-impl Row {
-    pub fn new(line: String, json: &impl Serialize) -> Self {
-        Self { line, json: json!(json) }
-    }
-}
-
-impl Reply {
-    /// `fields` must come out as a JSON object.
-    pub fn new(fields: impl Serialize) -> Self {
-        let fields = if let Value::Object(fields) = json!(fields) { fields } else { Map::new() };
-        Self { fields, ..Self::default() }
-    }
-
-    pub fn line(self, line: String) -> Self {
-        self.lines([line])
-    }
-
-    pub fn lines(mut self, lines: impl IntoIterator<Item = String>) -> Self {
-        self.head.extend(lines);
-        self
-    }
-
-    pub fn rows(self, key: &'static str, rows: impl IntoIterator<Item = Row>) -> Self {
-        Self { body: Body::Rows(key, rows.into_iter().collect()), ..self }
-    }
-
-    /// A second list, which is not paged. Markdown shows its start under `heading`, if it has any.
-    pub fn aside(mut self, key: &str, heading: String, rows: &[Row]) -> Self {
-        self.fields.insert(
-            key.to_owned(),
-            rows.iter().take(MOST_ASIDE).map(|row| row.json.clone()).collect(),
-        );
-        self.fields.insert(format!("{key}Total"), rows.len().into());
-        let shown = rows.iter().take(SHOWN_ASIDE).map(|row| format!("- {}", row.line));
-        self.lines((!rows.is_empty()).then_some(heading)).lines(shown)
-    }
-
-    pub fn text(self, text: String) -> Self {
-        Self { body: Body::Text(text), ..self }
-    }
-
-    pub fn markdown_text(self, text: String) -> Self {
-        Self { body: Body::Markdown(text), ..self }
-    }
-
-    pub fn covered(self) -> Self {
-        Self { is_covered: true, ..self }
-    }
-
-    pub fn with_bad_news(self, bad_news: bool) -> Self {
-        Self { bad_news, ..self }
-    }
-}
-
-/// One page of a body.
-struct Page {
-    markdown: String,
-    field: Option<(&'static str, Value)>,
-    next: Option<usize>,
-    total: usize,
-}
-
-impl Body {
-    /// At least one row or character, so that paging always ends.
-    fn page(self, cursor: usize, budget: usize) -> Page {
-        match self {
-            Self::None => Page { markdown: String::new(), field: None, next: None, total: 0 },
-            Self::Text(text) | Self::Markdown(text) => {
-                let total = text.chars().count();
-                let page: String = text.chars().skip(cursor).take(budget.max(1)).collect();
-                let next = Some(cursor + budget.max(1)).filter(|&next| next < total);
-                Page { field: Some(("text", page.as_str().into())), markdown: page, next, total }
-            }
-            Self::Rows(key, rows) => {
-                let (total, mut used) = (rows.len(), 0);
-                let fits = |row: &Row| {
-                    let is_first = used == 0;
-                    used += row.line.chars().count() + 3;
-                    is_first || used <= budget
-                };
-                let (lines, items): (Vec<_>, Vec<_>) = rows
-                    .into_iter()
-                    .skip(cursor)
-                    .take_while(fits)
-                    .map(|row| (format!("- {}", row.line), row.json))
-                    .unzip();
-                let next = Some(cursor + lines.len()).filter(|&next| next < total);
-                Page { markdown: lines.join("\n"), field: Some((key, items.into())), next, total }
-            }
-        }
     }
 }
 
@@ -180,10 +57,10 @@ impl Call<'_> {
     pub fn whole_budget(&self, default: usize) -> usize {
         let budget = self.common.max_chars.map_or(default, |chars| chars as usize);
         // A CJK character takes three bytes; English has its curly quotes and dashes.
-        let tenths = if self.language() == Language::English { 11 } else { 30 };
-        budget.min(
-            self.client.reply_bytes.map_or(usize::MAX, |bytes| bytes.saturating_mul(10) / tenths),
-        )
+        let tenths_of_a_byte = if self.language() == Language::English { 11 } else { 30 };
+        let shown =
+            self.client.reply_bytes.map(|bytes| bytes.saturating_mul(10) / tenths_of_a_byte);
+        budget.min(shown.unwrap_or(usize::MAX))
     }
 
     /// Those that it may spend on its own content.
@@ -202,7 +79,7 @@ impl Call<'_> {
             json!({ "error": { "code": refusal.code, "message": whole, "hint": hint } }),
         )
         .line(voice.say(&msg!("failed", why = refusal.message.clone())))
-        .lines(details.iter().map(|detail| format!("- {detail}")))
+        .bullets(&details)
         .line(hint);
         if refusal.findings.is_empty() {
             return reply;

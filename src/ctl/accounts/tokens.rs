@@ -1,0 +1,99 @@
+//! The `token` verb.
+
+use clap::Subcommand;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp, ZonedDateTime, civil};
+use serde_json::json;
+
+use crate::accounts::{Grant, Role};
+use crate::ctl::{Context, Failure, Outcome, Result};
+use crate::library::{Code, Library, parse_book_id};
+use crate::story::TenantId;
+use crate::text::one_line;
+
+#[derive(Subcommand)]
+pub enum TokenVerb {
+    /// Make a token for --tenant, and show it once
+    Create {
+        #[arg(long, default_value = "writer", value_parser = role())]
+        role: Role,
+        /// The only book that it can reach
+        #[arg(long)]
+        book: Option<String>,
+        /// Who or what it is for
+        #[arg(long, default_value = "")]
+        label: String,
+        /// A duration such as 30d or 12h, or a date
+        #[arg(long, value_name = "WHEN", value_parser = expiry)]
+        expires: Option<Timestamp>,
+    },
+    /// List the tokens of --tenant, or of all
+    List,
+    /// Revoke a token, from its next request on
+    Revoke { id: String },
+}
+
+impl TokenVerb {
+    pub fn run(self, context: &Context) -> Result<Outcome> {
+        let (library, caller) = context.session()?;
+        match self {
+            Self::Create { role, book, label, expires } => {
+                let book = book.as_deref().map(parse_book_id).transpose()?;
+                let grant = Grant {
+                    book,
+                    expires_at: expires,
+                    ..Grant::new(caller.tenant().clone(), role, &one_line(&label))
+                };
+                let issued = library.accounts().create_token(&grant)?;
+                let text = format!(
+                    "{}\nThis {role} token of {} is shown only once. Its id is {}.",
+                    issued.token, grant.tenant, issued.id
+                );
+                Ok(Outcome::done(text, issued))
+            }
+            Self::List => list(&library, context.flags.tenant.as_ref()),
+            Self::Revoke { id } => revoke(&library, &id),
+        }
+    }
+}
+
+fn list(library: &Library, tenant: Option<&TenantId>) -> Result<Outcome> {
+    let mut tokens = library.accounts().tokens()?;
+    tokens.retain(|token| tenant.is_none_or(|tenant| *tenant == token.grant.tenant));
+    let lines = tokens.iter().map(|token| {
+        let Grant { tenant, role, label, book, expires_at } = &token.grant;
+        let book = book.as_ref().map(|book| format!("  only {book}")).unwrap_or_default();
+        let until = expires_at.map(|at| format!("  until {at:.0}")).unwrap_or_default();
+        format!("{}  {tenant}  {role}{book}{until}  {label}\n", token.id)
+    });
+    let text = if tokens.is_empty() { "There are no tokens.".to_owned() } else { lines.collect() };
+    Ok(Outcome::done(text, json!({ "tokens": tokens })))
+}
+
+fn revoke(library: &Library, id: &str) -> Result<Outcome> {
+    // A whole token may be pasted, and is not repeated back.
+    let id = id.strip_prefix("wn_").and_then(|rest| rest.split('_').next()).unwrap_or(id);
+    if !library.accounts().revoke(id)? {
+        return Err(Failure::new(
+            Code::NotFound,
+            "no token has that id",
+            "webnovelctl token list shows the ids.",
+        ));
+    }
+    Ok(Outcome::done(format!("Revoked {id}."), json!({ "revoked": id })))
+}
+
+fn role() -> impl TypedValueParser<Value = Role> {
+    PossibleValuesParser::new(["owner", "writer", "reviewer", "reader"])
+        .try_map(|role| role.parse::<Role>())
+}
+
+fn expiry(text: &str) -> std::result::Result<Timestamp, &'static str> {
+    let after = |span: Span| ZonedDateTime::now().checked_add(span).ok();
+    let local = |time: civil::DateTime| time.to_zoned_datetime(TimeZone::system()).ok();
+    let zoned = text.parse().ok().and_then(after).or_else(|| text.parse().ok().and_then(local));
+    let at = text.parse().ok().or(zoned.map(|zoned| zoned.timestamp()));
+    at.filter(|at| *at > Timestamp::now())
+        .ok_or("expected a duration such as 30d, or a future date such as 2030-01-31")
+}

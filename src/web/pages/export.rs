@@ -1,0 +1,43 @@
+//! Downloading the book.
+
+use maud::{Markup, html};
+use strum::VariantArray;
+
+use crate::library::{Refusal, Result};
+use crate::manuscript::Format;
+use crate::msg;
+use crate::story::ChapterRange;
+use crate::web::visit::{Outcome, Visit};
+
+pub fn form(visit: &Visit<'_>) -> Markup {
+    let prompt = visit.say(msg!("web-range"));
+    html! {
+        form .row.export action=(visit.link("/export")) {
+            input name="range" placeholder=(prompt) aria-label=(prompt);
+            @for format in Format::VARIANTS {
+                button name="format" value=(format.as_str()) { (format.as_str().to_uppercase()) }
+            }
+        }
+    }
+}
+
+pub fn download(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let format = visit.params.format.as_deref().map_or(Ok(Format::Txt), format)?;
+    let ranges = visit.params.range.as_deref().map_or(Ok(vec![ChapterRange::ALL]), ranges)?;
+    let (id, caller) = (visit.book_id()?, visit.caller()?);
+    let export = visit.library.export(&caller, &id, format, &ranges, &mut visit.report)?;
+    Ok(Outcome::Download(export))
+}
+
+fn format(given: &str) -> Result<Format> {
+    Format::named(given).ok_or_else(|| {
+        let choices = "txt, md, json, epub, docx";
+        let problem = msg!("arg-not-a-choice", path = "format", given = given, choices = choices);
+        Refusal::arguments(vec![problem])
+    })
+}
+
+fn ranges(given: &str) -> Result<Vec<ChapterRange>> {
+    ChapterRange::parse_list(given)
+        .ok_or_else(|| Refusal::arguments(vec![msg!("bad-ranges", path = "range", given = given)]))
+}
