@@ -102,8 +102,11 @@ impl BookFolder {
         self.replace(relative, format!("{text}\n").as_bytes())
     }
 
+    /// Durably, or a power cut would bring the file back as if the author had added it.
     pub fn remove(&self, relative: &str) -> io::Result<()> {
-        fs::remove_file(self.inside(relative)?)
+        let path = self.inside(relative)?;
+        fs::remove_file(&path)?;
+        sync_folder(path.parent().unwrap_or(&self.0))
     }
 
     /// Moves a file that is in the way to where it is safe, and says where that is.

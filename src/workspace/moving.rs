@@ -20,7 +20,7 @@ impl BookFolder {
     }
 
     pub fn end_moving(&self) -> io::Result<()> {
-        self.remove(MARKER).and_then(|()| sync_folder(&self.0))
+        self.remove(MARKER)
     }
 
     /// Durably renames each file, where one's new name may be another's old one. Returns the other

@@ -23,7 +23,10 @@ fn open(root: &Path) -> Toolbox {
 
 impl Desk {
     pub fn empty() -> Self {
-        let root = TempDir::new().unwrap();
+        Self::at(TempDir::new().unwrap())
+    }
+
+    pub fn at(root: TempDir) -> Self {
         Self { toolbox: open(root.path()), caller: Caller::local(Default::default(), "test"), root }
     }
 
@@ -48,6 +51,11 @@ impl Desk {
 
     pub fn restart(&mut self) {
         self.toolbox = open(self.root.path());
+    }
+
+    /// Closes the library without opening it again, for when its disk does not work.
+    pub fn shut_down(&mut self) {
+        self.toolbox = Self::empty().toolbox;
     }
 
     /// A new token's caller, to put in `caller`.

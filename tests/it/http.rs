@@ -21,12 +21,16 @@ pub async fn status(request: RequestBuilder) -> u16 {
 }
 
 pub async fn call(server: &Server, token: &str, tool: &str, arguments: Value) -> (String, bool) {
+    try_call(&server.url(&format!("/mcp/{token}")), tool, arguments).await.unwrap()
+}
+
+/// The reply's text, and whether it is a refusal.
+pub async fn try_call(url: &str, tool: &str, arguments: Value) -> reqwest::Result<(String, bool)> {
     let params = json!({ "name": format!("webnovel_{tool}"), "arguments": arguments });
     let message = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params });
-    let response =
-        client().post(server.url(&format!("/mcp/{token}"))).json(&message).send().await.unwrap();
-    let result = response.json::<Value>().await.unwrap()["result"].take();
-    (result["content"][0]["text"].as_str().unwrap().to_owned(), result["isError"] == true)
+    let response = client().post(url).json(&message).send().await?;
+    let result = response.json::<Value>().await?["result"].take();
+    Ok((result["content"][0]["text"].as_str().unwrap().to_owned(), result["isError"] == true))
 }
 
 #[tokio::test]

@@ -13,6 +13,7 @@ mod dashboard;
 mod desk;
 mod documents;
 mod embeddings;
+mod faults;
 mod files;
 mod hindsight;
 mod history;

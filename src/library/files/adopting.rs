@@ -77,8 +77,11 @@ impl Book<'_> {
                 || vanished.iter().all(|(_, digest)| *digest != file.digest)
         })
         .or_else(|| vanished.iter().position(|(_, digest)| *digest == file.digest));
+        let is_renamed = source.is_some();
         match (source.map(|at| vanished.swap_remove(at).0), destination) {
-            (Some(old), _) if self.is_left_behind(&old, &file.digest)? => {
+            (Some(old), _) | (None, Some(Destination { key: old, .. }))
+                if (is_renamed || !is_taken) && self.is_left_behind(&old, &file.digest)? =>
+            {
                 self.db.set_file(&old, Some(&file))?;
                 self.notify(msg!("file-outdated", file = path));
                 self.write_file(&old)

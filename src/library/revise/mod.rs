@@ -131,7 +131,7 @@ impl Book<'_> {
                 request,
                 detail,
                 restores,
-                ..signed(self.caller, operation, changes)
+                ..super::signed(self.caller, operation, changes)
             })?;
         }
         Ok(revised)

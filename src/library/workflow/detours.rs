@@ -33,7 +33,7 @@ impl Book<'_> {
     }
 
     /// `None` while it cannot be done, as when its chapter has been locked.
-    fn detour_task(&mut self, detour: &Detour) -> Result<Option<Task>> {
+    pub(super) fn detour_task(&mut self, detour: &Detour) -> Result<Option<Task>> {
         let last = self.db.last_number(Position::END)?;
         let chapter =
             detour.errand.chapter().map(|id| self.db.find_chapter(id)).transpose()?.flatten();
