@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Result, Server, serial};
+use crate::server::Server;
+use crate::times::print_rounds;
+use crate::{Result, serial};
 
 const ROUNDS: usize = 9;
 
@@ -35,18 +37,7 @@ pub async fn measure(server: &Server) -> Result<()> {
             ("undo of the insert", undoing),
         ]);
     }
-    println!("in chapter 10{:>21}{:>10}", "median", "most");
-    for column in 0..rounds[0].len() {
-        let mut times: Vec<f64> =
-            rounds.iter().map(|round| round[column].1.as_secs_f64() * 1000.0).collect();
-        times.sort_by(f64::total_cmp);
-        println!(
-            "{:<24}{:>7.1} ms{:>7.1} ms",
-            rounds[0][column].0,
-            times[ROUNDS / 2],
-            times[ROUNDS - 1]
-        );
-    }
+    print_rounds("in chapter 10", &rounds);
     println!("findings in each impact: {}", findings / ROUNDS as u64);
     Ok(())
 }

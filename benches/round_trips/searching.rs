@@ -1,20 +1,17 @@
 //! The searches that are not everyday ones, and the baseline.
 
 use std::path::Path;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::baseline::Fts5;
-use super::{Result, SAMPLES, Server, serial};
+use crate::baseline::Fts5;
+use crate::everyday::SAMPLES;
+use crate::server::Server;
+use crate::times::print_row;
+use crate::{Result, serial};
 
 pub fn search(query: &str) -> Value {
     json!({ "kind": "search", "query": query })
-}
-
-fn print_median(name: &str, mut times: Vec<Duration>) {
-    times.sort();
-    println!("{name:<24}{:>7.2} ms", times[times.len() / 2].as_secs_f64() * 1000.0);
 }
 
 pub async fn measure(server: &Server, chapters: usize) -> Result<()> {
@@ -29,8 +26,8 @@ pub async fn measure(server: &Server, chapters: usize) -> Result<()> {
         arguments["asOf"] = (chapters / 2 + round).into();
         earlier.push(server.call("query", arguments).await?);
     }
-    print_median("search, nothing found", missing);
-    print_median("search, as of earlier", earlier);
+    print_row("search, nothing found", missing);
+    print_row("search, as of earlier", earlier);
     Ok(())
 }
 
@@ -45,7 +42,7 @@ pub fn measure_baseline(root: &Path, chapters: usize) -> Result<()> {
     for (kind, name) in ["FTS5, name and word", "FTS5, common clause"].into_iter().enumerate() {
         let numbers = chapters + 1..=chapters + SAMPLES;
         let times = numbers.map(|number| baseline.search(&serial::queries(number)[kind]));
-        print_median(name, times.collect::<Result<_>>()?);
+        print_row(name, times.collect::<Result<Vec<_>>>()?);
     }
     Ok(())
 }

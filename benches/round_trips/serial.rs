@@ -2,6 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::Result;
+use crate::server::Client;
+
 const CAST: usize = 500;
 const SURNAMES: &str = "赵钱孙李周吴郑王冯陈褚卫蒋沈韩杨朱秦尤许何吕施张孔";
 const GIVEN_NAMES: &str = "安柏川岱衡珏岚铭楠沛杉棠蔚曦砚瑶瑜昭舟梓";
@@ -50,7 +53,16 @@ pub fn name(index: usize) -> String {
     format!("{}{}之", letter(SURNAMES, index % 25), letter(GIVEN_NAMES, index / 25))
 }
 
-pub fn canon() -> Value {
+/// Makes the book and its chapter 0.
+pub async fn begin(client: &Client, book: &str) -> Result<()> {
+    client
+        .call("init", json!({ "bookId": book, "title": "渡河", "targetWords": 3_000_000 }))
+        .await?;
+    client.call("commit", json!({ "bookId": book, "chapter": 0, "deltas": canon() })).await?;
+    Ok(())
+}
+
+fn canon() -> Value {
     let person = |index| {
         let status = if index >= CAST - 50 { "dead" } else { "active" };
         let patch = json!({ "aliases": [format!("门客{index}号")], "realm": "炼气", "status": status, "gender": "male", "traits": { "eyes": "黑色" }, "goal": "活下去" });
@@ -113,6 +125,12 @@ pub fn prose(number: usize, length: usize) -> String {
         text += &paragraph;
     }
     text
+}
+
+/// About `length` characters under chapter headings.
+pub fn manuscript(length: usize) -> String {
+    let chapter = |number| format!("第{number}章 渡口\n\n{}\n\n", prose(number, 3000));
+    (1..=length / 3000).map(chapter).collect()
 }
 
 /// The arguments that commit chapter `number`. One debt in ten is never paid.
