@@ -43,6 +43,8 @@ impl Accounts {
             |row| {
                 let book = parsed(row, 2, BookId::parse)?;
                 let caller = Caller {
+                    // The query has just seen to that.
+                    is_revocable: false,
                     tenant: parsed(row, 0, TenantId::parse)?,
                     role: Role::Reader,
                     token: row.get(1)?,

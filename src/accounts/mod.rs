@@ -42,12 +42,19 @@ pub struct Caller {
     role: Role,
     token: String,
     book: Option<BookId>,
+    is_revocable: bool,
 }
 
 impl Caller {
     /// Whoever runs a program on the library's own machine owns the tenant they name.
     pub fn local(tenant: TenantId, program: &str) -> Self {
-        Self { tenant, role: Role::Owner, token: program.to_owned(), book: None }
+        Self {
+            tenant,
+            role: Role::Owner,
+            token: program.to_owned(),
+            book: None,
+            is_revocable: false,
+        }
     }
 
     pub fn tenant(&self) -> &TenantId {

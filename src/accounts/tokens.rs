@@ -41,7 +41,7 @@ impl Grant {
     }
 
     fn caller(self, token: String) -> Caller {
-        Caller { tenant: self.tenant, role: self.role, token, book: self.book }
+        Caller { tenant: self.tenant, role: self.role, token, book: self.book, is_revocable: true }
     }
 }
 
@@ -152,6 +152,11 @@ impl Accounts {
             self.verified.lock().insert(hash, digest);
         }
         Ok(genuine.then(|| grant.caller(id)))
+    }
+
+    /// False if the caller's token was revoked, or expired, while its request arrived or waited.
+    pub fn still_admits(&self, caller: &Caller) -> Result<bool> {
+        Ok(!caller.is_revocable || self.holder_of(&caller.token)?.is_some())
     }
 
     /// `None` once the token is revoked or has expired.

@@ -24,6 +24,7 @@ pub struct Backup {
 
 impl Backup {
     pub fn run(self, context: &Context) -> Result<Outcome> {
+        refuse_one_tenant(context)?;
         // An empty backup of a mistyped root would push a good one out of `--keep`.
         if !context.settings.root.join(".server").is_dir() {
             let message = format!("there is no library in {}", context.settings.root.display());
@@ -52,6 +53,16 @@ impl Backup {
     }
 }
 
+/// Whoever names a tenant does not expect the others' books to be in the archive.
+fn refuse_one_tenant(context: &Context) -> Result<()> {
+    let (message, hint) = (
+        "a backup is of the whole library, and takes no --tenant",
+        "Leave it out, or copy that tenant's folder.",
+    );
+    let refusal = Failure::new(Code::InvalidArguments, message, hint);
+    context.flags.tenant.as_ref().map_or(Ok(()), |_| Err(refusal))
+}
+
 /// Touches only files with a dated name, and never the one just made.
 fn prune(folder: &Path, newest: &Path, keep: usize) -> io::Result<()> {
     let is_dated = |name: &str| {
@@ -68,6 +79,7 @@ fn prune(folder: &Path, newest: &Path, keep: usize) -> io::Result<()> {
 }
 
 pub fn restore(context: &Context, path: &Path) -> Result<Outcome> {
+    refuse_one_tenant(context)?;
     let report = context.library()?.restore(path)?;
     let mut lines =
         vec![format!("Restored {} books and {} tokens.", report.restored.len(), report.tokens)];

@@ -57,7 +57,7 @@ enum Verb {
         #[arg(required = true)]
         books: Vec<String>,
     },
-    /// Verify one book, or all
+    /// Verify one book, or all of the tenant's
     Doctor {
         book: Option<String>,
         /// Mend the book's damaged chain, and keep the damaged files

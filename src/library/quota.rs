@@ -30,8 +30,11 @@ impl Usage {
 }
 
 impl Library {
-    /// Counts one tool call against the tenant's rate, which refills evenly over a minute.
+    /// Begins one call, and counts it against the tenant's rate, which refills evenly over a minute.
     pub fn admit(&self, caller: &Caller) -> Result<()> {
+        if !self.accounts.still_admits(caller)? {
+            return Err(Code::Forbidden.because(msg!("token-ended")));
+        }
         let Some(limit) = self.limits(caller)?.max_rate else { return Ok(()) };
         let (now, rate, mut allowances) =
             (Instant::now(), f64::from(limit), self.usage.allowances.lock());

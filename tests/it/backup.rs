@@ -65,3 +65,11 @@ fn restore_overwrites_nothing_and_refuses_a_broken_archive() {
         assert_eq!(empty.ok("books", json!({}))["books"], json!([]));
     }
 }
+
+#[test]
+fn a_backup_of_one_tenant_is_refused_and_not_made_of_all() {
+    let (desk, out) = (Desk::new(), tempfile::tempdir().unwrap());
+    let words = ["backup", "--tenant", "default", "--out", out.path().to_str().unwrap()];
+    assert_eq!(ctl(desk.root.path(), &words).1, 1);
+    assert_eq!(out.path().read_dir().unwrap().count(), 0);
+}

@@ -43,6 +43,15 @@ async fn a_token_ends_when_it_is_revoked_expires_or_loses_its_tenant() {
 }
 
 #[test]
+fn a_request_that_outlives_its_token_does_nothing() {
+    let mut desk = Desk::empty();
+    desk.caller = desk.token(webnoveld::library::Role::Writer);
+    desk.library().accounts().revoke(desk.caller.token()).unwrap();
+    desk.refused("forbidden", "init", json!({ "bookId": "b" }));
+    assert!(!desk.path("").exists());
+}
+
+#[test]
 fn limits_are_refused_clearly_and_can_be_lifted() {
     let desk = Desk::new();
     let set = |limit, value| {
