@@ -122,3 +122,30 @@ fn a_lock_has_one_holder() {
     drop(held);
     assert!(take().is_some());
 }
+
+#[test]
+fn whatever_is_done_to_the_bytes_only_what_was_written_is_read() {
+    let entries = [entry(&["一"]), entry(&["二", "\"三\"\n"]), entry(&["四"])];
+    let (_folder, chain) = chain_of(&entries, SEGMENT_BYTES);
+    let (whole, mut dice) = (fs::read(chain.path(1)).unwrap(), fastrand::Rng::with_seed(7));
+    for _ in 0..std::env::var("FUZZ_CASES").map_or(500, |cases| cases.parse().unwrap()) {
+        let mut bytes = whole.clone();
+        for _ in 0..dice.usize(1..4) {
+            let mut stretch = |length: usize| {
+                let start = dice.usize(..=length);
+                start..dice.usize(start..=length.min(start + 300))
+            };
+            let (removed, source) = (stretch(bytes.len()), &whole[stretch(whole.len())]);
+            let noise: Vec<u8> = source.iter().map(|_| dice.u8(..)).collect();
+            let added = dice.choice([source, &noise, &[0; 9], b"\n", b""]).unwrap();
+            bytes.splice(removed, added.iter().copied());
+        }
+        fs::write(chain.path(1), bytes).unwrap();
+        assert!(entries.starts_with(&read(&chain).0));
+        let is_genuine = |piece| {
+            assert!(!matches!(piece, Piece::Whole(found) if !entries.contains(&found.entry)));
+            io::Result::Ok(())
+        };
+        chain.salvage(is_genuine).unwrap();
+    }
+}

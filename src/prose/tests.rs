@@ -113,7 +113,11 @@ fn phrases_to_search_for_are_short_and_hold_no_name() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: std::env::var("FUZZ_CASES").map_or(256, |cases| cases.parse().unwrap()),
+        rng_seed: RngSeed::Fixed(7),
+        ..Default::default()
+    })]
 
     #[test]
     fn any_text_parses_into_valid_spans(

@@ -57,8 +57,9 @@ pub struct PlacedFact {
     pub fact: Fact,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::VariantNames)]
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "snake_case")]
 pub enum Claim {
     /// The character is on file from here on, and was seen here.
     Appears {

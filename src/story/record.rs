@@ -82,8 +82,9 @@ vocabulary!(
     Origin { Written, Template, Refused, HandEdit, Imported }
 );
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[strum(serialize_all = "snake_case")]
 pub enum Change {
     Book(BookMeta),
     Division(Division),

@@ -253,7 +253,7 @@ fn no_arguments_make_a_tool_fail_from_within() {
             "pacing",
         ][..],
     );
-    proptest!(crate::model::seeded(600), |(tool in tools, mut arguments in any_value(), chapter in 0..2)| {
+    proptest!(crate::model::fuzzing(600), |(tool in tools, mut arguments in any_value(), chapter in 0..2)| {
         if tool == "commit" {
             arguments["chapter"] = json!(chapter);
         }

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use webnoveld::accounts::Grant;
-use webnoveld::library::{Caller, Import, Library, Role};
-use webnoveld::manuscript::Source;
+use webnoveld::library::{Caller, Code, Import, Library, Report, Role};
+use webnoveld::manuscript::{Format, Source};
 use webnoveld::mcp::{Answer, Toolbox, Upload};
 use webnoveld::settings::{Presentation, SearchServer};
+use webnoveld::story::{BookId, ChapterRange};
 
 pub struct Desk {
     toolbox: Toolbox,
@@ -97,6 +98,16 @@ impl Desk {
     pub fn import(&self, book: &str, source: Source<'_>, import: Import) -> Value {
         let upload = Upload { book, source, import, json: true, watcher: None };
         serde_json::from_str(&self.toolbox.import(&self.caller, upload).text).unwrap()
+    }
+
+    /// The whole book as JSON, or the code of the refusal.
+    pub fn exported(&self, book: &str) -> Result<Value, Code> {
+        let (id, all) = (BookId::parse(book).unwrap(), [ChapterRange::ALL]);
+        let export =
+            self.library().export(&self.caller, &id, Format::Json, &all, &mut Report::default());
+        export
+            .map(|own| serde_json::from_slice(&own.bytes).unwrap())
+            .map_err(|refusal| refusal.code)
     }
 
     pub fn markdown(&self, tool: &str, arguments: Value) -> String {
@@ -210,6 +221,11 @@ impl Desk {
     pub fn text(&self, chapter: u32) -> Value {
         self.ok("outline", json!({ "action": "read", "scope": "text", "chapter": chapter }))
     }
+}
+
+pub fn copy(from: &Path, to: &Path) {
+    let mut command = std::process::Command::new("cp");
+    assert!(command.arg("-Rp").args([from, to]).status().unwrap().success());
 }
 
 pub const NOW: Value = Value::Null;

@@ -32,6 +32,7 @@ mod revise;
 mod search;
 mod service;
 mod stdio;
+mod stored;
 mod story;
 mod tenants;
 mod transfer;

@@ -1,13 +1,11 @@
 //! Crashes, damage, and folders that were copied or restored.
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
 use serde_json::json;
 use webnoveld::text::Digest;
 
-use crate::desk::{Desk, NOW, assert_mentions, column, patch};
+use crate::desk::{Desk, NOW, assert_mentions, column, copy, patch};
 
 const CHAIN: &str = ".webnovel/chain/000001.jsonl";
 const CACHE: &str = ".webnovel/cache/projection.sqlite";
@@ -17,10 +15,6 @@ fn two_chapters() -> Desk {
     desk.commit(1, patch("沈砚", json!({ "location": "山门" })));
     desk.commit(2, patch("沈砚", json!({ "location": "渡口" })));
     desk
-}
-
-fn copy(from: &Path, to: &Path) {
-    assert!(Command::new("cp").arg("-Rp").args([from, to]).status().unwrap().success());
 }
 
 #[test]

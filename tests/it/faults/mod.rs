@@ -14,9 +14,6 @@ use std::fs;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use webnoveld::library::Report;
-use webnoveld::manuscript::Format;
-use webnoveld::story::{BookId, ChapterRange};
 
 use crate::desk::{Desk, patch};
 
@@ -59,13 +56,7 @@ struct Seen {
 impl Seen {
     fn at(desk: &Desk) -> Self {
         desk.json("status", json!({ "bookId": "b" }));
-        let (id, all) = (BookId::parse("b").unwrap(), [ChapterRange::ALL]);
-        let export =
-            desk.library().export(&desk.caller, &id, Format::Json, &all, &mut Report::default());
-        let book = export.map_or_else(
-            |refusal| json!(refusal.code),
-            |export| serde_json::from_slice(&export.bytes).unwrap(),
-        );
+        let book = desk.exported("b").unwrap_or_else(|code| json!(code));
         let is_sound = desk.json("doctor", json!({ "bookId": "b" }))["ok"] == true;
         let entries = walkdir::WalkDir::new(desk.path("")).into_iter();
         let files = entries

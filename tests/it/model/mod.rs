@@ -14,6 +14,11 @@ use crate::desk::{Desk, column};
 use crate::workflow::client::Client;
 use facts::{Chapter, Operation, People};
 
+/// `FUZZ_CASES` asks for more.
+pub fn fuzzing(usual: u32) -> ProptestConfig {
+    seeded(std::env::var("FUZZ_CASES").map_or(usual, |cases| cases.parse().unwrap()))
+}
+
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,

@@ -1,0 +1,108 @@
+//! Libraries that releases wrote, in `tests/stored/`. Each must open, whole, for good.
+//!
+//! They are never edited. A new format gets a folder of its own: `STORE_FORMAT=1 cargo test stored`.
+
+mod mutations;
+mod writing;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use strum::VariantNames;
+use webnoveld::chain::{Chain, FORMAT, Head, Sealed, Step};
+use webnoveld::story::{Change, Claim};
+
+use crate::desk::{Desk, copy};
+
+fn folder_of(format: u32) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/stored/format-{format}"))
+}
+
+fn open_copy(format: u32) -> Desk {
+    let root = tempfile::tempdir().unwrap();
+    copy(&folder_of(format).join("library/."), root.path());
+    Desk::at(root)
+}
+
+fn records(chain: &str) -> Vec<Value> {
+    let record = |line| serde_json::from_str::<Value>(line).unwrap()["record"].take();
+    chain.lines().map(record).collect()
+}
+
+/// A later release may say more.
+#[track_caller]
+fn assert_holds(found: &Value, pinned: &Value, path: &str) {
+    match (found, pinned) {
+        (Value::Object(_), Value::Object(fields)) => {
+            for (name, own) in fields {
+                assert_holds(&found[name], own, &format!("{path}.{name}"));
+            }
+        }
+        (Value::Array(items), Value::Array(own)) if items.len() == own.len() => {
+            items.iter().zip(own).for_each(|(item, own)| assert_holds(item, own, path));
+        }
+        _ => assert_eq!(found, pinned, "{path}"),
+    }
+}
+
+#[test]
+fn every_stored_library_opens_whole_and_can_be_written_to() {
+    for format in 1..=FORMAT {
+        let pinned = fs::read(folder_of(format).join("pinned.json")).unwrap();
+        let pinned: Value = serde_json::from_slice(&pinned).unwrap();
+        let mut desk = open_copy(format);
+        let (chain, token) = (desk.chain(), pinned["token"].as_str().unwrap());
+        desk.caller = desk.library().accounts().authenticate(token).unwrap().unwrap();
+        desk.assert_sound();
+        assert_holds(&desk.exported("b").unwrap(), &pinned["export"], "export");
+        for call in pinned["calls"].as_array().unwrap() {
+            let tool = call["tool"].as_str().unwrap();
+            assert_holds(&desk.ok(tool, call["arguments"].clone()), &call["reply"], tool);
+        }
+        assert_eq!(desk.chain(), chain);
+
+        desk.revise(json!({ "action": "undo" }));
+        desk.write(5, "天亮了。", json!({ "force": true }));
+        desk.assert_sound();
+        assert!(desk.chain().starts_with(&chain));
+    }
+}
+
+#[test]
+fn this_build_writes_the_bytes_of_its_format() {
+    let desk = open_copy(FORMAT);
+    let (stored, rewritten) =
+        (Chain::at(desk.path(".webnovel/chain")), tempfile::tempdir().unwrap());
+    let (mut reader, mut parent) = (stored.read().unwrap(), Head::default());
+    while let Step::Entry(entry, head) = reader.step().unwrap() {
+        Chain::at(rewritten.path().into()).append(&Sealed::new(&entry, &parent).unwrap()).unwrap();
+        parent = head;
+    }
+    assert_eq!(fs::read_to_string(rewritten.path().join("000001.jsonl")).unwrap(), desk.chain());
+}
+
+/// So a new kind cannot be added without a new format, nor left out of the manual.
+#[test]
+fn the_stored_book_and_the_manual_have_every_kind_of_change_and_claim() {
+    let manual = include_str!("../../../docs/format.md");
+    let (records, mut kinds) = (records(&open_copy(FORMAT).chain()), BTreeSet::new());
+    for change in records.iter().flat_map(|record| record["changes"].as_array().unwrap()) {
+        kinds.extend(change.as_object().unwrap().keys().map(String::as_str));
+        kinds.extend(change["fact"]["fact"]["claim"]["kind"].as_str());
+    }
+    assert_eq!(kinds, Change::VARIANTS.iter().chain(Claim::VARIANTS).copied().collect());
+    kinds.retain(|kind| !manual.contains(&format!("`{kind}`")));
+    assert_eq!(kinds, BTreeSet::new());
+}
+
+#[test]
+fn newer_accounts_are_refused_untouched() {
+    let desk = open_copy(FORMAT);
+    let path = desk.root.path().join(".server/accounts.sqlite");
+    rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", 999).unwrap();
+    let before = fs::read(&path).unwrap();
+    let refusal = webnoveld::library::Library::open(desk.root.path(), None).err().unwrap();
+    assert!(refusal.to_string().contains("newer") && fs::read(&path).unwrap() == before);
+}
