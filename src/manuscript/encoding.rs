@@ -3,6 +3,7 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{BIG5, EUC_JP, Encoding, GB18030, GBK, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::files::mention;
 use super::{Fault, Result};
 use crate::msg;
 use crate::text::{Message, is_mostly_utf8, one_line, shorten};
@@ -69,11 +70,17 @@ pub fn decode(
     let tolerated = text.chars().count() / if chosen.is_some() { 10 } else { 200 };
     let name = encoding.name();
     if bad > tolerated.max(FEW_BAD) {
-        let message =
-            msg!("encoding-wrong", file = file, encoding = name, count = bad, lines = lines);
+        let message = msg!(
+            "encoding-wrong",
+            file = mention(file),
+            encoding = name,
+            count = bad,
+            lines = lines
+        );
         return Err(Fault::invalid(message));
     }
-    let notice = msg!("bad-bytes", file = file, encoding = name, count = bad, lines = lines);
+    let notice =
+        msg!("bad-bytes", file = mention(file), encoding = name, count = bad, lines = lines);
     Ok(Decoded { text, encoding, notice: Some(notice) })
 }
 
@@ -142,7 +149,7 @@ fn is_binary(text: &str) -> bool {
 }
 
 fn binary(file: &str) -> Fault {
-    Fault::invalid(msg!("file-binary", file = file))
+    Fault::invalid(msg!("file-binary", file = mention(file)))
 }
 
 fn ambiguous(file: &str, bytes: &[u8]) -> Fault {
@@ -153,7 +160,7 @@ fn ambiguous(file: &str, bytes: &[u8]) -> Fault {
         msg!("labelled", label = encoding.name(), value = text)
     };
     let readings = Vec::from([GB18030, BIG5, SHIFT_JIS].map(reading));
-    Fault::invalid(msg!("encoding-ambiguous", file = file, readings = readings))
+    Fault::invalid(msg!("encoding-ambiguous", file = mention(file), readings = readings))
 }
 
 /// A file that was converted twice ends its lines in CR CR LF. Joined files have a BOM inside.

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use percent_encoding::percent_decode_str;
 
+use super::files::left_out;
 use super::heading::{Form, Heading};
 use super::lines::{Line, Mark, Paragraphs};
 use super::xml::{self, Node, text_of, walk};
@@ -18,6 +19,8 @@ const ENCRYPTION: &str = "META-INF/encryption.xml";
 struct Package {
     /// Each once, however often the spine names it.
     pages: Vec<String>,
+    /// The pages that the spine lacks.
+    loose: Vec<String>,
     contents: Option<String>,
 }
 
@@ -69,6 +72,8 @@ fn package(file: &str, source: &str) -> Result<Package> {
         .filter_map(|id| items.remove(id))
         .filter(|own| seen.insert(own.clone()))
         .collect();
+    package.loose = items.into_values().filter(|own| seen.insert(own.clone())).collect();
+    package.loose.sort();
     Ok(package)
 }
 
@@ -100,7 +105,8 @@ pub fn read(files: &dyn Files, book: &mut Manuscript) -> Result<Vec<Line<'static
     let file =
         attribute_values(files, CONTAINER, "full-path")?.into_iter().next().unwrap_or_default();
     let source = text_of(files, &file)?;
-    let Package { pages, contents } = package(&file, &source)?;
+    let Package { pages, loose, contents } = package(&file, &source)?;
+    book.notices.extend(left_out(&Vec::from_iter(loose.iter().map(String::as_str))));
     book.title = xml::first(&file, &source, "title")?;
     // Fonts are often scrambled in a book that anybody may read.
     let locked: HashSet<_> = attribute_values(files, ENCRYPTION, "URI")
@@ -112,15 +118,14 @@ pub fn read(files: &dyn Files, book: &mut Manuscript) -> Result<Vec<Line<'static
         return Err(Fault::invalid(msg!("epub-locked")));
     }
     let labels = contents.and_then(|own| labels(files, &own).ok()).unwrap_or_default();
-    let (mut paragraphs, mut pictures) = (Paragraphs::default(), 0);
+    let mut paragraphs = Paragraphs::default();
     for page in &pages {
         let start = paragraphs.lines.len();
-        pictures += html::read(page, &text_of(files, page)?, &mut paragraphs)?;
+        html::read(page, &text_of(files, page)?, &mut paragraphs, &mut book.omissions)?;
         if let Some(label) = labels.get(page).filter(|label| !label.is_empty()) {
             head_with(label, start, &mut paragraphs.lines);
         }
     }
-    book.notices.extend((pictures > 0).then(|| msg!("pictures-left", count = pictures)));
     Ok(paragraphs.lines)
 }
 

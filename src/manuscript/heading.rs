@@ -1,22 +1,13 @@
 //! What one line may be. Whether it is a heading depends on the others, and is for `split` to say.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use super::lines::GUARD;
-use super::typography::{SENTENCE_ENDS, unadorned};
-use crate::text::{fold, fold_in_place, is_cjk, numerals, one_line};
+use super::labels;
+use super::lines::{GUARD, without_hashes};
+use super::stated::Stated;
+use super::typography::unadorned;
+use crate::text::one_line;
 
 /// In bytes: a label with the longest title that a chapter may have.
 const LONGEST_LINE: usize = 900;
-const USUAL_TITLE: usize = 60;
-const USUAL_LATIN_TITLE: usize = 160;
-const LONGEST_GLUED_TITLE: usize = 40;
-const NUMERAL: &str = "[0-9０-９零〇○一二三四五六七八九十百千万两廿卅壹贰叁肆伍陆柒捌玖拾佰仟]";
-/// After 第四回, these go on with a sentence.
-const RUNS_ON: &str =
-    "中里裏裡的合内內后後前时時末都也就是还還已又和与與及所课課队隊门門的のではをがにも";
 
 /// A way of heading a text. A book has one for its chapters, and may have others above it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,36 +63,6 @@ pub struct Heading {
     pub outer: Option<Box<Heading>>,
 }
 
-macro_rules! pattern {
-    ($name:ident, $($source:tt)+) => {
-        static $name: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!($($source)+)).ok());
-    };
-}
-
-// These match text that is folded to Simplified script and lower case.
-pattern!(
-    HAN_LABEL,
-    r"^(?:第\s*(?<n>{NUMERAL}(?:{NUMERAL}|[oｏ])*)(?<half>\.\d)?(?:[-—~～、至]{NUMERAL}+)?\s*(?<unit>部分|[章回话节集幕折篇卷巻部编册辑夜])|(?<before>[卷章])\s*之?(?<m>{NUMERAL}+)|[上中下终](?<place>[卷部篇])|最终(?<last>[章回话])|(?<k>[0-9０-９]+)(?<short>[章话]))"
-);
-pattern!(
-    LATIN_LABEL,
-    r"^(?<unit>chapter|chap\b|ch|stave|canto|episode|ep\b|book|part|volume|vol|adventure|story|tale)\.?\s*(?:the\s+|#)?"
-);
-pattern!(
-    EXTRA,
-    r"^(?:楔子|序[章言幕曲]?|引[子言]|前言|番外篇?|外传|尾声|后记|终章|大结局|间章|幕间|闲话|特别篇|(?:完本|完结|上架)感言|プロローグ|エピローグ|あとがき|prologue|epilogue|interlude|extra|side story|bonus(?: chapter)?|afterword|preface|foreword|letter (?:\d+|[ivx]+)\b)(?:\s*[（(]{NUMERAL}+[)）]|之?{NUMERAL}+|\s+(?:\d+|[ivx]+|one|two|three|four|five)\b)?"
-);
-pattern!(
-    SITE_PREFIX,
-    r"^(?:正文卷?|章节目录|作品相关|vip(?:章节|卷)?|《[^》]{{1,30}}》|\d{{1,5}}\s*[.、．]?)[\s:：_\-]*(?<own>第|chapter|楔子|序|番外|尾声)"
-);
-pattern!(PAGE, r"[（(]\s*第?\d+/\d+[页頁]\s*[)）]$");
-pattern!(INNER_LABEL, r"(?:第\s*{NUMERAL}+\s*[章回话节]|\bchapter\s)");
-
-fn captures<'t>(pattern: &Option<Regex>, text: &'t str) -> Option<regex::Captures<'t>> {
-    pattern.as_ref()?.captures(text)
-}
-
 impl Heading {
     pub fn new(style: Style, number: Option<u32>, label: &str, title: &str) -> Self {
         Self {
@@ -116,6 +77,9 @@ impl Heading {
 
     /// `level` is that of the line's markup, which makes a heading of any line.
     pub fn read(line: &str, level: Option<u8>) -> Option<Self> {
+        if let Some(stated) = Stated::read(without_hashes(line)) {
+            return Some(stated.heading);
+        }
         if line.len() > LONGEST_LINE {
             return None;
         }
@@ -123,13 +87,7 @@ impl Heading {
         if let Some(title) = line.strip_prefix(GUARD) {
             return level.map(|level| Self::new(Style::Marked(level), None, "", title));
         }
-        let folded = fold_in_place(&line);
-        let start = captures(&SITE_PREFIX, &folded).and_then(|found| found.name("own"));
-        let own = start.and_then(|own| worded(&line[own.start()..], &folded[own.start()..]));
-        let found = own
-            .or_else(|| with_volume(&line, &folded))
-            .or_else(|| worded(&line, &folded))
-            .or_else(|| bare(&line, &folded, level));
+        let found = labels::read(&line, level);
         let Some(level) = level.filter(|_| !line.is_empty()) else { return found };
         let found = found.filter(|own| own.form != Form::Doubtful || own.style == Style::Chapter);
         let marked = || Self::new(Style::Marked(level), None, "", &line);
@@ -140,214 +98,31 @@ impl Heading {
         matches!(self.style, Style::Volume | Style::Part | Style::Book)
     }
 
+    /// The heading that `line` is beyond doubt, if it is of a kind that exports write.
+    pub fn standard(line: &str) -> Option<Self> {
+        Self::read(line, None).filter(|own| {
+            let is_counted = matches!(own.style, Style::Chapter | Style::Volume | Style::Part)
+                && own.number > Some(0);
+            (is_counted || own.style == Style::Extra)
+                && own.form == Form::Clear
+                && own.outer.is_none()
+        })
+    }
+
+    /// Whether it is of what stands between chapters: a division or an extra.
+    pub fn is_between_chapters(&self) -> bool {
+        self.is_division() || self.style == Style::Extra
+    }
+
+    /// Whether it has the number after that of `other`.
+    pub fn follows(&self, other: &Self) -> bool {
+        other.number.is_some_and(|number| self.number == number.checked_add(1))
+    }
+
     /// Label and title together.
     pub fn whole(&self) -> String {
         format!("{} {}", self.label, self.title).trim().to_owned()
     }
-}
-
-fn whole(text: &str) -> Option<u32> {
-    let text = fold(text);
-    let is_han = text.contains(is_cjk);
-    let text = if is_han { text.replace(['o', '0'], "〇") } else { text.replace('o', "0") };
-    numerals::number(&text).filter(|n| n.fract() == 0.0 && (0.0..1e9).contains(n)).map(|n| n as u32)
-}
-
-fn style_of(unit: &str) -> Style {
-    match unit {
-        "章" | "回" | "chapter" | "chap" | "ch" => Style::Chapter,
-        "话" | "episode" | "ep" => Style::Episode,
-        "节" => Style::Section,
-        "集" | "篇" | "编" | "册" | "辑" | "book" => Style::Book,
-        "部" | "部分" | "part" => Style::Part,
-        "卷" | "巻" | "volume" | "vol" => Style::Volume,
-        _ => Style::Act,
-    }
-}
-
-/// 第一卷 风起 第三章 夜航, or any few words before 第三章.
-fn with_volume(line: &str, folded: &str) -> Option<Heading> {
-    let at = INNER_LABEL.as_ref()?.find_iter(folded).map(|own| own.start()).find(|at| *at > 0)?;
-    let inner = worded(&line[at..], &folded[at..]).filter(|own| own.number.is_some())?;
-    let before =
-        line[..at].trim_end_matches(|c: char| c.is_whitespace() || "·・-—:：,，.、/|_".contains(c));
-    match worded(before, &folded[..before.len()]) {
-        Some(outer)
-            if outer.style > inner.style
-                && outer.style != Style::Extra
-                && outer.form < Form::Doubtful =>
-        {
-            Some(Heading { outer: Some(Box::new(outer)), ..inner })
-        }
-        Some(outer) if (outer.style, inner.style) == (Style::Chapter, Style::Episode) => {
-            Some(Heading { outer: Some(Box::new(outer)), ..inner })
-        }
-        None if before.len() < at && before.chars().count() <= 20 && inner.form == Form::Clear => {
-            let is_name = before.starts_with(is_cjk)
-                && before.chars().all(|c| c.is_alphanumeric() || c == ' ');
-            let is_apart =
-                line[..at].ends_with(char::is_whitespace) && !line[..at].contains([':', '：']);
-            let outer = Heading::new(Style::Marked(0), None, "", before);
-            (is_name && is_apart).then(|| Heading {
-                form: Form::Glued,
-                outer: Some(Box::new(outer)),
-                ..inner
-            })
-        }
-        _ => None,
-    }
-}
-
-fn worded(line: &str, folded: &str) -> Option<Heading> {
-    if let Some(found) = captures(&HAN_LABEL, folded) {
-        let unit = ["unit", "before", "place", "last", "short"]
-            .iter()
-            .find_map(|name| found.name(name))?;
-        let number =
-            found.name("n").or(found.name("m")).or(found.name("k")).map(|own| whole(own.as_str()));
-        let style =
-            if found.name("half").is_some() { Style::Extra } else { style_of(unit.as_str()) };
-        let heading = titled(
-            style,
-            number.map_or(Some(None), |own| own.map(Some))?,
-            line,
-            found.get(0)?.end(),
-        )?;
-        // 上部 and 章三 also start ordinary words.
-        return Some(heading).filter(|own| own.form < Form::Glued || found.name("unit").is_some());
-    }
-    if let Some(found) = captures(&EXTRA, folded) {
-        let (end, is_latin) = (found.get(0)?.end(), !folded.starts_with(is_cjk));
-        let heading = titled(Style::Extra, None, line, end)?;
-        let rest = &line[end..];
-        let is_phrase = is_latin && rest.trim_start().starts_with(char::is_alphanumeric);
-        // 番外 often runs into its title, and 序 starts other words.
-        let is_word = heading.form == Form::Glued && !folded.starts_with("番外");
-        let is_sentence = !is_latin && rest.starts_with(['：', ':']) && rest.ends_with('。');
-        let form = if is_phrase || is_word || is_sentence { Form::Doubtful } else { heading.form };
-        return Some(Heading { form, ..heading });
-    }
-    let found = captures(&LATIN_LABEL, folded)?;
-    let (style, start) = (style_of(found.name("unit")?.as_str()), found.get(0)?.end());
-    if folded[start..].starts_with("last") && style == Style::Chapter {
-        return titled(style, None, line, start + "last".len());
-    }
-    let (numeral, number, length) = leading_number(&folded[start..])?;
-    let is_joined = start == found.name("unit")?.end();
-    if is_joined && numeral != Numeral::Digits && !line[start..].starts_with(char::is_uppercase) {
-        return None;
-    }
-    let (end, rest) = (start + length, &folded[start + length..]);
-    // A collection may drop the word halfway, and go on with the numbers.
-    if ["adventure", "story", "tale"].contains(&found.name("unit")?.as_str()) {
-        let heading =
-            titled(style, Some(number), line, end).filter(|own| own.form == Form::Clear)?;
-        return Some(Heading {
-            style: Style::Bare(numeral, !heading.title.is_empty(), None),
-            ..heading
-        });
-    }
-    match rest.strip_prefix('.').map(|rest| rest.bytes().take_while(u8::is_ascii_digit).count()) {
-        Some(digits @ 1..) => titled(Style::Extra, None, line, end + 1 + digits),
-        _ => titled(style, Some(number), line, end),
-    }
-}
-
-/// The number that `text` starts with, and its length.
-fn leading_number(text: &str) -> Option<(Numeral, u32, usize)> {
-    let run = |is_part: &dyn Fn(char) -> bool| text.len() - text.trim_start_matches(is_part).len();
-    let digits = run(&|c| c.is_ascii_digit() || ('０'..='９').contains(&c));
-    if digits > 0 {
-        return Some((Numeral::Digits, whole(&text[..digits])?, digits));
-    }
-    let han = run(&|c| is_cjk(c) && NUMERAL.contains(c) || c == '〇' || c == '○');
-    if han > 0 {
-        return Some((Numeral::Han, whole(&text[..han])?, han));
-    }
-    let word = run(&|c| c.is_ascii_alphabetic() || ('ⅰ'..='ⅻ').contains(&c));
-    if let Some(number) = numerals::roman(&fold(&text[..word])) {
-        return Some((Numeral::Roman, number, word));
-    }
-    let words = &text[..run(&|c| c.is_ascii_alphabetic() || c == ' ' || c == '-')];
-    let ends = words.match_indices([' ', '-']).map(|(at, _)| at).chain([words.len()]).take(5);
-    let spelled =
-        ends.filter_map(|end| Some((Numeral::Spelled, numerals::english(&words[..end])?, end)));
-    spelled.last()
-}
-
-fn bare(line: &str, folded: &str, level: Option<u8>) -> Option<Heading> {
-    let unopened = folded.trim_start_matches(['(', '（', '-', '§', ' ']);
-    let (numeral, number, length) = leading_number(unopened)?;
-    let rest = unopened[length..].trim_start_matches([')', '）']);
-    let end = folded.len() - rest.len();
-    let heading = titled(Style::Chapter, Some(number), line, end)?;
-    let is_padded = numeral == Numeral::Digits && unopened.starts_with('0');
-    let is_punctuated = rest.trim_start().starts_with(|c: char| !c.is_alphanumeric());
-    let is_title = match numeral {
-        _ if heading.title.is_empty() => true,
-        _ if folded.starts_with('-') || rest.starts_with(['\'', '’', ',', '，', '%']) => false,
-        Numeral::Digits
-            if rest.chars().nth(1).is_some_and(|c| c.is_ascii_digit())
-                && !rest.starts_with(char::is_whitespace) =>
-        {
-            false
-        }
-        Numeral::Digits | Numeral::Han => heading.form == Form::Clear || is_padded,
-        Numeral::Roman | Numeral::Spelled => {
-            heading.form == Form::Clear && is_punctuated && !rest.starts_with('-')
-        }
-    };
-    let is_sentence = heading.title.ends_with(['。', '，', '；', '”', '」', ',', ';']);
-    let style = Style::Bare(numeral, !heading.title.is_empty(), level);
-    (is_title && !is_sentence).then_some(Heading { style, form: Form::Clear, ..heading })
-}
-
-/// The heading whose label is the first `end` bytes of `line`. `None` if the rest is plainly prose.
-fn titled(style: Style, number: Option<u32>, line: &str, end: usize) -> Option<Heading> {
-    let (label, rest) = line.split_at_checked(end)?;
-    let unmarked = rest
-        .strip_prefix([':', '：', '、', '.', '．', ',', '，', '·', '・', '_', '|'])
-        .unwrap_or(rest);
-    let unmarked = unmarked.trim_start_matches(['—', '–', '-', ']']);
-    let is_punctuated = unmarked.len() < rest.len();
-    let spaced = unmarked
-        .trim_start()
-        .split_once(' ')
-        .filter(|(mark, _)| !is_punctuated && mark.chars().all(|c| "—–-:：|".contains(c)));
-    let title = spaced.map_or(unmarked, |(_, title)| title).trim();
-    // A site that shows a chapter on several pages heads each.
-    let title = captures(&PAGE, title)
-        .and_then(|page| page.get(0))
-        .map_or(title, |page| title[..page.start()].trim_end());
-    let (length, is_latin) = (title.chars().count(), !label.contains(is_cjk));
-    let is_apart =
-        is_punctuated || rest.starts_with(|c: char| c.is_whitespace() || "(（【《「".contains(c));
-    let is_sentence = title.ends_with(SENTENCE_ENDS) || title.ends_with(['”', '」', '！', '？']);
-    let form = match title.chars().next() {
-        None => Form::Clear,
-        Some(first) if !is_apart => {
-            let is_prose = title.contains(['。', '．', '；']) || length > LONGEST_GLUED_TITLE;
-            if is_prose || (is_latin && !is_cjk(first)) {
-                return None;
-            }
-            let runs_on =
-                RUNS_ON.contains(first) || title.ends_with(SENTENCE_ENDS) || title.contains('“');
-            if runs_on { Form::Doubtful } else { Form::Glued }
-        }
-        Some(_) if rest.starts_with([',', '，']) && is_sentence => return None,
-        Some(first) if is_latin && first.is_lowercase() && !is_punctuated && spaced.is_none() => {
-            if is_sentence {
-                return None;
-            } else {
-                Form::Doubtful
-            }
-        }
-        _ if length > if title.contains(is_cjk) { USUAL_TITLE } else { USUAL_LATIN_TITLE } => {
-            Form::Long
-        }
-        _ => Form::Clear,
-    };
-    Some(Heading { form, ..Heading::new(style, number, label, title) })
 }
 
 #[cfg(test)]
@@ -369,6 +144,11 @@ mod tests {
             ("【第三章】夜航", 3, "夜航"),
             ("=== 第三章 夜航 ===", 3, "夜航"),
             ("Chapter XII", 12, ""),
+            ("Chapter 1,000", 1000, ""),
+            ("Chapter 12,345: Salt", 12_345, "Salt"),
+            ("Chapter 1, 100 Days", 1, "100 Days"),
+            ("Chapter 1,2000 Years", 1, "2000 Years"),
+            ("第1,000章 夜航", 1000, "夜航"),
             ("CHAPTER XII.—THE FERRY", 12, "THE FERRY"),
             ("Chapter Twelve - The Ferry", 12, "The Ferry"),
             ("chapter the twenty-first: salt", 21, "salt"),

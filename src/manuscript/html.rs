@@ -7,6 +7,8 @@ use regex::{Captures, Regex};
 
 use super::Result;
 use super::lines::{Mark, Paragraphs};
+use super::omissions::Omissions;
+use super::stated::Sign;
 use super::xml::{Node, walk};
 
 /// The classes by which an export says that a paragraph follows with no blank line, or is no heading.
@@ -84,10 +86,13 @@ fn with_bare_brackets_escaped(source: &str) -> Cow<'_, str> {
     OPENING.as_ref().map_or(source.into(), |opening| opening.replace_all(source, escaped))
 }
 
-/// Returns how many pictures it has.
-pub fn read(file: &str, source: &str, page: &mut Paragraphs) -> Result<usize> {
-    let (mut block, mut unshown, mut is_preformatted, mut pictures) =
-        (Block::default(), None, false, 0);
+pub fn read(
+    file: &str,
+    source: &str,
+    page: &mut Paragraphs,
+    omissions: &mut Omissions,
+) -> Result<()> {
+    let (mut block, mut unshown, mut is_preformatted) = (Block::default(), None, false);
     walk(file, &with_bare_brackets_escaped(source), |node| {
         let is_heading = matches!(block.mark, Mark::Level(_));
         match node {
@@ -98,10 +103,16 @@ pub fn read(file: &str, source: &str, page: &mut Paragraphs) -> Result<usize> {
             Node::Open(name, _) if name.eq_ignore_ascii_case("body") => unshown = None,
             _ if unshown.is_some() => {}
             Node::Open(name, attributes) => match &*name.to_lowercase() {
-                name if UNSHOWN.contains(&name) => unshown = Some(name.to_owned()),
+                name if UNSHOWN.contains(&name) => {
+                    omissions.pictures += usize::from(name == "svg");
+                    unshown = Some(name.to_owned());
+                }
                 "br" => block.text.push('\n'),
                 "td" | "th" if !block.text.trim().is_empty() => block.text.push('\t'),
-                "img" => pictures += 1,
+                "img" => omissions.pictures += 1,
+                "span" if is_heading => {
+                    Sign::append(&attributes.get("class").unwrap_or_default(), &mut block.text)
+                }
                 // As Japanese authors type a reading.
                 "rt" => block.text.push('《'),
                 name if BLOCKS.contains(&name) && is_heading => block.text.push(' '),
@@ -114,6 +125,7 @@ pub fn read(file: &str, source: &str, page: &mut Paragraphs) -> Result<usize> {
                     (block.is_tight, block.is_paragraph) =
                         (attributes.lists("class", TIGHT), name == "p");
                     is_preformatted |= name == "pre";
+                    omissions.list_marks += usize::from(name == "li");
                 }
                 _ => {}
             },
@@ -130,6 +142,5 @@ pub fn read(file: &str, source: &str, page: &mut Paragraphs) -> Result<usize> {
         }
         Ok(())
     })?;
-    block.close(page)?;
-    Ok(pictures)
+    block.close(page)
 }

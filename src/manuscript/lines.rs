@@ -3,8 +3,11 @@
 use std::borrow::Cow;
 
 use super::heading::Heading;
+use super::stated::Sign;
+use super::typography::ends_like_prose;
 use super::{Fault, MOST_LINES, Result};
 use crate::msg;
+use crate::text::normalize;
 
 /// Invisible. An export puts it before a line of prose that would be taken for a heading.
 pub const GUARD: char = '\u{2060}';
@@ -17,6 +20,8 @@ pub enum Mark {
     Level(u8),
     /// Never a heading.
     Prose,
+    /// The row of `=` or `-` that makes a heading of the line above.
+    Underline,
     /// A file of its own starts here.
     Opens(Box<Heading>),
 }
@@ -50,7 +55,7 @@ impl Line<'_> {
             _ if self.is_blank() => None,
             Mark::None => Heading::read(&self.text, None),
             Mark::Level(level) => Heading::read(&self.text, Some(*level)),
-            Mark::Prose => None,
+            Mark::Prose | Mark::Underline => None,
             Mark::Opens(heading) => Some(*heading.clone()),
         }
     }
@@ -58,11 +63,15 @@ impl Line<'_> {
 
 /// The characters that the report counts: all but white space.
 pub fn weight(text: &str) -> usize {
-    text.chars().filter(|c| !c.is_whitespace()).count()
+    text.chars().filter(|c| !c.is_whitespace() && !Sign::uses(*c)).count()
 }
 
 pub fn weight_of(lines: &[Line<'_>]) -> usize {
     lines.iter().map(|line| weight(&line.text)).sum()
+}
+
+pub fn text_of<'l, 'a: 'l>(lines: impl IntoIterator<Item = &'l Line<'a>>) -> String {
+    normalize(&lines.into_iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n"))
 }
 
 pub fn check_count(lines: usize) -> Result<()> {
@@ -77,6 +86,10 @@ pub fn hashes(line: &str) -> Option<u8> {
     let title = line.trim_start_matches('#');
     let level = u8::try_from(line.len() - title.len()).ok()?;
     ((1..=6).contains(&level) && title.starts_with(char::is_whitespace)).then_some(level)
+}
+
+pub fn without_hashes(line: &str) -> &str {
+    hashes(line).map_or(line, |_| line.trim_start_matches('#').trim_start())
 }
 
 /// Authors head their chapters with `#` in any kind of text file.
@@ -127,11 +140,7 @@ impl Paragraphs {
             Mark::Level(_) => {
                 // A title may be broken over lines, but sentences after a break are the chapter's first.
                 let lines: Vec<_> = text.lines().collect();
-                let title = lines
-                    .iter()
-                    .skip(1)
-                    .take_while(|line| !line.trim_end().ends_with(['。', '”', '」']))
-                    .count();
+                let title = lines.iter().skip(1).take_while(|line| !ends_like_prose(line)).count();
                 let (heading, prose) = lines.split_at(lines.len().min(title + 1));
                 self.lines.push(Line::new(&heading.join(" "), mark.clone()));
                 self.lines.extend(prose.iter().map(|line| Line::new(line, Mark::None)));

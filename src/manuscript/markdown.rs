@@ -1,6 +1,8 @@
 //! Markdown's own marks: reading past them, and keeping prose from being taken for them.
 
+use super::heading::Heading;
 use super::lines::{GUARD, Line, Mark};
+use super::typography::is_title_like;
 
 /// What a backslash protects. Emphasis is left to the author.
 const ESCAPED: &str = "\\#<[&=-`~>";
@@ -47,17 +49,35 @@ pub fn read(lines: &mut [Line<'_>]) {
     for pair in fences.chunks_exact(2) {
         lines[pair[0]..=pair[1]].iter_mut().for_each(|line| line.mark = Mark::Prose);
     }
-    for at in 0..lines.len() {
-        let is_underline =
-            |line: &Line<'_>| line.text.len() >= 3 && line.text.bytes().all(|own| own == b'=');
-        let is_underlined = lines.get(at + 1).is_some_and(is_underline);
-        let line = &mut lines[at];
-        if is_underlined && line.mark == Mark::None && !line.is_blank() {
-            line.mark = Mark::Level(1);
+    mark_underlined(lines);
+    for line in lines.iter_mut().filter(|line| line.text.contains('\\')) {
+        line.text = unescape(&line.text).into();
+    }
+}
+
+/// Dashes also part scenes, so they underline only what could be a title, where `##` is not used.
+fn mark_underlined(lines: &mut [Line<'_>]) {
+    let has_hashes = lines.iter().any(|line| matches!(line.mark, Mark::Level(2..)));
+    let start = metadata_length(lines);
+    for at in start..lines.len().saturating_sub(1) {
+        let (line, below) = (&lines[at], &lines[at + 1]);
+        if line.is_blank() || line.mark != Mark::None || below.mark != Mark::None {
+            continue;
         }
-        if line.text.contains('\\') {
-            line.text = unescape(&line.text).into();
-        }
+        let is_row_of = |mark| below.text.len() >= 3 && below.text.bytes().all(|own| own == mark);
+        let may_be_title = || {
+            let stands_apart = at == start || lines[at - 1].is_blank();
+            let is_block = line.text.starts_with(['-', '*', '>', '|', '<']);
+            stands_apart
+                && !is_block
+                && (is_title_like(&line.text) || Heading::standard(&line.text).is_some())
+        };
+        let level = match () {
+            () if is_row_of(b'=') => 1,
+            () if is_row_of(b'-') && !has_hashes && may_be_title() => 2,
+            () => continue,
+        };
+        (lines[at].mark, lines[at + 1].mark) = (Mark::Level(level), Mark::Underline);
     }
 }
 

@@ -6,17 +6,22 @@ mod docx;
 mod encoding;
 mod epub;
 mod export;
+mod extras;
+mod files;
 mod folder;
 mod guessing;
 mod heading;
 mod html;
+mod labels;
 mod ledgers;
 mod lines;
 mod markdown;
+mod omissions;
 mod projects;
 mod reading;
 mod record;
 mod split;
+mod stated;
 #[cfg(test)]
 mod tests;
 mod typography;
@@ -26,12 +31,14 @@ mod xml;
 use serde::Serialize;
 
 pub use export::{Edition, EditionChapter, Format, export};
+pub use files::Files;
 pub use ledgers::{Entity, Ledgers};
-pub use reading::{Files, Reading, Source, read};
+pub use reading::{Reading, Source, read};
 pub use record::{Declaration, Entry, Record};
 
 use crate::story::{ChapterName, Division, DocumentKey, vocabulary};
 use crate::text::{Language, Message};
+use omissions::Omissions;
 
 /// The most bytes of a file, or of all that is read from an archive or a folder.
 pub const LARGEST_SOURCE: usize = 128 << 20;
@@ -140,6 +147,7 @@ pub struct Manuscript {
     pub account: Account,
     pub lore: Lore,
     pub notices: Vec<Message>,
+    omissions: Omissions,
 }
 
 impl Manuscript {
@@ -155,6 +163,7 @@ impl Manuscript {
             account: Account::default(),
             lore: Lore::default(),
             notices: Vec::new(),
+            omissions: Omissions::default(),
         }
     }
 

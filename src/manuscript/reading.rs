@@ -1,10 +1,9 @@
 //! Telling what a source is by its content, and handing it to its reader.
 
-use std::time::SystemTime;
-
 use encoding_rs::Encoding;
 
 use super::archive::Zip;
+use super::files::{Files, Inside, extension, is_litter, left_out, stem};
 use super::guessing::{language, title_in};
 use super::lines::{self, Line, Paragraphs, weight, weight_of};
 use super::split::{self, Headings};
@@ -13,7 +12,7 @@ use super::{
     html, ledgers, markdown, projects, wrapping,
 };
 use crate::msg;
-use crate::text::{name_key, one_line, shorten};
+use crate::text::{name_key, one_line};
 
 const FOREIGN: [(&[u8], &str); 8] = [
     (b"%PDF-", "PDF"),
@@ -26,17 +25,7 @@ const FOREIGN: [(&[u8], &str); 8] = [
     (b"\xff\xd8\xff", "JPEG"),
 ];
 const MOST_NOTICES: usize = 20;
-
-/// The files of a folder or an archive, by relative paths with `/`.
-pub trait Files {
-    fn names(&self) -> Vec<&str>;
-    fn read(&self, name: &str) -> Result<Vec<u8>>;
-
-    /// `None` where it is not known.
-    fn modified(&self, _name: &str) -> Option<SystemTime> {
-        None
-    }
-}
+const LONGEST_PATH: usize = 1000;
 
 pub enum Source<'s> {
     /// The name may be empty.
@@ -60,23 +49,6 @@ pub struct Reading {
     pub verbatim: bool,
 }
 
-/// The folder inside a source that has everything in it.
-struct Inside<'f>(&'f dyn Files, String);
-
-impl Files for Inside<'_> {
-    fn names(&self) -> Vec<&str> {
-        self.0.names().into_iter().filter_map(|name| name.strip_prefix(&self.1)).collect()
-    }
-
-    fn read(&self, name: &str) -> Result<Vec<u8>> {
-        self.0.read(&format!("{}{name}", self.1))
-    }
-
-    fn modified(&self, name: &str) -> Option<SystemTime> {
-        self.0.modified(&format!("{}{name}", self.1))
-    }
-}
-
 pub struct Reader<'r> {
     reading: &'r Reading,
     chosen: Option<&'static Encoding>,
@@ -85,25 +57,6 @@ pub struct Reader<'r> {
     headings: Headings,
     /// Of the Word files in a folder, which expand too.
     expanded: usize,
-}
-
-pub fn extension(name: &str) -> String {
-    name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default()
-}
-
-pub fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let is_extension =
-        |own: &str| own.len() <= 8 && own.bytes().all(|own| own.is_ascii_alphabetic());
-    name.rsplit_once('.').filter(|(_, own)| is_extension(own)).map_or(name, |(stem, _)| stem)
-}
-
-/// What Finder, Word and git leave in a folder.
-fn is_litter(path: &str) -> bool {
-    let is_hidden = |part: &str| {
-        part.starts_with(['.', '~']) || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&part)
-    };
-    path.split('/').any(is_hidden)
 }
 
 pub fn read(source: Source<'_>, reading: &Reading) -> Result<Manuscript> {
@@ -120,6 +73,7 @@ pub fn read(source: Source<'_>, reading: &Reading) -> Result<Manuscript> {
     };
     book.title = book.title.take().or_else(|| Some(one_line(name)).filter(|name| !name.is_empty()));
     book.title = book.title.map(|title| title.chars().take(200).collect());
+    book.notices.extend(book.omissions.notices());
     for piece in &book.pieces {
         let sum = if piece.name.number().is_some() {
             &mut book.account.chapters
@@ -178,7 +132,7 @@ impl Reader<'_> {
     }
 
     fn files(&mut self, files: &dyn Files) -> Result<Manuscript> {
-        let mut inside = Inside(files, String::new());
+        let mut inside = Inside { files, path: String::new() };
         loop {
             if let Some(book) = self.document(&inside)? {
                 return Ok(book);
@@ -186,23 +140,8 @@ impl Reader<'_> {
             if let Some(book) = projects::read(&inside, self)? {
                 return Ok(book);
             }
-            let names = inside.names();
-            let mut names = names
-                .into_iter()
-                .filter(|name| !name.starts_with("__MACOSX/") && !name.ends_with(".DS_Store"));
-            let top = names
-                .next()
-                .and_then(|name| name.split_inclusive('/').next())
-                .filter(|top| top.ends_with('/'));
-            let is_volume = |top: &str| {
-                folder::named(top.trim_end_matches('/')).is_some_and(|own| {
-                    !own.label.is_empty() && own.label.contains(char::is_alphabetic)
-                })
-            };
-            match top.filter(|top| {
-                names.all(|name| name.starts_with(top)) && !is_volume(top) && inside.1.len() < 1000
-            }) {
-                Some(top) => inside.1 = format!("{}{top}", inside.1),
+            match wrapper(&inside.names()).filter(|_| inside.path.len() < LONGEST_PATH) {
+                Some(folder) => inside.path += &folder,
                 None => break,
             }
         }
@@ -216,6 +155,8 @@ impl Reader<'_> {
         {
             let mut book = self.file(only, inside.read(only)?, false)?;
             book.title = book.title.or(Some(one_line(stem(only))));
+            let others: Vec<_> = names.iter().copied().filter(|name| name != only).collect();
+            book.notices.extend(left_out(&others));
             return Ok(book);
         }
         let mut book = Manuscript::new(Kind::Folder);
@@ -231,8 +172,7 @@ impl Reader<'_> {
         if let Some(format) = foreign(bytes) {
             return Err(unsupported(format));
         }
-        let file = if name.is_empty() { "-".to_owned() } else { shorten(name, 200) };
-        let decoded = encoding::decode(&file, bytes, self.chosen, self.usual)?;
+        let decoded = encoding::decode(name, bytes, self.chosen, self.usual)?;
         if !bytes.is_ascii() || self.usual.is_none() {
             book.encoding = decoded.encoding.name();
         }
@@ -281,7 +221,7 @@ impl Reader<'_> {
             && (opening.contains("<html") || extension(name).contains("htm"))
         {
             let mut page = Paragraphs::default();
-            html::read(name, text, &mut page)?;
+            html::read(name, text, &mut page, &mut book.omissions)?;
             (book.kind, book.account.total) =
                 (Kind::Html, book.account.total + weight_of(&page.lines));
             return Ok(page.lines);
@@ -315,6 +255,11 @@ impl Reader<'_> {
                 .step_by(lines.len() / 2000 + 1)
                 .map(|line| &*line.text),
         );
+        let may_be_export =
+            matches!(self.headings, Headings::Detected) && book.kind != Kind::Folder;
+        if may_be_export && split::split_exactly(&lines, &mut book) {
+            return Ok(book);
+        }
         if !self.reading.verbatim {
             if !matches!(book.kind, Kind::Docx | Kind::Epub | Kind::Html) {
                 let joined = wrapping::unwrap(&mut lines);
@@ -336,6 +281,16 @@ impl Reader<'_> {
         }
         Ok(book)
     }
+}
+
+/// The folder that all of `names` are in, unless it is a volume.
+fn wrapper(names: &[&str]) -> Option<String> {
+    let mut names =
+        names.iter().filter(|name| !name.starts_with("__MACOSX/") && !name.ends_with(".DS_Store"));
+    let (top, _) = names.next()?.split_once('/')?;
+    let is_volume = folder::named(top).is_some_and(|own| own.label.contains(char::is_alphabetic));
+    let top = format!("{top}/");
+    (!is_volume && names.all(|name| name.starts_with(&top))).then_some(top)
 }
 
 fn foreign(bytes: &[u8]) -> Option<&'static str> {

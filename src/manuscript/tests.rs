@@ -263,3 +263,70 @@ fn a_bracket_that_opens_no_tag_is_text() {
         read(Source::File { name: "a.html", bytes: page.into() }, &Reading::default()).unwrap();
     assert_eq!(outline(&book), "1=I <3 you << a < b，<九阴真经>。");
 }
+
+#[track_caller]
+fn check_markdown(text: &str, expected: &str) -> Manuscript {
+    let book = read_as("book.md", &text.replace('/', "\n"), &Reading::default()).unwrap();
+    assert_eq!(outline(&book), expected);
+    book
+}
+
+#[test]
+fn dashes_underline_a_title_and_part_scenes_under_prose() {
+    let book = check_markdown(
+        "Salt/====//Rain/----/A./---/B.//Snow/---//C.//---//D.",
+        "1 Rain=A./---/B. | 2 Snow=C.//---//D.",
+    );
+    assert_eq!(book.title.as_deref(), Some("Salt"));
+    check_markdown("第一章 雨/---/甲。//第二章 雪/---/乙。", "1 雨=甲。 | 2 雪=乙。");
+    check_markdown("## Rain/A.//Later/---/B./## Snow/C.", "1 Rain=A.//Later/---/B. | 2 Snow=C.");
+}
+
+#[test]
+fn a_number_may_have_its_thousands_set_off() {
+    check(
+        "Chapter 999/A./Chapter 1,000: Salt/B./Chapter 1,001/C.",
+        "999=A. | 1000 Salt=B. | 1001=C.",
+    );
+}
+
+#[test]
+fn a_number_that_counts_nothing_is_a_title() {
+    check_markdown("# Rain/A./# 1984/B./# 3 Wishes/C.", "1 Rain=A. | 2 1984=B. | 3 3 Wishes=C.");
+    check_markdown("# 1984/A./# 3 Wishes/B.", "1 1984=A. | 2 3 Wishes=B.");
+    check_markdown("# 3 Wishes/A./# 4 Salt/B.", "3 Wishes=A. | 4 Salt=B.");
+    for title in ["1984", "3 Wishes"] {
+        for chapters in ["## Chapter 1: Rain/A./## Chapter 2: Snow/B.", "## Rain/A./## Snow/B."] {
+            let book = check_markdown(&format!("# {title}/{chapters}"), "1 Rain=A. | 2 Snow=B.");
+            assert_eq!((book.title.as_deref(), divisions(&book).as_str()), (Some(title), ""));
+        }
+    }
+}
+
+#[test]
+fn a_volume_with_no_chapters_yet_is_reported_and_is_no_prose() {
+    let book = check("第一卷 潮/第一章/甲。/第二章/乙。/第二卷 汐", "1=甲。 | 2=乙。");
+    assert_eq!(divisions(&book), "volume 1 潮 1-2");
+    assert_eq!(
+        book.notices,
+        [crate::msg!("headings-empty", count = 1_usize, headings = vec!["第二卷 汐"])]
+    );
+    check("第一卷 潮/第一章/甲。/第二章/乙。/第一卷 完", "1=甲。 | 2=乙。/第一卷 完");
+}
+
+#[test]
+fn a_first_line_that_reads_as_a_section_stays_in_its_chapter() {
+    check(
+        "第一章 雨/甲。/第二章/第三节 课下了/乙。/第三章 晴/丙。",
+        "1 雨=甲。 | 2=第三节 课下了/乙。 | 3 晴=丙。",
+    );
+}
+
+#[test]
+fn thousands_of_extras_each_get_a_name() {
+    let text = format!("第一章\n甲。\n番外3\n乙。\n{}", "番外\n丙。\n".repeat(8000));
+    let book = read_as("", &text, &Reading::default()).unwrap();
+    let names: Vec<_> = book.pieces.iter().map(|own| own.name.to_string()).collect();
+    assert_eq!(names[..5], ["1", "番外3", "番外", "番外2", "番外4"]);
+    assert_eq!((names.len(), names[8001].as_str()), (8002, "番外8001"));
+}

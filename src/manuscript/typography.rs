@@ -3,12 +3,25 @@
 use crate::text::is_cjk;
 
 pub const SENTENCE_ENDS: [char; 9] = ['。', '．', '.', '；', ';', '，', ',', '：', ':'];
+/// What a paragraph of Chinese or Japanese prose ends with, and a title hardly ever.
+const PROSE_ENDS: [char; 3] = ['。', '”', '」'];
 const ORNAMENTS: &str = "#*=☆★◆◇●■□◎※•、_~＊＝\u{200b}";
 
 /// A line of dashes or stars.
 pub fn is_rule(line: &str) -> bool {
     let marks = line.chars().filter(|c| !c.is_whitespace());
     marks.clone().all(|c| "-=_*—─━＝＊~".contains(c)) && marks.count() >= 3
+}
+
+pub fn ends_like_prose(line: &str) -> bool {
+    line.trim_end().ends_with(PROSE_ENDS)
+}
+
+/// A title on one line, with the spaces that its author gave it.
+pub fn unbroken(title: &str) -> String {
+    let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    let parts = title.split(is_break).map(str::trim).filter(|part| !part.is_empty());
+    parts.collect::<Vec<_>>().join(" ")
 }
 
 pub fn is_in_capitals(line: &str) -> bool {
@@ -21,7 +34,6 @@ pub fn is_in_capitals(line: &str) -> bool {
 pub fn is_title_like(line: &str) -> bool {
     let line = line.trim();
     let limit = if line.contains(is_cjk) { 30 } else { 90 };
-
     let is_open = !line.ends_with(SENTENCE_ENDS) && !line.ends_with(['”', '"', '」', '…', '—']);
     line.chars().count() <= limit
         && line.contains(char::is_alphanumeric)

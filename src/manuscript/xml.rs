@@ -4,9 +4,10 @@ use quick_xml::Reader;
 use quick_xml::escape::{resolve_html5_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 
+use super::files::mention;
+use super::typography::unbroken;
 use super::{Fault, Files, Result, encoding};
 use crate::msg;
-use crate::text::shorten;
 
 /// Names are without their prefix.
 pub enum Node<'n> {
@@ -42,11 +43,7 @@ pub fn walk(file: &str, source: &str, mut visit: impl FnMut(Node<'_>) -> Result<
     (config.allow_unmatched_ends, config.allow_dangling_amp) = (true, true);
     loop {
         let event = reader.read_event().map_err(|error| {
-            Fault::invalid(msg!(
-                "markup-broken",
-                file = shorten(file, 200),
-                cause = error.to_string()
-            ))
+            Fault::invalid(msg!("markup-broken", file = mention(file), cause = error.to_string()))
         })?;
         match event {
             Event::Start(start) => {
@@ -78,5 +75,5 @@ pub fn first(file: &str, source: &str, name: &str) -> Result<Option<String>> {
         }
         Ok(())
     })?;
-    Ok(text.map(|text| crate::text::one_line(&text)).filter(|text| !text.is_empty()))
+    Ok(text.map(|text| unbroken(&text)).filter(|text| !text.is_empty()))
 }

@@ -73,12 +73,15 @@ impl<'p> Plan<'p> {
         plan.canon()?;
         let (mut arrivals, mut numbers, count) = (Vec::new(), BTreeMap::new(), pieces.len());
         let mut follows = start.map(|first| first.saturating_sub(1));
+        // Looking for the last number anew would pass every extra that has been added since.
+        let last = db.last_number(Position::END)?;
         for piece in pieces {
             report.tell(Stage::Recording, arrivals.len(), count);
             let (name, fate) = numbering.place(&piece)?;
             numbers.extend(piece.name.number().zip(name.number()));
             follows = name.number().or(follows);
-            arrivals.push(plan.piece(piece, (name, fate), follows)?);
+            let after = follows.unwrap_or(if name.opens_the_book() { 0 } else { last });
+            arrivals.push(plan.piece(piece, (name, fate), after)?);
         }
         let divisions = plan.divisions(&numbers)?;
         plan.lore()?;
@@ -131,7 +134,7 @@ impl<'p> Plan<'p> {
         &mut self,
         piece: Piece,
         (name, fate): (ChapterName, Fate),
-        follows: Option<u32>,
+        follows: u32,
     ) -> Result<Arrival> {
         let is_renumbered = piece.printed_number.is_some() && piece.printed_number != name.number();
         let arrival = Arrival {
@@ -142,8 +145,9 @@ impl<'p> Plan<'p> {
             opening: shorten(&one_line(&shorten(&piece.text, 200)), OPENING_SHOWN),
             fate,
         };
-        let Place { chapter, is_new } = place_after(self.db, &name, follows)?;
+        let Place { chapter, is_new } = place_after(self.db, &name, Some(follows))?;
         let key = DocumentKey::Text(chapter.slot.id);
+        let is_recorded = !piece.record.head.pending && !piece.record.is_empty();
         match fate {
             Fate::Added => {
                 self.add(is_new.then(|| Change::Slot(chapter.slot.clone())))?;
@@ -159,7 +163,7 @@ impl<'p> Plan<'p> {
                 let revision = self.record(&chapter.slot, head, piece.record, &piece.text)?;
                 self.add_prose(key, revision, Origin::Imported, None, piece.text);
             }
-            Fate::Unchanged if chapter.head.pending && !piece.record.is_empty() => {
+            Fate::Unchanged if chapter.head.pending && is_recorded => {
                 let text = self.db.text(&key)?.unwrap_or_default();
                 self.record(
                     &chapter.slot,

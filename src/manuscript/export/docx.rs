@@ -2,9 +2,12 @@
 
 use std::io;
 
-use super::{Edition, Package, Paragraph, reads_as_structure, xml};
+use super::Edition;
+use super::package::{Package, xml};
+use super::sections::{Paragraph, Section, reads_as_structure};
 use crate::manuscript::docx::{DOCUMENT, LITERAL};
-use crate::text::{Language, one_line};
+use crate::manuscript::typography::unbroken;
+use crate::text::Language;
 
 const NAMESPACE: &str = r#"xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main""#;
 const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/package/2006/relationships";
@@ -12,14 +15,18 @@ const OFFICE: &str = "http://schemas.openxmlformats.org/officeDocument/2006/rela
 const WORD_TYPE: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml";
 
 pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
-    let title = one_line(&edition.meta.title);
+    let title = unbroken(&edition.meta.title);
     let mut body =
-        paragraph(if reads_as_structure(&title) { LITERAL } else { "Title" }, "", &title);
-    let mut follows_volume = false;
+        paragraph(if reads_as_structure(&title) { LITERAL } else { "Title" }, "", &run(&title));
+    let (mut follows_volume, mut bookmarks) = (false, 0);
     for section in edition.sections() {
         let is_on_new_page = !std::mem::replace(&mut follows_volume, section.chapter.is_none());
         let page = if is_on_new_page { "<w:pageBreakBefore/>" } else { "" };
-        body += &paragraph(&format!("Heading{}", section.level), page, &section.heading);
+        body += &paragraph(
+            &format!("Heading{}", section.level),
+            page,
+            &heading(&section, &mut bookmarks),
+        );
         for Paragraph { text, gap, needs_guard } in section.paragraphs() {
             let indent = if text.starts_with(char::is_whitespace) {
                 r#"<w:ind w:firstLine="0"/>"#
@@ -31,7 +38,7 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
             body += &paragraph(
                 if needs_guard { LITERAL } else { "BodyText" },
                 &[indent, spacing].concat(),
-                text,
+                &run(text),
             );
         }
     }
@@ -76,15 +83,29 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
     package.finish()
 }
 
-fn paragraph(style: &str, properties: &str, text: &str) -> String {
-    let runs: Vec<_> = text
+fn paragraph(style: &str, properties: &str, runs: &str) -> String {
+    format!("<w:p><w:pPr><w:pStyle w:val=\"{style}\"/>{properties}</w:pPr>{runs}</w:p>\n")
+}
+
+fn run(text: &str) -> String {
+    let parts: Vec<_> = text
         .split('\t')
         .map(|part| format!(r#"<w:t xml:space="preserve">{}</w:t>"#, xml(part)))
         .collect();
-    format!(
-        "<w:p><w:pPr><w:pStyle w:val=\"{style}\"/>{properties}</w:pPr><w:r>{}</w:r></w:p>\n",
-        runs.join("<w:tab/>")
-    )
+    format!("<w:r>{}</w:r>", parts.join("<w:tab/>"))
+}
+
+/// `bookmarks` counts those of the whole document.
+fn heading(section: &Section<'_>, bookmarks: &mut usize) -> String {
+    let mut runs = run(&section.label);
+    for sign in &section.signs {
+        *bookmarks += 1;
+        let (name, id) = (sign.name(), *bookmarks);
+        runs += &format!(
+            r#"<w:bookmarkStart w:id="{id}" w:name="{name}{id}"/><w:bookmarkEnd w:id="{id}"/>"#
+        );
+    }
+    runs + &run(&section.rest)
 }
 
 /// Sizes are in half points, and distances in twentieths of a point.

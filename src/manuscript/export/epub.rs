@@ -2,10 +2,13 @@
 
 use std::io;
 
-use super::{Edition, Package, Paragraph, Section, xml};
+use super::Edition;
+use super::package::{Package, xml};
+use super::sections::{Paragraph, Section};
 use crate::manuscript::epub::CONTAINER;
 use crate::manuscript::html::{LITERAL, TIGHT};
-use crate::text::{Digest, Language, one_line};
+use crate::manuscript::typography::unbroken;
+use crate::text::{Digest, Language};
 
 const STYLE: &str = "h1, h2, h3 { text-align: center; margin: 2em 0 1.5em; }
 p { margin: 0.4em 0; line-height: 1.7; text-indent: 2em; white-space: pre-wrap; }
@@ -14,7 +17,7 @@ p.indented { text-indent: 0; }
 
 pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
     let (sections, language) = (edition.sections(), edition.meta.language);
-    let title = one_line(&edition.meta.title);
+    let title = unbroken(&edition.meta.title);
     let (title, identifier) = (xml(&title), uuid(&edition.identifier));
     let mut package = Package::new();
     package.add("mimetype", "application/epub+zip")?;
@@ -25,9 +28,9 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
     package.add("book/style.css", STYLE)?;
     let (mut manifest, mut spine) = (String::new(), String::new());
     for (index, section) in sections.iter().enumerate() {
-        let (file, heading) = (file(index), xml(&section.heading));
-        let body = format!("<h{0}>{heading}</h{0}>\n{1}", section.level, paragraphs(section));
-        package.add_xml(&format!("book/{file}"), &page(language, &heading, &body))?;
+        let (file, body) = (file(index), heading(section) + &paragraphs(section));
+        package
+            .add_xml(&format!("book/{file}"), &page(language, &xml(&section.heading()), &body))?;
         manifest += &format!(
             "<item id=\"s{index}\" href=\"{file}\" media-type=\"application/xhtml+xml\"/>\n"
         );
@@ -104,6 +107,11 @@ fn page(language: Language, title: &str, body: &str) -> String {
     )
 }
 
+fn heading(Section { level, label, rest, signs, .. }: &Section<'_>) -> String {
+    let signs = signs.iter().map(|own| format!("<span class=\"{}\"></span>", own.name()));
+    format!("<h{level}>{}{}{}</h{level}>\n", xml(label), String::from_iter(signs), xml(rest))
+}
+
 fn paragraphs(section: &Section<'_>) -> String {
     let paragraph = |Paragraph { text, gap, needs_guard }| {
         let classes = [
@@ -139,7 +147,7 @@ fn nested(
         while levels.pop_if(|level| *level >= section.level).is_some() {
             markup.extend([list[1], close, "\n"]);
         }
-        markup += &open(index, &xml(&section.heading));
+        markup += &open(index, &xml(&section.heading()));
         match section.chapter {
             Some(_) => markup.extend([close, "\n"]),
             None => {

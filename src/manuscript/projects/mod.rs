@@ -1,6 +1,7 @@
 //! Whole projects of other tools. The chapter files decide what exists, and what has no place here is kept in a note.
 
 mod fields;
+mod metadata;
 mod novelforge;
 mod people;
 mod prose;
@@ -12,16 +13,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
+use super::files::{extension, left_out, some_of, stem};
 use super::guessing::language;
-use super::reading::{Reader, extension, stem};
+use super::reading::Reader;
 use super::{Entry, Fault, Files, Kind, Lesson, Manuscript, Matter, Piece, Record, Result};
 use crate::msg;
 use crate::story::{ChapterRange, Division, DocumentKey, Tier};
-use crate::text::{normalize, shorten};
+use crate::text::normalize;
 use fields::{Fields, pruned};
 use threads::Threads;
-
-const MOST_NAMED: usize = 12;
 
 struct Project<'p, 'r> {
     files: &'p dyn Files,
@@ -174,6 +174,16 @@ impl<'p> Project<'p, '_> {
         self.declare(chapter, file, json!({ "deltas": { kind: item.into() } }));
     }
 
+    /// Marks the chapters of which the history has no facts as pending.
+    ///
+    /// The latest state may yet put a fact in one, but that is not all that happened there.
+    fn end_history(&mut self) {
+        let with_threads = self.threads.chapters();
+        for (number, Piece { record, .. }) in &mut self.chapters {
+            record.head.pending = record.is_empty() && !with_threads.contains(number);
+        }
+    }
+
     /// Gives a chapter its title, unless its file had one.
     fn entitle(&mut self, chapter: u32, title: Option<String>) {
         if let Some(piece) = self.chapters.get_mut(&chapter).filter(|piece| piece.title.is_none()) {
@@ -238,27 +248,14 @@ impl<'p> Project<'p, '_> {
             self.leave_text(path, text);
         }
         let Self { mut book, chapters, unmapped, unread, deaths, .. } = self;
-        let named = |all: &mut dyn Iterator<Item = &str>| {
-            all.take(MOST_NAMED).map(|own| shorten(own, 80)).collect::<Vec<_>>()
-        };
+        let files = Vec::from_iter(unmapped.keys().map(String::as_str));
+        let dead = Vec::from_iter(deaths.iter().map(String::as_str));
         let notices = [
-            (!unmapped.is_empty()).then(|| {
-                msg!(
-                    "project-unmapped",
-                    count = unmapped.len(),
-                    files = named(&mut unmapped.keys().map(String::as_str))
-                )
-            }),
-            (!unread.is_empty()).then(|| {
-                msg!("files-left", count = unread.len(), files = named(&mut unread.iter().copied()))
-            }),
-            (!deaths.is_empty()).then(|| {
-                msg!(
-                    "project-deaths",
-                    count = deaths.len(),
-                    names = named(&mut deaths.iter().map(String::as_str))
-                )
-            }),
+            (!files.is_empty())
+                .then(|| msg!("project-unmapped", count = files.len(), files = some_of(&files))),
+            left_out(&Vec::from_iter(unread)),
+            (!dead.is_empty())
+                .then(|| msg!("project-deaths", count = dead.len(), names = some_of(&dead))),
         ];
         book.notices.extend(notices.into_iter().flatten());
         for (file, parts) in unmapped {

@@ -1,10 +1,13 @@
 //! Changes to people and things, from tools that have only free text for them.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::Project;
 use super::fields::{pruned, text_of};
 use crate::manuscript::Entry;
+use crate::story::Free;
 use crate::text::{fold, name_key};
 
 const DEATHS: [&str; 14] = [
@@ -127,6 +130,24 @@ impl Project<'_, '_> {
         self.declare(chapter, file, delta(if is_read { field } else { &free }, &value));
     }
 
+    /// Moves what has been declared of these people to the note, so that they get no cards.
+    pub(super) fn forget(&mut self, file: &str, names: &BTreeSet<String>) {
+        let is_theirs = |entry: &mut Entry| {
+            let deltas = &entry.declaration.deltas;
+            deltas.characters.iter().any(|own| names.contains(&own.name))
+                || deltas.knowledge.iter().any(|own| names.contains(&own.who))
+        };
+        let mut taken = Vec::new();
+        for (chapter, piece) in &mut self.chapters {
+            let entries = piece.record.entries.extract_if(.., is_theirs);
+            taken.extend(
+                entries.map(|entry| format!(r#"{{"chapter":{chapter},"entry":{}}}"#, entry.source)),
+            );
+        }
+        self.leave_text(file, taken.join("\n\n"));
+        self.deaths.retain(|name| !names.contains(name));
+    }
+
     /// Empties one field of a card, which `set` cannot since it drops blanks. False if it is not one that can be.
     pub(super) fn clear(&mut self, chapter: u32, name: &str, field: &str) -> bool {
         let arguments = json!({ "deltas": { "characters": [{ "name": name }] } });
@@ -138,6 +159,9 @@ impl Project<'_, '_> {
             "condition" => person.patch.condition = Some(String::new()),
             "realm" => person.patch.realm = Some(String::new()),
             "role" => person.patch.role = Some(String::new()),
+            "secret" => {
+                drop(person.patch.details.insert(field.to_owned(), Free::Text(String::new())))
+            }
             _ => return false,
         }
         self.record(chapter).map(|record| record.entries.push(entry)).is_some()

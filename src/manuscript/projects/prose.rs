@@ -3,27 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::Project;
+use super::metadata::take_metadata;
+use crate::manuscript::extras::ExtraNames;
+use crate::manuscript::files::stem;
 use crate::manuscript::folder::{named, take_heading};
 use crate::manuscript::heading::{Form, Heading, Style};
-use crate::manuscript::lines::{Line, Mark, weight, weight_of};
-use crate::manuscript::reading::stem;
-use crate::manuscript::typography::is_rule;
+use crate::manuscript::lines::{text_of, weight};
 use crate::manuscript::{Matter, Piece, Result};
 use crate::msg;
 use crate::story::{ChapterName, LAST_CHAPTER};
-use crate::text::{name_key, normalize};
 
-const METADATA_WORDS: [&str; 7] =
-    ["摘要", "元数据", "统计", "信息", "metadata", "summary", "wordcount"];
-/// What a heading of metadata starts with, where it is not about something in the story.
-const OF_THE_CHAPTER: [&str; 4] = ["本章", "章节", "chapter", "meta"];
-/// No speaker and no panel of a game has these for labels.
-const METADATA_KEYS: &str = "字数 本章字数 总字数 字数统计 章节 章节号 视角 摘要 本章摘要 钩子 章末钩子 伏笔 爽点 出场人物 出场角色 \
-    words wordcount chapter pov summary strand hook";
 /// How far the numbers may jump in a book whose files have no 第N章.
 const LONGEST_GAP: u32 = 100;
-/// The most lines that a block of metadata has.
-const LONGEST_BLOCK: usize = 80;
 
 /// A title that may repeat its chapter's number.
 pub fn bare_title(title: &str) -> Option<String> {
@@ -32,97 +23,6 @@ pub fn bare_title(title: &str) -> Option<String> {
     let title = heading.map_or(title.trim().to_owned(), |own| own.title);
     Some(title.chars().take(200).collect())
         .filter(|title: &String| !title.is_empty() && title != "未命名")
-}
-
-/// `- 字数：2000`, `> **POV**: Mara`.
-fn is_field(line: &Line<'_>) -> bool {
-    let key = line.text.split([':', '：']).next().filter(|key| key.len() < line.text.len());
-    key.is_some_and(|key| key.starts_with(['-', '>', '*']) && key.chars().count() <= 20)
-}
-
-fn has_metadata_key(line: &Line<'_>) -> bool {
-    let key = line
-        .text
-        .split_once([':', '：'])
-        .map(|(key, _)| name_key(key.trim_matches(['-', '>', '*', ' '])));
-    key.is_some_and(|key| METADATA_KEYS.split_whitespace().any(|known| known == key))
-}
-
-fn opens_comment(line: &Line<'_>) -> bool {
-    line.text.trim_start().starts_with("<!--")
-}
-
-fn closes_comment(line: &Line<'_>) -> bool {
-    line.text.ends_with("-->")
-}
-
-/// How many of `lines`, which run inwards from one end of a chapter, are a comment or a run of fields.
-fn block<'l>(
-    lines: impl Iterator<Item = &'l Line<'static>> + Clone,
-    [is_outer_end, is_inner_end]: [fn(&Line<'_>) -> bool; 2],
-    inner_mark: &str,
-) -> usize {
-    let lines = lines.take(LONGEST_BLOCK);
-    if lines.clone().find(|line| !line.is_blank()).is_some_and(is_outer_end) {
-        let inner = lines.enumerate().find(|(_, line)| line.text.contains(inner_mark));
-        return inner.filter(|(_, line)| is_inner_end(line)).map_or(0, |(at, _)| at + 1);
-    }
-    let run = lines.take_while(|line| line.is_blank() || is_rule(&line.text) || is_field(line));
-    let (mut fields, mut is_metadata) = (0, false);
-    for (at, line) in run.enumerate() {
-        // Dialogue has the shape of fields too, so the block ends at its rule and needs a known key.
-        if is_rule(&line.text) && fields > 0 {
-            return if fields >= 2 && is_metadata { at + 1 } else { 0 };
-        }
-        fields += usize::from(is_field(line));
-        is_metadata |= has_metadata_key(line);
-    }
-    0
-}
-
-/// Whether the lines under a heading such as 信息 are about the chapter, and no part of it.
-fn is_metadata_section(section: &[Line<'_>]) -> bool {
-    let Some((heading, body)) = section.split_first() else { return false };
-    let heading = name_key(&heading.text);
-    let is_of_chapter =
-        heading == "元数据" || OF_THE_CHAPTER.iter().any(|start| heading.starts_with(start));
-    let is_listed = |line: &Line<'_>| {
-        is_field(line) || has_metadata_key(line) || line.text.trim_start().starts_with("- ")
-    };
-    let paragraphs =
-        body.iter().filter(|line| !line.is_blank() && !is_rule(&line.text) && !is_listed(line));
-    let is_summary = is_of_chapter && (heading.ends_with("摘要") || heading.ends_with("summary"));
-    paragraphs.count() <= usize::from(is_summary)
-        && (is_of_chapter || body.iter().any(has_metadata_key))
-}
-
-fn take_metadata(lines: &mut Vec<Line<'static>>) -> Vec<Line<'static>> {
-    let heads_metadata = |line: &Line<'_>| {
-        matches!(line.mark, Mark::Level(_))
-            && METADATA_WORDS.iter().any(|word| name_key(&line.text).ends_with(word))
-    };
-    let headed = lines.iter().rposition(heads_metadata).filter(|at| {
-        lines.len() - at <= LONGEST_BLOCK
-            && weight_of(&lines[..*at]) > 0
-            && is_metadata_section(&lines[*at..])
-    });
-    let headed = headed.map(|at| {
-        lines[..at]
-            .iter()
-            .rposition(|line| !line.is_blank() && !is_rule(&line.text))
-            .map_or(at, |last| last + 1)
-    });
-    let mut closing = lines.split_off(headed.unwrap_or(
-        lines.len() - block(lines.iter().rev(), [closes_comment, opens_comment], "<!--"),
-    ));
-    let mut taken: Vec<_> =
-        lines.drain(..block(lines.iter(), [opens_comment, closes_comment], "-->")).collect();
-    taken.append(&mut closing);
-    taken
-}
-
-fn text_of(lines: &[Line<'_>]) -> String {
-    normalize(&lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n"))
 }
 
 /// 第3章, as against a bare 3.
@@ -174,6 +74,7 @@ impl Project<'_, '_> {
                 }
             }
         }
+        let mut names = ExtraNames::default();
         for (path, by_name) in extras {
             let label = if by_name.style == Style::Extra {
                 &by_name.label
@@ -182,12 +83,8 @@ impl Project<'_, '_> {
             } else {
                 "序章"
             };
-            let is_free =
-                |name: &ChapterName| self.book.pieces.iter().all(|other| other.name != *name);
-            let name =
-                (1..).map(|count| ChapterName::Label(label.to_owned()).nth(count)).find(is_free);
-            let piece = name.map(|name| self.piece(path, name, &by_name)).transpose()?;
-            self.book.pieces.extend(piece.flatten());
+            let piece = self.piece(path, names.take(label), &by_name)?;
+            self.book.pieces.extend(piece);
         }
         self.book.pieces.sort_by_key(|extra| !extra.name.opens_the_book());
         doubled.truncate(50);
@@ -200,7 +97,7 @@ impl Project<'_, '_> {
     fn piece(&mut self, path: &str, name: ChapterName, by_name: &Heading) -> Result<Option<Piece>> {
         self.unread.remove(path);
         let mut lines = self.reader.file_lines(self.files, path, &mut self.book)?;
-        let by_line = take_heading(&mut lines, Some(by_name), &mut self.book);
+        let by_line = take_heading(&mut lines, Some(by_name), false, &mut self.book);
         let metadata = text_of(&take_metadata(&mut lines));
         self.book.keep_under(Matter::Between, path, &metadata);
         let text = text_of(&lines);

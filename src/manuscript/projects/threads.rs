@@ -59,6 +59,16 @@ impl Threads {
         self.index(name, id).and_then(|index| self.all.get_mut(index))
     }
 
+    /// Those in which something has happened to a thread.
+    pub fn chapters(&self) -> BTreeSet<u32> {
+        let mut chapters = BTreeSet::new();
+        for Thread { planted, hints, closed, .. } in &self.all {
+            chapters.extend(hints.iter().chain([planted]));
+            chapters.extend(closed.map(|(chapter, _)| chapter));
+        }
+        chapters
+    }
+
     /// The thread of that name, planted in `chapter` if it is new.
     pub fn plant(&mut self, name: &str, id: Option<&str>, chapter: u32) -> &mut Thread {
         let index = self.index(Some(name), None).unwrap_or_else(|| {

@@ -3,6 +3,7 @@
 use regex::{Regex, RegexBuilder};
 
 use super::cuts::starts_back_matter;
+use super::titles;
 use crate::manuscript::heading::{Form, Heading, Style};
 use crate::manuscript::lines::{Line, Mark, weight};
 use crate::manuscript::typography::{is_in_capitals, is_rule, is_title_like, unadorned};
@@ -34,7 +35,7 @@ impl Candidate {
     }
 
     pub fn follows(&self, other: &Self) -> bool {
-        other.number().is_some_and(|number| self.number() == Some(number + 1))
+        self.heading.follows(&other.heading)
     }
 
     /// The same number, and titles that do not differ but for what one adds, such as a page number.
@@ -64,9 +65,9 @@ impl<'l, 'a> Page<'l, 'a> {
         let (mut candidates, mut prose_before, mut sum) = (Vec::new(), vec![0], 0);
         for (at, line) in lines.iter().enumerate() {
             let heading = match pattern {
-                Some(pattern) => matching(pattern, line).or(line.heading().filter(|own| {
-                    matches!(own.style, Style::Extra | Style::Book | Style::Part | Style::Volume)
-                })),
+                Some(pattern) => {
+                    matching(pattern, line).or(line.heading().filter(Heading::is_between_chapters))
+                }
                 None => line.heading(),
             };
             sum += if is_rule(&line.text) && line.mark != Mark::Prose {
@@ -82,7 +83,12 @@ impl<'l, 'a> Page<'l, 'a> {
             };
             candidates.extend(heading.map(|heading| Candidate { at, heading, look }));
         }
-        Self { lines, candidates, prose_before }
+        let mut page = Self { lines, candidates, prose_before };
+        if pattern.is_none() {
+            titles::pass_over_book_title(&mut page);
+            titles::read_numbers_as_titles(&mut page);
+        }
+        page
     }
 
     /// For a book whose chapters have nothing but a title in capitals, set well apart.
@@ -130,11 +136,7 @@ impl<'l, 'a> Page<'l, 'a> {
             let next = headings.get(index + 1).map(|next| next.at);
             let above =
                 self.within(own.at + 1, next.unwrap_or(usize::MAX)).iter().filter(|other| {
-                    other.heading.form == Form::Clear
-                        && matches!(
-                            other.heading.style,
-                            Style::Extra | Style::Book | Style::Part | Style::Volume
-                        )
+                    other.heading.form == Form::Clear && other.heading.is_between_chapters()
                 });
             let headed: usize = above.map(|other| weight(&self.lines[other.at].text)).sum();
             self.between(own.at, next).saturating_sub(headed)

@@ -7,7 +7,7 @@ use super::contents;
 use crate::manuscript::heading::{Form, Style};
 
 /// How far bare numbers may skip and still be one series.
-const WIDEST_GAP: u32 = 5;
+pub const WIDEST_GAP: u32 = 5;
 /// How many lines are compared with one, so that no text makes the work quadratic.
 const LOOKAHEAD: usize = 50;
 /// 第三章中计 starts like a sentence, but is too short for one.
@@ -68,9 +68,11 @@ impl<'p> Selection<'p> {
                     && !last.heading.title.is_empty();
                 let opens_volume = own.number() == Some(1)
                     && (own.heading.outer != last.heading.outer && own.heading.outer.is_some()
-                        || page.within(last.at + 1, own.at).iter().take(LOOKAHEAD).any(|other| {
-                            matches!(other.heading.style, Style::Volume | Style::Part | Style::Book)
-                        }));
+                        || page
+                            .within(last.at + 1, own.at)
+                            .iter()
+                            .take(LOOKAHEAD)
+                            .any(|other| other.heading.is_division()));
                 own.restates(last) && !opens_volume && (is_titled || bodies[index - 1] == 0)
             });
             if is_repeat { self.repeated.push(own) } else { distinct.push(own) }

@@ -4,31 +4,31 @@ mod candidates;
 mod chapters;
 mod contents;
 mod cuts;
+mod divisions;
+mod exact;
 mod numbering;
+mod pieces;
 mod styles;
+mod titles;
 mod volumes;
-
-use std::collections::BTreeMap;
 
 use regex::Regex;
 
 pub use candidates::pattern;
 pub use cuts::starts_back_matter;
+pub use exact::split as split_exactly;
 
 use super::heading::{Heading, Style};
 use super::lines::{Line, Mark, weight, weight_of};
 use super::typography::{is_rule, is_title_like, unadorned};
-use super::{Fault, Manuscript, Matter, Piece, Result};
+use super::{Fault, Manuscript, Result};
 use crate::msg;
-use crate::story::{ChapterName, LAST_CHAPTER};
-use crate::text::{Language, Message, name_key, normalize, one_line, shorten};
+use crate::text::{Language, one_line};
 use candidates::Page;
 use cuts::{Cut, Cuts};
 
-/// With room for a count, within what a call may name.
-const LONGEST_LABEL: usize = 26;
 /// A chapter shorter than this keeps its first line, however much that looks like a title.
-pub const LEAST_UNDER_TITLE: usize = 200;
+const LEAST_UNDER_TITLE: usize = 200;
 
 /// How the author says that chapters are headed.
 #[derive(Clone, Debug, Default)]
@@ -62,7 +62,7 @@ pub fn split(lines: &[Line<'_>], headings: &Headings, book: &mut Manuscript) -> 
     let mut sections = sections(lines, start, cuts, book);
     take_titles(&mut sections, book);
     take_rules(&mut sections, book);
-    fill(sections, book)?;
+    pieces::fill(sections, book)?;
     match headings {
         _ if !book.pieces.is_empty() => Ok(()),
         _ if weight_of(lines) == 0 => Err(Fault::invalid(msg!("manuscript-empty"))),
@@ -99,6 +99,9 @@ fn sections<'l, 'a>(
         (Vec::new(), Section { cut: start, lines: Vec::new(), has_repeat: false });
     for (at, line) in lines.iter().enumerate() {
         match cuts.remove(&at) {
+            None if line.mark == Mark::Underline && open.lines.is_empty() => {
+                book.account.headings += weight(&line.text);
+            }
             None => open.lines.push(line),
             Some(Cut::Repeat) => {
                 book.account.repeated += weight(&line.text);
@@ -179,123 +182,6 @@ fn take_rules<'l, 'a>(sections: &mut [Section<'l, 'a>], book: &mut Manuscript) {
                 let line = rule(section).map(|at| section.lines.remove(at));
                 book.account.headings += line.map_or(0, |line| weight(&line.text));
             }
-        }
-    }
-}
-
-/// A chapter that was pasted twice, heading and all, is taken once.
-fn text_of(lines: &[&Line<'_>], may_be_doubled: bool, book: &mut Manuscript) -> String {
-    let text = normalize(&lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n"));
-    let written: Vec<&str> = text.lines().filter(|line| !line.is_empty()).collect();
-    let (first, second) = written.split_at(written.len() / 2);
-    if !may_be_doubled || first != second || first.is_empty() {
-        return text;
-    }
-    let ends = text.lines().enumerate().filter(|(_, line)| !line.is_empty()).map(|(at, _)| at + 1);
-    let end = ends.take(first.len()).last().unwrap_or(0);
-    let once = text.lines().take(end).collect::<Vec<_>>().join("\n");
-    book.account.repeated += weight(&once);
-    once
-}
-
-fn fill(sections: Vec<Section<'_, '_>>, book: &mut Manuscript) -> Result<()> {
-    let (mut printed, mut above, mut empty) =
-        (Vec::new(), Vec::<(usize, Heading)>::new(), Vec::new());
-    let mut labels = BTreeMap::new();
-    for Section { cut, lines, has_repeat } in sections {
-        let text = text_of(&lines, has_repeat, book);
-        let (name, heading) = match cut {
-            Cut::Chapter(heading) if heading.number != Some(0) && !text.is_empty() => {
-                printed.push(heading.number);
-                (ChapterName::Number(0), heading)
-            }
-            Cut::Chapter(heading) | Cut::Extra(heading) if !text.is_empty() => {
-                (label(&heading, book.language, &mut labels), heading)
-            }
-            Cut::Chapter(heading) | Cut::Extra(heading) | Cut::Empty(heading) => {
-                empty.push(heading.whole());
-                book.keep(Matter::Between, &text);
-                continue;
-            }
-            Cut::Volume(heading) => {
-                book.keep_under(Matter::Between, &heading.whole(), &text);
-                above.push((book.pieces.len(), heading));
-                continue;
-            }
-            Cut::Contents | Cut::Repeat | Cut::BackMatter => {
-                let is_front = book.pieces.is_empty();
-                let is_back = matches!(cut, Cut::BackMatter);
-                book.keep(
-                    if is_front {
-                        Matter::Front
-                    } else if is_back {
-                        Matter::Back
-                    } else {
-                        Matter::Between
-                    },
-                    &text,
-                );
-                continue;
-            }
-        };
-        if let Some(outer) = heading.outer.as_deref() {
-            let last = above.iter().rfind(|(_, last)| last.style == outer.style);
-            let is_same = |last: &Heading| {
-                last.number == outer.number
-                    && (outer.number.is_some() || last.whole() == outer.whole())
-            };
-            above.extend(
-                last.is_none_or(|(_, last)| !is_same(last))
-                    .then(|| (book.pieces.len(), outer.clone())),
-            );
-        }
-        let is_label =
-            heading.label.is_empty() && name == ChapterName::Label(heading.title.clone());
-        let title = Some(heading.title).filter(|title| !title.is_empty() && !is_label);
-        let is_printed = name.number().is_some() && !heading.label.is_empty();
-        let label =
-            [heading.outer.map(|outer| outer.label).unwrap_or_default(), heading.label].join(" ");
-        book.pieces.push(Piece {
-            printed: is_printed.then(|| label.trim().to_owned()),
-            printed_number: heading.number,
-            ..Piece::new(name, title, text)
-        });
-    }
-    if printed.len() > LAST_CHAPTER as usize {
-        return Err(Fault::limit(msg!("too-many-chapters", limit = LAST_CHAPTER)));
-    }
-    let numbered = book.pieces.iter_mut().filter(|piece| piece.name.number().is_some());
-    numbered
-        .zip(numbering::count_through(&printed))
-        .for_each(|(piece, number)| piece.name = ChapterName::Number(number));
-    let (divisions, unplaced) = volumes::divisions(above, &book.pieces);
-    book.divisions.extend(divisions);
-    unplaced.iter().for_each(|heading| book.note(Matter::Between, &heading.whole()));
-    book.notices.extend(empty_notice(empty));
-    Ok(())
-}
-
-fn empty_notice(headings: Vec<String>) -> Option<Message> {
-    let named: Vec<_> = headings.iter().take(10).map(|own| shorten(own, 40)).collect();
-    (!named.is_empty()).then(|| msg!("headings-empty", count = headings.len(), headings = named))
-}
-
-/// A second 番外 is 番外2.
-fn label(heading: &Heading, language: Language, taken: &mut BTreeMap<String, u32>) -> ChapterName {
-    let own = match (heading.number, language) {
-        (Some(0), Language::English) => "Prologue".to_owned(),
-        (Some(0), _) => "序章".to_owned(),
-        _ if heading.label.is_empty() => {
-            one_line(&String::from_iter(heading.title.chars().take(LONGEST_LABEL)))
-        }
-        _ => heading.label.clone(),
-    };
-    loop {
-        let count = taken.entry(name_key(&own)).or_default();
-        *count += 1;
-        let name = ChapterName::Label(own.clone()).nth(*count);
-        if *count == 1 || taken.insert(name_key(&name.to_string()), 1).is_none() {
-            return name;
         }
     }
 }

@@ -1,40 +1,122 @@
-//! From the headings above the chapters to parts and volumes with their ranges.
+//! Which lines above the chapters open a volume or a part.
 
 use std::collections::BTreeMap;
 
-use crate::manuscript::Piece;
-use crate::manuscript::heading::{Heading, Style};
-use crate::story::{ChapterRange, Division, Tier};
+use super::candidates::{Candidate, Page};
+use super::cuts::{Cut, Cuts, next_cut};
+use crate::manuscript::heading::{Form, Heading, Style};
+use crate::manuscript::lines::Mark;
+use crate::manuscript::typography::{is_in_capitals, is_title_like, unadorned};
+use crate::text::{fold, name_key};
 
-/// Each heading comes with the index of the first piece under it.
-///
-/// Of two levels the one with fewer headings is the parts. The headings of a third are returned.
-pub fn divisions(
-    headings: Vec<(usize, Heading)>,
-    pieces: &[Piece],
-) -> (Vec<Division>, Vec<Heading>) {
-    let mut levels: BTreeMap<Style, Vec<(usize, Heading)>> = BTreeMap::new();
-    headings.into_iter().for_each(|own| levels.entry(own.1.style).or_default().push(own));
-    let mut levels: Vec<_> = levels.into_values().collect();
-    levels.sort_by_key(|own| own.len());
-    // One heading with no number, above every chapter, is the book's title.
-    let is_title = |own: &mut Vec<(usize, Heading)>| matches!(&own[..], [(first, only)] if only.label.is_empty() && pieces[..*first].iter().all(|piece| piece.name.number().is_none()));
-    let titles: Vec<_> = levels.extract_if(.., is_title).collect();
-    let mut divisions = Vec::new();
-    for tier in [Tier::Volume, Tier::Part] {
-        let (level, mut last) = (levels.pop().unwrap_or_default(), 0);
-        for (index, (first, heading)) in level.iter().enumerate() {
-            let end = level.get(index + 1).map_or(pieces.len(), |(next, _)| *next);
-            let mut numbers = pieces[*first..end].iter().filter_map(|piece| piece.name.number());
-            let Some(first) = numbers.next() else { continue };
-            let range = Some(ChapterRange { first, last: numbers.next_back().unwrap_or(first) });
-            last =
-                heading.number.filter(|own| (last + 1..10_000).contains(own)).unwrap_or(last + 1);
-            let title =
-                if heading.number.is_some() { heading.title.clone() } else { heading.whole() };
-            let title = Some(title).filter(|title| !title.is_empty());
-            divisions.push(Division { title, range, ..Division::blank(tier, last) });
+/// The most that stands between a volume's heading and its first chapter, unless the count restarts.
+const LONGEST_PREFACE: usize = 3000;
+const VOLUME_ENDS: [&str; 7] = ["完", "终", "完结", "结束", "了", "end", "ends"];
+
+pub fn add(page: &Page<'_, '_>, style: Style, chapters: &[&Candidate], cuts: &mut Cuts) {
+    let mut current: BTreeMap<Style, &Heading> = BTreeMap::new();
+    let level = chapters.first().and_then(|own| own.look.level);
+    // A contents list may say Chapter where the text does not.
+    let listed = page
+        .within(0, chapters.first().map_or(0, |own| own.at))
+        .iter()
+        .filter(|own| own.heading.style == Style::Chapter)
+        .count();
+    let is_above = |own: &Candidate| match own.heading.style {
+        Style::Volume | Style::Part | Style::Book => own.heading.style != style,
+        Style::Chapter => style == Style::Episode || (style != Style::Chapter && listed < 2),
+        Style::Marked(_) | Style::Bare(.., Some(_)) => own.look.level < level,
+        _ => false,
+    };
+    let mut marked: BTreeMap<Option<u8>, usize> = BTreeMap::new();
+    page.candidates.iter().for_each(|own| *marked.entry(own.look.level).or_default() += 1);
+    for (index, chapter) in chapters.iter().enumerate() {
+        let from = index.checked_sub(1).map_or(0, |previous| chapters[previous].at + 1);
+        let restarts = index > 0 && chapter.number().is_some_and(|number| number <= 1);
+        let (mut seen, mut is_opened) = (Vec::new(), false);
+        for own in page.within(from, chapter.at).iter().rev().filter(|own| is_above(own)) {
+            let heading = &own.heading;
+            // A single heading above all others is the book's title.
+            let is_title = heading.label.is_empty() && marked.get(&own.look.level) == Some(&1);
+            if is_title
+                || ends_volume(heading)
+                || heading.form > Form::Glued
+                || seen.contains(&heading.style)
+                || cuts.contains_key(&own.at)
+            {
+                continue;
+            }
+            let (last, preface) =
+                (current.get(&heading.style), page.between(own.at, next_cut(cuts, own.at)));
+            let is_next = last.map_or(index == 0, |last| heading.follows(last));
+            let is_sure = heading.form == Form::Clear;
+            let opens = if preface == 0 {
+                is_sure || is_next || restarts
+            } else {
+                is_sure
+                    && (restarts
+                        || own.look.level.is_some()
+                        || (is_next && preface < LONGEST_PREFACE))
+            };
+            if !restarts && last.is_some_and(|last| last.whole() == heading.whole()) {
+                cuts.extend((preface == 0).then_some((own.at, Cut::Repeat)));
+            } else if opens {
+                cuts.insert(own.at, Cut::Volume(heading.clone()));
+                current.insert(heading.style, heading);
+                seen.push(heading.style);
+                is_opened = true;
+            }
+        }
+        if restarts && !is_opened && chapter.heading.outer.is_none() {
+            let style = current.keys().next().copied().unwrap_or(Style::Volume);
+            let above = page
+                .written_before(chapter.at)
+                .filter(|at| *at > from && is_volume_title(page, *at));
+            let heading =
+                |at: usize| Heading::new(style, None, "", &unadorned(&page.lines[at].text));
+            cuts.extend(above.map(|at| (at, Cut::Volume(heading(at)))));
         }
     }
-    (divisions, levels.into_iter().chain(titles).flatten().map(|(_, heading)| heading).collect())
+}
+
+/// A volume that has no chapters yet is no last line of the chapter before it.
+pub fn add_empty(page: &Page<'_, '_>, style: Style, cuts: &mut Cuts) {
+    let opened = cuts.iter().filter_map(|(at, cut)| match cut {
+        Cut::Volume(own) => Some(((own.style, *at), own.number)),
+        _ => None,
+    });
+    let opened: BTreeMap<_, _> = opened.collect();
+    for Candidate { at, heading, .. } in page.candidates.iter().rev() {
+        if !heading.is_division() || heading.style == style || cuts.contains_key(at) {
+            continue;
+        }
+        let last = opened.range((heading.style, 0)..(heading.style, *at)).next_back();
+        let is_further = heading.number > last.map_or(Some(1), |(_, number)| *number);
+        let ends_piece =
+            matches!(cuts.range(..at).next_back(), Some((_, Cut::Chapter(_) | Cut::Extra(_))));
+        if is_further
+            && ends_piece
+            && heading.form == Form::Clear
+            && !ends_volume(heading)
+            && page.between(*at, next_cut(cuts, *at)) == 0
+        {
+            cuts.insert(*at, Cut::Empty(heading.clone()));
+        }
+    }
+}
+
+/// 第一卷 完.
+fn ends_volume(heading: &Heading) -> bool {
+    VOLUME_ENDS.contains(&name_key(&heading.title).as_str())
+}
+
+/// Whether the line, after which the count restarts, names what follows: SECOND EPILOGUE.
+fn is_volume_title(page: &Page<'_, '_>, at: usize) -> bool {
+    let line = &page.lines[at];
+    let is_named = line.heading().is_some() || line.text.contains(['卷', '篇', '部', '編']);
+    let is_end = ["end", "完", "终"].iter().any(|word| fold(&line.text).contains(word));
+    is_title_like(&line.text)
+        && (is_in_capitals(&line.text) || is_named)
+        && !is_end
+        && line.mark != Mark::Prose
 }

@@ -2,6 +2,7 @@
 
 source-unreadable = cannot read { $file }: { $cause }.
     .hint = Check the path and its permissions.
+source-unnamed = the source
 source-too-large = the source is larger than { $limit } MiB.
     .hint = Import it in batches.
 too-many-lines = the manuscript has more than { $limit } lines.
@@ -80,6 +81,10 @@ headings-empty = Headings with no text, which make no chapter ({ $count }): { $h
 lines-joined = The text was hard-wrapped. Lines joined to their paragraphs: { $count }. Pass verbatim to keep them.
 aozora-stripped = Aozora Bunko's readings and notes were left out. Pass verbatim to keep them.
 pictures-left = Pictures, which are not imported: { $count }.
+list-marks-left = List items whose automatic number or bullet is not imported: { $count }. Type in those that the text needs.
+hidden-text-noted = Characters of hidden text, which are kept in the notes and not in the chapters: { $count }.
+deleted-text-left = Characters that are tracked as deleted, and are not imported: { $count }.
+embedded-left = Inserted documents, which are not imported: { $count }. Saving the file in Word merges them into its text.
 files-noted = Files that were kept in a note, not as chapters ({ $count }): { $files }. To make one a chapter, give its name a number.
 files-left = Files that were not imported ({ $count }): { $files }
 project-unmapped = Files with content that has no place here, which is kept in the notes ({ $count }): { $files }
@@ -87,6 +92,7 @@ project-file-broken = { $file } is empty or broken, and gave no facts.
 project-doubled = These chapters had several files. One was taken, and the others are in the notes; check which is right: { $chapters }
 project-deaths = Taken as dead, from free text; check them ({ $count }): { $names }
 project-edited = The project's latest state differs from its history for these, and was preferred: { $names }
+project-deleted = People who were deleted from the project's latest state get no card, and their history is in the notes ({ $count }): { $names }
 project-revised = These chapters were revised, and may still have the facts of an earlier text: { $chapters }
 todo-pending = Imported chapters with no facts yet: { $count }. webnovel_next or webnovel_transfer action=pending leads through them; writing can go on meanwhile.
 brief-pending = Earlier chapters with no facts yet: { $count }. The cards may be behind, so check what matters with webnovel_query kind=search.

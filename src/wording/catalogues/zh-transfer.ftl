@@ -2,6 +2,7 @@
 
 source-unreadable = 无法读取 { $file }：{ $cause }。
     .hint = 请检查路径和权限。
+source-unnamed = 所给的文件
 source-too-large = 来源超过 { $limit } MiB。
     .hint = 请分批导入。
 too-many-lines = 稿件超过 { $limit } 行。
@@ -80,6 +81,10 @@ headings-empty = 有 { $count } 个标题下面没有正文，不算章节：{ $
 lines-joined = 稿件是按固定宽度折行的，已把 { $count } 行接回段落。想保留原样请传 verbatim。
 aozora-stripped = 已去掉青空文库的注音和注记。想保留请传 verbatim。
 pictures-left = 有 { $count } 张图片没有导入。
+list-marks-left = 有 { $count } 个列表项的自动编号或项目符号没有导入。正文需要的请手动补上。
+hidden-text-noted = 有 { $count } 个字符是隐藏文字，已存入手记，不在章节里。
+deleted-text-left = 有 { $count } 个字符在修订中标为删除，没有导入。
+embedded-left = 有 { $count } 个插入的文档没有导入。用 Word 保存一次，即可把它们并入正文。
 files-noted = 有 { $count } 个文件存入了笔记，没有当作章节：{ $files }。要当作章节，请在文件名里加上章号。
 files-left = 有 { $count } 个文件没有导入：{ $files }
 project-unmapped = 有 { $count } 个文件的部分内容无处对应，已存进手记：{ $files }
@@ -87,6 +92,7 @@ project-file-broken = { $file } 是空的或已损坏，没有从中取得任何
 project-doubled = 这些章节各有几个文件。已采用其中一个，其余存在手记里，请核对：{ $chapters }
 project-deaths = 根据文字描述，这 { $count } 人被登记为死亡，请核对：{ $names }
 project-edited = 这些人物的最新状态与历史记录不一致，以最新状态为准：{ $names }
+project-deleted = 这些人物已从项目的最新状态中删除，不建人物卡，其历史存入手记（{ $count }）：{ $names }
 project-revised = 这些章节改写过，其事实可能还是改写前的：{ $chapters }
 todo-pending = 有 { $count } 章导入后还没有登记。用 webnovel_next 或 webnovel_transfer action=pending 逐章补上；其间可以照常往下写。
 brief-pending = 前面有 { $count } 章还没有登记，人物卡可能不是最新的。要紧的事请用 webnovel_query kind=search 核对。

@@ -1,12 +1,10 @@
 //! Files as they are really saved, and files that cannot be read.
 
-use std::collections::BTreeSet;
 use std::fs;
 
-use serde_json::{Value, json};
-use webnoveld::manuscript::Format;
+use serde_json::json;
 
-use super::{contents, export, import_file, note, paste, zipped};
+use super::{contents, import_file, note, zipped};
 use crate::desk::{Desk, assert_mentions, column};
 use crate::process::ctl;
 
@@ -132,7 +130,7 @@ fn a_folder_is_read_in_the_order_of_its_numbers() {
 #[test]
 fn a_folder_gives_its_chapters_and_nothing_else() {
     let desk = Desk::empty();
-    let cases: [(&[(&str, &str)], &str); 8] = [
+    let cases: [(&[(&str, &str)], &str); 11] = [
         (
             &[("下卷/1.txt", "丙。"), ("中卷/1.txt", "乙。"), ("上卷/1.txt", "甲。")],
             "1甲。2乙。3丙。",
@@ -150,6 +148,9 @@ fn a_folder_gives_its_chapters_and_nothing_else() {
         (&[("书.txt", "1\n甲。\n2\n乙。\n3\n丙。"), ("README.txt", "读。")], "1甲。2乙。3丙。"),
         (&[("2024-01-05 渡.txt", "甲。"), ("2024-01-06 分.txt", "乙。")], "1甲。2乙。"),
         (&[("1.txt", "甲。"), ("1 - 副本.txt", "甲。"), ("2.txt", "乙。")], "1甲。2乙。"),
+        (&[("2.txt", "甲。"), ("3.txt", "第三节 课下了\n乙。")], "2甲。3第三节 课下了乙。"),
+        (&[("第1章.txt", "第三节 课下了\n甲。"), ("第2章.txt", "乙。")], "1第三节 课下了甲。2乙。"),
+        (&[("1.txt", "第一节 雨\n甲。"), ("2.txt", "第二节 雪\n乙。")], "1甲。2乙。"),
     ];
     for (index, (files, expected)) in cases.into_iter().enumerate() {
         let book = format!("folder-{index}");
@@ -176,6 +177,46 @@ fn what_word_leaves_in_a_document_moves_no_prose() {
     let desk = Desk::empty();
     import_file(&desk, "b", "a.docx", word(&body.concat()));
     assert_eq!(contents(&desk, "b"), json!([[1, "甲", "起风了。\n\n下雨了。\n\n他来了。"]]));
+}
+
+#[test]
+fn what_a_word_document_has_besides_its_text_is_noted_or_counted() {
+    let body = [
+        "<w:p><w:r><w:t>Chapter 1</w:t></w:r></w:p>",
+        "<w:p><w:r><w:t>Rain </w:t></w:r><w:r><w:rPr><w:vanish/></w:rPr><w:t>unseen</w:t></w:r>",
+        r#"<w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>fell.</w:t></w:r></w:p>"#,
+        r#"<w:p><w:pPr><w:numPr><w:numId w:val="2"/></w:numPr></w:pPr><w:r><w:t>Rope.</w:t></w:r>"#,
+        "<w:del><w:r><w:delText>Oars.</w:delText></w:r></w:del><w:r><w:drawing/></w:r></w:p>",
+        "<w:altChunk/>",
+    ];
+    let file = zipped(&[
+        ("word/document.xml", body.concat().as_str()),
+        ("word/header1.xml", "<w:p><w:r><w:t>Second draft</w:t></w:r></w:p>"),
+        ("word/footer1.xml", "<w:p><w:r><w:t>17</w:t></w:r></w:p>"),
+    ]);
+    let desk = Desk::empty();
+    let report = import_file(&desk, "b", "a.docx", file);
+    assert_eq!(contents(&desk, "b"), json!([[1, null, "Rain fell.\n\nRope."]]));
+    assert_eq!(note(&desk, report["notes"][0].as_str().unwrap()), "Second draft\n\nunseen");
+    for notice in [
+        "Pictures, which are not imported: 1.",
+        "bullet is not imported: 1.",
+        "not in the chapters: 6.",
+        "as deleted, and are not imported: 5.",
+        "Inserted documents, which are not imported: 1.",
+    ] {
+        assert_mentions(&report["notices"], notice);
+    }
+}
+
+#[test]
+fn files_beside_the_book_are_named() {
+    let (desk, mut epub) = (Desk::empty(), epub_files());
+    let package = epub[1].1.replace(r#"<itemref idref="b"/>"#, "");
+    epub[1].1 = &package;
+    assert_mentions(&import_file(&desk, "a", "a.epub", zipped(&epub))["notices"], "O/t/a b.html");
+    let folder = zipped(&[("全.txt", CLEAN), ("续.doc", "")]);
+    assert_mentions(&import_file(&desk, "b", "a.zip", folder)["notices"], "续.doc");
 }
 
 /// With every size that it states, in both of its places, set to `size`.
@@ -216,67 +257,4 @@ fn bad_input_names_its_cause_and_leaves_no_book() {
         assert_ne!(error["hint"], "", "{cause}");
         assert!(!desk.path("").exists(), "{cause}");
     }
-}
-
-#[test]
-fn an_export_has_the_range_under_headings_that_readers_know() {
-    let desk = Desk::empty();
-    paste(
-        &desk,
-        "夜航\n楔子\n雾。\n第一卷 潮\n第一回 雨\n甲。\n第二回\n乙。\n番外\n醉。\n第三回\n丙。",
-    );
-    desk.ok("outline", json!({ "action": "write_text", "chapter": 2, "text": "草稿。" }));
-    fs::write(desk.path("正文/第0002章.md"), "乙，改过了。").unwrap();
-    let out = desk.root.path().join("out.txt");
-    let (report, status) =
-        ctl(desk.root.path(), &["export", "b", "--out", out.to_str().unwrap(), "--range", "1-2"]);
-    assert_eq!((status, &report["chapters"]), (0, &json!(2)));
-    let expected = "夜航\n\n\n楔子\n\n雾。\n\n\n第1卷 潮\n\n\n第1章 雨\n\n甲。\n\n\n第2章\n\n乙，改过了。\n\n\n番外\n\n醉。\n";
-    assert_eq!(fs::read_to_string(&out).unwrap(), expected);
-    assert_eq!(
-        ctl(desk.root.path(), &["export", "b", "--out", out.to_str().unwrap(), "--range", "7-9"]).1,
-        1
-    );
-    assert_eq!(fs::read_to_string(out).unwrap(), expected);
-}
-
-#[test]
-fn json_brings_the_ledgers_back() {
-    let desk = Desk::new();
-    let deltas = json!({
-        "characters": [{ "name": "赵烈", "evidence": "赵烈倒下", "patch": { "status": "dead" } }],
-        "foreshadowing": { "planted": [{ "name": "铜铃", "plannedPayoff": 9 }] },
-        "secrets": [{ "fact": "城主是内奸", "knownBy": ["沈砚"] }],
-    });
-    desk.write(
-        1,
-        "雨停了。赵烈倒下。",
-        json!({ "deltas": deltas, "pov": "沈砚", "summary": "师父死了。" }),
-    );
-    let file = export(&desk, "b", Format::Json);
-    desk.ok("init", json!({ "bookId": "copy", "title": "副本" }));
-    desk.ok("commit", json!({ "bookId": "copy", "chapter": 0, "deltas": { "terms": ["寒江"] } }));
-    assert_eq!(import_file(&desk, "copy", "b.json", file.clone())["pending"], 0);
-    let ledgers = |file: &[u8]| serde_json::from_slice::<Value>(file).unwrap()["ledgers"].take();
-    let (original, copy) = (ledgers(&file), ledgers(&export(&desk, "copy", Format::Json)));
-    assert_eq!(column(&original["characters"], "status").to_string().matches("dead").count(), 1);
-    for ledger in ["characters", "foreshadowing", "knowledge"] {
-        let rows = |book: &Value| {
-            BTreeSet::from_iter(book[ledger].as_array().unwrap().iter().map(Value::to_string))
-        };
-        assert_eq!(rows(&copy), rows(&original));
-    }
-    desk.refused(
-        "gate",
-        "commit",
-        json!({ "bookId": "copy", "chapter": 2, "text": "赵烈说：“走。”" }),
-    );
-}
-
-#[test]
-fn an_extra_with_a_label_of_its_own_stays_apart_in_plain_text() {
-    let desk = Desk::empty();
-    paste(&desk, "# 第一章\n甲。\n# 人物志\n乙。\n# 第二章\n丙。");
-    import_file(&desk, "back", "a.txt", export(&desk, "b", Format::Txt));
-    assert_eq!(contents(&desk, "back")[1], json!(["番外", "人物志", "乙。"]));
 }

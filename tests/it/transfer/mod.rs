@@ -2,6 +2,7 @@
 
 mod batches;
 mod catching_up;
+mod exports;
 mod files;
 mod projects;
 mod properties;

@@ -60,19 +60,56 @@ const LINES: [&str; 40] = [
     "【第１章】",
     "𠮷 🌊",
 ];
-const TITLES: [&str; 12] = [
+/// A title is a few of these, run together.
+const TITLE_PARTS: [&str; 36] = [
     "雨",
     "雨",
+    "salt",
     "——归来",
     "（上）",
     "真的吗？",
     "他来了。",
-    "salt",
     "C# <&>",
     "12",
+    "1984",
+    "1,000",
     "第二章",
+    "第一章的风",
+    "第一卷",
+    "Chapter 3",
+    "番外",
+    "完",
     "*Dawn*",
     "A: B - C",
+    "（1/2页）",
+    "- ",
+    "# ",
+    " #",
+    "：",
+    " ",
+    "　",
+    "【注】",
+    "《夜》",
+    "\\",
+    "---",
+    "\"",
+    "目录",
+    "底本：",
+    "［＃ここから］",
+    "\u{2060}",
+    "{",
+];
+const LABELS: [&str; 10] = [
+    "番外",
+    "Extra",
+    "楔子",
+    "Prologue",
+    "尾声",
+    "序",
+    "人物志",
+    "Author's Note",
+    "上架感言",
+    "附录 甲",
 ];
 
 fn cases(usual: u32) -> ProptestConfig {
@@ -83,42 +120,72 @@ fn text() -> impl Strategy<Value = String> {
     prop::collection::vec(select(&LINES[..]), 0..12).prop_map(|lines| lines.join("\n"))
 }
 
-/// Each chapter's step from the number before (0 for an extra), title and text, and whether it opens a volume.
-type Plan = Vec<(u32, Option<&'static str>, String, bool)>;
+fn title() -> impl Strategy<Value = String> {
+    let title =
+        |parts: Vec<&str>| Some(parts.concat().trim().to_owned()).filter(|own| !own.is_empty());
+    prop::collection::vec(select(&TITLE_PARTS[..]), 1..4).prop_filter_map("blank", title)
+}
 
-fn edition(plan: &Plan, language: &str, title: &str) -> Edition {
-    let (mut number, mut chapters, mut divisions) = (0, Vec::new(), Vec::<Division>::new());
-    for (index, (step, title, text, opens)) in plan.iter().enumerate() {
+#[derive(Clone, Debug)]
+struct Planned {
+    /// From the number before. An extra has 0.
+    step: u32,
+    label: &'static str,
+    title: Option<String>,
+    text: String,
+    /// The volume or part that it opens, with its title.
+    opens: Option<(Tier, Option<String>)>,
+    /// It is in no volume or part, unless it opens one.
+    leaves: bool,
+}
+
+prop_compose! {
+    fn planned()(
+        step in select(&[0, 1, 1, 1, 1, 3][..]),
+        label in select(&LABELS[..]),
+        title in prop::option::of(title()),
+        text in text(),
+        opens in prop::option::weighted(0.3, (select(&[Tier::Volume, Tier::Volume, Tier::Part][..]), prop::option::of(title()))),
+        leaves in prop::bool::weighted(0.05),
+    ) -> Planned {
+        Planned { step, label, title, text, opens, leaves }
+    }
+}
+
+fn divisions(plan: &[Planned], tier: Tier) -> Vec<Division> {
+    let (mut divisions, mut number, mut is_open) = (Vec::<Division>::new(), 0, false);
+    for Planned { step, opens, leaves, .. } in plan.iter().filter(|own| own.step > 0) {
         number += step;
-        let name = match (step, index) {
-            (0, 0) => ChapterName::Label(if language == "en" { "Prologue" } else { "楔子" }.into()),
-            (0, _) => ChapterName::Label(if language == "en" {
-                format!("Extra {index}")
-            } else {
-                format!("番外{index}")
-            }),
-            _ => ChapterName::Number(number),
-        };
-        if *opens && *step > 0 {
+        is_open &= !leaves;
+        if let Some((_, title)) = opens.clone().filter(|(own, _)| *own == tier) {
             let range = Some(ChapterRange { first: number, last: number });
             divisions.push(Division {
                 range,
-                title: title.filter(|own| *own != "第二章").map(str::to_owned),
-                ..Division::blank(Tier::Volume, divisions.len() as u32 + 1)
+                title,
+                ..Division::blank(tier, divisions.len() as u32 + 1)
             });
+            is_open = true;
         }
-        divisions
-            .last_mut()
-            .into_iter()
-            .flat_map(|own| &mut own.range)
-            .for_each(|range| range.last = number);
-        let text = Some(normalize(text))
-            .filter(|text| text.contains('。'))
-            .unwrap_or(normalize(&format!("{text}\n雾散了。")));
+        let open = divisions.last_mut().filter(|_| is_open);
+        open.into_iter().flat_map(|own| &mut own.range).for_each(|range| range.last = number);
+    }
+    divisions
+}
+
+fn edition(plan: &[Planned], language: &str, title: &str) -> Edition {
+    let (mut number, mut chapters) = (0, Vec::new());
+    for (index, Planned { step, label, title, text, .. }) in plan.iter().enumerate() {
+        number += step;
+        let namesakes = plan[..=index].iter().filter(|own| own.step == 0 && own.label == *label);
+        let name = match step {
+            0 => ChapterName::Label((*label).to_owned()).nth(namesakes.count() as u32),
+            _ => ChapterName::Number(number),
+        };
+        let text = Some(normalize(text)).filter(|text| !text.is_empty());
         chapters.push(EditionChapter {
             name,
-            head: ChapterHead { title: title.map(str::to_owned), ..ChapterHead::default() },
-            text,
+            head: ChapterHead { title: title.clone(), ..ChapterHead::default() },
+            text: text.unwrap_or("雾散了。".to_owned()),
             facts: Vec::new(),
         });
     }
@@ -130,7 +197,7 @@ fn edition(plan: &Plan, language: &str, title: &str) -> Edition {
         meta,
         identifier: "b".into(),
         modified: jiff::Timestamp::UNIX_EPOCH,
-        divisions,
+        divisions: [Tier::Volume, Tier::Part].map(|tier| divisions(plan, tier)).concat(),
         chapters,
         ledgers: Default::default(),
     }
@@ -180,12 +247,12 @@ proptest! {
 
     #[test]
     fn every_format_imports_back_to_the_same_chapters(
-        plan in prop::collection::vec((select(&[0, 1, 1, 1, 1, 3][..]), prop::option::of(select(&TITLES[..])), text(), prop::bool::weighted(0.2)), 1..7),
+        plan in prop::collection::vec(planned(), 1..7),
         language in select(&["zh-Hans", "en", "ja"][..]),
-        title in select(&["夜航", "Salt", "1984", "第一章"][..]),
+        title in title(),
     ) {
         for format in Format::VARIANTS {
-            let written = edition(&plan, language, title);
+            let written = edition(&plan, language, &title);
             let expected: Vec<_> = written.chapters.iter().map(|own| (own.name.clone(), own.head.title.clone(), own.text.clone())).collect();
             let volumes = written.divisions.clone();
             let book = read_file(&format!("b.{format}"), export(written, *format).unwrap());
@@ -193,6 +260,7 @@ proptest! {
             let book = book.unwrap();
             prop_assert_eq!(book.pieces.into_iter().map(|own| (own.name, own.title, own.text)).collect::<Vec<_>>(), expected, "{}", format);
             prop_assert_eq!(book.divisions, volumes, "{}", format);
+            prop_assert_eq!(book.title.as_ref(), Some(&title), "{}", format);
         }
     }
 
@@ -223,7 +291,7 @@ proptest! {
 
     #[test]
     fn a_project_with_any_values_imports(
-        mut files in select(vec![projects::webnovel_mcp(), projects::webnovel_writer(), projects::novelforge()]),
+        mut files in select(projects::samples()),
         changes in prop::collection::vec((any::<Index>(), select(vec![json!(null), json!(-1), json!(4_294_967_295_u32), json!("他"), json!("？"), json!([[1], {}]), json!({ "0": true }), json!("x".repeat(300))])), 1..8),
     ) {
         for (at, value) in changes {

@@ -6,27 +6,40 @@ use serde_json::{Value, json};
 
 use super::{BASELINE, History, LEDGER, STATE, flattened, ledger};
 use crate::manuscript::Result;
+use crate::manuscript::files::some_of;
 use crate::manuscript::projects::Project;
 use crate::manuscript::projects::fields::{Fields, number_of, pruned};
+use crate::msg;
 use crate::story::Outcome;
 use crate::text::name_key;
 
 /// What the tool itself took from the commits. Only this can have been deleted from its live files.
 #[derive(Default)]
 pub struct Applied {
-    /// With the fields that were set.
-    people: BTreeMap<String, BTreeSet<String>>,
+    people: BTreeMap<String, Person>,
+    /// The tool keeps its lead apart from the cast, and forgets one that is replaced.
+    leads: BTreeSet<String>,
     threads: BTreeSet<String>,
 }
 
+struct Person {
+    /// The first chapter that names them.
+    since: u32,
+    /// Those that were set.
+    fields: BTreeSet<String>,
+}
+
 impl Applied {
-    pub fn learn(&mut self, mut deltas: Fields, lead: Option<&String>) {
+    pub fn learn(&mut self, chapter: u32, mut deltas: Fields, lead: Option<&String>) {
         let mut own = deltas.object("protagonist");
         let lead = own.line(&["name"]).or(lead.cloned()).zip(Some(own));
+        self.leads.extend(lead.iter().map(|(name, _)| name.clone()));
         let others = deltas.objects("characters").into_iter();
         let others = others.filter_map(|mut own| Some((own.line(&["name"])?, own.object("patch"))));
         for (name, patch) in others.chain(lead) {
-            self.people.entry(name).or_default().extend(patch.entries().map(|(field, _)| field));
+            let newcomer = Person { since: chapter, fields: BTreeSet::new() };
+            let person = self.people.entry(name).or_insert(newcomer);
+            person.fields.extend(patch.entries().map(|(field, _)| field));
         }
         let planted = deltas.object("foreshadowing").objects("planted");
         self.threads.extend(planted.into_iter().filter_map(|mut row| row.line(&["name"])));
@@ -90,19 +103,37 @@ impl History {
         ledger(project, ledger_file, snapshot.ledger, last);
     }
 
-    /// Clears the fields that the author emptied. Somebody whose card is gone keeps their history, and is listed.
+    /// Whoever the author took off the cast gets no card.
+    ///
+    /// A state that has nobody, or that stops short of their first chapter, was lost and not edited.
+    pub fn deleted_people(&self, project: &mut Project<'_, '_>, state: &Value) {
+        let Some(cards) = state["characters"].as_object().filter(|own| !own.is_empty()) else {
+            return;
+        };
+        let kept: HashSet<_> = cards.keys().chain(&self.lead).map(|name| name_key(name)).collect();
+        let reached = number_of(&state["progress"]["currentChapter"]).unwrap_or(u32::MAX);
+        let deleted: BTreeSet<_> = (self.applied.people.iter())
+            .filter(|(name, own)| own.since <= reached && !kept.contains(&name_key(name)))
+            .map(|(name, _)| name.clone())
+            .filter(|name| !self.applied.leads.contains(name))
+            .collect();
+        if !deleted.is_empty() {
+            project.forget(STATE, &deleted);
+            let names = some_of(&Vec::from_iter(deleted.iter().map(String::as_str)));
+            project.book.notices.push(msg!(
+                "project-deleted",
+                count = deleted.len(),
+                names = names
+            ));
+        }
+    }
+
+    /// Clears the fields that the author emptied.
     pub fn deleted_from_cards(&mut self, project: &mut Project<'_, '_>, state: &Value) {
-        let mut deleted = Vec::new();
-        for (name, fields) in &self.applied.people {
+        for (name, Person { fields, .. }) in &self.applied.people {
             // The lead may have two cards, each with blanks for what the other has.
             let lead = state.get("protagonist").filter(|_| self.lead.as_ref() == Some(name));
             let cards: Vec<_> = state["characters"].get(name).into_iter().chain(lead).collect();
-            if cards.is_empty()
-                && state["characters"].is_object()
-                && self.lead.as_ref() != Some(name)
-            {
-                deleted.push(name);
-            }
             let seen = cards.iter().find_map(|card| number_of(card.get("lastChapter")?));
             let seen = project.at_or_before(seen.unwrap_or(u32::MAX));
             for field in fields {
@@ -119,7 +150,6 @@ impl History {
                 }
             }
         }
-        project.leave(STATE, json!({ "deletedCharacters": deleted }));
     }
 
     /// A thread that the author took out of the ledger is owed no longer.

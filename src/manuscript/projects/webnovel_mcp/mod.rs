@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::fields::{Fields, number_of};
 use super::{Project, number_in};
 use crate::manuscript::Result;
-use crate::manuscript::reading::stem;
+use crate::manuscript::files::stem;
 use crate::msg;
 use crate::story::{ChapterRange, DocumentKey, Outcome, Tier};
 use live::{Applied, Snapshot, baseline, fields_of};
@@ -96,11 +96,15 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
         let chapter = row.number(&["chapter"]).unwrap_or(u32::MAX);
         head(project, chapter, index, &mut row);
     }
+    project.end_history();
     if let Some(baseline) = baseline {
         history.catch_up(project, baseline, [BASELINE; 3]);
     }
     history.catch_up(project, live, [STATE, LEDGER, GLOSSARY]);
-    state.iter().for_each(|state| history.deleted_from_cards(project, state));
+    if let Some(state) = &state {
+        history.deleted_from_cards(project, state);
+        history.deleted_people(project, state);
+    }
     ledger.iter().for_each(|ledger| history.deleted_threads(project, ledger));
     let names: Vec<_> = history.edited.into_iter().take(20).collect();
     project.book.notices.extend((!names.is_empty()).then(|| msg!("project-edited", names = names)));
@@ -204,7 +208,7 @@ impl History {
     ) {
         head(project, chapter, file, &mut commit);
         if file != BACKFILLS {
-            self.applied.learn(commit.clone().object("deltas"), self.lead.as_ref());
+            self.applied.learn(chapter, commit.clone().object("deltas"), self.lead.as_ref());
         }
         for mut deltas in [commit.object("deltas"), commit.object("submittedDeltas")] {
             // Callers put these here too, where they were ignored.

@@ -11,9 +11,9 @@ use serde_json::json;
 use super::fields::Fields;
 use super::{Project, number_in};
 use crate::manuscript::Result;
+use crate::manuscript::files::stem;
 use crate::manuscript::heading::{Heading, Style};
 use crate::manuscript::lines::hashes;
-use crate::manuscript::reading::stem;
 use crate::story::{ChapterRange, DocumentKey, Outcome, Tier};
 use crate::text::{name_key, normalize};
 use entities::Entities;
@@ -69,6 +69,7 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
         }
         project.declare(chapter, file, json!({ "summary": summary.as_deref().map(summary_in) }));
     }
+    project.end_history();
     latest(project, &mut entities, state, committed.is_empty());
     for mut pattern in project.json(".webnovel/project_memory.json")?.objects("patterns") {
         project.lesson(

@@ -1,23 +1,26 @@
 //! NovelForge: its memory cards are the history, and its two state files may know more.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+mod plans;
+
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
-use super::fields::Fields;
+use super::fields::{Fields, pruned};
 use super::people::{is_person, lead_rank};
 use super::{Project, number_in};
-use crate::craft::StyleGuide;
 use crate::manuscript::Result;
 use crate::manuscript::guessing::language;
 use crate::msg;
-use crate::story::{Board, ChapterRange, DocumentKey, Outcome, Tier, Turn};
-use crate::text::{Language, name_key};
+use crate::story::{DocumentKey, Outcome};
+use crate::text::{is_cjk, name_key, one_line};
+use plans::{plans, style};
 
 const ITEMS: [&str; 8] = ["item", "object", "artifact", "weapon", "物品", "道具", "法宝", "武器"];
 const HOLDS: [&str; 3] = ["持有", "holds", "carries"];
 /// One also has a sister or gains trust, so these count only for what is known to be an item.
 const HAS: [&str; 2] = ["获得", "拥有"];
+const LISTS: [&str; 3] = ["abilities", "relationships", "secrets"];
 
 /// Each person's fields as the cards so far have left them.
 type Cast = HashMap<String, HashMap<String, Value>>;
@@ -59,12 +62,13 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
     let (threads, mut items) = (project.json("threads.json")?.objects("threads"), HashSet::new());
     project.threads.learn_ids(&threads, "description");
     for file in cards {
-        let card = project.json(file)?;
+        let card = project.json_with_blanks(file)?.unwrap_or_default();
         match number_in(file).filter(|number| project.chapters.contains_key(number)) {
             Some(chapter) => memory(project, &mut cast, &mut items, chapter, file, card),
             None => project.leave(file, card),
         }
     }
+    project.end_history();
     latest(project, &mut cast, threads)?;
     project.skip(".index/ .agent-logs/ .agent-recovery/");
     Ok(())
@@ -81,29 +85,67 @@ fn update(
     if name.is_empty() {
         return project.leave(file, fields);
     }
-    let known = cast.entry(name.to_owned()).or_default();
+    cast.entry(name.to_owned()).or_default();
     project.appears(chapter, file, name);
     for (field, value) in fields.entries() {
-        let old = known.insert(field.clone(), value.clone());
-        // Each update has the whole list.
-        let lost = old
-            .iter()
-            .filter_map(Value::as_array)
-            .flatten()
-            .filter(|own| value.as_array().is_some_and(|new| !new.contains(own)));
-        match field.as_str() {
-            "abilities" => project.set(chapter, file, name, "lose", lost.cloned().collect()),
-            "role" => {
-                let rank = value.as_str().and_then(lead_rank);
-                if rank.is_some_and(|rank| project.lead_rank.is_none_or(|known| rank < known)) {
-                    project.lead_rank = rank;
-                    project.delta(chapter, file, "protagonist", json!({ "name": name }));
-                }
-            }
-            _ => {}
+        let rank = value.as_str().filter(|_| field == "role").and_then(lead_rank);
+        if rank.is_some_and(|rank| project.lead_rank.is_none_or(|known| rank < known)) {
+            project.lead_rank = rank;
+            project.delta(chapter, file, "protagonist", json!({ "name": name }));
         }
-        project.set(chapter, file, name, if field == "secrets" { "secret" } else { &field }, value);
+        replace(project, cast, chapter, file, name, &field, value);
     }
+}
+
+/// An update has the whole of a list, so whatever it lacks has ended.
+fn replace(
+    project: &mut Project<'_, '_>,
+    cast: &mut Cast,
+    chapter: u32,
+    file: &str,
+    name: &str,
+    field: &str,
+    value: Value,
+) {
+    let Some(known) = cast.get_mut(name) else { return };
+    let old = known.insert(field.to_owned(), value.clone()).unwrap_or_default();
+    // An ability is its own name, and a relationship has that of the other person.
+    let identity = |own: &Value| own.get("name").unwrap_or(own).as_str().map(name_key);
+    let kept: Option<HashSet<_>> = value.as_array().map(|new| new.iter().map(identity).collect());
+    let is_lost = |own: &&Value| kept.as_ref().is_some_and(|kept| !kept.contains(&identity(own)));
+    let lost: Vec<_> = old.as_array().into_iter().flatten().filter(is_lost).collect();
+    match field {
+        "abilities" => project.set(chapter, file, name, "lose", json!(lost)),
+        "relationships" => {
+            project.set(chapter, file, name, field, lost.into_iter().map(former).collect())
+        }
+        "secrets" if value == json!([]) && !lost.is_empty() => {
+            project.clear(chapter, name, "secret");
+        }
+        _ => {}
+    }
+    project.set(chapter, file, name, if field == "secrets" { "secret" } else { field }, value);
+}
+
+/// A card never forgets that two people were connected, so a relationship that ends says so.
+fn former(bond: &Value) -> Value {
+    let dynamic = match bond["dynamic"].as_str() {
+        Some(was) if was.contains(is_cjk) => Some(format!("曾经：{was}")),
+        was => was.map(|was| format!("formerly: {was}")),
+    };
+    json!({ "name": bond.get("name").unwrap_or(bond), "dynamic": dynamic })
+}
+
+/// Each person and list that a card gives as empty, which [`Fields`] would take for not given.
+fn emptied_lists(card: &Value) -> Vec<(String, &'static str)> {
+    let mut emptied = Vec::new();
+    for person in card["characterUpdates"].as_array().into_iter().flatten() {
+        let Some(name) = person["name"].as_str().map(one_line) else { continue };
+        let is_empty =
+            |list: &&str| person[*list].is_array() && pruned(person[*list].clone()).is_none();
+        emptied.extend(LISTS.into_iter().filter(is_empty).map(|list| (name.clone(), list)));
+    }
+    emptied
 }
 
 fn memory(
@@ -112,8 +154,10 @@ fn memory(
     items: &mut HashSet<String>,
     chapter: u32,
     file: &str,
-    mut card: Fields,
+    card: Value,
 ) {
+    let emptied = emptied_lists(&card);
+    let mut card = Fields::from(card);
     project.declare(chapter, file, json!({ "summary": card.take("summary") }));
     for event in card.texts("keyEvents") {
         project.delta(chapter, file, "timeline", json!([{ "event": event }]));
@@ -121,6 +165,9 @@ fn memory(
     for mut person in card.objects("characterUpdates") {
         let name = person.line(&["name"]).unwrap_or_default();
         update(project, cast, chapter, file, &name, person);
+    }
+    for (name, list) in emptied {
+        replace(project, cast, chapter, file, &name, list, json!([]));
     }
     for mut entity in card.objects("entities") {
         let (name, kind, state) = (
@@ -237,113 +284,5 @@ fn latest(project: &mut Project<'_, '_>, cast: &mut Cast, threads: Vec<Fields>) 
         }
         project.leave(file, json!({ name: [Value::from(new), Value::from(differing)] }));
     }
-    Ok(())
-}
-
-fn style(project: &mut Project<'_, '_>, tone: Option<String>, language: Language) -> Result<()> {
-    let file = "style-guide.json";
-    let mut guide = project.json(file)?;
-    let mut rhythm = guide.object("proseRhythm");
-    let joined = |parts: Vec<Option<String>>| {
-        Some(parts.into_iter().flatten().collect::<Vec<_>>().join("\n"))
-            .filter(|text| !text.is_empty())
-    };
-    let style = StyleGuide {
-        viewpoint: joined(vec![guide.text(&["narrativeVoice"]), rhythm.text(&["interiorityMode"])]),
-        tone: joined(vec![tone, guide.text(&["pacing"])]),
-        sentences: joined(
-            ["sentenceRhythm", "paragraphing", "emphasisBudget"]
-                .map(|key| rhythm.text(&[key]))
-                .into(),
-        ),
-        dialogue: joined(guide.texts("dialogueRules").into_iter().map(Some).collect()),
-        description: guide.text(&["diction"]),
-        avoid: Some([guide.texts("prohibitedPatterns"), rhythm.texts("antiPatterns")].concat())
-            .filter(|list| !list.is_empty()),
-        sample: guide.text(&["sampleParagraph"]),
-    };
-    if style != StyleGuide::default() {
-        project.book.lore.documents.push((
-            DocumentKey::Setting(StyleGuide::name(language)),
-            style.write_into("", language),
-        ));
-    }
-    guide.put("proseRhythm", rhythm);
-    project.leave(file, guide);
-    Ok(())
-}
-
-fn plans(project: &mut Project<'_, '_>, language: Language) -> Result<()> {
-    let (file, mut ranges) =
-        ("architecture/chapters.json", BTreeMap::<String, ChapterRange>::new());
-    let labels = if language.is_chinese() {
-        ["- 标题：", "- 视角：", "- 核心事件：", "- 必写情节：", "- 章末钩子：", "- 预估字数："]
-    } else {
-        ["- Title: ", "- POV: ", "- Core event: ", "- Must cover: ", "- Hook: ", "- Length: "]
-    };
-    for mut plan in project.json(file)?.objects("items") {
-        let Some(number) = plan.number(&["chapterNumber"]) else {
-            project.leave(file, plan);
-            continue;
-        };
-        let (title, beats) = (
-            plan.line(&["title"]),
-            Some(plan.texts("requiredBeats").join("; ")).filter(|own| !own.is_empty()),
-        );
-        project.entitle(number, title.clone());
-        let values = [
-            title,
-            plan.line(&["povCharacter"]),
-            plan.line(&["summary"]),
-            beats,
-            plan.line(&["endHookFocus"]),
-            plan.line(&["targetWords"]),
-        ];
-        let lines: Vec<_> = labels
-            .iter()
-            .zip(values)
-            .filter_map(|(label, value)| Some(format!("{label}{}", value?)))
-            .collect();
-        project.book.lore.outlines.push((number, lines.join("\n")));
-        let range = ranges
-            .entry(plan.text(&["volumeId"]).unwrap_or_default())
-            .or_insert(ChapterRange { first: number, last: number });
-        *range = ChapterRange { first: range.first.min(number), last: range.last.max(number) };
-        project.leave(file, plan.skip("requireRecap").clone());
-    }
-    let mut boards = HashMap::new();
-    for mut own in project.json("architecture/volume-pacing.json")?.objects("items") {
-        let turn = |event| Turn { event, chapter: None };
-        let listed = |list: Vec<String>| Some(list).filter(|list| !list.is_empty());
-        let board = Board {
-            start: own.text(&["start"]),
-            promise: own.text(&["promise"]),
-            turns: listed(own.texts("keyTurns")).map(|turns| turns.into_iter().map(turn).collect()),
-            midpoint: own.text(&["midpoint"]).map(turn),
-            climax: own.text(&["climax"]).map(turn),
-            payoffs: listed(own.texts("payoffs")),
-            mysteries: listed(own.texts("lingeringMysteries")),
-        };
-        boards.insert(own.text(&["volumeId"]).unwrap_or_default(), Box::new(board));
-    }
-    let mut volumes: Vec<_> = project
-        .json("architecture/volumes.json")?
-        .objects("items")
-        .into_iter()
-        .map(|mut own| (own.number(&["order"]), own))
-        .collect();
-    volumes.sort_by_key(|(order, _)| *order);
-    for (number, (_, mut volume)) in (1..).zip(volumes) {
-        let id = volume.text(&["id"]).unwrap_or_default();
-        project.division(Tier::Volume, number, volume.line(&["title"]), ranges.remove(&id)).board =
-            boards.remove(&id);
-        project
-            .book
-            .lore
-            .documents
-            .extend(volume.text(&["summary"]).map(|text| (DocumentKey::Volume(number), text)));
-        project.leave("architecture/volumes.json", volume);
-    }
-    project.leave("architecture/volume-pacing.json", json!(boards));
     Ok(())
 }

@@ -1,0 +1,126 @@
+//! What Word's styles and numbered lists say of a paragraph.
+
+use std::collections::HashMap;
+
+use super::DOCUMENT;
+use crate::manuscript::Result;
+use crate::manuscript::heading::{Form, Heading};
+use crate::manuscript::xml::{Attributes, Node, walk};
+
+/// By id.
+pub type Styles = HashMap<String, Format>;
+
+/// A property such as `vanish` is on unless it says otherwise.
+pub fn is_on(property: &Attributes<'_>) -> bool {
+    property.get("val").is_none_or(|own| ["1", "true", "on"].contains(&own.as_str()))
+}
+
+/// What a style, a paragraph or a run says of itself.
+#[derive(Clone, Default)]
+pub struct Format {
+    pub style: Option<String>,
+    /// Word counts levels from 0, and calls body text 9.
+    pub outline: Option<u8>,
+    pub is_hidden: Option<bool>,
+    list: Option<String>,
+    list_level: Option<String>,
+}
+
+impl Format {
+    pub fn set(&mut self, name: &str, attributes: &Attributes<'_>) {
+        let value = || attributes.get("val");
+        match name {
+            "pStyle" | "rStyle" | "basedOn" => self.style = value(),
+            "vanish" => self.is_hidden = Some(is_on(attributes)),
+            "outlineLvl" => self.outline = value().and_then(|own| own.parse().ok()),
+            "name" => {
+                let level = value().and_then(|own| {
+                    own.to_lowercase().strip_prefix("heading ")?.parse::<u8>().ok()
+                });
+                self.outline = level.and_then(|level| level.checked_sub(1));
+            }
+            "numId" => self.list = value(),
+            "ilvl" => self.list_level = value(),
+            _ => {}
+        }
+    }
+
+    pub fn inheriting(mut self, styles: &Styles) -> Self {
+        let lineage = std::iter::successors(self.style.clone(), |id| styles.get(id)?.style.clone());
+        for parent in lineage.take(10).filter_map(|id| styles.get(&id)) {
+            self.outline = self.outline.or(parent.outline);
+            self.is_hidden = self.is_hidden.or(parent.is_hidden);
+            self.list = self.list.or(parent.list.clone());
+            self.list_level = self.list_level.or(parent.list_level.clone());
+        }
+        self
+    }
+
+    /// List 0 takes a paragraph out of its style's list.
+    pub fn is_listed(&self) -> bool {
+        self.list.as_ref().is_some_and(|list| list != "0")
+    }
+}
+
+/// The headings that Word numbers by itself, such as 第%1章. Their numbers are not in the text.
+#[derive(Default)]
+pub struct Numbering {
+    /// By abstract list and level, with the next number.
+    labels: HashMap<(String, String), (String, u32)>,
+    lists: HashMap<String, String>,
+}
+
+impl Numbering {
+    pub fn read(source: &str) -> Result<Self> {
+        let (mut numbering, mut id, mut level, mut start) =
+            (Self::default(), String::new(), String::new(), 1);
+        walk(DOCUMENT, source, |node| {
+            let Node::Open(name, own) = node else { return Ok(()) };
+            let get = |name| own.get(name).unwrap_or_default();
+            match name {
+                "abstractNum" => id = get("abstractNumId"),
+                "num" => id = get("numId"),
+                "abstractNumId" => drop(numbering.lists.insert(id.clone(), get("val"))),
+                "lvl" => (level, start) = (get("ilvl"), 1),
+                "start" => start = get("val").parse().unwrap_or(1),
+                "lvlText" if get("val").len() < 100 => drop(
+                    numbering
+                        .labels
+                        .entry((id.clone(), level.clone()))
+                        .or_insert((get("val"), start)),
+                ),
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok(numbering)
+    }
+
+    pub fn next(&mut self, format: &Format) -> Option<String> {
+        let level = format.list_level.clone().unwrap_or("0".to_owned());
+        let own = format!("%{}", level.parse::<u16>().ok()?.checked_add(1)?);
+        let (pattern, number) =
+            self.labels.get_mut(&(self.lists.get(format.list.as_ref()?)?.clone(), level))?;
+        let label =
+            pattern.replace(&own, &std::mem::replace(number, number.saturating_add(1)).to_string());
+        let is_worded = label.contains(char::is_alphabetic) && pattern.contains(&own);
+        Heading::read(&label, None)
+            .filter(|own| is_worded && own.form == Form::Clear)
+            .map(|_| label)
+    }
+}
+
+pub fn styles(source: &str) -> Result<Styles> {
+    let (mut styles, mut id) = (Styles::new(), String::new());
+    walk(DOCUMENT, source, |node| {
+        match node {
+            Node::Open("style", own) => id = own.get("styleId").unwrap_or_default(),
+            Node::Open(name, own) if !id.is_empty() => {
+                styles.entry(id.clone()).or_default().set(name, &own)
+            }
+            _ => {}
+        }
+        Ok(())
+    })?;
+    Ok(styles)
+}

@@ -1,0 +1,125 @@
+//! What the files of a folder are, and their order, by their names alone.
+
+use crate::manuscript::files::{extension, stem};
+use crate::manuscript::heading::{Form, Heading, Style};
+use crate::story::ChapterName;
+use crate::text::{fold, numerals};
+
+pub const READABLE: [&str; 8] = ["txt", "text", "md", "markdown", "docx", "html", "htm", "xhtml"];
+/// Where a folder that has outlines and settings too keeps its prose.
+const PROSE_FOLDERS: [&str; 2] = ["正文", "chapters"];
+
+/// Files and folders that lie beside a manuscript, with or without a number.
+const ASIDES: [&str; 12] = [
+    "设定",
+    "大纲",
+    "细纲",
+    "人物",
+    "角色",
+    "简介",
+    "说明",
+    "readme",
+    "notes",
+    "outline",
+    "characters",
+    "license",
+];
+/// The extras that come straight after the last chapter, and those that come after all others.
+const ENDINGS: [&str; 5] = ["大结局", "终章", "尾声", "epilogue", "エピローグ"];
+const AFTERWORDS: [&str; 4] = ["后记", "感言", "afterword", "あとがき"];
+
+pub fn is_aside(path: &str) -> bool {
+    let is_listed =
+        |name| ASIDES.contains(&fold(stem(name)).trim_end_matches(|c: char| !c.is_alphabetic()));
+    path.split('/').any(is_listed)
+}
+
+/// What follows the date in a name such as 2024-01-05 渡口.
+fn after_date(name: &str) -> Option<&str> {
+    let (date, rest) = name.split_at_checked("2024-01-05".len())?;
+    let lengths =
+        date.split(['-', '.', '_']).map(|part| part.parse::<u16>().map(|_| part.len()).ok());
+    lengths.eq([Some(4), Some(2), Some(2)]).then(|| rest.trim_start_matches([' ', '-', '_']))
+}
+
+/// What a file or a folder is by its name.
+pub fn named(name: &str) -> Option<Heading> {
+    if let Some(title) = after_date(name) {
+        let own = Heading::read(title, None).filter(|own| own.form == Form::Clear);
+        return own.or_else(|| Some(Heading::new(Style::Chapter, None, "", title)));
+    }
+    let spaced = name.replace('_', " ");
+    let spaced =
+        if name.contains(' ') || !name.is_ascii() { spaced } else { spaced.replace('-', " ") };
+    let found = Heading::read(&spaced, None)
+        .filter(|own| own.form < Form::Doubtful || own.style == Style::Chapter);
+    let found = found.filter(|own| {
+        !matches!(own.style, Style::Bare(_, true, _))
+            || !spaced.starts_with(|c: char| c.is_ascii_digit())
+    });
+    found.or_else(|| {
+        let start = spaced.find(|c: char| c.is_ascii_digit())?;
+        let title = spaced[start..].trim_start_matches(|c: char| c.is_ascii_digit());
+        let number = spaced[start..spaced.len() - title.len()].parse().ok()?;
+        let title = title.trim_start_matches([' ', '-', '.', '、', ')']);
+        // "003 第二章 夜航" is numbered only to keep its place.
+        let own = Heading::read(title, None)
+            .filter(|own| own.form == Form::Clear && !matches!(own.style, Style::Bare(..)));
+        Some(own.unwrap_or_else(|| Heading::new(Style::Chapter, Some(number), "", title)))
+    })
+}
+
+/// Prologues, then by number, then endings, other extras and afterwords.
+pub fn order(path: &str) -> Vec<(u8, Vec<u64>, String)> {
+    let place = |name: &str| {
+        let digits =
+            name.split(|c: char| !c.is_ascii_digit()).filter_map(|run| run.parse::<u64>().ok());
+        let heading = named(stem(name)).filter(|_| !name.starts_with(|c: char| c.is_ascii_digit()));
+        let label = |own: &Heading| ChapterName::Label(own.label.clone());
+        let (rank, mut numbers) = match &heading {
+            Some(own) if own.style == Style::Extra => {
+                let count =
+                    own.label.char_indices().find_map(|(at, _)| numerals::number(&own.label[at..]));
+                let is_among =
+                    |words: &[&str]| words.iter().any(|word| fold(&own.label).contains(word));
+                let rank = match () {
+                    () if label(own).opens_the_book() => 0,
+                    () if is_among(&ENDINGS) => 2,
+                    () if is_among(&AFTERWORDS) => 4,
+                    () => 3,
+                };
+                (rank, Vec::from_iter(count.map(|own| own as u64)))
+            }
+            Some(own) => (
+                1,
+                own.outer
+                    .iter()
+                    .filter_map(|outer| outer.number)
+                    .chain(own.number)
+                    .map(u64::from)
+                    .collect(),
+            ),
+            None => (1, Vec::new()),
+        };
+        numbers.extend(digits);
+        // By code point, 下 would come before 中.
+        (rank, numbers, stem(name).replace('中', "上\u{10ffff}"))
+    };
+    path.split('/').map(place).collect()
+}
+
+/// The files that hold prose, and those that are left out.
+pub fn chosen<'f>(names: &[&'f str]) -> (Vec<&'f str>, Vec<&'f str>) {
+    let is_prose = |name: &str| {
+        name.split_once('/').is_some_and(|(folder, _)| PROSE_FOLDERS.contains(&folder))
+    };
+    let has_other = |name: &&str| {
+        name.contains('/')
+            && !is_prose(name)
+            && named(name.split('/').next().unwrap_or_default()).is_some()
+    };
+    let is_sorted = names.iter().any(|name| is_prose(name)) && !names.iter().any(has_other);
+    names.iter().partition(|name| {
+        READABLE.contains(&extension(name).as_str()) && (!is_sorted || is_prose(name))
+    })
+}

@@ -1,0 +1,115 @@
+//! What an export has, and what comes back from it.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use serde_json::{Value, json};
+use strum::VariantArray;
+use webnoveld::manuscript::Format;
+
+use super::{contents, export, exported, import_file, paste};
+use crate::desk::{Desk, column};
+use crate::process::ctl;
+
+#[test]
+fn an_export_has_the_range_under_headings_that_readers_know() {
+    let desk = Desk::empty();
+    paste(
+        &desk,
+        "夜航\n楔子\n雾。\n第一卷 潮\n第一回 雨\n甲。\n第二回\n乙。\n番外\n醉。\n第三回\n丙。",
+    );
+    desk.ok("outline", json!({ "action": "write_text", "chapter": 2, "text": "草稿。" }));
+    fs::write(desk.path("正文/第0002章.md"), "乙，改过了。").unwrap();
+    let out = desk.root.path().join("out.txt");
+    let (report, status) =
+        ctl(desk.root.path(), &["export", "b", "--out", out.to_str().unwrap(), "--range", "1-2"]);
+    assert_eq!((status, &report["chapters"]), (0, &json!(2)));
+    let expected = "夜航\n\n\n楔子\n\n雾。\n\n\n第1卷 潮\n\n\n第1章 雨\n\n甲。\n\n\n第2章\n\n乙，改过了。\n\n\n番外\n\n醉。\n";
+    assert_eq!(fs::read_to_string(&out).unwrap(), expected);
+    assert_eq!(
+        ctl(desk.root.path(), &["export", "b", "--out", out.to_str().unwrap(), "--range", "7-9"]).1,
+        1
+    );
+    assert_eq!(fs::read_to_string(out).unwrap(), expected);
+}
+
+#[test]
+fn json_brings_the_ledgers_back() {
+    let desk = Desk::new();
+    let deltas = json!({
+        "characters": [{ "name": "赵烈", "evidence": "赵烈倒下", "patch": { "status": "dead" } }],
+        "foreshadowing": { "planted": [{ "name": "铜铃", "plannedPayoff": 9 }] },
+        "secrets": [{ "fact": "城主是内奸", "knownBy": ["沈砚"] }],
+    });
+    desk.write(
+        1,
+        "雨停了。赵烈倒下。",
+        json!({ "deltas": deltas, "pov": "沈砚", "summary": "师父死了。" }),
+    );
+    let file = export(&desk, "b", Format::Json);
+    desk.ok("init", json!({ "bookId": "copy", "title": "副本" }));
+    desk.ok("commit", json!({ "bookId": "copy", "chapter": 0, "deltas": { "terms": ["寒江"] } }));
+    assert_eq!(import_file(&desk, "copy", "b.json", file.clone())["pending"], 0);
+    let ledgers = |file: &[u8]| serde_json::from_slice::<Value>(file).unwrap()["ledgers"].take();
+    let (original, copy) = (ledgers(&file), ledgers(&export(&desk, "copy", Format::Json)));
+    assert_eq!(column(&original["characters"], "status").to_string().matches("dead").count(), 1);
+    for ledger in ["characters", "foreshadowing", "knowledge"] {
+        let rows = |book: &Value| {
+            BTreeSet::from_iter(book[ledger].as_array().unwrap().iter().map(Value::to_string))
+        };
+        assert_eq!(rows(&copy), rows(&original));
+    }
+    desk.refused(
+        "gate",
+        "commit",
+        json!({ "bookId": "copy", "chapter": 2, "text": "赵烈说：“走。”" }),
+    );
+}
+
+fn text_of(desk: &Desk, format: Format) -> String {
+    String::from_utf8(export(desk, "b", format)).unwrap()
+}
+
+fn with_odd_headings() -> Desk {
+    let desk = Desk::empty();
+    paste(&desk, "# 第一卷 第一章的风\n## 第一章\n甲。\n## 人物志\n乙。\n## 第二章\n丙。");
+    desk.ok("commit", json!({ "chapter": 1, "title": "雨（1/2页）" }));
+    desk.ok("commit", json!({ "chapter": 2, "title": "- 雪" }));
+    desk
+}
+
+#[test]
+fn odd_titles_and_labels_come_back_from_every_format() {
+    let desk = with_odd_headings();
+    let expected =
+        json!([[1, "雨（1/2页）", "甲。"], ["人物志", null, "乙。"], [2, "- 雪", "丙。"]]);
+    for format in Format::VARIANTS {
+        let book = format!("from-{format}");
+        import_file(&desk, &book, &format!("a.{format}"), export(&desk, "b", *format));
+        assert_eq!(contents(&desk, &book), expected, "{format}");
+        assert_eq!(column(&exported(&desk, &book)["divisions"], "title"), json!(["第一章的风"]));
+    }
+}
+
+#[test]
+fn an_export_that_was_written_on_by_hand_keeps_its_odd_headings() {
+    let desk = with_odd_headings();
+    for (book, added) in [("usual", "第三章 晴"), ("glued", "第三章晴")] {
+        let text = format!("{}\n{added}\n丁。", text_of(&desk, Format::Txt));
+        import_file(&desk, book, "a.txt", text);
+        let chapters = contents(&desk, book);
+        assert_eq!(column(&chapters, 0), json!([1, "人物志", 2, 3]));
+        assert_eq!(column(&chapters, 1), json!(["雨（1/2页）", null, "- 雪", "晴"]));
+    }
+}
+
+#[test]
+fn a_books_title_in_markdown_has_nothing_invisible() {
+    for title in ["夜航", "1984", "第七夜"] {
+        let desk = Desk::empty();
+        desk.ok("init", json!({ "bookId": "b", "title": title }));
+        paste(&desk, "第一章\n甲。\n第二章\n乙。");
+        let expected = format!("# {title}\n\n## 第1章\n\n甲。\n\n## 第2章\n\n乙。\n");
+        assert_eq!(text_of(&desk, Format::Md), expected);
+    }
+}
