@@ -83,12 +83,13 @@ impl Book<'_> {
 
     fn chapters_within(&mut self, ranges: &[ChapterRange]) -> Result<Vec<Chapter>> {
         self.notice_all_files()?;
-        let mut chapters = Vec::new();
-        for chapter in self.db.chapters()? {
-            if chapter.revision > 0 && self.is_within(&chapter.slot, ranges)? {
-                chapters.push(chapter);
-            }
-        }
+        // An extra goes with the chapter before it, and a prologue with the first.
+        let (mut chapters, mut number) = (self.db.chapters()?, 1);
+        chapters.retain(|own| own.revision > 0 && !own.slot.is_canon());
+        chapters.retain(|own| {
+            number = own.slot.name.number().unwrap_or(number);
+            ranges.iter().any(|range| range.contains(number))
+        });
         if chapters.is_empty() {
             return Err(Code::NotFound
                 .because(msg!("range-empty", last = self.db.last_number(Position::END)?)));

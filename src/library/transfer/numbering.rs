@@ -191,13 +191,17 @@ impl<'d> Numbering<'d> {
             }
             None => self.label_for(piece)?,
         };
-        let there = self.committed(&usual)?;
-        let twin = self.twin(piece, &usual).filter(|_| !self.is_fixed || usual.number().is_none());
-        let (name, fate) = match (there, twin.map(|twin| twin.slot.name.clone())) {
-            (Some(there), _) if self.had(&there, piece)? => (there.slot.name, Fate::Unchanged),
-            (_, Some(moved)) => (moved, Fate::Unchanged),
-            (Some(there), None) => (there.slot.name, Fate::Differs),
-            (None, None) => (usual, Fate::Added),
+        let (name, fate) = match self.committed(&usual)? {
+            // Twins are sought only after this, since thousands of placeholders may share one text.
+            Some(there) if self.had(&there, piece)? => (there.slot.name, Fate::Unchanged),
+            there => {
+                let may_move = !self.is_fixed || usual.number().is_none();
+                match (self.twin(piece, &usual).filter(|_| may_move), there) {
+                    (Some(moved), _) => (moved.slot.name.clone(), Fate::Unchanged),
+                    (None, Some(there)) => (there.slot.name, Fate::Differs),
+                    (None, None) => (usual, Fate::Added),
+                }
+            }
         };
         if let Some((number, own)) =
             name.number().zip(piece.name.number()).filter(|(number, _)| *number >= self.last)
