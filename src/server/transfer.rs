@@ -1,13 +1,12 @@
 //! Uploads and downloads, for an author who has no shell on the server.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Path, Query, Request, State};
-use axum::http::{StatusCode, header};
+use axum::extract::{Path, Request, State};
+use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
 use serde_json::json;
 
 use super::guard::{Authenticated, Rejection};
@@ -16,28 +15,67 @@ use crate::library::{Code, Export, Import, Refusal, Report, parse_book_id};
 use crate::manuscript::{Format, Reading, Source};
 use crate::mcp::{Upload, in_english, ranges};
 use crate::msg;
+use crate::story::LAST_CHAPTER;
+use crate::text::{Message, shorten};
 use crate::web::status_of;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Importing {
-    /// The file's name, for its extension and as a title to fall back on.
-    name: Option<String>,
-    #[serde(default)]
-    dry_run: bool,
-    encoding: Option<String>,
-    headings: Option<String>,
-    first: Option<std::num::NonZeroU32>,
-    title: Option<String>,
-    #[serde(default)]
-    verbatim: bool,
+/// `name` is the file's, for its extension and as a title to fall back on.
+const IMPORTING: [&str; 7] =
+    ["name", "dryRun", "encoding", "headings", "first", "title", "verbatim"];
+const EXPORTING: [&str; 2] = ["format", "range"];
+const LONGEST_QUOTED: usize = 60;
+
+/// What follows the `?` of a URL.
+struct Parameters(HashMap<String, String>);
+
+impl Parameters {
+    fn read(uri: &Uri, known: &[&str]) -> Result<Self, Refusal> {
+        // Any text is a list of pairs.
+        let pairs: Vec<(String, String)> =
+            serde_urlencoded::from_str(uri.query().unwrap_or_default()).unwrap_or_default();
+        let mut values = HashMap::new();
+        for (name, value) in pairs {
+            let path = shorten(&name, LONGEST_QUOTED);
+            if !known.contains(&name.as_str()) {
+                return Err(bad(msg!("arg-unknown", path = path, known = known.to_vec())));
+            }
+            if values.insert(name, value.clone()).is_some_and(|other| other != value) {
+                return Err(bad(msg!("arg-twice", path = path)));
+            }
+        }
+        Ok(Self(values))
+    }
+
+    fn text(&mut self, name: &str) -> Option<String> {
+        self.0.remove(name)
+    }
+
+    /// A name with no value is true.
+    fn flag(&mut self, name: &str) -> Result<bool, Refusal> {
+        match self.text(name).as_deref() {
+            None | Some("false" | "0") => Ok(false),
+            Some("true" | "1" | "") => Ok(true),
+            Some(given) => Err(not_a_choice(name, given, "true, false")),
+        }
+    }
+
+    fn chapter(&mut self, name: &str) -> Result<Option<u32>, Refusal> {
+        let Some(given) = self.text(name) else { return Ok(None) };
+        let number = given.parse().ok().filter(|own| (1..=LAST_CHAPTER).contains(own));
+        number.map(Some).ok_or_else(|| {
+            let given = shorten(&given, LONGEST_QUOTED);
+            bad(msg!("arg-not-whole", path = name, given = given, min = 1_u32, max = LAST_CHAPTER))
+        })
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Exporting {
-    format: Option<String>,
-    range: Option<String>,
+fn bad(problem: Message) -> Refusal {
+    Refusal { details: vec![problem], ..Code::InvalidArguments.because(msg!("url-unreadable")) }
+}
+
+fn not_a_choice(name: &str, given: &str, choices: &str) -> Refusal {
+    let given = shorten(given, LONGEST_QUOTED);
+    bad(msg!("arg-not-a-choice", path = name, given = given, choices = choices))
 }
 
 impl IntoResponse for Refusal {
@@ -49,17 +87,6 @@ impl IntoResponse for Refusal {
         )
             .into_response()
     }
-}
-
-fn read<T>(query: Result<Query<T>, QueryRejection>) -> Result<T, Refusal> {
-    let refusal = |error: QueryRejection| {
-        Code::InvalidArguments.because(msg!(
-            "arg-unreadable",
-            path = "?",
-            cause = error.body_text()
-        ))
-    };
-    query.map(|Query(query)| query).map_err(refusal)
 }
 
 /// Off the async threads, and only a few at a time, since each holds a whole book in memory.
@@ -76,7 +103,6 @@ pub async fn upload(
     State(app): State<Arc<App>>,
     Authenticated(caller): Authenticated,
     Path(book): Path<String>,
-    query: Result<Query<Importing>, QueryRejection>,
     request: Request,
 ) -> Result<Response, Rejection> {
     let (parts, body) = request.into_parts();
@@ -85,17 +111,21 @@ pub async fn upload(
         parts.headers.get(header::CONTENT_TYPE).map(|own| own.as_bytes().to_ascii_lowercase());
     let is_form = kind.is_some_and(|kind| kind.starts_with(b"multipart/"));
     let outcome = in_turn(app, move |app| {
-        let Importing { name, dry_run, encoding, headings, first, title, verbatim } = read(query)?;
+        let mut given = Parameters::read(&parts.uri, &IMPORTING)?;
         if is_form {
             return Err(Code::InvalidArguments.because(msg!("upload-is-form")));
         }
         let import = Import {
-            reading: Reading { encoding, headings, verbatim },
-            first: first.map(Into::into),
-            title,
-            dry_run,
+            reading: Reading {
+                encoding: given.text("encoding"),
+                headings: given.text("headings"),
+                verbatim: given.flag("verbatim")?,
+            },
+            first: given.chapter("first")?,
+            title: given.text("title"),
+            dry_run: given.flag("dryRun")?,
         };
-        let source = Source::File { name: name.as_deref().unwrap_or_default(), bytes };
+        let source = Source::File { name: &given.text("name").unwrap_or_default(), bytes };
         let answer = app
             .toolbox
             .import(&caller, Upload { book: &book, source, import, json: true, watcher: None });
@@ -112,18 +142,13 @@ pub async fn download(
     State(app): State<Arc<App>>,
     Authenticated(caller): Authenticated,
     Path(book): Path<String>,
-    query: Result<Query<Exporting>, QueryRejection>,
+    uri: Uri,
 ) -> Result<Export, Refusal> {
-    let Exporting { format, range } = read(query)?;
-    let given = format.as_deref().unwrap_or(Format::Txt.as_str());
-    let choices = "txt, md, json, epub, docx";
-    let format = Format::named(given).ok_or_else(|| {
-        Refusal::arguments(vec![msg!(
-            "arg-not-a-choice",
-            path = "format",
-            given = given,
-            choices = choices
-        )])
+    let mut given = Parameters::read(&uri, &EXPORTING)?;
+    let (format, range) = (given.text("format"), given.text("range"));
+    let format = format.map_or(Ok(Format::Txt), |name| {
+        Format::named(&name)
+            .ok_or_else(|| not_a_choice("format", &name, "txt, md, json, epub, docx"))
     })?;
     let (id, ranges) = (parse_book_id(&book)?, ranges(range.as_deref().unwrap_or("all"), "range")?);
     let exported = in_turn(app, move |app| {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::desk::assert_mentions;
 use crate::http::{call, client, status};
 use crate::process::{Server, TOKEN, ctl, token, webnoveld};
 
@@ -58,6 +59,24 @@ async fn upload_and_download_need_the_token_and_its_role() {
             .ends_with("''%E5%A4%9C%20%E8%88%AA.md")
     );
     assert!(response.text().await.unwrap().ends_with("\n\n## 第2章 雪\n\n没有人来。\n"));
+}
+
+#[tokio::test]
+async fn a_bad_parameter_is_named_with_what_it_may_be() {
+    let root = tempfile::tempdir().unwrap();
+    let server = Server::start(&mut webnoveld(root.path()));
+    for (query, problem) in [
+        ("?dryrun=true", "dryrun is not an argument here; these are: name, dryRun"),
+        ("?dryRun=maybe", "true, false"),
+        ("?first=0", "first is “0”, but must be a whole number from 1"),
+        ("?title=a&title=b", "title was given twice"),
+    ] {
+        let (status, reply) = upload(&server, TOKEN, query).await;
+        assert_eq!(status, 400, "{query}");
+        assert_mentions(&reply["error"]["message"], problem);
+        assert_mentions(&reply["error"]["hint"], "percent-encoded");
+    }
+    assert_eq!(upload(&server, TOKEN, "?dryRun&first=7").await.1["split"][0]["chapter"], 7);
 }
 
 #[tokio::test]
