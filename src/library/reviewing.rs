@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::commit::succeeds;
 use super::gate::{Proposal, accept_text};
-use super::{Book, Code, Finding, Judged, Result};
-use crate::msg;
+use super::places::numbers_within;
+use super::{Book, Finding, Judged, Result};
 use crate::prose::{Length, distinctive_phrases};
 use crate::review::read;
-use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position, Ruling};
+use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position, Ruling, Slot};
 use crate::text::Sketch;
 
 /// How many chapters one review of a range reads, so that no call holds a book for long.
@@ -98,7 +98,7 @@ impl Book<'_> {
         let current = current.map(|document| document.text);
         let mut reviewed = Reviewed { is_draft: draft.is_some(), ..Reviewed::default() };
         let text = given.or(draft.map(|draft| draft.text)).or(current.clone());
-        let (slot, language) = (&place.chapter.slot, self.meta.language);
+        let slot = &place.chapter.slot;
         let text = self.text_for(slot, text)?;
         self.look_at(slot)?;
         let examined =
@@ -112,16 +112,7 @@ impl Book<'_> {
         reviewed.impact = self.weigh(&changes, Some(slot))?.findings;
         reviewed.add(name.clone(), examined.length, self.unwaived(slot, examined.findings)?);
         if request.wants_phrases {
-            let document = read(
-                self.roster(slot, &Sketch::of(&[&text]))?.names(language).scan(&text),
-                &Canon::default(),
-                &[],
-                None,
-            );
-            reviewed.phrases = distinctive_phrases(&document, SEARCHED_PHRASES)
-                .into_iter()
-                .map(str::to_owned)
-                .collect();
+            reviewed.phrases = self.phrases_to_search(slot, &text)?;
         }
         if let Some(rulings) = &request.verdict {
             reviewed.verdict =
@@ -130,12 +121,19 @@ impl Book<'_> {
         Ok(reviewed)
     }
 
+    fn phrases_to_search(&self, slot: &Slot, text: &str) -> Result<Vec<String>> {
+        let roster = self.roster(slot, &Sketch::of(&[text]))?;
+        let names = roster.names(self.meta.language);
+        let document = read(names.scan(text), &Canon::default(), &[], None);
+        let phrases = distinctive_phrases(&document, SEARCHED_PHRASES);
+        Ok(phrases.into_iter().map(str::to_owned).collect())
+    }
+
     /// Checks committed chapters against the story as it now stands. An extra goes with the
     /// numbered chapter before it, and a prologue with the first.
     pub fn review_range(&mut self, ranges: &[ChapterRange]) -> Result<Reviewed> {
         let last = self.db.last_number(Position::END)?;
-        let mut numbers =
-            (1..=last).filter(|&number| ranges.iter().any(|range| range.contains(number)));
+        let mut numbers = numbers_within(ranges, last);
         let chosen: Vec<u32> = numbers.by_ref().take(CHAPTERS_PER_REVIEW).collect();
         let mut chapters = Vec::new();
         for extra in self.db.unnumbered()? {
@@ -157,7 +155,7 @@ impl Book<'_> {
             all.add(chapter.slot.name, examined.length, findings);
         }
         if all.chapters.is_empty() && all.resume_at.is_none() {
-            return Err(Code::NotFound.because(msg!("range-empty", last = last)));
+            return Err(self.nothing_in_range()?);
         }
         all.group();
         Ok(all)
