@@ -135,6 +135,7 @@ impl Project<'_, '_> {
         let is_theirs = |entry: &mut Entry| {
             let deltas = &entry.declaration.deltas;
             deltas.characters.iter().any(|own| names.contains(&own.name))
+                || entry.declaration.pov.as_ref().is_some_and(|name| names.contains(name))
                 || deltas.knowledge.iter().any(|own| names.contains(&own.who))
         };
         let mut taken = Vec::new();

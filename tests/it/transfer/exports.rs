@@ -107,7 +107,7 @@ fn an_export_that_was_written_on_by_hand_keeps_its_odd_headings() {
 fn a_books_title_in_markdown_has_nothing_invisible() {
     for title in ["夜航", "1984", "第七夜"] {
         let desk = Desk::empty();
-        desk.ok("init", json!({ "bookId": "b", "title": title }));
+        desk.ok("init", json!({ "bookId": "b", "title": title, "language": "zh-Hans" }));
         paste(&desk, "第一章\n甲。\n第二章\n乙。");
         let expected = format!("# {title}\n\n## 第1章\n\n甲。\n\n## 第2章\n\n乙。\n");
         assert_eq!(text_of(&desk, Format::Md), expected);

@@ -151,7 +151,7 @@ fn a_baseline_stands_in_for_broken_live_files() {
 
 /// 何叔 is named in chapter 1, and 白芷 in chapter 2.
 fn with_state(state: Value) -> Value {
-    let meets = |name| json!({ "deltas": { "characters": [{ "name": name, "patch": { "role": "脚夫" } }] } });
+    let meets = |name| json!({ "pov": name, "deltas": { "characters": [{ "name": name, "patch": { "role": "脚夫" } }] } });
     json!({
         ".webnovel/project.json": { "title": "盐路" },
         ".webnovel/state.json": state,
