@@ -1,4 +1,4 @@
--- The book's texts and structure. Everything here is replayed from the chain, except `local`, `files` and `watched`.
+-- The book's texts and structure. Everything here is replayed from the chain, except the last four tables.
 
 CREATE TABLE book (
     id          INTEGER PRIMARY KEY CHECK (id = 1),
@@ -183,3 +183,11 @@ CREATE TABLE watched (
     path  TEXT PRIMARY KEY,
     stamp TEXT
 ) STRICT, WITHOUT ROWID;
+
+-- Changes with any character's name or alias, so that a process can keep them in memory. It is
+-- random, because a count would come round again after a transaction is dropped.
+CREATE TABLE roll (
+    id      INTEGER PRIMARY KEY CHECK (id = 1),
+    version INTEGER NOT NULL
+) STRICT;
+INSERT INTO roll VALUES (1, random());

@@ -9,7 +9,7 @@ CREATE TABLE entities (
     key  TEXT NOT NULL
 ) STRICT;
 CREATE INDEX entities_by_name ON entities (kind, key, name);
-CREATE INDEX entities_by_kind ON entities (kind, id, name);
+CREATE INDEX entities_by_kind ON entities (kind, id, name, key);
 
 -- What a secret was called before, which its old outlines and the log still say.
 CREATE TABLE former_wordings (
@@ -73,13 +73,16 @@ CREATE TABLE foreshadowing (
     is_suspense INTEGER NOT NULL,
     layer    TEXT,
     aware    INTEGER,
-    is_paid  INTEGER NOT NULL
+    is_paid  INTEGER NOT NULL,
+    -- The debt's first planting, of which each has one.
+    opens    INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX foreshadowing_by_debt ON foreshadowing (debt, position);
 CREATE INDEX foreshadowing_questions ON foreshadowing (until, position, debt) WHERE is_suspense;
 CREATE INDEX foreshadowing_by_layer ON foreshadowing (layer, position) WHERE layer IS NOT NULL;
 CREATE INDEX foreshadowing_paid ON foreshadowing (position) WHERE is_paid;
 CREATE INDEX foreshadowing_open ON foreshadowing (until, position, debt, due) WHERE event = 'planted';
+CREATE INDEX foreshadowing_opened ON foreshadowing (until, position) WHERE opens;
 
 CREATE TABLE pacing (
     chapter  INTEGER NOT NULL,
@@ -148,6 +151,16 @@ CREATE TABLE quantities (
     is_balance INTEGER NOT NULL,
     change     REAL NOT NULL
 ) STRICT;
-CREATE INDEX quantities_current ON quantities (subject, until, position, slot, change);
-CREATE INDEX quantities_by_slot ON quantities (subject, slot, position);
+CREATE INDEX quantities_current ON quantities (subject, until, position);
+CREATE INDEX quantities_by_slot ON quantities (subject, slot, position, change);
 CREATE INDEX quantities_balances ON quantities (subject, slot, position) WHERE is_balance;
+
+-- The sum of the changes strictly between two chapters, as it was last read. It is not replayed.
+CREATE TABLE sums (
+    subject INTEGER NOT NULL,
+    slot    TEXT NOT NULL,
+    first   INTEGER NOT NULL,
+    last    INTEGER NOT NULL,
+    total   REAL NOT NULL,
+    PRIMARY KEY (subject, slot)
+) STRICT, WITHOUT ROWID;

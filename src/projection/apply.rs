@@ -6,7 +6,8 @@ use super::sql::{Json, label_key};
 use super::{Projection, Result, Transaction};
 use crate::prose::{Length, Prints};
 use crate::story::{
-    Change, ChapterHead, ChapterId, ChapterName, DocumentKey, Entry, FactId, Position, Slot,
+    Change, ChapterHead, ChapterId, ChapterName, DocumentKey, EntityKind, Entry, FactId, Position,
+    Slot,
 };
 use crate::text::{Digest, Language, name_key};
 
@@ -49,6 +50,9 @@ impl Projection {
 
     fn apply_change(&self, change: &Change, seq: i64) -> Result<()> {
         self.mark_sources_of(change)?;
+        if let Change::Entity { kind: EntityKind::Character, .. } | Change::Unname { .. } = change {
+            self.outdate_roll()?;
+        }
         match change {
             Change::Book(meta) => self.run("UPDATE book SET meta = ?", [Json(meta)]),
             Change::Baseline(metrics) => {

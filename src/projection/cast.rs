@@ -35,12 +35,14 @@ impl Projection {
     }
 
     /// Names that a new `name` may be another wording of: any that hold it, are held in it or
-    /// are of the same family, and the latest few.
+    /// are of the same family, and the latest few. Secrets come with every chapter, so of those
+    /// only the latest thousand are looked at.
     pub fn names_like(&self, kind: EntityKind, name: &str) -> Result<Vec<String>> {
         self.column(
-            "SELECT name FROM entities WHERE kind = ?1 AND (instr(key, ?2) OR instr(?2, key) OR (?1 = 'character' AND unicode(key) = unicode(?2))) UNION
-             SELECT * FROM (SELECT name FROM entities WHERE +kind = ?1 ORDER BY id DESC LIMIT 30)",
-            params![kind.as_str(), name_key(name)],
+            "SELECT name FROM (SELECT * FROM entities INDEXED BY entities_by_kind WHERE kind = ?1 ORDER BY id DESC LIMIT ?3)
+             WHERE instr(key, ?2) OR instr(?2, key) OR (?1 = 'character' AND unicode(key) = unicode(?2)) UNION
+             SELECT * FROM (SELECT name FROM entities INDEXED BY entities_by_kind WHERE kind = ?1 ORDER BY id DESC LIMIT 30)",
+            params![kind.as_str(), name_key(name), if kind == EntityKind::Secret { 1000 } else { -1 }],
         )
     }
 

@@ -157,7 +157,13 @@ impl Projection {
     }
 
     pub fn unnumbered(&self) -> Result<Vec<Chapter>> {
-        self.rows(select_chapters!("WHERE label_key IS NOT NULL ORDER BY position"), [], chapter)
+        self.rows(
+            select_chapters!(
+                "INDEXED BY chapters_by_label WHERE label_key IS NOT NULL ORDER BY position"
+            ),
+            [],
+            chapter,
+        )
     }
 
     /// The position of the first chapter, written or planned, numbered above `number`.

@@ -1,15 +1,13 @@
 //! Selecting the facts that matter as of a position. `story::Canon` folds them.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 
 use rusqlite::{Params, params};
 
 use super::rows::NO_OWNER;
 use super::sql::{chapter_name, json};
 use super::{Projection, Result};
-use crate::story::{
-    Canon, ChapterId, EntityId, Fact, FactId, MemoryId, PlacedFact, Position, Quantity, WorldList,
-};
+use crate::story::{ChapterId, EntityId, Fact, FactId, MemoryId, PlacedFact, Position, WorldList};
 use crate::text::name_key;
 
 /// The facts, with their chapters, whose ids a query selects as `fact`.
@@ -98,19 +96,23 @@ impl Projection {
 
     /// Each open debt with the chapter it is due in: the earliest first, then those with no date.
     pub fn open_debts(&self, at: Position) -> Result<Vec<(EntityId, Option<u32>)>> {
-        // With max(), SQLite takes `due` from the row that has the maximum: the last one to give a date.
-        self.rows(
-            "SELECT debt, due, max(iif(due IS NULL, -1, position)) FROM foreshadowing INDEXED BY foreshadowing_open
-             WHERE event = 'planted' AND until > ?1 AND position <= ?1 GROUP BY debt ORDER BY due IS NULL, due, debt",
+        let mut plantings: Vec<(EntityId, Option<u32>, Position)> = self.rows(
+            "SELECT debt, due, position FROM foreshadowing INDEXED BY foreshadowing_open
+             WHERE event = 'planted' AND until > ?1 AND position <= ?1",
             [at],
-            |row| Ok((row.get(0)?, row.get(1)?)),
-        )
+            |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)),
+        )?;
+        // The last planting to give a date holds. SQLite would take several times as long to sort.
+        plantings.sort_by_key(|&(debt, due, position)| (debt, due.is_none(), Reverse(position)));
+        plantings.dedup_by_key(|(debt, ..)| *debt);
+        plantings.sort_by_key(|(_, due, _)| (due.is_none(), *due));
+        Ok(plantings.into_iter().map(|(debt, due, _)| (debt, due)).collect())
     }
 
     pub fn open_debt_count(&self, at: Position) -> Result<u32> {
         self.value(
-            "SELECT count(DISTINCT debt) FROM foreshadowing INDEXED BY foreshadowing_open
-             WHERE event = 'planted' AND until > ?1 AND position <= ?1",
+            "SELECT count(*) FROM foreshadowing INDEXED BY foreshadowing_opened
+             WHERE opens AND until > ?1 AND position <= ?1",
             [at],
         )
     }
@@ -197,41 +199,6 @@ impl Projection {
         )
     }
 
-    /// One owner's balances. Only the first and last chapter that count for each are folded: those
-    /// between can hold nothing but changes, and may be many.
-    pub fn balances(&self, owner: EntityId, at: Position) -> Result<Vec<Quantity>> {
-        let mut changes: BTreeMap<String, Vec<(Position, f64)>> = BTreeMap::new();
-        let mut statement = self.db.prepare_cached(
-            "SELECT slot, position, change FROM quantities INDEXED BY quantities_current
-             WHERE subject = ?1 AND until > ?2 AND position <= ?2",
-        )?;
-        let mut rows = statement.query(params![owner, at])?;
-        while let Some(row) = rows.next()? {
-            let slot = row.get_ref(0)?.as_str().map_err(rusqlite::Error::from)?;
-            let change = (row.get(1)?, row.get(2)?);
-            match changes.get_mut(slot) {
-                Some(known) => known.push(change),
-                None => _ = changes.insert(slot.to_owned(), vec![change]),
-            }
-        }
-        let mut balances = Vec::new();
-        for (slot, changes) in changes {
-            let positions = changes.iter().map(|(position, _)| *position);
-            let ends = [positions.clone().min(), positions.max()];
-            let facts = self.placed(
-                select_facts!("SELECT fact FROM quantities WHERE subject = ? AND slot = ? AND position IN (?, ?)"),
-                params![owner, slot, ends[0], ends[1]],
-            )?;
-            let between = changes.iter().filter(|(position, _)| !ends.contains(&Some(*position)));
-            let between = Some(between.map(|(_, change)| change).sum());
-            balances.extend(Canon::fold(facts).quantities.into_values().map(|quantity| Quantity {
-                balance: Quantity::add(quantity.balance, between),
-                ..quantity
-            }));
-        }
-        Ok(balances)
-    }
-
     /// The secrets that were at some time planned to be revealed in chapter `number` or
     /// later, the soonest first.
     pub fn secrets_due_from(&self, number: u32, at: Position) -> Result<Vec<EntityId>> {
@@ -249,17 +216,6 @@ impl Projection {
              GROUP BY entry ORDER BY min(position), fact LIMIT ?",
             params![at, limit],
         )
-    }
-
-    /// What makes up the balances of one owner, or of all.
-    pub fn quantity_facts(&self, owner: Option<EntityId>, at: Position) -> Result<Vec<PlacedFact>> {
-        match owner {
-            Some(owner) => self.placed(
-                select_facts!("SELECT fact FROM quantities WHERE subject = ?1 AND until > ?2 AND position <= ?2"),
-                params![owner, at],
-            ),
-            None => self.placed(select_facts!("SELECT fact FROM quantities WHERE until > ?1 AND position <= ?1"), [at]),
-        }
     }
 }
 

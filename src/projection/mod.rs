@@ -1,4 +1,4 @@
-//! The chain replayed into SQLite. It is a cache: deleting it loses nothing.
+//! The chain replayed into SQLite. It is a cache: while the chain is sound, deleting it loses nothing.
 
 mod apply;
 mod browsing;
@@ -11,13 +11,16 @@ mod history;
 mod ledgers;
 mod marks;
 mod priors;
+mod quantities;
 mod reach;
+mod roll;
 mod roster;
 mod rows;
 mod sources;
 mod spare;
 mod sql;
 
+use std::cell::RefCell;
 use std::path::Path;
 use std::time::Duration;
 
@@ -72,6 +75,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 pub struct Projection {
     db: Connection,
+    roll: RefCell<roll::Roll>,
 }
 
 impl Projection {
@@ -87,7 +91,7 @@ impl Projection {
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;
              PRAGMA cache_size = -1024; PRAGMA journal_size_limit = 4194304;",
         )?;
-        let projection = Self { db };
+        let projection = Self { db, roll: RefCell::default() };
         let version = schema_version();
         match projection.db.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? {
             0 => {
@@ -139,7 +143,7 @@ impl Projection {
     /// The replayed tables whose rows are not those of `other`.
     pub fn tables_differing_from(&self, other: &Self) -> Result<Vec<String>> {
         let tables: Vec<String> = other.column(
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('local', 'files', 'watched')",
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('local', 'files', 'watched', 'roll', 'sums')",
             [],
         )?;
         let mut differing = Vec::new();

@@ -46,21 +46,6 @@ impl Projection {
         self.sifted(sql, params, wanted, |name, row| Ok((name, row.get(1)?)))
     }
 
-    /// The names that people go by at `at`: an alias counts only while it is held.
-    pub fn names_in_use(
-        &self,
-        at: Position,
-        wanted: Wanted<'_>,
-    ) -> Result<Vec<(String, EntityId)>> {
-        let mut names = self.names_with_ids(
-            "SELECT name, id FROM entities WHERE kind = 'character'",
-            [],
-            wanted,
-        )?;
-        names.extend(self.list_entries("aliases", at, wanted)?);
-        Ok(names)
-    }
-
     /// The names and aliases of characters and terms at `at`.
     pub fn spellings_in_use(
         &self,

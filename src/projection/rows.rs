@@ -30,7 +30,7 @@ impl Projection {
                     (terms.kind == Some(DebtKind::Suspense), terms.layer.map(Layer::as_str));
                 let is_paid = matches!(claim, Claim::Closed { outcome: Outcome::Paid, .. });
                 self.run(
-                    "INSERT INTO foreshadowing VALUES (?, ?, 0, ?, ?, ?, ?, ?, ?, ?)",
+                    "INSERT INTO foreshadowing VALUES (?, ?, 0, ?, ?, ?, ?, ?, ?, ?, 0)",
                     params![
                         id,
                         at,
@@ -162,6 +162,11 @@ impl Projection {
 
     /// Recomputes `until` for the rows that a claim added or removed at `at` can affect.
     fn relink(&self, claim: &Claim, at: Position) -> Result<()> {
+        if let Claim::Gains { list: List::Aliases, .. } | Claim::Loses { list: List::Aliases, .. } =
+            claim
+        {
+            self.outdate_roll()?;
+        }
         if let Some(character) = claim.character() {
             // A loss only ends a gain, so it never needs reading unless the gain is in its chapter.
             self.run(
@@ -179,11 +184,15 @@ impl Projection {
         } else if let Some(debt) = claim.debt() {
             self.run(
                 "UPDATE foreshadowing SET until = ifnull(
-                     (SELECT min(position) FROM foreshadowing WHERE debt = ?1 AND event = 'closed'), ?2)
+                     (SELECT min(position) FROM foreshadowing WHERE debt = ?1 AND event = 'closed'), ?2),
+                 opens = fact IS (SELECT fact FROM foreshadowing INDEXED BY foreshadowing_by_debt
+                     WHERE debt = ?1 AND event = 'planted' ORDER BY position, fact LIMIT 1)
                  WHERE debt = ?1",
                 params![debt, FOREVER],
             )
         } else if let Claim::Quantity { owner, name, balance, .. } = claim {
+            let (owner, slot) = (owner.unwrap_or(NO_OWNER), name_key(name));
+            self.outdate_sum(owner, &slot, at)?;
             // Only a balance ends earlier rows: those back to the balance before it.
             self.run(
                 "UPDATE quantities AS this SET until = ifnull(
@@ -192,7 +201,7 @@ impl Projection {
                  WHERE subject = ?1 AND slot = ?2 AND position <= ?3 AND position >= iif(?5, ifnull(
                      (SELECT max(position) FROM quantities INDEXED BY quantities_balances
                       WHERE subject = ?1 AND slot = ?2 AND is_balance AND position < ?3), 0), ?3)",
-                params![owner.unwrap_or(NO_OWNER), name_key(name), at, FOREVER, balance.is_some()],
+                params![owner, slot, at, FOREVER, balance.is_some()],
             )
         } else {
             Ok(())

@@ -6,11 +6,10 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::query::{Clause, FOUND, Need};
-use super::store::Posting;
-use super::view::View;
+use super::view::{Posting, View};
 use super::{Near, Query, Result};
 use crate::prose::Span;
-use crate::story::{Position, SourceKey, SourceKind};
+use crate::story::{Position, SourceKey};
 
 const PASSAGE: Bm25 = Bm25 { saturation: 1.2, length_effect: 0.75 };
 /// A chapter that keeps returning to a word is about it, so repeats count for longer.
@@ -48,72 +47,39 @@ pub struct Ranked<'i> {
 struct PassageTally {
     score: f32,
     damping: f32,
-    owner: u32,
     points: u8,
 }
 
 #[derive(Clone, Copy, Default)]
 struct TextTally {
     score: f32,
-    /// Of the clause in hand.
-    uses: u32,
-    required: u32,
-    expected: u32,
+    /// 0 until a clause matches the text.
+    damping: f32,
+    required: u16,
+    expected: u16,
 }
 
 impl<'i> View<'i> {
-    /// Every text that the query finds, the best first.
+    /// Every text that the query finds, in no order.
     pub fn rank(&self, query: &Query) -> Result<Vec<Ranked<'i>>> {
-        let (usual_passage, dampings) = self.measures();
-        let mut passages: Vec<PassageTally> = Vec::with_capacity(self.owners.len());
-        for stretch in self.passages() {
-            let owned = stretch.iter().zip(&self.owners[passages.len()..]);
-            passages.extend(owned.map(|(passage, &owner)| PassageTally {
-                score: 0.0,
-                damping: PASSAGE.damping(passage.length, usual_passage),
-                owner,
-                points: 0,
-            }));
-        }
-        let mut texts = vec![TextTally::default(); self.texts.len()];
-        for clause in &query.clauses {
-            let postings = self.matches(clause)?;
-            if postings.is_empty() {
-                continue;
-            }
-            let (all, some) = (self.count as f32, postings.len() as f32);
-            let weight = clause.weight * (1.0 + (all - some + 0.5) / (some + 0.5)).ln();
-            for (passage, count) in postings {
-                let tally = &mut passages[passage as usize];
-                tally.score += weight * PASSAGE.gain(count, tally.damping);
-                tally.points = tally.points.saturating_add(clause.points);
-                texts[tally.owner as usize].uses += count;
-            }
-            for (tally, damping) in texts.iter_mut().zip(&dampings).filter(|(own, _)| own.uses > 0)
-            {
-                tally.score += weight * WHOLE.gain(std::mem::take(&mut tally.uses), *damping);
-                tally.required += u32::from(clause.need == Need::Required);
-                tally.expected += u32::from(clause.need == Need::Expected);
-            }
-        }
-        let count = |need| query.clauses.iter().filter(|clause| clause.need == need).count() as u32;
+        let (passages, texts) = self.tally(query)?;
+        let count = |need| query.clauses.iter().filter(|clause| clause.need == need).count();
         let (required, expected) = (count(Need::Required), count(Need::Expected).div_ceil(2));
         let mut ranked = Vec::new();
-        for (seen, tally) in self.texts.iter().zip(texts) {
-            if tally.score == 0.0 || tally.required < required || tally.expected < expected {
+        for (owner, tally) in (0..).zip(texts).filter(|(_, tally)| tally.score > 0.0) {
+            if usize::from(tally.required) < required || usize::from(tally.expected) < expected {
                 continue;
             }
-            let best = best_of(&passages, seen.passages.clone());
+            let (text, best) = (self.text(owner), best_of(&passages, self.passages_of(owner)));
             let bonus = best.iter().zip(BEST_PASSAGES).map(|((score, _), share)| score * share);
             ranked.extend(best[0].1.map(|_| Ranked {
-                key: &seen.text.key,
+                key: &text.key,
                 score: tally.score + bonus.sum::<f32>(),
                 nearest: None,
                 best: best.map(|(_, number)| number),
-                position: seen.text.position,
+                position: text.position,
             }));
         }
-        ranked.sort_unstable_by(by_rank);
         Ok(ranked)
     }
 
@@ -122,43 +88,81 @@ impl<'i> View<'i> {
         ranked.best.iter().flatten().map(|&number| self.passage(number).span()).collect()
     }
 
-    /// The usual length of a passage, and each text's damping against others of its kind.
-    fn measures(&self) -> (f32, Vec<f32>) {
-        let kind = |key: &SourceKey| key.kind().map_or(0, |kind| kind as usize);
-        let mut kinds = [(0_u64, 0_u32); <SourceKind as strum::VariantArray>::VARIANTS.len()];
-        for seen in &self.texts {
-            let (length, count) = &mut kinds[kind(&seen.text.key)];
-            (*length, *count) = (*length + u64::from(seen.length), *count + 1);
-        }
+    /// What each passage and each text gains from the clauses.
+    fn tally(&self, query: &Query) -> Result<(Vec<PassageTally>, Vec<TextTally>)> {
         let mean = |length: u64, count: u32| (length as f32 / count.max(1) as f32).max(1.0);
-        let usual = kinds.map(|(length, count)| mean(length, count));
-        let dampings =
-            self.texts.iter().map(|seen| WHOLE.damping(seen.length, usual[kind(&seen.text.key)]));
-        (mean(kinds.iter().map(|(length, _)| length).sum(), self.count), dampings.collect())
+        // A text is measured against others of its kind.
+        let usual = self.kinds.map(|(length, count)| mean(length, count));
+        let usual_passage = mean(self.kinds.iter().map(|(length, _)| length).sum(), self.count);
+        let mut passages = Vec::with_capacity(self.numbered());
+        for stretch in self.passages() {
+            let dampings = stretch.iter().map(|own| PASSAGE.damping(own.length, usual_passage));
+            passages.extend(dampings.map(|damping| PassageTally {
+                score: 0.0,
+                damping,
+                points: 0,
+            }));
+        }
+        let mut texts = vec![TextTally::default(); self.index.texts.len()];
+        let (mut postings, mut uses) = (Vec::new(), vec![0; texts.len()]);
+        for clause in &query.clauses {
+            self.matches(clause, &mut postings)?;
+            let (all, some) = (self.count as f32, postings.len() as f32);
+            let weight = clause.weight * (1.0 + (all - some + 0.5) / (some + 0.5)).ln();
+            // Without a branch, which would be guessed wrong for most postings.
+            let (mut owners, mut matched) = (vec![0; texts.len().min(postings.len()) + 1], 0);
+            for &Posting { passage, owner, count } in &postings {
+                let tally = &mut passages[passage as usize];
+                tally.score += weight * PASSAGE.gain(count, tally.damping);
+                tally.points = tally.points.saturating_add(clause.points);
+                owners[matched] = owner;
+                matched += usize::from(uses[owner as usize] == 0);
+                uses[owner as usize] += count;
+            }
+            for &owner in &owners[..matched] {
+                let (tally, uses) = (&mut texts[owner as usize], &mut uses[owner as usize]);
+                if tally.damping == 0.0 {
+                    let text = self.text(owner);
+                    tally.damping = WHOLE.damping(text.length(), usual[usize::from(text.kind)]);
+                }
+                tally.score += weight * WHOLE.gain(std::mem::take(uses), tally.damping);
+                tally.required += u16::from(clause.need == Need::Required);
+                tally.expected += u16::from(clause.need == Need::Expected);
+            }
+        }
+        Ok((passages, texts))
     }
 
-    fn matches(&self, clause: &Clause) -> Result<Vec<Posting>> {
+    fn matches(&self, clause: &Clause, found: &mut Vec<Posting>) -> Result<()> {
         if let [spelling] = &clause.spellings[..]
             && let [term] = &spelling[..]
         {
-            return self.postings(term, usize::MAX);
+            return self.postings(term, usize::MAX, found);
         }
-        let (mut most, mut counts) = (vec![0; self.owners.len()], vec![0; self.owners.len()]);
-        for spelling in &clause.spellings {
-            let Some((first, rest)) = spelling.split_first() else { continue };
-            let mut shared = self.postings(first, usize::MAX)?;
+        let (mut counts, mut matched) = (vec![0; self.numbered()], Vec::new());
+        for (first, rest) in clause.spellings.iter().filter_map(|terms| terms.split_first()) {
+            let mut shared = Vec::new();
+            self.postings(first, usize::MAX, &mut shared)?;
             for term in rest {
-                counts.fill(0);
-                self.postings(term, usize::MAX)?
-                    .into_iter()
-                    .for_each(|(at, count)| counts[at as usize] = count);
-                shared.iter_mut().for_each(|(at, count)| *count = counts[*at as usize].min(*count));
+                self.postings(term, usize::MAX, found)?;
+                found.iter().for_each(|own| counts[own.passage as usize] = own.count);
+                shared
+                    .iter_mut()
+                    .for_each(|own| own.count = own.count.min(counts[own.passage as usize]));
+                found.iter().for_each(|own| counts[own.passage as usize] = 0);
             }
-            shared
-                .into_iter()
-                .for_each(|(at, count)| most[at as usize] = count.max(most[at as usize]));
+            matched.extend(shared.into_iter().filter(|own| own.count > 0));
         }
-        Ok((0..).zip(most).filter(|(_, count)| *count > 0).collect())
+        // A passage counts once, by the spelling that it has most often.
+        for own in &matched {
+            counts[own.passage as usize] = own.count.max(counts[own.passage as usize]);
+        }
+        for own in &mut matched {
+            own.count = std::mem::take(&mut counts[own.passage as usize]);
+        }
+        matched.retain(|own| own.count > 0);
+        *found = matched;
+        Ok(())
     }
 }
 
@@ -179,7 +183,7 @@ fn best_of(all: &[PassageTally], own: Range<u32>) -> [(f32, Option<u32>); BEST_P
 
 /// Adds nearness in meaning to the scores by words. `admits_others`: it may also find texts.
 pub fn fuse<'i>(ranked: &mut Vec<Ranked<'i>>, near: Vec<Near<'i>>, admits_others: bool) {
-    let best = ranked.first().map_or(1.0, |first| first.score);
+    let best = ranked.iter().map(|own| own.score).reduce(f32::max).unwrap_or(1.0);
     let places: HashMap<&SourceKey, usize> = ranked.iter().map(|own| own.key).zip(0..).collect();
     for Near { key, position, span, closeness } in near {
         let (score, nearest) = (best * MEANING_WEIGHT * closeness, Some(span));
@@ -194,7 +198,20 @@ pub fn fuse<'i>(ranked: &mut Vec<Ranked<'i>>, near: Vec<Near<'i>>, admits_others
             None => {}
         }
     }
-    ranked.sort_unstable_by(by_rank);
+}
+
+/// Sorts only as far as it is read: a common word finds every chapter, and ten are shown.
+pub fn best_first(mut ranked: Vec<Ranked<'_>>) -> impl Iterator<Item = Ranked<'_>> {
+    let mut wanted = 16;
+    let batches = std::iter::from_fn(move || {
+        let rest = ranked.len().checked_sub(1)?.saturating_sub(wanted);
+        ranked.select_nth_unstable_by(rest, |a, b| by_rank(b, a));
+        let mut best = ranked.split_off(rest);
+        best.sort_unstable_by(by_rank);
+        wanted *= 4;
+        Some(best)
+    });
+    batches.flatten()
 }
 
 /// Equals go in story order, so that the result does not depend on how the index is laid out.

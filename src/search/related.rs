@@ -1,10 +1,12 @@
 //! Finding what an outline is about: the passages that share its rare words.
 
-use foldhash::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use foldhash::HashSet;
 
 use super::query::{Clause, FOUND, Need};
-use super::store::Posting;
-use super::view::View;
+use super::view::{Posting, View};
 use super::{Analyzer, Query, Result};
 use crate::prose::{Span, everyday_words, grammar_words};
 use crate::story::SourceKey;
@@ -16,6 +18,8 @@ const MOST_CUES: usize = 200;
 const FEWEST_PASSAGES: u32 = 60;
 /// A commoner term is no cue at all, and is not read to its end.
 const LEAST_RARITY: f32 = 0.3;
+/// Nor is one that more passages have than this, however long the book.
+const MOST_PASSAGES: usize = 1000;
 /// A word that a text repeats is a thing in the story, where a pair that spans two words is not.
 const MOST_FOR_REPEATS: f32 = 2.5;
 
@@ -41,7 +45,8 @@ struct Cue {
     /// 1 if one passage of prose has it, and 0 if all do.
     rarity: f32,
     weight: f32,
-    postings: Vec<Posting>,
+    in_prose: Vec<Posting>,
+    elsewhere: Vec<Posting>,
 }
 
 pub struct Related<'i> {
@@ -74,37 +79,34 @@ impl<'i> View<'i> {
         (people, things): (&[Span], &[Span]),
     ) -> Result<Cues<'_, 'i>> {
         let (all, mut cues) = (self.count.max(FEWEST_PASSAGES) as f32, Vec::new());
-        let most = all.powf(1.0 - LEAST_RARITY) as usize;
+        let most = MOST_PASSAGES.min(all.powf(1.0 - LEAST_RARITY) as usize);
+        let mut postings = Vec::new();
         for (term, kind) in terms_of(outline, analyzer, language, (people, things)) {
-            let postings = self.postings(&term, most)?;
+            self.postings(&term, most, &mut postings)?;
             if postings.is_empty() || postings.len() > most {
                 continue;
             }
-            let is_prose =
-                |(passage, _): &&Posting| self.owner(*passage).text.key.chapter().is_some();
-            let in_prose = postings.iter().filter(is_prose).count();
-            let rarity = (all / in_prose.max(1) as f32).ln() / all.ln();
+            let (in_prose, elsewhere): (Vec<_>, _) =
+                postings.iter().partition(|own| self.text(own.owner).key.chapter().is_some());
+            let rarity = (all / in_prose.len().max(1) as f32).ln() / all.ln();
             let weight = rarity
                 * match kind {
                     Kind::Person | Kind::Thing => MOST_FOR_REPEATS,
-                    Kind::Plain => self.repeats(&postings),
-                    Kind::HalfGrammar => self.repeats(&postings) / 2.0,
+                    Kind::Plain => repeats(&postings),
+                    Kind::HalfGrammar => repeats(&postings) / 2.0,
                 };
-            cues.push(Cue { term, is_person: kind == Kind::Person, rarity, weight, postings });
+            let is_person = kind == Kind::Person;
+            cues.push(Cue { term, is_person, rarity, weight, in_prose, elsewhere });
         }
         Ok(Cues { view: self, analyzer, cues })
     }
+}
 
-    /// How often a text that has the term has it.
-    fn repeats(&self, postings: &[Posting]) -> f32 {
-        let mut owners: Vec<u32> =
-            postings.iter().map(|(at, _)| self.owners[*at as usize]).collect();
-        owners.dedup();
-        owners.sort_unstable();
-        owners.dedup();
-        let uses: u32 = postings.iter().map(|(_, count)| count).sum();
-        (uses as f32 / owners.len() as f32).min(MOST_FOR_REPEATS)
-    }
+/// How often a text that has the term has it.
+fn repeats(postings: &[Posting]) -> f32 {
+    let owners: HashSet<u32> = postings.iter().map(|own| own.owner).collect();
+    let uses: u32 = postings.iter().map(|own| own.count).sum();
+    (uses as f32 / owners.len() as f32).min(MOST_FOR_REPEATS)
 }
 
 /// The outline's words and pairs, up to a bound: names first, and the rest from all over it.
@@ -143,61 +145,92 @@ fn terms_of(
 }
 
 impl<'i> Cues<'_, 'i> {
-    /// Up to `most` passages of the texts that are `wanted`, the best first.
-    pub fn related(
+    /// Up to `most` passages of the chapters, the best first.
+    pub fn in_prose(&self, standard: &Standard, most: usize) -> Vec<Related<'i>> {
+        self.related(standard, most, |cue| cue.in_prose.iter())
+    }
+
+    /// The same, of the other texts that are `wanted`.
+    pub fn elsewhere(
         &self,
         standard: &Standard,
         most: usize,
         wanted: impl Fn(&SourceKey) -> bool,
     ) -> Vec<Related<'i>> {
-        let view = self.view;
-        let is_wanted: Vec<bool> = view.texts.iter().map(|seen| wanted(&seen.text.key)).collect();
+        let is_wanted = |own: &&Posting| wanted(&self.view.text(own.owner).key);
+        self.related(standard, most, |cue| cue.elsewhere.iter().filter(is_wanted))
+    }
+
+    fn related<'c, P: Iterator<Item = &'c Posting>>(
+        &'c self,
+        standard: &Standard,
+        most: usize,
+        postings: impl Fn(&'c Cue) -> P,
+    ) -> Vec<Related<'i>> {
         let counts =
             |cue: &Cue| cue.rarity >= standard.rarity && (standard.counts_people || !cue.is_person);
-        let mut shared: HashMap<u32, Vec<(usize, u32)>> = HashMap::default();
+        let mut uses: Vec<Use> = Vec::new();
         for (number, cue) in self.cues.iter().enumerate().filter(|(_, cue)| counts(cue)) {
-            for &(passage, count) in &cue.postings {
-                if is_wanted[view.owners[passage as usize] as usize] {
-                    shared.entry(passage).or_default().push((number, count));
-                }
-            }
+            uses.extend(postings(cue).map(|&posting| Use { cue: number as u32, posting }));
         }
+        // A stable sort keeps the order of the cues, and is quick on runs that are sorted already.
+        uses.sort_by_key(|own| own.posting.passage);
         let (mut spent, mut found) = (vec![false; self.cues.len()], Vec::new());
-        while found.len() < most {
-            let worth = |uses: &[(usize, u32)]| {
-                let live = uses.iter().filter(|(cue, _)| !spent[*cue]);
-                let (total, score) = live.fold((0.0, 0.0), |(total, score), &(cue, count)| {
-                    let cue = &self.cues[cue];
-                    (total + cue.weight, score + cue.weight * (1.5 - 0.5 / count as f32))
-                });
-                (total >= standard.total).then_some::<f32>(score)
-            };
-            // Of equals the earliest, which is where a thing was introduced.
-            let order = |passage: u32| {
-                let text = view.owner(passage).text;
-                (text.position, &text.key, view.passage(passage).span().start)
-            };
-            let scored = shared.iter().filter_map(|(passage, uses)| Some((worth(uses)?, *passage)));
-            let best =
-                scored.max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| order(b.1).cmp(&order(a.1))));
-            let Some((score, passage)) = best else { break };
-            let uses = shared.remove(&passage).unwrap_or_default();
+        // Scores are positive, so their bits sort as they do. Of equals the earliest is taken,
+        // which is where a thing was introduced.
+        let candidate = |uses: &[Use], spent: &[bool]| {
+            let score = self.worth(uses, spent, standard)?;
+            let Posting { passage, owner, .. } = uses[0].posting;
+            let text = self.view.text(owner);
+            Some((score.to_bits(), Reverse((text.position, &text.key, passage))))
+        };
+        let by_passage: Vec<&[Use]> =
+            uses.chunk_by(|a, b| a.posting.passage == b.posting.passage).collect();
+        let candidates = by_passage.iter().enumerate();
+        let mut candidates: BinaryHeap<_> =
+            candidates.filter_map(|(at, uses)| Some((candidate(uses, &spent)?, at))).collect();
+        while found.len() < most
+            && let Some((before, at)) = candidates.pop()
+        {
+            // Spending a cue only lowers scores, so the best need be looked at again, and no other.
+            let now = candidate(by_passage[at], &spent);
+            if now != Some(before) {
+                candidates.extend(now.map(|now| (now, at)));
+                continue;
+            }
             let mut query = Query::blank(self.analyzer);
-            for (number, _) in uses {
-                let cue = &self.cues[number];
-                if !std::mem::replace(&mut spent[number], standard.is_varied) {
-                    let spellings = vec![vec![cue.term.clone()]];
+            for own in by_passage[at] {
+                let Cue { term, weight, .. } = &self.cues[own.cue as usize];
+                if !std::mem::replace(&mut spent[own.cue as usize], standard.is_varied) {
+                    let spellings = vec![vec![term.clone()]];
                     query.add(Clause {
                         spellings,
-                        weight: cue.weight,
+                        weight: *weight,
                         points: FOUND,
                         need: Need::None,
                     });
                 }
             }
-            let (key, span) = (&view.owner(passage).text.key, view.passage(passage).span());
+            let (score, Reverse((_, key, passage))) = before;
+            let (score, span) = (f32::from_bits(score), self.view.passage(passage).span());
             found.push(Related { key, span, score, query });
         }
         found
     }
+
+    /// The score of a passage, if the cues that are not spent meet the standard.
+    fn worth(&self, uses: &[Use], spent: &[bool], standard: &Standard) -> Option<f32> {
+        let live = uses.iter().filter(|own| !spent[own.cue as usize]);
+        let (total, score) = live.fold((0.0, 0.0), |(total, score), own| {
+            let weight = self.cues[own.cue as usize].weight;
+            (total + weight, score + weight * (1.5 - 0.5 / own.posting.count as f32))
+        });
+        (total >= standard.total).then_some(score)
+    }
+}
+
+/// One passage's use of one cue.
+struct Use {
+    cue: u32,
+    posting: Posting,
 }

@@ -39,9 +39,6 @@ const TEXT: Field = Field::from_field_id(1);
 
 const DELETED: u32 = u32::MAX;
 
-/// A passage, and how often it has a term.
-pub(super) type Posting = (u32, u32);
-
 /// Stands for one content of one source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TextId(pub(super) u64);
@@ -113,13 +110,13 @@ pub(super) struct Segment {
 }
 
 impl Segment {
-    /// Adds each passage that has `term` and is `wanted`, with how often, until there are over `most`.
-    pub fn postings(
+    /// Adds what is `wanted` of each passage that has `term` and how often, until there are over `most`.
+    pub fn postings<P>(
         &self,
         term: &str,
-        wanted: impl Fn(u32) -> bool,
+        wanted: impl Fn((u32, u32)) -> Option<P>,
         most: usize,
-        found: &mut Vec<Posting>,
+        found: &mut Vec<P>,
     ) -> Result<()> {
         let Some(entry) = self.terms.terms().get(term)? else { return Ok(()) };
         let mut block =
@@ -129,7 +126,7 @@ impl Segment {
             let passage =
                 |document: &u32| *self.passages.get(*document as usize).unwrap_or(&DELETED);
             let postings = block.docs().iter().map(passage).zip(block.freqs().iter().copied());
-            found.extend(postings.filter(|(passage, _)| wanted(*passage)));
+            found.extend(postings.filter_map(&wanted));
             block.advance();
         }
         Ok(())

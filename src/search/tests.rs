@@ -31,7 +31,9 @@ fn store_all(index: &mut Index, store: &Store, text: impl Fn(u32) -> String) {
 fn scores(index: &Index, query: &str, as_of: i64) -> Vec<(SourceKey, f32)> {
     let query = Query::read(query, FOLDING, Language::Simplified, &[], &[]);
     let ranked = index.view(|_, position| position.0 <= as_of).rank(&query).unwrap();
-    ranked.into_iter().map(|ranked| (ranked.key.clone(), ranked.score)).collect()
+    let scores: Vec<_> = best_first(ranked).map(|own| (own.key.clone(), own.score)).collect();
+    assert!(scores.is_sorted_by(|a, b| a.1 >= b.1));
+    scores
 }
 
 fn empty() -> (TempDir, Store, Index) {

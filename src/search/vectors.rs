@@ -122,7 +122,7 @@ impl<'m> Vectors<'m> {
     /// The texts of `view` whose passages come nearest to `meaning`, the nearest first.
     pub fn nearest<'i>(&self, view: &View<'i>, meaning: &Vector) -> Result<Vec<Near<'i>>> {
         let mut best: HashMap<TextId, Option<(f32, Span)>> =
-            view.texts().map(|(_, id)| (id, None)).collect();
+            view.texts().map(|text| (text.id, None)).collect();
         let mut statement =
             self.db.prepare("SELECT text, start, end, vector FROM vectors WHERE +model = ?")?;
         let mut rows = statement.query([self.model])?;
@@ -138,9 +138,9 @@ impl<'m> Vectors<'m> {
                 *best = Some((likeness, span));
             }
         }
-        let near = view.texts.iter().filter_map(|seen| {
-            let (closeness, span) = best.remove(&seen.text.id)??;
-            Some(Near { key: &seen.text.key, position: seen.text.position, span, closeness })
+        let near = view.texts().filter_map(|text| {
+            let (closeness, span) = best.remove(&text.id)??;
+            Some(Near { key: &text.key, position: text.position, span, closeness })
         });
         let mut near: Vec<_> = near.filter(|near| near.closeness > 0.0).collect();
         near.sort_by(|a, b| b.closeness.total_cmp(&a.closeness).then_with(|| a.key.cmp(b.key)));

@@ -5,98 +5,120 @@
 
 use std::ops::Range;
 
+use strum::VariantArray;
+
 use super::index::{Body, Fresh, Text};
-use super::store::{Passage, Posting};
+use super::store::Passage;
 use super::{Index, Result, TextId};
-use crate::story::{Position, SourceKey};
+use crate::story::{Position, SourceKey, SourceKind};
 
-const UNSEEN: u32 = u32::MAX;
-
-pub struct View<'i> {
-    index: &'i Index,
-    pub(super) texts: Vec<Seen<'i>>,
-    /// The texts in memory, each with its first passage. They are numbered on from those on disk.
-    fresh: Vec<(&'i Fresh, u32)>,
-    fresh_passages: Vec<Passage>,
-    /// For each passage its place in `texts`.
-    pub(super) owners: Vec<u32>,
-    /// How many passages are seen.
-    pub(super) count: u32,
+/// One passage that has a term.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Posting {
+    pub passage: u32,
+    /// The place of its text in the index.
+    pub owner: u32,
+    pub count: u32,
 }
 
-pub(super) struct Seen<'i> {
-    pub text: &'i Text,
-    pub passages: Range<u32>,
-    pub length: u32,
+pub struct View<'i> {
+    pub(super) index: &'i Index,
+    /// For each text of the index.
+    seen: Vec<bool>,
+    /// The texts in memory, each with its place and first passage. They are numbered on from those on disk.
+    fresh: Vec<(&'i Fresh, u32, u32)>,
+    fresh_passages: Vec<Passage>,
+    /// How many passages are seen.
+    pub(super) count: u32,
+    /// For each kind of text, their length and their number.
+    pub(super) kinds: [(u64, u32); SourceKind::VARIANTS.len()],
 }
 
 impl Index {
     pub fn view(&self, sees: impl Fn(&SourceKey, Position) -> bool) -> View<'_> {
         let mut view = View {
             index: self,
-            texts: Vec::with_capacity(self.texts.len()),
+            seen: vec![false; self.texts.len()],
             fresh: Vec::new(),
             fresh_passages: Vec::new(),
-            owners: vec![UNSEEN; self.snapshot.passages.len()],
             count: 0,
+            kinds: Default::default(),
         };
-        for text in self.texts.iter().filter(|text| sees(&text.key, text.position)) {
-            let (passages, length) = match &text.body {
+        for (place, text) in self.texts.iter().enumerate() {
+            view.count += match &text.body {
+                _ if !sees(&text.key, text.position) => continue,
                 Body::Unread => continue,
-                Body::Stored(stored) => (stored.passages.clone(), stored.length),
+                Body::Stored(stored) => stored.passages.end - stored.passages.start,
                 Body::Fresh(fresh) => {
-                    let first = view.owners.len();
-                    view.owners.resize(first + fresh.passages.len(), UNSEEN);
-                    view.fresh.push((fresh, first as u32));
+                    view.fresh.push((fresh, place as u32, view.numbered() as u32));
                     view.fresh_passages.extend(&fresh.passages);
-                    let length = fresh.passages.iter().map(|passage| passage.length).sum();
-                    (first as u32..view.owners.len() as u32, length)
+                    fresh.passages.len() as u32
                 }
             };
-            view.owners[passages.start as usize..passages.end as usize]
-                .fill(view.texts.len() as u32);
-            view.count += passages.end - passages.start;
-            view.texts.push(Seen { text, passages, length });
+            view.seen[place] = true;
+            let (length, number) = &mut view.kinds[usize::from(text.kind)];
+            (*length, *number) = (*length + u64::from(text.length()), *number + 1);
         }
         view
     }
 }
 
 impl<'i> View<'i> {
-    pub fn texts(&self) -> impl Iterator<Item = (&'i SourceKey, TextId)> {
-        self.texts.iter().map(|seen| (&seen.text.key, seen.text.id))
+    pub fn ids(&self) -> impl Iterator<Item = (&'i SourceKey, TextId)> {
+        self.texts().map(|text| (&text.key, text.id))
     }
 
-    pub(super) fn passage(&self, number: u32) -> Passage {
-        let stored = &self.index.snapshot.passages;
-        let fresh = || &self.fresh_passages[number as usize - stored.len()];
-        *stored.get(number as usize).unwrap_or_else(fresh)
+    pub(super) fn texts(&self) -> impl Iterator<Item = &'i Text> {
+        self.index.texts.iter().zip(&self.seen).filter(|(_, seen)| **seen).map(|(text, _)| text)
     }
 
-    /// Seen or not, in the order of their numbers.
+    pub(super) fn text(&self, owner: u32) -> &'i Text {
+        &self.index.texts[owner as usize]
+    }
+
+    /// How many passages have a number, seen or not.
+    pub(super) fn numbered(&self) -> usize {
+        self.index.owners.len() + self.fresh_passages.len()
+    }
+
+    /// In the order of their numbers.
     pub(super) fn passages(&self) -> [&[Passage]; 2] {
         [&self.index.snapshot.passages, &self.fresh_passages]
     }
 
-    pub(super) fn owner(&self, passage: u32) -> &Seen<'i> {
-        &self.texts[self.owners[passage as usize] as usize]
+    pub(super) fn passage(&self, number: u32) -> Passage {
+        let [stored, fresh] = self.passages();
+        *stored.get(number as usize).unwrap_or_else(|| &fresh[number as usize - stored.len()])
     }
 
-    /// In no order. If there are over `most`, it may stop before it has them all.
-    pub(super) fn postings(&self, term: &str, most: usize) -> Result<Vec<Posting>> {
-        let is_seen =
-            |passage: u32| self.owners.get(passage as usize).is_some_and(|own| *own != UNSEEN);
-        let mut found = Vec::new();
+    pub(super) fn passages_of(&self, owner: u32) -> Range<u32> {
+        if let Body::Stored(stored) = &self.text(owner).body {
+            return stored.passages.clone();
+        }
+        let found = self.fresh.binary_search_by_key(&owner, |(_, place, _)| *place);
+        let numbers =
+            |(fresh, _, first): (&Fresh, _, u32)| first..first + fresh.passages.len() as u32;
+        found.map_or(0..0, |at| numbers(self.fresh[at]))
+    }
+
+    /// Replaces `found`, in no order. If there are over `most`, it may stop before it has them all.
+    pub(super) fn postings(&self, term: &str, most: usize, found: &mut Vec<Posting>) -> Result<()> {
+        found.clear();
+        let seen = |(passage, count): (u32, u32)| {
+            let owner = *self.index.owners.get(passage as usize)?;
+            self.seen.get(owner as usize)?.then_some(Posting { passage, owner, count })
+        };
         for segment in &self.index.snapshot.segments {
-            segment.postings(term, is_seen, most, &mut found)?;
+            segment.postings(term, seen, most, found)?;
             if found.len() > most {
-                return Ok(found);
+                return Ok(());
             }
         }
         let hash = Fresh::hash(term);
-        for (fresh, first) in &self.fresh {
-            found.extend(fresh.postings(hash).map(|(number, count)| (first + number, count)));
+        for &(fresh, owner, first) in &self.fresh {
+            let posting = |(number, count)| Posting { passage: first + number, owner, count };
+            found.extend(fresh.postings(hash).map(posting));
         }
-        Ok(found)
+        Ok(())
     }
 }

@@ -326,3 +326,20 @@ fn an_entry_can_end_and_an_alias_pass_to_someone_else() {
     );
     assert_eq!(desk.card("赵烈", NOW)["abilities"], json!(["御剑"]));
 }
+
+#[test]
+fn a_long_running_balance_follows_changes_to_the_past() {
+    let desk = Desk::new();
+    let gain = |chapter, change| {
+        desk.commit(chapter, json!({ "quantities": [{ "name": "灵石", "change": change }] }))
+    };
+    let balance = |as_of: u32| desk.card("沈砚", as_of)["quantities"][0]["balance"].as_f64();
+    for chapter in 1..=9 {
+        gain(chapter, 1);
+        assert_eq!(balance(chapter), Some(chapter.into()));
+    }
+    gain(3, 101);
+    assert_eq!([9, 6, 9].map(balance), [109.0, 106.0, 109.0].map(Some));
+    desk.revise(json!({ "action": "delete", "chapter": 3 }));
+    assert_eq!(balance(8), Some(8.0));
+}

@@ -1,5 +1,7 @@
 //! What the outline calls to mind: earlier passages, settings, secrets and debts.
 
+use foldhash::HashSet;
+
 use super::debts::Debts;
 use super::{Assignment, Extract};
 use crate::library::{Result, Veil};
@@ -56,11 +58,9 @@ impl Assignment<'_> {
         let cues = view.cues(self.about, index.analyzer(), language, (&people, &things))?;
 
         let mut recall = Recall::default();
-        let is_prose = |key: &SourceKey| key.chapter().is_some();
         // Twice as many, since some are in the brief already or may not be shown.
         let mut doubtful = 0;
-        for Related { key, span, score, query } in cues.related(&PROSE, 2 * MOST_PASSAGES, is_prose)
-        {
+        for Related { key, span, score, query } in cues.in_prose(&PROSE, 2 * MOST_PASSAGES) {
             doubtful += usize::from(score < SURE);
             if doubtful > MOST_DOUBTFUL {
                 break;
@@ -70,7 +70,7 @@ impl Assignment<'_> {
         }
         let outline = SourceKey::Document(DocumentKey::Outline(self.chapter.slot.id));
         let near = index.id_of(&outline).map(|id| book.near_text(&view, id, notices));
-        let near = near.into_iter().flatten().filter(|near| is_prose(near.key));
+        let near = near.into_iter().flatten().filter(|near| near.key.chapter().is_some());
         for near in near.take(MOST_BY_MEANING) {
             let found = self.passage(near.key, near.span, |passage| Some(around(passage, 0..0)))?;
             recall.near.extend(found);
@@ -78,11 +78,11 @@ impl Assignment<'_> {
         let is_setting =
             |key: &SourceKey| matches!(key, SourceKey::Document(DocumentKey::Setting(_)));
         let is_secret = |key: &SourceKey| matches!(key, SourceKey::Secret(_));
-        let open = &self.open_debts;
-        let is_open = |key: &SourceKey| matches!(key, SourceKey::Debt(id) if open.iter().any(|(own, _)| own == id));
-        let related = (cues.related(&SETTING, MOST_SECTIONS, is_setting).into_iter())
-            .chain(cues.related(&ENTRY, MOST_ENTRIES, is_secret))
-            .chain(cues.related(&ENTRY, MOST_ENTRIES, is_open));
+        let open: HashSet<EntityId> = self.open_debts.iter().map(|(id, _)| *id).collect();
+        let is_open = |key: &SourceKey| matches!(key, SourceKey::Debt(id) if open.contains(id));
+        let related = (cues.elsewhere(&SETTING, MOST_SECTIONS, is_setting).into_iter())
+            .chain(cues.elsewhere(&ENTRY, MOST_ENTRIES, is_secret))
+            .chain(cues.elsewhere(&ENTRY, MOST_ENTRIES, is_open));
         for Related { key, span, .. } in related {
             match key {
                 SourceKey::Document(DocumentKey::Setting(name)) => {

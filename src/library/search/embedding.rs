@@ -117,7 +117,7 @@ impl Book<'_> {
         let Some(meaning) = meaning else { return Vec::new() };
         let read = self.read_vectors(notices, |vectors| {
             let done = vectors.texts()?;
-            let waiting = view.texts().filter(|(key, id)| is_embedded(key) && !done.contains(id));
+            let waiting = view.ids().filter(|(key, id)| is_embedded(key) && !done.contains(id));
             Ok((vectors.nearest(view, meaning)?, waiting.count()))
         });
         let (near, waiting) = read.unwrap_or_default();

@@ -14,7 +14,7 @@ pub use upkeep::Upkeep;
 use super::{Book, Reading, Refusal, Result, Target, Veil};
 use crate::msg;
 use crate::prose::{Span, mentions};
-use crate::search::{Name, Query, Ranked, around, excerpt, fuse};
+use crate::search::{Name, Query, Ranked, around, best_first, excerpt, fuse};
 use crate::story::{ChapterName, ChapterRange, DocumentKey, Position, SourceKey, SourceKind};
 use crate::text::{Argument, Message, Sketch, is_letter, name_key};
 use scope::Scope;
@@ -113,9 +113,9 @@ impl Reading<'_, '_> {
             fuse(&mut ranked, near, !query.has_phrases());
         }
         let mut hits = Vec::new();
-        for ranked in &ranked {
-            let (whole, passages) = (searchable.text(db, ranked.key)?, view.best_passages(ranked));
-            let Some(text) = self.shown(&whole, &passages, ranked, &query) else { continue };
+        for ranked in best_first(ranked) {
+            let (whole, passages) = (searchable.text(db, ranked.key)?, view.best_passages(&ranked));
+            let Some(text) = self.shown(&whole, &passages, &ranked, &query) else { continue };
             if hits.len() == search.limit {
                 return Ok(Hits { hits, has_more: true });
             }
