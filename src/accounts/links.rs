@@ -1,4 +1,4 @@
-//! Short-lived download links. Each stands for its token's right to read one export, and ends with the token.
+//! Short-lived download links. Each stands for its token's right to read one export, and ends if that is revoked.
 
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, params};

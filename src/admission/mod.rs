@@ -19,6 +19,8 @@ const RUNNING: usize = 8;
 const QUEUED: usize = 128;
 /// Of one tenant: the large bodies that are received at once, which bounds their room on disk.
 const ARRIVING: usize = 4;
+/// For all tenants. Fewer than the threads, so that tokens and health are always checked at once.
+pub const ALL_RUNNING: usize = 24;
 /// For all tenants. Heavy work takes one share, or two if its body is very large.
 const HEAVY_SHARES: usize = 3;
 const HEAVY_BODY: usize = 1 << 20;
@@ -55,8 +57,9 @@ impl Error {
 }
 
 pub struct Admission {
-    /// A lane lasts as long as a request is in it. `None` is for download links.
-    lanes: Mutex<HashMap<Option<TenantId>, Weak<Lane>>>,
+    /// A lane lasts as long as a request is in it.
+    lanes: Mutex<HashMap<TenantId, Weak<Lane>>>,
+    running: Arc<Semaphore>,
     heavy: Arc<Semaphore>,
     max_body: usize,
     /// Where large bodies wait, in files that have no name.
@@ -78,8 +81,8 @@ pub struct Turn {
 
 impl Admission {
     pub fn new(max_body: usize, scratch: PathBuf) -> Self {
-        let heavy = Arc::new(Semaphore::new(HEAVY_SHARES));
-        Self { lanes: Mutex::default(), heavy, max_body, scratch }
+        let [running, heavy] = [ALL_RUNNING, HEAVY_SHARES].map(Semaphore::new).map(Arc::new);
+        Self { lanes: Mutex::default(), running, heavy, max_body, scratch }
     }
 
     pub fn max_body(&self) -> usize {
@@ -89,7 +92,7 @@ impl Admission {
     /// Receives the body and then waits for a turn, so that a slow client holds none.
     pub async fn admit(
         &self,
-        tenant: Option<&TenantId>,
+        tenant: &TenantId,
         weight: Weight,
         headers: &HeaderMap,
         body: Body,
@@ -98,13 +101,17 @@ impl Admission {
         let queued = Arc::clone(&lane.queued).try_acquire_owned().map_err(|_| Error::Crowded)?;
         let body =
             spool::receive(headers, body, self.max_body, &self.scratch, &lane.arriving).await?;
-        let mut needed = Vec::new();
-        if weight == Weight::Heavy || body.length() > HEAVY_BODY {
-            let shares = if body.length() > VERY_HEAVY_BODY { 2 } else { 1 };
-            needed.extend([(&lane.heavy, 1), (&self.heavy, shares)]);
-        }
+        let is_heavy = u32::from(weight == Weight::Heavy || body.length() > HEAVY_BODY);
+        let shares = is_heavy + u32::from(body.length() > VERY_HEAVY_BODY);
+        // The tenant's own come first, so that nothing shared is held while it waits for itself.
+        let needed = [
+            (&lane.heavy, is_heavy),
+            (&lane.running, 1),
+            (&self.heavy, shares),
+            (&self.running, 1),
+        ];
         let mut permits = vec![queued];
-        for (semaphore, count) in needed.into_iter().chain([(&lane.running, 1)]) {
+        for (semaphore, count) in needed.into_iter().filter(|(_, count)| *count > 0) {
             // None of them is ever closed.
             permits.extend(Arc::clone(semaphore).acquire_many_owned(count).await);
         }
@@ -118,8 +125,8 @@ impl Admission {
         response
     }
 
-    fn lane(&self, tenant: Option<&TenantId>) -> Arc<Lane> {
-        let (key, mut lanes) = (tenant.cloned(), self.lanes.lock());
+    fn lane(&self, tenant: &TenantId) -> Arc<Lane> {
+        let (key, mut lanes) = (tenant.clone(), self.lanes.lock());
         lanes.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
             let lane = Arc::new(Lane {
                 queued: Arc::new(Semaphore::new(QUEUED)),

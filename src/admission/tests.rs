@@ -6,8 +6,8 @@ use http_body_util::BodyExt;
 use super::*;
 
 async fn admit(admission: &Admission, tenant: &str, weight: Weight) -> Result<Turn, Error> {
-    let (tenant, headers) = (TenantId::parse(tenant), HeaderMap::new());
-    Ok(admission.admit(tenant.as_ref(), weight, &headers, Body::empty()).await?.1)
+    let (tenant, headers) = (TenantId::parse(tenant).unwrap(), HeaderMap::new());
+    Ok(admission.admit(&tenant, weight, &headers, Body::empty()).await?.1)
 }
 
 fn poll<F: Future>(future: std::pin::Pin<&mut F>) -> Poll<F::Output> {
@@ -50,6 +50,16 @@ fn heavy_work_is_shared_out_and_holds_up_no_light_call() {
     assert!(at_once(&admission, "d", Weight::Heavy).is_some());
 }
 
+#[test]
+fn a_tenant_that_waits_for_itself_holds_nothing_that_is_shared() {
+    let admission = Admission::new(100, PathBuf::new());
+    let _turns: Vec<_> = (0..RUNNING).map(|_| at_once(&admission, "a", Weight::Light)).collect();
+    let mut waiting = pin!(admit(&admission, "a", Weight::Heavy));
+    assert!(poll(waiting.as_mut()).is_pending());
+    let others = ["b", "c", "d"].map(|tenant| at_once(&admission, tenant, Weight::Heavy));
+    assert!(others.iter().all(Option::is_some));
+}
+
 #[tokio::test]
 async fn a_large_body_goes_through_the_disk_unchanged_and_leaves_no_file() {
     let scratch = tempfile::tempdir().unwrap();
@@ -61,10 +71,13 @@ async fn a_large_body_goes_through_the_disk_unchanged_and_leaves_no_file() {
             sent[..length].to_vec(),
         )))
     };
-    let refused = admission.admit(None, Weight::Light, &headers, body(300_001)).await;
+    let refused =
+        admission.admit(&TenantId::default(), Weight::Light, &headers, body(300_001)).await;
     assert!(matches!(refused, Err(Error::TooLarge)));
-    let (bytes, turn) =
-        admission.admit(None, Weight::Light, &headers, body(300_000)).await.unwrap();
+    let (bytes, turn) = admission
+        .admit(&TenantId::default(), Weight::Light, &headers, body(300_000))
+        .await
+        .unwrap();
     let response = admission.release(turn, Response::new(bytes.into())).await;
     assert_eq!(response.headers()["content-length"], "300000");
     assert_eq!(scratch.path().read_dir().unwrap().count(), 0);

@@ -86,13 +86,13 @@ impl Chain {
         Ok(Reader::new(self, self.segments()?))
     }
 
-    /// Whether every entry is whole and linked, but for a last one that was cut short.
-    pub fn verifies(&self) -> io::Result<bool> {
+    /// Verifies every entry, and says what comes after the last that is sound.
+    pub fn end(&self) -> io::Result<Step> {
         let mut reader = self.read()?;
         loop {
             match reader.step()? {
                 Step::Entry(..) => {}
-                end => return Ok(!matches!(end, Step::Damaged(_) | Step::Holed(..))),
+                end => return Ok(end),
             }
         }
     }

@@ -29,10 +29,8 @@ pub enum Step {
     End,
     /// The last record is whole but has no line end.
     Unterminated(Tail),
-    /// A write was cut short here.
-    Torn(Tail),
-    /// The last line has zeros in it: a torn write, unless it is known to have been acknowledged.
-    Holed(Tail, Damage),
+    /// The last entry is as a crash leaves one. If it is known to have been acknowledged, that is damage.
+    Torn(Tail, Damage),
     Damaged(Damage),
 }
 
@@ -77,12 +75,7 @@ impl<'a> Reader<'a> {
             let (hash, record) = match line::decode(&bytes) {
                 Ok(decoded) => decoded,
                 Err(fault) if self.is_cut_short(&bytes, fault)? => {
-                    return Ok(match self.torn(start, fault) {
-                        Step::Torn(tail) if self.terminated => {
-                            Step::Holed(tail, self.damage(fault))
-                        }
-                        other => other,
-                    });
+                    return Ok(self.torn(start, fault));
                 }
                 Err(fault) => return Ok(self.damaged(fault)),
             };
@@ -131,7 +124,7 @@ impl<'a> Reader<'a> {
     fn torn(&self, start: Tail, otherwise: Fault) -> Step {
         let first_entry = start == Tail { segment: 1, offset: 0 };
         if self.remaining.len() == 0 && start.segment == self.place.segment && !first_entry {
-            Step::Torn(start)
+            Step::Torn(start, self.damage(otherwise))
         } else {
             self.damaged(otherwise)
         }

@@ -71,7 +71,8 @@ fn a_last_record_cut_anywhere_is_torn_and_the_rest_stands() {
     let tail = |offset| Tail { segment: 1, offset: offset as u64 };
     for length in first + 1..bytes.len() - 1 {
         fs::write(chain.path(1), &bytes[..length]).unwrap();
-        assert_eq!(read(&chain), (entries[..1].to_vec(), Step::Torn(tail(first))), "{length}");
+        let (whole, end) = read(&chain);
+        assert!(whole == entries[..1] && matches!(end, Step::Torn(at, _) if at == tail(first)));
     }
     fs::write(chain.path(1), &bytes[..bytes.len() - 1]).unwrap();
     assert_eq!(read(&chain), (entries.to_vec(), Step::Unterminated(tail(bytes.len() - 1))));
@@ -101,7 +102,8 @@ fn a_large_entry_counts_only_with_its_closing_record() {
     assert_eq!(lines.len(), 3);
     fs::write(chain.path(1), lines[..2].concat()).unwrap();
     let tail = Tail { segment: 1, offset: lines[0].len() as u64 };
-    assert_eq!(read(&chain), (entries[..1].to_vec(), Step::Torn(tail)));
+    let (whole, end) = read(&chain);
+    assert!(whole == entries[..1] && matches!(end, Step::Torn(at, _) if at == tail));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use super::{Context, Failure, Outcome, Result};
-use crate::library::Code;
+use crate::library::{Code, Library};
 
 const PREFIX: &str = "webnovel-";
 const SUFFIX: &str = ".tar.gz";
@@ -26,9 +26,12 @@ impl Backup {
     pub fn run(self, context: &Context) -> Result<Outcome> {
         refuse_one_tenant(context)?;
         // An empty backup of a mistyped root would push a good one out of `--keep`.
-        if !context.settings.root.join(".server").is_dir() {
+        if !context.settings.root.join(Library::PRIVATE).is_dir() {
             let message = format!("there is no library in {}", context.settings.root.display());
             return Err(Failure::new(Code::NotFound, message, "Check --root or WEBNOVEL_ROOT."));
+        }
+        if self.out.as_os_str().as_encoded_bytes().ends_with(b"/") {
+            fs::create_dir_all(&self.out)?;
         }
         let dated = format!("{PREFIX}{}{SUFFIX}", Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ"));
         let path = if self.out.is_dir() { self.out.join(dated) } else { self.out.clone() };
@@ -47,7 +50,7 @@ impl Backup {
             report.skipped.iter().map(|link| format!("\nLeft out the link {link}.")).collect();
         let json = json!({ "path": path.to_string_lossy(), "books": report.books, "skipped": report.skipped });
         Ok(Outcome::done(
-            format!("Backed up {} books to {}.{links}", report.books, path.display()),
+            format!("Backed up {} to {}.{links}", counted(report.books, "book"), path.display()),
             json,
         ))
     }
@@ -61,6 +64,10 @@ fn refuse_one_tenant(context: &Context) -> Result<()> {
     );
     let refusal = Failure::new(Code::InvalidArguments, message, hint);
     context.flags.tenant.as_ref().map_or(Ok(()), |_| Err(refusal))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Touches only files with a dated name, and never the one just made.
@@ -81,8 +88,8 @@ fn prune(folder: &Path, newest: &Path, keep: usize) -> io::Result<()> {
 pub fn restore(context: &Context, path: &Path) -> Result<Outcome> {
     refuse_one_tenant(context)?;
     let report = context.library()?.restore(path)?;
-    let mut lines =
-        vec![format!("Restored {} books and {} tokens.", report.restored.len(), report.tokens)];
+    let (books, tokens) = (counted(report.restored.len(), "book"), counted(report.tokens, "token"));
+    let mut lines = vec![format!("Restored {books} and {tokens}.")];
     lines.extend(
         report
             .skipped

@@ -168,7 +168,7 @@ impl Context {
 
     /// Files that root made in a service's library would be closed to the service.
     fn check_user(&self) -> Result<()> {
-        let owner = match std::fs::metadata(self.settings.root.join(".server")) {
+        let owner = match std::fs::metadata(self.settings.root.join(Library::PRIVATE)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 std::fs::metadata(&self.settings.root)
             }

@@ -7,14 +7,12 @@ use serde::Serialize;
 
 use super::{Caller, Code, Library, Result};
 use crate::accounts::{Accounts, Limits};
-use crate::chain::Chain;
+use crate::chain::{Chain, Step};
 use crate::msg;
 use crate::story::TenantId;
 use crate::workspace::{
     Archive, LIBRARY_OVERRIDES, Located, Shelf, library_overrides, tenant_folders, unpack,
 };
-
-const ACCOUNTS: &str = ".server";
 
 #[derive(Default, Serialize)]
 pub struct BackedUp {
@@ -51,7 +49,7 @@ impl Library {
         self.accounts.copy_to(scratch.path())?;
         archive.add_file(
             &scratch.path().join(Accounts::FILE),
-            &Path::new(ACCOUNTS).join(Accounts::FILE),
+            &Path::new(Self::PRIVATE).join(Accounts::FILE),
         )?;
         for (name, text) in library_overrides(&self.root) {
             match text {
@@ -84,7 +82,7 @@ impl Library {
             Code::Damaged.because(msg!("backup-unusable", cause = error.to_string()))
         })?;
         let mut report = Restored {
-            tokens: self.accounts.add_missing_from(&staging.path().join(ACCOUNTS))?,
+            tokens: self.accounts.add_missing_from(&staging.path().join(Self::PRIVATE))?,
             ..Restored::default()
         };
         for (name, _) in library_overrides(staging.path()) {
@@ -104,9 +102,8 @@ impl Library {
                     report.skipped.push(name);
                     continue;
                 }
-                report
-                    .damaged
-                    .extend((!Chain::at(folder.chain()).verifies()?).then(|| name.clone()));
+                let is_damaged = matches!(Chain::at(folder.chain()).end()?, Step::Damaged(_));
+                report.damaged.extend(is_damaged.then(|| name.clone()));
                 folder.move_to(&target)?;
                 report.restored.push(name);
             }

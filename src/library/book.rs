@@ -1,4 +1,4 @@
-//! One call's use of one book, and the single path by which anything is written.
+//! One call's use of one book, and the single path by which anything is added to it.
 
 use std::cell::RefCell;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::files::Drift;
-use super::recovery::{damaged, replay};
+use super::recovery::{damaged, is_sound, replay};
 use super::{Book, Caller, Code, LONGEST_TEXT, Library, Report, Result, Role, Visit};
 use crate::chain::{Chain, Step};
 use crate::msg;
@@ -30,7 +30,7 @@ impl Diagnosis {
 }
 
 impl Library {
-    /// Changes nothing that the author did by hand, and reports it.
+    /// Reports files that the author added, renamed or edited, and does not go looking to adopt them.
     pub fn diagnose(&self, caller: &Caller, id: &BookId, report: &mut Report) -> Result<Diagnosis> {
         self.visit(caller, id, report, Visit::Inspection, |book| book.diagnose())
     }
@@ -46,7 +46,7 @@ impl Library {
         report: &mut Report,
     ) -> Result<Diagnosis> {
         super::require(caller, Role::Writer)?;
-        if !confirmed && self.with_book(caller, id, report, |book| Ok(book.damage.is_some()))? {
+        if !confirmed && !self.with_book(caller, id, report, |book| is_sound(book.folder))? {
             return Err(Code::Damaged.because(msg!("rebuild-needs-confirm")));
         }
         self.visit(caller, id, report, Visit::Rebuild, |book| {
@@ -85,7 +85,7 @@ impl Book<'_> {
     fn check_chain(&self, fresh: &Projection) -> Result<Diagnosis> {
         let _unsaved = fresh.begin()?;
         let replay = replay(&Chain::at(self.folder.chain()), fresh)?;
-        let problem = if let Step::Damaged(damage) | Step::Holed(_, damage) = &replay.end {
+        let problem = if let Step::Damaged(damage) | Step::Torn(_, damage) = &replay.end {
             // Decay changes no size or time, so make the next call look for itself.
             self.db.set_stamp(&Digest::of(""))?;
             Some(damaged(damage).message)

@@ -23,6 +23,7 @@ mod init;
 mod judging;
 mod locks;
 mod memory;
+mod options;
 mod outline;
 mod pacing;
 mod places;
@@ -87,8 +88,6 @@ pub const LONGEST_TEXT: usize = 200_000;
 /// The most facts that one commit may declare.
 pub const MOST_FACTS: usize = 5_000;
 
-const PRIVATE: &str = ".server";
-
 pub struct Library {
     root: PathBuf,
     accounts: Accounts,
@@ -100,14 +99,18 @@ pub struct Library {
 }
 
 impl Library {
+    /// The folder in the root for what belongs to no tenant.
+    pub const PRIVATE: &str = ".server";
+
     pub fn open(
         root: &Path,
         configured_token: Option<&str>,
     ) -> std::result::Result<Self, accounts::Error> {
         std::fs::create_dir_all(root)?;
         let root = root.canonicalize()?;
-        let accounts = Accounts::open(&root.join(PRIVATE), configured_token)?;
-        let (calls, usage) = (CallLog::in_folder(&root.join(PRIVATE)), quota::Usage::default());
+        let accounts = Accounts::open(&root.join(Self::PRIVATE), configured_token)?;
+        let (calls, usage) =
+            (CallLog::in_folder(&root.join(Self::PRIVATE)), quota::Usage::default());
         let open = OpenBooks::default();
         Ok(Self { root, accounts, calls, usage, open, embedding: None, upkeep: None })
     }
@@ -169,9 +172,8 @@ impl Library {
         }
     }
 
-    /// Holds what belongs to no tenant.
     pub fn private_folder(&self) -> PathBuf {
-        self.root.join(PRIVATE)
+        self.root.join(Self::PRIVATE)
     }
 
     pub fn chosen_book(&self, caller: &Caller) -> Result<Option<BookId>> {

@@ -63,6 +63,15 @@ impl Cache {
         Ok(remove_database(&folder.cache().join(CACHE_FILE))?)
     }
 
+    /// Refuses if the cache may be the only copy of some entries, or a newer release's.
+    pub fn discard_if_spare(slot: &mut Option<Self>, folder: &BookFolder) -> Result<()> {
+        match Chain::at(folder.chain()).end()? {
+            Step::Damaged(Damage { fault: Fault::NewerFormat(format), .. }) => Err(newer(format)),
+            Step::Damaged(_) => Err(Code::Damaged.because(msg!("cache-and-chain-damaged"))),
+            _ => Self::discard(slot, folder),
+        }
+    }
+
     pub fn damage(&self) -> Option<&Damage> {
         self.damage.as_ref().map(|(_, damage)| damage)
     }
@@ -104,7 +113,7 @@ impl Cache {
                 return Ok(true);
             }
             _ if !replay.continued => return Ok(false),
-            Step::Torn(tail) | Step::Holed(tail, _) => {
+            Step::Torn(tail, _) => {
                 let kept = folder.keep_torn(&chain.torn_bytes(tail)?)?;
                 chain.cut(tail)?;
                 tracing::warn!("set a torn record aside");
@@ -132,7 +141,7 @@ pub fn replay(chain: &Chain, db: &Projection) -> Result<Replay> {
         let (entry, head) = match reader.step()? {
             Step::Entry(entry, head) => (entry, head),
             // The cache has gone past this point, so what is unreadable here was acknowledged.
-            Step::Holed(_, damage) if !continued => {
+            Step::Torn(_, damage) if !continued => {
                 return Ok(Replay { end: Step::Damaged(damage), head: last, continued, touched });
             }
             end => return Ok(Replay { end, head: last, continued, touched }),
@@ -155,6 +164,11 @@ pub fn replay(chain: &Chain, db: &Projection) -> Result<Replay> {
         continued |= applied.as_ref().map(|(_, hash)| hash) == head.hash.as_ref();
         last = head;
     }
+}
+
+/// For a book whose cache is current, in which a torn entry can only have decayed.
+pub fn is_sound(folder: &BookFolder) -> Result<bool> {
+    Ok(Chain::at(folder.chain()).end()? == Step::End)
 }
 
 pub fn newer(format: u32) -> Refusal {

@@ -113,8 +113,8 @@ impl Library {
         };
         let outcome = match attempt(&mut cache, report) {
             Err(refusal) if refusal.code == Code::Cache && !report.wrote => {
+                Cache::discard_if_spare(&mut cache, &folder)?;
                 tracing::warn!(book = %id, "rebuilding the cache");
-                Cache::discard(&mut cache, &folder)?;
                 report.notices.push(refusal.message);
                 attempt(&mut cache, report)
             }

@@ -6,18 +6,17 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use axum::Json;
-use axum::body::{Body, Bytes};
 use axum::extract::{FromRequestParts, Path, Request, State};
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use http_body_util::BodyExt;
 use serde_json::json;
 
 use super::routes::App;
 use super::size;
+use crate::accounts::{self, Accounts};
 use crate::admission::{Error, Weight};
 use crate::library::Caller;
 use crate::settings::Settings;
@@ -51,12 +50,6 @@ impl IntoResponse for Rejection {
 impl Guard {
     pub fn new(settings: &Settings) -> Self {
         Self { allowed_origins: settings.allowed_origins.clone() }
-    }
-
-    /// For a body that has been admitted, and so is in memory.
-    pub async fn read_bytes(&self, _: &HeaderMap, body: Body) -> Result<Bytes, Rejection> {
-        let unfinished = || Rejection(StatusCode::BAD_REQUEST, Error::Unfinished.to_string());
-        Ok(body.collect().await.map_err(|_| unfinished())?.to_bytes())
     }
 
     /// Browsers always send `Origin` with a POST; other clients do not, and may use any `Host`.
@@ -106,27 +99,46 @@ pub async fn in_turn(
     let Authenticated(caller) = Authenticated::from_request_parts(&mut parts, &app).await?;
     let tenant = caller.tenant().clone();
     parts.extensions.insert(caller);
-    admit(app, Some(tenant), weight, Request::from_parts(parts, body), next).await
+    admit(app, tenant, weight, Request::from_parts(parts, body), next).await
 }
 
-/// For a download link, which is its own token.
-pub async fn in_turn_unnamed(
+/// For a download link, which is its own token. One that is no good takes no turn.
+pub async fn in_turn_by_link(
     State(app): State<Arc<App>>,
+    Path(secret): Path<String>,
     request: Request,
     next: Next,
 ) -> Result<Response, Rejection> {
-    admit(app, None, Weight::Heavy, request, next).await
+    match ask_accounts(&app, move |accounts| accounts.follow_link(&secret)).await? {
+        Some((caller, _)) => {
+            admit(app, caller.tenant().clone(), Weight::Heavy, request, next).await
+        }
+        None => Ok(next.run(request).await),
+    }
+}
+
+async fn ask_accounts<T: Send + 'static>(
+    app: &App,
+    ask: impl FnOnce(&Accounts) -> Result<T, accounts::Error> + Send + 'static,
+) -> Result<T, Rejection> {
+    let library = Arc::clone(app.toolbox.library());
+    let asked = tokio::task::spawn_blocking(move || ask(library.accounts())).await;
+    asked.unwrap_or_else(|panic| Err(std::io::Error::from(panic).into())).map_err(|error| {
+        tracing::error!(%error, "cannot read the accounts");
+        let message = "the server cannot read its accounts; see its log";
+        Rejection(StatusCode::INTERNAL_SERVER_ERROR, message.to_owned())
+    })
 }
 
 async fn admit(
     app: Arc<App>,
-    tenant: Option<TenantId>,
+    tenant: TenantId,
     weight: Weight,
     request: Request,
     next: Next,
 ) -> Result<Response, Rejection> {
     let (parts, body) = request.into_parts();
-    let admitted = app.admission.admit(tenant.as_ref(), weight, &parts.headers, body).await;
+    let admitted = app.admission.admit(&tenant, weight, &parts.headers, body).await;
     let (body, turn) = admitted.map_err(|error| match error {
         Error::TooLarge => Rejection(error.status(), size::too_large(app.admission.max_body())),
         _ => Rejection(error.status(), error.to_string()),
@@ -162,17 +174,8 @@ impl FromRequestParts<Arc<App>> for Authenticated {
             let message = "the token is missing, unknown, expired or revoked; send Authorization: Bearer TOKEN, or use the URL /mcp/TOKEN";
             Rejection(StatusCode::UNAUTHORIZED, message.to_owned())
         };
-        let (token, library) =
-            (in_path.or(bearer).ok_or_else(unknown)?, Arc::clone(app.toolbox.library()));
-        match tokio::task::spawn_blocking(move || library.accounts().authenticate(&token)).await {
-            Ok(Ok(caller)) => caller.map(Self).ok_or_else(unknown),
-            failure => {
-                tracing::error!(?failure, "cannot read the accounts");
-                Err(Rejection(
-                    StatusCode::INTERNAL_SERVER_ERROR,
-                    "the server cannot read its accounts; see its log".to_owned(),
-                ))
-            }
-        }
+        let token = in_path.or(bearer).ok_or_else(unknown)?;
+        let caller = ask_accounts(app, move |accounts| accounts.authenticate(&token)).await?;
+        caller.map(Self).ok_or_else(unknown)
     }
 }

@@ -30,8 +30,7 @@ use crate::settings::{Flags, Settings};
 /// How long calls in progress may take to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(10);
 const NETWORK_THREADS: usize = 2;
-/// Several times what one tenant may use, so that its slow calls leave threads for the others.
-const CALL_THREADS: usize = 32;
+const CALL_THREADS: usize = crate::admission::ALL_RUNNING + 8;
 const OPEN_FILES: u64 = 4096;
 
 /// Memory and continuity gate for serial fiction, as an MCP server.

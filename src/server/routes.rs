@@ -20,8 +20,6 @@ use crate::admission::{Admission, Weight};
 use crate::mcp::{Service, Toolbox};
 use crate::settings::Settings;
 
-const TRANSFERS_AT_ONCE: usize = 2;
-
 pub struct App {
     pub guard: Guard,
     mcp: StreamableHttpService<Service, NeverSessionManager>,
@@ -30,7 +28,6 @@ pub struct App {
     pub unauthorized: AtomicU64,
     pub probing: tokio::sync::Mutex<()>,
     pub admission: Arc<Admission>,
-    pub transfers: Arc<tokio::sync::Semaphore>,
 }
 
 pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
@@ -52,13 +49,12 @@ pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
         started: Instant::now(),
         unauthorized: AtomicU64::default(),
         probing: Default::default(),
-        transfers: Arc::new(tokio::sync::Semaphore::new(TRANSFERS_AT_ONCE)),
     });
     let pages = crate::web::router(Arc::clone(app.toolbox.library()), Arc::clone(&app.admission));
     let in_turn = |weight| from_fn_with_state((Arc::clone(&app), weight), guard::in_turn);
     let calls = any(serve_mcp).layer(in_turn(Weight::Light));
     let links = get(transfer::follow_link)
-        .route_layer(from_fn_with_state(Arc::clone(&app), guard::in_turn_unnamed));
+        .route_layer(from_fn_with_state(Arc::clone(&app), guard::in_turn_by_link));
     Router::new()
         .route("/health", get(monitoring::health))
         .route("/metrics", get(monitoring::metrics))

@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::{Path, Request, State};
+use axum::body::Bytes;
+use axum::extract::{Path, State};
+use axum::http::request::Parts;
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
-use super::guard::{Authenticated, Rejection};
+use super::guard::Authenticated;
 use super::routes::App;
 use crate::library::{Code, Export, Import, Refusal, Report, parse_book_id};
 use crate::manuscript::{Format, Reading, Source};
@@ -89,13 +91,11 @@ impl IntoResponse for Refusal {
     }
 }
 
-/// Off the async threads, and only a few at a time, since each holds a whole book in memory.
-async fn in_turn<T: Send + 'static>(
+async fn blocking<T: Send + 'static>(
     app: Arc<App>,
     work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
-    let turn = Arc::clone(&app.transfers).acquire_owned().await;
-    let outcome = tokio::task::spawn_blocking(move || (work(&app), drop(turn)).0).await;
+    let outcome = tokio::task::spawn_blocking(move || work(&app)).await;
     outcome.unwrap_or_else(|_| Err(Code::Internal.because(msg!("internal-error"))))
 }
 
@@ -103,14 +103,14 @@ pub async fn upload(
     State(app): State<Arc<App>>,
     Authenticated(caller): Authenticated,
     Path(book): Path<String>,
-    request: Request,
-) -> Result<Response, Rejection> {
-    let (parts, body) = request.into_parts();
-    let bytes = Vec::from(app.guard.read_bytes(&parts.headers, body).await?);
+    parts: Parts,
+    body: Bytes,
+) -> Response {
+    let bytes = Vec::from(body);
     let kind =
         parts.headers.get(header::CONTENT_TYPE).map(|own| own.as_bytes().to_ascii_lowercase());
     let is_form = kind.is_some_and(|kind| kind.starts_with(b"multipart/"));
-    let outcome = in_turn(app, move |app| {
+    let outcome = blocking(app, move |app| {
         let mut given = Parameters::read(&parts.uri, &IMPORTING)?;
         if is_form {
             return Err(Code::InvalidArguments.because(msg!("upload-is-form")));
@@ -135,7 +135,7 @@ pub async fn upload(
             answer.text,
         ))
     });
-    Ok(outcome.await.into_response())
+    outcome.await.into_response()
 }
 
 pub async fn download(
@@ -151,7 +151,7 @@ pub async fn download(
             .ok_or_else(|| not_a_choice("format", &name, "txt, md, json, epub, docx"))
     })?;
     let (id, ranges) = (parse_book_id(&book)?, ranges(range.as_deref().unwrap_or("all"), "range")?);
-    let exported = in_turn(app, move |app| {
+    let exported = blocking(app, move |app| {
         let library = app.toolbox.library();
         library.admit(&caller)?;
         library.export(&caller, &id, format, &ranges, &mut Report::default())
@@ -163,5 +163,5 @@ pub async fn follow_link(
     State(app): State<Arc<App>>,
     Path(secret): Path<String>,
 ) -> Result<Export, Refusal> {
-    in_turn(app, move |app| app.toolbox.library().export_by_link(&secret)).await
+    blocking(app, move |app| app.toolbox.library().export_by_link(&secret)).await
 }

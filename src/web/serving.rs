@@ -109,8 +109,7 @@ async fn receive(
     let weight = if is_upload || kind == Kind::Heavy { Weight::Heavy } else { Weight::Light };
     let (body, turn) = match caller {
         Some(caller) => {
-            let admitted =
-                site.admission.admit(Some(caller.tenant()), weight, &parts.headers, body);
+            let admitted = site.admission.admit(caller.tenant(), weight, &parts.headers, body);
             let (bytes, turn) = admitted.await.map_err(|error| match error {
                 admission::Error::TooLarge => Code::Limit
                     .because(msg!("web-too-large", limit = site.admission.max_body() >> 20)),

@@ -98,8 +98,10 @@ impl BookFolder {
         Ok(text.map_or(Content::NotText, |text| Content::Text(normalize(&text))))
     }
 
-    pub fn write(&self, relative: &str, text: &str) -> io::Result<()> {
-        self.replace(relative, format!("{text}\n").as_bytes())
+    /// Fails if the file no longer has the stamp that was `seen`, as when an editor has just saved it.
+    pub fn write(&self, relative: &str, text: &str, seen: Option<&str>) -> io::Result<()> {
+        let is_unchanged = || self.stamp(relative).is_none_or(|now| Some(now.as_str()) == seen);
+        self.replace_if(relative, format!("{text}\n").as_bytes(), is_unchanged)
     }
 
     /// Durably, or a power cut would bring the file back as if the author had added it.
@@ -152,8 +154,12 @@ impl BookFolder {
         Ok(files)
     }
 
-    /// Replaces a file whole or not at all.
     fn replace(&self, relative: &str, bytes: &[u8]) -> io::Result<()> {
+        self.replace_if(relative, bytes, || true)
+    }
+
+    /// Replaces a file whole or not at all. It asks last, since a sync may take long.
+    fn replace_if(&self, relative: &str, bytes: &[u8], may: impl Fn() -> bool) -> io::Result<()> {
         let path = self.inside(relative)?;
         let folder = path.parent().unwrap_or(&self.0);
         if !folder.is_dir() {
@@ -166,6 +172,9 @@ impl BookFolder {
         file.write_all(bytes)?;
         file.sync_data()?;
         drop(file);
+        if !may() {
+            return Err(io::Error::other("it was changed meanwhile"));
+        }
         // An editor or a virus scanner on Windows holds a file open for a moment.
         let mut pauses = [20, 50, 100, 300].map(Duration::from_millis).into_iter();
         while let Err(error) = fs::rename(&temporary, &path) {
@@ -196,4 +205,20 @@ fn move_dated(from: &Path, folder: &Path) -> io::Result<PathBuf> {
     let date = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ").to_string();
     let target = folder.join(date).join(from.file_name().unwrap_or_default());
     durable::move_to(from, &target).map(|()| target)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_was_saved_since_it_was_seen_is_not_replaced() {
+        let root = tempfile::tempdir().unwrap();
+        let folder = BookFolder(root.path().to_owned());
+        folder.write("a.md", "ours", None).unwrap();
+        let seen = folder.stamp("a.md");
+        fs::write(root.path().join("a.md"), "the author's").unwrap();
+        assert!(folder.write("a.md", "ours again", seen.as_deref()).is_err());
+        assert_eq!(folder.read("a.md").unwrap(), Content::Text("the author's".to_owned()));
+    }
 }

@@ -26,7 +26,8 @@ impl BookFolder {
     pub fn copy_overrides_to(&self, other: &Self) -> io::Result<()> {
         let mut readable =
             self.overrides().into_iter().filter_map(|(path, text)| Some((path, text?)));
-        readable.try_for_each(|(path, text)| other.write(&path, &text))
+        readable
+            .try_for_each(|(path, text)| other.write(&path, &text, other.stamp(&path).as_deref()))
     }
 
     fn texts_in(&self, folder: &str) -> Overrides {

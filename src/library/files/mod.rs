@@ -168,13 +168,14 @@ impl Book<'_> {
     }
 
     fn put(&mut self, path: &str, text: &str, replaceable: bool) -> io::Result<()> {
+        let seen = self.folder.stamp(path);
         match self.folder.read(path)? {
             Content::Text(found) if found == text => return Ok(()),
             Content::Text(found) if replaceable || found.is_empty() => {}
             Content::Missing => {}
             Content::Text(_) | Content::NotText => self.set_aside(path)?,
         }
-        self.folder.write(path, text)
+        self.folder.write(path, text, seen.as_deref())
     }
 
     fn set_aside(&mut self, path: &str) -> io::Result<()> {

@@ -8,7 +8,7 @@ use std::fs;
 use serde::Serialize;
 
 use super::describe::some_of;
-use super::recovery::{Cache, newer};
+use super::recovery::{Cache, is_sound, newer};
 use super::{Caller, Library, Report, Result, Role, Visit, require, signed};
 use crate::chain::{Chain, Head, Piece, Salvaged, Sealed};
 use crate::msg;
@@ -63,8 +63,7 @@ impl Library {
     ) -> Result<Option<Repair>> {
         require(caller, Role::Writer)?;
         self.hold(caller, id, report, Visit::Inspection, |folder, cache, _| {
-            let is_sound = cache.damage().is_none() && Chain::at(folder.chain()).verifies()?;
-            (!is_sound).then(|| mend(caller, id, folder, cache, confirmed)).transpose()
+            (!is_sound(folder)?).then(|| mend(caller, id, folder, cache, confirmed)).transpose()
         })
     }
 }

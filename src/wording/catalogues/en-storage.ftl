@@ -23,6 +23,8 @@ fault-link = does not follow the record before it
 fault-unreadable = cannot be read
 newer-format = the book is in format { $format }, and this version knows only format { $known }.
     .hint = Upgrade webnoveld. The book was not touched.
+cache-and-chain-damaged = The chain is damaged, and so the cache, which failed too, was not thrown away: it may hold the only copy of some records.
+    .hint = Restore the chain from a backup, or try webnovel_doctor action=repair. If that fails, use action=rebuild with confirm: true, and then repair.
 rebuild-needs-confirm = the chain is damaged, and a rebuild would forget what the cache holds from beyond the damage.
     .hint = Use action=repair, which saves that too, or restore the chain first. To rebuild all the same, pass confirm: true.
 repair-whole = The repair recovers every record exactly as it was written.

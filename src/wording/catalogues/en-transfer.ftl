@@ -76,7 +76,7 @@ import-notes = Kept apart, in the journal (webnovel_outline action=read scope=no
 import-renumbered = Chapters numbered through the book, keeping their printed labels: { $count }. The first is { $printed }, now { $chapter }. To number them otherwise, undo and pass first.
 import-language = The text looks like { $found }, and the book is counted and checked as { $own }. webnovel_init changes its language.
 import-gaps = The numbering has gaps, which are kept: { $gaps }.
-import-differs = The book has another text for these, and keeps it: { $chapters }. The source's is each one's draft, which a commit takes with useDraft, or is in the notes if there was a draft already.
+import-differs = The book has another text for these, and keeps it: { $chapters }. Once imported, the source's is each one's draft, which a commit takes with useDraft, or is in the notes if there was a draft already.
 import-document-kept = { $file } exists already or is too long, so the source's is kept in the notes.
 import-refused-facts = Some facts could not be recorded, such as those of a pronoun or of a name that two people share. They are kept in the notes, by chapter.
 headings-empty = Headings with no text, which make no chapter ({ $count }): { $headings }

@@ -23,6 +23,8 @@ fault-link = 接不上前一条记录
 fault-unreadable = 无法解析
 newer-format = 本书使用第 { $format } 版格式，此版本只支持第 { $known } 版。
     .hint = 请升级 webnoveld。本书没有被改动。
+cache-and-chain-damaged = 缓存出了错，但提交链也已损坏，缓存里可能存着某些记录仅有的一份，所以没有丢弃它。
+    .hint = 请从备份恢复提交链，或试试 webnovel_doctor action=repair。若仍失败，先用 action=rebuild 并传入 confirm: true，再修复。
 rebuild-needs-confirm = 提交链已损坏，重建会丢掉缓存里位于损坏处之后的内容。
     .hint = 请改用 action=repair（它会把这些内容一并救回），或先恢复提交链。仍要重建，请传入 confirm: true。
 repair-whole = 修复能原样找回每一条记录。

@@ -76,7 +76,7 @@ import-notes = 另存在手记里（用 webnovel_outline action=read scope=note 
 import-renumbered = 有 { $count } 章按全书顺序重新编号，原来的章号已保留。第一处是{ $printed }，现为{ $chapter }。想换一种编法，请撤销后传 first。
 import-language = 稿件像是 { $found }，而这本书按 { $own } 计数和检查。可以用 webnovel_init 改 language。
 import-gaps = 章号有空缺，照原样保留：{ $gaps }。
-import-differs = 这些章节书里已有不同的正文，没有改动：{ $chapters }。来源里的版本存成了草稿，提交时传 useDraft 即可采用；原本就有草稿的，存在手记里。
+import-differs = 这些章节书里已有不同的正文，保持不变：{ $chapters }。导入后来源里的版本是各章的草稿，提交时传 useDraft 即可采用；原本就有草稿的，存在手记里。
 import-document-kept = { $file } 已存在或太长，来源里的版本存在手记里。
 import-refused-facts = 有些事实无法登记，比如主语是代词，或一个名字两人共用。它们按章存在手记里。
 headings-empty = 有 { $count } 个标题下面没有正文，不算章节：{ $headings }

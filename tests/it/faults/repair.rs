@@ -112,3 +112,38 @@ fn a_sound_chain_and_a_newer_one_are_left_alone() {
     desk.refused("newer_format", "doctor", json!({ "action": "repair", "confirm": true }));
     assert_eq!(desk.chain(), newer);
 }
+
+#[test]
+fn an_acknowledged_record_that_is_cut_short_is_damage_and_is_mended() {
+    let desk = serial();
+    let whole = desk.chain();
+    fs::write(desk.path(CHAIN), &whole.as_bytes()[..whole.len() - 20]).unwrap();
+    desk.refused("damaged", "commit", json!({ "chapter": 3, "text": "雪。" }));
+    repair(&desk);
+    assert_eq!(desk.chain(), whole);
+}
+
+#[test]
+fn no_rebuild_throws_away_what_would_mend_a_chain_that_decayed_unseen() {
+    let desk = serial();
+    let (whole, path) = (desk.chain(), desk.path(CHAIN));
+    let modified = path.metadata().unwrap().modified().unwrap();
+    fs::write(&path, whole.replace("山门", "山间")).unwrap();
+    fs::File::open(&path).unwrap().set_modified(modified).unwrap();
+    desk.refused("damaged", "doctor", json!({ "action": "rebuild" }));
+    repair(&desk);
+    assert_eq!(desk.chain(), whole);
+}
+
+#[test]
+fn a_failing_cache_of_a_damaged_chain_goes_only_when_the_author_says_so() {
+    let mut desk = serial();
+    desk.restart();
+    let cache = desk.path(CACHE).join("projection.sqlite");
+    fs::write(desk.path(CHAIN), desk.chain().replace("山门", "山间")).unwrap();
+    fs::write(&cache, "not a database").unwrap();
+    assert_mentions(&desk.refused("damaged", "status", json!({})), "confirm");
+    assert_eq!(fs::read(&cache).unwrap(), b"not a database");
+    desk.ok("doctor", json!({ "action": "rebuild", "confirm": true }));
+    assert_eq!(repair(&desk)["ok"], true);
+}

@@ -36,7 +36,7 @@ fn export(desk: &Desk, book: &str, format: Format) -> Vec<u8> {
 }
 
 fn exported(desk: &Desk, book: &str) -> Value {
-    serde_json::from_slice(&export(desk, book, Format::Json)).unwrap()
+    desk.exported(book).unwrap()
 }
 
 /// Each chapter's name, title and text, in story order.

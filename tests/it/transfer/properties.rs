@@ -16,7 +16,7 @@ use webnoveld::text::normalize;
 use super::files::{epub_files, word_sample};
 use super::{projects, zipped};
 use crate::desk::Desk;
-use crate::model::seeded;
+use crate::model::fuzzing;
 
 const LINES: [&str; 40] = [
     "潮水涨上来了。",
@@ -111,10 +111,6 @@ const LABELS: [&str; 10] = [
     "上架感言",
     "附录 甲",
 ];
-
-fn cases(usual: u32) -> ProptestConfig {
-    seeded(std::env::var("FUZZ_CASES").map_or(usual, |cases| cases.parse().unwrap()))
-}
 
 fn text() -> impl Strategy<Value = String> {
     prop::collection::vec(select(&LINES[..]), 0..12).prop_map(|lines| lines.join("\n"))
@@ -243,7 +239,7 @@ fn leaves(value: &mut Value) -> Vec<&mut Value> {
 }
 
 proptest! {
-    #![proptest_config(cases(150))]
+    #![proptest_config(fuzzing(150))]
 
     #[test]
     fn every_format_imports_back_to_the_same_chapters(
