@@ -2,6 +2,7 @@
 # What every recipe shares: a scratch home, servers, the manual's commands, and assertions.
 set -euo pipefail
 shopt -s inherit_errexit
+source tests/assertions.sh
 source tests/recipes/client.sh
 
 checkout=$PWD
@@ -26,40 +27,6 @@ clean_up() {
 }
 trap clean_up EXIT
 trap 'exit 130' INT TERM
-
-ok() {
-  echo "ok   $scenario: $*"
-}
-
-fail() {
-  echo "$scenario: $*" >&2
-  exit 1
-}
-
-# same WHAT ACTUAL EXPECTED
-same() {
-  [[ $2 == "$3" ]] || fail "$1 is '$2', not '$3'"
-}
-
-printed() {
-  grep -qF -- "$1" "$work/output" || fail "the output lacks '$1'"
-}
-
-eventually() {
-  local deadline=$((SECONDS + 60))
-  until "$@" &>/dev/null; do
-    ((SECONDS < deadline)) || fail "timed out on: $*"
-    sleep 0.1
-  done
-}
-
-# Below the range that the kernel hands out, so that no connection takes it in the meantime.
-free_port() {
-  local port
-  while port=$((10000 + SRANDOM % 20000)) &&
-    grep -qsE "^ *[0-9]+: [0-9A-F]+:$(printf %04X "$port") " /proc/net/tcp /proc/net/tcp6; do :; done
-  echo "$port"
-}
 
 # block PAGE HEADING N: the Nth fenced block under that heading of docs/PAGE.md.
 block() {
