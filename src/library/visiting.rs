@@ -15,6 +15,8 @@ use crate::story::BookId;
 use crate::workspace::BookFolder;
 
 const OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
+/// With more open than this, each gives its cached pages back after a call.
+const WARM_BOOKS: usize = 16;
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -123,6 +125,9 @@ impl Library {
             }
             outcome => outcome,
         };
+        if let Some(cache) = cache.as_ref().filter(|_| self.open.count() > WARM_BOOKS) {
+            cache.db.release_memory();
+        }
         if let Some(upkeep) = self.upkeep.as_ref().filter(|_| report.wrote || report.searched) {
             upkeep.request(&folder, &handle);
         }

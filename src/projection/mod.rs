@@ -112,6 +112,11 @@ impl Projection {
         Ok(Transaction(Some(self)))
     }
 
+    /// Frees the pages that are cached. A failure only leaves them there.
+    pub fn release_memory(&self) {
+        let _ = self.db.release_memory();
+    }
+
     /// The sequence number and hash of the last record applied.
     pub fn applied(&self) -> Result<Option<(u64, Digest)>> {
         self.optional("SELECT seq, hash FROM entries ORDER BY seq DESC LIMIT 1", [], |row| {
