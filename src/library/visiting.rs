@@ -15,7 +15,7 @@ use crate::story::BookId;
 use crate::workspace::BookFolder;
 
 const OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
-/// With more open than this, each gives its cached pages back after a call.
+/// Only the books used last keep cached pages and compiled statements between calls.
 const WARM_BOOKS: usize = 16;
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
@@ -58,6 +58,17 @@ impl OpenBooks {
         // Closing a book syncs its cache, for which no other book should wait.
         drop(open);
         handle
+    }
+
+    /// A book that is in use is left for the next time.
+    fn cool_the_rest(&self) {
+        let rest: Vec<_> =
+            self.0.lock().iter().skip(WARM_BOOKS).map(|(_, handle)| Arc::clone(handle)).collect();
+        for handle in rest {
+            if let Some(Some(cache)) = handle.try_lock().as_deref() {
+                cache.db.release_memory();
+            }
+        }
     }
 }
 
@@ -125,9 +136,7 @@ impl Library {
             }
             outcome => outcome,
         };
-        if let Some(cache) = cache.as_ref().filter(|_| self.open.count() > WARM_BOOKS) {
-            cache.db.release_memory();
-        }
+        self.open.cool_the_rest();
         if let Some(upkeep) = self.upkeep.as_ref().filter(|_| report.wrote || report.searched) {
             upkeep.request(&folder, &handle);
         }

@@ -112,8 +112,9 @@ impl Projection {
         Ok(Transaction(Some(self)))
     }
 
-    /// Frees the pages that are cached. A failure only leaves them there.
+    /// Frees the pages and statements that are cached. A failure only leaves them there.
     pub fn release_memory(&self) {
+        self.db.flush_prepared_statement_cache();
         let _ = self.db.release_memory();
     }
 
