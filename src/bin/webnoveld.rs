@@ -10,8 +10,8 @@ fn main() -> std::process::ExitCode {
 fn return_large_blocks() {
     // SAFETY: mallopt takes two integers, and no other thread is running yet.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 256 << 10);
         libc::mallopt(libc::M_ARENA_MAX, 4);
     }
 }
