@@ -1,6 +1,7 @@
 //! Accepting connections, keeping their number bounded, and closing those that only wait.
 
 use std::collections::HashMap;
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use axum::Router;
@@ -11,7 +12,7 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::task::{AbortHandle, Id, JoinSet};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -21,6 +22,8 @@ use super::pace::{Paced, Waiting};
 
 /// With more, the one that has waited longest for its client is closed.
 const MOST: usize = 512;
+/// With the usual 128, the kernel drops part of a burst of new connections.
+const BACKLOG: u32 = 1024;
 /// For the whole head of the next request. Longer than clients and proxies keep an idle connection.
 const IDLE: Duration = Duration::from_secs(130);
 const LARGEST_HEAD: usize = 64 << 10;
@@ -30,6 +33,14 @@ const PAUSE: Duration = Duration::from_millis(20);
 struct Connections {
     tasks: JoinSet<()>,
     open: HashMap<Id, (AbortHandle, Waiting)>,
+}
+
+pub fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // So that a restart need not wait for the last run's connections to expire.
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
 }
 
 /// Returns once `stop` has come and the calls in progress are answered, or overdue.

@@ -20,7 +20,6 @@ use std::time::Duration;
 
 use clap::Parser;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use tokio::net::TcpListener;
 
 use crate::instance::{Instance, log_file};
 use crate::library::Library;
@@ -108,7 +107,7 @@ async fn serve_stdio(service: Service, settings: &Settings) -> Result<(), Box<dy
 
 async fn serve_http(toolbox: Arc<Toolbox>, settings: &Settings) -> Result<(), Box<dyn Error>> {
     let address = SocketAddr::new(settings.bind, settings.port);
-    let listener = TcpListener::bind(address).await.map_err(|error| {
+    let listener = connections::listen(address).map_err(|error| {
         format!("cannot listen on {address}: {error}; choose another with --bind or --port")
     })?;
     let (address, stop) = (listener.local_addr()?, stop_signal()?);
