@@ -1,4 +1,4 @@
-//! A generated serial: 500 characters, and chapters of about 3,000 characters with a dozen facts.
+//! A generated serial: 500 people, and chapters of about 3,000 characters with a dozen facts.
 
 use serde_json::{Value, json};
 
