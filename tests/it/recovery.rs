@@ -104,6 +104,22 @@ fn an_older_chain_takes_the_cache_back_with_it() {
 }
 
 #[test]
+fn a_chain_alone_brings_every_folder_back_at_the_first_call() {
+    let desk = two_chapters();
+    desk.plan(3, "沈砚进城。");
+    desk.commit(3, json!({}));
+    let bare = Desk::empty();
+    fs::create_dir_all(bare.path(".webnovel")).unwrap();
+    copy(&desk.path(".webnovel/chain"), &bare.path(".webnovel/chain"));
+
+    bare.ok("query", json!({ "kind": "foreshadowing" }));
+    for folder in ["正文", "大纲", "设定集"] {
+        assert_eq!(bare.files(folder), desk.files(folder));
+    }
+    bare.assert_sound();
+}
+
+#[test]
 fn a_crash_between_the_append_and_the_files_is_no_hand_edit() {
     for keeps_cache in [true, false] {
         let mut desk = two_chapters();

@@ -21,7 +21,8 @@ impl Book<'_> {
     pub(in crate::library) fn notice_changed_folders(&mut self) -> Result<()> {
         let (folders, mut watched) = (document_folders(self.meta.folders), self.db.watched()?);
         let mut changed = Vec::from(folders);
-        changed.retain(|folder| watched.remove(*folder).flatten() != self.folder.stamp(folder));
+        // One that was never looked into may be missing, with documents that belong in it.
+        changed.retain(|folder| watched.remove(*folder) != Some(self.folder.stamp(folder)));
         for (file, _) in watched.iter().filter(|(file, stamp)| self.folder.stamp(file) != **stamp) {
             self.db.unwatch(file)?;
             changed.extend(
@@ -71,8 +72,7 @@ impl Book<'_> {
     ) -> Result<Vec<String>> {
         let (folders, watched): (BTreeSet<_>, _) =
             (paths.into_iter().map(folder_of).collect(), self.db.watched()?);
-        let is_settled =
-            |folder: &&str| watched.get(*folder).cloned().flatten() == self.folder.stamp(folder);
+        let is_settled = |folder: &&str| watched.get(*folder) == Some(&self.folder.stamp(folder));
         Ok(folders.into_iter().filter(is_settled).map(str::to_owned).collect())
     }
 

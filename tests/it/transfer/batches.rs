@@ -11,6 +11,8 @@ const FIRST: &str = "夜航\n简介：一条船。\n楔子\n雾起了。\n第一
 fn an_import_makes_a_book_that_is_searchable_and_on_disk() {
     let desk = Desk::empty();
     let report = paste(&desk, FIRST);
+    // Before any other call, which would write the files that are missing.
+    desk.assert_sound();
     assert_eq!(
         (&report["chapters"], &report["extras"], &report["title"]),
         (&json!(2), &json!(["楔子"]), &json!("夜航"))
@@ -18,7 +20,6 @@ fn an_import_makes_a_book_that_is_searchable_and_on_disk() {
     assert_eq!(desk.files("正文"), ["楔子.md", "第0001章-雨.md", "第0002章-雪.md"]);
     assert_eq!(desk.found("三更"), json!([2]));
     assert_eq!(note(&desk, "导入-卷首"), "夜航\n简介：一条船。");
-    desk.assert_sound();
 }
 
 #[test]

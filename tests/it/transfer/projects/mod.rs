@@ -31,6 +31,7 @@ fn imported(files: &Value) -> (Desk, Value) {
     let desk = Desk::empty();
     let report = import_file(&desk, "b", "project.zip", packed(files));
     assert!(report.get("error").is_none(), "{report}");
+    desk.assert_sound();
     let chain = desk.chain();
     import_file(&desk, "b", "project.zip", packed(files));
     assert_eq!(desk.chain(), chain);
