@@ -97,6 +97,9 @@ impl Catalogue {
 fn english() -> String {
     [
         include_str!("catalogues/en.ftl"),
+        include_str!("catalogues/en-commit.ftl"),
+        include_str!("catalogues/en-export.ftl"),
+        include_str!("catalogues/en-services.ftl"),
         include_str!("catalogues/en-storage.ftl"),
         include_str!("catalogues/en-transfer.ftl"),
         include_str!("catalogues/en-web.ftl"),
@@ -109,6 +112,9 @@ fn english() -> String {
 fn chinese() -> String {
     [
         include_str!("catalogues/zh.ftl"),
+        include_str!("catalogues/zh-commit.ftl"),
+        include_str!("catalogues/zh-export.ftl"),
+        include_str!("catalogues/zh-services.ftl"),
         include_str!("catalogues/zh-storage.ftl"),
         include_str!("catalogues/zh-transfer.ftl"),
         include_str!("catalogues/zh-web.ftl"),

@@ -1,0 +1,1 @@
+### Repairs to a submitted text.

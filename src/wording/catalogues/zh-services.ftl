@@ -1,0 +1,1 @@
+### Backups, embeddings and clients.
