@@ -8,12 +8,10 @@ use regex::{Captures, Regex};
 use super::Result;
 use super::lines::{Mark, Paragraphs};
 use super::omissions::Omissions;
-use super::stated::Sign;
 use super::xml::{Node, walk};
 
-/// The classes by which an export says that a paragraph follows with no blank line, or is no heading.
+/// The class of a paragraph that follows the last with no blank line.
 pub const TIGHT: &str = "no-gap";
-pub const LITERAL: &str = "literal-text";
 
 const BLOCKS: [&str; 18] = [
     "p",
@@ -110,18 +108,13 @@ pub fn read(
                 "br" => block.text.push('\n'),
                 "td" | "th" if !block.text.trim().is_empty() => block.text.push('\t'),
                 "img" => omissions.pictures += 1,
-                "span" if is_heading => {
-                    Sign::append(&attributes.get("class").unwrap_or_default(), &mut block.text)
-                }
                 // As Japanese authors type a reading.
                 "rt" => block.text.push('《'),
                 name if BLOCKS.contains(&name) && is_heading => block.text.push(' '),
                 name if BLOCKS.contains(&name) || level(name).is_some() => {
                     block.is_paragraph = false;
                     block.close(page)?;
-                    let literal =
-                        if attributes.lists("class", LITERAL) { Mark::Prose } else { Mark::None };
-                    block.mark = level(name).map_or(literal, Mark::Level);
+                    block.mark = level(name).map_or(Mark::None, Mark::Level);
                     (block.is_tight, block.is_paragraph) =
                         (attributes.lists("class", TIGHT), name == "p");
                     is_preformatted |= name == "pre";

@@ -7,15 +7,12 @@ use std::collections::BTreeSet;
 use super::heading::Heading;
 use super::lines::{self, Line, Mark, Paragraphs, weight};
 use super::omissions::Omissions;
-use super::stated::Sign;
 use super::typography::ends_like_prose;
 use super::xml::{self, Attributes, Node, text_of, walk};
 use super::{Files, Manuscript, Matter, Result};
 use formats::{Format, Numbering, Styles, is_on, styles};
 
 pub const DOCUMENT: &str = "word/document.xml";
-/// The style by which an export says that a paragraph is no heading.
-pub const LITERAL: &str = "LiteralText";
 const ASIDES: [&str; 3] = ["word/footnotes.xml", "word/endnotes.xml", "word/comments.xml"];
 /// Deleted text, the copy that is kept for old readers, and formatting as it was before a change.
 const UNSHOWN: [&str; 6] = ["del", "moveFrom", "Fallback", "pPrChange", "rPrChange", "tabs"];
@@ -99,9 +96,6 @@ impl Document<'_> {
             "br" | "cr" => self.write("\n", open),
             "noBreakHyphen" => self.write("\u{2011}", open),
             "sym" => self.write(&String::from_iter(symbol(attributes)), open),
-            "bookmarkStart" => {
-                Sign::append(&attributes.get("name").unwrap_or_default(), &mut open.text)
-            }
             "contextualSpacing" => open.is_tight = is_on(attributes),
             "txbxContent" => part.in_picture = false,
             _ if DRAWINGS.contains(&name) => part.in_picture = true,
@@ -158,7 +152,6 @@ impl Document<'_> {
         self.omissions.list_marks +=
             usize::from(label.is_none() && format.is_listed() && weight(&text) > 0);
         let mark = match format.outline {
-            _ if format.style.as_deref() == Some(LITERAL) => Mark::Prose,
             Some(level @ 0..9) => Mark::Level(level + 1),
             _ => Mark::None,
         };

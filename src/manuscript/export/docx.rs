@@ -4,8 +4,8 @@ use std::io;
 
 use super::Edition;
 use super::package::{Package, xml};
-use super::sections::{Paragraph, Section, reads_as_structure};
-use crate::manuscript::docx::{DOCUMENT, LITERAL};
+use super::sections::Paragraph;
+use crate::manuscript::docx::DOCUMENT;
 use crate::manuscript::typography::unbroken;
 use crate::text::Language;
 
@@ -16,18 +16,13 @@ const WORD_TYPE: &str = "application/vnd.openxmlformats-officedocument.wordproce
 
 pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
     let title = unbroken(&edition.meta.title);
-    let mut body =
-        paragraph(if reads_as_structure(&title) { LITERAL } else { "Title" }, "", &run(&title));
-    let (mut follows_volume, mut bookmarks) = (false, 0);
+    let mut body = paragraph("Title", "", &run(&title));
+    let mut follows_volume = false;
     for section in edition.sections() {
         let is_on_new_page = !std::mem::replace(&mut follows_volume, section.chapter.is_none());
         let page = if is_on_new_page { "<w:pageBreakBefore/>" } else { "" };
-        body += &paragraph(
-            &format!("Heading{}", section.level),
-            page,
-            &heading(&section, &mut bookmarks),
-        );
-        for Paragraph { text, gap, needs_guard } in section.paragraphs() {
+        body += &paragraph(&format!("Heading{}", section.level), page, &run(&section.heading));
+        for Paragraph { text, gap } in section.paragraphs() {
             let indent = if text.starts_with(char::is_whitespace) {
                 r#"<w:ind w:firstLine="0"/>"#
             } else {
@@ -35,11 +30,7 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
             };
             let spacing = if gap == 0 { "<w:contextualSpacing/>" } else { "" };
             body += &"<w:p/>".repeat(if gap > 1 { gap } else { 0 });
-            body += &paragraph(
-                if needs_guard { LITERAL } else { "BodyText" },
-                &[indent, spacing].concat(),
-                &run(text),
-            );
+            body += &paragraph("BodyText", &[indent, spacing].concat(), &run(text));
         }
     }
     let mut package = Package::new();
@@ -95,19 +86,6 @@ fn run(text: &str) -> String {
     format!("<w:r>{}</w:r>", parts.join("<w:tab/>"))
 }
 
-/// `bookmarks` counts those of the whole document.
-fn heading(section: &Section<'_>, bookmarks: &mut usize) -> String {
-    let mut runs = run(&section.label);
-    for sign in &section.signs {
-        *bookmarks += 1;
-        let (name, id) = (sign.name(), *bookmarks);
-        runs += &format!(
-            r#"<w:bookmarkStart w:id="{id}" w:name="{name}{id}"/><w:bookmarkEnd w:id="{id}"/>"#
-        );
-    }
-    runs + &run(&section.rest)
-}
-
 /// Sizes are in half points, and distances in twentieths of a point.
 fn styles(language: Language) -> String {
     let (font, east_asian) = match language {
@@ -137,7 +115,6 @@ fn styles(language: Language) -> String {
     let own = [
         style("Title", "Title", "Normal", centred, &bold(56)),
         style("BodyText", "Body Text", "Normal", prose, ""),
-        style(LITERAL, "Literal Text", "BodyText", "", ""),
     ];
     format!(
         r#"<w:styles {NAMESPACE}><w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman" w:eastAsia="{font}"/><w:sz w:val="24"/><w:lang w:val="en-US" w:eastAsia="{east_asian}"/></w:rPr></w:rPrDefault></w:docDefaults>

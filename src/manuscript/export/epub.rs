@@ -6,7 +6,7 @@ use super::Edition;
 use super::package::{Package, xml};
 use super::sections::{Paragraph, Section};
 use crate::manuscript::epub::CONTAINER;
-use crate::manuscript::html::{LITERAL, TIGHT};
+use crate::manuscript::html::TIGHT;
 use crate::manuscript::typography::unbroken;
 use crate::text::{Digest, Language};
 
@@ -29,8 +29,7 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
     let (mut manifest, mut spine) = (String::new(), String::new());
     for (index, section) in sections.iter().enumerate() {
         let (file, body) = (file(index), heading(section) + &paragraphs(section));
-        package
-            .add_xml(&format!("book/{file}"), &page(language, &xml(&section.heading()), &body))?;
+        package.add_xml(&format!("book/{file}"), &page(language, &xml(&section.heading), &body))?;
         manifest += &format!(
             "<item id=\"s{index}\" href=\"{file}\" media-type=\"application/xhtml+xml\"/>\n"
         );
@@ -107,18 +106,14 @@ fn page(language: Language, title: &str, body: &str) -> String {
     )
 }
 
-fn heading(Section { level, label, rest, signs, .. }: &Section<'_>) -> String {
-    let signs = signs.iter().map(|own| format!("<span class=\"{}\"></span>", own.name()));
-    format!("<h{level}>{}{}{}</h{level}>\n", xml(label), String::from_iter(signs), xml(rest))
+fn heading(Section { level, heading, .. }: &Section<'_>) -> String {
+    format!("<h{level}>{}</h{level}>\n", xml(heading))
 }
 
 fn paragraphs(section: &Section<'_>) -> String {
-    let paragraph = |Paragraph { text, gap, needs_guard }| {
-        let classes = [
-            (gap == 0, TIGHT),
-            (needs_guard, LITERAL),
-            (str::starts_with(text, char::is_whitespace), "indented"),
-        ];
+    let paragraph = |Paragraph { text, gap }| {
+        let classes =
+            [(gap == 0, TIGHT), (str::starts_with(text, char::is_whitespace), "indented")];
         let classes: Vec<_> =
             classes.into_iter().filter_map(|(applies, class)| applies.then_some(class)).collect();
         let class = if classes.is_empty() {
@@ -147,7 +142,7 @@ fn nested(
         while levels.pop_if(|level| *level >= section.level).is_some() {
             markup.extend([list[1], close, "\n"]);
         }
-        markup += &open(index, &xml(&section.heading()));
+        markup += &open(index, &xml(&section.heading));
         match section.chapter {
             Some(_) => markup.extend([close, "\n"]),
             None => {

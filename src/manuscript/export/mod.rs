@@ -1,4 +1,4 @@
-//! A book as a file to publish or to keep. Each format reads back as the same chapters.
+//! A book as a file to publish or to keep. JSON is the exact copy; the rest are for reading.
 
 mod docx;
 mod epub;
@@ -12,6 +12,7 @@ use jiff::Timestamp;
 
 use super::{Ledgers, ledgers};
 use crate::story::{BookMeta, ChapterHead, ChapterName, Division, Fact, vocabulary};
+use crate::text::without_invisible;
 
 vocabulary!(Format { Txt, Md, Json, Epub, Docx });
 
@@ -49,7 +50,25 @@ pub struct EditionChapter {
     pub facts: Vec<Fact>,
 }
 
-pub fn export(edition: Edition, format: Format) -> io::Result<Vec<u8>> {
+impl Edition {
+    /// Every text that a reading format shows.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let chapters = self.chapters.iter_mut().flat_map(|chapter| {
+            let label = match &mut chapter.name {
+                ChapterName::Label(label) => Some(label),
+                ChapterName::Number(_) => None,
+            };
+            [label, chapter.head.title.as_mut(), Some(&mut chapter.text)].into_iter().flatten()
+        });
+        let divisions = self.divisions.iter_mut().filter_map(|division| division.title.as_mut());
+        chapters.chain(divisions).chain([&mut self.meta.title])
+    }
+}
+
+pub fn export(mut edition: Edition, format: Format) -> io::Result<Vec<u8>> {
+    if format != Format::Json {
+        edition.texts_mut().for_each(|text| *text = without_invisible(text).into_owned());
+    }
     match format {
         Format::Txt => Ok(text::plain(&edition)),
         Format::Md => Ok(text::markdown(&edition)),

@@ -2,9 +2,6 @@
 
 use super::{Edition, EditionChapter};
 use crate::manuscript::heading::Heading;
-use crate::manuscript::lines::hashes;
-use crate::manuscript::split::starts_back_matter;
-use crate::manuscript::stated::Sign;
 use crate::manuscript::typography::unbroken;
 use crate::story::{ChapterName, Division, Tier};
 use crate::text::Language;
@@ -13,13 +10,7 @@ use crate::text::Language;
 pub struct Section<'e> {
     /// From 1. Every chapter is at the deepest.
     pub level: usize,
-    pub label: String,
-    /// The title, with what joins it to the label.
-    pub rest: String,
-    /// What stands between the two in a heading that is stated.
-    pub signs: Vec<Sign>,
-    /// Its heading says all that with no signs.
-    pub is_standard: bool,
+    pub heading: String,
     pub chapter: Option<&'e EditionChapter>,
 }
 
@@ -27,8 +18,6 @@ pub struct Paragraph<'e> {
     pub text: &'e str,
     /// The blank lines before it.
     pub gap: usize,
-    /// It would be read back as something other than prose.
-    pub needs_guard: bool,
 }
 
 impl Edition {
@@ -42,12 +31,11 @@ impl Edition {
         let (mut sections, mut open) = (Vec::new(), vec![None; tiers.len()]);
         for chapter in &self.chapters {
             let (label, title) = (label(&chapter.name, language), chapter.head.title.as_deref());
-            let mut section = Section::new(tiers.len() + 1, label, title, language);
+            let section = Section::new(tiers.len() + 1, label, title, language);
             for (index, tier) in tiers.iter().enumerate() {
                 let Some(number) = chapter.name.number() else { break };
                 let own = covering(&self.divisions, *tier, number);
                 match (std::mem::replace(&mut open[index], own.map(|own| own.number)), own) {
-                    (Some(_), None) => section.leave(*tier),
                     (last, Some(own)) if last != Some(own.number) => {
                         let label = division_label(own, language);
                         sections.push(Section::new(
@@ -66,7 +54,7 @@ impl Edition {
     }
 }
 
-pub fn covering(divisions: &[Division], tier: Tier, chapter: u32) -> Option<&Division> {
+fn covering(divisions: &[Division], tier: Tier, chapter: u32) -> Option<&Division> {
     divisions.iter().find(|own| own.tier == tier && own.covers(chapter))
 }
 
@@ -83,18 +71,8 @@ impl<'e> Section<'e> {
             Heading::standard(&format!("{label}{joint}{title}"))
                 .is_some_and(|own| own.label == label && own.title == title)
         });
-        let rest = format!("{}{title}", standard.unwrap_or(&joints[0]));
-        let (signs, is_standard) = (vec![Sign::LabelEnd], standard.is_some());
-        Self { level, label, rest, signs, is_standard, chapter: None }
-    }
-
-    fn leave(&mut self, tier: Tier) {
-        self.signs.push(Sign::Leaves(tier));
-        self.is_standard = false;
-    }
-
-    pub fn heading(&self) -> String {
-        format!("{}{}", self.label, self.rest)
+        let heading = format!("{label}{}{title}", standard.unwrap_or(&joints[0]));
+        Self { level, heading, chapter: None }
     }
 
     pub fn paragraphs(&self) -> Vec<Paragraph<'e>> {
@@ -104,15 +82,10 @@ impl<'e> Section<'e> {
                 gap += 1;
                 continue;
             }
-            let (gap, needs_guard) = (std::mem::take(&mut gap), reads_as_structure(text));
-            paragraphs.push(Paragraph { text, gap, needs_guard });
+            paragraphs.push(Paragraph { text, gap: std::mem::take(&mut gap) });
         }
         paragraphs
     }
-}
-
-pub fn reads_as_structure(line: &str) -> bool {
-    Heading::read(line, hashes(line)).is_some() || starts_back_matter(line)
 }
 
 fn label(name: &ChapterName, language: Language) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::{Cursor, read_to_string};
 
 use serde_json::{Value, json};
 use strum::VariantArray;
@@ -70,36 +71,28 @@ fn text_of(desk: &Desk, format: Format) -> String {
     String::from_utf8(export(desk, "b", format)).unwrap()
 }
 
-fn with_odd_headings() -> Desk {
-    let desk = Desk::empty();
-    paste(&desk, "# 第一卷 第一章的风\n## 第一章\n甲。\n## 人物志\n乙。\n## 第二章\n丙。");
-    desk.ok("commit", json!({ "chapter": 1, "title": "雨（1/2页）" }));
-    desk.ok("commit", json!({ "chapter": 2, "title": "- 雪" }));
-    desk
+pub const READING_FORMATS: [Format; 4] = [Format::Txt, Format::Md, Format::Epub, Format::Docx];
+
+/// A text file, or all the files of a zip run together.
+pub fn source_of(file: &[u8]) -> String {
+    let Ok(mut zip) = zip::ZipArchive::new(Cursor::new(file)) else {
+        return String::from_utf8(file.to_vec()).unwrap();
+    };
+    (0..zip.len()).map(|index| read_to_string(zip.by_index(index).unwrap()).unwrap()).collect()
 }
 
 #[test]
-fn odd_titles_and_labels_come_back_from_every_format() {
-    let desk = with_odd_headings();
-    let expected =
-        json!([[1, "雨（1/2页）", "甲。"], ["人物志", null, "乙。"], [2, "- 雪", "丙。"]]);
+fn an_ordinary_book_comes_back_from_every_format() {
+    let desk = Desk::empty();
+    paste(
+        &desk,
+        "楔子\n雾。\n第一卷 潮\n第一章 雨\n甲。\n3\n2\n1\n\n乙。\n番外 酒\n醉。\n第二章\n丙。",
+    );
     for format in Format::VARIANTS {
         let book = format!("from-{format}");
         import_file(&desk, &book, &format!("a.{format}"), export(&desk, "b", *format));
-        assert_eq!(contents(&desk, &book), expected, "{format}");
-        assert_eq!(column(&exported(&desk, &book)["divisions"], "title"), json!(["第一章的风"]));
-    }
-}
-
-#[test]
-fn an_export_that_was_written_on_by_hand_keeps_its_odd_headings() {
-    let desk = with_odd_headings();
-    for (book, added) in [("usual", "第三章 晴"), ("glued", "第三章晴")] {
-        let text = format!("{}\n{added}\n丁。", text_of(&desk, Format::Txt));
-        import_file(&desk, book, "a.txt", text);
-        let chapters = contents(&desk, book);
-        assert_eq!(column(&chapters, 0), json!([1, "人物志", 2, 3]));
-        assert_eq!(column(&chapters, 1), json!(["雨（1/2页）", null, "- 雪", "晴"]));
+        assert_eq!(contents(&desk, &book), contents(&desk, "b"), "{format}");
+        assert_eq!(column(&exported(&desk, &book)["divisions"], "title"), json!(["潮"]));
     }
 }
 

@@ -1,11 +1,10 @@
-//! Every format reads back as it was written, and no input makes a reader panic or lose count.
+//! JSON reads back as it was written, and no input makes a reader panic or lose count.
 //!
 //! `FUZZ_CASES=20000 cargo test --release properties` tries more.
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
-use strum::VariantArray;
 use webnoveld::library::Import;
 use webnoveld::manuscript::{
     Account, Edition, EditionChapter, Format, Reading, Source, export, read,
@@ -13,6 +12,7 @@ use webnoveld::manuscript::{
 use webnoveld::story::{ChapterHead, ChapterName, ChapterRange, Division, Tier};
 use webnoveld::text::normalize;
 
+use super::exports::{READING_FORMATS, source_of};
 use super::files::{epub_files, word_sample};
 use super::{projects, zipped};
 use crate::desk::Desk;
@@ -242,21 +242,22 @@ proptest! {
     #![proptest_config(fuzzing(150))]
 
     #[test]
-    fn every_format_imports_back_to_the_same_chapters(
+    fn json_imports_back_exactly_and_no_other_format_has_an_invisible_character(
         plan in prop::collection::vec(planned(), 1..7),
         language in select(&["zh-Hans", "en", "ja"][..]),
         title in title(),
     ) {
-        for format in Format::VARIANTS {
-            let written = edition(&plan, language, &title);
-            let expected: Vec<_> = written.chapters.iter().map(|own| (own.name.clone(), own.head.title.clone(), own.text.clone())).collect();
-            let volumes = written.divisions.clone();
-            let book = read_file(&format!("b.{format}"), export(written, *format).unwrap());
-            prop_assert!(book.is_some(), "{format}");
-            let book = book.unwrap();
-            prop_assert_eq!(book.pieces.into_iter().map(|own| (own.name, own.title, own.text)).collect::<Vec<_>>(), expected, "{}", format);
-            prop_assert_eq!(book.divisions, volumes, "{}", format);
-            prop_assert_eq!(book.title.as_ref(), Some(&title), "{}", format);
+        let written = edition(&plan, language, &title);
+        let expected: Vec<_> = written.chapters.iter().map(|chapter| (chapter.name.clone(), chapter.head.title.clone(), chapter.text.clone())).collect();
+        let volumes = written.divisions.clone();
+        let book = read_file("b.json", export(written, Format::Json).unwrap()).unwrap();
+        prop_assert_eq!(book.pieces.into_iter().map(|piece| (piece.name, piece.title, piece.text)).collect::<Vec<_>>(), expected);
+        prop_assert_eq!(book.divisions, volumes);
+        prop_assert_eq!(book.title.as_ref(), Some(&title));
+        for format in READING_FORMATS {
+            let file = export(edition(&plan, language, &title), format).unwrap();
+            prop_assert!(!source_of(&file).contains(|c| matches!(c, '\u{2060}'..='\u{2064}')), "{format}");
+            read_file(&format!("b.{format}"), file);
         }
     }
 
