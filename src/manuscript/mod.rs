@@ -32,6 +32,7 @@ use serde::Serialize;
 
 pub use export::{Edition, EditionChapter, Format, export};
 pub use files::Files;
+pub use heading::{Form, Heading, Style};
 pub use ledgers::{Entity, Ledgers};
 pub use reading::{Reading, Source, read};
 pub use record::{Declaration, Entry, Record};
