@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use serde_json::Value;
-
 use crate::library::Veil;
 use crate::msg;
 use crate::text::{Argument, Language, Message, one_line};
@@ -12,7 +10,8 @@ use crate::wording::Catalogue;
 /// Speaks in a book's language and keeps its hidden secrets.
 ///
 /// The author's words go through here on their way into a reply. Inside a message they are put on
-/// one line, so that they cannot pass for a heading or an item of the reply itself.
+/// one line, so that they cannot pass for a heading or an item of the reply itself. A message is
+/// covered from the inside out, so that one part which gives a secret away leaves the rest readable.
 #[derive(Clone, Copy)]
 pub struct Voice<'a> {
     language: Language,
@@ -30,11 +29,13 @@ impl<'a> Voice<'a> {
     }
 
     pub fn say(&self, message: &Message) -> String {
-        self.catalogue.say(message, &|text| self.inline(text))
+        let said = self.catalogue.say(&self.with_parts_said(message), &|text| self.inline(text));
+        self.cover(&said).into_owned()
     }
 
     pub fn hint(&self, message: &Message) -> String {
-        self.catalogue.hint(message, &|text| self.inline(text))
+        let hint = self.catalogue.hint(&self.with_parts_said(message), &|text| self.inline(text));
+        self.cover(&hint).into_owned()
     }
 
     /// A message followed by its way out, if it has one.
@@ -43,7 +44,7 @@ impl<'a> Voice<'a> {
     }
 
     pub fn spell(&self, argument: impl Into<Argument>) -> String {
-        self.catalogue.spell(&argument.into(), &|text| self.inline(text))
+        self.catalogue.spell(&self.part_said(&argument.into()), &|text| self.inline(text))
     }
 
     /// A whole document.
@@ -51,16 +52,32 @@ impl<'a> Voice<'a> {
         self.veil.cover(text)
     }
 
-    pub fn cover_json(&self, value: &mut Value) {
-        match value {
-            Value::String(text) => {
-                if let Cow::Owned(covered) = self.cover(text) {
-                    *text = covered;
-                }
+    pub fn veil(&self) -> &'a Veil {
+        self.veil
+    }
+
+    fn with_parts_said<'m>(&self, message: &'m Message) -> Cow<'m, Message> {
+        if self.veil.is_empty() {
+            return Cow::Borrowed(message);
+        }
+        let arguments = message.arguments.iter().map(|(name, part)| (*name, self.part_said(part)));
+        let mut arguments: Vec<_> = arguments.collect();
+        // A name and a value may give a secret away only together.
+        let texts = arguments.iter_mut().filter_map(|(_, part)| match part {
+            Argument::Text(text) => Some(text),
+            _ => None,
+        });
+        self.veil.cover_fields("", texts);
+        Cow::Owned(Message { key: message.key, arguments })
+    }
+
+    fn part_said(&self, part: &Argument) -> Argument {
+        match part {
+            Argument::Message(message) => self.say(message).into(),
+            Argument::List(items) => {
+                Argument::List(items.iter().map(|item| self.part_said(item)).collect())
             }
-            Value::Array(items) => items.iter_mut().for_each(|item| self.cover_json(item)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| self.cover_json(field)),
-            _ => {}
+            other => other.clone(),
         }
     }
 

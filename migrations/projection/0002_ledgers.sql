@@ -18,6 +18,14 @@ CREATE TABLE former_wordings (
     PRIMARY KEY (secret, name)
 ) STRICT, WITHOUT ROWID;
 
+-- Every secret that was ever declared hidden. The history still speaks of one that was retracted.
+CREATE TABLE once_hidden (
+    secret    INTEGER PRIMARY KEY,
+    name      TEXT NOT NULL,
+    tells     TEXT NOT NULL,
+    reveal_at INTEGER
+) STRICT;
+
 CREATE TABLE facts (
     id      INTEGER PRIMARY KEY,
     chapter INTEGER NOT NULL,

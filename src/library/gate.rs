@@ -122,6 +122,9 @@ impl Book<'_> {
         let outline = outline.map(|document| document.text);
         let stored = db.facts_of(slot.id)?;
         self.check_retractions(slot, &proposal.retract)?;
+        if stored.iter().any(|fact| matches!(fact.claim, Claim::Secret { .. })) {
+            self.pin_hidden_secrets()?;
+        }
         let locator = Locator::new(text);
         let kept = stored
             .iter()

@@ -51,6 +51,7 @@ impl CharacterView {
         for value in texts.chain(lists.into_iter().flatten()) {
             veil.cover_field(&self.name, value);
         }
+        self.details.retain(|field, _| !veil.gives_away(&self.name, field));
         for (field, value) in &mut self.details {
             if let Cow::Owned(covered) =
                 veil.cover_about(&format!("{} {field}", self.name), &value.to_string())

@@ -44,7 +44,7 @@ pub fn sections(voice: Voice<'_>, brief: &Briefing) -> (Vec<Section>, Vec<Sectio
         words.overused(),
     ];
     let mut pieces = lasting.iter().chain(&own).flat_map(|section| &section.pieces);
-    let has_marks = pieces.any(|piece| piece.contains(Veil::MARK));
+    let has_marks = pieces.any(|piece| voice.cover(piece).contains(Veil::MARK));
     own.insert(0, words.task(has_marks));
     (lasting, own)
 }
@@ -321,7 +321,7 @@ impl Words<'_> {
         list_section(self.voice, id, heading, percentages, fetch, lines)
     }
 
-    /// `text` must be covered already.
+    /// `text` may be cut inside a sentence, so it must be covered already.
     fn text(
         &self,
         id: &'static str,

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Client, Toolbox};
 use crate::craft::Guide;
-use crate::library::{Book, Caller, Code, Library, Refusal, Report, Result, Target};
+use crate::library::{Book, Caller, Code, Library, Refusal, Report, Result};
 use crate::msg;
 use crate::settings::{Presentation, SearchServer};
 use crate::story::{ChapterName, ChapterRange};
@@ -86,13 +86,6 @@ impl<'a> Call<'a> {
 
     pub fn voice(&self) -> Voice<'_> {
         Voice::new(self.language(), &self.report.veil)
-    }
-
-    /// A document's text without hidden secrets, and a notice if it had any.
-    pub fn shown(&mut self, target: &Target, text: &str) -> String {
-        let covered = self.report.veil.cover_document(target, text);
-        self.report.notices.extend((covered != text).then(|| msg!("text-covered")));
-        covered.into_owned()
     }
 
     pub fn book_name(&self) -> String {

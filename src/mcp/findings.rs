@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::json;
 
 use super::lines::{joined, json_in_code, labelled};
-use super::reply::{Reply, Row, SHOWN_ASIDE};
+use super::reply::{Reply, Row, SHOWN_ASIDE, cover_json};
 use crate::library::{Finding, Quote};
 use crate::msg;
 use crate::story::ChapterName;
@@ -26,7 +26,7 @@ pub fn row(voice: Voice<'_>, finding: &Finding, chapters: &[ChapterName]) -> Row
     // Deltas with a part covered would record the cover.
     let offer = finding.offer.as_ref().map(|offer| json!(offer)).filter(|offer| {
         let mut covered = offer.clone();
-        voice.cover_json(&mut covered);
+        cover_json(voice.veil(), "", &mut covered);
         covered == *offer
     });
     let heading = format!("**{}** `{}`", voice.spell(finding.severity), finding.id);

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::library::{
     ChapterView, CharacterView, DebtView, EventView, Progress, QuantityView, SecretView,
-    StrandView, TermView,
+    StrandView, TermView, Veil,
 };
 use crate::msg;
 use crate::story::{
@@ -27,7 +27,7 @@ pub fn labelled(
 }
 
 pub fn joined(parts: impl IntoIterator<Item = Option<String>>) -> String {
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    parts.into_iter().flatten().collect::<Vec<_>>().join(Veil::FIELD_SEPARATOR)
 }
 
 /// JSON to put between backticks. One in a name would end the code early, so it is escaped.

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use strum::VariantArray;
 
 use super::call::Call;
+use super::reply::Reply;
 use crate::craft::{Guide, Prompt};
 use crate::library::{Code, Result};
 use crate::msg;
@@ -60,7 +61,9 @@ pub fn get(
     let book = book.map(|book| format!("bookId: {}", book.id));
     let request =
         request.map(|text| format!("{}\n{text}", call.voice().say(&msg!("prompt-request"))));
-    let text = [Some(prompt.text(&guide)), book, request].into_iter().flatten().collect::<Vec<_>>();
+    // The request is the author's own words to the model, and none of the book's.
+    let instruction = call.plain(Reply::default().text(prompt.text(&guide)));
+    let text = [Some(instruction), book, request].into_iter().flatten().collect::<Vec<_>>();
     let message = PromptMessage::new_text(Role::User, text.join("\n\n"));
     Ok(GetPromptResult::new(vec![message]).with_description(prompt.description(&guide)))
 }

@@ -5,6 +5,7 @@ use rmcp::model::{Resource, ResourceContents, ResourceTemplate};
 
 use super::call::Call;
 use super::lines;
+use super::reply::Reply;
 use crate::library::{Code, Report, Result, Target};
 use crate::msg;
 use crate::story::{ChapterName, LAST_CHAPTER};
@@ -88,6 +89,10 @@ pub fn list(call: &mut Call<'_>, cursor: Option<&str>) -> Result<(Vec<Resource>,
         let documents = call.book(|book| book.list(None)).unwrap_or_default();
         for (count, document) in documents.iter().enumerate().skip(skipped) {
             let Some(path) = path_of(&document.target) else { continue };
+            // Its address cannot be covered.
+            if call.report.veil.gives_away("", &document.file) {
+                continue;
+            }
             if page.len() == PAGE {
                 return Ok((page, Some(format!("{book}/{count}"))));
             }
@@ -105,7 +110,7 @@ pub fn read(call: &mut Call<'_>, uri: &str) -> Result<ResourceContents> {
     call.common.book_id = Some(book);
     let document = call.book(|book| book.read(&target))?;
     let board = document.division.iter().flat_map(|division| &division.board);
-    let mut parts: Vec<_> = board.flat_map(|board| lines::board(call.voice(), board)).collect();
-    parts.push(call.shown(&target, &document.text));
-    Ok(ResourceContents::text(parts.join("\n"), uri).with_mime_type(MARKDOWN))
+    let board = board.flat_map(|board| lines::board(call.voice(), board));
+    let reply = Reply::default().lines(board).document(&target, document.text);
+    Ok(ResourceContents::text(call.plain(reply), uri).with_mime_type(MARKDOWN))
 }

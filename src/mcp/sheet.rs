@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::reply::Text;
 use crate::brief::{Fitted, Section, fit};
 use crate::craft::Slice;
 use crate::msg;
@@ -13,7 +14,7 @@ pub struct Segment {
     pub id: &'static str,
     /// Its bytes do not change from one chapter to the next.
     pub cacheable: bool,
-    pub text: String,
+    pub text: Text,
 }
 
 #[derive(Clone, Serialize)]
@@ -51,7 +52,14 @@ impl<'v> Sheet<'v> {
     pub fn put(&mut self, id: &'static str, cacheable: bool, text: String) {
         self.left = self.left.saturating_sub(text.chars().count());
         if !text.is_empty() {
-            self.segments.push(Segment { id, cacheable, text });
+            self.segments.push(Segment { id, cacheable, text: text.into() });
+        }
+    }
+
+    /// Marks the segment `id` as a chapter's text, which is never covered.
+    pub fn mark_as_prose(&mut self, id: &str) {
+        for segment in self.segments.iter_mut().filter(|segment| segment.id == id) {
+            segment.text = Text::Prose(segment.text.as_str().to_owned());
         }
     }
 

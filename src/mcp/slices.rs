@@ -3,18 +3,17 @@
 use super::sheet::Sheet;
 use crate::craft::{Guide, Occasion, STANDING_RULES, Slice};
 use crate::msg;
-use crate::voice::Voice;
 
 /// A brief has half of what it holds beyond this for rules, up to their own budget.
 const STORY_FIRST: usize = 3000;
 pub const CHAPTER_RULES: &str = "craft";
 
-pub fn whole(voice: Voice<'_>, slice: &Slice) -> String {
-    format!("### {} [[{}]]\n{}\n\n", slice.title, slice.id, voice.cover(&slice.text))
+pub fn whole(slice: &Slice) -> String {
+    format!("### {} [[{}]]\n{}\n\n", slice.title, slice.id, slice.text)
 }
 
-pub fn rule(voice: Voice<'_>, slice: &Slice) -> String {
-    format!("- {} [[{}]]\n", voice.cover(slice.rule()).replace('\n', "\n  "), slice.id)
+pub fn rule(slice: &Slice) -> String {
+    format!("- {} [[{}]]\n", slice.rule().replace('\n', "\n  "), slice.id)
 }
 
 /// Adds to a brief of `whole` characters the rules for every chapter, and those for this one.
@@ -28,13 +27,11 @@ pub fn put_rules(
     if budget == 0 {
         return;
     }
-    let voice = sheet.voice;
     let room = budget.min(whole.saturating_sub(STORY_FIRST) / 2);
     let before = sheet.left;
     // An empty file turns a rule off.
-    let piece = |slice| {
-        Some((slice, rule(voice, slice))).filter(|(own, _): &(&Slice, _)| !own.text.is_empty())
-    };
+    let piece =
+        |slice| Some((slice, rule(slice))).filter(|(own, _): &(&Slice, _)| !own.text.is_empty());
     let standing = STANDING_RULES.iter().filter_map(|id| guide.resolve(id)).flatten();
     let spilled = sheet.put_whole(
         ("rules", true),

@@ -139,6 +139,19 @@ impl Projection {
         )
     }
 
+    /// Those that would be hidden in `chapter` if they were on file, with their wording and tells.
+    pub fn retracted_hidden_secrets(
+        &self,
+        chapter: u32,
+    ) -> Result<Vec<(EntityId, String, Vec<String>)>> {
+        self.rows(
+            "SELECT secret, name, tells FROM once_hidden WHERE (reveal_at IS NULL OR reveal_at > ?)
+             AND NOT EXISTS (SELECT 1 FROM secrets WHERE secret = once_hidden.secret)",
+            [chapter],
+            |row| Ok((row.get(0)?, row.get(1)?, super::sql::json(row, 2)?)),
+        )
+    }
+
     /// The history of the last `limit` secrets that `who` came to know, and of as many not known.
     pub fn knowledge_facts(
         &self,

@@ -44,10 +44,18 @@ impl Projection {
                     ],
                 )
             }
-            Claim::Secret { secret, hidden, tells, reveal_at } => self.run(
-                "INSERT INTO secrets VALUES (?, ?, ?, ?, ?, ?)",
-                params![id, at, secret, *hidden == Some(true), Json(tells), reveal_at],
-            ),
+            Claim::Secret { secret, hidden, tells, reveal_at } => {
+                if *hidden == Some(true) {
+                    self.run(
+                        "INSERT OR REPLACE INTO once_hidden SELECT id, name, ?, ? FROM entities WHERE id = ?",
+                        params![Json(tells), reveal_at, secret],
+                    )?;
+                }
+                self.run(
+                    "INSERT INTO secrets VALUES (?, ?, ?, ?, ?, ?)",
+                    params![id, at, secret, *hidden == Some(true), Json(tells), reveal_at],
+                )
+            }
             Claim::Knowledge { who, secret, mode, .. } => self.run(
                 "INSERT INTO knowledge VALUES (?, ?, ?, ?, ?)",
                 params![id, at, who, secret, mode.leaves_knowing()],

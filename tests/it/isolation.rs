@@ -11,7 +11,7 @@ const ROLES: [&str; 4] = ["reader", "reviewer", "writer", "owner"];
 const PRIVATE: &str = "枯井";
 
 /// A call of every tool and action that succeeds on the book `b`, with the least role it needs.
-fn calls() -> Vec<(&'static str, Value, &'static str)> {
+pub fn calls() -> Vec<(&'static str, Value, &'static str)> {
     let outline = |action: &str, mut arguments: Value, role| {
         arguments["action"] = action.into();
         ("outline", arguments, role)

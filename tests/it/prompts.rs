@@ -8,7 +8,7 @@ use crate::desk::{Desk, assert_mentions, column};
 use crate::http::client;
 use crate::process::{Server, TOKEN, ctl, token, webnoveld};
 
-async fn rpc(server: &Server, token: &str, method: &str, params: Value) -> Value {
+pub async fn rpc(server: &Server, token: &str, method: &str, params: Value) -> Value {
     let message = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
     let request = client().post(server.url("/mcp")).bearer_auth(token).json(&message);
     request.send().await.unwrap().json().await.unwrap()

@@ -6,10 +6,11 @@ mod revisions;
 pub use revisions::{Comparison, FileDigest, Pick, RevisionView};
 pub(super) use revisions::{unknown_record, unknown_revision};
 
-use super::{Book, LoggedCall, Result};
+use super::places::not_reached;
+use super::{Book, LoggedCall, Result, Target};
 use crate::msg;
 use crate::projection::Logged;
-use crate::story::{DocumentKey, Operation};
+use crate::story::{ChapterName, DocumentKey, Operation};
 use crate::text::{Argument, Digest, Message};
 
 pub struct LogView {
@@ -27,7 +28,19 @@ impl Book<'_> {
     /// Up to `limit` entries at or before record `last`, the latest first.
     pub fn log(&mut self, last: Option<u64>, limit: u32) -> Result<Vec<LogView>> {
         self.notice_all_files()?;
+        self.pin_retracted_secrets()?;
         self.recorded(last, limit)
+    }
+
+    /// To be called before the past of `target` is read, which may be as of a chapter.
+    pub fn look_back(&mut self, target: &Target, as_of: Option<&ChapterName>) -> Result<()> {
+        let at = self.as_of(as_of)?;
+        if let (Target::Text(name) | Target::Committed(name), Some(as_of)) = (target, as_of)
+            && self.place(name)?.chapter.slot.position > at
+        {
+            return Err(not_reached(name, as_of));
+        }
+        self.pin_retracted_secrets()
     }
 
     /// As [`Self::log`], without looking at every file for edits first.

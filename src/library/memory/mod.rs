@@ -39,7 +39,8 @@ impl Book<'_> {
         if old.as_ref() != Some(&memory) {
             self.record(Operation::Memory, None, vec![Change::Memory(memory.clone())])?;
             if let Some(old) = old.filter(|old| old.content != memory.content) {
-                self.notify(msg!("memory-replaced", content = shorten(&old.content, 200)));
+                let content = shorten(&old.content, 200);
+                self.notify(msg!("memory-replaced", title = &old.title, content = content));
             }
         }
         Ok(memory)

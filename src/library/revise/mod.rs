@@ -101,6 +101,8 @@ impl Book<'_> {
             return Ok(Revised { applied: true, ticket: ticket.to_owned(), ..Revised::default() });
         }
         self.notice_all_files()?;
+        self.pin_hidden_secrets()?;
+        self.pin_retracted_secrets()?;
         let (_, head) =
             self.db.applied()?.ok_or_else(|| Code::Cache.because(msg!("cache-empty")))?;
         let current = bound_to(head.as_str()).short().to_owned();

@@ -39,7 +39,8 @@ impl Call<'_> {
             self.report.notices.push(msg!("arg-ignored", path = "asOf"));
         }
         let refusal = outcome.as_ref().err().map(|refusal| refusal.code);
-        let reply = outcome.unwrap_or_else(|refusal| self.refusal(&refusal));
+        let mut reply = outcome.unwrap_or_else(|refusal| self.refusal(&refusal));
+        self.cover(&mut reply);
         let bad_news = reply.bad_news;
         Answer {
             text: if self.common.json { self.json(reply) } else { self.markdown(reply) },
@@ -47,6 +48,15 @@ impl Call<'_> {
             book: self.report.standing.map(|standing| standing.id),
             bad_news,
         }
+    }
+
+    /// The whole of a reply as Markdown, for a prompt or a resource, which have no pages or notices.
+    pub fn plain(&mut self, mut reply: Reply) -> String {
+        self.common.json = false;
+        self.cover(&mut reply);
+        let body = reply.body.page(0, usize::MAX).markdown;
+        let parts = reply.head.into_iter().chain([body]).filter(|part| !part.is_empty());
+        parts.collect::<Vec<_>>().join("\n")
     }
 
     pub fn usual_brief(&self) -> usize {
@@ -102,13 +112,10 @@ impl Call<'_> {
         let body = if let Body::Markdown(_) = reply.body { Body::None } else { reply.body };
         let page = body.page(self.cursor(), self.budget(JSON_PAGE));
         let mut object = Value::Object(reply.fields);
-        if !reply.is_covered {
-            self.voice().cover_json(&mut object);
+        if !reply.segments.is_empty() {
+            object["segments"] = json!(reply.segments);
         }
-        if let Some((key, mut value)) = page.field {
-            if value.is_array() {
-                self.voice().cover_json(&mut value);
-            }
+        if let Some((key, value)) = page.field {
             object[key] = value;
         }
         if let Some(next) = page.next {
@@ -123,7 +130,8 @@ impl Call<'_> {
     }
 
     fn markdown(&self, reply: Reply) -> String {
-        let head = reply.head.join("\n");
+        let segments: String = reply.segments.iter().map(|segment| segment.text.as_str()).collect();
+        let head = [reply.head.join("\n"), segments].join("\n").trim_matches('\n').to_owned();
         let budget = self
             .budget(default_budget(self.language()))
             .saturating_sub(head.chars().count() + CURSOR_ROOM);

@@ -1,14 +1,19 @@
 //! What a tool returns, in both of its forms: Markdown and JSON.
 
 mod answer;
+mod cover;
 mod paging;
 
 use std::fmt::Display;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 pub use answer::{Answer, in_english};
+pub use cover::cover_json;
+
+use super::sheet::Segment;
+use crate::library::Target;
 
 const MOST_ASIDE: usize = 500;
 pub const SHOWN_ASIDE: usize = 8;
@@ -19,8 +24,8 @@ pub struct Reply {
     head: Vec<String>,
     /// What JSON has in their place.
     fields: Map<String, Value>,
-    /// The tool has covered whatever must be covered in `fields`.
-    is_covered: bool,
+    /// They are fitted into the budget already, and so are not paged.
+    segments: Vec<Segment>,
     body: Body,
     bad_news: bool,
 }
@@ -31,10 +36,35 @@ enum Body {
     #[default]
     None,
     Rows(&'static str, Vec<Row>),
-    /// Shown as it is: the tool has covered whatever must be covered.
-    Text(String),
+    Text(Text),
     /// The Markdown form of what JSON has among its fields.
     Markdown(String),
+}
+
+pub enum Text {
+    /// A chapter's text. It alone is never covered, since it must come back whole to be revised.
+    Prose(String),
+    /// Any other, with what its sentences are about without naming it.
+    About { subject: String, text: String },
+}
+
+impl Text {
+    pub fn as_str(&self) -> &str {
+        let (Self::Prose(text) | Self::About { text, .. }) = self;
+        text
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        Self::About { subject: String::new(), text }
+    }
+}
+
+impl Serialize for Text {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
 }
 
 pub struct Row {
@@ -85,15 +115,27 @@ impl Reply {
     }
 
     pub fn text(self, text: String) -> Self {
+        Self { body: Body::Text(text.into()), ..self }
+    }
+
+    /// The whole text of `target`.
+    pub fn document(self, target: &Target, text: String) -> Self {
+        let text = match target {
+            Target::Text(_) | Target::Committed(_) => Text::Prose(text),
+            Target::Setting(name) | Target::Memo(name) => {
+                Text::About { subject: name.clone(), text }
+            }
+            _ => text.into(),
+        };
         Self { body: Body::Text(text), ..self }
+    }
+
+    pub fn segments(self, segments: Vec<Segment>) -> Self {
+        Self { segments, ..self }
     }
 
     pub fn markdown_text(self, text: String) -> Self {
         Self { body: Body::Markdown(text), ..self }
-    }
-
-    pub fn covered(self) -> Self {
-        Self { is_covered: true, ..self }
     }
 
     pub fn with_bad_news(self, bad_news: bool) -> Self {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Body, Row};
+use super::{Body, Row, Text};
 
 pub struct Page {
     pub markdown: String,
@@ -17,7 +17,7 @@ impl Body {
     pub(super) fn page(self, cursor: usize, budget: usize) -> Page {
         match self {
             Self::None => Page { markdown: String::new(), field: None, next: None, total: 0 },
-            Self::Text(text) | Self::Markdown(text) => {
+            Self::Text(Text::Prose(text) | Text::About { text, .. }) | Self::Markdown(text) => {
                 let total = text.chars().count();
                 let page: String = text.chars().skip(cursor).take(budget.max(1)).collect();
                 let next = Some(cursor + budget.max(1)).filter(|&next| next < total);

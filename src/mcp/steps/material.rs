@@ -37,6 +37,9 @@ pub fn begin(sheet: &mut Sheet<'_>, step: &Step, whole: usize, rules: usize) -> 
         if !sheet.put_whole(("subject", false), &heading, piece, sheet.left * 9 / 10).is_empty() {
             sheet.omit("subject", fetch(target));
         }
+        if matches!(target, Target::Text(_) | Target::Committed(_)) {
+            sheet.mark_as_prose("subject");
+        }
     }
     let mut sections = Vec::from(own_sections(voice, step));
     if let Some(brief) = &material.briefing {

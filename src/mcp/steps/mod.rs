@@ -25,7 +25,7 @@ pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
     let slices = [step.kind.slice()].into_iter().chain(addendum).filter(|_| is_instructed);
     let source = slices.map(|id| step.guide.text(&id).to_owned()).collect::<Vec<_>>().join("\n");
     let (wanted, spoken): (Vec<_>, Vec<_>) = source.lines().partition(|line| is_references(line));
-    let instruction = voice.cover(spoken.join("\n").trim()).into_owned();
+    let instruction = spoken.join("\n").trim().to_owned();
 
     // The text under work and the instruction come on top of what a brief would have.
     let extra =
@@ -43,7 +43,7 @@ pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
     let mut filled = sheet.close(&sections, &[material::SETTLED, CHAPTER_RULES]);
     if !call.common.json {
         filled.segments.sort_by_key(|segment| segment.id != "step");
-        return Reply::default().lines(done.map(|done| done + "\n")).line(filled.text());
+        return Reply::default().lines(done.map(|done| done + "\n")).segments(filled.segments);
     }
     let chapter = match &step.task {
         Task::Chapter { chapter, .. } | Task::Outline { chapter, .. } | Task::CatchUp(chapter) => {
@@ -63,10 +63,9 @@ pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
         "waiting": step.is_waiting,
         "sideTrip": step.is_detour,
         "skippable": step.can_be_skipped,
-        "segments": filled.segments,
         "omitted": filled.omitted,
     }))
-    .covered()
+    .segments(filled.segments)
 }
 
 fn heading(call: &Call<'_>, step: &Step, completing: Option<&ToolCall>) -> String {
@@ -129,7 +128,7 @@ fn is_references(line: &str) -> bool {
 
 /// Each `![[id]]` comes whole, and each `[[id]]` as its rule. What has no room whole has its rule too.
 fn put_guide(sheet: &mut Sheet<'_>, step: &Step, wanted: &str, room: usize) {
-    let (voice, mut slices) = (sheet.voice, Vec::<(&Slice, bool)>::new());
+    let mut slices = Vec::<(&Slice, bool)>::new();
     for word in wanted.split_whitespace() {
         for slice in references(word).filter_map(|id| step.guide.resolve(id)).flatten() {
             if !slice.text.is_empty() && slices.iter().all(|(own, _)| own.id != slice.id) {
@@ -139,12 +138,12 @@ fn put_guide(sheet: &mut Sheet<'_>, step: &Step, wanted: &str, room: usize) {
     }
     let size = |text: &String| text.chars().count();
     let mut pieces: Vec<_> =
-        slices.iter().map(|(slice, _)| (*slice, slices::rule(voice, slice))).collect();
+        slices.iter().map(|(slice, _)| (*slice, slices::rule(slice))).collect();
     let mut spare =
         room.saturating_sub(pieces.iter().map(|(_, rule)| size(rule)).sum::<usize>() + 100);
     for ((slice, piece), _) in pieces.iter_mut().zip(&slices).filter(|(_, (_, is_whole))| *is_whole)
     {
-        let whole = slices::whole(voice, slice);
+        let whole = slices::whole(slice);
         if let Some(left) = (spare + size(piece)).checked_sub(size(&whole)) {
             (spare, *piece) = (left, whole);
         }

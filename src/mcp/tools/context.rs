@@ -55,7 +55,6 @@ impl Tool for Context {
             "segments": filled.segments,
             "omitted": filled.omitted,
             "receipt": brief.receipt,
-        }))
-        .covered())
+        })))
     }
 }

@@ -52,7 +52,7 @@ impl Tool for Craft {
         };
         let reply = match self.action.unwrap_or(implied) {
             Action::Sections => sections(&guide),
-            Action::Get => get(call, &guide, &needed(&mut self.id, "id")?)?,
+            Action::Get => get(&guide, &needed(&mut self.id, "id")?)?,
             Action::Brief => brief(call, &guide, needed(&mut self.stage, "stage")?),
             Action::Map => map(&guide),
             Action::Check => check(call, &guide),
@@ -85,7 +85,7 @@ fn sections(guide: &Guide) -> Reply {
         .text(pages().map(line).collect())
 }
 
-fn get(call: &Call<'_>, guide: &Guide, ids: &str) -> Result<Reply> {
+fn get(guide: &Guide, ids: &str) -> Result<Reply> {
     let mut found: Vec<&Slice> = Vec::new();
     for id in ids.split([',', '，', '、']).map(str::trim).filter(|id| !id.is_empty()) {
         let unknown = || Code::NotFound.because(msg!("slice-not-found", id = shorten(id, 80)));
@@ -96,7 +96,7 @@ fn get(call: &Call<'_>, guide: &Guide, ids: &str) -> Result<Reply> {
             }
         }
     }
-    let text = found.iter().map(|slice| slices::whole(call.voice(), slice)).collect();
+    let text = found.iter().map(|slice| slices::whole(slice)).collect();
     Ok(Reply::new(json!({ "slices": found })).text(text))
 }
 
@@ -106,9 +106,9 @@ fn brief(call: &Call<'_>, guide: &Guide, stage: Stage) -> Reply {
     let mut parts = stage.references().iter().filter_map(|id| guide.resolve(id));
     let own = parts.next().unwrap_or_default();
     let others: Vec<_> = parts.flatten().collect();
-    let text = (own.iter().map(|slice| slices::whole(voice, slice)))
+    let text = (own.iter().map(|slice| slices::whole(slice)))
         .chain([format!("### {}\n", voice.say(&msg!("craft-related")))])
-        .chain(others.iter().map(|slice| slices::rule(voice, slice)));
+        .chain(others.iter().map(|slice| slices::rule(slice)));
     let text = text.collect();
     Reply::new(json!({ "stage": stage, "slices": ([own, others].concat()) })).text(text)
 }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Tool;
-use crate::library::{LogView, Pick, Result, RevisionView, Target};
+use crate::library::{Book, LogView, Pick, Result, RevisionView, Target};
 use crate::mcp::call::Call;
 use crate::mcp::lines;
 use crate::mcp::reply::{Reply, Row};
@@ -103,6 +103,19 @@ impl History {
     }
 }
 
+/// Reads the past of `target`, as of the chapter that the call names.
+fn past<T>(
+    call: &mut Call<'_>,
+    target: &Target,
+    read: impl Fn(&mut Book<'_>) -> Result<T>,
+) -> Result<T> {
+    let as_of = call.common.as_of.take();
+    call.book(|book| {
+        book.look_back(target, as_of.as_ref())?;
+        read(book)
+    })
+}
+
 /// To the second, which is all that a reader wants.
 fn time(at: &str) -> String {
     format!("{} UTC", at.get(..19).unwrap_or(at).replace('T', " "))
@@ -162,7 +175,7 @@ fn described(call: &Call<'_>, view: &RevisionView) -> (String, Value) {
 }
 
 fn revisions(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
-    let revisions = call.book(|book| book.revisions(target))?;
+    let revisions = past(call, target, |book| book.revisions(target))?;
     let rows = revisions
         .iter()
         .map(|view| described(call, view))
@@ -173,9 +186,9 @@ fn revisions(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
 }
 
 fn revision(call: &mut Call<'_>, target: &Target, pick: Pick) -> Result<Reply> {
-    let (view, text) = call.book(|book| book.revision(target, pick))?;
+    let (view, text) = past(call, target, |book| book.revision(target, pick))?;
     let (line, fields) = described(call, &view);
-    Ok(Reply::new(fields).line(line).text(call.shown(target, &text)))
+    Ok(Reply::new(fields).line(line).document(target, text))
 }
 
 fn diff(
@@ -184,7 +197,7 @@ fn diff(
     from: Option<Pick>,
     to: Option<Pick>,
 ) -> Result<Reply> {
-    let comparison = call.book(|book| book.compare(target, from, to))?;
+    let comparison = past(call, target, |book| book.compare(target, from, to))?;
     let count =
         |wanted| comparison.hunks.iter().flatten().filter(|(mark, _)| *mark == wanted).count();
     let from = comparison.from.revision;
@@ -228,7 +241,7 @@ fn calls(call: &mut Call<'_>, limit: u32) -> Result<Reply> {
 }
 
 fn digest(call: &mut Call<'_>, target: Target) -> Result<Reply> {
-    let file = call.book(|book| book.file_digest(&target))?;
+    let file = past(call, &target, |book| book.file_digest(&target))?;
     let line = msg!(
         "file-digest",
         file = &file.file,

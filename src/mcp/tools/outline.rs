@@ -195,7 +195,6 @@ impl Outline {
 pub fn read(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
     let as_of = call.common.as_of.take();
     let document = call.book(|book| book.read_as_of(target, as_of.as_ref()))?;
-    let text = call.shown(target, &document.text);
     let (voice, length) = (call.voice(), lines::length(document.words, call.language()));
     let division = document.division.as_ref();
     let (label, revision) = (document.label.clone(), document.revision);
@@ -203,10 +202,10 @@ pub fn read(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
         voice.say(&msg!("document-read", document = label, revision = revision, length = length));
     let about = division.into_iter().flat_map(|division| lines::division(voice, division));
     let board = division.and_then(|division| division.board.as_ref());
-    Ok(described(call, target, &document, &text)
+    Ok(described(call, target, &document)
         .line(lines::joined([Some(heading)].into_iter().chain(about)))
         .lines(board.into_iter().flat_map(|board| lines::board(voice, board)))
-        .text(text))
+        .document(target, document.text.clone()))
 }
 
 fn saved(call: &Call<'_>, target: &Target, written: &Written) -> Reply {
@@ -219,8 +218,7 @@ fn saved(call: &Call<'_>, target: &Target, written: &Written) -> Reply {
         file = &written.file,
     );
     let next = written.is_draft.then(|| call.voice().say(&msg!("draft-next")));
-    let shown = call.report.veil.cover_document(target, &written.text);
-    described(call, target, written, &shown).line(call.voice().say(&saved)).lines(next)
+    described(call, target, written).line(call.voice().say(&saved)).lines(next)
 }
 
 fn list(call: &mut Call<'_>) -> Result<Reply> {
@@ -239,7 +237,9 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
 }
 
 /// With the structure that is read from `text`, for a chapter's outline and the style guide.
-fn described(call: &Call<'_>, target: &Target, document: &Written, text: &str) -> Reply {
+fn described(call: &Call<'_>, target: &Target, document: &Written) -> Reply {
+    // Reading takes sentences apart, after which they could not be known for what they are.
+    let text = &call.report.veil.cover_document(target, &document.text);
     let mut fields = json!({
         "revision": document.revision,
         "words": document.words,

@@ -722,7 +722,7 @@ quest-run = { $count } chapters in a row served only the main plot
 strand-absent = The strand { $strand } has been absent for { $count } chapters
 memory-learned = Kept in { $book }: #{ $id } { $title }
 memory-forgotten = Forgotten in { $book }: #{ $id } { $title }
-memory-replaced = It replaces the lesson of that title: { $content }
+memory-replaced = It replaces the earlier lesson “{ $title }”: { $content }
 memory-not-found = there is no such lesson.
     .hint = webnovel_memory action=recall lists them.
 memory-count = { $count ->

@@ -659,7 +659,7 @@ quest-run = 已连续 { $count } 章只有主线
 strand-absent = { $strand }已有 { $count } 章没有出现
 memory-learned = 已记入 { $book }：#{ $id } { $title }
 memory-forgotten = 已从 { $book } 删除：#{ $id } { $title }
-memory-replaced = 已替换同名的旧内容：{ $content }
+memory-replaced = 它取代了原有的“{ $title }”：{ $content }
 memory-not-found = 没有这条记忆。
     .hint = 用 webnovel_memory action=recall 查看全部。
 memory-count = 共 { $count } 条记忆

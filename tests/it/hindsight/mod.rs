@@ -1,6 +1,8 @@
 //! Nothing after chapter N reaches a brief or a search as of N: both are the same, byte for byte,
 //! as in a book that ends there.
 
+mod secrets;
+
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
