@@ -1,8 +1,9 @@
-//! Short-lived download links. Each stands for its token's right to read one export, and ends if that is revoked.
+//! Short-lived download links. Each stands for its token's right to read one export, and ends with that token.
 
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, params};
 
+use super::tokens::CONFIGURED;
 use super::{Accounts, Caller, Result, Role, new_secret, parsed};
 use crate::story::{BookId, TenantId};
 use crate::text::Digest;
@@ -23,7 +24,7 @@ impl Accounts {
             params![
                 Digest::of(&secret).as_str(),
                 caller.tenant.as_str(),
-                caller.token,
+                self.credential_of(caller),
                 link.book.as_str(),
                 link.format,
                 link.ranges,
@@ -41,13 +42,17 @@ impl Accounts {
             sql,
             params![Digest::of(secret).as_str(), now.as_second()],
             |row| {
-                let book = parsed(row, 2, BookId::parse)?;
+                let (book, credential) = (parsed(row, 2, BookId::parse)?, row.get::<_, String>(1)?);
+                let is_configured = credential.starts_with(CONFIGURED);
+                if is_configured && self.configured_credential().as_ref() != Some(&credential) {
+                    return Ok(None);
+                }
                 let caller = Caller {
                     // The query has just seen to that.
                     is_revocable: false,
                     tenant: parsed(row, 0, TenantId::parse)?,
                     role: Role::Reader,
-                    token: row.get(1)?,
+                    token: if is_configured { CONFIGURED.to_owned() } else { credential },
                     book: Some(book.clone()),
                 };
                 let expires = super::parsed_if_set(row, 5, |text| text.parse::<Timestamp>().ok())?;

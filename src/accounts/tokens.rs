@@ -159,6 +159,18 @@ impl Accounts {
         Ok(!caller.is_revocable || self.holder_of(&caller.token)?.is_some())
     }
 
+    /// What a session or a link records of the token that made it, so as to end with that token.
+    pub(super) fn credential_of(&self, caller: &Caller) -> String {
+        self.configured_credential()
+            .filter(|_| caller.token == CONFIGURED)
+            .unwrap_or_else(|| caller.token.clone())
+    }
+
+    /// It has a little of the hash of `WEBNOVEL_TOKEN`, and so changes with it.
+    pub(super) fn configured_credential(&self) -> Option<String> {
+        self.configured.as_ref().map(|digest| format!("{CONFIGURED}:{}", digest.short()))
+    }
+
     /// `None` once the token is revoked or has expired.
     pub(super) fn holder_of(&self, id: &str) -> Result<Option<Caller>> {
         let db = self.db.lock();

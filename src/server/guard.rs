@@ -9,13 +9,13 @@ use axum::Json;
 use axum::extract::{FromRequestParts, Path, Request, State};
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
 use super::routes::App;
-use super::size;
+use super::{cors, size};
 use crate::accounts::{self, Accounts};
 use crate::admission::{Error, Weight};
 use crate::library::Caller;
@@ -81,12 +81,18 @@ pub async fn check_origin(
     next: Next,
 ) -> Result<Response, Rejection> {
     let host = text(request.headers(), header::HOST).unwrap_or_default();
-    if text(request.headers(), header::ORIGIN).is_some_and(|origin| !app.guard.allows(origin, host))
-    {
+    let Some(origin) = request.headers().get(header::ORIGIN).cloned() else {
+        return Ok(next.run(request).await);
+    };
+    if !app.guard.allows(origin.to_str().unwrap_or_default(), host) {
         let message = "requests from this web origin are not allowed; list it in WEBNOVEL_ALLOWED_ORIGINS if it is yours";
         return Err(Rejection(StatusCode::FORBIDDEN, message.to_owned()));
     }
-    Ok(next.run(request).await)
+    // A browser sends no token with a preflight.
+    let is_preflight = request.method() == Method::OPTIONS
+        && request.headers().contains_key(header::ACCESS_CONTROL_REQUEST_METHOD);
+    let response = if is_preflight { cors::preflight() } else { next.run(request).await };
+    Ok(cors::readable_by(origin, response))
 }
 
 /// Lets a caller's request through when it is its turn, with its body in memory.

@@ -1,6 +1,7 @@
 //! The `webnoveld` program: start-up, the two transports, and shutdown.
 
 mod connections;
+mod cors;
 mod guard;
 mod logging;
 mod monitoring;

@@ -6,6 +6,7 @@ use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
+use crate::desk::Desk;
 use crate::process::{Server, TOKEN, webnoveld};
 
 pub fn client() -> reqwest::Client {
@@ -31,6 +32,13 @@ pub async fn try_call(url: &str, tool: &str, arguments: Value) -> reqwest::Resul
     let response = client().post(url).json(&message).send().await?;
     let result = response.json::<Value>().await?["result"].take();
     Ok((result["content"][0]["text"].as_str().unwrap().to_owned(), result["isError"] == true))
+}
+
+pub async fn tools(server: &Server, token: &str) -> Vec<Value> {
+    let message = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/list" });
+    let response = client().post(server.url("/mcp")).bearer_auth(token).json(&message).send();
+    let mut reply: Value = response.await.unwrap().json().await.unwrap();
+    serde_json::from_value(reply["result"]["tools"].take()).unwrap()
 }
 
 #[tokio::test]
@@ -72,6 +80,53 @@ async fn a_lan_host_works_and_a_foreign_origin_does_not() {
         let request =
             origin.into_iter().fold(request, |request, origin| request.header("Origin", origin));
         assert_eq!(status(request).await, expected, "{host} {origin:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_page_of_an_allowed_origin_passes_its_preflight_and_can_read_replies() {
+    let (root, page) = (tempdir().unwrap(), "https://desk.example");
+    let server = Server::start(webnoveld(root.path()).env("WEBNOVEL_ALLOWED_ORIGINS", page));
+    let preflight = |path, origin| {
+        let request = client().request(reqwest::Method::OPTIONS, server.url(path));
+        request.header("Origin", origin).header("Access-Control-Request-Method", "POST")
+    };
+    for path in ["/mcp", "/mcp/any", "/api/books/b/import", "/api/books/b/export"] {
+        let response = preflight(path, page).send().await.unwrap();
+        assert_eq!(response.status(), 204, "{path}");
+        assert_eq!(response.headers()["access-control-allow-origin"], page);
+        let allowed = response.headers()["access-control-allow-headers"].to_str().unwrap();
+        for name in
+            "Authorization Content-Type MCP-Protocol-Version Mcp-Method Mcp-Name X-Reply-Bytes"
+                .split(' ')
+        {
+            assert!(allowed.contains(name), "{name}");
+        }
+        let foreign = preflight(path, "https://foreign.example").send().await.unwrap();
+        assert_eq!(foreign.status(), 403);
+        assert!(!foreign.headers().contains_key("access-control-allow-origin"));
+    }
+    for (token, expected) in [(TOKEN, 200), ("wrong", 401)] {
+        let request = ping(&server, "/mcp").bearer_auth(token).header("Origin", page);
+        let response = request.send().await.unwrap();
+        assert_eq!(response.status(), expected);
+        assert_eq!(response.headers()["access-control-allow-origin"], page);
+        let exposed = response.headers()["access-control-expose-headers"].to_str().unwrap();
+        assert!(exposed.contains("WWW-Authenticate"));
+    }
+}
+
+#[tokio::test]
+async fn a_link_ends_when_the_configured_token_is_replaced_or_unset() {
+    let desk = Desk::new();
+    desk.commit(1, json!({}));
+    let start = |token| Server::start(webnoveld(desk.root.path()).env("WEBNOVEL_TOKEN", token));
+    let (reply, _) = call(&start(TOKEN), TOKEN, "transfer", json!({ "action": "export" })).await;
+    let (_, secret) = reply.split_once("/download/").unwrap();
+    let path = format!("/download/{}", &secret[..32]);
+    for (token, expected) in [(TOKEN, 200), ("another-owner-token-0123", 404), ("", 404)] {
+        let server = start(token);
+        assert_eq!(status(client().get(server.url(&path))).await, expected, "{token}");
     }
 }
 
