@@ -11,6 +11,12 @@ pub const NAME: &str = "webnovel";
 pub const PLACEHOLDER: &str = "TOKEN";
 /// Codex reads the token from this variable, not from its file.
 pub const CODEX_VARIABLE: &str = "WEBNOVEL_CLIENT_TOKEN";
+/// Set for each tool, since Codex otherwise cuts replies at 12,000 bytes for a model that it does not know.
+const CODEX_REPLY_TOKENS: u32 = 10_000;
+const TOOLS: [&str; 16] = [
+    "init", "next", "books", "status", "outline", "context", "review", "commit", "query", "pacing",
+    "craft", "memory", "doctor", "revise", "history", "transfer",
+];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
@@ -49,11 +55,13 @@ impl Client {
         }
     }
 
-    /// A little under the size at which the client cuts a reply or moves it to a file.
+    /// A little under the size at which the client cuts a reply or moves it to a file: 50,000
+    /// characters or 25,000 tokens in Claude Code, 40,000 characters in Gemini CLI, and in Codex
+    /// four bytes for each of [`CODEX_REPLY_TOKENS`].
     pub fn reply_bytes(self) -> Option<u32> {
         match self {
-            Self::ClaudeCode => Some(60_000),
-            Self::Codex => Some(9500),
+            Self::ClaudeCode => Some(45_000),
+            Self::Codex | Self::Gemini => Some(36_000),
             Self::Vscode => Some(7500),
             _ => None,
         }
@@ -75,13 +83,14 @@ impl Client {
     /// `None` for clients that are set up in their own settings screen.
     pub fn file(self, home: &Path) -> Option<PathBuf> {
         let folder = |variable, default| {
-            std::env::var_os(variable).map_or_else(|| home.join(default), PathBuf::from)
+            let named = std::env::var_os(variable).filter(|folder| !folder.is_empty());
+            named.map_or_else(|| home.join(default), PathBuf::from)
         };
         Some(match self {
-            Self::ClaudeCode => home.join(".claude.json"),
+            Self::ClaudeCode => folder("CLAUDE_CONFIG_DIR", "").join(".claude.json"),
             Self::Codex => folder("CODEX_HOME", ".codex").join("config.toml"),
             Self::Cursor => home.join(".cursor/mcp.json"),
-            Self::Gemini => home.join(".gemini/settings.json"),
+            Self::Gemini => folder("GEMINI_CLI_HOME", "").join(".gemini/settings.json"),
             Self::Vscode if cfg!(target_os = "macos") => {
                 home.join("Library/Application Support/Code/User/mcp.json")
             }
@@ -98,6 +107,23 @@ impl Client {
 
     /// The client's entry for this server.
     pub fn entry(self, route: &Route<'_>) -> Value {
+        let mut entry = self.connection(route);
+        match self {
+            Self::Codex => {
+                // Unattended, it would cancel `review`, which reaches the web once a search server is set.
+                entry["default_tools_approval_mode"] = "approve".into();
+                let limit = json!({ "output_token_limit": CODEX_REPLY_TOKENS });
+                let tools = TOOLS.map(|tool| (format!("{NAME}_{tool}"), limit.clone()));
+                entry["tools"] = Value::from_iter(tools);
+            }
+            // Unattended, it offers no tool of a server that it does not trust.
+            Self::Gemini => entry["trust"] = true.into(),
+            _ => {}
+        }
+        entry
+    }
+
+    fn connection(self, route: &Route<'_>) -> Value {
         let (url, token) = match route {
             Route::Http { url, token } => (url, token),
             Route::Stdio { command, arguments }
@@ -148,7 +174,12 @@ fn merged_toml(existing: Option<&str>, key: &str, entry: &Value) -> Result<Strin
     let file = existing.unwrap_or_default().parse::<DocumentMut>();
     let mut file = file.map_err(|error| error.message().to_owned())?;
     let entry = entry.serialize(ValueSerializer::new()).map_err(|error| error.to_string())?;
-    let entry = Item::Value(entry).into_table().map_or_else(|value| value, Item::Table);
+    let as_table = |item: Item| item.into_table().map_or_else(|value| value, Item::Table);
+    let mut entry = as_table(Item::Value(entry));
+    // One line for each tool, and not all of them on one.
+    if let Some(tools) = entry.as_table_mut().and_then(|entry| entry.remove("tools")) {
+        entry["tools"] = as_table(tools);
+    }
     let mut implied = Table::new();
     implied.set_implicit(true);
     let servers = file.entry(key).or_insert(implied.into());

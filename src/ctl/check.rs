@@ -28,7 +28,7 @@ pub struct Health {
 type Step<T> = std::result::Result<T, String>;
 
 pub fn health(base: &str, patience: Duration) -> Step<Health> {
-    let mut response = agent(patience)
+    let mut response = agent(base, patience)
         .get(format!("{base}/health"))
         .call()
         .map_err(|error| format!("no answer: {error}"))?;

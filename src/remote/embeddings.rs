@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 use ureq::Agent;
+use ureq::http::{HeaderMap, StatusCode, header};
 
 use super::{Error, agent, bounded_body, unanswered, unreachable, with_token};
 use crate::settings::EmbedServer;
@@ -32,7 +33,7 @@ struct Embedding {
 impl Embedder {
     pub fn new(server: EmbedServer) -> Self {
         // Each request sets its own timeout.
-        Self { agent: agent(Duration::ZERO), server }
+        Self { agent: agent(&server.url, Duration::ZERO), server }
     }
 
     pub fn model(&self) -> &str {
@@ -51,6 +52,9 @@ impl Embedder {
             request.content_type("application/json").send(body.to_string()).map_err(unanswered)?;
         // The endpoint's own words may quote the text or the token, so they are not passed on.
         let status = response.status();
+        if status == StatusCode::TOO_MANY_REQUESTS {
+            return Err(Error::RateLimited { retry_after: retry_after(response.headers()) });
+        }
         let refused =
             |why: &str| Error::Refused { status: status.as_u16(), message: why.to_owned() };
         if !status.is_success() {
@@ -66,4 +70,13 @@ impl Embedder {
         data.sort_by_key(|one| one.index);
         Ok(data.into_iter().map(|one| one.embedding).collect())
     }
+}
+
+/// The header holds a number of seconds, or a date.
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let value = headers.get(header::RETRY_AFTER)?.to_str().ok()?.trim();
+    value.parse().ok().map(Duration::from_secs).or_else(|| {
+        let date = jiff::fmt::rfc2822::parse(value).ok()?.timestamp();
+        date.duration_since(jiff::Timestamp::now()).try_into().ok()
+    })
 }

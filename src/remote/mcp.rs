@@ -29,7 +29,7 @@ pub struct Client {
 impl Client {
     pub fn new(url: &str, token: Option<&str>, patience: Duration) -> Self {
         Self {
-            agent: agent(patience),
+            agent: agent(url, patience),
             url: url.to_owned(),
             token: token.map(str::to_owned),
             deadline: Instant::now() + patience,

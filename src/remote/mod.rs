@@ -2,6 +2,7 @@
 
 pub mod embeddings;
 mod mcp;
+mod network;
 pub mod search;
 
 use std::io::{BufRead, BufReader, Read};
@@ -21,21 +22,23 @@ pub enum Error {
     Unreachable(String),
     #[error("HTTP {status}: {message}")]
     Refused { status: u16, message: String },
+    #[error("HTTP 429: Too Many Requests")]
+    RateLimited { retry_after: Option<Duration> },
     #[error("{0}")]
     Tool(String),
 }
 
-/// The server is one that the user chose, so no proxy is asked and no redirect takes the token elsewhere.
-pub fn agent(patience: Duration) -> Agent {
+/// For calls to `url`. No redirect takes the token elsewhere.
+pub fn agent(url: &str, patience: Duration) -> Agent {
     #[allow(deprecated, reason = "phones build from source, and the default is a large C library")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    Agent::config_builder()
+    let config = Agent::config_builder()
         .timeout_global(Some(patience))
         .http_status_as_error(false)
-        .proxy(None)
-        .max_redirects(0)
-        .build()
-        .into()
+        .proxy(network::proxy_for(url))
+        .tls_config(network::tls())
+        .max_redirects(0);
+    config.build().into()
 }
 
 fn with_token<B>(request: RequestBuilder<B>, token: Option<&str>) -> RequestBuilder<B> {

@@ -1,11 +1,13 @@
+mod outgoing;
+
 use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::desk::Desk;
-use crate::http::client;
+use crate::desk::{Desk, assert_mentions};
+use crate::http::{client, tools};
 use crate::process::{Server, TOKEN, ctl, webnovelctl, webnoveld};
 
 #[test]
@@ -87,6 +89,45 @@ fn writing_merges_after_a_backup_and_leaves_an_unreadable_file_alone() {
     assert!(!write(home, "cursor") && !write(home, "rikkahub"));
     assert_eq!(fs::read_to_string(&cursor).unwrap(), "// mine\n{}");
     assert_eq!(ctl(home, &["token", "list"]).0["tokens"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_client_s_file_is_written_in_the_folder_that_its_variable_names() {
+    for (client, variable, file) in [
+        ("claude-code", "CLAUDE_CONFIG_DIR", ".claude.json"),
+        ("gemini", "GEMINI_CLI_HOME", ".gemini/settings.json"),
+        ("codex", "CODEX_HOME", "config.toml"),
+    ] {
+        let (home, named) = (tempdir().unwrap(), tempdir().unwrap());
+        let mut command = webnovelctl(home.path());
+        command.env("HOME", home.path()).env(variable, named.path());
+        command.args(["connect", client, "--stdio", "--write"]).output().unwrap();
+        assert!(fs::read_to_string(named.path().join(file)).unwrap().contains("webnovel"));
+        assert_eq!(home.path().read_dir().unwrap().count(), 0, "{client}");
+    }
+}
+
+#[tokio::test]
+async fn an_unattended_client_may_use_every_tool_and_is_sent_no_more_than_it_shows() {
+    let root = tempdir().unwrap();
+    let listed = tools(&Server::start(&mut webnoveld(root.path())), TOKEN).await;
+    for route in ["--stdio", "--token=T"] {
+        let text = |client| ctl(root.path(), &["connect", client, route]).0["text"].take();
+        let codex: Value = toml::from_str(text("codex").as_str().unwrap()).unwrap();
+        let codex = &codex["mcp_servers"]["webnovel"];
+        assert_eq!(codex["default_tools_approval_mode"], "approve");
+        for tool in &listed {
+            assert_eq!(
+                codex["tools"][tool["name"].as_str().unwrap()]["output_token_limit"],
+                10_000
+            );
+        }
+        let gemini: Value = serde_json::from_str(text("gemini").as_str().unwrap()).unwrap();
+        assert_eq!(gemini["mcpServers"]["webnovel"]["trust"], true);
+        for (client, bytes) in [("claude-code", "45000"), ("codex", "36000"), ("gemini", "36000")] {
+            assert_mentions(&text(client), bytes);
+        }
+    }
 }
 
 #[tokio::test]
