@@ -8,9 +8,9 @@ use super::{BookFolder, PRIVATE};
 use crate::durable::sync_folder;
 use crate::story::{BookId, TenantId};
 
-/// Git must neither convert nor merge the chain, and has no use for the cache.
+/// Git must not convert the chain, keeps the records of both sides in a merge, and has no use for the cache.
 const GIT_FILES: [(&str, &str); 2] = [
-    (".gitattributes", ".webnovel/chain/** -text -merge\n"),
+    (".gitattributes", ".webnovel/chain/** -text merge=union\n"),
     (".gitignore", ".webnovel/cache/\n.webnovel/lock\n.webnovel-*\n"),
 ];
 
@@ -51,6 +51,10 @@ impl Shelf {
                 Located::Missing
             },
         )
+    }
+
+    pub fn holds(&self, book: &BookFolder) -> bool {
+        self.0.canonicalize().is_ok_and(|real| book.0.parent() == Some(&real))
     }
 
     /// At most `limit` books, sorted.
