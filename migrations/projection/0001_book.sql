@@ -177,8 +177,9 @@ CREATE TABLE files (
     digest TEXT NOT NULL,
     stamp  TEXT
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX files_by_path ON files (path);
 
--- The stamp of each folder when it was last looked into, and of each new file with no text yet.
+-- The stamp of each folder when it was last looked into, and of each file that could not be adopted.
 CREATE TABLE watched (
     path  TEXT PRIMARY KEY,
     stamp TEXT

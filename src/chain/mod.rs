@@ -2,6 +2,7 @@
 //!
 //! Nothing here locks: a caller holds the book's [`Lock`] around every use.
 
+mod copies;
 mod line;
 mod lock;
 mod reader;
@@ -147,25 +148,22 @@ impl Chain {
         file.sync_data()
     }
 
+    fn files(&self) -> io::Result<Vec<fs::DirEntry>> {
+        match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            entries => entries?.collect(),
+        }
+    }
+
     fn segments(&self) -> io::Result<Vec<u32>> {
-        let entries = match fs::read_dir(&self.folder) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries?,
-        };
         let mut numbers = Vec::new();
-        for entry in entries {
-            let entry = entry?;
+        for entry in self.files()? {
             let name = entry.file_name();
-            let number = name.to_str().and_then(|name| name.strip_suffix(".jsonl")?.parse().ok());
-            if let Some(number) = number.filter(|&number| name == segment_name(number).as_str()) {
-                if !entry.file_type()?.is_file() {
-                    return Err(io::Error::other(format!(
-                        "{} is not a plain file",
-                        name.display()
-                    )));
-                }
-                numbers.push(number);
+            let Some(number) = name.to_str().and_then(segment_number) else { continue };
+            if !entry.file_type()?.is_file() {
+                return Err(io::Error::other(format!("{} is not a plain file", name.display())));
             }
+            numbers.push(number);
         }
         numbers.sort_unstable();
         Ok(numbers)
@@ -178,6 +176,10 @@ impl Chain {
 
 fn segment_name(segment: u32) -> String {
     format!("{segment:06}.jsonl")
+}
+
+fn segment_number(name: &str) -> Option<u32> {
+    name.strip_suffix(".jsonl")?.parse().ok().filter(|&number| name == segment_name(number))
 }
 
 #[cfg(test)]

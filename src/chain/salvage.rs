@@ -51,7 +51,7 @@ fn lines(segment: &[u8]) -> impl Iterator<Item = &[u8]> {
         .filter(|line| !line.trim_ascii().is_empty())
 }
 
-fn pieces(segment: &[u8]) -> Vec<Piece> {
+pub(super) fn pieces(segment: &[u8]) -> Vec<Piece> {
     let (mut pieces, mut open) = (Vec::new(), None::<Salvaged>);
     for bytes in lines(segment) {
         let without_end = bytes.split_last().map_or(bytes, |(_, rest)| rest);

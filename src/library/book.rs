@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::recovery::{Cache, damaged};
+use super::recovery::{Cache, Unsettled, damaged};
 use super::search::Searchable;
 use super::{Caller, Code, Library, Result, Role, Veil, Visit, signed};
 use crate::chain::{Chain, Damage, Head, Sealed};
@@ -63,9 +63,11 @@ pub struct Book<'a> {
     pub(super) report: &'a mut Report,
     /// A renumbering could not rename the files, so their names mean nothing.
     pub(super) is_moving: bool,
+    /// Another call holds the book, so this one may change neither it nor its files.
+    pub(super) is_read_only: bool,
     /// The chapter that the reply looks from, if not the last one.
     viewpoint: Option<u32>,
-    unsettled: Vec<DocumentKey>,
+    unsettled: Unsettled,
 }
 
 impl<'a> Book<'a> {
@@ -93,6 +95,7 @@ impl<'a> Book<'a> {
             damage,
             report,
             is_moving: false,
+            is_read_only: false,
             viewpoint: None,
             unsettled,
         })
@@ -105,11 +108,8 @@ impl<'a> Book<'a> {
     ) -> Result<T> {
         // One transaction for the call spares SQLite a lock for every statement.
         let transaction = self.db.begin()?;
-        self.finish_any_move()?;
-        let unsettled = std::mem::take(&mut self.unsettled);
-        self.each_file(&unsettled, Self::notice_edits)?;
-        if visit == Visit::Usual {
-            self.notice_changed_folders()?;
+        if !self.is_read_only {
+            self.sync_files(visit)?;
         }
         let outcome = use_case(&mut self);
         if let Some(damage) = self.damage.filter(|_| outcome.is_ok()) {
@@ -119,6 +119,25 @@ impl<'a> Book<'a> {
         self.report.veil = self.veil()?;
         transaction.commit()?;
         outcome
+    }
+
+    pub(super) fn run_read_only<T>(self, use_case: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        Self { is_read_only: true, ..self }.run(Visit::Glance, use_case)
+    }
+
+    /// Brings the book and its folder in step, after whatever happened to either since the last call.
+    fn sync_files(&mut self, visit: Visit) -> Result<()> {
+        let Unsettled { documents, renumbered } = std::mem::take(&mut self.unsettled);
+        self.finish_any_move()?;
+        self.remove_leftovers(&renumbered)?;
+        self.take_in_other_copies()?;
+        self.prune_outdated_files()?;
+        self.each_file(&documents, Self::notice_edits)?;
+        if visit != Visit::Inspection {
+            self.notice_changed_folders()?;
+            self.notice_edited_files()?;
+        }
+        Ok(())
     }
 
     pub fn standing(&self) -> Result<Standing> {
@@ -174,6 +193,9 @@ impl<'a> Book<'a> {
         if let Some(damage) = self.damage {
             return Err(damaged(damage));
         }
+        if self.is_read_only {
+            return Err(super::busy());
+        }
         let parent = self
             .db
             .applied()?
@@ -184,6 +206,7 @@ impl<'a> Book<'a> {
         if !is_hand_edit {
             self.refuse_locked(&entry.changes)?;
             self.library.admit_bytes(self.caller, sealed.size())?;
+            self.note_outdated_files(entry)?;
         }
         let chain = Chain::at(self.folder.chain());
         let planned = self.move_for(&entry.changes, &sealed.hash)?;
@@ -197,10 +220,11 @@ impl<'a> Book<'a> {
         self.db.set_stamp(&chain.stamp()?)?;
         planned.iter().try_for_each(|planned| self.move_files(planned))?;
         self.each_file(&entry.documents(), Self::write_file)?;
+        self.prune_outdated_files()?;
         Ok(transaction.commit()?)
     }
 
-    fn each_file(
+    pub(super) fn each_file(
         &mut self,
         keys: &[DocumentKey],
         settle: fn(&mut Self, &DocumentKey) -> Result<()>,

@@ -1,12 +1,11 @@
 //! Guards against replacing a text that the writer has not seen.
 
-use std::collections::HashSet;
-
-use super::{Code, Result};
+use super::{Book, Code, Result};
 use crate::msg;
 use crate::projection::Document;
+use crate::prose::{Length, kept_share, loses_much};
 use crate::story::Origin;
-use crate::text::words;
+use crate::text::{Argument, Message};
 
 /// Refuses to replace a text that changed after `base`, or that the author edited unseen.
 pub(super) fn check_base(current: &Document, revision: u32, base: Option<u32>) -> Result<()> {
@@ -21,10 +20,22 @@ pub(super) fn check_base(current: &Document, revision: u32, base: Option<u32>) -
     Err(Code::Conflict.because(message))
 }
 
-/// Whether less than half of `old` is left, going by pairs of words or characters.
+/// Whether less than half of `old` is left.
 pub(super) fn is_mostly_replaced(old: &str, new: &str) -> bool {
-    let (old, new) = (words(old), words(new));
-    let pairs: HashSet<&[String]> = new.windows(2).collect();
-    let surviving = old.windows(2).filter(|pair| pairs.contains(pair)).count();
-    surviving * 2 < old.len().saturating_sub(1)
+    kept_share(old, new) < 0.5
+}
+
+impl Book<'_> {
+    /// A notice, if `new` is much shorter than the text of `document` that it replaces.
+    pub(super) fn shrinking(
+        &self,
+        document: impl Into<Argument>,
+        old: &str,
+        new: &str,
+    ) -> Option<Message> {
+        let length = |text| Length::of(text, self.meta.language).words;
+        loses_much(old, new).then(|| {
+            msg!("text-shrank", document = document.into(), old = length(old), new = length(new))
+        })
+    }
 }

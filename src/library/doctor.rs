@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use super::divergence::OTHER_COPY;
 use super::files::Drift;
 use super::recovery::{damaged, is_sound, replay};
-use super::{Book, Caller, Code, LONGEST_TEXT, Library, Report, Result, Role, Visit};
+use super::{Book, Caller, Code, Library, Report, Result, Role, Visit};
 use crate::chain::{Chain, Step};
 use crate::msg;
 use crate::projection::Projection;
@@ -29,6 +30,14 @@ impl Diagnosis {
     }
 }
 
+fn warning(message: Message) -> Problem {
+    Problem { severity: Severity::Warning, message }
+}
+
+fn note(message: Message) -> Problem {
+    Problem { severity: Severity::Info, message }
+}
+
 impl Library {
     /// Reports files that the author added, renamed or edited, and does not go looking to adopt them.
     pub fn diagnose(&self, caller: &Caller, id: &BookId, report: &mut Report) -> Result<Diagnosis> {
@@ -51,7 +60,6 @@ impl Library {
         }
         self.visit(caller, id, report, Visit::Rebuild, |book| {
             book.notify(msg!("cache-rebuilt"));
-            book.reconcile_where(|drift| matches!(drift, Drift::Vanished | Drift::Behind))?;
             book.diagnose()
         })
     }
@@ -69,17 +77,10 @@ impl Book<'_> {
     pub fn reconcile(&mut self) -> Result<Diagnosis> {
         self.require(Role::Writer)?;
         self.notice_all_files()?;
-        self.reconcile_where(|_| true)?;
-        self.diagnose()
-    }
-
-    fn reconcile_where(&mut self, wanted: fn(&Drift) -> bool) -> Result<()> {
         for document in self.db.documents()? {
-            if wanted(&self.drift(&document.key)?.1) {
-                self.notice_edits(&document.key)?;
-            }
+            self.notice_edits(&document.key)?;
         }
-        Ok(())
+        self.diagnose()
     }
 
     fn check_chain(&self, fresh: &Projection) -> Result<Diagnosis> {
@@ -107,27 +108,30 @@ impl Book<'_> {
                 Drift::None => None,
                 Drift::Vanished | Drift::Behind => Some(msg!("file-behind", file = &file)),
                 Drift::Edited(_) => Some(msg!("file-edited", file = &file)),
-                Drift::Unreadable => {
-                    Some(msg!("file-unreadable", file = &file, limit = LONGEST_TEXT))
-                }
+                Drift::Unusable(flaw) => Some(flaw.message(&file)),
             };
-            problems
-                .extend(message.map(|message| Problem { severity: Severity::Warning, message }));
+            problems.extend(message.map(warning));
             accounted.insert(file);
         }
-        let note = |message| Problem { severity: Severity::Info, message };
         for folder in document_folders(self.meta.folders) {
             // A folder that cannot be listed has shown up above, through its documents.
             let strays = self.folder.files_in(folder).unwrap_or_default().into_iter();
-            let strays = strays.filter(|file| file.ends_with(".md") && !accounted.contains(file));
-            problems.extend(strays.map(|file| note(msg!("file-stray", file = file))));
+            for file in strays.filter(|file| file.ends_with(".md") && !accounted.contains(file)) {
+                problems.push(match self.is_copy(&file)? {
+                    true => warning(msg!("file-conflict-copy", file = file)),
+                    false => note(msg!("file-stray", file = file)),
+                });
+            }
         }
-        problems.extend(
-            self.folder
-                .set_aside_files()?
-                .into_iter()
-                .map(|file| note(msg!("file-kept", file = file))),
-        );
+        for file in self.folder.set_aside_files()? {
+            problems.push(if file.contains(".jsonl") {
+                warning(msg!("chain-copy-kept", file = file))
+            } else if file.contains(OTHER_COPY) {
+                warning(msg!("other-copy-kept", folder = file))
+            } else {
+                note(msg!("file-kept", file = file))
+            });
+        }
         Ok(problems)
     }
 }

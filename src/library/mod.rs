@@ -10,6 +10,7 @@ mod conflicts;
 mod declare;
 mod describe;
 mod design;
+mod divergence;
 mod divisions;
 mod doctor;
 mod evidence;
@@ -80,7 +81,7 @@ use crate::accounts::{self, Accounts, CallLog, Limits};
 use crate::msg;
 use crate::story::{BookId, Change, Entry, Operation, TenantId};
 use crate::text::{near_matches, shorten};
-use crate::workspace::{BookFolder, Located, Shelf};
+use crate::workspace::{BookFolder, FileWatcher, Located, Shelf};
 use visiting::{Handle, OpenBooks, Visit, busy, lock};
 
 /// The most characters in one chapter, outline or setting.
@@ -94,6 +95,7 @@ pub struct Library {
     calls: CallLog,
     usage: quota::Usage,
     open: OpenBooks,
+    file_watcher: FileWatcher,
     embedding: Option<Arc<search::Embedding>>,
     upkeep: Option<search::Upkeep>,
 }
@@ -111,8 +113,8 @@ impl Library {
         let accounts = Accounts::open(&root.join(Self::PRIVATE), configured_token)?;
         let (calls, usage) =
             (CallLog::in_folder(&root.join(Self::PRIVATE)), quota::Usage::default());
-        let open = OpenBooks::default();
-        Ok(Self { root, accounts, calls, usage, open, embedding: None, upkeep: None })
+        let (open, file_watcher) = (OpenBooks::default(), FileWatcher::default());
+        Ok(Self { root, accounts, calls, usage, open, file_watcher, embedding: None, upkeep: None })
     }
 
     pub fn root(&self) -> &Path {

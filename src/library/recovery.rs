@@ -1,32 +1,51 @@
 //! Bringing a book's cache level with its chain, and dealing with what a crash left behind.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use super::search::Searchable;
 use super::{Code, Refusal, Result};
-use crate::chain::{Chain, Damage, FORMAT, Fault, Head, Step};
+use crate::chain::{Chain, Damage, FORMAT, Fault, Head, Sealed, Step};
 use crate::durable::remove_database;
 use crate::msg;
-use crate::projection::Projection;
+use crate::projection::{FileState, Projection};
 use crate::story::{DocumentKey, Operation};
 use crate::text::{Digest, Message};
-use crate::workspace::BookFolder;
+use crate::workspace::{BookFolder, OutdatedFile};
 
 const CACHE_FILE: &str = "projection.sqlite";
+/// How long a cache in memory serves before the disk is tried again.
+const MEMORY_CACHE_LIFETIME: Duration = Duration::from_secs(60);
 
 /// A book's open projection, and what is known of the chain behind it.
 pub struct Cache {
     pub db: Projection,
     /// Opened when it is first needed.
     pub searchable: RefCell<Option<Searchable>>,
-    /// Tells whether the file on disk is still the one that is open.
-    identity: Option<u64>,
+    backing: Backing,
     /// Damage that was found when the chain had this stamp.
     damage: Option<(Digest, Damage)>,
-    /// Documents of entries that were just replayed, whose files a crash may have left behind.
-    pub unsettled: Vec<DocumentKey>,
+    pub unsettled: Unsettled,
+}
+
+enum Backing {
+    /// With the file's identity, which tells whether the one on disk is still the one that is open.
+    File(Option<u64>),
+    Memory {
+        since: Instant,
+    },
+}
+
+/// The files that a replay may have left out of step, after a crash or while a sync is under way.
+#[derive(Default)]
+pub struct Unsettled {
+    /// The documents of the replayed entries.
+    pub documents: Vec<DocumentKey>,
+    /// What each file held before a replayed renumbering.
+    pub renumbered: Vec<(String, Digest)>,
 }
 
 /// How a replay went.
@@ -35,7 +54,7 @@ pub struct Replay {
     pub head: Head,
     /// Whether the chain holds the record that the projection had got to.
     pub continued: bool,
-    touched: Vec<DocumentKey>,
+    unsettled: Unsettled,
 }
 
 impl Cache {
@@ -46,7 +65,10 @@ impl Cache {
         notices: &mut Vec<Message>,
     ) -> Result<&'a mut Self> {
         let path = folder.cache().join(CACHE_FILE);
-        let open = slot.take().filter(|cache| cache.identity == identity(&path));
+        let open = slot.take().filter(|cache| match cache.backing {
+            Backing::File(opened) => opened == identity(&path),
+            Backing::Memory { since } => since.elapsed() < MEMORY_CACHE_LIFETIME,
+        });
         let mut cache = open.map_or_else(|| Self::open(folder), Ok)?;
         if !cache.catch_up(folder, notices)? {
             drop(cache);
@@ -58,8 +80,35 @@ impl Cache {
         Ok(slot.insert(cache))
     }
 
+    /// Replays the chain into memory, so that a full disk does not keep the book from being read.
+    pub fn in_memory(folder: &BookFolder, notices: &mut Vec<Message>) -> Result<Self> {
+        let mut cache =
+            Self::new(Projection::in_memory()?, Backing::Memory { since: Instant::now() });
+        cache.catch_up(folder, notices)?;
+        Ok(cache)
+    }
+
+    /// The cache as the last finished call left it. This needs no lock, and cannot write.
+    pub fn snapshot(folder: &BookFolder) -> Option<Self> {
+        let path = folder.cache().join(CACHE_FILE);
+        let db = (path.is_file() && !path.is_symlink()).then(|| Projection::open_read_only(&path));
+        Some(Self::new(db?.ok()?, Backing::File(identity(&path))))
+    }
+
+    /// Deletes the cache, after saving any entries of it that the chain has lost.
     pub fn discard(slot: &mut Option<Self>, folder: &BookFolder) -> Result<()> {
         *slot = None;
+        if let Some(cache) = Self::snapshot(folder)
+            && !keep_lost_entries(&cache.db, folder)?
+            && let Ok(files @ [_, ..]) = cache.db.files().as_deref()
+        {
+            // A file that still holds what was last written to it is no edit to the next cache either.
+            let known = files
+                .iter()
+                .cloned()
+                .map(|(key, FileState { path, digest, .. })| OutdatedFile { key, path, digest });
+            folder.set_outdated_files(&known.chain(folder.outdated_files()).collect::<Vec<_>>())?;
+        }
         Ok(remove_database(&folder.cache().join(CACHE_FILE))?)
     }
 
@@ -80,11 +129,16 @@ impl Cache {
         let path = folder.cache().join(CACHE_FILE);
         fs::create_dir_all(folder.cache())?;
         if !path.is_file() || path.is_symlink() {
-            Self::discard(&mut None, folder)?;
+            remove_database(&path)?;
+            // The book works without, and the file is the author's to remove or protect.
+            let _ = folder.allow_git_merges();
         }
-        let db = Projection::open(&path)?;
-        let (searchable, identity) = (RefCell::default(), identity(&path));
-        Ok(Self { db, searchable, identity, damage: None, unsettled: Vec::new() })
+        Ok(Self::new(Projection::open(&path)?, Backing::File(identity(&path))))
+    }
+
+    fn new(db: Projection, backing: Backing) -> Self {
+        let (searchable, unsettled) = (RefCell::default(), Unsettled::default());
+        Self { db, searchable, backing, damage: None, unsettled }
     }
 
     /// False if the cache is of some other chain, such as a newer checkout, and must be rebuilt.
@@ -105,6 +159,12 @@ impl Cache {
         match replay.end {
             Step::Damaged(Damage { fault: Fault::NewerFormat(format), .. }) => {
                 return Err(newer(format));
+            }
+            Step::Damaged(Damage { fault: Fault::BrokenLink | Fault::Unreadable, .. })
+                if chain.separate_histories()? =>
+            {
+                drop(transaction);
+                return self.catch_up(folder, notices);
             }
             // The cache may hold more than can still be read, and keeps the book readable.
             Step::Damaged(damage) => {
@@ -127,39 +187,75 @@ impl Cache {
         folder.sync_path()?;
         self.db.set_stamp(&chain.stamp()?)?;
         transaction.commit()?;
-        self.unsettled = replay.touched;
+        self.unsettled = replay.unsettled;
         Ok(true)
     }
+}
+
+/// Saves the entries that `db` has and a sound chain does not, as a conflict copy beside the chain.
+/// Returns whether there were any.
+fn keep_lost_entries(db: &Projection, folder: &BookFolder) -> Result<bool> {
+    let chain = Chain::at(folder.chain());
+    let (mut reader, mut shared) = (chain.read()?, Head::default());
+    let (mut in_chain, mut lost) = (HashSet::new(), Vec::new());
+    loop {
+        match reader.step()? {
+            Step::Entry(_, Head { seq, hash: Some(hash) }) => {
+                if db.has_record(seq, &hash).is_ok_and(|has| has) {
+                    shared = Head { seq, hash: Some(hash.clone()) };
+                }
+                in_chain.insert(hash);
+            }
+            // What a damaged chain lacks is for a repair to find.
+            Step::Damaged(_) => return Ok(false),
+            _ => break,
+        }
+    }
+    loop {
+        let (entry, hash) = match db.entry_after(shared.seq) {
+            Ok(Some(found)) => found,
+            Err(error) if error.is_environmental() => return Err(error.into()),
+            // A cache that is itself damaged gives what it still can.
+            Ok(None) | Err(_) => break,
+        };
+        let sealed = Sealed::new(&entry, &shared)?;
+        shared = sealed.head();
+        lost.extend((!in_chain.contains(&hash)).then_some(sealed));
+    }
+    chain.add_copy(&lost)?;
+    Ok(!lost.is_empty())
 }
 
 /// Verifies the whole chain, and applies the entries that `db` does not have yet.
 pub fn replay(chain: &Chain, db: &Projection) -> Result<Replay> {
     let applied = db.applied()?;
     let (mut continued, mut last) = (applied.is_none(), Head::default());
-    let (mut reader, mut touched) = (chain.read()?, Vec::new());
+    let (mut reader, mut unsettled) = (chain.read()?, Unsettled::default());
     loop {
         let (entry, head) = match reader.step()? {
             Step::Entry(entry, head) => (entry, head),
             // The cache has gone past this point, so what is unreadable here was acknowledged.
             Step::Torn(_, damage) if !continued => {
-                return Ok(Replay { end: Step::Damaged(damage), head: last, continued, touched });
+                return Ok(Replay { end: Step::Damaged(damage), head: last, continued, unsettled });
             }
-            end => return Ok(Replay { end, head: last, continued, touched }),
+            end => return Ok(Replay { end, head: last, continued, unsettled }),
         };
         if let (true, Some(hash)) = (continued, &head.hash) {
             db.apply(&entry, head.seq, hash)?;
             // A new cache knows no files, and only the last entry's can be behind. One that is
             // catching up, as after a pull, knows them all wrongly, and after a renumbering their names too.
             if applied.is_none() {
-                touched.clear();
+                unsettled.documents.clear();
             }
             if matches!(
                 entry.operation,
                 Operation::Insert | Operation::Delete | Operation::Move | Operation::Undo
             ) {
+                let files = db.files()?.into_iter();
+                unsettled.renumbered.extend(files.map(|(_, file)| (file.path, file.digest)));
                 db.forget_files()?;
             }
-            touched.extend(entry.documents());
+            unsettled.documents.extend(entry.documents());
         }
         continued |= applied.as_ref().map(|(_, hash)| hash) == head.hash.as_ref();
         last = head;

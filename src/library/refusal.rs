@@ -49,6 +49,11 @@ impl Refusal {
         Self { details, ..Code::InvalidArguments.because(msg!("bad-arguments")) }
     }
 
+    /// Whether the disk failed the cache, which the book can do without.
+    pub(super) fn is_from_cache_disk(&self) -> bool {
+        self.message.key == "cache-not-written"
+    }
+
     pub fn suggesting(mut self, near: Vec<&str>) -> Self {
         if !near.is_empty() {
             self.details.push(msg!("did-you-mean", near = near));
@@ -77,7 +82,8 @@ impl From<accounts::Error> for Refusal {
 impl From<projection::Error> for Refusal {
     fn from(error: projection::Error) -> Self {
         if error.is_environmental() {
-            return storage(&error);
+            tracing::error!(%error, "the cache cannot be written");
+            return Code::Storage.because(msg!("cache-not-written", cause = error.to_string()));
         }
         Code::Cache.because(msg!("cache-unusable", cause = error.to_string()))
     }

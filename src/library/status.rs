@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::describe::some_of;
+use super::divergence::OTHER_COPY;
 use super::query::Reading;
 use super::{Book, Result};
 use crate::msg;
@@ -39,13 +40,6 @@ pub struct Progress {
 
 impl Book<'_> {
     pub fn status(&mut self, as_of: Option<&ChapterName>) -> Result<StatusReport> {
-        // Filling in a template is usually done in an editor.
-        for template in
-            self.db.settings()?.into_iter().filter(|info| info.origin == Origin::Template)
-        {
-            self.notice_edits(&template.key)?;
-        }
-        self.notice_latest_files()?;
         let reading = self.reading(as_of)?;
         let (db, at) = (reading.book.db, reading.at);
         let Totals { chapters, words, bare_words, last } =
@@ -135,6 +129,9 @@ impl Reading<'_, '_> {
             todo.push(match info.key {
                 DocumentKey::Text(_) => {
                     msg!("todo-unreviewed", chapter = &name, argument = name.to_string())
+                }
+                _ if db.detail(&info.key)?.is_some_and(|from| from.starts_with(OTHER_COPY)) => {
+                    msg!("todo-other-copy", chapter = &name, argument = name.to_string())
                 }
                 _ => waiting_draft(&name, info.origin),
             });

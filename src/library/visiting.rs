@@ -18,6 +18,8 @@ const OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 /// Only the books used last keep cached pages and compiled statements between calls.
 const WARM_BOOKS: usize = 16;
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+/// Long enough for an everyday call to end, and short enough for a list of many books.
+const GLANCE_TIMEOUT: Duration = Duration::from_millis(30);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Visit {
@@ -26,6 +28,8 @@ pub enum Visit {
     /// They are left for the use case to report.
     Inspection,
     Rebuild,
+    /// As usual, but it does not wait for a book that is busy.
+    Glance,
 }
 
 /// Its lock queues this process's calls on one book; the file lock keeps out the rest.
@@ -86,6 +90,26 @@ impl Library {
         self.visit(caller, id, report, Visit::Usual, use_case)
     }
 
+    /// Runs a use case that only reads, without waiting: a busy book is read as it stood before the
+    /// call that holds it.
+    pub fn glance<T>(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        report: &mut Report,
+        use_case: impl Fn(&mut Book<'_>) -> Result<T>,
+    ) -> Result<T> {
+        match self.visit(caller, id, report, Visit::Glance, &use_case) {
+            Err(refusal) if refusal.code == Code::Busy => {
+                let folder = self.folder(caller, id)?;
+                let mut cache = Cache::snapshot(&folder).ok_or_else(busy)?;
+                let book = Book::open(self, id, caller, &folder, &mut cache, report);
+                book.and_then(|book| book.run_read_only(use_case)).map_err(|_| refusal)
+            }
+            outcome => outcome,
+        }
+    }
+
     pub(super) fn visit<T>(
         &self,
         caller: &Caller,
@@ -110,8 +134,9 @@ impl Library {
     ) -> Result<T> {
         let folder = self.folder(caller, id)?;
         let handle = self.open.handle(&folder);
-        let mut cache = handle.try_lock_for(LOCK_PATIENCE).ok_or_else(busy)?;
-        let _lock = lock(&folder)?;
+        let timeout = if visit == Visit::Glance { GLANCE_TIMEOUT } else { LOCK_PATIENCE };
+        let mut cache = handle.try_lock_for(timeout).ok_or_else(busy)?;
+        let _lock = Lock::take(&folder.lock(), timeout)?.ok_or_else(busy)?;
         // It may have gone to the trash during the wait.
         if !folder.lock().exists() {
             return Err(Code::BookNotFound.because(msg!("book-not-found", book = id.as_str())));
@@ -122,7 +147,12 @@ impl Library {
             let _ = search::store(&folder).remove();
         }
         let attempt = |cache: &mut Option<Cache>, report: &mut Report| {
-            work(&folder, Cache::current(cache, &folder, &mut report.notices)?, report)
+            let outcome =
+                work(&folder, Cache::current(cache, &folder, &mut report.notices)?, report);
+            if outcome.as_ref().is_err_and(is_storage_failure) {
+                self.file_watcher.reset();
+            }
+            outcome
         };
         let outcome = match attempt(&mut cache, report) {
             Err(refusal) if refusal.code == Code::Cache && !report.wrote => {
@@ -131,7 +161,16 @@ impl Library {
                 report.notices.push(refusal.message);
                 attempt(&mut cache, report)
             }
-            Err(refusal) if report.wrote && matches!(refusal.code, Code::Cache | Code::Storage) => {
+            Err(refusal) if refusal.is_from_cache_disk() && !report.wrote => {
+                *cache = None;
+                let in_memory = Cache::in_memory(&folder, &mut report.notices);
+                // With a damaged chain, the cache on disk knows more than a replay does.
+                let in_memory = in_memory.ok().filter(|cache| cache.damage().is_none());
+                *cache = Some(in_memory.ok_or_else(|| refusal.clone())?);
+                report.notices.push(refusal.message);
+                attempt(&mut cache, report)
+            }
+            Err(refusal) if report.wrote && is_storage_failure(&refusal) => {
                 Err(Refusal { details: vec![msg!("recorded-all-the-same")], ..refusal })
             }
             outcome => outcome,
@@ -142,6 +181,10 @@ impl Library {
         }
         outcome
     }
+}
+
+fn is_storage_failure(refusal: &Refusal) -> bool {
+    matches!(refusal.code, Code::Cache | Code::Storage)
 }
 
 pub fn busy() -> Refusal {

@@ -72,14 +72,15 @@ impl Projection {
         )
     }
 
-    /// The files of the `limit` chapters that were written to last.
-    pub fn latest_files(&self, limit: u32) -> Result<Vec<(DocumentKey, FileState)>> {
-        self.rows(
-            "SELECT path, files.digest, stamp, key FROM documents CROSS JOIN files USING (key)
-             WHERE kind = 'text' ORDER BY seq DESC LIMIT ?",
-            [limit],
-            |row| Ok((json(row, 3)?, file(row)?)),
-        )
+    pub fn files(&self) -> Result<Vec<(DocumentKey, FileState)>> {
+        self.rows("SELECT path, digest, stamp, key FROM files", [], |row| {
+            Ok((json(row, 3)?, file(row)?))
+        })
+    }
+
+    /// The document whose file this is.
+    pub fn document_at(&self, path: &str) -> Result<Option<DocumentKey>> {
+        self.optional("SELECT key FROM files WHERE path = ?", [path], |row| json(row, 0))
     }
 
     /// The stamps of the folders, and of the new files that are waited for, by path.

@@ -87,6 +87,14 @@ impl Projection {
         )
     }
 
+    /// Whether any chapter has or had this text.
+    pub fn was_committed(&self, digest: &Digest) -> Result<bool> {
+        self.value(
+            "SELECT EXISTS (SELECT 1 FROM revisions WHERE digest = ? AND key ->> 'kind' = 'text')",
+            [digest],
+        )
+    }
+
     /// A chapter besides `own` whose text this is or was.
     pub fn other_chapter_with(&self, digest: &Digest, own: ChapterId) -> Result<Option<ChapterId>> {
         self.optional(

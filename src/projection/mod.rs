@@ -24,9 +24,9 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::time::Duration;
 
-use rusqlite::Connection;
 use rusqlite::config::DbConfig;
 use rusqlite::types::ValueRef;
+use rusqlite::{Connection, params};
 use sha2::{Digest as _, Sha256};
 
 pub use chapters::{Chapter, Totals};
@@ -47,7 +47,7 @@ const SCHEMA: [&str; 2] = [
 
 /// Raise this when replay would fill the same tables differently, such as after a change to how
 /// names are folded or words are counted.
-const REPLAY_VERSION: u32 = 1;
+const REPLAY_VERSION: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -80,7 +80,23 @@ pub struct Projection {
 
 impl Projection {
     pub fn open(path: &Path) -> Result<Self> {
+        Self::prepare(open_checksummed(path)?)
+    }
+
+    /// For when the disk has no room for the cache.
+    pub fn in_memory() -> Result<Self> {
+        Self::prepare(Connection::open_in_memory()?)
+    }
+
+    /// Reads the last committed state, even while another connection writes. Its schema may be any
+    /// version's, so a query may fail.
+    pub fn open_read_only(path: &Path) -> Result<Self> {
         let db = open_checksummed(path)?;
+        db.pragma_update(None, "query_only", true)?;
+        Ok(Self { db, roll: RefCell::default() })
+    }
+
+    fn prepare(db: Connection) -> Result<Self> {
         db.busy_timeout(Duration::from_secs(5))?;
         // More than a chapter's round of calls uses, or each would be evicted before its next turn.
         db.set_prepared_statement_cache_capacity(320);
@@ -127,6 +143,12 @@ impl Projection {
 
     pub fn has_entry(&self, hash: &Digest) -> Result<bool> {
         self.value("SELECT EXISTS (SELECT 1 FROM entries WHERE hash = ?)", [hash])
+    }
+
+    /// Whether an entry ends in this record.
+    pub fn has_record(&self, seq: u64, hash: &Digest) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM entries WHERE seq = ? AND hash = ?)";
+        self.value(sql, params![seq.cast_signed(), hash])
     }
 
     pub fn has_request(&self, request: &Digest) -> Result<bool> {

@@ -31,6 +31,7 @@ mod tells;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod truncation;
 mod unlisted;
 mod who;
 mod word;
@@ -60,6 +61,9 @@ pub use speakers::Line;
 pub use statements::Impairment;
 pub use tells::Tell;
 pub use tokens::{Role, Token};
+pub use truncation::{
+    is_nearly_same, kept_share, loses_much, lost_ending, omission_note, unfinished_ending,
+};
 pub use who::{Certainty, Who};
 pub use word::Word;
 

@@ -1,13 +1,16 @@
 //! The author's folders: where books live, and the Markdown files inside one.
 
 mod archive;
+mod conflicts;
 mod layout;
 mod mending;
 mod moving;
 mod naming;
+mod outdated;
 mod overrides;
 mod shelf;
 mod stamps;
+mod watcher;
 
 use std::fs;
 use std::io::{self, Read, Write};
@@ -16,10 +19,13 @@ use std::thread::sleep;
 use std::time::Duration;
 
 pub use archive::{Archive, unpack};
+pub use conflicts::{has_conflict_markers, is_conflict_name, is_copy_suffix};
 pub use layout::{document_folders, document_path, file_stem};
 pub use naming::{Named, named_by};
+pub use outdated::OutdatedFile;
 pub use overrides::{LIBRARY_OVERRIDES, library_overrides};
 pub use shelf::{Located, Shelf, foreign_books, tenant_folders};
+pub use watcher::FileWatcher;
 
 use crate::durable::{self, sync_folder};
 use crate::text::{Digest, decode, normalize};
@@ -125,6 +131,27 @@ impl BookFolder {
         durable::create_folder(&self.inside(SET_ASIDE)?)?;
         self.replace(&target, bytes)?;
         Ok(target)
+    }
+
+    /// Moves a conflict copy out of the chain's folder, and says where to. Two machines that both
+    /// do so make the same file.
+    pub fn set_aside_chain_copy(&self, name: &str) -> io::Result<String> {
+        let (copy, target) = (format!("{PRIVATE}/chain/{name}"), self.set_aside_path(name));
+        let (from, to) = (self.inside(&copy)?, self.inside(&target)?);
+        if to.exists() && fs::read(&to).ok() != Some(fs::read(&from)?) {
+            return self.set_aside(&copy);
+        }
+        durable::move_to(&from, &to).map(|()| target)
+    }
+
+    /// Durably keeps a text that has no place in the book under `name`, and says where that is.
+    pub fn keep_text(&self, name: &str, text: &str) -> io::Result<String> {
+        let target = self.set_aside_path(name);
+        self.replace(&target, format!("{text}\n").as_bytes()).map(|()| target)
+    }
+
+    pub fn set_aside_path(&self, name: &str) -> String {
+        format!("{SET_ASIDE}/{name}")
     }
 
     /// Damaged chains too, which are folders.

@@ -376,18 +376,20 @@ fn a_spare_copy_does_not_become_the_chapter_that_takes_its_number() {
 }
 
 #[test]
-fn a_file_that_a_failed_write_left_under_its_old_name_is_no_edit() {
+fn a_file_that_a_failed_write_left_behind_is_no_edit() {
     let mut desk = written();
-    desk.write(1, &format!("{TEXT}天亮了。"), json!({ "title": "雪" }));
-    desk.commit(2, json!({}));
-    fs::remove_file(desk.path("正文/第0001章-雪.md")).unwrap();
-    fs::write(desk.path(FILE), TEXT).unwrap();
+    // A folder in the place of the temporary file makes every write among the chapters fail.
+    let obstacle = desk.path("正文/.webnovel-writing");
+    fs::create_dir(&obstacle).unwrap();
+    desk.write(1, &format!("{TEXT}天亮了。"), json!({}));
+    desk.ok("commit", json!({ "chapter": 1, "summary": "雪夜" }));
+    desk.plan(2, "下山。");
+    assert_eq!(fs::read_to_string(desk.path(FILE)).unwrap().trim(), TEXT);
+    fs::remove_dir(obstacle).unwrap();
     desk.restart();
     fs::remove_dir_all(desk.path(".webnovel/cache")).unwrap();
-    assert_eq!(
-        (desk.text(1)["revision"].take(), desk.files("正文")[0].as_str()),
-        (json!(2), "第0001章-雪.md")
-    );
+    assert_eq!(desk.text(1)["revision"], 3);
+    assert_eq!(fs::read_to_string(desk.path(FILE)).unwrap(), format!("{TEXT}天亮了。\n"));
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Crashes, damage, and folders that were copied or restored.
 
 use std::fs;
+use std::process::Command;
+use std::time::Duration;
 
 use serde_json::json;
+use webnoveld::chain::Lock;
 use webnoveld::text::Digest;
 
 use crate::desk::{Desk, NOW, assert_mentions, column, copy, patch};
@@ -94,16 +97,6 @@ fn a_ruined_cache_heals_and_a_wrong_one_is_found() {
 }
 
 #[test]
-fn an_older_chain_takes_the_cache_back_with_it() {
-    let desk = two_chapters();
-    let older = desk.chain();
-    desk.commit(3, patch("沈砚", json!({ "location": "京城" })));
-    fs::write(desk.path(CHAIN), older).unwrap();
-    assert_mentions(&desk.ok("status", json!({}))["notices"], "备份");
-    assert_eq!(desk.card("沈砚", NOW)["location"], "渡口");
-}
-
-#[test]
 fn a_chain_alone_brings_every_folder_back_at_the_first_call() {
     let desk = two_chapters();
     desk.plan(3, "沈砚进城。");
@@ -130,6 +123,10 @@ fn a_crash_between_the_append_and_the_files_is_no_hand_edit() {
         fs::write(crashed.join(CHAIN), desk.chain()).unwrap();
         if !keeps_cache {
             fs::remove_dir_all(crashed.join(".webnovel/cache")).unwrap();
+            let (key, digest) =
+                (json!({ "kind": "text", "of": 2 }), Digest::of("潮水第2次涨上来。"));
+            let note = json!([{ "key": key, "path": "正文/第0002章.md", "digest": digest }]);
+            fs::write(crashed.join(".webnovel-outdated"), note.to_string()).unwrap();
         }
         fs::remove_dir_all(desk.path("")).unwrap();
         fs::rename(crashed, desk.path("")).unwrap();
@@ -160,4 +157,29 @@ fn zeros_in_an_acknowledged_record_are_damage_and_after_it_a_torn_write() {
     assert_eq!(desk.ok("doctor", json!({}))["ok"], false);
     fs::write(desk.path(CHAIN), format!("{whole}\0\0\0\0}}}}\n")).unwrap();
     assert_mentions(&desk.commit(3, json!({}))["notices"], "torn-");
+}
+
+#[test]
+fn a_busy_book_is_listed_as_it_last_stood() {
+    let mut desk = two_chapters();
+    desk.restart();
+    let _held = Lock::take(&desk.path(".webnovel/lock"), Duration::ZERO).unwrap().unwrap();
+    let book = desk.ok("books", json!({}))["books"][0].take();
+    assert_eq!((&book["title"], &book["chapters"]), (&json!("夜航"), &json!(2)));
+}
+
+#[test]
+fn a_book_is_read_while_its_cache_cannot_grow() {
+    let mut desk = two_chapters();
+    desk.shut_down();
+    fs::remove_dir_all(desk.path(".webnovel/cache")).unwrap();
+    let output = Command::new("sh")
+        .args(["-c", r#"trap '' XFSZ; ulimit -f 128; exec "$0" call status '{"json": true}'"#])
+        .arg(env!("CARGO_BIN_EXE_webnovelctl"))
+        .env("WEBNOVEL_ROOT", desk.root.path())
+        .output()
+        .unwrap();
+    let status: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(status["chapters"], 2, "{status}");
+    assert_mentions(&status["notices"], "缓存写不进去");
 }

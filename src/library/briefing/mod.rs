@@ -97,8 +97,6 @@ impl Book<'_> {
         }
         let (number, at) = (self.number_of(slot)?, slot.position.before());
         self.look_from(number);
-        self.notice_latest_files()?;
-        self.notice_setting_files()?;
         let outline =
             if place.is_new { None } else { self.document(&DocumentKey::Outline(slot.id))? };
         let mut recent = self.db.written_back_from(at, RECENT_CHAPTERS)?;

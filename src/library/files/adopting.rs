@@ -1,5 +1,6 @@
 //! Recording what the author wrote, added or renamed by hand.
 
+use super::Flaw;
 use crate::library::describe::some_of;
 use crate::library::{Book, Code, LONGEST_TEXT, Result};
 use crate::msg;
@@ -9,7 +10,7 @@ use crate::story::{
     Change, ChapterHead, ChapterId, ChapterName, DocumentKey, Operation, Origin, Position,
 };
 use crate::text::{Digest, name_key};
-use crate::workspace::{Content, Named, document_path, file_stem};
+use crate::workspace::{Content, Named, document_path, file_stem, has_conflict_markers};
 
 /// A file may leave a gap only if it is numbered as ours are, and by no more than this: a number in
 /// any other name is more likely a date or a count.
@@ -43,11 +44,22 @@ impl Book<'_> {
         vanished: &mut Vec<(DocumentKey, Digest)>,
     ) -> Result<()> {
         // An editor's backup has the text of a file that is being saved.
-        if !path.to_lowercase().ends_with(".md") || (named.is_none() && vanished.is_empty()) {
+        if !path.to_lowercase().ends_with(".md") {
+            return Ok(());
+        }
+        if self.is_copy(path)? {
+            self.notify(msg!("file-conflict-copy", file = path));
+            return Ok(());
+        }
+        if named.is_none() && vanished.is_empty() {
             return Ok(());
         }
         let stamp = self.folder.stamp(path);
         let text = match self.folder.read(path) {
+            Ok(Content::Text(text)) if has_conflict_markers(&text) => {
+                self.notify(Flaw::ConflictMarkers.message(path));
+                return Ok(self.db.watch(path, stamp.as_deref())?);
+            }
             Ok(Content::Text(text))
                 if !text.is_empty() && text.chars().nth(LONGEST_TEXT).is_none() =>
             {
@@ -131,10 +143,10 @@ impl Book<'_> {
         }
     }
 
-    /// As for a file under its proper name: an earlier text in an unknown file is a failed write.
+    /// Whether a file under a document's former name is one that a failed write left.
     fn is_left_behind(&self, key: &DocumentKey, digest: &Digest) -> Result<bool> {
         let is_current = self.db.document_info(key)?.is_some_and(|info| info.digest == *digest);
-        Ok(!is_current && self.db.file(key)?.is_none() && self.db.had_text(key, digest)?)
+        Ok(!is_current && self.db.file(key)?.is_none() && self.is_outdated(key, digest)?)
     }
 
     fn destination(&self, named: Named, path: &str) -> Result<Option<Destination>> {
@@ -224,6 +236,7 @@ impl Book<'_> {
         }
         let is_new = current.is_none() || !is_edited;
         if is_edited {
+            notices.extend(self.db.text(&key)?.and_then(|old| self.shrinking(path, &old, &text)));
             let title = current.and_then(|info| info.title);
             changes.push(Change::Document {
                 key: key.clone(),

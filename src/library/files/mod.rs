@@ -1,7 +1,9 @@
 //! Keeping the Markdown files and the chain in step. What the author wrote is never overwritten.
 
 mod adopting;
+mod copies;
 mod moving;
+mod outdated;
 mod watching;
 
 use std::io;
@@ -9,10 +11,10 @@ use std::io;
 use super::{Book, LONGEST_TEXT, Result};
 use crate::msg;
 use crate::projection::{Document, FileState};
-
+use crate::prose::{loses_much, unfinished_ending};
 use crate::story::DocumentKey;
-use crate::text::Digest;
-use crate::workspace::{Content, document_path};
+use crate::text::{Digest, Message};
+use crate::workspace::{Content, document_path, has_conflict_markers};
 
 /// How a file compares with its document.
 #[derive(Debug, PartialEq)]
@@ -22,7 +24,26 @@ pub(super) enum Drift {
     /// It holds an earlier text, because a write to it failed or was cut short.
     Behind,
     Edited(String),
+    /// What it holds is not fit to adopt, and the file is left as it is.
+    Unusable(Flaw),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Flaw {
     Unreadable,
+    ConflictMarkers,
+    /// It is the start of the recorded text and stops in mid-sentence, as after a broken transfer.
+    CutOff,
+}
+
+impl Flaw {
+    pub fn message(self, file: &str) -> Message {
+        match self {
+            Self::Unreadable => msg!("file-unreadable", file = file, limit = LONGEST_TEXT),
+            Self::ConflictMarkers => msg!("file-conflict-markers", file = file),
+            Self::CutOff => msg!("file-cut-off", file = file),
+        }
+    }
 }
 
 impl Book<'_> {
@@ -32,8 +53,8 @@ impl Book<'_> {
         Ok(self.db.document(key)?)
     }
 
-    fn trusts_files(&self) -> bool {
-        self.damage.is_none() && !self.is_moving
+    pub(super) fn trusts_files(&self) -> bool {
+        self.damage.is_none() && !self.is_moving && !self.is_read_only
     }
 
     /// False for a document of a chapter that was deleted.
@@ -70,27 +91,41 @@ impl Book<'_> {
         let drift = match content {
             Content::Text(text) if !text.is_empty() => {
                 let digest = Digest::of(&text);
-                // With nothing known of the file, an earlier text is never taken for an edit:
-                // adopting it would undo a commit, and the chain has it anyway.
                 let left_by_us = match &known {
                     Some(file) => file.digest == digest,
-                    None => self.db.had_text(key, &digest)?,
+                    None => current.as_ref() != Some(&digest) && self.is_outdated(key, &digest)?,
                 };
                 if current == Some(digest) {
                     if renaming.is_none() { Drift::None } else { Drift::Behind }
                 } else if left_by_us {
                     Drift::Behind
-                } else if text.chars().count() > LONGEST_TEXT {
-                    Drift::Unreadable
+                } else if let Some(flaw) = self.flaw_of(key, &text)? {
+                    Drift::Unusable(flaw)
                 } else {
                     Drift::Edited(text)
                 }
             }
-            Content::NotText => Drift::Unreadable,
+            Content::NotText => Drift::Unusable(Flaw::Unreadable),
             _ if current.is_some() => Drift::Vanished,
             _ => Drift::None,
         };
         Ok((path, drift))
+    }
+
+    fn flaw_of(&self, key: &DocumentKey, text: &str) -> Result<Option<Flaw>> {
+        let is_cut_off = |recorded: String| {
+            matches!(key, DocumentKey::Text(_))
+                && recorded.starts_with(text)
+                && loses_much(&recorded, text)
+                && unfinished_ending(text).is_some()
+        };
+        Ok(if text.chars().count() > LONGEST_TEXT {
+            Some(Flaw::Unreadable)
+        } else if has_conflict_markers(text) {
+            Some(Flaw::ConflictMarkers)
+        } else {
+            self.db.text(key)?.is_some_and(is_cut_off).then_some(Flaw::CutOff)
+        })
     }
 
     /// Adopts an edit to the document's file, or writes the file again if it is gone or behind.
@@ -103,9 +138,10 @@ impl Book<'_> {
         let (path, drift) = self.drift(key)?;
         match drift {
             Drift::None => self.remember_file(key, path, stamp),
-            Drift::Unreadable => {
-                self.notify(msg!("file-unreadable", file = path, limit = LONGEST_TEXT));
-                Ok(())
+            Drift::Unusable(flaw) => {
+                self.notify(flaw.message(&path));
+                // The cache may not know the file, and mending it will not change its folder.
+                Ok(self.db.watch(&path, stamp.as_deref())?)
             }
             Drift::Vanished => {
                 if self.db.file(key)?.is_some() {

@@ -8,10 +8,6 @@ use crate::story::DocumentKey;
 use crate::text::Digest;
 use crate::workspace::{Content, Named, document_folders, document_path, named_by};
 
-/// How many chapters `status` looks at. An edit that leaves its folder alone is noticed in any
-/// other when that chapter is next used.
-const LATEST: u32 = 12;
-
 fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
@@ -39,30 +35,42 @@ impl Book<'_> {
         self.look_into(&document_folders(self.meta.folders))
     }
 
-    pub(in crate::library) fn notice_latest_files(&mut self) -> Result<()> {
-        self.notice_chapter_files(LATEST)
-    }
-
-    /// Looks at the files of the `limit` chapters that were written to last.
-    pub(in crate::library) fn notice_chapter_files(&mut self, limit: u32) -> Result<()> {
-        for (key, file) in self.db.latest_files(limit)? {
-            if self.folder.stamp(&file.path) != file.stamp {
-                self.notice_edits(&key)?;
+    /// Adopts the edits that were saved in place, which leave their folder's stamp alone.
+    pub(in crate::library) fn notice_edited_files(&mut self) -> Result<()> {
+        if !self.trusts_files() {
+            return Ok(());
+        }
+        let (mut edited, mut unwatched) = (Vec::new(), Vec::new());
+        for folder in document_folders(self.meta.folders) {
+            match self.library.file_watcher.take_edits(self.folder, folder) {
+                Some(paths) => {
+                    for path in paths {
+                        edited.extend(self.db.document_at(&path)?);
+                    }
+                }
+                None => unwatched.push(folder),
             }
         }
-        Ok(())
+        if !unwatched.is_empty() {
+            let changed = self.db.files()?.into_iter().filter(|(_, file)| {
+                unwatched.contains(&folder_of(&file.path))
+                    && self.folder.stamp(&file.path) != file.stamp
+            });
+            edited.extend(changed.map(|(key, _)| key));
+        }
+        self.each_file(&edited, Self::notice_edits)
+    }
+
+    pub(in crate::library) fn notice_latest_files(&mut self) -> Result<()> {
+        self.notice_edited_files()
     }
 
     pub(in crate::library) fn notice_setting_files(&mut self) -> Result<()> {
-        self.db.settings()?.iter().try_for_each(|info| self.notice_file(&info.key))
+        self.notice_edited_files()
     }
 
-    /// Reads the document's file only if its size or time has changed.
-    pub(in crate::library) fn notice_file(&mut self, key: &DocumentKey) -> Result<()> {
-        match self.db.file(key)? {
-            Some(file) if self.folder.stamp(&file.path) == file.stamp => Ok(()),
-            _ => self.notice_edits(key),
-        }
+    pub(in crate::library) fn notice_file(&mut self, _: &DocumentKey) -> Result<()> {
+        self.notice_edited_files()
     }
 
     /// The folders of `paths` that hold nothing unseen, and so may be marked after our own writes.
@@ -83,7 +91,7 @@ impl Book<'_> {
         Ok(())
     }
 
-    pub(super) fn proper_path(&self, filed: &Filed) -> String {
+    pub(in crate::library) fn proper_path(&self, filed: &Filed) -> String {
         document_path(self.meta.folders, &filed.key, filed.chapter.as_ref(), filed.title.as_deref())
     }
 

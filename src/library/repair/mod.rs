@@ -87,6 +87,7 @@ fn mend(
         followed: Head::default(),
         taken: HashSet::new(),
         foreign: HashSet::new(),
+        other_copy: Vec::new(),
         renumbered: BTreeMap::new(),
         reach: 0,
         repair: Repair { applied: confirmed, ..Repair::default() },
@@ -95,6 +96,7 @@ fn mend(
     Chain::at(folder.chain()).salvage(|piece| mending.take(piece))?;
     let mut repair = mending.finish(caller)?;
     if confirmed {
+        Chain::at(scratch.path("chain")).take_copies_of(&Chain::at(folder.chain()))?;
         repair.kept = folder.replace_chain(&scratch.path("chain"))?;
     }
     Ok(repair)
@@ -111,6 +113,8 @@ struct Mending<'m> {
     /// The old hashes of the entries that were taken, and of those that were turned away.
     taken: HashSet<Digest>,
     foreign: HashSet<Digest>,
+    /// The entries that were turned away, to be offered once the book is mended.
+    other_copy: Vec<Sealed>,
     /// The new number of each old record.
     renumbered: BTreeMap<u64, u64>,
     /// The number of the last record on disk, whole or not.
@@ -147,8 +151,8 @@ impl Mending<'_> {
         if found.parent == self.followed || is_after_gap {
             self.lose(found.parent.seq - self.followed.seq);
             self.follow(found)?;
-        } else if !self.taken.contains(&found.hash) {
-            self.foreign.insert(found.hash);
+        } else if !self.taken.contains(&found.hash) && self.foreign.insert(found.hash) {
+            self.other_copy.push(Sealed::new(&found.entry, &found.parent)?);
         }
         Ok(())
     }
@@ -189,6 +193,7 @@ impl Mending<'_> {
             let detail = Some(format!("#{first}"));
             self.append(&Entry { detail, ..signed(caller, Operation::Repair, changes) })?;
         }
+        self.chain.iter().try_for_each(|chain| chain.add_copy(&self.other_copy))?;
         Ok(self.repair)
     }
 }

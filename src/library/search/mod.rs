@@ -32,7 +32,6 @@ pub struct Search {
 
 /// One text, by its best passage.
 pub struct Hit {
-    key: SourceKey,
     pub chapter: Option<ChapterName>,
     pub source: Option<SourceKind>,
     /// If it is in a document, and not in a ledger.
@@ -50,23 +49,8 @@ pub struct Hits {
 impl Book<'_> {
     pub fn search(&mut self, search: &Search, meaning: &Meaning) -> Result<Hits> {
         self.report.searched = true;
-        self.notice_latest_files()?;
-        self.notice_setting_files()?;
         let mut notices = Vec::new();
-        let mut found = self.reading(search.as_of.as_ref())?.hits(search, meaning, &mut notices)?;
-        // Looking at every file takes longer than the search, and is worth it only after a miss.
-        let applied = self.db.applied()?;
-        if found.hits.is_empty() {
-            self.notice_chapter_files(u32::MAX)?;
-        }
-        for hit in &found.hits {
-            if let SourceKey::Document(key) = &hit.key {
-                self.notice_file(key)?;
-            }
-        }
-        if self.db.applied()? != applied {
-            found = self.reading(search.as_of.as_ref())?.hits(search, meaning, &mut notices)?;
-        }
+        let found = self.reading(search.as_of.as_ref())?.hits(search, meaning, &mut notices)?;
         notices.into_iter().for_each(|notice| self.notify(notice));
         Ok(found)
     }
@@ -128,7 +112,6 @@ impl Reading<'_, '_> {
                 _ => None,
             };
             hits.push(Hit {
-                key: ranked.key.clone(),
                 chapter,
                 document,
                 source: ranked.key.kind(),

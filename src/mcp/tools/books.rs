@@ -79,7 +79,7 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
     let mut books = Vec::new();
     for id in &ids {
         let mut report = Report::default();
-        books.push(call.library.with_book(call.caller, id, &mut report, |book| book.standing()));
+        books.push(call.library.glance(call.caller, id, &mut report, |book| book.standing()));
         let notices = report
             .notices
             .into_iter()

@@ -12,7 +12,23 @@ cache-empty = The cache was empty.
 cache-rebuilt = The cache was rebuilt from the chain.
 cache-differs = The cache differs from a fresh replay in: { $tables }.
     .hint = webnovel_doctor action=rebuild repairs it.
-chain-replaced = The chain no longer holds the last record that was seen, as after a restore or a checkout. The book now follows the chain as it is.
+chain-replaced = The chain no longer holds the last record that was seen, as after a sync, a restore or a checkout. The book now follows the chain as it is, and the records that it lost are kept.
+other-copy-found = This book has two histories, which part after record { $record }. The book follows one. The other has { $count ->
+        [one] 1 more change
+       *[other] { $count } more changes
+    }, and none of its text is lost.
+other-copy-taken = These chapters came from the other copy, with their summaries and facts: { $chapters }.
+other-copy-drafts = The other copy's text of these chapters is now their draft: { $chapters }.
+    .hint = Ask the author which version to keep. webnovel_status says how to take or drop each draft.
+other-copy-texts = These texts of the other copy are not in the book, and are kept in { $folder }: { $files }.
+other-copy-unreadable = { $count } changes from another copy of this book cannot be read, because the records before them are missing or damaged.
+other-copy-kept = { $folder } holds the texts that another copy of this book wrote.
+    .hint = Take what you still want from it, then delete it.
+chain-copy-kept = { $file } holds the records of another copy of this book.
+    .hint = Delete it once you have what you want from that copy.
+todo-other-copy = Another copy of the book has a different text of { $chapter }, which is now its draft. If the author wants that text, commit it with useDraft: true, replaceFacts: true and its own summary and deltas. To drop it: webnovel_outline action=discard_draft chapter={ $argument }
+cache-not-written = The cache could not be written: { $cause }.
+    .hint = Check free space and permissions on the server. Reading goes on meanwhile, more slowly.
 torn-record = The last write was cut short and does not count. Its bytes are kept in { $file }.
 chain-missing = The book's chain, .webnovel/chain, is missing or empty.
     .hint = Restore that folder from a backup or from git, or see what webnovel_doctor action=repair can save. The Markdown files are untouched.
@@ -36,7 +52,7 @@ repair-lost = { $count ->
 repair-orphaned = Later changes that are left out, because their chapter was made in a lost record: { $count }.
 repair-stand-ins = These lost their names, and keep their later facts: { $names }.
     .hint = Name them again with webnovel_revise action=rename or merge.
-repair-foreign = Entries that are left out, because they belong to another copy of the book: { $count }.
+repair-foreign = Entries that belong to another copy of the book, and are kept apart: { $count }.
 repair-kept = The damaged chain is kept in { $folder }.
 repair-previewed = Nothing was changed yet.
     .hint = To repair the book, call again with confirm: true. The damaged files are kept.
@@ -73,6 +89,14 @@ file-not-written = The text is saved in the chain, but { $file } could not be wr
     .hint = Once that is mended, webnovel_doctor action=reconcile writes it.
 file-unreadable = { $file } cannot be read as text, so the recorded text is used.
     .hint = Save it as a plain UTF-8 file of at most { $limit } characters, inside the book's folder.
+file-conflict-markers = { $file } has the markers of an unfinished git merge (<<<<<<<), so it is not taken into the book.
+    .hint = Keep the passages that you want, delete the marker lines, and save the file.
+file-cut-off = { $file } has only the start of its chapter and stops in mid-sentence, so the recorded text is used.
+    .hint = Delete the file to get the whole chapter back. If you cut it on purpose, finish its last sentence.
+file-conflict-copy = { $file } looks like a second copy of another file, as a sync tool leaves after a conflict. It is not part of the book.
+    .hint = Move what you want to keep into the original, then delete the copy. If it is a new text, give it a name of its own.
+text-shrank = The word count of { $document } fell from { $old } to { $new }.
+    .hint = If that is a mistake, webnovel_revise action=undo brings the longer text back.
 file-behind = { $file } is missing or out of date.
     .hint = webnovel_doctor action=reconcile writes it again.
 file-edited = { $file } was edited by hand.

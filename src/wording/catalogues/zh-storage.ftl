@@ -12,7 +12,20 @@ cache-empty = 缓存是空的。
 cache-rebuilt = 已从提交链重建缓存。
 cache-differs = 缓存与重放结果不一致：{ $tables }。
     .hint = 用 webnovel_doctor action=rebuild 修复。
-chain-replaced = 提交链里已没有上次见到的最后一条记录，可能是恢复了备份或切换了版本。本书现以当前的提交链为准。
+chain-replaced = 提交链里已没有上次见到的最后一条记录，可能是同步了文件、恢复了备份或切换了版本。本书现以当前的提交链为准，少掉的记录已另行保存。
+other-copy-found = 这本书在第 { $record } 条记录之后分成了两份。本书沿用其中一份；另一份多出 { $count } 次改动，文字都还在。
+other-copy-taken = 这几章来自另一份副本，摘要和事实也一并收入：{ $chapters }。
+other-copy-drafts = 另一份副本写的这几章已存为草稿：{ $chapters }。
+    .hint = 请作者决定留哪一版。webnovel_status 会说明怎样采用或丢弃草稿。
+other-copy-texts = 另一份副本的这些文字没有收入本书，保存在 { $folder }：{ $files }。
+other-copy-unreadable = 另一份副本有 { $count } 次改动读不出来，因为它们之前的记录缺失或已损坏。
+other-copy-kept = { $folder } 里是本书另一份副本写下的文字。
+    .hint = 取走还需要的内容之后，可以删除。
+chain-copy-kept = { $file } 里是本书另一份副本的记录。
+    .hint = 那份副本的内容处理完之后，可以删除。
+todo-other-copy = 另一份副本里的{ $chapter }是另一个版本，已存为草稿。作者若要那一版，提交时请传 useDraft: true、replaceFacts: true，并重写 summary 和 deltas。不要的话：webnovel_outline action=discard_draft chapter={ $argument }
+cache-not-written = 缓存写不进去：{ $cause }。
+    .hint = 请检查服务器的剩余空间和文件权限。在此期间仍可读取，只是慢一些。
 torn-record = 最后一次写入中途中断，不予生效，残留内容保存在 { $file }。
 chain-missing = 本书的提交链 .webnovel/chain 丢失或为空。
     .hint = 请从备份或 git 恢复这个文件夹，或用 webnovel_doctor action=repair 看看能救回多少。Markdown 文件没有被改动。
@@ -33,7 +46,7 @@ repair-lost = 有 { $count } 条记录无法找回，最早的是第 { $first } 
 repair-orphaned = 另有 { $count } 处后续改动没有保留，因为它们所属的章节建于丢失的记录。
 repair-stand-ins = 以下条目丢了名字，之后的事实都还在：{ $names }。
     .hint = 请用 webnovel_revise action=rename 或 merge 重新命名。
-repair-foreign = 有 { $count } 次写入属于本书的另一份副本，没有保留。
+repair-foreign = 有 { $count } 次写入属于本书的另一份副本，已另行保存。
 repair-kept = 损坏的提交链保存在 { $folder }。
 repair-previewed = 目前还没有改动任何东西。
     .hint = 要修复，请加上 confirm: true 再调用一次。损坏的文件会保留下来。
@@ -64,6 +77,14 @@ file-not-written = 文字已存入提交链，但 { $file } 写不出来：{ $ca
     .hint = 排除问题后，用 webnovel_doctor action=reconcile 补写。
 file-unreadable = { $file } 无法按文本读取，因此使用已记录的文字。
     .hint = 请在本书的文件夹里把它存为不超过 { $limit } 字的 UTF-8 纯文本。
+file-conflict-markers = { $file } 里还留着 git 合并冲突的标记（<<<<<<<），没有收入本书。
+    .hint = 请留下想要的段落，删掉标记行，再保存。
+file-cut-off = { $file } 只剩这一章的开头，而且断在半句话上，因此仍使用已记录的正文。
+    .hint = 删掉这个文件即可找回整章；如果是有意删的，请把最后一句写完。
+file-conflict-copy = { $file } 像是另一个文件的副本（同步冲突时常会出现），没有收入本书。
+    .hint = 请把要保留的内容并入原文件，再删掉副本；如果它是新写的，请另起一个文件名。
+text-shrank = { $document }的字数从 { $old } 减到了 { $new }。
+    .hint = 如果不是有意的，用 webnovel_revise action=undo 可以找回原文。
 file-behind = { $file } 丢失或不是最新的。
     .hint = 用 webnovel_doctor action=reconcile 重新写出。
 file-edited = { $file } 被手动改过。

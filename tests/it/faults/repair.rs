@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use webnoveld::text::Digest;
 
 use super::{CACHE, CHAIN, Seen, serial};
-use crate::desk::{Desk, NOW, assert_mentions, patch};
+use crate::desk::{Desk, NOW, assert_mentions, copy, patch};
 
 fn repair(desk: &Desk) -> Value {
     desk.ok("doctor", json!({ "bookId": "b", "action": "repair", "confirm": true }))
@@ -84,18 +84,18 @@ fn with_no_chain_and_no_cache_the_files_make_the_book() {
 }
 
 #[test]
-fn of_two_merged_copies_one_history_is_followed() {
-    let desk = serial();
+fn of_two_merged_copies_one_history_is_followed_and_the_other_offered() {
+    let (desk, other) = (serial(), Desk::empty());
+    copy(&desk.root.path().join("default"), &other.root.path().join("default"));
     let common = desk.chain();
-    desk.write(3, "往东。", json!({}));
-    let east = desk.chain();
-    fs::write(desk.path(CHAIN), &common).unwrap();
-    fs::remove_file(desk.path("正文").join(&desk.files("正文")[2])).unwrap();
+    other.write(3, "往东。", json!({}));
     desk.write(3, "往西。", json!({}));
-    let west = desk.chain();
-    fs::write(desk.path(CHAIN), format!("{west}{}", &east[common.len()..])).unwrap();
+    let (east, west) = (other.chain(), desk.chain());
+    let damaged = west.replace("山门", "山间");
+    fs::write(desk.path(CHAIN), format!("{damaged}{}", &east[common.len()..])).unwrap();
     assert_eq!(repair(&desk)["repair"]["foreign"], 1);
-    assert_eq!(desk.chain(), west);
+    assert!(desk.chain().starts_with(&west));
+    assert_eq!(desk.text(3)["text"], "往东。");
 }
 
 #[test]
