@@ -13,7 +13,7 @@
 //! | `x-split` | A list of short names, so one string for it is split at commas and arrows |
 //! | `x-described` | A list of texts, where `{"name": …, "description": …}` is run together |
 //! | `x-chapter` | A number, or the label of an unnumbered chapter |
-//! | `x-unlisted`, `x-opaque`, `x-names`, `x-joined` | See [`Listing`] |
+//! | `x-unlisted`, `x-opaque`, `x-names`, `x-joined`, `x-brief` | See [`Listing`] |
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -90,6 +90,8 @@ pub enum Listing {
     Names,
     /// A choice or a list of them, shown as a string with no `enum`: its description gives the words.
     Joined,
+    /// A record or a list of them, whose fields are given in its description, at half the size.
+    Brief,
 }
 
 impl Shape {
@@ -117,6 +119,15 @@ impl Shape {
         let mut description = self.description.clone();
         let schema = match (&self.kind, self.listing) {
             (_, Listing::Opaque) | (Kind::Any, _) => json!({ "type": "object" }),
+            (kind, Listing::Brief) => {
+                let fields = self.signature();
+                description =
+                    Some(description.map_or(fields.clone(), |text| format!("{text}. {fields}")));
+                match kind {
+                    Kind::List(_) => json!({ "type": "array", "items": { "type": "object" } }),
+                    _ => json!({ "type": "object" }),
+                }
+            }
             (_, Listing::Names) => json!({ "type": "array", "items": { "type": "string" } }),
             (Kind::List(_), Listing::Joined) | (Kind::Text(_), _) => json!({ "type": "string" }),
             (Kind::Whole { .. } | Kind::Chapter, _) => json!({ "type": "integer" }),
@@ -141,6 +152,24 @@ impl Shape {
         let mut schema = schema.as_object().cloned().unwrap_or_default();
         schema.extend(description.map(|text| ("description".to_owned(), text.into())));
         schema
+    }
+
+    /// Its type in the notation of a brief listing, which is empty for text.
+    fn signature(&self) -> String {
+        match &self.kind {
+            Kind::Text(_) => String::new(),
+            Kind::Whole { .. } | Kind::Chapter => "int".to_owned(),
+            Kind::Number => "number".to_owned(),
+            Kind::Flag => "bool".to_owned(),
+            Kind::Choice(choices) => choices.join("|"),
+            Kind::List(_) if self.listing == Listing::Names => "[]".to_owned(),
+            Kind::List(list) => format!("[{}]", list.item.signature()),
+            Kind::Record(record) => {
+                let fields: Vec<_> = record.listed().map(Field::signature).collect();
+                format!("{{{}}}", fields.join(", "))
+            }
+            Kind::Any => "{}".to_owned(),
+        }
     }
 
     /// What is wrong with `key=value`, as a text writes a call. A value in capitals stands for any.
@@ -225,12 +254,23 @@ impl Shape {
             ("x-opaque", Listing::Opaque),
             ("x-names", Listing::Names),
             ("x-joined", Listing::Joined),
+            ("x-brief", Listing::Brief),
         ];
         let listing = listings
             .iter()
             .find(|(key, _)| has(key))
             .map_or(Listing::Full, |(_, listing)| *listing);
         Self { kind, listing, description: text("description").map(|text| text.replace('\n', " ")) }
+    }
+}
+
+impl Field {
+    /// As in `level:int (Closeness, 1-5)`.
+    fn signature(&self) -> String {
+        let kind = self.shape.signature();
+        let colon = if kind.starts_with(char::is_alphanumeric) { ":" } else { "" };
+        let note = self.shape.description.as_ref().map(|text| format!(" ({text})"));
+        format!("{}{colon}{kind}{}", self.name, note.unwrap_or_default())
     }
 }
 

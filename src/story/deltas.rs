@@ -18,15 +18,21 @@ pub struct Deltas {
     /// The lead's card: name (needed once), evidence, reason, any patch field, goldenFinger{}, humanFlaws{}
     #[schemars(extend("x-opaque" = true))]
     pub protagonist: Option<ProtagonistDelta>,
+    #[schemars(extend("x-brief" = true))]
     pub world: WorldDelta,
+    #[schemars(extend("x-brief" = true))]
     pub timeline: Vec<EventDelta>,
     /// Promises to the reader. hinted, paid and dropped name planted ones
+    #[schemars(extend("x-brief" = true))]
     pub foreshadowing: DebtDeltas,
+    #[schemars(extend("x-brief" = true))]
     pub terms: Vec<TermDelta>,
+    #[schemars(extend("x-brief" = true))]
     pub secrets: Vec<SecretDelta>,
     /// learn needs toldBy or witnessedBy; use and reveal need an earlier learn or knownBy
     pub knowledge: Vec<KnowledgeDelta>,
     /// Counted things such as money
+    #[schemars(extend("x-brief" = true))]
     pub quantities: Vec<QuantityDelta>,
 }
 
@@ -92,6 +98,7 @@ pub struct CharacterDelta {
     pub reason: Option<String>,
     /// Only what changed. Also takes goal, belief, desire, fear, secret, contradiction, returnCondition, voice{} and keys of your own
     #[serde(default)]
+    #[schemars(extend("x-brief" = true))]
     pub patch: Patch,
 }
 

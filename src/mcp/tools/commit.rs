@@ -27,6 +27,7 @@ pub struct Commit {
     #[schemars(extend("x-joined" = true))]
     strand: Vec<Strand>,
     pov: Option<String>,
+    #[schemars(extend("x-brief" = true))]
     hook: Option<Hook>,
     ending: Option<Ending>,
     #[serde(default)]
@@ -53,7 +54,7 @@ pub struct Commit {
 impl Tool for Commit {
     const NAME: &str = "commit";
     const DESCRIPTION: &str = "Check a chapter and save it with the facts that changed in it (deltas). \
-        Committing a chapter again revises it and keeps what you leave out.";
+        Committing a chapter again revises it and keeps what you leave out. If it is refused, do as the reply says.";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let request = library::Commit {
