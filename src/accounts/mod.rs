@@ -3,6 +3,7 @@
 mod calls;
 mod links;
 mod sessions;
+mod sharing;
 mod tenants;
 mod tokens;
 
@@ -17,6 +18,7 @@ use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 pub use calls::{CallLog, LoggedCall};
 pub use links::Link;
 pub use sessions::{CODE_MINUTES, SESSION_DAYS};
+pub use sharing::Outside;
 pub use tenants::{Limits, Tenant};
 pub use tokens::{FirstTokens, Grant, Issued, TokenInfo};
 
@@ -24,10 +26,11 @@ use crate::story::{BookId, TenantId, vocabulary};
 use crate::text::Digest;
 
 /// Applied in order; `user_version` counts those done. Released entries never change.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("../../migrations/accounts/0001_tokens.sql"),
     include_str!("../../migrations/accounts/0002_links.sql"),
     include_str!("../../migrations/accounts/0003_sessions.sql"),
+    include_str!("../../migrations/accounts/0004_sharing.sql"),
 ];
 
 vocabulary!(
@@ -158,8 +161,14 @@ impl Accounts {
         drop(Self::open(folder, None)?);
         let db = self.db.lock();
         db.execute("ATTACH ? AS copy", [folder.join(Self::FILE).to_string_lossy()])?;
+        // An old archive turns nothing on for a tenant that is already here.
+        let sharing = "INSERT OR IGNORE INTO sharing SELECT * FROM copy.sharing
+                       WHERE NOT is_on OR tenant NOT IN (SELECT name FROM main.tenants)";
         let added = db
-            .execute("INSERT OR IGNORE INTO tenants SELECT * FROM copy.tenants", [])
+            .execute(sharing, [])
+            .and_then(|_| {
+                db.execute("INSERT OR IGNORE INTO tenants SELECT * FROM copy.tenants", [])
+            })
             .and_then(|_| db.execute("INSERT OR IGNORE INTO tokens SELECT * FROM copy.tokens", []));
         db.execute("DETACH copy", [])?;
         Ok(added?)

@@ -66,12 +66,15 @@ impl Accounts {
         }
     }
 
-    /// Its tokens are revoked with it.
+    /// Its tokens are revoked with it, and a later tenant of its name inherits nothing.
     pub fn remove_tenant(&self, name: &TenantId) -> Result<()> {
         let mut db = self.db.lock();
         let transaction = db.transaction()?;
         transaction.execute("UPDATE tokens SET revoked = 1 WHERE tenant = ?", [name.as_str()])?;
-        transaction.execute("DELETE FROM chosen_books WHERE tenant = ?", [name.as_str()])?;
+        for table in ["chosen_books", "links", "sharing"] {
+            transaction
+                .execute(&format!("DELETE FROM {table} WHERE tenant = ?"), [name.as_str()])?;
+        }
         transaction.execute("DELETE FROM tenants WHERE name = ?", [name.as_str()])?;
         Ok(transaction.commit()?)
     }

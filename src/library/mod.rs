@@ -37,6 +37,7 @@ mod repair;
 mod reviewing;
 mod revise;
 mod search;
+mod sharing;
 mod status;
 mod transfer;
 mod veil;
@@ -74,7 +75,7 @@ pub use veil::Veil;
 pub use views::*;
 pub use workflow::{Aim, Judged, Material, Phase, Settled, Step, Substance, Task, paper_label};
 
-pub use crate::accounts::{Caller, LoggedCall, Role};
+pub use crate::accounts::{Caller, LoggedCall, Outside, Role};
 pub use crate::review::{Finding, Quote};
 
 use crate::accounts::{self, Accounts, CallLog, Limits};

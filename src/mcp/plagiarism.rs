@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::library::{Finding, Quote};
+use super::call::Call;
+use crate::library::{Finding, Outside, Quote};
 use crate::msg;
 use crate::remote::search::{Hit, look_up};
-use crate::settings::SearchServer;
 use crate::story::{ChapterName, Severity};
 use crate::text::{Digest, Message, shorten};
 
@@ -13,6 +13,8 @@ use crate::text::{Digest, Message, shorten};
 #[serde(rename_all = "snake_case")]
 enum Status {
     Unconfigured,
+    /// The tenant has turned it off.
+    Off,
     /// The text has no phrase that is long enough.
     NothingToCheck,
     Unreachable,
@@ -33,7 +35,7 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(server: Option<&SearchServer>, chapter: &ChapterName, phrases: Vec<String>) -> Self {
+    pub fn run(call: &Call<'_>, chapter: &ChapterName, phrases: Vec<String>) -> Self {
         let unchecked = |status, verdict| Self {
             status,
             phrases: Vec::new(),
@@ -41,9 +43,12 @@ impl Check {
             verdict,
             findings: Vec::new(),
         };
-        let Some(server) = server else {
+        let Some(server) = call.search else {
             return unchecked(Status::Unconfigured, msg!("plagiarism-unconfigured"));
         };
+        if !call.library.shares(call.caller.tenant(), Outside::Plagiarism) {
+            return unchecked(Status::Off, msg!("plagiarism-off"));
+        }
         if phrases.is_empty() {
             return unchecked(Status::NothingToCheck, msg!("plagiarism-no-phrases"));
         }

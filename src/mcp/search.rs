@@ -16,7 +16,7 @@ pub fn reply(call: &mut Call<'_>, mut search: Search) -> Result<Reply> {
         search.limit = MOST_HITS;
         call.report.notices.push(msg!("hits-limited", limit = MOST_HITS));
     }
-    let meaning = call.library.meaning_of(&search.query, &mut call.report);
+    let meaning = call.library.meaning_of(call.caller, &search.query, &mut call.report);
     let Hits { hits, has_more } = call.book(|book| book.search(&search, &meaning))?;
     let voice = call.voice();
     let rows = hits.iter().map(|hit| {

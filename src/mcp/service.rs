@@ -15,29 +15,36 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Map, Value};
 
 use super::call::Call;
-use super::tools::TOOLS;
+use super::tools::{Definition, TOOLS};
 use super::{Client, PREFIX, Toolbox, prompts, resources};
 use crate::craft::{Guide, handout};
 use crate::instance::reached_at;
-use crate::library::{self, Caller, Code};
+use crate::library::{self, Caller, Code, Outside};
 use crate::text::Language;
 
 static INSTRUCTIONS: LazyLock<String> =
     LazyLock::new(|| handout(&Guide::new(Language::English, None, Vec::new()), &[]));
 
-/// The list changes only with the binary.
+/// The lists change only with the binary and its settings.
 const LIST_LIFETIME_MS: u64 = 300_000;
 
-pub(super) static LISTED: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-    let listed = TOOLS.iter().map(|tool| {
-        let hints = ToolAnnotations::new().read_only(tool.read_only);
-        // Nothing that a write replaces is lost: the chain keeps it.
-        let hints = if tool.read_only { hints } else { hints.destructive(false) };
-        Tool::new(format!("{PREFIX}{}", tool.name), tool.description, tool.shape.publish())
-            .with_annotations(hints)
+/// The tools, for a caller whose plagiarism checks do or do not go to a search server.
+pub(super) fn listed(searches_the_web: bool) -> &'static [Tool] {
+    static LISTS: LazyLock<[Vec<Tool>; 2]> = LazyLock::new(|| {
+        [false, true].map(|searches| TOOLS.iter().map(|tool| listing(tool, searches)).collect())
     });
-    listed.collect()
-});
+    &LISTS[usize::from(searches_the_web)]
+}
+
+fn listing(tool: &Definition, searches_the_web: bool) -> Tool {
+    let hints = ToolAnnotations::new()
+        .read_only(tool.read_only)
+        .open_world(searches_the_web && tool.name == "review");
+    // Nothing that a write replaces is lost: the chain keeps it.
+    let hints = if tool.read_only { hints } else { hints.destructive(false) };
+    Tool::new(format!("{PREFIX}{}", tool.name), tool.description, tool.shape.publish())
+        .with_annotations(hints)
+}
 
 #[derive(Clone)]
 pub struct Service {
@@ -113,15 +120,18 @@ impl ServerHandler for Service {
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        LISTED.iter().find(|tool| tool.name == name).cloned()
+        listed(self.toolbox.search.is_some()).iter().find(|tool| tool.name == name).cloned()
     }
 
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(LISTED.clone())
+        let searches_the_web = self.as_caller(&context, |toolbox, caller| {
+            toolbox.search.is_some() && toolbox.library.shares(caller.tenant(), Outside::Plagiarism)
+        });
+        Ok(ListToolsResult::with_all_items(listed(searches_the_web.await?).to_vec())
             .with_ttl_ms(LIST_LIFETIME_MS)
             .with_cache_scope(CacheScope::Private))
     }

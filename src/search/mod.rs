@@ -25,7 +25,7 @@ pub use ranking::{Ranked, best_first, fuse};
 pub use related::{Cues, Related, Standard};
 pub use store::{Batch, Snapshot, Store, TextId};
 pub use terms::Analyzer;
-pub use vectors::{Near, Vector, Vectors};
+pub use vectors::{Near, Pending, Vector, Vectors};
 pub use view::View;
 
 #[derive(Debug, thiserror::Error)]

@@ -39,6 +39,17 @@ pub struct Near<'i> {
     pub(super) closeness: f32,
 }
 
+/// A passage that has no vector yet, in a text that was begun.
+pub struct Pending {
+    pub text: TextId,
+    pub span: Span,
+    pub refusals: u32,
+    /// When to ask for it, in Unix seconds.
+    pub due: i64,
+    /// Why the endpoint last refused it, if it has.
+    pub cause: Option<String>,
+}
+
 pub struct Vectors<'m> {
     db: Connection,
     model: &'m str,
@@ -71,15 +82,49 @@ impl<'m> Vectors<'m> {
             "PRAGMA synchronous = OFF; PRAGMA cache_size = -256;
              CREATE TABLE IF NOT EXISTS vectors (model TEXT NOT NULL, text INTEGER NOT NULL,
                  start INTEGER NOT NULL, end INTEGER NOT NULL, vector BLOB NOT NULL,
-                 UNIQUE (model, text, start)) STRICT",
+                 UNIQUE (model, text, start)) STRICT;
+             CREATE TABLE IF NOT EXISTS pending (model TEXT NOT NULL, text INTEGER NOT NULL,
+                 start INTEGER NOT NULL, end INTEGER NOT NULL, refusals INTEGER NOT NULL,
+                 due INTEGER NOT NULL, cause TEXT, UNIQUE (model, text, start)) STRICT",
         )?;
         Ok(Self { db, model })
     }
 
+    /// The texts that were begun: each of their passages has a vector or is pending.
     pub fn texts(&self) -> Result<HashSet<TextId>> {
-        let mut statement = self.db.prepare("SELECT DISTINCT text FROM vectors WHERE model = ?")?;
+        let mut statement = self.db.prepare(
+            "SELECT text FROM vectors WHERE model = ?1 UNION SELECT text FROM pending WHERE model = ?1",
+        )?;
         let ids = statement.query_map([self.model], |row| row.get::<_, i64>(0))?;
         ids.map(|id| Ok(TextId(id?.cast_unsigned()))).collect()
+    }
+
+    pub fn pending(&self) -> Result<Vec<Pending>> {
+        let mut statement = self.db.prepare(
+            "SELECT text, start, end, refusals, due, cause FROM pending WHERE model = ? ORDER BY text, start",
+        )?;
+        let rows = statement.query_map([self.model], |row| {
+            Ok(Pending {
+                text: TextId(row.get::<_, i64>(0)?.cast_unsigned()),
+                span: row.get::<_, u32>(1)? as usize..row.get::<_, u32>(2)? as usize,
+                refusals: row.get(3)?,
+                due: row.get(4)?,
+                cause: row.get(5)?,
+            })
+        })?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    pub fn put_pending(&self, passages: &[Pending]) -> Result<()> {
+        let transaction = self.db.unchecked_transaction()?;
+        for Pending { text, span, refusals, due, cause } in passages {
+            let (text, start, end) = (text.0.cast_signed(), span.start as u32, span.end as u32);
+            self.db.execute(
+                "INSERT OR REPLACE INTO pending VALUES (?, ?, ?, ?, ?, ?, ?)",
+                params![self.model, text, start, end, refusals, due, cause],
+            )?;
+        }
+        Ok(transaction.commit()?)
     }
 
     pub fn put(&self, id: TextId, passages: &[(Span, Vector)]) -> Result<()> {
@@ -95,17 +140,24 @@ impl<'m> Vectors<'m> {
                     vector.0
                 ],
             )?;
+            self.db.execute(
+                "DELETE FROM pending WHERE model = ? AND text = ? AND start = ?",
+                params![self.model, id.0.cast_signed(), span.start as u32],
+            )?;
         }
         Ok(transaction.commit()?)
     }
 
     /// Removes these texts, and whatever another model made.
-    pub fn prune(&self, ids: impl IntoIterator<Item = TextId>) -> Result<()> {
+    pub fn prune(&self, ids: &HashSet<TextId>) -> Result<()> {
         let transaction = self.db.unchecked_transaction()?;
-        self.db.execute("DELETE FROM vectors WHERE model < ?1 OR model > ?1", [self.model])?;
-        for id in ids {
-            let sql = "DELETE FROM vectors WHERE model = ? AND text = ?";
-            self.db.execute(sql, params![self.model, id.0.cast_signed()])?;
+        for table in ["vectors", "pending"] {
+            let others = format!("DELETE FROM {table} WHERE model < ?1 OR model > ?1");
+            self.db.execute(&others, [self.model])?;
+            let removed = format!("DELETE FROM {table} WHERE model = ? AND text = ?");
+            for id in ids {
+                self.db.execute(&removed, params![self.model, id.0.cast_signed()])?;
+            }
         }
         Ok(transaction.commit()?)
     }

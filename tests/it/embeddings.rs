@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::desk::{assert_mentions, column};
 use crate::http::call;
-use crate::process::{Server, TOKEN, webnoveld};
+use crate::process::{Server, TOKEN, ctl, token, webnoveld};
 
 /// Each is one dimension, so that words which share no character can mean the same.
 const TOPICS: [[&str; 2]; 3] = [["小舟", "船只"], ["宝剑", "兵刃"], ["烈酒", "佳酿"]];
@@ -24,12 +24,16 @@ enum Mood {
     Failing,
     Garbled,
     Hanging,
+    /// Of every two requests, it turns one away.
+    Crowded,
 }
 
 #[derive(Default)]
 struct Endpoint {
     mood: Mood,
     asked: Vec<String>,
+    requests: usize,
+    embedded: Vec<String>,
 }
 
 async fn embed(
@@ -40,14 +44,20 @@ async fn embed(
     assert!(headers["authorization"] == "Bearer key" && request["model"] == "topics");
     let texts: Vec<String> = serde_json::from_value(request["input"].clone()).unwrap();
     endpoint.lock().asked.extend(texts.clone());
-    let mood = endpoint.lock().mood;
+    endpoint.lock().requests += 1;
+    let Endpoint { mood, requests, .. } = *endpoint.lock();
     match mood {
+        Mood::Crowded if requests % 2 == 1 => return Err(StatusCode::TOO_MANY_REQUESTS),
+        Mood::Working if texts.concat().contains("超长") => {
+            return Err(StatusCode::INTERNAL_SERVER_ERROR);
+        }
         Mood::Failing => return Err(StatusCode::INTERNAL_SERVER_ERROR),
         Mood::Garbled => return Ok(Json(json!({ "data": [] }))),
         Mood::Hanging => std::future::pending().await,
         Mood::Working if texts.concat().contains("违禁") => return Err(StatusCode::BAD_REQUEST),
-        Mood::Working => {}
+        Mood::Working | Mood::Crowded => {}
     }
+    endpoint.lock().embedded.extend(texts.clone());
     let data = texts.iter().enumerate().rev().map(|(index, text)| {
         let embedding = TOPICS.map(|words| u8::from(words.iter().any(|word| text.contains(word))));
         json!({ "index": index, "embedding": embedding })
@@ -58,7 +68,7 @@ async fn embed(
 struct Scene {
     server: Server,
     endpoint: Arc<Mutex<Endpoint>>,
-    _root: TempDir,
+    root: TempDir,
 }
 
 impl Scene {
@@ -71,7 +81,7 @@ impl Scene {
         let settings = [("URL", url.as_str()), ("MODEL", "topics"), ("TOKEN", "key")];
         let settings = settings.map(|(name, value)| (format!("WEBNOVEL_EMBED_{name}"), value));
         let server = Server::start(webnoveld(root.path()).envs(settings));
-        let scene = Self { server, endpoint, _root: root };
+        let scene = Self { server, endpoint, root };
         scene.ok("init", json!({ "bookId": "b", "title": "夜航" })).await;
         for (number, text) in (1..).zip(chapters) {
             scene.ok("commit", json!({ "chapter": number, "text": text })).await;
@@ -79,9 +89,28 @@ impl Scene {
         scene
     }
 
-    async fn ok(&self, tool: &str, mut arguments: Value) -> Value {
+    async fn ok(&self, tool: &str, arguments: Value) -> Value {
+        self.ok_as(TOKEN, tool, arguments).await
+    }
+
+    /// Waits, without a call to the server, until the endpoint has embedded these words.
+    async fn embedded(&self, words: &str) {
+        for _ in 0..3000 {
+            if self.endpoint.lock().embedded.iter().any(|text| text.contains(words)) {
+                return;
+            }
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        panic!("{words} was never embedded");
+    }
+
+    fn was_sent(&self, words: &str) -> bool {
+        self.endpoint.lock().asked.iter().any(|text| text.contains(words))
+    }
+
+    async fn ok_as(&self, token: &str, tool: &str, mut arguments: Value) -> Value {
         arguments["json"] = true.into();
-        let (text, failed) = call(&self.server, TOKEN, tool, arguments).await;
+        let (text, failed) = call(&self.server, token, tool, arguments).await;
         assert!(!failed, "{text}");
         serde_json::from_str(&text).unwrap()
     }
@@ -178,4 +207,79 @@ async fn nothing_but_the_search_waits_for_an_endpoint_that_never_answers() {
     let (reply, ()) = tokio::join!(scene.search("宝剑"), others);
     assert_eq!(reply["hits"].as_array().unwrap().len(), 2);
     assert_mentions(&reply["notices"], "WEBNOVEL_EMBED_URL");
+}
+
+/// A chapter with a passage for each of `openings`.
+fn passages(openings: &[&str]) -> String {
+    openings.iter().map(|opening| format!("{opening}{}。", "雪".repeat(205))).collect()
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn only_the_bad_passage_of_a_chapter_is_skipped_and_its_cause_is_shown() {
+    for (bad, cause) in [("违禁", "HTTP 400"), ("超长", "HTTP 500")] {
+        let scene = Scene::with(&["他喝了一碗烈酒。", &passages(&["小舟", bad, "宝剑"])]).await;
+        for (query, chapter) in [("船只", 2), ("兵刃", 2), ("佳酿", 1)] {
+            scene.until(query, |reply| column(&reply["hits"], "chapter") == json!([chapter])).await;
+        }
+        let is_reported = |reply: &Value| reply["notices"].as_array().unwrap().len() == 1;
+        let notices = scene.until("雪", is_reported).await["notices"].take();
+        assert_mentions(&notices, "1 个段落");
+        assert_mentions(&notices, cause);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rate_limit_is_waited_out_with_no_new_call_and_nothing_is_embedded_twice() {
+    let scene = Scene::with(&[]).await;
+    scene.endpoint.lock().mood = Mood::Crowded;
+    let openings = [&["小舟"][..], &["风"; 10], &["宝剑"]].concat();
+    scene.ok("commit", json!({ "chapter": 1, "text": passages(&openings) })).await;
+    scene.embedded("宝剑").await;
+    assert_eq!(
+        scene.endpoint.lock().embedded.iter().filter(|text| text.contains("小舟")).count(),
+        1
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_tenant_s_text_is_sent_only_while_it_has_embeddings_on() {
+    let scene = Scene::with(&[]).await;
+    let root = scene.root.path();
+    assert_eq!(ctl(root, &["tenant", "add", "lin"]).0["embeddings"], false);
+    let [writer, owner] =
+        ["writer", "owner"].map(|role| token(root, &["--tenant", "lin", "--role", role]));
+    let privacy = |is_on: Option<bool>| json!({ "action": "privacy", "embeddings": is_on });
+    scene.ok_as(&writer, "init", json!({ "bookId": "b", "title": "枯井" })).await;
+    // The default tenant's chapter is queued after lin's, so it shows when lin's turn is over.
+    let write_and_search = async |chapter: u32, words: &str| {
+        scene
+            .ok_as(&writer, "commit", json!({ "chapter": chapter, "text": format!("{words}。") }))
+            .await;
+        let search = json!({ "kind": "search", "query": format!("{words} 何在") });
+        let reply = scene.ok_as(&writer, "query", search).await;
+        assert_eq!(reply["hits"][0]["chapter"], chapter);
+        scene
+            .ok("commit", json!({ "chapter": chapter, "text": format!("第{chapter}场雪。") }))
+            .await;
+        scene.embedded(&format!("第{chapter}场雪")).await;
+    };
+
+    write_and_search(1, "井底有剑").await;
+    assert!(!scene.was_sent("井底"));
+    assert_eq!(scene.ok_as(&writer, "books", privacy(None)).await["embeddings"]["on"], false);
+    assert!(call(&scene.server, &writer, "books", json!({})).await.0.contains("语义检索已关闭"));
+    assert!(call(&scene.server, &writer, "books", privacy(Some(true))).await.1);
+
+    assert_eq!(scene.ok_as(&owner, "books", privacy(Some(true))).await["embeddings"]["on"], true);
+    write_and_search(2, "墙外有人").await;
+    scene.embedded("井底有剑").await;
+    assert!(scene.was_sent("墙外有人 何在"));
+
+    scene.ok_as(&writer, "books", privacy(Some(false))).await;
+    write_and_search(3, "梁上有书").await;
+    assert!(!scene.was_sent("梁上"));
+
+    ctl(root, &["tenant", "add", "default", "--embeddings", "off"]);
+    scene.search("不该外传").await;
+    assert!(!scene.was_sent("不该外传"));
 }

@@ -131,6 +131,19 @@ async fn a_link_ends_when_the_configured_token_is_replaced_or_unset() {
 }
 
 #[tokio::test]
+async fn review_is_open_to_the_world_only_for_a_tenant_whose_phrases_may_be_sent() {
+    let (root, search) = (tempdir().unwrap(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let url = format!("http://{}/mcp", search.local_addr().unwrap());
+    let server = Server::start(webnoveld(root.path()).env("WEBNOVEL_SEARCH_URL", url));
+    for (is_on, expected) in [(true, vec!["webnovel_review"]), (false, vec![])] {
+        call(&server, TOKEN, "books", json!({ "action": "privacy", "plagiarism": is_on })).await;
+        let tools = tools(&server, TOKEN).await;
+        let open = tools.iter().filter(|tool| tool["annotations"]["openWorldHint"] != false);
+        assert_eq!(open.map(|tool| tool["name"].as_str().unwrap()).collect::<Vec<_>>(), expected);
+    }
+}
+
+#[tokio::test]
 async fn broken_and_oversized_requests_are_refused() {
     let root = tempdir().unwrap();
     let server = Server::start(&mut webnoveld(root.path()));

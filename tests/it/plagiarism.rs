@@ -131,3 +131,13 @@ fn a_check_that_did_not_finish_is_never_a_pass() {
         "nothing_to_check"
     );
 }
+
+#[test]
+fn a_tenant_that_turns_it_off_sends_nothing() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let desk = desk_searching(listener.local_addr().unwrap(), Duration::from_millis(50));
+    desk.ok("books", json!({ "action": "privacy", "plagiarism": false }));
+    assert_eq!(check(&desk)["plagiarism"]["status"], "off");
+    listener.set_nonblocking(true).unwrap();
+    assert!(listener.accept().is_err());
+}

@@ -1,17 +1,19 @@
 //! The `tenant` verb.
 
 use clap::Subcommand;
+use clap::builder::BoolishValueParser;
 use serde_json::json;
+use strum::VariantArray;
 
 use crate::accounts::Limits;
 use crate::ctl::{Context, Failure, Outcome, Result};
-use crate::library::{Caller, Code, Library};
+use crate::library::{Caller, Code, Library, Outside};
 use crate::settings::{parse_size, parse_tenant};
 use crate::story::TenantId;
 
 #[derive(Subcommand)]
 pub enum TenantVerb {
-    /// Add a tenant, or change its limits; 0 unsets one
+    /// Add a tenant, or change its limits (0 unsets one) and where its text may go
     Add {
         #[arg(value_parser = parse_tenant)]
         name: TenantId,
@@ -24,6 +26,12 @@ pub enum TenantVerb {
         /// Tool calls a minute
         #[arg(long, value_name = "COUNT")]
         max_rate: Option<u32>,
+        /// Send its text and queries to the embeddings endpoint [default: only the tenant default's]
+        #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new())]
+        embeddings: Option<bool>,
+        /// Send phrases to the search server when a review asks for it [default: on]
+        #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new())]
+        plagiarism: Option<bool>,
     },
     /// List the tenants, with their books and limits
     List,
@@ -41,8 +49,10 @@ impl TenantVerb {
     pub fn run(self, context: &Context) -> Result<Outcome> {
         let library = context.library()?;
         match self {
-            Self::Add { name, max_books, max_disk, max_rate } => {
-                add(&library, &name, Limits { max_books, max_disk, max_rate })
+            Self::Add { name, max_books, max_disk, max_rate, embeddings, plagiarism } => {
+                library.accounts().add_tenant(&name, Limits { max_books, max_disk, max_rate })?;
+                library.set_sharing(&Caller::local(name.clone(), "ctl"), embeddings, plagiarism)?;
+                added(&library, &name)
             }
             Self::List => list(&library),
             Self::Remove { name, force } => remove(&library, &name, force),
@@ -50,12 +60,23 @@ impl TenantVerb {
     }
 }
 
-fn add(library: &Library, name: &TenantId, limits: Limits) -> Result<Outcome> {
-    library.accounts().add_tenant(name, limits)?;
+fn added(library: &Library, name: &TenantId) -> Result<Outcome> {
     let text = format!(
-        "The tenant {name} is ready. Give it a token: webnovelctl token create --tenant {name}"
+        "The tenant {name} is ready, with {}. Give it a token: webnovelctl token create --tenant {name}",
+        sharing(library, name)
     );
-    Ok(Outcome::done(text, library.accounts().tenant(name)?))
+    let mut json = json!(library.accounts().tenant(name)?);
+    for service in Outside::VARIANTS {
+        json[service.as_str()] = library.shares(name, *service).into();
+    }
+    Ok(Outcome::done(text, json))
+}
+
+fn sharing(library: &Library, name: &TenantId) -> String {
+    let state = |service: &Outside| {
+        format!("{service} {}", if library.shares(name, *service) { "on" } else { "off" })
+    };
+    Outside::VARIANTS.iter().map(state).collect::<Vec<_>>().join(", ")
 }
 
 fn list(library: &Library) -> Result<Outcome> {
@@ -70,13 +91,16 @@ fn list(library: &Library) -> Result<Outcome> {
             .unwrap_or_default();
         let rate =
             limits.max_rate.map(|calls| format!(", {calls} calls a minute")).unwrap_or_default();
-        lines.push(format!("{name}: {books} of {} books{disk}{rate}", limits.books()));
+        let sharing = sharing(library, &name);
+        lines.push(format!("{name}: {books} of {} books{disk}{rate}, {sharing}", limits.books()));
         tenants.push(json!({
             "name": name,
             "books": books,
             "maxBooks": limits.books(),
             "maxDisk": limits.max_disk,
             "maxRate": limits.max_rate,
+            "embeddings": library.shares(&name, Outside::Embeddings),
+            "plagiarism": library.shares(&name, Outside::Plagiarism),
         }));
     }
     Ok(Outcome::done(lines.join("\n"), json!({ "tenants": tenants })))

@@ -1,12 +1,12 @@
 //! Storing and embedding what was written, on threads of their own, so that no call waits for it.
 
-use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
+use super::embedding::Sender;
 use super::{Searchable, store};
 use crate::library::{Code, Handle, Library, Result, busy};
 use crate::projection::Projection;
@@ -24,13 +24,26 @@ pub struct Job {
     handle: Weak<Handle>,
 }
 
+/// What a worker does about a book after its turn.
+pub enum Next {
+    Done,
+    After(Duration),
+}
+
+impl Next {
+    pub fn again_if(has_more: bool) -> Self {
+        if has_more { Self::After(Duration::ZERO) } else { Self::Done }
+    }
+}
+
 impl Library {
     /// Without it, as in a program that makes one call, a search does what storing it needs.
     pub fn with_upkeep(self) -> std::io::Result<Self> {
         let mut workers = vec![Worker::start("indexing", store_some)?];
         // A slow endpoint must not hold up the index.
         if let Some(embedding) = self.embedding.clone() {
-            workers.push(Worker::start("embedding", move |job| embedding.embed_some(job))?);
+            let sender = Sender::new(embedding, &self.root).map_err(std::io::Error::other)?;
+            workers.push(Worker::start("embedding", move |job| sender.take_turn(job))?);
         }
         Ok(Self { upkeep: Some(Upkeep(workers)), ..self })
     }
@@ -39,7 +52,10 @@ impl Library {
 impl Upkeep {
     pub fn request(&self, folder: &BookFolder, handle: &Arc<Handle>) {
         for Worker(queue) in &self.0 {
-            queue.push(Job { folder: folder.clone(), handle: Arc::downgrade(handle) });
+            queue.push(
+                Job { folder: folder.clone(), handle: Arc::downgrade(handle) },
+                Duration::ZERO,
+            );
         }
     }
 }
@@ -65,8 +81,7 @@ impl Job {
     }
 }
 
-/// Returns whether there may be more to do.
-fn store_some(job: &Job) -> Result<bool> {
+fn store_some(job: &Job) -> Result<Next> {
     let batch = job.with_index(|searchable, db| {
         if !searchable.is_worth_storing() {
             return searchable.read_the_rest(db).map(|()| None);
@@ -74,13 +89,13 @@ fn store_some(job: &Job) -> Result<bool> {
         searchable.take_cards_at(db, Position::END)?;
         searchable.batch(db).map(Some)
     })?;
-    let Some(batch) = batch.flatten() else { return Ok(false) };
+    let Some(batch) = batch.flatten() else { return Ok(Next::Done) };
     let outcome = store(&job.folder).write(&batch);
     let more = job.with_index(|searchable, _| {
         searchable.stored(outcome);
         Ok(searchable.is_worth_storing())
     })?;
-    Ok(more == Some(true))
+    Ok(Next::again_if(more == Some(true)))
 }
 
 /// A thread that gives each book a turn. It ends, unawaited, when this is dropped: every step of
@@ -88,25 +103,27 @@ fn store_some(job: &Job) -> Result<bool> {
 struct Worker(Arc<Queue>);
 
 struct Queue {
-    /// `None` once the library is closed.
-    jobs: Mutex<Option<VecDeque<Job>>>,
+    /// Each with the time when it is due. `None` once the library is closed.
+    jobs: Mutex<Option<Vec<(Instant, Job)>>>,
     changed: Condvar,
 }
 
 impl Worker {
     fn start(
         name: &'static str,
-        work: impl Fn(&Job) -> Result<bool> + Send + 'static,
+        work: impl Fn(&Job) -> Result<Next> + Send + 'static,
     ) -> std::io::Result<Self> {
-        let queue = Queue { jobs: Mutex::new(Some(VecDeque::new())), changed: Condvar::new() };
+        let queue = Queue { jobs: Mutex::new(Some(Vec::new())), changed: Condvar::new() };
         let worker = Self(Arc::new(queue));
         let queue = Arc::clone(&worker.0);
         std::thread::Builder::new().name(name.to_owned()).spawn(move || {
             while let Some(job) = queue.pop() {
                 match catch_unwind(AssertUnwindSafe(|| work(&job))) {
-                    Ok(Ok(true)) => queue.push(job),
-                    Ok(Err(refusal)) if refusal.code == Code::Busy => queue.push(job),
-                    Ok(Ok(false)) => {}
+                    Ok(Ok(Next::After(pause))) => queue.push(job, pause),
+                    Ok(Err(refusal)) if refusal.code == Code::Busy => {
+                        queue.push(job, Duration::ZERO)
+                    }
+                    Ok(Ok(Next::Done)) => {}
                     Ok(Err(refusal)) => tracing::warn!(why = ?refusal.message, "{name} failed"),
                     Err(_) => tracing::error!("{name} panicked"),
                 }
@@ -125,12 +142,15 @@ impl Drop for Worker {
 
 impl Queue {
     /// It holds each open book at most once, which bounds it.
-    fn push(&self, job: Job) {
+    fn push(&self, job: Job, pause: Duration) {
         if let Some(jobs) = self.jobs.lock().as_mut() {
-            jobs.retain(|queued| queued.handle.strong_count() > 0);
-            if !jobs.iter().any(|queued| queued.handle.ptr_eq(&job.handle)) {
-                jobs.push_back(job);
+            let due = Instant::now() + pause;
+            jobs.retain(|(_, queued)| queued.handle.strong_count() > 0);
+            match jobs.iter_mut().find(|(_, queued)| queued.handle.ptr_eq(&job.handle)) {
+                Some((queued_for, _)) => *queued_for = due.min(*queued_for),
+                None => jobs.push((due, job)),
             }
+            jobs.sort_by_key(|(due, _)| *due);
         }
         self.changed.notify_one();
     }
@@ -138,8 +158,9 @@ impl Queue {
     fn pop(&self) -> Option<Job> {
         let mut jobs = self.jobs.lock();
         loop {
-            match jobs.as_mut()?.pop_front() {
-                Some(job) => return Some(job),
+            match jobs.as_ref()?.first().map(|(due, _)| *due) {
+                Some(due) if due <= Instant::now() => return Some(jobs.as_mut()?.remove(0).1),
+                Some(due) => drop(self.changed.wait_until(&mut jobs, due)),
                 None => self.changed.wait(&mut jobs),
             }
         }

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Tool;
+use super::{Tool, privacy};
 use crate::library::{Report, Result};
 use crate::mcp::call::{Call, needed};
 use crate::mcp::lines;
@@ -18,6 +18,8 @@ pub struct Books {
     to: Option<String>,
     #[schemars(length(max = 200))]
     title: Option<String>,
+    embeddings: Option<bool>,
+    plagiarism: Option<bool>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -27,12 +29,14 @@ enum Action {
     List,
     Use,
     Fork,
+    Privacy,
 }
 
 impl Tool for Books {
     const NAME: &str = "books";
     const DESCRIPTION: &str = "List your books, choose (use) the one meant when bookId is left out, or fork one: \
-        an independent copy up to chapter asOf.";
+        an independent copy up to chapter asOf. privacy shows what text leaves this server; \
+        if the author asks, switch embeddings or plagiarism there.";
     const COMMON: &[&str] = &["asOf"];
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
@@ -40,6 +44,7 @@ impl Tool for Books {
             Action::List => list(call),
             Action::Use => choose(call),
             Action::Fork => fork(call, &needed(&mut self.to, "to")?, self.title.take()),
+            Action::Privacy => privacy::run(call, self.embeddings.take(), self.plagiarism.take()),
         }?;
         call.ignore(&self);
         Ok(reply)
@@ -129,5 +134,5 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
     } else {
         voice.say(&msg!("books-heading", count = ids.len()))
     };
-    Ok(Reply::default().line(heading).rows("books", rows))
+    Ok(Reply::default().lines(privacy::embeddings_line(call)).line(heading).rows("books", rows))
 }

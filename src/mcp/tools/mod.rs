@@ -13,6 +13,7 @@ mod memory;
 mod next;
 mod outline;
 mod pacing;
+mod privacy;
 mod query;
 mod review;
 mod revise;

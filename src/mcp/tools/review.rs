@@ -103,7 +103,7 @@ impl Tool for Review {
             }
         };
         let mut searched = reviewed.chapters.first().filter(|_| self.plagiarism).map(|chapter| {
-            plagiarism::Check::run(call.search, chapter, std::mem::take(&mut reviewed.phrases))
+            plagiarism::Check::run(call, chapter, std::mem::take(&mut reviewed.phrases))
         });
         let copied = searched.iter_mut().flat_map(|check| check.findings.drain(..));
         reviewed.findings.extend(copied.map(|finding| Recurring { finding, chapters: Vec::new() }));

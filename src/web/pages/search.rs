@@ -29,7 +29,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     // A missing book is refused before its query goes to the embeddings endpoint.
     visit.book(|_| Ok(()))?;
     let found = search.as_ref().map(|search| {
-        let meaning = visit.library.meaning_of(&search.query, &mut visit.report);
+        let meaning = visit.library.meaning_of(&visit.caller()?, &search.query, &mut visit.report);
         visit.book(|book| book.search(search, &meaning))
     });
     let filters = [

@@ -1,0 +1,36 @@
+//! A tenant's choice of which outside services are sent its text.
+
+use super::{Caller, Code, Library, Outside, Result, Role, require};
+use crate::msg;
+use crate::story::TenantId;
+
+impl Library {
+    /// If the choice cannot be read, nothing is sent.
+    pub fn shares(&self, tenant: &TenantId, service: Outside) -> bool {
+        self.accounts.shares(tenant, service).unwrap_or_else(|error| {
+            tracing::error!(%error, "cannot read the accounts");
+            false
+        })
+    }
+
+    /// `None` keeps a choice. A writer may turn a service off, and only an owner on.
+    pub fn set_sharing(
+        &self,
+        caller: &Caller,
+        embeddings: Option<bool>,
+        plagiarism: Option<bool>,
+    ) -> Result<()> {
+        let choices = [(Outside::Embeddings, embeddings), (Outside::Plagiarism, plagiarism)];
+        let choices = choices.into_iter().filter_map(|(service, is_on)| Some((service, is_on?)));
+        for (_, is_on) in choices.clone() {
+            require(caller, if is_on { Role::Owner } else { Role::Writer })?;
+            if caller.only_book().is_some() {
+                return Err(Code::Forbidden.because(msg!("privacy-is-for-all-books")));
+            }
+        }
+        for (service, is_on) in choices {
+            self.accounts.set_sharing(caller.tenant(), service, is_on)?;
+        }
+        Ok(())
+    }
+}
