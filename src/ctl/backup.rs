@@ -8,16 +8,20 @@ use serde_json::json;
 
 use super::{Context, Failure, Outcome, Result};
 use crate::library::{Code, Library};
+use crate::mcp::in_english;
 
 const PREFIX: &str = "webnovel-";
 const SUFFIX: &str = ".tar.gz";
+const NOT_SERVED: &str = "which is not served as a book: that takes a .webnovel folder and a name of letters, digits, - and _.";
+const REPAIR: &str =
+    "The archive holds it as it is, with its cache. Mend it with: webnovelctl doctor BOOK --repair";
 
 #[derive(clap::Args)]
 pub struct Backup {
     /// A new file, or a folder to put a dated one in
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
-    /// In a folder, delete all but this many of the newest
+    /// In a folder, delete all but this many of the newest, and any with the last good copy of a book
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u32).range(1..))]
     keep: Option<u32>,
 }
@@ -42,17 +46,59 @@ impl Backup {
                 "Name a new file, or a folder.",
             ));
         }
-        let report = context.library()?.back_up(&path)?;
-        if let Some(keep) = self.keep.filter(|_| self.out.is_dir()) {
-            prune(&self.out, &path, keep as usize)?;
+        let library = context.library()?;
+        let report = library.back_up(&path)?;
+        let mut lines =
+            vec![format!("Backed up {} to {}.", counted(report.books, "book"), path.display())];
+        lines.extend(report.others.iter().map(|name| format!("Also holds {name}, {NOT_SERVED}")));
+        lines.extend(report.skipped.iter().map(|name| {
+            format!("Left out {name}: a link, an archive, or a file outside the tenants' folders.")
+        }));
+        let mut damaged = Vec::new();
+        for (name, refusal) in &report.damaged {
+            let (problem, _) = in_english(refusal);
+            lines.push(format!("DAMAGED: {name}: {problem} {REPAIR}"));
+            damaged.push(json!({ "name": name, "problem": problem }));
         }
-        let links: String =
-            report.skipped.iter().map(|link| format!("\nLeft out the link {link}.")).collect();
-        let json = json!({ "path": path.to_string_lossy(), "books": report.books, "skipped": report.skipped });
-        Ok(Outcome::done(
-            format!("Backed up {} to {}.{links}", counted(report.books, "book"), path.display()),
-            json,
-        ))
+        lines.extend(
+            report
+                .unread
+                .iter()
+                .map(|omission| format!("NOT BACKED UP: {}: {}.", omission.name, omission.cause)),
+        );
+        let spared = match self.keep.filter(|_| self.out.is_dir()) {
+            Some(keep) if report.unread.is_empty() => {
+                let older = older_archives(&self.out, &path)?;
+                library.prune_backups(&path, &older, keep as usize - 1).map_err(|refusal| {
+                    let Failure { message, hint, .. } = refusal.into();
+                    let done = lines.join(" ");
+                    Failure::new(Code::Storage, format!("{done} --keep failed: {message}"), hint)
+                })?
+            }
+            Some(_) => {
+                lines.push("No older archive was deleted, since this one is incomplete.".into());
+                Vec::new()
+            }
+            None => Vec::new(),
+        };
+        lines.extend(spared.iter().map(|archive| {
+            let (path, books) = (&archive.path, archive.books.join(", "));
+            format!(
+                "Kept {path}: it has the last good copy of {books}, which this backup lacks, \
+                 or has damaged or with less history. Delete it when you no longer need that."
+            )
+        }));
+        let is_whole = damaged.is_empty() && report.unread.is_empty();
+        let json = json!({
+            "path": path.to_string_lossy(),
+            "books": report.books,
+            "others": report.others,
+            "skipped": report.skipped,
+            "damaged": damaged,
+            "unread": report.unread,
+            "spared": spared,
+        });
+        Ok(Outcome::done(lines.join("\n"), json).succeeding_if(is_whole))
     }
 }
 
@@ -70,8 +116,8 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Touches only files with a dated name, and never the one just made.
-fn prune(folder: &Path, newest: &Path, keep: usize) -> io::Result<()> {
+/// The files with a dated name, the newest first, without the one just made.
+fn older_archives(folder: &Path, newest: &Path) -> io::Result<Vec<PathBuf>> {
     let is_dated = |name: &str| {
         let date = name.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(SUFFIX));
         date.is_some_and(|date| date.parse::<Timestamp>().is_ok())
@@ -82,7 +128,8 @@ fn prune(folder: &Path, newest: &Path, keep: usize) -> io::Result<()> {
         path != newest && path.file_name().and_then(|name| name.to_str()).is_some_and(is_dated)
     });
     older.sort();
-    older.iter().rev().skip(keep - 1).try_for_each(fs::remove_file)
+    older.reverse();
+    Ok(older)
 }
 
 pub fn restore(context: &Context, path: &Path) -> Result<Outcome> {
@@ -90,19 +137,17 @@ pub fn restore(context: &Context, path: &Path) -> Result<Outcome> {
     let report = context.library()?.restore(path)?;
     let (books, tokens) = (counted(report.restored.len(), "book"), counted(report.tokens, "token"));
     let mut lines = vec![format!("Restored {books} and {tokens}.")];
-    lines.extend(
-        report
-            .skipped
-            .iter()
-            .map(|book| format!("Left {book} as it is. To replace it, clean it first.")),
-    );
+    lines.extend(report.others.iter().map(|name| format!("Also restored {name}, {NOT_SERVED}")));
+    lines.extend(report.skipped.iter().map(|book| {
+        format!("Left {book} as it is. To replace it, clean it or move it away first.")
+    }));
     lines.extend(
         report
             .damaged
             .iter()
             .map(|book| format!("{book} was damaged when it was backed up; run doctor on it.")),
     );
-    let succeeded =
-        report.damaged.is_empty() && (report.skipped.is_empty() || !report.restored.is_empty());
+    let has_added = !(report.restored.is_empty() && report.others.is_empty());
+    let succeeded = report.damaged.is_empty() && (report.skipped.is_empty() || has_added);
     Ok(Outcome::done(lines.join("\n"), report).succeeding_if(succeeded))
 }

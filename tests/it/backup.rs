@@ -1,9 +1,10 @@
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::desk::{Desk, column, copy};
 use crate::process::{ctl, token};
 
 #[test]
@@ -72,4 +73,148 @@ fn a_backup_of_one_tenant_is_refused_and_not_made_of_all() {
     let words = ["backup", "--tenant", "default", "--out", out.path().to_str().unwrap()];
     assert_eq!(ctl(desk.root.path(), &words).1, 1);
     assert_eq!(out.path().read_dir().unwrap().count(), 0);
+}
+
+/// Runs `backup --keep 1`, and returns its report and its exit status.
+fn back_up(desk: &Desk, out: &Path) -> (Value, i32) {
+    ctl(desk.root.path(), &["backup", "--out", out.to_str().unwrap(), "--keep", "1"])
+}
+
+fn archives(out: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = out.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn path_of(report: &Value) -> PathBuf {
+    report["path"].as_str().unwrap().into()
+}
+
+fn restored_from(report: &Value) -> (Desk, Value) {
+    let desk = Desk::empty();
+    let (report, _) = ctl(desk.root.path(), &["restore", report["path"].as_str().unwrap()]);
+    (desk, report)
+}
+
+fn with_three_chapters() -> (Desk, tempfile::TempDir) {
+    let desk = Desk::new();
+    (1..=3).for_each(|chapter| drop(desk.commit(chapter, json!({}))));
+    (desk, tempfile::tempdir().unwrap())
+}
+
+fn set_chain(desk: &Desk, chain: &str) {
+    fs::write(desk.path(".webnovel/chain/000001.jsonl"), chain).unwrap();
+}
+
+#[test]
+fn a_damaged_book_is_named_can_be_repaired_and_keeps_its_last_sound_archive() {
+    let damages: [fn(&Desk); 3] = [
+        |desk| set_chain(desk, &desk.chain().replacen("第2次", "第7次", 1)),
+        |desk| set_chain(desk, desk.chain().trim_end().strip_suffix('}').unwrap()),
+        |desk| fs::remove_dir_all(desk.path(".webnovel/chain")).unwrap(),
+    ];
+    for damage in damages {
+        let (desk, out) = with_three_chapters();
+        let (chain, sound) = (desk.chain(), path_of(&back_up(&desk, out.path()).0));
+        damage(&desk);
+        let mut report = Value::Null;
+        for _ in 0..3 {
+            let status;
+            (report, status) = back_up(&desk, out.path());
+            assert_eq!((column(&report["damaged"], "name"), status), (json!(["default/b"]), 1));
+            assert_eq!(archives(out.path()), [sound.clone(), path_of(&report)]);
+            assert_eq!(report["spared"][0]["books"], json!(["default/b"]));
+        }
+        let (restored, report) = restored_from(&report);
+        assert_eq!(report["damaged"], json!(["default/b"]));
+        for desk in [&restored, &desk] {
+            desk.ok("doctor", json!({ "action": "repair", "confirm": true }));
+            assert_eq!(desk.chain(), chain);
+        }
+        let (report, status) = back_up(&desk, out.path());
+        assert_eq!((archives(out.path()), status), (vec![path_of(&report)], 0));
+    }
+}
+
+#[test]
+fn the_last_archive_of_a_book_that_is_gone_or_has_lost_history_is_kept() {
+    let losses: [fn(&mut Desk); 5] = [
+        |desk| fs::remove_dir_all(desk.path("")).unwrap(),
+        |desk| fs::remove_dir_all(desk.path(".webnovel")).unwrap(),
+        |desk| set_chain(desk, &desk.chain().split_inclusive('\n').take(3).collect::<String>()),
+        |desk| {
+            let moved = desk.root.path().join(".moved");
+            fs::rename(desk.path(""), &moved).unwrap();
+            std::os::unix::fs::symlink(moved, desk.root.path().join("default/b")).unwrap();
+        },
+        |desk| {
+            fs::remove_dir_all(desk.path("")).unwrap();
+            desk.restart();
+            desk.ok("init", json!({ "bookId": "b", "title": "另一本" }));
+            (1..=9).for_each(|chapter| drop(desk.commit(chapter, json!({}))));
+        },
+    ];
+    for lose in losses {
+        let (mut desk, out) = with_three_chapters();
+        let whole = path_of(&back_up(&desk, out.path()).0);
+        lose(&mut desk);
+        for _ in 0..3 {
+            let (report, _) = back_up(&desk, out.path());
+            assert_eq!(archives(out.path()), [whole.clone(), path_of(&report)]);
+        }
+    }
+}
+
+#[test]
+fn an_archive_that_has_decayed_does_not_stand_in_for_an_intact_one() {
+    let (desk, out) = with_three_chapters();
+    let words = ["backup", "--out", out.path().to_str().unwrap()];
+    let [intact, decayed] = [(); 2].map(|()| path_of(&ctl(desk.root.path(), &words).0));
+    let bytes = fs::read(&decayed).unwrap();
+    fs::write(&decayed, &bytes[..bytes.len() - 30]).unwrap();
+    fs::remove_dir_all(desk.path("")).unwrap();
+    back_up(&desk, out.path());
+    assert!(intact.exists());
+}
+
+#[test]
+fn whatever_stands_beside_the_books_is_held_and_restored_or_named() {
+    let (desk, _) = with_three_chapters();
+    let (root, out) = (desk.root.path(), desk.root.path().join("backups"));
+    fs::create_dir_all(desk.path(".webnovel/set-aside")).unwrap();
+    fs::create_dir(root.join("default (1)")).unwrap();
+    fs::create_dir(&out).unwrap();
+    let notes = ["default/b/.webnovel/set-aside/a", "default/b/.webnovel-a", "default/灵感.txt"];
+    for name in notes.iter().chain(&["webnovel.toml"]) {
+        fs::write(root.join(name), "# mine").unwrap();
+    }
+    let folders = ["default/b (旧稿)", "default/b.v2", "default/plain", "default (1)/b", "stray"];
+    for name in folders {
+        copy(&desk.path(""), &root.join(name));
+    }
+    fs::remove_dir_all(root.join("default/plain/.webnovel")).unwrap();
+    let first = path_of(&back_up(&desk, &out).0);
+    let (report, status) = back_up(&desk, &out);
+    assert_eq!((&report["books"], &report["others"], status), (&json!(1), &json!(folders), 0));
+    let first = format!("backups/{}", first.file_name().unwrap().display());
+    assert_eq!(report["skipped"], json!(["webnovel.toml", first]));
+
+    let (restored, report) = restored_from(&report);
+    assert_eq!(report["restored"], json!(["default/b"]));
+    let chapters = folders.map(|folder| format!("{folder}/正文/{}", desk.files("正文")[2]));
+    for name in chapters.iter().map(String::as_str).chain(notes) {
+        let read = |desk: &Desk| fs::read(desk.root.path().join(name)).unwrap();
+        assert_eq!(read(&restored), read(&desk), "{name}");
+    }
+    assert!(!restored.root.path().join("default/b.v2/.webnovel/cache").exists());
+}
+
+#[test]
+fn a_restored_tenant_keeps_its_choice_of_what_is_sent() {
+    let (desk, out) = with_three_chapters();
+    ctl(desk.root.path(), &["tenant", "add", "default", "--embeddings", "off"]);
+    ctl(desk.root.path(), &["tenant", "add", "lin", "--embeddings", "on"]);
+    let (restored, _) = restored_from(&back_up(&desk, out.path()).0);
+    let (listed, _) = ctl(restored.root.path(), &["tenant", "list"]);
+    assert_eq!(column(&listed["tenants"], "embeddings"), json!([false, true]));
 }

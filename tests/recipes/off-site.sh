@@ -63,3 +63,27 @@ webnovel-off-site &>output
 same "the old snapshots" "$(restic snapshots --json | jq -r '.[].time | select(startswith("2020"))[11:13]')" 02
 same "the number of snapshots" "$(snapshots)" 4
 ok "old snapshots are thinned out, and recent ones kept"
+
+tagged() {
+  restic snapshots --tag "$1" --json | jq length
+}
+
+pinned=$(tagged last-copy)
+chain=$WEBNOVEL_ROOT/lin/tide/.webnovel/chain/000001.jsonl
+sed -i '0,/lamps/s//lumps/' "$chain"
+for run in 1 2; do
+  if webnovel-off-site &>output; then fail "a copy of a damaged book succeeded"; fi
+  printed "DAMAGED: lin/tide"
+  same "the damaged snapshots" "$(tagged damaged)" "$run"
+  same "the snapshots kept for good" "$(tagged last-copy)" $((pinned + 1))
+done
+webnovelctl doctor --tenant lin tide --repair >output
+webnovel-off-site &>output
+same "the snapshots kept for good" "$(tagged last-copy)" $((pinned + 1))
+ok "a damaged book is named and copied, and its last sound snapshot is kept"
+
+webnovelctl clean --force demo >output
+webnovel-off-site &>output
+printed /default/demo/
+same "the snapshots kept for good" "$(tagged last-copy)" $((pinned + 2))
+ok "the last snapshot of a book that is gone is kept"

@@ -1,5 +1,7 @@
 //! A backup: a gzipped tar of plain files that ends in their checksums, as `sha256sum` writes them.
 
+mod holdings;
+
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -12,6 +14,8 @@ use sha2::{Digest, Sha256};
 use tar::{Builder, Header};
 use tempfile::NamedTempFile;
 
+pub use holdings::{Holding, Holdings, Unread};
+
 use super::BookFolder;
 use crate::durable::sync_folder;
 
@@ -21,6 +25,17 @@ pub struct Archive {
     tar: Builder<GzEncoder<NamedTempFile>>,
     checksums: String,
     path: PathBuf,
+    /// The file being written, which may lie inside the library.
+    unfinished: PathBuf,
+    omitted: Omitted,
+}
+
+/// What was asked for and is not in the archive.
+#[derive(Default)]
+pub struct Omitted {
+    /// Links, and other archives.
+    pub left_out: Vec<PathBuf>,
+    pub unread: Vec<Unread>,
 }
 
 /// Hashes what is read through it.
@@ -50,6 +65,8 @@ impl Archive {
         let path = std::path::absolute(path)?;
         let file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
         Ok(Self {
+            unfinished: file.path().to_owned(),
+            omitted: Omitted::default(),
             tar: Builder::new(GzEncoder::new(file, Compression::fast())),
             checksums: String::new(),
             path,
@@ -57,7 +74,10 @@ impl Archive {
     }
 
     pub fn add_file(&mut self, source: &Path, name: &Path) -> io::Result<()> {
-        let file = File::open(source)?;
+        self.append(File::open(source)?, name)
+    }
+
+    fn append(&mut self, file: File, name: &Path) -> io::Result<()> {
         let (metadata, mut header) = (file.metadata()?, Header::new_gnu());
         header.set_metadata(&metadata);
         let mut content = Hashing(file.take(metadata.len()), Sha256::new());
@@ -69,22 +89,47 @@ impl Archive {
         Ok(())
     }
 
-    /// Returns the names of the links that it left out.
-    pub fn add_book(&mut self, book: &BookFolder, name: &Path) -> io::Result<Vec<String>> {
-        let mut links = Vec::new();
-        for entry in book.contents() {
-            let entry = entry?;
-            let name = name.join(entry.path().strip_prefix(&book.0).map_err(io::Error::other)?);
-            if entry.file_type().is_file() {
-                self.add_file(entry.path(), &name)?;
-            } else if !entry.file_type().is_dir() {
-                links.push(name.display().to_string());
+    /// Adds all of it but a book's cache and lock.
+    pub fn add_holding(&mut self, holding: &Holding) -> io::Result<()> {
+        for entry in BookFolder(holding.path.clone()).contents() {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) => self.add_from(holding, entry.path())?,
+                Err(error) => {
+                    let name = holding.name_of(error.path().unwrap_or(&holding.path));
+                    self.note_unread(name, &error.into());
+                }
             }
         }
-        Ok(links)
+        Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
+    /// Adds one file of a holding, or notes why it does not.
+    pub fn add_from(&mut self, holding: &Holding, path: &Path) -> io::Result<()> {
+        let name = holding.name_of(path);
+        if path.file_name() == self.unfinished.file_name() {
+            return Ok(());
+        }
+        // Backups that are kept inside the library would each hold all the earlier ones.
+        let is_archive = name.to_string_lossy().ends_with(".tar.gz") && holding.book().is_none();
+        let opened = fs::symlink_metadata(path)
+            .and_then(|kind| (kind.is_file() && !is_archive).then(|| File::open(path)).transpose());
+        match opened {
+            Ok(Some(file)) => self.append(file, &name)?,
+            Ok(None) => self.omitted.left_out.push(name),
+            Err(error) => self.note_unread(name, &error),
+        }
+        Ok(())
+    }
+
+    /// What an editor or a sync tool has removed since it was listed is not missed.
+    fn note_unread(&mut self, name: PathBuf, error: &io::Error) {
+        if error.kind() != io::ErrorKind::NotFound {
+            self.omitted.unread.push(Unread { name, cause: error.to_string() });
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<Omitted> {
         let mut header = Header::new_gnu();
         header.set_size(self.checksums.len() as u64);
         header.set_mode(0o600);
@@ -94,12 +139,14 @@ impl Archive {
         file.persist(&self.path)?;
         // Shared storage on a phone cannot sync a folder.
         let _ = self.path.parent().map(sync_folder);
-        Ok(())
+        Ok(self.omitted)
     }
 }
 
-/// Unpacks into an empty folder, and fails unless every file is there and unchanged.
-pub fn unpack(path: &Path, into: &Path) -> io::Result<()> {
+/// Unpacks every folder and the `wanted` files into an empty folder.
+///
+/// Fails unless every file of the archive is there and unchanged.
+pub fn unpack(path: &Path, into: &Path, wanted: impl Fn(&Path) -> bool) -> io::Result<()> {
     let mut archive = tar::Archive::new(GzDecoder::new(File::open(path)?));
     let (mut found, mut listed) = (BTreeSet::new(), String::new());
     for entry in archive.entries()? {
@@ -119,9 +166,14 @@ pub fn unpack(path: &Path, into: &Path) -> io::Result<()> {
         }
         let target = into.join(&name);
         fs::create_dir_all(target.parent().unwrap_or(into))?;
-        let (mut file, mut content) = (File::create_new(&target)?, Hashing(entry, Sha256::new()));
-        io::copy(&mut content, &mut file)?;
-        file.sync_all()?;
+        let mut content = Hashing(entry, Sha256::new());
+        if wanted(&name) {
+            let mut file = File::create_new(&target)?;
+            io::copy(&mut content, &mut file)?;
+            file.sync_all()?;
+        } else {
+            io::copy(&mut content, &mut io::sink())?;
+        }
         found.insert(content.line(&name));
     }
     // Reading to the end checks gzip's own checksum.

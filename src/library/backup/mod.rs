@@ -1,0 +1,148 @@
+//! The whole library as one archive, and back.
+
+mod restoring;
+mod retention;
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::recovery::{Cache, damaged, newer};
+use super::{Code, Library, Refusal, Result};
+use crate::accounts::Accounts;
+use crate::chain::{Chain, Damage, Fault, Step};
+use crate::story::TenantId;
+use crate::workspace::{
+    Archive, BookFolder, Holding, Holdings, Unread, library_overrides, tenant_folders,
+};
+
+const CACHE_FILE: &str = "projection.sqlite";
+/// The cache's log, which has its latest entries.
+const CACHE_LOG: &str = "projection.sqlite-wal";
+
+/// Everything is named by its path in the library.
+#[derive(Default)]
+pub struct BackedUp {
+    pub books: usize,
+    /// Folders that are held, but that the server does not serve as books.
+    pub others: Vec<String>,
+    /// Links, which are never followed, and what is no part of a library.
+    pub skipped: Vec<String>,
+    /// Held, with a chain that does not verify.
+    pub damaged: Vec<(String, Refusal)>,
+    pub unread: Vec<Omission>,
+}
+
+/// What should be in the archive and is not.
+#[derive(Serialize)]
+pub struct Omission {
+    pub name: String,
+    pub cause: String,
+}
+
+impl From<Unread> for Omission {
+    fn from(Unread { name, cause }: Unread) -> Self {
+        Self { name: shown(&name), cause }
+    }
+}
+
+/// A book's chain, compared with its cache.
+struct Verified {
+    damage: Option<Refusal>,
+    /// Whether the cache has an entry that the chain does not give.
+    is_cache_ahead: bool,
+}
+
+impl Library {
+    /// Every tenant, whether it has an account, a folder or both.
+    pub fn tenant_ids(&self) -> Result<Vec<TenantId>> {
+        let mut tenants = tenant_folders(&self.root)?;
+        tenants.extend(self.accounts.tenants()?.into_iter().map(|tenant| tenant.name));
+        tenants.sort();
+        tenants.dedup();
+        Ok(tenants)
+    }
+
+    /// Each book is verified and read under its lock, so it is whole, and only its own authors wait.
+    ///
+    /// A book that is damaged or cannot be read is reported, and costs no other book its backup.
+    pub fn back_up(&self, path: &Path) -> Result<BackedUp> {
+        let Holdings { held, left_out, unread } = Holdings::of(&self.root)?;
+        let (mut archive, mut report) = (Archive::create(path)?, BackedUp::default());
+        let scratch = tempfile::tempdir_in(self.private_folder())?;
+        self.accounts.copy_to(scratch.path())?;
+        archive.add_file(
+            &scratch.path().join(Accounts::FILE),
+            &Path::new(Self::PRIVATE).join(Accounts::FILE),
+        )?;
+        for (name, text) in library_overrides(&self.root) {
+            match text {
+                Some(_) => archive.add_file(&self.root.join(&name), Path::new(&name))?,
+                None => report.skipped.push(name),
+            }
+        }
+        for holding in &held {
+            add(&mut archive, holding, &mut report)?;
+        }
+        let omitted = archive.finish()?;
+        report.skipped.extend(left_out.iter().chain(&omitted.left_out).map(|name| shown(name)));
+        report.unread.extend(unread.into_iter().chain(omitted.unread).map(Omission::from));
+        Ok(report)
+    }
+}
+
+fn add(archive: &mut Archive, holding: &Holding, report: &mut BackedUp) -> Result<()> {
+    let (name, book) = (shown(&holding.name), holding.book());
+    let is_served = holding.served_as().is_some();
+    let _lock = match book.as_ref().filter(|_| is_served).map(super::lock).transpose() {
+        Ok(lock) => lock,
+        Err(refusal) => {
+            let is_busy = refusal.code == Code::Busy;
+            let cause = if is_busy { "it stayed in use" } else { "it cannot be locked" };
+            report.unread.push(Omission { name, cause: cause.to_owned() });
+            return Ok(());
+        }
+    };
+    if is_served {
+        report.books += 1;
+    } else if holding.is_visible_folder() {
+        report.others.push(name.clone());
+    }
+    archive.add_holding(holding)?;
+    let Some(folder) = book else { return Ok(()) };
+    // While it is open here, no server that closes the book folds the log into the file being copied.
+    let cache = Cache::snapshot(&folder);
+    let verified = verify(&folder, cache.as_ref())
+        .unwrap_or_else(|refusal| Verified { damage: Some(refusal), is_cache_ahead: false });
+    // The cache may be the only sound copy of some entries, and repair draws on it.
+    if verified.damage.is_some() || verified.is_cache_ahead {
+        for file in [CACHE_FILE, CACHE_LOG] {
+            archive.add_from(holding, &folder.cache().join(file))?;
+        }
+    }
+    report.damaged.extend(verified.damage.map(|damage| (name, damage)));
+    Ok(())
+}
+
+fn verify(folder: &BookFolder, cache: Option<&Cache>) -> Result<Verified> {
+    let mut unseen = cache.and_then(|cache| cache.db.applied().ok()?).map(|(_, hash)| hash);
+    let chain = Chain::at(folder.chain());
+    let mut reader = chain.read()?;
+    let damage = loop {
+        match reader.step()? {
+            Step::Entry(_, head) => unseen = unseen.filter(|hash| head.hash.as_ref() != Some(hash)),
+            Step::End | Step::Unterminated(_) => break None,
+            // A crash leaves a torn entry too, but never one that the cache has.
+            Step::Torn(_, damage) => break unseen.is_some().then(|| damaged(&damage)),
+            Step::Damaged(Damage { fault: Fault::NewerFormat(format), .. }) => {
+                break Some(newer(format));
+            }
+            Step::Damaged(damage) => break Some(damaged(&damage)),
+        }
+    };
+    Ok(Verified { damage, is_cache_ahead: unseen.is_some() })
+}
+
+fn shown(name: &Path) -> String {
+    name.display().to_string()
+}

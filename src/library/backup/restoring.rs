@@ -1,0 +1,67 @@
+//! Adding to a library what an archive has and the library lacks.
+
+use std::fs;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::{Cache, shown, verify};
+use crate::accounts::Limits;
+use crate::library::{Code, Library, Result};
+use crate::msg;
+use crate::workspace::{Holdings, LIBRARY_OVERRIDES, library_overrides, unpack};
+
+/// Everything is named by its path in the library, which for a book is `tenant/bookId`.
+#[derive(Default, Serialize)]
+pub struct Restored {
+    pub restored: Vec<String>,
+    /// Files and folders that were restored, and that the server does not serve as books.
+    pub others: Vec<String>,
+    /// Already in the library, and left as they are.
+    pub skipped: Vec<String>,
+    /// Restored as they were backed up, with a chain that does not verify.
+    pub damaged: Vec<String>,
+    pub tokens: usize,
+}
+
+impl Library {
+    /// Verifies the whole archive first, then adds what the library does not have.
+    pub fn restore(&self, path: &Path) -> Result<Restored> {
+        let staging =
+            tempfile::Builder::new().prefix("restore-").tempdir_in(self.private_folder())?;
+        unpack(path, staging.path(), |_| true).map_err(|error| {
+            Code::Damaged.because(msg!("backup-unusable", cause = error.to_string()))
+        })?;
+        let mut report = Restored {
+            tokens: self.accounts.add_missing_from(&staging.path().join(Self::PRIVATE))?,
+            ..Restored::default()
+        };
+        for (name, _) in library_overrides(staging.path()) {
+            if fs::symlink_metadata(self.root.join(&name)).is_err() {
+                fs::create_dir_all(self.root.join(LIBRARY_OVERRIDES))?;
+                fs::rename(staging.path().join(&name), self.root.join(&name))?;
+            }
+        }
+        for holding in Holdings::of(staging.path())?.held {
+            let (name, target) = (shown(&holding.name), self.root.join(&holding.name));
+            if fs::symlink_metadata(&target).is_ok() {
+                report.skipped.push(name);
+                continue;
+            }
+            if let Some(folder) = holding.book()
+                && verify(&folder, Cache::snapshot(&folder).as_ref())?.damage.is_some()
+            {
+                report.damaged.push(name.clone());
+            }
+            match holding.served_as() {
+                Some((tenant, _)) => {
+                    self.accounts.add_tenant(&tenant, Limits::default())?;
+                    report.restored.push(name);
+                }
+                None => report.others.push(name),
+            }
+            holding.move_to(&target)?;
+        }
+        Ok(report)
+    }
+}
