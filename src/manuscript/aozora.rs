@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::lines::{Line, Mark};
-use super::stated::Stated;
 
 /// A note after ※ stands for a character that Shift_JIS lacks, and so is part of the text.
 static NOTATION: LazyLock<Option<Regex>> =
@@ -20,7 +19,6 @@ pub fn is_used(lines: &[Line<'_>]) -> bool {
         line.text.split("［＃").skip(1).any(has_kana) && line.mark != Mark::Prose
     };
     lines.iter().filter(is_note).nth(1).is_some()
-        && lines.iter().all(|line| Stated::read(&line.text).is_none())
 }
 
 pub fn strip(lines: &mut [Line<'_>]) {

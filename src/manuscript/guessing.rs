@@ -1,5 +1,6 @@
 //! What a manuscript is called and written in, where it does not say.
 
+use super::heading::{Heading, Style};
 use super::typography::unadorned;
 use crate::text::{Language, is_cjk, is_kana, name_key, one_line, simplify};
 
@@ -19,6 +20,7 @@ pub fn title_in(front: &str) -> Option<String> {
     let is_title = |line: &&str| {
         line.chars().count() <= 80
             && !line.ends_with(['。', '，'])
+            && Heading::standard(line).is_none_or(|heading| heading.style != Style::Chapter)
             && !NO_TITLES.contains(&name_key(line).as_str())
     };
     let line = stated.or(lines.first().map(String::as_str).filter(is_title))?.trim();

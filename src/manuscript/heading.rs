@@ -1,13 +1,12 @@
 //! What one line may be. Whether it is a heading depends on the others, and is for `split` to say.
 
 use super::labels;
-use super::lines::{GUARD, without_hashes};
-use super::stated::Stated;
 use super::typography::unadorned;
-use crate::text::one_line;
+use crate::text::{name_key, one_line};
 
 /// In bytes: a label with the longest title that a chapter may have.
 const LONGEST_LINE: usize = 900;
+const CLOSING_WORDS: [&str; 7] = ["完", "终", "完结", "结束", "了", "end", "ends"];
 
 /// A way of heading a text. A book has one for its chapters, and may have others above it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +23,10 @@ pub enum Style {
     Book,
     Part,
     Volume,
+    /// Arc N, Act N.
+    Arc,
+    /// Season N, 第N季.
+    Season,
     /// A number with no word, with or without a title, at a level of markup or at none.
     Bare(Numeral, bool, Option<u8>),
     /// Only the markup says that it is a heading.
@@ -38,6 +41,8 @@ pub enum Numeral {
     Han,
     Roman,
     Spelled,
+    /// 2-5: the fifth chapter of the second volume.
+    Paired,
 }
 
 /// How sure the line alone makes it.
@@ -77,16 +82,10 @@ impl Heading {
 
     /// `level` is that of the line's markup, which makes a heading of any line.
     pub fn read(line: &str, level: Option<u8>) -> Option<Self> {
-        if let Some(stated) = Stated::read(without_hashes(line)) {
-            return Some(stated.heading);
-        }
         if line.len() > LONGEST_LINE {
             return None;
         }
         let line = unadorned(line);
-        if let Some(title) = line.strip_prefix(GUARD) {
-            return level.map(|level| Self::new(Style::Marked(level), None, "", title));
-        }
         let found = labels::read(&line, level);
         let Some(level) = level.filter(|_| !line.is_empty()) else { return found };
         let found = found.filter(|own| own.form != Form::Doubtful || own.style == Style::Chapter);
@@ -95,7 +94,7 @@ impl Heading {
     }
 
     pub fn is_division(&self) -> bool {
-        matches!(self.style, Style::Volume | Style::Part | Style::Book)
+        matches!(self.style, Style::Volume | Style::Part | Style::Book | Style::Arc | Style::Season)
     }
 
     /// The heading that `line` is beyond doubt, if it is of a kind that exports write.
@@ -109,6 +108,15 @@ impl Heading {
         })
     }
 
+    /// Whether it says that its chapter or volume is over: 第3章 完, 第一卷·风起，至此完结.
+    pub fn is_closing(&self) -> bool {
+        let title = name_key(&self.title);
+        let last_word = self.title.rsplit([' ', '（', '(', '·']).next().map(name_key);
+        CLOSING_WORDS.contains(&title.as_str())
+            || last_word.is_some_and(|word| word == "完")
+            || title.ends_with("完结")
+    }
+
     /// Whether it is of what stands between chapters: a division or an extra.
     pub fn is_between_chapters(&self) -> bool {
         self.is_division() || self.style == Style::Extra
@@ -116,7 +124,46 @@ impl Heading {
 
     /// Whether it has the number after that of `other`.
     pub fn follows(&self, other: &Self) -> bool {
-        other.number.is_some_and(|number| self.number == number.checked_add(1))
+        let opens_next_volume = matches!(self.style, Style::Bare(Numeral::Paired, ..))
+            && self.number == Some(1)
+            && self
+                .outer
+                .as_ref()
+                .zip(other.outer.as_ref())
+                .is_some_and(|(new, old)| new.follows(old));
+        opens_next_volume || other.number.is_some_and(|number| self.number == number.checked_add(1))
+    }
+
+    /// The same number, and titles that do not differ but for what one adds, such as a page number.
+    pub fn restates(&self, other: &Self) -> bool {
+        if self.number != other.number {
+            return false;
+        }
+        let (title, other_title) = (name_key(&self.title), name_key(&other.title));
+        let agrees = |long: &str, short: &str| {
+            long.strip_prefix(short).is_some_and(|rest| {
+                short.is_empty() || rest.bytes().all(|byte| byte.is_ascii_digit())
+            })
+        };
+        title == other_title
+            || (self.number.is_some()
+                && (agrees(&title, &other_title) || agrees(&other_title, &title)))
+    }
+
+    /// Whether it is `other` printed again, if perhaps with other numerals or markup.
+    pub fn echoes(&self, other: &Self) -> bool {
+        let volume = |heading: &Self| heading.outer.as_ref().and_then(|outer| outer.number);
+        match self.number {
+            None => other.number.is_none() && name_key(&self.whole()) == name_key(&other.whole()),
+            Some(_) => {
+                let are_titled = !self.title.is_empty() && !other.title.is_empty();
+                let are_alike = self.style == other.style
+                    || (are_titled && !self.is_division() && !other.is_division());
+                are_alike
+                    && self.restates(other)
+                    && volume(self).zip(volume(other)).is_none_or(|(new, old)| new == old)
+            }
+        }
     }
 
     /// Label and title together.
@@ -155,6 +202,22 @@ mod tests {
             ("**Ch. 12: Salt**", 12, "Salt"),
             ("Book Two, Chapter 3: Salt", 3, "Salt"),
             ("第二卷 潮生 第三章 夜航", 3, "夜航"),
+            ("**第3章** 夜航", 3, "夜航"),
+            ("二十九章 渡口", 29, "渡口"),
+            ("三十回：夜雨", 30, "夜雨"),
+            ("The Third Chapter: Salt", 3, "Salt"),
+            ("第1章 第一章 渡口", 1, "渡口"),
+            ("第1章第一章渡口", 1, "渡口"),
+            ("第2章 第二回：夜雨", 2, "夜雨"),
+            ("第2章 002 夜雨", 2, "夜雨"),
+            ("第2章 二、夜雨", 2, "夜雨"),
+            ("第2章 第二章", 2, ""),
+            ("Chapter 4: Chapter Four - Salt", 4, "Salt"),
+            ("Chapter 4 - 4. Salt", 4, "Salt"),
+            ("Chapter 3: 3 Wishes", 3, "3 Wishes"),
+            ("第1章 第一回忆", 1, "第一回忆"),
+            ("第3章 第三夜", 3, "第三夜"),
+            ("第5章 第三章 渡口", 5, "第三章 渡口"),
         ];
         for (line, number, title) in cases {
             let found = Heading::read(line, None).unwrap_or_else(|| panic!("{line}"));
@@ -185,6 +248,13 @@ mod tests {
             "Chill",
             "3.5 miles on",
             "一个人也没有",
+            "一回，两回，三回",
+            "三章 写完了。",
+            "一回生二回熟",
+            "闲话，便各自回房歇了",
+            "其一，他没有钱",
+            "The first part.",
+            "Act one more time",
         ];
         for line in lines {
             assert!(

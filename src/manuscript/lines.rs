@@ -3,14 +3,10 @@
 use std::borrow::Cow;
 
 use super::heading::Heading;
-use super::stated::Sign;
 use super::typography::ends_like_prose;
 use super::{Fault, MOST_LINES, Result};
 use crate::msg;
 use crate::text::normalize;
-
-/// Invisible. An export puts it before a line of prose that would be taken for a heading.
-pub const GUARD: char = '\u{2060}';
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Mark {
@@ -22,7 +18,7 @@ pub enum Mark {
     Prose,
     /// The row of `=` or `-` that makes a heading of the line above.
     Underline,
-    /// A file of its own starts here.
+    /// A file's name or a block of metadata says what starts here.
     Opens(Box<Heading>),
 }
 
@@ -46,6 +42,15 @@ impl Line<'_> {
         &self.text[..self.text.len() - self.text.trim_start().len()]
     }
 
+    /// The level of its markup, if that makes it a heading.
+    pub fn level(&self) -> Option<u8> {
+        match self.mark {
+            Mark::Level(level) => Some(level),
+            Mark::Opens(_) => hashes(&self.text),
+            _ => None,
+        }
+    }
+
     pub fn into_owned(self) -> Line<'static> {
         Line { text: self.text.into_owned().into(), mark: self.mark }
     }
@@ -63,7 +68,7 @@ impl Line<'_> {
 
 /// The characters that the report counts: all but white space.
 pub fn weight(text: &str) -> usize {
-    text.chars().filter(|c| !c.is_whitespace() && !Sign::uses(*c)).count()
+    text.chars().filter(|c| !c.is_whitespace()).count()
 }
 
 pub fn weight_of(lines: &[Line<'_>]) -> usize {
@@ -88,17 +93,13 @@ pub fn hashes(line: &str) -> Option<u8> {
     ((1..=6).contains(&level) && title.starts_with(char::is_whitespace)).then_some(level)
 }
 
-pub fn without_hashes(line: &str) -> &str {
-    hashes(line).map_or(line, |_| line.trim_start_matches('#').trim_start())
-}
-
 /// Authors head their chapters with `#` in any kind of text file.
 pub fn of_text(text: &str) -> Result<Vec<Line<'_>>> {
     check_count(text.bytes().filter(|byte| *byte == b'\n').count())?;
-    let lines = text.lines().map(str::trim_end).map(|line| match line.strip_prefix(GUARD) {
-        Some(prose) => Line { text: prose.into(), mark: Mark::Prose },
-        None => Line { text: line.into(), mark: hashes(line).map_or(Mark::None, Mark::Level) },
-    });
+    let lines = text
+        .lines()
+        .map(str::trim_end)
+        .map(|line| Line { text: line.into(), mark: hashes(line).map_or(Mark::None, Mark::Level) });
     Ok(lines.collect())
 }
 

@@ -1,7 +1,8 @@
 //! Markdown's own marks: reading past them, and keeping prose from being taken for them.
 
+use super::front_matter;
 use super::heading::Heading;
-use super::lines::{GUARD, Line, Mark};
+use super::lines::{Line, Mark};
 use super::typography::is_title_like;
 
 /// What a backslash protects. Emphasis is left to the author.
@@ -58,7 +59,7 @@ pub fn read(lines: &mut [Line<'_>]) {
 /// Dashes also part scenes, so they underline only what could be a title, where `##` is not used.
 fn mark_underlined(lines: &mut [Line<'_>]) {
     let has_hashes = lines.iter().any(|line| matches!(line.mark, Mark::Level(2..)));
-    let start = metadata_length(lines);
+    let start = front_matter::length(lines);
     for at in start..lines.len().saturating_sub(1) {
         let (line, below) = (&lines[at], &lines[at + 1]);
         if line.is_blank() || line.mark != Mark::None || below.mark != Mark::None {
@@ -79,16 +80,6 @@ fn mark_underlined(lines: &mut [Line<'_>]) {
         };
         (lines[at].mark, lines[at + 1].mark) = (Mark::Level(level), Mark::Underline);
     }
-}
-
-/// The lines of a YAML block at the top of a file, with its fences.
-pub fn metadata_length(lines: &[Line<'_>]) -> usize {
-    let is_fence = |line: &Line<'_>| line.text == "---";
-    let has_field = lines
-        .get(1)
-        .is_some_and(|line| line.text.contains([':', '：']) && !line.text.contains(GUARD));
-    let end = lines.iter().take(200).skip(1).position(is_fence);
-    end.filter(|_| has_field && lines.first().is_some_and(is_fence)).map_or(0, |end| end + 2)
 }
 
 #[cfg(test)]

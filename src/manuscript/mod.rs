@@ -9,6 +9,7 @@ mod export;
 mod extras;
 mod files;
 mod folder;
+mod front_matter;
 mod guessing;
 mod heading;
 mod html;
@@ -18,15 +19,17 @@ mod lines;
 mod markdown;
 mod omissions;
 mod projects;
+mod published;
 mod reading;
 mod record;
 mod split;
-mod stated;
 #[cfg(test)]
 mod tests;
 mod typography;
 mod wrapping;
 mod xml;
+
+use std::borrow::Cow;
 
 use serde::Serialize;
 
@@ -34,11 +37,12 @@ pub use export::{Edition, EditionChapter, Format, export};
 pub use files::Files;
 pub use heading::{Form, Heading, Style};
 pub use ledgers::{Entity, Ledgers};
+pub use published::{printed_number, published_name};
 pub use reading::{Reading, Source, read};
 pub use record::{Declaration, Entry, Record};
 
 use crate::story::{ChapterName, Division, DocumentKey, vocabulary};
-use crate::text::{Language, Message};
+use crate::text::{Language, Message, without_invisible};
 use omissions::Omissions;
 
 /// The most bytes of a file, or of all that is read from an archive or a folder.
@@ -149,6 +153,8 @@ pub struct Manuscript {
     pub lore: Lore,
     pub notices: Vec<Message>,
     omissions: Omissions,
+    /// How many invisible characters were dropped.
+    invisible: usize,
 }
 
 impl Manuscript {
@@ -165,6 +171,7 @@ impl Manuscript {
             lore: Lore::default(),
             notices: Vec::new(),
             omissions: Omissions::default(),
+            invisible: 0,
         }
     }
 
@@ -174,6 +181,13 @@ impl Manuscript {
             self.kind,
             Kind::Json | Kind::WebnovelMcp | Kind::WebnovelWriter | Kind::Novelforge
         )
+    }
+
+    /// Drops the invisible characters of `text`, and counts them.
+    fn visible(&mut self, text: String) -> String {
+        let Cow::Owned(visible) = without_invisible(&text) else { return text };
+        self.invisible += text.chars().count() - visible.chars().count();
+        visible
     }
 
     /// Keeps part of the manuscript's text out of the chapters.

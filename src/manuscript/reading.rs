@@ -9,10 +9,10 @@ use super::lines::{self, Line, Paragraphs, weight, weight_of};
 use super::split::{self, Headings};
 use super::{
     Fault, Kind, LARGEST_SOURCE, Manuscript, Matter, Result, aozora, docx, encoding, epub, folder,
-    html, ledgers, markdown, projects, wrapping,
+    front_matter, html, ledgers, markdown, projects, wrapping,
 };
 use crate::msg;
-use crate::text::{name_key, one_line};
+use crate::text::{name_key, one_line, without_invisible};
 
 const FOREIGN: [(&[u8], &str); 8] = [
     (b"%PDF-", "PDF"),
@@ -72,7 +72,12 @@ pub fn read(source: Source<'_>, reading: &Reading) -> Result<Manuscript> {
         Source::Folder { name, files } => (name, reader.files(files)?),
     };
     book.title = book.title.take().or_else(|| Some(one_line(name)).filter(|name| !name.is_empty()));
+    if book.kind != Kind::Json {
+        book.title = book.title.map(|title| without_invisible(&title).into_owned());
+    }
     book.title = book.title.map(|title| title.chars().take(200).collect());
+    book.notices
+        .extend((book.invisible > 0).then(|| msg!("invisible-dropped", count = book.invisible)));
     book.notices.extend(book.omissions.notices());
     for piece in &book.pieces {
         let sum = if piece.name.number().is_some() {
@@ -108,12 +113,16 @@ impl Reader<'_> {
             };
         }
         let mut book = Manuscript::new(Kind::Txt);
-        let text = self.decode(name, &bytes, &mut book)?;
+        let text = self.decode_exactly(name, &bytes, &mut book)?;
         drop(bytes);
         if ledgers::is_export(&text) || extension(name) == "json" {
             return ledgers::read(&text);
         }
-        let lines = self.text_lines(name, &text, &mut book)?;
+        let text = book.visible(text);
+        let mut lines = self.text_lines(name, &text, &mut book)?;
+        if matches!(self.headings, Headings::Detected) {
+            front_matter::take_all(&mut lines, &mut book);
+        }
         self.finish(lines, book)
     }
 
@@ -168,7 +177,18 @@ impl Reader<'_> {
         self.finish(lines, book)
     }
 
+    /// The text of a file, without its invisible characters.
     pub fn decode(&mut self, name: &str, bytes: &[u8], book: &mut Manuscript) -> Result<String> {
+        let text = self.decode_exactly(name, bytes, book)?;
+        Ok(book.visible(text))
+    }
+
+    fn decode_exactly(
+        &mut self,
+        name: &str,
+        bytes: &[u8],
+        book: &mut Manuscript,
+    ) -> Result<String> {
         if let Some(format) = foreign(bytes) {
             return Err(unsupported(format));
         }
@@ -255,16 +275,13 @@ impl Reader<'_> {
                 .step_by(lines.len() / 2000 + 1)
                 .map(|line| &*line.text),
         );
-        let may_be_export =
-            matches!(self.headings, Headings::Detected) && book.kind != Kind::Folder;
-        if may_be_export && split::split_exactly(&lines, &mut book) {
-            return Ok(book);
+        if self.reading.verbatim || matches!(book.kind, Kind::Docx | Kind::Epub | Kind::Html) {
+            wrapping::mark_continued(&mut lines);
+        } else {
+            let joined = wrapping::unwrap(&mut lines);
+            book.notices.extend((joined > 0).then(|| msg!("lines-joined", count = joined)));
         }
         if !self.reading.verbatim {
-            if !matches!(book.kind, Kind::Docx | Kind::Epub | Kind::Html) {
-                let joined = wrapping::unwrap(&mut lines);
-                book.notices.extend((joined > 0).then(|| msg!("lines-joined", count = joined)));
-            }
             lines::dedent(&mut lines);
         }
         split::split(&lines, &self.headings, &mut book)?;

@@ -5,7 +5,7 @@ use crate::text::is_cjk;
 pub const SENTENCE_ENDS: [char; 9] = ['。', '．', '.', '；', ';', '，', ',', '：', ':'];
 /// What a paragraph of Chinese or Japanese prose ends with, and a title hardly ever.
 const PROSE_ENDS: [char; 3] = ['。', '”', '」'];
-const ORNAMENTS: &str = "#*=☆★◆◇●■□◎※•、_~＊＝\u{200b}";
+const ORNAMENTS: &str = "#*=☆★◆◇●■□◎※•、_~＊＝";
 
 /// A line of dashes or stars.
 pub fn is_rule(line: &str) -> bool {
@@ -15,6 +15,11 @@ pub fn is_rule(line: &str) -> bool {
 
 pub fn ends_like_prose(line: &str) -> bool {
     line.trim_end().ends_with(PROSE_ENDS)
+}
+
+/// Whether the text has the punctuation of running prose, or ends as a sentence does.
+pub fn is_running_text(text: &str) -> bool {
+    text.contains(['，', '。', '；', '“', '「']) || text.trim_end().ends_with(SENTENCE_ENDS)
 }
 
 /// A title on one line, with the spaces that its author gave it.
@@ -52,6 +57,12 @@ pub fn unadorned(line: &str) -> String {
     let is_closed = !opening.starts_with("# ") && !opening.starts_with("##")
         || inner[closed.len()..].starts_with([' ', '*']);
     let inner = if is_closed { closed } else { inner };
+    // **第1章** 渡口 has only its label in bold.
+    let stars = &opening[opening.trim_end_matches('*').len()..];
+    let inner = &match inner.split_once(stars).filter(|_| !stars.is_empty()) {
+        Some((label, title)) => format!("{label}{}", title.replacen(stars, "", 1)),
+        None => inner.to_owned(),
+    };
     let bracketed =
         [('【', '】'), ('[', ']'), ('〖', '〗')].into_iter().find_map(|(open, close)| {
             inner

@@ -2,7 +2,7 @@
 
 use super::heading::{Form, Style};
 use super::lines::{Line, Mark};
-use super::typography::is_rule;
+use super::typography::{is_rule, is_running_text};
 use crate::text::is_cjk;
 
 /// In columns, of which a CJK character takes two.
@@ -59,6 +59,34 @@ impl Wrapping {
         (broken >= 2 && broken * 6 >= count).then_some(Self { margin, spacing, marks_paragraphs })
     }
 
+    fn fills_line(&self, line: &Line<'_>) -> bool {
+        width(&line.text) >= self.margin * 4 / 5
+    }
+
+    /// Whether the line is set as part of a paragraph, whatever word it starts with.
+    fn is_prose(&self, line: &Line<'_>, may_be_chapter: bool) -> bool {
+        let is_full = self.fills_line(line);
+        let is_chapter = || {
+            line.heading().is_some_and(|heading| {
+                heading.number.is_some() && heading.form == Form::Clear && !heading.is_division()
+            })
+        };
+        let ends_sentence = line.text.ends_with(['。', '！', '？', '”', '」', '…']);
+        // A chapter's title may be a couplet that fills the line, or a short sentence.
+        if may_be_chapter && is_chapter() {
+            return is_full && line.text.trim_end_matches('。').contains('。');
+        }
+        ends_sentence || (is_full && (is_running_text(&line.text) || !may_be_chapter))
+    }
+
+    /// The line that goes on with the paragraph that starts at `first` and has got as far as `at`.
+    fn next_line(&self, lines: &[Line<'_>], first: usize, at: usize) -> Option<usize> {
+        let to = at + self.spacing + 1;
+        let [last, gap @ .., next] = lines.get(at..=to)? else { return None };
+        let is_adjacent = !last.is_blank() && gap.iter().all(Line::is_blank) && !next.is_blank();
+        (is_adjacent && self.continues(&lines[first], last, next)).then_some(to)
+    }
+
     /// `first` starts the paragraph, and `last` is its latest line.
     fn continues(&self, first: &Line<'_>, last: &Line<'_>, next: &Line<'_>) -> bool {
         let is_latin = !last.text.contains(is_cjk);
@@ -75,16 +103,40 @@ impl Wrapping {
         let is_indented = next.indent().len() > last.indent().len()
             || (!next.indent().is_empty() && !is_latin && next.indent() == first.indent());
         // A heading ends with its line, but for a long title that stands apart.
-        let ends_heading =
-            is_heading(first) && (!is_latin || !self.marks_paragraphs || is_heading(next));
+        let ends_heading = is_heading(first)
+            && !self.is_prose(first, true)
+            && (!is_latin || !self.marks_paragraphs || is_heading(next));
         let is_only_label = next
             .heading()
             .is_some_and(|own| own.style == Style::Chapter && own.label == next.text.trim());
-        let starts_heading = is_heading(next) && (is_stopped || !is_latin || is_only_label);
+        // Where paragraphs are set apart, a heading in Latin script is too.
+        let is_inside_paragraph = is_latin
+            && self.marks_paragraphs
+            && !is_heading(first)
+            && next.heading().is_some_and(|heading| {
+                self.fills_line(next)
+                    || heading.title.contains(char::is_lowercase) && is_running_text(&heading.title)
+            });
+        let starts_heading = is_heading(next)
+            && !is_inside_paragraph
+            && (is_stopped || !is_latin || is_only_label)
+            && !self.is_prose(next, is_stopped);
         is_full
             && (self.marks_paragraphs || !is_stopped)
             && !(is_indented || ends_heading || starts_heading)
             && ![last, next].into_iter().any(|line| is_marked(line) || is_rule(&line.text))
+    }
+}
+
+/// For text that is kept line for line: no line in the middle of a paragraph is a heading.
+pub fn mark_continued(lines: &mut [Line<'_>]) {
+    let Some(wrapping) = Wrapping::of(lines) else { return };
+    let (mut first, mut at) = (0, 0);
+    while at < lines.len() {
+        match wrapping.next_line(lines, first, at) {
+            Some(next) => (lines[next].mark, at) = (Mark::Prose, next),
+            None => (first, at) = (at + 1, at + 1),
+        }
     }
 }
 
@@ -93,13 +145,9 @@ pub fn unwrap(lines: &mut Vec<Line<'_>>) -> usize {
     let Some(wrapping) = Wrapping::of(lines) else { return 0 };
     let (mut joined, mut count, mut at) = (Vec::new(), 0, 0);
     while let Some(first) = lines.get(at) {
-        let mut paragraph = first.clone();
-        while !first.is_blank()
-            && let Some([last, gap @ .., next]) = lines.get(at..=at + wrapping.spacing + 1)
-            && gap.iter().all(Line::is_blank)
-            && !next.is_blank()
-            && wrapping.continues(first, last, next)
-        {
+        let (mut paragraph, start) = (first.clone(), at);
+        while let Some(to) = wrapping.next_line(lines, start, at) {
+            let (last, next) = (&lines[at], &lines[to]);
             let rest = next.text.trim_start();
             let is_wide = |c: char| c >= '\u{2e80}';
             let is_hyphened = last.text.ends_with(['-', '—'])
@@ -111,7 +159,7 @@ pub fn unwrap(lines: &mut Vec<Line<'_>>) -> usize {
                     && !(last.text.ends_with(|c: char| c.is_ascii_alphanumeric())
                         && rest.starts_with(|c: char| c.is_ascii_alphabetic()));
             paragraph.text.to_mut().extend([if runs_on { "" } else { " " }, rest]);
-            (at, count) = (at + wrapping.spacing + 1, count + 1);
+            (at, count) = (to, count + 1);
         }
         joined.push(paragraph);
         at += 1;

@@ -49,6 +49,7 @@ fn reply(voice: Voice<'_>, imported: &Imported, is_dry: bool) -> Reply {
         "added": count(Fate::Added),
         "unchanged": count(Fate::Unchanged),
         "differing": count(Fate::Differs),
+        "held": count(Fate::Held),
         "divisions": divisions,
         "characters": imported.account,
         "notes": notes,
@@ -102,6 +103,8 @@ fn reply(voice: Voice<'_>, imported: &Imported, is_dry: bool) -> Reply {
     let details = [
         Some(voice.say(&found)),
         (!imported.is_new).then(|| voice.say(&fates)),
+        (count(Fate::Held) > 0)
+            .then(|| voice.say(&msg!("import-held-count", count = count(Fate::Held)))),
         labelled(voice, msg!("label-extras"), some(extras)),
         labelled(voice, msg!("label-divisions"), some(divisions.iter().map(division).collect())),
         Some(voice.say(&account)),

@@ -11,7 +11,7 @@ use crate::library::{Book, Caller, Code, Library, Report, Result, Role, Stage, r
 use crate::manuscript::{self, Account, Kind, Manuscript, Reading, Source};
 use crate::msg;
 use crate::projection::Projection;
-use crate::story::{BookId, Change, ChapterName, Division, Entry, Operation, vocabulary};
+use crate::story::{BookId, Change, ChapterName, Division, Entry, Operation, Workflow, vocabulary};
 use crate::text::Language;
 
 #[derive(Clone, Debug, Default)]
@@ -25,8 +25,9 @@ pub struct Import {
 }
 
 vocabulary!(
-    /// What becomes of a chapter of the source. One that `Differs` is kept beside the book's own.
-    Fate { Added, Unchanged, Differs }
+    /// What becomes of a chapter of the source. One that `Differs` is kept beside the book's own,
+    /// and one that is `Held` waits as a draft for its verdict.
+    Fate { Added, Unchanged, Differs, Held }
 );
 
 #[derive(Debug, Serialize)]
@@ -98,7 +99,8 @@ impl Library {
         let meta = blank_meta(title, manuscript.language);
         let (db, founding) = (Projection::open(Path::new(":memory:"))?, founding(&meta));
         db.rehearse(&founding)?.commit()?;
-        let (changes, imported) = Plan::make(&db, (id, &meta), manuscript, import.first, report)?;
+        let (changes, imported) =
+            Plan::make(&db, (id, &meta), manuscript, (import.first, Fate::Added), report)?;
         if !import.dry_run {
             let entries =
                 [signed(caller, Operation::Init, founding), entry(caller, changes, &imported)];
@@ -125,8 +127,16 @@ impl Book<'_> {
         if import.title.as_ref().is_some_and(|title| *title != self.meta.title) {
             self.notify(msg!("arg-ignored", path = "title"));
         }
-        let (changes, imported) =
-            Plan::make(self.db, (self.id, &self.meta), manuscript()?, import.first, self.report)?;
+        let needs_verdict =
+            self.meta.workflow != Workflow::Light && self.caller.role() < Role::Owner;
+        let fate = if needs_verdict { Fate::Held } else { Fate::Added };
+        let (changes, imported) = Plan::make(
+            self.db,
+            (self.id, &self.meta),
+            manuscript()?,
+            (import.first, fate),
+            self.report,
+        )?;
         if !import.dry_run {
             self.append(&entry(self.caller, changes, &imported))?;
         }

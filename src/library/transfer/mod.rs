@@ -3,10 +3,12 @@
 mod documents;
 mod exporting;
 mod facts;
+mod holding;
 mod importing;
 mod numbering;
 mod pending;
 mod planning;
+mod restarts;
 
 pub use exporting::{Export, LINK_MINUTES};
 pub use importing::{Arrival, Fate, Import, Imported};

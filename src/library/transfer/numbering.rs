@@ -5,16 +5,18 @@ use std::collections::{HashMap, HashSet};
 use super::Fate;
 use crate::library::conflicts::is_mostly_replaced;
 use crate::library::{Code, Result};
-use crate::manuscript::Piece;
+use crate::manuscript::{self, Piece};
 use crate::msg;
 use crate::projection::{Chapter, Projection};
 use crate::story::{ChapterName, Division, DocumentKey, LAST_CHAPTER, Position, Tier};
-use crate::text::{Digest, numerals};
+use crate::text::Digest;
 
 /// In bytes. Chapters that are shorter may have one text by chance, as placeholders do.
 const TELLING_LENGTH: usize = 600;
 /// How many chapters are compared, to tell a revised copy from a new batch.
 const COMPARED: usize = 5;
+/// How many numbers a count of its own may skip.
+const MAX_GAP: u32 = 5;
 
 pub struct Numbering<'d> {
     db: &'d Projection,
@@ -28,11 +30,8 @@ pub struct Numbering<'d> {
     last: u32,
 }
 
-fn printed_number(chapter: &Chapter) -> Option<f64> {
-    let Some(label) = &chapter.head.printed else {
-        return chapter.slot.name.number().map(f64::from);
-    };
-    label.char_indices().find_map(|(at, _)| numerals::counted(&label[at..]))
+fn printed_number(chapter: &Chapter) -> Option<u32> {
+    chapter.head.printed.as_deref().map_or(chapter.slot.name.number(), manuscript::printed_number)
 }
 
 impl<'d> Numbering<'d> {
@@ -62,9 +61,12 @@ impl<'d> Numbering<'d> {
             )
         });
         let next = db.last_number(Position::END)? + 1;
+        // A batch of 1, 303 and 304 has a stray at its start, and no count of its own.
+        let has_stray_start =
+            numbered().nth(1).is_some_and(|(second, _)| second == next && next > own + MAX_GAP);
         let start = match (first, known) {
             (Some(first), _) => i64::from(first),
-            _ if fixed => i64::from(own),
+            _ if fixed || has_stray_start => i64::from(own),
             (_, Some(offset)) => (i64::from(own) + offset).max(1),
             _ => i64::from(match numbering.start_by_volume(own, opening, divisions)? {
                 Some(start) => start,
@@ -109,9 +111,9 @@ impl<'d> Numbering<'d> {
             return Ok(None);
         };
         let chapters = self.db.chapters()?;
-        let written = chapters.iter().filter(|own| {
-            own.revision > 0 && printed_number(own) == opening.printed_number.map(f64::from)
-        });
+        let written = chapters
+            .iter()
+            .filter(|own| own.revision > 0 && printed_number(own) == opening.printed_number);
         Ok(written
             .filter_map(|own| own.slot.name.number())
             .find(|own| (range.first..=range.last).contains(own)))
@@ -120,8 +122,8 @@ impl<'d> Numbering<'d> {
     /// Whether the source starts a count of its own, or takes up the one that the last batch had.
     fn goes_on(&self, number: u32, opening: &Piece) -> Result<bool> {
         let last = self.db.chapter(&ChapterName::Number(self.db.last_number(Position::END)?))?;
-        let following = last.as_ref().and_then(printed_number).map(|last| last + 1.0);
-        Ok(number == 1 || following == opening.printed_number.map(f64::from))
+        let following = last.as_ref().and_then(printed_number).map(|last| last + 1);
+        Ok(number == 1 || following == opening.printed_number)
     }
 
     /// Whether some of `pieces` have numbers that are taken, and none resembles the chapter there.
@@ -159,8 +161,7 @@ impl<'d> Numbering<'d> {
         let is_telling = |twin: &&Chapter| {
             piece.text.len() >= TELLING_LENGTH
                 || (piece.title == twin.head.title
-                    && (self.is_repeat
-                        || printed_number(twin) == piece.printed_number.map(f64::from)))
+                    && (self.is_repeat || printed_number(twin) == piece.printed_number))
         };
         let is_free = |twin: &&Chapter| {
             self.placed.get(&twin.slot.name).is_none_or(|fate| *fate == Fate::Differs)

@@ -30,12 +30,12 @@ pub struct Plan<'p> {
 }
 
 impl<'p> Plan<'p> {
-    /// Leaves `db` as it was.
+    /// Leaves `db` as it was. `if_new` is what becomes of a chapter that the book lacks.
     pub fn make(
         db: &'p Projection,
         (id, meta): (&BookId, &'p BookMeta),
         mut source: Manuscript,
-        first: Option<u32>,
+        (first, if_new): (Option<u32>, Fate),
         report: &mut Report,
     ) -> Result<(Vec<Change>, Imported)> {
         let (_rehearsal, pieces) = (db.begin()?, std::mem::take(&mut source.pieces));
@@ -78,6 +78,7 @@ impl<'p> Plan<'p> {
         for piece in pieces {
             report.tell(Stage::Recording, arrivals.len(), count);
             let (name, fate) = numbering.place(&piece)?;
+            let fate = if fate == Fate::Added { if_new } else { fate };
             numbers.extend(piece.name.number().zip(name.number()));
             follows = name.number().or(follows);
             let after = follows.unwrap_or(if name.opens_the_book() { 0 } else { last });
@@ -119,7 +120,7 @@ impl<'p> Plan<'p> {
     }
 
     /// Nothing that is planned later looks at a chapter's text, so it is not rehearsed.
-    fn add_prose(
+    pub fn add_prose(
         &mut self,
         key: DocumentKey,
         revision: u32,
@@ -161,6 +162,10 @@ impl<'p> Plan<'p> {
                     ..piece.record.head.clone()
                 };
                 let revision = self.record(&chapter.slot, head, piece.record, &piece.text)?;
+                // A writer's import may have left the same text waiting.
+                let draft = self.db.document_info(&DocumentKey::Draft(chapter.slot.id))?;
+                let draft = draft.filter(|draft| draft.digest == Digest::of(&piece.text));
+                self.add(draft.map(|draft| Change::Discard { key: draft.key }))?;
                 self.add_prose(key, revision, Origin::Imported, None, piece.text);
             }
             Fate::Unchanged if chapter.head.pending && is_recorded => {
@@ -173,6 +178,7 @@ impl<'p> Plan<'p> {
                 )?;
             }
             Fate::Unchanged => {}
+            Fate::Held => self.hold(&Place { chapter, is_new }, piece)?,
             Fate::Differs => self.keep_beside(&chapter, piece)?,
         }
         Ok(arrival)
@@ -207,7 +213,7 @@ impl<'p> Plan<'p> {
         self.add(self.db.mark_of(&skipped)?.map(|_| Change::Unmark(skipped)))
     }
 
-    fn remarks(&self, arrivals: &[Arrival]) -> Result<[Option<Message>; 3]> {
+    fn remarks(&self, arrivals: &[Arrival]) -> Result<[Option<Message>; 4]> {
         let numbers = || arrivals.iter().filter_map(|own| own.chapter.number());
         let written = self
             .db
@@ -220,6 +226,11 @@ impl<'p> Plan<'p> {
             first: numbers().min().unwrap_or(0).saturating_sub(1),
             last: numbers().max().unwrap_or(0) + 1,
         };
+        let held: Vec<_> = arrivals
+            .iter()
+            .filter(|arrival| arrival.fate == Fate::Held)
+            .map(|arrival| &arrival.chapter)
+            .collect();
         let gaps = written
             .windows(2)
             .map(|pair| ChapterRange { first: pair[0] + 1, last: pair[1].saturating_sub(1) });
@@ -234,10 +245,12 @@ impl<'p> Plan<'p> {
             .collect();
         let renumbered: Vec<_> = arrivals
             .iter()
-            .filter(|own| own.fate == Fate::Added)
+            .filter(|own| own.fate == Fate::Added && own.chapter.number().is_some())
             .filter_map(|own| Some((own.printed.as_ref()?, &own.chapter)))
             .collect();
         Ok([
+            (!held.is_empty())
+                .then(|| msg!("import-held", count = held.len(), chapters = some_of(held))),
             renumbered.first().map(|&(printed, chapter)| {
                 msg!(
                     "import-renumbered",

@@ -1,6 +1,7 @@
 //! A folder of chapter files, in the order of the numbers in their names.
 
 mod names;
+mod order;
 
 use std::collections::BTreeSet;
 
@@ -11,10 +12,10 @@ use super::heading::{Form, Heading, Style};
 use super::lines::{Line, Mark, check_count, text_of, weight_of};
 use super::reading::Reader;
 use super::typography::{is_title_like, unadorned};
-use super::{Files, Manuscript, Matter, Result, markdown};
+use super::{Files, Manuscript, Matter, Result, front_matter};
 use crate::msg;
-use crate::text::{Digest, name_key, one_line};
-use names::{chosen, is_aside, order};
+use crate::text::{Digest, name_key, one_line, without_invisible};
+use names::{chosen, is_aside};
 
 /// Takes a file's own heading off its lines, with any block of metadata before it.
 ///
@@ -25,17 +26,19 @@ pub fn take_heading(
     is_counted: bool,
     book: &mut Manuscript,
 ) -> Option<Heading> {
-    let metadata: Vec<_> = lines.drain(..markdown::metadata_length(lines)).collect();
-    let heading = by_name.map(Heading::whole).unwrap_or_default();
-    book.keep_under(Matter::Between, &heading, &text_of(&metadata));
+    front_matter::take_first(lines, &by_name.map(Heading::whole).unwrap_or_default(), book);
     let at = lines.iter().position(|line| !line.is_blank())?;
     let (line, number) = (&lines[at], by_name.and_then(|own| own.number));
-    let is_marked = matches!(line.mark, Mark::Level(_));
+    let is_marked = matches!(line.mark, Mark::Level(_) | Mark::Opens(_));
     let is_vouched_for = is_counted || number.is_none();
     let is_own = |own: &Heading| match own.style {
         _ if own.form > Form::Glued => false,
         Style::Chapter | Style::Episode | Style::Extra | Style::Marked(_) => true,
-        Style::Bare(..) => own.number == number || (is_marked && is_vouched_for),
+        Style::Bare(..) => {
+            own.number == number
+                || (is_marked && is_vouched_for)
+                || (is_counted && number.is_none())
+        }
         // 第三节 课下了 may as well be the first words of chapter 3.
         style => {
             is_vouched_for
@@ -58,9 +61,7 @@ pub fn take_heading(
 
 /// For each file, whether its first line has a number that the file before or after goes on with.
 fn counted(files: &[Vec<Line<'_>>]) -> Vec<bool> {
-    let first = |lines: &Vec<Line<'_>>| {
-        lines[markdown::metadata_length(lines)..].iter().find(|line| !line.is_blank())?.heading()
-    };
+    let first = |lines: &Vec<Line<'_>>| lines.iter().find(|line| !line.is_blank())?.heading();
     let firsts: Vec<_> = files.iter().map(first).collect();
     let goes_on = |at: usize| matches!(firsts.get(at..at + 2), Some([Some(own), Some(next)]) if next.follows(own));
     (0..files.len()).map(|at| goes_on(at) || at.checked_sub(1).is_some_and(goes_on)).collect()
@@ -84,13 +85,34 @@ fn take_volume(lines: &mut Vec<Line<'static>>) -> Vec<Line<'static>> {
     }
 }
 
-fn chapter_numbers(lines: &[Line<'_>]) -> BTreeSet<u32> {
+/// Whether a file starts with a heading that says more than its markup or a bare number does.
+fn is_headed(lines: &[Line<'_>]) -> bool {
+    let first = lines.iter().find(|line| !line.is_blank()).and_then(Line::heading);
+    first.is_some_and(|heading| {
+        (heading.number.is_some() || !heading.label.is_empty())
+            && !matches!(heading.style, Style::Bare(..))
+    })
+}
+
+/// In the order of the text.
+fn chapter_numbers(lines: &[Line<'_>]) -> Vec<u32> {
     let headings = lines.iter().filter_map(Line::heading).filter(|own| own.form <= Form::Glued);
     let worded = headings.filter(|own| matches!(own.style, Style::Chapter | Style::Episode));
-    worded.filter_map(|own| own.number).collect()
+    worded.filter(|heading| !heading.is_closing()).filter_map(|own| own.number).collect()
+}
+
+/// Whether a chapter is followed by the next.
+fn has_several(numbers: &[u32]) -> bool {
+    let mut seen = BTreeSet::new();
+    numbers.iter().any(|number| {
+        seen.insert(number + 1);
+        seen.contains(number)
+    })
 }
 
 fn opening(heading: Heading) -> Line<'static> {
+    // A file's name may have invisible characters too.
+    let heading = Heading { title: without_invisible(&heading.title).into_owned(), ..heading };
     Line { text: "".into(), mark: Mark::Opens(Box::new(heading)) }
 }
 
@@ -102,7 +124,15 @@ fn contents(
 ) -> Result<Vec<Vec<Line<'static>>>> {
     let (mut contents, mut count) = (Vec::new(), 0);
     for path in paths {
-        let lines = reader.file_lines(files, path, book)?;
+        let mut lines = reader.file_lines(files, path, book)?;
+        match front_matter::count(&lines) {
+            0 => {}
+            _ if is_aside(path) => {}
+            1 if !has_several(&chapter_numbers(&lines)) => {
+                front_matter::take_first(&mut lines, path, book)
+            }
+            _ => front_matter::take_all(&mut lines, book),
+        }
         count += lines.len();
         check_count(count)?;
         contents.push(lines);
@@ -117,12 +147,18 @@ pub fn read(
     book: &mut Manuscript,
 ) -> Result<Vec<Line<'static>>> {
     let (mut paths, left) = chosen(names);
-    paths.sort_by_cached_key(|path| order(path));
+    paths.sort_by_cached_key(|path| names::order(path));
     let prose: Vec<_> = paths.iter().filter(|path| !is_aside(path)).collect();
     let numbered = prose.iter().filter(|path| named(stem(path)).is_some()).count();
     let is_one_book = prose.len() == 1 && paths.len() > 1 && numbered == 0;
     let contents = contents(files, &paths, reader, book)?;
+    let (paths, contents): (Vec<_>, Vec<_>) =
+        order::by_headings(paths.iter().copied().zip(contents).collect()).into_iter().unzip();
     let counted = counted(&contents);
+    let placed = paths.iter().zip(&contents).filter(|(path, lines)| {
+        !is_aside(path) && (named(stem(path)).is_some() || is_headed(lines))
+    });
+    let placed = placed.count();
     let (mut all, mut noted, mut folders) = (Vec::new(), Vec::new(), Vec::new());
     // The file before, to know a copy of it by, and the chapter that a file of several stopped short of.
     let (mut previous, mut awaited) = (None, None);
@@ -155,8 +191,9 @@ pub fn read(
             book.account.repeated += weight_of(&lines);
             continue;
         }
-        let has_several = numbers.iter().any(|number| numbers.contains(&(number + 1)));
-        if has_several
+        let opened = lines.iter().filter(|line| matches!(line.mark, Mark::Opens(_)));
+        if has_several(&numbers)
+            || opened.count() > 1
             || awaited.is_some_and(|own| numbers.contains(&own))
             || is_one_book
             || reader.has_pattern()
@@ -165,18 +202,11 @@ pub fn read(
                 lines.iter().take(20).filter_map(Line::heading).any(|own| own.is_division());
             all.extend(by_name.filter(|own| own.is_division() && !has_own).map(opening));
             all.extend(lines.into_iter().chain([Line::default()]));
-            awaited = numbers.last().map(|last| last + 1);
+            awaited = numbers.iter().max().map(|last| last + 1);
             continue;
         }
         awaited = None;
-        let is_headed = |line: &Line<'_>| {
-            line.heading()
-                .is_some_and(|own| !matches!(own.style, Style::Marked(_) | Style::Bare(..)))
-        };
-        if by_name.is_none()
-            && numbered * 2 > prose.len()
-            && !lines.iter().find(|line| !line.is_blank()).is_some_and(is_headed)
-        {
+        if by_name.is_none() && placed * 2 > prose.len() && !is_headed(&lines) {
             keep_apart(book);
             continue;
         }

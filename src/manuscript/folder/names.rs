@@ -1,7 +1,7 @@
 //! What the files of a folder are, and their order, by their names alone.
 
 use crate::manuscript::files::{extension, stem};
-use crate::manuscript::heading::{Form, Heading, Style};
+use crate::manuscript::heading::{Form, Heading, Numeral, Style};
 use crate::story::ChapterName;
 use crate::text::{fold, numerals};
 
@@ -49,6 +49,12 @@ pub fn named(name: &str) -> Option<Heading> {
         return own.or_else(|| Some(Heading::new(Style::Chapter, None, "", title)));
     }
     let spaced = name.replace('_', " ");
+    let is_paired = |heading: &Heading| matches!(heading.style, Style::Bare(Numeral::Paired, ..));
+    if let Some(paired) = Heading::read(&spaced, None)
+        .filter(|heading| is_paired(heading) && heading.label.contains('-'))
+    {
+        return Some(paired);
+    }
     let spaced =
         if name.contains(' ') || !name.is_ascii() { spaced } else { spaced.replace('-', " ") };
     let found = Heading::read(&spaced, None)
@@ -69,43 +75,40 @@ pub fn named(name: &str) -> Option<Heading> {
     })
 }
 
-/// Prologues, then by number, then endings, other extras and afterwords.
-pub fn order(path: &str) -> Vec<(u8, Vec<u64>, String)> {
-    let place = |name: &str| {
-        let digits =
-            name.split(|c: char| !c.is_ascii_digit()).filter_map(|run| run.parse::<u64>().ok());
-        let heading = named(stem(name)).filter(|_| !name.starts_with(|c: char| c.is_ascii_digit()));
-        let label = |own: &Heading| ChapterName::Label(own.label.clone());
-        let (rank, mut numbers) = match &heading {
-            Some(own) if own.style == Style::Extra => {
-                let count =
-                    own.label.char_indices().find_map(|(at, _)| numerals::number(&own.label[at..]));
-                let is_among =
-                    |words: &[&str]| words.iter().any(|word| fold(&own.label).contains(word));
-                let rank = match () {
-                    () if label(own).opens_the_book() => 0,
-                    () if is_among(&ENDINGS) => 2,
-                    () if is_among(&AFTERWORDS) => 4,
-                    () => 3,
-                };
-                (rank, Vec::from_iter(count.map(|own| own as u64)))
-            }
-            Some(own) => (
-                1,
-                own.outer
-                    .iter()
-                    .filter_map(|outer| outer.number)
-                    .chain(own.number)
-                    .map(u64::from)
-                    .collect(),
-            ),
-            None => (1, Vec::new()),
-        };
-        numbers.extend(digits);
-        // By code point, 下 would come before 中.
-        (rank, numbers, stem(name).replace('中', "上\u{10ffff}"))
+/// The rank of a chapter, as against a prologue or an ending.
+pub const CHAPTER_RANK: u8 = 1;
+
+/// Prologues, then chapters by number, then endings, other extras and afterwords.
+pub fn rank(heading: &Heading) -> (u8, Vec<u64>) {
+    if heading.style != Style::Extra {
+        let volume = heading.outer.iter().filter_map(|outer| outer.number);
+        return (CHAPTER_RANK, volume.chain(heading.number).map(u64::from).collect());
+    }
+    let label = &heading.label;
+    let count = label.char_indices().find_map(|(at, _)| numerals::number(&label[at..]));
+    let is_among = |words: &[&str]| words.iter().any(|word| fold(label).contains(word));
+    let rank = match () {
+        () if ChapterName::Label(label.clone()).opens_the_book() => 0,
+        () if is_among(&ENDINGS) => 2,
+        () if is_among(&AFTERWORDS) => 4,
+        () => 3,
     };
-    path.split('/').map(place).collect()
+    (rank, Vec::from_iter(count.map(|count| count as u64)))
+}
+
+/// The rank and the numbers of one file's or folder's name.
+pub fn place(name: &str) -> (u8, Vec<u64>) {
+    let digits =
+        name.split(|c: char| !c.is_ascii_digit()).filter_map(|run| run.parse::<u64>().ok());
+    let heading = named(stem(name)).filter(|_| !name.starts_with(|c: char| c.is_ascii_digit()));
+    let (rank, mut numbers) = heading.as_ref().map_or((CHAPTER_RANK, Vec::new()), rank);
+    numbers.extend(digits);
+    (rank, numbers)
+}
+
+pub fn order(path: &str) -> Vec<((u8, Vec<u64>), String)> {
+    // By code point, 下 would come before 中.
+    path.split('/').map(|name| (place(name), stem(name).replace('中', "上\u{10ffff}"))).collect()
 }
 
 /// The files that hold prose, and those that are left out.

@@ -3,17 +3,19 @@
 use regex::{Regex, RegexBuilder};
 
 use super::cuts::starts_back_matter;
-use super::titles;
+use super::{echoes, pairs, titles};
 use crate::manuscript::heading::{Form, Heading, Style};
 use crate::manuscript::lines::{Line, Mark, weight};
 use crate::manuscript::typography::{is_in_capitals, is_rule, is_title_like, unadorned};
 use crate::manuscript::{Fault, Result};
 use crate::msg;
-use crate::text::{name_key, numerals, one_line, shorten};
+use crate::text::{numerals, one_line, shorten};
 
 const LONGEST_PATTERN: usize = 500;
 /// Under a line whose only claim to be a heading is how it is set.
 const LEAST_CHAPTER: usize = 1500;
+/// How many candidates may stand between a chapter's heading and its 第3章 完.
+const MAX_ABOVE_FOOTER: usize = 30;
 
 pub struct Candidate {
     pub at: usize,
@@ -38,17 +40,8 @@ impl Candidate {
         self.heading.follows(&other.heading)
     }
 
-    /// The same number, and titles that do not differ but for what one adds, such as a page number.
     pub fn restates(&self, other: &Self) -> bool {
-        let (own, others) = (name_key(&self.heading.title), name_key(&other.heading.title));
-        let agrees = |long: &str, short: &str| {
-            long.strip_prefix(short).is_some_and(|rest| {
-                short.is_empty() || rest.bytes().all(|own| own.is_ascii_digit())
-            })
-        };
-        let is_same = own == others
-            || (self.number().is_some() && (agrees(&own, &others) || agrees(&others, &own)));
-        self.number() == other.number() && is_same
+        self.heading.restates(&other.heading)
     }
 }
 
@@ -62,7 +55,7 @@ pub struct Page<'l, 'a> {
 impl<'l, 'a> Page<'l, 'a> {
     /// With a `pattern`, only its lines are chapters.
     pub fn new(lines: &'l [Line<'a>], pattern: Option<&Regex>) -> Self {
-        let (mut candidates, mut prose_before, mut sum) = (Vec::new(), vec![0], 0);
+        let (mut candidates, mut prose_before, mut sum) = (Vec::<Candidate>::new(), vec![0], 0);
         for (at, line) in lines.iter().enumerate() {
             let heading = match pattern {
                 Some(pattern) => {
@@ -70,14 +63,31 @@ impl<'l, 'a> Page<'l, 'a> {
                 }
                 None => line.heading(),
             };
-            sum += if is_rule(&line.text) && line.mark != Mark::Prose {
+            // A heading that is repeated on the next line is neither text nor another heading.
+            let is_echo = heading.is_some()
+                && !matches!(line.mark, Mark::Opens(_))
+                && candidates.last().is_some_and(|last| {
+                    prose_before[last.at + 1] == sum
+                        && echoes::echo_of(&last.heading, line).is_some()
+                });
+            let is_footer = |heading: &Heading| {
+                let mut recent = candidates.iter().rev().take(MAX_ABOVE_FOOTER);
+                line.mark == Mark::None
+                    && heading.number.is_some()
+                    && heading.is_closing()
+                    && recent.any(|above| {
+                        (above.heading.style, above.number()) == (heading.style, heading.number)
+                    })
+            };
+            let heading = heading.filter(|heading| !is_echo && !is_footer(heading));
+            sum += if is_echo || (is_rule(&line.text) && line.mark != Mark::Prose) {
                 0
             } else {
                 weight(&line.text)
             };
             prose_before.push(sum);
             let look = Look {
-                level: if let Mark::Level(level) = line.mark { Some(level) } else { None },
+                level: line.level(),
                 is_indented: !line.indent().is_empty(),
                 follows_blank: at == 0 || lines[at - 1].is_blank(),
             };
@@ -85,6 +95,7 @@ impl<'l, 'a> Page<'l, 'a> {
         }
         let mut page = Self { lines, candidates, prose_before };
         if pattern.is_none() {
+            pairs::read(&mut page);
             titles::pass_over_book_title(&mut page);
             titles::read_numbers_as_titles(&mut page);
         }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::candidates::{Candidate, Look, Page};
 use super::contents;
-use crate::manuscript::heading::{Form, Style};
+use super::setting::chapter_size;
+use crate::manuscript::heading::{Form, Heading, Style};
 
 /// How far bare numbers may skip and still be one series.
 pub const WIDEST_GAP: u32 = 5;
@@ -27,6 +28,7 @@ pub struct Selection<'p> {
 impl<'p> Selection<'p> {
     pub fn of(page: &'p Page<'_, '_>, style: Style, all: &[&'p Candidate]) -> Self {
         let mut selection = Self::default();
+        let (all, rows) = contents::set_rows_apart(page, all);
         let glued = all.iter().filter(|own| own.heading.form == Form::Glued).count();
         let is_glued =
             glued > all.iter().filter(|own| own.heading.form == Form::Clear).count().max(1);
@@ -42,20 +44,51 @@ impl<'p> Selection<'p> {
                 })
                 .collect();
         }
+        if sure.is_empty() && style == Style::Chapter {
+            // 二十九章渡口 is doubtful alone, but not in a run of them.
+            sure =
+                Some(counting_up(page, &unsure)).filter(|run| run.len() >= 3).unwrap_or_default();
+            unsure
+                .retain(|line| sure.binary_search_by_key(&line.at, |heading| heading.at).is_err());
+        }
         let (sure, listed) = contents::set_apart(page, sure);
-        selection.listed = listed;
+        let sure = selection.without_misnumbered(page, sure);
+        selection.listed = [listed, rows].concat();
+        selection.listed.sort_by_key(|entry| entry.at);
         let series = match style {
             Style::Bare(_, _, None) => {
                 // A numbered list in the prose is no contents list.
                 let (series, listed) =
-                    (counting_up(&without_lists(page, &sure)), &mut selection.listed);
+                    (counting_up(page, &without_lists(page, &sure)), &mut selection.listed);
                 listed.retain(|own| series.first().is_some_and(|first| own.at < first.at));
                 series
             }
-            _ => with_gaps_filled(without_mentions(&sure), unsure.iter().copied(), is_glued),
+            _ => with_gaps_filled(without_mentions(page, &sure), unsure.iter().copied(), is_glued),
         };
         selection.take(page, series, &unsure);
         selection
+    }
+
+    /// A heading straight under one with its title is that heading again, whatever its number.
+    fn without_misnumbered(
+        &mut self,
+        page: &Page<'_, '_>,
+        all: Vec<&'p Candidate>,
+    ) -> Vec<&'p Candidate> {
+        let (bodies, mut kept) = (page.bodies(&all), Vec::new());
+        for (index, line) in all.iter().copied().enumerate() {
+            let is_repeat = index.checked_sub(1).is_some_and(|above| {
+                let (first, second) = (&all[above].heading, &line.heading);
+                bodies[above] == 0
+                    && !first.title.is_empty()
+                    && !second.title.is_empty()
+                    && second.number < first.number
+                    && second.number > Some(1)
+                    && first.restates(&Heading { number: first.number, ..second.clone() })
+            });
+            if is_repeat { self.repeated.push(line) } else { kept.push(line) }
+        }
+        kept
     }
 
     /// Sorts `series` into chapters, repeats and empty headings.
@@ -101,9 +134,12 @@ impl<'p> Selection<'p> {
 }
 
 /// Drops a line that breaks into the count, and is not set like the other headings or comes before its own chapter.
-fn without_mentions<'p>(sure: &[&'p Candidate]) -> Vec<&'p Candidate> {
-    let mut looks: BTreeMap<Look, usize> = BTreeMap::new();
-    sure.iter().for_each(|own| *looks.entry(own.look).or_default() += 1);
+fn without_mentions<'p>(page: &Page<'_, '_>, sure: &[&'p Candidate]) -> Vec<&'p Candidate> {
+    let (mut looks, is_whole) = (BTreeMap::<Look, usize>::new(), whole_chapters(page, sure));
+    // A heading that is printed again within its chapter says nothing of how headings are set.
+    for run in sure.chunk_by(|first, next| next.restates(first)) {
+        *looks.entry(run[0].look).or_default() += 1;
+    }
     let usual = looks
         .into_iter()
         .max_by_key(|(look, count)| (*count, look.level.is_some()))
@@ -123,10 +159,18 @@ fn without_mentions<'p>(sure: &[&'p Candidate]) -> Vec<&'p Candidate> {
             .last()
             .zip(ahead().next())
             .is_some_and(|(last, next)| next.follows(last) && own.number() > next.number())
-            && ahead().any(|next| next.number() == own.number());
+            && ahead().any(|next| next.number() == own.number())
+            && !is_whole[index];
         kept.extend((!is_mention && !is_early).then_some(own));
     }
     kept
+}
+
+/// For each heading, whether it has a chapter's worth of text both above and below.
+fn whole_chapters(page: &Page<'_, '_>, headings: &[&Candidate]) -> Vec<bool> {
+    let bodies = page.bodies(headings);
+    let size = chapter_size(&bodies);
+    (0..bodies.len()).map(|at| at > 0 && bodies[at - 1].min(bodies[at]) >= size).collect()
 }
 
 /// A doubtful line is a heading where the count lacks just its number.
@@ -173,14 +217,31 @@ fn without_lists<'p>(page: &Page<'_, '_>, all: &[&'p Candidate]) -> Vec<&'p Cand
 }
 
 /// Bare numbers are headings only as far as they count up.
-fn counting_up<'p>(all: &[&'p Candidate]) -> Vec<&'p Candidate> {
-    let mut series: Vec<&Candidate> = Vec::new();
+fn counting_up<'p>(page: &Page<'_, '_>, all: &[&'p Candidate]) -> Vec<&'p Candidate> {
+    let (mut series, is_whole) = (Vec::<&Candidate>::new(), whole_chapters(page, all));
     for (index, own) in all.iter().enumerate() {
         let later = || all[index + 1..].iter().take(LOOKAHEAD);
         let is_continued = later().take(3).any(|next| next.follows(own));
         let is_taken = match series.last() {
             None => is_continued,
-            Some(last) if own.follows(last) => true,
+            Some(last)
+                if own.follows(last)
+                    || series
+                        .iter()
+                        .rev()
+                        .nth(1)
+                        .is_some_and(|before| is_stray(last, before, Some(own))) =>
+            {
+                true
+            }
+            // A whole chapter with a repeated or stray number, after which the count goes on.
+            Some(last)
+                if is_whole[index]
+                    && own.look == last.look
+                    && is_stray(own, last, later().next().copied()) =>
+            {
+                true
+            }
             Some(last) => {
                 // A list in the prose counts up too, but the chapters go on after it.
                 let steps = all[index..].windows(2).take(LOOKAHEAD);
@@ -198,4 +259,15 @@ fn counting_up<'p>(all: &[&'p Candidate]) -> Vec<&'p Candidate> {
         series.extend(is_taken.then_some(own));
     }
     series
+}
+
+/// A lone 1 with no title may open a scene.
+fn is_stray(line: &Candidate, last: &Candidate, next: Option<&Candidate>) -> bool {
+    let is_titled = !line.heading.title.is_empty();
+    let is_behind = if is_titled {
+        line.number() <= last.number()
+    } else {
+        line.number() == last.number() && line.number() > Some(1)
+    };
+    is_behind && next.is_some_and(|next| next.follows(last))
 }

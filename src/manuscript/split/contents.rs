@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 
 use super::candidates::{Candidate, Page};
+use crate::manuscript::heading::{Form, Heading};
 use crate::text::name_key;
 
 /// The most that a contents list says of one chapter.
 const LONGEST_BLURB: usize = 800;
 /// Of the chapters with one number, in a book whose count restarts.
 const COMPARED: usize = 50;
+/// How far into a title a second column is sought.
+const MAX_WORDS: usize = 20;
 
 /// A heading's number, or else its title.
 type Identity = Result<u32, String>;
@@ -47,6 +50,11 @@ impl Series<'_, '_> {
     fn entries(&self, start: usize, end: usize) -> usize {
         let (run, are_empty) =
             (&self.all[start..end], self.bodies[start..end].iter().all(|body| *body == 0));
+        // A line or two may stand under the last entry.
+        let are_empty = are_empty
+            || (run.len() > 2
+                && self.bodies[start..end - 1].iter().all(|body| *body == 0)
+                && !self.namesakes(run[run.len() - 1]).is_empty());
         let length = run.len() + usize::from(self.ends_list(start, end));
         // Short chapters of one volume have the numbers of another's, but not their titles.
         let is_list = match are_empty {
@@ -94,4 +102,60 @@ pub fn set_apart<'p>(
         start += count;
     }
     (kept, listed)
+}
+
+/// Returns the other lines, and the rows of a list that is set in columns.
+pub fn set_rows_apart<'p>(
+    page: &Page<'_, '_>,
+    all: &[&'p Candidate],
+) -> (Vec<&'p Candidate>, Vec<&'p Candidate>) {
+    let mut by_number = HashMap::<_, Vec<_>>::new();
+    all.iter().for_each(|line| by_number.entry(line.number()).or_default().push(*line));
+    let elsewhere = |heading: &Heading, at: usize| {
+        let namesakes = heading.number.and_then(|_| by_number.get(&heading.number));
+        namesakes.into_iter().flatten().take(COMPARED).filter(move |other| other.at != at)
+    };
+    let is_entry = |heading: &Heading, at: usize| {
+        let title = name_key(&heading.title);
+        elsewhere(heading, at).any(|other| title.starts_with(&name_key(&other.heading.title)))
+    };
+    let columns: Vec<Vec<Heading>> = all
+        .iter()
+        .map(|line| match elsewhere(&line.heading, line.at).next() {
+            Some(_) => further_columns(&line.heading),
+            None => Vec::new(),
+        })
+        .collect();
+    let touches_next = |index: usize| matches!(all.get(index..index + 2), Some([line, next]) if page.between(line.at, Some(next.at)) == 0);
+    let (mut others, mut rows) = (Vec::new(), Vec::<&Candidate>::new());
+    for (index, line) in all.iter().copied().enumerate() {
+        // The last row may have one entry only.
+        let is_under_row = rows.last().is_some_and(|row| {
+            row.at == all[index - 1].at && touches_next(index - 1) && row.number() < line.number()
+        }) && elsewhere(&line.heading, line.at).next().is_some();
+        let is_above_row =
+            touches_next(index) && !columns[index].is_empty() && !columns[index + 1].is_empty();
+        let names_chapters = columns[index].iter().any(|column| is_entry(column, line.at))
+            && is_entry(&line.heading, line.at);
+        if is_under_row || is_above_row || names_chapters {
+            rows.push(line)
+        } else {
+            others.push(line)
+        }
+    }
+    (others, rows)
+}
+
+/// The later headings of the same style that a heading's title holds.
+fn further_columns(heading: &Heading) -> Vec<Heading> {
+    let title = &heading.title;
+    let starts = title.match_indices([' ', '第', '|']).map(|(at, _)| at).take(MAX_WORDS).chain([0]);
+    let columns = starts.filter_map(|at| Heading::read(title[at..].trim_start_matches('|'), None));
+    columns
+        .filter(|column| {
+            column.style == heading.style
+                && column.number > heading.number
+                && column.form <= Form::Glued
+        })
+        .collect()
 }

@@ -54,6 +54,7 @@ pub fn cuts(page: &Page<'_, '_>, chosen: Option<&(Style, Selection<'_>)>) -> Cut
     cuts.extend(back.map(|at| (at, Cut::BackMatter)));
     add_extras(page, Some(selection), &mut cuts);
     volumes::add(page, *style, &selection.chapters, &mut cuts);
+    volumes::add_named(page, &selection.chapters, &mut cuts);
     volumes::add_empty(page, *style, &mut cuts);
     for own in &selection.repeated {
         cuts.entry(own.at).or_insert(Cut::Repeat);

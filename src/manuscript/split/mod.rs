@@ -5,9 +5,12 @@ mod chapters;
 mod contents;
 mod cuts;
 mod divisions;
-mod exact;
+mod echoes;
+mod naming;
 mod numbering;
+mod pairs;
 mod pieces;
+mod setting;
 mod styles;
 mod titles;
 mod volumes;
@@ -15,8 +18,6 @@ mod volumes;
 use regex::Regex;
 
 pub use candidates::pattern;
-pub use cuts::starts_back_matter;
-pub use exact::split as split_exactly;
 
 use super::heading::{Heading, Style};
 use super::lines::{Line, Mark, weight, weight_of};
@@ -50,9 +51,13 @@ struct Section<'l, 'a> {
 pub fn split(lines: &[Line<'_>], headings: &Headings, book: &mut Manuscript) -> Result<()> {
     let cuts = match headings {
         Headings::None => Cuts::new(),
-        Headings::Detected => Some(find(&Page::new(lines, None), book.language, false))
-            .filter(|cuts| !cuts.is_empty())
-            .unwrap_or_else(|| find(&Page::in_capitals(lines), book.language, false)),
+        Headings::Detected => {
+            let mut page = Page::new(lines, None);
+            setting::pass_over_prose(&mut page, book.kind);
+            Some(find(&page, book.language, false))
+                .filter(|cuts| !cuts.is_empty())
+                .unwrap_or_else(|| find(&Page::in_capitals(lines), book.language, false))
+        }
         Headings::Matching(pattern) => find(&Page::new(lines, Some(pattern)), book.language, true),
     };
     let start = match headings {
@@ -60,6 +65,7 @@ pub fn split(lines: &[Line<'_>], headings: &Headings, book: &mut Manuscript) -> 
         _ => Cut::Contents,
     };
     let mut sections = sections(lines, start, cuts, book);
+    echoes::take(&mut sections, book);
     take_titles(&mut sections, book);
     take_rules(&mut sections, book);
     pieces::fill(sections, book)?;

@@ -1,17 +1,22 @@
 //! From the sections of a text to its chapters, extras and notes.
 
+use std::collections::HashSet;
+
 use super::cuts::Cut;
-use super::{Section, divisions, numbering};
-use crate::manuscript::extras::ExtraNames;
+use super::{Section, divisions, naming};
 use crate::manuscript::heading::Heading;
 use crate::manuscript::lines::{Line, text_of, weight};
-use crate::manuscript::{Fault, Manuscript, Matter, Piece, Result};
+use crate::manuscript::{Manuscript, Matter, Result};
 use crate::msg;
-use crate::story::{ChapterName, LAST_CHAPTER};
-use crate::text::{Language, Message, one_line, shorten};
+use crate::text::{Digest, Message, shorten};
 
-/// With room for a count, within what a call may name.
-const LONGEST_LABEL: usize = 26;
+/// A chapter or an extra that has no name yet.
+pub struct Headed {
+    pub heading: Heading,
+    pub text: String,
+    pub is_chapter: bool,
+    pub opens_volume: bool,
+}
 
 /// A chapter that was pasted twice, heading and all, is taken once.
 fn text_once(lines: &[&Line<'_>], may_be_doubled: bool, book: &mut Manuscript) -> String {
@@ -29,19 +34,14 @@ fn text_once(lines: &[&Line<'_>], may_be_doubled: bool, book: &mut Manuscript) -
 }
 
 pub(super) fn fill(sections: Vec<Section<'_, '_>>, book: &mut Manuscript) -> Result<()> {
-    let (mut printed, mut above, mut empty) =
+    let (mut headed, mut above, mut empty) =
         (Vec::new(), Vec::<(usize, Heading)>::new(), Vec::new());
-    let mut labels = ExtraNames::default();
+    let (mut opened, mut seen) = (0, HashSet::new());
     for Section { cut, lines, has_repeat } in sections {
         let text = text_once(&lines, has_repeat, book);
-        let (name, heading) = match cut {
-            Cut::Chapter(heading) if heading.number != Some(0) && !text.is_empty() => {
-                printed.push(heading.number);
-                (ChapterName::Number(0), heading)
-            }
-            Cut::Chapter(heading) | Cut::Extra(heading) if !text.is_empty() => {
-                (labels.take(&label(&heading, book.language)), heading)
-            }
+        let (is_chapter, heading) = match cut {
+            Cut::Chapter(heading) if !text.is_empty() => (heading.number != Some(0), heading),
+            Cut::Extra(heading) if !text.is_empty() => (false, heading),
             Cut::Chapter(heading) | Cut::Extra(heading) | Cut::Empty(heading) => {
                 empty.push(heading.whole());
                 book.keep(Matter::Between, &text);
@@ -49,12 +49,12 @@ pub(super) fn fill(sections: Vec<Section<'_, '_>>, book: &mut Manuscript) -> Res
             }
             Cut::Volume(heading) => {
                 book.keep_under(Matter::Between, &heading.whole(), &text);
-                above.push((book.pieces.len(), heading));
+                above.push((headed.len(), heading));
                 continue;
             }
             Cut::Contents | Cut::Repeat | Cut::BackMatter => {
                 let matter = match cut {
-                    _ if book.pieces.is_empty() => Matter::Front,
+                    _ if headed.is_empty() => Matter::Front,
                     Cut::BackMatter => Matter::Back,
                     _ => Matter::Between,
                 };
@@ -62,55 +62,40 @@ pub(super) fn fill(sections: Vec<Section<'_, '_>>, book: &mut Manuscript) -> Res
                 continue;
             }
         };
-        if let Some(outer) = heading.outer.as_deref() {
-            let last = above.iter().rfind(|(_, last)| last.style == outer.style);
-            let is_same = |last: &Heading| {
-                last.number == outer.number
-                    && (outer.number.is_some() || last.whole() == outer.whole())
-            };
-            above.extend(
-                last.is_none_or(|(_, last)| !is_same(last))
-                    .then(|| (book.pieces.len(), outer.clone())),
-            );
+        above.extend(new_volume(&heading, &above).map(|volume| (headed.len(), volume)));
+        // The same chapter may also be pasted again further on.
+        if heading.number.is_some()
+            && !seen.insert((above.len(), heading.whole(), Digest::of(&text)))
+        {
+            book.account.repeated += weight(&text);
+            continue;
         }
-        let is_label =
-            heading.label.is_empty() && name == ChapterName::Label(heading.title.clone());
-        let title = Some(heading.title).filter(|title| !title.is_empty() && !is_label);
-        let is_printed = name.number().is_some() && !heading.label.is_empty();
-        let label =
-            [heading.outer.map(|outer| outer.label).unwrap_or_default(), heading.label].join(" ");
-        book.pieces.push(Piece {
-            printed: is_printed.then(|| label.trim().to_owned()),
-            printed_number: heading.number,
-            ..Piece::new(name, title, text)
-        });
+        let opens_volume = is_chapter && std::mem::replace(&mut opened, above.len()) < above.len();
+        headed.push(Headed { heading, text, is_chapter, opens_volume });
     }
-    if printed.len() > LAST_CHAPTER as usize {
-        return Err(Fault::limit(msg!("too-many-chapters", limit = LAST_CHAPTER)));
-    }
-    let numbered = book.pieces.iter_mut().filter(|piece| piece.name.number().is_some());
-    numbered
-        .zip(numbering::count_through(&printed))
-        .for_each(|(piece, number)| piece.name = ChapterName::Number(number));
+    naming::add_pieces(headed, book)?;
     let (divisions, unplaced) = divisions::of(above, &book.pieces);
     book.divisions.extend(divisions);
-    unplaced.iter().for_each(|heading| book.note(Matter::Between, &heading.whole()));
+    for heading in unplaced.iter().map(Heading::whole).filter(|heading| !heading.is_empty()) {
+        book.note(Matter::Between, &heading);
+    }
     book.notices.extend(empty_notice(empty));
     Ok(())
+}
+
+/// The volume that a chapter's heading names, unless it is open already.
+fn new_volume(heading: &Heading, above: &[(usize, Heading)]) -> Option<Heading> {
+    let outer = heading.outer.as_deref()?;
+    // The 2 of 2-5 may have a heading of its own, with any word.
+    let is_paired = outer.label.is_empty() && outer.number.is_some();
+    let last = above.iter().rfind(|(_, last)| is_paired || last.style == outer.style);
+    let is_open = last.is_some_and(|(_, last)| {
+        last.number == outer.number && (outer.number.is_some() || last.whole() == outer.whole())
+    });
+    (!is_open).then(|| outer.clone())
 }
 
 fn empty_notice(headings: Vec<String>) -> Option<Message> {
     let named: Vec<_> = headings.iter().take(10).map(|own| shorten(own, 40)).collect();
     (!named.is_empty()).then(|| msg!("headings-empty", count = headings.len(), headings = named))
-}
-
-fn label(heading: &Heading, language: Language) -> String {
-    match (heading.number, language) {
-        (Some(0), Language::English) => "Prologue".to_owned(),
-        (Some(0), _) => "序章".to_owned(),
-        _ if heading.label.is_empty() => {
-            one_line(&String::from_iter(heading.title.chars().take(LONGEST_LABEL)))
-        }
-        _ => heading.label.clone(),
-    }
 }

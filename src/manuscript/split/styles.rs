@@ -57,6 +57,7 @@ impl<'p> Trial<'p> {
             Style::Bare(.., Some(level)) | Style::Marked(level) => (1, level),
             Style::Bare(..) => (2, 0),
             Style::Book | Style::Part | Style::Volume | Style::Extra => (3, 0),
+            Style::Arc | Style::Season => (3, 1),
         }
     }
 

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use super::candidates::{Candidate, Page};
 use super::cuts::{Cut, Cuts, next_cut};
 use crate::manuscript::heading::{Form, Heading, Style};
-use crate::manuscript::lines::Mark;
+use crate::manuscript::lines::{Mark, weight};
 use crate::manuscript::typography::{is_in_capitals, is_title_like, unadorned};
-use crate::text::{fold, name_key};
+use crate::text::fold;
 
 /// The most that stands between a volume's heading and its first chapter, unless the count restarts.
 const LONGEST_PREFACE: usize = 3000;
-const VOLUME_ENDS: [&str; 7] = ["完", "终", "完结", "结束", "了", "end", "ends"];
+/// How many headings may stand one above the other.
+const MAX_STACKED: usize = 4;
+const NAME_ENDS: [&str; 5] = [" arc", " saga", "篇", "编", "卷"];
 
 pub fn add(page: &Page<'_, '_>, style: Style, chapters: &[&Candidate], cuts: &mut Cuts) {
     let mut current: BTreeMap<Style, &Heading> = BTreeMap::new();
@@ -23,7 +25,14 @@ pub fn add(page: &Page<'_, '_>, style: Style, chapters: &[&Candidate], cuts: &mu
         .filter(|own| own.heading.style == Style::Chapter)
         .count();
     let is_above = |own: &Candidate| match own.heading.style {
-        Style::Volume | Style::Part | Style::Book => own.heading.style != style,
+        _ if own.heading.is_division() => own.heading.style != style,
+        // Episode 1 and Story 1, in a book of chapters.
+        Style::Episode | Style::Bare(.., None) if style == Style::Chapter => {
+            ["episode", "story", "tale"]
+                .iter()
+                .any(|word| fold(&own.heading.label).starts_with(word))
+        }
+        Style::Act => style != Style::Act && own.heading.label.ends_with('幕'),
         Style::Chapter => style == Style::Episode || (style != Style::Chapter && listed < 2),
         Style::Marked(_) | Style::Bare(.., Some(_)) => own.look.level < level,
         _ => false,
@@ -39,7 +48,7 @@ pub fn add(page: &Page<'_, '_>, style: Style, chapters: &[&Candidate], cuts: &mu
             // A single heading above all others is the book's title.
             let is_title = heading.label.is_empty() && marked.get(&own.look.level) == Some(&1);
             if is_title
-                || ends_volume(heading)
+                || is_remark(heading)
                 || heading.form > Form::Glued
                 || seen.contains(&heading.style)
                 || cuts.contains_key(&own.at)
@@ -48,8 +57,20 @@ pub fn add(page: &Page<'_, '_>, style: Style, chapters: &[&Candidate], cuts: &mu
             }
             let (last, preface) =
                 (current.get(&heading.style), page.between(own.at, next_cut(cuts, own.at)));
+            // Some books name the volume under each chapter's heading, and what follows is no preface.
+            let headings = page.within(from, own.at).iter().take(MAX_STACKED);
+            let headed: usize = headings.map(|above| weight(&page.lines[above.at].text)).sum();
+            if index > 0 && preface > 0 && page.between(from - 1, Some(own.at)) <= headed {
+                continue;
+            }
             let is_next = last.map_or(index == 0, |last| heading.follows(last));
-            let is_sure = heading.form == Form::Clear;
+            // Phase 2 may as well be a chapter's last words.
+            let is_everyday = !matches!(
+                heading.style,
+                Style::Volume | Style::Part | Style::Book | Style::Chapter
+            ) && own.look.level.is_none()
+                && !fold(&heading.label).contains("arc");
+            let is_sure = heading.form == Form::Clear && (!is_everyday || is_next || restarts);
             let opens = if preface == 0 {
                 is_sure || is_next || restarts
             } else {
@@ -79,6 +100,27 @@ pub fn add(page: &Page<'_, '_>, style: Style, chapters: &[&Candidate], cuts: &mu
     }
 }
 
+/// The Flood Arc and 风起篇 have no number, so they count only in a book that opens with one and has more.
+pub fn add_named(page: &Page<'_, '_>, chapters: &[&Candidate], cuts: &mut Cuts) {
+    let named_above = |chapter: &&Candidate| {
+        let at = page.written_before(chapter.at).filter(|at| !cuts.contains_key(at))?;
+        let name = unadorned(&page.lines[at].text);
+        let is_named =
+            NAME_ENDS.iter().any(|end| fold(&name).ends_with(end)) && is_title_like(&name);
+        is_named.then(|| (at, Cut::Volume(Heading::new(Style::Volume, None, "", &name))))
+    };
+    // Those where the count restarts may be known already.
+    let known = cuts.values().filter(|cut| matches!(cut, Cut::Volume(_))).count();
+    let is_numbered = |cut: &Cut| matches!(cut, Cut::Volume(volume) if !volume.label.is_empty());
+    let named: Vec<_> = chapters.iter().filter_map(named_above).collect();
+    if !cuts.values().any(is_numbered)
+        && known + named.len() > 1
+        && chapters.first().and_then(named_above).is_some()
+    {
+        cuts.extend(named);
+    }
+}
+
 /// A volume that has no chapters yet is no last line of the chapter before it.
 pub fn add_empty(page: &Page<'_, '_>, style: Style, cuts: &mut Cuts) {
     let opened = cuts.iter().filter_map(|(at, cut)| match cut {
@@ -91,13 +133,15 @@ pub fn add_empty(page: &Page<'_, '_>, style: Style, cuts: &mut Cuts) {
             continue;
         }
         let last = opened.range((heading.style, 0)..(heading.style, *at)).next_back();
-        let is_further = heading.number > last.map_or(Some(1), |(_, number)| *number);
+        let is_everyday = matches!(heading.style, Style::Arc | Style::Season);
+        let is_further = heading.number > last.map_or(Some(1), |(_, number)| *number)
+            && (last.is_some() || !is_everyday);
         let ends_piece =
             matches!(cuts.range(..at).next_back(), Some((_, Cut::Chapter(_) | Cut::Extra(_))));
         if is_further
             && ends_piece
             && heading.form == Form::Clear
-            && !ends_volume(heading)
+            && !is_remark(heading)
             && page.between(*at, next_cut(cuts, *at)) == 0
         {
             cuts.insert(*at, Cut::Empty(heading.clone()));
@@ -105,9 +149,9 @@ pub fn add_empty(page: &Page<'_, '_>, style: Style, cuts: &mut Cuts) {
     }
 }
 
-/// 第一卷 完.
-fn ends_volume(heading: &Heading) -> bool {
-    VOLUME_ENDS.contains(&name_key(&heading.title).as_str())
+/// 第一卷 完, or a sentence about a volume.
+fn is_remark(heading: &Heading) -> bool {
+    heading.is_closing() || heading.title.ends_with('。')
 }
 
 /// Whether the line, after which the count restarts, names what follows: SECOND EPILOGUE.

@@ -4,9 +4,11 @@ mod batches;
 mod catching_up;
 mod exports;
 mod files;
+mod gated;
 mod projects;
 mod properties;
 mod remote;
+mod splitting;
 
 use std::io::{Cursor, Write};
 

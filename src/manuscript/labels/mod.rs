@@ -1,11 +1,13 @@
 //! Finding the label that a line starts with, its number, and where the title begins.
 
+mod bare;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::heading::{Form, Heading, Numeral, Style};
-use super::typography::SENTENCE_ENDS;
+use super::typography::{SENTENCE_ENDS, is_running_text, unadorned};
 use crate::text::{fold, fold_in_place, is_cjk, numerals};
 
 const USUAL_TITLE: usize = 60;
@@ -25,11 +27,15 @@ macro_rules! pattern {
 // These match text that is folded to Simplified script and lower case.
 pattern!(
     HAN_LABEL,
-    r"^(?:第\s*(?<n>[0-9]{{1,3}}(?:,[0-9]{{3}})+|{NUMERAL}(?:{NUMERAL}|[oｏ])*)(?<half>\.\d)?(?:[-—~～、至]{NUMERAL}+)?\s*(?<unit>部分|[章回话节集幕折篇卷巻部编册辑夜])|(?<before>[卷章])\s*之?(?<m>{NUMERAL}+)|[上中下终](?<place>[卷部篇])|最终(?<last>[章回话])|(?<k>[0-9０-９]+)(?<short>[章话]))"
+    r"^(?:第\s*(?<n>[0-9]{{1,3}}(?:,[0-9]{{3}})+|{NUMERAL}(?:{NUMERAL}|[oｏ])*)(?<half>\.\d)?(?:[-—~～、至]{NUMERAL}+)?\s*(?<unit>部分|篇章|单元|[章回话节集幕折篇卷巻部编册辑夜季])|(?<before>[卷章])\s*之?(?<m>{NUMERAL}+)|[上中下终](?<place>[卷部篇])|最终(?<last>[章回话])|(?<k>{NUMERAL}+)(?<short>[章回话节]))"
 );
 pattern!(
     LATIN_LABEL,
-    r"^(?<unit>chapter|chap\b|ch|stave|canto|episode|ep\b|book|part|volume|vol|adventure|story|tale)\.?\s*(?:the\s+|#)?"
+    r"^(?<unit>chapter|chap\b|ch|stave|canto|episode|ep\b|book|part|volume|vol|tome|(?:story )?arc|act|movement|section|season|saga|cycle|phase|adventure|story|tale)\.?\s*(?:the\s+|#)?"
+);
+pattern!(
+    ORDINAL_LABEL,
+    r"^(?:the )?(?<n>[a-z-]+(?:st|nd|rd|th)) (?<unit>chapter|book|part|volume|arc|act|season)(?:$|\s*[:—–]|\s+-|\.)"
 );
 pattern!(
     EXTRA,
@@ -41,7 +47,7 @@ pattern!(
 );
 pattern!(THOUSANDS, r"^[0-9]{{1,3}}(?:,[0-9]{{3}})+\b");
 pattern!(PAGE, r"[（(]\s*第?\d+/\d+[页頁]\s*[)）]$");
-pattern!(INNER_LABEL, r"(?:第\s*{NUMERAL}+\s*[章回话节]|\bchapter\s)");
+pattern!(INNER_LABEL, r"(?:第\s*{NUMERAL}+\s*[章回话节]|\b{NUMERAL}+[章话]\s|\bchapter\s)");
 
 fn captures<'t>(pattern: &Option<Regex>, text: &'t str) -> Option<regex::Captures<'t>> {
     pattern.as_ref()?.captures(text)
@@ -49,13 +55,47 @@ fn captures<'t>(pattern: &Option<Regex>, text: &'t str) -> Option<regex::Capture
 
 /// `line` is without its ornaments, and `level` is that of its markup.
 pub fn read(line: &str, level: Option<u8>) -> Option<Heading> {
+    first_label(line, level).map(without_second_number)
+}
+
+fn first_label(line: &str, level: Option<u8>) -> Option<Heading> {
     let folded = fold_in_place(line);
     let start = captures(&SITE_PREFIX, &folded).and_then(|found| found.name("own"));
     start
         .and_then(|own| worded(&line[own.start()..], &folded[own.start()..]))
         .or_else(|| with_volume(line, &folded))
         .or_else(|| worded(line, &folded))
-        .or_else(|| bare(line, &folded, level))
+        .or_else(|| bare::read(line, &folded, level))
+}
+
+/// A site puts its own 第1章 before the author's 第一章.
+fn without_second_number(heading: Heading) -> Heading {
+    let inner = heading.number.and_then(|_| first_label(&unadorned(&heading.title), None));
+    let Some(inner) = inner.filter(|inner| inner.number == heading.number && inner.outer.is_none())
+    else {
+        return heading;
+    };
+    let is_label = match inner.style {
+        // The 3 of 3 Wishes is neither padded nor set off.
+        Style::Bare(..) => {
+            let rest = heading.title.strip_prefix(&inner.label).unwrap_or_default();
+            !inner.title.is_empty()
+                && (inner.label.starts_with(['0', '(', '（'])
+                    || rest.trim_start().starts_with(['.', '．', '、', ':', '：', '-']))
+        }
+        style if inner.form == Form::Glued => {
+            style == heading.style && inner.label.chars().last() == heading.label.chars().last()
+        }
+        style => {
+            inner.form < Form::Glued
+                && (style == heading.style || (style == Style::Chapter && !heading.is_division()))
+        }
+    };
+    if !is_label {
+        return heading;
+    }
+    let form = if heading.form == Form::Glued { Form::Clear } else { heading.form };
+    Heading { title: inner.title, form, ..heading }
 }
 
 fn whole(text: &str) -> Option<u32> {
@@ -72,7 +112,9 @@ fn style_of(unit: &str) -> Style {
         "节" => Style::Section,
         "集" | "篇" | "编" | "册" | "辑" | "book" => Style::Book,
         "部" | "部分" | "part" => Style::Part,
-        "卷" | "巻" | "volume" | "vol" => Style::Volume,
+        "卷" | "巻" | "volume" | "vol" | "tome" => Style::Volume,
+        "篇章" | "单元" | "arc" | "story arc" | "act" | "movement" | "section" => Style::Arc,
+        "季" | "season" | "saga" | "cycle" | "phase" => Style::Season,
         _ => Style::Act,
     }
 }
@@ -129,6 +171,20 @@ fn worded(line: &str, folded: &str) -> Option<Heading> {
             line,
             found.get(0)?.end(),
         )?;
+        if found
+            .name("k")
+            .is_some_and(|count| count.as_str().contains(is_cjk) || "回节".contains(unit.as_str()))
+        {
+            return without_ordinal(heading, &line[found.get(0)?.end()..]);
+        }
+        // The 夜 of 第二 夜雨 belongs to the title.
+        let is_title_start = heading.form >= Form::Glued
+            && unit.as_str() != "章"
+            && heading.label.matches(' ').count() == 1
+            && folded[..unit.start()].ends_with(char::is_whitespace);
+        if is_title_start {
+            return None;
+        }
         // 上部 and 章三 also start ordinary words.
         return Some(heading).filter(|own| own.form < Form::Glued || found.name("unit").is_some());
     }
@@ -139,9 +195,14 @@ fn worded(line: &str, folded: &str) -> Option<Heading> {
         let is_phrase = is_latin && rest.trim_start().starts_with(char::is_alphanumeric);
         // 番外 often runs into its title, and 序 starts other words.
         let is_word = heading.form == Form::Glued && !folded.starts_with("番外");
-        let is_sentence = !is_latin && rest.starts_with(['：', ':']) && rest.ends_with('。');
+        let is_sentence = !is_latin && (rest.starts_with(['，', ',']) || rest.ends_with('。'));
         let form = if is_phrase || is_word || is_sentence { Form::Doubtful } else { heading.form };
         return Some(Heading { form, ..heading });
+    }
+    if let Some(found) = captures(&ORDINAL_LABEL, folded) {
+        let (number, unit) = (numerals::english(found.name("n")?.as_str())?, found.name("unit")?);
+        return titled(style_of(unit.as_str()), Some(number), line, unit.end())
+            .filter(|_| line[unit.start()..].starts_with(char::is_uppercase));
     }
     let found = captures(&LATIN_LABEL, folded)?;
     let (style, start) = (style_of(found.name("unit")?.as_str()), found.get(0)?.end());
@@ -169,6 +230,19 @@ fn worded(line: &str, folded: &str) -> Option<Heading> {
     }
 }
 
+/// With no 第, 三十章 and 三回 are also how prose counts things. `rest` follows the label.
+fn without_ordinal(heading: Heading, rest: &str) -> Option<Heading> {
+    let is_prose = rest.starts_with(['，', ',']) || rest.ends_with(['。', '，', '”', '」']);
+    match heading.form {
+        _ if is_prose => None,
+        Form::Clear => Some(heading),
+        Form::Glued if heading.label.ends_with('章') && !is_running_text(rest) => {
+            Some(Heading { form: Form::Doubtful, ..heading })
+        }
+        _ => None,
+    }
+}
+
 /// The number that `text` starts with, and its length.
 fn leading_number(text: &str) -> Option<(Numeral, u32, usize)> {
     let run = |is_part: &dyn Fn(char) -> bool| text.len() - text.trim_start_matches(is_part).len();
@@ -191,33 +265,6 @@ fn leading_number(text: &str) -> Option<(Numeral, u32, usize)> {
     let spelled =
         ends.filter_map(|end| Some((Numeral::Spelled, numerals::english(&words[..end])?, end)));
     spelled.last()
-}
-
-fn bare(line: &str, folded: &str, level: Option<u8>) -> Option<Heading> {
-    let unopened = folded.trim_start_matches(['(', '（', '-', '§', ' ']);
-    let (numeral, number, length) = leading_number(unopened)?;
-    let rest = unopened[length..].trim_start_matches([')', '）']);
-    let end = folded.len() - rest.len();
-    let heading = titled(Style::Chapter, Some(number), line, end)?;
-    let is_padded = numeral == Numeral::Digits && unopened.starts_with('0');
-    let is_punctuated = rest.trim_start().starts_with(|c: char| !c.is_alphanumeric());
-    let is_title = match numeral {
-        _ if heading.title.is_empty() => true,
-        _ if folded.starts_with('-') || rest.starts_with(['\'', '’', ',', '，', '%']) => false,
-        Numeral::Digits
-            if rest.chars().nth(1).is_some_and(|c| c.is_ascii_digit())
-                && !rest.starts_with(char::is_whitespace) =>
-        {
-            false
-        }
-        Numeral::Digits | Numeral::Han => heading.form == Form::Clear || is_padded,
-        Numeral::Roman | Numeral::Spelled => {
-            heading.form == Form::Clear && is_punctuated && !rest.starts_with('-')
-        }
-    };
-    let is_sentence = heading.title.ends_with(['。', '，', '；', '”', '」', ',', ';']);
-    let style = Style::Bare(numeral, !heading.title.is_empty(), level);
-    (is_title && !is_sentence).then_some(Heading { style, form: Form::Clear, ..heading })
 }
 
 /// The heading whose label is the first `end` bytes of `line`. `None` if the rest is plainly prose.

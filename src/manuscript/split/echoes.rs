@@ -1,0 +1,104 @@
+//! Taking off what a heading says twice: the heading again, its title again, or its number in its title.
+
+use super::Section;
+use super::cuts::Cut;
+use crate::manuscript::heading::{Form, Heading, Style};
+use crate::manuscript::lines::{Line, Mark, weight};
+use crate::manuscript::typography::{is_title_like, unadorned};
+use crate::manuscript::{Manuscript, Matter};
+use crate::msg;
+use crate::text::name_key;
+
+pub(super) fn take(sections: &mut [Section<'_, '_>], book: &mut Manuscript) {
+    for section in sections.iter_mut() {
+        take_headings(section, book);
+    }
+    take_titles(sections, book);
+    take_numbers(sections, book);
+}
+
+fn take_headings(section: &mut Section<'_, '_>, book: &mut Manuscript) {
+    let (Cut::Chapter(heading) | Cut::Extra(heading) | Cut::Volume(heading)) = &mut section.cut
+    else {
+        return;
+    };
+    let mut end = 0;
+    for (at, line) in section.lines.iter().enumerate().filter(|(_, line)| !line.is_blank()) {
+        let Some(echo) = echo_of(heading, line) else { break };
+        if heading.title.is_empty() {
+            heading.title = echo.title;
+        }
+        end = at + 1;
+    }
+    book.account.repeated +=
+        section.lines.drain(..end).map(|line| weight(&line.text)).sum::<usize>();
+}
+
+/// A bare number under a heading may open a scene, and a bare title may be the first word of the text.
+pub fn echo_of(heading: &Heading, line: &Line<'_>) -> Option<Heading> {
+    // The lines of a chapter's file are all marked as prose.
+    let read =
+        if line.mark == Mark::Prose { Heading::read(&line.text, None) } else { line.heading() };
+    read.filter(|echo| {
+        let is_only_number = matches!(echo.style, Style::Bare(..)) && echo.title.is_empty();
+        !is_only_number && echo.echoes(heading)
+    })
+}
+
+/// Whether at least two chapters, and most, do something.
+fn is_habit(count: usize, sections: &[Section<'_, '_>]) -> bool {
+    let chapters = sections.iter().filter(|section| matches!(section.cut, Cut::Chapter(_)));
+    count >= 2 && count * 2 > chapters.count()
+}
+
+fn take_titles(sections: &mut [Section<'_, '_>], book: &mut Manuscript) {
+    let title_again = |section: &Section<'_, '_>| {
+        let (Cut::Chapter(heading) | Cut::Extra(heading)) = &section.cut else { return None };
+        let at = section.first().filter(|first| Some(*first) != section.last())?;
+        let line = unadorned(&section.lines[at].text);
+        (is_title_like(&line) && name_key(&line) == name_key(&heading.title)).then_some(at)
+    };
+    if is_habit(sections.iter().filter_map(title_again).count(), sections) {
+        for section in sections {
+            let line = title_again(section).map(|at| section.lines.remove(at));
+            book.account.repeated += line.map_or(0, |line| weight(&line.text));
+        }
+    }
+}
+
+/// One Chapter 3: 3 Wishes has a title, but a book of 第1章 1 渡口 and 第2章 2 夜雨 numbers twice.
+fn take_numbers(sections: &mut [Section<'_, '_>], book: &mut Manuscript) {
+    let once = |section: &Section<'_, '_>| {
+        let Cut::Chapter(heading) = &section.cut else { return None };
+        let number = heading.number?;
+        if heading
+            .outer
+            .as_ref()
+            .is_some_and(|outer| (outer.style, outer.number) == (Style::Chapter, Some(number)))
+        {
+            return Some(Heading { outer: None, ..heading.clone() });
+        }
+        let inner = Heading::read(&heading.title, None)?;
+        // A site counts notices too, so its number may be ahead of the author's.
+        let is_worded = (inner.style, inner.form) == (heading.style, Form::Clear)
+            && !inner.label.is_empty()
+            && !matches!(inner.style, Style::Bare(..));
+        (is_worded || (inner.number == Some(number) && !inner.title.is_empty()))
+            .then(|| Heading { title: inner.title, ..heading.clone() })
+    };
+    if !is_habit(sections.iter().filter_map(once).count(), sections) {
+        return;
+    }
+    let mut differing = Vec::new();
+    for section in sections {
+        if let (Some(plain), Cut::Chapter(heading)) = (once(section), &mut section.cut) {
+            let inner = Heading::read(&heading.title, None).and_then(|inner| inner.number);
+            differing.extend((inner.is_some() && inner != heading.number).then(|| heading.whole()));
+            *heading = plain;
+        }
+    }
+    if !differing.is_empty() {
+        book.note(Matter::Between, &differing.join("\n"));
+        book.notices.push(msg!("import-two-numbers", count = differing.len()));
+    }
+}
