@@ -1,6 +1,6 @@
 //! Which process serves a library. The answer rests on a lock, so it cannot name a dead process.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -10,6 +10,10 @@ use axum::http::uri::Authority;
 use serde::{Deserialize, Serialize};
 
 use crate::chain::Lock;
+
+/// Names that cannot be registered in public DNS, and so cannot be rebound by a web page.
+const LOCAL_SUFFIXES: [&str; 6] =
+    [".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Instance {
@@ -52,6 +56,16 @@ pub fn reached_at(headers: &HeaderMap) -> Option<String> {
     let host: Authority = first("x-forwarded-host").or(first("host"))?.parse().ok()?;
     let scheme = if first("x-forwarded-proto") == Some("https") { "https" } else { "http" };
     Some(format!("{scheme}://{host}"))
+}
+
+/// Whether the host, with or without a port, is one that only a LAN has.
+pub fn is_local(host: &str) -> bool {
+    host.parse::<Authority>().is_ok_and(|authority| {
+        let name = authority.host().trim_matches(['[', ']']).to_lowercase();
+        name.parse::<IpAddr>().is_ok()
+            || !name.contains('.')
+            || LOCAL_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+    })
 }
 
 impl Instance {

@@ -31,12 +31,20 @@ impl Accounts {
         )
     }
 
-    /// Uses the code up.
-    pub fn redeem_code(&self, code: &str) -> Result<Option<Caller>> {
-        self.holder(
-            "DELETE FROM sessions WHERE hash = ? AND ends > ? AND is_code RETURNING token",
-            code,
-        )
+    /// A secret for one sign-in form, which tells a repeat of that form from another browser.
+    pub fn new_claim() -> Result<String> {
+        new_secret()
+    }
+
+    /// The first `claim` takes the code, and only that claim can use it again before it ends.
+    pub fn redeem_code(&self, code: &str, claim: Option<&str>) -> Result<Option<Caller>> {
+        let claim = claim.map_or_else(Self::new_claim, |claim| Ok(claim.to_owned()))?;
+        let claimed = format!("{code} {claim}");
+        self.db.lock().execute(
+            "UPDATE sessions SET hash = ? WHERE hash = ? AND is_code",
+            [Digest::of(&claimed).as_str(), Digest::of(code).as_str()],
+        )?;
+        self.holder("SELECT token FROM sessions WHERE hash = ? AND ends > ? AND is_code", &claimed)
     }
 
     pub fn end_session(&self, secret: &str) -> Result<()> {
@@ -58,8 +66,9 @@ impl Accounts {
         let (secret, now, db) = (new_secret()?, Timestamp::now().as_second(), self.db.lock());
         db.execute(
             "DELETE FROM sessions WHERE ends <= ?1 OR rowid IN
-             (SELECT rowid FROM sessions WHERE token = ?2 ORDER BY rowid DESC LIMIT -1 OFFSET ?3)",
-            params![now, token, MOST_SESSIONS],
+             (SELECT rowid FROM sessions WHERE token = ?2 AND is_code = ?4
+              ORDER BY rowid DESC LIMIT -1 OFFSET ?3)",
+            params![now, token, MOST_SESSIONS, is_code],
         )?;
         db.execute(
             "INSERT INTO sessions VALUES (?, ?, ?, ?)",

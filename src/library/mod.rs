@@ -50,9 +50,7 @@ use std::sync::Arc;
 
 pub use book::{Book, Report, Stage, Standing, Watcher};
 pub use briefing::{Briefing, Due, Extract};
-pub use browsing::{
-    Attention, Dossier, Line, Opened, Overview, Paged, Paging, Presence, StrandRow, Summary,
-};
+pub use browsing::*;
 pub use commit::{Commit, Committed, WaiverRequest};
 pub use design::Designed;
 pub use doctor::{Diagnosis, Problem};

@@ -100,12 +100,39 @@ impl Projection {
         )
     }
 
-    /// The first chapter after `at` that is committed.
-    pub fn written_after(&self, at: Position) -> Result<Option<ChapterId>> {
-        self.optional(
-            "SELECT id FROM chapters WHERE revision > 0 AND position > ? ORDER BY position LIMIT 1",
+    /// Each character's name, with itself and with each alias that they have had by `at`.
+    pub fn character_names(&self, at: Position) -> Result<Vec<(String, String, EntityId)>> {
+        self.rows(
+            "SELECT name, name, id FROM entities WHERE kind = 'character' UNION ALL
+             SELECT name, alias, id FROM aliases CROSS JOIN characters USING (fact)
+             CROSS JOIN entities ON id = entity WHERE position <= ?",
             [at],
-            |row| row.get(0),
+            |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)),
+        )
+    }
+
+    /// The nearest chapters before and after `at`, up to `limit`, that have a text or a draft.
+    pub fn readable_around(&self, at: Position, limit: Position) -> Result<[Option<ChapterId>; 2]> {
+        let nearest = |side: &str| {
+            let sql = format!(
+                "SELECT id FROM chapters WHERE ifnull(number, 1) > 0 AND position <= ?2
+                 AND (revision > 0 OR id IN (SELECT chapter FROM documents WHERE kind = 'draft'))
+                 AND position {side} LIMIT 1"
+            );
+            self.optional(&sql, [at, limit], |row| row.get(0))
+        };
+        Ok([nearest("< ?1 ORDER BY position DESC")?, nearest("> ?1 ORDER BY position")?])
+    }
+
+    /// The number of the first entry after `record`, and the record that it went back to, if any.
+    pub fn next_entry(&self, record: u64) -> Result<Option<(u64, Option<u64>)>> {
+        self.optional(
+            "SELECT seq, restores FROM entries WHERE seq > ? ORDER BY seq LIMIT 1",
+            [i64::try_from(record).unwrap_or(i64::MAX)],
+            |row| {
+                let restores = row.get::<_, Option<i64>>(1)?;
+                Ok((row.get::<_, i64>(0)?.cast_unsigned(), restores.map(i64::cast_unsigned)))
+            },
         )
     }
 }

@@ -6,7 +6,7 @@ use axum::Router;
 use axum::body::{Body, Bytes};
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::request::Parts;
-use axum::http::{HeaderValue, StatusCode, Uri, header};
+use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get, post};
@@ -70,11 +70,25 @@ pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
             get(transfer::download).route_layer(in_turn(Weight::Heavy)),
         )
         .route("/download/{secret}", links)
+        .route("/api/{*rest}", any(unknown_route))
+        .route("/mcp/{token}/{*rest}", any(unknown_route))
+        .method_not_allowed_fallback(wrong_method)
         .layer(DefaultBodyLimit::disable())
         .layer(from_fn_with_state(Arc::clone(&app), guard::check_origin))
         .with_state(app)
         .merge(pages)
         .layer(CatchPanicLayer::new())
+}
+
+async fn unknown_route() -> Rejection {
+    let message =
+        "there is no such route; use /mcp, /api/books/BOOK/import or /api/books/BOOK/export";
+    Rejection(StatusCode::NOT_FOUND, message.to_owned())
+}
+
+async fn wrong_method(method: Method) -> Rejection {
+    let message = format!("this route does not take {method}; use a method in the Allow header");
+    Rejection(StatusCode::METHOD_NOT_ALLOWED, message)
 }
 
 async fn serve_mcp(

@@ -11,7 +11,9 @@ use crate::instance::reached_at;
 use crate::library::{Caller, Library, Result};
 use crate::text::Digest;
 
-pub const SESSION: &str = "webnovel_session";
+const SESSION_PREFIX: &str = "webnovel_session";
+/// Of the session cookies that a browser sends, since each takes a query.
+const MAX_SESSIONS_TRIED: usize = 50;
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
     form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
@@ -35,16 +37,27 @@ fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
-pub fn cookie(headers: &HeaderMap, name: &str) -> Option<String> {
+fn cookies(headers: &HeaderMap) -> impl Iterator<Item = Cookie<'static>> {
     let lines = headers
         .get_all(header::COOKIE)
         .into_iter()
         .map(|line| String::from_utf8_lossy(line.as_bytes()).into_owned());
-    lines
-        .flat_map(Cookie::split_parse)
-        .flatten()
-        .find(|own| own.name() == name)
-        .map(|own| own.value().to_owned())
+    lines.flat_map(Cookie::split_parse).flatten()
+}
+
+pub fn cookie(headers: &HeaderMap, name: &str) -> Option<String> {
+    cookies(headers).find(|cookie| cookie.name() == name).map(|cookie| cookie.value().to_owned())
+}
+
+/// All ports of a host share their cookies, so each session has a name of its own.
+pub fn session_cookie_name(secret: &str) -> String {
+    format!("{SESSION_PREFIX}_{}", Digest::of(format!("cookie {secret}")).short())
+}
+
+/// The newest first. Some may belong to other servers on this host.
+pub fn session_cookies(headers: &HeaderMap) -> Vec<Cookie<'static>> {
+    let sessions = cookies(headers).filter(|cookie| cookie.name().starts_with(SESSION_PREFIX));
+    Vec::from_iter(sessions).into_iter().rev().take(MAX_SESSIONS_TRIED).collect()
 }
 
 /// An empty value removes it. `Lax` lets a link from elsewhere, or a QR code, open a page.
@@ -91,9 +104,12 @@ impl Identity {
             let caller = library.accounts().authenticate(token)?;
             return Ok(caller.map(|caller| Self { caller, session: None }));
         }
-        let Some(secret) = cookie(headers, SESSION) else { return Ok(None) };
-        let caller = library.accounts().session(&secret)?;
-        Ok(caller.map(|caller| Self { caller, session: Some(secret) }))
+        for cookie in session_cookies(headers) {
+            if let Some(caller) = library.accounts().session(cookie.value())? {
+                return Ok(Some(Self { caller, session: Some(cookie.value().to_owned()) }));
+            }
+        }
+        Ok(None)
     }
 
     /// What every form carries, to show that it was on one of our pages.

@@ -5,9 +5,11 @@ use std::sync::LazyLock;
 use maud::{DOCTYPE, Markup, html};
 use strum::VariantArray;
 
+use super::as_of;
+use super::cover::covered;
 use super::links::Link;
 use super::visit::{Done, Page, Theme, Visit};
-use super::widgets::{form_key, problem};
+use super::widgets::{form_key, notices, problem};
 use crate::library::{Code, Refusal};
 use crate::msg;
 use crate::text::{Digest, Language, Message};
@@ -16,7 +18,6 @@ pub const STYLE: &str = include_str!("assets/style.css");
 pub const SCRIPT: &str = include_str!("assets/script.js");
 /// In the addresses of the assets, which a browser keeps for a year.
 static VERSION: LazyLock<Digest> = LazyLock::new(|| Digest::of([STYLE, SCRIPT].concat()));
-const MOST_NOTICES: usize = 20;
 const LANGUAGES: [(Language, &str); 3] = [
     (Language::Simplified, "简体"),
     (Language::Traditional, "繁體"),
@@ -58,28 +59,43 @@ impl Tab {
         }
     }
 
-    pub fn link(self, book: &str) -> Link {
+    /// Below the book's.
+    pub fn path(self) -> String {
         match self {
-            Self::Overview => Link::book(book, ""),
-            _ => Link::book(book, &format!("/{}", <&str>::from(self))),
+            Self::Overview => String::new(),
+            _ => format!("/{}", <&str>::from(self)),
         }
+    }
+
+    /// From outside the book.
+    pub fn link(self, book: &str) -> Link {
+        Link::book(book, &self.path())
     }
 }
 
+/// Every page is sent through here, and so under the cover of its book's hidden secrets.
 pub fn frame(visit: &Visit<'_>, page: &Page) -> Markup {
     let book = visit.report.standing.as_ref().filter(|_| page.tab.is_some());
     let done = visit.params.done.map(|done| match done {
         Done::Waived => msg!("web-done-waived"),
         Done::Undone => msg!("web-done-undone"),
+        Done::Redone => msg!("web-done-redone"),
         Done::Decided => msg!("web-done-decided"),
+        Done::SignedIn => msg!("web-done-signed-in"),
     });
+    let book_title = book.map_or("webnoveld".to_owned(), |book| visit.say(&book.title));
+    let mut remarks = visit.notices(&visit.report);
+    let mut deferred = visit.deferred_notices();
+    deferred.retain(|notice| !remarks.contains(notice));
+    remarks.splice(..0, deferred);
+    let body = covered(&page.body, &visit.report.veil);
     html! {
         (DOCTYPE)
         html lang=(visit.language().to_string()) data-theme=(visit.theme.as_str()) {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (page.title) " · " (book.map_or("webnoveld", |own| &own.title)) }
+                title { (page.title) " · " (book_title) }
                 link rel="icon" href="/assets/icon.svg";
                 link rel="stylesheet" href={ "/assets/style.css?" (VERSION.short()) };
                 script defer src={ "/assets/script.js?" (VERSION.short()) } {}
@@ -93,17 +109,17 @@ pub fn frame(visit: &Visit<'_>, page: &Page) -> Markup {
                             "webnoveld"
                         }
                     }
-                    @if let Some(book) = book {
-                        a .book-title href=(Tab::Overview.link(book.id.as_str())) { (book.title) }
+                    @if book.is_some() {
+                        a .book-title href=(visit.link_to_tab(Tab::Overview)) { (book_title) }
                     } @else if visit.identity.is_some() {
                         a .pushed href="/import" { (visit.say(msg!("web-import"))) }
                         a href="/connect" { (visit.say(msg!("web-connect"))) }
                     }
                 }
-                @if let Some(book) = book {
+                @if book.is_some() {
                     nav .tabs {
                         @for tab in Tab::VARIANTS {
-                            a href=(tab.link(book.id.as_str()))
+                            a href=(visit.link_to_tab(*tab))
                                 aria-current=[(page.tab == Some(*tab)).then_some("page")]
                             {
                                 (visit.say(tab.label()))
@@ -113,10 +129,11 @@ pub fn frame(visit: &Visit<'_>, page: &Page) -> Markup {
                 }
                 main {
                     @if let Some(done) = done { p .notice.good role="status" { (visit.say(done)) } }
-                    @for notice in visit.report.notices.iter().take(MOST_NOTICES) {
-                        p .notice { (visit.voice().explain(notice)) }
+                    div #notices { (notices(visit, &remarks)) }
+                    @match as_of::control(visit, page) {
+                        Some(control) => { (control) div #outcome { (body) } }
+                        None => (body),
                     }
-                    (page.body)
                 }
                 (footer(visit, book.is_some()))
             }
@@ -177,7 +194,7 @@ pub fn refusal(visit: &Visit<'_>, refusal: &Refusal) -> Page {
         msg!("web-refused")
     };
     let (back, label) = match &visit.report.standing {
-        Some(book) => (Tab::Overview.link(book.id.as_str()), Tab::Overview.label()),
+        Some(_) => (visit.link_to_tab(Tab::Overview), Tab::Overview.label()),
         None => (Link::to("/"), msg!("web-library")),
     };
     let body = html! {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use maud::Render;
+use maud::{Markup, Render, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::visit::{Done, Outcome};
@@ -23,6 +23,11 @@ impl Link {
         Self { path: path.to_owned(), query: Vec::new(), fragment: None }
     }
 
+    /// The fields that a GET form needs to keep the query, which the browser drops from its action.
+    pub fn hidden_fields(&self) -> Markup {
+        html! { @for (name, value) in &self.query { input type="hidden" name=(name) value=(value); } }
+    }
+
     /// Without secrets, and without the notice that is shown once.
     pub fn current(path: &str, query: Option<&str>) -> Self {
         let query = serde_urlencoded::from_str(query.unwrap_or_default()).unwrap_or_default();
@@ -36,6 +41,12 @@ impl Link {
     pub fn chapter(mut self, name: &ChapterName) -> Self {
         self.path += &format!("/chapters/{}", utf8_percent_encode(&name.to_string(), ESCAPED));
         self
+    }
+
+    /// `None` if it has none.
+    pub fn without_trailing_slash(&self) -> Option<Self> {
+        let path = self.path.trim_end_matches('/');
+        (path != self.path).then(|| Self { path: path.to_owned(), ..self.clone() })
     }
 
     pub fn without(mut self, name: &str) -> Self {

@@ -1,11 +1,15 @@
 //! The dashboard: pages rendered from the same use cases as the tools.
 
 mod access;
+mod address;
+mod as_of;
 mod charts;
+mod cover;
 mod layout;
 mod links;
 mod markdown;
 mod pages;
+mod recent;
 mod responses;
 mod serving;
 mod spans;
@@ -24,11 +28,13 @@ pub use responses::status_of;
 
 use crate::admission::Admission;
 use crate::library::Library;
-use serving::{action, heavy, open_action, open_page, page};
+use recent::Recent;
+use serving::{action, heavy, open_action, open_page, otherwise, page};
 
 struct Site {
     library: Arc<Library>,
     admission: Arc<Admission>,
+    recent: Recent,
 }
 
 pub fn router(library: Arc<Library>, admission: Arc<Admission>) -> Router {
@@ -57,15 +63,17 @@ pub fn router(library: Arc<Library>, admission: Arc<Admission>) -> Router {
         .route("/import", page(import::form).merge(action(import::upload)))
         .route("/connect", page(connect::show).merge(action(connect::pair)))
         .route("/sign-in", open_page(session::form).merge(open_action(session::sign_in)))
-        .route("/sign-out", action(session::sign_out))
+        .route("/sign-out", open_action(session::sign_out))
         .route("/preferences", open_action(session::prefer))
         .route("/assets/style.css", asset("text/css; charset=utf-8", layout::STYLE))
         .route("/assets/script.js", asset("text/javascript; charset=utf-8", layout::SCRIPT))
         .route("/assets/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
         .nest("/books/{book}", book)
+        .method_not_allowed_fallback(otherwise(missing::method))
+        .fallback(otherwise(missing::address))
         .layer(DefaultBodyLimit::disable())
         .layer(map_response(access::harden))
-        .with_state(Arc::new(Site { library, admission }))
+        .with_state(Arc::new(Site { library, admission, recent: Recent::default() }))
 }
 
 fn asset(media_type: &'static str, content: &'static str) -> MethodRouter<Arc<Site>> {

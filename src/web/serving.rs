@@ -8,11 +8,11 @@ use axum::extract::{FromRequest, FromRequestParts, Multipart, Path, Request, Sta
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use axum::routing::{MethodRouter, get, post};
+use axum::routing::{MethodRouter, any, get, post};
 
 use super::access::{Identity, is_from_elsewhere};
-use super::visit::{Outcome, Params, Upload, Visit};
-use super::{Site, layout, pages, status_of};
+use super::visit::{Outcome, Params, Upload, Visit, forged};
+use super::{Site, as_of, layout, pages, status_of};
 use crate::admission::{self, Turn, Weight};
 use crate::library::{Caller, Code, Refusal, Result};
 use crate::msg;
@@ -26,7 +26,7 @@ type Form = (Fields, Option<Upload>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    /// Needs no caller.
+    /// Needs no caller, and waits for no turn.
     Open,
     Usual,
     Heavy,
@@ -53,6 +53,10 @@ pub fn open_action(handler: Handler) -> Route {
     post(move |site, request| serve(site, request, Kind::Open, handler))
 }
 
+pub fn otherwise(handler: Handler) -> Route {
+    any(move |site, request| serve(site, request, Kind::Open, handler))
+}
+
 async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> std::result::Result<T, StatusCode> {
@@ -71,13 +75,14 @@ async fn serve(
     // Before the body is read, so that a stranger can send nothing large.
     let identity = blocking(move || Identity::of(&library, &headers)).await?;
     let caller = identity.as_ref().ok().and_then(|own| Some(&own.as_ref()?.caller));
+    let caller = caller.filter(|_| kind != Kind::Open);
     let (form, turn) = match receive(&site, &parts, body, caller, kind).await {
         Ok((form, turn)) => (Ok(form), turn),
         Err(refusal) => (Err(refusal), None),
     };
     let admission = Arc::clone(&site.admission);
     let (response, turn) = blocking(move || {
-        let mut visit = Visit::new(&site.library, &parts);
+        let mut visit = Visit::new(&site.library, &site.recent, &parts);
         let outcome = identity.and_then(|identity| {
             visit.identity = identity;
             let (form, upload) = form?;
@@ -132,8 +137,7 @@ async fn receive(
 }
 
 fn run(visit: &mut Visit<'_>, parts: &Parts, kind: Kind, handler: Handler) -> Result<Outcome> {
-    let (is_post, forged) =
-        (parts.method == Method::POST, || Code::Forbidden.because(msg!("web-forged")));
+    let is_post = parts.method == Method::POST;
     match &visit.identity {
         _ if is_post && is_from_elsewhere(&parts.headers) => Err(forged()),
         _ if kind == Kind::Open => handler(visit),
@@ -146,10 +150,15 @@ fn run(visit: &mut Visit<'_>, parts: &Parts, kind: Kind, handler: Handler) -> Re
 }
 
 fn respond(visit: &Visit<'_>, outcome: Result<Outcome>) -> Response {
-    match outcome.unwrap_or_else(|refusal| {
+    let outcome = outcome.unwrap_or_else(|refusal| {
         Outcome::Page(layout::refusal(visit, &refusal).with_status(status_of(refusal.code)))
-    }) {
+    });
+    if !matches!(outcome, Outcome::Page(_)) {
+        visit.defer_notices(&visit.report);
+    }
+    match outcome {
         Outcome::Page(page) => {
+            let page = as_of::checked(visit, page);
             (page.status, Html(layout::frame(visit, &page).into_string())).into_response()
         }
         Outcome::Redirect { to, cookies } => {

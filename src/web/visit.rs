@@ -1,26 +1,30 @@
 //! One request in progress.
 
+use std::cell::Cell;
+
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, Method, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use maud::Markup;
 use serde::Deserialize;
 
 use super::access::{Identity, cookie};
+use super::as_of::Slider;
 use super::layout::Tab;
 use super::links::{Link, chapter_named};
+use super::recent::Recent;
 use crate::library::{
-    Book, Caller, Code, Export, Library, Paging, Reading, Refusal, Report, Result, Role,
-    parse_book_id,
+    Book, Caller, Code, Export, Library, Paging, Reach, Reading, Refusal, Report, Result, Role,
+    Target, parse_book_id,
 };
 use crate::msg;
 use crate::story::{BookId, ChapterName, vocabulary};
-use crate::text::{Argument, Language, Message};
+use crate::text::{Argument, Digest, Language, Message};
 use crate::voice::Voice;
 
 vocabulary!(Theme { Auto, Light, Dark });
 vocabulary!(
     /// What a form just did, for the page that follows it.
-    Done { Waived, Undone, Decided }
+    Done { Waived, Undone, Redone, Decided, SignedIn }
 );
 
 /// Whatever a path, a query or a form may say.
@@ -45,6 +49,8 @@ pub struct Params {
     pub reason: Option<String>,
     /// Binds a decision to the state of the book that was shown.
     pub ticket: Option<String>,
+    /// The latest record when the form was shown.
+    pub head: Option<u64>,
 
     pub format: Option<String>,
     pub range: Option<String>,
@@ -55,6 +61,7 @@ pub struct Params {
 
     pub token: Option<String>,
     pub code: Option<String>,
+    pub claim: Option<String>,
     pub next: Option<String>,
     pub address: Option<String>,
     pub lang: Option<Language>,
@@ -72,11 +79,18 @@ pub struct Page {
     pub tab: Option<Tab>,
     pub body: Markup,
     pub status: StatusCode,
+    /// `None` if the page knows nothing of "as of chapter", and so is not shown for an earlier one.
+    pub slider: Option<Slider>,
 }
 
 impl Page {
     pub fn with_status(self, status: StatusCode) -> Self {
         Self { status, ..self }
+    }
+
+    /// Declares that the page has nothing from after the chosen chapter.
+    pub fn dated(self, slider: Slider) -> Outcome {
+        Outcome::Page(Self { slider: Some(slider), ..self })
     }
 }
 
@@ -86,13 +100,6 @@ pub enum Outcome {
     Download(Export),
 }
 
-/// The chapter that a page reads as of, and the book's last.
-#[derive(Clone, Copy)]
-pub struct Reach {
-    pub as_of: u32,
-    pub last: u32,
-}
-
 // The cookies that hold what a browser prefers.
 pub const LANGUAGE: &str = "webnovel_language";
 pub const THEME: &str = "webnovel_theme";
@@ -100,11 +107,14 @@ pub const SPOILERS: &str = "webnovel_spoilers";
 
 pub struct Visit<'v> {
     pub library: &'v Library,
+    pub recent: &'v Recent,
     pub headers: &'v HeaderMap,
     pub identity: Option<Identity>,
     pub params: Params,
     pub upload: Option<Upload>,
     pub report: Report,
+    /// Known once the book has been opened.
+    pub reach: Option<Reach>,
     /// The page to come back to after signing in or changing a preference.
     pub here: Link,
     pub theme: Theme,
@@ -123,7 +133,7 @@ fn language_of(tag: &str) -> Language {
 }
 
 impl<'v> Visit<'v> {
-    pub fn new(library: &'v Library, request: &'v Parts) -> Self {
+    pub fn new(library: &'v Library, recent: &'v Recent, request: &'v Parts) -> Self {
         let headers = &request.headers;
         let accepted = headers
             .get(header::ACCEPT_LANGUAGE)
@@ -135,25 +145,23 @@ impl<'v> Visit<'v> {
             .extensions
             .get::<axum::extract::OriginalUri>()
             .map_or(&request.uri, |own| &own.0);
-        let query = uri.query().filter(|_| request.method != Method::POST);
         Self {
             library,
+            recent,
             headers,
             identity: None,
             params: Params::default(),
             upload: None,
             report,
-            here: Link::current(uri.path(), query),
+            reach: None,
+            here: Link::current(uri.path(), uri.query()),
             theme: cookie(headers, THEME).and_then(|own| own.parse().ok()).unwrap_or(Theme::Auto),
             language: cookie(headers, LANGUAGE).as_deref().or(accepted).map(language_of),
         }
     }
 
     pub fn caller(&self) -> Result<Caller> {
-        self.identity
-            .as_ref()
-            .map(|own| own.caller.clone())
-            .ok_or_else(|| Code::Forbidden.because(msg!("web-forged")))
+        self.identity.as_ref().map(|own| own.caller.clone()).ok_or_else(forged)
     }
 
     pub fn may(&self, role: Role) -> bool {
@@ -166,8 +174,19 @@ impl<'v> Visit<'v> {
 
     /// Runs a use case on the book that the path names.
     pub fn book<T>(&mut self, use_case: impl Fn(&mut Book<'_>) -> Result<T>) -> Result<T> {
-        let id = self.book_id()?;
-        self.library.with_book(&self.caller()?, &id, &mut self.report, use_case)
+        self.within(|book, _| use_case(book))
+    }
+
+    /// As [`Self::book`], for a use case that stops at the chapter that the query names.
+    pub fn within<T>(&mut self, use_case: impl Fn(&mut Book<'_>, Reach) -> Result<T>) -> Result<T> {
+        let (id, as_of, found) = (self.book_id()?, self.params.as_of, Cell::new(None));
+        let outcome = self.library.with_book(&self.caller()?, &id, &mut self.report, |book| {
+            let reach = book.reach(as_of)?;
+            found.set(Some(reach));
+            use_case(book, reach)
+        });
+        self.reach = found.get();
+        outcome
     }
 
     /// Runs a read as of the chapter that the query names.
@@ -175,12 +194,23 @@ impl<'v> Visit<'v> {
         &mut self,
         use_case: impl Fn(&Reading<'_, '_>) -> Result<T>,
     ) -> Result<(T, Reach)> {
-        let as_of = self.params.as_of.map(ChapterName::Number);
-        self.book(|book| {
-            let reading = book.reading(as_of.as_ref())?;
-            let (as_of, last) = reading.reach()?;
-            Ok((use_case(&reading)?, Reach { as_of, last }))
+        self.within(|book, reach| Ok((use_case(&book.reading(reach.limit().as_ref())?)?, reach)))
+    }
+
+    /// As [`Self::within`], but `None` if `target` may tell of later chapters.
+    pub fn if_reached<T>(
+        &mut self,
+        target: &Target,
+        use_case: impl Fn(&mut Book<'_>, Reach) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.within(|book, reach| {
+            book.is_within_reach(target, reach)?.then(|| use_case(book, reach)).transpose()
         })
+    }
+
+    /// Whether the book goes on after the chosen chapter.
+    pub fn is_past(&self) -> bool {
+        self.reach.is_some_and(Reach::is_past)
     }
 
     pub fn paging(&self, size: usize) -> Paging {
@@ -206,28 +236,55 @@ impl<'v> Visit<'v> {
         Voice::new(self.language(), &self.report.veil)
     }
 
-    /// Covered as a whole too, since a name and a value may give a secret away only together.
     pub fn say(&self, message: impl Into<Argument>) -> String {
-        let voice = self.voice();
-        voice.cover(&voice.spell(message)).into_owned()
+        self.voice().spell(message)
     }
 
     pub fn say_any(&self, text: &Option<String>) -> String {
         text.as_ref().map(|text| self.say(text)).unwrap_or_default()
     }
 
-    /// A page of the book in hand, by its path below the book's.
+    /// The notices of `report` in words, covered with its own book's secrets.
+    pub fn notices(&self, report: &Report) -> Vec<String> {
+        let voice = Voice::new(self.language(), &report.veil);
+        report.notices.iter().map(|notice| voice.explain(notice)).collect()
+    }
+
+    /// For a call that ends in no page of its book: the next such page shows its notices.
+    pub fn defer_notices(&self, report: &Report) {
+        if let Some(reader) = self.reader_of(report).filter(|_| !report.notices.is_empty()) {
+            self.recent.defer_notices(reader, self.notices(report));
+        }
+    }
+
+    pub fn deferred_notices(&self) -> Vec<String> {
+        let reader = self.reader_of(&self.report);
+        reader.map(|reader| self.recent.take_notices(&reader)).unwrap_or_default()
+    }
+
+    /// Stands for this browser in the book of `report`.
+    fn reader_of(&self, report: &Report) -> Option<Digest> {
+        let (Identity { caller, session }, book) =
+            (self.identity.as_ref()?, &report.standing.as_ref()?.id);
+        Some(Digest::of(format!("{} {session:?} {book}", caller.token())))
+    }
+
+    /// A page of the book in hand, by its path below the book's, as of the same chapter.
     pub fn link(&self, page: &str) -> Link {
         Link::book(self.params.book.as_deref().unwrap_or_default(), page)
+            .with_any("asOf", self.params.as_of)
+    }
+
+    pub fn link_to_tab(&self, tab: Tab) -> Link {
+        self.link(&tab.path())
     }
 
     pub fn link_to_chapter(&self, name: &ChapterName) -> Link {
         self.link("").chapter(name)
     }
 
-    /// The card as of the chapter that this page is.
     pub fn link_to_person(&self, name: &str) -> Link {
-        self.link("/character").with("name", name).with_any("asOf", self.params.as_of)
+        self.link("/character").with("name", name)
     }
 
     pub fn page(
@@ -236,12 +293,17 @@ impl<'v> Visit<'v> {
         title: impl Into<Argument>,
         body: Markup,
     ) -> Page {
-        Page { title: self.say(title), tab: tab.into(), body, status: StatusCode::OK }
+        Page { title: self.say(title), tab: tab.into(), body, status: StatusCode::OK, slider: None }
     }
 
     /// The page that a tab leads to.
     pub fn tab(&self, tab: Tab, body: Markup) -> Result<Outcome> {
         Ok(Outcome::Page(self.page(tab, tab.label(), body)))
+    }
+
+    /// As [`Self::tab`], for a page that has nothing from after the chosen chapter.
+    pub fn dated_tab(&self, tab: Tab, slider: Slider, body: Markup) -> Result<Outcome> {
+        Ok(self.page(tab, tab.label(), body).dated(slider))
     }
 
     pub fn length(&self, words: impl Into<u64>) -> Message {
@@ -259,6 +321,10 @@ pub fn length(words: u64, language: Language) -> Message {
     } else {
         msg!("web-characters", count = count)
     }
+}
+
+pub fn forged() -> Refusal {
+    Code::Forbidden.because(msg!("web-forged"))
 }
 
 /// A field that this page cannot do without.

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::visit::{Reach, Visit};
+use super::visit::Visit;
 use crate::library::{Code, Finding, Paged, Quote, Refusal, Role};
 use crate::msg;
 use crate::story::{ChapterName, Severity};
@@ -11,6 +11,7 @@ use crate::text::{Message, shorten};
 /// Of the reason for a waiver or a decision, in characters.
 pub const LONGEST_REASON: usize = 4000;
 pub const LONGEST_QUERY: usize = 1000;
+const MAX_OPEN_NOTICES: usize = 20;
 
 pub fn form_key(visit: &Visit<'_>) -> Markup {
     html! {
@@ -80,28 +81,21 @@ pub fn pager<T>(visit: &Visit<'_>, Paged { page, pages, .. }: &Paged<T>) -> Mark
 }
 
 /// Keeps the rest of the page's query through a form of its own.
-fn hidden_query(visit: &Visit<'_>, but: &str) -> Markup {
-    html! {
-        @for (name, value) in visit.here.clone().without(but).without("page").query {
-            input type="hidden" name=(name) value=(value);
-        }
-    }
+pub fn hidden_query(visit: &Visit<'_>, but: &str) -> Markup {
+    visit.here.clone().without(but).without("page").hidden_fields()
 }
 
-/// The control for "as of chapter N", above the `content` that it changes.
-pub fn as_of(visit: &Visit<'_>, Reach { as_of, last }: Reach, content: Markup) -> Markup {
-    let label = visit.say(msg!("web-as-of"));
+/// Those beyond the first few are folded away.
+pub fn notices(visit: &Visit<'_>, all: &[String]) -> Markup {
+    let (first, rest) = all.split_at(all.len().min(MAX_OPEN_NOTICES));
     html! {
-        @if last > 0 {
-            form .as-of data-live {
-                (hidden_query(visit, "asOf"))
-                label for="as-of" { (label) }
-                input #as-of type="number" name="asOf" min="0" max=(last) value=(as_of);
-                input type="range" min="0" max=(last) value=(as_of) aria-label=(label) hidden;
-                button { (visit.say(msg!("web-go"))) }
+        @for notice in first { p .notice { (notice) } }
+        @if !rest.is_empty() {
+            details .notice {
+                summary { (visit.say(msg!("and-more", count = rest.len()))) }
+                @for notice in rest { p { (notice) } }
             }
         }
-        div #outcome { (content) }
     }
 }
 

@@ -88,6 +88,57 @@ async function moveAsOf(page: Page, book: string): Promise<void> {
   assert.equal(new URL(page.url()).searchParams.get("asOf"), "8");
 }
 
+/** The slider changes the chapter in place, so what was on the page before must follow it. */
+async function keepAsOf(page: Page, book: string): Promise<void> {
+  const link = (name: string) => (): Promise<void> => page.getByRole("link", { name, exact: true }).click();
+  const ways: [string, () => Promise<void>][] = [
+    ["/foreshadowing", link("Closed")],
+    ["/characters", link("Relationships")],
+    ["/characters", link("Timeline")],
+    ["/search?q=葛九", (): Promise<void> => press(page, "Search")],
+    ["/pacing", (): Promise<void> => press(page, "Dark")],
+  ];
+  for (const [path, leave] of ways) {
+    await open(page, book + path);
+    await page.getByRole("slider").fill("2");
+    await Promise.all([page.waitForEvent("load"), leave()]);
+    assert.equal(new URL(page.url()).searchParams.get("asOf"), "2", `${path} lost the chapter`);
+    assert.equal(await page.getByRole("spinbutton").inputValue(), "2");
+    await assertFits(page);
+  }
+  await Promise.all([page.waitForEvent("load"), press(page, "Back to latest")]);
+  assert.equal(new URL(page.url()).searchParams.get("asOf"), null);
+}
+
+async function importOverBadLine(page: Page, id: string): Promise<void> {
+  const choose = (text: string): Promise<void> => page.getByLabel("Manuscript")
+    .setInputFiles({ name: `${id}.txt`, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await open(page, "/import");
+  await choose(MANUSCRIPT);
+  await press(page, "Preview the split");
+  await page.locator(".split li").first().waitFor();
+  await choose("第一章 山门\n\n少年上山拜师。\n");
+  assert.equal(await page.locator(".split li").count(), 0, "the old preview stays");
+  await page.route("/import", (route) => route.abort(), { times: 1 });
+  await press(page, "Import");
+  await page.getByRole("alert").getByText("No reply came").waitFor();
+  await page.getByRole("button", { name: "Import", exact: true }).dblclick();
+  await page.getByRole("link", { name: "Open it" }).click();
+  await page.waitForURL(`/books/${id}-2`);
+}
+
+async function undoAndRedo(page: Page, id: string): Promise<void> {
+  await open(page, `/books/${id}/history`);
+  await press(page, "Undo the last change…");
+  await page.getByText("2 chapters will leave the book").waitFor();
+  await assertFits(page);
+  await page.getByRole("button", { name: "Undo", exact: true }).dblclick({ delay: 50 });
+  await page.getByRole("status").getByText("Undone.").waitFor();
+  await press(page, "Bring back what was undone");
+  await page.getByRole("status").getByText("Brought back.").waitFor();
+  await open(page, `/books/${id}/chapters/2`);
+}
+
 async function waive(page: Page, book: string): Promise<void> {
   await open(page, `${book}/chapters/6`);
   const id = await page.locator(".prose .finding").first().getAttribute("id");
@@ -152,10 +203,14 @@ try {
       const routes = await visitPages(page, makeSample(`browsed-${name}`, sample));
       assert.deepEqual(routes.sort(), BOOK_PAGES.toSorted());
       for (const path of ["/", "/connect"]) await open(page, path);
+      await keepAsOf(page, book);
+      await undoAndRedo(page, `uploaded-${name}`);
     } finally {
       for (const fault of faults) console.error(fault);
     }
     assert.deepEqual(faults, []);
+    // After the check, since the browser reports a lost request as an error.
+    await importOverBadLine(page, `uploaded-${name}`);
     await page.close();
     console.log(`ok   dashboard, ${name}`);
   }

@@ -66,7 +66,7 @@ try_tenant() {
   [[ $(http --fail "$link") == *"A letter for $1."* ]] || fail "the link does not give the book"
 
   same "the status of a sign-in" "$(status_of -c cookies -D headers -H "Origin: $site" -d "token=${tokens[$1]}" "$site/sign-in")" 303
-  grep -qi '^set-cookie: webnovel_session=.*Secure' headers || fail "the cookie is not Secure"
+  grep -qi '^set-cookie: webnovel_session.*Secure' headers || fail "the cookie is not Secure"
   [[ $(http --fail -b cookies "$site/") == *"Tides of $1"* ]] || fail "the dashboard lacks the book"
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{Paged, Paging};
 use crate::library::{CharacterView, FactView, Reading, Result};
-use crate::story::{ChapterName, Claim, EntityId, EntityKind, List, PlacedFact, Position};
+use crate::story::{ChapterName, Claim, EntityId, EntityKind, List, PlacedFact};
 use crate::text::name_key;
 
 const MOST_SOURCES: u32 = 120;
@@ -25,9 +25,21 @@ pub struct Dossier {
 }
 
 impl Reading<'_, '_> {
-    /// The last chapter that it sees, and the book's.
-    pub fn reach(&self) -> Result<(u32, u32)> {
-        Ok((self.number, self.book.db.last_number(Position::END)?))
+    /// The names and aliases that characters have had by now, but for those that give a secret away.
+    fn known_names(&self) -> Result<Vec<(String, EntityId)>> {
+        let names = self.book.db.character_names(self.at)?.into_iter();
+        let shown =
+            names.filter(|(name, called, _)| self.veil.cover_about(name, called) == **called);
+        Ok(shown.map(|(_, called, id)| (called, id)).collect())
+    }
+
+    /// `None` if nobody goes by `name` yet. Who will, or whose name is like it, must not show.
+    fn known_as(&self, name: &str) -> Result<Option<EntityId>> {
+        let (db, key) = (self.book.db, name_key(name));
+        let is_known = self.known_names()?.iter().any(|(called, _)| name_key(called) == key);
+        let is_kept_back = db.is_written_after(self.at)?
+            || !db.identify(EntityKind::Character, name, self.at)?.is_empty();
+        (is_known || !is_kept_back).then(|| self.identify(EntityKind::Character, name)).transpose()
     }
 
     fn appearances(&self) -> Result<BTreeMap<EntityId, Vec<u32>>> {
@@ -45,7 +57,7 @@ impl Reading<'_, '_> {
         let mut people = Vec::from_iter(self.appearances()?);
         let lead = self.book.db.protagonist(self.at)?;
         if let Some(key) = sought.map(name_key) {
-            let mut names = self.book.db.names(EntityKind::Character)?;
+            let mut names = self.known_names()?;
             names.retain(|(name, _)| name_key(name).contains(&key));
             people.retain(|(id, _)| names.iter().any(|(_, own)| own == id));
         }
@@ -56,8 +68,9 @@ impl Reading<'_, '_> {
     }
 
     pub fn dossier(&self, name: &str) -> Result<Dossier> {
-        let (db, id) = (self.book.db, self.identify(EntityKind::Character, name)?);
-        let Some(card) = self.character_view(id, false)? else {
+        let (db, id) = (self.book.db, self.known_as(name)?);
+        let card = id.map(|id| self.character_view(id, false)).transpose()?.flatten();
+        let Some((id, card)) = id.zip(card) else {
             return Ok(Dossier { presence: None, sources: Vec::new() });
         };
         let mut facts = [

@@ -2,14 +2,20 @@
 
 mod cast;
 mod ledgers;
+mod losses;
 mod overview;
+mod reach;
 mod reader;
+mod redoing;
+mod uploading;
 mod waiving;
 
 pub use cast::{Dossier, Presence};
 pub use ledgers::StrandRow;
 pub use overview::{Attention, Overview, Summary};
+pub use reach::Reach;
 pub use reader::{Line, Opened};
+pub use redoing::Redo;
 
 /// Which page of a list is wanted. The first is 1, and one past the end is the last.
 #[derive(Clone, Copy)]

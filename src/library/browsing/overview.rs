@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
+use super::Reach;
 use crate::library::{Book, Progress, Result, Role, Standing};
 use crate::story::{BookMeta, ChapterId, ChapterName, Figure, Position, Tier};
 use crate::text::Message;
@@ -97,9 +98,14 @@ impl Book<'_> {
         })
     }
 
-    pub fn overview(&mut self) -> Result<Overview> {
-        let summary = self.summary()?;
-        let language = self.meta.language;
+    pub fn overview(&mut self, reach: Reach) -> Result<Overview> {
+        let (mut summary, language) = (self.summary()?, self.meta.language);
+        let mut volumes = self.reading_at(reach.at)?.progress(Tier::Volume)?;
+        if reach.is_past() {
+            let totals = self.db.totals(reach.at, language)?;
+            (summary.standing.chapters, summary.standing.words) = (totals.chapters, totals.words);
+            volumes.retain(|volume| volume.written > 0);
+        }
         let zone = TimeZone::system();
         let ago = |days: i64| Timestamp::now() - SignedDuration::from_hours(24 * days);
         let mut days: Vec<_> =
@@ -116,13 +122,9 @@ impl Book<'_> {
             .db
             .lengths(language)?
             .into_iter()
+            .filter(|(position, ..)| *position <= reach.at)
             .map(|(_, number, words)| (number, words))
             .collect();
-        Ok(Overview {
-            summary,
-            lengths,
-            days,
-            volumes: self.reading_at(Position::END)?.progress(Tier::Volume)?,
-        })
+        Ok(Overview { summary, lengths, days, volumes })
     }
 }

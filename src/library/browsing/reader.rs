@@ -1,12 +1,12 @@
 //! Reading chapters and plans.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::{Paged, Paging};
+use super::{Paged, Paging, Reach};
 use crate::library::{Book, ChapterView, FactView, Finding, Proposal, Result, Target, WaiverView};
 use crate::projection::Chapter;
 use crate::review::as_for_the_record;
-use crate::story::{ChapterName, Division, DocumentKey, Position, Tier};
+use crate::story::{ChapterName, Division, DocumentKey, Tier};
 use crate::text::Message;
 
 /// A line of the table of contents.
@@ -38,51 +38,75 @@ impl Book<'_> {
         &mut self,
         mut paging: Paging,
         around: Option<&ChapterName>,
+        only_drafts: bool,
+        reach: Reach,
     ) -> Result<Paged<Line>> {
-        let (db, reading) = (self.db, self.reading_at(Position::END)?);
+        let (db, reading) = (self.db, self.reading_at(reach.at)?);
+        let drafts = db.drafts(u32::MAX)?.into_iter();
+        let drafts: HashMap<_, _> =
+            drafts.filter_map(|draft| Some((draft.key.chapter()?, draft.title))).collect();
         let mut chapters = db.chapters()?;
-        chapters.retain(|own| !own.slot.is_canon());
+        chapters.retain(|Chapter { slot, .. }| {
+            let is_wanted = !only_drafts || drafts.contains_key(&slot.id);
+            is_wanted && !slot.is_canon() && slot.position <= reach.at
+        });
         if let Some(at) = chapters.iter().position(|own| Some(&own.slot.name) == around) {
             paging.page = at / paging.size + 1;
         }
         let contradicted: HashSet<_> = db.concerns()?.into_iter().map(|own| own.chapter).collect();
         let (volumes, mut open) = (db.divisions(Tier::Volume)?, None);
-        paging.of(chapters, |chapter| {
+        paging.of(chapters, |mut chapter| {
             let (id, number) = (chapter.slot.id, chapter.slot.name.number());
+            if chapter.revision == 0 {
+                chapter.head.title = drafts.get(&id).cloned().flatten();
+            }
             let volume = volumes.iter().find(|own| number.is_some_and(|number| own.covers(number)));
             Ok([Line {
                 opens: volume.filter(|own| open.replace(own.number) != Some(own.number)).cloned(),
-                has_draft: db.document_info(&DocumentKey::Draft(id))?.is_some(),
+                has_draft: drafts.contains_key(&id),
                 is_contradicted: contradicted.contains(&id),
                 view: reading.chapter_view(chapter)?,
             }])
         })
     }
 
+    pub fn has_drafts(&self) -> Result<bool> {
+        Ok(!self.db.drafts(1)?.is_empty())
+    }
+
     /// Its committed text, or its draft if that is wanted or is all that it has.
-    pub fn open_chapter(&mut self, name: &ChapterName, wants_draft: bool) -> Result<Opened> {
-        let (chapter, [text, draft]) = self.with_texts(name)?;
+    pub fn open_chapter(
+        &mut self,
+        name: &ChapterName,
+        wants_draft: bool,
+        reach: Reach,
+    ) -> Result<Opened> {
+        let (mut chapter, [text, draft]) = self.with_texts(name)?;
         let (slot, has_other) = (chapter.slot.clone(), text.is_some() && draft.is_some());
         let is_draft = draft.is_some() && (wants_draft || text.is_none());
         let text = if is_draft { draft } else { text }.unwrap_or_default();
         self.look_at(&slot)?;
-        let findings = self.findings_on(&chapter, &text, is_draft)?;
+        let mut findings = self.findings_on(&chapter, &text, is_draft)?;
+        if reach.is_past() {
+            self.look_from(reach.as_of);
+            findings = self.resting_within(findings, reach)?;
+        }
         let is_recorded = (chapter.revision > 0 || slot.is_canon()) && !is_draft;
         let (facts, waivers) = if is_recorded {
-            self.chapter(name, None).map(|(_, facts, waivers)| (facts, waivers))?
+            self.chapter(name, reach.limit().as_ref())
+                .map(|(_, facts, waivers)| (facts, waivers))?
         } else {
             Default::default()
         };
-        let next = self
-            .db
-            .written_after(slot.position)?
-            .map(|id| self.db.chapter_by_id(id))
-            .transpose()?;
-        let previous = self.db.written_back_from(slot.position.before(), 1)?.pop();
+        let [previous, next] = (self.db.readable_around(slot.position, reach.at)?)
+            .map(|id| id.map(|id| self.db.chapter_by_id(id)).transpose());
+        if is_draft && let Some(draft) = self.db.document_info(&DocumentKey::Draft(slot.id))? {
+            chapter.head.title = draft.title.or(chapter.head.title);
+        }
         Ok(Opened {
             has_outline: self.db.document_info(&DocumentKey::Outline(slot.id))?.is_some(),
-            neighbours: [previous, next].map(|own| own.map(|own| own.slot.name)),
-            view: self.reading_at(Position::END)?.chapter_view(chapter)?,
+            neighbours: [previous?, next?].map(|own| own.map(|own| own.slot.name)),
+            view: self.reading_at(reach.at)?.chapter_view(chapter)?,
             text,
             is_draft,
             has_other,
@@ -90,6 +114,18 @@ impl Book<'_> {
             facts,
             waivers,
         })
+    }
+
+    /// Without the findings that quote a later chapter.
+    fn resting_within(&self, findings: Vec<Finding>, reach: Reach) -> Result<Vec<Finding>> {
+        let mut kept = Vec::new();
+        for finding in findings {
+            let source = finding.because.as_ref().map(|because| because.chapter.clone());
+            if source.map_or(Ok(true), |name| self.is_within_reach(&Target::Text(name), reach))? {
+                kept.push(finding);
+            }
+        }
+        Ok(kept)
     }
 
     /// The chapter, with its committed text and its draft.
@@ -122,12 +158,17 @@ impl Book<'_> {
 
     /// The outlines of the book, its parts and volumes, the settings and the journal, but for
     /// unfilled templates.
-    pub fn plans(&mut self) -> Result<Vec<(Target, Message)>> {
+    pub fn plans(&mut self, reach: Reach) -> Result<Vec<(Target, Message)>> {
         self.notice_setting_files()?;
         let mut keys = self.db.plans()?;
         keys.sort_by_key(|key| (key.division(), key.clone()));
-        keys.into_iter()
-            .map(|key| Ok((Target::of(key.clone(), ChapterName::CANON), self.label(&key)?)))
-            .collect()
+        let mut plans = Vec::new();
+        for key in keys {
+            let target = Target::of(key.clone(), ChapterName::CANON);
+            if self.is_within_reach(&target, reach)? {
+                plans.push((target, self.label(&key)?));
+            }
+        }
+        Ok(plans)
     }
 }

@@ -18,6 +18,8 @@ pub struct RevisionView {
     pub words: u32,
     pub is_draft: bool,
     pub is_deleted: bool,
+    /// The book has this revision of the document now.
+    pub is_current: bool,
 }
 
 /// Which of a document's revisions is meant. A record also tells apart those of deleted chapters.
@@ -25,6 +27,8 @@ pub struct RevisionView {
 pub enum Pick {
     Revision(u32),
     Record(u64),
+    /// The draft of that record, which may hold a committed text of the chapter too.
+    Draft(u64),
 }
 
 pub struct Comparison {
@@ -32,6 +36,8 @@ pub struct Comparison {
     pub to: RevisionView,
     /// Runs of changed sentences between unchanged ones, each marked `-`, `+` or with a space.
     pub hunks: Vec<Vec<(char, String)>>,
+    /// Texts with no hunks may still differ, in spacing or under a cover.
+    pub is_same: bool,
 }
 
 pub struct FileDigest {
@@ -72,9 +78,7 @@ impl Book<'_> {
             Some(pick) => picked(&all, pick)?,
             None => all.first().ok_or_else(|| unknown_revision(0, &all))?,
         };
-        let earlier = all
-            .iter()
-            .find(|old| old.key == to.key && old.record < to.record && old.digest != to.digest);
+        let earlier = baseline(&all, to, self.is_current(to)?);
         let from = from.map_or(Ok(earlier.unwrap_or(to)), |pick| picked(&all, pick))?;
         let (from, old) = self.with_text(from)?;
         let (to, new) = self.with_text(to)?;
@@ -84,8 +88,8 @@ impl Book<'_> {
         if covered != [old.as_str(), new.as_str()] {
             self.notify(msg!("text-covered"));
         }
-        let [old, new] = covered;
-        Ok(Comparison { from, to, hunks: hunks(&old, &new) })
+        let hunks = hunks(&covered[0], &covered[1]);
+        Ok(Comparison { from, to, hunks, is_same: old == new })
     }
 
     /// Of the file as it is on the disk.
@@ -135,6 +139,12 @@ impl Book<'_> {
         Ok(current.into_iter().chain(self.db.former_chapters(name)?.into_iter().rev()).collect())
     }
 
+    fn is_current(&self, revision: &Revision) -> Result<bool> {
+        Ok(self.db.document_info(&revision.key)?.is_some_and(|info| {
+            info.revision == revision.revision && revision.digest == Some(info.digest)
+        }))
+    }
+
     fn with_text(&self, revision: &Revision) -> Result<(RevisionView, String)> {
         let entry = self.recorded(Some(revision.record), 1)?.pop();
         self.revision_view(revision, entry.ok_or_else(|| Code::Cache.because(msg!("cache-empty")))?)
@@ -153,8 +163,24 @@ impl Book<'_> {
             words: Length::of(&text, self.meta.language).words,
             is_draft: matches!(revision.key, DocumentKey::Draft(_)),
             is_deleted: !self.has_place_for(&revision.key)?,
+            is_current: self.is_current(revision)?,
         };
         Ok((view, text))
+    }
+}
+
+/// What `to` is compared with by default. For a draft that is the committed text beside it.
+fn baseline<'r>(all: &'r [Revision], to: &Revision, is_current: bool) -> Option<&'r Revision> {
+    let earlier = |key: &DocumentKey| {
+        all.iter().find(|old| old.key == *key && old.record < to.record && old.digest != to.digest)
+    };
+    match to.key {
+        DocumentKey::Draft(id) => {
+            let mut texts = all.iter().filter(|text| text.key == DocumentKey::Text(id));
+            texts.find(|text| is_current || text.record <= to.record).or_else(|| earlier(&to.key))
+        }
+        DocumentKey::Text(id) => earlier(&to.key).or_else(|| earlier(&DocumentKey::Draft(id))),
+        _ => earlier(&to.key),
     }
 }
 
@@ -167,6 +193,10 @@ fn picked(all: &[Revision], pick: Pick) -> Result<&Revision> {
         Pick::Record(record) => {
             all.iter().find(|known| known.record == record).ok_or_else(|| unknown_record(record))
         }
+        Pick::Draft(record) => all
+            .iter()
+            .find(|known| known.record == record && matches!(known.key, DocumentKey::Draft(_)))
+            .ok_or_else(|| unknown_record(record)),
     }
 }
 

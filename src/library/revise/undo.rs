@@ -23,8 +23,16 @@ impl Book<'_> {
         let changes = self.changes_towards(self.state_after(record)?)?;
         let entries =
             undone.iter().map(|entry| self.describe_entry(entry)).collect::<Result<_>>()?;
-        let effects = vec![msg!("effect-undo", record = record, entries = some_of(entries))];
+        let mut effects = vec![msg!("effect-undo", record = record, entries = some_of(entries))];
+        effects.extend(self.losses(&changes)?);
         Ok(Plan { restores: Some(record), ..Plan::new(Operation::Undo, "", changes, effects) })
+    }
+
+    pub fn can_undo(&self) -> Result<bool> {
+        match self.steps_back(None) {
+            Err(refusal) if refusal.code == Code::NotFound => Ok(false),
+            steps => steps.map(|_| true),
+        }
     }
 
     /// The record to go back to, and the entries still in force after it.

@@ -7,6 +7,7 @@ use crate::msg;
 use crate::story::ChapterName;
 use crate::text::Message;
 use crate::web::layout::Tab;
+use crate::web::links::Link;
 use crate::web::visit::{Visit, length};
 
 pub struct Item<'a> {
@@ -14,6 +15,14 @@ pub struct Item<'a> {
     pub tone: &'static str,
     pub tab: Tab,
     pub chapters: &'a [ChapterName],
+    pub is_of_drafts: bool,
+}
+
+impl Item<'_> {
+    /// The link to its tab, narrowed to what it is about.
+    pub fn aimed(&self, tab: Link) -> Link {
+        tab.with_any("show", self.is_of_drafts.then_some("drafts"))
+    }
 }
 
 pub fn item(attention: &Attention) -> Item<'_> {
@@ -37,7 +46,7 @@ pub fn item(attention: &Attention) -> Item<'_> {
         }
         Attention::Pacing(line) => (line.clone(), "warning", Tab::Pacing, &[]),
     };
-    Item { message, tone, tab, chapters }
+    Item { message, tone, tab, chapters, is_of_drafts: matches!(attention, Attention::Drafts(_)) }
 }
 
 /// Against the target in words, or else in chapters.

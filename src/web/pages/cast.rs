@@ -8,10 +8,11 @@ use crate::msg;
 use crate::story::{Attribute, Free, List, Status};
 use crate::text::{Argument, Language, name_key};
 use crate::voice::Voice;
+use crate::web::as_of::Slider;
 use crate::web::charts::{axis, strip};
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit, needed};
-use crate::web::widgets::{as_of, chapter_name, empty, pager, search_box};
+use crate::web::widgets::{chapter_name, empty, pager, search_box};
 
 const CARDS_A_PAGE: usize = 30;
 const MOST_BONDS: usize = 100;
@@ -63,9 +64,9 @@ pub fn list(visit: &mut Visit<'_>) -> Result<Outcome> {
     let body = html! {
         (heading(visit, false))
         @if cast.pages > 1 || sought.is_some() { (search_box(visit, msg!("web-find-person"))) }
-        (as_of(visit, reach, cards))
+        (cards)
     };
-    visit.tab(Tab::Characters, body)
+    visit.dated_tab(Tab::Characters, Slider::Always, body)
 }
 
 fn state(visit: &Visit<'_>, card: &CharacterView) -> String {
@@ -151,8 +152,8 @@ pub fn card(visit: &mut Visit<'_>) -> Result<Outcome> {
             (empty(visit, msg!("web-not-yet")))
         }
     };
-    let body = html! { h1 { (visit.say(name)) } (as_of(visit, reach, content)) };
-    Ok(Outcome::Page(visit.page(Tab::Characters, name, body)))
+    let body = html! { h1 { (visit.say(name)) } (content) };
+    Ok(visit.page(Tab::Characters, name, body).dated(Slider::Always))
 }
 
 fn fields(visit: &Visit<'_>, card: &CharacterView) -> Markup {

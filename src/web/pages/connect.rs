@@ -1,13 +1,15 @@
 //! How to connect a client, and a phone.
 
+use axum::http::Uri;
 use maud::{Markup, html};
 use strum::VariantArray;
 
 use crate::accounts::CODE_MINUTES;
 use crate::clients::{CODEX_VARIABLE, Client, PLACEHOLDER, Route};
-use crate::instance::reached_at;
+use crate::instance::{Instance, reached_at};
 use crate::library::{Code, Result};
 use crate::msg;
+use crate::web::address::{is_loopback, origin};
 use crate::web::charts::qr_code;
 use crate::web::visit::{Outcome, Visit};
 use crate::web::widgets::form_key;
@@ -26,20 +28,22 @@ pub fn pair(visit: &mut Visit<'_>) -> Result<Outcome> {
 /// or a link could have the author send a token elsewhere.
 fn address(visit: &Visit<'_>) -> Result<String> {
     let is_in_link = visit.here.query.iter().any(|(name, _)| name == "address");
+    let reached = reached_at(visit.headers).unwrap_or_default();
     let Some(typed) = visit.params.address.as_ref().filter(|_| !is_in_link) else {
-        return Ok(reached_at(visit.headers).unwrap_or_default());
+        return Ok(reached);
     };
-    let typed = typed.trim_end_matches('/');
-    let (scheme, host) = typed.split_once("://").unwrap_or(("http", typed));
-    match host.parse::<axum::http::uri::Authority>() {
-        Ok(host) if ["http", "https"].contains(&scheme) => Ok(format!("{scheme}://{host}")),
-        _ => Err(Code::InvalidArguments.because(msg!("web-bad-address"))),
-    }
+    origin(typed, &reached, port(visit, &reached))
+        .ok_or_else(|| Code::InvalidArguments.because(msg!("web-bad-address")))
+}
+
+/// The port that this browser uses, which a container may have mapped. Behind a proxy, the server's.
+fn port(visit: &Visit<'_>, reached: &str) -> Option<u16> {
+    let uri = reached.parse::<Uri>().ok().filter(|uri| uri.scheme_str() == Some("http"));
+    let listening = || Some(Instance::find(visit.library.root()).ok()??.address.port());
+    uri.and_then(|uri| uri.port_u16()).or_else(listening)
 }
 
 fn page(visit: &Visit<'_>, address: &str, code: Option<String>) -> Outcome {
-    let is_loopback =
-        ["//127.", "//localhost", "//[::1]"].iter().any(|host| address.contains(host));
     let url = code
         .as_ref()
         .map_or(format!("{address}/"), |code| format!("{address}/sign-in?code={code}"));
@@ -56,7 +60,7 @@ fn page(visit: &Visit<'_>, address: &str, code: Option<String>) -> Outcome {
                         msg!("web-scan")
                     }))
                 }
-                @if is_loopback { p .notice { (visit.say(msg!("web-loopback"))) } }
+                @if is_loopback(address) { p .notice { (visit.say(msg!("web-loopback"))) } }
                 (form_key(visit))
                 label {
                     (visit.say(msg!("web-address")))

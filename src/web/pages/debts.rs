@@ -5,10 +5,11 @@ use maud::{Markup, html};
 use crate::library::{DebtView, Result};
 use crate::msg;
 use crate::story::ChapterName;
+use crate::web::as_of::Slider;
 use crate::web::charts::axis;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
-use crate::web::widgets::{as_of, chapter_link, choices, empty, pager};
+use crate::web::widgets::{chapter_link, choices, empty, pager};
 
 const DEBTS_A_PAGE: usize = 40;
 const MOST_HINTS: usize = 30;
@@ -88,9 +89,9 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let body = html! {
         h1 { (visit.say(Tab::Foreshadowing.label())) }
         (choices(visit, &filters))
-        (as_of(visit, reach, chart))
+        (chart)
     };
-    visit.tab(Tab::Foreshadowing, body)
+    visit.dated_tab(Tab::Foreshadowing, Slider::Always, body)
 }
 
 fn row(visit: &Visit<'_>, debt: &DebtView, scale: Scale) -> Markup {

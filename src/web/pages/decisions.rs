@@ -126,6 +126,8 @@ pub fn decide(visit: &mut Visit<'_>) -> Result<Outcome> {
     let shown = visit.params.ticket.clone();
     let reason = visit.params.reason.as_ref().map(|own| shorten(own, LONGEST_REASON));
     let reason = reason.as_deref();
+    let (caller, recent) = (visit.caller()?, visit.recent);
+    let form = Digest::of(format!("{} {} {action} {shown:?}", caller.token(), visit.book_id()?));
     visit.book(|book| {
         let step = book.next_step()?;
         let aim = |chapter: &ChapterName| Aim { chapter: Some(chapter.clone()), ..Aim::default() };
@@ -139,8 +141,13 @@ pub fn decide(visit: &mut Visit<'_>) -> Result<Outcome> {
             (Task::Chapter { phase: Phase::Decide, chapter, .. }, "retry", true) => {
                 book.redo(StepKind::Revise, &aim(chapter), reason)
             }
+            // The second of two taps.
+            _ if recent.has_decision(&form) => return Ok(()),
             _ => Err(Code::Conflict.because(msg!("web-stale"))),
-        }
+        }?;
+        // While the book is held, since that second tap is waiting for it.
+        recent.add_decision(form.clone());
+        Ok(())
     })?;
     Ok(visit.link("/decisions").after(Done::Decided))
 }

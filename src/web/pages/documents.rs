@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use crate::library::{Code, Result, Target};
 use crate::msg;
 use crate::story::Division;
+use crate::web::as_of::{Slider, withheld};
 use crate::web::layout::Tab;
 use crate::web::links::target_named;
 use crate::web::markdown;
@@ -26,7 +27,9 @@ pub fn target(visit: &Visit<'_>) -> Result<(Target, Tab)> {
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let (target, tab) = target(visit)?;
-    let document = visit.book(|book| book.read(&target))?;
+    let Some(document) = visit.if_reached(&target, |book, _| book.read(&target))? else {
+        return Ok(withheld(visit, tab));
+    };
     let body = html! {
         div .reader {
             h1 .sentence { (visit.say(document.label.clone())) }
@@ -45,7 +48,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             }
         }
     };
-    Ok(Outcome::Page(visit.page(tab, document.label, body)))
+    Ok(visit.page(tab, document.label, body).dated(Slider::IfChosen))
 }
 
 pub fn board(visit: &Visit<'_>, division: &Division) -> Markup {

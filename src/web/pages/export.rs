@@ -3,16 +3,21 @@
 use maud::{Markup, html};
 use strum::VariantArray;
 
-use crate::library::{Refusal, Result};
+use crate::library::{Code, Refusal, Result};
 use crate::manuscript::Format;
 use crate::msg;
 use crate::story::ChapterRange;
 use crate::web::visit::{Outcome, Visit};
 
 pub fn form(visit: &Visit<'_>) -> Markup {
-    let prompt = visit.say(msg!("web-range"));
+    let prompt = visit.say(match visit.reach.filter(|reach| reach.is_past()) {
+        Some(reach) => msg!("web-range-until", number = reach.as_of),
+        None => msg!("web-range"),
+    });
+    let action = visit.link("/export");
     html! {
-        form .row.export action=(visit.link("/export")) {
+        form .row.export action=(action) {
+            (action.hidden_fields())
             input name="range" placeholder=(prompt) aria-label=(prompt);
             @for format in Format::VARIANTS {
                 button name="format" value=(format.as_str()) { (format.as_str().to_uppercase()) }
@@ -23,7 +28,17 @@ pub fn form(visit: &Visit<'_>) -> Markup {
 
 pub fn download(visit: &mut Visit<'_>) -> Result<Outcome> {
     let format = visit.params.format.as_deref().map_or(Ok(Format::Txt), format)?;
-    let ranges = visit.params.range.as_deref().map_or(Ok(vec![ChapterRange::ALL]), ranges)?;
+    let mut ranges = visit.params.range.as_deref().map_or(Ok(vec![ChapterRange::ALL]), ranges)?;
+    if visit.params.as_of.is_some() {
+        let reach = visit.within(|_, reach| Ok(reach))?;
+        if reach.is_past() {
+            ranges.retain(|range| range.first <= reach.as_of);
+            ranges.iter_mut().for_each(|range| range.last = range.last.min(reach.as_of));
+        }
+        if ranges.is_empty() {
+            return Err(Code::NotFound.because(msg!("web-withheld", number = reach.as_of)));
+        }
+    }
     let (id, caller) = (visit.book_id()?, visit.caller()?);
     let export = visit.library.export(&caller, &id, format, &ranges, &mut visit.report)?;
     Ok(Outcome::Download(export))

@@ -1,9 +1,10 @@
-//! The log, and undoing its last step.
+//! The log, undoing its last step, and bringing that back.
 
-use maud::html;
+use maud::{Markup, html};
 
-use crate::library::{Result, Revise, Role};
+use crate::library::{Code, LogView, Redo, Result, Revise, Revised, Role};
 use crate::msg;
+use crate::story::Operation;
 use crate::web::layout::Tab;
 use crate::web::visit::{Done, Outcome, Visit};
 use crate::web::widgets::{finding, form_key, time};
@@ -12,30 +13,34 @@ const ENTRIES_A_PAGE: u32 = 50;
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let last = visit.params.record;
-    let entries = visit.book(|book| book.recorded(last, ENTRIES_A_PAGE))?;
-    let earlier =
-        entries.last().filter(|own| own.record > 1 && entries.len() == ENTRIES_A_PAGE as usize);
+    // One more, to which the last that is shown may lead back.
+    let (entries, can_undo, redo) = visit.book(|book| {
+        Ok((book.log(last, ENTRIES_A_PAGE + 1)?, book.can_undo()?, book.next_redo()?))
+    })?;
+    let may_write = visit.may(Role::Writer);
     let body = html! {
         h1 { (visit.say(Tab::History.label())) }
-        @if visit.may(Role::Writer) && last.is_none() &&
-            entries.iter().any(|own| own.operation.changes_content())
-        {
-            form method="post" action=(visit.link("/history")) {
-                (form_key(visit))
-                button { (visit.say(msg!("web-undo"))) }
+        @if may_write && last.is_none() {
+            div .row {
+                @if let Some(Redo { record, head }) = redo {
+                    (form(visit, Some(record), html! {
+                        input type="hidden" name="head" value=(head);
+                        button .primary { (visit.say(msg!("web-redo"))) }
+                    }))
+                }
+                @if can_undo { (form(visit, None, html! { button { (visit.say(msg!("web-undo"))) } })) }
             }
         }
         ul .rows {
-            @for own in &entries {
-                li {
-                    span { (visit.say(own.summary.clone())) }
-                    span .muted { (time(&own.at)) " · " (own.label.as_ref().unwrap_or(&own.by)) }
-                }
+            @for (index, entry) in entries.iter().take(ENTRIES_A_PAGE as usize).enumerate() {
+                @let is_offered = may_write && entry.operation == Operation::Undo
+                    && (index > 0 || last.is_some() || redo.is_none());
+                (row(visit, entry, entries.get(index + 1).filter(|_| is_offered)))
             }
         }
-        @if let Some(own) = earlier {
+        @if let Some(earlier) = entries.get(ENTRIES_A_PAGE as usize) {
             nav .pager {
-                a rel="next" href=(visit.link("/history").with("record", own.record - 1)) {
+                a rel="next" href=(visit.link("/history").with("record", earlier.record)) {
                     (visit.say(msg!("web-earlier")))
                 }
             }
@@ -44,25 +49,67 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     visit.tab(Tab::History, body)
 }
 
-/// Without a ticket it shows what would be undone.
-pub fn undo(visit: &mut Visit<'_>) -> Result<Outcome> {
-    let ticket = visit.params.ticket.clone();
-    let revised = visit.book(|book| book.revise(&Revise::Undo(None), ticket.as_deref()))?;
-    if revised.applied {
-        return Ok(visit.link("/history").after(Done::Undone));
+/// It goes back to `record`, or else one step.
+fn form(visit: &Visit<'_>, record: Option<u64>, controls: Markup) -> Markup {
+    html! {
+        form method="post" action=(visit.link("/history")) {
+            (form_key(visit))
+            @if let Some(record) = record { input type="hidden" name="record" value=(record); }
+            (controls)
+        }
     }
-    let body = html! {
+}
+
+/// With a way back to `before`, so that what an undo took stays in reach after later work.
+fn row(visit: &Visit<'_>, entry: &LogView, before: Option<&LogView>) -> Markup {
+    html! {
+        li {
+            span { (visit.say(entry.summary.clone())) }
+            @if let Some(before) = before {
+                (form(visit, Some(before.record), html! {
+                    button .plain { (visit.say(msg!("web-back-to-before"))) }
+                }))
+            }
+            span .muted { (time(&entry.at)) " · " (entry.label.as_ref().unwrap_or(&entry.by)) }
+        }
+    }
+}
+
+/// Without a ticket it shows what would be undone. A redo needs none while the book is as shown.
+pub fn undo(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let (record, ticket) = (visit.params.record, visit.params.ticket.clone());
+    if let Some((record, head)) = record.zip(visit.params.head)
+        && visit.book(|book| book.bring_back(Redo { record, head }))?
+    {
+        return Ok(visit.link("/history").after(Done::Redone));
+    }
+    let revised = visit.book(|book| book.revise(&Revise::Undo(record), ticket.as_deref()));
+    let revised = revised.map_err(|refusal| match refusal.code {
+        Code::Conflict if ticket.is_some() => Code::Conflict.because(msg!("web-undo-stale")),
+        _ => refusal,
+    })?;
+    if revised.applied {
+        // After a second tap, the author needs to hear only that it is done.
+        visit.report.notices.retain(|notice| *notice != msg!("already-applied"));
+        let done = if record.is_some() { Done::Redone } else { Done::Undone };
+        return Ok(visit.link("/history").after(done));
+    }
+    visit.tab(Tab::History, preview(visit, &revised))
+}
+
+fn preview(visit: &Visit<'_>, revised: &Revised) -> Markup {
+    html! {
         h1 { (visit.say(msg!("web-undo-question"))) }
         @for effect in &revised.effects { p { (visit.say(effect.clone())) } }
         p .muted { (visit.say(msg!("web-undo-keeps"))) }
         @if !revised.impact.is_empty() { h2 { (visit.say(msg!("web-undo-impact"))) } }
         @for own in revised.impact.iter().take(30) { (finding(visit, own, false)) }
-        form .row method="post" action=(visit.link("/history")) {
-            (form_key(visit))
+        (form(visit, visit.params.record, html! {
             input type="hidden" name="ticket" value=(revised.ticket);
-            button .primary { (visit.say(msg!("web-undo-confirm"))) }
-            a .button href=(visit.link("/history")) { (visit.say(msg!("web-cancel"))) }
-        }
-    };
-    visit.tab(Tab::History, body)
+            p .row {
+                button .primary { (visit.say(msg!("web-undo-confirm"))) }
+                a .button href=(visit.link("/history")) { (visit.say(msg!("web-cancel"))) }
+            }
+        }))
+    }
 }

@@ -2,19 +2,39 @@
 
 use maud::{Markup, html};
 
-use crate::library::{Fate, Import, Imported, Refusal, Result, Role, id_from, parse_book_id};
-use crate::manuscript::{Account, Reading, Source};
+use crate::library::{
+    Code, Fate, Import, Imported, Refusal, Report, Result, Role, id_from, parse_book_id,
+};
+use crate::manuscript::{self, Account, Reading, Source};
 use crate::msg;
-use crate::story::LAST_CHAPTER;
+use crate::story::{BookId, LAST_CHAPTER};
+use crate::text::Digest;
 use crate::web::layout::Tab;
 use crate::web::status_of;
 use crate::web::visit::{Outcome, Page, Upload, Visit, length};
-use crate::web::widgets::{chapter_name, form_key, problem};
+use crate::web::widgets::{chapter_name, form_key, notices, problem};
 
 /// Of a long split, this many at either end are shown, and any between that stand out.
 const ENDS_SHOWN: usize = 100;
 const MOST_SHOWN: usize = 600;
 const ENCODINGS: [&str; 6] = ["UTF-8", "GB18030", "Big5", "Shift_JIS", "UTF-16LE", "windows-1252"];
+
+/// The book that an upload goes to.
+#[derive(Clone, Copy, PartialEq)]
+enum Destination {
+    Chosen,
+    New,
+    /// A new book, though one is named after the file already.
+    Namesake,
+    /// The book that this very manuscript made, as when a form is sent twice.
+    Repeat,
+}
+
+struct Uploaded {
+    file: String,
+    destination: Destination,
+    imported: Imported,
+}
 
 pub fn form(visit: &mut Visit<'_>) -> Result<Outcome> {
     Ok(Outcome::Page(page(visit, html! {})?))
@@ -26,7 +46,9 @@ fn page(visit: &Visit<'_>, outcome: Markup) -> Result<Page> {
         h1 { (visit.say(msg!("web-import"))) }
         p .muted { (visit.say(msg!("web-import-help"))) }
         @if visit.may(Role::Writer) {
-            form .card method="post" action="/import" enctype="multipart/form-data" data-in-place {
+            form .card method="post" action="/import" enctype="multipart/form-data" data-in-place
+                data-no-reply=(visit.say(msg!("web-no-reply")))
+            {
                 (form_key(visit))
                 label { (visit.say(msg!("web-file"))) input type="file" name="file" required; }
                 label {
@@ -79,49 +101,77 @@ fn page(visit: &Visit<'_>, outcome: Markup) -> Result<Page> {
 
 pub fn upload(visit: &mut Visit<'_>) -> Result<Outcome> {
     let is_dry = visit.params.action.as_deref() != Some("import");
-    let imported = import(visit, is_dry);
+    let uploaded = import(visit, is_dry);
     // They belong with the report, which is all that the script replaces.
-    let notices = std::mem::take(&mut visit.report.notices);
-    Ok(Outcome::Page(match imported {
-        Ok(imported) => {
-            let remarks = html! {
-                @for notice in notices.iter().take(30) {
-                    p .notice { (visit.voice().explain(notice)) }
-                }
-            };
-            page(visit, report(visit, &imported, is_dry, remarks))?
-        }
-        Err(refusal) => page(visit, problem(visit, &refusal))?.with_status(status_of(refusal.code)),
+    let remarks = notices(visit, &visit.notices(&visit.report));
+    visit.report.notices.clear();
+    Ok(Outcome::Page(match uploaded {
+        Ok(uploaded) => page(visit, report(visit, &uploaded, is_dry, remarks))?,
+        Err(refusal) => page(visit, html! { (problem(visit, &refusal)) (remarks) })?
+            .with_status(status_of(refusal.code)),
     }))
 }
 
-fn import(visit: &mut Visit<'_>, dry_run: bool) -> Result<Imported> {
+fn import(visit: &mut Visit<'_>, is_dry: bool) -> Result<Uploaded> {
     let missing = || Refusal::arguments(vec![msg!("arg-missing", path = "file")]);
-    let upload = visit.upload.take().filter(|own| !own.name.is_empty());
-    let Upload { name, bytes } = upload.ok_or_else(missing)?;
+    let upload = visit.upload.take().filter(|own| !own.name.is_empty()).ok_or_else(missing)?;
     let params = &visit.params;
-    let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
-    let id = parse_book_id(&params.book.clone().unwrap_or_else(|| id_from(stem)))?;
     let reading = Reading {
         encoding: params.encoding.clone(),
         headings: params.headings.clone(),
         verbatim: params.verbatim,
     };
+    let (id, destination) = match &params.book {
+        Some(chosen) => (parse_book_id(chosen)?, Destination::Chosen),
+        None => named_after(visit, &upload, &reading)?,
+    };
+    let dry_run = is_dry || destination == Destination::Repeat;
     let import = Import { reading, first: params.first.map(Into::into), title: None, dry_run };
-    visit.library.import(
-        &visit.caller()?,
-        &id,
-        Source::File { name: &name, bytes },
-        &import,
-        &mut visit.report,
-    )
+    let source = Source::File { name: &upload.name, bytes: upload.bytes };
+    let imported =
+        visit.library.import(&visit.caller()?, &id, source, &import, &mut visit.report)?;
+    Ok(Uploaded { file: upload.name, destination, imported })
 }
 
-fn report(visit: &Visit<'_>, imported: &Imported, is_dry: bool, remarks: Markup) -> Markup {
+/// The first of `name`, `name-2` and so on that is free, or that has this manuscript already.
+fn named_after(
+    visit: &Visit<'_>,
+    Upload { name, bytes }: &Upload,
+    reading: &Reading,
+) -> Result<(BookId, Destination)> {
+    let (library, caller) = (visit.library, visit.caller()?);
+    let stem = id_from(name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem));
+    let stem = if stem.is_empty() { "book" } else { &stem };
+    let mut id = parse_book_id(stem)?;
+    if library.is_free(&caller, &id)? {
+        return Ok((id, Destination::New));
+    }
+    let pieces = manuscript::read(Source::File { name, bytes: bytes.clone() }, reading)?.pieces;
+    let texts: Vec<_> = pieces.into_iter().map(|piece| Digest::of(piece.text)).collect();
+    let mut number = 1_u32;
+    while !library.is_free(&caller, &id)? {
+        let mut report = Report::default();
+        let has_them = library.with_book(&caller, &id, &mut report, |book| book.has_texts(&texts));
+        visit.defer_notices(&report);
+        match has_them {
+            Ok(true) => return Ok((id, Destination::Repeat)),
+            Err(refusal) if refusal.code == Code::Busy => return Err(refusal),
+            // A folder that is no book, or one that cannot be read, only takes the name.
+            Ok(false) | Err(_) => number += 1,
+        }
+        id = parse_book_id(&format!("{stem}-{number}"))?;
+    }
+    Ok((id, Destination::Namesake))
+}
+
+fn report(visit: &Visit<'_>, uploaded: &Uploaded, is_dry: bool, remarks: Markup) -> Markup {
+    let Uploaded { file, destination, imported } = uploaded;
     let Imported { id, title, arrivals, account, .. } = imported;
+    let is_there = !is_dry || *destination == Destination::Repeat;
     let heading = match (is_dry, imported.is_new) {
-        (true, true) => msg!("web-would-create", title = title, book = id.as_str()),
-        (true, false) => msg!("web-would-add", title = title),
+        _ if *destination == Destination::Repeat => msg!("web-imported-already", title = title),
+        (true, true) => msg!("web-would-create", file = file, title = title, book = id.as_str()),
+        (true, false) => msg!("web-would-add", file = file, title = title),
         (false, _) => msg!("web-imported", title = title),
     };
     let words = arrivals.iter().map(|own| u64::from(own.words)).sum::<u64>();
@@ -138,12 +188,15 @@ fn report(visit: &Visit<'_>, imported: &Imported, is_dry: bool, remarks: Markup)
     });
     let shown: Vec<_> = shown.map(|(_, own)| own).take(MOST_SHOWN).collect();
     html! {
-        p .notice.good[!is_dry] {
+        p .notice.good[is_there] {
             (visit.say(heading))
-            @if !is_dry {
+            @if is_there {
                 " "
                 a href=(Tab::Overview.link(id.as_str())) { (visit.say(msg!("web-open-book"))) }
             }
+        }
+        @if *destination == Destination::Namesake {
+            p .notice.warning { (visit.say(msg!("web-namesake"))) }
         }
         p {
             (visit.say(msg!(

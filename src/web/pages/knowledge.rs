@@ -4,16 +4,17 @@ use maud::{Markup, html};
 
 use crate::library::{Result, SecretView};
 use crate::msg;
+use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
-use crate::web::widgets::{as_of, chapter_link, empty, pager, search_box};
+use crate::web::widgets::{chapter_link, empty, pager, search_box};
 
 const SECRETS_A_PAGE: usize = 20;
 const MOST_KNOWERS: usize = 25;
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let (paging, sought) = (visit.paging(SECRETS_A_PAGE), visit.params.q.clone());
-    let ((secrets, hidden), reach) =
+    let ((secrets, hidden), _) =
         visit.reading(|reading| reading.secret_page(sought.as_deref(), paging))?;
     let content = html! {
         @if secrets.total == 0 {
@@ -30,9 +31,9 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let body = html! {
         h1 { (visit.say(Tab::Knowledge.label())) }
         @if secrets.pages > 1 || sought.is_some() { (search_box(visit, msg!("web-find-secret"))) }
-        (as_of(visit, reach, content))
+        (content)
     };
-    visit.tab(Tab::Knowledge, body)
+    visit.dated_tab(Tab::Knowledge, Slider::Always, body)
 }
 
 fn secret(visit: &Visit<'_>, secret: &SecretView) -> Markup {

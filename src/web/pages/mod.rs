@@ -12,6 +12,7 @@ pub mod export;
 pub mod history;
 pub mod import;
 pub mod knowledge;
+pub mod missing;
 pub mod overview;
 pub mod pacing;
 pub mod plans;

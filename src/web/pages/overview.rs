@@ -4,41 +4,40 @@ use maud::{Markup, html};
 
 use super::attention::{item, progress};
 use super::export;
-use crate::library::{Overview, Result};
+use crate::library::{Attention, Overview, Result};
 use crate::msg;
+use crate::web::as_of::Slider;
 use crate::web::charts::{Bar, bars};
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
-use crate::web::widgets::{chapter_link, empty};
+use crate::web::widgets::{chapter_name, empty};
 
 const MOST_BARS: usize = 100;
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
-    let overview = visit.book(|book| book.overview())?;
+    let overview = visit.within(|book, reach| book.overview(reach))?;
     let (summary, meta) = (&overview.summary, &overview.summary.meta);
     let current = overview.volumes.iter().rposition(|own| own.written > 0).unwrap_or(0);
+    let is_present = !visit.is_past();
     let body = html! {
         h1 lang=(meta.language.to_string()) { (meta.title) }
-        @if let Some(logline) = &meta.logline { p .lead { (visit.say(logline)) } }
+        @if let Some(logline) = meta.logline.as_ref().filter(|_| is_present) {
+            p .lead { (visit.say(logline)) }
+        }
         section .card {
             (progress(visit, summary))
-            p .muted { (visit.say(msg!("web-next-step", step = summary.next_step.clone()))) }
-        }
-        h2 { (visit.say(msg!("web-todo"))) }
-        @if summary.attention.is_empty() { p .muted { (visit.say(msg!("web-todo-none"))) } }
-        ul .todo {
-            @for own in summary.attention.iter().map(item) {
-                li .(own.tone) {
-                    a href=(own.tab.link(summary.standing.id.as_str())) { (visit.say(own.message)) }
-                    @for chapter in own.chapters { " " (chapter_link(visit, chapter)) }
-                }
+            @if is_present {
+                p .muted { (visit.say(msg!("web-next-step", step = summary.next_step.clone()))) }
             }
         }
+        @if is_present { (to_do(visit, &summary.attention)) }
         @if overview.lengths.is_empty() {
-            (empty(visit, msg!("web-no-chapters")))
+            @if is_present { (empty(visit, msg!("web-no-chapters"))) }
         } @else {
             div .grid {
-                section { h2 { (visit.say(msg!("web-by-day"))) } (by_day(visit, &overview)) }
+                @if is_present {
+                    section { h2 { (visit.say(msg!("web-by-day"))) } (by_day(visit, &overview)) }
+                }
                 section {
                     h2 { (visit.say(msg!("web-by-chapter"))) }
                     (by_chapter(visit, &overview))
@@ -67,7 +66,30 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             (export::form(visit))
         }
     };
-    visit.tab(Tab::Overview, body)
+    visit.dated_tab(Tab::Overview, Slider::IfChosen, body)
+}
+
+fn to_do(visit: &Visit<'_>, attention: &[Attention]) -> Markup {
+    html! {
+        h2 { (visit.say(msg!("web-todo"))) }
+        @if attention.is_empty() { p .muted { (visit.say(msg!("web-todo-none"))) } }
+        ul .todo {
+            @for item in attention.iter().map(item) {
+                li .(item.tone) {
+                    a href=(item.aimed(visit.link_to_tab(item.tab))) {
+                        (visit.say(item.message.clone()))
+                    }
+                    @for name in item.chapters {
+                        @let link = visit.link_to_chapter(name);
+                        " "
+                        a .ref href=(link.with_any("draft", item.is_of_drafts.then_some(true))) {
+                            (chapter_name(visit, name))
+                        }
+                    }
+                }
+            }
+        }
+    }
 }
 
 fn by_day(visit: &Visit<'_>, Overview { days, .. }: &Overview) -> Markup {

@@ -6,15 +6,16 @@ use strum::VariantArray;
 use crate::library::{Result, StrandRow};
 use crate::msg;
 use crate::story::Strand;
+use crate::web::as_of::Slider;
 use crate::web::charts::axis;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
-use crate::web::widgets::{as_of, chapter_link, chapter_name, empty};
+use crate::web::widgets::{chapter_link, chapter_name, empty};
 
 const WINDOW: u32 = 40;
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
-    let ((report, rows), reach) =
+    let ((report, rows), _) =
         visit.reading(|reading| Ok((reading.pacing(WINDOW)?, reading.strand_rows(WINDOW)?)))?;
     let name = |row: Option<&StrandRow>| {
         row.map(|own| chapter_name(visit, &own.chapter.chapter)).unwrap_or_default()
@@ -70,9 +71,10 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             }
         }
     };
-    visit.tab(
+    visit.dated_tab(
         Tab::Pacing,
-        html! { h1 { (visit.say(Tab::Pacing.label())) } (as_of(visit, reach, content)) },
+        Slider::Always,
+        html! { h1 { (visit.say(Tab::Pacing.label())) } (content) },
     )
 }
 

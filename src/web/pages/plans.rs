@@ -4,6 +4,7 @@ use maud::html;
 
 use crate::library::{Result, Target};
 use crate::msg;
+use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
 use crate::web::widgets::empty;
@@ -12,7 +13,7 @@ const MOST_LISTED: usize = 400;
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let (mut outlines, mut settings, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-    for (target, label) in visit.book(|book| book.plans())? {
+    for (target, label) in visit.within(|book, reach| book.plans(reach))? {
         match &target {
             Target::Setting(name) => settings.push((visit.say(name), target)),
             Target::Note(_) | Target::Memo(_) => notes.push((visit.say(label), target)),
@@ -27,7 +28,11 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     ];
     let body = html! {
         h1 { (visit.say(Tab::Plans.label())) }
-        @if groups.iter().all(|(_, all)| all.is_empty()) { (empty(visit, msg!("web-no-plans"))) }
+        @if visit.is_past() {
+            p .notice { (visit.say(msg!("web-plans-withheld"))) }
+        } @else if groups.iter().all(|(_, all)| all.is_empty()) {
+            (empty(visit, msg!("web-no-plans")))
+        }
         @for (heading, all) in groups.into_iter().filter(|(_, all)| !all.is_empty()) {
             h2 { (visit.say(heading)) }
             ul .tiles {
@@ -40,5 +45,5 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             }
         }
     };
-    visit.tab(Tab::Plans, body)
+    visit.dated_tab(Tab::Plans, Slider::IfChosen, body)
 }

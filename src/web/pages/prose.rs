@@ -50,7 +50,7 @@ pub fn marked<'f>(
             @if is_scene_break(line) {
                 p .break { (line.trim()) }
             } @else if !line.trim().is_empty() {
-                p {
+                p data-prose {
                     @for (_, fact) in sources { span id=(fact_anchor(fact)) {} }
                     (paragraph(text, span, own))
                 }

@@ -7,6 +7,7 @@ use crate::library::{Opened, Result, Target};
 use crate::msg;
 use crate::story::{ChapterName, Severity};
 use crate::text::{Argument, shorten};
+use crate::web::as_of::{Slider, withheld};
 use crate::web::layout::Tab;
 use crate::web::visit::{Done, Outcome, Visit, needed};
 use crate::web::widgets::{self, LONGEST_REASON, chapter_name, choices, empty};
@@ -16,7 +17,10 @@ const MOST_FACTS: usize = 600;
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let (name, wants_draft) = (visit.chapter()?, visit.params.draft);
-    let mut opened = visit.book(|book| book.open_chapter(&name, wants_draft))?;
+    let target = Target::Committed(name.clone());
+    let opened =
+        visit.if_reached(&target, |book, reach| book.open_chapter(&name, wants_draft, reach))?;
+    let Some(mut opened) = opened else { return Ok(withheld(visit, Tab::Chapters)) };
     let mildest = match visit.params.show.as_deref() {
         Some("all") => Some(Severity::Info),
         Some("none") => None,
@@ -25,7 +29,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let has_findings = !opened.findings.is_empty();
     opened.findings.retain(|own| mildest.is_some_and(|mildest| own.severity <= mildest));
     opened.findings.truncate(MOST_FINDINGS);
-    let text = visit.report.veil.cover_document(&Target::Committed(name.clone()), &opened.text);
+    let text = visit.report.veil.cover_document(&target, &opened.text);
     let (prose, unplaced) = marked(visit, &text, &opened.findings, &opened.facts);
     let title = opened.view.title.as_ref().map(|own| visit.say(own));
     let marks = [
@@ -42,6 +46,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
                 h1 { (chapter_name(visit, &name)) }
             }
             (about(visit, &opened))
+            @if opened.has_other { (other_text(visit, &opened)) }
             @if has_findings { (choices(visit, &marks)) }
             @if text.is_empty() && name != ChapterName::CANON {
                 (empty(visit, msg!("web-unwritten")))
@@ -58,13 +63,10 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
         }
     };
     let title = format!("{} {}", chapter_name(visit, &name), title.unwrap_or_default());
-    Ok(Outcome::Page(visit.page(Tab::Chapters, title, body)))
+    Ok(visit.page(Tab::Chapters, title, body).dated(Slider::IfChosen))
 }
 
-fn about(
-    visit: &Visit<'_>,
-    Opened { view, is_draft, has_other, has_outline, text, .. }: &Opened,
-) -> Markup {
+fn about(visit: &Visit<'_>, Opened { view, is_draft, has_outline, text, .. }: &Opened) -> Markup {
     let name = &view.chapter;
     html! {
         p .links {
@@ -74,15 +76,6 @@ fn about(
                 span .muted { (visit.say(visit.length(view.words))) }
             }
             @if let Some(printed) = &view.printed { span .muted { (printed) } }
-            @if *has_other {
-                a href=(visit.link_to_chapter(name).with("draft", !is_draft)) {
-                    (visit.say(if *is_draft {
-                        msg!("web-committed-text")
-                    } else {
-                        msg!("web-draft")
-                    }))
-                }
-            }
             @if *has_outline {
                 a href=(visit.link("/document").about(&Target::Outline(name.clone()))) {
                     (visit.say(msg!("web-outline")))
@@ -91,6 +84,28 @@ fn about(
             @if !text.is_empty() {
                 a href=(visit.link("/revisions").about(&Target::Text(name.clone()))) {
                     (visit.say(msg!("web-revisions")))
+                }
+            }
+        }
+    }
+}
+
+/// For a chapter that has both a committed text and a draft.
+fn other_text(visit: &Visit<'_>, Opened { view, is_draft, .. }: &Opened) -> Markup {
+    let (remark, other) = if *is_draft {
+        (msg!("web-is-draft"), msg!("web-committed-text"))
+    } else {
+        (msg!("web-has-draft"), msg!("web-read-draft"))
+    };
+    html! {
+        div .notice.warning {
+            p { (visit.say(remark)) }
+            p .row {
+                a .button href=(visit.link_to_chapter(&view.chapter).with("draft", !is_draft)) {
+                    (visit.say(other))
+                }
+                a .button href=(visit.link("/revisions").about(&Target::Text(view.chapter.clone()))) {
+                    (visit.say(msg!("web-compare")))
                 }
             }
         }

@@ -9,9 +9,10 @@ use crate::library::{CharacterView, Paging, Result};
 use crate::msg;
 use crate::story::Status;
 use crate::text::{is_cjk, shorten};
+use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
-use crate::web::widgets::{as_of, empty};
+use crate::web::widgets::empty;
 
 const CONSIDERED: usize = 40;
 /// As many as can be read around one ring on a phone.
@@ -21,7 +22,7 @@ const CENTRE: (f64, f64) = (200.0, 180.0);
 const RADII: (f64, f64) = (148.0, 140.0);
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
-    let (cast, reach) =
+    let (cast, _) =
         visit.reading(|reading| reading.cast(None, Paging { page: 1, size: CONSIDERED }))?;
     let cards: Vec<_> = cast.items.iter().map(|own| &own.card).collect();
     let names = |card: &CharacterView, other: &CharacterView| {
@@ -52,7 +53,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             }
         }
     };
-    visit.tab(Tab::Characters, html! { (heading(visit, true)) (as_of(visit, reach, content)) })
+    visit.dated_tab(Tab::Characters, Slider::Always, html! { (heading(visit, true)) (content) })
 }
 
 /// The first is in the middle, and the others around. A closer bond is a thicker line.

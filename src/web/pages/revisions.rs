@@ -3,64 +3,96 @@
 use maud::{Markup, html};
 
 use super::documents::target;
-use crate::library::{Comparison, Pick, Result, Target};
+use crate::library::{Comparison, Pick, Result, RevisionView, Target};
 use crate::msg;
+use crate::text::Message;
+use crate::web::as_of::{Slider, withheld};
 use crate::web::visit::{Outcome, Visit};
 use crate::web::widgets::{pager, time};
 
 const REVISIONS_A_PAGE: usize = 30;
 
-/// Without a `record`, the difference is that of the last revision that changed the text.
+/// Without a `record`, the difference is that of the waiting draft, or else of the last revision
+/// that changed the text.
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
-    let ((target, tab), record) = (target(visit)?, visit.params.record);
-    let (all, comparison) = visit.book(|book| {
-        Ok((book.revisions(&target)?, book.compare(&target, None, record.map(Pick::Record))?))
+    let (target, tab) = target(visit)?;
+    let asked =
+        visit.params.record.map(if visit.params.draft { Pick::Draft } else { Pick::Record });
+    let found = visit.if_reached(&target, |book, reach| {
+        book.look_back(&target, reach.limit().as_ref())?;
+        let all = book.revisions(&target)?;
+        let draft = all.iter().find(|revision| revision.is_draft && revision.is_current);
+        let to = asked.or(draft.map(|draft| Pick::Draft(draft.entry.record)));
+        Ok((book.compare(&target, None, to)?, all))
     })?;
+    let Some((comparison, all)) = found else { return Ok(withheld(visit, tab)) };
     let page = visit.paging(REVISIONS_A_PAGE).of(all, |own| Ok([own]))?;
     let back = match &target {
-        Target::Committed(name) => visit.link_to_chapter(name),
+        Target::Committed(name) => {
+            let is_draft = comparison.to.is_draft && comparison.to.is_current;
+            visit.link_to_chapter(name).with_any("draft", is_draft.then_some(true))
+        }
         _ => visit.link("/document").about(&target),
     };
     let body = html! {
         div .reader {
             p .kicker.sentence { a href=(back) { (visit.say(comparison.to.document.clone())) } }
             h1 { (visit.say(msg!("web-revisions"))) }
-            ul .rows {
-                @for own in &page.items {
-                    li {
-                        a href=(visit.here.clone().with("record", own.entry.record))
-                            aria-current=[(own.entry.record == comparison.to.entry.record).then_some("true")]
-                        {
-                            (visit.say(if own.is_draft {
-                                msg!("web-draft")
-                            } else {
-                                msg!("web-revision", number = own.revision)
-                            }))
-                        }
-                        span .muted {
-                            (visit.say(own.entry.operation)) " · "
-                            (visit.say(visit.length(own.words))) " · " (time(&own.entry.at)) " · "
-                            (own.entry.label.as_ref().unwrap_or(&own.entry.by))
-                        }
-                    }
-                }
-            }
+            ul .rows { @for revision in &page.items { (row(visit, revision, &comparison.to)) } }
             (pager(visit, &page))
             (difference(visit, &comparison))
         }
     };
-    Ok(Outcome::Page(visit.page(tab, msg!("web-revisions"), body)))
+    Ok(visit.page(tab, msg!("web-revisions"), body).dated(Slider::IfChosen))
 }
 
-fn difference(visit: &Visit<'_>, Comparison { from, to, hunks }: &Comparison) -> Markup {
+fn label(revision: &RevisionView) -> Message {
+    match (revision.is_draft, revision.is_current) {
+        (true, true) => msg!("web-draft"),
+        (true, false) => msg!("web-earlier-draft"),
+        (false, _) => msg!("web-revision", number = revision.revision),
+    }
+}
+
+fn row(visit: &Visit<'_>, revision: &RevisionView, shown: &RevisionView) -> Markup {
+    let RevisionView { entry, is_draft, .. } = revision;
+    let link = visit.here.clone().without("draft").with("record", entry.record);
+    let is_shown = (entry.record, *is_draft) == (shown.entry.record, shown.is_draft);
     html! {
+        li {
+            a href=(link.with_any("draft", is_draft.then_some(true)))
+                aria-current=[is_shown.then_some("true")]
+            {
+                (visit.say(label(revision)))
+            }
+            span .muted {
+                (visit.say(entry.operation)) " · " (visit.say(visit.length(revision.words))) " · "
+                (time(&entry.at)) " · " (entry.label.as_ref().unwrap_or(&entry.by))
+            }
+        }
+    }
+}
+
+fn difference(visit: &Visit<'_>, Comparison { from, to, hunks, is_same }: &Comparison) -> Markup {
+    let is_alone = (from.entry.record, from.is_draft) == (to.entry.record, to.is_draft);
+    html! {
+        @if !is_alone {
+            h2 { (visit.say(msg!("web-difference", from = label(from), to = label(to)))) }
+        }
         @if hunks.is_empty() {
-            p .empty { (visit.say(msg!("web-no-difference"))) }
-        } @else {
-            h2 { (visit.say(msg!("web-difference", from = from.revision, to = to.revision))) }
-            @for hunk in hunks {
-                div .diff lang=(visit.book_language().to_string()) {
-                    @for (mark, sentence) in hunk {
+            p .empty {
+                (visit.say(match (is_alone, is_same) {
+                    (true, _) => msg!("web-no-difference"),
+                    (false, true) => msg!("web-same-text"),
+                    (false, false) => msg!("web-no-visible-difference"),
+                }))
+            }
+        }
+        @for hunk in hunks {
+            div .diff lang=(visit.book_language().to_string()) {
+                // The comparison is of texts that are covered already, where they are not prose.
+                @for (mark, sentence) in hunk {
+                    div data-prose {
                         @match mark {
                             '-' => del { (sentence) },
                             '+' => ins { (sentence) },

@@ -6,6 +6,7 @@ use crate::library::{Hit, Result, Search, Target};
 use crate::msg;
 use crate::story::SourceKind;
 use crate::text::{fold_in_place, shorten};
+use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
 use crate::web::links::Link;
 use crate::web::spans::pieces;
@@ -18,27 +19,28 @@ const MOST_MARKED_WORDS: usize = 20;
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let sources =
         Vec::from_iter(visit.params.show.as_ref().and_then(|own| own.parse::<SourceKind>().ok()));
+    // A missing book is refused before its query goes to the embeddings endpoint.
+    let reach = visit.within(|_, reach| Ok(reach))?;
     let search = visit.params.q.as_ref().map(|query| Search {
         query: shorten(query, LONGEST_QUERY),
         sources,
         ranges: None,
-        as_of: None,
+        as_of: reach.limit(),
         pov: None,
         limit: HITS,
     });
-    // A missing book is refused before its query goes to the embeddings endpoint.
-    visit.book(|_| Ok(()))?;
     let found = search.as_ref().map(|search| {
         let meaning = visit.library.meaning_of(&visit.caller()?, &search.query, &mut visit.report);
-        visit.book(|book| book.search(search, &meaning))
+        visit.within(|book, reach| book.search_within(search, &meaning, reach))
     });
-    let filters = [
+    let mut filters = vec![
         ("all", msg!("web-all")),
         ("prose", msg!("web-prose")),
         ("outline", msg!("web-outlines")),
         ("setting", msg!("web-settings")),
         ("card", msg!("web-cards")),
     ];
+    filters.retain(|(kind, _)| *kind != "setting" || !reach.is_past());
     let body = html! {
         h1 { (visit.say(Tab::Search.label())) }
         (search_box(visit, msg!("web-search-for")))
@@ -67,7 +69,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             }
         }
     };
-    visit.tab(Tab::Search, body)
+    visit.dated_tab(Tab::Search, Slider::Always, body)
 }
 
 fn link(visit: &Visit<'_>, hit: &Hit) -> Option<Link> {
@@ -75,6 +77,7 @@ fn link(visit: &Visit<'_>, hit: &Hit) -> Option<Link> {
         Some(Target::Committed(_)) | None => {
             hit.chapter.as_ref().map(|own| visit.link_to_chapter(own))
         }
+        Some(Target::Text(name)) => Some(visit.link_to_chapter(name).with("draft", true)),
         Some(target) => Some(visit.link("/document").about(target)),
     }
 }

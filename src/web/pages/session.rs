@@ -3,29 +3,31 @@
 use axum::http::StatusCode;
 use maud::html;
 
+use crate::accounts::Accounts;
 use crate::library::Result;
 use crate::msg;
 use crate::text::Message;
-use crate::web::access::{SESSION, set_cookie};
-use crate::web::links::local;
-use crate::web::visit::{LANGUAGE, Outcome, Page, SPOILERS, THEME, Visit};
+use crate::web::access::{session_cookie_name, session_cookies, set_cookie};
+use crate::web::links::{Link, local};
+use crate::web::visit::{Done, LANGUAGE, Outcome, Page, SPOILERS, THEME, Visit, forged};
 
 /// In place of any page, for a browser that is not signed in.
 pub fn needed(visit: &Visit<'_>, problem: Option<Message>) -> Outcome {
-    Outcome::Page(page(visit, problem).with_status(StatusCode::UNAUTHORIZED))
+    Outcome::Page(page(visit, problem, None).with_status(StatusCode::UNAUTHORIZED))
 }
 
-fn page(visit: &Visit<'_>, problem: Option<Message>) -> Page {
+fn page(visit: &Visit<'_>, problem: Option<Message>, claim: Option<String>) -> Page {
     let next = visit.params.next.clone().unwrap_or_else(|| visit.here.to_string());
-    let code = visit.params.code.as_ref().filter(|_| problem.is_none());
+    let code = visit.params.code.as_ref().zip(claim);
     let body = html! {
         form .card.sign-in method="post" action="/sign-in" {
             h1 { (visit.say(msg!("web-sign-in"))) }
             @if let Some(problem) = problem { p .notice.bad role="alert" { (visit.say(problem)) } }
             input type="hidden" name="next"
                 value=(if next.starts_with("/sign-") { "/" } else { &next });
-            @if let Some(code) = code {
+            @if let Some((code, claim)) = code {
                 input type="hidden" name="code" value=(code);
+                input type="hidden" name="claim" value=(claim);
                 p { (visit.say(msg!("web-sign-in-by-code"))) }
             } @else {
                 label {
@@ -46,37 +48,53 @@ fn page(visit: &Visit<'_>, problem: Option<Message>) -> Page {
 
 /// A code is not used up by being looked at, since a scanner may fetch it for a preview.
 pub fn form(visit: &mut Visit<'_>) -> Result<Outcome> {
-    Ok(Outcome::Page(page(visit, None)))
+    Ok(Outcome::Page(page(visit, None, Some(Accounts::new_claim()?))))
 }
 
 pub fn sign_in(visit: &mut Visit<'_>) -> Result<Outcome> {
     let accounts = visit.library.accounts();
     let (caller, problem) = match &visit.params.code {
-        Some(code) => (accounts.redeem_code(code)?, msg!("web-code-wrong")),
+        Some(code) => {
+            (accounts.redeem_code(code, visit.params.claim.as_deref())?, msg!("web-code-wrong"))
+        }
         None => (
             accounts.authenticate(visit.params.token.as_deref().unwrap_or_default())?,
             msg!("web-token-wrong"),
         ),
     };
-    let Some(caller) = caller else { return Ok(needed(visit, Some(problem))) };
-    end_session(visit)?;
-    let cookies = vec![set_cookie(visit.headers, SESSION, &accounts.start_session(&caller)?)];
+    let Some(caller) = caller else {
+        // A browser that opens its code's link again is better off as it is.
+        let stays = visit.params.code.is_some() && visit.identity.is_some();
+        return Ok(if stays {
+            Link::to("/").after(Done::SignedIn)
+        } else {
+            needed(visit, Some(problem))
+        });
+    };
+    let (mut cookies, secret) = (end_sessions(visit)?, accounts.start_session(&caller)?);
+    cookies.insert(0, set_cookie(visit.headers, &session_cookie_name(&secret), &secret));
     Ok(Outcome::Redirect { to: local(visit.params.next.as_deref()), cookies })
 }
 
-fn end_session(visit: &Visit<'_>) -> Result<()> {
-    if let Some(secret) = visit.identity.as_ref().and_then(|own| own.session.as_ref()) {
-        visit.library.accounts().end_session(secret)?;
+/// Ends the browser's sessions on this server alone. Returns the headers that remove their cookies.
+fn end_sessions(visit: &Visit<'_>) -> Result<Vec<String>> {
+    let (accounts, mut removals) = (visit.library.accounts(), Vec::new());
+    for cookie in session_cookies(visit.headers) {
+        if accounts.session(cookie.value())?.is_some() {
+            accounts.end_session(cookie.value())?;
+            removals.push(set_cookie(visit.headers, cookie.name(), ""));
+        }
     }
-    Ok(())
+    Ok(removals)
 }
 
+/// It counts against no limit, and succeeds for a browser that is signed out already.
 pub fn sign_out(visit: &mut Visit<'_>) -> Result<Outcome> {
-    end_session(visit)?;
-    Ok(Outcome::Redirect {
-        to: "/".to_owned(),
-        cookies: vec![set_cookie(visit.headers, SESSION, "")],
-    })
+    let key = visit.params.key.as_deref();
+    if visit.identity.as_ref().is_some_and(|identity| !identity.accepts(key)) {
+        return Err(forged());
+    }
+    Ok(Outcome::Redirect { to: "/".to_owned(), cookies: end_sessions(visit)? })
 }
 
 pub fn prefer(visit: &mut Visit<'_>) -> Result<Outcome> {

@@ -5,9 +5,10 @@ use maud::{Markup, html};
 use super::attention::{item, progress};
 use crate::library::{Report, Result, Summary};
 use crate::msg;
+use crate::web::cover::covered;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
-use crate::web::widgets::{empty, pager, problem};
+use crate::web::widgets::{empty, notices, pager, problem};
 
 /// Each has to be opened, so this is well under the number of books that stay open.
 const BOOKS_A_PAGE: usize = 24;
@@ -33,10 +34,10 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             @for (id, summary, report) in &books.items {
                 article .card.book {
                     @match summary {
-                        Ok(summary) =>
-                            (book(visit, summary, summary.meta.logline.as_ref().map(|own| report.veil.cover(own)).as_deref())),
+                        Ok(summary) => (covered(&book(visit, summary), &report.veil)),
                         Err(refusal) => { h2 { (id.as_str()) } (problem(visit, refusal)) }
                     }
+                    (notices(visit, &visit.notices(report)))
                 }
             }
         }
@@ -45,17 +46,17 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     Ok(Outcome::Page(visit.page(None, msg!("web-library"), body)))
 }
 
-fn book(visit: &Visit<'_>, summary: &Summary, logline: Option<&str>) -> Markup {
+fn book(visit: &Visit<'_>, summary: &Summary) -> Markup {
     let id = summary.standing.id.as_str();
     html! {
         h2 lang=(summary.meta.language.to_string()) {
             a href=(Tab::Overview.link(id)) { (summary.meta.title) }
         }
-        @if let Some(logline) = logline { p .muted.clamped { (logline) } }
+        @if let Some(logline) = &summary.meta.logline { p .muted.clamped { (logline) } }
         (progress(visit, summary))
         p .badges {
             @for own in summary.attention.iter().take(4).map(item) {
-                a .badge.(own.tone) href=(own.tab.link(id)) { (visit.say(own.message)) }
+                a .badge.(own.tone) href=(own.aimed(own.tab.link(id))) { (visit.say(own.message)) }
             }
         }
         p .links {

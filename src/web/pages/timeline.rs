@@ -4,15 +4,16 @@ use maud::html;
 
 use crate::library::Result;
 use crate::msg;
+use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, Visit};
-use crate::web::widgets::{as_of, chapter_link, empty, pager};
+use crate::web::widgets::{chapter_link, empty, pager};
 
 const EVENTS_A_PAGE: usize = 60;
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let paging = visit.paging(EVENTS_A_PAGE);
-    let (events, reach) = visit.reading(|reading| reading.event_page(paging))?;
+    let (events, _) = visit.reading(|reading| reading.event_page(paging))?;
     let content = html! {
         @if events.total == 0 { (empty(visit, msg!("web-no-events"))) }
         ol .timeline {
@@ -41,8 +42,9 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
         @if events.pages > 1 { p .small.muted { (visit.say(msg!("web-earlier-events"))) } }
         (pager(visit, &events))
     };
-    visit.tab(
+    visit.dated_tab(
         Tab::Timeline,
-        html! { h1 { (visit.say(Tab::Timeline.label())) } (as_of(visit, reach, content)) },
+        Slider::Always,
+        html! { h1 { (visit.say(Tab::Timeline.label())) } (content) },
     )
 }

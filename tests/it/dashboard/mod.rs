@@ -1,85 +1,18 @@
 //! Who may see and do what on the pages. How they behave in a browser is in tests/clients.
 
-use std::collections::BTreeSet;
+mod as_of;
+mod browser;
+mod drafts;
+mod importing;
+mod secrets;
+mod sessions;
 
-use regex::Regex;
-use reqwest::RequestBuilder;
 use serde_json::json;
 
 use crate::http::{call, status};
 use crate::process::{Server, TOKEN, ctl, token, webnoveld};
 use crate::workflow::client::verdict;
-
-struct Browser<'s> {
-    server: &'s Server,
-    cookie: String,
-}
-
-impl<'s> Browser<'s> {
-    async fn signed_in(server: &'s Server, token: &str) -> Self {
-        let stranger = Self { server, cookie: String::new() };
-        let response = stranger
-            .post("/sign-in", &[("token", token), ("next", "//a.invalid")])
-            .send()
-            .await
-            .unwrap();
-        assert_eq!(response.headers()["location"], "/");
-        let cookie = response.headers()["set-cookie"].to_str().unwrap();
-        assert!(
-            cookie.contains("HttpOnly") && cookie.contains("SameSite") && !cookie.contains(token)
-        );
-        Self { server, cookie: cookie.split(';').next().unwrap().to_owned() }
-    }
-
-    fn request(&self, method: reqwest::Method, path: &str) -> RequestBuilder {
-        let client =
-            reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
-        client
-            .build()
-            .unwrap()
-            .request(method, self.server.url(path))
-            .header("cookie", &self.cookie)
-    }
-
-    fn get(&self, path: &str) -> RequestBuilder {
-        self.request(reqwest::Method::GET, path)
-    }
-
-    fn post(&self, path: &str, fields: &[(&str, &str)]) -> RequestBuilder {
-        self.request(reqwest::Method::POST, path).body(serde_urlencoded::to_string(fields).unwrap())
-    }
-
-    async fn page(&self, path: &str) -> String {
-        let response = self.get(path).send().await.unwrap();
-        let (status, policy) =
-            (response.status(), response.headers().get("content-security-policy").cloned());
-        let text = response.text().await.unwrap();
-        assert_eq!(status, 200, "{path}: {text}");
-        assert!(policy.unwrap().to_str().unwrap().starts_with("default-src 'none'"));
-        text
-    }
-
-    /// Every page that links lead to, without the views as of other chapters.
-    async fn crawl(&self) -> Vec<String> {
-        let link = Regex::new(r##"<a [^>]*href="(/[^"#]*)"##).unwrap();
-        let (mut waiting, mut seen, mut pages) =
-            (vec!["/".to_owned()], BTreeSet::new(), Vec::new());
-        while let Some(path) = waiting.pop() {
-            let page = self.page(&path).await;
-            let links = link.captures_iter(&page).map(|found| found[1].replace("&amp;", "&"));
-            waiting.extend(links.filter(|own| {
-                !own.contains("asOf") && !own.contains("/export") && seen.insert(own.clone())
-            }));
-            pages.push(page);
-        }
-        pages
-    }
-}
-
-fn field(page: &str, name: &str) -> Option<String> {
-    let input = Regex::new(&format!(r#"name="{name}" value="([^"]*)""#)).unwrap();
-    input.captures(page).map(|found| found[1].to_owned())
-}
+use browser::{Browser, field};
 
 #[tokio::test]
 async fn every_link_of_a_sample_book_and_of_an_empty_one_leads_to_a_page() {
@@ -87,8 +20,8 @@ async fn every_link_of_a_sample_book_and_of_an_empty_one_leads_to_a_page() {
     assert_eq!(ctl(root.path(), &["demo", "--language", "en"]).1, 0);
     let server = Server::start(&mut webnoveld(root.path()));
     call(&server, TOKEN, "init", json!({ "bookId": "empty" })).await;
-    let pages = Browser::signed_in(&server, TOKEN).await.crawl().await;
-    assert!(pages.iter().any(|page| field(page, "finding").is_some()));
+    let pages = Browser::signed_in(&server, TOKEN).await.crawl(&["/"]).await;
+    assert!(pages.values().any(|page| field(page, "finding").is_some()));
 }
 
 #[tokio::test]
@@ -109,7 +42,8 @@ async fn what_an_author_writes_stays_text() {
         let (reply, is_error) = call(&server, TOKEN, tool, arguments).await;
         assert!(!is_error, "{reply}");
     }
-    let pages = Browser::signed_in(&server, TOKEN).await.crawl().await.concat();
+    let pages = Browser::signed_in(&server, TOKEN).await.crawl(&["/"]).await;
+    let pages: String = pages.into_values().collect();
     assert!(pages.contains("&lt;xss"));
     for live in ["<xss", "href=\"javascript", "src=\"http"] {
         assert!(!pages.contains(live), "{live}");
@@ -214,7 +148,9 @@ async fn only_an_owner_lets_a_failed_chapter_through() {
         |ticket: &str| owner.post(path, &[("key", &key), ("ticket", ticket), ("action", "pass")]);
     assert_eq!(status(pass(&ticket).bearer_auth(&writer)).await, 403);
     assert_eq!(status(pass("stale")).await, 409);
-    assert_eq!(status(pass(&ticket)).await, 303);
+    assert_eq!(tokio::join!(status(pass(&ticket)), status(pass(&ticket))), (303, 303));
+    let retry = owner.post(path, &[("key", &key), ("ticket", &ticket), ("action", "retry")]);
+    assert_eq!(status(retry).await, 409);
     let (reply, _) =
         call(&server, &writer, "commit", json!({ "chapter": 1, "useDraft": true })).await;
     assert_eq!(status(owner.get("/books/b/chapters/1")).await, 200, "{reply}");
@@ -238,20 +174,32 @@ async fn an_approval_is_of_the_text_that_was_shown() {
         forms.push(owner.post(path, &[("key", &key), ("ticket", &ticket), ("action", "approve")]));
     }
     for (form, expected) in forms.into_iter().zip([409, 303]) {
-        assert_eq!(status(form).await, expected);
+        assert_eq!(status(form.try_clone().unwrap()).await, expected);
+        assert_eq!(status(form).await, expected, "the second tap");
     }
     assert!(!owner.page(path).await.contains("不写穿越"));
 }
 
 #[tokio::test]
-async fn a_code_signs_one_browser_in() {
-    let root = tempfile::tempdir().unwrap();
-    let server = Server::start(&mut webnoveld(root.path()));
-    let phone = Browser { server: &server, cookie: String::new() };
-    let page =
-        phone.post("/connect", &[]).bearer_auth(TOKEN).send().await.unwrap().text().await.unwrap();
-    let code = page.split("/sign-in?code=").nth(1).unwrap().split('"').next().unwrap();
-    for expected in [303, 401] {
-        assert_eq!(status(phone.post("/sign-in", &[("code", code)])).await, expected);
+async fn an_unknown_address_or_method_is_explained() {
+    let (_root, server) = browser::empty_library();
+    let stranger = Browser { server: &server, cookie: String::new() };
+    for (method, path, language, expected, words) in [
+        ("GET", "/nowhere", "en", 404, "no page at this address"),
+        ("POST", "/books/b/nowhere", "zh-CN", 404, "没有对应的页面"),
+        ("GET", "/assets/%ff", "zh-TW", 404, "沒有對應的頁面"),
+        ("GET", "/sign-out", "en", 405, "cannot be opened that way"),
+        ("DELETE", "/books/b/chapters/1", "zh", 405, "不能这样打开"),
+        ("GET", "/api/books", "en", 404, "no such route"),
+        ("POST", "/health", "en", 405, "does not take POST"),
+    ] {
+        let request = stranger.request(method.parse().unwrap(), path);
+        let response = request.header("accept-language", language).send().await.unwrap();
+        assert_eq!(response.status(), expected, "{path}");
+        assert_eq!(response.headers().contains_key("allow"), expected == 405, "{path}");
+        browser::assert_says(&response.text().await.unwrap(), &[words]);
+    }
+    for (path, expected) in [("/books/b/?asOf=1", "/books/b?asOf=1"), ("//a.invalid/", "/")] {
+        assert_eq!(stranger.get(path).send().await.unwrap().headers()["location"], expected);
     }
 }

@@ -1,0 +1,23 @@
+//! An address that has no page, or that does not take the request's method.
+
+use axum::http::StatusCode;
+
+use crate::library::{Code, Result};
+use crate::msg;
+use crate::web::layout;
+use crate::web::links::local;
+use crate::web::visit::{Outcome, Visit};
+
+pub fn address(visit: &mut Visit<'_>) -> Result<Outcome> {
+    match visit.here.without_trailing_slash() {
+        Some(link) => {
+            Ok(Outcome::Redirect { to: local(Some(&link.to_string())), cookies: Vec::new() })
+        }
+        None => Err(Code::NotFound.because(msg!("web-no-page"))),
+    }
+}
+
+pub fn method(visit: &mut Visit<'_>) -> Result<Outcome> {
+    let page = layout::refusal(visit, &Code::InvalidArguments.because(msg!("web-wrong-method")));
+    Ok(Outcome::Page(page.with_status(StatusCode::METHOD_NOT_ALLOWED)))
+}

@@ -1,0 +1,50 @@
+//! The little that the dashboard remembers from one request to the next.
+
+use std::num::NonZeroUsize;
+
+use lru::LruCache;
+use parking_lot::Mutex;
+
+use crate::text::Digest;
+
+const MAX_REMEMBERED: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
+const MAX_DEFERRED: usize = 50;
+
+pub struct Recent {
+    decisions: Mutex<LruCache<Digest, ()>>,
+    notices: Mutex<LruCache<Digest, Vec<String>>>,
+}
+
+impl Default for Recent {
+    fn default() -> Self {
+        Self {
+            decisions: Mutex::new(LruCache::new(MAX_REMEMBERED)),
+            notices: Mutex::new(LruCache::new(MAX_REMEMBERED)),
+        }
+    }
+}
+
+impl Recent {
+    pub fn add_decision(&self, form: Digest) {
+        self.decisions.lock().put(form, ());
+    }
+
+    pub fn has_decision(&self, form: &Digest) -> bool {
+        self.decisions.lock().contains(form)
+    }
+
+    /// Keeps notices for the next page that `reader` opens.
+    pub fn defer_notices(&self, reader: Digest, notices: Vec<String>) {
+        let mut deferred = self.notices.lock();
+        let waiting = deferred.get_or_insert_mut(reader, Vec::new);
+        for notice in notices {
+            if waiting.len() < MAX_DEFERRED && !waiting.contains(&notice) {
+                waiting.push(notice);
+            }
+        }
+    }
+
+    pub fn take_notices(&self, reader: &Digest) -> Vec<String> {
+        self.notices.lock().pop(reader).unwrap_or_default()
+    }
+}
