@@ -54,15 +54,8 @@ impl Accounts {
         Ok(())
     }
 
-    fn configured_id(&self) -> Option<String> {
-        self.configured.as_ref().map(|digest| format!("{CONFIGURED}:{}", digest.short()))
-    }
-
     fn admit(&self, caller: &Caller, is_code: bool, seconds: i64) -> Result<String> {
-        let token = self
-            .configured_id()
-            .filter(|_| caller.token == CONFIGURED)
-            .unwrap_or(caller.token.clone());
+        let token = self.credential_of(caller);
         let (secret, now, db) = (new_secret()?, Timestamp::now().as_second(), self.db.lock());
         db.execute(
             "DELETE FROM sessions WHERE ends <= ?1 OR rowid IN
@@ -83,7 +76,7 @@ impl Accounts {
             self.db.lock().prepare_cached(sql)?.query_row(values, |row| row.get(0)).optional()?;
         match token {
             None => Ok(None),
-            token if token == self.configured_id() => {
+            token if token == self.configured_credential() => {
                 Ok(Some(Caller::local(TenantId::default(), CONFIGURED)))
             }
             Some(id) => self.holder_of(&id),

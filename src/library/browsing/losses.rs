@@ -5,7 +5,7 @@ use crate::library::{Book, Result};
 use crate::msg;
 use crate::projection::Chapter;
 use crate::story::{Change, DocumentKey, Position};
-use crate::text::{Language, Message};
+use crate::text::{Argument, Language, Message};
 
 impl Book<'_> {
     /// `changes` are not applied yet.
@@ -51,11 +51,17 @@ impl Book<'_> {
             Language::English => msg!("length-words", count = words),
             _ => msg!("length-characters", count = words),
         };
+        let names: Argument = match &chapters[..] {
+            [first, _, _, .., last] => {
+                msg!("effect-undo-span", first = &first.slot.name, last = &last.slot.name).into()
+            }
+            few => Vec::from_iter(few.iter().map(|chapter| &chapter.slot.name)).into(),
+        };
         let lost = msg!(
             "effect-undo-removes-chapters",
             chapters = msg!("chapter-count", count = chapters.len()),
             length = length,
-            names = some_of(chapters.iter().map(|chapter| &chapter.slot.name).collect())
+            names = names
         );
         let empties = none_return && words == self.db.totals(Position::END, language)?.words;
         Ok([lost].into_iter().chain(empties.then(|| msg!("effect-undo-empties"))).collect())

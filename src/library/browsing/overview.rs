@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use super::Reach;
+use crate::library::divergence::OTHER_COPY;
 use crate::library::{Book, Progress, Result, Role, Standing};
 use crate::story::{BookMeta, ChapterId, ChapterName, Figure, Position, Tier};
 use crate::text::Message;
@@ -18,6 +19,8 @@ pub enum Attention {
     /// A step that only the author can take.
     Decision,
     Contradicted(Vec<ChapterName>),
+    /// Chapters whose draft is the text that another copy of the book has.
+    OtherCopy(Vec<ChapterName>),
     Overdue(usize),
     Drafts(Vec<ChapterName>),
     EditedByHand(Vec<ChapterName>),
@@ -68,15 +71,18 @@ impl Book<'_> {
         let due_by = |number| due.iter().filter(|due| **due <= number).count();
         let (overdue, pending) = (due_by(reading.number), db.pending_count(Position::END)?);
         let soon = due_by(reading.number + options.figure(Figure::DueSoon)) - overdue;
+        let (mut drafts, mut from_other_copy) = (Vec::new(), Vec::new());
+        for draft in db.drafts(MOST_NAMED)? {
+            let is_other = db.detail(&draft.key)?.is_some_and(|from| from.starts_with(OTHER_COPY));
+            if is_other { &mut from_other_copy } else { &mut drafts }.extend(draft.key.chapter());
+        }
         let attention = [
             self.damage.map(|_| Attention::Damaged),
             (role == Role::Owner).then_some(Attention::Decision),
             named(contradicted, Attention::Contradicted)?,
+            named(from_other_copy, Attention::OtherCopy)?,
             (overdue > 0).then_some(Attention::Overdue(overdue)),
-            named(
-                db.drafts(MOST_NAMED)?.iter().filter_map(|own| own.key.chapter()).collect(),
-                Attention::Drafts,
-            )?,
+            named(drafts, Attention::Drafts)?,
             named(
                 db.unreviewed(MOST_NAMED)?.iter().filter_map(|own| own.key.chapter()).collect(),
                 Attention::EditedByHand,

@@ -159,7 +159,6 @@ impl Book<'_> {
     /// The outlines of the book, its parts and volumes, the settings and the journal, but for
     /// unfilled templates.
     pub fn plans(&mut self, reach: Reach) -> Result<Vec<(Target, Message)>> {
-        self.notice_setting_files()?;
         let mut keys = self.db.plans()?;
         keys.sort_by_key(|key| (key.division(), key.clone()));
         let mut plans = Vec::new();

@@ -31,7 +31,6 @@ impl Book<'_> {
 
     /// Returns false, and changes nothing, if other work has come since it was offered.
     pub fn bring_back(&mut self, Redo { record, head }: Redo) -> Result<bool> {
-        self.notice_all_files()?;
         if let Some((_, restores)) = self.db.next_entry(head)? {
             return Ok(restores == Some(record));
         }

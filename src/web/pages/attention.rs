@@ -32,6 +32,9 @@ pub fn item(attention: &Attention) -> Item<'_> {
         Attention::Contradicted(own) => {
             (msg!("web-todo-contradicted"), "error", Tab::Decisions, own)
         }
+        Attention::OtherCopy(chapters) => {
+            (msg!("web-todo-other-copy"), "error", Tab::Chapters, chapters)
+        }
         Attention::Overdue(count) => {
             (msg!("web-todo-overdue", count = *count), "error", Tab::Foreshadowing, &[])
         }
@@ -46,7 +49,13 @@ pub fn item(attention: &Attention) -> Item<'_> {
         }
         Attention::Pacing(line) => (line.clone(), "warning", Tab::Pacing, &[]),
     };
-    Item { message, tone, tab, chapters, is_of_drafts: matches!(attention, Attention::Drafts(_)) }
+    Item {
+        message,
+        tone,
+        tab,
+        chapters,
+        is_of_drafts: matches!(attention, Attention::Drafts(_) | Attention::OtherCopy(_)),
+    }
 }
 
 /// Against the target in words, or else in chapters.

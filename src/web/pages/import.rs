@@ -196,7 +196,10 @@ fn report(visit: &Visit<'_>, uploaded: &Uploaded, is_dry: bool, remarks: Markup)
             }
         }
         @if *destination == Destination::Namesake {
-            p .notice.warning { (visit.say(msg!("web-namesake"))) }
+            p .notice.warning {
+                (visit.say(msg!("web-namesake", book = id.as_str())))
+                @if is_dry { " " (visit.say(msg!("web-namesake-help"))) }
+            }
         }
         p {
             (visit.say(msg!(

@@ -3,10 +3,11 @@
 use maud::{Markup, html};
 
 use super::attention::{item, progress};
-use crate::library::{Report, Result, Summary};
+use crate::library::{Report, Result, Role, Summary};
 use crate::msg;
 use crate::web::cover::covered;
 use crate::web::layout::Tab;
+use crate::web::links::Link;
 use crate::web::visit::{Outcome, Visit};
 use crate::web::widgets::{empty, notices, pager, problem};
 
@@ -15,10 +16,10 @@ const BOOKS_A_PAGE: usize = 24;
 
 pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     let (library, caller) = (visit.library, visit.caller()?);
-    // One book that cannot be opened must not hide the others.
+    // One book that cannot be opened must not hide the others, nor a busy one hold them up.
     let books = visit.paging(BOOKS_A_PAGE).of(library.book_ids(&caller)?, |id| {
         let mut report = Report::default();
-        let summary = library.with_book(&caller, &id, &mut report, |book| book.summary());
+        let summary = library.glance(&caller, &id, &mut report, |book| book.summary());
         Ok([(id, summary, report)])
     })?;
     let body = html! {
@@ -64,6 +65,9 @@ fn book(visit: &Visit<'_>, summary: &Summary) -> Markup {
             a href=(Tab::Chapters.link(id)) { (visit.say(msg!("web-read"))) }
             @if summary.standing.words > 0 {
                 a href=(Tab::Overview.link(id).at("export")) { (visit.say(msg!("web-export"))) }
+            }
+            @if visit.may(Role::Writer) {
+                a href=(Link::to("/import").with("book", id)) { (visit.say(msg!("web-import-more"))) }
             }
         }
     }

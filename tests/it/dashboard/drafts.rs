@@ -1,8 +1,13 @@
 //! A draft beside a committed chapter, and the notices of a page's call.
 
+use std::fs;
+use std::time::Duration;
+
 use serde_json::json;
+use webnoveld::chain::Lock;
 
 use super::browser::{Browser, assert_says, empty_library, links, tool};
+use crate::desk::copy;
 use crate::process::{Server, TOKEN};
 
 const REVISIONS: &str = "/books/b/revisions?doc=text%3A1";
@@ -53,11 +58,40 @@ async fn a_notice_outlasts_a_download_and_shows_on_the_shelf() {
     {
         commit(&server, 1, "潮来了。").await;
         let file = format!("设定集/{name}.md");
-        std::fs::write(root.path().join("default/b").join(&file), "在河口。").unwrap();
+        fs::write(root.path().join("default/b").join(&file), "在河口。").unwrap();
         if let Some(path) = first {
             owner.after(owner.get(path)).await;
         }
         assert_says(&owner.page(then).await, &[&file]);
         assert!(!owner.page(then).await.contains(&file));
     }
+}
+
+#[tokio::test]
+async fn another_machines_chapter_is_announced_and_can_be_compared() {
+    let ((home, server), (away, other)) = (empty_library(), empty_library());
+    tool(&server, "init", json!({ "bookId": "b", "title": "夜航" })).await;
+    copy(&home.path().join("default"), &away.path().join("default"));
+    commit(&server, 1, "他留在了渡口。").await;
+    commit(&other, 1, "他去了京城。").await;
+    let chain = "default/b/.webnovel/chain/000001.jsonl";
+    fs::copy(away.path().join(chain), home.path().join(chain)).unwrap();
+    let owner = Browser::signed_in(&server, TOKEN).await;
+    assert_says(&owner.page("/").await, &["two histories", "on another machine"]);
+    assert!(
+        links(&owner.page("/books/b").await).contains(&"/books/b/chapters/1?draft=true".into())
+    );
+    assert_says(&owner.page(REVISIONS).await, &["他去了京城。他留在了渡口。"]);
+}
+
+#[tokio::test]
+async fn a_busy_book_is_on_the_shelf_as_it_last_stood() {
+    let (root, server) = empty_library();
+    tool(&server, "init", json!({ "bookId": "b", "title": "夜航" })).await;
+    commit(&server, 1, "潮来了。").await;
+    draft(&server, "潮退了。").await;
+    let lock = root.path().join("default/b/.webnovel/lock");
+    let _held = Lock::take(&lock, Duration::from_secs(30)).unwrap().unwrap();
+    let shelf = Browser::signed_in(&server, TOKEN).await.page("/").await;
+    assert_says(&shelf, &["夜航", "1 chapter", "Drafts not committed"]);
 }
