@@ -166,6 +166,23 @@ fn the_last_archive_of_a_book_that_is_gone_or_has_lost_history_is_kept() {
 }
 
 #[test]
+fn a_chain_that_git_has_merged_is_no_damage_and_both_sides_are_held() {
+    let (desk, out) = with_three_chapters();
+    let (other, _) = restored_from(&back_up(&desk, out.path()).0);
+    let shared = desk.chain();
+    desk.write(4, "这边涨潮了。", json!({}));
+    other.write(4, "那边退潮了。", json!({}));
+    set_chain(&desk, &(desk.chain() + other.chain().strip_prefix(&shared).unwrap()));
+    let (report, status) = back_up(&desk, out.path());
+    assert_eq!((&report["damaged"], status), (&json!([]), 0));
+    let (restored, _) = restored_from(&report);
+    let read =
+        |name| fs::read_to_string(restored.path(&format!(".webnovel/chain/{name}"))).unwrap();
+    let held: String = restored.files(".webnovel/chain").into_iter().map(read).collect();
+    assert!(held.contains("这边涨潮了") && held.contains("那边退潮了"));
+}
+
+#[test]
 fn an_archive_that_has_decayed_does_not_stand_in_for_an_intact_one() {
     let (desk, out) = with_three_chapters();
     let words = ["backup", "--out", out.path().to_str().unwrap()];

@@ -108,12 +108,19 @@ fn add(archive: &mut Archive, holding: &Holding, report: &mut BackedUp) -> Resul
     } else if holding.is_visible_folder() {
         report.others.push(name.clone());
     }
-    archive.add_holding(holding)?;
-    let Some(folder) = book else { return Ok(()) };
+    let Some(folder) = book else { return Ok(archive.add_holding(holding)?) };
     // While it is open here, no server that closes the book folds the log into the file being copied.
     let cache = Cache::snapshot(&folder);
-    let verified = verify(&folder, cache.as_ref())
+    let verified = verify(&folder, cache.as_ref()).and_then(|verified| {
+        // Two histories that git has merged are no damage, and any call would set them apart too.
+        let was_merged = verified.damage.is_some()
+            && is_served
+            && Chain::at(folder.chain()).separate_histories()?;
+        if was_merged { verify(&folder, cache.as_ref()) } else { Ok(verified) }
+    });
+    let verified = verified
         .unwrap_or_else(|refusal| Verified { damage: Some(refusal), is_cache_ahead: false });
+    archive.add_holding(holding)?;
     // The cache may be the only sound copy of some entries, and repair draws on it.
     if verified.damage.is_some() || verified.is_cache_ahead {
         for file in [CACHE_FILE, CACHE_LOG] {
