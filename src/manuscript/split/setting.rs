@@ -31,11 +31,13 @@ pub fn pass_over_prose(page: &mut Page<'_, '_>, kind: Kind) {
 fn prose_lines(page: &Page<'_, '_>, kind: Kind) -> Option<Vec<usize>> {
     let is_chapter = |candidate: &&Candidate| candidate.heading.style == Style::Chapter;
     let chapters = || page.candidates.iter().filter(is_chapter);
-    let has_markup = chapters().filter(|chapter| chapter.look.level.is_some()).count() > 1;
     let has_gap = |candidate: &&Candidate| {
         page.lines[candidate.at.saturating_sub(2)..candidate.at].iter().all(Line::is_blank)
     };
-    if !has_markup && chapters().filter(has_gap).count() < 2 {
+    let marked = chapters().filter(|chapter| chapter.look.level.is_some()).count();
+    let spaced = chapters().filter(has_gap).count();
+    let has_markup = marked >= spaced;
+    if marked.max(spaced) < 2 {
         return None;
     }
     let is_set = |candidate: &&Candidate| {
@@ -83,7 +85,9 @@ fn prose_lines(page: &Page<'_, '_>, kind: Kind) -> Option<Vec<usize>> {
         let is_sized = page.between(above.at, Some(line.at)) >= size
             && page.between(line.at, below.map(|next| next.at)) >= size;
         let counts_on = previous.replace(line).is_some_and(|before| {
-            line.follows(before) && page.between(before.at, Some(line.at)) >= MIN_CHAPTER
+            before.at > above.at
+                && line.follows(before)
+                && page.between(before.at, Some(line.at)) >= MIN_CHAPTER
         });
         if is_missing(line, &counted)
             || (line.heading.form < Form::Doubtful && (is_sized || counts_on))
@@ -91,6 +95,18 @@ fn prose_lines(page: &Page<'_, '_>, kind: Kind) -> Option<Vec<usize>> {
             return None;
         }
         prose.push(line.at);
+    }
+    // In a book that sets its volumes apart too, one that is named amid a chapter's text opens nothing.
+    let divisions = page.candidates.iter().filter(|candidate| candidate.heading.is_division());
+    let (volumes, mentions): (Vec<_>, Vec<_>) = divisions.partition(is_set);
+    let is_amid_text = |line: &&Candidate| {
+        around(&counted, line).and_then(|(_, below)| below).is_some_and(|below| {
+            below.number() > Some(1) && page.between(line.at, Some(below.at)) > 0
+        })
+    };
+    if volumes.iter().any(|volume| page.before(volume.at) > 0) {
+        prose.extend(mentions.into_iter().filter(is_amid_text).map(|line| line.at));
+        prose.sort_unstable();
     }
     Some(prose)
 }

@@ -365,6 +365,18 @@ fn a_line_that_closes_a_chapter_or_a_volume_opens_none() {
 }
 
 #[test]
+fn a_book_that_sets_its_headings_apart_has_no_others() {
+    let (first, second) =
+        ("甲。//第二卷 汐//他念道。", "# 第7章 旧题//乙。//# 第9章 旧题//后记//完了。");
+    let book = check(
+        &format!("夜航///第1卷 潮///第1章//{first}///第2章//{second}///第3章//丙。"),
+        &format!("1={first} | 2={second} | 3=丙。"),
+    );
+    assert_eq!(divisions(&book), "volume 1 潮 1-3");
+    check("夜航///第1章//甲。///第2章//乙。//第3章//丙。", "1=甲。 | 2=乙。 | 3=丙。");
+}
+
+#[test]
 fn what_stands_under_a_chapter_s_heading_takes_none_of_its_text() {
     check(
         "第一卷 潮/第3章 渡/甲。/第4章 雨/**第二卷 汐**/乙。/第5章 账（1）/第3章 账/丙。/第6章/丁。",
