@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::Result;
-use super::lines::{Mark, Paragraphs};
+use super::lines::{Line, Mark, Paragraphs};
 use super::omissions::Omissions;
 use super::xml::{Node, walk};
+use super::{Manuscript, Result};
 
 /// The class of a paragraph that follows the last with no blank line.
 pub const TIGHT: &str = "no-gap";
@@ -82,6 +82,13 @@ fn with_bare_brackets_escaped(source: &str) -> Cow<'_, str> {
     let escaped =
         |found: &Captures<'_>| if &found[0] == "<" { "&lt;" } else { &found[0] }.to_owned();
     OPENING.as_ref().map_or(source.into(), |opening| opening.replace_all(source, escaped))
+}
+
+/// A file that is one page.
+pub fn read_page(file: &str, source: &str, book: &mut Manuscript) -> Result<Vec<Line<'static>>> {
+    let mut page = Paragraphs::default();
+    read(file, source, &mut page, &mut book.omissions)?;
+    Ok(page.lines)
 }
 
 pub fn read(

@@ -1,6 +1,7 @@
-//! Length and style figures. Markup counts for nothing.
+//! Length and style figures. Only what a reader sees counts.
 
 use super::{quotes, sentences};
+use crate::text::markup::{self, Kind};
 use crate::text::{Language, is_cjk, is_letter};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,13 +14,14 @@ pub struct Length {
 
 impl Length {
     pub fn of(text: &str, language: Language) -> Self {
+        Self::of_shown(prose_lines(text), language)
+    }
+
+    fn of_shown(lines: impl IntoIterator<Item = impl AsRef<str>>, language: Language) -> Self {
         let (mut bare, mut marks) = (0, 0);
-        for line in prose_lines(text) {
+        for line in lines {
             let mut in_word = false;
-            // Emphasis marks, and accents that were saved apart from their letters.
-            for c in line.chars().filter(|c| {
-                !matches!(c, '*' | '_' | '`' | '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}')
-            }) {
+            for c in line.as_ref().chars().filter(|c| !is_combining(*c)) {
                 let letter = !is_cjk(c) && is_letter(c);
                 bare += u32::from(is_cjk(c) || (letter && !in_word));
                 marks += u32::from(!is_letter(c) && !c.is_whitespace());
@@ -30,16 +32,22 @@ impl Length {
     }
 }
 
-/// The lines of `text` without headings, rules, comments and block markers.
-fn prose_lines(text: &str) -> impl Iterator<Item = &str> {
-    let is_heading =
-        |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
-    let is_rule = |line: &str| line.chars().all(|c| "-*_=~ ".contains(c));
-    let is_comment = |line: &str| line.starts_with("<!--") && line.ends_with("-->");
-    text.lines()
-        .map(|line| line.trim().trim_start_matches(['>', ' ']))
-        .filter(move |line| !is_heading(line) && !is_rule(line) && !is_comment(line))
-        .map(|line| line.strip_prefix("- ").unwrap_or(line))
+/// Accents that were saved apart from their letters, joiners and selectors of variants.
+fn is_combining(c: char) -> bool {
+    matches!(c, '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}' | '\u{200c}' | '\u{200d}')
+        || matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e01ef}')
+}
+
+/// What each line of `text` shows, without headings, scene breaks, bullets and readings.
+fn prose_lines(text: &str) -> impl Iterator<Item = String> + use<> {
+    markup::read(text).into_iter().filter_map(|line| {
+        let shown = markup::shown(&line.runs);
+        match line.kind {
+            Kind::Heading | Kind::SceneBreak => None,
+            Kind::Item => Some(shown.trim_start().chars().skip(2).collect()),
+            Kind::Prose | Kind::Quote => Some(shown),
+        }
+    })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,8 +61,8 @@ pub struct Style {
 
 impl Style {
     pub fn of(texts: &[&str], language: Language) -> Self {
-        let paragraphs: Vec<&str> = texts.iter().flat_map(|text| prose_lines(text)).collect();
-        let length = |text: &str| f64::from(Length::of(text, language).bare);
+        let paragraphs: Vec<String> = texts.iter().flat_map(|text| prose_lines(text)).collect();
+        let length = |text: &str| f64::from(Length::of_shown([text], language).bare);
         let lengths: Vec<f64> = paragraphs
             .iter()
             .flat_map(|text| sentences::split(text).map(|span| length(&text[span])))
@@ -104,6 +112,19 @@ mod tests {
     fn english_is_counted_in_words() {
         let text = "## One\n\n\"Don't,\" she said — the *well-worn* ro\u{302}pe—held.";
         assert_eq!(Length::of(text, Language::English).words, 7);
+    }
+
+    #[test]
+    fn comments_pictures_targets_and_readings_do_not_count() {
+        let words = |text| Length::of(text, Language::Simplified).words;
+        assert_eq!(
+            words(
+                "雨停了。<!-- 以后再改 -->\n\n![河道图](images/map.png)\n\n[船](http://a.b)开\u{200b}了。"
+            ),
+            8
+        );
+        assert_eq!(words("｜霧笛《むてき》が鳴り、渡守《わたしもり》は岸へ戻った。"), 15);
+        assert_eq!(words("他**的《诗经》"), 8);
     }
 
     #[test]

@@ -9,6 +9,7 @@ mod fold;
 mod invisible;
 mod language;
 mod likeness;
+pub mod markup;
 mod message;
 pub mod numerals;
 mod sketch;

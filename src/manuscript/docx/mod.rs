@@ -170,6 +170,10 @@ fn is_margin(file: &str) -> bool {
     (file.starts_with("word/header") || file.starts_with("word/footer")) && file.ends_with(".xml")
 }
 
+pub fn is_document(files: &dyn Files) -> bool {
+    files.names().contains(&DOCUMENT)
+}
+
 pub fn read(files: &dyn Files, book: &mut Manuscript) -> Result<Vec<Line<'static>>> {
     let names = files.names();
     let part = |name| if names.contains(&name) { text_of(files, name) } else { Ok(String::new()) };

@@ -2,12 +2,11 @@
 
 use std::io;
 
-use super::Edition;
 use super::package::{Package, xml};
-use super::sections::Paragraph;
+use super::{Edition, is_rule};
 use crate::manuscript::docx::DOCUMENT;
-use crate::manuscript::typography::unbroken;
 use crate::text::Language;
+use crate::text::markup::{Emphasis, Kind, Line, Ruby, Run, shown};
 
 const NAMESPACE: &str = r#"xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main""#;
 const RELATIONSHIPS: &str = "http://schemas.openxmlformats.org/package/2006/relationships";
@@ -15,23 +14,14 @@ const OFFICE: &str = "http://schemas.openxmlformats.org/officeDocument/2006/rela
 const WORD_TYPE: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml";
 
 pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
-    let title = unbroken(&edition.meta.title);
-    let mut body = paragraph("Title", "", &run(&title));
+    let (title, language) = (shown(&edition.title()), edition.meta.language);
+    let mut body = paragraph("Title", "", &edition.title(), language);
     let mut follows_volume = false;
     for section in edition.sections() {
         let is_on_new_page = !std::mem::replace(&mut follows_volume, section.chapter.is_none());
         let page = if is_on_new_page { "<w:pageBreakBefore/>" } else { "" };
-        body += &paragraph(&format!("Heading{}", section.level), page, &run(&section.heading));
-        for Paragraph { text, gap } in section.paragraphs() {
-            let indent = if text.starts_with(char::is_whitespace) {
-                r#"<w:ind w:firstLine="0"/>"#
-            } else {
-                ""
-            };
-            let spacing = if gap == 0 { "<w:contextualSpacing/>" } else { "" };
-            body += &"<w:p/>".repeat(if gap > 1 { gap } else { 0 });
-            body += &paragraph("BodyText", &[indent, spacing].concat(), &run(text));
-        }
+        body += &paragraph(&format!("Heading{}", section.level), page, &section.heading, language);
+        body.extend(section.lines().into_iter().map(|line| prose(line, language)));
     }
     let mut package = Package::new();
     package.add_xml(
@@ -66,7 +56,7 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
             xml(&title)
         ),
     )?;
-    package.add_xml("word/styles.xml", &styles(edition.meta.language))?;
+    package.add_xml("word/styles.xml", &styles(language))?;
     package.add_xml(
         DOCUMENT,
         &format!("<w:document {NAMESPACE}><w:body>\n{body}<w:sectPr/></w:body></w:document>"),
@@ -74,25 +64,69 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
     package.finish()
 }
 
-fn paragraph(style: &str, properties: &str, runs: &str) -> String {
+fn prose(Line { kind, gap, mut runs }: Line, language: Language) -> String {
+    let style = match kind {
+        Kind::Prose | Kind::Item => "BodyText",
+        Kind::Heading => "Subheading",
+        Kind::Quote => "BlockText",
+        Kind::SceneBreak => "SceneBreak",
+    };
+    if kind == Kind::SceneBreak && is_rule(&runs) {
+        runs = vec![Run { text: "* * *".to_owned(), ..Run::default() }];
+    }
+    let is_indented = runs.first().is_some_and(|run| run.text.starts_with(char::is_whitespace));
+    let indent = if is_indented { r#"<w:ind w:firstLine="0"/>"# } else { "" };
+    let spacing = if gap == 0 { "<w:contextualSpacing/>" } else { "" };
+    "<w:p/>".repeat(if gap > 1 { gap } else { 0 })
+        + &paragraph(style, &[indent, spacing].concat(), &runs, language)
+}
+
+fn paragraph(style: &str, properties: &str, runs: &[Run], language: Language) -> String {
+    let runs: String = runs.iter().map(|run| formatted(run, language)).collect();
     format!("<w:p><w:pPr><w:pStyle w:val=\"{style}\"/>{properties}</w:pPr>{runs}</w:p>\n")
 }
 
-fn run(text: &str) -> String {
+fn formatted(Run { text, emphasis, ruby }: &Run, language: Language) -> String {
+    let properties = emphasis.iter().map(|kind| match kind {
+        Emphasis::Bold => "<w:b/>",
+        Emphasis::Italic => "<w:i/>",
+        Emphasis::Struck => "<w:strike/>",
+    });
+    let properties: String = properties.collect();
+    match ruby {
+        None => run(&properties, text),
+        Some(Ruby::Dots) => run(&(properties + r#"<w:em w:val="comma"/>"#), text),
+        Some(Ruby::Reading { reading, .. }) => format!(
+            r#"<w:r><w:ruby><w:rubyPr><w:rubyAlign w:val="distributeSpace"/><w:hps w:val="12"/><w:hpsRaise w:val="22"/><w:hpsBaseText w:val="24"/><w:lid w:val="{}"/></w:rubyPr><w:rt>{}</w:rt><w:rubyBase>{}</w:rubyBase></w:ruby></w:r>"#,
+            east_asian(language).1,
+            run(r#"<w:sz w:val="12"/>"#, reading),
+            run(&properties, text),
+        ),
+    }
+}
+
+fn run(properties: &str, text: &str) -> String {
     let parts: Vec<_> = text
         .split('\t')
         .map(|part| format!(r#"<w:t xml:space="preserve">{}</w:t>"#, xml(part)))
         .collect();
-    format!("<w:r>{}</w:r>", parts.join("<w:tab/>"))
+    let properties =
+        if properties.is_empty() { String::new() } else { format!("<w:rPr>{properties}</w:rPr>") };
+    format!("<w:r>{properties}{}</w:r>", parts.join("<w:tab/>"))
+}
+
+/// The font and the locale of Chinese and Japanese characters.
+fn east_asian(language: Language) -> (&'static str, &'static str) {
+    match language {
+        Language::Traditional => ("PMingLiU", "zh-TW"),
+        Language::Japanese => ("MS Mincho", "ja-JP"),
+        Language::Simplified | Language::English => ("SimSun", "zh-CN"),
+    }
 }
 
 /// Sizes are in half points, and distances in twentieths of a point.
 fn styles(language: Language) -> String {
-    let (font, east_asian) = match language {
-        Language::Traditional => ("PMingLiU", "zh-TW"),
-        Language::Japanese => ("MS Mincho", "ja-JP"),
-        Language::Simplified | Language::English => ("SimSun", "zh-CN"),
-    };
+    let (font, east_asian) = east_asian(language);
     let style = |id: &str, name: &str, parent: &str, properties: &str, run: &str| {
         format!(
             r#"<w:style w:type="paragraph" w:styleId="{id}"><w:name w:val="{name}"/><w:basedOn w:val="{parent}"/><w:qFormat/><w:pPr>{properties}</w:pPr><w:rPr>{run}</w:rPr></w:style>"#
@@ -115,6 +149,21 @@ fn styles(language: Language) -> String {
     let own = [
         style("Title", "Title", "Normal", centred, &bold(56)),
         style("BodyText", "Body Text", "Normal", prose, ""),
+        style("BlockText", "Block Text", "BodyText", r#"<w:ind w:left="480" w:right="480"/>"#, ""),
+        style(
+            "Subheading",
+            "Subheading",
+            "BodyText",
+            r#"<w:keepNext/><w:ind w:firstLine="0"/>"#,
+            "<w:b/>",
+        ),
+        style(
+            "SceneBreak",
+            "Scene Break",
+            "BodyText",
+            r#"<w:ind w:firstLine="0"/><w:jc w:val="center"/>"#,
+            "",
+        ),
     ];
     format!(
         r#"<w:styles {NAMESPACE}><w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman" w:eastAsia="{font}"/><w:sz w:val="24"/><w:lang w:val="en-US" w:eastAsia="{east_asian}"/></w:rPr></w:rPrDefault></w:docDefaults>

@@ -2,22 +2,26 @@
 
 use std::io;
 
-use super::Edition;
 use super::package::{Package, xml};
-use super::sections::{Paragraph, Section};
+use super::sections::Section;
+use super::{Edition, is_rule};
 use crate::manuscript::epub::CONTAINER;
 use crate::manuscript::html::TIGHT;
-use crate::manuscript::typography::unbroken;
+use crate::text::markup::{Emphasis, Kind, Line, Ruby, Run, shown};
 use crate::text::{Digest, Language};
 
 const STYLE: &str = "h1, h2, h3 { text-align: center; margin: 2em 0 1.5em; }
 p { margin: 0.4em 0; line-height: 1.7; text-indent: 2em; white-space: pre-wrap; }
 p.indented { text-indent: 0; }
+p.scene-break { text-indent: 0; text-align: center; margin: 1em 0; }
+p.subheading { text-indent: 0; font-weight: bold; margin-top: 1em; }
+hr { width: 30%; margin: 1.5em auto; }
+em.dots { font-style: normal; -epub-text-emphasis-style: sesame; text-emphasis-style: sesame; }
 ";
 
 pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
     let (sections, language) = (edition.sections(), edition.meta.language);
-    let title = unbroken(&edition.meta.title);
+    let title = shown(&edition.title());
     let (title, identifier) = (xml(&title), uuid(&edition.identifier));
     let mut package = Package::new();
     package.add("mimetype", "application/epub+zip")?;
@@ -29,7 +33,10 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
     let (mut manifest, mut spine) = (String::new(), String::new());
     for (index, section) in sections.iter().enumerate() {
         let (file, body) = (file(index), heading(section) + &paragraphs(section));
-        package.add_xml(&format!("book/{file}"), &page(language, &xml(&section.heading), &body))?;
+        package.add_xml(
+            &format!("book/{file}"),
+            &page(language, &xml(&shown(&section.heading)), &body),
+        )?;
         manifest += &format!(
             "<item id=\"s{index}\" href=\"{file}\" media-type=\"application/xhtml+xml\"/>\n"
         );
@@ -107,27 +114,52 @@ fn page(language: Language, title: &str, body: &str) -> String {
 }
 
 fn heading(Section { level, heading, .. }: &Section<'_>) -> String {
-    format!("<h{level}>{}</h{level}>\n", xml(heading))
+    format!("<h{level}>{}</h{level}>\n", inline(heading))
 }
 
 fn paragraphs(section: &Section<'_>) -> String {
-    let paragraph = |Paragraph { text, gap }| {
-        let classes =
-            [(gap == 0, TIGHT), (str::starts_with(text, char::is_whitespace), "indented")];
-        let classes: Vec<_> =
-            classes.into_iter().filter_map(|(applies, class)| applies.then_some(class)).collect();
-        let class = if classes.is_empty() {
-            String::new()
-        } else {
-            format!(" class=\"{}\"", classes.join(" "))
-        };
-        format!(
-            "{}<p{class}>{}</p>\n",
-            "<p><br/></p>\n".repeat(if gap > 1 { gap } else { 0 }),
-            xml(text)
-        )
+    section.lines().iter().map(paragraph).collect()
+}
+
+fn paragraph(Line { kind, gap, runs }: &Line) -> String {
+    let classes = [
+        (*gap == 0, TIGHT),
+        (runs.first().is_some_and(|run| run.text.starts_with(char::is_whitespace)), "indented"),
+        (*kind == Kind::SceneBreak, "scene-break"),
+        (*kind == Kind::Heading, "subheading"),
+    ];
+    let classes: Vec<_> =
+        classes.into_iter().filter_map(|(applies, class)| applies.then_some(class)).collect();
+    let class = if classes.is_empty() {
+        String::new()
+    } else {
+        format!(" class=\"{}\"", classes.join(" "))
     };
-    section.paragraphs().into_iter().map(paragraph).collect()
+    let element = match kind {
+        Kind::SceneBreak if is_rule(runs) => "<hr/>".to_owned(),
+        Kind::Quote => format!("<blockquote><p{class}>{}</p></blockquote>", inline(runs)),
+        _ => format!("<p{class}>{}</p>", inline(runs)),
+    };
+    format!("{}{element}\n", "<p><br/></p>\n".repeat(if *gap > 1 { *gap } else { 0 }))
+}
+
+fn inline(runs: &[Run]) -> String {
+    let element = |Run { text, emphasis, ruby }: &Run| {
+        let text = xml(text);
+        let inner = match ruby {
+            None => text.into_owned(),
+            Some(Ruby::Dots) => format!("<em class=\"dots\">{text}</em>"),
+            Some(Ruby::Reading { reading, .. }) => {
+                format!("<ruby>{text}<rt>{}</rt></ruby>", xml(reading))
+            }
+        };
+        emphasis.iter().fold(inner, |inner, kind| match kind {
+            Emphasis::Bold => format!("<strong>{inner}</strong>"),
+            Emphasis::Italic => format!("<em>{inner}</em>"),
+            Emphasis::Struck => format!("<s>{inner}</s>"),
+        })
+    };
+    runs.iter().map(element).collect()
 }
 
 /// Each volume's chapters go inside it. An extra stays with whatever is open.
@@ -142,7 +174,7 @@ fn nested(
         while levels.pop_if(|level| *level >= section.level).is_some() {
             markup.extend([list[1], close, "\n"]);
         }
-        markup += &open(index, &xml(&section.heading));
+        markup += &open(index, &xml(&shown(&section.heading)));
         match section.chapter {
             Some(_) => markup.extend([close, "\n"]),
             None => {

@@ -12,7 +12,7 @@ use jiff::Timestamp;
 
 use super::{Ledgers, ledgers};
 use crate::story::{BookMeta, ChapterHead, ChapterName, Division, Fact, vocabulary};
-use crate::text::without_invisible;
+use crate::text::markup::{Run, shown};
 
 vocabulary!(Format { Txt, Md, Json, Epub, Docx });
 
@@ -50,25 +50,13 @@ pub struct EditionChapter {
     pub facts: Vec<Fact>,
 }
 
-impl Edition {
-    /// Every text that a reading format shows.
-    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        let chapters = self.chapters.iter_mut().flat_map(|chapter| {
-            let label = match &mut chapter.name {
-                ChapterName::Label(label) => Some(label),
-                ChapterName::Number(_) => None,
-            };
-            [label, chapter.head.title.as_mut(), Some(&mut chapter.text)].into_iter().flatten()
-        });
-        let divisions = self.divisions.iter_mut().filter_map(|division| division.title.as_mut());
-        chapters.chain(divisions).chain([&mut self.meta.title])
-    }
+/// Whether a scene break is typed as Markdown's rule, and not as ornaments that are meant to show.
+fn is_rule(scene_break: &[Run]) -> bool {
+    let marks: String = shown(scene_break).split_whitespace().collect();
+    marks.len() >= 3 && ['*', '-', '_'].iter().any(|mark| marks.chars().all(|c| c == *mark))
 }
 
-pub fn export(mut edition: Edition, format: Format) -> io::Result<Vec<u8>> {
-    if format != Format::Json {
-        edition.texts_mut().for_each(|text| *text = without_invisible(text).into_owned());
-    }
+pub fn export(edition: Edition, format: Format) -> io::Result<Vec<u8>> {
     match format {
         Format::Txt => Ok(text::plain(&edition)),
         Format::Md => Ok(text::markdown(&edition)),

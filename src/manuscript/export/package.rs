@@ -6,11 +6,11 @@ use std::io::{self, Cursor, Write};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-/// XML has no way to write a control character.
 pub fn xml(text: &str) -> Cow<'_, str> {
-    let is_forbidden = |c: char| (c < ' ' && c != '\t') || c == '\u{fffe}' || c == '\u{ffff}';
-    match text.contains(is_forbidden) {
-        true => quick_xml::escape::escape(text.replace(is_forbidden, "\u{fffd}")),
+    // Of the characters that XML cannot hold, these two are white space, and so are still there.
+    const FEEDS: [char; 2] = ['\u{b}', '\u{c}'];
+    match text.contains(FEEDS) {
+        true => quick_xml::escape::escape(text.replace(FEEDS, " ")),
         false => quick_xml::escape::escape(text),
     }
 }

@@ -4,23 +4,22 @@ use super::{Edition, EditionChapter};
 use crate::manuscript::heading::Heading;
 use crate::manuscript::typography::unbroken;
 use crate::story::{ChapterName, Division, Tier};
-use crate::text::Language;
+use crate::text::markup::{self, Line, Run};
+use crate::text::{Language, without_invisible};
 
 /// A part, a volume or a chapter, in reading order.
 pub struct Section<'e> {
     /// From 1. Every chapter is at the deepest.
     pub level: usize,
-    pub heading: String,
+    pub heading: Vec<Run>,
     pub chapter: Option<&'e EditionChapter>,
 }
 
-pub struct Paragraph<'e> {
-    pub text: &'e str,
-    /// The blank lines before it.
-    pub gap: usize,
-}
-
 impl Edition {
+    pub(super) fn title(&self) -> Vec<Run> {
+        markup::read_inline(&unbroken(&self.meta.title), self.meta.language)
+    }
+
     pub(super) fn sections(&self) -> Vec<Section<'_>> {
         let language = self.meta.language;
         let numbers = || self.chapters.iter().filter_map(|chapter| chapter.name.number());
@@ -58,9 +57,9 @@ fn covering(divisions: &[Division], tier: Tier, chapter: u32) -> Option<&Divisio
     divisions.iter().find(|own| own.tier == tier && own.covers(chapter))
 }
 
-impl<'e> Section<'e> {
+impl Section<'_> {
     fn new(level: usize, label: String, title: Option<&str>, language: Language) -> Self {
-        let title = unbroken(title.unwrap_or_default());
+        let title = unbroken(&without_invisible(title.unwrap_or_default()));
         let joints: &[&str] = match () {
             () if title.is_empty() => &[""],
             () if language == Language::English || label.is_ascii() => &[": "],
@@ -72,19 +71,14 @@ impl<'e> Section<'e> {
                 .is_some_and(|own| own.label == label && own.title == title)
         });
         let heading = format!("{label}{}{title}", standard.unwrap_or(&joints[0]));
-        Self { level, heading, chapter: None }
+        Self { level, heading: markup::read_inline(&heading, language), chapter: None }
     }
 
-    pub fn paragraphs(&self) -> Vec<Paragraph<'e>> {
-        let (mut paragraphs, mut gap) = (Vec::new(), 1);
-        for text in self.chapter.into_iter().flat_map(|chapter| chapter.text.lines()) {
-            if text.is_empty() {
-                gap += 1;
-                continue;
-            }
-            paragraphs.push(Paragraph { text, gap: std::mem::take(&mut gap) });
-        }
-        paragraphs
+    /// The first stands apart from the heading.
+    pub fn lines(&self) -> Vec<Line> {
+        let mut lines = self.chapter.map_or(Vec::new(), |chapter| markup::read(&chapter.text));
+        lines.iter_mut().take(1).for_each(|first| first.gap = 1);
+        lines
     }
 }
 

@@ -1,0 +1,223 @@
+//! Which asterisks, underscores and tildes are emphasis. The rest are text: a masked word, a
+//! product, a count of items, a face or a drawn-out vowel.
+
+use enumset::EnumSet;
+
+use super::inline::Token;
+use super::{Emphasis, Run, append};
+use crate::text::is_cjk;
+
+/// The most marks that wait for a partner, which keeps a line of marks from taking long.
+const MAX_OPEN: usize = 16;
+/// In bytes.
+const MAX_INNER: usize = 20_000;
+const CLOSING: &str = "，。、！？；：”’」』）】》,!?;:)]}";
+const SENTENCE_ENDS: &str = "。！？”」";
+const FACES: &str = "^＾´｀`≧￣/°゜・>";
+/// No emphasis starts with one of these, though 的确 and 了解 are words.
+const PARTICLES: &str = "的了吗嗎呢吧啊";
+const WORDS_WITH_PARTICLES: [&str; 5] = ["的确", "的確", "了解", "了不", "了结"];
+const DRAWN_OUT: &str = "啊呀哦嘛啦呢吧哟喔嗯哈呜喵咯";
+
+/// A row of one mark.
+#[derive(Debug)]
+pub struct Delimiter {
+    mark: char,
+    /// The marks that have paired with none.
+    left: usize,
+    before: Option<char>,
+    after: Option<char>,
+    starts_line: bool,
+    /// It stands inside a word that is written with letters, after at least two of them.
+    follows_prefix: bool,
+    can_open: bool,
+    opens: EnumSet<Emphasis>,
+    closes: EnumSet<Emphasis>,
+}
+
+fn is_word(c: Option<char>) -> bool {
+    c.is_some_and(char::is_alphanumeric)
+}
+
+fn is_spelled(c: Option<char>) -> bool {
+    c.is_some_and(|c| c.is_alphanumeric() && !is_cjk(c))
+}
+
+fn is_among(set: &str, c: Option<char>) -> bool {
+    c.is_some_and(|c| set.contains(c))
+}
+
+impl Delimiter {
+    pub fn new(mark: char, length: usize, before: &str, after: &str) -> Self {
+        let mut delimiter = Self {
+            mark,
+            left: length,
+            before: before.chars().next_back(),
+            after: after.chars().next(),
+            starts_line: before.trim_end().is_empty(),
+            follows_prefix: before.chars().nth_back(1).is_some_and(char::is_alphabetic),
+            can_open: false,
+            opens: EnumSet::new(),
+            closes: EnumSet::new(),
+        };
+        let is_masked = delimiter.is_inside_word()
+            && is_among(PARTICLES, delimiter.after)
+            && !WORDS_WITH_PARTICLES.iter().any(|word| after.starts_with(word));
+        delimiter.can_open = !is_masked && delimiter.may_open();
+        delimiter
+    }
+
+    fn is_inside_word(&self) -> bool {
+        is_word(self.before) && is_word(self.after)
+    }
+
+    /// 3*4, 灵石*3, snake_case or a row that is too long.
+    fn is_text(&self) -> bool {
+        let is_before_digit = self.after.is_some_and(char::is_numeric);
+        let follows_name = is_word(self.before) || is_among("】」》])）", self.before);
+        match (self.mark, self.left) {
+            ('*', 1) => is_before_digit && follows_name,
+            ('*', 2 | 3) => is_before_digit && self.before.is_some_and(char::is_numeric),
+            ('_', 1..=3) => self.is_inside_word(),
+            ('~', 2) => false,
+            _ => true,
+        }
+    }
+
+    fn may_open(&self) -> bool {
+        let is_loose = self.starts_line && self.left == 2;
+        let is_drawn_out = self.mark == '~' && is_among(DRAWN_OUT, self.before);
+        let is_face = self.left == 1 && is_among(FACES, self.after);
+        let ends_word = is_spelled(self.before) && !is_cjk(self.after.unwrap_or(' '));
+        !(self.is_text() || is_drawn_out || is_face)
+            && self.after.is_some_and(|c| is_loose || !(c.is_whitespace() || CLOSING.contains(c)))
+            && (!ends_word || self.left > 1 || is_word(self.after))
+    }
+
+    /// `inner` is the text between the two.
+    fn is_closed_by(&self, closer: &Self, inner: &str) -> bool {
+        let is_loose = self.starts_line && self.left == 2 && closer.left == 2;
+        if self.mark != closer.mark
+            || inner.trim().is_empty()
+            || (!is_loose && inner.ends_with(char::is_whitespace))
+            || (self.left == 1 && !inner.contains(char::is_alphanumeric))
+        {
+            return false;
+        }
+        let is_one_word = inner.chars().all(char::is_alphanumeric);
+        if is_spelled(self.before) && is_spelled(self.after) {
+            // un*believ*able, and not f*ck*ng.
+            return self.follows_prefix && is_one_word && inner.len() > 2;
+        }
+        if is_spelled(closer.before) && is_spelled(closer.after) {
+            return is_one_word;
+        }
+        if self.mark == '~' && is_word(self.before) {
+            return is_one_word && is_word(closer.after) && self.before != closer.before;
+        }
+        let repeats_a_mask =
+            !is_one_word && (self.before == closer.before || self.after == closer.after);
+        let spans_sentences =
+            closer.is_inside_word() && inner.contains(|c| SENTENCE_ENDS.contains(c));
+        let is_alike = is_word(closer.before) && is_word(closer.after) == is_word(self.after);
+        !(self.is_inside_word() && ((repeats_a_mask && is_alike) || spans_sentences))
+    }
+
+    fn pair_with(&mut self, closer: &mut Self) {
+        let used = self.left.min(closer.left);
+        let emphasis = match (self.mark, used) {
+            ('~', _) => Emphasis::Struck.into(),
+            (_, 1) => Emphasis::Italic.into(),
+            (_, 2) => Emphasis::Bold.into(),
+            _ => Emphasis::Bold | Emphasis::Italic,
+        };
+        (self.left, closer.left) = (self.left - used, closer.left - used);
+        (self.opens, closer.closes) = (self.opens | emphasis, closer.closes | emphasis);
+    }
+}
+
+/// Pairs the marks of one line. Each comes with its place in `line`.
+pub fn pair(line: &str, marks: &mut [(std::ops::Range<usize>, &mut Delimiter)]) {
+    let mut open: Vec<usize> = Vec::new();
+    for index in 0..marks.len() {
+        let (earlier, rest) = marks.split_at_mut(index);
+        let (span, mark) = &mut rest[0];
+        // **one****two**
+        let is_joint = mark.mark == '*' && mark.left == 4;
+        let can_close = is_joint || !mark.is_text();
+        while can_close && mark.left > 0 {
+            let found = open.iter().rposition(|at| {
+                let (start, opener) = &earlier[*at];
+                // In *a**b**c*, the second mark opens.
+                let is_nested = mark.can_open && opener.left + mark.left == 3;
+                !is_nested
+                    && span.start - start.end <= MAX_INNER
+                    && (!is_joint || opener.left == 2)
+                    && opener.is_closed_by(mark, &line[start.end..span.start])
+            });
+            let Some(found) = found else { break };
+            let opener = &mut earlier[open[found]].1;
+            opener.pair_with(mark);
+            open.truncate(found + usize::from(opener.left > 0));
+            mark.can_open |= is_joint;
+        }
+        if mark.can_open && mark.left > 0 && open.len() < MAX_OPEN {
+            open.push(index);
+        }
+    }
+}
+
+/// Pairs a mark that starts a line with one that ends a later line of the same paragraph, as in verse.
+pub fn pair_across<'t>(lines: impl Iterator<Item = &'t mut Vec<Token>>) {
+    let mut open: Option<&mut Delimiter> = None;
+    for tokens in lines {
+        let count = tokens.len();
+        for (index, token) in tokens.iter_mut().enumerate() {
+            let Token::Delimiter(mark) = token else { continue };
+            let ends_line = index + 1 == count && mark.before.is_some_and(|c| !c.is_whitespace());
+            if mark.starts_line && mark.can_open && mark.left > 0 {
+                open = Some(mark);
+            } else if let Some(opener) = open
+                .take_if(|opener| ends_line && (opener.mark, opener.left) == (mark.mark, mark.left))
+            {
+                opener.pair_with(mark);
+            }
+        }
+    }
+}
+
+/// How many of each emphasis are open.
+#[derive(Default)]
+pub struct Depths([usize; 3]);
+
+impl Depths {
+    fn current(&self) -> EnumSet<Emphasis> {
+        EnumSet::<Emphasis>::all().iter().filter(|kind| self.0[*kind as usize] > 0).collect()
+    }
+
+    fn change(&mut self, kinds: EnumSet<Emphasis>, by: isize) {
+        for kind in kinds {
+            self.0[kind as usize] = self.0[kind as usize].saturating_add_signed(by);
+        }
+    }
+
+    /// The runs of each line that `tokens` make: one, unless they have a `<br>`.
+    pub fn runs(&mut self, tokens: Vec<Token>) -> Vec<Vec<Run>> {
+        let (mut lines, mut runs) = (Vec::new(), Vec::new());
+        for token in tokens {
+            match token {
+                Token::Run(run) => append(&mut runs, Run { emphasis: self.current(), ..run }),
+                Token::Open(kind) => self.change(kind.into(), 1),
+                Token::Close(kind) => self.change(kind.into(), -1),
+                Token::LineBreak => lines.push(std::mem::take(&mut runs)),
+                Token::Delimiter(Delimiter { mark, left, opens, closes, .. }) => {
+                    self.change(closes, -1);
+                    append(&mut runs, Run::new(mark.to_string().repeat(left), self.current()));
+                    self.change(opens, 1);
+                }
+            }
+        }
+        lines.push(runs);
+        lines
+    }
+}
