@@ -2,18 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 
-use percent_encoding::percent_decode_str;
-
-use super::files::left_out;
-use super::heading::{Form, Heading};
-use super::lines::{Line, Mark, Paragraphs};
-use super::xml::{self, Node, text_of, walk};
-use super::{Fault, Files, Manuscript, Result, html};
+use super::files::{left_out, stem};
+use super::html::Pages;
+use super::html::roles::is_outside_story;
+use super::lines::Line;
+use super::xml::{self, Attributes, Node, resolve, text_of, walk};
+use super::{Fault, Files, Manuscript, Result};
 use crate::msg;
 use crate::text::{name_key, one_line};
 
 pub const CONTAINER: &str = "META-INF/container.xml";
 const ENCRYPTION: &str = "META-INF/encryption.xml";
+/// EPUB 2 often marks a page only by the name of its file.
+const FRONT_PAGES: [&str; 6] =
+    ["cover", "coverpage", "titlepage", "halftitle", "copyright", "dedication"];
 
 #[derive(Default)]
 struct Package {
@@ -24,15 +26,21 @@ struct Package {
     contents: Option<String>,
 }
 
-/// The file that `href` in `file` leads to.
-fn resolve(file: &str, href: &str) -> String {
-    let href = percent_decode_str(href.split('#').next().unwrap_or_default()).decode_utf8_lossy();
-    let mut parts: Vec<&str> = file.split('/').collect();
-    parts.pop();
-    for part in href.split('/').filter(|part| !["", "."].contains(part)) {
-        if part == ".." { parts.truncate(parts.len().saturating_sub(1)) } else { parts.push(part) }
-    }
-    parts.join("/")
+/// The pages that the guide or the landmarks in `file` list as a cover, a title page or the like.
+fn listed_outside_story(file: &str, source: &str) -> Result<HashSet<String>> {
+    let page = |link: &Attributes<'_>| {
+        // An entry for a place within a page says nothing of the rest of it.
+        let href = link.get("href").filter(|href| !href.contains('#'))?;
+        is_outside_story(&link.get("type")?).then(|| resolve(file, &href))
+    };
+    let mut pages = HashSet::new();
+    walk(file, source, |node| {
+        if let Node::Open("reference" | "a", link) = node {
+            pages.extend(page(&link));
+        }
+        Ok(())
+    })?;
+    Ok(pages)
 }
 
 fn attribute_values(files: &dyn Files, file: &str, name: &str) -> Result<Vec<String>> {
@@ -117,32 +125,26 @@ pub fn read(files: &dyn Files, book: &mut Manuscript) -> Result<Vec<Line<'static
     if pages.iter().any(|page| locked.contains(page)) {
         return Err(Fault::invalid(msg!("epub-locked")));
     }
+    let mut outside = listed_outside_story(&file, &source)?;
+    let landmarks = |file: &String| listed_outside_story(file, &text_of(files, file).ok()?).ok();
+    outside.extend(contents.as_ref().and_then(landmarks).unwrap_or_default());
     let labels = contents.and_then(|own| labels(files, &own).ok()).unwrap_or_default();
-    let mut paragraphs = Paragraphs::default();
+    let mut read = Pages::among(files);
     for page in &pages {
-        let start = paragraphs.lines.len();
-        html::read(page, &text_of(files, page)?, &mut paragraphs, &mut book.omissions)?;
-        if let Some(label) = labels.get(page).filter(|label| !label.is_empty()) {
-            head_with(label, start, &mut paragraphs.lines);
+        let start = read.story.len();
+        read.read(page, &text_of(files, page)?, &mut book.omissions)?;
+        let is_marked = outside.contains(page)
+            || FRONT_PAGES.contains(&name_key(stem(page)).replace(['-', '_'], "").as_str())
+            || book
+                .title
+                .as_ref()
+                .is_some_and(|title| start == 0 && read.story.is_title_page(title));
+        // A converter may name the first page as the cover, whatever is on it.
+        if is_marked && !read.story.has_chapter_from(start) {
+            read.front.append(read.story.split_off(start))?;
+        } else if let Some(label) = labels.get(page).filter(|label| !label.is_empty()) {
+            read.story.head_with(label, start);
         }
     }
-    Ok(paragraphs.lines)
-}
-
-/// Gives a page with no heading of its own the one that it has in the table of contents.
-fn head_with(label: &str, start: usize, lines: &mut Vec<Line<'static>>) {
-    let is_heading = |line: &Line<'_>| {
-        line.mark != Mark::None
-            || Heading::read(&line.text, None).is_some_and(|own| own.form == Form::Clear)
-    };
-    let mut written = lines.iter_mut().skip(start).filter(|line| !line.is_blank());
-    match written.next() {
-        Some(first) if name_key(&first.text) == name_key(label) && first.mark == Mark::None => {
-            first.mark = Mark::Level(1)
-        }
-        Some(first) if !is_heading(first) && !written.take(2).any(|line| is_heading(line)) => {
-            lines.insert(start, Line::new(label, Mark::Level(1)));
-        }
-        _ => {}
-    }
+    read.finish(book)
 }

@@ -1,5 +1,6 @@
 //! Walking XML and XHTML as they are found. Entities that a document defines are never expanded.
 
+use percent_encoding::percent_decode_str;
 use quick_xml::Reader;
 use quick_xml::escape::{resolve_html5_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
@@ -30,6 +31,17 @@ impl Attributes<'_> {
     pub fn lists(&self, name: &str, word: &str) -> bool {
         self.get(name).is_some_and(|list| list.split_whitespace().any(|own| own == word))
     }
+}
+
+/// The file that `href` in `file` leads to.
+pub fn resolve(file: &str, href: &str) -> String {
+    let href = percent_decode_str(href.split('#').next().unwrap_or_default()).decode_utf8_lossy();
+    let mut parts: Vec<&str> = file.split('/').filter(|_| !href.starts_with('/')).collect();
+    parts.pop();
+    for part in href.split('/').filter(|part| !["", "."].contains(part)) {
+        if part == ".." { parts.truncate(parts.len().saturating_sub(1)) } else { parts.push(part) }
+    }
+    parts.join("/")
 }
 
 pub fn text_of(files: &dyn Files, name: &str) -> Result<String> {

@@ -24,7 +24,7 @@ use crate::web::status_of;
 /// `name` is the file's, for its extension and as a title to fall back on.
 const IMPORTING: [&str; 7] =
     ["name", "dryRun", "encoding", "headings", "first", "title", "verbatim"];
-const EXPORTING: [&str; 2] = ["format", "range"];
+const EXPORTING: [&str; 3] = ["format", "range", "spoilers"];
 const LONGEST_QUOTED: usize = 60;
 
 /// What follows the `?` of a URL.
@@ -146,6 +146,7 @@ pub async fn download(
 ) -> Result<Export, Refusal> {
     let mut given = Parameters::read(&uri, &EXPORTING)?;
     let (format, range) = (given.text("format"), given.text("range"));
+    let spoilers = given.flag("spoilers")?;
     let format = format.map_or(Ok(Format::Txt), |name| {
         Format::named(&name)
             .ok_or_else(|| not_a_choice("format", &name, "txt, md, json, epub, docx"))
@@ -154,7 +155,9 @@ pub async fn download(
     let exported = blocking(app, move |app| {
         let library = app.toolbox.library();
         library.admit(&caller)?;
-        library.export(&caller, &id, format, &ranges, &mut Report::default())
+        let mut report = Report::default();
+        report.spoilers = spoilers;
+        library.export(&caller, &id, format, &ranges, &mut report)
     });
     exported.await
 }

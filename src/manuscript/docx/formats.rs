@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::DOCUMENT;
 use crate::manuscript::Result;
 use crate::manuscript::heading::{Form, Heading};
+use crate::manuscript::html::page::names_a_break;
 use crate::manuscript::xml::{Attributes, Node, walk};
 
 /// By id.
@@ -22,6 +23,15 @@ pub struct Format {
     /// Word counts levels from 0, and calls body text 9.
     pub outline: Option<u8>,
     pub is_hidden: Option<bool>,
+    pub is_bold: Option<bool>,
+    pub is_italic: Option<bool>,
+    pub is_struck: Option<bool>,
+    pub is_raised: Option<bool>,
+    pub is_drop_cap: Option<bool>,
+    /// Whether a border is drawn above it, below it and at a side.
+    pub borders: [Option<bool>; 3],
+    /// Its style is named as a scene break.
+    pub is_break: bool,
     list: Option<String>,
     list_level: Option<String>,
 }
@@ -29,11 +39,22 @@ pub struct Format {
 impl Format {
     pub fn set(&mut self, name: &str, attributes: &Attributes<'_>) {
         let value = || attributes.get("val");
+        let is_drawn = || value().map(|line| !["nil", "none"].contains(&line.as_str()));
         match name {
             "pStyle" | "rStyle" | "basedOn" => self.style = value(),
             "vanish" => self.is_hidden = Some(is_on(attributes)),
+            "b" => self.is_bold = Some(is_on(attributes)),
+            "i" => self.is_italic = Some(is_on(attributes)),
+            "strike" | "dstrike" => self.is_struck = self.is_struck.max(Some(is_on(attributes))),
+            "vertAlign" => self.is_raised = value().map(|place| place == "superscript"),
+            "framePr" => self.is_drop_cap = attributes.get("dropCap").map(|kind| kind != "none"),
+            // Margins have these names too, but no `val`.
+            "top" => self.borders[0] = is_drawn(),
+            "bottom" => self.borders[1] = is_drawn(),
+            "left" | "right" | "start" | "end" => self.borders[2] = self.borders[2].max(is_drawn()),
             "outlineLvl" => self.outline = value().and_then(|own| own.parse().ok()),
             "name" => {
+                self.is_break = value().is_some_and(|name| names_a_break(&name));
                 let level = value().and_then(|own| {
                     own.to_lowercase().strip_prefix("heading ")?.parse::<u8>().ok()
                 });
@@ -50,6 +71,13 @@ impl Format {
         for parent in lineage.take(10).filter_map(|id| styles.get(&id)) {
             self.outline = self.outline.or(parent.outline);
             self.is_hidden = self.is_hidden.or(parent.is_hidden);
+            self.is_bold = self.is_bold.or(parent.is_bold);
+            self.is_italic = self.is_italic.or(parent.is_italic);
+            self.is_struck = self.is_struck.or(parent.is_struck);
+            self.is_raised = self.is_raised.or(parent.is_raised);
+            self.is_drop_cap = self.is_drop_cap.or(parent.is_drop_cap);
+            self.borders = [0, 1, 2].map(|side| self.borders[side].or(parent.borders[side]));
+            self.is_break |= parent.is_break;
             self.list = self.list.or(parent.list.clone());
             self.list_level = self.list_level.or(parent.list_level.clone());
         }

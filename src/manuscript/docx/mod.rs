@@ -1,27 +1,36 @@
 //! Reading a Word document as it shows with all changes accepted.
 
 mod formats;
+mod parts;
 
 use std::collections::BTreeSet;
 
+use enumset::EnumSet;
+
 use super::heading::Heading;
-use super::lines::{self, Line, Mark, Paragraphs, weight};
+use super::html::page::{self, Drawing, Page, raised};
+use super::lines::{self, Line, Mark, weight};
 use super::omissions::Omissions;
 use super::typography::ends_like_prose;
 use super::xml::{self, Attributes, Node, text_of, walk};
 use super::{Files, Manuscript, Matter, Result};
+use crate::text::markup::{Emphasis, Run, append, append_ruby, shown};
 use formats::{Format, Numbering, Styles, is_on, styles};
 
 pub const DOCUMENT: &str = "word/document.xml";
-const ASIDES: [&str; 3] = ["word/footnotes.xml", "word/endnotes.xml", "word/comments.xml"];
+const PROPERTIES: &str = "docProps/core.xml";
+const ASIDES: [&str; 3] = ["footnotes", "endnotes", "comments"];
 /// Deleted text, the copy that is kept for old readers, and formatting as it was before a change.
 const UNSHOWN: [&str; 6] = ["del", "moveFrom", "Fallback", "pPrChange", "rPrChange", "tabs"];
 const DRAWINGS: [&str; 3] = ["drawing", "pict", "object"];
 const DEEPEST_BOX: usize = 20;
+/// In English Metric Units: about a centimetre.
+const MAX_ORNAMENT_HEIGHT: u64 = 400_000;
+const RUN_PROPERTIES: [&str; 7] = ["vanish", "rStyle", "b", "i", "strike", "dstrike", "vertAlign"];
 
 #[derive(Default)]
 struct Paragraph {
-    text: String,
+    runs: Vec<Run>,
     hidden: String,
     format: Format,
     /// That of the run that is being read.
@@ -29,7 +38,12 @@ struct Paragraph {
     is_tight: bool,
     /// Its end is a tracked deletion.
     runs_on: bool,
+    /// The text before a ruby, while its base is read.
+    before_ruby: Vec<Run>,
     reading: String,
+    /// The next text is the mark that the author chose for a note.
+    awaits_note_mark: bool,
+    drawing: Option<Drawing>,
 }
 
 struct Document<'o> {
@@ -43,12 +57,14 @@ struct Document<'o> {
 /// One XML file of a document, while it is read.
 #[derive(Default)]
 struct Part {
-    page: Paragraphs,
+    page: Page,
     open: Paragraph,
     /// A text box has paragraphs inside a paragraph.
     outer: Vec<Paragraph>,
     /// The text of the paragraphs that run on into the open one.
-    carried: String,
+    carried: Vec<Run>,
+    /// Those of the last paragraph. Word draws one border around paragraphs that have the same.
+    borders: [bool; 3],
     unshown: usize,
     in_format: bool,
     in_text: bool,
@@ -80,8 +96,8 @@ impl Document<'_> {
             }
             Ok(())
         })?;
-        part.page.push(&part.carried, &Mark::None, false)?;
-        Ok(part.page.lines)
+        part.page.push(page::Paragraph { runs: part.carried, ..Default::default() })?;
+        part.page.into_lines(self.omissions)
     }
 
     fn open(&self, name: &str, attributes: &Attributes<'_>, part: &mut Part) {
@@ -99,21 +115,30 @@ impl Document<'_> {
             "contextualSpacing" => open.is_tight = is_on(attributes),
             "txbxContent" => part.in_picture = false,
             _ if DRAWINGS.contains(&name) => part.in_picture = true,
-            "vanish" | "rStyle" => open.run.set(name, attributes),
-            _ => open.format.set(name, attributes),
+            "ruby" => open.before_ruby.append(&mut open.runs),
+            "footnoteReference" | "endnoteReference" => {
+                open.awaits_note_mark = attributes
+                    .get("customMarkFollows")
+                    .is_some_and(|flag| ["1", "true", "on"].contains(&flag.as_str()));
+            }
+            _ if part.in_picture => open.drawing = drawing(name, attributes, open.drawing.take()),
+            _ if RUN_PROPERTIES.contains(&name) => open.run.set(name, attributes),
+            _ if part.in_format => open.format.set(name, attributes),
+            _ => {}
         }
     }
 
     fn close(&mut self, name: &str, part: &mut Part) -> Result<()> {
         match name {
             "p" => {
-                let own = std::mem::replace(&mut part.open, part.outer.pop().unwrap_or_default());
-                let is_all_hidden = own.text.is_empty() && !own.hidden.is_empty();
+                let mut own =
+                    std::mem::replace(&mut part.open, part.outer.pop().unwrap_or_default());
+                let is_all_hidden = own.runs.is_empty() && !own.hidden.is_empty();
                 self.hidden.extend((weight(&own.hidden) > 0).then(|| own.hidden.clone()));
-                part.carried += &own.text;
+                part.carried.append(&mut own.runs);
                 if !own.runs_on && !is_all_hidden {
-                    let text = std::mem::take(&mut part.carried);
-                    self.add(Paragraph { text, ..own }, &mut part.page)?;
+                    let runs = std::mem::take(&mut part.carried);
+                    self.add(Paragraph { runs, ..own }, part)?;
                 }
             }
             "pPr" => part.in_format = false,
@@ -121,8 +146,14 @@ impl Document<'_> {
             "t" => part.in_text = false,
             "rt" => part.in_reading = false,
             "ruby" => {
-                let reading = format!("《{}》", std::mem::take(&mut part.open.reading));
-                self.write(&reading, &mut part.open);
+                let open = &mut part.open;
+                let base = std::mem::replace(&mut open.runs, std::mem::take(&mut open.before_ruby));
+                let emphasis = base.first().map_or(EnumSet::new(), |run| run.emphasis);
+                append_ruby(
+                    &mut open.runs,
+                    Run::new(shown(&base), emphasis),
+                    &std::mem::take(&mut open.reading),
+                );
             }
             _ if DRAWINGS.contains(&name) => {
                 self.omissions.pictures += usize::from(std::mem::take(&mut part.in_picture))
@@ -133,15 +164,29 @@ impl Document<'_> {
     }
 
     fn write(&self, text: &str, open: &mut Paragraph) {
-        let is_hidden = |format: &Format| format.clone().inheriting(&self.styles).is_hidden;
-        match is_hidden(&open.run).or_else(|| is_hidden(&open.format)) {
-            Some(true) => open.hidden += text,
-            _ => open.text += text,
+        if std::mem::take(&mut open.awaits_note_mark) {
+            return;
         }
+        let [run, paragraph] =
+            [&open.run, &open.format].map(|format| format.clone().inheriting(&self.styles));
+        let is = |property: fn(&Format) -> Option<bool>| {
+            property(&run).or(property(&paragraph)) == Some(true)
+        };
+        if is(|format| format.is_hidden) {
+            return open.hidden += text;
+        }
+        let kinds = [
+            is(|format| format.is_bold).then_some(Emphasis::Bold),
+            is(|format| format.is_italic).then_some(Emphasis::Italic),
+            is(|format| format.is_struck).then_some(Emphasis::Struck),
+        ];
+        let text = if is(|format| format.is_raised) { raised(text) } else { text.to_owned() };
+        append(&mut open.runs, Run::new(text, kinds.into_iter().flatten().collect()));
     }
 
-    fn add(&mut self, paragraph: Paragraph, page: &mut Paragraphs) -> Result<()> {
-        let Paragraph { text, mut format, is_tight, .. } = paragraph;
+    fn add(&mut self, paragraph: Paragraph, part: &mut Part) -> Result<()> {
+        let Paragraph { mut runs, mut format, is_tight, drawing, .. } = paragraph;
+        let text = shown(&runs);
         // Pasted prose often brings a level of its own along.
         let is_stray = format.outline.is_some()
             && ends_like_prose(&text)
@@ -151,11 +196,55 @@ impl Document<'_> {
         let label = self.numbering.next(&format).map(|label| label + " ");
         self.omissions.list_marks +=
             usize::from(label.is_none() && format.is_listed() && weight(&text) > 0);
+        let is_blank = label.is_none() && weight(&text) == 0;
+        if part.passes_border(format.borders.map(|side| side == Some(true)), is_blank)
+            || format.is_break
+        {
+            part.page.draw(Drawing::Rule);
+        }
+        // A font such as Wingdings has its ornaments at private code points, which mean nothing elsewhere.
+        let is_dingbat = |c: char| c.is_whitespace() || ('\u{f020}'..='\u{f0ff}').contains(&c);
+        let dingbats =
+            (!is_blank && label.is_none() && text.chars().all(is_dingbat)).then_some(Drawing::Rule);
+        if let Some(drawing) = drawing.filter(|_| is_blank).or(dingbats) {
+            part.page.draw(drawing);
+            return Ok(());
+        }
+        runs.splice(..0, label.map(|label| Run::new(label, EnumSet::new())));
         let mark = match format.outline {
             Some(level @ 0..9) => Mark::Level(level + 1),
             _ => Mark::None,
         };
-        page.push(&(label.unwrap_or_default() + text.trim_matches('\n')), &mark, is_tight)
+        let is_drop_cap = format.is_drop_cap == Some(true);
+        part.page.push(page::Paragraph { runs, mark, is_tight, is_drop_cap, ..Default::default() })
+    }
+}
+
+impl Part {
+    /// Whether a rule is drawn between the last paragraph and one with these borders. A frame is none.
+    fn passes_border(&mut self, borders: [bool; 3], is_blank: bool) -> bool {
+        let last = std::mem::replace(&mut self.borders, borders);
+        let is_bare_rule = is_blank && matches!(borders, [true, true, false]);
+        last != borders
+            && (last == [false, true, false] || borders == [true, false, false] || is_bare_rule)
+    }
+}
+
+/// What a drawing is, given one more of its elements.
+fn drawing(name: &str, attributes: &Attributes<'_>, so_far: Option<Drawing>) -> Option<Drawing> {
+    let get = |name| attributes.get(name).unwrap_or_default();
+    let is_ornament = match name {
+        "line" => true,
+        "rect" => get("hr").starts_with('t'),
+        "prstGeom" => get("prst") == "line" || get("prst").starts_with("straightConnector"),
+        "extent" => get("cy").parse().is_ok_and(|height: u64| height <= MAX_ORNAMENT_HEIGHT),
+        _ => false,
+    };
+    match name {
+        _ if is_ornament => Some(Drawing::Ornament),
+        "blip" => so_far.or(Some(Drawing::Picture(get("embed")))),
+        "imagedata" => so_far.or(Some(Drawing::Picture(get("id")))),
+        _ => so_far,
     }
 }
 
@@ -165,31 +254,29 @@ fn symbol(attributes: &Attributes<'_>) -> Option<char> {
     char::from_u32(code).filter(|own| !own.is_control())
 }
 
-/// Whether the file is a page's header or footer.
-fn is_margin(file: &str) -> bool {
-    (file.starts_with("word/header") || file.starts_with("word/footer")) && file.ends_with(".xml")
-}
-
 pub fn is_document(files: &dyn Files) -> bool {
-    files.names().contains(&DOCUMENT)
+    parts::main_part(files).is_some()
 }
 
 pub fn read(files: &dyn Files, book: &mut Manuscript) -> Result<Vec<Line<'static>>> {
-    let names = files.names();
-    let part = |name| if names.contains(&name) { text_of(files, name) } else { Ok(String::new()) };
+    let main = parts::main_part(files).unwrap_or(DOCUMENT.to_owned());
+    let of_kind = |kind| parts::of_kind(files, &main, kind);
+    let part = |kind| of_kind(kind).first().map_or(Ok(String::new()), |name| text_of(files, name));
     let mut document = Document {
-        styles: styles(&part("word/styles.xml")?)?,
-        numbering: Numbering::read(&part("word/numbering.xml")?)?,
+        styles: styles(&part("styles")?)?,
+        numbering: Numbering::read(&part("numbering")?)?,
         hidden: Vec::new(),
         omissions: &mut book.omissions,
     };
-    let (lines, mut asides) = (document.lines(DOCUMENT, &text_of(files, DOCUMENT)?)?, Vec::new());
-    for file in ASIDES {
-        asides.push(lines::text_of(&document.lines(file, &part(file)?)?));
+    let (lines, mut asides) = (document.lines(&main, &text_of(files, &main)?)?, Vec::new());
+    for file in ASIDES.into_iter().flat_map(of_kind) {
+        let lines = document.lines(&file, &text_of(files, &file)?)?;
+        document.omissions.notes += lines.iter().filter(|line| !line.is_blank()).count();
+        asides.push(lines::text_of(&lines));
     }
     let mut margins = BTreeSet::new();
-    for file in names.iter().filter(|name| is_margin(name)) {
-        margins.insert(lines::text_of(&document.lines(file, &text_of(files, file)?)?));
+    for file in ["header", "footer"].into_iter().flat_map(of_kind) {
+        margins.insert(lines::text_of(&document.lines(&file, &text_of(files, &file)?)?));
     }
     // A bare page number says nothing.
     asides.extend(margins.into_iter().filter(|text| text.contains(char::is_alphabetic)));
@@ -199,7 +286,10 @@ pub fn read(files: &dyn Files, book: &mut Manuscript) -> Result<Vec<Line<'static
         book.account.total += weight(&text);
         book.keep(Matter::Back, text.trim());
     }
-    let title = xml::first(DOCUMENT, &part("docProps/core.xml")?, "title")?;
+    let title = match files.names().contains(&PROPERTIES) {
+        true => xml::first(PROPERTIES, &text_of(files, PROPERTIES)?, "title")?,
+        false => None,
+    };
     book.title = title.filter(|title| title != "Word Document");
     Ok(lines)
 }

@@ -1,5 +1,6 @@
 //! Whole projects of other tools. The chapter files decide what exists, and what has no place here is kept in a note.
 
+mod entrances;
 mod fields;
 mod metadata;
 mod novelforge;
@@ -231,6 +232,7 @@ impl<'p> Project<'p, '_> {
 
     fn finish(mut self, kind: Kind) -> Result<Manuscript> {
         self.declare_threads();
+        self.date_entrances();
         // `.env` has the author's keys.
         let is_private = |path: &str| {
             path.rsplit('/').next().is_some_and(|name| name.starts_with('.'))

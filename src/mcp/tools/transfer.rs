@@ -74,7 +74,9 @@ impl Transfer {
         let format = self.format.take().unwrap_or(Format::Txt);
         let ranges =
             self.range.take().map_or(Ok(vec![ChapterRange::ALL]), |text| ranges(&text, "range"))?;
-        let (secret, ends, chapters) = call.book(|book| book.link(format, &ranges))?;
+        let as_of = call.common.as_of.take();
+        let (secret, ends, chapters) =
+            call.book(|book| book.link(format, &ranges, as_of.as_ref()))?;
         let local = || Some(local_url(Instance::find(call.library.root()).ok()??.address));
         let origin = call.client.origin.clone().or_else(local).ok_or_else(|| {
             Code::NotFound.because(msg!(

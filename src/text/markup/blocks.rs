@@ -143,7 +143,7 @@ impl Reader<'_> {
         // A backslash at the end only asks for the line break.
         line = line
             .strip_suffix('\\')
-            .filter(|text| next.is_some() && !text.contains(['\\', '/']))
+            .filter(|text| next.is_some() && !text.ends_with('\\') && !text.contains('/'))
             .unwrap_or(line);
         if self.is_starred_item(index) {
             return (Kind::Item, tokens(&line.replacen('*', "•", 1), &self.context));

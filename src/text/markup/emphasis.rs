@@ -13,7 +13,7 @@ const MAX_OPEN: usize = 16;
 const MAX_INNER: usize = 20_000;
 const CLOSING: &str = "，。、！？；：”’」』）】》,!?;:)]}";
 const SENTENCE_ENDS: &str = "。！？”」";
-const FACES: &str = "^＾´｀`≧￣/°゜・>";
+const FACES: &str = "^＾´｀`≧￣/°゜・><=-@";
 /// No emphasis starts with one of these, though 的确 and 了解 are words.
 const PARTICLES: &str = "的了吗嗎呢吧啊";
 const WORDS_WITH_PARTICLES: [&str; 5] = ["的确", "的確", "了解", "了不", "了结"];
@@ -71,13 +71,14 @@ impl Delimiter {
         is_word(self.before) && is_word(self.after)
     }
 
-    /// 3*4, 灵石*3, snake_case or a row that is too long.
+    /// 3*4, 灵石*3, snake_case, -_- or a row that is too long.
     fn is_text(&self) -> bool {
         let is_before_digit = self.after.is_some_and(char::is_numeric);
         let follows_name = is_word(self.before) || is_among("】」》])）", self.before);
         match (self.mark, self.left) {
             ('*', 1) => is_before_digit && follows_name,
             ('*', 2 | 3) => is_before_digit && self.before.is_some_and(char::is_numeric),
+            ('_', 1) if is_among(FACES, self.before) && is_among(FACES, self.after) => true,
             ('_', 1..=3) => self.is_inside_word(),
             ('~', 2) => false,
             _ => true,
@@ -96,7 +97,10 @@ impl Delimiter {
 
     /// `inner` is the text between the two.
     fn is_closed_by(&self, closer: &Self, inner: &str) -> bool {
-        let is_loose = self.starts_line && self.left == 2 && closer.left == 2;
+        // Models leave a space before the mark that closes a label or a sentence.
+        let ends_sentence = inner.trim_end().ends_with(['.', '!', '?'])
+            && closer.after.is_none_or(|c| "\"”".contains(c));
+        let is_loose = ends_sentence || self.starts_line && self.left == 2 && closer.left == 2;
         if self.mark != closer.mark
             || inner.trim().is_empty()
             || (!is_loose && inner.ends_with(char::is_whitespace))

@@ -46,6 +46,7 @@ fn emphasis_is_read_beside_any_punctuation() {
         ),
         ("**HP: **12\n**一****二**", "{B:HP: }12\n{B:一二}"),
         ("*Salt on the road,\nsalt in the sea.*", "{I:Salt on the road,}\n{I:salt in the sea.}"),
+        ("\"It says *go now. *\" He went.", "\"It says {I:go now. }\" He went."),
         ("<b>一</b><em>二</em><br>三", "{B:一}{I:二}\n三"),
     ]);
 }

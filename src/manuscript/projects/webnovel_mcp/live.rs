@@ -187,8 +187,10 @@ impl History {
                             .filter(|_| !value.is_array() || field == "items")
                             .map(|_| name.clone()),
                     );
+                    let chapter = known.map_or(seen, |(chapter, _)| seen.max(*chapter));
                     project.set(
-                        known.map_or(seen, |(chapter, _)| seen.max(*chapter)),
+                        // An alias that the author added may be of any chapter, so the prose dates it.
+                        if field == "aliases" { 0 } else { chapter },
                         file,
                         &name,
                         &field,

@@ -1,11 +1,72 @@
-//! The facts of one of webnovel-writer's commits.
+//! The facts of webnovel-writer's commits.
+
+use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
 use super::entities::Entities;
-use crate::manuscript::projects::Project;
+use crate::manuscript::Result;
+use crate::manuscript::files::some_of;
 use crate::manuscript::projects::fields::Fields;
+use crate::manuscript::projects::{Project, number_in};
+use crate::msg;
 use crate::story::Outcome;
+
+/// Since 6.2 these are under `extraction_result`. Before, they were at the top of the file.
+const FACTS: [&str; 8] = [
+    "summary_text",
+    "dominant_strand",
+    "chapter_meta",
+    "entity_deltas",
+    "state_deltas",
+    "entities_appeared",
+    "scenes",
+    "accepted_events",
+];
+
+#[derive(Default)]
+pub struct Commits<'p> {
+    /// Each with its chapter, its file and its facts.
+    pub accepted: Vec<(u32, &'p str, Fields)>,
+    pub rejected: BTreeSet<u32>,
+}
+
+pub fn read<'p>(project: &mut Project<'p, '_>) -> Result<Commits<'p>> {
+    let (mut commits, mut unknown) = (Commits::default(), Vec::new());
+    for file in project.under(".story-system/commits/", "json") {
+        let Some(whole) = project.json_with_blanks(file)? else { continue };
+        let has_facts = |holder: &Value| FACTS.iter().any(|key| holder.get(key).is_some());
+        let extracted = &whole["extraction_result"];
+        let is_known = has_facts(&whole) || has_facts(extracted) || *extracted == json!({});
+        let mut commit = Fields::from(whole);
+        let Some(chapter) = number_in(file).filter(|_| is_known) else {
+            unknown.push(file);
+            project.leave(file, commit);
+            continue;
+        };
+        let mut facts = commit.object("extraction_result");
+        for key in FACTS {
+            let value = facts.take(key).or(commit.take(key));
+            facts.put(key, value);
+        }
+        if commit.object("meta").text(&["status"]).is_some_and(|status| status == "rejected") {
+            commits.rejected.insert(chapter);
+            project.leave(file, facts);
+        } else if project.chapters.contains_key(&chapter) {
+            commits.accepted.push((chapter, file, facts));
+        } else {
+            project.leave(file, facts);
+        }
+    }
+    if !unknown.is_empty() {
+        project.book.notices.push(msg!(
+            "project-commits-unknown",
+            count = unknown.len(),
+            files = some_of(&unknown)
+        ));
+    }
+    Ok(commits)
+}
 
 struct Commit<'c, 'p, 'r> {
     project: &'c mut Project<'p, 'r>,

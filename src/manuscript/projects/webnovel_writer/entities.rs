@@ -14,6 +14,8 @@ struct Entity {
     name: Option<String>,
     kind: Option<String>,
     mentions: Vec<String>,
+    /// The first chapter that uses each mention, where that is known.
+    mentioned: BTreeMap<String, u32>,
     is_lead: bool,
     /// The first chapter that has put it on file.
     since: Option<u32>,
@@ -34,11 +36,11 @@ impl Entities {
         entity.kind = entity.kind.take().or(row.text(&["entity_type", "type"]));
         entity.is_lead |= row.take("is_protagonist").is_some_and(|own| own == true || own == 1)
             || row.text(&["tier"]).is_some_and(|tier| tier == "主角");
-        let new: Vec<_> = [row.texts("mentions"), row.texts("alias")]
-            .concat()
-            .into_iter()
-            .filter(|own| !entity.mentions.contains(own))
-            .collect();
+        let mut new = [row.texts("mentions"), row.texts("alias"), row.texts("aliases")].concat();
+        for mention in new.iter().filter(|_| chapter > 0) {
+            entity.mentioned.entry(mention.clone()).or_insert(chapter);
+        }
+        new.retain(|mention| !entity.mentions.contains(mention));
         entity
             .mentions
             .extend(new.into_iter().take(50_usize.saturating_sub(entity.mentions.len())));
@@ -131,16 +133,9 @@ impl Entities {
         let (name, entity) = (self.name(id), self.0.entry(id.to_owned()).or_default());
         let is_first = entity.since.is_none_or(|since| chapter < since);
         entity.since = entity.since.filter(|_| !is_first).or(Some(chapter));
-        let aliases = json!(is_first.then_some(&entity.mentions));
         if entity.kind.as_deref().is_some_and(|kind| !is_person(kind)) {
             if is_first || note.is_some() {
-                project.term(
-                    chapter,
-                    file,
-                    &name,
-                    entity.kind.clone(),
-                    json!({ "aliases": aliases, "note": note }),
-                );
+                project.term(chapter, file, &name, entity.kind.clone(), json!({ "note": note }));
             }
             return None;
         }
@@ -148,9 +143,30 @@ impl Entities {
             project.delta(chapter, file, "protagonist", json!({ "name": name }));
         }
         project.appears(chapter, file, &name);
-        project.set(chapter, file, &name, "aliases", aliases);
         project.set(chapter, file, &name, "description", note.into());
         Some(name)
+    }
+
+    /// Gives each alias to whoever is on file, from the chapter that first uses it.
+    pub fn declare_aliases(&self, project: &mut Project<'_, '_>, file: &str) {
+        for (id, entity) in &self.0 {
+            let (name, Some(since)) = (self.name(id), entity.since) else { continue };
+            for alias in &entity.mentions {
+                let chapter = entity.mentioned.get(alias).map(|chapter| since.max(*chapter));
+                if entity.kind.as_deref().is_none_or(is_person) {
+                    project.set(chapter.unwrap_or(0), file, &name, "aliases", json!([alias]));
+                } else {
+                    let aliases = json!({ "aliases": [alias] });
+                    project.term(
+                        chapter.unwrap_or(since),
+                        file,
+                        &name,
+                        entity.kind.clone(),
+                        aliases,
+                    );
+                }
+            }
+        }
     }
 
     pub fn change(

@@ -16,6 +16,7 @@ use crate::manuscript::heading::{Heading, Style};
 use crate::manuscript::lines::hashes;
 use crate::story::{ChapterRange, DocumentKey, Outcome, Tier};
 use crate::text::{name_key, normalize};
+use commits::Commits;
 use entities::Entities;
 
 const STATE: &str = ".webnovel/state.json";
@@ -30,20 +31,7 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
     project.settings("设定集/")?;
     outlines(project, state.object("progress"))?;
 
-    let (mut commits, mut rejected) = (Vec::new(), BTreeSet::new());
-    for file in project.under(".story-system/commits/", "json") {
-        let mut commit = project.json(file)?;
-        let is_accepted =
-            commit.object("meta").text(&["status"]).is_none_or(|status| status != "rejected");
-        rejected.extend(number_in(file).filter(|_| !is_accepted));
-        match (
-            number_in(file).filter(|own| project.chapters.contains_key(own)),
-            commit.object("extraction_result"),
-        ) {
-            (Some(chapter), facts) if is_accepted => commits.push((chapter, file, facts)),
-            (_, facts) => project.leave(file, facts),
-        }
-    }
+    let Commits { accepted: commits, rejected } = commits::read(project)?;
     let committed: BTreeSet<u32> = commits.iter().map(|(chapter, ..)| *chapter).collect();
     let (mut rows, mut entities) = (index::read(project)?, Entities::default());
     entities.learn_from_index(&mut rows);
@@ -71,6 +59,7 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
     }
     project.end_history();
     latest(project, &mut entities, state, committed.is_empty());
+    entities.declare_aliases(project, STATE);
     for mut pattern in project.json(".webnovel/project_memory.json")?.objects("patterns") {
         project.lesson(
             None,

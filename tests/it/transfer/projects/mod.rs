@@ -96,3 +96,77 @@ fn the_first_line_of_a_chapter_stays_though_it_has_the_chapters_number() {
         with_chapters("正文", json!({ ".webnovel/project.json": {}, "正文/第3章.md": text }));
     assert_eq!(contents(&desk, "b")[2], json!([3, null, text]));
 }
+
+/// Each person on file as of `chapter`, with their aliases and those whom they are related to.
+fn cast(desk: &Desk, chapter: u32) -> Vec<String> {
+    let items = desk.ok("query", json!({ "kind": "characters", "asOf": chapter }))["items"].take();
+    let line = |person: &Value| {
+        let card = desk.card(person["name"].as_str().unwrap(), chapter);
+        format!("{}{}{}", card["name"], card["aliases"], column(&card["relationships"], "name"))
+            .replace('"', "")
+    };
+    let mut lines: Vec<_> = items.as_array().unwrap().iter().map(line).collect();
+    lines.sort();
+    lines
+}
+
+#[test]
+fn people_and_aliases_with_no_chapter_enter_where_the_prose_first_has_them() {
+    let people = json!([
+        { "name": "Mara Voss", "role": "protagonist", "aliases": ["the Heron"], "relationships": [{ "name": "Old Tobin", "dynamic": "uncle" }] },
+        { "name": "Old Tobin", "role": "pilot" },
+        { "name": "Ann", "role": "clerk" },
+    ]);
+    let cards = people
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|card| (card["name"].as_str().unwrap().to_owned(), card.clone()));
+    let state = json!({ "characters": Value::from_iter(cards) });
+    for (folder, mut files) in [
+        ("chapters", json!({ "agent-state.json": {}, "novel.json": { "coreCast": people } })),
+        ("正文", json!({ ".webnovel/project.json": {}, ".webnovel/state.json": state })),
+    ] {
+        let texts = [
+            "Old nets hung there. Mara read the Annals, which were old.",
+            "Tobin came.",
+            "They called her the Heron.",
+            "It rained.",
+        ];
+        for (index, text) in texts.into_iter().enumerate() {
+            files[format!("{folder}/00{}.md", index + 1)] = text.into();
+        }
+        let desk = imported(&files).0;
+        let names = |chapter| {
+            cast(&desk, chapter)
+                .iter()
+                .map(|line| line.split('[').next().unwrap().to_owned())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(cast(&desk, 1), ["Mara Voss[][]"], "{folder}");
+        assert_eq!(names(2), ["Mara Voss", "Old Tobin"], "{folder}");
+        assert_eq!(
+            [2, 3].map(|chapter| desk.card("Mara Voss", chapter)["aliases"].take()),
+            [json!([]), json!(["the Heron"])]
+        );
+        assert_eq!(
+            cast(&desk, 4),
+            ["Ann[][]", "Mara Voss[the Heron][Old Tobin]", "Old Tobin[][]"],
+            "{folder}"
+        );
+    }
+}
+
+#[test]
+fn an_alias_is_known_from_the_commit_that_first_has_it() {
+    let seen =
+        |mentions: Value| json!({ "entities_appeared": [{ "id": "sy", "mentions": mentions }] });
+    let desk = with_chapters(
+        "正文",
+        json!({
+            ".story-system/commits/chapter_001.commit.json": seen(json!(["沈砚"])),
+            ".story-system/commits/chapter_003.commit.json": seen(json!(["沈砚", "沈掌门"])),
+        }),
+    );
+    assert_eq!([cast(&desk, 2), cast(&desk, 3)], [["沈砚[][]"], ["沈砚[沈掌门][]"]]);
+}

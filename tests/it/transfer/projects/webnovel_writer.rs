@@ -167,3 +167,28 @@ fn what_webnovel_writers_commits_do_not_vouch_for_goes_to_the_note() {
         assert_mentions(&note(&desk, "导入-未归类"), kept);
     }
 }
+
+#[test]
+fn commits_from_before_version_6_2_have_their_facts_at_the_top() {
+    let mut files = sample();
+    for commit in files.as_object_mut().unwrap().values_mut().filter_map(Value::as_object_mut) {
+        if let Some(Value::Object(facts)) = commit.remove("extraction_result") {
+            commit.extend(facts);
+        }
+    }
+    let ((old, report), (new, _)) = (imported(&files), imported(&sample()));
+    assert_eq!(old.exported("b").unwrap(), new.exported("b").unwrap());
+    assert!(!report["notices"].to_string().contains("Commit files"), "{report}");
+}
+
+#[test]
+fn a_commit_of_an_unknown_form_is_named_and_kept() {
+    let mut files = sample();
+    files["book/.story-system/commits/chapter_003.commit.json"] = json!({ "facts": ["Mara left"] });
+    let (desk, report) = imported(&files);
+    assert_mentions(
+        &report["notices"],
+        "does not know: 1 (.story-system/commits/chapter_003.commit.json)",
+    );
+    assert_mentions(&note(&desk, "import-unmapped"), "Mara left");
+}

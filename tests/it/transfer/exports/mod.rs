@@ -1,5 +1,9 @@
 //! What an export has, and what comes back from it.
 
+mod formatted;
+mod markup;
+mod spoilers;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{Cursor, read_to_string};

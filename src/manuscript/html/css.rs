@@ -1,0 +1,138 @@
+//! The little of CSS that says what is emphasis or a rule. E-books set both by class.
+
+use std::collections::HashMap;
+
+use enumset::EnumSet;
+
+use crate::text::markup::Emphasis;
+
+#[derive(Clone, Copy, Default)]
+pub struct Look {
+    pub set: EnumSet<Emphasis>,
+    pub unset: EnumSet<Emphasis>,
+    pub borders: EnumSet<Side>,
+    /// Where an ornament is generated.
+    pub ornaments: EnumSet<Side>,
+    pub is_raised: bool,
+    pub is_hidden: bool,
+}
+
+#[derive(enumset::EnumSetType)]
+pub enum Side {
+    Top,
+    Bottom,
+    LeftOrRight,
+}
+
+fn properties(declarations: &str) -> impl Iterator<Item = (String, String)> {
+    declarations.split(';').filter_map(|declaration| {
+        let (name, value) = declaration.split_once(':')?;
+        let value = value.trim().trim_end_matches("!important").trim();
+        Some((name.trim().to_lowercase(), value.to_lowercase()))
+    })
+}
+
+impl Look {
+    pub fn of(declarations: &str) -> Self {
+        let mut look = Self::default();
+        for (name, value) in properties(declarations) {
+            let words = || value.split_whitespace();
+            let is_drawn = words()
+                .any(|word| ["solid", "double", "dotted", "dashed"].contains(&word))
+                && !words().any(|word| ["0", "0px", "0pt", "transparent"].contains(&word));
+            match name.trim_end_matches("-style") {
+                "font" => look.put(
+                    Emphasis::Italic,
+                    words().any(|word| ["italic", "oblique"].contains(&word)),
+                ),
+                "font-weight" => {
+                    let is_heavy = value.parse().is_ok_and(|weight: u32| weight >= 600);
+                    look.put(Emphasis::Bold, is_heavy || value.starts_with("bold"));
+                }
+                "vertical-align" => look.is_raised |= value == "super",
+                "top" => look.is_raised |= value.starts_with('-'),
+                "display" => look.is_hidden = value == "none",
+                "border-top" if is_drawn => look.borders |= Side::Top,
+                "border-bottom" if is_drawn => look.borders |= Side::Bottom,
+                "border-left" | "border-right" if is_drawn => look.borders |= Side::LeftOrRight,
+                _ => {}
+            }
+        }
+        look
+    }
+
+    fn put(&mut self, kind: Emphasis, is_on: bool) {
+        *if is_on { &mut self.set } else { &mut self.unset } |= kind;
+    }
+
+    pub fn then(self, later: Self) -> Self {
+        Self {
+            set: (self.set - later.unset) | later.set,
+            unset: (self.unset - later.set) | later.unset,
+            borders: self.borders | later.borders,
+            ornaments: self.ornaments | later.ornaments,
+            is_raised: self.is_raised || later.is_raised,
+            is_hidden: self.is_hidden || later.is_hidden,
+        }
+    }
+}
+
+/// By selector: `tag`, `.class` or `tag.class`.
+#[derive(Default)]
+pub struct Sheet(HashMap<String, Look>);
+
+impl Sheet {
+    pub fn read(source: &str) -> Self {
+        let mut parts = source.split("/*");
+        let start = parts.next().unwrap_or_default();
+        let rest = parts.filter_map(|part| Some(part.split_once("*/")?.1));
+        let mut sheet = Self::default();
+        for rule in [start].into_iter().chain(rest).collect::<String>().split('}') {
+            let Some((head, declarations)) = rule.rsplit_once('{') else { continue };
+            let look = Look::of(declarations);
+            // What is left out is a block such as @media, or an @import.
+            for selector in head.rsplit(['{', ';']).next().unwrap_or_default().split(',') {
+                sheet.add(selector.trim(), look, declarations);
+            }
+        }
+        sheet
+    }
+
+    fn add(&mut self, selector: &str, look: Look, declarations: &str) {
+        let last = selector.rsplit([' ', '>', '+', '\n']).next().unwrap_or_default();
+        let (name, pseudo) = last.split_once(':').unwrap_or((last, ""));
+        // A tag under other elements is not every such tag.
+        if last != selector && !name.contains('.') {
+            return;
+        }
+        let generates_block = || {
+            let mut all = properties(declarations);
+            all.any(|(name, value)| name == "display" && value == "block")
+                && properties(declarations).any(|(name, value)| {
+                    name == "content"
+                        && value.trim_matches(['"', '\'', ' ']).len() > 0
+                        && value != "none"
+                })
+        };
+        let ornament = |side: Side| Look { ornaments: side.into(), ..Look::default() };
+        let look = match pseudo.trim_start_matches(':') {
+            "" => look,
+            "before" if generates_block() => ornament(Side::Top),
+            "after" if generates_block() => ornament(Side::Bottom),
+            _ => return,
+        };
+        let known = self.0.entry(name.to_owned()).or_default();
+        *known = known.then(look);
+    }
+
+    pub fn look(&self, tag: &str, classes: &str) -> Look {
+        let by_class = classes
+            .split_whitespace()
+            .flat_map(|class| [format!(".{class}"), format!("{tag}.{class}")]);
+        let found = [tag.to_owned()]
+            .into_iter()
+            .chain(by_class)
+            .filter_map(|selector| self.0.get(&selector));
+        found.fold(Look::default(), |look, later| look.then(*later))
+    }
+}
