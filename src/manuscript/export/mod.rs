@@ -39,6 +39,8 @@ pub struct Edition {
     pub modified: Timestamp,
     pub divisions: Vec<Division>,
     pub chapters: Vec<EditionChapter>,
+    /// The chapters at which the published count starts again from 1.
+    pub restarts: Vec<u32>,
     /// Only JSON has them.
     pub ledgers: Ledgers,
 }

@@ -2,6 +2,7 @@
 
 use super::{Edition, EditionChapter};
 use crate::manuscript::heading::Heading;
+use crate::manuscript::published_name;
 use crate::manuscript::typography::unbroken;
 use crate::story::{ChapterName, Division, Tier};
 use crate::text::markup::{self, Line, Run};
@@ -29,7 +30,8 @@ impl Edition {
         });
         let (mut sections, mut open) = (Vec::new(), vec![None; tiers.len()]);
         for chapter in &self.chapters {
-            let (label, title) = (label(&chapter.name, language), chapter.head.title.as_deref());
+            let name = published_name(&chapter.name, &self.restarts);
+            let (label, title) = (label(&name, language), chapter.head.title.as_deref());
             let section = Section::new(tiers.len() + 1, label, title, language);
             for (index, tier) in tiers.iter().enumerate() {
                 let Some(number) = chapter.name.number() else { break };

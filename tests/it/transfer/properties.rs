@@ -195,6 +195,7 @@ fn edition(plan: &[Planned], language: &str, title: &str) -> Edition {
         modified: jiff::Timestamp::UNIX_EPOCH,
         divisions: [Tier::Volume, Tier::Part].map(|tier| divisions(plan, tier)).concat(),
         chapters,
+        restarts: Vec::new(),
         ledgers: Default::default(),
     }
 }

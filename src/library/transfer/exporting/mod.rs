@@ -196,6 +196,7 @@ impl Book<'_> {
             meta: self.meta.clone(),
             identifier: format!("{} {} {:?}", self.caller.tenant(), self.id, selection.ranges),
             modified: Timestamp::now(),
+            restarts: self.restarts()?,
             divisions,
             ledgers: Ledgers::default(),
             chapters,

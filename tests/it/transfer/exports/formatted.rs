@@ -159,7 +159,7 @@ fn word_keeps_its_emphasis_and_first_letters() {
     let expected =
         json!([[1, null, "The ferry *left* at noon."], [2, "Rain", "**It did not stop.**"]]);
     assert_eq!(imported("a.docx", word(&body)).0, expected);
-    let (one, two) = ([ONE; 5].join(" "), [TWO; 5].join(" "));
+    let (one, two) = ([ONE; 60].join(" "), [TWO; 60].join(" "));
     let capitals = [
         "<w:p/><w:p/>".to_owned() + &bold("THE FERRY"),
         plain(&one),

@@ -14,7 +14,7 @@ pub fn sample() -> Value {
         "architecture/chapters.json": [{ "chapterNumber": 2, "title": "过关", "volumeId": "v", "summary": "何叔断后" }],
         "architecture/volumes.json": [{ "id": "v", "title": "出关", "summary": "北上。", "order": 1 }],
         "architecture/volume-pacing.json": [{ "volumeId": "v", "climax": "夺关" }],
-        "chapters/001.md": "# 上路\n\n江离挑起担子。",
+        "chapters/001.md": "# 上路\n\n江离和何叔挑起担子。",
         "chapters/002.md": "何叔倒下了。",
         "chapters/1000.md": "# 到了\n\n海。",
         "memory/chapter-001.json": {
