@@ -5,7 +5,7 @@ use encoding_rs::Encoding;
 use super::archive::Zip;
 use super::files::{Files, Inside, extension, is_litter, left_out, stem};
 use super::guessing::{language, title_in};
-use super::lines::{self, Line, Paragraphs, weight, weight_of};
+use super::lines::{self, Line, weight, weight_of};
 use super::split::{self, Headings};
 use super::{
     Fault, Kind, LARGEST_SOURCE, Manuscript, Matter, Result, aozora, docx, encoding, epub, folder,
@@ -129,7 +129,7 @@ impl Reader<'_> {
     fn document(&self, files: &dyn Files) -> Result<Option<Manuscript>> {
         let names = files.names();
         let (kind, read): (_, fn(&dyn Files, &mut Manuscript) -> _) = match () {
-            () if names.contains(&docx::DOCUMENT) => (Kind::Docx, docx::read),
+            () if docx::is_document(files) => (Kind::Docx, docx::read),
             () if names.contains(&epub::CONTAINER) => (Kind::Epub, epub::read),
             () if names.contains(&"content.xml") => return Err(unsupported("ODT")),
             () => return Ok(None),
@@ -240,11 +240,9 @@ impl Reader<'_> {
         if opening.starts_with('<')
             && (opening.contains("<html") || extension(name).contains("htm"))
         {
-            let mut page = Paragraphs::default();
-            html::read(name, text, &mut page, &mut book.omissions)?;
-            (book.kind, book.account.total) =
-                (Kind::Html, book.account.total + weight_of(&page.lines));
-            return Ok(page.lines);
+            let lines = html::read_page(name, text, book)?;
+            (book.kind, book.account.total) = (Kind::Html, book.account.total + weight_of(&lines));
+            return Ok(lines);
         }
         let mut lines = lines::of_text(text)?;
         let is_marked = || lines.iter().any(|line| matches!(line.mark, lines::Mark::Level(_)));

@@ -52,7 +52,7 @@ pub fn epub_files() -> Vec<(&'static str, &'static str)> {
         ),
         (
             "O/z.html",
-            "<html><head><title>x</title></head><body><h2>第一章<br/>夜航</h2>\n<p>潮水漲上來的\n  <i>時候</i>，他不在船上。</p><div>燈還亮&#x8457;。&nbsp;</div></body></html>",
+            "<html><head><title>x</title></head><body><h2>第一章<br/>夜航</h2>\n<p>潮水漲上來的\n  <span>時候</span>，他不在船上。</p><div>燈還亮&#x8457;。&nbsp;</div></body></html>",
         ),
         ("O/t/a b.html", "<html><body><p>有人來了。</body></html>"),
     ]
