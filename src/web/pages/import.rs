@@ -174,6 +174,9 @@ fn report(visit: &Visit<'_>, uploaded: &Uploaded, is_dry: bool, remarks: Markup)
         (true, false) => msg!("web-would-add", file = file, title = title),
         (false, _) => msg!("web-imported", title = title),
     };
+    let drafts =
+        arrivals.iter().filter(|arrival| matches!(arrival.fate, Fate::Held | Fate::Differs));
+    let drafts = drafts.count();
     let words = arrivals.iter().map(|own| u64::from(own.words)).sum::<u64>();
     let numbered = arrivals.iter().filter(|own| own.chapter.number().is_some()).count();
     let chapters = msg!("chapter-count", count = numbered);
@@ -193,6 +196,17 @@ fn report(visit: &Visit<'_>, uploaded: &Uploaded, is_dry: bool, remarks: Markup)
             @if is_there {
                 " "
                 a href=(Tab::Overview.link(id.as_str())) { (visit.say(msg!("web-open-book"))) }
+            }
+        }
+        @if drafts > 0 {
+            p .notice.warning {
+                (visit.say(msg!("web-import-drafts", count = drafts)))
+                @if !is_dry {
+                    " "
+                    a href=(Tab::Chapters.link(id.as_str()).with("show", "drafts")) {
+                        (visit.say(msg!("web-see-drafts")))
+                    }
+                }
             }
         }
         @if *destination == Destination::Namesake {

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use super::browser::{Browser, assert_says, empty_library, text, tool};
+use super::browser::{Browser, assert_says, empty_library, links, text, tool};
 use crate::http::status;
-use crate::process::TOKEN;
+use crate::process::{TOKEN, token};
 
 const FERRY: &str =
     "第一章 渡口\n\n船到河心，缆绳断了。\n\n第二章 灯塔\n\n天亮以前，灯一直没有灭。\n";
@@ -86,4 +86,16 @@ async fn undos_come_back_in_turn_and_never_over_later_work_unseen() {
         assert_says(&preview, &["These leave the book", "Master outline", "These come back"]);
     }
     assert_says(&owner.page("/books/b/document?doc=master:").await, &["渡口的故事"]);
+}
+
+#[tokio::test]
+async fn a_writers_upload_to_a_gated_book_is_reported_and_read_as_drafts() {
+    let (root, server) = empty_library();
+    tool(&server, "init", json!({ "bookId": "b", "title": "夜航", "workflow": "gated" })).await;
+    let writer = Browser::signed_in(&server, &token(root.path(), &["--role", "writer"])).await;
+    let report = writer.upload("a.txt", FERRY, &[IMPORT, ("book", "b")]).await;
+    assert_says(&report, &["until they are committed: 2."]);
+    let drafts = links(&report).into_iter().find(|link| link.contains("drafts")).unwrap();
+    assert_says(&writer.page(&drafts).await, &["Chapter 1渡口 Draft", "Chapter 2灯塔 Draft"]);
+    assert_says(&writer.page("/books/b/chapters/1").await, &["缆绳断了", "Chapter 2 →"]);
 }
