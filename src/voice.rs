@@ -1,6 +1,10 @@
 //! Words for an author or a model, in a language and without the hidden secrets.
 
 use std::borrow::Cow;
+use std::fmt::Display;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 
 use crate::library::Veil;
 use crate::msg;
@@ -17,11 +21,17 @@ pub struct Voice<'a> {
     language: Language,
     catalogue: &'static Catalogue,
     veil: &'a Veil,
+    /// The book that the calls it suggests must name.
+    book: Option<&'a str>,
 }
 
 impl<'a> Voice<'a> {
     pub fn new(language: Language, veil: &'a Veil) -> Self {
-        Self { language, catalogue: Catalogue::of(language), veil }
+        Self { language, catalogue: Catalogue::of(language), veil, book: None }
+    }
+
+    pub fn about(self, book: &'a str) -> Self {
+        Self { book: Some(book), ..self }
     }
 
     pub fn language(&self) -> Language {
@@ -30,12 +40,12 @@ impl<'a> Voice<'a> {
 
     pub fn say(&self, message: &Message) -> String {
         let said = self.catalogue.say(&self.with_parts_said(message), &|text| self.inline(text));
-        self.cover(&said).into_owned()
+        self.finish(said, message)
     }
 
     pub fn hint(&self, message: &Message) -> String {
         let hint = self.catalogue.hint(&self.with_parts_said(message), &|text| self.inline(text));
-        self.cover(&hint).into_owned()
+        self.finish(hint, message)
     }
 
     /// A message followed by its way out, if it has one.
@@ -54,6 +64,38 @@ impl<'a> Voice<'a> {
 
     pub fn veil(&self) -> &'a Veil {
         self.veil
+    }
+
+    /// `text` with the book named in each call that it suggests, as `webnovel_review chapter=3`.
+    pub fn address_calls(&self, text: &str) -> String {
+        static CALL: LazyLock<Option<Regex>> = LazyLock::new(|| {
+            let value = r#""(?:[^"\\]|\\.)*"|[\w-]+(?:[.,][0-9a-z][\w-]*)*"#;
+            Regex::new(&format!(r"webnovel_([a-z]+)(?: [a-zA-Z]+=(?:{value}))*( \{{| [a-zA-Z]+=)?"))
+                .ok()
+        });
+        let Some((book, call)) = self.book.zip(CALL.as_ref()) else { return text.to_owned() };
+        let addressed = call.replace_all(text, |found: &Captures<'_>| {
+            // JSON arguments have their book already, and a blank is for the reader to fill in.
+            let is_done = found.get(2).is_some() || found[0].contains(" bookId=");
+            match is_done || &found[1] == "books" {
+                true => found[0].to_owned(),
+                false => format!("{} bookId={book}", &found[0]),
+            }
+        });
+        addressed.into_owned()
+    }
+
+    fn finish(&self, mut said: String, message: &Message) -> String {
+        if said.contains("webnovel_") {
+            for (_, argument) in &message.arguments {
+                let Argument::Text(value) = argument else { continue };
+                if !value.is_empty() {
+                    said = said.replace(&format!("={value}"), &format!("={}", call_value(value)));
+                }
+            }
+            said = self.address_calls(&said);
+        }
+        self.cover(&said).into_owned()
     }
 
     fn with_parts_said<'m>(&self, message: &'m Message) -> Cow<'m, Message> {
@@ -91,4 +133,11 @@ pub fn length(words: impl Into<Argument>, language: Language) -> Message {
         Language::English => msg!("length-words", count = words.into()),
         _ => msg!("length-characters", count = words.into()),
     }
+}
+
+/// A value for a suggested call, in quotes unless it is one word.
+pub fn call_value(value: impl Display) -> String {
+    let value = value.to_string();
+    let is_word = value.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    if is_word { value } else { serde_json::Value::from(value).to_string() }
 }

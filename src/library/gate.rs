@@ -48,6 +48,8 @@ pub(super) struct Examined {
     pub orphaned: Vec<Fact>,
     /// Stored facts that stand although this commit says nothing of them.
     pub carried: BTreeSet<FactId>,
+    /// Those of them that it adds another change of the same thing to.
+    pub joined: BTreeSet<FactId>,
     pub head: ChapterHead,
     pub length: Length,
     pub newcomers: BTreeMap<EntityId, (EntityKind, String)>,
@@ -142,6 +144,7 @@ impl Book<'_> {
         notices.into_iter().for_each(|notice| self.notify(notice));
         let carried =
             kept.iter().filter(|fact| !declarations.replaces(fact)).map(|fact| fact.id).collect();
+        let joined = declarations.joined().clone();
         let mut next_id = db.next_ids()?.fact;
         let mut facts = merge(&stored, &kept, declarations, &mut next_id);
         let standing: BTreeSet<FactId> = facts.iter().map(|fact| fact.id).collect();
@@ -169,6 +172,7 @@ impl Book<'_> {
             facts,
             orphaned,
             carried,
+            joined,
             head,
             length,
             newcomers: names.created,

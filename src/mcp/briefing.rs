@@ -6,9 +6,9 @@ use crate::brief::Section;
 use crate::library::{Briefing, Due, Extract, Veil};
 use crate::msg;
 use crate::prose::sentences;
-use crate::story::{ChapterName, List, Workflow, WorldList};
+use crate::story::{List, Workflow, WorldList};
 use crate::text::Message;
-use crate::voice::Voice;
+use crate::voice::{Voice, call_value};
 
 /// The field of a card that says how somebody speaks.
 const VOICE: &str = "voice";
@@ -76,7 +76,7 @@ impl Words<'_> {
                 false => text.clone(),
             };
         let text = guides.iter().map(headed).collect::<Vec<_>>();
-        let fetch = format!("webnovel_query kind=setting name={name}");
+        let fetch = format!("webnovel_query kind=setting name={}", call_value(name));
         self.text("style", msg!("brief-style"), (0, 50), fetch, &text.join("\n"))
     }
 
@@ -112,7 +112,7 @@ impl Words<'_> {
     }
 
     fn outline(&self) -> Section {
-        let chapter = &self.brief.chapter;
+        let chapter = call_value(&self.brief.chapter);
         let fetch = format!("webnovel_outline action=read scope=chapter chapter={chapter}");
         let outline = self.brief.outline.as_deref().unwrap_or_default();
         self.text("outline", msg!("brief-outline"), (30, 100), fetch, outline)
@@ -194,7 +194,7 @@ impl Words<'_> {
             labelled(voice, List::Mistaken, mistaken.collect::<Vec<_>>()),
             labelled(voice, msg!("label-knows"), facts(&knowledge.known)),
         ];
-        let fetch = self.query(&format!("knowledge name={}", voice.spell(name)));
+        let fetch = self.query(&format!("knowledge name={}", call_value(name)));
         let heading = msg!("brief-viewpoint", name = name);
         self.list("viewpoint", heading, (4, 10), fetch, lines.into_iter().flatten())
     }
@@ -242,7 +242,7 @@ impl Words<'_> {
         let lines = self.said(&lore.holders).chain(terms).chain(self.extracts(&lore.sections));
         let fetch = lore.cut_setting.as_ref().map_or_else(
             || self.longer_brief(),
-            |name| format!("webnovel_query kind=setting name={}", voice.spell(name)),
+            |name| format!("webnovel_query kind=setting name={}", call_value(name)),
         );
         let section = self.list("settings", msg!("brief-settings"), (0, 12), fetch, lines);
         Section { is_cut: lore.cut_setting.is_some(), ..section }
@@ -288,15 +288,15 @@ impl Words<'_> {
 
     /// For what only a brief puts together.
     fn longer_brief(&self) -> String {
-        format!("webnovel_context chapter={} maxChars=60000", self.brief.chapter)
+        format!("webnovel_context chapter={} maxChars=60000", call_value(&self.brief.chapter))
     }
 
-    fn previous_name(&self) -> &ChapterName {
-        self.brief.recent.last().map_or(&self.brief.as_of, |previous| &previous.chapter)
+    fn previous_name(&self) -> String {
+        call_value(self.brief.recent.last().map_or(&self.brief.as_of, |previous| &previous.chapter))
     }
 
     fn query(&self, kind: &str) -> String {
-        format!("webnovel_query kind={kind} asOf={}", self.brief.as_of)
+        format!("webnovel_query kind={kind} asOf={}", call_value(&self.brief.as_of))
     }
 
     fn said<'m>(

@@ -60,15 +60,22 @@ impl<'a> Call<'a> {
     }
 
     /// Runs a use case on the book that the call means.
+    ///
+    /// A tool that honours `asOf` takes it first. To ignore it would show what comes later.
     pub fn book<T>(&mut self, use_case: impl Fn(&mut Book<'_>) -> Result<T>) -> Result<T> {
         let id = self.library.resolve(self.caller, self.common.book_id.as_deref())?;
         self.report.spoilers = self.common.spoilers;
-        self.library.with_book(self.caller, &id, &mut self.report, use_case)
+        let is_dated = self.common.as_of.is_some();
+        self.library.with_book(self.caller, &id, &mut self.report, |book| match is_dated {
+            true => Err(Refusal::arguments(vec![msg!("as-of-has-no-meaning")])),
+            false => use_case(book),
+        })
     }
 
     /// The guide of the book that the call means, or with no such book the library's.
     pub fn guide(&mut self, language: Option<Language>) -> Result<Guide> {
         self.guessed = language.unwrap_or(self.guessed);
+        self.ignore_as_of();
         match self.book(|book| Ok(book.guide(language))) {
             Err(refusal)
                 if self.common.book_id.is_none()
@@ -85,11 +92,20 @@ impl<'a> Call<'a> {
     }
 
     pub fn voice(&self) -> Voice<'_> {
-        Voice::new(self.language(), &self.report.veil)
+        let voice = Voice::new(self.language(), &self.report.veil);
+        // A call that did not have to name its book is followed by others that need not.
+        let book = self.common.book_id.as_deref().filter(|_| self.report.standing.is_some());
+        book.map_or(voice, |book| voice.about(book))
     }
 
     pub fn book_name(&self) -> String {
         self.report.standing.as_ref().map(|standing| standing.id.to_string()).unwrap_or_default()
+    }
+
+    /// For an action whose reply has nothing of the story.
+    pub fn ignore_as_of(&mut self) {
+        let ignored = self.common.as_of.take().map(|_| msg!("arg-ignored", path = "asOf"));
+        self.report.notices.extend(ignored);
     }
 
     /// Names the arguments that are still in `leftovers` after an action took those it needs.

@@ -75,15 +75,8 @@ pub fn with_impact(reply: Reply, voice: Voice<'_>, impact: &[Finding], own: usiz
 
 /// One chapter by its name, and several as ranges: 3-7, 12.
 fn chapter_list(voice: Voice<'_>, chapters: &[ChapterName]) -> String {
-    let follows = |a: &ChapterName, b: &ChapterName| {
-        a.number().is_some_and(|number| b.number() == Some(number + 1))
-    };
-    let runs = chapters.chunk_by(follows).map(|run| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run.iter().map(ToString::to_string).collect(),
-    });
     match chapters {
         [only] => voice.spell(only),
-        _ => voice.say(&msg!("in-chapters", chapters = runs.collect::<Vec<_>>())),
+        _ => voice.say(&msg!("in-chapters", chapters = ChapterName::runs(chapters))),
     }
 }

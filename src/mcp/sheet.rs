@@ -64,7 +64,7 @@ impl<'v> Sheet<'v> {
     }
 
     pub fn omit(&mut self, id: &'static str, fetch: String) {
-        self.omitted.push(Omission { id, fetch });
+        self.omitted.push(Omission { id, fetch: self.voice.address_calls(&fetch) });
     }
 
     /// `room` must not depend on the rest of the reply, so that their bytes do not either.
@@ -162,5 +162,6 @@ pub fn list_section(
     let lines = lines.into_iter().filter(|line| !line.is_empty());
     let pieces = lines.map(|line| format!("- {line}\n")).collect();
     let heading = format!("## {}", voice.say(&heading));
+    let fetch = voice.address_calls(&fetch);
     Section { id, heading, pieces, keep_end: false, share, usual, is_cut: false, fetch }
 }

@@ -3,6 +3,7 @@
 //! [`Scan`] finds the names. [`Document::read`] then cuts tokens and clauses, and marks moods,
 //! subjects, frames and speakers, in that order.
 
+mod address;
 mod contract;
 mod count;
 mod document;
@@ -38,6 +39,7 @@ mod word;
 
 use std::ops::Range;
 
+pub use address::OldName;
 pub use contract::{Contract, SceneContract, is_style_guide};
 pub use count::{Length, Style, mean_and_spread};
 pub use document::{Clause, Document, Sentence, Setting};
@@ -52,7 +54,7 @@ pub use moods::Mood;
 pub use names::{Meaning, Names, Scan, is_short_for, short_names};
 pub use newcomers::Newcomer;
 pub use phrases::{distinctive_phrases, pet_phrases};
-pub use plans::{looks_ahead, plans_for};
+pub use plans::{looks_ahead, plans_for, renumber_plan};
 pub use prints::Prints;
 pub use replacing::{Edited, Replacer};
 pub use retelling::Retelling;

@@ -52,6 +52,17 @@ const OTHER_LABELS: [&str; 16] = [
 ];
 
 impl ChapterName {
+    /// Chapters in story order, with consecutive ones as ranges: 3-7, 12.
+    pub fn runs(chapters: &[Self]) -> Vec<String> {
+        let follows =
+            |a: &Self, b: &Self| a.number().is_some_and(|number| b.number() == Some(number + 1));
+        let runs = chapters.chunk_by(follows).map(|run| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run.iter().map(ToString::to_string).collect(),
+        });
+        runs.collect()
+    }
+
     /// Chapter 0: what is true before the story starts.
     pub const CANON: Self = Self::Number(0);
 

@@ -211,6 +211,11 @@ impl Claim {
         }
     }
 
+    /// The secret that the claim declares hidden.
+    pub fn hidden_secret(&self) -> Option<EntityId> {
+        self.secret().filter(|_| matches!(self, Self::Secret { hidden: Some(true), .. }))
+    }
+
     /// Everyone and everything that the claim names.
     pub fn entities(&self) -> impl Iterator<Item = EntityId> + use<> {
         let others = match self {

@@ -32,16 +32,33 @@ impl Renumbering {
 
     /// It keeps its chapters, and takes the one that arrives at one of its numbers.
     pub fn range(self, range: ChapterRange) -> Option<ChapterRange> {
-        let (leaving, arriving) = match self {
-            Self::Insert(at) => (None, Some(at)),
-            Self::Delete(at) => (Some(at), None),
-            Self::Move { from, to } => (Some(from), Some(to)),
+        let arriving = match self {
+            Self::Insert(at) | Self::Move { to: at, .. } => Some(at),
+            Self::Delete(_) => None,
+        };
+        self.staying(range, arriving.filter(|at| range.contains(*at)))
+    }
+
+    /// Where the chapters of `range` are afterwards, but for one that leaves the others.
+    pub fn chapters(self, range: ChapterRange) -> Option<ChapterRange> {
+        let follows = match self {
+            Self::Move { from, to } if range.contains(from) => {
+                Some(to).filter(|to| range.contains(*to) || range.first == range.last)
+            }
+            _ => None,
+        };
+        self.staying(range, follows)
+    }
+
+    fn staying(self, range: ChapterRange, added: Option<u32>) -> Option<ChapterRange> {
+        let leaving = match self {
+            Self::Insert(_) => None,
+            Self::Delete(at) | Self::Move { from: at, .. } => Some(at),
         };
         let ChapterRange { first, last } = range;
         let ends = [first, first.saturating_add(1), last.saturating_sub(1), last].into_iter();
         let staying = ends.filter(|end| range.contains(*end) && Some(*end) != leaving);
-        let numbers =
-            staying.map(|end| self.number(end)).chain(arriving.filter(|at| range.contains(*at)));
+        let numbers = staying.map(|end| self.number(end)).chain(added);
         Some(ChapterRange { first: numbers.clone().min()?, last: numbers.max()? })
     }
 }

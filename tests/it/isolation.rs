@@ -21,6 +21,7 @@ pub fn calls() -> Vec<(&'static str, Value, &'static str)> {
         ("init", json!({ "options": { "rank-fall": "off" } }), "owner"),
         ("books", json!({ "action": "list" }), "reader"),
         ("books", json!({ "action": "use" }), "reader"),
+        ("books", json!({ "action": "privacy" }), "reader"),
         ("status", json!({}), "reader"),
         outline("read", json!({ "scope": "text", "chapter": 1 }), "reader"),
         outline("list", json!({}), "reader"),
@@ -186,7 +187,7 @@ async fn a_book_out_of_reach_looks_exactly_like_a_missing_one() {
             let there = on_book(&server, stranger, "b", tool, &arguments).await.to_string();
             let missing = on_book(&server, stranger, "q", tool, &arguments).await.to_string();
             assert_eq!(
-                there.replace(" b", " q").replace("\"b\"", "\"q\""),
+                there.replace("=b", "=q").replace(" b", " q").replace("\"b\"", "\"q\""),
                 missing.replace(" b", " q")
             );
             assert!(!there.contains(PRIVATE) && !there.contains("夜航"), "{there}");

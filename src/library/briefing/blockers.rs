@@ -13,7 +13,7 @@ impl Assignment<'_> {
         let (slot, last) = (&self.chapter.slot, self.reading.number);
         let pending = self.db().pending_count(self.reading.at)?;
         let own = [
-            self.chapter.locked.then(|| msg!("brief-locked")),
+            self.chapter.locked.then(|| msg!("brief-locked", argument = slot.name.to_string())),
             (slot.name.number() > Some(last + 1)).then(|| msg!("brief-gap", last = last)),
             (self.chapter.revision > 0)
                 .then(|| msg!("brief-rewrite", revision = self.chapter.revision)),

@@ -5,7 +5,7 @@ use crate::library::describe::some_of;
 use crate::library::gate::Examined;
 use crate::library::{Book, Result};
 use crate::msg;
-use crate::story::{Claim, EntityKind, Fact};
+use crate::story::{Claim, EntityKind, Fact, FactKey};
 
 impl Book<'_> {
     /// Tells the writer what the commit does that they did not spell out.
@@ -40,7 +40,14 @@ impl Book<'_> {
         };
         let replaces_draft = attempt.text_is_new()
             && attempt.written_draft().is_some_and(|draft| draft.text != attempt.text);
+        let unhides =
+            examined.stored.iter().filter_map(|fact| fact.claim.hidden_secret()).any(|id| {
+                examined.facts.iter().all(|fact| fact.claim.key() != FactKey::Secret(id))
+            });
+        let beside = describe(&|fact| examined.joined.contains(&fact.id))?;
         let notices = [
+            unhides.then(|| msg!("secret-unhidden")),
+            (!beside.is_empty()).then(|| msg!("facts-kept-beside", facts = beside)),
             (!lost.is_empty()).then(|| msg!("facts-retracted", facts = lost)),
             (!replaced.is_empty()).then(|| msg!("facts-replaced", facts = replaced)),
             (!unchecked.is_empty()).then(|| msg!("facts-without-evidence", facts = unchecked)),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::people::Person;
+use super::series::are_apart;
 use super::{Declarer, Support};
 use crate::library::Result;
 use crate::msg;
@@ -104,9 +105,9 @@ impl Declarer<'_> {
         let (mut held, mut dropped) = match self.holdings.own.remove(&character) {
             Some(stated) => (stated, Entries::default()),
             None if items.is_some() => (card.list(list).iter().collect(), Entries::default()),
-            None => self.carry_items(character, card, |item| {
-                lost.contains(item) || gained.contains(item)
-            })?,
+            None => {
+                self.carry_items(person, card, |item| lost.contains(item) || gained.contains(item))?
+            }
         };
         let is_kept =
             |item: &str| !lost.contains(item) && (items.is_none() || gained.contains(item));
@@ -148,18 +149,24 @@ impl Declarer<'_> {
     /// the list after that, and the items whose facts were let go.
     fn carry_items(
         &mut self,
-        character: EntityId,
+        person: &Person<'_>,
         card: &Card,
         restated: impl Fn(&str) -> bool,
     ) -> Result<(Entries, Entries)> {
+        let (character, evidence) = (person.id, person.support.evidence.as_ref());
         let (mut held, mut let_go): (Entries, Entries) =
             (card.list(List::Items).iter().collect(), Entries::default());
         for fact in self.kept.iter().filter(|fact| fact.claim.key() == FactKey::Items(character)) {
-            match &fact.claim {
-                Claim::Gains { entry, .. } | Claim::Loses { entry, .. } if restated(entry) => {
-                    let_go.add(entry);
+            if let Claim::Gains { entry, .. } | Claim::Loses { entry, .. } = &fact.claim
+                && restated(entry)
+            {
+                let_go.add(entry);
+                // An item may be gained at one place and lost at another.
+                if are_apart(fact.evidence.as_ref(), evidence) != Some(true) {
                     continue;
                 }
+            }
+            match &fact.claim {
                 Claim::Gains { entry, .. } => held.add(entry),
                 Claim::Loses { entry, .. } => held.remove(&name_key(entry)),
                 _ => {}

@@ -7,15 +7,18 @@ use crate::story::{Claim, EntityId, Fact, FactId, FactKey, Mode};
 
 /// The chapter's facts afterwards, in the order they happen.
 ///
-/// A declared key replaces the `kept` facts with that key. A fact that is declared again keeps the
-/// id it has in `stored`, so that repeating a commit changes nothing.
+/// A declared key replaces the `kept` facts with that key, but for those that are spared. A fact that
+/// is declared again keeps the id it has in `stored`, so that repeating a commit changes nothing.
 pub fn merge(
     stored: &[Fact],
     kept: &[Fact],
     declarations: Declarations,
     next_id: &mut FactId,
 ) -> Vec<Fact> {
-    let (stored_by_key, kept_by_key) = (by_key(stored), by_key(kept));
+    let spared = &declarations.spared.facts;
+    let (stored_by_key, kept_by_key) = (by_key(stored, spared), by_key(kept, spared));
+    let has_spared: BTreeSet<FactKey> =
+        kept.iter().filter(|fact| spared.contains(&fact.id)).map(|fact| fact.claim.key()).collect();
     let mut facts: Vec<Fact> =
         kept.iter().filter(|fact| !declarations.replaces(fact)).cloned().collect();
     let Declarations { facts: declared, present, .. } = declarations;
@@ -38,8 +41,11 @@ pub fn merge(
         if !is_event || (earlier.len() == 1 && counts.get(&key) == Some(&1)) {
             earlier.iter().rev().for_each(|earlier| claim.inherit(&earlier.claim));
         }
-        let same = earlier.iter().find(|fact| fact.claim == claim);
-        if let Some(earlier) = same.filter(|_| is_single(&key) && !last_placed.contains_key(&key)) {
+        let same =
+            earlier.iter().filter(|fact| fact.claim == claim).min_by_key(|fact| fact.order());
+        // One of several keeps its place among them.
+        let is_one = is_single(&key) || (has_spared.contains(&key) && earlier.len() == 1);
+        if let Some(earlier) = same.filter(|_| is_one && !last_placed.contains_key(&key)) {
             support.evidence =
                 support.evidence.or_else(|| earlier.evidence.clone().filter(|e| e.at.is_some()));
             support.reason = support.reason.or_else(|| earlier.reason.clone());
@@ -124,9 +130,9 @@ fn distinct(declared: Vec<Declared>) -> Vec<(FactKey, Declared)> {
     distinct
 }
 
-fn by_key(facts: &[Fact]) -> BTreeMap<FactKey, Vec<&Fact>> {
+fn by_key<'f>(facts: &'f [Fact], except: &BTreeSet<FactId>) -> BTreeMap<FactKey, Vec<&'f Fact>> {
     let mut groups: BTreeMap<FactKey, Vec<&Fact>> = BTreeMap::new();
-    for fact in facts {
+    for fact in facts.iter().filter(|fact| !except.contains(&fact.id)) {
         groups.entry(fact.claim.key()).or_default().push(fact);
     }
     groups

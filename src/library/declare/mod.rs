@@ -5,6 +5,7 @@ mod lists;
 mod merge;
 mod names;
 mod people;
+mod series;
 
 use std::collections::BTreeSet;
 
@@ -16,7 +17,7 @@ use crate::msg;
 use crate::projection::Projection;
 use crate::prose::Locator;
 use crate::story::deltas::Deltas;
-use crate::story::{Claim, EntityId, Evidence, Fact, FactKey, Slot};
+use crate::story::{Claim, EntityId, Evidence, Fact, FactId, FactKey, Slot};
 use crate::text::{Language, Message};
 
 /// A fact that has no id yet.
@@ -45,11 +46,17 @@ pub struct Declarations {
     keys: BTreeSet<FactKey>,
     /// Those who are in the chapter, and so must be on file.
     present: BTreeSet<EntityId>,
+    spared: series::Spared,
 }
 
 impl Declarations {
     pub fn replaces(&self, fact: &Fact) -> bool {
-        self.keys.contains(&fact.claim.key())
+        self.keys.contains(&fact.claim.key()) && !self.spared.facts.contains(&fact.id)
+    }
+
+    /// The facts that stand beside a new change of the same thing.
+    pub fn joined(&self) -> &BTreeSet<FactId> {
+        &self.spared.joined
     }
 }
 
@@ -101,6 +108,8 @@ impl<'a> Declarer<'a> {
         self.quantities(&deltas.quantities)?;
         let pov = pov.map(|name| self.names.mentioned_person(name, "pov")).transpose()?.flatten();
         self.declarations.present.extend(pov);
+        self.declarations.spared =
+            series::Spared::among(self.kept, &self.declarations.facts, &mut self.notices);
         self.notices.append(&mut self.names.notices);
         if !self.names.problems.is_empty() {
             return Err(Refusal::arguments(std::mem::take(&mut self.names.problems)));

@@ -6,7 +6,6 @@ mod revisions;
 pub use revisions::{Comparison, FileDigest, Pick, RevisionView};
 pub(super) use revisions::{unknown_record, unknown_revision};
 
-use super::places::not_reached;
 use super::{Book, LoggedCall, Result, Target};
 use crate::msg;
 use crate::projection::Logged;
@@ -34,12 +33,7 @@ impl Book<'_> {
 
     /// To be called before the past of `target` is read, which may be as of a chapter.
     pub fn look_back(&mut self, target: &Target, as_of: Option<&ChapterName>) -> Result<()> {
-        let at = self.as_of(as_of)?;
-        if let (Target::Text(name) | Target::Committed(name), Some(as_of)) = (target, as_of)
-            && self.place(name)?.chapter.slot.position > at
-        {
-            return Err(not_reached(name, as_of));
-        }
+        self.check_reached(target, as_of)?;
         self.pin_retracted_secrets()
     }
 

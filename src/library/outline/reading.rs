@@ -34,6 +34,16 @@ impl Book<'_> {
 
     /// As [`Self::read`], refusing prose from after chapter `as_of`.
     pub fn read_as_of(&mut self, target: &Target, as_of: Option<&ChapterName>) -> Result<Written> {
+        self.check_reached(target, as_of)?;
+        self.read(target)
+    }
+
+    /// Looks from chapter `as_of`, and refuses a `target` that is prose from after it.
+    pub(in crate::library) fn check_reached(
+        &mut self,
+        target: &Target,
+        as_of: Option<&ChapterName>,
+    ) -> Result<()> {
         let at = self.as_of(as_of)?;
         match (target, as_of) {
             (Target::Text(name) | Target::Committed(name), Some(as_of))
@@ -41,7 +51,7 @@ impl Book<'_> {
             {
                 Err(not_reached(name, as_of))
             }
-            _ => self.read(target),
+            _ => Ok(()),
         }
     }
 

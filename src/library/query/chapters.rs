@@ -1,10 +1,12 @@
 //! Chapters, and the facts and waivers that each holds.
 
+use std::collections::BTreeSet;
+
 use super::Reading;
 use crate::library::places::not_reached;
 use crate::library::{Book, ChapterView, FactView, Result, WaiverView};
 use crate::projection::Chapter;
-use crate::story::{ChapterName, Claim, DocumentKey, Fact};
+use crate::story::{ChapterName, ChapterRange, Claim, DocumentKey, EntityKind, Fact};
 
 impl Book<'_> {
     /// A chapter with the facts and waivers of its current revision.
@@ -46,6 +48,31 @@ impl Reading<'_, '_> {
     pub fn chapters(&self, limit: u32) -> Result<Vec<ChapterView>> {
         let chapters = self.book.db.written_back_from(self.at, limit)?;
         chapters.into_iter().rev().map(|chapter| self.chapter_view(chapter)).collect()
+    }
+
+    /// Those of `items` whose chapter is within `ranges`, and has `person` in it.
+    pub fn narrow<T>(
+        &self,
+        mut items: Vec<T>,
+        chapter: fn(&T) -> &ChapterName,
+        ranges: Option<&[ChapterRange]>,
+        person: Option<&str>,
+    ) -> Result<Vec<T>> {
+        if ranges.is_none() && person.is_none() {
+            return Ok(items);
+        }
+        let (db, mut allowed) = (self.book.db, BTreeSet::new());
+        let person = person.map(|name| self.identify(EntityKind::Character, name)).transpose()?;
+        let present = person.map(|id| db.positions_with(id)).transpose()?;
+        for Chapter { slot, .. } in db.chapters()? {
+            if present.as_ref().is_none_or(|all| all.binary_search(&slot.position).is_ok())
+                && ranges.map_or(Ok(true), |ranges| self.book.is_within(&slot, ranges))?
+            {
+                allowed.insert(slot.name.to_string());
+            }
+        }
+        items.retain(|item| allowed.contains(&chapter(item).to_string()));
+        Ok(items)
     }
 
     pub(in crate::library) fn chapter_view(&self, chapter: Chapter) -> Result<ChapterView> {

@@ -92,6 +92,20 @@ impl Reading<'_, '_> {
         self.secret_views(None, person, &words)
     }
 
+    /// As [`Self::secrets`], for those that every one of `people` knows.
+    pub fn secrets_known_to(
+        &self,
+        people: &[&str],
+        words: Option<&str>,
+    ) -> Result<Vec<SecretView>> {
+        let mut secrets = self.secrets(people.first().copied(), words)?;
+        for person in people.iter().skip(1) {
+            let known = self.secrets(Some(person), words)?;
+            secrets.retain(|secret| known.iter().any(|other| other.fact == secret.fact));
+        }
+        Ok(secrets)
+    }
+
     pub(in crate::library) fn secret_views(
         &self,
         only: Option<EntityId>,

@@ -1,5 +1,6 @@
 //! Changes to the past. Each is planned as one entry, previewed, and applied by its ticket.
 
+mod addressing;
 mod carrying;
 mod locking;
 mod merging;

@@ -7,7 +7,7 @@ use crate::library::{Book, Code, Refusal, Result};
 use crate::msg;
 use crate::projection::Chapter;
 use crate::story::{
-    Change, ChapterHead, ChapterId, ChapterName, ChapterRange, DocumentKey, LAST_CHAPTER,
+    Change, ChapterHead, ChapterId, ChapterName, ChapterRange, DocumentKey, Fact, LAST_CHAPTER,
     Operation, Position, Renumbering, Slot,
 };
 use crate::text::{Argument, Message};
@@ -83,6 +83,10 @@ impl Book<'_> {
         let (chapter, facts) = (slot.id, db.facts_of(slot.id)?);
         let mut changes: Vec<_> =
             facts.iter().map(|fact| Change::Retract { fact: fact.id }).collect();
+        let renumbering = name.number().map(Renumbering::Delete);
+        let secrets = self.keep_hidden_secrets(&facts, renumbering)?;
+        let kept = secrets.len();
+        changes.extend(secrets);
         let mut documents = Vec::new();
         for key in
             [DocumentKey::Text(chapter), DocumentKey::Draft(chapter), DocumentKey::Outline(chapter)]
@@ -112,13 +116,33 @@ impl Book<'_> {
             effects.push(msg!(
                 "effect-remove",
                 documents = documents,
-                facts = facts.len(),
+                facts = facts.len() - kept,
                 argument = name.to_string()
             ));
         }
+        effects.extend((kept > 0).then(|| msg!("effect-secrets-kept", count = kept)));
         let mut order = self.order()?;
-        order.shift(Some(chapter), name.number().map(Renumbering::Delete));
+        order.shift(Some(chapter), renumbering);
         self.reorder(&order, Plan::new(Operation::Delete, &name.to_string(), changes, effects))
+    }
+
+    /// Files the hidden secrets among `facts` under chapter 0, since plans still speak of them.
+    fn keep_hidden_secrets(
+        &self,
+        facts: &[Fact],
+        moved: Option<Renumbering>,
+    ) -> Result<Vec<Change>> {
+        let chapter = self.committed(&ChapterName::CANON)?.slot.id;
+        let mut next_id = self.db.next_ids()?.fact;
+        let hidden = facts.iter().filter(|fact| fact.claim.hidden_secret().is_some());
+        let refiled = hidden.map(|fact| {
+            let mut fact = Fact { id: next_id.take(), evidence: None, ..fact.clone() };
+            if let Some((due, moved)) = fact.claim.due_mut().zip(moved) {
+                *due = moved.number(*due);
+            }
+            Change::Fact { chapter, fact }
+        });
+        Ok(refiled.collect())
     }
 
     /// An unnumbered chapter goes after chapter `to`.
@@ -176,6 +200,7 @@ impl Book<'_> {
         self.renumber_due_dates(renumbering, &remaining, &mut plan)?;
         self.renumber_waivers(renumbering, &remaining, &mut plan)?;
         self.renumber_divisions(renumbering, &mut plan)?;
+        self.renumber_outlines(renumbering, &mut plan)?;
         Ok(plan)
     }
 }

@@ -56,6 +56,13 @@ impl Book<'_> {
         let protected =
             others.iter().filter(|other| !other.is_description()).map(|other| other.text.as_str());
         let replacer = Replacer::names(&renamed, protected);
+        if is_person {
+            let strangers = others.iter().filter(|other| {
+                !other.is_description() && other.owner.is_none_or(|owner| !owners.contains(&owner))
+            });
+            let strangers = strangers.map(|other| other.text.as_str());
+            remarks.extend(self.forms_left((old, &to), &replacer, strangers)?);
+        }
 
         let mut rewriter = Rewriter::new(self, &replacer, Extent::TextsAndLedgers);
         let entities = self.rename_entities(&key, &to, &replacer)?;

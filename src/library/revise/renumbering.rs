@@ -1,11 +1,15 @@
 //! Keeping what goes by a chapter's number in step when the numbers change.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use super::Plan;
+use crate::library::describe::some_of;
 use crate::library::{Book, Result};
 use crate::msg;
-use crate::story::{Change, ChapterId, ChapterRange, Renumbering};
+use crate::projection::Document;
+use crate::prose::{plans_for, renumber_plan};
+use crate::story::{Change, ChapterId, ChapterRange, DocumentKey, Renumbering};
 
 impl Book<'_> {
     /// `remaining` has the chapters that the book will still have.
@@ -50,6 +54,49 @@ impl Book<'_> {
         Ok(())
     }
 
+    /// The chapters that the outlines of the book, its parts and its volumes name.
+    pub(super) fn renumber_outlines(
+        &self,
+        renumbering: Renumbering,
+        plan: &mut Plan,
+    ) -> Result<()> {
+        let (divisions, is_orphaned) = (self.all_divisions()?, Cell::new(false));
+        let renumber = |first, last| {
+            let range = ChapterRange { first, last };
+            // The range of a part or a volume goes as that does.
+            let new = match divisions.iter().any(|division| division.range == Some(range)) {
+                true => renumbering.range(range),
+                false => renumbering.chapters(range),
+            };
+            is_orphaned.set(is_orphaned.get() || new.is_none());
+            new.map(|range| (range.first, range.last))
+        };
+        let mut documents = Vec::new();
+        for key in self.db.documents()?.into_iter().map(|info| info.key) {
+            if !matches!(key, DocumentKey::Master | DocumentKey::Part(_) | DocumentKey::Volume(_)) {
+                continue;
+            }
+            let Some(Document { info, text: old }) = self.db.document(&key)? else { continue };
+            let range = self.division(&key)?.and_then(|division| division.range);
+            if range.is_some_and(|range| counts_from_its_start(&old, range)) {
+                continue;
+            }
+            let text = renumber_plan(&old, renumber);
+            if text != old {
+                documents.push(self.label(&key)?);
+                let (revision, origin, title) =
+                    (self.db.last_revision(&key)? + 1, info.origin, info.title);
+                plan.changes.push(Change::Document { key, revision, origin, title, text });
+            }
+        }
+        let moved = (!documents.is_empty())
+            .then(|| msg!("effect-outlines", documents = some_of(documents)));
+        plan.effects.extend(
+            moved.into_iter().chain(is_orphaned.get().then(|| msg!("effect-orphaned-plans"))),
+        );
+        Ok(())
+    }
+
     pub(super) fn renumber_divisions(
         &self,
         renumbering: Renumbering,
@@ -76,4 +123,10 @@ impl Book<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a later volume's outline calls its own first chapter 1, so that its numbers are not the book's.
+fn counts_from_its_start(outline: &str, range: ChapterRange) -> bool {
+    let plans = |number| !plans_for(outline, number).is_empty();
+    range.first > 2 && plans(1) && plans(2) && !plans(range.last)
 }

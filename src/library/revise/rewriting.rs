@@ -63,16 +63,21 @@ impl<'b, 'a> Rewriter<'b, 'a> {
             self.changes.push(Change::Revision { chapter: id, revision, head });
         }
         let new = rewritten.as_ref().map(|(edited, text)| (edited, Locator::new(text)));
-        for old in self.book.db.facts_of(id)? {
+        let facts = self.book.db.facts_of(id)?;
+        for old in &facts {
             let mut fact = old.clone();
             if self.extent == Extent::TextsAndLedgers {
                 self.reword_all(fact.claim.texts_mut().into_iter().chain(&mut fact.reason));
             }
-            if new.as_ref().is_some_and(|(edited, locator)| !follow(&mut fact, edited, locator)) {
-                self.retracted.push(self.book.describe_with_id(&old)?);
-                self.changes.push(Change::Retract { fact: old.id });
-            } else if fact != old {
-                self.changes.push(Change::Fact { chapter: id, fact });
+            let is_gone =
+                new.as_ref().is_some_and(|(edited, locator)| !follow(&mut fact, edited, locator));
+            match if is_gone { self.book.without_evidence(&fact, &facts)? } else { Some(fact) } {
+                Some(fact) if fact == *old => {}
+                Some(fact) => self.changes.push(Change::Fact { chapter: id, fact }),
+                None => {
+                    self.retracted.push(self.book.describe_with_id(old)?);
+                    self.changes.push(Change::Retract { fact: old.id });
+                }
             }
         }
         self.rewrite(&DocumentKey::Draft(id), revision + 1).map(drop)

@@ -7,7 +7,7 @@ use crate::library::locks::locked;
 use crate::library::{Book, Result};
 use crate::msg;
 use crate::projection::Prior;
-use crate::story::{Change, ChapterId, ChapterName, Claim, DocumentKey, EntityId, Operation};
+use crate::story::{Change, ChapterId, ChapterName, Claim, DocumentKey, EntityId, Fact, Operation};
 
 #[derive(Default)]
 struct Restoration {
@@ -95,7 +95,26 @@ impl Book<'_> {
                 restoration.state.insert(key, prior);
             }
         }
+        self.spare_hidden_secrets(id, &mut restoration.state)?;
         Ok(restoration)
+    }
+
+    /// Going back to an earlier wording must not show what the author has hidden since.
+    fn spare_hidden_secrets(&self, chapter: ChapterId, state: &mut State) -> Result<()> {
+        for fact in self.db.facts_of(chapter)? {
+            let Some(secret) = fact.claim.hidden_secret() else { continue };
+            let is_hidden_then = state.values().any(|prior| {
+                matches!(prior, Prior::Other(Change::Fact { fact, .. }) if fact.claim.hidden_secret() == Some(secret))
+            });
+            let retraction = Prior::Other(Change::Retract { fact: fact.id });
+            if let Some(prior) =
+                state.values_mut().find(|prior| !is_hidden_then && **prior == retraction)
+            {
+                *prior =
+                    Prior::Other(Change::Fact { chapter, fact: Fact { evidence: None, ..fact } });
+            }
+        }
+        Ok(())
     }
 
     /// Whether one of the identities has been merged into another, or undone.

@@ -20,11 +20,9 @@ const MOST_AT_ONCE: usize = 100;
 impl Book<'_> {
     /// The hash of each paper up to the outline.
     fn seals(&mut self) -> Result<Vec<(Paper, Digest)>> {
-        self.notice_plans()?;
         let mut divisions = self.all_divisions()?;
         let mut plans = Vec::new();
         for key in divisions.iter().map(Division::outline_key).chain([DocumentKey::Master]) {
-            self.notice_file(&key)?;
             plans.push(self.db.document_info(&key)?.map(|info| info.digest));
         }
         // Closing a volume changes no plan.

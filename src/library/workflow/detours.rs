@@ -11,8 +11,6 @@ use crate::story::{
 impl Book<'_> {
     /// The latest detour that can be taken, or else the book's own task.
     pub(super) fn current_task(&mut self) -> Result<(Task, Option<Detour>)> {
-        self.notice_plans()?;
-        self.notice_latest_files()?;
         for detour in self.db.detours()? {
             if let Some(task) = self.detour_task(&detour)? {
                 return Ok((task, Some(detour)));

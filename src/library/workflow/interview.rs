@@ -8,7 +8,6 @@ use crate::story::{ChapterName, DocumentKey, Position, Tier};
 impl Book<'_> {
     /// Nothing is recorded, so there is nothing to leave.
     pub fn interview(&mut self, mode: Mode, aim: &Aim) -> Result<Step> {
-        self.notice_plans()?;
         let task = self.task_for(mode, aim)?;
         self.step(task, aim.name.as_deref(), None)
     }

@@ -12,6 +12,7 @@ mod interview;
 mod material;
 mod planning;
 mod redo;
+mod rulings;
 mod settled;
 mod task;
 mod verdicts;
@@ -114,11 +115,6 @@ impl Book<'_> {
     ) -> Result<()> {
         let detail = Some(shorten(detail.trim(), LONGEST_DETAIL));
         self.append(&Entry { detail, ..signed(self.caller, operation, changes) })
-    }
-
-    fn notice_plans(&mut self) -> Result<()> {
-        self.notice_setting_files()?;
-        self.notice_file(&DocumentKey::Master)
     }
 
     fn is_written(&self, key: &DocumentKey) -> Result<bool> {

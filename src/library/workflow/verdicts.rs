@@ -1,17 +1,15 @@
 //! The model's verdict on a chapter, and the rounds of review that it counts.
 
-use strum::VariantArray;
-
+use super::rulings::checked_rulings;
 use super::{Phase, Task};
 use crate::library::conflicts::check_base;
-use crate::library::{Book, Code, Refusal, Result, Role, Target, Write};
+use crate::library::{Book, Code, Result, Role, Target, Write};
 use crate::msg;
-use crate::prose::Locator;
 use crate::story::{
     Change, ChapterName, Dimension, DocumentKey, Errand, Figure, Judgement, Mark, MarkKey,
     Operation, Origin, Ruling, Slot, Workflow,
 };
-use crate::text::{Digest, Message, shorten};
+use crate::text::{Digest, Message};
 
 pub struct Judged {
     pub failed: Vec<Dimension>,
@@ -119,33 +117,4 @@ impl Book<'_> {
         let rounds = self.meta.options.figure(Figure::ReviewRounds);
         msg!("rounds-used-up", chapter = chapter, rounds = rounds, argument = chapter.to_string())
     }
-}
-
-/// The rulings in order, if there is one for each dimension and each shows its grounds.
-fn checked_rulings(rulings: &[Ruling], text: &str, outline: &str) -> Result<Vec<Ruling>> {
-    let (text, outline, mut problems) = (Locator::new(text), Locator::new(outline), Vec::new());
-    let count = |dimension| rulings.iter().filter(|own| own.dimension == dimension).count();
-    let missing = Dimension::VARIANTS.iter().filter(|own| count(**own) == 0);
-    let missing: Vec<_> = missing.map(|own| own.as_str()).collect();
-    problems
-        .extend((!missing.is_empty()).then(|| msg!("verdict-incomplete", dimensions = missing)));
-    for Ruling { dimension, pass, quote, note } in rulings {
-        let path = format!("verdict.{dimension}");
-        problems.extend(match quote {
-            _ if count(*dimension) > 1 => Some(msg!("arg-twice", path = path)),
-            // What is missing from a text can only be quoted from its outline, or described.
-            Some(quote) if text.find(quote).or(outline.find(quote).filter(|_| !pass)).is_none() => {
-                Some(msg!("verdict-misquotes", path = path, quote = shorten(quote, 40)))
-            }
-            None if *pass || note.is_none() => Some(msg!("verdict-unquoted", path = path)),
-            _ => None,
-        });
-    }
-    problems.dedup();
-    if !problems.is_empty() {
-        return Err(Refusal::arguments(problems));
-    }
-    let mut rulings = rulings.to_vec();
-    rulings.sort_by_key(|own| own.dimension);
-    Ok(rulings)
 }

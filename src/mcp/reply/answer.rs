@@ -35,8 +35,8 @@ impl Answer {
 
 impl Call<'_> {
     pub fn finish(mut self, outcome: Result<Reply>) -> Answer {
-        if self.common.as_of.take().is_some() && outcome.is_ok() {
-            self.report.notices.push(msg!("arg-ignored", path = "asOf"));
+        if outcome.is_ok() {
+            self.ignore_as_of();
         }
         let refusal = outcome.as_ref().err().map(|refusal| refusal.code);
         let mut reply = outcome.unwrap_or_else(|refusal| self.refusal(&refusal));

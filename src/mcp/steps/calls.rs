@@ -1,11 +1,14 @@
 //! The call that completes a step.
 
+use std::fmt;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::craft::StepKind;
 use crate::library::{Phase, Step, Task};
 use crate::mcp::PREFIX;
+use crate::mcp::lines::json_in_code;
 use crate::story::{ChapterName, Tier, Workflow};
 
 const COMMITTED: [&str; 7] = ["title", "summary", "pov", "strand", "hook", "ending", "deltas"];
@@ -19,6 +22,12 @@ pub struct ToolCall {
     pub fill: Vec<&'static str>,
 }
 
+impl fmt::Display for ToolCall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.tool, json_in_code(&self.arguments))
+    }
+}
+
 impl ToolCall {
     fn new(tool: &str, book: &str, own: Value, fill: &[&'static str]) -> Self {
         let mut arguments = json!({ "bookId": book });
@@ -27,6 +36,10 @@ impl ToolCall {
             arguments[name] = value.clone();
         }
         Self { tool: format!("{PREFIX}{tool}"), arguments, fill: fill.to_vec() }
+    }
+
+    pub fn skipping(step: &str, book: &str) -> Self {
+        Self::new("next", book, json!({ "action": "advance", "step": step }), &[])
     }
 
     /// `None` when the book is finished.

@@ -10,7 +10,7 @@ use crate::mcp::{briefing, findings};
 use crate::msg;
 use crate::story::Ruling;
 use crate::text::{Argument, Message};
-use crate::voice::Voice;
+use crate::voice::{Voice, call_value};
 
 pub const SETTLED: &str = "settled";
 /// The parts of a brief that say what a chapter's deltas must be measured against.
@@ -151,8 +151,12 @@ fn own_sections(voice: Voice<'_>, step: &Step) -> [Section; 5] {
         (StepKind::Audit | StepKind::Final, Some(first)) => {
             format!("webnovel_review chapters={first}-{}", chapters.last().unwrap_or(first))
         }
-        (StepKind::Approve, Some(first)) => format!("webnovel_review chapter={first} plan=true"),
-        (_, first) => first.map(|own| format!("webnovel_review chapter={own}")).unwrap_or_default(),
+        (StepKind::Approve, Some(first)) => {
+            format!("webnovel_review chapter={} plan=true", call_value(first))
+        }
+        (_, first) => first
+            .map(|first| format!("webnovel_review chapter={}", call_value(first)))
+            .unwrap_or_default(),
     };
     let longer = "webnovel_next maxChars=60000";
     let story = material.chapters.iter().map(|own| chapter(voice, own, step.kind)).collect();
@@ -207,11 +211,13 @@ fn fetch(target: &Target) -> String {
         Target::PartSummary(number) => format!("part_summary part={number}"),
         Target::Volume(number) => format!("volume volume={number}"),
         Target::VolumeSummary(number) => format!("volume_summary volume={number}"),
-        Target::Outline(chapter) => format!("chapter chapter={chapter}"),
-        Target::Setting(name) => format!("setting name={name}"),
-        Target::Text(chapter) => format!("text chapter={chapter}"),
-        Target::Committed(chapter) => format!("text committed=true chapter={chapter}"),
-        Target::Memo(name) => format!("note name={name}"),
+        Target::Outline(chapter) => format!("chapter chapter={}", call_value(chapter)),
+        Target::Setting(name) => format!("setting name={}", call_value(name)),
+        Target::Text(chapter) => format!("text chapter={}", call_value(chapter)),
+        Target::Committed(chapter) => {
+            format!("text committed=true chapter={}", call_value(chapter))
+        }
+        Target::Memo(name) => format!("note name={}", call_value(name)),
         Target::Note(_) => "note".to_owned(),
     };
     format!("webnovel_outline action=read scope={naming}")

@@ -25,7 +25,7 @@ pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
     let slices = [step.kind.slice()].into_iter().chain(addendum).filter(|_| is_instructed);
     let source = slices.map(|id| step.guide.text(&id).to_owned()).collect::<Vec<_>>().join("\n");
     let (wanted, spoken): (Vec<_>, Vec<_>) = source.lines().partition(|line| is_references(line));
-    let instruction = spoken.join("\n").trim().to_owned();
+    let instruction = voice.address_calls(spoken.join("\n").trim());
 
     // The text under work and the instruction come on top of what a brief would have.
     let extra =
@@ -89,7 +89,7 @@ fn heading(call: &Call<'_>, step: &Step, completing: Option<&ToolCall>) -> Strin
     }
     let advances_already = completing.is_some_and(|own| own.arguments["action"] == "advance");
     if step.can_be_skipped && !step.is_waiting && !advances_already {
-        let skip = format!("webnovel_next {}", json!({ "action": "advance", "step": id }));
+        let skip = ToolCall::skipping(&id, &call.book_name()).to_string();
         lines.push(voice.say(&match step.is_detour {
             true => msg!("step-leave", call = skip),
             false => msg!("step-skip", call = skip),
@@ -103,7 +103,7 @@ fn spelled_out(voice: Voice<'_>, call: &ToolCall) -> [String; 2] {
         true => msg!("step-call"),
         false => msg!("step-call-with", fill = call.fill.clone()),
     };
-    [voice.say(&lead), format!("`{} {}`", call.tool, json_in_code(&call.arguments))]
+    [voice.say(&lead), format!("`{call}`")]
 }
 
 /// The call as the author makes it in a shell.

@@ -24,7 +24,7 @@ pub struct Context {
 
 impl Tool for Context {
     const NAME: &str = "context";
-    const DESCRIPTION: &str = "The brief to read before writing a chapter.";
+    const DESCRIPTION: &str = "The brief to read before writing a chapter. Keep to its rules.";
     const READ_ONLY: bool = true;
     const COMMON: &[&str] = &["maxChars", "spoilers"];
 
@@ -33,10 +33,11 @@ impl Tool for Context {
             return Err(Refusal::arguments(vec![msg!("brief-too-small", min = SMALLEST_BRIEF)]));
         }
         // The book as of chapter N is what chapter N + 1 is written from.
-        let chapter = self.chapter.or_else(|| {
-            let as_of = call.common.as_of.take_if(|as_of| as_of.number().is_some())?;
-            Some(ChapterName::Number(as_of.number()? + 1))
-        });
+        let following =
+            call.common.as_of.as_ref().and_then(ChapterName::number).map(|last| last + 1);
+        let chapter = self.chapter.or(following.map(ChapterName::Number));
+        let number = chapter.as_ref().and_then(ChapterName::number);
+        call.common.as_of.take_if(|_| number.is_some() && number <= following);
         let (brief, guide) = call.book(|book| {
             Ok((book.briefing(chapter.as_ref(), self.pov.as_deref())?, book.guide(None)))
         })?;

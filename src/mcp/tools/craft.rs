@@ -39,7 +39,8 @@ enum Action {
 
 impl Tool for Craft {
     const NAME: &str = "craft";
-    const DESCRIPTION: &str = "The writing guide. [[id]] in any reply names a part of it.";
+    const DESCRIPTION: &str =
+        "The writing guide, to follow. [[id]] in any reply names a part of it.";
     const READ_ONLY: bool = true;
     const COMMON: &[&str] = &["cursor"];
 

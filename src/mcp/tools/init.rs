@@ -25,6 +25,7 @@ impl Tool for Init {
             &self.0,
             &mut call.report,
         )?;
+        call.common.book_id = Some(book.id.to_string());
         let (voice, meta, scale) = (call.voice(), &book.meta, Scale::of(&book.meta));
         let (id, language) = (book.id.as_str(), meta.language.to_string());
         let headline = if book.created {

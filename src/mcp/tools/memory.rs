@@ -52,6 +52,9 @@ impl Tool for Memory {
         "Keep the author's lessons and preferences; briefs carry them. Not for story facts.";
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
+        if !matches!(self.action, Action::Recall) {
+            call.ignore_as_of();
+        }
         let reply = match self.action {
             Action::Learn => self.learn(call),
             Action::Recall => recall(call, self.query.take().as_deref(), self.limit.take()),
@@ -114,7 +117,12 @@ impl Memory {
 }
 
 pub fn recall(call: &mut Call<'_>, query: Option<&str>, limit: Option<u32>) -> Result<Reply> {
-    let memories = call.book(|book| book.recall(query))?;
+    // Lessons have no place in the story, but the secrets that they speak of do.
+    let as_of = call.common.as_of.take();
+    let memories = call.book(|book| {
+        book.reading(as_of.as_ref())?;
+        book.recall(query)
+    })?;
     let (voice, limit) = (call.voice(), limit.map_or(usize::MAX, |limit| limit as usize));
     let rows =
         memories.iter().take(limit).map(|memory| Row::new(lines::memory(voice, memory), memory));

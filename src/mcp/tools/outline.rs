@@ -82,6 +82,9 @@ impl Tool for Outline {
     const COMMON: &[&str] = &["maxChars", "cursor", "requestId"];
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
+        if !matches!(self.action, Action::Read | Action::List | Action::WriteCard) {
+            call.ignore_as_of();
+        }
         let reply = match self.action {
             Action::WriteMaster => self.write(call, Scope::Master),
             Action::WritePart => self.write(call, Scope::Part),

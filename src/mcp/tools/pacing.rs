@@ -40,8 +40,15 @@ impl Tool for Pacing {
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
         let reply = match self.action {
-            Action::Report => report(call, self.window.take().unwrap_or(WINDOW))?,
+            Action::Report => {
+                if let Some(chapter) = self.chapter.take_if(|_| call.common.as_of.is_none()) {
+                    call.report.notices.push(msg!("arg-moved", path = "chapter", to = "asOf"));
+                    call.common.as_of = Some(chapter);
+                }
+                report(call, self.window.take().unwrap_or(WINDOW))?
+            }
             Action::SetStrand => {
+                call.ignore_as_of();
                 let chapter = needed(&mut self.chapter, "chapter")?;
                 let strands = needed(&mut self.strand, "strand")?;
                 let revision = call.book(|book| book.set_strands(&chapter, &strands))?;

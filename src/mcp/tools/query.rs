@@ -3,13 +3,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{DebtView, Reading, Result, Search, Target};
+use crate::library::{DebtView, Reading, Refusal, Result, Search, Target};
 use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::lines::{self, joined, labelled};
 use crate::mcp::reply::{Reply, Row};
 use crate::mcp::search;
 use crate::msg;
-use crate::story::{ChapterName, DebtStatus, SourceKind, WorldList};
+use crate::story::{ChapterName, ChapterRange, DebtStatus, SourceKind, WorldList};
 use crate::voice::Voice;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -31,10 +31,10 @@ pub struct Query {
     /// For search: prose, outline, setting, summary, card or memory; join several with +
     #[schemars(extend("x-joined" = true))]
     source: Option<Vec<SourceKind>>,
-    /// For search: chapters, such as 1-14,247
+    /// For search, timeline, chapter: 1-14,247
     #[schemars(extend("x-join" = ","))]
     range: Option<String>,
-    /// For search: only chapters this character was in
+    /// Only the chapters this character was in, or the secrets they know
     pov: Option<String>,
     #[schemars(range(min = 1))]
     limit: Option<u32>,
@@ -90,6 +90,7 @@ impl Tool for Query {
     const COMMON: &[&str] = &["asOf", "spoilers", "maxChars", "cursor"];
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
+        self.check_limits(call)?;
         let takes_name = !matches!(self.kind, Kind::Timeline | Kind::World | Kind::Chapter);
         let name = self.name.take_if(|_| takes_name);
         let reply = match (self.kind, name.as_deref()) {
@@ -107,10 +108,21 @@ impl Tool for Query {
                 self.list(call, debts, lines::debt)
             }
             (Kind::Knowledge, name) => {
-                let words = self.fact.take().or_else(|| self.query.take());
-                self.list(call, |reading| reading.secrets(name, words.as_deref()), lines::secret)
+                let (words, pov) =
+                    (self.fact.take().or_else(|| self.query.take()), self.pov.take());
+                let knowers: Vec<_> = name.into_iter().chain(pov.as_deref()).collect();
+                self.list(
+                    call,
+                    |reading| reading.secrets_known_to(&knowers, words.as_deref()),
+                    lines::secret,
+                )
             }
-            (Kind::Timeline, _) => self.list(call, |reading| reading.timeline(), lines::event),
+            (Kind::Timeline, _) => self.list_by_chapter(
+                call,
+                |reading| reading.timeline(),
+                |event| &event.chapter,
+                lines::event,
+            ),
             (Kind::Term, name) => self.list(call, |reading| reading.terms(name), lines::term),
             (Kind::Quantity, name) => {
                 self.list(call, |reading| reading.quantities(name), lines::quantity)
@@ -122,9 +134,12 @@ impl Tool for Query {
             (Kind::Setting, None) => setting_names(call),
             (Kind::Chapter, _) => match self.chapter.take() {
                 Some(name) => chapter(call, &name),
-                None => {
-                    self.list(call, |reading| reading.chapters(u32::MAX), lines::chapter_summary)
-                }
+                None => self.list_by_chapter(
+                    call,
+                    |reading| reading.chapters(u32::MAX),
+                    |view| &view.chapter,
+                    lines::chapter_summary,
+                ),
             },
             (Kind::Search, name) => self.search(call, name),
             (Kind::Memory, name) => {
@@ -138,12 +153,59 @@ impl Tool for Query {
 }
 
 impl Query {
+    /// `chapter`, `range` and `pov` keep things from the caller, so none may be ignored.
+    fn check_limits(&mut self, call: &mut Call<'_>) -> Result<()> {
+        let is_by_chapter = match self.kind {
+            Kind::Search | Kind::Timeline => true,
+            Kind::Chapter => self.chapter.is_none(),
+            _ => false,
+        };
+        if let Some(chapter) = self.chapter.take_if(|_| !matches!(self.kind, Kind::Chapter)) {
+            let is_range = is_by_chapter && self.range.is_none() && chapter.number().is_some();
+            let to = if is_range { "range" } else { "asOf" };
+            if is_range {
+                self.range = Some(chapter.to_string());
+            } else if *call.common.as_of.get_or_insert(chapter.clone()) != chapter {
+                return Err(Refusal::arguments(vec![msg!("arg-twice", path = to)]));
+            }
+            call.report.notices.push(msg!("arg-moved", path = "chapter", to = to));
+        }
+        let takes_pov = is_by_chapter || matches!(self.kind, Kind::Knowledge);
+        let problems = [
+            (self.pov.is_some() && !takes_pov).then(|| msg!("pov-has-no-meaning")),
+            (self.range.is_some() && !is_by_chapter).then(|| msg!("range-has-no-meaning")),
+        ];
+        match Vec::from_iter(problems.into_iter().flatten()) {
+            problems if problems.is_empty() => Ok(()),
+            problems => Err(Refusal::arguments(problems)),
+        }
+    }
+
+    fn ranges(&mut self) -> Result<Option<Vec<ChapterRange>>> {
+        self.range.take().map(|text| ranges(&text, "range")).transpose()
+    }
+
+    /// Lists what belongs to the chapters that `range` and `pov` allow.
+    fn list_by_chapter<T: Serialize>(
+        &mut self,
+        call: &mut Call<'_>,
+        read: impl Fn(&Reading<'_, '_>) -> Result<Vec<T>>,
+        chapter: fn(&T) -> &ChapterName,
+        line: fn(Voice<'_>, &T) -> String,
+    ) -> Result<Reply> {
+        let (ranges, pov) = (self.ranges()?, self.pov.take());
+        let allowed = |reading: &Reading<'_, '_>| {
+            reading.narrow(read(reading)?, chapter, ranges.as_deref(), pov.as_deref())
+        };
+        self.list(call, allowed, line)
+    }
+
     fn search(&mut self, call: &mut Call<'_>, name: Option<&str>) -> Result<Reply> {
         let mut query = self.query.take().or(name.map(str::to_owned));
         let search = Search {
             query: needed(&mut query, "query")?,
             sources: self.source.take().unwrap_or_default(),
-            ranges: self.range.take().map(|text| ranges(&text, "range")).transpose()?,
+            ranges: self.ranges()?,
             as_of: call.common.as_of.take(),
             pov: self.pov.take(),
             limit: self.limit.take().unwrap_or(search::USUAL_HITS) as usize,
@@ -174,7 +236,11 @@ pub fn reading<T>(call: &mut Call<'_>, read: impl Fn(&Reading<'_, '_>) -> Result
 }
 
 fn setting_names(call: &mut Call<'_>) -> Result<Reply> {
-    let names = call.book(|book| book.setting_names())?;
+    let as_of = call.common.as_of.take();
+    let names = call.book(|book| {
+        book.reading(as_of.as_ref())?;
+        book.setting_names()
+    })?;
     let voice = call.voice();
     let rows = names.iter().map(|name| Row::new(voice.spell(name), &json!({ "name": name })));
     Ok(Reply::default().line(voice.say(&msg!("found", count = names.len()))).rows("items", rows))

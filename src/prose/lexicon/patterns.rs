@@ -39,4 +39,7 @@ pub enum Pattern {
     TalkScene,
     LoreScene,
     HighPointScene,
+    AddressPrefix,
+    SurnameSuffix,
+    GivenNameSuffix,
 }

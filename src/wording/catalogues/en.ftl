@@ -70,6 +70,12 @@ quantity-empty = { $path } needs change or balance.
 fact-unknown = retract names fact { $id }, which does not exist; webnovel_query kind=chapter lists the ids.
 fact-elsewhere = retract names fact { $id }, which belongs to { $chapter }; retract it there.
 brief-too-small = maxChars must be at least { $min } for a brief.
+as-of-has-no-meaning = asOf cannot be used here: this call works on the book as it is now, later chapters included.
+    .hint = Leave it out. To see the book as of a chapter, pass asOf to context, query or status.
+pov-has-no-meaning = pov cannot be used with this kind, since nothing records who knows of it.
+    .hint = Leave it out, or use the kind search, timeline or knowledge, or the list of chapters.
+range-has-no-meaning = range cannot be used with this kind, which gives how things stand at one point.
+    .hint = Pass asOf with the last chapter instead.
 
 ## Arguments that are repaired
 
@@ -165,7 +171,7 @@ todo = To do
 todo-impact = A change elsewhere left findings in { $chapter } ({ $findings }): webnovel_review chapter={ $argument }, then commit a fix or waive them
 todo-more-impact = Changes elsewhere also left findings in { $chapters }
 todo-empty = Write { $chapter }, which is empty: webnovel_context chapter={ $argument }, then webnovel_commit
-todo-refused = A commit of { $chapter } was refused and is kept as a draft: webnovel_review chapter={ $argument }, then commit it, or drop it with webnovel_outline action=discard_draft
+todo-refused = A commit of { $chapter } was refused and is kept as a draft: webnovel_review chapter={ $argument }, then commit it, or drop it with webnovel_outline action=discard_draft chapter={ $argument }
 todo-draft = The draft of { $chapter } is not committed: webnovel_commit chapter={ $argument }
 todo-unreviewed = The text of { $chapter } was edited by hand and is unchecked: webnovel_commit chapter={ $argument }
 todo-overdue = Pay, drop or postpone { $count ->
@@ -183,7 +189,7 @@ todo-countdown = Part { $number } has { $left ->
        *[other] { $left } chapters
     } left: start closing its threads
 todo-pacing = Pacing: { $line }
-todo-settings = Fill in the templates { $names }: webnovel_outline action=write_setting
+todo-settings = Fill in the templates { $names }: webnovel_outline action=write_setting with name and text
 todo-master = Write the master outline: webnovel_outline action=write_master
 todo-canon = Put the opening cast on file: webnovel_commit chapter=0 with deltas
 todo-outline = Outline chapter { $number }: webnovel_outline action=write_chapter chapter={ $number }
@@ -307,6 +313,11 @@ facts-replaced = No longer facts of this chapter: { $facts }
 facts-without-evidence = Kept without evidence; check that the new text still bears them out: { $facts }
 evidence-reworded = Their evidence was reworded; check that it still bears them out: { $facts }
 facts-lost-evidence = Kept, though their evidence is no longer in the text: { $facts }
+facts-outlast-evidence = Their evidence is no longer in the text, but they say who someone is or how things stand, and so are kept. Retract any that no longer hold: { $facts }
+facts-kept-beside = The chapter keeps these changes beside the new one, which has other evidence. Retract any that it was meant to replace: { $facts }
+quantity-requoted = { $name } { $change } was on file for this chapter with other evidence, and is counted once. If it happens twice, send both.
+secret-unhidden = A hidden secret was retracted, so later replies will show what outlines and settings say of it.
+    .hint = If that was not meant, take it back with webnovel_revise action=undo
 fact-already-gone = Fact { $id } had been retracted before.
 finding-unknown = There is no finding { $id } to waive. If it was about deltas, they must be sent again.
 waiver-unknown = This chapter holds no waiver { $id }. One for a range is withdrawn in the chapter where it was given.
@@ -334,6 +345,9 @@ plan-alone = plan checks one chapter's saved outline, and takes only chapter.
 verdict-incomplete = verdict has no ruling on { $dimensions }.
 verdict-unquoted = { $path } needs a quote from the text; a failure may have a note instead.
 verdict-misquotes = { $path } quotes “{ $quote }”, which is not in the text. Copy a few words exactly.
+verdict-quote-short = { $path } quotes “{ $quote }”, which is too short to show anything. Quote at least { $words } words, or { $characters } Chinese or Japanese characters.
+verdict-quote-shared = { $path } quotes all or part of the same passage as { $other }. Give it a passage of its own that bears on it.
+verdict-quotes-few = This text is short, so dimensions may share a quote, but verdict must quote { $needed } different sentences, and quotes { $count }.
 verdict-on-own-text = in this book, a verdict must come from another token than the one that saved the text.
     .hint = Save the draft, and let the reviewer call webnovel_next.
 verdict-passed = Recorded in { $book }: the verdict passes this text.
@@ -440,7 +454,7 @@ step-guide = From the guide
 step-subject = What you work on: { $label }
 step-template = a template to fill in
 step-settled = Settled so far
-step-titles = Also on file (webnovel_outline action=read or webnovel_query fetches each)
+step-titles = Also on file (webnovel_outline action=list and webnovel_query kind=character list them)
 step-remarks = To bear in mind
 step-rulings = What the last verdict failed
 step-findings = What the checks found
@@ -452,7 +466,7 @@ step-not-current = The book is not at the step { $step }, so nothing changed.
 step-not-skipped = this step cannot be skipped: { $step }.
     .hint = webnovel_next gives the call that completes it.
 step-not-redone = { $step } follows from the book, and cannot be gone back to.
-    .hint = To work on a chapter again, use webnovel_next action=redo step=revise
+    .hint = To work on a chapter again, use webnovel_next action=redo step=revise with its chapter.
 step-needs-redo = step goes with action=redo, to go to that step, or with action=advance.
 one-range = chapters is “{ $given }”, but must be one range, such as 1-14.
 nothing-to-close = there is no such part or volume to close.
@@ -494,7 +508,7 @@ revise-nothing = Nothing in { $book } needs to change.
 ticket-stale = the ticket is for another call, or the book has changed since the preview.
     .hint = Call again without a ticket, and check the new preview.
 chapters-locked = this would change or renumber what is locked as published: { $chapters }.
-    .hint = An owner can unlock it with webnovel_revise action=unlock.
+    .hint = An owner can unlock it with webnovel_revise action=unlock and its range.
 canon-is-fixed = chapter 0 cannot be deleted or moved.
     .hint = Commit it again to change its facts.
 number-out-of-range = { $path } must be a chapter number from { $min } to { $max }.
@@ -506,11 +520,11 @@ name-taken = “{ $name }” already names another.
 merge-same = “{ $name }” and “{ $to }” are the same already.
     .hint = To change which name is the main one, use action=rename.
 merge-unknown = “{ $name }” is not on file, or is not of the other's kind.
-    .hint = webnovel_query lists the names.
+    .hint = webnovel_query kind=character lists the people.
 replacement-empties = the replacement would leave nothing of this: { $document }.
     .hint = To remove a chapter, use action=delete.
 revision-not-found = there is no revision { $revision }, only { $known }.
-    .hint = webnovel_history action=revisions lists them.
+    .hint = History's action revisions lists them, when given no revision.
 record-not-found = there is no such record { $record }.
     .hint = webnovel_history lists them.
 nothing-to-undo = there is nothing to undo.
@@ -522,10 +536,13 @@ renamed = { $old } → { $new }
 effect-insert = An empty { $chapter } opens.
 effect-delete = The book loses { $chapter }.
 effect-remove = With it go: { $documents }, facts ({ $facts }). Its texts stay in webnovel_history action=revisions chapter={ $argument }
+effect-secrets-kept = Hidden secrets that it declared, which move to chapter 0 and stay hidden: { $count }.
 effect-move = What is now { $chapter } becomes chapter { $to }.
 effect-move-extra = { $chapter } goes after chapter { $to }.
 effect-shift = Renumbered, with files and outlines: { $old } → { $new }.
 effect-dates = Due chapters of debts and secrets that move along: { $count }.
+effect-outlines = The lines for these chapters move with them, in: { $documents }.
+effect-orphaned-plans = What an outline planned for the deleted chapter stays there, marked as deleted, and is in no brief.
 effect-range = { $division } becomes chapters { $range }.
 effect-no-range = { $division } is left with no chapters.
 effect-rename = Renamed in the ledgers: { $names }.
@@ -538,6 +555,9 @@ replacement-too-large = the replacement would add more than the limit of { $limi
     .hint = Check replace, or do it for a range at a time.
 effect-old-names = That revision is from before a rename, and brings the old name back.
 effect-part-left = “{ $part }” on its own is left as it is; action=replace_all can change it.
+effect-forms-left = These forms of the old name stay in the prose. Some may mean someone else; change the others with action=replace_all.
+effect-form-left = Left: “{ $form }” ×{ $count }, in chapters { $chapters }.
+effect-rare-forms-left = Also left: { $forms }.
 effect-places = Places replaced: { $count }, in { $documents }.
 effect-no-places = It occurs in no text.
 effect-sample = { $document }: “{ $old }” → “{ $new }”
@@ -637,7 +657,7 @@ brief-chapter = Writing { $chapter }
 brief-task = Aim for about { $length }, then call webnovel_commit with the text, a summary, the deltas and receipt={ $receipt }.
 brief-task-gated = Aim for about { $length }. Save it as a draft: it needs a verdict, and then a commit with receipt={ $receipt }.
 brief-marks = { $mark } stands for something that the author keeps from you for now. Do not copy it, or guess at it.
-brief-locked = This chapter is locked as published. An owner must unlock it first: webnovel_revise action=unlock
+brief-locked = This chapter is locked as published. An owner must unlock it first: webnovel_revise action=unlock chapter={ $argument }
 brief-gap = Only chapters up to { $last } are committed; this brief knows nothing of those in between.
 brief-rewrite = This chapter is committed already (revision { $revision }); the brief shows the story before it.
 brief-no-outline = This chapter has no outline: webnovel_outline action=write_chapter chapter={ $argument }
@@ -701,7 +721,7 @@ hits-limited = A search gives at most { $limit } hits. Use range to see the rest
 query-has-no-words = query has no letters or digits, and punctuation is not searched.
 embedding-failed = Search by meaning is failing ({ $cause }), so results may be by words alone.
     .hint = Check WEBNOVEL_EMBED_URL, _MODEL and _TOKEN.
-embedding-behind = { $count } texts have no embeddings, since they are still waiting or the endpoint refused them, and are found by words alone.
+embedding-behind = { $count } texts are still waiting for their embeddings, and are found by words alone.
 
 ## Pacing and memory
 

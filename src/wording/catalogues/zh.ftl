@@ -58,6 +58,12 @@ quantity-empty = { $path } 需要 change 或 balance。
 fact-unknown = retract 里的 { $id } 号事实不存在，编号可用 webnovel_query kind=chapter 查到。
 fact-elsewhere = retract 里的 { $id } 号事实属于{ $chapter }，请在那一章撤回。
 brief-too-small = 简报的 maxChars 至少为 { $min }。
+as-of-has-no-meaning = 这里不能用 asOf：这个调用针对的是全书现状，包括后面的章节。
+    .hint = 请去掉它。要看截至某一章的情况，请把 asOf 传给 context、query 或 status。
+pov-has-no-meaning = 这一类查询不能用 pov，因为没有记录谁知道这些内容。
+    .hint = 请去掉它，或改查 search、timeline、knowledge，或章节列表。
+range-has-no-meaning = 这一类查询给出的是某一时刻的状态，不能用 range。
+    .hint = 请改用 asOf，填最后一章。
 
 ## Arguments that are repaired
 
@@ -135,7 +141,7 @@ todo = 待办
 todo-impact = 别处的改动在{ $chapter }留下了问题（{ $findings }）：webnovel_review chapter={ $argument }，然后改好再提交，或用 waive 放行
 todo-more-impact = 别处的改动还影响了：{ $chapters }
 todo-empty = { $chapter }还是空的：webnovel_context chapter={ $argument }，然后 webnovel_commit
-todo-refused = { $chapter }提交被拒，已存为草稿：先 webnovel_review chapter={ $argument } 再提交，或用 webnovel_outline action=discard_draft 丢弃
+todo-refused = { $chapter }提交被拒，已存为草稿：先 webnovel_review chapter={ $argument } 再提交，或用 webnovel_outline action=discard_draft chapter={ $argument } 丢弃
 todo-draft = { $chapter }的草稿还没提交：webnovel_commit chapter={ $argument }
 todo-unreviewed = { $chapter }被手动改过，尚未检查：webnovel_commit chapter={ $argument }
 todo-overdue = { $count } 条伏笔已逾期，请回收、放弃或改期，最早的有：{ $debts }
@@ -144,7 +150,7 @@ debt-due = { $name }（第{ $due }章）
 todo-archive = 第{ $number }部已写完：webnovel_outline action=archive_part part={ $number }
 todo-countdown = 第{ $number }部还剩 { $left } 章，该收线了
 todo-pacing = 节奏：{ $line }
-todo-settings = 填写设定模板（{ $names }）：webnovel_outline action=write_setting
+todo-settings = 填写设定模板（{ $names }）：webnovel_outline action=write_setting，附上 name 和 text
 todo-master = 写总纲：webnovel_outline action=write_master
 todo-canon = 登记开篇人物：webnovel_commit chapter=0，附上 deltas
 todo-outline = 写第{ $number }章章纲：webnovel_outline action=write_chapter chapter={ $number }
@@ -253,6 +259,11 @@ facts-replaced = 以下事实已被撤回或替换：{ $facts }
 facts-without-evidence = 以下事实没有 evidence，已保留，请确认新正文仍然如此：{ $facts }
 evidence-reworded = 以下事实的 evidence 措辞有变，请确认仍然成立：{ $facts }
 facts-lost-evidence = 以下事实的 evidence 已不在正文里，暂未撤回：{ $facts }
+facts-outlast-evidence = 以下事实的 evidence 已不在正文里，但它们属于人物身份或设定，所以保留；已不成立的请用 retract 撤回：{ $facts }
+facts-kept-beside = 新声明的变动另有 evidence，所以本章原有的这些变动仍然保留；若本想替换，请用 retract 撤回：{ $facts }
+quantity-requoted = 本章已记过 { $name } { $change }，只是 evidence 不同，这里只算一次。若确实发生了两次，请把两笔一起提交。
+secret-unhidden = 有一条隐藏的秘密被撤回了，此后大纲和设定里提到它的句子不再遮住。
+    .hint = 若非本意，请撤销：webnovel_revise action=undo
 fact-already-gone = { $id } 号事实此前已经撤回。
 finding-unknown = 没有 { $id } 这条问题可供豁免。如果它针对的是 deltas，需要重新带上 deltas。
 waiver-unknown = 本章没有 { $id } 这条豁免。跨章的豁免要在当初给出它的那一章撤回。
@@ -280,6 +291,9 @@ plan-alone = plan 检查的是某一章已保存的章纲，只能与 chapter �
 verdict-incomplete = verdict 缺少这些维度：{ $dimensions }。
 verdict-unquoted = { $path } 需要一句正文里的 quote；判为不通过时也可以只写 note。
 verdict-misquotes = { $path } 引的“{ $quote }”不在正文里。请照抄原文。
+verdict-quote-short = { $path } 引的“{ $quote }”太短，说明不了问题。请至少照抄 { $characters } 个字（英文 { $words } 个词）。
+verdict-quote-shared = { $path } 和 { $other } 引的是同一处，或互有重叠。请为它另引一处相关的正文。
+verdict-quotes-few = 这份正文很短，几个维度可以引同一句，但 verdict 至少要引到 { $needed } 个不同的句子，现在只有 { $count } 个。
 verdict-on-own-text = 这本书规定，审稿的令牌不能是保存这份文字的令牌。
     .hint = 请存好草稿，由审稿人调用 webnovel_next。
 verdict-passed = 已记入 { $book }：这份文字通过审稿。
@@ -386,7 +400,7 @@ step-guide = 写作指南
 step-subject = 要处理的文字：{ $label }
 step-template = 待填的模板
 step-settled = 已经定下的内容
-step-titles = 另有存档（用 webnovel_outline action=read 或 webnovel_query 读取）
+step-titles = 另有存档（可用 webnovel_outline action=list 和 webnovel_query kind=character 查看）
 step-remarks = 留意
 step-rulings = 上一次审稿没过的地方
 step-findings = 检查发现的问题
@@ -398,7 +412,7 @@ step-not-current = 现在不在 { $step } 这一步，没有任何改动。
 step-not-skipped = 这一步不能跳过：{ $step }。
     .hint = webnovel_next 会给出完成它的调用。
 step-not-redone = { $step } 由书的现状决定，不能指定。
-    .hint = 要重新处理某一章，请用 webnovel_next action=redo step=revise
+    .hint = 要重新处理某一章，请用 webnovel_next action=redo step=revise 并给出 chapter。
 step-needs-redo = step 要与 action=redo（转到那一步）或 action=advance 同用。
 one-range = chapters 是“{ $given }”，但只能是一个范围，如 1-14。
 nothing-to-close = 没有可以收束的部或卷。
@@ -440,7 +454,7 @@ revise-nothing = { $book } 没有需要改动的地方。
 ticket-stale = 这个 ticket 不属于本次调用，或预览之后书又有了改动。
     .hint = 请不带 ticket 再调用一次，核对新的预览。
 chapters-locked = 这会改动已锁定（已发表）的章节或其章号：{ $chapters }。
-    .hint = 所有者可以用 webnovel_revise action=unlock 解锁。
+    .hint = 所有者可以用 webnovel_revise action=unlock 加上 range 解锁。
 canon-is-fixed = 第 0 章不能删除或移动。
     .hint = 要改它的事实，请再次提交。
 number-out-of-range = { $path } 必须是 { $min } 到 { $max } 之间的章号。
@@ -452,11 +466,11 @@ name-taken = “{ $name }”已经另有所指。
 merge-same = “{ $name }”和“{ $to }”本来就是同一个。
     .hint = 要更换正式名字，请用 action=rename。
 merge-unknown = “{ $name }”没有登记，或与另一个不是同一类。
-    .hint = webnovel_query 可以列出已有的名字。
+    .hint = webnovel_query kind=character 可以列出已有的人物。
 replacement-empties = 替换之后，{ $document }将没有任何内容。
     .hint = 要删除章节，请用 action=delete。
 revision-not-found = 没有第 { $revision } 版，只有：{ $known }。
-    .hint = webnovel_history action=revisions 可以列出各版。
+    .hint = 用 history 的 revisions，不填 revision，可以列出各版。
 record-not-found = 没有 { $record } 号这条记录。
     .hint = webnovel_history 可以列出记录。
 nothing-to-undo = 没有可以撤销的改动。
@@ -468,10 +482,13 @@ renamed = { $old } → { $new }
 effect-insert = 空出{ $chapter }。
 effect-delete = 删除{ $chapter }。
 effect-remove = 一并去掉{ $documents }和 { $facts } 条事实。文字仍可查阅：webnovel_history action=revisions chapter={ $argument }
+effect-secrets-kept = 本章声明的 { $count } 条隐藏秘密移到第0章，继续隐藏。
 effect-move = 现在的{ $chapter }改为第 { $to } 章。
 effect-move-extra = { $chapter }移到第 { $to } 章之后。
 effect-shift = 章号连同文件和章纲一起调整：{ $old } → { $new }。
 effect-dates = { $count } 处伏笔或秘密的预定章号随之调整。
+effect-outlines = 以下大纲里各章的条目随章号一起调整：{ $documents }。
+effect-orphaned-plans = 大纲里为被删那一章写的条目仍然保留，标为已删，不再进入简报。
 effect-range = { $division }改为第 { $range } 章。
 effect-no-range = { $division }不再有章节。
 effect-rename = 账目中改名：{ $names }。
@@ -484,6 +501,9 @@ replacement-too-large = 这次替换会给全书增加超过 { $limit } MiB 的�
     .hint = 请核对 replace，或按范围分批替换。
 effect-old-names = 那一版早于一次改名，旧名字会随之回来。
 effect-part-left = 单独出现的“{ $part }”保持原样；要改请用 action=replace_all。
+effect-forms-left = 正文里还留着下面这些由旧名而来的称呼。其中有的可能指别人；要改的请用 action=replace_all。
+effect-form-left = 未改：“{ $form }” ×{ $count }，见第 { $chapters } 章。
+effect-rare-forms-left = 另有未改的：{ $forms }。
 effect-places = 共替换 { $count } 处，涉及{ $documents }。
 effect-no-places = 没有任何文字里出现过它。
 effect-sample = { $document }：“{ $old }” → “{ $new }”
@@ -583,7 +603,7 @@ brief-chapter = 本章：{ $chapter }
 brief-task = 目标约 { $length }。写完后调用 webnovel_commit，带上正文、summary、deltas 和 receipt={ $receipt }。
 brief-task-gated = 目标约 { $length }。写完先存草稿：通过审稿之后才能提交，提交时带上 receipt={ $receipt }。
 brief-marks = { $mark } 是作者暂不透露的内容，不要照抄，也不要猜。
-brief-locked = 本章已发布并锁定，须先由所有者解锁：webnovel_revise action=unlock
+brief-locked = 本章已发布并锁定，须先由所有者解锁：webnovel_revise action=unlock chapter={ $argument }
 brief-gap = 目前只提交到第{ $last }章，这份简报不包含中间各章的内容。
 brief-rewrite = 本章已经提交过（第 { $revision } 版），简报给出的是本章之前的状态。
 brief-no-outline = 本章还没有章纲：webnovel_outline action=write_chapter chapter={ $argument }
@@ -647,7 +667,7 @@ hits-limited = 一次最多返回 { $limit } 项，其余请用 range 分段查�
 query-has-no-words = query 里没有文字或数字，标点是搜不到的。
 embedding-failed = 语义检索出错（{ $cause }），结果可能只按字面匹配。
     .hint = 请检查 WEBNOVEL_EMBED_URL、_MODEL 和 _TOKEN。
-embedding-behind = 还有 { $count } 篇文本没有向量（仍在排队，或被接口拒绝），只能按字面找到。
+embedding-behind = 还有 { $count } 篇文本在排队生成向量，暂时只能按字面找到。
 
 ## Pacing and memory
 

@@ -1,6 +1,7 @@
 //! Nothing after chapter N reaches a brief or a search as of N: both are the same, byte for byte,
 //! as in a book that ends there.
 
+mod limits;
 mod secrets;
 
 use proptest::prelude::*;
@@ -9,6 +10,19 @@ use serde_json::{Value, json};
 use crate::desk::Desk;
 use crate::model::seeded;
 
+/// Every kind of query but search.
+const KINDS: [&str; 10] = [
+    "character",
+    "foreshadowing",
+    "knowledge",
+    "timeline",
+    "term",
+    "world",
+    "quantity",
+    "setting",
+    "chapter",
+    "memory",
+];
 const PEOPLE: [&str; 4] = ["沈砚", "赵烈", "温九", "黑衣客"];
 const THINGS: [&str; 6] = ["铜铃", "枯井", "玉佩", "旧船", "铁牛", "账本"];
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::KINDS;
 use crate::desk::{Desk, assert_mentions};
 use crate::process::{Server, TOKEN, webnoveld};
 use crate::prompts::rpc;
@@ -94,19 +95,7 @@ impl Plot {
 
     fn calls(&self) -> Vec<(&'static str, Value)> {
         let Self { who, lead, told, hinted, prose, .. } = self;
-        let listed = [
-            "character",
-            "foreshadowing",
-            "knowledge",
-            "timeline",
-            "term",
-            "world",
-            "quantity",
-            "setting",
-            "chapter",
-            "memory",
-        ];
-        let mut calls: Vec<_> = listed.map(|kind| ("query", json!({ "kind": kind }))).into();
+        let mut calls: Vec<_> = KINDS.map(|kind| ("query", json!({ "kind": kind }))).into();
         let documents = [
             json!({ "scope": "master" }),
             json!({ "scope": "volume", "volume": 1 }),

@@ -67,14 +67,16 @@ pub fn operation() -> impl Strategy<Value = Operation> {
 /// What one chapter says. Only one person's items change in a chapter, so order plays no part.
 #[derive(Clone, Default)]
 struct Facts {
-    fields: BTreeMap<(usize, usize), (usize, Option<usize>)>,
+    /// Each field's values, by their evidence.
+    fields: BTreeMap<(usize, usize), BTreeMap<Option<usize>, usize>>,
     gains: BTreeSet<usize>,
     losses: BTreeSet<usize>,
     planted: BTreeSet<usize>,
     hinted: BTreeSet<usize>,
     closed: BTreeMap<usize, &'static str>,
     learned: BTreeSet<(usize, usize)>,
-    money: Option<(i64, bool)>,
+    change: Option<i64>,
+    balance: Option<i64>,
 }
 
 #[derive(Clone, Default)]
@@ -127,7 +129,10 @@ struct State {
 fn state_after(chapters: &[Chapter]) -> State {
     let mut state = State::default();
     for (number, Chapter { facts, id, .. }) in (1..).zip(chapters) {
-        state.fields.extend(facts.fields.iter().map(|(key, (value, _))| (*key, *value)));
+        let fields = facts.fields.iter();
+        state
+            .fields
+            .extend(fields.filter_map(|(key, values)| Some((*key, *values.values().last()?))));
         for (who, held) in state.items.iter_mut().enumerate() {
             if who == id % 3 {
                 *held = &(&*held - &facts.losses) | &facts.gains;
@@ -141,9 +146,8 @@ fn state_after(chapters: &[Chapter]) -> State {
         state.hinted.extend(&facts.hinted);
         state.closed.extend(&facts.closed);
         state.known.extend(&facts.learned);
-        if let Some((amount, is_balance)) = facts.money {
-            state.money = Some(amount + state.money.filter(|_| !is_balance).unwrap_or(0));
-        }
+        let changed = facts.change.map(|change| change + state.money.unwrap_or(0));
+        state.money = facts.balance.or(changed).or(state.money);
     }
     state
 }
@@ -160,12 +164,15 @@ pub fn apply(
     let deltas = match operation {
         Operation::Field { who, field, value, evidence } => {
             let evidence = evidence.filter(|sentence| sentences.contains(sentence));
-            let kept = facts
-                .fields
-                .get(&(who, field))
-                .filter(|(old, _)| *old == value)
-                .and_then(|(_, evidence)| *evidence);
-            facts.fields.insert((who, field), (value, evidence.or(kept)));
+            let values = facts.fields.entry((who, field)).or_default();
+            let kept = values.iter().find(|(_, old)| **old == value).and_then(|(place, _)| *place);
+            if evidence.is_none()
+                || values.contains_key(&None)
+                || (values.len() == 1 && kept.is_some())
+            {
+                values.clear();
+            }
+            values.insert(evidence.or(kept), value);
             let mut deltas = patch(people[who], json!({ FIELDS[field].0: FIELDS[field].1[value] }));
             deltas["characters"][0]["evidence"] =
                 json!(evidence.map(|sentence| SENTENCES[sentence]));
@@ -194,14 +201,19 @@ pub fn apply(
             json!({ "knowledge": [{ "who": people[who], "fact": THINGS[secret], "witnessedBy": "亲眼" }] })
         }
         Operation::Money { amount, is_balance } => {
-            facts.money = Some((amount, is_balance));
+            if is_balance {
+                facts.balance = Some(amount);
+            } else if facts.change.replace(amount) != Some(amount) {
+                facts.balance = None;
+            }
             json!({ "quantities": [{ "name": "灵石", if is_balance { "balance" } else { "change" }: amount }] })
         }
         Operation::Strand(name) => return json!({ "strand": strand.insert(name) }),
         Operation::Rewrite(kept) => {
-            facts.fields.retain(|_, (_, evidence)| {
-                evidence.is_none_or(|sentence| kept.contains(&sentence))
-            });
+            for values in facts.fields.values_mut() {
+                values
+                    .retain(|evidence, _| evidence.is_none_or(|sentence| kept.contains(&sentence)));
+            }
             *sentences = kept;
             return json!({ "text": chapters[number - 1].text() });
         }

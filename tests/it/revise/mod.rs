@@ -2,6 +2,7 @@
 
 mod conflicts;
 mod copies;
+mod evidence;
 mod locks;
 mod order;
 mod restoring;

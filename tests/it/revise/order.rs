@@ -68,3 +68,44 @@ fn a_moved_chapter_takes_its_facts_along() {
     assert_eq!(column(&desk.items("chapter"), "chapter"), json!([1, "番外", 2, 3, 6]));
     desk.assert_sound();
 }
+
+#[test]
+fn the_lines_of_outlines_move_with_their_chapters() {
+    let desk = serial();
+    let volume = "## 第3-9章 渡河\n- 第三章：落水\n- 第6章：得剑\n- 第7章：斩蛟";
+    desk.ok("outline", json!({ "action": "write_volume", "volume": 2, "text": volume }));
+    desk.ok("outline", json!({ "action": "write_master", "text": "Chapter 7: the dragon" }));
+    let read = |scope| {
+        let number = (scope == "volume").then_some(2);
+        desk.ok("outline", json!({ "action": "read", "scope": scope, "volume": number }))["text"]
+            .take()
+    };
+    let briefed = |chapter: u32| {
+        let brief = desk.markdown("context", json!({ "chapter": chapter }));
+        ["落水", "得剑", "斩蛟"]
+            .into_iter()
+            .filter(|event| brief.contains(event))
+            .collect::<String>()
+    };
+    for (change, events) in [
+        (
+            json!({ "action": "insert", "chapter": 2 }),
+            [(3, ""), (4, "落水"), (7, "得剑"), (8, "斩蛟")],
+        ),
+        (json!({ "action": "delete", "chapter": 3 }), [(3, ""), (5, "得剑"), (6, "斩蛟"), (8, "")]),
+        (
+            json!({ "action": "move", "chapter": 6, "to": "3" }),
+            [(3, "得剑"), (4, "落水"), (6, ""), (7, "斩蛟")],
+        ),
+    ] {
+        crate::desk::assert_mentions(&desk.ok("revise", change.clone())["effects"], "条目随章号");
+        desk.revise(change.clone());
+        for (chapter, event) in events {
+            assert_eq!(briefed(chapter), event, "{change} {chapter}");
+        }
+        let dragon = events.iter().find(|(_, event)| *event == "斩蛟").unwrap().0;
+        assert_eq!(read("master"), format!("Chapter {dragon}: the dragon"));
+        desk.revise(json!({ "action": "undo" }));
+        assert_eq!(read("volume"), volume);
+    }
+}

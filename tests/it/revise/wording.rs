@@ -127,3 +127,18 @@ fn a_bulk_replacement_keeps_to_its_range_and_never_empties_a_chapter() {
     desk.revise(replace("。", "1"));
     desk.assert_sound();
 }
+
+#[test]
+fn a_rename_lists_the_forms_of_address_that_it_leaves() {
+    let desk =
+        Desk::with_canon(json!({ "characters": [{ "name": "孙德福" }, { "name": "孙二娘" }] }));
+    desk.write(1, "孙德福开了门。“孙伯早。”孙二娘说。", json!({}));
+    desk.write(2, "孙伯不在，老孙出门了。", json!({}));
+    let rename = json!({ "action": "rename", "name": "孙德福", "to": "李安" });
+    for reply in [desk.ok("revise", rename.clone()), desk.revise(rename)] {
+        let effects =
+            reply["effects"].as_array().unwrap().iter().filter_map(|effect| effect.as_str());
+        let left: Vec<_> = effects.filter(|effect| effect.starts_with("未改")).collect();
+        assert_eq!(left, ["未改：“孙伯” ×2，见第 1-2 章。", "未改：“老孙” ×1，见第 2 章。"]);
+    }
+}

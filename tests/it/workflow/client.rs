@@ -21,9 +21,13 @@ const DIMENSIONS: [&str; 10] = [
 ];
 pub const SPEC: &str = "## 核心\n渡船少年要查明师父的死因。\n## 自查清单\n- [x] 结局已定";
 
-pub fn verdict(quote: &str, failing: &[&str]) -> Value {
-    let ruling = |dimension| json!({ "dimension": dimension, "pass": !failing.contains(&dimension), "quote": quote, "note": "改这一句" });
-    DIMENSIONS.map(ruling).into()
+/// It quotes the sentences of `text` in turn.
+pub fn verdict(text: &str, failing: &[&str]) -> Value {
+    let ruling = |(dimension, quote): (&str, &str)| json!({ "dimension": dimension, "pass": !failing.contains(&dimension), "quote": quote, "note": "改这一句" });
+    let quotes: Vec<_> = webnoveld::prose::sentences(text)
+        .filter(|quote| quote.contains(char::is_alphanumeric))
+        .collect();
+    DIMENSIONS.into_iter().zip(quotes.into_iter().cycle()).map(ruling).collect()
 }
 
 pub fn segment<'r>(reply: &'r Value, id: &str) -> &'r str {

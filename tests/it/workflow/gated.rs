@@ -32,7 +32,10 @@ fn a_commit_needs_a_verdict_on_that_exact_text() {
     // Facts alone are not what a verdict judges.
     desk.ok("commit", json!({ "chapter": 1, "summary": "涨潮" }));
     desk.refused("workflow", "commit", commit("潮来了。船走了。"));
-    desk.ok("review", json!({ "chapter": 1, "useDraft": true, "verdict": verdict("船走了", &[]) }));
+    desk.ok(
+        "review",
+        json!({ "chapter": 1, "useDraft": true, "verdict": verdict("潮来了。船走了。", &[]) }),
+    );
     desk.ok("commit", json!({ "chapter": 1, "useDraft": true }));
     assert_eq!(desk.text(1)["text"], "潮来了。船走了。");
 }
@@ -55,6 +58,43 @@ fn a_verdict_covers_every_dimension_and_quotes_the_text() {
     }
     assert!(!refusal.to_string().contains("verdict.beats"));
     assert_eq!(desk.chain(), chain);
+}
+
+#[test]
+fn each_ruling_needs_a_passage_of_its_own() {
+    let chinese = |number| format!("第{number}条船靠了岸，船夫收起竹篙。");
+    let english = |number| format!("Boat {number} came in and was tied up. ");
+    let japanese = |number| format!("{number}番目の舟が岸に着いた。");
+    let texts: [(&dyn Fn(u32) -> String, _); 3] =
+        [(&chinese, "船夫"), (&english, "and was"), (&japanese, "の")];
+    for (sentence, short) in texts {
+        let (desk, text) = (gated(), (1..=12).map(sentence).collect::<String>());
+        let review =
+            |verdict: Value| desk.json("review", json!({ "text": text, "verdict": verdict }));
+        let quoting = |quote: &str| {
+            let mut rulings = verdict(&text, &[]);
+            rulings[8]["quote"] = quote.into();
+            review(rulings)["error"]["message"].take()
+        };
+        for quote in [short, &text.trim_end().chars().last().unwrap().to_string()] {
+            assert_mentions(&quoting(quote), &format!("verdict.hook 引的“{quote}”太短"));
+        }
+        let overlapping = quoting(&(sentence(2) + &sentence(3)));
+        assert_mentions(&overlapping, "verdict.hook 和 verdict.character");
+        assert!(!overlapping.to_string().contains("verdict.beats"));
+        assert_mentions(&review(verdict(&sentence(1), &[]))["error"]["message"], "同一处");
+        desk.refused("workflow", "commit", json!({ "chapter": 1, "text": text }));
+        assert_eq!(review(verdict(&text, &[]))["passed"], true);
+    }
+}
+
+#[test]
+fn a_short_chapter_is_judged_from_the_sentences_that_it_has() {
+    let (desk, text) = (gated(), "潮水涨上来了。渡船没有回来。灯也灭了。灯也灭了。");
+    let review =
+        |quoted| desk.json("review", json!({ "text": text, "verdict": verdict(quoted, &[]) }));
+    assert_mentions(&review("潮水涨上来了。")["error"]["message"], "2 个不同的句子");
+    assert_eq!(review("潮水涨上来了。渡船没有回来。")["passed"], true);
 }
 
 #[test]

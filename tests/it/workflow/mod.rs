@@ -4,6 +4,7 @@ pub mod client;
 mod gated;
 mod planning;
 mod strict;
+mod suggestions;
 mod trips;
 
 use serde_json::{Value, json};

@@ -12,11 +12,11 @@ pub const RULE: Rule = Rule {
     figures: &[],
     english: "
 outline-missing = This chapter has no outline, so its cast and what it must not reveal were not checked.
-    .hint = Write one with webnovel_outline action=write_chapter, or turn missing-outline off for this book.
+    .hint = Write one with webnovel_outline action=write_chapter chapter={ $argument }, or turn missing-outline off for this book.
 ",
     chinese: "
 outline-missing = 本章没有章纲，所以没有检查出场人物和禁止透露的内容。
-    .hint = 请用 webnovel_outline action=write_chapter 补写，或为本书关闭 missing-outline。
+    .hint = 请用 webnovel_outline action=write_chapter chapter={ $argument } 补写，或为本书关闭 missing-outline。
 ",
     check,
 };
@@ -34,7 +34,8 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     } else {
         Severity::Info
     };
-    vec![Flag::new(None, msg!("outline-missing"), None).at_most(gravity)]
+    let message = msg!("outline-missing", argument = submission.chapter.to_string());
+    vec![Flag::new(None, message, None).at_most(gravity)]
 }
 
 #[cfg(test)]

@@ -10,18 +10,22 @@ use crate::text::name_key;
 pub const RULE: Rule = Rule {
     name: "quantity",
     severity: Severity::Warning,
-    reports: "A `balance` is not the last one plus the `change`, or more is spent than there was",
+    reports: "A `balance` is not the running total plus any `change`, or more is spent than there was",
     misses: "Sums in the prose, and one thing under two names",
     figures: &[],
     english: "
 sum-wrong = { $name }: { $before } and a change of { $change } make { $counted }, not { $balance }.
     .hint = Correct the figure, or declare the change that is missing.
+balance-jumps = { $name }: the running total is { $before }, and no change is declared, but the balance is { $balance }, which now stands.
+    .hint = If the story makes that change, declare it with change: { $change }. Otherwise correct the figure.
 overspent = { $name }: { $before } and a change of { $change } leave { $counted }.
     .hint = Correct the figure, or declare where the rest came from. If it is a debt, waive this.
 ",
     chinese: "
 sum-wrong = { $name }：原有 { $before }，变动 { $change }，应为 { $counted }，而不是 { $balance }。
     .hint = 请改正数字，或补上漏掉的那笔变动。
+balance-jumps = { $name }：账上是 { $before }，没有声明变动，余额却写成 { $balance }，现已按 { $balance } 记。
+    .hint = 若情节里确有这笔变动，请补上 change: { $change }；否则请改正数字。
 overspent = { $name }：原有 { $before }，变动 { $change }，结果是 { $counted }。
     .hint = 请改正数字，或声明其余部分的来源。若确是欠账，请用 waive 放行。
 ",
@@ -42,9 +46,19 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         let known = totals.get(&key).copied();
         let counted = Quantity::add(known.unwrap_or(0.0), *change);
         totals.insert(key, balance.unwrap_or(counted));
-        let Some((before, change)) = known.zip(*change) else { continue };
-        let (was, change, sum) = (before.to_string(), format!("{change:+}"), counted.to_string());
+        let Some(before) = known else { continue };
+        let is_bare = change.is_none();
+        let change = change.or(balance.map(|balance| Quantity::add(balance, Some(-before))));
+        let change = format!("{:+}", change.unwrap_or_default());
+        let (was, sum) = (before.to_string(), counted.to_string());
         let message = match balance {
+            Some(balance) if is_bare && (balance - counted).abs() > 1e-6 => msg!(
+                "balance-jumps",
+                name = name,
+                before = was,
+                change = change,
+                balance = balance.to_string()
+            ),
             Some(balance) if (balance - counted).abs() > 1e-6 => msg!(
                 "sum-wrong",
                 name = name,
@@ -86,6 +100,7 @@ mod tests {
         assert_eq!(keys(Some(-300.0), Some(200.0)), "");
         assert_eq!(keys(Some(-300.0), Some(300.0)), "sum-wrong");
         assert_eq!(keys(Some(-600.0), None), "overspent");
-        assert_eq!(keys(None, Some(7.0)), "");
+        assert_eq!(keys(None, Some(7.0)), "balance-jumps");
+        assert_eq!(keys(None, Some(500.0)), "");
     }
 }
