@@ -7,6 +7,8 @@ use crate::msg;
 use crate::story::{Attribute, Claim, Evidence, Fact, FactId, FactKey};
 use crate::text::Message;
 
+type Likeness<'a> = &'a dyn Fn(&Fact, &Declared) -> bool;
+
 /// The facts on file that stand although their key is declared again.
 #[derive(Default)]
 pub struct Spared {
@@ -47,7 +49,7 @@ impl Spared {
             return;
         }
         let is_alone = olds.len() == 1;
-        let likenesses: [&dyn Fn(&Fact, &Declared) -> bool; 4] = [
+        let likenesses: [Likeness<'_>; 4] = [
             &|old, new| overlap(old, new) && old.claim == new.claim,
             &|old, new| overlap(old, new) && is_gain(&old.claim) == is_gain(&new.claim),
             &overlap,
