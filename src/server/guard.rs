@@ -1,14 +1,12 @@
 //! What a request must pass before it reaches MCP: its origin, its token, its size and its turn.
 
 use std::collections::HashMap;
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use axum::Json;
 use axum::extract::{FromRequestParts, Path, Request, State};
 use axum::http::request::Parts;
-use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -18,13 +16,10 @@ use super::routes::App;
 use super::{cors, size};
 use crate::accounts::{self, Accounts};
 use crate::admission::{Error, Weight};
+use crate::instance::is_local;
 use crate::library::Caller;
 use crate::settings::Settings;
 use crate::story::TenantId;
-
-/// Names that cannot be registered in public DNS, and so cannot be rebound by a web page.
-const LOCAL_SUFFIXES: [&str; 6] =
-    [".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal"];
 
 pub struct Guard {
     allowed_origins: Vec<String>,
@@ -60,15 +55,6 @@ impl Guard {
             .is_some_and(|(_, authority)| authority.eq_ignore_ascii_case(host));
         self.allowed_origins.contains(&origin) || (is_own && is_local(host))
     }
-}
-
-fn is_local(host: &str) -> bool {
-    host.parse::<Authority>().is_ok_and(|authority| {
-        let name = authority.host().trim_matches(['[', ']']).to_lowercase();
-        name.parse::<IpAddr>().is_ok()
-            || !name.contains('.')
-            || LOCAL_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
-    })
 }
 
 fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
