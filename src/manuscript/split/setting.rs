@@ -31,9 +31,8 @@ pub fn pass_over_prose(page: &mut Page<'_, '_>, kind: Kind) {
 fn prose_lines(page: &Page<'_, '_>, kind: Kind) -> Option<Vec<usize>> {
     let is_chapter = |candidate: &&Candidate| candidate.heading.style == Style::Chapter;
     let chapters = || page.candidates.iter().filter(is_chapter);
-    let has_gap = |candidate: &&Candidate| {
-        page.lines[candidate.at.saturating_sub(2)..candidate.at].iter().all(Line::is_blank)
-    };
+    let has_gap_at = |at: usize| page.lines[at.saturating_sub(2)..at].iter().all(Line::is_blank);
+    let has_gap = |candidate: &&Candidate| has_gap_at(candidate.at);
     let marked = chapters().filter(|chapter| chapter.look.level.is_some()).count();
     let spaced = chapters().filter(has_gap).count();
     let has_markup = marked >= spaced;
@@ -42,8 +41,9 @@ fn prose_lines(page: &Page<'_, '_>, kind: Kind) -> Option<Vec<usize>> {
     }
     let is_set = |candidate: &&Candidate| {
         let under_volume = || {
-            let above = page.written_before(candidate.at).map(|at| page.lines[at].heading());
-            above.is_none_or(|above| above.is_some_and(|heading| heading.is_division()))
+            page.written_before(candidate.at).is_none_or(|at| {
+                has_gap_at(at) && page.lines[at].heading().is_some_and(|above| above.is_division())
+            })
         };
         if has_markup {
             candidate.look.level.is_some()

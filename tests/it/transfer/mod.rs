@@ -7,6 +7,7 @@ mod files;
 mod gated;
 mod projects;
 mod properties;
+mod publishing;
 mod remote;
 mod splitting;
 
