@@ -47,6 +47,7 @@ impl Book<'_> {
     pub(super) fn background(
         &self,
         slot: &Slot,
+        text: &str,
         prints: &Prints,
         outline: Option<String>,
     ) -> Result<(Background, Vec<EntityId>)> {
@@ -74,6 +75,7 @@ impl Book<'_> {
         let long_ago =
             db.position_above(number.saturating_sub(options.figure(Figure::UnseenMention)))?;
         let background = Background {
+            replaced: db.text(&DocumentKey::Text(slot.id))?.filter(|committed| committed != text),
             is_outlined: db.has_outlines()?,
             outline,
             chapter_target: self.meta.chapter_target(),

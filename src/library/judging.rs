@@ -47,7 +47,7 @@ impl Book<'_> {
         let scan = index.scan(text);
         let prints = Prints::of(if scope == Scope::Everything { text } else { "" });
         let (background, debts) = match scope {
-            Scope::Everything => self.background(slot, &prints, outline)?,
+            Scope::Everything => self.background(slot, text, &prints, outline)?,
             Scope::Contradictions => (
                 Background {
                     story_day: self.db.story_day(slot.position.before())?,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::commit::succeeds;
-use super::gate::{Proposal, accept_text};
+use super::gate::Proposal;
 use super::places::numbers_within;
 use super::{Book, Finding, Judged, Result};
 use crate::prose::{Length, distinctive_phrases};
@@ -87,8 +87,8 @@ impl Book<'_> {
     /// Checks a chapter as `commit` would. Without a text: its draft, else what is committed.
     pub fn review(&mut self, request: &Review) -> Result<Reviewed> {
         let proposal = &request.proposal;
-        let given = proposal.text.as_deref().map(accept_text).transpose()?;
         let name = request.chapter.clone().map_or_else(|| self.next_chapter(), Ok)?;
+        let given = self.accept_chapter(&name, proposal.text.as_deref(), None)?.text;
         let place = self.place_to_weigh(&name)?;
         let (current, draft) = self.texts(&place)?;
         let draft = draft.filter(|draft| {

@@ -89,9 +89,14 @@ pub fn unfinished_ending(text: &str) -> Option<&str> {
     let is_short = |line: &str| line.chars().count() <= MAX_SHORT_LINE;
     let is_field =
         |line: &str| line.contains([':', '：']) && !line.contains(['。', '“', '"', '「']);
-    let is_not_a_sentence = (is_field(line)
-        && (is_field(before) || before.starts_with(['【', '['])))
-        || (is_short(line) && line.starts_with(['—', '―', '-', '#']))
+    // A name after a dash, on a line of its own or after a quotation.
+    let is_signed = line.rsplit_once(['—', '―']).is_some_and(|(quotation, name)| {
+        let quotation = quotation.trim_end_matches(['—', '―', '*', '_', ' ']);
+        is_short(name) && (quotation.is_empty() || quotation.ends_with(['”', '」', '』', '"']))
+    });
+    let is_not_a_sentence = is_signed
+        || (is_field(line) && (is_field(before) || before.starts_with(['【', '['])))
+        || (is_short(line) && line.starts_with(['-', '#']))
         || (line.starts_with(['*', '_']) && bare.len() < line.len());
     let breaks_off = match last {
         '—' | '―' | '…' | '-' => false,
@@ -145,6 +150,7 @@ mod tests {
             "雨停了。\n【力量：10】",
             "雨停了。\n力量：10\n敏捷：12",
             "信上写着。\n——阿禾",
+            "雨停了。\n*「走吧。」* — 阿禾",
             "It stopped. *Not again.*",
             "It stopped. \"Wait—",
         ] {

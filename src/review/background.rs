@@ -15,6 +15,8 @@ pub struct Earlier {
 #[derive(Default)]
 pub struct Background {
     pub outline: Option<String>,
+    /// The chapter's committed text, if this one is to take its place.
+    pub replaced: Option<String>,
     /// Whether any chapter of the book has an outline.
     pub is_outlined: bool,
     pub chapter_target: u32,

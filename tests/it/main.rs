@@ -5,6 +5,7 @@ mod arguments;
 mod backup;
 mod brief;
 mod cases;
+mod clean_prose;
 mod commit;
 mod connect;
 mod craft;

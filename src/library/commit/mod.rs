@@ -1,12 +1,13 @@
 //! Committing a chapter: the checks, then one append.
 
+mod cleanup;
 mod effects;
 mod waivers;
 
 use std::collections::BTreeSet;
 
 use super::conflicts::{check_base, is_mostly_replaced};
-use super::gate::{Examined, accept_text};
+use super::gate::Examined;
 use super::locks::locked;
 use super::places::Place;
 use super::{Book, Code, Finding, Proposal, Refusal, Result, Role, signed};
@@ -17,7 +18,10 @@ use crate::story::{
     Change, ChangeKey, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Entry, Fact,
     Operation, Origin, Position, Waiver,
 };
+use crate::text::Digest;
+use cleanup::Submitted;
 
+pub(super) use cleanup::without_heading;
 pub use waivers::WaiverRequest;
 
 #[derive(Clone, Debug)]
@@ -73,27 +77,35 @@ impl Book<'_> {
             let details = vec![msg!("force-needs-owner")];
             self.require(Role::Owner).map_err(|refusal| Refusal { details, ..refusal })?;
         }
-        let given = request.proposal.text.as_deref().map(accept_text).transpose()?;
+        let (name, title) = (&request.chapter, request.title.as_deref());
+        let Submitted { text: given, title } =
+            self.accept_chapter(name, request.proposal.text.as_deref(), title)?;
         let mut place = self.place_to_weigh(&request.chapter)?;
-        let (current, draft) = self.texts(&place)?;
+        let (current, mut draft) = self.texts(&place)?;
         // Adopting a hand edit makes a new revision.
         if !place.is_new {
             place.chapter = self.db.chapter_by_id(place.chapter.slot.id)?;
         }
-        let taken =
-            self.draft_to_take(request, given.is_some(), current.as_ref(), draft.as_ref())?;
-        let text = given
-            .clone()
-            .or_else(|| taken.or(current.as_ref()).map(|document| document.text.clone()));
+        let takes_draft = self
+            .draft_to_take(request, given.is_some(), current.as_ref(), draft.as_ref())?
+            .is_some();
+        let (mut text, mut title, mut judged) = (given.clone(), title, None);
+        if let Some(draft) = draft.as_mut().filter(|_| takes_draft) {
+            // A draft that was edited by hand has not been cleaned yet.
+            let named = title.as_deref().or(draft.info.title.as_deref());
+            let cleaned = self.accept_chapter(name, Some(&draft.text), named)?;
+            (text, title) = (cleaned.text, cleaned.title);
+            judged = text.clone().map(|text| std::mem::replace(&mut draft.text, text));
+        }
+        let text = text.or_else(|| current.as_ref().map(|document| document.text.clone()));
         let text = self.text_for(&place.chapter.slot, text)?;
         self.look_at(&place.chapter.slot)?;
 
-        let title =
-            request.title.clone().or_else(|| taken.and_then(|draft| draft.info.title.clone()));
         let attempt = Attempt {
             request,
             place: &place,
             text: &text,
+            judged: judged.as_deref().unwrap_or(&text),
             title,
             current: current.as_ref(),
             draft: draft.as_ref(),
@@ -159,7 +171,7 @@ impl Book<'_> {
             return Err(Refusal { findings, ..refusal });
         }
         if attempt.text_is_new() {
-            self.check_workflow(slot, text, request)?;
+            self.check_workflow(slot, attempt.judged, request)?;
         }
         self.drop_unplanted(&mut examined);
 
@@ -187,9 +199,8 @@ impl Book<'_> {
             title: None,
             text: text.to_owned(),
         }));
-        if let Some(draft) =
-            attempt.draft.filter(|draft| attempt.text_is_new() || draft.text == text)
-        {
+        let is_superseded = attempt.text_is_new() && attempt.unseen_draft().is_none();
+        if let Some(draft) = attempt.draft.filter(|draft| is_superseded || draft.text == text) {
             changes.push(Change::Discard { key: draft.info.key.clone() });
         }
         changes.extend(fact_changes);
@@ -207,6 +218,10 @@ impl Book<'_> {
         let changed = !changes.is_empty();
         if revised {
             self.report_effects(attempt, &examined)?;
+            let old = attempt.current.map_or("", |current| &current.text);
+            self.shrinking(&slot.name, old, text)
+                .into_iter()
+                .for_each(|notice| self.notify(notice));
         }
         self.record(
             if request.force { Operation::ForcedCommit } else { Operation::Commit },
@@ -240,6 +255,15 @@ impl Book<'_> {
             )));
         }
         let (base, revision) = (request.base_revision, place.chapter.revision);
+        // A draft that is older than the committed text is not in the way, and stays.
+        if let Some(draft) = attempt.unseen_draft().filter(|draft| {
+            attempt.text_is_new()
+                && current.is_none_or(|text| text.info.revision < draft.info.revision)
+        }) {
+            let (chapter, revision) = (&request.chapter, draft.info.revision);
+            let message = msg!("draft-edited-by-hand", chapter = chapter, revision = revision);
+            return Err(Code::Conflict.because(message));
+        }
         let Some(current) = current else {
             let replaced =
                 attempt.written_draft().filter(|draft| base.is_some() && draft.text != text);
@@ -285,6 +309,12 @@ impl Book<'_> {
         if !attempt.text_is_new() {
             return Ok(());
         }
+        if attempt.unseen_draft().is_some() {
+            let name = format!("refused-{}.md", Digest::of(attempt.text).short());
+            let file = self.folder.keep_text(&name, attempt.text)?;
+            self.notify(msg!("refused-text-kept", file = file));
+            return Ok(());
+        }
         if attempt.draft.is_none_or(|draft| draft.text != attempt.text) {
             // A refused rewrite goes by the revision that it would have replaced.
             let revision = match attempt.place.chapter.revision {
@@ -325,6 +355,8 @@ struct Attempt<'a> {
     request: &'a Commit,
     place: &'a Place,
     text: &'a str,
+    /// The text as a reviewer was shown it.
+    judged: &'a str,
     title: Option<String>,
     current: Option<&'a Document>,
     draft: Option<&'a Document>,
@@ -337,6 +369,15 @@ impl Attempt<'_> {
 
     fn written_draft(&self) -> Option<&Document> {
         self.draft.filter(|draft| draft.info.origin != Origin::Refused)
+    }
+
+    /// A draft with edits by the author that the writer does not show to have read.
+    fn unseen_draft(&self) -> Option<&Document> {
+        self.draft.filter(|draft| {
+            draft.info.origin == Origin::HandEdit
+                && draft.text != self.text
+                && self.request.base_revision != Some(draft.info.revision)
+        })
     }
 
     /// A rewrite goes past its drafts' revisions, so that no number means two texts.

@@ -7,6 +7,8 @@ use crate::library::conflicts::check_base;
 use crate::library::gate::accept_text;
 use crate::library::{Book, Code, Result, Role, Veil};
 use crate::msg;
+use crate::projection::Document;
+use crate::prose::{Length, omission_note};
 use crate::story::{Board, Change, ChapterName, DocumentKey, Operation, Origin};
 use crate::text::{Digest, is_cjk};
 
@@ -40,7 +42,15 @@ impl Book<'_> {
     ) -> Result<(Option<Digest>, Vec<Change>)> {
         let is_note = matches!(target, Target::Note(_) | Target::Memo(_));
         self.require(if is_note { Role::Reviewer } else { Role::Writer })?;
-        let given = write.text.as_deref().map(accept_text).transpose()?;
+        let (given, title) = match target {
+            Target::Text(name) => {
+                let sent =
+                    self.accept_chapter(name, write.text.as_deref(), write.title.as_deref())?;
+                (sent.text, sent.title)
+            }
+            _ => (write.text.as_deref().map(accept_text).transpose()?, write.title.clone()),
+        };
+        let write = &Write { title, ..write.clone() };
         // What was read with a secret covered, and is written back, would lose the secret.
         let is_read_covered = !is_note && !matches!(target, Target::Text(_));
         if is_read_covered && has_veil_mark(write, given.as_deref()) {
@@ -68,9 +78,41 @@ impl Book<'_> {
                 Some(earlier) if write.append => accept_text(&join(&earlier.text, &given, write))?,
                 _ => given,
             };
-            changes.extend(found.replacement(text, write, is_note || write.append)?);
+            let change = found.replacement(text, write, is_note || write.append)?;
+            if let (Some(Change::Document { text, .. }), Some(old)) = (&change, &found.current) {
+                self.check_loss(old, text, write.base_revision)?;
+            }
+            changes.extend(change);
         }
         Ok((request, changes))
+    }
+
+    /// Refuses a text that looks like a part of `old` sent in its place, and points out a short one.
+    fn check_loss(&mut self, old: &Document, new: &str, base: Option<u32>) -> Result<()> {
+        if matches!(old.info.origin, Origin::Template | Origin::Refused) {
+            return Ok(());
+        }
+        let document = self.label(&old.info.key)?;
+        let note = omission_note(new).filter(|note| !old.text.contains(note));
+        if let Some(note) = note.filter(|_| new.len() < old.text.len()) {
+            let message = msg!("replacement-omits", note = note, document = document);
+            return Err(Code::InvalidArguments.because(message));
+        }
+        let Some(notice) = self.shrinking(document.clone(), &old.text, new) else { return Ok(()) };
+        // A draft is often started again from its first piece.
+        let is_draft = matches!(old.info.key, DocumentKey::Draft(_));
+        if base.is_none() && !is_draft && new.len() * 4 < old.text.len() {
+            let length = |text| Length::of(text, self.meta.language).words;
+            return Err(Code::Conflict.because(msg!(
+                "replacement-too-short",
+                document = document,
+                old = length(&old.text),
+                new = length(new),
+                revision = old.info.revision
+            )));
+        }
+        self.notify(notice);
+        Ok(())
     }
 
     pub fn discard_draft(&mut self, name: &ChapterName) -> Result<bool> {

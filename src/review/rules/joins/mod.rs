@@ -1,10 +1,12 @@
 //! The chapter against its outline and the chapters before it.
 
+mod cut_short;
 mod forbidden_reveal;
 mod length;
 mod missing_cast;
 mod missing_outline;
 mod planning_words;
+mod reasoning_left;
 mod repeated_scene;
 mod reused_passage;
 mod scene_jump;
@@ -15,11 +17,13 @@ pub const GROUP: Group = Group {
     title: "Joins and leaks",
     judges_canon: false,
     rules: &[
+        cut_short::RULE,
         forbidden_reveal::RULE,
         length::RULE,
         missing_cast::RULE,
         missing_outline::RULE,
         planning_words::RULE,
+        reasoning_left::RULE,
         repeated_scene::RULE,
         reused_passage::RULE,
         scene_jump::RULE,
