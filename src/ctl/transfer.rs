@@ -66,6 +66,9 @@ pub struct Export {
     /// Such as 1-100,105 [default: the whole book]
     #[arg(long, alias = "chapters")]
     range: Option<String>,
+    /// Keep hidden secrets in a volume's title, and in the JSON of a range
+    #[arg(long)]
+    spoilers: bool,
 }
 
 fn format(name: &str) -> std::result::Result<Format, &'static str> {
@@ -224,6 +227,7 @@ impl Export {
         let ranges = crate::mcp::ranges(self.range.as_deref().unwrap_or("all"), "--range")?;
         let ((library, caller), id, mut report) =
             (context.session()?, parse_book_id(&self.book)?, Report::default());
+        report.spoilers = self.spoilers;
         let export = library.export(&caller, &id, format, &ranges, &mut report)?;
         let path = if self.out.is_dir() { self.out.join(&export.file_name) } else { self.out };
         save(&path, &export.bytes).map_err(|error| {

@@ -3,6 +3,9 @@
 use std::fs;
 
 use serde_json::{Value, json};
+use webnoveld::library::Report;
+use webnoveld::manuscript::Format;
+use webnoveld::story::{BookId, ChapterRange};
 
 use crate::desk::{Desk, assert_mentions, column};
 
@@ -119,4 +122,16 @@ fn a_plan_is_not_replaced_by_a_scrap_of_itself_unasked() {
     desk.refused("invalid_arguments", "outline", write("第二卷写北上。\n（其余不变）", Some(1)));
     assert_mentions(&desk.ok("outline", write(&long_text(150), None))["notices"], "减到了");
     assert_mentions(&desk.ok("outline", write("第二卷写北上。", Some(2)))["notices"], "减到了");
+}
+
+#[test]
+fn a_heading_that_the_author_typed_stays_in_the_file_and_is_exported_once() {
+    let (desk, typed) = (Desk::new(), format!("# 第一章 渡口\n\n{PROSE}"));
+    desk.write(1, PROSE, json!({}));
+    fs::write(desk.path("正文/第0001章.md"), &typed).unwrap();
+    let (id, all, mut report) = (BookId::parse("b").unwrap(), [ChapterRange::ALL], Report::default());
+    let export = desk.library().export(&desk.caller, &id, Format::Txt, &all, &mut report).unwrap();
+    let text = String::from_utf8(export.bytes).unwrap();
+    assert!(text.contains("第1章 渡口") && text.matches("渡口").count() == 1, "{text}");
+    assert_eq!(desk.text(1)["text"], typed);
 }

@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::accounts::{Link, Role};
+use crate::library::commit::without_heading;
 use crate::library::{Book, Caller, Code, Library, Report, Result, Veil};
 use crate::manuscript::{self, Edition, EditionChapter, Entity, Format, Ledgers};
 use crate::msg;
-use crate::projection::Chapter;
+use crate::projection::{Chapter, Document};
 use crate::story::{
-    BookId, ChapterId, ChapterName, ChapterRange, Division, DocumentKey, Fact, Position, Tier,
+    BookId, ChapterId, ChapterName, ChapterRange, Division, DocumentKey, Fact, Origin, Position, Tier,
 };
 use crate::workspace::file_stem;
 
@@ -183,8 +184,14 @@ impl Book<'_> {
         }
         let at = listed.last().map_or(Position::END, |last| last.slot.position);
         let mut chapters = Vec::new();
-        for Chapter { slot, head, .. } in listed {
-            let text = db.text(&DocumentKey::Text(slot.id))?.unwrap_or_default();
+        for Chapter { slot, mut head, .. } in listed {
+            let Some(Document { info, mut text }) = db.document(&DocumentKey::Text(slot.id))? else {
+                continue;
+            };
+            // An edit by hand, or an earlier release, may have left a heading in the text.
+            if format != Format::Json && info.origin != Origin::Imported {
+                (text, head.title) = without_heading(&slot.name, &text, head.title.as_deref());
+            }
             chapters.push(EditionChapter {
                 name: slot.name,
                 head,
