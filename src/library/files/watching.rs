@@ -61,18 +61,6 @@ impl Book<'_> {
         self.each_file(&edited, Self::notice_edits)
     }
 
-    pub(in crate::library) fn notice_latest_files(&mut self) -> Result<()> {
-        self.notice_edited_files()
-    }
-
-    pub(in crate::library) fn notice_setting_files(&mut self) -> Result<()> {
-        self.notice_edited_files()
-    }
-
-    pub(in crate::library) fn notice_file(&mut self, _: &DocumentKey) -> Result<()> {
-        self.notice_edited_files()
-    }
-
     /// The folders of `paths` that hold nothing unseen, and so may be marked after our own writes.
     pub(super) fn settled_folders<'p>(
         &self,

@@ -81,15 +81,12 @@ fn fork(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
 fn list(call: &mut Call<'_>) -> Result<Reply> {
     let ids = call.library.book_ids(call.caller)?;
     let chosen = call.library.chosen_book(call.caller)?;
-    let mut books = Vec::new();
+    let (mut books, mut notices) = (Vec::new(), Vec::new());
     for id in &ids {
         let mut report = Report::default();
         books.push(call.library.glance(call.caller, id, &mut report, |book| book.standing()));
-        let notices = report
-            .notices
-            .into_iter()
-            .map(|notice| msg!("labelled", label = id.as_str(), value = notice));
-        call.report.notices.extend(notices);
+        notices.extend(report.notices.into_iter().map(|notice| (id.as_str(), notice)));
+        call.report.veil.absorb(report.veil);
     }
     // The reply is in the language of the book in hand, and ends in its status line.
     let in_hand = |id: &BookId| chosen.as_ref().is_none_or(|chosen| chosen == id);
@@ -97,6 +94,10 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
     call.report.standing =
         readable().find(|book| in_hand(&book.id)).or_else(|| readable().next()).cloned();
 
+    for (id, notice) in notices {
+        let notice = call.voice().about(id).say(&notice);
+        call.report.notices.push(msg!("labelled", label = id, value = notice));
+    }
     let voice = call.voice();
     let rows = ids.iter().zip(books).map(|(id, book)| match book {
         Ok(book) => {
@@ -124,7 +125,7 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
         }
         // One book that cannot be opened must not hide the others, nor pass for an empty one.
         Err(refusal) => {
-            let problem = voice.explain(&refusal.message);
+            let problem = voice.about(id.as_str()).explain(&refusal.message);
             let json = json!({ "bookId": id, "title": null, "chapters": null, "words": null, "problem": problem });
             Row::new(format!("`{id}` {problem}"), &json)
         }

@@ -1,22 +1,17 @@
 //! A chapter's text, with its findings marked where they stand.
 
 use maud::{Markup, html};
-use pulldown_cmark::{Event, Parser, Tag};
 
 use crate::library::{FactView, Finding};
 use crate::prose::{Locator, Span};
+use crate::text::Language;
+use crate::text::markup::{self, Emphasis, is_scene_break};
 use crate::web::spans::pieces;
 use crate::web::visit::Visit;
 use crate::web::widgets;
 
 pub fn fact_anchor(fact: &FactView) -> String {
     format!("fact-{}", fact.id.0)
-}
-
-fn is_scene_break(line: &str) -> bool {
-    !line.trim().is_empty()
-        && line.chars().count() <= 20
-        && line.chars().all(|c| c.is_whitespace() || "*＊-_—─◇◆※·#=".contains(c))
 }
 
 /// Returns the text, and the findings that have no place in it.
@@ -86,21 +81,14 @@ fn paragraph(text: &str, whole: Span, marks: &[(Span, &Finding)]) -> Markup {
 
 /// Of Markdown, prose has only emphasis: a line that starts with a dash or a number is no list.
 fn emphasised(text: &str) -> Markup {
-    let delimited = Parser::new(text).into_offset_iter().filter_map(|(event, span)| {
-        let (width, is_strong) = match event {
-            Event::Start(Tag::Emphasis) => (1, false),
-            Event::Start(Tag::Strong) => (2, true),
-            _ => return None,
-        };
-        let inner = text.get(span.start + width..span.end.checked_sub(width)?)?;
-        Some((span, (inner, is_strong)))
-    });
     html! {
-        @for (piece, emphasis) in pieces(text, delimited) {
-            @match emphasis {
-                Some((inner, true)) => strong { (inner) },
-                Some((inner, false)) => em { (inner) },
-                None => (piece),
+        @for run in markup::read_inline(text, Language::guess(text)) {
+            @match (run.emphasis.contains(Emphasis::Bold), run.emphasis.contains(Emphasis::Italic)) {
+                _ if run.emphasis.contains(Emphasis::Struck) => s { (run.typed()) },
+                (true, true) => strong { em { (run.typed()) } },
+                (true, false) => strong { (run.typed()) },
+                (false, true) => em { (run.typed()) },
+                (false, false) => (run.typed()),
             }
         }
     }
