@@ -129,7 +129,8 @@ fn a_heading_that_the_author_typed_stays_in_the_file_and_is_exported_once() {
     let (desk, typed) = (Desk::new(), format!("# 第一章 渡口\n\n{PROSE}"));
     desk.write(1, PROSE, json!({}));
     fs::write(desk.path("正文/第0001章.md"), &typed).unwrap();
-    let (id, all, mut report) = (BookId::parse("b").unwrap(), [ChapterRange::ALL], Report::default());
+    let (id, all, mut report) =
+        (BookId::parse("b").unwrap(), [ChapterRange::ALL], Report::default());
     let export = desk.library().export(&desk.caller, &id, Format::Txt, &all, &mut report).unwrap();
     let text = String::from_utf8(export.bytes).unwrap();
     assert!(text.contains("第1章 渡口") && text.matches("渡口").count() == 1, "{text}");

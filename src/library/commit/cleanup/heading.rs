@@ -18,7 +18,8 @@ impl Cleaning<'_> {
             let rest = &lines[at + 1..];
             let known = self.title.as_deref().or(found_title.as_deref());
             // A volume's line goes with the chapter's, above or below it.
-            let is_volume = is_division(lines[at]) && (taken > 0 || starts_chapter(self.chapter, rest));
+            let is_volume =
+                is_division(lines[at]) && (taken > 0 || starts_chapter(self.chapter, rest));
             let title = match title_in(self.chapter, lines[at], rest, known) {
                 _ if is_volume => found_title.clone().unwrap_or_default(),
                 Some(title) => title,

@@ -15,7 +15,8 @@ use crate::manuscript::{self, Edition, EditionChapter, Entity, Format, Ledgers};
 use crate::msg;
 use crate::projection::{Chapter, Document};
 use crate::story::{
-    BookId, ChapterId, ChapterName, ChapterRange, Division, DocumentKey, Fact, Origin, Position, Tier,
+    BookId, ChapterId, ChapterName, ChapterRange, Division, DocumentKey, Fact, Origin, Position,
+    Tier,
 };
 use crate::workspace::file_stem;
 
@@ -185,7 +186,8 @@ impl Book<'_> {
         let at = listed.last().map_or(Position::END, |last| last.slot.position);
         let mut chapters = Vec::new();
         for Chapter { slot, mut head, .. } in listed {
-            let Some(Document { info, mut text }) = db.document(&DocumentKey::Text(slot.id))? else {
+            let Some(Document { info, mut text }) = db.document(&DocumentKey::Text(slot.id))?
+            else {
                 continue;
             };
             // An edit by hand, or an earlier release, may have left a heading in the text.
