@@ -16,7 +16,7 @@ use crate::story::{DocumentKey, Operation};
 use crate::text::{Digest, Message};
 use crate::workspace::{BookFolder, OutdatedFile};
 
-const CACHE_FILE: &str = "projection.sqlite";
+pub const CACHE_FILE: &str = "projection.sqlite";
 /// How long a cache in memory serves before the disk is tried again.
 const MEMORY_CACHE_LIFETIME: Duration = Duration::from_secs(60);
 

@@ -193,7 +193,7 @@ fn a_chapter_is_held_to_its_outline_and_its_length() {
     let outline = "- 出场人物: 沈砚、赵烈\n- 禁止透露: 玉佩是钥匙\n- 预估字数: 2500";
     desk.ok("outline", json!({ "action": "write_chapter", "chapter": 1, "text": outline }));
     let text =
-        format!("沈砚想起第12章的事。那玉佩竟是钥匙。\n{}\n（本章约1400字）", "潮".repeat(1370));
+        format!("沈砚想起第12章的事。那玉佩竟是钥匙。\n{}。\n（此处补充天气）", "潮".repeat(1370));
     let reply = desk.write(1, &text, json!({}));
     let mut rules: Vec<_> = reply["findings"]
         .as_array()

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::recovery::{Cache, damaged, newer};
+use super::recovery::{CACHE_FILE, Cache, damaged, newer};
 use super::{Code, Library, Refusal, Result};
 use crate::accounts::Accounts;
 use crate::chain::{Chain, Damage, Fault, Step};
@@ -16,7 +16,6 @@ use crate::workspace::{
     Archive, BookFolder, Holding, Holdings, Unread, library_overrides, tenant_folders,
 };
 
-const CACHE_FILE: &str = "projection.sqlite";
 /// The cache's log, which has its latest entries.
 const CACHE_LOG: &str = "projection.sqlite-wal";
 

@@ -79,17 +79,3 @@ fn with_bare_brackets_escaped(source: &str) -> Cow<'_, str> {
         |found: &Captures<'_>| if &found[0] == "<" { "&lt;" } else { &found[0] }.to_owned();
     OPENING.as_ref().map_or(source.into(), |opening| opening.replace_all(source, escaped))
 }
-
-pub fn read(
-    file: &str,
-    source: &str,
-    page: &mut lines::Paragraphs,
-    omissions: &mut Omissions,
-) -> Result<()> {
-    let mut pages = Pages::default();
-    pages.read(file, source, omissions)?;
-    for part in [pages.front, pages.story, pages.back] {
-        page.lines.extend(part.into_lines(omissions)?);
-    }
-    Ok(())
-}

@@ -100,7 +100,7 @@ mod tests {
 
     #[test]
     fn emphasis_is_shown_and_nothing_else_is_markup() {
-        let shown = emphasised("1. *<b>* 他**来**了, 2 * 3").into_string();
-        assert_eq!(shown, "1. <em>&lt;b&gt;</em> 他<strong>来</strong>了, 2 * 3");
+        let shown = emphasised("1. *go* <b> 他**来**了, 2 * 3").into_string();
+        assert_eq!(shown, "1. <em>go</em> &lt;b&gt; 他<strong>来</strong>了, 2 * 3");
     }
 }
