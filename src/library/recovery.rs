@@ -65,11 +65,15 @@ impl Cache {
         notices: &mut Vec<Message>,
     ) -> Result<&'a mut Self> {
         let path = folder.cache().join(CACHE_FILE);
-        let open = slot.take().filter(|cache| match cache.backing {
-            Backing::File(opened) => opened == identity(&path),
-            Backing::Memory { since } => since.elapsed() < MEMORY_CACHE_LIFETIME,
+        let stale = slot.take_if(|cache| match cache.backing {
+            Backing::File(opened) => opened != identity(&path),
+            Backing::Memory { since } => since.elapsed() > MEMORY_CACHE_LIFETIME,
         });
-        let mut cache = open.map_or_else(|| Self::open(folder), Ok)?;
+        // Whatever replaced the file may have replaced the chain too, and the old file is still open.
+        if stale.is_some_and(|stale| keep_lost_entries(&stale.db, folder).is_err()) {
+            tracing::warn!("cannot compare a replaced cache with the chain");
+        }
+        let mut cache = slot.take().map_or_else(|| Self::open(folder), Ok)?;
         if !cache.catch_up(folder, notices)? {
             drop(cache);
             Self::discard(slot, folder)?;
@@ -89,16 +93,20 @@ impl Cache {
     }
 
     /// The cache as the last finished call left it. This needs no lock, and cannot write.
-    pub fn snapshot(folder: &BookFolder) -> Option<Self> {
+    pub fn snapshot(folder: &BookFolder) -> Result<Option<Self>> {
         let path = folder.cache().join(CACHE_FILE);
         let db = (path.is_file() && !path.is_symlink()).then(|| Projection::open_read_only(&path));
-        Some(Self::new(db?.ok()?, Backing::File(identity(&path))))
+        match db {
+            Some(Ok(db)) => Ok(Some(Self::new(db, Backing::File(identity(&path))))),
+            Some(Err(error)) if error.is_environmental() => Err(error.into()),
+            _ => Ok(None),
+        }
     }
 
     /// Deletes the cache, after saving any entries of it that the chain has lost.
     pub fn discard(slot: &mut Option<Self>, folder: &BookFolder) -> Result<()> {
         *slot = None;
-        if let Some(cache) = Self::snapshot(folder)
+        if let Some(cache) = Self::snapshot(folder)?
             && !keep_lost_entries(&cache.db, folder)?
             && let Ok(files @ [_, ..]) = cache.db.files().as_deref()
         {

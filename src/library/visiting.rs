@@ -102,7 +102,7 @@ impl Library {
         match self.visit(caller, id, report, Visit::Glance, &use_case) {
             Err(refusal) if refusal.code == Code::Busy => {
                 let folder = self.folder(caller, id)?;
-                let mut cache = Cache::snapshot(&folder).ok_or_else(busy)?;
+                let mut cache = Cache::snapshot(&folder)?.ok_or_else(busy)?;
                 let book = Book::open(self, id, caller, &folder, &mut cache, report);
                 book.and_then(|book| book.run_read_only(use_case)).map_err(|_| refusal)
             }

@@ -75,6 +75,14 @@ fn the_commits_under_a_chain_that_was_copied_over_them_are_kept_and_offered() {
 }
 
 #[test]
+fn a_running_server_keeps_its_commits_when_the_cache_goes_with_the_chain() {
+    let (home, away) = diverged();
+    bring(&away, &home, &[CHAIN, THIRD]);
+    fs::remove_dir_all(home.path(".webnovel/cache")).unwrap();
+    assert_eq!(texts(&home, 3), [AWAY, AT_HOME]);
+}
+
+#[test]
 fn a_rebuild_or_an_upgrade_does_not_throw_the_only_copy_away() {
     for is_upgrade in [false, true] {
         let (mut home, away) = diverged();

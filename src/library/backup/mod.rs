@@ -109,7 +109,7 @@ fn add(archive: &mut Archive, holding: &Holding, report: &mut BackedUp) -> Resul
     }
     let Some(folder) = book else { return Ok(archive.add_holding(holding)?) };
     // While it is open here, no server that closes the book folds the log into the file being copied.
-    let cache = Cache::snapshot(&folder);
+    let cache = Cache::snapshot(&folder).ok().flatten();
     let verified = verify(&folder, cache.as_ref()).and_then(|verified| {
         // Two histories that git has merged are no damage, and any call would set them apart too.
         let was_merged = verified.damage.is_some()

@@ -49,7 +49,7 @@ impl Library {
                 continue;
             }
             if let Some(folder) = holding.book()
-                && verify(&folder, Cache::snapshot(&folder).as_ref())?.damage.is_some()
+                && verify(&folder, Cache::snapshot(&folder)?.as_ref())?.damage.is_some()
             {
                 report.damaged.push(name.clone());
             }
