@@ -81,6 +81,9 @@ impl From<accounts::Error> for Refusal {
 
 impl From<projection::Error> for Refusal {
     fn from(error: projection::Error) -> Self {
+        if matches!(error, projection::Error::OtherSchema) {
+            return Code::Cache.because(msg!("cache-other-version"));
+        }
         if error.is_environmental() {
             tracing::error!(%error, "the cache cannot be written");
             return Code::Storage.because(msg!("cache-not-written", cause = error.to_string()));

@@ -110,7 +110,7 @@ impl Sheet {
             all.any(|(name, value)| name == "display" && value == "block")
                 && properties(declarations).any(|(name, value)| {
                     name == "content"
-                        && value.trim_matches(['"', '\'', ' ']).len() > 0
+                        && !value.trim_matches(['"', '\'', ' ']).is_empty()
                         && value != "none"
                 })
         };

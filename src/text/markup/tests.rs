@@ -111,7 +111,7 @@ fn ruby_is_read_in_japanese_and_where_a_bar_gives_a_sound() {
 #[test]
 fn runs_are_written_so_that_they_read_back() {
     let (none, bold, italic) = (EnumSet::new(), Emphasis::Bold.into(), Emphasis::Italic.into());
-    let cases: [(&[(&str, EnumSet<Emphasis>)], &str); 4] = [
+    let cases: [(&[_], &str); 4] = [
         (&[("He knows ", italic), ("it", none), (",", bold)], "*He knows* it,"),
         (&[("a ", bold), ("b", bold | italic), (" c", bold)], "**a *b* c**"),
         (&[("“走”", bold), ("他说", none)], "**“走”**他说"),

@@ -7,6 +7,7 @@ storage-failed = the library could not be read or written: { $cause }.
 recorded-all-the-same = The write itself is saved in the chain; only the cache is behind.
 cache-unusable = The cache could not be used ({ $cause }).
     .hint = It is rebuilt from the chain, and nothing is lost.
+cache-other-version = webnoveld has changed version, so the book's cache was made afresh. Nothing is lost.
 cache-empty = The cache was empty.
     .hint = It is rebuilt from the chain, and nothing is lost.
 cache-rebuilt = The cache was rebuilt from the chain.

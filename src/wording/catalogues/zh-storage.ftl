@@ -7,6 +7,7 @@ storage-failed = 无法读写书库：{ $cause }。
 recorded-all-the-same = 这次写入本身已存入提交链，只是缓存没有跟上。
 cache-unusable = 缓存无法使用（{ $cause }）。
     .hint = 它会从提交链重建，不会丢失内容。
+cache-other-version = webnoveld 换了版本，本书的缓存已重新生成，内容不受影响。
 cache-empty = 缓存是空的。
     .hint = 它会从提交链重建，不会丢失内容。
 cache-rebuilt = 已从提交链重建缓存。

@@ -13,19 +13,19 @@ pub const RULE: Rule = Rule {
     figures: &[],
     english: "
 stops-mid-sentence = The text stops in mid-sentence.
-    .hint = Send the whole chapter; webnovel_outline action=write_text with append: true takes it in pieces. A chapter that breaks off on purpose ends in a dash or an ellipsis.
+    .hint = Send the whole chapter. If it is too long, send it in pieces with webnovel_outline action=write_text, each after the first with append: true. A chapter that breaks off on purpose ends in a dash or an ellipsis.
 omits-passage = “{ $note }” stands in for a passage that is not there.
     .hint = A commit replaces the whole text, so send all of it. For a small change, use webnovel_revise action=replace_all.
 ending-missing = This text stops early: the last { $count } characters of the committed chapter would be lost, from the quoted passage on.
-    .hint = Read every page of the chapter and send all of it. Waive this only if the author wants that ending cut.
+    .hint = Read every page of the chapter (with committed: true) and send all of it. Waive this only if the author wants that ending cut.
 ",
     chinese: "
 stops-mid-sentence = 正文断在了半句话上。
-    .hint = 请发送完整的一章；太长可用 webnovel_outline action=write_text 加 append: true 分段发送。有意戛然而止的，请以破折号或省略号收尾。
+    .hint = 请发送完整的一章；太长可用 webnovel_outline action=write_text 分段发送，从第二段起加 append: true。有意戛然而止的，请以破折号或省略号收尾。
 omits-passage = “{ $note }”处少了一段正文。
     .hint = 提交会替换整章，请发送全文。只改几处，可用 webnovel_revise action=replace_all。
 ending-missing = 这份正文提前结束了：已提交的这一章从所引之处起，最后 { $count } 个字符会丢掉。
-    .hint = 请把这一章的每一页都读完，再发送全文。只有作者确实要删掉这段结尾，才可豁免。
+    .hint = 请把这一章的每一页都读完（读取时加 committed: true），再发送全文。只有作者确实要删掉这段结尾，才可豁免。
 ",
     check,
 };
