@@ -68,6 +68,16 @@ pub fn is_local(host: &str) -> bool {
     })
 }
 
+/// Makes a write past `ulimit -f` fail like one to a full disk, where it would end the process.
+pub fn survive_file_size_limit() -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    // The handler stays in place after the runtime is gone.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
+    let _entered = runtime.enter();
+    signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw())).map(drop)
+}
+
 impl Instance {
     /// `None` if another server is on record for this library.
     pub fn register(root: &Path, address: SocketAddr) -> io::Result<Option<Registration>> {

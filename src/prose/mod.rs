@@ -66,7 +66,8 @@ pub use statements::Impairment;
 pub use tells::Tell;
 pub use tokens::{Role, Token};
 pub use truncation::{
-    is_nearly_same, kept_share, loses_much, lost_ending, omission_note, unfinished_ending,
+    is_nearly_same, kept_share, loses_much, lost_ending, omission_note, omitted_passage,
+    unfinished_ending,
 };
 pub use who::{Certainty, Who};
 pub use word::Word;

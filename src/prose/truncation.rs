@@ -10,7 +10,7 @@ use crate::text::{fold, is_letter, name_key, words};
 
 /// A loss below this many characters is ordinary editing, whatever share of the text it is.
 const MIN_LOSS: usize = 100;
-const MIN_SHRINK_PERCENT: usize = 20;
+const MIN_SHRINK_PERCENT: usize = 10;
 const MIN_LOST_ENDING_PERCENT: usize = 8;
 /// How many of a new text's last sentences are looked for in the old one.
 const LAST_SENTENCES: usize = 3;
@@ -24,7 +24,9 @@ static OMISSION: LazyLock<Option<Regex>> = LazyLock::new(|| {
         | (以下|以上|以降|其余|其他|余下|剩余|剩下|[前后上下原][文面续半]|中间|此处|残り)
           .{0,14} (不变|未变|未改|照旧|省略|[,从]?略|同上|同前|同原文|相同|一致|原样|同じ|変更なし)
           (,?(从|省)?略)? (.{0,6}字)?
-        | (the\ )?(rest|remainder|remaining|previous|earlier|everything|text|chapter|scene|story)\b
+        | .{0,8} (保留|沿用|同|见|接|保持)原文 .{0,8}
+        | (\w+\ ){0,2} (rest|remainder|remaining|previous|earlier|everything|text|chapter|scenes?|story
+          |middle|sections?|parts?|passages?|paragraphs?|opening|beginning|ending)\b
           .{0,50} \b(unchanged|omitted|truncated|the\ same|as\ before|as\ is|original)
         | (continues?|same)\ as\ (before|above) | unchanged | truncated | omitted(\ for\ \w+)? )$",
     )
@@ -112,20 +114,36 @@ pub fn unfinished_ending(text: &str) -> Option<&str> {
 
 /// The first note in `text` that stands in for a passage, such as （以下内容不变，略）.
 pub fn omission_note(text: &str) -> Option<&str> {
-    let pattern = OMISSION.as_ref()?;
-    let is_omission = |note: &&str| {
-        let note = note.trim_matches(|c| !is_letter(c));
-        note.len() <= 120 && pattern.is_match(&fold(note))
+    asides(text).find(|aside| is_omission(aside))
+}
+
+/// The note that `new` has in place of a passage of `old`.
+pub fn omitted_passage<'n>(old: &str, new: &'n str) -> Option<&'n str> {
+    let lost = old.chars().count().saturating_sub(new.chars().count());
+    // Dots in brackets may be a silence, so they count only where much is missing.
+    let is_dots = |aside: &str| {
+        let inside = aside.trim_matches(|c| "（(【[]】)）".contains(c));
+        inside.len() < aside.len() && inside.contains(['…', '.']) && !inside.contains(is_letter)
     };
-    text.lines().map(str::trim).find_map(|line| {
+    let mut added = asides(new).filter(|aside| lost > 0 && !old.contains(aside));
+    added.find(|aside| is_omission(aside) || (lost >= MIN_LOSS && is_dots(aside)))
+}
+
+fn is_omission(aside: &str) -> bool {
+    let words = aside.trim_matches(|c| !is_letter(c));
+    words.len() <= 120 && OMISSION.as_ref().is_some_and(|pattern| pattern.is_match(&fold(words)))
+}
+
+/// What stands in brackets, and each line that starts with dots or in italics.
+fn asides(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).flat_map(|line| {
         let bracketed = line.match_indices(['（', '(', '[', '【', '<']).filter_map(|(start, _)| {
             let rest = &line[start..];
             let (end, close) =
                 rest.char_indices().take(80).find(|(_, c)| "）)]】>".contains(*c))?;
             Some(&rest[..end + close.len_utf8()])
         });
-        let is_aside = line.starts_with(['…', '.', '*', '_']);
-        bracketed.chain(is_aside.then_some(line)).find(is_omission)
+        bracketed.chain(line.starts_with(['…', '.', '*', '_']).then_some(line))
     })
 }
 
@@ -169,6 +187,9 @@ mod tests {
             "[The rest of the chapter remains unchanged.]",
             "(... rest as before ...)",
             "（以下略）",
+            "[此处保留原文]",
+            "[middle section unchanged]",
+            "[... the middle scene stays the same ...]",
         ] {
             assert_eq!(omission_note(&format!("雨停了。\n{note}\n天亮了。")), Some(note));
         }

@@ -57,6 +57,8 @@ struct Arguments {
 }
 
 pub fn main() -> ExitCode {
+    // Everything else works without it.
+    let _ = crate::instance::survive_file_size_limit();
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

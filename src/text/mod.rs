@@ -48,6 +48,14 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The first line that an unfinished git merge left in `text`. `=======` alone may be a scene break.
+pub fn conflict_marker(text: &str) -> Option<&str> {
+    text.lines().find(|line| {
+        let label = line.strip_prefix("<<<<<<< ").or(line.strip_prefix(">>>>>>> "));
+        label.is_some_and(|label| !label.trim_end().ends_with(['<', '>']))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -37,16 +37,6 @@ pub fn is_copy_suffix(suffix: &str) -> bool {
     COPY_SUFFIX.as_ref().is_some_and(|pattern| pattern.is_match(suffix))
 }
 
-/// Whether a merge left its markers in the text. `=======` alone may be a scene break.
-pub fn has_conflict_markers(text: &str) -> bool {
-    let is_marker = |line: &str, marker| {
-        line.strip_prefix(marker).is_some_and(|label: &str| {
-            label.starts_with(' ') && !label.trim_end().ends_with(['<', '>'])
-        })
-    };
-    text.lines().any(|line| is_marker(line, "<<<<<<<") || is_marker(line, ">>>>>>>"))
-}
-
 impl BookFolder {
     /// Lets git keep the records of both sides in a merge, in a book whose rules forbid that.
     pub fn allow_git_merges(&self) -> io::Result<()> {
@@ -87,11 +77,5 @@ mod tests {
         for suffix in ["副本", "（下）", "-北岸", "2"] {
             assert!(!is_copy_suffix(suffix), "{suffix}");
         }
-    }
-
-    #[test]
-    fn an_ornament_is_no_conflict_marker() {
-        assert!(has_conflict_markers("a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> main"));
-        assert!(!has_conflict_markers("a\n=======\nb\n<<<<<<< 警告 >>>>>>>\n>>>>>>>>>>"));
     }
 }

@@ -19,7 +19,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 pub use archive::{Archive, Holding, Holdings, Unread, unpack};
-pub use conflicts::{has_conflict_markers, is_conflict_name, is_copy_suffix};
+pub use conflicts::{is_conflict_name, is_copy_suffix};
 pub use layout::{document_folders, document_path, file_stem};
 pub use naming::{Named, named_by};
 pub use outdated::OutdatedFile;

@@ -82,6 +82,7 @@ fn a_chapter_that_comes_back_cut_short_does_not_replace_the_whole_one() {
     cuts.extend([long_text(1080), long_text(480)]);
     cuts.push(format!("{}\n（以下内容不变，略）", long_text(700)));
     cuts.push(whole.replace(&long_text(500), "（前文不变）"));
+    cuts.push(whole.replace(&long_text(50), "[...]"));
     for (cut, base) in cuts.iter().flat_map(|cut| [(cut, None), (cut, Some(1))]) {
         let reply = desk.json("commit", json!({ "chapter": 1, "text": cut, "baseRevision": base }));
         assert!(["gate", "conflict"].contains(&reply["error"]["code"].as_str().unwrap()));
@@ -120,7 +121,8 @@ fn a_plan_is_not_replaced_by_a_scrap_of_itself_unasked() {
     desk.ok("outline", write(&whole, None));
     desk.refused("conflict", "outline", write("第二卷写北上。", None));
     desk.refused("invalid_arguments", "outline", write("第二卷写北上。\n（其余不变）", Some(1)));
-    assert_mentions(&desk.ok("outline", write(&long_text(150), None))["notices"], "减到了");
+    desk.refused("conflict", "outline", write(&long_text(150), None));
+    assert_mentions(&desk.ok("outline", write(&long_text(150), Some(1)))["notices"], "减到了");
     assert_mentions(&desk.ok("outline", write("第二卷写北上。", Some(2)))["notices"], "减到了");
 }
 

@@ -174,7 +174,7 @@ fn a_book_is_read_while_its_cache_cannot_grow() {
     desk.shut_down();
     fs::remove_dir_all(desk.path(".webnovel/cache")).unwrap();
     let output = Command::new("sh")
-        .args(["-c", r#"trap '' XFSZ; ulimit -f 128; exec "$0" call status '{"json": true}'"#])
+        .args(["-c", r#"ulimit -f 128; exec "$0" call status '{"json": true}'"#])
         .arg(env!("CARGO_BIN_EXE_webnovelctl"))
         .env("WEBNOVEL_ROOT", desk.root.path())
         .output()

@@ -33,7 +33,12 @@ impl Book<'_> {
                 && current.is_none_or(|text| text.info.revision < draft.info.revision)
         }) {
             let (chapter, revision) = (&request.chapter, draft.info.revision);
-            let message = msg!("draft-edited-by-hand", chapter = chapter, revision = revision);
+            let message = msg!(
+                "draft-edited-by-hand",
+                chapter = chapter,
+                argument = chapter.to_string(),
+                revision = revision
+            );
             return Err(Code::Conflict.because(message));
         }
         let Some(current) = current else {

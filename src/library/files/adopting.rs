@@ -9,8 +9,8 @@ use crate::prose::Locator;
 use crate::story::{
     Change, ChapterHead, ChapterId, ChapterName, DocumentKey, Operation, Origin, Position,
 };
-use crate::text::{Digest, name_key};
-use crate::workspace::{Content, Named, document_path, file_stem, has_conflict_markers};
+use crate::text::{Digest, conflict_marker, name_key};
+use crate::workspace::{Content, Named, document_path, file_stem};
 
 /// A file may leave a gap only if it is numbered as ours are, and by no more than this: a number in
 /// any other name is more likely a date or a count.
@@ -56,7 +56,7 @@ impl Book<'_> {
         }
         let stamp = self.folder.stamp(path);
         let text = match self.folder.read(path) {
-            Ok(Content::Text(text)) if has_conflict_markers(&text) => {
+            Ok(Content::Text(text)) if conflict_marker(&text).is_some() => {
                 self.notify(Flaw::ConflictMarkers.message(path));
                 return Ok(self.db.watch(path, stamp.as_deref())?);
             }

@@ -13,8 +13,8 @@ use crate::msg;
 use crate::projection::{Document, FileState};
 use crate::prose::{loses_much, unfinished_ending};
 use crate::story::DocumentKey;
-use crate::text::{Digest, Message};
-use crate::workspace::{Content, document_path, has_conflict_markers};
+use crate::text::{Digest, Message, conflict_marker};
+use crate::workspace::{Content, document_path};
 
 /// How a file compares with its document.
 #[derive(Debug, PartialEq)]
@@ -121,7 +121,7 @@ impl Book<'_> {
         };
         Ok(if text.chars().count() > LONGEST_TEXT {
             Some(Flaw::Unreadable)
-        } else if has_conflict_markers(text) {
+        } else if conflict_marker(text).is_some() {
             Some(Flaw::ConflictMarkers)
         } else {
             self.db.text(key)?.is_some_and(is_cut_off).then_some(Flaw::CutOff)

@@ -8,7 +8,7 @@ use crate::library::gate::accept_text;
 use crate::library::{Book, Code, Result, Role, Veil};
 use crate::msg;
 use crate::projection::Document;
-use crate::prose::{Length, omission_note};
+use crate::prose::{Length, lost_ending, omitted_passage};
 use crate::story::{Board, Change, ChapterName, DocumentKey, Operation, Origin};
 use crate::text::{Digest, is_cjk};
 
@@ -93,15 +93,15 @@ impl Book<'_> {
             return Ok(());
         }
         let document = self.label(&old.info.key)?;
-        let note = omission_note(new).filter(|note| !old.text.contains(note));
-        if let Some(note) = note.filter(|_| new.len() < old.text.len()) {
+        if let Some(note) = omitted_passage(&old.text, new) {
             let message = msg!("replacement-omits", note = note, document = document);
             return Err(Code::InvalidArguments.because(message));
         }
         let Some(notice) = self.shrinking(document.clone(), &old.text, new) else { return Ok(()) };
         // A draft is often started again from its first piece.
         let is_draft = matches!(old.info.key, DocumentKey::Draft(_));
-        if base.is_none() && !is_draft && new.len() * 4 < old.text.len() {
+        let is_a_part = new.len() * 4 < old.text.len() || lost_ending(&old.text, new).is_some();
+        if base.is_none() && !is_draft && is_a_part {
             let length = |text| Length::of(text, self.meta.language).words;
             return Err(Code::Conflict.because(msg!(
                 "replacement-too-short",

@@ -107,6 +107,12 @@ impl Book<'_> {
             for chapter in division.board.iter_mut().flat_map(|board| board.chapters_mut()) {
                 *chapter = renumbering.number(*chapter);
             }
+            for text in division.board.iter_mut().flat_map(|board| board.texts_mut()) {
+                *text = renumber_plan(text, |first, last| {
+                    let range = renumbering.chapters(ChapterRange { first, last })?;
+                    Some((range.first, range.last))
+                });
+            }
             division.range = division.range.and_then(|range| renumbering.range(range));
             // One that only slides along is not worth a line.
             match (before.range, division.range) {

@@ -8,7 +8,7 @@ cleaned-escapes = The text had \n written out as two characters. Those are now l
 cleaned-remark = The remark “{ $line }” is not part of the story, and was taken out.
 cleaned-footer = The footer “{ $line }” was taken off.
 draft-edited-by-hand = the author edited the draft of { $chapter } by hand.
-    .hint = Commit it with useDraft: true and no text. Or read it with webnovel_outline action=read scope=text, keep their changes, and pass baseRevision={ $revision }.
+    .hint = Commit it with useDraft: true and no text. Or read it with webnovel_outline action=read scope=text chapter={ $argument }, keep their changes, and pass baseRevision={ $revision }.
 refused-text-kept = The author's draft stays as it is. The text that was sent is kept in { $file }.
 replacement-too-short = { $document } has a word count of { $old }, and the text that would replace it only { $new }.
     .hint = To add to it, pass append: true. If you mean to replace it, pass baseRevision={ $revision }.

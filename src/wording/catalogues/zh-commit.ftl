@@ -8,7 +8,7 @@ cleaned-escapes = 正文里的换行写成了 \n 两个字符，已改回真正�
 cleaned-remark = “{ $line }”不是故事内容，已去掉。
 cleaned-footer = 已去掉章末的“{ $line }”。
 draft-edited-by-hand = 作者手动改过{ $chapter }的草稿。
-    .hint = 不传 text、改传 useDraft: true 即可提交这份草稿。或者先用 webnovel_outline action=read scope=text 读取，保留作者的改动，再传入 baseRevision={ $revision }。
+    .hint = 不传 text、改传 useDraft: true 即可提交这份草稿。或者先用 webnovel_outline action=read scope=text chapter={ $argument } 读取，保留作者的改动，再传入 baseRevision={ $revision }。
 refused-text-kept = 作者的草稿原样未动；这次发来的正文保存在 { $file }。
 replacement-too-short = { $document }现有 { $old } 字，要替换它的文字却只有 { $new } 字。
     .hint = 想在后面补写，请传 append: true；确实要替换，请传入 baseRevision={ $revision }。

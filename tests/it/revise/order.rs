@@ -109,3 +109,13 @@ fn the_lines_of_outlines_move_with_their_chapters() {
         assert_eq!(read("volume"), volume);
     }
 }
+
+#[test]
+fn a_chapter_named_on_a_board_moves_too() {
+    let desk = serial();
+    let board = json!({ "promise": "第7章斩蛟" });
+    desk.ok("outline", json!({ "action": "write_volume", "volume": 2, "board": board }));
+    desk.revise(json!({ "action": "insert", "chapter": 2 }));
+    let read = desk.ok("outline", json!({ "action": "read", "scope": "volume", "volume": 2 }));
+    crate::desk::assert_mentions(&read, "第8章斩蛟");
+}

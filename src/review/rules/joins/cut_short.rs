@@ -1,7 +1,7 @@
 //! The text is not the whole chapter.
 
 use crate::msg;
-use crate::prose::{lost_ending, omission_note, unfinished_ending};
+use crate::prose::{lost_ending, omission_note, omitted_passage, unfinished_ending};
 use crate::review::{Flag, Rule, Submission};
 use crate::story::Severity;
 
@@ -34,10 +34,10 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let (text, old) = (submission.document.text, submission.background.replaced.as_deref());
     let severity = |loses_text| if loses_text { Severity::Error } else { Severity::Warning };
     let mut flags = Vec::new();
-    if let Some(note) = omission_note(text) {
-        let loses_text = old.is_some_and(|old| !old.contains(note) && text.len() < old.len());
+    let omitted = old.and_then(|old| omitted_passage(old, text));
+    if let Some(note) = omitted.or_else(|| omission_note(text)) {
         let flag = Flag::new(None, msg!("omits-passage", note = note), Some(note));
-        flags.push(flag.at_most(severity(loses_text)));
+        flags.push(flag.at_most(severity(omitted.is_some())));
     }
     if let Some(end) = unfinished_ending(text) {
         let loses_text = old.is_some_and(|old| {

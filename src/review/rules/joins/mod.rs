@@ -1,5 +1,6 @@
 //! The chapter against its outline and the chapters before it.
 
+mod conflict_markers;
 mod cut_short;
 mod forbidden_reveal;
 mod length;
@@ -17,6 +18,7 @@ pub const GROUP: Group = Group {
     title: "Joins and leaks",
     judges_canon: false,
     rules: &[
+        conflict_markers::RULE,
         cut_short::RULE,
         forbidden_reveal::RULE,
         length::RULE,
