@@ -35,7 +35,7 @@ enum Backing {
     /// With the file's identity, which tells whether the one on disk is still the one that is open.
     File(Option<u64>),
     Memory {
-        since: Instant,
+        until: Instant,
     },
 }
 
@@ -67,7 +67,7 @@ impl Cache {
         let path = folder.cache().join(CACHE_FILE);
         let stale = slot.take_if(|cache| match cache.backing {
             Backing::File(opened) => opened != identity(&path),
-            Backing::Memory { since } => since.elapsed() > MEMORY_CACHE_LIFETIME,
+            Backing::Memory { until } => Instant::now() >= until,
         });
         // Whatever replaced the file may have replaced the chain too, and the old file is still open.
         if stale.is_some_and(|stale| keep_lost_entries(&stale.db, folder).is_err()) {
@@ -86,8 +86,12 @@ impl Cache {
 
     /// Replays the chain into memory, so that a full disk does not keep the book from being read.
     pub fn in_memory(folder: &BookFolder, notices: &mut Vec<Message>) -> Result<Self> {
-        let mut cache =
-            Self::new(Projection::in_memory()?, Backing::Memory { since: Instant::now() });
+        // The cache on disk may have entries that the chain lost. Until that is known, every call tries it.
+        let is_checked = Self::snapshot(folder)
+            .is_ok_and(|disk| disk.is_none_or(|disk| keep_lost_entries(&disk.db, folder).is_ok()));
+        let until =
+            Instant::now() + if is_checked { MEMORY_CACHE_LIFETIME } else { Duration::ZERO };
+        let mut cache = Self::new(Projection::in_memory()?, Backing::Memory { until });
         cache.catch_up(folder, notices)?;
         Ok(cache)
     }

@@ -166,9 +166,9 @@ impl Library {
                 let in_memory = Cache::in_memory(&folder, &mut report.notices);
                 // With a damaged chain, the cache on disk knows more than a replay does.
                 let in_memory = in_memory.ok().filter(|cache| cache.damage().is_none());
-                *cache = Some(in_memory.ok_or_else(|| refusal.clone())?);
+                let in_memory = cache.insert(in_memory.ok_or_else(|| refusal.clone())?);
                 report.notices.push(refusal.message);
-                attempt(&mut cache, report)
+                work(&folder, in_memory, report)
             }
             Err(refusal) if report.wrote && is_storage_failure(&refusal) => {
                 Err(Refusal { details: vec![msg!("recorded-all-the-same")], ..refusal })

@@ -13,7 +13,7 @@ use super::places::place_after;
 use super::{Book, Code, Result, signed};
 use crate::chain::{Chain, Piece};
 use crate::msg;
-use crate::projection::{Chapter, Filed};
+use crate::projection::{Chapter, Filed, Projection};
 use crate::story::{Change, ChapterId, DocumentKey, Entry, Operation, Origin};
 use crate::text::{Digest, Message};
 use other_copy::{Branch, OtherCopy, branches};
@@ -56,7 +56,9 @@ impl Book<'_> {
         let follows_chain =
             fork.hash.as_ref().map_or(Ok(true), |hash| self.db.has_record(fork.seq, hash))?;
         let scratch = self.folder.scratch()?;
-        let other = follows_chain.then(|| OtherCopy::replay(chain, branch, &scratch.path("other")));
+        // A failure here is the disk's, and says nothing about the records.
+        let db = Projection::open(&scratch.path("other")).map_err(std::io::Error::other)?;
+        let other = follows_chain.then(|| OtherCopy::replay(chain, branch, db));
         let other = match other {
             Some(Ok(other)) => other,
             Some(Err(refusal)) if refusal.code == Code::Storage => return Err(refusal),

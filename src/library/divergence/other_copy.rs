@@ -1,7 +1,6 @@
 //! The book as another copy of it had it.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
 
 use crate::chain::{Chain, Head, Salvaged, Step};
 use crate::library::Result;
@@ -47,9 +46,8 @@ pub struct Fork {
 }
 
 impl OtherCopy {
-    /// Replays `chain` up to the fork, then the branch, into a new database at `path`.
-    pub fn replay(chain: &Chain, branch: &Branch<'_>, path: &Path) -> Result<Self> {
-        let db = Projection::open(path)?;
+    /// Replays `chain` up to the fork, then the branch, into the empty `db`.
+    pub fn replay(chain: &Chain, branch: &Branch<'_>, db: Projection) -> Result<Self> {
         let transaction = db.begin()?;
         let mut reader = chain.read()?;
         while let Step::Entry(entry, Head { seq, hash: Some(hash) }) = reader.step()?

@@ -32,7 +32,15 @@ impl Book<'_> {
         let mut remaining = Vec::new();
         for file in &noted {
             let current = self.db.document_info(&file.key)?.map(|info| info.digest);
-            if current.as_ref() != Some(&file.digest) && self.file_holds(&file.path, &file.digest) {
+            if current.as_ref() == Some(&file.digest) || !self.file_holds(&file.path, &file.digest)
+            {
+                continue;
+            }
+            // Under a name that its document has lost, no later write would replace it.
+            let is_misnamed = self.trusts_files()
+                && self.has_place_for(&file.key)?
+                && self.path_of(&file.key)? != file.path;
+            if !(is_misnamed && self.folder.remove(&file.path).is_ok()) {
                 remaining.push(file.clone());
             }
         }

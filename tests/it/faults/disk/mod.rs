@@ -166,6 +166,21 @@ fn recovering_from_a_torn_record_without_a_cache() {
 }
 
 #[test]
+fn keeping_the_commits_of_a_chain_that_was_replaced() {
+    let replaced = || {
+        let mut desk = serial();
+        let older = desk.chain();
+        desk.write(2, "沈砚到了渡口，又折了回去。", json!({ "title": "渡口" }));
+        desk.restart();
+        fs::write(desk.path(CHAIN), older).unwrap();
+        fs::write(desk.path("正文/第0002章-渡口.md"), "沈砚到了渡口。\n").unwrap();
+        desk
+    };
+    assert!(Seen::at(&replaced()).files["草稿/第0002章.md"].contains("折了回去"));
+    call(replaced, "status", &json!({}));
+}
+
+#[test]
 fn rebuilding_the_cache() {
     call(serial, "doctor", &json!({ "action": "rebuild" }));
 }
