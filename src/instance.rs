@@ -10,10 +10,7 @@ use axum::http::uri::Authority;
 use serde::{Deserialize, Serialize};
 
 use crate::chain::Lock;
-
-/// Names that cannot be registered in public DNS, and so cannot be rebound by a web page.
-const LOCAL_SUFFIXES: [&str; 6] =
-    [".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal"];
+use crate::text::is_lan_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Instance {
@@ -61,10 +58,8 @@ pub fn reached_at(headers: &HeaderMap) -> Option<String> {
 /// Whether the host, with or without a port, is one that only a LAN has.
 pub fn is_local(host: &str) -> bool {
     host.parse::<Authority>().is_ok_and(|authority| {
-        let name = authority.host().trim_matches(['[', ']']).to_lowercase();
-        name.parse::<IpAddr>().is_ok()
-            || !name.contains('.')
-            || LOCAL_SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+        let name = authority.host().trim_matches(['[', ']']);
+        name.parse::<IpAddr>().is_ok() || is_lan_name(name)
     })
 }
 

@@ -2,13 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use crate::library::Veil;
 use crate::msg;
-use crate::text::{Argument, Language, Message, one_line};
+use crate::text::{Argument, Language, Message, one_line, pattern};
 use crate::wording::Catalogue;
 
 /// Speaks in a book's language and keeps its hidden secrets.
@@ -68,13 +67,12 @@ impl<'a> Voice<'a> {
 
     /// `text` with the book named in each call that it suggests, as `webnovel_review chapter=3`.
     pub fn address_calls(&self, text: &str) -> String {
-        static CALL: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        pattern!(CALL, {
             let value = r#""(?:[^"\\]|\\.)*"|[\w-]+(?:[.,][0-9a-z][\w-]*)*"#;
-            Regex::new(&format!(r"webnovel_([a-z]+)(?: [a-zA-Z]+=(?:{value}))*( \{{| [a-zA-Z]+=)?"))
-                .ok()
+            format!(r"webnovel_([a-z]+)(?: [a-zA-Z]+=(?:{value}))*( \{{| [a-zA-Z]+=)?")
         });
-        let Some((book, call)) = self.book.zip(CALL.as_ref()) else { return text.to_owned() };
-        let addressed = call.replace_all(text, |found: &Captures<'_>| {
+        let Some(book) = self.book else { return text.to_owned() };
+        let addressed = CALL.replace_all(text, |found: &Captures<'_>| {
             // JSON arguments have their book already, and a blank is for the reader to fill in.
             let is_done = found.get(2).is_some() || found[0].contains(" bookId=");
             match is_done || &found[1] == "books" {

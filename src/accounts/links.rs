@@ -11,7 +11,8 @@ use crate::text::Digest;
 pub struct Link {
     pub book: BookId,
     pub format: String,
-    pub ranges: String,
+    /// The chapters and options of the export, as JSON.
+    pub selection: String,
 }
 
 impl Accounts {
@@ -27,7 +28,7 @@ impl Accounts {
                 self.credential_of(caller),
                 link.book.as_str(),
                 link.format,
-                link.ranges,
+                link.selection,
                 ends.as_second()
             ],
         )?;
@@ -56,7 +57,7 @@ impl Accounts {
                     book: Some(book.clone()),
                 };
                 let expires = super::parsed_if_set(row, 5, |text| text.parse::<Timestamp>().ok())?;
-                let link = Link { book, format: row.get(3)?, ranges: row.get(4)? };
+                let link = Link { book, format: row.get(3)?, selection: row.get(4)? };
                 Ok(expires.is_none_or(|at| at > now).then_some((caller, link)))
             },
         );
@@ -74,8 +75,11 @@ mod tests {
     fn a_link_ends() {
         let folder = tempfile::tempdir().unwrap();
         let accounts = Accounts::open(folder.path(), None).unwrap();
-        let link =
-            Link { book: BookId::parse("b").unwrap(), format: "txt".into(), ranges: "1-2".into() };
+        let link = Link {
+            book: BookId::parse("b").unwrap(),
+            format: "txt".into(),
+            selection: "1-2".into(),
+        };
         for (minutes, is_good) in [(5, true), (-5, false)] {
             let ends = Timestamp::now() + SignedDuration::from_mins(minutes);
             let secret = accounts

@@ -1,12 +1,11 @@
 //! Records that another copy of the book wrote, and that a sync tool or git left in the chain's folder.
 
 use std::collections::HashSet;
-use std::io::Write;
 use std::{fs, io};
 
 use super::salvage::pieces;
 use super::{Chain, Piece, Sealed, line, segment_number};
-use crate::durable::sync_folder;
+use crate::durable::replace_file;
 use crate::text::Digest;
 
 const CONFLICT_MARKERS: [&[u8]; 4] = [b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>"];
@@ -97,12 +96,6 @@ impl Chain {
     }
 
     fn replace(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let temporary = self.folder.join(".webnovel-writing");
-        let _ = fs::remove_file(&temporary);
-        let mut file = fs::File::create_new(&temporary)?;
-        file.write_all(bytes)?;
-        file.sync_data()?;
-        fs::rename(temporary, self.folder.join(name))?;
-        sync_folder(&self.folder)
+        replace_file(&self.folder.join(name), bytes, || true)
     }
 }

@@ -3,7 +3,10 @@
 #[expect(unsafe_code, reason = "SQLite takes a file layer only as C functions")]
 mod checksums;
 
+use std::io::Write;
 use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
 use std::{fs, io};
 
 pub use checksums::open_checksummed;
@@ -19,6 +22,27 @@ pub fn create_folder(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     // The parent of a folder that is there is synced too: its maker may have been killed.
     folder.ancestors().skip(1).take(missing.max(1)).try_for_each(sync_folder)
+}
+
+/// Replaces a book's file whole or not at all. `may_replace` is asked last, since a sync takes long.
+pub fn replace_file(path: &Path, bytes: &[u8], may_replace: impl Fn() -> bool) -> io::Result<()> {
+    // The book's lock is held, so one name serves, and a crash leaves one stray file at most.
+    let temporary = path.with_file_name(".webnovel-writing");
+    let _ = fs::remove_file(&temporary);
+    let mut file = fs::File::create_new(&temporary)?;
+    file.write_all(bytes)?;
+    file.sync_data()?;
+    drop(file);
+    if !may_replace() {
+        return Err(io::Error::other("it was changed meanwhile"));
+    }
+    // An editor or a virus scanner on Windows holds a file open for a moment.
+    let mut pauses = [20, 50, 100, 300].map(Duration::from_millis).into_iter();
+    while let Err(error) = fs::rename(&temporary, path) {
+        let is_held = error.kind() == io::ErrorKind::PermissionDenied;
+        sleep(pauses.next().filter(|_| is_held).ok_or(error)?);
+    }
+    path.parent().map_or(Ok(()), sync_folder)
 }
 
 /// Renames a file or a folder so that no power cut leaves it under neither name.

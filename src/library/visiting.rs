@@ -146,13 +146,21 @@ impl Library {
             // A write in the background may be in the way. What that leaves is checked on opening.
             let _ = search::store(&folder).remove();
         }
-        let attempt = |cache: &mut Option<Cache>, report: &mut Report| {
-            let outcome =
-                work(&folder, Cache::current(cache, &folder, &mut report.notices)?, report);
-            if outcome.as_ref().is_err_and(is_storage_failure) {
+        let run = |cache: &mut Cache, report: &mut Report| {
+            work(&folder, cache, report).map_err(|refusal| {
+                if !is_storage_failure(&refusal) {
+                    return refusal;
+                }
+                // The edits that the watcher handed over may not have been taken in.
                 self.file_watcher.reset();
-            }
-            outcome
+                match report.wrote {
+                    true => Refusal { details: vec![msg!("recorded-all-the-same")], ..refusal },
+                    false => refusal,
+                }
+            })
+        };
+        let attempt = |cache: &mut Option<Cache>, report: &mut Report| {
+            run(Cache::current(cache, &folder, &mut report.notices)?, report)
         };
         let outcome = match attempt(&mut cache, report) {
             Err(refusal) if refusal.code == Code::Cache && !report.wrote => {
@@ -168,10 +176,7 @@ impl Library {
                 let in_memory = in_memory.ok().filter(|cache| cache.damage().is_none());
                 let in_memory = cache.insert(in_memory.ok_or_else(|| refusal.clone())?);
                 report.notices.push(refusal.message);
-                work(&folder, in_memory, report)
-            }
-            Err(refusal) if report.wrote && is_storage_failure(&refusal) => {
-                Err(Refusal { details: vec![msg!("recorded-all-the-same")], ..refusal })
+                run(in_memory, report)
             }
             outcome => outcome,
         };

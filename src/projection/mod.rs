@@ -83,7 +83,6 @@ impl Projection {
         Self::prepare(open_checksummed(path)?)
     }
 
-    /// For when the disk has no room for the cache.
     pub fn in_memory() -> Result<Self> {
         Self::prepare(Connection::open_in_memory()?)
     }

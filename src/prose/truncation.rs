@@ -1,12 +1,9 @@
 //! Signs that a text was cut short: on its own, and beside the text that it replaces.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::sentences;
-use crate::text::{fold, is_letter, name_key, words};
+use crate::text::{fold, is_letter, name_key, pattern, words};
 
 /// A loss below this many characters is ordinary editing, whatever share of the text it is.
 const MIN_LOSS: usize = 100;
@@ -17,10 +14,10 @@ const LAST_SENTENCES: usize = 3;
 /// In characters: a signature, or a line of a status panel.
 const MAX_SHORT_LINE: usize = 24;
 
-/// A whole note, folded, that stands in for text which was left out.
-static OMISSION: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(
-        r"(?x) ^( [中后下前]?略 | 省略 | 同上 | 同前
+// A whole note, folded, that stands in for text which was left out.
+pattern!(
+    OMISSION,
+    r"(?x) ^( [中后下前]?略 | 省略 | 同上 | 同前
         | (以下|以上|以降|其余|其他|余下|剩余|剩下|[前后上下原][文面续半]|中间|此处|残り)
           .{0,14} (不变|未变|未改|照旧|省略|[,从]?略|同上|同前|同原文|相同|一致|原样|同じ|変更なし)
           (,?(从|省)?略)? (.{0,6}字)?
@@ -28,10 +25,8 @@ static OMISSION: LazyLock<Option<Regex>> = LazyLock::new(|| {
         | (\w+\ ){0,2} (rest|remainder|remaining|previous|earlier|everything|text|chapter|scenes?|story
           |middle|sections?|parts?|passages?|paragraphs?|opening|beginning|ending)\b
           .{0,50} \b(unchanged|omitted|truncated|the\ same|as\ before|as\ is|original)
-        | (continues?|same)\ as\ (before|above) | unchanged | truncated | omitted(\ for\ \w+)? )$",
-    )
-    .ok()
-});
+        | (continues?|same)\ as\ (before|above) | unchanged | truncated | omitted(\ for\ \w+)? )$"
+);
 
 /// The share of `old`'s pairs of words or characters that `new` has too, each counted as often as it occurs.
 pub fn kept_share(old: &str, new: &str) -> f64 {
@@ -131,7 +126,7 @@ pub fn omitted_passage<'n>(old: &str, new: &'n str) -> Option<&'n str> {
 
 fn is_omission(aside: &str) -> bool {
     let words = aside.trim_matches(|c| !is_letter(c));
-    words.len() <= 120 && OMISSION.as_ref().is_some_and(|pattern| pattern.is_match(&fold(words)))
+    words.len() <= 120 && OMISSION.is_match(&fold(words))
 }
 
 /// What stands in brackets, and each line that starts with dots or in italics.

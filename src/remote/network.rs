@@ -7,6 +7,8 @@ use ureq::Proxy;
 use ureq::http::Uri;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
+use crate::text::is_lan_name;
+
 /// The proxy that the environment names, unless `url` is on this machine or its own network.
 pub fn proxy_for(url: &str) -> Option<Proxy> {
     let uri: Uri = url.parse().ok()?;
@@ -15,15 +17,12 @@ pub fn proxy_for(url: &str) -> Option<Proxy> {
 
 /// A proxy elsewhere cannot reach such a host, and would be shown the text for nothing.
 fn is_local(host: &str) -> bool {
-    let host = host.trim_matches(['[', ']']).trim_end_matches('.').to_lowercase();
+    let host = host.trim_matches(['[', ']']).trim_end_matches('.');
     match host.parse::<IpAddr>().map(|address| address.to_canonical()) {
         Ok(address) if address.is_loopback() || address.is_unspecified() => true,
         Ok(IpAddr::V4(address)) => address.is_private() || address.is_link_local(),
         Ok(IpAddr::V6(address)) => address.is_unique_local() || address.is_unicast_link_local(),
-        Err(_) => {
-            let suffixes = [".localhost", ".local", ".lan", ".home.arpa"];
-            !host.contains('.') || suffixes.iter().any(|suffix| host.ends_with(suffix))
-        }
+        Err(_) => is_lan_name(host),
     }
 }
 
@@ -60,6 +59,7 @@ mod tests {
             "10.0.0.5",
             "[fd00::1]",
             "nas.local",
+            "host.docker.internal",
             "ollama",
         ] {
             assert!(is_local(host), "{host}");

@@ -1,9 +1,10 @@
 //! Characters that show as nothing, such as the watermarks that sites put in their text.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Captures;
+
+use crate::text::pattern;
 
 const INVISIBLE: &str =
     r"[[\p{Default_Ignorable_Code_Point}\p{Cc}\u{fff9}-\u{fffb}\u{fffe}\u{ffff}]--\s]";
@@ -22,14 +23,13 @@ const NEEDED: &str = r"(?x)
 /// `text` without zero-width, directional and control characters. White space stays, and so do the
 /// joiners and selectors that an emoji, a variant of a Han character or a joining script needs.
 pub fn without_invisible(text: &str) -> Cow<'_, str> {
-    static ANY: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(INVISIBLE).ok());
-    static NEEDED_OR_NOT: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(&format!("({NEEDED})|{INVISIBLE}")).ok());
-    if !ANY.as_ref().is_some_and(|any| any.is_match(text)) {
+    pattern!(ANY, INVISIBLE);
+    pattern!(NEEDED_OR_NOT, format!("({NEEDED})|{INVISIBLE}"));
+    if !ANY.is_match(text) {
         return text.into();
     }
     let kept = |found: &Captures<'_>| found.get(1).map_or("", |needed| needed.as_str()).to_owned();
-    NEEDED_OR_NOT.as_ref().map_or(text.into(), |pattern| pattern.replace_all(text, kept))
+    NEEDED_OR_NOT.replace_all(text, kept)
 }
 
 #[cfg(test)]

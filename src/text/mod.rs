@@ -12,6 +12,7 @@ mod likeness;
 pub mod markup;
 mod message;
 pub mod numerals;
+mod pattern;
 mod sketch;
 
 pub use characters::{is_cjk, is_hiragana, is_kana, is_katakana, is_letter};
@@ -24,6 +25,8 @@ pub use invisible::without_invisible;
 pub use language::Language;
 pub use likeness::{close_matches, near_matches};
 pub use message::{Argument, Message};
+pub use pattern::compile_pattern;
+pub(crate) use pattern::pattern;
 pub use sketch::Sketch;
 
 /// The stored form of a document: LF line ends, no BOM, no trailing spaces, no outer blank lines.
@@ -46,6 +49,14 @@ pub fn shorten(text: &str, limit: usize) -> String {
 /// `text` on one line, so that it cannot start a heading or a list item of a reply.
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a host's name cannot be registered in public DNS, so that only a local network has it.
+pub fn is_lan_name(host: &str) -> bool {
+    const SUFFIXES: [&str; 6] =
+        [".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal"];
+    let host = host.to_lowercase();
+    !host.contains('.') || SUFFIXES.iter().any(|suffix| host.ends_with(suffix))
 }
 
 /// The first line that an unfinished git merge left in `text`. `=======` alone may be a scene break.

@@ -1,40 +1,34 @@
 //! What sync tools, file managers and git leave among the Markdown files.
 
 use std::io;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::BookFolder;
+use crate::text::pattern;
 
-/// Syncthing, Dropbox, Nextcloud, Seafile, 坚果云, OneDrive on Windows, and `git mergetool`.
-static CONFLICT_NAME: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(
-        r"(?x) \.sync-conflict-\d | (?i:conflicted\ copy | conflict\ copy | SFConflict | NSConflict)
+// Syncthing, Dropbox, Nextcloud, Seafile, 坚果云, OneDrive on Windows, and `git mergetool`.
+pattern!(
+    CONFLICT_NAME,
+    r"(?x) \.sync-conflict-\d | (?i:conflicted\ copy | conflict\ copy | SFConflict | NSConflict)
         | [-_(]\ ?(?i:conflict(ed)?)[-_\ ]?\d{4} | (冲突|衝突)的?(副本|文件|版本|複本) | 競合コピー
         | [-_(（](冲突|衝突)[-_\ ].*\d{4}
-        | -(DESKTOP|LAPTOP)-[A-Z0-9]{5,} | _(BACKUP|BASE|LOCAL|REMOTE)_\d+",
-    )
-    .ok()
-});
+        | -(DESKTOP|LAPTOP)-[A-Z0-9]{5,} | _(BACKUP|BASE|LOCAL|REMOTE)_\d+"
+);
 
-/// Endings that mean a copy only after the name of another file: ` (1)`, ` - 副本`, `-Ann's MacBook`.
-static COPY_SUFFIX: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(
-        r"(?xi) ^( \ ?\(\d+\) | \ \d | (\ -\ |\ ?的|\ ?の)(copy|副本|複製|コピー)(\ ?\(?\d+\)?)?
-        | \ (copy|副本|拷贝)(\ \d+)? | -.*(macbook|imac|mac.mini|surface|thinkpad|\bpc\b|电脑).* )$",
-    )
-    .ok()
-});
+// Endings that mean a copy only after the name of another file: ` (1)`, ` - 副本`, `-Ann's MacBook`.
+pattern!(
+    COPY_SUFFIX,
+    r"(?xi) ^( \ ?\(\d+\) | \ \d | (\ -\ |\ ?的|\ ?の)(copy|副本|複製|コピー)(\ ?\(?\d+\)?)?
+        | \ (copy|副本|拷贝)(\ \d+)? | -.*(macbook|imac|mac.mini|surface|thinkpad|\bpc\b|电脑).* )$"
+);
 
 /// Whether the name is one that only a conflict gives.
 pub fn is_conflict_name(path: &str) -> bool {
-    CONFLICT_NAME.as_ref().is_some_and(|pattern| pattern.is_match(path))
+    CONFLICT_NAME.is_match(path)
 }
 
 /// Whether `suffix`, added to another file's name, is how a copy of that file is named.
 pub fn is_copy_suffix(suffix: &str) -> bool {
-    COPY_SUFFIX.as_ref().is_some_and(|pattern| pattern.is_match(suffix))
+    COPY_SUFFIX.is_match(suffix)
 }
 
 impl BookFolder {

@@ -13,10 +13,8 @@ mod stamps;
 mod watcher;
 
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::thread::sleep;
-use std::time::Duration;
 
 pub use archive::{Archive, Holding, Holdings, Unread, unpack};
 pub use conflicts::{is_conflict_name, is_copy_suffix};
@@ -185,30 +183,13 @@ impl BookFolder {
         self.replace_if(relative, bytes, || true)
     }
 
-    /// Replaces a file whole or not at all. It asks last, since a sync may take long.
     fn replace_if(&self, relative: &str, bytes: &[u8], may: impl Fn() -> bool) -> io::Result<()> {
         let path = self.inside(relative)?;
         let folder = path.parent().unwrap_or(&self.0);
         if !folder.is_dir() {
             durable::create_folder(folder)?;
         }
-        // The book's lock is held, so one name serves, and a crash leaves one stray file at most.
-        let temporary = folder.join(".webnovel-writing");
-        let _ = fs::remove_file(&temporary);
-        let mut file = fs::File::create_new(&temporary)?;
-        file.write_all(bytes)?;
-        file.sync_data()?;
-        drop(file);
-        if !may() {
-            return Err(io::Error::other("it was changed meanwhile"));
-        }
-        // An editor or a virus scanner on Windows holds a file open for a moment.
-        let mut pauses = [20, 50, 100, 300].map(Duration::from_millis).into_iter();
-        while let Err(error) = fs::rename(&temporary, &path) {
-            let held = error.kind() == io::ErrorKind::PermissionDenied;
-            sleep(pauses.next().filter(|_| held).ok_or(error)?);
-        }
-        sync_folder(folder)
+        durable::replace_file(&path, bytes, may)
     }
 
     /// The full path, unless one of its folders is a link that leads out of the book.

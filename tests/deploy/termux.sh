@@ -5,7 +5,7 @@ source tests/deploy/common.sh
 HOME="$work/Li's home & more"
 export PREFIX=$work/usr
 service=$PREFIX/var/service/webnoveld
-backups=$HOME/storage/shared/webnovel-backups
+backups=$HOME/.local/share/webnovel-backups
 mkdir -p "$PREFIX"/{bin,etc/profile.d} "$HOME/storage/shared"
 ln -s /bin/sh "$PREFIX/bin/sh"
 cp "$stand_ins"/{termux-wake-lock,cargo} "$PREFIX/bin"
@@ -85,7 +85,12 @@ wake_backup
 same "the number of backups" "$(archives | wc -l)" 2
 tar -tzf "$(archives | grep -vxF "$first")" >"$work/output"
 printed tide
-ok "one backup a day in shared storage"
+same "what shared storage has" "$(ls -A "$HOME/storage/shared")" ""
+backups=$HOME/storage/shared/webnovel-backups
+mkdir "$backups"
+wake_backup
+same "the number of shared backups" "$(archives | wc -l)" 1
+ok "one backup a day, in shared storage only once its folder is made"
 
 deploy --binaries "$scratch/new"
 serves "$new"

@@ -12,6 +12,20 @@ use webnoveld::mcp::{Answer, Toolbox, Upload};
 use webnoveld::settings::{Presentation, SearchServer};
 use webnoveld::story::{BookId, ChapterRange};
 
+/// Every kind of query but search.
+pub const QUERY_KINDS: [&str; 10] = [
+    "character",
+    "foreshadowing",
+    "knowledge",
+    "timeline",
+    "term",
+    "world",
+    "quantity",
+    "setting",
+    "chapter",
+    "memory",
+];
+
 pub struct Desk {
     toolbox: Toolbox,
     pub caller: Caller,

@@ -10,6 +10,7 @@ use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig
 use rmcp::{RoleClient, ServiceExt};
 use serde_json::{Value, json};
 
+use crate::desk::QUERY_KINDS;
 use crate::process::{Server, TOKEN, webnoveld};
 
 #[derive(Clone, Copy)]
@@ -87,19 +88,10 @@ impl Client {
 
     /// Every kind of read, as of every chapter, in Markdown.
     async fn everything(&self) -> Vec<String> {
-        let kinds = [
-            "character",
-            "foreshadowing",
-            "knowledge",
-            "timeline",
-            "term",
-            "world",
-            "quantity",
-            "chapter",
-        ];
         let mut replies = Vec::new();
         for chapter in 0..=10 {
-            let queries = kinds.map(|kind| ("query", json!({ "kind": kind, "asOf": chapter })));
+            let queries =
+                QUERY_KINDS.map(|kind| ("query", json!({ "kind": kind, "asOf": chapter })));
             let others = [
                 ("status", json!({ "asOf": chapter })),
                 ("pacing", json!({ "asOf": chapter })),

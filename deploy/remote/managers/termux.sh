@@ -88,7 +88,7 @@ recent_logs() {
 finish() {
   rm -f "$services"/{webnoveld,webnoveld-backup}/{down,log/down}
   bring_up webnoveld-backup
-  [[ -w $HOME/storage/shared ]] ||
-    warn "there are NO DAILY BACKUPS until you run termux-setup-storage on the phone"
+  [[ -w $HOME/storage/shared/webnovel-backups ]] ||
+    say "Daily backups are in ~/.local/share/webnovel-backups. Removing Termux removes them too, so copy them elsewhere."
   say "To survive a reboot, install Termux:Boot, open it once, and exempt both apps from battery saving."
 }

@@ -1,9 +1,7 @@
 //! An import is one entry of the chain, and a new book appears with it or not at all.
 
-use std::cell::RefCell;
-use std::path::Path;
-
 use serde::Serialize;
+use std::cell::RefCell;
 
 use super::planning::Plan;
 use crate::library::init::{blank_meta, founding};
@@ -97,7 +95,7 @@ impl Library {
         let title =
             import.title.clone().or(manuscript.title.clone()).unwrap_or_else(|| id.to_string());
         let meta = blank_meta(title, manuscript.language);
-        let (db, founding) = (Projection::open(Path::new(":memory:"))?, founding(&meta));
+        let (db, founding) = (Projection::in_memory()?, founding(&meta));
         db.rehearse(&founding)?.commit()?;
         let (changes, imported) =
             Plan::make(&db, (id, &meta), manuscript, (import.first, Fate::Added), report)?;

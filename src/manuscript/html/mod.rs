@@ -8,14 +8,14 @@ mod tags;
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use super::lines::{self, Line, weight};
 use super::omissions::Omissions;
 use super::xml::walk;
 use super::{Files, Manuscript, Matter, Result};
+use crate::text::pattern;
 use css::Sheet;
 use page::Page;
 use tags::Walker;
@@ -73,9 +73,8 @@ pub fn read_page(file: &str, source: &str, book: &mut Manuscript) -> Result<Vec<
 
 /// As in a browser, a `<` that opens no tag is text.
 fn with_bare_brackets_escaped(source: &str) -> Cow<'_, str> {
-    static OPENING: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?s)<(?:!\[CDATA\[.*?(?:\]\]>|$)|[A-Za-z/!?])?").ok());
+    pattern!(OPENING, r"(?s)<(?:!\[CDATA\[.*?(?:\]\]>|$)|[A-Za-z/!?])?");
     let escaped =
         |found: &Captures<'_>| if &found[0] == "<" { "&lt;" } else { &found[0] }.to_owned();
-    OPENING.as_ref().map_or(source.into(), |opening| opening.replace_all(source, escaped))
+    OPENING.replace_all(source, escaped)
 }

@@ -2,13 +2,9 @@
 
 mod bare;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::heading::{Form, Heading, Numeral, Style};
 use super::typography::{SENTENCE_ENDS, is_running_text, unadorned};
-use crate::text::{fold, fold_in_place, is_cjk, numerals};
+use crate::text::{fold, fold_in_place, is_cjk, numerals, pattern};
 
 const USUAL_TITLE: usize = 60;
 const USUAL_LATIN_TITLE: usize = 160;
@@ -18,16 +14,12 @@ const NUMERAL: &str = "[0-9０-９零〇○一二三四五六七八九十百千�
 const RUNS_ON: &str =
     "中里裏裡的合内內后後前时時末都也就是还還已又和与與及所课課队隊门門的のではをがにも";
 
-macro_rules! pattern {
-    ($name:ident, $($source:tt)+) => {
-        static $name: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!($($source)+)).ok());
-    };
-}
-
 // These match text that is folded to Simplified script and lower case.
 pattern!(
     HAN_LABEL,
-    r"^(?:第\s*(?<n>[0-9]{{1,3}}(?:,[0-9]{{3}})+|{NUMERAL}(?:{NUMERAL}|[oｏ])*)(?<half>\.\d)?(?:[-—~～、至]{NUMERAL}+)?\s*(?<unit>部分|篇章|单元|[章回话节集幕折篇卷巻部编册辑夜季])|(?<before>[卷章])\s*之?(?<m>{NUMERAL}+)|[上中下终](?<place>[卷部篇])|最终(?<last>[章回话])|(?<k>{NUMERAL}+)(?<short>[章回话节]))"
+    format!(
+        r"^(?:第\s*(?<n>[0-9]{{1,3}}(?:,[0-9]{{3}})+|{NUMERAL}(?:{NUMERAL}|[oｏ])*)(?<half>\.\d)?(?:[-—~～、至]{NUMERAL}+)?\s*(?<unit>部分|篇章|单元|[章回话节集幕折篇卷巻部编册辑夜季])|(?<before>[卷章])\s*之?(?<m>{NUMERAL}+)|[上中下终](?<place>[卷部篇])|最终(?<last>[章回话])|(?<k>{NUMERAL}+)(?<short>[章回话节]))"
+    )
 );
 pattern!(
     LATIN_LABEL,
@@ -39,19 +31,20 @@ pattern!(
 );
 pattern!(
     EXTRA,
-    r"^(?:楔子|序[章言幕曲]?|引[子言]|前言|番外篇?|外传|尾声|后记|终章|大结局|间章|幕间|闲话|特别篇|(?:完本|完结|上架)感言|プロローグ|エピローグ|あとがき|prologue|epilogue|interlude|extra|side story|bonus(?: chapter)?|afterword|preface|foreword|letter (?:\d+|[ivx]+)\b)(?:\s*[（(]{NUMERAL}+[)）]|之?{NUMERAL}+|\s+(?:\d+|[ivx]+|one|two|three|four|five)\b)?"
+    format!(
+        r"^(?:楔子|序[章言幕曲]?|引[子言]|前言|番外篇?|外传|尾声|后记|终章|大结局|间章|幕间|闲话|特别篇|(?:完本|完结|上架)感言|プロローグ|エピローグ|あとがき|prologue|epilogue|interlude|extra|side story|bonus(?: chapter)?|afterword|preface|foreword|letter (?:\d+|[ivx]+)\b)(?:\s*[（(]{NUMERAL}+[)）]|之?{NUMERAL}+|\s+(?:\d+|[ivx]+|one|two|three|four|five)\b)?"
+    )
 );
 pattern!(
     SITE_PREFIX,
-    r"^(?:正文卷?|章节目录|作品相关|vip(?:章节|卷)?|《[^》]{{1,30}}》|\d{{1,5}}\s*[.、．]?)[\s:：_\-]*(?<own>第|chapter|楔子|序|番外|尾声)"
+    r"^(?:正文卷?|章节目录|作品相关|vip(?:章节|卷)?|《[^》]{1,30}》|\d{1,5}\s*[.、．]?)[\s:：_\-]*(?<own>第|chapter|楔子|序|番外|尾声)"
 );
-pattern!(THOUSANDS, r"^[0-9]{{1,3}}(?:,[0-9]{{3}})+\b");
+pattern!(THOUSANDS, r"^[0-9]{1,3}(?:,[0-9]{3})+\b");
 pattern!(PAGE, r"[（(]\s*第?\d+/\d+[页頁]\s*[)）]$");
-pattern!(INNER_LABEL, r"(?:第\s*{NUMERAL}+\s*[章回话节]|\b{NUMERAL}+[章话]\s|\bchapter\s)");
-
-fn captures<'t>(pattern: &Option<Regex>, text: &'t str) -> Option<regex::Captures<'t>> {
-    pattern.as_ref()?.captures(text)
-}
+pattern!(
+    INNER_LABEL,
+    format!(r"(?:第\s*{NUMERAL}+\s*[章回话节]|\b{NUMERAL}+[章话]\s|\bchapter\s)")
+);
 
 /// `line` is without its ornaments, and `level` is that of its markup.
 pub fn read(line: &str, level: Option<u8>) -> Option<Heading> {
@@ -60,7 +53,7 @@ pub fn read(line: &str, level: Option<u8>) -> Option<Heading> {
 
 fn first_label(line: &str, level: Option<u8>) -> Option<Heading> {
     let folded = fold_in_place(line);
-    let start = captures(&SITE_PREFIX, &folded).and_then(|found| found.name("own"));
+    let start = SITE_PREFIX.captures(&folded).and_then(|found| found.name("own"));
     start
         .and_then(|own| worded(&line[own.start()..], &folded[own.start()..]))
         .or_else(|| with_volume(line, &folded))
@@ -121,7 +114,7 @@ fn style_of(unit: &str) -> Style {
 
 /// 第一卷 风起 第三章 夜航, or any few words before 第三章.
 fn with_volume(line: &str, folded: &str) -> Option<Heading> {
-    let at = INNER_LABEL.as_ref()?.find_iter(folded).map(|own| own.start()).find(|at| *at > 0)?;
+    let at = INNER_LABEL.find_iter(folded).map(|own| own.start()).find(|at| *at > 0)?;
     let inner = worded(&line[at..], &folded[at..]).filter(|own| own.number.is_some())?;
     // 第一章的风 is a title that speaks of a chapter.
     if inner.form == Form::Doubtful && inner.title.starts_with(['的', 'の']) {
@@ -157,7 +150,7 @@ fn with_volume(line: &str, folded: &str) -> Option<Heading> {
 }
 
 fn worded(line: &str, folded: &str) -> Option<Heading> {
-    if let Some(found) = captures(&HAN_LABEL, folded) {
+    if let Some(found) = HAN_LABEL.captures(folded) {
         let unit = ["unit", "before", "place", "last", "short"]
             .iter()
             .find_map(|name| found.name(name))?;
@@ -188,7 +181,7 @@ fn worded(line: &str, folded: &str) -> Option<Heading> {
         // 上部 and 章三 also start ordinary words.
         return Some(heading).filter(|own| own.form < Form::Glued || found.name("unit").is_some());
     }
-    if let Some(found) = captures(&EXTRA, folded) {
+    if let Some(found) = EXTRA.captures(folded) {
         let (end, is_latin) = (found.get(0)?.end(), !folded.starts_with(is_cjk));
         let heading = titled(Style::Extra, None, line, end)?;
         let rest = &line[end..];
@@ -199,12 +192,12 @@ fn worded(line: &str, folded: &str) -> Option<Heading> {
         let form = if is_phrase || is_word || is_sentence { Form::Doubtful } else { heading.form };
         return Some(Heading { form, ..heading });
     }
-    if let Some(found) = captures(&ORDINAL_LABEL, folded) {
+    if let Some(found) = ORDINAL_LABEL.captures(folded) {
         let (number, unit) = (numerals::english(found.name("n")?.as_str())?, found.name("unit")?);
         return titled(style_of(unit.as_str()), Some(number), line, unit.end())
             .filter(|_| line[unit.start()..].starts_with(char::is_uppercase));
     }
-    let found = captures(&LATIN_LABEL, folded)?;
+    let found = LATIN_LABEL.captures(folded)?;
     let (style, start) = (style_of(found.name("unit")?.as_str()), found.get(0)?.end());
     if folded[start..].starts_with("last") && style == Style::Chapter {
         return titled(style, None, line, start + "last".len());
@@ -246,7 +239,7 @@ fn without_ordinal(heading: Heading, rest: &str) -> Option<Heading> {
 /// The number that `text` starts with, and its length.
 fn leading_number(text: &str) -> Option<(Numeral, u32, usize)> {
     let run = |is_part: &dyn Fn(char) -> bool| text.len() - text.trim_start_matches(is_part).len();
-    let grouped = captures(&THOUSANDS, text).and_then(|found| found.get(0)).map(|own| own.end());
+    let grouped = THOUSANDS.captures(text).and_then(|found| found.get(0)).map(|own| own.end());
     let digits =
         grouped.unwrap_or_else(|| run(&|c| c.is_ascii_digit() || ('０'..='９').contains(&c)));
     if digits > 0 {
@@ -281,7 +274,8 @@ fn titled(style: Style, number: Option<u32>, line: &str, end: usize) -> Option<H
         .filter(|(mark, _)| !is_punctuated && mark.chars().all(|c| "—–-:：|".contains(c)));
     let title = spaced.map_or(unmarked, |(_, title)| title).trim();
     // A site that shows a chapter on several pages heads each.
-    let title = captures(&PAGE, title)
+    let title = PAGE
+        .captures(title)
         .and_then(|page| page.get(0))
         .map_or(title, |page| title[..page.start()].trim_end());
     let (length, is_latin) = (title.chars().count(), !label.contains(is_cjk));

@@ -2,22 +2,17 @@
 //!
 //! Alone, such a heading is two chapters in one, or an extra between two.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::candidates::{Candidate, Page};
 use crate::manuscript::heading::{Heading, Style};
 use crate::manuscript::typography::unadorned;
+use crate::text::pattern;
 
-static PAIR: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?i)^(?:第|chapter|episode)\s*([0-9]{1,2})[-.]([0-9]+)\s*[章回话話]?(.*)").ok()
-});
+pattern!(PAIR, r"(?i)^(?:第|chapter|episode)\s*([0-9]{1,2})[-.]([0-9]+)\s*[章回话話]?(.*)");
 
 pub fn read(page: &mut Page<'_, '_>) {
     let paired = |candidate: &Candidate| {
         let line = unadorned(&page.lines[candidate.at].text);
-        let (_, [volume, number, rest]) = PAIR.as_ref()?.captures(&line)?.extract();
+        let (_, [volume, number, rest]) = PAIR.captures(&line)?.extract();
         let heading = Heading::read(&format!("{volume}-{number}{rest}"), None)?;
         Some(Heading { style: Style::Chapter, ..heading })
     };

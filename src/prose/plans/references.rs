@@ -1,11 +1,7 @@
 //! The places where a line names chapters by their numbers.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use crate::prose::Span;
-use crate::text::{fold_in_place, is_cjk, numerals};
+use crate::text::{fold_in_place, is_cjk, numerals, pattern};
 
 const FIGURE: &str = "(?:[0-9０-９]+|[零〇一二两三四五六七八九十百千]+)";
 const DASH: &str = " ?(?:[-~～〜–—－到至]|to) ?";
@@ -24,7 +20,7 @@ struct Figure {
 }
 
 pub fn references(line: &str) -> Vec<Reference> {
-    static REFERENCE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    pattern!(REFERENCE, {
         let (n, unit) = (FIGURE, "[章話话]");
         let forms = [
             format!("(第 ?{n}(?:(?:{unit}?{DASH}第?| ?[、,，和与及] ?){n})* ?{unit})"),
@@ -35,10 +31,10 @@ pub fn references(line: &str) -> Vec<Reference> {
             format!("(?:^|[^a-z])(ch(?:apter|\\.)? ?{n}(?:(?:[-~–—]| to ){n})?)"),
             "(?:^|[^a-z])(chapter [a-z]+(?:-[a-z]+)?)".to_owned(),
         ];
-        Regex::new(&forms.join("|")).ok()
+        forms.join("|")
     });
     let folded = fold_in_place(line);
-    let found = REFERENCE.iter().flat_map(|reference| reference.captures_iter(&folded));
+    let found = REFERENCE.captures_iter(&folded);
     let spans = found.filter_map(|groups| Some(groups.iter().flatten().last()?.range()));
     spans.filter_map(|span| Reference::read(&folded, span)).collect()
 }
@@ -53,19 +49,18 @@ pub fn chapter_column(line: &str) -> Option<usize> {
 
 /// The bare number or range in a cell of a table's row.
 pub fn references_in_cell(line: &str, column: usize) -> Option<Reference> {
-    static CELL: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(&format!("^[ *]*({FIGURE}(?:{DASH}{FIGURE})?)[ *]*$")).ok());
+    pattern!(CELL, format!("^[ *]*({FIGURE}(?:{DASH}{FIGURE})?)[ *]*$"));
     let start: usize = line.split('|').take(column).map(|cell| cell.len() + 1).sum();
-    let found = CELL.as_ref()?.captures(line.split('|').nth(column)?)?.get(1)?;
+    let found = CELL.captures(line.split('|').nth(column)?)?.get(1)?;
     Reference::read(line, start + found.start()..start + found.end())
 }
 
 impl Reference {
     fn read(folded: &str, span: Span) -> Option<Self> {
-        static PARTS: LazyLock<Option<(Regex, Regex)>> =
-            LazyLock::new(|| Regex::new(FIGURE).ok().zip(Regex::new(DASH).ok()));
-        let ((figure, dash), text) = (PARTS.as_ref()?, folded.get(span.clone())?);
-        let figures = figure.find_iter(text).filter_map(|found| {
+        pattern!(NUMBER, FIGURE);
+        pattern!(RANGE_MARK, DASH);
+        let text = folded.get(span.clone())?;
+        let figures = NUMBER.find_iter(text).filter_map(|found| {
             let number = numerals::number(found.as_str())? as u32;
             Some(Figure { span: span.start + found.start()..span.start + found.end(), number })
         });
@@ -75,7 +70,9 @@ impl Reference {
         let mut ranges: Vec<(Figure, Figure)> = Vec::new();
         for next in figures.chain(spelled) {
             let open = ranges.last_mut();
-            match open.filter(|(_, last)| dash.is_match(&folded[last.span.end..next.span.start])) {
+            match open
+                .filter(|(_, last)| RANGE_MARK.is_match(&folded[last.span.end..next.span.start]))
+            {
                 Some((_, last)) if next.number > last.number => *last = next,
                 // What follows the dash is no chapter.
                 Some(_) => {}

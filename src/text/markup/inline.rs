@@ -2,14 +2,12 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
 use enumset::EnumSet;
-use regex::Regex;
 
 use super::emphasis::{Delimiter, pair};
 use super::{Emphasis, Ruby, Run, ruby};
-use crate::text::without_invisible;
+use crate::text::{pattern, without_invisible};
 
 /// How far a closing bracket is looked for, which keeps a line of brackets from taking long.
 const MAX_SPAN: usize = 2000;
@@ -33,8 +31,6 @@ pub struct Context<'t> {
     link_labels: OnceCell<HashSet<&'t str>>,
 }
 
-type Pattern = LazyLock<Option<Regex>>;
-
 impl<'t> Context<'t> {
     pub fn new(text: &'t str, is_japanese: bool) -> Self {
         Self { text, is_japanese, closed_tags: OnceCell::new(), link_labels: OnceCell::new() }
@@ -54,11 +50,11 @@ impl<'t> Context<'t> {
 
 /// An address or a file, as against the `(Lv.3)` after a `[Skill]`.
 fn is_target(target: &str) -> bool {
-    static TARGET: Pattern = LazyLock::new(|| {
+    pattern!(TARGET, {
         let address = r"(?:[a-z]+://|mailto:|data:|www\.|\.{0,2}/)\S+|#[^\d\s]\S*|#|[^()]+\.[a-z]{2,5}(?:[#?/]\S*)?";
-        Regex::new(&format!(r#"^<?(?:{address})>?(?: +["'(].*)?$"#)).ok()
+        format!(r#"^<?(?:{address})>?(?: +["'(].*)?$"#)
     });
-    TARGET.as_ref().is_some_and(|pattern| pattern.is_match(target.trim()))
+    TARGET.is_match(target.trim())
 }
 
 /// The label of a line such as `[1]: https://example.com`, which shows nothing.
@@ -157,12 +153,12 @@ impl Scanner<'_, '_> {
     }
 
     fn html<'t>(&mut self, rest: &'t str) -> Option<&'t str> {
-        static TAG: Pattern = LazyLock::new(|| {
+        pattern!(TAG, {
             let tag = format!(r"(?<slash>/?)(?<name>br|hr|img|{TAGS})(?:\s+[a-z-]+=[^<>]*)?\s*/?");
             let reading = r"(?:rp>[^<]*</rp><)?rt>(?<reading>[^<]*)</rt(?:><rp>[^<]*</rp)?";
-            Regex::new(&format!(r"^<(?:{tag}|{reading}|(?<address>https?://[^\s<>]+))>")).ok()
+            format!(r"^<(?:{tag}|{reading}|(?<address>https?://[^\s<>]+))>")
         });
-        let found = TAG.as_ref()?.captures(near(rest))?;
+        let found = TAG.captures(near(rest))?;
         let part = |name| found.name(name).map(|part| part.as_str());
         let emphasis = match part("name") {
             Some("b" | "strong") => Some(Emphasis::Bold),

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::KINDS;
-use crate::desk::{Desk, assert_mentions, column};
+use crate::desk::{Desk, QUERY_KINDS, assert_mentions, column};
 
 const LATER: &str = "枯井";
 
@@ -60,7 +59,7 @@ fn a_query_keeps_to_its_viewpoint_and_its_chapters() {
         desk.json("query", json!({ "kind": kind, *name: value }))
     };
     let limits = [("pov", json!("赵烈")), ("range", json!("1")), ("chapter", json!(1))];
-    for kind in KINDS {
+    for kind in QUERY_KINDS {
         for limit in &limits {
             let reply = query(kind, limit).to_string();
             assert!(

@@ -10,19 +10,6 @@ use serde_json::{Value, json};
 use crate::desk::Desk;
 use crate::model::seeded;
 
-/// Every kind of query but search.
-const KINDS: [&str; 10] = [
-    "character",
-    "foreshadowing",
-    "knowledge",
-    "timeline",
-    "term",
-    "world",
-    "quantity",
-    "setting",
-    "chapter",
-    "memory",
-];
 const PEOPLE: [&str; 4] = ["沈砚", "赵烈", "温九", "黑衣客"];
 const THINGS: [&str; 6] = ["铜铃", "枯井", "玉佩", "旧船", "铁牛", "账本"];
 

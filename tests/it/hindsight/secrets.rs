@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::KINDS;
-use crate::desk::{Desk, assert_mentions};
+use crate::desk::{Desk, QUERY_KINDS, assert_mentions};
 use crate::process::{Server, TOKEN, webnoveld};
 use crate::prompts::rpc;
 
@@ -95,7 +94,7 @@ impl Plot {
 
     fn calls(&self) -> Vec<(&'static str, Value)> {
         let Self { who, lead, told, hinted, prose, .. } = self;
-        let mut calls: Vec<_> = KINDS.map(|kind| ("query", json!({ "kind": kind }))).into();
+        let mut calls: Vec<_> = QUERY_KINDS.map(|kind| ("query", json!({ "kind": kind }))).into();
         let documents = [
             json!({ "scope": "master" }),
             json!({ "scope": "volume", "volume": 1 }),

@@ -1,7 +1,6 @@
 //! What a model or its client puts around a chapter: escapes, reasoning, a fence, remarks and a footer.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
@@ -9,16 +8,10 @@ use super::{Cleaning, has_prose, is_blank, is_spacer, quoted};
 use crate::manuscript::{Form, Heading, Style};
 use crate::msg;
 use crate::prose::{Tag, reasoning_tags};
-use crate::text::{fold, is_letter};
+use crate::text::{fold, is_letter, pattern};
 
 /// In characters. A longer line is no remark or footer.
 const MAX_REMARK: usize = 160;
-
-macro_rules! pattern {
-    ($name:ident, $source:literal) => {
-        static $name: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new($source).ok());
-    };
-}
 
 pattern!(ESCAPE, r#"\\+(?:u(?<code>[0-9a-fA-F]{4})|(?<letter>[nrt"]))"#);
 // Between two sentences, or twice in a row, which a Windows path or a line of code hardly has.
@@ -54,28 +47,23 @@ pattern!(
       ) [\s,。.·|/;()\[\]【】*—-]* )+$"
 );
 
-fn matches(pattern: &Option<Regex>, line: &str) -> bool {
+fn matches(pattern: &Regex, line: &str) -> bool {
     // Speech belongs to the story, whatever it says.
     let is_speech = line.trim_start().starts_with(['“', '"', '「', '『', '‘']);
     !is_speech
         && line.chars().nth(MAX_REMARK).is_none()
-        && pattern
-            .as_ref()
-            .is_some_and(|pattern| pattern.is_match(&fold(line.trim_matches(|c| !is_letter(c)))))
+        && pattern.is_match(&fold(line.trim_matches(|c| !is_letter(c))))
 }
 
 impl Cleaning<'_> {
     /// Undoes a second round of JSON escaping.
     pub(super) fn unescape<'t>(&mut self, text: &'t str) -> Cow<'t, str> {
-        let (Some(escape), Some(escaped_break)) = (&*ESCAPE, &*ESCAPED_BREAK) else {
-            return text.into();
-        };
         let is_one_line = !text.contains('\n') && text.matches("\\n").count() > 1;
-        if !is_one_line && !escaped_break.is_match(text) {
+        if !is_one_line && !ESCAPED_BREAK.is_match(text) {
             return text.into();
         }
         self.notices.push(msg!("cleaned-escapes"));
-        escape.replace_all(text, |found: &Captures<'_>| {
+        ESCAPE.replace_all(text, |found: &Captures<'_>| {
             let code =
                 found.name("code").and_then(|code| u32::from_str_radix(code.as_str(), 16).ok());
             match (

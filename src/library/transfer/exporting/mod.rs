@@ -101,11 +101,11 @@ impl Library {
     /// What a link that is still good was made for.
     pub fn export_by_link(&self, secret: &str) -> Result<Export> {
         let expired = || Code::NotFound.because(msg!("link-expired", minutes = LINK_MINUTES));
-        let (caller, Link { book, format, ranges }) =
+        let (caller, Link { book, format, selection }) =
             self.accounts.follow_link(secret)?.ok_or_else(expired)?;
         self.admit(&caller)?;
         let (format, selection) =
-            format.parse().ok().zip(serde_json::from_str(&ranges).ok()).ok_or_else(expired)?;
+            format.parse().ok().zip(serde_json::from_str(&selection).ok()).ok_or_else(expired)?;
         self.export_selection(&caller, &book, format, &selection, &mut Report::default())
     }
 }
@@ -125,8 +125,8 @@ impl Book<'_> {
             // A download has no place for notices.
             self.divisions_of(&listed, &selection)?;
         }
-        let ranges = serde_json::to_string(&selection).map_err(std::io::Error::from)?;
-        let link = Link { book: self.id.clone(), format: format.to_string(), ranges };
+        let selection = serde_json::to_string(&selection).map_err(std::io::Error::from)?;
+        let link = Link { book: self.id.clone(), format: format.to_string(), selection };
         let ends = Timestamp::now() + SignedDuration::from_mins(LINK_MINUTES.into());
         Ok((self.library.accounts.make_link(self.caller, &link, ends)?, ends, chapters))
     }

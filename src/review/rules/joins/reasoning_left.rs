@@ -1,4 +1,4 @@
-//! The model's reasoning is in the text, and a commit could not tell where it ends.
+//! The model's reasoning is in the text, and a commit could not take it off.
 
 use crate::msg;
 use crate::prose::reasoning_tags;
@@ -8,15 +8,15 @@ use crate::story::Severity;
 pub const RULE: Rule = Rule {
     name: "reasoning-left",
     severity: Severity::Error,
-    reports: "A tag such as `<think>` opens a model's reasoning, and nothing shows where the chapter starts",
+    reports: "A tag such as `<think>` is still in the text: nothing shows where its reasoning ends, or it was pasted into the chapter's file",
     misses: "Reasoning with no tag at all",
     figures: &[],
     english: "
-reasoning-left = { $tag } starts reasoning that is never closed, so the prose cannot be told from it.
+reasoning-left = The text still has the model's reasoning, marked by { $tag }.
     .hint = Send the chapter again without the reasoning.
 ",
     chinese: "
-reasoning-left = { $tag } 之后是思考过程，但没有结束标记，分不清正文从哪里开始。
+reasoning-left = 正文里还留着模型的思考过程（{ $tag }）。
     .hint = 请去掉思考过程，重新发送这一章。
 ",
     check,
