@@ -1,5 +1,6 @@
 //! The blocks of YAML or TOML above chapters, which stay in the text when their files are joined.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::heading::{Form, Heading, Style};
@@ -116,6 +117,8 @@ fn blocks(lines: &[Line<'_>]) -> Vec<Block> {
     let top = lines.iter().position(|line| !line.is_blank()).unwrap_or(0);
     let mut blocks = Vec::from_iter(Block::at(lines, top, top == 0));
     let mut at = blocks.first().map_or(0, |block| block.lines.end);
+    // In a book with headings, a `title:` amid a chapter's text is a line of a game's panel.
+    let has_headings = LazyCell::new(|| lines.iter().filter(is_clear_heading).nth(1).is_some());
     while at < lines.len() {
         let is_metadata = |block: &Block| {
             let is_like_first = blocks.first().is_some_and(|first| {
@@ -123,7 +126,9 @@ fn blocks(lines: &[Line<'_>]) -> Vec<Block> {
                     > block.fields.len()
             });
             let is_by_heading = block.heading_below(lines).or(block.heading_above(lines)).is_some();
-            is_like_first || (block.has_usual_key() && (is_by_heading || block.has("title")))
+            is_like_first
+                || (block.has_usual_key() && is_by_heading)
+                || (block.has("title") && !*has_headings)
         };
         let block = Block::at(lines, at, false)
             .filter(|_| lines[at].mark != Mark::Prose)
@@ -132,6 +137,10 @@ fn blocks(lines: &[Line<'_>]) -> Vec<Block> {
         blocks.extend(block);
     }
     blocks
+}
+
+fn is_clear_heading(line: &&Line<'_>) -> bool {
+    line.heading().is_some_and(|heading| heading.form == Form::Clear)
 }
 
 pub fn count(lines: &[Line<'_>]) -> usize {
@@ -144,12 +153,9 @@ pub fn take_all(lines: &mut Vec<Line<'_>>, book: &mut Manuscript) {
     let is_of_book = match &blocks[..] {
         [first, ..] if lines[..first.lines.start].iter().any(|line| !line.is_blank()) => false,
         [only] => {
-            let is_chapter = |line: &&Line<'_>| {
-                line.heading().is_some_and(|heading| heading.form == Form::Clear)
-            };
             let is_numbered = only.heading().is_some_and(|heading| heading.number.is_some())
                 || only.heading_below(lines).is_some_and(|(_, heading)| heading.number.is_some());
-            !is_numbered || lines.iter().filter(is_chapter).nth(1).is_some()
+            !is_numbered || lines.iter().filter(is_clear_heading).nth(1).is_some()
         }
         [first, next, ..] => {
             BOOK_KEYS.iter().any(|key| first.has(key) && !next.has(key))

@@ -91,7 +91,11 @@ pub fn unfinished_ending(text: &str) -> Option<&str> {
         let quotation = quotation.trim_end_matches(['—', '―', '*', '_', ' ']);
         is_short(name) && (quotation.is_empty() || quotation.ends_with(['”', '」', '』', '"']))
     });
+    let closes_letter = before.ends_with(',')
+        && is_short(before)
+        && line.split(' ').all(|word| word.starts_with(char::is_uppercase));
     let is_not_a_sentence = is_signed
+        || closes_letter
         || (is_field(line) && (is_field(before) || before.starts_with(['【', '['])))
         || (is_short(line) && line.starts_with(['-', '#']))
         || (line.starts_with(['*', '_']) && bare.len() < line.len());
@@ -165,6 +169,7 @@ mod tests {
             "信上写着。\n——阿禾",
             "雨停了。\n*「走吧。」* — 阿禾",
             "It stopped. *Not again.*",
+            "Do not wait.\nYours always,\nRook",
             "It stopped. \"Wait—",
         ] {
             assert_eq!(unfinished_ending(text), None, "{text}");

@@ -1,6 +1,7 @@
 //! The last cover over a page: whatever its code wrote, no block of text gives a hidden secret away.
 
 use maud::{Markup, PreEscaped, Render};
+use percent_encoding::percent_decode_str;
 use quick_xml::escape::unescape;
 
 use crate::library::Veil;
@@ -66,7 +67,11 @@ pub fn covered(markup: &Markup, veil: &Veil) -> Markup {
             context.subjects.extend(rank.map(|rank| (rank, subject)));
         }
         for Piece { tag, text } in block {
-            page.push_str(tag);
+            // The address of a setting or a person has the name that was covered.
+            let is_telling = tag.starts_with("<a ")
+                && text.contains(Veil::MARK)
+                && veil.gives_away("", &percent_decode_str(tag).decode_utf8_lossy());
+            page.push_str(if is_telling { "<a>" } else { tag });
             text.render_to(&mut page);
         }
     }

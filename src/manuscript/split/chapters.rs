@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::candidates::{Candidate, Look, Page};
 use super::contents;
+use super::quoted::without_quoted;
 use super::setting::chapter_size;
 use crate::manuscript::heading::{Form, Heading, Style};
 
@@ -51,7 +52,7 @@ impl<'p> Selection<'p> {
             unsure
                 .retain(|line| sure.binary_search_by_key(&line.at, |heading| heading.at).is_err());
         }
-        let (sure, listed) = contents::set_apart(page, sure);
+        let (sure, listed) = contents::set_apart(page, without_quoted(page, sure));
         let sure = selection.without_misnumbered(page, sure);
         selection.listed = [listed, rows].concat();
         selection.listed.sort_by_key(|entry| entry.at);

@@ -47,8 +47,20 @@ pub fn echo_of(heading: &Heading, line: &Line<'_>) -> Option<Heading> {
 
 /// Whether at least two chapters, and most, do something.
 fn is_habit(count: usize, sections: &[Section<'_, '_>]) -> bool {
-    let chapters = sections.iter().filter(|section| matches!(section.cut, Cut::Chapter(_)));
-    count >= 2 && count * 2 > chapters.count()
+    count >= 2 && count * 2 > chapter_count(sections)
+}
+
+fn chapter_count(sections: &[Section<'_, '_>]) -> usize {
+    sections.iter().filter(|section| matches!(section.cut, Cut::Chapter(_))).count()
+}
+
+/// Whether its title starts with another label of its own kind, as in 第2章 第一章 渡口.
+fn has_second_label(heading: &Heading) -> bool {
+    Heading::read(&heading.title, None).is_some_and(|inner| {
+        (inner.style, inner.form) == (heading.style, Form::Clear)
+            && !inner.label.is_empty()
+            && !matches!(inner.style, Style::Bare(..))
+    })
 }
 
 fn take_titles(sections: &mut [Section<'_, '_>], book: &mut Manuscript) {
@@ -80,13 +92,18 @@ fn take_numbers(sections: &mut [Section<'_, '_>], book: &mut Manuscript) {
         }
         let inner = Heading::read(&heading.title, None)?;
         // A site counts notices too, so its number may be ahead of the author's.
-        let is_worded = (inner.style, inner.form) == (heading.style, Form::Clear)
-            && !inner.label.is_empty()
-            && !matches!(inner.style, Style::Bare(..));
+        let is_worded = has_second_label(heading);
         (is_worded || (inner.number == Some(number) && !inner.title.is_empty()))
             .then(|| Heading { title: inner.title, ..heading.clone() })
     };
-    if !is_habit(sections.iter().filter_map(once).count(), sections) {
+    // 第二回合 and 3 Wishes are titles, so a number like theirs must be in nearly every heading.
+    let is_plain_label = |section: &&Section<'_, '_>| {
+        let Cut::Chapter(heading) = &section.cut else { return false };
+        heading.outer.is_some() || has_second_label(heading)
+    };
+    let doubled: Vec<_> = sections.iter().filter(|section| once(section).is_some()).collect();
+    let is_throughout = doubled.len() > 1 && doubled.len() * 10 >= chapter_count(sections) * 9;
+    if !is_throughout && !is_habit(doubled.into_iter().filter(is_plain_label).count(), sections) {
         return;
     }
     let mut differing = Vec::new();

@@ -10,6 +10,7 @@ mod naming;
 mod numbering;
 mod pairs;
 mod pieces;
+mod quoted;
 mod setting;
 mod styles;
 mod titles;

@@ -44,6 +44,8 @@ pub(super) fn fill(sections: Vec<Section<'_, '_>>, book: &mut Manuscript) -> Res
             Cut::Extra(heading) if !text.is_empty() => (false, heading),
             Cut::Chapter(heading) | Cut::Extra(heading) | Cut::Empty(heading) => {
                 empty.push(heading.whole());
+                // It may be the only place where a planned chapter's title is written.
+                book.note(Matter::Between, &heading.whole());
                 book.keep(Matter::Between, &text);
                 continue;
             }

@@ -11,12 +11,18 @@ use crate::text::is_cjk;
 const MAX_OPEN: usize = 16;
 /// In bytes.
 const MAX_INNER: usize = 20_000;
+/// In characters, from the equals sign.
+const MAX_FORMULA: usize = 40;
+const CLAUSE_ENDS: &str = "，。！？；,!?;";
 const CLOSING: &str = "，。、！？；：”’」』）】》,!?;:)]}";
 const SENTENCE_ENDS: &str = "。！？”」";
 const FACES: &str = "^＾´｀`≧￣/°゜・><=-@";
 /// No emphasis starts with one of these, though 的确 and 了解 are words.
 const PARTICLES: &str = "的了吗嗎呢吧啊";
 const WORDS_WITH_PARTICLES: [&str; 5] = ["的确", "的確", "了解", "了不", "了结"];
+/// A mark between two of these stands for a verb.
+const PRONOUNS: &str = "我你他她它";
+const NUMERALS: &str = "一二两兩三四五六七八九十百千万萬";
 const DRAWN_OUT: &str = "啊呀哦嘛啦呢吧哟喔嗯哈呜喵咯";
 
 /// A row of one mark.
@@ -47,6 +53,15 @@ fn is_among(set: &str, c: Option<char>) -> bool {
     c.is_some_and(|c| set.contains(c))
 }
 
+/// 丹药*三 counts items, and 伤害=攻击*倍率 is a formula.
+fn multiplies(before: &str, after: &str) -> bool {
+    let rest = after.trim_start_matches(|c| NUMERALS.contains(c));
+    let is_count = rest.len() < after.len() && !rest.starts_with(|c| c == '*' || is_word(Some(c)));
+    let mut formula =
+        before.chars().rev().take(MAX_FORMULA).take_while(|c| !CLAUSE_ENDS.contains(*c));
+    is_count || formula.any(|c| matches!(c, '=' | '＝'))
+}
+
 impl Delimiter {
     pub fn new(mark: char, length: usize, before: &str, after: &str) -> Self {
         let mut delimiter = Self {
@@ -63,7 +78,9 @@ impl Delimiter {
         let is_masked = delimiter.is_inside_word()
             && is_among(PARTICLES, delimiter.after)
             && !WORDS_WITH_PARTICLES.iter().any(|word| after.starts_with(word));
-        delimiter.can_open = !is_masked && delimiter.may_open();
+        let is_verb = is_among(PRONOUNS, delimiter.before) && is_among(PRONOUNS, delimiter.after);
+        let is_operator = length == 1 && delimiter.is_inside_word() && multiplies(before, after);
+        delimiter.can_open = !(is_masked || is_verb || is_operator) && delimiter.may_open();
         delimiter
     }
 

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use strum::VariantArray;
 
-use crate::library::{Code, Refusal, Result};
+use crate::library::{Code, Refusal, Result, Role};
 use crate::manuscript::Format;
 use crate::msg;
 use crate::story::ChapterRange;
@@ -22,6 +22,9 @@ pub fn form(visit: &Visit<'_>) -> Markup {
             @for format in Format::VARIANTS {
                 button name="format" value=(format.as_str()) { (format.as_str().to_uppercase()) }
             }
+        }
+        @if !visit.is_past() && visit.may(Role::Writer) {
+            p .muted { (visit.say(msg!("web-json-has-secrets"))) }
         }
     }
 }

@@ -45,6 +45,8 @@ async fn a_draft_is_found_from_the_library_and_compared_with_the_committed_text(
     assert_says(&owner.page("/books/b/chapters/1").await, &["also has a draft", "灯还亮着"]);
 
     draft(&server, "潮来了。\n\n灯还亮着。").await;
+    assert!(owner.page(REVISIONS).await.contains("<ins>潮来了。↵</ins>"));
+    draft(&server, "潮来了。 灯还亮着。").await;
     assert_says(&owner.page(REVISIONS).await, &["differ only in spacing"]);
 }
 

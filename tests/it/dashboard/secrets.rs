@@ -1,5 +1,6 @@
 //! No page gives a hidden secret away.
 
+use percent_encoding::percent_decode_str;
 use serde_json::json;
 
 use super::browser::{Browser, assert_says, empty_library, text, tool};
@@ -31,6 +32,7 @@ async fn no_page_has_the_word_that_gives_a_hidden_secret_away() {
             json!({ "action": "write_master", "text": format!("# {name}\n\n{word}") }),
             json!({ "action": "write_setting", "name": name, "text": word }),
             json!({ "action": "write_setting", "name": name, "text": hint }),
+            json!({ "action": "write_setting", "name": format!("{name}-{word}"), "text": prose }),
             json!({ "action": "write_note", "name": name, "text": hint }),
             json!({
                 "action": "write_volume", "volume": 1, "range": "1-9",
@@ -49,7 +51,8 @@ async fn no_page_has_the_word_that_gives_a_hidden_secret_away() {
         pages.insert("undo".to_owned(), owner.after(undo).await);
         assert_says(&pages["/books/b/chapters/1"], &[prose, "▇▇▇"]);
         for (path, page) in &pages {
-            assert!(!page.contains(word), "{path}: {}", text(page));
+            let decoded = percent_decode_str(page).decode_utf8_lossy();
+            assert!(!decoded.contains(word), "{path}: {}", text(page));
         }
         for path in ["characters?q", "character?name"] {
             assert!(

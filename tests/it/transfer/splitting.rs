@@ -383,3 +383,34 @@ fn what_stands_under_a_chapter_s_heading_takes_none_of_its_text() {
         "3 渡=甲。 | 4 雨=**第二卷 汐**/乙。 | 5 账（1）=丙。 | 6=丁。",
     );
 }
+
+#[test]
+fn a_title_that_starts_with_its_chapters_number_keeps_it() {
+    check(
+        "第1章 山门/甲。/第2章 第二回合/乙。/第3章 第三节课/丙。",
+        "1 山门=甲。 | 2 第二回合=乙。 | 3 第三节课=丙。",
+    );
+    check(
+        "Chapter 1: 1 Day Left/A./Chapter 2: Salt/B./Chapter 3: 3 Wishes/C.",
+        "1 1 Day Left=A. | 2 Salt=B. | 3 3 Wishes=C.",
+    );
+}
+
+#[test]
+fn a_book_or_a_panel_that_the_story_quotes_stays_in_its_chapter() {
+    for quoted in [
+        "目录上写着：/第一章 引气/第二章 筑基/第三章 结丹",
+        "书页上印着：/第九章 剑意",
+        "他翻开门规。/第一章 总则/第一条 不得私斗。",
+        "面板亮了。/---/title: 守门人/level: 4/---",
+    ] {
+        for first in [1, 11] {
+            let second = first + 1;
+            check(
+                &format!("第{first}章 山门/甲。/{quoted}/乙。/第{second}章 大雪/丙。"),
+                &format!("{first} 山门=甲。/{quoted}/乙。 | {second} 大雪=丙。"),
+            );
+        }
+    }
+    check("第1章/他说：/第2章/乙。/第3章/丙。", "1=他说： | 2=乙。 | 3=丙。");
+}

@@ -78,6 +78,7 @@ fn what_surrounds_the_prose_comes_off_with_a_notice() {
         "@\n（本章完，约3000字）",
         "@\n*End of Chapter Three*",
         "@\n（つづく）",
+        "@\n（未完待續，求月票、求推薦票！）",
     ] {
         let (text, _, notices) = clean(3, &wrapped.replace('@', PROSE), None);
         assert_eq!((text.as_str(), notices > 0), (PROSE, true), "{wrapped}");

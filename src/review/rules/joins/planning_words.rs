@@ -8,7 +8,7 @@ use crate::story::Severity;
 pub const RULE: Rule = Rule {
     name: "planning-words",
     severity: Severity::Warning,
-    reports: "The prose refers to a chapter, or holds an outline label, a word count, a note in brackets or an assistant's remark",
+    reports: "The prose refers to a chapter, or holds an outline label, a word count, a note in brackets, an assistant's remark or a note to readers",
     misses: "A chapter reference beside a word for a book in the story",
     figures: &[],
     english: "
@@ -68,6 +68,8 @@ mod tests {
                 "他想起第12章里的那场雪。",
                 "潮来了。\n核心事件：渡河",
                 "潮来了。\n（本章约3000字）",
+                "潮来了。\nPS：新的一周，求月票！",
+                "The tide came.\nA/N: Thanks for reading.",
                 "She had not forgotten chapter 12.",
                 "The tide came.\nWord count: 2,950",
             ],
@@ -77,6 +79,7 @@ mod tests {
             &[
                 "# 第十二章 夜航\n潮来了。",
                 "他翻开剑谱第三章。",
+                "PS：记得带伞。",
                 "**Chapter 1: Drop**\nThe tide came.",
                 "He baited the hook: a worm.",
             ],
