@@ -20,7 +20,7 @@ use tokio_util::sync::CancellationToken;
 use super::GRACE;
 use super::pace::{Paced, Waiting};
 
-/// With more, the one that has waited longest for its client is closed.
+/// With more, one that is waiting for its client is closed.
 const MOST: usize = 512;
 /// With the usual 128, the kernel drops part of a burst of new connections.
 const BACKLOG: u32 = 1024;
@@ -83,9 +83,14 @@ impl Connections {
             if self.open.len() < MOST {
                 return;
             }
-            let waiting = self.open.iter().filter_map(|(id, (_, own))| Some((own.since()?, *id)));
-            let longest = waiting.min_by_key(|(since, _)| *since);
-            match longest.and_then(|(_, id)| self.open.remove(&id)) {
+            // A burst of new connections that stall must not cost a working client its own.
+            let waiting = self.open.iter().filter_map(|(id, (_, waiting))| {
+                Some((waiting.was_answered(), waiting.since()?, *id))
+            });
+            let (answered, new): (Vec<_>, Vec<_>) = waiting.partition(|(answered, ..)| *answered);
+            let larger = if answered.len() > new.len() { answered } else { new };
+            let longest = larger.into_iter().min_by_key(|(_, since, _)| *since);
+            match longest.and_then(|(.., id)| self.open.remove(&id)) {
                 Some((task, _)) => task.abort(),
                 None => sleep(PAUSE).await,
             }
@@ -104,7 +109,7 @@ async fn converse(
         let waiting = waiting.clone();
         waiting.set(false);
         let response = router.call(request.map(|body| Paced::new(body, waiting.clone())));
-        async move { response.await.inspect(|_| waiting.set(true)) }
+        async move { response.await.inspect(|_| waiting.after_answer()) }
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
@@ -167,6 +172,26 @@ mod tests {
         assert_eq!(endured(UPLOAD, async |_| {}).await, patience);
         assert_eq!(endured(UPLOAD, dribble).await, patience);
         assert_eq!(endured("GET /down HTTP/1.1\r\n\r\n", async |_| {}).await, patience);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_crowd_of_one_kind_of_connection_closes_only_its_own() {
+        for is_crowd_answered in [false, true] {
+            let (mut connections, mut ids) = (Connections::default(), Vec::new());
+            for index in 0..MOST + 100 {
+                connections.make_room().await;
+                let (task, waiting) =
+                    (connections.tasks.spawn(std::future::pending()), Waiting::from_now());
+                if (index > 0) == is_crowd_answered {
+                    waiting.after_answer();
+                }
+                ids.push(task.id());
+                connections.open.insert(task.id(), (task, waiting));
+                sleep(PAUSE).await;
+            }
+            let is_open = [0, 1, 100, 101].map(|index| connections.open.contains_key(&ids[index]));
+            assert_eq!(is_open, [true, false, false, true]);
+        }
     }
 
     #[tokio::test(start_paused = true)]

@@ -18,19 +18,35 @@ pub const SLOWEST_BYTES_A_SECOND: u32 = 4096;
 
 /// Since when a connection has been waiting for its client. `None` while it is the server's move.
 #[derive(Clone)]
-pub struct Waiting(Arc<Mutex<Option<Instant>>>);
+pub struct Waiting(Arc<Mutex<WaitingState>>);
+
+struct WaitingState {
+    since: Option<Instant>,
+    was_answered: bool,
+}
 
 impl Waiting {
     pub fn from_now() -> Self {
-        Self(Arc::new(Mutex::new(Some(Instant::now()))))
+        Self(Arc::new(Mutex::new(WaitingState {
+            since: Some(Instant::now()),
+            was_answered: false,
+        })))
     }
 
     pub fn since(&self) -> Option<Instant> {
-        *self.0.lock()
+        self.0.lock().since
     }
 
     pub fn set(&self, is_waiting: bool) {
-        *self.0.lock() = is_waiting.then(Instant::now);
+        self.0.lock().since = is_waiting.then(Instant::now);
+    }
+
+    pub fn was_answered(&self) -> bool {
+        self.0.lock().was_answered
+    }
+
+    pub fn after_answer(&self) {
+        *self.0.lock() = WaitingState { since: Some(Instant::now()), was_answered: true };
     }
 }
 
