@@ -61,12 +61,19 @@ impl Error {
     /// Whether the machine failed, so that rebuilding the cache would not help.
     pub fn is_environmental(&self) -> bool {
         use rusqlite::ErrorCode::{
-            DatabaseBusy, DiskFull, OutOfMemory, PermissionDenied, SystemIoFailure,
+            CannotOpen, DatabaseBusy, DiskFull, OutOfMemory, PermissionDenied, SystemIoFailure,
         };
         let Self::Sqlite(error) = self else { return false };
         matches!(
             error.sqlite_error_code(),
-            Some(DatabaseBusy | DiskFull | OutOfMemory | PermissionDenied | SystemIoFailure)
+            Some(
+                CannotOpen
+                    | DatabaseBusy
+                    | DiskFull
+                    | OutOfMemory
+                    | PermissionDenied
+                    | SystemIoFailure
+            )
         )
     }
 }

@@ -177,6 +177,13 @@ fn keeping_the_commits_of_a_chain_that_was_replaced() {
         desk
     };
     assert!(Seen::at(&replaced()).files["草稿/第0002章.md"].contains("折了回去"));
+    // The first steps open the cache, which must not pass for a damaged one on a full disk.
+    for step in 0..8 {
+        let desk = replaced();
+        let status = || desk.json("status", json!({}));
+        Disk::watch(desk.root.path()).during(Some((Fault::Full, step)), status);
+        assert!(Seen::at(&desk).files["草稿/第0002章.md"].contains("折了回去"), "{step}");
+    }
     call(replaced, "status", &json!({}));
 }
 
