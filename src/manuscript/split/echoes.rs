@@ -99,7 +99,8 @@ fn take_numbers(sections: &mut [Section<'_, '_>], book: &mut Manuscript) {
     // 第二回合 and 3 Wishes are titles, so a number like theirs must be in nearly every heading.
     let is_plain_label = |section: &&Section<'_, '_>| {
         let Cut::Chapter(heading) = &section.cut else { return false };
-        heading.outer.is_some() || has_second_label(heading)
+        heading.outer.as_ref().is_some_and(|outer| outer.style == Style::Chapter)
+            || has_second_label(heading)
     };
     let doubled: Vec<_> = sections.iter().filter(|section| once(section).is_some()).collect();
     let is_throughout = doubled.len() > 1 && doubled.len() * 10 >= chapter_count(sections) * 9;

@@ -20,7 +20,7 @@ const FACES: &str = "^＾´｀`≧￣/°゜・><=-@";
 /// No emphasis starts with one of these, though 的确 and 了解 are words.
 const PARTICLES: &str = "的了吗嗎呢吧啊";
 const WORDS_WITH_PARTICLES: [&str; 5] = ["的确", "的確", "了解", "了不", "了结"];
-/// A mark between two of these stands for a verb.
+/// A single mark between two of these stands for a verb.
 const PRONOUNS: &str = "我你他她它";
 const NUMERALS: &str = "一二两兩三四五六七八九十百千万萬";
 const DRAWN_OUT: &str = "啊呀哦嘛啦呢吧哟喔嗯哈呜喵咯";
@@ -79,8 +79,9 @@ impl Delimiter {
             && is_among(PARTICLES, delimiter.after)
             && !WORDS_WITH_PARTICLES.iter().any(|word| after.starts_with(word));
         let is_verb = is_among(PRONOUNS, delimiter.before) && is_among(PRONOUNS, delimiter.after);
-        let is_operator = length == 1 && delimiter.is_inside_word() && multiplies(before, after);
-        delimiter.can_open = !(is_masked || is_verb || is_operator) && delimiter.may_open();
+        let is_sign =
+            length == 1 && delimiter.is_inside_word() && (is_verb || multiplies(before, after));
+        delimiter.can_open = !(is_masked || is_sign) && delimiter.may_open();
         delimiter
     }
 
