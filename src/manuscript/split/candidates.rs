@@ -3,7 +3,7 @@
 use regex::{Regex, RegexBuilder};
 
 use super::cuts::starts_back_matter;
-use super::{echoes, pairs, titles};
+use super::{echoes, glued, pairs, titles};
 use crate::manuscript::heading::{Form, Heading, Style};
 use crate::manuscript::lines::{Line, Mark, weight};
 use crate::manuscript::typography::{is_in_capitals, is_rule, is_title_like, unadorned};
@@ -13,7 +13,7 @@ use crate::text::{numerals, one_line, shorten};
 
 const LONGEST_PATTERN: usize = 500;
 /// Under a line whose only claim to be a heading is how it is set.
-const LEAST_CHAPTER: usize = 1500;
+pub const MIN_CHAPTER: usize = 1500;
 /// How many candidates may stand between a chapter's heading and its 第3章 完.
 const MAX_ABOVE_FOOTER: usize = 30;
 
@@ -32,6 +32,15 @@ pub struct Look {
 }
 
 impl Candidate {
+    pub fn new(lines: &[Line<'_>], at: usize, heading: Heading) -> Self {
+        let look = Look {
+            level: lines[at].level(),
+            is_indented: !lines[at].indent().is_empty(),
+            follows_blank: at == 0 || lines[at - 1].is_blank(),
+        };
+        Self { at, heading, look }
+    }
+
     pub fn number(&self) -> Option<u32> {
         self.heading.number
     }
@@ -86,15 +95,11 @@ impl<'l, 'a> Page<'l, 'a> {
                 weight(&line.text)
             };
             prose_before.push(sum);
-            let look = Look {
-                level: line.level(),
-                is_indented: !line.indent().is_empty(),
-                follows_blank: at == 0 || lines[at - 1].is_blank(),
-            };
-            candidates.extend(heading.map(|heading| Candidate { at, heading, look }));
+            candidates.extend(heading.map(|heading| Candidate::new(lines, at, heading)));
         }
         let mut page = Self { lines, candidates, prose_before };
         if pattern.is_none() {
+            glued::add(&mut page);
             pairs::read(&mut page);
             titles::pass_over_book_title(&mut page);
             titles::read_numbers_as_titles(&mut page);
@@ -118,7 +123,7 @@ impl<'l, 'a> Page<'l, 'a> {
             lines.iter().position(|line| starts_back_matter(&line.text)).unwrap_or(lines.len());
         let titles: Vec<usize> = (2..end).filter(is_title).collect();
         let has_text = |(index, at): (usize, &usize)| {
-            (page.between(*at, titles.get(index + 1).copied()) >= LEAST_CHAPTER).then_some(*at)
+            (page.between(*at, titles.get(index + 1).copied()) >= MIN_CHAPTER).then_some(*at)
         };
         let look = Look { level: None, is_indented: false, follows_blank: true };
         let candidate = |at: usize| Candidate {

@@ -6,6 +6,7 @@ mod contents;
 mod cuts;
 mod divisions;
 mod echoes;
+mod glued;
 mod naming;
 mod numbering;
 mod pairs;
@@ -25,12 +26,13 @@ use super::lines::{Line, Mark, weight, weight_of};
 use super::typography::{is_rule, is_title_like, unadorned};
 use super::{Fault, Manuscript, Result};
 use crate::msg;
+use crate::story::ChapterName;
 use crate::text::{Language, one_line};
 use candidates::Page;
 use cuts::{Cut, Cuts};
 
 /// A chapter shorter than this keeps its first line, however much that looks like a title.
-const LEAST_UNDER_TITLE: usize = 200;
+const MIN_UNDER_TITLE: usize = 200;
 
 /// How the author says that chapters are headed.
 #[derive(Clone, Debug, Default)]
@@ -81,18 +83,26 @@ pub fn split(lines: &[Line<'_>], headings: &Headings, book: &mut Manuscript) -> 
 }
 
 fn find(page: &Page<'_, '_>, language: Language, is_given: bool) -> Cuts {
+    let scale = if language == Language::English { 3 } else { 1 };
     let chosen = if is_given {
         let all: Vec<_> =
             page.candidates.iter().filter(|own| own.heading.style == Style::Chapter).collect();
         Some((Style::Chapter, chapters::Selection::of(page, Style::Chapter, &all)))
             .filter(|_| !all.is_empty())
     } else {
-        styles::dominant(page, if language == Language::English { 3 } else { 1 })
+        styles::dominant(page, scale)
     };
     let cuts = cuts::cuts(page, chosen.as_ref());
-    // A text may be nothing but extras, but one 后记 does not make front matter of a whole novel.
+    // A text may be nothing but extras. But a whole novel is neither the front matter of its 后记
+    // nor the text of its 楔子.
+    let is_overlong_prologue = |(at, cut): (&usize, &Cut)| {
+        let next = cuts.range(at + 1..).next().map(|(next, _)| *next);
+        matches!(cut, Cut::Extra(heading) if ChapterName::Label(heading.label.clone()).opens_the_book())
+            && page.between(*at, next) > styles::MAX_USUAL_CHAPTER * scale
+    };
     let is_headless = chosen.is_none()
-        && cuts.keys().next().is_some_and(|at| is_given || page.before(*at) > LEAST_UNDER_TITLE);
+        && (cuts.keys().next().is_some_and(|at| is_given || page.before(*at) > MIN_UNDER_TITLE)
+            || cuts.iter().any(is_overlong_prologue));
     if is_headless { Cuts::new() } else { cuts }
 }
 
@@ -147,8 +157,7 @@ impl Section<'_, '_> {
     fn title(&self) -> Option<usize> {
         let at = self.first().filter(|_| self.is_untitled())?;
         let (line, rest) = (self.lines[at], &self.lines[at + 1..]);
-        let is_long =
-            rest.iter().map(|line| weight(&line.text)).sum::<usize>() >= LEAST_UNDER_TITLE;
+        let is_long = rest.iter().map(|line| weight(&line.text)).sum::<usize>() >= MIN_UNDER_TITLE;
         let is_number = line.heading().is_some_and(|own| own.number.is_some());
         (is_long && !is_number && line.mark != Mark::Prose && is_title_like(&line.text))
             .then_some(at)

@@ -7,7 +7,7 @@ use super::chapters::Selection;
 use crate::manuscript::heading::Style;
 
 /// In characters of CJK text. Longer parts are volumes, if anything divides them further.
-const LONGEST_USUAL_CHAPTER: usize = 30_000;
+pub const MAX_USUAL_CHAPTER: usize = 30_000;
 const USUAL_FRONT_MATTER: usize = 3000;
 
 struct Trial<'p> {
@@ -105,9 +105,8 @@ pub fn dominant<'p>(page: &'p Page<'_, '_>, scale: usize) -> Option<(Style, Sele
         !own.is_late && trials.iter().all(|other| other.is_late || !own.yields_to(other, page))
     };
     let finest = trials.iter().map(|own| own.evenness).fold(0.0, f64::max);
-    let is_fine = |own: &Trial<'_>| {
-        own.average <= LONGEST_USUAL_CHAPTER * scale || own.evenness * 2.0 > finest
-    };
+    let is_fine =
+        |own: &Trial<'_>| own.average <= MAX_USUAL_CHAPTER * scale || own.evenness * 2.0 > finest;
     let chosen = trials.iter().position(|own| is_sound(own) && is_fine(own));
     let chosen = chosen.or_else(|| {
         trials.iter().position(|own| own.evenness >= finest && (own.rank().0 < 2 || !own.is_late))

@@ -91,6 +91,50 @@ fn chapters_in_the_wrong_order_or_pasted_again_are_put_right() {
 }
 
 #[test]
+fn a_title_may_follow_its_number_with_no_space() {
+    let expected = "1 渡口=甲。 | 2 天下=乙。/3天后，船到了。 | 3 旧账=丙。";
+    check("1渡口/甲。/2天下/乙。/3天后，船到了。/3旧账/丙。", expected);
+    check("１渡口/甲。/２天下/乙。/3天后，船到了。/３旧账/丙。", expected);
+    check(
+        "098渡口/甲。/099夜雨/乙。/100旧账/丙。/101过滩/丁。",
+        "98 渡口=甲。 | 99 夜雨=乙。 | 100 旧账=丙。 | 101 过滩=丁。",
+    );
+    let [a, b, c, d] = ["甲", "乙", "丙", "丁"].map(|word| word.repeat(1500) + "。");
+    let book = check(
+        &format!("楔子/{a}/第一卷 潮生/1渡口/{b}/2夜雨/{c}/第二卷 潮落/3旧账/{d}"),
+        &format!("楔子={a} | 1 渡口={b} | 2 夜雨={c} | 3 旧账={d}"),
+    );
+    assert_eq!(book.divisions.len(), 2);
+}
+
+#[test]
+fn a_number_that_opens_a_line_of_prose_heads_nothing() {
+    let steps = "1备料/先劈柴。/2生火/再点着。/3下锅/水开了。";
+    check(&format!("第1章 渡/{steps}"), &format!("1 渡={steps}"));
+    check(
+        "1. 渡/甲。/2. 雨/乙。/3天后/丙。/3. 账/丁。",
+        "1 渡=甲。 | 2 雨=乙。/3天后/丙。 | 3 账=丁。",
+    );
+    let opening = "甲".repeat(300);
+    for text in [
+        "2001年春/甲。/2002年夏/乙。/2003年秋/丙。".to_owned(),
+        "1号床/甲。/2号床/乙。/3号床/丙。".to_owned(),
+        format!("{opening}。/{steps}"),
+    ] {
+        let source = Source::File { name: "book.txt", bytes: text.replace('/', "\n").into() };
+        assert!(read(source, &Reading::default()).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_novel_whose_headings_are_unknown_does_not_become_its_prologue() {
+    let chapters = format!("渡口/{}。/", "甲".repeat(3000)).repeat(12);
+    let bytes = format!("楔子/乙。/{chapters}").replace('/', "\n").into();
+    assert!(read(Source::File { name: "book.txt", bytes }, &Reading::default()).is_err());
+    check("楔子/乙。", "楔子=乙。");
+}
+
+#[test]
 fn a_contents_list_in_columns_makes_no_chapters() {
     let body = "这是河上人家的故事。/第一回 渡/甲。/第二回 雨/乙。/第三回 账/丙。/第四回 灯/丁。/第五回 闸/戊。";
     for list in [
