@@ -19,7 +19,7 @@ use crate::mcp::{Upload, in_english, ranges};
 use crate::msg;
 use crate::story::LAST_CHAPTER;
 use crate::text::{Message, shorten};
-use crate::web::status_of;
+use crate::web::{refusal_page, status_of};
 
 /// `name` is the file's, for its extension and as a title to fall back on.
 const IMPORTING: [&str; 7] =
@@ -165,6 +165,13 @@ pub async fn download(
 pub async fn follow_link(
     State(app): State<Arc<App>>,
     Path(secret): Path<String>,
-) -> Result<Export, Refusal> {
-    blocking(app, move |app| app.toolbox.library().export_by_link(&secret)).await
+    parts: Parts,
+) -> Response {
+    let accepted = parts.headers.get(header::ACCEPT).and_then(|types| types.to_str().ok());
+    let is_browser = accepted.is_some_and(|types| types.contains("text/html"));
+    match blocking(Arc::clone(&app), move |app| app.toolbox.library().export_by_link(&secret)).await
+    {
+        Err(refusal) if is_browser => refusal_page(app.toolbox.library(), &parts, refusal).await,
+        outcome => outcome.into_response(),
+    }
 }

@@ -10,11 +10,12 @@ use axum::http::{Method, StatusCode, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{MethodRouter, any, get, post};
 
-use super::access::{Identity, is_from_elsewhere};
+use super::access::{Identity, harden, is_from_elsewhere};
+use super::recent::Recent;
 use super::visit::{Outcome, Params, Upload, Visit, forged};
 use super::{Site, as_of, layout, pages, status_of};
 use crate::admission::{self, Turn, Weight};
-use crate::library::{Caller, Code, Refusal, Result};
+use crate::library::{Caller, Code, Library, Refusal, Result};
 use crate::msg;
 
 const LARGEST_FORM: usize = 1 << 16;
@@ -55,6 +56,12 @@ pub fn open_action(handler: Handler) -> Route {
 
 pub fn otherwise(handler: Handler) -> Route {
     any(move |site, request| serve(site, request, Kind::Open, handler))
+}
+
+/// For a route outside the dashboard that an author opens in a browser.
+pub async fn refusal_page(library: &Library, request: &Parts, refusal: Refusal) -> Response {
+    let page = respond(&Visit::new(library, &Recent::default(), request), Err(refusal));
+    harden(page).await
 }
 
 async fn blocking<T: Send + 'static>(

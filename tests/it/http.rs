@@ -131,6 +131,20 @@ async fn a_link_ends_when_the_configured_token_is_replaced_or_unset() {
 }
 
 #[tokio::test]
+async fn a_link_that_has_ended_gives_a_browser_a_page_and_a_program_json() {
+    let root = tempdir().unwrap();
+    let server = Server::start(&mut webnoveld(root.path()));
+    let link = || client().get(server.url("/download/ended")).header("Accept-Language", "zh-CN");
+    let page = link().header("Accept", "text/html,*/*;q=0.8").send().await.unwrap();
+    assert_eq!(page.status(), 404);
+    assert!(page.headers().contains_key("content-security-policy"));
+    let page = page.text().await.unwrap();
+    assert!(page.starts_with("<!DOCTYPE") && page.contains("这个链接不存在或已失效"), "{page}");
+    let reply: serde_json::Value = link().send().await.unwrap().json().await.unwrap();
+    assert_eq!(reply["error"]["code"], "not_found");
+}
+
+#[tokio::test]
 async fn review_is_open_to_the_world_only_for_a_tenant_whose_phrases_may_be_sent() {
     let (root, search) = (tempdir().unwrap(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
     let url = format!("http://{}/mcp", search.local_addr().unwrap());

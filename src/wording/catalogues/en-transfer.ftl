@@ -115,7 +115,7 @@ finding-gone = the chapter no longer has this finding.
 export-without-drafts = Drafts are not exported.
 link-made = Give the author this link. It downloads { $chapters } as { $format } for anybody who has it, for { $minutes } minutes:
 link-expired = this link is unknown or has ended; a link lasts { $minutes } minutes.
-    .hint = Ask for a new one, with webnovel_transfer action=export.
+    .hint = Ask your model for a new one (webnovel_transfer action=export), or export from the dashboard.
 link-needs-server = a link needs the HTTP server, which is not running.
     .hint = The author can run: webnovelctl export { $book } --format { $format } --out FILE
 doc-memo = Note “{ $name }”

@@ -115,7 +115,7 @@ finding-gone = 这一章已经没有这条问题了。
 export-without-drafts = 草稿不会导出。
 link-made = 请把这个链接交给作者。{ $minutes } 分钟内，拿到它的人都能下载这 { $chapters }（{ $format }）：
 link-expired = 这个链接不存在或已失效；链接只在 { $minutes } 分钟内有效。
-    .hint = 请用 webnovel_transfer action=export 再要一个。
+    .hint = 请让模型再生成一个（webnovel_transfer action=export），或到网页界面导出。
 link-needs-server = 链接需要 HTTP 服务，而它没有运行。
     .hint = 作者可以运行：webnovelctl export { $book } --format { $format } --out FILE
 doc-memo = 手记《{ $name }》
