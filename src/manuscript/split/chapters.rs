@@ -1,6 +1,6 @@
 //! Which lines of one style head chapters, and which only list, repeat or mention them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidates::{Candidate, Look, Page};
 use super::contents;
@@ -52,15 +52,19 @@ impl<'p> Selection<'p> {
             unsure
                 .retain(|line| sure.binary_search_by_key(&line.at, |heading| heading.at).is_err());
         }
-        let (sure, listed) = contents::set_apart(page, without_quoted(page, sure));
+        let sure = without_quoted(page, sure);
+        // Found first, since a list that is taken for contents leaves its last item behind.
+        let items = list_items(page, &sure);
+        let (sure, listed) = contents::set_apart(page, sure);
         let sure = selection.without_misnumbered(page, sure);
         selection.listed = [listed, rows].concat();
         selection.listed.sort_by_key(|entry| entry.at);
         let series = match style {
             Style::Bare(_, _, None) => {
                 // A numbered list in the prose is no contents list.
-                let (series, listed) =
-                    (counting_up(page, &without_lists(page, &sure)), &mut selection.listed);
+                let unlisted: Vec<_> =
+                    sure.into_iter().filter(|line| !items.contains(&line.at)).collect();
+                let (series, listed) = (counting_up(page, &unlisted), &mut selection.listed);
                 listed.retain(|own| series.first().is_some_and(|first| own.at < first.at));
                 series
             }
@@ -210,11 +214,12 @@ fn with_gaps_filled<'p>(
     series
 }
 
-/// The items of a numbered list have no text between them.
-fn without_lists<'p>(page: &Page<'_, '_>, all: &[&'p Candidate]) -> Vec<&'p Candidate> {
-    let are_items = |first: usize| matches!(all.get(first..first + 2), Some([own, next]) if next.follows(own) && page.between(own.at, Some(next.at)) == 0);
-    let is_item = |index: usize| are_items(index) || index.checked_sub(1).is_some_and(are_items);
-    (0..all.len()).filter(|index| !is_item(*index)).map(|index| all[index]).collect()
+/// The lines of numbered lists, whose items have no text between them.
+fn list_items(page: &Page<'_, '_>, all: &[&Candidate]) -> BTreeSet<usize> {
+    (all.iter().zip(all.iter().skip(1)))
+        .filter(|(line, next)| next.follows(line) && page.between(line.at, Some(next.at)) == 0)
+        .flat_map(|(line, next)| [line.at, next.at])
+        .collect()
 }
 
 /// Bare numbers are headings only as far as they count up.

@@ -11,18 +11,23 @@ use crate::text::{fold, is_cjk};
 
 /// How many headings must have the number after that of the one before.
 const MIN_STEPS: usize = 2;
-/// How many times as many such lines there must be as headings of other styles.
+/// Where chapters are short, how many times as many such lines there must be as other headings.
 const MIN_MAJORITY: usize = 4;
 /// A number before one of these is usually a date or an amount: 2001年, 1号床, 3楼.
 const UNITS: &str = "年月日号號天岁歲点點时時楼樓层層级級班";
+/// The punctuation that a title may start with, and end with.
+const OPENINGS: [char; 9] = ['《', '〈', '“', '"', '「', '『', '（', '(', '【'];
+const ENDINGS: [char; 5] = ['”', '"', '」', '…', '—'];
 
 fn read(line: &Line<'_>) -> Option<Heading> {
-    if line.mark != Mark::None || !is_title_like(&line.text) {
+    if line.mark != Mark::None || !is_title_like(line.text.trim_end().trim_end_matches(ENDINGS)) {
         return None;
     }
     let text = unadorned(&line.text);
-    let (label, title) = text.split_at(text.find(is_cjk)?);
-    let number = fold(label).parse().ok().filter(|_| label.chars().all(char::is_numeric))?;
+    let (label, title) = text.split_at(text.find(|c: char| !c.is_numeric())?);
+    let is_title = title.starts_with(|c: char| c.is_alphabetic() || OPENINGS.contains(&c))
+        && title.contains(is_cjk);
+    let number = fold(label).parse().ok().filter(|_| is_title)?;
     Some(Heading::new(Style::Bare(Numeral::Digits, true, None), Some(number), label, title))
 }
 
@@ -58,6 +63,6 @@ fn heads_chapters(
         steps.iter().filter(|(line, next)| page.between(line.at, Some(next.at)) >= MIN_CHAPTER);
     let opens_text = found.first().is_some_and(|first| page.before(first.at) < MIN_UNDER_TITLE);
     steps.len() >= MIN_STEPS
-        && rivals.count() * MIN_MAJORITY < found.len()
-        && (opens_text || long.count() * 2 > steps.len())
+        && (long.count() * 2 >= found.len()
+            || opens_text && rivals.count() * MIN_MAJORITY < found.len())
 }

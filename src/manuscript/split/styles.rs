@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::candidates::{Candidate, Page};
 use super::chapters::Selection;
-use crate::manuscript::heading::Style;
+use crate::manuscript::heading::{Form, Style};
 
 /// In characters of CJK text. Longer parts are volumes, if anything divides them further.
 pub const MAX_USUAL_CHAPTER: usize = 30_000;
@@ -76,7 +76,9 @@ impl<'p> Trial<'p> {
                 (Style::Chapter, Style::Episode) => true,
                 (Style::Marked(_), _) => is_grouping || self.count() == 1 || share_level,
                 (Style::Chapter, _) if !share_level => {
-                    is_stray && self.count() < 3 && own[0].at > others[0].at
+                    // Prose may open with 第23章之后, and do so for several chapters running.
+                    let are_sentences = own.iter().all(|line| line.heading.form != Form::Clear);
+                    is_stray && (self.count() < 3 || are_sentences) && own[0].at > others[0].at
                 }
                 _ => is_stray || (share_level && self.count() * 2 < other.count()),
             }

@@ -105,6 +105,36 @@ fn a_title_may_follow_its_number_with_no_space() {
         &format!("楔子={a} | 1 渡口={b} | 2 夜雨={c} | 3 旧账={d}"),
     );
     assert_eq!(book.divisions.len(), 2);
+    check(
+        "1《渡口》/甲。/2B级船票/乙。/3“上船”/丙。/4再等等……/丁。",
+        "1 《渡口》=甲。 | 2 B级船票=乙。 | 3 “上船”=丙。 | 4 再等等……=丁。",
+    );
+    let list = "1. 米/2. 盐/3. 油";
+    check(
+        &format!("1渡口/{a}/2夜雨/{b}/{list}/{c}/3旧账/{d}"),
+        &format!("1 渡口={a} | 2 夜雨={b}/{list}/{c} | 3 旧账={d}"),
+    );
+    let sections = format!("1清晨/{a}/2正午/{b}/3黄昏/{c}");
+    check(
+        &format!("第1章 渡/{sections}/第2章 雨/{sections}"),
+        &format!("1 渡={sections} | 2 雨={sections}"),
+    );
+}
+
+#[test]
+fn a_list_or_a_sentence_about_a_chapter_does_not_cut_a_book_of_bare_numbers() {
+    let list = "1. 米/2. 盐/3. 油";
+    check(
+        &format!("1. 渡/甲。/2. 雨/乙。/{list}/丙。/3. 账/丁。"),
+        &format!("1 渡=甲。 | 2 雨=乙。/{list}/丙。 | 3 账=丁。"),
+    );
+    let body = |number: usize| match number {
+        5..=7 => format!("第{}章之后，船夫再没有开过口。", number - 1),
+        _ => "河水涨了一夜，到天亮才慢慢退下去。".to_owned(),
+    };
+    let written: Vec<_> = (1..=30).map(|n| format!("{n}. 渡{n}/{}", body(n))).collect();
+    let expected: Vec<_> = (1..=30).map(|n| format!("{n} 渡{n}={}", body(n))).collect();
+    check(&written.join("/"), &expected.join(" | "));
 }
 
 #[test]
