@@ -27,22 +27,29 @@ fn only(case: &Value, keys: &[&str], mut arguments: Value) -> Value {
     arguments
 }
 
-fn score(files: &[&str]) -> Score {
-    let (desk, mut score) = (Desk::empty(), Score::default());
+pub fn read_cases(files: &[&str]) -> Vec<Value> {
     let read = |file: &&str| {
         std::fs::read_to_string(project(&format!("tests/cases/{file}.jsonl"))).unwrap()
     };
-    for line in files.iter().map(read).collect::<String>().lines() {
-        let case: Value = serde_json::from_str(line).unwrap();
-        desk.ok("init", only(&case, &[], json!({ "language": case["lang"] })));
-        desk.ok("commit", only(&case, &[], json!({ "chapter": 0, "deltas": case["canon"] })));
-        if let Some(previous) = case.get("previous") {
-            desk.ok(
-                "commit",
-                only(&case, &["ending"], json!({ "chapter": 1, "text": previous, "force": true })),
-            );
-        }
-        let review = desk.ok("review", only(&case, &["text", "pov", "deltas"], json!({})));
+    let lines: String = files.iter().map(read).collect();
+    lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Makes the case's book, and reviews its passage.
+pub fn review_case(desk: &Desk, case: &Value) -> Value {
+    desk.ok("init", only(case, &[], json!({ "language": case["lang"] })));
+    desk.ok("commit", only(case, &[], json!({ "chapter": 0, "deltas": case["canon"] })));
+    if let Some(previous) = case.get("previous") {
+        let chapter = json!({ "chapter": 1, "text": previous, "force": true });
+        desk.ok("commit", only(case, &["ending"], chapter));
+    }
+    desk.ok("review", only(case, &["text", "pov", "deltas"], json!({})))
+}
+
+fn score(files: &[&str]) -> Score {
+    let (desk, mut score) = (Desk::empty(), Score::default());
+    for case in read_cases(files) {
+        let review = review_case(&desk, &case);
         let (rule, is_slip) = (case["rule"].as_str().unwrap(), case["expect"] == "flag");
         // A clean passage must be quiet under all six continuity rules, whose notes do not count.
         let is_continuity = rule == "all" || CONTINUITY.contains(&rule);

@@ -34,6 +34,7 @@ mod review;
 mod revise;
 mod search;
 mod service;
+mod snapshots;
 mod stdio;
 mod stored;
 mod story;

@@ -1,7 +1,7 @@
 //! Who may see and do what on the pages. How they behave in a browser is in tests/clients.
 
 mod as_of;
-mod browser;
+pub mod browser;
 mod drafts;
 mod importing;
 mod secrets;
