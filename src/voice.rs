@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use regex::Captures;
 
-use crate::library::Veil;
+use crate::library::Redactor;
 use crate::msg;
 use crate::text::{Argument, Language, Message, one_line, pattern};
 use crate::wording::Catalogue;
@@ -16,17 +16,17 @@ use crate::wording::Catalogue;
 /// one line, so that they cannot pass for a heading or an item of the reply itself. A message is
 /// covered from the inside out, so that one part which gives a secret away leaves the rest readable.
 #[derive(Clone, Copy)]
-pub struct Voice<'a> {
+pub struct Localizer<'a> {
     language: Language,
     catalogue: &'static Catalogue,
-    veil: &'a Veil,
+    redactor: &'a Redactor,
     /// The book that the calls it suggests must name.
     book: Option<&'a str>,
 }
 
-impl<'a> Voice<'a> {
-    pub fn new(language: Language, veil: &'a Veil) -> Self {
-        Self { language, catalogue: Catalogue::of(language), veil, book: None }
+impl<'a> Localizer<'a> {
+    pub fn new(language: Language, redactor: &'a Redactor) -> Self {
+        Self { language, catalogue: Catalogue::of(language), redactor, book: None }
     }
 
     pub fn about(self, book: &'a str) -> Self {
@@ -57,12 +57,12 @@ impl<'a> Voice<'a> {
     }
 
     /// A whole document.
-    pub fn cover<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        self.veil.cover(text)
+    pub fn redact<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        self.redactor.redact(text)
     }
 
-    pub fn veil(&self) -> &'a Veil {
-        self.veil
+    pub fn redactor(&self) -> &'a Redactor {
+        self.redactor
     }
 
     /// `text` with the book named in each call that it suggests, as `webnovel_review chapter=3`.
@@ -93,11 +93,11 @@ impl<'a> Voice<'a> {
             }
             said = self.address_calls(&said);
         }
-        self.cover(&said).into_owned()
+        self.redact(&said).into_owned()
     }
 
     fn with_parts_said<'m>(&self, message: &'m Message) -> Cow<'m, Message> {
-        if self.veil.is_empty() {
+        if self.redactor.is_empty() {
             return Cow::Borrowed(message);
         }
         let arguments = message.arguments.iter().map(|(name, part)| (*name, self.part_said(part)));
@@ -107,7 +107,7 @@ impl<'a> Voice<'a> {
             Argument::Text(text) => Some(text),
             _ => None,
         });
-        self.veil.cover_fields("", texts);
+        self.redactor.redact_fields("", texts);
         Cow::Owned(Message { key: message.key, arguments })
     }
 
@@ -122,7 +122,7 @@ impl<'a> Voice<'a> {
     }
 
     fn inline(&self, text: &str) -> String {
-        one_line(&self.cover(text))
+        one_line(&self.redact(text))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::text::Digest;
 pub const SESSION_DAYS: i64 = 90;
 pub const CODE_MINUTES: i64 = 5;
 /// For one token. Beyond it the oldest are signed out.
-const MOST_SESSIONS: u32 = 100;
+const MAX_SESSIONS: u32 = 100;
 
 impl Accounts {
     /// Returns the cookie's value.
@@ -61,7 +61,7 @@ impl Accounts {
             "DELETE FROM sessions WHERE ends <= ?1 OR rowid IN
              (SELECT rowid FROM sessions WHERE token = ?2 AND is_code = ?4
               ORDER BY rowid DESC LIMIT -1 OFFSET ?3)",
-            params![now, token, MOST_SESSIONS, is_code],
+            params![now, token, MAX_SESSIONS, is_code],
         )?;
         db.execute(
             "INSERT INTO sessions VALUES (?, ?, ?, ?)",

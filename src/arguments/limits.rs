@@ -6,8 +6,8 @@ use super::paths::general;
 use super::reader::Read;
 use crate::msg;
 
-const DEEPEST: usize = 16;
-const MOST_VALUES: usize = 100_000;
+const MAX_DEPTH: usize = 16;
+const MAX_VALUES: usize = 100_000;
 
 /// What a call has used of its bounds.
 #[derive(Debug, Default)]
@@ -20,7 +20,7 @@ pub struct Spent {
 impl Read {
     /// Counts `count` more values, or refuses them.
     pub(super) fn admit(&mut self, count: usize, path: &str) -> bool {
-        let fits = self.spent.values + count <= MOST_VALUES;
+        let fits = self.spent.values + count <= MAX_VALUES;
         if fits {
             self.spent.values += count;
         } else {
@@ -32,7 +32,7 @@ impl Read {
     /// Runs `read` one object further in, or refuses to. Each string may hold JSON that is shallow
     /// by itself, so the depth of the values as they were sent is no bound on this.
     pub(super) fn descend(&mut self, path: &str, read: impl FnOnce(&mut Self)) {
-        if self.spent.depth > DEEPEST {
+        if self.spent.depth > MAX_DEPTH {
             return self.refuse_as_too_deep(path);
         }
         self.spent.depth += 1;
@@ -42,7 +42,7 @@ impl Read {
 
     pub(super) fn is_within_limits(&mut self, value: &Value, path: &str) -> bool {
         let (mut level, before) = (vec![value], self.spent.values);
-        for _ in 0..DEEPEST {
+        for _ in 0..MAX_DEPTH {
             if !self.admit(level.len(), path) {
                 // The other arguments are not to blame.
                 self.spent.values = before;
@@ -61,7 +61,7 @@ impl Read {
     /// A list or an object that was sent as JSON inside a string. `None` if that is refused.
     pub(super) fn unpack(&mut self, value: Value, path: &str) -> Option<Value> {
         let Some(text) = value.as_str().and_then(json_in) else { return Some(value) };
-        if text.matches(',').nth(MOST_VALUES).is_some() {
+        if text.matches(',').nth(MAX_VALUES).is_some() {
             self.refuse_as_too_many(path);
             return None;
         }
@@ -78,11 +78,11 @@ impl Read {
     }
 
     fn refuse_as_too_many(&mut self, path: &str) {
-        self.problem(path, msg!("arg-too-many-values", path = path, limit = MOST_VALUES));
+        self.problem(path, msg!("arg-too-many-values", path = path, limit = MAX_VALUES));
     }
 
     fn refuse_as_too_deep(&mut self, path: &str) {
-        self.problem(path, msg!("arg-too-deep", path = path, limit = DEEPEST));
+        self.problem(path, msg!("arg-too-deep", path = path, limit = MAX_DEPTH));
     }
 }
 

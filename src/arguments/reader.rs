@@ -11,9 +11,9 @@ use super::synonyms::SYNONYMS;
 use crate::msg;
 use crate::text::{Message, name_key, shorten};
 
-pub const LONGEST_KEY: usize = 100;
+pub const MAX_KEY_LEN: usize = 100;
 /// Enough to fix a call by; past it, reading stops.
-pub const MOST_PROBLEMS: usize = 50;
+pub const MAX_PROBLEMS: usize = 50;
 
 pub type Object = Map<String, Value>;
 
@@ -30,7 +30,7 @@ pub struct Read {
 
 pub fn read(shape: &Shape, mut arguments: Object) -> Read {
     let mut read = Read::default();
-    arguments.retain(|key, value| read.is_within_limits(value, &shorten(key, LONGEST_KEY)));
+    arguments.retain(|key, value| read.is_within_limits(value, &shorten(key, MAX_KEY_LEN)));
     if let Some(record) = shape.record() {
         read.arguments = read.scope(record, Value::Object(arguments), "");
     }
@@ -56,7 +56,7 @@ pub fn is_blank(value: &Value) -> bool {
 
 impl Read {
     pub(super) fn notice(&mut self, notice: Message) {
-        if self.notices.len() < MOST_PROBLEMS * 4 && !self.notices.contains(&notice) {
+        if self.notices.len() < MAX_PROBLEMS * 4 && !self.notices.contains(&notice) {
             self.notices.push(notice);
         }
     }
@@ -68,7 +68,7 @@ impl Read {
     }
 
     pub(super) fn problem(&mut self, path: &str, problem: Message) {
-        if self.problems.len() < MOST_PROBLEMS {
+        if self.problems.len() < MAX_PROBLEMS {
             self.failed.push(path.to_owned());
             self.problems.push(problem);
         }
@@ -158,12 +158,12 @@ impl Read {
         value: Value,
         parent: &str,
     ) {
-        if value.is_null() || self.problems.len() >= MOST_PROBLEMS {
+        if value.is_null() || self.problems.len() >= MAX_PROBLEMS {
             return;
         }
-        let from = below(parent, &shorten(key, LONGEST_KEY));
-        if key.chars().nth(LONGEST_KEY).is_some() {
-            return self.problem(&from, msg!("arg-too-long", path = &from, limit = LONGEST_KEY));
+        let from = below(parent, &shorten(key, MAX_KEY_LEN));
+        if key.chars().nth(MAX_KEY_LEN).is_some() {
+            return self.problem(&from, msg!("arg-too-long", path = &from, limit = MAX_KEY_LEN));
         }
         let record = record_at(scope.record, route);
         let folded = if record.field(key).is_some() { String::new() } else { name_key(key) };

@@ -8,8 +8,8 @@ use crate::msg;
 use crate::story::LAST_CHAPTER;
 use crate::text::{Message, name_key, numerals, one_line, shorten};
 
-const LONGEST_LABEL: usize = 30;
-const LARGEST_NUMBER: f64 = 1e30;
+const MAX_LABEL_LEN: usize = 30;
+const MAX_NUMBER: f64 = 1e30;
 
 /// The value as `kind` holds it, or why it cannot be one.
 pub fn coerce(kind: &Kind, value: &Value, path: &str) -> Result<Value, Message> {
@@ -27,7 +27,7 @@ pub fn coerce(kind: &Kind, value: &Value, path: &str) -> Result<Value, Message> 
         Kind::Whole { min, max } => whole(*min, *max).ok_or_else(|| {
             msg!("arg-not-whole", path = path, given = given(), min = *min, max = *max)
         }),
-        Kind::Number => match number().filter(|number| number.abs() <= LARGEST_NUMBER) {
+        Kind::Number => match number().filter(|number| number.abs() <= MAX_NUMBER) {
             Some(_) if value.is_number() => Ok(value.clone()),
             Some(number) => Ok(number.into()),
             None => Err(msg!("arg-not-number", path = path, given = given())),
@@ -46,7 +46,7 @@ pub fn coerce(kind: &Kind, value: &Value, path: &str) -> Result<Value, Message> 
             let label = value.as_str().map(one_line).filter(|label| {
                 number().is_none()
                     && label.starts_with(char::is_alphabetic)
-                    && label.chars().count() <= LONGEST_LABEL
+                    && label.chars().count() <= MAX_LABEL_LEN
             });
             let chapter = whole(0, LAST_CHAPTER.into()).or(label.map(Value::from));
             chapter.ok_or_else(|| {

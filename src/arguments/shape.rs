@@ -22,8 +22,8 @@ use serde_json::{Map, Value, json};
 use crate::msg;
 use crate::text::Message;
 
-pub const LONGEST_STRING: usize = 4000;
-pub const LONGEST_LIST: usize = 5000;
+pub const MAX_STRING_LEN: usize = 4000;
+pub const MAX_LIST_LEN: usize = 5000;
 
 #[derive(Clone, Debug)]
 pub struct Shape {
@@ -203,7 +203,7 @@ impl Shape {
                 Kind::Choice(choices.map(str::to_owned).collect())
             }
             Some("string") => Kind::Text(Text {
-                limit: (!has("x-long")).then(|| size("maxLength").unwrap_or(LONGEST_STRING)),
+                limit: (!has("x-long")).then(|| size("maxLength").unwrap_or(MAX_STRING_LEN)),
                 clears: has("x-clears"),
                 join: text("x-join")
                     .unwrap_or_else(|| if has("x-long") { "\n\n" } else { "; " }.to_owned()),
@@ -222,7 +222,7 @@ impl Shape {
                     has("x-split") || matches!(item.kind, Kind::Choice(_) | Kind::Whole { .. });
                 Kind::List(List {
                     item,
-                    limit: size("maxItems").unwrap_or(LONGEST_LIST),
+                    limit: size("maxItems").unwrap_or(MAX_LIST_LEN),
                     splits,
                     described: has("x-described"),
                 })

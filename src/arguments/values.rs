@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::keys::resolve;
 use super::paths::{below, general};
-use super::reader::{LONGEST_KEY, MOST_PROBLEMS, Object, Read, is_blank};
+use super::reader::{MAX_KEY_LEN, MAX_PROBLEMS, Object, Read, is_blank};
 use super::scalars::{coerce, shown};
-use super::shape::{Kind, LONGEST_STRING, List, Listing, Record, Shape};
+use super::shape::{Kind, List, Listing, MAX_STRING_LEN, Record, Shape};
 use crate::msg;
 use crate::text::shorten;
 
@@ -14,7 +14,7 @@ impl Read {
     /// `None` if the value is blank or refused.
     pub(super) fn value(&mut self, shape: &Shape, value: Value, path: &str) -> Option<Value> {
         match &shape.kind {
-            _ if value.is_null() || self.problems.len() >= MOST_PROBLEMS => None,
+            _ if value.is_null() || self.problems.len() >= MAX_PROBLEMS => None,
             kind if is_blank(&value) && !matches!(kind, Kind::Text(text) if text.clears) => {
                 self.notice(msg!("arg-blank", path = general(path)));
                 None
@@ -124,13 +124,13 @@ impl Read {
             }
             Value::Object(parts) => {
                 let part = |(key, part): (String, Value)| {
-                    let value = self.free(part, &below(path, &shorten(&key, LONGEST_KEY)))?;
+                    let value = self.free(part, &below(path, &shorten(&key, MAX_KEY_LEN)))?;
                     Some((key, value))
                 };
                 Some(Value::Object(parts.into_iter().filter_map(part).collect()))
             }
-            Value::String(text) if text.chars().nth(LONGEST_STRING).is_some() => {
-                self.problem(path, msg!("arg-too-long", path = path, limit = LONGEST_STRING));
+            Value::String(text) if text.chars().nth(MAX_STRING_LEN).is_some() => {
+                self.problem(path, msg!("arg-too-long", path = path, limit = MAX_STRING_LEN));
                 None
             }
             blank if is_blank(&blank) => {

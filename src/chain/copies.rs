@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::{fs, io};
 
 use super::salvage::pieces;
-use super::{Chain, Piece, Sealed, line, segment_number};
+use super::{Chain, EncodedEntry, Piece, line, segment_number};
 use crate::durable::replace_file;
 use crate::text::Digest;
 
@@ -34,7 +34,7 @@ impl Chain {
     }
 
     /// Durably saves entries that the chain does not have, as one more conflict copy.
-    pub fn add_copy(&self, entries: &[Sealed]) -> io::Result<()> {
+    pub fn add_copy(&self, entries: &[EncodedEntry]) -> io::Result<()> {
         self.write_copy(&entries.iter().flat_map(|entry| &entry.lines).copied().collect::<Vec<_>>())
     }
 

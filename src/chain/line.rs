@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::{Fault, Head, Sealed};
+use super::{EncodedEntry, Fault, Head};
 use crate::story::{Change, Entry, Operation};
 use crate::text::Digest;
 
@@ -54,7 +54,7 @@ impl Record<Change> {
     }
 }
 
-pub fn encode(entry: &Entry, parent: &Head) -> io::Result<Sealed> {
+pub fn encode(entry: &Entry, parent: &Head) -> io::Result<EncodedEntry> {
     let mut changes = entry.changes.iter().map(to_raw_value).peekable();
     let (mut lines, mut head) = (Vec::new(), parent.clone());
     loop {
@@ -81,7 +81,7 @@ pub fn encode(entry: &Entry, parent: &Head) -> io::Result<Sealed> {
         serde_json::to_writer(&mut lines, &line)?;
         lines.push(b'\n');
         if !more {
-            return Ok(Sealed { seq: head.seq + 1, hash: line.hash, lines });
+            return Ok(EncodedEntry { seq: head.seq + 1, hash: line.hash, lines });
         }
         head = Head { seq: head.seq + 1, hash: Some(line.hash) };
     }

@@ -12,10 +12,10 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// `None` if another holder kept it for all of `patience`.
-    pub fn take(path: &Path, patience: Duration) -> io::Result<Option<Self>> {
+    /// `None` if another holder kept it for all of `timeout`.
+    pub fn take(path: &Path, timeout: Duration) -> io::Result<Option<Self>> {
         let file = OpenOptions::new().create(true).truncate(false).write(true).open(path)?;
-        let deadline = Instant::now() + patience;
+        let deadline = Instant::now() + timeout;
         loop {
             // Named in full: the method of `File` itself is unsupported on Android.
             match fs4::FileExt::try_lock(&file) {

@@ -41,14 +41,14 @@ pub struct Tail {
 }
 
 /// An entry as the lines that will be appended.
-pub struct Sealed {
+pub struct EncodedEntry {
     /// Those of its last record.
     pub seq: u64,
     pub hash: Digest,
     lines: Vec<u8>,
 }
 
-impl Sealed {
+impl EncodedEntry {
     pub fn new(entry: &Entry, parent: &Head) -> io::Result<Self> {
         line::encode(entry, parent)
     }
@@ -99,7 +99,7 @@ impl Chain {
     }
 
     /// Returns once the entry is on disk. After an error the chain is as it was, or has a torn tail.
-    pub fn append(&self, sealed: &Sealed) -> io::Result<()> {
+    pub fn append(&self, encoded: &EncodedEntry) -> io::Result<()> {
         let segment = match self.segments()?.last() {
             Some(&last) if fs::metadata(self.path(last))?.len() < self.segment_bytes => last,
             Some(&last) => last + 1,
@@ -108,7 +108,7 @@ impl Chain {
         let mut file = OpenOptions::new().append(true).create(true).open(self.path(segment))?;
         let length = file.metadata()?.len();
         // Record by record, so that a power cut can leave holes in the last line alone.
-        let mut lines = sealed.lines.split_inclusive(|byte| *byte == b'\n');
+        let mut lines = encoded.lines.split_inclusive(|byte| *byte == b'\n');
         let written =
             lines.try_for_each(|line| file.write_all(line).and_then(|()| file.sync_data()));
         let written =

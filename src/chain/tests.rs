@@ -22,9 +22,9 @@ fn chain_of(entries: &[Entry], segment_bytes: u64) -> (TempDir, Chain) {
     let chain = Chain { folder: folder.path().to_owned(), segment_bytes };
     let mut head = Head::default();
     for entry in entries {
-        let sealed = Sealed::new(entry, &head).unwrap();
-        chain.append(&sealed).unwrap();
-        head = sealed.head();
+        let encoded = EncodedEntry::new(entry, &head).unwrap();
+        chain.append(&encoded).unwrap();
+        head = encoded.head();
     }
     (folder, chain)
 }
@@ -45,9 +45,9 @@ fn the_bytes_of_a_record_are_pinned() {
         r#"{"v":1,"seq":1,"parent":null,"at":"2026-01-02T03:04:05Z","by":"t1","op":"write","changes":"#,
         r#"[{"document":{"key":{"kind":"master"},"revision":1,"origin":"written","text":"夜\n航"}}]}"#
     );
-    let sealed = Sealed::new(&entry(&["夜\n航"]), &Head::default()).unwrap();
+    let encoded = EncodedEntry::new(&entry(&["夜\n航"]), &Head::default()).unwrap();
     let line = format!("{{\"hash\":\"{}\",\"record\":{record}}}\n", Digest::of(record));
-    assert_eq!(String::from_utf8(sealed.lines).unwrap(), line);
+    assert_eq!(String::from_utf8(encoded.lines).unwrap(), line);
 }
 
 #[test]

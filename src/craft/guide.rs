@@ -11,7 +11,7 @@ use crate::story::BookMeta;
 use crate::text::{Language, Message, name_key, near_matches};
 
 /// In characters.
-const LONGEST_OVERRIDE: usize = 20_000;
+const MAX_OVERRIDE_LEN: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -85,7 +85,7 @@ impl Guide {
     }
 
     fn replace(&mut self, id: &str, Override { owner, path, text }: Override) {
-        let text = text.filter(|text| text.chars().nth(LONGEST_OVERRIDE).is_none());
+        let text = text.filter(|text| text.chars().nth(MAX_OVERRIDE_LEN).is_none());
         match (self.slice(id).cloned(), text) {
             (Some(old), Some(text)) => {
                 // A copy of what the guide served starts with the slice's heading.
@@ -98,7 +98,7 @@ impl Guide {
                 self.unused.push(msg!(
                     "override-unreadable",
                     file = path,
-                    limit = LONGEST_OVERRIDE
+                    limit = MAX_OVERRIDE_LEN
                 ));
             }
         }

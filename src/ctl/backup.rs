@@ -55,8 +55,8 @@ impl Backup {
             format!("Left out {name}: a link, an archive, or a file outside the tenants' folders.")
         }));
         let mut damaged = Vec::new();
-        for (name, refusal) in &report.damaged {
-            let (problem, _) = in_english(refusal);
+        for (name, error) in &report.damaged {
+            let (problem, _) = in_english(error);
             lines.push(format!("DAMAGED: {name}: {problem} {REPAIR}"));
             damaged.push(json!({ "name": name, "problem": problem }));
         }
@@ -69,8 +69,8 @@ impl Backup {
         let spared = match self.keep.filter(|_| self.out.is_dir()) {
             Some(keep) if report.unread.is_empty() => {
                 let older = older_archives(&self.out, &path)?;
-                library.prune_backups(&path, &older, keep as usize - 1).map_err(|refusal| {
-                    let Failure { message, hint, .. } = refusal.into();
+                library.prune_backups(&path, &older, keep as usize - 1).map_err(|error| {
+                    let Failure { message, hint, .. } = error.into();
                     let done = lines.join(" ");
                     Failure::new(Code::Storage, format!("{done} --keep failed: {message}"), hint)
                 })?
@@ -108,8 +108,8 @@ fn refuse_one_tenant(context: &Context) -> Result<()> {
         "a backup is of the whole library, and takes no --tenant",
         "Leave it out, or copy that tenant's folder.",
     );
-    let refusal = Failure::new(Code::InvalidArguments, message, hint);
-    context.flags.tenant.as_ref().map_or(Ok(()), |_| Err(refusal))
+    let error = Failure::new(Code::InvalidArguments, message, hint);
+    context.flags.tenant.as_ref().map_or(Ok(()), |_| Err(error))
 }
 
 fn counted(count: usize, noun: &str) -> String {

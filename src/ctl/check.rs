@@ -27,8 +27,8 @@ pub struct Health {
 
 type Step<T> = std::result::Result<T, String>;
 
-pub fn health(base: &str, patience: Duration) -> Step<Health> {
-    let mut response = agent(base, patience)
+pub fn health(base: &str, timeout: Duration) -> Step<Health> {
+    let mut response = agent(base, timeout)
         .get(format!("{base}/health"))
         .call()
         .map_err(|error| format!("no answer: {error}"))?;
@@ -42,11 +42,11 @@ impl Check {
         let url = format!("{scheme}{}", self.url);
         let (base, in_url) = base_and_token(&url);
         let token = self.token.as_deref().or(in_url).or(context.settings.token.as_deref());
-        let patience = Duration::from_secs(10);
-        let client = |token| Client::new(&format!("{base}/mcp"), token, patience);
+        let timeout = Duration::from_secs(10);
+        let client = |token| Client::new(&format!("{base}/mcp"), token, timeout);
         let failed = |error: remote::Error| error.to_string();
         let steps: [(&str, &dyn Fn() -> Step<String>); 5] = [
-            ("health", &|| match health(base, patience)? {
+            ("health", &|| match health(base, timeout)? {
                 health if health.status == "ok" => Ok(format!("version {}", health.version)),
                 _ => Err("the server cannot write its library".to_owned()),
             }),

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::library::{Code, Refusal};
+use crate::library::{Code, Error};
 use crate::mcp::{Answer, in_english};
 
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -48,10 +48,10 @@ impl Failure {
     }
 }
 
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Self {
-        let (message, hint) = in_english(&refusal);
-        Self::new(refusal.code, message, hint)
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let (message, hint) = in_english(&error);
+        Self::new(error.code, message, hint)
     }
 }
 
@@ -62,7 +62,7 @@ impl From<crate::accounts::Error> for Failure {
             NoTenant(_) | TenantClash => {
                 Self::new(Code::InvalidArguments, error, "webnovelctl tenant list shows them.")
             }
-            _ => Refusal::from(error).into(),
+            _ => Error::from(error).into(),
         }
     }
 }

@@ -18,8 +18,8 @@ use crate::instance::{Instance, first_tokens_file, local_url, log_file};
 use crate::library::Code;
 
 /// A phone can take 45 seconds to start anything.
-const START_PATIENCE: Duration = Duration::from_secs(60);
-const STOP_PATIENCE: Duration = Duration::from_secs(25);
+const START_TIMEOUT: Duration = Duration::from_secs(60);
+const STOP_TIMEOUT: Duration = Duration::from_secs(25);
 const POLL: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
@@ -96,7 +96,7 @@ pub fn start(context: &Context) -> Result<Outcome> {
         }
         None => Some(spawn(context)?),
     };
-    let deadline = Instant::now() + START_PATIENCE;
+    let deadline = Instant::now() + START_TIMEOUT;
     while Instant::now() < deadline {
         let instance = Instance::find(root)?;
         if let Some(health) = instance.and_then(health_of) {
@@ -162,7 +162,7 @@ pub fn stop(context: &Context) -> Result<Outcome> {
                 Err(error) => return Err(std::io::Error::from(error).into()),
             }
         }
-        let deadline = Instant::now() + STOP_PATIENCE;
+        let deadline = Instant::now() + STOP_TIMEOUT;
         while Instance::find(root)? == Some(instance) && Instant::now() < deadline {
             sleep(POLL);
         }

@@ -12,8 +12,10 @@ use serde_json::json;
 use walkdir::WalkDir;
 
 use super::{Context, Failure, Outcome, Result};
-use crate::library::{self, Code, Refusal, Report, Watcher, parse_book_id};
-use crate::manuscript::{self, Fault, Files, Format, LARGEST_SOURCE, MOST_FILES, Reading, Source};
+use crate::library::{self, CallContext, Code, Error, Watcher, parse_book_id};
+use crate::manuscript::{
+    self, Fault, Files, Format, ImportOptions, MAX_FILES, MAX_SOURCE_BYTES, Source,
+};
 use crate::mcp::{Toolbox, Upload};
 use crate::msg;
 use crate::story::LAST_CHAPTER;
@@ -85,7 +87,7 @@ fn unreadable(path: &Path, error: impl ToString) -> Fault {
 
 /// One byte more than `limit` tells that there is too much.
 fn read_at_most(path: &Path, limit: usize) -> manuscript::Result<Vec<u8>> {
-    let too_large = || Fault::limit(msg!("source-too-large", limit = LARGEST_SOURCE >> 20));
+    let too_large = || Fault::limit(msg!("source-too-large", limit = MAX_SOURCE_BYTES >> 20));
     let (mut bytes, failed) = (Vec::new(), |error| unreadable(path, error));
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
@@ -121,11 +123,11 @@ impl Folder {
                     relative.to_owned(),
                 );
             }
-            if files.len() > MOST_FILES {
-                return Err(Fault::limit(msg!("too-many-files", limit = MOST_FILES)));
+            if files.len() > MAX_FILES {
+                return Err(Fault::limit(msg!("too-many-files", limit = MAX_FILES)));
             }
         }
-        Ok(Self { root: root.to_owned(), files, left: Cell::new(LARGEST_SOURCE) })
+        Ok(Self { root: root.to_owned(), files, left: Cell::new(MAX_SOURCE_BYTES) })
     }
 
     fn path(&self, name: &str) -> Option<PathBuf> {
@@ -180,16 +182,19 @@ impl Import {
             .is_dir()
             .then(|| Folder::open(&self.path))
             .transpose()
-            .map_err(Refusal::from)?;
+            .map_err(Error::from)?;
         let source = match &folder {
             Some(files) => Source::Folder { name, files },
             None => Source::File {
                 name,
-                bytes: read_at_most(&self.path, LARGEST_SOURCE).map_err(Refusal::from)?,
+                bytes: read_at_most(&self.path, MAX_SOURCE_BYTES).map_err(Error::from)?,
             },
         };
-        let reading =
-            Reading { encoding: self.encoding, headings: self.headings, verbatim: self.verbatim };
+        let reading = ImportOptions {
+            encoding: self.encoding,
+            headings: self.headings,
+            verbatim: self.verbatim,
+        };
         let import = library::Import {
             reading,
             first: self.first,
@@ -226,7 +231,7 @@ impl Export {
         })?;
         let ranges = crate::mcp::ranges(self.range.as_deref().unwrap_or("all"), "--range")?;
         let ((library, caller), id, mut report) =
-            (context.session()?, parse_book_id(&self.book)?, Report::default());
+            (context.session()?, parse_book_id(&self.book)?, CallContext::default());
         report.spoilers = self.spoilers;
         let export = library.export(&caller, &id, format, &ranges, &mut report)?;
         let path = if self.out.is_dir() { self.out.join(&export.file_name) } else { self.out };

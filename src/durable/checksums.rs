@@ -17,7 +17,7 @@ const PAGE: usize = 4096;
 /// The end of each page, which SQLite is told to leave alone.
 const RESERVED: usize = size_of::<u32>();
 /// Anything shorter is a look at the file's header.
-const SMALLEST_PAGE: usize = 512;
+const MIN_PAGE_SIZE: usize = 512;
 
 type Open = unsafe extern "C" fn(
     *mut sqlite3_vfs,
@@ -132,7 +132,7 @@ unsafe extern "C" fn read(
             failure => return failure,
         }
     };
-    let is_sound = page.len() < SMALLEST_PAGE
+    let is_sound = page.len() < MIN_PAGE_SIZE
         || page.split_last_chunk().is_some_and(|(content, sum)| *sum == checksum(content, offset));
     if is_sound { ffi::SQLITE_OK } else { ffi::SQLITE_CORRUPT }
 }

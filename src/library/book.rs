@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use super::recovery::{Cache, Unsettled, damaged};
 use super::search::Searchable;
-use super::{Caller, Code, Library, Result, Role, Veil, Visit, signed};
-use crate::chain::{Chain, Damage, Head, Sealed};
+use super::{Caller, Code, Library, OpenMode, Redactor, Result, Role, signed};
+use crate::chain::{Chain, Damage, EncodedEntry, Head};
 use crate::msg;
 use crate::projection::Projection;
 use crate::story::{BookId, BookMeta, Change, DocumentKey, Entry, Operation, Position, vocabulary};
@@ -14,10 +14,10 @@ use crate::workspace::BookFolder;
 
 /// What a call learns about its book besides its result, whether or not it succeeds.
 #[derive(Default)]
-pub struct Report {
+pub struct CallContext {
     pub notices: Vec<Message>,
-    pub standing: Option<Standing>,
-    pub veil: Veil,
+    pub standing: Option<BookStatus>,
+    pub redactor: Redactor,
     /// Set by the caller, to be shown hidden secrets.
     pub spoilers: bool,
     /// Set by the caller, to be told how far a long call has got.
@@ -31,7 +31,7 @@ pub type Watcher = Box<dyn Fn(Stage, usize, usize)>;
 
 vocabulary!(Stage { Reading, Recording, Writing, Indexing });
 
-impl Report {
+impl CallContext {
     pub(super) fn tell(&self, stage: Stage, done: usize, total: usize) {
         self.watcher.iter().for_each(|watcher| watcher(stage, done, total));
     }
@@ -39,7 +39,7 @@ impl Report {
 
 /// Where a book stands: the content of the status line.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Standing {
+pub struct BookStatus {
     pub id: BookId,
     pub title: String,
     pub language: Language,
@@ -60,7 +60,7 @@ pub struct Book<'a> {
     pub(super) searchable: &'a RefCell<Option<Searchable>>,
     pub(super) meta: BookMeta,
     pub(super) damage: Option<&'a Damage>,
-    pub(super) report: &'a mut Report,
+    pub(super) report: &'a mut CallContext,
     /// A renumbering could not rename the files, so their names mean nothing.
     pub(super) is_moving: bool,
     /// Another call holds the book, so this one may change neither it nor its files.
@@ -77,12 +77,12 @@ impl<'a> Book<'a> {
         caller: &'a Caller,
         folder: &'a BookFolder,
         cache: &'a mut Cache,
-        report: &'a mut Report,
+        report: &'a mut CallContext,
     ) -> Result<Self> {
         let unsettled = std::mem::take(&mut cache.unsettled);
         let (db, damage) = (&cache.db, cache.damage());
         let unreadable =
-            || damage.map_or_else(|| Code::Cache.because(msg!("cache-empty")), damaged);
+            || damage.map_or_else(|| Code::Cache.with_message(msg!("cache-empty")), damaged);
         let meta = db.meta()?.ok_or_else(unreadable)?;
         Ok(Self {
             library,
@@ -103,7 +103,7 @@ impl<'a> Book<'a> {
 
     pub(super) fn run<T>(
         mut self,
-        visit: Visit,
+        visit: OpenMode,
         use_case: impl Fn(&mut Self) -> Result<T>,
     ) -> Result<T> {
         // One transaction for the call spares SQLite a lock for every statement.
@@ -116,33 +116,33 @@ impl<'a> Book<'a> {
             self.notify(damaged(damage).message);
         }
         self.report.standing = Some(self.standing()?);
-        self.report.veil = self.veil()?;
+        self.report.redactor = self.redactor()?;
         transaction.commit()?;
         outcome
     }
 
     pub(super) fn run_read_only<T>(self, use_case: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
-        Self { is_read_only: true, ..self }.run(Visit::Glance, use_case)
+        Self { is_read_only: true, ..self }.run(OpenMode::Glance, use_case)
     }
 
     /// Brings the book and its folder in step, after whatever happened to either since the last call.
-    fn sync_files(&mut self, visit: Visit) -> Result<()> {
+    fn sync_files(&mut self, visit: OpenMode) -> Result<()> {
         let Unsettled { documents, renumbered } = std::mem::take(&mut self.unsettled);
         self.finish_any_move()?;
         self.remove_leftovers(&renumbered)?;
         self.take_in_other_copies()?;
         self.prune_outdated_files()?;
         self.each_file(&documents, Self::notice_edits)?;
-        if visit != Visit::Inspection {
+        if visit != OpenMode::Inspection {
             self.notice_changed_folders()?;
             self.notice_edited_files()?;
         }
         Ok(())
     }
 
-    pub fn standing(&self) -> Result<Standing> {
+    pub fn standing(&self) -> Result<BookStatus> {
         let totals = self.db.totals(Position::END, self.meta.language)?;
-        Ok(Standing {
+        Ok(BookStatus {
             id: self.id.clone(),
             title: self.meta.title.clone(),
             language: self.meta.language,
@@ -182,7 +182,7 @@ impl<'a> Book<'a> {
         request: Option<Digest>,
         mut changes: Vec<Change>,
     ) -> Result<()> {
-        changes.extend(self.detours_ended_by(operation, &changes)?);
+        changes.extend(self.queued_work_ended_by(operation, &changes)?);
         self.append(&Entry { request, ..signed(self.caller, operation, changes) })
     }
 
@@ -200,22 +200,22 @@ impl<'a> Book<'a> {
             .db
             .applied()?
             .map_or_else(Head::default, |(seq, hash)| Head { seq, hash: Some(hash) });
-        let sealed = Sealed::new(entry, &parent)?;
+        let encoded = EncodedEntry::new(entry, &parent)?;
         // The author's own edit is on the disk already.
         let is_hand_edit = entry.operation == Operation::HandEdit;
         if !is_hand_edit {
             self.refuse_locked(&entry.changes)?;
-            self.library.admit_bytes(self.caller, sealed.size())?;
+            self.library.admit_bytes(self.caller, encoded.size())?;
             self.note_outdated_files(entry)?;
         }
         let chain = Chain::at(self.folder.chain());
-        let planned = self.move_for(&entry.changes, &sealed.hash)?;
+        let planned = self.move_for(&entry.changes, &encoded.hash)?;
 
         // Applied first and committed last, so that the chain never gets what cannot be replayed.
         let transaction = self.db.begin()?;
-        self.db.apply(entry, sealed.seq, &sealed.hash)?;
+        self.db.apply(entry, encoded.seq, &encoded.hash)?;
         planned.iter().try_for_each(|planned| self.begin_move(planned))?;
-        chain.append(&sealed)?;
+        chain.append(&encoded)?;
         self.report.wrote |= !is_hand_edit;
         self.db.set_stamp(&chain.stamp()?)?;
         planned.iter().try_for_each(|planned| self.move_files(planned))?;

@@ -5,18 +5,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Book, Result};
 use crate::projection::Chapter;
-use crate::prose::{Prints, Scan, Tell};
+use crate::prose::{Fingerprints, Scan, Tell};
 use crate::review::{Background, Earlier, Roster};
 use crate::story::{
     Canon, ChapterId, ChapterName, ChapterRange, Claim, DocumentKey, EntityId, EntityKind, Fact,
-    Figure, PlacedFact, Position, Scale, Slot, StyleMetrics, Tier,
+    PlacedFact, Position, Scale, Slot, StyleMetrics, Threshold, Tier,
 };
 use crate::text::{Sketch, name_key};
 
 const RECENT_CHAPTERS: u32 = 9;
-const MOST_ECHOES: usize = 3;
+const MAX_ECHOES: usize = 3;
 /// Of each kind of reminder.
-const MOST_REMINDERS: usize = 5;
+const MAX_REMINDERS: usize = 5;
 const SECRETS_WITHOUT_TELLS: u32 = 200;
 
 impl Book<'_> {
@@ -48,7 +48,7 @@ impl Book<'_> {
         &self,
         slot: &Slot,
         text: &str,
-        prints: &Prints,
+        prints: &Fingerprints,
         outline: Option<String>,
     ) -> Result<(Background, Vec<EntityId>)> {
         if slot.is_canon() {
@@ -59,21 +59,21 @@ impl Book<'_> {
         let recent = db.written_back_from(at, RECENT_CHAPTERS)?;
         let mut due = db.open_debts(at)?;
         due.retain(|(_, due)| {
-            due.is_some_and(|due| due <= number + options.figure(Figure::DueSoon))
+            due.is_some_and(|due| due <= number + options.figure(Threshold::DueSoon))
         });
         due.sort_by_key(|(_, due)| due.map(|due| due.abs_diff(number)));
         let questions = db.open_questions(at)?;
         let idlest =
-            questions.iter().flatten().filter(|(_, is_noticed)| *is_noticed).take(MOST_REMINDERS);
+            questions.iter().flatten().filter(|(_, is_noticed)| *is_noticed).take(MAX_REMINDERS);
         // Twice as many, since this chapter may close some.
         let debts = due
             .iter()
-            .take(MOST_REMINDERS * 2)
+            .take(MAX_REMINDERS * 2)
             .map(|(id, _)| *id)
             .chain(idlest.map(|(id, _)| *id))
             .collect();
         let long_ago =
-            db.position_above(number.saturating_sub(options.figure(Figure::UnseenMention)))?;
+            db.position_above(number.saturating_sub(options.figure(Threshold::UnseenMention)))?;
         let background = Background {
             replaced: db.text(&DocumentKey::Text(slot.id))?.filter(|committed| committed != text),
             is_outlined: db.has_outlines()?,
@@ -97,7 +97,7 @@ impl Book<'_> {
             unseen: db.unseen_majors(
                 at,
                 long_ago.map_or(at, Position::before),
-                MOST_REMINDERS as u32,
+                MAX_REMINDERS as u32,
             )?,
             has_parts: Scale::of(&self.meta).is_some_and(|scale| scale.parts > 1)
                 || db.divisions(Tier::Part)?.len() > 1,
@@ -113,7 +113,7 @@ impl Book<'_> {
     /// The chapters that share most landmarks with `prints`, besides the `previous` one.
     fn echoes(
         &self,
-        prints: &Prints,
+        prints: &Fingerprints,
         at: Position,
         previous: Option<ChapterId>,
     ) -> Result<Vec<Earlier>> {
@@ -126,7 +126,7 @@ impl Book<'_> {
         shared.sort_by_key(|(_, count)| Reverse(*count));
         shared
             .into_iter()
-            .take(MOST_ECHOES)
+            .take(MAX_ECHOES)
             .map(|(id, _)| self.earlier(self.db.chapter_by_id(id)?))
             .collect()
     }
@@ -134,7 +134,7 @@ impl Book<'_> {
     /// The baseline, if the style is compared with it in this chapter.
     fn due_baseline(&self, chapter: &ChapterName) -> Result<Option<StyleMetrics>> {
         if !chapter.number().is_some_and(|number| {
-            number.is_multiple_of(self.meta.options.figure(Figure::DriftEvery))
+            number.is_multiple_of(self.meta.options.figure(Threshold::DriftEvery))
         }) {
             return Ok(None);
         }

@@ -17,7 +17,7 @@ pub(super) fn check_base(current: &Document, revision: u32, base: Option<u32>) -
         }
         None => return Ok(()),
     };
-    Err(Code::Conflict.because(message))
+    Err(Code::Conflict.with_message(message))
 }
 
 /// Whether less than half of `old` is left.

@@ -1,27 +1,27 @@
 //! Facts, documents and identities in words.
 
-use super::{Book, Refusal, Result};
+use super::{Book, Error, Result};
 use crate::msg;
 use crate::story::{
     Attribute, ChapterId, ChapterName, Claim, DocumentKey, EntityId, Fact, List, Mode, Outcome,
 };
 use crate::text::{Argument, Message};
 
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 /// The first few of a list that may be long, and how many more there are.
 pub(super) fn some_of<T: Into<Argument>>(items: Vec<T>) -> Vec<Argument> {
-    let more = items.len().saturating_sub(MOST_LISTED);
-    let listed = items.into_iter().take(MOST_LISTED).map(Into::into);
+    let more = items.len().saturating_sub(MAX_LISTED);
+    let listed = items.into_iter().take(MAX_LISTED).map(Into::into);
     listed.chain((more > 0).then(|| msg!("and-more", count = more).into())).collect()
 }
 
 impl Book<'_> {
     /// For an argument at `path` whose `name` may mean any of `ids`.
-    pub(super) fn ambiguous(&self, path: &str, name: &str, ids: &[EntityId]) -> Result<Refusal> {
+    pub(super) fn ambiguous(&self, path: &str, name: &str, ids: &[EntityId]) -> Result<Error> {
         let names = ids.iter().map(|id| Ok(self.db.name(*id)?)).collect::<Result<Vec<_>>>()?;
         let problem = msg!("name-is-shared", path = path, name = name, names = names);
-        Ok(Refusal::arguments(vec![problem]))
+        Ok(Error::arguments(vec![problem]))
     }
 
     pub(super) fn chapter_label(&self, id: ChapterId) -> Result<Argument> {

@@ -72,7 +72,7 @@ impl Book<'_> {
         let mut changes: Vec<_> = replaced.map(|old| Change::Retract { fact: old.id }).collect();
         changes
             .extend(facts.iter().map(|fact| Change::Fact { chapter: slot.id, fact: fact.clone() }));
-        let impact = self.weigh(&changes, None)?;
+        let impact = self.analyze_impact(&changes, None)?;
         changes.extend(impact.changes);
         self.record(Operation::Design, None, changes)?;
 

@@ -2,7 +2,7 @@
 
 use super::{Book, Code, Result, Write};
 use crate::msg;
-use crate::story::{Change, ChapterRange, Division, DocumentKey, Figure, Position, Tier};
+use crate::story::{Change, ChapterRange, Division, DocumentKey, Position, Threshold, Tier};
 
 impl Book<'_> {
     /// The parts, then the volumes.
@@ -51,7 +51,7 @@ impl Book<'_> {
             self.check_summary_length(text.unwrap_or_default())?;
             if old.is_none() {
                 return Err(
-                    Code::NotFound.because(msg!("document-not-found", document = new.label()))
+                    Code::NotFound.with_message(msg!("document-not-found", document = new.label()))
                 );
             }
             let last = self.db.last_number(Position::END)?;
@@ -67,10 +67,10 @@ impl Book<'_> {
     }
 
     fn check_summary_length(&self, summary: &str) -> Result<()> {
-        let limit = self.meta.options.figure(Figure::PartSummaryLines);
+        let limit = self.meta.options.figure(Threshold::PartSummaryLines);
         let lines = summary.lines().filter(|line| !line.is_empty()).count();
         if lines > limit as usize {
-            return Err(Code::Limit.because(msg!(
+            return Err(Code::Limit.with_message(msg!(
                 "summary-too-long",
                 lines = lines,
                 limit = limit

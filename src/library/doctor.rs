@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::divergence::OTHER_COPY;
 use super::files::Drift;
 use super::recovery::{damaged, is_sound, replay};
-use super::{Book, Caller, Code, Library, Report, Result, Role, Visit};
+use super::{Book, CallContext, Caller, Code, Library, OpenMode, Result, Role};
 use crate::chain::{Chain, Step};
 use crate::msg;
 use crate::projection::Projection;
@@ -40,8 +40,13 @@ fn note(message: Message) -> Problem {
 
 impl Library {
     /// Reports files that the author added, renamed or edited, and does not go looking to adopt them.
-    pub fn diagnose(&self, caller: &Caller, id: &BookId, report: &mut Report) -> Result<Diagnosis> {
-        self.visit(caller, id, report, Visit::Inspection, |book| book.diagnose())
+    pub fn diagnose(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        report: &mut CallContext,
+    ) -> Result<Diagnosis> {
+        self.visit(caller, id, report, OpenMode::Inspection, |book| book.diagnose())
     }
 
     /// Throws the cache away and replays the chain.
@@ -52,13 +57,13 @@ impl Library {
         caller: &Caller,
         id: &BookId,
         confirmed: bool,
-        report: &mut Report,
+        report: &mut CallContext,
     ) -> Result<Diagnosis> {
         super::require(caller, Role::Writer)?;
         if !confirmed && !self.with_book(caller, id, report, |book| is_sound(book.folder))? {
-            return Err(Code::Damaged.because(msg!("rebuild-needs-confirm")));
+            return Err(Code::Damaged.with_message(msg!("rebuild-needs-confirm")));
         }
-        self.visit(caller, id, report, Visit::Rebuild, |book| {
+        self.visit(caller, id, report, OpenMode::Rebuild, |book| {
             book.notify(msg!("cache-rebuilt"));
             book.diagnose()
         })
@@ -91,7 +96,7 @@ impl Book<'_> {
             self.db.set_stamp(&Digest::of(""))?;
             Some(damaged(damage).message)
         } else if !self.db.is_sound()? {
-            return Err(Code::Cache.because(msg!("cache-unusable", cause = "integrity_check")));
+            return Err(Code::Cache.with_message(msg!("cache-unusable", cause = "integrity_check")));
         } else {
             let tables = self.db.tables_differing_from(fresh)?;
             (!tables.is_empty()).then(|| msg!("cache-differs", tables = tables))

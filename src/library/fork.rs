@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Book, Caller, Code, Library, Report, Result, Role, Standing, Veil, parse_book_id, signed,
+    Book, BookStatus, CallContext, Caller, Code, Library, Redactor, Result, Role, parse_book_id,
+    signed,
 };
 use crate::msg;
 use crate::projection::Document;
 use crate::story::{
-    BookId, Change, ChapterId, ChapterName, Claim, DocumentKey, Entry, Fact, Mark, Operation,
-    Position, Tier,
+    BookId, Change, ChapterId, ChapterName, Claim, DocumentKey, Entry, Fact, Operation, Position,
+    Tier, WorkflowEvent,
 };
 
 impl Library {
@@ -20,14 +21,14 @@ impl Library {
         from: &BookId,
         (to, title): (&str, Option<&str>),
         as_of: Option<&ChapterName>,
-        report: &mut Report,
-    ) -> Result<Standing> {
+        report: &mut CallContext,
+    ) -> Result<BookStatus> {
         let id = parse_book_id(to)?;
         let changes = self.with_book(caller, from, report, |book| book.snapshot(as_of, title))?;
         let detail = Some(as_of.map_or(from.to_string(), |chapter| format!("{from} @ {chapter}")));
         let entry = Entry { detail, ..signed(caller, Operation::Fork, changes) };
         if self.locate(caller, &id)?.is_some() || !self.start_book(caller, &id, [entry])? {
-            return Err(Code::Conflict.because(msg!("book-exists", book = id.as_str())));
+            return Err(Code::Conflict.with_message(msg!("book-exists", book = id.as_str())));
         }
         self.folder(caller, from)?.copy_overrides_to(&self.folder(caller, &id)?)?;
         self.with_book(caller, &id, report, |book| book.standing())
@@ -51,10 +52,10 @@ impl Book<'_> {
             let Claim::Secret { secret, tells, hidden: Some(true), .. } = &fact.claim else {
                 continue;
             };
-            let mut veil = Veil::default();
-            self.hide(&mut veil, *secret, tells)?;
+            let mut redactor = Redactor::default();
+            self.hide(&mut redactor, *secret, tells)?;
             for plan in &plans {
-                if self.db.text(&plan.key)?.is_some_and(|text| veil.cover(&text) != text) {
+                if self.db.text(&plan.key)?.is_some_and(|text| redactor.redact(&text) != text) {
                     secrets.push(Fact { evidence: None, ..fact });
                     break;
                 }
@@ -79,13 +80,13 @@ impl Book<'_> {
         let mut chapters = db.chapters()?;
         chapters.retain(|chapter| chapter.slot.position <= at);
         let kept: BTreeSet<ChapterId> = chapters.iter().map(|chapter| chapter.slot.id).collect();
-        let (mut facts, mut waivers, mut concerns) =
-            (db.all_facts()?, db.all_waivers()?, db.concerns()?);
+        let (mut facts, mut waivers, mut open_findings) =
+            (db.all_facts()?, db.all_waivers()?, db.open_findings()?);
         let later: Vec<_> = facts.extract_if(.., |(chapter, _)| !kept.contains(chapter)).collect();
         let canon = self.committed(&ChapterName::CANON)?.slot.id;
         facts.extend(self.secrets_in_plans(later, &kept)?.into_iter().map(|fact| (canon, fact)));
         waivers.retain(|waiver| kept.contains(&waiver.chapter));
-        concerns.retain(|concern| kept.contains(&concern.chapter));
+        open_findings.retain(|open_finding| kept.contains(&open_finding.chapter));
         let named: BTreeSet<_> = (facts.iter().flat_map(|(_, fact)| fact.claim.entities()))
             .chain(chapters.iter().filter_map(|chapter| chapter.head.pov))
             .chain(waivers.iter().filter_map(|waiver| waiver.subject))
@@ -136,16 +137,16 @@ impl Book<'_> {
         }
         changes.extend(facts.into_iter().map(|(chapter, fact)| Change::Fact { chapter, fact }));
         changes.extend(waivers.into_iter().map(Change::Waiver));
-        changes.extend(concerns.into_iter().map(Change::Concern));
+        changes.extend(open_findings.into_iter().map(Change::OpenFinding));
         changes.extend(divisions.into_iter().map(Change::Division));
-        let marks = db.marks()?.into_iter().filter_map(|mark| match mark {
-            Mark::Detour(_) => None,
-            Mark::Reached { milestone, chapter } => {
-                Some(Mark::Reached { milestone, chapter: chapter.min(last) })
+        let events = db.workflow_events()?.into_iter().filter_map(|event| match event {
+            WorkflowEvent::Queued(_) => None,
+            WorkflowEvent::Reached { milestone, chapter } => {
+                Some(WorkflowEvent::Reached { milestone, chapter: chapter.min(last) })
             }
-            mark => mark.key().chapter().is_none_or(|id| kept.contains(&id)).then_some(mark),
+            event => event.key().chapter().is_none_or(|id| kept.contains(&id)).then_some(event),
         });
-        changes.extend(marks.map(Change::Mark));
+        changes.extend(events.map(Change::Event));
         changes.extend(db.memories()?.into_iter().map(Change::Memory));
         Ok(changes)
     }

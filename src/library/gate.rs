@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::declare::{Declarer, add_appearances, merge};
 use super::judging::{Manuscript, Verdict};
-use super::{Book, Code, Finding, LONGEST_TEXT, Refusal, Result};
+use super::{Book, Code, Error, Finding, MAX_TEXT_LEN, Result};
 use crate::msg;
 use crate::projection::Chapter;
 use crate::prose::{Length, Locator};
@@ -81,19 +81,19 @@ impl Examined {
 pub(super) fn accept_text(text: &str) -> Result<String> {
     // Normalising removes only white space, so this spares a huge text the work.
     let fits = |text: &str, limit| text.chars().nth(limit).is_none();
-    let text = fits(text, LONGEST_TEXT * 4)
+    let text = fits(text, MAX_TEXT_LEN * 4)
         .then(|| normalize(text))
-        .filter(|text| fits(text, LONGEST_TEXT));
-    text.ok_or_else(|| Code::Limit.because(msg!("text-too-long", limit = LONGEST_TEXT)))
+        .filter(|text| fits(text, MAX_TEXT_LEN));
+    text.ok_or_else(|| Code::Limit.with_message(msg!("text-too-long", limit = MAX_TEXT_LEN)))
 }
 
 impl Book<'_> {
     /// Chapter 0 has no text, and every other chapter needs one.
     pub(super) fn text_for(&self, slot: &Slot, text: Option<String>) -> Result<String> {
         match (slot.is_canon(), text.filter(|text| !text.is_empty())) {
-            (true, Some(_)) => Err(Code::InvalidArguments.because(msg!("canon-has-no-text"))),
+            (true, Some(_)) => Err(Code::InvalidArguments.with_message(msg!("canon-has-no-text"))),
             (false, None) => {
-                Err(Code::InvalidArguments.because(msg!("text-needed", chapter = &slot.name)))
+                Err(Code::InvalidArguments.with_message(msg!("text-needed", chapter = &slot.name)))
             }
             (_, text) => Ok(text.unwrap_or_default()),
         }
@@ -199,6 +199,6 @@ impl Book<'_> {
                 None => problems.push(msg!("fact-unknown", id = id.0)),
             }
         }
-        if problems.is_empty() { Ok(()) } else { Err(Refusal::arguments(problems)) }
+        if problems.is_empty() { Ok(()) } else { Err(Error::arguments(problems)) }
     }
 }

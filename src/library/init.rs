@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use super::options::set_option;
 use super::{
-    Book, Caller, Code, Library, Refusal, Report, Result, Role, parse_book_id, require, signed,
+    Book, CallContext, Caller, Code, Error, Library, Result, Role, parse_book_id, require, signed,
 };
-use crate::chain::{Chain, Sealed};
+use crate::chain::{Chain, EncodedEntry};
 use crate::craft::Form;
 use crate::msg;
 use crate::story::{
-    BookId, BookMeta, Change, ChapterId, ChapterName, DocumentKey, Entry, Figure, Folders, Free,
-    Operation, Options, Origin, Position, Scale, Slot, Workflow,
+    BookId, BookMeta, Change, ChapterId, ChapterName, DocumentKey, Entry, Folders, Free, Operation,
+    Options, Origin, Position, Scale, Slot, Threshold, Workflow,
 };
 use crate::text::Language;
 
@@ -53,15 +53,15 @@ impl Library {
         caller: &Caller,
         named: Option<&str>,
         setup: &Setup,
-        report: &mut Report,
+        report: &mut CallContext,
     ) -> Result<Initialised> {
         require(caller, Role::Writer)?;
         let id = match (named, &setup.title) {
             // A title alone starts a book: taking it as a new name for the only book would lose one.
             (None, Some(title)) => parse_book_id(&id_from(title))?,
-            _ => self.resolve(caller, named).map_err(|refusal| match refusal.code {
-                Code::BookNotFound => Code::InvalidArguments.because(msg!("init-needs-title")),
-                _ => refusal,
+            _ => self.resolve(caller, named).map_err(|error| match error.code {
+                Code::BookNotFound => Code::InvalidArguments.with_message(msg!("init-needs-title")),
+                _ => error,
             })?,
         };
         let created = self.locate(caller, &id)?.is_none() && self.create(caller, &id, setup)?;
@@ -89,7 +89,7 @@ impl Library {
     pub(super) fn check_reach(&self, caller: &Caller, id: &BookId) -> Result<()> {
         match caller.only_book().filter(|only| *only != id) {
             Some(only) => {
-                Err(Code::Forbidden.because(msg!("token-for-one-book", book = only.as_str())))
+                Err(Code::Forbidden.with_message(msg!("token-for-one-book", book = only.as_str())))
             }
             None => Ok(()),
         }
@@ -103,17 +103,20 @@ impl Library {
         entries: impl IntoIterator<Item = Entry>,
     ) -> Result<bool> {
         self.check_reach(caller, id)?;
-        let mut sealed: Vec<Sealed> = Vec::new();
+        let mut encoded: Vec<EncodedEntry> = Vec::new();
         for entry in entries.into_iter().filter(|entry| !entry.changes.is_empty()) {
-            sealed.push(Sealed::new(&entry, &sealed.last().map(Sealed::head).unwrap_or_default())?);
+            encoded.push(EncodedEntry::new(
+                &entry,
+                &encoded.last().map(EncodedEntry::head).unwrap_or_default(),
+            )?);
         }
         let creating = self.usage.creating(caller.tenant());
         let _turn = creating.lock();
         self.admit_book(caller)?;
-        self.admit_bytes(caller, sealed.iter().map(Sealed::size).sum())?;
+        self.admit_bytes(caller, encoded.iter().map(EncodedEntry::size).sum())?;
         Ok(self.shelf(caller).create(id, |folder| {
             let chain = Chain::at(folder);
-            sealed.iter().try_for_each(|entry| chain.append(entry))
+            encoded.iter().try_for_each(|entry| chain.append(entry))
         })?)
     }
 }
@@ -149,7 +152,7 @@ impl Book<'_> {
         // Turning a rule down would be force by another name.
         let guards = |meta: &BookMeta| {
             let options = &meta.options;
-            let rounds = options.figure(Figure::ReviewRounds);
+            let rounds = options.figure(Threshold::ReviewRounds);
             (options.rules.clone(), meta.workflow, options.separate_reviewer, rounds)
         };
         if guards(&meta) != guards(&self.meta) {
@@ -192,7 +195,7 @@ fn amended(meta: BookMeta, setup: &Setup) -> Result<BookMeta> {
         set_option(&mut options, name, value, &mut problems);
     }
     if !problems.is_empty() {
-        return Err(Refusal::arguments(problems));
+        return Err(Error::arguments(problems));
     }
     Ok(BookMeta {
         title: setup.title.unwrap_or(meta.title),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Book, Finding, Result};
 use crate::projection::Chapter;
-use crate::prose::{Length, Locator, Prints};
+use crate::prose::{Fingerprints, Length, Locator};
 use crate::review::{Background, Scope, Submission, on_stage, read, review};
 use crate::story::{ChapterHead, DocumentKey, EntityId, Fact, Slot};
 use crate::text::Sketch;
@@ -45,7 +45,7 @@ impl Book<'_> {
         roster.add(facts.iter(), &named);
         let index = roster.names(language);
         let scan = index.scan(text);
-        let prints = Prints::of(if scope == Scope::Everything { text } else { "" });
+        let prints = Fingerprints::of(if scope == Scope::Everything { text } else { "" });
         let (background, debts) = match scope {
             Scope::Everything => self.background(slot, text, &prints, outline)?,
             Scope::Contradictions => (

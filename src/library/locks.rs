@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::describe::some_of;
-use super::{Book, Code, Refusal, Result};
+use super::{Book, Code, Error, Result};
 use crate::msg;
 use crate::story::{Change, ChapterId, ChapterName, DocumentKey, Origin, Slot};
 use crate::text::Digest;
 
-pub(super) fn locked(chapters: Vec<&ChapterName>) -> Refusal {
-    Code::Locked.because(msg!("chapters-locked", chapters = some_of(chapters)))
+pub(super) fn locked(chapters: Vec<&ChapterName>) -> Error {
+    Code::Locked.with_message(msg!("chapters-locked", chapters = some_of(chapters)))
 }
 
 impl Book<'_> {

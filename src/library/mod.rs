@@ -48,7 +48,7 @@ mod workflow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use book::{Book, Report, Stage, Standing, Watcher};
+pub use book::{Book, BookStatus, CallContext, Stage, Watcher};
 pub use briefing::{Briefing, Due, Extract};
 pub use browsing::*;
 pub use commit::{Commit, Committed, WaiverRequest};
@@ -61,17 +61,19 @@ pub use init::{Initialised, Setup, id_from};
 pub use memory::Lesson;
 pub use outline::{Listed, Target, Write, Written};
 pub use pacing::{PacingReport, StrandView};
-pub use query::Reading;
-pub use refusal::{Code, Refusal, Result};
+pub use query::Snapshot;
+pub use refusal::{Code, Error, Result};
 pub use repair::Repair;
 pub use reviewing::{Recurring, Review, Reviewed};
 pub use revise::{Revise, Revised};
 pub use search::{Hit, Hits, Meaning, Search};
 pub use status::{Progress, StatusReport};
-pub use transfer::{Arrival, Export, Fate, Import, Imported, LINK_MINUTES, Pending};
-pub use veil::Veil;
+pub use transfer::{
+    Export, Import, ImportOutcome, Imported, ImportedChapter, LINK_MINUTES, Pending,
+};
+pub use veil::Redactor;
 pub use views::*;
-pub use workflow::{Aim, Judged, Material, Phase, Settled, Step, Substance, Task, paper_label};
+pub use workflow::{Aim, Judged, Material, Phase, Settled, Step, Substance, Task, stage_label};
 
 pub use crate::accounts::{Caller, LoggedCall, Outside, Role};
 pub use crate::review::{Finding, Quote};
@@ -80,13 +82,13 @@ use crate::accounts::{self, Accounts, CallLog, Limits};
 use crate::msg;
 use crate::story::{BookId, Change, Entry, Operation, TenantId};
 use crate::text::{near_matches, shorten};
-use crate::workspace::{BookFolder, FileWatcher, Located, Shelf};
-use visiting::{Handle, OpenBooks, Visit, busy, lock};
+use crate::workspace::{BookFolder, FileWatcher, Located, TenantDir};
+use visiting::{Handle, OpenBooks, OpenMode, busy, lock};
 
 /// The most characters in one chapter, outline or setting.
-pub const LONGEST_TEXT: usize = 200_000;
+pub const MAX_TEXT_LEN: usize = 200_000;
 /// The most facts that one commit may declare.
-pub const MOST_FACTS: usize = 5_000;
+pub const MAX_FACTS: usize = 5_000;
 
 pub struct Library {
     root: PathBuf,
@@ -96,7 +98,7 @@ pub struct Library {
     open: OpenBooks,
     file_watcher: FileWatcher,
     embedding: Option<Arc<search::Embedding>>,
-    upkeep: Option<search::Upkeep>,
+    upkeep: Option<search::BackgroundIndexer>,
 }
 
 impl Library {
@@ -196,17 +198,17 @@ impl Library {
         }
         let mut books = self.reachable(caller, 10)?;
         match books.len() {
-            0 => Err(Code::BookNotFound.because(msg!("no-books"))),
+            0 => Err(Code::BookNotFound.with_message(msg!("no-books"))),
             1 => Ok(books.remove(0)),
             _ => {
                 let books: Vec<&str> = books.iter().map(BookId::as_str).collect();
-                Err(Code::InvalidArguments.because(msg!("which-book", books = books)))
+                Err(Code::InvalidArguments.with_message(msg!("which-book", books = books)))
             }
         }
     }
 
-    fn shelf(&self, caller: &Caller) -> Shelf {
-        Shelf::new(&self.root, caller.tenant())
+    fn shelf(&self, caller: &Caller) -> TenantDir {
+        TenantDir::new(&self.root, caller.tenant())
     }
 
     /// `None` if there is no such book, or the caller's token is for another.
@@ -218,7 +220,7 @@ impl Library {
             Located::Book(folder) => Ok(Some(folder)),
             Located::Missing => Ok(None),
             Located::Escapes => {
-                Err(Code::Forbidden.because(msg!("book-escapes", book = id.as_str())))
+                Err(Code::Forbidden.with_message(msg!("book-escapes", book = id.as_str())))
             }
         }
     }
@@ -228,14 +230,14 @@ impl Library {
             return Ok(folder);
         }
         let books = self.reachable(caller, 1000)?;
-        let refusal = Code::BookNotFound.because(msg!("book-not-found", book = id.as_str()));
-        Err(refusal.suggesting(near_matches(id.as_str(), books.iter().map(BookId::as_str))))
+        let error = Code::BookNotFound.with_message(msg!("book-not-found", book = id.as_str()));
+        Err(error.suggesting(near_matches(id.as_str(), books.iter().map(BookId::as_str))))
     }
 }
 
 pub fn parse_book_id(name: &str) -> Result<BookId> {
     BookId::parse(name).ok_or_else(|| {
-        Code::InvalidArguments.because(msg!("bad-book-id", book = shorten(name, 80)))
+        Code::InvalidArguments.with_message(msg!("bad-book-id", book = shorten(name, 80)))
     })
 }
 
@@ -248,7 +250,7 @@ fn require(caller: &Caller, needed: Role) -> Result<()> {
     if caller.role() >= needed {
         return Ok(());
     }
-    Err(Code::Forbidden.because(msg!(
+    Err(Code::Forbidden.with_message(msg!(
         "role-too-low",
         role = caller.role().as_str(),
         needed = needed.as_str()

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use crate::msg;
 use crate::review::rules;
-use crate::story::{Entries, Figure, Free, Level, Options};
+use crate::story::{Entries, Free, Level, Options, Threshold};
 use crate::text::{Message, name_key, numerals, words};
 
 const STRICT_STYLE: &str = "strict_style";
@@ -12,7 +12,7 @@ const BANNED_WORDS: &str = "banned_words";
 const STOP_WORDS: &str = "stop_words";
 const EXACT_SCRIPT: &str = "exact_script";
 const SEPARATE_REVIEWER: &str = "separate_reviewer";
-const LONGEST_LIST: usize = 2000;
+const MAX_LIST_LEN: usize = 2000;
 
 pub fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mut Vec<Message>) {
     let (key, path, given) = (name_key(name), format!("options.{name}"), value.to_string());
@@ -20,7 +20,7 @@ pub fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mu
     let is_ban = key == name_key(BANNED_WORDS)
         && (matches!(value, Free::List(_)) || given.parse::<Level>().is_err());
     let rule = rules().find(|rule| name_key(rule.name) == key && !is_ban);
-    let figure = Figure::VARIANTS.iter().find(|figure| name_key(figure.as_str()) == key);
+    let figure = Threshold::VARIANTS.iter().find(|figure| name_key(figure.as_str()) == key);
     match (rule, figure, value) {
         (Some(rule), ..) => match words(&given).concat().replace("false", "off").parse() {
             Ok(level) => drop(options.rules.insert(rule.name.to_owned(), level)),
@@ -64,7 +64,7 @@ pub fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mu
             let names = rules()
                 .map(|rule| rule.name)
                 .chain([STRICT_STYLE, BANNED_WORDS, STOP_WORDS, EXACT_SCRIPT, SEPARATE_REVIEWER])
-                .chain(Figure::VARIANTS.iter().map(|figure| figure.as_str()));
+                .chain(Threshold::VARIANTS.iter().map(|figure| figure.as_str()));
             problems.push(msg!(
                 "arg-unknown",
                 path = path,
@@ -90,7 +90,7 @@ fn set_flag(flag: &mut bool, path: String, given: String) -> Option<Message> {
 /// Returns the problem, if there is one.
 fn set_words(list: &mut Vec<String>, path: String, given: &str) -> Option<Message> {
     let words = given.split([',', '，', '、', ';', '；', '\n']).map(str::trim);
-    let words = words.filter(|word| !word.is_empty()).take(LONGEST_LIST + 1);
+    let words = words.filter(|word| !word.is_empty()).take(MAX_LIST_LEN + 1);
     *list = words.collect::<Entries>().as_slice().to_vec();
-    (list.len() > LONGEST_LIST).then(|| msg!("too-many-words", path = path, limit = LONGEST_LIST))
+    (list.len() > MAX_LIST_LEN).then(|| msg!("too-many-words", path = path, limit = MAX_LIST_LEN))
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use strum::VariantArray;
 
 use super::places::canon_has_no_text;
-use super::query::Reading;
+use super::query::Snapshot;
 use super::{Book, ChapterView, Result, Role};
 use crate::story::pacing::{RedLine, Rhythm};
 use crate::story::{Change, ChapterName, DocumentKey, Operation, Position, Strand};
@@ -29,7 +29,7 @@ pub struct StrandView {
     pub gap: Option<u32>,
 }
 
-impl Reading<'_, '_> {
+impl Snapshot<'_, '_> {
     pub fn pacing(&self, window: u32) -> Result<PacingReport> {
         let (chapters, rhythm) = (self.chapters(window)?, self.book.rhythm(self.at)?);
         let servings: usize = chapters.iter().map(|chapter| chapter.strands.len()).sum();

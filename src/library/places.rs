@@ -1,6 +1,6 @@
 //! From a chapter's name to its place in story order.
 
-use super::{Book, Code, Refusal, Result};
+use super::{Book, Code, Error, Result};
 use crate::msg;
 use crate::projection::{Chapter, Projection};
 use crate::story::{Change, ChapterId, ChapterName, ChapterRange, DocumentKey, Position, Slot};
@@ -35,18 +35,18 @@ pub(super) fn place_after(
     let upper = db.position_above(follows)?;
     let lower = db.position_before(upper.unwrap_or(Position::END))?;
     let position = Position::between(lower, upper, name)
-        .ok_or_else(|| Code::Limit.because(msg!("no-room", chapter = name)))?;
+        .ok_or_else(|| Code::Limit.with_message(msg!("no-room", chapter = name)))?;
     let slot = Slot { id: db.next_ids()?.chapter, name: name.clone(), position };
     Ok(Place { chapter: Chapter::unwritten(slot), is_new: true })
 }
 
-pub(super) fn canon_has_no_text() -> Refusal {
-    Code::InvalidArguments.because(msg!("canon-has-no-text"))
+pub(super) fn canon_has_no_text() -> Error {
+    Code::InvalidArguments.with_message(msg!("canon-has-no-text"))
 }
 
 /// For a chapter that a read as of `limit` may not see.
-pub(super) fn not_reached(chapter: &ChapterName, limit: &ChapterName) -> Refusal {
-    Code::NotFound.because(msg!("chapter-after", chapter = chapter, limit = limit))
+pub(super) fn not_reached(chapter: &ChapterName, limit: &ChapterName) -> Error {
+    Code::NotFound.with_message(msg!("chapter-after", chapter = chapter, limit = limit))
 }
 
 /// The numbers up to `last` that any of `ranges` has, in order and each once.
@@ -57,7 +57,9 @@ pub(super) fn numbers_within(ranges: &[ChapterRange], last: u32) -> impl Iterato
 impl Book<'_> {
     pub(super) fn place(&self, name: &ChapterName) -> Result<Place> {
         if !name.is_customary() && self.db.chapter(name)?.is_none() {
-            return Err(Code::InvalidArguments.because(msg!("bad-chapter-label", label = name)));
+            return Err(
+                Code::InvalidArguments.with_message(msg!("bad-chapter-label", label = name))
+            );
         }
         place_after(self.db, name, None)
     }
@@ -75,15 +77,15 @@ impl Book<'_> {
         }
     }
 
-    pub(super) fn not_committed(&self, name: &ChapterName) -> Result<Refusal> {
+    pub(super) fn not_committed(&self, name: &ChapterName) -> Result<Error> {
         let last = self.db.last_number(Position::END)?;
-        Ok(Code::NotFound.because(msg!("chapter-not-committed", chapter = name, last = last)))
+        Ok(Code::NotFound.with_message(msg!("chapter-not-committed", chapter = name, last = last)))
     }
 
     /// For a range that has no committed chapter.
-    pub(super) fn nothing_in_range(&self) -> Result<Refusal> {
+    pub(super) fn nothing_in_range(&self) -> Result<Error> {
         let last = self.db.last_number(Position::END)?;
-        Ok(Code::NotFound.because(msg!("range-empty", last = last)))
+        Ok(Code::NotFound.with_message(msg!("range-empty", last = last)))
     }
 
     pub(super) fn next_chapter(&self) -> Result<ChapterName> {

@@ -33,7 +33,7 @@ impl Library {
     /// Begins one call, and counts it against the tenant's rate, which refills evenly over a minute.
     pub fn admit(&self, caller: &Caller) -> Result<()> {
         if !self.accounts.still_admits(caller)? {
-            return Err(Code::Forbidden.because(msg!("token-ended")));
+            return Err(Code::Forbidden.with_message(msg!("token-ended")));
         }
         let Some(limit) = self.limits(caller)?.max_rate else { return Ok(()) };
         let (now, rate, mut allowances) =
@@ -43,7 +43,7 @@ impl Library {
         *then = now;
         if *left < 1.0 {
             let seconds = ((1.0 - *left) * 60.0 / rate).ceil() as u32;
-            return Err(Code::Limit.because(msg!(
+            return Err(Code::Limit.with_message(msg!(
                 "too-many-calls",
                 limit = limit,
                 seconds = seconds
@@ -56,7 +56,7 @@ impl Library {
     pub(super) fn admit_book(&self, caller: &Caller) -> Result<()> {
         let limit = self.limits(caller)?.books();
         if self.shelf(caller).books(limit)?.len() >= limit {
-            return Err(Code::Limit.because(msg!("too-many-books", limit = limit)));
+            return Err(Code::Limit.with_message(msg!("too-many-books", limit = limit)));
         }
         Ok(())
     }
@@ -73,7 +73,7 @@ impl Library {
             known.filter(|(used, at)| at.elapsed() < MEASURE_EVERY && used + added <= limit);
         let (used, at) = known.unwrap_or_else(|| (self.shelf(caller).bytes(), Instant::now()));
         if used + added > limit {
-            return Err(Code::Limit.because(msg!(
+            return Err(Code::Limit.with_message(msg!(
                 "disk-limit",
                 used = used >> 10,
                 limit = limit >> 10

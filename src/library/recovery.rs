@@ -7,8 +7,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::search::Searchable;
-use super::{Code, Refusal, Result};
-use crate::chain::{Chain, Damage, FORMAT, Fault, Head, Sealed, Step};
+use super::{Code, Error, Result};
+use crate::chain::{Chain, Damage, EncodedEntry, FORMAT, Fault, Head, Step};
 use crate::durable::remove_database;
 use crate::msg;
 use crate::projection::{FileState, Projection};
@@ -125,10 +125,10 @@ impl Cache {
     }
 
     /// Refuses if the cache may be the only copy of some entries, or a newer release's.
-    pub fn discard_if_spare(slot: &mut Option<Self>, folder: &BookFolder) -> Result<()> {
+    pub fn discard_if_safe(slot: &mut Option<Self>, folder: &BookFolder) -> Result<()> {
         match Chain::at(folder.chain()).end()? {
             Step::Damaged(Damage { fault: Fault::NewerFormat(format), .. }) => Err(newer(format)),
-            Step::Damaged(_) => Err(Code::Damaged.because(msg!("cache-and-chain-damaged"))),
+            Step::Damaged(_) => Err(Code::Damaged.with_message(msg!("cache-and-chain-damaged"))),
             _ => Self::discard(slot, folder),
         }
     }
@@ -230,9 +230,9 @@ fn keep_lost_entries(db: &Projection, folder: &BookFolder) -> Result<bool> {
             // A cache that is itself damaged gives what it still can.
             Ok(None) | Err(_) => break,
         };
-        let sealed = Sealed::new(&entry, &shared)?;
-        shared = sealed.head();
-        lost.extend((!in_chain.contains(&hash)).then_some(sealed));
+        let encoded = EncodedEntry::new(&entry, &shared)?;
+        shared = encoded.head();
+        lost.extend((!in_chain.contains(&hash)).then_some(encoded));
     }
     chain.add_copy(&lost)?;
     Ok(!lost.is_empty())
@@ -279,18 +279,18 @@ pub fn is_sound(folder: &BookFolder) -> Result<bool> {
     Ok(Chain::at(folder.chain()).end()? == Step::End)
 }
 
-pub fn newer(format: u32) -> Refusal {
-    Code::NewerFormat.because(msg!("newer-format", format = format, known = FORMAT))
+pub fn newer(format: u32) -> Error {
+    Code::NewerFormat.with_message(msg!("newer-format", format = format, known = FORMAT))
 }
 
-pub fn damaged(damage: &Damage) -> Refusal {
+pub fn damaged(damage: &Damage) -> Error {
     let fault = match damage.fault {
-        Fault::Missing => return Code::Damaged.because(msg!("chain-missing")),
+        Fault::Missing => return Code::Damaged.with_message(msg!("chain-missing")),
         Fault::WrongHash => msg!("fault-hash"),
         Fault::BrokenLink => msg!("fault-link"),
         Fault::Unreadable | Fault::NewerFormat(_) => msg!("fault-unreadable"),
     };
-    Code::Damaged.because(msg!(
+    Code::Damaged.with_message(msg!(
         "chain-damaged",
         segment = &damage.segment,
         line = damage.line,

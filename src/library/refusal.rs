@@ -3,7 +3,7 @@ use crate::story::vocabulary;
 use crate::text::Message;
 use crate::{accounts, msg, projection};
 
-pub type Result<T> = std::result::Result<T, Refusal>;
+pub type Result<T> = std::result::Result<T, Error>;
 
 vocabulary!(
     /// What kind of refusal it is, for programs.
@@ -30,7 +30,7 @@ vocabulary!(
 
 /// Why a call was not carried out. Its message's hint names the way out.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Refusal {
+pub struct Error {
     pub code: Code,
     pub message: Message,
     pub details: Vec<Message>,
@@ -38,15 +38,15 @@ pub struct Refusal {
 }
 
 impl Code {
-    pub fn because(self, message: Message) -> Refusal {
-        Refusal { code: self, message, details: Vec::new(), findings: Vec::new() }
+    pub fn with_message(self, message: Message) -> Error {
+        Error { code: self, message, details: Vec::new(), findings: Vec::new() }
     }
 }
 
-impl Refusal {
+impl Error {
     /// Everything that is wrong with the arguments, at once.
     pub fn arguments(details: Vec<Message>) -> Self {
-        Self { details, ..Code::InvalidArguments.because(msg!("bad-arguments")) }
+        Self { details, ..Code::InvalidArguments.with_message(msg!("bad-arguments")) }
     }
 
     /// Whether the disk failed the cache, which the book can do without.
@@ -62,43 +62,44 @@ impl Refusal {
     }
 }
 
-fn storage(error: &dyn std::error::Error) -> Refusal {
+fn storage(error: &dyn std::error::Error) -> Error {
     tracing::error!(%error, "storage failed");
-    Code::Storage.because(msg!("storage-failed", cause = error.to_string()))
+    Code::Storage.with_message(msg!("storage-failed", cause = error.to_string()))
 }
 
-impl From<std::io::Error> for Refusal {
+impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         storage(&error)
     }
 }
 
-impl From<accounts::Error> for Refusal {
+impl From<accounts::Error> for Error {
     fn from(error: accounts::Error) -> Self {
         storage(&error)
     }
 }
 
-impl From<projection::Error> for Refusal {
+impl From<projection::Error> for Error {
     fn from(error: projection::Error) -> Self {
         if matches!(error, projection::Error::OtherSchema) {
-            return Code::Cache.because(msg!("cache-other-version"));
+            return Code::Cache.with_message(msg!("cache-other-version"));
         }
         if error.is_environmental() {
             tracing::error!(%error, "the cache cannot be written");
-            return Code::Storage.because(msg!("cache-not-written", cause = error.to_string()));
+            return Code::Storage
+                .with_message(msg!("cache-not-written", cause = error.to_string()));
         }
-        Code::Cache.because(msg!("cache-unusable", cause = error.to_string()))
+        Code::Cache.with_message(msg!("cache-unusable", cause = error.to_string()))
     }
 }
 
-impl From<crate::search::Error> for Refusal {
+impl From<crate::search::Error> for Error {
     fn from(error: crate::search::Error) -> Self {
-        Code::Cache.because(msg!("cache-unusable", cause = error.to_string()))
+        Code::Cache.with_message(msg!("cache-unusable", cause = error.to_string()))
     }
 }
 
-impl From<rusqlite::Error> for Refusal {
+impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         projection::Error::from(error).into()
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Book, Caller, Code, Library, Report, Result, Role, require};
+use super::{Book, CallContext, Caller, Code, Library, Result, Role, require};
 use crate::msg;
 use crate::story::{BookId, DocumentKey};
 use crate::workspace::document_folders;
@@ -17,9 +17,11 @@ impl Library {
             let _lock = super::lock(&folder)?;
             folder.move_into(&trash)?
         } else {
-            self.with_book(caller, id, &mut Report::default(), |book| {
+            self.with_book(caller, id, &mut CallContext::default(), |book| {
                 if book.holds_prose()? {
-                    return Err(Code::Conflict.because(msg!("book-has-prose", book = id.as_str())));
+                    return Err(
+                        Code::Conflict.with_message(msg!("book-has-prose", book = id.as_str()))
+                    );
                 }
                 Ok(folder.move_into(&trash)?)
             })?

@@ -89,7 +89,7 @@ impl Book<'_> {
         let proposal = &request.proposal;
         let name = request.chapter.clone().map_or_else(|| self.next_chapter(), Ok)?;
         let given = self.accept_chapter(&name, proposal.text.as_deref(), None)?.text;
-        let place = self.place_to_weigh(&name)?;
+        let place = self.place_for_impact(&name)?;
         let (current, draft) = self.texts(&place)?;
         let draft = draft.filter(|draft| {
             given.is_none()
@@ -109,7 +109,7 @@ impl Book<'_> {
             .chain(examined.entity_changes())
             .chain(examined.fact_changes(slot))
             .collect();
-        reviewed.impact = self.weigh(&changes, Some(slot))?.findings;
+        reviewed.impact = self.analyze_impact(&changes, Some(slot))?.findings;
         reviewed.add(name.clone(), examined.length, self.unwaived(slot, examined.findings)?);
         if request.wants_phrases {
             reviewed.phrases = self.phrases_to_search(slot, &text)?;

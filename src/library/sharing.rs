@@ -25,7 +25,7 @@ impl Library {
         for (_, is_on) in choices.clone() {
             require(caller, if is_on { Role::Owner } else { Role::Writer })?;
             if caller.only_book().is_some() {
-                return Err(Code::Forbidden.because(msg!("privacy-is-for-all-books")));
+                return Err(Code::Forbidden.with_message(msg!("privacy-is-for-all-books")));
             }
         }
         for (service, is_on) in choices {

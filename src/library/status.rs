@@ -4,12 +4,12 @@ use serde::Serialize;
 
 use super::describe::some_of;
 use super::divergence::OTHER_COPY;
-use super::query::Reading;
+use super::query::Snapshot;
 use super::{Book, Result};
 use crate::msg;
 use crate::projection::Totals;
 use crate::story::{
-    BookMeta, ChapterName, Division, DocumentKey, Errand, Figure, Origin, Position, Tier,
+    BookMeta, ChapterName, Division, DocumentKey, Origin, Position, Threshold, Tier, WorkItem,
 };
 use crate::text::Message;
 
@@ -46,7 +46,7 @@ impl Book<'_> {
             db.totals(at, reading.book.meta.language)?;
         let parts = reading.progress(Tier::Part)?;
         let mut todo = if at == Position::END {
-            [reading.concerns()?, reading.unfinished_texts()?].concat()
+            [reading.open_findings()?, reading.unfinished_texts()?].concat()
         } else {
             Vec::new()
         };
@@ -80,7 +80,7 @@ pub(super) fn waiting_draft(chapter: &ChapterName, origin: Origin) -> Message {
     }
 }
 
-impl Reading<'_, '_> {
+impl Snapshot<'_, '_> {
     pub(super) fn progress(&self, tier: Tier) -> Result<Vec<Progress>> {
         let progress = self.book.db.divisions(tier)?.into_iter().map(|division| {
             let planned = division.range.map_or(0, |range| range.last - range.first + 1);
@@ -93,16 +93,19 @@ impl Reading<'_, '_> {
     }
 
     /// What changes to the past have caused, a line for each chapter.
-    fn concerns(&self) -> Result<Vec<Message>> {
+    fn open_findings(&self) -> Result<Vec<Message>> {
         let (db, options) = (self.book.db, &self.book.meta.options);
-        let mut concerns = db.concerns()?;
-        concerns.retain(|concern| !options.is_off(&concern.rule));
-        let mut chapters = concerns.chunk_by(|a, b| a.chapter == b.chapter);
+        let mut open_findings = db.open_findings()?;
+        open_findings.retain(|open_finding| !options.is_off(&open_finding.rule));
+        let mut chapters = open_findings.chunk_by(|a, b| a.chapter == b.chapter);
         let mut todo = Vec::new();
         for own in chapters.by_ref().take(NAMED as usize) {
             let name = db.chapter_by_id(own[0].chapter)?.slot.name;
-            let ids =
-                own.iter().take(NAMED as usize).map(|concern| &concern.finding).collect::<Vec<_>>();
+            let ids = own
+                .iter()
+                .take(NAMED as usize)
+                .map(|open_finding| &open_finding.finding)
+                .collect::<Vec<_>>();
             todo.push(msg!(
                 "todo-impact",
                 chapter = &name,
@@ -145,7 +148,7 @@ impl Reading<'_, '_> {
     }
 
     fn pressing_debts(&self) -> Result<Vec<Message>> {
-        let horizon = self.number + self.book.meta.options.figure(Figure::DueSoon);
+        let horizon = self.number + self.book.meta.options.figure(Threshold::DueSoon);
         let dated =
             self.book.db.open_debts(self.at)?.into_iter().filter_map(|(id, due)| Some((id, due?)));
         let (overdue, soon): (Vec<_>, Vec<_>) =
@@ -172,7 +175,7 @@ impl Reading<'_, '_> {
     }
 
     fn part_endings(&self, parts: &[Progress]) -> Vec<Message> {
-        let countdown = self.book.meta.options.figure(Figure::PartCountdown);
+        let countdown = self.book.meta.options.figure(Threshold::PartCountdown);
         let open = parts.iter().filter(|part| !part.division.archived && part.written > 0);
         let endings = open.filter_map(|part| match part.planned - part.written {
             0 => Some(msg!("todo-archive", number = part.division.number)),
@@ -189,7 +192,7 @@ impl Reading<'_, '_> {
         let mut templates = Vec::new();
         for info in db.settings()?.into_iter().filter(|info| info.origin == Origin::Template) {
             if let DocumentKey::Setting(name) = &info.key
-                && !self.book.is_skipped(Errand::Document(info.key.clone()))?
+                && !self.book.is_skipped(WorkItem::Document(info.key.clone()))?
             {
                 templates.push(name.clone());
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Veil;
+use super::Redactor;
 use crate::story::{
     ChapterName, Claim, DebtKind, DebtStatus, Ending, FactId, Free, Hook, Importance, Layer,
     PlacedFact, Status, Strand, TermKind,
@@ -44,24 +44,24 @@ pub struct CharacterView {
 
 impl CharacterView {
     /// A value is read together with the name, which is how "role: traitor" gives a secret away.
-    pub(super) fn covered(mut self, veil: &Veil) -> Self {
+    pub(super) fn covered(mut self, redactor: &Redactor) -> Self {
         let texts = [&mut self.role, &mut self.realm, &mut self.location, &mut self.condition];
         let lists = [&mut self.aliases, &mut self.items, &mut self.abilities, &mut self.mistaken];
         let texts = texts.into_iter().chain([&mut self.return_condition]);
         for value in texts.chain(lists.into_iter().flatten()) {
-            veil.cover_field(&self.name, value);
+            redactor.redact_field(&self.name, value);
         }
-        self.details.retain(|field, _| !veil.gives_away(&self.name, field));
+        self.details.retain(|field, _| !redactor.gives_away(&self.name, field));
         for (field, value) in &mut self.details {
             if let Cow::Owned(covered) =
-                veil.cover_about(&format!("{} {field}", self.name), &value.to_string())
+                redactor.redact_about(&format!("{} {field}", self.name), &value.to_string())
             {
                 *value = Free::Text(covered);
             }
         }
         for BondView { name, dynamic, .. } in &mut self.relationships {
             if let Some(how) = dynamic {
-                veil.cover_field(&format!("{} {name}", self.name), how);
+                redactor.redact_field(&format!("{} {name}", self.name), how);
             }
         }
         self
@@ -98,9 +98,9 @@ pub struct DebtView {
 }
 
 impl DebtView {
-    pub(super) fn covered(mut self, veil: &Veil) -> Self {
+    pub(super) fn covered(mut self, redactor: &Redactor) -> Self {
         let texts = [&mut self.real_explanation, &mut self.false_assumption, &mut self.note];
-        texts.into_iter().flatten().for_each(|text| veil.cover_field(&self.name, text));
+        texts.into_iter().flatten().for_each(|text| redactor.redact_field(&self.name, text));
         self
     }
 }

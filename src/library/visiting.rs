@@ -8,7 +8,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 use super::recovery::Cache;
-use super::{Book, Caller, Code, Library, Refusal, Report, Result, search};
+use super::{Book, CallContext, Caller, Code, Error, Library, Result, search};
 use crate::chain::Lock;
 use crate::msg;
 use crate::story::BookId;
@@ -17,12 +17,12 @@ use crate::workspace::BookFolder;
 const OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 /// Only the books used last keep cached pages and compiled statements between calls.
 const WARM_BOOKS: usize = 16;
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 /// Long enough for an everyday call to end, and short enough for a list of many books.
 const GLANCE_TIMEOUT: Duration = Duration::from_millis(30);
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Visit {
+pub enum OpenMode {
     /// Files that the author added, renamed or removed are dealt with first.
     Usual,
     /// They are left for the use case to report.
@@ -84,10 +84,10 @@ impl Library {
         &self,
         caller: &Caller,
         id: &BookId,
-        report: &mut Report,
+        report: &mut CallContext,
         use_case: impl Fn(&mut Book<'_>) -> Result<T>,
     ) -> Result<T> {
-        self.visit(caller, id, report, Visit::Usual, use_case)
+        self.visit(caller, id, report, OpenMode::Usual, use_case)
     }
 
     /// Runs a use case that only reads, without waiting: a busy book is read as it stood before the
@@ -96,15 +96,15 @@ impl Library {
         &self,
         caller: &Caller,
         id: &BookId,
-        report: &mut Report,
+        report: &mut CallContext,
         use_case: impl Fn(&mut Book<'_>) -> Result<T>,
     ) -> Result<T> {
-        match self.visit(caller, id, report, Visit::Glance, &use_case) {
-            Err(refusal) if refusal.code == Code::Busy => {
+        match self.visit(caller, id, report, OpenMode::Glance, &use_case) {
+            Err(error) if error.code == Code::Busy => {
                 let folder = self.folder(caller, id)?;
                 let mut cache = Cache::snapshot(&folder)?.ok_or_else(busy)?;
                 let book = Book::open(self, id, caller, &folder, &mut cache, report);
-                book.and_then(|book| book.run_read_only(use_case)).map_err(|_| refusal)
+                book.and_then(|book| book.run_read_only(use_case)).map_err(|_| error)
             }
             outcome => outcome,
         }
@@ -114,8 +114,8 @@ impl Library {
         &self,
         caller: &Caller,
         id: &BookId,
-        report: &mut Report,
-        visit: Visit,
+        report: &mut CallContext,
+        visit: OpenMode,
         use_case: impl Fn(&mut Book<'_>) -> Result<T>,
     ) -> Result<T> {
         self.hold(caller, id, report, visit, |folder, cache, report| {
@@ -128,54 +128,54 @@ impl Library {
         &self,
         caller: &Caller,
         id: &BookId,
-        report: &mut Report,
-        visit: Visit,
-        work: impl Fn(&BookFolder, &mut Cache, &mut Report) -> Result<T>,
+        report: &mut CallContext,
+        visit: OpenMode,
+        work: impl Fn(&BookFolder, &mut Cache, &mut CallContext) -> Result<T>,
     ) -> Result<T> {
         let folder = self.folder(caller, id)?;
         let handle = self.open.handle(&folder);
-        let timeout = if visit == Visit::Glance { GLANCE_TIMEOUT } else { LOCK_PATIENCE };
+        let timeout = if visit == OpenMode::Glance { GLANCE_TIMEOUT } else { LOCK_TIMEOUT };
         let mut cache = handle.try_lock_for(timeout).ok_or_else(busy)?;
         let _lock = Lock::take(&folder.lock(), timeout)?.ok_or_else(busy)?;
         // It may have gone to the trash during the wait.
         if !folder.lock().exists() {
-            return Err(Code::BookNotFound.because(msg!("book-not-found", book = id.as_str())));
+            return Err(Code::BookNotFound.with_message(msg!("book-not-found", book = id.as_str())));
         }
-        if visit == Visit::Rebuild {
+        if visit == OpenMode::Rebuild {
             Cache::discard(&mut cache, &folder)?;
             // A write in the background may be in the way. What that leaves is checked on opening.
             let _ = search::store(&folder).remove();
         }
-        let run = |cache: &mut Cache, report: &mut Report| {
-            work(&folder, cache, report).map_err(|refusal| {
-                if !is_storage_failure(&refusal) {
-                    return refusal;
+        let run = |cache: &mut Cache, report: &mut CallContext| {
+            work(&folder, cache, report).map_err(|error| {
+                if !is_storage_failure(&error) {
+                    return error;
                 }
                 // The edits that the watcher handed over may not have been taken in.
                 self.file_watcher.reset();
                 match report.wrote {
-                    true => Refusal { details: vec![msg!("recorded-all-the-same")], ..refusal },
-                    false => refusal,
+                    true => Error { details: vec![msg!("recorded-all-the-same")], ..error },
+                    false => error,
                 }
             })
         };
-        let attempt = |cache: &mut Option<Cache>, report: &mut Report| {
+        let attempt = |cache: &mut Option<Cache>, report: &mut CallContext| {
             run(Cache::current(cache, &folder, &mut report.notices)?, report)
         };
         let outcome = match attempt(&mut cache, report) {
-            Err(refusal) if refusal.code == Code::Cache && !report.wrote => {
-                Cache::discard_if_spare(&mut cache, &folder)?;
+            Err(error) if error.code == Code::Cache && !report.wrote => {
+                Cache::discard_if_safe(&mut cache, &folder)?;
                 tracing::warn!(book = %id, "rebuilding the cache");
-                report.notices.push(refusal.message);
+                report.notices.push(error.message);
                 attempt(&mut cache, report)
             }
-            Err(refusal) if refusal.is_from_cache_disk() && !report.wrote => {
+            Err(error) if error.is_from_cache_disk() && !report.wrote => {
                 *cache = None;
                 let in_memory = Cache::in_memory(&folder, &mut report.notices);
                 // With a damaged chain, the cache on disk knows more than a replay does.
                 let in_memory = in_memory.ok().filter(|cache| cache.damage().is_none());
-                let in_memory = cache.insert(in_memory.ok_or_else(|| refusal.clone())?);
-                report.notices.push(refusal.message);
+                let in_memory = cache.insert(in_memory.ok_or_else(|| error.clone())?);
+                report.notices.push(error.message);
                 run(in_memory, report)
             }
             outcome => outcome,
@@ -188,14 +188,14 @@ impl Library {
     }
 }
 
-fn is_storage_failure(refusal: &Refusal) -> bool {
-    matches!(refusal.code, Code::Cache | Code::Storage)
+fn is_storage_failure(error: &Error) -> bool {
+    matches!(error.code, Code::Cache | Code::Storage)
 }
 
-pub fn busy() -> Refusal {
-    Code::Busy.because(msg!("book-busy"))
+pub fn busy() -> Error {
+    Code::Busy.with_message(msg!("book-busy"))
 }
 
 pub fn lock(folder: &BookFolder) -> Result<Lock> {
-    Lock::take(&folder.lock(), LOCK_PATIENCE)?.ok_or_else(busy)
+    Lock::take(&folder.lock(), LOCK_TIMEOUT)?.ok_or_else(busy)
 }

@@ -6,7 +6,7 @@ use std::io::{Cursor, Read};
 
 use zip::ZipArchive;
 
-use super::{Fault, Files, LARGEST_SOURCE, MOST_FILES, Result, encoding};
+use super::{Fault, Files, MAX_FILES, MAX_SOURCE_BYTES, Result, encoding};
 use crate::msg;
 use crate::text::shorten;
 
@@ -28,8 +28,8 @@ fn escapes(name: &str) -> bool {
 impl<'a> Zip<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(broken)?;
-        if archive.len() > MOST_FILES {
-            return Err(Fault::limit(msg!("too-many-files", limit = MOST_FILES)));
+        if archive.len() > MAX_FILES {
+            return Err(Fault::limit(msg!("too-many-files", limit = MAX_FILES)));
         }
         // Windows writes names in its own code page, and does not say which.
         let names = archive.file_names_raw().filter(|name| str::from_utf8(name).is_err());
@@ -49,8 +49,11 @@ impl<'a> Zip<'a> {
                 return Err(Fault::invalid(msg!("archive-encrypted")));
             }
             total = total.saturating_add(entry.size());
-            if total > LARGEST_SOURCE as u64 {
-                return Err(Fault::limit(msg!("archive-too-large", limit = LARGEST_SOURCE >> 20)));
+            if total > MAX_SOURCE_BYTES as u64 {
+                return Err(Fault::limit(msg!(
+                    "archive-too-large",
+                    limit = MAX_SOURCE_BYTES >> 20
+                )));
             }
             let name = name.trim_start_matches("./");
             if !name.ends_with('/') && !name.is_empty() && !entry.is_symlink() {
@@ -80,7 +83,7 @@ impl Files for Zip<'_> {
         // The claimed sizes are within the limit, so holding each entry to its claim bounds them all.
         entry.take(size + 1).read_to_end(&mut bytes).map_err(broken)?;
         if bytes.len() as u64 > size {
-            return Err(Fault::limit(msg!("archive-too-large", limit = LARGEST_SOURCE >> 20)));
+            return Err(Fault::limit(msg!("archive-too-large", limit = MAX_SOURCE_BYTES >> 20)));
         }
         Ok(bytes)
     }

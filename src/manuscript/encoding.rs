@@ -14,7 +14,7 @@ const SAMPLE_BYTES: usize = 1 << 16;
 const EVERYDAY: &str = "，。、：！？“”「」　的一是了不在有人我他她你这這中大来來上个個到说說们們子和地出道也时時年得就那\
     要下以生会會自着著之过過家去看好天心无無见見又曰为為第章回のにはをたてしとがなでるかっもすら";
 /// Of the characters outside ASCII. Prose has about 35.
-const LEAST_EVERYDAY_PERCENT: usize = 8;
+const MIN_EVERYDAY_PERCENT: usize = 8;
 const FEW_BAD: usize = 8;
 const LINES_NAMED: usize = 5;
 
@@ -100,7 +100,7 @@ pub fn detect(bytes: &[u8]) -> Option<&'static Encoding> {
         (encoding, everyday_percent(&encoding.decode_without_bom_handling(sample).0))
     });
     let best = scores.iter().map(|(_, score)| *score).max().unwrap_or(0);
-    let is_close = |score: usize| score >= LEAST_EVERYDAY_PERCENT && score * 3 > best * 2;
+    let is_close = |score: usize| score >= MIN_EVERYDAY_PERCENT && score * 3 > best * 2;
     let close: Vec<_> = scores.iter().filter(|(_, own)| is_close(*own)).map(|own| own.0).collect();
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&telling, false);

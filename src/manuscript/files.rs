@@ -6,7 +6,7 @@ use super::Result;
 use crate::msg;
 use crate::text::{Argument, Message, shorten};
 
-const MOST_NAMED: usize = 12;
+const MAX_NAMED: usize = 12;
 
 /// The files of a folder or an archive, by relative paths with `/`.
 pub trait Files {
@@ -58,7 +58,7 @@ pub fn mention(name: &str) -> Argument {
 
 /// Enough of `names` for a notice to show what kind they are.
 pub fn some_of(names: &[&str]) -> Vec<String> {
-    names.iter().take(MOST_NAMED).map(|name| shorten(name, 80)).collect()
+    names.iter().take(MAX_NAMED).map(|name| shorten(name, 80)).collect()
 }
 
 /// The notice of files that nothing has read.

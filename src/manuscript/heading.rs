@@ -5,7 +5,7 @@ use super::typography::unadorned;
 use crate::text::{name_key, one_line};
 
 /// In bytes: a label with the longest title that a chapter may have.
-const LONGEST_LINE: usize = 900;
+const MAX_LINE_LEN: usize = 900;
 const CLOSING_WORDS: [&str; 7] = ["完", "终", "完结", "结束", "了", "end", "ends"];
 
 /// A way of heading a text. A book has one for its chapters, and may have others above it.
@@ -82,7 +82,7 @@ impl Heading {
 
     /// `level` is that of the line's markup, which makes a heading of any line.
     pub fn read(line: &str, level: Option<u8>) -> Option<Self> {
-        if line.len() > LONGEST_LINE {
+        if line.len() > MAX_LINE_LEN {
             return None;
         }
         let line = unadorned(line);

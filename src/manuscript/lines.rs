@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::heading::Heading;
 use super::typography::ends_like_prose;
-use super::{Fault, MOST_LINES, Result};
+use super::{Fault, MAX_LINES, Result};
 use crate::msg;
 use crate::text::normalize;
 
@@ -80,8 +80,8 @@ pub fn text_of<'l, 'a: 'l>(lines: impl IntoIterator<Item = &'l Line<'a>>) -> Str
 }
 
 pub fn check_count(lines: usize) -> Result<()> {
-    if lines > MOST_LINES {
-        return Err(Fault::limit(msg!("too-many-lines", limit = MOST_LINES)));
+    if lines > MAX_LINES {
+        return Err(Fault::limit(msg!("too-many-lines", limit = MAX_LINES)));
     }
     Ok(())
 }

@@ -38,7 +38,7 @@ pub use files::Files;
 pub use heading::{Form, Heading, Style};
 pub use ledgers::{Entity, Ledgers};
 pub use published::{printed_number, published_name};
-pub use reading::{Reading, Source, read};
+pub use reading::{ImportOptions, Source, read};
 pub use record::{Declaration, Entry, Record};
 
 use crate::story::{ChapterName, Division, DocumentKey, vocabulary};
@@ -46,9 +46,9 @@ use crate::text::{Language, Message, without_invisible};
 use omissions::Omissions;
 
 /// The most bytes of a file, or of all that is read from an archive or a folder.
-pub const LARGEST_SOURCE: usize = 128 << 20;
-pub const MOST_FILES: usize = 100_000;
-const MOST_LINES: usize = 3_000_000;
+pub const MAX_SOURCE_BYTES: usize = 128 << 20;
+pub const MAX_FILES: usize = 100_000;
+const MAX_LINES: usize = 3_000_000;
 
 /// Why a source cannot be read. Its message's hint names the way on.
 #[derive(Debug)]

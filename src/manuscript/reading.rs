@@ -8,8 +8,8 @@ use super::guessing::{language, title_in};
 use super::lines::{self, Line, weight, weight_of};
 use super::split::{self, Headings};
 use super::{
-    Fault, Kind, LARGEST_SOURCE, Manuscript, Matter, Result, aozora, docx, encoding, epub, folder,
-    front_matter, html, ledgers, markdown, projects, wrapping,
+    Fault, Kind, MAX_SOURCE_BYTES, Manuscript, Matter, Result, aozora, docx, encoding, epub,
+    folder, front_matter, html, ledgers, markdown, projects, wrapping,
 };
 use crate::msg;
 use crate::text::{name_key, one_line, without_invisible};
@@ -24,8 +24,8 @@ const FOREIGN: [(&[u8], &str); 8] = [
     (b"\x89PNG", "PNG"),
     (b"\xff\xd8\xff", "JPEG"),
 ];
-const MOST_NOTICES: usize = 20;
-const LONGEST_PATH: usize = 1000;
+const MAX_NOTICES: usize = 20;
+const MAX_PATH_LEN: usize = 1000;
 
 pub enum Source<'s> {
     /// The name may be empty.
@@ -41,7 +41,7 @@ pub enum Source<'s> {
 
 /// What the author says in place of what would be detected.
 #[derive(Clone, Debug, Default)]
-pub struct Reading {
+pub struct ImportOptions {
     pub encoding: Option<String>,
     /// A regular expression, or `none`.
     pub headings: Option<String>,
@@ -50,7 +50,7 @@ pub struct Reading {
 }
 
 pub struct Reader<'r> {
-    reading: &'r Reading,
+    reading: &'r ImportOptions,
     chosen: Option<&'static Encoding>,
     /// That of the last file that had more than ASCII.
     usual: Option<&'static Encoding>,
@@ -59,7 +59,7 @@ pub struct Reader<'r> {
     expanded: usize,
 }
 
-pub fn read(source: Source<'_>, reading: &Reading) -> Result<Manuscript> {
+pub fn read(source: Source<'_>, reading: &ImportOptions) -> Result<Manuscript> {
     let headings = match reading.headings.as_deref() {
         None => Headings::Detected,
         Some(none) if none.trim().eq_ignore_ascii_case("none") => Headings::None,
@@ -97,8 +97,8 @@ impl Reader<'_> {
 
     /// An archive inside an archive is opened only if it is a document.
     fn file(&mut self, name: &str, bytes: Vec<u8>, is_outermost: bool) -> Result<Manuscript> {
-        if bytes.len() > LARGEST_SOURCE {
-            return Err(Fault::limit(msg!("source-too-large", limit = LARGEST_SOURCE >> 20)));
+        if bytes.len() > MAX_SOURCE_BYTES {
+            return Err(Fault::limit(msg!("source-too-large", limit = MAX_SOURCE_BYTES >> 20)));
         }
         if bytes.starts_with(b"PK\x03\x04")
             || bytes.starts_with(b"PK\x05\x06")
@@ -149,7 +149,7 @@ impl Reader<'_> {
             if let Some(book) = projects::read(&inside, self)? {
                 return Ok(book);
             }
-            match wrapper(&inside.names()).filter(|_| inside.path.len() < LONGEST_PATH) {
+            match wrapper(&inside.names()).filter(|_| inside.path.len() < MAX_PATH_LEN) {
                 Some(folder) => inside.path += &folder,
                 None => break,
             }
@@ -197,7 +197,7 @@ impl Reader<'_> {
             book.encoding = decoded.encoding.name();
         }
         self.usual = if bytes.is_ascii() { self.usual } else { Some(decoded.encoding) };
-        book.notices.extend(decoded.notice.filter(|_| book.notices.len() < MOST_NOTICES));
+        book.notices.extend(decoded.notice.filter(|_| book.notices.len() < MAX_NOTICES));
         Ok(decoded.text)
     }
 
@@ -219,13 +219,13 @@ impl Reader<'_> {
         }
         let zip = Zip::open(&bytes)?;
         self.expanded += zip.size();
-        if self.expanded > LARGEST_SOURCE * 4 {
-            return Err(Fault::limit(msg!("archive-too-large", limit = LARGEST_SOURCE >> 20)));
+        if self.expanded > MAX_SOURCE_BYTES * 4 {
+            return Err(Fault::limit(msg!("archive-too-large", limit = MAX_SOURCE_BYTES >> 20)));
         }
         let lines = docx::read(&zip, book)?;
         book.account.total += weight_of(&lines);
-        if book.account.total > LARGEST_SOURCE / 2 {
-            return Err(Fault::limit(msg!("archive-too-large", limit = LARGEST_SOURCE >> 20)));
+        if book.account.total > MAX_SOURCE_BYTES / 2 {
+            return Err(Fault::limit(msg!("archive-too-large", limit = MAX_SOURCE_BYTES >> 20)));
         }
         Ok(lines)
     }

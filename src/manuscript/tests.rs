@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn read_as(name: &str, text: &str, reading: &Reading) -> Result<Manuscript> {
+fn read_as(name: &str, text: &str, reading: &ImportOptions) -> Result<Manuscript> {
     let book = read(Source::File { name, bytes: text.into() }, reading)?;
     let Account { total, chapters, extras, headings, notes, repeated, markup } = book.account;
     assert_eq!(total, lines::weight(text));
@@ -26,7 +26,7 @@ fn outline(book: &Manuscript) -> String {
 /// `/` ends a line.
 #[track_caller]
 fn check(text: &str, expected: &str) -> Manuscript {
-    let book = read_as("book.txt", &text.replace('/', "\n"), &Reading::default()).unwrap();
+    let book = read_as("book.txt", &text.replace('/', "\n"), &ImportOptions::default()).unwrap();
     assert_eq!(outline(&book), expected);
     book
 }
@@ -206,7 +206,8 @@ fn titles_rules_and_licences_are_no_part_of_the_text() {
 fn the_author_may_say_what_a_heading_is() {
     let text = "场景 1 雨\n甲。\n场景 2 雪\n乙。";
     let with = |headings: Option<&str>| {
-        let reading = Reading { headings: headings.map(str::to_owned), ..Reading::default() };
+        let reading =
+            ImportOptions { headings: headings.map(str::to_owned), ..ImportOptions::default() };
         read_as("", text, &reading)
             .map_or_else(|fault| fault.message.key.to_owned(), |book| outline(&book))
     };
@@ -220,8 +221,11 @@ fn the_author_may_say_what_a_heading_is() {
 
 #[test]
 fn pages_of_one_chapter_are_joined_and_capitals_are_the_last_resort() {
-    let book =
-        read_as("", "第1章 雨 (第1/2页)\n甲。\n第1章 雨 (第2/2页)\n乙。", &Reading::default());
+    let book = read_as(
+        "",
+        "第1章 雨 (第1/2页)\n甲。\n第1章 雨 (第2/2页)\n乙。",
+        &ImportOptions::default(),
+    );
     assert_eq!(outline(&book.unwrap()), "1 雨=甲。/乙。");
     let (long, titles) = ("Salt. ".repeat(400), [(1, "THE DOOR"), (2, "THE KEY"), (3, "THE ROOM")]);
     let text = titles.map(|(_, title)| format!("///{title}//{long}")).concat();
@@ -259,14 +263,14 @@ fn hashtags_in_chinese_are_not_aozora_notes() {
 #[test]
 fn a_bracket_that_opens_no_tag_is_text() {
     let page = "<html><body><h1>第一章</h1><p>I <3 you << a < b，<九阴真经>。</p></body></html>";
-    let book =
-        read(Source::File { name: "a.html", bytes: page.into() }, &Reading::default()).unwrap();
+    let book = read(Source::File { name: "a.html", bytes: page.into() }, &ImportOptions::default())
+        .unwrap();
     assert_eq!(outline(&book), "1=I <3 you << a < b，<九阴真经>。");
 }
 
 #[track_caller]
 fn check_markdown(text: &str, expected: &str) -> Manuscript {
-    let book = read_as("book.md", &text.replace('/', "\n"), &Reading::default()).unwrap();
+    let book = read_as("book.md", &text.replace('/', "\n"), &ImportOptions::default()).unwrap();
     assert_eq!(outline(&book), expected);
     book
 }
@@ -325,7 +329,7 @@ fn a_first_line_that_reads_as_a_section_stays_in_its_chapter() {
 #[test]
 fn thousands_of_extras_each_get_a_name() {
     let text = format!("第一章\n甲。\n番外3\n乙。\n{}", "番外\n丙。\n".repeat(8000));
-    let book = read_as("", &text, &Reading::default()).unwrap();
+    let book = read_as("", &text, &ImportOptions::default()).unwrap();
     let names: Vec<_> = book.pieces.iter().map(|own| own.name.to_string()).collect();
     assert_eq!(names[..5], ["1", "番外3", "番外", "番外2", "番外4"]);
     assert_eq!((names.len(), names[8001].as_str()), (8002, "番外8001"));

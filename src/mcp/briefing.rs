@@ -3,12 +3,12 @@
 use super::lines::{self, joined, labelled};
 use super::sheet::{Sheet, list_section};
 use crate::brief::Section;
-use crate::library::{Briefing, Due, Extract, Veil};
+use crate::library::{Briefing, Due, Extract, Redactor};
 use crate::msg;
 use crate::prose::sentences;
 use crate::story::{List, Workflow, WorldList};
 use crate::text::Message;
-use crate::voice::{Voice, call_value};
+use crate::voice::{Localizer, call_value};
 
 /// The field of a card that says how somebody speaks.
 const VOICE: &str = "voice";
@@ -18,14 +18,14 @@ const CHAPTER_FIRST: usize = 1500;
 
 /// Puts the cacheable sections of a brief of `whole` characters on `sheet`, and returns the others.
 pub fn begin(sheet: &mut Sheet<'_>, brief: &Briefing, whole: usize) -> Vec<Section> {
-    let (lasting, own) = sections(sheet.voice, brief);
+    let (lasting, own) = sections(sheet.localizer, brief);
     sheet.put_lasting(&lasting, (whole.saturating_sub(CHAPTER_FIRST) / 4).max(whole / 20));
     own
 }
 
 /// The sections that are the same for every chapter, and this chapter's own.
-pub fn sections(voice: Voice<'_>, brief: &Briefing) -> (Vec<Section>, Vec<Section>) {
-    let words = Words { voice, brief };
+pub fn sections(localizer: Localizer<'_>, brief: &Briefing) -> (Vec<Section>, Vec<Section>) {
+    let words = Words { localizer, brief };
     let lasting = vec![words.book(), words.style(), words.lessons()];
     let mut own = vec![
         words.outline(),
@@ -44,31 +44,31 @@ pub fn sections(voice: Voice<'_>, brief: &Briefing) -> (Vec<Section>, Vec<Sectio
         words.overused(),
     ];
     let mut pieces = lasting.iter().chain(&own).flat_map(|section| &section.pieces);
-    let has_marks = pieces.any(|piece| voice.cover(piece).contains(Veil::MARK));
+    let has_marks = pieces.any(|piece| localizer.redact(piece).contains(Redactor::MARK));
     own.insert(0, words.task(has_marks));
     (lasting, own)
 }
 
 struct Words<'w> {
-    voice: Voice<'w>,
+    localizer: Localizer<'w>,
     brief: &'w Briefing,
 }
 
 impl Words<'_> {
     fn book(&self) -> Section {
-        let (voice, meta) = (self.voice, &self.brief.meta);
+        let (localizer, meta) = (self.localizer, &self.brief.meta);
         let genres: Vec<_> = meta.genre.iter().chain(&meta.genre_tags).collect();
         let line = joined([
-            Some(voice.spell(&meta.title)),
-            (!genres.is_empty()).then(|| voice.spell(genres)),
-            meta.logline.as_ref().map(|logline| voice.spell(logline)),
+            Some(localizer.spell(&meta.title)),
+            (!genres.is_empty()).then(|| localizer.spell(genres)),
+            meta.logline.as_ref().map(|logline| localizer.spell(logline)),
         ]);
         self.list("book", msg!("brief-book"), (0, 30), "webnovel_status".to_owned(), [line])
     }
 
     fn style(&self) -> Section {
         let guides = &self.brief.style.guides;
-        let name = guides.first().map(|(name, _)| self.voice.spell(name)).unwrap_or_default();
+        let name = guides.first().map(|(name, _)| self.localizer.spell(name)).unwrap_or_default();
         // Several guides each need a heading, or the second would seem to be part of the first.
         let headed =
             |(name, text): &(String, String)| match guides.len() > 1 && !text.starts_with("# ") {
@@ -82,15 +82,15 @@ impl Words<'_> {
 
     fn lessons(&self) -> Section {
         let banned = labelled(
-            self.voice,
+            self.localizer,
             msg!("label-banned"),
             self.brief.meta.options.banned_words.clone(),
         );
         let lessons = self.brief.style.lessons.iter().filter_map(|lesson| {
             // An untitled lesson goes by its first words.
             match lesson.content.starts_with(lesson.title.trim_end_matches('…')) {
-                true => Some(self.voice.spell(&lesson.content)),
-                false => labelled(self.voice, &lesson.title, &lesson.content),
+                true => Some(self.localizer.spell(&lesson.content)),
+                false => labelled(self.localizer, &lesson.title, &lesson.content),
             }
         });
         let fetch = "webnovel_memory action=recall".to_owned();
@@ -104,7 +104,7 @@ impl Words<'_> {
             Workflow::Light => msg!("brief-task", length = length, receipt = &brief.receipt),
             _ => msg!("brief-task-gated", length = length, receipt = &brief.receipt),
         };
-        let marks = has_marks.then(|| msg!("brief-marks", mark = Veil::MARK));
+        let marks = has_marks.then(|| msg!("brief-marks", mark = Redactor::MARK));
         let heading = msg!("brief-chapter", chapter = &brief.chapter);
         let lines = self
             .said(brief.blockers.iter().chain(&brief.waiting_draft).chain([&task]).chain(&marks));
@@ -120,11 +120,12 @@ impl Words<'_> {
 
     fn withheld(&self) -> Section {
         let knowledge = &self.brief.knowledge;
-        let forbidden = labelled(self.voice, msg!("label-forbidden"), self.brief.forbidden.clone());
+        let forbidden =
+            labelled(self.localizer, msg!("label-forbidden"), self.brief.forbidden.clone());
         let later = (knowledge.withheld.iter())
             .map(|(fact, number)| msg!("brief-withheld", fact = fact, number = *number));
         let now = knowledge.to_reveal.iter().map(|fact| msg!("brief-to-reveal", fact = fact));
-        let lines = now.chain(later).map(|message| self.voice.say(&message));
+        let lines = now.chain(later).map(|message| self.localizer.say(&message));
         let lines = forbidden.into_iter().chain(lines);
         let section =
             self.list("withheld", msg!("brief-reveals"), (4, 10), self.query("knowledge"), lines);
@@ -132,15 +133,17 @@ impl Words<'_> {
     }
 
     fn previous(&self) -> Section {
-        let voice = self.voice;
+        let localizer = self.localizer;
         let lines = self.brief.recent.last().into_iter().flat_map(|chapter| {
-            let summary = (chapter.summary.as_ref())
-                .map_or_else(|| voice.say(&msg!("brief-no-summary")), |text| voice.spell(text));
+            let summary = (chapter.summary.as_ref()).map_or_else(
+                || localizer.say(&msg!("brief-no-summary")),
+                |text| localizer.spell(text),
+            );
             let day =
-                self.brief.story_day.map(|day| voice.say(&msg!("brief-story-day", day = day)));
+                self.brief.story_day.map(|day| localizer.say(&msg!("brief-story-day", day = day)));
             [
-                joined(lines::chapter_close(voice, chapter).into_iter().chain([day])),
-                joined([Some(lines::chapter_heading(voice, chapter)), Some(summary)]),
+                joined(lines::chapter_close(localizer, chapter).into_iter().chain([day])),
+                joined([Some(lines::chapter_heading(localizer, chapter)), Some(summary)]),
             ]
         });
         let fetch = format!("webnovel_query kind=chapter chapter={}", self.previous_name());
@@ -158,17 +161,18 @@ impl Words<'_> {
     }
 
     fn cast(&self) -> Section {
-        let (voice, stage) = (self.voice, &self.brief.stage);
+        let (localizer, stage) = (self.localizer, &self.brief.stage);
         let cards = stage.cast.iter().map(|card| {
-            let speech = card.details.get(VOICE).and_then(|own| lines::detail(voice, VOICE, own));
-            joined([Some(lines::character_state(voice, card)), speech])
+            let speech =
+                card.details.get(VOICE).and_then(|own| lines::detail(localizer, VOICE, own));
+            joined([Some(lines::character_state(localizer, card)), speech])
         });
         let absent =
             stage.absent.iter().map(|(name, how)| msg!("with-aside", name = name, aside = *how));
         let lists = [
-            labelled(voice, msg!("label-also-on-stage"), stage.others.clone()),
-            labelled(voice, msg!("label-strangers"), stage.strangers.clone()),
-            labelled(voice, msg!("label-absent"), absent.collect::<Vec<_>>()),
+            labelled(localizer, msg!("label-also-on-stage"), stage.others.clone()),
+            labelled(localizer, msg!("label-strangers"), stage.strangers.clone()),
+            labelled(localizer, msg!("label-absent"), absent.collect::<Vec<_>>()),
         ];
         let lines = cards.chain(lists.into_iter().flatten());
         let section =
@@ -177,7 +181,7 @@ impl Words<'_> {
     }
 
     fn viewpoint(&self) -> Section {
-        let (voice, knowledge) = (self.voice, &self.brief.knowledge);
+        let (localizer, knowledge) = (self.localizer, &self.brief.knowledge);
         let card = self.brief.stage.cast.first();
         let name = card.map(|card| card.name.as_str()).unwrap_or_default();
         let facts = |facts: &[(String, Vec<String>)]| -> Vec<Message> {
@@ -190,9 +194,9 @@ impl Words<'_> {
         let mistaken =
             card.iter().flat_map(|card| &card.mistaken).map(|text| msg!("quoted", text = text));
         let lines = [
-            labelled(voice, msg!("label-must-not-know"), facts(&knowledge.unknown)),
-            labelled(voice, List::Mistaken, mistaken.collect::<Vec<_>>()),
-            labelled(voice, msg!("label-knows"), facts(&knowledge.known)),
+            labelled(localizer, msg!("label-must-not-know"), facts(&knowledge.unknown)),
+            labelled(localizer, List::Mistaken, mistaken.collect::<Vec<_>>()),
+            labelled(localizer, msg!("label-knows"), facts(&knowledge.known)),
         ];
         let fetch = self.query(&format!("knowledge name={}", call_value(name)));
         let heading = msg!("brief-viewpoint", name = name);
@@ -200,19 +204,19 @@ impl Words<'_> {
     }
 
     fn debts(&self) -> Section {
-        let (voice, debts) = (self.voice, &self.brief.debts);
+        let (localizer, debts) = (self.localizer, &self.brief.debts);
         let fetch = self.query("foreshadowing status=open");
         let line = |Due { debt, passage }: &Due| {
             let mut debt = debt.clone();
             debt.evidence = debt.evidence.filter(|_| passage.is_none());
             let passage =
-                passage.as_ref().and_then(|text| labelled(voice, msg!("label-quote"), text));
-            joined([Some(lines::debt(voice, &debt)), passage])
+                passage.as_ref().and_then(|text| labelled(localizer, msg!("label-quote"), text));
+            joined([Some(lines::debt(localizer, &debt)), passage])
         };
-        let also_due = labelled(voice, msg!("label-also-due"), debts.also_due.clone());
-        let coming = labelled(voice, msg!("label-not-yet-due"), debts.coming.clone());
+        let also_due = labelled(localizer, msg!("label-also-due"), debts.also_due.clone());
+        let coming = labelled(localizer, msg!("label-not-yet-due"), debts.coming.clone());
         let others = (debts.others_open > 0).then(|| {
-            voice.say(&msg!("brief-other-debts", count = debts.others_open, call = &fetch))
+            localizer.say(&msg!("brief-other-debts", count = debts.others_open, call = &fetch))
         });
         let lines = debts.listed.iter().map(line).chain(also_due).chain(coming).chain(others);
         let section = self.list("debts", msg!("brief-debts"), (16, 20), fetch.clone(), lines);
@@ -225,10 +229,10 @@ impl Words<'_> {
     }
 
     fn world(&self) -> Section {
-        let (voice, lore) = (self.voice, &self.brief.lore);
+        let (localizer, lore) = (self.localizer, &self.brief.lore);
         let lines = [
-            labelled(voice, msg!("label-power-system"), lore.power_system.join(" < ")),
-            labelled(voice, WorldList::Rules, lore.rules.clone()),
+            labelled(localizer, msg!("label-power-system"), lore.power_system.join(" < ")),
+            labelled(localizer, WorldList::Rules, lore.rules.clone()),
         ];
         let lines = lines.into_iter().flatten();
         let section = self.list("world", msg!("brief-world"), (0, 4), self.query("world"), lines);
@@ -236,9 +240,11 @@ impl Words<'_> {
     }
 
     fn settings(&self) -> Section {
-        let (voice, lore) = (self.voice, &self.brief.lore);
-        let terms =
-            lore.terms.iter().filter_map(|term| labelled(voice, &term.name, term.note.as_ref()?));
+        let (localizer, lore) = (self.localizer, &self.brief.lore);
+        let terms = lore
+            .terms
+            .iter()
+            .filter_map(|term| labelled(localizer, &term.name, term.note.as_ref()?));
         let lines = self.said(&lore.holders).chain(terms).chain(self.extracts(&lore.sections));
         let fetch = lore.cut_setting.as_ref().map_or_else(
             || self.longer_brief(),
@@ -256,19 +262,19 @@ impl Words<'_> {
             if place == 0 {
                 rest.mistaken.clear();
             }
-            let details = lines::character_details(self.voice, &rest);
-            let name = self.voice.spell(&card.name);
+            let details = lines::character_details(self.localizer, &rest);
+            let name = self.localizer.spell(&card.name);
             (!details.is_empty()).then(|| format!("**{name}** · {}", details.join(" · ")))
         });
         self.list("cards", msg!("brief-cards"), (0, 10), self.longer_brief(), lines)
     }
 
     fn summaries(&self) -> Section {
-        let voice = self.voice;
+        let localizer = self.localizer;
         let earlier = self.brief.recent.iter().rev().skip(1).take(5);
         let chapters = earlier
             .filter(|chapter| chapter.summary.is_some())
-            .map(|chapter| lines::chapter_summary(voice, chapter));
+            .map(|chapter| lines::chapter_summary(localizer, chapter));
         let lines = chapters.chain(self.extracts(&self.brief.summaries));
         let fetch = self.longer_brief();
         self.list("summaries", msg!("brief-summaries"), (0, 12), fetch, lines)
@@ -283,7 +289,13 @@ impl Words<'_> {
         let phrases = self.brief.style.overused.iter();
         let phrases = phrases.map(|(phrase, uses)| format!("{phrase} ×{uses}")).collect::<Vec<_>>();
         let fetch = self.longer_brief();
-        self.list("overused", msg!("brief-overused"), (0, 3), fetch, [self.voice.spell(phrases)])
+        self.list(
+            "overused",
+            msg!("brief-overused"),
+            (0, 3),
+            fetch,
+            [self.localizer.spell(phrases)],
+        )
     }
 
     /// For what only a brief puts together.
@@ -303,11 +315,11 @@ impl Words<'_> {
         &self,
         messages: impl IntoIterator<Item = &'m Message>,
     ) -> impl Iterator<Item = String> {
-        messages.into_iter().map(|message| self.voice.say(message))
+        messages.into_iter().map(|message| self.localizer.say(message))
     }
 
     fn extracts(&self, extracts: &[Extract]) -> impl Iterator<Item = String> {
-        extracts.iter().filter_map(|own| labelled(self.voice, own.label.clone(), &own.text))
+        extracts.iter().filter_map(|own| labelled(self.localizer, own.label.clone(), &own.text))
     }
 
     fn list(
@@ -318,7 +330,7 @@ impl Words<'_> {
         fetch: String,
         lines: impl IntoIterator<Item = String>,
     ) -> Section {
-        list_section(self.voice, id, heading, percentages, fetch, lines)
+        list_section(self.localizer, id, heading, percentages, fetch, lines)
     }
 
     /// `text` may be cut inside a sentence, so it must be covered already.

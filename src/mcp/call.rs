@@ -6,12 +6,12 @@ use serde_json::{Map, Value};
 
 use super::{Client, Toolbox};
 use crate::craft::Guide;
-use crate::library::{Book, Caller, Code, Library, Refusal, Report, Result};
+use crate::library::{Book, CallContext, Caller, Code, Error, Library, Result};
 use crate::msg;
 use crate::settings::{Presentation, SearchServer};
 use crate::story::{ChapterName, ChapterRange};
 use crate::text::{Language, name_key};
-use crate::voice::Voice;
+use crate::voice::Localizer;
 
 // The arguments that every tool takes.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -36,7 +36,7 @@ pub struct Call<'a> {
     pub search: Option<&'a SearchServer>,
     pub caller: &'a Caller,
     pub common: Common,
-    pub report: Report,
+    pub report: CallContext,
     pub client: Client,
     /// For a reply that has no book to take its language from.
     pub guessed: Language,
@@ -53,7 +53,7 @@ impl<'a> Call<'a> {
             search: toolbox.search.as_ref(),
             caller,
             common: Common { json, ..Common::default() },
-            report: Report::default(),
+            report: CallContext::default(),
             client: Client::default(),
             guessed: Language::guess(&sample),
         }
@@ -67,7 +67,7 @@ impl<'a> Call<'a> {
         self.report.spoilers = self.common.spoilers;
         let is_dated = self.common.as_of.is_some();
         self.library.with_book(self.caller, &id, &mut self.report, |book| match is_dated {
-            true => Err(Refusal::arguments(vec![msg!("as-of-has-no-meaning")])),
+            true => Err(Error::arguments(vec![msg!("as-of-has-no-meaning")])),
             false => use_case(book),
         })
     }
@@ -77,9 +77,9 @@ impl<'a> Call<'a> {
         self.guessed = language.unwrap_or(self.guessed);
         self.ignore_as_of();
         match self.book(|book| Ok(book.guide(language))) {
-            Err(refusal)
+            Err(error)
                 if self.common.book_id.is_none()
-                    && matches!(refusal.code, Code::BookNotFound | Code::InvalidArguments) =>
+                    && matches!(error.code, Code::BookNotFound | Code::InvalidArguments) =>
             {
                 Ok(self.library.guide(self.guessed))
             }
@@ -91,11 +91,11 @@ impl<'a> Call<'a> {
         self.report.standing.as_ref().map_or(self.guessed, |standing| standing.language)
     }
 
-    pub fn voice(&self) -> Voice<'_> {
-        let voice = Voice::new(self.language(), &self.report.veil);
+    pub fn localizer(&self) -> Localizer<'_> {
+        let localizer = Localizer::new(self.language(), &self.report.redactor);
         // A call that did not have to name its book is followed by others that need not.
         let book = self.common.book_id.as_deref().filter(|_| self.report.standing.is_some());
-        book.map_or(voice, |book| voice.about(book))
+        book.map_or(localizer, |book| localizer.about(book))
     }
 
     pub fn book_name(&self) -> String {
@@ -119,7 +119,7 @@ impl<'a> Call<'a> {
 
 /// Takes an argument that this action cannot do without.
 pub fn needed<T>(argument: &mut Option<T>, name: &str) -> Result<T> {
-    argument.take().ok_or_else(|| Refusal::arguments(vec![msg!("arg-missing", path = name)]))
+    argument.take().ok_or_else(|| Error::arguments(vec![msg!("arg-missing", path = name)]))
 }
 
 pub fn ranges(text: &str, name: &str) -> Result<Vec<ChapterRange>> {
@@ -127,5 +127,5 @@ pub fn ranges(text: &str, name: &str) -> Result<Vec<ChapterRange>> {
         return Ok(vec![ChapterRange::ALL]);
     }
     ChapterRange::parse_list(text)
-        .ok_or_else(|| Refusal::arguments(vec![msg!("bad-ranges", path = name, given = text)]))
+        .ok_or_else(|| Error::arguments(vec![msg!("bad-ranges", path = name, given = text)]))
 }

@@ -5,37 +5,37 @@ use std::borrow::Cow;
 use serde_json::json;
 
 use super::lines::{joined, json_in_code, labelled};
-use super::reply::{Reply, Row, SHOWN_ASIDE, cover_json};
+use super::reply::{Reply, Row, SHOWN_ASIDE, redact_json};
 use crate::library::{Finding, Quote};
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::shorten;
-use crate::voice::Voice;
+use crate::voice::Localizer;
 
 /// `chapters` are those that have it, where a reply is about several.
-pub fn row(voice: Voice<'_>, finding: &Finding, chapters: &[ChapterName]) -> Row {
-    let (message, hint) = (voice.say(&finding.message), voice.hint(&finding.message));
+pub fn row(localizer: Localizer<'_>, finding: &Finding, chapters: &[ChapterName]) -> Row {
+    let (message, hint) = (localizer.say(&finding.message), localizer.hint(&finding.message));
     let because = finding.because.as_ref().map(|because| {
-        (&because.chapter, shorten(&voice.spell(because.quote.clone()), Quote::LONGEST))
+        (&because.chapter, shorten(&localizer.spell(because.quote.clone()), Quote::MAX_LEN))
     });
-    let quote = match voice.cover(&finding.quote.whole) {
-        Cow::Owned(covered) => shorten(&covered, Quote::LONGEST),
+    let quote = match localizer.redact(&finding.quote.whole) {
+        Cow::Owned(covered) => shorten(&covered, Quote::MAX_LEN),
         Cow::Borrowed(_) => finding.quote.shown.clone(),
     };
-    let chapter = (!chapters.is_empty()).then(|| chapter_list(voice, chapters));
+    let chapter = (!chapters.is_empty()).then(|| chapter_list(localizer, chapters));
     // Deltas with a part covered would record the cover.
     let offer = finding.offer.as_ref().map(|offer| json!(offer)).filter(|offer| {
         let mut covered = offer.clone();
-        cover_json(voice.veil(), "", &mut covered);
+        redact_json(localizer.redactor(), "", &mut covered);
         covered == *offer
     });
-    let heading = format!("**{}** `{}`", voice.spell(finding.severity), finding.id);
+    let heading = format!("**{}** `{}`", localizer.spell(finding.severity), finding.id);
     let lines = [
         Some(joined([Some(heading), chapter, Some(message.clone())])),
-        labelled(voice, msg!("label-quote"), &quote),
-        because
-            .as_ref()
-            .map(|(chapter, quote)| voice.say(&msg!("because", chapter = *chapter, quote = quote))),
+        labelled(localizer, msg!("label-quote"), &quote),
+        because.as_ref().map(|(chapter, quote)| {
+            localizer.say(&msg!("because", chapter = *chapter, quote = quote))
+        }),
         Some(hint.clone()),
         offer.as_ref().map(|offer| format!("deltas: `{}`", json_in_code(offer))),
     ];
@@ -59,24 +59,29 @@ pub fn row(voice: Voice<'_>, finding: &Finding, chapters: &[ChapterName]) -> Row
 }
 
 /// Adds what a change causes in other chapters, and a heading for the `own` findings that follow.
-pub fn with_impact(reply: Reply, voice: Voice<'_>, impact: &[Finding], own: usize) -> Reply {
+pub fn with_impact(
+    reply: Reply,
+    localizer: Localizer<'_>,
+    impact: &[Finding],
+    own: usize,
+) -> Reply {
     let rows: Vec<Row> =
-        impact.iter().map(|one| row(voice, one, std::slice::from_ref(&one.chapter))).collect();
+        impact.iter().map(|one| row(localizer, one, std::slice::from_ref(&one.chapter))).collect();
     let mut unshown: Vec<ChapterName> =
         impact.iter().skip(SHOWN_ASIDE).map(|one| one.chapter.clone()).collect();
     unshown.dedup();
-    let heading = format!("\n{}", voice.say(&msg!("impact", count = impact.len())));
+    let heading = format!("\n{}", localizer.say(&msg!("impact", count = impact.len())));
     let more = (!unshown.is_empty())
-        .then(|| voice.say(&msg!("impact-more", chapters = chapter_list(voice, &unshown))));
-    let own =
-        (own > 0 && !impact.is_empty()).then(|| format!("\n{}", voice.say(&msg!("impact-own"))));
+        .then(|| localizer.say(&msg!("impact-more", chapters = chapter_list(localizer, &unshown))));
+    let own = (own > 0 && !impact.is_empty())
+        .then(|| format!("\n{}", localizer.say(&msg!("impact-own"))));
     reply.aside("impact", heading, &rows).lines(more).lines(own)
 }
 
 /// One chapter by its name, and several as ranges: 3-7, 12.
-fn chapter_list(voice: Voice<'_>, chapters: &[ChapterName]) -> String {
+fn chapter_list(localizer: Localizer<'_>, chapters: &[ChapterName]) -> String {
     match chapters {
-        [only] => voice.spell(only),
-        _ => voice.say(&msg!("in-chapters", chapters = ChapterName::runs(chapters))),
+        [only] => localizer.spell(only),
+        _ => localizer.say(&msg!("in-chapters", chapters = ChapterName::runs(chapters))),
     }
 }

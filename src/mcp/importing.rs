@@ -5,30 +5,30 @@ use serde_json::json;
 use super::call::Call;
 use super::lines::{self, joined, labelled};
 use super::reply::{Reply, Row};
-use crate::library::{Arrival, Code, Fate, Import, Imported, Result};
+use crate::library::{Code, Import, ImportOutcome, Imported, ImportedChapter, Result};
 use crate::manuscript::{Account, Source};
 use crate::msg;
 use crate::story::Division;
-use crate::voice::Voice;
+use crate::voice::Localizer;
 
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 pub fn run(call: &mut Call<'_>, source: Source<'_>, import: &Import) -> Result<Reply> {
     let id = call.library.resolve(call.caller, call.common.book_id.as_deref());
-    let id = id.map_err(|refusal| match refusal.code {
-        Code::BookNotFound => Code::InvalidArguments.because(msg!("import-needs-book")),
-        _ => refusal,
+    let id = id.map_err(|error| match error.code {
+        Code::BookNotFound => Code::InvalidArguments.with_message(msg!("import-needs-book")),
+        _ => error,
     })?;
     let imported = call.library.import(call.caller, &id, source, import, &mut call.report)?;
     call.guessed = imported.language;
-    Ok(reply(call.voice(), &imported, import.dry_run))
+    Ok(reply(call.localizer(), &imported, import.dry_run))
 }
 
-fn heading(Arrival { chapter, title, .. }: &Arrival) -> String {
+fn heading(ImportedChapter { chapter, title, .. }: &ImportedChapter) -> String {
     title.as_ref().map_or(chapter.to_string(), |title| format!("{chapter} {title}"))
 }
 
-fn reply(voice: Voice<'_>, imported: &Imported, is_dry: bool) -> Reply {
+fn reply(localizer: Localizer<'_>, imported: &Imported, is_dry: bool) -> Reply {
     let Imported { id, arrivals, divisions, notes, pending, .. } = imported;
     let (numbered, extras): (Vec<_>, Vec<_>) =
         arrivals.iter().partition(|own| own.chapter.number().is_some());
@@ -46,10 +46,10 @@ fn reply(voice: Voice<'_>, imported: &Imported, is_dry: bool) -> Reply {
         "chapters": numbered.len(),
         "extras": extras,
         "words": words,
-        "added": count(Fate::Added),
-        "unchanged": count(Fate::Unchanged),
-        "differing": count(Fate::Differs),
-        "held": count(Fate::Held),
+        "added": count(ImportOutcome::Added),
+        "unchanged": count(ImportOutcome::Unchanged),
+        "differing": count(ImportOutcome::Differs),
+        "held": count(ImportOutcome::Held),
         "divisions": divisions,
         "characters": imported.account,
         "notes": notes,
@@ -70,11 +70,11 @@ fn reply(voice: Voice<'_>, imported: &Imported, is_dry: bool) -> Reply {
         chapters = chapters,
         length = length
     );
-    let fates = msg!(
+    let outcomes = msg!(
         "import-fates",
-        added = count(Fate::Added),
-        unchanged = count(Fate::Unchanged),
-        differing = count(Fate::Differs)
+        added = count(ImportOutcome::Added),
+        unchanged = count(ImportOutcome::Unchanged),
+        differing = count(ImportOutcome::Differs)
     );
     let Account { total, chapters, extras: in_extras, headings, notes: in_notes, repeated, markup } =
         imported.account;
@@ -89,43 +89,58 @@ fn reply(voice: Voice<'_>, imported: &Imported, is_dry: bool) -> Reply {
         markup = markup
     );
     let some = |all: Vec<String>| {
-        let more = (all.len() > MOST_NAMED)
-            .then(|| voice.say(&msg!("and-more", count = all.len() - MOST_NAMED)));
-        all.into_iter().take(MOST_NAMED).chain(more).collect::<Vec<_>>()
+        let more = (all.len() > MAX_NAMED)
+            .then(|| localizer.say(&msg!("and-more", count = all.len() - MAX_NAMED)));
+        all.into_iter().take(MAX_NAMED).chain(more).collect::<Vec<_>>()
     };
     let division = |own: &Division| {
-        [Some(voice.say(&own.label())), own.title.clone(), own.range.map(|own| format!("({own})"))]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ")
+        [
+            Some(localizer.say(&own.label())),
+            own.title.clone(),
+            own.range.map(|own| format!("({own})")),
+        ]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" ")
     };
     let details = [
-        Some(voice.say(&found)),
-        (!imported.is_new).then(|| voice.say(&fates)),
-        (count(Fate::Held) > 0)
-            .then(|| voice.say(&msg!("import-held-count", count = count(Fate::Held)))),
-        labelled(voice, msg!("label-extras"), some(extras)),
-        labelled(voice, msg!("label-divisions"), some(divisions.iter().map(division).collect())),
-        Some(voice.say(&account)),
-        (!notes.is_empty()).then(|| voice.say(&msg!("import-notes", names = some(notes.clone())))),
-        (*pending > 0 && !is_dry).then(|| voice.say(&msg!("todo-pending", count = *pending))),
+        Some(localizer.say(&found)),
+        (!imported.is_new).then(|| localizer.say(&outcomes)),
+        (count(ImportOutcome::Held) > 0)
+            .then(|| localizer.say(&msg!("import-held-count", count = count(ImportOutcome::Held)))),
+        labelled(localizer, msg!("label-extras"), some(extras)),
+        labelled(
+            localizer,
+            msg!("label-divisions"),
+            some(divisions.iter().map(division).collect()),
+        ),
+        Some(localizer.say(&account)),
+        (!notes.is_empty())
+            .then(|| localizer.say(&msg!("import-notes", names = some(notes.clone())))),
+        (*pending > 0 && !is_dry).then(|| localizer.say(&msg!("todo-pending", count = *pending))),
     ];
     let reply = Reply::new(fields)
-        .line(voice.say(&outcome))
+        .line(localizer.say(&outcome))
         .lines(details.into_iter().flatten().map(|line| format!("- {line}")));
-    if is_dry { reply.rows("split", arrivals.iter().map(|own| row(voice, own))) } else { reply }
+    if is_dry { reply.rows("split", arrivals.iter().map(|own| row(localizer, own))) } else { reply }
 }
 
-fn row(voice: Voice<'_>, arrival: &Arrival) -> Row {
-    let title =
-        arrival.title.as_ref().map(|title| format!(" {}", voice.spell(title))).unwrap_or_default();
+fn row(localizer: Localizer<'_>, arrival: &ImportedChapter) -> Row {
+    let title = arrival
+        .title
+        .as_ref()
+        .map(|title| format!(" {}", localizer.spell(title)))
+        .unwrap_or_default();
     let line = joined([
-        Some(voice.spell(&arrival.chapter) + &title),
-        arrival.printed.as_ref().and_then(|label| labelled(voice, msg!("label-printed"), label)),
-        Some(voice.say(&lines::length(arrival.words, voice.language()))),
-        (arrival.fate != Fate::Added).then(|| voice.spell(arrival.fate)),
-        Some(voice.say(&msg!("quoted", text = &arrival.opening))),
+        Some(localizer.spell(&arrival.chapter) + &title),
+        arrival
+            .printed
+            .as_ref()
+            .and_then(|label| labelled(localizer, msg!("label-printed"), label)),
+        Some(localizer.say(&lines::length(arrival.words, localizer.language()))),
+        (arrival.fate != ImportOutcome::Added).then(|| localizer.spell(arrival.fate)),
+        Some(localizer.say(&msg!("quoted", text = &arrival.opening))),
     ]);
     Row::new(line, arrival)
 }

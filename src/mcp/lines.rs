@@ -3,31 +3,31 @@
 use serde_json::Value;
 
 use crate::library::{
-    ChapterView, CharacterView, DebtView, EventView, Progress, QuantityView, SecretView,
-    StrandView, TermView, Veil,
+    ChapterView, CharacterView, DebtView, EventView, Progress, QuantityView, Redactor, SecretView,
+    StrandView, TermView,
 };
 use crate::msg;
 use crate::story::{
     Attribute, Board, ChapterRange, DebtKind, Division, Free, Importance, List, Memory, Scale,
 };
 use crate::text::{Argument, Language, Message};
-use crate::voice::Voice;
+use crate::voice::Localizer;
 pub use crate::voice::length;
 
 /// `label: value`, unless the value is empty.
 pub fn labelled(
-    voice: Voice<'_>,
+    localizer: Localizer<'_>,
     label: impl Into<Argument>,
     value: impl Into<Argument>,
 ) -> Option<String> {
     let value = value.into();
     let is_empty = matches!(&value, Argument::Text(text) if text.is_empty())
         || value == Argument::List(Vec::new());
-    (!is_empty).then(|| voice.say(&msg!("labelled", label = label.into(), value = value)))
+    (!is_empty).then(|| localizer.say(&msg!("labelled", label = label.into(), value = value)))
 }
 
 pub fn joined(parts: impl IntoIterator<Item = Option<String>>) -> String {
-    parts.into_iter().flatten().collect::<Vec<_>>().join(Veil::FIELD_SEPARATOR)
+    parts.into_iter().flatten().collect::<Vec<_>>().join(Redactor::FIELD_SEPARATOR)
 }
 
 /// JSON to put between backticks. One in a name would end the code early, so it is escaped.
@@ -35,37 +35,37 @@ pub fn json_in_code(value: &Value) -> String {
     value.to_string().replace('`', "\\u0060")
 }
 
-fn optional(voice: Voice<'_>, label: Message, value: &Option<String>) -> Option<String> {
-    labelled(voice, label, value.as_ref()?)
+fn optional(localizer: Localizer<'_>, label: Message, value: &Option<String>) -> Option<String> {
+    labelled(localizer, label, value.as_ref()?)
 }
 
-fn bold(voice: Voice<'_>, name: &str) -> Option<String> {
-    Some(format!("**{}**", voice.spell(name)))
+fn bold(localizer: Localizer<'_>, name: &str) -> Option<String> {
+    Some(format!("**{}**", localizer.spell(name)))
 }
 
 /// Who someone is and how they stand: what a scene can contradict.
-pub fn character_state(voice: Voice<'_>, card: &CharacterView) -> String {
+pub fn character_state(localizer: Localizer<'_>, card: &CharacterView) -> String {
     let status = card.status_chapter.as_ref();
     joined([
-        bold(voice, &card.name),
-        card.protagonist.then(|| voice.say(&msg!("label-protagonist"))),
+        bold(localizer, &card.name),
+        card.protagonist.then(|| localizer.say(&msg!("label-protagonist"))),
         status.map(|chapter| {
-            voice.say(&msg!("status-since", status = card.status, chapter = chapter))
+            localizer.say(&msg!("status-since", status = card.status, chapter = chapter))
         }),
-        labelled(voice, Attribute::ReturnCondition, &card.return_condition)
+        labelled(localizer, Attribute::ReturnCondition, &card.return_condition)
             .filter(|_| status.is_some()),
-        labelled(voice, List::Aliases, card.aliases.clone()),
-        (!card.gender.is_empty()).then(|| voice.spell(Argument::Word(card.gender.clone()))),
-        labelled(voice, Attribute::Role, &card.role),
-        labelled(voice, Attribute::Realm, &card.realm),
-        labelled(voice, Attribute::Location, &card.location),
-        labelled(voice, Attribute::Condition, &card.condition),
-        labelled(voice, List::Items, card.items.clone()),
+        labelled(localizer, List::Aliases, card.aliases.clone()),
+        (!card.gender.is_empty()).then(|| localizer.spell(Argument::Word(card.gender.clone()))),
+        labelled(localizer, Attribute::Role, &card.role),
+        labelled(localizer, Attribute::Realm, &card.realm),
+        labelled(localizer, Attribute::Location, &card.location),
+        labelled(localizer, Attribute::Condition, &card.condition),
+        labelled(localizer, List::Items, card.items.clone()),
     ])
 }
 
 /// The rest of a card, a line for each topic.
-pub fn character_details(voice: Voice<'_>, card: &CharacterView) -> Vec<String> {
+pub fn character_details(localizer: Localizer<'_>, card: &CharacterView) -> Vec<String> {
     let bonds = card.relationships.iter().map(|bond| {
         let parts = [bond.dynamic.clone(), bond.level.map(|level| format!("{level}/5"))];
         match parts.into_iter().flatten().collect::<Vec<_>>() {
@@ -77,61 +77,63 @@ pub fn character_details(voice: Voice<'_>, card: &CharacterView) -> Vec<String> 
         card.quantities.iter().map(|quantity| format!("{} {}", quantity.name, quantity.balance));
     let sentences =
         |facts: &[String]| facts.iter().map(|fact| msg!("quoted", text = fact)).collect::<Vec<_>>();
-    let details = card.details.iter().map(|(field, value)| detail(voice, field, value));
+    let details = card.details.iter().map(|(field, value)| detail(localizer, field, value));
     let topics = [
-        labelled(voice, msg!("label-knows"), sentences(&card.knows)),
-        labelled(voice, msg!("label-not-knows"), sentences(&card.not_knows)),
-        labelled(voice, List::Mistaken, sentences(&card.mistaken)),
-        labelled(voice, List::Excludes, card.excludes.clone()),
-        labelled(voice, List::Abilities, card.abilities.clone()),
-        labelled(voice, msg!("label-relationships"), bonds.collect::<Vec<_>>()),
-        labelled(voice, msg!("label-quantities"), quantities.collect::<Vec<_>>()),
+        labelled(localizer, msg!("label-knows"), sentences(&card.knows)),
+        labelled(localizer, msg!("label-not-knows"), sentences(&card.not_knows)),
+        labelled(localizer, List::Mistaken, sentences(&card.mistaken)),
+        labelled(localizer, List::Excludes, card.excludes.clone()),
+        labelled(localizer, List::Abilities, card.abilities.clone()),
+        labelled(localizer, msg!("label-relationships"), bonds.collect::<Vec<_>>()),
+        labelled(localizer, msg!("label-quantities"), quantities.collect::<Vec<_>>()),
     ];
     topics.into_iter().chain(details).flatten().collect()
 }
 
 /// A field that the author made up, or one with parts, such as `traits`.
-pub fn detail(voice: Voice<'_>, field: &str, value: &Free) -> Option<String> {
+pub fn detail(localizer: Localizer<'_>, field: &str, value: &Free) -> Option<String> {
     let word = |name: &str| Argument::Word(name.to_owned());
-    let Free::Group(parts) = value else { return labelled(voice, word(field), value.to_string()) };
+    let Free::Group(parts) = value else {
+        return labelled(localizer, word(field), value.to_string());
+    };
     let parts = parts
         .iter()
         .map(|(part, value)| msg!("with-aside", name = value.to_string(), aside = word(part)));
-    labelled(voice, word(field), parts.collect::<Vec<_>>())
+    labelled(localizer, word(field), parts.collect::<Vec<_>>())
 }
 
-pub fn debt(voice: Voice<'_>, debt: &DebtView) -> String {
+pub fn debt(localizer: Localizer<'_>, debt: &DebtView) -> String {
     let closed = debt.paid_chapter.as_ref().or(debt.dropped_chapter.as_ref());
     joined([
-        bold(voice, &debt.name),
-        (debt.kind != DebtKind::Foreshadow).then(|| voice.spell(debt.kind)),
-        debt.layer.and_then(|layer| labelled(voice, msg!("label-layer"), layer)),
-        labelled(voice, msg!("label-importance"), debt.importance)
+        bold(localizer, &debt.name),
+        (debt.kind != DebtKind::Foreshadow).then(|| localizer.spell(debt.kind)),
+        debt.layer.and_then(|layer| labelled(localizer, msg!("label-layer"), layer)),
+        labelled(localizer, msg!("label-importance"), debt.importance)
             .filter(|_| debt.importance != Importance::Normal),
         debt.planted_chapter
             .as_ref()
-            .map(|chapter| voice.say(&msg!("debt-planted-in", chapter = chapter))),
+            .map(|chapter| localizer.say(&msg!("debt-planted-in", chapter = chapter))),
         debt.hint_chapters
             .last()
-            .map(|chapter| voice.say(&msg!("debt-hinted-in", chapter = chapter))),
+            .map(|chapter| localizer.say(&msg!("debt-hinted-in", chapter = chapter))),
         match (closed, debt.planned_payoff) {
             (Some(chapter), _) => {
-                Some(voice.say(&msg!("status-since", status = debt.status, chapter = chapter)))
+                Some(localizer.say(&msg!("status-since", status = debt.status, chapter = chapter)))
             }
             (None, Some(due)) if debt.overdue => {
-                Some(voice.say(&msg!("debt-overdue-since", due = due)))
+                Some(localizer.say(&msg!("debt-overdue-since", due = due)))
             }
-            (None, due) => due.map(|due| voice.say(&msg!("debt-due-in", due = due))),
+            (None, due) => due.map(|due| localizer.say(&msg!("debt-due-in", due = due))),
         },
-        (!debt.reader_aware).then(|| voice.say(&msg!("debt-unnoticed"))),
-        optional(voice, msg!("label-quote"), &debt.evidence),
-        optional(voice, msg!("label-real-explanation"), &debt.real_explanation),
-        optional(voice, msg!("label-false-assumption"), &debt.false_assumption),
-        debt.note.as_ref().map(|note| voice.spell(note)),
+        (!debt.reader_aware).then(|| localizer.say(&msg!("debt-unnoticed"))),
+        optional(localizer, msg!("label-quote"), &debt.evidence),
+        optional(localizer, msg!("label-real-explanation"), &debt.real_explanation),
+        optional(localizer, msg!("label-false-assumption"), &debt.false_assumption),
+        debt.note.as_ref().map(|note| localizer.spell(note)),
     ])
 }
 
-pub fn secret(voice: Voice<'_>, secret: &SecretView) -> String {
+pub fn secret(localizer: Localizer<'_>, secret: &SecretView) -> String {
     let knowers = secret.known_by.iter().map(|knower| {
         let told = knower.told_by.as_ref().map(|teller| msg!("told-by", name = teller).into());
         let source = told.into_iter().chain(knower.witnessed_by.as_ref().map(Argument::from));
@@ -140,69 +142,69 @@ pub fn secret(voice: Voice<'_>, secret: &SecretView) -> String {
         msg!("with-aside", name = &knower.who, aside = aside)
     });
     joined([
-        bold(voice, &secret.fact),
-        labelled(voice, msg!("label-known-by"), knowers.collect::<Vec<_>>()),
-        labelled(voice, msg!("label-unknown-to"), secret.unknown_to.clone()),
-        secret.reveal_at.map(|number| voice.say(&msg!("reveal-at", number = number))),
+        bold(localizer, &secret.fact),
+        labelled(localizer, msg!("label-known-by"), knowers.collect::<Vec<_>>()),
+        labelled(localizer, msg!("label-unknown-to"), secret.unknown_to.clone()),
+        secret.reveal_at.map(|number| localizer.say(&msg!("reveal-at", number = number))),
     ])
 }
 
-pub fn event(voice: Voice<'_>, event: &EventView) -> String {
-    let spell = |text: &Option<String>| text.as_ref().map(|text| voice.spell(text));
+pub fn event(localizer: Localizer<'_>, event: &EventView) -> String {
+    let spell = |text: &Option<String>| text.as_ref().map(|text| localizer.spell(text));
     joined([
-        Some(voice.spell(&event.chapter)),
-        event.flashback.then(|| voice.say(&msg!("label-flashback"))),
-        event.day.map(|day| voice.say(&msg!("story-day", day = day))),
+        Some(localizer.spell(&event.chapter)),
+        event.flashback.then(|| localizer.say(&msg!("label-flashback"))),
+        event.day.map(|day| localizer.say(&msg!("story-day", day = day))),
         spell(&event.time),
         spell(&event.location),
         spell(&event.event),
     ])
 }
 
-pub fn term(voice: Voice<'_>, term: &TermView) -> String {
+pub fn term(localizer: Localizer<'_>, term: &TermView) -> String {
     joined([
-        bold(voice, &term.name),
-        Some(voice.spell(term.kind)),
-        labelled(voice, List::Aliases, term.aliases.clone()),
-        Some(voice.spell(&term.first_chapter)),
-        term.note.as_ref().map(|note| voice.spell(note)),
+        bold(localizer, &term.name),
+        Some(localizer.spell(term.kind)),
+        labelled(localizer, List::Aliases, term.aliases.clone()),
+        Some(localizer.spell(&term.first_chapter)),
+        term.note.as_ref().map(|note| localizer.spell(note)),
     ])
 }
 
-pub fn quantity(voice: Voice<'_>, quantity: &QuantityView) -> String {
+pub fn quantity(localizer: Localizer<'_>, quantity: &QuantityView) -> String {
     joined([
-        quantity.owner.as_ref().map(|owner| voice.spell(owner)),
-        labelled(voice, &quantity.name, quantity.balance.to_string()),
-        Some(voice.spell(&quantity.last_chapter)),
+        quantity.owner.as_ref().map(|owner| localizer.spell(owner)),
+        labelled(localizer, &quantity.name, quantity.balance.to_string()),
+        Some(localizer.spell(&quantity.last_chapter)),
     ])
 }
 
-pub fn memory(voice: Voice<'_>, memory: &Memory) -> String {
+pub fn memory(localizer: Localizer<'_>, memory: &Memory) -> String {
     joined([
-        Some(format!("#{} **{}**", memory.id.0, voice.spell(&memory.title))),
-        Some(voice.spell(&memory.kind)),
-        (!memory.tags.is_empty()).then(|| voice.spell(memory.tags.clone())),
-        Some(voice.spell(&memory.content)),
+        Some(format!("#{} **{}**", memory.id.0, localizer.spell(&memory.title))),
+        Some(localizer.spell(&memory.kind)),
+        (!memory.tags.is_empty()).then(|| localizer.spell(memory.tags.clone())),
+        Some(localizer.spell(&memory.content)),
     ])
 }
 
-pub fn chapter_heading(voice: Voice<'_>, chapter: &ChapterView) -> String {
-    let title = chapter.title.as_ref().map(|title| voice.spell(title));
-    let printed = chapter.printed.as_ref().map(|label| format!("({})", voice.spell(label)));
-    [Some(voice.spell(&chapter.chapter)), title, printed]
+pub fn chapter_heading(localizer: Localizer<'_>, chapter: &ChapterView) -> String {
+    let title = chapter.title.as_ref().map(|title| localizer.spell(title));
+    let printed = chapter.printed.as_ref().map(|label| format!("({})", localizer.spell(label)));
+    [Some(localizer.spell(&chapter.chapter)), title, printed]
         .into_iter()
         .flatten()
         .collect::<Vec<_>>()
         .join(" ")
 }
 
-pub fn chapter_summary(voice: Voice<'_>, chapter: &ChapterView) -> String {
-    let summary = chapter.summary.as_ref().map(|summary| voice.spell(summary));
-    joined([Some(chapter_heading(voice, chapter)), summary])
+pub fn chapter_summary(localizer: Localizer<'_>, chapter: &ChapterView) -> String {
+    let summary = chapter.summary.as_ref().map(|summary| localizer.spell(summary));
+    joined([Some(chapter_heading(localizer, chapter)), summary])
 }
 
 /// How a chapter leaves off: its time, place and hook.
-pub fn chapter_close(voice: Voice<'_>, chapter: &ChapterView) -> [Option<String>; 2] {
+pub fn chapter_close(localizer: Localizer<'_>, chapter: &ChapterView) -> [Option<String>; 2] {
     let ending =
         chapter.ending.iter().flat_map(|ending| [&ending.time, &ending.location]).flatten();
     let hook = chapter
@@ -210,15 +212,15 @@ pub fn chapter_close(voice: Voice<'_>, chapter: &ChapterView) -> [Option<String>
         .iter()
         .flat_map(|hook| [Some(Argument::from(hook.kind)), hook.strength.map(Argument::from)]);
     [
-        labelled(voice, msg!("label-ending"), ending.collect::<Vec<_>>()),
-        labelled(voice, msg!("label-hook"), hook.flatten().collect::<Vec<_>>()),
+        labelled(localizer, msg!("label-ending"), ending.collect::<Vec<_>>()),
+        labelled(localizer, msg!("label-hook"), hook.flatten().collect::<Vec<_>>()),
     ]
 }
 
-pub fn progress(voice: Voice<'_>, progress: &Progress) -> String {
+pub fn progress(localizer: Localizer<'_>, progress: &Progress) -> String {
     let division = &progress.division;
     let written = |range: ChapterRange| {
-        voice.say(&msg!(
+        localizer.say(&msg!(
             "division-progress",
             range = range.to_string(),
             written = progress.written,
@@ -226,15 +228,15 @@ pub fn progress(voice: Voice<'_>, progress: &Progress) -> String {
         ))
     };
     joined([
-        Some(voice.say(&division.label())),
-        division.title.as_ref().map(|title| voice.spell(title)),
+        Some(localizer.say(&division.label())),
+        division.title.as_ref().map(|title| localizer.spell(title)),
         division.range.map(written),
-        division.archived.then(|| voice.say(&msg!("label-archived"))),
-        optional(voice, msg!("label-hook"), &division.hook),
+        division.archived.then(|| localizer.say(&msg!("label-archived"))),
+        optional(localizer, msg!("label-hook"), &division.hook),
     ])
 }
 
-pub fn strand(voice: Voice<'_>, view: &StrandView) -> String {
+pub fn strand(localizer: Localizer<'_>, view: &StrandView) -> String {
     let share = msg!(
         "strand-share",
         strand = view.strand,
@@ -243,34 +245,34 @@ pub fn strand(voice: Voice<'_>, view: &StrandView) -> String {
         target = view.target_share
     );
     let gap = view.gap.filter(|&gap| gap > 0).map(|gap| msg!("strand-gap", count = gap));
-    joined([Some(share), gap].map(|part| part.map(|part| voice.say(&part))))
+    joined([Some(share), gap].map(|part| part.map(|part| localizer.say(&part))))
 }
 
 /// A part's or a volume's title, range and hook.
-pub fn division(voice: Voice<'_>, division: &Division) -> [Option<String>; 3] {
+pub fn division(localizer: Localizer<'_>, division: &Division) -> [Option<String>; 3] {
     [
-        division.title.as_ref().map(|title| voice.spell(title)),
+        division.title.as_ref().map(|title| localizer.spell(title)),
         division.range.map(|range| range.to_string()),
-        optional(voice, msg!("label-hook"), &division.hook),
+        optional(localizer, msg!("label-hook"), &division.hook),
     ]
 }
 
 /// As the items of a list.
-pub fn board(voice: Voice<'_>, board: &Board) -> Vec<String> {
+pub fn board(localizer: Localizer<'_>, board: &Board) -> Vec<String> {
     let turns = board.turning_points().into_iter().map(|(kind, turn)| match turn.chapter {
         Some(number) => {
             let chapter = msg!("chapter-number", number = number);
-            labelled(voice, msg!("with-aside", name = kind, aside = chapter), &turn.event)
+            labelled(localizer, msg!("with-aside", name = kind, aside = chapter), &turn.event)
         }
-        None => labelled(voice, kind, &turn.event),
+        None => labelled(localizer, kind, &turn.event),
     });
     let opening = [
-        optional(voice, msg!("board-start"), &board.start),
-        optional(voice, msg!("board-promise"), &board.promise),
+        optional(localizer, msg!("board-start"), &board.start),
+        optional(localizer, msg!("board-promise"), &board.promise),
     ];
     let closing = [
-        labelled(voice, msg!("board-payoffs"), board.payoffs.clone().unwrap_or_default()),
-        labelled(voice, msg!("board-mysteries"), board.mysteries.clone().unwrap_or_default()),
+        labelled(localizer, msg!("board-payoffs"), board.payoffs.clone().unwrap_or_default()),
+        labelled(localizer, msg!("board-mysteries"), board.mysteries.clone().unwrap_or_default()),
     ];
     opening
         .into_iter()
@@ -281,8 +283,8 @@ pub fn board(voice: Voice<'_>, board: &Board) -> Vec<String> {
         .collect()
 }
 
-pub fn scale_summary(voice: Voice<'_>, scale: &Scale, language: Language) -> String {
-    voice.say(&msg!(
+pub fn scale_summary(localizer: Localizer<'_>, scale: &Scale, language: Language) -> String {
+    localizer.say(&msg!(
         "scale-summary",
         length = length(scale.words, language),
         chapters = scale.chapters,
@@ -292,7 +294,7 @@ pub fn scale_summary(voice: Voice<'_>, scale: &Scale, language: Language) -> Str
 }
 
 /// A table with a column for each of `scales`.
-pub fn scale_table(voice: Voice<'_>, scales: &[(Message, Scale)]) -> Vec<String> {
+pub fn scale_table(localizer: Localizer<'_>, scales: &[(Message, Scale)]) -> Vec<String> {
     type Cell = fn(&Scale) -> String;
     let rows: [(Message, Cell); 8] = [
         (msg!("scale-length"), |scale| scale.words.to_string()),
@@ -311,10 +313,10 @@ pub fn scale_table(voice: Voice<'_>, scales: &[(Message, Scale)]) -> Vec<String>
     };
     let heading = [
         String::new(),
-        row(voice.say(&msg!("scale")), &|(title, _)| voice.say(title)),
+        row(localizer.say(&msg!("scale")), &|(title, _)| localizer.say(title)),
         row("---".to_owned(), &|_| "---".to_owned()),
     ];
     let body =
-        rows.iter().map(|(label, figure)| row(voice.say(label), &|(_, scale)| figure(scale)));
+        rows.iter().map(|(label, figure)| row(localizer.say(label), &|(_, scale)| figure(scale)));
     heading.into_iter().chain(body).chain([String::new()]).collect()
 }

@@ -98,14 +98,14 @@ impl Toolbox {
         let mut call = Call::new(self, caller, &arguments);
         call.client = client.unwrap_or_default();
         let answer = match (self.library.admit(caller), known) {
-            (Err(refusal), _) => call.finish(Err(refusal)),
+            (Err(error), _) => call.finish(Err(error)),
             (Ok(()), Some(known)) => self.run(call, known, arguments),
             (Ok(()), None) => {
                 let tools: Vec<_> =
                     TOOLS.iter().map(|known| format!("{PREFIX}{}", known.name)).collect();
                 let message =
                     msg!("unknown-tool", tool = shorten(tool, 80), tools = tools.join(", "));
-                call.finish(Err(Code::UnknownTool.because(message)))
+                call.finish(Err(Code::UnknownTool.with_message(message)))
             }
         };
         self.account_for(
@@ -138,8 +138,9 @@ impl Toolbox {
             let outcome = tool.run(&mut call, arguments);
             call.finish(outcome)
         }));
-        answer
-            .unwrap_or_else(|_| apology.finish(Err(Code::Internal.because(msg!("internal-error")))))
+        answer.unwrap_or_else(|_| {
+            apology.finish(Err(Code::Internal.with_message(msg!("internal-error"))))
+        })
     }
 
     fn account_for(
@@ -149,7 +150,7 @@ impl Toolbox {
         answer: &Answer,
         duration: Duration,
     ) {
-        let outcome = answer.refusal.map_or("ok", Code::as_str);
+        let outcome = answer.error.map_or("ok", Code::as_str);
         let micros = u32::try_from(duration.as_micros()).unwrap_or(u32::MAX);
         tracing::info!(tool, tenant = %caller.tenant(), token = caller.token(), outcome, micros, "call");
         self.tallies.lock().entry(tool).or_default().add(outcome, duration);

@@ -11,7 +11,7 @@ use crate::library::{Code, Result};
 use crate::msg;
 use crate::text::{Language, shorten};
 
-const LONGEST_REQUEST: usize = 20_000;
+const MAX_REQUEST_LEN: usize = 20_000;
 
 pub fn list(guide: &Guide) -> Vec<Listed> {
     let listed = Prompt::VARIANTS.iter().map(|prompt| {
@@ -34,7 +34,7 @@ pub fn get(
 ) -> Result<GetPromptResult> {
     let Some(&prompt) = Prompt::VARIANTS.iter().find(|prompt| prompt.name() == name) else {
         let names: Vec<_> = Prompt::VARIANTS.iter().map(|prompt| prompt.name()).collect();
-        return Err(Code::NotFound.because(msg!(
+        return Err(Code::NotFound.with_message(msg!(
             "prompt-not-found",
             name = shorten(name, 80),
             names = names
@@ -42,11 +42,11 @@ pub fn get(
     };
     let given = |key| arguments.get(key)?.as_str().map(str::trim).filter(|text| !text.is_empty());
     let request = given("request");
-    if request.is_some_and(|text| text.chars().nth(LONGEST_REQUEST).is_some()) {
-        return Err(Code::Limit.because(msg!(
+    if request.is_some_and(|text| text.chars().nth(MAX_REQUEST_LEN).is_some()) {
+        return Err(Code::Limit.with_message(msg!(
             "arg-too-long",
             path = "request",
-            limit = LONGEST_REQUEST
+            limit = MAX_REQUEST_LEN
         )));
     }
     let guide = match (prompt, request) {
@@ -60,7 +60,7 @@ pub fn get(
     let book = call.report.standing.as_ref().filter(|_| prompt != Prompt::Init);
     let book = book.map(|book| format!("bookId: {}", book.id));
     let request =
-        request.map(|text| format!("{}\n{text}", call.voice().say(&msg!("prompt-request"))));
+        request.map(|text| format!("{}\n{text}", call.localizer().say(&msg!("prompt-request"))));
     // The request is the author's own words to the model, and none of the book's.
     let instruction = call.plain(Reply::default().text(prompt.text(&guide)));
     let text = [Some(instruction), book, request].into_iter().flatten().collect::<Vec<_>>();

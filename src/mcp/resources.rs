@@ -6,7 +6,7 @@ use rmcp::model::{Resource, ResourceContents, ResourceTemplate};
 use super::call::Call;
 use super::lines;
 use super::reply::Reply;
-use crate::library::{Code, Report, Result, Target};
+use crate::library::{CallContext, Code, Result, Target};
 use crate::msg;
 use crate::story::{ChapterName, LAST_CHAPTER};
 use crate::text::shorten;
@@ -78,39 +78,41 @@ pub fn list(call: &mut Call<'_>, cursor: Option<&str>) -> Result<(Vec<Resource>,
         None => ("", 0),
         Some(parts) => parts
             .and_then(|(book, count)| Some((book, count.parse::<usize>().ok()?)))
-            .ok_or_else(|| Code::InvalidArguments.because(msg!("bad-cursor")))?,
+            .ok_or_else(|| Code::InvalidArguments.with_message(msg!("bad-cursor")))?,
     };
     let (mut books, mut page) = (call.library.book_ids(call.caller)?, Vec::new());
     books.sort();
     for book in books.into_iter().filter(|book| book.as_str() >= first) {
         skipped = if book.as_str() == first { skipped } else { 0 };
-        (call.common.book_id, call.report) = (Some(book.to_string()), Report::default());
+        (call.common.book_id, call.report) = (Some(book.to_string()), CallContext::default());
         // A book that cannot be opened says why when it is read, and hides no other.
         let documents = call.book(|book| book.list(None)).unwrap_or_default();
         for (count, document) in documents.iter().enumerate().skip(skipped) {
             let Some(path) = path_of(&document.target) else { continue };
             // Its address cannot be covered.
-            if call.report.veil.gives_away("", &document.file) {
+            if call.report.redactor.gives_away("", &document.file) {
                 continue;
             }
             if page.len() == PAGE {
                 return Ok((page, Some(format!("{book}/{count}"))));
             }
-            let (uri, voice) = (format!("{SCHEME}{}/{path}", escaped(&book)), call.voice());
-            let resource = Resource::new(uri, format!("{book}/{}", voice.spell(&document.file)));
-            page.push(resource.with_title(voice.say(&document.label)).with_mime_type(MARKDOWN));
+            let (uri, localizer) = (format!("{SCHEME}{}/{path}", escaped(&book)), call.localizer());
+            let resource =
+                Resource::new(uri, format!("{book}/{}", localizer.spell(&document.file)));
+            page.push(resource.with_title(localizer.say(&document.label)).with_mime_type(MARKDOWN));
         }
     }
     Ok((page, None))
 }
 
 pub fn read(call: &mut Call<'_>, uri: &str) -> Result<ResourceContents> {
-    let unknown = || Code::NotFound.because(msg!("resource-not-found", uri = shorten(uri, 200)));
+    let unknown =
+        || Code::NotFound.with_message(msg!("resource-not-found", uri = shorten(uri, 200)));
     let (book, target) = parse(uri).ok_or_else(unknown)?;
     call.common.book_id = Some(book);
     let document = call.book(|book| book.read(&target))?;
     let board = document.division.iter().flat_map(|division| &division.board);
-    let board = board.flat_map(|board| lines::board(call.voice(), board));
+    let board = board.flat_map(|board| lines::board(call.localizer(), board));
     let reply = Reply::default().lines(board).document(&target, document.text);
     Ok(ResourceContents::text(call.plain(reply), uri).with_mime_type(MARKDOWN))
 }

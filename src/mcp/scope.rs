@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::call::needed;
-use crate::library::{Refusal, Result, Target};
+use crate::library::{Error, Result, Target};
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::fold;
@@ -63,5 +63,5 @@ fn parse_date(text: &str) -> Result<jiff::civil::Date> {
             jiff::civil::Date::new(year, parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
         date.ok().filter(|_| parts.next().is_none())
     };
-    read().ok_or_else(|| Refusal::arguments(vec![msg!("bad-date", given = text)]))
+    read().ok_or_else(|| Error::arguments(vec![msg!("bad-date", given = text)]))
 }

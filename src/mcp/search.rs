@@ -9,18 +9,18 @@ use crate::msg;
 use crate::text::one_line;
 
 pub const USUAL_HITS: u32 = 10;
-const MOST_HITS: usize = 200;
+const MAX_HITS: usize = 200;
 
 pub fn reply(call: &mut Call<'_>, mut search: Search) -> Result<Reply> {
-    if search.limit > MOST_HITS {
-        search.limit = MOST_HITS;
-        call.report.notices.push(msg!("hits-limited", limit = MOST_HITS));
+    if search.limit > MAX_HITS {
+        search.limit = MAX_HITS;
+        call.report.notices.push(msg!("hits-limited", limit = MAX_HITS));
     }
     let meaning = call.library.meaning_of(call.caller, &search.query, &mut call.report);
     let Hits { hits, has_more } = call.book(|book| book.search(&search, &meaning))?;
-    let voice = call.voice();
+    let localizer = call.localizer();
     let rows = hits.iter().map(|hit| {
-        let label = voice.spell(hit.label.clone());
+        let label = localizer.spell(hit.label.clone());
         let json = json!({
             "chapter": hit.chapter,
             "source": hit.source,
@@ -35,5 +35,5 @@ pub fn reply(call: &mut Call<'_>, mut search: Search) -> Result<Reply> {
         count if has_more => msg!("best-hits", count = count),
         count => msg!("found", count = count),
     };
-    Ok(Reply::new(json!({ "more": has_more })).line(voice.say(&heading)).rows("hits", rows))
+    Ok(Reply::new(json!({ "more": has_more })).line(localizer.say(&heading)).rows("hits", rows))
 }

@@ -90,12 +90,10 @@ impl Service {
         let served = self.as_caller(context, move |toolbox, caller| {
             let mut call = Call::new(toolbox, caller, &arguments);
             let outcome = toolbox.library.admit(caller).and_then(|()| work(&mut call, &arguments));
-            outcome.map_err(|refusal| {
-                match (refusal.code, call.voice().explain(&refusal.message)) {
-                    (Code::NotFound | Code::BookNotFound, why) => missing(why),
-                    (Code::InvalidArguments | Code::Limit | Code::Forbidden, why) => invalid(why),
-                    (_, why) => ErrorData::internal_error(why, None),
-                }
+            outcome.map_err(|error| match (error.code, call.localizer().explain(&error.message)) {
+                (Code::NotFound | Code::BookNotFound, why) => missing(why),
+                (Code::InvalidArguments | Code::Limit | Code::Forbidden, why) => invalid(why),
+                (_, why) => ErrorData::internal_error(why, None),
             })
         });
         served.await?
@@ -152,7 +150,7 @@ impl ServerHandler for Service {
         });
         let answer = answer.await?;
         let content = vec![ContentBlock::text(answer.text)];
-        Ok(if answer.refusal.is_some() {
+        Ok(if answer.error.is_some() {
             CallToolResult::error(content)
         } else {
             CallToolResult::success(content)

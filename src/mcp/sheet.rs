@@ -7,7 +7,7 @@ use crate::brief::{Fitted, Section, fit};
 use crate::craft::Slice;
 use crate::msg;
 use crate::text::{Message, shorten};
-use crate::voice::Voice;
+use crate::voice::Localizer;
 
 #[derive(Serialize)]
 pub struct Segment {
@@ -24,7 +24,7 @@ pub struct Omission {
 }
 
 pub struct Sheet<'v> {
-    pub voice: Voice<'v>,
+    pub localizer: Localizer<'v>,
     /// The characters that are still free.
     pub left: usize,
     segments: Vec<Segment>,
@@ -44,8 +44,8 @@ impl Filled {
 }
 
 impl<'v> Sheet<'v> {
-    pub fn new(voice: Voice<'v>, budget: usize) -> Self {
-        Self { voice, left: budget, segments: Vec::new(), omitted: Vec::new() }
+    pub fn new(localizer: Localizer<'v>, budget: usize) -> Self {
+        Self { localizer, left: budget, segments: Vec::new(), omitted: Vec::new() }
     }
 
     /// Adds a segment whatever room there is.
@@ -64,7 +64,7 @@ impl<'v> Sheet<'v> {
     }
 
     pub fn omit(&mut self, id: &'static str, fetch: String) {
-        self.omitted.push(Omission { id, fetch: self.voice.address_calls(&fetch) });
+        self.omitted.push(Omission { id, fetch: self.localizer.address_calls(&fetch) });
     }
 
     /// `room` must not depend on the rest of the reply, so that their bytes do not either.
@@ -84,7 +84,7 @@ impl<'v> Sheet<'v> {
         pieces: impl IntoIterator<Item = (K, String)>,
         room: usize,
     ) -> Vec<K> {
-        let heading = format!("## {}\n", self.voice.say(heading));
+        let heading = format!("## {}\n", self.localizer.say(heading));
         let mut room = room.min(self.left).saturating_sub(heading.chars().count() + 1);
         let (mut body, mut rest) = (String::new(), Vec::new());
         for (key, piece) in pieces {
@@ -109,7 +109,7 @@ impl<'v> Sheet<'v> {
     /// Fits `sections` into what is left, together with the note on whatever was cut. They come
     /// before the segments that are `last`.
     pub fn close(mut self, sections: &[Section], last: &[&str]) -> Filled {
-        let (heading, mut reserved) = (self.voice.say(&msg!("brief-omitted")), 0);
+        let (heading, mut reserved) = (self.localizer.say(&msg!("brief-omitted")), 0);
         // Room for the note may cut more, and so lengthen it. It never outgrows a third.
         let (fitted, omitted, note) = loop {
             let fitted = fit(sections, self.left.saturating_sub(reserved));
@@ -152,7 +152,7 @@ fn note(heading: &str, cut: &[Omission], room: usize) -> String {
 
 /// A section of lines. The two figures are its `share` and its `usual` percentage.
 pub fn list_section(
-    voice: Voice<'_>,
+    localizer: Localizer<'_>,
     id: &'static str,
     heading: Message,
     (share, usual): (usize, usize),
@@ -161,7 +161,7 @@ pub fn list_section(
 ) -> Section {
     let lines = lines.into_iter().filter(|line| !line.is_empty());
     let pieces = lines.map(|line| format!("- {line}\n")).collect();
-    let heading = format!("## {}", voice.say(&heading));
-    let fetch = voice.address_calls(&fetch);
+    let heading = format!("## {}", localizer.say(&heading));
+    let fetch = localizer.address_calls(&fetch);
     Section { id, heading, pieces, keep_end: false, share, usual, is_cut: false, fetch }
 }

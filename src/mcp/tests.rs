@@ -41,9 +41,9 @@ fn a_panic_becomes_an_error_reply_and_frees_the_book() {
         &Definition::of::<Faulty>(),
         arguments,
     );
-    assert_eq!(answer.refusal, Some(Code::Internal));
+    assert_eq!(answer.error, Some(Code::Internal));
     assert_eq!(serde_json::from_str::<Value>(&answer.text).unwrap()["error"]["code"], "internal");
-    assert_eq!(toolbox.call(&caller, "status", Map::new(), None).refusal, None);
+    assert_eq!(toolbox.call(&caller, "status", Map::new(), None).error, None);
 }
 
 fn assert_flat(node: &Value, path: &str) {

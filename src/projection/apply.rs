@@ -4,7 +4,7 @@ use rusqlite::params;
 
 use super::sql::{Json, label_key};
 use super::{Projection, Result, Transaction};
-use crate::prose::{Length, Prints};
+use crate::prose::{Fingerprints, Length};
 use crate::story::{
     Change, ChapterHead, ChapterId, ChapterName, DocumentKey, EntityKind, Entry, FactId, Position,
     Slot,
@@ -21,7 +21,7 @@ impl Projection {
             priors.push(self.prior(&change.key())?);
             self.apply_change(change, seq)?;
         }
-        self.keep_spare(entry, seq)?;
+        self.back_up_changes(entry, seq)?;
         let documents = entry.documents();
         self.run(
             "INSERT INTO entries SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, length, bare_length, ? FROM book",
@@ -42,7 +42,7 @@ impl Projection {
     }
 
     /// Shows the book as `changes` would leave it, until the transaction is dropped.
-    pub fn rehearse(&self, changes: &[Change]) -> Result<Transaction<'_>> {
+    pub fn dry_run(&self, changes: &[Change]) -> Result<Transaction<'_>> {
         let transaction = self.begin()?;
         changes.iter().try_for_each(|change| self.apply_change(change, i64::MAX))?;
         Ok(transaction)
@@ -51,7 +51,7 @@ impl Projection {
     fn apply_change(&self, change: &Change, seq: i64) -> Result<()> {
         self.mark_sources_of(change)?;
         if let Change::Entity { kind: EntityKind::Character, .. } | Change::Unname { .. } = change {
-            self.outdate_roll()?;
+            self.outdate_name_cache()?;
         }
         match change {
             Change::Book(meta) => self.run("UPDATE book SET meta = ?", [Json(meta)]),
@@ -121,9 +121,9 @@ impl Projection {
                 "DELETE FROM waivers WHERE chapter = ? AND finding = ?",
                 params![chapter, finding],
             ),
-            Change::Concern(concern) => self.run(
+            Change::OpenFinding(open_finding) => self.run(
                 "INSERT OR REPLACE INTO concerns VALUES (?, ?, ?)",
-                params![concern.chapter, concern.finding, Json(concern)],
+                params![open_finding.chapter, open_finding.finding, Json(open_finding)],
             ),
             Change::Settle { chapter, finding } => self.run(
                 "DELETE FROM concerns WHERE chapter = ? AND finding = ?",
@@ -136,11 +136,11 @@ impl Projection {
                     params![memory.id, Json(memory)],
                 )
             }
-            Change::Mark(mark) => self.run(
+            Change::Event(event) => self.run(
                 "INSERT OR REPLACE INTO marks VALUES (?1, ?1 ->> 'kind', ?2)",
-                params![Json(mark.key()), Json(mark)],
+                params![Json(event.key()), Json(event)],
             ),
-            Change::Unmark(key) => self.run("DELETE FROM marks WHERE key = ?", [Json(key)]),
+            Change::RemoveEvent(key) => self.run("DELETE FROM marks WHERE key = ?", [Json(key)]),
             Change::Forget { memory } => self.run("DELETE FROM memories WHERE id = ?", [memory]),
         }
     }
@@ -213,13 +213,13 @@ impl Projection {
     /// Takes the measures of a chapter's new text, while its old one is still stored.
     fn measure(&self, key: &DocumentKey, text: &str) -> Result<()> {
         let DocumentKey::Text(chapter) = key else { return Ok(()) };
-        for hash in Prints::of(&self.text(key)?.unwrap_or_default()).landmarks() {
+        for hash in Fingerprints::of(&self.text(key)?.unwrap_or_default()).landmarks() {
             self.run(
                 "DELETE FROM landmarks WHERE hash = ? AND chapter = ?",
                 params![hash, chapter],
             )?;
         }
-        for hash in Prints::of(text).landmarks() {
+        for hash in Fingerprints::of(text).landmarks() {
             self.run("INSERT OR IGNORE INTO landmarks VALUES (?, ?)", params![hash, chapter])?;
         }
         // Both counts are kept, so that a change of the book's language needs no recount.

@@ -4,7 +4,7 @@ use rusqlite::params;
 use strum::VariantArray;
 
 use super::{Projection, Result};
-use crate::prose::Prints;
+use crate::prose::Fingerprints;
 use crate::story::{ChapterId, EntityId, Layer, Position};
 
 impl Projection {
@@ -70,7 +70,7 @@ impl Projection {
     }
 
     /// For each of a text's clauses that is a landmark of a chapter up to `at`, such a chapter.
-    pub fn chapters_sharing(&self, prints: &Prints, at: Position) -> Result<Vec<ChapterId>> {
+    pub fn chapters_sharing(&self, prints: &Fingerprints, at: Position) -> Result<Vec<ChapterId>> {
         let mut statement = self.db.prepare_cached(
             "SELECT chapter FROM landmarks CROSS JOIN chapters ON id = chapter WHERE hash = ? AND position <= ? LIMIT 1",
         )?;

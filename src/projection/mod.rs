@@ -1,6 +1,7 @@
 //! The chain replayed into SQLite. It is a cache: while the chain is sound, deleting it loses nothing.
 
 mod apply;
+mod backup;
 mod browsing;
 mod cast;
 mod chapters;
@@ -9,16 +10,15 @@ mod files;
 mod habits;
 mod history;
 mod ledgers;
-mod marks;
+mod name_cache;
 mod priors;
 mod quantities;
 mod reach;
-mod roll;
 mod roster;
 mod rows;
 mod sources;
-mod spare;
 mod sql;
+mod workflow;
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -82,7 +82,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 
 pub struct Projection {
     db: Connection,
-    roll: RefCell<roll::Roll>,
+    name_cache: RefCell<name_cache::NameCache>,
 }
 
 impl Projection {
@@ -99,7 +99,7 @@ impl Projection {
     pub fn open_read_only(path: &Path) -> Result<Self> {
         let db = open_checksummed(path)?;
         db.pragma_update(None, "query_only", true)?;
-        Ok(Self { db, roll: RefCell::default() })
+        Ok(Self { db, name_cache: RefCell::default() })
     }
 
     fn prepare(db: Connection) -> Result<Self> {
@@ -113,7 +113,7 @@ impl Projection {
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;
              PRAGMA cache_size = -1024; PRAGMA journal_size_limit = 4194304;",
         )?;
-        let projection = Self { db, roll: RefCell::default() };
+        let projection = Self { db, name_cache: RefCell::default() };
         let version = schema_version();
         match projection.db.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? {
             0 => {

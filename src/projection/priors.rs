@@ -44,7 +44,9 @@ impl Projection {
                 }
                 None => Change::Discard { key },
             },
-            ChangeKey::Mark(key) => self.mark_of(&key)?.map_or(Change::Unmark(key), Change::Mark),
+            ChangeKey::Event(key) => {
+                self.mark_of(&key)?.map_or(Change::RemoveEvent(key), Change::Event)
+            }
             ChangeKey::Baseline => Change::Baseline(self.baseline()?),
             ChangeKey::Division(tier, number) => self
                 .bodies(
@@ -83,13 +85,13 @@ impl Projection {
                 )?
                 .pop()
                 .map_or(Change::Unwaive { chapter, finding }, Change::Waiver),
-            ChangeKey::Concern(chapter, finding) => self
+            ChangeKey::OpenFinding(chapter, finding) => self
                 .bodies(
                     "SELECT body FROM concerns WHERE chapter = ? AND finding = ?",
                     params![chapter, finding],
                 )?
                 .pop()
-                .map_or(Change::Settle { chapter, finding }, Change::Concern),
+                .map_or(Change::Settle { chapter, finding }, Change::OpenFinding),
         };
         Ok(Prior::Other(change))
     }

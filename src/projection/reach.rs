@@ -4,7 +4,7 @@ use rusqlite::params;
 
 use super::rows::{NO_OWNER, card_slot};
 use super::{Projection, Result};
-use crate::story::{Claim, Concern, Position};
+use crate::story::{Claim, OpenFinding, Position};
 use crate::text::name_key;
 
 impl Projection {
@@ -78,7 +78,7 @@ impl Projection {
     }
 
     /// In story order.
-    pub fn concerns(&self) -> Result<Vec<Concern>> {
+    pub fn open_findings(&self) -> Result<Vec<OpenFinding>> {
         self.bodies("SELECT body FROM concerns CROSS JOIN chapters ON id = chapter ORDER BY position, finding", [])
     }
 }

@@ -173,7 +173,7 @@ impl Projection {
         if let Claim::Gains { list: List::Aliases, .. } | Claim::Loses { list: List::Aliases, .. } =
             claim
         {
-            self.outdate_roll()?;
+            self.outdate_name_cache()?;
         }
         if let Some(character) = claim.character() {
             // A loss only ends a gain, so it never needs reading unless the gain is in its chapter.

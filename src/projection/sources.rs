@@ -97,32 +97,32 @@ impl Projection {
     pub(super) fn mark_sources_of(&self, change: &Change) -> Result<()> {
         match change {
             Change::Document { key, .. } | Change::Discard { key } => {
-                self.mark(&SourceKey::Document(key.clone()))
+                self.event(&SourceKey::Document(key.clone()))
             }
-            Change::Revision { chapter, .. } => self.mark(&SourceKey::Summary(*chapter)),
+            Change::Revision { chapter, .. } => self.event(&SourceKey::Summary(*chapter)),
             Change::Unslot { chapter } => self.mark_chapter(*chapter),
-            Change::Entity { id, kind, .. } => self.mark(&match kind {
+            Change::Entity { id, kind, .. } => self.event(&match kind {
                 EntityKind::Character => SourceKey::Character(*id),
                 EntityKind::Term => SourceKey::Term(*id),
                 EntityKind::Debt => SourceKey::Debt(*id),
                 EntityKind::Secret => SourceKey::Secret(*id),
             }),
             Change::Memory(Memory { id, .. }) | Change::Forget { memory: id } => {
-                self.mark(&SourceKey::Memory(*id))
+                self.event(&SourceKey::Memory(*id))
             }
             _ => Ok(()),
         }
     }
 
     pub(super) fn mark_chapter(&self, id: ChapterId) -> Result<()> {
-        self.mark(&SourceKey::Document(DocumentKey::Text(id)))?;
-        self.mark(&SourceKey::Document(DocumentKey::Outline(id)))?;
-        self.mark(&SourceKey::Summary(id))
+        self.event(&SourceKey::Document(DocumentKey::Text(id)))?;
+        self.event(&SourceKey::Document(DocumentKey::Outline(id)))?;
+        self.event(&SourceKey::Summary(id))
     }
 
     pub(super) fn mark_subjects_of(&self, chapter: ChapterId, claim: &Claim) -> Result<()> {
         if matches!(claim, Claim::Event { .. } | Claim::World { .. } | Claim::PowerSystem { .. }) {
-            return self.mark(&SourceKey::Record(chapter));
+            return self.event(&SourceKey::Record(chapter));
         }
         let mut people: Vec<EntityId> = claim.character().into_iter().collect();
         if matches!(claim, Claim::Gains { unique: true, .. }) {
@@ -134,10 +134,10 @@ impl Projection {
             .chain(term.map(SourceKey::Term))
             .chain(claim.debt().map(SourceKey::Debt))
             .chain(claim.secret().map(SourceKey::Secret))
-            .try_for_each(|key| self.mark(&key))
+            .try_for_each(|key| self.event(&key))
     }
 
-    fn mark(&self, key: &SourceKey) -> Result<()> {
+    fn event(&self, key: &SourceKey) -> Result<()> {
         if key.kind().is_none() {
             return Ok(());
         }

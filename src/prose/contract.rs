@@ -24,7 +24,7 @@ const LABELS: [Pattern; 14] = [
     Pattern::OtherLabel,
 ];
 /// In bytes.
-const LONGEST_LABEL: usize = 40;
+const MAX_LABEL_LEN: usize = 40;
 
 /// The clauses that the gate checks.
 #[derive(Debug, Default, PartialEq, Serialize)]
@@ -158,7 +158,7 @@ fn split_label(line: &str) -> (&str, &str) {
 
 fn is_label(text: &str, language: Language, labels: &[Pattern]) -> bool {
     let text = text.trim_matches(is_markup);
-    if text.len() > LONGEST_LABEL {
+    if text.len() > MAX_LABEL_LEN {
         return false;
     }
     let text = fold(text);

@@ -11,9 +11,9 @@ use crate::text::{Language, is_letter};
 
 // Longer ones are cut, which bounds the work for each token whatever the punctuation.
 /// In bytes.
-const LONGEST_SENTENCE: usize = 1500;
+const MAX_SENTENCE_LEN: usize = 1500;
 /// In tokens.
-const LONGEST_CLAUSE: usize = 48;
+const MAX_CLAUSE_LEN: usize = 48;
 
 /// What the book knows that the text does not say.
 pub struct Setting<'a, P> {
@@ -105,7 +105,7 @@ impl<'a, P: Copy + Ord> Document<'a, P> {
                     && rest.first().is_some_and(|next| !next.is(Class::Pause));
                 if pauses
                     || rest.is_empty()
-                    || so_far.len() >= LONGEST_CLAUSE
+                    || so_far.len() >= MAX_CLAUSE_LEN
                     || subjects::starts_clause(self.language, so_far, rest)
                 {
                     let classes =
@@ -234,7 +234,7 @@ fn cut_sentences<P: Copy + Ord>(
         for whole in sentences::split(&text[piece.clone()]) {
             let (mut start, end) = (piece.start + whole.start, piece.start + whole.end);
             while start < end {
-                let part = &text[start..text.ceil_char_boundary(end.min(start + LONGEST_SENTENCE))];
+                let part = &text[start..text.ceil_char_boundary(end.min(start + MAX_SENTENCE_LEN))];
                 let indent = part.len() - part.trim_start().len();
                 let span = start + indent..start + indent + part.trim().len();
                 if part.contains(is_letter) {

@@ -1,8 +1,8 @@
 //! The Markdown headings that a line stands under.
 
-const DEEPEST: usize = 6;
+const MAX_DEPTH: usize = 6;
 /// In bytes. A longer line that starts with `#` is no heading.
-const LONGEST: usize = 300;
+const MAX_LEN: usize = 300;
 
 /// The open headings, each with its level, the outermost first.
 #[derive(Clone, Default)]
@@ -13,7 +13,7 @@ impl<'t> Headings<'t> {
     pub fn read(&mut self, line: &'t str) -> bool {
         let title = line.trim_start_matches('#');
         let level = line.len() - title.len();
-        let is_heading = (1..=DEEPEST).contains(&level) && line.len() <= LONGEST;
+        let is_heading = (1..=MAX_DEPTH).contains(&level) && line.len() <= MAX_LEN;
         if is_heading {
             self.0.retain(|(outer, _)| *outer < level);
             self.0.push((level, title.trim()));

@@ -7,7 +7,7 @@ use super::lexicon::{Class, Lexicon};
 use crate::text::{Language, fold, is_cjk};
 
 /// How often a name with no surname must stand before speech.
-const LEAST_SPEECHES: usize = 3;
+const MIN_SPEECHES: usize = 3;
 /// Each candidate costs a pass over the texts, so only this many are weighed for each name wanted.
 const CANDIDATES_PER_NAME: usize = 10;
 
@@ -36,7 +36,7 @@ fn speakers(texts: &[String], language: Language) -> BTreeMap<String, usize> {
             *counts.entry(clause[..end].to_owned()).or_insert(0) += 1;
         }
     }
-    counts.retain(|_, count| *count >= LEAST_SPEECHES);
+    counts.retain(|_, count| *count >= MIN_SPEECHES);
     counts
 }
 

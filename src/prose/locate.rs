@@ -6,8 +6,8 @@ use super::Span;
 use crate::text::letters;
 
 /// Bounds on the search for a passage that was edited.
-const MOST_PIECES: usize = 12;
-const MOST_PLACES: usize = 24;
+const MAX_PIECES: usize = 12;
+const MAX_PLACES: usize = 24;
 
 pub struct Locator<'a> {
     text: &'a str,
@@ -58,11 +58,11 @@ impl<'a> Locator<'a> {
             return None;
         }
         // With more pieces than edits one piece is intact, and shows where to look.
-        let size = (needle.len() / (allowed + 1).min(MOST_PIECES)).max(2);
+        let size = (needle.len() / (allowed + 1).min(MAX_PIECES)).max(2);
         let mut starts: Vec<usize> = Vec::new();
         for (index, piece) in needle.chunks_exact(size).enumerate() {
             let piece: String = piece.iter().collect();
-            let places = self.bare().letters.match_indices(&piece).take(MOST_PLACES);
+            let places = self.bare().letters.match_indices(&piece).take(MAX_PLACES);
             starts.extend(places.map(|(at, _)| self.letter_at(at).saturating_sub(index * size)));
         }
         starts.sort_unstable();

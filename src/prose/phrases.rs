@@ -9,7 +9,7 @@ use super::{Document, Span, Word};
 use crate::text::{Language, is_letter};
 
 /// Bounds the work of joining phrases that overlap.
-const MOST_COMPARED: usize = 64;
+const MAX_COMPARED: usize = 64;
 
 pub struct PetPhrase<'a> {
     pub phrase: &'a str,
@@ -62,7 +62,7 @@ pub fn pet_phrases<'a, P: Copy>(
     pets.sort_by_key(|pet| (Reverse(pet.uses), pet.span.start));
     // One long phrase shows up as several that overlap.
     let mut distinct: Vec<PetPhrase<'a>> = Vec::new();
-    for pet in pets.into_iter().take(MOST_COMPARED) {
+    for pet in pets.into_iter().take(MAX_COMPARED) {
         match distinct
             .iter_mut()
             .find(|kept| kept.span.start < pet.span.end && pet.span.start < kept.span.end)

@@ -11,7 +11,7 @@ use super::{Error, agent, bounded_body, unanswered, unreachable, with_token};
 use crate::settings::EmbedServer;
 
 /// The most that every common provider takes in one request.
-pub const MOST_TEXTS: usize = 10;
+pub const MAX_TEXTS: usize = 10;
 
 pub struct Embedder {
     agent: Agent,
@@ -40,13 +40,13 @@ impl Embedder {
         self.server.model.as_deref().unwrap_or_default()
     }
 
-    /// A vector for each of up to [`MOST_TEXTS`], in their order.
-    pub fn embed(&self, texts: &[&str], patience: Duration) -> Result<Vec<Vec<f32>>, Error> {
+    /// A vector for each of up to [`MAX_TEXTS`], in their order.
+    pub fn embed(&self, texts: &[&str], timeout: Duration) -> Result<Vec<Vec<f32>>, Error> {
         let mut body = json!({ "input": texts });
         if let Some(model) = &self.server.model {
             body["model"] = model.as_str().into();
         }
-        let request = self.agent.post(&self.server.url).config().timeout_global(Some(patience));
+        let request = self.agent.post(&self.server.url).config().timeout_global(Some(timeout));
         let request = with_token(request.build(), self.server.token.as_deref());
         let response =
             request.content_type("application/json").send(body.to_string()).map_err(unanswered)?;

@@ -27,12 +27,12 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(url: &str, token: Option<&str>, patience: Duration) -> Self {
+    pub fn new(url: &str, token: Option<&str>, timeout: Duration) -> Self {
         Self {
-            agent: agent(url, patience),
+            agent: agent(url, timeout),
             url: url.to_owned(),
             token: token.map(str::to_owned),
-            deadline: Instant::now() + patience,
+            deadline: Instant::now() + timeout,
             protocol: PROTOCOL.to_owned(),
             session: None,
             last_id: 0,
@@ -102,8 +102,8 @@ impl Client {
 impl Drop for Client {
     fn drop(&mut self) {
         let Some(session) = &self.session else { return };
-        let patience = Some(Duration::from_secs(1));
-        let request = self.agent.delete(&self.url).config().timeout_global(patience).build();
+        let timeout = Some(Duration::from_secs(1));
+        let request = self.agent.delete(&self.url).config().timeout_global(timeout).build();
         let _ = with_token(request, self.token.as_deref()).header(SESSION_HEADER, session).call();
     }
 }

@@ -13,7 +13,7 @@ use ureq::{Agent, Body, RequestBuilder};
 
 pub use mcp::Client;
 
-const LONGEST_REPLY: u64 = 4 << 20;
+const MAX_REPLY_LEN: u64 = 4 << 20;
 
 /// No variant holds the address, which may end in a token.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -29,11 +29,11 @@ pub enum Error {
 }
 
 /// For calls to `url`. No redirect takes the token elsewhere.
-pub fn agent(url: &str, patience: Duration) -> Agent {
+pub fn agent(url: &str, timeout: Duration) -> Agent {
     #[allow(deprecated, reason = "phones build from source, and the default is a large C library")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let config = Agent::config_builder()
-        .timeout_global(Some(patience))
+        .timeout_global(Some(timeout))
         .http_status_as_error(false)
         .proxy(network::proxy_for(url))
         .tls_config(network::tls())
@@ -49,7 +49,7 @@ fn with_token<B>(request: RequestBuilder<B>, token: Option<&str>) -> RequestBuil
 }
 
 fn bounded_body(response: Response<Body>) -> impl BufRead {
-    BufReader::new(response.into_body().into_reader().take(LONGEST_REPLY))
+    BufReader::new(response.into_body().into_reader().take(MAX_REPLY_LEN))
 }
 
 fn unanswered(error: ureq::Error) -> Error {

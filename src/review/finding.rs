@@ -1,6 +1,6 @@
 //! What a rule reports, and what the writer is shown.
 
-use super::Offer;
+use super::SuggestedFix;
 use crate::story::{ChapterName, EntityId, Established, Severity, Waiver};
 use crate::text::{Argument, Message, name_key, shorten};
 
@@ -12,27 +12,27 @@ pub struct Quote {
 }
 
 impl Quote {
-    pub const LONGEST: usize = 200;
+    pub const MAX_LEN: usize = 200;
 
     pub fn of(passage: &str) -> Self {
-        Self { shown: shorten(passage.trim(), Self::LONGEST), whole: passage.trim().to_owned() }
+        Self { shown: shorten(passage.trim(), Self::MAX_LEN), whole: passage.trim().to_owned() }
     }
 }
 
 /// What a rule reports.
-pub(super) struct Flag {
+pub(super) struct RawFinding {
     pub subject: Option<EntityId>,
     pub message: Message,
     pub quote: Quote,
-    pub because: Option<Because>,
-    pub offer: Option<Offer>,
+    pub because: Option<ConflictSource>,
+    pub offer: Option<SuggestedFix>,
     /// Tells this flag from others of its rule and subject, and must survive edits elsewhere.
     pub identity: String,
     /// The most that the rule's certainty justifies.
     pub at_most: Severity,
 }
 
-impl Flag {
+impl RawFinding {
     pub fn new(subject: Option<EntityId>, message: Message, quote: Option<&str>) -> Self {
         let quote = quote.unwrap_or_default();
         Self {
@@ -49,7 +49,7 @@ impl Flag {
     /// Where a fact has no evidence, `statement` stands in for the quote.
     pub fn because(self, source: &Established, statement: Message) -> Self {
         let quote = source.quote.as_ref().map_or(statement.into(), Argument::from);
-        Self { because: Some(Because { chapter: source.chapter.clone(), quote }), ..self }
+        Self { because: Some(ConflictSource { chapter: source.chapter.clone(), quote }), ..self }
     }
 
     pub fn identified_by(self, identity: &str) -> Self {
@@ -59,10 +59,10 @@ impl Flag {
     /// Quotes a passage of an earlier chapter.
     pub fn recalling(self, chapter: &ChapterName, passage: &str) -> Self {
         let quote = passage.trim().into();
-        Self { because: Some(Because { chapter: chapter.clone(), quote }), ..self }
+        Self { because: Some(ConflictSource { chapter: chapter.clone(), quote }), ..self }
     }
 
-    pub fn offering(self, offer: Offer) -> Self {
+    pub fn offering(self, offer: SuggestedFix) -> Self {
         Self { offer: Some(offer), ..self }
     }
 
@@ -73,7 +73,7 @@ impl Flag {
 
 /// The fact that a finding contradicts.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Because {
+pub struct ConflictSource {
     pub chapter: ChapterName,
     pub quote: Argument,
 }
@@ -87,8 +87,8 @@ pub struct Finding {
     pub subject: Option<EntityId>,
     pub message: Message,
     pub quote: Quote,
-    pub because: Option<Because>,
-    pub offer: Option<Offer>,
+    pub because: Option<ConflictSource>,
+    pub offer: Option<SuggestedFix>,
 }
 
 impl Finding {

@@ -14,16 +14,16 @@ mod track;
 use std::collections::HashSet;
 
 pub use background::{Background, Earlier};
-pub use finding::{Because, Finding, Quote};
-pub use offer::Offer;
+pub use finding::{ConflictSource, Finding, Quote};
+pub use offer::SuggestedFix;
 pub use reading::{on_stage, read};
 pub use roster::Roster;
 pub use rules::{GROUPS, as_for_the_record, rules};
 pub use submission::Submission;
 
-use crate::story::{EntityId, Figure, Level, Severity};
+use crate::story::{EntityId, Level, Severity, Threshold};
 use crate::text::{Digest, name_key};
-use finding::Flag;
+use finding::RawFinding;
 
 type Word<'a> = crate::prose::Word<'a, EntityId>;
 
@@ -34,11 +34,11 @@ pub struct Rule {
     /// For the manual: what it reports, what it cannot see, and what its figures mean.
     pub reports: &'static str,
     pub misses: &'static str,
-    pub figures: &'static [(Figure, &'static str)],
+    pub figures: &'static [(Threshold, &'static str)],
     /// The rule's messages in Fluent syntax, each with a `.hint`.
     pub english: &'static str,
     pub chinese: &'static str,
-    check: fn(&Submission<'_>) -> Vec<Flag>,
+    check: fn(&Submission<'_>) -> Vec<RawFinding>,
 }
 
 /// Rules that belong together.
@@ -77,7 +77,7 @@ fn run(rule: &Rule, submission: &Submission<'_>) -> Vec<Finding> {
         Some(Level::Info) => Severity::Info,
         Some(Level::Off) => return Vec::new(),
     };
-    let finding = |flag: Flag| {
+    let finding = |flag: RawFinding| {
         // By name, because a newcomer has no id until the chapter is committed.
         let subject = flag.subject.map(|id| name_key(submission.name(id))).unwrap_or_default();
         let identity = Digest::of(format!("{}\n{subject}\n{}", flag.message.key, flag.identity));

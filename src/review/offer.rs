@@ -6,7 +6,7 @@ use crate::story::{Status, TermKind};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Offer {
+pub enum SuggestedFix {
     Characters([Character; 1]),
     Terms([Term; 1]),
     Knowledge([Learning; 1]),
@@ -52,7 +52,7 @@ pub struct Learning {
     evidence: String,
 }
 
-impl Offer {
+impl SuggestedFix {
     pub(super) fn character(name: &str, patch: Option<Patch>, evidence: &str) -> Self {
         Self::Characters([Character {
             name: name.to_owned(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::prose::{Length, Locator, Prints};
+use crate::prose::{Fingerprints, Length, Locator};
 use crate::story::{
     Attribute, Canon, ChapterHead, ChapterName, Claim, Evidence, Fact, FactId, Options, PlacedFact,
     Position,
@@ -120,7 +120,7 @@ impl Scene {
             names: &names,
             roster: &roster,
             index: &index,
-            prints: &Prints::of(text),
+            prints: &Fingerprints::of(text),
             background: &self.background,
             options: &self.options,
         };

@@ -1,9 +1,12 @@
 use std::collections::BTreeMap;
 
-use super::{Background, Flag, Quote, Roster, Word};
-use crate::prose::{Certainty, Contract, Document, Frame, Length, Locator, Names, Prints, Span};
+use super::{Background, Quote, RawFinding, Roster, Word};
+use crate::prose::{
+    Certainty, Contract, Document, Fingerprints, Frame, Length, Locator, Names, Span,
+};
 use crate::story::{
-    Canon, ChapterHead, ChapterName, Claim, EntityId, Established, Fact, Figure, Options, Severity,
+    Canon, ChapterHead, ChapterName, Claim, EntityId, Established, Fact, Options, Severity,
+    Threshold,
 };
 use crate::text::{Language, Message, shorten};
 
@@ -24,7 +27,7 @@ pub struct Submission<'a> {
     pub length: Length,
     pub document: &'a Document<'a, EntityId>,
     pub locator: &'a Locator<'a>,
-    pub prints: &'a Prints,
+    pub prints: &'a Fingerprints,
     /// The chapter's facts, in the order they happen.
     pub facts: &'a [Fact],
     /// The state before the chapter, of everyone and everything that its prose and facts name.
@@ -52,7 +55,7 @@ impl Submission<'_> {
         self.facts.iter().map(|fact| &fact.claim)
     }
 
-    pub(super) fn figure(&self, figure: Figure) -> u32 {
+    pub(super) fn figure(&self, figure: Threshold) -> u32 {
         self.options.figure(figure)
     }
 
@@ -72,7 +75,7 @@ impl Submission<'_> {
     }
 
     /// How many times a chapter of this length may do what `figure` caps.
-    pub(super) fn cap(&self, figure: Figure) -> usize {
+    pub(super) fn cap(&self, figure: Threshold) -> usize {
         let characters =
             self.length.words * if self.document.language == Language::English { 2 } else { 1 };
         let length =
@@ -118,9 +121,9 @@ impl Submission<'_> {
         word: Word<'_>,
         (person, certainty): (EntityId, Certainty),
         message: Message,
-    ) -> Option<Flag> {
+    ) -> Option<RawFinding> {
         let gravity = self.gravity(&word.span, word.frame(), certainty)?;
-        Some(Flag::new(Some(person), message, Some(self.sentence_of(word))).at_most(gravity))
+        Some(RawFinding::new(Some(person), message, Some(self.sentence_of(word))).at_most(gravity))
     }
 
     /// Whether the reading of `word` rests on a pronoun, and would `fit` somebody else nearby.
@@ -140,7 +143,7 @@ impl Submission<'_> {
     }
 
     /// A flag for something that the chapter does too often, quoting the first few places.
-    pub(super) fn habit(&self, message: Message, places: &[Span], identity: &str) -> Flag {
+    pub(super) fn habit(&self, message: Message, places: &[Span], identity: &str) -> RawFinding {
         let example = |place: &Span| {
             let sentences = self.sentences_at(place);
             let lead = self.document.text[..place.start]
@@ -158,7 +161,7 @@ impl Submission<'_> {
             .map(|place| self.document.slice(&self.sentences_at(place)));
         let quote =
             Quote { shown: examples.join(" / "), whole: whole.collect::<Vec<_>>().join("\n") };
-        Flag { quote, ..Flag::new(None, message, None) }.identified_by(identity)
+        RawFinding { quote, ..RawFinding::new(None, message, None) }.identified_by(identity)
     }
 
     fn sentences_at(&self, place: &Span) -> Span {

@@ -5,7 +5,7 @@ use crate::text::is_letter;
 
 /// In bytes, which makes about 200 CJK characters or 100 English words.
 const USUAL: usize = 600;
-const LONGEST_SENTENCE: usize = 1200;
+const MAX_SENTENCE_LEN: usize = 1200;
 
 /// Runs of whole sentences that cover `text`. A Markdown heading starts one.
 pub fn passages(text: &str) -> Vec<Span> {
@@ -19,7 +19,7 @@ pub fn passages(text: &str) -> Vec<Span> {
         }
         has_body |= !is_heading && !sentence.trim().is_empty();
         end += sentence.len();
-        while sentence.len() > LONGEST_SENTENCE && end - start > LONGEST_SENTENCE {
+        while sentence.len() > MAX_SENTENCE_LEN && end - start > MAX_SENTENCE_LEN {
             let piece = &text[start..text.floor_char_boundary(start + USUAL)];
             let pause = piece.char_indices().rfind(|&(at, c)| at > 0 && !is_letter(c));
             let last = piece.char_indices().next_back().map_or(0, |(at, _)| at);
@@ -48,7 +48,7 @@ mod tests {
     fn text_without_stops_is_cut_too_and_loses_nothing() {
         for text in ["潮".repeat(5000), "tide ".repeat(3000), "a".repeat(9000)] {
             let cut = passages(&text);
-            assert!(cut.iter().all(|span| span.len() <= LONGEST_SENTENCE));
+            assert!(cut.iter().all(|span| span.len() <= MAX_SENTENCE_LEN));
             assert!(cut.windows(2).all(|two| two[1].start <= two[0].end));
             assert_eq!((cut[0].start, cut[cut.len() - 1].end), (0, text.len()));
         }

@@ -13,8 +13,8 @@ const LITERAL_WEIGHT: f32 = 0.3;
 /// The points that a passage needs to be found. One word or pair has them all.
 pub(super) const FOUND: u8 = 6;
 /// Fewer CJK characters are a word or a name, which its characters apart do not find.
-const SHORTEST_IDIOM: usize = 4;
-const SHORTEST_SENTENCE: usize = 6;
+const MIN_IDIOM_LEN: usize = 4;
+const MIN_SENTENCE_LEN: usize = 6;
 const QUOTES: [char; 7] = ['"', '＂', '“', '”', '「', '」', '„'];
 
 /// Where a query names somebody or something that has several names, and all of those.
@@ -88,7 +88,7 @@ impl Query {
         let mut query = Self::blank(analyzer);
         let (quoted, grammar) = (quoted(text), grammar_words(text, language));
         let named: Vec<Span> = names.iter().map(|name| name.span.clone()).collect();
-        let is_idiom = text.chars().filter(|&c| is_unspaced(c)).count() >= SHORTEST_IDIOM;
+        let is_idiom = text.chars().filter(|&c| is_unspaced(c)).count() >= MIN_IDIOM_LEN;
         analyzer.terms(text, |term| {
             let is_quoted = touches(&quoted, &term.span);
             if !is_quoted && touches(stops, &term.span) {
@@ -100,7 +100,7 @@ impl Query {
                 _ if term.is_pair || is_quoted => FOUND,
                 _ if touches(&grammar, &term.span) => 0,
                 0 | 1 => FOUND,
-                SHORTEST_SENTENCE.. => FOUND / 2,
+                MIN_SENTENCE_LEN.. => FOUND / 2,
                 _ => u8::from(is_idiom) * FOUND / 3,
             };
             let need = match (is_quoted, term.is_pair) {
@@ -174,7 +174,7 @@ fn cjk_run(text: &str, span: &Span) -> usize {
     let has_kana = own.contains(is_kana);
     let count = |letters: &mut dyn Iterator<Item = char>| {
         let alike = letters.take_while(|&c| is_unspaced(c) && (has_kana || !is_kana(c)));
-        alike.take(SHORTEST_SENTENCE).count()
+        alike.take(MIN_SENTENCE_LEN).count()
     };
     match own.chars().filter(|&c| is_cjk(c)).count() {
         0 => 0,

@@ -13,15 +13,15 @@ use crate::story::SourceKey;
 use crate::text::{Language, is_cjk};
 
 /// Bounds the cost of a long outline.
-const MOST_CUES: usize = 200;
+const MAX_CUES: usize = 200;
 /// In a book shorter than this, every word is rarer than it would seem.
-const FEWEST_PASSAGES: u32 = 60;
+const MIN_PASSAGES: u32 = 60;
 /// A commoner term is no cue at all, and is not read to its end.
-const LEAST_RARITY: f32 = 0.3;
+const MIN_RARITY: f32 = 0.3;
 /// Nor is one that more passages have than this, however long the book.
-const MOST_PASSAGES: usize = 1000;
+const MAX_PASSAGES: usize = 1000;
 /// A word that a text repeats is a thing in the story, where a pair that spans two words is not.
-const MOST_FOR_REPEATS: f32 = 2.5;
+const MAX_FOR_REPEATS: f32 = 2.5;
 
 /// The terms of an outline, each with where the book has it.
 pub struct Cues<'v, 'i> {
@@ -78,8 +78,8 @@ impl<'i> View<'i> {
         language: Language,
         (people, things): (&[Span], &[Span]),
     ) -> Result<Cues<'_, 'i>> {
-        let (all, mut cues) = (self.count.max(FEWEST_PASSAGES) as f32, Vec::new());
-        let most = MOST_PASSAGES.min(all.powf(1.0 - LEAST_RARITY) as usize);
+        let (all, mut cues) = (self.count.max(MIN_PASSAGES) as f32, Vec::new());
+        let most = MAX_PASSAGES.min(all.powf(1.0 - MIN_RARITY) as usize);
         let mut postings = Vec::new();
         for (term, kind) in terms_of(outline, analyzer, language, (people, things)) {
             self.postings(&term, most, &mut postings)?;
@@ -91,7 +91,7 @@ impl<'i> View<'i> {
             let rarity = (all / in_prose.len().max(1) as f32).ln() / all.ln();
             let weight = rarity
                 * match kind {
-                    Kind::Person | Kind::Thing => MOST_FOR_REPEATS,
+                    Kind::Person | Kind::Thing => MAX_FOR_REPEATS,
                     Kind::Plain => repeats(&postings),
                     Kind::HalfGrammar => repeats(&postings) / 2.0,
                 };
@@ -106,7 +106,7 @@ impl<'i> View<'i> {
 fn repeats(postings: &[Posting]) -> f32 {
     let owners: HashSet<u32> = postings.iter().map(|own| own.owner).collect();
     let uses: u32 = postings.iter().map(|own| own.count).sum();
-    (uses as f32 / owners.len() as f32).min(MOST_FOR_REPEATS)
+    (uses as f32 / owners.len() as f32).min(MAX_FOR_REPEATS)
 }
 
 /// The outline's words and pairs, up to a bound: names first, and the rest from all over it.
@@ -140,8 +140,8 @@ fn terms_of(
     });
     let (named, plain): (Vec<_>, Vec<_>) =
         terms.into_iter().partition(|(_, kind)| *kind < Kind::Plain);
-    let step = plain.len().div_ceil(MOST_CUES).max(1);
-    named.into_iter().take(MOST_CUES / 2).chain(plain.into_iter().step_by(step)).collect()
+    let step = plain.len().div_ceil(MAX_CUES).max(1);
+    named.into_iter().take(MAX_CUES / 2).chain(plain.into_iter().step_by(step)).collect()
 }
 
 impl<'i> Cues<'_, 'i> {

@@ -30,7 +30,7 @@ const CUTTING_VERSION: u32 = 1;
 const WRITER_MEMORY: usize = 15_000_000;
 /// For each of two threads. With less, most of the time goes into writing out small segments.
 const BULK_MEMORY: usize = 36_000_000;
-const WRITER_PATIENCE: Duration = Duration::from_secs(10);
+const WRITER_TIMEOUT: Duration = Duration::from_secs(10);
 
 const TERMS: Field = Field::from_field_id(0);
 /// The fields after `TERMS`, in order.
@@ -220,7 +220,7 @@ impl Store {
         if !self.0.is_dir() {
             fs::create_dir(&self.0)?;
         }
-        let deadline = Instant::now() + WRITER_PATIENCE;
+        let deadline = Instant::now() + WRITER_TIMEOUT;
         let writer = loop {
             let options = IndexWriterOptions::builder()
                 .memory_budget_per_thread(if is_bulk { BULK_MEMORY } else { WRITER_MEMORY })

@@ -10,7 +10,7 @@ use crate::prose::Span;
 use crate::text::{is_cjk, is_letter, simplify};
 
 /// Letters beyond this many bytes of a word are ignored.
-const LONGEST_WORD: usize = 60;
+const MAX_WORD_LEN: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Analyzer {
@@ -125,7 +125,7 @@ impl<F: FnMut(Term<'_>)> Cutter<F> {
         self.unit.span.end = span.end;
         if !self.unit.is_word {
             self.unit.text.push(c);
-        } else if self.unit.text.len() < LONGEST_WORD {
+        } else if self.unit.text.len() < MAX_WORD_LEN {
             self.unit.text.extend(c.to_lowercase());
         }
     }

@@ -21,12 +21,12 @@ use super::GRACE;
 use super::pace::{Paced, Waiting};
 
 /// With more, one that is waiting for its client is closed.
-const MOST: usize = 512;
+const MAX_CONNECTIONS: usize = 512;
 /// With the usual 128, the kernel drops part of a burst of new connections.
 const BACKLOG: u32 = 1024;
 /// For the whole head of the next request. Longer than clients and proxies keep an idle connection.
 const IDLE: Duration = Duration::from_secs(130);
-const LARGEST_HEAD: usize = 64 << 10;
+const MAX_HEAD_BYTES: usize = 64 << 10;
 const PAUSE: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
@@ -80,7 +80,7 @@ impl Connections {
             while let Some(ended) = self.tasks.try_join_next_with_id() {
                 self.open.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
             }
-            if self.open.len() < MOST {
+            if self.open.len() < MAX_CONNECTIONS {
                 return;
             }
             // A burst of new connections that stall must not cost a working client its own.
@@ -114,7 +114,7 @@ async fn converse(
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(IDLE)
-        .max_buf_size(LARGEST_HEAD)
+        .max_buf_size(MAX_HEAD_BYTES)
         .serve_connection(TokioIo::new(stream), service);
     let mut connection = std::pin::pin!(connection);
     // An error is the client's going away, or its not speaking HTTP.
@@ -135,10 +135,10 @@ mod tests {
     use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream, duplex};
     use tokio::time::Instant;
 
-    use super::super::pace::{PATIENCE, SLOWEST_BYTES_A_SECOND};
+    use super::super::pace::{MIN_BYTES_PER_SECOND, TIMEOUT};
     use super::*;
 
-    const RATE: usize = SLOWEST_BYTES_A_SECOND as usize;
+    const RATE: usize = MIN_BYTES_PER_SECOND as usize;
     const UPLOAD: &str =
         "POST /up HTTP/1.1\r\nconnection: close\r\ncontent-length: 1048576\r\n\r\n";
 
@@ -165,20 +165,20 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_client_that_stalls_or_dribbles_is_let_go() {
-        let (patience, idle) = (PATIENCE.as_secs(), IDLE.as_secs());
+        let (timeout, idle) = (TIMEOUT.as_secs(), IDLE.as_secs());
         let dribble = async |client: &mut DuplexStream| _ = client.write_all(b"x").await;
         assert_eq!(endured("", async |_| {}).await, idle);
         assert_eq!(endured("GET /", dribble).await, idle);
-        assert_eq!(endured(UPLOAD, async |_| {}).await, patience);
-        assert_eq!(endured(UPLOAD, dribble).await, patience);
-        assert_eq!(endured("GET /down HTTP/1.1\r\n\r\n", async |_| {}).await, patience);
+        assert_eq!(endured(UPLOAD, async |_| {}).await, timeout);
+        assert_eq!(endured(UPLOAD, dribble).await, timeout);
+        assert_eq!(endured("GET /down HTTP/1.1\r\n\r\n", async |_| {}).await, timeout);
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_crowd_of_one_kind_of_connection_closes_only_its_own() {
         for is_crowd_answered in [false, true] {
             let (mut connections, mut ids) = (Connections::default(), Vec::new());
-            for index in 0..MOST + 100 {
+            for index in 0..MAX_CONNECTIONS + 100 {
                 connections.make_room().await;
                 let (task, waiting) =
                     (connections.tasks.spawn(std::future::pending()), Waiting::from_now());

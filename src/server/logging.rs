@@ -7,7 +7,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::writer::BoxMakeWriter;
 use tracing_subscriber::prelude::*;
 
-const LARGEST_LOG: u64 = 4 << 20;
+const MAX_LOG_BYTES: u64 = 4 << 20;
 
 /// Only this crate logs: libraries print whole requests, and a panic's message may quote prose.
 pub fn start(level: LevelFilter, file: Option<PathBuf>) {
@@ -30,7 +30,7 @@ struct Rotating(PathBuf);
 
 impl Write for Rotating {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        if fs::metadata(&self.0).is_ok_and(|file| file.len() >= LARGEST_LOG) {
+        if fs::metadata(&self.0).is_ok_and(|file| file.len() >= MAX_LOG_BYTES) {
             fs::rename(&self.0, self.0.with_extension("log.1"))?;
         }
         OpenOptions::new().append(true).create(true).open(&self.0)?.write(line)
@@ -49,9 +49,9 @@ mod tests {
     fn a_full_log_makes_way() {
         let folder = tempfile::tempdir().unwrap();
         let mut log = Rotating(folder.path().join("a.log"));
-        log.write_all(&vec![b'x'; LARGEST_LOG as usize]).unwrap();
+        log.write_all(&vec![b'x'; MAX_LOG_BYTES as usize]).unwrap();
         log.write_all(b"next").unwrap();
         assert_eq!(fs::read(&log.0).unwrap(), b"next");
-        assert_eq!(folder.path().join("a.log.1").metadata().unwrap().len(), LARGEST_LOG);
+        assert_eq!(folder.path().join("a.log.1").metadata().unwrap().len(), MAX_LOG_BYTES);
     }
 }

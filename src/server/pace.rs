@@ -13,8 +13,8 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::time::{Instant, Sleep, sleep};
 
 /// The longest that a client may stall. Waiting uses it up, and each byte moved earns some back.
-pub const PATIENCE: Duration = Duration::from_secs(30);
-pub const SLOWEST_BYTES_A_SECOND: u32 = 4096;
+pub const TIMEOUT: Duration = Duration::from_secs(30);
+pub const MIN_BYTES_PER_SECOND: u32 = 4096;
 
 /// Since when a connection has been waiting for its client. `None` while it is the server's move.
 #[derive(Clone)]
@@ -60,15 +60,15 @@ pub struct Paced<T> {
 
 impl<T> Paced<T> {
     pub fn new(inner: T, waiting: Waiting) -> Self {
-        Self { inner, waiting, credit: PATIENCE, stall: None }
+        Self { inner, waiting, credit: TIMEOUT, stall: None }
     }
 
     fn moved(&mut self, bytes: usize) {
         if let Some(stall) = self.stall.take() {
             self.credit = stall.deadline().saturating_duration_since(Instant::now());
         }
-        let earned = Duration::from_secs(bytes as u64) / SLOWEST_BYTES_A_SECOND;
-        self.credit = (self.credit + earned).min(PATIENCE);
+        let earned = Duration::from_secs(bytes as u64) / MIN_BYTES_PER_SECOND;
+        self.credit = (self.credit + earned).min(TIMEOUT);
     }
 
     /// Ready once the credit is used up.

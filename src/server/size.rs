@@ -1,8 +1,8 @@
 //! Bounds on one message, over either transport. They are checked before it is parsed, because
 //! parsed JSON takes far more memory than its text.
 
-const MOST_VALUES: usize = 200_000;
-const DEEPEST: usize = 100;
+const MAX_VALUES: usize = 200_000;
+const MAX_DEPTH: usize = 100;
 
 pub fn too_large(limit: usize) -> String {
     format!("the request is larger than {limit} bytes; send a long chapter in parts, with append")
@@ -21,9 +21,9 @@ pub fn check_structure(json: &[u8]) -> Result<(), String> {
             b']' | b'}' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        if values > MOST_VALUES || depth > DEEPEST {
+        if values > MAX_VALUES || depth > MAX_DEPTH {
             return Err(format!(
-                "the request has more than {MOST_VALUES} values or {DEEPEST} levels of nesting; split it"
+                "the request has more than {MAX_VALUES} values or {MAX_DEPTH} levels of nesting; split it"
             ));
         }
     }

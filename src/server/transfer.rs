@@ -13,31 +13,31 @@ use serde_json::json;
 
 use super::guard::Authenticated;
 use super::routes::App;
-use crate::library::{Code, Export, Import, Refusal, Report, parse_book_id};
-use crate::manuscript::{Format, Reading, Source};
+use crate::library::{CallContext, Code, Error, Export, Import, parse_book_id};
+use crate::manuscript::{Format, ImportOptions, Source};
 use crate::mcp::{Upload, in_english, ranges};
 use crate::msg;
 use crate::story::LAST_CHAPTER;
 use crate::text::{Message, shorten};
-use crate::web::{refusal_page, status_of};
+use crate::web::{error_page, status_of};
 
 /// `name` is the file's, for its extension and as a title to fall back on.
 const IMPORTING: [&str; 7] =
     ["name", "dryRun", "encoding", "headings", "first", "title", "verbatim"];
 const EXPORTING: [&str; 3] = ["format", "range", "spoilers"];
-const LONGEST_QUOTED: usize = 60;
+const MAX_QUOTED_LEN: usize = 60;
 
 /// What follows the `?` of a URL.
 struct Parameters(HashMap<String, String>);
 
 impl Parameters {
-    fn read(uri: &Uri, known: &[&str]) -> Result<Self, Refusal> {
+    fn read(uri: &Uri, known: &[&str]) -> Result<Self, Error> {
         // Any text is a list of pairs.
         let pairs: Vec<(String, String)> =
             serde_urlencoded::from_str(uri.query().unwrap_or_default()).unwrap_or_default();
         let mut values = HashMap::new();
         for (name, value) in pairs {
-            let path = shorten(&name, LONGEST_QUOTED);
+            let path = shorten(&name, MAX_QUOTED_LEN);
             if !known.contains(&name.as_str()) {
                 return Err(bad(msg!("arg-unknown", path = path, known = known.to_vec())));
             }
@@ -53,7 +53,7 @@ impl Parameters {
     }
 
     /// A name with no value is true.
-    fn flag(&mut self, name: &str) -> Result<bool, Refusal> {
+    fn flag(&mut self, name: &str) -> Result<bool, Error> {
         match self.text(name).as_deref() {
             None | Some("false" | "0") => Ok(false),
             Some("true" | "1" | "") => Ok(true),
@@ -61,26 +61,26 @@ impl Parameters {
         }
     }
 
-    fn chapter(&mut self, name: &str) -> Result<Option<u32>, Refusal> {
+    fn chapter(&mut self, name: &str) -> Result<Option<u32>, Error> {
         let Some(given) = self.text(name) else { return Ok(None) };
         let number = given.parse().ok().filter(|own| (1..=LAST_CHAPTER).contains(own));
         number.map(Some).ok_or_else(|| {
-            let given = shorten(&given, LONGEST_QUOTED);
+            let given = shorten(&given, MAX_QUOTED_LEN);
             bad(msg!("arg-not-whole", path = name, given = given, min = 1_u32, max = LAST_CHAPTER))
         })
     }
 }
 
-fn bad(problem: Message) -> Refusal {
-    Refusal { details: vec![problem], ..Code::InvalidArguments.because(msg!("url-unreadable")) }
+fn bad(problem: Message) -> Error {
+    Error { details: vec![problem], ..Code::InvalidArguments.with_message(msg!("url-unreadable")) }
 }
 
-fn not_a_choice(name: &str, given: &str, choices: &str) -> Refusal {
-    let given = shorten(given, LONGEST_QUOTED);
+fn not_a_choice(name: &str, given: &str, choices: &str) -> Error {
+    let given = shorten(given, MAX_QUOTED_LEN);
     bad(msg!("arg-not-a-choice", path = name, given = given, choices = choices))
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let (message, hint) = in_english(&self);
         (
@@ -93,10 +93,10 @@ impl IntoResponse for Refusal {
 
 async fn blocking<T: Send + 'static>(
     app: Arc<App>,
-    work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
+    work: impl FnOnce(&App) -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
     let outcome = tokio::task::spawn_blocking(move || work(&app)).await;
-    outcome.unwrap_or_else(|_| Err(Code::Internal.because(msg!("internal-error"))))
+    outcome.unwrap_or_else(|_| Err(Code::Internal.with_message(msg!("internal-error"))))
 }
 
 pub async fn upload(
@@ -113,10 +113,10 @@ pub async fn upload(
     let outcome = blocking(app, move |app| {
         let mut given = Parameters::read(&parts.uri, &IMPORTING)?;
         if is_form {
-            return Err(Code::InvalidArguments.because(msg!("upload-is-form")));
+            return Err(Code::InvalidArguments.with_message(msg!("upload-is-form")));
         }
         let import = Import {
-            reading: Reading {
+            reading: ImportOptions {
                 encoding: given.text("encoding"),
                 headings: given.text("headings"),
                 verbatim: given.flag("verbatim")?,
@@ -130,7 +130,7 @@ pub async fn upload(
             .toolbox
             .import(&caller, Upload { book: &book, source, import, json: true, watcher: None });
         Ok((
-            answer.refusal.map_or(StatusCode::OK, status_of),
+            answer.error.map_or(StatusCode::OK, status_of),
             [(header::CONTENT_TYPE, "application/json")],
             answer.text,
         ))
@@ -143,7 +143,7 @@ pub async fn download(
     Authenticated(caller): Authenticated,
     Path(book): Path<String>,
     uri: Uri,
-) -> Result<Export, Refusal> {
+) -> Result<Export, Error> {
     let mut given = Parameters::read(&uri, &EXPORTING)?;
     let (format, range) = (given.text("format"), given.text("range"));
     let spoilers = given.flag("spoilers")?;
@@ -155,7 +155,7 @@ pub async fn download(
     let exported = blocking(app, move |app| {
         let library = app.toolbox.library();
         library.admit(&caller)?;
-        let mut report = Report::default();
+        let mut report = CallContext::default();
         report.spoilers = spoilers;
         library.export(&caller, &id, format, &ranges, &mut report)
     });
@@ -171,7 +171,7 @@ pub async fn follow_link(
     let is_browser = accepted.is_some_and(|types| types.contains("text/html"));
     match blocking(Arc::clone(&app), move |app| app.toolbox.library().export_by_link(&secret)).await
     {
-        Err(refusal) if is_browser => refusal_page(app.toolbox.library(), &parts, refusal).await,
+        Err(error) if is_browser => error_page(app.toolbox.library(), &parts, error).await,
         outcome => outcome.into_response(),
     }
 }

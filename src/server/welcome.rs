@@ -10,7 +10,7 @@ use crate::library::Library;
 use crate::settings::Settings;
 use crate::story::TenantId;
 
-const SHORTEST_SAFE_TOKEN: usize = 16;
+const MIN_SAFE_TOKEN_LEN: usize = 16;
 
 /// Tokens are shown on a terminal, and otherwise left in a private file: output may be a log.
 pub fn greet(
@@ -48,9 +48,9 @@ pub fn greet(
             "From another device, put this machine's LAN address in place of 127.0.0.1.".to_owned(),
         );
     }
-    if settings.token.as_ref().is_some_and(|token| token.len() < SHORTEST_SAFE_TOKEN) {
+    if settings.token.as_ref().is_some_and(|token| token.len() < MIN_SAFE_TOKEN_LEN) {
         tracing::warn!(
-            "WEBNOVEL_TOKEN is short enough to guess; use at least {SHORTEST_SAFE_TOKEN} random characters"
+            "WEBNOVEL_TOKEN is short enough to guess; use at least {MIN_SAFE_TOKEN_LEN} random characters"
         );
     }
     // Nobody may be reading.

@@ -82,8 +82,8 @@ impl Default for TenantId {
 }
 
 fn folder_name(text: &str) -> Option<String> {
-    const LONGEST_FILE_NAME: usize = 255;
-    if text.len() > LONGEST_FILE_NAME {
+    const MAX_FILE_NAME_LEN: usize = 255;
+    if text.len() > MAX_FILE_NAME_LEN {
         return None;
     }
     let name: String = text.nfc().collect();

@@ -13,7 +13,6 @@ mod fact;
 mod head;
 mod ids;
 mod items;
-mod mark;
 mod merging;
 mod options;
 pub mod pacing;
@@ -24,6 +23,7 @@ mod rewording;
 mod scale;
 mod source;
 mod verdict;
+mod workflow;
 mod world;
 
 pub use board::{Board, Turn, TurnKind};
@@ -41,17 +41,19 @@ pub use fact::{
 pub use head::{ChapterHead, Ending, Hook, HookKind, HookStrength, Strand};
 pub use ids::{BookId, ChapterId, EntityId, EntityKind, FactId, MemoryId, TenantId};
 pub use items::is_common_item;
-pub use mark::{Detour, Errand, Mark, MarkKey, Milestone, Paper};
 pub use merging::FactKey;
-pub use options::{Figure, Options};
+pub use options::{Options, Threshold};
 pub use range::ChapterRange;
 pub use record::{
-    Change, ChangeKey, Concern, Entry, Memory, Operation, Origin, StyleMetrics, Waiver,
+    Change, ChangeKey, Entry, Memory, OpenFinding, Operation, Origin, StyleMetrics, Waiver,
 };
 pub use renumbering::Renumbering;
 pub use scale::Scale;
 pub use source::{Source, SourceKey, SourceKind};
 pub use verdict::{Dimension, Judgement, Ruling};
+pub use workflow::{
+    ApprovalStage, Milestone, QueuedWork, WorkItem, WorkflowEvent, WorkflowEventKey,
+};
 pub use world::World;
 
 /// Declares a closed set of words with one spelling in records, SQL, schemas and replies.

@@ -12,7 +12,7 @@ pub struct Options {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub rules: BTreeMap<String, Level>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub figures: BTreeMap<Figure, u32>,
+    pub figures: BTreeMap<Threshold, u32>,
     /// The caps of the strictest authors, which good human prose would not pass.
     #[serde(default, skip_serializing_if = "is_false")]
     pub strict_style: bool,
@@ -34,7 +34,7 @@ impl Options {
         self.rules.get(rule) == Some(&Level::Off)
     }
 
-    pub fn figure(&self, figure: Figure) -> u32 {
+    pub fn figure(&self, figure: Threshold) -> u32 {
         let preset = figure.strict().filter(|_| self.strict_style);
         self.figures.get(&figure).copied().or(preset).unwrap_or(figure.usual())
     }
@@ -44,10 +44,10 @@ macro_rules! figures {
     ($($name:ident = $usual:literal $(or $strict:literal)?;)*) => {
         vocabulary!(
             /// A number of the craft that a book may set for itself. The rules say what each means.
-            Figure { $($name),* }
+            Threshold { $($name),* }
         );
 
-        impl Figure {
+        impl Threshold {
             pub fn usual(self) -> u32 {
                 match self { $(Self::$name => $usual),* }
             }

@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::{Figure, Options, Strand};
+use super::{Options, Strand, Threshold};
 use crate::msg;
 use crate::text::Message;
 
@@ -51,7 +51,7 @@ impl Rhythm {
     }
 
     pub fn red_lines(&self, options: &Options) -> Vec<RedLine> {
-        let run = (self.quest_run > options.figure(Figure::QuestRun))
+        let run = (self.quest_run > options.figure(Threshold::QuestRun))
             .then_some(RedLine::QuestRun { chapters: self.quest_run });
         let absences = self
             .gaps
@@ -63,19 +63,19 @@ impl Rhythm {
 }
 
 impl Strand {
-    fn longest_gap(self) -> Figure {
+    fn longest_gap(self) -> Threshold {
         match self {
-            Self::Quest => Figure::QuestGap,
-            Self::Fire => Figure::FireGap,
-            Self::Constellation => Figure::ConstellationGap,
+            Self::Quest => Threshold::QuestGap,
+            Self::Fire => Threshold::FireGap,
+            Self::Constellation => Threshold::ConstellationGap,
         }
     }
 
-    pub fn target_share(self) -> Figure {
+    pub fn target_share(self) -> Threshold {
         match self {
-            Self::Quest => Figure::QuestShare,
-            Self::Fire => Figure::FireShare,
-            Self::Constellation => Figure::ConstellationShare,
+            Self::Quest => Threshold::QuestShare,
+            Self::Fire => Threshold::FireShare,
+            Self::Constellation => Threshold::ConstellationShare,
         }
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BookMeta, ChapterHead, ChapterId, Division, DocumentKey, EntityId, EntityKind, Fact, FactId,
-    Mark, MarkKey, MemoryId, Slot, Tier, is_false, vocabulary,
+    MemoryId, Slot, Tier, WorkflowEvent, WorkflowEventKey, is_false, vocabulary,
 };
 use crate::text::Digest;
 
@@ -140,7 +140,9 @@ pub enum Change {
         chapter: ChapterId,
         finding: String,
     },
-    Concern(Concern),
+    #[serde(rename = "concern")]
+    #[strum(serialize = "concern")]
+    OpenFinding(OpenFinding),
     Settle {
         chapter: ChapterId,
         finding: String,
@@ -150,8 +152,12 @@ pub enum Change {
         memory: MemoryId,
     },
     Baseline(Option<StyleMetrics>),
-    Mark(Mark),
-    Unmark(MarkKey),
+    #[serde(rename = "mark")]
+    #[strum(serialize = "mark")]
+    Event(WorkflowEvent),
+    #[serde(rename = "unmark")]
+    #[strum(serialize = "unmark")]
+    RemoveEvent(WorkflowEventKey),
 }
 
 /// The thing that a change puts or removes. Each kind depends only on those before it.
@@ -168,16 +174,16 @@ pub enum ChangeKey {
     Document(DocumentKey),
     Fact(FactId),
     Waiver(ChapterId, String),
-    Concern(ChapterId, String),
-    Mark(MarkKey),
+    OpenFinding(ChapterId, String),
+    Event(WorkflowEventKey),
 }
 
 impl Change {
     pub fn key(&self) -> ChangeKey {
         match self {
             Self::Book(_) => ChangeKey::Book,
-            Self::Mark(mark) => ChangeKey::Mark(mark.key()),
-            Self::Unmark(key) => ChangeKey::Mark(key.clone()),
+            Self::Event(event) => ChangeKey::Event(event.key()),
+            Self::RemoveEvent(key) => ChangeKey::Event(key.clone()),
             Self::Baseline(_) => ChangeKey::Baseline,
             Self::Division(Division { tier, number, .. }) | Self::Undivide { tier, number } => {
                 ChangeKey::Division(*tier, *number)
@@ -194,8 +200,9 @@ impl Change {
             Self::Waiver(Waiver { chapter, finding, .. }) | Self::Unwaive { chapter, finding } => {
                 ChangeKey::Waiver(*chapter, finding.clone())
             }
-            Self::Concern(Concern { chapter, finding, .. }) | Self::Settle { chapter, finding } => {
-                ChangeKey::Concern(*chapter, finding.clone())
+            Self::OpenFinding(OpenFinding { chapter, finding, .. })
+            | Self::Settle { chapter, finding } => {
+                ChangeKey::OpenFinding(*chapter, finding.clone())
             }
         }
     }
@@ -203,7 +210,7 @@ impl Change {
 
 /// A finding that a change elsewhere caused. It is on the to-do list until it is fixed or waived.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Concern {
+pub struct OpenFinding {
     pub chapter: ChapterId,
     pub finding: String,
     pub rule: String,

@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::{BookMeta, Figure};
+use super::{BookMeta, Threshold};
 
 /// How much structure a book of a given length needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -23,7 +23,12 @@ impl Scale {
         let length = book.chapter_words.map_or(3500, u64::from);
         let planned = book.target_chapters.map(u64::from);
         let words = book.target_words.map(u64::from).or(planned.map(|count| count * length))?;
-        Some(Self::new(words, length, planned, book.options.figure(Figure::VolumeChapters).into()))
+        Some(Self::new(
+            words,
+            length,
+            planned,
+            book.options.figure(Threshold::VolumeChapters).into(),
+        ))
     }
 
     fn new(words: u64, length: u64, planned: Option<u64>, volume: u64) -> Self {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ChapterId, Figure, Options, vocabulary};
+use super::{ChapterId, Options, Threshold, vocabulary};
 use crate::text::Digest;
 
 vocabulary!(Dimension {
@@ -54,6 +54,6 @@ impl Judgement {
     }
 
     pub fn is_for_the_author(&self, options: &Options) -> bool {
-        self.failures >= options.figure(Figure::ReviewRounds).max(1)
+        self.failures >= options.figure(Threshold::ReviewRounds).max(1)
     }
 }

@@ -3,11 +3,11 @@
 use super::fold;
 
 /// In bytes. A longer text is no number, and is not worth folding to find that out.
-const LONGEST: usize = 100;
+const MAX_LEN: usize = 100;
 
 /// A decimal or Chinese number, possibly with a sign, a fraction or a multiplier.
 pub fn number(text: &str) -> Option<f64> {
-    if text.len() > LONGEST {
+    if text.len() > MAX_LEN {
         return None;
     }
     let text = fold(text.trim()).replace('−', "-");
@@ -33,7 +33,7 @@ pub fn number(text: &str) -> Option<f64> {
 pub fn counted(text: &str) -> Option<f64> {
     const BEFORE: [&str; 8] = ["第", "chapter", "chap", "ch", "volume", "vol", "part", "day"];
     const AFTER: [&str; 10] = ["章", "回", "话", "节", "卷", "部", "天", "日", "字", "words"];
-    if text.len() > LONGEST {
+    if text.len() > MAX_LEN {
         return None;
     }
     let folded = fold(text);

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::layout::Tab;
-use super::visit::{Outcome, Page, Visit};
+use super::visit::{Outcome, Page, PageContext};
 use super::widgets::hidden_query;
 use crate::library::Reach;
 use crate::msg;
@@ -17,7 +17,7 @@ pub enum Slider {
 }
 
 /// As of an earlier chapter, a book's page is withheld unless it is declared to stop there.
-pub fn checked(visit: &Visit<'_>, page: Page) -> Page {
+pub fn checked(visit: &PageContext<'_>, page: Page) -> Page {
     match page.tab {
         Some(tab) if page.slider.is_none() && visit.is_past() => withheld_page(visit, tab),
         _ => page,
@@ -25,11 +25,11 @@ pub fn checked(visit: &Visit<'_>, page: Page) -> Page {
 }
 
 /// In place of a chapter or a document that may tell what comes later.
-pub fn withheld(visit: &Visit<'_>, tab: Tab) -> Outcome {
+pub fn withheld(visit: &PageContext<'_>, tab: Tab) -> Outcome {
     Outcome::Page(withheld_page(visit, tab))
 }
 
-fn withheld_page(visit: &Visit<'_>, tab: Tab) -> Page {
+fn withheld_page(visit: &PageContext<'_>, tab: Tab) -> Page {
     let number = visit.reach.map_or(0, |reach| reach.as_of);
     let body = html! {
         h1 { (visit.say(tab.label())) }
@@ -42,7 +42,7 @@ fn withheld_page(visit: &Visit<'_>, tab: Tab) -> Page {
 }
 
 /// The one way to leave the chosen chapter within a book.
-fn to_latest(visit: &Visit<'_>) -> Markup {
+fn to_latest(visit: &PageContext<'_>) -> Markup {
     html! {
         form data-latest {
             (hidden_query(visit, "asOf"))
@@ -52,7 +52,7 @@ fn to_latest(visit: &Visit<'_>) -> Markup {
 }
 
 /// `None` if the page has no control.
-pub fn control(visit: &Visit<'_>, page: &Page) -> Option<Markup> {
+pub fn control(visit: &PageContext<'_>, page: &Page) -> Option<Markup> {
     let is_chosen = visit.params.as_of.is_some();
     let Reach { as_of, last, .. } = visit.reach.filter(|_| page.tab.is_some())?;
     let label = visit.say(msg!("web-as-of"));

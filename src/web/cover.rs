@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, Render};
 use percent_encoding::percent_decode_str;
 use quick_xml::escape::unescape;
 
-use crate::library::Veil;
+use crate::library::Redactor;
 
 /// Ends the tag of a block of prose, which readers see anyway. No attribute's value can imitate it.
 const PROSE: &str = " data-prose>";
@@ -42,8 +42,8 @@ struct Context {
 }
 
 /// A block is read under its headings and with its row, as a card's role is read beside its name.
-pub fn covered(markup: &Markup, veil: &Veil) -> Markup {
-    if veil.is_empty() {
+pub fn covered(markup: &Markup, redactor: &Redactor) -> Markup {
+    if redactor.is_empty() {
         return markup.clone();
     }
     let (mut pieces, mut page) = (pieces(&markup.0), String::new());
@@ -62,15 +62,15 @@ pub fn covered(markup: &Markup, veil: &Veil) -> Markup {
         context.subjects.retain(|(above, _)| rank.is_none_or(|rank| *above < rank));
         if !tag.ends_with(PROSE) {
             let about = context.subjects.last().map_or("", |(_, subject)| subject);
-            let subject = cover_block(block, about, veil);
+            let subject = redact_block(block, about, redactor);
             let rank = rank.or(context.is_row.then_some(HEADINGS.len()));
             context.subjects.extend(rank.map(|rank| (rank, subject)));
         }
         for Piece { tag, text } in block {
             // The address of a setting or a person has the name that was covered.
             let is_telling = tag.starts_with("<a ")
-                && text.contains(Veil::MARK)
-                && veil.gives_away("", &percent_decode_str(tag).decode_utf8_lossy());
+                && text.contains(Redactor::MARK)
+                && redactor.gives_away("", &percent_decode_str(tag).decode_utf8_lossy());
             page.push_str(if is_telling { "<a>" } else { tag });
             text.render_to(&mut page);
         }
@@ -92,15 +92,15 @@ fn pieces(mut html: &str) -> Vec<Piece<'_>> {
 }
 
 /// Returns what the block is about.
-fn cover_block(block: &mut [Piece<'_>], about: &str, veil: &Veil) -> String {
+fn redact_block(block: &mut [Piece<'_>], about: &str, redactor: &Redactor) -> String {
     let texts = block.iter_mut().map(|piece| &mut piece.text);
     let mut texts: Vec<_> = texts.filter(|text| !text.trim().is_empty()).collect();
-    let subject = veil.cover_fields(about, texts.iter_mut().map(|text| &mut **text));
+    let subject = redactor.redact_fields(about, texts.iter_mut().map(|text| &mut **text));
     // Emphasis or a highlight may cut a sentence, or a word, in two.
     let mut whole: String = texts.iter().map(|text| text.as_str()).collect();
-    if texts.len() > 1 && veil.gives_away(about, &whole) {
+    if texts.len() > 1 && redactor.gives_away(about, &whole) {
         let before = whole.clone();
-        veil.cover_fields(about, [&mut whole]);
+        redactor.redact_fields(about, [&mut whole]);
         if whole != before {
             texts.into_iter().for_each(|text| *text = std::mem::take(&mut whole));
         }

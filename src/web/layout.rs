@@ -8,9 +8,9 @@ use strum::VariantArray;
 use super::as_of;
 use super::cover::covered;
 use super::links::Link;
-use super::visit::{Done, Page, Theme, Visit};
+use super::visit::{Done, Page, PageContext, Theme};
 use super::widgets::{form_key, notices, problem};
-use crate::library::{Code, Refusal};
+use crate::library::{Code, Error};
 use crate::msg;
 use crate::text::{Digest, Language, Message};
 
@@ -74,7 +74,7 @@ impl Tab {
 }
 
 /// Every page is sent through here, and so under the cover of its book's hidden secrets.
-pub fn frame(visit: &Visit<'_>, page: &Page) -> Markup {
+pub fn frame(visit: &PageContext<'_>, page: &Page) -> Markup {
     let book = visit.report.standing.as_ref().filter(|_| page.tab.is_some());
     let done = visit.params.done.map(|done| match done {
         Done::Waived => msg!("web-done-waived"),
@@ -88,7 +88,7 @@ pub fn frame(visit: &Visit<'_>, page: &Page) -> Markup {
     let mut deferred = visit.deferred_notices();
     deferred.retain(|notice| !remarks.contains(notice));
     remarks.splice(..0, deferred);
-    let body = covered(&page.body, &visit.report.veil);
+    let body = covered(&page.body, &visit.report.redactor);
     html! {
         (DOCTYPE)
         html lang=(visit.language().to_string()) data-theme=(visit.theme.as_str()) {
@@ -141,7 +141,7 @@ pub fn frame(visit: &Visit<'_>, page: &Page) -> Markup {
     }
 }
 
-fn footer(visit: &Visit<'_>, is_in_book: bool) -> Markup {
+fn footer(visit: &PageContext<'_>, is_in_book: bool) -> Markup {
     let theme = |theme| match theme {
         Theme::Auto => msg!("web-theme-auto"),
         Theme::Light => msg!("web-theme-light"),
@@ -187,8 +187,8 @@ fn footer(visit: &Visit<'_>, is_in_book: bool) -> Markup {
     }
 }
 
-pub fn refusal(visit: &Visit<'_>, refusal: &Refusal) -> Page {
-    let title = if matches!(refusal.code, Code::NotFound | Code::BookNotFound) {
+pub fn error(visit: &PageContext<'_>, error: &Error) -> Page {
+    let title = if matches!(error.code, Code::NotFound | Code::BookNotFound) {
         msg!("web-not-found")
     } else {
         msg!("web-refused")
@@ -199,7 +199,7 @@ pub fn refusal(visit: &Visit<'_>, refusal: &Refusal) -> Page {
     };
     let body = html! {
         h1 { (visit.say(title.clone())) }
-        div #outcome { (problem(visit, refusal)) }
+        div #outcome { (problem(visit, error)) }
         p { a href=(back) { "← " (visit.say(label)) } }
     };
     visit.page(None, title, body)

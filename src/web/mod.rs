@@ -25,7 +25,7 @@ use axum::middleware::map_response;
 use axum::routing::{MethodRouter, get};
 
 pub use responses::status_of;
-pub use serving::refusal_page;
+pub use serving::error_page;
 
 use crate::admission::Admission;
 use crate::library::Library;

@@ -12,15 +12,15 @@ use axum::routing::{MethodRouter, any, get, post};
 
 use super::access::{Identity, harden, is_from_elsewhere};
 use super::recent::Recent;
-use super::visit::{Outcome, Params, Upload, Visit, forged};
+use super::visit::{Outcome, PageContext, Params, Upload, forged};
 use super::{Site, as_of, layout, pages, status_of};
 use crate::admission::{self, Turn, Weight};
-use crate::library::{Caller, Code, Library, Refusal, Result};
+use crate::library::{Caller, Code, Error, Library, Result};
 use crate::msg;
 
-const LARGEST_FORM: usize = 1 << 16;
+const MAX_FORM_BYTES: usize = 1 << 16;
 
-type Handler = fn(&mut Visit<'_>) -> Result<Outcome>;
+type Handler = fn(&mut PageContext<'_>) -> Result<Outcome>;
 type Route = MethodRouter<Arc<Site>>;
 type Fields = Vec<(String, String)>;
 type Form = (Fields, Option<Upload>);
@@ -59,8 +59,8 @@ pub fn otherwise(handler: Handler) -> Route {
 }
 
 /// For a route outside the dashboard that an author opens in a browser.
-pub async fn refusal_page(library: &Library, request: &Parts, refusal: Refusal) -> Response {
-    let page = respond(&Visit::new(library, &Recent::default(), request), Err(refusal));
+pub async fn error_page(library: &Library, request: &Parts, error: Error) -> Response {
+    let page = respond(&PageContext::new(library, &Recent::default(), request), Err(error));
     harden(page).await
 }
 
@@ -85,11 +85,11 @@ async fn serve(
     let caller = caller.filter(|_| kind != Kind::Open);
     let (form, turn) = match receive(&site, &parts, body, caller, kind).await {
         Ok((form, turn)) => (Ok(form), turn),
-        Err(refusal) => (Err(refusal), None),
+        Err(error) => (Err(error), None),
     };
     let admission = Arc::clone(&site.admission);
     let (response, turn) = blocking(move || {
-        let mut visit = Visit::new(&site.library, &site.recent, &parts);
+        let mut visit = PageContext::new(&site.library, &site.recent, &parts);
         let outcome = identity.and_then(|identity| {
             visit.identity = identity;
             let (form, upload) = form?;
@@ -124,7 +124,7 @@ async fn receive(
             let admitted = site.admission.admit(caller.tenant(), weight, &parts.headers, body);
             let (bytes, turn) = admitted.await.map_err(|error| match error {
                 admission::Error::TooLarge => Code::Limit
-                    .because(msg!("web-too-large", limit = site.admission.max_body() >> 20)),
+                    .with_message(msg!("web-too-large", limit = site.admission.max_body() >> 20)),
                 other => unreadable(other),
             })?;
             (Body::from(bytes), Some(turn))
@@ -136,14 +136,19 @@ async fn receive(
             multipart(Request::from_parts(parts.clone(), body)).await?
         }
         Method::POST if !is_upload => {
-            (fields(&axum::body::to_bytes(body, LARGEST_FORM).await.map_err(unreadable)?), None)
+            (fields(&axum::body::to_bytes(body, MAX_FORM_BYTES).await.map_err(unreadable)?), None)
         }
         _ => Form::default(),
     };
     Ok((form, turn))
 }
 
-fn run(visit: &mut Visit<'_>, parts: &Parts, kind: Kind, handler: Handler) -> Result<Outcome> {
+fn run(
+    visit: &mut PageContext<'_>,
+    parts: &Parts,
+    kind: Kind,
+    handler: Handler,
+) -> Result<Outcome> {
     let is_post = parts.method == Method::POST;
     match &visit.identity {
         _ if is_post && is_from_elsewhere(&parts.headers) => Err(forged()),
@@ -156,9 +161,9 @@ fn run(visit: &mut Visit<'_>, parts: &Parts, kind: Kind, handler: Handler) -> Re
     }
 }
 
-fn respond(visit: &Visit<'_>, outcome: Result<Outcome>) -> Response {
-    let outcome = outcome.unwrap_or_else(|refusal| {
-        Outcome::Page(layout::refusal(visit, &refusal).with_status(status_of(refusal.code)))
+fn respond(visit: &PageContext<'_>, outcome: Result<Outcome>) -> Response {
+    let outcome = outcome.unwrap_or_else(|error| {
+        Outcome::Page(layout::error(visit, &error).with_status(status_of(error.code)))
     });
     if !matches!(outcome, Outcome::Page(_)) {
         visit.defer_notices(&visit.report);
@@ -178,8 +183,8 @@ fn respond(visit: &Visit<'_>, outcome: Result<Outcome>) -> Response {
     }
 }
 
-fn unreadable(cause: impl ToString) -> Refusal {
-    Code::InvalidArguments.because(msg!("web-unreadable", cause = cause.to_string()))
+fn unreadable(cause: impl ToString) -> Error {
+    Code::InvalidArguments.with_message(msg!("web-unreadable", cause = cause.to_string()))
 }
 
 fn fields(encoded: &[u8]) -> Fields {
@@ -205,7 +210,7 @@ async fn multipart(request: Request) -> Result<Form> {
         let bytes: Bytes = field.bytes().await.map_err(unreadable)?;
         match file {
             Some(name) => upload = Some(Upload { name, bytes: bytes.into() }),
-            None if fields.len() < 100 && bytes.len() < LARGEST_FORM => {
+            None if fields.len() < 100 && bytes.len() < MAX_FORM_BYTES => {
                 fields.push((name, String::from_utf8_lossy(&bytes).into_owned()))
             }
             None => return Err(unreadable(name)),

@@ -13,13 +13,13 @@ use super::layout::Tab;
 use super::links::{Link, chapter_named};
 use super::recent::Recent;
 use crate::library::{
-    Book, Caller, Code, Export, Library, Paging, Reach, Reading, Refusal, Report, Result, Role,
+    Book, CallContext, Caller, Code, Error, Export, Library, Paging, Reach, Result, Role, Snapshot,
     Target, parse_book_id,
 };
 use crate::msg;
 use crate::story::{BookId, ChapterName, vocabulary};
 use crate::text::{Argument, Digest, Language, Message};
-use crate::voice::Voice;
+use crate::voice::Localizer;
 
 vocabulary!(Theme { Auto, Light, Dark });
 vocabulary!(
@@ -105,14 +105,14 @@ pub const LANGUAGE: &str = "webnovel_language";
 pub const THEME: &str = "webnovel_theme";
 pub const SPOILERS: &str = "webnovel_spoilers";
 
-pub struct Visit<'v> {
+pub struct PageContext<'v> {
     pub library: &'v Library,
     pub recent: &'v Recent,
     pub headers: &'v HeaderMap,
     pub identity: Option<Identity>,
     pub params: Params,
     pub upload: Option<Upload>,
-    pub report: Report,
+    pub report: CallContext,
     /// Known once the book has been opened.
     pub reach: Option<Reach>,
     /// The page to come back to after signing in or changing a preference.
@@ -132,14 +132,14 @@ fn language_of(tag: &str) -> Language {
     }
 }
 
-impl<'v> Visit<'v> {
+impl<'v> PageContext<'v> {
     pub fn new(library: &'v Library, recent: &'v Recent, request: &'v Parts) -> Self {
         let headers = &request.headers;
         let accepted = headers
             .get(header::ACCEPT_LANGUAGE)
             .and_then(|own| own.to_str().ok())
             .filter(|own| *own != "*");
-        let mut report = Report::default();
+        let mut report = CallContext::default();
         report.spoilers = cookie(headers, SPOILERS).is_some();
         let uri = request
             .extensions
@@ -192,7 +192,7 @@ impl<'v> Visit<'v> {
     /// Runs a read as of the chapter that the query names.
     pub fn reading<T>(
         &mut self,
-        use_case: impl Fn(&Reading<'_, '_>) -> Result<T>,
+        use_case: impl Fn(&Snapshot<'_, '_>) -> Result<T>,
     ) -> Result<(T, Reach)> {
         self.within(|book, reach| Ok((use_case(&book.reading(reach.limit().as_ref())?)?, reach)))
     }
@@ -232,12 +232,12 @@ impl<'v> Visit<'v> {
         self.report.standing.as_ref().map_or(self.language(), |own| own.language)
     }
 
-    pub fn voice(&self) -> Voice<'_> {
-        Voice::new(self.language(), &self.report.veil)
+    pub fn localizer(&self) -> Localizer<'_> {
+        Localizer::new(self.language(), &self.report.redactor)
     }
 
     pub fn say(&self, message: impl Into<Argument>) -> String {
-        self.voice().spell(message)
+        self.localizer().spell(message)
     }
 
     pub fn say_any(&self, text: &Option<String>) -> String {
@@ -245,13 +245,13 @@ impl<'v> Visit<'v> {
     }
 
     /// The notices of `report` in words, covered with its own book's secrets.
-    pub fn notices(&self, report: &Report) -> Vec<String> {
-        let voice = Voice::new(self.language(), &report.veil);
-        report.notices.iter().map(|notice| voice.explain(notice)).collect()
+    pub fn notices(&self, report: &CallContext) -> Vec<String> {
+        let localizer = Localizer::new(self.language(), &report.redactor);
+        report.notices.iter().map(|notice| localizer.explain(notice)).collect()
     }
 
     /// For a call that ends in no page of its book: the next such page shows its notices.
-    pub fn defer_notices(&self, report: &Report) {
+    pub fn defer_notices(&self, report: &CallContext) {
         if let Some(reader) = self.reader_of(report).filter(|_| !report.notices.is_empty()) {
             self.recent.defer_notices(reader, self.notices(report));
         }
@@ -263,7 +263,7 @@ impl<'v> Visit<'v> {
     }
 
     /// Stands for this browser in the book of `report`.
-    fn reader_of(&self, report: &Report) -> Option<Digest> {
+    fn reader_of(&self, report: &CallContext) -> Option<Digest> {
         let (Identity { caller, session }, book) =
             (self.identity.as_ref()?, &report.standing.as_ref()?.id);
         Some(Digest::of(format!("{} {session:?} {book}", caller.token())))
@@ -323,11 +323,11 @@ pub fn length(words: u64, language: Language) -> Message {
     }
 }
 
-pub fn forged() -> Refusal {
-    Code::Forbidden.because(msg!("web-forged"))
+pub fn forged() -> Error {
+    Code::Forbidden.with_message(msg!("web-forged"))
 }
 
 /// A field that this page cannot do without.
 pub fn needed<'p>(field: &'p Option<String>, name: &str) -> Result<&'p str> {
-    field.as_deref().ok_or_else(|| Refusal::arguments(vec![msg!("arg-missing", path = name)]))
+    field.as_deref().ok_or_else(|| Error::arguments(vec![msg!("arg-missing", path = name)]))
 }

@@ -2,18 +2,18 @@
 
 use maud::{Markup, html};
 
-use super::visit::Visit;
-use crate::library::{Code, Finding, Paged, Quote, Refusal, Role};
+use super::visit::PageContext;
+use crate::library::{Code, Error, Finding, Paged, Quote, Role};
 use crate::msg;
 use crate::story::{ChapterName, Severity};
 use crate::text::{Message, shorten};
 
 /// Of the reason for a waiver or a decision, in characters.
-pub const LONGEST_REASON: usize = 4000;
-pub const LONGEST_QUERY: usize = 1000;
+pub const MAX_REASON_LEN: usize = 4000;
+pub const MAX_QUERY_LEN: usize = 1000;
 const MAX_OPEN_NOTICES: usize = 20;
 
-pub fn form_key(visit: &Visit<'_>) -> Markup {
+pub fn form_key(visit: &PageContext<'_>) -> Markup {
     html! {
         @if let Some(key) = visit.identity.as_ref().and_then(|own| own.form_key()) {
             input type="hidden" name="key" value=(key.as_str());
@@ -22,34 +22,34 @@ pub fn form_key(visit: &Visit<'_>) -> Markup {
 }
 
 /// What is missing, and how it comes to be there.
-pub fn empty(visit: &Visit<'_>, message: Message) -> Markup {
+pub fn empty(visit: &PageContext<'_>, message: Message) -> Markup {
     html! {
         div .empty {
-            p { (visit.voice().say(&message)) }
-            p .muted { (visit.voice().hint(&message)) }
+            p { (visit.localizer().say(&message)) }
+            p .muted { (visit.localizer().hint(&message)) }
         }
     }
 }
 
 /// The cause and the way out.
-pub fn problem(visit: &Visit<'_>, refusal: &Refusal) -> Markup {
-    let voice = visit.voice();
-    let hint = if refusal.code == Code::BookNotFound {
+pub fn problem(visit: &PageContext<'_>, error: &Error) -> Markup {
+    let localizer = visit.localizer();
+    let hint = if error.code == Code::BookNotFound {
         String::new()
     } else {
-        voice.hint(&refusal.message)
+        localizer.hint(&error.message)
     };
     html! {
         div .notice.bad role="alert" {
-            p .sentence { (voice.say(&refusal.message)) }
-            @for detail in &refusal.details { p { (voice.explain(detail)) } }
+            p .sentence { (localizer.say(&error.message)) }
+            @for detail in &error.details { p { (localizer.explain(detail)) } }
             @if !hint.is_empty() { p { (hint) } }
         }
     }
 }
 
 /// As a heading has it.
-pub fn chapter_name(visit: &Visit<'_>, name: &ChapterName) -> String {
+pub fn chapter_name(visit: &PageContext<'_>, name: &ChapterName) -> String {
     match name.number() {
         Some(0) => visit.say(msg!("web-before-story")),
         Some(number) => visit.say(msg!("web-chapter", number = number)),
@@ -57,11 +57,11 @@ pub fn chapter_name(visit: &Visit<'_>, name: &ChapterName) -> String {
     }
 }
 
-pub fn chapter_link(visit: &Visit<'_>, name: &ChapterName) -> Markup {
+pub fn chapter_link(visit: &PageContext<'_>, name: &ChapterName) -> Markup {
     html! { a .ref href=(visit.link_to_chapter(name)) { (chapter_name(visit, name)) } }
 }
 
-pub fn pager<T>(visit: &Visit<'_>, Paged { page, pages, .. }: &Paged<T>) -> Markup {
+pub fn pager<T>(visit: &PageContext<'_>, Paged { page, pages, .. }: &Paged<T>) -> Markup {
     let to = |page: usize| visit.here.clone().without("chapter").with("page", page);
     html! {
         @if *pages > 1 {
@@ -81,12 +81,12 @@ pub fn pager<T>(visit: &Visit<'_>, Paged { page, pages, .. }: &Paged<T>) -> Mark
 }
 
 /// Keeps the rest of the page's query through a form of its own.
-pub fn hidden_query(visit: &Visit<'_>, but: &str) -> Markup {
+pub fn hidden_query(visit: &PageContext<'_>, but: &str) -> Markup {
     visit.here.clone().without(but).without("page").hidden_fields()
 }
 
 /// Those beyond the first few are folded away.
-pub fn notices(visit: &Visit<'_>, all: &[String]) -> Markup {
+pub fn notices(visit: &PageContext<'_>, all: &[String]) -> Markup {
     let (first, rest) = all.split_at(all.len().min(MAX_OPEN_NOTICES));
     html! {
         @for notice in first { p .notice { (notice) } }
@@ -99,20 +99,20 @@ pub fn notices(visit: &Visit<'_>, all: &[String]) -> Markup {
     }
 }
 
-pub fn search_box(visit: &Visit<'_>, prompt: Message) -> Markup {
+pub fn search_box(visit: &PageContext<'_>, prompt: Message) -> Markup {
     let prompt = visit.say(prompt);
     html! {
         form .row role="search" {
             (hidden_query(visit, "q"))
             input type="search" name="q" value=[&visit.params.q] placeholder=(prompt)
-                aria-label=(prompt) maxlength=(LONGEST_QUERY);
+                aria-label=(prompt) maxlength=(MAX_QUERY_LEN);
             button { (visit.say(msg!("web-search"))) }
         }
     }
 }
 
 /// Links that choose what a page shows. The first is the default.
-pub fn choices(visit: &Visit<'_>, all: &[(&str, Message)]) -> Markup {
+pub fn choices(visit: &PageContext<'_>, all: &[(&str, Message)]) -> Markup {
     let chosen = visit.params.show.as_deref().or(all.first().map(|(own, _)| *own));
     html! {
         nav .choices {
@@ -128,9 +128,9 @@ pub fn choices(visit: &Visit<'_>, all: &[(&str, Message)]) -> Markup {
 }
 
 /// With both of its quotes. It can be waived where the page is its chapter's.
-pub fn finding(visit: &Visit<'_>, finding: &Finding, is_in_place: bool) -> Markup {
-    let voice = visit.voice();
-    let quote = shorten(&voice.cover(&finding.quote.whole), Quote::LONGEST);
+pub fn finding(visit: &PageContext<'_>, finding: &Finding, is_in_place: bool) -> Markup {
+    let localizer = visit.localizer();
+    let quote = shorten(&localizer.redact(&finding.quote.whole), Quote::MAX_LEN);
     let page = visit.link_to_chapter(&finding.chapter);
     html! {
         details .finding.(finding.severity.as_str()) id=(finding.id)
@@ -152,11 +152,11 @@ pub fn finding(visit: &Visit<'_>, finding: &Finding, is_in_place: bool) -> Marku
             }
             @if let Some(because) = &finding.because {
                 blockquote .because {
-                    (shorten(&visit.say(because.quote.clone()), Quote::LONGEST)) " "
+                    (shorten(&visit.say(because.quote.clone()), Quote::MAX_LEN)) " "
                     (chapter_link(visit, &because.chapter))
                 }
             }
-            p .muted { (voice.hint(&finding.message)) }
+            p .muted { (localizer.hint(&finding.message)) }
             @if is_in_place && visit.may(Role::Writer) {
                 form .row method="post"
                     action=(page.with_any("draft", visit.params.draft.then_some(true)))
@@ -164,7 +164,7 @@ pub fn finding(visit: &Visit<'_>, finding: &Finding, is_in_place: bool) -> Marku
                     (form_key(visit))
                     input type="hidden" name="finding" value=(finding.id);
                     @let prompt = visit.say(msg!("web-waive-reason"));
-                    input name="reason" required maxlength=(LONGEST_REASON) placeholder=(prompt)
+                    input name="reason" required maxlength=(MAX_REASON_LEN) placeholder=(prompt)
                         aria-label=(prompt);
                     button { (visit.say(msg!("web-waive"))) }
                 }

@@ -2,7 +2,7 @@
 
 use crate::story::{ChapterName, DocumentKey, Folders};
 
-const LONGEST_STEM: usize = 40;
+const MAX_STEM_LEN: usize = 40;
 
 /// The path of a document within its book. `chapter` and `title` name a chapter's documents.
 pub fn document_path(
@@ -84,7 +84,7 @@ pub fn file_stem(text: &str) -> String {
     let forbidden = |c: char| c.is_control() || r#"<>:"/\|?*"#.contains(c);
     let text = crate::text::one_line(&text.replace(forbidden, " "));
     let stem: String =
-        text.trim_start_matches(['.', ' ', '~', '#']).chars().take(LONGEST_STEM).collect();
+        text.trim_start_matches(['.', ' ', '~', '#']).chars().take(MAX_STEM_LEN).collect();
     let stem = stem.trim_end_matches(['.', ' ', '-']);
     let base = stem.split('.').next().unwrap_or_default().to_ascii_lowercase();
     let numbered = base.len() == 4 && (base.starts_with("com") || base.starts_with("lpt"));

@@ -22,7 +22,7 @@ pub use layout::{document_folders, document_path, file_stem};
 pub use naming::{Named, named_by};
 pub use outdated::OutdatedFile;
 pub use overrides::{LIBRARY_OVERRIDES, library_overrides};
-pub use shelf::{Located, Shelf, foreign_books, tenant_folders};
+pub use shelf::{Located, TenantDir, foreign_books, tenant_folders};
 pub use watcher::FileWatcher;
 
 use crate::durable::{self, sync_folder};
@@ -31,7 +31,7 @@ use crate::text::{Digest, decode, normalize};
 const PRIVATE: &str = ".webnovel";
 const SET_ASIDE: &str = ".webnovel/set-aside";
 /// Far above any document that the server accepts.
-const LARGEST_FILE: u64 = 8 << 20;
+const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// What a Markdown file holds.
 #[derive(Debug, PartialEq)]
@@ -86,11 +86,11 @@ impl BookFolder {
     pub fn read_bytes(&self, relative: &str) -> io::Result<Option<Vec<u8>>> {
         let path = self.inside(relative)?;
         let file = fs::symlink_metadata(&path)?;
-        if !file.is_file() || file.len() > LARGEST_FILE {
+        if !file.is_file() || file.len() > MAX_FILE_BYTES {
             return Ok(None);
         }
         let mut bytes = Vec::new();
-        fs::File::open(&path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
+        fs::File::open(&path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         Ok(Some(bytes))
     }
 

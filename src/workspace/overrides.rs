@@ -9,7 +9,7 @@ use super::{BookFolder, Content};
 pub const LIBRARY_OVERRIDES: &str = ".craft";
 const BOOK_OVERRIDES: &str = "craft";
 /// More than the guide has slices, in both languages.
-const MOST_FILES: usize = 500;
+const MAX_FILES: usize = 500;
 
 /// Each file's relative path, and its text if it has any.
 type Overrides = Vec<(String, Option<String>)>;
@@ -36,6 +36,6 @@ impl BookFolder {
             Ok(Content::Text(text)) => (path, Some(text)),
             _ => (path, None),
         };
-        files.into_iter().filter(|path| !path.ends_with('~')).take(MOST_FILES).map(read).collect()
+        files.into_iter().filter(|path| !path.ends_with('~')).take(MAX_FILES).map(read).collect()
     }
 }

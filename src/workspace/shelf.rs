@@ -23,9 +23,9 @@ pub enum Located {
     Escapes,
 }
 
-pub struct Shelf(PathBuf);
+pub struct TenantDir(PathBuf);
 
-impl Shelf {
+impl TenantDir {
     pub fn new(root: &Path, tenant: &TenantId) -> Self {
         Self(root.join(tenant.as_str()))
     }

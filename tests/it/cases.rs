@@ -5,7 +5,7 @@
 use serde_json::{Value, json};
 
 use crate::architecture::project;
-use crate::desk::Desk;
+use crate::fixture::Fixture;
 
 const CONTINUITY: [&str; 6] =
     ["absent-character", "injury", "item-holder", "knowledge-leak", "rank", "trait"];
@@ -36,20 +36,20 @@ pub fn read_cases(files: &[&str]) -> Vec<Value> {
 }
 
 /// Makes the case's book, and reviews its passage.
-pub fn review_case(desk: &Desk, case: &Value) -> Value {
-    desk.ok("init", only(case, &[], json!({ "language": case["lang"] })));
-    desk.ok("commit", only(case, &[], json!({ "chapter": 0, "deltas": case["canon"] })));
+pub fn review_case(fixture: &Fixture, case: &Value) -> Value {
+    fixture.ok("init", only(case, &[], json!({ "language": case["lang"] })));
+    fixture.ok("commit", only(case, &[], json!({ "chapter": 0, "deltas": case["canon"] })));
     if let Some(previous) = case.get("previous") {
         let chapter = json!({ "chapter": 1, "text": previous, "force": true });
-        desk.ok("commit", only(case, &["ending"], chapter));
+        fixture.ok("commit", only(case, &["ending"], chapter));
     }
-    desk.ok("review", only(case, &["text", "pov", "deltas"], json!({})))
+    fixture.ok("review", only(case, &["text", "pov", "deltas"], json!({})))
 }
 
 fn score(files: &[&str]) -> Score {
-    let (desk, mut score) = (Desk::empty(), Score::default());
+    let (fixture, mut score) = (Fixture::empty(), Score::default());
     for case in read_cases(files) {
-        let review = review_case(&desk, &case);
+        let review = review_case(&fixture, &case);
         let (rule, is_slip) = (case["rule"].as_str().unwrap(), case["expect"] == "flag");
         // A clean passage must be quiet under all six continuity rules, whose notes do not count.
         let is_continuity = rule == "all" || CONTINUITY.contains(&rule);

@@ -10,12 +10,12 @@ use webnoveld::settings::Presentation;
 use webnoveld::text::Language;
 
 use crate::architecture::project;
-use crate::desk::{Desk, assert_mentions, column, patch};
+use crate::fixture::{Fixture, assert_mentions, column, patch};
 use crate::process::ctl;
 use crate::workflow::client::segment;
 
-fn get(desk: &Desk, id: &str) -> String {
-    desk.ok("craft", json!({ "action": "get", "id": id }))["text"].as_str().unwrap().to_owned()
+fn get(fixture: &Fixture, id: &str) -> String {
+    fixture.ok("craft", json!({ "action": "get", "id": id }))["text"].as_str().unwrap().to_owned()
 }
 
 fn put(path: std::path::PathBuf, bytes: impl AsRef<[u8]>) {
@@ -25,11 +25,11 @@ fn put(path: std::path::PathBuf, bytes: impl AsRef<[u8]>) {
 
 #[test]
 fn both_languages_have_the_same_slices_and_every_reference_resolves() {
-    let desk = Desk::empty();
+    let fixture = Fixture::empty();
     let [chinese, traditional, english] = ["zh-Hans", "zh-Hant", "en"].map(|language| {
-        let check = desk.ok("craft", json!({ "action": "check", "language": language }));
+        let check = fixture.ok("craft", json!({ "action": "check", "language": language }));
         assert_eq!(check["problems"], json!([]));
-        let pages = desk.ok("craft", json!({ "language": language }))["sections"].take();
+        let pages = fixture.ok("craft", json!({ "language": language }))["sections"].take();
         pages
             .as_array()
             .unwrap()
@@ -100,21 +100,24 @@ fn every_call_in_the_docs_prompts_and_messages_fits_the_schemas() {
 
 #[test]
 fn the_guide_is_served_by_section_slice_genre_and_stage() {
-    let desk = Desk::new();
-    let section = get(&desk, "prose");
-    assert!(section.contains(&get(&desk, "prose.dialogue")));
-    assert_eq!([get(&desk, "15"), get(&desk, "[[PROSE]]")], [section.clone(), section.clone()]);
-    desk.refused("not_found", "craft", json!({ "id": "genre" }));
-    desk.ok("init", json!({ "genre": "東方玄幻" }));
+    let fixture = Fixture::new();
+    let section = get(&fixture, "prose");
+    assert!(section.contains(&get(&fixture, "prose.dialogue")));
     assert_eq!(
-        [get(&desk, "genre"), get(&desk, "仙侠")],
-        [get(&desk, "cultivation"), get(&desk, "cultivation")]
+        [get(&fixture, "15"), get(&fixture, "[[PROSE]]")],
+        [section.clone(), section.clone()]
+    );
+    fixture.refused("not_found", "craft", json!({ "id": "genre" }));
+    fixture.ok("init", json!({ "genre": "東方玄幻" }));
+    assert_eq!(
+        [get(&fixture, "genre"), get(&fixture, "仙侠")],
+        [get(&fixture, "cultivation"), get(&fixture, "cultivation")]
     );
     assert_mentions(
-        &desk.refused("not_found", "craft", json!({ "id": "prose.dialog" }))["error"],
+        &fixture.refused("not_found", "craft", json!({ "id": "prose.dialog" }))["error"],
         "prose.dialogue",
     );
-    let stage = |name| desk.ok("craft", json!({ "action": "brief", "stage": name }));
+    let stage = |name| fixture.ok("craft", json!({ "action": "brief", "stage": name }));
     assert!(stage("正文")["text"].as_str().unwrap().starts_with(&section));
     let stages = ["大纲", "部纲", "章纲", "正文", "修订"].map(|name| stage(name)["stage"].take());
     assert_eq!(stages, ["stage4", "stage4", "stage5", "stage6", "stage7"]);
@@ -123,31 +126,31 @@ fn the_guide_is_served_by_section_slice_genre_and_stage() {
 
 #[test]
 fn a_library_or_a_book_overrides_a_slice_with_a_file() {
-    let desk = Desk::new();
-    put(desk.root.path().join(".craft/debts.hook.md"), "书库的钩子。");
-    put(desk.root.path().join(".craft/debts.hook.en.md"), "The library's hook.");
-    assert!(get(&desk, "debts").contains("书库的钩子"));
+    let fixture = Fixture::new();
+    put(fixture.root.path().join(".craft/debts.hook.md"), "书库的钩子。");
+    put(fixture.root.path().join(".craft/debts.hook.en.md"), "The library's hook.");
+    assert!(get(&fixture, "debts").contains("书库的钩子"));
     let saved_on_windows = encoding_rs::GBK
         .encode(
             "## 钩子\r\n每章都停在一句对话上，不要停在风景上。\r\n\r\n见 [[debts.nothing]]。\r\n",
         )
         .0;
-    put(desk.path("craft/Debts.Hook.md"), saved_on_windows);
-    put(desk.path("craft/prose.tells.md"), "");
-    put(desk.path("craft/hooks.md"), "无处可去");
-    let brief = desk.markdown("context", json!({}));
+    put(fixture.path("craft/Debts.Hook.md"), saved_on_windows);
+    put(fixture.path("craft/prose.tells.md"), "");
+    put(fixture.path("craft/hooks.md"), "无处可去");
+    let brief = fixture.markdown("context", json!({}));
     assert!(
         brief.contains("- 每章都停在一句对话上")
             && !brief.contains("书库的钩子")
             && !brief.contains("prose.tells")
     );
-    let check = desk.ok("craft", json!({ "action": "check" }));
+    let check = fixture.ok("craft", json!({ "action": "check" }));
     assert_eq!((&check["ok"], check["problems"].as_array().unwrap().len()), (&json!(false), 2));
     assert_mentions(&check["problems"], "craft/hooks.md");
 
-    desk.ok("books", json!({ "action": "fork", "to": "copy" }));
-    let (archive, mut restored) = (desk.root.path().join("all.tar.gz"), Desk::empty());
-    ctl(desk.root.path(), &["backup", "--out", archive.to_str().unwrap()]);
+    fixture.ok("books", json!({ "action": "fork", "to": "copy" }));
+    let (archive, mut restored) = (fixture.root.path().join("all.tar.gz"), Fixture::empty());
+    ctl(fixture.root.path(), &["backup", "--out", archive.to_str().unwrap()]);
     ctl(restored.root.path(), &["restore", archive.to_str().unwrap()]);
     restored.restart();
     assert_mentions(
@@ -162,29 +165,29 @@ fn a_library_or_a_book_overrides_a_slice_with_a_file() {
 
 #[test]
 fn a_brief_carries_the_rules_that_its_chapter_needs_and_names_the_rest() {
-    let mut desk = Desk::new();
+    let mut fixture = Fixture::new();
     let carried = |brief: &Value| -> Vec<String> {
         references(&[segment(brief, "rules"), segment(brief, "craft")].concat())
             .map(str::to_owned)
             .collect()
     };
-    (1..=4).for_each(|chapter| _ = desk.commit(chapter, json!({})));
-    let plain = carried(&desk.ok("context", json!({})));
-    desk.commit(4, patch("沈砚", json!({ "condition": "右手被废" })));
-    desk.plan(5, "- 出场人物: 沈砚、船夫\n- 场景类型: 打斗");
-    let all = carried(&desk.ok("context", json!({})));
+    (1..=4).for_each(|chapter| _ = fixture.commit(chapter, json!({})));
+    let plain = carried(&fixture.ok("context", json!({})));
+    fixture.commit(4, patch("沈砚", json!({ "condition": "右手被废" })));
+    fixture.plan(5, "- 出场人物: 沈砚、船夫\n- 场景类型: 打斗");
+    let all = carried(&fixture.ok("context", json!({})));
     let added: Vec<_> = all.iter().filter(|id| !plain.contains(id)).collect();
     assert_eq!(added, ["logic.injury", "prose.action", "character.entrance"]);
 
-    desk.presenting(Presentation { rules_chars: 400, ..Presentation::default() });
-    let brief = desk.ok("context", json!({}));
+    fixture.presenting(Presentation { rules_chars: 400, ..Presentation::default() });
+    let brief = fixture.ok("context", json!({}));
     assert!([segment(&brief, "rules"), segment(&brief, "craft")].concat().chars().count() <= 400);
     let (few, fetch) = (carried(&brief), brief["omitted"][0]["fetch"].as_str().unwrap());
     assert!(few.contains(&"logic.injury".to_owned()));
     assert!(all.iter().all(|id| few.contains(id) != fetch.contains(id.as_str())), "{fetch}");
-    assert!(get(&desk, fetch.split_once("id=").unwrap().1).contains("[[viewpoint.one]]"));
+    assert!(get(&fixture, fetch.split_once("id=").unwrap().1).contains("[[viewpoint.one]]"));
 
-    desk.presenting(Presentation { rules_chars: 0, ..Presentation::default() });
-    let brief = desk.ok("context", json!({}));
+    fixture.presenting(Presentation { rules_chars: 0, ..Presentation::default() });
+    let brief = fixture.ok("context", json!({}));
     assert_eq!((carried(&brief).len(), &brief["omitted"]), (0, &json!([])));
 }

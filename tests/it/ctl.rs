@@ -3,13 +3,13 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::desk::{Desk, column};
+use crate::fixture::{Fixture, column};
 use crate::process::{Server, TOKEN, ctl, ctl_reading, webnovelctl, webnoveld};
 
 #[test]
 fn the_verbs_and_their_exit_statuses() {
-    let desk = Desk::new();
-    let root = desk.root.path();
+    let fixture = Fixture::new();
+    let root = fixture.root.path();
     let saved_on_windows = "\u{feff}{\"chapter\": 1,\r\n\"text\": \"潮来了。\"}"
         .encode_utf16()
         .flat_map(u16::to_le_bytes);
@@ -25,8 +25,11 @@ fn the_verbs_and_their_exit_statuses() {
     assert_eq!(ctl(root, &["call", "commit", r#"{"chapter": 9}"#]).1, 1);
     assert_eq!(ctl(root, &["call"]).1, 2);
 
-    std::fs::write(desk.path(".webnovel/chain/000001.jsonl"), desk.chain().replace("潮", "汐"))
-        .unwrap();
+    std::fs::write(
+        fixture.path(".webnovel/chain/000001.jsonl"),
+        fixture.chain().replace("潮", "汐"),
+    )
+    .unwrap();
     let (report, status) = ctl(root, &["doctor"]);
     assert_eq!(
         (&report["ok"], column(&report["problems"], "bookId"), status),
@@ -36,20 +39,20 @@ fn the_verbs_and_their_exit_statuses() {
 
 #[tokio::test]
 async fn a_server_stdio_and_ctl_write_one_book_at_once_and_lose_nothing() {
-    let desk = Desk::new();
-    let server = Server::start(&mut webnoveld(desk.root.path()));
+    let fixture = Fixture::new();
+    let server = Server::start(&mut webnoveld(fixture.root.path()));
     let joining =
         |name: String| json!({ "chapter": 0, "deltas": { "characters": [{ "name": name }] } });
     let shells = (0..12).map(|index| {
         let arguments = joining(format!("shell{index}")).to_string();
-        webnovelctl(desk.root.path())
+        webnovelctl(fixture.root.path())
             .args(["call", "commit", &arguments])
             .stdout(Stdio::null())
             .spawn()
             .unwrap()
     });
     let shells: Vec<_> = shells.collect();
-    let mut stdio = webnoveld(desk.root.path());
+    let mut stdio = webnoveld(fixture.root.path());
     let mut stdio = stdio
         .arg("--stdio")
         .stdin(Stdio::piped())
@@ -89,6 +92,6 @@ async fn a_server_stdio_and_ctl_write_one_book_at_once_and_lose_nothing() {
     drop(requests);
     assert!(stdio.wait().unwrap().success());
     assert!(shells.into_iter().all(|mut shell| shell.wait().unwrap().success()));
-    assert_eq!(desk.ok("query", json!({ "kind": "character" }))["total"], 38);
-    assert_eq!(desk.ok("doctor", json!({}))["ok"], true);
+    assert_eq!(fixture.ok("query", json!({ "kind": "character" }))["total"], 38);
+    assert_eq!(fixture.ok("doctor", json!({}))["ok"], true);
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, NOW, assert_mentions, column, copy, patch};
+use crate::fixture::{Fixture, NOW, assert_mentions, column, copy, patch};
 
 const CHAIN: &str = ".webnovel/chain/000001.jsonl";
 const CONFLICT: &str = ".webnovel/chain/000001.sync-conflict-20260301-101500-K7Q2M4X.jsonl";
@@ -14,8 +14,8 @@ const AT_HOME: &str = "沈砚在家门口等到了天黑。";
 const AWAY: &str = "沈砚搭夜船去了京城。";
 
 /// Two copies of a book of two chapters.
-fn copies() -> (Desk, Desk) {
-    let (mut home, away) = (Desk::new(), Desk::empty());
+fn copies() -> (Fixture, Fixture) {
+    let (mut home, away) = (Fixture::new(), Fixture::empty());
     home.commit(1, json!({}));
     home.commit(2, patch("沈砚", json!({ "location": "渡口" })));
     home.restart();
@@ -24,32 +24,32 @@ fn copies() -> (Desk, Desk) {
 }
 
 /// Each has a chapter 3 of its own.
-fn diverged() -> (Desk, Desk) {
+fn diverged() -> (Fixture, Fixture) {
     let (home, away) = copies();
     home.write(3, AT_HOME, json!({ "summary": "等人", "deltas": patch("阿禾", json!({})) }));
     away.write(3, AWAY, json!({ "deltas": patch("沈砚", json!({ "location": "京城" })) }));
     (home, away)
 }
 
-fn bring(from: &Desk, to: &Desk, files: &[&str]) {
+fn bring(from: &Fixture, to: &Fixture, files: &[&str]) {
     files.iter().for_each(|file| _ = fs::copy(from.path(file), to.path(file)).unwrap());
 }
 
 /// A chapter's committed text and its draft.
-fn texts(desk: &Desk, chapter: u32) -> [Value; 2] {
+fn texts(fixture: &Fixture, chapter: u32) -> [Value; 2] {
     let read = json!({ "action": "read", "scope": "text", "chapter": chapter, "committed": true });
-    let committed = desk.json("outline", read)["text"].take();
-    let draft = fs::read_to_string(desk.path(&format!("草稿/第{chapter:04}章.md"))).ok();
+    let committed = fixture.json("outline", read)["text"].take();
+    let draft = fs::read_to_string(fixture.path(&format!("草稿/第{chapter:04}章.md"))).ok();
     [committed, json!(draft.as_deref().map(str::trim))]
 }
 
-fn set_aside_has(desk: &Desk, words: &str) -> bool {
+fn set_aside_has(fixture: &Fixture, words: &str) -> bool {
     let mut grep = Command::new("grep");
-    grep.args(["-rqF", words]).arg(desk.path(".webnovel/set-aside")).status().unwrap().success()
+    grep.args(["-rqF", words]).arg(fixture.path(".webnovel/set-aside")).status().unwrap().success()
 }
 
-fn problems(desk: &Desk) -> Value {
-    column(&desk.ok("doctor", json!({}))["problems"], "code")
+fn problems(fixture: &Fixture) -> Value {
+    column(&fixture.ok("doctor", json!({}))["problems"], "code")
 }
 
 #[test]
@@ -126,11 +126,11 @@ fn a_conflict_copy_of_the_chain_is_named_and_offered_once() {
 fn two_machines_that_both_take_in_the_conflict_stop_writing() {
     let (home, away) = diverged();
     let exchange = || {
-        for desk in [&away, &home] {
-            fs::copy(away.path(CHAIN), desk.path(CONFLICT)).unwrap();
+        for fixture in [&away, &home] {
+            fs::copy(away.path(CHAIN), fixture.path(CONFLICT)).unwrap();
         }
         bring(&home, &away, &[CHAIN, THIRD]);
-        [&home, &away].map(|desk| (desk.ok("status", json!({})), desk.chain()).1)
+        [&home, &away].map(|fixture| (fixture.ok("status", json!({})), fixture.chain()).1)
     };
     let [first, _] = exchange();
     assert_eq!(exchange(), [first.clone(), first]);
@@ -185,7 +185,7 @@ fn a_renumbering_on_either_side_moves_no_text_into_another_chapter() {
         renumbering.revise(json!({ "action": "insert", "chapter": 1 }));
         away.write(3 + u32::from(is_fast_forward), AWAY, json!({}));
         bring(&away, &home, &[CHAIN]);
-        let all = |desk: &Desk| [1, 2, 3, 4].map(|chapter| texts(desk, chapter));
+        let all = |fixture: &Fixture| [1, 2, 3, 4].map(|chapter| texts(fixture, chapter));
         assert_eq!(all(&home), all(&away));
         assert_eq!(home.files("正文"), away.files("正文"));
     }
@@ -195,23 +195,26 @@ fn a_renumbering_on_either_side_moves_no_text_into_another_chapter() {
 fn a_git_merge_leaves_both_sides_whatever_the_rules_of_the_repository() {
     for rules in [None, Some("")] {
         let (home, away) = copies();
-        let git = |desk: &Desk, arguments: &[&str]| {
+        let git = |fixture: &Fixture, arguments: &[&str]| {
             let mut git = Command::new("git");
             git.args(["-c", "user.name=a", "-c", "user.email=a@example.com"]).args(arguments);
-            git.current_dir(desk.path("")).env("GIT_CONFIG_GLOBAL", "/dev/null").output().unwrap()
+            git.current_dir(fixture.path(""))
+                .env("GIT_CONFIG_GLOBAL", "/dev/null")
+                .output()
+                .unwrap()
         };
-        let save = |desk: &Desk| {
-            git(desk, &["add", "-A"]);
-            assert!(git(desk, &["commit", "-m", "save"]).status.success());
+        let save = |fixture: &Fixture| {
+            git(fixture, &["add", "-A"]);
+            assert!(git(fixture, &["commit", "-m", "save"]).status.success());
         };
         rules.iter().for_each(|rules| fs::write(home.path(".gitattributes"), rules).unwrap());
         git(&home, &["init"]);
         save(&home);
         copy(&home.path(".git"), &away.path(".git"));
         bring(&home, &away, &[".gitattributes"]);
-        for (desk, text) in [(&home, AT_HOME), (&away, AWAY)] {
-            desk.write(3, text, json!({}));
-            save(desk);
+        for (fixture, text) in [(&home, AT_HOME), (&away, AWAY)] {
+            fixture.write(3, text, json!({}));
+            save(fixture);
         }
         git(&home, &["pull", "--no-rebase", away.path("").to_str().unwrap()]);
         assert_eq!(home.chain().contains("\n<<<<<<<"), rules.is_some());
@@ -224,7 +227,7 @@ fn a_git_merge_leaves_both_sides_whatever_the_rules_of_the_repository() {
 #[test]
 fn another_books_chain_or_a_ruined_copy_is_kept_and_offers_nothing() {
     let (home, _) = copies();
-    let other = Desk::new();
+    let other = Fixture::new();
     other.write(1, AWAY, json!({}));
     let before = home.chain();
     for bytes in [other.chain(), "not records".to_owned()] {

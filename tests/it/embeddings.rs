@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::desk::{assert_mentions, column};
+use crate::fixture::{assert_mentions, column};
 use crate::http::call;
 use crate::process::{Server, TOKEN, ctl, token, webnoveld};
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::desk::{Desk, assert_mentions, column};
+use crate::fixture::{Fixture, assert_mentions, column};
 
 const FIRST: &str = "正文/第0001章.md";
 
@@ -16,56 +16,56 @@ fn long_text() -> String {
         .to_owned()
 }
 
-fn problems(desk: &Desk) -> serde_json::Value {
-    column(&desk.ok("doctor", json!({}))["problems"], "code")
+fn problems(fixture: &Fixture) -> serde_json::Value {
+    column(&fixture.ok("doctor", json!({}))["problems"], "code")
 }
 
 #[test]
 fn a_revert_stands_however_the_cache_is_lost_before_it_is_seen() {
     for (later_commits, rebuilds) in [(0, false), (14, false), (0, true), (14, true)] {
-        let mut desk = Desk::new();
-        desk.write(1, "雪下了一夜。", json!({}));
-        desk.write(1, "雪下了一夜。天亮了。", json!({}));
-        (0..later_commits).for_each(|index| drop(desk.commit(index + 2, json!({}))));
-        fs::write(desk.path(FIRST), "雪下了一夜。").unwrap();
+        let mut fixture = Fixture::new();
+        fixture.write(1, "雪下了一夜。", json!({}));
+        fixture.write(1, "雪下了一夜。天亮了。", json!({}));
+        (0..later_commits).for_each(|index| drop(fixture.commit(index + 2, json!({}))));
+        fs::write(fixture.path(FIRST), "雪下了一夜。").unwrap();
         if rebuilds {
-            let report = desk.ok("doctor", json!({ "action": "rebuild" }));
+            let report = fixture.ok("doctor", json!({ "action": "rebuild" }));
             assert_eq!(report["problems"], json!([]));
         } else {
-            desk.restart();
-            fs::remove_dir_all(desk.path(".webnovel/cache")).unwrap();
+            fixture.restart();
+            fs::remove_dir_all(fixture.path(".webnovel/cache")).unwrap();
         }
-        assert_eq!(desk.text(1)["text"], "雪下了一夜。");
-        assert_eq!(fs::read_to_string(desk.path(FIRST)).unwrap(), "雪下了一夜。");
+        assert_eq!(fixture.text(1)["text"], "雪下了一夜。");
+        assert_eq!(fs::read_to_string(fixture.path(FIRST)).unwrap(), "雪下了一夜。");
     }
 }
 
 #[test]
 fn an_edit_to_any_chapter_is_seen_by_the_next_search_or_brief() {
     for restarts in [false, true] {
-        let mut desk = Desk::new();
-        desk.write(1, "沈砚把铜铃埋在桂树下。", json!({}));
-        (2..=20).for_each(|chapter| drop(desk.commit(chapter, json!({}))));
-        desk.write(21, "灯塔亮了。", json!({}));
-        desk.plan(22, "沈砚挖出铜铃。");
-        assert_mentions(&desk.ok("context", json!({})), "桂树");
+        let mut fixture = Fixture::new();
+        fixture.write(1, "沈砚把铜铃埋在桂树下。", json!({}));
+        (2..=20).for_each(|chapter| drop(fixture.commit(chapter, json!({}))));
+        fixture.write(21, "灯塔亮了。", json!({}));
+        fixture.plan(22, "沈砚挖出铜铃。");
+        assert_mentions(&fixture.ok("context", json!({})), "桂树");
         if restarts {
-            desk.restart();
+            fixture.restart();
         }
         // The same length, saved in place.
-        fs::write(desk.path(FIRST), "沈砚把铜铃埋在灯塔下。\n").unwrap();
-        assert!(!desk.ok("context", json!({})).to_string().contains("桂树"));
-        fs::write(desk.path("正文/第0002章.md"), "灯塔倒了。").unwrap();
-        assert_eq!(desk.found("灯塔").as_array().unwrap().len(), 3);
+        fs::write(fixture.path(FIRST), "沈砚把铜铃埋在灯塔下。\n").unwrap();
+        assert!(!fixture.ok("context", json!({})).to_string().contains("桂树"));
+        fs::write(fixture.path("正文/第0002章.md"), "灯塔倒了。").unwrap();
+        assert_eq!(fixture.found("灯塔").as_array().unwrap().len(), 3);
     }
 }
 
 #[test]
 fn a_conflict_copy_becomes_no_document() {
-    let desk = Desk::new();
-    desk.setting("渡口", &long_text());
-    desk.write(1, "雪下了一夜。", json!({ "title": "雪" }));
-    let before = desk.chain();
+    let fixture = Fixture::new();
+    fixture.setting("渡口", &long_text());
+    fixture.write(1, "雪下了一夜。", json!({ "title": "雪" }));
+    let before = fixture.chain();
     let copies = [
         "设定集/渡口.sync-conflict-20260301-101500-K7Q2M4X.md",
         "设定集/渡口 (1).md",
@@ -74,43 +74,44 @@ fn a_conflict_copy_becomes_no_document() {
         "正文/第0001章-雪 - 副本.md",
     ];
     for copy in copies {
-        fs::write(desk.path(copy), format!("{}\n多了一句。", long_text())).unwrap();
+        fs::write(fixture.path(copy), format!("{}\n多了一句。", long_text())).unwrap();
     }
-    fs::remove_file(desk.path("正文/第0001章-雪.md")).unwrap();
-    assert_mentions(&desk.ok("status", json!({}))["notices"], copies[0]);
-    assert_eq!((desk.chain(), desk.text(1)["text"].take()), (before, json!("雪下了一夜。")));
-    assert_eq!(problems(&desk), json!(vec!["file-conflict-copy"; copies.len()]));
+    fs::remove_file(fixture.path("正文/第0001章-雪.md")).unwrap();
+    assert_mentions(&fixture.ok("status", json!({}))["notices"], copies[0]);
+    assert_eq!((fixture.chain(), fixture.text(1)["text"].take()), (before, json!("雪下了一夜。")));
+    assert_eq!(problems(&fixture), json!(vec!["file-conflict-copy"; copies.len()]));
 
-    fs::write(desk.path("设定集/渡口-北岸.md"), "北岸全是芦苇。").unwrap();
-    desk.ok("query", json!({ "kind": "setting", "name": "渡口-北岸" }));
+    fs::write(fixture.path("设定集/渡口-北岸.md"), "北岸全是芦苇。").unwrap();
+    fixture.ok("query", json!({ "kind": "setting", "name": "渡口-北岸" }));
 }
 
 #[test]
 fn a_file_with_conflict_markers_is_adopted_only_once_they_are_resolved() {
     for (file, chapter) in [(FIRST, 1), ("正文/第0002章.md", 2)] {
-        let desk = Desk::new();
-        desk.write(1, "雪下了一夜。", json!({}));
-        let (before, merged) = (desk.chain(), "<<<<<<< HEAD\n甲。\n=======\n乙。\n>>>>>>> main\n");
-        fs::write(desk.path(file), merged).unwrap();
-        assert_mentions(&desk.ok("status", json!({}))["notices"], "<<<<<<<");
-        assert_eq!(desk.chain(), before);
-        assert_eq!(fs::read_to_string(desk.path(file)).unwrap(), merged);
-        fs::write(desk.path(file), "乙。").unwrap();
-        assert_eq!(desk.text(chapter)["text"], "乙。");
+        let fixture = Fixture::new();
+        fixture.write(1, "雪下了一夜。", json!({}));
+        let (before, merged) =
+            (fixture.chain(), "<<<<<<< HEAD\n甲。\n=======\n乙。\n>>>>>>> main\n");
+        fs::write(fixture.path(file), merged).unwrap();
+        assert_mentions(&fixture.ok("status", json!({}))["notices"], "<<<<<<<");
+        assert_eq!(fixture.chain(), before);
+        assert_eq!(fs::read_to_string(fixture.path(file)).unwrap(), merged);
+        fs::write(fixture.path(file), "乙。").unwrap();
+        assert_eq!(fixture.text(chapter)["text"], "乙。");
     }
 }
 
 #[test]
 fn a_file_that_was_cut_off_is_not_adopted_and_one_that_was_cut_down_is_pointed_out() {
-    let (desk, text) = (Desk::new(), long_text());
-    desk.write(1, &text, json!({}));
+    let (fixture, text) = (Fixture::new(), long_text());
+    fixture.write(1, &text, json!({}));
     let cut_off: String = text.chars().take(41).collect();
-    fs::write(desk.path(FIRST), &cut_off).unwrap();
-    assert_eq!(desk.text(1)["text"], text);
-    assert_eq!(problems(&desk), json!(["file-cut-off"]));
+    fs::write(fixture.path(FIRST), &cut_off).unwrap();
+    assert_eq!(fixture.text(1)["text"], text);
+    assert_eq!(problems(&fixture), json!(["file-cut-off"]));
 
-    fs::write(desk.path(FIRST), format!("{cut_off}。")).unwrap();
-    assert_mentions(&desk.ok("status", json!({}))["notices"], "action=undo");
-    desk.revise(json!({ "action": "undo" }));
-    assert_eq!(desk.text(1)["text"], text);
+    fs::write(fixture.path(FIRST), format!("{cut_off}。")).unwrap();
+    assert_mentions(&fixture.ok("status", json!({}))["notices"], "action=undo");
+    fixture.revise(json!({ "action": "undo" }));
+    assert_eq!(fixture.text(1)["text"], text);
 }

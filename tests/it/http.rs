@@ -6,7 +6,7 @@ use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::desk::Desk;
+use crate::fixture::Fixture;
 use crate::process::{Server, TOKEN, webnoveld};
 
 pub fn client() -> reqwest::Client {
@@ -118,9 +118,9 @@ async fn a_page_of_an_allowed_origin_passes_its_preflight_and_can_read_replies()
 
 #[tokio::test]
 async fn a_link_ends_when_the_configured_token_is_replaced_or_unset() {
-    let desk = Desk::new();
-    desk.commit(1, json!({}));
-    let start = |token| Server::start(webnoveld(desk.root.path()).env("WEBNOVEL_TOKEN", token));
+    let fixture = Fixture::new();
+    fixture.commit(1, json!({}));
+    let start = |token| Server::start(webnoveld(fixture.root.path()).env("WEBNOVEL_TOKEN", token));
     let (reply, _) = call(&start(TOKEN), TOKEN, "transfer", json!({ "action": "export" })).await;
     let (_, secret) = reply.split_once("/download/").unwrap();
     let path = format!("/download/{}", &secret[..32]);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, patch};
+use crate::fixture::{Fixture, patch};
 use crate::http::{call, client, status};
 use crate::process::{Server, TOKEN, ctl, token, webnoveld};
 use crate::workflow::client::verdict;
@@ -91,11 +91,11 @@ pub fn calls() -> Vec<(&'static str, Value, &'static str)> {
     ]
 }
 
-fn library() -> (Desk, Server) {
-    let desk = Desk::with_canon(patch("沈砚", json!({ "location": PRIVATE })));
-    desk.ok("commit", json!({ "chapter": 1, "title": PRIVATE, "text": PRIVATE, "deltas": patch("赵烈", json!({})) }));
-    let server = Server::start(&mut webnoveld(desk.root.path()));
-    (desk, server)
+fn library() -> (Fixture, Server) {
+    let fixture = Fixture::with_canon(patch("沈砚", json!({ "location": PRIVATE })));
+    fixture.ok("commit", json!({ "chapter": 1, "title": PRIVATE, "text": PRIVATE, "deltas": patch("赵烈", json!({})) }));
+    let server = Server::start(&mut webnoveld(fixture.root.path()));
+    (fixture, server)
 }
 
 async fn on_book(server: &Server, token: &str, book: &str, tool: &str, arguments: &Value) -> Value {
@@ -110,7 +110,7 @@ async fn on_book(server: &Server, token: &str, book: &str, tool: &str, arguments
 
 #[tokio::test]
 async fn no_tool_or_action_escapes_these_tests() {
-    let (_desk, server) = library();
+    let (_fixture, server) = library();
     let request = client()
         .post(server.url("/mcp"))
         .bearer_auth(TOKEN)
@@ -138,11 +138,11 @@ async fn no_tool_or_action_escapes_these_tests() {
 
 #[tokio::test]
 async fn each_call_needs_its_role_and_is_recorded_under_its_token() {
-    let (desk, server) = library();
-    let tokens = ROLES.map(|role| token(desk.root.path(), &["--role", role]));
+    let (fixture, server) = library();
+    let tokens = ROLES.map(|role| token(fixture.root.path(), &["--role", role]));
     for (tool, arguments, needed) in calls() {
         let (before, enough) =
-            (desk.chain(), ROLES.iter().position(|role| *role == needed).unwrap());
+            (fixture.chain(), ROLES.iter().position(|role| *role == needed).unwrap());
         for weaker in &tokens[..enough] {
             assert_eq!(
                 on_book(&server, weaker, "b", tool, &arguments).await["error"]["code"],
@@ -150,13 +150,13 @@ async fn each_call_needs_its_role_and_is_recorded_under_its_token() {
                 "{tool} {arguments}"
             );
         }
-        assert_eq!(desk.chain(), before);
+        assert_eq!(fixture.chain(), before);
         assert_eq!(
             on_book(&server, &tokens[enough], "b", tool, &arguments).await["error"],
             Value::Null,
             "{tool} {arguments}"
         );
-        let added = desk.chain().replace(&before, "");
+        let added = fixture.chain().replace(&before, "");
         let signature = format!(r#""by":"{}""#, tokens[enough].split('_').nth(1).unwrap());
         assert!(
             if needed == "reader" || ["doctor", "books"].contains(&tool) {
@@ -171,14 +171,14 @@ async fn each_call_needs_its_role_and_is_recorded_under_its_token() {
 
 #[tokio::test]
 async fn a_book_out_of_reach_looks_exactly_like_a_missing_one() {
-    let (desk, server) = library();
-    let root = desk.root.path();
+    let (fixture, server) = library();
+    let root = fixture.root.path();
     ctl(root, &["tenant", "add", "other"]);
     let strangers = [
         token(root, &["--tenant", "other", "--role", "owner"]),
         token(root, &["--role", "owner", "--book", "mine"]),
     ];
-    let before = desk.chain();
+    let before = fixture.chain();
     for stranger in &strangers {
         // These make a book of the stranger's own, so they go last.
         let (inits, others): (Vec<_>, Vec<_>) =
@@ -193,14 +193,14 @@ async fn a_book_out_of_reach_looks_exactly_like_a_missing_one() {
             assert!(!there.contains(PRIVATE) && !there.contains("夜航"), "{there}");
         }
     }
-    assert_eq!(desk.chain(), before);
+    assert_eq!(fixture.chain(), before);
     assert_eq!(on_book(&server, &strangers[1], "mine", "init", &json!({})).await["created"], true);
 }
 
 #[tokio::test]
 async fn metrics_are_for_the_owner_of_the_server_alone() {
-    let (desk, server) = library();
-    let root = desk.root.path();
+    let (fixture, server) = library();
+    let root = fixture.root.path();
     ctl(root, &["tenant", "add", "other"]);
     let metrics = || client().get(server.url("/metrics"));
     assert_eq!(status(metrics()).await, 401);

@@ -5,7 +5,7 @@ use std::fs;
 
 use strum::VariantArray;
 use webnoveld::review::{GROUPS, rules};
-use webnoveld::story::Figure;
+use webnoveld::story::Threshold;
 
 use crate::architecture::project;
 
@@ -61,7 +61,7 @@ fn the_reference_is_current_and_every_figure_is_explained() {
     let pages = ["docs/rules.md", "docs/workflow.md"]
         .map(|page| fs::read_to_string(project(page)).unwrap());
     let manual = reference() + &pages.concat();
-    for figure in Figure::VARIANTS {
+    for figure in Threshold::VARIANTS {
         assert!(manual.contains(&format!("`{figure}`")), "{figure}");
         assert!(
             rules().all(|rule| rule.name.replace('-', "_") != figure.as_str()),

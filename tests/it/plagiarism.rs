@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 use webnoveld::settings::SearchServer;
 
-use crate::desk::{Desk, assert_mentions};
+use crate::fixture::{Fixture, assert_mentions};
 
 const TEXT: &str = "沈砚把半截蜡烛插进生锈的铁皮罐头。檐角那串风铃被冻成了一根冰棍。";
 
@@ -46,16 +46,16 @@ impl ServerHandler for Search {
     }
 }
 
-fn desk_searching(address: std::net::SocketAddr, timeout: Duration) -> Desk {
-    Desk::new().searching(SearchServer {
+fn fixture_searching(address: std::net::SocketAddr, timeout: Duration) -> Fixture {
+    Fixture::new().searching(SearchServer {
         url: format!("http://{address}/mcp"),
         token: Some("key".to_owned()),
         timeout,
     })
 }
 
-fn check(desk: &Desk) -> Value {
-    desk.ok("review", json!({ "text": TEXT, "plagiarism": true }))
+fn check(fixture: &Fixture) -> Value {
+    fixture.ok("review", json!({ "text": TEXT, "plagiarism": true }))
 }
 
 /// The review, and what the search server was asked.
@@ -63,7 +63,7 @@ fn check_against(answers: Answers) -> (Value, Vec<Value>) {
     let (runtime, search) = (Runtime::new().unwrap(), Search { answers, asked: Arc::default() });
     let asked = search.asked.clone();
     let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-    let desk = desk_searching(listener.local_addr().unwrap(), Duration::from_secs(30));
+    let fixture = fixture_searching(listener.local_addr().unwrap(), Duration::from_secs(30));
     let service = StreamableHttpService::new(
         move || Ok(search.clone()),
         Arc::new(LocalSessionManager::default()),
@@ -72,9 +72,9 @@ fn check_against(answers: Answers) -> (Value, Vec<Value>) {
     runtime.spawn(
         axum::serve(listener, axum::Router::new().route_service("/mcp", service)).into_future(),
     );
-    desk.ok("review", json!({ "text": TEXT }));
+    fixture.ok("review", json!({ "text": TEXT }));
     assert!(asked.lock().unwrap().is_empty(), "nothing leaves without being asked to");
-    (check(&desk), asked.lock().unwrap().clone())
+    (check(&fixture), asked.lock().unwrap().clone())
 }
 
 fn hits(review: &Value) -> Vec<&Value> {
@@ -112,7 +112,7 @@ fn a_phrase_on_a_page_is_found_and_an_echo_in_a_title_is_not() {
 #[test]
 fn a_check_that_did_not_finish_is_never_a_pass() {
     let status = |review: Value| review["plagiarism"]["status"].clone();
-    assert_eq!(status(check(&Desk::new())), "unconfigured");
+    assert_eq!(status(check(&Fixture::new())), "unconfigured");
     assert_eq!(
         status(check_against(|query| query.contains("风铃").then(|| json!([]))).0),
         "partial"
@@ -120,14 +120,15 @@ fn a_check_that_did_not_finish_is_never_a_pass() {
     assert_eq!(status(check_against(|_| None).0), "unreachable");
 
     let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let desk = desk_searching(silent.local_addr().unwrap(), Duration::from_millis(50));
-    assert_eq!(status(check(&desk)), "unreachable");
+    let fixture = fixture_searching(silent.local_addr().unwrap(), Duration::from_millis(50));
+    assert_eq!(status(check(&fixture)), "unreachable");
     assert!(
-        desk.markdown("review", json!({ "text": TEXT, "plagiarism": true }))
+        fixture
+            .markdown("review", json!({ "text": TEXT, "plagiarism": true }))
             .contains("查重没有运行")
     );
     assert_eq!(
-        status(desk.ok("review", json!({ "text": "潮。", "plagiarism": true }))),
+        status(fixture.ok("review", json!({ "text": "潮。", "plagiarism": true }))),
         "nothing_to_check"
     );
 }
@@ -135,9 +136,9 @@ fn a_check_that_did_not_finish_is_never_a_pass() {
 #[test]
 fn a_tenant_that_turns_it_off_sends_nothing() {
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let desk = desk_searching(listener.local_addr().unwrap(), Duration::from_millis(50));
-    desk.ok("books", json!({ "action": "privacy", "plagiarism": false }));
-    assert_eq!(check(&desk)["plagiarism"]["status"], "off");
+    let fixture = fixture_searching(listener.local_addr().unwrap(), Duration::from_millis(50));
+    fixture.ok("books", json!({ "action": "privacy", "plagiarism": false }));
+    assert_eq!(check(&fixture)["plagiarism"]["status"], "off");
     listener.set_nonblocking(true).unwrap();
     assert!(listener.accept().is_err());
 }

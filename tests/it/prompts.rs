@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, assert_mentions, column};
+use crate::fixture::{Fixture, assert_mentions, column};
 use crate::http::client;
 use crate::process::{Server, TOKEN, ctl, token, webnoveld};
 
@@ -16,8 +16,8 @@ pub async fn rpc(server: &Server, token: &str, method: &str, params: Value) -> V
 
 #[tokio::test]
 async fn prompts_and_skills_come_from_one_source() {
-    let desk = Desk::new();
-    let (root, server) = (desk.root.path(), Server::start(&mut webnoveld(desk.root.path())));
+    let fixture = Fixture::new();
+    let (root, server) = (fixture.root.path(), Server::start(&mut webnoveld(fixture.root.path())));
     let names =
         column(&rpc(&server, TOKEN, "prompts/list", json!({})).await["result"]["prompts"], "name");
     assert_eq!(
@@ -63,14 +63,14 @@ async fn prompts_and_skills_come_from_one_source() {
 
 #[tokio::test]
 async fn resources_are_paged_veiled_and_kept_to_their_tenant() {
-    let desk = Desk::with_canon(
+    let fixture = Fixture::with_canon(
         json!({ "secrets": [{ "fact": "城主是内奸", "hidden": true, "revealAt": 50 }] }),
     );
-    desk.commit(1, json!({}));
-    desk.ok("commit", json!({ "chapter": "番外 1/2", "text": "旧事。" }));
-    desk.setting("100% 城主", "住在江北。城主是内奸。");
-    (1..=210).for_each(|chapter| desk.plan(chapter, "过江"));
-    let (root, server) = (desk.root.path(), Server::start(&mut webnoveld(desk.root.path())));
+    fixture.commit(1, json!({}));
+    fixture.ok("commit", json!({ "chapter": "番外 1/2", "text": "旧事。" }));
+    fixture.setting("100% 城主", "住在江北。城主是内奸。");
+    (1..=210).for_each(|chapter| fixture.plan(chapter, "过江"));
+    let (root, server) = (fixture.root.path(), Server::start(&mut webnoveld(fixture.root.path())));
     let mut first = rpc(&server, TOKEN, "resources/list", json!({})).await["result"].take();
     let mut second = rpc(
         &server,

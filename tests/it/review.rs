@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, NOW, assert_mentions, column, patch};
+use crate::fixture::{Fixture, NOW, assert_mentions, column, patch};
 
 fn of_rule(reply: &Value, rule: &str) -> Vec<Value> {
     reply["findings"]
@@ -14,7 +14,7 @@ fn of_rule(reply: &Value, rule: &str) -> Vec<Value> {
         .collect()
 }
 
-impl Desk {
+impl Fixture {
     fn review(&self, rule: &str, text: &str) -> Vec<Value> {
         of_rule(&self.ok("review", json!({ "text": text })), rule)
     }
@@ -26,92 +26,92 @@ impl Desk {
 
 #[test]
 fn a_finding_quotes_the_slip_and_the_passage_that_established_the_fact() {
-    let desk = Desk::new();
+    let fixture = Fixture::new();
     let maimed = json!({ "name": "沈砚", "patch": { "condition": "右手被废" }, "evidence": "刀光落下，他的右手废了" });
-    desk.write(1, "刀光落下，他的右手废了。", json!({ "deltas": { "characters": [maimed] } }));
-    let refusal = desk.refused(
+    fixture.write(1, "刀光落下，他的右手废了。", json!({ "deltas": { "characters": [maimed] } }));
+    let error = fixture.refused(
         "gate",
         "commit",
         json!({ "chapter": 2, "text": "雨停了。沈砚右手握紧了剑。" }),
     );
-    let finding = &of_rule(&refusal, "injury")[0];
+    let finding = &of_rule(&error, "injury")[0];
     assert_eq!(finding["quote"], "沈砚右手握紧了剑。");
     assert_eq!(finding["because"], json!({ "chapter": 1, "quote": "刀光落下，他的右手废了" }));
-    assert_eq!(desk.review("injury", "沈砚退开。赵烈右手握紧了剑。"), [] as [Value; 0]);
+    assert_eq!(fixture.review("injury", "沈砚退开。赵烈右手握紧了剑。"), [] as [Value; 0]);
 
-    desk.write(
+    fixture.write(
         2,
         "雨停了。沈砚右手握紧了剑。",
         json!({ "waive": [{ "id": finding["id"], "reason": "回光返照" }] }),
     );
     assert!(
-        of_rule(&desk.write(2, "雨早停了。沈砚右手握紧了剑。", json!({})), "injury").is_empty()
+        of_rule(&fixture.write(2, "雨早停了。沈砚右手握紧了剑。", json!({})), "injury").is_empty()
     );
-    desk.ok("commit", json!({ "chapter": 2, "unwaive": [finding["id"]] }));
-    assert_eq!(desk.ok("review", json!({ "chapter": 2 }))["passed"], false);
+    fixture.ok("commit", json!({ "chapter": 2, "unwaive": [finding["id"]] }));
+    assert_eq!(fixture.ok("review", json!({ "chapter": 2 }))["passed"], false);
 }
 
 #[test]
 fn a_secret_is_noticed_under_any_name_of_the_person() {
-    let desk = Desk::with_canon(json!({
+    let fixture = Fixture::with_canon(json!({
         "characters": [{ "name": "沈砚" }, { "name": "韩无忌", "patch": { "aliases": ["城主"] } }],
         "secrets": [{ "fact": "城主是内奸", "tells": ["城主 内奸"] }, { "fact": "玉佩是钥匙", "tells": ["玉佩 钥匙"] }],
     }));
-    assert_eq!(desk.review("knowledge-leak", "沈砚说：“韩无忌是内奸。”").len(), 1);
-    assert_eq!(desk.review("knowledge-leak", "沈砚说：“城主是内奸。玉佩是钥匙。”").len(), 2);
+    assert_eq!(fixture.review("knowledge-leak", "沈砚说：“韩无忌是内奸。”").len(), 1);
+    assert_eq!(fixture.review("knowledge-leak", "沈砚说：“城主是内奸。玉佩是钥匙。”").len(), 2);
 }
 
 #[test]
 fn a_part_of_a_name_in_a_delta_is_the_same_person_and_a_homophone_is_pointed_out() {
-    let desk =
-        Desk::with_canon(json!({ "characters": [{ "name": "陆照野" }, { "name": "沈砚" }] }));
-    let reply = desk.commit(
+    let fixture =
+        Fixture::with_canon(json!({ "characters": [{ "name": "陆照野" }, { "name": "沈砚" }] }));
+    let reply = fixture.commit(
         1,
         json!({ "characters": [{ "name": "照野", "patch": { "location": "渡口" } }, { "name": "沈研" }] }),
     );
-    assert_eq!(desk.card("陆照野", NOW)["location"], "渡口");
+    assert_eq!(fixture.card("陆照野", NOW)["location"], "渡口");
     assert_mentions(&reply["notices"], "“沈砚”");
 }
 
 #[test]
 fn a_long_quote_is_not_cut_in_the_middle_of_a_hidden_secret() {
-    let desk = Desk::with_canon(json!({
+    let fixture = Fixture::with_canon(json!({
         "characters": [{ "name": "赵烈", "patch": { "status": "dead" } }],
         "secrets": [{ "fact": "沈砚其实是前朝太子的遗孤", "hidden": true, "revealAt": 80 }],
     }));
     let text = format!("赵烈说：“{}沈砚其实是前朝太子的遗孤。”", "好".repeat(184));
-    let found = desk.review("absent-character", &text);
+    let found = fixture.review("absent-character", &text);
     assert!(!found[0].to_string().contains("前朝"), "{found:?}");
 }
 
 #[test]
 fn nobody_appears_before_they_are_on_file() {
-    let desk = Desk::new();
-    desk.write(1, "周平走了进来。", json!({}));
-    desk.commit(2, json!({ "characters": [{ "name": "周平" }] }));
-    assert_eq!(desk.write(1, "周平走了进来。", json!({}))["changed"], false);
+    let fixture = Fixture::new();
+    fixture.write(1, "周平走了进来。", json!({}));
+    fixture.commit(2, json!({ "characters": [{ "name": "周平" }] }));
+    assert_eq!(fixture.write(1, "周平走了进来。", json!({}))["changed"], false);
 }
 
 #[test]
 fn an_empty_list_lifts_every_ban() {
-    let desk = Desk::new();
-    desk.set(json!({ "banned_words": ["顿时"] }));
-    assert_eq!(desk.review("banned-words", "他顿时愣住。").len(), 1);
-    desk.set(json!({ "banned_words": [] }));
-    assert_eq!(desk.review("banned-words", "他顿时愣住。").len(), 0);
+    let fixture = Fixture::new();
+    fixture.set(json!({ "banned_words": ["顿时"] }));
+    assert_eq!(fixture.review("banned-words", "他顿时愣住。").len(), 1);
+    fixture.set(json!({ "banned_words": [] }));
+    assert_eq!(fixture.review("banned-words", "他顿时愣住。").len(), 0);
 }
 
 #[test]
 fn an_earlier_chapter_is_judged_by_the_state_before_it() {
-    let desk = Desk::new();
+    let fixture = Fixture::new();
     for chapter in 1..=9 {
         let deltas =
             if chapter == 6 { patch("赵烈", json!({ "status": "dead" })) } else { json!({}) };
-        desk.commit(chapter, deltas);
+        fixture.commit(chapter, deltas);
     }
     let findings = |chapter| {
         of_rule(
-            &desk.ok("review", json!({ "chapter": chapter, "text": "赵烈说：“走。”" })),
+            &fixture.ok("review", json!({ "chapter": chapter, "text": "赵烈说：“走。”" })),
             "absent-character",
         )
         .len()
@@ -122,7 +122,7 @@ fn an_earlier_chapter_is_judged_by_the_state_before_it() {
 #[test]
 fn the_dead_may_be_mourned_and_a_longer_name_is_somebody_else() {
     let people = json!([{ "name": "王林", "patch": { "status": "dead", "excludes": ["王林记"] } }, { "name": "王林生", "patch": { "aliases": ["林生"] } }]);
-    let desk = Desk::with_canon(json!({ "characters": people }));
+    let fixture = Fixture::with_canon(json!({ "characters": people }));
     for text in [
         "王林生说：“走。”",
         "王林的儿子说：“走。”",
@@ -130,27 +130,27 @@ fn the_dead_may_be_mourned_and_a_longer_name_is_somebody_else() {
         "他梦见了旧宅。王林说：“走。”",
         "王林记开门了。",
     ] {
-        assert!(desk.review("absent-character", text).is_empty(), "{text}");
+        assert!(fixture.review("absent-character", text).is_empty(), "{text}");
     }
-    assert_eq!(desk.review("absent-character", "王林开门了。").len(), 1);
+    assert_eq!(fixture.review("absent-character", "王林开门了。").len(), 1);
 }
 
 #[test]
 fn items_are_known_by_their_terms_and_secrets_by_their_tells() {
-    let desk = Desk::with_canon(json!({
+    let fixture = Fixture::with_canon(json!({
         "characters": [{ "name": "沈砚" }, { "name": "赵烈", "patch": { "items": ["青霜剑"] } }],
         "terms": [{ "name": "青霜剑", "type": "item", "aliases": ["寒锋"] }],
         "secrets": [{ "fact": "城主是内奸", "tells": ["城主 内奸"], "knownBy": ["赵烈"], "hidden": true }],
     }));
-    assert_eq!(desk.review("item-holder", "沈砚拔出寒锋。").len(), 1);
-    let leak = desk.review("knowledge-leak", "沈砚说：“城主是内奸。”");
+    assert_eq!(fixture.review("item-holder", "沈砚拔出寒锋。").len(), 1);
+    let leak = fixture.review("knowledge-leak", "沈砚说：“城主是内奸。”");
     assert_eq!(leak[0]["severity"], "error");
     assert!(!leak[0].to_string().contains("内奸"), "a hidden secret stays hidden: {leak:?}");
 }
 
 #[test]
 fn an_offered_delta_can_be_sent_as_it_is() {
-    let desk = Desk::with_canon(json!({
+    let fixture = Fixture::with_canon(json!({
         "characters": [{ "name": "沈砚", "patch": { "realm": "筑基" } }, { "name": "赵烈", "patch": { "items": ["青霜剑"] } }],
         "world": { "powerSystem": ["筑基", "金丹"] },
     }));
@@ -163,38 +163,38 @@ fn an_offered_delta_can_be_sent_as_it_is() {
             .filter_map(|finding| finding.get("deltas").cloned())
             .collect::<Vec<_>>()
     };
-    let offered = offers(&desk.write(1, text, json!({})));
+    let offered = offers(&fixture.write(1, text, json!({})));
     assert_eq!(offered.len(), 5);
     let replies: Vec<_> = offered
         .into_iter()
-        .map(|deltas| desk.ok("commit", json!({ "chapter": 1, "deltas": deltas })))
+        .map(|deltas| fixture.ok("commit", json!({ "chapter": 1, "deltas": deltas })))
         .collect();
     assert!(offers(&replies[4]).is_empty());
-    let lead = desk.card("沈砚", NOW);
+    let lead = fixture.card("沈砚", NOW);
     assert_eq!((&lead["realm"], &lead["items"]), (&json!("金丹"), &json!(["青霜剑"])));
-    assert_eq!(desk.card("赵烈", NOW)["status"], "dead");
+    assert_eq!(fixture.card("赵烈", NOW)["status"], "dead");
 }
 
 #[test]
 fn appearances_follow_the_prose() {
-    let desk = Desk::new();
-    let last_seen = || ["沈砚", "赵烈"].map(|name| desk.card(name, NOW)["lastChapter"].clone());
+    let fixture = Fixture::new();
+    let last_seen = || ["沈砚", "赵烈"].map(|name| fixture.card(name, NOW)["lastChapter"].clone());
     let rest = "\n潮水一寸一寸地涨上石阶，渡口的灯一盏一盏灭了。";
-    desk.write(1, &format!("赵烈推开门，想起沈砚。{rest}"), json!({}));
+    fixture.write(1, &format!("赵烈推开门，想起沈砚。{rest}"), json!({}));
     assert_eq!(last_seen(), [0, 1]);
-    assert_eq!(desk.ok("commit", json!({ "chapter": 1 }))["changed"], false);
-    desk.write(1, &format!("沈砚推开门，想起赵烈。{rest}"), json!({}));
+    assert_eq!(fixture.ok("commit", json!({ "chapter": 1 }))["changed"], false);
+    fixture.write(1, &format!("沈砚推开门，想起赵烈。{rest}"), json!({}));
     assert_eq!(last_seen(), [1, 0]);
 }
 
 #[test]
 fn a_chapter_is_held_to_its_outline_and_its_length() {
-    let desk = Desk::new();
+    let fixture = Fixture::new();
     let outline = "- 出场人物: 沈砚、赵烈\n- 禁止透露: 玉佩是钥匙\n- 预估字数: 2500";
-    desk.ok("outline", json!({ "action": "write_chapter", "chapter": 1, "text": outline }));
+    fixture.ok("outline", json!({ "action": "write_chapter", "chapter": 1, "text": outline }));
     let text =
         format!("沈砚想起第12章的事。那玉佩竟是钥匙。\n{}。\n（此处补充天气）", "潮".repeat(1370));
-    let reply = desk.write(1, &text, json!({}));
+    let reply = fixture.write(1, &text, json!({}));
     let mut rules: Vec<_> = reply["findings"]
         .as_array()
         .unwrap()
@@ -207,27 +207,27 @@ fn a_chapter_is_held_to_its_outline_and_its_length() {
         ["forbidden-reveal", "length", "missing-cast", "planning-words", "planning-words"]
     );
     assert_mentions(&of_rule(&reply, "missing-cast")[0]["message"], "赵烈");
-    assert_eq!(desk.review("missing-outline", "潮。")[0]["severity"], "warning");
+    assert_eq!(fixture.review("missing-outline", "潮。")[0]["severity"], "warning");
 }
 
 #[test]
 fn length_is_counted_in_characters_or_words_whatever_the_line_ends() {
-    let desk = Desk::new();
-    let words = |text: String| desk.ok("review", json!({ "text": text }))["words"].clone();
+    let fixture = Fixture::new();
+    let words = |text: String| fixture.ok("review", json!({ "text": text }))["words"].clone();
     assert_eq!([words("潮".repeat(172)), words("潮潮 \r\n".repeat(86))], [172, 172]);
-    desk.ok("init", json!({ "language": "en" }));
+    fixture.ok("init", json!({ "language": "en" }));
     assert_eq!(words("The tide came in. ".repeat(10)), 40);
 }
 
 #[test]
 fn a_retold_ending_and_an_old_passage_are_told_apart() {
-    let desk = Desk::new();
+    let fixture = Fixture::new();
     let fog = "雾从河面上漫过来，先吞了渡口那盏昏黄的灯，再吞了岸边那排歪脖子柳树，最后连更夫的梆子声也湿透了。";
     let ending = "沈砚推开祠堂的门，供桌上的蜡烛忽然灭了。他摸出火折子吹亮，只见牌位后面伸出一只苍白的手，攥着半块玉佩。";
-    desk.write(1, fog, json!({}));
-    (2..=14).for_each(|chapter| drop(desk.commit(chapter, json!({}))));
-    desk.write(15, ending, json!({}));
-    let reply = desk.ok("review", json!({ "text": format!("{ending}\n{fog}") }));
+    fixture.write(1, fog, json!({}));
+    (2..=14).for_each(|chapter| drop(fixture.commit(chapter, json!({}))));
+    fixture.write(15, ending, json!({}));
+    let reply = fixture.ok("review", json!({ "text": format!("{ending}\n{fog}") }));
     let source = |rule| {
         column(&of_rule(&reply, rule).into(), "because")
             .as_array()
@@ -242,24 +242,24 @@ fn a_retold_ending_and_an_old_passage_are_told_apart() {
     );
     assert_eq!(reply["passed"], true);
 
-    desk.write(1, "雾散了。", json!({ "baseRevision": 1 }));
-    assert!(desk.review("reused-passage", fog).is_empty());
+    fixture.write(1, "雾散了。", json!({ "baseRevision": 1 }));
+    assert!(fixture.review("reused-passage", fog).is_empty());
 }
 
 #[test]
 fn the_ledgers_remind_and_never_block() {
-    let desk = Desk::with_canon(patch("苏晚", json!({ "role": "女主角" })));
-    desk.set(json!({ "suspense_aging": 3, "suspense_idle": 4, "unseen_mention": 4, "fire_gap": 4, "payoff_every": 3 }));
+    let fixture = Fixture::with_canon(patch("苏晚", json!({ "role": "女主角" })));
+    fixture.set(json!({ "suspense_aging": 3, "suspense_idle": 4, "unseen_mention": 4, "fire_gap": 4, "payoff_every": 3 }));
     let planted = json!([{ "name": "三年之约", "type": "cheque", "plannedPayoff": 4 }, { "name": "谁割了缆绳", "type": "suspense", "layer": "short" }]);
     let first = json!({ "foreshadowing": { "planted": planted }, "timeline": [{ "day": 9 }], "quantities": [{ "owner": "苏晚", "name": "灵石", "balance": 500 }] });
-    desk.write(1, "苏晚点了点头。", json!({ "strand": "fire", "deltas": first }));
+    fixture.write(1, "苏晚点了点头。", json!({ "strand": "fire", "deltas": first }));
     let weak = json!({ "strand": "quest", "hook": { "type": "question", "strength": "weak" } });
     (2..=4).for_each(|chapter| {
-        drop(desk.write(chapter, &format!("第{chapter}次涨潮。"), weak.clone()))
+        drop(fixture.write(chapter, &format!("第{chapter}次涨潮。"), weak.clone()))
     });
     let mut last = weak;
     last["deltas"] = json!({ "timeline": [{ "day": 8 }], "quantities": [{ "owner": "苏晚", "name": "灵石", "change": -300, "balance": 300 }] });
-    let reply = desk.write(5, "潮退了。", last);
+    let reply = fixture.write(5, "潮退了。", last);
     for rule in [
         "debt-due",
         "debt-idle",
@@ -272,7 +272,7 @@ fn the_ledgers_remind_and_never_block() {
     ] {
         assert!(!of_rule(&reply, rule).is_empty(), "{rule}");
     }
-    let romance = desk.write(6, "苏晚笑了。", json!({ "strand": "fire", "deltas": { "foreshadowing": { "paid": ["三年之约", "谁割了缆绳"] } } }));
+    let romance = fixture.write(6, "苏晚笑了。", json!({ "strand": "fire", "deltas": { "foreshadowing": { "paid": ["三年之约", "谁割了缆绳"] } } }));
     assert_eq!(
         column(&romance["findings"], "rule"),
         json!(["length", "missing-outline", "open-questions"])
@@ -281,29 +281,29 @@ fn the_ledgers_remind_and_never_block() {
 
 #[test]
 fn style_comes_in_one_pass_and_blocks_only_on_request() {
-    let desk = Desk::new();
-    desk.set(json!({ "strict_style": true, "banned_words": ["顿时", "不禁"], "length": "off", "missing-outline": "off" }));
+    let fixture = Fixture::new();
+    fixture.set(json!({ "strict_style": true, "banned_words": ["顿时", "不禁"], "length": "off", "missing-outline": "off" }));
     let text = "他顿时愣住。心里涌起一种难以言喻的酸楚。路又在哪里？";
-    let all = desk.write(1, text, json!({}));
+    let all = fixture.write(1, text, json!({}));
     assert_eq!(
         column(&all["findings"], "rule"),
         json!(["banned-words", "machine-tells", "machine-tells"])
     );
-    let fixed = desk.ok("review", json!({ "chapter": 1, "text": text.replace("顿时", "") }));
+    let fixed = fixture.ok("review", json!({ "chapter": 1, "text": text.replace("顿时", "") }));
     assert_eq!(
         column(&fixed["findings"], "id").as_array().unwrap()[..],
         column(&all["findings"], "id").as_array().unwrap()[1..]
     );
-    desk.set(json!({ "banned-words": "error" }));
-    desk.refused("gate", "commit", json!({ "chapter": 2, "text": "她不禁笑了。" }));
+    fixture.set(json!({ "banned-words": "error" }));
+    fixture.refused("gate", "commit", json!({ "chapter": 2, "text": "她不禁笑了。" }));
 }
 
 #[test]
 fn drift_is_measured_against_the_opening_chapters() {
-    let desk = Desk::new();
-    desk.set(json!({ "drift_every": 10 }));
+    let fixture = Fixture::new();
+    fixture.set(json!({ "drift_every": 10 }));
     for chapter in 1..=9 {
-        desk.write(
+        fixture.write(
             chapter,
             &if chapter <= 5 {
                 format!("潮涨{chapter}尺。船走了。")
@@ -314,29 +314,29 @@ fn drift_is_measured_against_the_opening_chapters() {
         );
     }
     assert_mentions(
-        &desk.review("style-drift", "“再等一等，天亮以前他们总会回来的。”").into(),
+        &fixture.review("style-drift", "“再等一等，天亮以前他们总会回来的。”").into(),
         "对白占比",
     );
 }
 
 #[test]
 fn a_whole_book_is_reviewed_in_groups_and_pages() {
-    let desk = Desk::new();
-    desk.ok("commit", json!({ "chapter": "楔子", "text": "赵烈说：“起。”" }));
+    let fixture = Fixture::new();
+    fixture.ok("commit", json!({ "chapter": "楔子", "text": "赵烈说：“起。”" }));
     (1..=4).for_each(|chapter| {
-        drop(desk.write(chapter, &format!("赵烈说：“第{chapter}次。”"), json!({})))
+        drop(fixture.write(chapter, &format!("赵烈说：“第{chapter}次。”"), json!({})))
     });
-    desk.ok(
+    fixture.ok(
         "commit",
         json!({ "chapter": 0, "deltas": patch("赵烈", json!({ "status": "dead" })) }),
     );
-    let all = desk.ok("review", json!({ "chapters": "all" }));
+    let all = fixture.ok("review", json!({ "chapters": "all" }));
     assert_eq!(all["rules"], json!({ "absent-character": 5, "length": 4, "missing-outline": 5 }));
     assert_eq!(of_rule(&all, "length")[0]["chapters"], json!([1, 2, 3, 4]));
-    let page = desk.ok("review", json!({ "chapters": "2-3", "maxChars": 10 }));
+    let page = fixture.ok("review", json!({ "chapters": "2-3", "maxChars": 10 }));
     assert_eq!(
         (&page["findings"][0]["chapter"], &page["cursor"], &page["total"]),
         (&json!(2), &json!(1), &json!(4))
     );
-    assert!(desk.markdown("review", json!({ "chapters": "1-4" })).contains("第 1-4 章"));
+    assert!(fixture.markdown("review", json!({ "chapters": "1-4" })).contains("第 1-4 章"));
 }

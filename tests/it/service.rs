@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::desk::{assert_mentions, column};
+use crate::fixture::{assert_mentions, column};
 use crate::process::{Server, ctl, token, webnovelctl, webnoveld};
 
 /// Stops the library's server however the test ends.

@@ -3,7 +3,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::desk::assert_mentions;
+use crate::fixture::assert_mentions;
 use crate::process::webnoveld;
 
 #[test]

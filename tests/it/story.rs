@@ -10,7 +10,7 @@ use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig
 use rmcp::{RoleClient, ServiceExt};
 use serde_json::{Value, json};
 
-use crate::desk::QUERY_KINDS;
+use crate::fixture::QUERY_KINDS;
 use crate::process::{Server, TOKEN, webnoveld};
 
 #[derive(Clone, Copy)]
@@ -141,9 +141,9 @@ async fn write(client: &Client, story: &Value) {
             assert!(brief["text"].as_str().unwrap().contains(part), "{part} is not in {brief}");
         }
         for slip in list(&chapter["slips"]) {
-            let refusal = client.json("commit", &with(&chapter["commit"], &slip["commit"])).await;
-            assert_eq!(refusal["error"]["code"], "gate", "{refusal}");
-            assert_eq!(faults(&refusal), [&slip["rule"]]);
+            let error = client.json("commit", &with(&chapter["commit"], &slip["commit"])).await;
+            assert_eq!(error["error"]["code"], "gate", "{error}");
+            assert_eq!(faults(&error), [&slip["rule"]]);
             slips += 1;
         }
         let committed = client

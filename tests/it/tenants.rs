@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use crate::desk::{Desk, assert_mentions, column};
+use crate::fixture::{Fixture, assert_mentions, column};
 use crate::http::{call, client, ping, status};
 use crate::process::{Server, ctl, token, webnoveld};
 
 #[tokio::test]
 async fn a_token_ends_when_it_is_revoked_expires_or_loses_its_tenant() {
-    let desk = Desk::new();
-    let root = desk.root.path();
+    let fixture = Fixture::new();
+    let root = fixture.root.path();
     let server = Server::start(&mut webnoveld(root));
     assert_eq!(ctl(root, &["token", "create", "--tenant", "other"]).1, 1);
     ctl(root, &["tenant", "add", "other"]);
@@ -44,32 +44,35 @@ async fn a_token_ends_when_it_is_revoked_expires_or_loses_its_tenant() {
 
 #[test]
 fn a_request_that_outlives_its_token_does_nothing() {
-    let mut desk = Desk::empty();
-    desk.caller = desk.token(webnoveld::library::Role::Writer);
-    desk.library().accounts().revoke(desk.caller.token()).unwrap();
-    desk.refused("forbidden", "init", json!({ "bookId": "b" }));
-    assert!(!desk.path("").exists());
+    let mut fixture = Fixture::empty();
+    fixture.caller = fixture.token(webnoveld::library::Role::Writer);
+    fixture.library().accounts().revoke(fixture.caller.token()).unwrap();
+    fixture.refused("forbidden", "init", json!({ "bookId": "b" }));
+    assert!(!fixture.path("").exists());
 }
 
 #[test]
 fn limits_are_refused_clearly_and_can_be_lifted() {
-    let desk = Desk::new();
+    let fixture = Fixture::new();
     let set = |limit, value| {
-        assert_eq!(ctl(desk.root.path(), &["tenant", "add", "default", limit, value]).1, 0)
+        assert_eq!(ctl(fixture.root.path(), &["tenant", "add", "default", limit, value]).1, 0)
     };
     set("--max-disk", "40KiB");
     let long = json!({ "chapter": 1, "text": "雪".repeat(10_000) });
-    assert_mentions(&desk.refused("limit", "commit", long.clone()), "--max-disk");
-    desk.commit(1, json!({}));
+    assert_mentions(&fixture.refused("limit", "commit", long.clone()), "--max-disk");
+    fixture.commit(1, json!({}));
     set("--max-books", "1");
-    assert_mentions(&desk.refused("limit", "init", json!({ "bookId": "second" })), "--max-books");
+    assert_mentions(
+        &fixture.refused("limit", "init", json!({ "bookId": "second" })),
+        "--max-books",
+    );
     set("--max-disk", "0");
-    desk.ok("outline", json!({ "action": "write_text", "chapter": 2, "text": long["text"] }));
+    fixture.ok("outline", json!({ "action": "write_text", "chapter": 2, "text": long["text"] }));
 
     set("--max-rate", "1");
-    desk.ok("status", json!({}));
-    desk.refused("limit", "status", json!({}));
-    let calls = ctl(desk.root.path(), &["logs", "--calls", "-n", "2"]).0["calls"].take();
+    fixture.ok("status", json!({}));
+    fixture.refused("limit", "status", json!({}));
+    let calls = ctl(fixture.root.path(), &["logs", "--calls", "-n", "2"]).0["calls"].take();
     assert_eq!(
         (column(&calls, "outcome"), column(&calls, "token")),
         (json!(["ok", "limit"]), json!(["test", "test"]))
@@ -78,16 +81,16 @@ fn limits_are_refused_clearly_and_can_be_lifted() {
 
 #[test]
 fn clean_needs_force_for_prose_and_deletes_nothing() {
-    let desk = Desk::new();
-    let root = desk.root.path();
-    desk.ok("outline", json!({ "action": "write_text", "chapter": 1, "text": "只是草稿。" }));
-    desk.ok("init", json!({ "bookId": "empty" }));
+    let fixture = Fixture::new();
+    let root = fixture.root.path();
+    fixture.ok("outline", json!({ "action": "write_text", "chapter": 1, "text": "只是草稿。" }));
+    fixture.ok("init", json!({ "bookId": "empty" }));
     let (report, status) = ctl(root, &["clean", "b", "empty", "../other"]);
     assert_eq!((column(&report["removed"], "bookId"), status), (json!(["empty"]), 1));
     let trash = ctl(root, &["clean", "--force", "b"]).0["removed"][0]["trash"].take();
-    desk.refused("book_not_found", "status", json!({ "bookId": "b" }));
-    std::fs::rename(trash.as_str().unwrap(), desk.path("")).unwrap();
-    assert_eq!(desk.text(1)["text"], "只是草稿。");
+    fixture.refused("book_not_found", "status", json!({ "bookId": "b" }));
+    std::fs::rename(trash.as_str().unwrap(), fixture.path("")).unwrap();
+    assert_eq!(fixture.text(1)["text"], "只是草稿。");
 }
 
 #[tokio::test]

@@ -83,7 +83,7 @@ fn play(
     for Call { tool, mut arguments } in script.call {
         arguments.insert("bookId".to_owned(), json!(book));
         let answer = toolbox.call(caller, &tool, arguments, None);
-        if answer.refusal.is_some() {
+        if answer.error.is_some() {
             return Err(answer.text);
         }
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::recovery::{CACHE_FILE, Cache, damaged, newer};
-use super::{Code, Library, Refusal, Result};
+use super::{Code, Error, Library, Result};
 use crate::accounts::Accounts;
 use crate::chain::{Chain, Damage, Fault, Step};
 use crate::story::TenantId;
@@ -28,7 +28,7 @@ pub struct BackedUp {
     /// Links, which are never followed, and what is no part of a library.
     pub skipped: Vec<String>,
     /// Held, with a chain that does not verify.
-    pub damaged: Vec<(String, Refusal)>,
+    pub damaged: Vec<(String, Error)>,
     pub unread: Vec<Omission>,
 }
 
@@ -47,7 +47,7 @@ impl From<Unread> for Omission {
 
 /// A book's chain, compared with its cache.
 struct Verified {
-    damage: Option<Refusal>,
+    damage: Option<Error>,
     /// Whether the cache has an entry that the chain does not give.
     is_cache_ahead: bool,
 }
@@ -95,8 +95,8 @@ fn add(archive: &mut Archive, holding: &Holding, report: &mut BackedUp) -> Resul
     let is_served = holding.served_as().is_some();
     let _lock = match book.as_ref().filter(|_| is_served).map(super::lock).transpose() {
         Ok(lock) => lock,
-        Err(refusal) => {
-            let is_busy = refusal.code == Code::Busy;
+        Err(error) => {
+            let is_busy = error.code == Code::Busy;
             let cause = if is_busy { "it stayed in use" } else { "it cannot be locked" };
             report.unread.push(Omission { name, cause: cause.to_owned() });
             return Ok(());
@@ -117,8 +117,8 @@ fn add(archive: &mut Archive, holding: &Holding, report: &mut BackedUp) -> Resul
             && Chain::at(folder.chain()).separate_histories()?;
         if was_merged { verify(&folder, cache.as_ref()) } else { Ok(verified) }
     });
-    let verified = verified
-        .unwrap_or_else(|refusal| Verified { damage: Some(refusal), is_cache_ahead: false });
+    let verified =
+        verified.unwrap_or_else(|error| Verified { damage: Some(error), is_cache_ahead: false });
     archive.add_holding(holding)?;
     // The cache may be the only sound copy of some entries, and repair draws on it.
     if verified.damage.is_some() || verified.is_cache_ahead {

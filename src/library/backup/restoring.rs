@@ -30,7 +30,7 @@ impl Library {
         let staging =
             tempfile::Builder::new().prefix("restore-").tempdir_in(self.private_folder())?;
         unpack(path, staging.path(), |_| true).map_err(|error| {
-            Code::Damaged.because(msg!("backup-unusable", cause = error.to_string()))
+            Code::Damaged.with_message(msg!("backup-unusable", cause = error.to_string()))
         })?;
         let mut report = Restored {
             tokens: self.accounts.add_missing_from(&staging.path().join(Self::PRIVATE))?,

@@ -6,7 +6,7 @@ use crate::library::describe::some_of;
 use crate::msg;
 use crate::text::Message;
 
-const MOST_UNCHECKED: u32 = 20;
+const MAX_UNCHECKED: u32 = 20;
 
 impl Assignment<'_> {
     pub(super) fn blockers(&self, has_outline: bool, stage: &Stage) -> Result<Vec<Message>> {
@@ -31,11 +31,13 @@ impl Assignment<'_> {
     /// The chapters up to this one that a change elsewhere, or by hand, has left in doubt.
     fn unsettled(&self) -> Result<Option<Message>> {
         let (db, options) = (self.db(), &self.book().meta.options);
-        let concerns = db.concerns()?.into_iter();
-        let concerns = concerns.filter(|concern| !options.is_off(&concern.rule));
+        let open_findings = db.open_findings()?.into_iter();
+        let open_findings =
+            open_findings.filter(|open_finding| !options.is_off(&open_finding.rule));
         let edited =
-            db.unreviewed(MOST_UNCHECKED)?.into_iter().filter_map(|text| text.key.chapter());
-        let mut ids: Vec<_> = concerns.map(|concern| concern.chapter).chain(edited).collect();
+            db.unreviewed(MAX_UNCHECKED)?.into_iter().filter_map(|text| text.key.chapter());
+        let mut ids: Vec<_> =
+            open_findings.map(|open_finding| open_finding.chapter).chain(edited).collect();
         ids.sort_unstable();
         ids.dedup();
         let mut slots = Vec::new();

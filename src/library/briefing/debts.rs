@@ -4,12 +4,12 @@ use super::Assignment;
 use crate::library::{DebtView, Result};
 use crate::prose::{Locator, Span};
 use crate::search::{Analyzer, Query, around, excerpt};
-use crate::story::{DocumentKey, EntityId, Figure};
+use crate::story::{DocumentKey, EntityId, Threshold};
 
-const MOST_DEBTS: usize = 10;
-const MOST_ALSO_DUE: usize = 12;
-const MOST_COMING: usize = 5;
-const MOST_PASSAGES: usize = 5;
+const MAX_DEBTS: usize = 10;
+const MAX_ALSO_DUE: usize = 12;
+const MAX_COMING: usize = 5;
+const MAX_PASSAGES: usize = 5;
 /// Bytes on each side of the evidence, well beyond what is shown.
 const NEARBY: usize = 1200;
 
@@ -32,7 +32,7 @@ impl Assignment<'_> {
     /// Those that the outline speaks of, then those due nearest to this chapter: old, abandoned
     /// ones must not hide what is due today.
     pub(super) fn debts(&self, touched: &[EntityId]) -> Result<Debts> {
-        let horizon = self.number + self.book().meta.options.figure(Figure::DueSoon);
+        let horizon = self.number + self.book().meta.options.figure(Threshold::DueSoon);
         let (mut open, later): (Vec<_>, Vec<_>) =
             self.open_debts.iter().copied().partition(|(id, due)| {
                 touched.contains(id) || due.is_some_and(|due| due <= horizon)
@@ -42,9 +42,9 @@ impl Assignment<'_> {
             (distance > 0 && !touched.contains(id), distance)
         });
         let mut listed: Vec<Due> = Vec::new();
-        for (id, _) in open.iter().take(MOST_DEBTS) {
+        for (id, _) in open.iter().take(MAX_DEBTS) {
             for debt in self.reading.debt_views(Some(*id))? {
-                let passage = (listed.len() < MOST_PASSAGES).then(|| self.planting(&debt));
+                let passage = (listed.len() < MAX_PASSAGES).then(|| self.planting(&debt));
                 let mut passage = passage.transpose()?.flatten();
                 passage
                     .take_if(|own| listed.iter().any(|other| other.passage.as_ref() == Some(own)));
@@ -54,8 +54,8 @@ impl Assignment<'_> {
         let names = |debts: &[(EntityId, _)], most| -> Result<Vec<String>> {
             debts.iter().take(most).map(|(id, _)| Ok(self.db().name(*id)?)).collect()
         };
-        let also_due = names(open.get(MOST_DEBTS..).unwrap_or_default(), MOST_ALSO_DUE)?;
-        let coming = names(&later, if also_due.is_empty() { MOST_COMING } else { 0 })?;
+        let also_due = names(open.get(MAX_DEBTS..).unwrap_or_default(), MAX_ALSO_DUE)?;
+        let coming = names(&later, if also_due.is_empty() { MAX_COMING } else { 0 })?;
         let others_open = self.open_debts.len() - listed.len() - also_due.len() - coming.len();
         Ok(Debts { listed, also_due, coming, others_open })
     }
@@ -65,17 +65,17 @@ impl Assignment<'_> {
         let chapter = debt.planted_chapter.as_ref().map(|name| self.db().chapter(name));
         let Some(chapter) = chapter.transpose()?.flatten() else { return Ok(None) };
         let text = self.db().text(&DocumentKey::Text(chapter.slot.id))?.unwrap_or_default();
-        let (veil, language) = (&self.reading.veil, self.book().meta.language);
+        let (redactor, language) = (&self.reading.redactor, self.book().meta.language);
         if let Some(quote) = &debt.evidence {
             let Some(Span { start: at, .. }) = Locator::new(&text).find(quote) else {
                 return Ok(None);
             };
             let start = text.floor_char_boundary(at.saturating_sub(NEARBY));
             let nearby =
-                veil.cover(&text[start..text.floor_char_boundary(at + quote.len() + NEARBY)]);
+                redactor.redact(&text[start..text.floor_char_boundary(at + quote.len() + NEARBY)]);
             return Ok(Locator::new(&nearby).find(quote).map(|span| around(&nearby, span)));
         }
         let query = Query::read(&debt.name, Analyzer { exact_script: false }, language, &[], &[]);
-        Ok(excerpt(&veil.cover(&text), &query.strict()))
+        Ok(excerpt(&redactor.redact(&text), &query.strict()))
     }
 }

@@ -9,8 +9,8 @@ use crate::story::{Canon, EntityId};
 /// How many of the things that they last learned, and last were said not to know.
 const OF_VIEWPOINT: u32 = 5;
 const OF_OTHERS: u32 = 2;
-const MOST_OTHERS: usize = 5;
-const MOST_DATED: usize = 16;
+const MAX_OTHERS: usize = 5;
+const MAX_DATED: usize = 16;
 
 #[derive(Default)]
 pub struct Knowledge {
@@ -31,10 +31,10 @@ impl Assignment<'_> {
         let (db, at) = (self.db(), self.reading.at);
         let mut secrets = touched.to_vec();
         let mut dated = db.secrets_due_from(self.number, at)?;
-        dated.retain(|id| !self.reading.veil.hides(*id));
-        let is_cut = dated.len() > MOST_DATED;
-        secrets.extend(dated.into_iter().take(MOST_DATED));
-        for (place, &who) in stage.ids.iter().enumerate().take(1 + MOST_OTHERS) {
+        dated.retain(|id| !self.reading.redactor.hides(*id));
+        let is_cut = dated.len() > MAX_DATED;
+        secrets.extend(dated.into_iter().take(MAX_DATED));
+        for (place, &who) in stage.ids.iter().enumerate().take(1 + MAX_OTHERS) {
             let limit = if place == 0 { OF_VIEWPOINT } else { OF_OTHERS };
             let latest = Canon::fold(db.knowledge_facts(who, at, limit)?);
             secrets.extend(latest.secrets_of(who, false).into_iter().rev());
@@ -42,7 +42,8 @@ impl Assignment<'_> {
         }
         let (mut knowledge, mut seen) =
             (Knowledge { is_cut, ..Knowledge::default() }, HashSet::new());
-        for id in secrets.into_iter().filter(|id| seen.insert(*id) && !self.reading.veil.hides(*id))
+        for id in
+            secrets.into_iter().filter(|id| seen.insert(*id) && !self.reading.redactor.hides(*id))
         {
             let (canon, fact) = (Canon::fold(db.secret_facts(Some(id), at)?), db.name(id)?);
             match canon.secrets.get(&id).and_then(|secret| secret.reveal_at) {

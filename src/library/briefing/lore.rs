@@ -9,9 +9,9 @@ use crate::prose::{Meaning, Span};
 use crate::story::{EntityKind, List};
 use crate::text::Message;
 
-const MOST_RULES: u32 = 12;
+const MAX_RULES: u32 = 12;
 /// Of items and of terms. An outline that names more is a list, and not a scene.
-const MOST_THINGS: usize = 40;
+const MAX_THINGS: usize = 40;
 
 pub struct Lore {
     pub power_system: Vec<String>,
@@ -28,9 +28,9 @@ pub struct Lore {
 impl Assignment<'_> {
     /// `related` are the passages of settings that share rare words with the outline.
     pub(super) fn lore(&self, stage: &Stage, related: &[(String, Span)]) -> Result<Lore> {
-        let mut rules = self.db().world_rules(self.reading.at, MOST_RULES + 1)?;
-        let has_more_rules = rules.len() > MOST_RULES as usize;
-        rules.truncate(MOST_RULES as usize);
+        let mut rules = self.db().world_rules(self.reading.at, MAX_RULES + 1)?;
+        let has_more_rules = rules.len() > MAX_RULES as usize;
+        rules.truncate(MAX_RULES as usize);
         let (sections, cut_setting) = self.sections(stage, related)?;
         Ok(Lore {
             power_system: self.roster.world.power_system.clone(),
@@ -50,7 +50,7 @@ impl Assignment<'_> {
             _ => None,
         });
         let mut holders = Vec::new();
-        for item in items.collect::<BTreeSet<_>>().into_iter().take(MOST_THINGS) {
+        for item in items.collect::<BTreeSet<_>>().into_iter().take(MAX_THINGS) {
             for who in db.last_taker(item, at)?.into_iter().filter(|who| !stage.ids.contains(who)) {
                 let card = db.card(who, at)?.filter(|card| card.has(List::Items, item));
                 if let Some(since) = card.as_ref().and_then(|card| card.gained(item)) {
@@ -74,7 +74,7 @@ impl Assignment<'_> {
             }
         }
         let mut terms = Vec::new();
-        for id in ids.into_iter().take(MOST_THINGS) {
+        for id in ids.into_iter().take(MAX_THINGS) {
             terms.extend(self.reading.term_views(Some(id))?);
         }
         terms.retain(|term| term.note.is_some());

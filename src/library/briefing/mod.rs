@@ -18,7 +18,7 @@ use knowledge::Knowledge;
 use stage::Stage;
 
 use super::status::waiting_draft;
-use super::{Book, ChapterView, Code, Reading, Result, Veil};
+use super::{Book, ChapterView, Code, Redactor, Result, Snapshot};
 use crate::craft::Occasion;
 use crate::msg;
 use crate::projection::{Chapter, Projection};
@@ -31,7 +31,7 @@ use crate::text::{Argument, Digest, Language, Message, Sketch};
 
 const RECENT_CHAPTERS: u32 = 9;
 /// The outline itself has any more.
-const MOST_FORBIDDEN: usize = 50;
+const MAX_FORBIDDEN: usize = 50;
 
 pub struct Briefing {
     pub meta: BookMeta,
@@ -70,7 +70,7 @@ pub struct Extract {
 
 /// The chapter that is to be written, as each part of its brief sees it.
 struct Assignment<'s> {
-    reading: &'s Reading<'s, 's>,
+    reading: &'s Snapshot<'s, 's>,
     chapter: &'s Chapter,
     number: u32,
     /// The outline's substance, without the sentences that give a hidden secret away.
@@ -93,7 +93,7 @@ impl Book<'_> {
         let place = self.place(&name)?;
         let (chapter, slot) = (&place.chapter, &place.chapter.slot);
         if slot.is_canon() {
-            return Err(Code::InvalidArguments.because(msg!("canon-has-no-text")));
+            return Err(Code::InvalidArguments.with_message(msg!("canon-has-no-text")));
         }
         let (number, at) = (self.number_of(slot)?, slot.position.before());
         self.look_from(number);
@@ -113,7 +113,7 @@ impl Book<'_> {
         let (reading, language) = (self.reading_at(at)?, self.meta.language);
         let written = outline.map(|document| document.text);
         let (forbidden, outline) =
-            written.map(|text| covered(&text, &reading.veil, language)).unzip();
+            written.map(|text| covered(&text, &reading.redactor, language)).unzip();
         let scene = SceneContract::read(outline.as_deref().unwrap_or_default(), language);
         let contract = &scene.checked;
         let about = Contract::substance(outline.as_deref().unwrap_or_default(), language);
@@ -185,12 +185,13 @@ impl Book<'_> {
 }
 
 /// What an outline forbids, and the outline. A hidden secret among the bans takes no other with it.
-fn covered(outline: &str, veil: &Veil, language: Language) -> (Vec<String>, String) {
-    let entries = Contract::read(outline, language).forbidden.into_iter().take(MOST_FORBIDDEN);
-    let (open, hidden): (Vec<_>, Vec<_>) = entries.partition(|entry| veil.cover(entry) == *entry);
+fn covered(outline: &str, redactor: &Redactor, language: Language) -> (Vec<String>, String) {
+    let entries = Contract::read(outline, language).forbidden.into_iter().take(MAX_FORBIDDEN);
+    let (open, hidden): (Vec<_>, Vec<_>) =
+        entries.partition(|entry| redactor.redact(entry) == *entry);
     let outline =
-        hidden.iter().fold(outline.to_owned(), |text, entry| text.replace(entry, Veil::MARK));
-    (open.into_iter().map(str::to_owned).collect(), veil.cover(&outline).into_owned())
+        hidden.iter().fold(outline.to_owned(), |text, entry| text.replace(entry, Redactor::MARK));
+    (open.into_iter().map(str::to_owned).collect(), redactor.redact(&outline).into_owned())
 }
 
 impl Assignment<'_> {
@@ -208,7 +209,7 @@ impl Assignment<'_> {
         let has_summary = self.recent.first().is_some_and(|last| last.head.summary.is_some());
         let length = if has_summary { usual } else { usual * 2 };
         // Covered before it is cut, since half a sentence may not be known for what it is.
-        let covered = self.reading.veil.cover(ending(self.previous_text, length * 3));
+        let covered = self.reading.redactor.redact(ending(self.previous_text, length * 3));
         ending(&covered, length).to_owned()
     }
 }

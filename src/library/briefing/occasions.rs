@@ -5,7 +5,7 @@ use super::{Assignment, Knowledge, Stage};
 use crate::craft::Occasion;
 use crate::library::Result;
 use crate::prose::{Pattern, SceneContract};
-use crate::story::{Figure, Tier, Turn};
+use crate::story::{Threshold, Tier, Turn};
 
 const FIRST_CHAPTERS: u32 = 3;
 
@@ -27,7 +27,7 @@ impl Assignment<'_> {
         let mut due = debts.listed.iter().filter_map(|due| due.debt.planned_payoff);
         let mut last_seen =
             stage.cast.iter().filter_map(|card| card.last_chapter.as_ref()?.number());
-        let long = meta.options.figure(Figure::UnseenMention);
+        let long = meta.options.figure(Threshold::UnseenMention);
         let found = [
             (Occasion::FirstChapters, self.number <= FIRST_CHAPTERS),
             (Occasion::Reveal, !knowledge.to_reveal.is_empty()),

@@ -4,12 +4,14 @@ use super::{Assignment, Extract};
 use crate::library::Result;
 use crate::msg;
 use crate::prose::plans_for;
-use crate::story::{Board, ChapterRange, Division, DocumentKey, Figure, HookStrength, Tier, Turn};
+use crate::story::{
+    Board, ChapterRange, Division, DocumentKey, HookStrength, Threshold, Tier, Turn,
+};
 use crate::text::{Argument, Message};
 
-const MOST_BOARD_LINES: usize = 12;
+const MAX_BOARD_LINES: usize = 12;
 /// Of each tier.
-const MOST_SUMMARIES: usize = 6;
+const MAX_SUMMARIES: usize = 6;
 
 impl Assignment<'_> {
     pub(super) fn plan(&self) -> Result<Vec<Message>> {
@@ -28,7 +30,7 @@ impl Assignment<'_> {
         let last_payoff = self.db().last_payoff(self.reading.at)?;
         if let Some(last) = last_payoff.map(|at| self.db().last_number(at)).transpose()? {
             let count = self.reading.number.saturating_sub(last);
-            let is_late = count >= self.book().meta.options.figure(Figure::PayoffEvery);
+            let is_late = count >= self.book().meta.options.figure(Threshold::PayoffEvery);
             plan.extend(is_late.then(|| msg!("brief-payoff-due", count = count)));
         }
         Ok(plan)
@@ -48,9 +50,9 @@ impl Assignment<'_> {
             lines.extend(place_on(&board, self.number, range));
             let outline =
                 self.db().text(&DocumentKey::Volume(division.number))?.unwrap_or_default();
-            let own = plans_for(&outline, self.number).into_iter().take(MOST_BOARD_LINES);
+            let own = plans_for(&outline, self.number).into_iter().take(MAX_BOARD_LINES);
             lines.extend(own.map(|line| msg!("brief-board", line = line)));
-        } else if left < self.book().meta.options.figure(Figure::PartCountdown) {
+        } else if left < self.book().meta.options.figure(Threshold::PartCountdown) {
             lines.push(msg!("todo-countdown", number = division.number, left = left + 1));
         }
         // A hook says how its division ends, which is a plan for a later chapter until then.
@@ -61,7 +63,7 @@ impl Assignment<'_> {
 
     /// Given one chapter before the gate would remark on it.
     fn hook_advice(&self) -> Option<Message> {
-        let count = self.book().meta.options.figure(Figure::HookRunLength).max(3) as usize - 1;
+        let count = self.book().meta.options.figure(Threshold::HookRunLength).max(3) as usize - 1;
         let hooks = self.recent.get(..count)?.iter().map(|chapter| chapter.head.hook.as_ref());
         let hooks: Vec<_> = hooks.collect::<Option<_>>()?;
         let kind = hooks.first()?.kind;
@@ -77,7 +79,7 @@ impl Assignment<'_> {
         for tier in [Tier::Volume, Tier::Part] {
             let divisions = self.db().divisions(tier)?.into_iter().rev();
             let over = divisions.filter(|division| division.is_over_by(self.reading.number));
-            for key in over.take(MOST_SUMMARIES).map(|division| division.summary_key()) {
+            for key in over.take(MAX_SUMMARIES).map(|division| division.summary_key()) {
                 if let Some(text) = self.db().text(&key)? {
                     summaries.push(Extract { label: self.book().label(&key)?.into(), text });
                 }

@@ -4,20 +4,20 @@ use foldhash::HashSet;
 
 use super::debts::Debts;
 use super::{Assignment, Extract};
-use crate::library::{Result, Veil};
+use crate::library::{Redactor, Result};
 use crate::prose::{Span, is_style_guide, sentences};
 use crate::search::{Query, Related, Standard, around, excerpt};
 use crate::story::{DocumentKey, EntityId, SourceKey};
 use crate::text::Message;
 
-const MOST_PASSAGES: usize = 4;
+const MAX_PASSAGES: usize = 4;
 /// Of those, the ones that rest on a single word, used once.
-const MOST_DOUBTFUL: usize = 2;
+const MAX_DOUBTFUL: usize = 2;
 const SURE: f32 = 1.2;
 /// Besides those, when there are embeddings.
-const MOST_BY_MEANING: usize = 2;
-const MOST_SECTIONS: usize = 4;
-const MOST_ENTRIES: usize = 5;
+const MAX_BY_MEANING: usize = 2;
+const MAX_SECTIONS: usize = 4;
+const MAX_ENTRIES: usize = 5;
 
 /// One very rare word is enough: that is how a thing from long ago comes back.
 const PROSE: Standard = Standard { rarity: 0.4, total: 0.85, counts_people: true, is_varied: true };
@@ -47,7 +47,7 @@ impl Assignment<'_> {
         let index = &searchable.index;
         let view = index.view(|key, position| match key {
             SourceKey::Document(DocumentKey::Setting(name)) => !is_style_guide(name, language),
-            SourceKey::Secret(id) => position <= at && !self.reading.veil.hides(*id),
+            SourceKey::Secret(id) => position <= at && !self.reading.redactor.hides(*id),
             SourceKey::Document(DocumentKey::Text(_)) | SourceKey::Debt(_) => position <= at,
             _ => false,
         });
@@ -60,9 +60,9 @@ impl Assignment<'_> {
         let mut recall = Recall::default();
         // Twice as many, since some are in the brief already or may not be shown.
         let mut doubtful = 0;
-        for Related { key, span, score, query } in cues.in_prose(&PROSE, 2 * MOST_PASSAGES) {
+        for Related { key, span, score, query } in cues.in_prose(&PROSE, 2 * MAX_PASSAGES) {
             doubtful += usize::from(score < SURE);
-            if doubtful > MOST_DOUBTFUL {
+            if doubtful > MAX_DOUBTFUL {
                 break;
             }
             let found = self.passage(key, span, |passage| excerpt(passage, &query))?;
@@ -71,7 +71,7 @@ impl Assignment<'_> {
         let outline = SourceKey::Document(DocumentKey::Outline(self.chapter.slot.id));
         let near = index.id_of(&outline).map(|id| book.near_text(&view, id, notices));
         let near = near.into_iter().flatten().filter(|near| near.key.chapter().is_some());
-        for near in near.take(MOST_BY_MEANING) {
+        for near in near.take(MAX_BY_MEANING) {
             let found = self.passage(near.key, near.span, |passage| Some(around(passage, 0..0)))?;
             recall.near.extend(found);
         }
@@ -80,9 +80,9 @@ impl Assignment<'_> {
         let is_secret = |key: &SourceKey| matches!(key, SourceKey::Secret(_));
         let open: HashSet<EntityId> = self.open_debts.iter().map(|(id, _)| *id).collect();
         let is_open = |key: &SourceKey| matches!(key, SourceKey::Debt(id) if open.contains(id));
-        let related = (cues.elsewhere(&SETTING, MOST_SECTIONS, is_setting).into_iter())
-            .chain(cues.elsewhere(&ENTRY, MOST_ENTRIES, is_secret))
-            .chain(cues.elsewhere(&ENTRY, MOST_ENTRIES, is_open));
+        let related = (cues.elsewhere(&SETTING, MAX_SECTIONS, is_setting).into_iter())
+            .chain(cues.elsewhere(&ENTRY, MAX_ENTRIES, is_secret))
+            .chain(cues.elsewhere(&ENTRY, MAX_ENTRIES, is_open));
         for Related { key, span, .. } in related {
             match key {
                 SourceKey::Document(DocumentKey::Setting(name)) => {
@@ -105,8 +105,10 @@ impl Assignment<'_> {
     ) -> Result<Option<Extract>> {
         let Some(id) = key.chapter() else { return Ok(None) };
         let text = self.db().text(&DocumentKey::Text(id))?.unwrap_or_default();
-        let shown = cut(&self.reading.veil.cover_part("", &text, span));
-        let Some(text) = shown.filter(|text| !text.contains(Veil::MARK)) else { return Ok(None) };
+        let shown = cut(&self.reading.redactor.redact_part("", &text, span));
+        let Some(text) = shown.filter(|text| !text.contains(Redactor::MARK)) else {
+            return Ok(None);
+        };
         let slot = self.db().chapter_by_id(id)?.slot;
         Ok(Some(Extract { label: (&slot.name).into(), text }))
     }
@@ -125,7 +127,7 @@ impl Recall {
         };
         let by_words = self.passages.into_iter();
         let by_words = by_words.filter(|(own, cues)| excerpt(&unquoted(own), cues).is_some());
-        let mut kept: Vec<_> = by_words.map(|(extract, _)| extract).take(MOST_PASSAGES).collect();
+        let mut kept: Vec<_> = by_words.map(|(extract, _)| extract).take(MAX_PASSAGES).collect();
         kept.extend(self.near.into_iter().filter(|own| unquoted(own).len() * 2 > own.text.len()));
         kept
     }

@@ -13,9 +13,9 @@ use crate::text::{is_letter, name_key, numerals};
 
 /// The headings of the world's setting under which it says what always holds.
 const LAWS: [&str; 7] = ["一句话", "规矩", "规则", "法则", "铁律", "inonesentence", "rules"];
-const MOST_SECTIONS: usize = 10;
+const MAX_SECTIONS: usize = 10;
 /// Of one section; the rest is fetched.
-const MOST_PASSAGES: usize = 2;
+const MAX_PASSAGES: usize = 2;
 
 /// Why a section is wanted, the best reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,13 +67,14 @@ impl Assignment<'_> {
                 }
             }
             wanted.sort_by_key(|(reason, ..)| *reason);
-            for (reason, section, span) in wanted.into_iter().take(MOST_SECTIONS + 1) {
+            for (reason, section, span) in wanted.into_iter().take(MAX_SECTIONS + 1) {
                 let own = passages(&text[span.clone()]);
-                let end = own.iter().take(MOST_PASSAGES).map(|own| own.end).max().unwrap_or(0);
-                if own.len() > MOST_PASSAGES {
+                let end = own.iter().take(MAX_PASSAGES).map(|own| own.end).max().unwrap_or(0);
+                if own.len() > MAX_PASSAGES {
                     cut.get_or_insert_with(|| name.clone());
                 }
-                let shown = self.reading.veil.cover_part(name, &text, span.start..span.start + end);
+                let shown =
+                    self.reading.redactor.redact_part(name, &text, span.start..span.start + end);
                 // What a setting plans for later chapters has not happened.
                 let past = sentences(&shown).filter(|sentence| !looks_ahead(sentence, self.number));
                 let (label, text) = (section.path.join(" › ").into(), past.collect::<String>());
@@ -83,8 +84,8 @@ impl Assignment<'_> {
             }
         }
         found.sort_by_key(|(reason, ..)| *reason);
-        let cut = cut.or(found.get(MOST_SECTIONS).map(|(_, name, _)| name.clone()));
-        Ok((found.into_iter().take(MOST_SECTIONS).map(|(.., extract)| extract).collect(), cut))
+        let cut = cut.or(found.get(MAX_SECTIONS).map(|(_, name, _)| name.clone()));
+        Ok((found.into_iter().take(MAX_SECTIONS).map(|(.., extract)| extract).collect(), cut))
     }
 }
 

@@ -7,11 +7,11 @@ use crate::library::{CharacterView, Result};
 use crate::prose::{Contract, Meaning};
 use crate::story::{EntityId, Status};
 
-const MOST_ON_STAGE: usize = 16;
+const MAX_ON_STAGE: usize = 16;
 /// Stand in for the cast of a chapter whose outline names nobody.
 const RECENTLY_SEEN: u32 = 6;
-const MOST_NAMED: usize = 20;
-const MOST_ABSENT: u32 = 10;
+const MAX_NAMED: usize = 20;
+const MAX_ABSENT: u32 = 10;
 
 pub struct Stage {
     /// The viewpoint character first.
@@ -42,7 +42,7 @@ impl Assignment<'_> {
             mentions.filter(|(span, _)| !has_cast || self.about[span.clone()].chars().count() > 1);
         named.extend(mentions.filter_map(|(_, meaning)| meaning.person()));
         let strangers =
-            contract.cast.iter().take(MOST_NAMED).filter(|entry| people(entry).is_empty());
+            contract.cast.iter().take(MAX_NAMED).filter(|entry| people(entry).is_empty());
         let strangers = strangers.map(|entry| (*entry).to_owned()).collect();
         let lead = db.protagonist(at)?.filter(|lead| !has_cast || named.contains(lead));
         let recent = if named.is_empty() { db.cast(at, RECENTLY_SEEN)? } else { Vec::new() };
@@ -51,7 +51,7 @@ impl Assignment<'_> {
         let mut candidates = (first.into_iter().chain(named).chain(lead).chain(recent))
             .filter(|id| seen.insert(*id));
         let (mut cast, mut ids) = (Vec::new(), Vec::new());
-        while cast.len() < MOST_ON_STAGE
+        while cast.len() < MAX_ON_STAGE
             && let Some(id) = candidates.next()
         {
             if let Some(card) = self.reading.character_view(id, false)? {
@@ -60,14 +60,14 @@ impl Assignment<'_> {
             }
         }
         let others =
-            candidates.take(MOST_NAMED).map(|id| Ok(db.name(id)?)).collect::<Result<_>>()?;
+            candidates.take(MAX_NAMED).map(|id| Ok(db.name(id)?)).collect::<Result<_>>()?;
         let on_stage: Vec<String> = cast.iter().map(|card| card.name.clone()).collect();
         for card in &mut cast {
             card.relationships.retain(|bond| on_stage.contains(&bond.name));
             card.excludes.clear();
         }
         let mut absent = Vec::new();
-        for id in db.absentees(at, MOST_ABSENT)?.into_iter().filter(|id| !ids.contains(id)) {
+        for id in db.absentees(at, MAX_ABSENT)?.into_iter().filter(|id| !ids.contains(id)) {
             match db.status(id, at)? {
                 Status::Active => {}
                 status => absent.push((db.name(id)?, status)),

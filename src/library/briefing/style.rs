@@ -4,11 +4,11 @@ use super::Assignment;
 use crate::craft::Form;
 use crate::library::Result;
 use crate::prose::{Document, Setting, pet_phrases};
-use crate::story::{DocumentKey, Figure, Memory, Origin};
+use crate::story::{DocumentKey, Memory, Origin, Threshold};
 
-const MOST_OVERUSED: usize = 6;
+const MAX_OVERUSED: usize = 6;
 /// Fewer than the gate asks for, so that the brief warns first.
-const FEWEST_CHAPTERS: usize = 4;
+const MIN_CHAPTERS: usize = 4;
 
 pub struct Style {
     /// Each with the name of its setting.
@@ -27,8 +27,9 @@ impl Assignment<'_> {
                 && (self.book().is_style(name) || Form::named(name) == Some(Form::GroundRules))
             {
                 guides.extend(
-                    db.text(&info.key)?
-                        .map(|text| (name.clone(), self.reading.veil.cover(&text).into_owned())),
+                    db.text(&info.key)?.map(|text| {
+                        (name.clone(), self.reading.redactor.redact(&text).into_owned())
+                    }),
                 );
             }
         }
@@ -38,7 +39,7 @@ impl Assignment<'_> {
     /// The phrases of the previous chapter that the ones before it have too.
     fn overused(&self) -> Result<Vec<(String, usize)>> {
         let options = &self.book().meta.options;
-        if self.recent.len() < FEWEST_CHAPTERS || options.is_off("pet-phrases") {
+        if self.recent.len() < MIN_CHAPTERS || options.is_off("pet-phrases") {
             return Ok(Vec::new());
         }
         let mut earlier = Vec::new();
@@ -50,12 +51,12 @@ impl Assignment<'_> {
         let document = Document::read(self.names.scan(self.previous_text), &setting);
         // Half of what the gate remarks on, in ten chapters of 3,000.
         let words: u32 = self.recent.iter().map(|own| own.words(self.book().meta.language)).sum();
-        let least = u64::from(options.figure(Figure::PetPhraseUses)) * u64::from(words) / 60_000;
-        let pets = pet_phrases(&document, &earlier, FEWEST_CHAPTERS).into_iter();
+        let least = u64::from(options.figure(Threshold::PetPhraseUses)) * u64::from(words) / 60_000;
+        let pets = pet_phrases(&document, &earlier, MIN_CHAPTERS).into_iter();
         // A list of names that are not on file is no habit.
         let pets = pets
             .filter(|pet| pet.uses as u64 >= least && !pet.phrase.contains('、'))
-            .take(MOST_OVERUSED);
+            .take(MAX_OVERUSED);
         Ok(pets.map(|pet| (pet.phrase.to_owned(), pet.uses)).collect())
     }
 }

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{Paged, Paging};
-use crate::library::{CharacterView, FactView, Reading, Result};
+use crate::library::{CharacterView, FactView, Result, Snapshot};
 use crate::story::{ChapterName, Claim, EntityId, EntityKind, List, PlacedFact};
 use crate::text::name_key;
 
-const MOST_SOURCES: u32 = 120;
-const MOST_KNOWN: u32 = 40;
+const MAX_SOURCES: u32 = 120;
+const MAX_KNOWN: u32 = 40;
 
 pub struct Presence {
     pub card: CharacterView,
@@ -17,19 +17,19 @@ pub struct Presence {
     pub chapters: Vec<u32>,
 }
 
-pub struct Dossier {
+pub struct CharacterProfile {
     /// `None` if they are not on file yet.
     pub presence: Option<Presence>,
     /// The facts behind the card, and the latest that they know, in story order.
     pub sources: Vec<(ChapterName, FactView)>,
 }
 
-impl Reading<'_, '_> {
+impl Snapshot<'_, '_> {
     /// The names and aliases that characters have had by now, but for those that give a secret away.
     fn known_names(&self) -> Result<Vec<(String, EntityId)>> {
         let names = self.book.db.character_names(self.at)?.into_iter();
         let shown =
-            names.filter(|(name, called, _)| self.veil.cover_about(name, called) == **called);
+            names.filter(|(name, called, _)| self.redactor.redact_about(name, called) == **called);
         Ok(shown.map(|(_, called, id)| (called, id)).collect())
     }
 
@@ -67,29 +67,29 @@ impl Reading<'_, '_> {
         })
     }
 
-    pub fn dossier(&self, name: &str) -> Result<Dossier> {
+    pub fn profile(&self, name: &str) -> Result<CharacterProfile> {
         let (db, id) = (self.book.db, self.known_as(name)?);
         let card = id.map(|id| self.character_view(id, false)).transpose()?.flatten();
         let Some((id, card)) = id.zip(card) else {
-            return Ok(Dossier { presence: None, sources: Vec::new() });
+            return Ok(CharacterProfile { presence: None, sources: Vec::new() });
         };
         let mut facts = [
-            db.standing_facts(id, self.at, MOST_SOURCES)?,
-            db.knowledge_facts(id, self.at, MOST_KNOWN)?,
+            db.standing_facts(id, self.at, MAX_SOURCES)?,
+            db.knowledge_facts(id, self.at, MAX_KNOWN)?,
         ]
         .concat();
         facts.retain(|own| match &own.fact.claim {
             // Somebody else may have taken it since.
             Claim::Gains { list: List::Items, entry, .. } => card.items.contains(entry),
             Claim::Attribute { value, .. } => !value.is_empty(),
-            claim => !claim.secret().is_some_and(|secret| self.veil.hides(secret)),
+            claim => !claim.secret().is_some_and(|secret| self.redactor.hides(secret)),
         });
         facts.sort_by_key(|own| (own.position, own.fact.order()));
         let sources = facts
             .into_iter()
             .map(|PlacedFact { chapter, fact, .. }| Ok((chapter, self.book.fact_view(fact)?)));
         let chapters = self.appearances()?.remove(&id).unwrap_or_default();
-        Ok(Dossier {
+        Ok(CharacterProfile {
             sources: sources.collect::<Result<_>>()?,
             presence: Some(Presence { card, chapters }),
         })

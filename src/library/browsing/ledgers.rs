@@ -1,7 +1,7 @@
 //! One page of the debts, the secrets, the timeline or the strands.
 
 use super::{Paged, Paging};
-use crate::library::{ChapterView, DebtView, EventView, Reading, Result, SecretView};
+use crate::library::{ChapterView, DebtView, EventView, Result, SecretView, Snapshot};
 use crate::story::pacing::RedLine;
 use crate::text::name_key;
 
@@ -11,7 +11,7 @@ pub struct StrandRow {
     pub red_lines: Vec<RedLine>,
 }
 
-impl Reading<'_, '_> {
+impl Snapshot<'_, '_> {
     /// The open ones by when they are due, then the latest to be closed.
     pub fn debt_page(&self, open: bool, closed: bool, paging: Paging) -> Result<Paged<DebtView>> {
         let db = self.book.db;
@@ -32,7 +32,7 @@ impl Reading<'_, '_> {
         paging: Paging,
     ) -> Result<(Paged<SecretView>, usize)> {
         let (hidden, mut ids): (Vec<_>, Vec<_>) =
-            self.book.db.secrets(self.at)?.into_iter().partition(|id| self.veil.hides(*id));
+            self.book.db.secrets(self.at)?.into_iter().partition(|id| self.redactor.hides(*id));
         if let Some(key) = sought.map(name_key) {
             let mut matching = Vec::new();
             for id in ids {

@@ -10,7 +10,7 @@ mod redoing;
 mod uploading;
 mod waiving;
 
-pub use cast::{Dossier, Presence};
+pub use cast::{CharacterProfile, Presence};
 pub use ledgers::StrandRow;
 pub use overview::{Attention, Overview, Summary};
 pub use reach::Reach;

@@ -6,12 +6,12 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::Reach;
 use crate::library::divergence::OTHER_COPY;
-use crate::library::{Book, Progress, Result, Role, Standing};
-use crate::story::{BookMeta, ChapterId, ChapterName, Figure, Position, Tier};
+use crate::library::{Book, BookStatus, Progress, Result, Role};
+use crate::story::{BookMeta, ChapterId, ChapterName, Position, Threshold, Tier};
 use crate::text::Message;
 
 const DAYS: i64 = 30;
-const MOST_NAMED: u32 = 30;
+const MAX_NAMED: u32 = 30;
 
 /// The most urgent first.
 pub enum Attention {
@@ -31,7 +31,7 @@ pub enum Attention {
 }
 
 pub struct Summary {
-    pub standing: Standing,
+    pub standing: BookStatus,
     pub meta: BookMeta,
     pub attention: Vec<Attention>,
     pub next_step: Message,
@@ -55,12 +55,12 @@ impl Book<'_> {
         let named = |ids: Vec<ChapterId>, kind: fn(Vec<ChapterName>) -> Attention| {
             let names = ids
                 .into_iter()
-                .take(MOST_NAMED as usize)
+                .take(MAX_NAMED as usize)
                 .map(|id| Ok(db.chapter_by_id(id)?.slot.name));
             names.collect::<Result<Vec<_>>>().map(|names| (!names.is_empty()).then(|| kind(names)))
         };
         let mut contradicted: Vec<_> = db
-            .concerns()?
+            .open_findings()?
             .into_iter()
             .filter(|own| !options.is_off(&own.rule))
             .map(|own| own.chapter)
@@ -70,9 +70,9 @@ impl Book<'_> {
             db.open_debts(Position::END)?.into_iter().filter_map(|(_, due)| due).collect();
         let due_by = |number| due.iter().filter(|due| **due <= number).count();
         let (overdue, pending) = (due_by(reading.number), db.pending_count(Position::END)?);
-        let soon = due_by(reading.number + options.figure(Figure::DueSoon)) - overdue;
+        let soon = due_by(reading.number + options.figure(Threshold::DueSoon)) - overdue;
         let (mut drafts, mut from_other_copy) = (Vec::new(), Vec::new());
-        for draft in db.drafts(MOST_NAMED)? {
+        for draft in db.drafts(MAX_NAMED)? {
             let is_other = db.detail(&draft.key)?.is_some_and(|from| from.starts_with(OTHER_COPY));
             if is_other { &mut from_other_copy } else { &mut drafts }.extend(draft.key.chapter());
         }
@@ -84,10 +84,10 @@ impl Book<'_> {
             (overdue > 0).then_some(Attention::Overdue(overdue)),
             named(drafts, Attention::Drafts)?,
             named(
-                db.unreviewed(MOST_NAMED)?.iter().filter_map(|own| own.key.chapter()).collect(),
+                db.unreviewed(MAX_NAMED)?.iter().filter_map(|own| own.key.chapter()).collect(),
                 Attention::EditedByHand,
             )?,
-            named(db.holes(MOST_NAMED)?.iter().map(|own| own.slot.id).collect(), Attention::Empty)?,
+            named(db.holes(MAX_NAMED)?.iter().map(|own| own.slot.id).collect(), Attention::Empty)?,
             (pending > 0).then_some(Attention::Pending(pending)),
             (soon > 0).then_some(Attention::DueSoon(soon)),
         ];

@@ -53,7 +53,8 @@ impl Book<'_> {
         if let Some(at) = chapters.iter().position(|own| Some(&own.slot.name) == around) {
             paging.page = at / paging.size + 1;
         }
-        let contradicted: HashSet<_> = db.concerns()?.into_iter().map(|own| own.chapter).collect();
+        let contradicted: HashSet<_> =
+            db.open_findings()?.into_iter().map(|own| own.chapter).collect();
         let (volumes, mut open) = (db.divisions(Tier::Volume)?, None);
         paging.of(chapters, |mut chapter| {
             let (id, number) = (chapter.slot.id, chapter.slot.name.number());

@@ -25,7 +25,12 @@ impl Book<'_> {
             until: None,
             forced: false,
         })];
-        if self.db.concerns()?.iter().any(|listed| listed.chapter == own && listed.finding == id) {
+        if self
+            .db
+            .open_findings()?
+            .iter()
+            .any(|listed| listed.chapter == own && listed.finding == id)
+        {
             changes.push(Change::Settle { chapter: own, finding: id.to_owned() });
         }
         self.decide(Operation::Waive, &format!("{name} {id}"), changes)
@@ -44,6 +49,6 @@ impl Book<'_> {
                 return Ok(found);
             }
         }
-        Err(Code::NotFound.because(msg!("finding-gone")))
+        Err(Code::NotFound.with_message(msg!("finding-gone")))
     }
 }

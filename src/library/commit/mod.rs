@@ -7,7 +7,7 @@ mod waivers;
 
 use super::gate::Examined;
 use super::places::Place;
-use super::{Book, Code, Finding, Proposal, Refusal, Result, Role};
+use super::{Book, Code, Error, Finding, Proposal, Result, Role};
 use crate::msg;
 use crate::projection::Document;
 use crate::review::as_for_the_record;
@@ -71,12 +71,12 @@ impl Book<'_> {
         self.require(Role::Writer)?;
         if request.force {
             let details = vec![msg!("force-needs-owner")];
-            self.require(Role::Owner).map_err(|refusal| Refusal { details, ..refusal })?;
+            self.require(Role::Owner).map_err(|error| Error { details, ..error })?;
         }
         let (name, title) = (&request.chapter, request.title.as_deref());
         let Submitted { text: given, title } =
             self.accept_chapter(name, request.proposal.text.as_deref(), title)?;
-        let mut place = self.place_to_weigh(&request.chapter)?;
+        let mut place = self.place_for_impact(&request.chapter)?;
         let (current, mut draft) = self.texts(&place)?;
         // Adopting a hand edit makes a new revision.
         if !place.is_new {
@@ -107,13 +107,13 @@ impl Book<'_> {
             draft: draft.as_ref(),
         };
         let outcome = self.attempt(&attempt);
-        if let (Err(refusal), Some(_)) = (&outcome, given)
+        if let (Err(error), Some(_)) = (&outcome, given)
             && matches!(
-                refusal.code,
+                error.code,
                 Code::Gate | Code::Workflow | Code::Gap | Code::Conflict | Code::Locked
             )
         {
-            self.keep_as_draft(&attempt, refusal)?;
+            self.keep_as_draft(&attempt, error)?;
         }
         outcome
     }
@@ -139,7 +139,7 @@ impl Book<'_> {
     ) -> Result<Option<&'d Document>> {
         match draft {
             _ if has_text && request.use_draft => {
-                Err(Refusal::arguments(vec![msg!("text-or-draft")]))
+                Err(Error::arguments(vec![msg!("text-or-draft")]))
             }
             _ if has_text => Ok(None),
             Some(draft) if !succeeds(draft, current) && !request.use_draft => {
@@ -162,9 +162,12 @@ impl Book<'_> {
             self.apply_waivers(request, slot, std::mem::take(&mut examined.findings))?;
         let blocking = findings.iter().filter(|finding| finding.blocks()).count();
         if blocking > 0 {
-            let refusal =
-                Code::Gate.because(msg!("gate-refused", chapter = &slot.name, errors = blocking));
-            return Err(Refusal { findings, ..refusal });
+            let error = Code::Gate.with_message(msg!(
+                "gate-refused",
+                chapter = &slot.name,
+                errors = blocking
+            ));
+            return Err(Error { findings, ..error });
         }
         if attempt.text_is_new() {
             self.check_workflow(slot, attempt.judged, request)?;
@@ -208,7 +211,7 @@ impl Book<'_> {
         changes.extend(waivers);
         self.refuse_locked(&changes)?;
         changes.extend(self.settled_by(slot, &findings)?);
-        let impact = self.weigh(&changes, Some(slot))?;
+        let impact = self.analyze_impact(&changes, Some(slot))?;
         changes.extend(impact.changes);
 
         let changed = !changes.is_empty();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Attempt;
 use crate::library::conflicts::{check_base, is_mostly_replaced};
 use crate::library::locks::locked;
-use crate::library::{Book, Code, Refusal, Result, signed};
+use crate::library::{Book, Code, Error, Result, signed};
 use crate::msg;
 use crate::projection::Document;
 use crate::story::{Change, DocumentKey, Entry, Operation, Origin, Position};
@@ -20,7 +20,7 @@ impl Book<'_> {
         }
         let next = self.db.last_number(Position::END)? + 1;
         if request.chapter.number().is_some_and(|number| number > next) && !request.force {
-            return Err(Code::Gap.because(msg!(
+            return Err(Code::Gap.with_message(msg!(
                 "chapter-gap",
                 chapter = &request.chapter,
                 next = next
@@ -39,7 +39,7 @@ impl Book<'_> {
                 argument = chapter.to_string(),
                 revision = revision
             );
-            return Err(Code::Conflict.because(message));
+            return Err(Code::Conflict.with_message(message));
         }
         let Some(current) = current else {
             let replaced =
@@ -57,7 +57,7 @@ impl Book<'_> {
             check_base(current, revision, base)?;
         }
         if request.base_revision.is_none() && is_mostly_replaced(&current.text, text) {
-            return Err(Code::Conflict.because(msg!(
+            return Err(Code::Conflict.with_message(msg!(
                 "text-mostly-different",
                 chapter = &request.chapter,
                 revision = revision
@@ -66,7 +66,7 @@ impl Book<'_> {
         Ok(())
     }
 
-    pub(super) fn keep_as_draft(&mut self, attempt: &Attempt<'_>, refusal: &Refusal) -> Result<()> {
+    pub(super) fn keep_as_draft(&mut self, attempt: &Attempt<'_>, error: &Error) -> Result<()> {
         if !attempt.text_is_new() {
             return Ok(());
         }
@@ -90,7 +90,7 @@ impl Book<'_> {
                 title: attempt.title.clone(),
                 text: attempt.text.to_owned(),
             });
-            let errors = refusal.findings.iter().filter(|finding| finding.blocks());
+            let errors = error.findings.iter().filter(|finding| finding.blocks());
             let rules = Vec::from_iter(errors.map(|own| own.rule).collect::<BTreeSet<_>>());
             let detail = Some(rules.join(", ")).filter(|rules| !rules.is_empty());
             let entry = signed(self.caller, Operation::RefusedCommit, changes);

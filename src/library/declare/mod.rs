@@ -10,9 +10,9 @@ mod series;
 use std::collections::BTreeSet;
 
 pub use merge::{add_appearances, merge};
-pub use names::{LONGEST_NAME, Names, identify};
+pub use names::{MAX_NAME_LEN, Names, identify};
 
-use super::{Code, MOST_FACTS, Refusal, Result};
+use super::{Code, Error, MAX_FACTS, Result};
 use crate::msg;
 use crate::projection::Projection;
 use crate::prose::Locator;
@@ -112,7 +112,7 @@ impl<'a> Declarer<'a> {
             series::Spared::among(self.kept, &self.declarations.facts, &mut self.notices);
         self.notices.append(&mut self.names.notices);
         if !self.names.problems.is_empty() {
-            return Err(Refusal::arguments(std::mem::take(&mut self.names.problems)));
+            return Err(Error::arguments(std::mem::take(&mut self.names.problems)));
         }
         Ok((std::mem::take(&mut self.declarations), pov))
     }
@@ -131,8 +131,8 @@ impl<'a> Declarer<'a> {
     }
 
     fn add(&mut self, claim: Claim, support: &Support) -> Result<()> {
-        if self.declarations.facts.len() >= MOST_FACTS {
-            return Err(Code::Limit.because(msg!("too-many-facts", limit = MOST_FACTS)));
+        if self.declarations.facts.len() >= MAX_FACTS {
+            return Err(Code::Limit.with_message(msg!("too-many-facts", limit = MAX_FACTS)));
         }
         self.declarations.keys.insert(claim.key());
         self.declarations.facts.push(Declared { claim, support: support.clone() });

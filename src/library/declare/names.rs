@@ -9,7 +9,7 @@ use crate::prose::{is_pronoun, is_short_for, sound_alike};
 use crate::story::{EntityId, EntityKind, Position};
 use crate::text::{Language, Message, close_matches, name_key, near_matches, one_line, shorten};
 
-pub const LONGEST_NAME: usize = 200;
+pub const MAX_NAME_LEN: usize = 200;
 /// Each suggestion compares every name on file.
 const SUGGESTIONS: usize = 20;
 
@@ -88,8 +88,8 @@ impl<'a> Names<'a> {
         path: &str,
     ) -> Result<Option<EntityId>> {
         let given = one_line(name);
-        if kind != EntityKind::Secret && given.chars().count() > LONGEST_NAME {
-            self.problems.push(msg!("arg-too-long", path = path, limit = LONGEST_NAME));
+        if kind != EntityKind::Secret && given.chars().count() > MAX_NAME_LEN {
+            self.problems.push(msg!("arg-too-long", path = path, limit = MAX_NAME_LEN));
             return Ok(None);
         }
         let mut found = self.find(kind, &given)?;
@@ -144,7 +144,7 @@ impl<'a> Names<'a> {
             } else {
                 Vec::new()
             };
-            let name = shorten(name, LONGEST_NAME);
+            let name = shorten(name, MAX_NAME_LEN);
             self.notices.push(
                 match near_matches(&name, on_file.iter().map(|(name, _)| name.as_str())) {
                     near if near.is_empty() => msg!("new-person", path = path, name = &name),

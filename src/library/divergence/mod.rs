@@ -61,7 +61,7 @@ impl Book<'_> {
         let other = follows_chain.then(|| OtherCopy::replay(chain, branch, db));
         let other = match other {
             Some(Ok(other)) => other,
-            Some(Err(refusal)) if refusal.code == Code::Storage => return Err(refusal),
+            Some(Err(error)) if error.code == Code::Storage => return Err(error),
             _ => {
                 self.notify(msg!("other-copy-unreadable", count = branch.entries.len()));
                 return Ok(());
@@ -175,7 +175,7 @@ impl Book<'_> {
                 let slot = other.db.chapter_by_id(id)?.slot;
                 let follows = other.db.last_number(slot.position)?;
                 match place_after(self.db, &slot.name, Some(follows)) {
-                    Err(refusal) if refusal.code == Code::Limit => return Ok(None),
+                    Err(error) if error.code == Code::Limit => return Ok(None),
                     place => place.map(|place| (place.chapter.clone(), place.opening()))?,
                 }
             }

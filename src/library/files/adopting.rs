@@ -2,7 +2,7 @@
 
 use super::Flaw;
 use crate::library::describe::some_of;
-use crate::library::{Book, Code, LONGEST_TEXT, Result};
+use crate::library::{Book, Code, MAX_TEXT_LEN, Result};
 use crate::msg;
 use crate::projection::{Chapter, FileState};
 use crate::prose::Locator;
@@ -14,7 +14,7 @@ use crate::workspace::{Content, Named, document_path, file_stem};
 
 /// A file may leave a gap only if it is numbered as ours are, and by no more than this: a number in
 /// any other name is more likely a date or a count.
-const WIDEST_GAP: u32 = 100;
+const MAX_GAP: u32 = 100;
 const OUTLINES_AHEAD: u32 = 10;
 
 /// The document that a file is named for.
@@ -61,13 +61,13 @@ impl Book<'_> {
                 return Ok(self.db.watch(path, stamp.as_deref())?);
             }
             Ok(Content::Text(text))
-                if !text.is_empty() && text.chars().nth(LONGEST_TEXT).is_none() =>
+                if !text.is_empty() && text.chars().nth(MAX_TEXT_LEN).is_none() =>
             {
                 text
             }
             content => {
                 if !matches!(content, Ok(Content::Text(text)) if text.is_empty()) {
-                    self.notify(msg!("file-not-adopted", file = path, limit = LONGEST_TEXT));
+                    self.notify(msg!("file-not-adopted", file = path, limit = MAX_TEXT_LEN));
                 }
                 // Filling it in will not change its folder.
                 return Ok(self.db.watch(path, stamp.as_deref())?);
@@ -163,12 +163,12 @@ impl Book<'_> {
             }
         };
         let place = match self.place(&name) {
-            Err(refusal) if refusal.code == Code::Limit => return Ok(None),
+            Err(error) if error.code == Code::Limit => return Ok(None),
             place => place?,
         };
         let usual =
             document_path(self.meta.folders, &key(place.chapter.slot.id), Some(&name), None);
-        let widest = if path.starts_with(usual.trim_end_matches(".md")) { WIDEST_GAP } else { 1 };
+        let widest = if path.starts_with(usual.trim_end_matches(".md")) { MAX_GAP } else { 1 };
         // Outlines run ahead of the prose.
         let widest = if matches!(key(place.chapter.slot.id), DocumentKey::Outline(_)) {
             widest * OUTLINES_AHEAD
@@ -250,8 +250,13 @@ impl Book<'_> {
             return self
                 .restore_name(&key, &FileState { path: path.to_owned(), digest, stamp: None });
         }
-        if self.db.concerns()?.iter().any(|concern| key == DocumentKey::Text(concern.chapter)) {
-            let fixed = self.weigh(&changes, None)?.changes.into_iter();
+        if self
+            .db
+            .open_findings()?
+            .iter()
+            .any(|open_finding| key == DocumentKey::Text(open_finding.chapter))
+        {
+            let fixed = self.analyze_impact(&changes, None)?.changes.into_iter();
             changes.extend(fixed.filter(|change| matches!(change, Change::Settle { .. })));
         }
         self.record(Operation::HandEdit, None, changes)?;

@@ -8,7 +8,7 @@ mod watching;
 
 use std::io;
 
-use super::{Book, LONGEST_TEXT, Result};
+use super::{Book, MAX_TEXT_LEN, Result};
 use crate::msg;
 use crate::projection::{Document, FileState};
 use crate::prose::{loses_much, unfinished_ending};
@@ -39,7 +39,7 @@ pub(super) enum Flaw {
 impl Flaw {
     pub fn message(self, file: &str) -> Message {
         match self {
-            Self::Unreadable => msg!("file-unreadable", file = file, limit = LONGEST_TEXT),
+            Self::Unreadable => msg!("file-unreadable", file = file, limit = MAX_TEXT_LEN),
             Self::ConflictMarkers => msg!("file-conflict-markers", file = file),
             Self::CutOff => msg!("file-cut-off", file = file),
         }
@@ -119,7 +119,7 @@ impl Book<'_> {
                 && loses_much(&recorded, text)
                 && unfinished_ending(text).is_some()
         };
-        Ok(if text.chars().count() > LONGEST_TEXT {
+        Ok(if text.chars().count() > MAX_TEXT_LEN {
             Some(Flaw::Unreadable)
         } else if conflict_marker(text).is_some() {
             Some(Flaw::ConflictMarkers)

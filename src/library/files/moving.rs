@@ -40,7 +40,7 @@ impl Book<'_> {
             }
         }
         if self.is_moving && !names.is_empty() {
-            return Err(Code::Storage.because(msg!("renumbering-pending")));
+            return Err(Code::Storage.with_message(msg!("renumbering-pending")));
         }
         Ok((!names.is_empty()).then(|| Move { entry: entry.clone(), names }))
     }

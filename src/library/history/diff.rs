@@ -7,7 +7,7 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline, group_diff_ops
 use crate::prose::sentences;
 
 /// After this, a comparison settles for a coarser answer.
-const DIFF_PATIENCE: Duration = Duration::from_secs(2);
+const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Runs of changed sentences between unchanged ones, each marked `-`, `+` or with a space.
 pub(super) fn hunks(old: &str, new: &str) -> Vec<Vec<(char, String)>> {
@@ -20,7 +20,7 @@ pub(super) fn hunks(old: &str, new: &str) -> Vec<Vec<(char, String)>> {
 }
 
 fn compare(old: &[String], new: &[String]) -> Vec<Vec<(char, String)>> {
-    let deadline = Instant::now() + DIFF_PATIENCE;
+    let deadline = Instant::now() + DIFF_TIMEOUT;
     let steps = capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline));
     let hunks = group_diff_ops(steps, 1).into_iter().map(|hunk| {
         let lines = hunk.iter().flat_map(|step| step.iter_changes(old, new));

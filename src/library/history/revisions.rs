@@ -3,7 +3,7 @@
 use super::LogView;
 use super::diff::hunks;
 use crate::library::describe::some_of;
-use crate::library::{Book, Code, Refusal, Result, Target};
+use crate::library::{Book, Code, Error, Result, Target};
 use crate::msg;
 use crate::projection::Revision;
 use crate::prose::Length;
@@ -83,8 +83,8 @@ impl Book<'_> {
         let (from, old) = self.with_text(from)?;
         let (to, new) = self.with_text(to)?;
         // Covered whole, since a hunk has lost the headings that say whom its sentences are about.
-        let veil = self.veil()?;
-        let covered = [&old, &new].map(|text| veil.cover_document(target, text));
+        let redactor = self.redactor()?;
+        let covered = [&old, &new].map(|text| redactor.redact_document(target, text));
         if covered != [old.as_str(), new.as_str()] {
             self.notify(msg!("text-covered"));
         }
@@ -96,8 +96,9 @@ impl Book<'_> {
     pub fn file_digest(&mut self, target: &Target) -> Result<FileDigest> {
         let document = self.read(target)?;
         let bytes = self.folder.read_bytes(&document.file).ok().flatten();
-        let bytes = bytes
-            .ok_or_else(|| Code::NotFound.because(msg!("file-behind", file = &document.file)))?;
+        let bytes = bytes.ok_or_else(|| {
+            Code::NotFound.with_message(msg!("file-behind", file = &document.file))
+        })?;
         Ok(FileDigest {
             sha256: Digest::of(&bytes),
             bytes: bytes.len(),
@@ -147,7 +148,10 @@ impl Book<'_> {
 
     fn with_text(&self, revision: &Revision) -> Result<(RevisionView, String)> {
         let entry = self.recorded(Some(revision.record), 1)?.pop();
-        self.revision_view(revision, entry.ok_or_else(|| Code::Cache.because(msg!("cache-empty")))?)
+        self.revision_view(
+            revision,
+            entry.ok_or_else(|| Code::Cache.with_message(msg!("cache-empty")))?,
+        )
     }
 
     fn revision_view(&self, revision: &Revision, entry: LogView) -> Result<(RevisionView, String)> {
@@ -204,11 +208,11 @@ fn picked(all: &[Revision], pick: Pick) -> Result<&Revision> {
 pub(in crate::library) fn unknown_revision<'r>(
     revision: u32,
     known: impl IntoIterator<Item = &'r Revision>,
-) -> Refusal {
+) -> Error {
     let known = some_of(known.into_iter().map(|known| known.revision).collect());
-    Code::NotFound.because(msg!("revision-not-found", revision = revision, known = known))
+    Code::NotFound.with_message(msg!("revision-not-found", revision = revision, known = known))
 }
 
-pub(in crate::library) fn unknown_record(record: u64) -> Refusal {
-    Code::NotFound.because(msg!("record-not-found", record = record))
+pub(in crate::library) fn unknown_record(record: u64) -> Error {
+    Code::NotFound.with_message(msg!("record-not-found", record = record))
 }

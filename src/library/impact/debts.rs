@@ -6,12 +6,12 @@ use super::Impact;
 use super::survey::Touched;
 use crate::library::{Book, Finding, Quote, Result};
 use crate::msg;
-use crate::story::{Canon, Claim, Concern, EntityId, Position, Severity, Slot};
+use crate::story::{Canon, Claim, EntityId, OpenFinding, Position, Severity, Slot};
 
 pub const REOPENED: &str = "debt-reopened";
 
-pub(super) fn is_reopening(concern: &Concern) -> bool {
-    concern.rule == REOPENED
+pub(super) fn is_reopening(open_finding: &OpenFinding) -> bool {
+    open_finding.rule == REOPENED
 }
 
 impl Book<'_> {
@@ -19,16 +19,18 @@ impl Book<'_> {
         Ok(self.db.open_debts(Position::END)?.into_iter().map(|(id, _)| id).collect())
     }
 
-    pub(super) fn weigh_debts(
+    pub(super) fn analyze_debts(
         &self,
         touched: &[Touched],
         was_open: &BTreeSet<EntityId>,
         impact: &mut Impact,
     ) -> Result<()> {
         let open = self.open_debts()?;
-        for concern in self.db.concerns()?.iter().filter(|concern| is_reopening(concern)) {
-            if concern.subject.is_none_or(|debt| !open.contains(&debt)) {
-                impact.settle(concern);
+        for open_finding in
+            self.db.open_findings()?.iter().filter(|open_finding| is_reopening(open_finding))
+        {
+            if open_finding.subject.is_none_or(|debt| !open.contains(&debt)) {
+                impact.settle(open_finding);
             }
         }
         for touched in touched {
@@ -46,12 +48,13 @@ impl Book<'_> {
 
     /// They are findings of the chapter that planted the debt, so that they can be waived there.
     pub(in crate::library) fn reopened_debts(&self, slot: &Slot) -> Result<Vec<Finding>> {
-        let concerns = self
-            .db
-            .concerns()?
-            .into_iter()
-            .filter(|concern| concern.chapter == slot.id && is_reopening(concern));
-        concerns.filter_map(|concern| self.reopened(concern.subject?).transpose()).collect()
+        let open_findings =
+            self.db.open_findings()?.into_iter().filter(|open_finding| {
+                open_finding.chapter == slot.id && is_reopening(open_finding)
+            });
+        open_findings
+            .filter_map(|open_finding| self.reopened(open_finding.subject?).transpose())
+            .collect()
     }
 
     fn reopened(&self, debt: EntityId) -> Result<Option<Finding>> {

@@ -11,12 +11,12 @@ use super::{Book, Finding, Result};
 use crate::msg;
 use crate::projection::Chapter;
 use crate::review::Scope;
-use crate::story::{Change, ChapterId, ChapterName, Concern, Severity, Slot};
+use crate::story::{Change, ChapterId, ChapterName, OpenFinding, Severity, Slot};
 
 pub(super) use debts::REOPENED;
 
 /// How many chapters one change checks again, so that no call holds a book for long.
-const MOST_RECHECKED: usize = 300;
+const MAX_RECHECKED: usize = 300;
 
 #[derive(Default)]
 pub(super) struct Impact {
@@ -29,7 +29,7 @@ pub(super) struct Impact {
 impl Impact {
     fn raise(&mut self, chapter: ChapterId, finding: Finding) {
         let (id, rule) = (finding.id.clone(), finding.rule.to_owned());
-        self.changes.push(Change::Concern(Concern {
+        self.changes.push(Change::OpenFinding(OpenFinding {
             chapter,
             finding: id,
             rule,
@@ -38,16 +38,18 @@ impl Impact {
         self.findings.push(finding);
     }
 
-    fn settle(&mut self, concern: &Concern) {
-        self.changes
-            .push(Change::Settle { chapter: concern.chapter, finding: concern.finding.clone() });
+    fn settle(&mut self, open_finding: &OpenFinding) {
+        self.changes.push(Change::Settle {
+            chapter: open_finding.chapter,
+            finding: open_finding.finding.clone(),
+        });
     }
 }
 
 impl Book<'_> {
     /// Impact is read from the later chapters, so edits to their files are adopted first. That may
     /// open chapters, and so use up the id and the position that a new one would have had.
-    pub(super) fn place_to_weigh(&mut self, name: &ChapterName) -> Result<Place> {
+    pub(super) fn place_for_impact(&mut self, name: &ChapterName) -> Result<Place> {
         if self.db.is_written_after(self.place(name)?.chapter.slot.position)? {
             self.notice_all_files()?;
         }
@@ -55,14 +57,18 @@ impl Book<'_> {
     }
 
     /// Tries `changes` out, and checks the chapters that they can touch, but for the `reviewed` one.
-    pub(super) fn weigh(&mut self, changes: &[Change], reviewed: Option<&Slot>) -> Result<Impact> {
+    pub(super) fn analyze_impact(
+        &mut self,
+        changes: &[Change],
+        reviewed: Option<&Slot>,
+    ) -> Result<Impact> {
         let (db, mut impact) = (self.db, Impact::default());
-        let concerns = db.concerns()?;
+        let open_findings = db.open_findings()?;
         // The everyday case, the latest chapter, has nothing after it to contradict.
         if let Some(slot) = reviewed
             && !db.is_written_after(slot.position)?
             && !changes.iter().any(|change| matches!(change, Change::Retract { .. }))
-            && !concerns.iter().any(debts::is_reopening)
+            && !open_findings.iter().any(debts::is_reopening)
         {
             return Ok(impact);
         }
@@ -71,24 +77,26 @@ impl Book<'_> {
             return Ok(impact);
         }
 
-        let rehearsal = db.rehearse(changes)?;
+        let dry_run = db.dry_run(changes)?;
         let touched = self.touched(&survey)?;
         let mut chapters = self.within_reach(&survey, &touched)?;
         // What a chapter with no facts seems to contradict, it may well change.
         chapters.retain(|chapter| !chapter.head.pending);
         chapters.retain(|chapter| reviewed.is_none_or(|slot| slot.id != chapter.slot.id));
-        let unchecked = chapters.split_off(chapters.len().min(MOST_RECHECKED));
+        let unchecked = chapters.split_off(chapters.len().min(MAX_RECHECKED));
         let mut found = Vec::new();
         for chapter in &chapters {
             let findings = self.contradictions(chapter)?;
-            let own = concerns.iter().filter(|concern| {
-                concern.chapter == chapter.slot.id && !debts::is_reopening(concern)
+            let own = open_findings.iter().filter(|open_finding| {
+                open_finding.chapter == chapter.slot.id && !debts::is_reopening(open_finding)
             });
-            own.filter(|concern| findings.iter().all(|finding| finding.id != concern.finding))
-                .for_each(|concern| impact.settle(concern));
+            own.filter(|open_finding| {
+                findings.iter().all(|finding| finding.id != open_finding.finding)
+            })
+            .for_each(|open_finding| impact.settle(open_finding));
             found.push((chapter.slot.id, findings));
         }
-        self.weigh_debts(&touched, &was_open, &mut impact)?;
+        self.analyze_debts(&touched, &was_open, &mut impact)?;
         if let (Some(first), Some(last)) = (unchecked.first(), unchecked.last()) {
             self.notify(msg!(
                 "later-unchecked",
@@ -96,7 +104,7 @@ impl Book<'_> {
                 last = self.number_of(&last.slot)?.max(1)
             ));
         }
-        drop(rehearsal);
+        drop(dry_run);
 
         for (id, findings) in found.into_iter().filter(|(_, findings)| !findings.is_empty()) {
             for finding in self.new_among(findings, id, !survey.renamed.is_empty())? {
@@ -136,9 +144,9 @@ impl Book<'_> {
     pub(super) fn settled_by(&self, slot: &Slot, standing: &[Finding]) -> Result<Vec<Change>> {
         let standing: BTreeSet<_> = standing.iter().map(|finding| &finding.id).collect();
         let mut impact = Impact::default();
-        for concern in self.db.concerns()? {
-            if concern.chapter == slot.id && !standing.contains(&concern.finding) {
-                impact.settle(&concern);
+        for open_finding in self.db.open_findings()? {
+            if open_finding.chapter == slot.id && !standing.contains(&open_finding.finding) {
+                impact.settle(&open_finding);
             }
         }
         Ok(impact.changes)

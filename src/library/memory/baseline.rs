@@ -10,7 +10,7 @@ use crate::story::{
 };
 
 /// How many chapters a baseline may be measured on.
-const MOST_SAMPLES: usize = 50;
+const MAX_SAMPLES: usize = 50;
 
 impl Book<'_> {
     pub fn baseline(&self) -> Result<Option<StyleMetrics>> {
@@ -28,8 +28,8 @@ impl Book<'_> {
         let mut texts: Vec<String> = sample.map(accept_text).transpose()?.into_iter().collect();
         let ranges = if sample.is_some() { &[] } else { ranges };
         let numbers: Vec<u32> = numbers_within(ranges, last).collect();
-        if numbers.len() > MOST_SAMPLES {
-            return Err(Code::Limit.because(msg!("too-many-samples", limit = MOST_SAMPLES)));
+        if numbers.len() > MAX_SAMPLES {
+            return Err(Code::Limit.with_message(msg!("too-many-samples", limit = MAX_SAMPLES)));
         }
         for number in numbers {
             if let Some(chapter) = self.db.chapter(&ChapterName::Number(number))? {

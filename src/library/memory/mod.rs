@@ -85,7 +85,9 @@ impl Book<'_> {
         }
         let near = title
             .map(|title| near_matches(title, memories.iter().map(|memory| memory.title.as_str())));
-        Err(Code::NotFound.because(msg!("memory-not-found")).suggesting(near.unwrap_or_default()))
+        Err(Code::NotFound
+            .with_message(msg!("memory-not-found"))
+            .suggesting(near.unwrap_or_default()))
     }
 }
 

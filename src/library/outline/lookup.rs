@@ -3,7 +3,7 @@
 use jiff::ZonedDateTime;
 
 use super::Target;
-use crate::library::{Book, Code, Refusal, Result};
+use crate::library::{Book, Code, Error, Result};
 use crate::msg;
 use crate::projection::Document;
 use crate::story::{Change, DocumentKey};
@@ -77,19 +77,19 @@ impl Book<'_> {
         &self,
         target: &Target,
         key: &DocumentKey,
-    ) -> Result<Refusal> {
+    ) -> Result<Error> {
         let label = match target {
             Target::Text(name) | Target::Committed(name) => return self.not_committed(name),
             Target::Outline(name) => msg!("doc-outline", chapter = name),
             _ => self.label(key)?,
         };
-        let refusal = Code::NotFound.because(msg!("document-not-found", document = label));
-        let Target::Setting(name) = target else { return Ok(refusal) };
-        Ok(refusal.suggesting(near_matches(name, self.setting_names()?.iter().map(String::as_str))))
+        let error = Code::NotFound.with_message(msg!("document-not-found", document = label));
+        let Target::Setting(name) = target else { return Ok(error) };
+        Ok(error.suggesting(near_matches(name, self.setting_names()?.iter().map(String::as_str))))
     }
 }
 
 fn stem_of(name: &str) -> Result<String> {
     let stem = Some(file_stem(name.trim().trim_end_matches(".md"))).filter(|own| !own.is_empty());
-    stem.ok_or_else(|| Code::InvalidArguments.because(msg!("bad-setting-name", name = name)))
+    stem.ok_or_else(|| Code::InvalidArguments.with_message(msg!("bad-setting-name", name = name)))
 }

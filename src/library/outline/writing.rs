@@ -5,7 +5,7 @@ use super::{Target, Write, Written};
 use crate::craft::StyleGuide;
 use crate::library::conflicts::check_base;
 use crate::library::gate::accept_text;
-use crate::library::{Book, Code, Result, Role, Veil};
+use crate::library::{Book, Code, Redactor, Result, Role};
 use crate::msg;
 use crate::projection::Document;
 use crate::prose::{Length, lost_ending, omitted_passage};
@@ -53,8 +53,10 @@ impl Book<'_> {
         let write = &Write { title, ..write.clone() };
         // What was read with a secret covered, and is written back, would lose the secret.
         let is_read_covered = !is_note && !matches!(target, Target::Text(_));
-        if is_read_covered && has_veil_mark(write, given.as_deref()) {
-            return Err(Code::InvalidArguments.because(msg!("text-is-veiled", mark = Veil::MARK)));
+        if is_read_covered && has_redaction_mark(write, given.as_deref()) {
+            return Err(
+                Code::InvalidArguments.with_message(msg!("text-is-veiled", mark = Redactor::MARK))
+            );
         }
         let found = self.find(target)?;
         let request = write
@@ -95,7 +97,7 @@ impl Book<'_> {
         let document = self.label(&old.info.key)?;
         if let Some(note) = omitted_passage(&old.text, new) {
             let message = msg!("replacement-omits", note = note, document = document);
-            return Err(Code::InvalidArguments.because(message));
+            return Err(Code::InvalidArguments.with_message(message));
         }
         let Some(notice) = self.shrinking(document.clone(), &old.text, new) else { return Ok(()) };
         // A draft is often started again from its first piece.
@@ -103,7 +105,7 @@ impl Book<'_> {
         let is_a_part = new.len() * 4 < old.text.len() || lost_ending(&old.text, new).is_some();
         if base.is_none() && !is_draft && is_a_part {
             let length = |text| Length::of(text, self.meta.language).words;
-            return Err(Code::Conflict.because(msg!(
+            return Err(Code::Conflict.with_message(msg!(
                 "replacement-too-short",
                 document = document,
                 old = length(&old.text),
@@ -162,10 +164,10 @@ impl Found {
     }
 }
 
-fn has_veil_mark(write: &Write, text: Option<&str>) -> bool {
+fn has_redaction_mark(write: &Write, text: Option<&str>) -> bool {
     let mut board = write.board.clone();
     let on_board = board.iter_mut().flat_map(Board::texts_mut).map(|text| text.as_str());
-    on_board.chain(text).any(|text| text.contains(Veil::MARK))
+    on_board.chain(text).any(|text| text.contains(Redactor::MARK))
 }
 
 /// A piece starts a new paragraph, unless the one before stopped in the middle of a sentence.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Reading;
+use super::Snapshot;
 use crate::library::places::not_reached;
 use crate::library::{Book, ChapterView, FactView, Result, WaiverView};
 use crate::projection::Chapter;
@@ -23,7 +23,9 @@ impl Book<'_> {
             return Err(not_reached(name, limit));
         }
         let (book, mut facts) = (reading.book, reading.book.db.facts_of(id)?);
-        facts.retain(|fact| !fact.claim.secret().is_some_and(|secret| reading.veil.hides(secret)));
+        facts.retain(|fact| {
+            !fact.claim.secret().is_some_and(|secret| reading.redactor.hides(secret))
+        });
         let facts = facts.into_iter().map(|fact| book.fact_view(fact));
         let waivers =
             book.db.waivers(&chapter.slot, u32::MAX)?.into_iter().map(|waiver| WaiverView {
@@ -43,7 +45,7 @@ impl Book<'_> {
     }
 }
 
-impl Reading<'_, '_> {
+impl Snapshot<'_, '_> {
     /// The last `limit` committed chapters, in story order.
     pub fn chapters(&self, limit: u32) -> Result<Vec<ChapterView>> {
         let chapters = self.book.db.written_back_from(self.at, limit)?;

@@ -1,6 +1,6 @@
 //! Debts, events, terms, the world and quantities.
 
-use super::Reading;
+use super::Snapshot;
 use crate::library::declare::identify;
 use crate::library::{DebtView, EventView, QuantityView, Result, TermView, WorldView};
 use crate::story::{
@@ -8,7 +8,7 @@ use crate::story::{
 };
 use crate::text::name_key;
 
-impl Reading<'_, '_> {
+impl Snapshot<'_, '_> {
     pub fn debts(&self, name: Option<&str>) -> Result<Vec<DebtView>> {
         self.debt_views(name.map(|name| self.identify(EntityKind::Debt, name)).transpose()?)
     }
@@ -44,7 +44,7 @@ impl Reading<'_, '_> {
             note: debt.terms.note,
             evidence: debt.planted.and_then(|planted| planted.quote),
         };
-        Ok(view.covered(&self.veil))
+        Ok(view.covered(&self.redactor))
     }
 
     pub fn timeline(&self) -> Result<Vec<EventView>> {
@@ -60,7 +60,7 @@ impl Reading<'_, '_> {
         let views = terms.into_iter().map(|(id, term)| {
             let name = self.book.db.name(id)?;
             Ok(TermView {
-                note: term.note.map(|note| self.veil.cover_about(&name, &note).into_owned()),
+                note: term.note.map(|note| self.redactor.redact_about(&name, &note).into_owned()),
                 name,
                 kind: term.kind,
                 aliases: term.aliases.as_slice().to_vec(),

@@ -5,32 +5,37 @@ mod ledgers;
 mod people;
 
 use super::declare::identify;
-use super::{Book, Code, Result, Veil};
+use super::{Book, Code, Redactor, Result};
 use crate::msg;
 use crate::story::{ChapterName, EntityId, EntityKind, Position};
 use crate::text::near_matches;
 
 /// A book as it stood at the end of one chapter.
-pub struct Reading<'b, 'a> {
+pub struct Snapshot<'b, 'a> {
     pub(super) book: &'b Book<'a>,
     pub(super) at: Position,
     /// The number of that chapter.
     pub(super) number: u32,
-    pub(super) veil: Veil,
+    pub(super) redactor: Redactor,
 }
 
 impl<'a> Book<'a> {
-    pub fn reading(&mut self, as_of: Option<&ChapterName>) -> Result<Reading<'_, 'a>> {
+    pub fn reading(&mut self, as_of: Option<&ChapterName>) -> Result<Snapshot<'_, 'a>> {
         let at = self.as_of(as_of)?;
         self.reading_at(at)
     }
 
-    pub(super) fn reading_at(&self, at: Position) -> Result<Reading<'_, 'a>> {
-        Ok(Reading { book: self, at, number: self.db.last_number(at)?, veil: self.veil()? })
+    pub(super) fn reading_at(&self, at: Position) -> Result<Snapshot<'_, 'a>> {
+        Ok(Snapshot {
+            book: self,
+            at,
+            number: self.db.last_number(at)?,
+            redactor: self.redactor()?,
+        })
     }
 }
 
-impl Reading<'_, '_> {
+impl Snapshot<'_, '_> {
     /// Without the names of those who enter the story later.
     pub(super) fn on_file(
         &self,
@@ -52,9 +57,9 @@ impl Reading<'_, '_> {
             [id] => Ok(id),
             [] => {
                 let names = db.names(kind)?;
-                let refusal =
-                    Code::NotFound.because(msg!("name-not-found", kind = kind, name = name));
-                Err(refusal
+                let error =
+                    Code::NotFound.with_message(msg!("name-not-found", kind = kind, name = name));
+                Err(error
                     .suggesting(near_matches(name, names.iter().map(|(name, _)| name.as_str()))))
             }
             ref several => Err(self.book.ambiguous("name", name, several)?),

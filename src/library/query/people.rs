@@ -1,16 +1,21 @@
 //! Characters' cards, and who knows which secret.
 
-use super::Reading;
+use super::Snapshot;
 use crate::library::{BondView, CharacterView, Code, KnowerView, Result, SecretView};
 use crate::msg;
 use crate::story::{Attribute, Canon, Card, EntityId, EntityKind, List, Status};
 use crate::text::name_key;
 
-impl Reading<'_, '_> {
+impl Snapshot<'_, '_> {
     pub fn character(&self, name: &str) -> Result<CharacterView> {
         let id = self.identify(EntityKind::Character, name)?;
-        let unknown =
-            || Code::NotFound.because(msg!("nothing-known-yet", name = name, number = self.number));
+        let unknown = || {
+            Code::NotFound.with_message(msg!(
+                "nothing-known-yet",
+                name = name,
+                number = self.number
+            ))
+        };
         self.character_view(id, true)?.ok_or_else(unknown)
     }
 
@@ -41,7 +46,7 @@ impl Reading<'_, '_> {
             let shown = knowledge
                 .secrets_of(id, knows)
                 .into_iter()
-                .filter(|secret| !self.veil.hides(*secret));
+                .filter(|secret| !self.redactor.hides(*secret));
             shown.map(|secret| Ok(db.name(secret)?)).collect()
         };
         let bonds = card.relationships.iter().map(|(other, bond)| {
@@ -81,7 +86,7 @@ impl Reading<'_, '_> {
             last_chapter: card.last_seen,
             details: card.details,
         };
-        Ok(Some(view.covered(&self.veil)))
+        Ok(Some(view.covered(&self.redactor)))
     }
 
     /// The secrets that `person` knows, whose text holds `words`, or all.
@@ -117,7 +122,7 @@ impl Reading<'_, '_> {
         let mut people: Vec<_> = canon.knowledge.iter().collect();
         people.sort_by_key(|((_, secret), knowing)| (*secret, knowing.order));
         let mut views = Vec::new();
-        for (&id, secret) in canon.secrets.iter().filter(|(id, _)| !self.veil.hides(**id)) {
+        for (&id, secret) in canon.secrets.iter().filter(|(id, _)| !self.redactor.hides(**id)) {
             let fact = db.name(id)?;
             let key = name_key(&fact);
             if person.is_some_and(|who| !canon.knows(who, id))

@@ -100,8 +100,8 @@ fn chapter_of(change: &Change) -> Option<ChapterId> {
         | Change::Fact { chapter, .. } => Some(*chapter),
         Change::Document { key, .. } => key.chapter(),
         Change::Waiver(waiver) => Some(waiver.chapter),
-        Change::Concern(concern) => Some(concern.chapter),
-        Change::Mark(mark) => mark.key().chapter(),
+        Change::OpenFinding(open_finding) => Some(open_finding.chapter),
+        Change::Event(event) => event.key().chapter(),
         _ => None,
     }
 }
@@ -119,7 +119,7 @@ fn entities_of(change: &Change) -> Vec<(EntityId, EntityKind)> {
         }
         Change::Revision { head, .. } => head.pov,
         Change::Waiver(waiver) => waiver.subject,
-        Change::Concern(concern) => concern.subject,
+        Change::OpenFinding(open_finding) => open_finding.subject,
         _ => None,
     };
     subject.map(|id| (id, EntityKind::Character)).into_iter().collect()

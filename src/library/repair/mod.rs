@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::describe::some_of;
 use super::recovery::{Cache, is_sound, newer};
-use super::{Caller, Library, Report, Result, Role, Visit, require, signed};
-use crate::chain::{Chain, Head, Piece, Salvaged, Sealed};
+use super::{CallContext, Caller, Library, OpenMode, Result, Role, require, signed};
+use crate::chain::{Chain, EncodedEntry, Head, Piece, Salvaged};
 use crate::msg;
 use crate::projection::Projection;
 use crate::story::{BookId, Entry, Operation};
@@ -59,10 +59,10 @@ impl Library {
         caller: &Caller,
         id: &BookId,
         confirmed: bool,
-        report: &mut Report,
+        report: &mut CallContext,
     ) -> Result<Option<Repair>> {
         require(caller, Role::Writer)?;
-        self.hold(caller, id, report, Visit::Inspection, |folder, cache, _| {
+        self.hold(caller, id, report, OpenMode::Inspection, |folder, cache, _| {
             (!is_sound(folder)?).then(|| mend(caller, id, folder, cache, confirmed)).transpose()
         })
     }
@@ -114,7 +114,7 @@ struct Mending<'m> {
     taken: HashSet<Digest>,
     foreign: HashSet<Digest>,
     /// The entries that were turned away, to be offered once the book is mended.
-    other_copy: Vec<Sealed>,
+    other_copy: Vec<EncodedEntry>,
     /// The new number of each old record.
     renumbered: BTreeMap<u64, u64>,
     /// The number of the last record on disk, whole or not.
@@ -127,8 +127,8 @@ impl Mending<'_> {
     fn take_spares(&mut self, cache: &Projection) -> Result<()> {
         // An error here must not have the cache thrown away: the rest may be all that there is.
         while let Ok(Some((entry, hash))) = cache.entry_after(self.head.seq) {
-            let Sealed { seq, hash: resealed, .. } = Sealed::new(&entry, &self.head)?;
-            if resealed != hash {
+            let EncodedEntry { seq, hash: reencoded, .. } = EncodedEntry::new(&entry, &self.head)?;
+            if reencoded != hash {
                 break;
             }
             self.follow(Salvaged { entry, parent: self.head.clone(), seq, hash })?;
@@ -152,7 +152,7 @@ impl Mending<'_> {
             self.lose(found.parent.seq - self.followed.seq);
             self.follow(found)?;
         } else if !self.taken.contains(&found.hash) && self.foreign.insert(found.hash) {
-            self.other_copy.push(Sealed::new(&found.entry, &found.parent)?);
+            self.other_copy.push(EncodedEntry::new(&found.entry, &found.parent)?);
         }
         Ok(())
     }
@@ -178,10 +178,10 @@ impl Mending<'_> {
     }
 
     fn append(&mut self, entry: &Entry) -> Result<()> {
-        let sealed = Sealed::new(entry, &self.head)?;
-        self.db.apply(entry, sealed.seq, &sealed.hash)?;
-        self.chain.iter().try_for_each(|chain| chain.append(&sealed))?;
-        self.head = sealed.head();
+        let encoded = EncodedEntry::new(entry, &self.head)?;
+        self.db.apply(entry, encoded.seq, &encoded.hash)?;
+        self.chain.iter().try_for_each(|chain| chain.append(&encoded))?;
+        self.head = encoded.head();
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::library::{Book, Finding, Result};
 use crate::review::Scope;
-use crate::story::{Change, ChapterId, Concern, EntityId, Waiver};
+use crate::story::{Change, ChapterId, EntityId, OpenFinding, Waiver};
 
 impl Book<'_> {
     /// Keeps waivers and concerns on their findings through `changes` that alter only names.
@@ -14,13 +14,14 @@ impl Book<'_> {
         changes: &[Change],
         subject: impl Fn(EntityId) -> EntityId,
     ) -> Result<Vec<Change>> {
-        let (waivers, concerns) = (self.db.all_waivers()?, self.db.concerns()?);
+        let (waivers, open_findings) = (self.db.all_waivers()?, self.db.open_findings()?);
         let waived = waivers.iter().map(|waiver| waiver.chapter);
-        let chapters = waived.chain(concerns.iter().map(|concern| concern.chapter)).collect();
+        let chapters =
+            waived.chain(open_findings.iter().map(|open_finding| open_finding.chapter)).collect();
         let before = self.findings_by_chapter(&chapters)?;
-        let rehearsal = self.db.rehearse(changes)?;
+        let dry_run = self.db.dry_run(changes)?;
         let after = self.findings_by_chapter(&chapters)?;
-        drop(rehearsal);
+        drop(dry_run);
 
         let carried = |chapter: ChapterId, id: &str| {
             let lists = before.get(&chapter).zip(after.get(&chapter));
@@ -36,12 +37,12 @@ impl Book<'_> {
                 added.push(Change::Waiver(new));
             }
         }
-        for old in concerns {
+        for old in open_findings {
             let finding = carried(old.chapter, &old.finding);
-            let new = Concern { finding, subject: old.subject.map(&subject), ..old.clone() };
+            let new = OpenFinding { finding, subject: old.subject.map(&subject), ..old.clone() };
             if new != old {
                 removed.push(Change::Settle { chapter: old.chapter, finding: old.finding });
-                added.push(Change::Concern(new));
+                added.push(Change::OpenFinding(new));
             }
         }
         Ok([removed, added].concat())

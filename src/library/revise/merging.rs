@@ -86,7 +86,7 @@ impl Book<'_> {
             let find = |name| identify(self.db, kind, name, Position::END);
             match (&find(name)?[..], &find(to)?[..]) {
                 ([old], [new]) if old == new => {
-                    return Err(Code::InvalidArguments.because(msg!(
+                    return Err(Code::InvalidArguments.with_message(msg!(
                         "merge-same",
                         name = name,
                         to = to
@@ -104,6 +104,6 @@ impl Book<'_> {
             unknown,
             names.iter().map(|(.., name)| name.as_str()).filter(|name| *name != unknown),
         );
-        Err(Code::NotFound.because(msg!("merge-unknown", name = unknown)).suggesting(near))
+        Err(Code::NotFound.with_message(msg!("merge-unknown", name = unknown)).suggesting(near))
     }
 }

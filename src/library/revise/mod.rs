@@ -18,7 +18,7 @@ use crate::msg;
 use crate::story::{Change, ChapterName, ChapterRange, Entry, Operation};
 use crate::text::{Digest, Message, shorten};
 
-const LONGEST_DETAIL: usize = 200;
+const MAX_DETAIL_LEN: usize = 200;
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub enum Revise {
@@ -82,7 +82,7 @@ impl Plan {
         changes: Vec<Change>,
         effects: Vec<Message>,
     ) -> Self {
-        let detail = (!detail.is_empty()).then(|| shorten(detail, LONGEST_DETAIL));
+        let detail = (!detail.is_empty()).then(|| shorten(detail, MAX_DETAIL_LEN));
         let may_contradict =
             !matches!(operation, Operation::Insert | Operation::Lock | Operation::Unlock);
         Self { operation, detail, restores: None, changes, effects, may_contradict }
@@ -105,16 +105,16 @@ impl Book<'_> {
         self.pin_hidden_secrets()?;
         self.pin_retracted_secrets()?;
         let (_, head) =
-            self.db.applied()?.ok_or_else(|| Code::Cache.because(msg!("cache-empty")))?;
+            self.db.applied()?.ok_or_else(|| Code::Cache.with_message(msg!("cache-empty")))?;
         let current = bound_to(head.as_str()).short().to_owned();
         if ticket.is_some_and(|ticket| ticket != current) {
-            return Err(Code::Conflict.because(msg!("ticket-stale")));
+            return Err(Code::Conflict.with_message(msg!("ticket-stale")));
         }
         let Plan { operation, detail, restores, mut changes, effects, may_contradict } =
             self.plan(request)?;
         self.refuse_locked(&changes)?;
         let mut impact =
-            if may_contradict { self.weigh(&changes, None)? } else { Impact::default() };
+            if may_contradict { self.analyze_impact(&changes, None)? } else { Impact::default() };
         // An undo brings back the to-do list as it was, and the debts that were open then.
         if operation == Operation::Undo {
             impact.findings.retain(|finding| finding.rule != REOPENED);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Plan;
-use crate::library::{Book, Code, Refusal, Result};
+use crate::library::{Book, Code, Error, Result};
 use crate::msg;
 use crate::projection::Chapter;
 use crate::story::{
@@ -98,8 +98,8 @@ impl Book<'_> {
         }
         let waivers = db.all_waivers()?.into_iter().filter(|waiver| waiver.chapter == chapter);
         changes.extend(waivers.map(|waiver| Change::Unwaive { chapter, finding: waiver.finding }));
-        let marks = db.marks()?.into_iter().map(|mark| mark.key());
-        changes.extend(marks.filter(|key| key.chapter() == Some(chapter)).map(Change::Unmark));
+        let marks = db.workflow_events()?.into_iter().map(|mark| mark.key());
+        changes.extend(marks.filter(|key| key.chapter() == Some(chapter)).map(Change::RemoveEvent));
         changes.extend(self.settled_by(&slot, &[])?);
         changes.extend((revision > 0).then(|| Change::Revision {
             chapter,
@@ -183,7 +183,7 @@ impl Book<'_> {
     fn movable(&self, name: &ChapterName) -> Result<Chapter> {
         match self.db.chapter(name)? {
             Some(chapter) if chapter.slot.is_canon() => {
-                Err(Code::InvalidArguments.because(msg!("canon-is-fixed")))
+                Err(Code::InvalidArguments.with_message(msg!("canon-is-fixed")))
             }
             Some(chapter) => Ok(chapter),
             None => Err(self.not_committed(name)?),
@@ -222,8 +222,8 @@ fn shift_effect(order: &Order, renumbering: Renumbering) -> Option<Message> {
     ))
 }
 
-fn out_of_range(path: &str, lowest: u32, highest: u32) -> Refusal {
-    Code::InvalidArguments.because(msg!(
+fn out_of_range(path: &str, lowest: u32, highest: u32) -> Error {
+    Code::InvalidArguments.with_message(msg!(
         "number-out-of-range",
         path = path,
         min = lowest,

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Plan;
 use super::rewriting::{Extent, Rewriter};
-use crate::library::declare::LONGEST_NAME;
+use crate::library::declare::MAX_NAME_LEN;
 use crate::library::describe::some_of;
-use crate::library::{Book, Code, Refusal, Result};
+use crate::library::{Book, Code, Error, Result};
 use crate::msg;
 use crate::prose::{Replacer, is_pronoun, is_short_for, short_names};
 use crate::story::{Change, Claim, EntityId, EntityKind, List, Operation, Position, WorldList};
@@ -38,7 +38,7 @@ impl Book<'_> {
         let Some(Spelling { text: old, .. }) = own.first() else {
             let near = near_matches(name, others.iter().map(|other| other.text.as_str()));
             return Err(Code::NotFound
-                .because(msg!("nothing-called", name = name))
+                .with_message(msg!("nothing-called", name = name))
                 .suggesting(near));
         };
         let owners: Vec<_> = own.iter().filter_map(|spelling| spelling.owner).collect();
@@ -133,25 +133,25 @@ impl Book<'_> {
 
     fn check_new_name(&self, to: &str, owners: &[(EntityId, EntityKind)]) -> Result<()> {
         if !to.contains(char::is_alphanumeric) {
-            return Err(Refusal::arguments(vec![msg!("name-has-no-letters", name = to)]));
+            return Err(Error::arguments(vec![msg!("name-has-no-letters", name = to)]));
         }
         for &(id, kind) in owners {
-            if kind != EntityKind::Secret && to.chars().count() > LONGEST_NAME {
-                return Err(Refusal::arguments(vec![msg!(
+            if kind != EntityKind::Secret && to.chars().count() > MAX_NAME_LEN {
+                return Err(Error::arguments(vec![msg!(
                     "arg-too-long",
                     path = "to",
-                    limit = LONGEST_NAME
+                    limit = MAX_NAME_LEN
                 )]));
             }
             if kind == EntityKind::Character && is_pronoun(to, self.meta.language) {
-                return Err(Refusal::arguments(vec![msg!(
+                return Err(Error::arguments(vec![msg!(
                     "name-is-pronoun",
                     path = "to",
                     name = to
                 )]));
             }
             if self.db.identify(kind, to, Position::END)?.iter().any(|other| *other != id) {
-                return Err(Code::Conflict.because(msg!("name-taken", name = to)));
+                return Err(Code::Conflict.with_message(msg!("name-taken", name = to)));
             }
         }
         Ok(())

@@ -61,7 +61,7 @@ impl Book<'_> {
                     };
                     let text = db
                         .recorded_text(&digest)?
-                        .ok_or_else(|| Code::Cache.because(msg!("cache-empty")))?;
+                        .ok_or_else(|| Code::Cache.with_message(msg!("cache-empty")))?;
                     changes.push(Change::Document { key, revision, origin, title, text });
                 }
                 Prior::Other(change) => changes.push(change),

@@ -3,7 +3,7 @@
 use super::Plan;
 use crate::library::describe::some_of;
 use crate::library::gate::accept_text;
-use crate::library::{Book, Code, Refusal, Result};
+use crate::library::{Book, Code, Error, Result};
 use crate::msg;
 use crate::projection::{Chapter, Document, DocumentInfo};
 use crate::prose::{Edited, Locator, Replacer};
@@ -11,7 +11,7 @@ use crate::story::{Change, ChapterRange, DocumentKey, Fact, Operation};
 use crate::text::Message;
 
 /// The most that one replacement may add to a book, which is all held in memory.
-const MOST_GROWTH_MIB: usize = 16;
+const MAX_GROWTH_MIB: usize = 16;
 const SAMPLES: usize = 5;
 /// Characters on each side of a sample's replacement.
 const CONTEXT: usize = 15;
@@ -121,14 +121,16 @@ impl<'b, 'a> Rewriter<'b, 'a> {
         self.growth += found
             .map(|(span, replacement)| replacement.len().saturating_sub(span.len()))
             .sum::<usize>();
-        if self.growth > MOST_GROWTH_MIB << 20 {
-            return Err(Code::Limit.because(msg!("replacement-too-large", limit = MOST_GROWTH_MIB)));
+        if self.growth > MAX_GROWTH_MIB << 20 {
+            return Err(
+                Code::Limit.with_message(msg!("replacement-too-large", limit = MAX_GROWTH_MIB))
+            );
         }
         let Some(edited) = self.replacer.apply(&old) else { return Ok(None) };
         let (text, label) = (accept_text(&edited.text)?, self.book.label(key)?);
         if !text.contains(char::is_alphanumeric) {
             return Err(
-                Code::InvalidArguments.because(msg!("replacement-empties", document = label))
+                Code::InvalidArguments.with_message(msg!("replacement-empties", document = label))
             );
         }
         if text == old {
@@ -196,7 +198,7 @@ impl Book<'_> {
         ranges: &[ChapterRange],
     ) -> Result<Plan> {
         if find.is_empty() {
-            return Err(Refusal::arguments(vec![msg!("arg-missing", path = "find")]));
+            return Err(Error::arguments(vec![msg!("arg-missing", path = "find")]));
         }
         let replacer = Replacer::exact(find, replace);
         let (mut rewriter, mut is_empty) = (Rewriter::new(self, &replacer, Extent::Texts), true);

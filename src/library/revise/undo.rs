@@ -18,7 +18,7 @@ impl Book<'_> {
             && let Some(entry) = undone.iter().find(is_anothers)
         {
             let entry = self.describe_entry(entry)?;
-            return Err(Code::Forbidden.because(msg!("undo-needs-owner", entry = entry)));
+            return Err(Code::Forbidden.with_message(msg!("undo-needs-owner", entry = entry)));
         }
         let changes = self.changes_towards(self.state_after(record)?)?;
         let entries =
@@ -30,7 +30,7 @@ impl Book<'_> {
 
     pub fn can_undo(&self) -> Result<bool> {
         match self.steps_back(None) {
-            Err(refusal) if refusal.code == Code::NotFound => Ok(false),
+            Err(error) if error.code == Code::NotFound => Ok(false),
             steps => steps.map(|_| true),
         }
     }
@@ -63,6 +63,6 @@ impl Book<'_> {
                 undone.push(entry);
             }
         }
-        Err(Code::NotFound.because(msg!("nothing-to-undo")))
+        Err(Code::NotFound.with_message(msg!("nothing-to-undo")))
     }
 }

@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 
 pub use embedding::{Embedding, Meaning};
 pub use searchable::{Searchable, store};
-pub use upkeep::Upkeep;
+pub use upkeep::BackgroundIndexer;
 
-use super::{Book, Reading, Refusal, Result, Target, Veil};
+use super::{Book, Error, Redactor, Result, Snapshot, Target};
 use crate::msg;
 use crate::prose::{Span, mentions};
 use crate::search::{Name, Query, Ranked, around, best_first, excerpt, fuse};
@@ -72,7 +72,7 @@ impl Book<'_> {
     }
 }
 
-impl Reading<'_, '_> {
+impl Snapshot<'_, '_> {
     fn hits(&self, search: &Search, meaning: &Meaning, notices: &mut Vec<Message>) -> Result<Hits> {
         let (book, db) = (self.book, self.book.db);
         let scope = Scope::of(search, self)?;
@@ -88,7 +88,7 @@ impl Reading<'_, '_> {
             &book.meta.options.stop_words,
         );
         if query.is_empty() {
-            return Err(Refusal::arguments(vec![msg!("query-has-no-words")]));
+            return Err(Error::arguments(vec![msg!("query-has-no-words")]));
         }
         let view = searchable.index.view(|key, position| scope.sees(key, position));
         let mut ranked = view.rank(&query)?;
@@ -136,14 +136,14 @@ impl Reading<'_, '_> {
             SourceKey::Character(_) | SourceKey::Term(_) => text.lines().next()?,
             _ => "",
         };
-        let covered = |span: &Span| self.veil.cover_part(subject, text, span.clone());
+        let covered = |span: &Span| self.redactor.redact_part(subject, text, span.clone());
         let shown = if query.has_phrases() {
             let text = covered(&(0..text.len()));
             around(&text, query.phrase_in(&text)?)
         } else {
             best.iter().find_map(|span| excerpt(&covered(span), query)).or_else(|| {
                 let passage = covered(ranked.nearest.as_ref()?);
-                (!passage.contains(Veil::MARK)).then(|| passage.trim().to_owned())
+                (!passage.contains(Redactor::MARK)).then(|| passage.trim().to_owned())
             })?
         };
         let is_document = matches!(ranked.key, SourceKey::Document(_));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Search;
-use crate::library::{Reading, Result};
+use crate::library::{Result, Snapshot};
 use crate::story::{Division, DocumentKey, EntityKind, Position, SourceKey, SourceKind, Tier};
 
 pub struct Scope<'s> {
@@ -17,7 +17,7 @@ pub struct Scope<'s> {
 }
 
 impl<'s> Scope<'s> {
-    pub fn of(search: &'s Search, reading: &Reading<'_, '_>) -> Result<Self> {
+    pub fn of(search: &'s Search, reading: &Snapshot<'_, '_>) -> Result<Self> {
         let db = reading.book.db;
         let above =
             |number| -> Result<_> { Ok(db.position_above(number)?.unwrap_or(Position::END)) };

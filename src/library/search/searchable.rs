@@ -3,7 +3,7 @@
 use std::cell::RefMut;
 use std::time::{Duration, Instant};
 
-use crate::library::{Book, Report, Result, Stage};
+use crate::library::{Book, CallContext, Result, Stage};
 use crate::projection::Projection;
 use crate::search::{self, Analyzer, Batch, Index, Snapshot, Store};
 use crate::story::{Position, SourceKey};
@@ -12,7 +12,7 @@ use crate::workspace::BookFolder;
 /// About ten chapters. Less than this stays in memory, and is not worth a commit's syncs.
 const WORTH_STORING: usize = 100_000;
 /// With more than this not stored, a search stores it before it goes on.
-const MOST_IN_MEMORY: usize = 1_000_000;
+const MAX_BYTES_IN_MEMORY: usize = 1_000_000;
 const BATCH_BYTES: usize = 3_000_000;
 const BULK_BYTES: usize = 8_000_000;
 /// After a failure to store, as on a full disk. Meanwhile everything is searched in memory.
@@ -92,14 +92,14 @@ impl Searchable {
         db: &Projection,
         folder: &BookFolder,
         is_bulk: bool,
-        report: &Report,
+        report: &CallContext,
     ) -> Result<()> {
         let total = self.index.unstored_bytes();
         let is_bulk = is_bulk || total > BULK_BYTES * 2;
         let size = if is_bulk { BULK_BYTES } else { BATCH_BYTES };
         // Bounded, since the store may be removed under it.
         for done in 0..=total / size {
-            if self.should_store(MOST_IN_MEMORY) {
+            if self.should_store(MAX_BYTES_IN_MEMORY) {
                 report.tell(Stage::Indexing, done * size, total);
                 let mut batch = self.index.batch(size, |key| self.text(db, key))?;
                 batch.is_bulk = is_bulk;

@@ -14,9 +14,9 @@ use crate::story::Position;
 use crate::workspace::BookFolder;
 
 /// A book that is in use for longer goes to the back of the queue.
-const PATIENCE: Duration = Duration::from_secs(1);
+const TIMEOUT: Duration = Duration::from_secs(1);
 
-pub struct Upkeep(Vec<Worker>);
+pub struct BackgroundIndexer(Vec<Worker>);
 
 /// A book that may need work. It is dropped if the book is closed first.
 pub struct Job {
@@ -38,18 +38,18 @@ impl Next {
 
 impl Library {
     /// Without it, as in a program that makes one call, a search does what storing it needs.
-    pub fn with_upkeep(self) -> std::io::Result<Self> {
+    pub fn with_background_indexer(self) -> std::io::Result<Self> {
         let mut workers = vec![Worker::start("indexing", store_some)?];
         // A slow endpoint must not hold up the index.
         if let Some(embedding) = self.embedding.clone() {
             let sender = Sender::new(embedding, &self.root).map_err(std::io::Error::other)?;
             workers.push(Worker::start("embedding", move |job| sender.take_turn(job))?);
         }
-        Ok(Self { upkeep: Some(Upkeep(workers)), ..self })
+        Ok(Self { upkeep: Some(BackgroundIndexer(workers)), ..self })
     }
 }
 
-impl Upkeep {
+impl BackgroundIndexer {
     pub fn request(&self, folder: &BookFolder, handle: &Arc<Handle>) {
         for Worker(queue) in &self.0 {
             queue.push(
@@ -70,7 +70,7 @@ impl Job {
         look: impl FnOnce(&mut Searchable, &Projection) -> Result<T>,
     ) -> Result<Option<T>> {
         let Some(handle) = self.handle.upgrade() else { return Ok(None) };
-        let cache = handle.try_lock_for(PATIENCE).ok_or_else(busy)?;
+        let cache = handle.try_lock_for(TIMEOUT).ok_or_else(busy)?;
         let Some(cache) = cache.as_ref() else { return Ok(None) };
         let transaction = cache.db.begin()?;
         let mut searchable = Searchable::current(cache.searchable.take(), &cache.db, &self.folder)?;
@@ -120,11 +120,9 @@ impl Worker {
             while let Some(job) = queue.pop() {
                 match catch_unwind(AssertUnwindSafe(|| work(&job))) {
                     Ok(Ok(Next::After(pause))) => queue.push(job, pause),
-                    Ok(Err(refusal)) if refusal.code == Code::Busy => {
-                        queue.push(job, Duration::ZERO)
-                    }
+                    Ok(Err(error)) if error.code == Code::Busy => queue.push(job, Duration::ZERO),
                     Ok(Ok(Next::Done)) => {}
-                    Ok(Err(refusal)) => tracing::warn!(why = ?refusal.message, "{name} failed"),
+                    Ok(Err(error)) => tracing::warn!(why = ?error.message, "{name} failed"),
                     Err(_) => tracing::error!("{name} panicked"),
                 }
             }

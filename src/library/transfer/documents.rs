@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::planning::Plan;
 use crate::library::places::place_after;
-use crate::library::{LONGEST_TEXT, Result};
+use crate::library::{MAX_TEXT_LEN, Result};
 use crate::manuscript::{Lesson, Lore, Matter};
 use crate::msg;
 use crate::story::{
@@ -14,14 +14,14 @@ use crate::story::{
 use crate::text::{Digest, Language, name_key, normalize, shorten, to_traditional};
 use crate::workspace::{document_path, file_stem};
 
-const MOST_DIVISIONS: u32 = 10_000;
+const MAX_DIVISIONS: u32 = 10_000;
 
 impl Plan<'_> {
     /// `numbers` has the book's number for each of the source's. Returns those that it made or extended.
     pub fn divisions(&mut self, numbers: &BTreeMap<u32, u32>) -> Result<Vec<Division>> {
         let (mut wanted, mut made) = (std::mem::take(&mut self.source.divisions), Vec::new());
-        wanted.retain(|own| (1..=MOST_DIVISIONS).contains(&own.number));
-        wanted.truncate(MOST_DIVISIONS as usize);
+        wanted.retain(|own| (1..=MAX_DIVISIONS).contains(&own.number));
+        wanted.truncate(MAX_DIVISIONS as usize);
         let is_fixed = self.source.has_fixed_numbers();
         let moved = |own: u32| if is_fixed { Some(own) } else { numbers.get(&own).copied() };
         for own in &mut wanted {
@@ -174,7 +174,7 @@ impl Plan<'_> {
         }
         let is_nameless =
             matches!(&key, DocumentKey::Setting(name) | DocumentKey::Memo(name) if name.is_empty());
-        if is_nameless || is_taken || text.chars().nth(LONGEST_TEXT).is_some() {
+        if is_nameless || is_taken || text.chars().nth(MAX_TEXT_LEN).is_some() {
             let chapter = key
                 .chapter()
                 .map(|id| self.db.chapter_by_id(id))
@@ -202,7 +202,7 @@ impl Plan<'_> {
             let (stem, mut count, mut rest) =
                 (note_name(matter, self.meta.language), 0, text.as_str());
             while !rest.is_empty() {
-                let end = rest.char_indices().nth(LONGEST_TEXT).map(|(end, _)| {
+                let end = rest.char_indices().nth(MAX_TEXT_LEN).map(|(end, _)| {
                     rest[..end].rfind('\n').filter(|at| *at > end / 2).unwrap_or(end)
                 });
                 let (part, later) = rest.split_at(end.unwrap_or(rest.len()));

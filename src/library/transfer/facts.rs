@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::planning::Plan;
-use crate::library::declare::{Declarer, LONGEST_NAME, merge};
-use crate::library::{Code, MOST_FACTS, Result};
+use crate::library::declare::{Declarer, MAX_NAME_LEN, merge};
+use crate::library::{Code, MAX_FACTS, Result};
 use crate::manuscript::{Declaration, Entry, Matter, Record};
 use crate::msg;
 use crate::prose::Locator;
@@ -127,7 +127,7 @@ impl Plan<'_> {
         let pov = entries.iter().find_map(|entry| entry.declaration.pov.as_deref());
         let mut declarer = Declarer::new(self.db, self.meta.language, slot, locator, &[])?;
         let (declarations, pov) = match declarer.declare(&deltas, pov) {
-            Err(refusal) if matches!(refusal.code, Code::InvalidArguments | Code::Limit) => {
+            Err(error) if matches!(error.code, Code::InvalidArguments | Code::Limit) => {
                 return Ok(None);
             }
             declared => declared?,
@@ -150,12 +150,13 @@ impl Plan<'_> {
 
     /// An export's facts with the book's own ids. The file may have been edited, so no offset is trusted.
     fn carried(&mut self, mut facts: Vec<Fact>, locator: &Locator<'_>) -> Result<Vec<Fact>> {
-        if facts.len() > MOST_FACTS * 4 {
-            return Err(Code::Limit.because(msg!("too-many-facts", limit = MOST_FACTS * 4)));
+        if facts.len() > MAX_FACTS * 4 {
+            return Err(Code::Limit.with_message(msg!("too-many-facts", limit = MAX_FACTS * 4)));
         }
         for fact in &mut facts {
             for (kind, id) in fact.claim.entities_mut() {
-                let unknown = || Code::InvalidArguments.because(msg!("json-bad-entity", id = id.0));
+                let unknown =
+                    || Code::InvalidArguments.with_message(msg!("json-bad-entity", id = id.0));
                 *id = self.identity(*id, kind)?.ok_or_else(unknown)?;
             }
             let located = |old: Evidence| Evidence {
@@ -179,7 +180,7 @@ impl Plan<'_> {
         else {
             return Ok(None);
         };
-        if name.is_empty() || (kind != EntityKind::Secret && name.chars().count() > LONGEST_NAME) {
+        if name.is_empty() || (kind != EntityKind::Secret && name.chars().count() > MAX_NAME_LEN) {
             return Ok(None);
         }
         if let Some(ours) = self.identities.get(&theirs) {

@@ -5,8 +5,10 @@ use std::cell::RefCell;
 
 use super::planning::Plan;
 use crate::library::init::{blank_meta, founding};
-use crate::library::{Book, Caller, Code, Library, Report, Result, Role, Stage, require, signed};
-use crate::manuscript::{self, Account, Kind, Manuscript, Reading, Source};
+use crate::library::{
+    Book, CallContext, Caller, Code, Library, Result, Role, Stage, require, signed,
+};
+use crate::manuscript::{self, Account, ImportOptions, Kind, Manuscript, Source};
 use crate::msg;
 use crate::projection::Projection;
 use crate::story::{BookId, Change, ChapterName, Division, Entry, Operation, Workflow, vocabulary};
@@ -14,7 +16,7 @@ use crate::text::Language;
 
 #[derive(Clone, Debug, Default)]
 pub struct Import {
-    pub reading: Reading,
+    pub reading: ImportOptions,
     /// The number that the source's first chapter is to have.
     pub first: Option<u32>,
     /// For a new book.
@@ -25,18 +27,18 @@ pub struct Import {
 vocabulary!(
     /// What becomes of a chapter of the source. One that `Differs` is kept beside the book's own,
     /// and one that is `Held` waits as a draft for its verdict.
-    Fate { Added, Unchanged, Differs, Held }
+    ImportOutcome { Added, Unchanged, Differs, Held }
 );
 
 #[derive(Debug, Serialize)]
-pub struct Arrival {
+pub struct ImportedChapter {
     pub chapter: ChapterName,
     pub title: Option<String>,
     /// Its label in the source, if that had another number.
     pub printed: Option<String>,
     pub words: u32,
     pub opening: String,
-    pub fate: Fate,
+    pub fate: ImportOutcome,
 }
 
 pub struct Imported {
@@ -46,7 +48,7 @@ pub struct Imported {
     pub is_new: bool,
     pub kind: Kind,
     pub encoding: &'static str,
-    pub arrivals: Vec<Arrival>,
+    pub arrivals: Vec<ImportedChapter>,
     pub divisions: Vec<Division>,
     pub account: Account,
     /// The names of the notes that hold what is no chapter.
@@ -62,7 +64,7 @@ impl Library {
         id: &BookId,
         source: Source<'_>,
         import: &Import,
-        report: &mut Report,
+        report: &mut CallContext,
     ) -> Result<Imported> {
         require(caller, Role::Writer)?;
         self.check_reach(caller, id)?;
@@ -73,8 +75,9 @@ impl Library {
             Some(_) => {
                 // Holding a copy for a second attempt would double the memory.
                 let manuscript = RefCell::new(Some(manuscript));
-                let taken =
-                    || manuscript.take().ok_or_else(|| Code::Busy.because(msg!("import-again")));
+                let taken = || {
+                    manuscript.take().ok_or_else(|| Code::Busy.with_message(msg!("import-again")))
+                };
                 self.with_book(caller, id, report, |book| book.import(taken, import))?
             }
         };
@@ -90,20 +93,20 @@ impl Library {
         id: &BookId,
         manuscript: Manuscript,
         import: &Import,
-        report: &mut Report,
+        report: &mut CallContext,
     ) -> Result<Imported> {
         let title =
             import.title.clone().or(manuscript.title.clone()).unwrap_or_else(|| id.to_string());
         let meta = blank_meta(title, manuscript.language);
         let (db, founding) = (Projection::in_memory()?, founding(&meta));
-        db.rehearse(&founding)?.commit()?;
+        db.dry_run(&founding)?.commit()?;
         let (changes, imported) =
-            Plan::make(&db, (id, &meta), manuscript, (import.first, Fate::Added), report)?;
+            Plan::make(&db, (id, &meta), manuscript, (import.first, ImportOutcome::Added), report)?;
         if !import.dry_run {
             let entries =
                 [signed(caller, Operation::Init, founding), entry(caller, changes, &imported)];
             if !self.start_book(caller, id, entries)? {
-                return Err(Code::Busy.because(msg!("import-again")));
+                return Err(Code::Busy.with_message(msg!("import-again")));
             }
         }
         Ok(Imported { is_new: true, ..imported })
@@ -127,7 +130,7 @@ impl Book<'_> {
         }
         let needs_verdict =
             self.meta.workflow != Workflow::Light && self.caller.role() < Role::Owner;
-        let fate = if needs_verdict { Fate::Held } else { Fate::Added };
+        let fate = if needs_verdict { ImportOutcome::Held } else { ImportOutcome::Added };
         let (changes, imported) = Plan::make(
             self.db,
             (self.id, &self.meta),

@@ -11,14 +11,14 @@ mod planning;
 mod restarts;
 
 pub use exporting::{Export, LINK_MINUTES};
-pub use importing::{Arrival, Fate, Import, Imported};
+pub use importing::{Import, ImportOutcome, Imported, ImportedChapter};
 pub use pending::Pending;
 
-use super::{Code, Refusal};
+use super::{Code, Error};
 use crate::manuscript::Fault;
 
-impl From<Fault> for Refusal {
+impl From<Fault> for Error {
     fn from(Fault { is_limit, message }: Fault) -> Self {
-        if is_limit { Code::Limit } else { Code::InvalidArguments }.because(message)
+        if is_limit { Code::Limit } else { Code::InvalidArguments }.with_message(message)
     }
 }

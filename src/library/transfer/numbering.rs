@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Fate;
+use super::ImportOutcome;
 use crate::library::conflicts::is_mostly_replaced;
 use crate::library::{Code, Result};
 use crate::manuscript::{self, Piece};
@@ -26,7 +26,7 @@ pub struct Numbering<'d> {
     /// What is added to a piece's number. It follows the pieces that the book has already.
     offset: i64,
     is_fixed: bool,
-    placed: HashMap<ChapterName, Fate>,
+    placed: HashMap<ChapterName, ImportOutcome>,
     last: u32,
 }
 
@@ -164,7 +164,7 @@ impl<'d> Numbering<'d> {
                     && (self.is_repeat || printed_number(twin) == piece.printed_number))
         };
         let is_free = |twin: &&Chapter| {
-            self.placed.get(&twin.slot.name).is_none_or(|fate| *fate == Fate::Differs)
+            self.placed.get(&twin.slot.name).is_none_or(|fate| *fate == ImportOutcome::Differs)
         };
         let distance = |twin: &&Chapter| {
             twin.slot.name.number().unwrap_or(0).abs_diff(usual.number().unwrap_or(0))
@@ -178,14 +178,14 @@ impl<'d> Numbering<'d> {
     }
 
     /// Must be given the pieces in order.
-    pub fn place(&mut self, piece: &Piece) -> Result<(ChapterName, Fate)> {
+    pub fn place(&mut self, piece: &Piece) -> Result<(ChapterName, ImportOutcome)> {
         let usual = match piece.name.number() {
             Some(own) => {
                 let number =
                     u32::try_from(i64::from(own) + self.offset).unwrap_or(0).max(self.last + 1);
                 if number > LAST_CHAPTER {
                     return Err(
-                        Code::Limit.because(msg!("too-many-chapters", limit = LAST_CHAPTER))
+                        Code::Limit.with_message(msg!("too-many-chapters", limit = LAST_CHAPTER))
                     );
                 }
                 ChapterName::Number(number)
@@ -194,13 +194,13 @@ impl<'d> Numbering<'d> {
         };
         let (name, fate) = match self.committed(&usual)? {
             // Twins are sought only after this, since thousands of placeholders may share one text.
-            Some(there) if self.had(&there, piece)? => (there.slot.name, Fate::Unchanged),
+            Some(there) if self.had(&there, piece)? => (there.slot.name, ImportOutcome::Unchanged),
             there => {
                 let may_move = !self.is_fixed || usual.number().is_none();
                 match (self.twin(piece, &usual).filter(|_| may_move), there) {
-                    (Some(moved), _) => (moved.slot.name.clone(), Fate::Unchanged),
-                    (None, Some(there)) => (there.slot.name, Fate::Differs),
-                    (None, None) => (usual, Fate::Added),
+                    (Some(moved), _) => (moved.slot.name.clone(), ImportOutcome::Unchanged),
+                    (None, Some(there)) => (there.slot.name, ImportOutcome::Differs),
+                    (None, None) => (usual, ImportOutcome::Added),
                 }
             }
         };
@@ -226,6 +226,6 @@ impl<'d> Numbering<'d> {
                 return Ok(name);
             }
         }
-        Err(Code::Limit.because(msg!("too-many-chapters", limit = LAST_CHAPTER)))
+        Err(Code::Limit.with_message(msg!("too-many-chapters", limit = LAST_CHAPTER)))
     }
 }

@@ -6,10 +6,10 @@ use crate::library::{Book, ChapterView, Result};
 use crate::projection::Chapter;
 use crate::prose::likely_names;
 use crate::review::read;
-use crate::story::{Canon, DocumentKey, EntityKind, Figure, Position};
+use crate::story::{Canon, DocumentKey, EntityKind, Position, Threshold};
 use crate::text::Sketch;
 
-const MOST_NAMES: usize = 20;
+const MAX_NAMES: usize = 20;
 
 pub struct Pending {
     pub count: u32,
@@ -21,7 +21,7 @@ pub struct Pending {
 
 impl Book<'_> {
     pub fn pending(&mut self) -> Result<Pending> {
-        let size = self.meta.options.figure(Figure::CatchUpBatch).clamp(1, 50);
+        let size = self.meta.options.figure(Threshold::CatchUpBatch).clamp(1, 50);
         let (chapters, reading) = (self.db.pending(size)?, self.reading_at(Position::END)?);
         Ok(Pending {
             count: self.db.pending_count(Position::END)?,
@@ -52,6 +52,6 @@ impl Book<'_> {
         }
         let cast = self.db.names(EntityKind::Character)?;
         let is_known = |start: &str| cast.iter().any(|(name, _)| name.contains(start));
-        Ok(likely_names(acts, &texts, self.meta.language, is_known, MOST_NAMES))
+        Ok(likely_names(acts, &texts, self.meta.language, is_known, MAX_NAMES))
     }
 }

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::numbering::Numbering;
-use super::{Arrival, Fate, Imported};
+use super::{ImportOutcome, Imported, ImportedChapter};
 use crate::library::describe::some_of;
 use crate::library::places::{Place, place_after};
-use crate::library::{Code, LONGEST_TEXT, Report, Result, Stage};
+use crate::library::{CallContext, Code, MAX_TEXT_LEN, Result, Stage};
 use crate::manuscript::{Kind, Manuscript, Matter, Piece};
 use crate::msg;
 use crate::projection::{Chapter, Projection};
 use crate::prose::Length;
 use crate::story::{
     BookId, BookMeta, Change, ChapterHead, ChapterName, ChapterRange, DocumentKey, EntityId,
-    Errand, Mark, MarkKey, Milestone, Origin, Position,
+    Milestone, Origin, Position, WorkItem, WorkflowEvent, WorkflowEventKey,
 };
 use crate::text::{Digest, Message, one_line, shorten};
 
@@ -35,17 +35,17 @@ impl<'p> Plan<'p> {
         db: &'p Projection,
         (id, meta): (&BookId, &'p BookMeta),
         mut source: Manuscript,
-        (first, if_new): (Option<u32>, Fate),
-        report: &mut Report,
+        (first, if_new): (Option<u32>, ImportOutcome),
+        report: &mut CallContext,
     ) -> Result<(Vec<Change>, Imported)> {
-        let (_rehearsal, pieces) = (db.begin()?, std::mem::take(&mut source.pieces));
+        let (_dry_run, pieces) = (db.begin()?, std::mem::take(&mut source.pieces));
         if let Some(long) =
-            pieces.iter().find(|piece| piece.text.chars().nth(LONGEST_TEXT).is_some())
+            pieces.iter().find(|piece| piece.text.chars().nth(MAX_TEXT_LEN).is_some())
         {
-            return Err(Code::Limit.because(msg!(
+            return Err(Code::Limit.with_message(msg!(
                 "piece-too-long",
                 chapter = &long.name,
-                limit = LONGEST_TEXT
+                limit = MAX_TEXT_LEN
             )));
         }
         if source.language != meta.language
@@ -78,7 +78,7 @@ impl<'p> Plan<'p> {
         for piece in pieces {
             report.tell(Stage::Recording, arrivals.len(), count);
             let (name, fate) = numbering.place(&piece)?;
-            let fate = if fate == Fate::Added { if_new } else { fate };
+            let fate = if fate == ImportOutcome::Added { if_new } else { fate };
             numbers.extend(piece.name.number().zip(name.number()));
             follows = name.number().or(follows);
             let after = follows.unwrap_or(if name.opens_the_book() { 0 } else { last });
@@ -114,7 +114,7 @@ impl<'p> Plan<'p> {
     /// What is planned next sees the book with `changes` made.
     pub fn add(&mut self, changes: impl IntoIterator<Item = Change>) -> Result<()> {
         let changes: Vec<_> = changes.into_iter().collect();
-        self.db.rehearse(&changes)?.commit()?;
+        self.db.dry_run(&changes)?.commit()?;
         self.changes.extend(changes);
         Ok(())
     }
@@ -134,11 +134,11 @@ impl<'p> Plan<'p> {
     fn piece(
         &mut self,
         piece: Piece,
-        (name, fate): (ChapterName, Fate),
+        (name, fate): (ChapterName, ImportOutcome),
         follows: u32,
-    ) -> Result<Arrival> {
+    ) -> Result<ImportedChapter> {
         let is_renumbered = piece.printed_number.is_some() && piece.printed_number != name.number();
-        let arrival = Arrival {
+        let arrival = ImportedChapter {
             chapter: name.clone(),
             title: piece.title.clone(),
             printed: piece.printed.clone().filter(|_| is_renumbered),
@@ -150,7 +150,7 @@ impl<'p> Plan<'p> {
         let key = DocumentKey::Text(chapter.slot.id);
         let is_recorded = !piece.record.head.pending && !piece.record.is_empty();
         match fate {
-            Fate::Added => {
+            ImportOutcome::Added => {
                 self.add(is_new.then(|| Change::Slot(chapter.slot.clone())))?;
                 let pending = piece.record.head.pending
                     || (piece.record.is_empty() && self.source.kind != Kind::Json);
@@ -168,7 +168,7 @@ impl<'p> Plan<'p> {
                 self.add(draft.map(|draft| Change::Discard { key: draft.key }))?;
                 self.add_prose(key, revision, Origin::Imported, None, piece.text);
             }
-            Fate::Unchanged if chapter.head.pending && is_recorded => {
+            ImportOutcome::Unchanged if chapter.head.pending && is_recorded => {
                 let text = self.db.text(&key)?.unwrap_or_default();
                 self.record(
                     &chapter.slot,
@@ -177,9 +177,9 @@ impl<'p> Plan<'p> {
                     &text,
                 )?;
             }
-            Fate::Unchanged => {}
-            Fate::Held => self.hold(&Place { chapter, is_new }, piece)?,
-            Fate::Differs => self.keep_beside(&chapter, piece)?,
+            ImportOutcome::Unchanged => {}
+            ImportOutcome::Held => self.hold(&Place { chapter, is_new }, piece)?,
+            ImportOutcome::Differs => self.keep_beside(&chapter, piece)?,
         }
         Ok(arrival)
     }
@@ -200,20 +200,21 @@ impl<'p> Plan<'p> {
     }
 
     /// No report is due on chapters that were written elsewhere, and catching up is offered again.
-    fn milestones(&mut self, arrivals: &[Arrival]) -> Result<()> {
-        let added = arrivals.iter().filter(|own| own.fate == Fate::Added);
+    fn milestones(&mut self, arrivals: &[ImportedChapter]) -> Result<()> {
+        let added = arrivals.iter().filter(|own| own.fate == ImportOutcome::Added);
         let Some(chapter) = added.filter_map(|own| own.chapter.number()).max() else {
             return Ok(());
         };
-        let (milestone, skipped) = (Milestone::Report, MarkKey::Skipped(Errand::CatchUp));
+        let (milestone, skipped) =
+            (Milestone::Report, WorkflowEventKey::Skipped(WorkItem::CatchUp));
         self.add(
             (self.db.reached(milestone)? < chapter)
-                .then_some(Change::Mark(Mark::Reached { milestone, chapter })),
+                .then_some(Change::Event(WorkflowEvent::Reached { milestone, chapter })),
         )?;
-        self.add(self.db.mark_of(&skipped)?.map(|_| Change::Unmark(skipped)))
+        self.add(self.db.mark_of(&skipped)?.map(|_| Change::RemoveEvent(skipped)))
     }
 
-    fn remarks(&self, arrivals: &[Arrival]) -> Result<[Option<Message>; 4]> {
+    fn remarks(&self, arrivals: &[ImportedChapter]) -> Result<[Option<Message>; 4]> {
         let numbers = || arrivals.iter().filter_map(|own| own.chapter.number());
         let written = self
             .db
@@ -228,7 +229,7 @@ impl<'p> Plan<'p> {
         };
         let held: Vec<_> = arrivals
             .iter()
-            .filter(|arrival| arrival.fate == Fate::Held)
+            .filter(|arrival| arrival.fate == ImportOutcome::Held)
             .map(|arrival| &arrival.chapter)
             .collect();
         let gaps = written
@@ -240,12 +241,12 @@ impl<'p> Plan<'p> {
             .collect();
         let differing: Vec<_> = arrivals
             .iter()
-            .filter(|own| own.fate == Fate::Differs)
+            .filter(|own| own.fate == ImportOutcome::Differs)
             .map(|own| &own.chapter)
             .collect();
         let renumbered: Vec<_> = arrivals
             .iter()
-            .filter(|own| own.fate == Fate::Added && own.chapter.number().is_some())
+            .filter(|own| own.fate == ImportOutcome::Added && own.chapter.number().is_some())
             .filter_map(|own| Some((own.printed.as_ref()?, &own.chapter)))
             .collect();
         Ok([

@@ -1,34 +1,34 @@
 //! Working out which secrets a call may not give away.
 
-use super::{HiddenSecret, Tell, Veil};
+use super::{HiddenSecret, Redactor, Tell};
 use crate::library::{Book, Result};
 use crate::prose::{is_short_for, key_words, sentences, short_names};
 use crate::story::{Canon, EntityId, EntityKind, Position};
 use crate::text::{is_cjk, name_key};
 
 impl Book<'_> {
-    pub(in crate::library) fn veil(&self) -> Result<Veil> {
+    pub(in crate::library) fn redactor(&self) -> Result<Redactor> {
         if self.report.spoilers {
-            return Ok(Veil::default());
+            return Ok(Redactor::default());
         }
-        let pinned = self.report.veil.secrets.iter().filter(|secret| secret.is_pinned);
-        let mut veil = Veil {
+        let pinned = self.report.redactor.secrets.iter().filter(|secret| secret.is_pinned);
+        let mut redactor = Redactor {
             secrets: pinned.cloned().collect(),
             book_names: vec![self.meta.title.clone(), self.id.to_string()],
         };
         let chapter = self.viewpoint()?;
         for (id, secret) in Canon::fold(self.db.hidden_secret_facts()?).secrets {
             if secret.is_hidden_in(chapter) {
-                self.hide(&mut veil, id, &secret.tells)?;
+                self.hide(&mut redactor, id, &secret.tells)?;
             }
         }
-        Ok(veil)
+        Ok(redactor)
     }
 
     /// Keeps what is hidden now out of this call's reply, even if the call retracts it.
     pub(in crate::library) fn pin_hidden_secrets(&mut self) -> Result<()> {
-        self.report.veil = self.veil()?;
-        self.report.veil.secrets.iter_mut().for_each(|secret| secret.is_pinned = true);
+        self.report.redactor = self.redactor()?;
+        self.report.redactor.secrets.iter_mut().for_each(|secret| secret.is_pinned = true);
         Ok(())
     }
 
@@ -36,18 +36,18 @@ impl Book<'_> {
     pub(in crate::library) fn pin_retracted_secrets(&mut self) -> Result<()> {
         for (id, wording, tells) in self.db.retracted_hidden_secrets(self.viewpoint()?)? {
             let secret = self.hidden_secret(id, wording, &tells)?;
-            self.report.veil.secrets.push(HiddenSecret { is_pinned: true, ..secret });
+            self.report.redactor.secrets.push(HiddenSecret { is_pinned: true, ..secret });
         }
         Ok(())
     }
 
     pub(in crate::library) fn hide(
         &self,
-        veil: &mut Veil,
+        redactor: &mut Redactor,
         secret: EntityId,
         tells: &[String],
     ) -> Result<()> {
-        veil.secrets.push(self.hidden_secret(secret, self.db.name(secret)?, tells)?);
+        redactor.secrets.push(self.hidden_secret(secret, self.db.name(secret)?, tells)?);
         Ok(())
     }
 

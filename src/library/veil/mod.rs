@@ -17,7 +17,7 @@ use tells::{Letters, Tell};
 
 /// The secrets that a reply may not give away.
 #[derive(Clone, Debug, Default)]
-pub struct Veil {
+pub struct Redactor {
     secrets: Vec<HiddenSecret>,
     /// The book's title and id head many replies, and say nothing of what is under them.
     book_names: Vec<String>,
@@ -32,7 +32,7 @@ struct HiddenSecret {
     is_pinned: bool,
 }
 
-impl Veil {
+impl Redactor {
     /// Stands for a sentence that was left out.
     pub const MARK: &'static str = "▇▇▇";
     /// Stands between the fields of an entry that is given as one line.
@@ -54,35 +54,35 @@ impl Veil {
 
     /// `text` with each sentence that gives a secret away replaced by [`Self::MARK`]. It is
     /// borrowed if there is none.
-    pub fn cover<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.cover_about("", text)
+    pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.redact_about("", text)
     }
 
-    pub fn cover_document<'a>(&self, target: &Target, text: &'a str) -> Cow<'a, str> {
+    pub fn redact_document<'a>(&self, target: &Target, text: &'a str) -> Cow<'a, str> {
         match target {
             // Prose is what the reader sees anyway, and must come back whole to be revised.
             Target::Text(_) | Target::Committed(_) => text.into(),
-            Target::Setting(name) => self.cover_about(name, text),
-            _ => self.cover(text),
+            Target::Setting(name) => self.redact_about(name, text),
+            _ => self.redact(text),
         }
     }
 
     /// For a field of a card or a setting, whose sentences are about `subject` without naming it.
-    pub fn cover_about<'a>(&self, subject: &str, text: &'a str) -> Cow<'a, str> {
-        self.cover_after(subject, "", text)
+    pub fn redact_about<'a>(&self, subject: &str, text: &'a str) -> Cow<'a, str> {
+        self.redact_after(subject, "", text)
     }
 
-    /// As [`Self::cover_about`], for a part of `whole`.
-    pub fn cover_part<'a>(&self, subject: &str, whole: &'a str, span: Span) -> Cow<'a, str> {
+    /// As [`Self::redact_about`], for a part of `whole`.
+    pub fn redact_part<'a>(&self, subject: &str, whole: &'a str, span: Span) -> Cow<'a, str> {
         match (whole.get(..span.start), whole.get(span)) {
-            (Some(before), Some(text)) => self.cover_after(subject, before, text),
+            (Some(before), Some(text)) => self.redact_after(subject, before, text),
             _ => "".into(),
         }
     }
 
     /// For Markdown that follows `before`. A sentence is also about its headings, the entries that
     /// it is listed under, and the other fields of its line.
-    pub fn cover_after<'a>(&self, subject: &str, before: &str, text: &'a str) -> Cow<'a, str> {
+    pub fn redact_after<'a>(&self, subject: &str, before: &str, text: &'a str) -> Cow<'a, str> {
         if self.is_empty() {
             return text.into();
         }
@@ -96,7 +96,7 @@ impl Veil {
             subjects.read(line);
             let (marker, entry) = split_marker(line.trim_end_matches('\n'));
             let mut fields: Vec<_> = entry.split(Self::FIELD_SEPARATOR).map(String::from).collect();
-            self.cover_fields(&self.context(subjects.above_last(subject)), &mut fields);
+            self.redact_fields(&self.context(subjects.above_last(subject)), &mut fields);
             let end = if line.ends_with('\n') { "\n" } else { "" };
             covered.extend([marker, &fields.join(Self::FIELD_SEPARATOR), end]);
         }
@@ -106,7 +106,7 @@ impl Veil {
     /// Covers the fields of one entry, such as the cells of a row. Those that are no sentences (a
     /// name, a title, a place) say what the others are about, so of two that give a secret away
     /// together the later is covered. Returns what the entry is about, `subject` included.
-    pub fn cover_fields<'f>(
+    pub fn redact_fields<'f>(
         &self,
         subject: &str,
         fields: impl IntoIterator<Item = &'f mut String>,
@@ -115,16 +115,16 @@ impl Veil {
         let (phrases, others): (Vec<_>, Vec<_>) =
             fields.into_iter().partition(|field| is_phrase(field));
         for phrase in phrases {
-            self.cover_sentences(&subject, phrase);
+            self.redact_sentences(&subject, phrase);
             subject = self.context([subject.as_str(), phrase]);
         }
-        others.into_iter().for_each(|field| self.cover_sentences(&subject, field));
+        others.into_iter().for_each(|field| self.redact_sentences(&subject, field));
         subject
     }
 
     /// Covers a value in place.
-    pub(super) fn cover_field(&self, subject: &str, value: &mut String) {
-        if let Cow::Owned(covered) = self.cover_about(subject, value) {
+    pub(super) fn redact_field(&self, subject: &str, value: &mut String) {
+        if let Cow::Owned(covered) = self.redact_about(subject, value) {
             *value = covered;
         }
     }
@@ -136,7 +136,7 @@ impl Veil {
         tells.any(|tell| tell.is_completed_by(&text, &context))
     }
 
-    fn cover_sentences(&self, context: &str, text: &mut String) {
+    fn redact_sentences(&self, context: &str, text: &mut String) {
         if self.names_the_book(text) || !self.gives_away(context, text) {
             return;
         }
@@ -165,7 +165,7 @@ impl Veil {
 mod tests {
     use super::*;
 
-    fn veil(fact: &str, words: &[&str]) -> Veil {
+    fn redactor(fact: &str, words: &[&str]) -> Redactor {
         let tell = Tell::new(words.iter().map(|word| vec![(*word).to_owned()]));
         let secret = HiddenSecret {
             id: EntityId(1),
@@ -173,12 +173,12 @@ mod tests {
             tells: tell.into_iter().collect(),
             is_pinned: false,
         };
-        Veil { secrets: vec![secret], book_names: vec!["内奸疑云".to_owned()] }
+        Redactor { secrets: vec![secret], book_names: vec!["内奸疑云".to_owned()] }
     }
 
     #[test]
     fn a_sentence_is_about_its_line_its_list_and_its_headings() {
-        let veil = veil("城主是内奸", &["城主", "内奸"]);
+        let redactor = redactor("城主是内奸", &["城主", "内奸"]);
         for (text, covered) in [
             ("- **城主** · 身份：内奸 · 金丹", "- **城主** · ▇▇▇ · 金丹"),
             ("**城主** · 金丹\n- 好酒。做过内奸。\n", "**城主** · 金丹\n- 好酒。▇▇▇\n"),
@@ -186,18 +186,18 @@ mod tests {
             ("## 城主\n内奸。\n## 杂记\n内奸未明。", "## 城主\n▇▇▇\n## 杂记\n内奸未明。"),
             ("不可写城主是内奸。", "不可写▇▇▇。"),
         ] {
-            assert_eq!(veil.cover(text), covered);
+            assert_eq!(redactor.redact(text), covered);
         }
         for harmless in ["城主设宴。\n- 追查内奸", "- 城主\n- 内奸", "# 内奸疑云\n城主设宴。"]
         {
-            assert!(matches!(veil.cover(harmless), Cow::Borrowed(_)), "{harmless}");
+            assert!(matches!(redactor.redact(harmless), Cow::Borrowed(_)), "{harmless}");
         }
     }
 
     #[test]
     fn a_spelled_word_counts_only_from_its_start() {
-        let veil = veil("Mara Voss is the heir", &["Mara Voss", "heir"]);
-        assert_eq!(veil.cover("MARA-VOSS, the heiress."), Veil::MARK);
-        assert_eq!(veil.cover("Mara Voss took their boat."), "Mara Voss took their boat.");
+        let redactor = redactor("Mara Voss is the heir", &["Mara Voss", "heir"]);
+        assert_eq!(redactor.redact("MARA-VOSS, the heiress."), Redactor::MARK);
+        assert_eq!(redactor.redact("Mara Voss took their boat."), "Mara Voss took their boat.");
     }
 }

@@ -1,6 +1,6 @@
 //! What a line of Markdown is about without saying so.
 
-use super::Veil;
+use super::Redactor;
 use crate::prose::{Headings, sentences};
 
 /// The headings and list entries that are open at a line.
@@ -21,7 +21,7 @@ impl<'t> Subjects<'t> {
             return;
         }
         let (marker, entry) = split_marker(line.trim_end());
-        let first = entry.split(Veil::FIELD_SEPARATOR).next().unwrap_or_default();
+        let first = entry.split(Redactor::FIELD_SEPARATOR).next().unwrap_or_default();
         // A plain paragraph is not what the list after it is about.
         let leads = !marker.is_empty() || first.starts_with("**") || first.ends_with([':', '：']);
         let indent = marker.len() - marker.trim_start().len();

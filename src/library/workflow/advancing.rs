@@ -2,11 +2,11 @@
 
 use super::{Phase, Task};
 use crate::craft::{Form, StepKind};
-use crate::library::{Book, Code, Refusal, Result, Role, Target, Write};
+use crate::library::{Book, Code, Error, Result, Role, Target, Write};
 use crate::msg;
 use crate::story::{
-    Change, ChapterName, ChapterRange, Detour, DocumentKey, Errand, Figure, Judgement, Mark,
-    MarkKey, Milestone, Operation, Position, Workflow,
+    Change, ChapterName, ChapterRange, DocumentKey, Judgement, Milestone, Operation, Position,
+    QueuedWork, Threshold, WorkItem, Workflow, WorkflowEvent, WorkflowEventKey,
 };
 use crate::text::{Message, shorten};
 
@@ -24,7 +24,7 @@ impl Book<'_> {
         if let Some(chapter) = chapter {
             return self.overrule(chapter, text);
         }
-        let (task, detour) = self.current_task()?;
+        let (task, queued) = self.current_task()?;
         let kind = task.kind(self);
         let id = task.id(kind);
         if let Some(step) = expected.filter(|step| *step != id && *step != kind.as_str()) {
@@ -35,11 +35,11 @@ impl Book<'_> {
         }
         let is_judging = matches!(task, Task::Report(_) | Task::Audit(_) | Task::Final(_));
         let leaves_review =
-            detour.as_ref().is_some_and(|own| matches!(own.errand, Errand::Review(_)));
+            queued.as_ref().is_some_and(|own| matches!(own.item, WorkItem::Review(_)));
         self.require(if is_judging || leaves_review { Role::Reviewer } else { Role::Writer })?;
-        let mut changes = match (detour, self.skipping(&task)?) {
-            (Some(detour), _) => self.leaving(detour, &task, text.is_some())?,
-            (None, Some(mark)) => vec![Change::Mark(mark)],
+        let mut changes = match (queued, self.skipping(&task)?) {
+            (Some(queued), _) => self.leaving(queued, &task, text.is_some())?,
+            (None, Some(event)) => vec![Change::Event(event)],
             (None, None) => return Err(self.unskippable(&task)?),
         };
         let (book, step) = (self.id.to_string(), task.headline());
@@ -54,23 +54,23 @@ impl Book<'_> {
     }
 
     /// An audit goes on to its next batch, unless this one is left undone.
-    fn leaving(&self, detour: Detour, task: &Task, is_done: bool) -> Result<Vec<Change>> {
-        let mut changes = vec![Change::Unmark(MarkKey::Detour(detour.errand.clone()))];
-        if let (Errand::Audit(whole), Task::Audit(batch)) = (&detour.errand, task)
+    fn leaving(&self, queued: QueuedWork, task: &Task, is_done: bool) -> Result<Vec<Change>> {
+        let mut changes = vec![Change::RemoveEvent(WorkflowEventKey::Queued(queued.item.clone()))];
+        if let (WorkItem::Audit(whole), Task::Audit(batch)) = (&queued.item, task)
             && is_done
             && batch.last < whole.last.min(self.db.last_number(Position::END)?)
         {
-            let errand = Errand::Audit(ChapterRange { first: batch.last + 1, ..*whole });
-            changes.push(Change::Mark(Mark::Detour(Detour { errand, ..detour })));
+            let item = WorkItem::Audit(ChapterRange { first: batch.last + 1, ..*whole });
+            changes.push(Change::Event(WorkflowEvent::Queued(QueuedWork { item, ..queued })));
         }
         Ok(changes)
     }
 
     /// What takes the book's course past `task`, if it may be left undone.
-    pub(super) fn skipping(&self, task: &Task) -> Result<Option<Mark>> {
+    pub(super) fn skipping(&self, task: &Task) -> Result<Option<WorkflowEvent>> {
         let is_strict = self.meta.workflow == Workflow::Strict;
-        let document = |key| Some(Mark::Skipped(Errand::Document(key)));
-        let reached = |milestone, chapter| Some(Mark::Reached { milestone, chapter });
+        let document = |key| Some(WorkflowEvent::Skipped(WorkItem::Document(key)));
+        let reached = |milestone, chapter| Some(WorkflowEvent::Reached { milestone, chapter });
         Ok(match task {
             Task::Setting(name)
                 if is_strict
@@ -81,9 +81,9 @@ impl Book<'_> {
             Task::Cast | Task::Roadmap if is_strict => None,
             Task::Outline { chapter, .. } if is_strict && *chapter == self.next_chapter()? => None,
             Task::Setting(name) => document(DocumentKey::Setting(name.clone())),
-            Task::Scale => Some(Mark::Skipped(Errand::Scale)),
-            Task::Cast => Some(Mark::Skipped(Errand::Cast)),
-            Task::CatchUp(_) => Some(Mark::Skipped(Errand::CatchUp)),
+            Task::Scale => Some(WorkflowEvent::Skipped(WorkItem::Scale)),
+            Task::Cast => Some(WorkflowEvent::Skipped(WorkItem::Cast)),
+            Task::CatchUp(_) => Some(WorkflowEvent::Skipped(WorkItem::CatchUp)),
             Task::Roadmap => document(DocumentKey::Master),
             Task::Plan(division) => document(division.outline_key()),
             Task::Close(division) => document(division.summary_key()),
@@ -103,10 +103,10 @@ impl Book<'_> {
         })
     }
 
-    fn unskippable(&self, task: &Task) -> Result<Refusal> {
+    fn unskippable(&self, task: &Task) -> Result<Error> {
         match task {
             Task::Approve { .. } => self.not_ready(task),
-            _ => Ok(Code::Workflow.because(msg!("step-not-skipped", step = task.headline()))),
+            _ => Ok(Code::Workflow.with_message(msg!("step-not-skipped", step = task.headline()))),
         }
     }
 
@@ -126,16 +126,24 @@ impl Book<'_> {
                 Ok(msg!("already-applied"))
             }
             Some((old, digest)) if self.is_for_the_author(slot)? => {
-                let mark =
-                    Mark::Judgement(Judgement { digest, failures: 0, overruled: true, ..old });
+                let event = WorkflowEvent::Judgement(Judgement {
+                    digest,
+                    failures: 0,
+                    overruled: true,
+                    ..old
+                });
                 let detail =
                     format!("{}:{chapter} {}", StepKind::Decide, reason.unwrap_or_default());
-                self.decide(Operation::Advance, &detail, vec![Change::Mark(mark)])?;
+                self.decide(Operation::Advance, &detail, vec![Change::Event(event)])?;
                 Ok(msg!("overruled", book = self.id.as_str(), chapter = chapter))
             }
             _ => {
-                let rounds = self.meta.options.figure(Figure::ReviewRounds);
-                Err(Code::Workflow.because(msg!("rounds-left", chapter = chapter, rounds = rounds)))
+                let rounds = self.meta.options.figure(Threshold::ReviewRounds);
+                Err(Code::Workflow.with_message(msg!(
+                    "rounds-left",
+                    chapter = chapter,
+                    rounds = rounds
+                )))
             }
         }
     }

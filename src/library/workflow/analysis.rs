@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use crate::library::judging::Manuscript;
-use crate::library::{Book, Finding, Quote, Result, Reviewed, Target, Veil};
+use crate::library::{Book, Finding, Quote, Redactor, Result, Reviewed, Target};
 use crate::msg;
 use crate::prose::{Contract, Length, Locator, Meaning, SceneContract, sentences};
-use crate::review::{Because, Scope};
+use crate::review::{ConflictSource, Scope};
 use crate::story::{Canon, ChapterHead, ChapterName, EntityId, EntityKind, Severity, Slot, Status};
 use crate::text::{Digest, Message, Sketch, name_key, near_matches};
 
 /// Of the cast, and of the secrets that are next to be revealed.
-const MOST_CHECKED: usize = 100;
+const MAX_CHECKED: usize = 100;
 
 struct Analysis<'a> {
     book: &'a Book<'a>,
@@ -92,7 +92,7 @@ impl Analysis<'_> {
         let roster = self.book.roster(self.slot, &Sketch::of(&[self.about]))?;
         let names = roster.names(self.book.meta.language);
         let known = db.names(EntityKind::Character)?;
-        for entry in self.contract.checked.cast.clone().into_iter().take(MOST_CHECKED) {
+        for entry in self.contract.checked.cast.clone().into_iter().take(MAX_CHECKED) {
             // A remark in brackets says how they appear: in a dream, say.
             let (name, has_remark) =
                 entry.split_once(['(', '（']).map_or((entry, false), |(name, _)| (name, true));
@@ -119,7 +119,7 @@ impl Analysis<'_> {
                 let statement = msg!("fact-status", name = db.name(id)?, status = card.status);
                 let message = msg!("outline-absent", name = name, status = card.status);
                 let quote = since.quote.map_or(statement.into(), Into::into);
-                let because = Some(Because { chapter: since.chapter, quote });
+                let because = Some(ConflictSource { chapter: since.chapter, quote });
                 let finding = self.finding("outline-cast", severity, message, entry);
                 self.findings.push(Finding { subject: Some(id), because, ..finding });
             }
@@ -154,14 +154,14 @@ impl Analysis<'_> {
 
     fn secrets(&mut self) -> Result<()> {
         let (db, at) = (self.book.db, self.slot.position.before());
-        for id in db.secrets_due_from(self.number + 1, at)?.into_iter().take(MOST_CHECKED) {
+        for id in db.secrets_due_from(self.number + 1, at)?.into_iter().take(MAX_CHECKED) {
             let Some(secret) = Canon::fold(db.secret_facts(Some(id), at)?).secrets.remove(&id)
             else {
                 continue;
             };
-            let mut veil = Veil::default();
-            self.book.hide(&mut veil, id, &secret.tells)?;
-            let telling = sentences(self.about).find(|own| veil.cover(own) != *own);
+            let mut redactor = Redactor::default();
+            self.book.hide(&mut redactor, id, &secret.tells)?;
+            let telling = sentences(self.about).find(|own| redactor.redact(own) != *own);
             if let Some((sentence, due)) = telling.zip(secret.reveal_at) {
                 let message = msg!("outline-reveals", fact = db.name(id)?, number = due);
                 self.report("outline-reveal", Severity::Warning, message, sentence);

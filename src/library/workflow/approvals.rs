@@ -4,22 +4,22 @@ use serde_json::json;
 use strum::VariantArray;
 
 use super::return_some;
-use super::task::paper_label;
+use super::task::stage_label;
 use super::{Aim, Task};
 use crate::craft::{Form, spec_problems};
-use crate::library::{Book, Code, Refusal, Result, Role};
+use crate::library::{Book, Code, Error, Result, Role};
 use crate::msg;
 use crate::story::{
-    Change, ChapterId, ChapterName, Division, DocumentKey, Figure, Mark, MarkKey, Operation,
-    Origin, Paper, Slot, Workflow,
+    ApprovalStage, Change, ChapterId, ChapterName, Division, DocumentKey, Operation, Origin, Slot,
+    Threshold, Workflow, WorkflowEvent, WorkflowEventKey,
 };
 use crate::text::{Digest, Message};
 
-const MOST_AT_ONCE: usize = 100;
+const MAX_APPROVED_AT_ONCE: usize = 100;
 
 impl Book<'_> {
     /// The hash of each paper up to the outline.
-    fn seals(&mut self) -> Result<Vec<(Paper, Digest)>> {
+    fn seals(&mut self) -> Result<Vec<(ApprovalStage, Digest)>> {
         let mut divisions = self.all_divisions()?;
         let mut plans = Vec::new();
         for key in divisions.iter().map(Division::outline_key).chain([DocumentKey::Master]) {
@@ -38,60 +38,71 @@ impl Book<'_> {
             json!([plans, divisions]),
         ];
         let mut seal = Digest::of("");
-        let chained = Paper::VARIANTS.iter().zip(contents).map(|(&paper, content)| {
+        let chained = ApprovalStage::VARIANTS.iter().zip(contents).map(|(&stage, content)| {
             seal = Digest::of(format!("{seal}{content}"));
-            (paper, seal.clone())
+            (stage, seal.clone())
         });
         Ok(chained.collect())
     }
 
-    /// The approvals that `paper` would get now. For chapters, one for each that has an outline.
-    fn approvals(&mut self, paper: Paper, chapters: &[ChapterName]) -> Result<Vec<Mark>> {
+    /// The approvals that `stage` would get now. For chapters, one for each that has an outline.
+    fn approvals(
+        &mut self,
+        stage: ApprovalStage,
+        chapters: &[ChapterName],
+    ) -> Result<Vec<WorkflowEvent>> {
         let seals = self.seals()?;
-        let seal = seals.into_iter().take_while(|(own, _)| *own <= paper).last();
+        let seal = seals.into_iter().take_while(|(own, _)| *own <= stage).last();
         let Some((_, seal)) = seal else { return Ok(Vec::new()) };
-        if paper != Paper::Chapter {
-            return Ok(vec![Mark::Approval { paper, chapter: None, digest: seal }]);
+        if stage != ApprovalStage::Chapter {
+            return Ok(vec![WorkflowEvent::Approval { stage, chapter: None, digest: seal }]);
         }
-        let mut marks = Vec::new();
+        let mut events = Vec::new();
         for name in chapters {
             let Some(id) = self.db.chapter(name)?.map(|own| own.slot.id) else { continue };
-            marks.extend(self.document(&DocumentKey::Outline(id))?.map(|outline| {
+            events.extend(self.document(&DocumentKey::Outline(id))?.map(|outline| {
                 let digest = Digest::of(format!("{seal}{}", outline.info.digest));
-                Mark::Approval { paper, chapter: Some(id), digest }
+                WorkflowEvent::Approval { stage, chapter: Some(id), digest }
             }));
         }
-        Ok(marks)
+        Ok(events)
     }
 
-    fn is_recorded(&self, mark: &Mark) -> Result<bool> {
-        Ok(self.db.mark_of(&mark.key())?.as_ref() == Some(mark))
+    fn is_recorded(&self, event: &WorkflowEvent) -> Result<bool> {
+        Ok(self.db.mark_of(&event.key())?.as_ref() == Some(event))
     }
 
     /// What the author is shown, and hands back to approve just that.
     pub(super) fn approval_hash(
         &mut self,
-        paper: Paper,
+        stage: ApprovalStage,
         chapters: &[ChapterName],
     ) -> Result<String> {
-        Ok(Digest::of(json!(self.approvals(paper, chapters)?).to_string()).short().to_owned())
+        Ok(Digest::of(json!(self.approvals(stage, chapters)?).to_string()).short().to_owned())
     }
 
     /// Whether an approval was ever given, though it may no longer hold.
-    pub(super) fn was_approved(&self, paper: Paper, chapters: &[ChapterName]) -> Result<bool> {
+    pub(super) fn was_approved(
+        &self,
+        stage: ApprovalStage,
+        chapters: &[ChapterName],
+    ) -> Result<bool> {
         let chapter = chapters.first().map(|name| self.db.chapter(name)).transpose()?.flatten();
-        Ok(self.db.mark_of(&MarkKey::Approval(paper, chapter.map(|own| own.slot.id)))?.is_some())
+        Ok(self
+            .db
+            .mark_of(&WorkflowEventKey::Approval(stage, chapter.map(|own| own.slot.id)))?
+            .is_some())
     }
 
     /// In a strict book, the first thing to write or approve among the papers up to `last`.
-    pub(super) fn awaited(&mut self, last: Paper) -> Result<Option<Task>> {
+    pub(super) fn awaited(&mut self, last: ApprovalStage) -> Result<Option<Task>> {
         if self.meta.workflow != Workflow::Strict {
             return Ok(None);
         }
-        for (paper, digest) in self.seals()?.into_iter().filter(|(paper, _)| *paper <= last) {
-            if !self.is_recorded(&Mark::Approval { paper, chapter: None, digest })? {
-                let approval = Task::Approve { paper, chapters: Vec::new() };
-                return Ok(Some(self.unwritten(paper)?.unwrap_or(approval)));
+        for (stage, digest) in self.seals()?.into_iter().filter(|(stage, _)| *stage <= last) {
+            if !self.is_recorded(&WorkflowEvent::Approval { stage, chapter: None, digest })? {
+                let approval = Task::Approve { stage, chapters: Vec::new() };
+                return Ok(Some(self.unwritten(stage)?.unwrap_or(approval)));
             }
         }
         Ok(None)
@@ -102,14 +113,15 @@ impl Book<'_> {
         if self.meta.workflow != Workflow::Strict {
             return Ok(None);
         }
-        return_some!(self.awaited(Paper::Outline)?);
+        return_some!(self.awaited(ApprovalStage::Outline)?);
         let mut chapters = vec![slot.name.clone()];
-        match self.approvals(Paper::Chapter, &chapters)?.first() {
+        match self.approvals(ApprovalStage::Chapter, &chapters)?.first() {
             None => return Ok(Some(Task::Outline { chapter: slot.name.clone(), through: None })),
-            Some(mark) if self.is_recorded(mark)? => return Ok(None),
+            Some(event) if self.is_recorded(event)? => return Ok(None),
             Some(_) => {}
         }
-        let batch = self.meta.options.figure(Figure::OutlineBatch).min(MOST_AT_ONCE as u32 - 1);
+        let batch =
+            self.meta.options.figure(Threshold::OutlineBatch).min(MAX_APPROVED_AT_ONCE as u32 - 1);
         let following = slot.name.number().into_iter().flat_map(|own| own + 1..=own + batch);
         for name in following.map(ChapterName::Number) {
             let is_planned = self.db.chapter(&name)?.is_some_and(|own| own.revision == 0);
@@ -118,15 +130,15 @@ impl Book<'_> {
             }
             chapters.push(name);
         }
-        Ok(Some(Task::Approve { paper: Paper::Chapter, chapters }))
+        Ok(Some(Task::Approve { stage: ApprovalStage::Chapter, chapters }))
     }
 
-    fn unwritten(&self, paper: Paper) -> Result<Option<Task>> {
-        let form = match paper {
-            Paper::Rules => Form::GroundRules,
-            Paper::Spec => Form::Spec,
-            Paper::Canon => return self.canon_task(),
-            Paper::Outline | Paper::Chapter => {
+    fn unwritten(&self, stage: ApprovalStage) -> Result<Option<Task>> {
+        let form = match stage {
+            ApprovalStage::Rules => Form::GroundRules,
+            ApprovalStage::Spec => Form::Spec,
+            ApprovalStage::Canon => return self.canon_task(),
+            ApprovalStage::Outline | ApprovalStage::Chapter => {
                 return Ok((!self.is_written(&DocumentKey::Master)?).then_some(Task::Roadmap));
             }
         };
@@ -145,13 +157,13 @@ impl Book<'_> {
     }
 
     /// Names what stands in the way, and the call that deals with it.
-    pub(super) fn not_ready(&self, task: &Task) -> Result<Refusal> {
+    pub(super) fn not_ready(&self, task: &Task) -> Result<Error> {
         let message = match task {
-            Task::Approve { paper, chapters } => {
+            Task::Approve { stage, chapters } => {
                 msg!(
                     "approval-needed",
-                    paper = paper_label(*paper, chapters),
-                    argument = paper.as_str()
+                    stage = stage_label(*stage, chapters),
+                    argument = stage.as_str()
                 )
             }
             Task::Setting(name) => {
@@ -160,43 +172,43 @@ impl Book<'_> {
                     true => msg!("template-unfilled", name = name),
                     false => msg!("spec-unfinished", name = name),
                 };
-                return Ok(Refusal { details, ..Code::Workflow.because(message) });
+                return Ok(Error { details, ..Code::Workflow.with_message(message) });
             }
             Task::Outline { chapter, .. } => {
                 msg!("outline-needed", chapter = chapter, argument = chapter.to_string())
             }
             other => msg!("step-needed", step = other.headline()),
         };
-        Ok(Code::Workflow.because(message))
+        Ok(Code::Workflow.with_message(message))
     }
 
     /// By default, what the book waits for. `reason` lets an outline through against its analysis.
     pub fn approve(
         &mut self,
-        paper: Option<Paper>,
+        stage: Option<ApprovalStage>,
         aim: &Aim,
         hash: Option<&str>,
         reason: Option<&str>,
     ) -> Result<Message> {
         self.require(Role::Owner)?;
         if self.meta.workflow != Workflow::Strict {
-            return Err(Code::Workflow.because(msg!("no-approvals")));
+            return Err(Code::Workflow.with_message(msg!("no-approvals")));
         }
-        let (paper, chapters) = self.awaiting_approval(paper, aim)?;
-        let marks = self.approvals(paper, &chapters)?;
-        if hash.is_some() && hash != Some(&self.approval_hash(paper, &chapters)?) {
+        let (stage, chapters) = self.awaiting_approval(stage, aim)?;
+        let events = self.approvals(stage, &chapters)?;
+        if hash.is_some() && hash != Some(&self.approval_hash(stage, &chapters)?) {
             return Err(Code::Conflict
-                .because(msg!("approval-stale", paper = paper_label(paper, &chapters))));
+                .with_message(msg!("approval-stale", stage = stage_label(stage, &chapters))));
         }
-        match self.awaited(paper)? {
-            Some(Task::Approve { paper: own, .. }) if own == paper => {}
+        match self.awaited(stage)? {
+            Some(Task::Approve { stage: own, .. }) if own == stage => {}
             Some(task) => return Err(self.not_ready(&task)?),
             None => {}
         }
         let mut changes = Vec::new();
-        for mark in marks {
-            if !self.is_recorded(&mark)? {
-                changes.push(Change::Mark(mark));
+        for event in events {
+            if !self.is_recorded(&event)? {
+                changes.push(Change::Event(event));
             }
         }
         let mut findings = Vec::new();
@@ -212,44 +224,44 @@ impl Book<'_> {
             return Ok(msg!("already-applied"));
         }
         if !findings.is_empty() && reason.is_none() {
-            return Err(Refusal { findings, ..Code::Gate.because(msg!("outline-contradicts")) });
+            return Err(Error { findings, ..Code::Gate.with_message(msg!("outline-contradicts")) });
         }
         let subject = chapters.iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
-        let detail = [paper.as_str(), &subject, reason.unwrap_or_default()].join(" ");
+        let detail = [stage.as_str(), &subject, reason.unwrap_or_default()].join(" ");
         self.decide(Operation::Approve, &detail, changes)?;
-        Ok(msg!("approved", book = self.id.as_str(), paper = paper_label(paper, &chapters)))
+        Ok(msg!("approved", book = self.id.as_str(), stage = stage_label(stage, &chapters)))
     }
 
     /// What an approval is of: what it names, or else what the book waits for.
     fn awaiting_approval(
         &mut self,
-        paper: Option<Paper>,
+        stage: Option<ApprovalStage>,
         aim: &Aim,
-    ) -> Result<(Paper, Vec<ChapterName>)> {
+    ) -> Result<(ApprovalStage, Vec<ChapterName>)> {
         let numbers = aim.chapters.iter().flat_map(|range| range.first..=range.last);
         let named = aim.chapter.clone().into_iter().chain(numbers.map(ChapterName::Number));
-        let named: Vec<_> = named.take(MOST_AT_ONCE + 1).collect();
-        match paper {
-            _ if named.len() > MOST_AT_ONCE => Err(Refusal::arguments(vec![msg!(
+        let named: Vec<_> = named.take(MAX_APPROVED_AT_ONCE + 1).collect();
+        match stage {
+            _ if named.len() > MAX_APPROVED_AT_ONCE => Err(Error::arguments(vec![msg!(
                 "arg-too-many",
                 path = "chapters",
-                limit = MOST_AT_ONCE
+                limit = MAX_APPROVED_AT_ONCE
             )])),
-            Some(paper) if paper != Paper::Chapter => Ok((paper, Vec::new())),
-            _ if !named.is_empty() => Ok((Paper::Chapter, named)),
+            Some(stage) if stage != ApprovalStage::Chapter => Ok((stage, Vec::new())),
+            _ if !named.is_empty() => Ok((ApprovalStage::Chapter, named)),
             _ => {
                 let task = match self.current_task()? {
                     (task @ Task::Approve { .. }, _) => Some(task),
                     _ => self.awaited_for(&self.place(&self.next_chapter()?)?.chapter.slot)?,
                 };
                 match task {
-                    Some(Task::Approve { paper: own, chapters })
-                        if paper.is_none_or(|paper| paper == own) =>
+                    Some(Task::Approve { stage: own, chapters })
+                        if stage.is_none_or(|stage| stage == own) =>
                     {
                         Ok((own, chapters))
                     }
                     Some(task) => Err(self.not_ready(&task)?),
-                    None => Err(Code::Workflow.because(msg!("nothing-to-approve"))),
+                    None => Err(Code::Workflow.with_message(msg!("nothing-to-approve"))),
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! What a gated or strict book asks of a commit.
 
-use crate::library::{Book, Code, Commit, Refusal, Result};
+use crate::library::{Book, Code, Commit, Error, Result};
 use crate::msg;
 use crate::story::{Judgement, Slot, Workflow};
 use crate::text::Digest;
@@ -13,20 +13,20 @@ impl Book<'_> {
         text: &str,
         request: &Commit,
     ) -> Result<()> {
-        match self.workflow_refusal(slot, text, request.receipt.as_deref())? {
-            Some(refusal) if !request.force => return Err(refusal),
-            Some(refusal) => self.notify(msg!("workflow-forced", why = refusal.message)),
+        match self.workflow_error(slot, text, request.receipt.as_deref())? {
+            Some(error) if !request.force => return Err(error),
+            Some(error) => self.notify(msg!("workflow-forced", why = error.message)),
             None => {}
         }
         Ok(())
     }
 
-    fn workflow_refusal(
+    fn workflow_error(
         &mut self,
         slot: &Slot,
         text: &str,
         receipt: Option<&str>,
-    ) -> Result<Option<Refusal>> {
+    ) -> Result<Option<Error>> {
         if self.meta.workflow == Workflow::Light {
             return Ok(None);
         }
@@ -51,7 +51,7 @@ impl Book<'_> {
             } else {
                 msg!("verdict-needed", chapter = chapter, argument = argument)
             };
-        Ok(Some(Code::Workflow.because(message)))
+        Ok(Some(Code::Workflow.with_message(message)))
     }
 
     /// In a strict book, a verdict also lapses with the brief that it was given by.

@@ -4,12 +4,12 @@ use super::{Phase, Task, return_some};
 use crate::library::{Book, Result, Review};
 use crate::projection::Document;
 use crate::story::{
-    ChapterName, ChapterRange, DocumentKey, Errand, Figure, LAST_CHAPTER, MarkKey, Milestone,
-    Origin, Paper, Position, Slot, Tier, Workflow,
+    ApprovalStage, ChapterName, ChapterRange, DocumentKey, LAST_CHAPTER, Milestone, Origin,
+    Position, Slot, Threshold, Tier, WorkItem, Workflow, WorkflowEventKey,
 };
 
 /// In chapters, whatever batch the book asks for.
-const LARGEST_AUDIT: u32 = 200;
+const MAX_AUDIT_CHAPTERS: u32 = 200;
 
 impl Book<'_> {
     pub(super) fn own_task(&mut self) -> Result<Task> {
@@ -23,7 +23,7 @@ impl Book<'_> {
             return_some!(self.awaited_for(slot)?);
             return self.draft_task(slot, &draft);
         }
-        if !self.is_skipped(Errand::CatchUp)? {
+        if !self.is_skipped(WorkItem::CatchUp)? {
             return_some!(self.db.pending(1)?.pop().map(|own| Task::CatchUp(own.slot.name)));
         }
         return_some!(self.groundwork_task(last)?);
@@ -38,7 +38,7 @@ impl Book<'_> {
             return_some!(self.division_task(Tier::Part, number)?);
             return_some!(self.division_task(Tier::Volume, number)?);
         }
-        return_some!(self.awaited(Paper::Outline)?);
+        return_some!(self.awaited(ApprovalStage::Outline)?);
         return_some!(self.outline_task(number, hole.is_some())?);
         return_some!(self.awaited_for(slot)?);
         Ok(Task::Chapter { phase: Phase::Write, chapter: slot.name.clone(), is_draft: false })
@@ -70,12 +70,12 @@ impl Book<'_> {
         Ok(reviewed.findings.iter().any(|own| own.finding.blocks()))
     }
 
-    pub(in crate::library) fn is_skipped(&self, errand: Errand) -> Result<bool> {
-        Ok(self.db.mark_of(&MarkKey::Skipped(errand))?.is_some())
+    pub(in crate::library) fn is_skipped(&self, item: WorkItem) -> Result<bool> {
+        Ok(self.db.mark_of(&WorkflowEventKey::Skipped(item))?.is_some())
     }
 
     pub(super) fn is_written_or_skipped(&self, key: &DocumentKey) -> Result<bool> {
-        Ok(self.is_written(key)? || self.is_skipped(Errand::Document(key.clone()))?)
+        Ok(self.is_written(key)? || self.is_skipped(WorkItem::Document(key.clone()))?)
     }
 
     /// Closing what is over, and the report.
@@ -91,7 +91,7 @@ impl Book<'_> {
                 return Ok(Some(Task::Close(own)));
             }
         }
-        let every = self.meta.options.figure(Figure::ReportEvery);
+        let every = self.meta.options.figure(Threshold::ReportEvery);
         let due = last.checked_rem(every).map_or(0, |past| last - past);
         let is_due = self.db.reached(Milestone::Report)? < due;
         Ok(is_due.then(|| Task::Report(ChapterRange { first: due + 1 - every, last })))
@@ -108,7 +108,7 @@ impl Book<'_> {
 
     /// As much of `range` as one step of an audit takes.
     pub(super) fn batch_of(&self, range: ChapterRange) -> ChapterRange {
-        let size = self.meta.options.figure(Figure::AuditBatch).clamp(1, LARGEST_AUDIT);
+        let size = self.meta.options.figure(Threshold::AuditBatch).clamp(1, MAX_AUDIT_CHAPTERS);
         ChapterRange { last: range.last.min(range.first + size - 1), ..range }
     }
 }

@@ -3,13 +3,13 @@
 use super::{Task, return_some};
 use crate::craft::Form;
 use crate::library::{Book, Result};
-use crate::story::{DocumentKey, Errand, Paper, Position, Scale, Workflow};
+use crate::story::{ApprovalStage, DocumentKey, Position, Scale, WorkItem, Workflow};
 
 impl Book<'_> {
     /// Only a strict book that is under way is sent back to its foundations.
     pub(super) fn groundwork_task(&mut self, last: u32) -> Result<Option<Task>> {
         if self.meta.workflow == Workflow::Strict {
-            return_some!(self.awaited(Paper::Canon)?);
+            return_some!(self.awaited(ApprovalStage::Canon)?);
         } else if last == 0 {
             return_some!(self.setting_task(self.form_name(Form::Spec)?)?);
             return_some!(self.canon_task()?);
@@ -20,13 +20,13 @@ impl Book<'_> {
     }
 
     pub(super) fn canon_task(&self) -> Result<Option<Task>> {
-        if Scale::of(&self.meta).is_none() && !self.is_skipped(Errand::Scale)? {
+        if Scale::of(&self.meta).is_none() && !self.is_skipped(WorkItem::Scale)? {
             return Ok(Some(Task::Scale));
         }
         for form in Form::CANON {
             return_some!(self.setting_task(self.form_name(form)?)?);
         }
-        if self.db.cast(Position::END, 1)?.is_empty() && !self.is_skipped(Errand::Cast)? {
+        if self.db.cast(Position::END, 1)?.is_empty() && !self.is_skipped(WorkItem::Cast)? {
             return Ok(Some(Task::Cast));
         }
         self.setting_task(self.style_name()?)
@@ -34,7 +34,7 @@ impl Book<'_> {
 
     fn setting_task(&self, name: String) -> Result<Option<Task>> {
         let key = DocumentKey::Setting(name.clone());
-        let is_open = !self.is_filled(&name)? && !self.is_skipped(Errand::Document(key))?;
+        let is_open = !self.is_filled(&name)? && !self.is_skipped(WorkItem::Document(key))?;
         Ok(is_open.then_some(Task::Setting(name)))
     }
 

@@ -5,13 +5,13 @@ use crate::craft::Form;
 use crate::library::{Book, Briefing, ChapterView, DebtView, Finding, Result, StrandView, Target};
 use crate::msg;
 use crate::story::{
-    Canon, ChapterName, ChapterRange, DocumentKey, Origin, Paper, Position, Ruling, Scale,
+    ApprovalStage, Canon, ChapterName, ChapterRange, DocumentKey, Origin, Position, Ruling, Scale,
 };
 use crate::text::Message;
 
-const MOST_DEBTS: usize = 30;
-const MOST_SECRETS: usize = 8;
-const MOST_CHAPTERS: u32 = 200;
+const MAX_DEBTS: usize = 30;
+const MAX_SECRETS: usize = 8;
+const MAX_CHAPTERS: u32 = 200;
 /// Of the story so far, for a plan.
 const LATEST: u32 = 6;
 
@@ -65,8 +65,8 @@ impl Book<'_> {
                 material.remarks = self.reveals_up_to(number, through.unwrap_or(number))?;
                 Some(Target::Outline(chapter.clone()))
             }
-            Task::Approve { paper, chapters } => {
-                self.approval_material(*paper, chapters, &mut material)?;
+            Task::Approve { stage, chapters } => {
+                self.approval_material(*stage, chapters, &mut material)?;
                 None
             }
             Task::Audit(range) | Task::Final(range) => {
@@ -120,7 +120,7 @@ impl Book<'_> {
 
     /// The chapters that the task is about or follows, and the promises that are open after them.
     fn add_story(&self, task: &Task, material: &mut Material) -> Result<()> {
-        let length = |range: ChapterRange| (range.last - range.first + 1).min(MOST_CHAPTERS);
+        let length = |range: ChapterRange| (range.last - range.first + 1).min(MAX_CHAPTERS);
         let count = match task {
             Task::Roadmap | Task::Plan(_) | Task::Outline { .. } => LATEST,
             Task::Close(own) => own.range.map_or(LATEST, length),
@@ -142,11 +142,11 @@ impl Book<'_> {
         let is_audit = matches!(task, Task::Audit(_) | Task::Final(_));
         let reading = if is_audit { self.reading_at(Position::END)? } else { reading };
         let open = self.db.open_debts(reading.at)?;
-        for (id, _) in open.iter().take(MOST_DEBTS) {
+        for (id, _) in open.iter().take(MAX_DEBTS) {
             material.debts.extend(reading.debt_views(Some(*id))?);
         }
-        if open.len() > MOST_DEBTS {
-            let count = open.len() - MOST_DEBTS;
+        if open.len() > MAX_DEBTS {
+            let count = open.len() - MAX_DEBTS;
             let call = "webnovel_query kind=foreshadowing status=open";
             material.remarks.push(msg!("brief-other-debts", count = count, call = call));
         }
@@ -155,9 +155,9 @@ impl Book<'_> {
 
     /// The secrets that chapters `first` to `last` are to reveal, and those that they must keep.
     fn reveals_up_to(&self, first: u32, last: u32) -> Result<Vec<Message>> {
-        let (veil, mut lines) = (self.veil()?, Vec::new());
+        let (redactor, mut lines) = (self.redactor()?, Vec::new());
         let dated = self.db.secrets_due_from(first, Position::END)?.into_iter();
-        for id in dated.filter(|id| !veil.hides(*id)).take(MOST_SECRETS) {
+        for id in dated.filter(|id| !redactor.hides(*id)).take(MAX_SECRETS) {
             let canon = Canon::fold(self.db.secret_facts(Some(id), Position::END)?);
             let due = canon.secrets.get(&id).and_then(|own| own.reveal_at);
             let fact = self.db.name(id)?;
@@ -171,12 +171,12 @@ impl Book<'_> {
 
     fn approval_material(
         &mut self,
-        paper: Paper,
+        stage: ApprovalStage,
         chapters: &[ChapterName],
         material: &mut Material,
     ) -> Result<()> {
-        material.hash = Some(self.approval_hash(paper, chapters)?);
-        material.remarks.extend(self.was_approved(paper, chapters)?.then(|| msg!("approval-void")));
+        material.hash = Some(self.approval_hash(stage, chapters)?);
+        material.remarks.extend(self.was_approved(stage, chapters)?.then(|| msg!("approval-void")));
         for chapter in chapters {
             material.findings.extend(self.analyse(chapter)?);
         }

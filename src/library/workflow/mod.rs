@@ -6,11 +6,11 @@ mod approvals;
 mod chapter_material;
 mod clearance;
 mod course;
-mod detours;
 mod groundwork;
 mod interview;
 mod material;
 mod planning;
+mod queued_work;
 mod redo;
 mod rulings;
 mod settled;
@@ -19,7 +19,7 @@ mod verdicts;
 
 pub use material::Material;
 pub use settled::{Settled, Substance};
-pub use task::{Phase, Task, paper_label};
+pub use task::{Phase, Task, stage_label};
 pub use verdicts::Judged;
 
 use super::{Book, Result, Role, signed};
@@ -29,7 +29,7 @@ use crate::story::{
 };
 use crate::text::{Message, shorten};
 
-const LONGEST_DETAIL: usize = 500;
+const MAX_DETAIL_LEN: usize = 500;
 
 /// Returns from the function with the value, if there is one. The candidates for a step are
 /// listed with it, the most pressing first.
@@ -50,7 +50,7 @@ pub struct Step {
     pub role: Role,
     /// It is not the caller's to do.
     pub is_waiting: bool,
-    pub is_detour: bool,
+    pub is_queued: bool,
     pub can_be_skipped: bool,
     /// What the author asked for.
     pub note: Option<String>,
@@ -71,11 +71,11 @@ pub struct Aim {
 
 impl Book<'_> {
     pub fn next_step(&mut self) -> Result<Step> {
-        let (task, detour) = self.current_task()?;
-        let is_detour = detour.is_some();
-        let can_be_skipped = is_detour || self.skipping(&task)?.is_some();
-        let step = self.step(task, None, detour.and_then(|detour| detour.note))?;
-        Ok(Step { is_detour, can_be_skipped, ..step })
+        let (task, queued) = self.current_task()?;
+        let is_queued = queued.is_some();
+        let can_be_skipped = is_queued || self.skipping(&task)?.is_some();
+        let step = self.step(task, None, queued.and_then(|queued| queued.note))?;
+        Ok(Step { is_queued, can_be_skipped, ..step })
     }
 
     /// What the next step is, and the least role that can take it.
@@ -98,7 +98,7 @@ impl Book<'_> {
             workflow: self.meta.workflow,
             role,
             is_waiting,
-            is_detour: false,
+            is_queued: false,
             can_be_skipped: false,
             note,
             guide: self.guide(None),
@@ -113,7 +113,7 @@ impl Book<'_> {
         detail: &str,
         changes: Vec<Change>,
     ) -> Result<()> {
-        let detail = Some(shorten(detail.trim(), LONGEST_DETAIL));
+        let detail = Some(shorten(detail.trim(), MAX_DETAIL_LEN));
         self.append(&Entry { detail, ..signed(self.caller, operation, changes) })
     }
 

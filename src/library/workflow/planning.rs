@@ -3,12 +3,12 @@
 use super::{Task, return_some};
 use crate::library::{Book, Result};
 use crate::story::{
-    ChapterName, ChapterRange, Division, DocumentKey, Errand, Figure, LAST_CHAPTER, Milestone,
-    Scale, Tier,
+    ChapterName, ChapterRange, Division, DocumentKey, LAST_CHAPTER, Milestone, Scale, Threshold,
+    Tier, WorkItem,
 };
 
 /// In one step, whatever batch the book asks for.
-const MOST_OUTLINES: u32 = 50;
+const MAX_OUTLINES: u32 = 50;
 
 impl Book<'_> {
     pub(super) fn division_task(&self, tier: Tier, chapter: u32) -> Result<Option<Task>> {
@@ -20,7 +20,7 @@ impl Book<'_> {
         let key = division.outline_key();
         let is_laid_out = self.division_at(tier, chapter)?.is_some();
         let is_planned = is_laid_out && (division.board.is_some() || self.is_written(&key)?);
-        Ok((!is_planned && !self.is_skipped(Errand::Document(key))?)
+        Ok((!is_planned && !self.is_skipped(WorkItem::Document(key))?)
             .then_some(Task::Plan(division)))
     }
 
@@ -52,7 +52,7 @@ impl Book<'_> {
                 let count = if tier == Tier::Part { scale.parts } else { scale.volumes };
                 scale.chapters.div_ceil(count.max(1))
             }
-            None => self.meta.options.figure(Figure::VolumeChapters).into(),
+            None => self.meta.options.figure(Threshold::VolumeChapters).into(),
         };
         u32::try_from(size).unwrap_or(u32::MAX).clamp(1, LAST_CHAPTER)
     }
@@ -65,7 +65,7 @@ impl Book<'_> {
     /// Outlines come in batches that start with the volume, each when one chapter of the last is left.
     pub(super) fn outline_task(&mut self, number: u32, is_hole: bool) -> Result<Option<Task>> {
         let volume = self.division_at(Tier::Volume, number)?.and_then(|volume| volume.range);
-        let size = self.meta.options.figure(Figure::OutlineBatch).clamp(1, MOST_OUTLINES);
+        let size = self.meta.options.figure(Threshold::OutlineBatch).clamp(1, MAX_OUTLINES);
         let first = volume.map_or(1, |range| range.first);
         let ahead = number - first + u32::from(size > 1);
         let bounds =

@@ -7,12 +7,12 @@ use crate::library::places::Place;
 use crate::library::{Book, Code, Result, Role};
 use crate::msg;
 use crate::story::{
-    Change, ChapterName, ChapterRange, Detour, Division, DocumentKey, Errand, Figure, Judgement,
-    Mark, MarkKey, Operation, Position, Tier,
+    Change, ChapterName, ChapterRange, Division, DocumentKey, Judgement, Operation, Position,
+    QueuedWork, Threshold, Tier, WorkItem, WorkflowEvent, WorkflowEventKey,
 };
 use crate::text::Message;
 
-const MOST_DETOURS: usize = 50;
+const MAX_QUEUED_WORK: usize = 50;
 
 impl Book<'_> {
     /// Puts a step before the book's own, until it is done or left.
@@ -24,45 +24,49 @@ impl Book<'_> {
             return self.resume_catching_up();
         }
         let mut changes = Vec::new();
-        let errand = self.errand(kind, aim, &mut changes)?;
+        let item = self.item(kind, aim, &mut changes)?;
         let mut superseded = Vec::new();
-        if let Errand::Write(id) | Errand::Revise(id) = errand {
+        if let WorkItem::Write(id) | WorkItem::Revise(id) = item {
             superseded
                 .extend(self.db.document_info(&DocumentKey::Draft(id))?.map(|own| own.digest));
         }
-        let open = self.db.detours()?;
+        let open = self.db.queued_work()?;
         let (rank, note) = (open.first().map_or(0, |top| top.rank), note.map(str::to_owned));
-        let detour = Detour { errand, rank, note, superseded };
-        if open.first() == Some(&detour) && changes.is_empty() {
+        let queued = QueuedWork { item, rank, note, superseded };
+        if open.first() == Some(&queued) && changes.is_empty() {
             return Ok(msg!("already-applied"));
         }
         let mut waiting = 0;
-        for other in open.into_iter().filter(|other| other.errand != detour.errand) {
-            match self.detour_task(&other)? {
+        for other in open.into_iter().filter(|other| other.item != queued.item) {
+            match self.queued_task(&other)? {
                 Some(_) => waiting += 1,
-                None => changes.push(Change::Unmark(MarkKey::Detour(other.errand))),
+                None => changes.push(Change::RemoveEvent(WorkflowEventKey::Queued(other.item))),
             }
         }
-        if waiting >= MOST_DETOURS {
-            return Err(Code::Limit.because(msg!("too-many-detours", limit = MOST_DETOURS)));
+        if waiting >= MAX_QUEUED_WORK {
+            return Err(Code::Limit.with_message(msg!("too-many-detours", limit = MAX_QUEUED_WORK)));
         }
-        changes.push(Change::Mark(Mark::Detour(Detour { rank: rank.saturating_add(1), ..detour })));
+        changes.push(Change::Event(WorkflowEvent::Queued(QueuedWork {
+            rank: rank.saturating_add(1),
+            ..queued
+        })));
         self.decide(Operation::Redo, kind.as_str(), changes)?;
         Ok(msg!("detour-begun", book = self.id.as_str()))
     }
 
     fn resume_catching_up(&mut self) -> Result<Message> {
-        let key = MarkKey::Skipped(Errand::CatchUp);
-        let changes = self.db.mark_of(&key)?.map(|_| Change::Unmark(key)).into_iter().collect();
+        let key = WorkflowEventKey::Skipped(WorkItem::CatchUp);
+        let changes =
+            self.db.mark_of(&key)?.map(|_| Change::RemoveEvent(key)).into_iter().collect();
         self.decide(Operation::Redo, StepKind::CatchUp.as_str(), changes)?;
         Ok(msg!("todo-pending", count = self.db.pending_count(Position::END)?))
     }
 
     /// Adds to `changes` whatever must be recorded with it.
-    fn errand(&mut self, kind: StepKind, aim: &Aim, changes: &mut Vec<Change>) -> Result<Errand> {
+    fn item(&mut self, kind: StepKind, aim: &Aim, changes: &mut Vec<Change>) -> Result<WorkItem> {
         use StepKind::*;
         let last = self.db.last_number(Position::END)?;
-        let setting = |name| Errand::Document(DocumentKey::Setting(name));
+        let setting = |name| WorkItem::Document(DocumentKey::Setting(name));
         let chapter = |usual| aim.chapter.clone().unwrap_or(ChapterName::Number(usual));
 
         let tier = if matches!(kind, Part | ClosePart) { Tier::Part } else { Tier::Volume };
@@ -71,29 +75,29 @@ impl Book<'_> {
             Premise => setting(self.form_name(Form::Spec)?),
             Settings => setting(self.setting_for(aim)?),
             Style => setting(self.style_name()?),
-            Scale => Errand::Scale,
-            Cast => Errand::Cast,
-            Roadmap => Errand::Document(DocumentKey::Master),
+            Scale => WorkItem::Scale,
+            Cast => WorkItem::Cast,
+            Roadmap => WorkItem::Document(DocumentKey::Master),
             Part | Volume => {
                 let usual = self.division_for(tier, last + 1)?.number;
-                Errand::Document(Division::blank(tier, aim.number.unwrap_or(usual)).outline_key())
+                WorkItem::Document(Division::blank(tier, aim.number.unwrap_or(usual)).outline_key())
             }
             ClosePart | CloseVolume => {
                 let is_meant = |own: &Division| {
                     aim.number.map_or(own.is_over_by(last), |number| own.number == number)
                 };
                 let found = self.db.divisions(tier)?.into_iter().rfind(is_meant);
-                let missing = || Code::NotFound.because(msg!("nothing-to-close"));
-                Errand::Document(found.ok_or_else(missing)?.summary_key())
+                let missing = || Code::NotFound.with_message(msg!("nothing-to-close"));
+                WorkItem::Document(found.ok_or_else(missing)?.summary_key())
             }
             Outlines => {
                 let place = self.story_place(&chapter(last + 1))?;
                 changes.extend(place.opening());
-                Errand::Document(DocumentKey::Outline(place.chapter.slot.id))
+                WorkItem::Document(DocumentKey::Outline(place.chapter.slot.id))
             }
             Review => {
                 let name = self.committed(&chapter(last.max(1)))?.slot.name;
-                Errand::Review(self.story_place(&name)?.chapter.slot.id)
+                WorkItem::Review(self.story_place(&name)?.chapter.slot.id)
             }
             Write | Revise => {
                 let has_draft =
@@ -102,15 +106,17 @@ impl Book<'_> {
                 let place = self.story_place(&chapter(usual))?;
                 changes.extend(self.reopening(&place, last + 1)?);
                 let id = place.chapter.slot.id;
-                if kind == Write { Errand::Write(id) } else { Errand::Revise(id) }
+                if kind == Write { WorkItem::Write(id) } else { WorkItem::Revise(id) }
             }
             Report => {
-                let every = self.meta.options.figure(Figure::ReportEvery).max(1);
-                Errand::Report(self.aimed_range(aim, (last + 1).saturating_sub(every), last)?)
+                let every = self.meta.options.figure(Threshold::ReportEvery).max(1);
+                WorkItem::Report(self.aimed_range(aim, (last + 1).saturating_sub(every), last)?)
             }
-            Audit | Final => Errand::Audit(self.aimed_range(aim, 1, last)?),
+            Audit | Final => WorkItem::Audit(self.aimed_range(aim, 1, last)?),
             Approve | Decide | Commit | CatchUp | Done => {
-                return Err(Code::Workflow.because(msg!("step-not-redone", step = kind.as_str())));
+                return Err(
+                    Code::Workflow.with_message(msg!("step-not-redone", step = kind.as_str()))
+                );
             }
         })
     }
@@ -128,14 +134,18 @@ impl Book<'_> {
             return Err(locked(vec![&slot.name]));
         }
         if slot.name.number() > Some(next) {
-            return Err(Code::Gap.because(msg!("chapter-gap", chapter = &slot.name, next = next)));
+            return Err(Code::Gap.with_message(msg!(
+                "chapter-gap",
+                chapter = &slot.name,
+                next = next
+            )));
         }
         // Only to adopt any edit by hand.
         self.texts(place)?;
         if self.is_for_the_author(slot)? {
             self.require(Role::Owner)?;
             let fresh = self.db.judgement(slot.id)?.map(|old| Judgement { failures: 0, ..old });
-            changes.extend(fresh.map(|fresh| Change::Mark(Mark::Judgement(fresh))));
+            changes.extend(fresh.map(|fresh| Change::Event(WorkflowEvent::Judgement(fresh))));
         }
         Ok(changes)
     }

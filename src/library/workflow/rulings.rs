@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
-use crate::library::{Refusal, Result};
+use crate::library::{Error, Result};
 use crate::msg;
 use crate::prose::{Locator, Span, sentences};
 use crate::story::{Dimension, Ruling};
@@ -69,7 +69,7 @@ pub fn checked_rulings(rulings: &[Ruling], text: &str, outline: &str) -> Result<
     problems.dedup();
     problems.extend(repeats(quoted, supply.passages));
     if !problems.is_empty() {
-        return Err(Refusal::arguments(problems));
+        return Err(Error::arguments(problems));
     }
     let mut rulings = rulings.to_vec();
     rulings.sort_by_key(|ruling| ruling.dimension);
@@ -99,6 +99,7 @@ fn repeats(mut quoted: Vec<(String, Span)>, available: usize) -> Vec<Message> {
 
 /// How much a passage says, on one scale for words and for CJK characters.
 fn weight(text: &str) -> usize {
-    let weigh = |word: &String| if word.starts_with(is_cjk) { MIN_WORDS } else { MIN_CHARACTERS };
-    words(text).iter().map(weigh).sum()
+    let analyze_impact =
+        |word: &String| if word.starts_with(is_cjk) { MIN_WORDS } else { MIN_CHARACTERS };
+    words(text).iter().map(analyze_impact).sum()
 }

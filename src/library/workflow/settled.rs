@@ -2,15 +2,15 @@
 
 use super::Task;
 use crate::craft::Form;
-use crate::library::{Book, CharacterView, Reading, Result};
+use crate::library::{Book, CharacterView, Result, Snapshot};
 use crate::story::{
-    ChapterName, Division, DocumentKey, EntityId, EntityKind, Origin, Paper, Position, Tier,
+    ApprovalStage, ChapterName, Division, DocumentKey, EntityId, EntityKind, Origin, Position, Tier,
 };
 use crate::text::{Argument, name_key};
 
 /// More than fit in a reply; the rest are only named.
-const MOST_READ: usize = 16;
-const MOST_NAMED: u32 = 60;
+const MAX_READ: usize = 16;
+const MAX_NAMED: u32 = 60;
 
 pub struct Settled {
     pub label: Argument,
@@ -59,11 +59,11 @@ impl Book<'_> {
             }
             Task::Close(_) | Task::Report(_) => &[Plans],
             Task::Audit(_) | Task::Final(_) => &[Plans, Spec],
-            Task::Approve { paper: Paper::Rules, .. } => &[Rules],
-            Task::Approve { paper: Paper::Spec, .. } => &[Spec],
-            Task::Approve { paper: Paper::Canon, .. } => &[Settings, Cards],
-            Task::Approve { paper: Paper::Outline, .. } => &[AllPlans, Master],
-            Task::Approve { paper: Paper::Chapter, .. } => &[Outlines],
+            Task::Approve { stage: ApprovalStage::Rules, .. } => &[Rules],
+            Task::Approve { stage: ApprovalStage::Spec, .. } => &[Spec],
+            Task::Approve { stage: ApprovalStage::Canon, .. } => &[Settings, Cards],
+            Task::Approve { stage: ApprovalStage::Outline, .. } => &[AllPlans, Master],
+            Task::Approve { stage: ApprovalStage::Chapter, .. } => &[Outlines],
             Task::Chapter { .. } | Task::CatchUp(_) | Task::Done => &[],
         };
         let reading = self.reading_at(self.vantage(task)?)?;
@@ -75,11 +75,11 @@ impl Book<'_> {
         let (mut keys, mut people) = (Vec::from_iter(own.cloned()), Vec::new());
         for &topic in topics {
             let ids = self.people_on(topic, &about, reading.at)?;
-            for id in ids.into_iter().take(MOST_NAMED as usize) {
+            for id in ids.into_iter().take(MAX_NAMED as usize) {
                 if !people.contains(&id) && self.db.is_on_file(id, reading.at)? {
                     people.push(id);
                     let card =
-                        (people.len() <= MOST_READ).then(|| reading.character_view(id, false));
+                        (people.len() <= MAX_READ).then(|| reading.character_view(id, false));
                     let substance =
                         card.transpose()?.flatten().map(|card| Substance::Card(card.into()));
                     settled.push(Settled { label: self.db.name(id)?.into(), substance });
@@ -87,7 +87,7 @@ impl Book<'_> {
             }
             for key in self.documents_on(topic, task, &about)? {
                 if !keys.contains(&key) {
-                    settled.extend(reading.settled_document(&key, keys.len() <= 2 * MOST_READ)?);
+                    settled.extend(reading.settled_document(&key, keys.len() <= 2 * MAX_READ)?);
                     keys.push(key);
                 }
             }
@@ -103,7 +103,7 @@ impl Book<'_> {
                 named.map(|(_, id)| id).collect()
             }
             Topic::Cards => {
-                self.db.protagonist(at)?.into_iter().chain(self.db.cast(at, MOST_NAMED)?).collect()
+                self.db.protagonist(at)?.into_iter().chain(self.db.cast(at, MAX_NAMED)?).collect()
             }
             _ => Vec::new(),
         })
@@ -129,7 +129,7 @@ impl Book<'_> {
                 let names = match task {
                     Task::Approve { chapters, .. } => chapters.clone(),
                     Task::Outline { chapter: ChapterName::Number(own), .. } => {
-                        (1..*own).rev().take(MOST_READ).map(ChapterName::Number).collect()
+                        (1..*own).rev().take(MAX_READ).map(ChapterName::Number).collect()
                     }
                     _ => Vec::new(),
                 };
@@ -184,7 +184,7 @@ impl Book<'_> {
     }
 }
 
-impl Reading<'_, '_> {
+impl Snapshot<'_, '_> {
     /// `None` for what is not written.
     pub(super) fn settled_document(
         &self,
@@ -199,7 +199,7 @@ impl Reading<'_, '_> {
         }
         let subject = if let DocumentKey::Setting(name) = key { name.as_str() } else { "" };
         let text = in_full.then(|| book.db.text(key)).transpose()?.map(Option::unwrap_or_default);
-        let text = text.map(|text| self.veil.cover_about(subject, &text).into_owned());
+        let text = text.map(|text| self.redactor.redact_about(subject, &text).into_owned());
         let substance = text.map(|text| Substance::Text(text, division));
         Ok(Some(Settled { label: book.label(key)?.into(), substance }))
     }

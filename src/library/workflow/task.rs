@@ -3,7 +3,7 @@
 use crate::craft::{Addendum, Form, StepKind};
 use crate::library::{Book, Role};
 use crate::msg;
-use crate::story::{ChapterName, ChapterRange, Division, Paper, Tier, Workflow};
+use crate::story::{ApprovalStage, ChapterName, ChapterRange, Division, Tier, Workflow};
 use crate::text::Message;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub enum Task {
         through: Option<u32>,
     },
     Approve {
-        paper: Paper,
+        stage: ApprovalStage,
         chapters: Vec<ChapterName>,
     },
     Chapter {
@@ -117,7 +117,7 @@ impl Task {
             | Self::CatchUp(chapter) => {
                 format!("{kind}:{chapter}")
             }
-            Self::Approve { paper, .. } => format!("{kind}:{paper}"),
+            Self::Approve { stage, .. } => format!("{kind}:{stage}"),
             Self::Report(range) | Self::Audit(range) | Self::Final(range) => {
                 format!("{kind}:{range}")
             }
@@ -136,8 +136,8 @@ impl Task {
                 msg!("step-outlines", chapter = chapter, last = *last)
             }
             Self::Outline { chapter, .. } => msg!("step-outline", chapter = chapter),
-            Self::Approve { paper, chapters } => {
-                msg!("step-approve", paper = paper_label(*paper, chapters))
+            Self::Approve { stage, chapters } => {
+                msg!("step-approve", stage = stage_label(*stage, chapters))
             }
             Self::Chapter { phase, chapter, .. } => match phase {
                 Phase::Write => msg!("step-write", chapter = chapter),
@@ -156,12 +156,14 @@ impl Task {
     }
 }
 
-pub fn paper_label(paper: Paper, chapters: &[ChapterName]) -> Message {
-    match paper {
-        Paper::Rules => msg!("paper-rules"),
-        Paper::Spec => msg!("paper-spec"),
-        Paper::Canon => msg!("paper-canon"),
-        Paper::Outline => msg!("paper-outline"),
-        Paper::Chapter => msg!("doc-outline", chapter = chapters.iter().collect::<Vec<_>>()),
+pub fn stage_label(stage: ApprovalStage, chapters: &[ChapterName]) -> Message {
+    match stage {
+        ApprovalStage::Rules => msg!("paper-rules"),
+        ApprovalStage::Spec => msg!("paper-spec"),
+        ApprovalStage::Canon => msg!("paper-canon"),
+        ApprovalStage::Outline => msg!("paper-outline"),
+        ApprovalStage::Chapter => {
+            msg!("doc-outline", chapter = chapters.iter().collect::<Vec<_>>())
+        }
     }
 }

@@ -6,8 +6,8 @@ use crate::library::conflicts::check_base;
 use crate::library::{Book, Code, Result, Role, Target, Write};
 use crate::msg;
 use crate::story::{
-    Change, ChapterName, Dimension, DocumentKey, Errand, Figure, Judgement, Mark, MarkKey,
-    Operation, Origin, Ruling, Slot, Workflow,
+    Change, ChapterName, Dimension, DocumentKey, Judgement, Operation, Origin, Ruling, Slot,
+    Threshold, WorkItem, Workflow, WorkflowEvent, WorkflowEventKey,
 };
 use crate::text::{Digest, Message};
 
@@ -42,7 +42,7 @@ impl Book<'_> {
         if self.meta.options.separate_reviewer
             && saved.as_ref().map_or(Ok(true), |saved| self.wrote(&saved.info.key))?
         {
-            return Err(Code::Forbidden.because(msg!("verdict-on-own-text")));
+            return Err(Code::Forbidden.with_message(msg!("verdict-on-own-text")));
         }
 
         let digest = Digest::of(text);
@@ -52,7 +52,7 @@ impl Book<'_> {
         let is_repeat =
             same_text.is_some_and(|old| old.rulings == rulings && old.receipt == receipt);
         if !is_repeat && !is_committed && self.is_for_the_author(slot)? {
-            return Err(Code::Workflow.because(self.rounds_used_up(name)));
+            return Err(Code::Workflow.with_message(self.rounds_used_up(name)));
         }
         let failed: Vec<_> =
             rulings.iter().filter(|own| !own.pass).map(|own| own.dimension).collect();
@@ -74,9 +74,9 @@ impl Book<'_> {
         }
         let judgement =
             Judgement { chapter: slot.id, digest, receipt, rulings, failures, overruled };
-        changes.extend((!is_repeat).then_some(Change::Mark(Mark::Judgement(judgement))));
-        let detour = MarkKey::Detour(Errand::Review(slot.id));
-        changes.extend(self.db.mark_of(&detour)?.map(|_| Change::Unmark(detour)));
+        changes.extend((!is_repeat).then_some(Change::Event(WorkflowEvent::Judgement(judgement))));
+        let queued = WorkflowEventKey::Queued(WorkItem::Review(slot.id));
+        changes.extend(self.db.mark_of(&queued)?.map(|_| Change::RemoveEvent(queued)));
         self.record(Operation::Verdict, None, changes)?;
 
         let (book, argument, dimensions) = (self.id.as_str(), name.to_string(), failed.clone());
@@ -114,7 +114,7 @@ impl Book<'_> {
     }
 
     pub(super) fn rounds_used_up(&self, chapter: &ChapterName) -> Message {
-        let rounds = self.meta.options.figure(Figure::ReviewRounds);
+        let rounds = self.meta.options.figure(Threshold::ReviewRounds);
         msg!("rounds-used-up", chapter = chapter, rounds = rounds, argument = chapter.to_string())
     }
 }

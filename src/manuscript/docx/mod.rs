@@ -23,7 +23,7 @@ const ASIDES: [&str; 3] = ["footnotes", "endnotes", "comments"];
 /// Deleted text, the copy that is kept for old readers, and formatting as it was before a change.
 const UNSHOWN: [&str; 6] = ["del", "moveFrom", "Fallback", "pPrChange", "rPrChange", "tabs"];
 const DRAWINGS: [&str; 3] = ["drawing", "pict", "object"];
-const DEEPEST_BOX: usize = 20;
+const MAX_BOX_DEPTH: usize = 20;
 /// In English Metric Units: about a centimetre.
 const MAX_ORNAMENT_HEIGHT: u64 = 400_000;
 const RUN_PROPERTIES: [&str; 7] = ["vanish", "rStyle", "b", "i", "strike", "dstrike", "vertAlign"];
@@ -103,7 +103,7 @@ impl Document<'_> {
     fn open(&self, name: &str, attributes: &Attributes<'_>, part: &mut Part) {
         let open = &mut part.open;
         match name {
-            "p" if part.outer.len() < DEEPEST_BOX => part.outer.push(std::mem::take(open)),
+            "p" if part.outer.len() < MAX_BOX_DEPTH => part.outer.push(std::mem::take(open)),
             "r" => open.run = Format::default(),
             "pPr" => part.in_format = true,
             "t" => part.in_text = true,

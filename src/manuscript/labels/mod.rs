@@ -8,7 +8,7 @@ use crate::text::{fold, fold_in_place, is_cjk, numerals, pattern};
 
 const USUAL_TITLE: usize = 60;
 const USUAL_LATIN_TITLE: usize = 160;
-const LONGEST_GLUED_TITLE: usize = 40;
+const MAX_GLUED_TITLE_LEN: usize = 40;
 const NUMERAL: &str = "[0-9０-９零〇○一二三四五六七八九十百千万两廿卅壹贰叁肆伍陆柒捌玖拾佰仟]";
 /// After 第四回, these go on with a sentence.
 const RUNS_ON: &str =
@@ -285,7 +285,7 @@ fn titled(style: Style, number: Option<u32>, line: &str, end: usize) -> Option<H
     let form = match title.chars().next() {
         None => Form::Clear,
         Some(first) if !is_apart => {
-            let is_prose = title.contains(['。', '．', '；']) || length > LONGEST_GLUED_TITLE;
+            let is_prose = title.contains(['。', '．', '；']) || length > MAX_GLUED_TITLE_LEN;
             if is_prose || (is_latin && !is_cjk(first)) {
                 return None;
             }

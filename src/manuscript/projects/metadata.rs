@@ -12,7 +12,7 @@ const OF_THE_CHAPTER: [&str; 4] = ["本章", "章节", "chapter", "meta"];
 const METADATA_KEYS: &str = "字数 本章字数 总字数 字数统计 章节 章节号 视角 摘要 本章摘要 钩子 章末钩子 伏笔 爽点 出场人物 出场角色 \
     words wordcount chapter pov summary strand hook";
 /// The most lines that a block of metadata has.
-const LONGEST_BLOCK: usize = 80;
+const MAX_BLOCK_LEN: usize = 80;
 
 /// `- 字数：2000`, `> **POV**: Mara`.
 fn is_field(line: &Line<'_>) -> bool {
@@ -42,7 +42,7 @@ fn block<'l>(
     [is_outer_end, is_inner_end]: [fn(&Line<'_>) -> bool; 2],
     inner_mark: &str,
 ) -> usize {
-    let lines = lines.take(LONGEST_BLOCK);
+    let lines = lines.take(MAX_BLOCK_LEN);
     if lines.clone().find(|line| !line.is_blank()).is_some_and(is_outer_end) {
         let inner = lines.enumerate().find(|(_, line)| line.text.contains(inner_mark));
         return inner.filter(|(_, line)| is_inner_end(line)).map_or(0, |(at, _)| at + 1);
@@ -82,7 +82,7 @@ pub fn take_metadata(lines: &mut Vec<Line<'static>>) -> Vec<Line<'static>> {
             && METADATA_WORDS.iter().any(|word| name_key(&line.text).ends_with(word))
     };
     let headed = lines.iter().rposition(heads_metadata).filter(|at| {
-        lines.len() - at <= LONGEST_BLOCK
+        lines.len() - at <= MAX_BLOCK_LEN
             && weight_of(&lines[..*at]) > 0
             && is_metadata_section(&lines[*at..])
     });

@@ -14,7 +14,7 @@ use crate::msg;
 use crate::story::{ChapterName, LAST_CHAPTER};
 
 /// How far the numbers may jump in a book whose files have no 第N章.
-const LONGEST_GAP: u32 = 100;
+const MAX_GAP_LEN: u32 = 100;
 
 /// A title that may repeat its chapter's number.
 pub fn bare_title(title: &str) -> Option<String> {
@@ -61,7 +61,7 @@ impl Project<'_, '_> {
             let goes_on = if has_worded {
                 number - last <= 1
             } else {
-                last == 0 || number - last <= LONGEST_GAP
+                last == 0 || number - last <= MAX_GAP_LEN
             };
             files.retain(|(path, own)| goes_on || !is_doubtful(path, own));
             files.sort_by_key(|(path, own)| (is_doubtful(path, own), rank(path)));

@@ -11,7 +11,7 @@ use crate::story::Outcome;
 use crate::text::{name_key, shorten};
 
 /// A thread's name is often a whole description.
-const LONGEST_NAME: usize = 120;
+const MAX_NAME_LEN: usize = 120;
 
 #[derive(Default)]
 pub struct Thread {
@@ -88,7 +88,7 @@ impl Project<'_, '_> {
             std::mem::take(&mut self.threads).all
         {
             let (name, planted, file) =
-                (shorten(&whole, LONGEST_NAME), self.at_or_before(planted), "threads");
+                (shorten(&whole, MAX_NAME_LEN), self.at_or_before(planted), "threads");
             if name != whole {
                 terms.insert("note".to_owned(), whole.into());
             }

@@ -11,7 +11,7 @@ use crate::manuscript::{Fault, Result};
 use crate::msg;
 use crate::text::{numerals, one_line, shorten};
 
-const LONGEST_PATTERN: usize = 500;
+const MAX_PATTERN_LEN: usize = 500;
 /// Under a line whose only claim to be a heading is how it is set.
 pub const MIN_CHAPTER: usize = 1500;
 /// How many candidates may stand between a chapter's heading and its 第3章 完.
@@ -179,8 +179,8 @@ pub fn pattern(source: &str) -> Result<Regex> {
             cause = one_line(cause)
         ))
     };
-    if source.len() > LONGEST_PATTERN {
-        return Err(Fault::limit(msg!("arg-too-long", path = "headings", limit = LONGEST_PATTERN)));
+    if source.len() > MAX_PATTERN_LEN {
+        return Err(Fault::limit(msg!("arg-too-long", path = "headings", limit = MAX_PATTERN_LEN)));
     }
     let built = RegexBuilder::new(source).size_limit(1 << 20).build();
     built.map_err(|error| refusal(error.to_string().lines().last().unwrap_or_default()))

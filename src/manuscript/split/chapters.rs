@@ -9,7 +9,7 @@ use super::setting::chapter_size;
 use crate::manuscript::heading::{Form, Heading, Style};
 
 /// How far bare numbers may skip and still be one series.
-pub const WIDEST_GAP: u32 = 5;
+pub const MAX_GAP: u32 = 5;
 /// How many lines are compared with one, so that no text makes the work quadratic.
 const LOOKAHEAD: usize = 50;
 /// 第三章中计 starts like a sentence, but is too short for one.
@@ -254,7 +254,7 @@ fn counting_up<'p>(page: &Page<'_, '_>, all: &[&'p Candidate]) -> Vec<&'p Candid
                 let resumes = steps
                     .take_while(|step| step[1].number() != Some(1))
                     .any(|step| step[1].follows(last) && !step[1].follows(step[0]));
-                let reach = last.number().map(|number| number + WIDEST_GAP);
+                let reach = last.number().map(|number| number + MAX_GAP);
                 let skips = own.number() > last.number() && own.number() <= reach;
                 let is_last = later().next().is_none();
                 !resumes

@@ -7,7 +7,7 @@ use crate::manuscript::heading::{Form, Heading};
 use crate::text::name_key;
 
 /// The most that a contents list says of one chapter.
-const LONGEST_BLURB: usize = 800;
+const MAX_BLURB_LEN: usize = 800;
 /// Of the chapters with one number, in a book whose count restarts.
 const COMPARED: usize = 50;
 /// How far into a title a second column is sought.
@@ -83,7 +83,7 @@ pub fn set_apart<'p>(
     let typical = squares / bodies.iter().sum::<usize>().max(1) as u64;
     let is_slight: Vec<_> = bodies
         .iter()
-        .map(|own| *own == 0 || (*own < LONGEST_BLURB && *own as u64 * 8 < typical))
+        .map(|own| *own == 0 || (*own < MAX_BLURB_LEN && *own as u64 * 8 < typical))
         .collect();
     let mut written: HashMap<_, Vec<_>> = HashMap::new();
     for (own, _) in all.iter().zip(&is_slight).filter(|(_, is_slight)| !**is_slight) {

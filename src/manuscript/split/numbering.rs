@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::chapters::WIDEST_GAP;
+use super::chapters::MAX_GAP;
 use crate::story::LAST_CHAPTER;
 
 /// The most chapters that may interrupt a count.
@@ -47,21 +47,21 @@ fn counts(printed: &[Printed]) -> (Vec<Range<usize>>, Vec<bool>) {
             printed[at + 1..].iter().take(MAX_INTERRUPTION).filter_map(|next| next.number);
         let is_continued = later
             .find(|next| *next != number)
-            .is_some_and(|next| (number..=number + WIDEST_GAP).contains(&next));
+            .is_some_and(|next| (number..=number + MAX_GAP).contains(&next));
         if number <= last {
             if let Some(length) = interruption(&printed[at..], last) {
                 is_stray[at..at + length].fill(true);
                 continue;
             }
             let is_a_start = number == 1
-                || (number <= WIDEST_GAP && number + WIDEST_GAP < last && number != previous + 1);
+                || (number <= MAX_GAP && number + MAX_GAP < last && number != previous + 1);
             let is_headless_count = is_continued && !chapter.is_aside && at - start > 1;
             if is_a_start && (chapter.opens_volume || is_headless_count) {
                 counts.push(start..at);
                 (start, last) = (at, 0);
             }
         }
-        let goes_on = (last + 1..=last + WIDEST_GAP).contains(&number);
+        let goes_on = (last + 1..=last + MAX_GAP).contains(&number);
         if chapter.is_aside
             && !chapter.opens_volume
             && (number <= last || (last == 0 && !is_continued && printed.len() > 1))
@@ -90,9 +90,9 @@ fn interruption(printed: &[Printed], last: u32) -> Option<usize> {
             let next = printed.get(length as usize + 1).and_then(|next| next.number);
             let is_typo = next.is_some_and(|next| previous < next && next < number);
             // A new count may skip a number or two itself.
-            let is_leap = number > previous + WIDEST_GAP;
+            let is_leap = number > previous + MAX_GAP;
             let is_brief = length <= 2 && (chapter.opens_volume || !first.opens_volume);
-            let reach = last + length + if is_leap { WIDEST_GAP } else { 1 };
+            let reach = last + length + if is_leap { MAX_GAP } else { 1 };
             if !is_typo && number <= reach && (is_leap || is_brief) {
                 return Some(length as usize);
             }

@@ -1,7 +1,7 @@
 //! Marked headings that look numbered, but that their neighbours show to be titles.
 
 use super::candidates::{Candidate, Page};
-use super::chapters::WIDEST_GAP;
+use super::chapters::MAX_GAP;
 use crate::manuscript::heading::{Heading, Style};
 use crate::manuscript::typography::unadorned;
 
@@ -48,7 +48,7 @@ pub fn read_numbers_as_titles(page: &mut Page<'_, '_>) {
 
 /// How many of `numbers` start a count or go on with one.
 fn counted(numbers: &[u32]) -> usize {
-    let steps_up = |at: usize| matches!(numbers.get(at..at + 2), Some([own, next]) if own < next && next - own <= WIDEST_GAP);
+    let steps_up = |at: usize| matches!(numbers.get(at..at + 2), Some([own, next]) if own < next && next - own <= MAX_GAP);
     let is_counted =
         |at: &usize| numbers[*at] == 1 || steps_up(*at) || at.checked_sub(1).is_some_and(steps_up);
     (0..numbers.len()).filter(is_counted).count()

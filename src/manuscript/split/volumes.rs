@@ -10,7 +10,7 @@ use crate::manuscript::typography::{is_in_capitals, is_title_like, unadorned};
 use crate::text::fold;
 
 /// The most that stands between a volume's heading and its first chapter, unless the count restarts.
-const LONGEST_PREFACE: usize = 3000;
+const MAX_PREFACE_LEN: usize = 3000;
 /// How many headings may stand one above the other.
 const MAX_STACKED: usize = 4;
 const NAME_ENDS: [&str; 5] = [" arc", " saga", "篇", "编", "卷"];
@@ -77,7 +77,7 @@ pub fn add(page: &Page<'_, '_>, style: Style, chapters: &[&Candidate], cuts: &mu
                 is_sure
                     && (restarts
                         || own.look.level.is_some()
-                        || (is_next && preface < LONGEST_PREFACE))
+                        || (is_next && preface < MAX_PREFACE_LEN))
             };
             if !restarts && last.is_some_and(|last| last.whole() == heading.whole()) {
                 cuts.extend((preface == 0).then_some((own.at, Cut::Repeat)));

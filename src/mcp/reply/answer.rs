@@ -3,17 +3,17 @@
 use serde_json::{Value, json};
 
 use super::{Body, Reply};
-use crate::library::{Code, Refusal, Result, Standing, Veil};
+use crate::library::{BookStatus, Code, Error, Redactor, Result};
 use crate::mcp::call::Call;
 use crate::mcp::{findings, lines};
 use crate::msg;
 use crate::story::BookId;
 use crate::text::{Language, Message};
-use crate::voice::Voice;
+use crate::voice::Localizer;
 
 /// Programs page only what is very long.
 const JSON_PAGE: usize = 200_000;
-const MOST_NOTICES: usize = 30;
+const MAX_NOTICES: usize = 30;
 /// Room for the line that says how to go on.
 const CURSOR_ROOM: usize = 100;
 
@@ -21,7 +21,7 @@ const CURSOR_ROOM: usize = 100;
 pub struct Answer {
     pub text: String,
     /// Set if the call failed.
-    pub refusal: Option<Code>,
+    pub error: Option<Code>,
     pub(in crate::mcp) book: Option<BookId>,
     bad_news: bool,
 }
@@ -29,7 +29,7 @@ pub struct Answer {
 impl Answer {
     /// False if the call failed, or ran and found the book unsound.
     pub fn is_good_news(&self) -> bool {
-        self.refusal.is_none() && !self.bad_news
+        self.error.is_none() && !self.bad_news
     }
 }
 
@@ -38,13 +38,13 @@ impl Call<'_> {
         if outcome.is_ok() {
             self.ignore_as_of();
         }
-        let refusal = outcome.as_ref().err().map(|refusal| refusal.code);
-        let mut reply = outcome.unwrap_or_else(|refusal| self.refusal(&refusal));
-        self.cover(&mut reply);
+        let error = outcome.as_ref().err().map(|error| error.code);
+        let mut reply = outcome.unwrap_or_else(|error| self.error(&error));
+        self.redact(&mut reply);
         let bad_news = reply.bad_news;
         Answer {
             text: if self.common.json { self.json(reply) } else { self.markdown(reply) },
-            refusal,
+            error,
             book: self.report.standing.map(|standing| standing.id),
             bad_news,
         }
@@ -53,7 +53,7 @@ impl Call<'_> {
     /// The whole of a reply as Markdown, for a prompt or a resource, which have no pages or notices.
     pub fn plain(&mut self, mut reply: Reply) -> String {
         self.common.json = false;
-        self.cover(&mut reply);
+        self.redact(&mut reply);
         let body = reply.body.page(0, usize::MAX).markdown;
         let parts = reply.head.into_iter().chain([body]).filter(|part| !part.is_empty());
         parts.collect::<Vec<_>>().join("\n")
@@ -79,24 +79,23 @@ impl Call<'_> {
         self.whole_budget(default).saturating_sub(closing)
     }
 
-    fn refusal(&self, refusal: &Refusal) -> Reply {
-        let voice = self.voice();
-        let (message, hint) = (voice.say(&refusal.message), voice.hint(&refusal.message));
+    fn error(&self, error: &Error) -> Reply {
+        let localizer = self.localizer();
+        let (message, hint) = (localizer.say(&error.message), localizer.hint(&error.message));
         let details: Vec<String> =
-            refusal.details.iter().map(|detail| voice.explain(detail)).collect();
+            error.details.iter().map(|detail| localizer.explain(detail)).collect();
         let whole = [std::slice::from_ref(&message), &details].concat().join("\n");
-        let reply = Reply::new(
-            json!({ "error": { "code": refusal.code, "message": whole, "hint": hint } }),
-        )
-        .line(voice.say(&msg!("failed", why = refusal.message.clone())))
-        .bullets(&details)
-        .line(hint);
-        if refusal.findings.is_empty() {
+        let reply =
+            Reply::new(json!({ "error": { "code": error.code, "message": whole, "hint": hint } }))
+                .line(localizer.say(&msg!("failed", why = error.message.clone())))
+                .bullets(&details)
+                .line(hint);
+        if error.findings.is_empty() {
             return reply;
         }
         reply.rows(
             "findings",
-            refusal.findings.iter().map(|finding| findings::row(voice, finding, &[])),
+            error.findings.iter().map(|finding| findings::row(localizer, finding, &[])),
         )
     }
 
@@ -105,7 +104,7 @@ impl Call<'_> {
     }
 
     fn notices(&self) -> Vec<String> {
-        self.report.notices.iter().map(|notice| self.voice().explain(notice)).collect()
+        self.report.notices.iter().map(|notice| self.localizer().explain(notice)).collect()
     }
 
     fn json(&self, reply: Reply) -> String {
@@ -138,7 +137,7 @@ impl Call<'_> {
         let page = reply.body.page(self.cursor(), budget);
         let more = page
             .next
-            .map(|next| self.voice().say(&msg!("more", cursor = next, total = page.total)));
+            .map(|next| self.localizer().say(&msg!("more", cursor = next, total = page.total)));
         let parts = [head, page.markdown, more.unwrap_or_default(), self.closing()];
         parts
             .iter()
@@ -150,34 +149,34 @@ impl Call<'_> {
 
     /// The notices and the status line.
     fn closing(&self) -> String {
-        let (voice, notices) = (self.voice(), self.notices());
+        let (localizer, notices) = (self.localizer(), self.notices());
         let mut lines = Vec::new();
         if !notices.is_empty() {
-            let more = notices.len().saturating_sub(MOST_NOTICES);
-            let more = (more > 0).then(|| voice.say(&msg!("and-more", count = more)));
-            lines.push(voice.say(&msg!("notices")));
+            let more = notices.len().saturating_sub(MAX_NOTICES);
+            let more = (more > 0).then(|| localizer.say(&msg!("and-more", count = more)));
+            lines.push(localizer.say(&msg!("notices")));
             lines.extend(
                 notices
                     .into_iter()
-                    .take(MOST_NOTICES)
+                    .take(MAX_NOTICES)
                     .chain(more)
                     .map(|notice| format!("- {notice}")),
             );
             lines.push(String::new());
         }
         let standing = self.report.standing.as_ref().filter(|_| self.presentation.status_footer);
-        lines.extend(standing.map(|standing| voice.say(&status_line(standing))));
+        lines.extend(standing.map(|standing| localizer.say(&status_line(standing))));
         lines.join("\n")
     }
 }
 
 /// What a refusal says and its way out, for a program that speaks English.
-pub fn in_english(refusal: &Refusal) -> (String, String) {
-    let veil = Veil::default();
-    let voice = Voice::new(Language::English, &veil);
-    let details = refusal.details.iter().map(|detail| voice.explain(detail));
-    let message: Vec<_> = [voice.say(&refusal.message)].into_iter().chain(details).collect();
-    (message.join(" "), voice.hint(&refusal.message))
+pub fn in_english(error: &Error) -> (String, String) {
+    let redactor = Redactor::default();
+    let localizer = Localizer::new(Language::English, &redactor);
+    let details = error.details.iter().map(|detail| localizer.explain(detail));
+    let message: Vec<_> = [localizer.say(&error.message)].into_iter().chain(details).collect();
+    (message.join(" "), localizer.hint(&error.message))
 }
 
 /// About the same number of tokens in any language.
@@ -185,7 +184,7 @@ fn default_budget(language: Language) -> usize {
     if language == Language::English { 20_000 } else { 8000 }
 }
 
-fn status_line(standing: &Standing) -> Message {
+fn status_line(standing: &BookStatus) -> Message {
     msg!(
         "status-line",
         book = standing.id.as_str(),

@@ -10,12 +10,12 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 pub use answer::{Answer, in_english};
-pub use cover::cover_json;
+pub use cover::redact_json;
 
 use super::sheet::Segment;
 use crate::library::Target;
 
-const MOST_ASIDE: usize = 500;
+const MAX_ASIDE: usize = 500;
 pub const SHOWN_ASIDE: usize = 8;
 
 #[derive(Default)]
@@ -107,7 +107,7 @@ impl Reply {
     pub fn aside(mut self, key: &str, heading: String, rows: &[Row]) -> Self {
         self.fields.insert(
             key.to_owned(),
-            rows.iter().take(MOST_ASIDE).map(|row| row.json.clone()).collect(),
+            rows.iter().take(MAX_ASIDE).map(|row| row.json.clone()).collect(),
         );
         self.fields.insert(format!("{key}Total"), rows.len().into());
         let shown = rows.iter().take(SHOWN_ASIDE).map(|row| &row.line);

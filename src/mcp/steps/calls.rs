@@ -85,9 +85,9 @@ impl ToolCall {
             Task::Outline { chapter, .. } => {
                 write(json!({ "action": "write_chapter", "chapter": chapter }), &["text"])
             }
-            Task::Approve { paper, chapters } => {
+            Task::Approve { stage, chapters } => {
                 let mut own =
-                    json!({ "action": "approve", "document": paper, "hash": material.hash });
+                    json!({ "action": "approve", "document": stage, "hash": material.hash });
                 match &chapters[..] {
                     [first, .., last] => own["chapters"] = format!("{first}-{last}").into(),
                     one => own["chapter"] = json!(one.first()),

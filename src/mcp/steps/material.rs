@@ -10,7 +10,7 @@ use crate::mcp::{briefing, findings};
 use crate::msg;
 use crate::story::Ruling;
 use crate::text::{Argument, Message};
-use crate::voice::{Voice, call_value};
+use crate::voice::{Localizer, call_value};
 
 pub const SETTLED: &str = "settled";
 /// The parts of a brief that say what a chapter's deltas must be measured against.
@@ -29,11 +29,11 @@ pub fn subject_length(step: &Step) -> usize {
 
 /// Puts on `sheet` what is taken whole or not at all, and returns the sections that may be cut.
 pub fn begin(sheet: &mut Sheet<'_>, step: &Step, whole: usize, rules: usize) -> Vec<Section> {
-    let (voice, material) = (sheet.voice, &step.material);
+    let (localizer, material) = (sheet.localizer, &step.material);
     // Half of a text cannot be judged, or saved in its place.
     if let Some((target, subject)) = &material.subject {
         let heading = msg!("step-subject", label = subject.label.clone());
-        let piece = body(voice, subject).map(|text| ((), text + "\n"));
+        let piece = body(localizer, subject).map(|text| ((), text + "\n"));
         if !sheet.put_whole(("subject", false), &heading, piece, sheet.left * 9 / 10).is_empty() {
             sheet.omit("subject", fetch(target));
         }
@@ -41,7 +41,7 @@ pub fn begin(sheet: &mut Sheet<'_>, step: &Step, whole: usize, rules: usize) -> 
             sheet.mark_as_prose("subject");
         }
     }
-    let mut sections = Vec::from(own_sections(voice, step));
+    let mut sections = Vec::from(own_sections(localizer, step));
     if let Some(brief) = &material.briefing {
         sections.extend(from_brief(sheet, step, brief, whole, rules));
     }
@@ -58,7 +58,7 @@ fn from_brief(
     rules: usize,
 ) -> Vec<Section> {
     if matches!(step.kind, StepKind::Commit | StepKind::CatchUp) {
-        let (_, mut own) = briefing::sections(sheet.voice, brief);
+        let (_, mut own) = briefing::sections(sheet.localizer, brief);
         own.retain(|section| LEDGERS.contains(&section.id));
         return own;
     }
@@ -73,7 +73,7 @@ fn from_brief(
 
 /// Puts what fits whole and leaves room for `sections`. Returns the titles of the rest.
 fn put_settled(sheet: &mut Sheet<'_>, settled: &[Settled], sections: &[Section]) -> Section {
-    let voice = sheet.voice;
+    let localizer = sheet.localizer;
     let needed: usize =
         sections.iter().flat_map(|own| &own.pieces).map(|own| own.chars().count() + 3).sum();
     let kept = if settled.len() > 1 || needed > 0 {
@@ -82,12 +82,12 @@ fn put_settled(sheet: &mut Sheet<'_>, settled: &[Settled], sections: &[Section])
         0
     };
     let pieces = settled.iter().enumerate().filter_map(|(index, own)| {
-        let body = body(voice, own)?;
+        let body = body(localizer, own)?;
         Some((
             index,
             match own.substance {
                 Some(Substance::Card(_)) => format!("{body}\n\n"),
-                _ => format!("### {}\n{}\n\n", voice.spell(own.label.clone()), demoted(&body)),
+                _ => format!("### {}\n{}\n\n", localizer.spell(own.label.clone()), demoted(&body)),
             },
         ))
     });
@@ -101,23 +101,30 @@ fn put_settled(sheet: &mut Sheet<'_>, settled: &[Settled], sections: &[Section])
     let unshown = unshown.filter(|(index, own)| own.substance.is_none() || cut.contains(index));
     let titles: Vec<Argument> = unshown.map(|(_, own)| own.label.clone()).collect();
     let fetch = "webnovel_outline action=list".to_owned();
-    list_section(voice, "titles", msg!("step-titles"), (15, 100), fetch, [voice.spell(titles)])
+    list_section(
+        localizer,
+        "titles",
+        msg!("step-titles"),
+        (15, 100),
+        fetch,
+        [localizer.spell(titles)],
+    )
 }
 
-fn body(voice: Voice<'_>, settled: &Settled) -> Option<String> {
+fn body(localizer: Localizer<'_>, settled: &Settled) -> Option<String> {
     Some(match settled.substance.as_ref()? {
         Substance::Text(text, None) => text.clone(),
         Substance::Text(text, Some(division)) => {
-            let board = division.board.iter().flat_map(|board| lines::board(voice, board));
-            let parts = [joined(lines::division(voice, division))]
+            let board = division.board.iter().flat_map(|board| lines::board(localizer, board));
+            let parts = [joined(lines::division(localizer, division))]
                 .into_iter()
                 .chain(board)
                 .chain([text.clone()]);
             parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
         }
         Substance::Card(card) => {
-            let details = lines::character_details(voice, card).into_iter().map(Some);
-            joined([Some(lines::character_state(voice, card))].into_iter().chain(details))
+            let details = lines::character_details(localizer, card).into_iter().map(Some);
+            joined([Some(lines::character_state(localizer, card))].into_iter().chain(details))
         }
     })
 }
@@ -130,22 +137,24 @@ fn demoted(text: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn own_sections(voice: Voice<'_>, step: &Step) -> [Section; 5] {
+fn own_sections(localizer: Localizer<'_>, step: &Step) -> [Section; 5] {
     let material = &step.material;
     let section = |id, heading: Message, share, fetch: &str, lines: Vec<String>| {
-        list_section(voice, id, heading, (share, share * 2), fetch.to_owned(), lines)
+        list_section(localizer, id, heading, (share, share * 2), fetch.to_owned(), lines)
     };
-    let scale =
-        material.scale.iter().map(|scale| lines::scale_summary(voice, scale, voice.language()));
-    let remarks = material.remarks.iter().map(|remark| voice.explain(remark));
-    let strands = material.strands.iter().map(|strand| lines::strand(voice, strand));
-    let rulings = material.rulings.iter().map(|ruling| failed_ruling(voice, ruling));
+    let scale = material
+        .scale
+        .iter()
+        .map(|scale| lines::scale_summary(localizer, scale, localizer.language()));
+    let remarks = material.remarks.iter().map(|remark| localizer.explain(remark));
+    let strands = material.strands.iter().map(|strand| lines::strand(localizer, strand));
+    let rulings = material.rulings.iter().map(|ruling| failed_ruling(localizer, ruling));
     let mut chapters: Vec<_> = material.findings.iter().map(|own| &own.chapter).collect();
     chapters.dedup();
     let found = material.findings.iter().map(|own| {
         let chapters =
             if material.briefing.is_some() { &[] } else { std::slice::from_ref(&own.chapter) };
-        findings::row(voice, own, chapters).line
+        findings::row(localizer, own, chapters).line
     });
     let review = match (step.kind, chapters.first()) {
         (StepKind::Audit | StepKind::Final, Some(first)) => {
@@ -159,8 +168,8 @@ fn own_sections(voice: Voice<'_>, step: &Step) -> [Section; 5] {
             .unwrap_or_default(),
     };
     let longer = "webnovel_next maxChars=60000";
-    let story = material.chapters.iter().map(|own| chapter(voice, own, step.kind)).collect();
-    let debts = material.debts.iter().map(|debt| lines::debt(voice, debt)).collect();
+    let story = material.chapters.iter().map(|own| chapter(localizer, own, step.kind)).collect();
+    let debts = material.debts.iter().map(|debt| lines::debt(localizer, debt)).collect();
     [
         section(
             "remarks",
@@ -185,22 +194,22 @@ fn own_sections(voice: Voice<'_>, step: &Step) -> [Section; 5] {
     ]
 }
 
-fn failed_ruling(voice: Voice<'_>, ruling: &Ruling) -> String {
+fn failed_ruling(localizer: Localizer<'_>, ruling: &Ruling) -> String {
     joined([
         Some(format!("**{}**", ruling.dimension)),
-        ruling.note.as_ref().map(|note| voice.spell(note)),
-        ruling.quote.as_ref().and_then(|quote| labelled(voice, msg!("label-quote"), quote)),
+        ruling.note.as_ref().map(|note| localizer.spell(note)),
+        ruling.quote.as_ref().and_then(|quote| labelled(localizer, msg!("label-quote"), quote)),
     ])
 }
 
-fn chapter(voice: Voice<'_>, chapter: &ChapterView, kind: StepKind) -> String {
+fn chapter(localizer: Localizer<'_>, chapter: &ChapterView, kind: StepKind) -> String {
     let has_figures = kind == StepKind::Report;
-    let [_, hook] = lines::chapter_close(voice, chapter);
+    let [_, hook] = lines::chapter_close(localizer, chapter);
     joined([
-        Some(lines::chapter_heading(voice, chapter)),
-        has_figures.then(|| voice.say(&lines::length(chapter.words, voice.language()))),
+        Some(lines::chapter_heading(localizer, chapter)),
+        has_figures.then(|| localizer.say(&lines::length(chapter.words, localizer.language()))),
         hook.filter(|_| has_figures || kind == StepKind::Outlines),
-        chapter.summary.as_ref().map(|summary| voice.spell(summary)),
+        chapter.summary.as_ref().map(|summary| localizer.spell(summary)),
     ])
 }
 

@@ -14,18 +14,18 @@ use crate::craft::{Addendum, Slice, StepKind, references};
 use crate::library::{Role, Step, Task};
 use crate::msg;
 use crate::story::TenantId;
-use crate::voice::Voice;
+use crate::voice::Localizer;
 use calls::ToolCall;
 
 pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
-    let (voice, completing) = (call.voice(), ToolCall::completing(step, &call.book_name()));
+    let (localizer, completing) = (call.localizer(), ToolCall::completing(step, &call.book_name()));
     let heading = heading(call, step, completing.as_ref());
     let addendum = step.task.addendum(step.kind, step.workflow).map(Addendum::slice);
     let is_instructed = !step.is_waiting || step.kind == StepKind::Decide;
     let slices = [step.kind.slice()].into_iter().chain(addendum).filter(|_| is_instructed);
     let source = slices.map(|id| step.guide.text(&id).to_owned()).collect::<Vec<_>>().join("\n");
     let (wanted, spoken): (Vec<_>, Vec<_>) = source.lines().partition(|line| is_references(line));
-    let instruction = voice.address_calls(spoken.join("\n").trim());
+    let instruction = localizer.address_calls(spoken.join("\n").trim());
 
     // The text under work and the instruction come on top of what a brief would have.
     let extra =
@@ -33,7 +33,7 @@ pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
     let usual = call.usual_brief().saturating_add(extra);
     let whole = call.whole_budget(call.usual_brief());
     let done_length = done.as_ref().map_or(0, |done| done.chars().count() + 2);
-    let mut sheet = Sheet::new(voice, call.budget(usual).saturating_sub(done_length));
+    let mut sheet = Sheet::new(localizer, call.budget(usual).saturating_sub(done_length));
     sheet.put("step", false, format!("{heading}\n\n"));
     if !instruction.is_empty() {
         sheet.put("instruction", true, format!("{instruction}\n\n"));
@@ -61,7 +61,7 @@ pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
         "modelHint": step.kind.model_hint(),
         "role": step.role,
         "waiting": step.is_waiting,
-        "sideTrip": step.is_detour,
+        "sideTrip": step.is_queued,
         "skippable": step.can_be_skipped,
         "omitted": filled.omitted,
     }))
@@ -69,28 +69,28 @@ pub fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
 }
 
 fn heading(call: &Call<'_>, step: &Step, completing: Option<&ToolCall>) -> String {
-    let (voice, id) = (call.voice(), step.task.id(step.kind));
+    let (localizer, id) = (call.localizer(), step.task.id(step.kind));
     let hint = step.kind.model_hint().as_str();
-    let labels = voice.say(&msg!("step-labels", step = step.kind.as_str(), hint = hint));
-    let mut lines = vec![format!("# {} ({labels})", voice.say(&step.task.headline()))];
-    lines.extend(step.material.problems.iter().map(|problem| voice.explain(problem)));
+    let labels = localizer.say(&msg!("step-labels", step = step.kind.as_str(), hint = hint));
+    let mut lines = vec![format!("# {} ({labels})", localizer.say(&step.task.headline()))];
+    lines.extend(step.material.problems.iter().map(|problem| localizer.explain(problem)));
     let note = step.note.as_ref().map(|note| msg!("step-note", note = note));
-    lines.extend(note.map(|note| voice.say(&note)));
+    lines.extend(note.map(|note| localizer.say(&note)));
     match completing {
         Some(own) if step.is_waiting && step.role == Role::Owner => {
-            lines.push(voice.say(&msg!("step-for-author")));
+            lines.push(localizer.say(&msg!("step-for-author")));
             lines.push(command(own, call.caller.tenant()));
         }
         Some(_) if step.is_waiting => {
-            lines.push(voice.say(&msg!("step-for-another", role = step.role.as_str())));
+            lines.push(localizer.say(&msg!("step-for-another", role = step.role.as_str())));
         }
-        Some(own) => lines.extend(spelled_out(voice, own)),
+        Some(own) => lines.extend(spelled_out(localizer, own)),
         None => {}
     }
     let advances_already = completing.is_some_and(|own| own.arguments["action"] == "advance");
     if step.can_be_skipped && !step.is_waiting && !advances_already {
         let skip = ToolCall::skipping(&id, &call.book_name()).to_string();
-        lines.push(voice.say(&match step.is_detour {
+        lines.push(localizer.say(&match step.is_queued {
             true => msg!("step-leave", call = skip),
             false => msg!("step-skip", call = skip),
         }));
@@ -98,12 +98,12 @@ fn heading(call: &Call<'_>, step: &Step, completing: Option<&ToolCall>) -> Strin
     lines.join("\n")
 }
 
-fn spelled_out(voice: Voice<'_>, call: &ToolCall) -> [String; 2] {
+fn spelled_out(localizer: Localizer<'_>, call: &ToolCall) -> [String; 2] {
     let lead = match call.fill.is_empty() {
         true => msg!("step-call"),
         false => msg!("step-call-with", fill = call.fill.clone()),
     };
-    [voice.say(&lead), format!("`{call}`")]
+    [localizer.say(&lead), format!("`{call}`")]
 }
 
 /// The call as the author makes it in a shell.

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Tool, privacy};
-use crate::library::{Report, Result};
+use crate::library::{CallContext, Result};
 use crate::mcp::call::{Call, needed};
 use crate::mcp::lines;
 use crate::mcp::reply::{Reply, Row};
@@ -55,7 +55,7 @@ fn choose(call: &mut Call<'_>) -> Result<Reply> {
     needed(&mut call.common.book_id.clone(), "bookId")?;
     let id = call.book(|book| book.standing())?.id;
     call.library.choose_book(call.caller, &id)?;
-    Ok(Reply::default().line(call.voice().say(&msg!("book-chosen", book = id.as_str()))))
+    Ok(Reply::default().line(call.localizer().say(&msg!("book-chosen", book = id.as_str()))))
 }
 
 fn fork(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
@@ -75,7 +75,7 @@ fn fork(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
         chapters = msg!("chapter-count", count = book.chapters)
     );
     Ok(Reply::new(json!({ "from": from, "chapters": book.chapters, "words": book.words }))
-        .line(call.voice().explain(&forked)))
+        .line(call.localizer().explain(&forked)))
 }
 
 fn list(call: &mut Call<'_>) -> Result<Reply> {
@@ -83,10 +83,10 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
     let chosen = call.library.chosen_book(call.caller)?;
     let (mut books, mut notices) = (Vec::new(), Vec::new());
     for id in &ids {
-        let mut report = Report::default();
+        let mut report = CallContext::default();
         books.push(call.library.glance(call.caller, id, &mut report, |book| book.standing()));
         notices.extend(report.notices.into_iter().map(|notice| (id.as_str(), notice)));
-        call.report.veil.absorb(report.veil);
+        call.report.redactor.absorb(report.redactor);
     }
     // The reply is in the language of the book in hand, and ends in its status line.
     let in_hand = |id: &BookId| chosen.as_ref().is_none_or(|chosen| chosen == id);
@@ -95,10 +95,10 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
         readable().find(|book| in_hand(&book.id)).or_else(|| readable().next()).cloned();
 
     for (id, notice) in notices {
-        let notice = call.voice().about(id).say(&notice);
+        let notice = call.localizer().about(id).say(&notice);
         call.report.notices.push(msg!("labelled", label = id, value = notice));
     }
-    let voice = call.voice();
+    let localizer = call.localizer();
     let rows = ids.iter().zip(books).map(|(id, book)| match book {
         Ok(book) => {
             let is_chosen = chosen.as_ref() == Some(id);
@@ -110,8 +110,8 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
                 chapters = book.chapters,
                 length = length
             );
-            let mark = is_chosen.then(|| voice.say(&msg!("label-chosen")));
-            let line = lines::joined([Some(voice.say(&row)), mark]);
+            let mark = is_chosen.then(|| localizer.say(&msg!("label-chosen")));
+            let line = lines::joined([Some(localizer.say(&row)), mark]);
             let json = json!({
                 "bookId": id,
                 "title": book.title,
@@ -124,16 +124,16 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
             Row::new(line, &json)
         }
         // One book that cannot be opened must not hide the others, nor pass for an empty one.
-        Err(refusal) => {
-            let problem = voice.about(id.as_str()).explain(&refusal.message);
+        Err(error) => {
+            let problem = localizer.about(id.as_str()).explain(&error.message);
             let json = json!({ "bookId": id, "title": null, "chapters": null, "words": null, "problem": problem });
             Row::new(format!("`{id}` {problem}"), &json)
         }
     });
     let heading = if ids.is_empty() {
-        voice.explain(&msg!("no-books"))
+        localizer.explain(&msg!("no-books"))
     } else {
-        voice.say(&msg!("books-heading", count = ids.len()))
+        localizer.say(&msg!("books-heading", count = ids.len()))
     };
     Ok(Reply::default().lines(privacy::embeddings_line(call)).line(heading).rows("books", rows))
 }

@@ -79,7 +79,7 @@ impl Tool for Commit {
             force: self.force,
         };
         let committed = call.book(|book| book.commit(&request))?;
-        let (voice, book, chapter) = (call.voice(), call.book_name(), &committed.chapter);
+        let (localizer, book, chapter) = (call.localizer(), call.book_name(), &committed.chapter);
         let headline = match committed.changed {
             true => {
                 msg!("committed", book = book, chapter = chapter, revision = committed.revision)
@@ -92,11 +92,11 @@ impl Tool for Commit {
             ),
         };
         let headline = lines::joined([
-            Some(voice.say(&headline)),
-            committed.title.as_ref().map(|title| voice.spell(title)),
+            Some(localizer.say(&headline)),
+            committed.title.as_ref().map(|title| localizer.spell(title)),
             (*chapter != ChapterName::CANON)
-                .then(|| voice.say(&lines::length(committed.words, call.language()))),
-            Some(voice.say(&msg!("fact-count", count = committed.facts))),
+                .then(|| localizer.say(&lines::length(committed.words, call.language()))),
+            Some(localizer.say(&msg!("fact-count", count = committed.facts))),
         ]);
         let fields = json!({
             "committed": true,
@@ -106,10 +106,10 @@ impl Tool for Commit {
             "words": committed.words,
             "facts": committed.facts,
         });
-        let rows = committed.findings.iter().map(|finding| findings::row(voice, finding, &[]));
+        let rows = committed.findings.iter().map(|finding| findings::row(localizer, finding, &[]));
         Ok(findings::with_impact(
             Reply::new(fields).line(headline),
-            voice,
+            localizer,
             &committed.impact,
             committed.findings.len(),
         )

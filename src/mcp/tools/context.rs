@@ -3,7 +3,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{Refusal, Result};
+use crate::library::{Error, Result};
 use crate::mcp::briefing;
 use crate::mcp::call::Call;
 use crate::mcp::reply::Reply;
@@ -13,7 +13,7 @@ use crate::msg;
 use crate::story::ChapterName;
 
 /// Below this, the list of what was left out would be the whole brief.
-const SMALLEST_BRIEF: u32 = 300;
+const MIN_BRIEF_LEN: u32 = 300;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Context {
@@ -29,8 +29,8 @@ impl Tool for Context {
     const COMMON: &[&str] = &["maxChars", "spoilers"];
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        if call.common.max_chars.is_some_and(|chars| chars < SMALLEST_BRIEF) {
-            return Err(Refusal::arguments(vec![msg!("brief-too-small", min = SMALLEST_BRIEF)]));
+        if call.common.max_chars.is_some_and(|chars| chars < MIN_BRIEF_LEN) {
+            return Err(Error::arguments(vec![msg!("brief-too-small", min = MIN_BRIEF_LEN)]));
         }
         // The book as of chapter N is what chapter N + 1 is written from.
         let following =
@@ -42,7 +42,7 @@ impl Tool for Context {
             Ok((book.briefing(chapter.as_ref(), self.pov.as_deref())?, book.guide(None)))
         })?;
         let (usual, rules) = (call.usual_brief(), call.presentation.rules_chars);
-        let mut sheet = Sheet::new(call.voice(), call.budget(usual));
+        let mut sheet = Sheet::new(call.localizer(), call.budget(usual));
         let whole = call.whole_budget(usual);
         let own = briefing::begin(&mut sheet, &brief, whole);
         put_rules(&mut sheet, &guide, &brief.occasions, rules, whole);

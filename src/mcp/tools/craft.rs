@@ -89,7 +89,7 @@ fn sections(guide: &Guide) -> Reply {
 fn get(guide: &Guide, ids: &str) -> Result<Reply> {
     let mut found: Vec<&Slice> = Vec::new();
     for id in ids.split([',', '，', '、']).map(str::trim).filter(|id| !id.is_empty()) {
-        let unknown = || Code::NotFound.because(msg!("slice-not-found", id = shorten(id, 80)));
+        let unknown = || Code::NotFound.with_message(msg!("slice-not-found", id = shorten(id, 80)));
         let slices = guide.find(id).filter(|slices| !slices.is_empty());
         for slice in slices.ok_or_else(|| unknown().suggesting(guide.ids_like(id)))? {
             if found.iter().all(|own| own.id != slice.id) {
@@ -103,12 +103,12 @@ fn get(guide: &Guide, ids: &str) -> Result<Reply> {
 
 /// The stage's own section whole, then the rules that it draws on.
 fn brief(call: &Call<'_>, guide: &Guide, stage: Stage) -> Reply {
-    let voice = call.voice();
+    let localizer = call.localizer();
     let mut parts = stage.references().iter().filter_map(|id| guide.resolve(id));
     let own = parts.next().unwrap_or_default();
     let others: Vec<_> = parts.flatten().collect();
     let text = (own.iter().map(|slice| slices::whole(slice)))
-        .chain([format!("### {}\n", voice.say(&msg!("craft-related")))])
+        .chain([format!("### {}\n", localizer.say(&msg!("craft-related")))])
         .chain(others.iter().map(|slice| slices::rule(slice)));
     let text = text.collect();
     Reply::new(json!({ "stage": stage, "slices": ([own, others].concat()) })).text(text)
@@ -145,12 +145,13 @@ fn check(call: &Call<'_>, guide: &Guide) -> Reply {
     }
     let overridden = guide.slices().filter(|slice| slice.owner != Owner::BuiltIn);
     let overridden: Vec<_> = overridden.map(|slice| &slice.id).collect();
-    let (voice, count) = (call.voice(), problems.len());
-    let problems: Vec<_> = problems.iter().map(|problem| voice.explain(problem)).collect();
+    let (localizer, count) = (call.localizer(), problems.len());
+    let problems: Vec<_> = problems.iter().map(|problem| localizer.explain(problem)).collect();
     let headline =
         msg!("craft-checked", checked = checked, overridden = overridden.len(), problems = count);
-    let text =
-        problems.iter().fold(voice.say(&headline), |text, problem| format!("{text}\n- {problem}"));
+    let text = problems
+        .iter()
+        .fold(localizer.say(&headline), |text, problem| format!("{text}\n- {problem}"));
     Reply::new(json!({ "ok": count == 0, "checked": checked, "problems": problems, "overridden": overridden }))
         .text(text)
         .with_bad_news(count > 0)

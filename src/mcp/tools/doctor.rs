@@ -58,7 +58,7 @@ fn repair(call: &mut Call<'_>, id: &BookId, confirmed: bool) -> Result<Reply> {
     if !confirmed {
         let lines = repair.account().into_iter().chain([msg!("repair-previewed")]);
         let reply = Reply::new(json!({ "ok": false, "problems": [], "repair": repair }));
-        return Ok(lines.fold(reply, |reply, line| reply.line(call.voice().explain(&line))));
+        return Ok(lines.fold(reply, |reply, line| reply.line(call.localizer().explain(&line))));
     }
     // What the lost records held of the texts comes back from the author's files.
     let diagnosis = call.book(|book| book.reconcile())?;
@@ -70,14 +70,14 @@ fn diagnosed(call: &mut Call<'_>, diagnosis: &Diagnosis, repair: Option<&Repair>
     call.report
         .notices
         .retain(|notice| diagnosis.problems.iter().all(|problem| problem.message != *notice));
-    let (voice, book) = (call.voice(), call.book_name());
+    let (localizer, book) = (call.localizer(), call.book_name());
     let headline = match diagnosis.is_ok() {
         true => msg!("doctor-ok", book = book, records = diagnosis.records),
         false => msg!("doctor-not-ok", book = book, records = diagnosis.records),
     };
     let rows = diagnosis.problems.iter().map(|problem| {
-            let (message, hint) = (voice.say(&problem.message), voice.hint(&problem.message));
-            let line = format!("**{}** {}", voice.spell(problem.severity), voice.explain(&problem.message));
+            let (message, hint) = (localizer.say(&problem.message), localizer.hint(&problem.message));
+            let line = format!("**{}** {}", localizer.spell(problem.severity), localizer.explain(&problem.message));
             Row::new(line, &json!({ "code": problem.message.key, "severity": problem.severity, "message": message, "hint": hint }))
         });
     let mut fields = json!({ "ok": diagnosis.is_ok(), "records": diagnosis.records });
@@ -86,7 +86,7 @@ fn diagnosed(call: &mut Call<'_>, diagnosis: &Diagnosis, repair: Option<&Repair>
     }
     let lines = repair.map(Repair::account).unwrap_or_default().into_iter().chain([headline]);
     lines
-        .fold(Reply::new(fields), |reply, line| reply.line(voice.explain(&line)))
+        .fold(Reply::new(fields), |reply, line| reply.line(localizer.explain(&line)))
         .rows("problems", rows)
         .with_bad_news(!diagnosis.is_ok())
 }

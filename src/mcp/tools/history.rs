@@ -10,7 +10,7 @@ use crate::mcp::reply::{Reply, Row};
 use crate::mcp::scope::{Naming, Scope};
 use crate::msg;
 use crate::story::ChapterName;
-use crate::voice::Voice;
+use crate::voice::Localizer;
 
 const USUAL_LIMIT: u32 = 50;
 
@@ -121,10 +121,10 @@ fn time(at: &str) -> String {
     format!("{} UTC", at.get(..19).unwrap_or(at).replace('T', " "))
 }
 
-fn signature(voice: Voice<'_>, entry: &LogView) -> [Option<String>; 2] {
+fn signature(localizer: Localizer<'_>, entry: &LogView) -> [Option<String>; 2] {
     let by = entry.label.as_ref().map_or_else(
-        || voice.spell(&entry.by),
-        |label| voice.say(&msg!("with-aside", name = label, aside = &entry.by)),
+        || localizer.spell(&entry.by),
+        |label| localizer.say(&msg!("with-aside", name = label, aside = &entry.by)),
     );
     [Some(time(&entry.at)), Some(by)]
 }
@@ -135,24 +135,27 @@ fn entry_json(entry: &LogView) -> Value {
 
 fn log(call: &mut Call<'_>, last: Option<u64>, limit: u32) -> Result<Reply> {
     let entries = call.book(|book| book.log(last, limit))?;
-    let voice = call.voice();
+    let localizer = call.localizer();
     let rows = entries.iter().map(|entry| {
-        let (summary, mut json) = (voice.say(&entry.summary), entry_json(entry));
+        let (summary, mut json) = (localizer.say(&entry.summary), entry_json(entry));
         (json["hash"], json["text"]) = (json!(entry.hash), json!(summary));
-        Row::new(lines::joined([Some(summary)].into_iter().chain(signature(voice, entry))), &json)
+        Row::new(
+            lines::joined([Some(summary)].into_iter().chain(signature(localizer, entry))),
+            &json,
+        )
     });
     let earlier = entries
         .last()
         .map(|entry| entry.record - 1)
         .filter(|record| *record > 0 && entries.len() == limit as usize);
     Ok(Reply::new(json!({ "earlier": earlier }))
-        .line(voice.say(&msg!("log-heading")))
-        .lines(earlier.map(|record| voice.say(&msg!("log-earlier", record = record))))
+        .line(localizer.say(&msg!("log-heading")))
+        .lines(earlier.map(|record| localizer.say(&msg!("log-earlier", record = record))))
         .rows("items", rows))
 }
 
 fn described(call: &Call<'_>, view: &RevisionView) -> (String, Value) {
-    let voice = call.voice();
+    let localizer = call.localizer();
     let heading = msg!(
         "document-read",
         document = view.document.clone(),
@@ -166,9 +169,9 @@ fn described(call: &Call<'_>, view: &RevisionView) -> (String, Value) {
     (json["draft"], json["deleted"]) = (json!(view.is_draft), json!(view.is_deleted));
     (
         lines::joined(
-            [Some(voice.say(&heading)), Some(voice.say(&entry))]
+            [Some(localizer.say(&heading)), Some(localizer.say(&entry))]
                 .into_iter()
-                .chain(signature(voice, &view.entry)),
+                .chain(signature(localizer, &view.entry)),
         ),
         json,
     )
@@ -181,7 +184,7 @@ fn revisions(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
         .map(|view| described(call, view))
         .map(|(line, json)| Row::new(line, &json));
     Ok(Reply::default()
-        .line(call.voice().say(&msg!("revisions-heading", count = revisions.len())))
+        .line(call.localizer().say(&msg!("revisions-heading", count = revisions.len())))
         .rows("items", rows))
 }
 
@@ -217,7 +220,7 @@ fn diff(
         added = added
     );
     Ok(Reply::new(json!({ "from": from, "to": to, "removed": removed, "added": added }))
-        .line(call.voice().say(&heading))
+        .line(call.localizer().say(&heading))
         .text(text))
 }
 
@@ -237,7 +240,7 @@ fn calls(call: &mut Call<'_>, limit: u32) -> Result<Reply> {
             one,
         )
     });
-    Ok(Reply::default().line(call.voice().say(&msg!("calls-heading"))).rows("items", rows))
+    Ok(Reply::default().line(call.localizer().say(&msg!("calls-heading"))).rows("items", rows))
 }
 
 fn digest(call: &mut Call<'_>, target: Target) -> Result<Reply> {
@@ -251,5 +254,5 @@ fn digest(call: &mut Call<'_>, target: Target) -> Result<Reply> {
         sha256 = file.sha256.as_str()
     );
     let fields = json!({ "file": file.file, "sha256": file.sha256, "bytes": file.bytes, "words": file.words, "revision": file.revision });
-    Ok(Reply::new(fields).line(call.voice().say(&line)))
+    Ok(Reply::new(fields).line(call.localizer().say(&line)))
 }

@@ -26,7 +26,7 @@ impl Tool for Init {
             &mut call.report,
         )?;
         call.common.book_id = Some(book.id.to_string());
-        let (voice, meta, scale) = (call.voice(), &book.meta, Scale::of(&book.meta));
+        let (localizer, meta, scale) = (call.localizer(), &book.meta, Scale::of(&book.meta));
         let (id, language) = (book.id.as_str(), meta.language.to_string());
         let headline = if book.created {
             msg!(
@@ -41,9 +41,9 @@ impl Tool for Init {
         };
         let table = match (book.previous_scale, scale) {
             (Some(old), Some(new)) if old != new => {
-                lines::scale_table(voice, &[(msg!("scale-old"), old), (msg!("scale-new"), new)])
+                lines::scale_table(localizer, &[(msg!("scale-old"), old), (msg!("scale-new"), new)])
             }
-            (None, Some(new)) => lines::scale_table(voice, &[(msg!("scale-target"), new)]),
+            (None, Some(new)) => lines::scale_table(localizer, &[(msg!("scale-target"), new)]),
             _ => Vec::new(),
         };
         let fields = json!({
@@ -53,6 +53,9 @@ impl Tool for Init {
             "previousScale": book.previous_scale,
             "settings": book.settings,
         });
-        Ok(Reply::new(fields).line(voice.say(&headline)).lines(table).line(voice.hint(&headline)))
+        Ok(Reply::new(fields)
+            .line(localizer.say(&headline))
+            .lines(table)
+            .line(localizer.hint(&headline)))
     }
 }

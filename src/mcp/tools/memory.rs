@@ -84,7 +84,7 @@ impl Memory {
             id = memory.id.0,
             title = &memory.title
         );
-        Ok(Reply::new(&memory).line(call.voice().say(&done)))
+        Ok(Reply::new(&memory).line(call.localizer().say(&done)))
     }
 
     fn forget(&mut self, call: &mut Call<'_>) -> Result<Reply> {
@@ -100,7 +100,7 @@ impl Memory {
             ),
             None => msg!("already-applied"),
         };
-        Ok(Reply::new(json!({ "forgotten": forgotten })).line(call.voice().say(&done)))
+        Ok(Reply::new(json!({ "forgotten": forgotten })).line(call.localizer().say(&done)))
     }
 
     fn baseline(&mut self, call: &mut Call<'_>) -> Result<Reply> {
@@ -112,7 +112,7 @@ impl Memory {
         let metrics = call.book(|book| book.set_baseline(sample.as_deref(), &ranges))?;
         let lines = [msg!("baseline-set", book = call.book_name()), figures(&metrics)];
         Ok(Reply::new(json!({ "baseline": metrics }))
-            .lines(lines.iter().map(|line| call.voice().say(line))))
+            .lines(lines.iter().map(|line| call.localizer().say(line))))
     }
 }
 
@@ -123,10 +123,14 @@ pub fn recall(call: &mut Call<'_>, query: Option<&str>, limit: Option<u32>) -> R
         book.reading(as_of.as_ref())?;
         book.recall(query)
     })?;
-    let (voice, limit) = (call.voice(), limit.map_or(usize::MAX, |limit| limit as usize));
-    let rows =
-        memories.iter().take(limit).map(|memory| Row::new(lines::memory(voice, memory), memory));
-    Ok(Reply::default().line(voice.say(&msg!("found", count = memories.len()))).rows("items", rows))
+    let (localizer, limit) = (call.localizer(), limit.map_or(usize::MAX, |limit| limit as usize));
+    let rows = memories
+        .iter()
+        .take(limit)
+        .map(|memory| Row::new(lines::memory(localizer, memory), memory));
+    Ok(Reply::default()
+        .line(localizer.say(&msg!("found", count = memories.len())))
+        .rows("items", rows))
 }
 
 fn stats(call: &mut Call<'_>) -> Result<Reply> {
@@ -135,11 +139,11 @@ fn stats(call: &mut Call<'_>) -> Result<Reply> {
     for memory in &memories {
         *kinds.entry(&memory.kind).or_default() += 1;
     }
-    let voice = call.voice();
+    let localizer = call.localizer();
     Ok(Reply::new(json!({ "total": memories.len(), "kinds": kinds, "baseline": baseline }))
-        .line(voice.say(&msg!("memory-count", count = memories.len())))
-        .bullets(kinds.iter().filter_map(|(kind, count)| lines::labelled(voice, *kind, *count)))
-        .line(voice.say(&baseline.as_ref().map_or_else(|| msg!("baseline-none"), figures))))
+        .line(localizer.say(&msg!("memory-count", count = memories.len())))
+        .bullets(kinds.iter().filter_map(|(kind, count)| lines::labelled(localizer, *kind, *count)))
+        .line(localizer.say(&baseline.as_ref().map_or_else(|| msg!("baseline-none"), figures))))
 }
 
 fn figures(metrics: &StyleMetrics) -> Message {

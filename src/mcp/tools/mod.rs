@@ -29,7 +29,7 @@ use serde_json::{Map, Value};
 use super::call::{Call, Common};
 use super::reply::Reply;
 use crate::arguments::{self, Shape};
-use crate::library::{Code, Refusal, Result};
+use crate::library::{Code, Error, Result};
 use crate::msg;
 
 pub static TOOLS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
@@ -93,11 +93,11 @@ impl Definition {
         call.report.notices = read.notices;
         let outcome = match read.problems {
             problems if problems.is_empty() => (self.run)(call, arguments),
-            problems => Err(Refusal::arguments(problems)),
+            problems => Err(Error::arguments(problems)),
         };
         // A refusal that came before the book was opened is still worded in its language.
         if call.report.standing.is_none()
-            && outcome.as_ref().is_err_and(|refusal| refusal.code == Code::InvalidArguments)
+            && outcome.as_ref().is_err_and(|error| error.code == Code::InvalidArguments)
         {
             let _ = call.book(|_| Ok(()));
         }
@@ -107,7 +107,7 @@ impl Definition {
 
 fn typed<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
     serde_path_to_error::deserialize(arguments).map_err(|error| {
-        Refusal::arguments(vec![msg!(
+        Error::arguments(vec![msg!(
             "arg-unreadable",
             path = error.path().to_string(),
             cause = error.inner().to_string()

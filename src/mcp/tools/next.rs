@@ -5,12 +5,12 @@ use strum::VariantArray;
 use super::Tool;
 use crate::arguments::choice;
 use crate::craft::{Mode, StepKind};
-use crate::library::{Aim, Book, Refusal, Result, Step};
+use crate::library::{Aim, Book, Error, Result, Step};
 use crate::mcp::call::{Call, ranges};
 use crate::mcp::reply::Reply;
 use crate::mcp::steps;
 use crate::msg;
-use crate::story::{ChapterName, ChapterRange, Paper};
+use crate::story::{ApprovalStage, ChapterName, ChapterRange};
 use crate::text::Message;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -35,7 +35,7 @@ pub struct Next {
     #[schemars(range(min = 1, max = 1000), extend("x-unlisted" = true))]
     part: Option<u32>,
     #[schemars(extend("x-unlisted" = true))]
-    document: Option<Paper>,
+    document: Option<ApprovalStage>,
     hash: Option<String>,
 }
 
@@ -77,14 +77,14 @@ impl Tool for Next {
                     (None, call.book(|book| book.interview(mode, &aim))?)
                 }
                 None if self.step.is_some() => {
-                    return Err(Refusal::arguments(vec![msg!("step-needs-redo")]));
+                    return Err(Error::arguments(vec![msg!("step-needs-redo")]));
                 }
                 None => (None, call.book(|book| book.next_step())?),
             },
             Action::Approve => {
                 let (aim, text) = (self.aim()?, self.text.take());
-                let (paper, hash) = (self.document.take(), self.hash.take());
-                then_next(call, |book| book.approve(paper, &aim, hash.as_deref(), text.as_deref()))?
+                let (stage, hash) = (self.document.take(), self.hash.take());
+                then_next(call, |book| book.approve(stage, &aim, hash.as_deref(), text.as_deref()))?
             }
             Action::Redo => {
                 let (kind, aim, text) = (self.kind(call)?, self.aim()?, self.text.take());
@@ -100,7 +100,7 @@ impl Tool for Next {
             }
         };
         call.ignore(&self);
-        Ok(steps::reply(call, &step, done.map(|done| call.voice().explain(&done))))
+        Ok(steps::reply(call, &step, done.map(|done| call.localizer().explain(&done))))
     }
 }
 
@@ -115,7 +115,7 @@ impl Next {
     fn aim(&mut self) -> Result<Aim> {
         let range = |text: String| match ranges(&text, "chapters")?[..] {
             [range] => Ok::<ChapterRange, _>(range),
-            _ => Err(Refusal::arguments(vec![msg!("one-range", given = &text)])),
+            _ => Err(Error::arguments(vec![msg!("one-range", given = &text)])),
         };
         Ok(Aim {
             chapter: self.chapter.take(),
@@ -130,7 +130,7 @@ impl Next {
         let choices = kinds.join(", ");
         let mode = || self.mode.take().map(|mode| mode.to_string());
         let Some(given) = self.step.take().or_else(mode) else {
-            return Err(Refusal::arguments(vec![msg!(
+            return Err(Error::arguments(vec![msg!(
                 "arg-missing-choice",
                 path = "step",
                 choices = choices
@@ -139,7 +139,7 @@ impl Next {
         let Some(kind) = choice(&kinds, &given).and_then(|kind| kind.parse::<StepKind>().ok())
         else {
             let problem = msg!("arg-not-a-choice", path = "step", given = given, choices = choices);
-            return Err(Refusal::arguments(vec![problem]));
+            return Err(Error::arguments(vec![problem]));
         };
         let reading = msg!("arg-read-as", path = "step", given = &given, value = kind.as_str());
         call.report.notices.extend((given != kind.as_str()).then_some(reading));

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Tool;
 use crate::craft::StyleGuide;
-use crate::library::{Designed, Refusal, Result, Target, Write, Written};
+use crate::library::{Designed, Error, Result, Target, Write, Written};
 use crate::mcp::call::{Call, needed};
 use crate::mcp::reply::{Reply, Row};
 use crate::mcp::scope::{Naming, Scope};
@@ -121,7 +121,7 @@ impl Outline {
         let is_summary = matches!(scope, Scope::PartSummary | Scope::VolumeSummary);
         let range = self.chapter_range.take_if(|_| is_division).map(|text| {
             ChapterRange::parse(&text)
-                .ok_or_else(|| Refusal::arguments(vec![msg!("bad-range", given = text)]))
+                .ok_or_else(|| Error::arguments(vec![msg!("bad-range", given = text)]))
         });
         let mut write = Write {
             text: self.summary.take_if(|_| is_summary).or_else(|| self.text.take()),
@@ -161,13 +161,13 @@ impl Outline {
     fn write_card(&mut self, call: &mut Call<'_>) -> Result<Reply> {
         let (name, card) = (needed(&mut self.name, "name")?, needed(&mut self.card, "card")?);
         let Designed { card, impact } = call.book(|book| book.design(&name, &card))?;
-        let voice = call.voice();
-        let details = lines::character_details(voice, &card);
+        let localizer = call.localizer();
+        let details = lines::character_details(localizer, &card);
         let reply = Reply::new(json!({ "character": card }))
-            .line(voice.say(&msg!("card-saved", book = call.book_name())))
-            .line(lines::character_state(voice, &card))
+            .line(localizer.say(&msg!("card-saved", book = call.book_name())))
+            .line(lines::character_state(localizer, &card))
             .bullets(details);
-        Ok(findings::with_impact(reply, voice, &impact, 0))
+        Ok(findings::with_impact(reply, localizer, &impact, 0))
     }
 
     fn discard(&mut self, call: &mut Call<'_>) -> Result<Reply> {
@@ -177,13 +177,13 @@ impl Outline {
             true => msg!("draft-discarded", book = call.book_name(), chapter = &chapter),
             false => msg!("no-draft", chapter = &chapter),
         };
-        Ok(Reply::new(json!({ "discarded": discarded })).line(call.voice().say(&message)))
+        Ok(Reply::new(json!({ "discarded": discarded })).line(call.localizer().say(&message)))
     }
 
     fn read(&mut self, call: &mut Call<'_>) -> Result<Reply> {
         let choices = <Scope as strum::VariantNames>::VARIANTS.join(", ");
         let missing = || {
-            Refusal::arguments(vec![msg!("arg-missing-choice", path = "scope", choices = choices)])
+            Error::arguments(vec![msg!("arg-missing-choice", path = "scope", choices = choices)])
         };
         let scope = self.scope.take().ok_or_else(missing)?;
         match self.target(scope)? {
@@ -198,16 +198,20 @@ impl Outline {
 pub fn read(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
     let as_of = call.common.as_of.take();
     let document = call.book(|book| book.read_as_of(target, as_of.as_ref()))?;
-    let (voice, length) = (call.voice(), lines::length(document.words, call.language()));
+    let (localizer, length) = (call.localizer(), lines::length(document.words, call.language()));
     let division = document.division.as_ref();
     let (label, revision) = (document.label.clone(), document.revision);
-    let heading =
-        voice.say(&msg!("document-read", document = label, revision = revision, length = length));
-    let about = division.into_iter().flat_map(|division| lines::division(voice, division));
+    let heading = localizer.say(&msg!(
+        "document-read",
+        document = label,
+        revision = revision,
+        length = length
+    ));
+    let about = division.into_iter().flat_map(|division| lines::division(localizer, division));
     let board = division.and_then(|division| division.board.as_ref());
     Ok(described(call, target, &document)
         .line(lines::joined([Some(heading)].into_iter().chain(about)))
-        .lines(board.into_iter().flat_map(|board| lines::board(voice, board)))
+        .lines(board.into_iter().flat_map(|board| lines::board(localizer, board)))
         .document(target, document.text.clone()))
 }
 
@@ -220,29 +224,29 @@ fn saved(call: &Call<'_>, target: &Target, written: &Written) -> Reply {
         length = lines::length(written.words, call.language()),
         file = &written.file,
     );
-    let next = written.is_draft.then(|| call.voice().say(&msg!("draft-next")));
-    described(call, target, written).line(call.voice().say(&saved)).lines(next)
+    let next = written.is_draft.then(|| call.localizer().say(&msg!("draft-next")));
+    described(call, target, written).line(call.localizer().say(&saved)).lines(next)
 }
 
 fn list(call: &mut Call<'_>) -> Result<Reply> {
     let as_of = call.common.as_of.take();
     let documents = call.book(|book| book.list(as_of.as_ref()))?;
-    let voice = call.voice();
+    let localizer = call.localizer();
     let rows = documents.iter().map(|document| {
-        let label = voice.say(&document.label);
-        let origin = (document.origin != Origin::Written).then(|| voice.spell(document.origin));
+        let label = localizer.say(&document.label);
+        let origin = (document.origin != Origin::Written).then(|| localizer.spell(document.origin));
         let json = json!({ "label": label, "file": document.file, "revision": document.revision, "origin": document.origin });
-        Row::new(lines::joined([Some(label), Some(voice.spell(&document.file)), origin]), &json)
+        Row::new(lines::joined([Some(label), Some(localizer.spell(&document.file)), origin]), &json)
     });
     Ok(Reply::default()
-        .line(voice.say(&msg!("found", count = documents.len())))
+        .line(localizer.say(&msg!("found", count = documents.len())))
         .rows("items", rows))
 }
 
 /// With the structure that is read from `text`, for a chapter's outline and the style guide.
 fn described(call: &Call<'_>, target: &Target, document: &Written) -> Reply {
     // Reading takes sentences apart, after which they could not be known for what they are.
-    let text = &call.report.veil.cover_document(target, &document.text);
+    let text = &call.report.redactor.redact_document(target, &document.text);
     let mut fields = json!({
         "revision": document.revision,
         "words": document.words,

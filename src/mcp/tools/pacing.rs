@@ -60,7 +60,7 @@ impl Tool for Pacing {
                     chapter = &chapter,
                     strands = strands
                 );
-                Reply::new(fields).line(call.voice().say(&done))
+                Reply::new(fields).line(call.localizer().say(&done))
             }
         };
         call.ignore(&self);
@@ -70,18 +70,19 @@ impl Tool for Pacing {
 
 fn report(call: &mut Call<'_>, window: u32) -> Result<Reply> {
     let report = super::query::reading(call, |reading| reading.pacing(window))?;
-    let voice = call.voice();
-    let strands = report.strands.iter().map(|view| lines::strand(voice, view));
-    let red_lines: Vec<String> = report.red_lines.iter().map(|line| voice.say(line)).collect();
+    let localizer = call.localizer();
+    let strands = report.strands.iter().map(|view| lines::strand(localizer, view));
+    let red_lines: Vec<String> = report.red_lines.iter().map(|line| localizer.say(line)).collect();
     let rows = report.chapters.iter().map(|chapter| {
-        let served = (!chapter.strands.is_empty()).then(|| voice.spell(chapter.strands.clone()));
-        let [_, hook] = lines::chapter_close(voice, chapter);
+        let served =
+            (!chapter.strands.is_empty()).then(|| localizer.spell(chapter.strands.clone()));
+        let [_, hook] = lines::chapter_close(localizer, chapter);
         let json =
             json!({ "chapter": chapter.chapter, "strands": chapter.strands, "hook": chapter.hook });
-        Row::new(joined([Some(voice.spell(&chapter.chapter)), served, hook]), &json)
+        Row::new(joined([Some(localizer.spell(&chapter.chapter)), served, hook]), &json)
     });
     Ok(Reply::new(json!({ "strands": report.strands, "redLines": red_lines }))
-        .line(voice.say(&msg!("pacing-heading", count = report.chapters.len())))
+        .line(localizer.say(&msg!("pacing-heading", count = report.chapters.len())))
         .bullets(strands)
         .bullets(red_lines.iter().map(|line| format!("**{line}**")))
         .rows("chapters", rows))

@@ -26,16 +26,17 @@ pub fn run(
         Some(_) if is_on(Outside::Plagiarism) => msg!("privacy-plagiarism-on"),
         Some(_) => msg!("privacy-plagiarism-off"),
     };
-    let voice = call.voice();
+    let localizer = call.localizer();
     let embeddings =
-        embeddings_line(call).unwrap_or_else(|| voice.say(&msg!("privacy-no-embeddings")));
-    Ok(Reply::new(fields).lines([embeddings, voice.explain(&plagiarism)]))
+        embeddings_line(call).unwrap_or_else(|| localizer.say(&msg!("privacy-no-embeddings")));
+    Ok(Reply::new(fields).lines([embeddings, localizer.explain(&plagiarism)]))
 }
 
 /// Whether the caller's text goes to the embeddings endpoint, if the server has one.
 pub fn embeddings_line(call: &Call<'_>) -> Option<String> {
     call.library.has_embeddings_endpoint().then(|| {
-        call.voice().explain(&if call.library.shares(call.caller.tenant(), Outside::Embeddings) {
+        call.localizer().explain(&if call.library.shares(call.caller.tenant(), Outside::Embeddings)
+        {
             msg!("privacy-embeddings-on")
         } else {
             msg!("privacy-embeddings-off")

@@ -3,14 +3,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{DebtView, Reading, Refusal, Result, Search, Target};
+use crate::library::{DebtView, Error, Result, Search, Snapshot, Target};
 use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::lines::{self, joined, labelled};
 use crate::mcp::reply::{Reply, Row};
 use crate::mcp::search;
 use crate::msg;
 use crate::story::{ChapterName, ChapterRange, DebtStatus, SourceKind, WorldList};
-use crate::voice::Voice;
+use crate::voice::Localizer;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Query {
@@ -100,7 +100,7 @@ impl Tool for Query {
             }
             (Kind::Foreshadowing, name) => {
                 let standing = self.status.take().unwrap_or(Standing::All);
-                let debts = |reading: &Reading<'_, '_>| {
+                let debts = |reading: &Snapshot<'_, '_>| {
                     let mut debts = reading.debts(name)?;
                     debts.retain(|debt| standing.includes(debt));
                     Ok(debts)
@@ -166,7 +166,7 @@ impl Query {
             if is_range {
                 self.range = Some(chapter.to_string());
             } else if *call.common.as_of.get_or_insert(chapter.clone()) != chapter {
-                return Err(Refusal::arguments(vec![msg!("arg-twice", path = to)]));
+                return Err(Error::arguments(vec![msg!("arg-twice", path = to)]));
             }
             call.report.notices.push(msg!("arg-moved", path = "chapter", to = to));
         }
@@ -177,7 +177,7 @@ impl Query {
         ];
         match Vec::from_iter(problems.into_iter().flatten()) {
             problems if problems.is_empty() => Ok(()),
-            problems => Err(Refusal::arguments(problems)),
+            problems => Err(Error::arguments(problems)),
         }
     }
 
@@ -189,12 +189,12 @@ impl Query {
     fn list_by_chapter<T: Serialize>(
         &mut self,
         call: &mut Call<'_>,
-        read: impl Fn(&Reading<'_, '_>) -> Result<Vec<T>>,
+        read: impl Fn(&Snapshot<'_, '_>) -> Result<Vec<T>>,
         chapter: fn(&T) -> &ChapterName,
-        line: fn(Voice<'_>, &T) -> String,
+        line: fn(Localizer<'_>, &T) -> String,
     ) -> Result<Reply> {
         let (ranges, pov) = (self.ranges()?, self.pov.take());
-        let allowed = |reading: &Reading<'_, '_>| {
+        let allowed = |reading: &Snapshot<'_, '_>| {
             reading.narrow(read(reading)?, chapter, ranges.as_deref(), pov.as_deref())
         };
         self.list(call, allowed, line)
@@ -216,21 +216,21 @@ impl Query {
     fn list<T: Serialize>(
         &mut self,
         call: &mut Call<'_>,
-        read: impl Fn(&Reading<'_, '_>) -> Result<Vec<T>>,
-        line: fn(Voice<'_>, &T) -> String,
+        read: impl Fn(&Snapshot<'_, '_>) -> Result<Vec<T>>,
+        line: fn(Localizer<'_>, &T) -> String,
     ) -> Result<Reply> {
         let items = reading(call, read)?;
-        let voice = call.voice();
+        let localizer = call.localizer();
         let limit = self.limit.take().map_or(usize::MAX, |limit| limit as usize);
-        let rows = items.iter().take(limit).map(|item| Row::new(line(voice, item), item));
+        let rows = items.iter().take(limit).map(|item| Row::new(line(localizer, item), item));
         Ok(Reply::new(json!({ "total": items.len() }))
-            .line(voice.say(&msg!("found", count = items.len())))
+            .line(localizer.say(&msg!("found", count = items.len())))
             .rows("items", rows))
     }
 }
 
 /// Runs a read as of the chapter that the call names.
-pub fn reading<T>(call: &mut Call<'_>, read: impl Fn(&Reading<'_, '_>) -> Result<T>) -> Result<T> {
+pub fn reading<T>(call: &mut Call<'_>, read: impl Fn(&Snapshot<'_, '_>) -> Result<T>) -> Result<T> {
     let as_of = call.common.as_of.take();
     call.book(|book| read(&book.reading(as_of.as_ref())?))
 }
@@ -241,77 +241,82 @@ fn setting_names(call: &mut Call<'_>) -> Result<Reply> {
         book.reading(as_of.as_ref())?;
         book.setting_names()
     })?;
-    let voice = call.voice();
-    let rows = names.iter().map(|name| Row::new(voice.spell(name), &json!({ "name": name })));
-    Ok(Reply::default().line(voice.say(&msg!("found", count = names.len()))).rows("items", rows))
+    let localizer = call.localizer();
+    let rows = names.iter().map(|name| Row::new(localizer.spell(name), &json!({ "name": name })));
+    Ok(Reply::default()
+        .line(localizer.say(&msg!("found", count = names.len())))
+        .rows("items", rows))
 }
 
 fn character(call: &mut Call<'_>, name: &str) -> Result<Reply> {
     let card = reading(call, |reading| reading.character(name))?;
-    let voice = call.voice();
+    let localizer = call.localizer();
     let details =
-        lines::character_details(voice, &card).into_iter().map(|line| format!("- {line}"));
-    let reply = Reply::new(json!({ "character": card })).line(lines::character_state(voice, &card));
+        lines::character_details(localizer, &card).into_iter().map(|line| format!("- {line}"));
+    let reply =
+        Reply::new(json!({ "character": card })).line(lines::character_state(localizer, &card));
     Ok(reply.markdown_text(details.collect::<Vec<_>>().join("\n")))
 }
 
 fn world(call: &mut Call<'_>) -> Result<Reply> {
     let world = reading(call, |reading| reading.world())?;
-    let voice = call.voice();
-    let rules = world.rules.iter().map(|rule| labelled(voice, WorldList::Rules, rule));
+    let localizer = call.localizer();
+    let rules = world.rules.iter().map(|rule| labelled(localizer, WorldList::Rules, rule));
     let lists = [
-        labelled(voice, msg!("label-power-system"), world.power_system.join(" < ")),
-        labelled(voice, WorldList::Factions, world.factions.clone()),
-        labelled(voice, WorldList::Locations, world.locations.clone()),
+        labelled(localizer, msg!("label-power-system"), world.power_system.join(" < ")),
+        labelled(localizer, WorldList::Factions, world.factions.clone()),
+        labelled(localizer, WorldList::Locations, world.locations.clone()),
     ];
     let lines: Vec<_> =
         lists.into_iter().chain(rules).flatten().map(|line| format!("- {line}")).collect();
     let reply = Reply::new(json!({ "world": world }))
-        .lines(lines.is_empty().then(|| voice.say(&msg!("found", count = 0_u32))));
+        .lines(lines.is_empty().then(|| localizer.say(&msg!("found", count = 0_u32))));
     Ok(reply.markdown_text(lines.join("\n")))
 }
 
 fn chapter(call: &mut Call<'_>, name: &ChapterName) -> Result<Reply> {
     let as_of = call.common.as_of.take();
     let (chapter, facts, waivers) = call.book(|book| book.chapter(name, as_of.as_ref()))?;
-    let voice = call.voice();
+    let localizer = call.localizer();
     let length = lines::length(chapter.words, call.language());
     let heading = msg!(
         "document-read",
-        document = lines::chapter_heading(voice, &chapter),
+        document = lines::chapter_heading(localizer, &chapter),
         revision = chapter.revision,
         length = length
     );
     let about = [
-        chapter.locked.then(|| voice.say(&msg!("label-locked"))),
-        labelled(voice, msg!("label-strands"), chapter.strands.clone()),
-        chapter.pov.as_ref().and_then(|pov| labelled(voice, msg!("label-pov"), pov)),
+        chapter.locked.then(|| localizer.say(&msg!("label-locked"))),
+        labelled(localizer, msg!("label-strands"), chapter.strands.clone()),
+        chapter.pov.as_ref().and_then(|pov| labelled(localizer, msg!("label-pov"), pov)),
     ];
     let waived = waivers.iter().map(|waiver| {
         let reason = waiver
             .reason
             .as_ref()
-            .map_or_else(|| voice.say(&msg!("label-forced")), |reason| voice.spell(reason));
+            .map_or_else(|| localizer.say(&msg!("label-forced")), |reason| localizer.spell(reason));
         joined([
-            labelled(voice, msg!("label-waived"), &waiver.id),
-            waiver.until_chapter.map(|number| voice.say(&msg!("until-chapter", number = number))),
+            labelled(localizer, msg!("label-waived"), &waiver.id),
+            waiver
+                .until_chapter
+                .map(|number| localizer.say(&msg!("until-chapter", number = number))),
             Some(reason),
         ])
     });
     let rows = facts.iter().map(|fact| {
-        let text = voice.say(&fact.statement);
+        let text = localizer.say(&fact.statement);
         let json = json!({ "id": fact.id, "text": text, "evidence": fact.evidence, "reason": fact.reason });
-        let evidence = fact.evidence.as_ref().map(|quote| voice.say(&msg!("quoted", text = quote)));
-        let reason = fact.reason.as_ref().map(|reason| voice.spell(reason));
+        let evidence = fact.evidence.as_ref().map(|quote| localizer.say(&msg!("quoted", text = quote)));
+        let reason = fact.reason.as_ref().map(|reason| localizer.spell(reason));
         Row::new(joined([Some(format!("#{} {text}", fact.id.0)), evidence, reason]), &json)
     });
     let mut fields = json!(chapter);
     fields["waivers"] = json!(waivers);
     Ok(Reply::new(fields)
-        .line(voice.say(&heading))
-        .lines(chapter.summary.as_ref().map(|summary| voice.spell(summary)))
+        .line(localizer.say(&heading))
+        .lines(chapter.summary.as_ref().map(|summary| localizer.spell(summary)))
         .lines(
-            Some(joined(about.into_iter().chain(lines::chapter_close(voice, &chapter))))
+            Some(joined(about.into_iter().chain(lines::chapter_close(localizer, &chapter))))
                 .filter(|line| !line.is_empty()),
         )
         .lines(waived)

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{self, Proposal, Recurring, Refusal, Result};
+use crate::library::{self, Error, Proposal, Recurring, Result};
 use crate::mcp::call::{Call, ranges};
 use crate::mcp::plagiarism;
 use crate::mcp::reply::Reply;
@@ -90,12 +90,12 @@ impl Tool for Review {
         };
         let mut reviewed = match &self.chapters {
             _ if self.plan && (proposes || self.chapters.is_some()) => {
-                return Err(Refusal::arguments(vec![msg!("plan-alone")]));
+                return Err(Error::arguments(vec![msg!("plan-alone")]));
             }
             None if self.plan => call.book(|book| book.review_outline(request.chapter.as_ref()))?,
             None => call.book(|book| book.review(&request))?,
             Some(_) if proposes || request.chapter.is_some() => {
-                return Err(Refusal::arguments(vec![msg!("chapter-or-range")]));
+                return Err(Error::arguments(vec![msg!("chapter-or-range")]));
             }
             Some(text) => {
                 let ranges = ranges(text, "chapters")?;
@@ -113,12 +113,12 @@ impl Tool for Review {
             .notices
             .extend(reviewed.resume_at.map(|number| msg!("review-stopped", number = number)));
 
-        let voice = call.voice();
+        let localizer = call.localizer();
         let errors = reviewed.findings.iter().filter(|group| group.finding.blocks()).count();
         let subject = match &reviewed.chapters[..] {
-            [chapter] if self.plan => voice.say(&msg!("doc-outline", chapter = chapter)),
-            [chapter] => voice.spell(chapter),
-            chapters => voice.say(&msg!("chapter-count", count = chapters.len())),
+            [chapter] if self.plan => localizer.say(&msg!("doc-outline", chapter = chapter)),
+            [chapter] => localizer.spell(chapter),
+            chapters => localizer.say(&msg!("chapter-count", count = chapters.len())),
         };
         let verdict = reviewed.verdict.as_ref();
         let is_faulted = verdict.is_some_and(|own| !own.failed.is_empty());
@@ -141,14 +141,15 @@ impl Tool for Review {
         let is_range = self.chapters.is_some();
         let counts: Vec<_> =
             by_rule.iter().map(|(rule, count)| format!("{rule} {count}")).collect();
-        let overview = lines::labelled(voice, msg!("label-by-rule"), counts).filter(|_| is_range);
+        let overview =
+            lines::labelled(localizer, msg!("label-by-rule"), counts).filter(|_| is_range);
         let rows = reviewed.findings.iter().map(|group| {
-            findings::row(voice, &group.finding, if is_range { &group.chapters } else { &[] })
+            findings::row(localizer, &group.finding, if is_range { &group.chapters } else { &[] })
         });
-        let reply = Reply::new(fields).line(voice.explain(&headline)).lines(overview);
-        let reply = reply.lines(verdict.map(|own| voice.explain(&own.outcome)));
-        let reply = reply.lines(searched.map(|check| voice.explain(&check.verdict)));
-        Ok(findings::with_impact(reply, voice, &reviewed.impact, reviewed.findings.len())
+        let reply = Reply::new(fields).line(localizer.explain(&headline)).lines(overview);
+        let reply = reply.lines(verdict.map(|own| localizer.explain(&own.outcome)));
+        let reply = reply.lines(searched.map(|check| localizer.explain(&check.verdict)));
+        Ok(findings::with_impact(reply, localizer, &reviewed.impact, reviewed.findings.len())
             .rows("findings", rows))
     }
 }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{self, Refusal, Result};
+use crate::library::{self, Error, Result};
 use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::findings;
 use crate::mcp::reply::Reply;
@@ -54,21 +54,22 @@ impl Tool for Revise {
         let (request, ticket) = (self.request()?, self.ticket.take());
         call.ignore(&self);
         let revised = call.book(|book| book.revise(&request, ticket.as_deref()))?;
-        let (voice, book) = (call.voice(), call.book_name());
+        let (localizer, book) = (call.localizer(), call.book_name());
         let headline = match (revised.applied, revised.changes) {
             (_, false) => msg!("revise-nothing", book = book),
             (true, true) => msg!("revise-applied", book = book),
             (false, true) => msg!("revise-previewed", book = book, ticket = &revised.ticket),
         };
-        let effects: Vec<String> = revised.effects.iter().map(|effect| voice.say(effect)).collect();
+        let effects: Vec<String> =
+            revised.effects.iter().map(|effect| localizer.say(effect)).collect();
         let fields = json!({
             "applied": revised.applied,
             "changed": revised.applied && revised.changes,
             "ticket": revised.ticket,
             "effects": effects,
         });
-        let reply = Reply::new(fields).line(voice.say(&headline)).bullets(&effects);
-        Ok(findings::with_impact(reply, voice, &revised.impact, 0))
+        let reply = Reply::new(fields).line(localizer.say(&headline)).bullets(&effects);
+        Ok(findings::with_impact(reply, localizer, &revised.impact, 0))
     }
 }
 
@@ -104,7 +105,7 @@ impl Revise {
                 revision: needed(&mut self.revision, "revision")?,
             },
             Action::Undo if self.chapter.is_some() => {
-                return Err(Refusal::arguments(vec![msg!("undo-is-for-the-book")]));
+                return Err(Error::arguments(vec![msg!("undo-is-for-the-book")]));
             }
             Action::Undo => Undo(
                 self.to
@@ -132,7 +133,7 @@ fn number(text: &str) -> Result<u32> {
     let whole = numerals::counted(text)
         .filter(|number| number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number));
     whole.map(|number| number as u32).ok_or_else(|| {
-        Refusal::arguments(vec![msg!(
+        Error::arguments(vec![msg!(
             "arg-not-whole",
             path = "to",
             given = shorten(text, 80),

@@ -27,28 +27,32 @@ impl Tool for Status {
         let as_of = call.common.as_of.take();
         let status = call.book(|book| book.status(as_of.as_ref()))?;
         let structure = self.structure.unwrap_or(call.presentation.structure);
-        let (voice, meta) = (call.voice(), &status.meta);
+        let (localizer, meta) = (call.localizer(), &status.meta);
         let scale = Scale::of(meta).filter(|_| structure != Structure::Off);
 
         let totals = lines::joined([
-            Some(voice.say(&msg!(
+            Some(localizer.say(&msg!(
                 "status-totals",
                 chapters = status.chapters,
                 length = lines::length(status.words, meta.language)
             ))),
             (status.bare_words != status.words)
-                .then(|| voice.say(&msg!("length-bare", count = status.bare_words))),
+                .then(|| localizer.say(&msg!("length-bare", count = status.bare_words))),
             Scale::of(meta).map(|scale| {
-                voice
+                localizer
                     .say(&msg!("status-percent", percent = status.words * 100 / scale.words.max(1)))
             }),
-            lines::labelled(voice, msg!("label-extras"), status.extras.iter().collect::<Vec<_>>()),
+            lines::labelled(
+                localizer,
+                msg!("label-extras"),
+                status.extras.iter().collect::<Vec<_>>(),
+            ),
         ]);
         let table = match (scale, structure) {
             (Some(scale), Structure::Full) => {
-                lines::scale_table(voice, &[(msg!("scale-target"), scale)])
+                lines::scale_table(localizer, &[(msg!("scale-target"), scale)])
             }
-            (Some(scale), _) => vec![lines::scale_summary(voice, &scale, meta.language)],
+            (Some(scale), _) => vec![lines::scale_summary(localizer, &scale, meta.language)],
             (None, _) => Vec::new(),
         };
         let shown = |progress: &&Progress| {
@@ -57,11 +61,11 @@ impl Tool for Status {
         let (parts, volumes): (Vec<_>, Vec<_>) =
             (status.parts.iter().collect(), status.volumes.iter().filter(shown).collect());
         let divisions =
-            parts.iter().chain(&volumes).map(|progress| lines::progress(voice, progress));
+            parts.iter().chain(&volumes).map(|progress| lines::progress(localizer, progress));
         let todo: Vec<_> = status
             .todo
             .iter()
-            .map(|item| (item.key.trim_start_matches("todo-"), voice.say(item)))
+            .map(|item| (item.key.trim_start_matches("todo-"), localizer.say(item)))
             .collect();
 
         let fields = json!({
@@ -78,10 +82,10 @@ impl Tool for Status {
             "todo": todo.iter().map(|(kind, text)| json!({ "kind": kind, "text": text })).collect::<Vec<_>>(),
         });
         Ok(Reply::new(fields)
-            .lines([format!("# {}", voice.spell(&meta.title)), totals])
+            .lines([format!("# {}", localizer.spell(&meta.title)), totals])
             .lines(table)
             .bullets(divisions)
-            .line(format!("\n## {}", voice.say(&msg!("todo"))))
+            .line(format!("\n## {}", localizer.say(&msg!("todo"))))
             .lines(todo.iter().zip(1..).map(|((_, text), rank)| format!("{rank}. {text}"))))
     }
 }

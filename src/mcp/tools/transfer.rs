@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Tool;
 use crate::instance::{Instance, local_url};
 use crate::library::{Code, Import, LINK_MINUTES, Result};
-use crate::manuscript::{Format, Reading, Source};
+use crate::manuscript::{Format, ImportOptions, Source};
 use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::reply::{Reply, Row};
 use crate::mcp::{importing, lines};
@@ -62,7 +62,7 @@ impl Transfer {
         let source = Source::File { name: "", bytes: needed(&mut self.text, "text")?.into_bytes() };
         let (headings, verbatim) = (self.headings.take(), self.verbatim.take() == Some(true));
         let import = Import {
-            reading: Reading { encoding: Some("UTF-8".to_owned()), headings, verbatim },
+            reading: ImportOptions { encoding: Some("UTF-8".to_owned()), headings, verbatim },
             first: self.first.take(),
             title: self.title.take(),
             dry_run: self.dry_run.take() == Some(true),
@@ -79,7 +79,7 @@ impl Transfer {
             call.book(|book| book.link(format, &ranges, as_of.as_ref()))?;
         let local = || Some(local_url(Instance::find(call.library.root()).ok()??.address));
         let origin = call.client.origin.clone().or_else(local).ok_or_else(|| {
-            Code::NotFound.because(msg!(
+            Code::NotFound.with_message(msg!(
                 "link-needs-server",
                 book = call.book_name(),
                 format = format.as_str()
@@ -92,13 +92,13 @@ impl Transfer {
         Ok(Reply::new(
             json!({ "url": url, "expiresAt": ends, "format": format, "chapters": chapters }),
         )
-        .line(call.voice().say(&line))
+        .line(call.localizer().say(&line))
         .line(url))
     }
 }
 
 fn pending(call: &mut Call<'_>) -> Result<Reply> {
-    let (pending, voice) = (call.book(|book| book.pending())?, call.voice());
+    let (pending, localizer) = (call.book(|book| book.pending())?, call.localizer());
     let names =
         pending.names.iter().map(|(name, uses)| format!("{name} ×{uses}")).collect::<Vec<_>>();
     let fields = json!({ "pending": pending.count, "names": Vec::from_iter(pending.names.iter().map(|(name, _)| name)) });
@@ -108,11 +108,11 @@ fn pending(call: &mut Call<'_>) -> Result<Reply> {
         msg!("pending-batch", count = pending.count)
     };
     let rows = pending.batch.iter().map(|own| {
-        let length = voice.say(&lines::length(own.words, voice.language()));
-        Row::new(format!("{} · {length}", lines::chapter_heading(voice, own)), own)
+        let length = localizer.say(&lines::length(own.words, localizer.language()));
+        Row::new(format!("{} · {length}", lines::chapter_heading(localizer, own)), own)
     });
     Ok(Reply::new(fields)
-        .line(voice.explain(&heading))
-        .lines((!names.is_empty()).then(|| voice.say(&msg!("pending-names", names = names))))
+        .line(localizer.explain(&heading))
+        .lines((!names.is_empty()).then(|| localizer.say(&msg!("pending-names", names = names))))
         .rows("chapters", rows))
 }

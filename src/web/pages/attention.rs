@@ -8,7 +8,7 @@ use crate::story::ChapterName;
 use crate::text::Message;
 use crate::web::layout::Tab;
 use crate::web::links::Link;
-use crate::web::visit::{Visit, length};
+use crate::web::visit::{PageContext, length};
 
 pub struct Item<'a> {
     pub message: Message,
@@ -59,7 +59,7 @@ pub fn item(attention: &Attention) -> Item<'_> {
 }
 
 /// Against the target in words, or else in chapters.
-pub fn progress(visit: &Visit<'_>, Summary { standing, meta, .. }: &Summary) -> Markup {
+pub fn progress(visit: &PageContext<'_>, Summary { standing, meta, .. }: &Summary) -> Markup {
     let by_words = meta
         .target_words
         .map(|target| (standing.words, u64::from(target), length(target.into(), meta.language)));

@@ -3,22 +3,22 @@
 use maud::{Markup, html};
 
 use super::prose::fact_anchor;
-use crate::library::{CharacterView, Dossier, Presence, Result, Veil};
+use crate::library::{CharacterProfile, CharacterView, Presence, Redactor, Result};
 use crate::msg;
 use crate::story::{Attribute, Free, List, Status};
 use crate::text::{Argument, Language, name_key};
-use crate::voice::Voice;
+use crate::voice::Localizer;
 use crate::web::as_of::Slider;
 use crate::web::charts::{axis, strip};
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, Visit, needed};
+use crate::web::visit::{Outcome, PageContext, needed};
 use crate::web::widgets::{chapter_name, empty, pager, search_box};
 
 const CARDS_A_PAGE: usize = 30;
-const MOST_BONDS: usize = 100;
+const MAX_BONDS: usize = 100;
 
 /// With the switch between the cards and the graph.
-pub fn heading(visit: &Visit<'_>, is_graph: bool) -> Markup {
+pub fn heading(visit: &PageContext<'_>, is_graph: bool) -> Markup {
     let views = [
         ("/characters", msg!("web-cards"), !is_graph),
         ("/relationships", msg!("web-relationships"), is_graph),
@@ -35,7 +35,7 @@ pub fn heading(visit: &Visit<'_>, is_graph: bool) -> Markup {
     }
 }
 
-pub fn list(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn list(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (paging, sought) = (visit.paging(CARDS_A_PAGE), visit.params.q.clone());
     let (cast, reach) = visit.reading(|reading| reading.cast(sought.as_deref(), paging))?;
     let cards = html! {
@@ -69,7 +69,7 @@ pub fn list(visit: &mut Visit<'_>) -> Result<Outcome> {
     visit.dated_tab(Tab::Characters, Slider::Always, body)
 }
 
-fn state(visit: &Visit<'_>, card: &CharacterView) -> String {
+fn state(visit: &PageContext<'_>, card: &CharacterView) -> String {
     let parts = [role(card), &card.realm, &card.location, &card.condition];
     let given = parts.into_iter().filter(|part| !part.is_empty());
     given.map(|part| visit.say(part)).collect::<Vec<_>>().join(" · ")
@@ -82,13 +82,14 @@ fn role(card: &CharacterView) -> &str {
 
 /// In any language, since that of the page need not be the book's.
 fn only_says_protagonist(role: &str) -> bool {
-    let veil = Veil::default();
+    let redactor = Redactor::default();
     [Language::English, Language::Simplified].into_iter().any(|language| {
-        name_key(&Voice::new(language, &veil).say(&msg!("label-protagonist"))) == name_key(role)
+        name_key(&Localizer::new(language, &redactor).say(&msg!("label-protagonist")))
+            == name_key(role)
     })
 }
 
-fn badges(visit: &Visit<'_>, card: &CharacterView) -> Markup {
+fn badges(visit: &PageContext<'_>, card: &CharacterView) -> Markup {
     html! {
         @if card.protagonist { span .badge.info { (visit.say(msg!("label-protagonist"))) } " " }
         @if let Some(chapter) = &card.status_chapter {
@@ -99,7 +100,7 @@ fn badges(visit: &Visit<'_>, card: &CharacterView) -> Markup {
     }
 }
 
-fn presence(visit: &Visit<'_>, Presence { chapters, .. }: &Presence, last: u32) -> Markup {
+fn presence(visit: &PageContext<'_>, Presence { chapters, .. }: &Presence, last: u32) -> Markup {
     let label = visit.say(match (chapters.first(), chapters.last()) {
         (Some(first), Some(latest)) => {
             msg!("web-appears", count = chapters.len(), first = *first, last = *latest)
@@ -109,10 +110,10 @@ fn presence(visit: &Visit<'_>, Presence { chapters, .. }: &Presence, last: u32) 
     html! { @if last > 0 { (strip(chapters, last, &label)) p .small.muted { (label) } } }
 }
 
-pub fn card(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn card(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let name = needed(&visit.params.name, "name")?.to_owned();
-    let (Dossier { presence: found, sources }, reach) =
-        visit.reading(|reading| reading.dossier(&name))?;
+    let (CharacterProfile { presence: found, sources }, reach) =
+        visit.reading(|reading| reading.profile(&name))?;
     let name = found.as_ref().map_or(&name, |own| &own.card.name);
     let content = html! {
         @if let Some(own) = &found {
@@ -156,7 +157,7 @@ pub fn card(visit: &mut Visit<'_>) -> Result<Outcome> {
     Ok(visit.page(Tab::Characters, name, body).dated(Slider::Always))
 }
 
-fn fields(visit: &Visit<'_>, card: &CharacterView) -> Markup {
+fn fields(visit: &PageContext<'_>, card: &CharacterView) -> Markup {
     let word = |name: &str| Argument::Word(name.to_owned());
     let balances: Vec<_> =
         card.quantities.iter().map(|own| format!("{} {}", own.name, own.balance)).collect();
@@ -189,7 +190,7 @@ fn fields(visit: &Visit<'_>, card: &CharacterView) -> Markup {
             @if !card.relationships.is_empty() {
                 dt { (visit.say(msg!("label-relationships"))) }
                 dd {
-                    @for bond in card.relationships.iter().take(MOST_BONDS) {
+                    @for bond in card.relationships.iter().take(MAX_BONDS) {
                         div {
                             a href=(visit.link_to_person(&bond.name)) { (visit.say(&bond.name)) }
                             @if let Some(how) = &bond.dynamic { " " (visit.say(how)) }

@@ -11,14 +11,14 @@ use crate::library::{Code, Result};
 use crate::msg;
 use crate::web::address::{is_loopback, origin};
 use crate::web::charts::qr_code;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::form_key;
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     Ok(page(visit, &address(visit)?, None))
 }
 
-pub fn pair(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn pair(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let address = address(visit)?;
     let code = visit.library.accounts().make_code(&visit.caller()?)?;
     Ok(page(visit, &address, Some(code)))
@@ -26,24 +26,24 @@ pub fn pair(visit: &mut Visit<'_>) -> Result<Outcome> {
 
 /// As the author typed it, or else as this browser reached the server. Only a posted form may say,
 /// or a link could have the author send a token elsewhere.
-fn address(visit: &Visit<'_>) -> Result<String> {
+fn address(visit: &PageContext<'_>) -> Result<String> {
     let is_in_link = visit.here.query.iter().any(|(name, _)| name == "address");
     let reached = reached_at(visit.headers).unwrap_or_default();
     let Some(typed) = visit.params.address.as_ref().filter(|_| !is_in_link) else {
         return Ok(reached);
     };
     origin(typed, &reached, port(visit, &reached))
-        .ok_or_else(|| Code::InvalidArguments.because(msg!("web-bad-address")))
+        .ok_or_else(|| Code::InvalidArguments.with_message(msg!("web-bad-address")))
 }
 
 /// The port that this browser uses, which a container may have mapped. Behind a proxy, the server's.
-fn port(visit: &Visit<'_>, reached: &str) -> Option<u16> {
+fn port(visit: &PageContext<'_>, reached: &str) -> Option<u16> {
     let uri = reached.parse::<Uri>().ok().filter(|uri| uri.scheme_str() == Some("http"));
     let listening = || Some(Instance::find(visit.library.root()).ok()??.address.port());
     uri.and_then(|uri| uri.port_u16()).or_else(listening)
 }
 
-fn page(visit: &Visit<'_>, address: &str, code: Option<String>) -> Outcome {
+fn page(visit: &PageContext<'_>, address: &str, code: Option<String>) -> Outcome {
     let url = code
         .as_ref()
         .map_or(format!("{address}/"), |code| format!("{address}/sign-in?code={code}"));
@@ -78,7 +78,7 @@ fn page(visit: &Visit<'_>, address: &str, code: Option<String>) -> Outcome {
     Outcome::Page(visit.page(None, msg!("web-connect"), body))
 }
 
-fn configuration(visit: &Visit<'_>, client: Client, url: &str) -> Markup {
+fn configuration(visit: &PageContext<'_>, client: Client, url: &str) -> Markup {
     let entry = client.entry(&Route::Http { url, token: PLACEHOLDER });
     let text = match client {
         Client::ClaudeAi => entry["url"].as_str().unwrap_or_default().to_owned(),

@@ -7,12 +7,12 @@ use crate::msg;
 use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
 use crate::web::links::chapter_named;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::{chapter_name, choices, empty, hidden_query, pager};
 
 const CHAPTERS_A_PAGE: usize = 100;
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let paging = visit.paging(CHAPTERS_A_PAGE);
     let around = visit.params.chapter.as_deref().map(chapter_named);
     let only_drafts = visit.params.show.as_deref() == Some("drafts");
@@ -50,7 +50,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
 }
 
 fn line(
-    visit: &Visit<'_>,
+    visit: &PageContext<'_>,
     Line { view, opens, has_draft, is_contradicted }: &Line,
     is_sought: bool,
 ) -> Markup {

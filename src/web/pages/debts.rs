@@ -8,11 +8,11 @@ use crate::story::ChapterName;
 use crate::web::as_of::Slider;
 use crate::web::charts::axis;
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::{chapter_link, choices, empty, pager};
 
 const DEBTS_A_PAGE: usize = 40;
-const MOST_HINTS: usize = 30;
+const MAX_HINTS: usize = 30;
 
 /// The chapters that the chart spans.
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ fn marks(debt: &DebtView) -> impl Iterator<Item = u32> {
         .chain(debt.planned_payoff)
 }
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let paging = visit.paging(DEBTS_A_PAGE);
     let shown = visit.params.show.clone().unwrap_or_default();
     let (debts, reach) =
@@ -94,7 +94,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     visit.dated_tab(Tab::Foreshadowing, Slider::Always, body)
 }
 
-fn row(visit: &Visit<'_>, debt: &DebtView, scale: Scale) -> Markup {
+fn row(visit: &PageContext<'_>, debt: &DebtView, scale: Scale) -> Markup {
     let (tone, state) = match (debt.planned_payoff, &debt.paid_chapter, closed(debt)) {
         (_, Some(_), _) => ("good", msg!("web-paid")),
         (.., Some(_)) => ("", msg!("web-dropped")),
@@ -123,7 +123,7 @@ fn row(visit: &Visit<'_>, debt: &DebtView, scale: Scale) -> Markup {
                 @if !debt.hint_chapters.is_empty() {
                     dt { (visit.say(msg!("web-hinted"))) }
                     dd {
-                        @for own in debt.hint_chapters.iter().rev().take(MOST_HINTS).rev() {
+                        @for own in debt.hint_chapters.iter().rev().take(MAX_HINTS).rev() {
                             (chapter_link(visit, own)) " "
                         }
                     }
@@ -160,7 +160,7 @@ fn track(debt: &DebtView, scale: Scale) -> Markup {
             @if let Some(due) = debt.planned_payoff.filter(|_| closed(debt).is_none()) {
                 (line(if debt.overdue { "late" } else { "ahead" }, due, end))
             }
-            @for hint in debt.hint_chapters.iter().rev().take(MOST_HINTS) {
+            @for hint in debt.hint_chapters.iter().rev().take(MAX_HINTS) {
                 (dot("hinted", hint.number(), 4))
             }
             (dot("due", debt.planned_payoff, 6))

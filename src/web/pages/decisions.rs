@@ -5,17 +5,17 @@ use maud::{Markup, html};
 use super::documents::board;
 use crate::craft::StepKind;
 use crate::library::{
-    Aim, Attention, Code, Phase, Result, Role, Settled, Step, Substance, Task, paper_label,
+    Aim, Attention, Code, Phase, Result, Role, Settled, Step, Substance, Task, stage_label,
 };
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::{Digest, shorten};
 use crate::web::layout::Tab;
 use crate::web::markdown;
-use crate::web::visit::{Done, Outcome, Visit, needed};
-use crate::web::widgets::{LONGEST_REASON, chapter_link, empty, finding, form_key};
+use crate::web::visit::{Done, Outcome, PageContext, needed};
+use crate::web::widgets::{MAX_REASON_LEN, chapter_link, empty, finding, form_key};
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (attention, step) = visit.book(|book| {
         let attention = book.summary()?.attention;
         let is_awaited = attention.iter().any(|own| matches!(own, Attention::Decision));
@@ -46,15 +46,15 @@ fn ticket(step: &Step) -> String {
     Digest::of(format!("{} {shown:?}", step.task.id(step.kind))).short().to_owned()
 }
 
-fn decision(visit: &Visit<'_>, step: &Step) -> Markup {
+fn decision(visit: &PageContext<'_>, step: &Step) -> Markup {
     let material = &step.material;
     let (heading, actions) = match &step.task {
         Task::Chapter { chapter, .. } => (
             msg!("web-decide", chapter = chapter),
             vec![("pass", msg!("web-let-through")), ("retry", msg!("web-revise-again"))],
         ),
-        Task::Approve { paper, chapters } => (
-            msg!("web-approve-paper", paper = paper_label(*paper, chapters)),
+        Task::Approve { stage, chapters } => (
+            msg!("web-approve-paper", stage = stage_label(*stage, chapters)),
             vec![("approve", msg!("web-approve"))],
         ),
         task => (task.headline(), Vec::new()),
@@ -78,14 +78,14 @@ fn decision(visit: &Visit<'_>, step: &Step) -> Markup {
             }
         }
         @for own in material.findings.iter().take(30) { (finding(visit, own, false)) }
-        @for own in &material.settled { (paper(visit, own)) }
+        @for own in &material.settled { (stage(visit, own)) }
         @if visit.may(Role::Owner) {
             form .card method="post" action=(visit.link("/decisions")) {
                 (form_key(visit))
                 input type="hidden" name="ticket" value=(ticket(step));
                 label {
                     (visit.say(msg!("web-decision-reason")))
-                    input name="reason" maxlength=(LONGEST_REASON);
+                    input name="reason" maxlength=(MAX_REASON_LEN);
                 }
                 p .row {
                     @for (index, (action, label)) in actions.into_iter().enumerate() {
@@ -101,7 +101,7 @@ fn decision(visit: &Visit<'_>, step: &Step) -> Markup {
     }
 }
 
-fn paper(visit: &Visit<'_>, Settled { label, substance }: &Settled) -> Markup {
+fn stage(visit: &PageContext<'_>, Settled { label, substance }: &Settled) -> Markup {
     html! {
         @match substance {
             Some(Substance::Text(text, division)) => details .card open {
@@ -121,10 +121,10 @@ fn paper(visit: &Visit<'_>, Settled { label, substance }: &Settled) -> Markup {
     }
 }
 
-pub fn decide(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn decide(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let action = needed(&visit.params.action, "action")?.to_owned();
     let shown = visit.params.ticket.clone();
-    let reason = visit.params.reason.as_ref().map(|own| shorten(own, LONGEST_REASON));
+    let reason = visit.params.reason.as_ref().map(|own| shorten(own, MAX_REASON_LEN));
     let reason = reason.as_deref();
     let (caller, recent) = (visit.caller()?, visit.recent);
     let form = Digest::of(format!("{} {} {action} {shown:?}", caller.token(), visit.book_id()?));
@@ -143,7 +143,7 @@ pub fn decide(visit: &mut Visit<'_>) -> Result<Outcome> {
             }
             // The second of two taps.
             _ if recent.has_decision(&form) => return Ok(()),
-            _ => Err(Code::Conflict.because(msg!("web-stale"))),
+            _ => Err(Code::Conflict.with_message(msg!("web-stale"))),
         }?;
         // While the book is held, since that second tap is waiting for it.
         recent.add_decision(form.clone());

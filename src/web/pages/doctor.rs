@@ -3,25 +3,25 @@
 use crate::library::{Diagnosis, Result, Role, parse_book_id};
 use crate::msg;
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::form_key;
 use maud::{Markup, html};
 
 /// Up to this many words, the check takes no longer than a page may.
 const CHECKED_AT_ONCE: u64 = 20_000;
 
-fn diagnose(visit: &mut Visit<'_>) -> Result<Diagnosis> {
+fn diagnose(visit: &mut PageContext<'_>) -> Result<Diagnosis> {
     let id = parse_book_id(visit.params.book.as_deref().unwrap_or_default())?;
     visit.library.diagnose(&visit.caller()?, &id, &mut visit.report)
 }
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let is_short = visit.book(|book| book.standing())?.words <= CHECKED_AT_ONCE;
     let diagnosis = is_short.then(|| diagnose(visit)).transpose()?;
     visit.tab(Tab::Doctor, report(visit, diagnosis.as_ref()))
 }
 
-pub fn run(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn run(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let diagnosis = match visit.params.action.as_deref() {
         Some("reconcile") => visit.book(|book| book.reconcile())?,
         _ => diagnose(visit)?,
@@ -29,14 +29,14 @@ pub fn run(visit: &mut Visit<'_>) -> Result<Outcome> {
     visit.tab(Tab::Doctor, report(visit, Some(&diagnosis)))
 }
 
-fn report(visit: &Visit<'_>, diagnosis: Option<&Diagnosis>) -> Markup {
+fn report(visit: &PageContext<'_>, diagnosis: Option<&Diagnosis>) -> Markup {
     html! {
         h1 { (visit.say(Tab::Doctor.label())) }
         p .muted { (visit.say(msg!("web-doctor-help"))) }
         @if let Some(found) = diagnosis {
             @if found.is_ok() { p .notice.good { (visit.say(msg!("web-sound", count = found.records))) } } @else { p .notice.bad { (visit.say(msg!("web-unsound"))) } }
             @for own in found.problems.iter().take(200) {
-                div .finding.(own.severity.as_str()) { p { span .badge { (visit.say(own.severity)) } " " (visit.voice().explain(&own.message)) } }
+                div .finding.(own.severity.as_str()) { p { span .badge { (visit.say(own.severity)) } " " (visit.localizer().explain(&own.message)) } }
             }
         }
         form .row method="post" action=(visit.link("/doctor")) {

@@ -9,14 +9,14 @@ use crate::web::as_of::{Slider, withheld};
 use crate::web::layout::Tab;
 use crate::web::links::target_named;
 use crate::web::markdown;
-use crate::web::visit::{Outcome, Visit, needed};
+use crate::web::visit::{Outcome, PageContext, needed};
 use crate::web::widgets::chapter_link;
 
 /// The document that the query names, and the tab that it is under.
-pub fn target(visit: &Visit<'_>) -> Result<(Target, Tab)> {
+pub fn target(visit: &PageContext<'_>) -> Result<(Target, Tab)> {
     let doc = needed(&visit.params.doc, "doc")?;
     let target = target_named(doc)
-        .ok_or_else(|| Code::NotFound.because(msg!("document-not-found", document = doc)))?;
+        .ok_or_else(|| Code::NotFound.with_message(msg!("document-not-found", document = doc)))?;
     let tab = if matches!(target, Target::Committed(_) | Target::Outline(_)) {
         Tab::Chapters
     } else {
@@ -25,7 +25,7 @@ pub fn target(visit: &Visit<'_>) -> Result<(Target, Tab)> {
     Ok((target, tab))
 }
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (target, tab) = target(visit)?;
     let Some(document) = visit.if_reached(&target, |book, _| book.read(&target))? else {
         return Ok(withheld(visit, tab));
@@ -44,14 +44,14 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             }
             @if let Some(division) = &document.division { (board(visit, division)) }
             article .document lang=(visit.book_language().to_string()) {
-                (markdown::render(&visit.report.veil.cover_document(&target, &document.text)))
+                (markdown::render(&visit.report.redactor.redact_document(&target, &document.text)))
             }
         }
     };
     Ok(visit.page(tab, document.label, body).dated(Slider::IfChosen))
 }
 
-pub fn board(visit: &Visit<'_>, division: &Division) -> Markup {
+pub fn board(visit: &PageContext<'_>, division: &Division) -> Markup {
     let board = division.board.as_deref().cloned().unwrap_or_default();
     let lists = [(msg!("web-payoffs"), &board.payoffs), (msg!("web-mysteries"), &board.mysteries)];
     html! {

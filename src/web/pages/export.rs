@@ -3,13 +3,13 @@
 use maud::{Markup, html};
 use strum::VariantArray;
 
-use crate::library::{Code, Refusal, Result, Role};
+use crate::library::{Code, Error, Result, Role};
 use crate::manuscript::Format;
 use crate::msg;
 use crate::story::ChapterRange;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 
-pub fn form(visit: &Visit<'_>) -> Markup {
+pub fn form(visit: &PageContext<'_>) -> Markup {
     let prompt = visit.say(match visit.reach.filter(|reach| reach.is_past()) {
         Some(reach) => msg!("web-range-until", number = reach.as_of),
         None => msg!("web-range"),
@@ -29,7 +29,7 @@ pub fn form(visit: &Visit<'_>) -> Markup {
     }
 }
 
-pub fn download(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn download(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let format = visit.params.format.as_deref().map_or(Ok(Format::Txt), format)?;
     let mut ranges = visit.params.range.as_deref().map_or(Ok(vec![ChapterRange::ALL]), ranges)?;
     if visit.params.as_of.is_some() {
@@ -39,7 +39,7 @@ pub fn download(visit: &mut Visit<'_>) -> Result<Outcome> {
             ranges.iter_mut().for_each(|range| range.last = range.last.min(reach.as_of));
         }
         if ranges.is_empty() {
-            return Err(Code::NotFound.because(msg!("web-withheld", number = reach.as_of)));
+            return Err(Code::NotFound.with_message(msg!("web-withheld", number = reach.as_of)));
         }
     }
     let (id, caller) = (visit.book_id()?, visit.caller()?);
@@ -51,11 +51,11 @@ fn format(given: &str) -> Result<Format> {
     Format::named(given).ok_or_else(|| {
         let choices = "txt, md, json, epub, docx";
         let problem = msg!("arg-not-a-choice", path = "format", given = given, choices = choices);
-        Refusal::arguments(vec![problem])
+        Error::arguments(vec![problem])
     })
 }
 
 fn ranges(given: &str) -> Result<Vec<ChapterRange>> {
     ChapterRange::parse_list(given)
-        .ok_or_else(|| Refusal::arguments(vec![msg!("bad-ranges", path = "range", given = given)]))
+        .ok_or_else(|| Error::arguments(vec![msg!("bad-ranges", path = "range", given = given)]))
 }

@@ -6,12 +6,12 @@ use crate::library::{Code, LogView, Redo, Result, Revise, Revised, Role};
 use crate::msg;
 use crate::story::Operation;
 use crate::web::layout::Tab;
-use crate::web::visit::{Done, Outcome, Visit};
+use crate::web::visit::{Done, Outcome, PageContext};
 use crate::web::widgets::{finding, form_key, time};
 
 const ENTRIES_A_PAGE: u32 = 50;
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let last = visit.params.record;
     // One more, to which the last that is shown may lead back.
     let (entries, can_undo, redo) = visit.book(|book| {
@@ -50,7 +50,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
 }
 
 /// It goes back to `record`, or else one step.
-fn form(visit: &Visit<'_>, record: Option<u64>, controls: Markup) -> Markup {
+fn form(visit: &PageContext<'_>, record: Option<u64>, controls: Markup) -> Markup {
     html! {
         form method="post" action=(visit.link("/history")) {
             (form_key(visit))
@@ -61,7 +61,7 @@ fn form(visit: &Visit<'_>, record: Option<u64>, controls: Markup) -> Markup {
 }
 
 /// With a way back to `before`, so that what an undo took stays in reach after later work.
-fn row(visit: &Visit<'_>, entry: &LogView, before: Option<&LogView>) -> Markup {
+fn row(visit: &PageContext<'_>, entry: &LogView, before: Option<&LogView>) -> Markup {
     html! {
         li {
             span { (visit.say(entry.summary.clone())) }
@@ -76,7 +76,7 @@ fn row(visit: &Visit<'_>, entry: &LogView, before: Option<&LogView>) -> Markup {
 }
 
 /// Without a ticket it shows what would be undone. A redo needs none while the book is as shown.
-pub fn undo(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn undo(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (record, ticket) = (visit.params.record, visit.params.ticket.clone());
     if let Some((record, head)) = record.zip(visit.params.head)
         && visit.book(|book| book.bring_back(Redo { record, head }))?
@@ -84,9 +84,9 @@ pub fn undo(visit: &mut Visit<'_>) -> Result<Outcome> {
         return Ok(visit.link("/history").after(Done::Redone));
     }
     let revised = visit.book(|book| book.revise(&Revise::Undo(record), ticket.as_deref()));
-    let revised = revised.map_err(|refusal| match refusal.code {
-        Code::Conflict if ticket.is_some() => Code::Conflict.because(msg!("web-undo-stale")),
-        _ => refusal,
+    let revised = revised.map_err(|error| match error.code {
+        Code::Conflict if ticket.is_some() => Code::Conflict.with_message(msg!("web-undo-stale")),
+        _ => error,
     })?;
     if revised.applied {
         // After a second tap, the author needs to hear only that it is done.
@@ -97,7 +97,7 @@ pub fn undo(visit: &mut Visit<'_>) -> Result<Outcome> {
     visit.tab(Tab::History, preview(visit, &revised))
 }
 
-fn preview(visit: &Visit<'_>, revised: &Revised) -> Markup {
+fn preview(visit: &PageContext<'_>, revised: &Revised) -> Markup {
     html! {
         h1 { (visit.say(msg!("web-undo-question"))) }
         @for effect in &revised.effects { p { (visit.say(effect.clone())) } }

@@ -3,20 +3,20 @@
 use maud::{Markup, html};
 
 use crate::library::{
-    Code, Fate, Import, Imported, Refusal, Report, Result, Role, id_from, parse_book_id,
+    CallContext, Code, Error, Import, ImportOutcome, Imported, Result, Role, id_from, parse_book_id,
 };
-use crate::manuscript::{self, Account, Reading, Source};
+use crate::manuscript::{self, Account, ImportOptions, Source};
 use crate::msg;
 use crate::story::{BookId, LAST_CHAPTER};
 use crate::text::Digest;
 use crate::web::layout::Tab;
 use crate::web::status_of;
-use crate::web::visit::{Outcome, Page, Upload, Visit, length};
+use crate::web::visit::{Outcome, Page, PageContext, Upload, length};
 use crate::web::widgets::{chapter_name, form_key, notices, problem};
 
 /// Of a long split, this many at either end are shown, and any between that stand out.
 const ENDS_SHOWN: usize = 100;
-const MOST_SHOWN: usize = 600;
+const MAX_SHOWN: usize = 600;
 const ENCODINGS: [&str; 6] = ["UTF-8", "GB18030", "Big5", "Shift_JIS", "UTF-16LE", "windows-1252"];
 
 /// The book that an upload goes to.
@@ -36,11 +36,11 @@ struct Uploaded {
     imported: Imported,
 }
 
-pub fn form(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn form(visit: &mut PageContext<'_>) -> Result<Outcome> {
     Ok(Outcome::Page(page(visit, html! {})?))
 }
 
-fn page(visit: &Visit<'_>, outcome: Markup) -> Result<Page> {
+fn page(visit: &PageContext<'_>, outcome: Markup) -> Result<Page> {
     let (params, books) = (&visit.params, visit.library.book_ids(&visit.caller()?)?);
     let body = html! {
         h1 { (visit.say(msg!("web-import"))) }
@@ -99,7 +99,7 @@ fn page(visit: &Visit<'_>, outcome: Markup) -> Result<Page> {
     Ok(visit.page(None, msg!("web-import"), body))
 }
 
-pub fn upload(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn upload(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let is_dry = visit.params.action.as_deref() != Some("import");
     let uploaded = import(visit, is_dry);
     // They belong with the report, which is all that the script replaces.
@@ -107,16 +107,16 @@ pub fn upload(visit: &mut Visit<'_>) -> Result<Outcome> {
     visit.report.notices.clear();
     Ok(Outcome::Page(match uploaded {
         Ok(uploaded) => page(visit, report(visit, &uploaded, is_dry, remarks))?,
-        Err(refusal) => page(visit, html! { (problem(visit, &refusal)) (remarks) })?
-            .with_status(status_of(refusal.code)),
+        Err(error) => page(visit, html! { (problem(visit, &error)) (remarks) })?
+            .with_status(status_of(error.code)),
     }))
 }
 
-fn import(visit: &mut Visit<'_>, is_dry: bool) -> Result<Uploaded> {
-    let missing = || Refusal::arguments(vec![msg!("arg-missing", path = "file")]);
+fn import(visit: &mut PageContext<'_>, is_dry: bool) -> Result<Uploaded> {
+    let missing = || Error::arguments(vec![msg!("arg-missing", path = "file")]);
     let upload = visit.upload.take().filter(|own| !own.name.is_empty()).ok_or_else(missing)?;
     let params = &visit.params;
-    let reading = Reading {
+    let reading = ImportOptions {
         encoding: params.encoding.clone(),
         headings: params.headings.clone(),
         verbatim: params.verbatim,
@@ -135,9 +135,9 @@ fn import(visit: &mut Visit<'_>, is_dry: bool) -> Result<Uploaded> {
 
 /// The first of `name`, `name-2` and so on that is free, or that has this manuscript already.
 fn named_after(
-    visit: &Visit<'_>,
+    visit: &PageContext<'_>,
     Upload { name, bytes }: &Upload,
-    reading: &Reading,
+    reading: &ImportOptions,
 ) -> Result<(BookId, Destination)> {
     let (library, caller) = (visit.library, visit.caller()?);
     let stem = id_from(name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem));
@@ -150,12 +150,12 @@ fn named_after(
     let texts: Vec<_> = pieces.into_iter().map(|piece| Digest::of(piece.text)).collect();
     let mut number = 1_u32;
     while !library.is_free(&caller, &id)? {
-        let mut report = Report::default();
+        let mut report = CallContext::default();
         let has_them = library.with_book(&caller, &id, &mut report, |book| book.has_texts(&texts));
         visit.defer_notices(&report);
         match has_them {
             Ok(true) => return Ok((id, Destination::Repeat)),
-            Err(refusal) if refusal.code == Code::Busy => return Err(refusal),
+            Err(error) if error.code == Code::Busy => return Err(error),
             // A folder that is no book, or one that cannot be read, only takes the name.
             Ok(false) | Err(_) => number += 1,
         }
@@ -164,7 +164,7 @@ fn named_after(
     Ok((id, Destination::Namesake))
 }
 
-fn report(visit: &Visit<'_>, uploaded: &Uploaded, is_dry: bool, remarks: Markup) -> Markup {
+fn report(visit: &PageContext<'_>, uploaded: &Uploaded, is_dry: bool, remarks: Markup) -> Markup {
     let Uploaded { file, destination, imported } = uploaded;
     let Imported { id, title, arrivals, account, .. } = imported;
     let is_there = !is_dry || *destination == Destination::Repeat;
@@ -174,8 +174,9 @@ fn report(visit: &Visit<'_>, uploaded: &Uploaded, is_dry: bool, remarks: Markup)
         (true, false) => msg!("web-would-add", file = file, title = title),
         (false, _) => msg!("web-imported", title = title),
     };
-    let drafts =
-        arrivals.iter().filter(|arrival| matches!(arrival.fate, Fate::Held | Fate::Differs));
+    let drafts = arrivals
+        .iter()
+        .filter(|arrival| matches!(arrival.fate, ImportOutcome::Held | ImportOutcome::Differs));
     let drafts = drafts.count();
     let words = arrivals.iter().map(|own| u64::from(own.words)).sum::<u64>();
     let numbered = arrivals.iter().filter(|own| own.chapter.number().is_some()).count();
@@ -189,7 +190,7 @@ fn report(visit: &Visit<'_>, uploaded: &Uploaded, is_dry: bool, remarks: Markup)
         let has_usual_length = (mean / 3..mean * 2).contains(&own.words.into());
         is_dry && (is_at_an_end || own.chapter.number().is_none() || !has_usual_length)
     });
-    let shown: Vec<_> = shown.map(|(_, own)| own).take(MOST_SHOWN).collect();
+    let shown: Vec<_> = shown.map(|(_, own)| own).take(MAX_SHOWN).collect();
     html! {
         p .notice.good[is_there] {
             (visit.say(heading))
@@ -244,7 +245,7 @@ fn report(visit: &Visit<'_>, uploaded: &Uploaded, is_dry: bool, remarks: Markup)
                         strong { (chapter_name(visit, &own.chapter)) } " "
                         (own.title.as_deref().unwrap_or_default()) " "
                         @if let Some(printed) = &own.printed { span .badge { (printed) } " " }
-                        @if own.fate != Fate::Added {
+                        @if own.fate != ImportOutcome::Added {
                             span .badge.warning { (visit.say(own.fate)) }
                         }
                     }

@@ -6,13 +6,13 @@ use crate::library::{Result, SecretView};
 use crate::msg;
 use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::{chapter_link, empty, pager, search_box};
 
 const SECRETS_A_PAGE: usize = 20;
-const MOST_KNOWERS: usize = 25;
+const MAX_KNOWERS: usize = 25;
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (paging, sought) = (visit.paging(SECRETS_A_PAGE), visit.params.q.clone());
     let ((secrets, hidden), _) =
         visit.reading(|reading| reading.secret_page(sought.as_deref(), paging))?;
@@ -36,7 +36,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     visit.dated_tab(Tab::Knowledge, Slider::Always, body)
 }
 
-fn secret(visit: &Visit<'_>, secret: &SecretView) -> Markup {
+fn secret(visit: &PageContext<'_>, secret: &SecretView) -> Markup {
     html! {
         article .card {
             h2 { (visit.say(&secret.fact)) }
@@ -48,7 +48,7 @@ fn secret(visit: &Visit<'_>, secret: &SecretView) -> Markup {
             }
             @if secret.known_by.is_empty() { p .muted { (visit.say(msg!("web-nobody-knows"))) } }
             ul .facts {
-                @for own in secret.known_by.iter().take(MOST_KNOWERS) {
+                @for own in secret.known_by.iter().take(MAX_KNOWERS) {
                     li {
                         a href=(visit.link_to_person(&own.who)) { strong { (visit.say(&own.who)) } }
                         " " (chapter_link(visit, &own.chapter)) " "
@@ -60,9 +60,9 @@ fn secret(visit: &Visit<'_>, secret: &SecretView) -> Markup {
                     }
                 }
             }
-            @if secret.known_by.len() > MOST_KNOWERS {
+            @if secret.known_by.len() > MAX_KNOWERS {
                 p .muted {
-                    (visit.say(msg!("and-more", count = secret.known_by.len() - MOST_KNOWERS)))
+                    (visit.say(msg!("and-more", count = secret.known_by.len() - MAX_KNOWERS)))
                 }
             }
             @if !secret.unknown_to.is_empty() {

@@ -9,12 +9,12 @@ use crate::msg;
 use crate::web::as_of::Slider;
 use crate::web::charts::{Bar, bars};
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::{chapter_name, empty};
 
-const MOST_BARS: usize = 100;
+const MAX_BARS: usize = 100;
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let overview = visit.within(|book, reach| book.overview(reach))?;
     let (summary, meta) = (&overview.summary, &overview.summary.meta);
     let current = overview.volumes.iter().rposition(|own| own.written > 0).unwrap_or(0);
@@ -69,7 +69,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     visit.dated_tab(Tab::Overview, Slider::IfChosen, body)
 }
 
-fn to_do(visit: &Visit<'_>, attention: &[Attention]) -> Markup {
+fn to_do(visit: &PageContext<'_>, attention: &[Attention]) -> Markup {
     html! {
         h2 { (visit.say(msg!("web-todo"))) }
         @if attention.is_empty() { p .muted { (visit.say(msg!("web-todo-none"))) } }
@@ -92,7 +92,7 @@ fn to_do(visit: &Visit<'_>, attention: &[Attention]) -> Markup {
     }
 }
 
-fn by_day(visit: &Visit<'_>, Overview { days, .. }: &Overview) -> Markup {
+fn by_day(visit: &PageContext<'_>, Overview { days, .. }: &Overview) -> Markup {
     let added = |words: i64| words.max(0).unsigned_abs();
     let all: Vec<_> = days
         .iter()
@@ -112,7 +112,7 @@ fn by_day(visit: &Visit<'_>, Overview { days, .. }: &Overview) -> Markup {
 }
 
 /// In a long book each bar is the mean of several chapters. There must be at least one.
-fn by_chapter(visit: &Visit<'_>, Overview { lengths, summary, .. }: &Overview) -> Markup {
+fn by_chapter(visit: &PageContext<'_>, Overview { lengths, summary, .. }: &Overview) -> Markup {
     let mean = |own: &[(u32, u32)]| {
         own.iter().map(|(_, words)| u64::from(*words)).sum::<u64>() / own.len() as u64
     };
@@ -123,7 +123,7 @@ fn by_chapter(visit: &Visit<'_>, Overview { lengths, summary, .. }: &Overview) -
         value: mean(own),
         label: format!("{}: {}", name(own.first()), mean(own)),
     };
-    let all = Vec::from_iter(lengths.chunks(lengths.len().div_ceil(MOST_BARS)).map(bar));
+    let all = Vec::from_iter(lengths.chunks(lengths.len().div_ceil(MAX_BARS)).map(bar));
     let target = summary.meta.chapter_target();
     let caption =
         msg!("web-mean-length", mean = visit.length(mean(lengths)), target = visit.length(target));

@@ -9,12 +9,12 @@ use crate::story::Strand;
 use crate::web::as_of::Slider;
 use crate::web::charts::axis;
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::{chapter_link, chapter_name, empty};
 
 const WINDOW: u32 = 40;
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let ((report, rows), _) =
         visit.reading(|reading| Ok((reading.pacing(WINDOW)?, reading.strand_rows(WINDOW)?)))?;
     let name = |row: Option<&StrandRow>| {
@@ -78,7 +78,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     )
 }
 
-fn lane(visit: &Visit<'_>, strand: Strand, rows: &[StrandRow]) -> Markup {
+fn lane(visit: &PageContext<'_>, strand: Strand, rows: &[StrandRow]) -> Markup {
     html! {
         svg .lane viewBox={ "0 0 " (rows.len() * 10) " 24" } preserveAspectRatio="none" role="img"
             aria-label=(visit.say(strand))

@@ -6,12 +6,12 @@ use crate::library::{Result, Target};
 use crate::msg;
 use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::empty;
 
-const MOST_LISTED: usize = 400;
+const MAX_LISTED: usize = 400;
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (mut outlines, mut settings, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for (target, label) in visit.within(|book, reach| book.plans(reach))? {
         match &target {
@@ -36,12 +36,12 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
         @for (heading, all) in groups.into_iter().filter(|(_, all)| !all.is_empty()) {
             h2 { (visit.say(heading)) }
             ul .tiles {
-                @for (label, target) in all.iter().take(MOST_LISTED) {
+                @for (label, target) in all.iter().take(MAX_LISTED) {
                     li { a href=(visit.link("/document").about(target)) { (label) } }
                 }
             }
-            @if all.len() > MOST_LISTED {
-                p .muted { (visit.say(msg!("and-more", count = all.len() - MOST_LISTED))) }
+            @if all.len() > MAX_LISTED {
+                p .muted { (visit.say(msg!("and-more", count = all.len() - MAX_LISTED))) }
             }
         }
     };

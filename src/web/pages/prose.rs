@@ -7,7 +7,7 @@ use crate::prose::{Locator, Span};
 use crate::text::Language;
 use crate::text::markup::{self, Emphasis, is_scene_break};
 use crate::web::spans::pieces;
-use crate::web::visit::Visit;
+use crate::web::visit::PageContext;
 use crate::web::widgets;
 
 pub fn fact_anchor(fact: &FactView) -> String {
@@ -16,7 +16,7 @@ pub fn fact_anchor(fact: &FactView) -> String {
 
 /// Returns the text, and the findings that have no place in it.
 pub fn marked<'f>(
-    visit: &Visit<'_>,
+    visit: &PageContext<'_>,
     text: &str,
     findings: &'f [Finding],
     facts: &[FactView],

@@ -9,13 +9,13 @@ use crate::story::{ChapterName, Severity};
 use crate::text::{Argument, shorten};
 use crate::web::as_of::{Slider, withheld};
 use crate::web::layout::Tab;
-use crate::web::visit::{Done, Outcome, Visit, needed};
-use crate::web::widgets::{self, LONGEST_REASON, chapter_name, choices, empty};
+use crate::web::visit::{Done, Outcome, PageContext, needed};
+use crate::web::widgets::{self, MAX_REASON_LEN, chapter_name, choices, empty};
 
-const MOST_FINDINGS: usize = 100;
-const MOST_FACTS: usize = 600;
+const MAX_FINDINGS: usize = 100;
+const MAX_FACTS: usize = 600;
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (name, wants_draft) = (visit.chapter()?, visit.params.draft);
     let target = Target::Committed(name.clone());
     let opened =
@@ -28,8 +28,8 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     };
     let has_findings = !opened.findings.is_empty();
     opened.findings.retain(|own| mildest.is_some_and(|mildest| own.severity <= mildest));
-    opened.findings.truncate(MOST_FINDINGS);
-    let text = visit.report.veil.cover_document(&target, &opened.text);
+    opened.findings.truncate(MAX_FINDINGS);
+    let text = visit.report.redactor.redact_document(&target, &opened.text);
     let (prose, unplaced) = marked(visit, &text, &opened.findings, &opened.facts);
     let title = opened.view.title.as_ref().map(|own| visit.say(own));
     let marks = [
@@ -66,7 +66,10 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     Ok(visit.page(Tab::Chapters, title, body).dated(Slider::IfChosen))
 }
 
-fn about(visit: &Visit<'_>, Opened { view, is_draft, has_outline, text, .. }: &Opened) -> Markup {
+fn about(
+    visit: &PageContext<'_>,
+    Opened { view, is_draft, has_outline, text, .. }: &Opened,
+) -> Markup {
     let name = &view.chapter;
     html! {
         p .links {
@@ -91,7 +94,7 @@ fn about(visit: &Visit<'_>, Opened { view, is_draft, has_outline, text, .. }: &O
 }
 
 /// For a chapter that has both a committed text and a draft.
-fn other_text(visit: &Visit<'_>, Opened { view, is_draft, .. }: &Opened) -> Markup {
+fn other_text(visit: &PageContext<'_>, Opened { view, is_draft, .. }: &Opened) -> Markup {
     let (remark, other) = if *is_draft {
         (msg!("web-is-draft"), msg!("web-committed-text"))
     } else {
@@ -113,7 +116,7 @@ fn other_text(visit: &Visit<'_>, Opened { view, is_draft, .. }: &Opened) -> Mark
 }
 
 fn turning(
-    visit: &Visit<'_>,
+    visit: &PageContext<'_>,
     Opened { neighbours: [previous, next], view, .. }: &Opened,
 ) -> Markup {
     let to = |name| visit.link_to_chapter(name).with_any("show", visit.params.show.as_ref());
@@ -136,7 +139,7 @@ fn turning(
     }
 }
 
-fn record(visit: &Visit<'_>, Opened { view, facts, waivers, .. }: &Opened) -> Markup {
+fn record(visit: &PageContext<'_>, Opened { view, facts, waivers, .. }: &Opened) -> Markup {
     let established: Vec<_> = facts.iter().filter(|fact| !fact.is_appearance).collect();
     html! {
         h2 #facts { (visit.say(msg!("web-established"))) }
@@ -164,7 +167,7 @@ fn record(visit: &Visit<'_>, Opened { view, facts, waivers, .. }: &Opened) -> Ma
             }
         }
         ul .facts {
-            @for fact in established.iter().take(MOST_FACTS) {
+            @for fact in established.iter().take(MAX_FACTS) {
                 li {
                     (visit.say(fact.statement.clone()))
                     @if let Some(quote) = &fact.evidence {
@@ -173,8 +176,8 @@ fn record(visit: &Visit<'_>, Opened { view, facts, waivers, .. }: &Opened) -> Ma
                 }
             }
         }
-        @if established.len() > MOST_FACTS {
-            p .muted { (visit.say(msg!("and-more", count = established.len() - MOST_FACTS))) }
+        @if established.len() > MAX_FACTS {
+            p .muted { (visit.say(msg!("and-more", count = established.len() - MAX_FACTS))) }
         }
         @if !waivers.is_empty() {
             h2 { (visit.say(msg!("label-waived"))) }
@@ -194,9 +197,9 @@ fn record(visit: &Visit<'_>, Opened { view, facts, waivers, .. }: &Opened) -> Ma
     }
 }
 
-pub fn waive(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn waive(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (name, id) = (visit.chapter()?, needed(&visit.params.finding, "finding")?.to_owned());
-    let reason = shorten(needed(&visit.params.reason, "reason")?, LONGEST_REASON);
+    let reason = shorten(needed(&visit.params.reason, "reason")?, MAX_REASON_LEN);
     visit.book(|book| book.waive(&name, &id, &reason))?;
     let back = visit.link_to_chapter(&name).with_any("draft", visit.params.draft.then_some(true));
     Ok(back.after(Done::Waived))

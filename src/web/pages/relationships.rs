@@ -11,17 +11,17 @@ use crate::story::Status;
 use crate::text::{is_cjk, shorten};
 use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::empty;
 
 const CONSIDERED: usize = 40;
 /// As many as can be read around one ring on a phone.
-const MOST_DRAWN: usize = 13;
-const MOST_BONDS_EACH: usize = 12;
+const MAX_DRAWN: usize = 13;
+const MAX_BONDS_EACH: usize = 12;
 const CENTRE: (f64, f64) = (200.0, 180.0);
 const RADII: (f64, f64) = (148.0, 140.0);
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (cast, _) =
         visit.reading(|reading| reading.cast(None, Paging { page: 1, size: CONSIDERED }))?;
     let cards: Vec<_> = cast.items.iter().map(|own| &own.card).collect();
@@ -30,16 +30,16 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     };
     let is_tied =
         |card: &&CharacterView| cards.iter().any(|other| names(card, other) || names(other, card));
-    let drawn: Vec<_> = cards.iter().copied().filter(is_tied).take(MOST_DRAWN).collect();
+    let drawn: Vec<_> = cards.iter().copied().filter(is_tied).take(MAX_DRAWN).collect();
     let bonds = cards.iter().flat_map(|card| {
-        card.relationships.iter().take(MOST_BONDS_EACH).map(move |bond| (card, bond))
+        card.relationships.iter().take(MAX_BONDS_EACH).map(move |bond| (card, bond))
     });
     let content = html! {
         @if cards.iter().all(|card| card.relationships.is_empty()) {
             (empty(visit, msg!("web-no-relationships")))
         }
         @if !drawn.is_empty() { (graph(visit, &drawn)) }
-        @if cast.total > MOST_DRAWN { p .small.muted { (visit.say(msg!("web-graph-limited"))) } }
+        @if cast.total > MAX_DRAWN { p .small.muted { (visit.say(msg!("web-graph-limited"))) } }
         ul .rows {
             @for (card, bond) in bonds {
                 li {
@@ -57,7 +57,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
 }
 
 /// The first is in the middle, and the others around. A closer bond is a thicker line.
-fn graph(visit: &Visit<'_>, cards: &[&CharacterView]) -> Markup {
+fn graph(visit: &PageContext<'_>, cards: &[&CharacterView]) -> Markup {
     let place = |index: usize| {
         let angle = TAU * (index as f64 - 1.0) / (cards.len() as f64 - 1.0).max(1.0) - TAU / 4.0;
         let reach = if index == 0 { 0.0 } else { 1.0 };

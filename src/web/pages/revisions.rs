@@ -7,14 +7,14 @@ use crate::library::{Comparison, Pick, Result, RevisionView, Target};
 use crate::msg;
 use crate::text::Message;
 use crate::web::as_of::{Slider, withheld};
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::{pager, time};
 
 const REVISIONS_A_PAGE: usize = 30;
 
 /// Without a `record`, the difference is that of the waiting draft, or else of the last revision
 /// that changed the text.
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (target, tab) = target(visit)?;
     let asked =
         visit.params.record.map(if visit.params.draft { Pick::Draft } else { Pick::Record });
@@ -54,7 +54,7 @@ fn label(revision: &RevisionView) -> Message {
     }
 }
 
-fn row(visit: &Visit<'_>, revision: &RevisionView, shown: &RevisionView) -> Markup {
+fn row(visit: &PageContext<'_>, revision: &RevisionView, shown: &RevisionView) -> Markup {
     let RevisionView { entry, is_draft, .. } = revision;
     let link = visit.here.clone().without("draft").with("record", entry.record);
     let is_shown = (entry.record, *is_draft) == (shown.entry.record, shown.is_draft);
@@ -73,7 +73,10 @@ fn row(visit: &Visit<'_>, revision: &RevisionView, shown: &RevisionView) -> Mark
     }
 }
 
-fn difference(visit: &Visit<'_>, Comparison { from, to, hunks, is_same }: &Comparison) -> Markup {
+fn difference(
+    visit: &PageContext<'_>,
+    Comparison { from, to, hunks, is_same }: &Comparison,
+) -> Markup {
     let is_alone = (from.entry.record, from.is_draft) == (to.entry.record, to.is_draft);
     html! {
         @if !is_alone {

@@ -10,19 +10,19 @@ use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
 use crate::web::links::Link;
 use crate::web::spans::pieces;
-use crate::web::visit::{Outcome, Visit};
-use crate::web::widgets::{LONGEST_QUERY, choices, empty, problem, search_box};
+use crate::web::visit::{Outcome, PageContext};
+use crate::web::widgets::{MAX_QUERY_LEN, choices, empty, problem, search_box};
 
 const HITS: usize = 30;
-const MOST_MARKED_WORDS: usize = 20;
+const MAX_MARKED_WORDS: usize = 20;
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let sources =
         Vec::from_iter(visit.params.show.as_ref().and_then(|own| own.parse::<SourceKind>().ok()));
     // A missing book is refused before its query goes to the embeddings endpoint.
     let reach = visit.within(|_, reach| Ok(reach))?;
     let search = visit.params.q.as_ref().map(|query| Search {
-        query: shorten(query, LONGEST_QUERY),
+        query: shorten(query, MAX_QUERY_LEN),
         sources,
         ranges: None,
         as_of: reach.limit(),
@@ -46,7 +46,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
         (search_box(visit, msg!("web-search-for")))
         @match search.zip(found) {
             None => (empty(visit, msg!("web-search-help"))),
-            Some((_, Err(refusal))) => (problem(visit, &refusal)),
+            Some((_, Err(error))) => (problem(visit, &error)),
             Some((search, Ok(found))) => {
                 (choices(visit, &filters))
                 @if found.hits.is_empty() { (empty(visit, msg!("web-no-match"))) }
@@ -60,7 +60,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
                                 None => strong { (visit.say(hit.label.clone())) }
                             }
                             p lang=(visit.book_language().to_string()) {
-                                (passage(&visit.voice().cover(&hit.text), &search.query))
+                                (passage(&visit.localizer().redact(&hit.text), &search.query))
                             }
                         }
                     }
@@ -72,7 +72,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     visit.dated_tab(Tab::Search, Slider::Always, body)
 }
 
-fn link(visit: &Visit<'_>, hit: &Hit) -> Option<Link> {
+fn link(visit: &PageContext<'_>, hit: &Hit) -> Option<Link> {
     match &hit.document {
         Some(Target::Committed(_)) | None => {
             hit.chapter.as_ref().map(|own| visit.link_to_chapter(own))
@@ -98,7 +98,7 @@ fn highlighted(text: &str, query: &str) -> Markup {
     // In bytes: one Latin letter is too little to mark, and one Chinese character is not.
     let words = query.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 1);
     let mut spans: Vec<_> = words
-        .take(MOST_MARKED_WORDS)
+        .take(MAX_MARKED_WORDS)
         .flat_map(|word| folded.match_indices(word).map(|(at, word)| (at..at + word.len(), ())))
         .collect();
     spans.sort_by_key(|(span, ())| span.start);

@@ -9,14 +9,14 @@ use crate::msg;
 use crate::text::Message;
 use crate::web::access::{session_cookie_name, session_cookies, set_cookie};
 use crate::web::links::{Link, local};
-use crate::web::visit::{Done, LANGUAGE, Outcome, Page, SPOILERS, THEME, Visit, forged};
+use crate::web::visit::{Done, LANGUAGE, Outcome, Page, PageContext, SPOILERS, THEME, forged};
 
 /// In place of any page, for a browser that is not signed in.
-pub fn needed(visit: &Visit<'_>, problem: Option<Message>) -> Outcome {
+pub fn needed(visit: &PageContext<'_>, problem: Option<Message>) -> Outcome {
     Outcome::Page(page(visit, problem, None).with_status(StatusCode::UNAUTHORIZED))
 }
 
-fn page(visit: &Visit<'_>, problem: Option<Message>, claim: Option<String>) -> Page {
+fn page(visit: &PageContext<'_>, problem: Option<Message>, claim: Option<String>) -> Page {
     let next = visit.params.next.clone().unwrap_or_else(|| visit.here.to_string());
     let code = visit.params.code.as_ref().zip(claim);
     let body = html! {
@@ -47,11 +47,11 @@ fn page(visit: &Visit<'_>, problem: Option<Message>, claim: Option<String>) -> P
 }
 
 /// A code is not used up by being looked at, since a scanner may fetch it for a preview.
-pub fn form(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn form(visit: &mut PageContext<'_>) -> Result<Outcome> {
     Ok(Outcome::Page(page(visit, None, Some(Accounts::new_claim()?))))
 }
 
-pub fn sign_in(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn sign_in(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let accounts = visit.library.accounts();
     let (caller, problem) = match &visit.params.code {
         Some(code) => {
@@ -77,7 +77,7 @@ pub fn sign_in(visit: &mut Visit<'_>) -> Result<Outcome> {
 }
 
 /// Ends the browser's sessions on this server alone. Returns the headers that remove their cookies.
-fn end_sessions(visit: &Visit<'_>) -> Result<Vec<String>> {
+fn end_sessions(visit: &PageContext<'_>) -> Result<Vec<String>> {
     let (accounts, mut removals) = (visit.library.accounts(), Vec::new());
     for cookie in session_cookies(visit.headers) {
         if accounts.session(cookie.value())?.is_some() {
@@ -89,7 +89,7 @@ fn end_sessions(visit: &Visit<'_>) -> Result<Vec<String>> {
 }
 
 /// It counts against no limit, and succeeds for a browser that is signed out already.
-pub fn sign_out(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn sign_out(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let key = visit.params.key.as_deref();
     if visit.identity.as_ref().is_some_and(|identity| !identity.accepts(key)) {
         return Err(forged());
@@ -97,7 +97,7 @@ pub fn sign_out(visit: &mut Visit<'_>) -> Result<Outcome> {
     Ok(Outcome::Redirect { to: "/".to_owned(), cookies: end_sessions(visit)? })
 }
 
-pub fn prefer(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn prefer(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let params = &visit.params;
     let chosen = [
         (LANGUAGE, params.lang.map(|own| own.to_string())),

@@ -3,22 +3,22 @@
 use maud::{Markup, html};
 
 use super::attention::{item, progress};
-use crate::library::{Report, Result, Role, Summary};
+use crate::library::{CallContext, Result, Role, Summary};
 use crate::msg;
 use crate::web::cover::covered;
 use crate::web::layout::Tab;
 use crate::web::links::Link;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::{empty, notices, pager, problem};
 
 /// Each has to be opened, so this is well under the number of books that stay open.
 const BOOKS_A_PAGE: usize = 24;
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (library, caller) = (visit.library, visit.caller()?);
     // One book that cannot be opened must not hide the others, nor a busy one hold them up.
     let books = visit.paging(BOOKS_A_PAGE).of(library.book_ids(&caller)?, |id| {
-        let mut report = Report::default();
+        let mut report = CallContext::default();
         let summary = library.glance(&caller, &id, &mut report, |book| book.summary());
         Ok([(id, summary, report)])
     })?;
@@ -35,8 +35,8 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
             @for (id, summary, report) in &books.items {
                 article .card.book {
                     @match summary {
-                        Ok(summary) => (covered(&book(visit, summary), &report.veil)),
-                        Err(refusal) => { h2 { (id.as_str()) } (problem(visit, refusal)) }
+                        Ok(summary) => (covered(&book(visit, summary), &report.redactor)),
+                        Err(error) => { h2 { (id.as_str()) } (problem(visit, error)) }
                     }
                     (notices(visit, &visit.notices(report)))
                 }
@@ -47,7 +47,7 @@ pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
     Ok(Outcome::Page(visit.page(None, msg!("web-library"), body)))
 }
 
-fn book(visit: &Visit<'_>, summary: &Summary) -> Markup {
+fn book(visit: &PageContext<'_>, summary: &Summary) -> Markup {
     let id = summary.standing.id.as_str();
     html! {
         h2 lang=(summary.meta.language.to_string()) {

@@ -6,12 +6,12 @@ use crate::library::Result;
 use crate::msg;
 use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, Visit};
+use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::{chapter_link, empty, pager};
 
 const EVENTS_A_PAGE: usize = 60;
 
-pub fn show(visit: &mut Visit<'_>) -> Result<Outcome> {
+pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let paging = visit.paging(EVENTS_A_PAGE);
     let (events, _) = visit.reading(|reading| reading.event_page(paging))?;
     let content = html! {

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::desk::{Desk, assert_mentions};
+use crate::fixture::{Fixture, assert_mentions};
 use crate::http::{client, tools};
 use crate::process::{Server, TOKEN, ctl, webnovelctl, webnoveld};
 
@@ -132,13 +132,13 @@ async fn an_unattended_client_may_use_every_tool_and_is_sent_no_more_than_it_sho
 
 #[tokio::test]
 async fn a_reply_stays_within_what_the_client_shows() {
-    let desk = Desk::new();
-    desk.ok("commit", json!({ "chapter": 1, "text": "潮水涨了又落。".repeat(1000) }));
-    desk.ok(
+    let fixture = Fixture::new();
+    fixture.ok("commit", json!({ "chapter": 1, "text": "潮水涨了又落。".repeat(1000) }));
+    fixture.ok(
         "outline",
         json!({ "action": "write_chapter", "chapter": 2, "text": "沈砚又一次渡河。".repeat(1000) }),
     );
-    let server = Server::start(&mut webnoveld(desk.root.path()));
+    let server = Server::start(&mut webnoveld(fixture.root.path()));
     for (tool, arguments) in [
         ("webnovel_context", json!({})),
         ("webnovel_outline", json!({ "action": "read", "scope": "text", "chapter": 1 })),

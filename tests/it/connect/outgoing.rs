@@ -13,7 +13,7 @@ use serde_json::Value;
 use tempfile::tempdir;
 
 use crate::architecture::project;
-use crate::desk::assert_mentions;
+use crate::fixture::assert_mentions;
 use crate::process::{Server, webnovelctl, webnoveld};
 
 /// Reads the head of a request, and returns its first line.

@@ -7,7 +7,7 @@ use serde_json::json;
 use webnoveld::chain::Lock;
 
 use super::browser::{Browser, assert_says, empty_library, links, tool};
-use crate::desk::copy;
+use crate::fixture::copy;
 use crate::process::{Server, TOKEN};
 
 const REVISIONS: &str = "/books/b/revisions?doc=text%3A1";

@@ -15,7 +15,7 @@ use std::fs;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, patch};
+use crate::fixture::{Fixture, patch};
 
 const CHAIN: &str = ".webnovel/chain/000001.jsonl";
 const CACHE: &str = ".webnovel/cache";
@@ -34,14 +34,14 @@ fn some_below(count: usize, few: usize, many: usize, dice: &mut Rng) -> Vec<usiz
 }
 
 /// Two chapters with titles, facts and an outline.
-fn serial() -> Desk {
-    let desk = Desk::new();
-    desk.plan(2, "沈砚过河。");
+fn serial() -> Fixture {
+    let fixture = Fixture::new();
+    fixture.plan(2, "沈砚过河。");
     for (number, place) in [(1, "山门"), (2, "渡口")] {
         let more = json!({ "title": place, "deltas": patch("沈砚", json!({ "location": place })) });
-        desk.write(number, &format!("沈砚到了{place}。"), more);
+        fixture.write(number, &format!("沈砚到了{place}。"), more);
     }
-    desk
+    fixture
 }
 
 /// All that the author can see of book `b`.
@@ -54,17 +54,17 @@ struct Seen {
 }
 
 impl Seen {
-    fn at(desk: &Desk) -> Self {
-        desk.json("status", json!({ "bookId": "b" }));
-        let book = desk.exported("b").unwrap_or_else(|code| json!(code));
-        let is_sound = desk.json("doctor", json!({ "bookId": "b" }))["ok"] == true;
-        let entries = walkdir::WalkDir::new(desk.path("")).into_iter();
+    fn at(fixture: &Fixture) -> Self {
+        fixture.json("status", json!({ "bookId": "b" }));
+        let book = fixture.exported("b").unwrap_or_else(|code| json!(code));
+        let is_sound = fixture.json("doctor", json!({ "bookId": "b" }))["ok"] == true;
+        let entries = walkdir::WalkDir::new(fixture.path("")).into_iter();
         let files = entries
             .filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
             .flatten()
             .filter(|entry| entry.file_type().is_file())
             .map(|entry| {
-                let name = entry.path().strip_prefix(desk.path("")).unwrap();
+                let name = entry.path().strip_prefix(fixture.path("")).unwrap();
                 (name.display().to_string(), fs::read_to_string(entry.path()).unwrap())
             });
         Self { book, is_sound, files: files.collect() }

@@ -2,30 +2,30 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, QUERY_KINDS, assert_mentions, column};
+use crate::fixture::{Fixture, QUERY_KINDS, assert_mentions, column};
 
 const LATER: &str = "枯井";
 
 /// 赵烈 is only in chapter 1, and [`LATER`] only in chapter 2.
-fn book() -> Desk {
-    let desk = Desk::new();
+fn book() -> Fixture {
+    let fixture = Fixture::new();
     for (chapter, who, place) in [(1, "赵烈", "渡口"), (2, "沈砚", LATER)] {
         let deltas = json!({
             "characters": [{ "name": who, "patch": { "location": place, "knows": [format!("{place}有人")] } }],
             "timeline": [{ "event": place }],
         });
-        desk.write(
+        fixture.write(
             chapter,
             &format!("{who}到了{place}。"),
             json!({ "title": place, "deltas": deltas }),
         );
     }
-    desk
+    fixture
 }
 
 #[test]
 fn no_call_as_of_a_chapter_shows_a_later_one() {
-    let desk = book();
+    let fixture = book();
     let mut calls: Vec<_> =
         crate::isolation::calls().into_iter().map(|(tool, given, _)| (tool, given)).collect();
     calls.retain(|(tool, given)| {
@@ -38,25 +38,25 @@ fn no_call_as_of_a_chapter_shows_a_later_one() {
     ]);
     for (tool, mut arguments) in calls {
         arguments["asOf"] = 1.into();
-        let reply = desk.json(tool, arguments.clone());
+        let reply = fixture.json(tool, arguments.clone());
         let tells_no_story = ["craft", "outline", "memory", "pacing"].contains(&tool);
         let is_ignored = !tells_no_story && reply["notices"].to_string().contains("asOf");
         assert!(!is_ignored && !reply.to_string().contains(LATER), "{tool} {arguments}: {reply}");
     }
     assert_mentions(
-        &desk.refused("invalid_arguments", "next", json!({ "asOf": 1 }))["error"],
+        &fixture.refused("invalid_arguments", "next", json!({ "asOf": 1 }))["error"],
         "asOf",
     );
     let earlier = json!({ "action": "revisions", "chapter": 1, "revision": 1, "asOf": 1 });
-    assert_mentions(&desk.ok("history", earlier)["text"], "渡口");
-    desk.ok("context", json!({ "chapter": 2, "asOf": 1 }));
+    assert_mentions(&fixture.ok("history", earlier)["text"], "渡口");
+    fixture.ok("context", json!({ "chapter": 2, "asOf": 1 }));
 }
 
 #[test]
 fn a_query_keeps_to_its_viewpoint_and_its_chapters() {
-    let desk = book();
+    let fixture = book();
     let query = |kind: &str, (name, value): &(&str, Value)| {
-        desk.json("query", json!({ "kind": kind, *name: value }))
+        fixture.json("query", json!({ "kind": kind, *name: value }))
     };
     let limits = [("pov", json!("赵烈")), ("range", json!("1")), ("chapter", json!(1))];
     for kind in QUERY_KINDS {

@@ -7,7 +7,7 @@ mod secrets;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::desk::Desk;
+use crate::fixture::Fixture;
 use crate::model::seeded;
 
 const PEOPLE: [&str; 4] = ["沈砚", "赵烈", "温九", "黑衣客"];
@@ -27,20 +27,20 @@ fn chapter() -> impl Strategy<Value = Chapter> {
 }
 
 impl Chapter {
-    fn plan(&self, desk: &Desk, number: u32) {
+    fn plan(&self, fixture: &Fixture, number: u32) {
         let ([one, other], who) = (self.things.map(|thing| THINGS[thing]), PEOPLE[self.who]);
-        desk.plan(
+        fixture.plan(
             number,
             &format!("- 出场人物: {who}\n- 核心事件: 拿{one}换{other}，见到老{other}"),
         );
     }
 
-    fn write(&self, desk: &Desk, number: u32) {
+    fn write(&self, fixture: &Fixture, number: u32) {
         let ([one, other], who) = (self.things.map(|thing| THINGS[thing]), PEOPLE[self.who]);
         let text = format!("{who}找到了{one}。老{other}守着{other}，已是第{number}夜。");
         let strand = ["quest", "fire"][self.who % 2];
         let head = json!({ "summary": format!("{who}与{one}"), "strand": strand, "force": true });
-        desk.write(number, &text, head);
+        fixture.write(number, &text, head);
         for fact in &self.facts {
             let card = |patch| json!({ "characters": [{ "name": who, "patch": patch }] });
             let deltas = match fact {
@@ -63,17 +63,17 @@ impl Chapter {
                     json!({ "world": { "rules": [format!("{one}不能过河")], "locations": [other] } })
                 }
             };
-            desk.json("commit", json!({ "chapter": number, "deltas": deltas, "force": true }));
+            fixture.json("commit", json!({ "chapter": number, "deltas": deltas, "force": true }));
         }
     }
 }
 
-fn seen(desk: &Desk, last: u32) -> Vec<Value> {
-    let brief = desk.ok("context", json!({ "chapter": last + 1 }));
+fn seen(fixture: &Fixture, last: u32) -> Vec<Value> {
+    let brief = fixture.ok("context", json!({ "chapter": last + 1 }));
     let lines = brief["text"].as_str().unwrap().lines();
     // That the chapter itself exists is the one thing that a rewrite is told.
     let brief = lines.filter(|line| !line.contains("已经提交过")).collect();
-    let hits = PEOPLE.iter().chain(&THINGS).map(|word| desk.hits(word, json!({ "asOf": last })));
+    let hits = PEOPLE.iter().chain(&THINGS).map(|word| fixture.hits(word, json!({ "asOf": last })));
     hits.chain([brief]).collect()
 }
 
@@ -82,17 +82,17 @@ proptest! {
 
     #[test]
     fn later_chapters_change_no_earlier_brief_or_search(chapters in prop::collection::vec(chapter(), 2..8)) {
-        let mut desk = Desk::with_canon(json!({ "protagonist": { "name": PEOPLE[0] } }));
+        let mut fixture = Fixture::with_canon(json!({ "protagonist": { "name": PEOPLE[0] } }));
         let mut then = Vec::new();
         for (number, chapter) in (1..).zip(&chapters) {
-            chapter.plan(&desk, number);
-            then.push(seen(&desk, number - 1));
-            chapter.write(&desk, number);
+            chapter.plan(&fixture, number);
+            then.push(seen(&fixture, number - 1));
+            chapter.write(&fixture, number);
         }
         for (last, then) in (0..).zip(then) {
-            prop_assert_eq!(seen(&desk, last), then);
+            prop_assert_eq!(seen(&fixture, last), then);
             if last % 3 == 2 {
-                desk.restart();
+                fixture.restart();
             }
         }
     }

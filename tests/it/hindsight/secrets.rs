@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, QUERY_KINDS, assert_mentions};
+use crate::fixture::{Fixture, QUERY_KINDS, assert_mentions};
 use crate::process::{Server, TOKEN, webnoveld};
 use crate::prompts::rpc;
 
@@ -59,16 +59,16 @@ impl Plot {
         json!([{ "name": self.who, "patch": patch }, { "name": self.lead, "patch": bond }])
     }
 
-    fn book(&self) -> Desk {
-        let (desk, Self { who, word, told, hinted, .. }) = (Desk::empty(), self);
-        desk.ok("init", json!({ "bookId": "b", "language": self.language, "logline": told }));
+    fn book(&self) -> Fixture {
+        let (fixture, Self { who, word, told, hinted, .. }) = (Fixture::empty(), self);
+        fixture.ok("init", json!({ "bookId": "b", "language": self.language, "logline": told }));
         let canon = json!({
             "protagonist": { "name": self.lead },
             "characters": self.cast(),
             "secrets": [self.secret()],
             "world": { "rules": [told] },
         });
-        desk.ok("commit", json!({ "chapter": 0, "deltas": canon }));
+        fixture.ok("commit", json!({ "chapter": 0, "deltas": canon }));
         let debt = json!({ "name": who, "realExplanation": hinted, "plannedPayoff": 2 });
         let deltas = json!({
             "timeline": [{ "location": who, "event": word }],
@@ -76,20 +76,20 @@ impl Plot {
             "quantities": [{ "owner": who, "name": word, "balance": 1 }],
             "foreshadowing": { "planted": [debt] },
         });
-        desk.write(1, self.prose, json!({ "title": who, "summary": told, "deltas": deltas }));
-        desk.plan(2, &format!("- cast: {who}\n- core event: {told}"));
-        desk.setting(who, hinted);
-        desk.setting(who, &format!("{hinted}\n{}", self.prose));
+        fixture.write(1, self.prose, json!({ "title": who, "summary": told, "deltas": deltas }));
+        fixture.plan(2, &format!("- cast: {who}\n- core event: {told}"));
+        fixture.setting(who, hinted);
+        fixture.setting(who, &format!("{hinted}\n{}", self.prose));
         let board = json!({ "promise": told, "climax": { "chapter": 2, "event": told } });
         for arguments in [
             json!({ "action": "write_master", "text": format!("# {who}\n{hinted}") }),
             json!({ "action": "write_note", "name": who, "text": hinted }),
             json!({ "action": "write_volume", "volume": 1, "chapterRange": "1-2", "title": who, "hook": told, "board": board, "text": told }),
         ] {
-            desk.ok("outline", arguments);
+            fixture.ok("outline", arguments);
         }
-        desk.ok("memory", json!({ "action": "learn", "title": who, "content": hinted }));
-        desk
+        fixture.ok("memory", json!({ "action": "learn", "title": who, "content": hinted }));
+        fixture
     }
 
     fn calls(&self) -> Vec<(&'static str, Value)> {
@@ -145,10 +145,10 @@ impl Plot {
 #[test]
 fn no_call_gives_a_hidden_secret_away() {
     for (plot, json) in PLOTS.iter().flat_map(|plot| [(plot, false), (plot, true)]) {
-        let (desk, mut covering, mut leaks) = (plot.book(), BTreeSet::new(), Vec::new());
+        let (fixture, mut covering, mut leaks) = (plot.book(), BTreeSet::new(), Vec::new());
         for (tool, mut arguments) in plot.calls() {
             (arguments["bookId"], arguments["json"]) = ("b".into(), json.into());
-            let reply = desk.markdown(tool, arguments.clone());
+            let reply = fixture.markdown(tool, arguments.clone());
             leaks.extend(plot.leak_in(&reply).map(|leak| format!("{tool} {arguments}: {leak}")));
             covering.extend(reply.contains('▇').then_some(tool));
         }
@@ -163,38 +163,38 @@ fn no_call_gives_a_hidden_secret_away() {
 #[test]
 fn a_secret_stays_covered_in_the_reply_that_retracts_it_and_in_the_history() {
     for (plot, json) in PLOTS.iter().flat_map(|plot| [(plot, false), (plot, true)]) {
-        let desk = Desk::empty();
-        desk.ok("init", json!({ "bookId": "b", "language": plot.language }));
-        desk.setting(plot.who, plot.told);
-        desk.setting(plot.who, plot.prose);
+        let fixture = Fixture::empty();
+        fixture.ok("init", json!({ "bookId": "b", "language": plot.language }));
+        fixture.setting(plot.who, plot.told);
+        fixture.setting(plot.who, plot.prose);
         let deltas = json!({ "characters": plot.cast(), "secrets": [plot.secret()] });
-        desk.write(1, plot.prose, json!({ "deltas": deltas }));
+        fixture.write(1, plot.prose, json!({ "deltas": deltas }));
         for (tool, mut arguments) in [
             ("commit", json!({ "chapter": 1, "replaceFacts": true })),
             ("history", json!({ "action": "diff", "name": plot.who })),
             ("history", json!({ "action": "revisions", "name": plot.who, "revision": 1 })),
         ] {
             arguments["json"] = json.into();
-            let reply = desk.markdown(tool, arguments.clone());
+            let reply = fixture.markdown(tool, arguments.clone());
             assert_eq!(plot.leak_in(&reply), None, "{arguments}");
             assert!(reply.contains('▇'), "{reply}");
         }
         let shown = json!({ "action": "diff", "name": plot.who, "spoilers": true });
-        assert_mentions(&desk.ok("history", shown), plot.word);
+        assert_mentions(&fixture.ok("history", shown), plot.word);
     }
 }
 
 #[test]
 fn prose_comes_back_whole() {
     for plot in &PLOTS {
-        let desk = plot.book();
-        desk.write(2, plot.told, json!({}));
-        assert_eq!(desk.text(2)["text"], plot.told);
+        let fixture = plot.book();
+        fixture.write(2, plot.told, json!({}));
+        assert_eq!(fixture.text(2)["text"], plot.told);
         let old = json!({ "action": "revisions", "chapter": 2, "revision": 1 });
-        assert_eq!(desk.ok("history", old)["text"], plot.told);
-        desk.ok("next", json!({ "action": "redo", "step": "revise", "chapter": 2 }));
+        assert_eq!(fixture.ok("history", old)["text"], plot.told);
+        fixture.ok("next", json!({ "action": "redo", "step": "revise", "chapter": 2 }));
         for json in [false, true] {
-            assert!(desk.markdown("next", json!({ "json": json })).contains(plot.told));
+            assert!(fixture.markdown("next", json!({ "json": json })).contains(plot.told));
         }
     }
 }
@@ -202,9 +202,9 @@ fn prose_comes_back_whole() {
 #[tokio::test]
 async fn prompts_and_resources_are_covered() {
     for plot in &PLOTS {
-        let desk = plot.book();
-        desk.setting(plot.fact, plot.prose);
-        let server = Server::start(&mut webnoveld(desk.root.path()));
+        let fixture = plot.book();
+        fixture.setting(plot.fact, plot.prose);
+        let server = Server::start(&mut webnoveld(fixture.root.path()));
         let listed = rpc(&server, TOKEN, "resources/list", json!({})).await;
         assert_eq!(plot.leak_in(&listed.to_string()), None);
         let mut replies = String::new();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, column, patch};
+use crate::fixture::{Fixture, column, patch};
 
 // Few of everything, so that operations collide.
 /// The last one only learns secrets, and may turn out to be the second.
@@ -229,10 +229,10 @@ fn sorted(list: &Value) -> BTreeSet<&str> {
     list.as_array().unwrap().iter().map(|entry| entry.as_str().unwrap()).collect()
 }
 
-pub fn compare(desk: &Desk, people: People, chapters: &[Chapter]) {
+pub fn compare(fixture: &Fixture, people: People, chapters: &[Chapter]) {
     let (state, as_of) = (state_after(chapters), chapters.len());
     for (who, name) in people.iter().enumerate().take(DOUBLE) {
-        let card = desk.card(name, as_of);
+        let card = fixture.card(name, as_of);
         for (field, (key, values)) in FIELDS.iter().enumerate() {
             let default = if *key == "status" { "active" } else { "" };
             assert_eq!(
@@ -248,7 +248,7 @@ pub fn compare(desk: &Desk, people: People, chapters: &[Chapter]) {
         assert_eq!(sorted(&card["knows"]), known.map(|(_, secret)| THINGS[*secret]).collect());
     }
     let items =
-        |kind: &str| desk.ok("query", json!({ "kind": kind, "asOf": as_of }))["items"].take();
+        |kind: &str| fixture.ok("query", json!({ "kind": kind, "asOf": as_of }))["items"].take();
     let debts = items("foreshadowing");
     for (debt, name) in THINGS.iter().enumerate() {
         let found = debts
@@ -277,7 +277,7 @@ pub fn compare(desk: &Desk, people: People, chapters: &[Chapter]) {
         .collect();
     assert_eq!(column(&items("chapter"), "strands"), strands);
     let words: usize = chapters.iter().map(|chapter| chapter.text().chars().count()).sum();
-    assert_eq!(desk.ok("status", json!({ "asOf": as_of }))["words"], words);
+    assert_eq!(fixture.ok("status", json!({ "asOf": as_of }))["words"], words);
 }
 
 pub fn open_debts(chapters: &[Chapter]) -> usize {

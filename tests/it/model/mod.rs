@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, column};
+use crate::fixture::{Fixture, column};
 use crate::workflow::client::Client;
 use facts::{Chapter, Operation, People};
 
@@ -88,7 +88,7 @@ struct Moment {
 }
 
 struct Trial {
-    desk: Desk,
+    fixture: Fixture,
     model: Model,
     /// The moments that undo goes back through, the present last.
     past: Vec<Moment>,
@@ -109,9 +109,9 @@ fn file(number: usize) -> String {
 impl Trial {
     fn new() -> Self {
         let model = Model { chapters: Vec::new(), people: PEOPLE, is_merged: false };
-        let desk = Desk::with_canon(json!({ "characters": PEOPLE }));
+        let fixture = Fixture::with_canon(json!({ "characters": PEOPLE }));
         let mut trial = Self {
-            desk,
+            fixture,
             model,
             past: Vec::new(),
             revisions: BTreeMap::new(),
@@ -123,13 +123,13 @@ impl Trial {
     }
 
     fn remember(&mut self) {
-        let record = self.desk.ok("history", json!({ "limit": 1 }))["items"][0]["record"].take();
+        let record = self.fixture.ok("history", json!({ "limit": 1 }))["items"][0]["record"].take();
         self.past.push(Moment {
             model: self.model.clone(),
             record,
-            impact: self.desk.todo("impact"),
+            impact: self.fixture.todo("impact"),
         });
-        let listed = self.desk.ok("query", json!({ "kind": "chapter" }));
+        let listed = self.fixture.ok("query", json!({ "kind": "chapter" }));
         for chapter in listed["items"].as_array().unwrap() {
             let id = self.model.chapters[chapter["chapter"].as_u64().unwrap() as usize - 1].id;
             self.revisions
@@ -165,19 +165,19 @@ impl Trial {
     }
 
     fn commit(&mut self, model: Model, number: usize, mut arguments: Value) {
-        let current = self.desk.json("query", json!({ "kind": "chapter", "chapter": number }));
+        let current = self.fixture.json("query", json!({ "kind": "chapter", "chapter": number }));
         (arguments["chapter"], arguments["force"], arguments["baseRevision"]) =
             (json!(number), json!(true), current["revision"].clone());
-        self.change(model, &self.desk.json("commit", arguments));
+        self.change(model, &self.fixture.json("commit", arguments));
     }
 
     fn undo(&mut self, index: usize, arguments: Value) {
         let moment = self.past[index].clone();
         // Going back to a state like the present one makes no record, and so is no step.
-        let reply = self.desk.try_revise(arguments);
+        let reply = self.fixture.try_revise(arguments);
         if self.accept(moment.model, &reply) && reply["changed"] == true {
             self.past.truncate(index + 1);
-            assert_eq!(self.desk.todo("impact"), moment.impact);
+            assert_eq!(self.fixture.todo("impact"), moment.impact);
         }
     }
 
@@ -219,7 +219,7 @@ impl Trial {
                     .undo(index, json!({ "action": "undo", "to": self.past[index].record }));
             }
             Step::Lock(locks) => {
-                self.desk.revise(
+                self.fixture.revise(
                     json!({ "action": if locks { "lock" } else { "unlock" }, "range": number }),
                 );
                 let id = model.chapters[number - 1].id;
@@ -228,32 +228,32 @@ impl Trial {
             }
             Step::HandEdit { restarts } => return self.edit_by_hand(number, restarts),
             Step::Vanish => {
-                return fs::remove_file(self.desk.path(&file(number))).unwrap_or_default();
+                return fs::remove_file(self.fixture.path(&file(number))).unwrap_or_default();
             }
             Step::Restart { loses_cache } => {
-                self.desk.restart();
+                self.fixture.restart();
                 if loses_cache {
-                    _ = fs::remove_dir_all(self.desk.path(".webnovel/cache"));
+                    _ = fs::remove_dir_all(self.fixture.path(".webnovel/cache"));
                 }
                 return;
             }
             other => self.revise(&mut model, number, &other),
         };
         if !arguments.is_null() {
-            self.change(model, &self.desk.try_revise(arguments));
+            self.change(model, &self.fixture.try_revise(arguments));
         }
     }
 
     fn edit_by_hand(&mut self, number: usize, restarts: bool) {
         // The file is first seen as it is, since an earlier text in an unknown file is no edit.
-        self.desk.text(number as u32);
+        self.fixture.text(number as u32);
         let chapter = &mut self.model.chapters[number - 1];
         let (old, new) = swap(&chapter.opening);
         chapter.opening = chapter.opening.replace(old, new);
-        fs::write(self.desk.path(&file(number)), format!("\u{feff}{}\r\n", chapter.text()))
+        fs::write(self.fixture.path(&file(number)), format!("\u{feff}{}\r\n", chapter.text()))
             .unwrap();
         if restarts {
-            self.desk.restart();
+            self.fixture.restart();
         }
         self.remember();
     }
@@ -316,7 +316,7 @@ impl Trial {
 
     fn compare_search(&self) {
         for word in ["潮水", "大雾"] {
-            let hits = self.desk.hits(word, json!({ "limit": 200 }));
+            let hits = self.fixture.hits(word, json!({ "limit": 200 }));
             let found: BTreeSet<usize> = serde_json::from_value(column(&hits, "chapter")).unwrap();
             let having =
                 (1..).zip(&self.model.chapters).filter(|(_, own)| own.text().contains(word));
@@ -325,41 +325,42 @@ impl Trial {
     }
 
     fn compare(&self) {
-        let (desk, Model { chapters, people, .. }) = (&self.desk, &self.model);
+        let (fixture, Model { chapters, people, .. }) = (&self.fixture, &self.model);
         for as_of in 0..=chapters.len() {
-            facts::compare(desk, *people, &chapters[..as_of]);
+            facts::compare(fixture, *people, &chapters[..as_of]);
         }
         let written = (1..).zip(chapters).filter(|(_, chapter)| chapter.is_written());
         let expected: Vec<_> =
             written.map(|(number, chapter)| (file(number), chapter.text())).collect();
-        let files = desk
+        let files = fixture
             .path("正文")
             .is_dir()
-            .then(|| desk.files("正文"))
+            .then(|| fixture.files("正文"))
             .into_iter()
             .flatten()
             .map(|name| format!("正文/{name}"));
         let read = |path: String| {
             (
                 path.clone(),
-                webnoveld::text::normalize(&fs::read_to_string(desk.path(&path)).unwrap()),
+                webnoveld::text::normalize(&fs::read_to_string(fixture.path(&path)).unwrap()),
             )
         };
         assert_eq!(files.map(read).collect::<Vec<_>>(), expected);
         assert!(
-            desk.markdown("status", json!({}))
+            fixture
+                .markdown("status", json!({}))
                 .ends_with(&format!("未收伏笔 {}", facts::open_debts(chapters)))
         );
         // The doctor replays the chain afresh and compares every table with the live cache.
-        desk.assert_sound();
+        fixture.assert_sound();
     }
 
     /// Forks the book, and puts the fork in its place.
     fn continue_in_fork(&mut self, number: usize) {
         let number = self.reach(number);
-        self.desk.ok("books", json!({ "action": "fork", "to": "fork", "asOf": number }));
-        self.desk.restart();
-        let (book, fork) = (self.desk.path(""), self.desk.root.path().join("default/fork"));
+        self.fixture.ok("books", json!({ "action": "fork", "to": "fork", "asOf": number }));
+        self.fixture.restart();
+        let (book, fork) = (self.fixture.path(""), self.fixture.root.path().join("default/fork"));
         fs::remove_dir_all(&book).and_then(|()| fs::rename(fork, &book)).unwrap();
         self.model.chapters.truncate(number);
     }
@@ -378,18 +379,18 @@ proptest! {
         for (index, (number, step)) in steps.into_iter().enumerate() {
             if let Some((step, chapter)) = trip.filter(|_| index == 5) {
                 // It may be refused, and it may outlive its chapter.
-                if trial.desk.json("next", json!({ "action": "redo", "step": step, "chapter": chapter })).get("error").is_none() {
+                if trial.fixture.json("next", json!({ "action": "redo", "step": step, "chapter": chapter })).get("error").is_none() {
                     trial.remember();
                 }
             }
             trial.take(number, step);
         }
-        trial.desk.ok("init", json!({ "workflow": workflow }));
+        trial.fixture.ok("init", json!({ "workflow": workflow }));
         let (mut client, written) = (Client::default(), trial.model.chapters.iter().filter(|own| own.is_written()).count());
-        while trial.desk.ok("status", json!({}))["chapters"] == written {
-            client.take_step(&mut trial.desk);
+        while trial.fixture.ok("status", json!({}))["chapters"] == written {
+            client.take_step(&mut trial.fixture);
         }
-        trial.desk.assert_sound();
+        trial.fixture.assert_sound();
     }
 
     #[test]

@@ -5,42 +5,42 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::serial;
-use crate::desk::{NOW, column};
+use crate::fixture::{NOW, column};
 
 #[test]
 fn a_ticket_applies_one_request_once_to_one_state() {
-    let desk = serial();
+    let fixture = serial();
     let insert = |ticket: &Value, chapter: u32| json!({ "action": "insert", "chapter": chapter, "ticket": ticket });
-    let (chain, ticket) = (desk.chain(), desk.ok("revise", insert(&NOW, 2))["ticket"].take());
-    desk.refused("conflict", "revise", insert(&ticket, 3));
-    assert_eq!(desk.chain(), chain);
+    let (chain, ticket) = (fixture.chain(), fixture.ok("revise", insert(&NOW, 2))["ticket"].take());
+    fixture.refused("conflict", "revise", insert(&ticket, 3));
+    assert_eq!(fixture.chain(), chain);
     assert_eq!(
-        [(); 2].map(|()| desk.ok("revise", insert(&ticket, 2))["changed"].take()),
+        [(); 2].map(|()| fixture.ok("revise", insert(&ticket, 2))["changed"].take()),
         [true, false]
     );
-    assert_eq!(desk.ok("status", json!({}))["nextChapter"], 8);
+    assert_eq!(fixture.ok("status", json!({}))["nextChapter"], 8);
 
-    let ticket = desk.ok("revise", insert(&NOW, 2))["ticket"].take();
-    fs::write(desk.path("正文/第0003章-乙.md"), "作者改过了。").unwrap();
-    desk.refused("conflict", "revise", insert(&ticket, 2));
+    let ticket = fixture.ok("revise", insert(&NOW, 2))["ticket"].take();
+    fs::write(fixture.path("正文/第0003章-乙.md"), "作者改过了。").unwrap();
+    fixture.refused("conflict", "revise", insert(&ticket, 2));
 }
 
 #[test]
 fn two_clients_that_save_one_chapter_lose_neither_text() {
-    let desk = serial();
-    desk.write(2, "沈砚到了乙地，天黑了。", json!({ "baseRevision": 1 }));
-    desk.refused(
+    let fixture = serial();
+    fixture.write(2, "沈砚到了乙地，天黑了。", json!({ "baseRevision": 1 }));
+    fixture.refused(
         "conflict",
         "commit",
         json!({ "chapter": 2, "text": "沈砚到了乙地，天亮了。", "baseRevision": 1 }),
     );
-    desk.ok("outline", json!({ "action": "discard_draft", "chapter": 2 }));
+    fixture.ok("outline", json!({ "action": "discard_draft", "chapter": 2 }));
     let records = column(
-        &desk.ok("history", json!({ "action": "revisions", "chapter": 2 }))["items"],
+        &fixture.ok("history", json!({ "action": "revisions", "chapter": 2 }))["items"],
         "record",
     );
     let read = |record| {
-        desk.ok("history", json!({ "action": "revisions", "chapter": 2, "record": record }))["text"]
+        fixture.ok("history", json!({ "action": "revisions", "chapter": 2, "record": record }))["text"]
             .take()
     };
     assert_eq!(

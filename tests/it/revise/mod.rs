@@ -12,35 +12,35 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, column, patch};
+use crate::fixture::{Fixture, column, patch};
 
 /// Chapters 1-3 and 6, each with an outline, in two volumes.
-fn serial() -> Desk {
-    let desk = Desk::new();
+fn serial() -> Fixture {
+    let fixture = Fixture::new();
     for (number, title) in [(1, "甲"), (2, "乙"), (3, "丙"), (6, "己")] {
-        desk.ok(
+        fixture.ok(
             "outline",
             json!({ "action": "write_chapter", "chapter": number, "text": format!("纲{title}") }),
         );
-        desk.write(number, &format!("沈砚到了{title}地。"), json!({ "title": title, "force": true, "deltas": patch("沈砚", json!({ "location": title })) }));
+        fixture.write(number, &format!("沈砚到了{title}地。"), json!({ "title": title, "force": true, "deltas": patch("沈砚", json!({ "location": title })) }));
     }
     for (volume, range) in [(1, "1-2"), (2, "3-9")] {
-        desk.ok(
+        fixture.ok(
             "outline",
             json!({ "action": "write_volume", "volume": volume, "chapterRange": range }),
         );
     }
-    desk.ok(
+    fixture.ok(
         "commit",
         json!({ "chapter": 1, "deltas": {
         "foreshadowing": { "planted": [{ "name": "玉佩", "plannedPayoff": 3 }] },
         "secrets": [{ "fact": "沈砚是太子", "tells": ["沈砚 太子"], "revealAt": 8 }],
     } }),
     );
-    desk
+    fixture
 }
 
-impl Desk {
+impl Fixture {
     fn items(&self, kind: &str) -> Value {
         self.ok("query", json!({ "kind": kind }))["items"].take()
     }

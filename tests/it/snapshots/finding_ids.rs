@@ -9,7 +9,7 @@ use webnoveld::review::rules;
 
 use super::{assert_snapshot, sample_library};
 use crate::cases::{read_cases, review_case};
-use crate::desk::{Desk, column};
+use crate::fixture::{Fixture, column};
 
 fn ids(review: &Value) -> Value {
     column(&review["findings"], "id")
@@ -29,25 +29,25 @@ fn the_keys_of_rules_messages() {
 
 #[test]
 fn of_slips_in_passages() {
-    let (desk, mut listed) = (Desk::empty(), String::new());
+    let (fixture, mut listed) = (Fixture::empty(), String::new());
     let cases = read_cases(&["continuity-4", "chapters-1"]);
     for case in cases.iter().filter(|case| case["expect"] == "flag") {
-        writeln!(listed, "{} {}", case["id"], ids(&review_case(&desk, case))).unwrap();
+        writeln!(listed, "{} {}", case["id"], ids(&review_case(&fixture, case))).unwrap();
     }
     assert_snapshot("finding-ids-passages", &listed);
 }
 
 #[test]
 fn of_the_sample_book_and_of_an_outline() {
-    let desk = Desk::at(sample_library("zh"));
+    let fixture = Fixture::at(sample_library("zh"));
     let mut listed = String::new();
     for chapter in 1..=8 {
-        writeln!(listed, "{chapter} {}", ids(&desk.ok("review", json!({ "chapter": chapter }))))
+        writeln!(listed, "{chapter} {}", ids(&fixture.ok("review", json!({ "chapter": chapter }))))
             .unwrap();
     }
-    desk.commit(9, crate::desk::patch("柳三娘", json!({ "status": "dead" })));
-    desk.plan(10, "- 出场人物: 陶穗、柳三娘、宋檐儿\n柳三娘推门进来，笑着说话。");
-    let analysis = desk.ok("review", json!({ "chapter": 10, "plan": true }));
+    fixture.commit(9, crate::fixture::patch("柳三娘", json!({ "status": "dead" })));
+    fixture.plan(10, "- 出场人物: 陶穗、柳三娘、宋檐儿\n柳三娘推门进来，笑着说话。");
+    let analysis = fixture.ok("review", json!({ "chapter": 10, "plan": true }));
     writeln!(listed, "outline {}", ids(&analysis)).unwrap();
     assert_snapshot("finding-ids-sample", &listed);
 }

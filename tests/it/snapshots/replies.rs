@@ -6,7 +6,7 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use super::{assert_snapshot, sample_library, without_clock};
-use crate::desk::{Desk, QUERY_KINDS};
+use crate::fixture::{Fixture, QUERY_KINDS};
 
 /// The words in which the calls to the two books differ.
 struct Sample {
@@ -109,7 +109,7 @@ fn writes(sample: &Sample) -> Vec<(&'static str, Value)> {
 
 fn assert_replies(sample: &Sample) {
     // A write can be made only once, so each form of reply has a library of its own.
-    let [markdown, json] = [(); 2].map(|()| Desk::at(sample_library(sample.language)));
+    let [markdown, json] = [(); 2].map(|()| Fixture::at(sample_library(sample.language)));
     let mut transcripts = BTreeMap::<_, String>::new();
     for (tool, arguments) in reads(sample).into_iter().chain(writes(sample)) {
         writeln!(

@@ -11,19 +11,19 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use strum::VariantNames;
-use webnoveld::chain::{Chain, FORMAT, Head, Sealed, Step};
+use webnoveld::chain::{Chain, EncodedEntry, FORMAT, Head, Step};
 use webnoveld::story::{Change, Claim};
 
-use crate::desk::{Desk, copy};
+use crate::fixture::{Fixture, copy};
 
 fn folder_of(format: u32) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/stored/format-{format}"))
 }
 
-fn open_copy(format: u32) -> Desk {
+fn open_copy(format: u32) -> Fixture {
     let root = tempfile::tempdir().unwrap();
     copy(&folder_of(format).join("library/."), root.path());
-    Desk::at(root)
+    Fixture::at(root)
 }
 
 fn records(chain: &str) -> Vec<Value> {
@@ -52,35 +52,37 @@ fn every_stored_library_opens_whole_and_can_be_written_to() {
     for format in 1..=FORMAT {
         let pinned = fs::read(folder_of(format).join("pinned.json")).unwrap();
         let pinned: Value = serde_json::from_slice(&pinned).unwrap();
-        let mut desk = open_copy(format);
-        let (chain, token) = (desk.chain(), pinned["token"].as_str().unwrap());
-        desk.caller = desk.library().accounts().authenticate(token).unwrap().unwrap();
-        desk.assert_sound();
-        assert_holds(&desk.exported("b").unwrap(), &pinned["export"], "export");
+        let mut fixture = open_copy(format);
+        let (chain, token) = (fixture.chain(), pinned["token"].as_str().unwrap());
+        fixture.caller = fixture.library().accounts().authenticate(token).unwrap().unwrap();
+        fixture.assert_sound();
+        assert_holds(&fixture.exported("b").unwrap(), &pinned["export"], "export");
         for call in pinned["calls"].as_array().unwrap() {
             let tool = call["tool"].as_str().unwrap();
-            assert_holds(&desk.ok(tool, call["arguments"].clone()), &call["reply"], tool);
+            assert_holds(&fixture.ok(tool, call["arguments"].clone()), &call["reply"], tool);
         }
-        assert_eq!(desk.chain(), chain);
+        assert_eq!(fixture.chain(), chain);
 
-        desk.revise(json!({ "action": "undo" }));
-        desk.write(5, "天亮了。", json!({ "force": true }));
-        desk.assert_sound();
-        assert!(desk.chain().starts_with(&chain));
+        fixture.revise(json!({ "action": "undo" }));
+        fixture.write(5, "天亮了。", json!({ "force": true }));
+        fixture.assert_sound();
+        assert!(fixture.chain().starts_with(&chain));
     }
 }
 
 #[test]
 fn this_build_writes_the_bytes_of_its_format() {
-    let desk = open_copy(FORMAT);
+    let fixture = open_copy(FORMAT);
     let (stored, rewritten) =
-        (Chain::at(desk.path(".webnovel/chain")), tempfile::tempdir().unwrap());
+        (Chain::at(fixture.path(".webnovel/chain")), tempfile::tempdir().unwrap());
     let (mut reader, mut parent) = (stored.read().unwrap(), Head::default());
     while let Step::Entry(entry, head) = reader.step().unwrap() {
-        Chain::at(rewritten.path().into()).append(&Sealed::new(&entry, &parent).unwrap()).unwrap();
+        Chain::at(rewritten.path().into())
+            .append(&EncodedEntry::new(&entry, &parent).unwrap())
+            .unwrap();
         parent = head;
     }
-    assert_eq!(fs::read_to_string(rewritten.path().join("000001.jsonl")).unwrap(), desk.chain());
+    assert_eq!(fs::read_to_string(rewritten.path().join("000001.jsonl")).unwrap(), fixture.chain());
 }
 
 /// So a new kind cannot be added without a new format, nor left out of the manual.
@@ -99,10 +101,10 @@ fn the_stored_book_and_the_manual_have_every_kind_of_change_and_claim() {
 
 #[test]
 fn newer_accounts_are_refused_untouched() {
-    let desk = open_copy(FORMAT);
-    let path = desk.root.path().join(".server/accounts.sqlite");
+    let fixture = open_copy(FORMAT);
+    let path = fixture.root.path().join(".server/accounts.sqlite");
     rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", 999).unwrap();
     let before = fs::read(&path).unwrap();
-    let refusal = webnoveld::library::Library::open(desk.root.path(), None).err().unwrap();
-    assert!(refusal.to_string().contains("newer") && fs::read(&path).unwrap() == before);
+    let error = webnoveld::library::Library::open(fixture.root.path(), None).err().unwrap();
+    assert!(error.to_string().contains("newer") && fs::read(&path).unwrap() == before);
 }

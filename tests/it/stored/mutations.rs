@@ -20,7 +20,7 @@ fn pointers(value: &Value, at: String, found: &mut Vec<String>) {
     found.push(at);
 }
 
-fn sealed(records: &mut [Value]) -> String {
+fn encoded(records: &mut [Value]) -> String {
     let mut parent = Value::Null;
     let seal = |record: &mut Value| {
         record.as_object_mut().map(|fields| fields.insert("parent".to_owned(), parent.take()));
@@ -58,8 +58,8 @@ proptest! {
             ("doctor", json!({ "action": "repair", "confirm": true })),
         ]),
     ) {
-        let desk = open_copy(FORMAT);
-        let mut all = Value::from(records(&desk.chain()));
+        let fixture = open_copy(FORMAT);
+        let mut all = Value::from(records(&fixture.chain()));
         for (place, choice) in mutations {
             let mut places = Vec::new();
             pointers(&all, String::new(), &mut places);
@@ -67,12 +67,12 @@ proptest! {
             let own = all.pointer_mut(place.get::<String>(&places)).unwrap();
             *own = replacement(own, choice);
         }
-        let chain = sealed(all.as_array_mut().unwrap());
-        fs::write(desk.path(".webnovel/chain/000001.jsonl"), chain).unwrap();
-        for reply in [desk.json("status", json!({})), desk.json(tool, arguments)] {
+        let chain = encoded(all.as_array_mut().unwrap());
+        fs::write(fixture.path(".webnovel/chain/000001.jsonl"), chain).unwrap();
+        for reply in [fixture.json("status", json!({})), fixture.json(tool, arguments)] {
             prop_assert_ne!(&reply["error"]["code"], "internal");
         }
-        let names = |folder: &str| desk.root.path().join(folder).read_dir().unwrap().count();
+        let names = |folder: &str| fixture.root.path().join(folder).read_dir().unwrap().count();
         prop_assert_eq!((names(""), names("default")), (2, 1));
     }
 }

@@ -8,10 +8,10 @@ use webnoveld::chain::FORMAT;
 use webnoveld::library::Role;
 
 use super::folder_of;
-use crate::desk::{Desk, copy, patch};
+use crate::fixture::{Fixture, copy, patch};
 
-fn plan(desk: &Desk) {
-    desk.ok(
+fn plan(fixture: &Fixture) {
+    fixture.ok(
         "init",
         json!({ "bookId": "b", "title": "夜航", "genre": "仙侠", "targetWords": 300_000 }),
     );
@@ -24,17 +24,17 @@ fn plan(desk: &Desk) {
         "terms": [{ "name": "青霜剑", "type": "item", "aliases": ["青霜"], "note": "师父的佩剑" }],
         "secrets": [{ "fact": "城主是内奸", "tells": ["城主 内奸"], "knownBy": ["赵烈"], "revealAt": 80 }],
     });
-    desk.ok("commit", json!({ "chapter": 0, "deltas": canon }));
-    desk.ok("outline", json!({ "action": "write_master", "text": "少年渡河，查一桩旧案。" }));
+    fixture.ok("commit", json!({ "chapter": 0, "deltas": canon }));
+    fixture.ok("outline", json!({ "action": "write_master", "text": "少年渡河，查一桩旧案。" }));
     let board =
         json!({ "promise": "查出谁割了缆绳", "turns": [{ "chapter": 3, "event": "师父失踪" }] });
-    desk.ok("outline", json!({ "action": "write_volume", "volume": 1, "title": "渡口", "chapterRange": "1-40", "board": board, "text": "第一卷。" }));
-    desk.plan(1, "- 出场人物: 沈砚\n- 核心事件: 缆绳断了");
-    desk.ok("next", json!({ "action": "advance" }));
-    desk.ok("memory", json!({ "action": "learn", "title": "对话", "content": "少用感叹号。" }));
+    fixture.ok("outline", json!({ "action": "write_volume", "volume": 1, "title": "渡口", "chapterRange": "1-40", "board": board, "text": "第一卷。" }));
+    fixture.plan(1, "- 出场人物: 沈砚\n- 核心事件: 缆绳断了");
+    fixture.ok("next", json!({ "action": "advance" }));
+    fixture.ok("memory", json!({ "action": "learn", "title": "对话", "content": "少用感叹号。" }));
 }
 
-fn write(desk: &Desk) {
+fn write(fixture: &Fixture) {
     let deltas = json!({
         "characters": [{ "name": "沈砚", "evidence": "火把掉进了河里", "patch": { "lose": ["火把"], "location": "渡口" } }],
         "timeline": [{ "time": "三更", "day": 1, "location": "渡口", "event": "缆绳断了" }],
@@ -42,34 +42,34 @@ fn write(desk: &Desk) {
         "quantities": [{ "name": "灵石", "change": -2.5, "balance": 20 }],
     });
     let head = json!({ "title": "断缆", "summary": "缆绳断了。", "strand": "quest", "pov": "沈砚", "hook": { "type": "question" }, "deltas": deltas });
-    desk.write(1, "三更，缆绳断了。沈砚一晃，火把掉进了河里。\n\n“站稳。”赵烈说。", head);
+    fixture.write(1, "三更，缆绳断了。沈砚一晃，火把掉进了河里。\n\n“站稳。”赵烈说。", head);
     let deltas = json!({
         "foreshadowing": { "hinted": [{ "name": "谁割了缆绳" }] },
         "knowledge": [{ "who": "沈砚", "fact": "城主是内奸", "toldBy": "赵烈" }],
     });
-    desk.write(2, "赵烈说：“是城主的人。”", json!({ "deltas": deltas }));
+    fixture.write(2, "赵烈说：“是城主的人。”", json!({ "deltas": deltas }));
     let paid = json!({ "foreshadowing": { "paid": ["谁割了缆绳"] } });
-    desk.write(3, "赵烈笑道：“割缆绳的是我。”", json!({ "deltas": paid }));
+    fixture.write(3, "赵烈笑道：“割缆绳的是我。”", json!({ "deltas": paid }));
     // That contradicts chapter 3, and then chapter 4.
-    desk.ok("commit", json!({ "chapter": 2, "force": true, "deltas": patch("赵烈", json!({ "status": "dead" })) }));
-    desk.write(4, "赵烈推开门，大声说：“走。”", json!({ "force": true }));
-    desk.ok("commit", json!({ "chapter": "番外", "text": "那一年河上没有雾。" }));
-    desk.ok("outline", json!({ "action": "write_text", "chapter": 5, "text": "雾散了" }));
-    desk.ok("memory", json!({ "action": "baseline" }));
-    fs::write(desk.path("正文/第0004章.md"), "赵烈推开门，大声说：“走。”门外有雪。\n").unwrap();
-    desk.ok("doctor", json!({ "action": "reconcile" }));
+    fixture.ok("commit", json!({ "chapter": 2, "force": true, "deltas": patch("赵烈", json!({ "status": "dead" })) }));
+    fixture.write(4, "赵烈推开门，大声说：“走。”", json!({ "force": true }));
+    fixture.ok("commit", json!({ "chapter": "番外", "text": "那一年河上没有雾。" }));
+    fixture.ok("outline", json!({ "action": "write_text", "chapter": 5, "text": "雾散了" }));
+    fixture.ok("memory", json!({ "action": "baseline" }));
+    fs::write(fixture.path("正文/第0004章.md"), "赵烈推开门，大声说：“走。”门外有雪。\n").unwrap();
+    fixture.ok("doctor", json!({ "action": "reconcile" }));
 }
 
 /// Takes everything back and restores it, which removes one of each kind of thing.
-fn undo_and_redo(desk: &Desk) {
-    let last = desk.chain().lines().count();
-    desk.revise(json!({ "action": "undo", "to": "1" }));
-    desk.revise(json!({ "action": "undo", "to": last.to_string() }));
-    desk.revise(json!({ "action": "lock", "chapter": 1 }));
-    desk.revise(json!({ "action": "replace_all", "find": "有雪", "replace": "有雨" }));
+fn undo_and_redo(fixture: &Fixture) {
+    let last = fixture.chain().lines().count();
+    fixture.revise(json!({ "action": "undo", "to": "1" }));
+    fixture.revise(json!({ "action": "undo", "to": last.to_string() }));
+    fixture.revise(json!({ "action": "lock", "chapter": 1 }));
+    fixture.revise(json!({ "action": "replace_all", "find": "有雪", "replace": "有雨" }));
 }
 
-fn pinned_calls(desk: &Desk) -> Value {
+fn pinned_calls(fixture: &Fixture) -> Value {
     let calls = [
         ("outline", json!({ "action": "read", "scope": "master" }), "text"),
         ("outline", json!({ "action": "read", "scope": "chapter", "chapter": 1 }), "text"),
@@ -80,7 +80,7 @@ fn pinned_calls(desk: &Desk) -> Value {
         ("query", json!({ "kind": "memory" }), "items"),
     ];
     let pin = |(tool, arguments, field): (&str, Value, &str)| {
-        let reply = json!({ field: desk.ok(tool, arguments.clone())[field] });
+        let reply = json!({ field: fixture.ok(tool, arguments.clone())[field] });
         assert!(!reply[field].is_null(), "{field}");
         json!({ "tool": tool, "arguments": arguments, "reply": reply })
     };
@@ -89,22 +89,22 @@ fn pinned_calls(desk: &Desk) -> Value {
 
 #[test]
 fn the_book_for_a_new_format_can_be_written() {
-    let mut desk = Desk::empty();
-    let accounts = desk.library().accounts();
+    let mut fixture = Fixture::empty();
+    let accounts = fixture.library().accounts();
     let token =
         accounts.create_token(&Grant::new(Default::default(), Role::Owner, "")).unwrap().token;
-    desk.caller = accounts.authenticate(&token).unwrap().unwrap();
-    [plan, write, undo_and_redo].into_iter().for_each(|step| step(&desk));
-    let pinned = json!({ "token": token, "export": desk.exported("b").unwrap(), "calls": pinned_calls(&desk) });
-    desk.assert_sound();
+    fixture.caller = accounts.authenticate(&token).unwrap().unwrap();
+    [plan, write, undo_and_redo].into_iter().for_each(|step| step(&fixture));
+    let pinned = json!({ "token": token, "export": fixture.exported("b").unwrap(), "calls": pinned_calls(&fixture) });
+    fixture.assert_sound();
     if std::env::var_os("STORE_FORMAT").is_none() {
         return;
     }
     let folder = folder_of(FORMAT);
     fs::create_dir(&folder).expect("a stored format is never replaced");
-    desk.restart();
-    fs::remove_dir_all(desk.path(".webnovel/cache")).unwrap();
-    fs::remove_file(desk.root.path().join(".server/calls.sqlite")).unwrap();
-    copy(desk.root.path(), &folder.join("library"));
+    fixture.restart();
+    fs::remove_dir_all(fixture.path(".webnovel/cache")).unwrap();
+    fs::remove_file(fixture.root.path().join(".server/calls.sqlite")).unwrap();
+    copy(fixture.root.path(), &folder.join("library"));
     fs::write(folder.join("pinned.json"), format!("{pinned:#}\n")).unwrap();
 }

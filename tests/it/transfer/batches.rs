@@ -3,129 +3,130 @@
 use serde_json::json;
 
 use super::{contents, exported, note, paste};
-use crate::desk::{Desk, assert_mentions, column};
+use crate::fixture::{Fixture, assert_mentions, column};
 
 const FIRST: &str = "夜航\n简介：一条船。\n楔子\n雾起了。\n第一卷 潮\n第一章 雨\n沈砚上了船。\n第二章 雪\n灯灭在三更。";
 
 #[test]
 fn an_import_makes_a_book_that_is_searchable_and_on_disk() {
-    let desk = Desk::empty();
-    let report = paste(&desk, FIRST);
+    let fixture = Fixture::empty();
+    let report = paste(&fixture, FIRST);
     // Before any other call, which would write the files that are missing.
-    desk.assert_sound();
+    fixture.assert_sound();
     assert_eq!(
         (&report["chapters"], &report["extras"], &report["title"]),
         (&json!(2), &json!(["楔子"]), &json!("夜航"))
     );
-    assert_eq!(desk.files("正文"), ["楔子.md", "第0001章-雨.md", "第0002章-雪.md"]);
-    assert_eq!(desk.found("三更"), json!([2]));
-    assert_eq!(note(&desk, "导入-卷首"), "夜航\n简介：一条船。");
+    assert_eq!(fixture.files("正文"), ["楔子.md", "第0001章-雨.md", "第0002章-雪.md"]);
+    assert_eq!(fixture.found("三更"), json!([2]));
+    assert_eq!(note(&fixture, "导入-卷首"), "夜航\n简介：一条船。");
 }
 
 #[test]
 fn a_dry_run_shows_the_split_and_changes_nothing() {
-    let desk = Desk::empty();
+    let fixture = Fixture::empty();
     let dry = json!({ "action": "import", "bookId": "b", "text": FIRST, "dryRun": true });
     assert_eq!(
-        column(&desk.ok("transfer", dry.clone())["split"], "chapter"),
+        column(&fixture.ok("transfer", dry.clone())["split"], "chapter"),
         json!(["楔子", 1, 2])
     );
-    assert!(!desk.path("").exists());
-    desk.ok("init", json!({ "bookId": "b" }));
-    let chain = desk.chain();
-    assert_eq!(desk.ok("transfer", dry)["added"], 3);
-    assert_eq!((desk.chain(), &desk.ok("status", json!({}))["chapters"]), (chain, &json!(0)));
+    assert!(!fixture.path("").exists());
+    fixture.ok("init", json!({ "bookId": "b" }));
+    let chain = fixture.chain();
+    assert_eq!(fixture.ok("transfer", dry)["added"], 3);
+    assert_eq!((fixture.chain(), &fixture.ok("status", json!({}))["chapters"]), (chain, &json!(0)));
 }
 
 #[test]
 fn a_repeat_changes_nothing_whatever_has_been_done_since() {
-    let desk = Desk::empty();
-    paste(&desk, FIRST);
-    desk.ok("commit", json!({ "chapter": 1, "text": "沈砚上了小船。" }));
-    desk.revise(json!({ "action": "insert", "chapter": 2 }));
-    let chain = desk.chain();
-    assert_eq!(paste(&desk, FIRST)["unchanged"], 3);
-    assert_eq!(desk.chain(), chain);
+    let fixture = Fixture::empty();
+    paste(&fixture, FIRST);
+    fixture.ok("commit", json!({ "chapter": 1, "text": "沈砚上了小船。" }));
+    fixture.revise(json!({ "action": "insert", "chapter": 2 }));
+    let chain = fixture.chain();
+    assert_eq!(paste(&fixture, FIRST)["unchanged"], 3);
+    assert_eq!(fixture.chain(), chain);
 }
 
 #[test]
 fn a_further_batch_goes_on_by_its_numbers_or_after_the_last() {
-    let desk = Desk::empty();
-    paste(&desk, FIRST);
+    let fixture = Fixture::empty();
+    paste(&fixture, FIRST);
     assert_mentions(
-        &paste(&desk, "第二章 雪\n灯灭在三更。\n第四章\n天亮了。")["notices"],
+        &paste(&fixture, "第二章 雪\n灯灭在三更。\n第四章\n天亮了。")["notices"],
         "空缺，照原样保留：3",
     );
     let restart = "第二卷 汐\n第一章 岸\n有人等在石阶上。";
     for text in [restart, restart, "第二章 城\n门开着。"] {
-        paste(&desk, text);
+        paste(&fixture, text);
     }
-    assert_eq!(column(&contents(&desk, "b"), 0), json!(["楔子", 1, 2, 4, 5, 6]));
-    let volumes = column(&exported(&desk, "b")["divisions"], "range");
+    assert_eq!(column(&contents(&fixture, "b"), 0), json!(["楔子", 1, 2, 4, 5, 6]));
+    let volumes = column(&exported(&fixture, "b")["divisions"], "range");
     assert_eq!(volumes, json!([{ "first": 1, "last": 4 }, { "first": 5, "last": 6 }]));
     assert_mentions(
-        &desk.markdown("query", json!({ "kind": "chapter", "chapter": 5 })).into(),
+        &fixture.markdown("query", json!({ "kind": "chapter", "chapter": 5 })).into(),
         "第一章",
     );
-    desk.assert_sound();
+    fixture.assert_sound();
 }
 
 #[test]
 fn what_the_book_has_is_kept_and_the_other_text_too() {
-    let desk = Desk::new();
-    desk.ok("init", json!({ "workflow": "strict" }));
-    desk.setting("世界观", "江上无桥。");
-    desk.plan(2, "下雪。");
-    desk.ok("commit", json!({ "chapter": 1, "title": "雨", "text": "赵烈先到。", "force": true }));
-    let report = paste(&desk, FIRST);
+    let fixture = Fixture::new();
+    fixture.ok("init", json!({ "workflow": "strict" }));
+    fixture.setting("世界观", "江上无桥。");
+    fixture.plan(2, "下雪。");
+    fixture
+        .ok("commit", json!({ "chapter": 1, "title": "雨", "text": "赵烈先到。", "force": true }));
+    let report = paste(&fixture, FIRST);
     assert_eq!((&report["added"], &report["differing"]), (&json!(2), &json!(1)));
-    assert_eq!(contents(&desk, "b")[1], json!([1, "雨", "赵烈先到。"]));
+    assert_eq!(contents(&fixture, "b")[1], json!([1, "雨", "赵烈先到。"]));
     assert_eq!(
-        (&desk.text(1)["draft"], &desk.text(1)["text"]),
+        (&fixture.text(1)["draft"], &fixture.text(1)["text"]),
         (&json!(true), &json!("沈砚上了船。"))
     );
     assert_eq!(
-        desk.ok("outline", json!({ "action": "read", "scope": "chapter", "chapter": 2 }))["text"],
+        fixture.ok("outline", json!({ "action": "read", "scope": "chapter", "chapter": 2 }))["text"],
         "下雪。"
     );
 
-    desk.revise(json!({ "action": "undo" }));
-    assert_eq!(contents(&desk, "b"), json!([[1, "雨", "赵烈先到。"]]));
-    desk.ok("transfer", json!({ "action": "import", "text": FIRST, "first": 2 }));
-    assert_eq!(column(&contents(&desk, "b"), 0), json!([1, "楔子", 2, 3]));
-    assert_mentions(&note(&desk, "导入-卷首"), "一条船");
-    desk.assert_sound();
+    fixture.revise(json!({ "action": "undo" }));
+    assert_eq!(contents(&fixture, "b"), json!([[1, "雨", "赵烈先到。"]]));
+    fixture.ok("transfer", json!({ "action": "import", "text": FIRST, "first": 2 }));
+    assert_eq!(column(&contents(&fixture, "b"), 0), json!([1, "楔子", 2, 3]));
+    assert_mentions(&note(&fixture, "导入-卷首"), "一条船");
+    fixture.assert_sound();
 }
 
 #[test]
 fn an_import_that_is_cut_short_leaves_no_chapter() {
-    let mut desk = Desk::new();
-    let (before, text) = (desk.chain(), "潮水涨上来。".repeat(25_000));
+    let mut fixture = Fixture::new();
+    let (before, text) = (fixture.chain(), "潮水涨上来。".repeat(25_000));
     paste(
-        &desk,
+        &fixture,
         &(1..=4).map(|number| format!("第{number}章\n{number}{text}\n")).collect::<String>(),
     );
     let records: Vec<_> =
-        desk.chain()[before.len()..].split_inclusive('\n').map(str::to_owned).collect();
+        fixture.chain()[before.len()..].split_inclusive('\n').map(str::to_owned).collect();
     assert!(records.len() > 1);
     for folder in ["正文", ".webnovel/cache"] {
-        std::fs::remove_dir_all(desk.path(folder)).unwrap();
+        std::fs::remove_dir_all(fixture.path(folder)).unwrap();
     }
-    std::fs::write(desk.path(".webnovel/chain/000001.jsonl"), before + &records[0]).unwrap();
-    desk.restart();
-    assert_eq!(desk.ok("status", json!({}))["chapters"], 0);
+    std::fs::write(fixture.path(".webnovel/chain/000001.jsonl"), before + &records[0]).unwrap();
+    fixture.restart();
+    assert_eq!(fixture.ok("status", json!({}))["chapters"], 0);
 }
 
 /// The titles of the book after `batches`, in which `/` ends a line, and the chapters that have a draft.
 fn after(batches: &[&str]) -> (String, Vec<u32>) {
-    let desk = Desk::empty();
+    let fixture = Fixture::empty();
     for batch in batches {
-        paste(&desk, &batch.replace('/', "\n"));
+        paste(&fixture, &batch.replace('/', "\n"));
     }
-    let titles = column(&contents(&desk, "b"), 1);
+    let titles = column(&contents(&fixture, "b"), 1);
     let titles = titles.as_array().unwrap();
     let drafts =
-        (1..=titles.len() as u32).filter(|number| desk.text(*number)["draft"] == true).collect();
+        (1..=titles.len() as u32).filter(|number| fixture.text(*number)["draft"] == true).collect();
     (titles.iter().map(|title| title.as_str().unwrap()).collect(), drafts)
 }
 

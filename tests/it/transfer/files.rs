@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::{contents, import_file, note, zipped};
-use crate::desk::{Desk, assert_mentions, column};
+use crate::fixture::{Fixture, assert_mentions, column};
 use crate::process::ctl;
 
 const CLEAN: &str =
@@ -60,8 +60,8 @@ pub fn epub_files() -> Vec<(&'static str, &'static str)> {
 
 #[test]
 fn every_way_of_saving_gives_the_same_book() {
-    let desk = Desk::empty();
-    import_file(&desk, "clean", "a.txt", CLEAN);
+    let fixture = Fixture::empty();
+    import_file(&fixture, "clean", "a.txt", CLEAN);
     let windows = CLEAN.replace('\n', " \r\n");
     let utf16: Vec<u8> =
         format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -86,15 +86,15 @@ fn every_way_of_saving_gives_the_same_book() {
     ];
     for (index, (name, bytes)) in saved.into_iter().enumerate() {
         let book = format!("saved-{index}");
-        let report = import_file(&desk, &book, name, bytes);
+        let report = import_file(&fixture, &book, name, bytes);
         assert_eq!(report["language"], "zh-Hant", "{index}: {report}");
-        assert_eq!(contents(&desk, &book), contents(&desk, "clean"), "{index}");
+        assert_eq!(contents(&fixture, &book), contents(&fixture, "clean"), "{index}");
     }
 }
 
 #[test]
 fn a_folder_is_read_in_the_order_of_its_numbers() {
-    let (desk, folder) = (Desk::empty(), tempfile::tempdir().unwrap());
+    let (fixture, folder) = (Fixture::empty(), tempfile::tempdir().unwrap());
     let files = [
         ("第二卷/第1章.txt", "丙。"),
         ("第一卷/第10章.txt", "乙。"),
@@ -108,11 +108,11 @@ fn a_folder_is_read_in_the_order_of_its_numbers() {
         fs::write(folder.path().join(name), text).unwrap();
     }
     let (report, status) =
-        ctl(desk.root.path(), &["import", folder.path().to_str().unwrap(), "--book", "b"]);
+        ctl(fixture.root.path(), &["import", folder.path().to_str().unwrap(), "--book", "b"]);
     assert_eq!((status, &report["chapters"]), (0, &json!(3)), "{report}");
     assert_mentions(&report["notices"], "封面.png");
     assert_eq!(
-        contents(&desk, "b"),
+        contents(&fixture, "b"),
         json!([
             ["楔子", null, "雾。"],
             [9, null, "甲。\n第3章 回忆"],
@@ -124,12 +124,12 @@ fn a_folder_is_read_in_the_order_of_its_numbers() {
         column(&report["divisions"], "range"),
         json!([{ "first": 9, "last": 10 }, { "first": 11, "last": 11 }])
     );
-    assert_mentions(&note(&desk, "导入-章外文字"), "一条船");
+    assert_mentions(&note(&fixture, "导入-章外文字"), "一条船");
 }
 
 #[test]
 fn a_folder_gives_its_chapters_and_nothing_else() {
-    let desk = Desk::empty();
+    let fixture = Fixture::empty();
     let cases: [(&[(&str, &str)], &str); 11] = [
         (
             &[("下卷/1.txt", "丙。"), ("中卷/1.txt", "乙。"), ("上卷/1.txt", "甲。")],
@@ -154,8 +154,8 @@ fn a_folder_gives_its_chapters_and_nothing_else() {
     ];
     for (index, (files, expected)) in cases.into_iter().enumerate() {
         let book = format!("folder-{index}");
-        import_file(&desk, &book, "a.zip", zipped(files));
-        let chapters = contents(&desk, &book);
+        import_file(&fixture, &book, "a.zip", zipped(files));
+        let chapters = contents(&fixture, &book);
         let found: String = chapters
             .as_array()
             .unwrap()
@@ -174,9 +174,9 @@ fn what_word_leaves_in_a_document_moves_no_prose() {
         "<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr><w:r><w:t>他来</w:t></w:r></w:p>",
         "<w:p><w:r><w:t>了。</w:t></w:r></w:p>",
     ];
-    let desk = Desk::empty();
-    import_file(&desk, "b", "a.docx", word(&body.concat()));
-    assert_eq!(contents(&desk, "b"), json!([[1, "甲", "起风了。\n\n下雨了。\n\n他来了。"]]));
+    let fixture = Fixture::empty();
+    import_file(&fixture, "b", "a.docx", word(&body.concat()));
+    assert_eq!(contents(&fixture, "b"), json!([[1, "甲", "起风了。\n\n下雨了。\n\n他来了。"]]));
 }
 
 #[test]
@@ -194,10 +194,10 @@ fn what_a_word_document_has_besides_its_text_is_noted_or_counted() {
         ("word/header1.xml", "<w:p><w:r><w:t>Second draft</w:t></w:r></w:p>"),
         ("word/footer1.xml", "<w:p><w:r><w:t>17</w:t></w:r></w:p>"),
     ]);
-    let desk = Desk::empty();
-    let report = import_file(&desk, "b", "a.docx", file);
-    assert_eq!(contents(&desk, "b"), json!([[1, null, "Rain fell.\n\nRope."]]));
-    assert_eq!(note(&desk, report["notes"][0].as_str().unwrap()), "Second draft\n\nunseen");
+    let fixture = Fixture::empty();
+    let report = import_file(&fixture, "b", "a.docx", file);
+    assert_eq!(contents(&fixture, "b"), json!([[1, null, "Rain fell.\n\nRope."]]));
+    assert_eq!(note(&fixture, report["notes"][0].as_str().unwrap()), "Second draft\n\nunseen");
     for notice in [
         "Pictures, which are not imported: 1.",
         "bullet is not imported: 1.",
@@ -211,12 +211,15 @@ fn what_a_word_document_has_besides_its_text_is_noted_or_counted() {
 
 #[test]
 fn files_beside_the_book_are_named() {
-    let (desk, mut epub) = (Desk::empty(), epub_files());
+    let (fixture, mut epub) = (Fixture::empty(), epub_files());
     let package = epub[1].1.replace(r#"<itemref idref="b"/>"#, "");
     epub[1].1 = &package;
-    assert_mentions(&import_file(&desk, "a", "a.epub", zipped(&epub))["notices"], "O/t/a b.html");
+    assert_mentions(
+        &import_file(&fixture, "a", "a.epub", zipped(&epub))["notices"],
+        "O/t/a b.html",
+    );
     let folder = zipped(&[("全.txt", CLEAN), ("续.doc", "")]);
-    assert_mentions(&import_file(&desk, "b", "a.zip", folder)["notices"], "续.doc");
+    assert_mentions(&import_file(&fixture, "b", "a.zip", folder)["notices"], "续.doc");
 }
 
 /// With every size that it states, in both of its places, set to `size`.
@@ -230,7 +233,7 @@ fn claiming(mut zip: Vec<u8>, size: u32) -> Vec<u8> {
 
 #[test]
 fn bad_input_names_its_cause_and_leaves_no_book() {
-    let (desk, whole) = (Desk::empty(), zipped(&[("a.txt", CLEAN)]));
+    let (fixture, whole) = (Fixture::empty(), zipped(&[("a.txt", CLEAN)]));
     let mut locked = epub_files();
     locked.push(("META-INF/encryption.xml", r#"<e><CipherReference URI="O/z.html"/></e>"#));
     let bad: Vec<(&str, Vec<u8>, &str)> = vec![
@@ -252,9 +255,9 @@ fn bad_input_names_its_cause_and_leaves_no_book() {
         ("a.zip", zipped(&[("a.png", "")]), "no chapter files"),
     ];
     for (name, bytes, cause) in bad {
-        let error = &import_file(&desk, "b", name, bytes)["error"];
+        let error = &import_file(&fixture, "b", name, bytes)["error"];
         assert_mentions(&error["message"], cause);
         assert_ne!(error["hint"], "", "{cause}");
-        assert!(!desk.path("").exists(), "{cause}");
+        assert!(!fixture.path("").exists(), "{cause}");
     }
 }

@@ -14,43 +14,44 @@ mod splitting;
 use std::io::{Cursor, Write};
 
 use serde_json::{Value, json};
-use webnoveld::library::{Import, Report};
+use webnoveld::library::{CallContext, Import};
 use webnoveld::manuscript::{Format, Source};
 use webnoveld::story::{BookId, ChapterRange};
 use zip::write::SimpleFileOptions;
 
-use crate::desk::Desk;
+use crate::fixture::Fixture;
 
-fn import_file(desk: &Desk, book: &str, name: &str, bytes: impl Into<Vec<u8>>) -> Value {
-    desk.import(book, Source::File { name, bytes: bytes.into() }, Import::default())
+fn import_file(fixture: &Fixture, book: &str, name: &str, bytes: impl Into<Vec<u8>>) -> Value {
+    fixture.import(book, Source::File { name, bytes: bytes.into() }, Import::default())
 }
 
 #[track_caller]
-fn paste(desk: &Desk, text: &str) -> Value {
-    desk.ok("transfer", json!({ "action": "import", "bookId": "b", "text": text }))
+fn paste(fixture: &Fixture, text: &str) -> Value {
+    fixture.ok("transfer", json!({ "action": "import", "bookId": "b", "text": text }))
 }
 
-fn export(desk: &Desk, book: &str, format: Format) -> Vec<u8> {
+fn export(fixture: &Fixture, book: &str, format: Format) -> Vec<u8> {
     let id = BookId::parse(book).unwrap();
-    desk.library()
-        .export(&desk.caller, &id, format, &[ChapterRange::ALL], &mut Report::default())
+    fixture
+        .library()
+        .export(&fixture.caller, &id, format, &[ChapterRange::ALL], &mut CallContext::default())
         .unwrap()
         .bytes
 }
 
-fn exported(desk: &Desk, book: &str) -> Value {
-    desk.exported(book).unwrap()
+fn exported(fixture: &Fixture, book: &str) -> Value {
+    fixture.exported(book).unwrap()
 }
 
 /// Each chapter's name, title and text, in story order.
-fn contents(desk: &Desk, book: &str) -> Value {
-    let file = exported(desk, book);
+fn contents(fixture: &Fixture, book: &str) -> Value {
+    let file = exported(fixture, book);
     let chapters = file["chapters"].as_array().unwrap().iter();
     chapters.map(|own| json!([own["chapter"], own["title"], own["text"]])).collect()
 }
 
-fn note(desk: &Desk, name: &str) -> Value {
-    desk.ok("outline", json!({ "action": "read", "scope": "note", "name": name }))["text"].take()
+fn note(fixture: &Fixture, name: &str) -> Value {
+    fixture.ok("outline", json!({ "action": "read", "scope": "note", "name": name }))["text"].take()
 }
 
 fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {

@@ -7,7 +7,7 @@ use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 use webnoveld::library::Import;
 use webnoveld::manuscript::{
-    Account, Edition, EditionChapter, Format, Reading, Source, export, read,
+    Account, Edition, EditionChapter, Format, ImportOptions, Source, export, read,
 };
 use webnoveld::story::{ChapterHead, ChapterName, ChapterRange, Division, Tier};
 use webnoveld::text::normalize;
@@ -15,7 +15,7 @@ use webnoveld::text::normalize;
 use super::exports::{READING_FORMATS, source_of};
 use super::files::{epub_files, word_sample};
 use super::{projects, zipped};
-use crate::desk::Desk;
+use crate::fixture::Fixture;
 use crate::model::fuzzing;
 
 const LINES: [&str; 40] = [
@@ -201,7 +201,7 @@ fn edition(plan: &[Planned], language: &str, title: &str) -> Edition {
 }
 
 fn read_file(name: &str, bytes: Vec<u8>) -> Option<webnoveld::manuscript::Manuscript> {
-    let book = read(Source::File { name, bytes }, &Reading::default()).ok()?;
+    let book = read(Source::File { name, bytes }, &ImportOptions::default()).ok()?;
     let Account { total, chapters, extras, headings, notes, repeated, markup } = book.account;
     assert_eq!(chapters + extras + headings + notes + repeated + markup, total);
     assert!(book.pieces.iter().filter_map(|piece| piece.name.number()).is_sorted_by(|a, b| a < b));
@@ -297,7 +297,7 @@ proptest! {
             let index = at.index(leaves.len());
             *leaves[index] = value;
         }
-        let report = Desk::empty().import("b", Source::File { name: "a.zip", bytes: projects::packed(&files) }, Import { dry_run: true, ..Import::default() });
+        let report = Fixture::empty().import("b", Source::File { name: "a.zip", bytes: projects::packed(&files) }, Import { dry_run: true, ..Import::default() });
         prop_assert!(report.get("error").is_none(), "{report}");
     }
 }

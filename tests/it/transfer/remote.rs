@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::assert_mentions;
+use crate::fixture::assert_mentions;
 use crate::http::{call, client, status};
 use crate::process::{Server, TOKEN, ctl, token, webnoveld};
 
@@ -27,14 +27,14 @@ async fn upload_and_download_need_the_token_and_its_role() {
     let tokens = [&["--role", "reader"][..], &["--tenant", "other"], &["--book", "c"]];
     let [reader, stranger, elsewhere] = tokens.map(|options| token(root.path(), options));
     let server = Server::start(&mut webnoveld(root.path()));
-    for (token, query, refusal) in [
+    for (token, query, error) in [
         ("wrong", "", 401),
         (&reader, "", 403),
         (&elsewhere, "?dryRun=true", 403),
         (TOKEN, "?dryrun=true", 400),
         (TOKEN, "?encoding=x", 400),
     ] {
-        assert_eq!(upload(&server, token, query).await.0, refusal, "{query}");
+        assert_eq!(upload(&server, token, query).await.0, error, "{query}");
     }
     let (_, report) = upload(&server, TOKEN, "?title=%E5%A4%9C%22%0D%0A%E8%88%AA").await;
     assert_eq!((&report["chapters"], &report["encoding"]), (&json!(2), &json!("gb18030")));
@@ -42,14 +42,14 @@ async fn upload_and_download_need_the_token_and_its_role() {
     let download = |token: &str, query: &str| {
         client().get(server.url(&format!("/api/books/b/export{query}"))).bearer_auth(token)
     };
-    for (token, query, refusal) in [
+    for (token, query, error) in [
         ("wrong", "", 401),
         (&stranger, "", 404),
         (&elsewhere, "", 404),
         (&reader, "?format=pdf", 400),
         (&reader, "?range=2-", 400),
     ] {
-        assert_eq!(status(download(token, query)).await, refusal, "{query}");
+        assert_eq!(status(download(token, query)).await, error, "{query}");
     }
     let response = download(&reader, "?format=md&range=2").send().await.unwrap();
     assert!(

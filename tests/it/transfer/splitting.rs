@@ -1,11 +1,11 @@
 //! Manuscripts as sites, editors and scripts leave them.
 
-use webnoveld::manuscript::{Account, Manuscript, Reading, Source, read};
+use webnoveld::manuscript::{Account, ImportOptions, Manuscript, Source, read};
 
 use super::zipped;
 
 #[track_caller]
-fn read_as(name: &str, bytes: Vec<u8>, reading: &Reading) -> Manuscript {
+fn read_as(name: &str, bytes: Vec<u8>, reading: &ImportOptions) -> Manuscript {
     let book = read(Source::File { name, bytes }, reading).unwrap();
     let Account { total, chapters, extras, headings, notes, repeated, markup } = book.account;
     assert_eq!(chapters + extras + headings + notes + repeated + markup, total);
@@ -23,7 +23,7 @@ fn outline(book: &Manuscript) -> String {
 /// `/` ends a line.
 #[track_caller]
 fn check_file(name: &str, text: &str, expected: &str) -> Manuscript {
-    let book = read_as(name, text.replace('/', "\n").into(), &Reading::default());
+    let book = read_as(name, text.replace('/', "\n").into(), &ImportOptions::default());
     assert_eq!(outline(&book), expected, "{text}");
     book
 }
@@ -36,7 +36,7 @@ fn check(text: &str, expected: &str) -> Manuscript {
 #[track_caller]
 fn check_folder(files: &[(&str, &str)], expected: &str) -> Manuscript {
     let files: Vec<_> = files.iter().map(|(name, text)| (*name, text.replace('/', "\n"))).collect();
-    let book = read_as("a.zip", zipped(&files), &Reading::default());
+    let book = read_as("a.zip", zipped(&files), &ImportOptions::default());
     assert_eq!(outline(&book), expected, "{files:?}");
     book
 }
@@ -152,7 +152,7 @@ fn a_number_that_opens_a_line_of_prose_heads_nothing() {
         format!("{opening}。/{steps}"),
     ] {
         let source = Source::File { name: "book.txt", bytes: text.replace('/', "\n").into() };
-        assert!(read(source, &Reading::default()).is_err(), "{text}");
+        assert!(read(source, &ImportOptions::default()).is_err(), "{text}");
     }
 }
 
@@ -160,7 +160,7 @@ fn a_number_that_opens_a_line_of_prose_heads_nothing() {
 fn a_novel_whose_headings_are_unknown_does_not_become_its_prologue() {
     let chapters = format!("渡口/{}。/", "甲".repeat(3000)).repeat(12);
     let bytes = format!("楔子/乙。/{chapters}").replace('/', "\n").into();
-    assert!(read(Source::File { name: "book.txt", bytes }, &Reading::default()).is_err());
+    assert!(read(Source::File { name: "book.txt", bytes }, &ImportOptions::default()).is_err());
     check("楔子/乙。", "楔子=乙。");
 }
 
@@ -200,7 +200,7 @@ fn a_line_inside_a_wrapped_paragraph_is_no_heading() {
             let joined = |lines: &str| lines.replace('/', "");
             let (whole, middle) = (joined(&wrapped), joined(&paragraph));
             check(&text, &format!("1={whole}/{middle}/{whole} | 2={whole}"));
-            let verbatim = Reading { verbatim: true, ..Reading::default() };
+            let verbatim = ImportOptions { verbatim: true, ..ImportOptions::default() };
             let book = read_as("a.txt", text.replace('/', "\n").into(), &verbatim);
             assert_eq!(outline(&book), format!("1={wrapped}/{paragraph}/{wrapped} | 2={wrapped}"));
         }
@@ -351,7 +351,7 @@ fn where_names_give_no_order_the_chapters_do() {
                     .zip(texts.map(|text| text.replace('/', "\n")))
                     .collect::<Vec<_>>(),
             ),
-            &Reading::default(),
+            &ImportOptions::default(),
         );
         let found: Vec<_> =
             book.pieces.iter().map(|piece| format!("{}{}", piece.name, piece.text)).collect();

@@ -5,7 +5,7 @@
 use serde_json::{Value, json};
 use webnoveld::library::Caller;
 
-use crate::desk::Desk;
+use crate::fixture::Fixture;
 
 const DIMENSIONS: [&str; 10] = [
     "beats",
@@ -46,35 +46,35 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn finish(&mut self, desk: &mut Desk) {
-        while self.take_step(desk) {
+    pub fn finish(&mut self, fixture: &mut Fixture) {
+        while self.take_step(fixture) {
             if self.taken.len().is_multiple_of(7) {
-                desk.restart();
+                fixture.restart();
             }
             if self.taken.len().is_multiple_of(21) {
-                std::fs::remove_dir_all(desk.path(".webnovel/cache")).unwrap();
+                std::fs::remove_dir_all(fixture.path(".webnovel/cache")).unwrap();
             }
         }
     }
 
     /// Stops before the step with this id, and returns it.
     #[track_caller]
-    pub fn go_to(&mut self, desk: &mut Desk, id: &str) -> Value {
+    pub fn go_to(&mut self, fixture: &mut Fixture, id: &str) -> Value {
         loop {
-            let step = desk.ok("next", json!({}));
+            let step = fixture.ok("next", json!({}));
             if step["id"] == id {
                 return step;
             }
-            assert!(self.take_step(desk), "{id} is not among {:?}", self.taken);
+            assert!(self.take_step(fixture), "{id} is not among {:?}", self.taken);
         }
     }
 
     /// False once there is none.
-    pub fn take_step(&mut self, desk: &mut Desk) -> bool {
+    pub fn take_step(&mut self, fixture: &mut Fixture) -> bool {
         let mut step = Value::Null;
-        for token in [self.tokens.clone(), vec![desk.caller.clone()]].concat() {
-            desk.caller = token;
-            step = desk.ok("next", json!({}));
+        for token in [self.tokens.clone(), vec![fixture.caller.clone()]].concat() {
+            fixture.caller = token;
+            step = fixture.ok("next", json!({}));
             if step["waiting"] == false {
                 break;
             }
@@ -87,7 +87,7 @@ impl Client {
             arguments[name] = self.supply(name, &step, &arguments);
         }
         let id = step["id"].as_str().unwrap().to_owned();
-        let reply = desk.ok(tool, arguments);
+        let reply = fixture.ok(tool, arguments);
         let notices = reply["notices"].to_string();
         assert!(!notices.contains("已忽略") && !notices.contains("已按"), "{id}: {notices}");
         assert!(

@@ -10,33 +10,33 @@ mod trips;
 use serde_json::{Value, json};
 use webnoveld::library::Role;
 
-use crate::desk::{Desk, assert_mentions};
+use crate::fixture::{Fixture, assert_mentions};
 use client::{Client, segment};
 
-fn book(workflow: &str) -> Desk {
-    let desk = Desk::empty();
-    desk.ok("init", json!({ "bookId": "b", "title": "夜航", "workflow": workflow, "options": { "volume_chapters": 6 } }));
-    desk
+fn book(workflow: &str) -> Fixture {
+    let fixture = Fixture::empty();
+    fixture.ok("init", json!({ "bookId": "b", "title": "夜航", "workflow": workflow, "options": { "volume_chapters": 6 } }));
+    fixture
 }
 
 /// A book that the client has taken as far as the step `id`.
-fn book_at(workflow: &str, id: &str) -> (Desk, Client) {
-    let (mut desk, mut client) = (book(workflow), Client::default());
-    client.go_to(&mut desk, id);
-    (desk, client)
+fn book_at(workflow: &str, id: &str) -> (Fixture, Client) {
+    let (mut fixture, mut client) = (book(workflow), Client::default());
+    client.go_to(&mut fixture, id);
+    (fixture, client)
 }
 
-fn current(desk: &Desk) -> Value {
-    desk.ok("next", json!({}))["id"].take()
+fn current(fixture: &Fixture) -> Value {
+    fixture.ok("next", json!({}))["id"].take()
 }
 
 fn finished(workflow: &str) -> String {
-    let mut desk = book(workflow);
-    desk.ok("init", json!({ "options": { "separate_reviewer": true } }));
-    let tokens = [Role::Reviewer, Role::Writer, Role::Owner].map(|role| desk.token(role)).into();
+    let mut fixture = book(workflow);
+    fixture.ok("init", json!({ "options": { "separate_reviewer": true } }));
+    let tokens = [Role::Reviewer, Role::Writer, Role::Owner].map(|role| fixture.token(role)).into();
     let mut client = Client { dislikes: Some(3), tokens, ..Client::default() };
-    client.finish(&mut desk);
-    let status = desk.ok("status", json!({ "structure": "full" }));
+    client.finish(&mut fixture);
+    let status = fixture.ok("status", json!({ "structure": "full" }));
     assert_eq!(status["chapters"], 12);
     let volumes = status["volumes"].as_array().unwrap().iter();
     assert!(
@@ -44,8 +44,8 @@ fn finished(workflow: &str) -> String {
             .map(|own| (own["written"].clone(), own["archived"].clone()))
             .eq([6, 6].map(|count| (json!(count), json!(true))))
     );
-    assert_eq!(current(&desk), "done");
-    desk.assert_sound();
+    assert_eq!(current(&fixture), "done");
+    fixture.assert_sound();
     client.taken.join(" ")
 }
 
@@ -84,43 +84,43 @@ fn a_strict_book_is_finished_by_following_next() {
 
 #[test]
 fn a_long_book_has_parts_and_goes_on_past_its_end_when_told() {
-    let (mut desk, mut client) = book_at("light", "scale");
-    desk.ok(
+    let (mut fixture, mut client) = book_at("light", "scale");
+    fixture.ok(
         "init",
         json!({ "targetWords": 600_000, "targetChapters": 4, "options": { "volume_chapters": 2 } }),
     );
-    client.finish(&mut desk);
+    client.finish(&mut fixture);
     let taken = client.taken.join(" ");
     assert!(taken.contains("write:2 close_volume:1 close_part:1 part:2 volume:2"), "{taken}");
-    desk.ok("init", json!({ "targetChapters": 5 }));
-    client.finish(&mut desk);
+    fixture.ok("init", json!({ "targetChapters": 5 }));
+    client.finish(&mut fixture);
     assert_eq!(client.taken.last().unwrap(), "final:5-5");
 }
 
 #[test]
 fn a_book_under_way_is_not_sent_back_to_its_premise() {
-    let desk = Desk::new();
-    assert_eq!(current(&desk), "premise");
-    desk.commit(1, json!({}));
+    let fixture = Fixture::new();
+    assert_eq!(current(&fixture), "premise");
+    fixture.commit(1, json!({}));
     for step in ["volume:1", "outlines:2"] {
         let skip = json!({ "action": "advance", "step": step });
-        assert_ne!(desk.ok("next", skip.clone())["id"], step);
-        let chain = desk.chain();
-        desk.ok("next", skip);
-        assert_eq!(desk.chain(), chain, "a retry skips nothing more");
+        assert_ne!(fixture.ok("next", skip.clone())["id"], step);
+        let chain = fixture.chain();
+        fixture.ok("next", skip);
+        assert_eq!(fixture.chain(), chain, "a retry skips nothing more");
     }
-    assert_eq!(current(&desk), "write:2");
-    desk.refused("workflow", "next", json!({ "action": "advance" }));
-    desk.revise(json!({ "action": "insert", "chapter": 1 }));
-    assert_eq!(current(&desk), "write:1");
+    assert_eq!(current(&fixture), "write:2");
+    fixture.refused("workflow", "next", json!({ "action": "advance" }));
+    fixture.revise(json!({ "action": "insert", "chapter": 1 }));
+    assert_eq!(current(&fixture), "write:1");
 }
 
 #[test]
 fn a_refused_commit_comes_back_with_its_text_and_findings() {
-    let desk = Desk::new();
-    desk.commit(1, crate::desk::patch("赵烈", json!({ "status": "dead" })));
-    desk.refused("gate", "commit", json!({ "chapter": 2, "text": "赵烈说：“走吧。”" }));
-    let step = desk.ok("next", json!({}));
+    let fixture = Fixture::new();
+    fixture.commit(1, crate::fixture::patch("赵烈", json!({ "status": "dead" })));
+    fixture.refused("gate", "commit", json!({ "chapter": 2, "text": "赵烈说：“走吧。”" }));
+    let step = fixture.ok("next", json!({}));
     assert_eq!(
         (&step["id"], &step["call"]["tool"]),
         (&json!("revise:2"), &json!("webnovel_commit"))
@@ -131,7 +131,7 @@ fn a_refused_commit_comes_back_with_its_text_and_findings() {
 
 #[test]
 fn each_step_names_its_model_and_repeats_its_cacheable_part() {
-    let (mut desk, mut client) = book_at("gated", "write:1");
+    let (mut fixture, mut client) = book_at("gated", "write:1");
     for (kind, hint) in [("write", "premium"), ("review", "standard"), ("commit", "cheap")] {
         let lasting = |step: Value| -> Vec<Value> {
             assert_eq!(step["modelHint"], hint);
@@ -139,19 +139,23 @@ fn each_step_names_its_model_and_repeats_its_cacheable_part() {
             let segments = step["segments"].as_array().unwrap().iter();
             segments.take_while(|own| own["cacheable"] == true).cloned().collect()
         };
-        let chapter = desk.ok("status", json!({}))["nextChapter"].as_u64().unwrap();
-        let first = lasting(client.go_to(&mut desk, &format!("{kind}:{chapter}")));
+        let chapter = fixture.ok("status", json!({}))["nextChapter"].as_u64().unwrap();
+        let first = lasting(client.go_to(&mut fixture, &format!("{kind}:{chapter}")));
         assert!(first.len() >= 2);
-        assert_eq!(first, lasting(client.go_to(&mut desk, &format!("{kind}:{}", chapter + 1))));
+        assert_eq!(first, lasting(client.go_to(&mut fixture, &format!("{kind}:{}", chapter + 1))));
     }
 }
 
 #[test]
 fn a_commit_refused_for_its_deltas_needs_no_new_text() {
-    let (desk, _) = book_at("light", "write:2");
+    let (fixture, _) = book_at("light", "write:2");
     let deltas = json!({ "foreshadowing": { "paid": ["从没埋过的信"] } });
-    desk.refused("gate", "commit", json!({ "chapter": 2, "text": "天亮了。", "deltas": deltas }));
-    let step = desk.ok("next", json!({}));
+    fixture.refused(
+        "gate",
+        "commit",
+        json!({ "chapter": 2, "text": "天亮了。", "deltas": deltas }),
+    );
+    let step = fixture.ok("next", json!({}));
     assert_eq!(
         (&step["id"], &step["call"]["arguments"]["useDraft"]),
         (&json!("commit:2"), &json!(true))
@@ -161,8 +165,8 @@ fn a_commit_refused_for_its_deltas_needs_no_new_text() {
 
 #[test]
 fn outlines_that_are_skipped_early_are_asked_for_when_they_are_needed() {
-    let (desk, _) = book_at("light", "outlines:6");
-    assert_eq!(desk.ok("next", json!({ "action": "advance" }))["id"], "write:5");
-    desk.write(5, "天亮了。", json!({}));
-    assert_eq!(current(&desk), "outlines:6");
+    let (fixture, _) = book_at("light", "outlines:6");
+    assert_eq!(fixture.ok("next", json!({ "action": "advance" }))["id"], "write:5");
+    fixture.write(5, "天亮了。", json!({}));
+    assert_eq!(current(&fixture), "outlines:6");
 }

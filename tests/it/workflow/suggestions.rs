@@ -5,23 +5,23 @@ use std::collections::BTreeSet;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, copy};
+use crate::fixture::{Fixture, copy};
 
 /// What only the model can supply, so that a suggested write is refused for want of it.
 const CONTENT: [&str; 3] = ["text", "summary", "name"];
 
 /// The book `b`, beside one in another language that calls mean by default.
-fn library(language: &str) -> Desk {
-    let (desk, other) = (Desk::empty(), if language == "en" { "zh-Hans" } else { "en" });
-    desk.ok("init", json!({ "bookId": "a", "language": other }));
-    desk.ok("init", json!({ "bookId": "b", "language": language }));
-    desk.ok("books", json!({ "action": "use", "bookId": "a" }));
-    desk
+fn library(language: &str) -> Fixture {
+    let (fixture, other) = (Fixture::empty(), if language == "en" { "zh-Hans" } else { "en" });
+    fixture.ok("init", json!({ "bookId": "a", "language": other }));
+    fixture.ok("init", json!({ "bookId": "b", "language": language }));
+    fixture.ok("books", json!({ "action": "use", "bookId": "a" }));
+    fixture
 }
 
-fn on_book(desk: &Desk, tool: &str, mut arguments: Value) -> String {
+fn on_book(fixture: &Fixture, tool: &str, mut arguments: Value) -> String {
     arguments["bookId"] = "b".into();
-    desk.markdown(tool, arguments)
+    fixture.markdown(tool, arguments)
 }
 
 /// Each as its tool and its arguments in JSON.
@@ -42,17 +42,17 @@ fn suggested(reply: &str) -> Vec<(String, String)> {
 #[test]
 fn every_step_that_may_be_skipped_is_skipped_by_the_call_that_it_gives() {
     for language in ["en", "zh-Hans", "zh-Hant", "ja"] {
-        let (desk, mut skipped) = (library(language), BTreeSet::new());
+        let (fixture, mut skipped) = (library(language), BTreeSet::new());
         loop {
-            let calls = suggested(&on_book(&desk, "next", json!({})));
+            let calls = suggested(&on_book(&fixture, "next", json!({})));
             let Some((tool, skip)) = calls.iter().find(|(_, given)| given.contains("\"step\""))
             else {
                 break;
             };
             assert!(skipped.insert(skip.clone()), "{skip} changed nothing");
-            assert_eq!(desk.ok(tool, serde_json::from_str(skip).unwrap())["bookId"], "b");
+            assert_eq!(fixture.ok(tool, serde_json::from_str(skip).unwrap())["bookId"], "b");
         }
-        assert_eq!(desk.ok("next", json!({ "bookId": "b" }))["id"], "write:1");
+        assert_eq!(fixture.ok("next", json!({ "bookId": "b" }))["id"], "write:1");
     }
 }
 
@@ -62,7 +62,7 @@ fn so_does_every_call_in_a_brief_a_to_do_list_or_a_refusal() {
         ("en", "Mara Voss", "Extra 1, the Ferry", "Mara Voss rowed across the river. "),
         ("zh-Hans", "沈砚", "番外 一", "沈砚撑船过了河。"),
     ] {
-        let (desk, long) = (library(language), line.repeat(60));
+        let (fixture, long) = (library(language), line.repeat(60));
         let debts: Vec<_> = (0..30)
             .map(|debt| json!({ "name": format!("{debt}{line}"), "plannedPayoff": 2 }))
             .collect();
@@ -91,7 +91,7 @@ fn so_does_every_call_in_a_brief_a_to_do_list_or_a_refusal() {
             ("query", json!({ "kind": "setting", "name": "x" })),
             ("history", json!({ "action": "revisions", "chapter": 1, "record": 99 })),
         ] {
-            calls.extend(suggested(&on_book(&desk, tool, arguments)));
+            calls.extend(suggested(&on_book(&fixture, tool, arguments)));
         }
         assert!(
             calls.len() > 15 && calls.iter().any(|(_, given)| given.contains(extra)),
@@ -105,8 +105,8 @@ fn so_does_every_call_in_a_brief_a_to_do_list_or_a_refusal() {
                 continue;
             }
             let root = tempfile::tempdir().unwrap();
-            copy(&desk.root.path().join("default"), root.path());
-            let error = Desk::at(root).json(&tool, arguments)["error"].take();
+            copy(&fixture.root.path().join("default"), root.path());
+            let error = Fixture::at(root).json(&tool, arguments)["error"].take();
             let message = error["message"].as_str().unwrap_or_default();
             let wants_content =
                 CONTENT.iter().any(|name| message.contains(name)) && given.contains("write_");

@@ -4,31 +4,31 @@ use serde_json::json;
 
 use super::client::segment;
 use super::{book_at, current};
-use crate::desk::assert_mentions;
+use crate::fixture::assert_mentions;
 
 #[test]
 fn side_trips_nest_and_return_to_where_the_author_was() {
     for workflow in ["light", "gated", "strict"] {
-        let (mut desk, mut client) = book_at(workflow, "write:4");
-        desk.ok("init", json!({ "options": { "audit_batch": 2 } }));
-        desk.ok("next", json!({ "action": "redo", "step": "audit" }));
-        desk.ok("next", json!({ "action": "redo", "step": "review", "chapter": 1 }));
+        let (mut fixture, mut client) = book_at(workflow, "write:4");
+        fixture.ok("init", json!({ "options": { "audit_batch": 2 } }));
+        fixture.ok("next", json!({ "action": "redo", "step": "audit" }));
+        fixture.ok("next", json!({ "action": "redo", "step": "review", "chapter": 1 }));
         let revise =
             json!({ "action": "redo", "step": "revise", "chapter": 2, "text": "船夫太和气" });
-        let step = desk.ok("next", revise.clone());
+        let step = fixture.ok("next", revise.clone());
         assert_mentions(&step["instruction"], "船夫太和气");
-        assert!(segment(&step, "subject").contains(desk.text(2)["text"].as_str().unwrap()));
-        let chain = desk.chain();
-        desk.ok("next", revise);
-        assert_eq!(desk.chain(), chain);
+        assert!(segment(&step, "subject").contains(fixture.text(2)["text"].as_str().unwrap()));
+        let chain = fixture.chain();
+        fixture.ok("next", revise);
+        assert_eq!(fixture.chain(), chain);
 
-        desk.restart();
+        fixture.restart();
         client.taken.clear();
-        client.go_to(&mut desk, "write:4");
+        client.go_to(&mut fixture, "write:4");
         let revision = if workflow == "light" { "revise:2" } else { "revise:2 review:2 commit:2" };
         assert_eq!(client.taken.join(" "), format!("{revision} review:1 audit:1-2 audit:3-3"));
         assert_mentions(
-            &desk.ok("outline", json!({ "action": "read", "scope": "note" }))["text"],
+            &fixture.ok("outline", json!({ "action": "read", "scope": "note" }))["text"],
             "竹篙",
         );
     }
@@ -36,7 +36,7 @@ fn side_trips_nest_and_return_to_where_the_author_was() {
 
 #[test]
 fn redo_returns_to_any_planning_step_once() {
-    let (mut desk, mut client) = book_at("light", "write:7");
+    let (mut fixture, mut client) = book_at("light", "write:7");
     for (step, id) in [
         ("premise", "premise"),
         ("world", "settings:世界观"),
@@ -46,28 +46,28 @@ fn redo_returns_to_any_planning_step_once() {
         ("close_volume", "close_volume:1"),
         ("report", "report:1-6"),
     ] {
-        let reply = desk.ok("next", json!({ "action": "redo", "step": step }));
+        let reply = fixture.ok("next", json!({ "action": "redo", "step": step }));
         assert_eq!((&reply["id"], &reply["sideTrip"]), (&json!(id), &json!(true)));
-        client.take_step(&mut desk);
-        assert_eq!(current(&desk), "write:7");
+        client.take_step(&mut fixture);
+        assert_eq!(current(&fixture), "write:7");
     }
-    desk.revise(json!({ "action": "undo" }));
-    assert_eq!(current(&desk), "report:1-6");
-    assert_eq!(desk.ok("next", json!({ "action": "advance" }))["id"], "write:7");
-    desk.refused("invalid_arguments", "next", json!({ "action": "redo", "step": "publish" }));
-    desk.refused("gap", "next", json!({ "action": "redo", "step": "write", "chapter": 30 }));
+    fixture.revise(json!({ "action": "undo" }));
+    assert_eq!(current(&fixture), "report:1-6");
+    assert_eq!(fixture.ok("next", json!({ "action": "advance" }))["id"], "write:7");
+    fixture.refused("invalid_arguments", "next", json!({ "action": "redo", "step": "publish" }));
+    fixture.refused("gap", "next", json!({ "action": "redo", "step": "write", "chapter": 30 }));
 }
 
 #[test]
 fn a_side_trip_follows_its_chapter_and_ends_with_it() {
-    let (desk, _) = book_at("light", "write:4");
-    desk.ok("next", json!({ "action": "redo", "step": "revise", "chapter": 3 }));
-    desk.revise(json!({ "action": "move", "chapter": 3, "to": "1" }));
-    assert_eq!(current(&desk), "revise:1");
-    desk.revise(json!({ "action": "lock", "range": "1" }));
-    assert_eq!(current(&desk), "write:4");
-    desk.revise(json!({ "action": "unlock", "range": "1" }));
-    desk.revise(json!({ "action": "delete", "chapter": 1 }));
-    assert_eq!(desk.ok("next", json!({}))["sideTrip"], false);
-    desk.assert_sound();
+    let (fixture, _) = book_at("light", "write:4");
+    fixture.ok("next", json!({ "action": "redo", "step": "revise", "chapter": 3 }));
+    fixture.revise(json!({ "action": "move", "chapter": 3, "to": "1" }));
+    assert_eq!(current(&fixture), "revise:1");
+    fixture.revise(json!({ "action": "lock", "range": "1" }));
+    assert_eq!(current(&fixture), "write:4");
+    fixture.revise(json!({ "action": "unlock", "range": "1" }));
+    fixture.revise(json!({ "action": "delete", "chapter": 1 }));
+    assert_eq!(fixture.ok("next", json!({}))["sideTrip"], false);
+    fixture.assert_sound();
 }

@@ -11,7 +11,7 @@ use foldhash::HashSet;
 
 pub use sending::Sender;
 
-use crate::library::{Book, Caller, Library, Outside, Report};
+use crate::library::{Book, CallContext, Caller, Library, Outside};
 use crate::msg;
 use crate::remote::embeddings::Embedder;
 use crate::search::{self, Near, TextId, Vector, Vectors, View};
@@ -21,7 +21,7 @@ use crate::text::Message;
 use crate::workspace::BookFolder;
 use outage::Outage;
 
-const QUERY_PATIENCE: Duration = Duration::from_secs(3);
+const QUERY_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Embedding {
     embedder: Embedder,
@@ -45,9 +45,9 @@ impl Library {
     }
 
     /// Apart from the search, since no book may be held while the endpoint is waited for.
-    pub fn meaning_of(&self, caller: &Caller, query: &str, report: &mut Report) -> Meaning {
+    pub fn meaning_of(&self, caller: &Caller, query: &str, report: &mut CallContext) -> Meaning {
         let Some(embedding) = self.embedding_for(caller) else { return Meaning::default() };
-        match embedding.embedder.embed(&[query], QUERY_PATIENCE) {
+        match embedding.embedder.embed(&[query], QUERY_TIMEOUT) {
             Ok(vectors) => {
                 embedding.outage.end_unless_rate_limited();
                 Meaning(vectors.first().map(|numbers| Vector::new(numbers)))

@@ -13,12 +13,12 @@ use crate::accounts::{self, Accounts, Outside};
 use crate::library::search::upkeep::{Job, Next};
 use crate::library::{Library, Result};
 use crate::remote;
-use crate::remote::embeddings::MOST_TEXTS;
+use crate::remote::embeddings::MAX_TEXTS;
 use crate::search::{self, Pending, TextId, Vector, Vectors, passages};
 use crate::story::{SourceKind, TenantId};
-use crate::workspace::Shelf;
+use crate::workspace::TenantDir;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 /// Before another book has its turn.
 const TEXTS_A_TURN: usize = 8;
 /// Any working endpoint takes this, so it tells a bad passage from a failing endpoint.
@@ -59,7 +59,7 @@ impl Sender {
     fn consenting_tenant(&self, job: &Job) -> Result<Option<TenantId>> {
         for tenant in self.accounts.tenants()? {
             if self.accounts.shares(&tenant.name, Outside::Embeddings)?
-                && Shelf::new(&self.root, &tenant.name).holds(&job.folder)
+                && TenantDir::new(&self.root, &tenant.name).holds(&job.folder)
             {
                 return Ok(Some(tenant.name));
             }
@@ -93,7 +93,7 @@ impl Turn<'_> {
         self.vectors(|all| all.prune(&begun))?;
         for (id, text) in &texts {
             let passages = due.remove(id).map_or_else(|| self.begin(*id, text), Ok)?;
-            for batch in passages.chunks(MOST_TEXTS) {
+            for batch in passages.chunks(MAX_TEXTS) {
                 if let Some(next) = self.send(text, batch)? {
                     return Ok(next);
                 }
@@ -126,7 +126,7 @@ impl Turn<'_> {
         }
         let spans = || batch.iter().map(|passage| passage.span.clone());
         let inputs: Vec<_> = spans().map(|span| text.get(span).unwrap_or_default()).collect();
-        let error = match embedder.embed(&inputs, PATIENCE) {
+        let error = match embedder.embed(&inputs, TIMEOUT) {
             Ok(numbers) => {
                 outage.end();
                 let vectors: Vec<_> =
@@ -139,7 +139,7 @@ impl Turn<'_> {
             remote::Error::RateLimited { .. } => {
                 return Ok(Some(Next::After(outage.record(error))));
             }
-            _ => embedder.embed(&[PROBE], PATIENCE),
+            _ => embedder.embed(&[PROBE], TIMEOUT),
         };
         if let Err(error) = probed {
             return Ok(Some(Next::After(outage.record(error))));

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::accounts::{Link, Role};
 use crate::library::commit::without_heading;
-use crate::library::{Book, Caller, Code, Library, Report, Result, Veil};
+use crate::library::{Book, CallContext, Caller, Code, Library, Redactor, Result};
 use crate::manuscript::{self, Edition, EditionChapter, Entity, Format, Ledgers};
 use crate::msg;
 use crate::projection::{Chapter, Document};
@@ -67,7 +67,7 @@ impl Library {
         id: &BookId,
         format: Format,
         ranges: &[ChapterRange],
-        report: &mut Report,
+        report: &mut CallContext,
     ) -> Result<Export> {
         let selection = Selection::new(caller, format, ranges, None, report.spoilers);
         self.export_selection(caller, id, format, &selection, report)
@@ -80,7 +80,7 @@ impl Library {
         id: &BookId,
         format: Format,
         selection: &Selection,
-        report: &mut Report,
+        report: &mut CallContext,
     ) -> Result<Export> {
         report.spoilers = selection.shows_secrets;
         let edition = self.with_book(caller, id, report, |book| book.edition(selection, format))?;
@@ -100,13 +100,13 @@ impl Library {
 
     /// What a link that is still good was made for.
     pub fn export_by_link(&self, secret: &str) -> Result<Export> {
-        let expired = || Code::NotFound.because(msg!("link-expired", minutes = LINK_MINUTES));
+        let expired = || Code::NotFound.with_message(msg!("link-expired", minutes = LINK_MINUTES));
         let (caller, Link { book, format, selection }) =
             self.accounts.follow_link(secret)?.ok_or_else(expired)?;
         self.admit(&caller)?;
         let (format, selection) =
             format.parse().ok().zip(serde_json::from_str(&selection).ok()).ok_or_else(expired)?;
-        self.export_selection(&caller, &book, format, &selection, &mut Report::default())
+        self.export_selection(&caller, &book, format, &selection, &mut CallContext::default())
     }
 }
 
@@ -143,7 +143,7 @@ impl Book<'_> {
         });
         if chapters.is_empty() {
             return Err(Code::NotFound
-                .because(msg!("range-empty", last = self.db.last_number(Position::END)?)));
+                .with_message(msg!("range-empty", last = self.db.last_number(Position::END)?)));
         }
         if !self.db.drafts(1)?.is_empty() {
             self.notify(msg!("export-without-drafts"));
@@ -156,27 +156,28 @@ impl Book<'_> {
         &mut self,
         listed: &[Chapter],
         selection: &Selection,
-    ) -> Result<(Vec<Division>, Veil)> {
+    ) -> Result<(Vec<Division>, Redactor)> {
         let numbers = || listed.iter().filter_map(|chapter| chapter.slot.name.number());
         self.look_from(numbers().next_back().unwrap_or(0));
-        let veil = self.veil()?;
+        let redactor = self.redactor()?;
         let mut divisions =
             [self.db.divisions(Tier::Part)?, self.db.divisions(Tier::Volume)?].concat();
         let is_listed = |division: &Division| numbers().any(|number| division.covers(number));
         divisions.retain(|division| selection.is_whole() || is_listed(division));
         for division in &mut divisions {
             // A book is no place for the veil's mark, so the title goes whole.
-            let is_withheld = division.title.take_if(|title| veil.cover(title) != *title).is_some();
+            let is_withheld =
+                division.title.take_if(|title| redactor.redact(title) != *title).is_some();
             if is_withheld && is_listed(division) {
                 self.notify(msg!("export-title-withheld", division = division.label()));
             }
         }
-        Ok((divisions, veil))
+        Ok((divisions, redactor))
     }
 
     fn edition(&mut self, selection: &Selection, format: Format) -> Result<Edition> {
         let (listed, db) = (self.chapters_within(selection)?, self.db);
-        let (divisions, veil) = self.divisions_of(&listed, selection)?;
+        let (divisions, redactor) = self.divisions_of(&listed, selection)?;
         let mut facts: HashMap<ChapterId, Vec<Fact>> = HashMap::new();
         if format == Format::Json {
             db.all_facts()?
@@ -212,7 +213,7 @@ impl Book<'_> {
         };
         if format == Format::Json {
             edition.ledgers.canon = facts.remove(&ChapterId::CANON).unwrap_or_default();
-            self.add_ledgers(&mut edition, selection, at, &veil)?;
+            self.add_ledgers(&mut edition, selection, at, &redactor)?;
         }
         Ok(edition)
     }
@@ -222,7 +223,7 @@ impl Book<'_> {
         edition: &mut Edition,
         selection: &Selection,
         at: Position,
-        veil: &Veil,
+        redactor: &Redactor,
     ) -> Result<()> {
         let (reading, mut entities) = (self.reading_at(at)?, self.db.entities()?);
         edition.ledgers.views = json!({
@@ -239,7 +240,7 @@ impl Book<'_> {
         }
         if !selection.shows_secrets {
             let names = entities.iter().map(|(id, _, name)| (*id, name.as_str())).collect();
-            withholding::secrets(edition, veil, &names);
+            withholding::secrets(edition, redactor, &names);
         }
         let Edition { chapters, ledgers, .. } = edition;
         let facts = chapters.iter().flat_map(|chapter| &chapter.facts).chain(&ledgers.canon);

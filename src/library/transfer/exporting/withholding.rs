@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
-use crate::library::Veil;
+use crate::library::Redactor;
 use crate::manuscript::Edition;
 use crate::story::{Claim, EntityId, Fact};
 
@@ -38,9 +38,9 @@ pub fn later_plot(edition: &mut Edition) {
 }
 
 /// Drops the facts that give a secret away, and covers it in every other text but the chapters'.
-pub fn secrets(edition: &mut Edition, veil: &Veil, names: &HashMap<EntityId, &str>) {
+pub fn secrets(edition: &mut Edition, redactor: &Redactor, names: &HashMap<EntityId, &str>) {
     for facts in fact_lists(edition) {
-        facts.retain_mut(|fact| !gives_away(fact, veil, names));
+        facts.retain_mut(|fact| !gives_away(fact, redactor, names));
     }
     let summaries = edition.chapters.iter_mut().flat_map(|chapter| {
         let titles = usize::from(chapter.head.title.is_some());
@@ -53,23 +53,23 @@ pub fn secrets(edition: &mut Edition, veil: &Veil, names: &HashMap<EntityId, &st
             .chain(division.board.iter_mut().flat_map(|board| board.texts_mut()))
     });
     let others = strings(&mut edition.ledgers.views).into_iter().chain(&mut edition.meta.logline);
-    summaries.chain(plans).chain(others).for_each(|text| veil.cover_field("", text));
+    summaries.chain(plans).chain(others).for_each(|text| redactor.redact_field("", text));
 }
 
 /// A value is read together with whose it is, which is how "role: traitor" gives a secret away.
-fn gives_away(fact: &mut Fact, veil: &Veil, names: &HashMap<EntityId, &str>) -> bool {
-    if fact.claim.secret().is_some_and(|secret| veil.hides(secret)) {
+fn gives_away(fact: &mut Fact, redactor: &Redactor, names: &HashMap<EntityId, &str>) -> bool {
+    if fact.claim.secret().is_some_and(|secret| redactor.hides(secret)) {
         return true;
     }
     let mut subjects: Vec<_> =
         fact.claim.entities().filter_map(|id| names.get(&id).copied()).collect();
-    let is_named = subjects.iter().any(|name| veil.cover(name) != *name);
+    let is_named = subjects.iter().any(|name| redactor.redact(name) != *name);
     if let Claim::Detail { field, part, .. } = &fact.claim {
         subjects.extend(part.iter().chain([field]).map(String::as_str));
     }
     let subject = subjects.join(" ");
     let mut texts = fact.claim.texts_mut().into_iter().chain(&mut fact.reason);
-    is_named || texts.any(|text| veil.cover_about(&subject, text) != *text)
+    is_named || texts.any(|text| redactor.redact_about(&subject, text) != *text)
 }
 
 fn strings(value: &mut Value) -> Vec<&mut String> {

@@ -15,7 +15,7 @@ use crate::msg;
 const FILE: &str = ".webnovel/index.db";
 const TABLES: [&str; 6] =
     ["entities", "aliases", "state_changes", "relationships", "chapters", "appearances"];
-const MOST_ROWS: usize = 200_000;
+const MAX_ROWS: usize = 200_000;
 /// The bytes of the header that say whether a database has a write-ahead log.
 const LOG_FLAGS: std::ops::Range<usize> = 18..20;
 
@@ -42,7 +42,7 @@ fn tables(bytes: &[u8]) -> rusqlite::Result<Fields> {
         if !db.prepare(plain)?.exists([table])? {
             continue;
         }
-        let mut statement = db.prepare(&format!("SELECT * FROM {table} LIMIT {MOST_ROWS}"))?;
+        let mut statement = db.prepare(&format!("SELECT * FROM {table} LIMIT {MAX_ROWS}"))?;
         let columns: Vec<String> = statement.column_names().take(20).map(str::to_owned).collect();
         let rows = statement.query_map([], |row| {
             let cell = |index| match row.get_ref(index) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::msg;
 use crate::prose::{Certainty, Class, Meaning, Span};
-use crate::review::{Flag, Rule, Submission, Word};
+use crate::review::{RawFinding, Rule, Submission, Word};
 use crate::story::{EntityId, Severity, Status};
 
 pub const RULE: Rule = Rule {
@@ -36,7 +36,7 @@ struct Sighting {
     speaks: bool,
 }
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let mut statuses = submission.statuses();
     statuses.retain(|_, track| track.values().any(|status| *status != Status::Active));
     if statuses.is_empty() {
@@ -79,8 +79,11 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             true => msg!("absent-speaks", name = name, status = status),
             false => msg!("absent-acts", name = name, status = status),
         };
-        let flag =
-            Flag::new(Some(seen.person), message, Some(submission.document.slice(&seen.span)));
+        let flag = RawFinding::new(
+            Some(seen.person),
+            message,
+            Some(submission.document.slice(&seen.span)),
+        );
         flags.push(
             flag.because(&absence.since, msg!("fact-status", name = name, status = status))
                 .at_most(seen.gravity),

@@ -6,7 +6,7 @@ use crate::msg;
 use crate::prose::Class::*;
 use crate::prose::{Certainty, Document, Frame, Impairment, Line, Span, Who};
 use crate::review::track::Track;
-use crate::review::{Flag, Rule, Submission, Word};
+use crate::review::{RawFinding, Rule, Submission, Word};
 use crate::story::{Attribute, EntityId, Severity};
 
 pub const RULE: Rule = Rule {
@@ -37,7 +37,7 @@ struct Use<'a> {
     word: Option<Word<'a>>,
 }
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let document = submission.document;
     let read =
         |condition: &str| (condition.to_owned(), Impairment::read(condition, document.language));
@@ -59,7 +59,11 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         .collect()
 }
 
-fn flag(submission: &Submission<'_>, conditions: &Conditions, used: &Use<'_>) -> Option<Flag> {
+fn flag(
+    submission: &Submission<'_>,
+    conditions: &Conditions,
+    used: &Use<'_>,
+) -> Option<RawFinding> {
     let (person, certainty) = used.who;
     let state =
         conditions.get(&person)?.conflict(&used.span, |(_, impairment)| match used.word {
@@ -69,7 +73,7 @@ fn flag(submission: &Submission<'_>, conditions: &Conditions, used: &Use<'_>) ->
         })?;
     let gravity = submission.gravity(&used.span, used.frame, certainty)?;
     let (name, condition) = (submission.name(person), &state.value.0);
-    let flag = Flag::new(
+    let flag = RawFinding::new(
         Some(person),
         msg!("injury-ignored", name = name, condition = condition),
         Some(submission.document.slice(&used.span)),

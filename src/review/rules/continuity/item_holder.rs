@@ -7,7 +7,7 @@ use crate::prose::Class::*;
 use crate::prose::{Certainty, Meaning, Role, Who};
 use crate::review::offer::Patch;
 use crate::review::track::Track;
-use crate::review::{Flag, Offer, Rule, Submission, Word};
+use crate::review::{RawFinding, Rule, Submission, SuggestedFix, Word};
 use crate::story::{EntityId, Severity};
 
 pub const RULE: Rule = Rule {
@@ -28,7 +28,7 @@ item-elsewhere = { $name }在这里拿着{ $item }，但它在{ $holder }手上�
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let (mut flags, mut holders, mut moved) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
     for word in submission.document.words() {
         let Some(Meaning::Item(index)) = word.name else { continue };
@@ -50,7 +50,7 @@ fn misplaced(
     word: Word<'_>,
     item: &str,
     track: &Track<Option<EntityId>>,
-) -> Option<Flag> {
+) -> Option<RawFinding> {
     let (user, certainty) = word.user()?.clear()?;
     let state = track
         .conflict(&word.sentence().span, |holder| holder.is_some_and(|holder| holder != user))?;
@@ -69,8 +69,11 @@ fn misplaced(
         (user, certainty),
         msg!("item-elsewhere", name = name, item = item, holder = holder),
     )?;
-    let offer =
-        Offer::character(name, Some(Patch::Gain([item.to_owned()])), submission.sentence_of(word));
+    let offer = SuggestedFix::character(
+        name,
+        Some(Patch::Gain([item.to_owned()])),
+        submission.sentence_of(word),
+    );
     Some(
         flag.because(&state.since, msg!("fact-gains", name = holder, entry = item)).offering(offer),
     )

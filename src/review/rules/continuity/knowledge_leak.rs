@@ -7,7 +7,7 @@ use crate::msg;
 use crate::prose::Class::*;
 use crate::prose::{Certainty, Document, Frame, Mood, Sentence, Span, Tell, Who};
 use crate::review::track::Track;
-use crate::review::{Flag, Offer, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission, SuggestedFix};
 use crate::story::{ChapterName, Claim, EntityId, Established, Severity};
 
 pub const RULE: Rule = Rule {
@@ -41,7 +41,7 @@ struct Voice {
     frame: Frame,
 }
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let mut tells: BTreeMap<EntityId, &[String]> =
         submission.before.secrets.iter().map(|(id, secret)| (*id, &secret.tells[..])).collect();
     for claim in submission.claims() {
@@ -56,7 +56,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     tells.into_iter().flat_map(|(secret, tells)| leaks(submission, secret, tells)).collect()
 }
 
-fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> Vec<Flag> {
+fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> Vec<RawFinding> {
     let (document, fact) = (submission.document, submission.name(secret));
     let tells = Tell::all_of(fact, declared, document.language);
     let (mut flags, mut told, mut knowing) = (Vec::new(), None, BTreeMap::new());
@@ -97,18 +97,22 @@ fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> 
         let flag = if let Some((Some(teller), passage)) = told {
             let teller = submission.name(teller);
             let message = msg!("secret-overheard", name = name, fact = fact, teller = teller);
-            Flag::new(Some(person), message, Some(quote))
+            RawFinding::new(Some(person), message, Some(quote))
                 .identified_by(fact)
-                .offering(Offer::learning(name, fact, teller, passage))
+                .offering(SuggestedFix::learning(name, fact, teller, passage))
                 .at_most(Severity::Info)
         } else {
             let may_block = told.is_none() && !declared.is_empty();
             let weights = voiced
                 .iter()
                 .map(|(sentence, _)| weigh(document, sentence, fact, &tells, may_block));
-            Flag::new(Some(person), msg!("secret-unlearned", name = name, fact = fact), Some(quote))
-                .identified_by(&format!("{fact} {quote}"))
-                .at_most(weights.min().unwrap_or(gravity).max(gravity))
+            RawFinding::new(
+                Some(person),
+                msg!("secret-unlearned", name = name, fact = fact),
+                Some(quote),
+            )
+            .identified_by(&format!("{fact} {quote}"))
+            .at_most(weights.min().unwrap_or(gravity).max(gravity))
         };
         flags.push(flag.because(&state.since, msg!("fact-unaware", name = name, fact = fact)));
     }
@@ -274,7 +278,7 @@ mod tests {
         assert_eq!(findings[0].severity, Severity::Info);
         assert_eq!(
             findings[0].offer,
-            Some(Offer::learning("沈砚", "城主是内奸", "赵烈", "赵烈说：“城主是内奸。”"))
+            Some(SuggestedFix::learning("沈砚", "城主是内奸", "赵烈", "赵烈说：“城主是内奸。”"))
         );
     }
 }

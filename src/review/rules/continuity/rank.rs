@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::msg;
 use crate::prose::{Certainty, Meaning, Who};
 use crate::review::track::Track;
-use crate::review::{Flag, Rule, Submission, Word};
+use crate::review::{RawFinding, Rule, Submission, Word};
 use crate::story::{Attribute, EntityId, Severity};
 
 pub const RULE: Rule = Rule {
@@ -29,7 +29,7 @@ rank-misstated = 这里把{ $name }写成了{ $stated }，但记录是{ $recorde
 /// Each realm as written, and its place on the ladder.
 type Realms = BTreeMap<EntityId, Track<(String, Option<usize>)>>;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let realms: Realms = submission.attributes(Attribute::Realm, |realm| {
         (realm.to_owned(), submission.roster.world.tier(realm))
     });
@@ -55,7 +55,7 @@ fn misstated(
     word: Word<'_>,
     who: (EntityId, Certainty),
     tier: usize,
-) -> Option<Flag> {
+) -> Option<RawFinding> {
     let state = realms
         .get(&who.0)?
         .conflict(&word.sentence().span, |(_, own)| own.is_some_and(|own| own != tier))?;

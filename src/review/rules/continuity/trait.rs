@@ -8,7 +8,7 @@ use crate::prose::Class::*;
 use crate::prose::{Certainty, Class, Classes, Document, Who};
 use crate::review::offer::{Look, Patch};
 use crate::review::track::Track;
-use crate::review::{Flag, Offer, Rule, Submission, Word};
+use crate::review::{RawFinding, Rule, Submission, SuggestedFix, Word};
 use crate::story::{Claim, EntityId, Severity};
 use crate::text::Argument;
 
@@ -33,7 +33,7 @@ trait-differs = 这里的描写与{ $name }不符，记录中的{ $field }是{ $
 /// After this many chapters, years may have passed in the story.
 const AGEING: u32 = 20;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     [colours(submission, "eyes", Eye), colours(submission, "hair", Hair), ages(submission)]
         .into_iter()
         .flatten()
@@ -66,7 +66,7 @@ fn differs<T>(
     (word, who): (Word<'_>, (EntityId, Certainty)),
     tracks: &BTreeMap<EntityId, Track<(String, T)>>,
     conflicts: impl Fn(&T) -> bool,
-) -> Option<Flag> {
+) -> Option<RawFinding> {
     let state =
         tracks.get(&who.0)?.conflict(&word.sentence().span, |(_, value)| conflicts(value))?;
     let fits = |other| {
@@ -85,7 +85,7 @@ fn differs<T>(
     Some(flag.because(&state.since, msg!("fact-field", name = name, field = field, value = value)))
 }
 
-fn colours(submission: &Submission<'_>, field: &str, part: Class) -> Vec<Flag> {
+fn colours(submission: &Submission<'_>, field: &str, part: Class) -> Vec<RawFinding> {
     // The second pair of eyes in a clause is somebody else's.
     let nouns =
         submission.document.narrated(part).filter(|noun| !noun.before().any(|word| word.is(part)));
@@ -113,7 +113,7 @@ fn colours(submission: &Submission<'_>, field: &str, part: Class) -> Vec<Flag> {
     flags.collect()
 }
 
-fn ages(submission: &Submission<'_>) -> Vec<Flag> {
+fn ages(submission: &Submission<'_>) -> Vec<RawFinding> {
     let mut numbers = submission
         .document
         .narrated(Number)
@@ -136,7 +136,7 @@ fn ages(submission: &Submission<'_>) -> Vec<Flag> {
             .conflict(&number.span, |(_, known)| known.as_ref().is_some_and(is_older));
         let Some(state) = has_aged else { return Some(flag) };
         let patch = Patch::Traits(Look::Age(stated.start().to_string()));
-        let flag = flag.offering(Offer::character(
+        let flag = flag.offering(SuggestedFix::character(
             submission.name(who.0),
             Some(patch),
             submission.sentence_of(number),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{Fact, Severity};
 
 pub const RULE: Rule = Rule {
@@ -34,20 +34,20 @@ evidence-misquoted = 这段 evidence 不在本章正文里。
 /// Looking for a similar passage is slow, and a few examples are enough.
 const SUGGESTIONS: usize = 20;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let unplaced = submission.facts.iter().filter(|fact| fact.offset().is_none());
     let quotes: BTreeMap<&str, &Fact> =
         unplaced.filter_map(|fact| Some((fact.quote()?, fact))).collect();
     let flag = |(index, (quote, fact)): (usize, (&str, &Fact))| {
         if fact.evidence.as_ref().is_some_and(|evidence| evidence.near.is_some()) {
-            return Flag::new(None, msg!("evidence-gone", id = fact.id.0), Some(quote));
+            return RawFinding::new(None, msg!("evidence-gone", id = fact.id.0), Some(quote));
         }
         let similar = (index < SUGGESTIONS).then(|| submission.locator.find_similar(quote, 0.45));
         let message = match similar.flatten() {
             Some(span) => msg!("evidence-misquoted", closest = submission.locator.slice(span)),
             None => msg!("evidence-absent"),
         };
-        Flag::new(None, message, Some(quote))
+        RawFinding::new(None, message, Some(quote))
     };
     quotes.into_iter().enumerate().map(flag).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{Attribute, Claim, Severity};
 use crate::text::name_key;
 
@@ -28,7 +28,7 @@ rank-unchecked = { $name }从{ $from }到{ $to }的变化未作检查：力量�
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let mut world = submission.before.world.clone();
     for fact in submission.facts {
         if let Claim::PowerSystem { tiers } = &fact.claim {
@@ -58,7 +58,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             None => (msg!("rank-unchecked", name = name, from = &from, to = to), Severity::Info),
         };
         let statement = msg!("fact-field", name = name, field = Attribute::Realm, value = &from);
-        let flag = Flag::new(Some(*character), message, fact.quote()).identified_by(to);
+        let flag = RawFinding::new(Some(*character), message, fact.quote()).identified_by(to);
         flags.push(flag.because(&since, statement).at_most(at_most));
     }
     flags

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{Claim, Severity, Status};
 
 pub const RULE: Rule = Rule {
@@ -23,7 +23,7 @@ return-unexplained = { $name }此前已{ $status }，现在被声明为{ $now }�
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let cards = submission.before.cards.iter();
     let mut states: BTreeMap<_, _> = cards
         .filter_map(|(id, card)| Some((*id, (card.status, card.status_since.clone()?))))
@@ -40,8 +40,8 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         if returns && fact.reason.is_none() {
             let name = submission.name(character);
             let message = msg!("return-unexplained", name = name, status = status, now = now);
-            let flag =
-                Flag::new(Some(character), message, fact.quote()).identified_by(status.as_str());
+            let flag = RawFinding::new(Some(character), message, fact.quote())
+                .identified_by(status.as_str());
             flags.push(flag.because(&since, msg!("fact-status", name = name, status = status)));
         }
     }

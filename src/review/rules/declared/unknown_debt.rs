@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{Claim, Severity};
 use crate::text::near_matches;
 
@@ -31,7 +31,7 @@ debt-misnamed = 到本章为止，没有埋下过叫“{ $name }”的伏笔。�
 /// Each suggestion compares every debt of the book.
 const SUGGESTIONS: usize = 20;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let earlier = submission.before.debts.iter().filter(|(_, debt)| debt.planted.is_some());
     let here = submission.facts.iter().filter(|fact| matches!(fact.claim, Claim::Planted { .. }));
     let planted: BTreeSet<_> =
@@ -45,7 +45,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             near if near.is_empty() => msg!("debt-unplanted", name = name),
             near => msg!("debt-misnamed", name = name, near = near),
         };
-        Flag::new(Some(debt), message, fact.quote()).identified_by("")
+        RawFinding::new(Some(debt), message, fact.quote()).identified_by("")
     });
     flags.collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{Claim, EntityId, Fact, Mode, Severity};
 
 pub const RULE: Rule = Rule {
@@ -32,7 +32,7 @@ knowledge-lacking = { $name }不知道“{ $fact }”
 /// From where in the chapter each person knows each secret.
 type Known = BTreeMap<(EntityId, EntityId), usize>;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     // A use is covered by any learning, so that one bad source is one finding. A teller needs a
     // source that goes back to someone who knew, so that two people cannot tell each other.
     let (declared, grounded) = (learned(submission, false), learned(submission, true));
@@ -50,7 +50,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             }
             _ => return None,
         };
-        let flag = Flag::new(Some(person), message, fact.quote()).identified_by(text);
+        let flag = RawFinding::new(Some(person), message, fact.quote()).identified_by(text);
         let statement = msg!("knowledge-lacking", name = submission.name(person), fact = text);
         Some(match submission.before.knowledge.get(&(person, secret)) {
             Some(knowing) => flag.because(&knowing.since, statement),

@@ -1,7 +1,7 @@
 //! Someone learns a secret from nobody.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{ChapterName, Claim, Fact, Mode, Severity};
 
 pub const RULE: Rule = Rule {
@@ -21,7 +21,7 @@ knowledge-unsourced = { $name }得知了“{ $fact }”，却没有来源。
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     if *submission.chapter == ChapterName::CANON {
         return Vec::new();
     }
@@ -36,7 +36,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         }
         let text = submission.name(secret);
         let message = msg!("knowledge-unsourced", name = submission.name(who), fact = text);
-        Some(Flag::new(Some(who), message, fact.quote()).identified_by(text))
+        Some(RawFinding::new(Some(who), message, fact.quote()).identified_by(text))
     };
     submission.facts.iter().filter_map(flag).collect()
 }

@@ -1,7 +1,7 @@
 //! The text is an unfinished merge of two versions.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::Severity;
 use crate::text::conflict_marker;
 
@@ -22,9 +22,12 @@ conflict-markers = 正文里还留着 git 合并冲突的标记。
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let marker = conflict_marker(submission.document.text);
-    marker.map(|line| Flag::new(None, msg!("conflict-markers"), Some(line))).into_iter().collect()
+    marker
+        .map(|line| RawFinding::new(None, msg!("conflict-markers"), Some(line)))
+        .into_iter()
+        .collect()
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use crate::msg;
 use crate::prose::{lost_ending, omission_note, omitted_passage, unfinished_ending};
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::Severity;
 
 pub const RULE: Rule = Rule {
@@ -30,13 +30,13 @@ ending-missing = 这份正文提前结束了：已提交的这一章从所引之
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let (text, old) = (submission.document.text, submission.background.replaced.as_deref());
     let severity = |loses_text| if loses_text { Severity::Error } else { Severity::Warning };
     let mut flags = Vec::new();
     let omitted = old.and_then(|old| omitted_passage(old, text));
     if let Some(note) = omitted.or_else(|| omission_note(text)) {
-        let flag = Flag::new(None, msg!("omits-passage", note = note), Some(note));
+        let flag = RawFinding::new(None, msg!("omits-passage", note = note), Some(note));
         flags.push(flag.at_most(severity(omitted.is_some())));
     }
     if let Some(end) = unfinished_ending(text) {
@@ -44,13 +44,13 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             let last_line = old.lines().next_back().unwrap_or_default();
             !text.contains(last_line) && (unfinished_ending(old).is_none() || old.starts_with(text))
         });
-        let flag = Flag::new(None, msg!("stops-mid-sentence"), Some(end));
+        let flag = RawFinding::new(None, msg!("stops-mid-sentence"), Some(end));
         flags.push(flag.at_most(severity(loses_text)));
     }
     if flags.iter().all(|flag| flag.at_most != Severity::Error)
         && let Some(lost) = old.and_then(|old| lost_ending(old, text))
     {
-        flags.push(Flag::new(
+        flags.push(RawFinding::new(
             None,
             msg!("ending-missing", count = lost.chars().count()),
             Some(lost),

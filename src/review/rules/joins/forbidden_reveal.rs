@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::msg;
 use crate::prose::{Document, Tell};
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{EntityId, Severity};
 use crate::text::Language;
 
@@ -25,7 +25,7 @@ reveal-forbidden = 章纲禁止透露“{ $entry }”，这里似乎写出来了
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let (document, forbidden) = (submission.document, submission.contract().forbidden);
     if forbidden.is_empty() {
         return Vec::new();
@@ -44,7 +44,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
                 continue;
             }
             flagged.insert(quote);
-            let flag = Flag::new(None, msg!("reveal-forbidden", entry = entry), Some(quote));
+            let flag = RawFinding::new(None, msg!("reveal-forbidden", entry = entry), Some(quote));
             flags.push(flag.recalling(submission.chapter, entry));
         }
     }

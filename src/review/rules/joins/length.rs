@@ -1,8 +1,8 @@
 //! The chapter is much shorter or longer than its target.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
 
 pub const RULE: Rule = Rule {
     name: "length",
@@ -10,8 +10,8 @@ pub const RULE: Rule = Rule {
     reports: "The chapter is short of its target, or (a note) well over it. The target is the outline's `预估字数` or `length`, else the book's `chapterWords`, else 3,000",
     misses: "Padding",
     figures: &[
-        (Figure::LengthLeast, "percent of the target below which it warns"),
-        (Figure::LengthMost, "percent above which it notes"),
+        (Threshold::LengthLeast, "percent of the target below which it warns"),
+        (Threshold::LengthMost, "percent above which it notes"),
     ],
     english: "
 chapter-short = The word count is { $length }, against a target of { $target }.
@@ -28,7 +28,7 @@ chapter-long = 本章 { $length } 字，比目标的 { $target } 字多出不少
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let (background, length) = (submission.background, submission.length.words);
     let own = submission.contract().length;
     // A prologue or an extra is as long as it needs to be.
@@ -39,11 +39,11 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let against = |figure| {
         (u64::from(length) * 100).cmp(&(u64::from(target) * u64::from(submission.figure(figure))))
     };
-    if against(Figure::LengthLeast).is_lt() {
-        vec![Flag::new(None, msg!("chapter-short", length = length, target = target), None)]
-    } else if against(Figure::LengthMost).is_gt() {
+    if against(Threshold::LengthLeast).is_lt() {
+        vec![RawFinding::new(None, msg!("chapter-short", length = length, target = target), None)]
+    } else if against(Threshold::LengthMost).is_gt() {
         vec![
-            Flag::new(None, msg!("chapter-long", length = length, target = target), None)
+            RawFinding::new(None, msg!("chapter-long", length = length, target = target), None)
                 .at_most(Severity::Info),
         ]
     } else {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::msg;
 use crate::prose::Meaning;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::Severity;
 use crate::text::fold_in_place;
 
@@ -25,7 +25,7 @@ cast-missing = 章纲要求{ $name }出场，但正文里没有提到。
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let (document, cast) = (submission.document, submission.contract().cast);
     if cast.is_empty() {
         return Vec::new();
@@ -41,7 +41,11 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         people.meanings().filter_map(Meaning::person).filter(|person| !present.contains(person));
     missing
         .map(|person| {
-            Flag::new(Some(person), msg!("cast-missing", name = submission.name(person)), None)
+            RawFinding::new(
+                Some(person),
+                msg!("cast-missing", name = submission.name(person)),
+                None,
+            )
         })
         .collect()
 }

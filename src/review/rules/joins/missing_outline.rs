@@ -1,7 +1,7 @@
 //! The chapter was written without an outline.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::Severity;
 
 pub const RULE: Rule = Rule {
@@ -21,7 +21,7 @@ outline-missing = 本章没有章纲，所以没有检查出场人物和禁止�
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let background = submission.background;
     if background.outline.is_some() {
         return Vec::new();
@@ -35,7 +35,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         Severity::Info
     };
     let message = msg!("outline-missing", argument = submission.chapter.to_string());
-    vec![Flag::new(None, message, None).at_most(gravity)]
+    vec![RawFinding::new(None, message, None).at_most(gravity)]
 }
 
 #[cfg(test)]

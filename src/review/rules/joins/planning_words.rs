@@ -2,7 +2,7 @@
 
 use crate::msg;
 use crate::prose::{Class, Pattern, Span};
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::Severity;
 
 pub const RULE: Rule = Rule {
@@ -23,14 +23,14 @@ planning-shows = “{ $words }”是写作时的用语，不该出现在正文�
 };
 
 /// A line that is no longer than this and starts with a chapter's number is its heading.
-const LONGEST_HEADING: usize = 120;
+const MAX_HEADING_LEN: usize = 120;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let document = submission.document;
     let is_heading = |span: &Span| {
         let before = document.text[..span.start].trim_end_matches(['#', '*', ' ', '\u{3000}']);
         let mut rest =
-            document.text[span.end..].chars().take(LONGEST_HEADING).take_while(|&c| c != '\n');
+            document.text[span.end..].chars().take(MAX_HEADING_LEN).take_while(|&c| c != '\n');
         let is_titled = document.text[span.end..].starts_with([':', '：', '\n', '*'])
             || !rest.any(|c| "。，,.".contains(c));
         (before.is_empty() || before.ends_with('\n')) && is_titled
@@ -45,7 +45,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         .filter(|span| !is_heading(span) && !is_of_a_book(span));
     let flags = references.chain(document.matches(Pattern::Planning)).map(|span| {
         let (words, sentence) = (document.slice(&span), document.sentence_at(span.end - 1));
-        Flag::new(
+        RawFinding::new(
             None,
             msg!("planning-shows", words = words),
             sentence.map(|sentence| document.slice(&sentence.span)),

@@ -2,7 +2,7 @@
 
 use crate::msg;
 use crate::prose::reasoning_tags;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::Severity;
 
 pub const RULE: Rule = Rule {
@@ -22,11 +22,11 @@ reasoning-left = 正文里还留着模型的思考过程（{ $tag }）。
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let text = submission.document.text;
     let flag = reasoning_tags(text).next().map(|(_, span)| {
         let message = msg!("reasoning-left", tag = &text[span.clone()]);
-        Flag::new(None, message, Some(&text[span.start..])).identified_by(&text[span])
+        RawFinding::new(None, message, Some(&text[span.start..])).identified_by(&text[span])
     });
     flag.into_iter().collect()
 }

@@ -2,8 +2,8 @@
 
 use crate::msg;
 use crate::prose::{Retelling, ending};
-use crate::review::{Flag, Rule, Submission, read};
-use crate::story::{Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission, read};
+use crate::story::{Severity, Threshold};
 use crate::text::Language;
 
 pub const RULE: Rule = Rule {
@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     reports: "The opening has the events of the previous ending again, in the same order, reworded or not",
     misses: "A retelling that shares few words with the ending",
-    figures: &[(Figure::RetoldShare, "percent of content words that recur in order")],
+    figures: &[(Threshold::RetoldShare, "percent of content words that recur in order")],
     english: "
 scene-repeated = The opening tells again how the previous chapter ended.
     .hint = Start after the last thing that happened. Half a sentence is reminder enough.
@@ -26,18 +26,20 @@ scene-repeated = 开头把上一章的结尾又讲了一遍。
 /// How much of the previous chapter is its ending, in English letters.
 const ENDING: usize = 900;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     retold(submission).into_iter().collect()
 }
 
-fn retold(submission: &Submission<'_>) -> Option<Flag> {
+fn retold(submission: &Submission<'_>) -> Option<RawFinding> {
     let (document, previous) = (submission.document, submission.background.recent.first()?);
     let length = if document.language == Language::English { ENDING } else { ENDING / 3 };
     let scan = submission.index.scan(ending(&previous.text, length));
     let ending = read(scan, submission.before, &[], None);
-    let retelling = Retelling::of(document, &ending)
-        .filter(|retelling| retelling.share >= submission.figure(Figure::RetoldShare) as usize)?;
-    let flag = Flag::new(None, msg!("scene-repeated"), document.text.get(..retelling.opening.end));
+    let retelling = Retelling::of(document, &ending).filter(|retelling| {
+        retelling.share >= submission.figure(Threshold::RetoldShare) as usize
+    })?;
+    let flag =
+        RawFinding::new(None, msg!("scene-repeated"), document.text.get(..retelling.opening.end));
     Some(flag.identified_by("").recalling(&previous.name, &ending.text[retelling.ending.start..]))
 }
 

@@ -1,9 +1,9 @@
 //! A passage was already in this chapter or an earlier one.
 
 use crate::msg;
-use crate::prose::{Length, Prints, Span};
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Figure, Severity};
+use crate::prose::{Fingerprints, Length, Span};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
 use crate::text::Language;
 
 pub const RULE: Rule = Rule {
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     reports: "A run of clauses stands word for word in an earlier chapter, or earlier in this one",
     misses: "Rewording. Beyond the previous chapter, a passage under about 130 characters may be missed, and only three chapters are compared",
     figures: &[(
-        Figure::ReusedLength,
+        Threshold::ReusedLength,
         "the shortest passage, in characters; half as many English words",
     )],
     english: "
@@ -26,23 +26,24 @@ passage-reused = 这一段在前面用过。
     check,
 };
 
-const MOST_LISTED: usize = 5;
+const MAX_LISTED: usize = 5;
 /// The bytes at the two sides of a join, where `repeated-scene` looks.
 const JOIN: usize = 300;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let (document, background) = (submission.document, submission.background);
     let own = submission.prints;
-    let shortest = submission.figure(Figure::ReusedLength)
+    let shortest = submission.figure(Threshold::ReusedLength)
         / if document.language == Language::English { 2 } else { 1 };
     let is_long = |(here, _): &(Span, Span)| {
         here.len() >= shortest as usize
             && Length::of(document.slice(here), document.language).bare >= shortest
     };
-    let flag = |here: &Span| Flag::new(None, msg!("passage-reused"), Some(document.slice(here)));
+    let flag =
+        |here: &Span| RawFinding::new(None, msg!("passage-reused"), Some(document.slice(here)));
     let twice = own.shared_with(own).into_iter().filter(is_long);
-    let mut flags: Vec<Flag> = twice
-        .take(MOST_LISTED)
+    let mut flags: Vec<RawFinding> = twice
+        .take(MAX_LISTED)
         .map(|(here, there)| flag(&here).recalling(submission.chapter, document.slice(&there)))
         .collect();
     let previous = background.recent.first().map(|chapter| (chapter, true));
@@ -53,15 +54,15 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             is_previous && here.start < JOIN && there.end + JOIN > earlier.text.len()
         };
         let runs = own
-            .shared_with(&Prints::of(&earlier.text))
+            .shared_with(&Fingerprints::of(&earlier.text))
             .into_iter()
             .filter(|run| is_long(run) && !is_join(run));
         flags.extend(
-            runs.take(MOST_LISTED)
+            runs.take(MAX_LISTED)
                 .map(|(here, there)| flag(&here).recalling(&earlier.name, &earlier.text[there])),
         );
     }
-    flags.truncate(MOST_LISTED);
+    flags.truncate(MAX_LISTED);
     flags
 }
 

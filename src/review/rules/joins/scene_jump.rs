@@ -5,7 +5,7 @@ use enumset::enum_set;
 use crate::msg;
 use crate::prose::Class::*;
 use crate::prose::{Classes, Document, Meaning, Mood, ending};
-use crate::review::{Flag, Rule, Submission, Word, read};
+use crate::review::{RawFinding, Rule, Submission, Word, read};
 use crate::story::{EntityId, Severity};
 use crate::text::name_key;
 
@@ -30,11 +30,11 @@ const HOURS: Classes = enum_set!(Morning | Noon | Evening | Night);
 /// How many bytes at each side of the join are read.
 const OPENING: usize = 450;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     jump(submission).into_iter().collect()
 }
 
-fn jump(submission: &Submission<'_>) -> Option<Flag> {
+fn jump(submission: &Submission<'_>) -> Option<RawFinding> {
     let (document, previous) = (submission.document, submission.background.recent.first()?);
     let (left, last_words) = (previous.head.ending.as_ref()?, ending(&previous.text, OPENING / 3));
     let opening: Vec<Word<'_>> = document
@@ -82,7 +82,7 @@ fn jump(submission: &Submission<'_>) -> Option<Flag> {
         (!hour.is_empty() && !first.is(fitting)).then_some((from, *first))
     };
     let (from, word) = moved.or_else(later)?;
-    let flag = Flag::new(
+    let flag = RawFinding::new(
         None,
         msg!("scene-jumps", from = from, to = word.text()),
         Some(submission.sentence_of(word)),

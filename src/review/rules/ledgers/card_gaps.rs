@@ -1,7 +1,7 @@
 //! A major character's card lacks what makes them a person.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{Attribute, Claim, EntityId, Severity, is_major_role};
 use crate::text::Argument;
 
@@ -24,7 +24,7 @@ card-incomplete = { $name }是主要人物，人物卡上还缺：{ $fields }。
 
 const FIELDS: [&str; 5] = ["desire", "fear", "secret", "contradiction", "voice"];
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let card = |person: EntityId| submission.before.cards.get(&person);
     let majors = submission.claims().filter_map(|claim| match claim {
         Claim::Attribute { character, attribute: Attribute::Role, value } => {
@@ -39,7 +39,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     majors.filter_map(|person| incomplete(submission, person)).collect()
 }
 
-fn incomplete(submission: &Submission<'_>, person: EntityId) -> Option<Flag> {
+fn incomplete(submission: &Submission<'_>, person: EntityId) -> Option<RawFinding> {
     let card = submission.before.cards.get(&person);
     let is_on_card = |wanted: &str| card.is_some_and(|card| card.details.contains_key(wanted));
     let is_declared = |wanted: &str| {
@@ -54,7 +54,7 @@ fn incomplete(submission: &Submission<'_>, person: EntityId) -> Option<Flag> {
         return None;
     }
     let message = msg!("card-incomplete", name = submission.name(person), fields = gaps);
-    Some(Flag::new(Some(person), message, None))
+    Some(RawFinding::new(Some(person), message, None))
 }
 
 #[cfg(test)]

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Attribute, Claim, EntityId, Figure, Severity, Status, is_major_role};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Attribute, Claim, EntityId, Severity, Status, Threshold, is_major_role};
 
 pub const RULE: Rule = Rule {
     name: "character-unseen",
@@ -12,8 +12,8 @@ pub const RULE: Rule = Rule {
     reports: "Someone active whose `role` is a major one has not appeared for long, or comes back after so long that readers need reminding",
     misses: "Characters with no `role`",
     figures: &[
-        (Figure::UnseenMention, "chapters after which they should be mentioned"),
-        (Figure::UnseenReintroduce, "chapters after which they need reintroducing"),
+        (Threshold::UnseenMention, "chapters after which they should be mentioned"),
+        (Threshold::UnseenReintroduce, "chapters after which they need reintroducing"),
     ],
     english: "
 long-unseen = { $name } has not appeared for { $count } chapters.
@@ -30,7 +30,7 @@ back-after-long = { $name }时隔 { $count } 章再次出场。
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let away = |person: EntityId, figure| {
         let card =
             submission.before.cards.get(&person).filter(|card| card.status == Status::Active)?;
@@ -44,8 +44,8 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         .filter(|claim| matches!(claim, Claim::Appears { .. }))
         .filter_map(Claim::character);
     let back = appearing.clone().filter_map(|person| {
-        let count = away(person, Figure::UnseenReintroduce)?;
-        Some(Flag::new(
+        let count = away(person, Threshold::UnseenReintroduce)?;
+        Some(RawFinding::new(
             Some(person),
             msg!("back-after-long", name = submission.name(person), count = count),
             None,
@@ -63,8 +63,8 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         .iter()
         .filter(|person| !mentioned.contains(person))
         .filter_map(|&person| {
-            let count = away(person, Figure::UnseenMention)?;
-            Some(Flag::new(
+            let count = away(person, Threshold::UnseenMention)?;
+            Some(RawFinding::new(
                 Some(person),
                 msg!("long-unseen", name = submission.name(person), count = count),
                 None,

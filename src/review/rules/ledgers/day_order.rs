@@ -1,7 +1,7 @@
 //! The story's days run backwards.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{Claim, Severity};
 
 pub const RULE: Rule = Rule {
@@ -21,7 +21,7 @@ day-backwards = 这件事记在第 { $day } 天，但故事已经到了第 { $re
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let (mut flags, mut reached) = (Vec::new(), submission.background.story_day);
     // An event without evidence has no place among the others, so the declared order stands.
     let mut facts: Vec<_> =
@@ -34,7 +34,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             continue;
         };
         if let Some(reached) = reached.replace(*day).filter(|reached| reached > day) {
-            let flag = Flag::new(
+            let flag = RawFinding::new(
                 None,
                 msg!("day-backwards", day = *day, reached = reached),
                 fact.quote().or(event.as_deref()),

@@ -1,8 +1,8 @@
 //! A promise to the reader is due, or past due.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Claim, DebtKind, Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Claim, DebtKind, Severity, Threshold};
 
 pub const RULE: Rule = Rule {
     name: "debt-due",
@@ -11,10 +11,10 @@ pub const RULE: Rule = Rule {
     misses: "Debts with no `plannedPayoff`",
     figures: &[
         (
-            Figure::DueSoon,
+            Threshold::DueSoon,
             "chapters ahead in which a debt counts as due, here and in `status` and briefs",
         ),
-        (Figure::ChequeGrace, "chapters late at which a cheque is breached"),
+        (Threshold::ChequeGrace, "chapters late at which a cheque is breached"),
     ],
     english: "
 debt-coming = “{ $name }” is due in chapter { $due }.
@@ -39,15 +39,15 @@ more-debts-due = 另有 { $count } 条伏笔即将到期或已逾期。
     check,
 };
 
-const MOST_LISTED: usize = 5;
+const MAX_LISTED: usize = 5;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let (number, debts) = (submission.number, submission.before.debts.iter());
     let dated = debts
         .filter(|(_, debt)| debt.closed.is_none())
         .filter_map(|(id, debt)| Some((*id, debt, debt.terms.planned_payoff?)));
     let mut due: Vec<_> =
-        dated.filter(|(.., due)| *due <= number + submission.figure(Figure::DueSoon)).collect();
+        dated.filter(|(.., due)| *due <= number + submission.figure(Threshold::DueSoon)).collect();
     let loaded = due.len();
     due.retain(|(id, ..)| {
         !submission.claims().any(|claim| match claim {
@@ -58,17 +58,17 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     });
     due.sort_by_key(|(.., due)| due.abs_diff(number));
     let more = submission.background.due_debts.saturating_sub(loaded)
-        + due.len().saturating_sub(MOST_LISTED);
-    let flags = due.into_iter().take(MOST_LISTED).map(|(id, debt, due)| {
+        + due.len().saturating_sub(MAX_LISTED);
+    let flags = due.into_iter().take(MAX_LISTED).map(|(id, debt, due)| {
         let (name, is_cheque) = (submission.name(id), debt.terms.kind == Some(DebtKind::Cheque));
         let (message, gravity) = match number.checked_sub(due) {
             None => (msg!("debt-coming", name = name, due = due), Severity::Info),
-            Some(late) if is_cheque && late >= submission.figure(Figure::ChequeGrace) => {
+            Some(late) if is_cheque && late >= submission.figure(Threshold::ChequeGrace) => {
                 (msg!("cheque-breached", name = name, due = due), Severity::Error)
             }
             Some(_) => (msg!("debt-overdue", name = name, due = due), Severity::Error),
         };
-        let flag = Flag::new(Some(id), message, None).at_most(gravity);
+        let flag = RawFinding::new(Some(id), message, None).at_most(gravity);
         match &debt.planted {
             Some(planted) => flag.because(planted, msg!("fact-planted", name = name)),
             None => flag,
@@ -76,7 +76,8 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     });
     flags
         .chain((more > 0).then(|| {
-            Flag::new(None, msg!("more-debts-due", count = more), None).at_most(Severity::Info)
+            RawFinding::new(None, msg!("more-debts-due", count = more), None)
+                .at_most(Severity::Info)
         }))
         .collect()
 }

@@ -1,8 +1,8 @@
 //! An open question has gone without a hint for so long that readers forget it.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Claim, DebtKind, Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Claim, DebtKind, Severity, Threshold};
 
 pub const RULE: Rule = Rule {
     name: "debt-idle",
@@ -10,8 +10,8 @@ pub const RULE: Rule = Rule {
     reports: "A `suspense` that the reader is aware of has had no hint for long: a note as it ages, then a warning. The five oldest are listed",
     misses: "Hints in the prose that are not declared",
     figures: &[
-        (Figure::SuspenseAging, "chapters without a hint after which it ages"),
-        (Figure::SuspenseIdle, "chapters after which it is idle"),
+        (Threshold::SuspenseAging, "chapters without a hint after which it ages"),
+        (Threshold::SuspenseIdle, "chapters after which it is idle"),
     ],
     english: "
 suspense-idle = “{ $name }” has had no hint for { $count } chapters.
@@ -24,9 +24,9 @@ suspense-idle = 悬念“{ $name }”已经 { $count } 章没有提及。
     check,
 };
 
-const MOST_LISTED: usize = 5;
+const MAX_LISTED: usize = 5;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let open = submission.before.debts.iter().filter(|(id, debt)| {
         let is_touched = submission
             .claims()
@@ -40,16 +40,17 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         let (name, planted) = (submission.name(*id), debt.planted.as_ref()?);
         let count = submission
             .since(debt.hints.last().unwrap_or(&planted.chapter))
-            .filter(|&count| count >= submission.figure(Figure::SuspenseAging))?;
-        let gravity = if count >= submission.figure(Figure::SuspenseIdle) {
+            .filter(|&count| count >= submission.figure(Threshold::SuspenseAging))?;
+        let gravity = if count >= submission.figure(Threshold::SuspenseIdle) {
             Severity::Error
         } else {
             Severity::Info
         };
-        let flag = Flag::new(Some(*id), msg!("suspense-idle", name = name, count = count), None);
+        let flag =
+            RawFinding::new(Some(*id), msg!("suspense-idle", name = name, count = count), None);
         Some(flag.because(planted, msg!("fact-planted", name = name)).at_most(gravity))
     });
-    flags.take(MOST_LISTED).collect()
+    flags.take(MAX_LISTED).collect()
 }
 
 #[cfg(test)]

@@ -1,15 +1,15 @@
 //! Several chapters in a row end alike, or weakly.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Figure, Hook, HookStrength, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Hook, HookStrength, Severity, Threshold};
 
 pub const RULE: Rule = Rule {
     name: "hook-run",
     severity: Severity::Warning,
     reports: "Chapters in a row, this one included, declare a weak `hook` or the same type of hook. It never blocks",
     misses: "Hooks that are not declared, and runs longer than ten",
-    figures: &[(Figure::HookRunLength, "chapters that make a run")],
+    figures: &[(Threshold::HookRunLength, "chapters that make a run")],
     english: "
 hooks-weak = { $count } chapters in a row end on a weak hook.
     .hint = End this one on something that the reader must know the outcome of.
@@ -25,7 +25,7 @@ hooks-alike = 已连续 { $count } 章用同一类钩子：{ $kind }。
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let Some(own) = &submission.head.hook else { return Vec::new() };
     let earlier =
         submission.background.recent.iter().map_while(|chapter| chapter.head.hook.as_ref());
@@ -33,7 +33,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         let count =
             std::iter::once(own).chain(earlier.clone()).take_while(|hook| same(hook)).count();
         Some(count)
-            .filter(|&count| count >= submission.figure(Figure::HookRunLength).max(2) as usize)
+            .filter(|&count| count >= submission.figure(Threshold::HookRunLength).max(2) as usize)
     };
     let weak = run(&|hook| hook.strength == Some(HookStrength::Weak))
         .map(|count| msg!("hooks-weak", count = count));
@@ -41,7 +41,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         .map(|count| msg!("hooks-alike", count = count, kind = own.kind));
     weak.into_iter()
         .chain(alike)
-        .map(|message| Flag::new(None, message, None).at_most(Severity::Warning))
+        .map(|message| RawFinding::new(None, message, None).at_most(Severity::Warning))
         .collect()
 }
 

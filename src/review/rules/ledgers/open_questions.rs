@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Claim, DebtKind, Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Claim, DebtKind, Severity, Threshold};
 
 pub const RULE: Rule = Rule {
     name: "open-questions",
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     reports: "This chapter closes a `suspense`, or is a tenth one, and fewer are left open than the book should keep",
     misses: "How much the questions matter",
     figures: &[(
-        Figure::QuestionsKept,
+        Threshold::QuestionsKept,
         "questions to keep open; one more in a book of several parts, unless it is set",
     )],
     english: "
@@ -26,7 +26,7 @@ questions-few = 未解的悬念只有 { $count } 个，宜保持 { $wanted } 个
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let background = submission.background;
     let Some(before) = &background.open_questions else { return Vec::new() };
     let (mut open, mut closes): (BTreeSet<_>, _) = (before.iter().collect(), false);
@@ -39,12 +39,14 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             _ => {}
         }
     }
-    let is_own = submission.options.figures.contains_key(&Figure::QuestionsKept);
+    let is_own = submission.options.figures.contains_key(&Threshold::QuestionsKept);
     let wanted =
-        submission.figure(Figure::QuestionsKept) + u32::from(background.has_parts && !is_own);
+        submission.figure(Threshold::QuestionsKept) + u32::from(background.has_parts && !is_own);
     let is_few = (closes || submission.is_due_a_reminder()) && open.len() < wanted as usize;
     is_few
-        .then(|| Flag::new(None, msg!("questions-few", count = open.len(), wanted = wanted), None))
+        .then(|| {
+            RawFinding::new(None, msg!("questions-few", count = open.len(), wanted = wanted), None)
+        })
         .into_iter()
         .collect()
 }

@@ -1,15 +1,15 @@
 //! Nothing has been paid off for a long stretch.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Claim, Figure, Outcome, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Claim, Outcome, Severity, Threshold};
 
 pub const RULE: Rule = Rule {
     name: "payoff-gap",
     severity: Severity::Info,
     reports: "No debt has been paid for a stretch of chapters, this one included. It never blocks",
     misses: "Payoffs that were never planted as debts",
-    figures: &[(Figure::PayoffEvery, "the most chapters from one payoff to the next")],
+    figures: &[(Threshold::PayoffEvery, "the most chapters from one payoff to the next")],
     english: "
 payoff-late = Nothing has been paid off for { $count } chapters.
     .hint = Give the reader a small win or an answer.
@@ -21,14 +21,14 @@ payoff-late = 已经 { $count } 章没有任何兑现。
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let pays = submission
         .claims()
         .any(|claim| matches!(claim, Claim::Closed { outcome: Outcome::Paid, .. }));
     let gap = submission.background.last_payoff.map(|last| submission.number.saturating_sub(last));
-    let gap = gap.filter(|&gap| !pays && gap > submission.figure(Figure::PayoffEvery));
+    let gap = gap.filter(|&gap| !pays && gap > submission.figure(Threshold::PayoffEvery));
     gap.map(|count| {
-        Flag::new(None, msg!("payoff-late", count = count), None).at_most(Severity::Warning)
+        RawFinding::new(None, msg!("payoff-late", count = count), None).at_most(Severity::Warning)
     })
     .into_iter()
     .collect()

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{Claim, Quantity, Severity};
 use crate::text::name_key;
 
@@ -32,7 +32,7 @@ overspent = { $name }：原有 { $before }，变动 { $change }，结果是 { $c
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let mut totals: BTreeMap<_, f64> = submission
         .before
         .quantities
@@ -72,7 +72,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             }
             _ => continue,
         };
-        flags.push(Flag::new(*owner, message, fact.quote()).identified_by(name));
+        flags.push(RawFinding::new(*owner, message, fact.quote()).identified_by(name));
     }
     flags
 }

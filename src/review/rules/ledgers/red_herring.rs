@@ -1,7 +1,7 @@
 //! A red herring is planted without its two sides.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{Claim, DebtKind, Severity};
 
 pub const RULE: Rule = Rule {
@@ -21,7 +21,7 @@ herring-incomplete = 误导线索“{ $name }”需要写明读者会误以为�
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let flags = submission.facts.iter().filter_map(|fact| {
         let Claim::Planted { debt, terms } = &fact.claim else { return None };
         let mut terms = terms.clone();
@@ -31,7 +31,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         let is_incomplete = terms.kind == Some(DebtKind::RedHerring)
             && (terms.real_explanation.is_none() || terms.false_assumption.is_none());
         is_incomplete.then(|| {
-            Flag::new(
+            RawFinding::new(
                 Some(*debt),
                 msg!("herring-incomplete", name = submission.name(*debt)),
                 fact.quote(),

@@ -1,8 +1,8 @@
 //! A strand has crossed its red line.
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
 
 pub const RULE: Rule = Rule {
     name: "strand-balance",
@@ -10,10 +10,10 @@ pub const RULE: Rule = Rule {
     reports: "With this chapter's `strand`, the main plot has run alone too long or a strand has been absent too long. It never blocks",
     misses: "A strand that the book has never used, and a chapter that declares none",
     figures: &[
-        (Figure::QuestRun, "the most chapters in a row that serve only the main plot"),
-        (Figure::QuestGap, "chapters without the main plot that cross its line"),
-        (Figure::FireGap, "the same for relationships"),
-        (Figure::ConstellationGap, "the same for the world"),
+        (Threshold::QuestRun, "the most chapters in a row that serve only the main plot"),
+        (Threshold::QuestGap, "chapters without the main plot that cross its line"),
+        (Threshold::FireGap, "the same for relationships"),
+        (Threshold::ConstellationGap, "the same for the world"),
     ],
     english: "
 red-line-crossed = Pacing: { $line }
@@ -26,7 +26,7 @@ red-line-crossed = 节奏：{ $line }
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let strands = &submission.head.strands;
     if strands.is_empty() || submission.chapter.number().is_none() {
         return Vec::new();
@@ -34,7 +34,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let lines =
         submission.background.rhythm.after(strands).red_lines(submission.options).into_iter();
     let flags = lines.map(|line| {
-        let flag = Flag::new(None, msg!("red-line-crossed", line = line.message()), None);
+        let flag = RawFinding::new(None, msg!("red-line-crossed", line = line.message()), None);
         flag.identified_by(line.strand().map_or("", |strand| strand.as_str()))
             .at_most(Severity::Warning)
     });

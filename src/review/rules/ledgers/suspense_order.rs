@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use crate::msg;
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::{Claim, Layer, Severity};
 
 pub const RULE: Rule = Rule {
@@ -23,7 +23,7 @@ layer-early = “{ $name }”开启了{ $layer }层悬念，但{ $missing }层�
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let planted = submission.facts.iter().filter_map(|fact| match &fact.claim {
         Claim::Planted { debt, terms } => Some((fact, *debt, terms.layer?)),
         _ => None,
@@ -45,7 +45,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
                 layer = layer,
                 missing = *missing
             );
-            Some(Flag::new(Some(debt), message, fact.quote()).identified_by(""))
+            Some(RawFinding::new(Some(debt), message, fact.quote()).identified_by(""))
         },
     );
     flags.collect()

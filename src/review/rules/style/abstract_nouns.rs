@@ -2,15 +2,15 @@
 
 use crate::msg;
 use crate::prose::Pattern;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
 
 pub const RULE: Rule = Rule {
     name: "abstract-nouns",
     severity: Severity::Info,
     reports: "Too many sentences of narration have three or more abstract nouns",
     misses: "Abstractions outside its list",
-    figures: &[(Figure::AbstractChains, "such sentences allowed")],
+    figures: &[(Threshold::AbstractChains, "such sentences allowed")],
     english: "
 abstractions-piled = { $count } sentences pile up abstract nouns.
     .hint = Put in something that can be seen or done.
@@ -22,10 +22,10 @@ abstractions-piled = 有 { $count } 句堆叠了抽象名词。
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let places = submission.document.crowded_with(Pattern::AbstractNoun, 3);
     let flag = || submission.habit(msg!("abstractions-piled", count = places.len()), &places, "");
-    (places.len() > submission.cap(Figure::AbstractChains)).then(flag).into_iter().collect()
+    (places.len() > submission.cap(Threshold::AbstractChains)).then(flag).into_iter().collect()
 }
 
 #[cfg(test)]

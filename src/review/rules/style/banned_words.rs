@@ -2,7 +2,7 @@
 
 use crate::msg;
 use crate::prose::{Span, mentions};
-use crate::review::{Flag, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission};
 use crate::story::Severity;
 
 pub const RULE: Rule = Rule {
@@ -25,7 +25,7 @@ word-banned = 本书禁用“{ $word }”，本章用了 { $count } 次。
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let banned = &submission.options.banned_words;
     if banned.is_empty() {
         return Vec::new();

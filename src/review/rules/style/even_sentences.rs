@@ -2,15 +2,18 @@
 
 use crate::msg;
 use crate::prose::mean_and_spread;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
 
 pub const RULE: Rule = Rule {
     name: "even-sentences",
     severity: Severity::Info,
     reports: "The sentences of narration vary little in length",
     misses: "Chapters of fewer than 30 such sentences",
-    figures: &[(Figure::SentenceVariation, "the least standard deviation, in percent of the mean")],
+    figures: &[(
+        Threshold::SentenceVariation,
+        "the least standard deviation, in percent of the mean",
+    )],
     english: "
 sentences-even = The sentences are evenly long: they vary by { $percent }% of their mean.
     .hint = Let some run on, and cut others short.
@@ -22,16 +25,17 @@ sentences-even = 句子长短过于均匀，起伏只有平均句长的 { $perce
     check,
 };
 
-const FEWEST: usize = 30;
+const MIN_SENTENCES: usize = 30;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let narration = submission.document.narrated_sentences();
     let lengths: Vec<f64> = narration.map(|sentence| sentence.span.len() as f64).collect();
     let (mean, spread) = mean_and_spread(&lengths);
     let percent = (spread / mean.max(1.0) * 100.0) as u32;
-    let is_even = lengths.len() >= FEWEST && percent < submission.figure(Figure::SentenceVariation);
+    let is_even =
+        lengths.len() >= MIN_SENTENCES && percent < submission.figure(Threshold::SentenceVariation);
     is_even
-        .then(|| Flag::new(None, msg!("sentences-even", percent = percent), None))
+        .then(|| RawFinding::new(None, msg!("sentences-even", percent = percent), None))
         .into_iter()
         .collect()
 }

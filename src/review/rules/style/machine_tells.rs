@@ -2,8 +2,8 @@
 
 use crate::msg;
 use crate::prose::Pattern;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
 use crate::text::Argument;
 
 pub const RULE: Rule = Rule {
@@ -12,21 +12,21 @@ pub const RULE: Rule = Rule {
     reports: "One of fifteen habits of machine-sounding prose occurs more often than its cap. Only `tell_sliced_speech` counts speech",
     misses: "Habits in wordings outside its patterns. Passing says nothing about AI detectors",
     figures: &[
-        (Figure::TellNotBut, "not X but Y"),
-        (Figure::TellThisMoment, "“in this moment”"),
-        (Figure::TellSenses, "three senses in parallel"),
-        (Figure::TellAdjectives, "three adjectives in a chain"),
-        (Figure::TellEpiphany, "an epiphany that closes a paragraph"),
-        (Figure::TellExplainedGesture, "a gesture explained straight away"),
-        (Figure::TellSummingUp, "a chained summing-up"),
-        (Figure::TellIndescribable, "“that indescribable kind of”"),
-        (Figure::TellSimiles, "stacked similes"),
-        (Figure::TellRepeatedSubject, "one subject opening three sentences in a row"),
-        (Figure::TellQuestions, "a rhetorical question in the narration"),
-        (Figure::TellBracketedThought, "a paragraph of thought in brackets"),
-        (Figure::TellDashes, "a dash in the narration"),
-        (Figure::TellSlicedSpeech, "speech sliced by a dash"),
-        (Figure::TellOneLiners, "three one-sentence paragraphs in a row"),
+        (Threshold::TellNotBut, "not X but Y"),
+        (Threshold::TellThisMoment, "“in this moment”"),
+        (Threshold::TellSenses, "three senses in parallel"),
+        (Threshold::TellAdjectives, "three adjectives in a chain"),
+        (Threshold::TellEpiphany, "an epiphany that closes a paragraph"),
+        (Threshold::TellExplainedGesture, "a gesture explained straight away"),
+        (Threshold::TellSummingUp, "a chained summing-up"),
+        (Threshold::TellIndescribable, "“that indescribable kind of”"),
+        (Threshold::TellSimiles, "stacked similes"),
+        (Threshold::TellRepeatedSubject, "one subject opening three sentences in a row"),
+        (Threshold::TellQuestions, "a rhetorical question in the narration"),
+        (Threshold::TellBracketedThought, "a paragraph of thought in brackets"),
+        (Threshold::TellDashes, "a dash in the narration"),
+        (Threshold::TellSlicedSpeech, "speech sliced by a dash"),
+        (Threshold::TellOneLiners, "three one-sentence paragraphs in a row"),
     ],
     english: "
 tell-overused = { $count } × { $tell }, and the cap is { $cap }.
@@ -69,26 +69,26 @@ word-tell_one_liners = 连续三个单句成段
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let document = submission.document;
     let (matches, (dashes, sliced)) =
         (|pattern| document.narrated_matches(pattern), document.dashes());
     let tells = [
-        (Figure::TellNotBut, matches(Pattern::NotBut)),
-        (Figure::TellThisMoment, matches(Pattern::ThisMoment)),
-        (Figure::TellSenses, matches(Pattern::Senses)),
-        (Figure::TellAdjectives, matches(Pattern::Adjectives)),
-        (Figure::TellEpiphany, matches(Pattern::Epiphany)),
-        (Figure::TellExplainedGesture, matches(Pattern::ExplainedGesture)),
-        (Figure::TellSummingUp, matches(Pattern::SummingUp)),
-        (Figure::TellIndescribable, matches(Pattern::Indescribable)),
-        (Figure::TellSimiles, document.crowded_with(Pattern::Simile, 2)),
-        (Figure::TellRepeatedSubject, document.repeated_subjects()),
-        (Figure::TellQuestions, document.narrated_questions()),
-        (Figure::TellBracketedThought, document.bracketed_paragraphs()),
-        (Figure::TellDashes, dashes),
-        (Figure::TellSlicedSpeech, sliced),
-        (Figure::TellOneLiners, document.one_line_runs()),
+        (Threshold::TellNotBut, matches(Pattern::NotBut)),
+        (Threshold::TellThisMoment, matches(Pattern::ThisMoment)),
+        (Threshold::TellSenses, matches(Pattern::Senses)),
+        (Threshold::TellAdjectives, matches(Pattern::Adjectives)),
+        (Threshold::TellEpiphany, matches(Pattern::Epiphany)),
+        (Threshold::TellExplainedGesture, matches(Pattern::ExplainedGesture)),
+        (Threshold::TellSummingUp, matches(Pattern::SummingUp)),
+        (Threshold::TellIndescribable, matches(Pattern::Indescribable)),
+        (Threshold::TellSimiles, document.crowded_with(Pattern::Simile, 2)),
+        (Threshold::TellRepeatedSubject, document.repeated_subjects()),
+        (Threshold::TellQuestions, document.narrated_questions()),
+        (Threshold::TellBracketedThought, document.bracketed_paragraphs()),
+        (Threshold::TellDashes, dashes),
+        (Threshold::TellSlicedSpeech, sliced),
+        (Threshold::TellOneLiners, document.one_line_runs()),
     ];
     let overused = tells.into_iter().filter(|(tell, places)| places.len() > submission.cap(*tell));
     let flags = overused.map(|(tell, places)| {

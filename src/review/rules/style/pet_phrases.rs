@@ -2,15 +2,18 @@
 
 use crate::msg;
 use crate::prose::pet_phrases;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
 
 pub const RULE: Rule = Rule {
     name: "pet-phrases",
     severity: Severity::Info,
     reports: "A phrase of this chapter's narration is in at least six of the last ten chapters, and often. The three most used are listed",
     misses: "Phrases with a name or a term in them",
-    figures: &[(Figure::PetPhraseUses, "uses in ten chapters of 3,000 that make a phrase a pet")],
+    figures: &[(
+        Threshold::PetPhraseUses,
+        "uses in ten chapters of 3,000 that make a phrase a pet",
+    )],
     english: "
 phrase-overused = “{ $phrase }” is used { $count } times in the last { $chapters } chapters.
     .hint = Find another way to say it here. If it is a name, declare it as a term.
@@ -22,18 +25,18 @@ phrase-overused = “{ $phrase }”在最近 { $chapters } 章里用了 { $count
     check,
 };
 
-const FEWEST_CHAPTERS: usize = 6;
-const MOST_LISTED: usize = 3;
+const MIN_CHAPTERS: usize = 6;
+const MAX_LISTED: usize = 3;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let earlier: Vec<&str> =
         submission.background.recent.iter().map(|chapter| chapter.text.as_str()).collect();
-    if earlier.len() + 1 < FEWEST_CHAPTERS {
+    if earlier.len() + 1 < MIN_CHAPTERS {
         return Vec::new();
     }
-    let pets = pet_phrases(submission.document, &earlier, FEWEST_CHAPTERS).into_iter();
-    let overused = pets.filter(|pet| pet.uses >= submission.cap(Figure::PetPhraseUses));
-    let flags = overused.take(MOST_LISTED).map(|pet| {
+    let pets = pet_phrases(submission.document, &earlier, MIN_CHAPTERS).into_iter();
+    let overused = pets.filter(|pet| pet.uses >= submission.cap(Threshold::PetPhraseUses));
+    let flags = overused.take(MAX_LISTED).map(|pet| {
         let message = msg!(
             "phrase-overused",
             phrase = pet.phrase,

@@ -2,15 +2,15 @@
 
 use crate::msg;
 use crate::prose::Pattern;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
 
 pub const RULE: Rule = Rule {
     name: "stock-phrases",
     severity: Severity::Warning,
     reports: "The narration has too many stock gestures, such as 嘴角, 深吸一口气 or “eyes widened”",
     misses: "Clichés outside its list",
-    figures: &[(Figure::StockPhraseCap, "stock phrases allowed")],
+    figures: &[(Threshold::StockPhraseCap, "stock phrases allowed")],
     english: "
 stock-heavy = { $count } stock phrases, where { $cap } are allowed.
     .hint = Give each person a gesture of their own, or none.
@@ -22,10 +22,10 @@ stock-heavy = 套话出现了 { $count } 次，上限是 { $cap } 次。
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let (places, cap) = (
         submission.document.narrated_matches(Pattern::StockPhrase),
-        submission.cap(Figure::StockPhraseCap),
+        submission.cap(Threshold::StockPhraseCap),
     );
     let flag =
         || submission.habit(msg!("stock-heavy", count = places.len(), cap = cap), &places, "");

@@ -2,8 +2,8 @@
 
 use crate::msg;
 use crate::prose::Style;
-use crate::review::{Flag, Rule, Submission};
-use crate::story::{Figure, Severity};
+use crate::review::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
 use crate::text::Argument;
 
 pub const RULE: Rule = Rule {
@@ -12,12 +12,12 @@ pub const RULE: Rule = Rule {
     reports: "At intervals, the last five chapters are compared with the baseline: the first five, or the one set with `webnovel_memory`",
     misses: "Vocabulary and tone",
     figures: &[
-        (Figure::DriftEvery, "chapters between comparisons"),
-        (Figure::DriftSentence, "percent by which the mean sentence length may differ"),
-        (Figure::DriftSpread, "the same for its spread"),
-        (Figure::DriftParagraph, "for paragraph length"),
-        (Figure::DriftPunctuation, "for punctuation density"),
-        (Figure::DriftDialogue, "percentage points for the share of dialogue"),
+        (Threshold::DriftEvery, "chapters between comparisons"),
+        (Threshold::DriftSentence, "percent by which the mean sentence length may differ"),
+        (Threshold::DriftSpread, "the same for its spread"),
+        (Threshold::DriftParagraph, "for paragraph length"),
+        (Threshold::DriftPunctuation, "for punctuation density"),
+        (Threshold::DriftDialogue, "percentage points for the share of dialogue"),
     ],
     english: "
 style-drifted = The style has drifted: { $measure } was { $was }, and is { $now } in the last five chapters.
@@ -42,7 +42,7 @@ word-drift_dialogue = 对白占比
 
 const COMPARED: usize = 5;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let Some(was) = submission.background.baseline else { return Vec::new() };
     let earlier = submission.background.recent.iter().map(|chapter| chapter.text.as_str());
     let texts: Vec<&str> =
@@ -50,16 +50,21 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let now = Style::of(&texts, submission.document.language);
     // Each with what its difference is a share of.
     let measures = [
-        (Figure::DriftSentence, was.sentence_length, now.sentence_length, was.sentence_length),
-        (Figure::DriftSpread, was.sentence_spread, now.sentence_spread, was.sentence_spread),
-        (Figure::DriftParagraph, was.paragraph_length, now.paragraph_length, was.paragraph_length),
+        (Threshold::DriftSentence, was.sentence_length, now.sentence_length, was.sentence_length),
+        (Threshold::DriftSpread, was.sentence_spread, now.sentence_spread, was.sentence_spread),
         (
-            Figure::DriftPunctuation,
+            Threshold::DriftParagraph,
+            was.paragraph_length,
+            now.paragraph_length,
+            was.paragraph_length,
+        ),
+        (
+            Threshold::DriftPunctuation,
             was.punctuation_density,
             now.punctuation_density,
             was.punctuation_density,
         ),
-        (Figure::DriftDialogue, was.dialogue_share, now.dialogue_share, 1.0),
+        (Threshold::DriftDialogue, was.dialogue_share, now.dialogue_share, 1.0),
     ];
     let drifted = measures.into_iter().filter(|(figure, was, now, whole)| {
         (now - was).abs() * 100.0 > whole * f64::from(submission.figure(*figure))
@@ -71,7 +76,7 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
             was = format!("{was:.2}"),
             now = format!("{now:.2}")
         );
-        Flag::new(None, message, None).identified_by(figure.as_str())
+        RawFinding::new(None, message, None).identified_by(figure.as_str())
     });
     flags.collect()
 }

@@ -3,7 +3,7 @@
 use crate::msg;
 use crate::prose::misspellings;
 use crate::review::offer::Patch;
-use crate::review::{Flag, Offer, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission, SuggestedFix};
 use crate::story::Severity;
 
 pub const RULE: Rule = Rule {
@@ -23,12 +23,13 @@ name-misspelt = “{ $written }”可能是{ $name }的笔误。
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let document = submission.document;
     let names = submission.roster.people.iter().map(|(name, _)| name.as_str());
     let flags = misspellings(document, names).into_iter().map(|(span, name)| {
         let written = document.slice(&span);
-        let offer = Offer::character(name, Some(Patch::Aliases([written.to_owned()])), written);
+        let offer =
+            SuggestedFix::character(name, Some(Patch::Aliases([written.to_owned()])), written);
         submission
             .habit(msg!("name-misspelt", written = written, name = name), &[span], written)
             .offering(offer)

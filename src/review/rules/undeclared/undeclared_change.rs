@@ -7,7 +7,7 @@ use crate::prose::Class::*;
 use crate::prose::{Frame, Meaning, Role, Who};
 use crate::review::offer::Patch;
 use crate::review::track::Track;
-use crate::review::{Flag, Offer, Rule, Submission, Word};
+use crate::review::{RawFinding, Rule, Submission, SuggestedFix, Word};
 use crate::story::{Attribute, Claim, EntityId, Severity, Status};
 use crate::text::{Language, Message};
 
@@ -36,7 +36,7 @@ gift-undeclared = { $item }似乎在这里到了{ $name }手上，但没有声�
     check,
 };
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let narration = submission.document.narration().filter(|word| word.frame() != Frame::Suspended);
     let mut holders = BTreeMap::new();
     let flags = narration.filter_map(|word| {
@@ -55,9 +55,9 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
         };
         let sentence = submission.sentence_of(word);
         let identity = if let Patch::Gain([item]) = &patch { item.clone() } else { String::new() };
-        let offer = Offer::character(submission.name(person), Some(patch), sentence);
+        let offer = SuggestedFix::character(submission.name(person), Some(patch), sentence);
         Some(
-            Flag::new(Some(person), message, Some(sentence))
+            RawFinding::new(Some(person), message, Some(sentence))
                 .identified_by(&identity)
                 .offering(offer),
         )
@@ -185,7 +185,7 @@ mod tests {
         ] {
             let offers: Vec<_> =
                 scene().findings(&RULE, text).into_iter().map(|finding| finding.offer).collect();
-            assert_eq!(offers, [Some(Offer::character(name, Some(patch), text))]);
+            assert_eq!(offers, [Some(SuggestedFix::character(name, Some(patch), text))]);
         }
     }
 

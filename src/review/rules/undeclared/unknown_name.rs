@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::msg;
 use crate::prose::{Newcomer, misspellings};
-use crate::review::{Flag, Offer, Rule, Submission};
+use crate::review::{RawFinding, Rule, Submission, SuggestedFix};
 use crate::story::{Attribute, Claim, Severity};
 
 pub const RULE: Rule = Rule {
@@ -28,9 +28,9 @@ place-unknown = { $name }像是一个还没有登记的地点。
     check,
 };
 
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
-fn check(submission: &Submission<'_>) -> Vec<Flag> {
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let (document, mut newcomers) = (submission.document, submission.document.newcomers());
     if !newcomers.is_empty() {
         let names = submission.roster.people.iter().map(|(name, _)| name.as_str());
@@ -52,12 +52,14 @@ fn check(submission: &Submission<'_>) -> Vec<Flag> {
     let flag = |Newcomer { span, is_place }| {
         let name = document.slice(&span);
         let (message, offer) = match is_place {
-            true => (msg!("place-unknown", name = name), Offer::place(name)),
-            false => (msg!("person-unknown", name = name), Offer::character(name, None, name)),
+            true => (msg!("place-unknown", name = name), SuggestedFix::place(name)),
+            false => {
+                (msg!("person-unknown", name = name), SuggestedFix::character(name, None, name))
+            }
         };
         submission.habit(message, &[span], name).offering(offer)
     };
-    newcomers.into_iter().take(MOST_LISTED).map(flag).collect()
+    newcomers.into_iter().take(MAX_LISTED).map(flag).collect()
 }
 
 #[cfg(test)]
@@ -74,14 +76,14 @@ mod tests {
                 .filter_map(|finding| finding.offer)
                 .collect::<Vec<_>>()
         };
-        let person = |name| Offer::character(name, None, name);
+        let person = |name| SuggestedFix::character(name, None, name);
         assert_eq!(
             offers("沈砚来到落霞镇。柳三娘笑道：“住店？”"),
-            [Offer::place("落霞镇"), person("柳三娘")]
+            [SuggestedFix::place("落霞镇"), person("柳三娘")]
         );
         assert_eq!(
             offers("Ash rode to Gull Harbour. \"Late,\" said Odo."),
-            [Offer::place("Gull Harbour"), person("Odo")]
+            [SuggestedFix::place("Gull Harbour"), person("Odo")]
         );
         assert_eq!(offers("沈砚来到小镇。高兴之余，马上点了点头。方才那人把锅踢进河里。"), []);
         assert_eq!(offers("Rain fell. Somewhere a dog barked at Ash."), []);

@@ -13,21 +13,21 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{CACHE, CHAIN, Seen, dice, serial, some_below};
-use crate::desk::{Desk, patch};
+use crate::fixture::{Fixture, patch};
 use model::{Disk, Fault};
 
 struct Trial<'t> {
-    prepare: fn() -> Desk,
+    prepare: fn() -> Fixture,
     /// Returns the last reply.
-    act: &'t dyn Fn(&Desk) -> Value,
+    act: &'t dyn Fn(&Fixture) -> Value,
 }
 
 impl Trial<'_> {
     fn run(&self) {
         let before = Seen::at(&(self.prepare)());
-        let desk = (self.prepare)();
-        let (reply, steps) = Disk::watch(desk.root.path()).during(None, || (self.act)(&desk));
-        let after = Seen::at(&desk);
+        let fixture = (self.prepare)();
+        let (reply, steps) = Disk::watch(fixture.root.path()).during(None, || (self.act)(&fixture));
+        let after = Seen::at(&fixture);
         assert!(reply.get("error").is_none() && after.is_sound && steps > 0, "{reply} {after:?}");
         let mut dice = dice();
         for fault in [Fault::Error, Fault::Full, Fault::Kill] {
@@ -40,13 +40,13 @@ impl Trial<'_> {
     }
 
     fn suffer(&self, fault: (Fault, usize), [before, after]: [&Seen; 2], dice: &mut Rng) {
-        let mut desk = (self.prepare)();
-        let disk = Disk::watch(desk.root.path());
-        let after_power_cut = |dice: &mut Rng| Seen::at(&Desk::at(disk.after_power_cut(dice)));
+        let mut fixture = (self.prepare)();
+        let disk = Disk::watch(fixture.root.path());
+        let after_power_cut = |dice: &mut Rng| Seen::at(&Fixture::at(disk.after_power_cut(dice)));
         let (reply, _) = disk.during(Some(fault), || {
-            let reply = (self.act)(&desk);
+            let reply = (self.act)(&fixture);
             if fault.0 == Fault::Kill {
-                desk.shut_down();
+                fixture.shut_down();
             }
             reply
         });
@@ -58,41 +58,42 @@ impl Trial<'_> {
         assert_whole(&after_power_cut(dice));
         if fault.0 == Fault::Kill {
             // Recovery suffers a fault too.
-            desk.restart();
+            fixture.restart();
             let kind = dice.choice([Fault::Error, Fault::Full, Fault::Kill]).unwrap();
             disk.during(Some((kind, dice.usize(..40))), || {
-                desk.json("status", json!({ "bookId": "b" }));
-                desk.shut_down();
+                fixture.json("status", json!({ "bookId": "b" }));
+                fixture.shut_down();
             });
-            desk.restart();
+            fixture.restart();
         }
-        let seen = Seen::at(&desk);
+        let seen = Seen::at(&fixture);
         assert_whole(&seen);
         assert_eq!(after_power_cut(dice), seen);
         if seen != *after {
-            let again = (self.act)(&desk);
+            let again = (self.act)(&fixture);
             assert_eq!(after_power_cut(dice), *after, "{again}");
         }
     }
 }
 
-fn call(prepare: fn() -> Desk, tool: &str, arguments: &Value) {
-    Trial { prepare, act: &|desk| desk.json(tool, arguments.clone()) }.run();
+fn call(prepare: fn() -> Fixture, tool: &str, arguments: &Value) {
+    Trial { prepare, act: &|fixture| fixture.json(tool, arguments.clone()) }.run();
 }
 
 fn revise(arguments: &Value) {
-    let act = |desk: &Desk| {
-        let (preview, mut arguments) = (desk.json("revise", arguments.clone()), arguments.clone());
+    let act = |fixture: &Fixture| {
+        let (preview, mut arguments) =
+            (fixture.json("revise", arguments.clone()), arguments.clone());
         let Some(ticket) = preview.get("ticket") else { return preview };
         arguments["ticket"] = ticket.clone();
-        desk.json("revise", arguments)
+        fixture.json("revise", arguments)
     };
     Trial { prepare: serial, act: &act }.run();
 }
 
 #[test]
 fn making_a_book() {
-    call(Desk::empty, "init", &json!({ "bookId": "b", "title": "夜航" }));
+    call(Fixture::empty, "init", &json!({ "bookId": "b", "title": "夜航" }));
 }
 
 #[test]
@@ -109,7 +110,7 @@ fn committing_again_under_another_title() {
 #[test]
 fn importing_a_book() {
     let text = "第一章 山门\n\n下山。\n\n第二章 渡口\n\n过河。";
-    call(Desk::empty, "transfer", &json!({ "action": "import", "bookId": "b", "text": text }));
+    call(Fixture::empty, "transfer", &json!({ "action": "import", "bookId": "b", "text": text }));
 }
 
 #[test]
@@ -146,9 +147,9 @@ fn undoing() {
 #[test]
 fn adopting_a_hand_edit() {
     let edited = || {
-        let desk = serial();
-        fs::write(desk.path("正文/第0002章-渡口.md"), "沈砚到了渡口，天黑了。\n").unwrap();
-        desk
+        let fixture = serial();
+        fs::write(fixture.path("正文/第0002章-渡口.md"), "沈砚到了渡口，天黑了。\n").unwrap();
+        fixture
     };
     call(edited, "doctor", &json!({ "action": "reconcile" }));
 }
@@ -156,11 +157,11 @@ fn adopting_a_hand_edit() {
 #[test]
 fn recovering_from_a_torn_record_without_a_cache() {
     let crashed = || {
-        let mut desk = serial();
-        desk.restart();
-        fs::write(desk.path(CHAIN), desk.chain() + r#"{"hash":"3f"#).unwrap();
-        fs::remove_dir_all(desk.path(CACHE)).unwrap();
-        desk
+        let mut fixture = serial();
+        fixture.restart();
+        fs::write(fixture.path(CHAIN), fixture.chain() + r#"{"hash":"3f"#).unwrap();
+        fs::remove_dir_all(fixture.path(CACHE)).unwrap();
+        fixture
     };
     call(crashed, "status", &json!({}));
 }
@@ -168,21 +169,21 @@ fn recovering_from_a_torn_record_without_a_cache() {
 #[test]
 fn keeping_the_commits_of_a_chain_that_was_replaced() {
     let replaced = || {
-        let mut desk = serial();
-        let older = desk.chain();
-        desk.write(2, "沈砚到了渡口，又折了回去。", json!({ "title": "渡口" }));
-        desk.restart();
-        fs::write(desk.path(CHAIN), older).unwrap();
-        fs::write(desk.path("正文/第0002章-渡口.md"), "沈砚到了渡口。\n").unwrap();
-        desk
+        let mut fixture = serial();
+        let older = fixture.chain();
+        fixture.write(2, "沈砚到了渡口，又折了回去。", json!({ "title": "渡口" }));
+        fixture.restart();
+        fs::write(fixture.path(CHAIN), older).unwrap();
+        fs::write(fixture.path("正文/第0002章-渡口.md"), "沈砚到了渡口。\n").unwrap();
+        fixture
     };
     assert!(Seen::at(&replaced()).files["草稿/第0002章.md"].contains("折了回去"));
     // The first steps open the cache, which must not pass for a damaged one on a full disk.
     for step in 0..8 {
-        let desk = replaced();
-        let status = || desk.json("status", json!({}));
-        Disk::watch(desk.root.path()).during(Some((Fault::Full, step)), status);
-        assert!(Seen::at(&desk).files["草稿/第0002章.md"].contains("折了回去"), "{step}");
+        let fixture = replaced();
+        let status = || fixture.json("status", json!({}));
+        Disk::watch(fixture.root.path()).during(Some((Fault::Full, step)), status);
+        assert!(Seen::at(&fixture).files["草稿/第0002章.md"].contains("折了回去"), "{step}");
     }
     call(replaced, "status", &json!({}));
 }
@@ -195,9 +196,9 @@ fn rebuilding_the_cache() {
 #[test]
 fn repairing() {
     let damaged = || {
-        let desk = serial();
-        fs::write(desk.path(CHAIN), desk.chain().replace("山门", "山间")).unwrap();
-        desk
+        let fixture = serial();
+        fs::write(fixture.path(CHAIN), fixture.chain().replace("山门", "山间")).unwrap();
+        fixture
     };
     call(damaged, "doctor", &json!({ "action": "repair", "confirm": true }));
 }

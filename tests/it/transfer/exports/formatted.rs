@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, assert_mentions, column};
+use crate::fixture::{Fixture, assert_mentions, column};
 use crate::transfer::{contents, import_file, note, zipped};
 
 const ONE: &str = "Mara set the kettle on, and a dog barked in the lane.";
@@ -10,12 +10,12 @@ const TWO: &str = "Old Tobin folded the wet net, and the tide turned.";
 
 /// The chapters, all the notes run together, and the report.
 fn imported(name: &str, file: impl Into<Vec<u8>>) -> (Value, String, Value) {
-    let desk = Desk::empty();
-    let report = import_file(&desk, "b", name, file);
+    let fixture = Fixture::empty();
+    let report = import_file(&fixture, "b", name, file);
     assert!(report.get("error").is_none(), "{report}");
     let names = report["notes"].as_array().unwrap().iter();
-    let notes = names.map(|name| note(&desk, name.as_str().unwrap()).to_string()).collect();
-    (contents(&desk, "b"), notes, report)
+    let notes = names.map(|name| note(&fixture, name.as_str().unwrap()).to_string()).collect();
+    (contents(&fixture, "b"), notes, report)
 }
 
 fn page(body: &str) -> String {

@@ -3,21 +3,21 @@
 use serde_json::{Value, json};
 
 use super::source_of;
-use crate::desk::{Desk, assert_mentions, column};
+use crate::fixture::{Fixture, assert_mentions, column};
 use crate::http::{call, client};
 use crate::process::{Server, TOKEN, token, webnoveld};
 use crate::transfer::paste;
 
 const LATER: [&str; 4] = ["火烧水寨", "沉船", "铜铃是信物", "归途"];
 
-fn planned_book() -> Desk {
-    let desk = Desk::empty();
+fn planned_book() -> Fixture {
+    let fixture = Fixture::empty();
     paste(
-        &desk,
+        &fixture,
         "第一卷 城主是内奸\n第一章\n甲。\n第二章\n乙。\n番外\n醉。\n第三章\n丙。\n第二卷 归途\n第四章\n丁。",
     );
     for (volume, climax) in [(1, "沉船"), (2, "火烧水寨")] {
-        desk.ok(
+        fixture.ok(
             "outline",
             json!({ "action": "write_volume", "volume": volume, "board": { "climax": climax } }),
         );
@@ -27,11 +27,11 @@ fn planned_book() -> Desk {
         "secrets": [{ "fact": "城主是内奸", "hidden": true, "revealAt": 9, "knownBy": ["城主"] }],
         "foreshadowing": { "planted": [{ "name": "铜铃", "realExplanation": "铜铃是信物" }] },
     });
-    desk.ok(
+    fixture.ok(
         "commit",
         json!({ "chapter": 1, "deltas": deltas, "summary": "渡河。原来城主是内奸。" }),
     );
-    desk
+    fixture
 }
 
 async fn download(server: &Server, token: &str, query: &str) -> String {
@@ -51,9 +51,9 @@ async fn by_link(server: &Server, token: &str, mut arguments: Value) -> (Value, 
 
 #[tokio::test]
 async fn only_the_authors_whole_json_has_hidden_secrets_unasked() {
-    let desk = planned_book();
-    let reader = token(desk.root.path(), &["--role", "reader"]);
-    let server = Server::start(&mut webnoveld(desk.root.path()));
+    let fixture = planned_book();
+    let reader = token(fixture.root.path(), &["--role", "reader"]);
+    let server = Server::start(&mut webnoveld(fixture.root.path()));
     let whole = download(&server, TOKEN, "format=json").await;
     assert!(LATER.iter().chain(&["城主是内奸"]).all(|text| whole.contains(text)), "{whole}");
     assert_eq!(by_link(&server, TOKEN, json!({ "format": "json" })).await.1, whole);
@@ -76,8 +76,8 @@ async fn only_the_authors_whole_json_has_hidden_secrets_unasked() {
 
 #[tokio::test]
 async fn part_of_a_book_has_nothing_of_what_follows() {
-    let desk = planned_book();
-    let server = Server::start(&mut webnoveld(desk.root.path()));
+    let fixture = planned_book();
+    let server = Server::start(&mut webnoveld(fixture.root.path()));
     let (reply, as_of) = by_link(&server, TOKEN, json!({ "format": "json", "asOf": 2 })).await;
     assert_eq!(reply["chapters"], 2);
     assert!(!reply["notices"].to_string().contains("asOf"), "{reply}");
@@ -90,7 +90,7 @@ async fn part_of_a_book_has_nothing_of_what_follows() {
         );
     }
     assert!(download(&server, TOKEN, "format=json&range=1-3").await.contains("沉船"));
-    let copy = Desk::empty();
+    let copy = Fixture::empty();
     crate::transfer::import_file(&copy, "b", "a.json", range);
     assert_eq!(copy.card("城主", 2)["location"], "水寨");
 }

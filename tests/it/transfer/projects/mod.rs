@@ -7,7 +7,7 @@ mod webnovel_writer;
 use serde_json::{Value, json};
 
 use super::{contents, import_file, note, zipped};
-use crate::desk::{Desk, assert_mentions, column};
+use crate::fixture::{Fixture, assert_mentions, column};
 
 pub fn samples() -> Vec<Value> {
     vec![webnovel_mcp::sample(), webnovel_writer::sample(), novelforge::sample()]
@@ -27,20 +27,20 @@ pub fn packed(files: &Value) -> Vec<u8> {
 }
 
 /// Also shows that a repeat changes nothing.
-fn imported(files: &Value) -> (Desk, Value) {
-    let desk = Desk::empty();
-    let report = import_file(&desk, "b", "project.zip", packed(files));
+fn imported(files: &Value) -> (Fixture, Value) {
+    let fixture = Fixture::empty();
+    let report = import_file(&fixture, "b", "project.zip", packed(files));
     assert!(report.get("error").is_none(), "{report}");
-    desk.assert_sound();
-    let chain = desk.chain();
-    import_file(&desk, "b", "project.zip", packed(files));
-    assert_eq!(desk.chain(), chain);
-    desk.assert_sound();
-    (desk, report)
+    fixture.assert_sound();
+    let chain = fixture.chain();
+    import_file(&fixture, "b", "project.zip", packed(files));
+    assert_eq!(fixture.chain(), chain);
+    fixture.assert_sound();
+    (fixture, report)
 }
 
-fn debts(desk: &Desk) -> Vec<String> {
-    let items = desk.ok("query", json!({ "kind": "foreshadowing" }))["items"].take();
+fn debts(fixture: &Fixture) -> Vec<String> {
+    let items = fixture.ok("query", json!({ "kind": "foreshadowing" }))["items"].take();
     let line = |own: &Value| {
         json!([own["name"], own["plantedChapter"], own["plannedPayoff"], own["paidChapter"]])
             .to_string()
@@ -50,13 +50,13 @@ fn debts(desk: &Desk) -> Vec<String> {
     lines
 }
 
-fn read(desk: &Desk, mut arguments: Value) -> Value {
+fn read(fixture: &Fixture, mut arguments: Value) -> Value {
     arguments["action"] = "read".into();
-    desk.ok("outline", arguments)["text"].take()
+    fixture.ok("outline", arguments)["text"].take()
 }
 
 /// `files`, with three chapters in `folder` where it has none of its own.
-fn with_chapters(folder: &str, mut files: Value) -> Desk {
+fn with_chapters(folder: &str, mut files: Value) -> Fixture {
     for number in 1..=3 {
         let path = format!("{folder}/第{number}章.md");
         files.as_object_mut().unwrap().entry(path).or_insert("天亮了。".into());
@@ -64,44 +64,45 @@ fn with_chapters(folder: &str, mut files: Value) -> Desk {
     imported(&files).0
 }
 
-fn statuses<const N: usize>(desk: &Desk, people: [(&str, u32); N]) -> [Value; N] {
-    people.map(|(name, chapter)| desk.card(name, chapter)["status"].take())
+fn statuses<const N: usize>(fixture: &Fixture, people: [(&str, u32); N]) -> [Value; N] {
+    people.map(|(name, chapter)| fixture.card(name, chapter)["status"].take())
 }
 
-fn pending(desk: &Desk) -> Value {
-    column(&desk.ok("transfer", json!({ "action": "pending" }))["chapters"], "chapter")
+fn pending(fixture: &Fixture) -> Value {
+    column(&fixture.ok("transfer", json!({ "action": "pending" }))["chapters"], "chapter")
 }
 
 #[test]
 fn what_may_be_prose_stays_prose_and_a_stray_file_is_no_chapter() {
-    let (desk, report) = imported(&json!({
+    let (fixture, report) = imported(&json!({
         ".webnovel/project.json": { "title": "盐路" },
         "正文/第1章.md": "他打开面板。\n\n## 人物信息\n\n姓名：沈砚\n\n门外下着雨。",
         "正文/第2章.md": "他看了一眼。\n\n---\n\n**沈砚**：你来了？\n\n**苏晚**：我来了。",
         "正文/第3章.md": "# 7 天之约\n\n他走了。\n\n---\n- 字数：4\n- 地点：渡口",
         "正文/2024计划.md": "写完第一卷。",
     }));
-    let chapters = contents(&desk, "b");
+    let chapters = contents(&fixture, "b");
     assert_eq!(report["chapters"], 3);
     assert_mentions(&chapters[0], "门外下着雨");
     assert_mentions(&chapters[1], "我来了");
     assert_eq!(chapters[2], json!([3, "7 天之约", "他走了。"]));
-    assert_mentions(&note(&desk, "导入-未归类"), "写完第一卷");
+    assert_mentions(&note(&fixture, "导入-未归类"), "写完第一卷");
 }
 
 #[test]
 fn the_first_line_of_a_chapter_stays_though_it_has_the_chapters_number() {
     let text = "第三节 课下了\n他走出教室。";
-    let desk =
+    let fixture =
         with_chapters("正文", json!({ ".webnovel/project.json": {}, "正文/第3章.md": text }));
-    assert_eq!(contents(&desk, "b")[2], json!([3, null, text]));
+    assert_eq!(contents(&fixture, "b")[2], json!([3, null, text]));
 }
 
 /// Each person on file as of `chapter`, with their aliases and those whom they are related to.
-fn cast(desk: &Desk, chapter: u32) -> Vec<String> {
-    let items = desk.ok("query", json!({ "kind": "characters", "asOf": chapter }))["items"].take();
+fn cast(fixture: &Fixture, chapter: u32) -> Vec<String> {
+    let items =
+        fixture.ok("query", json!({ "kind": "characters", "asOf": chapter }))["items"].take();
     let line = |person: &Value| {
-        let card = desk.card(person["name"].as_str().unwrap(), chapter);
+        let card = fixture.card(person["name"].as_str().unwrap(), chapter);
         format!("{}{}{}", card["name"], card["aliases"], column(&card["relationships"], "name"))
             .replace('"', "")
     };
@@ -136,21 +137,21 @@ fn people_and_aliases_with_no_chapter_enter_where_the_prose_first_has_them() {
         for (index, text) in texts.into_iter().enumerate() {
             files[format!("{folder}/00{}.md", index + 1)] = text.into();
         }
-        let desk = imported(&files).0;
+        let fixture = imported(&files).0;
         let names = |chapter| {
-            cast(&desk, chapter)
+            cast(&fixture, chapter)
                 .iter()
                 .map(|line| line.split('[').next().unwrap().to_owned())
                 .collect::<Vec<_>>()
         };
-        assert_eq!(cast(&desk, 1), ["Mara Voss[][]"], "{folder}");
+        assert_eq!(cast(&fixture, 1), ["Mara Voss[][]"], "{folder}");
         assert_eq!(names(2), ["Mara Voss", "Old Tobin"], "{folder}");
         assert_eq!(
-            [2, 3].map(|chapter| desk.card("Mara Voss", chapter)["aliases"].take()),
+            [2, 3].map(|chapter| fixture.card("Mara Voss", chapter)["aliases"].take()),
             [json!([]), json!(["the Heron"])]
         );
         assert_eq!(
-            cast(&desk, 4),
+            cast(&fixture, 4),
             ["Ann[][]", "Mara Voss[the Heron][Old Tobin]", "Old Tobin[][]"],
             "{folder}"
         );
@@ -161,12 +162,12 @@ fn people_and_aliases_with_no_chapter_enter_where_the_prose_first_has_them() {
 fn an_alias_is_known_from_the_commit_that_first_has_it() {
     let seen =
         |mentions: Value| json!({ "entities_appeared": [{ "id": "sy", "mentions": mentions }] });
-    let desk = with_chapters(
+    let fixture = with_chapters(
         "正文",
         json!({
             ".story-system/commits/chapter_001.commit.json": seen(json!(["沈砚"])),
             ".story-system/commits/chapter_003.commit.json": seen(json!(["沈砚", "沈掌门"])),
         }),
     );
-    assert_eq!([cast(&desk, 2), cast(&desk, 3)], [["沈砚[][]"], ["沈砚[沈掌门][]"]]);
+    assert_eq!([cast(&fixture, 2), cast(&fixture, 3)], [["沈砚[][]"], ["沈砚[沈掌门][]"]]);
 }

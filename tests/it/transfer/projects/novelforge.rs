@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{debts, imported, pending, read, statuses, with_chapters};
-use crate::desk::{assert_mentions, column};
+use crate::fixture::{assert_mentions, column};
 use crate::transfer::{contents, note};
 
 pub fn sample() -> Value {
@@ -35,30 +35,30 @@ pub fn sample() -> Value {
 
 #[test]
 fn a_novelforge_book_is_replayed_from_its_cards() {
-    let (desk, report) = imported(&sample());
+    let (fixture, report) = imported(&sample());
     assert_mentions(&report["notices"], "characters.json");
-    assert_eq!(column(&contents(&desk, "b"), 1), json!(["上路", "过关", "到了"]));
-    let lead = desk.card("江离", 2);
+    assert_eq!(column(&contents(&fixture, "b"), 1), json!(["上路", "过关", "到了"]));
+    let lead = fixture.card("江离", 2);
     assert_eq!(
         json!([lead["protagonist"], lead["abilities"], lead["items"]]),
         json!([true, ["刀"], ["盐引"]])
     );
     assert_eq!(
-        [desk.card("何叔", 1)["status"].take(), desk.card("何叔", 2)["status"].take()],
+        [fixture.card("何叔", 1)["status"].take(), fixture.card("何叔", 2)["status"].take()],
         ["active", "dead"]
     );
-    assert_eq!(debts(&desk), [r#"["海在哪里",2,null,null]"#, r#"["谁告的密",1,2,2]"#]);
+    assert_eq!(debts(&fixture), [r#"["海在哪里",2,null,null]"#, r#"["谁告的密",1,2,2]"#]);
     assert_mentions(
-        &desk.ok("outline", json!({ "action": "read", "scope": "volume", "volume": 1 })),
+        &fixture.ok("outline", json!({ "action": "read", "scope": "volume", "volume": 1 })),
         "夺关",
     );
-    assert_mentions(&read(&desk, json!({ "scope": "setting", "name": "文风" })), "排比");
-    assert_mentions(&note(&desk, "导入-未归类"), "贵过");
+    assert_mentions(&read(&fixture, json!({ "scope": "setting", "name": "文风" })), "排比");
+    assert_mentions(&note(&fixture, "导入-未归类"), "贵过");
 }
 
 #[test]
 fn novelforge_keeps_its_first_lead_and_joins_threads_by_their_listed_ids() {
-    let desk = with_chapters(
+    let fixture = with_chapters(
         "chapters",
         json!({
             "agent-state.json": {},
@@ -72,11 +72,11 @@ fn novelforge_keeps_its_first_lead_and_joins_threads_by_their_listed_ids() {
             "threads.json": { "threads": [{ "id": "t_ab12cd", "description": "谁告的密" }, { "id": "b", "description": "铃铛的来历" }] },
         }),
     );
-    assert_eq!(desk.card("江离", 3)["protagonist"], true);
-    assert_eq!(statuses(&desk, [("何叔", 1)]), ["dead"]);
-    assert_eq!(debts(&desk), [r#"["谁告的密",1,null,2]"#, r#"["铜铃",1,null,null]"#]);
+    assert_eq!(fixture.card("江离", 3)["protagonist"], true);
+    assert_eq!(statuses(&fixture, [("何叔", 1)]), ["dead"]);
+    assert_eq!(debts(&fixture), [r#"["谁告的密",1,null,2]"#, r#"["铜铃",1,null,null]"#]);
     for kept in ["一个妹妹", "铃铛的来历"] {
-        assert_mentions(&note(&desk, "导入-未归类"), kept);
+        assert_mentions(&note(&fixture, "导入-未归类"), kept);
     }
 }
 
@@ -87,7 +87,7 @@ fn a_list_replaces_the_one_before_even_if_it_is_empty() {
         json!({ "characterUpdates": [update] })
     };
     let bond = |name, dynamic| json!({ "name": name, "dynamic": dynamic });
-    let desk = with_chapters(
+    let fixture = with_chapters(
         "chapters",
         json!({
             "agent-state.json": {},
@@ -102,7 +102,7 @@ fn a_list_replaces_the_one_before_even_if_it_is_empty() {
         }),
     );
     let has = |chapter: u32| {
-        let card = desk.card("江离", chapter).to_string();
+        let card = fixture.card("江离", chapter).to_string();
         let all = ["刀", "私盐", "同伴", "曾经：同伴", "路人", "盟友", "曾经：盟友"];
         Vec::from_iter(all.into_iter().filter(|own| card.contains(&format!("\"{own}\""))))
     };
@@ -113,7 +113,7 @@ fn a_list_replaces_the_one_before_even_if_it_is_empty() {
 
 #[test]
 fn a_card_with_only_a_summary_leaves_its_chapter_pending() {
-    let desk = with_chapters(
+    let fixture = with_chapters(
         "chapters",
         json!({
             "agent-state.json": {},
@@ -123,5 +123,5 @@ fn a_card_with_only_a_summary_leaves_its_chapter_pending() {
             "threads.json": { "threads": [{ "description": "海在哪里", "plantedAt": 2 }] },
         }),
     );
-    assert_eq!(pending(&desk), json!([2]));
+    assert_eq!(pending(&fixture), json!([2]));
 }

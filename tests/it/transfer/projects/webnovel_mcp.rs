@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{debts, imported, packed, pending, read, with_chapters};
-use crate::desk::{assert_mentions, column};
+use crate::fixture::{assert_mentions, column};
 use crate::process::{Server, webnoveld};
 use crate::transfer::{contents, exported, note};
 
@@ -41,13 +41,13 @@ pub fn sample() -> Value {
 
 #[test]
 fn a_webnovel_mcp_book_keeps_its_history_and_its_edited_present() {
-    let (desk, report) = imported(&sample());
+    let (fixture, report) = imported(&sample());
     assert_eq!(
         (&report["title"], &report["chapters"], &report["pending"]),
         (&json!("盐路"), &json!(3), &json!(1))
     );
     assert_eq!(
-        contents(&desk, "b"),
+        contents(&fixture, "b"),
         json!([
             [1, "上路", "江离挑起担子。"],
             [2, null, "何叔倒下了。"],
@@ -55,25 +55,25 @@ fn a_webnovel_mcp_book_keeps_its_history_and_its_edited_present() {
         ])
     );
     assert_eq!(
-        [desk.card("江离", 1)["realm"].take(), desk.card("江离", 4)["realm"].take()],
+        [fixture.card("江离", 1)["realm"].take(), fixture.card("江离", 4)["realm"].take()],
         ["炼气", "筑基"]
     );
     assert_eq!(
         [("何叔", 1), ("何叔", 2), ("白芷", 4)]
-            .map(|(name, at)| desk.card(name, at)["status"].take()),
+            .map(|(name, at)| fixture.card(name, at)["status"].take()),
         ["active", "dead", "active"]
     );
-    assert_eq!(debts(&desk), [r#"["旧债",1,null,2]"#, r#"["盐引",1,4,null]"#]);
+    assert_eq!(debts(&fixture), [r#"["旧债",1,null,2]"#, r#"["盐引",1,4,null]"#]);
     assert_eq!(
-        column(&desk.ok("query", json!({ "kind": "term" }))["items"], "name"),
+        column(&fixture.ok("query", json!({ "kind": "term" }))["items"], "name"),
         json!(["盐关"])
     );
-    assert_mentions(&read(&desk, json!({ "scope": "setting", "name": "世界观" })), "盐比银贵");
-    assert_eq!(read(&desk, json!({ "scope": "chapter", "chapter": 5 })), "过关。");
-    assert_mentions(&desk.ok("memory", json!({ "action": "recall" })), "一章至多两个");
+    assert_mentions(&read(&fixture, json!({ "scope": "setting", "name": "世界观" })), "盐比银贵");
+    assert_eq!(read(&fixture, json!({ "scope": "chapter", "chapter": 5 })), "过关。");
+    assert_mentions(&fixture.ok("memory", json!({ "action": "recall" })), "一章至多两个");
     for kept in ["没埋过的", "大风", "正文丢了", "写到一半", "原来的第四章", "要命", "谁"]
     {
-        assert_mentions(&note(&desk, "导入-未归类"), kept);
+        assert_mentions(&note(&fixture, "导入-未归类"), kept);
     }
 }
 
@@ -105,7 +105,7 @@ fn an_old_book_in_the_library_is_pointed_out_with_a_command_that_works() {
 
 #[test]
 fn webnovel_mcps_live_files_give_ids_and_show_what_was_deleted() {
-    let desk = with_chapters(
+    let fixture = with_chapters(
         "正文",
         json!({
             ".webnovel/project.json": { "title": "盐路" },
@@ -118,19 +118,19 @@ fn webnovel_mcps_live_files_give_ids_and_show_what_was_deleted() {
             ".webnovel/commits/ch0002.json": { "deltas": { "foreshadowing": { "paid": ["fs-001"] } } },
         }),
     );
-    assert!(debts(&desk).contains(&r#"["盐引",1,null,2]"#.to_owned()));
-    let (before, after) = (desk.card("何叔", 1), desk.card("何叔", 2));
+    assert!(debts(&fixture).contains(&r#"["盐引",1,null,2]"#.to_owned()));
+    let (before, after) = (fixture.card("何叔", 1), fixture.card("何叔", 2));
     assert_eq!(json!([before["items"], before["location"]]), json!([["扁担"], "渡口"]));
     assert!(after["items"] != before["items"] && after["location"] != before["location"]);
     for kept in ["白芷", "旧债"] {
-        assert_mentions(&note(&desk, "导入-未归类"), kept);
+        assert_mentions(&note(&fixture, "导入-未归类"), kept);
     }
 }
 
 #[test]
 fn a_baseline_stands_in_for_broken_live_files() {
     let realm = |realm| json!({ "deltas": { "characters": [{ "name": "江离", "patch": { "realm": realm } }] } });
-    let desk = with_chapters(
+    let fixture = with_chapters(
         "正文",
         json!({
             ".webnovel/project.json": { "title": "盐路" },
@@ -145,8 +145,11 @@ fn a_baseline_stands_in_for_broken_live_files() {
             },
         }),
     );
-    assert_eq!([1, 2, 3].map(|at| desk.card("江离", at)["realm"].take()), ["炼气", "筑基", "金丹"]);
-    assert_eq!(debts(&desk), [r#"["盐引",2,null,null]"#]);
+    assert_eq!(
+        [1, 2, 3].map(|at| fixture.card("江离", at)["realm"].take()),
+        ["炼气", "筑基", "金丹"]
+    );
+    assert_eq!(debts(&fixture), [r#"["盐引",2,null,null]"#]);
 }
 
 /// 何叔 is named in chapter 1, and 白芷 in chapter 2.
@@ -165,17 +168,17 @@ fn with_state(state: Value) -> Value {
 #[test]
 fn a_deleted_card_is_dropped_and_one_that_the_state_never_had_is_not() {
     let cast = |state| {
-        let (desk, report) = imported(&with_state(state));
-        let people = exported(&desk, "b")["ledgers"]["characters"].take();
+        let (fixture, report) = imported(&with_state(state));
+        let people = exported(&fixture, "b")["ledgers"]["characters"].take();
         let mut names: Vec<String> = serde_json::from_value(column(&people, "name")).unwrap();
         names.sort();
-        (names.join(" "), desk, report)
+        (names.join(" "), fixture, report)
     };
     let reaching = |chapter| json!({ "progress": { "currentChapter": chapter }, "characters": { "何叔": { "role": "脚夫" } } });
-    let (names, desk, report) = cast(reaching(2));
+    let (names, fixture, report) = cast(reaching(2));
     assert_eq!(names, "何叔");
     assert_mentions(&report["notices"], "白芷");
-    assert_mentions(&note(&desk, "导入-未归类"), "白芷");
+    assert_mentions(&note(&fixture, "导入-未归类"), "白芷");
     for lost in [reaching(1), json!({ "characters": {} })] {
         assert_eq!(cast(lost).0, "何叔 白芷");
     }
@@ -183,7 +186,7 @@ fn a_deleted_card_is_dropped_and_one_that_the_state_never_had_is_not() {
 
 #[test]
 fn a_chapter_with_only_a_summary_is_pending_whatever_the_state_puts_in_it() {
-    let desk = with_chapters(
+    let fixture = with_chapters(
         "正文",
         json!({
             ".webnovel/project.json": { "title": "盐路" },
@@ -193,7 +196,10 @@ fn a_chapter_with_only_a_summary_is_pending_whatever_the_state_puts_in_it() {
             ".webnovel/commits/ch0003.json": { "summary": "到了。" },
         }),
     );
-    assert_eq!(pending(&desk), json!([2, 3]));
-    desk.ok("commit", json!({ "chapter": 3, "deltas": { "terms": ["盐关"] } }));
-    assert_eq!((pending(&desk), desk.card("何叔", 3)["realm"].take()), (json!([2]), json!("金丹")));
+    assert_eq!(pending(&fixture), json!([2, 3]));
+    fixture.ok("commit", json!({ "chapter": 3, "deltas": { "terms": ["盐关"] } }));
+    assert_eq!(
+        (pending(&fixture), fixture.card("何叔", 3)["realm"].take()),
+        (json!([2]), json!("金丹"))
+    );
 }

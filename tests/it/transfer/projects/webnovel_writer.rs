@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{debts, imported, pending, read, statuses, with_chapters};
-use crate::desk::{Desk, assert_mentions, column};
+use crate::fixture::{Fixture, assert_mentions, column};
 use crate::transfer::{contents, import_file, note, zipped};
 
 pub fn sample() -> Value {
@@ -48,14 +48,14 @@ pub fn sample() -> Value {
 
 #[test]
 fn a_webnovel_writer_book_trusts_its_commits() {
-    let (desk, report) = imported(&sample());
+    let (fixture, report) = imported(&sample());
     assert_eq!(
         (&report["language"], &report["extras"], &report["pending"]),
         (&json!("en"), &json!(["序章"]), &json!(2))
     );
-    assert_eq!(pending(&desk), json!(["序章", 3]));
+    assert_eq!(pending(&fixture), json!(["序章", 3]));
     assert_eq!(
-        column(&contents(&desk, "b"), 2),
+        column(&contents(&fixture, "b"), 2),
         json!([
             "Fog on the road.",
             "Mara Voss set out.",
@@ -63,7 +63,7 @@ fn a_webnovel_writer_book_trusts_its_commits() {
             "She went on alone."
         ])
     );
-    let mara = desk.card("Mara", 3);
+    let mara = fixture.card("Mara", 3);
     assert_eq!(
         json!([
             mara["name"],
@@ -76,19 +76,19 @@ fn a_webnovel_writer_book_trusts_its_commits() {
         json!(["Mara Voss", ["Mara"], true, "active", "Tarn", ["Brass Key"]])
     );
     assert_eq!(
-        [desk.card("Odo", 1)["status"].take(), desk.card("Odo", 2)["status"].take()],
+        [fixture.card("Odo", 1)["status"].take(), fixture.card("Odo", 2)["status"].take()],
         ["active", "dead"]
     );
-    assert_eq!(debts(&desk), [r#"["The toll",1,null,3]"#, r#"["Who wrote the letter",1,2,2]"#]);
+    assert_eq!(debts(&fixture), [r#"["The toll",1,null,3]"#, r#"["Who wrote the letter",1,2,2]"#]);
     assert_mentions(
-        &desk.ok("query", json!({ "kind": "chapter", "chapter": 3 })),
+        &fixture.ok("query", json!({ "kind": "chapter", "chapter": 3 })),
         "\"She goes on.\"",
     );
-    assert_mentions(&read(&desk, json!({ "scope": "chapter", "chapter": 2 })), "lose Odo");
+    assert_mentions(&read(&fixture, json!({ "scope": "chapter", "chapter": 2 })), "lose Odo");
     for kept in ["Never opened", "A second road"] {
-        assert_mentions(&note(&desk, "import-unmapped"), kept);
+        assert_mentions(&note(&fixture, "import-unmapped"), kept);
     }
-    assert!(!desk.chain().contains("secret-key"));
+    assert!(!fixture.chain().contains("secret-key"));
 }
 
 #[test]
@@ -106,25 +106,26 @@ fn its_index_stands_in_where_it_has_no_commits() {
     )
     .unwrap();
     drop(db);
-    let (desk, index) = (Desk::empty(), std::fs::read(folder.path().join("index.db")).unwrap());
+    let (fixture, index) =
+        (Fixture::empty(), std::fs::read(folder.path().join("index.db")).unwrap());
     let files = [
         (".webnovel/index.db", index),
         (".webnovel/state.json", "[]".into()),
         ("正文/第1章.md", "甲。".into()),
         ("正文/第2章.md", "乙。".into()),
     ];
-    import_file(&desk, "b", "a.zip", zipped(&files));
+    import_file(&fixture, "b", "a.zip", zipped(&files));
     assert_eq!(
-        [desk.card("江离", 1)["realm"].take(), desk.card("江离", 2)["realm"].take()],
+        [fixture.card("江离", 1)["realm"].take(), fixture.card("江离", 2)["realm"].take()],
         ["", "筑基"]
     );
-    assert_eq!(desk.card("何叔", 2)["realm"], "金丹");
+    assert_eq!(fixture.card("何叔", 2)["realm"], "金丹");
 }
 
 #[test]
 fn a_death_is_one_persons_and_can_be_undone() {
     let change = |id, field, new| json!({ "entity_id": id, "field": field, "new": new });
-    let desk = with_chapters(
+    let fixture = with_chapters(
         "正文",
         json!({
             ".story-system/commits/chapter_001.commit.json": { "extraction_result": {
@@ -141,13 +142,13 @@ fn a_death_is_one_persons_and_can_be_undone() {
             } },
         }),
     );
-    assert_eq!(statuses(&desk, [("小二#x1", 1), ("何叔", 2), ("白芷", 1)]), ["dead"; 3]);
-    assert_eq!(statuses(&desk, [("小二", 1), ("江离", 1), ("白芷", 2)]), ["active"; 3]);
+    assert_eq!(statuses(&fixture, [("小二#x1", 1), ("何叔", 2), ("白芷", 1)]), ["dead"; 3]);
+    assert_eq!(statuses(&fixture, [("小二", 1), ("江离", 1), ("白芷", 2)]), ["active"; 3]);
 }
 
 #[test]
 fn what_webnovel_writers_commits_do_not_vouch_for_goes_to_the_note() {
-    let desk = with_chapters(
+    let fixture = with_chapters(
         "正文",
         json!({
             ".webnovel/state.json": {
@@ -162,9 +163,9 @@ fn what_webnovel_writers_commits_do_not_vouch_for_goes_to_the_note() {
             ".webnovel/summaries/ch0002.md": "## 剧情摘要\n被拒的摘要",
         }),
     );
-    assert_eq!(statuses(&desk, [("江离", 3)]), ["active"]);
+    assert_eq!(statuses(&fixture, [("江离", 3)]), ["active"]);
     for kept in ["金丹", "盐灵", "被拒的摘要"] {
-        assert_mentions(&note(&desk, "导入-未归类"), kept);
+        assert_mentions(&note(&fixture, "导入-未归类"), kept);
     }
 }
 
@@ -185,10 +186,10 @@ fn commits_from_before_version_6_2_have_their_facts_at_the_top() {
 fn a_commit_of_an_unknown_form_is_named_and_kept() {
     let mut files = sample();
     files["book/.story-system/commits/chapter_003.commit.json"] = json!({ "facts": ["Mara left"] });
-    let (desk, report) = imported(&files);
+    let (fixture, report) = imported(&files);
     assert_mentions(
         &report["notices"],
         "does not know: 1 (.story-system/commits/chapter_003.commit.json)",
     );
-    assert_mentions(&note(&desk, "import-unmapped"), "Mara left");
+    assert_mentions(&note(&fixture, "import-unmapped"), "Mara left");
 }

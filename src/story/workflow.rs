@@ -7,36 +7,39 @@ use crate::text::Digest;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Mark {
+pub enum WorkflowEvent {
     Approval {
-        paper: Paper,
+        #[serde(rename = "paper")]
+        stage: ApprovalStage,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         chapter: Option<ChapterId>,
         /// Covers the paper and every one before it, so a change upstream voids it.
         digest: Digest,
     },
     Judgement(Judgement),
-    Skipped(Errand),
+    Skipped(WorkItem),
     Reached {
         milestone: Milestone,
         chapter: u32,
     },
-    Detour(Detour),
+    #[serde(rename = "detour")]
+    Queued(QueuedWork),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "of", rename_all = "snake_case")]
-pub enum MarkKey {
-    Approval(Paper, Option<ChapterId>),
+pub enum WorkflowEventKey {
+    Approval(ApprovalStage, Option<ChapterId>),
     Judgement(ChapterId),
-    Skipped(Errand),
+    Skipped(WorkItem),
     Reached(Milestone),
-    Detour(Errand),
+    #[serde(rename = "detour")]
+    Queued(WorkItem),
 }
 
 vocabulary!(
     /// What the author of a strict book approves, in this order.
-    Paper { Rules, Spec, Canon, Outline, Chapter }
+    ApprovalStage { Rules, Spec, Canon, Outline, Chapter }
 );
 
 vocabulary!(
@@ -47,7 +50,7 @@ vocabulary!(
 /// A piece of work that can be skipped, or gone back to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Errand {
+pub enum WorkItem {
     Document(DocumentKey),
     Scale,
     Cast,
@@ -61,8 +64,9 @@ pub enum Errand {
 
 /// An errand that comes before the book's own next step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Detour {
-    pub errand: Errand,
+pub struct QueuedWork {
+    #[serde(rename = "errand")]
+    pub item: WorkItem,
     /// The highest is taken first.
     pub rank: u32,
     /// What the author asked for.
@@ -73,30 +77,30 @@ pub struct Detour {
     pub superseded: Vec<Digest>,
 }
 
-impl Mark {
-    pub fn key(&self) -> MarkKey {
+impl WorkflowEvent {
+    pub fn key(&self) -> WorkflowEventKey {
         match self {
-            Self::Approval { paper, chapter, .. } => MarkKey::Approval(*paper, *chapter),
-            Self::Judgement(judgement) => MarkKey::Judgement(judgement.chapter),
-            Self::Skipped(errand) => MarkKey::Skipped(errand.clone()),
-            Self::Reached { milestone, .. } => MarkKey::Reached(*milestone),
-            Self::Detour(detour) => MarkKey::Detour(detour.errand.clone()),
+            Self::Approval { stage, chapter, .. } => WorkflowEventKey::Approval(*stage, *chapter),
+            Self::Judgement(judgement) => WorkflowEventKey::Judgement(judgement.chapter),
+            Self::Skipped(item) => WorkflowEventKey::Skipped(item.clone()),
+            Self::Reached { milestone, .. } => WorkflowEventKey::Reached(*milestone),
+            Self::Queued(queued) => WorkflowEventKey::Queued(queued.item.clone()),
         }
     }
 }
 
-impl MarkKey {
+impl WorkflowEventKey {
     pub fn chapter(&self) -> Option<ChapterId> {
         match self {
             Self::Approval(_, chapter) => *chapter,
             Self::Judgement(chapter) => Some(*chapter),
-            Self::Skipped(errand) | Self::Detour(errand) => errand.chapter(),
+            Self::Skipped(item) | Self::Queued(item) => item.chapter(),
             Self::Reached(_) => None,
         }
     }
 }
 
-impl Errand {
+impl WorkItem {
     pub fn chapter(&self) -> Option<ChapterId> {
         match self {
             Self::Document(key) => key.chapter(),

@@ -13,12 +13,12 @@ use crate::text::Digest;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Spare<'c> {
+enum ChangeBackup<'c> {
     Text { key: DocumentKey, revision: u32, origin: Origin, title: Option<String>, digest: Digest },
     Other(Cow<'c, Change>),
 }
 
-impl<'c> Spare<'c> {
+impl<'c> ChangeBackup<'c> {
     fn of(change: &'c Change) -> Self {
         let Change::Document { key, revision, origin, title, text } = change else {
             return Self::Other(Cow::Borrowed(change));
@@ -29,8 +29,8 @@ impl<'c> Spare<'c> {
 }
 
 impl Projection {
-    pub(super) fn keep_spare(&self, entry: &Entry, seq: i64) -> Result<()> {
-        let spares: Vec<_> = entry.changes.iter().map(Spare::of).collect();
+    pub(super) fn back_up_changes(&self, entry: &Entry, seq: i64) -> Result<()> {
+        let spares: Vec<_> = entry.changes.iter().map(ChangeBackup::of).collect();
         self.run("INSERT INTO spares VALUES (?, ?)", params![seq, Json(spares)])
     }
 
@@ -50,14 +50,14 @@ impl Projection {
                     restores: row.get::<_, Option<i64>>(5)?.map(i64::cast_unsigned),
                     changes: Vec::new(),
                 };
-                Ok((entry, row.get(6)?, json::<Vec<Spare<'_>>>(row, 7)?))
+                Ok((entry, row.get(6)?, json::<Vec<ChangeBackup<'_>>>(row, 7)?))
             },
         )?;
         let Some((mut entry, hash, spares)) = found else { return Ok(None) };
         for spare in spares {
             entry.changes.push(match spare {
-                Spare::Other(change) => change.into_owned(),
-                Spare::Text { key, revision, origin, title, digest } => {
+                ChangeBackup::Other(change) => change.into_owned(),
+                ChangeBackup::Text { key, revision, origin, title, digest } => {
                     let text = self.value("SELECT text FROM texts WHERE digest = ?", [digest])?;
                     Change::Document { key, revision, origin, title, text }
                 }

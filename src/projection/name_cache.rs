@@ -6,7 +6,7 @@ use super::{Projection, Result};
 use crate::story::{EntityId, Position};
 
 #[derive(Default)]
-pub struct Roll {
+pub struct NameCache {
     version: Option<i64>,
     /// Each with where in the story it is held.
     names: Vec<(Box<str>, EntityId, Range<i64>)>,
@@ -20,8 +20,8 @@ impl Projection {
         wanted: &dyn Fn(&str) -> bool,
     ) -> Result<Vec<(String, EntityId)>> {
         let version = Some(self.value("SELECT version FROM roll", [])?);
-        let mut roll = self.roll.take();
-        if roll.version != version {
+        let mut cache = self.name_cache.take();
+        if cache.version != version {
             let names = self.rows(
                 "SELECT name, id, NULL, NULL FROM entities WHERE kind = 'character' UNION ALL
                  SELECT entry, subject, position, until FROM characters INDEXED BY characters_named
@@ -33,16 +33,16 @@ impl Projection {
                     Ok((row.get(0)?, row.get(1)?, held))
                 },
             )?;
-            roll = Roll { version, names };
+            cache = NameCache { version, names };
         }
         let in_use =
-            roll.names.iter().filter(|(name, _, held)| held.contains(&at.0) && wanted(name));
+            cache.names.iter().filter(|(name, _, held)| held.contains(&at.0) && wanted(name));
         let in_use = in_use.map(|(name, id, _)| (name.as_ref().to_owned(), *id)).collect();
-        self.roll.replace(roll);
+        self.name_cache.replace(cache);
         Ok(in_use)
     }
 
-    pub(super) fn outdate_roll(&self) -> Result<()> {
+    pub(super) fn outdate_name_cache(&self) -> Result<()> {
         self.run("UPDATE roll SET version = random()", [])
     }
 }

@@ -12,16 +12,16 @@ const LANDMARK_SPACING: usize = 300;
 
 /// A clause, as a hash of its folded letters. The hash is stored, so it may not depend on the build.
 #[derive(Clone, Debug)]
-struct Print {
+struct Fingerprint {
     hash: i64,
     span: Span,
     size: usize,
 }
 
 /// The clauses of a text.
-pub struct Prints(Vec<Print>);
+pub struct Fingerprints(Vec<Fingerprint>);
 
-impl Prints {
+impl Fingerprints {
     pub fn of(text: &str) -> Self {
         let mut start = 0;
         let clauses = text.split_inclusive([
@@ -34,7 +34,7 @@ impl Prints {
                 letters(clause).fold((0xcbf2_9ce4_8422_2325_u64, 0), |(hash, size), (_, c)| {
                     ((hash ^ u64::from(c)).wrapping_mul(0x100_0000_01b3), size + c.len_utf8())
                 });
-            Print { hash: hash.cast_signed(), span: start - clause.len()..start, size }
+            Fingerprint { hash: hash.cast_signed(), span: start - clause.len()..start, size }
         });
         Self(prints.filter(|print| print.size > 0).collect())
     }
@@ -93,7 +93,7 @@ impl Prints {
 }
 
 /// How far on each side the next two clauses that match lie, past at most one that does not.
-fn next_match(here: &[Print], there: &[Print]) -> Option<(usize, usize)> {
+fn next_match(here: &[Fingerprint], there: &[Fingerprint]) -> Option<(usize, usize)> {
     [(1, 1), (2, 2), (1, 2), (2, 1)].into_iter().find(|&(a, b)| {
         here.get(a).zip(there.get(b)).is_some_and(|(one, other)| one.hash == other.hash)
     })

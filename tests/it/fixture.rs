@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use webnoveld::accounts::Grant;
-use webnoveld::library::{Caller, Code, Import, Library, Report, Role};
+use webnoveld::library::{CallContext, Caller, Code, Import, Library, Role};
 use webnoveld::manuscript::{Format, Source};
 use webnoveld::mcp::{Answer, Toolbox, Upload};
 use webnoveld::settings::{Presentation, SearchServer};
@@ -26,7 +26,7 @@ pub const QUERY_KINDS: [&str; 10] = [
     "memory",
 ];
 
-pub struct Desk {
+pub struct Fixture {
     toolbox: Toolbox,
     pub caller: Caller,
     pub root: TempDir,
@@ -36,7 +36,7 @@ fn open(root: &Path) -> Toolbox {
     Toolbox::new(Arc::new(Library::open(root, None).unwrap()), Presentation::default())
 }
 
-impl Desk {
+impl Fixture {
     pub fn empty() -> Self {
         Self::at(TempDir::new().unwrap())
     }
@@ -47,10 +47,10 @@ impl Desk {
 
     /// With one Chinese book, `b`, whose chapter 0 has `canon`.
     pub fn with_canon(canon: Value) -> Self {
-        let desk = Self::empty();
-        desk.ok("init", json!({ "bookId": "b", "title": "夜航" }));
-        desk.ok("commit", json!({ "chapter": 0, "deltas": canon }));
-        desk
+        let fixture = Self::empty();
+        fixture.ok("init", json!({ "bookId": "b", "title": "夜航" }));
+        fixture.ok("commit", json!({ "chapter": 0, "deltas": canon }));
+        fixture
     }
 
     /// With 沈砚, the lead, and his master 赵烈.
@@ -117,11 +117,14 @@ impl Desk {
     /// The whole book as JSON, or the code of the refusal.
     pub fn exported(&self, book: &str) -> Result<Value, Code> {
         let (id, all) = (BookId::parse(book).unwrap(), [ChapterRange::ALL]);
-        let export =
-            self.library().export(&self.caller, &id, Format::Json, &all, &mut Report::default());
-        export
-            .map(|own| serde_json::from_slice(&own.bytes).unwrap())
-            .map_err(|refusal| refusal.code)
+        let export = self.library().export(
+            &self.caller,
+            &id,
+            Format::Json,
+            &all,
+            &mut CallContext::default(),
+        );
+        export.map(|own| serde_json::from_slice(&own.bytes).unwrap()).map_err(|error| error.code)
     }
 
     pub fn markdown(&self, tool: &str, arguments: Value) -> String {
@@ -132,7 +135,7 @@ impl Desk {
         arguments["json"] = true.into();
         let answer = self.answer(tool, arguments);
         let reply: Value = serde_json::from_str(&answer.text).unwrap();
-        assert_eq!(answer.refusal.is_some(), reply.get("error").is_some());
+        assert_eq!(answer.error.is_some(), reply.get("error").is_some());
         reply
     }
 
