@@ -5,29 +5,24 @@
 #![deny(unsafe_code)]
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::todo)]
 
-pub mod accounts;
 mod admission;
 mod arguments;
 pub mod brief;
-pub mod chain;
 mod clients;
-pub mod craft;
 pub mod ctl;
-pub mod durable;
-mod instance;
+pub mod guide;
+pub mod i18n;
 pub mod library;
 pub mod manuscript;
 pub mod mcp;
-pub mod projection;
+pub mod platform;
 pub mod prose;
 mod remote;
-pub mod review;
-pub mod search;
+pub mod rules;
 pub mod server;
 pub mod settings;
+pub mod store;
 pub mod story;
 pub mod text;
 mod voice;
 mod web;
-pub mod wording;
-pub mod workspace;

@@ -5,10 +5,10 @@ use std::fmt::Display;
 
 use regex::Captures;
 
+use crate::i18n::Catalogue;
 use crate::library::Redactor;
 use crate::msg;
 use crate::text::{Argument, Language, Message, one_line, pattern};
-use crate::wording::Catalogue;
 
 /// Speaks in a book's language and keeps its hidden secrets.
 ///

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
-use webnoveld::search::{Analyzer, passages};
+use webnoveld::store::search::{Analyzer, passages};
 
 use super::Result;
 

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
-use webnoveld::accounts::{Grant, Limits};
 use webnoveld::library::{Library, Role};
+use webnoveld::store::accounts::{Grant, Limits};
 use webnoveld::story::TenantId;
 
 use crate::server::{Client, Server, new_root};

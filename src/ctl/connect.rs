@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 
 use super::service::server_program;
 use super::{Context, Failure, Outcome, Result};
-use crate::accounts::{Grant, Role};
 use crate::clients::{CODEX_VARIABLE, Client, NAME, PLACEHOLDER, Route};
-use crate::instance::{Instance, local_url};
 use crate::library::Code;
+use crate::platform::instance::{Instance, local_url};
+use crate::store::accounts::{Grant, Role};
 use crate::text::decode;
 
 #[derive(clap::Args)]

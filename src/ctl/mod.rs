@@ -106,7 +106,7 @@ struct Context {
 
 pub fn main() -> ExitCode {
     // Everything else works without it.
-    let _ = crate::instance::survive_file_size_limit();
+    let _ = crate::platform::instance::survive_file_size_limit();
     let Arguments { verb, json, flags } = Arguments::parse();
     let settings = Settings::load(&flags, &[])
         .map_err(|error| Failure::new(Code::InvalidArguments, error, "Correct the setting."));

@@ -55,9 +55,9 @@ impl From<Error> for Failure {
     }
 }
 
-impl From<crate::accounts::Error> for Failure {
-    fn from(error: crate::accounts::Error) -> Self {
-        use crate::accounts::Error::{NoTenant, TenantClash};
+impl From<crate::store::accounts::Error> for Failure {
+    fn from(error: crate::store::accounts::Error) -> Self {
+        use crate::store::accounts::Error::{NoTenant, TenantClash};
         match error {
             NoTenant(_) | TenantClash => {
                 Self::new(Code::InvalidArguments, error, "webnovelctl tenant list shows them.")

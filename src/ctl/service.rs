@@ -14,8 +14,8 @@ use serde_json::json;
 use super::check::{Health, health};
 use super::supervisor::{Supervisor, tail};
 use super::{Context, Failure, Outcome, Result};
-use crate::instance::{Instance, first_tokens_file, local_url, log_file};
 use crate::library::Code;
+use crate::platform::instance::{Instance, first_tokens_file, local_url, log_file};
 
 /// A phone can take 45 seconds to start anything.
 const START_TIMEOUT: Duration = Duration::from_secs(60);

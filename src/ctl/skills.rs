@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::Context;
 use super::outcome::{Failure, Outcome, Result};
-use crate::craft::{Prompt, Skill, handout};
+use crate::guide::{Prompt, Skill, handout};
 use crate::library::{Code, library_guide};
 use crate::text::Language;
 

@@ -12,6 +12,7 @@ use serde_json::json;
 use walkdir::WalkDir;
 
 use super::{Context, Failure, Outcome, Result};
+use crate::i18n::Catalogue;
 use crate::library::{self, CallContext, Code, Error, Watcher, parse_book_id};
 use crate::manuscript::{
     self, Fault, Files, Format, ImportOptions, MAX_FILES, MAX_SOURCE_BYTES, Source,
@@ -20,7 +21,6 @@ use crate::mcp::{Toolbox, Upload};
 use crate::msg;
 use crate::story::LAST_CHAPTER;
 use crate::text::Language;
-use crate::wording::Catalogue;
 
 #[derive(clap::Args)]
 pub struct Import {

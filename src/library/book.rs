@@ -5,12 +5,12 @@ use std::cell::RefCell;
 use super::recovery::{Cache, Unsettled, damaged};
 use super::search::Searchable;
 use super::{Caller, Code, Library, OpenMode, Redactor, Result, Role, signed};
-use crate::chain::{Chain, Damage, EncodedEntry, Head};
 use crate::msg;
-use crate::projection::Projection;
+use crate::store::chain::{Chain, Damage, EncodedEntry, Head};
+use crate::store::projection::Projection;
+use crate::store::workspace::BookFolder;
 use crate::story::{BookId, BookMeta, Change, DocumentKey, Entry, Operation, Position, vocabulary};
 use crate::text::{Digest, Language, Message};
-use crate::workspace::BookFolder;
 
 /// What a call learns about its book besides its result, whether or not it succeeds.
 #[derive(Default)]

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Book, Result};
-use crate::projection::Chapter;
 use crate::prose::{Fingerprints, Scan, Tell};
-use crate::review::{Background, Earlier, Roster};
+use crate::rules::{Background, Earlier, Roster};
+use crate::store::projection::Chapter;
 use crate::story::{
     Canon, ChapterId, ChapterName, ChapterRange, Claim, DocumentKey, EntityId, EntityKind, Fact,
     PlacedFact, Position, Scale, Slot, StyleMetrics, Threshold, Tier,

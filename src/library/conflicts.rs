@@ -2,8 +2,8 @@
 
 use super::{Book, Code, Result};
 use crate::msg;
-use crate::projection::Document;
 use crate::prose::{Length, kept_share, loses_much};
+use crate::store::projection::Document;
 use crate::story::Origin;
 use crate::text::{Argument, Message};
 

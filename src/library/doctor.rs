@@ -6,12 +6,12 @@ use super::divergence::OTHER_COPY;
 use super::files::Drift;
 use super::recovery::{damaged, is_sound, replay};
 use super::{Book, CallContext, Caller, Code, Library, OpenMode, Result, Role};
-use crate::chain::{Chain, Step};
 use crate::msg;
-use crate::projection::Projection;
+use crate::store::chain::{Chain, Step};
+use crate::store::projection::Projection;
+use crate::store::workspace::document_folders;
 use crate::story::{BookId, Severity};
 use crate::text::{Digest, Message};
-use crate::workspace::document_folders;
 
 pub struct Problem {
     pub severity: Severity,

@@ -7,7 +7,7 @@ use super::{
     signed,
 };
 use crate::msg;
-use crate::projection::Document;
+use crate::store::projection::Document;
 use crate::story::{
     BookId, Change, ChapterId, ChapterName, Claim, DocumentKey, Entry, Fact, Operation, Position,
     Tier, WorkflowEvent,

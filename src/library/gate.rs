@@ -6,9 +6,9 @@ use super::declare::{Declarer, add_appearances, merge};
 use super::judging::{Manuscript, Verdict};
 use super::{Book, Code, Error, Finding, MAX_TEXT_LEN, Result};
 use crate::msg;
-use crate::projection::Chapter;
 use crate::prose::{Length, Locator};
-use crate::review::Scope;
+use crate::rules::Scope;
+use crate::store::projection::Chapter;
 use crate::story::deltas::Deltas;
 use crate::story::{
     Change, ChapterHead, Claim, DocumentKey, EntityId, EntityKind, Fact, FactId, Hook, Position,

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{Book, Library};
-use crate::craft::{Guide, Override, Owner};
+use crate::guide::{Guide, Override, Owner};
+use crate::store::workspace::library_overrides;
 use crate::text::Language;
-use crate::workspace::library_overrides;
 
 fn owned_by(owner: Owner, files: Vec<(String, Option<String>)>) -> impl Iterator<Item = Override> {
     files.into_iter().map(move |(path, text)| Override { owner, path, text })

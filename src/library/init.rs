@@ -6,9 +6,9 @@ use super::options::set_option;
 use super::{
     Book, CallContext, Caller, Code, Error, Library, Result, Role, parse_book_id, require, signed,
 };
-use crate::chain::{Chain, EncodedEntry};
-use crate::craft::Form;
+use crate::guide::Form;
 use crate::msg;
+use crate::store::chain::{Chain, EncodedEntry};
 use crate::story::{
     BookId, BookMeta, Change, ChapterId, ChapterName, DocumentKey, Entry, Folders, Free, Operation,
     Options, Origin, Position, Scale, Slot, Threshold, Workflow,

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Book, Finding, Result};
-use crate::projection::Chapter;
 use crate::prose::{Fingerprints, Length, Locator};
-use crate::review::{Background, Scope, Submission, on_stage, read, review};
+use crate::rules::{Background, Scope, Submission, on_stage, read, review};
+use crate::store::projection::Chapter;
 use crate::story::{ChapterHead, DocumentKey, EntityId, Fact, Slot};
 use crate::text::Sketch;
 

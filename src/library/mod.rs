@@ -75,14 +75,14 @@ pub use veil::Redactor;
 pub use views::*;
 pub use workflow::{Aim, Judged, Material, Phase, Settled, Step, Substance, Task, stage_label};
 
-pub use crate::accounts::{Caller, LoggedCall, Outside, Role};
-pub use crate::review::{Finding, Quote};
+pub use crate::rules::{Finding, Quote};
+pub use crate::store::accounts::{Caller, LoggedCall, Outside, Role};
 
-use crate::accounts::{self, Accounts, CallLog, Limits};
 use crate::msg;
+use crate::store::accounts::{self, Accounts, CallLog, Limits};
+use crate::store::workspace::{BookFolder, FileWatcher, Located, TenantDir};
 use crate::story::{BookId, Change, Entry, Operation, TenantId};
 use crate::text::{near_matches, shorten};
-use crate::workspace::{BookFolder, FileWatcher, Located, TenantDir};
 use visiting::{Handle, OpenBooks, OpenMode, busy, lock};
 
 /// The most characters in one chapter, outline or setting.
@@ -131,7 +131,7 @@ impl Library {
     }
 
     pub fn foreign_books(&self) -> Vec<PathBuf> {
-        crate::workspace::foreign_books(&self.root)
+        crate::store::workspace::foreign_books(&self.root)
     }
 
     pub fn open_books(&self) -> usize {

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use crate::msg;
-use crate::review::rules;
+use crate::rules::rules;
 use crate::story::{Entries, Free, Level, Options, Threshold};
 use crate::text::{Message, name_key, numerals, words};
 

@@ -2,7 +2,7 @@
 
 use super::{Book, Code, Error, Result};
 use crate::msg;
-use crate::projection::{Chapter, Projection};
+use crate::store::projection::{Chapter, Projection};
 use crate::story::{Change, ChapterId, ChapterName, ChapterRange, DocumentKey, Position, Slot};
 
 /// A chapter, or the place that it would take.

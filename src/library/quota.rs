@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::{Caller, Code, Library, Result};
-use crate::accounts::Limits;
 use crate::msg;
+use crate::store::accounts::Limits;
 use crate::story::TenantId;
 
 /// Measuring walks a tenant's folder. In between, writes are added to the last measure.

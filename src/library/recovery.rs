@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 
 use super::search::Searchable;
 use super::{Code, Error, Result};
-use crate::chain::{Chain, Damage, EncodedEntry, FORMAT, Fault, Head, Step};
-use crate::durable::remove_database;
 use crate::msg;
-use crate::projection::{FileState, Projection};
+use crate::platform::remove_database;
+use crate::store::chain::{Chain, Damage, EncodedEntry, FORMAT, Fault, Head, Step};
+use crate::store::projection::{FileState, Projection};
+use crate::store::workspace::{BookFolder, OutdatedFile};
 use crate::story::{DocumentKey, Operation};
 use crate::text::{Digest, Message};
-use crate::workspace::{BookFolder, OutdatedFile};
 
 pub const CACHE_FILE: &str = "projection.sqlite";
 /// How long a cache in memory serves before the disk is tried again.

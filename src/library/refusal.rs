@@ -1,7 +1,8 @@
-use crate::review::Finding;
+use crate::msg;
+use crate::rules::Finding;
+use crate::store::{accounts, projection};
 use crate::story::vocabulary;
 use crate::text::Message;
-use crate::{accounts, msg, projection};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -93,8 +94,8 @@ impl From<projection::Error> for Error {
     }
 }
 
-impl From<crate::search::Error> for Error {
-    fn from(error: crate::search::Error) -> Self {
+impl From<crate::store::search::Error> for Error {
+    fn from(error: crate::store::search::Error) -> Self {
         Code::Cache.with_message(msg!("cache-unusable", cause = error.to_string()))
     }
 }

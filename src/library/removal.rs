@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::{Book, CallContext, Caller, Code, Library, Result, Role, require};
 use crate::msg;
+use crate::store::workspace::document_folders;
 use crate::story::{BookId, DocumentKey};
-use crate::workspace::document_folders;
 
 impl Library {
     /// Returns where the book went. Without `force`, refuses one that holds prose or cannot be read.

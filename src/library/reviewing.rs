@@ -7,7 +7,7 @@ use super::gate::Proposal;
 use super::places::numbers_within;
 use super::{Book, Finding, Judged, Result};
 use crate::prose::{Length, distinctive_phrases};
-use crate::review::read;
+use crate::rules::read;
 use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position, Ruling, Slot};
 use crate::text::Sketch;
 

@@ -7,7 +7,7 @@ use super::divergence::OTHER_COPY;
 use super::query::Snapshot;
 use super::{Book, Result};
 use crate::msg;
-use crate::projection::Totals;
+use crate::store::projection::Totals;
 use crate::story::{
     BookMeta, ChapterName, Division, DocumentKey, Origin, Position, Threshold, Tier, WorkItem,
 };

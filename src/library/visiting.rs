@@ -9,10 +9,10 @@ use parking_lot::Mutex;
 
 use super::recovery::Cache;
 use super::{Book, CallContext, Caller, Code, Error, Library, Result, search};
-use crate::chain::Lock;
 use crate::msg;
+use crate::platform::Lock;
+use crate::store::workspace::BookFolder;
 use crate::story::BookId;
-use crate::workspace::BookFolder;
 
 const OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 /// Only the books used last keep cached pages and compiled statements between calls.

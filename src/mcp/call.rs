@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Client, Toolbox};
-use crate::craft::Guide;
+use crate::guide::Guide;
 use crate::library::{Book, CallContext, Caller, Code, Error, Library, Result};
 use crate::msg;
 use crate::settings::{Presentation, SearchServer};

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::call::Call;
 use super::reply::Reply;
-use crate::craft::{Guide, Prompt};
+use crate::guide::{Guide, Prompt};
 use crate::library::{Code, Result};
 use crate::msg;
 use crate::text::{Language, shorten};

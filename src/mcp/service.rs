@@ -17,9 +17,9 @@ use serde_json::{Map, Value};
 use super::call::Call;
 use super::tools::{Definition, TOOLS};
 use super::{Client, PREFIX, Toolbox, prompts, resources};
-use crate::craft::{Guide, handout};
-use crate::instance::reached_at;
+use crate::guide::{Guide, handout};
 use crate::library::{self, Caller, Code, Outside};
+use crate::platform::instance::reached_at;
 use crate::text::Language;
 
 static INSTRUCTIONS: LazyLock<String> =

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::reply::Text;
 use crate::brief::{Fitted, Section, fit};
-use crate::craft::Slice;
+use crate::guide::Slice;
 use crate::msg;
 use crate::text::{Message, shorten};
 use crate::voice::Localizer;

@@ -1,7 +1,7 @@
 //! The guide's slices in a reply.
 
 use super::sheet::Sheet;
-use crate::craft::{Guide, Occasion, STANDING_RULES, Slice};
+use crate::guide::{Guide, Occasion, STANDING_RULES, Slice};
 use crate::msg;
 
 /// A brief has half of what it holds beyond this for rules, up to their own budget.

@@ -14,11 +14,11 @@ use serde_json::json;
 
 use super::routes::App;
 use super::{cors, size};
-use crate::accounts::{self, Accounts};
 use crate::admission::{Error, Weight};
-use crate::instance::is_local;
 use crate::library::Caller;
+use crate::platform::instance::is_local;
 use crate::settings::Settings;
+use crate::store::accounts::{self, Accounts};
 use crate::story::TenantId;
 
 pub struct Guard {

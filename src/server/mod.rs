@@ -22,9 +22,9 @@ use std::time::Duration;
 use clap::Parser;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::instance::{Instance, log_file};
 use crate::library::Library;
 use crate::mcp::{Service, Toolbox};
+use crate::platform::instance::{Instance, log_file};
 use crate::settings::{Flags, Settings};
 
 /// How long calls in progress may take to finish once the server is told to stop.
@@ -58,7 +58,7 @@ struct Arguments {
 
 pub fn main() -> ExitCode {
     // Everything else works without it.
-    let _ = crate::instance::survive_file_size_limit();
+    let _ = crate::platform::instance::survive_file_size_limit();
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

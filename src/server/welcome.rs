@@ -4,10 +4,10 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::net::SocketAddr;
 
-use crate::accounts::{self, FirstTokens};
-use crate::instance::{first_tokens_file, local_url};
 use crate::library::Library;
+use crate::platform::instance::{first_tokens_file, local_url};
 use crate::settings::Settings;
+use crate::store::accounts::{self, FirstTokens};
 use crate::story::TenantId;
 
 const MIN_SAFE_TOKEN_LEN: usize = 16;

@@ -6,9 +6,9 @@ use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use subtle::ConstantTimeEq;
 
-use crate::accounts::SESSION_DAYS;
-use crate::instance::reached_at;
 use crate::library::{Caller, Library, Result};
+use crate::platform::instance::reached_at;
+use crate::store::accounts::SESSION_DAYS;
 use crate::text::Digest;
 
 const SESSION_PREFIX: &str = "webnovel_session";

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use serde_json::{Value, json};
-use webnoveld::craft::{Guide, PageKind, genre_of, references};
+use webnoveld::guide::{Guide, PageKind, genre_of, references};
 use webnoveld::mcp::calls_in;
 use webnoveld::settings::Presentation;
 use webnoveld::text::Language;
@@ -75,8 +75,8 @@ fn every_call_in_the_docs_prompts_and_messages_fits_the_schemas() {
         "README.zh.md",
         "docs",
         "prompts",
-        "src/wording/catalogues",
-        "src/review/rules",
+        "src/i18n/catalogues",
+        "src/rules",
         "src/mcp/briefing.rs",
         "src/mcp/steps",
     ] {

@@ -90,7 +90,7 @@ fn a_rebuild_or_an_upgrade_does_not_throw_the_only_copy_away() {
         bring(&away, &home, &[CHAIN, THIRD]);
         if is_upgrade {
             let cache = home.path(".webnovel/cache/projection.sqlite");
-            let cache = webnoveld::durable::open_checksummed(&cache).unwrap();
+            let cache = webnoveld::platform::open_checksummed(&cache).unwrap();
             cache.pragma_update(None, "user_version", 7).unwrap();
         } else {
             home.ok("doctor", json!({ "action": "rebuild", "confirm": true }));

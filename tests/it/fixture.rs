@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use webnoveld::accounts::Grant;
 use webnoveld::library::{CallContext, Caller, Code, Import, Library, Role};
 use webnoveld::manuscript::{Format, Source};
 use webnoveld::mcp::{Answer, Toolbox, Upload};
 use webnoveld::settings::{Presentation, SearchServer};
+use webnoveld::store::accounts::Grant;
 use webnoveld::story::{BookId, ChapterRange};
 
 /// Every kind of query but search.

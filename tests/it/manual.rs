@@ -4,13 +4,13 @@ use std::fmt::Write;
 use std::fs;
 
 use strum::VariantArray;
-use webnoveld::review::{GROUPS, rules};
+use webnoveld::rules::{GROUPS, rules};
 use webnoveld::story::Threshold;
 
 use crate::architecture::project;
 
 const GENERATED: &str =
-    "<!-- Generated from here on, from src/review/rules: UPDATE_MANUAL=1 cargo test manual -->\n";
+    "<!-- Generated from here on, from src/rules: UPDATE_MANUAL=1 cargo test manual -->\n";
 
 fn reference() -> String {
     let current = fs::read_to_string(project("docs/rule-reference.md")).unwrap();
@@ -72,7 +72,8 @@ fn the_reference_is_current_and_every_figure_is_explained() {
 
 #[test]
 fn every_rule_file_is_registered() {
-    let files = walkdir::WalkDir::new(project("src/review/rules")).into_iter().map(Result::unwrap);
+    let files =
+        walkdir::WalkDir::new(project("src/rules")).min_depth(2).into_iter().map(Result::unwrap);
     let stems = files
         .filter(|file| file.file_type().is_file())
         .map(|file| file.path().file_stem().unwrap().to_str().unwrap().replace('_', "-"));

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use serde_json::json;
-use webnoveld::chain::Lock;
+use webnoveld::platform::Lock;
 use webnoveld::text::Digest;
 
 use crate::fixture::{Fixture, NOW, assert_mentions, column, copy, patch};
@@ -86,7 +86,7 @@ fn a_ruined_cache_heals_and_a_wrong_one_is_found() {
     fs::write(fixture.path(CACHE), "not a database").unwrap();
     assert_eq!(fixture.card("沈砚", NOW)["location"], "渡口");
 
-    let cache = webnoveld::durable::open_checksummed(&fixture.path(CACHE)).unwrap();
+    let cache = webnoveld::platform::open_checksummed(&fixture.path(CACHE)).unwrap();
     cache.execute("UPDATE facts SET body = replace(body, '渡口', '天上')", []).unwrap();
     drop(cache);
     let report = fixture.ok("doctor", json!({}));

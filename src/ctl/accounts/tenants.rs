@@ -5,10 +5,10 @@ use clap::builder::BoolishValueParser;
 use serde_json::json;
 use strum::VariantArray;
 
-use crate::accounts::Limits;
 use crate::ctl::{Context, Failure, Outcome, Result};
 use crate::library::{Caller, Code, Library, Outside};
 use crate::settings::{parse_size, parse_tenant};
+use crate::store::accounts::Limits;
 use crate::story::TenantId;
 
 #[derive(Subcommand)]

@@ -6,9 +6,9 @@ use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime, civil};
 use serde_json::json;
 
-use crate::accounts::{Grant, Role};
 use crate::ctl::{Context, Failure, Outcome, Result};
 use crate::library::{Code, Library, parse_book_id};
+use crate::store::accounts::{Grant, Role};
 use crate::story::TenantId;
 use crate::text::one_line;
 

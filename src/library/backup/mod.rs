@@ -9,12 +9,12 @@ use serde::Serialize;
 
 use super::recovery::{CACHE_FILE, Cache, damaged, newer};
 use super::{Code, Error, Library, Result};
-use crate::accounts::Accounts;
-use crate::chain::{Chain, Damage, Fault, Step};
-use crate::story::TenantId;
-use crate::workspace::{
+use crate::store::accounts::Accounts;
+use crate::store::chain::{Chain, Damage, Fault, Step};
+use crate::store::workspace::{
     Archive, BookFolder, Holding, Holdings, Unread, library_overrides, tenant_folders,
 };
+use crate::story::TenantId;
 
 /// The cache's log, which has its latest entries.
 const CACHE_LOG: &str = "projection.sqlite-wal";

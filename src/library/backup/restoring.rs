@@ -6,10 +6,10 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::{Cache, shown, verify};
-use crate::accounts::Limits;
 use crate::library::{Code, Library, Result};
 use crate::msg;
-use crate::workspace::{Holdings, LIBRARY_OVERRIDES, library_overrides, unpack};
+use crate::store::accounts::Limits;
+use crate::store::workspace::{Holdings, LIBRARY_OVERRIDES, library_overrides, unpack};
 
 /// Everything is named by its path in the library, which for a book is `tenant/bookId`.
 #[derive(Default, Serialize)]

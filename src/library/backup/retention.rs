@@ -11,10 +11,10 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 use super::shown;
-use crate::chain::{Chain, Head, Step};
 use crate::library::{Library, Result};
+use crate::store::chain::{Chain, Head, Step};
+use crate::store::workspace::{Holding, Holdings, unpack};
 use crate::text::Digest;
-use crate::workspace::{Holding, Holdings, unpack};
 
 /// An archive that is due for deletion and must stay.
 #[derive(Serialize)]

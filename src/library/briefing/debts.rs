@@ -3,7 +3,7 @@
 use super::Assignment;
 use crate::library::{DebtView, Result};
 use crate::prose::{Locator, Span};
-use crate::search::{Analyzer, Query, around, excerpt};
+use crate::store::search::{Analyzer, Query, around, excerpt};
 use crate::story::{DocumentKey, EntityId, Threshold};
 
 const MAX_DEBTS: usize = 10;

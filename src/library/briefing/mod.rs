@@ -19,11 +19,11 @@ use stage::Stage;
 
 use super::status::waiting_draft;
 use super::{Book, ChapterView, Code, Redactor, Result, Snapshot};
-use crate::craft::Occasion;
+use crate::guide::Occasion;
 use crate::msg;
-use crate::projection::{Chapter, Projection};
 use crate::prose::{Contract, Names, Scan, SceneContract, ending};
-use crate::review::Roster;
+use crate::rules::Roster;
+use crate::store::projection::{Chapter, Projection};
 use crate::story::{
     BookMeta, ChapterName, Division, DocumentKey, EntityId, EntityKind, Slot, Tier,
 };

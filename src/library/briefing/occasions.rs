@@ -2,7 +2,7 @@
 
 use super::debts::Debts;
 use super::{Assignment, Knowledge, Stage};
-use crate::craft::Occasion;
+use crate::guide::Occasion;
 use crate::library::Result;
 use crate::prose::{Pattern, SceneContract};
 use crate::story::{Threshold, Tier, Turn};

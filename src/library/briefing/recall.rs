@@ -6,7 +6,7 @@ use super::debts::Debts;
 use super::{Assignment, Extract};
 use crate::library::{Redactor, Result};
 use crate::prose::{Span, is_style_guide, sentences};
-use crate::search::{Query, Related, Standard, around, excerpt};
+use crate::store::search::{Query, Related, Standard, around, excerpt};
 use crate::story::{DocumentKey, EntityId, SourceKey};
 use crate::text::Message;
 

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Assignment, Extract, Stage};
-use crate::craft::Form;
+use crate::guide::Form;
 use crate::library::Result;
 use crate::prose::{Headings, Span, looks_ahead, mentions, sentences};
-use crate::review::Roster;
-use crate::search::passages;
+use crate::rules::Roster;
+use crate::store::search::passages;
 use crate::story::{DocumentKey, Origin};
 use crate::text::{is_letter, name_key, numerals};
 

@@ -1,7 +1,7 @@
 //! How the book is to be written, and the habits it has fallen into.
 
 use super::Assignment;
-use crate::craft::Form;
+use crate::guide::Form;
 use crate::library::Result;
 use crate::prose::{Document, Setting, pet_phrases};
 use crate::story::{DocumentKey, Memory, Origin, Threshold};

@@ -3,7 +3,7 @@
 use crate::library::describe::some_of;
 use crate::library::{Book, Result};
 use crate::msg;
-use crate::projection::Chapter;
+use crate::store::projection::Chapter;
 use crate::story::{Change, DocumentKey, Position};
 use crate::text::{Argument, Language, Message};
 

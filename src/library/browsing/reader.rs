@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Paged, Paging, Reach};
 use crate::library::{Book, ChapterView, FactView, Finding, Proposal, Result, Target, WaiverView};
-use crate::projection::Chapter;
-use crate::review::as_for_the_record;
+use crate::rules::as_for_the_record;
+use crate::store::projection::Chapter;
 use crate::story::{ChapterName, Division, DocumentKey, Tier};
 use crate::text::Message;
 

@@ -2,7 +2,7 @@
 
 use crate::library::{Book, Code, Finding, Result, Role};
 use crate::msg;
-use crate::projection::Chapter;
+use crate::store::projection::Chapter;
 use crate::story::{Change, ChapterName, Operation, Waiver};
 
 impl Book<'_> {

@@ -9,8 +9,8 @@ use super::gate::Examined;
 use super::places::Place;
 use super::{Book, Code, Error, Finding, Proposal, Result, Role};
 use crate::msg;
-use crate::projection::Document;
-use crate::review::as_for_the_record;
+use crate::rules::as_for_the_record;
+use crate::store::projection::Document;
 use crate::story::{
     Change, ChangeKey, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Fact, Operation,
     Origin, Waiver,

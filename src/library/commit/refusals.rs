@@ -7,7 +7,7 @@ use crate::library::conflicts::{check_base, is_mostly_replaced};
 use crate::library::locks::locked;
 use crate::library::{Book, Code, Error, Result, signed};
 use crate::msg;
-use crate::projection::Document;
+use crate::store::projection::Document;
 use crate::story::{Change, DocumentKey, Entry, Operation, Origin, Position};
 use crate::text::Digest;
 

@@ -14,8 +14,8 @@ pub use names::{MAX_NAME_LEN, Names, identify};
 
 use super::{Code, Error, MAX_FACTS, Result};
 use crate::msg;
-use crate::projection::Projection;
 use crate::prose::Locator;
+use crate::store::projection::Projection;
 use crate::story::deltas::Deltas;
 use crate::story::{Claim, EntityId, Evidence, Fact, FactId, FactKey, Slot};
 use crate::text::{Language, Message};

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::library::Result;
 use crate::msg;
-use crate::projection::Projection;
 use crate::prose::{is_pronoun, is_short_for, sound_alike};
+use crate::store::projection::Projection;
 use crate::story::{EntityId, EntityKind, Position};
 use crate::text::{Language, Message, close_matches, name_key, near_matches, one_line, shorten};
 

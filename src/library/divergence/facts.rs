@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::OtherCopy;
 use crate::library::{Book, Result};
-use crate::projection::Chapter;
+use crate::store::projection::Chapter;
 use crate::story::{Change, ChapterHead, ChapterId, EntityId, EntityKind, Fact, FactId};
 use crate::text::name_key;
 

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::chain::{Chain, Head, Salvaged, Step};
 use crate::library::Result;
-use crate::projection::{Filed, Projection};
+use crate::store::chain::{Chain, Head, Salvaged, Step};
+use crate::store::projection::{Filed, Projection};
 use crate::story::{Change, ChapterId, ChapterName, DocumentKey, EntityId, Entry};
 use crate::text::Digest;
 

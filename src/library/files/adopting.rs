@@ -4,13 +4,13 @@ use super::Flaw;
 use crate::library::describe::some_of;
 use crate::library::{Book, Code, MAX_TEXT_LEN, Result};
 use crate::msg;
-use crate::projection::{Chapter, FileState};
 use crate::prose::Locator;
+use crate::store::projection::{Chapter, FileState};
+use crate::store::workspace::{Content, Named, document_path, file_stem};
 use crate::story::{
     Change, ChapterHead, ChapterId, ChapterName, DocumentKey, Operation, Origin, Position,
 };
 use crate::text::{Digest, conflict_marker, name_key};
-use crate::workspace::{Content, Named, document_path, file_stem};
 
 /// A file may leave a gap only if it is numbered as ours are, and by no more than this: a number in
 /// any other name is more likely a date or a count.

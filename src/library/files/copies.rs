@@ -2,8 +2,8 @@
 
 use crate::library::{Book, Result};
 use crate::prose::is_nearly_same;
+use crate::store::workspace::{Content, Named, is_conflict_name, is_copy_suffix, named_by};
 use crate::story::{ChapterId, DocumentKey};
-use crate::workspace::{Content, Named, is_conflict_name, is_copy_suffix, named_by};
 
 impl Book<'_> {
     /// Whether a file that is no document's is a second version of one that is.

@@ -10,11 +10,11 @@ use std::io;
 
 use super::{Book, MAX_TEXT_LEN, Result};
 use crate::msg;
-use crate::projection::{Document, FileState};
 use crate::prose::{loses_much, unfinished_ending};
+use crate::store::projection::{Document, FileState};
+use crate::store::workspace::{Content, document_path};
 use crate::story::DocumentKey;
 use crate::text::{Digest, Message, conflict_marker};
-use crate::workspace::{Content, document_path};
 
 /// How a file compares with its document.
 #[derive(Debug, PartialEq)]

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::library::{Book, Code, Result};
 use crate::msg;
-use crate::projection::FileState;
+use crate::store::projection::FileState;
+use crate::store::workspace::{Content, Named, document_folders, named_by};
 use crate::story::{Change, ChapterName, Slot};
 use crate::text::Digest;
-use crate::workspace::{Content, Named, document_folders, named_by};
 
 /// What is noted in the book's folder while files are being renamed.
 #[derive(Serialize, Deserialize)]

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use crate::library::{Book, Result};
+use crate::store::workspace::{Content, OutdatedFile};
 use crate::story::{Change, DocumentKey, Entry};
 use crate::text::Digest;
-use crate::workspace::{Content, OutdatedFile};
 
 impl Book<'_> {
     /// Notes the files that `entry` is about to replace or remove, before it is appended.

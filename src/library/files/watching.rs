@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::library::{Book, Result};
-use crate::projection::Filed;
+use crate::store::projection::Filed;
+use crate::store::workspace::{Content, Named, document_folders, document_path, named_by};
 use crate::story::DocumentKey;
 use crate::text::Digest;
-use crate::workspace::{Content, Named, document_folders, document_path, named_by};
 
 fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)

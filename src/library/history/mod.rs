@@ -8,7 +8,7 @@ pub(super) use revisions::{unknown_record, unknown_revision};
 
 use super::{Book, LoggedCall, Result, Target};
 use crate::msg;
-use crate::projection::Logged;
+use crate::store::projection::Logged;
 use crate::story::{ChapterName, DocumentKey, Operation};
 use crate::text::{Argument, Digest, Message};
 

@@ -5,8 +5,8 @@ use super::diff::hunks;
 use crate::library::describe::some_of;
 use crate::library::{Book, Code, Error, Result, Target};
 use crate::msg;
-use crate::projection::Revision;
 use crate::prose::Length;
+use crate::store::projection::Revision;
 use crate::story::{ChapterId, ChapterName, DocumentKey, Origin};
 use crate::text::{Digest, Message};
 

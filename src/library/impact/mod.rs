@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 use super::places::Place;
 use super::{Book, Finding, Result};
 use crate::msg;
-use crate::projection::Chapter;
-use crate::review::Scope;
+use crate::rules::Scope;
+use crate::store::projection::Chapter;
 use crate::story::{Change, ChapterId, ChapterName, OpenFinding, Severity, Slot};
 
 pub(super) use debts::REOPENED;

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::survey::{Survey, Touched};
 use crate::library::{Book, Result};
-use crate::projection::Chapter;
 use crate::prose::{Tell, is_short_for, short_names};
-use crate::review::Roster;
+use crate::rules::Roster;
+use crate::store::projection::Chapter;
 use crate::story::{
     Attribute, Canon, Claim, EntityKind, List, Position, Status, World, is_common_item,
 };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::library::{Book, Result};
-use crate::projection::Prior;
+use crate::store::projection::Prior;
 use crate::story::{
     Change, ChapterId, Claim, DebtTerms, DocumentKey, EntityId, Fact, FactKey, Position, Status,
 };

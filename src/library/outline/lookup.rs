@@ -5,10 +5,10 @@ use jiff::ZonedDateTime;
 use super::Target;
 use crate::library::{Book, Code, Error, Result};
 use crate::msg;
-use crate::projection::Document;
+use crate::store::projection::Document;
+use crate::store::workspace::file_stem;
 use crate::story::{Change, DocumentKey};
 use crate::text::near_matches;
-use crate::workspace::file_stem;
 
 /// A target, resolved.
 pub(super) struct Found {

@@ -4,8 +4,8 @@ use super::lookup::Found;
 use super::{Listed, Target, Written};
 use crate::library::places::not_reached;
 use crate::library::{Book, Result};
-use crate::projection::{Document, DocumentInfo};
 use crate::prose::Length;
+use crate::store::projection::{Document, DocumentInfo};
 use crate::story::{ChapterName, DocumentKey};
 
 impl Book<'_> {

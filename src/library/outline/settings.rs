@@ -1,9 +1,9 @@
 //! Settings, which go by a name, and the forms and the style guide among them.
 
-use crate::craft::{Form, StyleGuide};
+use crate::guide::{Form, StyleGuide};
 use crate::library::{Book, Result};
-use crate::projection::DocumentInfo;
 use crate::prose::is_style_guide;
+use crate::store::projection::DocumentInfo;
 use crate::story::{DocumentKey, Origin};
 use crate::text::name_key;
 

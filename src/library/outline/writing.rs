@@ -2,13 +2,13 @@
 
 use super::lookup::Found;
 use super::{Target, Write, Written};
-use crate::craft::StyleGuide;
+use crate::guide::StyleGuide;
 use crate::library::conflicts::check_base;
 use crate::library::gate::accept_text;
 use crate::library::{Book, Code, Redactor, Result, Role};
 use crate::msg;
-use crate::projection::Document;
 use crate::prose::{Length, lost_ending, omitted_passage};
+use crate::store::projection::Document;
 use crate::story::{Board, Change, ChapterName, DocumentKey, Operation, Origin};
 use crate::text::{Digest, is_cjk};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Snapshot;
 use crate::library::places::not_reached;
 use crate::library::{Book, ChapterView, FactView, Result, WaiverView};
-use crate::projection::Chapter;
+use crate::store::projection::Chapter;
 use crate::story::{ChapterName, ChapterRange, Claim, DocumentKey, EntityKind, Fact};
 
 impl Book<'_> {

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use super::Repair;
 use crate::library::Result;
 use crate::library::init::{blank_meta, founding};
-use crate::projection::Projection;
+use crate::store::projection::Projection;
+use crate::store::workspace::{BookFolder, document_folders};
 use crate::story::{
     BookId, Change, ChapterId, ChapterName, Claim, DocumentKey, EntityId, EntityKind, Folders,
     Position, Slot,
 };
 use crate::text::Language;
-use crate::workspace::{BookFolder, document_folders};
 
 pub struct Gaps<'g> {
     /// The mended chain so far.

@@ -10,12 +10,12 @@ use serde::Serialize;
 use super::describe::some_of;
 use super::recovery::{Cache, is_sound, newer};
 use super::{CallContext, Caller, Library, OpenMode, Result, Role, require, signed};
-use crate::chain::{Chain, EncodedEntry, Head, Piece, Salvaged};
 use crate::msg;
-use crate::projection::Projection;
+use crate::store::chain::{Chain, EncodedEntry, Head, Piece, Salvaged};
+use crate::store::projection::Projection;
+use crate::store::workspace::BookFolder;
 use crate::story::{BookId, Entry, Operation};
 use crate::text::{Digest, Message};
-use crate::workspace::BookFolder;
 use gaps::Gaps;
 
 /// What a repair does, or would do.

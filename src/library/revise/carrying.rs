@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::library::{Book, Finding, Result};
-use crate::review::Scope;
+use crate::rules::Scope;
 use crate::story::{Change, ChapterId, EntityId, OpenFinding, Waiver};
 
 impl Book<'_> {

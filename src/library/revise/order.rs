@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Plan;
 use crate::library::{Book, Code, Error, Result};
 use crate::msg;
-use crate::projection::Chapter;
+use crate::store::projection::Chapter;
 use crate::story::{
     Change, ChapterHead, ChapterId, ChapterName, ChapterRange, DocumentKey, Fact, LAST_CHAPTER,
     Operation, Position, Renumbering, Slot,

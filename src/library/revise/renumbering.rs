@@ -7,8 +7,8 @@ use super::Plan;
 use crate::library::describe::some_of;
 use crate::library::{Book, Result};
 use crate::msg;
-use crate::projection::Document;
 use crate::prose::{plans_for, renumber_plan};
+use crate::store::projection::Document;
 use crate::story::{Change, ChapterId, ChapterRange, DocumentKey, Renumbering};
 
 impl Book<'_> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::library::{Book, Code, Result};
 use crate::msg;
-use crate::projection::Prior;
+use crate::store::projection::Prior;
 use crate::story::{Change, ChangeKey, ChapterId, DocumentKey};
 
 pub(super) type State = BTreeMap<ChangeKey, Prior>;

@@ -5,8 +5,8 @@ use crate::library::describe::some_of;
 use crate::library::gate::accept_text;
 use crate::library::{Book, Code, Error, Result};
 use crate::msg;
-use crate::projection::{Chapter, Document, DocumentInfo};
 use crate::prose::{Edited, Locator, Replacer};
+use crate::store::projection::{Chapter, Document, DocumentInfo};
 use crate::story::{Change, ChapterRange, DocumentKey, Fact, Operation};
 use crate::text::Message;
 

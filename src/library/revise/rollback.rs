@@ -6,7 +6,7 @@ use crate::library::history::unknown_revision;
 use crate::library::locks::locked;
 use crate::library::{Book, Result};
 use crate::msg;
-use crate::projection::Prior;
+use crate::store::projection::Prior;
 use crate::story::{Change, ChapterId, ChapterName, Claim, DocumentKey, EntityId, Fact, Operation};
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ use crate::library::describe::some_of;
 use crate::library::history::unknown_record;
 use crate::library::{Book, Code, Result, Role};
 use crate::msg;
-use crate::projection::Logged;
+use crate::store::projection::Logged;
 use crate::story::Operation;
 
 impl Book<'_> {

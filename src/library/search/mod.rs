@@ -14,7 +14,7 @@ pub use upkeep::BackgroundIndexer;
 use super::{Book, Error, Redactor, Result, Snapshot, Target};
 use crate::msg;
 use crate::prose::{Span, mentions};
-use crate::search::{Name, Query, Ranked, around, best_first, excerpt, fuse};
+use crate::store::search::{Name, Query, Ranked, around, best_first, excerpt, fuse};
 use crate::story::{ChapterName, ChapterRange, DocumentKey, Position, SourceKey, SourceKind};
 use crate::text::{Argument, Message, Sketch, is_letter, name_key};
 use scope::Scope;

@@ -4,10 +4,10 @@ use std::cell::RefMut;
 use std::time::{Duration, Instant};
 
 use crate::library::{Book, CallContext, Result, Stage};
-use crate::projection::Projection;
-use crate::search::{self, Analyzer, Batch, Index, Snapshot, Store};
+use crate::store::projection::Projection;
+use crate::store::search::{self, Analyzer, Batch, Index, Snapshot, Store};
+use crate::store::workspace::BookFolder;
 use crate::story::{Position, SourceKey};
-use crate::workspace::BookFolder;
 
 /// About ten chapters. Less than this stays in memory, and is not worth a commit's syncs.
 const WORTH_STORING: usize = 100_000;

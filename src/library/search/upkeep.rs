@@ -9,9 +9,9 @@ use parking_lot::{Condvar, Mutex};
 use super::embedding::Sender;
 use super::{Searchable, store};
 use crate::library::{Code, Handle, Library, Result, busy};
-use crate::projection::Projection;
+use crate::store::projection::Projection;
+use crate::store::workspace::BookFolder;
 use crate::story::Position;
-use crate::workspace::BookFolder;
 
 /// A book that is in use for longer goes to the back of the queue.
 const TIMEOUT: Duration = Duration::from_secs(1);

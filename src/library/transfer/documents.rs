@@ -7,12 +7,12 @@ use crate::library::places::place_after;
 use crate::library::{MAX_TEXT_LEN, Result};
 use crate::manuscript::{Lesson, Lore, Matter};
 use crate::msg;
+use crate::store::workspace::{document_path, file_stem};
 use crate::story::{
     BookMeta, Change, ChapterName, ChapterRange, Division, DocumentKey, LAST_CHAPTER, Memory,
     Origin, Tier,
 };
 use crate::text::{Digest, Language, name_key, normalize, shorten, to_traditional};
-use crate::workspace::{document_path, file_stem};
 
 const MAX_DIVISIONS: u32 = 10_000;
 

@@ -10,7 +10,7 @@ use crate::library::{
 };
 use crate::manuscript::{self, Account, ImportOptions, Kind, Manuscript, Source};
 use crate::msg;
-use crate::projection::Projection;
+use crate::store::projection::Projection;
 use crate::story::{BookId, Change, ChapterName, Division, Entry, Operation, Workflow, vocabulary};
 use crate::text::Language;
 

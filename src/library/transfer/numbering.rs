@@ -7,7 +7,7 @@ use crate::library::conflicts::is_mostly_replaced;
 use crate::library::{Code, Result};
 use crate::manuscript::{self, Piece};
 use crate::msg;
-use crate::projection::{Chapter, Projection};
+use crate::store::projection::{Chapter, Projection};
 use crate::story::{ChapterName, Division, DocumentKey, LAST_CHAPTER, Position, Tier};
 use crate::text::Digest;
 

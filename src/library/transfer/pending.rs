@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::library::{Book, ChapterView, Result};
-use crate::projection::Chapter;
 use crate::prose::likely_names;
-use crate::review::read;
+use crate::rules::read;
+use crate::store::projection::Chapter;
 use crate::story::{Canon, DocumentKey, EntityKind, Position, Threshold};
 use crate::text::Sketch;
 

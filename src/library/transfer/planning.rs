@@ -9,8 +9,8 @@ use crate::library::places::{Place, place_after};
 use crate::library::{CallContext, Code, MAX_TEXT_LEN, Result, Stage};
 use crate::manuscript::{Kind, Manuscript, Matter, Piece};
 use crate::msg;
-use crate::projection::{Chapter, Projection};
 use crate::prose::Length;
+use crate::store::projection::{Chapter, Projection};
 use crate::story::{
     BookId, BookMeta, Change, ChapterHead, ChapterName, ChapterRange, DocumentKey, EntityId,
     Milestone, Origin, Position, WorkItem, WorkflowEvent, WorkflowEventKey,

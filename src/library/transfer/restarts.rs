@@ -2,7 +2,7 @@
 
 use crate::library::{Book, Result};
 use crate::manuscript::printed_number;
-use crate::projection::Chapter;
+use crate::store::projection::Chapter;
 use crate::story::Tier;
 
 const MAX_INSERTED: usize = 3;

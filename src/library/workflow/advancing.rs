@@ -1,7 +1,7 @@
 //! Going past a step: filing it, skipping it, or the author's word against the verdict.
 
 use super::{Phase, Task};
-use crate::craft::{Form, StepKind};
+use crate::guide::{Form, StepKind};
 use crate::library::{Book, Code, Error, Result, Role, Target, Write};
 use crate::msg;
 use crate::story::{

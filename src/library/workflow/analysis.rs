@@ -6,7 +6,7 @@ use crate::library::judging::Manuscript;
 use crate::library::{Book, Finding, Quote, Redactor, Result, Reviewed, Target};
 use crate::msg;
 use crate::prose::{Contract, Length, Locator, Meaning, SceneContract, sentences};
-use crate::review::{ConflictSource, Scope};
+use crate::rules::{ConflictSource, Scope};
 use crate::story::{Canon, ChapterHead, ChapterName, EntityId, EntityKind, Severity, Slot, Status};
 use crate::text::{Digest, Message, Sketch, name_key, near_matches};
 

@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::return_some;
 use super::task::stage_label;
 use super::{Aim, Task};
-use crate::craft::{Form, spec_problems};
+use crate::guide::{Form, spec_problems};
 use crate::library::{Book, Code, Error, Result, Role};
 use crate::msg;
 use crate::story::{

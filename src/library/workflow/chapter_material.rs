@@ -3,7 +3,7 @@
 use super::{Material, Phase, Settled, Substance};
 use crate::library::{Book, Briefing, Result, Review, Target};
 use crate::msg;
-use crate::review::as_for_the_record;
+use crate::rules::as_for_the_record;
 use crate::story::{ChapterName, Origin, Position, Severity, Workflow};
 
 impl Book<'_> {

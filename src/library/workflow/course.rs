@@ -2,7 +2,7 @@
 
 use super::{Phase, Task, return_some};
 use crate::library::{Book, Result, Review};
-use crate::projection::Document;
+use crate::store::projection::Document;
 use crate::story::{
     ApprovalStage, ChapterName, ChapterRange, DocumentKey, LAST_CHAPTER, Milestone, Origin,
     Position, Slot, Threshold, Tier, WorkItem, Workflow, WorkflowEventKey,

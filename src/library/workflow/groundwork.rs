@@ -1,7 +1,7 @@
 //! The steps before the first chapter: the premise, the canon and the roadmap.
 
 use super::{Task, return_some};
-use crate::craft::Form;
+use crate::guide::Form;
 use crate::library::{Book, Result};
 use crate::story::{ApprovalStage, DocumentKey, Position, Scale, WorkItem, Workflow};
 

@@ -1,7 +1,7 @@
 //! A planning step that the author asks for, out of the book's own order.
 
 use super::{Aim, Step, Task, return_some};
-use crate::craft::{Form, Mode};
+use crate::guide::{Form, Mode};
 use crate::library::{Book, Result, Target};
 use crate::story::{ChapterName, DocumentKey, Position, Tier};
 

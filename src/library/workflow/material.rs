@@ -1,7 +1,7 @@
 //! What a step needs to be done from its reply alone.
 
 use super::{Settled, Substance, Task};
-use crate::craft::Form;
+use crate::guide::Form;
 use crate::library::{Book, Briefing, ChapterView, DebtView, Finding, Result, StrandView, Target};
 use crate::msg;
 use crate::story::{

@@ -23,7 +23,7 @@ pub use task::{Phase, Task, stage_label};
 pub use verdicts::Judged;
 
 use super::{Book, Result, Role, signed};
-use crate::craft::{Guide, StepKind};
+use crate::guide::{Guide, StepKind};
 use crate::story::{
     Change, ChapterName, ChapterRange, DocumentKey, Entry, Operation, Origin, Workflow,
 };

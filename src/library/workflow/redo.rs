@@ -1,7 +1,7 @@
 //! Beginning a detour: going back to a step, or asking for a review, a rewrite or an audit.
 
 use super::Aim;
-use crate::craft::{Form, StepKind};
+use crate::guide::{Form, StepKind};
 use crate::library::locks::locked;
 use crate::library::places::Place;
 use crate::library::{Book, Code, Result, Role};

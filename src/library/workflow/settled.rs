@@ -1,7 +1,7 @@
 //! What was settled before a planning step, the most relevant first.
 
 use super::Task;
-use crate::craft::Form;
+use crate::guide::Form;
 use crate::library::{Book, CharacterView, Result, Snapshot};
 use crate::story::{
     ApprovalStage, ChapterName, Division, DocumentKey, EntityId, EntityKind, Origin, Position, Tier,

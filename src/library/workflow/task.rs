@@ -1,6 +1,6 @@
 //! A step, and what it is about.
 
-use crate::craft::{Addendum, Form, StepKind};
+use crate::guide::{Addendum, Form, StepKind};
 use crate::library::{Book, Role};
 use crate::msg;
 use crate::story::{ApprovalStage, ChapterName, ChapterRange, Division, Tier, Workflow};

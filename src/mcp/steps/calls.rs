@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::craft::StepKind;
+use crate::guide::StepKind;
 use crate::library::{Phase, Step, Task};
 use crate::mcp::PREFIX;
 use crate::mcp::lines::json_in_code;

@@ -1,7 +1,7 @@
 //! What a step is done from, as sections.
 
 use crate::brief::Section;
-use crate::craft::StepKind;
+use crate::guide::StepKind;
 use crate::library::{Briefing, ChapterView, Settled, Step, Substance, Target};
 use crate::mcp::lines::{self, joined, labelled};
 use crate::mcp::sheet::{Sheet, list_section};

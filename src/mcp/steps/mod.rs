@@ -10,7 +10,7 @@ use super::lines::json_in_code;
 use super::reply::Reply;
 use super::sheet::Sheet;
 use super::slices::{self, CHAPTER_RULES};
-use crate::craft::{Addendum, Slice, StepKind, references};
+use crate::guide::{Addendum, Slice, StepKind, references};
 use crate::library::{Role, Step, Task};
 use crate::msg;
 use crate::story::TenantId;

@@ -4,7 +4,7 @@ use serde_json::json;
 use strum::VariantArray;
 
 use super::Tool;
-use crate::craft::{Guide, Owner, Page, PageKind, Slice, Stage, named_by_code, references};
+use crate::guide::{Guide, Owner, Page, PageKind, Slice, Stage, named_by_code, references};
 use crate::library::{Code, Result};
 use crate::mcp::call::{Call, needed};
 use crate::mcp::reply::Reply;

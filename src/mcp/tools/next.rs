@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::Tool;
 use crate::arguments::choice;
-use crate::craft::{Mode, StepKind};
+use crate::guide::{Mode, StepKind};
 use crate::library::{Aim, Book, Error, Result, Step};
 use crate::mcp::call::{Call, ranges};
 use crate::mcp::reply::Reply;

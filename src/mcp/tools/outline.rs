@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
 
 use super::Tool;
-use crate::craft::StyleGuide;
+use crate::guide::StyleGuide;
 use crate::library::{Designed, Error, Result, Target, Write, Written};
 use crate::mcp::call::{Call, needed};
 use crate::mcp::reply::{Reply, Row};

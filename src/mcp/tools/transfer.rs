@@ -3,13 +3,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
-use crate::instance::{Instance, local_url};
 use crate::library::{Code, Import, LINK_MINUTES, Result};
 use crate::manuscript::{Format, ImportOptions, Source};
 use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::reply::{Reply, Row};
 use crate::mcp::{importing, lines};
 use crate::msg;
+use crate::platform::instance::{Instance, local_url};
 use crate::story::ChapterRange;
 
 #[derive(Serialize, Deserialize, JsonSchema)]

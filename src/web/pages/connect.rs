@@ -4,11 +4,11 @@ use axum::http::Uri;
 use maud::{Markup, html};
 use strum::VariantArray;
 
-use crate::accounts::CODE_MINUTES;
 use crate::clients::{CODEX_VARIABLE, Client, PLACEHOLDER, Route};
-use crate::instance::{Instance, reached_at};
 use crate::library::{Code, Result};
 use crate::msg;
+use crate::platform::instance::{Instance, reached_at};
+use crate::store::accounts::CODE_MINUTES;
 use crate::web::address::{is_loopback, origin};
 use crate::web::charts::qr_code;
 use crate::web::visit::{Outcome, PageContext};

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::documents::board;
-use crate::craft::StepKind;
+use crate::guide::StepKind;
 use crate::library::{
     Aim, Attention, Code, Phase, Result, Role, Settled, Step, Substance, Task, stage_label,
 };

@@ -3,9 +3,9 @@
 use axum::http::StatusCode;
 use maud::html;
 
-use crate::accounts::Accounts;
 use crate::library::Result;
 use crate::msg;
+use crate::store::accounts::Accounts;
 use crate::text::Message;
 use crate::web::access::{session_cookie_name, session_cookies, set_cookie};
 use crate::web::links::{Link, local};

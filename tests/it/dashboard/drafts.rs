@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use serde_json::json;
-use webnoveld::chain::Lock;
+use webnoveld::platform::Lock;
 
 use super::browser::{Browser, assert_says, empty_library, links, tool};
 use crate::fixture::copy;

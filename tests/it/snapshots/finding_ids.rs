@@ -5,7 +5,7 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use webnoveld::review::rules;
+use webnoveld::rules::rules;
 
 use super::{assert_snapshot, sample_library};
 use crate::cases::{read_cases, review_case};

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use strum::VariantNames;
-use webnoveld::chain::{Chain, EncodedEntry, FORMAT, Head, Step};
+use webnoveld::store::chain::{Chain, EncodedEntry, FORMAT, Head, Step};
 use webnoveld::story::{Change, Claim};
 
 use crate::fixture::{Fixture, copy};

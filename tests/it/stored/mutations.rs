@@ -5,7 +5,7 @@ use std::fs;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
-use webnoveld::chain::FORMAT;
+use webnoveld::store::chain::FORMAT;
 use webnoveld::text::Digest;
 
 use super::{open_copy, records};

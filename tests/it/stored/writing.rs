@@ -3,9 +3,9 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use webnoveld::accounts::Grant;
-use webnoveld::chain::FORMAT;
 use webnoveld::library::Role;
+use webnoveld::store::accounts::Grant;
+use webnoveld::store::chain::FORMAT;
 
 use super::folder_of;
 use crate::fixture::{Fixture, copy, patch};

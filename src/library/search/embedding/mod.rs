@@ -14,11 +14,11 @@ pub use sending::Sender;
 use crate::library::{Book, CallContext, Caller, Library, Outside};
 use crate::msg;
 use crate::remote::embeddings::Embedder;
-use crate::search::{self, Near, TextId, Vector, Vectors, View};
 use crate::settings::EmbedServer;
+use crate::store::search::{self, Near, TextId, Vector, Vectors, View};
+use crate::store::workspace::BookFolder;
 use crate::story::{SourceKey, SourceKind};
 use crate::text::Message;
-use crate::workspace::BookFolder;
 use outage::Outage;
 
 const QUERY_TIMEOUT: Duration = Duration::from_secs(3);

@@ -9,14 +9,14 @@ use foldhash::HashMap;
 use jiff::Timestamp;
 
 use super::{Embedding, is_embedded, vectors_file};
-use crate::accounts::{self, Accounts, Outside};
 use crate::library::search::upkeep::{Job, Next};
 use crate::library::{Library, Result};
 use crate::remote;
 use crate::remote::embeddings::MAX_TEXTS;
-use crate::search::{self, Pending, TextId, Vector, Vectors, passages};
+use crate::store::accounts::{self, Accounts, Outside};
+use crate::store::search::{self, Pending, TextId, Vector, Vectors, passages};
+use crate::store::workspace::TenantDir;
 use crate::story::{SourceKind, TenantId};
-use crate::workspace::TenantDir;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// Before another book has its turn.

@@ -8,17 +8,17 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::accounts::{Link, Role};
 use crate::library::commit::without_heading;
 use crate::library::{Book, CallContext, Caller, Code, Library, Redactor, Result};
 use crate::manuscript::{self, Edition, EditionChapter, Entity, Format, Ledgers};
 use crate::msg;
-use crate::projection::{Chapter, Document};
+use crate::store::accounts::{Link, Role};
+use crate::store::projection::{Chapter, Document};
+use crate::store::workspace::file_stem;
 use crate::story::{
     BookId, ChapterId, ChapterName, ChapterRange, Division, DocumentKey, Fact, Origin, Position,
     Tier,
 };
-use crate::workspace::file_stem;
 
 pub const LINK_MINUTES: u32 = 10;
 

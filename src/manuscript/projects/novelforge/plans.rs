@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::json;
 
-use crate::craft::StyleGuide;
+use crate::guide::StyleGuide;
 use crate::manuscript::Result;
 use crate::manuscript::projects::Project;
 use crate::story::{Board, ChapterRange, DocumentKey, Tier, Turn};

@@ -1,0 +1,128 @@
+//! Putting messages into a language, from the Fluent catalogues and the rules' own texts.
+
+use std::sync::LazyLock;
+
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use unic_langid::LanguageIdentifier;
+
+use crate::rules::rules;
+use crate::text::{Argument, Language, Message, to_traditional};
+
+/// What is done to each piece of the user's own text before it goes into a message.
+pub type Treatment<'a> = &'a dyn Fn(&str) -> String;
+
+pub struct Catalogue {
+    bundle: FluentBundle<FluentResource>,
+    separator: &'static str,
+}
+
+impl Catalogue {
+    /// Japanese books get English messages.
+    pub fn of(language: Language) -> &'static Self {
+        static ENGLISH: LazyLock<Catalogue> =
+            LazyLock::new(|| Catalogue::new("en", ", ", english()));
+        static SIMPLIFIED: LazyLock<Catalogue> =
+            LazyLock::new(|| Catalogue::new("zh", "、", chinese()));
+        // The catalogue is converted and not the reply, so the author's own words stay as written.
+        static TRADITIONAL: LazyLock<Catalogue> =
+            LazyLock::new(|| Catalogue::new("zh", "、", to_traditional(&chinese())));
+        match language {
+            Language::Simplified => &SIMPLIFIED,
+            Language::Traditional => &TRADITIONAL,
+            Language::English | Language::Japanese => &ENGLISH,
+        }
+    }
+
+    fn new(locale: &str, separator: &'static str, source: String) -> Self {
+        let mut bundle = FluentBundle::new_concurrent(vec![
+            locale.parse::<LanguageIdentifier>().unwrap_or_default(),
+        ]);
+        bundle.set_use_isolating(false);
+        // A test finds any entry that does not parse.
+        bundle.add_resource_overriding(
+            FluentResource::try_new(source).unwrap_or_else(|(readable, _)| readable),
+        );
+        Self { bundle, separator }
+    }
+
+    pub fn say(&self, message: &Message, treat: Treatment<'_>) -> String {
+        self.format(message.key, None, &message.arguments, treat)
+            .unwrap_or_else(|| message.key.to_owned())
+    }
+
+    /// The way out that goes with a refusal or a finding.
+    pub fn hint(&self, message: &Message, treat: Treatment<'_>) -> String {
+        self.format(message.key, Some("hint"), &message.arguments, treat).unwrap_or_default()
+    }
+
+    pub fn spell(&self, argument: &Argument, treat: Treatment<'_>) -> String {
+        match argument {
+            Argument::Text(text) => treat(text),
+            Argument::Number(number) => number.to_string(),
+            Argument::Word(word) => self
+                .format(&format!("word-{word}"), None, &[], treat)
+                .unwrap_or_else(|| treat(word)),
+            Argument::Message(message) => self.say(message, treat),
+            Argument::List(items) => items
+                .iter()
+                .map(|item| self.spell(item, treat))
+                .collect::<Vec<_>>()
+                .join(self.separator),
+        }
+    }
+
+    fn format(
+        &self,
+        key: &str,
+        attribute: Option<&str>,
+        arguments: &[(&'static str, Argument)],
+        treat: Treatment<'_>,
+    ) -> Option<String> {
+        let entry = self.bundle.get_message(key)?;
+        let pattern = match attribute {
+            Some(name) => entry.get_attribute(name)?.value(),
+            None => entry.value()?,
+        };
+        let value = |argument: &Argument| match argument {
+            Argument::Number(number) => FluentValue::from(*number),
+            other => self.spell(other, treat).into(),
+        };
+        let arguments: FluentArgs<'_> =
+            arguments.iter().map(|(name, argument)| (*name, value(argument))).collect();
+        Some(self.bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned())
+    }
+}
+
+fn english() -> String {
+    [
+        include_str!("catalogues/en.ftl"),
+        include_str!("catalogues/en-commit.ftl"),
+        include_str!("catalogues/en-export.ftl"),
+        include_str!("catalogues/en-services.ftl"),
+        include_str!("catalogues/en-storage.ftl"),
+        include_str!("catalogues/en-transfer.ftl"),
+        include_str!("catalogues/en-web.ftl"),
+    ]
+    .into_iter()
+    .chain(rules().map(|rule| rule.english))
+    .collect()
+}
+
+fn chinese() -> String {
+    [
+        include_str!("catalogues/zh.ftl"),
+        include_str!("catalogues/zh-commit.ftl"),
+        include_str!("catalogues/zh-export.ftl"),
+        include_str!("catalogues/zh-services.ftl"),
+        include_str!("catalogues/zh-storage.ftl"),
+        include_str!("catalogues/zh-transfer.ftl"),
+        include_str!("catalogues/zh-web.ftl"),
+    ]
+    .into_iter()
+    .chain(rules().map(|rule| rule.chinese))
+    .collect()
+}
+
+#[cfg(test)]
+mod tests;

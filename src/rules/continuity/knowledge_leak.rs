@@ -1,0 +1,284 @@
+//! Someone says or thinks a secret that they have not learned.
+
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::msg;
+use crate::prose::Class::*;
+use crate::prose::{Certainty, Document, Frame, Mood, Sentence, Span, Tell, Who};
+use crate::rules::track::Track;
+use crate::rules::{RawFinding, Rule, Submission, SuggestedFix};
+use crate::story::{ChapterName, Claim, EntityId, Established, Severity};
+
+pub const RULE: Rule = Rule {
+    name: "knowledge-leak",
+    severity: Severity::Error,
+    reports: "Someone says or thinks a sentence that has all the words of a secret's tell, and has not learned it. Only a named speaker who states the fact itself is an error, and only if the secret has `tells`",
+    misses: "A secret in other words, acting on one in silence, questions and guesses. Of secrets without `tells`, only the latest 200 are looked for",
+    figures: &[],
+    english: "
+secret-unlearned = { $name } says or thinks “{ $fact }” without having learned it.
+    .hint = Take it out, or show how { $name } finds out and declare mode learn with that evidence. If the words mean something else here, waive this.
+secret-overheard = { $name } repeats “{ $fact }” after { $teller } said it, and the learning is not declared.
+    .hint = Declare it, so that later chapters know.
+",
+    chinese: "
+secret-unlearned = { $name }说出或想到了“{ $fact }”，但此前并不知情。
+    .hint = 请删去，或写出{ $name }如何得知，并以那段原文为 evidence 声明 mode=learn。若这几个词在这里另有所指，请用 waive 放行。
+secret-overheard = { $teller }说出“{ $fact }”之后，{ $name }也提到了它，但没有声明{ $name }已得知。
+    .hint = 请补上声明，以免后面的章节误判。
+",
+    check,
+};
+
+/// In sentences.
+const DISCLOSURE_REACH: usize = 12;
+
+/// Whose words or thoughts a sentence gives.
+struct Voice {
+    who: Who<EntityId>,
+    span: Span,
+    frame: Frame,
+}
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let mut tells: BTreeMap<EntityId, &[String]> =
+        submission.before.secrets.iter().map(|(id, secret)| (*id, &secret.tells[..])).collect();
+    for claim in submission.claims() {
+        let Some(secret) = claim.secret() else { continue };
+        let known = tells.entry(secret).or_default();
+        if let Claim::Secret { tells: own, .. } = claim
+            && !own.is_empty()
+        {
+            *known = own;
+        }
+    }
+    tells.into_iter().flat_map(|(secret, tells)| leaks(submission, secret, tells)).collect()
+}
+
+fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> Vec<RawFinding> {
+    let (document, fact) = (submission.document, submission.name(secret));
+    let tells = Tell::all_of(fact, declared, document.language);
+    let (mut flags, mut told, mut knowing) = (Vec::new(), None, BTreeMap::new());
+    // Where nobody present knows, it matters less who exactly speaks.
+    let is_known_to_none = LazyCell::new(|| {
+        let named = document.narration().filter_map(|word| word.name?.person());
+        let people: BTreeSet<_> = named.chain(submission.head.pov).collect();
+        people
+            .into_iter()
+            .all(|other| !knowledge(submission, other, secret).values().any(|knows| *knows))
+    });
+    let sentences: Vec<_> = document.giving_away(fact, &tells).collect();
+    for said in sentences.chunk_by(|a, b| a.line.is_some() && a.line == b.line) {
+        let voiced: Vec<_> = said
+            .iter()
+            .filter_map(|sentence| Some((*sentence, voice(submission, sentence)?)))
+            .collect();
+        let Some((first, voice)) = voiced.first() else { continue };
+        let quote = document.slice(&voice.span);
+        let Who::Known(person, certainty) = voice.who else {
+            told = told.or(Some((None, quote)));
+            continue;
+        };
+        let track = knowing.entry(person).or_insert_with(|| knowledge(submission, person, secret));
+        let Some(state) = track.conflict(&voice.span, |knows| !knows) else {
+            told = told.or(first.line.map(|_| (Some(person), quote)));
+            continue;
+        };
+        let certainty = if certainty == Certainty::Guessed && *is_known_to_none {
+            Certainty::Inferred
+        } else {
+            certainty
+        };
+        let Some(gravity) = submission.gravity(&voice.span, voice.frame, certainty) else {
+            continue;
+        };
+        let name = submission.name(person);
+        let flag = if let Some((Some(teller), passage)) = told {
+            let teller = submission.name(teller);
+            let message = msg!("secret-overheard", name = name, fact = fact, teller = teller);
+            RawFinding::new(Some(person), message, Some(quote))
+                .identified_by(fact)
+                .offering(SuggestedFix::learning(name, fact, teller, passage))
+                .at_most(Severity::Info)
+        } else {
+            let may_block = told.is_none() && !declared.is_empty();
+            let weights = voiced
+                .iter()
+                .map(|(sentence, _)| weigh(document, sentence, fact, &tells, may_block));
+            RawFinding::new(
+                Some(person),
+                msg!("secret-unlearned", name = name, fact = fact),
+                Some(quote),
+            )
+            .identified_by(&format!("{fact} {quote}"))
+            .at_most(weights.min().unwrap_or(gravity).max(gravity))
+        };
+        flags.push(flag.because(&state.since, msg!("fact-unaware", name = name, fact = fact)));
+    }
+    flags
+}
+
+/// How surely a sentence that has a tell gives the secret away.
+fn weigh(
+    document: &Document<'_, EntityId>,
+    sentence: &Sentence,
+    fact: &str,
+    tells: &[Tell],
+    may_block: bool,
+) -> Severity {
+    // They may just have been told, in words that have no tell.
+    let was_told = || {
+        let first = document.first_word(sentence);
+        let mut near = first.into_iter().flat_map(|first| first.neighbours(DISCLOSURE_REACH, 0));
+        near.any(|word| word.is(Disclose) && word.is_narrated() && word.mood != Mood::Negated)
+    };
+    if !tells.iter().any(|tell| tell.is_one_thought(fact, document, sentence)) {
+        Severity::Info
+    } else if may_block
+        && sentence.line.is_some()
+        && Tell::is_stated(fact, document, sentence)
+        && !was_told()
+    {
+        Severity::Error
+    } else {
+        Severity::Warning
+    }
+}
+
+fn knowledge(submission: &Submission<'_>, person: EntityId, secret: EntityId) -> Track<bool> {
+    let never = || {
+        let since = submission.before.secrets.get(&secret).and_then(|secret| secret.since.clone());
+        (false, since.unwrap_or(Established { chapter: ChapterName::CANON, quote: None }))
+    };
+    let start = submission
+        .before
+        .knowledge
+        .get(&(person, secret))
+        .map(|knowing| (knowing.knows, knowing.since.clone()));
+    let mut track = Track::new(Some(start.unwrap_or_else(never)));
+    for fact in submission.facts {
+        if let Claim::Knowledge { who, secret: which, mode, .. } = fact.claim
+            && (who, which) == (person, secret)
+        {
+            // A declared use is for `unlearned-knowledge` to judge.
+            track.change(submission, fact, mode.leaves_knowing().unwrap_or(true));
+        }
+    }
+    track
+}
+
+/// `None` for the narrator's own voice, and for what is asked, guessed or denied.
+fn voice(submission: &Submission<'_>, sentence: &Sentence) -> Option<Voice> {
+    let document = submission.document;
+    let mut words = document.words_of(sentence);
+    let first = words.clone().next()?;
+    if sentence.has(Guess | Unaware) || first.is(If) {
+        return None;
+    }
+    if let Some(line) = sentence.line.and_then(|line| document.lines.get(line)) {
+        return Some(Voice {
+            who: line.speaker.unwrap_or(Who::Stranger),
+            span: line.span.clone(),
+            frame: line.frame,
+        });
+    }
+    let span = sentence.span.clone();
+    if let Some(verb) = words.find(|word| word.is(Say | Think) && word.clause().subject.is_some()) {
+        // In …と思った, the subject of the thought is not the thinker.
+        let thinker = submission
+            .head
+            .pov
+            .filter(|_| verb.follows(Quotative) && verb.clause().subject == Some(Who::Stranger));
+        let who = thinker
+            .map(|person| Who::Known(person, Certainty::Inferred))
+            .or(verb.clause().subject)?;
+        return Some(Voice { who, span, frame: verb.frame() });
+    }
+    // A thought may run on from the sentence before. Other narration is the viewpoint's.
+    let thought = first
+        .neighbours(1, 0)
+        .filter(|word| word.span.start < span.start)
+        .find(|word| word.is(Think) && word.mood == Mood::Real);
+    let viewpoint = submission
+        .head
+        .pov
+        .filter(|_| !first.is_near(Unaware | Report | Future, 1, 1))
+        .map(|person| Who::Known(person, Certainty::Inferred));
+    let who = thought.and_then(|verb| verb.clause().subject).or(viewpoint)?;
+    Some(Voice { who: Who::Known(who.person()?, Certainty::Inferred), span, frame: sentence.frame })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::{FIRST, SECOND, Scene, THIRD};
+    use crate::story::Mode;
+
+    fn learns(who: EntityId, mode: Mode) -> Claim {
+        Claim::Knowledge { who, secret: THIRD, mode, told_by: None, witnessed_by: None }
+    }
+
+    fn secret(tells: &[&str]) -> Scene {
+        let tells = tells.iter().map(|tell| (*tell).to_owned()).collect();
+        Scene::with(&["赵烈", "沈砚", "[城主是内奸]"])
+            .earlier(Claim::Secret { secret: THIRD, tells, reveal_at: None, hidden: None })
+            .earlier(learns(FIRST, Mode::Knows))
+    }
+
+    #[test]
+    fn only_those_who_know_may_say_it() {
+        let (scene, said) = (secret(&["城主 内奸"]), "沈砚说：“城主就是内奸。”");
+        assert_eq!(scene.severities(&RULE, said), [Severity::Error]);
+        assert_eq!(secret(&[]).severities(&RULE, said), [Severity::Warning]);
+        assert_eq!(
+            scene.severities(&RULE, "沈砚心想，城主这个内奸藏得真深。"),
+            [Severity::Warning]
+        );
+        scene.assert_quiet(
+            &RULE,
+            &[
+                "赵烈说：“城主就是内奸。”",
+                "沈砚不知道城主是内奸。",
+                "沈砚问：“难道城主是内奸？”",
+                "沈砚说：“去见城主。内奸的事再说。”",
+                "城主是内奸。",
+                "沈砚说：“城主不是内奸。”",
+                "沈砚说：“谁说城主是内奸！”",
+            ],
+        );
+    }
+
+    #[test]
+    fn only_the_fact_itself_blocks() {
+        for (text, severity) in [
+            ("沈砚说：“师兄，城主其实就是内奸。”", Severity::Error),
+            ("沈砚说：“城主最恨的就是内奸。”", Severity::Warning),
+            ("沈砚说：“有人说，城主是内奸。”", Severity::Warning),
+            ("赵烈把真相告诉了他。沈砚说：“城主是内奸。”", Severity::Warning),
+            ("沈砚说：“城主派人去抓内奸了。”", Severity::Info),
+        ] {
+            assert_eq!(secret(&["城主 内奸"]).severities(&RULE, text), [severity], "{text}");
+        }
+        secret(&["３号 炸药"])
+            .assert_flags(&RULE, &["沈砚说：“３号有炸药。”", "沈砚说：“3号有炸药。”"]);
+    }
+
+    #[test]
+    fn a_secret_may_be_said_once_it_is_learned() {
+        let scene = secret(&["城主 内奸"]).declare(learns(SECOND, Mode::Learn), "拆开了密函");
+        scene.assert_quiet(&RULE, &["他拆开了密函。沈砚说：“城主就是内奸。”"]);
+        scene.assert_flags(&RULE, &["沈砚说：“城主就是内奸。”他拆开了密函。"]);
+    }
+
+    #[test]
+    fn hearing_it_in_the_scene_only_wants_declaring() {
+        let text = "赵烈说：“城主是内奸。”\n沈砚喃喃道：“城主竟是内奸。”";
+        let findings = secret(&["城主 内奸"]).findings(&RULE, text);
+        assert_eq!(findings[0].severity, Severity::Info);
+        assert_eq!(
+            findings[0].offer,
+            Some(SuggestedFix::learning("沈砚", "城主是内奸", "赵烈", "赵烈说：“城主是内奸。”"))
+        );
+    }
+}

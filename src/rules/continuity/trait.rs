@@ -1,0 +1,205 @@
+//! The narration gives someone another eye colour, hair colour or age than the recorded one.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use crate::msg;
+use crate::prose::Class::*;
+use crate::prose::{Certainty, Class, Classes, Document, Who};
+use crate::rules::offer::{Look, Patch};
+use crate::rules::track::Track;
+use crate::rules::{RawFinding, Rule, Submission, SuggestedFix, Word};
+use crate::story::{Claim, EntityId, Severity};
+use crate::text::Argument;
+
+pub const RULE: Rule = Rule {
+    name: "trait",
+    // Light, dye and time all change looks, so this is never more than an inference.
+    severity: Severity::Warning,
+    reports: "The narration gives someone another eye colour, hair colour or age than `traits` has. One year more is allowed, and more than that is only noted once the age is 20 chapters old",
+    misses: "Other traits, colours given by a comparison, and anything near a word for dye, tears or light",
+    figures: &[],
+    english: "
+trait-differs = This does not fit the card of { $name }, which has { $field }: { $recorded }.
+    .hint = Correct it, or declare the change under traits with evidence that comes before this. If it is a disguise or a trick of the light, waive this.
+",
+    chinese: "
+trait-differs = 这里的描写与{ $name }不符，记录中的{ $field }是{ $recorded }。
+    .hint = 请改正，或在 traits 里声明变化，evidence 取自这之前。若是乔装或光线所致，请用 waive 放行。
+",
+    check,
+};
+
+/// After this many chapters, years may have passed in the story.
+const AGEING: u32 = 20;
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    [colours(submission, "eyes", Eye), colours(submission, "hair", Hair), ages(submission)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn recorded<T>(
+    submission: &Submission<'_>,
+    wanted: &str,
+    read: impl Fn(&Document<'_, EntityId>) -> T,
+) -> BTreeMap<EntityId, Track<(String, T)>> {
+    let read =
+        |text: &str| (text.to_owned(), read(&Document::plain(text, submission.document.language)));
+    submission.tracks(
+        |card| card.look(wanted).map(|(text, since)| (read(text), since.clone())),
+        |claim| match claim {
+            Claim::Detail { field, part: Some(part), value, .. }
+                if field == "traits" && part == wanted =>
+            {
+                Some(read(&value.to_string()))
+            }
+            _ => None,
+        },
+    )
+}
+
+fn differs<T>(
+    submission: &Submission<'_>,
+    field: &str,
+    (word, who): (Word<'_>, (EntityId, Certainty)),
+    tracks: &BTreeMap<EntityId, Track<(String, T)>>,
+    conflicts: impl Fn(&T) -> bool,
+) -> Option<RawFinding> {
+    let state =
+        tracks.get(&who.0)?.conflict(&word.sentence().span, |(_, value)| conflicts(value))?;
+    let fits = |other| {
+        tracks.get(&other).is_some_and(|track| track.values().any(|(_, value)| !conflicts(value)))
+    };
+    if submission.fits_another(word, who, fits) {
+        return None;
+    }
+    let (name, field, value) =
+        (submission.name(who.0), Argument::Word(field.to_owned()), &state.value.0);
+    let flag = submission.slip(
+        word,
+        who,
+        msg!("trait-differs", name = name, field = field.clone(), recorded = value),
+    )?;
+    Some(flag.because(&state.since, msg!("fact-field", name = name, field = field, value = value)))
+}
+
+fn colours(submission: &Submission<'_>, field: &str, part: Class) -> Vec<RawFinding> {
+    // The second pair of eyes in a clause is somebody else's.
+    let nouns =
+        submission.document.narrated(part).filter(|noun| !noun.before().any(|word| word.is(part)));
+    let mut coloured = nouns
+        .filter(|noun| !noun.colours().is_empty())
+        .filter_map(|noun| Some((noun, noun.owner()?.clear()?)))
+        .peekable();
+    if coloured.peek().is_none() {
+        return Vec::new();
+    }
+    let tracks = recorded(submission, field, |value| value.colours());
+    let flags = coloured.filter_map(|(noun, who)| {
+        // What follows may explain it, unless that is the declared change.
+        let ahead = if tracks.get(&who.0)?.moves() { 0 } else { 3 };
+        let later = noun
+            .neighbours(0, ahead + 1)
+            .filter(|word| ahead > 0 && word.span.start > noun.span.start && word.is(part));
+        let theirs = later
+            .filter(|other| other.owner().and_then(Who::person).is_none_or(|owner| owner == who.0));
+        let given: Classes = theirs.chain([noun]).flat_map(Word::colours).collect();
+        let conflicts = |known: &Classes| !known.is_empty() && known.is_disjoint(given);
+        differs(submission, field, (noun, who), &tracks, conflicts)
+            .filter(|_| !noun.is_near(Dye, 2, ahead))
+    });
+    flags.collect()
+}
+
+fn ages(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let mut numbers = submission
+        .document
+        .narrated(Number)
+        .filter_map(|number| Some((number, number.aged()?.clear()?, number.years()?)))
+        .peekable();
+    if numbers.peek().is_none() {
+        return Vec::new();
+    }
+    let tracks = recorded(submission, "age", |value| {
+        value.words().find(|word| word.is(Number)).and_then(Word::years)
+    });
+    let flag = |(number, who, stated): (Word<'_>, (EntityId, Certainty), RangeInclusive<u32>)| {
+        let is_older = |known: &RangeInclusive<u32>| *stated.start() > known.end() + 1;
+        let conflicts = |known: &Option<RangeInclusive<u32>>| {
+            known.as_ref().is_some_and(|known| is_older(known) || stated.end() < known.start())
+        };
+        let flag = differs(submission, "age", (number, who), &tracks, conflicts)?;
+        let has_aged = tracks
+            .get(&who.0)?
+            .conflict(&number.span, |(_, known)| known.as_ref().is_some_and(is_older));
+        let Some(state) = has_aged else { return Some(flag) };
+        let patch = Patch::Traits(Look::Age(stated.start().to_string()));
+        let flag = flag.offering(SuggestedFix::character(
+            submission.name(who.0),
+            Some(patch),
+            submission.sentence_of(number),
+        ));
+        let is_long_ago =
+            submission.since(&state.since.chapter).is_some_and(|chapters| chapters >= AGEING);
+        Some(if is_long_ago { flag.at_most(Severity::Info) } else { flag })
+    };
+    numbers.filter_map(flag).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::{FIRST, Scene};
+    use crate::story::Free;
+
+    fn look(part: &str, value: &str) -> Claim {
+        Claim::Detail {
+            character: FIRST,
+            field: "traits".to_owned(),
+            part: Some(part.to_owned()),
+            value: Free::Text(value.to_owned()),
+        }
+    }
+
+    #[test]
+    fn a_colour_is_the_recorded_one() {
+        let scene =
+            Scene::with(&["苏晚"]).earlier(look("eyes", "黑色")).earlier(look("hair", "银白"));
+
+        scene.assert_flags(
+            &RULE,
+            &["苏晚湛蓝的眼睛眯了起来。", "苏晚拢了拢满头黑发。", "苏晚抬起头。她的眼睛是绿色的。"],
+        );
+        scene.assert_quiet(
+            &RULE,
+            &[
+                "苏晚拢了拢白发。",
+                "苏晚哭得眼睛通红。",
+                "苏晚看着黑猫碧绿的眼睛。",
+                "苏晚身旁站着一个金发少女。",
+            ],
+        );
+        let scene = Scene::with(&["Mara"]).earlier(look("eyes", "hazel"));
+        scene.assert_flags(
+            &RULE,
+            &["Mara's blue eyes narrowed.", "Mara turned. Her eyes were a flat grey."],
+        );
+        scene.assert_quiet(
+            &RULE,
+            &["Mara's green eyes narrowed.", "Mara met the stranger's blue eyes."],
+        );
+    }
+
+    #[test]
+    fn an_age_may_grow_by_a_year_and_later_by_more() {
+        let scene = || Scene::with(&["苏晚"]).earlier(look("age", "十六岁"));
+        scene().assert_flags(&RULE, &["苏晚今年二十三岁。", "十二岁的苏晚推开门。"]);
+        scene().assert_quiet(
+            &RULE,
+            &["苏晚今年十七岁。", "苏晚十五六岁。", "苏晚八岁时进了绣坊。", "苏晚的弟弟今年九岁。"],
+        );
+        assert_eq!(scene().numbered(40).severities(&RULE, "苏晚今年二十三岁。"), [Severity::Info]);
+    }
+}

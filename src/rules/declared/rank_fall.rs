@@ -1,0 +1,98 @@
+//! A declared rank is lower than the one before, with no reason.
+
+use std::collections::BTreeMap;
+
+use crate::msg;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{Attribute, Claim, Severity};
+use crate::text::name_key;
+
+pub const RULE: Rule = Rule {
+    name: "rank-fall",
+    severity: Severity::Error,
+    reports: "`realm` is declared lower on `world.powerSystem` than it was, with no `reason`",
+    misses: "Ranks that are not on the ladder, which a note says",
+    figures: &[],
+    english: "
+rank-fell = { $name } falls from { $from } to { $to }, with no reason.
+    .hint = Correct realm, or add a reason beside the name.
+rank-unchecked = The change of { $name } from { $from } to { $to } was not checked: the power system does not list both.
+    .hint = Declare the ranks, lowest first, in world.powerSystem.
+",
+    chinese: "
+rank-fell = { $name }从{ $from }跌到{ $to }，却没有给出原因。
+    .hint = 请改正 realm，或在 name 旁补上 reason。
+rank-unchecked = { $name }从{ $from }到{ $to }的变化未作检查：力量体系里没有列全这两个境界。
+    .hint = 请在 world.powerSystem 里从低到高列出各个境界。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let mut world = submission.before.world.clone();
+    for fact in submission.facts {
+        if let Claim::PowerSystem { tiers } = &fact.claim {
+            world.declare_ladder(tiers);
+        }
+    }
+    let cards = submission.before.cards.iter();
+    let mut ranks: BTreeMap<_, _> = cards
+        .filter_map(|(id, card)| Some((*id, card.attributes.get(&Attribute::Realm)?.clone())))
+        .collect();
+    let mut flags = Vec::new();
+    for fact in submission.facts {
+        let Claim::Attribute { character, attribute: Attribute::Realm, value: to } = &fact.claim
+        else {
+            continue;
+        };
+        let previous = ranks.insert(*character, (to.clone(), submission.established_by(fact)));
+        let Some((from, since)) = previous.filter(|(from, _)| name_key(from) != name_key(to))
+        else {
+            continue;
+        };
+        let name = submission.name(*character);
+        let (message, at_most) = match world.is_fall(&from, to) {
+            _ if fact.reason.is_some() => continue,
+            Some(false) => continue,
+            Some(true) => (msg!("rank-fell", name = name, from = &from, to = to), Severity::Error),
+            None => (msg!("rank-unchecked", name = name, from = &from, to = to), Severity::Info),
+        };
+        let statement = msg!("fact-field", name = name, field = Attribute::Realm, value = &from);
+        let flag = RawFinding::new(Some(*character), message, fact.quote()).identified_by(to);
+        flags.push(flag.because(&since, statement).at_most(at_most));
+    }
+    flags
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::{FIRST, Scene};
+
+    fn change(from: &str, to: &str) -> Scene {
+        let realm = |value: &str| Claim::Attribute {
+            character: FIRST,
+            attribute: Attribute::Realm,
+            value: value.to_owned(),
+        };
+        let tiers = ["炼气", "筑基", "金丹"].map(str::to_owned).to_vec();
+        Scene::with(&["沈砚"])
+            .earlier(Claim::PowerSystem { tiers })
+            .earlier(realm(from))
+            .declare(realm(to), "")
+    }
+
+    #[test]
+    fn a_fall_needs_a_reason() {
+        assert_eq!(change("金丹初期", "筑基").severities(&RULE, ""), [Severity::Error]);
+        assert_eq!(change("金丹初期", "筑基").with_reason().severities(&RULE, ""), []);
+        assert_eq!(change("筑基后期", "筑基初期").severities(&RULE, ""), [Severity::Error]);
+        assert_eq!(change("筑基后期", "筑基").severities(&RULE, ""), []);
+        assert_eq!(change("筑基", "金丹").severities(&RULE, ""), []);
+    }
+
+    #[test]
+    fn a_rank_off_the_ladder_is_reported_as_unchecked() {
+        assert_eq!(change("金丹", "剑圣").severities(&RULE, ""), [Severity::Info]);
+    }
+}

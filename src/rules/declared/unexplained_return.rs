@@ -1,0 +1,76 @@
+//! Someone who was dead, missing or departed is declared back, with no reason.
+
+use std::collections::BTreeMap;
+
+use crate::msg;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{Claim, Severity, Status};
+
+pub const RULE: Rule = Rule {
+    name: "unexplained-return",
+    severity: Severity::Error,
+    reports: "Someone dead, missing or departed is declared `active`, or someone dead anything else, with no `reason`",
+    misses: "Whether the reason is a good one",
+    figures: &[],
+    english: "
+return-unexplained = { $name } was { $status } and is now declared { $now }, with no reason.
+    .hint = Add a reason beside the name, or leave status out if nothing changed.
+",
+    chinese: "
+return-unexplained = { $name }此前已{ $status }，现在被声明为{ $now }，却没有给出原因。
+    .hint = 请在 name 旁补上 reason；如果状态没有变，就不要填 status。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let cards = submission.before.cards.iter();
+    let mut states: BTreeMap<_, _> = cards
+        .filter_map(|(id, card)| Some((*id, (card.status, card.status_since.clone()?))))
+        .collect();
+    let mut flags = Vec::new();
+    for fact in submission.facts {
+        let Claim::Status { character, status: now } = fact.claim else { continue };
+        let Some((status, since)) =
+            states.insert(character, (now, submission.established_by(fact)))
+        else {
+            continue;
+        };
+        let returns = status != now && (now == Status::Active || status == Status::Dead);
+        if returns && fact.reason.is_none() {
+            let name = submission.name(character);
+            let message = msg!("return-unexplained", name = name, status = status, now = now);
+            let flag = RawFinding::new(Some(character), message, fact.quote())
+                .identified_by(status.as_str());
+            flags.push(flag.because(&since, msg!("fact-status", name = name, status = status)));
+        }
+    }
+    flags
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::{FIRST, Scene};
+    use crate::story::Status::{Active, Dead, Departed, Missing};
+
+    fn change(from: Status, to: Status) -> Scene {
+        let status = |status| Claim::Status { character: FIRST, status };
+        Scene::with(&["赵烈"]).earlier(status(from)).declare(status(to), "")
+    }
+
+    #[test]
+    fn a_return_needs_a_reason() {
+        for (from, to) in [(Dead, Active), (Missing, Active), (Departed, Active), (Dead, Missing)] {
+            assert_eq!(change(from, to).severities(&RULE, ""), [Severity::Error], "{from} {to}");
+            assert_eq!(change(from, to).with_reason().severities(&RULE, ""), []);
+        }
+    }
+
+    #[test]
+    fn other_changes_need_none() {
+        for (from, to) in [(Active, Dead), (Missing, Dead), (Dead, Dead), (Active, Active)] {
+            assert_eq!(change(from, to).severities(&RULE, ""), [], "{from} {to}");
+        }
+    }
+}

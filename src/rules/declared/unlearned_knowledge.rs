@@ -1,0 +1,136 @@
+//! Someone uses or passes on what they never learned.
+
+use std::collections::BTreeMap;
+
+use crate::msg;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{Claim, EntityId, Fact, Mode, Severity};
+
+pub const RULE: Rule = Rule {
+    name: "unlearned-knowledge",
+    severity: Severity::Error,
+    reports: "Someone is declared to use, reveal or tell a secret that they have not learned",
+    misses: "The same secret in other words",
+    figures: &[],
+    english: "
+knowledge-used = { $name } uses or gives away “{ $fact }” without having learned it.
+    .hint = Declare mode learn, with toldBy or witnessedBy, where they find out. If they already know it in other words, use the wording from webnovel_query kind=knowledge.
+knowledge-told = { $name } passes on “{ $fact }” without having learned it.
+    .hint = Declare how { $name } found out, or add it to their knows. For a source that is no character, use witnessedBy.
+knowledge-lacking = { $name } does not know “{ $fact }”
+",
+    chinese: "
+knowledge-used = { $name }用到或说出了“{ $fact }”，但此前并不知情。
+    .hint = 请在其得知之处声明 mode=learn，并给出 toldBy 或 witnessedBy。如果只是换了说法，请沿用 webnovel_query kind=knowledge 里的原句。
+knowledge-told = { $name }把“{ $fact }”告诉了别人，但此前自己并不知情。
+    .hint = 请声明{ $name }如何得知，或把它加进其 knows。来源不是人物时，请改用 witnessedBy。
+knowledge-lacking = { $name }不知道“{ $fact }”
+",
+    check,
+};
+
+/// From where in the chapter each person knows each secret.
+type Known = BTreeMap<(EntityId, EntityId), usize>;
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    // A use is covered by any learning, so that one bad source is one finding. A teller needs a
+    // source that goes back to someone who knew, so that two people cannot tell each other.
+    let (declared, grounded) = (learned(submission, false), learned(submission, true));
+    let flag = |fact: &Fact| {
+        let Claim::Knowledge { who, secret, mode, told_by, .. } = fact.claim else { return None };
+        let text = submission.name(secret);
+        let (person, message) = match (mode, told_by) {
+            (Mode::Use | Mode::Reveal, _) if !knows(submission, &declared, who, secret, fact) => {
+                (who, msg!("knowledge-used", name = submission.name(who), fact = text))
+            }
+            (Mode::Learn, Some(teller))
+                if teller != who && !knows(submission, &grounded, teller, secret, fact) =>
+            {
+                (teller, msg!("knowledge-told", name = submission.name(teller), fact = text))
+            }
+            _ => return None,
+        };
+        let flag = RawFinding::new(Some(person), message, fact.quote()).identified_by(text);
+        let statement = msg!("knowledge-lacking", name = submission.name(person), fact = text);
+        Some(match submission.before.knowledge.get(&(person, secret)) {
+            Some(knowing) => flag.because(&knowing.since, statement),
+            None => flag,
+        })
+    };
+    submission.facts.iter().filter_map(flag).collect()
+}
+
+fn knows(
+    submission: &Submission<'_>,
+    known: &Known,
+    who: EntityId,
+    secret: EntityId,
+    at: &Fact,
+) -> bool {
+    // Within one passage, the order of the two is not known.
+    let by = at.offset().zip(at.quote()).map_or(usize::MAX, |(start, quote)| start + quote.len());
+    submission.before.knows(who, secret) || known.get(&(who, secret)).is_some_and(|&from| from < by)
+}
+
+fn learned(submission: &Submission<'_>, check_tellers: bool) -> Known {
+    let mut known = Known::new();
+    loop {
+        let mut progressed = false;
+        for fact in submission.facts {
+            let Claim::Knowledge { who, secret, mode: Mode::Learn | Mode::Knows, told_by, .. } =
+                fact.claim
+            else {
+                continue;
+            };
+            let teller = told_by.filter(|&teller| check_tellers && teller != who);
+            let from = fact.offset().unwrap_or(0);
+            if teller.is_none_or(|teller| knows(submission, &known, teller, secret, fact))
+                && known.get(&(who, secret)).is_none_or(|&earlier| from < earlier)
+            {
+                known.insert((who, secret), from);
+                progressed = true;
+            }
+        }
+        if !progressed {
+            return known;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::{FIRST, SECOND, Scene, THIRD};
+
+    fn scene() -> Scene {
+        Scene::with(&["甲", "乙", "城主是内奸"])
+    }
+
+    fn claim(who: EntityId, mode: Mode, told_by: Option<EntityId>) -> Claim {
+        Claim::Knowledge { who, secret: THIRD, mode, told_by, witnessed_by: None }
+    }
+
+    #[test]
+    fn a_secret_is_learned_before_it_is_used() {
+        let both = |learned, used| {
+            let scene = scene().declare(claim(FIRST, Mode::Use, None), used);
+            scene.declare(claim(FIRST, Mode::Learn, None), learned).severities(&RULE, "先。后。")
+        };
+        assert_eq!(both("先", "后"), []);
+        assert_eq!(both("", "先"), []);
+        assert_eq!(both("后", "先"), [Severity::Error]);
+        assert_eq!(
+            scene().declare(claim(FIRST, Mode::Reveal, None), "").severities(&RULE, ""),
+            [Severity::Error]
+        );
+    }
+
+    #[test]
+    fn a_teller_must_know() {
+        let told = |scene: Scene| scene.declare(claim(FIRST, Mode::Learn, Some(SECOND)), "");
+        assert_eq!(told(scene().earlier(claim(SECOND, Mode::Knows, None))).findings(&RULE, ""), []);
+        assert_eq!(told(scene()).findings(&RULE, "")[0].subject, Some(SECOND));
+        let circle = told(scene()).declare(claim(SECOND, Mode::Learn, Some(FIRST)), "");
+        assert_eq!(circle.findings(&RULE, "").len(), 2);
+    }
+}

@@ -1,0 +1,67 @@
+//! Someone learns a secret from nobody.
+
+use crate::msg;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{ChapterName, Claim, Fact, Mode, Severity};
+
+pub const RULE: Rule = Rule {
+    name: "unsourced-knowledge",
+    severity: Severity::Error,
+    reports: "Someone learns a secret with neither `toldBy` nor `witnessedBy`, outside chapter 0",
+    misses: "Whether the source is in the prose",
+    figures: &[],
+    english: "
+knowledge-unsourced = { $name } learns “{ $fact }” from nobody.
+    .hint = Add toldBy (a character who knows it) or witnessedBy (how they saw, read or worked it out).
+",
+    chinese: "
+knowledge-unsourced = { $name }得知了“{ $fact }”，却没有来源。
+    .hint = 请补上 toldBy（哪个知情者告诉的）或 witnessedBy（如何看到、读到或推断出来）。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    if *submission.chapter == ChapterName::CANON {
+        return Vec::new();
+    }
+    let flag = |fact: &Fact| {
+        let Claim::Knowledge { who, secret, mode: Mode::Learn, told_by, witnessed_by: None } =
+            fact.claim
+        else {
+            return None;
+        };
+        if told_by.is_some_and(|teller| teller != who) || submission.before.knows(who, secret) {
+            return None;
+        }
+        let text = submission.name(secret);
+        let message = msg!("knowledge-unsourced", name = submission.name(who), fact = text);
+        Some(RawFinding::new(Some(who), message, fact.quote()).identified_by(text))
+    };
+    submission.facts.iter().filter_map(flag).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::{FIRST, SECOND, Scene, THIRD};
+
+    #[test]
+    fn learning_needs_a_teller_or_a_way() {
+        let learn = |told_by, how: Option<&str>| {
+            let witnessed_by = how.map(str::to_owned);
+            let claim = Claim::Knowledge {
+                who: FIRST,
+                secret: THIRD,
+                mode: Mode::Learn,
+                told_by,
+                witnessed_by,
+            };
+            Scene::with(&["甲", "乙", "城主是内奸"]).declare(claim, "").severities(&RULE, "")
+        };
+        assert_eq!(learn(None, None), [Severity::Error]);
+        assert_eq!(learn(Some(FIRST), None), [Severity::Error]);
+        assert_eq!(learn(Some(SECOND), None), []);
+        assert_eq!(learn(None, Some("读到密信")), []);
+    }
+}

@@ -1,0 +1,95 @@
+//! The chapter says what its outline forbids revealing.
+
+use std::collections::HashSet;
+
+use crate::msg;
+use crate::prose::{Document, Tell};
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{EntityId, Severity};
+use crate::text::Language;
+
+pub const RULE: Rule = Rule {
+    name: "forbidden-reveal",
+    severity: Severity::Warning,
+    reports: "One sentence has the key words of an entry under the outline's `禁止透露` or `must not reveal`, or a tell of the secret that the entry names",
+    misses: "The same thing in other words, if it is not a secret with `tells`",
+    figures: &[],
+    english: "
+reveal-forbidden = The outline forbids revealing “{ $entry }”, and this seems to.
+    .hint = Hold it back, or change the outline. If the words mean something else here, waive this.
+",
+    chinese: "
+reveal-forbidden = 章纲禁止透露“{ $entry }”，这里似乎写出来了。
+    .hint = 请按下不表，或修改章纲。若这几个词在这里另有所指，请用 waive 放行。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let (document, forbidden) = (submission.document, submission.contract().forbidden);
+    if forbidden.is_empty() {
+        return Vec::new();
+    }
+    let secrets: Vec<Vec<Tell>> = (submission.before.secrets.iter())
+        .map(|(id, secret)| Tell::all_of(submission.name(*id), &secret.tells, document.language))
+        .collect();
+    // A sentence is one finding however many entries it gives away, so it is flagged for the first.
+    let (mut flags, mut flagged, mut checked) = (Vec::new(), HashSet::new(), HashSet::new());
+    for entry in forbidden.into_iter().filter(|entry| checked.insert(*entry)) {
+        let tells = tells_of(entry, &secrets, document.language);
+        for sentence in document.giving_away(entry, &tells) {
+            let is_parted = |tell: &Tell| tell.is_parted(entry, document, sentence);
+            let quote = document.slice(&sentence.span);
+            if flagged.contains(quote) || tells.iter().all(is_parted) {
+                continue;
+            }
+            flagged.insert(quote);
+            let flag = RawFinding::new(None, msg!("reveal-forbidden", entry = entry), Some(quote));
+            flags.push(flag.recalling(submission.chapter, entry));
+        }
+    }
+    flags
+}
+
+/// The key words of `entry`, and the tells of each of the `secrets` that it states.
+fn tells_of(entry: &str, secrets: &[Vec<Tell>], language: Language) -> Vec<Tell> {
+    let mut tells = Tell::all_of(entry, &[], language);
+    // 无, or "none".
+    tells.retain(|tell| {
+        tell.0.concat().chars().count() > 3 && tell.0 != ["none"] && tell.0 != ["nothing"]
+    });
+    let stated = Document::<EntityId>::plain(entry, language);
+    let named = secrets.iter().filter(|own| stated.giving_away(entry, own).next().is_some());
+    tells.extend(named.flatten().cloned());
+    tells
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::{FIRST, Scene};
+    use crate::story::Claim;
+
+    #[test]
+    fn the_outline_is_law() {
+        let scene = Scene::with(&["[城主是内奸]"])
+            .earlier(Claim::Secret {
+                secret: FIRST,
+                tells: vec!["城主 通敌".to_owned()],
+                reveal_at: None,
+                hidden: None,
+            })
+            .set(|scene| {
+                scene.background.outline = Some("- 禁止透露: 城主通敌；玉佩是钥匙；无".to_owned())
+            });
+        scene.assert_flags(&RULE, &["原来城主早已通敌。", "那枚玉佩竟是一把钥匙。"]);
+        scene.assert_quiet(&RULE, &["城主收起玉佩。钥匙不见了，无人知晓。", "玉佩不是钥匙。"]);
+    }
+
+    #[test]
+    fn repeats_of_an_entry_and_of_a_sentence_do_not_multiply() {
+        let outline = format!("- 禁止透露: {}", "玉佩是钥匙；".repeat(5000));
+        let scene = Scene::with(&[]).set(|scene| scene.background.outline = Some(outline));
+        assert_eq!(scene.keys(&RULE, &"那枚玉佩竟是一把钥匙。".repeat(5000)), ["reveal-forbidden"]);
+    }
+}

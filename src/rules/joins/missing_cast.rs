@@ -1,0 +1,67 @@
+//! Someone whom the outline requires is not in the chapter.
+
+use std::collections::BTreeSet;
+
+use crate::msg;
+use crate::prose::Meaning;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::Severity;
+use crate::text::fold_in_place;
+
+pub const RULE: Rule = Rule {
+    name: "missing-cast",
+    severity: Severity::Warning,
+    reports: "Someone on file is listed under the outline's `出场人物` or `cast`, and the chapter never names them",
+    misses: "People who are not on file, and anyone listed with a remark in brackets",
+    figures: &[],
+    english: "
+cast-missing = The outline has { $name } on stage, and the chapter never names them.
+    .hint = Bring them in, or change the outline. If the prose calls them something else, declare that alias.
+",
+    chinese: "
+cast-missing = 章纲要求{ $name }出场，但正文里没有提到。
+    .hint = 请让此人出场，或修改章纲。若正文用了别的称呼，请声明为别名。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let (document, cast) = (submission.document, submission.contract().cast);
+    if cast.is_empty() {
+        return Vec::new();
+    }
+    // A narrator who says "I" has no need of a name.
+    let present: BTreeSet<_> = document.words().filter_map(|word| word.who?.person()).collect();
+    let required = cast.into_iter().filter(|entry| {
+        !entry.contains(['（', '(']) && !document.folded.contains(&fold_in_place(entry))
+    });
+    let listed = required.collect::<Vec<_>>().join("\n");
+    let people = submission.index.scan(&listed);
+    let missing =
+        people.meanings().filter_map(Meaning::person).filter(|person| !present.contains(person));
+    missing
+        .map(|person| {
+            RawFinding::new(
+                Some(person),
+                msg!("cast-missing", name = submission.name(person)),
+                None,
+            )
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::Scene;
+
+    #[test]
+    fn those_listed_must_be_named() {
+        let scene = Scene::with(&["沈砚", "赵烈", "苏晚"]).set(|scene| {
+            scene.background.outline =
+                Some("- 出场人物: 沈砚、赵烈、苏晚（只提到）、船夫".to_owned())
+        });
+        scene.assert_flags(&RULE, &["沈砚上了船。"]);
+        scene.assert_quiet(&RULE, &["沈砚和趙烈上了船。"]);
+    }
+}

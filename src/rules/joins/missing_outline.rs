@@ -1,0 +1,61 @@
+//! The chapter was written without an outline.
+
+use crate::msg;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::Severity;
+
+pub const RULE: Rule = Rule {
+    name: "missing-outline",
+    severity: Severity::Warning,
+    reports: "The chapter has no outline. It is only a note in a book where no chapter has one",
+    misses: "Whether the chapter follows its outline",
+    figures: &[],
+    english: "
+outline-missing = This chapter has no outline, so its cast and what it must not reveal were not checked.
+    .hint = Write one with webnovel_outline action=write_chapter chapter={ $argument }, or turn missing-outline off for this book.
+",
+    chinese: "
+outline-missing = 本章没有章纲，所以没有检查出场人物和禁止透露的内容。
+    .hint = 请用 webnovel_outline action=write_chapter chapter={ $argument } 补写，或为本书关闭 missing-outline。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let background = submission.background;
+    if background.outline.is_some() {
+        return Vec::new();
+    }
+    let is_chosen = submission.options.rules.contains_key(RULE.name);
+    let gravity = if is_chosen {
+        Severity::Error
+    } else if background.is_outlined {
+        Severity::Warning
+    } else {
+        Severity::Info
+    };
+    let message = msg!("outline-missing", argument = submission.chapter.to_string());
+    vec![RawFinding::new(None, message, None).at_most(gravity)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::Scene;
+
+    #[test]
+    fn it_warns_once_the_book_has_outlines() {
+        let scene = || Scene::with(&[]);
+        assert_eq!(scene().severities(&RULE, "潮。"), [Severity::Info]);
+        assert_eq!(
+            scene().set(|scene| scene.background.is_outlined = true).severities(&RULE, "潮。"),
+            [Severity::Warning]
+        );
+        assert_eq!(
+            scene()
+                .set(|scene| scene.background.outline = Some("渡河".to_owned()))
+                .severities(&RULE, "潮。"),
+            []
+        );
+    }
+}

@@ -1,0 +1,88 @@
+//! The writer's planning shows in the prose.
+
+use crate::msg;
+use crate::prose::{Class, Pattern, Span};
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::Severity;
+
+pub const RULE: Rule = Rule {
+    name: "planning-words",
+    severity: Severity::Warning,
+    reports: "The prose refers to a chapter, or holds an outline label, a word count, a note in brackets, an assistant's remark or a note to readers",
+    misses: "A chapter reference beside a word for a book in the story",
+    figures: &[],
+    english: "
+planning-shows = “{ $words }” belongs to the planning, and not to the story.
+    .hint = Take it out. People in the story remember events, and not chapters.
+",
+    chinese: "
+planning-shows = “{ $words }”是写作时的用语，不该出现在正文里。
+    .hint = 请删去。书中人记得的是事情，不是章节。
+",
+    check,
+};
+
+/// A line that is no longer than this and starts with a chapter's number is its heading.
+const MAX_HEADING_LEN: usize = 120;
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let document = submission.document;
+    let is_heading = |span: &Span| {
+        let before = document.text[..span.start].trim_end_matches(['#', '*', ' ', '\u{3000}']);
+        let mut rest =
+            document.text[span.end..].chars().take(MAX_HEADING_LEN).take_while(|&c| c != '\n');
+        let is_titled = document.text[span.end..].starts_with([':', '：', '\n', '*'])
+            || !rest.any(|c| "。，,.".contains(c));
+        (before.is_empty() || before.ends_with('\n')) && is_titled
+    };
+    let is_of_a_book = |span: &Span| {
+        submission.first_word_at(span).is_some_and(|word| {
+            word.is_near(Class::Book, 4, 1) || submission.sentence_of(word).contains('《')
+        })
+    };
+    let references = document
+        .matches(Pattern::ChapterReference)
+        .filter(|span| !is_heading(span) && !is_of_a_book(span));
+    let flags = references.chain(document.matches(Pattern::Planning)).map(|span| {
+        let (words, sentence) = (document.slice(&span), document.sentence_at(span.end - 1));
+        RawFinding::new(
+            None,
+            msg!("planning-shows", words = words),
+            sentence.map(|sentence| document.slice(&sentence.span)),
+        )
+    });
+    flags.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::Scene;
+
+    #[test]
+    fn planning_is_told_from_the_story() {
+        let scene = Scene::with(&[]);
+        scene.assert_flags(
+            &RULE,
+            &[
+                "他想起第12章里的那场雪。",
+                "潮来了。\n核心事件：渡河",
+                "潮来了。\n（本章约3000字）",
+                "潮来了。\nPS：新的一周，求月票！",
+                "The tide came.\nA/N: Thanks for reading.",
+                "She had not forgotten chapter 12.",
+                "The tide came.\nWord count: 2,950",
+            ],
+        );
+        scene.assert_quiet(
+            &RULE,
+            &[
+                "# 第十二章 夜航\n潮来了。",
+                "他翻开剑谱第三章。",
+                "PS：记得带伞。",
+                "**Chapter 1: Drop**\nThe tide came.",
+                "He baited the hook: a worm.",
+            ],
+        );
+    }
+}

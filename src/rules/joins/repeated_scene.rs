@@ -1,0 +1,58 @@
+//! The opening tells again what the last ending told.
+
+use crate::msg;
+use crate::prose::{Retelling, ending};
+use crate::rules::{RawFinding, Rule, Submission, read};
+use crate::story::{Severity, Threshold};
+use crate::text::Language;
+
+pub const RULE: Rule = Rule {
+    name: "repeated-scene",
+    severity: Severity::Warning,
+    reports: "The opening has the events of the previous ending again, in the same order, reworded or not",
+    misses: "A retelling that shares few words with the ending",
+    figures: &[(Threshold::RetoldShare, "percent of content words that recur in order")],
+    english: "
+scene-repeated = The opening tells again how the previous chapter ended.
+    .hint = Start after the last thing that happened. Half a sentence is reminder enough.
+",
+    chinese: "
+scene-repeated = 开头把上一章的结尾又讲了一遍。
+    .hint = 请从上一章最后一件事之后写起，回顾半句就够了。
+",
+    check,
+};
+
+/// How much of the previous chapter is its ending, in English letters.
+const ENDING: usize = 900;
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    retold(submission).into_iter().collect()
+}
+
+fn retold(submission: &Submission<'_>) -> Option<RawFinding> {
+    let (document, previous) = (submission.document, submission.background.recent.first()?);
+    let length = if document.language == Language::English { ENDING } else { ENDING / 3 };
+    let scan = submission.index.scan(ending(&previous.text, length));
+    let ending = read(scan, submission.before, &[], None);
+    let retelling = Retelling::of(document, &ending).filter(|retelling| {
+        retelling.share >= submission.figure(Threshold::RetoldShare) as usize
+    })?;
+    let flag =
+        RawFinding::new(None, msg!("scene-repeated"), document.text.get(..retelling.opening.end));
+    Some(flag.identified_by("").recalling(&previous.name, &ending.text[retelling.ending.start..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::Scene;
+
+    #[test]
+    fn a_reworded_ending_is_caught_and_a_sequel_is_not() {
+        let ending = "沈砚推开祠堂的门，供桌上的蜡烛忽然灭了。他摸出火折子吹亮，只见牌位后面伸出一只苍白的手，攥着半块玉佩。";
+        let scene = Scene::with(&["沈砚"]).after(ending, Default::default());
+        scene.assert_flags(&RULE, &[ending, "祠堂的门被沈砚推开，蜡烛一下子熄灭。火折子亮起时，牌位后探出一只惨白的手，手里是半块玉佩。"]);
+        scene.assert_quiet(&RULE, &["那只手松开了。玉佩落在青砖上，滚到沈砚脚边。他没有捡，反而退到院里，朝墙外打了一声呼哨，等着巡夜的更夫赶来。"]);
+    }
+}

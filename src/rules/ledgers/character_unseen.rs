@@ -1,0 +1,98 @@
+//! A major character has been away for long.
+
+use std::collections::BTreeSet;
+
+use crate::msg;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{Attribute, Claim, EntityId, Severity, Status, Threshold, is_major_role};
+
+pub const RULE: Rule = Rule {
+    name: "character-unseen",
+    severity: Severity::Info,
+    reports: "Someone active whose `role` is a major one has not appeared for long, or comes back after so long that readers need reminding",
+    misses: "Characters with no `role`",
+    figures: &[
+        (Threshold::UnseenMention, "chapters after which they should be mentioned"),
+        (Threshold::UnseenReintroduce, "chapters after which they need reintroducing"),
+    ],
+    english: "
+long-unseen = { $name } has not appeared for { $count } chapters.
+    .hint = Mention them, bring them back, or declare them departed.
+back-after-long = { $name } is back after { $count } chapters.
+    .hint = Remind the reader who this is.
+",
+    chinese: "
+long-unseen = { $name }已经 { $count } 章没有出场了。
+    .hint = 请提一笔、让其出场，或声明为已离开。
+back-after-long = { $name }时隔 { $count } 章再次出场。
+    .hint = 请提醒读者这是谁。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let away = |person: EntityId, figure| {
+        let card =
+            submission.before.cards.get(&person).filter(|card| card.status == Status::Active)?;
+        let last = card.last_seen.as_ref().filter(|last| {
+            last.number() != Some(0) && card.attribute(Attribute::Role).is_some_and(is_major_role)
+        })?;
+        submission.since(last).filter(|&count| count >= submission.figure(figure))
+    };
+    let appearing = submission
+        .claims()
+        .filter(|claim| matches!(claim, Claim::Appears { .. }))
+        .filter_map(Claim::character);
+    let back = appearing.clone().filter_map(|person| {
+        let count = away(person, Threshold::UnseenReintroduce)?;
+        Some(RawFinding::new(
+            Some(person),
+            msg!("back-after-long", name = submission.name(person), count = count),
+            None,
+        ))
+    });
+    let mentioned: BTreeSet<EntityId> = submission
+        .document
+        .words()
+        .filter_map(|word| word.name?.person())
+        .chain(appearing)
+        .collect();
+    let unseen = submission
+        .background
+        .unseen
+        .iter()
+        .filter(|person| !mentioned.contains(person))
+        .filter_map(|&person| {
+            let count = away(person, Threshold::UnseenMention)?;
+            Some(RawFinding::new(
+                Some(person),
+                msg!("long-unseen", name = submission.name(person), count = count),
+                None,
+            ))
+        });
+    back.chain(unseen).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::{FIRST, Scene, attribute};
+
+    #[test]
+    fn absence_is_counted_from_the_last_appearance() {
+        let appears = Claim::Appears { character: FIRST, in_prose: true };
+        let scene = |number| {
+            let scene = Scene::with(&["苏晚"])
+                .earlier(attribute(FIRST, Attribute::Role, "女主"))
+                .in_chapter(5, appears.clone());
+            scene.numbered(number).set(|scene| scene.background.unseen = vec![FIRST])
+        };
+        scene(34).assert_quiet(&RULE, &["潮。"]);
+        assert_eq!(scene(35).keys(&RULE, "潮。"), ["long-unseen"]);
+        scene(35).assert_quiet(&RULE, &["他想起苏晚。"]);
+        assert_eq!(
+            scene(65).declare(appears.clone(), "").keys(&RULE, "苏晚笑了。"),
+            ["back-after-long"]
+        );
+    }
+}

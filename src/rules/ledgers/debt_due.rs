@@ -1,0 +1,109 @@
+//! A promise to the reader is due, or past due.
+
+use crate::msg;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{Claim, DebtKind, Severity, Threshold};
+
+pub const RULE: Rule = Rule {
+    name: "debt-due",
+    severity: Severity::Warning,
+    reports: "An open debt is past its `plannedPayoff`, or (a note) close to it, and this chapter neither closes nor postpones it. The five nearest are listed",
+    misses: "Debts with no `plannedPayoff`",
+    figures: &[
+        (
+            Threshold::DueSoon,
+            "chapters ahead in which a debt counts as due, here and in `status` and briefs",
+        ),
+        (Threshold::ChequeGrace, "chapters late at which a cheque is breached"),
+    ],
+    english: "
+debt-coming = “{ $name }” is due in chapter { $due }.
+    .hint = Prepare its payoff.
+debt-overdue = “{ $name }” was due in chapter { $due }, and is still open.
+    .hint = Pay it, drop it, or plant it again with a later plannedPayoff.
+cheque-breached = The promise “{ $name }” was for chapter { $due }, and is breached.
+    .hint = Readers were given a date: pay it now, or explain the delay in the story and plant it again.
+more-debts-due = { $count } more debts are due or overdue.
+    .hint = webnovel_query kind=foreshadowing lists them.
+",
+    chinese: "
+debt-coming = “{ $name }”将在第 { $due } 章到期。
+    .hint = 请开始为回收做铺垫。
+debt-overdue = “{ $name }”应在第 { $due } 章回收，至今未收。
+    .hint = 请回收、放弃，或用更晚的 plannedPayoff 再埋一次。
+cheque-breached = “{ $name }”许诺在第 { $due } 章兑现，已经失约。
+    .hint = 读者记得这个期限：请立即兑现，或在故事里交代延期并重新埋下。
+more-debts-due = 另有 { $count } 条伏笔即将到期或已逾期。
+    .hint = 可用 webnovel_query kind=foreshadowing 查看。
+",
+    check,
+};
+
+const MAX_LISTED: usize = 5;
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let (number, debts) = (submission.number, submission.before.debts.iter());
+    let dated = debts
+        .filter(|(_, debt)| debt.closed.is_none())
+        .filter_map(|(id, debt)| Some((*id, debt, debt.terms.planned_payoff?)));
+    let mut due: Vec<_> =
+        dated.filter(|(.., due)| *due <= number + submission.figure(Threshold::DueSoon)).collect();
+    let loaded = due.len();
+    due.retain(|(id, ..)| {
+        !submission.claims().any(|claim| match claim {
+            Claim::Closed { debt, .. } => debt == id,
+            Claim::Planted { debt, terms } => debt == id && terms.planned_payoff.is_some(),
+            _ => false,
+        })
+    });
+    due.sort_by_key(|(.., due)| due.abs_diff(number));
+    let more = submission.background.due_debts.saturating_sub(loaded)
+        + due.len().saturating_sub(MAX_LISTED);
+    let flags = due.into_iter().take(MAX_LISTED).map(|(id, debt, due)| {
+        let (name, is_cheque) = (submission.name(id), debt.terms.kind == Some(DebtKind::Cheque));
+        let (message, gravity) = match number.checked_sub(due) {
+            None => (msg!("debt-coming", name = name, due = due), Severity::Info),
+            Some(late) if is_cheque && late >= submission.figure(Threshold::ChequeGrace) => {
+                (msg!("cheque-breached", name = name, due = due), Severity::Error)
+            }
+            Some(_) => (msg!("debt-overdue", name = name, due = due), Severity::Error),
+        };
+        let flag = RawFinding::new(Some(id), message, None).at_most(gravity);
+        match &debt.planted {
+            Some(planted) => flag.because(planted, msg!("fact-planted", name = name)),
+            None => flag,
+        }
+    });
+    flags
+        .chain((more > 0).then(|| {
+            RawFinding::new(None, msg!("more-debts-due", count = more), None)
+                .at_most(Severity::Info)
+        }))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::{FIRST, Scene};
+    use crate::story::{DebtTerms, Outcome};
+
+    #[test]
+    fn a_cheque_comes_due_is_late_and_is_breached() {
+        let terms = DebtTerms {
+            kind: Some(DebtKind::Cheque),
+            planned_payoff: Some(10),
+            ..DebtTerms::default()
+        };
+        let scene = |number| {
+            Scene::with(&["[三年之约]"])
+                .earlier(Claim::Planted { debt: FIRST, terms: terms.clone() })
+                .numbered(number)
+        };
+        let keys = [6, 7, 10, 14, 15].map(|number| scene(number).keys(&RULE, "潮。").concat());
+        assert_eq!(keys, ["", "debt-coming", "debt-overdue", "debt-overdue", "cheque-breached"]);
+        scene(15)
+            .declare(Claim::Closed { debt: FIRST, outcome: Outcome::Paid }, "")
+            .assert_quiet(&RULE, &["潮。"]);
+    }
+}

@@ -1,0 +1,82 @@
+//! An open question has gone without a hint for so long that readers forget it.
+
+use crate::msg;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{Claim, DebtKind, Severity, Threshold};
+
+pub const RULE: Rule = Rule {
+    name: "debt-idle",
+    severity: Severity::Warning,
+    reports: "A `suspense` that the reader is aware of has had no hint for long: a note as it ages, then a warning. The five oldest are listed",
+    misses: "Hints in the prose that are not declared",
+    figures: &[
+        (Threshold::SuspenseAging, "chapters without a hint after which it ages"),
+        (Threshold::SuspenseIdle, "chapters after which it is idle"),
+    ],
+    english: "
+suspense-idle = “{ $name }” has had no hint for { $count } chapters.
+    .hint = Touch it and declare that as hinted, answer it, or drop it.
+",
+    chinese: "
+suspense-idle = 悬念“{ $name }”已经 { $count } 章没有提及。
+    .hint = 请点一笔并声明为 hinted，或者揭晓、放弃。
+",
+    check,
+};
+
+const MAX_LISTED: usize = 5;
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let open = submission.before.debts.iter().filter(|(id, debt)| {
+        let is_touched = submission
+            .claims()
+            .any(|claim| claim.debt() == Some(**id) && !matches!(claim, Claim::Planted { .. }));
+        debt.closed.is_none()
+            && debt.terms.kind == Some(DebtKind::Suspense)
+            && debt.terms.reader_aware != Some(false)
+            && !is_touched
+    });
+    let flags = open.filter_map(|(id, debt)| {
+        let (name, planted) = (submission.name(*id), debt.planted.as_ref()?);
+        let count = submission
+            .since(debt.hints.last().unwrap_or(&planted.chapter))
+            .filter(|&count| count >= submission.figure(Threshold::SuspenseAging))?;
+        let gravity = if count >= submission.figure(Threshold::SuspenseIdle) {
+            Severity::Error
+        } else {
+            Severity::Info
+        };
+        let flag =
+            RawFinding::new(Some(*id), msg!("suspense-idle", name = name, count = count), None);
+        Some(flag.because(planted, msg!("fact-planted", name = name)).at_most(gravity))
+    });
+    flags.take(MAX_LISTED).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::{FIRST, Scene};
+    use crate::story::DebtTerms;
+
+    #[test]
+    fn a_question_ages_from_its_last_hint_unless_nobody_noticed_it() {
+        let scene = |number, aware| {
+            let terms = DebtTerms {
+                kind: Some(DebtKind::Suspense),
+                reader_aware: Some(aware),
+                ..DebtTerms::default()
+            };
+            let scene =
+                Scene::with(&["[谁割了缆绳]"]).earlier(Claim::Planted { debt: FIRST, terms });
+            scene
+                .in_chapter(10, Claim::Hinted { debt: FIRST })
+                .numbered(number)
+                .severities(&RULE, "潮。")
+        };
+        assert_eq!(
+            [scene(49, true), scene(50, true), scene(60, true), scene(60, false)],
+            [vec![], vec![Severity::Info], vec![Severity::Warning], vec![]]
+        );
+    }
+}

@@ -1,0 +1,64 @@
+//! A strand has crossed its red line.
+
+use crate::msg;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
+
+pub const RULE: Rule = Rule {
+    name: "strand-balance",
+    severity: Severity::Warning,
+    reports: "With this chapter's `strand`, the main plot has run alone too long or a strand has been absent too long. It never blocks",
+    misses: "A strand that the book has never used, and a chapter that declares none",
+    figures: &[
+        (Threshold::QuestRun, "the most chapters in a row that serve only the main plot"),
+        (Threshold::QuestGap, "chapters without the main plot that cross its line"),
+        (Threshold::FireGap, "the same for relationships"),
+        (Threshold::ConstellationGap, "the same for the world"),
+    ],
+    english: "
+red-line-crossed = Pacing: { $line }
+    .hint = Let this chapter or the next serve what is missing. A chapter may serve several strands.
+",
+    chinese: "
+red-line-crossed = 节奏：{ $line }
+    .hint = 请在本章或下一章补上缺的那条线。一章可以同时服务几条线。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let strands = &submission.head.strands;
+    if strands.is_empty() || submission.chapter.number().is_none() {
+        return Vec::new();
+    }
+    let lines =
+        submission.background.rhythm.after(strands).red_lines(submission.options).into_iter();
+    let flags = lines.map(|line| {
+        let flag = RawFinding::new(None, msg!("red-line-crossed", line = line.message()), None);
+        flag.identified_by(line.strand().map_or("", |strand| strand.as_str()))
+            .at_most(Severity::Warning)
+    });
+    flags.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::Scene;
+    use crate::story::pacing::Rhythm;
+    use crate::story::{Level, Strand};
+
+    #[test]
+    fn the_chapter_that_ends_a_gap_is_not_blamed_and_none_is_blocked() {
+        let serving = |strand| {
+            let scene = Scene::with(&[]).set(|scene| {
+                scene.background.rhythm = Rhythm { gaps: vec![(Strand::Fire, 12)], quest_run: 0 };
+                scene.head.strands = vec![strand];
+                scene.options.rules.insert(RULE.name.to_owned(), Level::Error);
+            });
+            scene.severities(&RULE, "潮。")
+        };
+        assert_eq!(serving(Strand::Quest), [Severity::Warning]);
+        assert_eq!(serving(Strand::Fire), []);
+    }
+}

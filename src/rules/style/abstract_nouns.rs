@@ -1,0 +1,42 @@
+//! Sentences pile up abstract nouns.
+
+use crate::msg;
+use crate::prose::Pattern;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
+
+pub const RULE: Rule = Rule {
+    name: "abstract-nouns",
+    severity: Severity::Info,
+    reports: "Too many sentences of narration have three or more abstract nouns",
+    misses: "Abstractions outside its list",
+    figures: &[(Threshold::AbstractChains, "such sentences allowed")],
+    english: "
+abstractions-piled = { $count } sentences pile up abstract nouns.
+    .hint = Put in something that can be seen or done.
+",
+    chinese: "
+abstractions-piled = 有 { $count } 句堆叠了抽象名词。
+    .hint = 请换成看得见的东西或动作。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let places = submission.document.crowded_with(Pattern::AbstractNoun, 3);
+    let flag = || submission.habit(msg!("abstractions-piled", count = places.len()), &places, "");
+    (places.len() > submission.cap(Threshold::AbstractChains)).then(flag).into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::Scene;
+
+    #[test]
+    fn one_chain_is_allowed_and_a_habit_is_not() {
+        let chain = "那是希望，是信念，也是宿命。";
+        Scene::with(&[]).assert_quiet(&RULE, &[chain]);
+        Scene::with(&[]).assert_flags(&RULE, &[&chain.repeat(3)]);
+    }
+}

@@ -1,0 +1,25 @@
+//! Counts of habits in the prose. None blocks unless the book sets its level to `error`.
+
+mod abstract_nouns;
+mod banned_words;
+mod even_sentences;
+mod machine_tells;
+mod pet_phrases;
+mod stock_phrases;
+mod style_drift;
+
+use crate::rules::Group;
+
+pub const GROUP: Group = Group {
+    title: "Style",
+    judges_canon: false,
+    rules: &[
+        abstract_nouns::RULE,
+        banned_words::RULE,
+        even_sentences::RULE,
+        machine_tells::RULE,
+        pet_phrases::RULE,
+        stock_phrases::RULE,
+        style_drift::RULE,
+    ],
+};

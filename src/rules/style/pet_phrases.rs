@@ -1,0 +1,70 @@
+//! The book keeps reaching for the same phrase.
+
+use crate::msg;
+use crate::prose::pet_phrases;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
+
+pub const RULE: Rule = Rule {
+    name: "pet-phrases",
+    severity: Severity::Info,
+    reports: "A phrase of this chapter's narration is in at least six of the last ten chapters, and often. The three most used are listed",
+    misses: "Phrases with a name or a term in them",
+    figures: &[(
+        Threshold::PetPhraseUses,
+        "uses in ten chapters of 3,000 that make a phrase a pet",
+    )],
+    english: "
+phrase-overused = “{ $phrase }” is used { $count } times in the last { $chapters } chapters.
+    .hint = Find another way to say it here. If it is a name, declare it as a term.
+",
+    chinese: "
+phrase-overused = “{ $phrase }”在最近 { $chapters } 章里用了 { $count } 次。
+    .hint = 请在这里换个说法。若是专有名词，请登记为 term。
+",
+    check,
+};
+
+const MIN_CHAPTERS: usize = 6;
+const MAX_LISTED: usize = 3;
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let earlier: Vec<&str> =
+        submission.background.recent.iter().map(|chapter| chapter.text.as_str()).collect();
+    if earlier.len() + 1 < MIN_CHAPTERS {
+        return Vec::new();
+    }
+    let pets = pet_phrases(submission.document, &earlier, MIN_CHAPTERS).into_iter();
+    let overused = pets.filter(|pet| pet.uses >= submission.cap(Threshold::PetPhraseUses));
+    let flags = overused.take(MAX_LISTED).map(|pet| {
+        let message = msg!(
+            "phrase-overused",
+            phrase = pet.phrase,
+            count = pet.uses,
+            chapters = earlier.len() + 1
+        );
+        submission.habit(message, &[pet.span], pet.phrase)
+    });
+    flags.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::Scene;
+
+    #[test]
+    fn a_phrase_in_every_chapter_is_named_whole() {
+        let text = "沈砚摸了摸鼻子。雨停，沈砚摸了摸鼻子。";
+        let after = |chapters| {
+            (0..chapters)
+                .fold(Scene::with(&["沈砚"]), |scene, _| scene.after(text, Default::default()))
+        };
+        let findings = after(9).findings(&RULE, text);
+        assert_eq!(
+            findings.iter().map(|finding| &finding.message).collect::<Vec<_>>(),
+            [&msg!("phrase-overused", phrase = "摸了摸鼻子", count = 20_u32, chapters = 10_u32)]
+        );
+        after(3).assert_quiet(&RULE, &[text]);
+    }
+}

@@ -1,0 +1,103 @@
+//! The last chapters no longer read like the first.
+
+use crate::msg;
+use crate::prose::Style;
+use crate::rules::{RawFinding, Rule, Submission};
+use crate::story::{Severity, Threshold};
+use crate::text::Argument;
+
+pub const RULE: Rule = Rule {
+    name: "style-drift",
+    severity: Severity::Warning,
+    reports: "At intervals, the last five chapters are compared with the baseline: the first five, or the one set with `webnovel_memory`",
+    misses: "Vocabulary and tone",
+    figures: &[
+        (Threshold::DriftEvery, "chapters between comparisons"),
+        (Threshold::DriftSentence, "percent by which the mean sentence length may differ"),
+        (Threshold::DriftSpread, "the same for its spread"),
+        (Threshold::DriftParagraph, "for paragraph length"),
+        (Threshold::DriftPunctuation, "for punctuation density"),
+        (Threshold::DriftDialogue, "percentage points for the share of dialogue"),
+    ],
+    english: "
+style-drifted = The style has drifted: { $measure } was { $was }, and is { $now } in the last five chapters.
+    .hint = Reread the opening chapters. If the change is wanted, set a new baseline with webnovel_memory.
+word-drift_sentence = the mean sentence length
+word-drift_spread = the spread of sentence lengths
+word-drift_paragraph = the paragraph length
+word-drift_punctuation = the density of punctuation
+word-drift_dialogue = the share of dialogue
+",
+    chinese: "
+style-drifted = 文风有漂移：{ $measure }原为 { $was }，最近五章是 { $now }。
+    .hint = 请重读开篇几章。若是有意改变，请用 webnovel_memory 重设基线。
+word-drift_sentence = 平均句长
+word-drift_spread = 句长起伏
+word-drift_paragraph = 段落长度
+word-drift_punctuation = 标点密度
+word-drift_dialogue = 对白占比
+",
+    check,
+};
+
+const COMPARED: usize = 5;
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let Some(was) = submission.background.baseline else { return Vec::new() };
+    let earlier = submission.background.recent.iter().map(|chapter| chapter.text.as_str());
+    let texts: Vec<&str> =
+        std::iter::once(submission.document.text).chain(earlier).take(COMPARED).collect();
+    let now = Style::of(&texts, submission.document.language);
+    // Each with what its difference is a share of.
+    let measures = [
+        (Threshold::DriftSentence, was.sentence_length, now.sentence_length, was.sentence_length),
+        (Threshold::DriftSpread, was.sentence_spread, now.sentence_spread, was.sentence_spread),
+        (
+            Threshold::DriftParagraph,
+            was.paragraph_length,
+            now.paragraph_length,
+            was.paragraph_length,
+        ),
+        (
+            Threshold::DriftPunctuation,
+            was.punctuation_density,
+            now.punctuation_density,
+            was.punctuation_density,
+        ),
+        (Threshold::DriftDialogue, was.dialogue_share, now.dialogue_share, 1.0),
+    ];
+    let drifted = measures.into_iter().filter(|(figure, was, now, whole)| {
+        (now - was).abs() * 100.0 > whole * f64::from(submission.figure(*figure))
+    });
+    let flags = drifted.map(|(figure, was, now, _)| {
+        let message = msg!(
+            "style-drifted",
+            measure = Argument::from(figure),
+            was = format!("{was:.2}"),
+            now = format!("{now:.2}")
+        );
+        RawFinding::new(None, message, None).identified_by(figure.as_str())
+    });
+    flags.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::Scene;
+    use crate::story::StyleMetrics;
+
+    #[test]
+    fn only_the_measure_that_moved_is_named() {
+        let baseline = StyleMetrics {
+            sentence_length: 4.0,
+            sentence_spread: 0.0,
+            paragraph_length: 4.0,
+            punctuation_density: 0.2,
+            dialogue_share: 0.0,
+        };
+        let scene = Scene::with(&[]).set(|scene| scene.background.baseline = Some(baseline));
+        scene.assert_quiet(&RULE, &["潮水涨了。\n船也走了。"]);
+        scene.assert_flags(&RULE, &["潮水涨了。船也走了。"]);
+    }
+}

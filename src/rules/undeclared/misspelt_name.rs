@@ -1,0 +1,57 @@
+//! A word is nearly a known name.
+
+use crate::msg;
+use crate::prose::misspellings;
+use crate::rules::offer::Patch;
+use crate::rules::{RawFinding, Rule, Submission, SuggestedFix};
+use crate::story::Severity;
+
+pub const RULE: Rule = Rule {
+    name: "misspelt-name",
+    severity: Severity::Warning,
+    reports: "A word differs from a known name in one letter or character, and stands where a name would or sounds the same",
+    misses: "Two mistakes in one name, and a two-character name whose wrong character sounds different",
+    figures: &[],
+    english: "
+name-misspelt = “{ $written }” may be a misspelling of { $name }.
+    .hint = Correct it. Only if it is meant, send these deltas, declare a new character, or list it under excludes.
+",
+    chinese: "
+name-misspelt = “{ $written }”可能是{ $name }的笔误。
+    .hint = 请改正。若是有意为之，才发送下面的 deltas，或声明为新人物，或列入 excludes。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let document = submission.document;
+    let names = submission.roster.people.iter().map(|(name, _)| name.as_str());
+    let flags = misspellings(document, names).into_iter().map(|(span, name)| {
+        let written = document.slice(&span);
+        let offer =
+            SuggestedFix::character(name, Some(Patch::Aliases([written.to_owned()])), written);
+        submission
+            .habit(msg!("name-misspelt", written = written, name = name), &[span], written)
+            .offering(offer)
+    });
+    flags.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::Scene;
+
+    #[test]
+    fn one_wrong_letter_is_noticed() {
+        let scene = Scene::with(&["沈青山", "赵烈", "Marguerite Voss"]);
+        scene.assert_flags(
+            &RULE,
+            &["他去找沈清山。", "沈青峰点了点头。", "赵列摇了摇头。", "He waited for Margeurite."],
+        );
+        scene.assert_quiet(
+            &RULE,
+            &["沈青山点了点头。", "赵家的人来了。", "沈青的衣裳。", "He waited for Margaret."],
+        );
+    }
+}

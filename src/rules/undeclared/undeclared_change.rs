@@ -1,0 +1,208 @@
+//! The prose shows a death, a breakthrough or a hand-over, and no delta records it.
+
+use std::collections::BTreeMap;
+
+use crate::msg;
+use crate::prose::Class::*;
+use crate::prose::{Frame, Meaning, Role, Who};
+use crate::rules::offer::Patch;
+use crate::rules::track::Track;
+use crate::rules::{RawFinding, Rule, Submission, SuggestedFix, Word};
+use crate::story::{Attribute, Claim, EntityId, Severity, Status};
+use crate::text::{Language, Message};
+
+pub const RULE: Rule = Rule {
+    name: "undeclared-change",
+    severity: Severity::Warning,
+    reports: "Someone on file seems to die, rise in rank or be given a named item, and the chapter declares no such change",
+    misses: "Changes that are told in speech, or only implied",
+    figures: &[],
+    english: "
+death-undeclared = { $name } seems to die here, and is still on file as alive.
+    .hint = Declare it, or later chapters will not know. If { $name } lives, waive this.
+advance-undeclared = { $name } seems to reach { $rank } here, and that is not declared.
+    .hint = Declare it, or waive this.
+gift-undeclared = { $item } seems to pass to { $name } here, and that is not declared.
+    .hint = Declare it. If it is only lent for the scene, waive this.
+",
+    chinese: "
+death-undeclared = { $name }似乎在这里死了，但记录里仍然活着。
+    .hint = 请补上声明，否则后面的章节不会知道。若{ $name }没有死，请用 waive 放行。
+advance-undeclared = { $name }似乎在这里晋入{ $rank }，但没有声明。
+    .hint = 请补上声明，或用 waive 放行。
+gift-undeclared = { $item }似乎在这里到了{ $name }手上，但没有声明。
+    .hint = 请补上声明。若只是当场借用，请用 waive 放行。
+",
+    check,
+};
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let narration = submission.document.narration().filter(|word| word.frame() != Frame::Suspended);
+    let mut holders = BTreeMap::new();
+    let flags = narration.filter_map(|word| {
+        let (person, message, patch) = match word.name {
+            Some(Meaning::Rank(tier)) => advance(submission, word, tier)?,
+            Some(Meaning::Item(index)) => {
+                let (item, _) = submission.roster.items.get(index)?;
+                gift(
+                    submission,
+                    word,
+                    item,
+                    holders.entry(index).or_insert_with(|| submission.holder(item)),
+                )?
+            }
+            _ => death(submission, word)?,
+        };
+        let sentence = submission.sentence_of(word);
+        let identity = if let Patch::Gain([item]) = &patch { item.clone() } else { String::new() };
+        let offer = SuggestedFix::character(submission.name(person), Some(patch), sentence);
+        Some(
+            RawFinding::new(Some(person), message, Some(sentence))
+                .identified_by(&identity)
+                .offering(offer),
+        )
+    });
+    flags.collect()
+}
+
+type Change = (EntityId, Message, Patch);
+
+fn death(submission: &Submission<'_>, verb: Word<'_>) -> Option<Change> {
+    let victim = if verb.is(Die) && !verb.describes_noun() {
+        verb.clause().subject.or(verb.clause().topic.filter(|_| verb.clause().has(Body)))
+    } else if verb.is(Kill)
+        && verb.language().is_chinese()
+        && verb.since_subject().any(|word| word.is(Passive))
+        && verb.after().all(|word| word.who.is_none())
+    {
+        verb.clause().subject
+    } else if verb.is(Kill) {
+        let object = if verb.language() == Language::Japanese {
+            verb.before().nth(1)
+        } else {
+            verb.after().find(|word| !word.is(Aspect))
+        };
+        object.filter(|object| object.role == Role::Object)?.who
+    } else {
+        None
+    };
+    let (person, _) = victim?.clear()?;
+    let is_declared = submission
+        .claims()
+        .any(|claim| matches!(claim, Claim::Status { character, .. } if *character == person));
+    let is_alive =
+        submission.before.cards.get(&person).is_some_and(|card| card.status != Status::Dead);
+    (is_alive && !is_declared).then(|| {
+        (
+            person,
+            msg!("death-undeclared", name = submission.name(person)),
+            Patch::Status(Status::Dead),
+        )
+    })
+}
+
+fn advance(submission: &Submission<'_>, rank: Word<'_>, tier: usize) -> Option<Change> {
+    let (person, _) = rank.advancer()?.clear()?;
+    let world = &submission.roster.world;
+    let recorded = submission.before.cards.get(&person)?.attribute(Attribute::Realm);
+    let is_higher =
+        recorded.is_none_or(|realm| world.tier(realm).is_some_and(|recorded| tier > recorded));
+    let is_declared = submission.claims().any(|claim| {
+        matches!(claim, Claim::Attribute { attribute: Attribute::Realm, .. })
+            && claim.character() == Some(person)
+    });
+    let rank = world.power_system.get(tier).filter(|_| is_higher && !is_declared)?;
+    Some((
+        person,
+        msg!("advance-undeclared", name = submission.name(person), rank = rank),
+        Patch::Realm(rank.clone()),
+    ))
+}
+
+fn gift(
+    submission: &Submission<'_>,
+    word: Word<'_>,
+    item: &str,
+    track: &Track<Option<EntityId>>,
+) -> Option<Change> {
+    // 取下玉佩，递给了他.
+    let next_verb = word
+        .later_in_sentence()
+        .skip_while(|next| !next.is(Pause))
+        .skip(1)
+        .find(|next| !next.is(Adverb | Adverbial));
+    let mut sentence = word.before().chain(word.after()).chain(next_verb);
+    let verb = sentence.find(|verb| {
+        verb.is(Give | Take) && verb.frame() != Frame::Suspended && !verb.describes_noun()
+    })?;
+    let holder = *track.values().next().filter(|_| !track.moves())?;
+    let others = verb
+        .after()
+        .chain(verb.before())
+        .filter(|other| other.role != Role::Subject)
+        .filter_map(|other| other.who);
+    let mut candidates = verb
+        .is(Take)
+        .then(|| verb.clause().subject)
+        .flatten()
+        .into_iter()
+        .chain(others.filter(|_| verb.is(Give)));
+    let (person, _) = candidates.find(|who| who.person() != holder).and_then(Who::clear)?;
+    Some((
+        person,
+        msg!("gift-undeclared", name = submission.name(person), item = item),
+        Patch::Gain([item.to_owned()]),
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::{FIRST, SECOND, Scene, attribute};
+    use crate::story::List;
+
+    fn scene() -> Scene {
+        Scene::with(&["赵烈", "沈砚"])
+            .earlier(Claim::PowerSystem { tiers: vec!["筑基".to_owned(), "金丹".to_owned()] })
+            .earlier(attribute(SECOND, Attribute::Realm, "筑基"))
+            .earlier(Claim::Gains {
+                character: FIRST,
+                list: List::Items,
+                entry: "青霜剑".to_owned(),
+                unique: true,
+            })
+    }
+
+    #[test]
+    fn each_change_comes_with_its_delta() {
+        for (text, name, patch) in [
+            ("赵烈咳出一口血，咽了气。", "赵烈", Patch::Status(Status::Dead)),
+            ("沈砚一剑杀了赵烈。", "赵烈", Patch::Status(Status::Dead)),
+            ("赵烈被沈砚一剑斩首。", "赵烈", Patch::Status(Status::Dead)),
+            ("沈砚终于突破到了金丹。", "沈砚", Patch::Realm("金丹".to_owned())),
+            ("赵烈把青霜剑交给沈砚。", "沈砚", Patch::Gain(["青霜剑".to_owned()])),
+            ("沈砚接过青霜剑。", "沈砚", Patch::Gain(["青霜剑".to_owned()])),
+        ] {
+            let offers: Vec<_> =
+                scene().findings(&RULE, text).into_iter().map(|finding| finding.offer).collect();
+            assert_eq!(offers, [Some(SuggestedFix::character(name, Some(patch), text))]);
+        }
+    }
+
+    #[test]
+    fn what_is_declared_feared_or_figurative_is_left_alone() {
+        scene().assert_quiet(
+            &RULE,
+            &[
+                "赵烈差点死了。",
+                "赵烈累死了。",
+                "沈砚想突破到金丹。",
+                "沈砚杀了赵烈的马。",
+                "赵烈不肯把青霜剑交给沈砚。",
+            ],
+        );
+        scene()
+            .declare(Claim::Status { character: FIRST, status: Status::Dead }, "")
+            .assert_quiet(&RULE, &["赵烈咽了气。"]);
+    }
+}

@@ -1,0 +1,91 @@
+//! A person or a place that is not on file plays a part.
+
+use std::collections::BTreeSet;
+
+use crate::msg;
+use crate::prose::{Newcomer, misspellings};
+use crate::rules::{RawFinding, Rule, Submission, SuggestedFix};
+use crate::story::{Attribute, Claim, Severity};
+
+pub const RULE: Rule = Rule {
+    name: "unknown-name",
+    severity: Severity::Info,
+    reports: "A name that is not on file acts or speaks, or is a place that somebody goes to. The first eight are listed",
+    misses: "Chinese names without a common surname, places without a usual ending such as 城 or Harbour, and names that are only spoken of",
+    figures: &[],
+    english: "
+person-unknown = { $name } looks like a person who is not on file.
+    .hint = Declare them, or add the name to the aliases of whoever it means.
+place-unknown = { $name } looks like a place that is not on file.
+    .hint = Declare it, so that its spelling is kept.
+",
+    chinese: "
+person-unknown = { $name }像是一个还没有登记的人物。
+    .hint = 请登记此人；若是已有人物的别称，请加入其 aliases。
+place-unknown = { $name }像是一个还没有登记的地点。
+    .hint = 请登记，以免日后写法不一。
+",
+    check,
+};
+
+const MAX_LISTED: usize = 8;
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let (document, mut newcomers) = (submission.document, submission.document.newcomers());
+    if !newcomers.is_empty() {
+        let names = submission.roster.people.iter().map(|(name, _)| name.as_str());
+        let misspelt: BTreeSet<&str> =
+            misspellings(document, names).iter().map(|(span, _)| document.slice(span)).collect();
+        newcomers.retain(|newcomer| !misspelt.contains(document.slice(&newcomer.span)));
+    }
+    let places = submission.facts.iter().filter_map(|fact| match &fact.claim {
+        Claim::Attribute { attribute: Attribute::Location, value, .. } => Some(value),
+        Claim::Event { location, .. } => location.as_ref(),
+        _ => None,
+    });
+    let ending = submission.head.ending.iter().flat_map(|ending| &ending.location);
+    let places: Vec<_> = places.chain(ending).collect();
+    // 柳湾 starts with a surname.
+    for newcomer in &mut newcomers {
+        newcomer.is_place |= places.iter().any(|place| *place == document.slice(&newcomer.span));
+    }
+    let flag = |Newcomer { span, is_place }| {
+        let name = document.slice(&span);
+        let (message, offer) = match is_place {
+            true => (msg!("place-unknown", name = name), SuggestedFix::place(name)),
+            false => {
+                (msg!("person-unknown", name = name), SuggestedFix::character(name, None, name))
+            }
+        };
+        submission.habit(message, &[span], name).offering(offer)
+    };
+    newcomers.into_iter().take(MAX_LISTED).map(flag).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::scene::Scene;
+
+    #[test]
+    fn new_people_and_places_are_offered() {
+        let offers = |text| {
+            Scene::with(&["沈砚", "Ash"])
+                .findings(&RULE, text)
+                .into_iter()
+                .filter_map(|finding| finding.offer)
+                .collect::<Vec<_>>()
+        };
+        let person = |name| SuggestedFix::character(name, None, name);
+        assert_eq!(
+            offers("沈砚来到落霞镇。柳三娘笑道：“住店？”"),
+            [SuggestedFix::place("落霞镇"), person("柳三娘")]
+        );
+        assert_eq!(
+            offers("Ash rode to Gull Harbour. \"Late,\" said Odo."),
+            [SuggestedFix::place("Gull Harbour"), person("Odo")]
+        );
+        assert_eq!(offers("沈砚来到小镇。高兴之余，马上点了点头。方才那人把锅踢进河里。"), []);
+        assert_eq!(offers("Rain fell. Somewhere a dog barked at Ash."), []);
+    }
+}
