@@ -7,9 +7,10 @@
 
 mod admission;
 mod arguments;
-pub mod brief;
+mod book;
 mod clients;
 pub mod ctl;
+pub mod features;
 pub mod guide;
 pub mod i18n;
 pub mod library;
@@ -24,5 +25,4 @@ pub mod settings;
 pub mod store;
 pub mod story;
 pub mod text;
-mod voice;
 mod web;

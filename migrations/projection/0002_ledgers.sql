@@ -162,13 +162,3 @@ CREATE TABLE quantities (
 CREATE INDEX quantities_current ON quantities (subject, until, position);
 CREATE INDEX quantities_by_slot ON quantities (subject, slot, position, change);
 CREATE INDEX quantities_balances ON quantities (subject, slot, position) WHERE is_balance;
-
--- The sum of the changes strictly between two chapters, as it was last read. It is not replayed.
-CREATE TABLE sums (
-    subject INTEGER NOT NULL,
-    slot    TEXT NOT NULL,
-    first   INTEGER NOT NULL,
-    last    INTEGER NOT NULL,
-    total   REAL NOT NULL,
-    PRIMARY KEY (subject, slot)
-) STRICT, WITHOUT ROWID;

@@ -59,7 +59,7 @@ pub fn doctor(context: &Context, book: Option<&str>) -> Result<Outcome> {
         return Ok(tools.call_whole("doctor", book));
     }
     let (mut ok, mut texts, mut books, mut problems) = (true, Vec::new(), Vec::new(), Vec::new());
-    for id in tools.toolbox.library().book_ids(&tools.caller)? {
+    for id in tools.toolbox.library().engine.book_ids(&tools.caller)? {
         let outcome = tools.call_whole("doctor", Some(id.as_str()));
         let of_book = |fields: &Map<String, Value>| {
             Map::from_iter([("bookId".to_owned(), json!(id))].into_iter().chain(fields.clone()))

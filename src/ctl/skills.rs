@@ -8,8 +8,9 @@ use strum::VariantArray;
 
 use super::Context;
 use super::outcome::{Failure, Outcome, Result};
+use crate::features::documents::library_guide;
 use crate::guide::{Prompt, Skill, handout};
-use crate::library::{Code, library_guide};
+use crate::library::Code;
 use crate::text::Language;
 
 #[derive(clap::Args)]

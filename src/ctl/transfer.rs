@@ -12,8 +12,9 @@ use serde_json::json;
 use walkdir::WalkDir;
 
 use super::{Context, Failure, Outcome, Result};
+use crate::features::transfer;
 use crate::i18n::Catalogue;
-use crate::library::{self, CallContext, Code, Error, Watcher, parse_book_id};
+use crate::library::{CallContext, Code, Error, ProgressCallback, parse_book_id};
 use crate::manuscript::{
     self, Fault, Files, Format, ImportOptions, MAX_FILES, MAX_SOURCE_BYTES, Source,
 };
@@ -154,7 +155,7 @@ impl Files for Folder {
 }
 
 /// On standard error: one line that is rewritten on a terminal, and otherwise a line now and then.
-fn progress() -> Watcher {
+fn progress() -> ProgressCallback {
     let (shown, is_terminal) = (Cell::new(Instant::now()), io::stderr().is_terminal());
     Box::new(move |stage, done, total| {
         if shown.get().elapsed() > Duration::from_millis(if is_terminal { 100 } else { 1000 }) {
@@ -195,7 +196,7 @@ impl Import {
             headings: self.headings,
             verbatim: self.verbatim,
         };
-        let import = library::Import {
+        let import = crate::features::transfer::Import {
             reading,
             first: self.first,
             title: self.title,
@@ -207,7 +208,7 @@ impl Import {
             source,
             import,
             json: context.json,
-            watcher: Some(progress()),
+            on_progress: Some(progress()),
         };
         let (library, caller) = context.session()?;
         let answer = Toolbox::new(Arc::new(library), context.settings.presentation.clone())
@@ -233,7 +234,7 @@ impl Export {
         let ((library, caller), id, mut report) =
             (context.session()?, parse_book_id(&self.book)?, CallContext::default());
         report.spoilers = self.spoilers;
-        let export = library.export(&caller, &id, format, &ranges, &mut report)?;
+        let export = transfer::export(&library.engine, &caller, &id, format, &ranges, &mut report)?;
         let path = if self.out.is_dir() { self.out.join(&export.file_name) } else { self.out };
         save(&path, &export.bytes).map_err(|error| {
             Failure::new(

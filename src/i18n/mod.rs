@@ -1,5 +1,11 @@
 //! Putting messages into a language, from the Fluent catalogues and the rules' own texts.
 
+mod localizer;
+mod redaction;
+
+pub use localizer::{Localizer, TOOL_PREFIX, call_value, length};
+pub use redaction::{HiddenSecret, Redactor, Tell, redact_json, redact_object};
+
 use std::sync::LazyLock;
 
 use fluent_bundle::concurrent::FluentBundle;

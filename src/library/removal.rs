@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Book, CallContext, Caller, Code, Library, Result, Role, require};
+use super::Library;
+use crate::book::{CallContext, Code, Reader, Result, lock_folder, require};
 use crate::msg;
+use crate::store::accounts::{Caller, Role};
 use crate::store::workspace::document_folders;
 use crate::story::{BookId, DocumentKey};
 
@@ -11,14 +13,14 @@ impl Library {
     /// Returns where the book went. Without `force`, refuses one that holds prose or cannot be read.
     pub fn remove_book(&self, caller: &Caller, id: &BookId, force: bool) -> Result<PathBuf> {
         require(caller, Role::Owner)?;
-        let folder = self.folder(caller, id)?;
+        let folder = self.engine.folder(caller, id)?;
         let trash = self.private_folder().join("trash").join(caller.tenant().as_str());
         let moved = if force {
-            let _lock = super::lock(&folder)?;
+            let _lock = lock_folder(&folder)?;
             folder.move_into(&trash)?
         } else {
-            self.with_book(caller, id, &mut CallContext::default(), |book| {
-                if book.holds_prose()? {
+            self.engine.book(caller, id, &mut CallContext::default()).write(|book| {
+                if holds_prose(book)? {
                     return Err(
                         Code::Conflict.with_message(msg!("book-has-prose", book = id.as_str()))
                     );
@@ -26,34 +28,28 @@ impl Library {
                 Ok(folder.move_into(&trash)?)
             })?
         };
-        self.open.close(&folder);
+        self.engine.close_book(&folder);
         Ok(moved)
     }
 
     /// Revokes the tenant's tokens, and returns where its folder went if it had one.
     pub fn remove_tenant(&self, caller: &Caller) -> Result<Option<PathBuf>> {
         require(caller, Role::Owner)?;
-        self.accounts.remove_tenant(caller.tenant())?;
+        self.engine.accounts.remove_tenant(caller.tenant())?;
         // Calls that were under way finish first.
-        for id in self.book_ids(caller)? {
-            self.locate(caller, &id).ok().flatten().as_ref().map(super::lock).transpose()?;
+        for id in self.engine.book_ids(caller)? {
+            self.engine.locate(caller, &id).ok().flatten().as_ref().map(lock_folder).transpose()?;
         }
-        Ok(self.shelf(caller).move_into(&self.private_folder().join("trash"))?)
+        Ok(self.engine.tenant_dir(caller).move_into(&self.private_folder().join("trash"))?)
     }
 }
 
-impl Book<'_> {
-    /// Drafts count, and so do files that the author put beside the chapters.
-    fn holds_prose(&self) -> Result<bool> {
-        self.require(Role::Owner)?;
-        let [chapters, drafts, ..] = document_folders(self.meta.folders);
-        let recorded = self
-            .db
-            .documents()?
-            .iter()
-            .any(|info| matches!(info.key, DocumentKey::Text(_) | DocumentKey::Draft(_)));
-        Ok(recorded
-            || !self.folder.files_in(chapters)?.is_empty()
-            || !self.folder.files_in(drafts)?.is_empty())
-    }
+/// Drafts count, and so do files that the author put beside the chapters.
+fn holds_prose(book: &Reader) -> Result<bool> {
+    book.require(Role::Owner)?;
+    let [chapters, drafts, ..] = document_folders(book.meta.folders);
+    let is_prose = |key: &DocumentKey| matches!(key, DocumentKey::Text(_) | DocumentKey::Draft(_));
+    Ok(book.db.documents()?.iter().any(|info| is_prose(&info.key))
+        || !book.folder.files_in(chapters)?.is_empty()
+        || !book.folder.files_in(drafts)?.is_empty())
 }

@@ -1,18 +1,11 @@
 //! A tenant's choice of which outside services are sent its text.
 
-use super::{Caller, Code, Library, Outside, Result, Role, require};
+use super::Library;
+use crate::book::{Code, Result, require};
 use crate::msg;
-use crate::story::TenantId;
+use crate::store::accounts::{Caller, Outside, Role};
 
 impl Library {
-    /// If the choice cannot be read, nothing is sent.
-    pub fn shares(&self, tenant: &TenantId, service: Outside) -> bool {
-        self.accounts.shares(tenant, service).unwrap_or_else(|error| {
-            tracing::error!(%error, "cannot read the accounts");
-            false
-        })
-    }
-
     /// `None` keeps a choice. A writer may turn a service off, and only an owner on.
     pub fn set_sharing(
         &self,
@@ -29,7 +22,7 @@ impl Library {
             }
         }
         for (service, is_on) in choices {
-            self.accounts.set_sharing(caller.tenant(), service, is_on)?;
+            self.engine.accounts.set_sharing(caller.tenant(), service, is_on)?;
         }
         Ok(())
     }

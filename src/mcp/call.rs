@@ -5,13 +5,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Client, Toolbox};
+use crate::features::brief::Budget;
+use crate::features::documents;
 use crate::guide::Guide;
-use crate::library::{Book, CallContext, Caller, Code, Error, Library, Result};
+use crate::i18n::Localizer;
+use crate::library::Writer;
+use crate::library::{CallContext, Caller, Code, Error, Library, Reader, Result};
 use crate::msg;
 use crate::settings::{Presentation, SearchServer};
+use crate::story::BookId;
 use crate::story::{ChapterName, ChapterRange};
 use crate::text::{Language, name_key};
-use crate::voice::Localizer;
 
 // The arguments that every tool takes.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -36,7 +40,7 @@ pub struct Call<'a> {
     pub search: Option<&'a SearchServer>,
     pub caller: &'a Caller,
     pub common: Common,
-    pub report: CallContext,
+    pub context: CallContext,
     pub client: Client,
     /// For a reply that has no book to take its language from.
     pub guessed: Language,
@@ -53,66 +57,87 @@ impl<'a> Call<'a> {
             search: toolbox.search.as_ref(),
             caller,
             common: Common { json, ..Common::default() },
-            report: CallContext::default(),
+            context: CallContext::default(),
             client: Client::default(),
             guessed: Language::guess(&sample),
         }
     }
 
-    /// Runs a use case on the book that the call means.
-    ///
-    /// A tool that honours `asOf` takes it first. To ignore it would show what comes later.
-    pub fn book<T>(&mut self, use_case: impl Fn(&mut Book<'_>) -> Result<T>) -> Result<T> {
-        let id = self.library.resolve(self.caller, self.common.book_id.as_deref())?;
-        self.report.spoilers = self.common.spoilers;
-        let is_dated = self.common.as_of.is_some();
-        self.library.with_book(self.caller, &id, &mut self.report, |book| match is_dated {
-            true => Err(Error::arguments(vec![msg!("as-of-has-no-meaning")])),
-            false => use_case(book),
+    /// Runs a use case that reads the book that the call means.
+    pub fn read<T>(&mut self, use_case: impl Fn(&Reader) -> Result<T>) -> Result<T> {
+        let (id, allowed) = self.prepare()?;
+        let access = self.library.engine.book(self.caller, &id, &mut self.context);
+        access.read(|book| allowed.clone().and_then(|()| use_case(book)))
+    }
+
+    pub fn write<T>(&mut self, use_case: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
+        let (id, allowed) = self.prepare()?;
+        let access = self.library.engine.book(self.caller, &id, &mut self.context);
+        access.write(|book| allowed.clone().and_then(|()| use_case(book)))
+    }
+
+    /// The book, and an error if `asOf` is still there. A tool that honours it takes it first, and to
+    /// ignore it would show what comes later. The error waits for the book, which gives its language.
+    fn prepare(&mut self) -> Result<(BookId, Result<()>)> {
+        self.context.spoilers = self.common.spoilers;
+        let id = self.library.engine.resolve(self.caller, self.common.book_id.as_deref())?;
+        Ok(match self.common.as_of {
+            Some(_) => (id, Err(Error::arguments(vec![msg!("as-of-has-no-meaning")]))),
+            None => (id, Ok(())),
         })
+    }
+
+    pub fn brief_budget(&self) -> Budget<'_> {
+        let usual = self.usual_brief();
+        Budget {
+            usual,
+            whole: self.whole_budget(usual),
+            rules: self.presentation.rules_chars,
+            free: Box::new(|usual| self.budget(usual)),
+        }
     }
 
     /// The guide of the book that the call means, or with no such book the library's.
     pub fn guide(&mut self, language: Option<Language>) -> Result<Guide> {
         self.guessed = language.unwrap_or(self.guessed);
         self.ignore_as_of();
-        match self.book(|book| Ok(book.guide(language))) {
+        match self.read(|book| Ok(documents::guide(book, language))) {
             Err(error)
                 if self.common.book_id.is_none()
                     && matches!(error.code, Code::BookNotFound | Code::InvalidArguments) =>
             {
-                Ok(self.library.guide(self.guessed))
+                Ok(documents::library_guide(self.library.root(), self.guessed))
             }
             outcome => outcome,
         }
     }
 
     pub fn language(&self) -> Language {
-        self.report.standing.as_ref().map_or(self.guessed, |standing| standing.language)
+        self.context.status.as_ref().map_or(self.guessed, |standing| standing.language)
     }
 
     pub fn localizer(&self) -> Localizer<'_> {
-        let localizer = Localizer::new(self.language(), &self.report.redactor);
+        let localizer = Localizer::new(self.language(), &self.context.redactor);
         // A call that did not have to name its book is followed by others that need not.
-        let book = self.common.book_id.as_deref().filter(|_| self.report.standing.is_some());
+        let book = self.common.book_id.as_deref().filter(|_| self.context.status.is_some());
         book.map_or(localizer, |book| localizer.about(book))
     }
 
     pub fn book_name(&self) -> String {
-        self.report.standing.as_ref().map(|standing| standing.id.to_string()).unwrap_or_default()
+        self.context.status.as_ref().map(|standing| standing.id.to_string()).unwrap_or_default()
     }
 
     /// For an action whose reply has nothing of the story.
     pub fn ignore_as_of(&mut self) {
         let ignored = self.common.as_of.take().map(|_| msg!("arg-ignored", path = "asOf"));
-        self.report.notices.extend(ignored);
+        self.context.notices.extend(ignored);
     }
 
     /// Names the arguments that are still in `leftovers` after an action took those it needs.
     pub fn ignore(&mut self, leftovers: &impl Serialize) {
         let Ok(Value::Object(leftovers)) = serde_json::to_value(leftovers) else { return };
         for (name, _) in leftovers.iter().filter(|(_, value)| !value.is_null()) {
-            self.report.notices.push(msg!("arg-ignored", path = name));
+            self.context.notices.push(msg!("arg-ignored", path = name));
         }
     }
 }

@@ -1,62 +1,12 @@
 //! Findings in a reply: a chapter's own, and those that a change causes in others.
 
-use std::borrow::Cow;
-
-use serde_json::json;
-
-use super::lines::{joined, json_in_code, labelled};
-use super::reply::{Reply, Row, SHOWN_ASIDE, redact_json};
-use crate::library::{Finding, Quote};
+use super::reply::{Reply, SHOWN_ASIDE};
+use crate::features::check::{chapter_list, row};
+use crate::features::query::Row;
+use crate::i18n::Localizer;
 use crate::msg;
+use crate::rules::Finding;
 use crate::story::ChapterName;
-use crate::text::shorten;
-use crate::voice::Localizer;
-
-/// `chapters` are those that have it, where a reply is about several.
-pub fn row(localizer: Localizer<'_>, finding: &Finding, chapters: &[ChapterName]) -> Row {
-    let (message, hint) = (localizer.say(&finding.message), localizer.hint(&finding.message));
-    let because = finding.because.as_ref().map(|because| {
-        (&because.chapter, shorten(&localizer.spell(because.quote.clone()), Quote::MAX_LEN))
-    });
-    let quote = match localizer.redact(&finding.quote.whole) {
-        Cow::Owned(covered) => shorten(&covered, Quote::MAX_LEN),
-        Cow::Borrowed(_) => finding.quote.shown.clone(),
-    };
-    let chapter = (!chapters.is_empty()).then(|| chapter_list(localizer, chapters));
-    // Deltas with a part covered would record the cover.
-    let offer = finding.offer.as_ref().map(|offer| json!(offer)).filter(|offer| {
-        let mut covered = offer.clone();
-        redact_json(localizer.redactor(), "", &mut covered);
-        covered == *offer
-    });
-    let heading = format!("**{}** `{}`", localizer.spell(finding.severity), finding.id);
-    let lines = [
-        Some(joined([Some(heading), chapter, Some(message.clone())])),
-        labelled(localizer, msg!("label-quote"), &quote),
-        because.as_ref().map(|(chapter, quote)| {
-            localizer.say(&msg!("because", chapter = *chapter, quote = quote))
-        }),
-        Some(hint.clone()),
-        offer.as_ref().map(|offer| format!("deltas: `{}`", json_in_code(offer))),
-    ];
-    let mut json = json!({
-        "id": finding.id,
-        "rule": finding.rule,
-        "severity": finding.severity,
-        "chapter": finding.chapter,
-        "message": message,
-        "quote": quote,
-        "because": because.map(|(chapter, quote)| json!({ "chapter": chapter, "quote": quote })),
-        "hint": hint,
-    });
-    if let Some(offer) = offer {
-        json["deltas"] = offer;
-    }
-    if !chapters.is_empty() {
-        json["chapters"] = json!(chapters);
-    }
-    Row::new(lines.into_iter().flatten().collect::<Vec<_>>().join("\n  "), &json)
-}
 
 /// Adds what a change causes in other chapters, and a heading for the `own` findings that follow.
 pub fn with_impact(
@@ -76,12 +26,4 @@ pub fn with_impact(
     let own = (own > 0 && !impact.is_empty())
         .then(|| format!("\n{}", localizer.say(&msg!("impact-own"))));
     reply.aside("impact", heading, &rows).lines(more).lines(own)
-}
-
-/// One chapter by its name, and several as ranges: 3-7, 12.
-fn chapter_list(localizer: Localizer<'_>, chapters: &[ChapterName]) -> String {
-    match chapters {
-        [only] => localizer.spell(only),
-        _ => localizer.say(&msg!("in-chapters", chapters = ChapterName::runs(chapters))),
-    }
 }

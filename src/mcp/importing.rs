@@ -3,23 +3,33 @@
 use serde_json::json;
 
 use super::call::Call;
-use super::lines::{self, joined, labelled};
-use super::reply::{Reply, Row};
-use crate::library::{Code, Import, ImportOutcome, Imported, ImportedChapter, Result};
+use super::reply::Reply;
+use crate::features::query::Row;
+use crate::features::query::lines::{joined, labelled};
+use crate::features::transfer::{self, Import, ImportOutcome, Imported, ImportedChapter};
+use crate::i18n;
+use crate::i18n::Localizer;
+use crate::library::{Code, Result};
 use crate::manuscript::{Account, Source};
 use crate::msg;
 use crate::story::Division;
-use crate::voice::Localizer;
 
 const MAX_NAMED: usize = 20;
 
 pub fn run(call: &mut Call<'_>, source: Source<'_>, import: &Import) -> Result<Reply> {
-    let id = call.library.resolve(call.caller, call.common.book_id.as_deref());
+    let id = call.library.engine.resolve(call.caller, call.common.book_id.as_deref());
     let id = id.map_err(|error| match error.code {
         Code::BookNotFound => Code::InvalidArguments.with_message(msg!("import-needs-book")),
         _ => error,
     })?;
-    let imported = call.library.import(call.caller, &id, source, import, &mut call.report)?;
+    let imported = transfer::import(
+        &call.library.engine,
+        call.caller,
+        &id,
+        source,
+        import,
+        &mut call.context,
+    )?;
     call.guessed = imported.language;
     Ok(reply(call.localizer(), &imported, import.dry_run))
 }
@@ -62,7 +72,7 @@ fn reply(localizer: Localizer<'_>, imported: &Imported, is_dry: bool) -> Reply {
         _ => msg!("import-done", book = book),
     };
     let (chapters, length) =
-        (msg!("chapter-count", count = numbered.len()), lines::length(words, imported.language));
+        (msg!("chapter-count", count = numbered.len()), i18n::length(words, imported.language));
     let found = msg!(
         "import-found",
         source = imported.kind,
@@ -138,7 +148,7 @@ fn row(localizer: Localizer<'_>, arrival: &ImportedChapter) -> Row {
             .printed
             .as_ref()
             .and_then(|label| labelled(localizer, msg!("label-printed"), label)),
-        Some(localizer.say(&lines::length(arrival.words, localizer.language()))),
+        Some(localizer.say(&i18n::length(arrival.words, localizer.language()))),
         (arrival.fate != ImportOutcome::Added).then(|| localizer.spell(arrival.fate)),
         Some(localizer.say(&msg!("quoted", text = &arrival.opening))),
     ]);

@@ -2,9 +2,9 @@
 
 use serde_json::{Deserializer, Map, Value};
 
-use super::PREFIX;
 use super::tools::TOOLS;
 use crate::arguments::read;
+use crate::i18n::TOOL_PREFIX;
 use crate::msg;
 use crate::text::Message;
 
@@ -18,10 +18,10 @@ pub struct Mention {
 
 /// A mention is a tool's name, perhaps followed by `key=value` words or a JSON object.
 pub fn calls_in(text: &str) -> Vec<Mention> {
-    let starts = text.split(PREFIX).skip(1).chain(text.split(FROM_A_SHELL).skip(1));
+    let starts = text.split(TOOL_PREFIX).skip(1).chain(text.split(FROM_A_SHELL).skip(1));
     let mentions = starts.filter_map(|rest| {
         let name = rest.split(|c: char| !c.is_ascii_lowercase() && c != '_').next()?;
-        let is_tool = !name.is_empty() && !name.starts_with(PREFIX);
+        let is_tool = !name.is_empty() && !name.starts_with(TOOL_PREFIX);
         is_tool.then(|| Mention {
             tool: name.to_owned(),
             problems: problems(name, &rest[name.len()..]),
@@ -32,7 +32,7 @@ pub fn calls_in(text: &str) -> Vec<Mention> {
 
 fn problems(name: &str, rest: &str) -> Vec<Message> {
     let Some(tool) = TOOLS.iter().find(|tool| tool.name == name) else {
-        return vec![msg!("mention-unknown", tool = format!("{PREFIX}{name}"))];
+        return vec![msg!("mention-unknown", tool = format!("{TOOL_PREFIX}{name}"))];
     };
     let object = rest.trim_start_matches([' ', '\'']);
     if object.starts_with('{') {
@@ -41,7 +41,7 @@ fn problems(name: &str, rest: &str) -> Vec<Message> {
                 let read = read(&tool.shape, arguments);
                 [read.problems, read.notices].concat()
             }
-            _ => vec![msg!("mention-broken", tool = format!("{PREFIX}{name}"))],
+            _ => vec![msg!("mention-broken", tool = format!("{TOOL_PREFIX}{name}"))],
         };
     }
     let line = rest.split(['\n', '`', '"', '，', '。', '；', '）']).next().unwrap_or_default();

@@ -1,10 +1,8 @@
 //! The tools: from a request to a use case, and from its result to words.
 
-mod briefing;
 mod call;
 mod findings;
 mod importing;
-mod lines;
 mod mentions;
 mod plagiarism;
 mod prompts;
@@ -13,11 +11,14 @@ mod resources;
 mod scope;
 mod search;
 mod service;
-mod sheet;
-mod slices;
-mod steps;
 mod tally;
 mod tools;
+
+pub use call::ranges;
+pub use mentions::{Mention, calls_in};
+pub use reply::{Answer, in_english};
+pub use service::Service;
+pub use tally::{DURATION_BOUNDS, Tally};
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -27,21 +28,15 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
 
-pub use call::ranges;
-pub use mentions::{Mention, calls_in};
-pub use reply::{Answer, in_english};
-pub use service::Service;
-pub use tally::{DURATION_BOUNDS, Tally};
-
-use crate::library::{Caller, Code, Import, Library, LoggedCall, Watcher};
+use crate::features::transfer::Import;
+use crate::i18n::TOOL_PREFIX;
+use crate::library::{Caller, Code, Library, LoggedCall, ProgressCallback};
 use crate::manuscript::Source;
 use crate::msg;
 use crate::settings::{Presentation, SearchServer};
 use crate::text::shorten;
 use call::Call;
 use tools::{Definition, TOOLS};
-
-const PREFIX: &str = "webnovel_";
 
 /// What the transport knows of the client.
 #[derive(Clone, Default)]
@@ -57,7 +52,7 @@ pub struct Upload<'u> {
     pub source: Source<'u>,
     pub import: Import,
     pub json: bool,
-    pub watcher: Option<Watcher>,
+    pub on_progress: Option<ProgressCallback>,
 }
 
 /// Every tool, for any transport.
@@ -93,16 +88,16 @@ impl Toolbox {
         arguments: Map<String, Value>,
         client: Option<Client>,
     ) -> Answer {
-        let (started, name) = (Instant::now(), tool.strip_prefix(PREFIX).unwrap_or(tool));
+        let (started, name) = (Instant::now(), tool.strip_prefix(TOOL_PREFIX).unwrap_or(tool));
         let known = TOOLS.iter().find(|known| known.name == name);
         let mut call = Call::new(self, caller, &arguments);
         call.client = client.unwrap_or_default();
-        let answer = match (self.library.admit(caller), known) {
+        let answer = match (self.library.engine.admit(caller), known) {
             (Err(error), _) => call.finish(Err(error)),
             (Ok(()), Some(known)) => self.run(call, known, arguments),
             (Ok(()), None) => {
                 let tools: Vec<_> =
-                    TOOLS.iter().map(|known| format!("{PREFIX}{}", known.name)).collect();
+                    TOOLS.iter().map(|known| format!("{TOOL_PREFIX}{}", known.name)).collect();
                 let message =
                     msg!("unknown-tool", tool = shorten(tool, 80), tools = tools.join(", "));
                 call.finish(Err(Code::UnknownTool.with_message(message)))
@@ -121,9 +116,10 @@ impl Toolbox {
     pub fn import(&self, caller: &Caller, upload: Upload<'_>) -> Answer {
         let (started, mut call) = (Instant::now(), Call::new(self, caller, &Map::new()));
         (call.common.book_id, call.common.json) = (Some(upload.book.to_owned()), upload.json);
-        (call.common.max_chars, call.report.watcher) = (Some(u32::MAX), upload.watcher);
+        (call.common.max_chars, call.context.on_progress) = (Some(u32::MAX), upload.on_progress);
         let outcome = self
             .library
+            .engine
             .admit(caller)
             .and_then(|()| importing::run(&mut call, upload.source, &upload.import));
         let answer = call.finish(outcome);

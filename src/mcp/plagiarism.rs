@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::call::Call;
-use crate::library::{Finding, Outside, Quote};
+use crate::library::Outside;
 use crate::msg;
 use crate::remote::search::{Hit, look_up};
+use crate::rules::{Finding, Quote};
 use crate::story::{ChapterName, Severity};
 use crate::text::{Digest, Message, shorten};
 
@@ -46,7 +47,7 @@ impl Check {
         let Some(server) = call.search else {
             return unchecked(Status::Unconfigured, msg!("plagiarism-unconfigured"));
         };
-        if !call.library.shares(call.caller.tenant(), Outside::Plagiarism) {
+        if !call.library.engine.shares(call.caller.tenant(), Outside::Plagiarism) {
             return unchecked(Status::Off, msg!("plagiarism-off"));
         }
         if phrases.is_empty() {

@@ -6,6 +6,7 @@ use strum::VariantArray;
 
 use super::call::Call;
 use super::reply::Reply;
+use crate::features::documents;
 use crate::guide::{Guide, Prompt};
 use crate::library::{Code, Result};
 use crate::msg;
@@ -51,13 +52,15 @@ pub fn get(
     }
     let guide = match (prompt, request) {
         // A new book is in the language of its idea, and not of the books that there are.
-        (Prompt::Init, Some(idea)) => call.library.guide(Language::guess(idea)),
+        (Prompt::Init, Some(idea)) => {
+            documents::library_guide(call.library.root(), Language::guess(idea))
+        }
         _ => {
             call.common.book_id = given("bookId").map(str::to_owned);
             call.guide(None)?
         }
     };
-    let book = call.report.standing.as_ref().filter(|_| prompt != Prompt::Init);
+    let book = call.context.status.as_ref().filter(|_| prompt != Prompt::Init);
     let book = book.map(|book| format!("bookId: {}", book.id));
     let request =
         request.map(|text| format!("{}\n{text}", call.localizer().say(&msg!("prompt-request"))));

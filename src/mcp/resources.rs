@@ -4,9 +4,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use rmcp::model::{Resource, ResourceContents, ResourceTemplate};
 
 use super::call::Call;
-use super::lines;
 use super::reply::Reply;
-use crate::library::{CallContext, Code, Result, Target};
+use crate::features::documents::{self, Target};
+use crate::features::query::lines;
+use crate::library::{CallContext, Code, Result};
 use crate::msg;
 use crate::story::{ChapterName, LAST_CHAPTER};
 use crate::text::shorten;
@@ -80,17 +81,17 @@ pub fn list(call: &mut Call<'_>, cursor: Option<&str>) -> Result<(Vec<Resource>,
             .and_then(|(book, count)| Some((book, count.parse::<usize>().ok()?)))
             .ok_or_else(|| Code::InvalidArguments.with_message(msg!("bad-cursor")))?,
     };
-    let (mut books, mut page) = (call.library.book_ids(call.caller)?, Vec::new());
+    let (mut books, mut page) = (call.library.engine.book_ids(call.caller)?, Vec::new());
     books.sort();
     for book in books.into_iter().filter(|book| book.as_str() >= first) {
         skipped = if book.as_str() == first { skipped } else { 0 };
-        (call.common.book_id, call.report) = (Some(book.to_string()), CallContext::default());
+        (call.common.book_id, call.context) = (Some(book.to_string()), CallContext::default());
         // A book that cannot be opened says why when it is read, and hides no other.
-        let documents = call.book(|book| book.list(None)).unwrap_or_default();
+        let documents = call.read(|book| documents::list(book, None)).unwrap_or_default();
         for (count, document) in documents.iter().enumerate().skip(skipped) {
             let Some(path) = path_of(&document.target) else { continue };
             // Its address cannot be covered.
-            if call.report.redactor.gives_away("", &document.file) {
+            if call.context.redactor.gives_away("", &document.file) {
                 continue;
             }
             if page.len() == PAGE {
@@ -110,7 +111,7 @@ pub fn read(call: &mut Call<'_>, uri: &str) -> Result<ResourceContents> {
         || Code::NotFound.with_message(msg!("resource-not-found", uri = shorten(uri, 200)));
     let (book, target) = parse(uri).ok_or_else(unknown)?;
     call.common.book_id = Some(book);
-    let document = call.book(|book| book.read(&target))?;
+    let document = call.read(|book| documents::read(book, &target))?;
     let board = document.division.iter().flat_map(|division| &division.board);
     let board = board.flat_map(|board| lines::board(call.localizer(), board));
     let reply = Reply::default().lines(board).document(&target, document.text);

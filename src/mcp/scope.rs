@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::call::needed;
-use crate::library::{Error, Result, Target};
+use crate::features::documents::Target;
+use crate::library::{Error, Result};
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::fold;

@@ -3,8 +3,10 @@
 use serde_json::json;
 
 use super::call::Call;
-use super::reply::{Reply, Row};
-use crate::library::{Hits, Result, Search};
+use super::reply::Reply;
+use crate::features::query::Row;
+use crate::features::search::{self, Hits, Search};
+use crate::library::Result;
 use crate::msg;
 use crate::text::one_line;
 
@@ -14,10 +16,11 @@ const MAX_HITS: usize = 200;
 pub fn reply(call: &mut Call<'_>, mut search: Search) -> Result<Reply> {
     if search.limit > MAX_HITS {
         search.limit = MAX_HITS;
-        call.report.notices.push(msg!("hits-limited", limit = MAX_HITS));
+        call.context.notices.push(msg!("hits-limited", limit = MAX_HITS));
     }
-    let meaning = call.library.meaning_of(call.caller, &search.query, &mut call.report);
-    let Hits { hits, has_more } = call.book(|book| book.search(&search, &meaning))?;
+    let meaning =
+        search::meaning_of(&call.library.engine, call.caller, &search.query, &mut call.context);
+    let Hits { hits, has_more } = call.read(|book| search::search(book, &search, &meaning))?;
     let localizer = call.localizer();
     let rows = hits.iter().map(|hit| {
         let label = localizer.spell(hit.label.clone());

@@ -16,9 +16,11 @@ use serde_json::{Map, Value};
 
 use super::call::Call;
 use super::tools::{Definition, TOOLS};
-use super::{Client, PREFIX, Toolbox, prompts, resources};
+use super::{Client, Toolbox, prompts, resources};
+use crate::features::documents;
 use crate::guide::{Guide, handout};
-use crate::library::{self, Caller, Code, Outside};
+use crate::i18n::TOOL_PREFIX;
+use crate::library::{Caller, Code, Outside};
 use crate::platform::instance::reached_at;
 use crate::text::Language;
 
@@ -42,7 +44,7 @@ fn listing(tool: &Definition, searches_the_web: bool) -> Tool {
         .open_world(searches_the_web && tool.name == "review");
     // Nothing that a write replaces is lost: the chain keeps it.
     let hints = if tool.read_only { hints } else { hints.destructive(false) };
-    Tool::new(format!("{PREFIX}{}", tool.name), tool.description, tool.shape.publish())
+    Tool::new(format!("{TOOL_PREFIX}{}", tool.name), tool.description, tool.shape.publish())
         .with_annotations(hints)
 }
 
@@ -85,11 +87,14 @@ impl Service {
         context: &RequestContext<RoleServer>,
         arguments: Map<String, Value>,
         missing: fn(String) -> ErrorData,
-        work: impl FnOnce(&mut Call<'_>, &Map<String, Value>) -> library::Result<T> + Send + 'static,
+        work: impl FnOnce(&mut Call<'_>, &Map<String, Value>) -> crate::library::Result<T>
+        + Send
+        + 'static,
     ) -> Result<T, ErrorData> {
         let served = self.as_caller(context, move |toolbox, caller| {
             let mut call = Call::new(toolbox, caller, &arguments);
-            let outcome = toolbox.library.admit(caller).and_then(|()| work(&mut call, &arguments));
+            let outcome =
+                toolbox.library.engine.admit(caller).and_then(|()| work(&mut call, &arguments));
             outcome.map_err(|error| match (error.code, call.localizer().explain(&error.message)) {
                 (Code::NotFound | Code::BookNotFound, why) => missing(why),
                 (Code::InvalidArguments | Code::Limit | Code::Forbidden, why) => invalid(why),
@@ -127,7 +132,8 @@ impl ServerHandler for Service {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let searches_the_web = self.as_caller(&context, |toolbox, caller| {
-            toolbox.search.is_some() && toolbox.library.shares(caller.tenant(), Outside::Plagiarism)
+            toolbox.search.is_some()
+                && toolbox.library.engine.shares(caller.tenant(), Outside::Plagiarism)
         });
         Ok(ListToolsResult::with_all_items(listed(searches_the_web.await?).to_vec())
             .with_ttl_ms(LIST_LIFETIME_MS)
@@ -164,7 +170,7 @@ impl ServerHandler for Service {
         context: RequestContext<RoleServer>,
     ) -> Result<ListPromptsResult, ErrorData> {
         let listed = self.as_caller(&context, |toolbox, _| {
-            prompts::list(&toolbox.library.guide(Language::English))
+            prompts::list(&documents::library_guide(toolbox.library.root(), Language::English))
         });
         Ok(ListPromptsResult::with_all_items(listed.await?)
             .with_ttl_ms(LIST_LIFETIME_MS)

@@ -25,7 +25,7 @@ impl Tool for Faulty {
     const DESCRIPTION: &str = "";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        call.book(|_| panic!("while the book is locked"))
+        call.write(|_| panic!("while the book is locked"))
     }
 }
 

@@ -75,7 +75,8 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         .map_err(|error| format!("cannot open the library {}: {error}", settings.root.display()))?;
     logging::start(settings.log, arguments.log_to_library.then(|| log_file(library.root())));
     welcome::point_out_old_books(&library);
-    let library = library.embedding(settings.embed.clone()).with_background_indexer()?;
+    let mut library = library.embedding(settings.embed.clone());
+    library.engine.start_background_indexer()?;
     let toolbox = Arc::new(
         Toolbox::new(Arc::new(library), settings.presentation.clone())
             .searching(settings.search.clone()),

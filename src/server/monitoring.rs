@@ -75,7 +75,7 @@ pub async fn metrics(
         "open_books",
         "gauge",
         "Books whose cache is open.",
-        plain(app.toolbox.library().open_books() as u64),
+        plain(app.toolbox.library().engine.open_books() as u64),
     );
     family(
         "unauthorized_total",

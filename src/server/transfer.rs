@@ -13,7 +13,8 @@ use serde_json::json;
 
 use super::guard::Authenticated;
 use super::routes::App;
-use crate::library::{CallContext, Code, Error, Export, Import, parse_book_id};
+use crate::features::transfer::{self, Export, Import};
+use crate::library::{CallContext, Code, Error, parse_book_id};
 use crate::manuscript::{Format, ImportOptions, Source};
 use crate::mcp::{Upload, in_english, ranges};
 use crate::msg;
@@ -128,7 +129,7 @@ pub async fn upload(
         let source = Source::File { name: &given.text("name").unwrap_or_default(), bytes };
         let answer = app
             .toolbox
-            .import(&caller, Upload { book: &book, source, import, json: true, watcher: None });
+            .import(&caller, Upload { book: &book, source, import, json: true, on_progress: None });
         Ok((
             answer.error.map_or(StatusCode::OK, status_of),
             [(header::CONTENT_TYPE, "application/json")],
@@ -154,10 +155,10 @@ pub async fn download(
     let (id, ranges) = (parse_book_id(&book)?, ranges(range.as_deref().unwrap_or("all"), "range")?);
     let exported = blocking(app, move |app| {
         let library = app.toolbox.library();
-        library.admit(&caller)?;
-        let mut report = CallContext::default();
-        report.spoilers = spoilers;
-        library.export(&caller, &id, format, &ranges, &mut report)
+        library.engine.admit(&caller)?;
+        let mut context = CallContext::default();
+        context.spoilers = spoilers;
+        transfer::export(&library.engine, &caller, &id, format, &ranges, &mut context)
     });
     exported.await
 }
@@ -169,7 +170,10 @@ pub async fn follow_link(
 ) -> Response {
     let accepted = parts.headers.get(header::ACCEPT).and_then(|types| types.to_str().ok());
     let is_browser = accepted.is_some_and(|types| types.contains("text/html"));
-    match blocking(Arc::clone(&app), move |app| app.toolbox.library().export_by_link(&secret)).await
+    match blocking(Arc::clone(&app), move |app| {
+        transfer::export_by_link(&app.toolbox.library().engine, &secret)
+    })
+    .await
     {
         Err(error) if is_browser => error_page(app.toolbox.library(), &parts, error).await,
         outcome => outcome.into_response(),

@@ -179,6 +179,10 @@ pub enum ChangeKey {
 }
 
 impl Change {
+    pub fn book_meta(&self) -> Option<&BookMeta> {
+        if let Self::Book(meta) = self { Some(meta) } else { None }
+    }
+
     pub fn key(&self) -> ChangeKey {
         match self {
             Self::Book(_) => ChangeKey::Book,

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::layout::Tab;
 use super::visit::{Outcome, Page, PageContext};
 use super::widgets::hidden_query;
-use crate::library::Reach;
+use crate::features::dashboard::Reach;
 use crate::msg;
 
 /// When a page shows the control.

@@ -4,7 +4,7 @@ use maud::{Markup, PreEscaped, Render};
 use percent_encoding::percent_decode_str;
 use quick_xml::escape::unescape;
 
-use crate::library::Redactor;
+use crate::i18n::Redactor;
 
 /// Ends the tag of a block of prose, which readers see anyway. No attribute's value can imitate it.
 const PROSE: &str = " data-prose>";

@@ -75,7 +75,7 @@ impl Tab {
 
 /// Every page is sent through here, and so under the cover of its book's hidden secrets.
 pub fn frame(visit: &PageContext<'_>, page: &Page) -> Markup {
-    let book = visit.report.standing.as_ref().filter(|_| page.tab.is_some());
+    let book = visit.context.status.as_ref().filter(|_| page.tab.is_some());
     let done = visit.params.done.map(|done| match done {
         Done::Waived => msg!("web-done-waived"),
         Done::Undone => msg!("web-done-undone"),
@@ -84,11 +84,11 @@ pub fn frame(visit: &PageContext<'_>, page: &Page) -> Markup {
         Done::SignedIn => msg!("web-done-signed-in"),
     });
     let book_title = book.map_or("webnoveld".to_owned(), |book| visit.say(&book.title));
-    let mut remarks = visit.notices(&visit.report);
+    let mut remarks = visit.notices(&visit.context);
     let mut deferred = visit.deferred_notices();
     deferred.retain(|notice| !remarks.contains(notice));
     remarks.splice(..0, deferred);
-    let body = covered(&page.body, &visit.report.redactor);
+    let body = covered(&page.body, &visit.context.redactor);
     html! {
         (DOCTYPE)
         html lang=(visit.language().to_string()) data-theme=(visit.theme.as_str()) {
@@ -148,7 +148,7 @@ fn footer(visit: &PageContext<'_>, is_in_book: bool) -> Markup {
         Theme::Dark => msg!("web-theme-dark"),
     };
     let spoilers =
-        if visit.report.spoilers { msg!("web-hide-secrets") } else { msg!("web-show-secrets") };
+        if visit.context.spoilers { msg!("web-hide-secrets") } else { msg!("web-show-secrets") };
     html! {
         footer {
             form method="post" action="/preferences" {
@@ -172,7 +172,7 @@ fn footer(visit: &PageContext<'_>, is_in_book: bool) -> Markup {
                     }
                 }
                 @if is_in_book {
-                    button .plain name="spoilers" value=(!visit.report.spoilers) {
+                    button .plain name="spoilers" value=(!visit.context.spoilers) {
                         (visit.say(spoilers))
                     }
                 }
@@ -193,7 +193,7 @@ pub fn error(visit: &PageContext<'_>, error: &Error) -> Page {
     } else {
         msg!("web-refused")
     };
-    let (back, label) = match &visit.report.standing {
+    let (back, label) = match &visit.context.status {
         Some(_) => (visit.link_to_tab(Tab::Overview), Tab::Overview.label()),
         None => (Link::to("/"), msg!("web-library")),
     };

@@ -6,7 +6,7 @@ use maud::{Markup, Render, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::visit::{Done, Outcome};
-use crate::library::Target;
+use crate::features::documents::Target;
 use crate::story::ChapterName;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');

@@ -16,6 +16,9 @@ mod spans;
 mod visit;
 mod widgets;
 
+pub use responses::status_of;
+pub use serving::error_page;
+
 use std::sync::Arc;
 
 use axum::Router;
@@ -23,9 +26,6 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::header;
 use axum::middleware::map_response;
 use axum::routing::{MethodRouter, get};
-
-pub use responses::status_of;
-pub use serving::error_page;
 
 use crate::admission::Admission;
 use crate::library::Library;

@@ -4,7 +4,8 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::library::{Code, Export};
+use crate::features::transfer::Export;
+use crate::library::Code;
 
 pub fn status_of(code: Code) -> StatusCode {
     match code {

@@ -157,7 +157,9 @@ fn run(
         Some(identity) if is_post && !identity.accepts(visit.params.key.as_deref()) => {
             Err(forged())
         }
-        Some(identity) => visit.library.admit(&identity.caller).and_then(|()| handler(visit)),
+        Some(identity) => {
+            visit.library.engine.admit(&identity.caller).and_then(|()| handler(visit))
+        }
     }
 }
 
@@ -166,7 +168,7 @@ fn respond(visit: &PageContext<'_>, outcome: Result<Outcome>) -> Response {
         Outcome::Page(layout::error(visit, &error).with_status(status_of(error.code)))
     });
     if !matches!(outcome, Outcome::Page(_)) {
-        visit.defer_notices(&visit.report);
+        visit.defer_notices(&visit.context);
     }
     match outcome {
         Outcome::Page(page) => {

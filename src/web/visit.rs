@@ -12,14 +12,18 @@ use super::as_of::Slider;
 use super::layout::Tab;
 use super::links::{Link, chapter_named};
 use super::recent::Recent;
+use crate::features::dashboard::{self, Paging, Reach};
+use crate::features::documents::Target;
+use crate::features::query::{self, Snapshot};
+use crate::features::transfer::Export;
+use crate::i18n::Localizer;
+use crate::library::Writer;
 use crate::library::{
-    Book, CallContext, Caller, Code, Error, Export, Library, Paging, Reach, Result, Role, Snapshot,
-    Target, parse_book_id,
+    CallContext, Caller, Code, Error, Library, Reader, Result, Role, parse_book_id,
 };
 use crate::msg;
 use crate::story::{BookId, ChapterName, vocabulary};
 use crate::text::{Argument, Digest, Language, Message};
-use crate::voice::Localizer;
 
 vocabulary!(Theme { Auto, Light, Dark });
 vocabulary!(
@@ -112,7 +116,7 @@ pub struct PageContext<'v> {
     pub identity: Option<Identity>,
     pub params: Params,
     pub upload: Option<Upload>,
-    pub report: CallContext,
+    pub context: CallContext,
     /// Known once the book has been opened.
     pub reach: Option<Reach>,
     /// The page to come back to after signing in or changing a preference.
@@ -139,8 +143,8 @@ impl<'v> PageContext<'v> {
             .get(header::ACCEPT_LANGUAGE)
             .and_then(|own| own.to_str().ok())
             .filter(|own| *own != "*");
-        let mut report = CallContext::default();
-        report.spoilers = cookie(headers, SPOILERS).is_some();
+        let mut context = CallContext::default();
+        context.spoilers = cookie(headers, SPOILERS).is_some();
         let uri = request
             .extensions
             .get::<axum::extract::OriginalUri>()
@@ -152,7 +156,7 @@ impl<'v> PageContext<'v> {
             identity: None,
             params: Params::default(),
             upload: None,
-            report,
+            context,
             reach: None,
             here: Link::current(uri.path(), uri.query()),
             theme: cookie(headers, THEME).and_then(|own| own.parse().ok()).unwrap_or(Theme::Auto),
@@ -172,39 +176,46 @@ impl<'v> PageContext<'v> {
         parse_book_id(self.params.book.as_deref().unwrap_or_default())
     }
 
-    /// Runs a use case on the book that the path names.
-    pub fn book<T>(&mut self, use_case: impl Fn(&mut Book<'_>) -> Result<T>) -> Result<T> {
+    pub fn write<T>(&mut self, use_case: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
+        let (caller, id) = (self.caller()?, self.book_id()?);
+        self.library.engine.book(&caller, &id, &mut self.context).write(use_case)
+    }
+
+    /// Runs a use case that reads the book that the path names.
+    pub fn read<T>(&mut self, use_case: impl Fn(&Reader) -> Result<T>) -> Result<T> {
         self.within(|book, _| use_case(book))
     }
 
-    /// As [`Self::book`], for a use case that stops at the chapter that the query names.
-    pub fn within<T>(&mut self, use_case: impl Fn(&mut Book<'_>, Reach) -> Result<T>) -> Result<T> {
+    /// As [`Self::read`], for a use case that stops at the chapter that the query names.
+    pub fn within<T>(&mut self, use_case: impl Fn(&Reader, Reach) -> Result<T>) -> Result<T> {
         let (id, as_of, found) = (self.book_id()?, self.params.as_of, Cell::new(None));
-        let outcome = self.library.with_book(&self.caller()?, &id, &mut self.report, |book| {
-            let reach = book.reach(as_of)?;
-            found.set(Some(reach));
-            use_case(book, reach)
-        });
+        let outcome =
+            self.library.engine.book(&self.caller()?, &id, &mut self.context).read(|book| {
+                let reach = dashboard::reach(book, as_of)?;
+                found.set(Some(reach));
+                use_case(book, reach)
+            });
         self.reach = found.get();
         outcome
     }
 
     /// Runs a read as of the chapter that the query names.
-    pub fn reading<T>(
-        &mut self,
-        use_case: impl Fn(&Snapshot<'_, '_>) -> Result<T>,
-    ) -> Result<(T, Reach)> {
-        self.within(|book, reach| Ok((use_case(&book.reading(reach.limit().as_ref())?)?, reach)))
+    pub fn reading<T>(&mut self, use_case: impl Fn(&Snapshot) -> Result<T>) -> Result<(T, Reach)> {
+        self.within(|book, reach| {
+            Ok((use_case(&query::snapshot(book, reach.limit().as_ref())?)?, reach))
+        })
     }
 
     /// As [`Self::within`], but `None` if `target` may tell of later chapters.
     pub fn if_reached<T>(
         &mut self,
         target: &Target,
-        use_case: impl Fn(&mut Book<'_>, Reach) -> Result<T>,
+        use_case: impl Fn(&Reader, Reach) -> Result<T>,
     ) -> Result<Option<T>> {
         self.within(|book, reach| {
-            book.is_within_reach(target, reach)?.then(|| use_case(book, reach)).transpose()
+            dashboard::is_within_reach(book, target, reach)?
+                .then(|| use_case(book, reach))
+                .transpose()
         })
     }
 
@@ -224,16 +235,16 @@ impl<'v> PageContext<'v> {
     /// Of the interface: the browser's, else that of a Chinese book, else English.
     pub fn language(&self) -> Language {
         let own =
-            self.report.standing.as_ref().map(|own| own.language).filter(|own| own.is_chinese());
+            self.context.status.as_ref().map(|own| own.language).filter(|own| own.is_chinese());
         self.language.or(own).unwrap_or(Language::English)
     }
 
     pub fn book_language(&self) -> Language {
-        self.report.standing.as_ref().map_or(self.language(), |own| own.language)
+        self.context.status.as_ref().map_or(self.language(), |own| own.language)
     }
 
     pub fn localizer(&self) -> Localizer<'_> {
-        Localizer::new(self.language(), &self.report.redactor)
+        Localizer::new(self.language(), &self.context.redactor)
     }
 
     pub fn say(&self, message: impl Into<Argument>) -> String {
@@ -244,28 +255,28 @@ impl<'v> PageContext<'v> {
         text.as_ref().map(|text| self.say(text)).unwrap_or_default()
     }
 
-    /// The notices of `report` in words, covered with its own book's secrets.
-    pub fn notices(&self, report: &CallContext) -> Vec<String> {
-        let localizer = Localizer::new(self.language(), &report.redactor);
-        report.notices.iter().map(|notice| localizer.explain(notice)).collect()
+    /// The notices of `context` in words, covered with its own book's secrets.
+    pub fn notices(&self, context: &CallContext) -> Vec<String> {
+        let localizer = Localizer::new(self.language(), &context.redactor);
+        context.notices.iter().map(|notice| localizer.explain(notice)).collect()
     }
 
     /// For a call that ends in no page of its book: the next such page shows its notices.
-    pub fn defer_notices(&self, report: &CallContext) {
-        if let Some(reader) = self.reader_of(report).filter(|_| !report.notices.is_empty()) {
-            self.recent.defer_notices(reader, self.notices(report));
+    pub fn defer_notices(&self, context: &CallContext) {
+        if let Some(reader) = self.reader_of(context).filter(|_| !context.notices.is_empty()) {
+            self.recent.defer_notices(reader, self.notices(context));
         }
     }
 
     pub fn deferred_notices(&self) -> Vec<String> {
-        let reader = self.reader_of(&self.report);
+        let reader = self.reader_of(&self.context);
         reader.map(|reader| self.recent.take_notices(&reader)).unwrap_or_default()
     }
 
-    /// Stands for this browser in the book of `report`.
-    fn reader_of(&self, report: &CallContext) -> Option<Digest> {
+    /// Stands for this browser in the book of `context`.
+    fn reader_of(&self, context: &CallContext) -> Option<Digest> {
         let (Identity { caller, session }, book) =
-            (self.identity.as_ref()?, &report.standing.as_ref()?.id);
+            (self.identity.as_ref()?, &context.status.as_ref()?.id);
         Some(Digest::of(format!("{} {session:?} {book}", caller.token())))
     }
 

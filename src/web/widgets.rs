@@ -3,8 +3,10 @@
 use maud::{Markup, html};
 
 use super::visit::PageContext;
-use crate::library::{Code, Error, Finding, Paged, Quote, Role};
+use crate::features::dashboard::Paged;
+use crate::library::{Code, Error, Role};
 use crate::msg;
+use crate::rules::{Finding, Quote};
 use crate::story::{ChapterName, Severity};
 use crate::text::{Message, shorten};
 

@@ -8,6 +8,7 @@ use webnoveld::manuscript::Format;
 use webnoveld::story::{BookId, ChapterRange};
 
 use crate::fixture::{Fixture, assert_mentions, column};
+use webnoveld::features::transfer::export;
 
 const PROSE: &str = "雨停了，阿禾推开门。\n\n河上没有船。";
 const WRAPPED: &str = "<think>先写雨。</think>\n```markdown\n# 第1章 渡口\n\n雨停了，阿禾推开门。\\n\\n河上没有船。\n\n（本章完）\n```";
@@ -138,7 +139,8 @@ fn a_heading_that_the_author_typed_stays_in_the_file_and_is_exported_once() {
     let (id, all, mut report) =
         (BookId::parse("b").unwrap(), [ChapterRange::ALL], CallContext::default());
     let export =
-        fixture.library().export(&fixture.caller, &id, Format::Txt, &all, &mut report).unwrap();
+        export(&fixture.library().engine, &fixture.caller, &id, Format::Txt, &all, &mut report)
+            .unwrap();
     let text = String::from_utf8(export.bytes).unwrap();
     assert!(text.contains("第1章 渡口") && text.matches("渡口").count() == 1, "{text}");
     assert_eq!(fixture.text(1)["text"], typed);

@@ -77,8 +77,8 @@ fn every_call_in_the_docs_prompts_and_messages_fits_the_schemas() {
         "prompts",
         "src/i18n/catalogues",
         "src/rules",
-        "src/mcp/briefing.rs",
-        "src/mcp/steps",
+        "src/features/brief",
+        "src/features/workflow",
     ] {
         for file in walkdir::WalkDir::new(project(root)).into_iter().map(Result::unwrap) {
             let text = fs::read_to_string(file.path()).unwrap_or_default();

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use webnoveld::library::{CallContext, Caller, Code, Import, Library, Role};
+use webnoveld::features::transfer::Import;
+use webnoveld::features::transfer::export;
+use webnoveld::library::{CallContext, Caller, Code, Library, Role};
 use webnoveld::manuscript::{Format, Source};
 use webnoveld::mcp::{Answer, Toolbox, Upload};
 use webnoveld::settings::{Presentation, SearchServer};
@@ -110,14 +112,15 @@ impl Fixture {
 
     /// Imports `source` into `book`, and returns the report or the refusal.
     pub fn import(&self, book: &str, source: Source<'_>, import: Import) -> Value {
-        let upload = Upload { book, source, import, json: true, watcher: None };
+        let upload = Upload { book, source, import, json: true, on_progress: None };
         serde_json::from_str(&self.toolbox.import(&self.caller, upload).text).unwrap()
     }
 
     /// The whole book as JSON, or the code of the refusal.
     pub fn exported(&self, book: &str) -> Result<Value, Code> {
         let (id, all) = (BookId::parse(book).unwrap(), [ChapterRange::ALL]);
-        let export = self.library().export(
+        let export = export(
+            &self.library().engine,
             &self.caller,
             &id,
             Format::Json,

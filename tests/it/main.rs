@@ -7,6 +7,7 @@ mod brief;
 mod cases;
 mod clean_prose;
 mod commit;
+mod concurrency;
 mod connect;
 mod craft;
 mod ctl;

@@ -67,14 +67,14 @@ fn added(library: &Library, name: &TenantId) -> Result<Outcome> {
     );
     let mut json = json!(library.accounts().tenant(name)?);
     for service in Outside::VARIANTS {
-        json[service.as_str()] = library.shares(name, *service).into();
+        json[service.as_str()] = library.engine.shares(name, *service).into();
     }
     Ok(Outcome::done(text, json))
 }
 
 fn sharing(library: &Library, name: &TenantId) -> String {
     let state = |service: &Outside| {
-        format!("{service} {}", if library.shares(name, *service) { "on" } else { "off" })
+        format!("{service} {}", if library.engine.shares(name, *service) { "on" } else { "off" })
     };
     Outside::VARIANTS.iter().map(state).collect::<Vec<_>>().join(", ")
 }
@@ -82,7 +82,7 @@ fn sharing(library: &Library, name: &TenantId) -> String {
 fn list(library: &Library) -> Result<Outcome> {
     let (mut lines, mut tenants) = (Vec::new(), Vec::new());
     for name in library.tenant_ids()? {
-        let books = library.book_ids(&Caller::local(name.clone(), "ctl"))?.len();
+        let books = library.engine.book_ids(&Caller::local(name.clone(), "ctl"))?.len();
         let limits =
             library.accounts().tenant(&name)?.map(|tenant| tenant.limits).unwrap_or_default();
         let disk = limits
@@ -99,8 +99,8 @@ fn list(library: &Library) -> Result<Outcome> {
             "maxBooks": limits.books(),
             "maxDisk": limits.max_disk,
             "maxRate": limits.max_rate,
-            "embeddings": library.shares(&name, Outside::Embeddings),
-            "plagiarism": library.shares(&name, Outside::Plagiarism),
+            "embeddings": library.engine.shares(&name, Outside::Embeddings),
+            "plagiarism": library.engine.shares(&name, Outside::Plagiarism),
         }));
     }
     Ok(Outcome::done(lines.join("\n"), json!({ "tenants": tenants })))
@@ -112,7 +112,7 @@ fn remove(library: &Library, name: &TenantId, force: bool) -> Result<Outcome> {
         return Err(Failure::new(Code::Forbidden, "the tenant default cannot be removed", hint));
     }
     let caller = library.local_caller(name.clone(), "ctl")?;
-    let count = library.book_ids(&caller)?.len();
+    let count = library.engine.book_ids(&caller)?.len();
     if count > 0 && !force {
         return Err(Failure::new(
             Code::Conflict,

@@ -47,7 +47,7 @@ impl Demo {
         };
         let id = parse_book_id(self.book.as_deref().unwrap_or(usual))?;
         let (library, caller) = context.session()?;
-        let is_new = !library.book_ids(&caller)?.contains(&id);
+        let is_new = !library.engine.book_ids(&caller)?.contains(&id);
         let server = Instance::find(library.root())?;
         if is_new {
             let toolbox = Toolbox::new(Arc::new(library), context.settings.presentation.clone());

@@ -7,8 +7,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::recovery::{CACHE_FILE, Cache, damaged, newer};
-use super::{Code, Error, Library, Result};
+use super::Library;
+use crate::book::lock_folder;
+use crate::book::{CACHE_FILE, Cache, Code, Error, Result, damaged, newer};
 use crate::store::accounts::Accounts;
 use crate::store::chain::{Chain, Damage, Fault, Step};
 use crate::store::workspace::{
@@ -55,28 +56,28 @@ struct Verified {
 impl Library {
     /// Every tenant, whether it has an account, a folder or both.
     pub fn tenant_ids(&self) -> Result<Vec<TenantId>> {
-        let mut tenants = tenant_folders(&self.root)?;
-        tenants.extend(self.accounts.tenants()?.into_iter().map(|tenant| tenant.name));
+        let mut tenants = tenant_folders(&self.engine.root)?;
+        tenants.extend(self.engine.accounts.tenants()?.into_iter().map(|tenant| tenant.name));
         tenants.sort();
         tenants.dedup();
         Ok(tenants)
     }
 
-    /// Each book is verified and read under its lock, so it is whole, and only its own authors wait.
+    /// Each book is verified and read under its lock_folder, so it is whole, and only its own authors wait.
     ///
     /// A book that is damaged or cannot be read is reported, and costs no other book its backup.
     pub fn back_up(&self, path: &Path) -> Result<BackedUp> {
-        let Holdings { held, left_out, unread } = Holdings::of(&self.root)?;
+        let Holdings { held, left_out, unread } = Holdings::of(&self.engine.root)?;
         let (mut archive, mut report) = (Archive::create(path)?, BackedUp::default());
         let scratch = tempfile::tempdir_in(self.private_folder())?;
-        self.accounts.copy_to(scratch.path())?;
+        self.engine.accounts.copy_to(scratch.path())?;
         archive.add_file(
             &scratch.path().join(Accounts::FILE),
             &Path::new(Self::PRIVATE).join(Accounts::FILE),
         )?;
-        for (name, text) in library_overrides(&self.root) {
+        for (name, text) in library_overrides(&self.engine.root) {
             match text {
-                Some(_) => archive.add_file(&self.root.join(&name), Path::new(&name))?,
+                Some(_) => archive.add_file(&self.engine.root.join(&name), Path::new(&name))?,
                 None => report.skipped.push(name),
             }
         }
@@ -93,7 +94,7 @@ impl Library {
 fn add(archive: &mut Archive, holding: &Holding, report: &mut BackedUp) -> Result<()> {
     let (name, book) = (shown(&holding.name), holding.book());
     let is_served = holding.served_as().is_some();
-    let _lock = match book.as_ref().filter(|_| is_served).map(super::lock).transpose() {
+    let _lock = match book.as_ref().filter(|_| is_served).map(lock_folder).transpose() {
         Ok(lock) => lock,
         Err(error) => {
             let is_busy = error.code == Code::Busy;

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Cache, shown, verify};
-use crate::library::{Code, Library, Result};
+use super::{shown, verify};
+use crate::book::{Cache, Code, Result};
+use crate::library::Library;
 use crate::msg;
 use crate::store::accounts::Limits;
 use crate::store::workspace::{Holdings, LIBRARY_OVERRIDES, library_overrides, unpack};
@@ -33,17 +34,17 @@ impl Library {
             Code::Damaged.with_message(msg!("backup-unusable", cause = error.to_string()))
         })?;
         let mut report = Restored {
-            tokens: self.accounts.add_missing_from(&staging.path().join(Self::PRIVATE))?,
+            tokens: self.engine.accounts.add_missing_from(&staging.path().join(Self::PRIVATE))?,
             ..Restored::default()
         };
         for (name, _) in library_overrides(staging.path()) {
-            if fs::symlink_metadata(self.root.join(&name)).is_err() {
-                fs::create_dir_all(self.root.join(LIBRARY_OVERRIDES))?;
-                fs::rename(staging.path().join(&name), self.root.join(&name))?;
+            if fs::symlink_metadata(self.engine.root.join(&name)).is_err() {
+                fs::create_dir_all(self.engine.root.join(LIBRARY_OVERRIDES))?;
+                fs::rename(staging.path().join(&name), self.engine.root.join(&name))?;
             }
         }
         for holding in Holdings::of(staging.path())?.held {
-            let (name, target) = (shown(&holding.name), self.root.join(&holding.name));
+            let (name, target) = (shown(&holding.name), self.engine.root.join(&holding.name));
             if fs::symlink_metadata(&target).is_ok() {
                 report.skipped.push(name);
                 continue;
@@ -55,7 +56,7 @@ impl Library {
             }
             match holding.served_as() {
                 Some((tenant, _)) => {
-                    self.accounts.add_tenant(&tenant, Limits::default())?;
+                    self.engine.accounts.add_tenant(&tenant, Limits::default())?;
                     report.restored.push(name);
                 }
                 None => report.others.push(name),

@@ -11,7 +11,8 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 use super::shown;
-use crate::library::{Library, Result};
+use crate::book::Result;
+use crate::library::Library;
 use crate::store::chain::{Chain, Head, Step};
 use crate::store::workspace::{Holding, Holdings, unpack};
 use crate::text::Digest;

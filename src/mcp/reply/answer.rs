@@ -3,13 +3,14 @@
 use serde_json::{Value, json};
 
 use super::{Body, Reply};
-use crate::library::{BookStatus, Code, Error, Redactor, Result};
+use crate::features::check;
+use crate::i18n;
+use crate::i18n::{Localizer, Redactor};
+use crate::library::{BookStatus, Code, Error, Result};
 use crate::mcp::call::Call;
-use crate::mcp::{findings, lines};
 use crate::msg;
 use crate::story::BookId;
 use crate::text::{Language, Message};
-use crate::voice::Localizer;
 
 /// Programs page only what is very long.
 const JSON_PAGE: usize = 200_000;
@@ -45,7 +46,7 @@ impl Call<'_> {
         Answer {
             text: if self.common.json { self.json(reply) } else { self.markdown(reply) },
             error,
-            book: self.report.standing.map(|standing| standing.id),
+            book: self.context.status.map(|standing| standing.id),
             bad_news,
         }
     }
@@ -95,7 +96,7 @@ impl Call<'_> {
         }
         reply.rows(
             "findings",
-            error.findings.iter().map(|finding| findings::row(localizer, finding, &[])),
+            error.findings.iter().map(|finding| check::row(localizer, finding, &[])),
         )
     }
 
@@ -104,7 +105,7 @@ impl Call<'_> {
     }
 
     fn notices(&self) -> Vec<String> {
-        self.report.notices.iter().map(|notice| self.localizer().explain(notice)).collect()
+        self.context.notices.iter().map(|notice| self.localizer().explain(notice)).collect()
     }
 
     fn json(&self, reply: Reply) -> String {
@@ -121,7 +122,7 @@ impl Call<'_> {
             object["cursor"] = next.into();
             object["total"] = page.total.into();
         }
-        if let Some(standing) = &self.report.standing {
+        if let Some(standing) = &self.context.status {
             object["bookId"] = json!(standing.id);
         }
         object["notices"] = self.notices().into();
@@ -164,7 +165,7 @@ impl Call<'_> {
             );
             lines.push(String::new());
         }
-        let standing = self.report.standing.as_ref().filter(|_| self.presentation.status_footer);
+        let standing = self.context.status.as_ref().filter(|_| self.presentation.status_footer);
         lines.extend(standing.map(|standing| localizer.say(&status_line(standing))));
         lines.join("\n")
     }
@@ -189,7 +190,7 @@ fn status_line(standing: &BookStatus) -> Message {
         "status-line",
         book = standing.id.as_str(),
         chapters = standing.chapters,
-        length = lines::length(standing.words, standing.language),
+        length = i18n::length(standing.words, standing.language),
         next = standing.next_chapter,
         debts = standing.open_debts,
     )

@@ -4,16 +4,16 @@ mod answer;
 mod cover;
 mod paging;
 
+pub use answer::{Answer, in_english};
+
 use std::fmt::Display;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-pub use answer::{Answer, in_english};
-pub use cover::redact_json;
-
-use super::sheet::Segment;
-use crate::library::Target;
+use crate::features::brief::{Segment, Text};
+use crate::features::documents::Target;
+use crate::features::query::Row;
 
 const MAX_ASIDE: usize = 500;
 pub const SHOWN_ASIDE: usize = 8;
@@ -39,43 +39,6 @@ enum Body {
     Text(Text),
     /// The Markdown form of what JSON has among its fields.
     Markdown(String),
-}
-
-pub enum Text {
-    /// A chapter's text. It alone is never covered, since it must come back whole to be revised.
-    Prose(String),
-    /// Any other, with what its sentences are about without naming it.
-    About { subject: String, text: String },
-}
-
-impl Text {
-    pub fn as_str(&self) -> &str {
-        let (Self::Prose(text) | Self::About { text, .. }) = self;
-        text
-    }
-}
-
-impl From<String> for Text {
-    fn from(text: String) -> Self {
-        Self::About { subject: String::new(), text }
-    }
-}
-
-impl Serialize for Text {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.as_str())
-    }
-}
-
-pub struct Row {
-    pub line: String,
-    json: Value,
-}
-
-impl Row {
-    pub fn new(line: String, json: &impl Serialize) -> Self {
-        Self { line, json: json!(json) }
-    }
 }
 
 impl Reply {

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Body, Row, Text};
+use super::Body;
+use crate::features::brief::Text;
+use crate::features::query::Row;
 
 pub struct Page {
     pub markdown: String,

@@ -3,10 +3,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Tool, privacy};
+use crate::features::create;
+use crate::features::query::{Row, lines};
+use crate::i18n;
 use crate::library::{CallContext, Result};
 use crate::mcp::call::{Call, needed};
-use crate::mcp::lines;
-use crate::mcp::reply::{Reply, Row};
+use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::BookId;
 
@@ -53,20 +55,21 @@ impl Tool for Books {
 
 fn choose(call: &mut Call<'_>) -> Result<Reply> {
     needed(&mut call.common.book_id.clone(), "bookId")?;
-    let id = call.book(|book| book.standing())?.id;
-    call.library.choose_book(call.caller, &id)?;
+    let id = call.read(|book| book.status())?.id;
+    call.library.engine.choose_book(call.caller, &id)?;
     Ok(Reply::default().line(call.localizer().say(&msg!("book-chosen", book = id.as_str()))))
 }
 
 fn fork(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
-    let from = call.library.resolve(call.caller, call.common.book_id.as_deref())?;
+    let from = call.library.engine.resolve(call.caller, call.common.book_id.as_deref())?;
     let as_of = call.common.as_of.take();
-    let book = call.library.fork(
+    let book = create::fork(
+        &call.library.engine,
         call.caller,
         &from,
         (to, title.as_deref()),
         as_of.as_ref(),
-        &mut call.report,
+        &mut call.context,
     )?;
     let forked = msg!(
         "book-forked",
@@ -79,30 +82,36 @@ fn fork(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
 }
 
 fn list(call: &mut Call<'_>) -> Result<Reply> {
-    let ids = call.library.book_ids(call.caller)?;
-    let chosen = call.library.chosen_book(call.caller)?;
+    let ids = call.library.engine.book_ids(call.caller)?;
+    let chosen = call.library.engine.chosen_book(call.caller)?;
     let (mut books, mut notices) = (Vec::new(), Vec::new());
     for id in &ids {
-        let mut report = CallContext::default();
-        books.push(call.library.glance(call.caller, id, &mut report, |book| book.standing()));
-        notices.extend(report.notices.into_iter().map(|notice| (id.as_str(), notice)));
-        call.report.redactor.absorb(report.redactor);
+        let mut context = CallContext::default();
+        books.push(
+            call.library
+                .engine
+                .book(call.caller, id, &mut context)
+                .for_listing()
+                .read(|book| book.status()),
+        );
+        notices.extend(context.notices.into_iter().map(|notice| (id.as_str(), notice)));
+        call.context.redactor.absorb(context.redactor);
     }
     // The reply is in the language of the book in hand, and ends in its status line.
     let in_hand = |id: &BookId| chosen.as_ref().is_none_or(|chosen| chosen == id);
     let readable = || books.iter().flatten();
-    call.report.standing =
+    call.context.status =
         readable().find(|book| in_hand(&book.id)).or_else(|| readable().next()).cloned();
 
     for (id, notice) in notices {
         let notice = call.localizer().about(id).say(&notice);
-        call.report.notices.push(msg!("labelled", label = id, value = notice));
+        call.context.notices.push(msg!("labelled", label = id, value = notice));
     }
     let localizer = call.localizer();
     let rows = ids.iter().zip(books).map(|(id, book)| match book {
         Ok(book) => {
             let is_chosen = chosen.as_ref() == Some(id);
-            let length = lines::length(book.words, book.language);
+            let length = i18n::length(book.words, book.language);
             let row = msg!(
                 "book-row",
                 book = id.as_str(),

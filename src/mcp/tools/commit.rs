@@ -3,10 +3,15 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{self, Proposal, Result, WaiverRequest};
+use crate::features::check;
+use crate::features::check::Proposal;
+use crate::features::commit::{self, WaiverRequest};
+use crate::features::query::lines;
+use crate::i18n;
+use crate::library::Result;
 use crate::mcp::call::Call;
+use crate::mcp::findings;
 use crate::mcp::reply::Reply;
-use crate::mcp::{findings, lines};
 use crate::msg;
 use crate::story::deltas::Deltas;
 use crate::story::{ChapterName, Ending, FactId, Hook, Strand};
@@ -57,7 +62,7 @@ impl Tool for Commit {
         Committing a chapter again revises it and keeps what you leave out. If it is refused, do as the reply says.";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let request = library::Commit {
+        let request = commit::Commit {
             chapter: self.chapter,
             proposal: Proposal {
                 text: self.text,
@@ -78,7 +83,7 @@ impl Tool for Commit {
             unwaive: self.unwaive,
             force: self.force,
         };
-        let committed = call.book(|book| book.commit(&request))?;
+        let committed = call.write(|book| commit::commit(book, &request))?;
         let (localizer, book, chapter) = (call.localizer(), call.book_name(), &committed.chapter);
         let headline = match committed.changed {
             true => {
@@ -95,7 +100,7 @@ impl Tool for Commit {
             Some(localizer.say(&headline)),
             committed.title.as_ref().map(|title| localizer.spell(title)),
             (*chapter != ChapterName::CANON)
-                .then(|| localizer.say(&lines::length(committed.words, call.language()))),
+                .then(|| localizer.say(&i18n::length(committed.words, call.language()))),
             Some(localizer.say(&msg!("fact-count", count = committed.facts))),
         ]);
         let fields = json!({
@@ -106,7 +111,7 @@ impl Tool for Commit {
             "words": committed.words,
             "facts": committed.facts,
         });
-        let rows = committed.findings.iter().map(|finding| findings::row(localizer, finding, &[]));
+        let rows = committed.findings.iter().map(|finding| check::row(localizer, finding, &[]));
         Ok(findings::with_impact(
             Reply::new(fields).line(headline),
             localizer,

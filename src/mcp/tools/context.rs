@@ -3,12 +3,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
+use crate::features::brief::{self};
+use crate::features::documents;
 use crate::library::{Error, Result};
-use crate::mcp::briefing;
 use crate::mcp::call::Call;
 use crate::mcp::reply::Reply;
-use crate::mcp::sheet::Sheet;
-use crate::mcp::slices::{CHAPTER_RULES, put_rules};
 use crate::msg;
 use crate::story::ChapterName;
 
@@ -38,15 +37,13 @@ impl Tool for Context {
         let chapter = self.chapter.or(following.map(ChapterName::Number));
         let number = chapter.as_ref().and_then(ChapterName::number);
         call.common.as_of.take_if(|_| number.is_some() && number <= following);
-        let (brief, guide) = call.book(|book| {
-            Ok((book.briefing(chapter.as_ref(), self.pov.as_deref())?, book.guide(None)))
+        let (brief, guide) = call.read(|book| {
+            Ok((
+                brief::gather(book, chapter.as_ref(), self.pov.as_deref())?,
+                documents::guide(book, None),
+            ))
         })?;
-        let (usual, rules) = (call.usual_brief(), call.presentation.rules_chars);
-        let mut sheet = Sheet::new(call.localizer(), call.budget(usual));
-        let whole = call.whole_budget(usual);
-        let own = briefing::begin(&mut sheet, &brief, whole);
-        put_rules(&mut sheet, &guide, &brief.occasions, rules, whole);
-        let filled = sheet.close(&own, &[CHAPTER_RULES]);
+        let filled = brief::render(call.localizer(), &brief, &guide, &call.brief_budget());
         if !call.common.json {
             return Ok(Reply::default().line(filled.text()));
         }

@@ -4,11 +4,12 @@ use serde_json::json;
 use strum::VariantArray;
 
 use super::Tool;
+use crate::features::brief::slices;
 use crate::guide::{Guide, Owner, Page, PageKind, Slice, Stage, named_by_code, references};
 use crate::library::{Code, Result};
 use crate::mcp::call::{Call, needed};
+use crate::mcp::calls_in;
 use crate::mcp::reply::Reply;
-use crate::mcp::{calls_in, slices};
 use crate::msg;
 use crate::text::{Language, Message, shorten};
 

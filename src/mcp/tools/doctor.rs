@@ -3,9 +3,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{Diagnosis, Repair, Result};
+use crate::features::doctor::{self, Diagnosis, Repair};
+use crate::features::query::Row;
+use crate::library::Result;
 use crate::mcp::call::Call;
-use crate::mcp::reply::{Reply, Row};
+use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::BookId;
 
@@ -32,18 +34,22 @@ impl Tool for Doctor {
         reconcile files that were edited by hand; or repair a damaged history.";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let id = call.library.resolve(call.caller, call.common.book_id.as_deref())?;
+        let id = call.library.engine.resolve(call.caller, call.common.book_id.as_deref())?;
         let (library, caller) = (call.library, call.caller);
         let diagnosis = match (self.action, self.confirm) {
-            (Action::Check, _) => library.diagnose(caller, &id, &mut call.report)?,
+            (Action::Check, _) => {
+                doctor::diagnose(&library.engine, caller, &id, &mut call.context)?
+            }
             (Action::Repair, confirm) => return repair(call, &id, confirm == Some(true)),
             (_, Some(false)) => {
-                call.report.notices.push(msg!("only-checked"));
-                library.diagnose(caller, &id, &mut call.report)?
+                call.context.notices.push(msg!("only-checked"));
+                doctor::diagnose(&library.engine, caller, &id, &mut call.context)?
             }
-            (Action::Reconcile, _) => call.book(|book| book.reconcile())?,
+            (Action::Reconcile, _) => {
+                doctor::reconcile(&library.engine, caller, &id, &mut call.context)?
+            }
             (Action::Rebuild, confirm) => {
-                library.rebuild(caller, &id, confirm.is_some(), &mut call.report)?
+                doctor::rebuild(&library.engine, caller, &id, confirm.is_some(), &mut call.context)?
             }
         };
         Ok(diagnosed(call, &diagnosis, None))
@@ -51,8 +57,10 @@ impl Tool for Doctor {
 }
 
 fn repair(call: &mut Call<'_>, id: &BookId, confirmed: bool) -> Result<Reply> {
-    let Some(repair) = call.library.repair(call.caller, id, confirmed, &mut call.report)? else {
-        let diagnosis = call.library.diagnose(call.caller, id, &mut call.report)?;
+    let Some(repair) =
+        doctor::repair(&call.library.engine, call.caller, id, confirmed, &mut call.context)?
+    else {
+        let diagnosis = doctor::diagnose(&call.library.engine, call.caller, id, &mut call.context)?;
         return Ok(diagnosed(call, &diagnosis, None));
     };
     if !confirmed {
@@ -61,13 +69,13 @@ fn repair(call: &mut Call<'_>, id: &BookId, confirmed: bool) -> Result<Reply> {
         return Ok(lines.fold(reply, |reply, line| reply.line(call.localizer().explain(&line))));
     }
     // What the lost records held of the texts comes back from the author's files.
-    let diagnosis = call.book(|book| book.reconcile())?;
+    let diagnosis = doctor::reconcile(&call.library.engine, call.caller, id, &mut call.context)?;
     Ok(diagnosed(call, &diagnosis, Some(&repair)))
 }
 
 fn diagnosed(call: &mut Call<'_>, diagnosis: &Diagnosis, repair: Option<&Repair>) -> Reply {
     // Damage is among the problems, and need not be a notice as well.
-    call.report
+    call.context
         .notices
         .retain(|notice| diagnosis.problems.iter().all(|problem| problem.message != *notice));
     let (localizer, book) = (call.localizer(), call.book_name());

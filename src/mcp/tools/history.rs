@@ -3,14 +3,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Tool;
-use crate::library::{Book, LogView, Pick, Result, RevisionView, Target};
+use crate::features::documents::Target;
+use crate::features::history::{self, LogView, Pick, RevisionView};
+use crate::features::query::{Row, lines};
+use crate::i18n;
+use crate::i18n::Localizer;
+use crate::library::{Reader, Result};
 use crate::mcp::call::Call;
-use crate::mcp::lines;
-use crate::mcp::reply::{Reply, Row};
+use crate::mcp::reply::Reply;
 use crate::mcp::scope::{Naming, Scope};
 use crate::msg;
 use crate::story::ChapterName;
-use crate::voice::Localizer;
 
 const USUAL_LIMIT: u32 = 50;
 
@@ -104,14 +107,10 @@ impl History {
 }
 
 /// Reads the past of `target`, as of the chapter that the call names.
-fn past<T>(
-    call: &mut Call<'_>,
-    target: &Target,
-    read: impl Fn(&mut Book<'_>) -> Result<T>,
-) -> Result<T> {
+fn past<T>(call: &mut Call<'_>, target: &Target, read: impl Fn(&Reader) -> Result<T>) -> Result<T> {
     let as_of = call.common.as_of.take();
-    call.book(|book| {
-        book.look_back(target, as_of.as_ref())?;
+    call.read(|book| {
+        history::look_back(book, target, as_of.as_ref())?;
         read(book)
     })
 }
@@ -134,7 +133,7 @@ fn entry_json(entry: &LogView) -> Value {
 }
 
 fn log(call: &mut Call<'_>, last: Option<u64>, limit: u32) -> Result<Reply> {
-    let entries = call.book(|book| book.log(last, limit))?;
+    let entries = call.read(|book| history::log(book, last, limit))?;
     let localizer = call.localizer();
     let rows = entries.iter().map(|entry| {
         let (summary, mut json) = (localizer.say(&entry.summary), entry_json(entry));
@@ -160,7 +159,7 @@ fn described(call: &Call<'_>, view: &RevisionView) -> (String, Value) {
         "document-read",
         document = view.document.clone(),
         revision = view.revision,
-        length = lines::length(view.words, call.language())
+        length = i18n::length(view.words, call.language())
     );
     let entry = msg!("entry-bare", record = view.entry.record, operation = view.entry.operation);
     let mut json = entry_json(&view.entry);
@@ -178,7 +177,7 @@ fn described(call: &Call<'_>, view: &RevisionView) -> (String, Value) {
 }
 
 fn revisions(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
-    let revisions = past(call, target, |book| book.revisions(target))?;
+    let revisions = past(call, target, |book| history::revisions(book, target))?;
     let rows = revisions
         .iter()
         .map(|view| described(call, view))
@@ -189,7 +188,7 @@ fn revisions(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
 }
 
 fn revision(call: &mut Call<'_>, target: &Target, pick: Pick) -> Result<Reply> {
-    let (view, text) = past(call, target, |book| book.revision(target, pick))?;
+    let (view, text) = past(call, target, |book| history::revision(book, target, pick))?;
     let (line, fields) = described(call, &view);
     Ok(Reply::new(fields).line(line).document(target, text))
 }
@@ -200,7 +199,7 @@ fn diff(
     from: Option<Pick>,
     to: Option<Pick>,
 ) -> Result<Reply> {
-    let comparison = past(call, target, |book| book.compare(target, from, to))?;
+    let comparison = past(call, target, |book| history::compare(book, target, from, to))?;
     let count =
         |wanted| comparison.hunks.iter().flatten().filter(|(mark, _)| *mark == wanted).count();
     let from = comparison.from.revision;
@@ -225,7 +224,8 @@ fn diff(
 }
 
 fn calls(call: &mut Call<'_>, limit: u32) -> Result<Reply> {
-    let calls = call.book(|book| book.calls(limit))?;
+    let log = call.library.calls();
+    let calls = call.read(|book| history::calls(book, log, limit))?;
     let rows = calls.iter().map(|one| {
         let duration = format!("{:.1} ms", f64::from(one.micros) / 1000.0);
         Row::new(
@@ -244,12 +244,12 @@ fn calls(call: &mut Call<'_>, limit: u32) -> Result<Reply> {
 }
 
 fn digest(call: &mut Call<'_>, target: Target) -> Result<Reply> {
-    let file = past(call, &target, |book| book.file_digest(&target))?;
+    let file = past(call, &target, |book| history::file_digest(book, &target))?;
     let line = msg!(
         "file-digest",
         file = &file.file,
         revision = file.revision,
-        length = lines::length(file.words, call.language()),
+        length = i18n::length(file.words, call.language()),
         bytes = file.bytes,
         sha256 = file.sha256.as_str()
     );

@@ -3,9 +3,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{Result, Setup};
+use crate::features::create::{self, Setup};
+use crate::features::query::lines;
+use crate::library::Result;
 use crate::mcp::call::Call;
-use crate::mcp::lines;
 use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::Scale;
@@ -19,11 +20,12 @@ impl Tool for Init {
         (letters, digits, - and _). On an existing book it changes only what you pass.";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let book = call.library.init(
+        let book = create::init(
+            &call.library.engine,
             call.caller,
             call.common.book_id.as_deref(),
             &self.0,
-            &mut call.report,
+            &mut call.context,
         )?;
         call.common.book_id = Some(book.id.to_string());
         let (localizer, meta, scale) = (call.localizer(), &book.meta, Scale::of(&book.meta));

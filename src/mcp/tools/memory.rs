@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{Lesson, Result};
+use crate::features::memory::{self, Lesson};
+use crate::features::query::{self, Row, lines};
+use crate::library::Result;
 use crate::mcp::call::{Call, needed, ranges};
-use crate::mcp::lines;
-use crate::mcp::reply::{Reply, Row};
+use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::{MemoryId, StyleMetrics};
 use crate::text::Message;
@@ -77,7 +78,7 @@ impl Memory {
             kind: self.kind.take(),
             tags: self.tags.take(),
         };
-        let memory = call.book(|book| book.learn(&lesson))?;
+        let memory = call.write(|book| memory::learn(book, &lesson))?;
         let done = msg!(
             "memory-learned",
             book = call.book_name(),
@@ -90,7 +91,7 @@ impl Memory {
     fn forget(&mut self, call: &mut Call<'_>) -> Result<Reply> {
         let id = self.id.take();
         let title = if id.is_none() { Some(needed(&mut self.title, "id")?) } else { None };
-        let forgotten = call.book(|book| book.forget(id, title.as_deref()))?;
+        let forgotten = call.write(|book| memory::forget(book, id, title.as_deref()))?;
         let done = match &forgotten {
             Some(memory) => msg!(
                 "memory-forgotten",
@@ -109,7 +110,7 @@ impl Memory {
             self.chapters.take_if(|_| sample.is_none()).as_deref().unwrap_or("1-5"),
             "chapters",
         )?;
-        let metrics = call.book(|book| book.set_baseline(sample.as_deref(), &ranges))?;
+        let metrics = call.write(|book| memory::set_baseline(book, sample.as_deref(), &ranges))?;
         let lines = [msg!("baseline-set", book = call.book_name()), figures(&metrics)];
         Ok(Reply::new(json!({ "baseline": metrics }))
             .lines(lines.iter().map(|line| call.localizer().say(line))))
@@ -119,9 +120,9 @@ impl Memory {
 pub fn recall(call: &mut Call<'_>, query: Option<&str>, limit: Option<u32>) -> Result<Reply> {
     // Lessons have no place in the story, but the secrets that they speak of do.
     let as_of = call.common.as_of.take();
-    let memories = call.book(|book| {
-        book.reading(as_of.as_ref())?;
-        book.recall(query)
+    let memories = call.read(|book| {
+        query::snapshot(book, as_of.as_ref())?;
+        memory::recall(book, query)
     })?;
     let (localizer, limit) = (call.localizer(), limit.map_or(usize::MAX, |limit| limit as usize));
     let rows = memories
@@ -134,7 +135,8 @@ pub fn recall(call: &mut Call<'_>, query: Option<&str>, limit: Option<u32>) -> R
 }
 
 fn stats(call: &mut Call<'_>) -> Result<Reply> {
-    let (memories, baseline) = call.book(|book| Ok((book.recall(None)?, book.baseline()?)))?;
+    let (memories, baseline) =
+        call.read(|book| Ok((memory::recall(book, None)?, memory::baseline(book)?)))?;
     let mut kinds: BTreeMap<&str, usize> = BTreeMap::new();
     for memory in &memories {
         *kinds.entry(&memory.kind).or_default() += 1;

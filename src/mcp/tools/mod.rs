@@ -90,16 +90,16 @@ impl Definition {
         // Reading stops early on a hopeless call, whose refusal must still come in the right form.
         call.common =
             Common { json: call.common.json || arguments["json"] == true, ..typed(&arguments)? };
-        call.report.notices = read.notices;
+        call.context.notices = read.notices;
         let outcome = match read.problems {
             problems if problems.is_empty() => (self.run)(call, arguments),
             problems => Err(Error::arguments(problems)),
         };
         // A refusal that came before the book was opened is still worded in its language.
-        if call.report.standing.is_none()
+        if call.context.status.is_none()
             && outcome.as_ref().is_err_and(|error| error.code == Code::InvalidArguments)
         {
-            let _ = call.book(|_| Ok(()));
+            let _ = call.read(|_| Ok(()));
         }
         outcome
     }

@@ -4,14 +4,17 @@ use strum::VariantArray;
 
 use super::Tool;
 use crate::arguments::choice;
+use crate::features::workflow::Task;
+use crate::features::workflow::{self, Aim, Step};
 use crate::guide::{Mode, StepKind};
-use crate::library::{Aim, Book, Error, Result, Step};
+use crate::library::Writer;
+use crate::library::{Error, Result};
 use crate::mcp::call::{Call, ranges};
 use crate::mcp::reply::Reply;
-use crate::mcp::steps;
 use crate::msg;
 use crate::story::{ApprovalStage, ChapterName, ChapterRange};
 use crate::text::Message;
+use serde_json::json;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Next {
@@ -62,7 +65,7 @@ impl Tool for Next {
             && self.chapter.is_some()
             && self.mode.is_none()
         {
-            call.report.notices.push(msg!(
+            call.context.notices.push(msg!(
                 "arg-read-as",
                 path = "action",
                 given = "step",
@@ -74,41 +77,73 @@ impl Tool for Next {
             Action::Step => match self.mode.take() {
                 Some(mode) => {
                     let aim = self.aim()?;
-                    (None, call.book(|book| book.interview(mode, &aim))?)
+                    (None, call.read(|book| workflow::interview(book, mode, &aim))?)
                 }
                 None if self.step.is_some() => {
                     return Err(Error::arguments(vec![msg!("step-needs-redo")]));
                 }
-                None => (None, call.book(|book| book.next_step())?),
+                None => (None, call.read(|book| workflow::next_step(book))?),
             },
             Action::Approve => {
                 let (aim, text) = (self.aim()?, self.text.take());
                 let (stage, hash) = (self.document.take(), self.hash.take());
-                then_next(call, |book| book.approve(stage, &aim, hash.as_deref(), text.as_deref()))?
+                then_next(call, |book| {
+                    workflow::approve(book, stage, &aim, hash.as_deref(), text.as_deref())
+                })?
             }
             Action::Redo => {
                 let (kind, aim, text) = (self.kind(call)?, self.aim()?, self.text.take());
-                then_next(call, |book| book.redo(kind, &aim, text.as_deref()))?
+                then_next(call, |book| workflow::redo(book, kind, &aim, text.as_deref()))?
             }
             Action::Advance => {
                 let step = self.step.take();
                 let chapter = self.chapter.take();
                 let text = self.text.take();
                 then_next(call, |book| {
-                    book.advance(step.as_deref(), chapter.as_ref(), text.as_deref())
+                    workflow::advance(book, step.as_deref(), chapter.as_ref(), text.as_deref())
                 })?
             }
         };
         call.ignore(&self);
-        Ok(steps::reply(call, &step, done.map(|done| call.localizer().explain(&done))))
+        Ok(reply(call, &step, done.map(|done| call.localizer().explain(&done))))
     }
+}
+
+fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
+    let rendered = workflow::render(call.localizer(), step, done.as_deref(), &call.brief_budget());
+    let mut filled = rendered.filled;
+    if !call.common.json {
+        filled.segments.sort_by_key(|segment| segment.id != "step");
+        return Reply::default().lines(done.map(|done| done + "\n")).segments(filled.segments);
+    }
+    let chapter = match &step.task {
+        Task::Chapter { chapter, .. } | Task::Outline { chapter, .. } | Task::CatchUp(chapter) => {
+            Some(chapter)
+        }
+        _ => None,
+    };
+    Reply::new(json!({
+        "done": done,
+        "step": step.kind,
+        "id": step.task.id(step.kind),
+        "chapter": chapter,
+        "instruction": rendered.instruction,
+        "call": rendered.call,
+        "modelHint": step.kind.model_hint(),
+        "role": step.role,
+        "waiting": step.is_waiting,
+        "sideTrip": step.is_queued,
+        "skippable": step.can_be_skipped,
+        "omitted": filled.omitted,
+    }))
+    .segments(filled.segments)
 }
 
 fn then_next(
     call: &mut Call<'_>,
-    action: impl Fn(&mut Book<'_>) -> Result<Message>,
+    action: impl Fn(&mut Writer) -> Result<Message>,
 ) -> Result<(Option<Message>, Step)> {
-    call.book(|book| Ok((Some(action(book)?), book.next_step()?)))
+    call.write(|book| Ok((Some(action(book)?), workflow::next_step(book)?)))
 }
 
 impl Next {
@@ -142,7 +177,7 @@ impl Next {
             return Err(Error::arguments(vec![problem]));
         };
         let reading = msg!("arg-read-as", path = "step", given = &given, value = kind.as_str());
-        call.report.notices.extend((given != kind.as_str()).then_some(reading));
+        call.context.notices.extend((given != kind.as_str()).then_some(reading));
         Ok(kind)
     }
 }

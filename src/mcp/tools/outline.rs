@@ -3,12 +3,16 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
 
 use super::Tool;
+use crate::features::commit::{self, Designed};
+use crate::features::documents::{self, Target, Write, Written};
+use crate::features::query::{Row, lines};
 use crate::guide::StyleGuide;
-use crate::library::{Designed, Error, Result, Target, Write, Written};
+use crate::i18n;
+use crate::library::{Error, Result};
 use crate::mcp::call::{Call, needed};
-use crate::mcp::reply::{Reply, Row};
+use crate::mcp::findings;
+use crate::mcp::reply::Reply;
 use crate::mcp::scope::{Naming, Scope};
-use crate::mcp::{findings, lines};
 use crate::msg;
 use crate::prose::{SceneContract, is_style_guide};
 use crate::story::deltas::Patch;
@@ -143,24 +147,25 @@ impl Outline {
             write.text =
                 Some(needed(&mut write.text, if is_summary { "summary" } else { "text" })?);
         }
-        let written = call.book(|book| book.write(&target, &write))?;
+        let written = call.write(|book| documents::write(book, &target, &write))?;
         Ok(saved(call, &target, &written))
     }
 
     fn write_style(&mut self, call: &mut Call<'_>) -> Result<Reply> {
         if self.style.is_none() && self.text.is_some() {
-            self.name = Some(call.book(|book| book.style_name())?);
+            self.name = Some(call.read(|book| documents::style_name(book))?);
             return self.write(call, Scope::Setting);
         }
         let style = needed(&mut self.style, "style")?;
-        let (written, name) =
-            call.book(|book| Ok((book.write_style(&style)?, book.style_name()?)))?;
+        let (written, name) = call.write(|book| {
+            Ok((documents::write_style(book, &style)?, documents::style_name(book)?))
+        })?;
         Ok(saved(call, &Target::Setting(name), &written))
     }
 
     fn write_card(&mut self, call: &mut Call<'_>) -> Result<Reply> {
         let (name, card) = (needed(&mut self.name, "name")?, needed(&mut self.card, "card")?);
-        let Designed { card, impact } = call.book(|book| book.design(&name, &card))?;
+        let Designed { card, impact } = call.write(|book| commit::design(book, &name, &card))?;
         let localizer = call.localizer();
         let details = lines::character_details(localizer, &card);
         let reply = Reply::new(json!({ "character": card }))
@@ -172,7 +177,7 @@ impl Outline {
 
     fn discard(&mut self, call: &mut Call<'_>) -> Result<Reply> {
         let chapter = needed(&mut self.chapter, "chapter")?;
-        let discarded = call.book(|book| book.discard_draft(&chapter))?;
+        let discarded = call.write(|book| documents::discard_draft(book, &chapter))?;
         let message = match discarded {
             true => msg!("draft-discarded", book = call.book_name(), chapter = &chapter),
             false => msg!("no-draft", chapter = &chapter),
@@ -197,8 +202,8 @@ impl Outline {
 
 pub fn read(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
     let as_of = call.common.as_of.take();
-    let document = call.book(|book| book.read_as_of(target, as_of.as_ref()))?;
-    let (localizer, length) = (call.localizer(), lines::length(document.words, call.language()));
+    let document = call.read(|book| documents::read_as_of(book, target, as_of.as_ref()))?;
+    let (localizer, length) = (call.localizer(), i18n::length(document.words, call.language()));
     let division = document.division.as_ref();
     let (label, revision) = (document.label.clone(), document.revision);
     let heading = localizer.say(&msg!(
@@ -221,7 +226,7 @@ fn saved(call: &Call<'_>, target: &Target, written: &Written) -> Reply {
         book = call.book_name(),
         document = written.label.clone(),
         revision = written.revision,
-        length = lines::length(written.words, call.language()),
+        length = i18n::length(written.words, call.language()),
         file = &written.file,
     );
     let next = written.is_draft.then(|| call.localizer().say(&msg!("draft-next")));
@@ -230,7 +235,7 @@ fn saved(call: &Call<'_>, target: &Target, written: &Written) -> Reply {
 
 fn list(call: &mut Call<'_>) -> Result<Reply> {
     let as_of = call.common.as_of.take();
-    let documents = call.book(|book| book.list(as_of.as_ref()))?;
+    let documents = call.read(|book| documents::list(book, as_of.as_ref()))?;
     let localizer = call.localizer();
     let rows = documents.iter().map(|document| {
         let label = localizer.say(&document.label);
@@ -246,7 +251,7 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
 /// With the structure that is read from `text`, for a chapter's outline and the style guide.
 fn described(call: &Call<'_>, target: &Target, document: &Written) -> Reply {
     // Reading takes sentences apart, after which they could not be known for what they are.
-    let text = &call.report.redactor.redact_document(target, &document.text);
+    let text = &target.redact(&call.context.redactor, &document.text);
     let mut fields = json!({
         "revision": document.revision,
         "words": document.words,

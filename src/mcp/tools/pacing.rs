@@ -3,10 +3,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
+use crate::features::commit;
+use crate::features::query::Row;
+use crate::features::query::lines::{self, joined};
 use crate::library::Result;
 use crate::mcp::call::{Call, needed};
-use crate::mcp::lines::{self, joined};
-use crate::mcp::reply::{Reply, Row};
+use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::{ChapterName, Strand};
 
@@ -42,7 +44,7 @@ impl Tool for Pacing {
         let reply = match self.action {
             Action::Report => {
                 if let Some(chapter) = self.chapter.take_if(|_| call.common.as_of.is_none()) {
-                    call.report.notices.push(msg!("arg-moved", path = "chapter", to = "asOf"));
+                    call.context.notices.push(msg!("arg-moved", path = "chapter", to = "asOf"));
                     call.common.as_of = Some(chapter);
                 }
                 report(call, self.window.take().unwrap_or(WINDOW))?
@@ -51,7 +53,7 @@ impl Tool for Pacing {
                 call.ignore_as_of();
                 let chapter = needed(&mut self.chapter, "chapter")?;
                 let strands = needed(&mut self.strand, "strand")?;
-                let revision = call.book(|book| book.set_strands(&chapter, &strands))?;
+                let revision = call.write(|book| commit::set_strands(book, &chapter, &strands))?;
                 let fields =
                     json!({ "chapter": chapter, "strands": strands, "revision": revision });
                 let done = msg!(

@@ -14,11 +14,11 @@ pub fn run(
 ) -> Result<Reply> {
     call.library.set_sharing(call.caller, embeddings, plagiarism)?;
     // A book only gives the reply its language, so the choice stands without one.
-    let _ = call.book(|_| Ok(()));
-    let is_on = |service| call.library.shares(call.caller.tenant(), service);
+    let _ = call.read(|_| Ok(()));
+    let is_on = |service| call.library.engine.shares(call.caller.tenant(), service);
     let state = |service, is_set: bool| json!({ "on": is_on(service), "configured": is_set });
     let fields = json!({
-        "embeddings": state(Outside::Embeddings, call.library.has_embeddings_endpoint()),
+        "embeddings": state(Outside::Embeddings, call.library.engine.has_embeddings_endpoint()),
         "plagiarism": state(Outside::Plagiarism, call.search.is_some()),
     });
     let plagiarism = match call.search {
@@ -34,8 +34,11 @@ pub fn run(
 
 /// Whether the caller's text goes to the embeddings endpoint, if the server has one.
 pub fn embeddings_line(call: &Call<'_>) -> Option<String> {
-    call.library.has_embeddings_endpoint().then(|| {
-        call.localizer().explain(&if call.library.shares(call.caller.tenant(), Outside::Embeddings)
+    call.library.engine.has_embeddings_endpoint().then(|| {
+        call.localizer().explain(&if call
+            .library
+            .engine
+            .shares(call.caller.tenant(), Outside::Embeddings)
         {
             msg!("privacy-embeddings-on")
         } else {

@@ -3,14 +3,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{DebtView, Error, Result, Search, Snapshot, Target};
+use crate::features::documents;
+use crate::features::documents::Target;
+use crate::features::query::lines::{self, joined, labelled};
+use crate::features::query::{self, DebtView, Row, Snapshot};
+use crate::features::search::Search;
+use crate::i18n;
+use crate::i18n::Localizer;
+use crate::library::{Error, Result};
 use crate::mcp::call::{Call, needed, ranges};
-use crate::mcp::lines::{self, joined, labelled};
-use crate::mcp::reply::{Reply, Row};
+use crate::mcp::reply::Reply;
 use crate::mcp::search;
 use crate::msg;
 use crate::story::{ChapterName, ChapterRange, DebtStatus, SourceKind, WorldList};
-use crate::voice::Localizer;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Query {
@@ -100,7 +105,7 @@ impl Tool for Query {
             }
             (Kind::Foreshadowing, name) => {
                 let standing = self.status.take().unwrap_or(Standing::All);
-                let debts = |reading: &Snapshot<'_, '_>| {
+                let debts = |reading: &Snapshot| {
                     let mut debts = reading.debts(name)?;
                     debts.retain(|debt| standing.includes(debt));
                     Ok(debts)
@@ -168,7 +173,7 @@ impl Query {
             } else if *call.common.as_of.get_or_insert(chapter.clone()) != chapter {
                 return Err(Error::arguments(vec![msg!("arg-twice", path = to)]));
             }
-            call.report.notices.push(msg!("arg-moved", path = "chapter", to = to));
+            call.context.notices.push(msg!("arg-moved", path = "chapter", to = to));
         }
         let takes_pov = is_by_chapter || matches!(self.kind, Kind::Knowledge);
         let problems = [
@@ -189,12 +194,12 @@ impl Query {
     fn list_by_chapter<T: Serialize>(
         &mut self,
         call: &mut Call<'_>,
-        read: impl Fn(&Snapshot<'_, '_>) -> Result<Vec<T>>,
+        read: impl Fn(&Snapshot) -> Result<Vec<T>>,
         chapter: fn(&T) -> &ChapterName,
         line: fn(Localizer<'_>, &T) -> String,
     ) -> Result<Reply> {
         let (ranges, pov) = (self.ranges()?, self.pov.take());
-        let allowed = |reading: &Snapshot<'_, '_>| {
+        let allowed = |reading: &Snapshot| {
             reading.narrow(read(reading)?, chapter, ranges.as_deref(), pov.as_deref())
         };
         self.list(call, allowed, line)
@@ -216,7 +221,7 @@ impl Query {
     fn list<T: Serialize>(
         &mut self,
         call: &mut Call<'_>,
-        read: impl Fn(&Snapshot<'_, '_>) -> Result<Vec<T>>,
+        read: impl Fn(&Snapshot) -> Result<Vec<T>>,
         line: fn(Localizer<'_>, &T) -> String,
     ) -> Result<Reply> {
         let items = reading(call, read)?;
@@ -230,16 +235,16 @@ impl Query {
 }
 
 /// Runs a read as of the chapter that the call names.
-pub fn reading<T>(call: &mut Call<'_>, read: impl Fn(&Snapshot<'_, '_>) -> Result<T>) -> Result<T> {
+pub fn reading<T>(call: &mut Call<'_>, read: impl Fn(&Snapshot) -> Result<T>) -> Result<T> {
     let as_of = call.common.as_of.take();
-    call.book(|book| read(&book.reading(as_of.as_ref())?))
+    call.read(|book| read(&query::snapshot(book, as_of.as_ref())?))
 }
 
 fn setting_names(call: &mut Call<'_>) -> Result<Reply> {
     let as_of = call.common.as_of.take();
-    let names = call.book(|book| {
-        book.reading(as_of.as_ref())?;
-        book.setting_names()
+    let names = call.read(|book| {
+        query::snapshot(book, as_of.as_ref())?;
+        documents::setting_names(book)
     })?;
     let localizer = call.localizer();
     let rows = names.iter().map(|name| Row::new(localizer.spell(name), &json!({ "name": name })));
@@ -276,9 +281,9 @@ fn world(call: &mut Call<'_>) -> Result<Reply> {
 
 fn chapter(call: &mut Call<'_>, name: &ChapterName) -> Result<Reply> {
     let as_of = call.common.as_of.take();
-    let (chapter, facts, waivers) = call.book(|book| book.chapter(name, as_of.as_ref()))?;
+    let (chapter, facts, waivers) = call.read(|book| query::chapter(book, name, as_of.as_ref()))?;
     let localizer = call.localizer();
-    let length = lines::length(chapter.words, call.language());
+    let length = i18n::length(chapter.words, call.language());
     let heading = msg!(
         "document-read",
         document = lines::chapter_heading(localizer, &chapter),

@@ -5,11 +5,16 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{self, Error, Proposal, Recurring, Result};
+use crate::features::check;
+use crate::features::check::Proposal;
+use crate::features::query::lines;
+use crate::features::review::{self, Recurring};
+use crate::features::workflow;
+use crate::i18n;
+use crate::library::{Error, Result};
 use crate::mcp::call::{Call, ranges};
-use crate::mcp::plagiarism;
 use crate::mcp::reply::Reply;
-use crate::mcp::{findings, lines};
+use crate::mcp::{findings, plagiarism};
 use crate::msg;
 use crate::story::deltas::{Deltas, KnowledgeDelta};
 use crate::story::{ChapterName, FactId, Hook, Ruling, Strand};
@@ -80,26 +85,46 @@ impl Tool for Review {
             retract: self.retract,
             replace_facts: self.replace_facts,
         };
-        let request = library::Review {
+        let request = review::Review {
             chapter: self.chapter,
             proposal,
             use_draft: self.use_draft,
             wants_phrases: self.plagiarism,
-            verdict: self.verdict,
-            base_revision: self.base_revision,
         };
+        let mut verdict = None;
         let mut reviewed = match &self.chapters {
             _ if self.plan && (proposes || self.chapters.is_some()) => {
                 return Err(Error::arguments(vec![msg!("plan-alone")]));
             }
-            None if self.plan => call.book(|book| book.review_outline(request.chapter.as_ref()))?,
-            None => call.book(|book| book.review(&request))?,
+            None if self.plan => {
+                call.read(|book| review::review_outline(book, request.chapter.as_ref()))?
+            }
+            None => match &self.verdict {
+                None => call.read(|book| review::review(book, &request))?,
+                Some(rulings) => {
+                    let (reviewed, judged) = call.write(|book| {
+                        let reviewed = review::review(book, &request)?;
+                        let name =
+                            request.chapter.clone().map_or_else(|| book.next_chapter(), Ok)?;
+                        let judged = workflow::give_verdict(
+                            book,
+                            &name,
+                            &reviewed.text,
+                            rulings,
+                            self.base_revision,
+                        )?;
+                        Ok((reviewed, judged))
+                    })?;
+                    verdict = Some(judged);
+                    reviewed
+                }
+            },
             Some(_) if proposes || request.chapter.is_some() => {
                 return Err(Error::arguments(vec![msg!("chapter-or-range")]));
             }
             Some(text) => {
                 let ranges = ranges(text, "chapters")?;
-                call.book(|book| book.review_range(&ranges))?
+                call.read(|book| review::review_range(book, &ranges))?
             }
         };
         let mut searched = reviewed.chapters.first().filter(|_| self.plagiarism).map(|chapter| {
@@ -108,8 +133,8 @@ impl Tool for Review {
         let copied = searched.iter_mut().flat_map(|check| check.findings.drain(..));
         reviewed.findings.extend(copied.map(|finding| Recurring { finding, chapters: Vec::new() }));
         reviewed.findings.sort_by_key(|group| group.finding.severity);
-        call.report.notices.extend(reviewed.is_draft.then(|| msg!("reviewed-draft")));
-        call.report
+        call.context.notices.extend(reviewed.is_draft.then(|| msg!("reviewed-draft")));
+        call.context
             .notices
             .extend(reviewed.resume_at.map(|number| msg!("review-stopped", number = number)));
 
@@ -120,9 +145,9 @@ impl Tool for Review {
             [chapter] => localizer.spell(chapter),
             chapters => localizer.say(&msg!("chapter-count", count = chapters.len())),
         };
-        let verdict = reviewed.verdict.as_ref();
+        let verdict = verdict.as_ref();
         let is_faulted = verdict.is_some_and(|own| !own.failed.is_empty());
-        let length = lines::length(reviewed.words, call.language());
+        let length = i18n::length(reviewed.words, call.language());
         let headline =
             headline(subject, length, errors, reviewed.findings.len() - errors, is_faulted);
         let by_rule = tally(&reviewed.findings);
@@ -144,7 +169,7 @@ impl Tool for Review {
         let overview =
             lines::labelled(localizer, msg!("label-by-rule"), counts).filter(|_| is_range);
         let rows = reviewed.findings.iter().map(|group| {
-            findings::row(localizer, &group.finding, if is_range { &group.chapters } else { &[] })
+            check::row(localizer, &group.finding, if is_range { &group.chapters } else { &[] })
         });
         let reply = Reply::new(fields).line(localizer.explain(&headline)).lines(overview);
         let reply = reply.lines(verdict.map(|own| localizer.explain(&own.outcome)));

@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{self, Error, Result};
+use crate::features::revise;
+use crate::library::{Error, Result};
 use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::findings;
 use crate::mcp::reply::Reply;
@@ -53,7 +54,7 @@ impl Tool for Revise {
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
         let (request, ticket) = (self.request()?, self.ticket.take());
         call.ignore(&self);
-        let revised = call.book(|book| book.revise(&request, ticket.as_deref()))?;
+        let revised = call.write(|book| revise::revise(book, &request, ticket.as_deref()))?;
         let (localizer, book) = (call.localizer(), call.book_name());
         let headline = match (revised.applied, revised.changes) {
             (_, false) => msg!("revise-nothing", book = book),
@@ -74,8 +75,8 @@ impl Tool for Revise {
 }
 
 impl Revise {
-    fn request(&mut self) -> Result<library::Revise> {
-        use library::Revise::*;
+    fn request(&mut self) -> Result<revise::Revise> {
+        use revise::Revise::*;
         Ok(match self.action {
             Action::Insert => Insert(needed(&mut self.chapter, "chapter")?),
             Action::Delete => Delete(needed(&mut self.chapter, "chapter")?),

@@ -3,9 +3,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{Progress, Result};
+use crate::features::query::{Progress, lines};
+use crate::features::status;
+use crate::i18n;
+use crate::library::Result;
 use crate::mcp::call::Call;
-use crate::mcp::lines;
 use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::settings::Structure;
@@ -25,7 +27,7 @@ impl Tool for Status {
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         let as_of = call.common.as_of.take();
-        let status = call.book(|book| book.status(as_of.as_ref()))?;
+        let status = call.read(|book| status::status(book, as_of.as_ref()))?;
         let structure = self.structure.unwrap_or(call.presentation.structure);
         let (localizer, meta) = (call.localizer(), &status.meta);
         let scale = Scale::of(meta).filter(|_| structure != Structure::Off);
@@ -34,7 +36,7 @@ impl Tool for Status {
             Some(localizer.say(&msg!(
                 "status-totals",
                 chapters = status.chapters,
-                length = lines::length(status.words, meta.language)
+                length = i18n::length(status.words, meta.language)
             ))),
             (status.bare_words != status.words)
                 .then(|| localizer.say(&msg!("length-bare", count = status.bare_words))),

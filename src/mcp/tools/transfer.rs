@@ -3,11 +3,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
-use crate::library::{Code, Import, LINK_MINUTES, Result};
+use crate::features::query::{Row, lines};
+use crate::features::transfer::{self, Import, LINK_MINUTES};
+use crate::i18n;
+use crate::library::{Code, Result};
 use crate::manuscript::{Format, ImportOptions, Source};
 use crate::mcp::call::{Call, needed, ranges};
-use crate::mcp::reply::{Reply, Row};
-use crate::mcp::{importing, lines};
+use crate::mcp::importing;
+use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::platform::instance::{Instance, local_url};
 use crate::story::ChapterRange;
@@ -76,7 +79,7 @@ impl Transfer {
             self.range.take().map_or(Ok(vec![ChapterRange::ALL]), |text| ranges(&text, "range"))?;
         let as_of = call.common.as_of.take();
         let (secret, ends, chapters) =
-            call.book(|book| book.link(format, &ranges, as_of.as_ref()))?;
+            call.read(|book| transfer::link(book, format, &ranges, as_of.as_ref()))?;
         let local = || Some(local_url(Instance::find(call.library.root()).ok()??.address));
         let origin = call.client.origin.clone().or_else(local).ok_or_else(|| {
             Code::NotFound.with_message(msg!(
@@ -98,7 +101,7 @@ impl Transfer {
 }
 
 fn pending(call: &mut Call<'_>) -> Result<Reply> {
-    let (pending, localizer) = (call.book(|book| book.pending())?, call.localizer());
+    let (pending, localizer) = (call.read(|book| transfer::pending(book))?, call.localizer());
     let names =
         pending.names.iter().map(|(name, uses)| format!("{name} ×{uses}")).collect::<Vec<_>>();
     let fields = json!({ "pending": pending.count, "names": Vec::from_iter(pending.names.iter().map(|(name, _)| name)) });
@@ -108,7 +111,7 @@ fn pending(call: &mut Call<'_>) -> Result<Reply> {
         msg!("pending-batch", count = pending.count)
     };
     let rows = pending.batch.iter().map(|own| {
-        let length = localizer.say(&lines::length(own.words, localizer.language()));
+        let length = localizer.say(&i18n::length(own.words, localizer.language()));
         Row::new(format!("{} · {length}", lines::chapter_heading(localizer, own)), own)
     });
     Ok(Reply::new(fields)

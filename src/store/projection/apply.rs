@@ -3,7 +3,7 @@
 use rusqlite::params;
 
 use super::sql::{Json, label_key};
-use super::{Projection, Result, Transaction};
+use super::{Projection, Result};
 use crate::prose::{Fingerprints, Length};
 use crate::story::{
     Change, ChapterHead, ChapterId, ChapterName, DocumentKey, EntityKind, Entry, FactId, Position,
@@ -41,14 +41,7 @@ impl Projection {
         )
     }
 
-    /// Shows the book as `changes` would leave it, until the transaction is dropped.
-    pub fn dry_run(&self, changes: &[Change]) -> Result<Transaction<'_>> {
-        let transaction = self.begin()?;
-        changes.iter().try_for_each(|change| self.apply_change(change, i64::MAX))?;
-        Ok(transaction)
-    }
-
-    fn apply_change(&self, change: &Change, seq: i64) -> Result<()> {
+    pub(super) fn apply_change(&self, change: &Change, seq: i64) -> Result<()> {
         self.mark_sources_of(change)?;
         if let Change::Entity { kind: EntityKind::Character, .. } | Change::Unname { .. } = change {
             self.outdate_name_cache()?;

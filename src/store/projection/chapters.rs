@@ -6,9 +6,10 @@ use strum::VariantArray;
 use super::sql::{Json, chapter_name, json, label_key};
 use super::{Projection, Result};
 use crate::prose::Length;
+use crate::story::pacing::Rhythm;
 use crate::story::{
-    BookMeta, ChapterHead, ChapterId, ChapterName, Division, Memory, Position, Slot, Strand,
-    StyleMetrics, Tier, Waiver,
+    BookMeta, ChapterHead, ChapterId, ChapterName, Division, DocumentKey, Memory, Position, Slot,
+    Strand, StyleMetrics, Tier, Waiver,
 };
 use crate::text::Language;
 
@@ -81,6 +82,30 @@ impl Projection {
 
     pub fn divisions(&self, tier: Tier) -> Result<Vec<Division>> {
         self.bodies("SELECT body FROM divisions WHERE tier = ? ORDER BY number", [tier.as_str()])
+    }
+
+    /// The parts, then the volumes.
+    pub fn all_divisions(&self) -> Result<Vec<Division>> {
+        Ok([self.divisions(Tier::Part)?, self.divisions(Tier::Volume)?].concat())
+    }
+
+    /// The part or volume that has chapter `number`.
+    pub fn division_at(&self, tier: Tier, number: u32) -> Result<Option<Division>> {
+        Ok(self.divisions(tier)?.into_iter().find(|division| division.covers(number)))
+    }
+
+    /// The part or volume that `key` is the outline or the summary of.
+    pub fn division(&self, key: &DocumentKey) -> Result<Option<Division>> {
+        let Some((tier, number)) = key.division() else { return Ok(None) };
+        Ok(self.divisions(tier)?.into_iter().find(|division| division.number == number))
+    }
+
+    pub fn rhythm(&self, at: Position) -> Result<Rhythm> {
+        let number = self.last_number(at)?;
+        let served = self.last_served(at)?.into_iter();
+        let gaps =
+            served.map(|(strand, at)| Ok((strand, number.saturating_sub(self.last_number(at)?))));
+        Ok(Rhythm { gaps: gaps.collect::<Result<_>>()?, quest_run: self.quest_run(at)? })
     }
 
     pub fn chapter(&self, name: &ChapterName) -> Result<Option<Chapter>> {

@@ -87,6 +87,14 @@ impl Projection {
         self.rows(select_info!(" FROM documents WHERE kind = 'setting' ORDER BY key"), [], info)
     }
 
+    pub fn setting_names(&self) -> Result<Vec<String>> {
+        let names = self.settings()?.into_iter().filter_map(|info| match info.key {
+            DocumentKey::Setting(name) => Some(name),
+            _ => None,
+        });
+        Ok(names.collect())
+    }
+
     /// The latest `limit` drafts.
     pub fn drafts(&self, limit: u32) -> Result<Vec<DocumentInfo>> {
         self.rows(

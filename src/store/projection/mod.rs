@@ -6,6 +6,7 @@ mod browsing;
 mod cast;
 mod chapters;
 mod documents;
+mod dry_run;
 mod files;
 mod habits;
 mod history;
@@ -20,7 +21,7 @@ mod sources;
 mod sql;
 mod workflow;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::time::Duration;
 
@@ -53,6 +54,8 @@ const REPLAY_VERSION: u32 = 2;
 pub enum Error {
     #[error("the cache was made by another version")]
     OtherSchema,
+    #[error("a reader tried to write")]
+    ReadOnly,
     #[error(transparent)]
     Sqlite(#[from] rusqlite::Error),
 }
@@ -83,6 +86,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Projection {
     db: Connection,
     name_cache: RefCell<name_cache::NameCache>,
+    is_read_only: Cell<bool>,
 }
 
 impl Projection {
@@ -99,7 +103,21 @@ impl Projection {
     pub fn open_read_only(path: &Path) -> Result<Self> {
         let db = open_checksummed(path)?;
         db.pragma_update(None, "query_only", true)?;
-        Ok(Self { db, name_cache: RefCell::default() })
+        Ok(Self::new(db))
+    }
+
+    /// Opens a database that another connection may be writing to, and never makes one.
+    pub fn open_existing(path: &Path) -> Result<Self> {
+        let db = open_checksummed(path)?;
+        if stored_version(&db)? == schema_version() {
+            Self::prepare(db)
+        } else {
+            Err(Error::OtherSchema)
+        }
+    }
+
+    fn new(db: Connection) -> Self {
+        Self { db, name_cache: RefCell::default(), is_read_only: Cell::new(false) }
     }
 
     fn prepare(db: Connection) -> Result<Self> {
@@ -113,9 +131,9 @@ impl Projection {
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;
              PRAGMA cache_size = -1024; PRAGMA journal_size_limit = 4194304;",
         )?;
-        let projection = Self { db, name_cache: RefCell::default() };
+        let projection = Self::new(db);
         let version = schema_version();
-        match projection.db.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? {
+        match stored_version(&projection.db)? {
             0 => {
                 let transaction = projection.begin()?;
                 SCHEMA.iter().try_for_each(|sql| projection.db.execute_batch(sql))?;
@@ -130,8 +148,15 @@ impl Projection {
 
     /// Everything applied until it is committed is undone if it is dropped. Transactions nest.
     pub fn begin(&self) -> Result<Transaction<'_>> {
-        self.run("SAVEPOINT step", [])?;
+        self.db.prepare_cached("SAVEPOINT step")?.execute([])?;
         Ok(Transaction(Some(self)))
+    }
+
+    /// Until it is dropped, every query sees the same state and every write fails.
+    pub fn begin_read(&self) -> Result<ReadTransaction<'_>> {
+        self.db.prepare_cached("BEGIN")?.execute([])?;
+        self.is_read_only.set(true);
+        Ok(ReadTransaction(self))
     }
 
     /// Frees the pages and statements that are cached. A failure only leaves them there.
@@ -177,7 +202,7 @@ impl Projection {
     /// The replayed tables whose rows are not those of `other`.
     pub fn tables_differing_from(&self, other: &Self) -> Result<Vec<String>> {
         let tables: Vec<String> = other.column(
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('local', 'files', 'watched', 'roll', 'sums')",
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('local', 'files', 'watched', 'roll')",
             [],
         )?;
         let mut differing = Vec::new();
@@ -223,6 +248,20 @@ impl Drop for Transaction<'_> {
         let _ =
             self.0.map(|projection| projection.db.execute_batch("ROLLBACK TO step; RELEASE step"));
     }
+}
+
+pub struct ReadTransaction<'a>(&'a Projection);
+
+impl Drop for ReadTransaction<'_> {
+    fn drop(&mut self) {
+        self.0.is_read_only.set(false);
+        // This fails only where SQLite has already ended the transaction.
+        let _ = self.0.run("ROLLBACK", []);
+    }
+}
+
+fn stored_version(db: &Connection) -> Result<i32> {
+    Ok(db.pragma_query_value(None, "user_version", |row| row.get(0))?)
 }
 
 fn schema_version() -> i32 {

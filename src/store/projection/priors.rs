@@ -45,7 +45,7 @@ impl Projection {
                 None => Change::Discard { key },
             },
             ChangeKey::Event(key) => {
-                self.mark_of(&key)?.map_or(Change::RemoveEvent(key), Change::Event)
+                self.workflow_event(&key)?.map_or(Change::RemoveEvent(key), Change::Event)
             }
             ChangeKey::Baseline => Change::Baseline(self.baseline()?),
             ChangeKey::Division(tier, number) => self

@@ -1,4 +1,4 @@
-//! Reading balances, without adding up a thousand chapters' changes each time.
+//! Reading balances, without loading the facts of a thousand chapters.
 
 use rusqlite::params;
 
@@ -31,7 +31,10 @@ impl Projection {
                 select_facts!("SELECT fact FROM quantities WHERE subject = ? AND slot = ? AND position IN (?, ?)"),
                 params![owner, slot, first, last],
             )?;
-            let between = Some(self.sum_between(owner, &slot, first, last)?);
+            let between = Some(self.value(
+                "SELECT total(change) FROM quantities WHERE subject = ? AND slot = ? AND position > ? AND position < ?",
+                params![owner, slot, first, last],
+            )?);
             balances.extend(Canon::fold(facts).quantities.into_values().map(|quantity| Quantity {
                 balance: Quantity::add(quantity.balance, between),
                 ..quantity
@@ -49,42 +52,5 @@ impl Projection {
             ),
             None => self.placed(select_facts!("SELECT fact FROM quantities WHERE until > ?1 AND position <= ?1"), [at]),
         }
-    }
-
-    /// Goes on from the sum that was last asked for, if nothing has changed before its end.
-    fn sum_between(
-        &self,
-        owner: EntityId,
-        slot: &str,
-        first: Position,
-        last: Position,
-    ) -> Result<f64> {
-        let known: Option<(Position, f64)> = self.optional(
-            "SELECT last, total FROM sums WHERE subject = ? AND slot = ? AND first = ? AND last <= ?",
-            params![owner, slot, first, last],
-            |row| Ok((row.get(0)?, row.get(1)?)),
-        )?;
-        let (from, known) = known.unwrap_or((first, 0.0));
-        let (rows, rest): (u32, f64) = self
-            .optional(
-                "SELECT count(*), total(change) FROM quantities
-                 WHERE subject = ? AND slot = ? AND position > ? AND position < ?",
-                params![owner, slot, first.max(from.before()), last],
-                |row| Ok((row.get(0)?, row.get(1)?)),
-            )?
-            .unwrap_or_default();
-        if rows > 1 {
-            let sum = params![owner, slot, first, last, known + rest];
-            self.run("INSERT OR REPLACE INTO sums VALUES (?, ?, ?, ?, ?)", sum)?;
-        }
-        Ok(known + rest)
-    }
-
-    /// A change was filed or removed at `at`.
-    pub(super) fn outdate_sum(&self, owner: EntityId, slot: &str, at: Position) -> Result<()> {
-        self.run(
-            "DELETE FROM sums WHERE subject = ? AND slot = ? AND last > ?",
-            params![owner, slot, at],
-        )
     }
 }

@@ -200,7 +200,6 @@ impl Projection {
             )
         } else if let Claim::Quantity { owner, name, balance, .. } = claim {
             let (owner, slot) = (owner.unwrap_or(NO_OWNER), name_key(name));
-            self.outdate_sum(owner, &slot, at)?;
             // Only a balance ends earlier rows: those back to the balance before it.
             self.run(
                 "UPDATE quantities AS this SET until = ifnull(

@@ -97,32 +97,32 @@ impl Projection {
     pub(super) fn mark_sources_of(&self, change: &Change) -> Result<()> {
         match change {
             Change::Document { key, .. } | Change::Discard { key } => {
-                self.event(&SourceKey::Document(key.clone()))
+                self.mark_changed(&SourceKey::Document(key.clone()))
             }
-            Change::Revision { chapter, .. } => self.event(&SourceKey::Summary(*chapter)),
+            Change::Revision { chapter, .. } => self.mark_changed(&SourceKey::Summary(*chapter)),
             Change::Unslot { chapter } => self.mark_chapter(*chapter),
-            Change::Entity { id, kind, .. } => self.event(&match kind {
+            Change::Entity { id, kind, .. } => self.mark_changed(&match kind {
                 EntityKind::Character => SourceKey::Character(*id),
                 EntityKind::Term => SourceKey::Term(*id),
                 EntityKind::Debt => SourceKey::Debt(*id),
                 EntityKind::Secret => SourceKey::Secret(*id),
             }),
             Change::Memory(Memory { id, .. }) | Change::Forget { memory: id } => {
-                self.event(&SourceKey::Memory(*id))
+                self.mark_changed(&SourceKey::Memory(*id))
             }
             _ => Ok(()),
         }
     }
 
     pub(super) fn mark_chapter(&self, id: ChapterId) -> Result<()> {
-        self.event(&SourceKey::Document(DocumentKey::Text(id)))?;
-        self.event(&SourceKey::Document(DocumentKey::Outline(id)))?;
-        self.event(&SourceKey::Summary(id))
+        self.mark_changed(&SourceKey::Document(DocumentKey::Text(id)))?;
+        self.mark_changed(&SourceKey::Document(DocumentKey::Outline(id)))?;
+        self.mark_changed(&SourceKey::Summary(id))
     }
 
     pub(super) fn mark_subjects_of(&self, chapter: ChapterId, claim: &Claim) -> Result<()> {
         if matches!(claim, Claim::Event { .. } | Claim::World { .. } | Claim::PowerSystem { .. }) {
-            return self.event(&SourceKey::Record(chapter));
+            return self.mark_changed(&SourceKey::Record(chapter));
         }
         let mut people: Vec<EntityId> = claim.character().into_iter().collect();
         if matches!(claim, Claim::Gains { unique: true, .. }) {
@@ -134,10 +134,10 @@ impl Projection {
             .chain(term.map(SourceKey::Term))
             .chain(claim.debt().map(SourceKey::Debt))
             .chain(claim.secret().map(SourceKey::Secret))
-            .try_for_each(|key| self.event(&key))
+            .try_for_each(|key| self.mark_changed(&key))
     }
 
-    fn event(&self, key: &SourceKey) -> Result<()> {
+    fn mark_changed(&self, key: &SourceKey) -> Result<()> {
         if key.kind().is_none() {
             return Ok(());
         }

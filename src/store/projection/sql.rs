@@ -5,7 +5,7 @@ use rusqlite::{OptionalExtension, Params, Row, ToSql};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Projection, Result};
+use super::{Error, Projection, Result};
 use crate::story::{
     ChapterId, ChapterName, EntityId, EntityKind, FactId, MemoryId, Operation, Origin, Position,
 };
@@ -13,6 +13,9 @@ use crate::text::{Digest, words};
 
 impl Projection {
     pub(super) fn run(&self, sql: &str, params: impl Params) -> Result<()> {
+        if self.is_read_only.get() {
+            return Err(Error::ReadOnly);
+        }
         self.db.prepare_cached(sql)?.execute(params)?;
         Ok(())
     }

@@ -4,10 +4,16 @@ use std::cmp::Reverse;
 
 use super::sql::Json;
 use super::{Projection, Result};
-use crate::story::{ChapterId, Judgement, Milestone, QueuedWork, WorkflowEvent, WorkflowEventKey};
+use crate::story::{
+    ChapterId, Judgement, Milestone, QueuedWork, WorkItem, WorkflowEvent, WorkflowEventKey,
+};
 
 impl Projection {
-    pub fn mark_of(&self, key: &WorkflowEventKey) -> Result<Option<WorkflowEvent>> {
+    pub fn is_skipped(&self, item: WorkItem) -> Result<bool> {
+        Ok(self.workflow_event(&WorkflowEventKey::Skipped(item))?.is_some())
+    }
+
+    pub fn workflow_event(&self, key: &WorkflowEventKey) -> Result<Option<WorkflowEvent>> {
         Ok(self.bodies("SELECT body FROM marks WHERE key = ?", [Json(key)])?.pop())
     }
 
@@ -16,7 +22,7 @@ impl Projection {
     }
 
     pub fn judgement(&self, chapter: ChapterId) -> Result<Option<Judgement>> {
-        Ok(match self.mark_of(&WorkflowEventKey::Judgement(chapter))? {
+        Ok(match self.workflow_event(&WorkflowEventKey::Judgement(chapter))? {
             Some(WorkflowEvent::Judgement(judgement)) => Some(judgement),
             _ => None,
         })
@@ -24,7 +30,7 @@ impl Projection {
 
     /// The number of the chapter that the work has got to, or 0.
     pub fn reached(&self, milestone: Milestone) -> Result<u32> {
-        Ok(match self.mark_of(&WorkflowEventKey::Reached(milestone))? {
+        Ok(match self.workflow_event(&WorkflowEventKey::Reached(milestone))? {
             Some(WorkflowEvent::Reached { chapter, .. }) => chapter,
             _ => 0,
         })

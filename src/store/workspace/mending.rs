@@ -1,22 +1,31 @@
 //! Putting a mended chain in the place of a damaged one, which is kept.
 
 use std::path::PathBuf;
+use std::time::Duration;
 use std::{fs, io};
 
 use super::{BookFolder, PRIVATE};
-use crate::platform;
+use crate::platform::{self, Lock};
 
 /// Holds a whole chain, between its being finished and its taking the old one's place.
 const MENDED: &str = ".webnovel/mended";
+/// More than the calls that a server runs at once.
+const MAX_SCRATCH_FOLDERS: usize = 64;
 
 impl BookFolder {
-    /// An empty folder in the cache, for work that a crash may leave unfinished.
+    /// An empty folder in the cache that no other call uses.
     pub fn scratch(&self) -> io::Result<Scratch> {
-        let folder = self.cache().join("scratch");
-        // What an interrupted call left behind, if anything.
-        let _ = fs::remove_dir_all(&folder);
-        fs::create_dir_all(&folder)?;
-        Ok(Scratch(folder))
+        fs::create_dir_all(self.cache())?;
+        // Names are reused, so that what a crash leaves behind is removed by a later call.
+        for number in 0..MAX_SCRATCH_FOLDERS {
+            let folder = self.cache().join(format!("scratch-{number}"));
+            if let Some(lock) = Lock::take(&folder.with_extension("lock"), Duration::ZERO)? {
+                let _ = fs::remove_dir_all(&folder);
+                fs::create_dir_all(&folder)?;
+                return Ok(Scratch { folder, _lock: lock });
+            }
+        }
+        Err(io::ErrorKind::ResourceBusy.into())
     }
 
     /// Returns where the old chain went, if there was one.
@@ -38,16 +47,19 @@ impl BookFolder {
 }
 
 /// Removed when dropped.
-pub struct Scratch(PathBuf);
+pub struct Scratch {
+    folder: PathBuf,
+    _lock: Lock,
+}
 
 impl Scratch {
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.join(name)
+        self.folder.join(name)
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
+        let _ = fs::remove_dir_all(&self.folder);
     }
 }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::library::{Attention, Summary};
+use crate::features::dashboard::{Attention, Summary};
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::Message;

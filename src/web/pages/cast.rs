@@ -3,11 +3,13 @@
 use maud::{Markup, html};
 
 use super::prose::fact_anchor;
-use crate::library::{CharacterProfile, CharacterView, Presence, Redactor, Result};
+use crate::features::dashboard::{self, CharacterProfile, Presence};
+use crate::features::query::CharacterView;
+use crate::i18n::{Localizer, Redactor};
+use crate::library::Result;
 use crate::msg;
 use crate::story::{Attribute, Free, List, Status};
 use crate::text::{Argument, Language, name_key};
-use crate::voice::Localizer;
 use crate::web::as_of::Slider;
 use crate::web::charts::{axis, strip};
 use crate::web::layout::Tab;
@@ -37,7 +39,8 @@ pub fn heading(visit: &PageContext<'_>, is_graph: bool) -> Markup {
 
 pub fn list(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (paging, sought) = (visit.paging(CARDS_A_PAGE), visit.params.q.clone());
-    let (cast, reach) = visit.reading(|reading| reading.cast(sought.as_deref(), paging))?;
+    let (cast, reach) =
+        visit.reading(|reading| dashboard::cast(reading, sought.as_deref(), paging))?;
     let cards = html! {
         @if cast.total == 0 {
             (empty(
@@ -113,7 +116,7 @@ fn presence(visit: &PageContext<'_>, Presence { chapters, .. }: &Presence, last:
 pub fn card(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let name = needed(&visit.params.name, "name")?.to_owned();
     let (CharacterProfile { presence: found, sources }, reach) =
-        visit.reading(|reading| reading.profile(&name))?;
+        visit.reading(|reading| dashboard::profile(reading, &name))?;
     let name = found.as_ref().map_or(&name, |own| &own.card.name);
     let content = html! {
         @if let Some(own) = &found {

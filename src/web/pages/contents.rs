@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::library::{Line, Result};
+use crate::features::dashboard::{self, Line};
+use crate::library::Result;
 use crate::msg;
 use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
@@ -17,7 +18,10 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let around = visit.params.chapter.as_deref().map(chapter_named);
     let only_drafts = visit.params.show.as_deref() == Some("drafts");
     let (lines, has_drafts) = visit.within(|book, reach| {
-        Ok((book.contents(paging, around.as_ref(), only_drafts, reach)?, book.has_drafts()?))
+        Ok((
+            dashboard::contents(book, paging, around.as_ref(), only_drafts, reach)?,
+            dashboard::has_drafts(book)?,
+        ))
     })?;
     let filters = [("all", msg!("web-all")), ("drafts", msg!("web-drafts"))];
     let body = html! {

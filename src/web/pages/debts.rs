@@ -2,7 +2,9 @@
 
 use maud::{Markup, html};
 
-use crate::library::{DebtView, Result};
+use crate::features::dashboard;
+use crate::features::query::DebtView;
+use crate::library::Result;
 use crate::msg;
 use crate::story::ChapterName;
 use crate::web::as_of::Slider;
@@ -47,8 +49,9 @@ fn marks(debt: &DebtView) -> impl Iterator<Item = u32> {
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let paging = visit.paging(DEBTS_A_PAGE);
     let shown = visit.params.show.clone().unwrap_or_default();
-    let (debts, reach) =
-        visit.reading(|reading| reading.debt_page(shown != "closed", shown != "open", paging))?;
+    let (debts, reach) = visit.reading(|reading| {
+        dashboard::debt_page(reading, shown != "closed", shown != "open", paging)
+    })?;
     // An open debt's line runs to the present.
     let now = debts.items.iter().any(|own| closed(own).is_none()).then_some(reach.as_of);
     let numbers = || debts.items.iter().flat_map(marks).chain(now);

@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 
 use super::documents::board;
+use crate::features::dashboard::{self, Attention};
+use crate::features::workflow::{self, Aim, Phase, Settled, Step, Substance, Task, stage_label};
 use crate::guide::StepKind;
-use crate::library::{
-    Aim, Attention, Code, Phase, Result, Role, Settled, Step, Substance, Task, stage_label,
-};
+use crate::library::{Code, Result, Role};
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::{Digest, shorten};
@@ -16,10 +16,10 @@ use crate::web::visit::{Done, Outcome, PageContext, needed};
 use crate::web::widgets::{MAX_REASON_LEN, chapter_link, empty, finding, form_key};
 
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let (attention, step) = visit.book(|book| {
-        let attention = book.summary()?.attention;
+    let (attention, step) = visit.read(|book| {
+        let attention = dashboard::summary(book)?.attention;
         let is_awaited = attention.iter().any(|own| matches!(own, Attention::Decision));
-        Ok((attention, is_awaited.then(|| book.next_step()).transpose()?))
+        Ok((attention, is_awaited.then(|| workflow::next_step(book)).transpose()?))
     })?;
     let contradicted = attention
         .iter()
@@ -128,18 +128,22 @@ pub fn decide(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let reason = reason.as_deref();
     let (caller, recent) = (visit.caller()?, visit.recent);
     let form = Digest::of(format!("{} {} {action} {shown:?}", caller.token(), visit.book_id()?));
-    visit.book(|book| {
-        let step = book.next_step()?;
+    visit.write(|book| {
+        let step = workflow::next_step(book)?;
         let aim = |chapter: &ChapterName| Aim { chapter: Some(chapter.clone()), ..Aim::default() };
         match (&step.task, action.as_str(), shown == Some(ticket(&step))) {
-            (Task::Approve { .. }, "approve", true) => {
-                book.approve(None, &Aim::default(), step.material.hash.as_deref(), reason)
-            }
+            (Task::Approve { .. }, "approve", true) => workflow::approve(
+                book,
+                None,
+                &Aim::default(),
+                step.material.hash.as_deref(),
+                reason,
+            ),
             (Task::Chapter { phase: Phase::Decide, chapter, .. }, "pass", true) => {
-                book.advance(None, Some(chapter), reason)
+                workflow::advance(book, None, Some(chapter), reason)
             }
             (Task::Chapter { phase: Phase::Decide, chapter, .. }, "retry", true) => {
-                book.redo(StepKind::Revise, &aim(chapter), reason)
+                workflow::redo(book, StepKind::Revise, &aim(chapter), reason)
             }
             // The second of two taps.
             _ if recent.has_decision(&form) => return Ok(()),

@@ -1,29 +1,36 @@
 //! The doctor's report. It replays the whole chain, so a long book waits to be asked.
 
-use crate::library::{Diagnosis, Result, Role, parse_book_id};
+use maud::{Markup, html};
+
+use crate::features::doctor::{self, Diagnosis};
+use crate::library::{Result, Role, parse_book_id};
 use crate::msg;
 use crate::web::layout::Tab;
 use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::form_key;
-use maud::{Markup, html};
 
 /// Up to this many words, the check takes no longer than a page may.
 const CHECKED_AT_ONCE: u64 = 20_000;
 
 fn diagnose(visit: &mut PageContext<'_>) -> Result<Diagnosis> {
     let id = parse_book_id(visit.params.book.as_deref().unwrap_or_default())?;
-    visit.library.diagnose(&visit.caller()?, &id, &mut visit.report)
+    doctor::diagnose(&visit.library.engine, &visit.caller()?, &id, &mut visit.context)
 }
 
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let is_short = visit.book(|book| book.standing())?.words <= CHECKED_AT_ONCE;
+    let is_short = visit.read(|book| book.status())?.words <= CHECKED_AT_ONCE;
     let diagnosis = is_short.then(|| diagnose(visit)).transpose()?;
     visit.tab(Tab::Doctor, report(visit, diagnosis.as_ref()))
 }
 
 pub fn run(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let diagnosis = match visit.params.action.as_deref() {
-        Some("reconcile") => visit.book(|book| book.reconcile())?,
+        Some("reconcile") => doctor::reconcile(
+            &visit.library.engine,
+            &visit.caller()?,
+            &visit.book_id()?,
+            &mut visit.context,
+        )?,
         _ => diagnose(visit)?,
     };
     visit.tab(Tab::Doctor, report(visit, Some(&diagnosis)))

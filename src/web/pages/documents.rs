@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::library::{Code, Result, Target};
+use crate::features::documents::{self, Target};
+use crate::library::{Code, Result};
 use crate::msg;
 use crate::story::Division;
 use crate::web::as_of::{Slider, withheld};
@@ -27,7 +28,8 @@ pub fn target(visit: &PageContext<'_>) -> Result<(Target, Tab)> {
 
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (target, tab) = target(visit)?;
-    let Some(document) = visit.if_reached(&target, |book, _| book.read(&target))? else {
+    let Some(document) = visit.if_reached(&target, |book, _| documents::read(book, &target))?
+    else {
         return Ok(withheld(visit, tab));
     };
     let body = html! {
@@ -44,7 +46,7 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
             }
             @if let Some(division) = &document.division { (board(visit, division)) }
             article .document lang=(visit.book_language().to_string()) {
-                (markdown::render(&visit.report.redactor.redact_document(&target, &document.text)))
+                (markdown::render(&target.redact(&visit.context.redactor, &document.text)))
             }
         }
     };

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use strum::VariantArray;
 
+use crate::features::transfer;
 use crate::library::{Code, Error, Result, Role};
 use crate::manuscript::Format;
 use crate::msg;
@@ -43,7 +44,8 @@ pub fn download(visit: &mut PageContext<'_>) -> Result<Outcome> {
         }
     }
     let (id, caller) = (visit.book_id()?, visit.caller()?);
-    let export = visit.library.export(&caller, &id, format, &ranges, &mut visit.report)?;
+    let export =
+        transfer::export(&visit.library.engine, &caller, &id, format, &ranges, &mut visit.context)?;
     Ok(Outcome::Download(export))
 }
 

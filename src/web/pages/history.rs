@@ -2,7 +2,9 @@
 
 use maud::{Markup, html};
 
-use crate::library::{Code, LogView, Redo, Result, Revise, Revised, Role};
+use crate::features::history::{self, LogView};
+use crate::features::revise::{self, Redo, Revise, Revised};
+use crate::library::{Code, Result, Role};
 use crate::msg;
 use crate::story::Operation;
 use crate::web::layout::Tab;
@@ -14,8 +16,12 @@ const ENTRIES_A_PAGE: u32 = 50;
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let last = visit.params.record;
     // One more, to which the last that is shown may lead back.
-    let (entries, can_undo, redo) = visit.book(|book| {
-        Ok((book.log(last, ENTRIES_A_PAGE + 1)?, book.can_undo()?, book.next_redo()?))
+    let (entries, can_undo, redo) = visit.read(|book| {
+        Ok((
+            history::log(book, last, ENTRIES_A_PAGE + 1)?,
+            revise::can_undo(book)?,
+            revise::next_redo(book)?,
+        ))
     })?;
     let may_write = visit.may(Role::Writer);
     let body = html! {
@@ -79,18 +85,19 @@ fn row(visit: &PageContext<'_>, entry: &LogView, before: Option<&LogView>) -> Ma
 pub fn undo(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (record, ticket) = (visit.params.record, visit.params.ticket.clone());
     if let Some((record, head)) = record.zip(visit.params.head)
-        && visit.book(|book| book.bring_back(Redo { record, head }))?
+        && visit.write(|book| revise::bring_back(book, Redo { record, head }))?
     {
         return Ok(visit.link("/history").after(Done::Redone));
     }
-    let revised = visit.book(|book| book.revise(&Revise::Undo(record), ticket.as_deref()));
+    let revised =
+        visit.write(|book| revise::revise(book, &Revise::Undo(record), ticket.as_deref()));
     let revised = revised.map_err(|error| match error.code {
         Code::Conflict if ticket.is_some() => Code::Conflict.with_message(msg!("web-undo-stale")),
         _ => error,
     })?;
     if revised.applied {
         // After a second tap, the author needs to hear only that it is done.
-        visit.report.notices.retain(|notice| *notice != msg!("already-applied"));
+        visit.context.notices.retain(|notice| *notice != msg!("already-applied"));
         let done = if record.is_some() { Done::Redone } else { Done::Undone };
         return Ok(visit.link("/history").after(done));
     }

@@ -2,9 +2,10 @@
 
 use maud::{Markup, html};
 
-use crate::library::{
-    CallContext, Code, Error, Import, ImportOutcome, Imported, Result, Role, id_from, parse_book_id,
-};
+use crate::features::create::id_from;
+use crate::features::dashboard;
+use crate::features::transfer::{self, Import, ImportOutcome, Imported};
+use crate::library::{CallContext, Code, Error, Result, Role, parse_book_id};
 use crate::manuscript::{self, Account, ImportOptions, Source};
 use crate::msg;
 use crate::story::{BookId, LAST_CHAPTER};
@@ -41,7 +42,7 @@ pub fn form(visit: &mut PageContext<'_>) -> Result<Outcome> {
 }
 
 fn page(visit: &PageContext<'_>, outcome: Markup) -> Result<Page> {
-    let (params, books) = (&visit.params, visit.library.book_ids(&visit.caller()?)?);
+    let (params, books) = (&visit.params, visit.library.engine.book_ids(&visit.caller()?)?);
     let body = html! {
         h1 { (visit.say(msg!("web-import"))) }
         p .muted { (visit.say(msg!("web-import-help"))) }
@@ -103,8 +104,8 @@ pub fn upload(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let is_dry = visit.params.action.as_deref() != Some("import");
     let uploaded = import(visit, is_dry);
     // They belong with the report, which is all that the script replaces.
-    let remarks = notices(visit, &visit.notices(&visit.report));
-    visit.report.notices.clear();
+    let remarks = notices(visit, &visit.notices(&visit.context));
+    visit.context.notices.clear();
     Ok(Outcome::Page(match uploaded {
         Ok(uploaded) => page(visit, report(visit, &uploaded, is_dry, remarks))?,
         Err(error) => page(visit, html! { (problem(visit, &error)) (remarks) })?
@@ -128,8 +129,14 @@ fn import(visit: &mut PageContext<'_>, is_dry: bool) -> Result<Uploaded> {
     let dry_run = is_dry || destination == Destination::Repeat;
     let import = Import { reading, first: params.first.map(Into::into), title: None, dry_run };
     let source = Source::File { name: &upload.name, bytes: upload.bytes };
-    let imported =
-        visit.library.import(&visit.caller()?, &id, source, &import, &mut visit.report)?;
+    let imported = transfer::import(
+        &visit.library.engine,
+        &visit.caller()?,
+        &id,
+        source,
+        &import,
+        &mut visit.context,
+    )?;
     Ok(Uploaded { file: upload.name, destination, imported })
 }
 
@@ -143,16 +150,19 @@ fn named_after(
     let stem = id_from(name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem));
     let stem = if stem.is_empty() { "book" } else { &stem };
     let mut id = parse_book_id(stem)?;
-    if library.is_free(&caller, &id)? {
+    if library.engine.is_free(&caller, &id)? {
         return Ok((id, Destination::New));
     }
     let pieces = manuscript::read(Source::File { name, bytes: bytes.clone() }, reading)?.pieces;
     let texts: Vec<_> = pieces.into_iter().map(|piece| Digest::of(piece.text)).collect();
     let mut number = 1_u32;
-    while !library.is_free(&caller, &id)? {
-        let mut report = CallContext::default();
-        let has_them = library.with_book(&caller, &id, &mut report, |book| book.has_texts(&texts));
-        visit.defer_notices(&report);
+    while !library.engine.is_free(&caller, &id)? {
+        let mut context = CallContext::default();
+        let has_them = library
+            .engine
+            .book(&caller, &id, &mut context)
+            .read(|book| dashboard::has_texts(book, &texts));
+        visit.defer_notices(&context);
         match has_them {
             Ok(true) => return Ok((id, Destination::Repeat)),
             Err(error) if error.code == Code::Busy => return Err(error),

@@ -2,7 +2,9 @@
 
 use maud::{Markup, html};
 
-use crate::library::{Result, SecretView};
+use crate::features::dashboard;
+use crate::features::query::SecretView;
+use crate::library::Result;
 use crate::msg;
 use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
@@ -15,7 +17,7 @@ const MAX_KNOWERS: usize = 25;
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (paging, sought) = (visit.paging(SECRETS_A_PAGE), visit.params.q.clone());
     let ((secrets, hidden), _) =
-        visit.reading(|reading| reading.secret_page(sought.as_deref(), paging))?;
+        visit.reading(|reading| dashboard::secret_page(reading, sought.as_deref(), paging))?;
     let content = html! {
         @if secrets.total == 0 {
             @if sought.is_some() {

@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use super::attention::{item, progress};
 use super::export;
-use crate::library::{Attention, Overview, Result};
+use crate::features::dashboard::{self, Attention, Overview};
+use crate::library::Result;
 use crate::msg;
 use crate::web::as_of::Slider;
 use crate::web::charts::{Bar, bars};
@@ -15,7 +16,7 @@ use crate::web::widgets::{chapter_name, empty};
 const MAX_BARS: usize = 100;
 
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let overview = visit.within(|book, reach| book.overview(reach))?;
+    let overview = visit.within(|book, reach| dashboard::overview(book, reach))?;
     let (summary, meta) = (&overview.summary, &overview.summary.meta);
     let current = overview.volumes.iter().rposition(|own| own.written > 0).unwrap_or(0);
     let is_present = !visit.is_past();

@@ -3,7 +3,8 @@
 use maud::{Markup, html};
 use strum::VariantArray;
 
-use crate::library::{Result, StrandRow};
+use crate::features::dashboard::{self, StrandRow};
+use crate::library::Result;
 use crate::msg;
 use crate::story::Strand;
 use crate::web::as_of::Slider;
@@ -15,8 +16,9 @@ use crate::web::widgets::{chapter_link, chapter_name, empty};
 const WINDOW: u32 = 40;
 
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let ((report, rows), _) =
-        visit.reading(|reading| Ok((reading.pacing(WINDOW)?, reading.strand_rows(WINDOW)?)))?;
+    let ((report, rows), _) = visit.reading(|reading| {
+        Ok((reading.pacing(WINDOW)?, dashboard::strand_rows(reading, WINDOW)?))
+    })?;
     let name = |row: Option<&StrandRow>| {
         row.map(|own| chapter_name(visit, &own.chapter.chapter)).unwrap_or_default()
     };

@@ -2,7 +2,9 @@
 
 use maud::html;
 
-use crate::library::{Result, Target};
+use crate::features::dashboard;
+use crate::features::documents::Target;
+use crate::library::Result;
 use crate::msg;
 use crate::web::as_of::Slider;
 use crate::web::layout::Tab;
@@ -13,7 +15,7 @@ const MAX_LISTED: usize = 400;
 
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (mut outlines, mut settings, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-    for (target, label) in visit.within(|book, reach| book.plans(reach))? {
+    for (target, label) in visit.within(|book, reach| dashboard::plans(book, reach))? {
         match &target {
             Target::Setting(name) => settings.push((visit.say(name), target)),
             Target::Note(_) | Target::Memo(_) => notes.push((visit.say(label), target)),

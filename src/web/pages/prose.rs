@@ -2,8 +2,9 @@
 
 use maud::{Markup, html};
 
-use crate::library::{FactView, Finding};
+use crate::features::query::FactView;
 use crate::prose::{Locator, Span};
+use crate::rules::Finding;
 use crate::text::Language;
 use crate::text::markup::{self, Emphasis, is_scene_break};
 use crate::web::spans::pieces;

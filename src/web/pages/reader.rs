@@ -3,7 +3,9 @@
 use maud::{Markup, html};
 
 use super::prose::{fact_anchor, marked};
-use crate::library::{Opened, Result, Target};
+use crate::features::dashboard::{self, Opened};
+use crate::features::documents::Target;
+use crate::library::Result;
 use crate::msg;
 use crate::story::{ChapterName, Severity};
 use crate::text::{Argument, shorten};
@@ -18,8 +20,9 @@ const MAX_FACTS: usize = 600;
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (name, wants_draft) = (visit.chapter()?, visit.params.draft);
     let target = Target::Committed(name.clone());
-    let opened =
-        visit.if_reached(&target, |book, reach| book.open_chapter(&name, wants_draft, reach))?;
+    let opened = visit.if_reached(&target, |book, reach| {
+        dashboard::open_chapter(book, &name, wants_draft, reach)
+    })?;
     let Some(mut opened) = opened else { return Ok(withheld(visit, Tab::Chapters)) };
     let mildest = match visit.params.show.as_deref() {
         Some("all") => Some(Severity::Info),
@@ -29,7 +32,7 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let has_findings = !opened.findings.is_empty();
     opened.findings.retain(|own| mildest.is_some_and(|mildest| own.severity <= mildest));
     opened.findings.truncate(MAX_FINDINGS);
-    let text = visit.report.redactor.redact_document(&target, &opened.text);
+    let text = target.redact(&visit.context.redactor, &opened.text);
     let (prose, unplaced) = marked(visit, &text, &opened.findings, &opened.facts);
     let title = opened.view.title.as_ref().map(|own| visit.say(own));
     let marks = [
@@ -200,7 +203,7 @@ fn record(visit: &PageContext<'_>, Opened { view, facts, waivers, .. }: &Opened)
 pub fn waive(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (name, id) = (visit.chapter()?, needed(&visit.params.finding, "finding")?.to_owned());
     let reason = shorten(needed(&visit.params.reason, "reason")?, MAX_REASON_LEN);
-    visit.book(|book| book.waive(&name, &id, &reason))?;
+    visit.write(|book| dashboard::waive(book, &name, &id, &reason))?;
     let back = visit.link_to_chapter(&name).with_any("draft", visit.params.draft.then_some(true));
     Ok(back.after(Done::Waived))
 }

@@ -5,7 +5,9 @@ use std::f64::consts::TAU;
 use maud::{Markup, html};
 
 use super::cast::heading;
-use crate::library::{CharacterView, Paging, Result};
+use crate::features::dashboard::{self, Paging};
+use crate::features::query::CharacterView;
+use crate::library::Result;
 use crate::msg;
 use crate::story::Status;
 use crate::text::{is_cjk, shorten};
@@ -22,8 +24,8 @@ const CENTRE: (f64, f64) = (200.0, 180.0);
 const RADII: (f64, f64) = (148.0, 140.0);
 
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let (cast, _) =
-        visit.reading(|reading| reading.cast(None, Paging { page: 1, size: CONSIDERED }))?;
+    let (cast, _) = visit
+        .reading(|reading| dashboard::cast(reading, None, Paging { page: 1, size: CONSIDERED }))?;
     let cards: Vec<_> = cast.items.iter().map(|own| &own.card).collect();
     let names = |card: &CharacterView, other: &CharacterView| {
         card.relationships.iter().any(|bond| bond.name == other.name)

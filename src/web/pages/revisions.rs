@@ -3,7 +3,9 @@
 use maud::{Markup, html};
 
 use super::documents::target;
-use crate::library::{Comparison, Pick, Result, RevisionView, Target};
+use crate::features::documents::Target;
+use crate::features::history::{self, Comparison, Pick, RevisionView};
+use crate::library::Result;
 use crate::msg;
 use crate::text::Message;
 use crate::web::as_of::{Slider, withheld};
@@ -19,11 +21,11 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let asked =
         visit.params.record.map(if visit.params.draft { Pick::Draft } else { Pick::Record });
     let found = visit.if_reached(&target, |book, reach| {
-        book.look_back(&target, reach.limit().as_ref())?;
-        let all = book.revisions(&target)?;
+        history::look_back(book, &target, reach.limit().as_ref())?;
+        let all = history::revisions(book, &target)?;
         let draft = all.iter().find(|revision| revision.is_draft && revision.is_current);
         let to = asked.or(draft.map(|draft| Pick::Draft(draft.entry.record)));
-        Ok((book.compare(&target, None, to)?, all))
+        Ok((history::compare(book, &target, None, to)?, all))
     })?;
     let Some((comparison, all)) = found else { return Ok(withheld(visit, tab)) };
     let page = visit.paging(REVISIONS_A_PAGE).of(all, |own| Ok([own]))?;

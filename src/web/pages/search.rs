@@ -2,7 +2,10 @@
 
 use maud::{Markup, html};
 
-use crate::library::{Hit, Result, Search, Target};
+use crate::features::dashboard;
+use crate::features::documents::Target;
+use crate::features::search::{self, Hit, Search};
+use crate::library::Result;
 use crate::msg;
 use crate::story::SourceKind;
 use crate::text::{fold_in_place, shorten};
@@ -30,8 +33,13 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
         limit: HITS,
     });
     let found = search.as_ref().map(|search| {
-        let meaning = visit.library.meaning_of(&visit.caller()?, &search.query, &mut visit.report);
-        visit.within(|book, reach| book.search_within(search, &meaning, reach))
+        let meaning = search::meaning_of(
+            &visit.library.engine,
+            &visit.caller()?,
+            &search.query,
+            &mut visit.context,
+        );
+        visit.within(|book, reach| dashboard::search_within(book, search, &meaning, reach))
     });
     let mut filters = vec![
         ("all", msg!("web-all")),

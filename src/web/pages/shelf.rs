@@ -3,7 +3,8 @@
 use maud::{Markup, html};
 
 use super::attention::{item, progress};
-use crate::library::{CallContext, Result, Role, Summary};
+use crate::features::dashboard::{self, Summary};
+use crate::library::{CallContext, Result, Role};
 use crate::msg;
 use crate::web::cover::covered;
 use crate::web::layout::Tab;
@@ -17,10 +18,14 @@ const BOOKS_A_PAGE: usize = 24;
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (library, caller) = (visit.library, visit.caller()?);
     // One book that cannot be opened must not hide the others, nor a busy one hold them up.
-    let books = visit.paging(BOOKS_A_PAGE).of(library.book_ids(&caller)?, |id| {
-        let mut report = CallContext::default();
-        let summary = library.glance(&caller, &id, &mut report, |book| book.summary());
-        Ok([(id, summary, report)])
+    let books = visit.paging(BOOKS_A_PAGE).of(library.engine.book_ids(&caller)?, |id| {
+        let mut context = CallContext::default();
+        let summary = library
+            .engine
+            .book(&caller, &id, &mut context)
+            .for_listing()
+            .read(|book| dashboard::summary(book));
+        Ok([(id, summary, context)])
     })?;
     let body = html! {
         h1 { (visit.say(msg!("web-library"))) }
@@ -32,13 +37,13 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
             }
         }
         div .grid {
-            @for (id, summary, report) in &books.items {
+            @for (id, summary, context) in &books.items {
                 article .card.book {
                     @match summary {
-                        Ok(summary) => (covered(&book(visit, summary), &report.redactor)),
+                        Ok(summary) => (covered(&book(visit, summary), &context.redactor)),
                         Err(error) => { h2 { (id.as_str()) } (problem(visit, error)) }
                     }
-                    (notices(visit, &visit.notices(report)))
+                    (notices(visit, &visit.notices(context)))
                 }
             }
         }

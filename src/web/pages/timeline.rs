@@ -2,6 +2,7 @@
 
 use maud::html;
 
+use crate::features::dashboard;
 use crate::library::Result;
 use crate::msg;
 use crate::web::as_of::Slider;
@@ -13,7 +14,7 @@ const EVENTS_A_PAGE: usize = 60;
 
 pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let paging = visit.paging(EVENTS_A_PAGE);
-    let (events, _) = visit.reading(|reading| reading.event_page(paging))?;
+    let (events, _) = visit.reading(|reading| dashboard::event_page(reading, paging))?;
     let content = html! {
         @if events.total == 0 { (empty(visit, msg!("web-no-events"))) }
         ol .timeline {

@@ -14,7 +14,8 @@ mod splitting;
 use std::io::{Cursor, Write};
 
 use serde_json::{Value, json};
-use webnoveld::library::{CallContext, Import};
+use webnoveld::features::transfer::Import;
+use webnoveld::library::CallContext;
 use webnoveld::manuscript::{Format, Source};
 use webnoveld::story::{BookId, ChapterRange};
 use zip::write::SimpleFileOptions;
@@ -32,11 +33,16 @@ fn paste(fixture: &Fixture, text: &str) -> Value {
 
 fn export(fixture: &Fixture, book: &str, format: Format) -> Vec<u8> {
     let id = BookId::parse(book).unwrap();
-    fixture
-        .library()
-        .export(&fixture.caller, &id, format, &[ChapterRange::ALL], &mut CallContext::default())
-        .unwrap()
-        .bytes
+    webnoveld::features::transfer::export(
+        &fixture.library().engine,
+        &fixture.caller,
+        &id,
+        format,
+        &[ChapterRange::ALL],
+        &mut CallContext::default(),
+    )
+    .unwrap()
+    .bytes
 }
 
 fn exported(fixture: &Fixture, book: &str) -> Value {

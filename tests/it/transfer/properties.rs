@@ -5,7 +5,7 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
-use webnoveld::library::Import;
+use webnoveld::features::transfer::Import;
 use webnoveld::manuscript::{
     Account, Edition, EditionChapter, Format, ImportOptions, Source, export, read,
 };

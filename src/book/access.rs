@@ -1,0 +1,273 @@
+//! Handing a use case its [`Reader`] or [`Writer`].
+//!
+//! Writers take turns. A reader takes the write lock only if it is free, and only to refresh the book:
+//! to catch the cache up and adopt hand edits. Then it reads a snapshot, and holds no lock.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use parking_lot::MutexGuard;
+
+use super::cache::Cache;
+use super::open_books::{LOCK_TIMEOUT, Lease, OpenBook};
+use super::{CallContext, Code, Engine, Error, Reader, Result, Writer, index};
+use crate::msg;
+use crate::platform::Lock;
+use crate::store::accounts::Caller;
+use crate::store::workspace::BookFolder;
+use crate::story::{BookId, DocumentKey};
+
+/// How long a reader waits for the write lock before it reads the book as it last stood.
+const READER_TIMEOUT: Duration = Duration::from_millis(5);
+/// Long enough for an everyday refresh, and short enough for a list of many books.
+const LISTING_TIMEOUT: Duration = Duration::from_millis(30);
+
+/// Which files are checked for hand edits before a use case runs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scan {
+    /// For a use case that reports edits and does not adopt them.
+    Nothing,
+    /// Those that the file watcher or a folder's time says have changed.
+    Changed,
+    /// For a use case that rests on the whole book.
+    Everything,
+}
+
+/// A request for one book. Its use case may run twice: again if the cache turns out to be damaged,
+/// or a file to have an edit that the scan missed. It never does once it has written.
+pub struct Access<'a> {
+    engine: &'a Engine,
+    caller: &'a Caller,
+    id: &'a BookId,
+    context: &'a mut CallContext,
+    scan: Scan,
+    timeout: Duration,
+}
+
+impl Engine {
+    pub fn book<'a>(
+        &'a self,
+        caller: &'a Caller,
+        id: &'a BookId,
+        context: &'a mut CallContext,
+    ) -> Access<'a> {
+        Access { engine: self, caller, id, context, scan: Scan::Changed, timeout: LOCK_TIMEOUT }
+    }
+}
+
+impl Access<'_> {
+    pub fn scanning(self, scan: Scan) -> Self {
+        Self { scan, ..self }
+    }
+
+    /// Refuses as busy, and does not wait, while another call replays the book.
+    pub fn for_listing(self) -> Self {
+        Self { timeout: LISTING_TIMEOUT, ..self }
+    }
+
+    /// Runs `use_case` on a snapshot of the book, which has every write acknowledged so far.
+    pub fn read<T>(self, use_case: impl Fn(&Reader) -> Result<T>) -> Result<T> {
+        self.run(|call| match call.read(&use_case) {
+            // Only a holder of the write lock may replace the cache.
+            Err(error) if error.code == Code::Cache || error.is_from_cache_disk() => {
+                call.write(|book| use_case(book))
+            }
+            outcome => outcome,
+        })
+    }
+
+    /// Runs `use_case` as the book's only writer.
+    pub fn write<T>(self, use_case: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
+        self.run(|call| call.write(use_case))
+    }
+
+    /// As [`Self::write`], for work on a book of which nothing may be readable.
+    pub fn with_cache<T>(self, work: impl Fn(&BookFolder, &Cache) -> Result<T>) -> Result<T> {
+        self.run(|call| {
+            let _lock = call.lock()?;
+            call.with_current_cache(&mut call.open.lease(), |cache, _| work(call.folder, cache))
+        })
+    }
+
+    /// Replays the chain into a new cache while other calls go on, then swaps it in.
+    pub fn rebuild_cache(self) -> Result<()> {
+        self.run(|call| {
+            let scratch = call.folder.scratch()?;
+            let replacement = scratch.path("replacement.sqlite");
+            Cache::build(call.folder, &replacement)?;
+            let _lock = call.lock()?;
+            let _refreshing = call.open.refresh_lock.lock();
+            call.open.idle.lock().clear();
+            Cache::replace(call.folder, &replacement)?;
+            // A write in the background may be in the way. What that leaves is checked on opening.
+            let _ = index::store(call.folder).remove();
+            Ok(())
+        })
+    }
+
+    fn run<T>(self, work: impl FnOnce(&Call<'_>) -> Result<T>) -> Result<T> {
+        let Self { engine, caller, id, context, scan, timeout } = self;
+        let folder = &engine.folder(caller, id)?;
+        let open = engine.open.get(folder);
+        let shared = RefCell::new(std::mem::take(context));
+        let outcome = work(&Call {
+            engine,
+            caller,
+            id,
+            folder,
+            context: &shared,
+            open: &open,
+            scan,
+            timeout,
+        });
+        *context = shared.into_inner();
+        engine.open.release_memory();
+        if let Some(indexer) = &engine.indexer
+            && (context.has_written || context.has_searched)
+        {
+            indexer.request(folder, &open);
+        }
+        outcome
+    }
+}
+
+/// An [`Access`] whose book has been found.
+pub struct Call<'a> {
+    pub engine: &'a Engine,
+    pub caller: &'a Caller,
+    pub id: &'a BookId,
+    pub folder: &'a BookFolder,
+    pub context: &'a RefCell<CallContext>,
+    open: &'a OpenBook,
+    scan: Scan,
+    timeout: Duration,
+}
+
+type WriteLock<'a> = (Lock, MutexGuard<'a, ()>);
+
+impl<'a> Call<'a> {
+    fn read<T>(&self, use_case: impl Fn(&Reader) -> Result<T>) -> Result<T> {
+        let read_from = |lease: Lease<'_>| {
+            let cache = lease.cache.as_ref().ok_or_else(Error::busy)?;
+            let _snapshot = cache.db.begin_read()?;
+            let book = Reader::open(self, cache)?;
+            Ok::<_, Error>((book.finish(use_case(&book)), book.changed_files.take()))
+        };
+        let (outcome, changed_files) = read_from(self.lease_for_reading()?)?;
+        if !changed_files.is_empty()
+            && let Some(lock) = self.try_lock(READER_TIMEOUT)?
+            && let (lease, true) = self.refresh(lock, &changed_files)?
+        {
+            return read_from(lease)?.0;
+        }
+        outcome
+    }
+
+    fn lease_for_reading(&self) -> Result<Lease<'a>> {
+        let wait_for_refresh =
+            || self.open.refresh_lock.try_lock_for(self.timeout).ok_or_else(Error::busy);
+        drop(wait_for_refresh()?);
+        if let Some(lock) = self.try_lock(READER_TIMEOUT)? {
+            return Ok(self.refresh(lock, &[])?.0);
+        }
+        // A write is under way, and refreshed the book when it began.
+        let no_refresh = wait_for_refresh()?;
+        let mut lease = self.open.lease();
+        if Cache::open_committed(&mut lease.cache, self.folder, *self.open.current_file.lock()) {
+            return Ok(lease);
+        }
+        drop((lease, no_refresh));
+        Ok(self.refresh(self.lock()?, &[])?.0)
+    }
+
+    /// Also returns whether one of `documents` had an edit to adopt.
+    fn refresh(
+        &self,
+        _lock: WriteLock<'_>,
+        documents: &[DocumentKey],
+    ) -> Result<(Lease<'a>, bool)> {
+        let mut lease = self.open.lease();
+        let has_adopted = self.with_current_cache(&mut lease, |cache, _refreshing| {
+            Writer::refresh(self, cache, self.scan, documents).map(|(_, has_adopted)| has_adopted)
+        })?;
+        Ok((lease, has_adopted))
+    }
+
+    fn write<T>(&self, use_case: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
+        let _lock = self.lock()?;
+        self.with_current_cache(&mut self.open.lease(), |cache, refreshing| {
+            let (book, _) = Writer::refresh(self, cache, self.scan, &[])?;
+            drop(refreshing);
+            book.run(&use_case)
+        })
+    }
+
+    fn lock(&self) -> Result<WriteLock<'a>> {
+        self.try_lock(self.timeout)?.ok_or_else(Error::busy)
+    }
+
+    fn try_lock(&self, timeout: Duration) -> Result<Option<WriteLock<'a>>> {
+        let Some(in_process) = self.open.write_lock.try_lock_for(timeout) else { return Ok(None) };
+        let Some(file) = Lock::take(&self.folder.lock(), timeout)? else { return Ok(None) };
+        // The book may have gone to the trash during the wait.
+        if !self.folder.lock().exists() {
+            let message = msg!("book-not-found", book = self.id.as_str());
+            return Err(Code::BookNotFound.with_message(message));
+        }
+        Ok(Some((file, in_process)))
+    }
+
+    /// Catches the cache up and runs `work`, which is given the refresh lock to release. If the cache
+    /// fails first, `work` gets a rebuilt one, or one in memory. The write lock must be held.
+    fn with_current_cache<T>(
+        &self,
+        Lease { cache: slot, .. }: &mut Lease<'_>,
+        work: impl Fn(&mut Cache, MutexGuard<'_, ()>) -> Result<T>,
+    ) -> Result<T> {
+        let run = |cache: &mut Cache, refreshing| {
+            *self.open.current_file.lock() = cache.sound_file();
+            work(cache, refreshing).map_err(|error| self.after_failure(error))
+        };
+        let attempt = |slot: &mut Option<Cache>, refreshing| {
+            *self.open.current_file.lock() = None;
+            let cache = Cache::current(slot, self.folder, &mut self.context.borrow_mut().notices)?;
+            run(cache, refreshing)
+        };
+        let error = match attempt(slot, self.open.refresh_lock.lock()) {
+            Err(error) if !self.context.borrow().has_written => error,
+            outcome => return outcome,
+        };
+        if error.code == Code::Cache {
+            let refreshing = self.open.refresh_lock.lock();
+            self.open.idle.lock().clear();
+            Cache::discard_if_safe(slot, self.folder)?;
+            tracing::warn!(book = %self.id, "rebuilding the cache");
+            self.context.borrow_mut().notices.push(error.message);
+            attempt(slot, refreshing)
+        } else if error.is_from_cache_disk() {
+            let refreshing = self.open.refresh_lock.lock();
+            *slot = None;
+            let in_memory = Cache::in_memory(self.folder, &mut self.context.borrow_mut().notices);
+            // With a damaged chain, the cache on disk knows more than a replay does.
+            let Some(cache) = in_memory.ok().filter(|cache| cache.damage().is_none()) else {
+                return Err(error);
+            };
+            self.context.borrow_mut().notices.push(error.message);
+            run(slot.insert(cache), refreshing)
+        } else {
+            Err(error)
+        }
+    }
+
+    fn after_failure(&self, error: Error) -> Error {
+        if !matches!(error.code, Code::Cache | Code::Storage) {
+            return error;
+        }
+        // The edits that the watcher handed over may not have been adopted.
+        self.engine.file_watcher.reset();
+        match self.context.borrow().has_written {
+            true => Error { details: vec![msg!("recorded-all-the-same")], ..error },
+            false => error,
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Noticing what the author did in the book's folders, without reading every file on every call.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::book::{Reader, Result, Writer};
+use crate::store::projection::Filed;
+use crate::store::workspace::{Content, Named, document_folders, document_path, named_by};
+use crate::story::DocumentKey;
+use crate::text::Digest;
+
+fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+impl Reader<'_> {
+    pub fn proper_path(&self, filed: &Filed) -> String {
+        document_path(self.meta.folders, &filed.key, filed.chapter.as_ref(), filed.title.as_deref())
+    }
+}
+
+impl Writer<'_> {
+    /// Looks into each folder in which a file was added, renamed or removed.
+    pub fn notice_changed_folders(&mut self) -> Result<()> {
+        let (folders, mut watched) = (document_folders(self.meta.folders), self.db.watched()?);
+        let mut changed = Vec::from(folders);
+        // One that was never looked into may be missing, with documents that belong in it.
+        changed.retain(|folder| watched.remove(*folder) != Some(self.folder.stamp(folder)));
+        for (file, _) in watched.iter().filter(|(file, stamp)| self.folder.stamp(file) != **stamp) {
+            self.db.unwatch(file)?;
+            changed.extend(
+                folders
+                    .iter()
+                    .find(|folder| **folder == folder_of(file) && !changed.contains(folder)),
+            );
+        }
+        self.look_into(&changed)
+    }
+
+    /// For a call that rests on the whole book.
+    pub fn notice_all_files(&mut self) -> Result<()> {
+        self.look_into(&document_folders(self.meta.folders))
+    }
+
+    /// Adopts the edits that were saved in place, which leave their folder's stamp alone.
+    pub fn notice_edited_files(&mut self) -> Result<()> {
+        if !self.trusts_files() {
+            return Ok(());
+        }
+        let (mut edited, mut unwatched) = (Vec::new(), Vec::new());
+        for folder in document_folders(self.meta.folders) {
+            match self.engine.file_watcher.take_edits(self.folder, folder) {
+                Some(paths) => {
+                    for path in paths {
+                        edited.extend(self.db.document_at(&path)?);
+                    }
+                }
+                None => unwatched.push(folder),
+            }
+        }
+        if !unwatched.is_empty() {
+            let changed = self.db.files()?.into_iter().filter(|(_, file)| {
+                unwatched.contains(&folder_of(&file.path))
+                    && self.folder.stamp(&file.path) != file.stamp
+            });
+            edited.extend(changed.map(|(key, _)| key));
+        }
+        self.each_file(&edited, Self::notice_edits)
+    }
+
+    /// The folders of `paths` that hold nothing unseen, and so may be marked after our own writes.
+    pub fn settled_folders<'p>(
+        &self,
+        paths: impl IntoIterator<Item = &'p str>,
+    ) -> Result<Vec<String>> {
+        let (folders, watched): (BTreeSet<_>, _) =
+            (paths.into_iter().map(folder_of).collect(), self.db.watched()?);
+        let is_settled = |folder: &&str| watched.get(*folder) == Some(&self.folder.stamp(folder));
+        Ok(folders.into_iter().filter(is_settled).map(str::to_owned).collect())
+    }
+
+    pub fn mark_folders(&self, folders: &[impl AsRef<str>]) -> Result<()> {
+        for folder in folders.iter().map(AsRef::as_ref) {
+            self.db.watch(folder, self.folder.mark(folder).as_deref())?;
+        }
+        Ok(())
+    }
+
+    fn look_into(&mut self, folders: &[&str]) -> Result<()> {
+        if folders.is_empty() || !self.trusts_files() {
+            return Ok(());
+        }
+        self.mark_folders(folders)?;
+        let (mut accounted, mut suspects, mut vanished) =
+            (HashSet::new(), Vec::<DocumentKey>::new(), Vec::new());
+        for filed in self.db.filed()? {
+            let path = self.proper_path(&filed);
+            if !folders.contains(&folder_of(&path)) {
+                continue;
+            }
+            let stamp = self.folder.stamp(&path);
+            let known = filed
+                .file
+                .filter(|file| file.path == path || self.folder.stamp(&file.path).is_some());
+            if !known.as_ref().is_some_and(|file| {
+                file.path == path
+                    && file.digest == filed.digest
+                    && stamp.is_some()
+                    && file.stamp == stamp
+            }) {
+                suspects.push(filed.key.clone());
+            }
+            if stamp.is_none() && known.as_ref().is_none_or(|file| file.path == path) {
+                vanished.push((filed.key, filed.digest));
+            }
+            accounted.extend(known.map(|file| file.path).into_iter().chain([path]));
+        }
+        for (key, file) in self.db.leftover_files()? {
+            if self.has_place_for(&key)? {
+                accounted.insert(file.path);
+                suspects.push(key);
+            } else {
+                self.db.set_file(&key, None)?;
+            }
+        }
+        // A folder that cannot be listed shows up through its documents.
+        let files =
+            folders.iter().flat_map(|folder| self.folder.files_in(folder).unwrap_or_default());
+        let mut strays: Vec<_> = files
+            .filter(|path| !accounted.contains(path))
+            .map(|path| (named_by(self.meta.folders, &path), path))
+            .collect();
+        strays.sort_by_key(|(named, _)| match named {
+            Some(Named::Text(name, _)) => name.number().unwrap_or(u32::MAX),
+            _ => u32::MAX,
+        });
+        // A file that was only renamed is matched first, so that no new text takes its document.
+        let is_renamed = |path: &str| {
+            let Ok(Content::Text(text)) = self.folder.read(path) else { return false };
+            let digest = Digest::of(text);
+            vanished.iter().any(|(_, known)| *known == digest)
+        };
+        let (renamed, others): (Vec<_>, Vec<_>) =
+            strays.into_iter().partition(|(_, path)| !vanished.is_empty() && is_renamed(path));
+        for (named, path) in renamed.into_iter().chain(others) {
+            self.adopt_stray(&path, named, &mut vanished)?;
+        }
+        suspects.iter().try_for_each(|key| self.notice_edits(key))
+    }
+}

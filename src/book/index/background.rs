@@ -1,0 +1,171 @@
+//! Storing and embedding what was written, on threads of their own, so that no call waits for it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+
+use super::embedding::Sender;
+use super::{SearchIndex, store};
+use crate::book::Error;
+use crate::book::open_books::OpenBook;
+use crate::book::{Code, Engine, Result};
+use crate::store::projection::Projection;
+use crate::store::workspace::BookFolder;
+use crate::story::Position;
+
+/// How long a book whose connections are all in use waits for its next turn.
+const RETRY_PAUSE: Duration = Duration::from_millis(5);
+
+pub struct BackgroundIndexer(Vec<Worker>);
+
+/// A book that may need work. It is dropped if the book is closed first.
+pub struct Job {
+    pub folder: BookFolder,
+    handle: Weak<OpenBook>,
+}
+
+/// What a worker does about a book after its turn.
+pub enum Next {
+    Done,
+    After(Duration),
+}
+
+impl Next {
+    pub fn again_if(has_more: bool) -> Self {
+        if has_more { Self::After(Duration::ZERO) } else { Self::Done }
+    }
+}
+
+impl Engine {
+    /// Without it, as in a program that makes one call, a search does what storing it needs.
+    pub fn start_background_indexer(&mut self) -> std::io::Result<()> {
+        let mut workers = vec![Worker::start("indexing", store_some)?];
+        // A slow endpoint must not hold up the index.
+        if let Some(embedding) = self.embedding.clone() {
+            let sender = Sender::new(embedding, &self.root).map_err(std::io::Error::other)?;
+            workers.push(Worker::start("embedding", move |job| sender.take_turn(job))?);
+        }
+        self.indexer = Some(BackgroundIndexer(workers));
+        Ok(())
+    }
+}
+
+impl BackgroundIndexer {
+    pub fn request(&self, folder: &BookFolder, handle: &Arc<OpenBook>) {
+        for Worker(queue) in &self.0 {
+            queue.push(
+                Job { folder: folder.clone(), handle: Arc::downgrade(handle) },
+                Duration::ZERO,
+            );
+        }
+    }
+}
+
+impl Job {
+    /// It uses an idle connection, for which the next call waits, so `look` must be brief. `None` if the book was closed.
+    ///
+    /// The file lock is not needed: nothing here writes to the book, and a text that another
+    /// process replaces meanwhile is only stored in vain.
+    pub fn with_index<T>(
+        &self,
+        look: impl FnOnce(&mut SearchIndex, &Projection) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let Some(handle) = self.handle.upgrade() else { return Ok(None) };
+        let idle = handle.idle.lock();
+        let Some(cache) = idle.last() else {
+            let is_in_use = Arc::strong_count(&handle) > 2;
+            return if is_in_use { Err(Error::busy()) } else { Ok(None) };
+        };
+        let _snapshot = cache.db.begin_read()?;
+        let mut searchable = SearchIndex::current(cache.index.take(), &cache.db, &self.folder)?;
+        let outcome = look(&mut searchable, &cache.db)?;
+        cache.index.replace(Some(searchable));
+        Ok(Some(outcome))
+    }
+}
+
+fn store_some(job: &Job) -> Result<Next> {
+    let batch = job.with_index(|searchable, db| {
+        if !searchable.is_worth_storing() {
+            return searchable.read_the_rest(db).map(|()| None);
+        }
+        searchable.take_cards_at(db, Position::END)?;
+        searchable.batch(db).map(Some)
+    })?;
+    let Some(batch) = batch.flatten() else { return Ok(Next::Done) };
+    let outcome = store(&job.folder).write(&batch);
+    let more = job.with_index(|searchable, _| {
+        searchable.stored(outcome);
+        Ok(searchable.is_worth_storing())
+    })?;
+    Ok(Next::again_if(more == Some(true)))
+}
+
+/// A thread that gives each book a turn. It ends, unawaited, when this is dropped: every step of
+/// its work is atomic, and may be lost.
+struct Worker(Arc<Queue>);
+
+struct Queue {
+    /// Each with the time when it is due. `None` once the library is closed.
+    jobs: Mutex<Option<Vec<(Instant, Job)>>>,
+    changed: Condvar,
+}
+
+impl Worker {
+    fn start(
+        name: &'static str,
+        work: impl Fn(&Job) -> Result<Next> + Send + 'static,
+    ) -> std::io::Result<Self> {
+        let queue = Queue { jobs: Mutex::new(Some(Vec::new())), changed: Condvar::new() };
+        let worker = Self(Arc::new(queue));
+        let queue = Arc::clone(&worker.0);
+        std::thread::Builder::new().name(name.to_owned()).spawn(move || {
+            while let Some(job) = queue.pop() {
+                match catch_unwind(AssertUnwindSafe(|| work(&job))) {
+                    Ok(Ok(Next::After(pause))) => queue.push(job, pause),
+                    Ok(Err(error)) if error.code == Code::Busy => queue.push(job, RETRY_PAUSE),
+                    Ok(Ok(Next::Done)) => {}
+                    Ok(Err(error)) => tracing::warn!(why = ?error.message, "{name} failed"),
+                    Err(_) => tracing::error!("{name} panicked"),
+                }
+            }
+        })?;
+        Ok(worker)
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        *self.0.jobs.lock() = None;
+        self.0.changed.notify_one();
+    }
+}
+
+impl Queue {
+    /// It holds each open book at most once, which bounds it.
+    fn push(&self, job: Job, pause: Duration) {
+        if let Some(jobs) = self.jobs.lock().as_mut() {
+            let due = Instant::now() + pause;
+            jobs.retain(|(_, queued)| queued.handle.strong_count() > 0);
+            match jobs.iter_mut().find(|(_, queued)| queued.handle.ptr_eq(&job.handle)) {
+                Some((queued_for, _)) => *queued_for = due.min(*queued_for),
+                None => jobs.push((due, job)),
+            }
+            jobs.sort_by_key(|(due, _)| *due);
+        }
+        self.changed.notify_one();
+    }
+
+    fn pop(&self) -> Option<Job> {
+        let mut jobs = self.jobs.lock();
+        loop {
+            match jobs.as_ref()?.first().map(|(due, _)| *due) {
+                Some(due) if due <= Instant::now() => return Some(jobs.as_mut()?.remove(0).1),
+                Some(due) => drop(self.changed.wait_until(&mut jobs, due)),
+                None => self.changed.wait(&mut jobs),
+            }
+        }
+    }
+}

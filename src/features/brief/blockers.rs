@@ -1,0 +1,52 @@
+//! What to settle before writing.
+
+use super::Assignment;
+use super::stage::Stage;
+use crate::book::{Result, some_of};
+use crate::msg;
+use crate::text::Message;
+
+const MAX_UNCHECKED: u32 = 20;
+
+impl Assignment<'_> {
+    pub fn blockers(&self, has_outline: bool, stage: &Stage) -> Result<Vec<Message>> {
+        let (slot, last) = (&self.chapter.slot, self.snapshot.number);
+        let pending = self.db().pending_count(self.snapshot.at)?;
+        let own = [
+            self.chapter.locked.then(|| msg!("brief-locked", argument = slot.name.to_string())),
+            (slot.name.number() > Some(last + 1)).then(|| msg!("brief-gap", last = last)),
+            (self.chapter.revision > 0)
+                .then(|| msg!("brief-rewrite", revision = self.chapter.revision)),
+            (!has_outline).then(|| msg!("brief-no-outline", argument = slot.name.to_string())),
+            (pending > 0).then(|| msg!("brief-pending", count = pending)),
+        ];
+        let gone = stage.cast.iter().filter_map(|card| {
+            let chapter = card.status_chapter.as_ref()?;
+            let since = msg!("status-since", status = card.status, chapter = chapter);
+            Some(msg!("brief-cast-absent", name = &card.name, since = since))
+        });
+        Ok(own.into_iter().flatten().chain(gone).chain(self.unsettled()?).collect())
+    }
+
+    /// The chapters up to this one that a change elsewhere, or by hand, has left in doubt.
+    fn unsettled(&self) -> Result<Option<Message>> {
+        let (db, options) = (self.db(), &self.book().meta.options);
+        let open_findings = db.open_findings()?.into_iter();
+        let open_findings =
+            open_findings.filter(|open_finding| !options.is_off(&open_finding.rule));
+        let edited =
+            db.unreviewed(MAX_UNCHECKED)?.into_iter().filter_map(|text| text.key.chapter());
+        let mut ids: Vec<_> =
+            open_findings.map(|open_finding| open_finding.chapter).chain(edited).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        let mut slots = Vec::new();
+        for id in ids {
+            let slot = db.chapter_by_id(id)?.slot;
+            slots.extend((slot.position <= self.chapter.slot.position).then_some(slot));
+        }
+        slots.sort_by_key(|slot| std::cmp::Reverse(slot.position));
+        let names = some_of(slots.iter().map(|slot| &slot.name).collect());
+        Ok((!names.is_empty()).then(|| msg!("brief-unsettled", chapters = names)))
+    }
+}

@@ -1,0 +1,82 @@
+//! The promises that this chapter should think of.
+
+use super::Assignment;
+use crate::book::Result;
+use crate::features::query::DebtView;
+use crate::prose::{Locator, Span};
+use crate::store::search::{Analyzer, Query, around, excerpt};
+use crate::story::{DocumentKey, EntityId, Threshold};
+
+const MAX_DEBTS: usize = 10;
+const MAX_ALSO_DUE: usize = 12;
+const MAX_COMING: usize = 5;
+const MAX_PASSAGES: usize = 5;
+/// Bytes on each side of the evidence, well beyond what is shown.
+const NEARBY: usize = 1200;
+
+pub struct Debts {
+    pub listed: Vec<Due>,
+    /// The next few that are due too, by name.
+    pub also_due: Vec<String>,
+    /// If there are none of those, the next few to fall due.
+    pub coming: Vec<String>,
+    pub others_open: usize,
+}
+
+pub struct Due {
+    pub debt: DebtView,
+    /// Where it was planted.
+    pub passage: Option<String>,
+}
+
+impl Assignment<'_> {
+    /// Those that the outline speaks of, then those due nearest to this chapter: old, abandoned
+    /// ones must not hide what is due today.
+    pub fn debts(&self, touched: &[EntityId]) -> Result<Debts> {
+        let horizon = self.number + self.book().meta.options.figure(Threshold::DueSoon);
+        let (mut open, later): (Vec<_>, Vec<_>) =
+            self.open_debts.iter().copied().partition(|(id, due)| {
+                touched.contains(id) || due.is_some_and(|due| due <= horizon)
+            });
+        open.sort_by_key(|(id, due)| {
+            let distance = due.map_or(u32::MAX, |due| due.abs_diff(self.number));
+            (distance > 0 && !touched.contains(id), distance)
+        });
+        let mut listed: Vec<Due> = Vec::new();
+        for (id, _) in open.iter().take(MAX_DEBTS) {
+            for debt in self.snapshot.debt_views(Some(*id))? {
+                let passage = (listed.len() < MAX_PASSAGES).then(|| self.planting(&debt));
+                let mut passage = passage.transpose()?.flatten();
+                passage
+                    .take_if(|own| listed.iter().any(|other| other.passage.as_ref() == Some(own)));
+                listed.push(Due { passage, debt });
+            }
+        }
+        let names = |debts: &[(EntityId, _)], most| -> Result<Vec<String>> {
+            debts.iter().take(most).map(|(id, _)| Ok(self.db().name(*id)?)).collect()
+        };
+        let also_due = names(open.get(MAX_DEBTS..).unwrap_or_default(), MAX_ALSO_DUE)?;
+        let coming = names(&later, if also_due.is_empty() { MAX_COMING } else { 0 })?;
+        let others_open = self.open_debts.len() - listed.len() - also_due.len() - coming.len();
+        Ok(Debts { listed, also_due, coming, others_open })
+    }
+
+    /// The sentences around its evidence, or else those that share most with its name.
+    fn planting(&self, debt: &DebtView) -> Result<Option<String>> {
+        let chapter = debt.planted_chapter.as_ref().map(|name| self.db().chapter(name));
+        let Some(chapter) = chapter.transpose()?.flatten() else { return Ok(None) };
+        let text = self.db().text(&DocumentKey::Text(chapter.slot.id))?.unwrap_or_default();
+        let (redactor, language) = (&self.snapshot.redactor, self.book().meta.language);
+        if let Some(quote) = &debt.evidence {
+            let Some(Span { start: at, .. }) = Locator::new(&text).find(quote) else {
+                return Ok(None);
+            };
+            let start = text.floor_char_boundary(at.saturating_sub(NEARBY));
+            let nearby =
+                redactor.redact(&text[start..text.floor_char_boundary(at + quote.len() + NEARBY)]);
+            return Ok(Locator::new(&nearby).find(quote).map(|span| around(&nearby, span)));
+        }
+        let query = Query::read(&debt.name, Analyzer { exact_script: false }, language, &[], &[]);
+        Ok(excerpt(&redactor.redact(&text), &query.strict()))
+    }
+}

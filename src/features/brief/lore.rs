@@ -1,0 +1,85 @@
+//! The parts of the world that the outline touches.
+
+use std::collections::BTreeSet;
+
+use super::stage::Stage;
+use super::{Assignment, Extract};
+use crate::book::Result;
+use crate::features::query::TermView;
+use crate::msg;
+use crate::prose::{Meaning, Span};
+use crate::story::{EntityKind, List};
+use crate::text::Message;
+
+const MAX_RULES: u32 = 12;
+/// Of items and of terms. An outline that names more is a list, and not a scene.
+const MAX_THINGS: usize = 40;
+
+pub struct Lore {
+    pub power_system: Vec<String>,
+    pub rules: Vec<String>,
+    /// Who has the things that the outline names, unless their card shows it.
+    pub holders: Vec<Message>,
+    pub terms: Vec<TermView>,
+    pub has_more_rules: bool,
+    pub sections: Vec<Extract>,
+    /// A setting with more on the outline's subjects than `sections` has.
+    pub cut_setting: Option<String>,
+}
+
+impl Assignment<'_> {
+    /// `related` are the passages of settings that share rare words with the outline.
+    pub fn lore(&self, stage: &Stage, related: &[(String, Span)]) -> Result<Lore> {
+        let mut rules = self.db().world_rules(self.snapshot.at, MAX_RULES + 1)?;
+        let has_more_rules = rules.len() > MAX_RULES as usize;
+        rules.truncate(MAX_RULES as usize);
+        let (sections, cut_setting) = self.sections(stage, related)?;
+        Ok(Lore {
+            power_system: self.roster.world.power_system.clone(),
+            rules,
+            holders: self.holders(stage)?,
+            terms: self.terms()?,
+            has_more_rules,
+            sections,
+            cut_setting,
+        })
+    }
+
+    fn holders(&self, stage: &Stage) -> Result<Vec<Message>> {
+        let (db, at) = (self.db(), self.snapshot.at);
+        let items = self.scan.meanings().filter_map(|meaning| match meaning {
+            Meaning::Item(index) => Some(&self.roster.items.get(index)?.0),
+            _ => None,
+        });
+        let mut holders = Vec::new();
+        for item in items.collect::<BTreeSet<_>>().into_iter().take(MAX_THINGS) {
+            for who in db.last_taker(item, at)?.into_iter().filter(|who| !stage.ids.contains(who)) {
+                let card = db.card(who, at)?.filter(|card| card.has(List::Items, item));
+                if let Some(since) = card.as_ref().and_then(|card| card.gained(item)) {
+                    let (name, chapter) = (db.name(who)?, &since.chapter);
+                    holders.push(msg!("brief-holder", item = item, name = name, chapter = chapter));
+                }
+            }
+        }
+        Ok(holders)
+    }
+
+    /// Those with a note; a bare name tells the writer nothing new.
+    fn terms(&self) -> Result<Vec<TermView>> {
+        let things = self.scan.mentions().iter().filter(|(_, meaning)| meaning.person().is_none());
+        let spellings: BTreeSet<&str> = things.map(|(span, _)| &self.about[span.clone()]).collect();
+        let mut ids = BTreeSet::new();
+        for spelling in spellings {
+            // The ledger may have an article that prose drops.
+            for name in [spelling.to_owned(), format!("the {spelling}")] {
+                ids.extend(self.db().identify(EntityKind::Term, &name, self.snapshot.at)?);
+            }
+        }
+        let mut terms = Vec::new();
+        for id in ids.into_iter().take(MAX_THINGS) {
+            terms.extend(self.snapshot.term_views(Some(id))?);
+        }
+        terms.retain(|term| term.note.is_some());
+        Ok(terms)
+    }
+}

@@ -1,0 +1,222 @@
+//! Gathering what a writer needs for one chapter, strictly as of the end of the one before.
+//!
+//! Every list has a bound, which keeps a brief's cost the same in a book of any size.
+
+mod blockers;
+mod budget;
+mod debts;
+mod knowledge;
+mod lore;
+mod occasions;
+mod plan;
+mod recall;
+mod sections;
+mod sheet;
+pub mod slices;
+mod stage;
+mod style;
+mod wording;
+
+pub use budget::Section;
+pub use debts::Due;
+pub use sheet::{Budget, Filled, Segment, Sheet, Text, list_section};
+pub use slices::{CHAPTER_RULES, put_rules};
+pub use wording::{begin, render, sections};
+
+use crate::book::{Code, Reader, Result};
+use crate::features::check;
+use crate::features::documents::waiting_draft;
+use crate::features::query::{self, ChapterView, Snapshot};
+use crate::guide::Occasion;
+use crate::i18n::Redactor;
+use crate::msg;
+use crate::prose::{Contract, Names, Scan, SceneContract, ending};
+use crate::rules::Roster;
+use crate::store::projection::{Chapter, Projection};
+use crate::story::{
+    BookMeta, ChapterName, Division, DocumentKey, EntityId, EntityKind, Slot, Tier,
+};
+use crate::text::{Argument, Digest, Language, Message, Sketch};
+use knowledge::Knowledge;
+use stage::Stage;
+
+const RECENT_CHAPTERS: u32 = 9;
+/// The outline itself has any more.
+const MAX_FORBIDDEN: usize = 50;
+
+pub struct Briefing {
+    pub meta: BookMeta,
+    pub chapter: ChapterName,
+    /// The last chapter before it, or chapter 0.
+    pub as_of: ChapterName,
+    pub length: u32,
+    pub receipt: String,
+    pub blockers: Vec<Message>,
+    pub waiting_draft: Option<Message>,
+    pub outline: Option<String>,
+    /// What the outline says must not be revealed.
+    pub forbidden: Vec<String>,
+    /// The chapters before, the one that this goes on from last.
+    pub recent: Vec<ChapterView>,
+    pub ending: String,
+    pub story_day: Option<i64>,
+    pub stage: Stage,
+    pub knowledge: Knowledge,
+    pub debts: debts::Debts,
+    pub plan: Vec<Message>,
+    pub lore: lore::Lore,
+    /// Of the volumes and then the parts that are over, the latest first.
+    pub summaries: Vec<Extract>,
+    pub recalled: Vec<Extract>,
+    pub style: style::Style,
+    /// What the chapter has that the guide has a rule for.
+    pub occasions: Vec<Occasion>,
+}
+
+/// A text or a part of one, and where it is from.
+pub struct Extract {
+    pub label: Argument,
+    pub text: String,
+}
+
+/// The chapter that is to be written, as each part of its brief sees it.
+struct Assignment<'s> {
+    snapshot: &'s Snapshot<'s>,
+    chapter: &'s Chapter,
+    number: u32,
+    /// The outline's substance, without the sentences that give a hidden secret away.
+    about: &'s str,
+    /// The names in `about`.
+    scan: Scan<'s, EntityId>,
+    roster: &'s Roster,
+    names: &'s Names<EntityId>,
+    /// The latest first.
+    recent: &'s [Chapter],
+    previous_text: &'s str,
+    /// Each with the chapter it is due in.
+    open_debts: Vec<(EntityId, Option<u32>)>,
+}
+
+pub fn gather(book: &Reader, name: Option<&ChapterName>, pov: Option<&str>) -> Result<Briefing> {
+    let name = name.cloned().map_or_else(|| book.next_chapter(), Ok)?;
+    let place = book.place(&name)?;
+    let (chapter, slot) = (&place.chapter, &place.chapter.slot);
+    if slot.is_canon() {
+        return Err(Code::InvalidArguments.with_message(msg!("canon-has-no-text")));
+    }
+    let (number, at) = (book.number_of(slot)?, slot.position.before());
+    book.look_from(number);
+    let outline = if place.is_new { None } else { book.document(&DocumentKey::Outline(slot.id))? };
+    let mut recent = book.db.written_back_from(at, RECENT_CHAPTERS)?;
+    let as_of = recent.first().map_or(ChapterName::CANON, |last| last.slot.name.clone());
+    // The main story goes on from its own last chapter, and not from an extra.
+    let main = recent.iter().position(|earlier| earlier.slot.name.number().is_some());
+    if let Some(main) = main.filter(|_| name.number().is_some()) {
+        recent[..=main].rotate_right(1);
+    }
+    let previous = recent.first().map(|last| book.document(&DocumentKey::Text(last.slot.id)));
+    let previous = previous.transpose()?.flatten().map(|document| document.text);
+    let previous_text = previous.unwrap_or_default();
+
+    let (snapshot, language) = (query::snapshot_at(book, at)?, book.meta.language);
+    let written = outline.map(|document| document.text);
+    let (forbidden, outline) =
+        written.map(|text| covered(&text, &snapshot.redactor, language)).unzip();
+    let scene = SceneContract::read(outline.as_deref().unwrap_or_default(), language);
+    let contract = &scene.checked;
+    let about = Contract::substance(outline.as_deref().unwrap_or_default(), language);
+    let mut roster = check::roster(book, slot, &Sketch::of(&[&about, &previous_text]))?;
+    roster.people = snapshot.on_file(roster.people)?;
+    let names = roster.names(language);
+    let assignment = Assignment {
+        snapshot: &snapshot,
+        chapter,
+        number,
+        about: &about,
+        scan: names.scan(&about),
+        roster: &roster,
+        names: &names,
+        recent: &recent,
+        previous_text: &previous_text,
+        open_debts: book.db.open_debts(at)?,
+    };
+    let pov = pov.map(|name| snapshot.identify(EntityKind::Character, name)).transpose()?;
+    let stage = assignment.stage(pov, contract)?;
+    let mut notices = Vec::new();
+    let ending = assignment.ending();
+    let recall = assignment.recall(&mut notices)?;
+    let debts = assignment.debts(&recall.debts)?;
+    let views = recent.iter().rev().map(|chapter| snapshot.chapter_view(chapter.clone()));
+    let knowledge = assignment.knowledge(&stage, &recall.secrets)?;
+    let briefing = Briefing {
+        occasions: assignment.occasions(&scene, &stage, &knowledge, &debts)?,
+        meta: book.meta.clone(),
+        length: contract.length.unwrap_or(book.meta.chapter_target()),
+        receipt: receipt(book, slot)?,
+        blockers: assignment.blockers(outline.is_some(), &stage)?,
+        waiting_draft: (book.db.document_info(&DocumentKey::Draft(slot.id))?)
+            .map(|draft| waiting_draft(&slot.name, draft.origin)),
+        forbidden: forbidden.unwrap_or_default(),
+        recent: views.collect::<Result<_>>()?,
+        story_day: book.db.story_day(at)?,
+        plan: assignment.plan()?,
+        lore: assignment.lore(&stage, &recall.settings)?,
+        summaries: assignment.division_summaries()?,
+        style: assignment.style()?,
+        recalled: recall.passages_besides(&debts, &ending),
+        chapter: name,
+        as_of,
+        knowledge,
+        debts,
+        ending,
+        stage,
+        outline,
+    };
+    book.notify_all(notices);
+    Ok(briefing)
+}
+
+/// Changes when the chapter's or its volume's outline, the canon before it or the book's language does.
+pub fn receipt(book: &Reader, slot: &Slot) -> Result<String> {
+    let (at, language) = (slot.position.before(), book.meta.language);
+    let (number, mut plans) = (book.number_of(slot)?, Vec::new());
+    let volume = book.db.division_at(Tier::Volume, number)?;
+    for key in volume.iter().map(Division::outline_key).chain([DocumentKey::Outline(slot.id)]) {
+        plans.extend(book.db.document_info(&key)?.map(|info| info.digest));
+    }
+    // A deleted chapter leaves no version behind, but its words are missed.
+    let canon = (book.db.canon_version(at)?, book.db.totals(at, language)?.words);
+    let board = volume.and_then(|volume| volume.board);
+    let bound = serde_json::json!([slot.name, plans, board, canon, language]);
+    Ok(Digest::of(bound.to_string()).short().to_owned())
+}
+
+/// What an outline forbids, and the outline. A hidden secret among the bans takes no other with it.
+fn covered(outline: &str, redactor: &Redactor, language: Language) -> (Vec<String>, String) {
+    let entries = Contract::read(outline, language).forbidden.into_iter().take(MAX_FORBIDDEN);
+    let (open, hidden): (Vec<_>, Vec<_>) =
+        entries.partition(|entry| redactor.redact(entry) == *entry);
+    let outline =
+        hidden.iter().fold(outline.to_owned(), |text, entry| text.replace(entry, Redactor::MARK));
+    (open.into_iter().map(str::to_owned).collect(), redactor.redact(&outline).into_owned())
+}
+
+impl Assignment<'_> {
+    fn book(&self) -> &Reader<'_> {
+        self.snapshot.book
+    }
+
+    fn db(&self) -> &Projection {
+        self.snapshot.book.db
+    }
+
+    /// With no summary, more of the text stands in for it.
+    fn ending(&self) -> String {
+        let usual = if self.book().meta.language == Language::English { 1500 } else { 500 };
+        let has_summary = self.recent.first().is_some_and(|last| last.head.summary.is_some());
+        let length = if has_summary { usual } else { usual * 2 };
+        // Covered before it is cut, since half a sentence may not be known for what it is.
+        let covered = self.snapshot.redactor.redact(ending(self.previous_text, length * 3));
+        ending(&covered, length).to_owned()
+    }
+}

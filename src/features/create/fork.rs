@@ -1,0 +1,147 @@
+//! Starting an independent book from the story up to some chapter.
+
+use std::collections::BTreeSet;
+
+use crate::book::Scan;
+use crate::book::{BookStatus, CallContext, Code, Engine, Reader, Result, parse_book_id, signed};
+use crate::i18n::Redactor;
+use crate::msg;
+use crate::store::accounts::{Caller, Role};
+use crate::store::projection::Document;
+use crate::story::{
+    BookId, Change, ChapterId, ChapterName, Claim, DocumentKey, Entry, Fact, Operation, Position,
+    Tier, WorkflowEvent,
+};
+
+/// The new book starts a chain of its own, so nothing after `as_of` is anywhere in it.
+pub fn fork(
+    engine: &Engine,
+    caller: &Caller,
+    from: &BookId,
+    (to, title): (&str, Option<&str>),
+    as_of: Option<&ChapterName>,
+    context: &mut CallContext,
+) -> Result<BookStatus> {
+    let id = parse_book_id(to)?;
+    let changes = engine
+        .book(caller, from, context)
+        .scanning(Scan::Everything)
+        .read(|book| changes_up_to(book, as_of, title))?;
+    let detail = Some(as_of.map_or(from.to_string(), |chapter| format!("{from} @ {chapter}")));
+    let entry = Entry { detail, ..signed(caller, Operation::Fork, changes) };
+    if engine.locate(caller, &id)?.is_some() || !engine.start_book(caller, &id, [entry])? {
+        return Err(Code::Conflict.with_message(msg!("book-exists", book = id.as_str())));
+    }
+    engine.folder(caller, from)?.copy_overrides_to(&engine.folder(caller, &id)?)?;
+    engine.book(caller, &id, context).read(|book| book.status())
+}
+
+/// The hidden secrets among `later` facts that a plan in the fork gives away. They stay hidden.
+fn secrets_in_plans(
+    book: &Reader,
+    later: Vec<(ChapterId, Fact)>,
+    kept: &BTreeSet<ChapterId>,
+) -> Result<Vec<Fact>> {
+    let mut plans = book.db.documents()?;
+    plans.retain(|info| {
+        !matches!(info.key, DocumentKey::Text(_))
+            && info.key.chapter().is_none_or(|id| kept.contains(&id))
+    });
+    let mut secrets = Vec::new();
+    for (_, fact) in later {
+        let Claim::Secret { secret, tells, hidden: Some(true), .. } = &fact.claim else {
+            continue;
+        };
+        let mut redactor = Redactor::default();
+        book.hide(&mut redactor, *secret, tells)?;
+        for plan in &plans {
+            if book.db.text(&plan.key)?.is_some_and(|text| redactor.redact(&text) != text) {
+                secrets.push(Fact { evidence: None, ..fact });
+                break;
+            }
+        }
+    }
+    Ok(secrets)
+}
+
+/// The changes that make the book as it stood at the end of `as_of`, with no history or locks.
+fn changes_up_to(
+    book: &Reader,
+    as_of: Option<&ChapterName>,
+    title: Option<&str>,
+) -> Result<Vec<Change>> {
+    book.require(Role::Writer)?;
+    let db = book.db;
+    let at = as_of
+        .map(|name| book.committed(name))
+        .transpose()?
+        .map_or(Position::END, |last| last.slot.position);
+    let mut chapters = db.chapters()?;
+    chapters.retain(|chapter| chapter.slot.position <= at);
+    let kept: BTreeSet<ChapterId> = chapters.iter().map(|chapter| chapter.slot.id).collect();
+    let (mut facts, mut waivers, mut open_findings) =
+        (db.all_facts()?, db.all_waivers()?, db.open_findings()?);
+    let later: Vec<_> = facts.extract_if(.., |(chapter, _)| !kept.contains(chapter)).collect();
+    let canon = book.committed(&ChapterName::CANON)?.slot.id;
+    facts.extend(secrets_in_plans(book, later, &kept)?.into_iter().map(|fact| (canon, fact)));
+    waivers.retain(|waiver| kept.contains(&waiver.chapter));
+    open_findings.retain(|open_finding| kept.contains(&open_finding.chapter));
+    let named: BTreeSet<_> = (facts.iter().flat_map(|(_, fact)| fact.claim.entities()))
+        .chain(chapters.iter().filter_map(|chapter| chapter.head.pov))
+        .chain(waivers.iter().filter_map(|waiver| waiver.subject))
+        .collect();
+
+    let (mut divisions, last) =
+        ([db.divisions(Tier::Part)?, db.divisions(Tier::Volume)?].concat(), db.last_number(at)?);
+    for division in divisions.iter_mut().filter(|_| as_of.is_some()) {
+        division.archived &= division.is_over_by(last);
+    }
+    let is_kept = |key: &DocumentKey| match key.is_summary() {
+        true => {
+            as_of.is_none()
+                || divisions.iter().any(|over| over.archived && over.summary_key() == *key)
+        }
+        false => key.chapter().is_none_or(|id| kept.contains(&id)),
+    };
+
+    let mut meta = book.meta.clone();
+    meta.title = title.map_or(meta.title, str::to_owned);
+    let mut changes = vec![Change::Book(meta), Change::Baseline(db.baseline()?)];
+    let entities = db.entities()?.into_iter().filter(|(id, ..)| named.contains(id));
+    changes.extend(entities.map(|(id, kind, name)| Change::Entity { id, kind, name }));
+    for chapter in chapters {
+        let revision = Change::Revision {
+            chapter: chapter.slot.id,
+            revision: chapter.revision,
+            head: chapter.head,
+        };
+        changes.extend(
+            [Some(Change::Slot(chapter.slot)), (chapter.revision > 0).then_some(revision)]
+                .into_iter()
+                .flatten(),
+        );
+    }
+    for info in db.documents()?.into_iter().filter(|info| is_kept(&info.key)) {
+        changes.extend(db.document(&info.key)?.map(|Document { info, text }| Change::Document {
+            key: info.key,
+            revision: info.revision,
+            origin: info.origin,
+            title: info.title,
+            text,
+        }));
+    }
+    changes.extend(facts.into_iter().map(|(chapter, fact)| Change::Fact { chapter, fact }));
+    changes.extend(waivers.into_iter().map(Change::Waiver));
+    changes.extend(open_findings.into_iter().map(Change::OpenFinding));
+    changes.extend(divisions.into_iter().map(Change::Division));
+    let events = db.workflow_events()?.into_iter().filter_map(|event| match event {
+        WorkflowEvent::Queued(_) => None,
+        WorkflowEvent::Reached { milestone, chapter } => {
+            Some(WorkflowEvent::Reached { milestone, chapter: chapter.min(last) })
+        }
+        event => event.key().chapter().is_none_or(|id| kept.contains(&id)).then_some(event),
+    });
+    changes.extend(events.map(Change::Event));
+    changes.extend(db.memories()?.into_iter().map(Change::Memory));
+    Ok(changes)
+}

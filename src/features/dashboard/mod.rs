@@ -1,0 +1,55 @@
+//! The book as its author looks through it: a page at a time, whatever its length.
+
+mod cast;
+mod ledgers;
+mod overview;
+mod reach;
+mod reader;
+mod uploading;
+mod waive;
+
+pub use cast::{CharacterProfile, Presence, cast, profile};
+pub use ledgers::{StrandRow, debt_page, event_page, secret_page, strand_rows};
+pub use overview::{Attention, Overview, Summary, overview, summary};
+pub use reach::{Reach, is_within_reach, reach, search_within};
+pub use reader::{Line, Opened, contents, has_drafts, open_chapter, plans};
+pub use uploading::has_texts;
+pub use waive::waive;
+
+use crate::book::Result;
+
+/// Which page of a list is wanted. The first is 1, and one past the end is the last.
+#[derive(Clone, Copy)]
+pub struct Paging {
+    pub page: usize,
+    pub size: usize,
+}
+
+pub struct Paged<T> {
+    pub items: Vec<T>,
+    pub page: usize,
+    pub pages: usize,
+    pub total: usize,
+}
+
+impl Paging {
+    /// The page with no items yet, and how many come before it.
+    fn within<T>(self, total: usize) -> (Paged<T>, usize) {
+        let pages = total.div_ceil(self.size).max(1);
+        let page = self.page.clamp(1, pages);
+        (Paged { items: Vec::new(), page, pages, total }, (page - 1) * self.size)
+    }
+
+    /// Reads only the page's own part of `all`.
+    pub fn of<A, T, I: IntoIterator<Item = T>>(
+        self,
+        all: Vec<A>,
+        mut read: impl FnMut(A) -> Result<I>,
+    ) -> Result<Paged<T>> {
+        let (mut paged, skip) = self.within(all.len());
+        for own in all.into_iter().skip(skip).take(self.size) {
+            paged.items.extend(read(own)?);
+        }
+        Ok(paged)
+    }
+}

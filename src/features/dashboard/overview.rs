@@ -1,0 +1,129 @@
+//! How far a book is, and what needs its author.
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+use super::reach::Reach;
+use crate::book::{BookStatus, OTHER_COPY, Reader, Result};
+use crate::features::query::{self, Progress};
+use crate::features::workflow;
+use crate::store::accounts::Role;
+use crate::story::{BookMeta, ChapterId, ChapterName, Position, Threshold, Tier};
+use crate::text::Message;
+
+const DAYS: i64 = 30;
+const MAX_NAMED: u32 = 30;
+
+/// The most urgent first.
+pub enum Attention {
+    Damaged,
+    /// A step that only the author can take.
+    Decision,
+    Contradicted(Vec<ChapterName>),
+    /// Chapters whose draft is the text that another copy of the book has.
+    OtherCopy(Vec<ChapterName>),
+    Overdue(usize),
+    Drafts(Vec<ChapterName>),
+    EditedByHand(Vec<ChapterName>),
+    Empty(Vec<ChapterName>),
+    Pending(u32),
+    DueSoon(usize),
+    Pacing(Message),
+}
+
+pub struct Summary {
+    pub standing: BookStatus,
+    pub meta: BookMeta,
+    pub attention: Vec<Attention>,
+    pub next_step: Message,
+}
+
+pub struct Overview {
+    pub summary: Summary,
+    /// Each chapter's number and length.
+    pub lengths: Vec<(u32, u32)>,
+    /// The words added on each of the last days, in the server's time zone.
+    pub days: Vec<(Date, i64)>,
+    pub volumes: Vec<Progress>,
+}
+
+pub fn summary(book: &Reader) -> Result<Summary> {
+    let (step, role) = workflow::step_at_hand(book)?;
+    let db = book.db;
+    let options = &book.meta.options;
+    let snapshot = query::snapshot_at(book, Position::END)?;
+    let named = |ids: Vec<ChapterId>, kind: fn(Vec<ChapterName>) -> Attention| {
+        let names =
+            ids.into_iter().take(MAX_NAMED as usize).map(|id| Ok(db.chapter_by_id(id)?.slot.name));
+        names.collect::<Result<Vec<_>>>().map(|names| (!names.is_empty()).then(|| kind(names)))
+    };
+    let mut contradicted: Vec<_> = db
+        .open_findings()?
+        .into_iter()
+        .filter(|own| !options.is_off(&own.rule))
+        .map(|own| own.chapter)
+        .collect();
+    contradicted.dedup();
+    let due: Vec<u32> =
+        db.open_debts(Position::END)?.into_iter().filter_map(|(_, due)| due).collect();
+    let due_by = |number| due.iter().filter(|due| **due <= number).count();
+    let (overdue, pending) = (due_by(snapshot.number), db.pending_count(Position::END)?);
+    let soon = due_by(snapshot.number + options.figure(Threshold::DueSoon)) - overdue;
+    let (mut drafts, mut from_other_copy) = (Vec::new(), Vec::new());
+    for draft in db.drafts(MAX_NAMED)? {
+        let is_other = db.detail(&draft.key)?.is_some_and(|from| from.starts_with(OTHER_COPY));
+        if is_other { &mut from_other_copy } else { &mut drafts }.extend(draft.key.chapter());
+    }
+    let attention = [
+        book.damage.map(|_| Attention::Damaged),
+        (role == Role::Owner).then_some(Attention::Decision),
+        named(contradicted, Attention::Contradicted)?,
+        named(from_other_copy, Attention::OtherCopy)?,
+        (overdue > 0).then_some(Attention::Overdue(overdue)),
+        named(drafts, Attention::Drafts)?,
+        named(
+            db.unreviewed(MAX_NAMED)?.iter().filter_map(|own| own.key.chapter()).collect(),
+            Attention::EditedByHand,
+        )?,
+        named(db.holes(MAX_NAMED)?.iter().map(|own| own.slot.id).collect(), Attention::Empty)?,
+        (pending > 0).then_some(Attention::Pending(pending)),
+        (soon > 0).then_some(Attention::DueSoon(soon)),
+    ];
+    let attention = attention
+        .into_iter()
+        .flatten()
+        .chain(snapshot.red_lines()?.into_iter().map(Attention::Pacing))
+        .collect();
+    Ok(Summary { standing: book.status()?, meta: book.meta.clone(), attention, next_step: step })
+}
+
+pub fn overview(book: &Reader, reach: Reach) -> Result<Overview> {
+    let (mut summary, language) = (summary(book)?, book.meta.language);
+    let mut volumes = query::snapshot_at(book, reach.at)?.progress(Tier::Volume)?;
+    if reach.is_past() {
+        let totals = book.db.totals(reach.at, language)?;
+        (summary.standing.chapters, summary.standing.words) = (totals.chapters, totals.words);
+        volumes.retain(|volume| volume.written > 0);
+    }
+    let zone = TimeZone::system();
+    let ago = |days: i64| Timestamp::now() - SignedDuration::from_hours(24 * days);
+    let mut days: Vec<_> =
+        (0..DAYS).rev().map(|count| (zone.to_datetime(ago(count)).date(), 0)).collect();
+    // A day that the clocks lengthen may come up twice.
+    days.dedup();
+    for (at, words) in book.db.growth(ago(DAYS + 1), language)? {
+        let date = zone.to_datetime(at).date();
+        if let Some((_, sum)) = days.iter_mut().rfind(|(own, _)| *own == date) {
+            *sum += words;
+        }
+    }
+    let lengths = book
+        .db
+        .lengths(language)?
+        .into_iter()
+        .filter(|(position, ..)| *position <= reach.at)
+        .map(|(_, number, words)| (number, words))
+        .collect();
+    Ok(Overview { summary, lengths, days, volumes })
+}

@@ -1,0 +1,70 @@
+//! How much of the book a page may show.
+
+use crate::book::{Reader, Result};
+use crate::features::documents::Target;
+use crate::features::search::{self, Hits, Meaning, Search};
+use crate::story::{ChapterName, Position, Tier};
+
+/// The chapter that a page reads as of, and the book's last.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    pub as_of: u32,
+    pub last: u32,
+    /// The end of the book, unless something is written after the chapter.
+    pub at: Position,
+}
+
+impl Reach {
+    pub fn is_past(self) -> bool {
+        self.at != Position::END
+    }
+
+    /// The chapter that a read must stop at, if any.
+    pub fn limit(self) -> Option<ChapterName> {
+        self.is_past().then_some(ChapterName::Number(self.as_of))
+    }
+}
+
+/// From here on, the call covers the secrets that were hidden in chapter `as_of`.
+pub fn reach(book: &Reader, as_of: Option<u32>) -> Result<Reach> {
+    let at = book.as_of(as_of.map(ChapterName::Number).as_ref())?;
+    let at = if book.db.is_written_after(at)? { at } else { Position::END };
+    let last = book.db.last_number(Position::END)?;
+    Ok(Reach { as_of: as_of.map_or(last, |number| number.min(last)), last, at })
+}
+
+/// Without the hits that lead beyond `reach`.
+pub fn search_within(
+    book: &Reader,
+    search: &Search,
+    meaning: &Meaning,
+    reach: Reach,
+) -> Result<Hits> {
+    let mut found = search::search(book, search, meaning)?;
+    for hit in std::mem::take(&mut found.hits) {
+        let document = hit.document.as_ref();
+        if document.map_or(Ok(true), |target| is_within_reach(book, target, reach))? {
+            found.hits.push(hit);
+        }
+    }
+    Ok(found)
+}
+
+/// Whether the document can tell of nothing beyond `reach`. Settings and notes have no place in
+/// the story, so they may.
+pub fn is_within_reach(book: &Reader, target: &Target, reach: Reach) -> Result<bool> {
+    let (tier, number) = match target {
+        _ if !reach.is_past() => return Ok(true),
+        Target::Text(name) | Target::Committed(name) | Target::Outline(name) => {
+            let chapter = book.db.chapter(name)?;
+            return Ok(chapter.is_some_and(|chapter| chapter.slot.position <= reach.at));
+        }
+        Target::Part(number) | Target::PartSummary(number) => (Tier::Part, *number),
+        Target::Volume(number) | Target::VolumeSummary(number) => (Tier::Volume, *number),
+        Target::Master | Target::Setting(_) | Target::Note(_) | Target::Memo(_) => {
+            return Ok(false);
+        }
+    };
+    let mut divisions = book.db.divisions(tier)?.into_iter();
+    Ok(divisions.any(|division| division.number == number && division.is_over_by(reach.as_of)))
+}

@@ -1,0 +1,173 @@
+//! Reading chapters and plans.
+
+use std::collections::{HashMap, HashSet};
+
+use super::reach::{Reach, is_within_reach};
+use super::{Paged, Paging};
+use crate::book::{Reader, Result};
+use crate::features::check::{self, Proposal};
+use crate::features::documents::{self, Target};
+use crate::features::query::{self, ChapterView, FactView, WaiverView};
+use crate::rules::{Finding, as_for_the_record};
+use crate::store::projection::Chapter;
+use crate::story::{ChapterName, Division, DocumentKey, Tier};
+use crate::text::Message;
+
+/// A line of the table of contents.
+pub struct Line {
+    pub view: ChapterView,
+    /// The volume that starts here, or that the page starts in.
+    pub opens: Option<Division>,
+    pub has_draft: bool,
+    pub is_contradicted: bool,
+}
+
+pub struct Opened {
+    pub view: ChapterView,
+    /// Empty if the chapter is only planned.
+    pub text: String,
+    pub is_draft: bool,
+    /// It has both a text and a draft.
+    pub has_other: bool,
+    pub has_outline: bool,
+    pub neighbours: [Option<ChapterName>; 2],
+    pub findings: Vec<Finding>,
+    pub facts: Vec<FactView>,
+    pub waivers: Vec<WaiverView>,
+}
+
+/// Written and planned chapters. With `around`, the page that has it.
+pub fn contents(
+    book: &Reader,
+    mut paging: Paging,
+    around: Option<&ChapterName>,
+    only_drafts: bool,
+    reach: Reach,
+) -> Result<Paged<Line>> {
+    let (db, snapshot) = (book.db, query::snapshot_at(book, reach.at)?);
+    let drafts = db.drafts(u32::MAX)?.into_iter();
+    let drafts: HashMap<_, _> =
+        drafts.filter_map(|draft| Some((draft.key.chapter()?, draft.title))).collect();
+    let mut chapters = db.chapters()?;
+    chapters.retain(|Chapter { slot, .. }| {
+        let is_wanted = !only_drafts || drafts.contains_key(&slot.id);
+        is_wanted && !slot.is_canon() && slot.position <= reach.at
+    });
+    if let Some(at) = chapters.iter().position(|own| Some(&own.slot.name) == around) {
+        paging.page = at / paging.size + 1;
+    }
+    let contradicted: HashSet<_> = db.open_findings()?.into_iter().map(|own| own.chapter).collect();
+    let (volumes, mut open) = (db.divisions(Tier::Volume)?, None);
+    paging.of(chapters, |mut chapter| {
+        let (id, number) = (chapter.slot.id, chapter.slot.name.number());
+        if chapter.revision == 0 {
+            chapter.head.title = drafts.get(&id).cloned().flatten();
+        }
+        let volume = volumes.iter().find(|own| number.is_some_and(|number| own.covers(number)));
+        Ok([Line {
+            opens: volume.filter(|own| open.replace(own.number) != Some(own.number)).cloned(),
+            has_draft: drafts.contains_key(&id),
+            is_contradicted: contradicted.contains(&id),
+            view: snapshot.chapter_view(chapter)?,
+        }])
+    })
+}
+
+pub fn has_drafts(book: &Reader) -> Result<bool> {
+    Ok(!book.db.drafts(1)?.is_empty())
+}
+
+/// Its committed text, or its draft if that is wanted or is all that it has.
+pub fn open_chapter(
+    book: &Reader,
+    name: &ChapterName,
+    wants_draft: bool,
+    reach: Reach,
+) -> Result<Opened> {
+    let (mut chapter, [text, draft]) = with_texts(book, name)?;
+    let (slot, has_other) = (chapter.slot.clone(), text.is_some() && draft.is_some());
+    let is_draft = draft.is_some() && (wants_draft || text.is_none());
+    let text = if is_draft { draft } else { text }.unwrap_or_default();
+    check::look_at(book, &slot)?;
+    let mut findings = findings_on(book, &chapter, &text, is_draft)?;
+    if reach.is_past() {
+        book.look_from(reach.as_of);
+        findings = resting_within(book, findings, reach)?;
+    }
+    let is_recorded = (chapter.revision > 0 || slot.is_canon()) && !is_draft;
+    let (facts, waivers) = if is_recorded {
+        query::chapter(book, name, reach.limit().as_ref())
+            .map(|(_, facts, waivers)| (facts, waivers))?
+    } else {
+        Default::default()
+    };
+    let [previous, next] = (book.db.readable_around(slot.position, reach.at)?)
+        .map(|id| id.map(|id| book.db.chapter_by_id(id)).transpose());
+    if is_draft && let Some(draft) = book.db.document_info(&DocumentKey::Draft(slot.id))? {
+        chapter.head.title = draft.title.or(chapter.head.title);
+    }
+    Ok(Opened {
+        has_outline: book.db.document_info(&DocumentKey::Outline(slot.id))?.is_some(),
+        neighbours: [previous?, next?].map(|own| own.map(|own| own.slot.name)),
+        view: query::snapshot_at(book, reach.at)?.chapter_view(chapter)?,
+        text,
+        is_draft,
+        has_other,
+        findings,
+        facts,
+        waivers,
+    })
+}
+
+/// Without the findings that quote a later chapter.
+fn resting_within(book: &Reader, findings: Vec<Finding>, reach: Reach) -> Result<Vec<Finding>> {
+    let mut kept = Vec::new();
+    for finding in findings {
+        let source = finding.because.as_ref().map(|because| because.chapter.clone());
+        if source.map_or(Ok(true), |name| is_within_reach(book, &Target::Text(name), reach))? {
+            kept.push(finding);
+        }
+    }
+    Ok(kept)
+}
+
+/// The chapter, with its committed text and its draft.
+pub fn with_texts(book: &Reader, name: &ChapterName) -> Result<(Chapter, [Option<String>; 2])> {
+    let Some(id) = book.db.chapter(name)?.map(|own| own.slot.id) else {
+        return Err(book.not_committed(name)?);
+    };
+    let (text, draft) = documents::texts(book, &book.place(name)?)?;
+    Ok((book.db.chapter_by_id(id)?, [text, draft].map(|own| own.map(|own| own.text))))
+}
+
+pub fn findings_on(
+    book: &Reader,
+    chapter: &Chapter,
+    text: &str,
+    is_draft: bool,
+) -> Result<Vec<Finding>> {
+    if text.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut findings =
+        check::examine(book, chapter, text, is_draft, &Proposal::default())?.findings;
+    if chapter.head.pending && !is_draft {
+        as_for_the_record(&mut findings);
+    }
+    check::unwaived(book, &chapter.slot, findings)
+}
+
+/// The outlines of the book, its parts and volumes, the settings and the journal, but for
+/// unfilled templates.
+pub fn plans(book: &Reader, reach: Reach) -> Result<Vec<(Target, Message)>> {
+    let mut keys = book.db.plans()?;
+    keys.sort_by_key(|key| (key.division(), key.clone()));
+    let mut plans = Vec::new();
+    for key in keys {
+        let target = Target::of(key.clone(), ChapterName::CANON);
+        if is_within_reach(book, &target, reach)? {
+            plans.push((target, book.label(&key)?));
+        }
+    }
+    Ok(plans)
+}

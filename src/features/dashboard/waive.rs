@@ -1,0 +1,50 @@
+//! The author's word on one finding.
+
+use super::reader::{findings_on, with_texts};
+use crate::book::{Code, Reader, Result, Writer};
+use crate::msg;
+use crate::rules::Finding;
+use crate::store::accounts::Role;
+use crate::store::projection::Chapter;
+use crate::story::{Change, ChapterName, Operation, Waiver};
+
+/// Lets one finding stand. Unlike a commit, it is not held up by the others, and takes no draft.
+pub fn waive(book: &mut Writer, name: &ChapterName, id: &str, reason: &str) -> Result<()> {
+    book.require(Role::Writer)?;
+    let (chapter, texts) = with_texts(book, name)?;
+    let own = chapter.slot.id;
+    let waivers = book.db.waivers(&chapter.slot, u32::MAX)?;
+    if waivers.iter().any(|waiver| waiver.chapter == own && waiver.finding == id) {
+        return Ok(());
+    }
+    let found = finding_by_id(book, &chapter, texts, id)?;
+    let mut changes = vec![Change::Waiver(Waiver {
+        chapter: own,
+        finding: found.id,
+        rule: found.rule.to_owned(),
+        subject: found.subject,
+        reason: Some(reason.to_owned()),
+        until: None,
+        forced: false,
+    })];
+    if book.db.open_findings()?.iter().any(|listed| listed.chapter == own && listed.finding == id) {
+        changes.push(Change::Settle { chapter: own, finding: id.to_owned() });
+    }
+    book.decide(Operation::Waive, &format!("{name} {id}"), changes)
+}
+
+/// In the committed text, or else in the draft.
+fn finding_by_id(
+    book: &Reader,
+    chapter: &Chapter,
+    [text, draft]: [Option<String>; 2],
+    id: &str,
+) -> Result<Finding> {
+    for (text, is_draft) in [(text, false), (draft, true)] {
+        let findings = findings_on(book, chapter, &text.unwrap_or_default(), is_draft)?;
+        if let Some(found) = findings.into_iter().find(|finding| finding.id == id) {
+            return Ok(found);
+        }
+    }
+    Err(Code::NotFound.with_message(msg!("finding-gone")))
+}

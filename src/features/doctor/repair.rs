@@ -1,0 +1,194 @@
+//! Mending a damaged chain. The damaged files are kept, and nothing that fails its hash is trusted.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+
+use serde::Serialize;
+
+use super::gaps::Gaps;
+use crate::book::{Cache, CallContext, Engine, Result, is_sound, newer, require, signed, some_of};
+use crate::msg;
+use crate::store::accounts::{Caller, Role};
+use crate::store::chain::{Chain, EncodedEntry, Head, Piece, Salvaged};
+use crate::store::projection::Projection;
+use crate::store::workspace::BookFolder;
+use crate::story::{BookId, Entry, Operation};
+use crate::text::{Digest, Message};
+
+/// What a repair does, or would do.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Repair {
+    pub applied: bool,
+    /// Records that neither the chain nor the cache still has.
+    pub lost: u64,
+    pub first_lost: Option<u64>,
+    /// Entries that follow some other history, as after merging two copies.
+    pub foreign: u64,
+    /// Later changes to chapters whose making was lost.
+    pub orphaned: u64,
+    /// The names given to people and things whose own were lost.
+    pub stand_ins: Vec<String>,
+    /// Where the damaged chain is now.
+    pub kept: Option<String>,
+}
+
+impl Repair {
+    /// What is saved and what is not, for the author.
+    pub fn account(&self) -> Vec<Message> {
+        let lost = |first| msg!("repair-lost", count = self.lost, first = first);
+        let lines = [
+            Some(self.first_lost.map_or(msg!("repair-whole"), lost)),
+            (self.orphaned > 0).then(|| msg!("repair-orphaned", count = self.orphaned)),
+            (!self.stand_ins.is_empty())
+                .then(|| msg!("repair-stand-ins", names = some_of(self.stand_ins.clone()))),
+            (self.foreign > 0).then(|| msg!("repair-foreign", count = self.foreign)),
+            self.kept.as_ref().map(|folder| msg!("repair-kept", folder = folder)),
+        ];
+        lines.into_iter().flatten().collect()
+    }
+}
+
+/// Unless `confirmed`, it only finds out what can be saved. `None` if the chain is sound.
+pub fn repair(
+    engine: &Engine,
+    caller: &Caller,
+    id: &BookId,
+    confirmed: bool,
+    context: &mut CallContext,
+) -> Result<Option<Repair>> {
+    require(caller, Role::Writer)?;
+    engine.book(caller, id, context).with_cache(|folder, cache| {
+        (!is_sound(folder)?).then(|| mend(caller, id, folder, cache, confirmed)).transpose()
+    })
+}
+
+fn mend(
+    caller: &Caller,
+    id: &BookId,
+    folder: &BookFolder,
+    cache: &Cache,
+    confirmed: bool,
+) -> Result<Repair> {
+    let scratch = folder.scratch()?;
+    let db = Projection::open(&scratch.path("replay.sqlite"))?;
+    let _unsaved = db.begin()?;
+    fs::create_dir(scratch.path("chain"))?;
+    let mut mending = Mending {
+        chain: confirmed.then(|| Chain::at(scratch.path("chain"))),
+        db: &db,
+        gaps: Gaps::new(&db, id, folder),
+        head: Head::default(),
+        followed: Head::default(),
+        taken: HashSet::new(),
+        foreign: HashSet::new(),
+        other_copy: Vec::new(),
+        renumbered: BTreeMap::new(),
+        reach: 0,
+        repair: Repair { applied: confirmed, ..Repair::default() },
+    };
+    mending.take_spares(&cache.db)?;
+    Chain::at(folder.chain()).salvage(|piece| mending.take(piece))?;
+    let mut repair = mending.finish(caller)?;
+    if confirmed {
+        Chain::at(scratch.path("chain")).take_copies_of(&Chain::at(folder.chain()))?;
+        repair.kept = folder.replace_chain(&scratch.path("chain"))?;
+    }
+    Ok(repair)
+}
+
+/// A new chain in the making. Up to the first loss its bytes are those that the old one had.
+struct Mending<'m> {
+    chain: Option<Chain>,
+    db: &'m Projection,
+    gaps: Gaps<'m>,
+    head: Head,
+    /// How far the old chain has been followed.
+    followed: Head,
+    /// The old hashes of the entries that were taken, and of those that were turned away.
+    taken: HashSet<Digest>,
+    foreign: HashSet<Digest>,
+    /// The entries that were turned away, to be offered once the book is mended.
+    other_copy: Vec<EncodedEntry>,
+    /// The new number of each old record.
+    renumbered: BTreeMap<u64, u64>,
+    /// The number of the last record on disk, whole or not.
+    reach: u64,
+    repair: Repair,
+}
+
+impl Mending<'_> {
+    /// The cache has every entry that it ever applied, and their hashes prove them.
+    fn take_spares(&mut self, cache: &Projection) -> Result<()> {
+        // An error here must not have the cache thrown away: the rest may be all that there is.
+        while let Ok(Some((entry, hash))) = cache.entry_after(self.head.seq) {
+            let EncodedEntry { seq, hash: reencoded, .. } = EncodedEntry::new(&entry, &self.head)?;
+            if reencoded != hash {
+                break;
+            }
+            self.follow(Salvaged { entry, parent: self.head.clone(), seq, hash })?;
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, piece: Piece) -> Result<()> {
+        let found = match piece {
+            Piece::Newer(format) => return Err(newer(format)),
+            Piece::Ruined => {
+                self.reach = self.reach.saturating_add(1);
+                return Ok(());
+            }
+            Piece::Whole(found) => *found,
+        };
+        let is_after_gap = found.parent.seq > self.followed.seq
+            && found.parent.hash.as_ref().is_none_or(|parent| !self.foreign.contains(parent));
+        self.reach = found.seq;
+        if found.parent == self.followed || is_after_gap {
+            self.lose(found.parent.seq - self.followed.seq);
+            self.follow(found)?;
+        } else if !self.taken.contains(&found.hash) && self.foreign.insert(found.hash) {
+            self.other_copy.push(EncodedEntry::new(&found.entry, &found.parent)?);
+        }
+        Ok(())
+    }
+
+    fn lose(&mut self, records: u64) {
+        if records > 0 {
+            self.repair.lost = self.repair.lost.saturating_add(records);
+            self.repair.first_lost.get_or_insert(self.followed.seq + 1);
+        }
+    }
+
+    fn follow(&mut self, Salvaged { mut entry, seq, hash, .. }: Salvaged) -> Result<()> {
+        if self.repair.lost > 0 {
+            entry.changes = self.gaps.bridge(entry.changes, &mut self.repair)?;
+            let renumbered = |old| self.renumbered.range(..=old).next_back().map(|(_, new)| *new);
+            entry.restores = entry.restores.and_then(renumbered);
+        }
+        self.append(&entry)?;
+        self.renumbered.insert(seq, self.head.seq);
+        self.taken.insert(hash.clone());
+        self.followed = Head { seq, hash: Some(hash) };
+        Ok(())
+    }
+
+    fn append(&mut self, entry: &Entry) -> Result<()> {
+        let encoded = EncodedEntry::new(entry, &self.head)?;
+        self.db.apply(entry, encoded.seq, &encoded.hash)?;
+        self.chain.iter().try_for_each(|chain| chain.append(&encoded))?;
+        self.head = encoded.head();
+        Ok(())
+    }
+
+    fn finish(mut self, caller: &Caller) -> Result<Repair> {
+        self.lose(self.reach.max(1).saturating_sub(self.followed.seq));
+        self.repair.foreign = self.foreign.len() as u64;
+        if let Some(first) = self.repair.first_lost {
+            let changes = self.gaps.bridge(self.gaps.reordering()?, &mut self.repair)?;
+            let detail = Some(format!("#{first}"));
+            self.append(&Entry { detail, ..signed(caller, Operation::Repair, changes) })?;
+        }
+        self.chain.iter().try_for_each(|chain| chain.add_copy(&self.other_copy))?;
+        Ok(self.repair)
+    }
+}

@@ -1,0 +1,186 @@
+//! Replacing a document, adding to it, or discarding a draft.
+
+use super::cleanup::{accept_chapter, accept_text};
+use super::conflicts::check_base;
+use super::divisions::division_change;
+use super::lookup::{Found, find, key_of};
+use super::reading::read;
+use super::settings::{problems_of, style_name};
+use super::{Target, Write, Written};
+use crate::book::{Code, Reader, Result, Writer};
+use crate::guide::StyleGuide;
+use crate::i18n::Redactor;
+use crate::msg;
+use crate::prose::{Length, lost_ending, omitted_passage};
+use crate::store::accounts::Role;
+use crate::store::projection::Document;
+use crate::story::{Board, Change, ChapterName, DocumentKey, Operation, Origin};
+use crate::text::{Digest, is_cjk};
+
+pub fn write(book: &mut Writer, target: &Target, write: &Write) -> Result<Written> {
+    let (request, changes) = plan_write(book, target, write)?;
+    let operation =
+        if matches!(target, Target::Text(_)) { Operation::Draft } else { Operation::Write };
+    book.record(operation, request, changes)?;
+    if let DocumentKey::Setting(name) = key_of(book, target)? {
+        problems_of(book, &name)?.into_iter().for_each(|problem| book.notify(problem));
+    }
+    read(book, target)
+}
+
+/// Sets the fields that are given, in the style guide as it stands.
+pub fn write_style(book: &mut Writer, style: &StyleGuide) -> Result<Written> {
+    let target = Target::Setting(style_name(book)?);
+    let old = find(book, &target)?.current;
+    let text = old.as_ref().map_or("", |old| &old.text);
+    let text = Some(style.clone().write_into(text, book.meta.language));
+    let base_revision = old.map(|old| old.info.revision);
+    write(book, &target, &Write { text, base_revision, ..Write::default() })
+}
+
+/// The changes that a write makes, and what keeps it from being made twice.
+pub fn plan_write(
+    book: &Reader,
+    target: &Target,
+    write: &Write,
+) -> Result<(Option<Digest>, Vec<Change>)> {
+    let is_note = matches!(target, Target::Note(_) | Target::Memo(_));
+    book.require(if is_note { Role::Reviewer } else { Role::Writer })?;
+    let (given, title) = match target {
+        Target::Text(name) => {
+            let sent = accept_chapter(book, name, write.text.as_deref(), write.title.as_deref())?;
+            (sent.text, sent.title)
+        }
+        _ => (write.text.as_deref().map(accept_text).transpose()?, write.title.clone()),
+    };
+    let write = &Write { title, ..write.clone() };
+    // What was read with a secret covered, and is written back, would lose the secret.
+    let is_read_covered = !is_note && !matches!(target, Target::Text(_));
+    if is_read_covered && has_redaction_mark(write, given.as_deref()) {
+        return Err(
+            Code::InvalidArguments.with_message(msg!("text-is-veiled", mark = Redactor::MARK))
+        );
+    }
+    let found = find(book, target)?;
+    let request =
+        write.request_id.as_ref().map(|id| Digest::of(format!("{id}\n{:?}\n{given:?}", found.key)));
+    if let Some(request) = &request
+        && book.db.has_request(request)?
+    {
+        book.notify(msg!("already-applied"));
+        return Ok((None, Vec::new()));
+    }
+    let mut changes = found.opening.clone();
+    changes.extend(division_change(book, &found.key, write, given.as_deref())?);
+    if let Some(given) = given {
+        let earlier = found.current.as_ref().or(found.committed.as_ref().map(|(text, _)| text));
+        let text = match earlier {
+            Some(earlier) if is_note => {
+                accept_text(&format!("{}\n\n---\n\n{given}", earlier.text))?
+            }
+            Some(earlier) if write.append => accept_text(&join(&earlier.text, &given, write))?,
+            _ => given,
+        };
+        let change = found.replacement(text, write, is_note || write.append)?;
+        if let (Some(Change::Document { text, .. }), Some(old)) = (&change, &found.current) {
+            check_loss(book, old, text, write.base_revision)?;
+        }
+        changes.extend(change);
+    }
+    Ok((request, changes))
+}
+
+/// Refuses a text that looks like a part of `old` sent in its place, and points out a short one.
+fn check_loss(book: &Reader, old: &Document, new: &str, base: Option<u32>) -> Result<()> {
+    if matches!(old.info.origin, Origin::Template | Origin::Refused) {
+        return Ok(());
+    }
+    let document = book.label(&old.info.key)?;
+    if let Some(note) = omitted_passage(&old.text, new) {
+        let message = msg!("replacement-omits", note = note, document = document);
+        return Err(Code::InvalidArguments.with_message(message));
+    }
+    let Some(notice) = book.shrinking(document.clone(), &old.text, new) else { return Ok(()) };
+    // A draft is often started again from its first piece.
+    let is_draft = matches!(old.info.key, DocumentKey::Draft(_));
+    let is_a_part = new.len() * 4 < old.text.len() || lost_ending(&old.text, new).is_some();
+    if base.is_none() && !is_draft && is_a_part {
+        let length = |text| Length::of(text, book.meta.language).words;
+        return Err(Code::Conflict.with_message(msg!(
+            "replacement-too-short",
+            document = document,
+            old = length(&old.text),
+            new = length(new),
+            revision = old.info.revision
+        )));
+    }
+    book.notify(notice);
+    Ok(())
+}
+
+pub fn discard_draft(book: &mut Writer, name: &ChapterName) -> Result<bool> {
+    book.require(Role::Writer)?;
+    let found = find(book, &Target::Text(name.clone()))?;
+    let changes =
+        found.current.iter().map(|_| Change::Discard { key: found.key.clone() }).collect();
+    book.record(Operation::Draft, None, changes)?;
+    Ok(found.current.is_some())
+}
+
+impl Found {
+    /// The change that gives the document `text`, unless it has it already.
+    fn replacement(&self, text: String, write: &Write, extends: bool) -> Result<Option<Change>> {
+        let current = self.current.as_ref();
+        let old_title = current.and_then(|document| document.info.title.clone());
+        let title = write
+            .title
+            .clone()
+            .filter(|_| matches!(self.key, DocumentKey::Draft(_)))
+            .or(old_title.clone());
+        if current.is_some_and(|old| old.text == text && old.info.origin != Origin::Refused)
+            && title == old_title
+        {
+            return Ok(None);
+        }
+        let revision = current.map_or(0, |document| document.info.revision);
+        // A refused rewrite goes by the revision that it would have replaced.
+        let seen =
+            current.filter(|old| old.info.origin != Origin::Refused || self.committed.is_none());
+        match (seen, &self.committed, write.base_revision) {
+            (_, _, None) if extends => {}
+            (Some(seen), _, base) => check_base(seen, revision, base)?,
+            (None, Some((text, revision)), base @ Some(_)) => check_base(text, *revision, base)?,
+            _ => {}
+        }
+        let revision =
+            revision.max(self.committed.as_ref().map_or(0, |(_, revision)| *revision)) + 1;
+        Ok(Some(Change::Document {
+            key: self.key.clone(),
+            revision,
+            origin: Origin::Written,
+            title,
+            text,
+        }))
+    }
+}
+
+fn has_redaction_mark(write: &Write, text: Option<&str>) -> bool {
+    let mut board = write.board.clone();
+    let on_board = board.iter_mut().flat_map(Board::texts_mut).map(|text| text.as_str());
+    on_board.chain(text).any(|text| text.contains(Redactor::MARK))
+}
+
+/// A piece starts a new paragraph, unless the one before stopped in the middle of a sentence.
+fn join(earlier: &str, piece: &str, write: &Write) -> String {
+    let starts_line = write.text.as_ref().is_some_and(|text| text.starts_with(['\n', '\r']));
+    let last_line = earlier.rsplit('\n').next().unwrap_or_default();
+    let runs_on =
+        !starts_line && !last_line.starts_with(['#', '-']) && !piece.starts_with(['#', '-', '　']);
+    let joint = match earlier.chars().next_back() {
+        Some(last) if runs_on && (is_cjk(last) || "，、；".contains(last)) => "",
+        Some(last) if runs_on && (last.is_alphanumeric() || ",;".contains(last)) => " ",
+        _ if earlier.contains('\n') && !earlier.contains("\n\n") => "\n",
+        _ => "\n\n",
+    };
+    format!("{earlier}{joint}{}", if joint == " " { piece.trim_start() } else { piece })
+}

@@ -1,0 +1,81 @@
+//! The pacing report, and correcting a chapter's strands.
+
+use serde::Serialize;
+use strum::VariantArray;
+
+use super::Snapshot;
+use super::views::ChapterView;
+use crate::book::Result;
+use crate::story::pacing::RedLine;
+use crate::story::{Division, Strand, Tier};
+use crate::text::Message;
+
+pub struct PacingReport {
+    pub chapters: Vec<ChapterView>,
+    pub strands: Vec<StrandView>,
+    pub red_lines: Vec<Message>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StrandView {
+    pub strand: Strand,
+    /// Those of the window that serve it.
+    pub chapters: usize,
+    /// Percentages.
+    pub share: usize,
+    pub target_share: u32,
+    /// Chapters since it was last served; `None` if it never was.
+    pub gap: Option<u32>,
+}
+
+impl Snapshot<'_> {
+    pub fn pacing(&self, window: u32) -> Result<PacingReport> {
+        let (chapters, rhythm) = (self.chapters(window)?, self.book.db.rhythm(self.at)?);
+        let servings: usize = chapters.iter().map(|chapter| chapter.strands.len()).sum();
+        let strands = Strand::VARIANTS.iter().map(|&strand| {
+            let count = chapters.iter().filter(|chapter| chapter.strands.contains(&strand)).count();
+            StrandView {
+                strand,
+                chapters: count,
+                share: (count * 100 + servings / 2) / servings.max(1),
+                target_share: self.book.meta.options.figure(strand.target_share()),
+                gap: rhythm.gaps.iter().find(|(known, _)| *known == strand).map(|(_, gap)| *gap),
+            }
+        });
+        Ok(PacingReport { strands: strands.collect(), red_lines: self.red_lines()?, chapters })
+    }
+
+    pub fn red_lines(&self) -> Result<Vec<Message>> {
+        Ok(self
+            .book
+            .db
+            .rhythm(self.at)?
+            .red_lines(&self.book.meta.options)
+            .into_iter()
+            .map(RedLine::message)
+            .collect())
+    }
+}
+
+impl Snapshot<'_> {
+    pub fn progress(&self, tier: Tier) -> Result<Vec<Progress>> {
+        let progress = self.book.db.divisions(tier)?.into_iter().map(|division| {
+            let planned = division.range.map_or(0, |range| range.last - range.first + 1);
+            let written = division
+                .range
+                .map_or(0, |range| (self.number + 1).saturating_sub(range.first).min(planned));
+            Progress { division, written, planned }
+        });
+        Ok(progress.collect())
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Progress {
+    #[serde(flatten)]
+    pub division: Division,
+    /// Chapters of its range that are behind the writer.
+    pub written: u32,
+    pub planned: u32,
+}

@@ -1,0 +1,159 @@
+//! Checking without writing: one chapter, or many.
+
+mod outline;
+
+pub use outline::{outline_findings, review_outline};
+
+use std::collections::HashMap;
+
+use crate::book::{Reader, Result, numbers_within};
+use crate::features::check::{self, Proposal};
+use crate::features::documents::{self, succeeds};
+use crate::features::impact;
+use crate::prose::{Length, distinctive_phrases};
+use crate::rules::{Finding, read};
+use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position, Slot};
+use crate::text::Sketch;
+
+/// How many chapters one review of a range reads, so that no call holds a book for long.
+const CHAPTERS_PER_REVIEW: usize = 200;
+const SEARCHED_PHRASES: usize = 5;
+
+/// What to do for one chapter.
+#[derive(Default)]
+pub struct Review {
+    pub chapter: Option<ChapterName>,
+    pub proposal: Proposal,
+    /// By default, the draft if the chapter is meant to become it.
+    pub use_draft: Option<bool>,
+    pub wants_phrases: bool,
+}
+
+#[derive(Default)]
+pub struct Reviewed {
+    pub chapters: Vec<ChapterName>,
+    pub is_draft: bool,
+    pub words: u64,
+    pub bare_words: u64,
+    /// The gravest first, then by rule.
+    pub findings: Vec<Recurring>,
+    /// What committing it would cause in other chapters.
+    pub impact: Vec<Finding>,
+    /// Where to go on, if a range held more chapters than one call reviews.
+    pub resume_at: Option<u32>,
+    /// What to search the web for, if that was asked for.
+    pub phrases: Vec<String>,
+    /// The text that was reviewed, if it was one chapter.
+    pub text: String,
+}
+
+/// A finding as it last stands, with every chapter reviewed that has it.
+pub struct Recurring {
+    pub finding: Finding,
+    pub chapters: Vec<ChapterName>,
+}
+
+impl Reviewed {
+    pub fn add(&mut self, chapter: ChapterName, length: Length, findings: Vec<Finding>) {
+        self.words += u64::from(length.words);
+        self.bare_words += u64::from(length.bare);
+        self.findings.extend(
+            findings
+                .into_iter()
+                .map(|finding| Recurring { finding, chapters: vec![chapter.clone()] }),
+        );
+        self.chapters.push(chapter);
+    }
+
+    /// An overdue debt is one finding, however many chapters leave it open.
+    fn group(&mut self) {
+        let mut first = HashMap::new();
+        let mut grouped: Vec<Recurring> = Vec::new();
+        for next in std::mem::take(&mut self.findings) {
+            let at = *first
+                .entry((next.finding.id.clone(), next.finding.severity))
+                .or_insert(grouped.len());
+            match grouped.get_mut(at) {
+                Some(group) => {
+                    group.chapters.extend(next.chapters);
+                    group.finding = next.finding;
+                }
+                None => grouped.push(next),
+            }
+        }
+        grouped.sort_by_key(|group| (group.finding.severity, group.finding.rule));
+        self.findings = grouped;
+    }
+}
+
+/// Checks a chapter as `commit` would. Without a text: its draft, else what is committed.
+pub fn review(book: &Reader, request: &Review) -> Result<Reviewed> {
+    let proposal = &request.proposal;
+    let name = request.chapter.clone().map_or_else(|| book.next_chapter(), Ok)?;
+    let given = documents::accept_chapter(book, &name, proposal.text.as_deref(), None)?.text;
+    let place = book.place(&name)?;
+    let (current, draft) = documents::texts(book, &place)?;
+    let draft = draft.filter(|draft| {
+        given.is_none() && request.use_draft.unwrap_or_else(|| succeeds(draft, current.as_ref()))
+    });
+    let current = current.map(|document| document.text);
+    let mut reviewed = Reviewed { is_draft: draft.is_some(), ..Reviewed::default() };
+    let text = given.or(draft.map(|draft| draft.text)).or(current.clone());
+    let slot = &place.chapter.slot;
+    let text = check::text_for(slot, text)?;
+    check::look_at(book, slot)?;
+    let examined =
+        check::examine(book, &place.chapter, &text, current.as_ref() != Some(&text), proposal)?;
+    let changes: Vec<_> = place
+        .opening()
+        .into_iter()
+        .chain(examined.entity_changes())
+        .chain(examined.fact_changes(slot))
+        .collect();
+    reviewed.impact = impact::analyze(book, &changes, Some(slot))?.findings;
+    reviewed.add(name.clone(), examined.length, check::unwaived(book, slot, examined.findings)?);
+    if request.wants_phrases {
+        reviewed.phrases = phrases_to_search(book, slot, &text)?;
+    }
+    Ok(Reviewed { text, ..reviewed })
+}
+
+fn phrases_to_search(book: &Reader, slot: &Slot, text: &str) -> Result<Vec<String>> {
+    let roster = check::roster(book, slot, &Sketch::of(&[text]))?;
+    let names = roster.names(book.meta.language);
+    let document = read(names.scan(text), &Canon::default(), &[], None);
+    let phrases = distinctive_phrases(&document, SEARCHED_PHRASES);
+    Ok(phrases.into_iter().map(str::to_owned).collect())
+}
+
+/// Checks committed chapters against the story as it now stands. An extra goes with the
+/// numbered chapter before it, and a prologue with the first.
+pub fn review_range(book: &Reader, ranges: &[ChapterRange]) -> Result<Reviewed> {
+    let last = book.db.last_number(Position::END)?;
+    let mut numbers = numbers_within(ranges, last);
+    let chosen: Vec<u32> = numbers.by_ref().take(CHAPTERS_PER_REVIEW).collect();
+    let mut chapters = Vec::new();
+    for extra in book.db.unnumbered()? {
+        if chosen.contains(&book.number_of(&extra.slot)?.max(1)) {
+            chapters.push(extra);
+        }
+    }
+    for &number in &chosen {
+        chapters.extend(book.db.chapter(&ChapterName::Number(number))?);
+    }
+    chapters.sort_by_key(|chapter| chapter.slot.position);
+    let mut all = Reviewed { resume_at: numbers.next(), ..Reviewed::default() };
+    for chapter in chapters {
+        let Some(document) = book.document(&DocumentKey::Text(chapter.slot.id))? else {
+            continue;
+        };
+        let examined = check::examine(book, &chapter, &document.text, false, &Proposal::default())?;
+        let findings = check::unwaived(book, &chapter.slot, examined.findings)?;
+        all.add(chapter.slot.name, examined.length, findings);
+    }
+    if all.chapters.is_empty() && all.resume_at.is_none() {
+        return Err(book.nothing_in_range()?);
+    }
+    all.group();
+    Ok(all)
+}

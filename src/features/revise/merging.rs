@@ -1,0 +1,106 @@
+//! Joining two identities that turn out to be one.
+
+use std::collections::BTreeSet;
+
+use strum::VariantArray;
+
+use super::Plan;
+use super::carrying::carry_findings;
+use crate::book::{Code, Reader, Result};
+use crate::features::declare::identify;
+use crate::msg;
+use crate::story::{
+    Change, ChapterId, Claim, EntityId, EntityKind, Fact, List, Operation, Position,
+};
+use crate::text::near_matches;
+
+/// Everything on file about `name` becomes `to`'s, and the name an alias. No prose changes.
+pub fn plan_merge(book: &Reader, name: &str, to: &str) -> Result<Plan> {
+    let db = book.db;
+    let (kind, old, new) = identities_to_merge(book, name, to)?;
+    let (old_name, new_name) = (db.name(old)?, db.name(new)?);
+    let (mut changes, mut appearing, mut first) = (Vec::new(), BTreeSet::new(), None);
+    for (chapter, stored) in db.all_facts()? {
+        let mut fact = stored.clone();
+        fact.claim.repoint(old, new);
+        if fact != stored {
+            first.get_or_insert(chapter);
+        }
+        let is_redundant = match fact.claim {
+            Claim::Appears { character, .. } => character == new && !appearing.insert(chapter),
+            Claim::Relationship { character, other, .. } => character == new && other == new,
+            _ => false,
+        };
+        if is_redundant {
+            changes.push(Change::Retract { fact: fact.id });
+        } else if fact != stored {
+            changes.push(Change::Fact { chapter, fact });
+        }
+    }
+    let effect = msg!("effect-merge", old = &old_name, new = &new_name, facts = changes.len());
+    let alias = match kind {
+        EntityKind::Character => Some(Claim::Gains {
+            character: new,
+            list: List::Aliases,
+            entry: old_name.clone(),
+            unique: false,
+        }),
+        EntityKind::Term => Some(Claim::Term {
+            term: new,
+            category: None,
+            aliases: vec![old_name.clone()],
+            note: None,
+        }),
+        EntityKind::Debt | EntityKind::Secret => None,
+    };
+    if let Some(claim) = alias {
+        // In chapter 0, a person's alias would put them on file before they appear.
+        let chapter = first.unwrap_or(ChapterId::CANON);
+        let fact =
+            Fact { id: db.next_ids()?.fact, claim, evidence: None, reason: None, early: false };
+        changes.push(Change::Fact { chapter, fact });
+    }
+    for mut chapter in db.chapters()?.into_iter().filter(|chapter| chapter.head.pov == Some(old)) {
+        chapter.head.pov = Some(new);
+        changes.push(Change::Revision {
+            chapter: chapter.slot.id,
+            revision: chapter.revision,
+            head: chapter.head,
+        });
+    }
+    changes.push(Change::Unname { id: old });
+    changes.extend(carry_findings(book, &changes, |id| if id == old { new } else { id })?);
+    Ok(Plan::new(Operation::Merge, &format!("{old_name} → {new_name}"), changes, vec![effect]))
+}
+
+/// Two different identities of one kind.
+fn identities_to_merge(
+    book: &Reader,
+    name: &str,
+    to: &str,
+) -> Result<(EntityKind, EntityId, EntityId)> {
+    let mut unknown = name;
+    for &kind in EntityKind::VARIANTS {
+        let find = |name| identify(book.db, kind, name, Position::END);
+        match (&find(name)?[..], &find(to)?[..]) {
+            ([old], [new]) if old == new => {
+                return Err(Code::InvalidArguments.with_message(msg!(
+                    "merge-same",
+                    name = name,
+                    to = to
+                )));
+            }
+            ([old], [new]) => return Ok((kind, *old, *new)),
+            ([], _) => {}
+            (_, []) => unknown = to,
+            (several @ [_, _, ..], _) => return Err(book.ambiguous("name", name, several)?),
+            (_, several) => return Err(book.ambiguous("to", to, several)?),
+        }
+    }
+    let names = book.db.entities()?;
+    let near = near_matches(
+        unknown,
+        names.iter().map(|(.., name)| name.as_str()).filter(|name| *name != unknown),
+    );
+    Err(Code::NotFound.with_message(msg!("merge-unknown", name = unknown)).suggesting(near))
+}

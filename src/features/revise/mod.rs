@@ -1,0 +1,173 @@
+//! Changes to the past. Each is planned as one entry, previewed, and applied by its ticket.
+
+mod addressing;
+mod carrying;
+mod locking;
+mod losses;
+mod merging;
+mod order;
+mod redo;
+mod renaming;
+mod renumbering;
+mod restoring;
+mod rewriting;
+mod rollback;
+mod undo;
+
+pub use redo::{Redo, bring_back, next_redo};
+pub use undo::can_undo;
+
+use crate::book::{Code, Reader, Result, Writer, signed};
+use crate::features::check::REOPENED;
+use crate::features::impact::{self, Impact};
+use crate::msg;
+use crate::rules::Finding;
+use crate::store::accounts::Role;
+use crate::story::{Change, ChapterName, ChapterRange, Entry, Operation};
+use crate::text::{Digest, Message, shorten};
+use locking::plan_lock;
+use merging::plan_merge;
+use order::{plan_delete, plan_insert, plan_move};
+use renaming::plan_rename;
+use rewriting::plan_replacement;
+use rollback::plan_rollback;
+use undo::plan_undo;
+
+const MAX_DETAIL_LEN: usize = 200;
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub enum Revise {
+    Insert(ChapterName),
+    Delete(ChapterName),
+    Move {
+        chapter: ChapterName,
+        to: u32,
+    },
+    Rename {
+        name: String,
+        to: String,
+    },
+    Merge {
+        name: String,
+        to: String,
+    },
+    ReplaceAll {
+        find: String,
+        replace: String,
+        ranges: Vec<ChapterRange>,
+    },
+    Rollback {
+        chapter: ChapterName,
+        revision: u32,
+    },
+    /// Back to the state after this record, or else one step.
+    Undo(Option<u64>),
+    Lock {
+        ranges: Vec<ChapterRange>,
+        chapter: Option<ChapterName>,
+        locked: bool,
+    },
+}
+
+#[derive(Default)]
+pub struct Revised {
+    pub applied: bool,
+    /// Whether it changes anything. False if the ticket had been used.
+    pub changes: bool,
+    pub ticket: String,
+    /// What it does.
+    pub effects: Vec<Message>,
+    pub impact: Vec<Finding>,
+}
+
+struct Plan {
+    operation: Operation,
+    detail: Option<String>,
+    restores: Option<u64>,
+    changes: Vec<Change>,
+    effects: Vec<Message>,
+    /// False where every fact stays true where it was.
+    may_contradict: bool,
+}
+
+impl Plan {
+    fn new(
+        operation: Operation,
+        detail: &str,
+        changes: Vec<Change>,
+        effects: Vec<Message>,
+    ) -> Self {
+        let detail = (!detail.is_empty()).then(|| shorten(detail, MAX_DETAIL_LEN));
+        let may_contradict =
+            !matches!(operation, Operation::Insert | Operation::Lock | Operation::Unlock);
+        Self { operation, detail, restores: None, changes, effects, may_contradict }
+    }
+}
+
+/// Without a ticket it only previews. A ticket is good for one request on one state of the book.
+pub fn revise(book: &mut Writer, request: &Revise, ticket: Option<&str>) -> Result<Revised> {
+    let is_locking = matches!(request, Revise::Lock { .. });
+    book.require(if is_locking { Role::Owner } else { Role::Writer })?;
+    let bound_to = |state: &str| Digest::of(serde_json::json!([state, request]).to_string());
+    if let Some(ticket) = ticket
+        && book.db.has_request(&bound_to(ticket))?
+    {
+        book.notify(msg!("already-applied"));
+        return Ok(Revised { applied: true, ticket: ticket.to_owned(), ..Revised::default() });
+    }
+    book.notice_all_files()?;
+    book.pin_hidden_secrets()?;
+    book.pin_retracted_secrets()?;
+    let (_, head) =
+        book.db.applied()?.ok_or_else(|| Code::Cache.with_message(msg!("cache-empty")))?;
+    let current = bound_to(head.as_str()).short().to_owned();
+    if ticket.is_some_and(|ticket| ticket != current) {
+        return Err(Code::Conflict.with_message(msg!("ticket-stale")));
+    }
+    let Plan { operation, detail, restores, mut changes, effects, may_contradict } =
+        plan(book, request)?;
+    book.refuse_locked(&changes)?;
+    let mut impact =
+        if may_contradict { impact::analyze(book, &changes, None)? } else { Impact::default() };
+    // An undo brings back the to-do list as it was, and the debts that were open then.
+    if operation == Operation::Undo {
+        impact.findings.retain(|finding| finding.rule != REOPENED);
+    } else {
+        changes.extend(impact.changes);
+    }
+    let revised = Revised {
+        applied: ticket.is_some(),
+        changes: !changes.is_empty(),
+        ticket: current,
+        effects: if changes.is_empty() { Vec::new() } else { effects },
+        impact: impact.findings,
+    };
+    if let Some(ticket) = ticket {
+        let request = Some(bound_to(ticket));
+        book.append(&Entry {
+            request,
+            detail,
+            restores,
+            ..signed(book.caller, operation, changes)
+        })?;
+    }
+    Ok(revised)
+}
+
+fn plan(book: &Reader, request: &Revise) -> Result<Plan> {
+    match request {
+        Revise::Insert(chapter) => plan_insert(book, chapter),
+        Revise::Delete(chapter) => plan_delete(book, chapter),
+        Revise::Move { chapter, to } => plan_move(book, chapter, *to),
+        Revise::Rename { name, to } => plan_rename(book, name, to),
+        Revise::Merge { name, to } => plan_merge(book, name, to),
+        Revise::ReplaceAll { find, replace, ranges } => {
+            plan_replacement(book, find, replace, ranges)
+        }
+        Revise::Rollback { chapter, revision } => plan_rollback(book, chapter, *revision),
+        Revise::Undo(to) => plan_undo(book, *to),
+        Revise::Lock { ranges, chapter, locked } => {
+            plan_lock(book, ranges, chapter.as_ref(), *locked)
+        }
+    }
+}

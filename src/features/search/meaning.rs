@@ -1,0 +1,100 @@
+//! Search by meaning. Whatever fails here, a search still answers by words.
+
+use std::time::Duration;
+
+use foldhash::HashSet;
+
+use crate::book::{CallContext, Engine, Reader, is_embedded, vectors_file};
+use crate::msg;
+use crate::store::accounts::Caller;
+use crate::store::search::{self, Near, TextId, Vector, Vectors, View};
+use crate::text::Message;
+
+const QUERY_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// What a query means, if the endpoint was asked and answered.
+#[derive(Default)]
+pub struct Meaning(Option<Vector>);
+
+/// Apart from the search, since no book may be held while the endpoint is waited for.
+pub fn meaning_of(
+    engine: &Engine,
+    caller: &Caller,
+    query: &str,
+    context: &mut CallContext,
+) -> Meaning {
+    let Some(embedding) = engine.embedding_for(caller) else { return Meaning::default() };
+    match embedding.embedder.embed(&[query], QUERY_TIMEOUT) {
+        Ok(vectors) => {
+            embedding.outage.end_unless_rate_limited();
+            Meaning(vectors.first().map(|numbers| Vector::new(numbers)))
+        }
+        Err(error) => {
+            context.notices.push(failed(error));
+            Meaning::default()
+        }
+    }
+}
+
+pub fn near_query<'i>(
+    book: &Reader,
+    view: &View<'i>,
+    Meaning(meaning): &Meaning,
+    notices: &mut Vec<Message>,
+) -> Vec<Near<'i>> {
+    let Some(meaning) = meaning else { return Vec::new() };
+    let read = read_vectors(book, notices, |vectors| {
+        Ok((vectors.nearest(view, meaning)?, vectors.texts()?, vectors.pending()?))
+    });
+    let Some((near, begun, mut pending)) = read else { return Vec::new() };
+    let seen: HashSet<_> =
+        view.ids().filter(|(key, _)| is_embedded(key)).map(|(_, id)| id).collect();
+    pending.retain(|passage| seen.contains(&passage.text));
+    let (refused, unsent): (Vec<_>, Vec<_>) =
+        pending.into_iter().partition(|passage| passage.cause.is_some());
+    let unsent = unsent.iter().map(|passage| &passage.text);
+    let waiting = seen.difference(&begun).chain(unsent).collect::<HashSet<_>>().len();
+    if waiting > 0 {
+        notices.push(msg!("embedding-behind", count = waiting));
+        notices.extend(embedding_failure(book));
+    }
+    if let Some(cause) = refused.first().and_then(|passage| passage.cause.as_ref()) {
+        notices.push(msg!("embedding-refused", count = refused.len(), cause = cause));
+    }
+    near
+}
+
+/// It asks nobody: a text that was not embedded yet has no neighbours.
+pub fn near_text<'i>(
+    book: &Reader,
+    view: &View<'i>,
+    id: TextId,
+    notices: &mut Vec<Message>,
+) -> Vec<Near<'i>> {
+    let near = read_vectors(book, notices, |vectors| {
+        vectors.opening(id)?.map(|meaning| vectors.nearest(view, &meaning)).transpose()
+    });
+    near.flatten().unwrap_or_else(|| {
+        notices.extend(embedding_failure(book));
+        Vec::new()
+    })
+}
+
+/// It is the whole endpoint's, so it is told only where a vector is missed.
+fn embedding_failure(book: &Reader) -> Option<Message> {
+    book.engine.embedding_for(book.caller)?.outage.cause().map(failed)
+}
+
+fn read_vectors<T>(
+    book: &Reader,
+    notices: &mut Vec<Message>,
+    read: impl FnOnce(&Vectors<'_>) -> search::Result<T>,
+) -> Option<T> {
+    let model = book.engine.embedding_for(book.caller)?.embedder.model();
+    let outcome = Vectors::with(&vectors_file(book.folder), model, read);
+    outcome.map_err(|error| notices.push(failed(error))).ok()
+}
+
+fn failed(cause: impl ToString) -> Message {
+    msg!("embedding-failed", cause = cause.to_string())
+}

@@ -1,0 +1,72 @@
+//! Which sources a search may see.
+
+use std::ops::Range;
+
+use super::Search;
+use crate::book::Result;
+use crate::features::query::Snapshot;
+use crate::story::{Division, DocumentKey, EntityKind, Position, SourceKey, SourceKind, Tier};
+
+pub struct Scope<'s> {
+    at: Position,
+    kinds: &'s [SourceKind],
+    /// As of a chapter: the parts and volumes that were over by then.
+    finished: Option<Vec<Division>>,
+    stretches: Option<Vec<Range<Position>>>,
+    /// Sorted.
+    witnessed: Option<Vec<Position>>,
+}
+
+impl<'s> Scope<'s> {
+    pub fn of(search: &'s Search, snapshot: &Snapshot) -> Result<Self> {
+        let db = snapshot.book.db;
+        let above =
+            |number| -> Result<_> { Ok(db.position_above(number)?.unwrap_or(Position::END)) };
+        let finished = search.as_of.as_ref().map(|_| -> Result<_> {
+            let mut divisions = [db.divisions(Tier::Part)?, db.divisions(Tier::Volume)?].concat();
+            divisions.retain(|division| division.is_over_by(snapshot.number));
+            Ok(divisions)
+        });
+        // An extra goes with the numbered chapter before it, and a prologue with the first.
+        let stretches = search.ranges.as_ref().map(|ranges| {
+            let stretches = ranges.iter().map(|range| {
+                let first = if range.first > 1 { above(range.first - 1)? } else { Position::CANON };
+                Ok(first..above(range.last)?)
+            });
+            stretches.collect::<Result<_>>()
+        });
+        let witnessed = search.pov.as_ref().map(|name| -> Result<_> {
+            Ok(db.positions_with(snapshot.identify(EntityKind::Character, name)?)?)
+        });
+        Ok(Self {
+            at: snapshot.at,
+            kinds: &search.sources,
+            finished: finished.transpose()?,
+            stretches: stretches.transpose()?,
+            witnessed: witnessed.transpose()?,
+        })
+    }
+
+    pub fn sees(&self, key: &SourceKey, position: Position) -> bool {
+        let is_kind = self.kinds.is_empty() || key.kind().is_some_and(|k| self.kinds.contains(&k));
+        if position > self.at || !is_kind {
+            return false;
+        }
+        if key.chapter().is_some() {
+            let has = |stretches: &Vec<Range<_>>| stretches.iter().any(|s| s.contains(&position));
+            return self.stretches.as_ref().is_none_or(has)
+                && self.witnessed.as_ref().is_none_or(|all| all.binary_search(&position).is_ok());
+        }
+        let is_past = |finished: &Vec<Division>| match key {
+            // These speak of later chapters too.
+            SourceKey::Document(DocumentKey::Master) => false,
+            SourceKey::Document(document) => document.division().is_none_or(|own| {
+                finished.iter().any(|division| (division.tier, division.number) == own)
+            }),
+            _ => true,
+        };
+        self.stretches.is_none()
+            && self.witnessed.is_none()
+            && self.finished.as_ref().is_none_or(is_past)
+    }
+}

@@ -1,0 +1,139 @@
+//! An import is one entry of the chain, and a new book appears with it or not at all.
+
+use std::cell::RefCell;
+
+use serde::Serialize;
+
+use super::planning::Plan;
+use crate::book::{CallContext, Code, Engine, Result, Stage, Writer, require, signed};
+use crate::features::create::{blank_meta, founding};
+use crate::manuscript::{self, Account, ImportOptions, Kind, Manuscript, Source};
+use crate::msg;
+use crate::store::accounts::{Caller, Role};
+use crate::store::projection::Projection;
+use crate::story::{BookId, Change, ChapterName, Division, Entry, Operation, Workflow, vocabulary};
+use crate::text::Language;
+
+#[derive(Clone, Debug, Default)]
+pub struct Import {
+    pub reading: ImportOptions,
+    /// The number that the source's first chapter is to have.
+    pub first: Option<u32>,
+    /// For a new book.
+    pub title: Option<String>,
+    pub dry_run: bool,
+}
+
+vocabulary!(
+    /// What becomes of a chapter of the source. One that `Differs` is kept beside the book's own,
+    /// and one that is `Held` waits as a draft for its verdict.
+    ImportOutcome { Added, Unchanged, Differs, Held }
+);
+
+#[derive(Debug, Serialize)]
+pub struct ImportedChapter {
+    pub chapter: ChapterName,
+    pub title: Option<String>,
+    /// Its label in the source, if that had another number.
+    pub printed: Option<String>,
+    pub words: u32,
+    pub opening: String,
+    pub fate: ImportOutcome,
+}
+
+pub struct Imported {
+    pub id: BookId,
+    pub title: String,
+    pub language: Language,
+    pub is_new: bool,
+    pub kind: Kind,
+    pub encoding: &'static str,
+    pub arrivals: Vec<ImportedChapter>,
+    pub divisions: Vec<Division>,
+    pub account: Account,
+    /// The names of the notes that hold what is no chapter.
+    pub notes: Vec<String>,
+    /// The book's chapters that have no facts yet.
+    pub pending: u32,
+}
+
+pub fn import(
+    engine: &Engine,
+    caller: &Caller,
+    id: &BookId,
+    source: Source<'_>,
+    import: &Import,
+    context: &mut CallContext,
+) -> Result<Imported> {
+    require(caller, Role::Writer)?;
+    engine.check_reach(caller, id)?;
+    context.report_progress(Stage::Reading, 0, 1);
+    let manuscript = manuscript::read(source, &import.reading)?;
+    let imported = match engine.locate(caller, id)? {
+        None => import_anew(engine, caller, id, manuscript, import, context)?,
+        Some(_) => {
+            // Holding a copy for a second attempt would double the memory.
+            let manuscript = RefCell::new(Some(manuscript));
+            let taken =
+                || manuscript.take().ok_or_else(|| Code::Busy.with_message(msg!("import-again")));
+            engine.book(caller, id, context).write(|book| import_into(book, taken, import))?
+        }
+    };
+    if !import.dry_run {
+        engine.book(caller, id, context).read(|book| book.index_in_bulk())?;
+    }
+    Ok(imported)
+}
+
+fn import_anew(
+    engine: &Engine,
+    caller: &Caller,
+    id: &BookId,
+    manuscript: Manuscript,
+    import: &Import,
+    context: &mut CallContext,
+) -> Result<Imported> {
+    let title = import.title.clone().or(manuscript.title.clone()).unwrap_or_else(|| id.to_string());
+    let meta = blank_meta(title, manuscript.language);
+    let (db, founding) = (Projection::in_memory()?, founding(&meta));
+    db.dry_run(&founding)?.commit()?;
+    let (changes, imported) =
+        Plan::make(&db, (id, &meta), manuscript, (import.first, ImportOutcome::Added), context)?;
+    if !import.dry_run {
+        let entries =
+            [signed(caller, Operation::Init, founding), entry(caller, changes, &imported)];
+        if !engine.start_book(caller, id, entries)? {
+            return Err(Code::Busy.with_message(msg!("import-again")));
+        }
+    }
+    Ok(Imported { is_new: true, ..imported })
+}
+
+fn entry(caller: &Caller, changes: Vec<Change>, imported: &Imported) -> Entry {
+    Entry { detail: Some(imported.kind.to_string()), ..signed(caller, Operation::Import, changes) }
+}
+
+fn import_into(
+    book: &mut Writer,
+    manuscript: impl Fn() -> Result<Manuscript>,
+    import: &Import,
+) -> Result<Imported> {
+    book.require(Role::Writer)?;
+    book.notice_all_files()?;
+    if import.title.as_ref().is_some_and(|title| *title != book.meta.title) {
+        book.notify(msg!("arg-ignored", path = "title"));
+    }
+    let needs_verdict = book.meta.workflow != Workflow::Light && book.caller.role() < Role::Owner;
+    let fate = if needs_verdict { ImportOutcome::Held } else { ImportOutcome::Added };
+    let (changes, imported) = Plan::make(
+        book.db,
+        (book.id, &book.meta),
+        manuscript()?,
+        (import.first, fate),
+        &mut book.context.borrow_mut(),
+    )?;
+    if !import.dry_run {
+        book.append(&entry(book.caller, changes, &imported))?;
+    }
+    Ok(imported)
+}

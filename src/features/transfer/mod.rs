@@ -1,0 +1,24 @@
+//! Bringing a book in, catching up on its facts, and taking it out.
+
+mod documents;
+mod exporting;
+mod facts;
+mod holding;
+mod importing;
+mod numbering;
+mod pending;
+mod planning;
+mod restarts;
+
+pub use exporting::{Export, LINK_MINUTES, export, export_by_link, link};
+pub use importing::{Import, ImportOutcome, Imported, ImportedChapter, import};
+pub use pending::{Pending, likely_names, pending};
+
+use crate::book::{Code, Error};
+use crate::manuscript::Fault;
+
+impl From<Fault> for Error {
+    fn from(Fault { is_limit, message }: Fault) -> Self {
+        if is_limit { Code::Limit } else { Code::InvalidArguments }.with_message(message)
+    }
+}

@@ -1,0 +1,143 @@
+//! Going past a step: filing it, skipping it, or the author's word against the verdict.
+
+use super::approvals::not_ready;
+use super::queued_work::current_task;
+use super::task::{Phase, Task};
+use super::verdicts::is_for_the_author;
+use crate::book::{Code, Error, Reader, Result, Writer};
+use crate::features::documents::{self, Target, Write};
+use crate::guide::{Form, StepKind};
+use crate::msg;
+use crate::store::accounts::Role;
+use crate::story::{
+    Change, ChapterName, ChapterRange, DocumentKey, Judgement, Milestone, Operation, Position,
+    QueuedWork, Threshold, WorkItem, Workflow, WorkflowEvent, WorkflowEventKey,
+};
+use crate::text::{Message, shorten};
+
+/// Goes past the current step, if it is the `expected` one or of that kind.
+///
+/// `text` is the report or the audit, for the journal; otherwise it is the reason.
+pub fn advance(
+    book: &mut Writer,
+    expected: Option<&str>,
+    chapter: Option<&ChapterName>,
+    text: Option<&str>,
+) -> Result<Message> {
+    book.require(Role::Reviewer)?;
+    if let Some(chapter) = chapter {
+        return overrule(book, chapter, text);
+    }
+    let (task, queued) = current_task(book)?;
+    let kind = task.kind(book);
+    let id = task.id(kind);
+    if let Some(step) = expected.filter(|step| *step != id && *step != kind.as_str()) {
+        return Ok(msg!("step-not-current", step = shorten(step, 60)));
+    }
+    if let Task::Chapter { phase: Phase::Decide, chapter, .. } = &task {
+        return overrule(book, chapter, text);
+    }
+    let is_judging = matches!(task, Task::Report(_) | Task::Audit(_) | Task::Final(_));
+    let leaves_review = queued.as_ref().is_some_and(|own| matches!(own.item, WorkItem::Review(_)));
+    book.require(if is_judging || leaves_review { Role::Reviewer } else { Role::Writer })?;
+    let mut changes = match (queued, skipping(book, &task)?) {
+        (Some(queued), _) => leaving(book, queued, &task, text.is_some())?,
+        (None, Some(event)) => vec![Change::Event(event)],
+        (None, None) => return Err(unskippable(book, &task)?),
+    };
+    let step = task.headline();
+    if let Some(text) = text.filter(|_| is_judging) {
+        let write = Write { text: Some(text.to_owned()), ..Write::default() };
+        changes.extend(documents::plan_write(book, &Target::Note(None), &write)?.1);
+        book.decide(Operation::Advance, &id, changes)?;
+        return Ok(msg!("step-filed", book = book.id.as_str(), step = step));
+    }
+    book.decide(Operation::Advance, &format!("{id} {}", text.unwrap_or_default()), changes)?;
+    Ok(msg!("step-skipped", book = book.id.as_str(), step = step))
+}
+
+/// An audit goes on to its next batch, unless this one is left undone.
+fn leaving(book: &Reader, queued: QueuedWork, task: &Task, is_done: bool) -> Result<Vec<Change>> {
+    let mut changes = vec![Change::RemoveEvent(WorkflowEventKey::Queued(queued.item.clone()))];
+    if let (WorkItem::Audit(whole), Task::Audit(batch)) = (&queued.item, task)
+        && is_done
+        && batch.last < whole.last.min(book.db.last_number(Position::END)?)
+    {
+        let item = WorkItem::Audit(ChapterRange { first: batch.last + 1, ..*whole });
+        changes.push(Change::Event(WorkflowEvent::Queued(QueuedWork { item, ..queued })));
+    }
+    Ok(changes)
+}
+
+/// What takes the book's course past `task`, if it may be left undone.
+pub fn skipping(book: &Reader, task: &Task) -> Result<Option<WorkflowEvent>> {
+    let is_strict = book.meta.workflow == Workflow::Strict;
+    let document = |key| Some(WorkflowEvent::Skipped(WorkItem::Document(key)));
+    let reached = |milestone, chapter| Some(WorkflowEvent::Reached { milestone, chapter });
+    Ok(match task {
+        Task::Setting(name)
+            if is_strict && Form::named(name).is_some_and(|own| Form::CHARTER.contains(&own)) =>
+        {
+            None
+        }
+        Task::Cast | Task::Roadmap if is_strict => None,
+        Task::Outline { chapter, .. } if is_strict && *chapter == book.next_chapter()? => None,
+        Task::Setting(name) => document(DocumentKey::Setting(name.clone())),
+        Task::Scale => Some(WorkflowEvent::Skipped(WorkItem::Scale)),
+        Task::Cast => Some(WorkflowEvent::Skipped(WorkItem::Cast)),
+        Task::CatchUp(_) => Some(WorkflowEvent::Skipped(WorkItem::CatchUp)),
+        Task::Roadmap => document(DocumentKey::Master),
+        Task::Plan(division) => document(division.outline_key()),
+        Task::Close(division) => document(division.summary_key()),
+        // Outlines that are not needed yet are only put off until the next chapter is written.
+        Task::Outline { chapter, through: Some(last) } => {
+            let next = book.next_chapter()?.number();
+            let until = if chapter.number() > next { next } else { Some(*last) };
+            until.and_then(|until| reached(Milestone::Outlines, until))
+        }
+        Task::Report(range) => reached(Milestone::Report, range.last),
+        Task::Final(range) => reached(Milestone::Final, range.last),
+        Task::Outline { through: None, .. }
+        | Task::Approve { .. }
+        | Task::Chapter { .. }
+        | Task::Audit(_)
+        | Task::Done => None,
+    })
+}
+
+fn unskippable(book: &Reader, task: &Task) -> Result<Error> {
+    match task {
+        Task::Approve { .. } => not_ready(book, task),
+        _ => Ok(Code::Workflow.with_message(msg!("step-not-skipped", step = task.headline()))),
+    }
+}
+
+/// The author lets a chapter's draft through, as it stands.
+fn overrule(book: &mut Writer, chapter: &ChapterName, reason: Option<&str>) -> Result<Message> {
+    book.require(Role::Owner)?;
+    let place = book.story_place(chapter)?;
+    let slot = &place.chapter.slot;
+    let (_, draft) = documents::texts(book, &place)?;
+    let judgement = book.db.judgement(slot.id)?;
+    // A text that only its reviewer holds is known by the verdict on it.
+    let digest =
+        draft.map(|draft| draft.info.digest).or(judgement.as_ref().map(|own| own.digest.clone()));
+    match judgement.zip(digest) {
+        Some((old, digest)) if old.overruled && old.digest == digest => Ok(msg!("already-applied")),
+        Some((old, digest)) if is_for_the_author(book, slot)? => {
+            let event =
+                WorkflowEvent::Judgement(Judgement { digest, failures: 0, overruled: true, ..old });
+            let detail = format!("{}:{chapter} {}", StepKind::Decide, reason.unwrap_or_default());
+            book.decide(Operation::Advance, &detail, vec![Change::Event(event)])?;
+            Ok(msg!("overruled", book = book.id.as_str(), chapter = chapter))
+        }
+        _ => {
+            let rounds = book.meta.options.figure(Threshold::ReviewRounds);
+            Err(Code::Workflow.with_message(msg!(
+                "rounds-left",
+                chapter = chapter,
+                rounds = rounds
+            )))
+        }
+    }
+}

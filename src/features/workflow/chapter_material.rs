@@ -1,0 +1,71 @@
+//! What it takes to write, review, revise or catch up on one chapter.
+
+use super::material::Material;
+use super::settled::{Settled, Substance};
+use super::task::Phase;
+use crate::book::{Reader, Result};
+use crate::features::brief::{self, Briefing};
+use crate::features::documents::{self, Target};
+use crate::features::review::{self, Review};
+use crate::features::transfer;
+use crate::msg;
+use crate::rules::as_for_the_record;
+use crate::story::{ChapterName, Origin, Position, Severity, Workflow};
+
+pub fn chapter_material(
+    book: &Reader,
+    phase: Phase,
+    name: &ChapterName,
+    is_draft: bool,
+) -> Result<Material> {
+    let mut material = Material::default();
+    let place = book.place(name)?;
+    let slot = &place.chapter.slot;
+    let (current, draft) = documents::texts(book, &place)?;
+    let committed = current.as_ref().map(|_| place.chapter.revision);
+    let drafted =
+        draft.as_ref().filter(|own| own.info.origin != Origin::Refused || current.is_none());
+    let saves_draft = book.meta.workflow != Workflow::Light;
+    material.base_revision = match phase {
+        Phase::Review if is_draft => draft.as_ref().map(|own| own.info.revision),
+        Phase::Write | Phase::Revise if saves_draft => {
+            drafted.map(|own| own.info.revision).or(committed)
+        }
+        _ => committed,
+    };
+    let text = if is_draft { draft } else { current }.filter(|_| phase != Phase::Write);
+    if let Some(text) = text {
+        let judgement = book.db.judgement(slot.id)?.filter(|own| !own.overruled);
+        let judgement = judgement.filter(|own| own.failures > 0 || own.digest == text.info.digest);
+        material.rulings = judgement.iter().flat_map(|own| own.failed().cloned()).collect();
+        let review =
+            Review { chapter: Some(name.clone()), use_draft: Some(is_draft), ..Review::default() };
+        let findings = review::review(book, &review)?.findings.into_iter().map(|own| own.finding);
+        material.findings =
+            findings.filter(|own| own.severity != Severity::Info || own.offer.is_some()).collect();
+        if phase == Phase::Commit && text.info.origin == Origin::Refused {
+            let why = book.db.detail(&text.info.key)?;
+            material.problems.extend(why.map(|why| msg!("step-was-refused", why = why)));
+        }
+        let target = Target::of(text.info.key.clone(), name.clone());
+        let substance = Some(Substance::Text(text.text, None));
+        material.subject =
+            Some((target, Settled { label: book.label(&text.info.key)?.into(), substance }));
+    }
+    if phase != Phase::Decide {
+        let briefing = brief::gather(book, Some(name), None)?;
+        material.briefing = Some(Briefing { waiting_draft: None, ..briefing });
+    }
+    Ok(material)
+}
+
+pub fn catch_up_material(book: &Reader, name: &ChapterName) -> Result<Material> {
+    let mut material = chapter_material(book, Phase::Commit, name, false)?;
+    as_for_the_record(&mut material.findings);
+    material.findings.retain(|own| own.subject.is_some());
+    let names = transfer::likely_names(book, &[book.committed(name)?])?;
+    let names: Vec<_> = names.into_iter().map(|(name, _)| name).collect();
+    material.remarks.push(msg!("pending-left", count = book.db.pending_count(Position::END)?));
+    material.remarks.extend((!names.is_empty()).then(|| msg!("pending-names", names = names)));
+    Ok(material)
+}

@@ -1,0 +1,171 @@
+//! A step, and what it is about.
+
+use crate::book::Reader;
+use crate::features::documents;
+use crate::guide::{Addendum, Form, StepKind};
+use crate::msg;
+use crate::store::accounts::Role;
+use crate::story::{ApprovalStage, ChapterName, ChapterRange, Division, Tier, Workflow};
+use crate::text::Message;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Task {
+    Setting(String),
+    Scale,
+    Cast,
+    Roadmap,
+    /// With the range that is suggested for it, if it has none yet.
+    Plan(Division),
+    Outline {
+        chapter: ChapterName,
+        /// The last chapter of its batch.
+        through: Option<u32>,
+    },
+    Approve {
+        stage: ApprovalStage,
+        chapters: Vec<ChapterName>,
+    },
+    Chapter {
+        phase: Phase,
+        chapter: ChapterName,
+        /// It works on the draft, and not on the committed text.
+        is_draft: bool,
+    },
+    /// Recording the facts of an imported chapter.
+    CatchUp(ChapterName),
+    Report(ChapterRange),
+    Close(Division),
+    Audit(ChapterRange),
+    Final(ChapterRange),
+    Done,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    Write,
+    Review,
+    Revise,
+    Decide,
+    Commit,
+}
+
+impl Task {
+    pub fn kind(&self, book: &Reader) -> StepKind {
+        let by_tier = |division: &Division, part, volume| {
+            if division.tier == Tier::Part { part } else { volume }
+        };
+        match self {
+            Self::Setting(name) => match Form::named(name) {
+                Some(Form::GroundRules) => StepKind::GroundRules,
+                Some(Form::Spec) => StepKind::Premise,
+                _ if documents::is_style(book, name) => StepKind::Style,
+                _ => StepKind::Settings,
+            },
+            Self::Scale => StepKind::Scale,
+            Self::Cast => StepKind::Cast,
+            Self::Roadmap => StepKind::Roadmap,
+            Self::Plan(division) => by_tier(division, StepKind::Part, StepKind::Volume),
+            Self::Outline { .. } => StepKind::Outlines,
+            Self::Approve { .. } => StepKind::Approve,
+            Self::Chapter { phase, .. } => match phase {
+                Phase::Write => StepKind::Write,
+                Phase::Review => StepKind::Review,
+                Phase::Revise => StepKind::Revise,
+                Phase::Decide => StepKind::Decide,
+                Phase::Commit => StepKind::Commit,
+            },
+            Self::CatchUp(_) => StepKind::CatchUp,
+            Self::Report(_) => StepKind::Report,
+            Self::Close(division) => by_tier(division, StepKind::ClosePart, StepKind::CloseVolume),
+            Self::Audit(_) => StepKind::Audit,
+            Self::Final(_) => StepKind::Final,
+            Self::Done => StepKind::Done,
+        }
+    }
+
+    pub fn addendum(&self, kind: StepKind, workflow: Workflow) -> Option<Addendum> {
+        Some(match (self, kind) {
+            (Self::Setting(name), StepKind::Settings) => match Form::named(name) {
+                Some(Form::PowerSystem) => Addendum::PowerSystem,
+                Some(Form::Advantage) => Addendum::Advantage,
+                Some(Form::Protagonist) => Addendum::Protagonist,
+                _ => Addendum::World,
+            },
+            (_, StepKind::Write) if workflow == Workflow::Light => Addendum::Recording,
+            (_, StepKind::Revise) if workflow == Workflow::Light => Addendum::Rerecording,
+            _ => return None,
+        })
+    }
+
+    pub fn role(&self) -> Role {
+        match self {
+            Self::Approve { .. } | Self::Chapter { phase: Phase::Decide, .. } => Role::Owner,
+            Self::Chapter { phase: Phase::Review, .. }
+            | Self::Report(_)
+            | Self::Audit(_)
+            | Self::Final(_) => Role::Reviewer,
+            Self::Done => Role::Reader,
+            _ => Role::Writer,
+        }
+    }
+
+    /// Tells it from the other steps of its `kind`.
+    pub fn id(&self, kind: StepKind) -> String {
+        match self {
+            Self::Setting(name) if kind == StepKind::Settings => format!("{kind}:{name}"),
+            Self::Plan(own) | Self::Close(own) => format!("{kind}:{}", own.number),
+            Self::Outline { chapter, .. }
+            | Self::Chapter { chapter, .. }
+            | Self::CatchUp(chapter) => {
+                format!("{kind}:{chapter}")
+            }
+            Self::Approve { stage, .. } => format!("{kind}:{stage}"),
+            Self::Report(range) | Self::Audit(range) | Self::Final(range) => {
+                format!("{kind}:{range}")
+            }
+            _ => kind.to_string(),
+        }
+    }
+
+    pub fn headline(&self) -> Message {
+        match self {
+            Self::Setting(name) => msg!("step-setting", name = name),
+            Self::Scale => msg!("step-scale"),
+            Self::Cast => msg!("step-cast"),
+            Self::Roadmap => msg!("step-roadmap"),
+            Self::Plan(division) => msg!("step-plan", division = division.label()),
+            Self::Outline { chapter, through: Some(last) } if chapter.number() < Some(*last) => {
+                msg!("step-outlines", chapter = chapter, last = *last)
+            }
+            Self::Outline { chapter, .. } => msg!("step-outline", chapter = chapter),
+            Self::Approve { stage, chapters } => {
+                msg!("step-approve", stage = stage_label(*stage, chapters))
+            }
+            Self::Chapter { phase, chapter, .. } => match phase {
+                Phase::Write => msg!("step-write", chapter = chapter),
+                Phase::Review => msg!("step-review", chapter = chapter),
+                Phase::Revise => msg!("step-revise", chapter = chapter),
+                Phase::Decide => msg!("step-decide", chapter = chapter),
+                Phase::Commit => msg!("step-commit", chapter = chapter),
+            },
+            Self::CatchUp(chapter) => msg!("step-catch-up", chapter = chapter),
+            Self::Report(range) => msg!("step-report", range = range.to_string()),
+            Self::Close(division) => msg!("step-close", division = division.label()),
+            Self::Audit(range) => msg!("step-audit", range = range.to_string()),
+            Self::Final(range) => msg!("step-final", range = range.to_string()),
+            Self::Done => msg!("step-done"),
+        }
+    }
+}
+
+pub fn stage_label(stage: ApprovalStage, chapters: &[ChapterName]) -> Message {
+    match stage {
+        ApprovalStage::Rules => msg!("paper-rules"),
+        ApprovalStage::Spec => msg!("paper-spec"),
+        ApprovalStage::Canon => msg!("paper-canon"),
+        ApprovalStage::Outline => msg!("paper-outline"),
+        ApprovalStage::Chapter => {
+            msg!("doc-outline", chapter = chapters.iter().collect::<Vec<_>>())
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The call that completes a step.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::features::query::lines::json_in_code;
+use crate::features::workflow::Step;
+use crate::features::workflow::task::{Phase, Task};
+use crate::guide::StepKind;
+use crate::i18n::TOOL_PREFIX;
+use crate::story::{ChapterName, Tier, Workflow};
+
+const COMMITTED: [&str; 7] = ["title", "summary", "pov", "strand", "hook", "ending", "deltas"];
+
+#[derive(Serialize)]
+pub struct ToolCall {
+    pub tool: String,
+    /// To be passed as they are.
+    pub arguments: Value,
+    /// The arguments that the model adds.
+    pub fill: Vec<&'static str>,
+}
+
+impl fmt::Display for ToolCall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.tool, json_in_code(&self.arguments))
+    }
+}
+
+impl ToolCall {
+    fn new(tool: &str, book: &str, own: Value, fill: &[&'static str]) -> Self {
+        let mut arguments = json!({ "bookId": book });
+        for (name, value) in own.as_object().into_iter().flatten().filter(|(_, own)| !own.is_null())
+        {
+            arguments[name] = value.clone();
+        }
+        Self { tool: format!("{TOOL_PREFIX}{tool}"), arguments, fill: fill.to_vec() }
+    }
+
+    pub fn skipping(step: &str, book: &str) -> Self {
+        Self::new("next", book, json!({ "action": "advance", "step": step }), &[])
+    }
+
+    /// `None` when the book is finished.
+    pub fn completing(step: &Step, book: &str) -> Option<Self> {
+        let (material, id) = (&step.material, step.task.id(step.kind));
+        let call = |tool, own, fill: &[&'static str]| Self::new(tool, book, own, fill);
+        let write = |mut own: Value, fill: &[&'static str]| {
+            own["baseRevision"] = json!(material.base_revision);
+            call("outline", own, fill)
+        };
+        Some(match &step.task {
+            Task::Setting(_) if step.kind == StepKind::Style => {
+                call("outline", json!({ "action": "write_style" }), &["style"])
+            }
+            Task::Setting(name) => {
+                write(json!({ "action": "write_setting", "name": name }), &["text"])
+            }
+            Task::Scale => {
+                call("init", json!({}), &["genre", "logline", "targetChapters", "chapterWords"])
+            }
+            Task::Cast if material.has_cast => {
+                call("outline", json!({ "action": "write_card" }), &["name", "card"])
+            }
+            Task::Cast => call("commit", json!({ "chapter": 0 }), &["deltas"]),
+            Task::Roadmap => write(json!({ "action": "write_master" }), &["text"]),
+            Task::Plan(own) => {
+                let (tier, range) = (own.tier.as_str(), own.range.map(|range| range.to_string()));
+                let mut fill =
+                    vec!["title", if own.tier == Tier::Part { "hook" } else { "board" }, "text"];
+                fill.extend(range.is_none().then_some("chapterRange"));
+                write(
+                    json!({ "action": format!("write_{tier}"), tier: own.number, "chapterRange": range }),
+                    &fill,
+                )
+            }
+            Task::Close(own) => {
+                let tier = own.tier.as_str();
+                write(
+                    json!({ "action": format!("archive_{tier}"), tier: own.number }),
+                    &["summary"],
+                )
+            }
+            Task::Outline { chapter, .. } => {
+                write(json!({ "action": "write_chapter", "chapter": chapter }), &["text"])
+            }
+            Task::Approve { stage, chapters } => {
+                let mut own =
+                    json!({ "action": "approve", "document": stage, "hash": material.hash });
+                match &chapters[..] {
+                    [first, .., last] => own["chapters"] = format!("{first}-{last}").into(),
+                    one => own["chapter"] = json!(one.first()),
+                }
+                let needs_reason = material.findings.iter().any(|finding| finding.blocks());
+                call("next", own, if needs_reason { &["text"] } else { &[] })
+            }
+            Task::Chapter { phase, chapter, is_draft } => {
+                Self::on_chapter(step, book, *phase, chapter, *is_draft)
+            }
+            Task::CatchUp(chapter) => {
+                call("commit", json!({ "chapter": chapter }), &["summary", "deltas"])
+            }
+            Task::Report(_) | Task::Audit(_) | Task::Final(_) => {
+                call("next", json!({ "action": "advance", "step": id }), &["text"])
+            }
+            Task::Done => return None,
+        })
+    }
+
+    fn on_chapter(
+        step: &Step,
+        book: &str,
+        phase: Phase,
+        chapter: &ChapterName,
+        is_draft: bool,
+    ) -> Self {
+        let material = &step.material;
+        let receipt = material.briefing.as_ref().map(|brief| &brief.receipt);
+        let (tool, mut own, fill) = match phase {
+            Phase::Write | Phase::Revise if step.workflow == Workflow::Light => {
+                // What a commit leaves out is kept.
+                let rest: &[&str] = if phase == Phase::Revise && !is_draft {
+                    &["summary", "deltas"]
+                } else {
+                    &COMMITTED
+                };
+                ("commit", json!({ "receipt": receipt }), [&["text"], rest].concat())
+            }
+            Phase::Write | Phase::Revise => {
+                ("outline", json!({ "action": "write_text" }), vec!["text"])
+            }
+            Phase::Review => ("review", json!({ "useDraft": is_draft }), vec!["verdict"]),
+            Phase::Commit => {
+                ("commit", json!({ "useDraft": true, "receipt": receipt }), COMMITTED.to_vec())
+            }
+            Phase::Decide => {
+                let own = json!({ "action": "advance", "chapter": chapter });
+                return Self::new("next", book, own, &["text"]);
+            }
+        };
+        (own["chapter"], own["baseRevision"]) = (json!(chapter), json!(material.base_revision));
+        Self::new(tool, book, own, &fill)
+    }
+}

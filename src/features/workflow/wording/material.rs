@@ -1,0 +1,236 @@
+//! What a step is done from, as sections.
+
+use crate::features::brief;
+use crate::features::brief::{Briefing, Section, Sheet, list_section, put_rules};
+use crate::features::check;
+use crate::features::documents::Target;
+use crate::features::query::ChapterView;
+use crate::features::query::lines::{self, joined, labelled};
+use crate::features::workflow::Step;
+use crate::features::workflow::settled::{Settled, Substance};
+use crate::guide::StepKind;
+use crate::i18n;
+use crate::i18n::{Localizer, call_value};
+use crate::msg;
+use crate::story::Ruling;
+use crate::text::{Argument, Message};
+
+pub const SETTLED: &str = "settled";
+/// The parts of a brief that say what a chapter's deltas must be measured against.
+const LEDGERS: [&str; 5] = ["previous", "cast", "viewpoint", "debts", "world"];
+/// For the titles of what is settled and not shown, and the note on omissions.
+const TITLES_ROOM: usize = 400;
+
+pub fn subject_length(step: &Step) -> usize {
+    match &step.material.subject {
+        Some((_, Settled { substance: Some(Substance::Text(text, _)), .. })) => {
+            text.chars().count()
+        }
+        _ => 0,
+    }
+}
+
+/// Puts on `sheet` what is taken whole or not at all, and returns the sections that may be cut.
+pub fn begin(sheet: &mut Sheet<'_>, step: &Step, whole: usize, rules: usize) -> Vec<Section> {
+    let (localizer, material) = (sheet.localizer, &step.material);
+    // Half of a text cannot be judged, or saved in its place.
+    if let Some((target, subject)) = &material.subject {
+        let heading = msg!("step-subject", label = subject.label.clone());
+        let piece = body(localizer, subject).map(|text| ((), text + "\n"));
+        if !sheet.put_whole(("subject", false), &heading, piece, sheet.left * 9 / 10).is_empty() {
+            sheet.omit("subject", fetch(target));
+        }
+        if matches!(target, Target::Text(_) | Target::Committed(_)) {
+            sheet.mark_as_prose("subject");
+        }
+    }
+    let mut sections = Vec::from(own_sections(localizer, step));
+    if let Some(brief) = &material.briefing {
+        sections.extend(from_brief(sheet, step, brief, whole, rules));
+    }
+    sections.push(put_settled(sheet, &material.settled, &sections));
+    sections
+}
+
+/// The part of a chapter's brief that this kind of step needs.
+fn from_brief(
+    sheet: &mut Sheet<'_>,
+    step: &Step,
+    brief: &Briefing,
+    whole: usize,
+    rules: usize,
+) -> Vec<Section> {
+    if matches!(step.kind, StepKind::Commit | StepKind::CatchUp) {
+        let (_, mut own) = brief::sections(sheet.localizer, brief);
+        own.retain(|section| LEDGERS.contains(&section.id));
+        return own;
+    }
+    let mut own = brief::begin(sheet, brief, whole);
+    if step.kind == StepKind::Review {
+        own.retain(|section| section.id != "task");
+    } else {
+        put_rules(sheet, &step.guide, &brief.occasions, rules, whole);
+    }
+    own
+}
+
+/// Puts what fits whole and leaves room for `sections`. Returns the titles of the rest.
+fn put_settled(sheet: &mut Sheet<'_>, settled: &[Settled], sections: &[Section]) -> Section {
+    let localizer = sheet.localizer;
+    let needed: usize =
+        sections.iter().flat_map(|own| &own.pieces).map(|own| own.chars().count() + 3).sum();
+    let kept = if settled.len() > 1 || needed > 0 {
+        needed.min(sheet.left * 3 / 5) + TITLES_ROOM
+    } else {
+        0
+    };
+    let pieces = settled.iter().enumerate().filter_map(|(index, own)| {
+        let body = body(localizer, own)?;
+        Some((
+            index,
+            match own.substance {
+                Some(Substance::Card(_)) => format!("{body}\n\n"),
+                _ => format!("### {}\n{}\n\n", localizer.spell(own.label.clone()), demoted(&body)),
+            },
+        ))
+    });
+    let cut = sheet.put_whole(
+        (SETTLED, false),
+        &msg!("step-settled"),
+        pieces,
+        sheet.left.saturating_sub(kept),
+    );
+    let unshown = settled.iter().enumerate();
+    let unshown = unshown.filter(|(index, own)| own.substance.is_none() || cut.contains(index));
+    let titles: Vec<Argument> = unshown.map(|(_, own)| own.label.clone()).collect();
+    let fetch = "webnovel_outline action=list".to_owned();
+    list_section(
+        localizer,
+        "titles",
+        msg!("step-titles"),
+        (15, 100),
+        fetch,
+        [localizer.spell(titles)],
+    )
+}
+
+fn body(localizer: Localizer<'_>, settled: &Settled) -> Option<String> {
+    Some(match settled.substance.as_ref()? {
+        Substance::Text(text, None) => text.clone(),
+        Substance::Text(text, Some(division)) => {
+            let board = division.board.iter().flat_map(|board| lines::board(localizer, board));
+            let parts = [joined(lines::division(localizer, division))]
+                .into_iter()
+                .chain(board)
+                .chain([text.clone()]);
+            parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+        }
+        Substance::Card(card) => {
+            let details = lines::character_details(localizer, card).into_iter().map(Some);
+            joined([Some(lines::character_state(localizer, card))].into_iter().chain(details))
+        }
+    })
+}
+
+/// A document's headings go below the reply's own.
+fn demoted(text: &str) -> String {
+    let lines = text.lines().filter(|line| !line.is_empty());
+    let lines = lines
+        .map(|line| if line.starts_with('#') { format!("###{line}") } else { line.to_owned() });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn own_sections(localizer: Localizer<'_>, step: &Step) -> [Section; 5] {
+    let material = &step.material;
+    let section = |id, heading: Message, share, fetch: &str, lines: Vec<String>| {
+        list_section(localizer, id, heading, (share, share * 2), fetch.to_owned(), lines)
+    };
+    let scale = material
+        .scale
+        .iter()
+        .map(|scale| lines::scale_summary(localizer, scale, localizer.language()));
+    let remarks = material.remarks.iter().map(|remark| localizer.explain(remark));
+    let strands = material.strands.iter().map(|strand| lines::strand(localizer, strand));
+    let rulings = material.rulings.iter().map(|ruling| failed_ruling(localizer, ruling));
+    let mut chapters: Vec<_> = material.findings.iter().map(|own| &own.chapter).collect();
+    chapters.dedup();
+    let found = material.findings.iter().map(|own| {
+        let chapters =
+            if material.briefing.is_some() { &[] } else { std::slice::from_ref(&own.chapter) };
+        check::row(localizer, own, chapters).line
+    });
+    let review = match (step.kind, chapters.first()) {
+        (StepKind::Audit | StepKind::Final, Some(first)) => {
+            format!("webnovel_review chapters={first}-{}", chapters.last().unwrap_or(first))
+        }
+        (StepKind::Approve, Some(first)) => {
+            format!("webnovel_review chapter={} plan=true", call_value(first))
+        }
+        (_, first) => first
+            .map(|first| format!("webnovel_review chapter={}", call_value(first)))
+            .unwrap_or_default(),
+    };
+    let longer = "webnovel_next maxChars=60000";
+    let story = material.chapters.iter().map(|own| chapter(localizer, own, step.kind)).collect();
+    let debts = material.debts.iter().map(|debt| lines::debt(localizer, debt)).collect();
+    [
+        section(
+            "remarks",
+            msg!("step-remarks"),
+            10,
+            longer,
+            scale.chain(remarks).chain(strands).collect(),
+        ),
+        section("verdict", msg!("step-rulings"), 15, longer, rulings.collect()),
+        section("findings", msg!("step-findings"), 12, &review, found.collect()),
+        Section {
+            keep_end: true,
+            ..section("story", msg!("step-story"), 30, "webnovel_query kind=chapter", story)
+        },
+        section(
+            "promises",
+            msg!("brief-debts"),
+            15,
+            "webnovel_query kind=foreshadowing status=open",
+            debts,
+        ),
+    ]
+}
+
+fn failed_ruling(localizer: Localizer<'_>, ruling: &Ruling) -> String {
+    joined([
+        Some(format!("**{}**", ruling.dimension)),
+        ruling.note.as_ref().map(|note| localizer.spell(note)),
+        ruling.quote.as_ref().and_then(|quote| labelled(localizer, msg!("label-quote"), quote)),
+    ])
+}
+
+fn chapter(localizer: Localizer<'_>, chapter: &ChapterView, kind: StepKind) -> String {
+    let has_figures = kind == StepKind::Report;
+    let [_, hook] = lines::chapter_close(localizer, chapter);
+    joined([
+        Some(lines::chapter_heading(localizer, chapter)),
+        has_figures.then(|| localizer.say(&i18n::length(chapter.words, localizer.language()))),
+        hook.filter(|_| has_figures || kind == StepKind::Outlines),
+        chapter.summary.as_ref().map(|summary| localizer.spell(summary)),
+    ])
+}
+
+fn fetch(target: &Target) -> String {
+    let naming = match target {
+        Target::Master => "master".to_owned(),
+        Target::Part(number) => format!("part part={number}"),
+        Target::PartSummary(number) => format!("part_summary part={number}"),
+        Target::Volume(number) => format!("volume volume={number}"),
+        Target::VolumeSummary(number) => format!("volume_summary volume={number}"),
+        Target::Outline(chapter) => format!("chapter chapter={}", call_value(chapter)),
+        Target::Setting(name) => format!("setting name={}", call_value(name)),
+        Target::Text(chapter) => format!("text chapter={}", call_value(chapter)),
+        Target::Committed(chapter) => {
+            format!("text committed=true chapter={}", call_value(chapter))
+        }
+        Target::Memo(name) => format!("note name={}", call_value(name)),
+        Target::Note(_) => "note".to_owned(),
+    };
+    format!("webnovel_outline action=read scope={naming}")
+}

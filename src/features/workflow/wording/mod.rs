@@ -1,0 +1,161 @@
+//! A step in words: what to do, the call that completes it, and what it is done from.
+
+mod calls;
+mod material;
+
+use super::Step;
+use crate::features::brief::{Budget, CHAPTER_RULES, Filled, Sheet, slices};
+use crate::features::query::lines::json_in_code;
+use crate::guide::{Addendum, Slice, StepKind, references};
+use crate::i18n::Localizer;
+use crate::msg;
+use crate::store::accounts::Role;
+use crate::story::TenantId;
+use calls::ToolCall;
+
+pub struct RenderedStep {
+    pub instruction: String,
+    /// The call that completes the step.
+    pub call: Option<ToolCall>,
+    pub filled: Filled,
+}
+
+/// `done` is the line that the reply starts with, which takes from the budget.
+pub fn render(
+    localizer: Localizer<'_>,
+    step: &Step,
+    done: Option<&str>,
+    budget: &Budget<'_>,
+) -> RenderedStep {
+    let completing = ToolCall::completing(step, step.book.as_str());
+    let heading = heading(localizer, step, completing.as_ref());
+    let addendum = step.task.addendum(step.kind, step.workflow).map(Addendum::slice);
+    let is_instructed = !step.is_waiting || step.kind == StepKind::Decide;
+    let slices = [step.kind.slice()].into_iter().chain(addendum).filter(|_| is_instructed);
+    let source = slices.map(|id| step.guide.text(&id).to_owned()).collect::<Vec<_>>().join("\n");
+    let (wanted, spoken): (Vec<_>, Vec<_>) = source.lines().partition(|line| is_references(line));
+    let instruction = localizer.address_calls(spoken.join("\n").trim());
+
+    // The text under work and the instruction come on top of what a brief would have.
+    let extra =
+        heading.chars().count() + instruction.chars().count() + material::subject_length(step);
+    let usual = budget.usual.saturating_add(extra);
+    let whole = budget.whole;
+    let done_length = done.map_or(0, |done| done.chars().count() + 2);
+    let mut sheet = Sheet::new(localizer, (budget.free)(usual).saturating_sub(done_length));
+    sheet.put("step", false, format!("{heading}\n\n"));
+    if !instruction.is_empty() {
+        sheet.put("instruction", true, format!("{instruction}\n\n"));
+    }
+    put_guide(&mut sheet, step, &wanted.join(" "), whole * 2 / 5);
+    let sections = material::begin(&mut sheet, step, whole, budget.rules);
+    let filled = sheet.close(&sections, &[material::SETTLED, CHAPTER_RULES]);
+    RenderedStep {
+        instruction: format!("{heading}\n\n{instruction}").trim_end().to_owned(),
+        call: completing,
+        filled,
+    }
+}
+
+fn heading(localizer: Localizer<'_>, step: &Step, completing: Option<&ToolCall>) -> String {
+    let id = step.task.id(step.kind);
+    let hint = step.kind.model_hint().as_str();
+    let labels = localizer.say(&msg!("step-labels", step = step.kind.as_str(), hint = hint));
+    let mut lines = vec![format!("# {} ({labels})", localizer.say(&step.task.headline()))];
+    lines.extend(step.material.problems.iter().map(|problem| localizer.explain(problem)));
+    let note = step.note.as_ref().map(|note| msg!("step-note", note = note));
+    lines.extend(note.map(|note| localizer.say(&note)));
+    match completing {
+        Some(own) if step.is_waiting && step.role == Role::Owner => {
+            lines.push(localizer.say(&msg!("step-for-author")));
+            lines.push(command(own, &step.tenant));
+        }
+        Some(_) if step.is_waiting => {
+            lines.push(localizer.say(&msg!("step-for-another", role = step.role.as_str())));
+        }
+        Some(own) => lines.extend(spelled_out(localizer, own)),
+        None => {}
+    }
+    let advances_already = completing.is_some_and(|own| own.arguments["action"] == "advance");
+    if step.can_be_skipped && !step.is_waiting && !advances_already {
+        let skip = ToolCall::skipping(&id, step.book.as_str()).to_string();
+        lines.push(localizer.say(&match step.is_queued {
+            true => msg!("step-leave", call = skip),
+            false => msg!("step-skip", call = skip),
+        }));
+    }
+    lines.join("\n")
+}
+
+fn spelled_out(localizer: Localizer<'_>, call: &ToolCall) -> [String; 2] {
+    let lead = match call.fill.is_empty() {
+        true => msg!("step-call"),
+        false => msg!("step-call-with", fill = call.fill.clone()),
+    };
+    [localizer.say(&lead), format!("`{call}`")]
+}
+
+/// The call as the author makes it in a shell.
+fn command(call: &ToolCall, tenant: &TenantId) -> String {
+    let mut arguments = call.arguments.clone();
+    for name in &call.fill {
+        arguments[name] = "…".into();
+    }
+    // Or an apostrophe would end the shell's quotes.
+    let arguments = json_in_code(&arguments).replace('\'', "\\u0027");
+    let tenant =
+        if *tenant == TenantId::default() { String::new() } else { format!(" --tenant {tenant}") };
+    format!("`webnovelctl{tenant} call {} '{arguments}'`", call.tool)
+}
+
+/// A line of an instruction that only says which slices go with it.
+fn is_references(line: &str) -> bool {
+    let mut words = line.split_whitespace().peekable();
+    words.peek().is_some()
+        && words.all(|word| word.trim_start_matches('!').starts_with("[[") && word.ends_with("]]"))
+}
+
+/// Each `![[id]]` comes whole, and each `[[id]]` as its rule. What has no room whole has its rule too.
+fn put_guide(sheet: &mut Sheet<'_>, step: &Step, wanted: &str, room: usize) {
+    let mut slices = Vec::<(&Slice, bool)>::new();
+    for word in wanted.split_whitespace() {
+        for slice in references(word).filter_map(|id| step.guide.resolve(id)).flatten() {
+            if !slice.text.is_empty() && slices.iter().all(|(own, _)| own.id != slice.id) {
+                slices.push((slice, word.starts_with('!')));
+            }
+        }
+    }
+    let size = |text: &String| text.chars().count();
+    let mut pieces: Vec<_> =
+        slices.iter().map(|(slice, _)| (*slice, slices::rule(slice))).collect();
+    let mut spare =
+        room.saturating_sub(pieces.iter().map(|(_, rule)| size(rule)).sum::<usize>() + 100);
+    for ((slice, piece), _) in pieces.iter_mut().zip(&slices).filter(|(_, (_, is_whole))| *is_whole)
+    {
+        let whole = slices::whole(slice);
+        if let Some(left) = (spare + size(piece)).checked_sub(size(&whole)) {
+            (spare, *piece) = (left, whole);
+        }
+    }
+    pieces.sort_by_key(|(_, piece)| piece.starts_with('#'));
+    let rest = sheet.put_whole(("guide", true), &msg!("step-guide"), pieces, room);
+    sheet.omit_slices("guide", &rest);
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn a_name_ends_neither_the_code_nor_the_quotes_of_a_command() {
+        let arguments = json!({ "chapter": "Extra'; `date`\n$(date)" });
+        let call = ToolCall { tool: "next".into(), arguments: arguments.clone(), fill: Vec::new() };
+        let command = command(&call, &TenantId::default());
+        assert_eq!(command.matches('`').count(), 2);
+        let words = shlex::split(command.trim_matches('`')).unwrap();
+        assert_eq!(words.len(), 4);
+        assert_eq!(serde_json::from_str::<Value>(&words[3]).unwrap(), arguments);
+    }
+}

@@ -1,0 +1,144 @@
+//! Words for an author or a model, in a language and without the hidden secrets.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use regex::Captures;
+
+use super::redaction::Redactor;
+use crate::i18n::Catalogue;
+use crate::msg;
+use crate::text::{Argument, Language, Message, one_line, pattern};
+
+/// Starts the name of every tool.
+pub const TOOL_PREFIX: &str = "webnovel_";
+
+/// Speaks in a book's language and keeps its hidden secrets.
+///
+/// The author's words go through here on their way into a reply. Inside a message they are put on
+/// one line, so that they cannot pass for a heading or an item of the reply itself. A message is
+/// covered from the inside out, so that one part which gives a secret away leaves the rest readable.
+#[derive(Clone, Copy)]
+pub struct Localizer<'a> {
+    language: Language,
+    catalogue: &'static Catalogue,
+    redactor: &'a Redactor,
+    /// The book that the calls it suggests must name.
+    book: Option<&'a str>,
+}
+
+impl<'a> Localizer<'a> {
+    pub fn new(language: Language, redactor: &'a Redactor) -> Self {
+        Self { language, catalogue: Catalogue::of(language), redactor, book: None }
+    }
+
+    pub fn about(self, book: &'a str) -> Self {
+        Self { book: Some(book), ..self }
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    pub fn say(&self, message: &Message) -> String {
+        let said = self.catalogue.say(&self.with_parts_said(message), &|text| self.inline(text));
+        self.finish(said, message)
+    }
+
+    pub fn hint(&self, message: &Message) -> String {
+        let hint = self.catalogue.hint(&self.with_parts_said(message), &|text| self.inline(text));
+        self.finish(hint, message)
+    }
+
+    /// A message followed by its way out, if it has one.
+    pub fn explain(&self, message: &Message) -> String {
+        format!("{} {}", self.say(message), self.hint(message)).trim_end().to_owned()
+    }
+
+    pub fn spell(&self, argument: impl Into<Argument>) -> String {
+        self.catalogue.spell(&self.part_said(&argument.into()), &|text| self.inline(text))
+    }
+
+    /// A whole document.
+    pub fn redact<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        self.redactor.redact(text)
+    }
+
+    pub fn redactor(&self) -> &'a Redactor {
+        self.redactor
+    }
+
+    /// `text` with the book named in each call that it suggests, as `webnovel_review chapter=3`.
+    pub fn address_calls(&self, text: &str) -> String {
+        pattern!(CALL, {
+            let value = r#""(?:[^"\\]|\\.)*"|[\w-]+(?:[.,][0-9a-z][\w-]*)*"#;
+            format!(r"webnovel_([a-z]+)(?: [a-zA-Z]+=(?:{value}))*( \{{| [a-zA-Z]+=)?")
+        });
+        let Some(book) = self.book else { return text.to_owned() };
+        let addressed = CALL.replace_all(text, |found: &Captures<'_>| {
+            // JSON arguments have their book already, and a blank is for the reader to fill in.
+            let is_done = found.get(2).is_some() || found[0].contains(" bookId=");
+            match is_done || &found[1] == "books" {
+                true => found[0].to_owned(),
+                false => format!("{} bookId={book}", &found[0]),
+            }
+        });
+        addressed.into_owned()
+    }
+
+    fn finish(&self, mut said: String, message: &Message) -> String {
+        if said.contains(TOOL_PREFIX) {
+            for (_, argument) in &message.arguments {
+                let Argument::Text(value) = argument else { continue };
+                if !value.is_empty() {
+                    said = said.replace(&format!("={value}"), &format!("={}", call_value(value)));
+                }
+            }
+            said = self.address_calls(&said);
+        }
+        self.redact(&said).into_owned()
+    }
+
+    fn with_parts_said<'m>(&self, message: &'m Message) -> Cow<'m, Message> {
+        if self.redactor.is_empty() {
+            return Cow::Borrowed(message);
+        }
+        let arguments = message.arguments.iter().map(|(name, part)| (*name, self.part_said(part)));
+        let mut arguments: Vec<_> = arguments.collect();
+        // A name and a value may give a secret away only together.
+        let texts = arguments.iter_mut().filter_map(|(_, part)| match part {
+            Argument::Text(text) => Some(text),
+            _ => None,
+        });
+        self.redactor.redact_fields("", texts);
+        Cow::Owned(Message { key: message.key, arguments })
+    }
+
+    fn part_said(&self, part: &Argument) -> Argument {
+        match part {
+            Argument::Message(message) => self.say(message).into(),
+            Argument::List(items) => {
+                Argument::List(items.iter().map(|item| self.part_said(item)).collect())
+            }
+            other => other.clone(),
+        }
+    }
+
+    fn inline(&self, text: &str) -> String {
+        one_line(&self.redact(text))
+    }
+}
+
+pub fn length(words: impl Into<Argument>, language: Language) -> Message {
+    match language {
+        Language::English => msg!("length-words", count = words.into()),
+        _ => msg!("length-characters", count = words.into()),
+    }
+}
+
+/// A value for a suggested call, in quotes unless it is one word.
+pub fn call_value(value: impl Display) -> String {
+    let value = value.to_string();
+    let is_word = value.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    if is_word { value } else { serde_json::Value::from(value).to_string() }
+}

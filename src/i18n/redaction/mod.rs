@@ -1,0 +1,195 @@
+//! Keeping hidden secrets out of replies.
+//!
+//! Every reply is covered as it leaves. Other code covers a text only before it cuts or reads it,
+//! since half a sentence may not be known for what it is.
+
+mod json;
+mod subjects;
+mod tells;
+
+use std::borrow::Cow;
+
+use crate::prose::{Span, sentences};
+use crate::story::EntityId;
+pub use json::{redact_json, redact_object};
+use subjects::{Subjects, is_phrase, split_marker};
+use tells::Letters;
+pub use tells::Tell;
+
+/// The secrets that a reply may not give away.
+#[derive(Clone, Debug, Default)]
+pub struct Redactor {
+    pub secrets: Vec<HiddenSecret>,
+    /// The book's title and id head many replies, and say nothing of what is under them.
+    pub book_names: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct HiddenSecret {
+    pub id: EntityId,
+    pub wordings: Vec<String>,
+    pub tells: Vec<Tell>,
+    /// It stays covered to the end of the call, whether or not it is on file by then.
+    pub is_pinned: bool,
+}
+
+impl Redactor {
+    /// Stands for a sentence that was left out.
+    pub const MARK: &'static str = "▇▇▇";
+    /// Stands between the fields of an entry that is given as one line.
+    pub const FIELD_SEPARATOR: &'static str = " · ";
+
+    pub fn hides(&self, secret: EntityId) -> bool {
+        self.secrets.iter().any(|hidden| hidden.id == secret)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.secrets.is_empty()
+    }
+
+    /// Takes on another book's secrets, for a reply that speaks of both.
+    pub fn absorb(&mut self, other: Self) {
+        self.secrets.extend(other.secrets);
+        self.book_names.extend(other.book_names);
+    }
+
+    /// `text` with each sentence that gives a secret away replaced by [`Self::MARK`]. It is
+    /// borrowed if there is none.
+    pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.redact_about("", text)
+    }
+
+    /// For a field of a card or a setting, whose sentences are about `subject` without naming it.
+    pub fn redact_about<'a>(&self, subject: &str, text: &'a str) -> Cow<'a, str> {
+        self.redact_after(subject, "", text)
+    }
+
+    /// As [`Self::redact_about`], for a part of `whole`.
+    pub fn redact_part<'a>(&self, subject: &str, whole: &'a str, span: Span) -> Cow<'a, str> {
+        match (whole.get(..span.start), whole.get(span)) {
+            (Some(before), Some(text)) => self.redact_after(subject, before, text),
+            _ => "".into(),
+        }
+    }
+
+    /// For Markdown that follows `before`. A sentence is also about its headings, the entries that
+    /// it is listed under, and the other fields of its line.
+    pub fn redact_after<'a>(&self, subject: &str, before: &str, text: &'a str) -> Cow<'a, str> {
+        if self.is_empty() {
+            return text.into();
+        }
+        let mut subjects = Subjects::default();
+        before.lines().for_each(|line| subjects.read(line));
+        if !self.gives_away(&self.context(subjects.all(subject)), text) {
+            return text.into();
+        }
+        let mut covered = String::new();
+        for line in text.split_inclusive('\n') {
+            subjects.read(line);
+            let (marker, entry) = split_marker(line.trim_end_matches('\n'));
+            let mut fields: Vec<_> = entry.split(Self::FIELD_SEPARATOR).map(String::from).collect();
+            self.redact_fields(&self.context(subjects.above_last(subject)), &mut fields);
+            let end = if line.ends_with('\n') { "\n" } else { "" };
+            covered.extend([marker, &fields.join(Self::FIELD_SEPARATOR), end]);
+        }
+        if covered == text { text.into() } else { covered.into() }
+    }
+
+    /// Covers the fields of one entry, such as the cells of a row. Those that are no sentences (a
+    /// name, a title, a place) say what the others are about, so of two that give a secret away
+    /// together the later is covered. Returns what the entry is about, `subject` included.
+    pub fn redact_fields<'f>(
+        &self,
+        subject: &str,
+        fields: impl IntoIterator<Item = &'f mut String>,
+    ) -> String {
+        let mut subject = subject.to_owned();
+        let (phrases, others): (Vec<_>, Vec<_>) =
+            fields.into_iter().partition(|field| is_phrase(field));
+        for phrase in phrases {
+            self.redact_sentences(&subject, phrase);
+            subject = self.context([subject.as_str(), phrase]);
+        }
+        others.into_iter().for_each(|field| self.redact_sentences(&subject, field));
+        subject
+    }
+
+    /// Covers a value in place.
+    pub fn redact_field(&self, subject: &str, value: &mut String) {
+        if let Cow::Owned(covered) = self.redact_about(subject, value) {
+            *value = covered;
+        }
+    }
+
+    /// `context` may supply some words of a tell, but not all.
+    pub fn gives_away(&self, context: &str, text: &str) -> bool {
+        let (context, text) = (Letters::of(context), Letters::of(text));
+        let mut tells = self.secrets.iter().flat_map(|secret| &secret.tells);
+        tells.any(|tell| tell.is_completed_by(&text, &context))
+    }
+
+    fn redact_sentences(&self, context: &str, text: &mut String) {
+        if self.names_the_book(text) || !self.gives_away(context, text) {
+            return;
+        }
+        // Where a secret is quoted exactly, the sentence around it can stay.
+        let wordings = self.secrets.iter().flat_map(|secret| &secret.wordings);
+        let unquoted = wordings.fold(text.clone(), |text, fact| text.replace(fact, Self::MARK));
+        *text = sentences(&unquoted)
+            .flat_map(|sentence| match self.gives_away(context, sentence) {
+                true => [Self::MARK, if sentence.ends_with('\n') { "\n" } else { "" }],
+                false => [sentence, ""],
+            })
+            .collect();
+    }
+
+    fn context<'s>(&self, subjects: impl IntoIterator<Item = &'s str>) -> String {
+        let subjects = subjects.into_iter().filter(|subject| !self.names_the_book(subject));
+        subjects.collect::<Vec<_>>().join(" ")
+    }
+
+    fn names_the_book(&self, text: &str) -> bool {
+        self.book_names.iter().any(|name| name == text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn redactor(fact: &str, words: &[&str]) -> Redactor {
+        let tell = Tell::new(words.iter().map(|word| vec![(*word).to_owned()]));
+        let secret = HiddenSecret {
+            id: EntityId(1),
+            wordings: vec![fact.to_owned()],
+            tells: tell.into_iter().collect(),
+            is_pinned: false,
+        };
+        Redactor { secrets: vec![secret], book_names: vec!["内奸疑云".to_owned()] }
+    }
+
+    #[test]
+    fn a_sentence_is_about_its_line_its_list_and_its_headings() {
+        let redactor = redactor("城主是内奸", &["城主", "内奸"]);
+        for (text, covered) in [
+            ("- **城主** · 身份：内奸 · 金丹", "- **城主** · ▇▇▇ · 金丹"),
+            ("**城主** · 金丹\n- 好酒。做过内奸。\n", "**城主** · 金丹\n- 好酒。▇▇▇\n"),
+            ("- 城主\n  - 内奸\n- 内奸未明", "- 城主\n  - ▇▇▇\n- 内奸未明"),
+            ("## 城主\n内奸。\n## 杂记\n内奸未明。", "## 城主\n▇▇▇\n## 杂记\n内奸未明。"),
+            ("不可写城主是内奸。", "不可写▇▇▇。"),
+        ] {
+            assert_eq!(redactor.redact(text), covered);
+        }
+        for harmless in ["城主设宴。\n- 追查内奸", "- 城主\n- 内奸", "# 内奸疑云\n城主设宴。"]
+        {
+            assert!(matches!(redactor.redact(harmless), Cow::Borrowed(_)), "{harmless}");
+        }
+    }
+
+    #[test]
+    fn a_spelled_word_counts_only_from_its_start() {
+        let redactor = redactor("Mara Voss is the heir", &["Mara Voss", "heir"]);
+        assert_eq!(redactor.redact("MARA-VOSS, the heiress."), Redactor::MARK);
+        assert_eq!(redactor.redact("Mara Voss took their boat."), "Mara Voss took their boat.");
+    }
+}
