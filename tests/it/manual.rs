@@ -13,7 +13,7 @@ const GENERATED: &str =
     "<!-- Generated from here on, from src/rules: UPDATE_MANUAL=1 cargo test manual -->\n";
 
 fn reference() -> String {
-    let current = fs::read_to_string(project("docs/rule-reference.md")).unwrap();
+    let current = fs::read_to_string(project("docs/reference/rule-reference.md")).unwrap();
     let mut page = current.split_once(GENERATED).unwrap().0.to_owned() + GENERATED;
     page += "\nEach rule below has the gravest level of its findings. [Rules](rules.md) says how to change levels and figures.\n\
         A second value of a figure is the one under `strict_style`.\n";
@@ -50,7 +50,7 @@ fn reference() -> String {
 
 #[test]
 fn the_reference_is_current_and_every_figure_is_explained() {
-    let path = project("docs/rule-reference.md");
+    let path = project("docs/reference/rule-reference.md");
     if std::env::var_os("UPDATE_MANUAL").is_some() {
         fs::write(&path, reference()).unwrap();
     }
@@ -58,7 +58,7 @@ fn the_reference_is_current_and_every_figure_is_explained() {
         fs::read_to_string(path).unwrap() == reference(),
         "run UPDATE_MANUAL=1 cargo test manual"
     );
-    let pages = ["docs/rules.md", "docs/workflow.md"]
+    let pages = ["docs/reference/rules.md", "docs/reference/workflow.md"]
         .map(|page| fs::read_to_string(project(page)).unwrap());
     let manual = reference() + &pages.concat();
     for figure in Threshold::VARIANTS {

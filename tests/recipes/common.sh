@@ -28,13 +28,13 @@ clean_up() {
 trap clean_up EXIT
 trap 'exit 130' INT TERM
 
-# block PAGE HEADING N: the Nth fenced block under that heading of docs/PAGE.md.
+# block PAGE HEADING N: the Nth fenced block under that heading of docs/operations/PAGE.md.
 block() {
   awk -v heading="## $2" -v wanted="$3" '
     /^ *```/ { fenced = !fenced; count += fenced && within; next }
     !fenced && /^## / { within = $0 == heading }
     fenced && within && count == wanted { print; found = 1 }
-    END { exit !found }' "$checkout/docs/$1.md" || fail "docs/$1.md has no block $3 under '$2'"
+    END { exit !found }' "$checkout/docs/operations/$1.md" || fail "docs/operations/$1.md has no block $3 under '$2'"
 }
 
 # follow PAGE HEADING N...: runs those blocks in one shell, and fails if any command of theirs does.

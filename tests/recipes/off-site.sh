@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2153
-# docs/off-site.md and deploy/off-site, with a repository in a local folder.
+# docs/operations/backups.md and deploy/off-site, with a repository in a local folder.
 source tests/recipes/common.sh
 
-block off-site "Set up" 1 | sed "s|\(RESTIC_REPOSITORY=\).*|\1$work/repository|" >~/.off-site.env
+block backups "Setting up off-site copies" 1 | sed "s|\(RESTIC_REPOSITORY=\).*|\1$work/repository|" >~/.off-site.env
 # shellcheck source=/dev/null
 source ~/.off-site.env
 WEBNOVEL_PORT=$(free_port)
@@ -18,27 +18,27 @@ snapshots() {
 }
 
 keep_writing "$url"
-(cd "$checkout" && follow off-site "Set up" 2)
+(cd "$checkout" && follow backups "Setting up off-site copies" 2)
 before=$(acknowledged)
-as_cron off-site "Set up" 3
+as_cron backups "Setting up off-site copies" 3
 same "what cron would mail" "$(<output)" ""
 writes_go_on
 stop_writing
-follow off-site "Retention and checking" 1
+follow backups "Keeping and checking snapshots" 1
 same "the number of snapshots" "$(snapshots)" 2
 restic ls latest >output
 printed /.server/accounts.sqlite
 if grep -E '/cache/|first-tokens|calls\.sqlite' output; then fail "the snapshot holds what it should leave out"; fi
 ok "two copies during writes"
 
-if as_cron off-site "Set up" 3 TMPDIR="$work/missing"; then fail "a copy with no room succeeded"; fi
+if as_cron backups "Setting up off-site copies" 3 TMPDIR="$work/missing"; then fail "a copy with no room succeeded"; fi
 if WEBNOVEL_ROOT=$work/mistyped webnovel-off-site &>output; then fail "a copy of no library succeeded"; fi
 same "the number of snapshots" "$(snapshots)" 2
 ok "a copy that fails says so, and makes no snapshot"
 
 webnovelctl stop >output
 mv "$WEBNOVEL_ROOT" lost
-follow off-site "Restoring a library" 1
+follow backups "Restoring a library from a snapshot" 1
 restored=$(chapters_at "$url")
 ((restored >= before)) || fail "$before chapters were acknowledged before the copy, and it has $restored"
 has_chapters "$WEBNOVEL_ROOT" "$restored"
@@ -47,7 +47,7 @@ cmp demo-before.txt demo-after.txt
 ok "the library comes back, with its token and $restored chapters"
 
 commit "$url" $((restored + 1))
-follow off-site "Restoring one book" 1 2
+follow backups "Restoring one book from a snapshot" 1 2
 same "the restored book's chapters" "$(chapters_at "$url")" "$restored"
 commit "$url" $((restored + 1))
 has_chapters "$WEBNOVEL_ROOT" $((restored + 1))

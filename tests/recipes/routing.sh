@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# docs/several-servers.md, for a scenario that defines start_proxy and route_lin_to.
+# docs/operations/several-servers.md, for a scenario that defines start_proxy and route_lin_to.
 source tests/recipes/common.sh
 
 declare -A ports=([a]=$(free_port) [b]=$(free_port))

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# docs/unattended.md, with tests/recipes/agent in place of both models.
+# docs/operations/unattended.md, with tests/recipes/agent in place of both models.
 source tests/recipes/common.sh
 
 port=$(free_port)

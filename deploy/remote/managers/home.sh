@@ -37,5 +37,5 @@ recent_logs() {
 }
 
 finish() {
-  say "Nothing restarts it after a crash or a reboot, or backs it up daily: see docs/deploy.md."
+  say "Nothing restarts it after a crash or a reboot, or backs it up daily: see docs/operations/deploy.md."
 }

@@ -13,7 +13,7 @@ as_server() {
 
 prepare() {
   [[ ${want_root:-$default_root} == "$default_root" ]] ||
-    die "the unit may write only to $default_root; docs/deploy.md says how to move the library"
+    die "the unit may write only to $default_root; docs/operations/deploy.md says how to move the library"
   id webnovel &>/dev/null ||
     useradd --system --user-group --home-dir "$default_root" --shell /bin/false webnovel
   install -d -m 755 "${config%/*}"

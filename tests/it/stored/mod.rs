@@ -88,7 +88,7 @@ fn this_build_writes_the_bytes_of_its_format() {
 /// So a new kind cannot be added without a new format, nor left out of the manual.
 #[test]
 fn the_stored_book_and_the_manual_have_every_kind_of_change_and_claim() {
-    let manual = include_str!("../../../docs/format.md");
+    let manual = include_str!("../../../docs/reference/format.md");
     let (records, mut kinds) = (records(&open_copy(FORMAT).chain()), BTreeSet::new());
     for change in records.iter().flat_map(|record| record["changes"].as_array().unwrap()) {
         kinds.extend(change.as_object().unwrap().keys().map(String::as_str));
