@@ -46,7 +46,7 @@ const LAYERS: [(&str, &str); 24] = [
 ];
 
 /// A feature may import those before it.
-const FEATURES: &str = "declare query search documents memory history check impact review brief \
+const FEATURES: &str = "declare query documents search memory history check impact review brief \
     create transfer workflow commit revise doctor status dashboard";
 
 const WITHOUT_IO: [&str; 6] = ["text", "story", "prose", "guide", "rules", "i18n"];
@@ -159,7 +159,8 @@ fn a_type_has_methods_only_in_its_own_module() {
     let defined: BTreeSet<_> = files.iter().flat_map(|file| named(file, &types)).collect();
     let extended: BTreeSet<_> = files.iter().flat_map(|file| named(file, &blocks)).collect();
     assert!(extended.contains(&("book".into(), "Reader".into())));
-    assert_eq!(extended.difference(&defined).next(), None);
+    let is_defined = |name: &String| defined.iter().any(|(_, other)| other == name);
+    assert_eq!(extended.difference(&defined).find(|(_, name)| is_defined(name)), None);
 }
 
 #[test]

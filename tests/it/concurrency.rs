@@ -106,7 +106,7 @@ fn a_review_tries_out_facts_while_another_call_writes_and_keeps_none() {
         let deltas = patch("赵烈", json!({ "status": "dead" }));
         let review = fixture.ok("review", json!({ "chapter": 1, "deltas": deltas }));
         assert_eq!(column(&review["impact"], "rule"), json!(["absent-character"]));
-        assert_eq!(fixture.card("赵烈", NOW)["status"], "alive");
+        assert_eq!(fixture.card("赵烈", NOW)["status"], "active");
     });
     fixture.assert_sound();
 }

@@ -158,7 +158,13 @@ fn try_commit(book: &mut Writer, attempt: &Attempt<'_>) -> Result<Committed> {
         return Err(Error { findings, ..error });
     }
     if attempt.text_is_new() {
-        workflow::check_workflow(book, slot, attempt.judged, request)?;
+        workflow::check_workflow(
+            book,
+            slot,
+            attempt.judged,
+            request.receipt.as_deref(),
+            request.force,
+        )?;
     }
     drop_unplanted(book, &mut examined);
 

@@ -4,15 +4,20 @@ use super::approvals::{awaited_for, not_ready};
 use super::verdicts::{is_for_the_author, rounds_used_up};
 use crate::book::{Code, Error, Reader, Result};
 use crate::features::brief;
-use crate::features::commit::Commit;
 use crate::msg;
 use crate::story::{Judgement, Slot, Workflow};
 use crate::text::Digest;
 
 /// For a commit that brings new text.
-pub fn check_workflow(book: &Reader, slot: &Slot, text: &str, request: &Commit) -> Result<()> {
-    match workflow_error(book, slot, text, request.receipt.as_deref())? {
-        Some(error) if !request.force => return Err(error),
+pub fn check_workflow(
+    book: &Reader,
+    slot: &Slot,
+    text: &str,
+    receipt: Option<&str>,
+    force: bool,
+) -> Result<()> {
+    match workflow_error(book, slot, text, receipt)? {
+        Some(error) if !force => return Err(error),
         Some(error) => book.notify(msg!("workflow-forced", why = error.message)),
         None => {}
     }
