@@ -3,7 +3,7 @@
 //! Writers take turns. A reader takes the write lock only if it is free, and only to refresh the book:
 //! to catch the cache up and adopt hand edits. Then it reads a snapshot, and holds no lock.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use parking_lot::MutexGuard;
@@ -67,31 +67,28 @@ impl Access<'_> {
 
     /// Runs `use_case` on a snapshot of the book, which has every write acknowledged so far.
     pub fn read<T>(self, use_case: impl Fn(&Reader) -> Result<T>) -> Result<T> {
-        self.run(|call| match call.read(&use_case) {
-            // Only a holder of the write lock may replace the cache.
-            Err(error) if error.code == Code::Cache || error.is_from_cache_disk() => {
-                call.write(|book| use_case(book))
-            }
-            outcome => outcome,
-        })
+        returning(|keep| self.run(&|call| call.read(&|book| use_case(book).map(keep))))
     }
 
     /// Runs `use_case` as the book's only writer.
     pub fn write<T>(self, use_case: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
-        self.run(|call| call.write(use_case))
+        returning(|keep| self.run(&|call| call.write(&|book| use_case(book).map(keep))))
     }
 
     /// As [`Self::write`], for work on a book of which nothing may be readable.
     pub fn with_cache<T>(self, work: impl Fn(&BookFolder, &Cache) -> Result<T>) -> Result<T> {
-        self.run(|call| {
-            let _lock = call.lock()?;
-            call.with_current_cache(&mut call.open.lease(), |cache, _| work(call.folder, cache))
+        returning(|keep| {
+            self.run(&|call| {
+                let _lock = call.lock()?;
+                let mut lease = call.open.lease();
+                call.with_current_cache(&mut lease, &|cache, _| work(call.folder, cache).map(keep))
+            })
         })
     }
 
     /// Replays the chain into a new cache while other calls go on, then swaps it in.
     pub fn rebuild_cache(self) -> Result<()> {
-        self.run(|call| {
+        self.run(&|call| {
             let scratch = call.folder.scratch()?;
             let replacement = scratch.path("replacement.sqlite");
             Cache::build(call.folder, &replacement)?;
@@ -105,7 +102,7 @@ impl Access<'_> {
         })
     }
 
-    fn run<T>(self, work: impl FnOnce(&Call<'_>) -> Result<T>) -> Result<T> {
+    fn run(self, work: &dyn Fn(&Call<'_>) -> Result<()>) -> Result<()> {
         let Self { engine, caller, id, context, scan, timeout } = self;
         let folder = &engine.folder(caller, id)?;
         let open = engine.open.get(folder);
@@ -131,6 +128,14 @@ impl Access<'_> {
     }
 }
 
+/// Returns what `work` last passed to its argument. The code below thus need not be generic, and is
+/// compiled once and not for each of a hundred use cases.
+fn returning<T>(work: impl FnOnce(&dyn Fn(T)) -> Result<()>) -> Result<T> {
+    let result = Cell::new(None);
+    work(&|value| result.set(Some(value)))?;
+    result.into_inner().ok_or_else(|| Code::Internal.with_message(msg!("internal-error")))
+}
+
 /// An [`Access`] whose book has been found.
 pub struct Call<'a> {
     pub engine: &'a Engine,
@@ -146,7 +151,17 @@ pub struct Call<'a> {
 type WriteLock<'a> = (Lock, MutexGuard<'a, ()>);
 
 impl<'a> Call<'a> {
-    fn read<T>(&self, use_case: impl Fn(&Reader) -> Result<T>) -> Result<T> {
+    fn read(&self, use_case: &dyn Fn(&Reader) -> Result<()>) -> Result<()> {
+        match self.read_snapshot(use_case) {
+            // Only a holder of the write lock may replace the cache.
+            Err(error) if error.code == Code::Cache || error.is_from_cache_disk() => {
+                self.write(&|book| use_case(book))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn read_snapshot(&self, use_case: &dyn Fn(&Reader) -> Result<()>) -> Result<()> {
         let read_from = |lease: Lease<'_>| {
             let cache = lease.cache.as_ref().ok_or_else(Error::busy)?;
             let _snapshot = cache.db.begin_read()?;
@@ -187,18 +202,21 @@ impl<'a> Call<'a> {
         documents: &[DocumentKey],
     ) -> Result<(Lease<'a>, bool)> {
         let mut lease = self.open.lease();
-        let has_adopted = self.with_current_cache(&mut lease, |cache, _refreshing| {
-            Writer::refresh(self, cache, self.scan, documents).map(|(_, has_adopted)| has_adopted)
+        let has_adopted = returning(|keep| {
+            self.with_current_cache(&mut lease, &|cache, _refreshing| {
+                Writer::refresh(self, cache, self.scan, documents)
+                    .map(|(_, has_adopted)| keep(has_adopted))
+            })
         })?;
         Ok((lease, has_adopted))
     }
 
-    fn write<T>(&self, use_case: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
+    fn write(&self, use_case: &dyn Fn(&mut Writer) -> Result<()>) -> Result<()> {
         let _lock = self.lock()?;
-        self.with_current_cache(&mut self.open.lease(), |cache, refreshing| {
+        self.with_current_cache(&mut self.open.lease(), &|cache, refreshing| {
             let (book, _) = Writer::refresh(self, cache, self.scan, &[])?;
             drop(refreshing);
-            book.run(&use_case)
+            book.run(use_case)
         })
     }
 
@@ -219,11 +237,11 @@ impl<'a> Call<'a> {
 
     /// Catches the cache up and runs `work`, which is given the refresh lock to release. If the cache
     /// fails first, `work` gets a rebuilt one, or one in memory. The write lock must be held.
-    fn with_current_cache<T>(
+    fn with_current_cache(
         &self,
         Lease { cache: slot, .. }: &mut Lease<'_>,
-        work: impl Fn(&mut Cache, MutexGuard<'_, ()>) -> Result<T>,
-    ) -> Result<T> {
+        work: &dyn Fn(&mut Cache, MutexGuard<'_, ()>) -> Result<()>,
+    ) -> Result<()> {
         let run = |cache: &mut Cache, refreshing| {
             *self.open.current_file.lock() = cache.sound_file();
             work(cache, refreshing).map_err(|error| self.after_failure(error))

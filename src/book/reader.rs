@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Leaves in the context what every reply needs, whatever the use case's `outcome`.
-    pub(super) fn finish<T>(&self, outcome: Result<T>) -> Result<T> {
+    pub(super) fn finish(&self, outcome: Result<()>) -> Result<()> {
         if let Some(damage) = self.damage.filter(|_| outcome.is_ok()) {
             self.notify(damaged(damage).message);
         }

@@ -62,7 +62,7 @@ impl<'a> Writer<'a> {
         self.notice_edited_files()
     }
 
-    pub(super) fn run<T>(mut self, use_case: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
+    pub(super) fn run(mut self, use_case: &dyn Fn(&mut Writer) -> Result<()>) -> Result<()> {
         // One transaction for the call spares SQLite a lock for every statement.
         let transaction = self.reader.db.begin()?;
         let mut outcome = use_case(&mut self);
