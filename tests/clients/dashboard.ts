@@ -130,7 +130,7 @@ async function importOverBadLine(page: Page, id: string): Promise<void> {
 async function undoAndRedo(page: Page, id: string): Promise<void> {
   await open(page, `/books/${id}/history`);
   await press(page, "Undo the last change…");
-  await page.getByText("2 chapters will leave the book").waitFor();
+  await page.getByText("This removes 2 chapters").waitFor();
   await assertFits(page);
   await page.getByRole("button", { name: "Undo", exact: true }).dblclick({ delay: 50 });
   await page.getByRole("status").getByText("Undone.").waitFor();
@@ -145,7 +145,7 @@ async function waive(page: Page, book: string): Promise<void> {
   const finding = page.locator(`[id="${String(id)}"]`);
   if ((await finding.getAttribute("open")) === null) await finding.locator("summary").click();
   await assertFits(page);
-  await finding.getByLabel("Why it may stand").fill("It is meant.");
+  await finding.getByLabel("Your reason for keeping it").fill("It is meant.");
   await finding.getByRole("button", { name: "Waive" }).click();
   await page.getByRole("status").getByText("Waived.").waitFor();
   await page.getByText("It is meant.").waitFor();

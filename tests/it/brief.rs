@@ -184,7 +184,7 @@ fn the_cast_is_found_by_alias_and_the_viewpoint_told_what_they_must_not_know() {
     }));
     fixture.plan(1, "- 出场人物: 杜三、九娘、赵烈\n- 视角: 九娘\n- 禁止透露: 城主的病");
     assert_has(&part(&fixture, "cast"), &["温九", "先骂人", "杜三"], &["城主", "沈砚"]);
-    let unknown = "不得据此言行）：“桥是纸糊的”、“灯油是杜三拿的”（杜三知道）";
+    let unknown = "言行不能像已经知道）：“桥是纸糊的”、“灯油是杜三拿的”（杜三知道）";
     assert_has(&part(&fixture, "viewpoint"), &["温九的所知", unknown, "师父还活着"], &[]);
     assert_has(
         &part(&fixture, "withheld"),

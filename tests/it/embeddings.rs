@@ -223,7 +223,7 @@ async fn only_the_bad_passage_of_a_chapter_is_skipped_and_its_cause_is_shown() {
         }
         let is_reported = |reply: &Value| reply["notices"].as_array().unwrap().len() == 1;
         let notices = scene.until("雪", is_reported).await["notices"].take();
-        assert_mentions(&notices, "1 个段落");
+        assert_mentions(&notices, "1 段文字");
         assert_mentions(&notices, cause);
     }
 }
@@ -267,7 +267,7 @@ async fn a_tenant_s_text_is_sent_only_while_it_has_embeddings_on() {
     write_and_search(1, "井底有剑").await;
     assert!(!scene.was_sent("井底"));
     assert_eq!(scene.ok_as(&writer, "books", privacy(None)).await["embeddings"]["on"], false);
-    assert!(call(&scene.server, &writer, "books", json!({})).await.0.contains("语义检索已关闭"));
+    assert!(call(&scene.server, &writer, "books", json!({})).await.0.contains("按意思搜索已关闭"));
     assert!(call(&scene.server, &writer, "books", privacy(Some(true))).await.1);
 
     assert_eq!(scene.ok_as(&owner, "books", privacy(Some(true))).await["embeddings"]["on"], true);

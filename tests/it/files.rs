@@ -124,7 +124,7 @@ fn links_inside_a_book_lead_nowhere() {
     fixture.ok("commit", json!({ "chapter": 1, "text": format!("{TEXT}天亮了。") }));
     assert_mentions(
         &fixture.ok("outline", json!({ "action": "write_master", "text": "总纲" }))["notices"],
-        "写不出来",
+        "写不进去",
     );
     assert_eq!(
         (outside.path().read_dir().unwrap().count(), fs::read_to_string(private).unwrap().as_str()),

@@ -125,7 +125,7 @@ fn a_check_that_did_not_finish_is_never_a_pass() {
     assert!(
         fixture
             .markdown("review", json!({ "text": TEXT, "plagiarism": true }))
-            .contains("查重没有运行")
+            .contains("没有查重")
     );
     assert_eq!(
         status(fixture.ok("review", json!({ "text": "潮。", "plagiarism": true }))),

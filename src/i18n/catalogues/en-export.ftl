@@ -1,6 +1,15 @@
 ### Exports, and files in rich formats.
 
-footnotes-noted = Paragraphs of footnotes, comments and back matter, which are kept in the notes and not in the chapters: { $count }.
-front-matter-noted = Paragraphs of title pages, contents and other front matter, which are kept in the notes and not in the chapters: { $count }.
-project-commits-unknown = Commit files in a form that this version does not know: { $count } ({ $files }). Their facts were not imported, and the files' contents are kept in the notes. Record those chapters with webnovel_next.
+footnotes-noted = The journal keeps { $count ->
+        [one] 1 paragraph
+       *[other] { $count } paragraphs
+    } of footnotes, comments and back matter, outside the chapters.
+front-matter-noted = The journal keeps { $count ->
+        [one] 1 paragraph
+       *[other] { $count } paragraphs
+    } of title pages, contents and other front matter, outside the chapters.
+project-commits-unknown = { $count ->
+        [one] 1 commit file is
+       *[other] { $count } commit files are
+    } in an unknown format ({ $files }). The facts were not imported, and the contents are kept in the journal. Record those chapters with webnovel_next.
 export-title-withheld = The title of { $division } gives away a hidden secret, so the export has only its number. Pass spoilers to keep the title.

@@ -79,7 +79,7 @@ async fn another_machines_chapter_is_announced_and_can_be_compared() {
     let chain = "default/b/.webnovel/chain/000001.jsonl";
     fs::copy(away.path().join(chain), home.path().join(chain)).unwrap();
     let owner = Browser::signed_in(&server, TOKEN).await;
-    assert_says(&owner.page("/").await, &["two histories", "on another machine"]);
+    assert_says(&owner.page("/").await, &["Two copies of this book", "on another machine"]);
     assert!(
         links(&owner.page("/books/b").await).contains(&"/books/b/chapters/1?draft=true".into())
     );

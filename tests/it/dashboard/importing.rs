@@ -31,7 +31,7 @@ async fn another_novel_of_the_same_file_name_is_another_book_unless_one_is_chose
     let preview = owner.upload("小说.txt", SWORD, &[]).await;
     assert_says(
         &preview,
-        &["Preview of 小说.txt", "new book “小说” (小说-2)", "Another book has this"],
+        &["Preview of 小说.txt", "new book “小说” (小说-2)", "Another book has the same name"],
     );
     owner.upload("小说.txt", SWORD, &[IMPORT]).await;
     assert!(!exported(&owner, "小说").await.contains("少年上山"));
@@ -55,7 +55,7 @@ async fn undoing_an_import_says_what_goes_and_one_click_brings_it_back() {
     let whole = exported(&owner, "b").await;
     for _ in 0..2 {
         let (preview, history) = undo(&owner).await;
-        assert_says(&preview, &["2 chapters will leave the book (22 characters)", "no chapters"]);
+        assert_says(&preview, &["This removes 2 chapters (22 characters)", "no chapters"]);
         assert_eq!(status(owner.get("/books/b/chapters/1")).await, 404);
         assert!(!history.contains("Undo the last"));
         let redo = || status(owner.press(&history, REDO, &[]));
@@ -83,7 +83,7 @@ async fn undos_come_back_in_turn_and_never_over_later_work_unseen() {
     tool(&server, "outline", json!({ "action": "write_master", "text": "渡口的故事。" })).await;
     for (page, label) in [(history, REDO), (owner.page(HISTORY).await, "Go back to before")] {
         let preview = owner.after(owner.press(&page, label, &[])).await;
-        assert_says(&preview, &["These leave the book", "Master outline", "These come back"]);
+        assert_says(&preview, &["These are removed", "Master outline", "These come back"]);
     }
     assert_says(&owner.page("/books/b/document?doc=master:").await, &["渡口的故事"]);
 }
@@ -94,7 +94,7 @@ async fn a_writers_upload_to_a_gated_book_is_reported_and_read_as_drafts() {
     tool(&server, "init", json!({ "bookId": "b", "title": "夜航", "workflow": "gated" })).await;
     let writer = Browser::signed_in(&server, &token(root.path(), &["--role", "writer"])).await;
     let report = writer.upload("a.txt", FERRY, &[IMPORT, ("book", "b")]).await;
-    assert_says(&report, &["until they are committed: 2."]);
+    assert_says(&report, &["2 chapters come in as drafts"]);
     let drafts = links(&report).into_iter().find(|link| link.contains("drafts")).unwrap();
     assert_says(&writer.page(&drafts).await, &["Chapter 1渡口 Draft", "Chapter 2灯塔 Draft"]);
     assert_says(&writer.page("/books/b/chapters/1").await, &["缆绳断了", "Chapter 2 →"]);

@@ -199,11 +199,11 @@ fn what_a_word_document_has_besides_its_text_is_noted_or_counted() {
     assert_eq!(contents(&fixture, "b"), json!([[1, null, "Rain fell.\n\nRope."]]));
     assert_eq!(note(&fixture, report["notes"][0].as_str().unwrap()), "Second draft\n\nunseen");
     for notice in [
-        "Pictures, which are not imported: 1.",
-        "bullet is not imported: 1.",
-        "not in the chapters: 6.",
-        "as deleted, and are not imported: 5.",
-        "Inserted documents, which are not imported: 1.",
+        "leaves out 1 picture.",
+        "bullet of 1 list item.",
+        "6 characters of hidden text",
+        "5 characters that tracked changes mark as deleted",
+        "leaves out 1 inserted document.",
     ] {
         assert_mentions(&report["notices"], notice);
     }
@@ -243,15 +243,15 @@ fn bad_input_names_its_cause_and_leaves_no_book() {
         ("a.txt", "It rained.\nIt stopped.".into(), "no chapter headings"),
         ("a.txt", " \n".into(), "no text"),
         ("a.txt", format!("Chapter 1\n{}", "a ".repeat(100_001)).into(), "longer than"),
-        ("a.json", "{\"chapters\": 3}".into(), "no export"),
+        ("a.json", "{\"chapters\": 3}".into(), "not a webnoveld export"),
         ("a.zip", whole[..whole.len() / 2].into(), "broken"),
         ("a.docx", word("<w:p><w:t attribute=\"").clone(), "broken"),
         ("a.epub", zipped(&epub_files()[..3]), "lacks"),
         ("a.epub", zipped(&locked), "DRM"),
-        ("a.zip", claiming(whole.clone(), 1 << 30), "expands past"),
+        ("a.zip", claiming(whole.clone(), 1 << 30), "unpacks to more"),
         ("a.zip", claiming(whole, 10), "archive"),
-        ("a.zip", zipped(&[("a/../../1.txt", CLEAN)]), "outside itself"),
-        ("a.zip", zipped(&[("C:\\1.txt", CLEAN)]), "outside itself"),
+        ("a.zip", zipped(&[("a/../../1.txt", CLEAN)]), "leads outside it"),
+        ("a.zip", zipped(&[("C:\\1.txt", CLEAN)]), "leads outside it"),
         ("a.zip", zipped(&[("a.png", "")]), "no chapter files"),
     ];
     for (name, bytes, cause) in bad {

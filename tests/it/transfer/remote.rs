@@ -66,7 +66,7 @@ async fn a_bad_parameter_is_named_with_what_it_may_be() {
     let root = tempfile::tempdir().unwrap();
     let server = Server::start(&mut webnoveld(root.path()));
     for (query, problem) in [
-        ("?dryrun=true", "dryrun is not an argument here; these are: name, dryRun"),
+        ("?dryrun=true", "dryrun is not an argument here. The arguments are: name, dryRun"),
         ("?dryRun=maybe", "true, false"),
         ("?first=0", "first is “0”, but must be a whole number from 1"),
         ("?title=a&title=b", "title was given twice"),

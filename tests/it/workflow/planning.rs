@@ -84,7 +84,7 @@ fn a_design_never_touches_where_the_story_has_taken_somebody() {
 
     assert_mentions(
         &design(&fixture, "温九", json!({ "goal": "买船" }))["notices"],
-        "后面的章节又改过",
+        "后文又有变化",
     );
     assert_eq!(
         [1, 2].map(|chapter| fixture.card("温九", chapter)["goal"].take()),

@@ -100,7 +100,7 @@ fn a_picture_parts_scenes_only_if_it_recurs() {
     );
     let (chapters, _, report) = imported("a.html", page(&body));
     assert_eq!(chapters[0][2], [ONE, "* * *", TWO, ONE, "* * *", TWO].join("\n\n"));
-    assert_mentions(&report["notices"], "Pictures, which are not imported: 1.");
+    assert_mentions(&report["notices"], "leaves out 1 picture.");
 }
 
 #[test]

@@ -179,7 +179,7 @@ fn commits_from_before_version_6_2_have_their_facts_at_the_top() {
     }
     let ((old, report), (new, _)) = (imported(&files), imported(&sample()));
     assert_eq!(old.exported("b").unwrap(), new.exported("b").unwrap());
-    assert!(!report["notices"].to_string().contains("Commit files"), "{report}");
+    assert!(!report["notices"].to_string().contains("commit file"), "{report}");
 }
 
 #[test]
