@@ -184,15 +184,15 @@ fn the_cast_is_found_by_alias_and_the_viewpoint_told_what_they_must_not_know() {
     }));
     fixture.plan(1, "- 出场人物: 杜三、九娘、赵烈\n- 视角: 九娘\n- 禁止透露: 城主的病");
     assert_has(&part(&fixture, "cast"), &["温九", "先骂人", "杜三"], &["城主", "沈砚"]);
-    let unknown = "言行不能像已经知道）：“桥是纸糊的”、“灯油是杜三拿的”（杜三知道）";
-    assert_has(&part(&fixture, "viewpoint"), &["温九的所知", unknown, "师父还活着"], &[]);
+    let unknown = "不能说出口，也不能据此行动）：“桥是纸糊的”、“灯油是杜三拿的”（杜三知道）";
+    assert_has(&part(&fixture, "viewpoint"), &["温九知道什么", unknown, "师父还活着"], &[]);
     assert_has(
         &part(&fixture, "withheld"),
         &["城主的病", "第7章之前不得揭晓：“灯油", "本章揭晓：“桥"],
         &[],
     );
     assert_has(&part(&fixture, "task"), &["赵烈（第0章死亡）"], &[]);
-    assert_has(&brief(&fixture, json!({ "pov": "杜三" })), &["杜三的所知"], &[]);
+    assert_has(&brief(&fixture, json!({ "pov": "杜三" })), &["杜三知道什么"], &[]);
 }
 
 #[test]
@@ -332,7 +332,7 @@ fn a_setting_gives_its_subsections_but_not_its_plans_for_later() {
         &["地理 › 落星谷 › 禁忌：不可点火", "归漕帮"],
         &["谷毁", "产盐"],
     );
-    assert_has(&brief(&fixture, json!({})), &["3500", "\n#### 核心事件", "声明）：张辽"], &[]);
+    assert_has(&brief(&fixture, json!({})), &["3500", "\n#### 核心事件", "deltas）：张辽"], &[]);
 }
 
 #[test]

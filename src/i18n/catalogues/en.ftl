@@ -770,7 +770,7 @@ strand-gap = last seen { $count ->
         [one] 1 chapter
        *[other] { $count } chapters
     } ago
-strand-set = Saved in { $book }: the strands of { $chapter } are now { $strands }.
+strand-set = Saved in { $book }. Strands of { $chapter }: { $strands }.
 quest-run = { $count } chapters in a row served only the main plot
 strand-absent = The { $strand } strand has been absent for { $count } chapters
 memory-learned = Lesson saved in { $book }: #{ $id } { $title }

@@ -192,7 +192,7 @@ text-too-long = 这份稿子超过了 { $limit } 字的上限。
 text-covered = 会泄露隐藏秘密的句子已经遮住。要改这份稿子，请加上 spoilers: true 重新读取。
 text-is-veiled = 稿子里有 { $mark }，这样保存会抹掉被遮住的句子。
     .hint = 请加上 spoilers: true 重新读取后再修改。
-board-start = 本卷起点
+board-start = 本卷开局
 board-promise = 本卷许诺
 board-payoffs = 本卷要兑现
 board-mysteries = 留到卷后
@@ -622,7 +622,7 @@ brief-locked = 本章已发表并锁定，须先由所有者解锁：webnovel_re
 brief-gap = 目前只提交到第{ $last }章，这份简报不包含中间各章的内容。
 brief-rewrite = 本章已经提交过（第 { $revision } 版），简报给出的是本章之前的状态。
 brief-no-outline = 本章还没有章纲：webnovel_outline action=write_chapter chapter={ $argument }
-brief-cast-absent = { $name }（{ $since }）只能被回忆或提起；要出场，须在 deltas 里登记回归并写明原因。
+brief-cast-absent = { $name }（{ $since }）只能被回忆或提起；要出场，须在 deltas 里登记此人归来，并写明原因。
 brief-outline = 章纲（照此写；这是计划，尚未发生）
 brief-reveals = 对读者揭晓什么、瞒住什么
 brief-withheld = 第{ $number }章之前不得揭晓：“{ $fact }”
@@ -666,13 +666,13 @@ label-also-on-stage = 章纲还提到（人物卡未列出）
 label-strangers = 尚未登记（请写进 deltas）
 label-banned = 禁用词
 label-forbidden = 禁止透露
-label-must-not-know = 不知道（言行不能像已经知道）
+label-must-not-know = 不知道（不能说出口，也不能据此行动）
 
 ## Search
 
 source-summary = { $chapter }摘要
 source-record = { $chapter }登记的事件与设定
-source-card = { $name }的人物卡
+source-card = { $name }的资料卡
 source-debt = 伏笔
 source-secret = 秘密
 source-memory = 作者的要求 #{ $id }
@@ -722,7 +722,7 @@ word-role = 身份
 word-realm = 境界
 word-location = 位置
 word-condition = 伤势
-word-return_condition = 回归条件
+word-return_condition = 归来条件
 word-aliases = 别名
 word-excludes = 不指此人的词
 word-items = 持有

@@ -189,7 +189,7 @@ fn a_commit_of_an_unknown_form_is_named_and_kept() {
     let (fixture, report) = imported(&files);
     assert_mentions(
         &report["notices"],
-        "does not know: 1 (.story-system/commits/chapter_003.commit.json)",
+        "1 commit file is in an unknown format (.story-system/commits/chapter_003.commit.json)",
     );
     assert_mentions(&note(&fixture, "import-unmapped"), "Mara left");
 }
