@@ -12,8 +12,8 @@ use super::{Error, Result};
 use crate::platform::Lock;
 use crate::store::workspace::BookFolder;
 
-const MAX_OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
-/// Only the books used last keep cached pages and compiled statements between calls.
+const MAX_OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(96).unwrap();
+/// Only the books used last keep cached pages between calls.
 const MAX_WARM_BOOKS: usize = 16;
 /// Per book. More calls than this at once each open a connection, and close it again.
 const MAX_IDLE_CACHES: usize = 2;

@@ -63,16 +63,14 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn run(mut self, use_case: &dyn Fn(&mut Writer) -> Result<()>) -> Result<()> {
-        // One transaction for the call spares SQLite a lock for every statement.
-        let transaction = self.reader.db.begin()?;
-        let mut outcome = use_case(&mut self);
-        let changed_files = self.changed_files.take();
-        if (self.adopt_edits(&changed_files)? || self.must_rerun) && !self.has_written() {
-            outcome = use_case(&mut self);
-        }
-        let outcome = self.finish(outcome);
-        transaction.commit()?;
-        outcome
+        self.reader.db.batch(|| {
+            let mut outcome = use_case(&mut self);
+            let changed_files = self.changed_files.take();
+            if (self.adopt_edits(&changed_files)? || self.must_rerun) && !self.has_written() {
+                outcome = use_case(&mut self);
+            }
+            self.finish(outcome)
+        })?
     }
 
     fn has_written(&self) -> bool {

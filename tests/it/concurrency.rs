@@ -5,7 +5,7 @@ use std::sync::mpsc::channel;
 
 use serde_json::{Value, json};
 use webnoveld::features::{doctor, documents};
-use webnoveld::library::{CallContext, Reader, Result};
+use webnoveld::library::CallContext;
 use webnoveld::story::{BookId, ChapterName};
 
 use crate::fixture::{Fixture, NOW, QUERY_KINDS, column, patch};
@@ -17,30 +17,42 @@ fn book() -> Fixture {
     fixture
 }
 
-/// Runs `others` in the middle of a read, or of a write that has appended but not yet answered.
-/// Returns how many chapters that call sees afterwards.
+/// Runs `others` in the middle of a read, or of a write whose transaction is open. Returns how many
+/// chapters that call sees afterwards.
 fn during(fixture: &Fixture, is_write: bool, others: impl FnOnce()) -> u32 {
     let (started, has_started) = channel();
     let (resume, is_resumed) = channel::<()>();
-    std::thread::scope(|scope| {
-        let held = scope.spawn(move || {
-            let pause = |book: &Reader| -> Result<u32> {
-                started.send(()).unwrap();
-                let _ = is_resumed.recv();
-                Ok(book.status()?.chapters)
-            };
-            let (id, mut context) = (BookId::parse("b").unwrap(), CallContext::default());
-            let access = fixture.library().engine.book(&fixture.caller, &id, &mut context);
-            if !is_write {
-                return access.read(pause);
+    let held = move || {
+        let pause = move || {
+            started.send(()).unwrap();
+            let _ = is_resumed.recv();
+        };
+        let (id, mut context) = (BookId::parse("b").unwrap(), CallContext::default());
+        let engine = &fixture.library().engine;
+        if !is_write {
+            return engine.book(&fixture.caller, &id, &mut context).read(|book| {
+                let before = book.status()?;
+                pause();
+                assert_eq!(book.status()?, before);
+                Ok(before.chapters)
+            });
+        }
+        // Progress is reported for the new file between the append and the cache's commit.
+        let (chain, length) = (fixture.path(".webnovel/chain/000001.jsonl"), fixture.chain().len());
+        context.on_progress = Some(Box::new(move |_, _, _| {
+            if std::fs::read(&chain).unwrap().len() > length {
+                pause();
             }
-            access.write(|book| {
-                let target = documents::Target::Outline(ChapterName::Number(3));
-                let text = Some("过江。".to_owned());
-                documents::write(book, &target, &documents::Write { text, ..Default::default() })?;
-                pause(book)
-            })
-        });
+        }));
+        engine.book(&fixture.caller, &id, &mut context).write(|book| {
+            let target = documents::Target::Outline(ChapterName::Number(3));
+            let text = Some("过江。".to_owned());
+            documents::write(book, &target, &documents::Write { text, ..Default::default() })?;
+            Ok(book.status()?.chapters)
+        })
+    };
+    std::thread::scope(|scope| {
+        let held = scope.spawn(held);
         has_started.recv().unwrap();
         // Dropped even if `others` panics, so that the held call ends.
         let resume = resume;

@@ -11,12 +11,17 @@ use crate::story::{
 };
 use crate::text::{Digest, Language, name_key};
 
+/// In changes.
+const LARGE_ENTRY: usize = 5000;
 const DOCUMENTS_LOGGED: usize = 3;
 
 impl Projection {
     /// `seq` and `hash` are those of the entry's last record.
     pub fn apply(&self, entry: &Entry, seq: u64, hash: &Digest) -> Result<()> {
         let (seq, mut priors) = (seq.cast_signed(), Vec::new());
+        if entry.changes.len() > LARGE_ENTRY {
+            self.enlarge_cache()?;
+        }
         for change in &entry.changes {
             priors.push(self.prior(&change.key())?);
             self.apply_change(change, seq)?;

@@ -19,6 +19,7 @@ mod roster;
 mod rows;
 mod sources;
 mod sql;
+mod transactions;
 mod workflow;
 
 use std::cell::{Cell, RefCell};
@@ -36,6 +37,7 @@ pub use files::{FileState, Filed};
 pub use history::{Logged, Revision};
 pub use ledgers::NextIds;
 pub use priors::Prior;
+pub use transactions::Transaction;
 
 use crate::platform::open_checksummed;
 use crate::text::Digest;
@@ -49,6 +51,9 @@ const SCHEMA: [&str; 2] = [
 /// Raise this when replay would fill the same tables differently, such as after a change to how
 /// names are folded or words are counted.
 const REPLAY_VERSION: u32 = 2;
+
+/// For each connection.
+const CACHE_KIB: i32 = 1 << 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -87,6 +92,8 @@ pub struct Projection {
     db: Connection,
     name_cache: RefCell<name_cache::NameCache>,
     is_read_only: Cell<bool>,
+    is_batching: Cell<bool>,
+    has_large_cache: Cell<bool>,
 }
 
 impl Projection {
@@ -117,7 +124,13 @@ impl Projection {
     }
 
     fn new(db: Connection) -> Self {
-        Self { db, name_cache: RefCell::default(), is_read_only: Cell::new(false) }
+        Self {
+            db,
+            name_cache: RefCell::default(),
+            is_read_only: Cell::default(),
+            is_batching: Cell::default(),
+            has_large_cache: Cell::default(),
+        }
     }
 
     fn prepare(db: Connection) -> Result<Self> {
@@ -129,8 +142,9 @@ impl Projection {
         // Commits need no sync of their own: after a power cut the chain fills in what is missing.
         db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY;
-             PRAGMA cache_size = -1024; PRAGMA journal_size_limit = 4194304;",
+             PRAGMA journal_size_limit = 4194304;",
         )?;
+        db.pragma_update(None, "cache_size", -CACHE_KIB)?;
         let projection = Self::new(db);
         let version = schema_version();
         match stored_version(&projection.db)? {
@@ -146,22 +160,8 @@ impl Projection {
         Ok(projection)
     }
 
-    /// Everything applied until it is committed is undone if it is dropped. Transactions nest.
-    pub fn begin(&self) -> Result<Transaction<'_>> {
-        self.db.prepare_cached("SAVEPOINT step")?.execute([])?;
-        Ok(Transaction(Some(self)))
-    }
-
-    /// Until it is dropped, every query sees the same state and every write fails.
-    pub fn begin_read(&self) -> Result<ReadTransaction<'_>> {
-        self.db.prepare_cached("BEGIN")?.execute([])?;
-        self.is_read_only.set(true);
-        Ok(ReadTransaction(self))
-    }
-
-    /// Frees the pages and statements that are cached. A failure only leaves them there.
+    /// Frees the cached pages, and keeps the compiled statements, which cost far more to make again.
     pub fn release_memory(&self) {
-        self.db.flush_prepared_statement_cache();
         let _ = self.db.release_memory();
     }
 
@@ -228,35 +228,6 @@ impl Projection {
             }
         }
         Ok(hasher.finalize().to_vec())
-    }
-}
-
-/// Holds its projection until it is committed.
-pub struct Transaction<'a>(Option<&'a Projection>);
-
-impl Transaction<'_> {
-    pub fn commit(mut self) -> Result<()> {
-        self.0.map_or(Ok(()), |projection| projection.run("RELEASE step", []))?;
-        self.0 = None;
-        Ok(())
-    }
-}
-
-impl Drop for Transaction<'_> {
-    fn drop(&mut self) {
-        // This fails only where SQLite has already rolled everything back.
-        let _ =
-            self.0.map(|projection| projection.db.execute_batch("ROLLBACK TO step; RELEASE step"));
-    }
-}
-
-pub struct ReadTransaction<'a>(&'a Projection);
-
-impl Drop for ReadTransaction<'_> {
-    fn drop(&mut self) {
-        self.0.is_read_only.set(false);
-        // This fails only where SQLite has already ended the transaction.
-        let _ = self.0.run("ROLLBACK", []);
     }
 }
 
