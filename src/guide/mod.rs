@@ -1,4 +1,4 @@
-//! The guide in `prompts/`, and the forms and steps of the workflow.
+//! The guide in `prompts/`, and the forms that an author fills in.
 
 mod agents;
 mod forms;
@@ -6,7 +6,7 @@ mod guide;
 mod pages;
 mod rules;
 mod spec;
-mod steps;
+mod stages;
 mod style;
 
 pub use agents::{Prompt, Skill, handout};
@@ -15,20 +15,18 @@ pub use guide::{Guide, Override, Owner, Slice, references};
 pub use pages::{Page, PageKind, genre_of};
 pub use rules::{Occasion, STANDING_RULES};
 pub use spec::spec_problems;
-pub use steps::{Addendum, Mode, ModelHint, Stage, StepKind};
+pub use stages::Stage;
 pub use style::StyleGuide;
 
 use std::ops::Range;
 
 use strum::VariantArray;
 
-/// Every reference that the code makes to the guide.
+/// Every reference that this module's code makes to the guide. The workflow lists its own.
 pub fn named_by_code() -> impl Iterator<Item = String> {
     let stages = Stage::VARIANTS.iter().flat_map(|stage| stage.references());
     let occasions = Occasion::VARIANTS.iter().map(|occasion| occasion.slice());
     (stages.chain(&STANDING_RULES).copied().chain(occasions).map(str::to_owned))
-        .chain(StepKind::VARIANTS.iter().map(|kind| kind.slice()))
-        .chain(Addendum::VARIANTS.iter().map(|own| own.slice()))
         .chain(agents::slices())
 }
 

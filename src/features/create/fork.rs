@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::book::Scan;
-use crate::book::{BookStatus, CallContext, Code, Engine, Reader, Result, parse_book_id, signed};
+use crate::book::{
+    BookStatus, CallContext, Code, Engine, Reader, Result, Scan, parse_book_id, signed,
+};
 use crate::i18n::Redactor;
 use crate::msg;
 use crate::store::accounts::{Caller, Role};

@@ -1,19 +1,19 @@
 //! The book as its author looks through it: a page at a time, whatever its length.
 
 mod cast;
+mod chapters;
+mod cutoff;
 mod ledgers;
 mod overview;
-mod reach;
-mod reader;
-mod uploading;
+mod upload;
 mod waive;
 
 pub use cast::{CharacterProfile, Presence, cast, profile};
+pub use chapters::{Line, Opened, contents, has_drafts, open_chapter, plans};
+pub use cutoff::{Reach, is_within_reach, reach, search_within};
 pub use ledgers::{StrandRow, debt_page, event_page, secret_page, strand_rows};
 pub use overview::{Attention, Overview, Summary, overview, summary};
-pub use reach::{Reach, is_within_reach, reach, search_within};
-pub use reader::{Line, Opened, contents, has_drafts, open_chapter, plans};
-pub use uploading::has_texts;
+pub use upload::has_texts;
 pub use waive::waive;
 
 use crate::book::Result;

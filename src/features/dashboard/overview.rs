@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use super::reach::Reach;
+use super::cutoff::Reach;
 use crate::book::{BookStatus, OTHER_COPY, Reader, Result};
 use crate::features::query::{self, Progress};
 use crate::features::workflow;

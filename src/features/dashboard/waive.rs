@@ -1,6 +1,6 @@
 //! The author's word on one finding.
 
-use super::reader::{findings_on, with_texts};
+use super::chapters::{findings_on, with_texts};
 use crate::book::{Code, Reader, Result, Writer};
 use crate::msg;
 use crate::rules::Finding;

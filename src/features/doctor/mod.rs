@@ -7,9 +7,8 @@ pub use repair::{Repair, repair};
 
 use std::collections::HashSet;
 
-use crate::book::Scan;
 use crate::book::{
-    CallContext, Code, Drift, Engine, OTHER_COPY, Reader, Result, damaged, is_sound, replay,
+    CallContext, Code, Drift, Engine, OTHER_COPY, Reader, Result, Scan, damaged, is_sound, replay,
     require,
 };
 use crate::msg;

@@ -5,19 +5,19 @@ mod conflicts;
 mod divisions;
 mod guide;
 mod lookup;
-mod reading;
+mod read;
 mod settings;
-mod writing;
+mod write;
 
 pub use cleanup::{Submitted, accept_chapter, accept_text, without_heading};
 pub use conflicts::{check_base, is_mostly_replaced};
 pub use guide::{guide, library_guide};
 pub use lookup::{is_written, key_of, not_found, succeeds, texts, waiting_draft};
-pub use reading::{check_reached, list, read, read_as_of};
+pub use read::{check_reached, list, read, read_as_of};
 pub use settings::{
     form_name, form_setting, is_filled, is_style, problems_of, setting_names, style_name,
 };
-pub use writing::{discard_draft, plan_write, write, write_style};
+pub use write::{discard_draft, plan_write, write, write_style};
 
 use std::borrow::Cow;
 

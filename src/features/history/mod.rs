@@ -11,8 +11,7 @@ pub use revisions::{
 use crate::book::{Reader, Result};
 use crate::features::documents::{self, Target};
 use crate::msg;
-use crate::store::accounts::CallLog;
-use crate::store::accounts::LoggedCall;
+use crate::store::accounts::{CallLog, LoggedCall};
 use crate::store::projection::Logged;
 use crate::story::{ChapterName, DocumentKey, Operation};
 use crate::text::{Argument, Digest, Message};

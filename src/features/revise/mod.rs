@@ -1,16 +1,16 @@
 //! Changes to the past. Each is planned as one entry, previewed, and applied by its ticket.
 
-mod addressing;
-mod carrying;
-mod locking;
+mod address_forms;
+mod finding_ids;
+mod lock;
 mod losses;
-mod merging;
-mod order;
+mod merge;
 mod redo;
-mod renaming;
-mod renumbering;
-mod restoring;
-mod rewriting;
+mod rename;
+mod renumber;
+mod reorder;
+mod replace;
+mod restore;
 mod rollback;
 mod undo;
 
@@ -25,11 +25,11 @@ use crate::rules::Finding;
 use crate::store::accounts::Role;
 use crate::story::{Change, ChapterName, ChapterRange, Entry, Operation};
 use crate::text::{Digest, Message, shorten};
-use locking::plan_lock;
-use merging::plan_merge;
-use order::{plan_delete, plan_insert, plan_move};
-use renaming::plan_rename;
-use rewriting::plan_replacement;
+use lock::plan_lock;
+use merge::plan_merge;
+use rename::plan_rename;
+use reorder::{plan_delete, plan_insert, plan_move};
+use replace::plan_replacement;
 use rollback::plan_rollback;
 use undo::plan_undo;
 

@@ -1,7 +1,7 @@
 //! Taking one chapter back to an earlier revision.
 
 use super::Plan;
-use super::restoring::{State, changes_towards, state_after};
+use super::restore::{State, changes_towards, state_after};
 use crate::book::{Reader, Result, locked};
 use crate::features::history::unknown_revision;
 use crate::msg;

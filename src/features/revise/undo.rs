@@ -2,7 +2,7 @@
 
 use super::Plan;
 use super::losses::losses;
-use super::restoring::{changes_towards, state_after};
+use super::restore::{changes_towards, state_after};
 use crate::book::{Code, Reader, Result, some_of};
 use crate::features::history::{self, unknown_record};
 use crate::msg;

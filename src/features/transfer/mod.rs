@@ -1,17 +1,11 @@
 //! Bringing a book in, catching up on its facts, and taking it out.
 
-mod documents;
-mod exporting;
-mod facts;
-mod holding;
-mod importing;
-mod numbering;
+mod export;
+mod import;
 mod pending;
-mod planning;
-mod restarts;
 
-pub use exporting::{Export, LINK_MINUTES, export, export_by_link, link};
-pub use importing::{Import, ImportOutcome, Imported, ImportedChapter, import};
+pub use export::{Export, LINK_MINUTES, export, export_by_link, link};
+pub use import::{Import, ImportOutcome, Imported, ImportedChapter, import};
 pub use pending::{Pending, likely_names, pending};
 
 use crate::book::{Code, Error};

@@ -1,11 +1,12 @@
 //! A planning step that the author asks for, out of the book's own order.
 
-use super::planning::{division_task, has_outline, plan_of};
+use super::kinds::Mode;
+use super::schedule::plans::{division_task, has_outline, plan_of};
 use super::task::Task;
 use super::{Aim, Step, step};
 use crate::book::{Reader, Result};
 use crate::features::documents::{self, Target};
-use crate::guide::{Form, Mode};
+use crate::guide::Form;
 use crate::story::{ChapterName, DocumentKey, Position, Tier};
 
 /// Nothing is recorded, so there is nothing to leave.

@@ -10,45 +10,37 @@ macro_rules! return_some {
     };
 }
 
-mod advancing;
-mod approvals;
-mod chapter_material;
-mod clearance;
-mod course;
-mod groundwork;
+mod advance;
 mod interview;
+mod kinds;
 mod material;
-mod planning;
-mod queued_work;
 mod redo;
-mod rulings;
-mod settled;
+mod schedule;
+mod signoff;
 mod task;
-mod verdicts;
 mod wording;
 
-pub use advancing::advance;
-pub use approvals::approve;
-pub use clearance::check_workflow;
+pub use advance::advance;
 pub use interview::interview;
-pub use material::Material;
+pub use kinds::{Mode, StepKind, instruction_slices};
+pub use material::background::{Settled, Substance};
 pub use redo::redo;
-pub use settled::{Settled, Substance};
+pub use signoff::approvals::approve;
+pub use signoff::check_workflow;
+pub use signoff::verdicts::{Judged, give_verdict};
 pub use task::{Phase, Task, stage_label};
-pub use verdicts::{Judged, give_verdict};
 pub use wording::render;
 
 use crate::book::{Reader, Result};
 use crate::features::documents;
-use crate::guide::{Guide, StepKind};
+use crate::guide::Guide;
 use crate::store::accounts::Role;
-use crate::story::{BookId, TenantId};
-use crate::story::{ChapterName, ChapterRange, Workflow};
+use crate::story::{BookId, ChapterName, ChapterRange, TenantId, Workflow};
 use crate::text::Message;
-use advancing::skipping;
-use material::material;
-use queued_work::current_task;
-use verdicts::would_judge_own_text;
+use advance::skipping;
+use material::{Material, material};
+use schedule::queue::current_task;
+use signoff::verdicts::would_judge_own_text;
 
 pub struct Step {
     pub tenant: TenantId,

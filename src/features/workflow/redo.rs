@@ -2,12 +2,13 @@
 
 use super::Aim;
 use super::interview::setting_for;
-use super::planning::division_for;
-use super::queued_work::queued_task;
-use super::verdicts::is_for_the_author;
+use super::kinds::StepKind;
+use super::schedule::plans::division_for;
+use super::schedule::queue::queued_task;
+use super::signoff::verdicts::is_for_the_author;
 use crate::book::{Code, Place, Reader, Result, Writer, locked};
 use crate::features::documents;
-use crate::guide::{Form, StepKind};
+use crate::guide::Form;
 use crate::msg;
 use crate::store::accounts::Role;
 use crate::story::{

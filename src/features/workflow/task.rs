@@ -1,8 +1,9 @@
 //! A step, and what it is about.
 
+use super::kinds::{Addendum, StepKind};
 use crate::book::Reader;
 use crate::features::documents;
-use crate::guide::{Addendum, Form, StepKind};
+use crate::guide::Form;
 use crate::msg;
 use crate::store::accounts::Role;
 use crate::story::{ApprovalStage, ChapterName, ChapterRange, Division, Tier, Workflow};

@@ -5,6 +5,7 @@ use strum::VariantArray;
 
 use super::Tool;
 use crate::features::brief::slices;
+use crate::features::workflow::instruction_slices;
 use crate::guide::{Guide, Owner, Page, PageKind, Slice, Stage, named_by_code, references};
 use crate::library::{Code, Result};
 use crate::mcp::call::{Call, needed};
@@ -132,7 +133,8 @@ fn check(call: &Call<'_>, guide: &Guide) -> Reply {
     let written = guide
         .slices()
         .flat_map(|slice| references(&slice.text).map(|id| (slice.id.as_str(), id.to_owned())));
-    for (place, id) in written.chain(named_by_code().map(|id| ("webnoveld", id))) {
+    let in_code = named_by_code().chain(instruction_slices());
+    for (place, id) in written.chain(in_code.map(|id| ("webnoveld", id))) {
         checked += 1;
         let broken = guide.resolve(&id).is_none();
         problems.extend(broken.then(|| msg!("reference-broken", place = place, id = id)));

@@ -4,8 +4,9 @@ use maud::{Markup, html};
 
 use super::documents::board;
 use crate::features::dashboard::{self, Attention};
-use crate::features::workflow::{self, Aim, Phase, Settled, Step, Substance, Task, stage_label};
-use crate::guide::StepKind;
+use crate::features::workflow::{
+    self, Aim, Phase, Settled, Step, StepKind, Substance, Task, stage_label,
+};
 use crate::library::{Code, Result, Role};
 use crate::msg;
 use crate::story::ChapterName;

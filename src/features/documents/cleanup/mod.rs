@@ -3,7 +3,7 @@
 //! What is only likely not to be prose stays, for the rules to point out.
 
 mod heading;
-mod wrapping;
+mod wrappers;
 
 use crate::book::{Code, MAX_TEXT_LEN, Reader, Result};
 use crate::msg;

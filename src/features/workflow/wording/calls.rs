@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::features::query::lines::json_in_code;
 use crate::features::workflow::Step;
+use crate::features::workflow::kinds::StepKind;
 use crate::features::workflow::task::{Phase, Task};
-use crate::guide::StepKind;
 use crate::i18n::TOOL_PREFIX;
 use crate::story::{ChapterName, Tier, Workflow};
 

@@ -1,12 +1,13 @@
 //! A step in words: what to do, the call that completes it, and what it is done from.
 
 mod calls;
-mod material;
+mod sections;
 
 use super::Step;
+use super::kinds::{Addendum, StepKind};
 use crate::features::brief::{Budget, CHAPTER_RULES, Filled, Sheet, slices};
 use crate::features::query::lines::json_in_code;
-use crate::guide::{Addendum, Slice, StepKind, references};
+use crate::guide::{Slice, references};
 use crate::i18n::Localizer;
 use crate::msg;
 use crate::store::accounts::Role;
@@ -38,7 +39,7 @@ pub fn render(
 
     // The text under work and the instruction come on top of what a brief would have.
     let extra =
-        heading.chars().count() + instruction.chars().count() + material::subject_length(step);
+        heading.chars().count() + instruction.chars().count() + sections::subject_length(step);
     let usual = budget.usual.saturating_add(extra);
     let whole = budget.whole;
     let done_length = done.map_or(0, |done| done.chars().count() + 2);
@@ -48,8 +49,8 @@ pub fn render(
         sheet.put("instruction", true, format!("{instruction}\n\n"));
     }
     put_guide(&mut sheet, step, &wanted.join(" "), whole * 2 / 5);
-    let sections = material::begin(&mut sheet, step, whole, budget.rules);
-    let filled = sheet.close(&sections, &[material::SETTLED, CHAPTER_RULES]);
+    let sections = sections::begin(&mut sheet, step, whole, budget.rules);
+    let filled = sheet.close(&sections, &[sections::SETTLED, CHAPTER_RULES]);
     RenderedStep {
         instruction: format!("{heading}\n\n{instruction}").trim_end().to_owned(),
         call: completing,

@@ -1,8 +1,8 @@
 //! The plans that a chapter needs: its part, its volume and its batch of outlines.
 
-use super::task::Task;
 use crate::book::{Reader, Result};
 use crate::features::documents;
+use crate::features::workflow::task::Task;
 use crate::story::{
     ChapterName, ChapterRange, Division, DocumentKey, LAST_CHAPTER, Milestone, Scale, Threshold,
     Tier, WorkItem,

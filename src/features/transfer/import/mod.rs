@@ -1,10 +1,15 @@
 //! An import is one entry of the chain, and a new book appears with it or not at all.
 
+mod documents;
+mod drafts;
+mod facts;
+mod numbering;
+mod plan;
+
 use std::cell::RefCell;
 
 use serde::Serialize;
 
-use super::planning::Plan;
 use crate::book::{CallContext, Code, Engine, Result, Stage, Writer, require, signed};
 use crate::features::create::{blank_meta, founding};
 use crate::manuscript::{self, Account, ImportOptions, Kind, Manuscript, Source};
@@ -13,6 +18,7 @@ use crate::store::accounts::{Caller, Role};
 use crate::store::projection::Projection;
 use crate::story::{BookId, Change, ChapterName, Division, Entry, Operation, Workflow, vocabulary};
 use crate::text::Language;
+use plan::Plan;
 
 #[derive(Clone, Debug, Default)]
 pub struct Import {

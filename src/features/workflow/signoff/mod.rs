@@ -1,12 +1,16 @@
 //! What a gated or strict book asks of a commit.
 
-use super::approvals::{awaited_for, not_ready};
-use super::verdicts::{is_for_the_author, rounds_used_up};
+pub mod approvals;
+mod rulings;
+pub mod verdicts;
+
 use crate::book::{Code, Error, Reader, Result};
 use crate::features::brief;
 use crate::msg;
 use crate::story::{Judgement, Slot, Workflow};
 use crate::text::Digest;
+use approvals::{awaited_for, not_ready};
+use verdicts::{is_for_the_author, rounds_used_up};
 
 /// For a commit that brings new text.
 pub fn check_workflow(

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::importing::ImportOutcome;
+use super::ImportOutcome;
 use crate::book::{Code, Result};
 use crate::features::documents::is_mostly_replaced;
 use crate::manuscript::{self, Piece};

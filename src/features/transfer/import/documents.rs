@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::planning::Plan;
+use super::plan::Plan;
 use crate::book::{MAX_TEXT_LEN, Result, place_after};
 use crate::manuscript::{Lesson, Lore, Matter};
 use crate::msg;

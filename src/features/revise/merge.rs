@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use strum::VariantArray;
 
 use super::Plan;
-use super::carrying::carry_findings;
+use super::finding_ids::carry_findings;
 use crate::book::{Code, Reader, Result};
 use crate::features::declare::identify;
 use crate::msg;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::reach::{Reach, is_within_reach};
+use super::cutoff::{Reach, is_within_reach};
 use super::{Paged, Paging};
 use crate::book::{Reader, Result};
 use crate::features::check::{self, Proposal};

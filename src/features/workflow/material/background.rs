@@ -1,10 +1,10 @@
 //! What was settled before a planning step, the most relevant first.
 
-use super::material::vantage;
-use super::task::Task;
+use super::vantage;
 use crate::book::{Reader, Result};
 use crate::features::documents;
 use crate::features::query::{self, CharacterView, Snapshot};
+use crate::features::workflow::task::Task;
 use crate::guide::Form;
 use crate::story::{
     ApprovalStage, ChapterName, Division, DocumentKey, EntityId, EntityKind, Origin, Position, Tier,

@@ -3,12 +3,12 @@
 use serde_json::json;
 use strum::VariantArray;
 
-use super::Aim;
-use super::groundwork::canon_task;
-use super::planning::has_outline;
-use super::queued_work::current_task;
-use super::task::{Task, stage_label};
 use crate::book::{Code, Error, Reader, Result, Writer};
+use crate::features::workflow::Aim;
+use crate::features::workflow::schedule::plans::has_outline;
+use crate::features::workflow::schedule::queue::current_task;
+use crate::features::workflow::schedule::setup::canon_task;
+use crate::features::workflow::task::{Task, stage_label};
 use crate::features::{documents, review};
 use crate::guide::Form;
 use crate::msg;

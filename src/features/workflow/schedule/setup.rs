@@ -1,10 +1,10 @@
 //! The steps before the first chapter: the premise, the canon and the roadmap.
 
-use super::approvals::awaited;
-use super::course::is_written_or_skipped;
-use super::task::Task;
+use super::is_written_or_skipped;
 use crate::book::{Reader, Result};
 use crate::features::documents;
+use crate::features::workflow::signoff::approvals::awaited;
+use crate::features::workflow::task::Task;
 use crate::guide::Form;
 use crate::story::{ApprovalStage, DocumentKey, Position, Scale, WorkItem, Workflow};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::planning::Plan;
+use super::plan::Plan;
 use crate::book::{Code, Result};
 use crate::features::declare::{Declarer, MAX_FACTS, MAX_NAME_LEN, merge};
 use crate::manuscript::{Declaration, Entry, Matter, Record};

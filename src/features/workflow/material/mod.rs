@@ -1,9 +1,9 @@
 //! What a step needs to be done from its reply alone.
 
-use super::approvals::{approval_hash, was_approved};
-use super::chapter_material::{catch_up_material, chapter_material};
-use super::settled::settled_document;
-use super::settled::{Settled, Substance, settled};
+pub mod background;
+mod chapter;
+
+use super::signoff::approvals::{approval_hash, was_approved};
 use super::task::Task;
 use crate::book::{Reader, Result};
 use crate::features::brief::Briefing;
@@ -17,6 +17,8 @@ use crate::story::{
     ApprovalStage, Canon, ChapterName, ChapterRange, DocumentKey, Origin, Position, Ruling, Scale,
 };
 use crate::text::Message;
+use background::{Settled, Substance, settled, settled_document};
+use chapter::{catch_up_material, chapter_material};
 
 const MAX_DEBTS: usize = 30;
 const MAX_SECRETS: usize = 8;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Plan;
-use super::renumbering::{
+use super::renumber::{
     renumber_divisions, renumber_due_dates, renumber_outlines, renumber_waivers,
 };
 use crate::book::{Code, Error, Reader, Result};

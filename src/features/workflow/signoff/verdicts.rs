@@ -1,10 +1,10 @@
 //! The model's verdict on a chapter, and the rounds of review that it counts.
 
 use super::rulings::checked_rulings;
-use super::task::{Phase, Task};
 use crate::book::{Code, Reader, Result, Writer};
 use crate::features::brief;
 use crate::features::documents::{self, Target, Write, check_base};
+use crate::features::workflow::task::{Phase, Task};
 use crate::msg;
 use crate::store::accounts::Role;
 use crate::story::{

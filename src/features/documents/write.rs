@@ -4,7 +4,7 @@ use super::cleanup::{accept_chapter, accept_text};
 use super::conflicts::check_base;
 use super::divisions::division_change;
 use super::lookup::{Found, find, key_of};
-use super::reading::read;
+use super::read::read;
 use super::settings::{problems_of, style_name};
 use super::{Target, Write, Written};
 use crate::book::{Code, Reader, Result, Writer};

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Plan;
-use super::addressing::forms_left;
-use super::carrying::carry_findings;
-use super::rewriting::{Extent, Rewriter};
+use super::address_forms::forms_left;
+use super::finding_ids::carry_findings;
+use super::replace::{Extent, Rewriter};
 use crate::book::{Code, Error, Reader, Result, some_of};
 use crate::features::declare::MAX_NAME_LEN;
 use crate::msg;

@@ -1,11 +1,13 @@
 //! The book's own next task, from the premise to the last chapter.
 
-use super::approvals::{awaited, awaited_for};
-use super::clearance::is_cleared;
-use super::groundwork::groundwork_task;
-use super::planning::{division_task, outline_task, planned_end};
+pub mod plans;
+pub mod queue;
+pub mod setup;
+
+use super::signoff::approvals::{awaited, awaited_for};
+use super::signoff::is_cleared;
+use super::signoff::verdicts::is_for_the_author;
 use super::task::{Phase, Task};
-use super::verdicts::is_for_the_author;
 use crate::book::{Reader, Result};
 use crate::features::documents;
 use crate::features::review::{self, Review};
@@ -14,6 +16,8 @@ use crate::story::{
     ApprovalStage, ChapterName, ChapterRange, DocumentKey, LAST_CHAPTER, Milestone, Origin,
     Position, Slot, Threshold, Tier, WorkItem, Workflow,
 };
+use plans::{division_task, outline_task, planned_end};
+use setup::groundwork_task;
 
 /// In chapters, whatever batch the book asks for.
 const MAX_AUDIT_CHAPTERS: u32 = 200;

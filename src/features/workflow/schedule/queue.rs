@@ -1,11 +1,11 @@
 //! The detours that are under way. Each comes before the book's own task until it is done.
 
-use super::approvals::awaited_for;
-use super::course::{batch_of, draft_task, main_task};
-use super::planning::plan_of;
-use super::task::{Phase, Task};
+use super::plans::plan_of;
+use super::{batch_of, draft_task, main_task};
 use crate::book::{Place, Reader, Result};
 use crate::features::documents::{self, succeeds};
+use crate::features::workflow::signoff::approvals::awaited_for;
+use crate::features::workflow::task::{Phase, Task};
 use crate::story::{ChapterRange, DocumentKey, Position, QueuedWork, WorkItem};
 
 /// The latest detour that can be taken, or else the book's own task.

@@ -1,13 +1,13 @@
 //! What it takes to write, review, revise or catch up on one chapter.
 
-use super::material::Material;
-use super::settled::{Settled, Substance};
-use super::task::Phase;
+use super::Material;
+use super::background::{Settled, Substance};
 use crate::book::{Reader, Result};
 use crate::features::brief::{self, Briefing};
 use crate::features::documents::{self, Target};
 use crate::features::review::{self, Review};
 use crate::features::transfer;
+use crate::features::workflow::task::Phase;
 use crate::msg;
 use crate::rules::as_for_the_record;
 use crate::story::{ChapterName, Origin, Position, Severity, Workflow};

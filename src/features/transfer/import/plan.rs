@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::importing::{ImportOutcome, Imported, ImportedChapter};
 use super::numbering::Numbering;
+use super::{ImportOutcome, Imported, ImportedChapter};
 use crate::book::{CallContext, Code, MAX_TEXT_LEN, Place, Result, Stage, place_after, some_of};
 use crate::manuscript::{Kind, Manuscript, Matter, Piece};
 use crate::msg;

@@ -1,6 +1,7 @@
 //! Taking out what is committed, as a file or as a link to one.
 
-mod withholding;
+mod restarts;
+mod spoilers;
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -8,9 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::restarts::restarts;
-use crate::book::Scan;
-use crate::book::{CallContext, Code, Engine, Reader, Result};
+use crate::book::{CallContext, Code, Engine, Reader, Result, Scan};
 use crate::features::documents::without_heading;
 use crate::features::query;
 use crate::i18n::Redactor;
@@ -23,6 +22,7 @@ use crate::story::{
     BookId, ChapterId, ChapterName, ChapterRange, Division, DocumentKey, Fact, Origin, Position,
     Tier,
 };
+use restarts::restarts;
 
 pub const LINK_MINUTES: u32 = 10;
 
@@ -231,11 +231,11 @@ fn add_ledgers(
         "quantities": snapshot.quantities(None)?,
     });
     if !selection.is_whole() {
-        withholding::later_plot(edition);
+        spoilers::later_plot(edition);
     }
     if !selection.shows_secrets {
         let names = entities.iter().map(|(id, _, name)| (*id, name.as_str())).collect();
-        withholding::secrets(edition, redactor, &names);
+        spoilers::secrets(edition, redactor, &names);
     }
     let Edition { chapters, ledgers, .. } = edition;
     let facts = chapters.iter().flat_map(|chapter| &chapter.facts).chain(&ledgers.canon);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::planning::Plan;
+use super::plan::Plan;
 use crate::book::{Place, Result};
 use crate::manuscript::{Matter, Piece};
 use crate::msg;

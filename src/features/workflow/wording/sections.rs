@@ -1,16 +1,14 @@
 //! What a step is done from, as sections.
 
-use crate::features::brief;
-use crate::features::brief::{Briefing, Section, Sheet, list_section, put_rules};
+use crate::features::brief::{self, Briefing, Section, Sheet, list_section, put_rules};
 use crate::features::check;
 use crate::features::documents::Target;
 use crate::features::query::ChapterView;
 use crate::features::query::lines::{self, joined, labelled};
 use crate::features::workflow::Step;
-use crate::features::workflow::settled::{Settled, Substance};
-use crate::guide::StepKind;
-use crate::i18n;
-use crate::i18n::{Localizer, call_value};
+use crate::features::workflow::kinds::StepKind;
+use crate::features::workflow::material::background::{Settled, Substance};
+use crate::i18n::{self, Localizer, call_value};
 use crate::msg;
 use crate::story::Ruling;
 use crate::text::{Argument, Message};

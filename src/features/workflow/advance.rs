@@ -1,12 +1,13 @@
 //! Going past a step: filing it, skipping it, or the author's word against the verdict.
 
-use super::approvals::not_ready;
-use super::queued_work::current_task;
+use super::kinds::StepKind;
+use super::schedule::queue::current_task;
+use super::signoff::approvals::not_ready;
+use super::signoff::verdicts::is_for_the_author;
 use super::task::{Phase, Task};
-use super::verdicts::is_for_the_author;
 use crate::book::{Code, Error, Reader, Result, Writer};
 use crate::features::documents::{self, Target, Write};
-use crate::guide::{Form, StepKind};
+use crate::guide::Form;
 use crate::msg;
 use crate::store::accounts::Role;
 use crate::story::{
