@@ -8,10 +8,10 @@ use crate::book::{
 use crate::i18n::Redactor;
 use crate::msg;
 use crate::store::accounts::{Caller, Role};
-use crate::store::projection::Document;
+use crate::store::projection::{Chapter, DocumentInfo};
 use crate::story::{
     BookId, Change, ChapterId, ChapterName, Claim, DocumentKey, Entry, Fact, Operation, Position,
-    Tier, WorkflowEvent,
+    WorkflowEvent,
 };
 
 /// The new book starts a chain of its own, so nothing after `as_of` is anywhere in it.
@@ -37,7 +37,8 @@ pub fn fork(
     engine.book(caller, &id, context).read(|book| book.status())
 }
 
-/// The hidden secrets among `later` facts that a plan in the fork gives away. They stay hidden.
+/// The hidden secrets among `later` facts that one of the fork's plans mentions. The fork needs
+/// their facts in order to keep redacting them.
 fn secrets_in_plans(
     book: &Reader,
     later: Vec<(ChapterId, Fact)>,
@@ -73,35 +74,34 @@ fn changes_up_to(
 ) -> Result<Vec<Change>> {
     book.require(Role::Writer)?;
     let db = book.db;
-    let at = as_of
-        .map(|name| book.committed(name))
-        .transpose()?
-        .map_or(Position::END, |last| last.slot.position);
+    let last_chapter = as_of.map(|name| book.committed(name)).transpose()?;
+    let at = last_chapter.map_or(Position::END, |last| last.slot.position);
     let mut chapters = db.chapters()?;
     chapters.retain(|chapter| chapter.slot.position <= at);
     let kept: BTreeSet<ChapterId> = chapters.iter().map(|chapter| chapter.slot.id).collect();
-    let (mut facts, mut waivers, mut open_findings) =
-        (db.all_facts()?, db.all_waivers()?, db.open_findings()?);
+    let mut facts = db.all_facts()?;
     let later: Vec<_> = facts.extract_if(.., |(chapter, _)| !kept.contains(chapter)).collect();
     let canon = book.committed(&ChapterName::CANON)?.slot.id;
     facts.extend(secrets_in_plans(book, later, &kept)?.into_iter().map(|fact| (canon, fact)));
+    let mut waivers = db.all_waivers()?;
     waivers.retain(|waiver| kept.contains(&waiver.chapter));
+    let mut open_findings = db.open_findings()?;
     open_findings.retain(|open_finding| kept.contains(&open_finding.chapter));
     let named: BTreeSet<_> = (facts.iter().flat_map(|(_, fact)| fact.claim.entities()))
         .chain(chapters.iter().filter_map(|chapter| chapter.head.pov))
         .chain(waivers.iter().filter_map(|waiver| waiver.subject))
         .collect();
 
-    let (mut divisions, last) =
-        ([db.divisions(Tier::Part)?, db.divisions(Tier::Volume)?].concat(), db.last_number(at)?);
+    let last = db.last_number(at)?;
+    let mut divisions = db.all_divisions()?;
     for division in divisions.iter_mut().filter(|_| as_of.is_some()) {
         division.archived &= division.is_over_by(last);
     }
+    let is_archived = |key: &DocumentKey| {
+        divisions.iter().any(|over| over.archived && over.summary_key() == *key)
+    };
     let is_kept = |key: &DocumentKey| match key.is_summary() {
-        true => {
-            as_of.is_none()
-                || divisions.iter().any(|over| over.archived && over.summary_key() == *key)
-        }
+        true => as_of.is_none() || is_archived(key),
         false => key.chapter().is_none_or(|id| kept.contains(&id)),
     };
 
@@ -110,26 +110,17 @@ fn changes_up_to(
     let mut changes = vec![Change::Book(meta), Change::Baseline(db.baseline()?)];
     let entities = db.entities()?.into_iter().filter(|(id, ..)| named.contains(id));
     changes.extend(entities.map(|(id, kind, name)| Change::Entity { id, kind, name }));
-    for chapter in chapters {
-        let revision = Change::Revision {
-            chapter: chapter.slot.id,
-            revision: chapter.revision,
-            head: chapter.head,
-        };
-        changes.extend(
-            [Some(Change::Slot(chapter.slot)), (chapter.revision > 0).then_some(revision)]
-                .into_iter()
-                .flatten(),
-        );
+    for Chapter { slot, revision, head, .. } in chapters {
+        let chapter = slot.id;
+        changes.push(Change::Slot(slot));
+        changes.extend((revision > 0).then_some(Change::Revision { chapter, revision, head }));
     }
-    for info in db.documents()?.into_iter().filter(|info| is_kept(&info.key)) {
-        changes.extend(db.document(&info.key)?.map(|Document { info, text }| Change::Document {
-            key: info.key,
-            revision: info.revision,
-            origin: info.origin,
-            title: info.title,
-            text,
-        }));
+    for DocumentInfo { key, revision, origin, title, .. } in db.documents()? {
+        if is_kept(&key)
+            && let Some(text) = db.text(&key)?
+        {
+            changes.push(Change::Document { key, revision, origin, title, text });
+        }
     }
     changes.extend(facts.into_iter().map(|(chapter, fact)| Change::Fact { chapter, fact }));
     changes.extend(waivers.into_iter().map(Change::Waiver));

@@ -1,4 +1,4 @@
-//! Making a book, and amending its settings.
+//! Creating a book, and changing its title, targets and options.
 
 mod fork;
 mod options;
@@ -62,33 +62,29 @@ pub fn init(
 ) -> Result<Initialised> {
     require(caller, Role::Writer)?;
     let id = match (named, &setup.title) {
-        // A title alone starts a book: taking it as a new name for the only book would lose one.
+        // A title with no bookId starts a new book. It never renames the tenant's only book.
         (None, Some(title)) => parse_book_id(&id_from(title))?,
         _ => engine.resolve(caller, named).map_err(|error| match error.code {
             Code::BookNotFound => Code::InvalidArguments.with_message(msg!("init-needs-title")),
             _ => error,
         })?,
     };
-    let created = engine.locate(caller, &id)?.is_none() && create_book(engine, caller, &id, setup)?;
+    let created = engine.locate(caller, &id)?.is_none() && start_new(engine, caller, &id, setup)?;
     engine.book(caller, &id, context).write(|book| {
         let previous_scale = Scale::of(&book.meta).filter(|_| !created);
         amend(book, setup)?;
         let settings = book.db.setting_names()?;
-        Ok(Initialised {
-            id: id.clone(),
-            created,
-            meta: book.meta.clone(),
-            previous_scale,
-            settings,
-        })
+        let meta = book.meta.clone();
+        Ok(Initialised { id: id.clone(), created, meta, previous_scale, settings })
     })
 }
 
-fn create_book(engine: &Engine, caller: &Caller, id: &BookId, setup: &Setup) -> Result<bool> {
+/// Returns false if another call created the book first.
+fn start_new(engine: &Engine, caller: &Caller, id: &BookId, setup: &Setup) -> Result<bool> {
     let title = setup.title.clone().unwrap_or_else(|| id.to_string());
     let language = setup.language.unwrap_or_else(|| Language::guess(&title));
-    let meta = amended(blank_meta(title, language), setup)?;
-    engine.start_book(caller, id, [signed(caller, Operation::Init, founding(&meta))])
+    let meta = with_setup(blank_meta(title, language), setup)?;
+    engine.start_book(caller, id, [signed(caller, Operation::Init, first_changes(&meta))])
 }
 
 pub fn blank_meta(title: String, language: Language) -> BookMeta {
@@ -108,40 +104,38 @@ pub fn blank_meta(title: String, language: Language) -> BookMeta {
 }
 
 /// The changes of a book's first entry.
-pub fn founding(meta: &BookMeta) -> Vec<Change> {
+pub fn first_changes(meta: &BookMeta) -> Vec<Change> {
     let canon = Slot { id: ChapterId::CANON, name: ChapterName::CANON, position: Position::CANON };
     let charter = Form::CHARTER.into_iter().filter(|_| meta.workflow == Workflow::Strict);
-    let forms = Form::CANON.into_iter().chain(charter).map(|form| template(form, meta.language));
+    let forms = Form::CANON.into_iter().chain(charter).map(|form| blank_form(form, meta.language));
     [Change::Book(meta.clone()), Change::Slot(canon)].into_iter().chain(forms).collect()
 }
 
 fn amend(book: &mut Writer, setup: &Setup) -> Result<()> {
     book.require(Role::Writer)?;
-    let meta = amended(book.meta.clone(), setup)?;
-    // Turning a rule down would be force by another name.
-    let guards = |meta: &BookMeta| {
+    let meta = with_setup(book.meta.clone(), setup)?;
+    // Loosening one of these has the effect of a forced commit, which only the owner may make.
+    let safeguards = |meta: &BookMeta| {
         let options = &meta.options;
         let rounds = options.figure(Threshold::ReviewRounds);
         (options.rules.clone(), meta.workflow, options.separate_reviewer, rounds)
     };
-    if guards(&meta) != guards(&book.meta) {
+    if safeguards(&meta) != safeguards(&book.meta) {
         book.require(Role::Owner)?;
     }
     if meta != book.meta {
         let mut changes = vec![Change::Book(meta.clone())];
         for form in Form::CHARTER.into_iter().filter(|_| meta.workflow == Workflow::Strict) {
-            changes.extend(
-                documents::form_setting(book, form)?
-                    .is_none()
-                    .then(|| template(form, meta.language)),
-            );
+            if documents::form_document(book, form)?.is_none() {
+                changes.push(blank_form(form, meta.language));
+            }
         }
         book.record(Operation::Init, None, changes)?;
     }
     Ok(())
 }
 
-fn template(form: Form, language: Language) -> Change {
+fn blank_form(form: Form, language: Language) -> Change {
     Change::Document {
         key: DocumentKey::Setting(form.name(language)),
         revision: 1,
@@ -159,9 +153,10 @@ pub fn id_from(title: &str) -> String {
     parts.join(separator).to_lowercase().chars().take(60).collect()
 }
 
-fn amended(meta: BookMeta, setup: &Setup) -> Result<BookMeta> {
+fn with_setup(meta: BookMeta, setup: &Setup) -> Result<BookMeta> {
     let setup = setup.clone();
-    let (mut options, mut problems) = (meta.options, Vec::new());
+    let mut options = meta.options;
+    let mut problems = Vec::new();
     for (name, value) in &setup.options {
         set_option(&mut options, name, value, &mut problems);
     }

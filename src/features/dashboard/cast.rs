@@ -1,4 +1,4 @@
-//! Who is in the book, where, and on whose word.
+//! The cast list, and one character's profile with the facts behind it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -33,17 +33,19 @@ fn known_names(snapshot: &Snapshot) -> Result<Vec<(String, EntityId)>> {
     Ok(shown.map(|(_, called, id)| (called, id)).collect())
 }
 
-/// `None` if nobody goes by `name` yet. Who will, or whose name is like it, must not show.
+/// `None` if nobody has `name` yet. An error could reveal a later character, or suggest one.
 fn known_as(snapshot: &Snapshot, name: &str) -> Result<Option<EntityId>> {
-    let (db, key) = (snapshot.book.db, name_key(name));
+    let db = snapshot.book.db;
+    let key = name_key(name);
     let is_known = known_names(snapshot)?.iter().any(|(called, _)| name_key(called) == key);
-    let is_kept_back = db.is_written_after(snapshot.at)?
+    let may_spoil = db.is_written_after(snapshot.at)?
         || !db.identify(EntityKind::Character, name, snapshot.at)?.is_empty();
-    (is_known || !is_kept_back).then(|| snapshot.identify(EntityKind::Character, name)).transpose()
+    (is_known || !may_spoil).then(|| snapshot.identify(EntityKind::Character, name)).transpose()
 }
 
 fn appearances(snapshot: &Snapshot) -> Result<BTreeMap<EntityId, Vec<u32>>> {
-    let (db, mut people) = (snapshot.book.db, BTreeMap::<_, Vec<u32>>::new());
+    let db = snapshot.book.db;
+    let mut people = BTreeMap::<_, Vec<u32>>::new();
     let chapters = db.lengths(snapshot.book.meta.language)?;
     for (id, at) in db.appearances(snapshot.at)? {
         let found = chapters.binary_search_by_key(&at, |(position, ..)| *position);
@@ -52,14 +54,14 @@ fn appearances(snapshot: &Snapshot) -> Result<BTreeMap<EntityId, Vec<u32>>> {
     Ok(people)
 }
 
-/// The lead, then the most seen. With `sought`, only those whose name or alias has it.
-pub fn cast(snapshot: &Snapshot, sought: Option<&str>, paging: Paging) -> Result<Paged<Presence>> {
+/// The lead, then the most seen. With `filter`, only those whose name or alias has it.
+pub fn cast(snapshot: &Snapshot, filter: Option<&str>, paging: Paging) -> Result<Paged<Presence>> {
     let mut people = Vec::from_iter(appearances(snapshot)?);
     let lead = snapshot.book.db.protagonist(snapshot.at)?;
-    if let Some(key) = sought.map(name_key) {
+    if let Some(key) = filter.map(name_key) {
         let mut names = known_names(snapshot)?;
         names.retain(|(name, _)| name_key(name).contains(&key));
-        people.retain(|(id, _)| names.iter().any(|(_, own)| own == id));
+        people.retain(|(id, _)| names.iter().any(|(_, named)| named == id));
     }
     people.sort_by_key(|(id, chapters)| (Some(*id) != lead, Reverse(chapters.len())));
     paging.of(people, |(id, chapters)| {
@@ -68,7 +70,8 @@ pub fn cast(snapshot: &Snapshot, sought: Option<&str>, paging: Paging) -> Result
 }
 
 pub fn profile(snapshot: &Snapshot, name: &str) -> Result<CharacterProfile> {
-    let (db, id) = (snapshot.book.db, known_as(snapshot, name)?);
+    let db = snapshot.book.db;
+    let id = known_as(snapshot, name)?;
     let card = id.map(|id| snapshot.character_view(id, false)).transpose()?.flatten();
     let Some((id, card)) = id.zip(card) else {
         return Ok(CharacterProfile { presence: None, sources: Vec::new() });
@@ -78,13 +81,13 @@ pub fn profile(snapshot: &Snapshot, name: &str) -> Result<CharacterProfile> {
         db.knowledge_facts(id, snapshot.at, MAX_KNOWN)?,
     ]
     .concat();
-    facts.retain(|own| match &own.fact.claim {
+    facts.retain(|placed| match &placed.fact.claim {
         // Somebody else may have taken it since.
         Claim::Gains { list: List::Items, entry, .. } => card.items.contains(entry),
         Claim::Attribute { value, .. } => !value.is_empty(),
         claim => !claim.secret().is_some_and(|secret| snapshot.redactor.hides(secret)),
     });
-    facts.sort_by_key(|own| (own.position, own.fact.order()));
+    facts.sort_by_key(|placed| (placed.position, placed.fact.order()));
     let sources = facts.into_iter().map(|PlacedFact { chapter, fact, .. }| {
         Ok((chapter, query::fact_view(snapshot.book, fact)?))
     });

@@ -11,7 +11,7 @@ use crate::features::query::{self, ChapterView, FactView, WaiverView};
 use crate::rules::{Finding, as_for_the_record};
 use crate::store::projection::Chapter;
 use crate::story::{ChapterName, Division, DocumentKey, Tier};
-use crate::text::Message;
+use crate::text::{Digest, Message};
 
 /// A line of the table of contents.
 pub struct Line {
@@ -44,7 +44,8 @@ pub fn contents(
     only_drafts: bool,
     reach: Reach,
 ) -> Result<Paged<Line>> {
-    let (db, snapshot) = (book.db, query::snapshot_at(book, reach.at)?);
+    let db = book.db;
+    let snapshot = query::snapshot_at(book, reach.at)?;
     let drafts = db.drafts(u32::MAX)?.into_iter();
     let drafts: HashMap<_, _> =
         drafts.filter_map(|draft| Some((draft.key.chapter()?, draft.title))).collect();
@@ -53,19 +54,22 @@ pub fn contents(
         let is_wanted = !only_drafts || drafts.contains_key(&slot.id);
         is_wanted && !slot.is_canon() && slot.position <= reach.at
     });
-    if let Some(at) = chapters.iter().position(|own| Some(&own.slot.name) == around) {
+    if let Some(at) = chapters.iter().position(|chapter| Some(&chapter.slot.name) == around) {
         paging.page = at / paging.size + 1;
     }
-    let contradicted: HashSet<_> = db.open_findings()?.into_iter().map(|own| own.chapter).collect();
-    let (volumes, mut open) = (db.divisions(Tier::Volume)?, None);
+    let contradicted: HashSet<_> =
+        db.open_findings()?.into_iter().map(|open| open.chapter).collect();
+    let volumes = db.divisions(Tier::Volume)?;
+    let mut current_volume = None;
     paging.of(chapters, |mut chapter| {
         let (id, number) = (chapter.slot.id, chapter.slot.name.number());
         if chapter.revision == 0 {
             chapter.head.title = drafts.get(&id).cloned().flatten();
         }
-        let volume = volumes.iter().find(|own| number.is_some_and(|number| own.covers(number)));
+        let volume = number.and_then(|number| volumes.iter().find(|volume| volume.covers(number)));
+        let opens = volume.filter(|new| current_volume.replace(new.number) != Some(new.number));
         Ok([Line {
-            opens: volume.filter(|own| open.replace(own.number) != Some(own.number)).cloned(),
+            opens: opens.cloned(),
             has_draft: drafts.contains_key(&id),
             is_contradicted: contradicted.contains(&id),
             view: snapshot.chapter_view(chapter)?,
@@ -84,15 +88,16 @@ pub fn open_chapter(
     wants_draft: bool,
     reach: Reach,
 ) -> Result<Opened> {
-    let (mut chapter, [text, draft]) = with_texts(book, name)?;
-    let (slot, has_other) = (chapter.slot.clone(), text.is_some() && draft.is_some());
+    let (mut chapter, [text, draft]) = chapter_with_texts(book, name)?;
+    let slot = chapter.slot.clone();
+    let has_other = text.is_some() && draft.is_some();
     let is_draft = draft.is_some() && (wants_draft || text.is_none());
     let text = if is_draft { draft } else { text }.unwrap_or_default();
     check::look_at(book, &slot)?;
     let mut findings = findings_on(book, &chapter, &text, is_draft)?;
     if reach.is_past() {
         book.look_from(reach.as_of);
-        findings = resting_within(book, findings, reach)?;
+        findings = without_spoilers(book, findings, reach)?;
     }
     let is_recorded = (chapter.revision > 0 || slot.is_canon()) && !is_draft;
     let (facts, waivers) = if is_recorded {
@@ -108,7 +113,7 @@ pub fn open_chapter(
     }
     Ok(Opened {
         has_outline: book.db.document_info(&DocumentKey::Outline(slot.id))?.is_some(),
-        neighbours: [previous?, next?].map(|own| own.map(|own| own.slot.name)),
+        neighbours: [previous?, next?].map(|found| found.map(|chapter| chapter.slot.name)),
         view: query::snapshot_at(book, reach.at)?.chapter_view(chapter)?,
         text,
         is_draft,
@@ -120,7 +125,7 @@ pub fn open_chapter(
 }
 
 /// Without the findings that quote a later chapter.
-fn resting_within(book: &Reader, findings: Vec<Finding>, reach: Reach) -> Result<Vec<Finding>> {
+fn without_spoilers(book: &Reader, findings: Vec<Finding>, reach: Reach) -> Result<Vec<Finding>> {
     let mut kept = Vec::new();
     for finding in findings {
         let source = finding.because.as_ref().map(|because| because.chapter.clone());
@@ -132,12 +137,13 @@ fn resting_within(book: &Reader, findings: Vec<Finding>, reach: Reach) -> Result
 }
 
 /// The chapter, with its committed text and its draft.
-pub fn with_texts(book: &Reader, name: &ChapterName) -> Result<(Chapter, [Option<String>; 2])> {
-    let Some(id) = book.db.chapter(name)?.map(|own| own.slot.id) else {
-        return Err(book.not_committed(name)?);
-    };
+pub fn chapter_with_texts(
+    book: &Reader,
+    name: &ChapterName,
+) -> Result<(Chapter, [Option<String>; 2])> {
+    let Some(chapter) = book.db.chapter(name)? else { return Err(book.not_committed(name)?) };
     let (text, draft) = documents::texts(book, &book.place(name)?)?;
-    Ok((book.db.chapter_by_id(id)?, [text, draft].map(|own| own.map(|own| own.text))))
+    Ok((chapter, [text, draft].map(|found| found.map(|document| document.text))))
 }
 
 pub fn findings_on(
@@ -157,7 +163,7 @@ pub fn findings_on(
     check::unwaived(book, &chapter.slot, findings)
 }
 
-/// The outlines of the book, its parts and volumes, the settings and the journal, but for
+/// The outlines of the book, its parts and volumes, the settings and the journal, without
 /// unfilled templates.
 pub fn plans(book: &Reader, reach: Reach) -> Result<Vec<(Target, Message)>> {
     let mut keys = book.db.plans()?;
@@ -170,4 +176,10 @@ pub fn plans(book: &Reader, reach: Reach) -> Result<Vec<(Target, Message)>> {
         }
     }
     Ok(plans)
+}
+
+/// Whether there are `texts`, and the book has them all. It finds the book for a repeated upload.
+pub fn has_texts(book: &Reader, texts: &[Digest]) -> Result<bool> {
+    let held: HashSet<_> = book.db.documents()?.into_iter().map(|info| info.digest).collect();
+    Ok(!texts.is_empty() && texts.iter().all(|text| held.contains(text)))
 }

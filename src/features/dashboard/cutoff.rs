@@ -25,7 +25,7 @@ impl Reach {
     }
 }
 
-/// From here on, the call covers the secrets that were hidden in chapter `as_of`.
+/// From here on, the call redacts the secrets that were hidden in chapter `as_of`.
 pub fn reach(book: &Reader, as_of: Option<u32>) -> Result<Reach> {
     let at = book.as_of(as_of.map(ChapterName::Number).as_ref())?;
     let at = if book.db.is_written_after(at)? { at } else { Position::END };
@@ -50,8 +50,8 @@ pub fn search_within(
     Ok(found)
 }
 
-/// Whether the document can tell of nothing beyond `reach`. Settings and notes have no place in
-/// the story, so they may.
+/// Whether the document is sure to say nothing of later chapters. Settings and notes have no place
+/// in the story, so they are never sure to.
 pub fn is_within_reach(book: &Reader, target: &Target, reach: Reach) -> Result<bool> {
     let (tier, number) = match target {
         _ if !reach.is_past() => return Ok(true),

@@ -8,7 +8,7 @@ use crate::text::name_key;
 
 pub struct StrandRow {
     pub chapter: ChapterView,
-    /// Those that were crossed as of this chapter.
+    /// The pacing limits that were exceeded as of this chapter.
     pub red_lines: Vec<RedLine>,
 }
 
@@ -33,19 +33,16 @@ pub fn debt_page(
 /// The newest first, and how many are hidden.
 pub fn secret_page(
     snapshot: &Snapshot,
-    sought: Option<&str>,
+    filter: Option<&str>,
     paging: Paging,
 ) -> Result<(Paged<SecretView>, usize)> {
-    let (hidden, mut ids): (Vec<_>, Vec<_>) = snapshot
-        .book
-        .db
-        .secrets(snapshot.at)?
-        .into_iter()
-        .partition(|id| snapshot.redactor.hides(*id));
-    if let Some(key) = sought.map(name_key) {
+    let db = snapshot.book.db;
+    let (hidden, mut ids): (Vec<_>, Vec<_>) =
+        db.secrets(snapshot.at)?.into_iter().partition(|id| snapshot.redactor.hides(*id));
+    if let Some(key) = filter.map(name_key) {
         let mut matching = Vec::new();
         for id in ids {
-            if name_key(&snapshot.book.db.name(id)?).contains(&key) {
+            if name_key(&db.name(id)?).contains(&key) {
                 matching.push(id);
             }
         }
@@ -56,21 +53,16 @@ pub fn secret_page(
 
 /// The first page has the latest events. Each is in story order.
 pub fn event_page(snapshot: &Snapshot, paging: Paging) -> Result<Paged<EventView>> {
-    let (paged, skip) =
-        paging.within::<EventView>(snapshot.book.db.event_count(snapshot.at)? as usize);
-    Ok(Paged {
-        items: EventView::all(snapshot.book.db.events(
-            snapshot.at,
-            skip as u32,
-            paging.size as u32,
-        )?),
-        ..paged
-    })
+    let db = snapshot.book.db;
+    let (paged, skip) = paging.within::<EventView>(db.event_count(snapshot.at)? as usize);
+    let events = db.events(snapshot.at, skip as u32, paging.size as u32)?;
+    Ok(Paged { items: EventView::all(events), ..paged })
 }
 
 /// The last `window` chapters.
 pub fn strand_rows(snapshot: &Snapshot, window: u32) -> Result<Vec<StrandRow>> {
-    let (book, mut rows) = (snapshot.book, Vec::new());
+    let book = snapshot.book;
+    let mut rows = Vec::new();
     for chapter in book.db.written_back_from(snapshot.at, window)?.into_iter().rev() {
         let red_lines = book.db.rhythm(chapter.slot.position)?.red_lines(&book.meta.options);
         rows.push(StrandRow { chapter: snapshot.chapter_view(chapter)?, red_lines });

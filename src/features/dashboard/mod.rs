@@ -1,19 +1,17 @@
-//! The book as its author looks through it: a page at a time, whatever its length.
+//! What the dashboard's pages read: one page of the book at a time, whatever its length.
 
 mod cast;
 mod chapters;
 mod cutoff;
 mod ledgers;
 mod overview;
-mod upload;
 mod waive;
 
 pub use cast::{CharacterProfile, Presence, cast, profile};
-pub use chapters::{Line, Opened, contents, has_drafts, open_chapter, plans};
+pub use chapters::{Line, Opened, contents, has_drafts, has_texts, open_chapter, plans};
 pub use cutoff::{Reach, is_within_reach, reach, search_within};
 pub use ledgers::{StrandRow, debt_page, event_page, secret_page, strand_rows};
 pub use overview::{Attention, Overview, Summary, overview, summary};
-pub use upload::has_texts;
 pub use waive::waive;
 
 use crate::book::Result;
@@ -47,8 +45,8 @@ impl Paging {
         mut read: impl FnMut(A) -> Result<I>,
     ) -> Result<Paged<T>> {
         let (mut paged, skip) = self.within(all.len());
-        for own in all.into_iter().skip(skip).take(self.size) {
-            paged.items.extend(read(own)?);
+        for item in all.into_iter().skip(skip).take(self.size) {
+            paged.items.extend(read(item)?);
         }
         Ok(paged)
     }

@@ -5,9 +5,9 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use super::cutoff::Reach;
-use crate::book::{BookStatus, OTHER_COPY, Reader, Result};
+use crate::book::{BookStatus, Reader, Result};
 use crate::features::query::{self, Progress};
-use crate::features::workflow;
+use crate::features::{documents, workflow};
 use crate::store::accounts::Role;
 use crate::story::{BookMeta, ChapterId, ChapterName, Position, Threshold, Tier};
 use crate::text::Message;
@@ -15,7 +15,7 @@ use crate::text::Message;
 const DAYS: i64 = 30;
 const MAX_NAMED: u32 = 30;
 
-/// The most urgent first.
+/// Something that needs the author's attention. The most urgent kinds come first.
 pub enum Attention {
     Damaged,
     /// A step that only the author can take.
@@ -49,7 +49,7 @@ pub struct Overview {
 }
 
 pub fn summary(book: &Reader) -> Result<Summary> {
-    let (step, role) = workflow::step_at_hand(book)?;
+    let (task, _) = workflow::current_task(book)?;
     let db = book.db;
     let options = &book.meta.options;
     let snapshot = query::snapshot_at(book, Position::END)?;
@@ -58,48 +58,42 @@ pub fn summary(book: &Reader) -> Result<Summary> {
             ids.into_iter().take(MAX_NAMED as usize).map(|id| Ok(db.chapter_by_id(id)?.slot.name));
         names.collect::<Result<Vec<_>>>().map(|names| (!names.is_empty()).then(|| kind(names)))
     };
-    let mut contradicted: Vec<_> = db
-        .open_findings()?
-        .into_iter()
-        .filter(|own| !options.is_off(&own.rule))
-        .map(|own| own.chapter)
-        .collect();
+    let findings = db.open_findings()?.into_iter().filter(|open| !options.is_off(&open.rule));
+    let mut contradicted: Vec<_> = findings.map(|open| open.chapter).collect();
     contradicted.dedup();
     let due: Vec<u32> =
         db.open_debts(Position::END)?.into_iter().filter_map(|(_, due)| due).collect();
     let due_by = |number| due.iter().filter(|due| **due <= number).count();
-    let (overdue, pending) = (due_by(snapshot.number), db.pending_count(Position::END)?);
+    let overdue = due_by(snapshot.number);
     let soon = due_by(snapshot.number + options.figure(Threshold::DueSoon)) - overdue;
     let (mut drafts, mut from_other_copy) = (Vec::new(), Vec::new());
     for draft in db.drafts(MAX_NAMED)? {
-        let is_other = db.detail(&draft.key)?.is_some_and(|from| from.starts_with(OTHER_COPY));
+        let is_other = documents::is_from_other_copy(book, &draft.key)?;
         if is_other { &mut from_other_copy } else { &mut drafts }.extend(draft.key.chapter());
     }
+    let edited = db.unreviewed(MAX_NAMED)?.iter().filter_map(|text| text.key.chapter()).collect();
+    let pending = db.pending_count(Position::END)?;
     let attention = [
         book.damage.map(|_| Attention::Damaged),
-        (role == Role::Owner).then_some(Attention::Decision),
+        (task.role() == Role::Owner).then_some(Attention::Decision),
         named(contradicted, Attention::Contradicted)?,
         named(from_other_copy, Attention::OtherCopy)?,
         (overdue > 0).then_some(Attention::Overdue(overdue)),
         named(drafts, Attention::Drafts)?,
-        named(
-            db.unreviewed(MAX_NAMED)?.iter().filter_map(|own| own.key.chapter()).collect(),
-            Attention::EditedByHand,
-        )?,
-        named(db.holes(MAX_NAMED)?.iter().map(|own| own.slot.id).collect(), Attention::Empty)?,
+        named(edited, Attention::EditedByHand)?,
+        named(db.holes(MAX_NAMED)?.iter().map(|hole| hole.slot.id).collect(), Attention::Empty)?,
         (pending > 0).then_some(Attention::Pending(pending)),
         (soon > 0).then_some(Attention::DueSoon(soon)),
     ];
-    let attention = attention
-        .into_iter()
-        .flatten()
-        .chain(snapshot.red_lines()?.into_iter().map(Attention::Pacing))
-        .collect();
-    Ok(Summary { standing: book.status()?, meta: book.meta.clone(), attention, next_step: step })
+    let pacing = snapshot.red_lines()?.into_iter().map(Attention::Pacing);
+    let attention = attention.into_iter().flatten().chain(pacing).collect();
+    let next_step = task.headline();
+    Ok(Summary { standing: book.status()?, meta: book.meta.clone(), attention, next_step })
 }
 
 pub fn overview(book: &Reader, reach: Reach) -> Result<Overview> {
-    let (mut summary, language) = (summary(book)?, book.meta.language);
+    let mut summary = summary(book)?;
+    let language = book.meta.language;
     let mut volumes = query::snapshot_at(book, reach.at)?.progress(Tier::Volume)?;
     if reach.is_past() {
         let totals = book.db.totals(reach.at, language)?;
@@ -114,16 +108,11 @@ pub fn overview(book: &Reader, reach: Reach) -> Result<Overview> {
     days.dedup();
     for (at, words) in book.db.growth(ago(DAYS + 1), language)? {
         let date = zone.to_datetime(at).date();
-        if let Some((_, sum)) = days.iter_mut().rfind(|(own, _)| *own == date) {
+        if let Some((_, sum)) = days.iter_mut().rfind(|(day, _)| *day == date) {
             *sum += words;
         }
     }
-    let lengths = book
-        .db
-        .lengths(language)?
-        .into_iter()
-        .filter(|(position, ..)| *position <= reach.at)
-        .map(|(_, number, words)| (number, words))
-        .collect();
+    let reached = book.db.lengths(language)?.into_iter().filter(|(at, ..)| *at <= reach.at);
+    let lengths = reached.map(|(_, number, words)| (number, words)).collect();
     Ok(Overview { summary, lengths, days, volumes })
 }

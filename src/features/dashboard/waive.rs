@@ -1,6 +1,6 @@
-//! The author's word on one finding.
+//! Waiving one finding from the dashboard.
 
-use super::chapters::{findings_on, with_texts};
+use super::chapters::{chapter_with_texts, findings_on};
 use crate::book::{Code, Reader, Result, Writer};
 use crate::msg;
 use crate::rules::Finding;
@@ -8,18 +8,18 @@ use crate::store::accounts::Role;
 use crate::store::projection::Chapter;
 use crate::story::{Change, ChapterName, Operation, Waiver};
 
-/// Lets one finding stand. Unlike a commit, it is not held up by the others, and takes no draft.
+/// Lets one finding stand. Unlike a commit, it is not blocked by other findings, and saves no text.
 pub fn waive(book: &mut Writer, name: &ChapterName, id: &str, reason: &str) -> Result<()> {
     book.require(Role::Writer)?;
-    let (chapter, texts) = with_texts(book, name)?;
-    let own = chapter.slot.id;
+    let (chapter, texts) = chapter_with_texts(book, name)?;
+    let chapter_id = chapter.slot.id;
     let waivers = book.db.waivers(&chapter.slot, u32::MAX)?;
-    if waivers.iter().any(|waiver| waiver.chapter == own && waiver.finding == id) {
+    if waivers.iter().any(|waiver| waiver.chapter == chapter_id && waiver.finding == id) {
         return Ok(());
     }
     let found = finding_by_id(book, &chapter, texts, id)?;
     let mut changes = vec![Change::Waiver(Waiver {
-        chapter: own,
+        chapter: chapter_id,
         finding: found.id,
         rule: found.rule.to_owned(),
         subject: found.subject,
@@ -27,8 +27,9 @@ pub fn waive(book: &mut Writer, name: &ChapterName, id: &str, reason: &str) -> R
         until: None,
         forced: false,
     })];
-    if book.db.open_findings()?.iter().any(|listed| listed.chapter == own && listed.finding == id) {
-        changes.push(Change::Settle { chapter: own, finding: id.to_owned() });
+    if book.db.open_findings()?.iter().any(|open| open.chapter == chapter_id && open.finding == id)
+    {
+        changes.push(Change::Settle { chapter: chapter_id, finding: id.to_owned() });
     }
     book.decide(Operation::Waive, &format!("{name} {id}"), changes)
 }

@@ -1,10 +1,10 @@
-//! Making the entries after a lost one hold together without it.
+//! Adjusts the entries after a lost one, so that they apply without it.
 
 use std::collections::HashSet;
 
 use super::repair::Repair;
 use crate::book::Result;
-use crate::features::create::{blank_meta, founding};
+use crate::features::create::{blank_meta, first_changes};
 use crate::store::projection::Projection;
 use crate::store::workspace::{BookFolder, document_folders};
 use crate::story::{
@@ -14,27 +14,23 @@ use crate::story::{
 use crate::text::Language;
 
 pub struct Gaps<'g> {
-    /// The mended chain so far.
-    db: &'g Projection,
-    id: &'g BookId,
-    folder: &'g BookFolder,
+    /// The repaired chain so far.
+    pub db: &'g Projection,
+    pub id: &'g BookId,
+    pub folder: &'g BookFolder,
 }
 
-impl<'g> Gaps<'g> {
-    pub fn new(db: &'g Projection, id: &'g BookId, folder: &'g BookFolder) -> Self {
-        Self { db, id, folder }
-    }
-
+impl Gaps<'_> {
     /// `changes` without those to chapters that are gone, and with a name for whoever lacks one.
     pub fn bridge(&self, changes: Vec<Change>, repair: &mut Repair) -> Result<Vec<Change>> {
         let (mut slots, mut named, mut bridged) = (HashSet::new(), HashSet::new(), Vec::new());
-        for change in self.lost_founding()?.into_iter().chain(changes) {
+        for change in self.lost_first_changes()?.into_iter().chain(changes) {
             match &change {
                 Change::Slot(slot) => _ = slots.insert(slot.id),
                 Change::Entity { id, .. } => _ = named.insert(*id),
                 // The lost entry may have retracted the last fact that names it.
                 Change::Unname { .. } => continue,
-                Change::Unslot { chapter } => bridged.extend(self.emptying(*chapter)?),
+                Change::Unslot { chapter } => bridged.extend(self.clear_chapter(*chapter)?),
                 _ => {}
             }
             if let Some(id) = chapter_of(&change).filter(|id| !slots.contains(id))
@@ -56,12 +52,13 @@ impl<'g> Gaps<'g> {
     }
 
     /// Gives each chapter a number and a place of its own again, if a renumbering was lost.
-    pub fn reordering(&self) -> Result<Vec<Change>> {
-        let (mut changes, mut last, mut number) = (Vec::new(), Position::CANON, 0);
+    pub fn reorder_chapters(&self) -> Result<Vec<Change>> {
+        let mut changes = Vec::new();
+        let (mut last, mut number) = (Position::CANON, 0);
         for old in self.db.chapters()?.into_iter().skip(1).map(|chapter| chapter.slot) {
             last = old.position.max(Position(last.0 + 1));
-            let name = old.name.number().map_or(old.name.clone(), |own| {
-                number = own.max(number + 1);
+            let name = old.name.number().map_or(old.name.clone(), |stored| {
+                number = stored.max(number + 1);
                 ChapterName::Number(number)
             });
             let slot = Slot { id: old.id, name, position: last };
@@ -70,21 +67,22 @@ impl<'g> Gaps<'g> {
         Ok(changes)
     }
 
-    /// The book's settings and chapter 0, if the first record was lost. Its settings' files remain.
-    fn lost_founding(&self) -> Result<Vec<Change>> {
+    /// The book's metadata and chapter 0, if the first record was lost. The settings are left out,
+    /// since their files remain.
+    fn lost_first_changes(&self) -> Result<Vec<Change>> {
         if self.db.meta()?.is_some() {
             return Ok(Vec::new());
         }
         let has_files = |folder| self.folder.files_in(folder).is_ok_and(|files| !files.is_empty());
         let is_chinese = document_folders(Folders::Chinese).into_iter().any(has_files);
         let language = if is_chinese { Language::Simplified } else { Language::English };
-        let mut changes = founding(&blank_meta(self.id.to_string(), language));
+        let mut changes = first_changes(&blank_meta(self.id.to_string(), language));
         changes.retain(|change| !matches!(change, Change::Document { .. }));
         Ok(changes)
     }
 
     /// The lost entry may have removed some of what the chapter still holds.
-    fn emptying(&self, chapter: ChapterId) -> Result<Vec<Change>> {
+    fn clear_chapter(&self, chapter: ChapterId) -> Result<Vec<Change>> {
         let facts =
             self.db.facts_of(chapter)?.into_iter().map(|fact| Change::Retract { fact: fact.id });
         let keys = [DocumentKey::Text, DocumentKey::Draft, DocumentKey::Outline];
@@ -92,7 +90,7 @@ impl<'g> Gaps<'g> {
     }
 }
 
-/// The chapter without which the change means nothing.
+/// The chapter that the change needs in order to apply.
 fn chapter_of(change: &Change) -> Option<ChapterId> {
     match change {
         Change::Lock { chapter, .. }

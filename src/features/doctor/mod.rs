@@ -62,10 +62,9 @@ pub fn diagnose(
     let mut diagnosis = inspect(check_chain)?;
     let files = inspect(|book| Ok(Diagnosis { records: 0, problems: check_files(book)? }))?;
     if !diagnosis.is_ok() {
-        // Decay changes no size or time, so make the next call read the chain for itself.
-        engine
-            .book(caller, id, context)
-            .with_cache(|_, cache| Ok(cache.db.set_stamp(&Digest::of(""))?))?;
+        // Bit rot changes no size or time, so clear the stamp to make the next call read the chain.
+        let access = engine.book(caller, id, context);
+        access.with_cache(|_, cache| Ok(cache.db.set_stamp(&Digest::of(""))?))?;
     }
     diagnosis.problems.extend(files.problems);
     Ok(diagnosis)
@@ -90,6 +89,7 @@ pub fn rebuild(
         return Err(Code::Damaged.with_message(msg!("rebuild-needs-confirm")));
     }
     engine.book(caller, id, context).rebuild_cache()?;
+    // A read brings the files in step with the new cache, which `diagnose` does not.
     engine.book(caller, id, context).read(|_| Ok(()))?;
     context.notices.push(msg!("cache-rebuilt"));
     diagnose(engine, caller, id, context)
@@ -129,7 +129,7 @@ fn check_chain(book: &Reader) -> Result<Diagnosis> {
 }
 
 fn check_files(book: &Reader) -> Result<Vec<Problem>> {
-    let (mut problems, mut accounted) = (Vec::new(), HashSet::new());
+    let (mut problems, mut known_files) = (Vec::new(), HashSet::new());
     for document in book.db.documents()? {
         let (file, drift) = book.drift(&document.key)?;
         let message = match drift {
@@ -139,12 +139,12 @@ fn check_files(book: &Reader) -> Result<Vec<Problem>> {
             Drift::Unusable(flaw) => Some(flaw.message(&file)),
         };
         problems.extend(message.map(warning));
-        accounted.insert(file);
+        known_files.insert(file);
     }
     for folder in document_folders(book.meta.folders) {
         // A folder that cannot be listed has shown up above, through its documents.
         let strays = book.folder.files_in(folder).unwrap_or_default().into_iter();
-        for file in strays.filter(|file| file.ends_with(".md") && !accounted.contains(file)) {
+        for file in strays.filter(|file| file.ends_with(".md") && !known_files.contains(file)) {
             problems.push(match book.is_copy(&file)? {
                 true => warning(msg!("file-conflict-copy", file = file)),
                 false => note(msg!("file-stray", file = file)),

@@ -1,4 +1,4 @@
-//! Mending a damaged chain. The damaged files are kept, and nothing that fails its hash is trusted.
+//! Repairing a damaged chain. The damaged files are kept, and nothing that fails its hash is trusted.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -25,9 +25,9 @@ pub struct Repair {
     pub first_lost: Option<u64>,
     /// Entries that follow some other history, as after merging two copies.
     pub foreign: u64,
-    /// Later changes to chapters whose making was lost.
+    /// Later changes to chapters that a lost record created.
     pub orphaned: u64,
-    /// The names given to people and things whose own were lost.
+    /// The placeholder names of people and things whose names were lost.
     pub stand_ins: Vec<String>,
     /// Where the damaged chain is now.
     pub kept: Option<String>,
@@ -59,11 +59,11 @@ pub fn repair(
 ) -> Result<Option<Repair>> {
     require(caller, Role::Writer)?;
     engine.book(caller, id, context).with_cache(|folder, cache| {
-        (!is_sound(folder)?).then(|| mend(caller, id, folder, cache, confirmed)).transpose()
+        (!is_sound(folder)?).then(|| repair_chain(caller, id, folder, cache, confirmed)).transpose()
     })
 }
 
-fn mend(
+fn repair_chain(
     caller: &Caller,
     id: &BookId,
     folder: &BookFolder,
@@ -74,22 +74,22 @@ fn mend(
     let db = Projection::open(&scratch.path("replay.sqlite"))?;
     let _unsaved = db.begin()?;
     fs::create_dir(scratch.path("chain"))?;
-    let mut mending = Mending {
+    let mut new_chain = NewChain {
         chain: confirmed.then(|| Chain::at(scratch.path("chain"))),
         db: &db,
-        gaps: Gaps::new(&db, id, folder),
+        gaps: Gaps { db: &db, id, folder },
         head: Head::default(),
         followed: Head::default(),
         taken: HashSet::new(),
         foreign: HashSet::new(),
         other_copy: Vec::new(),
         renumbered: BTreeMap::new(),
-        reach: 0,
+        last_on_disk: 0,
         repair: Repair { applied: confirmed, ..Repair::default() },
     };
-    mending.take_spares(&cache.db)?;
-    Chain::at(folder.chain()).salvage(|piece| mending.take(piece))?;
-    let mut repair = mending.finish(caller)?;
+    new_chain.take_cached(&cache.db)?;
+    Chain::at(folder.chain()).salvage(|piece| new_chain.take(piece))?;
+    let mut repair = new_chain.finish(caller)?;
     if confirmed {
         Chain::at(scratch.path("chain")).take_copies_of(&Chain::at(folder.chain()))?;
         repair.kept = folder.replace_chain(&scratch.path("chain"))?;
@@ -97,30 +97,31 @@ fn mend(
     Ok(repair)
 }
 
-/// A new chain in the making. Up to the first loss its bytes are those that the old one had.
-struct Mending<'m> {
+/// The chain that a repair builds. Up to the first loss its bytes are the old one's.
+struct NewChain<'m> {
+    /// `None` in a preview.
     chain: Option<Chain>,
     db: &'m Projection,
     gaps: Gaps<'m>,
     head: Head,
     /// How far the old chain has been followed.
     followed: Head,
-    /// The old hashes of the entries that were taken, and of those that were turned away.
+    /// The old hashes of the entries that were taken, and of those that were rejected.
     taken: HashSet<Digest>,
     foreign: HashSet<Digest>,
-    /// The entries that were turned away, to be offered once the book is mended.
+    /// The entries that were rejected, to be offered once the book is repaired.
     other_copy: Vec<EncodedEntry>,
     /// The new number of each old record.
     renumbered: BTreeMap<u64, u64>,
     /// The number of the last record on disk, whole or not.
-    reach: u64,
+    last_on_disk: u64,
     repair: Repair,
 }
 
-impl Mending<'_> {
+impl NewChain<'_> {
     /// The cache has every entry that it ever applied, and their hashes prove them.
-    fn take_spares(&mut self, cache: &Projection) -> Result<()> {
-        // An error here must not have the cache thrown away: the rest may be all that there is.
+    fn take_cached(&mut self, cache: &Projection) -> Result<()> {
+        // Errors are ignored, or the engine would discard the cache, which may be the only copy.
         while let Ok(Some((entry, hash))) = cache.entry_after(self.head.seq) {
             let EncodedEntry { seq, hash: reencoded, .. } = EncodedEntry::new(&entry, &self.head)?;
             if reencoded != hash {
@@ -135,14 +136,14 @@ impl Mending<'_> {
         let found = match piece {
             Piece::Newer(format) => return Err(newer(format)),
             Piece::Ruined => {
-                self.reach = self.reach.saturating_add(1);
+                self.last_on_disk = self.last_on_disk.saturating_add(1);
                 return Ok(());
             }
             Piece::Whole(found) => *found,
         };
         let is_after_gap = found.parent.seq > self.followed.seq
             && found.parent.hash.as_ref().is_none_or(|parent| !self.foreign.contains(parent));
-        self.reach = found.seq;
+        self.last_on_disk = found.seq;
         if found.parent == self.followed || is_after_gap {
             self.lose(found.parent.seq - self.followed.seq);
             self.follow(found)?;
@@ -175,20 +176,24 @@ impl Mending<'_> {
     fn append(&mut self, entry: &Entry) -> Result<()> {
         let encoded = EncodedEntry::new(entry, &self.head)?;
         self.db.apply(entry, encoded.seq, &encoded.hash)?;
-        self.chain.iter().try_for_each(|chain| chain.append(&encoded))?;
+        if let Some(chain) = &self.chain {
+            chain.append(&encoded)?;
+        }
         self.head = encoded.head();
         Ok(())
     }
 
     fn finish(mut self, caller: &Caller) -> Result<Repair> {
-        self.lose(self.reach.max(1).saturating_sub(self.followed.seq));
+        self.lose(self.last_on_disk.max(1).saturating_sub(self.followed.seq));
         self.repair.foreign = self.foreign.len() as u64;
         if let Some(first) = self.repair.first_lost {
-            let changes = self.gaps.bridge(self.gaps.reordering()?, &mut self.repair)?;
+            let changes = self.gaps.bridge(self.gaps.reorder_chapters()?, &mut self.repair)?;
             let detail = Some(format!("#{first}"));
             self.append(&Entry { detail, ..signed(caller, Operation::Repair, changes) })?;
         }
-        self.chain.iter().try_for_each(|chain| chain.add_copy(&self.other_copy))?;
+        if let Some(chain) = &self.chain {
+            chain.add_copy(&self.other_copy)?;
+        }
         Ok(self.repair)
     }
 }

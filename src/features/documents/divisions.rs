@@ -1,4 +1,4 @@
-//! Parts and volumes, apart from their texts.
+//! The record of a part or volume: its title, range, hook and board.
 
 use super::Write;
 use crate::book::{Code, Reader, Result};
@@ -41,7 +41,7 @@ pub fn division_change(
         new.archived = true;
     }
     if let Some(range) = write.range {
-        notice_overlaps(book, &new, range)?;
+        warn_of_overlaps(book, &new, range)?;
     }
     Ok((old.as_ref() != Some(&new)).then_some(Change::Division(new)))
 }
@@ -50,16 +50,13 @@ fn check_summary_length(book: &Reader, summary: &str) -> Result<()> {
     let limit = book.meta.options.figure(Threshold::PartSummaryLines);
     let lines = summary.lines().filter(|line| !line.is_empty()).count();
     if lines > limit as usize {
-        return Err(Code::Limit.with_message(msg!(
-            "summary-too-long",
-            lines = lines,
-            limit = limit
-        )));
+        let message = msg!("summary-too-long", lines = lines, limit = limit);
+        return Err(Code::Limit.with_message(message));
     }
     Ok(())
 }
 
-fn notice_overlaps(book: &Reader, division: &Division, range: ChapterRange) -> Result<()> {
+fn warn_of_overlaps(book: &Reader, division: &Division, range: ChapterRange) -> Result<()> {
     for other in book.db.divisions(division.tier)? {
         if let Some(theirs) = other.range
             && other.number != division.number

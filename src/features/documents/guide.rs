@@ -1,4 +1,4 @@
-//! The guide, with what the library and the book put in place of its slices.
+//! The guide, with the library's and the book's overrides applied.
 
 use std::path::Path;
 
@@ -11,12 +11,12 @@ fn owned_by(owner: Owner, files: Vec<(String, Option<String>)>) -> impl Iterator
     files.into_iter().map(move |(path, text)| Override { owner, path, text })
 }
 
-/// It needs no open library, and makes none.
+/// The guide for a call that has no book. It neither opens nor creates the library.
 pub fn library_guide(root: &Path, language: Language) -> Guide {
     Guide::new(language, None, owned_by(Owner::Library, library_overrides(root)).collect())
 }
 
-/// In the book's language by default.
+/// The book's guide, by default in the book's language.
 pub fn guide(book: &Reader, language: Option<Language>) -> Guide {
     let overrides = owned_by(Owner::Library, library_overrides(&book.engine.root))
         .chain(owned_by(Owner::Book, book.folder.overrides()));

@@ -1,16 +1,17 @@
-//! From the document that a caller names to the one on file.
+//! Resolves the document that a caller names to the one on file.
 
 use jiff::ZonedDateTime;
 
 use super::Target;
-use crate::book::{Code, Error, Place, Reader, Result};
+use super::drafts::texts;
+use crate::book::{Code, Error, Reader, Result};
 use crate::msg;
 use crate::store::projection::Document;
 use crate::store::workspace::file_stem;
 use crate::story::{Change, ChapterName, DocumentKey, Origin};
-use crate::text::{Message, near_matches};
+use crate::text::near_matches;
 
-/// A target, resolved.
+/// A [`Target`] resolved to a key, with what is stored under it.
 pub struct Found {
     pub key: DocumentKey,
     /// What must be recorded before the document can be: a new chapter's slot.
@@ -20,13 +21,13 @@ pub struct Found {
     pub committed: Option<(Document, u32)>,
 }
 
-/// The document that `target` means, with any edit to its file adopted.
 pub fn key_of(book: &Reader, target: &Target) -> Result<DocumentKey> {
     Ok(find(book, target)?.key)
 }
 
 pub fn find(book: &Reader, target: &Target) -> Result<Found> {
-    let (mut opening, mut committed) = (Vec::new(), None);
+    let mut opening = Vec::new();
+    let mut committed = None;
     let key = match target {
         Target::Master => DocumentKey::Master,
         Target::Part(number) => DocumentKey::Part(*number),
@@ -41,25 +42,20 @@ pub fn find(book: &Reader, target: &Target) -> Result<Found> {
         Target::Note(date) => {
             DocumentKey::Note(date.unwrap_or_else(|| ZonedDateTime::now().date()))
         }
-        Target::Outline(name) | Target::Text(name) | Target::Committed(name) => {
+        Target::Outline(name) => {
             let place = book.story_place(name)?;
-            let id = place.chapter.slot.id;
             opening = place.opening();
-            if matches!(target, Target::Outline(_)) {
-                DocumentKey::Outline(id)
-            } else {
-                if let (Some(text), _) = texts(book, &place)? {
-                    committed = Some((text, book.db.chapter_by_id(id)?.revision));
-                }
-                DocumentKey::Draft(id)
-            }
+            DocumentKey::Outline(place.chapter.slot.id)
+        }
+        Target::Text(name) | Target::Committed(name) => {
+            let place = book.story_place(name)?;
+            opening = place.opening();
+            committed = texts(book, &place)?.0.map(|text| (text, place.chapter.revision));
+            DocumentKey::Draft(place.chapter.slot.id)
         }
     };
-    let current = if opening.is_empty() && !matches!(target, Target::Committed(_)) {
-        book.document(&key)?
-    } else {
-        None
-    };
+    let may_exist = opening.is_empty() && !matches!(target, Target::Committed(_));
+    let current = if may_exist { book.document(&key)? } else { None };
     Ok(Found { key, opening, current, committed })
 }
 
@@ -84,34 +80,17 @@ pub fn not_found(book: &Reader, target: &Target, key: &DocumentKey) -> Result<Er
 }
 
 fn stem_of(name: &str) -> Result<String> {
-    let stem = Some(file_stem(name.trim().trim_end_matches(".md"))).filter(|own| !own.is_empty());
+    let stem = Some(file_stem(name.trim().trim_end_matches(".md"))).filter(|stem| !stem.is_empty());
     stem.ok_or_else(|| Code::InvalidArguments.with_message(msg!("bad-setting-name", name = name)))
 }
 
-/// A chapter's committed text and its draft.
-pub fn texts(book: &Reader, place: &Place) -> Result<(Option<Document>, Option<Document>)> {
-    let slot = &place.chapter.slot;
-    if place.is_new || slot.is_canon() {
-        return Ok((None, None));
-    }
-    Ok((book.document(&DocumentKey::Text(slot.id))?, book.document(&DocumentKey::Draft(slot.id))?))
-}
-
+/// Whether the document exists and is more than an untouched template.
 pub fn is_written(book: &Reader, key: &DocumentKey) -> Result<bool> {
     Ok(book.db.document_info(key)?.is_some_and(|info| info.origin != Origin::Template))
 }
 
-/// Whether a draft is what its chapter is meant to become: written as one, and after the text.
-pub fn succeeds(draft: &Document, current: Option<&Document>) -> bool {
-    current.is_none_or(|current| {
-        draft.info.origin == Origin::Written && draft.info.revision > current.info.revision
-    })
-}
-
-pub fn waiting_draft(chapter: &ChapterName, origin: Origin) -> Message {
-    let argument = chapter.to_string();
-    match origin {
-        Origin::Refused => msg!("todo-refused", chapter = chapter, argument = argument),
-        _ => msg!("todo-draft", chapter = chapter, argument = argument),
-    }
+/// Whether chapter `name` has an outline.
+pub fn has_outline(book: &Reader, name: &ChapterName) -> Result<bool> {
+    let Some(chapter) = book.db.chapter(name)? else { return Ok(false) };
+    is_written(book, &DocumentKey::Outline(chapter.slot.id))
 }

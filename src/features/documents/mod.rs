@@ -3,6 +3,7 @@
 mod cleanup;
 mod conflicts;
 mod divisions;
+mod drafts;
 mod guide;
 mod lookup;
 mod read;
@@ -11,13 +12,14 @@ mod write;
 
 pub use cleanup::{Submitted, accept_chapter, accept_text, without_heading};
 pub use conflicts::{check_base, is_mostly_replaced};
+pub use drafts::{discard_draft, is_from_other_copy, succeeds, texts, waiting_draft};
 pub use guide::{guide, library_guide};
-pub use lookup::{is_written, key_of, not_found, succeeds, texts, waiting_draft};
+pub use lookup::{has_outline, is_written, key_of, not_found};
 pub use read::{check_reached, list, read, read_as_of};
 pub use settings::{
-    form_name, form_setting, is_filled, is_style, problems_of, setting_names, style_name,
+    approval_problems, form_document, form_name, is_filled, is_style, setting_names, style_name,
 };
-pub use write::{discard_draft, plan_write, write, write_style};
+pub use write::{plan_write, write, write_style};
 
 use std::borrow::Cow;
 
@@ -43,7 +45,7 @@ pub enum Target {
     Committed(ChapterName),
     /// Today's by default, in the server's time zone.
     Note(Option<Date>),
-    /// A note that goes by a name.
+    /// A note that has a name in place of a date.
     Memo(String),
 }
 

@@ -19,15 +19,8 @@ pub fn read(book: &Reader, target: &Target) -> Result<Written> {
         (None, None) => return Err(not_found(book, target, &key)?),
     };
     let words = Length::of(&text, book.meta.language).words;
-    Ok(Written {
-        label: book.label(&key)?,
-        file: book.path_of(&key)?,
-        revision,
-        words,
-        text,
-        is_draft,
-        division,
-    })
+    let (label, file) = (book.label(&key)?, book.path_of(&key)?);
+    Ok(Written { label, file, revision, words, text, is_draft, division })
 }
 
 /// As [`read`], refusing prose from after chapter `as_of`.
@@ -36,7 +29,7 @@ pub fn read_as_of(book: &Reader, target: &Target, as_of: Option<&ChapterName>) -
     read(book, target)
 }
 
-/// Looks from chapter `as_of`, and refuses a `target` that is prose from after it.
+/// Sets the call to read as of chapter `as_of`, and refuses a `target` that is later prose.
 pub fn check_reached(book: &Reader, target: &Target, as_of: Option<&ChapterName>) -> Result<()> {
     let at = book.as_of(as_of)?;
     match (target, as_of) {
@@ -59,10 +52,8 @@ pub fn list(book: &Reader, as_of: Option<&ChapterName>) -> Result<Vec<Listed>> {
             let (label, file) = (book.label(&info.key)?, book.path_of(&info.key)?);
             let name = chapter.map_or(ChapterName::CANON, |chapter| chapter.slot.name);
             let DocumentInfo { key, revision, origin, .. } = info;
-            listed.push((
-                position,
-                Listed { target: Target::of(key, name), label, file, revision, origin },
-            ));
+            let target = Target::of(key, name);
+            listed.push((position, Listed { target, label, file, revision, origin }));
         }
     }
     listed.sort_by_cached_key(|(position, listed)| (*position, listed.file.clone()));

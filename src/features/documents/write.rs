@@ -1,11 +1,11 @@
-//! Replacing a document, adding to it, or discarding a draft.
+//! Replacing a document, or adding to it.
 
 use super::cleanup::{accept_chapter, accept_text};
 use super::conflicts::check_base;
 use super::divisions::division_change;
 use super::lookup::{Found, find, key_of};
 use super::read::read;
-use super::settings::{problems_of, style_name};
+use super::settings::{approval_problems, style_name};
 use super::{Target, Write, Written};
 use crate::book::{Code, Reader, Result, Writer};
 use crate::guide::StyleGuide;
@@ -14,7 +14,7 @@ use crate::msg;
 use crate::prose::{Length, lost_ending, omitted_passage};
 use crate::store::accounts::Role;
 use crate::store::projection::Document;
-use crate::story::{Board, Change, ChapterName, DocumentKey, Operation, Origin};
+use crate::story::{Board, Change, DocumentKey, Operation, Origin};
 use crate::text::{Digest, is_cjk};
 
 pub fn write(book: &mut Writer, target: &Target, write: &Write) -> Result<Written> {
@@ -23,7 +23,7 @@ pub fn write(book: &mut Writer, target: &Target, write: &Write) -> Result<Writte
         if matches!(target, Target::Text(_)) { Operation::Draft } else { Operation::Write };
     book.record(operation, request, changes)?;
     if let DocumentKey::Setting(name) = key_of(book, target)? {
-        problems_of(book, &name)?.into_iter().for_each(|problem| book.notify(problem));
+        book.notify_all(approval_problems(book, &name)?);
     }
     read(book, target)
 }
@@ -38,7 +38,7 @@ pub fn write_style(book: &mut Writer, style: &StyleGuide) -> Result<Written> {
     write(book, &target, &Write { text, base_revision, ..Write::default() })
 }
 
-/// The changes that a write makes, and what keeps it from being made twice.
+/// The changes that a write makes, and the request digest that keeps it from being applied twice.
 pub fn plan_write(
     book: &Reader,
     target: &Target,
@@ -54,9 +54,9 @@ pub fn plan_write(
         _ => (write.text.as_deref().map(accept_text).transpose()?, write.title.clone()),
     };
     let write = &Write { title, ..write.clone() };
-    // What was read with a secret covered, and is written back, would lose the secret.
-    let is_read_covered = !is_note && !matches!(target, Target::Text(_));
-    if is_read_covered && has_redaction_mark(write, given.as_deref()) {
+    // Writing back a text that was read redacted would erase the secret.
+    let is_read_redacted = !is_note && !matches!(target, Target::Text(_));
+    if is_read_redacted && has_redaction_mark(write, given.as_deref()) {
         return Err(
             Code::InvalidArguments.with_message(msg!("text-is-veiled", mark = Redactor::MARK))
         );
@@ -103,8 +103,8 @@ fn check_loss(book: &Reader, old: &Document, new: &str, base: Option<u32>) -> Re
     let Some(notice) = book.shrinking(document.clone(), &old.text, new) else { return Ok(()) };
     // A draft is often started again from its first piece.
     let is_draft = matches!(old.info.key, DocumentKey::Draft(_));
-    let is_a_part = new.len() * 4 < old.text.len() || lost_ending(&old.text, new).is_some();
-    if base.is_none() && !is_draft && is_a_part {
+    let is_fragment = new.len() * 4 < old.text.len() || lost_ending(&old.text, new).is_some();
+    if base.is_none() && !is_draft && is_fragment {
         let length = |text| Length::of(text, book.meta.language).words;
         return Err(Code::Conflict.with_message(msg!(
             "replacement-too-short",
@@ -118,32 +118,20 @@ fn check_loss(book: &Reader, old: &Document, new: &str, base: Option<u32>) -> Re
     Ok(())
 }
 
-pub fn discard_draft(book: &mut Writer, name: &ChapterName) -> Result<bool> {
-    book.require(Role::Writer)?;
-    let found = find(book, &Target::Text(name.clone()))?;
-    let changes =
-        found.current.iter().map(|_| Change::Discard { key: found.key.clone() }).collect();
-    book.record(Operation::Draft, None, changes)?;
-    Ok(found.current.is_some())
-}
-
 impl Found {
     /// The change that gives the document `text`, unless it has it already.
     fn replacement(&self, text: String, write: &Write, extends: bool) -> Result<Option<Change>> {
         let current = self.current.as_ref();
         let old_title = current.and_then(|document| document.info.title.clone());
-        let title = write
-            .title
-            .clone()
-            .filter(|_| matches!(self.key, DocumentKey::Draft(_)))
-            .or(old_title.clone());
+        let is_draft = matches!(self.key, DocumentKey::Draft(_));
+        let title = write.title.clone().filter(|_| is_draft).or(old_title.clone());
         if current.is_some_and(|old| old.text == text && old.info.origin != Origin::Refused)
             && title == old_title
         {
             return Ok(None);
         }
         let revision = current.map_or(0, |document| document.info.revision);
-        // A refused rewrite goes by the revision that it would have replaced.
+        // A refused rewrite is checked against the committed revision that it would have replaced.
         let seen =
             current.filter(|old| old.info.origin != Origin::Refused || self.committed.is_none());
         match (seen, &self.committed, write.base_revision) {
@@ -154,13 +142,8 @@ impl Found {
         }
         let revision =
             revision.max(self.committed.as_ref().map_or(0, |(_, revision)| *revision)) + 1;
-        Ok(Some(Change::Document {
-            key: self.key.clone(),
-            revision,
-            origin: Origin::Written,
-            title,
-            text,
-        }))
+        let key = self.key.clone();
+        Ok(Some(Change::Document { key, revision, origin: Origin::Written, title, text }))
     }
 }
 
@@ -176,11 +159,11 @@ fn join(earlier: &str, piece: &str, write: &Write) -> String {
     let last_line = earlier.rsplit('\n').next().unwrap_or_default();
     let runs_on =
         !starts_line && !last_line.starts_with(['#', '-']) && !piece.starts_with(['#', '-', '　']);
-    let joint = match earlier.chars().next_back() {
+    let separator = match earlier.chars().next_back() {
         Some(last) if runs_on && (is_cjk(last) || "，、；".contains(last)) => "",
         Some(last) if runs_on && (last.is_alphanumeric() || ",;".contains(last)) => " ",
         _ if earlier.contains('\n') && !earlier.contains("\n\n") => "\n",
         _ => "\n\n",
     };
-    format!("{earlier}{joint}{}", if joint == " " { piece.trim_start() } else { piece })
+    format!("{earlier}{separator}{}", if separator == " " { piece.trim_start() } else { piece })
 }

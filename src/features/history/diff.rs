@@ -6,7 +6,7 @@ use similar::{Algorithm, ChangeTag, capture_diff_slices_deadline, group_diff_ops
 
 use crate::prose::sentences;
 
-/// After this, a comparison settles for a coarser answer.
+/// After this, the comparison returns a coarser diff.
 const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Runs of changed sentences between unchanged ones, each marked `-`, `+` or with a space.
@@ -24,7 +24,7 @@ fn compare(old: &[String], new: &[String]) -> Vec<Vec<(char, String)>> {
     let steps = capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline));
     let hunks = group_diff_ops(steps, 1).into_iter().map(|hunk| {
         let lines = hunk.iter().flat_map(|step| step.iter_changes(old, new));
-        lines.map(|line| (mark(line.tag()), line.value().to_owned())).collect()
+        lines.map(|line| (sign(line.tag()), line.value().to_owned())).collect()
     });
     hunks.collect()
 }
@@ -32,14 +32,16 @@ fn compare(old: &[String], new: &[String]) -> Vec<Vec<(char, String)>> {
 fn sentences_of(text: &str, paragraph_end: &str) -> Vec<String> {
     let mut all = Vec::<String>::new();
     for paragraph in text.lines().filter(|line| !line.trim().is_empty()) {
-        all.last_mut().into_iter().for_each(|last| *last += paragraph_end);
+        if let Some(last) = all.last_mut() {
+            *last += paragraph_end;
+        }
         let trimmed = sentences(paragraph).map(str::trim).filter(|sentence| !sentence.is_empty());
         all.extend(trimmed.map(str::to_owned));
     }
     all
 }
 
-fn mark(tag: ChangeTag) -> char {
+fn sign(tag: ChangeTag) -> char {
     match tag {
         ChangeTag::Equal => ' ',
         ChangeTag::Delete => '-',

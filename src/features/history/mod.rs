@@ -4,8 +4,8 @@ mod diff;
 mod revisions;
 
 pub use revisions::{
-    Comparison, FileDigest, Pick, RevisionView, compare, file_digest, revision, revisions,
-    unknown_record, unknown_revision,
+    Comparison, Pick, RevisionView, compare, file_digest, revision, revisions, unknown_record,
+    unknown_revision,
 };
 
 use crate::book::{Reader, Result};
@@ -30,18 +30,13 @@ pub struct LogView {
 /// Up to `limit` entries at or before record `last`, the latest first.
 pub fn log(book: &Reader, last: Option<u64>, limit: u32) -> Result<Vec<LogView>> {
     book.pin_retracted_secrets()?;
-    recorded(book, last, limit)
+    log_views(book, book.db.log(last.unwrap_or(u64::MAX), limit)?)
 }
 
-/// To be called before the past of `target` is read, which may be as of a chapter.
+/// Must precede a read of `target`'s past. It applies `as_of`, and keeps retracted secrets hidden.
 pub fn look_back(book: &Reader, target: &Target, as_of: Option<&ChapterName>) -> Result<()> {
     documents::check_reached(book, target, as_of)?;
     book.pin_retracted_secrets()
-}
-
-/// As [`log`], without looking at every file for edits first.
-pub fn recorded(book: &Reader, last: Option<u64>, limit: u32) -> Result<Vec<LogView>> {
-    log_views(book, book.db.log(last.unwrap_or(u64::MAX), limit)?)
 }
 
 fn log_views(book: &Reader, entries: Vec<Logged>) -> Result<Vec<LogView>> {
@@ -59,7 +54,7 @@ fn log_views(book: &Reader, entries: Vec<Logged>) -> Result<Vec<LogView>> {
     entries.into_iter().map(view).collect()
 }
 
-/// Chapters go by the numbers that they have now.
+/// One line of the log. It calls chapters by the numbers that they have now.
 pub fn describe_entry(book: &Reader, entry: &Logged) -> Result<Message> {
     let mut about: Vec<Argument> = entry.detail.iter().map(Argument::from).collect();
     about.extend(entry.restores.map(|record| msg!("back-to-record", record = record).into()));
@@ -79,7 +74,7 @@ pub fn describe_entry(book: &Reader, entry: &Logged) -> Result<Message> {
     })
 }
 
-/// The latest first.
+/// The tool calls made on this book, the latest first.
 pub fn calls(book: &Reader, log: &CallLog, limit: u32) -> Result<Vec<LoggedCall>> {
     let mut calls = log.latest(book.caller.tenant(), Some(book.id), limit)?;
     calls.reverse();

@@ -1,7 +1,7 @@
 //! Every text that a document ever had.
 
 use super::diff::hunks;
-use super::{LogView, log_views, recorded};
+use super::{LogView, log_views};
 use crate::book::{Code, Error, Reader, Result, some_of};
 use crate::features::documents::{self, Target};
 use crate::msg;
@@ -36,7 +36,7 @@ pub struct Comparison {
     pub to: RevisionView,
     /// Runs of changed sentences between unchanged ones, each marked `-`, `+` or with a space.
     pub hunks: Vec<Vec<(char, String)>>,
-    /// Texts with no hunks may still differ, in spacing or under a cover.
+    /// Texts with no hunks may still differ, in spacing or in a redacted passage.
     pub is_same: bool,
 }
 
@@ -48,7 +48,7 @@ pub struct FileDigest {
     pub revision: u32,
 }
 
-/// The latest first. A chapter's include its drafts, and deleted chapters of its number.
+/// The latest first. For a chapter they include its drafts, and deleted chapters of its number.
 pub fn revisions(book: &Reader, target: &Target) -> Result<Vec<RevisionView>> {
     let mut all = all_revisions(book, target)?;
     all.sort_by_key(|revision| std::cmp::Reverse(revision.record));
@@ -62,7 +62,7 @@ pub fn revisions(book: &Reader, target: &Target) -> Result<Vec<RevisionView>> {
 
 pub fn revision(book: &Reader, target: &Target, pick: Pick) -> Result<(RevisionView, String)> {
     let all = all_revisions(book, target)?;
-    with_text(book, picked(&all, pick)?)
+    with_text(book, select(&all, pick)?)
 }
 
 /// By default, the current text against the last one that differs from it.
@@ -74,24 +74,24 @@ pub fn compare(
 ) -> Result<Comparison> {
     let all = all_revisions(book, target)?;
     let to = match to {
-        Some(pick) => picked(&all, pick)?,
+        Some(pick) => select(&all, pick)?,
         None => all.first().ok_or_else(|| unknown_revision(0, &all))?,
     };
-    let earlier = baseline(&all, to, is_current(book, to)?);
-    let from = from.map_or(Ok(earlier.unwrap_or(to)), |pick| picked(&all, pick))?;
+    let earlier = compared_by_default(&all, to, is_current(book, to)?);
+    let from = from.map_or(Ok(earlier.unwrap_or(to)), |pick| select(&all, pick))?;
     let (from, old) = with_text(book, from)?;
     let (to, new) = with_text(book, to)?;
-    // Covered whole, since a hunk has lost the headings that say whom its sentences are about.
+    // Redact first: a hunk lacks the headings that say whom its sentences are about.
     let redactor = book.redactor()?;
-    let covered = [&old, &new].map(|text| target.redact(&redactor, text));
-    if covered != [old.as_str(), new.as_str()] {
+    let redacted = [&old, &new].map(|text| target.redact(&redactor, text));
+    if redacted != [old.as_str(), new.as_str()] {
         book.notify(msg!("text-covered"));
     }
-    let hunks = hunks(&covered[0], &covered[1]);
+    let hunks = hunks(&redacted[0], &redacted[1]);
     Ok(Comparison { from, to, hunks, is_same: old == new })
 }
 
-/// Of the file as it is on the disk.
+/// The hash and size of the document's file as it is on disk.
 pub fn file_digest(book: &Reader, target: &Target) -> Result<FileDigest> {
     let document = documents::read(book, target)?;
     let bytes = book.folder.read_bytes(&document.file).ok().flatten();
@@ -106,7 +106,7 @@ pub fn file_digest(book: &Reader, target: &Target) -> Result<FileDigest> {
     })
 }
 
-/// The likeliest to be meant first: the current document's, and of those the latest.
+/// Ordered for [`select`]: the current document's before a deleted one's, and the latest first.
 fn all_revisions(book: &Reader, target: &Target) -> Result<Vec<Revision>> {
     let keys: Vec<_> = match target {
         Target::Outline(name) => {
@@ -125,11 +125,8 @@ fn all_revisions(book: &Reader, target: &Target) -> Result<Vec<Revision>> {
         all.extend(book.db.revisions(key)?.into_iter().rev());
     }
     if all.is_empty() {
-        return Err(documents::not_found(
-            book,
-            target,
-            keys.first().unwrap_or(&DocumentKey::Master),
-        )?);
+        let key = keys.first().unwrap_or(&DocumentKey::Master);
+        return Err(documents::not_found(book, target, key)?);
     }
     Ok(all)
 }
@@ -147,12 +144,9 @@ fn is_current(book: &Reader, revision: &Revision) -> Result<bool> {
 }
 
 fn with_text(book: &Reader, revision: &Revision) -> Result<(RevisionView, String)> {
-    let entry = recorded(book, Some(revision.record), 1)?.pop();
-    revision_view(
-        book,
-        revision,
-        entry.ok_or_else(|| Code::Cache.with_message(msg!("cache-empty")))?,
-    )
+    let entry = log_views(book, book.db.log(revision.record, 1)?)?.pop();
+    let entry = entry.ok_or_else(|| Code::Cache.with_message(msg!("cache-empty")))?;
+    revision_view(book, revision, entry)
 }
 
 fn revision_view(
@@ -178,7 +172,11 @@ fn revision_view(
 }
 
 /// What `to` is compared with by default. For a draft that is the committed text beside it.
-fn baseline<'r>(all: &'r [Revision], to: &Revision, is_current: bool) -> Option<&'r Revision> {
+fn compared_by_default<'r>(
+    all: &'r [Revision],
+    to: &Revision,
+    is_current: bool,
+) -> Option<&'r Revision> {
     let earlier = |key: &DocumentKey| {
         all.iter().find(|old| old.key == *key && old.record < to.record && old.digest != to.digest)
     };
@@ -192,23 +190,19 @@ fn baseline<'r>(all: &'r [Revision], to: &Revision, is_current: bool) -> Option<
     }
 }
 
-fn picked(all: &[Revision], pick: Pick) -> Result<&Revision> {
-    match pick {
-        Pick::Revision(number) => all
-            .iter()
-            .find(|known| known.revision == number)
-            .ok_or_else(|| unknown_revision(number, all)),
-        Pick::Record(record) => {
-            all.iter().find(|known| known.record == record).ok_or_else(|| unknown_record(record))
-        }
-        Pick::Draft(record) => all
-            .iter()
-            .find(|known| known.record == record && matches!(known.key, DocumentKey::Draft(_)))
-            .ok_or_else(|| unknown_record(record)),
-    }
+fn select(all: &[Revision], pick: Pick) -> Result<&Revision> {
+    let found = all.iter().find(|known| match pick {
+        Pick::Revision(number) => known.revision == number,
+        Pick::Record(record) => known.record == record,
+        Pick::Draft(record) => known.record == record && matches!(known.key, DocumentKey::Draft(_)),
+    });
+    found.ok_or_else(|| match pick {
+        Pick::Revision(number) => unknown_revision(number, all),
+        Pick::Record(record) | Pick::Draft(record) => unknown_record(record),
+    })
 }
 
-/// `known` has the latest first.
+/// `known` must have the latest first.
 pub fn unknown_revision<'r>(revision: u32, known: impl IntoIterator<Item = &'r Revision>) -> Error {
     let known = some_of(known.into_iter().map(|known| known.revision).collect());
     Code::NotFound.with_message(msg!("revision-not-found", revision = revision, known = known))

@@ -1,4 +1,4 @@
-//! The figures of the book's own style, which later chapters are measured against.
+//! The measurements of the book's own style, which later chapters are compared with.
 
 use crate::book::{Code, Reader, Result, Writer, numbers_within};
 use crate::features::documents::accept_text;
@@ -16,35 +16,38 @@ pub fn baseline(book: &Reader) -> Result<Option<StyleMetrics>> {
     Ok(book.db.baseline()?)
 }
 
-/// Measures `sample`, or else the chapters in `ranges`, and keeps the figures.
+/// Measures `sample`, or else the chapters in `ranges`, and stores the result.
 pub fn set_baseline(
     book: &mut Writer,
     sample: Option<&str>,
     ranges: &[ChapterRange],
 ) -> Result<StyleMetrics> {
     book.require(Role::Writer)?;
-    let last = book.db.last_number(Position::END)?;
-    let mut texts: Vec<String> = sample.map(accept_text).transpose()?.into_iter().collect();
-    let ranges = if sample.is_some() { &[] } else { ranges };
-    let numbers: Vec<u32> = numbers_within(ranges, last).collect();
-    if numbers.len() > MAX_SAMPLES {
-        return Err(Code::Limit.with_message(msg!("too-many-samples", limit = MAX_SAMPLES)));
-    }
-    for number in numbers {
-        if let Some(chapter) = book.db.chapter(&ChapterName::Number(number))? {
-            texts.extend(
-                book.document(&DocumentKey::Text(chapter.slot.id))?.map(|document| document.text),
-            );
-        }
-    }
-    if texts.is_empty() {
-        return Err(book.nothing_in_range()?);
-    }
+    let texts = match sample {
+        Some(sample) => vec![accept_text(sample)?],
+        None => chapter_texts(book, ranges)?,
+    };
     let metrics = measure(book, &texts);
     if book.db.baseline()? != Some(metrics) {
         book.record(Operation::Memory, None, vec![Change::Baseline(Some(metrics))])?;
     }
     Ok(metrics)
+}
+
+fn chapter_texts(book: &Reader, ranges: &[ChapterRange]) -> Result<Vec<String>> {
+    let numbers: Vec<_> = numbers_within(ranges, book.db.last_number(Position::END)?).collect();
+    if numbers.len() > MAX_SAMPLES {
+        return Err(Code::Limit.with_message(msg!("too-many-samples", limit = MAX_SAMPLES)));
+    }
+    let mut texts = Vec::new();
+    for number in numbers {
+        if let Some(chapter) = book.db.chapter(&ChapterName::Number(number))? {
+            texts.extend(
+                book.document(&DocumentKey::Text(chapter.slot.id))?.map(|found| found.text),
+            );
+        }
+    }
+    if texts.is_empty() { Err(book.nothing_in_range()?) } else { Ok(texts) }
 }
 
 pub fn measure(book: &Reader, texts: &[String]) -> StyleMetrics {

@@ -1,4 +1,4 @@
-//! What the author wants remembered: lessons here, and the style baseline beside them.
+//! What the author wants remembered: lessons, and the style baseline.
 
 mod baseline;
 
@@ -57,10 +57,9 @@ pub fn recall(book: &Reader, query: Option<&str>) -> Result<Vec<Memory>> {
         let heading =
             name_key(&format!("{} {} {}", memory.title, memory.kind, memory.tags.join(" ")));
         let body = name_key(&memory.content);
-        terms
-            .iter()
-            .map(|term| 2 * usize::from(heading.contains(term)) + usize::from(body.contains(term)))
-            .sum::<usize>()
+        let points =
+            |term| 2 * usize::from(heading.contains(term)) + usize::from(body.contains(term));
+        terms.iter().map(points).sum::<usize>()
     };
     memories.retain(|memory| score(memory) > 0);
     memories.sort_by_cached_key(|memory| std::cmp::Reverse(score(memory)));
@@ -75,11 +74,11 @@ pub fn forget(
 ) -> Result<Option<Memory>> {
     book.require(Role::Writer)?;
     let memories = book.db.memories()?;
-    let meant = |memory: &&Memory| match id {
+    let is_meant = |memory: &&Memory| match id {
         Some(id) => memory.id == id,
         None => title.is_some_and(|title| name_key(title) == name_key(&memory.title)),
     };
-    if let Some(memory) = memories.iter().find(meant) {
+    if let Some(memory) = memories.iter().find(is_meant) {
         book.record(Operation::Memory, None, vec![Change::Forget { memory: memory.id }])?;
         return Ok(Some(memory.clone()));
     }

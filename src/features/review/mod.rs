@@ -15,11 +15,11 @@ use crate::rules::{Finding, read};
 use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position, Slot};
 use crate::text::Sketch;
 
-/// How many chapters one review of a range reads, so that no call holds a book for long.
-const CHAPTERS_PER_REVIEW: usize = 200;
+/// How many chapters one review of a range reads, so that no call runs long.
+const MAX_CHAPTERS: usize = 200;
 const SEARCHED_PHRASES: usize = 5;
 
-/// What to do for one chapter.
+/// A request to review one chapter.
 #[derive(Default)]
 pub struct Review {
     pub chapter: Option<ChapterName>,
@@ -35,7 +35,7 @@ pub struct Reviewed {
     pub is_draft: bool,
     pub words: u64,
     pub bare_words: u64,
-    /// The gravest first, then by rule.
+    /// The most severe first, then by rule.
     pub findings: Vec<Recurring>,
     /// What committing it would cause in other chapters.
     pub impact: Vec<Finding>,
@@ -47,32 +47,29 @@ pub struct Reviewed {
     pub text: String,
 }
 
-/// A finding as it last stands, with every chapter reviewed that has it.
+/// A finding in its latest form, with every reviewed chapter that has it.
 pub struct Recurring {
     pub finding: Finding,
     pub chapters: Vec<ChapterName>,
 }
 
 impl Reviewed {
-    pub fn add(&mut self, chapter: ChapterName, length: Length, findings: Vec<Finding>) {
+    fn add(&mut self, chapter: ChapterName, length: Length, findings: Vec<Finding>) {
         self.words += u64::from(length.words);
         self.bare_words += u64::from(length.bare);
-        self.findings.extend(
-            findings
-                .into_iter()
-                .map(|finding| Recurring { finding, chapters: vec![chapter.clone()] }),
-        );
+        for finding in findings {
+            self.findings.push(Recurring { finding, chapters: vec![chapter.clone()] });
+        }
         self.chapters.push(chapter);
     }
 
     /// An overdue debt is one finding, however many chapters leave it open.
     fn group(&mut self) {
-        let mut first = HashMap::new();
+        let mut index_of = HashMap::new();
         let mut grouped: Vec<Recurring> = Vec::new();
         for next in std::mem::take(&mut self.findings) {
-            let at = *first
-                .entry((next.finding.id.clone(), next.finding.severity))
-                .or_insert(grouped.len());
+            let key = (next.finding.id.clone(), next.finding.severity);
+            let at = *index_of.entry(key).or_insert(grouped.len());
             match grouped.get_mut(at) {
                 Some(group) => {
                     group.chapters.extend(next.chapters);
@@ -104,12 +101,9 @@ pub fn review(book: &Reader, request: &Review) -> Result<Reviewed> {
     check::look_at(book, slot)?;
     let examined =
         check::examine(book, &place.chapter, &text, current.as_ref() != Some(&text), proposal)?;
-    let changes: Vec<_> = place
-        .opening()
-        .into_iter()
-        .chain(examined.entity_changes())
-        .chain(examined.fact_changes(slot))
-        .collect();
+    let mut changes = place.opening();
+    changes.extend(examined.entity_changes());
+    changes.extend(examined.fact_changes(slot));
     reviewed.impact = impact::analyze(book, &changes, Some(slot))?.findings;
     reviewed.add(name.clone(), examined.length, check::unwaived(book, slot, examined.findings)?);
     if request.wants_phrases {
@@ -131,7 +125,7 @@ fn phrases_to_search(book: &Reader, slot: &Slot, text: &str) -> Result<Vec<Strin
 pub fn review_range(book: &Reader, ranges: &[ChapterRange]) -> Result<Reviewed> {
     let last = book.db.last_number(Position::END)?;
     let mut numbers = numbers_within(ranges, last);
-    let chosen: Vec<u32> = numbers.by_ref().take(CHAPTERS_PER_REVIEW).collect();
+    let chosen: Vec<u32> = numbers.by_ref().take(MAX_CHAPTERS).collect();
     let mut chapters = Vec::new();
     for extra in book.db.unnumbered()? {
         if chosen.contains(&book.number_of(&extra.slot)?.max(1)) {

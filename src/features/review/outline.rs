@@ -13,56 +13,58 @@ use crate::rules::{ConflictSource, Finding, Quote, Scope};
 use crate::story::{Canon, ChapterHead, ChapterName, EntityId, EntityKind, Severity, Slot, Status};
 use crate::text::{Digest, Message, Sketch, name_key, near_matches};
 
-/// Of the cast, and of the secrets that are next to be revealed.
+/// The most cast entries, and the most upcoming secrets, that are checked.
 const MAX_CHECKED: usize = 100;
 
-struct Analysis<'a> {
+struct OutlineCheck<'a> {
     book: &'a Reader<'a>,
     slot: &'a Slot,
     number: u32,
     contract: SceneContract<'a>,
-    /// The outline without its labels and its bans.
-    about: &'a str,
+    /// The outline without its labels and its list of what must not happen.
+    body: &'a str,
     findings: Vec<Finding>,
 }
 
 pub fn review_outline(book: &Reader, name: Option<&ChapterName>) -> Result<Reviewed> {
     let name = name.cloned().map_or_else(|| book.next_chapter(), Ok)?;
     let text = documents::read(book, &Target::Outline(name.clone()))?.text;
-    let (mut reviewed, findings) = (Reviewed::default(), outline_findings(book, &name)?);
+    let findings = outline_findings(book, &name)?;
+    let mut reviewed = Reviewed::default();
     reviewed.add(name, Length::of(&text, book.meta.language), findings);
     Ok(reviewed)
 }
 
-/// The gravest first.
+/// The most severe first.
 pub fn outline_findings(book: &Reader, name: &ChapterName) -> Result<Vec<Finding>> {
     let outline = documents::read(book, &Target::Outline(name.clone()))?.text;
-    let (slot, language) = (book.place(name)?.chapter.slot, book.meta.language);
-    let about = Contract::substance(&outline, language);
-    let mut analysis = Analysis {
+    let slot = book.place(name)?.chapter.slot;
+    let language = book.meta.language;
+    let body = Contract::substance(&outline, language);
+    let mut checker = OutlineCheck {
         book,
         slot: &slot,
         number: book.number_of(&slot)?,
         contract: SceneContract::read(&outline, language),
-        about: &about,
+        body: &body,
         findings: Vec::new(),
     };
-    analysis.cast()?;
-    analysis.continuity()?;
-    analysis.secrets()?;
-    analysis.debts()?;
-    analysis.clauses();
-    analysis.findings.sort_by_key(|finding| finding.severity);
-    Ok(analysis.findings)
+    checker.cast()?;
+    checker.continuity()?;
+    checker.secrets()?;
+    checker.debts()?;
+    checker.clauses();
+    checker.findings.sort_by_key(|finding| finding.severity);
+    Ok(checker.findings)
 }
 
-/// One letter off. Two names of two characters often share one.
-fn is_slip(written: &str, known: &str) -> bool {
+/// One letter off. Two-character names are exempt, since many differ by only one.
+fn is_typo(written: &str, known: &str) -> bool {
     let (written, known) = (name_key(written), name_key(known));
     strsim::osa_distance(&written, &known) == 1 && known.chars().count() > 2
 }
 
-impl Analysis<'_> {
+impl OutlineCheck<'_> {
     fn finding(
         &self,
         rule: &'static str,
@@ -90,7 +92,7 @@ impl Analysis<'_> {
 
     fn cast(&mut self) -> Result<()> {
         let (db, at) = (self.book.db, self.slot.position.before());
-        let roster = check::roster(self.book, self.slot, &Sketch::of(&[self.about]))?;
+        let roster = check::roster(self.book, self.slot, &Sketch::of(&[self.body]))?;
         let names = roster.names(self.book.meta.language);
         let known = db.names(EntityKind::Character)?;
         for entry in self.contract.checked.cast.clone().into_iter().take(MAX_CHECKED) {
@@ -101,10 +103,8 @@ impl Analysis<'_> {
             let whole = scan.mentions().iter().find(|(span, _)| span.len() == name.trim().len());
             let Some(id) = whole.and_then(|(_, meaning)| Meaning::person(*meaning)) else {
                 let known = known.iter().map(|(name, _)| name.as_str());
-                let near: Vec<_> = near_matches(name, known)
-                    .into_iter()
-                    .filter(|own| is_slip(name, own))
-                    .collect();
+                let mut near = near_matches(name, known);
+                near.retain(|known| is_typo(name, known));
                 if !near.is_empty() {
                     let message = msg!("outline-near-name", name = name, near = near);
                     self.report("outline-cast", Severity::Warning, message, entry);
@@ -133,23 +133,22 @@ impl Analysis<'_> {
         let manuscript = Manuscript {
             slot: self.slot,
             head: &ChapterHead::default(),
-            text: self.about,
-            locator: &Locator::new(self.about),
+            text: self.body,
+            locator: &Locator::new(self.body),
             outline: None,
             scope: Scope::Contradictions,
         };
         let name = |id| Ok(self.book.db.name(id)?);
         let absent: BTreeSet<EntityId> =
-            self.findings.iter().filter_map(|own| own.subject).collect();
-        let found =
+            self.findings.iter().filter_map(|finding| finding.subject).collect();
+        let mut found =
             check::run_rules(self.book, manuscript, &mut Vec::new(), &name, |_, _| {})?.findings;
-        let news =
-            found.into_iter().filter(|own| own.subject.is_none_or(|id| !absent.contains(&id)));
-        self.findings.extend(news.map(|own| Finding {
-            severity: own.severity.max(Severity::Warning),
-            message: msg!("outline-conflicts", conflict = own.message),
+        found.retain(|finding| finding.subject.is_none_or(|id| !absent.contains(&id)));
+        self.findings.extend(found.into_iter().map(|finding| Finding {
+            severity: finding.severity.max(Severity::Warning),
+            message: msg!("outline-conflicts", conflict = finding.message),
             offer: None,
-            ..own
+            ..finding
         }));
         Ok(())
     }
@@ -163,8 +162,9 @@ impl Analysis<'_> {
             };
             let mut redactor = Redactor::default();
             self.book.hide(&mut redactor, id, &secret.tells)?;
-            let telling = sentences(self.about).find(|own| redactor.redact(own) != *own);
-            if let Some((sentence, due)) = telling.zip(secret.reveal_at) {
+            let revealing =
+                sentences(self.body).find(|sentence| redactor.redact(sentence) != *sentence);
+            if let Some((sentence, due)) = revealing.zip(secret.reveal_at) {
                 let message = msg!("outline-reveals", fact = db.name(id)?, number = due);
                 self.report("outline-reveal", Severity::Warning, message, sentence);
             }
@@ -174,25 +174,20 @@ impl Analysis<'_> {
 
     fn debts(&mut self) -> Result<()> {
         let (db, at) = (self.book.db, self.slot.position.before());
-        let (about, clause) = (name_key(self.about), self.contract.foreshadowing.join("\n"));
-        let (open, planned) = (db.open_debts(at)?, name_key(&clause));
+        let body = name_key(self.body);
         let now = Some(self.number);
-        for (id, _) in open.iter().filter(|(_, due)| *due == now) {
-            let name = db.name(*id)?;
-            if !about.contains(&name_key(&name)) {
-                self.report(
-                    "outline-debt",
-                    Severity::Warning,
-                    msg!("outline-omits-debt", name = name),
-                    "",
-                );
+        for (id, _) in db.open_debts(at)?.into_iter().filter(|(_, due)| *due == now) {
+            let name = db.name(id)?;
+            if !body.contains(&name_key(&name)) {
+                let message = msg!("outline-omits-debt", name = name);
+                self.report("outline-debt", Severity::Warning, message, "");
             }
         }
-        for (name, id) in db
-            .names(EntityKind::Debt)?
-            .into_iter()
-            .filter(|(name, _)| planned.contains(&name_key(name)))
-        {
+        let clause = self.contract.foreshadowing.join("\n");
+        let planned = name_key(&clause);
+        let mut named = db.names(EntityKind::Debt)?;
+        named.retain(|(name, _)| planned.contains(&name_key(name)));
+        for (name, id) in named {
             let debt = Canon::fold(db.debt_facts(Some(id), at)?).debts.remove(&id);
             if let Some((outcome, chapter)) = debt.and_then(|debt| debt.closed) {
                 let message =
@@ -212,12 +207,8 @@ impl Analysis<'_> {
         ];
         let missing: Vec<_> = missing.into_iter().flatten().collect();
         if !missing.is_empty() {
-            self.report(
-                "outline-clauses",
-                Severity::Info,
-                msg!("outline-lacks", clauses = missing),
-                "",
-            );
+            let message = msg!("outline-lacks", clauses = missing);
+            self.report("outline-clauses", Severity::Info, message, "");
         }
     }
 }

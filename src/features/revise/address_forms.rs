@@ -16,8 +16,8 @@ struct Uses {
     chapters: Vec<ChapterName>,
 }
 
-/// They are only listed, since 老孙 may be another 孙, and the new name may not take the same
-/// form. `others` are the names that are not the person's.
+/// Lists them, and does not replace them: 老孙 may be another 孙, and the new name may not take the
+/// same form. `others` are the names that are not the person's.
 pub fn forms_left<'n>(
     book: &Reader,
     (old, new): (&str, &'n str),

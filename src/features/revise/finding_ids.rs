@@ -1,4 +1,4 @@
-//! A finding's id has names in it, so what refers to a finding must follow a change of name.
+//! A finding's id is hashed from names, so waivers and open findings must follow a change of name.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,30 +7,29 @@ use crate::features::check;
 use crate::rules::{Finding, Scope};
 use crate::story::{Change, ChapterId, EntityId, OpenFinding, Waiver};
 
-/// Keeps waivers and concerns on their findings through `changes` that alter only names.
-/// `subject` says who each person is afterwards.
-pub fn carry_findings(
+/// The changes that keep waivers and open findings on their findings through `changes`, which
+/// alter only names. `subject` maps each person to who they are afterwards.
+pub fn update_finding_ids(
     book: &Reader,
     changes: &[Change],
     subject: impl Fn(EntityId) -> EntityId,
 ) -> Result<Vec<Change>> {
     let (waivers, open_findings) = (book.db.all_waivers()?, book.db.open_findings()?);
     let waived = waivers.iter().map(|waiver| waiver.chapter);
-    let chapters =
-        waived.chain(open_findings.iter().map(|open_finding| open_finding.chapter)).collect();
+    let chapters = waived.chain(open_findings.iter().map(|open| open.chapter)).collect();
     let before = findings_by_chapter(book, &chapters)?;
     let dry_run = book.db.dry_run(changes)?;
     let after = findings_by_chapter(book, &chapters)?;
     drop(dry_run);
 
-    let carried = |chapter: ChapterId, id: &str| {
+    let new_id = |chapter: ChapterId, id: &str| {
         let lists = before.get(&chapter).zip(after.get(&chapter));
         let new = lists.and_then(|(before, after)| successor(id, before, after, &subject));
         new.map_or_else(|| id.to_owned(), |finding| finding.id.clone())
     };
     let (mut removed, mut added) = (Vec::new(), Vec::new());
     for old in waivers {
-        let finding = carried(old.chapter, &old.finding);
+        let finding = new_id(old.chapter, &old.finding);
         let new = Waiver { finding, subject: old.subject.map(&subject), ..old.clone() };
         if new != old {
             removed.push(Change::Unwaive { chapter: old.chapter, finding: old.finding });
@@ -38,7 +37,7 @@ pub fn carry_findings(
         }
     }
     for old in open_findings {
-        let finding = carried(old.chapter, &old.finding);
+        let finding = new_id(old.chapter, &old.finding);
         let new = OpenFinding { finding, subject: old.subject.map(&subject), ..old.clone() };
         if new != old {
             removed.push(Change::Settle { chapter: old.chapter, finding: old.finding });

@@ -25,7 +25,7 @@ pub fn plan_lock(
         return Err(book.nothing_in_range()?);
     }
     chosen.retain(|chapter| chapter.locked != locked);
-    let changes = chosen.iter().map(|own| Change::Lock { chapter: own.slot.id, locked });
+    let changes = chosen.iter().map(|chapter| Change::Lock { chapter: chapter.slot.id, locked });
     let chapters = some_of(chosen.iter().map(|chapter| &chapter.slot.name).collect());
     let (operation, effect) = match locked {
         true => (Operation::Lock, msg!("effect-lock", chapters = chapters)),

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use strum::VariantArray;
 
 use super::Plan;
-use super::finding_ids::carry_findings;
+use super::finding_ids::update_finding_ids;
 use crate::book::{Code, Reader, Result};
 use crate::features::declare::identify;
 use crate::msg;
+use crate::store::projection::Chapter;
 use crate::story::{
     Change, ChapterId, Claim, EntityId, EntityKind, Fact, List, Operation, Position,
 };
@@ -19,7 +20,9 @@ pub fn plan_merge(book: &Reader, name: &str, to: &str) -> Result<Plan> {
     let db = book.db;
     let (kind, old, new) = identities_to_merge(book, name, to)?;
     let (old_name, new_name) = (db.name(old)?, db.name(new)?);
-    let (mut changes, mut appearing, mut first) = (Vec::new(), BTreeSet::new(), None);
+    let mut changes = Vec::new();
+    let mut appearing = BTreeSet::new();
+    let mut first = None;
     for (chapter, stored) in db.all_facts()? {
         let mut fact = stored.clone();
         fact.claim.repoint(old, new);
@@ -60,16 +63,14 @@ pub fn plan_merge(book: &Reader, name: &str, to: &str) -> Result<Plan> {
             Fact { id: db.next_ids()?.fact, claim, evidence: None, reason: None, early: false };
         changes.push(Change::Fact { chapter, fact });
     }
-    for mut chapter in db.chapters()?.into_iter().filter(|chapter| chapter.head.pov == Some(old)) {
-        chapter.head.pov = Some(new);
-        changes.push(Change::Revision {
-            chapter: chapter.slot.id,
-            revision: chapter.revision,
-            head: chapter.head,
-        });
+    for Chapter { slot, revision, mut head, .. } in db.chapters()? {
+        if head.pov == Some(old) {
+            head.pov = Some(new);
+            changes.push(Change::Revision { chapter: slot.id, revision, head });
+        }
     }
     changes.push(Change::Unname { id: old });
-    changes.extend(carry_findings(book, &changes, |id| if id == old { new } else { id })?);
+    changes.extend(update_finding_ids(book, &changes, |id| if id == old { new } else { id })?);
     Ok(Plan::new(Operation::Merge, &format!("{old_name} → {new_name}"), changes, vec![effect]))
 }
 
@@ -84,11 +85,8 @@ fn identities_to_merge(
         let find = |name| identify(book.db, kind, name, Position::END);
         match (&find(name)?[..], &find(to)?[..]) {
             ([old], [new]) if old == new => {
-                return Err(Code::InvalidArguments.with_message(msg!(
-                    "merge-same",
-                    name = name,
-                    to = to
-                )));
+                let message = msg!("merge-same", name = name, to = to);
+                return Err(Code::InvalidArguments.with_message(message));
             }
             ([old], [new]) => return Ok((kind, *old, *new)),
             ([], _) => {}
@@ -98,9 +96,7 @@ fn identities_to_merge(
         }
     }
     let names = book.db.entities()?;
-    let near = near_matches(
-        unknown,
-        names.iter().map(|(.., name)| name.as_str()).filter(|name| *name != unknown),
-    );
+    let others = names.iter().map(|(.., name)| name.as_str()).filter(|name| *name != unknown);
+    let near = near_matches(unknown, others);
     Err(Code::NotFound.with_message(msg!("merge-unknown", name = unknown)).suggesting(near))
 }

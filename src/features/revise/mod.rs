@@ -3,9 +3,7 @@
 mod address_forms;
 mod finding_ids;
 mod lock;
-mod losses;
 mod merge;
-mod redo;
 mod rename;
 mod renumber;
 mod reorder;
@@ -13,9 +11,9 @@ mod replace;
 mod restore;
 mod rollback;
 mod undo;
+mod undo_effects;
 
-pub use redo::{Redo, bring_back, next_redo};
-pub use undo::can_undo;
+pub use undo::{Redo, bring_back, can_undo, next_redo};
 
 use crate::book::{Code, Reader, Result, Writer, signed};
 use crate::features::check::REOPENED;
@@ -86,7 +84,7 @@ struct Plan {
     restores: Option<u64>,
     changes: Vec<Change>,
     effects: Vec<Message>,
-    /// False where every fact stays true where it was.
+    /// False if the change cannot make one chapter contradict another.
     may_contradict: bool,
 }
 
@@ -108,9 +106,9 @@ impl Plan {
 pub fn revise(book: &mut Writer, request: &Revise, ticket: Option<&str>) -> Result<Revised> {
     let is_locking = matches!(request, Revise::Lock { .. });
     book.require(if is_locking { Role::Owner } else { Role::Writer })?;
-    let bound_to = |state: &str| Digest::of(serde_json::json!([state, request]).to_string());
+    let request_digest = |state: &str| Digest::of(serde_json::json!([state, request]).to_string());
     if let Some(ticket) = ticket
-        && book.db.has_request(&bound_to(ticket))?
+        && book.db.has_request(&request_digest(ticket))?
     {
         book.notify(msg!("already-applied"));
         return Ok(Revised { applied: true, ticket: ticket.to_owned(), ..Revised::default() });
@@ -120,7 +118,7 @@ pub fn revise(book: &mut Writer, request: &Revise, ticket: Option<&str>) -> Resu
     book.pin_retracted_secrets()?;
     let (_, head) =
         book.db.applied()?.ok_or_else(|| Code::Cache.with_message(msg!("cache-empty")))?;
-    let current = bound_to(head.as_str()).short().to_owned();
+    let current = request_digest(head.as_str()).short().to_owned();
     if ticket.is_some_and(|ticket| ticket != current) {
         return Err(Code::Conflict.with_message(msg!("ticket-stale")));
     }
@@ -143,13 +141,9 @@ pub fn revise(book: &mut Writer, request: &Revise, ticket: Option<&str>) -> Resu
         impact: impact.findings,
     };
     if let Some(ticket) = ticket {
-        let request = Some(bound_to(ticket));
-        book.append(&Entry {
-            request,
-            detail,
-            restores,
-            ..signed(book.caller, operation, changes)
-        })?;
+        let request = Some(request_digest(ticket));
+        let entry = signed(book.caller, operation, changes);
+        book.append(&Entry { request, detail, restores, ..entry })?;
     }
     Ok(revised)
 }

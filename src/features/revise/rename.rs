@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Plan;
 use super::address_forms::forms_left;
-use super::finding_ids::carry_findings;
+use super::finding_ids::update_finding_ids;
 use super::replace::{Extent, Rewriter};
 use crate::book::{Code, Error, Reader, Result, some_of};
 use crate::features::declare::MAX_NAME_LEN;
@@ -21,7 +21,7 @@ struct Spelling {
 
 impl Spelling {
     /// Whether it is the name of a person who is not being renamed.
-    fn is_anothers(&self, owners: &[(EntityId, EntityKind)]) -> bool {
+    fn is_another_person(&self, owners: &[(EntityId, EntityKind)]) -> bool {
         matches!(self.owner, Some(owner @ (_, EntityKind::Character)) if !owners.contains(&owner))
     }
 
@@ -32,20 +32,20 @@ impl Spelling {
 }
 
 pub fn plan_rename(book: &Reader, name: &str, to: &str) -> Result<Plan> {
-    let (to, key) = (one_line(to), name_key(name));
-    let (own, others): (Vec<_>, Vec<_>) =
+    let to = one_line(to);
+    let key = name_key(name);
+    let (matching, others): (Vec<_>, Vec<_>) =
         spellings(book)?.into_iter().partition(|spelling| name_key(&spelling.text) == key);
-    let Some(Spelling { text: old, .. }) = own.first() else {
+    let Some(Spelling { text: old, .. }) = matching.first() else {
         let near = near_matches(name, others.iter().map(|other| other.text.as_str()));
-        return Err(Code::NotFound
-            .with_message(msg!("nothing-called", name = name))
-            .suggesting(near));
+        let error = Code::NotFound.with_message(msg!("nothing-called", name = name));
+        return Err(error.suggesting(near));
     };
-    let owners: Vec<_> = own.iter().filter_map(|spelling| spelling.owner).collect();
+    let owners: Vec<_> = matching.iter().filter_map(|spelling| spelling.owner).collect();
     check_new_name(book, &to, &owners)?;
 
     let mut renamed: Vec<(&str, &str)> =
-        own.iter().map(|spelling| (spelling.text.as_str(), to.as_str())).collect();
+        matching.iter().map(|spelling| (spelling.text.as_str(), to.as_str())).collect();
     let is_person = owners.iter().any(|(_, kind)| *kind == EntityKind::Character);
     let (parts, mut remarks) = if is_person {
         parts_to_rename(book, old, &to, &owners, &others)
@@ -67,20 +67,18 @@ pub fn plan_rename(book: &Reader, name: &str, to: &str) -> Result<Plan> {
     let mut rewriter = Rewriter::new(book, &replacer, Extent::TextsAndLedgers);
     let entities = rename_entities(book, &key, &to, &replacer)?;
     // They are counted and not quoted, since a secret may be hidden.
-    let reworded = entities
-        .iter()
-        .filter(|change| !matches!(change, Change::Entity { name, .. } if *name == to))
-        .count();
+    let is_renamed = |change: &Change| matches!(change, Change::Entity { name, .. } if *name == to);
+    let reworded = entities.iter().filter(|change| !is_renamed(change)).count();
     rewriter.changes.extend(entities);
     rewriter.whole_book()?;
     let (mut changes, effects) = rewriter.finish();
-    changes.extend(carry_findings(book, &changes, |id| id)?);
+    changes.extend(update_finding_ids(book, &changes, |id| id)?);
 
     renamed.dedup();
     let names = renamed.iter().map(|(old, new)| msg!("renamed", old = *old, new = *new));
     let is_secret = owners.iter().any(|(_, kind)| *kind == EntityKind::Secret);
     let namesake = others.iter().find(|other| {
-        other.is_anothers(&owners) && is_short_for(&to, &other.text, book.meta.language)
+        other.is_another_person(&owners) && is_short_for(&to, &other.text, book.meta.language)
     });
     remarks.extend((reworded > 0).then(|| msg!("effect-reworded", count = reworded)));
     remarks.extend(is_secret.then(|| msg!("effect-tells")));
@@ -90,10 +88,8 @@ pub fn plan_rename(book: &Reader, name: &str, to: &str) -> Result<Plan> {
     let effects =
         [vec![msg!("effect-rename", names = some_of(names.collect()))], effects, remarks].concat();
     let detail = if is_secret { String::new() } else { format!("{old} → {to}") };
-    Ok(Plan {
-        may_contradict: is_in_use,
-        ..Plan::new(Operation::Rename, &detail, changes, effects)
-    })
+    let plan = Plan::new(Operation::Rename, &detail, changes, effects);
+    Ok(Plan { may_contradict: is_in_use, ..plan })
 }
 
 fn is_in_prose(book: &Reader, name: &str) -> Result<bool> {
@@ -102,7 +98,7 @@ fn is_in_prose(book: &Reader, name: &str) -> Result<bool> {
     Ok(!book.db.chapters_saying(Position::CANON, Position::END, has_it)?.is_empty())
 }
 
-/// Of people, terms, debts and secrets, and of things, places and ranks.
+/// Every name on file: of people, terms, debts, secrets, items, places and ranks.
 fn spellings(book: &Reader) -> Result<Vec<Spelling>> {
     let entities = book.db.entities()?.into_iter();
     let mut all: Vec<_> =
@@ -133,11 +129,8 @@ fn check_new_name(book: &Reader, to: &str, owners: &[(EntityId, EntityKind)]) ->
     }
     for &(id, kind) in owners {
         if kind != EntityKind::Secret && to.chars().count() > MAX_NAME_LEN {
-            return Err(Error::arguments(vec![msg!(
-                "arg-too-long",
-                path = "to",
-                limit = MAX_NAME_LEN
-            )]));
+            let problem = msg!("arg-too-long", path = "to", limit = MAX_NAME_LEN);
+            return Err(Error::arguments(vec![problem]));
         }
         if kind == EntityKind::Character && is_pronoun(to, book.meta.language) {
             return Err(Error::arguments(vec![msg!("name-is-pronoun", path = "to", name = to)]));
@@ -159,22 +152,22 @@ fn parts_to_rename<'n>(
     others: &[Spelling],
 ) -> (Vec<(&'n str, &'n str)>, Vec<Message>) {
     let language = book.meta.language;
-    let strangers = others.iter().filter(|other| other.is_anothers(owners));
+    let strangers = others.iter().filter(|other| other.is_another_person(owners));
     let shared: BTreeSet<String> = strangers
         .flat_map(|other| {
             short_names(&other.text, language).into_iter().chain([other.text.as_str()])
         })
         .map(name_key)
         .collect();
-    let (mut renamed, mut left, usable) = (Vec::new(), Vec::new(), short_names(old, language));
+    let (mut renamed, mut left) = (Vec::new(), Vec::new());
+    let usable = short_names(old, language);
     let [old_parts, new_parts] =
         [old, new].map(|name| name.split([' ', '·', '・']).collect::<Vec<_>>());
     let parts = if old_parts.len() > 1 { &old_parts } else { &usable };
-    for (index, part) in parts
-        .iter()
-        .enumerate()
-        .filter(|(_, part)| !new.contains(**part) && !shared.contains(&name_key(part)))
-    {
+    for (index, part) in parts.iter().enumerate() {
+        if new.contains(*part) || shared.contains(&name_key(part)) {
+            continue;
+        }
         let is_paired =
             old_parts.len() > 1 && new_parts.len() == old_parts.len() && usable.contains(part);
         match new_parts.get(index).filter(|_| is_paired) {
@@ -185,7 +178,7 @@ fn parts_to_rename<'n>(
     (renamed, left)
 }
 
-/// Those called by the name, and the debts and secrets that have it in theirs.
+/// Renames the entities that have the name, and rewords the debts and secrets that mention it.
 fn rename_entities(book: &Reader, key: &str, to: &str, replacer: &Replacer) -> Result<Vec<Change>> {
     let mut changes = Vec::new();
     for (id, kind, old) in book.db.entities()? {

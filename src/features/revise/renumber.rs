@@ -1,4 +1,4 @@
-//! Keeping what goes by a chapter's number in step when the numbers change.
+//! Updating whatever refers to a chapter by number when the numbers change.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -7,7 +7,7 @@ use super::Plan;
 use crate::book::{Reader, Result, some_of};
 use crate::msg;
 use crate::prose::{plans_for, renumber_plan};
-use crate::store::projection::Document;
+use crate::store::projection::DocumentInfo;
 use crate::story::{Change, ChapterId, ChapterRange, DocumentKey, Renumbering};
 
 /// `remaining` has the chapters that the book will still have.
@@ -31,7 +31,7 @@ pub fn renumber_due_dates(
     Ok(())
 }
 
-/// Those that cover a range of chapters.
+/// Updates the last chapter of each waiver that covers a range.
 pub fn renumber_waivers(
     book: &Reader,
     renumbering: Renumbering,
@@ -52,12 +52,13 @@ pub fn renumber_waivers(
     Ok(())
 }
 
-/// The chapters that the outlines of the book, its parts and its volumes name.
+/// Rewrites the chapter numbers in the outlines of the book, its parts and its volumes.
 pub fn renumber_outlines(book: &Reader, renumbering: Renumbering, plan: &mut Plan) -> Result<()> {
-    let (divisions, is_orphaned) = (book.db.all_divisions()?, Cell::new(false));
+    let divisions = book.db.all_divisions()?;
+    let is_orphaned = Cell::new(false);
     let renumber = |first, last| {
         let range = ChapterRange { first, last };
-        // The range of a part or a volume goes as that does.
+        // A range that is a part's or a volume's must change as that part's or volume's does.
         let new = match divisions.iter().any(|division| division.range == Some(range)) {
             true => renumbering.range(range),
             false => renumbering.chapters(range),
@@ -66,11 +67,11 @@ pub fn renumber_outlines(book: &Reader, renumbering: Renumbering, plan: &mut Pla
         new.map(|range| (range.first, range.last))
     };
     let mut documents = Vec::new();
-    for key in book.db.documents()?.into_iter().map(|info| info.key) {
+    for DocumentInfo { key, origin, title, .. } in book.db.documents()? {
         if !matches!(key, DocumentKey::Master | DocumentKey::Part(_) | DocumentKey::Volume(_)) {
             continue;
         }
-        let Some(Document { info, text: old }) = book.db.document(&key)? else { continue };
+        let Some(old) = book.db.text(&key)? else { continue };
         let range = book.db.division(&key)?.and_then(|division| division.range);
         if range.is_some_and(|range| counts_from_its_start(&old, range)) {
             continue;
@@ -78,15 +79,14 @@ pub fn renumber_outlines(book: &Reader, renumbering: Renumbering, plan: &mut Pla
         let text = renumber_plan(&old, renumber);
         if text != old {
             documents.push(book.label(&key)?);
-            let (revision, origin, title) =
-                (book.db.last_revision(&key)? + 1, info.origin, info.title);
+            let revision = book.db.last_revision(&key)? + 1;
             plan.changes.push(Change::Document { key, revision, origin, title, text });
         }
     }
-    let moved =
-        (!documents.is_empty()).then(|| msg!("effect-outlines", documents = some_of(documents)));
-    plan.effects
-        .extend(moved.into_iter().chain(is_orphaned.get().then(|| msg!("effect-orphaned-plans"))));
+    if !documents.is_empty() {
+        plan.effects.push(msg!("effect-outlines", documents = some_of(documents)));
+    }
+    plan.effects.extend(is_orphaned.get().then(|| msg!("effect-orphaned-plans")));
     Ok(())
 }
 
@@ -103,7 +103,7 @@ pub fn renumber_divisions(book: &Reader, renumbering: Renumbering, plan: &mut Pl
             });
         }
         division.range = division.range.and_then(|range| renumbering.range(range));
-        // One that only slides along is not worth a line.
+        // A range that shifts but keeps its length is not reported.
         match (before.range, division.range) {
             (Some(old), Some(new)) if new.last - new.first != old.last - old.first => {
                 let (division, range) = (division.label(), new.to_string());

@@ -24,6 +24,12 @@ struct Order {
 }
 
 impl Order {
+    fn of(book: &Reader) -> Result<Self> {
+        let new: Vec<_> = book.db.chapters()?.into_iter().map(|chapter| chapter.slot).collect();
+        let old = new.iter().map(|slot| (slot.id, slot.clone())).collect();
+        Ok(Self { old, new, renumbering: None })
+    }
+
     fn highest(&self) -> u32 {
         self.old.values().filter_map(|slot| slot.name.number()).max().unwrap_or(0)
     }
@@ -40,12 +46,9 @@ impl Order {
     }
 
     /// Puts a chapter just before the first one numbered above `number`.
-    fn seat(&mut self, id: ChapterId, name: ChapterName, number: u32) {
-        let index = self
-            .new
-            .iter()
-            .position(|slot| slot.name.number() > Some(number))
-            .unwrap_or(self.new.len());
+    fn insert(&mut self, id: ChapterId, name: ChapterName, number: u32) {
+        let above = self.new.iter().position(|slot| slot.name.number() > Some(number));
+        let index = above.unwrap_or(self.new.len());
         let lower = self.new[..index].last().map_or(Position::CANON, |slot| slot.position);
         let position = match self.new.get(index) {
             Some(upper) => {
@@ -64,34 +67,29 @@ impl Order {
 }
 
 pub fn plan_insert(book: &Reader, name: &ChapterName) -> Result<Plan> {
-    let mut order = order(book)?;
+    let mut order = Order::of(book)?;
     let has_room = order.highest() < LAST_CHAPTER;
     let highest = (order.highest() + 1).min(LAST_CHAPTER);
     let number = name.number().filter(|number| has_room && (1..=highest).contains(number));
     let number = number.ok_or_else(|| out_of_range("chapter", 1, highest))?;
     order.shift(None, Some(Renumbering::Insert(number)));
-    order.seat(book.db.next_ids()?.chapter, name.clone(), number);
-    let plan = Plan::new(
-        Operation::Insert,
-        &name.to_string(),
-        Vec::new(),
-        vec![msg!("effect-insert", chapter = name)],
-    );
-    reorder(book, &order, plan)
+    order.insert(book.db.next_ids()?.chapter, name.clone(), number);
+    let effects = vec![msg!("effect-insert", chapter = name)];
+    reorder(book, &order, Plan::new(Operation::Insert, &name.to_string(), Vec::new(), effects))
 }
 
 pub fn plan_delete(book: &Reader, name: &ChapterName) -> Result<Plan> {
     let db = book.db;
     let Chapter { slot, revision, head, .. } = movable(book, name)?;
-    let (chapter, facts) = (slot.id, db.facts_of(slot.id)?);
+    let chapter = slot.id;
+    let facts = db.facts_of(chapter)?;
     let mut changes: Vec<_> = facts.iter().map(|fact| Change::Retract { fact: fact.id }).collect();
     let renumbering = name.number().map(Renumbering::Delete);
     let secrets = keep_hidden_secrets(book, &facts, renumbering)?;
     let kept = secrets.len();
     changes.extend(secrets);
     let mut documents = Vec::new();
-    for key in
-        [DocumentKey::Text(chapter), DocumentKey::Draft(chapter), DocumentKey::Outline(chapter)]
+    for key in [DocumentKey::Text, DocumentKey::Draft, DocumentKey::Outline].map(|key| key(chapter))
     {
         if db.document_info(&key)?.is_some() {
             documents.push(book.label(&key)?);
@@ -100,14 +98,12 @@ pub fn plan_delete(book: &Reader, name: &ChapterName) -> Result<Plan> {
     }
     let waivers = db.all_waivers()?.into_iter().filter(|waiver| waiver.chapter == chapter);
     changes.extend(waivers.map(|waiver| Change::Unwaive { chapter, finding: waiver.finding }));
-    let marks = db.workflow_events()?.into_iter().map(|mark| mark.key());
-    changes.extend(marks.filter(|key| key.chapter() == Some(chapter)).map(Change::RemoveEvent));
+    let events = db.workflow_events()?.into_iter().map(|event| event.key());
+    changes.extend(events.filter(|key| key.chapter() == Some(chapter)).map(Change::RemoveEvent));
     changes.extend(impact::settled_by(book, &slot, &[])?);
-    changes.extend((revision > 0).then(|| Change::Revision {
-        chapter,
-        revision: 0,
-        head: ChapterHead::default(),
-    }));
+    if revision > 0 {
+        changes.push(Change::Revision { chapter, revision: 0, head: ChapterHead::default() });
+    }
     changes.push(Change::Unslot { chapter });
 
     let titled = head.title.map_or(name.into(), |title| {
@@ -123,7 +119,7 @@ pub fn plan_delete(book: &Reader, name: &ChapterName) -> Result<Plan> {
         ));
     }
     effects.extend((kept > 0).then(|| msg!("effect-secrets-kept", count = kept)));
-    let mut order = order(book)?;
+    let mut order = Order::of(book)?;
     order.shift(Some(chapter), renumbering);
     reorder(book, &order, Plan::new(Operation::Delete, &name.to_string(), changes, effects))
 }
@@ -149,7 +145,8 @@ fn keep_hidden_secrets(
 
 /// An unnumbered chapter goes after chapter `to`.
 pub fn plan_move(book: &Reader, name: &ChapterName, to: u32) -> Result<Plan> {
-    let (chapter, mut order) = (movable(book, name)?, order(book)?);
+    let chapter = movable(book, name)?;
+    let mut order = Order::of(book)?;
     let lowest = u32::from(name.number().is_some());
     if !(lowest..=order.highest()).contains(&to) {
         return Err(out_of_range("to", lowest, order.highest()));
@@ -160,25 +157,13 @@ pub fn plan_move(book: &Reader, name: &ChapterName, to: u32) -> Result<Plan> {
     }
     let renumbering = name.number().map(|from| Renumbering::Move { from, to });
     order.shift(Some(chapter.slot.id), renumbering);
-    order.seat(
-        chapter.slot.id,
-        renumbering.map_or(chapter.slot.name, |_| ChapterName::Number(to)),
-        to,
-    );
+    let new_name = renumbering.map_or(chapter.slot.name, |_| ChapterName::Number(to));
+    order.insert(chapter.slot.id, new_name, to);
     plan.effects.push(match renumbering {
         Some(_) => msg!("effect-move", chapter = name, to = to),
         None => msg!("effect-move-extra", chapter = name, to = to),
     });
     reorder(book, &order, plan)
-}
-
-fn order(book: &Reader) -> Result<Order> {
-    let new: Vec<Slot> = book.db.chapters()?.into_iter().map(|chapter| chapter.slot).collect();
-    Ok(Order {
-        old: new.iter().map(|slot| (slot.id, slot.clone())).collect(),
-        new,
-        renumbering: None,
-    })
 }
 
 fn movable(book: &Reader, name: &ChapterName) -> Result<Chapter> {
@@ -205,7 +190,7 @@ fn reorder(book: &Reader, order: &Order, mut plan: Plan) -> Result<Plan> {
     Ok(plan)
 }
 
-/// Says which chapters make way.
+/// Says which other chapters get new numbers.
 fn shift_effect(order: &Order, renumbering: Renumbering) -> Option<Message> {
     let moved = if let Renumbering::Move { from, .. } = renumbering { Some(from) } else { None };
     let numbers = order.new.iter().filter_map(|slot| order.old.get(&slot.id)?.name.number());
@@ -222,11 +207,7 @@ fn shift_effect(order: &Order, renumbering: Renumbering) -> Option<Message> {
     ))
 }
 
-fn out_of_range(path: &str, lowest: u32, highest: u32) -> Error {
-    Code::InvalidArguments.with_message(msg!(
-        "number-out-of-range",
-        path = path,
-        min = lowest,
-        max = highest
-    ))
+fn out_of_range(path: &str, min: u32, max: u32) -> Error {
+    let message = msg!("number-out-of-range", path = path, min = min, max = max);
+    Code::InvalidArguments.with_message(message)
 }

@@ -11,9 +11,9 @@ use crate::text::Message;
 
 /// The most that one replacement may add to a book, which is all held in memory.
 const MAX_GROWTH_MIB: usize = 16;
-const SAMPLES: usize = 5;
+const MAX_SAMPLES: usize = 5;
 /// Characters on each side of a sample's replacement.
-const CONTEXT: usize = 15;
+const SAMPLE_CONTEXT: usize = 15;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
@@ -50,8 +50,8 @@ impl<'b, 'a> Rewriter<'b, 'a> {
         }
     }
 
-    /// Its text, its draft and its facts.
-    pub fn chapter(&mut self, chapter: Chapter) -> Result<()> {
+    /// Rewrites its text, its draft and its facts.
+    fn chapter(&mut self, chapter: Chapter) -> Result<()> {
         let (id, mut head) = (chapter.slot.id, chapter.head.clone());
         let revision = self.book.unused_revision(id)?;
         let rewritten = self.rewrite(&DocumentKey::Text(id), revision)?;
@@ -68,8 +68,9 @@ impl<'b, 'a> Rewriter<'b, 'a> {
             if self.extent == Extent::TextsAndLedgers {
                 self.reword_all(fact.claim.texts_mut().into_iter().chain(&mut fact.reason));
             }
-            let is_gone =
-                new.as_ref().is_some_and(|(edited, locator)| !follow(&mut fact, edited, locator));
+            let is_gone = new
+                .as_ref()
+                .is_some_and(|(edited, locator)| !move_evidence(&mut fact, edited, locator));
             match if is_gone { self.book.without_evidence(&fact, &facts)? } else { Some(fact) } {
                 Some(fact) if fact == *old => {}
                 Some(fact) => self.changes.push(Change::Fact { chapter: id, fact }),
@@ -116,17 +117,17 @@ impl<'b, 'a> Rewriter<'b, 'a> {
             return Ok(None);
         };
         // Measured first, since a long replacement for a short word could fill the memory.
-        let found = self.replacer.find(&old).into_iter();
-        self.growth += found
-            .map(|(span, replacement)| replacement.len().saturating_sub(span.len()))
-            .sum::<usize>();
+        for (span, replacement) in self.replacer.find(&old) {
+            self.growth += replacement.len().saturating_sub(span.len());
+        }
         if self.growth > MAX_GROWTH_MIB << 20 {
             return Err(
                 Code::Limit.with_message(msg!("replacement-too-large", limit = MAX_GROWTH_MIB))
             );
         }
         let Some(edited) = self.replacer.apply(&old) else { return Ok(None) };
-        let (text, label) = (accept_text(&edited.text)?, self.book.label(key)?);
+        let text = accept_text(&edited.text)?;
+        let label = self.book.label(key)?;
         if !text.contains(char::is_alphanumeric) {
             return Err(
                 Code::InvalidArguments.with_message(msg!("replacement-empties", document = label))
@@ -136,25 +137,22 @@ impl<'b, 'a> Rewriter<'b, 'a> {
             return Ok(None);
         }
         self.places += edited.spans.len();
-        // Only of prose, since a few words from a plan could be half of a hidden secret.
-        if is_prose(key) && self.samples.len() < SAMPLES {
+        // Only prose is sampled: a few words from a plan could be half of a hidden secret.
+        if is_prose(key) && self.samples.len() < MAX_SAMPLES {
             self.samples.extend(sample(&label, &old, &edited));
         }
         self.documents.push(label);
-        self.changes.push(Change::Document {
-            key: key.clone(),
-            revision,
-            origin: info.origin,
-            title: info.title,
-            text: text.clone(),
-        });
+        let DocumentInfo { key, origin, title, .. } = info;
+        self.changes.push(Change::Document { key, revision, origin, title, text: text.clone() });
         Ok(Some((edited, text)))
     }
 
     pub fn finish(self) -> (Vec<Change>, Vec<Message>) {
         let count = match self.places {
             0 => msg!("effect-no-places"),
-            places => msg!("effect-places", count = places, documents = some_of(self.documents)),
+            places => {
+                msg!("effect-places", count = places, documents = some_of(self.documents))
+            }
         };
         let retracted = (!self.retracted.is_empty())
             .then(|| msg!("facts-retracted", facts = some_of(self.retracted)));
@@ -170,14 +168,14 @@ fn is_prose(key: &DocumentKey) -> bool {
 fn sample(document: &Message, old: &str, edited: &Edited) -> Option<Message> {
     let (span, _) = edited.spans.first()?;
     let (before, after) = (old.get(..span.start)?, old.get(span.end..)?);
-    let start = before.char_indices().nth_back(CONTEXT).map_or(0, |(at, _)| at);
-    let end = after.char_indices().nth(CONTEXT).map_or(old.len(), |(at, _)| span.end + at);
+    let start = before.char_indices().nth_back(SAMPLE_CONTEXT).map_or(0, |(at, _)| at);
+    let end = after.char_indices().nth(SAMPLE_CONTEXT).map_or(old.len(), |(at, _)| span.end + at);
     let (old, new) = (old.get(start..end)?, edited.passage(&(start..end)));
     Some(msg!("effect-sample", document = document.clone(), old = old, new = new))
 }
 
 /// Moves the fact's evidence to the new text. False if nothing is left of it.
-fn follow(fact: &mut Fact, edited: &Edited, locator: &Locator<'_>) -> bool {
+fn move_evidence(fact: &mut Fact, edited: &Edited, locator: &Locator<'_>) -> bool {
     let Some((at, evidence)) = fact.offset().zip(fact.evidence.as_mut()) else { return true };
     let passage = edited.passage(&(at..at + evidence.quote.len()));
     let Some(span) = locator.find(passage).filter(|_| passage.contains(char::is_alphanumeric))
@@ -199,7 +197,8 @@ pub fn plan_replacement(
         return Err(Error::arguments(vec![msg!("arg-missing", path = "find")]));
     }
     let replacer = Replacer::exact(find, replace);
-    let (mut rewriter, mut is_empty) = (Rewriter::new(book, &replacer, Extent::Texts), true);
+    let mut rewriter = Rewriter::new(book, &replacer, Extent::Texts);
+    let mut is_empty = true;
     for chapter in book.db.chapters()? {
         if book.is_within(&chapter.slot, ranges)? {
             is_empty = false;

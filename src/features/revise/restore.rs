@@ -1,4 +1,4 @@
-//! Going back by appending: the changes that bring an earlier state about again.
+//! The changes that restore an earlier state. They are appended, so history is never rewritten.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,7 +22,9 @@ pub fn state_after(book: &Reader, record: u64) -> Result<State> {
 
 /// Texts come back under new revisions, so that no number means two of them.
 pub fn changes_towards(book: &Reader, state: State) -> Result<Vec<Change>> {
-    let (db, mut differing, mut edited) = (book.db, Vec::new(), BTreeSet::<ChapterId>::new());
+    let db = book.db;
+    let mut differing = Vec::new();
+    let mut edited = BTreeSet::<ChapterId>::new();
     for (key, prior) in state {
         if db.prior(&key)? != prior {
             edited.extend(match &prior {
@@ -38,10 +40,9 @@ pub fn changes_towards(book: &Reader, state: State) -> Result<Vec<Change>> {
     for prior in differing {
         match prior {
             Prior::Other(Change::Revision { chapter, revision: old @ 1.., head }) => {
+                let now = db.find_chapter(chapter)?;
                 if edited.contains(&chapter)
-                    || db
-                        .find_chapter(chapter)?
-                        .is_none_or(|now| now.revision == 0 || now.head != head)
+                    || now.is_none_or(|now| now.revision == 0 || now.head != head)
                 {
                     let is_latest = db.last_revision(&DocumentKey::Text(chapter))? == old;
                     let revision = if is_latest { old } else { book.unused_revision(chapter)? };
@@ -67,7 +68,7 @@ pub fn changes_towards(book: &Reader, state: State) -> Result<Vec<Change>> {
             Prior::Lasting => {}
         }
     }
-    // A chapter or an identity goes only once nothing rests on it.
+    // A chapter or an identity is removed last, once nothing refers to it.
     changes.sort_by_key(|change| matches!(change, Change::Unslot { .. } | Change::Unname { .. }));
     Ok(changes)
 }

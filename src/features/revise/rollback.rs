@@ -18,7 +18,8 @@ struct Restoration {
 }
 
 pub fn plan_rollback(book: &Reader, name: &ChapterName, revision: u32) -> Result<Plan> {
-    let (db, chapter) = (book.db, book.committed(name)?);
+    let db = book.db;
+    let chapter = book.committed(name)?;
     if chapter.locked {
         return Err(locked(vec![name]));
     }
@@ -38,12 +39,9 @@ pub fn plan_rollback(book: &Reader, name: &ChapterName, revision: u32) -> Result
         has_old_dates.then(|| msg!("effect-old-dates")),
         (unrestored > 0).then(|| msg!("effect-unrestored", count = unrestored)),
     ];
-    Ok(Plan::new(
-        Operation::Rollback,
-        &format!("{name} @ {revision}"),
-        changes_towards(book, state)?,
-        effects.into_iter().flatten().collect(),
-    ))
+    let effects = effects.into_iter().flatten().collect();
+    let changes = changes_towards(book, state)?;
+    Ok(Plan::new(Operation::Rollback, &format!("{name} @ {revision}"), changes, effects))
 }
 
 /// Chapter `id` as it was after `record`, fitted to the merges and renumberings since.
@@ -70,7 +68,7 @@ fn restoration(book: &Reader, id: ChapterId, record: u64) -> Result<Restoration>
                 let is_stale = is_any_gone(book, fact.claim.entities())?;
                 match book.db.prior(&key)? {
                     Prior::Other(Change::Fact { fact: current, .. }) => {
-                        catch_up(&mut fact.claim, current.claim, is_stale);
+                        update_claim(&mut fact.claim, current.claim, is_stale);
                         true
                     }
                     _ if is_stale => {
@@ -91,12 +89,12 @@ fn restoration(book: &Reader, id: ChapterId, record: u64) -> Result<Restoration>
             restoration.state.insert(key, prior);
         }
     }
-    spare_hidden_secrets(book, id, &mut restoration.state)?;
+    keep_hidden_secrets(book, id, &mut restoration.state)?;
     Ok(restoration)
 }
 
 /// Going back to an earlier wording must not show what the author has hidden since.
-fn spare_hidden_secrets(book: &Reader, chapter: ChapterId, state: &mut State) -> Result<()> {
+fn keep_hidden_secrets(book: &Reader, chapter: ChapterId, state: &mut State) -> Result<()> {
     for fact in book.db.facts_of(chapter)? {
         let Some(secret) = fact.claim.hidden_secret() else { continue };
         let is_hidden_then = state.values().any(|prior| {
@@ -123,7 +121,7 @@ fn is_any_gone(book: &Reader, ids: impl IntoIterator<Item = EntityId>) -> Result
 }
 
 /// A fact that still stands has followed every merge and renumbering, and its old form has not.
-fn catch_up(old: &mut Claim, mut current: Claim, is_stale: bool) {
+fn update_claim(old: &mut Claim, mut current: Claim, is_stale: bool) {
     if is_stale {
         *old = current;
     } else if let (Some(old), Some(current)) = (old.due_mut(), current.due_mut()) {

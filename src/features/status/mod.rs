@@ -1,7 +1,7 @@
 //! Where the book stands, and what to do next.
 
-use crate::book::{OTHER_COPY, Reader, Result, some_of};
-use crate::features::documents::waiting_draft;
+use crate::book::{Reader, Result, some_of};
+use crate::features::documents;
 use crate::features::query::{self, Progress, Snapshot};
 use crate::msg;
 use crate::store::projection::Totals;
@@ -11,7 +11,7 @@ use crate::story::{
 use crate::text::Message;
 
 /// How many things of one kind the to-do list names.
-const NAMED: u32 = 5;
+const MAX_NAMED: u32 = 5;
 
 pub struct StatusReport {
     pub meta: BookMeta,
@@ -28,120 +28,97 @@ pub struct StatusReport {
 
 pub fn status(book: &Reader, as_of: Option<&ChapterName>) -> Result<StatusReport> {
     let snapshot = query::snapshot(book, as_of)?;
-    let (db, at) = (snapshot.book.db, snapshot.at);
-    let Totals { chapters, words, bare_words, last } =
-        db.totals(at, snapshot.book.meta.language)?;
+    let (db, at) = (book.db, snapshot.at);
+    let Totals { chapters, words, bare_words, last } = db.totals(at, book.meta.language)?;
     let parts = snapshot.progress(Tier::Part)?;
-    let mut todo = if at == Position::END {
-        [open_findings(&snapshot)?, unfinished_texts(&snapshot)?].concat()
-    } else {
-        Vec::new()
-    };
+    let mut todo = Vec::new();
+    if at == Position::END {
+        todo.extend(open_findings(book)?);
+        todo.extend(unfinished_texts(book)?);
+    }
     todo.extend(pressing_debts(&snapshot)?);
     todo.extend(part_endings(&snapshot, &parts));
     todo.extend(snapshot.red_lines()?.into_iter().map(|line| msg!("todo-pacing", line = line)));
     todo.extend(next_steps(&snapshot)?);
-    let extras = db
-        .unnumbered()?
-        .into_iter()
-        .filter(|extra| extra.revision > 0 && extra.slot.position <= at);
+    let mut extras = db.unnumbered()?;
+    extras.retain(|extra| extra.revision > 0 && extra.slot.position <= at);
     Ok(StatusReport {
-        meta: snapshot.book.meta.clone(),
+        meta: book.meta.clone(),
         chapters,
         words,
         bare_words,
         next_chapter: last + 1,
-        extras: extras.map(|extra| extra.slot.name).collect(),
+        extras: extras.into_iter().map(|extra| extra.slot.name).collect(),
         parts,
         volumes: snapshot.progress(Tier::Volume)?,
         todo,
     })
 }
 
-/// What changes to the past have caused, a line for each chapter.
-fn open_findings(snapshot: &Snapshot) -> Result<Vec<Message>> {
-    let (db, options) = (snapshot.book.db, &snapshot.book.meta.options);
-    let mut open_findings = db.open_findings()?;
-    open_findings.retain(|open_finding| !options.is_off(&open_finding.rule));
-    let mut chapters = open_findings.chunk_by(|a, b| a.chapter == b.chapter);
-    let mut todo = Vec::new();
-    for own in chapters.by_ref().take(NAMED as usize) {
-        let name = db.chapter_by_id(own[0].chapter)?.slot.name;
-        let ids = own
-            .iter()
-            .take(NAMED as usize)
-            .map(|open_finding| &open_finding.finding)
-            .collect::<Vec<_>>();
-        todo.push(msg!(
-            "todo-impact",
-            chapter = &name,
-            findings = ids,
-            argument = name.to_string()
-        ));
+/// The contradictions that changes to earlier chapters caused, one line for each chapter.
+fn open_findings(book: &Reader) -> Result<Vec<Message>> {
+    let mut findings = book.db.open_findings()?;
+    findings.retain(|open| !book.meta.options.is_off(&open.rule));
+    let (mut todo, mut rest) = (Vec::new(), Vec::new());
+    for in_chapter in findings.chunk_by(|a, b| a.chapter == b.chapter) {
+        let name = book.db.chapter_by_id(in_chapter[0].chapter)?.slot.name;
+        if todo.len() < MAX_NAMED as usize {
+            let first = in_chapter.iter().take(MAX_NAMED as usize);
+            let ids: Vec<_> = first.map(|open| &open.finding).collect();
+            let argument = name.to_string();
+            todo.push(msg!("todo-impact", chapter = &name, findings = ids, argument = argument));
+        } else {
+            rest.push(name);
+        }
     }
-    let rest = chapters
-        .map(|own| Ok(db.chapter_by_id(own[0].chapter)?.slot.name))
-        .collect::<Result<Vec<_>>>()?;
-    todo.extend(
-        (!rest.is_empty())
-            .then(|| msg!("todo-more-impact", chapters = some_of(rest.iter().collect()))),
-    );
+    if !rest.is_empty() {
+        todo.push(msg!("todo-more-impact", chapters = some_of(rest.iter().collect())));
+    }
     Ok(todo)
 }
 
-fn unfinished_texts(snapshot: &Snapshot) -> Result<Vec<Message>> {
-    let db = snapshot.book.db;
+fn unfinished_texts(book: &Reader) -> Result<Vec<Message>> {
+    let db = book.db;
     let mut todo = Vec::new();
-    for info in db.drafts(NAMED)?.into_iter().chain(db.unreviewed(NAMED)?) {
+    for info in db.drafts(MAX_NAMED)?.into_iter().chain(db.unreviewed(MAX_NAMED)?) {
         let Some(id) = info.key.chapter() else { continue };
         let name = db.chapter_by_id(id)?.slot.name;
         todo.push(match info.key {
             DocumentKey::Text(_) => {
                 msg!("todo-unreviewed", chapter = &name, argument = name.to_string())
             }
-            _ if db.detail(&info.key)?.is_some_and(|from| from.starts_with(OTHER_COPY)) => {
+            _ if documents::is_from_other_copy(book, &info.key)? => {
                 msg!("todo-other-copy", chapter = &name, argument = name.to_string())
             }
-            _ => waiting_draft(&name, info.origin),
+            _ => documents::waiting_draft(&name, info.origin),
         });
     }
     let pending = db.pending_count(Position::END)?;
     todo.extend((pending > 0).then(|| msg!("todo-pending", count = pending)));
-    todo.extend(db.holes(NAMED)?.iter().map(|hole| {
+    todo.extend(db.holes(MAX_NAMED)?.iter().map(|hole| {
         msg!("todo-empty", chapter = &hole.slot.name, argument = hole.slot.name.to_string())
     }));
     Ok(todo)
 }
 
 fn pressing_debts(snapshot: &Snapshot) -> Result<Vec<Message>> {
+    let db = snapshot.book.db;
     let horizon = snapshot.number + snapshot.book.meta.options.figure(Threshold::DueSoon);
-    let dated = snapshot
-        .book
-        .db
-        .open_debts(snapshot.at)?
-        .into_iter()
-        .filter_map(|(id, due)| Some((id, due?)));
+    let dated = db.open_debts(snapshot.at)?.into_iter().filter_map(|(id, due)| Some((id, due?)));
     let (overdue, soon): (Vec<_>, Vec<_>) =
         dated.filter(|&(_, due)| due <= horizon).partition(|&(_, due)| due <= snapshot.number);
     let named = |debts: &[_]| -> Result<Vec<Message>> {
-        let first = debts.iter().take(NAMED as usize);
-        first
-            .map(|&(id, due)| Ok(msg!("debt-due", name = snapshot.book.db.name(id)?, due = due)))
-            .collect()
+        let first = debts.iter().take(MAX_NAMED as usize);
+        first.map(|&(id, due)| Ok(msg!("debt-due", name = db.name(id)?, due = due))).collect()
     };
-    let todo = [
-        (!overdue.is_empty()).then_some(msg!(
-            "todo-overdue",
-            count = overdue.len(),
-            debts = named(&overdue)?
-        )),
-        (!soon.is_empty()).then_some(msg!(
-            "todo-due-soon",
-            count = soon.len(),
-            debts = named(&soon)?
-        )),
-    ];
-    Ok(todo.into_iter().flatten().collect())
+    let mut todo = Vec::new();
+    if !overdue.is_empty() {
+        todo.push(msg!("todo-overdue", count = overdue.len(), debts = named(&overdue)?));
+    }
+    if !soon.is_empty() {
+        todo.push(msg!("todo-due-soon", count = soon.len(), debts = named(&soon)?));
+    }
+    Ok(todo)
 }
 
 fn part_endings(snapshot: &Snapshot, parts: &[Progress]) -> Vec<Message> {
@@ -158,7 +135,8 @@ fn part_endings(snapshot: &Snapshot, parts: &[Progress]) -> Vec<Message> {
 }
 
 fn next_steps(snapshot: &Snapshot) -> Result<Vec<Message>> {
-    let (db, next) = (snapshot.book.db, snapshot.number + 1);
+    let db = snapshot.book.db;
+    let next = snapshot.number + 1;
     let mut templates = Vec::new();
     for info in db.settings()?.into_iter().filter(|info| info.origin == Origin::Template) {
         if let DocumentKey::Setting(name) = &info.key
@@ -168,11 +146,8 @@ fn next_steps(snapshot: &Snapshot) -> Result<Vec<Message>> {
         }
     }
     let templates = some_of(templates);
-    let outline = db
-        .chapter(&ChapterName::Number(next))?
-        .map(|chapter| DocumentKey::Outline(chapter.slot.id));
-    let has_outline = outline.map(|key| db.document_info(&key)).transpose()?.flatten().is_some();
-    let mut groundwork = vec![
+    let has_outline = documents::has_outline(snapshot.book, &ChapterName::Number(next))?;
+    let mut setup = vec![
         (!templates.is_empty()).then(|| msg!("todo-settings", names = templates)),
         db.document_info(&DocumentKey::Master)?.is_none().then(|| msg!("todo-master")),
         db.cast(snapshot.at, 1)?.is_empty().then(|| msg!("todo-canon")),
@@ -183,7 +158,7 @@ fn next_steps(snapshot: &Snapshot) -> Result<Vec<Message>> {
     ];
     // Once the story is under way, writing on matters more than tidying up.
     if snapshot.number > 0 {
-        std::mem::swap(&mut groundwork, &mut writing);
+        std::mem::swap(&mut setup, &mut writing);
     }
-    Ok(groundwork.into_iter().chain(writing).flatten().collect())
+    Ok(setup.into_iter().chain(writing).flatten().collect())
 }

@@ -1,4 +1,4 @@
-//! Bringing a book in, catching up on its facts, and taking it out.
+//! Importing a book, catching up on its facts, and exporting it.
 
 mod export;
 mod import;
@@ -6,7 +6,7 @@ mod pending;
 
 pub use export::{Export, LINK_MINUTES, export, export_by_link, link};
 pub use import::{Import, ImportOutcome, Imported, ImportedChapter, import};
-pub use pending::{Pending, likely_names, pending};
+pub use pending::{likely_names, pending};
 
 use crate::book::{Code, Error};
 use crate::manuscript::Fault;

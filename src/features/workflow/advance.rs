@@ -1,9 +1,9 @@
-//! Going past a step: filing it, skipping it, or the author's word against the verdict.
+//! Moving past a step: filing its report, skipping it, or overruling a verdict.
 
 use super::kinds::StepKind;
-use super::schedule::queue::current_task;
+use super::schedule::current_task;
 use super::signoff::approvals::not_ready;
-use super::signoff::verdicts::is_for_the_author;
+use super::signoff::verdicts::needs_author;
 use super::task::{Phase, Task};
 use crate::book::{Code, Error, Reader, Result, Writer};
 use crate::features::documents::{self, Target, Write};
@@ -39,12 +39,13 @@ pub fn advance(
         return overrule(book, chapter, text);
     }
     let is_judging = matches!(task, Task::Report(_) | Task::Audit(_) | Task::Final(_));
-    let leaves_review = queued.as_ref().is_some_and(|own| matches!(own.item, WorkItem::Review(_)));
+    let leaves_review =
+        queued.as_ref().is_some_and(|work| matches!(work.item, WorkItem::Review(_)));
     book.require(if is_judging || leaves_review { Role::Reviewer } else { Role::Writer })?;
-    let mut changes = match (queued, skipping(book, &task)?) {
-        (Some(queued), _) => leaving(book, queued, &task, text.is_some())?,
+    let mut changes = match (queued, skip_event(book, &task)?) {
+        (Some(queued), _) => dequeue(book, queued, &task, text.is_some())?,
         (None, Some(event)) => vec![Change::Event(event)],
-        (None, None) => return Err(unskippable(book, &task)?),
+        (None, None) => return Err(cannot_skip(book, &task)?),
     };
     let step = task.headline();
     if let Some(text) = text.filter(|_| is_judging) {
@@ -57,8 +58,8 @@ pub fn advance(
     Ok(msg!("step-skipped", book = book.id.as_str(), step = step))
 }
 
-/// An audit goes on to its next batch, unless this one is left undone.
-fn leaving(book: &Reader, queued: QueuedWork, task: &Task, is_done: bool) -> Result<Vec<Change>> {
+/// Takes the work off the queue. An audit whose batch is done is queued again for the next batch.
+fn dequeue(book: &Reader, queued: QueuedWork, task: &Task, is_done: bool) -> Result<Vec<Change>> {
     let mut changes = vec![Change::RemoveEvent(WorkflowEventKey::Queued(queued.item.clone()))];
     if let (WorkItem::Audit(whole), Task::Audit(batch)) = (&queued.item, task)
         && is_done
@@ -70,14 +71,14 @@ fn leaving(book: &Reader, queued: QueuedWork, task: &Task, is_done: bool) -> Res
     Ok(changes)
 }
 
-/// What takes the book's course past `task`, if it may be left undone.
-pub fn skipping(book: &Reader, task: &Task) -> Result<Option<WorkflowEvent>> {
+/// The event that skips `task`, or `None` if it may not be skipped.
+pub fn skip_event(book: &Reader, task: &Task) -> Result<Option<WorkflowEvent>> {
     let is_strict = book.meta.workflow == Workflow::Strict;
     let document = |key| Some(WorkflowEvent::Skipped(WorkItem::Document(key)));
     let reached = |milestone, chapter| Some(WorkflowEvent::Reached { milestone, chapter });
     Ok(match task {
         Task::Setting(name)
-            if is_strict && Form::named(name).is_some_and(|own| Form::CHARTER.contains(&own)) =>
+            if is_strict && Form::named(name).is_some_and(|form| Form::CHARTER.contains(&form)) =>
         {
             None
         }
@@ -106,7 +107,7 @@ pub fn skipping(book: &Reader, task: &Task) -> Result<Option<WorkflowEvent>> {
     })
 }
 
-fn unskippable(book: &Reader, task: &Task) -> Result<Error> {
+fn cannot_skip(book: &Reader, task: &Task) -> Result<Error> {
     match task {
         Task::Approve { .. } => not_ready(book, task),
         _ => Ok(Code::Workflow.with_message(msg!("step-not-skipped", step = task.headline()))),
@@ -120,12 +121,12 @@ fn overrule(book: &mut Writer, chapter: &ChapterName, reason: Option<&str>) -> R
     let slot = &place.chapter.slot;
     let (_, draft) = documents::texts(book, &place)?;
     let judgement = book.db.judgement(slot.id)?;
-    // A text that only its reviewer holds is known by the verdict on it.
+    // If the judged text was never saved as a draft, the verdict still has its digest.
     let digest =
-        draft.map(|draft| draft.info.digest).or(judgement.as_ref().map(|own| own.digest.clone()));
+        draft.map(|draft| draft.info.digest).or(judgement.as_ref().map(|old| old.digest.clone()));
     match judgement.zip(digest) {
         Some((old, digest)) if old.overruled && old.digest == digest => Ok(msg!("already-applied")),
-        Some((old, digest)) if is_for_the_author(book, slot)? => {
+        Some((old, digest)) if needs_author(book, slot)? => {
             let event =
                 WorkflowEvent::Judgement(Judgement { digest, failures: 0, overruled: true, ..old });
             let detail = format!("{}:{chapter} {}", StepKind::Decide, reason.unwrap_or_default());
@@ -134,11 +135,8 @@ fn overrule(book: &mut Writer, chapter: &ChapterName, reason: Option<&str>) -> R
         }
         _ => {
             let rounds = book.meta.options.figure(Threshold::ReviewRounds);
-            Err(Code::Workflow.with_message(msg!(
-                "rounds-left",
-                chapter = chapter,
-                rounds = rounds
-            )))
+            let message = msg!("rounds-left", chapter = chapter, rounds = rounds);
+            Err(Code::Workflow.with_message(message))
         }
     }
 }

@@ -5,7 +5,7 @@ use strum::VariantArray;
 use crate::story::vocabulary;
 
 vocabulary!(
-    /// Each has its instruction in `step.md`.
+    /// Each has its instruction in the guide's `step.md`.
     StepKind {
         GroundRules, Premise, Scale, Settings, Cast, Style, Roadmap, Part, Volume, Outlines, Approve,
         Write, Review, Revise, Decide, Commit, Report, CloseVolume, ClosePart, Audit, Final, Done,
@@ -14,7 +14,7 @@ vocabulary!(
 );
 
 vocabulary!(
-    /// What an instruction adds for one template, or where the step ends in a commit.
+    /// Extra instructions for one form, or for a step that ends in a commit.
     Addendum { World, PowerSystem, Advantage, Protagonist, Recording, Rerecording }
 );
 
@@ -24,7 +24,10 @@ impl Addendum {
     }
 }
 
-vocabulary!(ModelHint { Premium, Standard, Cheap });
+vocabulary!(
+    /// How capable a model the step needs.
+    ModelHint { Premium, Standard, Cheap }
+);
 
 vocabulary!(
     /// What an interview is about.

@@ -1,4 +1,11 @@
-//! What to do next. It is read off the book on every call, so no order of calls can confuse it.
+//! The workflow: the book's next step, and what an author or a model can do about it.
+//!
+//! The step is worked out from the book on every call, so no order of calls can confuse it.
+//!
+//! - `schedule` chooses the next [`Task`], and `kinds` lists the kinds of step.
+//! - `material` gathers what the step needs, and `wording` turns it into a reply.
+//! - `signoff` has the approvals and verdicts that a gated or strict book needs for a commit.
+//! - `advance`, `redo` and `interview` leave the usual order.
 
 /// Returns from the function with the value, if there is one. The candidates for a step are
 /// listed with it, the most pressing first.
@@ -25,9 +32,10 @@ pub use interview::interview;
 pub use kinds::{Mode, StepKind, instruction_slices};
 pub use material::background::{Settled, Substance};
 pub use redo::redo;
+pub use schedule::current_task;
 pub use signoff::approvals::approve;
 pub use signoff::check_workflow;
-pub use signoff::verdicts::{Judged, give_verdict};
+pub use signoff::verdicts::give_verdict;
 pub use task::{Phase, Task, stage_label};
 pub use wording::render;
 
@@ -36,10 +44,8 @@ use crate::features::documents;
 use crate::guide::Guide;
 use crate::store::accounts::Role;
 use crate::story::{BookId, ChapterName, ChapterRange, TenantId, Workflow};
-use crate::text::Message;
-use advance::skipping;
+use advance::skip_event;
 use material::{Material, material};
-use schedule::queue::current_task;
 use signoff::verdicts::would_judge_own_text;
 
 pub struct Step {
@@ -48,9 +54,9 @@ pub struct Step {
     pub task: Task,
     pub kind: StepKind,
     pub workflow: Workflow,
-    /// The least that can complete it.
+    /// The lowest role that can complete it.
     pub role: Role,
-    /// It is not the caller's to do.
+    /// Somebody other than the caller must do it.
     pub is_waiting: bool,
     pub is_queued: bool,
     pub can_be_skipped: bool,
@@ -65,30 +71,24 @@ pub struct Step {
 pub struct Aim {
     pub chapter: Option<ChapterName>,
     pub chapters: Option<ChapterRange>,
-    /// Of a setting or a character.
+    /// The name of a setting or a character.
     pub name: Option<String>,
-    /// Of a volume or a part.
+    /// The number of a volume or a part.
     pub number: Option<u32>,
 }
 
 pub fn next_step(book: &Reader) -> Result<Step> {
     let (task, queued) = current_task(book)?;
     let is_queued = queued.is_some();
-    let can_be_skipped = is_queued || skipping(book, &task)?.is_some();
+    let can_be_skipped = is_queued || skip_event(book, &task)?.is_some();
     let step = step(book, task, None, queued.and_then(|queued| queued.note))?;
     Ok(Step { is_queued, can_be_skipped, ..step })
 }
 
-/// What the next step is, and the least role that can take it.
-pub fn step_at_hand(book: &Reader) -> Result<(Message, Role)> {
-    let (task, _) = current_task(book)?;
-    Ok((task.headline(), task.role()))
-}
-
 fn step(book: &Reader, task: Task, focus: Option<&str>, note: Option<String>) -> Result<Step> {
-    let (kind, role) = (task.kind(book), task.role());
+    let role = task.role();
     let is_waiting = book.caller.role() < role || would_judge_own_text(book, &task)?;
-    // The author is shown what they decide on by whoever asks them.
+    // A step that waits for the author keeps its material, so that the caller can show it to them.
     let material = match is_waiting && role != Role::Owner {
         true => Material::default(),
         false => material(book, &task, focus, note.as_deref())?,
@@ -96,8 +96,8 @@ fn step(book: &Reader, task: Task, focus: Option<&str>, note: Option<String>) ->
     Ok(Step {
         tenant: book.caller.tenant().clone(),
         book: book.id.clone(),
+        kind: task.kind(book),
         task,
-        kind,
         workflow: book.meta.workflow,
         role,
         is_waiting,

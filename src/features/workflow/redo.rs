@@ -1,11 +1,11 @@
-//! Beginning a detour: going back to a step, or asking for a review, a rewrite or an audit.
+//! Queueing work ahead of the usual step: an earlier step, a review, a rewrite or an audit.
 
 use super::Aim;
 use super::interview::setting_for;
 use super::kinds::StepKind;
 use super::schedule::plans::division_for;
 use super::schedule::queue::queued_task;
-use super::signoff::verdicts::is_for_the_author;
+use super::signoff::verdicts::needs_author;
 use crate::book::{Code, Place, Reader, Result, Writer, locked};
 use crate::features::documents;
 use crate::guide::Form;
@@ -19,28 +19,29 @@ use crate::text::Message;
 
 const MAX_QUEUED_WORK: usize = 50;
 
-/// Puts a step before the book's own, until it is done or left.
+/// Queues a step, which stays first until it is done or skipped.
 pub fn redo(book: &mut Writer, kind: StepKind, aim: &Aim, note: Option<&str>) -> Result<Message> {
-    let judges =
+    let is_judging =
         matches!(kind, StepKind::Review | StepKind::Audit | StepKind::Final | StepKind::Report);
-    book.require(if judges { Role::Reviewer } else { Role::Writer })?;
+    book.require(if is_judging { Role::Reviewer } else { Role::Writer })?;
     if kind == StepKind::CatchUp {
         return resume_catching_up(book);
     }
     let mut changes = Vec::new();
-    let item = item(book, kind, aim, &mut changes)?;
+    let item = work_item(book, kind, aim, &mut changes)?;
     let mut superseded = Vec::new();
     if let WorkItem::Write(id) | WorkItem::Revise(id) = item {
-        superseded.extend(book.db.document_info(&DocumentKey::Draft(id))?.map(|own| own.digest));
+        superseded
+            .extend(book.db.document_info(&DocumentKey::Draft(id))?.map(|draft| draft.digest));
     }
-    let open = book.db.queued_work()?;
-    let (rank, note) = (open.first().map_or(0, |top| top.rank), note.map(str::to_owned));
-    let queued = QueuedWork { item, rank, note, superseded };
-    if open.first() == Some(&queued) && changes.is_empty() {
+    let queue = book.db.queued_work()?;
+    let rank = queue.first().map_or(0, |top| top.rank);
+    let mut queued = QueuedWork { item, rank, note: note.map(str::to_owned), superseded };
+    if queue.first() == Some(&queued) && changes.is_empty() {
         return Ok(msg!("already-applied"));
     }
     let mut waiting = 0;
-    for other in open.into_iter().filter(|other| other.item != queued.item) {
+    for other in queue.into_iter().filter(|other| other.item != queued.item) {
         match queued_task(book, &other)? {
             Some(_) => waiting += 1,
             None => changes.push(Change::RemoveEvent(WorkflowEventKey::Queued(other.item))),
@@ -49,10 +50,8 @@ pub fn redo(book: &mut Writer, kind: StepKind, aim: &Aim, note: Option<&str>) ->
     if waiting >= MAX_QUEUED_WORK {
         return Err(Code::Limit.with_message(msg!("too-many-detours", limit = MAX_QUEUED_WORK)));
     }
-    changes.push(Change::Event(WorkflowEvent::Queued(QueuedWork {
-        rank: rank.saturating_add(1),
-        ..queued
-    })));
+    queued.rank = rank.saturating_add(1);
+    changes.push(Change::Event(WorkflowEvent::Queued(queued)));
     book.decide(Operation::Redo, kind.as_str(), changes)?;
     Ok(msg!("detour-begun", book = book.id.as_str()))
 }
@@ -65,12 +64,17 @@ fn resume_catching_up(book: &mut Writer) -> Result<Message> {
     Ok(msg!("todo-pending", count = book.db.pending_count(Position::END)?))
 }
 
-/// Adds to `changes` whatever must be recorded with it.
-fn item(book: &Reader, kind: StepKind, aim: &Aim, changes: &mut Vec<Change>) -> Result<WorkItem> {
+/// The work for a step of `kind`. Adds to `changes` whatever must be recorded with it.
+fn work_item(
+    book: &Reader,
+    kind: StepKind,
+    aim: &Aim,
+    changes: &mut Vec<Change>,
+) -> Result<WorkItem> {
     use StepKind::*;
     let last = book.db.last_number(Position::END)?;
     let setting = |name| WorkItem::Document(DocumentKey::Setting(name));
-    let chapter = |usual| aim.chapter.clone().unwrap_or(ChapterName::Number(usual));
+    let chapter = |default| aim.chapter.clone().unwrap_or(ChapterName::Number(default));
 
     let tier = if matches!(kind, Part | ClosePart) { Tier::Part } else { Tier::Volume };
     Ok(match kind {
@@ -82,12 +86,12 @@ fn item(book: &Reader, kind: StepKind, aim: &Aim, changes: &mut Vec<Change>) -> 
         Cast => WorkItem::Cast,
         Roadmap => WorkItem::Document(DocumentKey::Master),
         Part | Volume => {
-            let usual = division_for(book, tier, last + 1)?.number;
-            WorkItem::Document(Division::blank(tier, aim.number.unwrap_or(usual)).outline_key())
+            let default = division_for(book, tier, last + 1)?.number;
+            WorkItem::Document(Division::blank(tier, aim.number.unwrap_or(default)).outline_key())
         }
         ClosePart | CloseVolume => {
-            let is_meant = |own: &Division| {
-                aim.number.map_or(own.is_over_by(last), |number| own.number == number)
+            let is_meant = |division: &Division| {
+                aim.number.map_or(division.is_over_by(last), |number| division.number == number)
             };
             let found = book.db.divisions(tier)?.into_iter().rfind(is_meant);
             let missing = || Code::NotFound.with_message(msg!("nothing-to-close"));
@@ -105,17 +109,17 @@ fn item(book: &Reader, kind: StepKind, aim: &Aim, changes: &mut Vec<Change>) -> 
         Write | Revise => {
             let has_draft =
                 documents::texts(book, &book.place(&ChapterName::Number(last + 1))?)?.1.is_some();
-            let usual = if kind == Write || has_draft { last + 1 } else { last.max(1) };
-            let place = book.story_place(&chapter(usual))?;
-            changes.extend(reopening(book, &place, last + 1)?);
+            let default = if kind == Write || has_draft { last + 1 } else { last.max(1) };
+            let place = book.story_place(&chapter(default))?;
+            changes.extend(reopen(book, &place, last + 1)?);
             let id = place.chapter.slot.id;
             if kind == Write { WorkItem::Write(id) } else { WorkItem::Revise(id) }
         }
         Report => {
             let every = book.meta.options.figure(Threshold::ReportEvery).max(1);
-            WorkItem::Report(aimed_range(book, aim, (last + 1).saturating_sub(every), last)?)
+            WorkItem::Report(chosen_range(book, aim, (last + 1).saturating_sub(every), last)?)
         }
-        Audit | Final => WorkItem::Audit(aimed_range(book, aim, 1, last)?),
+        Audit | Final => WorkItem::Audit(chosen_range(book, aim, 1, last)?),
         Approve | Decide | Commit | CatchUp | Done => {
             return Err(Code::Workflow.with_message(msg!("step-not-redone", step = kind.as_str())));
         }
@@ -123,23 +127,24 @@ fn item(book: &Reader, kind: StepKind, aim: &Aim, changes: &mut Vec<Change>) -> 
 }
 
 /// The chapters that are named, or else those from `first` to the `last` that is written.
-fn aimed_range(book: &Reader, aim: &Aim, first: u32, last: u32) -> Result<ChapterRange> {
+fn chosen_range(book: &Reader, aim: &Aim, first: u32, last: u32) -> Result<ChapterRange> {
     let range = aim.chapters.unwrap_or(ChapterRange { first: first.max(1), last });
     if range.first > last { Err(book.nothing_in_range()?) } else { Ok(range) }
 }
 
-/// After the last round, only the author can grant more.
-fn reopening(book: &Reader, place: &Place, next: u32) -> Result<Vec<Change>> {
-    let (slot, mut changes) = (&place.chapter.slot, place.opening());
+/// The changes that open a chapter for rewriting. Only the owner can grant more rounds of review.
+fn reopen(book: &Reader, place: &Place, next: u32) -> Result<Vec<Change>> {
+    let slot = &place.chapter.slot;
+    let mut changes = place.opening();
     if place.chapter.locked {
         return Err(locked(vec![&slot.name]));
     }
     if slot.name.number() > Some(next) {
         return Err(Code::Gap.with_message(msg!("chapter-gap", chapter = &slot.name, next = next)));
     }
-    // Only to adopt any edit by hand.
+    // Read only so that a hand edit is adopted before the work is queued.
     documents::texts(book, place)?;
-    if is_for_the_author(book, slot)? {
+    if needs_author(book, slot)? {
         book.require(Role::Owner)?;
         let fresh = book.db.judgement(slot.id)?.map(|old| Judgement { failures: 0, ..old });
         changes.extend(fresh.map(|fresh| Change::Event(WorkflowEvent::Judgement(fresh))));

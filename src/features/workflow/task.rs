@@ -1,4 +1,4 @@
-//! A step, and what it is about.
+//! A task: the work that a step asks for, and what that work is on.
 
 use super::kinds::{Addendum, StepKind};
 use crate::book::Reader;
@@ -110,11 +110,11 @@ impl Task {
         }
     }
 
-    /// Tells it from the other steps of its `kind`.
+    /// Tells it apart from other steps of the same `kind`.
     pub fn id(&self, kind: StepKind) -> String {
         match self {
             Self::Setting(name) if kind == StepKind::Settings => format!("{kind}:{name}"),
-            Self::Plan(own) | Self::Close(own) => format!("{kind}:{}", own.number),
+            Self::Plan(division) | Self::Close(division) => format!("{kind}:{}", division.number),
             Self::Outline { chapter, .. }
             | Self::Chapter { chapter, .. }
             | Self::CatchUp(chapter) => {

@@ -1,16 +1,16 @@
 //! A chapter's own heading, at the top of its text or in its title.
 
-use super::{Cleaning, has_prose, is_blank, is_spacer, quoted};
+use super::{Cleaner, has_prose, is_blank, is_spacer, quoted};
 use crate::manuscript::{Form, Heading, Style};
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::{fold, is_cjk, name_key};
 
-/// The book's title, the volume's, the chapter's number and its title.
+/// One each for the book's title, the volume's, the chapter's number and its title.
 const MAX_HEADING_LINES: usize = 4;
 const TITLE_LABELS: [&str; 5] = ["标题:", "章节标题:", "章名:", "title:", "タイトル:"];
 
-impl Cleaning<'_> {
+impl Cleaner<'_> {
     pub fn take_heading(&mut self, lines: &mut Vec<&str>) {
         let mut found_title = None;
         for taken in 0..MAX_HEADING_LINES {
@@ -28,7 +28,7 @@ impl Cleaning<'_> {
             if !has_prose(rest) {
                 break;
             }
-            // The last is the innermost.
+            // The chapter's title comes after the book's and the volume's, so the last one wins.
             found_title = Some(title).filter(|title| !title.is_empty());
             self.notices.push(msg!("cleaned-heading", line = quoted(lines[at])));
             let spacers = rest.iter().take_while(|line| is_spacer(line)).count();
@@ -72,13 +72,13 @@ fn title_in(
         let is_set_apart = marked.is_some() || line.trim_start().starts_with("**");
         let is_bare = matches!(heading.style, Style::Bare(..));
         names_chapter(chapter, heading, plain)
-            && (!is_bare || is_known(&heading.title) || (is_set_apart && !has_peer(line, rest)))
+            && (!is_bare || is_known(&heading.title) || (is_set_apart && !has_sibling(line, rest)))
     }) {
         return Some(bare_title(chapter, &heading.title));
     }
     // One of several headings at its level starts a section, and not the chapter.
-    let heads_all = marked.is_some() && !has_peer(line, rest);
-    (heads_all || (is_known(plain) && !is_sentence)).then(|| plain.to_owned())
+    let is_only_heading = marked.is_some() && !has_sibling(line, rest);
+    (is_only_heading || (is_known(plain) && !is_sentence)).then(|| plain.to_owned())
 }
 
 fn is_division(line: &str) -> bool {
@@ -125,6 +125,6 @@ fn level(line: &str) -> Option<u8> {
     u8::try_from(line.len() - rest.len()).ok().filter(|level| (1..=6).contains(level) && is_heading)
 }
 
-fn has_peer(line: &str, rest: &[&str]) -> bool {
-    level(line).is_some_and(|own| rest.iter().any(|other| level(other) == Some(own)))
+fn has_sibling(line: &str, rest: &[&str]) -> bool {
+    level(line).is_some_and(|depth| rest.iter().any(|other| level(other) == Some(depth)))
 }

@@ -1,8 +1,10 @@
-//! Taking what is surely not prose off a chapter that a model sent. Each repair gets a notice.
+//! Removes what is certainly not prose from a chapter that a model sent. Each repair gets a notice.
 //!
-//! What is only likely not to be prose stays, for the rules to point out.
+//! Anything doubtful stays, for the rules to report.
 
 mod heading;
+#[cfg(test)]
+mod tests;
 mod wrappers;
 
 use crate::book::{Code, MAX_TEXT_LEN, Reader, Result};
@@ -26,16 +28,16 @@ pub fn accept_chapter(
     text: Option<&str>,
     title: Option<&str>,
 ) -> Result<Submitted> {
-    let mut cleaning = Cleaning::new(chapter, title);
+    let mut cleaner = Cleaner::new(chapter, title);
     let mut text = text.map(accept_text).transpose()?;
     // A chapter that is sent again as it is stored must stay the same revision.
     if let Some(text) = text.as_mut()
         && !is_committed_text(book, chapter, text)?
     {
-        *text = cleaning.clean(text);
+        *text = cleaner.clean(text);
     }
-    book.notify_all(cleaning.notices);
-    Ok(Submitted { text, title: cleaning.title })
+    book.notify_all(cleaner.notices);
+    Ok(Submitted { text, title: cleaner.title })
 }
 
 fn is_committed_text(book: &Reader, chapter: &ChapterName, text: &str) -> Result<bool> {
@@ -49,26 +51,26 @@ pub fn without_heading(
     text: &str,
     title: Option<&str>,
 ) -> (String, Option<String>) {
-    let mut cleaning = Cleaning::new(chapter, title);
+    let mut cleaner = Cleaner::new(chapter, title);
     let mut lines: Vec<&str> = text.lines().collect();
-    cleaning.take_heading(&mut lines);
-    (normalize(&lines.join("\n")), cleaning.title)
+    cleaner.take_heading(&mut lines);
+    (normalize(&lines.join("\n")), cleaner.title)
 }
 
-struct Cleaning<'c> {
+struct Cleaner<'c> {
     chapter: &'c ChapterName,
     title: Option<String>,
     notices: Vec<Message>,
 }
 
-impl<'c> Cleaning<'c> {
+impl<'c> Cleaner<'c> {
     fn new(chapter: &'c ChapterName, given: Option<&str>) -> Self {
         let title = given.map(|title| heading::bare_title(chapter, title));
-        let notice = given.zip(title.as_ref()).filter(|(given, title)| given != title);
-        let notices = notice.map(|(given, _)| msg!("cleaned-title", given = given));
+        let changed = given.filter(|given| Some(*given) != title.as_deref());
+        let notices = Vec::from_iter(changed.map(|given| msg!("cleaned-title", given = given)));
         // A title that was only a number is no title, but an empty one clears the old.
-        let title = title.filter(|title| !title.is_empty() || notices.is_none());
-        Self { chapter, title, notices: notices.into_iter().collect() }
+        let title = title.filter(|title| !title.is_empty() || notices.is_empty());
+        Self { chapter, title, notices }
     }
 
     fn clean(&mut self, text: &str) -> String {
@@ -99,17 +101,14 @@ fn is_spacer(line: &str) -> bool {
     line.chars().all(|c| c.is_whitespace() || "-=_*—─━".contains(c))
 }
 
-/// Whether there is prose to keep. A cleaning never leaves a chapter empty.
+/// Whether there is prose to keep. Cleaning never leaves a chapter empty.
 fn has_prose(lines: &[&str]) -> bool {
     lines.iter().any(|line| !is_spacer(line))
 }
 
-#[cfg(test)]
-mod tests;
-
 /// A text in its stored form, if it is within the limit.
 pub fn accept_text(text: &str) -> Result<String> {
-    // Normalising removes only white space, so this spares a huge text the work.
+    // Normalising removes only white space, so a huge text can be refused before that work.
     let fits = |text: &str, limit| text.chars().nth(limit).is_none();
     let text = fits(text, MAX_TEXT_LEN * 4)
         .then(|| normalize(text))

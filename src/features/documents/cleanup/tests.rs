@@ -7,8 +7,8 @@ const PROSE: &str = "雨停了，阿禾推开门。\n\n河上没有船。";
 
 fn clean(chapter: u32, text: &str, title: Option<&str>) -> (String, Option<String>, usize) {
     let chapter = ChapterName::Number(chapter);
-    let mut cleaning = Cleaning::new(&chapter, title);
-    (cleaning.clean(text), cleaning.title, cleaning.notices.len())
+    let mut cleaner = Cleaner::new(&chapter, title);
+    (cleaner.clean(text), cleaner.title, cleaner.notices.len())
 }
 
 #[test]

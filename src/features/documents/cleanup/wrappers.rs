@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use regex::{Captures, Regex};
 
-use super::{Cleaning, has_prose, is_blank, is_spacer, quoted};
+use super::{Cleaner, has_prose, is_blank, is_spacer, quoted};
 use crate::manuscript::{Form, Heading, Style};
 use crate::msg;
 use crate::prose::{Tag, reasoning_tags};
 use crate::text::{fold, is_letter, pattern};
 
 /// In characters. A longer line is no remark or footer.
-const MAX_REMARK: usize = 160;
+const MAX_REMARK_LEN: usize = 160;
 
 pattern!(ESCAPE, r#"\\+(?:u(?<code>[0-9a-fA-F]{4})|(?<letter>[nrt"]))"#);
 // Between two sentences, or twice in a row, which a Windows path or a line of code hardly has.
@@ -52,11 +52,11 @@ fn matches(pattern: &Regex, line: &str) -> bool {
     // Speech belongs to the story, whatever it says.
     let is_speech = line.trim_start().starts_with(['“', '"', '「', '『', '‘']);
     !is_speech
-        && line.chars().nth(MAX_REMARK).is_none()
+        && line.chars().nth(MAX_REMARK_LEN).is_none()
         && pattern.is_match(&fold(line.trim_matches(|c| !is_letter(c))))
 }
 
-impl Cleaning<'_> {
+impl Cleaner<'_> {
     /// Undoes a second round of JSON escaping.
     pub fn unescape<'t>(&mut self, text: &'t str) -> Cow<'t, str> {
         let is_one_line = !text.contains('\n') && text.matches("\\n").count() > 1;
@@ -121,7 +121,7 @@ impl Cleaning<'_> {
         let is_labelled = ["markdown", "md"].contains(&lines[first].trim().trim_matches('`'));
         let (opens, closes) = (filled.first() == Some(&first), filled.last() == Some(&last));
         let holds_most = size(&lines[first..=last]) * 4 >= size(lines) * 3;
-        let doomed = match fences.len() {
+        let to_remove = match fences.len() {
             // Its other half is in another piece of the draft, or was cut off.
             1 if opens || closes => vec![first],
             2 if holds_most => vec![last, first],
@@ -129,7 +129,9 @@ impl Cleaning<'_> {
             _ if is_labelled && holds_most => vec![last, first],
             _ => return,
         };
-        doomed.into_iter().for_each(|at| _ = lines.remove(at));
+        for at in to_remove {
+            lines.remove(at);
+        }
         self.notices.push(msg!("cleaned-fence"));
     }
 

@@ -1,4 +1,4 @@
-//! Taking out what is committed, as a file or as a link to one.
+//! Exporting what is committed, as a file or as a link to one.
 
 mod restarts;
 mod spoilers;
@@ -20,7 +20,6 @@ use crate::store::projection::{Chapter, Document};
 use crate::store::workspace::file_stem;
 use crate::story::{
     BookId, ChapterId, ChapterName, ChapterRange, Division, DocumentKey, Fact, Origin, Position,
-    Tier,
 };
 use restarts::restarts;
 
@@ -76,7 +75,7 @@ pub fn export(
     export_selection(engine, caller, id, format, &selection, context)
 }
 
-/// The file is made once the book is free again.
+/// The file is encoded after the read has ended.
 fn export_selection(
     engine: &Engine,
     caller: &Caller,
@@ -90,15 +89,15 @@ fn export_selection(
         .book(caller, id, context)
         .scanning(Scan::Everything)
         .read(|book| edition(book, selection, format))?;
-    let chapters = edition.chapters.iter().filter(|own| own.name.number().is_some()).count();
-    let stem = Some(file_stem(&edition.meta.title))
-        .filter(|own| !own.is_empty())
-        .unwrap_or(id.to_string());
-    let (file_name, extras) = (format!("{stem}.{format}"), edition.chapters.len() - chapters);
+    let chapters =
+        edition.chapters.iter().filter(|chapter| chapter.name.number().is_some()).count();
+    let extras = edition.chapters.len() - chapters;
+    let stem = file_stem(&edition.meta.title);
+    let file_name = format!("{}.{format}", if stem.is_empty() { id.as_str() } else { &stem });
     Ok(Export { file_name, format, chapters, extras, bytes: manuscript::export(edition, format)? })
 }
 
-/// What a link that is still good was made for.
+/// Makes the export that a link stands for, unless the link has expired.
 pub fn export_by_link(engine: &Engine, secret: &str) -> Result<Export> {
     let expired = || Code::NotFound.with_message(msg!("link-expired", minutes = LINK_MINUTES));
     let (caller, Link { book, format, selection }) =
@@ -120,7 +119,7 @@ pub fn link(
     let listed = chapters_within(book, &selection)?;
     let chapters = listed.iter().filter(|chapter| chapter.slot.name.number().is_some()).count();
     if !selection.shows_secrets {
-        // A download has no place for notices.
+        // Only for its notices, which the download itself cannot show.
         divisions_of(book, &listed, &selection)?;
     }
     let selection = serde_json::to_string(&selection).map_err(std::io::Error::from)?;
@@ -130,17 +129,19 @@ pub fn link(
 }
 
 fn chapters_within(book: &Reader, selection: &Selection) -> Result<Vec<Chapter>> {
-    let (ranges, end) = (&selection.ranges, book.as_of(selection.as_of.as_ref())?);
+    let end = book.as_of(selection.as_of.as_ref())?;
+    let mut chapters = book.db.chapters()?;
+    chapters.retain(|Chapter { slot, revision, .. }| {
+        *revision > 0 && !slot.is_canon() && slot.position <= end
+    });
     // An extra goes with the chapter before it, and a prologue with the first.
-    let (mut chapters, mut number) = (book.db.chapters()?, 1);
-    chapters.retain(|own| own.revision > 0 && !own.slot.is_canon() && own.slot.position <= end);
-    chapters.retain(|own| {
-        number = own.slot.name.number().unwrap_or(number);
-        ranges.iter().any(|range| range.contains(number))
+    let mut number = 1;
+    chapters.retain(|chapter| {
+        number = chapter.slot.name.number().unwrap_or(number);
+        selection.ranges.iter().any(|range| range.contains(number))
     });
     if chapters.is_empty() {
-        return Err(Code::NotFound
-            .with_message(msg!("range-empty", last = book.db.last_number(Position::END)?)));
+        return Err(book.nothing_in_range()?);
     }
     if !book.db.drafts(1)?.is_empty() {
         book.notify(msg!("export-without-drafts"));
@@ -157,11 +158,11 @@ fn divisions_of(
     let numbers = || listed.iter().filter_map(|chapter| chapter.slot.name.number());
     book.look_from(numbers().next_back().unwrap_or(0));
     let redactor = book.redactor()?;
-    let mut divisions = [book.db.divisions(Tier::Part)?, book.db.divisions(Tier::Volume)?].concat();
+    let mut divisions = book.db.all_divisions()?;
     let is_listed = |division: &Division| numbers().any(|number| division.covers(number));
     divisions.retain(|division| selection.is_whole() || is_listed(division));
     for division in &mut divisions {
-        // A book is no place for the veil's mark, so the title goes whole.
+        // A redaction mark must not appear in a published book, so the whole title is dropped.
         let is_withheld =
             division.title.take_if(|title| redactor.redact(title) != *title).is_some();
         if is_withheld && is_listed(division) {
@@ -172,13 +173,14 @@ fn divisions_of(
 }
 
 fn edition(book: &Reader, selection: &Selection, format: Format) -> Result<Edition> {
-    let (listed, db) = (chapters_within(book, selection)?, book.db);
+    let db = book.db;
+    let listed = chapters_within(book, selection)?;
     let (divisions, redactor) = divisions_of(book, &listed, selection)?;
     let mut facts: HashMap<ChapterId, Vec<Fact>> = HashMap::new();
     if format == Format::Json {
-        db.all_facts()?
-            .into_iter()
-            .for_each(|(chapter, fact)| facts.entry(chapter).or_default().push(fact));
+        for (chapter, fact) in db.all_facts()? {
+            facts.entry(chapter).or_default().push(fact);
+        }
     }
     let at = listed.last().map_or(Position::END, |last| last.slot.position);
     let mut chapters = Vec::new();
@@ -190,12 +192,8 @@ fn edition(book: &Reader, selection: &Selection, format: Format) -> Result<Editi
         if format != Format::Json && info.origin != Origin::Imported {
             (text, head.title) = without_heading(&slot.name, &text, head.title.as_deref());
         }
-        chapters.push(EditionChapter {
-            name: slot.name,
-            head,
-            text,
-            facts: facts.remove(&slot.id).unwrap_or_default(),
-        });
+        let facts = facts.remove(&slot.id).unwrap_or_default();
+        chapters.push(EditionChapter { name: slot.name, head, text, facts });
     }
     let mut edition = Edition {
         meta: book.meta.clone(),
@@ -220,7 +218,8 @@ fn add_ledgers(
     at: Position,
     redactor: &Redactor,
 ) -> Result<()> {
-    let (snapshot, mut entities) = (query::snapshot_at(book, at)?, book.db.entities()?);
+    let snapshot = query::snapshot_at(book, at)?;
+    let mut entities = book.db.entities()?;
     edition.ledgers.views = json!({
         "characters": snapshot.characters()?,
         "foreshadowing": snapshot.debts(None)?,
@@ -231,11 +230,11 @@ fn add_ledgers(
         "quantities": snapshot.quantities(None)?,
     });
     if !selection.is_whole() {
-        spoilers::later_plot(edition);
+        spoilers::remove_later_plot(edition);
     }
     if !selection.shows_secrets {
         let names = entities.iter().map(|(id, _, name)| (*id, name.as_str())).collect();
-        spoilers::secrets(edition, redactor, &names);
+        spoilers::remove_secrets(edition, redactor, &names);
     }
     let Edition { chapters, ledgers, .. } = edition;
     let facts = chapters.iter().flat_map(|chapter| &chapter.facts).chain(&ledgers.canon);

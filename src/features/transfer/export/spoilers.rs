@@ -14,7 +14,7 @@ fn fact_lists(edition: &mut Edition) -> impl Iterator<Item = &mut Vec<Fact>> {
 }
 
 /// Drops how an unfinished volume is to go on, and the answers to debts that are still open.
-pub fn later_plot(edition: &mut Edition) {
+pub fn remove_later_plot(edition: &mut Edition) {
     let last = edition.chapters.iter().rev().find_map(|chapter| chapter.name.number()).unwrap_or(0);
     let closed =
         fact_lists(edition).flatten().filter(|fact| matches!(fact.claim, Claim::Closed { .. }));
@@ -28,17 +28,15 @@ pub fn later_plot(edition: &mut Edition) {
         }
     }
     let debts = edition.ledgers.views.get_mut("foreshadowing").and_then(Value::as_array_mut);
-    for debt in debts
-        .into_iter()
-        .flatten()
-        .filter(|debt| debt["paidChapter"].is_null() && debt["droppedChapter"].is_null())
-    {
-        debt["realExplanation"] = Value::Null;
+    for debt in debts.into_iter().flatten() {
+        if debt["paidChapter"].is_null() && debt["droppedChapter"].is_null() {
+            debt["realExplanation"] = Value::Null;
+        }
     }
 }
 
-/// Drops the facts that give a secret away, and covers it in every other text but the chapters'.
-pub fn secrets(edition: &mut Edition, redactor: &Redactor, names: &HashMap<EntityId, &str>) {
+/// Drops the facts that give a secret away, and redacts it in every other text but the chapters'.
+pub fn remove_secrets(edition: &mut Edition, redactor: &Redactor, names: &HashMap<EntityId, &str>) {
     for facts in fact_lists(edition) {
         facts.retain_mut(|fact| !gives_away(fact, redactor, names));
     }
@@ -47,10 +45,8 @@ pub fn secrets(edition: &mut Edition, redactor: &Redactor, names: &HashMap<Entit
         chapter.head.texts_mut().skip(titles)
     });
     let plans = edition.divisions.iter_mut().flat_map(|division| {
-        division
-            .hook
-            .iter_mut()
-            .chain(division.board.iter_mut().flat_map(|board| board.texts_mut()))
+        let board = division.board.iter_mut().flat_map(|board| board.texts_mut());
+        division.hook.iter_mut().chain(board)
     });
     let others = strings(&mut edition.ledgers.views).into_iter().chain(&mut edition.meta.logline);
     summaries.chain(plans).chain(others).for_each(|text| redactor.redact_field("", text));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::plan::Plan;
 use crate::book::{MAX_TEXT_LEN, Result, place_after};
-use crate::manuscript::{Lesson, Lore, Matter};
+use crate::manuscript::{Lesson, Matter};
 use crate::msg;
 use crate::store::workspace::{document_path, file_stem};
 use crate::story::{
@@ -14,41 +14,38 @@ use crate::story::{
 use crate::text::{Digest, Language, name_key, normalize, shorten, to_traditional};
 
 const MAX_DIVISIONS: u32 = 10_000;
+const MAX_NOTICES: usize = 50;
 
 impl Plan<'_> {
     /// `numbers` has the book's number for each of the source's. Returns those that it made or extended.
-    pub fn divisions(&mut self, numbers: &BTreeMap<u32, u32>) -> Result<Vec<Division>> {
-        let (mut wanted, mut made) = (std::mem::take(&mut self.source.divisions), Vec::new());
-        wanted.retain(|own| (1..=MAX_DIVISIONS).contains(&own.number));
+    pub fn add_divisions(&mut self, numbers: &BTreeMap<u32, u32>) -> Result<Vec<Division>> {
+        let mut wanted = std::mem::take(&mut self.source.divisions);
+        wanted.retain(|division| (1..=MAX_DIVISIONS).contains(&division.number));
         wanted.truncate(MAX_DIVISIONS as usize);
         let is_fixed = self.source.has_fixed_numbers();
-        let moved = |own: u32| if is_fixed { Some(own) } else { numbers.get(&own).copied() };
-        for own in &mut wanted {
-            let range = own.range.and_then(|range| {
+        let moved = |number| if is_fixed { Some(number) } else { numbers.get(&number).copied() };
+        for division in &mut wanted {
+            let range = division.range.and_then(|range| {
                 Some(ChapterRange { first: moved(range.first)?, last: moved(range.last)? })
             });
-            own.range = range.filter(|range| {
+            division.range = range.filter(|range| {
                 0 < range.first && range.first <= range.last && range.last <= LAST_CHAPTER
             });
         }
+        let mut made = Vec::new();
         for tier in [Tier::Part, Tier::Volume] {
             let mut known = self.db.divisions(tier)?;
-            let own = || wanted.iter().filter(|own| own.tier == tier);
+            let of_tier = || wanted.iter().filter(|division| division.tier == tier);
             // Chapters before any heading go on with the volume that the last batch left open.
-            let headed = own()
-                .filter_map(|own| own.range)
-                .map(|range| range.first)
-                .min()
-                .unwrap_or(u32::MAX);
-            let mut loose =
-                numbers.values().copied().filter(|number| *number < headed && !is_fixed);
-            let loose = loose
-                .next()
-                .map(|first| ChapterRange { first, last: loose.next_back().unwrap_or(first) });
-            let loose =
-                loose.map(|range| Division { range: Some(range), ..Division::blank(tier, 0) });
-            for division in loose.iter().chain(own()) {
-                let Some(changed) = self.fitted(division, &known)? else { continue };
+            let headed = of_tier().filter_map(|division| Some(division.range?.first)).min();
+            let is_loose = |number: &u32| !is_fixed && headed.is_none_or(|first| *number < first);
+            let mut loose = numbers.values().copied().filter(is_loose);
+            let loose = loose.next().map(|first| {
+                let range = ChapterRange { first, last: loose.next_back().unwrap_or(first) };
+                Division { range: Some(range), ..Division::blank(tier, 0) }
+            });
+            for division in loose.iter().chain(of_tier()) {
+                let Some(changed) = self.fit_division(division, &known)? else { continue };
                 known.retain(|other| other.number != changed.number);
                 known.push(changed.clone());
                 made.push(changed);
@@ -58,109 +55,91 @@ impl Plan<'_> {
         Ok(made)
     }
 
-    /// What `wanted` comes to beside the `known` ones. Number 0 can only extend one.
-    fn fitted(&self, wanted: &Division, known: &[Division]) -> Result<Option<Division>> {
-        let namesake = known.iter().find(|own| own.number == wanted.number);
+    /// The division to create or extend for `wanted`, if any. Number 0 can only extend one.
+    fn fit_division(&self, wanted: &Division, known: &[Division]) -> Result<Option<Division>> {
+        let namesake = known.iter().find(|old| old.number == wanted.number);
         let Some(range) = wanted.range.filter(|_| !self.source.has_fixed_numbers()) else {
             return Ok(namesake.is_none().then(|| wanted.clone()));
         };
-        let is_same = |own: &&Division| {
-            wanted.number == 0 || (own.number, &own.title) == (wanted.number, &wanted.title)
+        let is_same = |old: &&Division| {
+            wanted.number == 0 || (old.number, &old.title) == (wanted.number, &wanted.title)
         };
-        let before = known.iter().filter(is_same).find(|own| own.covers(range.first - 1));
-        let open = known.iter().find(|own| own.covers(range.first)).or(before);
-        let is_free = |but: Option<u32>| {
-            known.iter().all(|own| {
-                Some(own.number) == but || own.range.is_none_or(|own| !own.overlaps(range))
-            })
+        let before = known.iter().filter(is_same).find(|old| old.covers(range.first - 1));
+        let open = known.iter().find(|old| old.covers(range.first)).or(before);
+        let is_free = |except: Option<u32>| {
+            let others = known.iter().filter(|other| Some(other.number) != except);
+            others.filter_map(|other| other.range).all(|other| !other.overlaps(range))
         };
         Ok(match (open, namesake) {
             (Some(open), _) => {
                 let is_planned = open.archived
                     || open.board.is_some()
                     || self.db.document_info(&open.outline_key())?.is_some();
-                let longer = open.range.filter(|own| {
-                    own.last < range.last && !is_planned && is_free(Some(open.number))
+                let longer = open.range.filter(|old| {
+                    old.last < range.last && !is_planned && is_free(Some(open.number))
                 });
-                longer.map(|own| Division {
-                    range: Some(ChapterRange { last: range.last, ..own }),
+                longer.map(|old| Division {
+                    range: Some(ChapterRange { last: range.last, ..old }),
                     ..open.clone()
                 })
             }
             _ if wanted.number == 0 || !is_free(None) => None,
-            (None, Some(own)) if own.range.is_none() => Some(Division {
+            (None, Some(old)) if old.range.is_none() => Some(Division {
                 range: Some(range),
-                title: own.title.clone().or(wanted.title.clone()),
-                ..own.clone()
+                title: old.title.clone().or(wanted.title.clone()),
+                ..old.clone()
             }),
             (None, Some(_)) => Some(Division {
-                number: known.iter().map(|own| own.number).max().unwrap_or(0) + 1,
+                number: known.iter().map(|old| old.number).max().unwrap_or(0) + 1,
                 ..wanted.clone()
             }),
             (None, None) => Some(wanted.clone()),
         })
     }
 
-    pub fn lore(&mut self) -> Result<()> {
-        let Lore {
-            genre,
-            genre_tags,
-            logline,
-            target_words,
-            target_chapters,
-            documents,
-            outlines,
-            lessons,
-            ..
-        } = std::mem::take(&mut self.source.lore);
+    pub fn add_lore(&mut self) -> Result<()> {
+        let lore = std::mem::take(&mut self.source.lore);
         let old = self.meta.clone();
         let meta = BookMeta {
-            genre: old.genre.or(genre),
-            genre_tags: if old.genre_tags.is_empty() { genre_tags } else { old.genre_tags },
-            logline: old.logline.or(logline),
-            target_words: old.target_words.or(target_words.filter(|own| *own > 0)),
-            target_chapters: old.target_chapters.or(target_chapters.filter(|own| *own > 0)),
+            genre: old.genre.or(lore.genre),
+            genre_tags: if old.genre_tags.is_empty() { lore.genre_tags } else { old.genre_tags },
+            logline: old.logline.or(lore.logline),
+            target_words: old.target_words.or(lore.target_words.filter(|n| *n > 0)),
+            target_chapters: old.target_chapters.or(lore.target_chapters.filter(|n| *n > 0)),
             ..old
         };
         self.add((meta != *self.meta).then_some(Change::Book(meta)))?;
-        for (key, text) in documents {
-            self.document(key, &text)?;
+        for (key, text) in lore.documents {
+            self.add_document(key, &text)?;
         }
-        for (number, text) in
-            outlines.into_iter().filter(|(number, _)| (1..=LAST_CHAPTER).contains(number))
-        {
-            let place = place_after(self.db, &ChapterName::Number(number), None)?;
-            self.add(place.opening())?;
-            self.document(DocumentKey::Outline(place.chapter.slot.id), &text)?;
+        for (number, text) in lore.outlines {
+            if (1..=LAST_CHAPTER).contains(&number) {
+                let place = place_after(self.db, &ChapterName::Number(number), None)?;
+                self.add(place.opening())?;
+                self.add_document(DocumentKey::Outline(place.chapter.slot.id), &text)?;
+            }
         }
         let known = self.db.memories()?;
-        for Lesson { title, content, kind, tags } in
-            lessons.into_iter().filter(|own| known.iter().all(|known| known.content != own.content))
-        {
-            let (id, title) =
-                (self.db.next_ids()?.memory, title.unwrap_or_else(|| shorten(&content, 20)));
-            self.add([Change::Memory(Memory {
-                id,
-                title,
-                content,
-                kind: kind.unwrap_or("lesson".to_owned()),
-                tags,
-            })])?;
+        for Lesson { title, content, kind, tags } in lore.lessons {
+            if known.iter().all(|memory| memory.content != content) {
+                let id = self.db.next_ids()?.memory;
+                let title = title.unwrap_or_else(|| shorten(&content, 20));
+                let kind = kind.unwrap_or("lesson".to_owned());
+                self.add([Change::Memory(Memory { id, title, content, kind, tags })])?;
+            }
         }
         Ok(())
     }
 
-    /// Takes the place of nothing but a template. Otherwise it goes to the note.
-    fn document(&mut self, key: DocumentKey, text: &str) -> Result<()> {
+    /// Replaces only a template. A text whose key is taken goes to the note.
+    fn add_document(&mut self, key: DocumentKey, text: &str) -> Result<()> {
         let key = match key {
             DocumentKey::Setting(name) => {
-                let is_it = |key: &DocumentKey| matches!(key, DocumentKey::Setting(own) if name_key(own) == name_key(&file_stem(&name)));
-                self.db
-                    .settings()?
-                    .into_iter()
-                    .map(|info| info.key)
-                    .find(is_it)
-                    .unwrap_or(DocumentKey::Setting(file_stem(&name)))
+                let stem = file_stem(&name);
+                let mut names = self.db.setting_names()?.into_iter();
+                DocumentKey::Setting(
+                    names.find(|known| name_key(known) == name_key(&stem)).unwrap_or(stem),
+                )
             }
             DocumentKey::Memo(name) => DocumentKey::Memo(file_stem(&name)),
             key => key,
@@ -174,20 +153,17 @@ impl Plan<'_> {
         let is_nameless =
             matches!(&key, DocumentKey::Setting(name) | DocumentKey::Memo(name) if name.is_empty());
         if is_nameless || is_taken || text.chars().nth(MAX_TEXT_LEN).is_some() {
-            let chapter = key
-                .chapter()
-                .map(|id| self.db.chapter_by_id(id))
-                .transpose()?
-                .map(|own| own.slot.name);
-            let file = document_path(self.meta.folders, &key, chapter.as_ref(), None);
-            self.source.note(Matter::Unmapped, &format!("## {file}\n\n{text}"));
-            self.source.notices.extend(
-                (self.source.notices.len() < 50).then(|| msg!("import-document-kept", file = file)),
-            );
+            let chapter = key.chapter().map(|id| self.db.chapter_by_id(id)).transpose()?;
+            let name = chapter.map(|chapter| chapter.slot.name);
+            let file = document_path(self.meta.folders, &key, name.as_ref(), None);
+            self.set_aside(&file, &text);
+            if self.source.notices.len() < MAX_NOTICES {
+                self.source.notices.push(msg!("import-document-kept", file = file));
+            }
             return Ok(());
         }
         if let Some((tier, number)) = key.division() {
-            let is_known = self.db.divisions(tier)?.iter().any(|own| own.number == number);
+            let is_known = self.db.divisions(tier)?.iter().any(|old| old.number == number);
             self.add((!is_known).then(|| Change::Division(Division::blank(tier, number))))?;
         }
         let revision = self.db.last_revision(&key)? + 1;
@@ -195,11 +171,12 @@ impl Plan<'_> {
     }
 
     /// Returns their names. A note that is there already is not made again.
-    pub fn notes(&mut self) -> Result<Vec<String>> {
+    pub fn add_notes(&mut self) -> Result<Vec<String>> {
         let mut names = Vec::new();
         for (matter, text) in std::mem::take(&mut self.source.notes) {
-            let (stem, mut count, mut rest) =
-                (note_name(matter, self.meta.language), 0, text.as_str());
+            let stem = note_name(matter, self.meta.language);
+            let mut count = 0;
+            let mut rest = text.as_str();
             while !rest.is_empty() {
                 let end = rest.char_indices().nth(MAX_TEXT_LEN).map(|(end, _)| {
                     rest[..end].rfind('\n').filter(|at| *at > end / 2).unwrap_or(end)
@@ -211,7 +188,7 @@ impl Plan<'_> {
                     let name = if count == 1 { stem.clone() } else { format!("{stem}-{count}") };
                     let key = DocumentKey::Memo(name.clone());
                     match self.db.text(&key)? {
-                        None => self.document(key, &part)?,
+                        None => self.add_document(key, &part)?,
                         Some(old)
                             if old.contains(&part)
                                 || self.db.had_text(&key, &Digest::of(&part))? => {}

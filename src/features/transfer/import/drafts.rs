@@ -1,30 +1,53 @@
-//! In a gated or strict book, only the owner's import commits chapters. A writer's makes drafts.
+//! Imported chapters that become drafts: those that differ from the book's, and a writer's in a
+//! gated or strict book, where only the owner's import commits.
 
 use serde_json::json;
 
 use super::plan::Plan;
 use crate::book::{Place, Result};
-use crate::manuscript::{Matter, Piece};
+use crate::manuscript::Piece;
 use crate::msg;
-use crate::story::{ChapterHead, DocumentKey, Origin};
+use crate::store::projection::Chapter;
+use crate::story::{Change, ChapterHead, DocumentKey, Origin};
 use crate::text::Digest;
 
 impl Plan<'_> {
     /// Makes the piece its chapter's draft. A draft that is there already stays.
-    pub fn hold(&mut self, place: &Place, piece: Piece) -> Result<()> {
+    pub fn add_draft(&mut self, place: &Place, piece: Piece) -> Result<()> {
         let slot = &place.chapter.slot;
         let key = DocumentKey::Draft(slot.id);
         if self.db.document_info(&key)?.is_some() {
             if !self.db.had_text(&key, &Digest::of(&piece.text))? {
                 self.note_facts(place, &piece);
-                self.source.note(Matter::Unmapped, &format!("## {}\n\n{}", slot.name, piece.text));
+                self.set_aside(&slot.name, &piece.text);
             }
             return Ok(());
         }
         self.add(place.opening())?;
         self.note_facts(place, &piece);
         let revision = self.db.last_revision(&key)? + 1;
-        self.add_prose(key, revision, Origin::Imported, piece.title, piece.text);
+        let Piece { title, text, .. } = piece;
+        self.add_prose(Change::Document { key, revision, origin: Origin::Imported, title, text });
+        Ok(())
+    }
+
+    /// Keeps the piece as a draft that a commit takes only when asked to, or else in the note.
+    pub fn keep_beside(
+        &mut self,
+        chapter: &Chapter,
+        Piece { title, text, .. }: Piece,
+    ) -> Result<()> {
+        let key = DocumentKey::Draft(chapter.slot.id);
+        if self.db.had_text(&key, &Digest::of(&text))? {
+            return Ok(());
+        }
+        if self.db.document_info(&key)?.is_some() {
+            self.set_aside(&chapter.slot.name, &text);
+        } else {
+            let revision = chapter.revision;
+            let origin = Origin::Refused;
+            self.add_prose(Change::Document { key, revision, origin, title, text });
+        }
         Ok(())
     }
 
@@ -43,12 +66,9 @@ impl Plan<'_> {
                 entities.filter(|entity| ids.binary_search(&entity.id).is_ok()).collect();
             parts.push(json!({ "facts": record.facts, "entities": named }).to_string());
         }
-        if parts.is_empty() {
-            return;
+        if !parts.is_empty() {
+            self.set_aside(&place.chapter.slot.name, &parts.join("\n\n"));
+            self.notify(msg!("import-held-facts"));
         }
-        let name = &place.chapter.slot.name;
-        self.source.note(Matter::Unmapped, &format!("## {name}\n\n{}", parts.join("\n\n")));
-        let notice = msg!("import-held-facts");
-        self.source.notices.extend((!self.source.notices.contains(&notice)).then_some(notice));
     }
 }

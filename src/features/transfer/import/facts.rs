@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::plan::Plan;
 use crate::book::{Code, Result};
 use crate::features::declare::{Declarer, MAX_FACTS, MAX_NAME_LEN, merge};
-use crate::manuscript::{Declaration, Entry, Matter, Record};
+use crate::manuscript::{Declaration, Entry, Record};
 use crate::msg;
 use crate::prose::Locator;
 use crate::story::deltas::Deltas;
@@ -17,23 +17,23 @@ use crate::text::one_line;
 
 struct Declared {
     facts: Vec<Fact>,
-    newcomers: BTreeMap<EntityId, (EntityKind, String)>,
+    new_entities: BTreeMap<EntityId, (EntityKind, String)>,
     pov: Option<EntityId>,
 }
 
 impl Plan<'_> {
-    pub fn canon(&mut self) -> Result<()> {
+    pub fn add_canon(&mut self) -> Result<()> {
         let record = std::mem::take(&mut self.source.lore.canon);
         self.source.lore.entities.sort_by_key(|entity| entity.id);
         let canon = self.db.chapter_by_id(ChapterId::CANON)?;
         if !record.is_empty() {
-            self.record(&canon.slot, canon.head, record, "")?;
+            self.add_revision(&canon.slot, canon.head, record, "")?;
         }
         Ok(())
     }
 
     /// Opens the chapter's next revision and returns its number. Facts that it has already stand.
-    pub fn record(
+    pub fn add_revision(
         &mut self,
         slot: &Slot,
         mut head: ChapterHead,
@@ -42,81 +42,73 @@ impl Plan<'_> {
     ) -> Result<u32> {
         let mut facts = Vec::new();
         if let Some(pov) = record.head.pov {
-            head.pov = self.identity(pov, EntityKind::Character)?;
+            head.pov = self.local_id(pov, EntityKind::Character)?;
         }
         if !record.entries.is_empty() || !record.facts.is_empty() {
             let locator = Locator::new(text);
-            facts = self.declared(slot, &mut head, record.entries, &locator)?;
-            facts.extend(self.carried(record.facts, &locator)?);
+            facts = self.declare(slot, &mut head, record.entries, &locator)?;
+            facts.extend(self.with_local_ids(record.facts, &locator)?);
         }
         let known: BTreeSet<_> =
             self.db.facts_of(slot.id)?.iter().map(|fact| fact.claim.key()).collect();
         facts.retain(|fact| !known.contains(&fact.claim.key()));
         facts.sort_by_key(|fact| fact.id);
-        let used = [DocumentKey::Text(slot.id), DocumentKey::Draft(slot.id)]
-            .map(|key| self.db.last_revision(&key));
-        let revision = used.into_iter().try_fold(0, |most, own| own.map(|own| own.max(most)))? + 1;
+        let last_text = self.db.last_revision(&DocumentKey::Text(slot.id))?;
+        let revision = last_text.max(self.db.last_revision(&DocumentKey::Draft(slot.id))?) + 1;
         if slot.name != ChapterName::CANON || !facts.is_empty() {
             let mut next = self.db.next_ids()?.fact;
-            let facts = facts.into_iter().map(|fact| Change::Fact {
-                chapter: slot.id,
-                fact: Fact { id: next.take(), ..fact },
-            });
-            self.add(
-                [Change::Revision { chapter: slot.id, revision, head }].into_iter().chain(facts),
-            )?;
+            let chapter = slot.id;
+            let facts = facts.into_iter().map(|fact| Fact { id: next.take(), ..fact });
+            let facts = facts.map(|fact| Change::Fact { chapter, fact });
+            self.add([Change::Revision { chapter, revision, head }].into_iter().chain(facts))?;
         }
         Ok(revision)
     }
 
     /// An entry that is refused goes to the note, and takes no other with it.
-    fn declared(
+    fn declare(
         &mut self,
         slot: &Slot,
         head: &mut ChapterHead,
-        entries: Vec<Entry>,
+        mut entries: Vec<Entry>,
         locator: &Locator<'_>,
     ) -> Result<Vec<Fact>> {
-        let (mut entries, mut refused) = (entries, Vec::new());
-        let mut declared = self.attempt(slot, &entries, locator)?;
+        let mut refused = Vec::new();
+        let mut declared = self.try_declare(slot, &entries, locator)?;
         if declared.is_none() {
             for entry in std::mem::take(&mut entries) {
-                let is_sound = self.attempt(slot, std::slice::from_ref(&entry), locator)?.is_some();
+                let is_sound =
+                    self.try_declare(slot, std::slice::from_ref(&entry), locator)?.is_some();
                 if is_sound { entries.push(entry) } else { refused.push(entry) }
             }
-            declared = self.attempt(slot, &entries, locator)?;
+            declared = self.try_declare(slot, &entries, locator)?;
         }
         for Entry { declaration: Declaration { summary, strand, hook, ending, .. }, .. } in &entries
         {
             head.summary = head.summary.take().or(summary.clone());
-            (head.hook, head.ending) =
-                (head.hook.take().or(hook.clone()), head.ending.take().or(ending.clone()));
-            head.strands = if head.strands.is_empty() {
-                Strand::distinct(strand)
-            } else {
-                std::mem::take(&mut head.strands)
-            };
+            head.hook = head.hook.take().or(hook.clone());
+            head.ending = head.ending.take().or(ending.clone());
+            if head.strands.is_empty() {
+                head.strands = Strand::distinct(strand);
+            }
         }
-        refused.extend(entries.extract_if(.., |_| declared.is_none()));
+        if declared.is_none() {
+            refused.append(&mut entries);
+        }
         if !refused.is_empty() {
             let sources: Vec<_> = refused.iter().map(|entry| entry.source.as_str()).collect();
-            self.source
-                .note(Matter::Unmapped, &format!("## {}\n\n{}", slot.name, sources.join("\n\n")));
-            let notice = msg!("import-refused-facts");
-            self.source.notices.extend((!self.source.notices.contains(&notice)).then_some(notice));
+            self.set_aside(&slot.name, &sources.join("\n\n"));
+            self.notify(msg!("import-refused-facts"));
         }
-        let Some(Declared { facts, newcomers, pov }) = declared else { return Ok(Vec::new()) };
+        let Some(Declared { facts, new_entities, pov }) = declared else { return Ok(Vec::new()) };
         head.pov = head.pov.or(pov);
-        self.add(newcomers.into_iter().map(|(id, (kind, name))| Change::Entity {
-            id,
-            kind,
-            name,
-        }))?;
+        let entities = new_entities.into_iter();
+        self.add(entities.map(|(id, (kind, name))| Change::Entity { id, kind, name }))?;
         Ok(facts)
     }
 
     /// `None` if a commit would refuse them.
-    fn attempt(
+    fn try_declare(
         &self,
         slot: &Slot,
         entries: &[Entry],
@@ -133,23 +125,22 @@ impl Plan<'_> {
             declared => declared?,
         };
         let facts = merge(&[], &[], declarations, &mut self.db.next_ids()?.fact);
-        let (mut newcomers, named) = (
-            declarer.names.created,
-            BTreeSet::from_iter(facts.iter().flat_map(|fact| fact.claim.entities()).chain(pov)),
-        );
-        newcomers.retain(|id, _| named.contains(id));
+        let named: BTreeSet<_> =
+            facts.iter().flat_map(|fact| fact.claim.entities()).chain(pov).collect();
+        let mut new_entities = declarer.names.created;
+        new_entities.retain(|id, _| named.contains(id));
         let is_planted = |id: &EntityId| {
             facts
                 .iter()
                 .any(|fact| matches!(fact.claim, Claim::Planted { debt, .. } if debt == *id))
         };
         let invents_debt =
-            newcomers.iter().any(|(id, (kind, _))| *kind == EntityKind::Debt && !is_planted(id));
-        Ok((!invents_debt).then_some(Declared { facts, newcomers, pov }))
+            new_entities.iter().any(|(id, (kind, _))| *kind == EntityKind::Debt && !is_planted(id));
+        Ok((!invents_debt).then_some(Declared { facts, new_entities, pov }))
     }
 
     /// An export's facts with the book's own ids. The file may have been edited, so no offset is trusted.
-    fn carried(&mut self, mut facts: Vec<Fact>, locator: &Locator<'_>) -> Result<Vec<Fact>> {
+    fn with_local_ids(&mut self, mut facts: Vec<Fact>, locator: &Locator<'_>) -> Result<Vec<Fact>> {
         if facts.len() > MAX_FACTS * 4 {
             return Err(Code::Limit.with_message(msg!("too-many-facts", limit = MAX_FACTS * 4)));
         }
@@ -157,7 +148,7 @@ impl Plan<'_> {
             for (kind, id) in fact.claim.entities_mut() {
                 let unknown =
                     || Code::InvalidArguments.with_message(msg!("json-bad-entity", id = id.0));
-                *id = self.identity(*id, kind)?.ok_or_else(unknown)?;
+                *id = self.local_id(*id, kind)?.ok_or_else(unknown)?;
             }
             let located = |old: Evidence| Evidence {
                 at: locator.find(&old.quote).map(|span| span.start),
@@ -168,18 +159,12 @@ impl Plan<'_> {
         Ok(facts)
     }
 
-    /// `None` if the export has no such entity.
-    fn identity(&mut self, theirs: EntityId, kind: EntityKind) -> Result<Option<EntityId>> {
+    /// The book's id for an entity of the export, created if need be. `None` if the export lacks it.
+    fn local_id(&mut self, theirs: EntityId, kind: EntityKind) -> Result<Option<EntityId>> {
         let entities = &self.source.lore.entities;
-        let entity = entities
-            .binary_search_by_key(&theirs, |entity| entity.id)
-            .ok()
-            .map(|index| &entities[index]);
-        let Some(name) =
-            entity.filter(|entity| entity.kind == kind).map(|entity| one_line(&entity.name))
-        else {
-            return Ok(None);
-        };
+        let found = entities.binary_search_by_key(&theirs, |entity| entity.id).ok();
+        let entity = found.map(|index| &entities[index]).filter(|entity| entity.kind == kind);
+        let name = entity.map_or(String::new(), |entity| one_line(&entity.name));
         if name.is_empty() || (kind != EntityKind::Secret && name.chars().count() > MAX_NAME_LEN) {
             return Ok(None);
         }
@@ -187,7 +172,7 @@ impl Plan<'_> {
             return Ok(Some(*ours));
         }
         let mut known = self.db.identify(kind, &name, Position::END)?.into_iter();
-        let id = match known.find(|id| self.db.name(*id).is_ok_and(|own| own == name)) {
+        let id = match known.find(|id| self.db.name(*id).is_ok_and(|stored| stored == name)) {
             Some(id) => id,
             None => {
                 let id = self.db.next_ids()?.entity;

@@ -11,7 +11,7 @@ use std::cell::RefCell;
 use serde::Serialize;
 
 use crate::book::{CallContext, Code, Engine, Result, Stage, Writer, require, signed};
-use crate::features::create::{blank_meta, founding};
+use crate::features::create::{blank_meta, first_changes};
 use crate::manuscript::{self, Account, ImportOptions, Kind, Manuscript, Source};
 use crate::msg;
 use crate::store::accounts::{Caller, Role};
@@ -76,13 +76,15 @@ pub fn import(
     context.report_progress(Stage::Reading, 0, 1);
     let manuscript = manuscript::read(source, &import.reading)?;
     let imported = match engine.locate(caller, id)? {
-        None => import_anew(engine, caller, id, manuscript, import, context)?,
+        None => import_new_book(engine, caller, id, manuscript, import, context)?,
         Some(_) => {
-            // Holding a copy for a second attempt would double the memory.
+            // The engine may run a use case twice, but a copy for that would double the memory.
             let manuscript = RefCell::new(Some(manuscript));
-            let taken =
+            let take_manuscript =
                 || manuscript.take().ok_or_else(|| Code::Busy.with_message(msg!("import-again")));
-            engine.book(caller, id, context).write(|book| import_into(book, taken, import))?
+            engine
+                .book(caller, id, context)
+                .write(|book| import_into(book, take_manuscript, import))?
         }
     };
     if !import.dry_run {
@@ -91,7 +93,7 @@ pub fn import(
     Ok(imported)
 }
 
-fn import_anew(
+fn import_new_book(
     engine: &Engine,
     caller: &Caller,
     id: &BookId,
@@ -101,13 +103,14 @@ fn import_anew(
 ) -> Result<Imported> {
     let title = import.title.clone().or(manuscript.title.clone()).unwrap_or_else(|| id.to_string());
     let meta = blank_meta(title, manuscript.language);
-    let (db, founding) = (Projection::in_memory()?, founding(&meta));
-    db.dry_run(&founding)?.commit()?;
-    let (changes, imported) =
-        Plan::make(&db, (id, &meta), manuscript, (import.first, ImportOutcome::Added), context)?;
+    let first_changes = first_changes(&meta);
+    let db = Projection::in_memory()?;
+    db.dry_run(&first_changes)?.commit()?;
+    let plan = Plan::new(&db, &meta, manuscript);
+    let (changes, imported) = plan.make(id, import.first, ImportOutcome::Added, context)?;
     if !import.dry_run {
         let entries =
-            [signed(caller, Operation::Init, founding), entry(caller, changes, &imported)];
+            [signed(caller, Operation::Init, first_changes), entry(caller, changes, &imported)];
         if !engine.start_book(caller, id, entries)? {
             return Err(Code::Busy.with_message(msg!("import-again")));
         }
@@ -130,14 +133,10 @@ fn import_into(
         book.notify(msg!("arg-ignored", path = "title"));
     }
     let needs_verdict = book.meta.workflow != Workflow::Light && book.caller.role() < Role::Owner;
-    let fate = if needs_verdict { ImportOutcome::Held } else { ImportOutcome::Added };
-    let (changes, imported) = Plan::make(
-        book.db,
-        (book.id, &book.meta),
-        manuscript()?,
-        (import.first, fate),
-        &mut book.context.borrow_mut(),
-    )?;
+    let outcome = if needs_verdict { ImportOutcome::Held } else { ImportOutcome::Added };
+    let plan = Plan::new(book.db, &book.meta, manuscript()?);
+    let (changes, imported) =
+        plan.make(book.id, import.first, outcome, &mut book.context.borrow_mut())?;
     if !import.dry_run {
         book.append(&entry(book.caller, changes, &imported))?;
     }

@@ -1,6 +1,6 @@
-//! What was settled before a planning step, the most relevant first.
+//! The plans, settings and cards that a planning step is shown, the most relevant first.
 
-use super::vantage;
+use super::story_position;
 use crate::book::{Reader, Result};
 use crate::features::documents;
 use crate::features::query::{self, CharacterView, Snapshot};
@@ -11,10 +11,11 @@ use crate::story::{
 };
 use crate::text::{Argument, name_key};
 
-/// More than fit in a reply; the rest are only named.
-const MAX_READ: usize = 16;
+/// More than fit in a reply. The rest are only named.
+const MAX_SHOWN: usize = 16;
 const MAX_NAMED: u32 = 60;
 
+/// A document or a card that a step shows.
 pub struct Settled {
     pub label: Argument,
     /// `None` for what is too far down to be shown.
@@ -22,7 +23,7 @@ pub struct Settled {
 }
 
 pub enum Substance {
-    /// Covered, and for a part or a volume with its board.
+    /// Redacted, and for a part or a volume with its board.
     Text(String, Option<Division>),
     Card(Box<CharacterView>),
 }
@@ -43,12 +44,12 @@ enum Topic {
     Settings,
 }
 
-/// `about` is whatever says what the step is about. `own` is its document, which is shown apart.
-pub fn settled(
+/// `about` is whatever says what the step is about. `subject` is its document, which is shown apart.
+pub fn background(
     book: &Reader,
     task: &Task,
     about: &str,
-    own: Option<&DocumentKey>,
+    subject: Option<&DocumentKey>,
 ) -> Result<Vec<Settled>> {
     use Topic::*;
     let topics: &[Topic] = match task {
@@ -66,32 +67,33 @@ pub fn settled(
         Task::Approve { stage: ApprovalStage::Chapter, .. } => &[Outlines],
         Task::Chapter { .. } | Task::CatchUp(_) | Task::Done => &[],
     };
-    let snapshot = query::snapshot_at(book, vantage(book, task)?)?;
+    let snapshot = query::snapshot_at(book, story_position(book, task)?)?;
     let mut about = about.to_owned();
     if let Some(key) = plans_around(book, task)?.first() {
         about += &book.db.text(key)?.unwrap_or_default();
     }
-    let (about, mut settled) = (name_key(&about), Vec::new());
-    let (mut keys, mut people) = (Vec::from_iter(own.cloned()), Vec::new());
+    let about = name_key(&about);
+    let mut keys = Vec::from_iter(subject.cloned());
+    let (mut people, mut attached) = (Vec::new(), Vec::new());
     for &topic in topics {
         let ids = people_on(book, topic, &about, snapshot.at)?;
         for id in ids.into_iter().take(MAX_NAMED as usize) {
             if !people.contains(&id) && book.db.is_on_file(id, snapshot.at)? {
                 people.push(id);
-                let card = (people.len() <= MAX_READ).then(|| snapshot.character_view(id, false));
+                let card = (people.len() <= MAX_SHOWN).then(|| snapshot.character_view(id, false));
                 let substance =
                     card.transpose()?.flatten().map(|card| Substance::Card(card.into()));
-                settled.push(Settled { label: book.db.name(id)?.into(), substance });
+                attached.push(Settled { label: book.db.name(id)?.into(), substance });
             }
         }
         for key in documents_on(book, topic, task, &about)? {
             if !keys.contains(&key) {
-                settled.extend(settled_document(&snapshot, &key, keys.len() <= 2 * MAX_READ)?);
+                attached.extend(attach_document(&snapshot, &key, keys.len() <= 2 * MAX_SHOWN)?);
                 keys.push(key);
             }
         }
     }
-    Ok(settled)
+    Ok(attached)
 }
 
 fn people_on(book: &Reader, topic: Topic, about: &str, at: Position) -> Result<Vec<EntityId>> {
@@ -109,7 +111,8 @@ fn people_on(book: &Reader, topic: Topic, about: &str, at: Position) -> Result<V
 }
 
 fn documents_on(book: &Reader, topic: Topic, task: &Task, about: &str) -> Result<Vec<DocumentKey>> {
-    let form = |form| Ok(Vec::from_iter(documents::form_setting(book, form)?.map(|info| info.key)));
+    let form =
+        |form| Ok(Vec::from_iter(documents::form_document(book, form)?.map(|info| info.key)));
     let settings = || -> Result<Vec<String>> {
         let mut names = book.db.setting_names()?;
         names.retain(|name| Form::named(name).is_none_or(|form| !Form::CHARTER.contains(&form)));
@@ -126,17 +129,18 @@ fn documents_on(book: &Reader, topic: Topic, task: &Task, about: &str) -> Result
         Topic::Outlines => {
             let names = match task {
                 Task::Approve { chapters, .. } => chapters.clone(),
-                Task::Outline { chapter: ChapterName::Number(own), .. } => {
-                    (1..*own).rev().take(MAX_READ).map(ChapterName::Number).collect()
+                Task::Outline { chapter: ChapterName::Number(number), .. } => {
+                    (1..*number).rev().take(MAX_SHOWN).map(ChapterName::Number).collect()
                 }
                 _ => Vec::new(),
             };
             let mut keys = Vec::new();
             for name in &names {
                 let chapter = book.db.chapter(name)?;
-                let planned =
-                    chapter.filter(|own| own.revision == 0 || matches!(task, Task::Approve { .. }));
-                keys.extend(planned.map(|own| DocumentKey::Outline(own.slot.id)));
+                let planned = chapter.filter(|chapter| {
+                    chapter.revision == 0 || matches!(task, Task::Approve { .. })
+                });
+                keys.extend(planned.map(|chapter| DocumentKey::Outline(chapter.slot.id)));
             }
             Ok(keys)
         }
@@ -147,8 +151,8 @@ fn documents_on(book: &Reader, topic: Topic, task: &Task, about: &str) -> Result
                 let is_lead = *task == Task::Cast && Form::named(&name) == Some(Form::Protagonist);
                 let key = DocumentKey::Setting(name);
                 let names_it = match task {
-                    Task::Setting(own) => {
-                        book.db.text(&key)?.is_some_and(|text| text.contains(own))
+                    Task::Setting(name) => {
+                        book.db.text(&key)?.is_some_and(|text| text.contains(name))
                     }
                     _ => false,
                 };
@@ -163,7 +167,7 @@ fn documents_on(book: &Reader, topic: Topic, task: &Task, about: &str) -> Result
 
 fn plans_around(book: &Reader, task: &Task) -> Result<Vec<DocumentKey>> {
     let number = match task {
-        Task::Plan(own) | Task::Close(own) => own.range.map(|range| range.first),
+        Task::Plan(plan) | Task::Close(plan) => plan.range.map(|range| range.first),
         Task::Outline { chapter, .. } => chapter.number(),
         Task::Report(range) | Task::Audit(range) | Task::Final(range) => Some(range.last),
         _ => None,
@@ -171,17 +175,17 @@ fn plans_around(book: &Reader, task: &Task) -> Result<Vec<DocumentKey>> {
     let Some(number) = number else { return Ok(Vec::new()) };
     let mut keys = Vec::new();
     for tier in [Tier::Volume, Tier::Part] {
-        keys.extend(book.db.division_at(tier, number)?.map(|own| own.outline_key()));
+        keys.extend(book.db.division_at(tier, number)?.map(|plan| plan.outline_key()));
         if matches!(task, Task::Plan(_)) {
             let before = book.db.division_at(tier, number.saturating_sub(1))?;
-            keys.extend(before.iter().flat_map(|own| [own.summary_key(), own.outline_key()]));
+            keys.extend(before.iter().flat_map(|plan| [plan.summary_key(), plan.outline_key()]));
         }
     }
     Ok(keys)
 }
 
-/// `None` for what is not written.
-pub fn settled_document(
+/// `None` if the document is not written. Unless `in_full`, it has only its label.
+pub fn attach_document(
     snapshot: &Snapshot,
     key: &DocumentKey,
     in_full: bool,

@@ -24,25 +24,25 @@ pub fn chapter_material(
     let (current, draft) = documents::texts(book, &place)?;
     let committed = current.as_ref().map(|_| place.chapter.revision);
     let drafted =
-        draft.as_ref().filter(|own| own.info.origin != Origin::Refused || current.is_none());
+        draft.as_ref().filter(|draft| draft.info.origin != Origin::Refused || current.is_none());
     let saves_draft = book.meta.workflow != Workflow::Light;
     material.base_revision = match phase {
-        Phase::Review if is_draft => draft.as_ref().map(|own| own.info.revision),
+        Phase::Review if is_draft => draft.as_ref().map(|draft| draft.info.revision),
         Phase::Write | Phase::Revise if saves_draft => {
-            drafted.map(|own| own.info.revision).or(committed)
+            drafted.map(|draft| draft.info.revision).or(committed)
         }
         _ => committed,
     };
     let text = if is_draft { draft } else { current }.filter(|_| phase != Phase::Write);
     if let Some(text) = text {
-        let judgement = book.db.judgement(slot.id)?.filter(|own| !own.overruled);
-        let judgement = judgement.filter(|own| own.failures > 0 || own.digest == text.info.digest);
-        material.rulings = judgement.iter().flat_map(|own| own.failed().cloned()).collect();
+        let judgement = book.db.judgement(slot.id)?.filter(|old| !old.overruled);
+        let judgement = judgement.filter(|old| old.failures > 0 || old.digest == text.info.digest);
+        material.rulings = judgement.iter().flat_map(|old| old.failed().cloned()).collect();
         let review =
             Review { chapter: Some(name.clone()), use_draft: Some(is_draft), ..Review::default() };
-        let findings = review::review(book, &review)?.findings.into_iter().map(|own| own.finding);
-        material.findings =
-            findings.filter(|own| own.severity != Severity::Info || own.offer.is_some()).collect();
+        let reviewed = review::review(book, &review)?;
+        material.findings = reviewed.findings.into_iter().map(|found| found.finding).collect();
+        material.findings.retain(|found| found.severity != Severity::Info || found.offer.is_some());
         if phase == Phase::Commit && text.info.origin == Origin::Refused {
             let why = book.db.detail(&text.info.key)?;
             material.problems.extend(why.map(|why| msg!("step-was-refused", why = why)));
@@ -62,7 +62,7 @@ pub fn chapter_material(
 pub fn catch_up_material(book: &Reader, name: &ChapterName) -> Result<Material> {
     let mut material = chapter_material(book, Phase::Commit, name, false)?;
     as_for_the_record(&mut material.findings);
-    material.findings.retain(|own| own.subject.is_some());
+    material.findings.retain(|finding| finding.subject.is_some());
     let names = transfer::likely_names(book, &[book.committed(name)?])?;
     let names: Vec<_> = names.into_iter().map(|(name, _)| name).collect();
     material.remarks.push(msg!("pending-left", count = book.db.pending_count(Position::END)?));

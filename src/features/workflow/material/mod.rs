@@ -1,4 +1,4 @@
-//! What a step needs to be done from its reply alone.
+//! Gathers what a step needs, so that it can be done from its reply alone.
 
 pub mod background;
 mod chapter;
@@ -17,14 +17,14 @@ use crate::story::{
     ApprovalStage, Canon, ChapterName, ChapterRange, DocumentKey, Origin, Position, Ruling, Scale,
 };
 use crate::text::Message;
-use background::{Settled, Substance, settled, settled_document};
+use background::{Settled, Substance, attach_document, background};
 use chapter::{catch_up_material, chapter_material};
 
 const MAX_DEBTS: usize = 30;
 const MAX_SECRETS: usize = 8;
 const MAX_CHAPTERS: u32 = 200;
-/// Of the story so far, for a plan.
-const LATEST: u32 = 6;
+/// How many of the latest chapters a planning step is shown.
+const RECENT_CHAPTERS: u32 = 6;
 
 #[derive(Default)]
 pub struct Material {
@@ -32,7 +32,7 @@ pub struct Material {
     pub subject: Option<(Target, Settled)>,
     /// What the call must pass for it to replace that text.
     pub base_revision: Option<u32>,
-    /// Of what is to be approved.
+    /// The hash of what is to be approved.
     pub hash: Option<String>,
     pub has_cast: bool,
     pub scale: Option<Scale>,
@@ -46,6 +46,7 @@ pub struct Material {
     pub chapters: Vec<ChapterView>,
     pub strands: Vec<StrandView>,
     pub debts: Vec<DebtView>,
+    /// The plans, settings and cards that bear on the step.
     pub settled: Vec<Settled>,
 }
 
@@ -62,12 +63,12 @@ pub fn material(
         }
         Task::CatchUp(chapter) => return catch_up_material(book, chapter),
         Task::Setting(name) => {
-            material.problems = documents::problems_of(book, name)?;
+            material.problems = documents::approval_problems(book, name)?;
             Some(Target::Setting(name.clone()))
         }
         Task::Roadmap => Some(Target::Master),
-        Task::Plan(own) => Some(Target::of(own.outline_key(), ChapterName::CANON)),
-        Task::Close(own) => Some(Target::of(own.summary_key(), ChapterName::CANON)),
+        Task::Plan(division) => Some(Target::of(division.outline_key(), ChapterName::CANON)),
+        Task::Close(division) => Some(Target::of(division.summary_key(), ChapterName::CANON)),
         Task::Outline { chapter, through } => {
             let slot = book.story_place(chapter)?.chapter.slot;
             check::look_at(book, &slot)?;
@@ -90,12 +91,13 @@ pub fn material(
     if let Some((target, key)) = target.zip(key.as_ref()) {
         let info = book.db.document_info(key)?;
         material.base_revision =
-            info.filter(|own| own.origin == Origin::HandEdit).map(|own| own.revision);
+            info.filter(|info| info.origin == Origin::HandEdit).map(|info| info.revision);
         about += &book.db.text(key)?.unwrap_or_default();
-        let written = settled_document(&query::snapshot_at(book, Position::END)?, key, true)?;
-        material.subject = written.or_else(|| blank_form(book, &target)).map(|own| (target, own));
+        let written = attach_document(&query::snapshot_at(book, Position::END)?, key, true)?;
+        material.subject =
+            written.or_else(|| blank_form(book, &target)).map(|shown| (target, shown));
     }
-    material.settled = settled(book, task, &about, key.as_ref())?;
+    material.settled = background(book, task, &about, key.as_ref())?;
     material.has_cast = !book.db.cast(Position::END, 1)?.is_empty();
     material.scale = Scale::of(&book.meta)
         .filter(|_| matches!(task, Task::Scale | Task::Roadmap | Task::Plan(_) | Task::Report(_)));
@@ -106,19 +108,17 @@ pub fn material(
 fn blank_form(book: &Reader, target: &Target) -> Option<Settled> {
     let Target::Setting(name) = target else { return None };
     let text = Form::named(name)?.text(book.meta.language);
-    Some(Settled {
-        label: msg!("step-template").into(),
-        substance: Some(Substance::Text(text, None)),
-    })
+    let substance = Some(Substance::Text(text, None));
+    Some(Settled { label: msg!("step-template").into(), substance })
 }
 
-/// The point of the story that a task is planned or judged from.
-pub fn vantage(book: &Reader, task: &Task) -> Result<Position> {
+/// The point in the story that a task is planned or judged from.
+pub fn story_position(book: &Reader, task: &Task) -> Result<Position> {
     let last = match task {
         Task::Outline { chapter, .. } => {
             return Ok(book.place(chapter)?.chapter.slot.position.before());
         }
-        Task::Close(own) => own.range.map(|range| range.last),
+        Task::Close(division) => division.range.map(|range| range.last),
         Task::Report(range) | Task::Audit(range) | Task::Final(range) => Some(range.last),
         _ => None,
     };
@@ -126,17 +126,17 @@ pub fn vantage(book: &Reader, task: &Task) -> Result<Position> {
     Ok(above.map_or(Position::END, Position::before))
 }
 
-/// The chapters that the task is about or follows, and the promises that are open after them.
+/// The chapters that the task is about or follows, and the debts that are open after them.
 fn add_story(book: &Reader, task: &Task, material: &mut Material) -> Result<()> {
     let length = |range: ChapterRange| (range.last - range.first + 1).min(MAX_CHAPTERS);
     let count = match task {
-        Task::Roadmap | Task::Plan(_) | Task::Outline { .. } => LATEST,
-        Task::Close(own) => own.range.map_or(LATEST, length),
+        Task::Roadmap | Task::Plan(_) | Task::Outline { .. } => RECENT_CHAPTERS,
+        Task::Close(division) => division.range.map_or(RECENT_CHAPTERS, length),
         Task::Report(range) | Task::Audit(range) | Task::Final(range) => length(*range),
         Task::Done => 0,
         _ => return Ok(()),
     };
-    let snapshot = query::snapshot_at(book, vantage(book, task)?)?;
+    let snapshot = query::snapshot_at(book, story_position(book, task)?)?;
     let pacing = snapshot.pacing(count)?;
     material.chapters = pacing.chapters;
     if matches!(task, Task::Report(_) | Task::Outline { .. }) {
@@ -163,11 +163,12 @@ fn add_story(book: &Reader, task: &Task, material: &mut Material) -> Result<()> 
 
 /// The secrets that chapters `first` to `last` are to reveal, and those that they must keep.
 fn reveals_up_to(book: &Reader, first: u32, last: u32) -> Result<Vec<Message>> {
-    let (redactor, mut lines) = (book.redactor()?, Vec::new());
+    let redactor = book.redactor()?;
+    let mut lines = Vec::new();
     let dated = book.db.secrets_due_from(first, Position::END)?.into_iter();
     for id in dated.filter(|id| !redactor.hides(*id)).take(MAX_SECRETS) {
         let canon = Canon::fold(book.db.secret_facts(Some(id), Position::END)?);
-        let due = canon.secrets.get(&id).and_then(|own| own.reveal_at);
+        let due = canon.secrets.get(&id).and_then(|secret| secret.reveal_at);
         let fact = book.db.name(id)?;
         lines.extend(due.map(|number| match number <= last {
             true => msg!("step-reveal", fact = fact, number = number),
@@ -197,9 +198,10 @@ fn approval_material(
 fn findings_in(book: &Reader, range: ChapterRange) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     for name in (range.first..=range.last).map(ChapterName::Number) {
-        let Some(id) = book.db.chapter(&name)?.map(|own| own.slot.id) else { continue };
-        if book.document(&DocumentKey::Text(id))?.is_some() {
-            findings.extend(impact::contradictions(book, &book.db.chapter_by_id(id)?)?);
+        if let Some(chapter) = book.db.chapter(&name)?
+            && book.document(&DocumentKey::Text(chapter.slot.id))?.is_some()
+        {
+            findings.extend(impact::contradictions(book, &chapter)?);
         }
     }
     Ok(findings)

@@ -1,12 +1,12 @@
-//! The book's own next task, from the premise to the last chapter.
+//! Choosing the next task, from the premise to the last chapter.
 
 pub mod plans;
 pub mod queue;
 pub mod setup;
 
-use super::signoff::approvals::{awaited, awaited_for};
-use super::signoff::is_cleared;
-use super::signoff::verdicts::is_for_the_author;
+use super::signoff::approvals::{chapter_prerequisite, stage_prerequisite};
+use super::signoff::has_passed;
+use super::signoff::verdicts::needs_author;
 use super::task::{Phase, Task};
 use crate::book::{Reader, Result};
 use crate::features::documents;
@@ -14,15 +14,16 @@ use crate::features::review::{self, Review};
 use crate::store::projection::Document;
 use crate::story::{
     ApprovalStage, ChapterName, ChapterRange, DocumentKey, LAST_CHAPTER, Milestone, Origin,
-    Position, Slot, Threshold, Tier, WorkItem, Workflow,
+    Position, QueuedWork, Slot, Threshold, Tier, WorkItem, Workflow,
 };
 use plans::{division_task, outline_task, planned_end};
-use setup::groundwork_task;
+use queue::queued_task;
+use setup::setup_task;
 
-/// In chapters, whatever batch the book asks for.
+/// The most chapters in one audit step, even if the book's batch is larger.
 const MAX_AUDIT_CHAPTERS: u32 = 200;
 
-pub fn main_task(book: &Reader) -> Result<Task> {
+fn usual_task(book: &Reader) -> Result<Task> {
     let last = book.db.last_number(Position::END)?;
     let hole = book.db.holes(1)?.pop().and_then(|hole| hole.slot.name.number());
     let number = hole.unwrap_or(last + 1);
@@ -30,15 +31,15 @@ pub fn main_task(book: &Reader) -> Result<Task> {
     let slot = &place.chapter.slot;
     // A chapter that is under way is finished first, however it was begun.
     if let (_, Some(draft)) = documents::texts(book, &place)? {
-        return_some!(awaited_for(book, slot)?);
+        return_some!(chapter_prerequisite(book, slot)?);
         return draft_task(book, slot, &draft);
     }
     if !book.db.is_skipped(WorkItem::CatchUp)? {
-        return_some!(book.db.pending(1)?.pop().map(|own| Task::CatchUp(own.slot.name)));
+        return_some!(book.db.pending(1)?.pop().map(|chapter| Task::CatchUp(chapter.slot.name)));
     }
-    return_some!(groundwork_task(book, last)?);
+    return_some!(setup_task(book, last)?);
     if hole.is_none() {
-        return_some!(stocktaking_task(book, last)?);
+        return_some!(close_or_report_task(book, last)?);
         let has_outline = documents::is_written(book, &DocumentKey::Outline(slot.id))?;
         if number > LAST_CHAPTER
             || (planned_end(book)?.is_some_and(|end| end < number) && !has_outline)
@@ -48,22 +49,20 @@ pub fn main_task(book: &Reader) -> Result<Task> {
         return_some!(division_task(book, Tier::Part, number)?);
         return_some!(division_task(book, Tier::Volume, number)?);
     }
-    return_some!(awaited(book, ApprovalStage::Outline)?);
+    return_some!(stage_prerequisite(book, ApprovalStage::Outline)?);
     return_some!(outline_task(book, number, hole.is_some())?);
-    return_some!(awaited_for(book, slot)?);
+    return_some!(chapter_prerequisite(book, slot)?);
     Ok(Task::Chapter { phase: Phase::Write, chapter: slot.name.clone(), is_draft: false })
 }
 
-pub fn draft_task(book: &Reader, slot: &Slot, draft: &Document) -> Result<Task> {
-    let judgement = book.db.judgement(slot.id)?;
-    let own = judgement.as_ref().filter(|own| own.digest == draft.info.digest);
-    let has_failed = own.is_some_and(|own| !own.overruled && own.failed().next().is_some());
-    let workflow = book.meta.workflow;
-    let phase = match workflow {
-        Workflow::Light if has_failed || is_at_fault(book, slot, draft)? => Phase::Revise,
+fn draft_task(book: &Reader, slot: &Slot, draft: &Document) -> Result<Task> {
+    let verdict = book.db.judgement(slot.id)?.filter(|old| old.digest == draft.info.digest);
+    let has_failed = verdict.is_some_and(|old| !old.overruled && old.failed().next().is_some());
+    let phase = match book.meta.workflow {
+        Workflow::Light if has_failed || has_blocking_findings(book, slot, draft)? => Phase::Revise,
         Workflow::Light => Phase::Commit,
-        _ if is_cleared(book, slot, &draft.info.digest)? => Phase::Commit,
-        _ if is_for_the_author(book, slot)? => Phase::Decide,
+        _ if has_passed(book, slot, &draft.info.digest)? => Phase::Commit,
+        _ if needs_author(book, slot)? => Phase::Decide,
         _ if has_failed => Phase::Revise,
         _ => Phase::Review,
     };
@@ -71,30 +70,30 @@ pub fn draft_task(book: &Reader, slot: &Slot, draft: &Document) -> Result<Task> 
 }
 
 /// A commit may have been refused for its deltas alone, and then the text can stay.
-fn is_at_fault(book: &Reader, slot: &Slot, draft: &Document) -> Result<bool> {
+fn has_blocking_findings(book: &Reader, slot: &Slot, draft: &Document) -> Result<bool> {
     if draft.info.origin != Origin::Refused {
         return Ok(false);
     }
     let (chapter, use_draft) = (Some(slot.name.clone()), Some(true));
     let reviewed = review::review(book, &Review { chapter, use_draft, ..Review::default() })?;
-    Ok(reviewed.findings.iter().any(|own| own.finding.blocks()))
+    Ok(reviewed.findings.iter().any(|found| found.finding.blocks()))
 }
 
-pub fn is_written_or_skipped(book: &Reader, key: &DocumentKey) -> Result<bool> {
+fn is_written_or_skipped(book: &Reader, key: &DocumentKey) -> Result<bool> {
     Ok(documents::is_written(book, key)? || book.db.is_skipped(WorkItem::Document(key.clone()))?)
 }
 
-/// Closing what is over, and the report.
-fn stocktaking_task(book: &Reader, last: u32) -> Result<Option<Task>> {
+/// Closing a part or volume that has ended, or else the progress report if one is due.
+fn close_or_report_task(book: &Reader, last: u32) -> Result<Option<Task>> {
     // A volume is summed up from its chapters' summaries.
-    let pending = book.db.pending(1)?.pop().map(|own| book.number_of(&own.slot)).transpose()?;
+    let pending = book.db.pending(1)?.pop().map(|first| book.number_of(&first.slot)).transpose()?;
     let recorded = pending.map_or(last, |first| first.saturating_sub(1));
-    for own in [book.db.divisions(Tier::Volume)?, book.db.divisions(Tier::Part)?].concat() {
-        if own.is_over_by(recorded)
-            && !own.archived
-            && !is_written_or_skipped(book, &own.summary_key())?
+    for division in [book.db.divisions(Tier::Volume)?, book.db.divisions(Tier::Part)?].concat() {
+        if division.is_over_by(recorded)
+            && !division.archived
+            && !is_written_or_skipped(book, &division.summary_key())?
         {
-            return Ok(Some(Task::Close(own)));
+            return Ok(Some(Task::Close(division)));
         }
     }
     let every = book.meta.options.figure(Threshold::ReportEvery);
@@ -105,15 +104,24 @@ fn stocktaking_task(book: &Reader, last: u32) -> Result<Option<Task>> {
 
 fn final_task(book: &Reader, last: u32) -> Result<Task> {
     let first = book.db.reached(Milestone::Final)? + 1;
-    Ok(if first > last {
-        Task::Done
-    } else {
-        Task::Final(batch_of(book, ChapterRange { first, last }))
-    })
+    if first > last {
+        return Ok(Task::Done);
+    }
+    Ok(Task::Final(audit_batch(book, ChapterRange { first, last })))
 }
 
 /// As much of `range` as one step of an audit takes.
-pub fn batch_of(book: &Reader, range: ChapterRange) -> ChapterRange {
+fn audit_batch(book: &Reader, range: ChapterRange) -> ChapterRange {
     let size = book.meta.options.figure(Threshold::AuditBatch).clamp(1, MAX_AUDIT_CHAPTERS);
     ChapterRange { last: range.last.min(range.first + size - 1), ..range }
+}
+
+/// The most recently queued work that can be done, or else the book's usual task.
+pub fn current_task(book: &Reader) -> Result<(Task, Option<QueuedWork>)> {
+    for queued in book.db.queued_work()? {
+        if let Some(task) = queued_task(book, &queued)? {
+            return Ok((task, Some(queued)));
+        }
+    }
+    Ok((usual_task(book)?, None))
 }

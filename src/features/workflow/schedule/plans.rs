@@ -4,11 +4,10 @@ use crate::book::{Reader, Result};
 use crate::features::documents;
 use crate::features::workflow::task::Task;
 use crate::story::{
-    ChapterName, ChapterRange, Division, DocumentKey, LAST_CHAPTER, Milestone, Scale, Threshold,
-    Tier, WorkItem,
+    ChapterName, ChapterRange, Division, LAST_CHAPTER, Milestone, Scale, Threshold, Tier, WorkItem,
 };
 
-/// In one step, whatever batch the book asks for.
+/// The most outlines in one step, even if the book's batch is larger.
 const MAX_OUTLINES: u32 = 50;
 
 pub fn division_task(book: &Reader, tier: Tier, chapter: u32) -> Result<Option<Task>> {
@@ -30,17 +29,17 @@ pub fn division_for(book: &Reader, tier: Tier, chapter: u32) -> Result<Division>
     return_some!(book.db.division_at(tier, chapter)?);
     let all = book.db.divisions(tier)?;
     let number = all.last().map_or(1, |last| last.number.saturating_add(1));
-    let placed = all.iter().filter(|own| own.is_over_by(chapter)).map(|own| own.number).max();
-    let unplaced = all.iter().find(|own| own.range.is_none() && Some(own.number) > placed);
+    let placed = all.iter().filter(|old| old.is_over_by(chapter)).map(|old| old.number).max();
+    let unplaced = all.iter().find(|old| old.range.is_none() && Some(old.number) > placed);
 
     // It stops short of the next one, and ends with its part or the book.
-    let before_others = all.iter().filter_map(|own| Some(own.range?.first.saturating_sub(1)));
+    let before_others = all.iter().filter_map(|old| Some(old.range?.first.saturating_sub(1)));
     let part = book.db.division_at(Tier::Part, chapter)?.and_then(|part| part.range);
     let ends = [part.map(|part| part.last), planned_end(book)?, Some(LAST_CHAPTER)];
     let bounds = before_others.chain(ends.into_iter().flatten());
     let bound = bounds.filter(|bound| *bound >= chapter).min().unwrap_or(chapter);
     let size = usual_size(book, tier);
-    // No stub of a few chapters is left over.
+    // Take in the rest, if only a few chapters would be left over.
     let last = if bound - chapter < size + size / 4 { bound } else { chapter + size - 1 };
     let range = Some(ChapterRange { first: chapter, last });
     Ok(Division { range, ..unplaced.cloned().unwrap_or(Division::blank(tier, number)) })
@@ -58,12 +57,13 @@ fn usual_size(book: &Reader, tier: Tier) -> u32 {
     u32::try_from(size).unwrap_or(u32::MAX).clamp(1, LAST_CHAPTER)
 }
 
-pub fn plan_of(book: &Reader, tier: Tier, number: u32) -> Result<Task> {
+pub fn plan_task(book: &Reader, tier: Tier, number: u32) -> Result<Task> {
     let blank = Division::blank(tier, number);
     Ok(Task::Plan(book.db.division(&blank.outline_key())?.unwrap_or(blank)))
 }
 
-/// Outlines come in batches that start with the volume, each when one chapter of the last is left.
+/// Outlines come in batches, counted from the volume's first chapter. The next batch is due when
+/// one outlined chapter is left.
 pub fn outline_task(book: &Reader, number: u32, is_hole: bool) -> Result<Option<Task>> {
     let volume = book.db.division_at(Tier::Volume, number)?.and_then(|volume| volume.range);
     let size = book.meta.options.figure(Threshold::OutlineBatch).clamp(1, MAX_OUTLINES);
@@ -76,21 +76,16 @@ pub fn outline_task(book: &Reader, number: u32, is_hole: bool) -> Result<Option<
         return Ok(None);
     }
     for chapter in (number..=through).map(ChapterName::Number) {
-        if !has_outline(book, &chapter)? {
+        if !documents::has_outline(book, &chapter)? {
             return Ok(Some(Task::Outline { chapter, through: Some(through) }));
         }
     }
     Ok(None)
 }
 
-pub fn has_outline(book: &Reader, name: &ChapterName) -> Result<bool> {
-    let chapter = book.db.chapter(name)?;
-    chapter.map_or(Ok(false), |own| documents::is_written(book, &DocumentKey::Outline(own.slot.id)))
-}
-
-/// The last chapter: the author's own figure, or else as far as the scale or the volumes go.
+/// The last chapter: the author's target, or else as far as the scale or the volumes go.
 pub fn planned_end(book: &Reader) -> Result<Option<u32>> {
-    let ranges = book.db.divisions(Tier::Volume)?.into_iter().filter_map(|own| own.range);
+    let ranges = book.db.divisions(Tier::Volume)?.into_iter().filter_map(|volume| volume.range);
     let planned = ranges.map(|range| range.last).max().unwrap_or(0);
     let by_scale = Scale::of(&book.meta).and_then(|scale| u32::try_from(scale.chapters).ok());
     Ok(book.meta.target_chapters.or(by_scale.map(|chapters| chapters.max(planned))))

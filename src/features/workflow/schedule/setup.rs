@@ -3,15 +3,15 @@
 use super::is_written_or_skipped;
 use crate::book::{Reader, Result};
 use crate::features::documents;
-use crate::features::workflow::signoff::approvals::awaited;
+use crate::features::workflow::signoff::approvals::stage_prerequisite;
 use crate::features::workflow::task::Task;
 use crate::guide::Form;
 use crate::story::{ApprovalStage, DocumentKey, Position, Scale, WorkItem, Workflow};
 
-/// Only a strict book that is under way is sent back to its foundations.
-pub fn groundwork_task(book: &Reader, last: u32) -> Result<Option<Task>> {
+/// `last` is the last chapter written. Once there is one, only a strict book is sent back here.
+pub fn setup_task(book: &Reader, last: u32) -> Result<Option<Task>> {
     if book.meta.workflow == Workflow::Strict {
-        return_some!(awaited(book, ApprovalStage::Canon)?);
+        return_some!(stage_prerequisite(book, ApprovalStage::Canon)?);
     } else if last == 0 {
         return_some!(setting_task(book, documents::form_name(book, Form::Spec)?)?);
         return_some!(canon_task(book)?);

@@ -1,4 +1,4 @@
-//! What a gated or strict book asks of a commit.
+//! What a gated or strict book requires before a commit: approvals, a receipt and a verdict.
 
 pub mod approvals;
 mod rulings;
@@ -9,10 +9,10 @@ use crate::features::brief;
 use crate::msg;
 use crate::story::{Judgement, Slot, Workflow};
 use crate::text::Digest;
-use approvals::{awaited_for, not_ready};
-use verdicts::{is_for_the_author, rounds_used_up};
+use approvals::{chapter_prerequisite, not_ready};
+use verdicts::{needs_author, rounds_used_up};
 
-/// For a commit that brings new text.
+/// Refuses a commit of new text that the workflow is not ready for, unless it is forced.
 pub fn check_workflow(
     book: &Reader,
     slot: &Slot,
@@ -37,23 +37,25 @@ fn workflow_error(
     if book.meta.workflow == Workflow::Light {
         return Ok(None);
     }
-    if let Some(task) = awaited_for(book, slot)? {
+    if let Some(task) = chapter_prerequisite(book, slot)? {
         return not_ready(book, &task).map(Some);
     }
-    let (chapter, argument, digest) = (&slot.name, slot.name.to_string(), Digest::of(text));
-    let own = book.db.judgement(slot.id)?.filter(|own| own.digest == digest);
-    let failed: Vec<_> = own.iter().flat_map(Judgement::failed).map(|own| own.dimension).collect();
+    let (chapter, argument) = (&slot.name, slot.name.to_string());
+    let digest = Digest::of(text);
+    let verdict = book.db.judgement(slot.id)?.filter(|verdict| verdict.digest == digest);
+    let failed = verdict.iter().flat_map(Judgement::failed);
+    let failed: Vec<_> = failed.map(|ruling| ruling.dimension).collect();
     let message = if book.meta.workflow == Workflow::Strict
         && receipt != Some(&brief::receipt(book, slot)?)
     {
         msg!("receipt-needed", argument = argument)
-    } else if is_cleared(book, slot, &digest)? {
+    } else if has_passed(book, slot, &digest)? {
         return Ok(None);
-    } else if is_for_the_author(book, slot)? {
+    } else if needs_author(book, slot)? {
         rounds_used_up(book, chapter)
     } else if !failed.is_empty() {
         msg!("verdict-against", dimensions = failed, argument = argument)
-    } else if own.is_some() {
+    } else if verdict.is_some() {
         msg!("verdict-lapsed", argument = argument)
     } else {
         msg!("verdict-needed", chapter = chapter, argument = argument)
@@ -61,12 +63,14 @@ fn workflow_error(
     Ok(Some(Code::Workflow.with_message(message)))
 }
 
-/// In a strict book, a verdict also lapses with the brief that it was given by.
-pub fn is_cleared(book: &Reader, slot: &Slot, digest: &Digest) -> Result<bool> {
-    let Some(own) = book.db.judgement(slot.id)?.filter(|own| own.digest == *digest) else {
+/// Whether the text with `digest` passed its review or was let through. In a strict book, a
+/// verdict lapses when the brief that it was based on changes.
+pub fn has_passed(book: &Reader, slot: &Slot, digest: &Digest) -> Result<bool> {
+    let Some(verdict) = book.db.judgement(slot.id)?.filter(|verdict| verdict.digest == *digest)
+    else {
         return Ok(false);
     };
     let is_current =
-        book.meta.workflow != Workflow::Strict || own.receipt == brief::receipt(book, slot)?;
-    Ok(own.overruled || (own.failed().next().is_none() && is_current))
+        book.meta.workflow != Workflow::Strict || verdict.receipt == brief::receipt(book, slot)?;
+    Ok(verdict.overruled || (verdict.failed().next().is_none() && is_current))
 }

@@ -12,37 +12,40 @@ use crate::text::{Message, is_cjk, shorten, words};
 
 const MIN_WORDS: usize = 3;
 const MIN_CHARACTERS: usize = 5;
-/// The least [`weight`] of a quote, which either of those reaches.
+/// The least [`weight`] of a quote. `MIN_WORDS` words or `MIN_CHARACTERS` CJK characters reach it.
 const MIN_WEIGHT: usize = MIN_WORDS * MIN_CHARACTERS;
 /// A sentence has room for one more quote with each stretch of this weight.
-const ROOM_FOR_A_QUOTE: usize = MIN_WEIGHT * 8;
+const WEIGHT_PER_EXTRA_QUOTE: usize = MIN_WEIGHT * 8;
 
-/// What a text gives to quote from. A very short one cannot give ten passages, or long ones.
-struct Supply {
+/// How much a text offers to quote. A very short one cannot give ten passages, or long ones.
+struct Quotable {
     min_weight: usize,
     passages: usize,
 }
 
-impl Supply {
+impl Quotable {
     fn of(text: &str) -> Self {
         // A repeated sentence is always found at its first place, and so counts once.
         let weights: BTreeMap<_, _> =
             sentences(text).map(|sentence| (words(sentence), weight(sentence))).collect();
         let min_weight = weights.values().copied().max().unwrap_or(0).min(MIN_WEIGHT);
-        let quotable = weights.values().filter(|weight| **weight >= min_weight);
-        Self { min_weight, passages: quotable.map(|weight| 1 + weight / ROOM_FOR_A_QUOTE).sum() }
+        let long_enough = weights.values().filter(|weight| **weight >= min_weight);
+        let passages = long_enough.map(|weight| 1 + weight / WEIGHT_PER_EXTRA_QUOTE).sum();
+        Self { min_weight, passages }
     }
 }
 
 /// The rulings in order, if there is one for each dimension and each shows its own grounds.
 pub fn checked_rulings(rulings: &[Ruling], text: &str, outline: &str) -> Result<Vec<Ruling>> {
-    let (supply, mut quoted, mut problems) = (Supply::of(text), Vec::new(), Vec::new());
+    let quotable = Quotable::of(text);
+    let (mut quoted, mut problems) = (Vec::new(), Vec::new());
     let (text, outline) = (Locator::new(text), Locator::new(outline));
     let count = |dimension| rulings.iter().filter(|ruling| ruling.dimension == dimension).count();
     let missing = Dimension::VARIANTS.iter().filter(|dimension| count(**dimension) == 0);
     let missing: Vec<_> = missing.map(|dimension| dimension.as_str()).collect();
-    problems
-        .extend((!missing.is_empty()).then(|| msg!("verdict-incomplete", dimensions = missing)));
+    if !missing.is_empty() {
+        problems.push(msg!("verdict-incomplete", dimensions = missing));
+    }
     for Ruling { dimension, pass, quote, note } in rulings {
         let path = format!("verdict.{dimension}");
         problems.extend(match quote {
@@ -52,7 +55,7 @@ pub fn checked_rulings(rulings: &[Ruling], text: &str, outline: &str) -> Result<
                 // What is missing from a text can only be quoted from its outline, or described.
                 None if !pass && outline.find(quote).is_some() => None,
                 None => Some(msg!("verdict-misquotes", path = path, quote = shorten(quote, 40))),
-                Some(_) if weight(quote) < supply.min_weight => Some(msg!(
+                Some(_) if weight(quote) < quotable.min_weight => Some(msg!(
                     "verdict-quote-short",
                     path = path,
                     quote = shorten(quote, 40),
@@ -67,7 +70,7 @@ pub fn checked_rulings(rulings: &[Ruling], text: &str, outline: &str) -> Result<
         });
     }
     problems.dedup();
-    problems.extend(repeats(quoted, supply.passages));
+    problems.extend(repeats(quoted, quotable.passages));
     if !problems.is_empty() {
         return Err(Error::arguments(problems));
     }
@@ -79,7 +82,7 @@ pub fn checked_rulings(rulings: &[Ruling], text: &str, outline: &str) -> Result<
 /// The quotes that must be changed, in a text that has `available` passages.
 fn repeats(mut quoted: Vec<(String, Span)>, available: usize) -> Vec<Message> {
     let needed = quoted.len().min(available);
-    // Taking them by their ends keeps the most.
+    // Sorting by end finds the largest set of quotes that do not overlap.
     quoted.sort_by_key(|(_, span)| span.end);
     let (mut distinct, mut repeats) = (Vec::<&(String, Span)>::new(), Vec::new());
     for quote @ (path, span) in &quoted {
@@ -99,7 +102,6 @@ fn repeats(mut quoted: Vec<(String, Span)>, available: usize) -> Vec<Message> {
 
 /// How much a passage says, on one scale for words and for CJK characters.
 fn weight(text: &str) -> usize {
-    let analyze_impact =
-        |word: &String| if word.starts_with(is_cjk) { MIN_WORDS } else { MIN_CHARACTERS };
-    words(text).iter().map(analyze_impact).sum()
+    let of_word = |word: &String| if word.starts_with(is_cjk) { MIN_WORDS } else { MIN_CHARACTERS };
+    words(text).iter().map(of_word).sum()
 }

@@ -13,11 +13,11 @@ use crate::story::{
 };
 use crate::text::{Digest, Message};
 
-pub struct Judged {
+pub struct VerdictResult {
     pub failed: Vec<Dimension>,
     /// Verdicts in a row that failed.
     pub failures: u32,
-    /// What follows from it.
+    /// What the caller is to do next.
     pub outcome: Message,
 }
 
@@ -27,13 +27,13 @@ pub fn give_verdict(
     text: &str,
     rulings: &[Ruling],
     base: Option<u32>,
-) -> Result<Judged> {
+) -> Result<VerdictResult> {
     book.require(Role::Reviewer)?;
     let place = book.story_place(name)?;
     let slot = &place.chapter.slot;
     let (current, draft) = documents::texts(book, &place)?;
-    let is_committed = current.as_ref().is_some_and(|own| own.text == text);
-    let saved = [current, draft].into_iter().flatten().find(|own| own.text == text);
+    let is_committed = current.as_ref().is_some_and(|document| document.text == text);
+    let saved = [current, draft].into_iter().flatten().find(|document| document.text == text);
     if let Some(saved) = saved.as_ref().filter(|_| base.is_some()) {
         let revision = if is_committed { place.chapter.revision } else { saved.info.revision };
         check_base(saved, revision, base)?;
@@ -41,7 +41,7 @@ pub fn give_verdict(
     let outline = book.db.text(&DocumentKey::Outline(slot.id))?.unwrap_or_default();
     let rulings = checked_rulings(rulings, text, &outline)?;
     if book.meta.options.separate_reviewer
-        && saved.as_ref().map_or(Ok(true), |saved| wrote(book, &saved.info.key))?
+        && saved.as_ref().map_or(Ok(true), |saved| caller_wrote(book, &saved.info.key))?
     {
         return Err(Code::Forbidden.with_message(msg!("verdict-on-own-text")));
     }
@@ -51,10 +51,11 @@ pub fn give_verdict(
     let old = book.db.judgement(slot.id)?;
     let same_text = old.as_ref().filter(|old| old.digest == digest);
     let is_repeat = same_text.is_some_and(|old| old.rulings == rulings && old.receipt == receipt);
-    if !is_repeat && !is_committed && is_for_the_author(book, slot)? {
+    if !is_repeat && !is_committed && needs_author(book, slot)? {
         return Err(Code::Workflow.with_message(rounds_used_up(book, name)));
     }
-    let failed: Vec<_> = rulings.iter().filter(|own| !own.pass).map(|own| own.dimension).collect();
+    let failed = rulings.iter().filter(|ruling| !ruling.pass);
+    let failed: Vec<_> = failed.map(|ruling| ruling.dimension).collect();
     let overruled = same_text.is_some_and(|old| old.overruled);
     let earlier = old.as_ref().map_or(0, |old| old.failures);
     let is_new_round = !(is_repeat || is_committed || overruled);
@@ -76,19 +77,20 @@ pub fn give_verdict(
     changes.extend(book.db.workflow_event(&queued)?.map(|_| Change::RemoveEvent(queued)));
     book.record(Operation::Verdict, None, changes)?;
 
-    let (book, argument, dimensions) = (book.id.as_str(), name.to_string(), failed.clone());
+    let (book, dimensions) = (book.id.as_str(), failed.clone());
     let outcome = match failed.is_empty() {
         true => msg!("verdict-passed", book = book),
         false if is_committed => {
+            let argument = name.to_string();
             msg!("verdict-faulted", book = book, dimensions = dimensions, argument = argument)
         }
         false => msg!("verdict-failed", book = book, dimensions = dimensions, round = failures),
     };
-    Ok(Judged { failed, failures, outcome })
+    Ok(VerdictResult { failed, failures, outcome })
 }
 
 /// Whether the caller's token saved the document. An edit by hand is nobody's.
-fn wrote(book: &Reader, key: &DocumentKey) -> Result<bool> {
+fn caller_wrote(book: &Reader, key: &DocumentKey) -> Result<bool> {
     let by_hand = book.db.document_info(key)?.is_some_and(|info| info.origin == Origin::HandEdit);
     Ok(!by_hand && book.db.author(key)?.as_deref() == Some(book.caller.token()))
 }
@@ -99,13 +101,13 @@ pub fn would_judge_own_text(book: &Reader, task: &Task) -> Result<bool> {
     };
     let id = book.place(chapter)?.chapter.slot.id;
     let key = if *is_draft { DocumentKey::Draft(id) } else { DocumentKey::Text(id) };
-    Ok(book.meta.options.separate_reviewer && wrote(book, &key)?)
+    Ok(book.meta.options.separate_reviewer && caller_wrote(book, &key)?)
 }
 
 /// Whether the rounds of review are used up, so that the author must decide.
-pub fn is_for_the_author(book: &Reader, slot: &Slot) -> Result<bool> {
+pub fn needs_author(book: &Reader, slot: &Slot) -> Result<bool> {
     let judgement = book.db.judgement(slot.id)?.filter(|_| book.meta.workflow != Workflow::Light);
-    Ok(judgement.is_some_and(|own| own.is_for_the_author(&book.meta.options)))
+    Ok(judgement.is_some_and(|verdict| verdict.is_for_the_author(&book.meta.options)))
 }
 
 pub fn rounds_used_up(book: &Reader, chapter: &ChapterName) -> Message {

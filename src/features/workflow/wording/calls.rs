@@ -10,9 +10,10 @@ use crate::features::workflow::Step;
 use crate::features::workflow::kinds::StepKind;
 use crate::features::workflow::task::{Phase, Task};
 use crate::i18n::TOOL_PREFIX;
-use crate::story::{ChapterName, Tier, Workflow};
+use crate::story::{ChapterName, Division, Tier, Workflow};
 
-const COMMITTED: [&str; 7] = ["title", "summary", "pov", "strand", "hook", "ending", "deltas"];
+/// The arguments that the model adds to a commit, besides the text.
+const COMMIT_FILL: [&str; 7] = ["title", "summary", "pov", "strand", "hook", "ending", "deltas"];
 
 #[derive(Serialize)]
 pub struct ToolCall {
@@ -30,11 +31,13 @@ impl fmt::Display for ToolCall {
 }
 
 impl ToolCall {
-    fn new(tool: &str, book: &str, own: Value, fill: &[&'static str]) -> Self {
+    /// Leaves out those of `given` that are null.
+    fn new(tool: &str, book: &str, given: Value, fill: &[&'static str]) -> Self {
         let mut arguments = json!({ "bookId": book });
-        for (name, value) in own.as_object().into_iter().flatten().filter(|(_, own)| !own.is_null())
-        {
-            arguments[name] = value.clone();
+        for (name, value) in given.as_object().into_iter().flatten() {
+            if !value.is_null() {
+                arguments[name] = value.clone();
+            }
         }
         Self { tool: format!("{TOOL_PREFIX}{tool}"), arguments, fill: fill.to_vec() }
     }
@@ -44,12 +47,12 @@ impl ToolCall {
     }
 
     /// `None` when the book is finished.
-    pub fn completing(step: &Step, book: &str) -> Option<Self> {
-        let (material, id) = (&step.material, step.task.id(step.kind));
-        let call = |tool, own, fill: &[&'static str]| Self::new(tool, book, own, fill);
-        let write = |mut own: Value, fill: &[&'static str]| {
-            own["baseRevision"] = json!(material.base_revision);
-            call("outline", own, fill)
+    pub fn completing(step: &Step) -> Option<Self> {
+        let (material, book) = (&step.material, step.book.as_str());
+        let call = |tool, given, fill: &[&'static str]| Self::new(tool, book, given, fill);
+        let write = |mut given: Value, fill: &[&'static str]| {
+            given["baseRevision"] = json!(material.base_revision);
+            call("outline", given, fill)
         };
         Some(match &step.task {
             Task::Setting(_) if step.kind == StepKind::Style => {
@@ -66,66 +69,56 @@ impl ToolCall {
             }
             Task::Cast => call("commit", json!({ "chapter": 0 }), &["deltas"]),
             Task::Roadmap => write(json!({ "action": "write_master" }), &["text"]),
-            Task::Plan(own) => {
-                let (tier, range) = (own.tier.as_str(), own.range.map(|range| range.to_string()));
+            Task::Plan(Division { tier, number, range, .. }) => {
                 let mut fill =
-                    vec!["title", if own.tier == Tier::Part { "hook" } else { "board" }, "text"];
+                    vec!["title", if *tier == Tier::Part { "hook" } else { "board" }, "text"];
                 fill.extend(range.is_none().then_some("chapterRange"));
+                let action = format!("write_{tier}");
+                let range = range.map(|range| range.to_string());
                 write(
-                    json!({ "action": format!("write_{tier}"), tier: own.number, "chapterRange": range }),
+                    json!({ "action": action, tier.as_str(): number, "chapterRange": range }),
                     &fill,
                 )
             }
-            Task::Close(own) => {
-                let tier = own.tier.as_str();
-                write(
-                    json!({ "action": format!("archive_{tier}"), tier: own.number }),
-                    &["summary"],
-                )
+            Task::Close(Division { tier, number, .. }) => {
+                let action = format!("archive_{tier}");
+                write(json!({ "action": action, tier.as_str(): number }), &["summary"])
             }
             Task::Outline { chapter, .. } => {
                 write(json!({ "action": "write_chapter", "chapter": chapter }), &["text"])
             }
             Task::Approve { stage, chapters } => {
-                let mut own =
+                let mut given =
                     json!({ "action": "approve", "document": stage, "hash": material.hash });
                 match &chapters[..] {
-                    [first, .., last] => own["chapters"] = format!("{first}-{last}").into(),
-                    one => own["chapter"] = json!(one.first()),
+                    [first, .., last] => given["chapters"] = format!("{first}-{last}").into(),
+                    one => given["chapter"] = json!(one.first()),
                 }
                 let needs_reason = material.findings.iter().any(|finding| finding.blocks());
-                call("next", own, if needs_reason { &["text"] } else { &[] })
+                call("next", given, if needs_reason { &["text"] } else { &[] })
             }
             Task::Chapter { phase, chapter, is_draft } => {
-                Self::on_chapter(step, book, *phase, chapter, *is_draft)
+                Self::on_chapter(step, *phase, chapter, *is_draft)
             }
             Task::CatchUp(chapter) => {
                 call("commit", json!({ "chapter": chapter }), &["summary", "deltas"])
             }
             Task::Report(_) | Task::Audit(_) | Task::Final(_) => {
+                let id = step.task.id(step.kind);
                 call("next", json!({ "action": "advance", "step": id }), &["text"])
             }
             Task::Done => return None,
         })
     }
 
-    fn on_chapter(
-        step: &Step,
-        book: &str,
-        phase: Phase,
-        chapter: &ChapterName,
-        is_draft: bool,
-    ) -> Self {
-        let material = &step.material;
+    fn on_chapter(step: &Step, phase: Phase, chapter: &ChapterName, is_draft: bool) -> Self {
+        let (material, book) = (&step.material, step.book.as_str());
         let receipt = material.briefing.as_ref().map(|brief| &brief.receipt);
-        let (tool, mut own, fill) = match phase {
+        let (tool, mut given, fill) = match phase {
             Phase::Write | Phase::Revise if step.workflow == Workflow::Light => {
                 // What a commit leaves out is kept.
-                let rest: &[&str] = if phase == Phase::Revise && !is_draft {
-                    &["summary", "deltas"]
-                } else {
-                    &COMMITTED
-                };
+                let is_recorded = phase == Phase::Revise && !is_draft;
+                let rest: &[&str] = if is_recorded { &["summary", "deltas"] } else { &COMMIT_FILL };
                 ("commit", json!({ "receipt": receipt }), [&["text"], rest].concat())
             }
             Phase::Write | Phase::Revise => {
@@ -133,14 +126,15 @@ impl ToolCall {
             }
             Phase::Review => ("review", json!({ "useDraft": is_draft }), vec!["verdict"]),
             Phase::Commit => {
-                ("commit", json!({ "useDraft": true, "receipt": receipt }), COMMITTED.to_vec())
+                ("commit", json!({ "useDraft": true, "receipt": receipt }), COMMIT_FILL.to_vec())
             }
             Phase::Decide => {
-                let own = json!({ "action": "advance", "chapter": chapter });
-                return Self::new("next", book, own, &["text"]);
+                let given = json!({ "action": "advance", "chapter": chapter });
+                return Self::new("next", book, given, &["text"]);
             }
         };
-        (own["chapter"], own["baseRevision"]) = (json!(chapter), json!(material.base_revision));
-        Self::new(tool, book, own, &fill)
+        given["chapter"] = json!(chapter);
+        given["baseRevision"] = json!(material.base_revision);
+        Self::new(tool, book, given, &fill)
     }
 }

@@ -1,4 +1,4 @@
-//! A step in words: what to do, the call that completes it, and what it is done from.
+//! A step as a reply: what to do, the call that completes it, and its material.
 
 mod calls;
 mod sections;
@@ -28,14 +28,15 @@ pub fn render(
     done: Option<&str>,
     budget: &Budget<'_>,
 ) -> RenderedStep {
-    let completing = ToolCall::completing(step, step.book.as_str());
+    let completing = ToolCall::completing(step);
     let heading = heading(localizer, step, completing.as_ref());
     let addendum = step.task.addendum(step.kind, step.workflow).map(Addendum::slice);
     let is_instructed = !step.is_waiting || step.kind == StepKind::Decide;
     let slices = [step.kind.slice()].into_iter().chain(addendum).filter(|_| is_instructed);
     let source = slices.map(|id| step.guide.text(&id).to_owned()).collect::<Vec<_>>().join("\n");
-    let (wanted, spoken): (Vec<_>, Vec<_>) = source.lines().partition(|line| is_references(line));
-    let instruction = localizer.address_calls(spoken.join("\n").trim());
+    let (reference_lines, text): (Vec<_>, Vec<_>) =
+        source.lines().partition(|line| is_references(line));
+    let instruction = localizer.address_calls(text.join("\n").trim());
 
     // The text under work and the instruction come on top of what a brief would have.
     let extra =
@@ -48,8 +49,8 @@ pub fn render(
     if !instruction.is_empty() {
         sheet.put("instruction", true, format!("{instruction}\n\n"));
     }
-    put_guide(&mut sheet, step, &wanted.join(" "), whole * 2 / 5);
-    let sections = sections::begin(&mut sheet, step, whole, budget.rules);
+    put_guide(&mut sheet, step, &reference_lines.join(" "), whole * 2 / 5);
+    let sections = sections::put_material(&mut sheet, step, whole, budget.rules);
     let filled = sheet.close(&sections, &[sections::SETTLED, CHAPTER_RULES]);
     RenderedStep {
         instruction: format!("{heading}\n\n{instruction}").trim_end().to_owned(),
@@ -67,17 +68,17 @@ fn heading(localizer: Localizer<'_>, step: &Step, completing: Option<&ToolCall>)
     let note = step.note.as_ref().map(|note| msg!("step-note", note = note));
     lines.extend(note.map(|note| localizer.say(&note)));
     match completing {
-        Some(own) if step.is_waiting && step.role == Role::Owner => {
+        Some(call) if step.is_waiting && step.role == Role::Owner => {
             lines.push(localizer.say(&msg!("step-for-author")));
-            lines.push(command(own, &step.tenant));
+            lines.push(command(call, &step.tenant));
         }
         Some(_) if step.is_waiting => {
             lines.push(localizer.say(&msg!("step-for-another", role = step.role.as_str())));
         }
-        Some(own) => lines.extend(spelled_out(localizer, own)),
+        Some(call) => lines.extend(spelled_out(localizer, call)),
         None => {}
     }
-    let advances_already = completing.is_some_and(|own| own.arguments["action"] == "advance");
+    let advances_already = completing.is_some_and(|call| call.arguments["action"] == "advance");
     if step.can_be_skipped && !step.is_waiting && !advances_already {
         let skip = ToolCall::skipping(&id, step.book.as_str()).to_string();
         lines.push(localizer.say(&match step.is_queued {
@@ -102,7 +103,7 @@ fn command(call: &ToolCall, tenant: &TenantId) -> String {
     for name in &call.fill {
         arguments[name] = "…".into();
     }
-    // Or an apostrophe would end the shell's quotes.
+    // An apostrophe would end the shell's quotes.
     let arguments = json_in_code(&arguments).replace('\'', "\\u0027");
     let tenant =
         if *tenant == TenantId::default() { String::new() } else { format!(" --tenant {tenant}") };
@@ -116,12 +117,12 @@ fn is_references(line: &str) -> bool {
         && words.all(|word| word.trim_start_matches('!').starts_with("[[") && word.ends_with("]]"))
 }
 
-/// Each `![[id]]` comes whole, and each `[[id]]` as its rule. What has no room whole has its rule too.
-fn put_guide(sheet: &mut Sheet<'_>, step: &Step, wanted: &str, room: usize) {
+/// Each `![[id]]` is shown whole if there is room. Every other slice is shown as its one-line rule.
+fn put_guide(sheet: &mut Sheet<'_>, step: &Step, reference_lines: &str, room: usize) {
     let mut slices = Vec::<(&Slice, bool)>::new();
-    for word in wanted.split_whitespace() {
+    for word in reference_lines.split_whitespace() {
         for slice in references(word).filter_map(|id| step.guide.resolve(id)).flatten() {
-            if !slice.text.is_empty() && slices.iter().all(|(own, _)| own.id != slice.id) {
+            if !slice.text.is_empty() && slices.iter().all(|(known, _)| known.id != slice.id) {
                 slices.push((slice, word.starts_with('!')));
             }
         }
@@ -129,13 +130,13 @@ fn put_guide(sheet: &mut Sheet<'_>, step: &Step, wanted: &str, room: usize) {
     let size = |text: &String| text.chars().count();
     let mut pieces: Vec<_> =
         slices.iter().map(|(slice, _)| (*slice, slices::rule(slice))).collect();
-    let mut spare =
+    let mut free =
         room.saturating_sub(pieces.iter().map(|(_, rule)| size(rule)).sum::<usize>() + 100);
     for ((slice, piece), _) in pieces.iter_mut().zip(&slices).filter(|(_, (_, is_whole))| *is_whole)
     {
         let whole = slices::whole(slice);
-        if let Some(left) = (spare + size(piece)).checked_sub(size(&whole)) {
-            (spare, *piece) = (left, whole);
+        if let Some(left) = (free + size(piece)).checked_sub(size(&whole)) {
+            (free, *piece) = (left, whole);
         }
     }
     pieces.sort_by_key(|(_, piece)| piece.starts_with('#'));

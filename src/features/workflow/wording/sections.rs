@@ -1,4 +1,4 @@
-//! What a step is done from, as sections.
+//! A step's material, as sections of the reply.
 
 use crate::features::brief::{self, Briefing, Section, Sheet, list_section, put_rules};
 use crate::features::check;
@@ -16,7 +16,7 @@ use crate::text::{Argument, Message};
 pub const SETTLED: &str = "settled";
 /// The parts of a brief that say what a chapter's deltas must be measured against.
 const LEDGERS: [&str; 5] = ["previous", "cast", "viewpoint", "debts", "world"];
-/// For the titles of what is settled and not shown, and the note on omissions.
+/// For the titles of the background that is not shown, and the note on omissions.
 const TITLES_ROOM: usize = 400;
 
 pub fn subject_length(step: &Step) -> usize {
@@ -29,7 +29,12 @@ pub fn subject_length(step: &Step) -> usize {
 }
 
 /// Puts on `sheet` what is taken whole or not at all, and returns the sections that may be cut.
-pub fn begin(sheet: &mut Sheet<'_>, step: &Step, whole: usize, rules: usize) -> Vec<Section> {
+pub fn put_material(
+    sheet: &mut Sheet<'_>,
+    step: &Step,
+    whole: usize,
+    rules: usize,
+) -> Vec<Section> {
     let (localizer, material) = (sheet.localizer, &step.material);
     // Half of a text cannot be judged, or saved in its place.
     if let Some((target, subject)) = &material.subject {
@@ -42,11 +47,11 @@ pub fn begin(sheet: &mut Sheet<'_>, step: &Step, whole: usize, rules: usize) -> 
             sheet.mark_as_prose("subject");
         }
     }
-    let mut sections = Vec::from(own_sections(localizer, step));
+    let mut sections = Vec::from(step_sections(localizer, step));
     if let Some(brief) = &material.briefing {
         sections.extend(from_brief(sheet, step, brief, whole, rules));
     }
-    sections.push(put_settled(sheet, &material.settled, &sections));
+    sections.push(put_background(sheet, &material.settled, &sections));
     sections
 }
 
@@ -59,69 +64,53 @@ fn from_brief(
     rules: usize,
 ) -> Vec<Section> {
     if matches!(step.kind, StepKind::Commit | StepKind::CatchUp) {
-        let (_, mut own) = brief::sections(sheet.localizer, brief);
-        own.retain(|section| LEDGERS.contains(&section.id));
-        return own;
+        let (_, mut sections) = brief::sections(sheet.localizer, brief);
+        sections.retain(|section| LEDGERS.contains(&section.id));
+        return sections;
     }
-    let mut own = brief::begin(sheet, brief, whole);
+    let mut sections = brief::begin(sheet, brief, whole);
     if step.kind == StepKind::Review {
-        own.retain(|section| section.id != "task");
+        sections.retain(|section| section.id != "task");
     } else {
         put_rules(sheet, &step.guide, &brief.occasions, rules, whole);
     }
-    own
+    sections
 }
 
 /// Puts what fits whole and leaves room for `sections`. Returns the titles of the rest.
-fn put_settled(sheet: &mut Sheet<'_>, settled: &[Settled], sections: &[Section]) -> Section {
+fn put_background(sheet: &mut Sheet<'_>, items: &[Settled], sections: &[Section]) -> Section {
     let localizer = sheet.localizer;
-    let needed: usize =
-        sections.iter().flat_map(|own| &own.pieces).map(|own| own.chars().count() + 3).sum();
-    let kept = if settled.len() > 1 || needed > 0 {
-        needed.min(sheet.left * 3 / 5) + TITLES_ROOM
-    } else {
-        0
-    };
-    let pieces = settled.iter().enumerate().filter_map(|(index, own)| {
-        let body = body(localizer, own)?;
-        Some((
-            index,
-            match own.substance {
-                Some(Substance::Card(_)) => format!("{body}\n\n"),
-                _ => format!("### {}\n{}\n\n", localizer.spell(own.label.clone()), demoted(&body)),
-            },
-        ))
+    let lines = sections.iter().flat_map(|section| &section.pieces);
+    let needed: usize = lines.map(|line| line.chars().count() + 3).sum();
+    let has_more = items.len() > 1 || needed > 0;
+    let reserved = if has_more { needed.min(sheet.left * 3 / 5) + TITLES_ROOM } else { 0 };
+    let pieces = items.iter().enumerate().filter_map(|(index, item)| {
+        let body = body(localizer, item)?;
+        let piece = match item.substance {
+            Some(Substance::Card(_)) => format!("{body}\n\n"),
+            _ => format!("### {}\n{}\n\n", localizer.spell(item.label.clone()), demoted(&body)),
+        };
+        Some((index, piece))
     });
-    let cut = sheet.put_whole(
-        (SETTLED, false),
-        &msg!("step-settled"),
-        pieces,
-        sheet.left.saturating_sub(kept),
-    );
-    let unshown = settled.iter().enumerate();
-    let unshown = unshown.filter(|(index, own)| own.substance.is_none() || cut.contains(index));
-    let titles: Vec<Argument> = unshown.map(|(_, own)| own.label.clone()).collect();
+    let room = sheet.left.saturating_sub(reserved);
+    let cut = sheet.put_whole((SETTLED, false), &msg!("step-settled"), pieces, room);
+    let unshown = items.iter().enumerate();
+    let unshown = unshown.filter(|(index, item)| item.substance.is_none() || cut.contains(index));
+    let titles: Vec<Argument> = unshown.map(|(_, item)| item.label.clone()).collect();
+    let titles = [localizer.spell(titles)];
     let fetch = "webnovel_outline action=list".to_owned();
-    list_section(
-        localizer,
-        "titles",
-        msg!("step-titles"),
-        (15, 100),
-        fetch,
-        [localizer.spell(titles)],
-    )
+    list_section(localizer, "titles", msg!("step-titles"), (15, 100), fetch, titles)
 }
 
-fn body(localizer: Localizer<'_>, settled: &Settled) -> Option<String> {
-    Some(match settled.substance.as_ref()? {
+fn body(localizer: Localizer<'_>, item: &Settled) -> Option<String> {
+    Some(match item.substance.as_ref()? {
         Substance::Text(text, None) => text.clone(),
         Substance::Text(text, Some(division)) => {
             let board = division.board.iter().flat_map(|board| lines::board(localizer, board));
-            let parts = [joined(lines::division(localizer, division))]
-                .into_iter()
-                .chain(board)
-                .chain([text.clone()]);
-            parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+            let mut parts = vec![joined(lines::division(localizer, division))];
+            parts.extend(board.chain([text.clone()]));
+            parts.retain(|part| !part.is_empty());
+            parts.join("\n")
         }
         Substance::Card(card) => {
             let details = lines::character_details(localizer, card).into_iter().map(Some);
@@ -138,24 +127,22 @@ fn demoted(text: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn own_sections(localizer: Localizer<'_>, step: &Step) -> [Section; 5] {
+fn step_sections(localizer: Localizer<'_>, step: &Step) -> [Section; 5] {
     let material = &step.material;
     let section = |id, heading: Message, share, fetch: &str, lines: Vec<String>| {
         list_section(localizer, id, heading, (share, share * 2), fetch.to_owned(), lines)
     };
-    let scale = material
-        .scale
-        .iter()
-        .map(|scale| lines::scale_summary(localizer, scale, localizer.language()));
+    let scale = material.scale.iter();
+    let scale = scale.map(|scale| lines::scale_summary(localizer, scale, localizer.language()));
     let remarks = material.remarks.iter().map(|remark| localizer.explain(remark));
     let strands = material.strands.iter().map(|strand| lines::strand(localizer, strand));
     let rulings = material.rulings.iter().map(|ruling| failed_ruling(localizer, ruling));
-    let mut chapters: Vec<_> = material.findings.iter().map(|own| &own.chapter).collect();
+    let mut chapters: Vec<_> = material.findings.iter().map(|found| &found.chapter).collect();
     chapters.dedup();
-    let found = material.findings.iter().map(|own| {
+    let findings = material.findings.iter().map(|found| {
         let chapters =
-            if material.briefing.is_some() { &[] } else { std::slice::from_ref(&own.chapter) };
-        check::row(localizer, own, chapters).line
+            if material.briefing.is_some() { &[] } else { std::slice::from_ref(&found.chapter) };
+        check::row(localizer, found, chapters).line
     });
     let review = match (step.kind, chapters.first()) {
         (StepKind::Audit | StepKind::Final, Some(first)) => {
@@ -164,34 +151,21 @@ fn own_sections(localizer: Localizer<'_>, step: &Step) -> [Section; 5] {
         (StepKind::Approve, Some(first)) => {
             format!("webnovel_review chapter={} plan=true", call_value(first))
         }
-        (_, first) => first
-            .map(|first| format!("webnovel_review chapter={}", call_value(first)))
-            .unwrap_or_default(),
+        (_, Some(first)) => format!("webnovel_review chapter={}", call_value(first)),
+        (_, None) => String::new(),
     };
     let longer = "webnovel_next maxChars=60000";
-    let story = material.chapters.iter().map(|own| chapter(localizer, own, step.kind)).collect();
+    let story = material.chapters.iter().map(|view| chapter(localizer, view, step.kind)).collect();
     let debts = material.debts.iter().map(|debt| lines::debt(localizer, debt)).collect();
+    let remarks = scale.chain(remarks).chain(strands).collect();
+    let story = section("story", msg!("step-story"), 30, "webnovel_query kind=chapter", story);
+    let open_debts = "webnovel_query kind=foreshadowing status=open";
     [
-        section(
-            "remarks",
-            msg!("step-remarks"),
-            10,
-            longer,
-            scale.chain(remarks).chain(strands).collect(),
-        ),
+        section("remarks", msg!("step-remarks"), 10, longer, remarks),
         section("verdict", msg!("step-rulings"), 15, longer, rulings.collect()),
-        section("findings", msg!("step-findings"), 12, &review, found.collect()),
-        Section {
-            keep_end: true,
-            ..section("story", msg!("step-story"), 30, "webnovel_query kind=chapter", story)
-        },
-        section(
-            "promises",
-            msg!("brief-debts"),
-            15,
-            "webnovel_query kind=foreshadowing status=open",
-            debts,
-        ),
+        section("findings", msg!("step-findings"), 12, &review, findings.collect()),
+        Section { keep_end: true, ..story },
+        section("promises", msg!("brief-debts"), 15, open_debts, debts),
     ]
 }
 

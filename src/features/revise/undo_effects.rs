@@ -1,14 +1,16 @@
 //! What an undo takes out of the book, and what it puts back.
 
 use crate::book::{Reader, Result, some_of};
+use crate::i18n;
 use crate::msg;
 use crate::store::projection::Chapter;
 use crate::story::{Change, DocumentKey, Position};
-use crate::text::{Argument, Language, Message};
+use crate::text::{Argument, Message};
 
 /// `changes` are not applied yet.
-pub fn losses(book: &Reader, changes: &[Change]) -> Result<Vec<Message>> {
-    let (mut chapters, mut facts) = (Vec::new(), 0_usize);
+pub fn undo_effects(book: &Reader, changes: &[Change]) -> Result<Vec<Message>> {
+    let mut chapters = Vec::new();
+    let mut facts = 0_usize;
     let [mut removed, mut reverted, mut returned] = [const { Vec::new() }; 3];
     for change in changes {
         match change {
@@ -46,10 +48,6 @@ fn lost_chapters(
     chapters.sort_by_key(|chapter| chapter.slot.position);
     let language = book.meta.language;
     let words: u64 = chapters.iter().map(|chapter| u64::from(chapter.words(language))).sum();
-    let length = match language {
-        Language::English => msg!("length-words", count = words),
-        _ => msg!("length-characters", count = words),
-    };
     let names: Argument = match &chapters[..] {
         [first, _, _, .., last] => {
             msg!("effect-undo-span", first = &first.slot.name, last = &last.slot.name).into()
@@ -59,7 +57,7 @@ fn lost_chapters(
     let lost = msg!(
         "effect-undo-removes-chapters",
         chapters = msg!("chapter-count", count = chapters.len()),
-        length = length,
+        length = i18n::length(words, language),
         names = names
     );
     let empties = none_return && words == book.db.totals(Position::END, language)?.words;

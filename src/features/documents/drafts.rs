@@ -1,0 +1,50 @@
+//! A chapter's draft, and how it stands to the committed text.
+
+use super::Target;
+use super::lookup::{Found, find};
+use crate::book::{OTHER_COPY, Place, Reader, Result, Writer};
+use crate::msg;
+use crate::store::accounts::Role;
+use crate::store::projection::Document;
+use crate::story::{Change, ChapterName, DocumentKey, Operation, Origin};
+use crate::text::Message;
+
+/// A chapter's committed text and its draft.
+pub fn texts(book: &Reader, place: &Place) -> Result<(Option<Document>, Option<Document>)> {
+    let slot = &place.chapter.slot;
+    if place.is_new || slot.is_canon() {
+        return Ok((None, None));
+    }
+    Ok((book.document(&DocumentKey::Text(slot.id))?, book.document(&DocumentKey::Draft(slot.id))?))
+}
+
+/// Whether a draft is meant to replace the committed text: it was saved as a draft, and later.
+pub fn succeeds(draft: &Document, current: Option<&Document>) -> bool {
+    current.is_none_or(|current| {
+        draft.info.origin == Origin::Written && draft.info.revision > current.info.revision
+    })
+}
+
+/// The to-do line for a chapter's draft.
+pub fn waiting_draft(chapter: &ChapterName, origin: Origin) -> Message {
+    let argument = chapter.to_string();
+    match origin {
+        Origin::Refused => msg!("todo-refused", chapter = chapter, argument = argument),
+        _ => msg!("todo-draft", chapter = chapter, argument = argument),
+    }
+}
+
+/// Returns whether there was a draft.
+pub fn discard_draft(book: &mut Writer, name: &ChapterName) -> Result<bool> {
+    book.require(Role::Writer)?;
+    let Found { key, current: Some(_), .. } = find(book, &Target::Text(name.clone()))? else {
+        return Ok(false);
+    };
+    book.record(Operation::Draft, None, vec![Change::Discard { key }])?;
+    Ok(true)
+}
+
+/// Whether the draft is the text that another copy of the book has for its chapter.
+pub fn is_from_other_copy(book: &Reader, draft: &DocumentKey) -> Result<bool> {
+    Ok(book.db.detail(draft)?.is_some_and(|source| source.starts_with(OTHER_COPY)))
+}
