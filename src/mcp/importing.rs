@@ -39,11 +39,11 @@ fn heading(ImportedChapter { chapter, title, .. }: &ImportedChapter) -> String {
 }
 
 fn reply(localizer: Localizer<'_>, imported: &Imported, is_dry: bool) -> Reply {
-    let Imported { id, arrivals, divisions, notes, pending, .. } = imported;
+    let Imported { id, chapters: arrivals, divisions, notes, pending, .. } = imported;
     let (numbered, extras): (Vec<_>, Vec<_>) =
         arrivals.iter().partition(|own| own.chapter.number().is_some());
     let extras: Vec<_> = extras.into_iter().map(heading).collect();
-    let count = |fate| arrivals.iter().filter(|own| own.fate == fate).count();
+    let count = |fate| arrivals.iter().filter(|own| own.outcome == fate).count();
     let words: u64 = arrivals.iter().map(|own| u64::from(own.words)).sum();
     let fields = json!({
         "bookId": id,
@@ -149,7 +149,7 @@ fn row(localizer: Localizer<'_>, arrival: &ImportedChapter) -> Row {
             .as_ref()
             .and_then(|label| labelled(localizer, msg!("label-printed"), label)),
         Some(localizer.say(&i18n::length(arrival.words, localizer.language()))),
-        (arrival.fate != ImportOutcome::Added).then(|| localizer.spell(arrival.fate)),
+        (arrival.outcome != ImportOutcome::Added).then(|| localizer.spell(arrival.outcome)),
         Some(localizer.say(&msg!("quoted", text = &arrival.opening))),
     ]);
     Row::new(line, arrival)

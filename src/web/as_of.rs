@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::layout::Tab;
 use super::visit::{Outcome, Page, PageContext};
 use super::widgets::hidden_query;
-use crate::features::dashboard::Reach;
+use crate::features::dashboard::Cutoff;
 use crate::msg;
 
 /// When a page shows the control.
@@ -54,7 +54,7 @@ fn to_latest(visit: &PageContext<'_>) -> Markup {
 /// `None` if the page has no control.
 pub fn control(visit: &PageContext<'_>, page: &Page) -> Option<Markup> {
     let is_chosen = visit.params.as_of.is_some();
-    let Reach { as_of, last, .. } = visit.reach.filter(|_| page.tab.is_some())?;
+    let Cutoff { as_of, last, .. } = visit.reach.filter(|_| page.tab.is_some())?;
     let label = visit.say(msg!("web-as-of"));
     (is_chosen || (page.slider == Some(Slider::Always) && last > 0)).then(|| {
         html! {

@@ -12,7 +12,7 @@ use super::as_of::Slider;
 use super::layout::Tab;
 use super::links::{Link, chapter_named};
 use super::recent::Recent;
-use crate::features::dashboard::{self, Paging, Reach};
+use crate::features::dashboard::{self, Cutoff, Paging};
 use crate::features::documents::Target;
 use crate::features::query::{self, Snapshot};
 use crate::features::transfer::Export;
@@ -118,7 +118,7 @@ pub struct PageContext<'v> {
     pub upload: Option<Upload>,
     pub context: CallContext,
     /// Known once the book has been opened.
-    pub reach: Option<Reach>,
+    pub reach: Option<Cutoff>,
     /// The page to come back to after signing in or changing a preference.
     pub here: Link,
     pub theme: Theme,
@@ -187,11 +187,11 @@ impl<'v> PageContext<'v> {
     }
 
     /// As [`Self::read`], for a use case that stops at the chapter that the query names.
-    pub fn within<T>(&mut self, use_case: impl Fn(&Reader, Reach) -> Result<T>) -> Result<T> {
+    pub fn within<T>(&mut self, use_case: impl Fn(&Reader, Cutoff) -> Result<T>) -> Result<T> {
         let (id, as_of, found) = (self.book_id()?, self.params.as_of, Cell::new(None));
         let outcome =
             self.library.engine.book(&self.caller()?, &id, &mut self.context).read(|book| {
-                let reach = dashboard::reach(book, as_of)?;
+                let reach = dashboard::cutoff(book, as_of)?;
                 found.set(Some(reach));
                 use_case(book, reach)
             });
@@ -200,7 +200,7 @@ impl<'v> PageContext<'v> {
     }
 
     /// Runs a read as of the chapter that the query names.
-    pub fn reading<T>(&mut self, use_case: impl Fn(&Snapshot) -> Result<T>) -> Result<(T, Reach)> {
+    pub fn reading<T>(&mut self, use_case: impl Fn(&Snapshot) -> Result<T>) -> Result<(T, Cutoff)> {
         self.within(|book, reach| {
             Ok((use_case(&query::snapshot(book, reach.limit().as_ref())?)?, reach))
         })
@@ -210,10 +210,10 @@ impl<'v> PageContext<'v> {
     pub fn if_reached<T>(
         &mut self,
         target: &Target,
-        use_case: impl Fn(&Reader, Reach) -> Result<T>,
+        use_case: impl Fn(&Reader, Cutoff) -> Result<T>,
     ) -> Result<Option<T>> {
         self.within(|book, reach| {
-            dashboard::is_within_reach(book, target, reach)?
+            dashboard::is_before_cutoff(book, target, reach)?
                 .then(|| use_case(book, reach))
                 .transpose()
         })
@@ -221,7 +221,7 @@ impl<'v> PageContext<'v> {
 
     /// Whether the book goes on after the chosen chapter.
     pub fn is_past(&self) -> bool {
-        self.reach.is_some_and(Reach::is_past)
+        self.reach.is_some_and(Cutoff::is_past)
     }
 
     pub fn paging(&self, size: usize) -> Paging {

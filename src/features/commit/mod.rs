@@ -12,7 +12,7 @@ pub use waivers::WaiverRequest;
 
 use crate::book::{Code, Error, Place, Reader, Result, Writer};
 use crate::features::check::{self, Examined, Proposal};
-use crate::features::documents::{self, Submitted, succeeds};
+use crate::features::documents::{self, Submitted, supersedes};
 use crate::features::{impact, workflow};
 use crate::msg;
 use crate::rules::{Finding, as_for_the_record};
@@ -82,7 +82,7 @@ pub fn commit(book: &mut Writer, request: &Commit) -> Result<Committed> {
     let Submitted { text: given, title } =
         documents::accept_chapter(book, name, request.proposal.text.as_deref(), title)?;
     let mut place = place_for_impact(book, &request.chapter)?;
-    let (current, mut draft) = documents::texts(book, &place)?;
+    let (current, mut draft) = documents::text_and_draft(book, &place)?;
     // Adopting a hand edit makes a new revision.
     if !place.is_new {
         place.chapter = book.db.chapter_by_id(place.chapter.slot.id)?;
@@ -132,7 +132,7 @@ fn draft_to_take<'d>(
     match draft {
         _ if has_text && request.use_draft => Err(Error::arguments(vec![msg!("text-or-draft")])),
         _ if has_text => Ok(None),
-        Some(draft) if !succeeds(draft, current) && !request.use_draft => {
+        Some(draft) if !supersedes(draft, current) && !request.use_draft => {
             book.notify(msg!("draft-left"));
             Ok(None)
         }

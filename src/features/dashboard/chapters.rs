@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::cutoff::{Reach, is_within_reach};
+use super::cutoff::{Cutoff, is_before_cutoff};
 use super::{Paged, Paging};
 use crate::book::{Reader, Result};
 use crate::features::check::{self, Proposal};
@@ -42,17 +42,17 @@ pub fn contents(
     mut paging: Paging,
     around: Option<&ChapterName>,
     only_drafts: bool,
-    reach: Reach,
+    cutoff: Cutoff,
 ) -> Result<Paged<Line>> {
     let db = book.db;
-    let snapshot = query::snapshot_at(book, reach.at)?;
+    let snapshot = query::snapshot_at(book, cutoff.at)?;
     let drafts = db.drafts(u32::MAX)?.into_iter();
     let drafts: HashMap<_, _> =
         drafts.filter_map(|draft| Some((draft.key.chapter()?, draft.title))).collect();
     let mut chapters = db.chapters()?;
     chapters.retain(|Chapter { slot, .. }| {
         let is_wanted = !only_drafts || drafts.contains_key(&slot.id);
-        is_wanted && !slot.is_canon() && slot.position <= reach.at
+        is_wanted && !slot.is_canon() && slot.position <= cutoff.at
     });
     if let Some(at) = chapters.iter().position(|chapter| Some(&chapter.slot.name) == around) {
         paging.page = at / paging.size + 1;
@@ -86,7 +86,7 @@ pub fn open_chapter(
     book: &Reader,
     name: &ChapterName,
     wants_draft: bool,
-    reach: Reach,
+    cutoff: Cutoff,
 ) -> Result<Opened> {
     let (mut chapter, [text, draft]) = chapter_with_texts(book, name)?;
     let slot = chapter.slot.clone();
@@ -95,18 +95,18 @@ pub fn open_chapter(
     let text = if is_draft { draft } else { text }.unwrap_or_default();
     check::look_at(book, &slot)?;
     let mut findings = findings_on(book, &chapter, &text, is_draft)?;
-    if reach.is_past() {
-        book.look_from(reach.as_of);
-        findings = without_spoilers(book, findings, reach)?;
+    if cutoff.is_past() {
+        book.look_from(cutoff.as_of);
+        findings = without_spoilers(book, findings, cutoff)?;
     }
     let is_recorded = (chapter.revision > 0 || slot.is_canon()) && !is_draft;
     let (facts, waivers) = if is_recorded {
-        query::chapter(book, name, reach.limit().as_ref())
+        query::chapter(book, name, cutoff.limit().as_ref())
             .map(|(_, facts, waivers)| (facts, waivers))?
     } else {
         Default::default()
     };
-    let [previous, next] = (book.db.readable_around(slot.position, reach.at)?)
+    let [previous, next] = (book.db.readable_around(slot.position, cutoff.at)?)
         .map(|id| id.map(|id| book.db.chapter_by_id(id)).transpose());
     if is_draft && let Some(draft) = book.db.document_info(&DocumentKey::Draft(slot.id))? {
         chapter.head.title = draft.title.or(chapter.head.title);
@@ -114,7 +114,7 @@ pub fn open_chapter(
     Ok(Opened {
         has_outline: book.db.document_info(&DocumentKey::Outline(slot.id))?.is_some(),
         neighbours: [previous?, next?].map(|found| found.map(|chapter| chapter.slot.name)),
-        view: query::snapshot_at(book, reach.at)?.chapter_view(chapter)?,
+        view: query::snapshot_at(book, cutoff.at)?.chapter_view(chapter)?,
         text,
         is_draft,
         has_other,
@@ -125,11 +125,11 @@ pub fn open_chapter(
 }
 
 /// Without the findings that quote a later chapter.
-fn without_spoilers(book: &Reader, findings: Vec<Finding>, reach: Reach) -> Result<Vec<Finding>> {
+fn without_spoilers(book: &Reader, findings: Vec<Finding>, cutoff: Cutoff) -> Result<Vec<Finding>> {
     let mut kept = Vec::new();
     for finding in findings {
         let source = finding.because.as_ref().map(|because| because.chapter.clone());
-        if source.map_or(Ok(true), |name| is_within_reach(book, &Target::Text(name), reach))? {
+        if source.map_or(Ok(true), |name| is_before_cutoff(book, &Target::Text(name), cutoff))? {
             kept.push(finding);
         }
     }
@@ -142,7 +142,7 @@ pub fn chapter_with_texts(
     name: &ChapterName,
 ) -> Result<(Chapter, [Option<String>; 2])> {
     let Some(chapter) = book.db.chapter(name)? else { return Err(book.not_committed(name)?) };
-    let (text, draft) = documents::texts(book, &book.place(name)?)?;
+    let (text, draft) = documents::text_and_draft(book, &book.place(name)?)?;
     Ok((chapter, [text, draft].map(|found| found.map(|document| document.text))))
 }
 
@@ -165,13 +165,13 @@ pub fn findings_on(
 
 /// The outlines of the book, its parts and volumes, the settings and the journal, without
 /// unfilled templates.
-pub fn plans(book: &Reader, reach: Reach) -> Result<Vec<(Target, Message)>> {
+pub fn plans(book: &Reader, cutoff: Cutoff) -> Result<Vec<(Target, Message)>> {
     let mut keys = book.db.plans()?;
     keys.sort_by_key(|key| (key.division(), key.clone()));
     let mut plans = Vec::new();
     for key in keys {
         let target = Target::of(key.clone(), ChapterName::CANON);
-        if is_within_reach(book, &target, reach)? {
+        if is_before_cutoff(book, &target, cutoff)? {
             plans.push((target, book.label(&key)?));
         }
     }

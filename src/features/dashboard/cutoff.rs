@@ -7,14 +7,14 @@ use crate::story::{ChapterName, Position, Tier};
 
 /// The chapter that a page reads as of, and the book's last.
 #[derive(Clone, Copy)]
-pub struct Reach {
+pub struct Cutoff {
     pub as_of: u32,
     pub last: u32,
     /// The end of the book, unless something is written after the chapter.
     pub at: Position,
 }
 
-impl Reach {
+impl Cutoff {
     pub fn is_past(self) -> bool {
         self.at != Position::END
     }
@@ -26,24 +26,24 @@ impl Reach {
 }
 
 /// From here on, the call redacts the secrets that were hidden in chapter `as_of`.
-pub fn reach(book: &Reader, as_of: Option<u32>) -> Result<Reach> {
+pub fn cutoff(book: &Reader, as_of: Option<u32>) -> Result<Cutoff> {
     let at = book.as_of(as_of.map(ChapterName::Number).as_ref())?;
     let at = if book.db.is_written_after(at)? { at } else { Position::END };
     let last = book.db.last_number(Position::END)?;
-    Ok(Reach { as_of: as_of.map_or(last, |number| number.min(last)), last, at })
+    Ok(Cutoff { as_of: as_of.map_or(last, |number| number.min(last)), last, at })
 }
 
-/// Without the hits that lead beyond `reach`.
+/// Without the hits that lead beyond `cutoff`.
 pub fn search_within(
     book: &Reader,
     search: &Search,
     meaning: &Meaning,
-    reach: Reach,
+    cutoff: Cutoff,
 ) -> Result<Hits> {
     let mut found = search::search(book, search, meaning)?;
     for hit in std::mem::take(&mut found.hits) {
         let document = hit.document.as_ref();
-        if document.map_or(Ok(true), |target| is_within_reach(book, target, reach))? {
+        if document.map_or(Ok(true), |target| is_before_cutoff(book, target, cutoff))? {
             found.hits.push(hit);
         }
     }
@@ -52,12 +52,12 @@ pub fn search_within(
 
 /// Whether the document is sure to say nothing of later chapters. Settings and notes have no place
 /// in the story, so they are never sure to.
-pub fn is_within_reach(book: &Reader, target: &Target, reach: Reach) -> Result<bool> {
+pub fn is_before_cutoff(book: &Reader, target: &Target, cutoff: Cutoff) -> Result<bool> {
     let (tier, number) = match target {
-        _ if !reach.is_past() => return Ok(true),
+        _ if !cutoff.is_past() => return Ok(true),
         Target::Text(name) | Target::Committed(name) | Target::Outline(name) => {
             let chapter = book.db.chapter(name)?;
-            return Ok(chapter.is_some_and(|chapter| chapter.slot.position <= reach.at));
+            return Ok(chapter.is_some_and(|chapter| chapter.slot.position <= cutoff.at));
         }
         Target::Part(number) | Target::PartSummary(number) => (Tier::Part, *number),
         Target::Volume(number) | Target::VolumeSummary(number) => (Tier::Volume, *number),
@@ -66,5 +66,5 @@ pub fn is_within_reach(book: &Reader, target: &Target, reach: Reach) -> Result<b
         }
     };
     let mut divisions = book.db.divisions(tier)?.into_iter();
-    Ok(divisions.any(|division| division.number == number && division.is_over_by(reach.as_of)))
+    Ok(divisions.any(|division| division.number == number && division.is_over_by(cutoff.as_of)))
 }

@@ -9,7 +9,7 @@ mod waive;
 
 pub use cast::{CharacterProfile, Presence, cast, profile};
 pub use chapters::{Line, Opened, contents, has_drafts, has_texts, open_chapter, plans};
-pub use cutoff::{Reach, is_within_reach, reach, search_within};
+pub use cutoff::{Cutoff, cutoff, is_before_cutoff, search_within};
 pub use ledgers::{StrandRow, debt_page, event_page, secret_page, strand_rows};
 pub use overview::{Attention, Overview, Summary, overview, summary};
 pub use waive::waive;

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use super::cutoff::Reach;
+use super::cutoff::Cutoff;
 use crate::book::{BookStatus, Reader, Result};
 use crate::features::query::{self, Progress};
 use crate::features::{documents, workflow};
@@ -33,7 +33,7 @@ pub enum Attention {
 }
 
 pub struct Summary {
-    pub standing: BookStatus,
+    pub status: BookStatus,
     pub meta: BookMeta,
     pub attention: Vec<Attention>,
     pub next_step: Message,
@@ -88,16 +88,16 @@ pub fn summary(book: &Reader) -> Result<Summary> {
     let pacing = snapshot.red_lines()?.into_iter().map(Attention::Pacing);
     let attention = attention.into_iter().flatten().chain(pacing).collect();
     let next_step = task.headline();
-    Ok(Summary { standing: book.status()?, meta: book.meta.clone(), attention, next_step })
+    Ok(Summary { status: book.status()?, meta: book.meta.clone(), attention, next_step })
 }
 
-pub fn overview(book: &Reader, reach: Reach) -> Result<Overview> {
+pub fn overview(book: &Reader, cutoff: Cutoff) -> Result<Overview> {
     let mut summary = summary(book)?;
     let language = book.meta.language;
-    let mut volumes = query::snapshot_at(book, reach.at)?.progress(Tier::Volume)?;
-    if reach.is_past() {
-        let totals = book.db.totals(reach.at, language)?;
-        (summary.standing.chapters, summary.standing.words) = (totals.chapters, totals.words);
+    let mut volumes = query::snapshot_at(book, cutoff.at)?.progress(Tier::Volume)?;
+    if cutoff.is_past() {
+        let totals = book.db.totals(cutoff.at, language)?;
+        (summary.status.chapters, summary.status.words) = (totals.chapters, totals.words);
         volumes.retain(|volume| volume.written > 0);
     }
     let zone = TimeZone::system();
@@ -112,7 +112,7 @@ pub fn overview(book: &Reader, reach: Reach) -> Result<Overview> {
             *sum += words;
         }
     }
-    let reached = book.db.lengths(language)?.into_iter().filter(|(at, ..)| *at <= reach.at);
+    let reached = book.db.lengths(language)?.into_iter().filter(|(at, ..)| *at <= cutoff.at);
     let lengths = reached.map(|(_, number, words)| (number, words)).collect();
     Ok(Overview { summary, lengths, days, volumes })
 }

@@ -10,7 +10,10 @@ use crate::story::{Change, ChapterName, DocumentKey, Operation, Origin};
 use crate::text::Message;
 
 /// A chapter's committed text and its draft.
-pub fn texts(book: &Reader, place: &Place) -> Result<(Option<Document>, Option<Document>)> {
+pub fn text_and_draft(
+    book: &Reader,
+    place: &Place,
+) -> Result<(Option<Document>, Option<Document>)> {
     let slot = &place.chapter.slot;
     if place.is_new || slot.is_canon() {
         return Ok((None, None));
@@ -19,7 +22,7 @@ pub fn texts(book: &Reader, place: &Place) -> Result<(Option<Document>, Option<D
 }
 
 /// Whether a draft is meant to replace the committed text: it was saved as a draft, and later.
-pub fn succeeds(draft: &Document, current: Option<&Document>) -> bool {
+pub fn supersedes(draft: &Document, current: Option<&Document>) -> bool {
     current.is_none_or(|current| {
         draft.info.origin == Origin::Written && draft.info.revision > current.info.revision
     })

@@ -3,7 +3,7 @@
 use jiff::ZonedDateTime;
 
 use super::Target;
-use super::drafts::texts;
+use super::drafts::text_and_draft;
 use crate::book::{Code, Error, Reader, Result};
 use crate::msg;
 use crate::store::projection::Document;
@@ -50,7 +50,7 @@ pub fn find(book: &Reader, target: &Target) -> Result<Found> {
         Target::Text(name) | Target::Committed(name) => {
             let place = book.story_place(name)?;
             opening = place.opening();
-            committed = texts(book, &place)?.0.map(|text| (text, place.chapter.revision));
+            committed = text_and_draft(book, &place)?.0.map(|text| (text, place.chapter.revision));
             DocumentKey::Draft(place.chapter.slot.id)
         }
     };

@@ -12,7 +12,7 @@ mod write;
 
 pub use cleanup::{Submitted, accept_chapter, accept_text, without_heading};
 pub use conflicts::{check_base, is_mostly_replaced};
-pub use drafts::{discard_draft, is_from_other_copy, succeeds, texts, waiting_draft};
+pub use drafts::{discard_draft, is_from_other_copy, supersedes, text_and_draft, waiting_draft};
 pub use guide::{guide, library_guide};
 pub use lookup::{has_outline, is_written, key_of, not_found};
 pub use read::{check_reached, list, read, read_as_of};

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use crate::book::{Reader, Result, numbers_within};
 use crate::features::check::{self, Proposal};
-use crate::features::documents::{self, succeeds};
+use crate::features::documents::{self, supersedes};
 use crate::features::impact;
 use crate::prose::{Length, distinctive_phrases};
 use crate::rules::{Finding, read};
@@ -89,9 +89,9 @@ pub fn review(book: &Reader, request: &Review) -> Result<Reviewed> {
     let name = request.chapter.clone().map_or_else(|| book.next_chapter(), Ok)?;
     let given = documents::accept_chapter(book, &name, proposal.text.as_deref(), None)?.text;
     let place = book.place(&name)?;
-    let (current, draft) = documents::texts(book, &place)?;
+    let (current, draft) = documents::text_and_draft(book, &place)?;
     let draft = draft.filter(|draft| {
-        given.is_none() && request.use_draft.unwrap_or_else(|| succeeds(draft, current.as_ref()))
+        given.is_none() && request.use_draft.unwrap_or_else(|| supersedes(draft, current.as_ref()))
     });
     let current = current.map(|document| document.text);
     let mut reviewed = Reviewed { is_draft: draft.is_some(), ..Reviewed::default() };

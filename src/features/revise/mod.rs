@@ -13,7 +13,7 @@ mod rollback;
 mod undo;
 mod undo_effects;
 
-pub use undo::{Redo, bring_back, can_undo, next_redo};
+pub use undo::{Redo, can_undo, next_redo, redo};
 
 use crate::book::{Code, Reader, Result, Writer, signed};
 use crate::features::check::REOPENED;

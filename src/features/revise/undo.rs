@@ -90,7 +90,7 @@ pub fn next_redo(book: &Reader) -> Result<Option<Redo>> {
 }
 
 /// Returns false, and changes nothing, if the book has changed since the redo was offered.
-pub fn bring_back(book: &mut Writer, Redo { record, head }: Redo) -> Result<bool> {
+pub fn redo(book: &mut Writer, Redo { record, head }: Redo) -> Result<bool> {
     if let Some((_, restores)) = book.db.next_entry(head)? {
         return Ok(restores == Some(record));
     }

@@ -119,7 +119,7 @@ fn overrule(book: &mut Writer, chapter: &ChapterName, reason: Option<&str>) -> R
     book.require(Role::Owner)?;
     let place = book.story_place(chapter)?;
     let slot = &place.chapter.slot;
-    let (_, draft) = documents::texts(book, &place)?;
+    let (_, draft) = documents::text_and_draft(book, &place)?;
     let judgement = book.db.judgement(slot.id)?;
     // If the judged text was never saved as a draft, the verdict still has its digest.
     let digest =

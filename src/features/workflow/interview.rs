@@ -1,32 +1,32 @@
 //! A planning step that the author asks for, out of the usual order.
 
-use super::kinds::Mode;
+use super::kinds::InterviewTopic;
 use super::schedule::plans::{division_task, plan_task};
 use super::task::Task;
-use super::{Aim, Step, step};
+use super::{Step, StepTarget, step};
 use crate::book::{Reader, Result};
 use crate::features::documents::{self, Target};
 use crate::guide::Form;
 use crate::story::{ChapterName, DocumentKey, Position, Tier};
 
 /// It records nothing, so the next call returns to the usual step.
-pub fn interview(book: &Reader, mode: Mode, aim: &Aim) -> Result<Step> {
+pub fn interview(book: &Reader, mode: InterviewTopic, target: &StepTarget) -> Result<Step> {
     let task = match mode {
-        Mode::Premise => Task::Setting(documents::form_name(book, Form::Spec)?),
-        Mode::World => Task::Setting(setting_for(book, aim)?),
-        Mode::Characters => Task::Cast,
-        Mode::Style => Task::Setting(documents::style_name(book)?),
-        Mode::Outline => outline_for(book, aim)?,
+        InterviewTopic::Premise => Task::Setting(documents::form_name(book, Form::Spec)?),
+        InterviewTopic::World => Task::Setting(setting_for(book, target)?),
+        InterviewTopic::Characters => Task::Cast,
+        InterviewTopic::Style => Task::Setting(documents::style_name(book)?),
+        InterviewTopic::Outline => outline_for(book, target)?,
     };
-    step(book, task, aim.name.as_deref(), None)
+    step(book, task, target.name.as_deref(), None)
 }
 
 /// The outline that is named, or else the first that is missing.
-fn outline_for(book: &Reader, aim: &Aim) -> Result<Task> {
-    if let Some(chapter) = &aim.chapter {
+fn outline_for(book: &Reader, target: &StepTarget) -> Result<Task> {
+    if let Some(chapter) = &target.chapter {
         return Ok(Task::Outline { chapter: chapter.clone(), through: None });
     }
-    if let Some(volume) = aim.number {
+    if let Some(volume) = target.number {
         return plan_task(book, Tier::Volume, volume);
     }
     if !documents::is_written(book, &DocumentKey::Master)? {
@@ -41,9 +41,12 @@ fn outline_for(book: &Reader, aim: &Aim) -> Result<Task> {
 }
 
 /// The setting that is named, or else the world.
-pub fn setting_for(book: &Reader, aim: &Aim) -> Result<String> {
-    let named =
-        aim.name.clone().map(|name| documents::key_of(book, &Target::Setting(name))).transpose()?;
+pub fn setting_for(book: &Reader, target: &StepTarget) -> Result<String> {
+    let named = target
+        .name
+        .clone()
+        .map(|name| documents::key_of(book, &Target::Setting(name)))
+        .transpose()?;
     match named {
         Some(DocumentKey::Setting(name)) => Ok(name),
         _ => documents::form_name(book, Form::World),

@@ -31,7 +31,7 @@ vocabulary!(
 
 vocabulary!(
     /// What an interview is about.
-    Mode { Premise, World, Characters, Outline, Style }
+    InterviewTopic { Premise, World, Characters, Outline, Style }
 );
 
 impl StepKind {

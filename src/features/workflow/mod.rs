@@ -29,8 +29,8 @@ mod wording;
 
 pub use advance::advance;
 pub use interview::interview;
-pub use kinds::{Mode, StepKind, instruction_slices};
-pub use material::background::{Settled, Substance};
+pub use kinds::{InterviewTopic, StepKind, instruction_slices};
+pub use material::background::{Attachment, Content};
 pub use redo::redo;
 pub use schedule::current_task;
 pub use signoff::approvals::approve;
@@ -68,7 +68,7 @@ pub struct Step {
 
 /// What a call is about, where it is not about the current step.
 #[derive(Clone, Debug, Default)]
-pub struct Aim {
+pub struct StepTarget {
     pub chapter: Option<ChapterName>,
     pub chapters: Option<ChapterRange>,
     /// The name of a setting or a character.

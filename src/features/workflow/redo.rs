@@ -1,6 +1,6 @@
 //! Queueing work ahead of the usual step: an earlier step, a review, a rewrite or an audit.
 
-use super::Aim;
+use super::StepTarget;
 use super::interview::setting_for;
 use super::kinds::StepKind;
 use super::schedule::plans::division_for;
@@ -20,7 +20,12 @@ use crate::text::Message;
 const MAX_QUEUED_WORK: usize = 50;
 
 /// Queues a step, which stays first until it is done or skipped.
-pub fn redo(book: &mut Writer, kind: StepKind, aim: &Aim, note: Option<&str>) -> Result<Message> {
+pub fn redo(
+    book: &mut Writer,
+    kind: StepKind,
+    target: &StepTarget,
+    note: Option<&str>,
+) -> Result<Message> {
     let is_judging =
         matches!(kind, StepKind::Review | StepKind::Audit | StepKind::Final | StepKind::Report);
     book.require(if is_judging { Role::Reviewer } else { Role::Writer })?;
@@ -28,7 +33,7 @@ pub fn redo(book: &mut Writer, kind: StepKind, aim: &Aim, note: Option<&str>) ->
         return resume_catching_up(book);
     }
     let mut changes = Vec::new();
-    let item = work_item(book, kind, aim, &mut changes)?;
+    let item = work_item(book, kind, target, &mut changes)?;
     let mut superseded = Vec::new();
     if let WorkItem::Write(id) | WorkItem::Revise(id) = item {
         superseded
@@ -68,30 +73,32 @@ fn resume_catching_up(book: &mut Writer) -> Result<Message> {
 fn work_item(
     book: &Reader,
     kind: StepKind,
-    aim: &Aim,
+    target: &StepTarget,
     changes: &mut Vec<Change>,
 ) -> Result<WorkItem> {
     use StepKind::*;
     let last = book.db.last_number(Position::END)?;
     let setting = |name| WorkItem::Document(DocumentKey::Setting(name));
-    let chapter = |default| aim.chapter.clone().unwrap_or(ChapterName::Number(default));
+    let chapter = |default| target.chapter.clone().unwrap_or(ChapterName::Number(default));
 
     let tier = if matches!(kind, Part | ClosePart) { Tier::Part } else { Tier::Volume };
     Ok(match kind {
         GroundRules => setting(documents::form_name(book, Form::GroundRules)?),
         Premise => setting(documents::form_name(book, Form::Spec)?),
-        Settings => setting(setting_for(book, aim)?),
+        Settings => setting(setting_for(book, target)?),
         Style => setting(documents::style_name(book)?),
         Scale => WorkItem::Scale,
         Cast => WorkItem::Cast,
         Roadmap => WorkItem::Document(DocumentKey::Master),
         Part | Volume => {
             let default = division_for(book, tier, last + 1)?.number;
-            WorkItem::Document(Division::blank(tier, aim.number.unwrap_or(default)).outline_key())
+            WorkItem::Document(
+                Division::blank(tier, target.number.unwrap_or(default)).outline_key(),
+            )
         }
         ClosePart | CloseVolume => {
             let is_meant = |division: &Division| {
-                aim.number.map_or(division.is_over_by(last), |number| division.number == number)
+                target.number.map_or(division.is_over_by(last), |number| division.number == number)
             };
             let found = book.db.divisions(tier)?.into_iter().rfind(is_meant);
             let missing = || Code::NotFound.with_message(msg!("nothing-to-close"));
@@ -108,7 +115,9 @@ fn work_item(
         }
         Write | Revise => {
             let has_draft =
-                documents::texts(book, &book.place(&ChapterName::Number(last + 1))?)?.1.is_some();
+                documents::text_and_draft(book, &book.place(&ChapterName::Number(last + 1))?)?
+                    .1
+                    .is_some();
             let default = if kind == Write || has_draft { last + 1 } else { last.max(1) };
             let place = book.story_place(&chapter(default))?;
             changes.extend(reopen(book, &place, last + 1)?);
@@ -117,9 +126,9 @@ fn work_item(
         }
         Report => {
             let every = book.meta.options.figure(Threshold::ReportEvery).max(1);
-            WorkItem::Report(chosen_range(book, aim, (last + 1).saturating_sub(every), last)?)
+            WorkItem::Report(chosen_range(book, target, (last + 1).saturating_sub(every), last)?)
         }
-        Audit | Final => WorkItem::Audit(chosen_range(book, aim, 1, last)?),
+        Audit | Final => WorkItem::Audit(chosen_range(book, target, 1, last)?),
         Approve | Decide | Commit | CatchUp | Done => {
             return Err(Code::Workflow.with_message(msg!("step-not-redone", step = kind.as_str())));
         }
@@ -127,8 +136,8 @@ fn work_item(
 }
 
 /// The chapters that are named, or else those from `first` to the `last` that is written.
-fn chosen_range(book: &Reader, aim: &Aim, first: u32, last: u32) -> Result<ChapterRange> {
-    let range = aim.chapters.unwrap_or(ChapterRange { first: first.max(1), last });
+fn chosen_range(book: &Reader, target: &StepTarget, first: u32, last: u32) -> Result<ChapterRange> {
+    let range = target.chapters.unwrap_or(ChapterRange { first: first.max(1), last });
     if range.first > last { Err(book.nothing_in_range()?) } else { Ok(range) }
 }
 
@@ -143,7 +152,7 @@ fn reopen(book: &Reader, place: &Place, next: u32) -> Result<Vec<Change>> {
         return Err(Code::Gap.with_message(msg!("chapter-gap", chapter = &slot.name, next = next)));
     }
     // Read only so that a hand edit is adopted before the work is queued.
-    documents::texts(book, place)?;
+    documents::text_and_draft(book, place)?;
     if needs_author(book, slot)? {
         book.require(Role::Owner)?;
         let fresh = book.db.judgement(slot.id)?.map(|old| Judgement { failures: 0, ..old });

@@ -5,7 +5,7 @@ use strum::VariantArray;
 use super::Tool;
 use crate::arguments::choice;
 use crate::features::workflow::Task;
-use crate::features::workflow::{self, Aim, Mode, Step, StepKind};
+use crate::features::workflow::{self, InterviewTopic, Step, StepKind, StepTarget};
 use crate::library::Writer;
 use crate::library::{Error, Result};
 use crate::mcp::call::{Call, ranges};
@@ -21,7 +21,7 @@ pub struct Next {
     #[serde(default, skip_serializing)]
     action: Action,
     /// Interview the author on premise, world, characters, outline or style
-    mode: Option<Mode>,
+    mode: Option<InterviewTopic>,
     /// Any earlier one; or review, revise (chapter, text: feedback), audit (chapters)
     #[schemars(length(max = 200))]
     step: Option<String>,
@@ -146,12 +146,12 @@ fn then_next(
 }
 
 impl Next {
-    fn aim(&mut self) -> Result<Aim> {
+    fn aim(&mut self) -> Result<StepTarget> {
         let range = |text: String| match ranges(&text, "chapters")?[..] {
             [range] => Ok::<ChapterRange, _>(range),
             _ => Err(Error::arguments(vec![msg!("one-range", given = &text)])),
         };
-        Ok(Aim {
+        Ok(StepTarget {
             chapter: self.chapter.take(),
             chapters: self.chapters.take().map(range).transpose()?,
             name: self.name.take(),

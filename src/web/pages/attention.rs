@@ -59,7 +59,10 @@ pub fn item(attention: &Attention) -> Item<'_> {
 }
 
 /// Against the target in words, or else in chapters.
-pub fn progress(visit: &PageContext<'_>, Summary { standing, meta, .. }: &Summary) -> Markup {
+pub fn progress(
+    visit: &PageContext<'_>,
+    Summary { status: standing, meta, .. }: &Summary,
+) -> Markup {
     let by_words = meta
         .target_words
         .map(|target| (standing.words, u64::from(target), length(target.into(), meta.language)));

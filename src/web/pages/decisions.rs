@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::documents::board;
 use crate::features::dashboard::{self, Attention};
 use crate::features::workflow::{
-    self, Aim, Phase, Settled, Step, StepKind, Substance, Task, stage_label,
+    self, Attachment, Content, Phase, Step, StepKind, StepTarget, Task, stage_label,
 };
 use crate::library::{Code, Result, Role};
 use crate::msg;
@@ -41,7 +41,7 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
 /// Ties a decision to what was on the page: the papers' hash, or the draft's.
 fn ticket(step: &Step) -> String {
     let draft = step.material.subject.iter().find_map(|(_, own)| {
-        if let Some(Substance::Text(text, _)) = &own.substance { Some(text) } else { None }
+        if let Some(Content::Text(text, _)) = &own.content { Some(text) } else { None }
     });
     let shown = step.material.hash.as_ref().or(draft);
     Digest::of(format!("{} {shown:?}", step.task.id(step.kind))).short().to_owned()
@@ -79,7 +79,7 @@ fn decision(visit: &PageContext<'_>, step: &Step) -> Markup {
             }
         }
         @for own in material.findings.iter().take(30) { (finding(visit, own, false)) }
-        @for own in &material.settled { (stage(visit, own)) }
+        @for own in &material.background { (stage(visit, own)) }
         @if visit.may(Role::Owner) {
             form .card method="post" action=(visit.link("/decisions")) {
                 (form_key(visit))
@@ -102,15 +102,15 @@ fn decision(visit: &PageContext<'_>, step: &Step) -> Markup {
     }
 }
 
-fn stage(visit: &PageContext<'_>, Settled { label, substance }: &Settled) -> Markup {
+fn stage(visit: &PageContext<'_>, Attachment { label, content }: &Attachment) -> Markup {
     html! {
-        @match substance {
-            Some(Substance::Text(text, division)) => details .card open {
+        @match content {
+            Some(Content::Text(text, division)) => details .card open {
                 summary .sentence { (visit.say(label.clone())) }
                 @if let Some(division) = division { (board(visit, division)) }
                 div .document lang=(visit.book_language().to_string()) { (markdown::render(text)) }
             },
-            Some(Substance::Card(card)) => p {
+            Some(Content::Card(card)) => p {
                 a href=(visit.link_to_person(&card.name).with("asOf", 0)) {
                     (visit.say(&card.name))
                 }
@@ -131,12 +131,15 @@ pub fn decide(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let form = Digest::of(format!("{} {} {action} {shown:?}", caller.token(), visit.book_id()?));
     visit.write(|book| {
         let step = workflow::next_step(book)?;
-        let aim = |chapter: &ChapterName| Aim { chapter: Some(chapter.clone()), ..Aim::default() };
+        let aim = |chapter: &ChapterName| StepTarget {
+            chapter: Some(chapter.clone()),
+            ..StepTarget::default()
+        };
         match (&step.task, action.as_str(), shown == Some(ticket(&step))) {
             (Task::Approve { .. }, "approve", true) => workflow::approve(
                 book,
                 None,
-                &Aim::default(),
+                &StepTarget::default(),
                 step.material.hash.as_deref(),
                 reason,
             ),

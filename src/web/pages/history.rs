@@ -85,7 +85,7 @@ fn row(visit: &PageContext<'_>, entry: &LogView, before: Option<&LogView>) -> Ma
 pub fn undo(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let (record, ticket) = (visit.params.record, visit.params.ticket.clone());
     if let Some((record, head)) = record.zip(visit.params.head)
-        && visit.write(|book| revise::bring_back(book, Redo { record, head }))?
+        && visit.write(|book| revise::redo(book, Redo { record, head }))?
     {
         return Ok(visit.link("/history").after(Done::Redone));
     }

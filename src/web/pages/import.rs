@@ -176,7 +176,7 @@ fn named_after(
 
 fn report(visit: &PageContext<'_>, uploaded: &Uploaded, is_dry: bool, remarks: Markup) -> Markup {
     let Uploaded { file, destination, imported } = uploaded;
-    let Imported { id, title, arrivals, account, .. } = imported;
+    let Imported { id, title, chapters: arrivals, account, .. } = imported;
     let is_there = !is_dry || *destination == Destination::Repeat;
     let heading = match (is_dry, imported.is_new) {
         _ if *destination == Destination::Repeat => msg!("web-imported-already", title = title),
@@ -186,7 +186,7 @@ fn report(visit: &PageContext<'_>, uploaded: &Uploaded, is_dry: bool, remarks: M
     };
     let drafts = arrivals
         .iter()
-        .filter(|arrival| matches!(arrival.fate, ImportOutcome::Held | ImportOutcome::Differs));
+        .filter(|arrival| matches!(arrival.outcome, ImportOutcome::Held | ImportOutcome::Differs));
     let drafts = drafts.count();
     let words = arrivals.iter().map(|own| u64::from(own.words)).sum::<u64>();
     let numbered = arrivals.iter().filter(|own| own.chapter.number().is_some()).count();
@@ -255,8 +255,8 @@ fn report(visit: &PageContext<'_>, uploaded: &Uploaded, is_dry: bool, remarks: M
                         strong { (chapter_name(visit, &own.chapter)) } " "
                         (own.title.as_deref().unwrap_or_default()) " "
                         @if let Some(printed) = &own.printed { span .badge { (printed) } " " }
-                        @if own.fate != ImportOutcome::Added {
-                            span .badge.warning { (visit.say(own.fate)) }
+                        @if own.outcome != ImportOutcome::Added {
+                            span .badge.warning { (visit.say(own.outcome)) }
                         }
                     }
                     span .muted { (own.words) " · " (own.opening) }

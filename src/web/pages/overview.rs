@@ -62,7 +62,7 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
                 }
             }
         }
-        @if summary.standing.words > 0 {
+        @if summary.status.words > 0 {
             h2 #export { (visit.say(msg!("web-export"))) }
             (export::form(visit))
         }

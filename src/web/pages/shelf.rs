@@ -53,7 +53,7 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
 }
 
 fn book(visit: &PageContext<'_>, summary: &Summary) -> Markup {
-    let id = summary.standing.id.as_str();
+    let id = summary.status.id.as_str();
     html! {
         h2 lang=(summary.meta.language.to_string()) {
             a href=(Tab::Overview.link(id)) { (summary.meta.title) }
@@ -68,7 +68,7 @@ fn book(visit: &PageContext<'_>, summary: &Summary) -> Markup {
         p .links {
             code .muted { (id) }
             a href=(Tab::Chapters.link(id)) { (visit.say(msg!("web-read"))) }
-            @if summary.standing.words > 0 {
+            @if summary.status.words > 0 {
                 a href=(Tab::Overview.link(id).at("export")) { (visit.say(msg!("web-export"))) }
             }
             @if visit.may(Role::Writer) {

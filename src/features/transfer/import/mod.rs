@@ -44,7 +44,8 @@ pub struct ImportedChapter {
     pub printed: Option<String>,
     pub words: u32,
     pub opening: String,
-    pub fate: ImportOutcome,
+    #[serde(rename = "fate")]
+    pub outcome: ImportOutcome,
 }
 
 pub struct Imported {
@@ -54,7 +55,7 @@ pub struct Imported {
     pub is_new: bool,
     pub kind: Kind,
     pub encoding: &'static str,
-    pub arrivals: Vec<ImportedChapter>,
+    pub chapters: Vec<ImportedChapter>,
     pub divisions: Vec<Division>,
     pub account: Account,
     /// The names of the notes that hold what is no chapter.

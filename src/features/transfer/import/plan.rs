@@ -82,7 +82,7 @@ impl<'p> Plan<'p> {
             is_new: false,
             kind: self.source.kind,
             encoding: self.source.encoding,
-            arrivals: chapters,
+            chapters,
             divisions,
             account: self.source.account,
             notes,
@@ -144,7 +144,7 @@ impl<'p> Plan<'p> {
             printed: piece.printed.clone().filter(|_| is_renumbered),
             words: Length::of(&piece.text, self.meta.language).words,
             opening: shorten(&one_line(&shorten(&piece.text, 200)), OPENING_LEN),
-            fate: outcome,
+            outcome,
         };
         let place = place_after(self.db, &name, Some(follows))?;
         let Chapter { slot, head, .. } = &place.chapter;
@@ -184,7 +184,7 @@ impl<'p> Plan<'p> {
 
     /// No report is due on chapters that were written elsewhere, and catching up is offered again.
     fn add_milestones(&mut self, chapters: &[ImportedChapter]) -> Result<()> {
-        let added = chapters.iter().filter(|imported| imported.fate == ImportOutcome::Added);
+        let added = chapters.iter().filter(|imported| imported.outcome == ImportOutcome::Added);
         let Some(chapter) = added.filter_map(|imported| imported.chapter.number()).max() else {
             return Ok(());
         };
@@ -197,7 +197,7 @@ impl<'p> Plan<'p> {
     }
 
     fn chapter_notices(&self, chapters: &[ImportedChapter]) -> Result<Vec<Message>> {
-        let with = |outcome| chapters.iter().filter(move |imported| imported.fate == outcome);
+        let with = |outcome| chapters.iter().filter(move |imported| imported.outcome == outcome);
         let names = |outcome| Vec::from_iter(with(outcome).map(|imported| &imported.chapter));
         let (held, differing) = (names(ImportOutcome::Held), names(ImportOutcome::Differs));
         let renumbered: Vec<_> = with(ImportOutcome::Added)

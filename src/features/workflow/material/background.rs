@@ -16,13 +16,13 @@ const MAX_SHOWN: usize = 16;
 const MAX_NAMED: u32 = 60;
 
 /// A document or a card that a step shows.
-pub struct Settled {
+pub struct Attachment {
     pub label: Argument,
     /// `None` for what is too far down to be shown.
-    pub substance: Option<Substance>,
+    pub content: Option<Content>,
 }
 
-pub enum Substance {
+pub enum Content {
     /// Redacted, and for a part or a volume with its board.
     Text(String, Option<Division>),
     Card(Box<CharacterView>),
@@ -50,7 +50,7 @@ pub fn background(
     task: &Task,
     about: &str,
     subject: Option<&DocumentKey>,
-) -> Result<Vec<Settled>> {
+) -> Result<Vec<Attachment>> {
     use Topic::*;
     let topics: &[Topic] = match task {
         Task::Setting(_) | Task::Scale => &[Spec, Rules, Related, Settings, Cards, Master],
@@ -81,9 +81,8 @@ pub fn background(
             if !people.contains(&id) && book.db.is_on_file(id, snapshot.at)? {
                 people.push(id);
                 let card = (people.len() <= MAX_SHOWN).then(|| snapshot.character_view(id, false));
-                let substance =
-                    card.transpose()?.flatten().map(|card| Substance::Card(card.into()));
-                attached.push(Settled { label: book.db.name(id)?.into(), substance });
+                let content = card.transpose()?.flatten().map(|card| Content::Card(card.into()));
+                attached.push(Attachment { label: book.db.name(id)?.into(), content });
             }
         }
         for key in documents_on(book, topic, task, &about)? {
@@ -189,7 +188,7 @@ pub fn attach_document(
     snapshot: &Snapshot,
     key: &DocumentKey,
     in_full: bool,
-) -> Result<Option<Settled>> {
+) -> Result<Option<Attachment>> {
     let book = snapshot.book;
     let division = book.db.division(key)?.filter(|_| !key.is_summary());
     let info = book.db.document_info(key)?.filter(|info| info.origin != Origin::Template);
@@ -199,6 +198,6 @@ pub fn attach_document(
     let subject = if let DocumentKey::Setting(name) = key { name.as_str() } else { "" };
     let text = in_full.then(|| book.db.text(key)).transpose()?.map(Option::unwrap_or_default);
     let text = text.map(|text| snapshot.redactor.redact_about(subject, &text).into_owned());
-    let substance = text.map(|text| Substance::Text(text, division));
-    Ok(Some(Settled { label: book.label(key)?.into(), substance }))
+    let content = text.map(|text| Content::Text(text, division));
+    Ok(Some(Attachment { label: book.label(key)?.into(), content }))
 }

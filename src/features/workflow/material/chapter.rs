@@ -1,7 +1,7 @@
 //! What it takes to write, review, revise or catch up on one chapter.
 
 use super::Material;
-use super::background::{Settled, Substance};
+use super::background::{Attachment, Content};
 use crate::book::{Reader, Result};
 use crate::features::brief::{self, Briefing};
 use crate::features::documents::{self, Target};
@@ -21,7 +21,7 @@ pub fn chapter_material(
     let mut material = Material::default();
     let place = book.place(name)?;
     let slot = &place.chapter.slot;
-    let (current, draft) = documents::texts(book, &place)?;
+    let (current, draft) = documents::text_and_draft(book, &place)?;
     let committed = current.as_ref().map(|_| place.chapter.revision);
     let drafted =
         draft.as_ref().filter(|draft| draft.info.origin != Origin::Refused || current.is_none());
@@ -48,9 +48,9 @@ pub fn chapter_material(
             material.problems.extend(why.map(|why| msg!("step-was-refused", why = why)));
         }
         let target = Target::of(text.info.key.clone(), name.clone());
-        let substance = Some(Substance::Text(text.text, None));
+        let content = Some(Content::Text(text.text, None));
         material.subject =
-            Some((target, Settled { label: book.label(&text.info.key)?.into(), substance }));
+            Some((target, Attachment { label: book.label(&text.info.key)?.into(), content }));
     }
     if phase != Phase::Decide {
         let briefing = brief::gather(book, Some(name), None)?;

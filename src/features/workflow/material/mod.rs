@@ -17,7 +17,7 @@ use crate::story::{
     ApprovalStage, Canon, ChapterName, ChapterRange, DocumentKey, Origin, Position, Ruling, Scale,
 };
 use crate::text::Message;
-use background::{Settled, Substance, attach_document, background};
+use background::{Attachment, Content, attach_document, background};
 use chapter::{catch_up_material, chapter_material};
 
 const MAX_DEBTS: usize = 30;
@@ -29,7 +29,7 @@ const RECENT_CHAPTERS: u32 = 6;
 #[derive(Default)]
 pub struct Material {
     /// The text that the step works on, or its template.
-    pub subject: Option<(Target, Settled)>,
+    pub subject: Option<(Target, Attachment)>,
     /// What the call must pass for it to replace that text.
     pub base_revision: Option<u32>,
     /// The hash of what is to be approved.
@@ -47,7 +47,7 @@ pub struct Material {
     pub strands: Vec<StrandView>,
     pub debts: Vec<DebtView>,
     /// The plans, settings and cards that bear on the step.
-    pub settled: Vec<Settled>,
+    pub background: Vec<Attachment>,
 }
 
 pub fn material(
@@ -97,7 +97,7 @@ pub fn material(
         material.subject =
             written.or_else(|| blank_form(book, &target)).map(|shown| (target, shown));
     }
-    material.settled = background(book, task, &about, key.as_ref())?;
+    material.background = background(book, task, &about, key.as_ref())?;
     material.has_cast = !book.db.cast(Position::END, 1)?.is_empty();
     material.scale = Scale::of(&book.meta)
         .filter(|_| matches!(task, Task::Scale | Task::Roadmap | Task::Plan(_) | Task::Report(_)));
@@ -105,11 +105,11 @@ pub fn material(
     Ok(material)
 }
 
-fn blank_form(book: &Reader, target: &Target) -> Option<Settled> {
+fn blank_form(book: &Reader, target: &Target) -> Option<Attachment> {
     let Target::Setting(name) = target else { return None };
     let text = Form::named(name)?.text(book.meta.language);
-    let substance = Some(Substance::Text(text, None));
-    Some(Settled { label: msg!("step-template").into(), substance })
+    let content = Some(Content::Text(text, None));
+    Some(Attachment { label: msg!("step-template").into(), content })
 }
 
 /// The point in the story that a task is planned or judged from.

@@ -30,7 +30,7 @@ fn usual_task(book: &Reader) -> Result<Task> {
     let place = book.place(&ChapterName::Number(number))?;
     let slot = &place.chapter.slot;
     // A chapter that is under way is finished first, however it was begun.
-    if let (_, Some(draft)) = documents::texts(book, &place)? {
+    if let (_, Some(draft)) = documents::text_and_draft(book, &place)? {
         return_some!(chapter_prerequisite(book, slot)?);
         return draft_task(book, slot, &draft);
     }

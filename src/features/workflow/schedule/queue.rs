@@ -3,7 +3,7 @@
 use super::plans::plan_task;
 use super::{audit_batch, draft_task};
 use crate::book::{Place, Reader, Result};
-use crate::features::documents::{self, succeeds};
+use crate::features::documents::{self, supersedes};
 use crate::features::workflow::signoff::approvals::chapter_prerequisite;
 use crate::features::workflow::task::{Phase, Task};
 use crate::story::{ChapterRange, DocumentKey, Position, QueuedWork, WorkItem};
@@ -47,7 +47,7 @@ pub fn queued_task(book: &Reader, queued: &QueuedWork) -> Result<Option<Task>> {
 
 fn rewrite_task(book: &Reader, place: &Place, queued: &QueuedWork) -> Result<Task> {
     let slot = &place.chapter.slot;
-    let (current, draft) = documents::texts(book, place)?;
+    let (current, draft) = documents::text_and_draft(book, place)?;
     return_some!(chapter_prerequisite(book, slot)?);
     let is_new = |digest| {
         !queued.superseded.contains(digest)
@@ -56,7 +56,7 @@ fn rewrite_task(book: &Reader, place: &Place, queued: &QueuedWork) -> Result<Tas
     if let Some(draft) = draft.as_ref().filter(|draft| is_new(&draft.info.digest)) {
         return draft_task(book, slot, draft);
     }
-    let is_draft = draft.is_some_and(|draft| succeeds(&draft, current.as_ref()));
+    let is_draft = draft.is_some_and(|draft| supersedes(&draft, current.as_ref()));
     let revises = matches!(queued.item, WorkItem::Revise(_)) && (is_draft || current.is_some());
     let phase = if revises { Phase::Revise } else { Phase::Write };
     Ok(Task::Chapter { phase, chapter: slot.name.clone(), is_draft })

@@ -6,7 +6,7 @@ use serde_json::json;
 use strum::VariantArray;
 
 use crate::book::{Code, Error, Reader, Result, Writer};
-use crate::features::workflow::Aim;
+use crate::features::workflow::StepTarget;
 use crate::features::workflow::schedule::current_task;
 use crate::features::workflow::schedule::setup::canon_task;
 use crate::features::workflow::task::{Task, stage_label};
@@ -178,7 +178,7 @@ pub fn not_ready(book: &Reader, task: &Task) -> Result<Error> {
 pub fn approve(
     book: &mut Writer,
     stage: Option<ApprovalStage>,
-    aim: &Aim,
+    target: &StepTarget,
     hash: Option<&str>,
     reason: Option<&str>,
 ) -> Result<Message> {
@@ -186,7 +186,7 @@ pub fn approve(
     if book.meta.workflow != Workflow::Strict {
         return Err(Code::Workflow.with_message(msg!("no-approvals")));
     }
-    let (stage, chapters) = what_to_approve(book, stage, aim)?;
+    let (stage, chapters) = what_to_approve(book, stage, target)?;
     let events = approvals(book, stage, &chapters)?;
     if hash.is_some() && hash != Some(&approval_hash(book, stage, &chapters)?) {
         let message = msg!("approval-stale", stage = stage_label(stage, &chapters));
@@ -228,10 +228,10 @@ pub fn approve(
 fn what_to_approve(
     book: &Reader,
     stage: Option<ApprovalStage>,
-    aim: &Aim,
+    target: &StepTarget,
 ) -> Result<(ApprovalStage, Vec<ChapterName>)> {
-    let numbers = aim.chapters.iter().flat_map(|range| range.first..=range.last);
-    let named = aim.chapter.clone().into_iter().chain(numbers.map(ChapterName::Number));
+    let numbers = target.chapters.iter().flat_map(|range| range.first..=range.last);
+    let named = target.chapter.clone().into_iter().chain(numbers.map(ChapterName::Number));
     let named: Vec<_> = named.take(MAX_APPROVED_AT_ONCE + 1).collect();
     if named.len() > MAX_APPROVED_AT_ONCE {
         let problem = msg!("arg-too-many", path = "chapters", limit = MAX_APPROVED_AT_ONCE);

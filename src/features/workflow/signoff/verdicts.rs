@@ -31,7 +31,7 @@ pub fn give_verdict(
     book.require(Role::Reviewer)?;
     let place = book.story_place(name)?;
     let slot = &place.chapter.slot;
-    let (current, draft) = documents::texts(book, &place)?;
+    let (current, draft) = documents::text_and_draft(book, &place)?;
     let is_committed = current.as_ref().is_some_and(|document| document.text == text);
     let saved = [current, draft].into_iter().flatten().find(|document| document.text == text);
     if let Some(saved) = saved.as_ref().filter(|_| base.is_some()) {

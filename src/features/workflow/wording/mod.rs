@@ -51,7 +51,7 @@ pub fn render(
     }
     put_guide(&mut sheet, step, &reference_lines.join(" "), whole * 2 / 5);
     let sections = sections::put_material(&mut sheet, step, whole, budget.rules);
-    let filled = sheet.close(&sections, &[sections::SETTLED, CHAPTER_RULES]);
+    let filled = sheet.close(&sections, &[sections::BACKGROUND, CHAPTER_RULES]);
     RenderedStep {
         instruction: format!("{heading}\n\n{instruction}").trim_end().to_owned(),
         call: completing,

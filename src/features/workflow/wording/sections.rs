@@ -7,13 +7,13 @@ use crate::features::query::ChapterView;
 use crate::features::query::lines::{self, joined, labelled};
 use crate::features::workflow::Step;
 use crate::features::workflow::kinds::StepKind;
-use crate::features::workflow::material::background::{Settled, Substance};
+use crate::features::workflow::material::background::{Attachment, Content};
 use crate::i18n::{self, Localizer, call_value};
 use crate::msg;
 use crate::story::Ruling;
 use crate::text::{Argument, Message};
 
-pub const SETTLED: &str = "settled";
+pub const BACKGROUND: &str = "settled";
 /// The parts of a brief that say what a chapter's deltas must be measured against.
 const LEDGERS: [&str; 5] = ["previous", "cast", "viewpoint", "debts", "world"];
 /// For the titles of the background that is not shown, and the note on omissions.
@@ -21,9 +21,7 @@ const TITLES_ROOM: usize = 400;
 
 pub fn subject_length(step: &Step) -> usize {
     match &step.material.subject {
-        Some((_, Settled { substance: Some(Substance::Text(text, _)), .. })) => {
-            text.chars().count()
-        }
+        Some((_, Attachment { content: Some(Content::Text(text, _)), .. })) => text.chars().count(),
         _ => 0,
     }
 }
@@ -51,7 +49,7 @@ pub fn put_material(
     if let Some(brief) = &material.briefing {
         sections.extend(from_brief(sheet, step, brief, whole, rules));
     }
-    sections.push(put_background(sheet, &material.settled, &sections));
+    sections.push(put_background(sheet, &material.background, &sections));
     sections
 }
 
@@ -78,7 +76,7 @@ fn from_brief(
 }
 
 /// Puts what fits whole and leaves room for `sections`. Returns the titles of the rest.
-fn put_background(sheet: &mut Sheet<'_>, items: &[Settled], sections: &[Section]) -> Section {
+fn put_background(sheet: &mut Sheet<'_>, items: &[Attachment], sections: &[Section]) -> Section {
     let localizer = sheet.localizer;
     let lines = sections.iter().flat_map(|section| &section.pieces);
     let needed: usize = lines.map(|line| line.chars().count() + 3).sum();
@@ -86,33 +84,33 @@ fn put_background(sheet: &mut Sheet<'_>, items: &[Settled], sections: &[Section]
     let reserved = if has_more { needed.min(sheet.left * 3 / 5) + TITLES_ROOM } else { 0 };
     let pieces = items.iter().enumerate().filter_map(|(index, item)| {
         let body = body(localizer, item)?;
-        let piece = match item.substance {
-            Some(Substance::Card(_)) => format!("{body}\n\n"),
+        let piece = match item.content {
+            Some(Content::Card(_)) => format!("{body}\n\n"),
             _ => format!("### {}\n{}\n\n", localizer.spell(item.label.clone()), demoted(&body)),
         };
         Some((index, piece))
     });
     let room = sheet.left.saturating_sub(reserved);
-    let cut = sheet.put_whole((SETTLED, false), &msg!("step-settled"), pieces, room);
+    let cut = sheet.put_whole((BACKGROUND, false), &msg!("step-settled"), pieces, room);
     let unshown = items.iter().enumerate();
-    let unshown = unshown.filter(|(index, item)| item.substance.is_none() || cut.contains(index));
+    let unshown = unshown.filter(|(index, item)| item.content.is_none() || cut.contains(index));
     let titles: Vec<Argument> = unshown.map(|(_, item)| item.label.clone()).collect();
     let titles = [localizer.spell(titles)];
     let fetch = "webnovel_outline action=list".to_owned();
     list_section(localizer, "titles", msg!("step-titles"), (15, 100), fetch, titles)
 }
 
-fn body(localizer: Localizer<'_>, item: &Settled) -> Option<String> {
-    Some(match item.substance.as_ref()? {
-        Substance::Text(text, None) => text.clone(),
-        Substance::Text(text, Some(division)) => {
+fn body(localizer: Localizer<'_>, item: &Attachment) -> Option<String> {
+    Some(match item.content.as_ref()? {
+        Content::Text(text, None) => text.clone(),
+        Content::Text(text, Some(division)) => {
             let board = division.board.iter().flat_map(|board| lines::board(localizer, board));
             let mut parts = vec![joined(lines::division(localizer, division))];
             parts.extend(board.chain([text.clone()]));
             parts.retain(|part| !part.is_empty());
             parts.join("\n")
         }
-        Substance::Card(card) => {
+        Content::Card(card) => {
             let details = lines::character_details(localizer, card).into_iter().map(Some);
             joined([Some(lines::character_state(localizer, card))].into_iter().chain(details))
         }
