@@ -12,6 +12,7 @@ mod clients;
 pub mod ctl;
 pub mod features;
 pub mod guide;
+mod http;
 pub mod i18n;
 pub mod library;
 pub mod manuscript;

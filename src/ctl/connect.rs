@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use super::service::server_program;
 use super::{Context, Failure, Outcome, Result};
 use crate::clients::{CODEX_VARIABLE, Client, NAME, PLACEHOLDER, Route};
+use crate::http::local_url;
 use crate::library::Code;
-use crate::platform::instance::{Instance, local_url};
+use crate::platform::instance::Instance;
 use crate::store::accounts::{Grant, Role};
 use crate::text::decode;
 

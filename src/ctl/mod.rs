@@ -19,6 +19,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::library::{Caller, Code, Library};
+use crate::platform::{permissions, process};
 use crate::settings::{Flags, Settings};
 use outcome::{Failure, Outcome, Result};
 
@@ -106,7 +107,7 @@ struct Context {
 
 pub fn main() -> ExitCode {
     // Everything else works without it.
-    let _ = crate::platform::instance::survive_file_size_limit();
+    let _ = process::survive_file_size_limit();
     let Arguments { verb, json, flags } = Arguments::parse();
     let settings = Settings::load(&flags, &[])
         .map_err(|error| Failure::new(Code::InvalidArguments, error, "Correct the setting."));
@@ -170,18 +171,16 @@ impl Context {
 
     /// Files that root made in a service's library would be closed to the service.
     fn check_user(&self) -> Result<()> {
-        let owner = match std::fs::metadata(self.settings.root.join(Library::PRIVATE)) {
+        let folder = match std::fs::metadata(self.settings.root.join(Library::PRIVATE)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 std::fs::metadata(&self.settings.root)
             }
             found => found,
         };
-        match owner.map(|folder| std::os::unix::fs::MetadataExt::uid(&folder)) {
-            Ok(owner) if owner != 0 && rustix::process::geteuid().is_root() => {
-                let hint = format!("Run it as that user: sudo -u '#{owner}' webnovelctl …");
-                Err(Failure::new(Code::Forbidden, "the library belongs to another user", hint))
-            }
-            _ => Ok(()),
-        }
+        let Some(owner) = folder.ok().as_ref().and_then(permissions::other_owner_if_root) else {
+            return Ok(());
+        };
+        let hint = format!("Run it as that user: sudo -u '#{owner}' webnovelctl …");
+        Err(Failure::new(Code::Forbidden, "the library belongs to another user", hint))
     }
 }

@@ -1,21 +1,20 @@
 //! Starting, stopping and watching the server.
 
 use std::fs::{self, OpenOptions};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use rustix::io::Errno;
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
 use super::check::{Health, health};
 use super::supervisor::{Supervisor, tail};
 use super::{Context, Failure, Outcome, Result};
+use crate::http::local_url;
 use crate::library::Code;
-use crate::platform::instance::{Instance, first_tokens_file, local_url, log_file};
+use crate::platform::instance::{Instance, first_tokens_file, log_file};
+use crate::platform::process;
 
 /// A phone can take 45 seconds to start anything.
 const START_TIMEOUT: Duration = Duration::from_secs(60);
@@ -134,10 +133,8 @@ fn spawn(context: &Context) -> Result<Child> {
     if let Some(file) = &context.settings.file {
         command.arg("--config").arg(file);
     }
-    // A group of its own, so that Ctrl-C in this terminal does not reach it.
-    let spawned =
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log).process_group(0).spawn();
-    spawned.map_err(|error| {
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log);
+    process::spawn_detached(&mut command).map_err(|error| {
         Failure::new(
             Code::NotFound,
             format!("cannot run webnoveld: {error}"),
@@ -153,15 +150,9 @@ pub fn stop(context: &Context) -> Result<Outcome> {
         supervisor.stop()?;
     }
     // Every write is atomic, so a server that will not stop can be killed.
-    for signal in [Signal::TERM, Signal::KILL] {
+    for force in [false, true] {
         let Some(instance) = Instance::find(root)? else { break };
-        if let Some(pid) = i32::try_from(instance.pid).ok().and_then(Pid::from_raw) {
-            match kill_process(pid, signal) {
-                // It may have ended since it was found.
-                Ok(()) | Err(Errno::SRCH) => {}
-                Err(error) => return Err(std::io::Error::from(error).into()),
-            }
-        }
+        process::terminate(instance.pid, force)?;
         let deadline = Instant::now() + STOP_TIMEOUT;
         while Instance::find(root)? == Some(instance) && Instant::now() < deadline {
             sleep(POLL);
@@ -202,7 +193,7 @@ impl Logs {
             }
         };
         if self.follow {
-            return Err(command.exec().into());
+            return Err(process::exec(&mut command).into());
         }
         let output = command.stderr(Stdio::inherit()).output()?;
         let text = String::from_utf8_lossy(&output.stdout);

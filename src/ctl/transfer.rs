@@ -20,6 +20,7 @@ use crate::manuscript::{
 };
 use crate::mcp::{Toolbox, Upload};
 use crate::msg;
+use crate::platform::permissions::default_file_permissions;
 use crate::story::LAST_CHAPTER;
 use crate::text::Language;
 
@@ -264,8 +265,8 @@ fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return fs::write(path, bytes);
     }
     let folder = path.parent().filter(|own| !own.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let usual = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-    let mut file = tempfile::Builder::new().permissions(usual).tempfile_in(folder)?;
+    let mut file =
+        tempfile::Builder::new().permissions(default_file_permissions()).tempfile_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file.persist(path).map(drop)?)

@@ -19,9 +19,9 @@ use super::tools::{Definition, TOOLS};
 use super::{Client, Toolbox, prompts, resources};
 use crate::features::documents;
 use crate::guide::{Guide, handout};
+use crate::http::reached_at;
 use crate::i18n::TOOL_PREFIX;
 use crate::library::{Caller, Code, Outside};
-use crate::platform::instance::reached_at;
 use crate::text::Language;
 
 static INSTRUCTIONS: LazyLock<String> =

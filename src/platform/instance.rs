@@ -1,16 +1,13 @@
-//! Which process serves a library. The answer rests on a lock, so it cannot name a dead process.
+//! Finds the process that serves a library. A file lock shows that the process is still alive.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use axum::http::HeaderMap;
-use axum::http::uri::Authority;
 use serde::{Deserialize, Serialize};
 
 use crate::platform::Lock;
-use crate::text::is_lan_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Instance {
@@ -18,7 +15,7 @@ pub struct Instance {
     pub address: SocketAddr,
 }
 
-/// Keeps the process on record until it is dropped or the process ends.
+/// Keeps the process registered until this is dropped or the process ends.
 pub struct Registration {
     _locks: [Lock; 2],
 }
@@ -37,44 +34,8 @@ pub fn first_tokens_file(root: &Path) -> PathBuf {
     file(root, "first-tokens.txt")
 }
 
-/// The URL by which this machine reaches a server that listens on `address`.
-pub fn local_url(address: SocketAddr) -> String {
-    let address = if address.ip().is_unspecified() {
-        (Ipv4Addr::LOCALHOST, address.port()).into()
-    } else {
-        address
-    };
-    format!("http://{address}")
-}
-
-/// The URL by which a request's client reached the server, also through a proxy. It is the client's word, and only it is told.
-pub fn reached_at(headers: &HeaderMap) -> Option<String> {
-    let first = |name| Some(headers.get(name)?.to_str().ok()?.split(',').next()?.trim());
-    let host: Authority = first("x-forwarded-host").or(first("host"))?.parse().ok()?;
-    let scheme = if first("x-forwarded-proto") == Some("https") { "https" } else { "http" };
-    Some(format!("{scheme}://{host}"))
-}
-
-/// Whether the host, with or without a port, is one that only a LAN has.
-pub fn is_local(host: &str) -> bool {
-    host.parse::<Authority>().is_ok_and(|authority| {
-        let name = authority.host().trim_matches(['[', ']']);
-        name.parse::<IpAddr>().is_ok() || is_lan_name(name)
-    })
-}
-
-/// Makes a write past `ulimit -f` fail like one to a full disk, where it would end the process.
-pub fn survive_file_size_limit() -> io::Result<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    // The handler stays in place after the runtime is gone.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
-    let _entered = runtime.enter();
-    signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw())).map(drop)
-}
-
 impl Instance {
-    /// `None` if another server is on record for this library.
+    /// Returns `None` if another server is registered for this library.
     pub fn register(root: &Path, address: SocketAddr) -> io::Result<Option<Registration>> {
         let Some(claim) = Lock::take(&file(root, "server.claim"), Duration::ZERO)? else {
             return Ok(None);
@@ -90,7 +51,7 @@ impl Instance {
 
     pub fn find(root: &Path) -> io::Result<Option<Self>> {
         let alive = file(root, "server.alive");
-        // The wait outlasts another caller who is only looking.
+        // Another `find` may hold the lock for a moment, so wait a little.
         if !alive.try_exists()? || Lock::take(&alive, Duration::from_millis(20))?.is_some() {
             return Ok(None);
         }

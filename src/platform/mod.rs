@@ -5,6 +5,8 @@ mod checksums;
 mod durable;
 pub mod instance;
 mod lock;
+pub mod permissions;
+pub mod process;
 
 pub use checksums::open_checksummed;
 pub use durable::{create_folder, move_to, remove_database, replace_file, sync_folder};

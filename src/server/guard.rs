@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use axum::Json;
 use axum::extract::{FromRequestParts, Path, Request, State};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
@@ -15,8 +15,8 @@ use serde_json::json;
 use super::routes::App;
 use super::{cors, size};
 use crate::admission::{Error, Weight};
+use crate::http::{bearer_token, header_text, is_local};
 use crate::library::Caller;
-use crate::platform::instance::is_local;
 use crate::settings::Settings;
 use crate::store::accounts::{self, Accounts};
 use crate::story::TenantId;
@@ -57,16 +57,12 @@ impl Guard {
     }
 }
 
-fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or_default())
-}
-
 pub async fn check_origin(
     State(app): State<Arc<App>>,
     request: Request,
     next: Next,
 ) -> Result<Response, Rejection> {
-    let host = text(request.headers(), header::HOST).unwrap_or_default();
+    let host = header_text(request.headers(), header::HOST).unwrap_or_default();
     let Some(origin) = request.headers().get(header::ORIGIN).cloned() else {
         return Ok(next.run(request).await);
     };
@@ -156,11 +152,7 @@ impl FromRequestParts<Arc<App>> for Authenticated {
         }
         let segments = Path::<HashMap<String, String>>::from_request_parts(parts, app).await;
         let in_path = segments.ok().and_then(|Path(mut segments)| segments.remove("token"));
-        let bearer =
-            text(&parts.headers, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
-        let bearer = bearer
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-            .map(|(_, token)| token.trim().to_owned());
+        let bearer = bearer_token(&parts.headers).map(str::to_owned);
         let unknown = || {
             app.unauthorized.fetch_add(1, Ordering::Relaxed);
             let message = "the token is missing, unknown, expired or revoked; send Authorization: Bearer TOKEN, or use the URL /mcp/TOKEN";

@@ -20,17 +20,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Parser;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::library::Library;
 use crate::mcp::{Service, Toolbox};
 use crate::platform::instance::{Instance, log_file};
+use crate::platform::process;
 use crate::settings::{Flags, Settings};
 
 /// How long calls in progress may take to finish once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(10);
 const NETWORK_THREADS: usize = 2;
 const CALL_THREADS: usize = crate::admission::ALL_RUNNING + 8;
+/// Many systems allow only 1,024 or 256 by default, and connections alone may take 512.
 const OPEN_FILES: u64 = 4096;
 
 /// Memory and continuity gate for serial fiction, as an MCP server.
@@ -58,7 +59,7 @@ struct Arguments {
 
 pub fn main() -> ExitCode {
     // Everything else works without it.
-    let _ = crate::platform::instance::survive_file_size_limit();
+    let _ = process::survive_file_size_limit();
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -81,7 +82,7 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         Toolbox::new(Arc::new(library), settings.presentation.clone())
             .searching(settings.search.clone()),
     );
-    allow_more_files();
+    process::raise_open_file_limit(OPEN_FILES);
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(NETWORK_THREADS)
         .max_blocking_threads(CALL_THREADS)
@@ -102,7 +103,7 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
 }
 
 async fn serve_stdio(service: Service, settings: &Settings) -> Result<(), Box<dyn Error>> {
-    let stop = stop_signal()?;
+    let stop = process::stop_signal()?;
     tokio::select! {
         outcome = stdio::serve(service, settings.max_body) => outcome,
         () = stop => Ok(()),
@@ -114,37 +115,16 @@ async fn serve_http(toolbox: Arc<Toolbox>, settings: &Settings) -> Result<(), Bo
     let listener = connections::listen(address).map_err(|error| {
         format!("cannot listen on {address}: {error}; choose another with --bind or --port")
     })?;
-    let (address, stop) = (listener.local_addr()?, stop_signal()?);
+    let address = listener.local_addr()?;
+    let stop = process::stop_signal()?;
     welcome::greet(toolbox.library(), address, settings, std::io::stdout().is_terminal())?;
     let registration = Instance::register(toolbox.library().root(), address)?;
     if registration.is_none() {
         tracing::warn!("another server has this library too; webnovelctl sees only that one");
     }
-    tokio::spawn(monitoring::report_to_systemd());
+    tokio::spawn(process::report_to_systemd());
     tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
 
     connections::serve(listener, routes::router(toolbox, settings), stop).await;
     Ok(())
-}
-
-/// Many systems allow 1,024 or 256 unless asked, and the connections alone may take 512.
-fn allow_more_files() {
-    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-    let wanted = maximum.map_or(OPEN_FILES, |most| most.min(OPEN_FILES));
-    if current.is_some_and(|current| current < wanted) {
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum });
-    }
-}
-
-/// The handlers are installed at once, so that a signal during start-up is not missed.
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
 }

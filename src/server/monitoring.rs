@@ -1,4 +1,4 @@
-//! `/health`, `/metrics`, and telling systemd that the server lives.
+//! The `/health` and `/metrics` routes.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -7,7 +7,6 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use sd_notify::NotifyState;
 use serde_json::json;
 use tokio::task::spawn_blocking;
 
@@ -109,15 +108,4 @@ pub async fn metrics(
     family("tool_calls_total", "counter", "Tool calls, by outcome.", calls);
     family("tool_call_duration_seconds", "histogram", "How long tool calls took.", durations);
     Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], page))
-}
-
-/// Does nothing unless systemd started the process.
-pub async fn report_to_systemd() {
-    let _ = sd_notify::notify(&[NotifyState::Ready]);
-    let Some(deadline) = sd_notify::watchdog_enabled() else { return };
-    loop {
-        // From the blocking pool, so that the watchdog bites when calls can no longer run.
-        let _ = spawn_blocking(|| sd_notify::notify(&[NotifyState::Watchdog])).await;
-        tokio::time::sleep(deadline / 3).await;
-    }
 }

@@ -1,11 +1,12 @@
 //! Telling the author how to connect, and making the first tokens.
 
-use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::net::SocketAddr;
 
+use crate::http::local_url;
 use crate::library::Library;
-use crate::platform::instance::{first_tokens_file, local_url};
+use crate::platform::instance::first_tokens_file;
+use crate::platform::permissions::create_private_file;
 use crate::settings::Settings;
 use crate::store::accounts::{self, FirstTokens};
 use crate::story::TenantId;
@@ -25,10 +26,7 @@ pub fn greet(
         if on_terminal {
             return writeln!(io::stdout(), "{text}");
         }
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let mut file = options.write(true).create(true).truncate(true).open(&file)?;
+        let mut file = create_private_file(&file)?;
         file.write_all(text.as_bytes())?;
         file.sync_all()
     })?;

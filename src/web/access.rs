@@ -1,13 +1,13 @@
 //! Who a request is from, and whether another site may have made it.
 
-use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
+use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::Response;
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use subtle::ConstantTimeEq;
 
+use crate::http::{bearer_token, header_text, reached_at};
 use crate::library::{Caller, Library, Result};
-use crate::platform::instance::reached_at;
 use crate::store::accounts::SESSION_DAYS;
 use crate::text::Digest;
 
@@ -31,10 +31,6 @@ pub async fn harden(mut response: Response) -> Response {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
-}
-
-fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
 fn cookies(headers: &HeaderMap) -> impl Iterator<Item = Cookie<'static>> {
@@ -63,7 +59,7 @@ pub fn session_cookies(headers: &HeaderMap) -> Vec<Cookie<'static>> {
 /// An empty value removes it. `Lax` lets a link from elsewhere, or a QR code, open a page.
 pub fn set_cookie(headers: &HeaderMap, name: &str, value: &str) -> String {
     let is_https = reached_at(headers).is_some_and(|own| own.starts_with("https:"))
-        || text(headers, header::ORIGIN).is_some_and(|own| own.starts_with("https:"));
+        || header_text(headers, header::ORIGIN).is_some_and(|own| own.starts_with("https:"));
     let age = Duration::days(if value.is_empty() { 0 } else { SESSION_DAYS });
     Cookie::build((name, value))
         .path("/")
@@ -76,19 +72,14 @@ pub fn set_cookie(headers: &HeaderMap, name: &str, value: &str) -> String {
 
 /// A browser says where a request comes from. Any other client sends only the cookies it means to.
 pub fn is_from_elsewhere(headers: &HeaderMap) -> bool {
-    if let Some(site) = text(headers, HeaderName::from_static("sec-fetch-site")) {
+    if let Some(site) = header_text(headers, "sec-fetch-site") {
         return site != "same-origin" && site != "none";
     }
-    let Some(origin) = text(headers, header::ORIGIN) else { return false };
+    let Some(origin) = header_text(headers, header::ORIGIN) else { return false };
     // Not the scheme, which a proxy may have changed without saying.
     let host = |url: &str| url.split_once("://").map(|(_, host)| host.to_lowercase());
     let ours = reached_at(headers).as_deref().and_then(host);
     ours.is_none() || ours != host(origin)
-}
-
-fn bearer_token(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = text(headers, header::AUTHORIZATION)?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
 pub struct Identity {

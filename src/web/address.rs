@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use axum::http::Uri;
 
-use crate::platform::instance::is_local;
+use crate::http::is_local;
 use crate::text::fold;
 
 /// `typed` as an origin. Where it names no port, a host on the LAN gets this server's `port`.

@@ -9,12 +9,13 @@ use walkdir::WalkDir;
 
 /// What each module may import, besides `text`. Each names only modules above it, so there is no cycle.
 /// `store` and `features` stand for all of their parts.
-const LAYERS: [(&str, &str); 24] = [
+const LAYERS: [(&str, &str); 25] = [
     ("text", ""),
     ("platform", ""),
     ("story", ""),
     ("prose", ""),
     ("clients", ""),
+    ("http", ""),
     ("admission", "story"),
     ("guide", "story"),
     ("arguments", "story"),
@@ -33,15 +34,15 @@ const LAYERS: [(&str, &str); 24] = [
     ("library", "platform story settings rules store book features"),
     (
         "mcp",
-        "platform story prose guide arguments settings remote manuscript rules i18n features library",
+        "platform http story prose guide arguments settings remote manuscript rules i18n features library",
     ),
     (
         "web",
-        "platform story prose clients admission guide manuscript rules i18n store/accounts features library",
+        "platform http story prose clients admission guide manuscript rules i18n store/accounts features library",
     ),
     (
         "programs",
-        "platform story clients admission guide settings remote manuscript i18n store/accounts features library mcp web",
+        "platform http story clients admission guide settings remote manuscript i18n store/accounts features library mcp web",
     ),
 ];
 

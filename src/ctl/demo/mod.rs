@@ -6,9 +6,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{Context, Failure, Outcome, Result};
+use crate::http::local_url;
 use crate::library::{Caller, Code, parse_book_id};
 use crate::mcp::Toolbox;
-use crate::platform::instance::{Instance, local_url};
+use crate::platform::instance::Instance;
 use crate::story::BookId;
 
 #[derive(clap::Args)]

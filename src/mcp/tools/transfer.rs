@@ -5,6 +5,7 @@ use serde_json::json;
 use super::Tool;
 use crate::features::query::{Row, lines};
 use crate::features::transfer::{self, Import, LINK_MINUTES};
+use crate::http::local_url;
 use crate::i18n;
 use crate::library::{Code, Result};
 use crate::manuscript::{Format, ImportOptions, Source};
@@ -12,7 +13,7 @@ use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::importing;
 use crate::mcp::reply::Reply;
 use crate::msg;
-use crate::platform::instance::{Instance, local_url};
+use crate::platform::instance::Instance;
 use crate::story::ChapterRange;
 
 #[derive(Serialize, Deserialize, JsonSchema)]

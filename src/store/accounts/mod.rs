@@ -8,9 +8,9 @@ mod tenants;
 mod tokens;
 
 use std::collections::HashMap;
+use std::io;
 use std::path::Path;
 use std::time::Duration;
-use std::{fs, io};
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
@@ -22,6 +22,7 @@ pub use sharing::Outside;
 pub use tenants::{Limits, Tenant};
 pub use tokens::{FirstTokens, Grant, Issued, TokenInfo};
 
+use crate::platform::permissions::create_private_folder;
 use crate::story::{BookId, TenantId, vocabulary};
 use crate::text::Digest;
 
@@ -116,10 +117,7 @@ impl Accounts {
     pub const FILE: &str = "accounts.sqlite";
 
     pub fn open(folder: &Path, configured_token: Option<&str>) -> Result<Self> {
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder)?;
+        create_private_folder(folder)?;
         let mut db = Connection::open(folder.join(Self::FILE))?;
         db.busy_timeout(Duration::from_secs(10))?;
         migrate(&mut db)?;

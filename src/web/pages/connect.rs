@@ -5,9 +5,10 @@ use maud::{Markup, html};
 use strum::VariantArray;
 
 use crate::clients::{CODEX_VARIABLE, Client, PLACEHOLDER, Route};
+use crate::http::reached_at;
 use crate::library::{Code, Result};
 use crate::msg;
-use crate::platform::instance::{Instance, reached_at};
+use crate::platform::instance::Instance;
 use crate::store::accounts::CODE_MINUTES;
 use crate::web::address::{is_loopback, origin};
 use crate::web::charts::qr_code;
