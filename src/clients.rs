@@ -1,4 +1,4 @@
-//! What each MCP client wants to be told, and where it keeps it.
+//! The configuration that each MCP client needs, and the file that it goes in.
 
 use std::path::{Path, PathBuf};
 
@@ -110,13 +110,13 @@ impl Client {
         let mut entry = self.connection(route);
         match self {
             Self::Codex => {
-                // Unattended, it would cancel `review`, which reaches the web once a search server is set.
+                // Without this, an unattended Codex cancels `review`, which can search the web.
                 entry["default_tools_approval_mode"] = "approve".into();
                 let limit = json!({ "output_token_limit": CODEX_REPLY_TOKENS });
                 let tools = TOOLS.map(|tool| (format!("{NAME}_{tool}"), limit.clone()));
                 entry["tools"] = Value::from_iter(tools);
             }
-            // Unattended, it offers no tool of a server that it does not trust.
+            // An unattended Gemini offers no tools from a server that it does not trust.
             Self::Gemini => entry["trust"] = true.into(),
             _ => {}
         }
@@ -126,13 +126,13 @@ impl Client {
     fn connection(self, route: &Route<'_>) -> Value {
         let (url, token) = match route {
             Route::Http { url, token } => (url, token),
-            Route::Stdio { command, arguments }
-                if matches!(self, Self::ClaudeCode | Self::Vscode) =>
-            {
-                return json!({ "type": "stdio", "command": command, "args": arguments });
-            }
             Route::Stdio { command, arguments } => {
-                return json!({ "command": command, "args": arguments });
+                return match self {
+                    Self::ClaudeCode | Self::Vscode => {
+                        json!({ "type": "stdio", "command": command, "args": arguments })
+                    }
+                    _ => json!({ "command": command, "args": arguments }),
+                };
             }
         };
         let budget = self.reply_bytes().map(|bytes| ("X-Reply-Bytes", bytes.to_string()));

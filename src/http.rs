@@ -17,6 +17,12 @@ pub fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
+pub fn is_multipart(headers: &HeaderMap) -> bool {
+    let content_type = headers.get(header::CONTENT_TYPE);
+    content_type
+        .is_some_and(|value| value.as_bytes().to_ascii_lowercase().starts_with(b"multipart/"))
+}
+
 /// The URL by which this machine reaches a server that listens on `address`.
 pub fn local_url(mut address: SocketAddr) -> String {
     if address.ip().is_unspecified() {

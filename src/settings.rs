@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr};
+use std::ops::RangeBounds;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
@@ -14,6 +15,7 @@ use crate::story::{TenantId, vocabulary};
 use crate::text::decode;
 
 const DEFAULT_FILE: &str = "webnovel.toml";
+const LOCALHOST: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 const KEYS: [&str; 18] = [
     "root",
     "bind",
@@ -159,87 +161,83 @@ impl Settings {
     }
 
     fn read(config: &Config, file: Option<PathBuf>) -> Result<Self, Error> {
-        let footer = |text: &str| match text.to_lowercase().as_str() {
-            "full" => Some(true),
-            "off" => Some(false),
-            _ => None,
-        };
-        let address = |text: &str| {
-            if text == "localhost" { Some(Ipv4Addr::LOCALHOST.into()) } else { parsed(text) }
-        };
-        let token =
-            |text: &str| text.chars().all(|c| c.is_ascii_graphic()).then(|| text.to_owned());
-        let url = |text: &str| {
-            let is_web = |uri: Uri| matches!(uri.scheme_str(), Some("http" | "https"));
-            parsed(text).is_some_and(is_web).then(|| text.to_owned())
-        };
-        let milliseconds = |text: &str| parsed(text).filter(|ms| (1..=600_000).contains(ms));
-        let timeout =
-            value(config, "search_timeout_ms", "a number from 1 to 600000", milliseconds)?;
-        let search_token = value(config, "search_token", "ASCII characters and no spaces", token)?;
-        let search =
-            value(config, "search_url", "an http or https URL", url)?.map(|url| SearchServer {
-                url,
-                token: search_token,
-                timeout: Duration::from_millis(timeout.unwrap_or(30_000)),
-            });
-        let model = value(config, "embed_model", "the name of a model", parsed)?;
-        let embed_token = value(config, "embed_token", "ASCII characters and no spaces", token)?;
-        let embed = value(config, "embed_url", "an http or https URL", url)?
-            .map(|url| EmbedServer { url: embeddings_route(&url), model, token: embed_token });
-        let switch = |text: &str| match text.to_lowercase().as_str() {
-            "on" | "true" => Some(true),
-            "off" | "false" => Some(false),
-            _ => None,
-        };
-        let (usual, has_rules) =
-            (Presentation::default(), value(config, "brief_rules", "on or off", switch)?);
-        let rules_chars = value(config, "brief_rules_chars", "a number from 0 to 6000", |text| {
-            parsed(text).filter(|&chars| chars <= 6000)
-        })?;
+        let address = |text: &str| if text == "localhost" { Some(LOCALHOST) } else { parsed(text) };
+        let size = |text: &str| parse_size(text).filter(|&size| size > 0);
+        let bind = value(config, "bind", "an IP address, such as 0.0.0.0", address)?;
+        let max_body = value(config, "max_body", "a size, such as 33554432 or 32MiB", size)?;
+        let expected = "origins such as https://example.com, separated by commas";
+        let allowed_origins = value(config, "allowed_origins", expected, origins)?;
+        let log = value(config, "log", "off, error, warn, info or debug", parsed)?;
         Ok(Self {
             file,
-            search,
-            embed,
             root: value(config, "root", "a folder", parsed)?.unwrap_or_else(|| "./books".into()),
-            bind: value(config, "bind", "an IP address, such as 0.0.0.0", address)?
-                .unwrap_or(Ipv4Addr::LOCALHOST.into()),
+            bind: bind.unwrap_or(LOCALHOST),
             port: value(config, "port", "a number from 0 to 65535", parsed)?.unwrap_or(8400),
-            token: value(config, "token", "ASCII characters and no spaces", token)?,
-            max_body: value(config, "max_body", "a size, such as 33554432 or 32MiB", |text| {
-                parse_size(text).filter(|&size| size > 0)
-            })?
-            .unwrap_or(32 << 20),
-            allowed_origins: value(
-                config,
-                "allowed_origins",
-                "origins such as https://example.com, separated by commas",
-                origins,
-            )?
-            .unwrap_or_default(),
-            log: value(config, "log", "off, error, warn, info or debug", parsed)?
-                .unwrap_or(LevelFilter::INFO),
-            presentation: Presentation {
-                status_footer: value(config, "status_footer", "full or off", footer)?
-                    .unwrap_or(usual.status_footer),
-                rules_chars: if has_rules == Some(false) {
-                    0
-                } else {
-                    rules_chars.unwrap_or(usual.rules_chars)
-                },
-                brief_chars: value(config, "brief_chars", "a number from 500", |text| {
-                    parsed(text).filter(|&chars| chars >= 500)
-                })?,
-                structure: value(config, "structure", "summary, full or off", |text| {
-                    parsed(&text.to_lowercase())
-                })?
-                .unwrap_or(usual.structure),
-            },
+            token: token(config, "token")?,
+            max_body: max_body.unwrap_or(32 << 20),
+            allowed_origins: allowed_origins.unwrap_or_default(),
+            log: log.unwrap_or(LevelFilter::INFO),
+            presentation: read_presentation(config)?,
+            search: read_search_server(config)?,
+            embed: read_embed_server(config)?,
         })
     }
 }
 
-/// The value is never quoted back: it may be a token.
+fn read_presentation(config: &Config) -> Result<Presentation, Error> {
+    let default = Presentation::default();
+    let footer = value(config, "status_footer", "full or off", switch(&["full"], &["off"]))?;
+    let on_or_off = switch(&["on", "true"], &["off", "false"]);
+    let has_rules = value(config, "brief_rules", "on or off", on_or_off)?.unwrap_or(true);
+    let rules = value(config, "brief_rules_chars", "a number from 0 to 6000", within(0..=6000))?;
+    let lowercase = |text: &str| parsed(&text.to_lowercase());
+    let structure = value(config, "structure", "summary, full or off", lowercase)?;
+    Ok(Presentation {
+        status_footer: footer.unwrap_or(default.status_footer),
+        brief_chars: value(config, "brief_chars", "a number from 500", within(500..))?,
+        rules_chars: if has_rules { rules.unwrap_or(default.rules_chars) } else { 0 },
+        structure: structure.unwrap_or(default.structure),
+    })
+}
+
+fn read_search_server(config: &Config) -> Result<Option<SearchServer>, Error> {
+    let ms = value(config, "search_timeout_ms", "a number from 1 to 600000", within(1..=600_000))?;
+    let timeout = Duration::from_millis(ms.unwrap_or(30_000) as u64);
+    let token = token(config, "search_token")?;
+    Ok(url(config, "search_url")?.map(|url| SearchServer { url, token, timeout }))
+}
+
+fn read_embed_server(config: &Config) -> Result<Option<EmbedServer>, Error> {
+    let model = value(config, "embed_model", "the name of a model", parsed)?;
+    let token = token(config, "embed_token")?;
+    let url = url(config, "embed_url")?;
+    Ok(url.map(|url| EmbedServer { url: embeddings_route(&url), model, token }))
+}
+
+fn token(config: &Config, key: &'static str) -> Result<Option<String>, Error> {
+    value(config, key, "ASCII characters and no spaces", |text| {
+        text.chars().all(|c| c.is_ascii_graphic()).then(|| text.to_owned())
+    })
+}
+
+fn url(config: &Config, key: &'static str) -> Result<Option<String>, Error> {
+    value(config, key, "an http or https URL", |text| {
+        matches!(parsed::<Uri>(text)?.scheme_str(), Some("http" | "https")).then(|| text.to_owned())
+    })
+}
+
+fn within(range: impl RangeBounds<usize>) -> impl Fn(&str) -> Option<usize> {
+    move |text| parsed(text).filter(|number| range.contains(number))
+}
+
+fn switch(on: &[&str], off: &[&str]) -> impl Fn(&str) -> Option<bool> {
+    |text| {
+        let is_in = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+        (is_in(on) || is_in(off)).then(|| is_in(on))
+    }
+}
+
+/// Reads one setting. The error never quotes the value, which may be a token.
 fn value<T>(
     config: &Config,
     key: &'static str,
@@ -296,18 +294,12 @@ pub fn root_in_file(path: &Path) -> Option<PathBuf> {
 
 fn read_file(path: &Path) -> Result<Vec<(String, config::Value)>, String> {
     let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-    let text = decode(&bytes)
-        .ok_or("it is not text; save it as UTF-8")?
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
+    let text = decode(&bytes).ok_or("it is not text; save it as UTF-8")?;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // The parser's own message quotes the line, which may hold a token.
     if let Err(error) = toml::from_str::<toml::Table>(&text) {
-        let line = text
-            .get(..error.span().map_or(0, |span| span.start))
-            .unwrap_or_default()
-            .matches('\n')
-            .count()
-            + 1;
+        let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or_default();
+        let line = before.matches('\n').count() + 1;
         return Err(format!("line {line} is not valid TOML: {}", error.message()));
     }
     let file = Config::builder().add_source(File::from_str(&text, FileFormat::Toml)).build();

@@ -1,4 +1,4 @@
-//! Whose request runs when, so that no tenant can take the threads or the memory of the others.
+//! Queues requests, so that one tenant cannot take all the threads or the memory.
 
 mod spool;
 
@@ -14,14 +14,14 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::story::TenantId;
 
-/// Of one tenant: the requests that run at once, and those that may be running or waiting.
-const RUNNING: usize = 8;
-const QUEUED: usize = 128;
-/// Of one tenant: the large bodies that are received at once, which bounds their room on disk.
-const ARRIVING: usize = 4;
-/// For all tenants. Fewer than the threads, so that tokens and health are always checked at once.
-pub const ALL_RUNNING: usize = 24;
-/// For all tenants. Heavy work takes one share, or two if its body is very large.
+const MAX_RUNNING_PER_TENANT: usize = 8;
+/// Counts both running and waiting requests.
+const MAX_QUEUED_PER_TENANT: usize = 128;
+/// Large bodies that are being received. This bounds the disk space that they take.
+const MAX_UPLOADS_PER_TENANT: usize = 4;
+/// For all tenants together. There are more threads, so that token and health checks never wait.
+pub const MAX_RUNNING: usize = 24;
+/// For all tenants together. Heavy work takes one share, or two if its body is very large.
 const HEAVY_SHARES: usize = 3;
 const HEAVY_BODY: usize = 1 << 20;
 const VERY_HEAVY_BODY: usize = 8 << 20;
@@ -39,8 +39,10 @@ pub enum Error {
     TooLarge,
     #[error("the request ended before its body did, or came too slowly")]
     Unfinished,
-    #[error("this tenant has {QUEUED} requests under way; send more when those are answered")]
-    Crowded,
+    #[error(
+        "this tenant has {MAX_QUEUED_PER_TENANT} requests under way; send more when those are answered"
+    )]
+    QueueFull,
     #[error("the server cannot keep a large request on its disk: {0}")]
     Storage(#[from] std::io::Error),
 }
@@ -50,46 +52,46 @@ impl Error {
         match self {
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::Unfinished => StatusCode::BAD_REQUEST,
-            Self::Crowded => StatusCode::TOO_MANY_REQUESTS,
+            Self::QueueFull => StatusCode::TOO_MANY_REQUESTS,
             Self::Storage(_) => StatusCode::INSUFFICIENT_STORAGE,
         }
     }
 }
 
 pub struct Admission {
-    /// A lane lasts as long as a request is in it.
-    lanes: Mutex<HashMap<TenantId, Weak<Lane>>>,
+    /// A tenant's queue is dropped when its last request ends.
+    queues: Mutex<HashMap<TenantId, Weak<TenantQueue>>>,
     running: Arc<Semaphore>,
     heavy: Arc<Semaphore>,
     max_body: usize,
-    /// Where large bodies wait, in files that have no name.
+    /// The folder for the temporary files that hold large bodies.
     scratch: PathBuf,
 }
 
-struct Lane {
+struct TenantQueue {
     queued: Arc<Semaphore>,
-    arriving: Semaphore,
+    uploads: Semaphore,
     running: Arc<Semaphore>,
     heavy: Arc<Semaphore>,
 }
 
 /// The right to run. It must be held until the work ends, whether or not its client still waits.
 pub struct Turn {
-    _lane: Arc<Lane>,
+    _queue: Arc<TenantQueue>,
     _permits: Vec<OwnedSemaphorePermit>,
 }
 
 impl Admission {
     pub fn new(max_body: usize, scratch: PathBuf) -> Self {
-        let [running, heavy] = [ALL_RUNNING, HEAVY_SHARES].map(Semaphore::new).map(Arc::new);
-        Self { lanes: Mutex::default(), running, heavy, max_body, scratch }
+        let [running, heavy] = [MAX_RUNNING, HEAVY_SHARES].map(Semaphore::new).map(Arc::new);
+        Self { queues: Mutex::default(), running, heavy, max_body, scratch }
     }
 
     pub fn max_body(&self) -> usize {
         self.max_body
     }
 
-    /// Receives the body and then waits for a turn, so that a slow client holds none.
+    /// Receives the body before it waits for a turn, so that a slow client does not hold one.
     pub async fn admit(
         &self,
         tenant: &TenantId,
@@ -97,16 +99,16 @@ impl Admission {
         headers: &HeaderMap,
         body: Body,
     ) -> Result<(Bytes, Turn), Error> {
-        let lane = self.lane(tenant);
-        let queued = Arc::clone(&lane.queued).try_acquire_owned().map_err(|_| Error::Crowded)?;
+        let queue = self.queue(tenant);
+        let queued = Arc::clone(&queue.queued).try_acquire_owned().map_err(|_| Error::QueueFull)?;
         let body =
-            spool::receive(headers, body, self.max_body, &self.scratch, &lane.arriving).await?;
+            spool::receive(headers, body, self.max_body, &self.scratch, &queue.uploads).await?;
         let is_heavy = u32::from(weight == Weight::Heavy || body.length() > HEAVY_BODY);
         let shares = is_heavy + u32::from(body.length() > VERY_HEAVY_BODY);
-        // The tenant's own come first, so that nothing shared is held while it waits for itself.
+        // Take the tenant's permits first, so that no shared permit is held while waiting for them.
         let needed = [
-            (&lane.heavy, is_heavy),
-            (&lane.running, 1),
+            (&queue.heavy, is_heavy),
+            (&queue.running, 1),
             (&self.heavy, shares),
             (&self.running, 1),
         ];
@@ -115,7 +117,7 @@ impl Admission {
             // None of them is ever closed.
             permits.extend(Arc::clone(semaphore).acquire_many_owned(count).await);
         }
-        Ok((body.into_bytes().await?, Turn { _lane: lane, _permits: permits }))
+        Ok((body.into_bytes().await?, Turn { _queue: queue, _permits: permits }))
     }
 
     /// Ends a turn. A large reply is sent from the disk, so that a slow client holds no memory.
@@ -125,18 +127,18 @@ impl Admission {
         response
     }
 
-    fn lane(&self, tenant: &TenantId) -> Arc<Lane> {
-        let (key, mut lanes) = (tenant.clone(), self.lanes.lock());
-        lanes.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let lane = Arc::new(Lane {
-                queued: Arc::new(Semaphore::new(QUEUED)),
-                arriving: Semaphore::new(ARRIVING),
-                running: Arc::new(Semaphore::new(RUNNING)),
+    fn queue(&self, tenant: &TenantId) -> Arc<TenantQueue> {
+        let mut queues = self.queues.lock();
+        queues.get(tenant).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let queue = Arc::new(TenantQueue {
+                queued: Arc::new(Semaphore::new(MAX_QUEUED_PER_TENANT)),
+                uploads: Semaphore::new(MAX_UPLOADS_PER_TENANT),
+                running: Arc::new(Semaphore::new(MAX_RUNNING_PER_TENANT)),
                 heavy: Arc::new(Semaphore::new(1)),
             });
-            lanes.retain(|_, lane| lane.strong_count() > 0);
-            lanes.insert(key, Arc::downgrade(&lane));
-            lane
+            queues.retain(|_, queue| queue.strong_count() > 0);
+            queues.insert(tenant.clone(), Arc::downgrade(&queue));
+            queue
         })
     }
 }

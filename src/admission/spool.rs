@@ -1,4 +1,4 @@
-//! Keeping large bodies on the disk while they travel.
+//! Keeps large bodies on disk while they are received or sent.
 
 use std::io::{self, Seek, Write};
 use std::path::Path;
@@ -16,8 +16,8 @@ use tokio_util::io::ReaderStream;
 
 use super::Error;
 
-/// Several times a usual chapter with its facts.
-const KEPT_IN_MEMORY: usize = 128 << 10;
+/// Bodies larger than this go to a temporary file. A usual chapter with its facts is far smaller.
+const MAX_BYTES_IN_MEMORY: usize = 128 << 10;
 
 pub enum Received {
     Small(Vec<u8>),
@@ -45,17 +45,19 @@ impl Received {
     }
 }
 
-/// A large body is read on only with a permit from `arriving`.
+/// Reads a body of up to `limit` bytes. A large one needs a permit from `uploads`.
 pub async fn receive(
     headers: &HeaderMap,
     mut body: Body,
     limit: usize,
     scratch: &Path,
-    arriving: &Semaphore,
+    uploads: &Semaphore,
 ) -> Result<Received, Error> {
     let announced = headers.get(header::CONTENT_LENGTH);
     let announced = announced.and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
-    let (mut pending, mut length, mut spool) = (Vec::new(), 0, None);
+    let mut pending = Vec::new();
+    let mut length = 0;
+    let mut spool = None;
     loop {
         if announced.unwrap_or(0).max(length) > limit {
             tokio::spawn(discard(body, limit.saturating_mul(4)));
@@ -65,12 +67,12 @@ pub async fn receive(
         let data = frame.map(|frame| frame.into_data().unwrap_or_default());
         pending.extend_from_slice(data.as_deref().unwrap_or_default());
         length += data.as_ref().map_or(0, Bytes::len);
-        if pending.len() > KEPT_IN_MEMORY || (data.is_none() && spool.is_some()) {
+        if pending.len() > MAX_BYTES_IN_MEMORY || (data.is_none() && spool.is_some()) {
             let (file, _permit) = match &mut spool {
                 Some(open) => open,
                 None => {
-                    let permit = arriving.acquire().await;
-                    spool.insert((written(scratch, Bytes::new()).await?, permit))
+                    let permit = uploads.acquire().await;
+                    spool.insert((temporary_file(scratch, Bytes::new()).await?, permit))
                 }
             };
             file.write_all(&pending).await?;
@@ -92,8 +94,9 @@ async fn discard(body: Body, limit: usize) {
     let _ = tokio::time::timeout(Duration::from_secs(10), drained).await;
 }
 
+/// Moves a large response's body to a temporary file.
 pub async fn offload(response: Response, scratch: &Path) -> Response {
-    if response.body().size_hint().exact().is_none_or(|size| size <= KEPT_IN_MEMORY as u64) {
+    if response.body().size_hint().exact().is_none_or(|size| size <= MAX_BYTES_IN_MEMORY as u64) {
         return response;
     }
     let (mut parts, body) = response.into_parts();
@@ -102,15 +105,15 @@ pub async fn offload(response: Response, scratch: &Path) -> Response {
     };
     parts.headers.insert(header::CONTENT_LENGTH, bytes.len().into());
     // A full disk must not keep an author from taking the book out.
-    let body = match written(scratch, bytes.clone()).await {
+    let body = match temporary_file(scratch, bytes.clone()).await {
         Ok(file) => Body::from_stream(ReaderStream::with_capacity(file, 64 << 10)),
         Err(_) => Body::from(bytes),
     };
     Response::from_parts(parts, body)
 }
 
-/// A file without a name that holds `bytes`, at its start.
-async fn written(scratch: &Path, bytes: Bytes) -> io::Result<File> {
+/// A temporary file that holds `bytes`, positioned at its start.
+async fn temporary_file(scratch: &Path, bytes: Bytes) -> io::Result<File> {
     let scratch = scratch.to_owned();
     let write = move || {
         let mut file = tempfile::tempfile_in(scratch)?;

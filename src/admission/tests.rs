@@ -24,14 +24,16 @@ fn at_once(admission: &Admission, tenant: &str, weight: Weight) -> Option<Turn> 
 #[test]
 fn a_busy_tenant_waits_for_itself_alone() {
     let admission = Admission::new(100, PathBuf::new());
-    let mut turns: Vec<_> =
-        (0..RUNNING).map(|_| at_once(&admission, "a", Weight::Light).unwrap()).collect();
-    let mut waiting: Vec<_> =
-        (RUNNING..QUEUED).map(|_| Box::pin(admit(&admission, "a", Weight::Light))).collect();
-    assert!(waiting.iter_mut().all(|own| poll(own.as_mut()).is_pending()));
+    let mut turns: Vec<_> = (0..MAX_RUNNING_PER_TENANT)
+        .map(|_| at_once(&admission, "a", Weight::Light).unwrap())
+        .collect();
+    let mut waiting: Vec<_> = (MAX_RUNNING_PER_TENANT..MAX_QUEUED_PER_TENANT)
+        .map(|_| Box::pin(admit(&admission, "a", Weight::Light)))
+        .collect();
+    assert!(waiting.iter_mut().all(|request| poll(request.as_mut()).is_pending()));
     assert!(matches!(
         poll(pin!(admit(&admission, "a", Weight::Light))),
-        Poll::Ready(Err(Error::Crowded))
+        Poll::Ready(Err(Error::QueueFull))
     ));
     assert!(at_once(&admission, "b", Weight::Light).is_some());
     turns.pop();
@@ -53,7 +55,8 @@ fn heavy_work_is_shared_out_and_holds_up_no_light_call() {
 #[test]
 fn a_tenant_that_waits_for_itself_holds_nothing_that_is_shared() {
     let admission = Admission::new(100, PathBuf::new());
-    let _turns: Vec<_> = (0..RUNNING).map(|_| at_once(&admission, "a", Weight::Light)).collect();
+    let _turns: Vec<_> =
+        (0..MAX_RUNNING_PER_TENANT).map(|_| at_once(&admission, "a", Weight::Light)).collect();
     let mut waiting = pin!(admit(&admission, "a", Weight::Heavy));
     assert!(poll(waiting.as_mut()).is_pending());
     let others = ["b", "c", "d"].map(|tenant| at_once(&admission, tenant, Weight::Heavy));

@@ -40,11 +40,8 @@ impl Backup {
         let dated = format!("{PREFIX}{}{SUFFIX}", Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ"));
         let path = if self.out.is_dir() { self.out.join(dated) } else { self.out.clone() };
         if fs::symlink_metadata(&path).is_ok() {
-            return Err(Failure::new(
-                Code::Conflict,
-                format!("{} exists", path.display()),
-                "Name a new file, or a folder.",
-            ));
+            let message = format!("{} exists", path.display());
+            return Err(Failure::new(Code::Conflict, message, "Name a new file, or a folder."));
         }
         let library = context.library()?;
         let report = library.back_up(&path)?;
@@ -60,12 +57,9 @@ impl Backup {
             lines.push(format!("DAMAGED: {name}: {problem} {REPAIR}"));
             damaged.push(json!({ "name": name, "problem": problem }));
         }
-        lines.extend(
-            report
-                .unread
-                .iter()
-                .map(|omission| format!("NOT BACKED UP: {}: {}.", omission.name, omission.cause)),
-        );
+        for omission in &report.unread {
+            lines.push(format!("NOT BACKED UP: {}: {}.", omission.name, omission.cause));
+        }
         let spared = match self.keep.filter(|_| self.out.is_dir()) {
             Some(keep) if report.unread.is_empty() => {
                 let older = older_archives(&self.out, &path)?;
@@ -98,18 +92,17 @@ impl Backup {
             "unread": report.unread,
             "spared": spared,
         });
-        Ok(Outcome::done(lines.join("\n"), json).succeeding_if(is_whole))
+        Ok(Outcome::new(lines.join("\n"), json).succeeding_if(is_whole))
     }
 }
 
-/// Whoever names a tenant does not expect the others' books to be in the archive.
+/// Someone who passes `--tenant` would not expect other tenants' books in the archive.
 fn refuse_one_tenant(context: &Context) -> Result<()> {
-    let (message, hint) = (
-        "a backup is of the whole library, and takes no --tenant",
-        "Leave it out, or copy that tenant's folder.",
-    );
-    let error = Failure::new(Code::InvalidArguments, message, hint);
-    context.flags.tenant.as_ref().map_or(Ok(()), |_| Err(error))
+    if context.flags.tenant.is_none() {
+        return Ok(());
+    }
+    let message = "a backup is of the whole library, and takes no --tenant";
+    Err(Failure::usage(message, "Leave it out, or copy that tenant's folder."))
 }
 
 fn counted(count: usize, noun: &str) -> String {
@@ -141,13 +134,10 @@ pub fn restore(context: &Context, path: &Path) -> Result<Outcome> {
     lines.extend(report.skipped.iter().map(|book| {
         format!("Left {book} as it is. To replace it, clean it or move it away first.")
     }));
-    lines.extend(
-        report
-            .damaged
-            .iter()
-            .map(|book| format!("{book} was damaged when it was backed up; run doctor on it.")),
-    );
+    for book in &report.damaged {
+        lines.push(format!("{book} was damaged when it was backed up; run doctor on it."));
+    }
     let has_added = !(report.restored.is_empty() && report.others.is_empty());
     let succeeded = report.damaged.is_empty() && (report.skipped.is_empty() || has_added);
-    Ok(Outcome::done(lines.join("\n"), report).succeeding_if(succeeded))
+    Ok(Outcome::new(lines.join("\n"), report).succeeding_if(succeeded))
 }

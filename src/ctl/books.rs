@@ -1,7 +1,6 @@
 //! The verbs that work on books.
 
 use std::io::{self, Read};
-use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
@@ -18,14 +17,8 @@ struct Tools {
 
 impl Tools {
     fn open(context: &Context) -> Result<Self> {
-        let (library, caller) = context.session()?;
-        let library = library.embedding(context.settings.embed.clone());
-        Ok(Self {
-            toolbox: Toolbox::new(Arc::new(library), context.settings.presentation.clone())
-                .searching(context.settings.search.clone()),
-            caller,
-            json: context.json,
-        })
+        let (toolbox, caller) = context.tools()?;
+        Ok(Self { toolbox, caller, json: context.json })
     }
 
     fn call(&self, tool: &str, mut arguments: Map<String, Value>) -> Outcome {
@@ -34,19 +27,17 @@ impl Tools {
     }
 
     /// A terminal scrolls, so nothing needs paging.
-    fn call_whole(&self, tool: &str, book: Option<&str>) -> Outcome {
-        self.call(
-            tool,
-            Map::from_iter([
-                ("maxChars".to_owned(), i32::MAX.into()),
-                ("bookId".to_owned(), book.into()),
-            ]),
-        )
+    fn call_unpaged(&self, tool: &str, book: Option<&str>) -> Outcome {
+        self.call(tool, object(json!({ "maxChars": i32::MAX, "bookId": book })))
     }
 }
 
+fn object(value: Value) -> Map<String, Value> {
+    serde_json::from_value(value).unwrap_or_default()
+}
+
 pub fn list(context: &Context) -> Result<Outcome> {
-    Ok(Tools::open(context)?.call_whole("books", None))
+    Ok(Tools::open(context)?.call_unpaged("books", None))
 }
 
 pub fn call(context: &Context, tool: &str, arguments: Option<&str>) -> Result<Outcome> {
@@ -56,23 +47,20 @@ pub fn call(context: &Context, tool: &str, arguments: Option<&str>) -> Result<Ou
 pub fn doctor(context: &Context, book: Option<&str>) -> Result<Outcome> {
     let tools = Tools::open(context)?;
     if book.is_some() {
-        return Ok(tools.call_whole("doctor", book));
+        return Ok(tools.call_unpaged("doctor", book));
     }
-    let (mut ok, mut texts, mut books, mut problems) = (true, Vec::new(), Vec::new(), Vec::new());
+    let mut ok = true;
+    let (mut texts, mut books, mut problems) = (Vec::new(), Vec::new(), Vec::new());
     for id in tools.toolbox.library().engine.book_ids(&tools.caller)? {
-        let outcome = tools.call_whole("doctor", Some(id.as_str()));
-        let of_book = |fields: &Map<String, Value>| {
+        let outcome = tools.call_unpaged("doctor", Some(id.as_str()));
+        let with_book_id = |fields: &Map<String, Value>| {
             Map::from_iter([("bookId".to_owned(), json!(id))].into_iter().chain(fields.clone()))
         };
         let report: Map<String, Value> = serde_json::from_str(&outcome.json).unwrap_or_default();
-        let listed = report
-            .get("problems")
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten()
-            .chain(report.get("error"));
-        problems.extend(listed.filter_map(Value::as_object).map(of_book));
-        books.push(of_book(&report));
+        let listed = report.get("problems").and_then(Value::as_array);
+        let listed = listed.into_iter().flatten().chain(report.get("error"));
+        problems.extend(listed.filter_map(Value::as_object).map(with_book_id));
+        books.push(with_book_id(&report));
         texts.push(format!("# {id}\n{}", outcome.text));
         ok &= outcome.succeeded;
     }
@@ -81,32 +69,26 @@ pub fn doctor(context: &Context, book: Option<&str>) -> Result<Outcome> {
     } else {
         texts.join("\n\n")
     };
-    Ok(Outcome::done(text, json!({ "ok": ok, "problems": problems, "books": books }))
+    Ok(Outcome::new(text, json!({ "ok": ok, "problems": problems, "books": books }))
         .succeeding_if(ok))
 }
 
 pub fn repair(context: &Context, book: &str) -> Result<Outcome> {
-    let arguments =
-        [("bookId", book.into()), ("action", "repair".into()), ("confirm", true.into())];
-    let arguments = arguments.into_iter().map(|(name, value)| (name.to_owned(), value));
-    Ok(Tools::open(context)?.call("doctor", arguments.collect()))
+    let arguments = json!({ "bookId": book, "action": "repair", "confirm": true });
+    Ok(Tools::open(context)?.call("doctor", object(arguments)))
 }
 
 /// A book that is refused does not stop the others.
 pub fn clean(context: &Context, books: &[String], force: bool) -> Result<Outcome> {
-    let (library, caller) = context.session()?;
+    let (library, caller) = context.open_as_owner()?;
     let (mut lines, mut removed, mut refused) = (Vec::new(), Vec::new(), Vec::new());
     for book in books {
-        match parse_book_id(book)
-            .and_then(|id| library.remove_book(&caller, &id, force))
-            .map_err(Failure::from)
-        {
+        let trashed = parse_book_id(book).and_then(|id| library.remove_book(&caller, &id, force));
+        match trashed.map_err(Failure::from) {
             Ok(path) => {
-                lines.push(format!(
-                    "Moved {book} to {}. Move it back to restore it.",
-                    path.display()
-                ));
-                removed.push(json!({ "bookId": book, "trash": path.to_string_lossy() }));
+                let path = path.to_string_lossy();
+                lines.push(format!("Moved {book} to {path}. Move it back to restore it."));
+                removed.push(json!({ "bookId": book, "trash": path }));
             }
             Err(failure) => {
                 lines.push(format!("Kept {book}: {} {}", failure.message, failure.hint));
@@ -114,7 +96,7 @@ pub fn clean(context: &Context, books: &[String], force: bool) -> Result<Outcome
             }
         }
     }
-    Ok(Outcome::done(lines.join("\n"), json!({ "removed": removed, "refused": refused }))
+    Ok(Outcome::new(lines.join("\n"), json!({ "removed": removed, "refused": refused }))
         .succeeding_if(refused.is_empty()))
 }
 
@@ -126,24 +108,17 @@ fn tool_arguments(given: Option<&str>, limit: usize) -> Result<Map<String, Value
             io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes)?;
             if bytes.len() > limit {
                 let message = format!("the arguments are larger than {limit} bytes");
-                return Err(Failure::new(
-                    Code::Limit,
-                    message,
-                    "Send a long chapter in parts, with append.",
-                ));
+                let hint = "Send a long chapter in parts, with append.";
+                return Err(Failure::new(Code::Limit, message, hint));
             }
             decode(&bytes).ok_or_else(|| {
-                Failure::new(
-                    Code::InvalidArguments,
-                    "the arguments are not text",
-                    "Save them as UTF-8.",
-                )
+                Failure::usage("the arguments are not text", "Save them as UTF-8.")
             })?
         }
         Some(text) => text.to_owned(),
     };
     serde_json::from_str(&text).map_err(|error| {
         let message = format!("the arguments are not a JSON object: {error}");
-        Failure::new(Code::InvalidArguments, message, r#"Write them as '{"name": "value"}'."#)
+        Failure::usage(message, r#"Write them as '{"name": "value"}'."#)
     })
 }

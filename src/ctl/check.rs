@@ -70,7 +70,8 @@ impl Check {
                 Ok("webnovel_books answered".to_owned())
             }),
         ];
-        let (mut ok, mut lines, mut checks) = (true, Vec::new(), Vec::new());
+        let mut ok = true;
+        let (mut lines, mut checks) = (Vec::new(), Vec::new());
         for (name, step) in steps {
             let result = step();
             ok = result.is_ok();
@@ -82,7 +83,7 @@ impl Check {
                 break;
             }
         }
-        Ok(Outcome::done(lines.join("\n"), json!({ "ok": ok, "checks": checks })).succeeding_if(ok))
+        Ok(Outcome::new(lines.join("\n"), json!({ "ok": ok, "checks": checks })).succeeding_if(ok))
     }
 }
 
@@ -96,7 +97,7 @@ fn base_and_token(url: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// What another server says must not move the cursor, or pass for a line of the report.
+/// Removes control characters, so that a server's text cannot move the cursor or fake a line.
 fn printable(said: &str) -> String {
     said.replace(char::is_control, " ")
 }

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::{ErrorKind, Write};
-use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -10,9 +9,7 @@ use serde_json::{Value, json};
 use super::service::server_program;
 use super::{Context, Failure, Outcome, Result};
 use crate::clients::{CODEX_VARIABLE, Client, NAME, PLACEHOLDER, Route};
-use crate::http::local_url;
 use crate::library::Code;
-use crate::platform::instance::Instance;
 use crate::store::accounts::{Grant, Role};
 use crate::text::decode;
 
@@ -38,18 +35,18 @@ impl Connect {
     pub fn run(self, context: &Context) -> Result<Outcome> {
         let client = self.client;
         if self.stdio && !client.can_run_programs() {
-            return Err(Failure::new(
-                Code::InvalidArguments,
+            return Err(Failure::usage(
                 format!("{client} connects only over HTTP"),
                 "Leave out --stdio.",
             ));
         }
         let file = self.write.then(|| self.file()).transpose()?;
         let existing = file.as_deref().map(read).transpose()?.flatten();
-        // Tried before a token is made, so that a file that cannot be merged costs nothing.
+        // Try the merge first, so that no token is created if it would fail.
         merged(client, existing.as_deref(), &json!({}))?;
 
-        let (url, token) = (self.url(context)?, self.token(context)?);
+        let url = self.url(context)?;
+        let token = self.token(context)?;
         let (route, mut notes) = if self.stdio {
             (self.stdio_route(context)?, Vec::new())
         } else {
@@ -70,7 +67,7 @@ impl Connect {
             || snippet.clone(),
             |file| format!("Added {NAME} to {file}. Restart the client."),
         );
-        // Notes go apart, so that the output can be piped into a file.
+        // Notes go to standard error, so that the output can be piped into a file.
         if !context.json {
             for note in &notes {
                 eprintln!("{note}");
@@ -83,15 +80,16 @@ impl Connect {
             "file": shown(&file),
             "backup": shown(&backup),
         });
-        Ok(Outcome::done(text, json))
+        Ok(Outcome::new(text, json))
     }
 
-    /// A file that is written needs a real one, so one is made.
+    /// The token to put in the configuration. With `--write` it creates one, as a placeholder would
+    /// not work.
     fn token(&self, context: &Context) -> Result<String> {
         match &self.token {
             Some(token) => Ok(token.clone()),
             None if self.write && !self.stdio => {
-                let (library, caller) = context.session()?;
+                let (library, caller) = context.open_as_owner()?;
                 let label = self.client.to_string();
                 let grant = Grant::new(caller.tenant().clone(), Role::Writer, &label);
                 Ok(library.accounts().create_token(&grant)?.token)
@@ -103,27 +101,14 @@ impl Connect {
     fn file(&self) -> Result<PathBuf> {
         let file = std::env::home_dir().and_then(|home| self.client.file(&home));
         let message = format!("{} has no file to write to", self.client);
-        file.ok_or_else(|| {
-            Failure::new(
-                Code::InvalidArguments,
-                message,
-                "Leave out --write, and paste it into the client's settings.",
-            )
-        })
+        let hint = "Leave out --write, and paste it into the client's settings.";
+        file.ok_or_else(|| Failure::usage(message, hint))
     }
 
     fn url(&self, context: &Context) -> Result<String> {
-        let Some(url) = &self.url else {
-            let configured = SocketAddr::new(context.settings.bind, context.settings.port);
-            let running = Instance::find(&context.settings.root).ok().flatten();
-            return Ok(format!(
-                "{}/mcp",
-                local_url(running.map_or(configured, |instance| instance.address))
-            ));
-        };
+        let Some(url) = &self.url else { return Ok(format!("{}/mcp", context.server_url())) };
         if !(url.starts_with("http://") || url.starts_with("https://")) {
-            return Err(Failure::new(
-                Code::InvalidArguments,
+            return Err(Failure::usage(
                 "--url is not a URL",
                 "Write it like http://192.168.1.20:8400.",
             ));
@@ -172,11 +157,8 @@ fn http_notes(client: Client, url: &str, token: &str) -> Vec<String> {
 
 fn unmergeable(cause: impl std::fmt::Display) -> Failure {
     let message = format!("the client's file was left alone, because it cannot be merged: {cause}");
-    Failure::new(
-        Code::Conflict,
-        message,
-        "Leave out --write, and paste the configuration in by hand.",
-    )
+    let hint = "Leave out --write, and paste the configuration in by hand.";
+    Failure::new(Code::Conflict, message, hint)
 }
 
 /// `None` if the file is missing or blank.

@@ -15,10 +15,14 @@ mod transfer;
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::http::local_url;
 use crate::library::{Caller, Code, Library};
+use crate::mcp::Toolbox;
+use crate::platform::instance::Instance;
 use crate::platform::{permissions, process};
 use crate::settings::{Flags, Settings};
 use outcome::{Failure, Outcome, Result};
@@ -106,15 +110,13 @@ struct Context {
 }
 
 pub fn main() -> ExitCode {
-    // Everything else works without it.
+    // If this fails, only the handling of `ulimit -f` is lost.
     let _ = process::survive_file_size_limit();
     let Arguments { verb, json, flags } = Arguments::parse();
-    let settings = Settings::load(&flags, &[])
-        .map_err(|error| Failure::new(Code::InvalidArguments, error, "Correct the setting."));
-    outcome::report(
-        settings.and_then(|settings| run(verb, &Context { flags, settings, json })),
-        json,
-    )
+    let settings =
+        Settings::load(&flags, &[]).map_err(|error| Failure::usage(error, "Correct the setting."));
+    let outcome = settings.and_then(|settings| run(verb, &Context { flags, settings, json }));
+    outcome::report(outcome, json)
 }
 
 fn run(verb: Verb, context: &Context) -> Result<Outcome> {
@@ -143,7 +145,7 @@ fn run(verb: Verb, context: &Context) -> Result<Outcome> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "webnovelctl", &mut script);
             let script = String::from_utf8_lossy(&script);
-            Ok(Outcome::done(&script, serde_json::json!({ "script": script })))
+            Ok(Outcome::new(&script, serde_json::json!({ "script": script })))
         }
     }
 }
@@ -163,13 +165,28 @@ impl Context {
     }
 
     /// The library, and the owner of `--tenant`.
-    fn session(&self) -> Result<(Library, Caller)> {
+    fn open_as_owner(&self) -> Result<(Library, Caller)> {
         let library = self.library()?;
         let caller = library.local_caller(self.flags.tenant(), "ctl")?;
         Ok((library, caller))
     }
 
-    /// Files that root made in a service's library would be closed to the service.
+    /// The tools, and the owner of `--tenant`.
+    fn tools(&self) -> Result<(Toolbox, Caller)> {
+        let (library, caller) = self.open_as_owner()?;
+        let library = Arc::new(library.with_embeddings(self.settings.embed.clone()));
+        let toolbox = Toolbox::new(library, self.settings.presentation.clone());
+        Ok((toolbox.searching(self.settings.search.clone()), caller))
+    }
+
+    /// The URL of the running server, or else the one that the settings would give it.
+    fn server_url(&self) -> String {
+        let running = Instance::find(&self.settings.root).ok().flatten();
+        let configured = (self.settings.bind, self.settings.port).into();
+        local_url(running.map_or(configured, |instance| instance.address))
+    }
+
+    /// Refuses to run as root in another user's library: the server could not open the new files.
     fn check_user(&self) -> Result<()> {
         let folder = match std::fs::metadata(self.settings.root.join(Library::PRIVATE)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {

@@ -1,4 +1,4 @@
-//! How a verb ends, for a person and for a program.
+//! A verb's result or failure, as text and as JSON.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::library::{Code, Error};
 use crate::mcp::{Answer, in_english};
+use crate::store::accounts;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -19,7 +20,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn done(text: impl Display, json: impl Serialize) -> Self {
+    pub fn new(text: impl Display, json: impl Serialize) -> Self {
         Self { text: text.to_string(), json: json!(json).to_string(), succeeded: true }
     }
 
@@ -31,7 +32,7 @@ impl Outcome {
 impl From<Answer> for Outcome {
     /// The answer is in the form that was asked for.
     fn from(answer: Answer) -> Self {
-        Self { succeeded: answer.is_good_news(), json: answer.text.clone(), text: answer.text }
+        Self { succeeded: answer.succeeded(), json: answer.text.clone(), text: answer.text }
     }
 }
 
@@ -46,6 +47,10 @@ impl Failure {
     pub fn new(code: Code, message: impl Display, hint: impl Display) -> Self {
         Self { code, message: message.to_string(), hint: hint.to_string() }
     }
+
+    pub fn usage(message: impl Display, hint: impl Display) -> Self {
+        Self::new(Code::InvalidArguments, message, hint)
+    }
 }
 
 impl From<Error> for Failure {
@@ -55,12 +60,11 @@ impl From<Error> for Failure {
     }
 }
 
-impl From<crate::store::accounts::Error> for Failure {
-    fn from(error: crate::store::accounts::Error) -> Self {
-        use crate::store::accounts::Error::{NoTenant, TenantClash};
+impl From<accounts::Error> for Failure {
+    fn from(error: accounts::Error) -> Self {
         match error {
-            NoTenant(_) | TenantClash => {
-                Self::new(Code::InvalidArguments, error, "webnovelctl tenant list shows them.")
+            accounts::Error::NoTenant(_) | accounts::Error::TenantClash => {
+                Self::usage(error, "webnovelctl tenant list shows them.")
             }
             _ => Error::from(error).into(),
         }

@@ -13,7 +13,7 @@ use super::supervisor::{Supervisor, tail};
 use super::{Context, Failure, Outcome, Result};
 use crate::http::local_url;
 use crate::library::Code;
-use crate::platform::instance::{Instance, first_tokens_file, log_file};
+use crate::platform::instance::{Instance, first_tokens_note, log_file};
 use crate::platform::process;
 
 /// A phone can take 45 seconds to start anything.
@@ -40,11 +40,8 @@ pub fn server_program() -> Result<PathBuf> {
 
 pub fn status(context: &Context) -> Result<Outcome> {
     let instance = Instance::find(&context.settings.root)?;
-    Ok(describe(
-        Supervisor::of(&context.settings.root).as_ref(),
-        instance,
-        instance.and_then(health_of),
-    ))
+    let supervisor = Supervisor::of(&context.settings.root);
+    Ok(describe(supervisor.as_ref(), instance, instance.and_then(health_of)))
 }
 
 fn health_of(instance: Instance) -> Option<Health> {
@@ -58,14 +55,14 @@ fn describe(
 ) -> Outcome {
     let manager = supervisor.map_or("webnovelctl", Supervisor::name);
     let url = instance.map(|instance| format!("{}/mcp", local_url(instance.address)));
-    let is_well = health.as_ref().is_some_and(|health| health.status == "ok");
+    let is_healthy = health.as_ref().is_some_and(|health| health.status == "ok");
     let text = match (instance.zip(url.as_ref()), &health) {
         (None, _) => "webnoveld is not running. Start it with: webnovelctl start".to_owned(),
         (Some((instance, url)), None) => {
             format!("webnoveld (pid {}) does not answer at {url}.", instance.pid)
         }
         (Some((instance, url)), Some(health)) => {
-            let trouble = if is_well { "" } else { " It cannot write its library." };
+            let trouble = if is_healthy { "" } else { " It cannot write its library." };
             format!(
                 "webnoveld {} is at {url}: pid {}, up {} s, managed by {manager}.{trouble}",
                 health.version, instance.pid, health.uptime_sec
@@ -74,19 +71,20 @@ fn describe(
     };
     let json = json!({
         "running": instance.is_some(),
-        "healthy": is_well,
+        "healthy": is_healthy,
         "pid": instance.map(|instance| instance.pid),
         "url": url,
         "version": health.as_ref().map(|health| &health.version),
         "uptimeSec": health.as_ref().map(|health| health.uptime_sec),
         "manager": manager,
     });
-    Outcome::done(text, json).succeeding_if(is_well)
+    Outcome::new(text, json).succeeding_if(is_healthy)
 }
 
 pub fn start(context: &Context) -> Result<Outcome> {
     let root = &context.settings.root;
-    let (supervisor, is_running) = (Supervisor::of(root), Instance::find(root)?.is_some());
+    let supervisor = Supervisor::of(root);
+    let is_running = Instance::find(root)?.is_some();
     let mut child = match &supervisor {
         _ if is_running => None,
         Some(supervisor) => {
@@ -100,12 +98,7 @@ pub fn start(context: &Context) -> Result<Outcome> {
         let instance = Instance::find(root)?;
         if let Some(health) = instance.and_then(health_of) {
             let mut outcome = describe(supervisor.as_ref(), instance, Some(health));
-            if first_tokens_file(root).exists() {
-                outcome.text += &format!(
-                    "\nThe first tokens are in {}. Delete it once you have them.",
-                    first_tokens_file(root).display()
-                );
-            }
+            outcome.text.extend(first_tokens_note(root).map(|note| format!("\n{note}")));
             return Ok(outcome);
         }
         if let Some(child) = &mut child
@@ -118,11 +111,8 @@ pub fn start(context: &Context) -> Result<Outcome> {
         }
         sleep(POLL);
     }
-    Err(Failure::new(
-        Code::Busy,
-        "the server did not answer /health within a minute",
-        "See webnovelctl logs.",
-    ))
+    let message = "the server did not answer /health within a minute";
+    Err(Failure::new(Code::Busy, message, "See webnovelctl logs."))
 }
 
 fn spawn(context: &Context) -> Result<Child> {
@@ -135,11 +125,8 @@ fn spawn(context: &Context) -> Result<Child> {
     }
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log);
     process::spawn_detached(&mut command).map_err(|error| {
-        Failure::new(
-            Code::NotFound,
-            format!("cannot run webnoveld: {error}"),
-            "Install it beside webnovelctl.",
-        )
+        let message = format!("cannot run webnoveld: {error}");
+        Failure::new(Code::NotFound, message, "Install it beside webnovelctl.")
     })
 }
 
@@ -163,13 +150,13 @@ pub fn stop(context: &Context) -> Result<Outcome> {
         return Err(Failure::new(Code::Busy, message, "Stop whatever starts it again."));
     }
     let text = if was_running { "Stopped webnoveld." } else { "webnoveld was not running." };
-    Ok(Outcome::done(text, json!({ "running": false, "stopped": was_running })))
+    Ok(Outcome::new(text, json!({ "running": false, "stopped": was_running })))
 }
 
 impl Logs {
     pub fn run(self, context: &Context) -> Result<Outcome> {
         if self.calls {
-            let (library, caller) = context.session()?;
+            let (library, caller) = context.open_as_owner()?;
             let calls = library.calls().latest(caller.tenant(), None, self.lines)?;
             let lines = calls.iter().map(|call| {
                 let book = call.book.as_deref().unwrap_or("-");
@@ -179,17 +166,15 @@ impl Logs {
                     call.at, call.token, call.tool, call.outcome
                 )
             });
-            return Ok(Outcome::done(lines.collect::<String>(), json!({ "calls": calls })));
+            return Ok(Outcome::new(lines.collect::<String>(), json!({ "calls": calls })));
         }
         let file = log_file(&context.settings.root);
         let mut command = match Supervisor::of(&context.settings.root) {
             Some(supervisor) => supervisor.log_command(self.lines, self.follow),
             None if file.exists() => tail(&file, self.lines, self.follow),
             None => {
-                return Ok(Outcome::done(
-                    "There is no log: a server started by hand logs to its terminal.",
-                    json!({ "lines": [] }),
-                ));
+                let text = "There is no log: a server started by hand logs to its terminal.";
+                return Ok(Outcome::new(text, json!({ "lines": [] })));
             }
         };
         if self.follow {
@@ -197,7 +182,7 @@ impl Logs {
         }
         let output = command.stderr(Stdio::inherit()).output()?;
         let text = String::from_utf8_lossy(&output.stdout);
-        Ok(Outcome::done(&text, json!({ "lines": text.lines().collect::<Vec<_>>() }))
+        Ok(Outcome::new(&text, json!({ "lines": text.lines().collect::<Vec<_>>() }))
             .succeeding_if(output.status.success()))
     }
 }

@@ -65,6 +65,6 @@ impl Skills {
             fs::write(path, text)?;
         }
         let paths: Vec<_> = files.iter().map(|(path, _)| path.display().to_string()).collect();
-        Ok(Outcome::done(paths.join("\n"), json!({ "files": paths })))
+        Ok(Outcome::new(paths.join("\n"), json!({ "files": paths })))
     }
 }

@@ -11,22 +11,20 @@ use crate::settings::root_in_file;
 const SERVICE: &str = "webnoveld";
 
 pub enum Supervisor {
-    /// With `--system` or `--user`.
+    /// Holds the scope: `--system` or `--user`.
     Systemd(&'static str),
-    /// With the service's folder.
+    /// Holds the service's folder.
     Runit(PathBuf),
 }
 
 impl Supervisor {
     pub fn of(root: &Path) -> Option<Self> {
         let systemd = ["--system", "--user"].into_iter().find(|scope| {
-            let shown = Command::new("systemctl")
-                .args([scope, "show", "-p", "LoadState,ExecStart,Environment", SERVICE])
-                .output();
-            let shown = shown
-                .map(|shown| String::from_utf8_lossy(&shown.stdout).into_owned())
-                .unwrap_or_default();
-            shown.contains("LoadState=loaded") && serves(&shown, root)
+            let arguments = [scope, "show", "-p", "LoadState,ExecStart,Environment", SERVICE];
+            Command::new("systemctl").args(arguments).output().is_ok_and(|output| {
+                let unit = String::from_utf8_lossy(&output.stdout);
+                unit.contains("LoadState=loaded") && serves(&unit, root)
+            })
         });
         let prefixed = env::var_os("PREFIX").map(|prefix| Path::new(&prefix).join("var/service"));
         let folders = env::var_os("SVDIR")
@@ -49,11 +47,11 @@ impl Supervisor {
     }
 
     pub fn start(&self) -> Result<()> {
-        self.order("start", &["up"])
+        self.control("start", &["up"])
     }
 
     pub fn stop(&self) -> Result<()> {
-        self.order("stop", &["-w", "30", "down"])?;
+        self.control("stop", &["-w", "30", "down"])?;
         // After a crash runsv reads the order a second late, and until then ignores `sv up`.
         let Self::Runit(service) = self else { return Ok(()) };
         for _ in 0..50 {
@@ -87,26 +85,23 @@ impl Supervisor {
         }
     }
 
-    fn order(&self, systemd: &str, runit: &[&str]) -> Result<()> {
+    fn control(&self, systemd: &str, runit: &[&str]) -> Result<()> {
         let output = match self {
             Self::Systemd(scope) => {
                 Command::new("systemctl").args([scope, systemd, SERVICE]).output()
             }
             Self::Runit(service) => Command::new("sv").args(runit).arg(service).output(),
         };
-        let said = match output {
+        let cause = match output {
             Ok(output) if output.status.success() => return Ok(()),
             Ok(output) => {
                 String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim().to_owned()
             }
             Err(error) => error.to_string(),
         };
-        let message = format!("{} could not {systemd} the service: {said}", self.name());
-        Err(Failure::new(
-            Code::Internal,
-            message,
-            "See webnovelctl logs; a system service needs sudo.",
-        ))
+        let message = format!("{} could not {systemd} the service: {cause}", self.name());
+        let hint = "See webnovelctl logs; a system service needs sudo.";
+        Err(Failure::new(Code::Internal, message, hint))
     }
 }
 
@@ -129,14 +124,14 @@ fn serves(definition: &str, root: &Path) -> bool {
     named.any(|named| real(&named) == real(root))
 }
 
-/// Each way to read the word after `key`: as a shell would, and up to the end of systemd's list.
+/// The value after each `key`, parsed both as a shell word and as the rest of a systemd argument list.
 fn values_after(definition: &str, key: &str) -> Vec<PathBuf> {
     let rests = definition
         .split(key)
         .skip(1)
         .filter_map(|rest| rest.trim_start_matches(['=', ' ']).lines().next());
-    let readings = rests.flat_map(|rest| {
+    let values = rests.flat_map(|rest| {
         [shlex::Shlex::new(rest).next(), rest.split(" ;").next().map(str::to_owned)]
     });
-    readings.flatten().map(PathBuf::from).collect()
+    values.flatten().map(PathBuf::from).collect()
 }

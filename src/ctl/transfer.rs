@@ -1,11 +1,10 @@
-//! The verbs that bring a book in and take it out.
+//! The `import` and `export` verbs.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::json;
@@ -18,11 +17,11 @@ use crate::library::{CallContext, Code, Error, ProgressCallback, parse_book_id};
 use crate::manuscript::{
     self, Fault, Files, Format, ImportOptions, MAX_FILES, MAX_SOURCE_BYTES, Source,
 };
-use crate::mcp::{Toolbox, Upload};
+use crate::mcp::{Upload, ranges};
 use crate::msg;
 use crate::platform::permissions::default_file_permissions;
 use crate::story::LAST_CHAPTER;
-use crate::text::Language;
+use crate::text::{Language, decode};
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -80,24 +79,21 @@ fn format(name: &str) -> std::result::Result<Format, &'static str> {
 }
 
 fn unreadable(path: &Path, error: impl ToString) -> Fault {
-    Fault::invalid(msg!(
-        "source-unreadable",
-        file = path.display().to_string(),
-        cause = error.to_string()
-    ))
+    let file = path.display().to_string();
+    Fault::invalid(msg!("source-unreadable", file = file, cause = error.to_string()))
 }
 
-/// One byte more than `limit` tells that there is too much.
+/// Fails if there are more than `limit` bytes. The path `-` means standard input.
 fn read_at_most(path: &Path, limit: usize) -> manuscript::Result<Vec<u8>> {
     let too_large = || Fault::limit(msg!("source-too-large", limit = MAX_SOURCE_BYTES >> 20));
-    let (mut bytes, failed) = (Vec::new(), |error| unreadable(path, error));
+    let failed = |error| unreadable(path, error);
+    let mut bytes = Vec::new();
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
     } else {
         let file = fs::File::open(path).map_err(failed)?;
-        let length = usize::try_from(file.metadata().map_err(failed)?.len())
-            .ok()
-            .filter(|own| *own <= limit);
+        let length = usize::try_from(file.metadata().map_err(failed)?.len()).ok();
+        let length = length.filter(|length| *length <= limit);
         bytes.reserve_exact(length.ok_or_else(too_large)? + 1);
         Box::new(file)
     };
@@ -107,29 +103,29 @@ fn read_at_most(path: &Path, limit: usize) -> manuscript::Result<Vec<u8>> {
 
 struct Folder {
     root: PathBuf,
-    /// A name that is not UTF-8 is known by its nearest spelling.
+    /// Relative paths by name. A name that is not UTF-8 is decoded as well as it can be.
     files: BTreeMap<String, PathBuf>,
-    left: Cell<usize>,
+    bytes_left: Cell<usize>,
 }
 
 impl Folder {
     /// Links to files are read, and links to folders are not entered.
     fn open(root: &Path) -> manuscript::Result<Self> {
         let mut files = BTreeMap::new();
-        for entry in WalkDir::new(root).into_iter().filter_entry(|own| own.file_name() != ".git") {
+        for entry in
+            WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git")
+        {
             let path = entry.map_err(|error| unreadable(root, error))?.into_path();
             if let Some(relative) = path.strip_prefix(root).ok().filter(|_| path.is_file()) {
                 let name = relative.as_os_str().as_encoded_bytes();
-                files.insert(
-                    crate::text::decode(name).unwrap_or_else(|| format!("{}", name.escape_ascii())),
-                    relative.to_owned(),
-                );
+                let name = decode(name).unwrap_or_else(|| name.escape_ascii().to_string());
+                files.insert(name, relative.to_owned());
             }
             if files.len() > MAX_FILES {
                 return Err(Fault::limit(msg!("too-many-files", limit = MAX_FILES)));
             }
         }
-        Ok(Self { root: root.to_owned(), files, left: Cell::new(MAX_SOURCE_BYTES) })
+        Ok(Self { root: root.to_owned(), files, bytes_left: Cell::new(MAX_SOURCE_BYTES) })
     }
 
     fn path(&self, name: &str) -> Option<PathBuf> {
@@ -145,8 +141,8 @@ impl Files for Folder {
     fn read(&self, name: &str) -> manuscript::Result<Vec<u8>> {
         let path =
             self.path(name).ok_or_else(|| Fault::invalid(msg!("archive-lacks", file = name)))?;
-        let bytes = read_at_most(&path, self.left.get())?;
-        self.left.set(self.left.get() - bytes.len());
+        let bytes = read_at_most(&path, self.bytes_left.get())?;
+        self.bytes_left.set(self.bytes_left.get() - bytes.len());
         Ok(bytes)
     }
 
@@ -157,7 +153,8 @@ impl Files for Folder {
 
 /// On standard error: one line that is rewritten on a terminal, and otherwise a line now and then.
 fn progress() -> ProgressCallback {
-    let (shown, is_terminal) = (Cell::new(Instant::now()), io::stderr().is_terminal());
+    let shown = Cell::new(Instant::now());
+    let is_terminal = io::stderr().is_terminal();
     Box::new(move |stage, done, total| {
         if shown.get().elapsed() > Duration::from_millis(if is_terminal { 100 } else { 1000 }) {
             let line = format!("{stage} {}%", done * 100 / total.max(1));
@@ -173,47 +170,23 @@ fn progress() -> ProgressCallback {
 
 impl Import {
     pub fn run(self, context: &Context) -> Result<Outcome> {
-        let name = self
-            .path
-            .canonicalize()
-            .ok()
-            .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
-        let name = &name.unwrap_or_default();
-        let folder = self
-            .path
-            .is_dir()
-            .then(|| Folder::open(&self.path))
-            .transpose()
-            .map_err(Error::from)?;
+        let Self { path, book, dry_run, encoding, headings, first, title, verbatim } = self;
+        let real_path = path.canonicalize().unwrap_or_default();
+        let name = &real_path.file_name().unwrap_or_default().to_string_lossy();
+        let folder = path.is_dir().then(|| Folder::open(&path)).transpose().map_err(Error::from)?;
         let source = match &folder {
             Some(files) => Source::Folder { name, files },
             None => Source::File {
                 name,
-                bytes: read_at_most(&self.path, MAX_SOURCE_BYTES).map_err(Error::from)?,
+                bytes: read_at_most(&path, MAX_SOURCE_BYTES).map_err(Error::from)?,
             },
         };
-        let reading = ImportOptions {
-            encoding: self.encoding,
-            headings: self.headings,
-            verbatim: self.verbatim,
-        };
-        let import = crate::features::transfer::Import {
-            reading,
-            first: self.first,
-            title: self.title,
-            dry_run: self.dry_run,
-        };
-
-        let upload = Upload {
-            book: &self.book,
-            source,
-            import,
-            json: context.json,
-            on_progress: Some(progress()),
-        };
-        let (library, caller) = context.session()?;
-        let answer = Toolbox::new(Arc::new(library), context.settings.presentation.clone())
-            .import(&caller, upload);
+        let options = ImportOptions { encoding, headings, verbatim };
+        let import = transfer::Import { reading: options, first, title, dry_run };
+        let on_progress = Some(progress());
+        let upload = Upload { book: &book, source, import, json: context.json, on_progress };
+        let (toolbox, caller) = context.tools()?;
+        let answer = toolbox.import(&caller, upload);
         if io::stderr().is_terminal() {
             eprint!("{:20}\r", "");
         }
@@ -223,39 +196,38 @@ impl Import {
 
 impl Export {
     pub fn run(self, context: &Context) -> Result<Outcome> {
-        let by_name = self.out.extension().and_then(|own| Format::named(own.to_str()?));
+        let by_name = self.out.extension().and_then(|extension| Format::named(extension.to_str()?));
         let format = self.format.or(by_name).ok_or_else(|| {
-            Failure::new(
-                Code::InvalidArguments,
-                "the name in --out does not tell the format",
-                "Pass --format txt, md, json, epub or docx.",
-            )
+            let message = "the name in --out does not tell the format";
+            Failure::usage(message, "Pass --format txt, md, json, epub or docx.")
         })?;
-        let ranges = crate::mcp::ranges(self.range.as_deref().unwrap_or("all"), "--range")?;
-        let ((library, caller), id, mut report) =
-            (context.session()?, parse_book_id(&self.book)?, CallContext::default());
-        report.spoilers = self.spoilers;
-        let export = transfer::export(&library.engine, &caller, &id, format, &ranges, &mut report)?;
+        let ranges = ranges(self.range.as_deref().unwrap_or("all"), "--range")?;
+        let (library, caller) = context.open_as_owner()?;
+        let id = parse_book_id(&self.book)?;
+        let mut call = CallContext::default();
+        call.spoilers = self.spoilers;
+        let export = transfer::export(&library.engine, &caller, &id, format, &ranges, &mut call)?;
         let path = if self.out.is_dir() { self.out.join(&export.file_name) } else { self.out };
         save(&path, &export.bytes).map_err(|error| {
-            Failure::new(
-                Code::Storage,
-                format!("cannot write {}: {error}", path.display()),
-                "Check the folder, its permissions and the free space.",
-            )
+            let hint = "Check the folder, its permissions and the free space.";
+            Failure::new(Code::Storage, format!("cannot write {}: {error}", path.display()), hint)
         })?;
         let catalogue = Catalogue::of(Language::English);
         let notices: Vec<_> =
-            report.notices.iter().map(|own| catalogue.say(own, &str::to_owned)).collect();
+            call.notices.iter().map(|notice| catalogue.say(notice, &str::to_owned)).collect();
         let (chapters, extras, bytes) = (export.chapters, export.extras, export.bytes.len());
-        Ok(Outcome::done(
-            format!(
-                "Wrote {}: chapters {chapters}, extras {extras}, bytes {bytes}.\n{}",
-                path.display(),
-                notices.join("\n")
-            ),
-            json!({ "bookId": id, "path": path.to_string_lossy(), "format": format, "chapters": chapters, "extras": extras, "bytes": bytes, "notices": notices }),
-        ))
+        let path = path.to_string_lossy();
+        let text = format!("Wrote {path}: chapters {chapters}, extras {extras}, bytes {bytes}.");
+        let json = json!({
+            "bookId": id,
+            "path": path,
+            "format": format,
+            "chapters": chapters,
+            "extras": extras,
+            "bytes": bytes,
+            "notices": notices,
+        });
+        Ok(Outcome::new(format!("{text}\n{}", notices.join("\n")), json))
     }
 }
 
@@ -264,7 +236,8 @@ fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if path.exists() && !path.is_file() {
         return fs::write(path, bytes);
     }
-    let folder = path.parent().filter(|own| !own.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder =
+        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut file =
         tempfile::Builder::new().permissions(default_file_permissions()).tempfile_in(folder)?;
     file.write_all(bytes)?;

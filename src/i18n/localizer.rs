@@ -1,4 +1,4 @@
-//! Words for an author or a model, in a language and without the hidden secrets.
+//! Turns messages into text in one language, with hidden secrets redacted.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -13,17 +13,17 @@ use crate::text::{Argument, Language, Message, one_line, pattern};
 /// Starts the name of every tool.
 pub const TOOL_PREFIX: &str = "webnovel_";
 
-/// Speaks in a book's language and keeps its hidden secrets.
+/// Formats messages in a book's language and redacts its hidden secrets.
 ///
-/// The author's words go through here on their way into a reply. Inside a message they are put on
-/// one line, so that they cannot pass for a heading or an item of the reply itself. A message is
-/// covered from the inside out, so that one part which gives a secret away leaves the rest readable.
+/// The author's words inside a message are put on one line, so that they cannot look like a heading
+/// or a list item of the reply. Arguments are redacted before the whole message, so that one
+/// argument which reveals a secret leaves the rest readable.
 #[derive(Clone, Copy)]
 pub struct Localizer<'a> {
     language: Language,
     catalogue: &'static Catalogue,
     redactor: &'a Redactor,
-    /// The book that the calls it suggests must name.
+    /// The `bookId` to add to suggested tool calls.
     book: Option<&'a str>,
 }
 
@@ -41,25 +41,28 @@ impl<'a> Localizer<'a> {
     }
 
     pub fn say(&self, message: &Message) -> String {
-        let said = self.catalogue.say(&self.with_parts_said(message), &|text| self.inline(text));
-        self.finish(said, message)
+        let text =
+            self.catalogue.say(&self.with_redacted_arguments(message), &|text| self.inline(text));
+        self.finish(text, message)
     }
 
     pub fn hint(&self, message: &Message) -> String {
-        let hint = self.catalogue.hint(&self.with_parts_said(message), &|text| self.inline(text));
+        let hint =
+            self.catalogue.hint(&self.with_redacted_arguments(message), &|text| self.inline(text));
         self.finish(hint, message)
     }
 
-    /// A message followed by its way out, if it has one.
+    /// The message followed by its hint, if it has one.
     pub fn explain(&self, message: &Message) -> String {
         format!("{} {}", self.say(message), self.hint(message)).trim_end().to_owned()
     }
 
+    /// Formats a single value, such as a name, a number or a list.
     pub fn spell(&self, argument: impl Into<Argument>) -> String {
-        self.catalogue.spell(&self.part_said(&argument.into()), &|text| self.inline(text))
+        self.catalogue.spell(&self.format_nested(&argument.into()), &|text| self.inline(text))
     }
 
-    /// A whole document.
+    /// Redacts a whole document, and keeps its line breaks.
     pub fn redact<'t>(&self, text: &'t str) -> Cow<'t, str> {
         self.redactor.redact(text)
     }
@@ -68,7 +71,7 @@ impl<'a> Localizer<'a> {
         self.redactor
     }
 
-    /// `text` with the book named in each call that it suggests, as `webnovel_review chapter=3`.
+    /// Adds the `bookId` to each tool call in `text`, such as `webnovel_review chapter=3`.
     pub fn address_calls(&self, text: &str) -> String {
         pattern!(CALL, {
             let value = r#""(?:[^"\\]|\\.)*"|[\w-]+(?:[.,][0-9a-z][\w-]*)*"#;
@@ -76,7 +79,8 @@ impl<'a> Localizer<'a> {
         });
         let Some(book) = self.book else { return text.to_owned() };
         let addressed = CALL.replace_all(text, |found: &Captures<'_>| {
-            // JSON arguments have their book already, and a blank is for the reader to fill in.
+            // JSON arguments name the book already, and an unfinished `key=` is for the reader to
+            // fill in.
             let is_done = found.get(2).is_some() || found[0].contains(" bookId=");
             match is_done || &found[1] == "books" {
                 true => found[0].to_owned(),
@@ -86,24 +90,26 @@ impl<'a> Localizer<'a> {
         addressed.into_owned()
     }
 
-    fn finish(&self, mut said: String, message: &Message) -> String {
-        if said.contains(TOOL_PREFIX) {
+    /// Quotes the values in suggested calls, adds the book to them, and redacts the result.
+    fn finish(&self, mut text: String, message: &Message) -> String {
+        if text.contains(TOOL_PREFIX) {
             for (_, argument) in &message.arguments {
                 let Argument::Text(value) = argument else { continue };
                 if !value.is_empty() {
-                    said = said.replace(&format!("={value}"), &format!("={}", call_value(value)));
+                    text = text.replace(&format!("={value}"), &format!("={}", call_value(value)));
                 }
             }
-            said = self.address_calls(&said);
+            text = self.address_calls(&text);
         }
-        self.redact(&said).into_owned()
+        self.redact(&text).into_owned()
     }
 
-    fn with_parts_said<'m>(&self, message: &'m Message) -> Cow<'m, Message> {
+    fn with_redacted_arguments<'m>(&self, message: &'m Message) -> Cow<'m, Message> {
         if self.redactor.is_empty() {
             return Cow::Borrowed(message);
         }
-        let arguments = message.arguments.iter().map(|(name, part)| (*name, self.part_said(part)));
+        let arguments =
+            message.arguments.iter().map(|(name, part)| (*name, self.format_nested(part)));
         let mut arguments: Vec<_> = arguments.collect();
         // A name and a value may give a secret away only together.
         let texts = arguments.iter_mut().filter_map(|(_, part)| match part {
@@ -114,11 +120,11 @@ impl<'a> Localizer<'a> {
         Cow::Owned(Message { key: message.key, arguments })
     }
 
-    fn part_said(&self, part: &Argument) -> Argument {
+    fn format_nested(&self, part: &Argument) -> Argument {
         match part {
             Argument::Message(message) => self.say(message).into(),
             Argument::List(items) => {
-                Argument::List(items.iter().map(|item| self.part_said(item)).collect())
+                Argument::List(items.iter().map(|item| self.format_nested(item)).collect())
             }
             other => other.clone(),
         }

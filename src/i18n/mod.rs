@@ -15,8 +15,8 @@ use unic_langid::LanguageIdentifier;
 use crate::rules::rules;
 use crate::text::{Argument, Language, Message, to_traditional};
 
-/// What is done to each piece of the user's own text before it goes into a message.
-pub type Treatment<'a> = &'a dyn Fn(&str) -> String;
+/// Cleans each piece of the user's text before it goes into a message.
+pub type TextFilter<'a> = &'a dyn Fn(&str) -> String;
 
 pub struct Catalogue {
     bundle: FluentBundle<FluentResource>,
@@ -52,27 +52,27 @@ impl Catalogue {
         Self { bundle, separator }
     }
 
-    pub fn say(&self, message: &Message, treat: Treatment<'_>) -> String {
-        self.format(message.key, None, &message.arguments, treat)
+    pub fn say(&self, message: &Message, filter: TextFilter<'_>) -> String {
+        self.format(message.key, None, &message.arguments, filter)
             .unwrap_or_else(|| message.key.to_owned())
     }
 
-    /// The way out that goes with a refusal or a finding.
-    pub fn hint(&self, message: &Message, treat: Treatment<'_>) -> String {
-        self.format(message.key, Some("hint"), &message.arguments, treat).unwrap_or_default()
+    /// The advice that goes with an error or a finding.
+    pub fn hint(&self, message: &Message, filter: TextFilter<'_>) -> String {
+        self.format(message.key, Some("hint"), &message.arguments, filter).unwrap_or_default()
     }
 
-    pub fn spell(&self, argument: &Argument, treat: Treatment<'_>) -> String {
+    pub fn spell(&self, argument: &Argument, filter: TextFilter<'_>) -> String {
         match argument {
-            Argument::Text(text) => treat(text),
+            Argument::Text(text) => filter(text),
             Argument::Number(number) => number.to_string(),
             Argument::Word(word) => self
-                .format(&format!("word-{word}"), None, &[], treat)
-                .unwrap_or_else(|| treat(word)),
-            Argument::Message(message) => self.say(message, treat),
+                .format(&format!("word-{word}"), None, &[], filter)
+                .unwrap_or_else(|| filter(word)),
+            Argument::Message(message) => self.say(message, filter),
             Argument::List(items) => items
                 .iter()
-                .map(|item| self.spell(item, treat))
+                .map(|item| self.spell(item, filter))
                 .collect::<Vec<_>>()
                 .join(self.separator),
         }
@@ -83,7 +83,7 @@ impl Catalogue {
         key: &str,
         attribute: Option<&str>,
         arguments: &[(&'static str, Argument)],
-        treat: Treatment<'_>,
+        filter: TextFilter<'_>,
     ) -> Option<String> {
         let entry = self.bundle.get_message(key)?;
         let pattern = match attribute {
@@ -92,7 +92,7 @@ impl Catalogue {
         };
         let value = |argument: &Argument| match argument {
             Argument::Number(number) => FluentValue::from(*number),
-            other => self.spell(other, treat).into(),
+            other => self.spell(other, filter).into(),
         };
         let arguments: FluentArgs<'_> =
             arguments.iter().map(|(name, argument)| (*name, value(argument))).collect();

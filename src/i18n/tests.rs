@@ -42,15 +42,15 @@ fn used(folder: &Path, found: &mut Vec<(String, BTreeSet<String>)>) {
             for (at, opening) in source.match_indices("msg!(") {
                 let call = &source[at + opening.len()..];
                 let mut depth = 1;
-                let own = call.chars().map_while(|c| {
+                let call_text = call.chars().map_while(|c| {
                     depth += i32::from(c == '(') - i32::from(c == ')');
                     (depth > 0).then_some(if depth == 1 { c } else { ' ' })
                 });
-                let own: String = own.collect();
-                let names = own
+                let call_text: String = call_text.collect();
+                let names = call_text
                     .split(',')
                     .filter_map(|argument| Some(argument.split_once(" =")?.0.trim().to_owned()));
-                found.push((own.split('"').nth(1).unwrap().to_owned(), names.collect()));
+                found.push((call_text.split('"').nth(1).unwrap().to_owned(), names.collect()));
             }
         }
     }

@@ -1,23 +1,24 @@
-//! A library on disk as the front ends see it: the engine, and what concerns no single book.
+//! A library on disk: the engine, and the operations that are not about a single book.
 
 mod backup;
+mod import_report;
 mod removal;
 mod sharing;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use crate::book::{
-    BookStatus, CallContext, Code, Error, ProgressCallback, Reader, Result, Stage, Writer,
+    BookStatus, CallContext, Code, Engine, Error, ProgressCallback, Reader, Result, Stage, Writer,
     parse_book_id,
 };
-pub use crate::rules::{Finding, Quote};
-pub use crate::store::accounts::{Caller, LoggedCall, Outside, Role};
+pub use crate::store::accounts::{Caller, ExternalService, LoggedCall, Role};
 
-use crate::book::Engine;
 use crate::features::impact;
 use crate::settings::EmbedServer;
 use crate::store::accounts::{self, Accounts, CallLog, Limits};
-use crate::story::TenantId;
+use crate::story::{BookId, TenantId};
+pub use import_report::{import_breakdown, import_summary};
 
 pub struct Library {
     pub engine: Engine,
@@ -35,8 +36,8 @@ impl Library {
         Ok(Self { calls: CallLog::in_folder(&engine.root.join(Self::PRIVATE)), engine })
     }
 
-    /// With no server, nothing leaves the machine.
-    pub fn embedding(mut self, server: Option<EmbedServer>) -> Self {
+    /// Sets the endpoint for search by meaning. With `None`, no text is sent anywhere.
+    pub fn with_embeddings(mut self, server: Option<EmbedServer>) -> Self {
         self.engine.set_embeddings_endpoint(server);
         self
     }
@@ -53,21 +54,34 @@ impl Library {
         &self.calls
     }
 
+    /// Reads one book for a list of many, without waiting long if it is busy.
+    ///
+    /// Each book has its own notices and secrets, so it gets its own context.
+    pub fn read_for_listing<T>(
+        &self,
+        caller: &Caller,
+        id: &BookId,
+        use_case: impl Fn(&Reader) -> Result<T>,
+    ) -> (Result<T>, CallContext) {
+        let mut context = CallContext::default();
+        (self.engine.book(caller, id, &mut context).for_listing().read(use_case), context)
+    }
+
+    /// The folders in the library that hold webnovel-mcp books.
     pub fn foreign_books(&self) -> Vec<PathBuf> {
         crate::store::workspace::foreign_books(&self.engine.root)
     }
 
     /// Fails if a file cannot be made in the library, as when its disk is full, gone or read-only.
-    pub fn probe(&self) -> std::io::Result<()> {
-        [self.engine.root.clone(), self.private_folder()].iter().try_for_each(|folder| {
-            std::io::Write::write_all(
-                &mut tempfile::Builder::new().prefix(".health-").tempfile_in(folder)?,
-                b"ok",
-            )
-        })
+    pub fn check_writable(&self) -> std::io::Result<()> {
+        for folder in [self.root(), &self.private_folder()] {
+            tempfile::Builder::new().prefix(".health-").tempfile_in(folder)?.write_all(b"ok")?;
+        }
+        Ok(())
     }
 
-    /// The owner of a tenant, for a program on this machine. A mistyped name must not make one.
+    /// The tenant's owner, for a program on this machine. An unknown tenant is an error, so that a
+    /// typo creates none.
     pub fn local_caller(
         &self,
         tenant: TenantId,

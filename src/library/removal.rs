@@ -36,9 +36,11 @@ impl Library {
     pub fn remove_tenant(&self, caller: &Caller) -> Result<Option<PathBuf>> {
         require(caller, Role::Owner)?;
         self.engine.accounts.remove_tenant(caller.tenant())?;
-        // Calls that were under way finish first.
+        // Taking each lock waits for the writes in progress.
         for id in self.engine.book_ids(caller)? {
-            self.engine.locate(caller, &id).ok().flatten().as_ref().map(lock_folder).transpose()?;
+            if let Ok(Some(folder)) = self.engine.locate(caller, &id) {
+                lock_folder(&folder)?;
+            }
         }
         Ok(self.engine.tenant_dir(caller).move_into(&self.private_folder().join("trash"))?)
     }

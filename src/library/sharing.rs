@@ -3,17 +3,19 @@
 use super::Library;
 use crate::book::{Code, Result, require};
 use crate::msg;
-use crate::store::accounts::{Caller, Outside, Role};
+use crate::store::accounts::{Caller, ExternalService, Role};
 
 impl Library {
-    /// `None` keeps a choice. A writer may turn a service off, and only an owner on.
+    /// `None` leaves a setting as it is. A writer may turn a service off, but only an owner may
+    /// turn it on.
     pub fn set_sharing(
         &self,
         caller: &Caller,
         embeddings: Option<bool>,
         plagiarism: Option<bool>,
     ) -> Result<()> {
-        let choices = [(Outside::Embeddings, embeddings), (Outside::Plagiarism, plagiarism)];
+        let choices =
+            [(ExternalService::Embeddings, embeddings), (ExternalService::Plagiarism, plagiarism)];
         let choices = choices.into_iter().filter_map(|(service, is_on)| Some((service, is_on?)));
         for (_, is_on) in choices.clone() {
             require(caller, if is_on { Role::Owner } else { Role::Writer })?;

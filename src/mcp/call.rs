@@ -8,19 +8,17 @@ use super::{Client, Toolbox};
 use crate::features::brief::Budget;
 use crate::features::documents;
 use crate::guide::Guide;
-use crate::i18n::Localizer;
-use crate::library::Writer;
-use crate::library::{CallContext, Caller, Code, Error, Library, Reader, Result};
+use crate::i18n::{self, Localizer};
+use crate::library::{CallContext, Caller, Code, Engine, Error, Library, Reader, Result, Writer};
 use crate::msg;
 use crate::settings::{Presentation, SearchServer};
-use crate::story::BookId;
-use crate::story::{ChapterName, ChapterRange};
-use crate::text::{Language, name_key};
+use crate::story::{BookId, ChapterName, ChapterRange};
+use crate::text::{Argument, Language, Message, name_key};
 
 // The arguments that every tool takes.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Common {
+pub struct CommonArguments {
     pub book_id: Option<String>,
     pub json: bool,
     /// As at the end of this chapter
@@ -36,14 +34,15 @@ pub struct Common {
 
 pub struct Call<'a> {
     pub library: &'a Library,
+    pub engine: &'a Engine,
     pub presentation: &'a Presentation,
     pub search: Option<&'a SearchServer>,
     pub caller: &'a Caller,
-    pub common: Common,
+    pub common: CommonArguments,
     pub context: CallContext,
     pub client: Client,
-    /// For a reply that has no book to take its language from.
-    pub guessed: Language,
+    /// Guessed from the arguments, for a reply that is about no book.
+    pub fallback_language: Language,
 }
 
 impl<'a> Call<'a> {
@@ -53,42 +52,61 @@ impl<'a> Call<'a> {
         let json = arguments.get("json").is_some_and(|json| *json == true || *json == "true");
         Self {
             library: &toolbox.library,
+            engine: &toolbox.library.engine,
             presentation: &toolbox.presentation,
             search: toolbox.search.as_ref(),
             caller,
-            common: Common { json, ..Common::default() },
+            common: CommonArguments { json, ..CommonArguments::default() },
             context: CallContext::default(),
             client: Client::default(),
-            guessed: Language::guess(&sample),
+            fallback_language: Language::guess(&sample),
         }
     }
 
-    /// Runs a use case that reads the book that the call means.
+    /// The book that the call names, or else the caller's default.
+    pub fn book_id(&self) -> Result<BookId> {
+        self.engine.resolve(self.caller, self.common.book_id.as_deref())
+    }
+
     pub fn read<T>(&mut self, use_case: impl Fn(&Reader) -> Result<T>) -> Result<T> {
-        let (id, allowed) = self.prepare()?;
-        let access = self.library.engine.book(self.caller, &id, &mut self.context);
-        access.read(|book| allowed.clone().and_then(|()| use_case(book)))
+        let (id, as_of_check) = self.prepare()?;
+        let access = self.engine.book(self.caller, &id, &mut self.context);
+        access.read(|book| as_of_check.clone().and_then(|()| use_case(book)))
+    }
+
+    /// As [`Self::read`], for a use case that honours `asOf`.
+    pub fn read_as_of<T>(
+        &mut self,
+        use_case: impl Fn(&Reader, Option<&ChapterName>) -> Result<T>,
+    ) -> Result<T> {
+        let as_of = self.common.as_of.take();
+        self.read(|book| use_case(book, as_of.as_ref()))
     }
 
     pub fn write<T>(&mut self, use_case: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
-        let (id, allowed) = self.prepare()?;
-        let access = self.library.engine.book(self.caller, &id, &mut self.context);
-        access.write(|book| allowed.clone().and_then(|()| use_case(book)))
+        let (id, as_of_check) = self.prepare()?;
+        let access = self.engine.book(self.caller, &id, &mut self.context);
+        access.write(|book| as_of_check.clone().and_then(|()| use_case(book)))
     }
 
-    /// The book, and an error if `asOf` is still there. A tool that honours it takes it first, and to
-    /// ignore it would show what comes later. The error waits for the book, which gives its language.
+    /// Opens the book, if there is one, only so that the reply is in its language.
+    pub fn use_book_language(&mut self) {
+        let _ = self.read(|_| Ok(()));
+    }
+
+    /// A tool that honours `asOf` has taken it by now. Any other must refuse it, or it would show later
+    /// chapters. That error is raised once the book is open, so that it is in the book's language.
     fn prepare(&mut self) -> Result<(BookId, Result<()>)> {
         self.context.spoilers = self.common.spoilers;
-        let id = self.library.engine.resolve(self.caller, self.common.book_id.as_deref())?;
-        Ok(match self.common.as_of {
-            Some(_) => (id, Err(Error::arguments(vec![msg!("as-of-has-no-meaning")]))),
-            None => (id, Ok(())),
-        })
+        let as_of_check = match self.common.as_of {
+            Some(_) => Err(bad_argument(msg!("as-of-has-no-meaning"))),
+            None => Ok(()),
+        };
+        Ok((self.book_id()?, as_of_check))
     }
 
     pub fn brief_budget(&self) -> Budget<'_> {
-        let usual = self.usual_brief();
+        let usual = self.default_brief_budget();
         Budget {
             usual,
             whole: self.whole_budget(usual),
@@ -97,60 +115,82 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// The guide of the book that the call means, or with no such book the library's.
+    /// The book's writing guide, or the library's if the call is about no book.
     pub fn guide(&mut self, language: Option<Language>) -> Result<Guide> {
-        self.guessed = language.unwrap_or(self.guessed);
+        self.fallback_language = language.unwrap_or(self.fallback_language);
         self.ignore_as_of();
         match self.read(|book| Ok(documents::guide(book, language))) {
             Err(error)
                 if self.common.book_id.is_none()
                     && matches!(error.code, Code::BookNotFound | Code::InvalidArguments) =>
             {
-                Ok(documents::library_guide(self.library.root(), self.guessed))
+                Ok(documents::library_guide(self.library.root(), self.fallback_language))
             }
             outcome => outcome,
         }
     }
 
     pub fn language(&self) -> Language {
-        self.context.status.as_ref().map_or(self.guessed, |standing| standing.language)
+        self.context.status.as_ref().map_or(self.fallback_language, |status| status.language)
     }
 
     pub fn localizer(&self) -> Localizer<'_> {
         let localizer = Localizer::new(self.language(), &self.context.redactor);
-        // A call that did not have to name its book is followed by others that need not.
+        // Suggested calls name the book only if this call did.
         let book = self.common.book_id.as_deref().filter(|_| self.context.status.is_some());
         book.map_or(localizer, |book| localizer.about(book))
     }
 
-    pub fn book_name(&self) -> String {
-        self.context.status.as_ref().map(|standing| standing.id.to_string()).unwrap_or_default()
+    pub fn say(&self, message: Message) -> String {
+        self.localizer().say(&message)
     }
 
-    /// For an action whose reply has nothing of the story.
+    pub fn explain(&self, message: Message) -> String {
+        self.localizer().explain(&message)
+    }
+
+    /// A word count, in the unit of the book's language.
+    pub fn length(&self, words: impl Into<Argument>) -> Message {
+        i18n::length(words, self.language())
+    }
+
+    pub fn notify(&mut self, notice: Message) {
+        self.context.notices.push(notice);
+    }
+
+    pub fn book_name(&self) -> String {
+        self.context.status.as_ref().map(|status| status.id.to_string()).unwrap_or_default()
+    }
+
+    /// Drops `asOf` with a notice, for an action whose reply shows nothing of the story.
     pub fn ignore_as_of(&mut self) {
         let ignored = self.common.as_of.take().map(|_| msg!("arg-ignored", path = "asOf"));
         self.context.notices.extend(ignored);
     }
 
-    /// Names the arguments that are still in `leftovers` after an action took those it needs.
+    /// Adds a notice for each argument that is still set after the action took the ones it uses.
     pub fn ignore(&mut self, leftovers: &impl Serialize) {
         let Ok(Value::Object(leftovers)) = serde_json::to_value(leftovers) else { return };
         for (name, _) in leftovers.iter().filter(|(_, value)| !value.is_null()) {
-            self.context.notices.push(msg!("arg-ignored", path = name));
+            self.notify(msg!("arg-ignored", path = name));
         }
     }
 }
 
-/// Takes an argument that this action cannot do without.
-pub fn needed<T>(argument: &mut Option<T>, name: &str) -> Result<T> {
-    argument.take().ok_or_else(|| Error::arguments(vec![msg!("arg-missing", path = name)]))
+pub fn bad_argument(problem: Message) -> Error {
+    Error::arguments(vec![problem])
 }
 
+/// Takes an argument that this action cannot do without.
+pub fn needed<T>(argument: &mut Option<T>, name: &str) -> Result<T> {
+    argument.take().ok_or_else(|| bad_argument(msg!("arg-missing", path = name)))
+}
+
+/// Parses the argument `name` as a list of chapter ranges.
 pub fn ranges(text: &str, name: &str) -> Result<Vec<ChapterRange>> {
     if ["all", "*", "全部", "全书"].contains(&name_key(text).as_str()) {
         return Ok(vec![ChapterRange::ALL]);
     }
     ChapterRange::parse_list(text)
-        .ok_or_else(|| Error::arguments(vec![msg!("bad-ranges", path = name, given = text)]))
+        .ok_or_else(|| bad_argument(msg!("bad-ranges", path = name, given = text)))
 }

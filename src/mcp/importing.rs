@@ -1,36 +1,28 @@
-//! The report of an import, which the tool, an upload and the shell all give.
+//! Running an import and reporting on it, for the tool, the upload route and `webnovelctl`.
 
 use serde_json::json;
 
 use super::call::Call;
-use super::reply::Reply;
+use super::reply::{Reply, abridged};
 use crate::features::query::Row;
 use crate::features::query::lines::{joined, labelled};
 use crate::features::transfer::{self, Import, ImportOutcome, Imported, ImportedChapter};
-use crate::i18n;
-use crate::i18n::Localizer;
-use crate::library::{Code, Result};
-use crate::manuscript::{Account, Source};
+use crate::i18n::{self, Localizer};
+use crate::library::{Code, Result, import_breakdown, import_summary};
+use crate::manuscript::Source;
 use crate::msg;
 use crate::story::Division;
 
 const MAX_NAMED: usize = 20;
 
 pub fn run(call: &mut Call<'_>, source: Source<'_>, import: &Import) -> Result<Reply> {
-    let id = call.library.engine.resolve(call.caller, call.common.book_id.as_deref());
-    let id = id.map_err(|error| match error.code {
+    let id = call.book_id().map_err(|error| match error.code {
         Code::BookNotFound => Code::InvalidArguments.with_message(msg!("import-needs-book")),
         _ => error,
     })?;
-    let imported = transfer::import(
-        &call.library.engine,
-        call.caller,
-        &id,
-        source,
-        import,
-        &mut call.context,
-    )?;
-    call.guessed = imported.language;
+    let imported =
+        transfer::import(call.engine, call.caller, &id, source, import, &mut call.context)?;
+    call.fallback_language = imported.language;
     Ok(reply(call.localizer(), &imported, import.dry_run))
 }
 
@@ -41,10 +33,10 @@ fn heading(ImportedChapter { chapter, title, .. }: &ImportedChapter) -> String {
 fn reply(localizer: Localizer<'_>, imported: &Imported, is_dry: bool) -> Reply {
     let Imported { id, chapters: arrivals, divisions, notes, pending, .. } = imported;
     let (numbered, extras): (Vec<_>, Vec<_>) =
-        arrivals.iter().partition(|own| own.chapter.number().is_some());
+        arrivals.iter().partition(|entry| entry.chapter.number().is_some());
     let extras: Vec<_> = extras.into_iter().map(heading).collect();
-    let count = |fate| arrivals.iter().filter(|own| own.outcome == fate).count();
-    let words: u64 = arrivals.iter().map(|own| u64::from(own.words)).sum();
+    let count = |outcome| arrivals.iter().filter(|entry| entry.outcome == outcome).count();
+    let words: u64 = arrivals.iter().map(|entry| u64::from(entry.words)).sum();
     let fields = json!({
         "bookId": id,
         "title": imported.title,
@@ -65,92 +57,55 @@ fn reply(localizer: Localizer<'_>, imported: &Imported, is_dry: bool) -> Reply {
         "notes": notes,
         "pending": pending,
     });
-    let (book, title) = (id.as_str(), &imported.title);
-    let outcome = match (is_dry, imported.is_new) {
+    let book = id.as_str();
+    let headline = match (is_dry, imported.is_new) {
         (true, _) => msg!("import-dry", book = book),
-        (_, true) => msg!("import-created", book = book, title = title),
+        (_, true) => msg!("import-created", book = book, title = &imported.title),
         _ => msg!("import-done", book = book),
     };
-    let (chapters, length) =
-        (msg!("chapter-count", count = numbered.len()), i18n::length(words, imported.language));
-    let found = msg!(
-        "import-found",
-        source = imported.kind,
-        encoding = imported.encoding,
-        chapters = chapters,
-        length = length
-    );
     let outcomes = msg!(
         "import-fates",
         added = count(ImportOutcome::Added),
         unchanged = count(ImportOutcome::Unchanged),
         differing = count(ImportOutcome::Differs)
     );
-    let Account { total, chapters, extras: in_extras, headings, notes: in_notes, repeated, markup } =
-        imported.account;
-    let account = msg!(
-        "import-account",
-        total = total,
-        chapters = chapters,
-        extras = in_extras,
-        headings = headings,
-        notes = in_notes,
-        repeated = repeated,
-        markup = markup
-    );
-    let some = |all: Vec<String>| {
-        let more = (all.len() > MAX_NAMED)
-            .then(|| localizer.say(&msg!("and-more", count = all.len() - MAX_NAMED)));
-        all.into_iter().take(MAX_NAMED).chain(more).collect::<Vec<_>>()
-    };
-    let division = |own: &Division| {
-        [
-            Some(localizer.say(&own.label())),
-            own.title.clone(),
-            own.range.map(|own| format!("({own})")),
-        ]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" ")
-    };
+    let held = count(ImportOutcome::Held);
+    let first_few = |names| abridged(localizer, names, MAX_NAMED);
+    let divisions =
+        divisions.iter().map(|division| division_heading(localizer, division)).collect();
     let details = [
-        Some(localizer.say(&found)),
+        Some(localizer.say(&import_summary(imported, i18n::length(words, imported.language)))),
         (!imported.is_new).then(|| localizer.say(&outcomes)),
-        (count(ImportOutcome::Held) > 0)
-            .then(|| localizer.say(&msg!("import-held-count", count = count(ImportOutcome::Held)))),
-        labelled(localizer, msg!("label-extras"), some(extras)),
-        labelled(
-            localizer,
-            msg!("label-divisions"),
-            some(divisions.iter().map(division).collect()),
-        ),
-        Some(localizer.say(&account)),
+        (held > 0).then(|| localizer.say(&msg!("import-held-count", count = held))),
+        labelled(localizer, msg!("label-extras"), first_few(extras)),
+        labelled(localizer, msg!("label-divisions"), first_few(divisions)),
+        Some(localizer.say(&import_breakdown(imported))),
         (!notes.is_empty())
-            .then(|| localizer.say(&msg!("import-notes", names = some(notes.clone())))),
+            .then(|| localizer.say(&msg!("import-notes", names = first_few(notes.clone())))),
         (*pending > 0 && !is_dry).then(|| localizer.say(&msg!("todo-pending", count = *pending))),
     ];
-    let reply = Reply::new(fields)
-        .line(localizer.say(&outcome))
-        .lines(details.into_iter().flatten().map(|line| format!("- {line}")));
-    if is_dry { reply.rows("split", arrivals.iter().map(|own| row(localizer, own))) } else { reply }
+    let reply = Reply::new(fields).line(localizer.say(&headline)).bullets(details.iter().flatten());
+    if !is_dry {
+        return reply;
+    }
+    reply.rows("split", arrivals.iter().map(|entry| row(localizer, entry)))
 }
 
-fn row(localizer: Localizer<'_>, arrival: &ImportedChapter) -> Row {
-    let title = arrival
-        .title
-        .as_ref()
-        .map(|title| format!(" {}", localizer.spell(title)))
-        .unwrap_or_default();
+fn division_heading(localizer: Localizer<'_>, division: &Division) -> String {
+    let mut parts = vec![localizer.say(&division.label())];
+    parts.extend(division.title.clone());
+    parts.extend(division.range.map(|range| format!("({range})")));
+    parts.join(" ")
+}
+
+fn row(localizer: Localizer<'_>, entry: &ImportedChapter) -> Row {
+    let title = entry.title.as_ref().map(|title| format!(" {}", localizer.spell(title)));
     let line = joined([
-        Some(localizer.spell(&arrival.chapter) + &title),
-        arrival
-            .printed
-            .as_ref()
-            .and_then(|label| labelled(localizer, msg!("label-printed"), label)),
-        Some(localizer.say(&i18n::length(arrival.words, localizer.language()))),
-        (arrival.outcome != ImportOutcome::Added).then(|| localizer.spell(arrival.outcome)),
-        Some(localizer.say(&msg!("quoted", text = &arrival.opening))),
+        Some(localizer.spell(&entry.chapter) + &title.unwrap_or_default()),
+        entry.printed.as_ref().and_then(|label| labelled(localizer, msg!("label-printed"), label)),
+        Some(localizer.say(&i18n::length(entry.words, localizer.language()))),
+        (entry.outcome != ImportOutcome::Added).then(|| localizer.spell(entry.fate)),
+        Some(localizer.say(&msg!("quoted", text = &entry.opening))),
     ]);
-    Row::new(line, arrival)
+    Row::new(line, entry)
 }

@@ -1,4 +1,4 @@
-//! Finding the tool calls that a text mentions, and holding them against the real schemas.
+//! Finds the tool calls that a text mentions, and checks them against the real schemas.
 
 use serde_json::{Deserializer, Map, Value};
 
@@ -8,17 +8,17 @@ use crate::i18n::TOOL_PREFIX;
 use crate::msg;
 use crate::text::Message;
 
-const FROM_A_SHELL: &str = "webnovelctl call ";
+const SHELL_PREFIX: &str = "webnovelctl call ";
 
 pub struct Mention {
     pub tool: String,
-    /// Anything that would have to be repaired counts.
+    /// Includes arguments that the server would accept only after repairing them.
     pub problems: Vec<Message>,
 }
 
 /// A mention is a tool's name, perhaps followed by `key=value` words or a JSON object.
 pub fn calls_in(text: &str) -> Vec<Mention> {
-    let starts = text.split(TOOL_PREFIX).skip(1).chain(text.split(FROM_A_SHELL).skip(1));
+    let starts = text.split(TOOL_PREFIX).skip(1).chain(text.split(SHELL_PREFIX).skip(1));
     let mentions = starts.filter_map(|rest| {
         let name = rest.split(|c: char| !c.is_ascii_lowercase() && c != '_').next()?;
         let is_tool = !name.is_empty() && !name.starts_with(TOOL_PREFIX);
@@ -60,7 +60,8 @@ mod tests {
 
     #[test]
     fn a_wrong_tool_argument_or_value_is_found() {
-        let faults = |text| calls_in(text).iter().map(|own| own.problems.len()).collect::<Vec<_>>();
+        let faults =
+            |text| calls_in(text).iter().map(|call| call.problems.len()).collect::<Vec<_>>();
         assert_eq!(faults("`webnovel_query kind=term name=…`, then webnovel_next."), [0, 0]);
         assert_eq!(faults(r#"webnovelctl call commit '{"chapter": 0}'"#), [0]);
         for wrong in [

@@ -1,7 +1,6 @@
-//! The tools: from a request to a use case, and from its result to words.
+//! The MCP tools. Each reads its arguments, runs a use case and words the result.
 
 mod call;
-mod findings;
 mod importing;
 mod mentions;
 mod plagiarism;
@@ -11,19 +10,19 @@ mod resources;
 mod scope;
 mod search;
 mod service;
-mod tally;
+mod stats;
 mod tools;
 
 pub use call::ranges;
 pub use mentions::{Mention, calls_in};
 pub use reply::{Answer, in_english};
 pub use service::Service;
-pub use tally::{DURATION_BOUNDS, Tally};
+pub use stats::{DURATION_BOUNDS, ToolStats};
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
@@ -41,7 +40,7 @@ use tools::{Definition, TOOLS};
 /// What the transport knows of the client.
 #[derive(Clone, Default)]
 pub struct Client {
-    /// The most that it shows of a reply; longer ones are paged.
+    /// The longest reply that the client shows. Longer ones are paged.
     pub reply_bytes: Option<usize>,
     /// The address by which it reached the server, as in `http://nas.local:8400`.
     pub origin: Option<String>,
@@ -55,17 +54,17 @@ pub struct Upload<'u> {
     pub on_progress: Option<ProgressCallback>,
 }
 
-/// Every tool, for any transport.
+/// Runs tool calls, whichever transport they came by.
 pub struct Toolbox {
     library: Arc<Library>,
     presentation: Presentation,
     search: Option<SearchServer>,
-    tallies: Mutex<BTreeMap<&'static str, Tally>>,
+    stats: Mutex<BTreeMap<&'static str, ToolStats>>,
 }
 
 impl Toolbox {
     pub fn new(library: Arc<Library>, presentation: Presentation) -> Self {
-        Self { library, presentation, search: None, tallies: Mutex::default() }
+        Self { library, presentation, search: None, stats: Mutex::default() }
     }
 
     pub fn searching(self, search: Option<SearchServer>) -> Self {
@@ -76,8 +75,8 @@ impl Toolbox {
         &self.library
     }
 
-    pub fn tallies(&self) -> BTreeMap<&'static str, Tally> {
-        self.tallies.lock().clone()
+    pub fn stats(&self) -> BTreeMap<&'static str, ToolStats> {
+        self.stats.lock().clone()
     }
 
     /// Blocks. The prefix of a tool's name may be left out.
@@ -88,68 +87,59 @@ impl Toolbox {
         arguments: Map<String, Value>,
         client: Option<Client>,
     ) -> Answer {
-        let (started, name) = (Instant::now(), tool.strip_prefix(TOOL_PREFIX).unwrap_or(tool));
-        let known = TOOLS.iter().find(|known| known.name == name);
+        let started = Instant::now();
+        let name = tool.strip_prefix(TOOL_PREFIX).unwrap_or(tool);
+        let definition = TOOLS.iter().find(|tool| tool.name == name);
         let mut call = Call::new(self, caller, &arguments);
         call.client = client.unwrap_or_default();
-        let answer = match (self.library.engine.admit(caller), known) {
+        let answer = match (call.engine.admit(caller), definition) {
             (Err(error), _) => call.finish(Err(error)),
-            (Ok(()), Some(known)) => self.run(call, known, arguments),
+            (Ok(()), Some(definition)) => self.run(call, definition, arguments),
             (Ok(()), None) => {
-                let tools: Vec<_> =
-                    TOOLS.iter().map(|known| format!("{TOOL_PREFIX}{}", known.name)).collect();
-                let message =
-                    msg!("unknown-tool", tool = shorten(tool, 80), tools = tools.join(", "));
+                let tools = TOOLS.iter().map(Definition::full_name).collect::<Vec<_>>().join(", ");
+                let message = msg!("unknown-tool", tool = shorten(tool, 80), tools = tools);
                 call.finish(Err(Code::UnknownTool.with_message(message)))
             }
         };
-        self.account_for(
-            caller,
-            known.map_or("unknown", |known| known.name),
-            &answer,
-            started.elapsed(),
-        );
+        self.record_call(caller, definition.map_or("unknown", |tool| tool.name), &answer, started);
         answer
     }
 
     /// Blocks. Imports a file or a folder, which no tool call can carry, and reports as the tool does.
     pub fn import(&self, caller: &Caller, upload: Upload<'_>) -> Answer {
-        let (started, mut call) = (Instant::now(), Call::new(self, caller, &Map::new()));
-        (call.common.book_id, call.common.json) = (Some(upload.book.to_owned()), upload.json);
-        (call.common.max_chars, call.context.on_progress) = (Some(u32::MAX), upload.on_progress);
-        let outcome = self
-            .library
+        let started = Instant::now();
+        let mut call = Call::new(self, caller, &Map::new());
+        call.common.book_id = Some(upload.book.to_owned());
+        call.common.json = upload.json;
+        call.common.max_chars = Some(u32::MAX);
+        call.context.on_progress = upload.on_progress;
+        let outcome = call
             .engine
             .admit(caller)
             .and_then(|()| importing::run(&mut call, upload.source, &upload.import));
         let answer = call.finish(outcome);
-        self.account_for(caller, "transfer", &answer, started.elapsed());
+        self.record_call(caller, "transfer", &answer, started);
         answer
     }
 
     fn run(&self, mut call: Call<'_>, tool: &Definition, arguments: Map<String, Value>) -> Answer {
-        let apology = Call::new(self, call.caller, &arguments);
+        let after_panic = Call::new(self, call.caller, &arguments);
         // A write is one append inside a transaction, so unwinding leaves nothing half done.
         let answer = catch_unwind(AssertUnwindSafe(|| {
             let outcome = tool.run(&mut call, arguments);
             call.finish(outcome)
         }));
         answer.unwrap_or_else(|_| {
-            apology.finish(Err(Code::Internal.with_message(msg!("internal-error"))))
+            after_panic.finish(Err(Code::Internal.with_message(msg!("internal-error"))))
         })
     }
 
-    fn account_for(
-        &self,
-        caller: &Caller,
-        tool: &'static str,
-        answer: &Answer,
-        duration: Duration,
-    ) {
+    fn record_call(&self, caller: &Caller, tool: &'static str, answer: &Answer, started: Instant) {
+        let duration = started.elapsed();
         let outcome = answer.error.map_or("ok", Code::as_str);
         let micros = u32::try_from(duration.as_micros()).unwrap_or(u32::MAX);
         tracing::info!(tool, tenant = %caller.tenant(), token = caller.token(), outcome, micros, "call");
-        self.tallies.lock().entry(tool).or_default().add(outcome, duration);
+        self.stats.lock().entry(tool).or_default().add(outcome, duration);
         let call = LoggedCall {
             at: jiff::Timestamp::now(),
             token: caller.token().to_owned(),

@@ -1,9 +1,9 @@
-//! The plagiarism check. It runs after the book is let go, since the web is slow.
+//! The plagiarism check. It runs after the book is released, because web searches are slow.
 
 use serde::Serialize;
 
 use super::call::Call;
-use crate::library::Outside;
+use crate::library::ExternalService;
 use crate::msg;
 use crate::remote::search::{Hit, look_up};
 use crate::rules::{Finding, Quote};
@@ -47,14 +47,16 @@ impl Check {
         let Some(server) = call.search else {
             return unchecked(Status::Unconfigured, msg!("plagiarism-unconfigured"));
         };
-        if !call.library.engine.shares(call.caller.tenant(), Outside::Plagiarism) {
+        if !call.engine.shares(call.caller.tenant(), ExternalService::Plagiarism) {
             return unchecked(Status::Off, msg!("plagiarism-off"));
         }
         if phrases.is_empty() {
             return unchecked(Status::NothingToCheck, msg!("plagiarism-no-phrases"));
         }
         let outcomes = look_up(server, &phrases).unwrap_or_else(|error| vec![Err(error)]);
-        let (mut findings, mut checked, mut cause) = (Vec::new(), 0, String::new());
+        let mut findings = Vec::new();
+        let mut checked = 0;
+        let mut cause = String::new();
         for (phrase, outcome) in phrases.iter().zip(outcomes) {
             checked += usize::from(outcome.is_ok());
             match outcome {

@@ -19,10 +19,9 @@ pub fn list(guide: &Guide) -> Vec<Listed> {
         let argument =
             |name, about| PromptArgument::new(name).with_description(about).with_required(false);
         let mut arguments = vec![argument("request", "What you want, in your own words")];
-        arguments.extend(
-            (*prompt != Prompt::Init)
-                .then(|| argument("bookId", "Which book, if you have several")),
-        );
+        if *prompt != Prompt::Init {
+            arguments.push(argument("bookId", "Which book, if you have several"));
+        }
         Listed::new(prompt.name(), Some(prompt.description(guide)), Some(arguments))
     });
     listed.collect()
@@ -35,23 +34,17 @@ pub fn get(
 ) -> Result<GetPromptResult> {
     let Some(&prompt) = Prompt::VARIANTS.iter().find(|prompt| prompt.name() == name) else {
         let names: Vec<_> = Prompt::VARIANTS.iter().map(|prompt| prompt.name()).collect();
-        return Err(Code::NotFound.with_message(msg!(
-            "prompt-not-found",
-            name = shorten(name, 80),
-            names = names
-        )));
+        let message = msg!("prompt-not-found", name = shorten(name, 80), names = names);
+        return Err(Code::NotFound.with_message(message));
     };
     let given = |key| arguments.get(key)?.as_str().map(str::trim).filter(|text| !text.is_empty());
     let request = given("request");
     if request.is_some_and(|text| text.chars().nth(MAX_REQUEST_LEN).is_some()) {
-        return Err(Code::Limit.with_message(msg!(
-            "arg-too-long",
-            path = "request",
-            limit = MAX_REQUEST_LEN
-        )));
+        let message = msg!("arg-too-long", path = "request", limit = MAX_REQUEST_LEN);
+        return Err(Code::Limit.with_message(message));
     }
     let guide = match (prompt, request) {
-        // A new book is in the language of its idea, and not of the books that there are.
+        // A new book takes the language of its idea, whatever language the other books have.
         (Prompt::Init, Some(idea)) => {
             documents::library_guide(call.library.root(), Language::guess(idea))
         }
@@ -62,9 +55,8 @@ pub fn get(
     };
     let book = call.context.status.as_ref().filter(|_| prompt != Prompt::Init);
     let book = book.map(|book| format!("bookId: {}", book.id));
-    let request =
-        request.map(|text| format!("{}\n{text}", call.localizer().say(&msg!("prompt-request"))));
-    // The request is the author's own words to the model, and none of the book's.
+    let request = request.map(|text| format!("{}\n{text}", call.say(msg!("prompt-request"))));
+    // The request is not redacted, because it is the author's own words and not from the book.
     let instruction = call.plain(Reply::default().text(prompt.text(&guide)));
     let text = [Some(instruction), book, request].into_iter().flatten().collect::<Vec<_>>();
     let message = PromptMessage::new_text(Role::User, text.join("\n\n"));

@@ -14,7 +14,7 @@ use crate::text::shorten;
 
 const SCHEME: &str = "webnovel://books/";
 const MARKDOWN: &str = "text/markdown";
-const PAGE: usize = 200;
+const RESOURCES_PER_PAGE: usize = 200;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
 pub fn templates() -> Vec<ResourceTemplate> {
@@ -34,7 +34,7 @@ fn escaped(text: &impl ToString) -> String {
     utf8_percent_encode(&text.to_string(), ESCAPED).to_string()
 }
 
-/// `None` for what is no resource: drafts and the journal.
+/// Drafts and the journal are not resources, and have no path.
 fn path_of(target: &Target) -> Option<String> {
     Some(match target {
         Target::Committed(chapter) => format!("chapters/{}", escaped(chapter)),
@@ -73,34 +73,36 @@ fn parse(uri: &str) -> Option<(String, Target)> {
     Some(((*book).to_owned(), target))
 }
 
-/// One page, and the cursor of the next: a book, and how many of its documents were listed.
+/// Returns one page and the next cursor. A cursor is a book and a count of its documents.
 pub fn list(call: &mut Call<'_>, cursor: Option<&str>) -> Result<(Vec<Resource>, Option<String>)> {
-    let (first, mut skipped) = match cursor.map(|own| own.split_once('/')) {
+    let (first, mut skipped) = match cursor.map(|cursor| cursor.split_once('/')) {
         None => ("", 0),
         Some(parts) => parts
             .and_then(|(book, count)| Some((book, count.parse::<usize>().ok()?)))
             .ok_or_else(|| Code::InvalidArguments.with_message(msg!("bad-cursor")))?,
     };
-    let (mut books, mut page) = (call.library.engine.book_ids(call.caller)?, Vec::new());
+    let mut page = Vec::new();
+    let mut books = call.engine.book_ids(call.caller)?;
     books.sort();
     for book in books.into_iter().filter(|book| book.as_str() >= first) {
         skipped = if book.as_str() == first { skipped } else { 0 };
-        (call.common.book_id, call.context) = (Some(book.to_string()), CallContext::default());
-        // A book that cannot be opened says why when it is read, and hides no other.
+        call.common.book_id = Some(book.to_string());
+        call.context = CallContext::default();
+        // Skip a book that cannot be opened, so that the others are still listed.
         let documents = call.read(|book| documents::list(book, None)).unwrap_or_default();
         for (count, document) in documents.iter().enumerate().skip(skipped) {
             let Some(path) = path_of(&document.target) else { continue };
-            // Its address cannot be covered.
+            // A URI cannot be redacted, so leave the document out.
             if call.context.redactor.gives_away("", &document.file) {
                 continue;
             }
-            if page.len() == PAGE {
+            if page.len() == RESOURCES_PER_PAGE {
                 return Ok((page, Some(format!("{book}/{count}"))));
             }
-            let (uri, localizer) = (format!("{SCHEME}{}/{path}", escaped(&book)), call.localizer());
-            let resource =
-                Resource::new(uri, format!("{book}/{}", localizer.spell(&document.file)));
-            page.push(resource.with_title(localizer.say(&document.label)).with_mime_type(MARKDOWN));
+            let uri = format!("{SCHEME}{}/{path}", escaped(&book));
+            let name = format!("{book}/{}", call.localizer().spell(&document.file));
+            let title = call.localizer().say(&document.label);
+            page.push(Resource::new(uri, name).with_title(title).with_mime_type(MARKDOWN));
         }
     }
     Ok((page, None))

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::call::needed;
+use super::call::{bad_argument, needed};
 use crate::features::documents::Target;
-use crate::library::{Error, Result};
+use crate::library::Result;
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::fold;
@@ -25,8 +25,8 @@ pub enum Scope {
     Note,
 }
 
-/// The arguments that say which one. A scope takes those that it needs.
-pub struct Naming<'a> {
+/// The arguments that identify a document. Each scope takes the ones that it needs.
+pub struct TargetArguments<'a> {
     pub chapter: &'a mut Option<ChapterName>,
     pub part: &'a mut Option<u32>,
     pub volume: &'a mut Option<u32>,
@@ -35,21 +35,21 @@ pub struct Naming<'a> {
 }
 
 impl Scope {
-    pub fn target(self, naming: Naming<'_>) -> Result<Target> {
+    pub fn target(self, arguments: TargetArguments<'_>) -> Result<Target> {
         Ok(match self {
             Self::Master => Target::Master,
-            Self::Part => Target::Part(needed(naming.part, "part")?),
-            Self::PartSummary => Target::PartSummary(needed(naming.part, "part")?),
-            Self::Volume => Target::Volume(needed(naming.volume, "volume")?),
-            Self::VolumeSummary => Target::VolumeSummary(needed(naming.volume, "volume")?),
-            Self::Chapter => Target::Outline(needed(naming.chapter, "chapter")?),
-            Self::Text => Target::Text(needed(naming.chapter, "chapter")?),
-            Self::Setting => Target::Setting(needed(naming.name, "name")?),
-            Self::Note if naming.date.is_none() && naming.name.is_some() => {
-                Target::Memo(needed(naming.name, "name")?)
+            Self::Part => Target::Part(needed(arguments.part, "part")?),
+            Self::PartSummary => Target::PartSummary(needed(arguments.part, "part")?),
+            Self::Volume => Target::Volume(needed(arguments.volume, "volume")?),
+            Self::VolumeSummary => Target::VolumeSummary(needed(arguments.volume, "volume")?),
+            Self::Chapter => Target::Outline(needed(arguments.chapter, "chapter")?),
+            Self::Text => Target::Text(needed(arguments.chapter, "chapter")?),
+            Self::Setting => Target::Setting(needed(arguments.name, "name")?),
+            Self::Note if arguments.date.is_none() && arguments.name.is_some() => {
+                Target::Memo(needed(arguments.name, "name")?)
             }
             Self::Note => {
-                Target::Note(naming.date.take().map(|date| parse_date(&date)).transpose()?)
+                Target::Note(arguments.date.take().map(|date| parse_date(&date)).transpose()?)
             }
         })
     }
@@ -64,5 +64,5 @@ fn parse_date(text: &str) -> Result<jiff::civil::Date> {
             jiff::civil::Date::new(year, parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
         date.ok().filter(|_| parts.next().is_none())
     };
-    read().ok_or_else(|| Error::arguments(vec![msg!("bad-date", given = text)]))
+    read().ok_or_else(|| bad_argument(msg!("bad-date", given = text)))
 }

@@ -1,4 +1,4 @@
-//! A search and its hits in words.
+//! Runs a search and words its hits.
 
 use serde_json::json;
 
@@ -16,10 +16,9 @@ const MAX_HITS: usize = 200;
 pub fn reply(call: &mut Call<'_>, mut search: Search) -> Result<Reply> {
     if search.limit > MAX_HITS {
         search.limit = MAX_HITS;
-        call.context.notices.push(msg!("hits-limited", limit = MAX_HITS));
+        call.notify(msg!("hits-limited", limit = MAX_HITS));
     }
-    let meaning =
-        search::meaning_of(&call.library.engine, call.caller, &search.query, &mut call.context);
+    let meaning = search::meaning_of(call.engine, call.caller, &search.query, &mut call.context);
     let Hits { hits, has_more } = call.read(|book| search::search(book, &search, &meaning))?;
     let localizer = call.localizer();
     let rows = hits.iter().map(|hit| {

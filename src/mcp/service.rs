@@ -20,8 +20,7 @@ use super::{Client, Toolbox, prompts, resources};
 use crate::features::documents;
 use crate::guide::{Guide, handout};
 use crate::http::reached_at;
-use crate::i18n::TOOL_PREFIX;
-use crate::library::{Caller, Code, Outside};
+use crate::library::{Caller, Code, ExternalService};
 use crate::text::Language;
 
 static INSTRUCTIONS: LazyLock<String> =
@@ -30,7 +29,7 @@ static INSTRUCTIONS: LazyLock<String> =
 /// The lists change only with the binary and its settings.
 const LIST_LIFETIME_MS: u64 = 300_000;
 
-/// The tools, for a caller whose plagiarism checks do or do not go to a search server.
+/// The tool list. `review` is marked as open-world only if the caller can search the web.
 pub(super) fn listed(searches_the_web: bool) -> &'static [Tool] {
     static LISTS: LazyLock<[Vec<Tool>; 2]> = LazyLock::new(|| {
         [false, true].map(|searches| TOOLS.iter().map(|tool| listing(tool, searches)).collect())
@@ -44,14 +43,13 @@ fn listing(tool: &Definition, searches_the_web: bool) -> Tool {
         .open_world(searches_the_web && tool.name == "review");
     // Nothing that a write replaces is lost: the chain keeps it.
     let hints = if tool.read_only { hints } else { hints.destructive(false) };
-    Tool::new(format!("{TOOL_PREFIX}{}", tool.name), tool.description, tool.shape.publish())
-        .with_annotations(hints)
+    Tool::new(tool.full_name(), tool.description, tool.shape.publish()).with_annotations(hints)
 }
 
 #[derive(Clone)]
 pub struct Service {
     toolbox: Arc<Toolbox>,
-    /// Over stdio. Over HTTP each request carries its own caller.
+    /// The caller over stdio. Over HTTP, each request carries its own.
     local: Option<Caller>,
     reply_bytes: Option<usize>,
 }
@@ -81,7 +79,7 @@ impl Service {
         outcome.map_err(|_| ErrorData::internal_error("the call failed inside the server", None))
     }
 
-    /// For prompts and resources, whose refusals are errors of the protocol.
+    /// Runs `work` for a prompt or a resource. Its errors become protocol errors.
     async fn serve<T: Send + 'static>(
         &self,
         context: &RequestContext<RoleServer>,
@@ -111,15 +109,11 @@ fn invalid(why: String) -> ErrorData {
 
 impl ServerHandler for Service {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(
-            ServerCapabilities::builder()
-                .enable_tools()
-                .enable_prompts()
-                .enable_resources()
-                .build(),
-        )
-        .with_server_info(Implementation::new("webnoveld", env!("CARGO_PKG_VERSION")))
-        .with_instructions(INSTRUCTIONS.as_str())
+        let capabilities =
+            ServerCapabilities::builder().enable_tools().enable_prompts().enable_resources();
+        ServerConfig::new(capabilities.build())
+            .with_server_info(Implementation::new("webnoveld", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS.as_str())
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
@@ -133,7 +127,7 @@ impl ServerHandler for Service {
     ) -> Result<ListToolsResult, ErrorData> {
         let searches_the_web = self.as_caller(&context, |toolbox, caller| {
             toolbox.search.is_some()
-                && toolbox.library.engine.shares(caller.tenant(), Outside::Plagiarism)
+                && toolbox.library.engine.shares(caller.tenant(), ExternalService::Plagiarism)
         });
         Ok(ListToolsResult::with_all_items(listed(searches_the_web.await?).to_vec())
             .with_ttl_ms(LIST_LIFETIME_MS)
@@ -156,12 +150,9 @@ impl ServerHandler for Service {
         });
         let answer = answer.await?;
         let content = vec![ContentBlock::text(answer.text)];
-        Ok(if answer.error.is_some() {
-            CallToolResult::error(content)
-        } else {
-            CallToolResult::success(content)
-        }
-        .into())
+        let result =
+            if answer.error.is_some() { CallToolResult::error } else { CallToolResult::success };
+        Ok(result(content).into())
     }
 
     async fn list_prompts(
@@ -182,9 +173,9 @@ impl ServerHandler for Service {
         request: GetPromptRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let (name, arguments) = (request.name, request.arguments.unwrap_or_default());
+        let arguments = request.arguments.unwrap_or_default();
         let prompt = self.serve(&context, arguments, invalid, move |call, given| {
-            prompts::get(call, &name, given)
+            prompts::get(call, &request.name, given)
         });
         Ok(prompt.await?.into())
     }

@@ -34,16 +34,21 @@ pub fn first_tokens_file(root: &Path) -> PathBuf {
     file(root, "first-tokens.txt")
 }
 
+/// Tells the user where the first tokens are, until that file is deleted.
+pub fn first_tokens_note(root: &Path) -> Option<String> {
+    let file = first_tokens_file(root);
+    let path = file.display();
+    file.exists().then(|| format!("The first tokens are in {path}. Delete it once you have them."))
+}
+
 impl Instance {
     /// Returns `None` if another server is registered for this library.
     pub fn register(root: &Path, address: SocketAddr) -> io::Result<Option<Registration>> {
         let Some(claim) = Lock::take(&file(root, "server.claim"), Duration::ZERO)? else {
             return Ok(None);
         };
-        fs::write(
-            file(root, "server.json"),
-            serde_json::to_vec(&Self { pid: std::process::id(), address })?,
-        )?;
+        let instance = Self { pid: std::process::id(), address };
+        fs::write(file(root, "server.json"), serde_json::to_vec(&instance)?)?;
         // Taken second, so that whoever finds it held also finds this process in the file.
         let alive = Lock::take(&file(root, "server.alive"), Duration::from_secs(5))?;
         Ok(alive.map(|alive| Registration { _locks: [claim, alive] }))

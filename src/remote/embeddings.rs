@@ -7,10 +7,10 @@ use serde_json::json;
 use ureq::Agent;
 use ureq::http::{HeaderMap, StatusCode, header};
 
-use super::{Error, agent, bounded_body, unanswered, unreachable, with_token};
+use super::{Error, agent, bounded_body, request_error, unreachable, with_token};
 use crate::settings::EmbedServer;
 
-/// The most that every common provider takes in one request.
+/// The most texts that every common provider accepts in one request.
 pub const MAX_TEXTS: usize = 10;
 
 pub struct Embedder {
@@ -48,8 +48,10 @@ impl Embedder {
         }
         let request = self.agent.post(&self.server.url).config().timeout_global(Some(timeout));
         let request = with_token(request.build(), self.server.token.as_deref());
-        let response =
-            request.content_type("application/json").send(body.to_string()).map_err(unanswered)?;
+        let response = request
+            .content_type("application/json")
+            .send(body.to_string())
+            .map_err(request_error)?;
         // The endpoint's own words may quote the text or the token, so they are not passed on.
         let status = response.status();
         if status == StatusCode::TOO_MANY_REQUESTS {
@@ -64,11 +66,11 @@ impl Embedder {
         let Reply { mut data } = serde_json::from_reader(body).map_err(|error| {
             if error.is_io() { unreachable(error) } else { refused("not a list of embeddings") }
         })?;
-        if data.len() != texts.len() || data.iter().any(|one| one.embedding.is_empty()) {
+        if data.len() != texts.len() || data.iter().any(|item| item.embedding.is_empty()) {
             return Err(refused("not one embedding for each text"));
         }
-        data.sort_by_key(|one| one.index);
-        Ok(data.into_iter().map(|one| one.embedding).collect())
+        data.sort_by_key(|item| item.index);
+        Ok(data.into_iter().map(|item| item.embedding).collect())
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use ureq::http::Response;
 use ureq::{Agent, Body};
 
-use super::{Error, agent, bounded_body, unanswered, unreachable, with_token};
+use super::{Error, agent, bounded_body, request_error, unreachable, with_token};
 
 const PROTOCOL: &str = "2025-11-25";
 const SESSION_HEADER: &str = "Mcp-Session-Id";
@@ -19,7 +19,7 @@ pub struct Client {
     agent: Agent,
     url: String,
     token: Option<String>,
-    /// All its requests together end by then.
+    /// One deadline for all of this client's requests.
     deadline: Instant,
     protocol: String,
     session: Option<String>,
@@ -91,14 +91,14 @@ impl Client {
         if let Some(session) = &self.session {
             request = request.header(SESSION_HEADER, session);
         }
-        let response = request.send(message.to_string()).map_err(unanswered)?;
+        let response = request.send(message.to_string()).map_err(request_error)?;
         let session = response.headers().get(SESSION_HEADER).and_then(|id| id.to_str().ok());
         self.session = session.map(str::to_owned).or(self.session.take());
         Ok(response)
     }
 }
 
-/// A server that keeps sessions would otherwise keep this one.
+/// Ends the session, which the server would otherwise keep.
 impl Drop for Client {
     fn drop(&mut self) {
         let Some(session) = &self.session else { return };

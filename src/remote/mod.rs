@@ -28,7 +28,7 @@ pub enum Error {
     Tool(String),
 }
 
-/// For calls to `url`. No redirect takes the token elsewhere.
+/// An agent for calls to `url`. It follows no redirects, so the token cannot be sent elsewhere.
 pub fn agent(url: &str, timeout: Duration) -> Agent {
     #[allow(deprecated, reason = "phones build from source, and the default is a large C library")]
     let _ = rustls::crypto::ring::default_provider().install_default();
@@ -52,7 +52,7 @@ fn bounded_body(response: Response<Body>) -> impl BufRead {
     BufReader::new(response.into_body().into_reader().take(MAX_REPLY_LEN))
 }
 
-fn unanswered(error: ureq::Error) -> Error {
+fn request_error(error: ureq::Error) -> Error {
     match error {
         ureq::Error::BadUri(_) => unreachable("the address is not valid"),
         other => unreachable(other),

@@ -1,4 +1,4 @@
-//! How a call leaves the machine: through which proxy, and trusting which certificates.
+//! The proxy and the certificates for outgoing calls.
 
 use std::net::IpAddr;
 use std::sync::LazyLock;

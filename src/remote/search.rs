@@ -7,7 +7,7 @@ use crate::settings::SearchServer;
 use crate::text::{name_key, one_line, shorten};
 
 const RESULTS: u32 = 5;
-/// Where a result has the page's own words. Its title does not count: sites echo the query there.
+/// The keys that hold a page's text. The title is left out, because sites echo the query there.
 const BODY_KEYS: [&str; 8] =
     ["snippet", "content", "description", "text", "body", "summary", "excerpt", "abstract"];
 const NO_RESULTS: [&str; 7] =
@@ -21,7 +21,7 @@ pub struct Hit {
     pub passage: String,
 }
 
-/// A result's own words. It borrows them, since many may share one long address.
+/// The text of one result. It borrows, because many results may share one long URL.
 struct Page<'r> {
     url: Option<&'r str>,
     text: &'r str,
@@ -49,9 +49,9 @@ fn hit(result: &Value, phrase: &str) -> Result<Option<Hit>, Error> {
         result["content"].as_array().into_iter().flatten().filter_map(|part| part["text"].as_str());
     let texts: Vec<_> = texts.map(|text| (text, serde_json::from_str::<Value>(text))).collect();
     let mut pages = Vec::new();
-    let mut is_read = collect(&result["structuredContent"], &mut pages);
+    let mut is_understood = collect(&result["structuredContent"], &mut pages);
     for (text, json) in &texts {
-        is_read |= match json {
+        is_understood |= match json {
             Ok(value) => collect(value, &mut pages),
             Err(_) => {
                 pages.extend(listed(text));
@@ -60,7 +60,7 @@ fn hit(result: &Value, phrase: &str) -> Result<Option<Hit>, Error> {
             }
         };
     }
-    if !is_read && result["content"].as_array().is_none_or(|parts| !parts.is_empty()) {
+    if !is_understood && result["content"].as_array().is_none_or(|parts| !parts.is_empty()) {
         return Err(Error::Tool("its reply holds no results".to_owned()));
     }
     let key = name_key(phrase);
@@ -77,7 +77,8 @@ fn hit(result: &Value, phrase: &str) -> Result<Option<Hit>, Error> {
     }))
 }
 
-/// Adds the results in any JSON. Returns whether it had a result or a list for them.
+/// Adds the results found anywhere in `value`. Returns whether it had a result, or a list that is
+/// empty.
 fn collect<'r>(value: &'r Value, pages: &mut Vec<Page<'r>>) -> bool {
     match value {
         Value::Array(items) => {
@@ -114,7 +115,7 @@ fn address(line: &str) -> Option<&str> {
     line[start..].split([' ', ')', '>', '）']).next()
 }
 
-/// The lines of a list of results that come after an address and are not the next one's title.
+/// Reads a plain-text list of results: the lines after each URL, up to the next result's title.
 fn listed(text: &str) -> Vec<Page<'_>> {
     let is_title = |line: &str| {
         let line = line.to_lowercase();
@@ -131,7 +132,8 @@ fn listed(text: &str) -> Vec<Page<'_>> {
             .any(|label| line.to_lowercase().starts_with(label))
     };
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
-    let (mut pages, mut url) = (Vec::new(), None);
+    let mut pages = Vec::new();
+    let mut url = None;
     // A text that comes before any address in its block of lines belongs to the next address.
     let mut block_has_address = false;
     for (at, line) in lines.iter().enumerate() {
@@ -139,11 +141,11 @@ fn listed(text: &str) -> Vec<Page<'_>> {
             block_has_address = false;
         }
         let next = lines.get(at + 1).and_then(|next| address(next));
-        if let Some(own) = address(line) {
+        if let Some(found) = address(line) {
             // What follows an address on its line is the page's text.
-            let rest = line.split_once(own).map_or("", |(_, rest)| rest);
-            pages.push(Page { url: Some(own), text: rest });
-            (url, block_has_address) = (Some(own), true);
+            let rest = line.split_once(found).map_or("", |(_, rest)| rest);
+            pages.push(Page { url: Some(found), text: rest });
+            (url, block_has_address) = (Some(found), true);
         } else if is_body(line) {
             pages.push(Page { url: next.filter(|_| !block_has_address).or(url), text: line });
         } else if url.is_some()

@@ -17,17 +17,17 @@ use tokio::task::{AbortHandle, Id, JoinSet};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::GRACE;
+use super::SHUTDOWN_TIMEOUT;
 use super::pace::{Paced, Waiting};
 
-/// With more, one that is waiting for its client is closed.
+/// Beyond this, a connection that is waiting for its client is closed.
 const MAX_CONNECTIONS: usize = 512;
 /// With the usual 128, the kernel drops part of a burst of new connections.
 const BACKLOG: u32 = 1024;
-/// For the whole head of the next request. Longer than clients and proxies keep an idle connection.
-const IDLE: Duration = Duration::from_secs(130);
+/// The wait for the next request's headers. Clients and proxies close an idle connection sooner.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(130);
 const MAX_HEAD_BYTES: usize = 64 << 10;
-const PAUSE: Duration = Duration::from_millis(20);
+const RETRY_DELAY: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 struct Connections {
@@ -43,22 +43,23 @@ pub fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-/// Returns once `stop` has come and the calls in progress are answered, or overdue.
+/// Returns after `stop`, once the calls in progress have finished or run out of time.
 pub async fn serve(listener: TcpListener, router: Router, stop: impl Future<Output = ()>) {
-    let (mut connections, stopping) = (Connections::default(), CancellationToken::new());
+    let mut connections = Connections::default();
+    let stopping = CancellationToken::new();
     let accepting = async {
         loop {
             let accepted = listener.accept().await;
             connections.make_room().await;
             let Ok((stream, _)) = accepted else {
-                // Most likely no file can be opened, until another is closed.
-                sleep(PAUSE).await;
+                // The likely cause is the open-file limit, so wait for a connection to close.
+                sleep(RETRY_DELAY).await;
                 continue;
             };
             let _ = stream.set_nodelay(true);
             let waiting = Waiting::from_now();
-            let talk = converse(stream, router.clone(), waiting.clone(), stopping.clone());
-            let task = connections.tasks.spawn(talk);
+            let serving = serve_one(stream, router.clone(), waiting.clone(), stopping.clone());
+            let task = connections.tasks.spawn(serving);
             connections.open.insert(task.id(), (task, waiting));
         }
     };
@@ -69,7 +70,7 @@ pub async fn serve(listener: TcpListener, router: Router, stop: impl Future<Outp
     drop(listener);
     stopping.cancel();
     let finished = async { while connections.tasks.join_next().await.is_some() {} };
-    if timeout(GRACE, finished).await.is_err() {
+    if timeout(SHUTDOWN_TIMEOUT, finished).await.is_err() {
         tracing::warn!("closed connections that were still open");
     }
 }
@@ -83,7 +84,8 @@ impl Connections {
             if self.open.len() < MAX_CONNECTIONS {
                 return;
             }
-            // A burst of new connections that stall must not cost a working client its own.
+            // Close one from the larger group, so that a burst of stalled new connections cannot
+            // push out a client that has been working.
             let waiting = self.open.iter().filter_map(|(id, (_, waiting))| {
                 Some((waiting.was_answered(), waiting.since()?, *id))
             });
@@ -92,19 +94,20 @@ impl Connections {
             let longest = larger.into_iter().min_by_key(|(_, since, _)| *since);
             match longest.and_then(|(.., id)| self.open.remove(&id)) {
                 Some((task, _)) => task.abort(),
-                None => sleep(PAUSE).await,
+                None => sleep(RETRY_DELAY).await,
             }
         }
     }
 }
 
-async fn converse(
+async fn serve_one(
     stream: impl AsyncRead + AsyncWrite + Unpin,
     router: Router,
     waiting: Waiting,
     stopping: CancellationToken,
 ) {
-    let (stream, router) = (Paced::new(stream, waiting.clone()), TowerToHyperService::new(router));
+    let stream = Paced::new(stream, waiting.clone());
+    let router = TowerToHyperService::new(router);
     let service = service_fn(move |request: Request<Incoming>| {
         let waiting = waiting.clone();
         waiting.set(false);
@@ -113,11 +116,11 @@ async fn converse(
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(IDLE)
+        .header_read_timeout(IDLE_TIMEOUT)
         .max_buf_size(MAX_HEAD_BYTES)
         .serve_connection(TokioIo::new(stream), service);
     let mut connection = std::pin::pin!(connection);
-    // An error is the client's going away, or its not speaking HTTP.
+    // An error only means that the client left or did not speak HTTP.
     tokio::select! {
         _ = connection.as_mut() => {}
         () = stopping.cancelled() => {
@@ -142,12 +145,15 @@ mod tests {
     const UPLOAD: &str =
         "POST /up HTTP/1.1\r\nconnection: close\r\ncontent-length: 1048576\r\n\r\n";
 
-    /// Sends `opening`, then does `step` every second. Returns how long the server bore with it.
-    async fn endured(opening: &str, mut step: impl AsyncFnMut(&mut DuplexStream)) -> u64 {
+    /// Sends `opening`, then does `step` every second. Returns the seconds until the server closed.
+    async fn seconds_until_closed(
+        opening: &str,
+        mut step: impl AsyncFnMut(&mut DuplexStream),
+    ) -> u64 {
         let router = Router::new()
             .route("/up", post(async |_: Bytes| "received"))
             .route("/down", get(async || vec![0_u8; 1 << 20]))
-            .route("/long", get(async || sleep(IDLE * 2).await));
+            .route("/long", get(async || sleep(IDLE_TIMEOUT * 2).await));
         let ((mut client, server), started) = (duplex(RATE), Instant::now());
         let client = async {
             client.write_all(opening.as_bytes()).await.unwrap();
@@ -158,20 +164,20 @@ mod tests {
         };
         tokio::select! {
             () = client => {}
-            () = converse(server, router, Waiting::from_now(), CancellationToken::new()) => {}
+            () = serve_one(server, router, Waiting::from_now(), CancellationToken::new()) => {}
         }
         started.elapsed().as_secs()
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_client_that_stalls_or_dribbles_is_let_go() {
-        let (timeout, idle) = (TIMEOUT.as_secs(), IDLE.as_secs());
+        let (timeout, idle) = (TIMEOUT.as_secs(), IDLE_TIMEOUT.as_secs());
         let dribble = async |client: &mut DuplexStream| _ = client.write_all(b"x").await;
-        assert_eq!(endured("", async |_| {}).await, idle);
-        assert_eq!(endured("GET /", dribble).await, idle);
-        assert_eq!(endured(UPLOAD, async |_| {}).await, timeout);
-        assert_eq!(endured(UPLOAD, dribble).await, timeout);
-        assert_eq!(endured("GET /down HTTP/1.1\r\n\r\n", async |_| {}).await, timeout);
+        assert_eq!(seconds_until_closed("", async |_| {}).await, idle);
+        assert_eq!(seconds_until_closed("GET /", dribble).await, idle);
+        assert_eq!(seconds_until_closed(UPLOAD, async |_| {}).await, timeout);
+        assert_eq!(seconds_until_closed(UPLOAD, dribble).await, timeout);
+        assert_eq!(seconds_until_closed("GET /down HTTP/1.1\r\n\r\n", async |_| {}).await, timeout);
     }
 
     #[tokio::test(start_paused = true)]
@@ -187,7 +193,7 @@ mod tests {
                 }
                 ids.push(task.id());
                 connections.open.insert(task.id(), (task, waiting));
-                sleep(PAUSE).await;
+                sleep(RETRY_DELAY).await;
             }
             let is_open = [0, 1, 100, 101].map(|index| connections.open.contains_key(&ids[index]));
             assert_eq!(is_open, [true, false, false, true]);
@@ -199,8 +205,11 @@ mod tests {
         let send = async |client: &mut DuplexStream| _ = client.write_all(&[b'x'; RATE]).await;
         let read = async |client: &mut DuplexStream| _ = client.read(&mut [0; RATE]).await;
         let asking = |path| format!("GET {path} HTTP/1.1\r\nconnection: close\r\n\r\n");
-        assert_eq!(endured(UPLOAD, send).await, 256);
-        assert_eq!(endured(&asking("/down"), read).await, 256);
-        assert_eq!(endured(&asking("/long"), async |_| {}).await, IDLE.as_secs() * 2);
+        assert_eq!(seconds_until_closed(UPLOAD, send).await, 256);
+        assert_eq!(seconds_until_closed(&asking("/down"), read).await, 256);
+        assert_eq!(
+            seconds_until_closed(&asking("/long"), async |_| {}).await,
+            IDLE_TIMEOUT.as_secs() * 2
+        );
     }
 }

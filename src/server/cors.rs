@@ -1,4 +1,4 @@
-//! The headers by which a browser lets a page of an allowed origin call the server.
+//! The CORS headers that let a page of an allowed origin call the server.
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -16,7 +16,7 @@ pub fn preflight() -> Response {
     (StatusCode::NO_CONTENT, headers).into_response()
 }
 
-/// Cookies are not allowed, so a page gets no further than the token that it sends.
+/// Credentials are not allowed, so the page must send a token.
 pub fn readable_by(origin: HeaderValue, mut response: Response) -> Response {
     let headers = response.headers_mut();
     headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);

@@ -1,4 +1,4 @@
-//! What a request must pass before it reaches MCP: its origin, its token, its size and its turn.
+//! The checks before a request reaches a tool: its origin, its token, its size and the admission queue.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -17,15 +17,10 @@ use super::{cors, size};
 use crate::admission::{Error, Weight};
 use crate::http::{bearer_token, header_text, is_local};
 use crate::library::Caller;
-use crate::settings::Settings;
 use crate::store::accounts::{self, Accounts};
 use crate::story::TenantId;
 
-pub struct Guard {
-    allowed_origins: Vec<String>,
-}
-
-/// An HTTP refusal, with a JSON-RPC error for clients that show one.
+/// An HTTP error, with a JSON-RPC body for the clients that show one.
 pub struct Rejection(pub StatusCode, pub String);
 
 impl IntoResponse for Rejection {
@@ -42,19 +37,12 @@ impl IntoResponse for Rejection {
     }
 }
 
-impl Guard {
-    pub fn new(settings: &Settings) -> Self {
-        Self { allowed_origins: settings.allowed_origins.clone() }
-    }
-
-    /// Browsers always send `Origin` with a POST; other clients do not, and may use any `Host`.
-    fn allows(&self, origin: &str, host: &str) -> bool {
-        let origin = origin.to_lowercase();
-        let is_own = origin
-            .split_once("://")
-            .is_some_and(|(_, authority)| authority.eq_ignore_ascii_case(host));
-        self.allowed_origins.contains(&origin) || (is_own && is_local(host))
-    }
+/// Browsers always send `Origin` with a POST; other clients do not, and may use any `Host`.
+fn is_allowed(origin: &str, host: &str, allowed_origins: &[String]) -> bool {
+    let origin = origin.to_lowercase();
+    let is_same_origin =
+        origin.split_once("://").is_some_and(|(_, authority)| authority.eq_ignore_ascii_case(host));
+    allowed_origins.contains(&origin) || (is_same_origin && is_local(host))
 }
 
 pub async fn check_origin(
@@ -66,7 +54,7 @@ pub async fn check_origin(
     let Some(origin) = request.headers().get(header::ORIGIN).cloned() else {
         return Ok(next.run(request).await);
     };
-    if !app.guard.allows(origin.to_str().unwrap_or_default(), host) {
+    if !is_allowed(origin.to_str().unwrap_or_default(), host, &app.allowed_origins) {
         let message = "requests from this web origin are not allowed; list it in WEBNOVEL_ALLOWED_ORIGINS if it is yours";
         return Err(Rejection(StatusCode::FORBIDDEN, message.to_owned()));
     }
@@ -77,8 +65,8 @@ pub async fn check_origin(
     Ok(cors::readable_by(origin, response))
 }
 
-/// Lets a caller's request through when it is its turn, with its body in memory.
-pub async fn in_turn(
+/// Authenticates a request, receives its body, and runs it when the admission queue allows.
+pub async fn queue(
     State((app, weight)): State<(Arc<App>, Weight)>,
     request: Request,
     next: Next,
@@ -90,14 +78,14 @@ pub async fn in_turn(
     admit(app, tenant, weight, Request::from_parts(parts, body), next).await
 }
 
-/// For a download link, which is its own token. One that is no good takes no turn.
-pub async fn in_turn_by_link(
+/// As [`queue`], for a download link, which needs no token. An invalid link is not queued.
+pub async fn queue_link(
     State(app): State<Arc<App>>,
     Path(secret): Path<String>,
     request: Request,
     next: Next,
 ) -> Result<Response, Rejection> {
-    match ask_accounts(&app, move |accounts| accounts.follow_link(&secret)).await? {
+    match query_accounts(&app, move |accounts| accounts.follow_link(&secret)).await? {
         Some((caller, _)) => {
             admit(app, caller.tenant().clone(), Weight::Heavy, request, next).await
         }
@@ -105,13 +93,13 @@ pub async fn in_turn_by_link(
     }
 }
 
-async fn ask_accounts<T: Send + 'static>(
+async fn query_accounts<T: Send + 'static>(
     app: &App,
-    ask: impl FnOnce(&Accounts) -> Result<T, accounts::Error> + Send + 'static,
+    query: impl FnOnce(&Accounts) -> Result<T, accounts::Error> + Send + 'static,
 ) -> Result<T, Rejection> {
     let library = Arc::clone(app.toolbox.library());
-    let asked = tokio::task::spawn_blocking(move || ask(library.accounts())).await;
-    asked.unwrap_or_else(|panic| Err(std::io::Error::from(panic).into())).map_err(|error| {
+    let result = tokio::task::spawn_blocking(move || query(library.accounts())).await;
+    result.unwrap_or_else(|panic| Err(std::io::Error::from(panic).into())).map_err(|error| {
         tracing::error!(%error, "cannot read the accounts");
         let message = "the server cannot read its accounts; see its log";
         Rejection(StatusCode::INTERNAL_SERVER_ERROR, message.to_owned())
@@ -131,7 +119,7 @@ async fn admit(
         Error::TooLarge => Rejection(error.status(), size::too_large(app.admission.max_body())),
         _ => Rejection(error.status(), error.to_string()),
     })?;
-    // A task of its own outlives a client that goes away, as the work does.
+    // A separate task keeps the turn until the work ends, even if the client disconnects.
     let work = tokio::spawn(async move {
         let response = next.run(Request::from_parts(parts, body.into())).await;
         app.admission.release(turn, response).await
@@ -159,7 +147,7 @@ impl FromRequestParts<Arc<App>> for Authenticated {
             Rejection(StatusCode::UNAUTHORIZED, message.to_owned())
         };
         let token = in_path.or(bearer).ok_or_else(unknown)?;
-        let caller = ask_accounts(app, move |accounts| accounts.authenticate(&token)).await?;
+        let caller = query_accounts(app, move |accounts| accounts.authenticate(&token)).await?;
         caller.map(Self).ok_or_else(unknown)
     }
 }

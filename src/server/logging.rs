@@ -1,3 +1,5 @@
+//! The server's log.
+
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -25,7 +27,7 @@ pub fn start(level: LevelFilter, file: Option<PathBuf>) {
     }));
 }
 
-/// A log file that keeps one full predecessor, for a server that no supervisor logs for.
+/// A log file that is rotated when full, keeping one older file.
 struct Rotating(PathBuf);
 
 impl Write for Rotating {

@@ -28,9 +28,9 @@ use crate::platform::process;
 use crate::settings::{Flags, Settings};
 
 /// How long calls in progress may take to finish once the server is told to stop.
-const GRACE: Duration = Duration::from_secs(10);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(10);
 const NETWORK_THREADS: usize = 2;
-const CALL_THREADS: usize = crate::admission::ALL_RUNNING + 8;
+const CALL_THREADS: usize = crate::admission::MAX_RUNNING + 8;
 /// Many systems allow only 1,024 or 256 by default, and connections alone may take 512.
 const OPEN_FILES: u64 = 4096;
 
@@ -58,7 +58,7 @@ struct Arguments {
 }
 
 pub fn main() -> ExitCode {
-    // Everything else works without it.
+    // If this fails, only the handling of `ulimit -f` is lost.
     let _ = process::survive_file_size_limit();
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
@@ -75,13 +75,11 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     let library = Library::open(&settings.root, settings.token.as_deref())
         .map_err(|error| format!("cannot open the library {}: {error}", settings.root.display()))?;
     logging::start(settings.log, arguments.log_to_library.then(|| log_file(library.root())));
-    welcome::point_out_old_books(&library);
-    let mut library = library.embedding(settings.embed.clone());
+    welcome::suggest_imports(&library);
+    let mut library = library.with_embeddings(settings.embed.clone());
     library.engine.start_background_indexer()?;
-    let toolbox = Arc::new(
-        Toolbox::new(Arc::new(library), settings.presentation.clone())
-            .searching(settings.search.clone()),
-    );
+    let toolbox = Toolbox::new(Arc::new(library), settings.presentation.clone());
+    let toolbox = Arc::new(toolbox.searching(settings.search.clone()));
     process::raise_open_file_limit(OPEN_FILES);
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(NETWORK_THREADS)
@@ -90,15 +88,17 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         .build()?;
     let outcome = if arguments.stdio {
         let caller = toolbox.library().local_caller(arguments.flags.tenant(), "stdio")?;
-        runtime.block_on(serve_stdio(
-            Service::for_local(toolbox, caller, arguments.reply_bytes),
-            &settings,
-        ))
+        let service = Service::for_local(toolbox, caller, arguments.reply_bytes);
+        runtime.block_on(serve_stdio(service, &settings))
     } else {
         runtime.block_on(serve_http(toolbox, &settings))
     };
     // A write whose client has gone may still be running. A read of standard input never ends.
-    runtime.shutdown_timeout(if arguments.stdio { Duration::from_millis(500) } else { GRACE });
+    runtime.shutdown_timeout(if arguments.stdio {
+        Duration::from_millis(500)
+    } else {
+        SHUTDOWN_TIMEOUT
+    });
     outcome
 }
 

@@ -20,7 +20,7 @@ async fn is_writable(app: &App) -> bool {
     // One probe at a time: the route is open to anyone.
     let _turn = app.probing.lock().await;
     let library = Arc::clone(app.toolbox.library());
-    spawn_blocking(move || library.probe().is_ok()).await.unwrap_or(false)
+    spawn_blocking(move || library.check_writable().is_ok()).await.unwrap_or(false)
 }
 
 pub async fn health(State(app): State<Arc<App>>) -> impl IntoResponse {
@@ -28,84 +28,51 @@ pub async fn health(State(app): State<Arc<App>>) -> impl IntoResponse {
         true => (StatusCode::OK, "ok"),
         false => (StatusCode::SERVICE_UNAVAILABLE, "unwritable"),
     };
-    (
-        code,
-        Json(
-            json!({ "status": status, "version": VERSION, "uptimeSec": app.started.elapsed().as_secs() }),
-        ),
-    )
+    let uptime = app.started.elapsed().as_secs();
+    (code, Json(json!({ "status": status, "version": VERSION, "uptimeSec": uptime })))
 }
 
 pub async fn metrics(
     State(app): State<Arc<App>>,
     Authenticated(caller): Authenticated,
 ) -> Result<impl IntoResponse, Rejection> {
-    if !caller.runs_the_server() {
-        return Err(Rejection(
-            StatusCode::FORBIDDEN,
-            "metrics need an owner token of the tenant default".to_owned(),
-        ));
+    if !caller.is_operator() {
+        let message = "metrics need an owner token of the tenant default";
+        return Err(Rejection(StatusCode::FORBIDDEN, message.to_owned()));
     }
+    let mut calls = Vec::new();
+    let mut durations = Vec::new();
+    for (tool, stats) in app.toolbox.stats() {
+        let tool = format!("tool=\"{tool}\"");
+        let total: u64 = stats.outcomes.values().sum();
+        for (outcome, count) in &stats.outcomes {
+            calls.push(format!("{{{tool},outcome=\"{outcome}\"}} {count}"));
+        }
+        for (bound, count) in DURATION_BOUNDS.iter().zip(stats.buckets) {
+            durations.push(format!("_bucket{{{tool},le=\"{bound}\"}} {count}"));
+        }
+        durations.push(format!("_bucket{{{tool},le=\"+Inf\"}} {total}"));
+        durations.push(format!("_sum{{{tool}}} {}", stats.seconds));
+        durations.push(format!("_count{{{tool}}} {total}"));
+    }
+    let single = |value: u64| vec![format!(" {value}")];
+    let version = vec![format!("{{version=\"{VERSION}\"}} 1")];
+    let uptime = single(app.started.elapsed().as_secs());
+    let writable = single(is_writable(&app).await.into());
+    let open_books = single(app.toolbox.library().engine.open_books() as u64);
+    let unauthorized = single(app.unauthorized.load(Ordering::Relaxed));
     let mut page = String::new();
-    let mut family = |name: &str, kind: &str, help: &str, samples: Vec<String>| {
+    for (name, kind, help, samples) in [
+        ("build_info", "gauge", "The running version.", version),
+        ("uptime_seconds", "gauge", "Time since the server started.", uptime),
+        ("library_writable", "gauge", "Whether the library can be written.", writable),
+        ("open_books", "gauge", "Books whose cache is open.", open_books),
+        ("unauthorized_total", "counter", "Requests without a valid token.", unauthorized),
+        ("tool_calls_total", "counter", "Tool calls, by outcome.", calls),
+        ("tool_call_duration_seconds", "histogram", "How long tool calls took.", durations),
+    ] {
         page += &format!("# HELP webnovel_{name} {help}\n# TYPE webnovel_{name} {kind}\n");
         page.extend(samples.iter().map(|sample| format!("webnovel_{name}{sample}\n")));
-    };
-    let plain = |value: u64| vec![format!(" {value}")];
-    family(
-        "build_info",
-        "gauge",
-        "The running version.",
-        vec![format!("{{version=\"{VERSION}\"}} 1")],
-    );
-    family(
-        "uptime_seconds",
-        "gauge",
-        "Time since the server started.",
-        plain(app.started.elapsed().as_secs()),
-    );
-    family(
-        "library_writable",
-        "gauge",
-        "Whether the library can be written.",
-        plain(is_writable(&app).await.into()),
-    );
-    family(
-        "open_books",
-        "gauge",
-        "Books whose cache is open.",
-        plain(app.toolbox.library().engine.open_books() as u64),
-    );
-    family(
-        "unauthorized_total",
-        "counter",
-        "Requests without a valid token.",
-        plain(app.unauthorized.load(Ordering::Relaxed)),
-    );
-
-    let (mut calls, mut durations) = (Vec::new(), Vec::new());
-    for (tool, tally) in app.toolbox.tallies() {
-        let (tool, total) = (format!("tool=\"{tool}\""), tally.outcomes.values().sum::<u64>());
-        calls.extend(
-            tally
-                .outcomes
-                .iter()
-                .map(|(outcome, count)| format!("{{{tool},outcome=\"{outcome}\"}} {count}")),
-        );
-        let bounds = DURATION_BOUNDS
-            .iter()
-            .map(f64::to_string)
-            .zip(tally.within)
-            .chain([("+Inf".to_owned(), total)]);
-        durations.extend(
-            bounds.map(|(bound, count)| format!("_bucket{{{tool},le=\"{bound}\"}} {count}")),
-        );
-        durations.extend([
-            format!("_sum{{{tool}}} {}", tally.seconds),
-            format!("_count{{{tool}}} {total}"),
-        ]);
     }
-    family("tool_calls_total", "counter", "Tool calls, by outcome.", calls);
-    family("tool_call_duration_seconds", "histogram", "How long tool calls took.", durations);
     Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], page))
 }

@@ -16,7 +16,7 @@ use tokio::time::{Instant, Sleep, sleep};
 pub const TIMEOUT: Duration = Duration::from_secs(30);
 pub const MIN_BYTES_PER_SECOND: u32 = 4096;
 
-/// Since when a connection has been waiting for its client. `None` while it is the server's move.
+/// When a connection began to wait for its client, or `None` while the server is working.
 #[derive(Clone)]
 pub struct Waiting(Arc<Mutex<WaitingState>>);
 
@@ -27,10 +27,8 @@ struct WaitingState {
 
 impl Waiting {
     pub fn from_now() -> Self {
-        Self(Arc::new(Mutex::new(WaitingState {
-            since: Some(Instant::now()),
-            was_answered: false,
-        })))
+        let state = WaitingState { since: Some(Instant::now()), was_answered: false };
+        Self(Arc::new(Mutex::new(state)))
     }
 
     pub fn since(&self) -> Option<Instant> {
@@ -50,7 +48,7 @@ impl Waiting {
     }
 }
 
-/// A request's body, or a socket that is written to.
+/// Wraps a request body or a socket, and fails once the client is too slow.
 pub struct Paced<T> {
     inner: T,
     waiting: Waiting,
@@ -63,7 +61,7 @@ impl<T> Paced<T> {
         Self { inner, waiting, credit: TIMEOUT, stall: None }
     }
 
-    fn moved(&mut self, bytes: usize) {
+    fn on_progress(&mut self, bytes: usize) {
         if let Some(stall) = self.stall.take() {
             self.credit = stall.deadline().saturating_duration_since(Instant::now());
         }
@@ -72,7 +70,7 @@ impl<T> Paced<T> {
     }
 
     /// Ready once the credit is used up.
-    fn stalled(&mut self, context: &mut Context<'_>) -> Poll<io::Error> {
+    fn poll_stall(&mut self, context: &mut Context<'_>) -> Poll<io::Error> {
         let stall = self.stall.get_or_insert_with(|| {
             self.waiting.set(true);
             Box::pin(sleep(self.credit))
@@ -80,14 +78,14 @@ impl<T> Paced<T> {
         stall.as_mut().poll(context).map(|()| io::ErrorKind::TimedOut.into())
     }
 
-    fn wrote(
+    fn on_write(
         &mut self,
         context: &mut Context<'_>,
         outcome: Poll<io::Result<usize>>,
     ) -> Poll<io::Result<usize>> {
         match outcome {
-            Poll::Pending => self.stalled(context).map(Err),
-            Poll::Ready(written) => Poll::Ready(written.inspect(|bytes| self.moved(*bytes))),
+            Poll::Pending => self.poll_stall(context).map(Err),
+            Poll::Ready(written) => Poll::Ready(written.inspect(|bytes| self.on_progress(*bytes))),
         }
     }
 }
@@ -101,10 +99,10 @@ impl<B: Body<Data = Bytes, Error: Into<BoxError>> + Unpin> Body for Paced<B> {
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, BoxError>>> {
         let Poll::Ready(frame) = Pin::new(&mut self.inner).poll_frame(context) else {
-            return self.stalled(context).map(|error| Some(Err(error.into())));
+            return self.poll_stall(context).map(|error| Some(Err(error.into())));
         };
         let data = frame.as_ref().and_then(|frame| frame.as_ref().ok()?.data_ref());
-        self.moved(data.map_or(0, Bytes::len));
+        self.on_progress(data.map_or(0, Bytes::len));
         self.waiting.set(false);
         Poll::Ready(frame.map(|frame| frame.map_err(Into::into)))
     }
@@ -144,7 +142,7 @@ impl<S: AsyncWrite + Unpin> AsyncWrite for Paced<S> {
         parts: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
         let outcome = Pin::new(&mut self.inner).poll_write_vectored(context, parts);
-        self.wrote(context, outcome)
+        self.on_write(context, outcome)
     }
 
     fn is_write_vectored(&self) -> bool {

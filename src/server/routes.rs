@@ -1,3 +1,5 @@
+//! The HTTP routes, and the state that they share.
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::Instant;
@@ -14,14 +16,14 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tower_http::catch_panic::CatchPanicLayer;
 
-use super::guard::{self, Authenticated, Guard, Rejection};
+use super::guard::{self, Authenticated, Rejection};
 use super::{monitoring, size, transfer};
 use crate::admission::{Admission, Weight};
 use crate::mcp::{Service, Toolbox};
 use crate::settings::Settings;
 
 pub struct App {
-    pub guard: Guard,
+    pub allowed_origins: Vec<String>,
     mcp: StreamableHttpService<Service, NeverSessionManager>,
     pub toolbox: Arc<Toolbox>,
     pub started: Instant,
@@ -31,7 +33,6 @@ pub struct App {
 }
 
 pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
-    let guard = Guard::new(settings);
     // Stateless, so that clients survive a restart. `guard` takes the place of the Host check.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
@@ -43,7 +44,7 @@ pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
     let admission = Admission::new(settings.max_body, toolbox.library().private_folder());
     let app = Arc::new(App {
         admission: Arc::new(admission),
-        guard,
+        allowed_origins: settings.allowed_origins.clone(),
         mcp,
         toolbox,
         started: Instant::now(),
@@ -51,24 +52,20 @@ pub fn router(toolbox: Arc<Toolbox>, settings: &Settings) -> Router {
         probing: Default::default(),
     });
     let pages = crate::web::router(Arc::clone(app.toolbox.library()), Arc::clone(&app.admission));
-    let in_turn = |weight| from_fn_with_state((Arc::clone(&app), weight), guard::in_turn);
-    let calls = any(serve_mcp).layer(in_turn(Weight::Light));
+    let queued = |weight| from_fn_with_state((Arc::clone(&app), weight), guard::queue);
+    let calls = any(serve_mcp).layer(queued(Weight::Light));
+    let import = post(transfer::upload).route_layer(queued(Weight::Heavy));
+    let export = get(transfer::download).route_layer(queued(Weight::Heavy));
     let links = get(transfer::follow_link)
-        .route_layer(from_fn_with_state(Arc::clone(&app), guard::in_turn_by_link));
+        .route_layer(from_fn_with_state(Arc::clone(&app), guard::queue_link));
     Router::new()
         .route("/health", get(monitoring::health))
         .route("/metrics", get(monitoring::metrics))
         .route("/mcp", calls.clone())
         .route("/mcp/", calls.clone())
         .route("/mcp/{token}", calls)
-        .route(
-            "/api/books/{book}/import",
-            post(transfer::upload).route_layer(in_turn(Weight::Heavy)),
-        )
-        .route(
-            "/api/books/{book}/export",
-            get(transfer::download).route_layer(in_turn(Weight::Heavy)),
-        )
+        .route("/api/books/{book}/import", import)
+        .route("/api/books/{book}/export", export)
         .route("/download/{secret}", links)
         .route("/api/{*rest}", any(unknown_route))
         .route("/mcp/{token}/{*rest}", any(unknown_route))
@@ -98,7 +95,7 @@ async fn serve_mcp(
     body: Bytes,
 ) -> Result<Response, Rejection> {
     size::check_structure(&body).map_err(|message| Rejection(StatusCode::BAD_REQUEST, message))?;
-    // Nothing further in has any use for the token.
+    // Remove the token from the URL and the headers, since no inner layer needs it.
     parts.uri = Uri::from_static("/mcp");
     parts.headers.remove(header::AUTHORIZATION);
     // Replies are always JSON, so a client need not offer to take an event stream.

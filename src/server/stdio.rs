@@ -24,8 +24,8 @@ const INVALID_REQUEST: i32 = -32600;
 
 /// Returns once the input has ended and every reply is written.
 pub async fn serve(service: Service, max_line: usize) -> Result<(), Box<dyn Error>> {
-    let ((to_service, requests), (replies, from_service)) =
-        (duplex(PIPE_BYTES), duplex(PIPE_BYTES));
+    let (to_service, requests) = duplex(PIPE_BYTES);
+    let (replies, from_service) = duplex(PIPE_BYTES);
     let output = Mutex::new(tokio::io::stdout());
     let session = async {
         let transport = AsyncRwTransport::new_server(requests, replies)
@@ -65,7 +65,7 @@ async fn relay_requests(
         }
         let mut id = Value::Null;
         let syntax = read_id(&line, &mut id);
-        let problem = if line.len() > max_line && !line.ends_with(b"\n") {
+        let (code, message) = if line.len() > max_line && !line.ends_with(b"\n") {
             while !line.ends_with(b"\n") {
                 line.clear();
                 if read(&mut line, PIPE_BYTES).await? == 0 {
@@ -76,24 +76,21 @@ async fn relay_requests(
         } else if let Err(message) = size::check_structure(&line) {
             (INVALID_REQUEST, message)
         } else if let Some(error) = syntax.err().filter(|_| !line.trim_ascii().is_empty()) {
-            (
-                PARSE_ERROR,
-                format!(
-                    "Parse error at column {}: send one JSON object on each line",
-                    error.column()
-                ),
-            )
+            let at = error.column();
+            (PARSE_ERROR, format!("Parse error at column {at}: send one JSON object on each line"))
         } else {
             service.write_all(&line).await?;
             continue;
         };
-        let reply = json!({ "jsonrpc": "2.0", "id": id, "error": { "code": problem.0, "message": problem.1 } });
+        let error = json!({ "code": code, "message": message });
+        let reply = json!({ "jsonrpc": "2.0", "id": id, "error": error });
         write_line(output, format!("{reply}\n").as_bytes()).await?;
     }
 }
 
 async fn relay_replies(service: DuplexStream, output: &Mutex<Stdout>) -> io::Result<()> {
-    let (mut service, mut line) = (BufReader::new(service), Vec::new());
+    let mut service = BufReader::new(service);
+    let mut line = Vec::new();
     while service.read_until(b'\n', &mut line).await? > 0 {
         write_line(output, &std::mem::take(&mut line)).await?;
     }
@@ -129,9 +126,8 @@ fn read_id(line: &[u8], id: &mut Value) -> serde_json::Result<()> {
         }
     }
 
-    let mut parser = serde_json::Deserializer::from_slice(
-        line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line),
-    );
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let mut parser = serde_json::Deserializer::from_slice(line);
     parser.deserialize_map(IdFinder(id))?;
     parser.end()
 }

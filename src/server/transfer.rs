@@ -14,6 +14,7 @@ use serde_json::json;
 use super::guard::Authenticated;
 use super::routes::App;
 use crate::features::transfer::{self, Export, Import};
+use crate::http::{header_text, is_multipart};
 use crate::library::{CallContext, Code, Error, parse_book_id};
 use crate::manuscript::{Format, ImportOptions, Source};
 use crate::mcp::{Upload, in_english, ranges};
@@ -22,28 +23,32 @@ use crate::story::LAST_CHAPTER;
 use crate::text::{Message, shorten};
 use crate::web::{error_page, status_of};
 
-/// `name` is the file's, for its extension and as a title to fall back on.
-const IMPORTING: [&str; 7] =
+/// `name` is the file's name, which gives its format and a default title.
+const IMPORT_PARAMETERS: [&str; 7] =
     ["name", "dryRun", "encoding", "headings", "first", "title", "verbatim"];
-const EXPORTING: [&str; 3] = ["format", "range", "spoilers"];
+const EXPORT_PARAMETERS: [&str; 3] = ["format", "range", "spoilers"];
 const MAX_QUOTED_LEN: usize = 60;
 
-/// What follows the `?` of a URL.
+/// A URL's query parameters.
 struct Parameters(HashMap<String, String>);
 
 impl Parameters {
     fn read(uri: &Uri, known: &[&str]) -> Result<Self, Error> {
-        // Any text is a list of pairs.
+        // Parsing into pairs cannot fail.
         let pairs: Vec<(String, String)> =
             serde_urlencoded::from_str(uri.query().unwrap_or_default()).unwrap_or_default();
         let mut values = HashMap::new();
         for (name, value) in pairs {
             let path = shorten(&name, MAX_QUOTED_LEN);
             if !known.contains(&name.as_str()) {
-                return Err(bad(msg!("arg-unknown", path = path, known = known.to_vec())));
+                return Err(bad_parameter(msg!(
+                    "arg-unknown",
+                    path = path,
+                    known = known.to_vec()
+                )));
             }
             if values.insert(name, value.clone()).is_some_and(|other| other != value) {
-                return Err(bad(msg!("arg-twice", path = path)));
+                return Err(bad_parameter(msg!("arg-twice", path = path)));
             }
         }
         Ok(Self(values))
@@ -64,31 +69,34 @@ impl Parameters {
 
     fn chapter(&mut self, name: &str) -> Result<Option<u32>, Error> {
         let Some(given) = self.text(name) else { return Ok(None) };
-        let number = given.parse().ok().filter(|own| (1..=LAST_CHAPTER).contains(own));
+        let number = given.parse().ok().filter(|number| (1..=LAST_CHAPTER).contains(number));
         number.map(Some).ok_or_else(|| {
             let given = shorten(&given, MAX_QUOTED_LEN);
-            bad(msg!("arg-not-whole", path = name, given = given, min = 1_u32, max = LAST_CHAPTER))
+            bad_parameter(msg!(
+                "arg-not-whole",
+                path = name,
+                given = given,
+                min = 1_u32,
+                max = LAST_CHAPTER
+            ))
         })
     }
 }
 
-fn bad(problem: Message) -> Error {
+fn bad_parameter(problem: Message) -> Error {
     Error { details: vec![problem], ..Code::InvalidArguments.with_message(msg!("url-unreadable")) }
 }
 
 fn not_a_choice(name: &str, given: &str, choices: &str) -> Error {
     let given = shorten(given, MAX_QUOTED_LEN);
-    bad(msg!("arg-not-a-choice", path = name, given = given, choices = choices))
+    bad_parameter(msg!("arg-not-a-choice", path = name, given = given, choices = choices))
 }
 
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let (message, hint) = in_english(&self);
-        (
-            status_of(self.code),
-            Json(json!({ "error": { "code": self.code, "message": message, "hint": hint } })),
-        )
-            .into_response()
+        let body = json!({ "error": { "code": self.code, "message": message, "hint": hint } });
+        (status_of(self.code), Json(body)).into_response()
     }
 }
 
@@ -108,12 +116,9 @@ pub async fn upload(
     body: Bytes,
 ) -> Response {
     let bytes = Vec::from(body);
-    let kind =
-        parts.headers.get(header::CONTENT_TYPE).map(|own| own.as_bytes().to_ascii_lowercase());
-    let is_form = kind.is_some_and(|kind| kind.starts_with(b"multipart/"));
     let outcome = blocking(app, move |app| {
-        let mut given = Parameters::read(&parts.uri, &IMPORTING)?;
-        if is_form {
+        let mut given = Parameters::read(&parts.uri, &IMPORT_PARAMETERS)?;
+        if is_multipart(&parts.headers) {
             return Err(Code::InvalidArguments.with_message(msg!("upload-is-form")));
         }
         let import = Import {
@@ -127,14 +132,10 @@ pub async fn upload(
             dry_run: given.flag("dryRun")?,
         };
         let source = Source::File { name: &given.text("name").unwrap_or_default(), bytes };
-        let answer = app
-            .toolbox
-            .import(&caller, Upload { book: &book, source, import, json: true, on_progress: None });
-        Ok((
-            answer.error.map_or(StatusCode::OK, status_of),
-            [(header::CONTENT_TYPE, "application/json")],
-            answer.text,
-        ))
+        let upload = Upload { book: &book, source, import, json: true, on_progress: None };
+        let answer = app.toolbox.import(&caller, upload);
+        let status = answer.error.map_or(StatusCode::OK, status_of);
+        Ok((status, [(header::CONTENT_TYPE, "application/json")], answer.text))
     });
     outcome.await.into_response()
 }
@@ -145,14 +146,14 @@ pub async fn download(
     Path(book): Path<String>,
     uri: Uri,
 ) -> Result<Export, Error> {
-    let mut given = Parameters::read(&uri, &EXPORTING)?;
-    let (format, range) = (given.text("format"), given.text("range"));
+    let mut given = Parameters::read(&uri, &EXPORT_PARAMETERS)?;
     let spoilers = given.flag("spoilers")?;
-    let format = format.map_or(Ok(Format::Txt), |name| {
+    let format = given.text("format").map_or(Ok(Format::Txt), |name| {
         Format::named(&name)
             .ok_or_else(|| not_a_choice("format", &name, "txt, md, json, epub, docx"))
     })?;
-    let (id, ranges) = (parse_book_id(&book)?, ranges(range.as_deref().unwrap_or("all"), "range")?);
+    let id = parse_book_id(&book)?;
+    let ranges = ranges(given.text("range").as_deref().unwrap_or("all"), "range")?;
     let exported = blocking(app, move |app| {
         let library = app.toolbox.library();
         library.engine.admit(&caller)?;
@@ -168,13 +169,10 @@ pub async fn follow_link(
     Path(secret): Path<String>,
     parts: Parts,
 ) -> Response {
-    let accepted = parts.headers.get(header::ACCEPT).and_then(|types| types.to_str().ok());
+    let accepted = header_text(&parts.headers, header::ACCEPT);
     let is_browser = accepted.is_some_and(|types| types.contains("text/html"));
-    match blocking(Arc::clone(&app), move |app| {
-        transfer::export_by_link(&app.toolbox.library().engine, &secret)
-    })
-    .await
-    {
+    let export = move |app: &App| transfer::export_by_link(&app.toolbox.library().engine, &secret);
+    match blocking(Arc::clone(&app), export).await {
         Err(error) if is_browser => error_page(app.toolbox.library(), &parts, error).await,
         outcome => outcome.into_response(),
     }

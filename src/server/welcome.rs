@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 
 use crate::http::local_url;
 use crate::library::Library;
-use crate::platform::instance::first_tokens_file;
+use crate::platform::instance::{first_tokens_file, first_tokens_note};
 use crate::platform::permissions::create_private_file;
 use crate::settings::Settings;
 use crate::store::accounts::{self, FirstTokens};
@@ -13,16 +13,17 @@ use crate::story::TenantId;
 
 const MIN_SAFE_TOKEN_LEN: usize = 16;
 
-/// Tokens are shown on a terminal, and otherwise left in a private file: output may be a log.
+/// New tokens are printed only to a terminal. Other output may be a log, so they go to a private file.
 pub fn greet(
     library: &Library,
     address: SocketAddr,
     settings: &Settings,
     on_terminal: bool,
 ) -> Result<(), accounts::Error> {
-    let (url, file) = (format!("{}/mcp", local_url(address)), first_tokens_file(library.root()));
+    let url = format!("{}/mcp", local_url(address));
+    let file = first_tokens_file(library.root());
     let is_first = library.accounts().make_first_tokens(|tokens| {
-        let text = first_start(&url, tokens);
+        let text = first_tokens_text(&url, tokens);
         if on_terminal {
             return writeln!(io::stdout(), "{text}");
         }
@@ -32,13 +33,8 @@ pub fn greet(
     })?;
     let mut notes = Vec::new();
     if !(is_first && on_terminal) {
-        notes.push(connector(&url, "TOKEN"));
-        if file.exists() {
-            notes.push(format!(
-                "The first tokens are in {}. Delete it once you have them.",
-                file.display()
-            ));
-        }
+        notes.push(how_to_connect(&url, "TOKEN"));
+        notes.extend(first_tokens_note(library.root()));
     }
     notes.push(format!("See your books at {}/", local_url(address)));
     if address.ip().is_unspecified() {
@@ -51,23 +47,21 @@ pub fn greet(
             "WEBNOVEL_TOKEN is short enough to guess; use at least {MIN_SAFE_TOKEN_LEN} random characters"
         );
     }
-    // Nobody may be reading.
+    // Standard output may be closed.
     let _ = writeln!(io::stdout(), "{}", notes.join("\n"));
     Ok(())
 }
 
-/// On standard error, which a stdio client leaves alone and a service logs.
-pub fn point_out_old_books(library: &Library) {
+/// Says how to import each webnovel-mcp book in the library. It uses standard error, because
+/// standard output may belong to a stdio client.
+pub fn suggest_imports(library: &Library) {
     let quoted = |text: &str| shlex::try_quote(text).map_or_else(|_| text.to_owned(), Into::into);
     let root = library.root();
     for folder in library.foreign_books() {
-        let name = folder
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let name = name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
         let name: String = name.trim_start_matches('-').chars().take(50).collect();
-        // Inside a tenant's folder, it has the name that the book would take.
+        // A folder inside a tenant's folder already has the name that the imported book would take.
         let book = if folder.parent() == Some(root) { name } else { name + "-imported" };
         if !root.join(TenantId::default().as_str()).join(&book).exists() {
             let (root, folder) =
@@ -81,18 +75,18 @@ pub fn point_out_old_books(library: &Library) {
     }
 }
 
-fn first_start(url: &str, tokens: &FirstTokens) -> String {
+fn first_tokens_text(url: &str, tokens: &FirstTokens) -> String {
     format!(
         "These two tokens are shown only once. Keep them.\n\n\
          Writer token, for your MCP client:  {writer}\n\
          Owner token, for you (it can force a commit):  {owner}\n\n{}",
-        connector(url, &tokens.writer),
+        how_to_connect(url, &tokens.writer),
         writer = tokens.writer,
         owner = tokens.owner,
     )
 }
 
-fn connector(url: &str, token: &str) -> String {
+fn how_to_connect(url: &str, token: &str) -> String {
     format!(
         "Connect an MCP client to {url}\n\n\
          Claude Code:\n  claude mcp add --transport http webnovel {url} --header \"Authorization: Bearer {token}\"\n\n\

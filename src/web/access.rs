@@ -1,4 +1,4 @@
-//! Who a request is from, and whether another site may have made it.
+//! Authenticating a request, and guarding against cross-site requests.
 
 use axum::http::{HeaderMap, HeaderValue, header};
 use axum::response::Response;
@@ -12,15 +12,15 @@ use crate::store::accounts::SESSION_DAYS;
 use crate::text::Digest;
 
 const SESSION_PREFIX: &str = "webnovel_session";
-/// Of the session cookies that a browser sends, since each takes a query.
+/// Limits how many session cookies are looked up, since each takes a query.
 const MAX_SESSIONS_TRIED: usize = 50;
-const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
     form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
 /// Adds the headers that protect a page, where the response has not set its own.
 pub async fn harden(mut response: Response) -> Response {
     let fixed = [
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::X_FRAME_OPTIONS, "DENY"),
         // With no referrer at all, a browser would hide the origin of our own forms.
@@ -45,7 +45,7 @@ pub fn cookie(headers: &HeaderMap, name: &str) -> Option<String> {
     cookies(headers).find(|cookie| cookie.name() == name).map(|cookie| cookie.value().to_owned())
 }
 
-/// All ports of a host share their cookies, so each session has a name of its own.
+/// All ports of a host share their cookies, so each session needs a unique cookie name.
 pub fn session_cookie_name(secret: &str) -> String {
     format!("{SESSION_PREFIX}_{}", Digest::of(format!("cookie {secret}")).short())
 }
@@ -56,10 +56,11 @@ pub fn session_cookies(headers: &HeaderMap) -> Vec<Cookie<'static>> {
     Vec::from_iter(sessions).into_iter().rev().take(MAX_SESSIONS_TRIED).collect()
 }
 
-/// An empty value removes it. `Lax` lets a link from elsewhere, or a QR code, open a page.
+/// Builds a `Set-Cookie` value. An empty `value` removes the cookie. `Lax` lets an outside link or
+/// a QR code open a page.
 pub fn set_cookie(headers: &HeaderMap, name: &str, value: &str) -> String {
-    let is_https = reached_at(headers).is_some_and(|own| own.starts_with("https:"))
-        || header_text(headers, header::ORIGIN).is_some_and(|own| own.starts_with("https:"));
+    let origins = [reached_at(headers), header_text(headers, header::ORIGIN).map(str::to_owned)];
+    let is_https = origins.iter().flatten().any(|origin| origin.starts_with("https:"));
     let age = Duration::days(if value.is_empty() { 0 } else { SESSION_DAYS });
     Cookie::build((name, value))
         .path("/")
@@ -70,13 +71,13 @@ pub fn set_cookie(headers: &HeaderMap, name: &str, value: &str) -> String {
         .to_string()
 }
 
-/// A browser says where a request comes from. Any other client sends only the cookies it means to.
-pub fn is_from_elsewhere(headers: &HeaderMap) -> bool {
+/// Browsers say which site a request comes from. Other clients do not, and cannot be tricked.
+pub fn is_cross_site(headers: &HeaderMap) -> bool {
     if let Some(site) = header_text(headers, "sec-fetch-site") {
         return site != "same-origin" && site != "none";
     }
     let Some(origin) = header_text(headers, header::ORIGIN) else { return false };
-    // Not the scheme, which a proxy may have changed without saying.
+    // The scheme is not compared, because a proxy may have changed it.
     let host = |url: &str| url.split_once("://").map(|(_, host)| host.to_lowercase());
     let ours = reached_at(headers).as_deref().and_then(host);
     ours.is_none() || ours != host(origin)
@@ -84,7 +85,7 @@ pub fn is_from_elsewhere(headers: &HeaderMap) -> bool {
 
 pub struct Identity {
     pub caller: Caller,
-    /// `None` for a bearer header, which no other site can have a browser send.
+    /// The session's secret, or `None` for a bearer token, which a cross-site request cannot carry.
     pub session: Option<String>,
 }
 
@@ -103,14 +104,14 @@ impl Identity {
         Ok(None)
     }
 
-    /// What every form carries, to show that it was on one of our pages.
+    /// The CSRF token that every form carries.
     pub fn form_key(&self) -> Option<Digest> {
         self.session.as_ref().map(|secret| Digest::of(format!("form {secret}")))
     }
 
     pub fn accepts(&self, key: Option<&str>) -> bool {
-        self.form_key().is_none_or(|own| {
-            own.as_str().as_bytes().ct_eq(key.unwrap_or_default().as_bytes()).into()
+        self.form_key().is_none_or(|expected| {
+            expected.as_str().as_bytes().ct_eq(key.unwrap_or_default().as_bytes()).into()
         })
     }
 }

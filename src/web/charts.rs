@@ -9,7 +9,7 @@ pub struct Bar {
     pub label: String,
 }
 
-/// `mark` is a value to draw a line at. The three captions go at the top left, and under either end.
+/// A bar chart, with a line at `mark`. The captions go above it and under its two ends.
 pub fn bars(bars: &[Bar], mark: Option<u64>, [top, first, last]: [String; 3]) -> Markup {
     let highest = bars.iter().map(|bar| bar.value).chain(mark).max().unwrap_or(0).max(1);
     let height = |value: u64| (value * 96).div_ceil(highest);
@@ -40,7 +40,7 @@ pub fn axis(first: &str, last: &str) -> Markup {
     html! { div .axis { span { (first) } span { (last) } } }
 }
 
-/// Where `chapters` lie among the first `last`: the more of a stretch they fill, the taller it is.
+/// Shows where `chapters` fall between 1 and `last`. A cell is taller the more of them it has.
 pub fn strip(chapters: &[u32], last: u32, label: &str) -> Markup {
     let cells = last.clamp(1, STRIP_CELLS);
     let mut counts = vec![0; cells as usize];
@@ -66,7 +66,7 @@ pub fn strip(chapters: &[u32], last: u32, label: &str) -> Markup {
     }
 }
 
-/// `None` if `text` is too long for one.
+/// Returns `None` if `text` is too long for a QR code.
 pub fn qr_code(text: &str, label: &str) -> Option<Markup> {
     const MARGIN: usize = 4;
     let code = qrcode::QrCode::new(text).ok()?;

@@ -1,4 +1,4 @@
-//! What every page has around its own content.
+//! The frame around every page: header, tabs, notices and footer.
 
 use std::sync::LazyLock;
 
@@ -6,9 +6,9 @@ use maud::{DOCTYPE, Markup, html};
 use strum::VariantArray;
 
 use super::as_of;
-use super::cover::covered;
+use super::context::{Done, Page, PageContext, Theme};
 use super::links::Link;
-use super::visit::{Done, Page, PageContext, Theme};
+use super::redact::redact_page;
 use super::widgets::{form_key, notices, problem};
 use crate::library::{Code, Error};
 use crate::msg;
@@ -16,7 +16,7 @@ use crate::text::{Digest, Language, Message};
 
 pub const STYLE: &str = include_str!("assets/style.css");
 pub const SCRIPT: &str = include_str!("assets/script.js");
-/// In the addresses of the assets, which a browser keeps for a year.
+/// Goes into the assets' URLs, because browsers cache them for a year.
 static VERSION: LazyLock<Digest> = LazyLock::new(|| Digest::of([STYLE, SCRIPT].concat()));
 const LANGUAGES: [(Language, &str); 3] = [
     (Language::Simplified, "简体"),
@@ -59,7 +59,7 @@ impl Tab {
         }
     }
 
-    /// Below the book's.
+    /// The tab's path, relative to the book's.
     pub fn path(self) -> String {
         match self {
             Self::Overview => String::new(),
@@ -67,31 +67,31 @@ impl Tab {
         }
     }
 
-    /// From outside the book.
+    /// A link to this tab from a page outside the book.
     pub fn link(self, book: &str) -> Link {
         Link::book(book, &self.path())
     }
 }
 
-/// Every page is sent through here, and so under the cover of its book's hidden secrets.
-pub fn frame(visit: &PageContext<'_>, page: &Page) -> Markup {
-    let book = visit.context.status.as_ref().filter(|_| page.tab.is_some());
-    let done = visit.params.done.map(|done| match done {
+/// Every page goes through here, and is redacted here.
+pub fn frame(cx: &PageContext<'_>, page: &Page) -> Markup {
+    let book = cx.call.status.as_ref().filter(|_| page.tab.is_some());
+    let done = cx.params.done.map(|done| match done {
         Done::Waived => msg!("web-done-waived"),
         Done::Undone => msg!("web-done-undone"),
         Done::Redone => msg!("web-done-redone"),
         Done::Decided => msg!("web-done-decided"),
         Done::SignedIn => msg!("web-done-signed-in"),
     });
-    let book_title = book.map_or("webnoveld".to_owned(), |book| visit.say(&book.title));
-    let mut remarks = visit.notices(&visit.context);
-    let mut deferred = visit.deferred_notices();
-    deferred.retain(|notice| !remarks.contains(notice));
-    remarks.splice(..0, deferred);
-    let body = covered(&page.body, &visit.context.redactor);
+    let book_title = book.map_or("webnoveld".to_owned(), |book| cx.say(&book.title));
+    let current = cx.notices(&cx.call);
+    let mut all_notices = cx.deferred_notices();
+    all_notices.retain(|notice| !current.contains(notice));
+    all_notices.extend(current);
+    let body = redact_page(&page.body, &cx.call.redactor);
     html! {
         (DOCTYPE)
-        html lang=(visit.language().to_string()) data-theme=(visit.theme.as_str()) {
+        html lang=(cx.language().to_string()) data-theme=(cx.theme.as_str()) {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
@@ -104,103 +104,101 @@ pub fn frame(visit: &PageContext<'_>, page: &Page) -> Markup {
                 header {
                     a .home href="/" {
                         @if book.is_some() {
-                            (visit.say(msg!("web-library")))
+                            (cx.say(msg!("web-library")))
                         } @else {
                             "webnoveld"
                         }
                     }
                     @if book.is_some() {
-                        a .book-title href=(visit.link_to_tab(Tab::Overview)) { (book_title) }
-                    } @else if visit.identity.is_some() {
-                        a .pushed href="/import" { (visit.say(msg!("web-import"))) }
-                        a href="/connect" { (visit.say(msg!("web-connect"))) }
+                        a .book-title href=(cx.link_to_tab(Tab::Overview)) { (book_title) }
+                    } @else if cx.identity.is_some() {
+                        a .pushed href="/import" { (cx.say(msg!("web-import"))) }
+                        a href="/connect" { (cx.say(msg!("web-connect"))) }
                     }
                 }
                 @if book.is_some() {
                     nav .tabs {
                         @for tab in Tab::VARIANTS {
-                            a href=(visit.link_to_tab(*tab))
+                            a href=(cx.link_to_tab(*tab))
                                 aria-current=[(page.tab == Some(*tab)).then_some("page")]
                             {
-                                (visit.say(tab.label()))
+                                (cx.say(tab.label()))
                             }
                         }
                     }
                 }
                 main {
-                    @if let Some(done) = done { p .notice.good role="status" { (visit.say(done)) } }
-                    div #notices { (notices(visit, &remarks)) }
-                    @match as_of::control(visit, page) {
+                    @if let Some(done) = done { p .notice.good role="status" { (cx.say(done)) } }
+                    div #notices { (notices(cx, &all_notices)) }
+                    @match as_of::control(cx, page) {
                         Some(control) => { (control) div #outcome { (body) } }
                         None => (body),
                     }
                 }
-                (footer(visit, book.is_some()))
+                (footer(cx, book.is_some()))
             }
         }
     }
 }
 
-fn footer(visit: &PageContext<'_>, is_in_book: bool) -> Markup {
-    let theme = |theme| match theme {
+fn footer(cx: &PageContext<'_>, is_in_book: bool) -> Markup {
+    let theme_label = |theme| match theme {
         Theme::Auto => msg!("web-theme-auto"),
         Theme::Light => msg!("web-theme-light"),
         Theme::Dark => msg!("web-theme-dark"),
     };
     let spoilers =
-        if visit.context.spoilers { msg!("web-hide-secrets") } else { msg!("web-show-secrets") };
+        if cx.call.spoilers { msg!("web-hide-secrets") } else { msg!("web-show-secrets") };
     html! {
         footer {
             form method="post" action="/preferences" {
-                input type="hidden" name="next" value=(visit.here);
+                input type="hidden" name="next" value=(cx.url);
                 span {
                     @for (language, name) in LANGUAGES {
                         button .plain name="lang" value=(language.to_string())
-                            lang=(language.to_string()) disabled[language == visit.language()]
+                            lang=(language.to_string()) disabled[language == cx.language()]
                         {
                             (name)
                         }
                     }
                 }
                 span {
-                    @for own in Theme::VARIANTS {
-                        button .plain name="theme" value=(own.as_str())
-                            disabled[*own == visit.theme]
+                    @for theme in Theme::VARIANTS {
+                        button .plain name="theme" value=(theme.as_str())
+                            disabled[*theme == cx.theme]
                         {
-                            (visit.say(theme(*own)))
+                            (cx.say(theme_label(*theme)))
                         }
                     }
                 }
                 @if is_in_book {
-                    button .plain name="spoilers" value=(!visit.context.spoilers) {
-                        (visit.say(spoilers))
-                    }
+                    button .plain name="spoilers" value=(!cx.call.spoilers) { (cx.say(spoilers)) }
                 }
             }
-            @if visit.identity.as_ref().is_some_and(|own| own.session.is_some()) {
+            @if cx.identity.as_ref().is_some_and(|identity| identity.session.is_some()) {
                 form method="post" action="/sign-out" {
-                    (form_key(visit))
-                    button .plain { (visit.say(msg!("web-sign-out"))) }
+                    (form_key(cx))
+                    button .plain { (cx.say(msg!("web-sign-out"))) }
                 }
             }
         }
     }
 }
 
-pub fn error(visit: &PageContext<'_>, error: &Error) -> Page {
+pub fn error(cx: &PageContext<'_>, error: &Error) -> Page {
     let title = if matches!(error.code, Code::NotFound | Code::BookNotFound) {
         msg!("web-not-found")
     } else {
         msg!("web-refused")
     };
-    let (back, label) = match &visit.context.status {
-        Some(_) => (visit.link_to_tab(Tab::Overview), Tab::Overview.label()),
+    let (back, label) = match &cx.call.status {
+        Some(_) => (cx.link_to_tab(Tab::Overview), Tab::Overview.label()),
         None => (Link::to("/"), msg!("web-library")),
     };
     let body = html! {
-        h1 { (visit.say(title.clone())) }
-        div #outcome { (problem(visit, error)) }
-        p { a href=(back) { "← " (visit.say(label)) } }
+        h1 { (cx.say(title.clone())) }
+        div #outcome { (problem(cx, error)) }
+        p { a href=(back) { "← " (cx.say(label)) } }
     };
-    visit.page(None, title, body)
+    cx.page(None, title, body)
 }

@@ -1,11 +1,11 @@
-//! The dashboard's own addresses. Whatever goes into one is escaped.
+//! The dashboard's URLs. Every part of one is escaped.
 
 use std::fmt;
 
 use maud::{Markup, Render, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::visit::{Done, Outcome};
+use super::context::{Done, Outcome};
 use crate::features::documents::Target;
 use crate::story::ChapterName;
 
@@ -23,12 +23,12 @@ impl Link {
         Self { path: path.to_owned(), query: Vec::new(), fragment: None }
     }
 
-    /// The fields that a GET form needs to keep the query, which the browser drops from its action.
+    /// The query as hidden fields. A browser drops the query from the action of a GET form.
     pub fn hidden_fields(&self) -> Markup {
         html! { @for (name, value) in &self.query { input type="hidden" name=(name) value=(value); } }
     }
 
-    /// Without secrets, and without the notice that is shown once.
+    /// The request's own URL, without credentials or the one-time `done` notice.
     pub fn current(path: &str, query: Option<&str>) -> Self {
         let query = serde_urlencoded::from_str(query.unwrap_or_default()).unwrap_or_default();
         Self { query, ..Self::to(path) }.without("done").without("code").without("token")
@@ -43,14 +43,14 @@ impl Link {
         self
     }
 
-    /// `None` if it has none.
+    /// Returns `None` if the path has no trailing slash.
     pub fn without_trailing_slash(&self) -> Option<Self> {
         let path = self.path.trim_end_matches('/');
         (path != self.path).then(|| Self { path: path.to_owned(), ..self.clone() })
     }
 
     pub fn without(mut self, name: &str) -> Self {
-        self.query.retain(|(own, _)| own != name);
+        self.query.retain(|(key, _)| key != name);
         self
     }
 
@@ -60,14 +60,19 @@ impl Link {
         link
     }
 
-    pub fn with_any(self, name: &str, value: Option<impl ToString>) -> Self {
+    pub fn with_optional(self, name: &str, value: Option<impl ToString>) -> Self {
         match value {
             Some(value) => self.with(name, value),
             None => self,
         }
     }
 
-    pub fn about(self, target: &Target) -> Self {
+    /// Points a link to a chapter at its draft.
+    pub fn with_draft(self, is_draft: bool) -> Self {
+        self.with_optional("draft", is_draft.then_some(true))
+    }
+
+    pub fn with_document(self, target: &Target) -> Self {
         let doc = match target {
             Target::Master => "master:".to_owned(),
             Target::Part(number) => format!("part:{number}"),
@@ -78,7 +83,7 @@ impl Link {
             Target::Setting(name) => format!("setting:{name}"),
             Target::Text(chapter) | Target::Committed(chapter) => format!("text:{chapter}"),
             Target::Note(date) => {
-                format!("note:{}", date.map(|own| own.to_string()).unwrap_or_default())
+                format!("note:{}", date.map(|date| date.to_string()).unwrap_or_default())
             }
             Target::Memo(name) => format!("note:{name}"),
         };
@@ -90,7 +95,7 @@ impl Link {
     }
 
     /// Sends the browser here after a form.
-    pub fn after(self, done: Done) -> Outcome {
+    pub fn redirect_after(self, done: Done) -> Outcome {
         Outcome::Redirect { to: self.with("done", done).to_string(), cookies: Vec::new() }
     }
 }
@@ -116,7 +121,7 @@ pub fn chapter_named(name: &str) -> ChapterName {
     name.parse().map_or_else(|_| ChapterName::Label(name.to_owned()), ChapterName::Number)
 }
 
-/// The reverse of [`Link::about`].
+/// The reverse of [`Link::with_document`].
 pub fn target_named(doc: &str) -> Option<Target> {
     let (kind, name) = doc.split_once(':')?;
     Some(match kind {
@@ -134,11 +139,11 @@ pub fn target_named(doc: &str) -> Option<Target> {
 }
 
 /// `next` if it is a page of this site, and else the library.
-pub fn local(next: Option<&str>) -> String {
+pub fn local_path(next: Option<&str>) -> String {
     let is_local = |next: &&str| {
         next.starts_with('/')
             && !next.starts_with("//")
-            && next.bytes().all(|own| own.is_ascii_graphic() && own != b'\\')
+            && next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\')
     };
     next.filter(is_local).unwrap_or("/").to_owned()
 }

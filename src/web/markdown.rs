@@ -1,4 +1,4 @@
-//! An outline or a setting as HTML. Its own HTML stays text, and it links to and loads nothing.
+//! Renders an outline or a setting. HTML in it is shown as text, and links and images are disabled.
 
 use maud::{Markup, PreEscaped};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
@@ -20,7 +20,7 @@ pub fn render(text: &str) -> Markup {
                 Event::Text("".into())
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
-                Event::Text(targets.pop().map(|own| format!(" ({own})")).unwrap_or_default().into())
+                Event::Text(targets.pop().map(|url| format!(" ({url})")).unwrap_or_default().into())
             }
             Event::Start(Tag::Heading { level, .. }) => Event::Start(Tag::Heading {
                 level: lower(level),

@@ -4,16 +4,16 @@ mod access;
 mod address;
 mod as_of;
 mod charts;
-mod cover;
+mod context;
 mod layout;
 mod links;
 mod markdown;
 mod pages;
 mod recent;
+mod redact;
 mod responses;
 mod serving;
 mod spans;
-mod visit;
 mod widgets;
 
 pub use responses::status_of;
@@ -30,7 +30,7 @@ use axum::routing::{MethodRouter, get};
 use crate::admission::Admission;
 use crate::library::Library;
 use recent::Recent;
-use serving::{action, heavy, open_action, open_page, otherwise, page};
+use serving::{action, fallback, heavy_page, page, public_action, public_page};
 
 struct Site {
     library: Arc<Library>,
@@ -47,10 +47,10 @@ pub fn router(library: Arc<Library>, admission: Arc<Admission>) -> Router {
         .route("/plans", page(plans::show))
         .route("/document", page(documents::show))
         .route("/revisions", page(revisions::show))
-        .route("/characters", page(cast::list))
-        .route("/character", page(cast::card))
+        .route("/characters", page(characters::list))
+        .route("/character", page(characters::card))
         .route("/relationships", page(relationships::show))
-        .route("/foreshadowing", page(debts::show))
+        .route("/foreshadowing", page(foreshadowing::show))
         .route("/pacing", page(pacing::show))
         .route("/timeline", page(timeline::show))
         .route("/knowledge", page(knowledge::show))
@@ -58,20 +58,20 @@ pub fn router(library: Arc<Library>, admission: Arc<Admission>) -> Router {
         .route("/history", page(history::show).merge(action(history::undo)))
         .route("/decisions", page(decisions::show).merge(action(decisions::decide)))
         .route("/doctor", page(doctor::show).merge(action(doctor::run)))
-        .route("/export", heavy(export::download));
+        .route("/export", heavy_page(export::download));
     Router::new()
-        .route("/", page(shelf::show))
+        .route("/", page(books::show))
         .route("/import", page(import::form).merge(action(import::upload)))
         .route("/connect", page(connect::show).merge(action(connect::pair)))
-        .route("/sign-in", open_page(session::form).merge(open_action(session::sign_in)))
-        .route("/sign-out", open_action(session::sign_out))
-        .route("/preferences", open_action(session::prefer))
+        .route("/sign-in", public_page(session::form).merge(public_action(session::sign_in)))
+        .route("/sign-out", public_action(session::sign_out))
+        .route("/preferences", public_action(session::prefer))
         .route("/assets/style.css", asset("text/css; charset=utf-8", layout::STYLE))
         .route("/assets/script.js", asset("text/javascript; charset=utf-8", layout::SCRIPT))
         .route("/assets/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
         .nest("/books/{book}", book)
-        .method_not_allowed_fallback(otherwise(missing::method))
-        .fallback(otherwise(missing::address))
+        .method_not_allowed_fallback(fallback(missing::method))
+        .fallback(fallback(missing::address))
         .layer(DefaultBodyLimit::disable())
         .layer(map_response(access::harden))
         .with_state(Arc::new(Site { library, admission, recent: Recent::default() }))

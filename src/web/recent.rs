@@ -1,4 +1,4 @@
-//! The little that the dashboard remembers from one request to the next.
+//! What the dashboard remembers from one request to the next.
 
 use std::num::NonZeroUsize;
 
@@ -11,6 +11,7 @@ const MAX_REMEMBERED: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 const MAX_DEFERRED: usize = 50;
 
 pub struct Recent {
+    /// The decision forms that were just sent, so that a double tap is harmless.
     decisions: Mutex<LruCache<Digest, ()>>,
     notices: Mutex<LruCache<Digest, Vec<String>>>,
 }
@@ -33,10 +34,10 @@ impl Recent {
         self.decisions.lock().contains(form)
     }
 
-    /// Keeps notices for the next page that `reader` opens.
-    pub fn defer_notices(&self, reader: Digest, notices: Vec<String>) {
+    /// Keeps notices for the next page that `viewer` opens.
+    pub fn defer_notices(&self, viewer: Digest, notices: Vec<String>) {
         let mut deferred = self.notices.lock();
-        let waiting = deferred.get_or_insert_mut(reader, Vec::new);
+        let waiting = deferred.get_or_insert_mut(viewer, Vec::new);
         for notice in notices {
             if waiting.len() < MAX_DEFERRED && !waiting.contains(&notice) {
                 waiting.push(notice);
@@ -44,7 +45,7 @@ impl Recent {
         }
     }
 
-    pub fn take_notices(&self, reader: &Digest) -> Vec<String> {
-        self.notices.lock().pop(reader).unwrap_or_default()
+    pub fn take_notices(&self, viewer: &Digest) -> Vec<String> {
+        self.notices.lock().pop(viewer).unwrap_or_default()
     }
 }

@@ -1,4 +1,4 @@
-//! What the pages and the routes for programs both send.
+//! Responses that the dashboard and the HTTP API share.
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};

@@ -1,20 +1,22 @@
-//! From a request to a page's function and back: its caller, its form, and its refusal as a page.
+//! Runs a page's handler: authenticates the request, reads its form, and renders the result or the
+//! error.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::extract::{FromRequest, FromRequestParts, Multipart, Path, Request, State};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode, header};
-use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::response::{AppendHeaders, Html, IntoResponse, Redirect, Response};
 use axum::routing::{MethodRouter, any, get, post};
 
-use super::access::{Identity, harden, is_from_elsewhere};
+use super::access::{Identity, harden, is_cross_site};
+use super::context::{Outcome, PageContext, Params, Upload, csrf_error};
 use super::recent::Recent;
-use super::visit::{Outcome, PageContext, Params, Upload, forged};
 use super::{Site, as_of, layout, pages, status_of};
 use crate::admission::{self, Turn, Weight};
+use crate::http::is_multipart;
 use crate::library::{Caller, Code, Error, Library, Result};
 use crate::msg;
 
@@ -27,35 +29,35 @@ type Form = (Fields, Option<Upload>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    /// Needs no caller, and waits for no turn.
-    Open,
-    Usual,
+    /// Needs no sign-in, and skips the admission queue.
+    Public,
+    Normal,
     Heavy,
 }
 
 pub fn page(handler: Handler) -> Route {
-    get(move |site, request| serve(site, request, Kind::Usual, handler))
+    get(move |site, request| serve(site, request, Kind::Normal, handler))
 }
 
-/// A page that has a whole book in memory.
-pub fn heavy(handler: Handler) -> Route {
+/// A page that holds a whole book in memory.
+pub fn heavy_page(handler: Handler) -> Route {
     get(move |site, request| serve(site, request, Kind::Heavy, handler))
 }
 
 pub fn action(handler: Handler) -> Route {
-    post(move |site, request| serve(site, request, Kind::Usual, handler))
+    post(move |site, request| serve(site, request, Kind::Normal, handler))
 }
 
-pub fn open_page(handler: Handler) -> Route {
-    get(move |site, request| serve(site, request, Kind::Open, handler))
+pub fn public_page(handler: Handler) -> Route {
+    get(move |site, request| serve(site, request, Kind::Public, handler))
 }
 
-pub fn open_action(handler: Handler) -> Route {
-    post(move |site, request| serve(site, request, Kind::Open, handler))
+pub fn public_action(handler: Handler) -> Route {
+    post(move |site, request| serve(site, request, Kind::Public, handler))
 }
 
-pub fn otherwise(handler: Handler) -> Route {
-    any(move |site, request| serve(site, request, Kind::Open, handler))
+pub fn fallback(handler: Handler) -> Route {
+    any(move |site, request| serve(site, request, Kind::Public, handler))
 }
 
 /// For a route outside the dashboard that an author opens in a browser.
@@ -79,27 +81,27 @@ async fn serve(
     let (mut parts, body) = request.into_parts();
     let segments = Path::<HashMap<String, String>>::from_request_parts(&mut parts, &()).await;
     let (library, headers) = (Arc::clone(&site.library), parts.headers.clone());
-    // Before the body is read, so that a stranger can send nothing large.
+    // Authenticate before reading the body, so that a stranger cannot send a large one.
     let identity = blocking(move || Identity::of(&library, &headers)).await?;
-    let caller = identity.as_ref().ok().and_then(|own| Some(&own.as_ref()?.caller));
-    let caller = caller.filter(|_| kind != Kind::Open);
+    let caller = identity.as_ref().ok().and_then(|identity| Some(&identity.as_ref()?.caller));
+    let caller = caller.filter(|_| kind != Kind::Public);
     let (form, turn) = match receive(&site, &parts, body, caller, kind).await {
         Ok((form, turn)) => (Ok(form), turn),
         Err(error) => (Err(error), None),
     };
     let admission = Arc::clone(&site.admission);
     let (response, turn) = blocking(move || {
-        let mut visit = PageContext::new(&site.library, &site.recent, &parts);
+        let mut cx = PageContext::new(&site.library, &site.recent, &parts);
         let outcome = identity.and_then(|identity| {
-            visit.identity = identity;
+            cx.identity = identity;
             let (form, upload) = form?;
             let named = segments.map_err(unreadable)?.0.into_iter();
             let query = fields(parts.uri.query().unwrap_or_default().as_bytes());
-            (visit.params, visit.upload) =
-                (params(query.into_iter().chain(form).chain(named))?, upload);
-            run(&mut visit, &parts, kind, handler)
+            cx.params = params(query.into_iter().chain(form).chain(named))?;
+            cx.upload = upload;
+            run(&mut cx, &parts, kind, handler)
         });
-        (respond(&visit, outcome), turn)
+        (respond(&cx, outcome), turn)
     })
     .await?;
     Ok(match turn {
@@ -108,7 +110,7 @@ async fn serve(
     })
 }
 
-/// A stranger takes no turn, and can send no upload.
+/// Reads the form. A request with no caller is not queued, and cannot upload a file.
 async fn receive(
     site: &Site,
     parts: &Parts,
@@ -116,8 +118,7 @@ async fn receive(
     caller: Option<&Caller>,
     kind: Kind,
 ) -> Result<(Form, Option<Turn>)> {
-    let is_upload = (parts.headers.get(header::CONTENT_TYPE))
-        .is_some_and(|own| own.as_bytes().starts_with(b"multipart/"));
+    let is_upload = is_multipart(&parts.headers);
     let weight = if is_upload || kind == Kind::Heavy { Weight::Heavy } else { Weight::Light };
     let (body, turn) = match caller {
         Some(caller) => {
@@ -143,43 +144,34 @@ async fn receive(
     Ok((form, turn))
 }
 
-fn run(
-    visit: &mut PageContext<'_>,
-    parts: &Parts,
-    kind: Kind,
-    handler: Handler,
-) -> Result<Outcome> {
+fn run(cx: &mut PageContext<'_>, parts: &Parts, kind: Kind, handler: Handler) -> Result<Outcome> {
     let is_post = parts.method == Method::POST;
-    match &visit.identity {
-        _ if is_post && is_from_elsewhere(&parts.headers) => Err(forged()),
-        _ if kind == Kind::Open => handler(visit),
-        None => Ok(pages::session::needed(visit, None)),
-        Some(identity) if is_post && !identity.accepts(visit.params.key.as_deref()) => {
-            Err(forged())
+    match &cx.identity {
+        _ if is_post && is_cross_site(&parts.headers) => Err(csrf_error()),
+        _ if kind == Kind::Public => handler(cx),
+        None => Ok(pages::session::sign_in_required(cx, None)),
+        Some(identity) if is_post && !identity.accepts(cx.params.key.as_deref()) => {
+            Err(csrf_error())
         }
-        Some(identity) => {
-            visit.library.engine.admit(&identity.caller).and_then(|()| handler(visit))
-        }
+        Some(identity) => cx.library.engine.admit(&identity.caller).and_then(|()| handler(cx)),
     }
 }
 
-fn respond(visit: &PageContext<'_>, outcome: Result<Outcome>) -> Response {
+fn respond(cx: &PageContext<'_>, outcome: Result<Outcome>) -> Response {
     let outcome = outcome.unwrap_or_else(|error| {
-        Outcome::Page(layout::error(visit, &error).with_status(status_of(error.code)))
+        Outcome::Page(layout::error(cx, &error).with_status(status_of(error.code)))
     });
     if !matches!(outcome, Outcome::Page(_)) {
-        visit.defer_notices(&visit.context);
+        cx.defer_notices(&cx.call);
     }
     match outcome {
         Outcome::Page(page) => {
-            let page = as_of::checked(visit, page);
-            (page.status, Html(layout::frame(visit, &page).into_string())).into_response()
+            let page = as_of::withhold_if_unsupported(cx, page);
+            (page.status, Html(layout::frame(cx, &page).into_string())).into_response()
         }
         Outcome::Redirect { to, cookies } => {
-            let cookies = axum::response::AppendHeaders(
-                cookies.into_iter().map(|own| (header::SET_COOKIE, own)),
-            );
-            (cookies, Redirect::to(&to)).into_response()
+            let cookies = cookies.into_iter().map(|cookie| (header::SET_COOKIE, cookie));
+            (AppendHeaders(cookies), Redirect::to(&to)).into_response()
         }
         Outcome::Download(export) => export.into_response(),
     }
@@ -193,7 +185,7 @@ fn fields(encoded: &[u8]) -> Fields {
     serde_urlencoded::from_bytes(encoded).unwrap_or_default()
 }
 
-/// A field that is left empty is not given. Of two with one name, the later counts.
+/// Empty fields count as missing. Of two fields with one name, the later wins.
 fn params(fields: impl Iterator<Item = (String, String)>) -> Result<Params> {
     let given: HashMap<_, _> = fields
         .map(|(name, value)| (name, value.trim().to_owned()))
@@ -204,12 +196,13 @@ fn params(fields: impl Iterator<Item = (String, String)>) -> Result<Params> {
 }
 
 async fn multipart(request: Request) -> Result<Form> {
-    let (mut form, mut fields, mut upload) =
-        (Multipart::from_request(request, &()).await.map_err(unreadable)?, Fields::new(), None);
+    let mut form = Multipart::from_request(request, &()).await.map_err(unreadable)?;
+    let mut fields = Fields::new();
+    let mut upload = None;
     while let Some(field) = form.next_field().await.map_err(unreadable)? {
-        let (name, file) =
-            (field.name().unwrap_or_default().to_owned(), field.file_name().map(str::to_owned));
-        let bytes: Bytes = field.bytes().await.map_err(unreadable)?;
+        let name = field.name().unwrap_or_default().to_owned();
+        let file = field.file_name().map(str::to_owned);
+        let bytes = field.bytes().await.map_err(unreadable)?;
         match file {
             Some(name) => upload = Some(Upload { name, bytes: bytes.into() }),
             None if fields.len() < 100 && bytes.len() < MAX_FORM_BYTES => {

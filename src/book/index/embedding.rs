@@ -14,7 +14,7 @@ use crate::book::{Engine, Result};
 use crate::remote;
 use crate::remote::embeddings::{Embedder, MAX_TEXTS};
 use crate::settings::EmbedServer;
-use crate::store::accounts::{self, Accounts, Caller, Outside};
+use crate::store::accounts::{self, Accounts, Caller, ExternalService};
 use crate::store::search::{self, Pending, TextId, Vector, Vectors, passages};
 use crate::store::workspace::{BookFolder, TenantDir};
 use crate::story::{SourceKey, SourceKind, TenantId};
@@ -59,7 +59,7 @@ impl Sender {
     /// The book's tenant, if it has embeddings on.
     fn consenting_tenant(&self, job: &Job) -> Result<Option<TenantId>> {
         for tenant in self.accounts.tenants()? {
-            if self.accounts.shares(&tenant.name, Outside::Embeddings)?
+            if self.accounts.shares(&tenant.name, ExternalService::Embeddings)?
                 && TenantDir::new(&self.root, &tenant.name).holds(&job.folder)
             {
                 return Ok(Some(tenant.name));
@@ -122,7 +122,7 @@ impl Turn<'_> {
     fn send(&self, text: &str, batch: &[Pending]) -> Result<Option<Next>> {
         let Embedding { embedder, outage } = &*self.sender.embedding;
         let Some(first) = batch.first() else { return Ok(None) };
-        if !self.sender.accounts.shares(&self.tenant, Outside::Embeddings)? {
+        if !self.sender.accounts.shares(&self.tenant, ExternalService::Embeddings)? {
             return Ok(Some(Next::Done));
         }
         let spans = || batch.iter().map(|passage| passage.span.clone());
@@ -175,7 +175,7 @@ impl Turn<'_> {
 
 impl Engine {
     /// If the choice cannot be read, nothing is sent.
-    pub fn shares(&self, tenant: &TenantId, service: Outside) -> bool {
+    pub fn shares(&self, tenant: &TenantId, service: ExternalService) -> bool {
         self.accounts.shares(tenant, service).unwrap_or_else(|error| {
             tracing::error!(%error, "cannot read the accounts");
             false
@@ -193,7 +193,9 @@ impl Engine {
     }
 
     pub fn embedding_for(&self, caller: &Caller) -> Option<&Embedding> {
-        self.embedding.as_deref().filter(|_| self.shares(caller.tenant(), Outside::Embeddings))
+        self.embedding
+            .as_deref()
+            .filter(|_| self.shares(caller.tenant(), ExternalService::Embeddings))
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use strum::VariantArray;
 
 use crate::ctl::{Context, Failure, Outcome, Result};
-use crate::library::{Caller, Code, Library, Outside};
+use crate::library::{Caller, Code, ExternalService, Library};
 use crate::settings::{parse_size, parse_tenant};
 use crate::store::accounts::Limits;
 use crate::story::TenantId;
@@ -66,17 +66,17 @@ fn added(library: &Library, name: &TenantId) -> Result<Outcome> {
         sharing(library, name)
     );
     let mut json = json!(library.accounts().tenant(name)?);
-    for service in Outside::VARIANTS {
+    for service in ExternalService::VARIANTS {
         json[service.as_str()] = library.engine.shares(name, *service).into();
     }
-    Ok(Outcome::done(text, json))
+    Ok(Outcome::new(text, json))
 }
 
 fn sharing(library: &Library, name: &TenantId) -> String {
-    let state = |service: &Outside| {
+    let state = |service: &ExternalService| {
         format!("{service} {}", if library.engine.shares(name, *service) { "on" } else { "off" })
     };
-    Outside::VARIANTS.iter().map(state).collect::<Vec<_>>().join(", ")
+    ExternalService::VARIANTS.iter().map(state).collect::<Vec<_>>().join(", ")
 }
 
 fn list(library: &Library) -> Result<Outcome> {
@@ -85,25 +85,22 @@ fn list(library: &Library) -> Result<Outcome> {
         let books = library.engine.book_ids(&Caller::local(name.clone(), "ctl"))?.len();
         let limits =
             library.accounts().tenant(&name)?.map(|tenant| tenant.limits).unwrap_or_default();
-        let disk = limits
-            .max_disk
-            .map(|bytes| format!(", at most {} KiB", bytes >> 10))
-            .unwrap_or_default();
-        let rate =
-            limits.max_rate.map(|calls| format!(", {calls} calls a minute")).unwrap_or_default();
+        let disk = limits.max_disk.map(|bytes| format!(", at most {} KiB", bytes >> 10));
+        let rate = limits.max_rate.map(|calls| format!(", {calls} calls a minute"));
+        let quotas: String = disk.into_iter().chain(rate).collect();
         let sharing = sharing(library, &name);
-        lines.push(format!("{name}: {books} of {} books{disk}{rate}, {sharing}", limits.books()));
+        lines.push(format!("{name}: {books} of {} books{quotas}, {sharing}", limits.books()));
         tenants.push(json!({
             "name": name,
             "books": books,
             "maxBooks": limits.books(),
             "maxDisk": limits.max_disk,
             "maxRate": limits.max_rate,
-            "embeddings": library.engine.shares(&name, Outside::Embeddings),
-            "plagiarism": library.engine.shares(&name, Outside::Plagiarism),
+            "embeddings": library.engine.shares(&name, ExternalService::Embeddings),
+            "plagiarism": library.engine.shares(&name, ExternalService::Plagiarism),
         }));
     }
-    Ok(Outcome::done(lines.join("\n"), json!({ "tenants": tenants })))
+    Ok(Outcome::new(lines.join("\n"), json!({ "tenants": tenants })))
 }
 
 fn remove(library: &Library, name: &TenantId, force: bool) -> Result<Outcome> {
@@ -114,19 +111,13 @@ fn remove(library: &Library, name: &TenantId, force: bool) -> Result<Outcome> {
     let caller = library.local_caller(name.clone(), "ctl")?;
     let count = library.engine.book_ids(&caller)?.len();
     if count > 0 && !force {
-        return Err(Failure::new(
-            Code::Conflict,
-            format!("{name} has {count} books"),
-            "Add --force to move them to the trash.",
-        ));
+        let hint = "Add --force to move them to the trash.";
+        return Err(Failure::new(Code::Conflict, format!("{name} has {count} books"), hint));
     }
-    let trash = library.remove_tenant(&caller)?;
-    let kept = trash
-        .as_ref()
-        .map(|path| format!(" Its files are in {}.", path.display()))
-        .unwrap_or_default();
-    let json = json!({ "removed": name, "trash": trash.map(|path| path.display().to_string()) });
-    Ok(Outcome::done(format!("Removed {name} and revoked its tokens.{kept}"), json))
+    let trash = library.remove_tenant(&caller)?.map(|path| path.display().to_string());
+    let mut text = format!("Removed {name} and revoked its tokens.");
+    text.extend(trash.as_ref().map(|path| format!(" Its files are in {path}.")));
+    Ok(Outcome::new(text, json!({ "removed": name, "trash": trash })))
 }
 
 fn disk(text: &str) -> std::result::Result<i64, &'static str> {

@@ -36,21 +36,18 @@ pub enum TokenVerb {
 
 impl TokenVerb {
     pub fn run(self, context: &Context) -> Result<Outcome> {
-        let (library, caller) = context.session()?;
+        let (library, caller) = context.open_as_owner()?;
         match self {
             Self::Create { role, book, label, expires } => {
                 let book = book.as_deref().map(parse_book_id).transpose()?;
-                let grant = Grant {
-                    book,
-                    expires_at: expires,
-                    ..Grant::new(caller.tenant().clone(), role, &one_line(&label))
-                };
+                let (tenant, label) = (caller.tenant().clone(), one_line(&label));
+                let grant = Grant { tenant, role, label, book, expires_at: expires };
                 let issued = library.accounts().create_token(&grant)?;
                 let text = format!(
                     "{}\nThis {role} token of {} is shown only once. Its id is {}.",
                     issued.token, grant.tenant, issued.id
                 );
-                Ok(Outcome::done(text, issued))
+                Ok(Outcome::new(text, issued))
             }
             Self::List => list(&library, context.flags.tenant.as_ref()),
             Self::Revoke { id } => revoke(&library, &id),
@@ -68,20 +65,17 @@ fn list(library: &Library, tenant: Option<&TenantId>) -> Result<Outcome> {
         format!("{}  {tenant}  {role}{book}{until}  {label}\n", token.id)
     });
     let text = if tokens.is_empty() { "There are no tokens.".to_owned() } else { lines.collect() };
-    Ok(Outcome::done(text, json!({ "tokens": tokens })))
+    Ok(Outcome::new(text, json!({ "tokens": tokens })))
 }
 
 fn revoke(library: &Library, id: &str) -> Result<Outcome> {
     // A whole token may be pasted, and is not repeated back.
     let id = id.strip_prefix("wn_").and_then(|rest| rest.split('_').next()).unwrap_or(id);
     if !library.accounts().revoke(id)? {
-        return Err(Failure::new(
-            Code::NotFound,
-            "no token has that id",
-            "webnovelctl token list shows the ids.",
-        ));
+        let hint = "webnovelctl token list shows the ids.";
+        return Err(Failure::new(Code::NotFound, "no token has that id", hint));
     }
-    Ok(Outcome::done(format!("Revoked {id}."), json!({ "revoked": id })))
+    Ok(Outcome::new(format!("Revoked {id}."), json!({ "revoked": id })))
 }
 
 fn role() -> impl TypedValueParser<Value = Role> {

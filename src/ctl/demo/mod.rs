@@ -1,12 +1,9 @@
 //! A small sample book, made by the calls that a model would make.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{Context, Failure, Outcome, Result};
-use crate::http::local_url;
 use crate::library::{Caller, Code, parse_book_id};
 use crate::mcp::Toolbox;
 use crate::platform::instance::Instance;
@@ -42,31 +39,29 @@ struct Call {
 
 impl Demo {
     pub fn run(self, context: &Context) -> Result<Outcome> {
-        let (usual, script) = match self.language {
+        let (default_id, script) = match self.language {
             Story::Zh => ("demo", include_str!("zh.toml")),
             Story::En => ("demo-en", include_str!("en.toml")),
         };
-        let id = parse_book_id(self.book.as_deref().unwrap_or(usual))?;
-        let (library, caller) = context.session()?;
+        let id = parse_book_id(self.book.as_deref().unwrap_or(default_id))?;
+        let (toolbox, caller) = context.tools()?;
+        let library = toolbox.library();
         let is_new = !library.engine.book_ids(&caller)?.contains(&id);
         let server = Instance::find(library.root())?;
         if is_new {
-            let toolbox = Toolbox::new(Arc::new(library), context.settings.presentation.clone());
             play(script, &toolbox, &caller, &id).map_err(|why| {
                 let hint = format!("Remove what was made with: webnovelctl clean --force {id}");
                 Failure::new(Code::Internal, why, hint)
             })?;
         }
-        let address = server
-            .map_or((context.settings.bind, context.settings.port).into(), |server| server.address);
-        let url = format!("{}/", local_url(address));
+        let url = format!("{}/", context.server_url());
         let made = if is_new {
             format!("Made the sample book {id}.")
         } else {
             format!("There is a book {id} already, which was left alone. --book names another.")
         };
         let start = if server.is_some() { "Open" } else { "Start the server, then open" };
-        Ok(Outcome::done(
+        Ok(Outcome::new(
             format!("{made}\n{start} {url} and sign in with a token."),
             json!({ "bookId": id, "created": is_new, "url": url }),
         ))

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::Redactor;
 
 /// The fields that say what their object is about.
-const NAMING: [&str; 6] = ["name", "who", "owner", "title", "label", "file"];
+const SUBJECT_KEYS: [&str; 6] = ["name", "who", "owner", "title", "label", "file"];
 
 /// `subject` is what the objects around `value` are about.
 pub fn redact_json(redactor: &Redactor, subject: &str, value: &mut Value) {
@@ -23,7 +23,7 @@ pub fn redact_object(redactor: &Redactor, subject: &str, fields: &mut Map<String
     let is_line = |value: &Value| value.as_str().is_some_and(|text| !text.contains('\n'));
     let (naming, others): (Vec<_>, Vec<_>) = fields
         .iter_mut()
-        .partition(|(key, value)| NAMING.contains(&key.as_str()) && is_line(value));
+        .partition(|(key, value)| SUBJECT_KEYS.contains(&key.as_str()) && is_line(value));
     let (lines, nested): (Vec<_>, Vec<_>) =
         others.into_iter().partition(|(_, value)| is_line(value));
     let subject = redactor.redact_fields(subject, naming.into_iter().filter_map(text_of));

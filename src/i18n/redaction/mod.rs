@@ -1,7 +1,7 @@
 //! Keeping hidden secrets out of replies.
 //!
-//! Every reply is covered as it leaves. Other code covers a text only before it cuts or reads it,
-//! since half a sentence may not be known for what it is.
+//! Every reply is redacted on its way out. Other code needs to redact a text only before it cuts or
+//! parses it, because half a sentence may no longer be recognised.
 
 mod json;
 mod subjects;
@@ -20,7 +20,7 @@ pub use tells::Tell;
 #[derive(Clone, Debug, Default)]
 pub struct Redactor {
     pub secrets: Vec<HiddenSecret>,
-    /// The book's title and id head many replies, and say nothing of what is under them.
+    /// The book's title and id. They head many replies, so they never count as a subject.
     pub book_names: Vec<String>,
 }
 
@@ -29,14 +29,14 @@ pub struct HiddenSecret {
     pub id: EntityId,
     pub wordings: Vec<String>,
     pub tells: Vec<Tell>,
-    /// It stays covered to the end of the call, whether or not it is on file by then.
+    /// It stays redacted until the call ends, even if the call removes it from the book.
     pub is_pinned: bool,
 }
 
 impl Redactor {
-    /// Stands for a sentence that was left out.
+    /// Replaces a redacted sentence.
     pub const MARK: &'static str = "▇▇▇";
-    /// Stands between the fields of an entry that is given as one line.
+    /// Separates the fields of an entry that is written on one line.
     pub const FIELD_SEPARATOR: &'static str = " · ";
 
     pub fn hides(&self, secret: EntityId) -> bool {
@@ -47,7 +47,7 @@ impl Redactor {
         self.secrets.is_empty()
     }
 
-    /// Takes on another book's secrets, for a reply that speaks of both.
+    /// Adds another book's secrets, for a reply that mentions both books.
     pub fn absorb(&mut self, other: Self) {
         self.secrets.extend(other.secrets);
         self.book_names.extend(other.book_names);
@@ -83,21 +83,21 @@ impl Redactor {
         if !self.gives_away(&self.context(subjects.all(subject)), text) {
             return text.into();
         }
-        let mut covered = String::new();
+        let mut redacted = String::new();
         for line in text.split_inclusive('\n') {
             subjects.read(line);
             let (marker, entry) = split_marker(line.trim_end_matches('\n'));
             let mut fields: Vec<_> = entry.split(Self::FIELD_SEPARATOR).map(String::from).collect();
             self.redact_fields(&self.context(subjects.above_last(subject)), &mut fields);
             let end = if line.ends_with('\n') { "\n" } else { "" };
-            covered.extend([marker, &fields.join(Self::FIELD_SEPARATOR), end]);
+            redacted.extend([marker, &fields.join(Self::FIELD_SEPARATOR), end]);
         }
-        if covered == text { text.into() } else { covered.into() }
+        if redacted == text { text.into() } else { redacted.into() }
     }
 
-    /// Covers the fields of one entry, such as the cells of a row. Those that are no sentences (a
-    /// name, a title, a place) say what the others are about, so of two that give a secret away
-    /// together the later is covered. Returns what the entry is about, `subject` included.
+    /// Redacts the fields of one entry, such as the cells of a row. Phrases (a name, a title, a
+    /// place) are the subject of the other fields. If two phrases reveal a secret together, the
+    /// later one is redacted. Returns `subject` with the phrases added.
     pub fn redact_fields<'f>(
         &self,
         subject: &str,
@@ -114,16 +114,17 @@ impl Redactor {
         subject
     }
 
-    /// Covers a value in place.
+    /// As [`Self::redact_about`], in place.
     pub fn redact_field(&self, subject: &str, value: &mut String) {
-        if let Cow::Owned(covered) = self.redact_about(subject, value) {
-            *value = covered;
+        if let Cow::Owned(redacted) = self.redact_about(subject, value) {
+            *value = redacted;
         }
     }
 
-    /// `context` may supply some words of a tell, but not all.
+    /// Whether `text` reveals a secret. `context` may supply some of the revealing words, but not all.
     pub fn gives_away(&self, context: &str, text: &str) -> bool {
-        let (context, text) = (Letters::of(context), Letters::of(text));
+        let context = Letters::of(context);
+        let text = Letters::of(text);
         let mut tells = self.secrets.iter().flat_map(|secret| &secret.tells);
         tells.any(|tell| tell.is_completed_by(&text, &context))
     }
@@ -171,14 +172,14 @@ mod tests {
     #[test]
     fn a_sentence_is_about_its_line_its_list_and_its_headings() {
         let redactor = redactor("城主是内奸", &["城主", "内奸"]);
-        for (text, covered) in [
+        for (text, redacted) in [
             ("- **城主** · 身份：内奸 · 金丹", "- **城主** · ▇▇▇ · 金丹"),
             ("**城主** · 金丹\n- 好酒。做过内奸。\n", "**城主** · 金丹\n- 好酒。▇▇▇\n"),
             ("- 城主\n  - 内奸\n- 内奸未明", "- 城主\n  - ▇▇▇\n- 内奸未明"),
             ("## 城主\n内奸。\n## 杂记\n内奸未明。", "## 城主\n▇▇▇\n## 杂记\n内奸未明。"),
             ("不可写城主是内奸。", "不可写▇▇▇。"),
         ] {
-            assert_eq!(redactor.redact(text), covered);
+            assert_eq!(redactor.redact(text), redacted);
         }
         for harmless in ["城主设宴。\n- 追查内奸", "- 城主\n- 内奸", "# 内奸疑云\n城主设宴。"]
         {

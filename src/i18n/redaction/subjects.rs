@@ -1,4 +1,4 @@
-//! What a line of Markdown is about without saying so.
+//! Tracks the headings and list entries that give a line of Markdown its subject.
 
 use super::Redactor;
 use crate::prose::{Headings, sentences};
@@ -23,21 +23,22 @@ impl<'t> Subjects<'t> {
         let (marker, entry) = split_marker(line.trim_end());
         let first = entry.split(Redactor::FIELD_SEPARATOR).next().unwrap_or_default();
         // A plain paragraph is not what the list after it is about.
-        let leads = !marker.is_empty() || first.starts_with("**") || first.ends_with([':', '：']);
+        let is_subject =
+            !marker.is_empty() || first.starts_with("**") || first.ends_with([':', '：']);
         let indent = marker.len() - marker.trim_start().len();
         let depth = indent + usize::from(!marker.is_empty());
         self.entries.retain(|(outer, _)| *outer < depth);
-        self.entries.push((depth, if leads && is_phrase(first) { first } else { "" }));
+        self.entries.push((depth, if is_subject && is_phrase(first) { first } else { "" }));
     }
 
-    /// What the line that was read last stands under, in a document about `subject`.
+    /// The subjects above the line that was read last, in a document about `subject`.
     pub fn above_last(&self, subject: &'t str) -> Vec<&'t str> {
         let mut all = self.all(subject);
         all.truncate(all.len() - usize::from(!self.entries.is_empty()));
         all
     }
 
-    /// Whatever the next line may stand under.
+    /// Every subject that could apply to the next line.
     pub fn all(&self, subject: &'t str) -> Vec<&'t str> {
         let entries = self.entries.iter().map(|(_, entry)| *entry);
         self.headings.under(subject).into_iter().chain(entries).collect()

@@ -13,12 +13,12 @@ impl Letters {
     pub fn of(text: &str) -> Self {
         let (mut letters, mut starts, mut in_word) = (String::new(), Vec::new(), false);
         for c in fold(text).chars() {
-            let is_spelled = is_letter(c) && !is_cjk(c);
+            let is_alphabetic = is_letter(c) && !is_cjk(c);
             if is_letter(c) {
-                starts.extend((!in_word || !is_spelled).then_some(letters.len()));
+                starts.extend((!in_word || !is_alphabetic).then_some(letters.len()));
                 letters.push(c);
             }
-            in_word = is_spelled;
+            in_word = is_alphabetic;
         }
         Self { letters, starts }
     }
@@ -30,7 +30,8 @@ impl Letters {
     }
 }
 
-/// Words that give a secret away together. Each has its spellings: a name has the person's others.
+/// Words that together give a secret away. Each word lists its alternatives, such as a person's
+/// aliases.
 #[derive(Clone, Debug)]
 pub struct Tell(Vec<Vec<String>>);
 
@@ -47,7 +48,8 @@ impl Tell {
 
     /// Whether `text` has some of the words, and `context` any that it lacks.
     pub fn is_completed_by(&self, text: &Letters, context: &Letters) -> bool {
-        let is_in = |word: &[String], text: &Letters| word.iter().any(|one| text.has(one));
+        let is_in =
+            |word: &[String], text: &Letters| word.iter().any(|spelling| text.has(spelling));
         self.0.iter().all(|word| is_in(word, text) || is_in(word, context))
             && self.0.iter().any(|word| is_in(word, text))
     }

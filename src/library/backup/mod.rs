@@ -1,4 +1,4 @@
-//! The whole library as one archive, and back.
+//! Backing the whole library up into one archive.
 
 mod restoring;
 mod retention;
@@ -8,8 +8,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::Library;
-use crate::book::lock_folder;
-use crate::book::{CACHE_FILE, Cache, Code, Error, Result, damaged, newer};
+use crate::book::{CACHE_FILE, Cache, Code, Error, Result, damaged, lock_folder, newer};
 use crate::store::accounts::Accounts;
 use crate::store::chain::{Chain, Damage, Fault, Step};
 use crate::store::workspace::{
@@ -17,18 +16,18 @@ use crate::store::workspace::{
 };
 use crate::story::TenantId;
 
-/// The cache's log, which has its latest entries.
+/// SQLite's write-ahead log, which has the cache's latest entries.
 const CACHE_LOG: &str = "projection.sqlite-wal";
 
-/// Everything is named by its path in the library.
+/// Each name is a path within the library.
 #[derive(Default)]
-pub struct BackedUp {
+pub struct BackupReport {
     pub books: usize,
-    /// Folders that are held, but that the server does not serve as books.
+    /// Folders in the archive that the server does not serve as books.
     pub others: Vec<String>,
-    /// Links, which are never followed, and what is no part of a library.
+    /// Symbolic links, and files that are not part of a library.
     pub skipped: Vec<String>,
-    /// Held, with a chain that does not verify.
+    /// Books in the archive whose chain does not verify.
     pub damaged: Vec<(String, Error)>,
     pub unread: Vec<Omission>,
 }
@@ -42,14 +41,14 @@ pub struct Omission {
 
 impl From<Unread> for Omission {
     fn from(Unread { name, cause }: Unread) -> Self {
-        Self { name: shown(&name), cause }
+        Self { name: path_text(&name), cause }
     }
 }
 
 /// A book's chain, compared with its cache.
-struct Verified {
+struct Verification {
     damage: Option<Error>,
-    /// Whether the cache has an entry that the chain does not give.
+    /// Whether the cache has an entry that the chain lacks.
     is_cache_ahead: bool,
 }
 
@@ -63,12 +62,14 @@ impl Library {
         Ok(tenants)
     }
 
-    /// Each book is verified and read under its lock_folder, so it is whole, and only its own authors wait.
+    /// Locks each book while it is verified and copied, so the copy is consistent and other books
+    /// stay free.
     ///
-    /// A book that is damaged or cannot be read is reported, and costs no other book its backup.
-    pub fn back_up(&self, path: &Path) -> Result<BackedUp> {
+    /// A book that is damaged or unreadable is reported, and the others are still backed up.
+    pub fn back_up(&self, path: &Path) -> Result<BackupReport> {
         let Holdings { held, left_out, unread } = Holdings::of(&self.engine.root)?;
-        let (mut archive, mut report) = (Archive::create(path)?, BackedUp::default());
+        let mut archive = Archive::create(path)?;
+        let mut report = BackupReport::default();
         let scratch = tempfile::tempdir_in(self.private_folder())?;
         self.engine.accounts.copy_to(scratch.path())?;
         archive.add_file(
@@ -85,14 +86,15 @@ impl Library {
             add(&mut archive, holding, &mut report)?;
         }
         let omitted = archive.finish()?;
-        report.skipped.extend(left_out.iter().chain(&omitted.left_out).map(|name| shown(name)));
+        report.skipped.extend(left_out.iter().chain(&omitted.left_out).map(|name| path_text(name)));
         report.unread.extend(unread.into_iter().chain(omitted.unread).map(Omission::from));
         Ok(report)
     }
 }
 
-fn add(archive: &mut Archive, holding: &Holding, report: &mut BackedUp) -> Result<()> {
-    let (name, book) = (shown(&holding.name), holding.book());
+fn add(archive: &mut Archive, holding: &Holding, report: &mut BackupReport) -> Result<()> {
+    let name = path_text(&holding.name);
+    let book = holding.book();
     let is_served = holding.served_as().is_some();
     let _lock = match book.as_ref().filter(|_| is_served).map(lock_folder).transpose() {
         Ok(lock) => lock,
@@ -109,19 +111,19 @@ fn add(archive: &mut Archive, holding: &Holding, report: &mut BackedUp) -> Resul
         report.others.push(name.clone());
     }
     let Some(folder) = book else { return Ok(archive.add_holding(holding)?) };
-    // While it is open here, no server that closes the book folds the log into the file being copied.
+    // Keeping the cache open stops a server from merging its log into the file during the copy.
     let cache = Cache::snapshot(&folder).ok().flatten();
     let verified = verify(&folder, cache.as_ref()).and_then(|verified| {
-        // Two histories that git has merged are no damage, and any call would set them apart too.
+        // Two histories that git has merged are not damage. Separate them, as any call would.
         let was_merged = verified.damage.is_some()
             && is_served
             && Chain::at(folder.chain()).separate_histories()?;
         if was_merged { verify(&folder, cache.as_ref()) } else { Ok(verified) }
     });
-    let verified =
-        verified.unwrap_or_else(|error| Verified { damage: Some(error), is_cache_ahead: false });
+    let verified = verified
+        .unwrap_or_else(|error| Verification { damage: Some(error), is_cache_ahead: false });
     archive.add_holding(holding)?;
-    // The cache may be the only sound copy of some entries, and repair draws on it.
+    // The cache may be the only sound copy of some entries, and a repair needs it.
     if verified.damage.is_some() || verified.is_cache_ahead {
         for file in [CACHE_FILE, CACHE_LOG] {
             archive.add_from(holding, &folder.cache().join(file))?;
@@ -131,25 +133,29 @@ fn add(archive: &mut Archive, holding: &Holding, report: &mut BackedUp) -> Resul
     Ok(())
 }
 
-fn verify(folder: &BookFolder, cache: Option<&Cache>) -> Result<Verified> {
-    let mut unseen = cache.and_then(|cache| cache.db.applied().ok()?).map(|(_, hash)| hash);
+fn verify(folder: &BookFolder, cache: Option<&Cache>) -> Result<Verification> {
+    let mut unseen_cache_head =
+        cache.and_then(|cache| cache.db.applied().ok()?).map(|(_, hash)| hash);
     let chain = Chain::at(folder.chain());
     let mut reader = chain.read()?;
     let damage = loop {
         match reader.step()? {
-            Step::Entry(_, head) => unseen = unseen.filter(|hash| head.hash.as_ref() != Some(hash)),
+            Step::Entry(_, head) => {
+                unseen_cache_head =
+                    unseen_cache_head.filter(|hash| head.hash.as_ref() != Some(hash))
+            }
             Step::End | Step::Unterminated(_) => break None,
             // A crash leaves a torn entry too, but never one that the cache has.
-            Step::Torn(_, damage) => break unseen.is_some().then(|| damaged(&damage)),
+            Step::Torn(_, damage) => break unseen_cache_head.is_some().then(|| damaged(&damage)),
             Step::Damaged(Damage { fault: Fault::NewerFormat(format), .. }) => {
                 break Some(newer(format));
             }
             Step::Damaged(damage) => break Some(damaged(&damage)),
         }
     };
-    Ok(Verified { damage, is_cache_ahead: unseen.is_some() })
+    Ok(Verification { damage, is_cache_ahead: unseen_cache_head.is_some() })
 }
 
-fn shown(name: &Path) -> String {
+fn path_text(name: &Path) -> String {
     name.display().to_string()
 }

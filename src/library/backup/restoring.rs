@@ -1,20 +1,20 @@
-//! Adding to a library what an archive has and the library lacks.
+//! Restoring from an archive whatever the library does not have.
 
 use std::fs;
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::{shown, verify};
+use super::{path_text, verify};
 use crate::book::{Cache, Code, Result};
 use crate::library::Library;
 use crate::msg;
 use crate::store::accounts::Limits;
 use crate::store::workspace::{Holdings, LIBRARY_OVERRIDES, library_overrides, unpack};
 
-/// Everything is named by its path in the library, which for a book is `tenant/bookId`.
+/// Each name is a path within the library, such as `tenant/bookId`.
 #[derive(Default, Serialize)]
-pub struct Restored {
+pub struct RestoreReport {
     pub restored: Vec<String>,
     /// Files and folders that were restored, and that the server does not serve as books.
     pub others: Vec<String>,
@@ -27,15 +27,15 @@ pub struct Restored {
 
 impl Library {
     /// Verifies the whole archive first, then adds what the library does not have.
-    pub fn restore(&self, path: &Path) -> Result<Restored> {
+    pub fn restore(&self, path: &Path) -> Result<RestoreReport> {
         let staging =
             tempfile::Builder::new().prefix("restore-").tempdir_in(self.private_folder())?;
         unpack(path, staging.path(), |_| true).map_err(|error| {
             Code::Damaged.with_message(msg!("backup-unusable", cause = error.to_string()))
         })?;
-        let mut report = Restored {
+        let mut report = RestoreReport {
             tokens: self.engine.accounts.add_missing_from(&staging.path().join(Self::PRIVATE))?,
-            ..Restored::default()
+            ..RestoreReport::default()
         };
         for (name, _) in library_overrides(staging.path()) {
             if fs::symlink_metadata(self.engine.root.join(&name)).is_err() {
@@ -44,7 +44,8 @@ impl Library {
             }
         }
         for holding in Holdings::of(staging.path())?.held {
-            let (name, target) = (shown(&holding.name), self.engine.root.join(&holding.name));
+            let name = path_text(&holding.name);
+            let target = self.root().join(&holding.name);
             if fs::symlink_metadata(&target).is_ok() {
                 report.skipped.push(name);
                 continue;

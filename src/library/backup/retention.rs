@@ -1,7 +1,7 @@
 //! Which old archives may be deleted.
 //!
-//! Archives are judged by the chains inside them and not by a record kept beside them, so it makes
-//! no difference who made one, or what has happened to it since.
+//! The decision rests on the chains inside each archive, and not on a separate index, so it holds
+//! for archives that were made, moved or damaged by anything else.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
@@ -10,27 +10,27 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tempfile::TempDir;
 
-use super::shown;
+use super::path_text;
 use crate::book::Result;
 use crate::library::Library;
 use crate::store::chain::{Chain, Head, Step};
 use crate::store::workspace::{Holding, Holdings, unpack};
 use crate::text::Digest;
 
-/// An archive that is due for deletion and must stay.
+/// An archive that is old enough to delete, but is still needed.
 #[derive(Serialize)]
-pub struct Spared {
+pub struct KeptArchive {
     pub path: String,
     /// The books and folders of which it has the last good copy.
     pub books: Vec<String>,
 }
 
 /// One book or folder in one archive.
-struct Archived {
+struct ArchivedCopy {
     name: String,
     /// `None` unless it has a sound chain.
     history: Option<History>,
-    /// The archive's place among the older ones, the newest first.
+    /// The archive's index among the older ones, newest first.
     archive: usize,
     is_archive_intact: bool,
 }
@@ -56,7 +56,7 @@ impl Library {
         newest: &Path,
         older: &[PathBuf],
         keep: usize,
-    ) -> Result<Vec<Spared>> {
+    ) -> Result<Vec<KeptArchive>> {
         if older.len() <= keep {
             return Ok(Vec::new());
         }
@@ -71,26 +71,26 @@ impl Library {
         let mut needed = BTreeMap::<usize, BTreeSet<String>>::new();
         // A broken archive may be all that is left of a book, but it replaces no intact one.
         let intact = copies.iter().filter(|copy| copy.is_archive_intact);
-        for copy in best(copies.iter()).chain(best(intact)) {
+        for copy in best_copies(copies.iter()).chain(best_copies(intact)) {
             needed.entry(copy.archive).or_default().insert(copy.name.clone());
         }
-        let mut spared = Vec::new();
-        for (place, path) in older.iter().enumerate().skip(keep) {
-            match needed.remove(&place) {
+        let mut kept = Vec::new();
+        for (index, path) in older.iter().enumerate().skip(keep) {
+            match needed.remove(&index) {
                 Some(books) => {
-                    spared.push(Spared { path: shown(path), books: Vec::from_iter(books) });
+                    kept.push(KeptArchive { path: path_text(path), books: Vec::from_iter(books) });
                 }
                 None => std::fs::remove_file(path)?,
             }
         }
-        Ok(spared)
+        Ok(kept)
     }
 
     fn copies_missing_from<'p>(
         &self,
         newest: &Unpacked,
         archives: impl Iterator<Item = (usize, &'p PathBuf)>,
-    ) -> Result<Vec<Archived>> {
+    ) -> Result<Vec<ArchivedCopy>> {
         let mut copies = Vec::new();
         for (archive, path) in archives {
             let unpacked = self.unpack_chains(path)?;
@@ -98,14 +98,14 @@ impl Library {
                 let history = sound_history(holding, |_| ())?;
                 if !newest.supersedes(name, history.as_ref())? {
                     let (name, is_archive_intact) = (name.clone(), unpacked.is_intact);
-                    copies.push(Archived { name, history, archive, is_archive_intact });
+                    copies.push(ArchivedCopy { name, history, archive, is_archive_intact });
                 }
             }
         }
         Ok(copies)
     }
 
-    /// A failure of the machine is an error, since it says nothing of what the archive holds.
+    /// An OS error is passed on, because it does not mean that the archive is damaged.
     fn unpack_chains(&self, path: &Path) -> Result<Unpacked> {
         let folder = tempfile::Builder::new().prefix("prune-").tempdir_in(self.private_folder())?;
         let is_chain =
@@ -117,13 +117,13 @@ impl Library {
         let folders = Holdings::of(folder.path())?.held.into_iter();
         let holdings = folders
             .filter(Holding::is_visible_folder)
-            .map(|holding| (shown(&holding.name), holding));
+            .map(|holding| (path_text(&holding.name), holding));
         Ok(Unpacked { holdings: holdings.collect(), is_intact, _folder: folder })
     }
 }
 
 impl Unpacked {
-    /// Whether this has something of that name, and in it all of `history` in a sound chain.
+    /// Whether this archive has the folder `name`, with a sound chain that includes all of `history`.
     fn supersedes(&self, name: &str, history: Option<&History>) -> Result<bool> {
         let Some(holding) = self.holdings.get(name) else { return Ok(false) };
         let Some(history) = history else { return Ok(true) };
@@ -133,15 +133,16 @@ impl Unpacked {
     }
 }
 
-/// Shows `visit` the head after each entry. `None` if there is no chain, or a damaged one.
-fn sound_history(holding: &Holding, mut visit: impl FnMut(&Head)) -> Result<Option<History>> {
+/// Calls `on_entry` with the head after each entry. Returns `None` if the chain is missing or damaged.
+fn sound_history(holding: &Holding, mut on_entry: impl FnMut(&Head)) -> Result<Option<History>> {
     let Some(folder) = holding.book() else { return Ok(None) };
     let chain = Chain::at(folder.chain());
-    let (mut reader, mut history) = (chain.read()?, History { first: None, last: Head::default() });
+    let mut reader = chain.read()?;
+    let mut history = History { first: None, last: Head::default() };
     loop {
         match reader.step()? {
             Step::Entry(_, head) => {
-                visit(&head);
+                on_entry(&head);
                 history = History { first: history.first.or(head.hash.clone()), last: head };
             }
             Step::Damaged(_) => return Ok(None),
@@ -150,17 +151,19 @@ fn sound_history(holding: &Holding, mut visit: impl FnMut(&Head)) -> Result<Opti
     }
 }
 
-/// Of each book, the newest copy and the longest. They differ after a chain has lost its end.
-fn best<'c>(copies: impl Iterator<Item = &'c Archived>) -> impl Iterator<Item = &'c Archived> {
-    let mut books = HashMap::<_, Vec<&Archived>>::new();
+/// Picks the newest copy and the longest copy of each book. They differ if a chain has lost its end.
+fn best_copies<'c>(
+    copies: impl Iterator<Item = &'c ArchivedCopy>,
+) -> impl Iterator<Item = &'c ArchivedCopy> {
+    let mut books = HashMap::<_, Vec<&ArchivedCopy>>::new();
     for copy in copies {
         let first = copy.history.as_ref().map(|history| &history.first);
         books.entry((&copy.name, first)).or_default().push(copy);
     }
     books.into_values().flat_map(|mut copies| {
         copies.sort_by_key(|copy| copy.archive);
-        let length = |copy: &&&Archived| copy.history.as_ref().map(|history| history.last.seq);
-        // Of equals, the last is the maximum.
+        let length = |copy: &&&ArchivedCopy| copy.history.as_ref().map(|history| history.last.seq);
+        // `max_by_key` returns the last of equals, so reverse to prefer the newest.
         let longest = copies.iter().rev().max_by_key(length);
         [copies.first().copied(), longest.copied()].into_iter().flatten()
     })

@@ -1,22 +1,21 @@
-//! Ending a call: its reply or refusal in the form asked for, with notices and the status line.
+//! Ending a call: its reply or error in the form asked for, with notices and the status line.
 
 use serde_json::{Value, json};
 
 use super::{Body, Reply};
 use crate::features::check;
-use crate::i18n;
-use crate::i18n::{Localizer, Redactor};
+use crate::i18n::{self, Localizer, Redactor};
 use crate::library::{BookStatus, Code, Error, Result};
 use crate::mcp::call::Call;
 use crate::msg;
 use crate::story::BookId;
 use crate::text::{Language, Message};
 
-/// Programs page only what is very long.
-const JSON_PAGE: usize = 200_000;
+/// The size of a JSON page in characters. It is large because programs read JSON.
+const JSON_PAGE_CHARS: usize = 200_000;
 const MAX_NOTICES: usize = 30;
-/// Room for the line that says how to go on.
-const CURSOR_ROOM: usize = 100;
+/// Characters kept free for the line that gives the next cursor.
+const CURSOR_LINE_CHARS: usize = 100;
 
 /// What goes back to the client.
 pub struct Answer {
@@ -24,13 +23,13 @@ pub struct Answer {
     /// Set if the call failed.
     pub error: Option<Code>,
     pub(in crate::mcp) book: Option<BookId>,
-    bad_news: bool,
+    has_problems: bool,
 }
 
 impl Answer {
-    /// False if the call failed, or ran and found the book unsound.
-    pub fn is_good_news(&self) -> bool {
-        self.error.is_none() && !self.bad_news
+    /// False if the call failed, or if it found something wrong with the book.
+    pub fn succeeded(&self) -> bool {
+        self.error.is_none() && !self.has_problems
     }
 }
 
@@ -40,14 +39,14 @@ impl Call<'_> {
             self.ignore_as_of();
         }
         let error = outcome.as_ref().err().map(|error| error.code);
-        let mut reply = outcome.unwrap_or_else(|error| self.error(&error));
+        let mut reply = outcome.unwrap_or_else(|error| self.error_reply(&error));
         self.redact(&mut reply);
-        let bad_news = reply.bad_news;
+        let has_problems = reply.has_problems;
         Answer {
             text: if self.common.json { self.json(reply) } else { self.markdown(reply) },
             error,
-            book: self.context.status.map(|standing| standing.id),
-            bad_news,
+            book: self.context.status.map(|status| status.id),
+            has_problems,
         }
     }
 
@@ -60,29 +59,30 @@ impl Call<'_> {
         parts.collect::<Vec<_>>().join("\n")
     }
 
-    pub fn usual_brief(&self) -> usize {
+    pub fn default_brief_budget(&self) -> usize {
         self.presentation.brief_chars.unwrap_or(default_budget(self.language()))
     }
 
-    /// The characters that a reply may have.
+    /// The most characters that the whole reply may have.
     pub fn whole_budget(&self, default: usize) -> usize {
         let budget = self.common.max_chars.map_or(default, |chars| chars as usize);
         // A CJK character takes three bytes; English has its curly quotes and dashes.
-        let tenths_of_a_byte = if self.language() == Language::English { 11 } else { 30 };
+        let bytes_per_ten_chars = if self.language() == Language::English { 11 } else { 30 };
         let shown =
-            self.client.reply_bytes.map(|bytes| bytes.saturating_mul(10) / tenths_of_a_byte);
+            self.client.reply_bytes.map(|bytes| bytes.saturating_mul(10) / bytes_per_ten_chars);
         budget.min(shown.unwrap_or(usize::MAX))
     }
 
-    /// Those that it may spend on its own content.
+    /// The characters left for content, after the notices and the status line.
     pub fn budget(&self, default: usize) -> usize {
-        let closing = if self.common.json { 0 } else { self.closing().chars().count() + 2 };
-        self.whole_budget(default).saturating_sub(closing)
+        let footer = if self.common.json { 0 } else { self.footer().chars().count() + 2 };
+        self.whole_budget(default).saturating_sub(footer)
     }
 
-    fn error(&self, error: &Error) -> Reply {
+    fn error_reply(&self, error: &Error) -> Reply {
         let localizer = self.localizer();
-        let (message, hint) = (localizer.say(&error.message), localizer.hint(&error.message));
+        let message = localizer.say(&error.message);
+        let hint = localizer.hint(&error.message);
         let details: Vec<String> =
             error.details.iter().map(|detail| localizer.explain(detail)).collect();
         let whole = [std::slice::from_ref(&message), &details].concat().join("\n");
@@ -110,7 +110,7 @@ impl Call<'_> {
 
     fn json(&self, reply: Reply) -> String {
         let body = if let Body::Markdown(_) = reply.body { Body::None } else { reply.body };
-        let page = body.page(self.cursor(), self.budget(JSON_PAGE));
+        let page = body.page(self.cursor(), self.budget(JSON_PAGE_CHARS));
         let mut object = Value::Object(reply.fields);
         if !reply.segments.is_empty() {
             object["segments"] = json!(reply.segments);
@@ -122,8 +122,8 @@ impl Call<'_> {
             object["cursor"] = next.into();
             object["total"] = page.total.into();
         }
-        if let Some(standing) = &self.context.status {
-            object["bookId"] = json!(standing.id);
+        if let Some(status) = &self.context.status {
+            object["bookId"] = json!(status.id);
         }
         object["notices"] = self.notices().into();
         object.to_string()
@@ -134,12 +134,10 @@ impl Call<'_> {
         let head = [reply.head.join("\n"), segments].join("\n").trim_matches('\n').to_owned();
         let budget = self
             .budget(default_budget(self.language()))
-            .saturating_sub(head.chars().count() + CURSOR_ROOM);
+            .saturating_sub(head.chars().count() + CURSOR_LINE_CHARS);
         let page = reply.body.page(self.cursor(), budget);
-        let more = page
-            .next
-            .map(|next| self.localizer().say(&msg!("more", cursor = next, total = page.total)));
-        let parts = [head, page.markdown, more.unwrap_or_default(), self.closing()];
+        let more = page.next.map(|next| self.say(msg!("more", cursor = next, total = page.total)));
+        let parts = [head, page.markdown, more.unwrap_or_default(), self.footer()];
         parts
             .iter()
             .map(|part| part.trim_matches('\n'))
@@ -149,29 +147,31 @@ impl Call<'_> {
     }
 
     /// The notices and the status line.
-    fn closing(&self) -> String {
-        let (localizer, notices) = (self.localizer(), self.notices());
+    fn footer(&self) -> String {
+        let notices = self.notices();
         let mut lines = Vec::new();
         if !notices.is_empty() {
-            let more = notices.len().saturating_sub(MAX_NOTICES);
-            let more = (more > 0).then(|| localizer.say(&msg!("and-more", count = more)));
-            lines.push(localizer.say(&msg!("notices")));
-            lines.extend(
-                notices
-                    .into_iter()
-                    .take(MAX_NOTICES)
-                    .chain(more)
-                    .map(|notice| format!("- {notice}")),
-            );
+            let shown = abridged(self.localizer(), notices, MAX_NOTICES);
+            lines.push(self.say(msg!("notices")));
+            lines.extend(shown.iter().map(|notice| format!("- {notice}")));
             lines.push(String::new());
         }
-        let standing = self.context.status.as_ref().filter(|_| self.presentation.status_footer);
-        lines.extend(standing.map(|standing| localizer.say(&status_line(standing))));
+        let status = self.context.status.as_ref().filter(|_| self.presentation.status_footer);
+        lines.extend(status.map(|status| self.say(status_line(status))));
         lines.join("\n")
     }
 }
 
-/// What a refusal says and its way out, for a program that speaks English.
+/// The first `limit` items, followed by a count of the rest.
+pub fn abridged(localizer: Localizer<'_>, mut items: Vec<String>, limit: usize) -> Vec<String> {
+    if items.len() > limit {
+        let count = items.drain(limit..).len();
+        items.push(localizer.say(&msg!("and-more", count = count)));
+    }
+    items
+}
+
+/// An error's message and hint in English, for `webnovelctl` and the HTTP API.
 pub fn in_english(error: &Error) -> (String, String) {
     let redactor = Redactor::default();
     let localizer = Localizer::new(Language::English, &redactor);
@@ -185,13 +185,13 @@ fn default_budget(language: Language) -> usize {
     if language == Language::English { 20_000 } else { 8000 }
 }
 
-fn status_line(standing: &BookStatus) -> Message {
+fn status_line(status: &BookStatus) -> Message {
     msg!(
         "status-line",
-        book = standing.id.as_str(),
-        chapters = standing.chapters,
-        length = i18n::length(standing.words, standing.language),
-        next = standing.next_chapter,
-        debts = standing.open_debts,
+        book = status.id.as_str(),
+        chapters = status.chapters,
+        length = i18n::length(status.words, status.language),
+        next = status.next_chapter,
+        debts = status.open_debts,
     )
 }

@@ -1,10 +1,11 @@
 //! What a tool returns, in both of its forms: Markdown and JSON.
 
 mod answer;
-mod cover;
+mod impact;
 mod paging;
+mod redact;
 
-pub use answer::{Answer, in_english};
+pub use answer::{Answer, abridged, in_english};
 
 use std::fmt::Display;
 
@@ -15,19 +16,17 @@ use crate::features::brief::{Segment, Text};
 use crate::features::documents::Target;
 use crate::features::query::Row;
 
-const MAX_ASIDE: usize = 500;
-pub const SHOWN_ASIDE: usize = 8;
-
 #[derive(Default)]
 pub struct Reply {
     /// The lines that Markdown starts with.
     head: Vec<String>,
-    /// What JSON has in their place.
+    /// The fields of the JSON form.
     fields: Map<String, Value>,
-    /// They are fitted into the budget already, and so are not paged.
+    /// The parts of a brief. They already fit the budget, so they are not paged.
     segments: Vec<Segment>,
     body: Body,
-    bad_news: bool,
+    /// The call succeeded, but it found something wrong with the book.
+    has_problems: bool,
 }
 
 /// The part of a reply that can be long, and so is paged.
@@ -37,7 +36,7 @@ enum Body {
     None,
     Rows(&'static str, Vec<Row>),
     Text(Text),
-    /// The Markdown form of what JSON has among its fields.
+    /// Text for the Markdown form only. The JSON form has the same in its fields.
     Markdown(String),
 }
 
@@ -57,7 +56,7 @@ impl Reply {
         self
     }
 
-    /// Lines as the items of a list.
+    /// Adds the items as a bulleted list.
     pub fn bullets(self, items: impl IntoIterator<Item = impl Display>) -> Self {
         self.lines(items.into_iter().map(|item| format!("- {item}")))
     }
@@ -66,15 +65,9 @@ impl Reply {
         Self { body: Body::Rows(key, rows.into_iter().collect()), ..self }
     }
 
-    /// A second list, which is not paged. Markdown shows its start under `heading`, if it has any.
-    pub fn aside(mut self, key: &str, heading: String, rows: &[Row]) -> Self {
-        self.fields.insert(
-            key.to_owned(),
-            rows.iter().take(MAX_ASIDE).map(|row| row.json.clone()).collect(),
-        );
-        self.fields.insert(format!("{key}Total"), rows.len().into());
-        let shown = rows.iter().take(SHOWN_ASIDE).map(|row| &row.line);
-        self.lines((!rows.is_empty()).then_some(heading)).bullets(shown)
+    pub fn field(mut self, key: &str, value: impl Serialize) -> Self {
+        self.fields.insert(key.to_owned(), json!(value));
+        self
     }
 
     pub fn text(self, text: String) -> Self {
@@ -101,7 +94,7 @@ impl Reply {
         Self { body: Body::Markdown(text), ..self }
     }
 
-    pub fn with_bad_news(self, bad_news: bool) -> Self {
-        Self { bad_news, ..self }
+    pub fn with_problems(self, has_problems: bool) -> Self {
+        Self { has_problems, ..self }
     }
 }

@@ -15,7 +15,7 @@ pub struct Page {
 }
 
 impl Body {
-    /// At least one row or character, so that paging always ends.
+    /// A page has at least one row or character, so that paging always ends.
     pub(super) fn page(self, cursor: usize, budget: usize) -> Page {
         match self {
             Self::None => Page { markdown: String::new(), field: None, next: None, total: 0 },
@@ -26,7 +26,8 @@ impl Body {
                 Page { field: Some(("text", page.as_str().into())), markdown: page, next, total }
             }
             Self::Rows(key, rows) => {
-                let (total, mut used) = (rows.len(), 0);
+                let total = rows.len();
+                let mut used = 0;
                 let fits = |row: &Row| {
                     let is_first = used == 0;
                     used += row.line.chars().count() + 3;

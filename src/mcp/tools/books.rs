@@ -6,7 +6,7 @@ use super::{Tool, privacy};
 use crate::features::create;
 use crate::features::query::{Row, lines};
 use crate::i18n;
-use crate::library::{CallContext, Result};
+use crate::library::Result;
 use crate::mcp::call::{Call, needed};
 use crate::mcp::reply::Reply;
 use crate::msg;
@@ -56,15 +56,15 @@ impl Tool for Books {
 fn choose(call: &mut Call<'_>) -> Result<Reply> {
     needed(&mut call.common.book_id.clone(), "bookId")?;
     let id = call.read(|book| book.status())?.id;
-    call.library.engine.choose_book(call.caller, &id)?;
-    Ok(Reply::default().line(call.localizer().say(&msg!("book-chosen", book = id.as_str()))))
+    call.engine.choose_book(call.caller, &id)?;
+    Ok(Reply::default().line(call.say(msg!("book-chosen", book = id.as_str()))))
 }
 
 fn fork(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
-    let from = call.library.engine.resolve(call.caller, call.common.book_id.as_deref())?;
+    let from = call.book_id()?;
     let as_of = call.common.as_of.take();
     let book = create::fork(
-        &call.library.engine,
+        call.engine,
         call.caller,
         &from,
         (to, title.as_deref()),
@@ -78,34 +78,28 @@ fn fork(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
         chapters = msg!("chapter-count", count = book.chapters)
     );
     Ok(Reply::new(json!({ "from": from, "chapters": book.chapters, "words": book.words }))
-        .line(call.localizer().explain(&forked)))
+        .line(call.explain(forked)))
 }
 
 fn list(call: &mut Call<'_>) -> Result<Reply> {
-    let ids = call.library.engine.book_ids(call.caller)?;
-    let chosen = call.library.engine.chosen_book(call.caller)?;
+    let ids = call.engine.book_ids(call.caller)?;
+    let chosen = call.engine.chosen_book(call.caller)?;
     let (mut books, mut notices) = (Vec::new(), Vec::new());
     for id in &ids {
-        let mut context = CallContext::default();
-        books.push(
-            call.library
-                .engine
-                .book(call.caller, id, &mut context)
-                .for_listing()
-                .read(|book| book.status()),
-        );
+        let (book, context) = call.library.read_for_listing(call.caller, id, |book| book.status());
+        books.push(book);
         notices.extend(context.notices.into_iter().map(|notice| (id.as_str(), notice)));
         call.context.redactor.absorb(context.redactor);
     }
-    // The reply is in the language of the book in hand, and ends in its status line.
-    let in_hand = |id: &BookId| chosen.as_ref().is_none_or(|chosen| chosen == id);
+    // The reply takes its language and status line from the chosen book, or else the first.
+    let is_current = |id: &BookId| chosen.as_ref().is_none_or(|chosen| chosen == id);
     let readable = || books.iter().flatten();
     call.context.status =
-        readable().find(|book| in_hand(&book.id)).or_else(|| readable().next()).cloned();
+        readable().find(|book| is_current(&book.id)).or_else(|| readable().next()).cloned();
 
     for (id, notice) in notices {
         let notice = call.localizer().about(id).say(&notice);
-        call.context.notices.push(msg!("labelled", label = id, value = notice));
+        call.notify(msg!("labelled", label = id, value = notice));
     }
     let localizer = call.localizer();
     let rows = ids.iter().zip(books).map(|(id, book)| match book {
@@ -132,7 +126,7 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
             });
             Row::new(line, &json)
         }
-        // One book that cannot be opened must not hide the others, nor pass for an empty one.
+        // A book that cannot be opened must not hide the others, or look empty.
         Err(error) => {
             let problem = localizer.about(id.as_str()).explain(&error.message);
             let json = json!({ "bookId": id, "title": null, "chapters": null, "words": null, "problem": problem });

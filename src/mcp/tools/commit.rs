@@ -3,14 +3,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::features::check;
-use crate::features::check::Proposal;
+use crate::features::check::{self, Proposal};
 use crate::features::commit::{self, WaiverRequest};
 use crate::features::query::lines;
-use crate::i18n;
 use crate::library::Result;
 use crate::mcp::call::Call;
-use crate::mcp::findings;
 use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::deltas::Deltas;
@@ -84,23 +81,17 @@ impl Tool for Commit {
             force: self.force,
         };
         let committed = call.write(|book| commit::commit(book, &request))?;
-        let (localizer, book, chapter) = (call.localizer(), call.book_name(), &committed.chapter);
-        let headline = match committed.changed {
-            true => {
-                msg!("committed", book = book, chapter = chapter, revision = committed.revision)
-            }
-            false => msg!(
-                "committed-already",
-                book = book,
-                chapter = chapter,
-                revision = committed.revision
-            ),
+        let (localizer, book) = (call.localizer(), call.book_name());
+        let (chapter, revision) = (&committed.chapter, committed.revision);
+        let headline = if committed.changed {
+            msg!("committed", book = book, chapter = chapter, revision = revision)
+        } else {
+            msg!("committed-already", book = book, chapter = chapter, revision = revision)
         };
         let headline = lines::joined([
             Some(localizer.say(&headline)),
             committed.title.as_ref().map(|title| localizer.spell(title)),
-            (*chapter != ChapterName::CANON)
-                .then(|| localizer.say(&i18n::length(committed.words, call.language()))),
+            (*chapter != ChapterName::CANON).then(|| localizer.say(&call.length(committed.words))),
             Some(localizer.say(&msg!("fact-count", count = committed.facts))),
         ]);
         let fields = json!({
@@ -112,12 +103,9 @@ impl Tool for Commit {
             "facts": committed.facts,
         });
         let rows = committed.findings.iter().map(|finding| check::row(localizer, finding, &[]));
-        Ok(findings::with_impact(
-            Reply::new(fields).line(headline),
-            localizer,
-            &committed.impact,
-            committed.findings.len(),
-        )
-        .rows("findings", rows))
+        Ok(Reply::new(fields)
+            .line(headline)
+            .impact(localizer, &committed.impact, !committed.findings.is_empty())
+            .rows("findings", rows))
     }
 }

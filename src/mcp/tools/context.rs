@@ -3,10 +3,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::features::brief::{self};
-use crate::features::documents;
-use crate::library::{Error, Result};
-use crate::mcp::call::Call;
+use crate::features::{brief, documents};
+use crate::library::Result;
+use crate::mcp::call::{Call, bad_argument};
 use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::ChapterName;
@@ -29,7 +28,7 @@ impl Tool for Context {
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
         if call.common.max_chars.is_some_and(|chars| chars < MIN_BRIEF_LEN) {
-            return Err(Error::arguments(vec![msg!("brief-too-small", min = MIN_BRIEF_LEN)]));
+            return Err(bad_argument(msg!("brief-too-small", min = MIN_BRIEF_LEN)));
         }
         // The book as of chapter N is what chapter N + 1 is written from.
         let following =
@@ -38,10 +37,8 @@ impl Tool for Context {
         let number = chapter.as_ref().and_then(ChapterName::number);
         call.common.as_of.take_if(|_| number.is_some() && number <= following);
         let (brief, guide) = call.read(|book| {
-            Ok((
-                brief::gather(book, chapter.as_ref(), self.pov.as_deref())?,
-                documents::guide(book, None),
-            ))
+            let brief = brief::gather(book, chapter.as_ref(), self.pov.as_deref())?;
+            Ok((brief, documents::guide(book, None)))
         })?;
         let filled = brief::render(call.localizer(), &brief, &guide, &call.brief_budget());
         if !call.common.json {

@@ -12,7 +12,7 @@ use crate::mcp::call::{Call, needed};
 use crate::mcp::calls_in;
 use crate::mcp::reply::Reply;
 use crate::msg;
-use crate::text::{Language, Message, shorten};
+use crate::text::{Language, shorten};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Craft {
@@ -94,7 +94,7 @@ fn get(guide: &Guide, ids: &str) -> Result<Reply> {
         let unknown = || Code::NotFound.with_message(msg!("slice-not-found", id = shorten(id, 80)));
         let slices = guide.find(id).filter(|slices| !slices.is_empty());
         for slice in slices.ok_or_else(|| unknown().suggesting(guide.ids_like(id)))? {
-            if found.iter().all(|own| own.id != slice.id) {
+            if found.iter().all(|earlier| earlier.id != slice.id) {
                 found.push(slice);
             }
         }
@@ -103,24 +103,23 @@ fn get(guide: &Guide, ids: &str) -> Result<Reply> {
     Ok(Reply::new(json!({ "slices": found })).text(text))
 }
 
-/// The stage's own section whole, then the rules that it draws on.
+/// The stage's main section in full, then the rules that it refers to.
 fn brief(call: &Call<'_>, guide: &Guide, stage: Stage) -> Reply {
-    let localizer = call.localizer();
     let mut parts = stage.references().iter().filter_map(|id| guide.resolve(id));
-    let own = parts.next().unwrap_or_default();
+    let main = parts.next().unwrap_or_default();
     let others: Vec<_> = parts.flatten().collect();
-    let text = (own.iter().map(|slice| slices::whole(slice)))
-        .chain([format!("### {}\n", localizer.say(&msg!("craft-related")))])
+    let text = (main.iter().map(|slice| slices::whole(slice)))
+        .chain([format!("### {}\n", call.say(msg!("craft-related")))])
         .chain(others.iter().map(|slice| slices::rule(slice)));
     let text = text.collect();
-    Reply::new(json!({ "stage": stage, "slices": ([own, others].concat()) })).text(text)
+    Reply::new(json!({ "stage": stage, "slices": ([main, others].concat()) })).text(text)
 }
 
 fn map(guide: &Guide) -> Reply {
     let line = |stage: &Stage| {
-        let own = stage.references().first().and_then(|id| guide.page(id));
+        let page = stage.references().first().and_then(|id| guide.page(id));
         let ids: Vec<_> = stage.references().iter().map(|id| format!("[[{id}]]")).collect();
-        format!("- {stage} ({}): {}\n", own.map_or("", |page| &page.title), ids.join(" "))
+        format!("- {stage} ({}): {}\n", page.map_or("", |page| &page.title), ids.join(" "))
     };
     let stages =
         Stage::VARIANTS.iter().map(|stage| json!({ "stage": stage, "ids": stage.references() }));
@@ -129,15 +128,17 @@ fn map(guide: &Guide) -> Reply {
 }
 
 fn check(call: &Call<'_>, guide: &Guide) -> Reply {
-    let (mut problems, mut checked): (Vec<Message>, _) = (guide.unused.clone(), 0_usize);
+    let mut problems = guide.unused.clone();
+    let mut checked = 0_usize;
     let written = guide
         .slices()
         .flat_map(|slice| references(&slice.text).map(|id| (slice.id.as_str(), id.to_owned())));
     let in_code = named_by_code().chain(instruction_slices());
     for (place, id) in written.chain(in_code.map(|id| ("webnoveld", id))) {
         checked += 1;
-        let broken = guide.resolve(&id).is_none();
-        problems.extend(broken.then(|| msg!("reference-broken", place = place, id = id)));
+        if guide.resolve(&id).is_none() {
+            problems.push(msg!("reference-broken", place = place, id = id));
+        }
     }
     for slice in guide.slices() {
         for mention in calls_in(&slice.text) {
@@ -148,14 +149,12 @@ fn check(call: &Call<'_>, guide: &Guide) -> Reply {
     }
     let overridden = guide.slices().filter(|slice| slice.owner != Owner::BuiltIn);
     let overridden: Vec<_> = overridden.map(|slice| &slice.id).collect();
-    let (localizer, count) = (call.localizer(), problems.len());
-    let problems: Vec<_> = problems.iter().map(|problem| localizer.explain(problem)).collect();
+    let count = problems.len();
+    let problems: Vec<_> = problems.into_iter().map(|problem| call.explain(problem)).collect();
     let headline =
         msg!("craft-checked", checked = checked, overridden = overridden.len(), problems = count);
-    let text = problems
-        .iter()
-        .fold(localizer.say(&headline), |text, problem| format!("{text}\n- {problem}"));
+    let text = [&[call.say(headline)], &problems[..]].concat().join("\n- ");
     Reply::new(json!({ "ok": count == 0, "checked": checked, "problems": problems, "overridden": overridden }))
-        .text(text)
-        .with_bad_news(count > 0)
+.text(text)
+        .with_problems(count > 0)
 }

@@ -9,7 +9,6 @@ use crate::library::Result;
 use crate::mcp::call::Call;
 use crate::mcp::reply::Reply;
 use crate::msg;
-use crate::story::BookId;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Doctor {
@@ -34,67 +33,61 @@ impl Tool for Doctor {
         reconcile files that were edited by hand; or repair a damaged history.";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let id = call.library.engine.resolve(call.caller, call.common.book_id.as_deref())?;
-        let (library, caller) = (call.library, call.caller);
-        let diagnosis = match (self.action, self.confirm) {
-            (Action::Check, _) => {
-                doctor::diagnose(&library.engine, caller, &id, &mut call.context)?
-            }
-            (Action::Repair, confirm) => return repair(call, &id, confirm == Some(true)),
-            (_, Some(false)) => {
-                call.context.notices.push(msg!("only-checked"));
-                doctor::diagnose(&library.engine, caller, &id, &mut call.context)?
-            }
-            (Action::Reconcile, _) => {
-                doctor::reconcile(&library.engine, caller, &id, &mut call.context)?
-            }
-            (Action::Rebuild, confirm) => {
-                doctor::rebuild(&library.engine, caller, &id, confirm.is_some(), &mut call.context)?
-            }
+        let id = &call.book_id()?;
+        let (engine, caller, context) = (call.engine, call.caller, &mut call.context);
+        let is_confirmed = self.confirm == Some(true);
+        let repair = match self.action {
+            Action::Repair => doctor::repair(engine, caller, id, is_confirmed, context)?,
+            _ => None,
         };
-        Ok(diagnosed(call, &diagnosis, None))
+        let diagnosis = match (self.action, &repair) {
+            (_, Some(repair)) if !is_confirmed => return Ok(preview(call, repair)),
+            // The author's files supply the texts that the lost records held.
+            (_, Some(_)) => doctor::reconcile(engine, caller, id, context),
+            (Action::Check | Action::Repair, _) => doctor::diagnose(engine, caller, id, context),
+            _ if self.confirm == Some(false) => {
+                context.notices.push(msg!("only-checked"));
+                doctor::diagnose(engine, caller, id, context)
+            }
+            (Action::Reconcile, _) => doctor::reconcile(engine, caller, id, context),
+            (Action::Rebuild, _) => doctor::rebuild(engine, caller, id, is_confirmed, context),
+        }?;
+        Ok(report(call, &diagnosis, repair.as_ref()))
     }
 }
 
-fn repair(call: &mut Call<'_>, id: &BookId, confirmed: bool) -> Result<Reply> {
-    let Some(repair) =
-        doctor::repair(&call.library.engine, call.caller, id, confirmed, &mut call.context)?
-    else {
-        let diagnosis = doctor::diagnose(&call.library.engine, call.caller, id, &mut call.context)?;
-        return Ok(diagnosed(call, &diagnosis, None));
-    };
-    if !confirmed {
-        let lines = repair.account().into_iter().chain([msg!("repair-previewed")]);
-        let reply = Reply::new(json!({ "ok": false, "problems": [], "repair": repair }));
-        return Ok(lines.fold(reply, |reply, line| reply.line(call.localizer().explain(&line))));
-    }
-    // What the lost records held of the texts comes back from the author's files.
-    let diagnosis = doctor::reconcile(&call.library.engine, call.caller, id, &mut call.context)?;
-    Ok(diagnosed(call, &diagnosis, Some(&repair)))
+fn preview(call: &Call<'_>, repair: &Repair) -> Reply {
+    let lines = repair.account().into_iter().chain([msg!("repair-previewed")]);
+    Reply::new(json!({ "ok": false, "problems": [], "repair": repair }))
+        .lines(lines.map(|line| call.explain(line)))
 }
 
-fn diagnosed(call: &mut Call<'_>, diagnosis: &Diagnosis, repair: Option<&Repair>) -> Reply {
-    // Damage is among the problems, and need not be a notice as well.
-    call.context
-        .notices
-        .retain(|notice| diagnosis.problems.iter().all(|problem| problem.message != *notice));
-    let (localizer, book) = (call.localizer(), call.book_name());
+fn report(call: &mut Call<'_>, diagnosis: &Diagnosis, repair: Option<&Repair>) -> Reply {
+    let Diagnosis { problems, records, .. } = diagnosis;
+    // Damage is listed among the problems, so it need not be a notice as well.
+    call.context.notices.retain(|notice| problems.iter().all(|problem| problem.message != *notice));
+    let localizer = call.localizer();
     let headline = match diagnosis.is_ok() {
-        true => msg!("doctor-ok", book = book, records = diagnosis.records),
-        false => msg!("doctor-not-ok", book = book, records = diagnosis.records),
+        true => msg!("doctor-ok", book = call.book_name(), records = *records),
+        false => msg!("doctor-not-ok", book = call.book_name(), records = *records),
     };
-    let rows = diagnosis.problems.iter().map(|problem| {
-            let (message, hint) = (localizer.say(&problem.message), localizer.hint(&problem.message));
-            let line = format!("**{}** {}", localizer.spell(problem.severity), localizer.explain(&problem.message));
-            Row::new(line, &json!({ "code": problem.message.key, "severity": problem.severity, "message": message, "hint": hint }))
+    let rows = problems.iter().map(|problem| {
+        let (severity, message) = (problem.severity, &problem.message);
+        let json = json!({
+            "code": message.key,
+            "severity": severity,
+            "message": localizer.say(message),
+            "hint": localizer.hint(message),
         });
-    let mut fields = json!({ "ok": diagnosis.is_ok(), "records": diagnosis.records });
+        Row::new(format!("**{}** {}", localizer.spell(severity), localizer.explain(message)), &json)
+    });
+    let mut fields = json!({ "ok": diagnosis.is_ok(), "records": records });
     if let Some(repair) = repair {
         fields["repair"] = json!(repair);
     }
-    let lines = repair.map(Repair::account).unwrap_or_default().into_iter().chain([headline]);
-    lines
-        .fold(Reply::new(fields), |reply, line| reply.line(localizer.explain(&line)))
+    let lines = repair.into_iter().flat_map(Repair::account).chain([headline]);
+    Reply::new(fields)
+        .lines(lines.map(|line| call.explain(line)))
         .rows("problems", rows)
-        .with_bad_news(!diagnosis.is_ok())
+        .with_problems(!diagnosis.is_ok())
 }

@@ -6,16 +6,15 @@ use super::Tool;
 use crate::features::documents::Target;
 use crate::features::history::{self, LogView, Pick, RevisionView};
 use crate::features::query::{Row, lines};
-use crate::i18n;
 use crate::i18n::Localizer;
-use crate::library::{Reader, Result};
+use crate::library::{LoggedCall, Reader, Result};
 use crate::mcp::call::Call;
 use crate::mcp::reply::Reply;
-use crate::mcp::scope::{Naming, Scope};
+use crate::mcp::scope::{Scope, TargetArguments};
 use crate::msg;
 use crate::story::ChapterName;
 
-const USUAL_LIMIT: u32 = 50;
+const DEFAULT_LIMIT: u32 = 50;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct History {
@@ -80,7 +79,7 @@ impl Tool for History {
 
 impl History {
     fn limit(&mut self) -> u32 {
-        self.limit.take().unwrap_or(USUAL_LIMIT)
+        self.limit.take().unwrap_or(DEFAULT_LIMIT)
     }
 
     fn pick(&mut self) -> Option<Pick> {
@@ -92,40 +91,48 @@ impl History {
 
     fn target(&mut self) -> Result<Target> {
         let Self { scope, chapter, part, volume, name, date, .. } = self;
-        let implied = [
-            (name.is_some(), Scope::Setting),
-            (part.is_some(), Scope::Part),
-            (volume.is_some(), Scope::Volume),
-            (date.is_some(), Scope::Note),
-        ];
-        let implied = implied
-            .into_iter()
-            .find(|(is_given, _)| *is_given && chapter.is_none())
-            .map_or(Scope::Text, |(_, scope)| scope);
-        scope.take().unwrap_or(implied).target(Naming { chapter, part, volume, name, date })
+        let implied = match () {
+            _ if chapter.is_some() => Scope::Text,
+            _ if name.is_some() => Scope::Setting,
+            _ if part.is_some() => Scope::Part,
+            _ if volume.is_some() => Scope::Volume,
+            _ if date.is_some() => Scope::Note,
+            _ => Scope::Text,
+        };
+        scope.take().unwrap_or(implied).target(TargetArguments {
+            chapter,
+            part,
+            volume,
+            name,
+            date,
+        })
     }
 }
 
-/// Reads the past of `target`, as of the chapter that the call names.
-fn past<T>(call: &mut Call<'_>, target: &Target, read: impl Fn(&Reader) -> Result<T>) -> Result<T> {
-    let as_of = call.common.as_of.take();
-    call.read(|book| {
-        history::look_back(book, target, as_of.as_ref())?;
-        read(book)
+/// Reads the history of `target`, as of the chapter that the call names.
+fn read_history<T>(
+    call: &mut Call<'_>,
+    target: &Target,
+    use_case: impl Fn(&Reader) -> Result<T>,
+) -> Result<T> {
+    call.read_as_of(|book, as_of| {
+        history::look_back(book, target, as_of)?;
+        use_case(book)
     })
 }
 
-/// To the second, which is all that a reader wants.
+/// Shortens a timestamp to whole seconds.
 fn time(at: &str) -> String {
     format!("{} UTC", at.get(..19).unwrap_or(at).replace('T', " "))
 }
 
-fn signature(localizer: Localizer<'_>, entry: &LogView) -> [Option<String>; 2] {
-    let by = entry.label.as_ref().map_or_else(
-        || localizer.spell(&entry.by),
-        |label| localizer.say(&msg!("with-aside", name = label, aside = &entry.by)),
-    );
-    [Some(time(&entry.at)), Some(by)]
+/// The time and the author of an entry, as one part of a line.
+fn signature(localizer: Localizer<'_>, entry: &LogView) -> String {
+    let author = match &entry.label {
+        Some(label) => localizer.say(&msg!("with-aside", name = label, aside = &entry.by)),
+        None => localizer.spell(&entry.by),
+    };
+    lines::joined([time(&entry.at), author].map(Some))
 }
 
 fn entry_json(entry: &LogView) -> Value {
@@ -136,12 +143,11 @@ fn log(call: &mut Call<'_>, last: Option<u64>, limit: u32) -> Result<Reply> {
     let entries = call.read(|book| history::log(book, last, limit))?;
     let localizer = call.localizer();
     let rows = entries.iter().map(|entry| {
-        let (summary, mut json) = (localizer.say(&entry.summary), entry_json(entry));
-        (json["hash"], json["text"]) = (json!(entry.hash), json!(summary));
-        Row::new(
-            lines::joined([Some(summary)].into_iter().chain(signature(localizer, entry))),
-            &json,
-        )
+        let summary = localizer.say(&entry.summary);
+        let mut json = entry_json(entry);
+        json["hash"] = json!(entry.hash);
+        json["text"] = json!(summary);
+        Row::new(lines::joined([summary, signature(localizer, entry)].map(Some)), &json)
     });
     let earlier = entries
         .last()
@@ -153,44 +159,36 @@ fn log(call: &mut Call<'_>, last: Option<u64>, limit: u32) -> Result<Reply> {
         .rows("items", rows))
 }
 
-fn described(call: &Call<'_>, view: &RevisionView) -> (String, Value) {
-    let localizer = call.localizer();
+fn revision_row(call: &Call<'_>, view: &RevisionView) -> Row {
     let heading = msg!(
         "document-read",
         document = view.document.clone(),
         revision = view.revision,
-        length = i18n::length(view.words, call.language())
+        length = call.length(view.words)
     );
     let entry = msg!("entry-bare", record = view.entry.record, operation = view.entry.operation);
     let mut json = entry_json(&view.entry);
-    (json["revision"], json["origin"], json["words"]) =
-        (json!(view.revision), json!(view.origin), json!(view.words));
-    (json["draft"], json["deleted"]) = (json!(view.is_draft), json!(view.is_deleted));
-    (
-        lines::joined(
-            [Some(localizer.say(&heading)), Some(localizer.say(&entry))]
-                .into_iter()
-                .chain(signature(localizer, &view.entry)),
-        ),
-        json,
-    )
+    json["revision"] = json!(view.revision);
+    json["origin"] = json!(view.origin);
+    json["words"] = json!(view.words);
+    json["draft"] = json!(view.is_draft);
+    json["deleted"] = json!(view.is_deleted);
+    let parts = [call.say(heading), call.say(entry), signature(call.localizer(), &view.entry)];
+    Row::new(lines::joined(parts.map(Some)), &json)
 }
 
 fn revisions(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
-    let revisions = past(call, target, |book| history::revisions(book, target))?;
-    let rows = revisions
-        .iter()
-        .map(|view| described(call, view))
-        .map(|(line, json)| Row::new(line, &json));
+    let revisions = read_history(call, target, |book| history::revisions(book, target))?;
+    let rows = revisions.iter().map(|view| revision_row(call, view));
     Ok(Reply::default()
-        .line(call.localizer().say(&msg!("revisions-heading", count = revisions.len())))
+        .line(call.say(msg!("revisions-heading", count = revisions.len())))
         .rows("items", rows))
 }
 
 fn revision(call: &mut Call<'_>, target: &Target, pick: Pick) -> Result<Reply> {
-    let (view, text) = past(call, target, |book| history::revision(book, target, pick))?;
-    let (line, fields) = described(call, &view);
-    Ok(Reply::new(fields).line(line).document(target, text))
+    let (view, text) = read_history(call, target, |book| history::revision(book, target, pick))?;
+    let row = revision_row(call, &view);
+    Ok(Reply::new(row.json).line(row.line).document(target, text))
 }
 
 fn diff(
@@ -199,7 +197,7 @@ fn diff(
     from: Option<Pick>,
     to: Option<Pick>,
 ) -> Result<Reply> {
-    let comparison = past(call, target, |book| history::compare(book, target, from, to))?;
+    let comparison = read_history(call, target, |book| history::compare(book, target, from, to))?;
     let count =
         |wanted| comparison.hunks.iter().flatten().filter(|(mark, _)| *mark == wanted).count();
     let from = comparison.from.revision;
@@ -219,40 +217,31 @@ fn diff(
         added = added
     );
     Ok(Reply::new(json!({ "from": from, "to": to, "removed": removed, "added": added }))
-        .line(call.localizer().say(&heading))
+        .line(call.say(heading))
         .text(text))
 }
 
 fn calls(call: &mut Call<'_>, limit: u32) -> Result<Reply> {
     let log = call.library.calls();
     let calls = call.read(|book| history::calls(book, log, limit))?;
-    let rows = calls.iter().map(|one| {
-        let duration = format!("{:.1} ms", f64::from(one.micros) / 1000.0);
-        Row::new(
-            [
-                time(&one.at.to_string()),
-                one.token.clone(),
-                one.tool.clone(),
-                one.outcome.clone(),
-                duration,
-            ]
-            .join(" · "),
-            one,
-        )
+    let rows = calls.iter().map(|logged| {
+        let LoggedCall { at, token, tool, outcome, micros, .. } = logged;
+        let (at, millis) = (time(&at.to_string()), f64::from(*micros) / 1000.0);
+        Row::new(format!("{at} · {token} · {tool} · {outcome} · {millis:.1} ms"), logged)
     });
-    Ok(Reply::default().line(call.localizer().say(&msg!("calls-heading"))).rows("items", rows))
+    Ok(Reply::default().line(call.say(msg!("calls-heading"))).rows("items", rows))
 }
 
 fn digest(call: &mut Call<'_>, target: Target) -> Result<Reply> {
-    let file = past(call, &target, |book| history::file_digest(book, &target))?;
+    let file = read_history(call, &target, |book| history::file_digest(book, &target))?;
     let line = msg!(
         "file-digest",
         file = &file.file,
         revision = file.revision,
-        length = i18n::length(file.words, call.language()),
+        length = call.length(file.words),
         bytes = file.bytes,
         sha256 = file.sha256.as_str()
     );
     let fields = json!({ "file": file.file, "sha256": file.sha256, "bytes": file.bytes, "words": file.words, "revision": file.revision });
-    Ok(Reply::new(fields).line(call.localizer().say(&line)))
+    Ok(Reply::new(fields).line(call.say(line)))
 }

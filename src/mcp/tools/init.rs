@@ -20,26 +20,18 @@ impl Tool for Init {
         (letters, digits, - and _). On an existing book it changes only what you pass.";
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let book = create::init(
-            &call.library.engine,
-            call.caller,
-            call.common.book_id.as_deref(),
-            &self.0,
-            &mut call.context,
-        )?;
+        let id = call.common.book_id.as_deref();
+        let book = create::init(call.engine, call.caller, id, &self.0, &mut call.context)?;
         call.common.book_id = Some(book.id.to_string());
-        let (localizer, meta, scale) = (call.localizer(), &book.meta, Scale::of(&book.meta));
-        let (id, language) = (book.id.as_str(), meta.language.to_string());
+        let localizer = call.localizer();
+        let meta = &book.meta;
+        let scale = Scale::of(meta);
+        let (id, title, language) = (book.id.as_str(), &meta.title, meta.language.to_string());
         let headline = if book.created {
-            msg!(
-                "book-created",
-                title = &meta.title,
-                book = id,
-                language = language,
-                settings = book.settings.clone()
-            )
+            let settings = book.settings.clone();
+            msg!("book-created", title = title, book = id, language = language, settings = settings)
         } else {
-            msg!("book-amended", title = &meta.title, book = id, language = language)
+            msg!("book-amended", title = title, book = id, language = language)
         };
         let table = match (book.previous_scale, scale) {
             (Some(old), Some(new)) if old != new => {

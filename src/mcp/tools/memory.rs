@@ -79,52 +79,44 @@ impl Memory {
             tags: self.tags.take(),
         };
         let memory = call.write(|book| memory::learn(book, &lesson))?;
-        let done = msg!(
-            "memory-learned",
-            book = call.book_name(),
-            id = memory.id.0,
-            title = &memory.title
-        );
-        Ok(Reply::new(&memory).line(call.localizer().say(&done)))
+        let book = call.book_name();
+        let done = msg!("memory-learned", book = book, id = memory.id.0, title = &memory.title);
+        Ok(Reply::new(&memory).line(call.say(done)))
     }
 
     fn forget(&mut self, call: &mut Call<'_>) -> Result<Reply> {
         let id = self.id.take();
         let title = if id.is_none() { Some(needed(&mut self.title, "id")?) } else { None };
         let forgotten = call.write(|book| memory::forget(book, id, title.as_deref()))?;
+        let book = call.book_name();
         let done = match &forgotten {
-            Some(memory) => msg!(
-                "memory-forgotten",
-                book = call.book_name(),
-                id = memory.id.0,
-                title = &memory.title
-            ),
+            Some(memory) => {
+                msg!("memory-forgotten", book = book, id = memory.id.0, title = &memory.title)
+            }
             None => msg!("already-applied"),
         };
-        Ok(Reply::new(json!({ "forgotten": forgotten })).line(call.localizer().say(&done)))
+        Ok(Reply::new(json!({ "forgotten": forgotten })).line(call.say(done)))
     }
 
     fn baseline(&mut self, call: &mut Call<'_>) -> Result<Reply> {
         let sample = self.text.take().or_else(|| self.content.take());
-        let ranges = ranges(
-            self.chapters.take_if(|_| sample.is_none()).as_deref().unwrap_or("1-5"),
-            "chapters",
-        )?;
+        let chapters = self.chapters.take_if(|_| sample.is_none());
+        let ranges = ranges(chapters.as_deref().unwrap_or("1-5"), "chapters")?;
         let metrics = call.write(|book| memory::set_baseline(book, sample.as_deref(), &ranges))?;
-        let lines = [msg!("baseline-set", book = call.book_name()), figures(&metrics)];
         Ok(Reply::new(json!({ "baseline": metrics }))
-            .lines(lines.iter().map(|line| call.localizer().say(line))))
+            .line(call.say(msg!("baseline-set", book = call.book_name())))
+            .line(call.say(figures(&metrics))))
     }
 }
 
 pub fn recall(call: &mut Call<'_>, query: Option<&str>, limit: Option<u32>) -> Result<Reply> {
-    // Lessons have no place in the story, but the secrets that they speak of do.
-    let as_of = call.common.as_of.take();
-    let memories = call.read(|book| {
-        query::snapshot(book, as_of.as_ref())?;
+    // Lessons belong to no chapter, but `asOf` decides which secrets in them are redacted.
+    let memories = call.read_as_of(|book, as_of| {
+        query::snapshot(book, as_of)?;
         memory::recall(book, query)
     })?;
-    let (localizer, limit) = (call.localizer(), limit.map_or(usize::MAX, |limit| limit as usize));
+    let localizer = call.localizer();
+    let limit = limit.map_or(usize::MAX, |limit| limit as usize);
     let rows = memories
         .iter()
         .take(limit)

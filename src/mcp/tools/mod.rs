@@ -26,9 +26,10 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::call::{Call, Common};
+use super::call::{Call, CommonArguments, bad_argument};
 use super::reply::Reply;
 use crate::arguments::{self, Shape};
+use crate::i18n::TOOL_PREFIX;
 use crate::library::{Code, Error, Result};
 use crate::msg;
 
@@ -58,7 +59,7 @@ pub trait Tool: DeserializeOwned + JsonSchema {
     const NAME: &str;
     const DESCRIPTION: &str;
     const READ_ONLY: bool = false;
-    /// The arguments of every tool that are worth listing on this one, besides `bookId` and `json`.
+    /// The common arguments that this tool's schema lists, besides `bookId` and `json`.
     const COMMON: &[&str] = &[];
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply>;
@@ -78,39 +79,44 @@ impl Definition {
             name: T::NAME,
             description: T::DESCRIPTION,
             read_only: T::READ_ONLY,
-            shape: Shape::of::<T>()
-                .including(Shape::of::<Common>(), &[&["bookId", "json"], T::COMMON].concat()),
-            run: |call, arguments| typed::<T>(&arguments)?.run(call),
+            shape: Shape::of::<T>().including(
+                Shape::of::<CommonArguments>(),
+                &[&["bookId", "json"], T::COMMON].concat(),
+            ),
+            run: |call, arguments| deserialize::<T>(&arguments)?.run(call),
         }
+    }
+
+    pub fn full_name(&self) -> String {
+        format!("{TOOL_PREFIX}{}", self.name)
     }
 
     pub fn run(&self, call: &mut Call<'_>, arguments: Map<String, Value>) -> Result<Reply> {
         let read = arguments::read(&self.shape, arguments);
         let arguments = Value::Object(read.arguments);
-        // Reading stops early on a hopeless call, whose refusal must still come in the right form.
-        call.common =
-            Common { json: call.common.json || arguments["json"] == true, ..typed(&arguments)? };
+        // Argument reading may have stopped before `json`, and the error must still be in that form.
+        call.common = CommonArguments {
+            json: call.common.json || arguments["json"] == true,
+            ..deserialize(&arguments)?
+        };
         call.context.notices = read.notices;
         let outcome = match read.problems {
             problems if problems.is_empty() => (self.run)(call, arguments),
             problems => Err(Error::arguments(problems)),
         };
-        // A refusal that came before the book was opened is still worded in its language.
+        // Word the error in the book's language, even though the tool never opened the book.
         if call.context.status.is_none()
             && outcome.as_ref().is_err_and(|error| error.code == Code::InvalidArguments)
         {
-            let _ = call.read(|_| Ok(()));
+            call.use_book_language();
         }
         outcome
     }
 }
 
-fn typed<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
+fn deserialize<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
     serde_path_to_error::deserialize(arguments).map_err(|error| {
-        Error::arguments(vec![msg!(
-            "arg-unreadable",
-            path = error.path().to_string(),
-            cause = error.inner().to_string()
-        )])
+        let cause = error.inner().to_string();
+        bad_argument(msg!("arg-unreadable", path = error.path().to_string(), cause = cause))
     })
 }

@@ -1,19 +1,17 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use strum::VariantArray;
 
 use super::Tool;
 use crate::arguments::choice;
-use crate::features::workflow::Task;
-use crate::features::workflow::{self, InterviewTopic, Step, StepKind, StepTarget};
-use crate::library::Writer;
-use crate::library::{Error, Result};
-use crate::mcp::call::{Call, ranges};
+use crate::features::workflow::{self, InterviewTopic, Step, StepKind, StepTarget, Task};
+use crate::library::{Result, Writer};
+use crate::mcp::call::{Call, bad_argument, ranges};
 use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::{ApprovalStage, ChapterName, ChapterRange};
 use crate::text::Message;
-use serde_json::json;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Next {
@@ -58,18 +56,13 @@ impl Tool for Next {
     const COMMON: &[&str] = &["spoilers"];
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
-        // A step with a chapter can only be one to go to.
+        // A step together with a chapter can only mean `redo`.
         if matches!(self.action, Action::Step)
             && self.step.is_some()
             && self.chapter.is_some()
             && self.mode.is_none()
         {
-            call.context.notices.push(msg!(
-                "arg-read-as",
-                path = "action",
-                given = "step",
-                value = "redo"
-            ));
+            call.notify(msg!("arg-read-as", path = "action", given = "step", value = "redo"));
             self.action = Action::Redo;
         }
         let (done, step) = match self.action {
@@ -79,32 +72,37 @@ impl Tool for Next {
                     (None, call.read(|book| workflow::interview(book, mode, &aim))?)
                 }
                 None if self.step.is_some() => {
-                    return Err(Error::arguments(vec![msg!("step-needs-redo")]));
+                    return Err(bad_argument(msg!("step-needs-redo")));
                 }
-                None => (None, call.read(|book| workflow::next_step(book))?),
+                None => (None, call.read(workflow::next_step)?),
             },
             Action::Approve => {
-                let (aim, text) = (self.aim()?, self.text.take());
-                let (stage, hash) = (self.document.take(), self.hash.take());
-                then_next(call, |book| {
+                let aim = self.aim()?;
+                let (stage, hash, text) =
+                    (self.document.take(), self.hash.take(), self.text.take());
+                write_then_next_step(call, |book| {
                     workflow::approve(book, stage, &aim, hash.as_deref(), text.as_deref())
                 })?
             }
             Action::Redo => {
-                let (kind, aim, text) = (self.kind(call)?, self.aim()?, self.text.take());
-                then_next(call, |book| workflow::redo(book, kind, &aim, text.as_deref()))?
+                let kind = self.kind(call)?;
+                let aim = self.aim()?;
+                let text = self.text.take();
+                write_then_next_step(call, |book| {
+                    workflow::redo(book, kind, &aim, text.as_deref())
+                })?
             }
             Action::Advance => {
                 let step = self.step.take();
                 let chapter = self.chapter.take();
                 let text = self.text.take();
-                then_next(call, |book| {
+                write_then_next_step(call, |book| {
                     workflow::advance(book, step.as_deref(), chapter.as_ref(), text.as_deref())
                 })?
             }
         };
         call.ignore(&self);
-        Ok(reply(call, &step, done.map(|done| call.localizer().explain(&done))))
+        Ok(reply(call, &step, done.map(|done| call.explain(done))))
     }
 }
 
@@ -138,7 +136,8 @@ fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
     .segments(filled.segments)
 }
 
-fn then_next(
+/// Runs `action`, and finds the step that follows it under the same lock.
+fn write_then_next_step(
     call: &mut Call<'_>,
     action: impl Fn(&mut Writer) -> Result<Message>,
 ) -> Result<(Option<Message>, Step)> {
@@ -149,7 +148,7 @@ impl Next {
     fn aim(&mut self) -> Result<StepTarget> {
         let range = |text: String| match ranges(&text, "chapters")?[..] {
             [range] => Ok::<ChapterRange, _>(range),
-            _ => Err(Error::arguments(vec![msg!("one-range", given = &text)])),
+            _ => Err(bad_argument(msg!("one-range", given = &text))),
         };
         Ok(StepTarget {
             chapter: self.chapter.take(),
@@ -164,19 +163,16 @@ impl Next {
         let choices = kinds.join(", ");
         let mode = || self.mode.take().map(|mode| mode.to_string());
         let Some(given) = self.step.take().or_else(mode) else {
-            return Err(Error::arguments(vec![msg!(
-                "arg-missing-choice",
-                path = "step",
-                choices = choices
-            )]));
+            return Err(bad_argument(msg!("arg-missing-choice", path = "step", choices = choices)));
         };
         let Some(kind) = choice(&kinds, &given).and_then(|kind| kind.parse::<StepKind>().ok())
         else {
             let problem = msg!("arg-not-a-choice", path = "step", given = given, choices = choices);
-            return Err(Error::arguments(vec![problem]));
+            return Err(bad_argument(problem));
         };
-        let reading = msg!("arg-read-as", path = "step", given = &given, value = kind.as_str());
-        call.context.notices.extend((given != kind.as_str()).then_some(reading));
+        if given != kind.as_str() {
+            call.notify(msg!("arg-read-as", path = "step", given = given, value = kind.as_str()));
+        }
         Ok(kind)
     }
 }

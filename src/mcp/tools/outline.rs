@@ -7,12 +7,10 @@ use crate::features::commit::{self, Designed};
 use crate::features::documents::{self, Target, Write, Written};
 use crate::features::query::{Row, lines};
 use crate::guide::StyleGuide;
-use crate::i18n;
-use crate::library::{Error, Result};
-use crate::mcp::call::{Call, needed};
-use crate::mcp::findings;
+use crate::library::Result;
+use crate::mcp::call::{Call, bad_argument, needed};
 use crate::mcp::reply::Reply;
-use crate::mcp::scope::{Naming, Scope};
+use crate::mcp::scope::{Scope, TargetArguments};
 use crate::msg;
 use crate::prose::{SceneContract, is_style_guide};
 use crate::story::deltas::Patch;
@@ -116,7 +114,7 @@ impl Outline {
             self.name = self.title.take();
         }
         let Self { chapter, part, volume, name, date, .. } = self;
-        scope.target(Naming { chapter, part, volume, name, date })
+        scope.target(TargetArguments { chapter, part, volume, name, date })
     }
 
     fn write(&mut self, call: &mut Call<'_>, scope: Scope) -> Result<Reply> {
@@ -124,8 +122,7 @@ impl Outline {
         let is_division = matches!(scope, Scope::Part | Scope::Volume);
         let is_summary = matches!(scope, Scope::PartSummary | Scope::VolumeSummary);
         let range = self.chapter_range.take_if(|_| is_division).map(|text| {
-            ChapterRange::parse(&text)
-                .ok_or_else(|| Error::arguments(vec![msg!("bad-range", given = text)]))
+            ChapterRange::parse(&text).ok_or_else(|| bad_argument(msg!("bad-range", given = text)))
         });
         let mut write = Write {
             text: self.summary.take_if(|_| is_summary).or_else(|| self.text.take()),
@@ -138,12 +135,12 @@ impl Outline {
             board: self.board.take_if(|_| scope == Scope::Volume),
         };
         // A part or a volume may be laid out before it has an outline.
-        let lays_out = is_division
+        let has_layout = is_division
             && (write.title.is_some()
                 || write.hook.is_some()
                 || write.range.is_some()
                 || write.board.is_some());
-        if !lays_out {
+        if !has_layout {
             write.text =
                 Some(needed(&mut write.text, if is_summary { "summary" } else { "text" })?);
         }
@@ -153,7 +150,7 @@ impl Outline {
 
     fn write_style(&mut self, call: &mut Call<'_>) -> Result<Reply> {
         if self.style.is_none() && self.text.is_some() {
-            self.name = Some(call.read(|book| documents::style_name(book))?);
+            self.name = Some(call.read(documents::style_name)?);
             return self.write(call, Scope::Setting);
         }
         let style = needed(&mut self.style, "style")?;
@@ -164,15 +161,16 @@ impl Outline {
     }
 
     fn write_card(&mut self, call: &mut Call<'_>) -> Result<Reply> {
-        let (name, card) = (needed(&mut self.name, "name")?, needed(&mut self.card, "card")?);
+        let name = needed(&mut self.name, "name")?;
+        let card = needed(&mut self.card, "card")?;
         let Designed { card, impact } = call.write(|book| commit::design(book, &name, &card))?;
         let localizer = call.localizer();
         let details = lines::character_details(localizer, &card);
-        let reply = Reply::new(json!({ "character": card }))
-            .line(localizer.say(&msg!("card-saved", book = call.book_name())))
+        Ok(Reply::new(json!({ "character": card }))
+            .line(call.say(msg!("card-saved", book = call.book_name())))
             .line(lines::character_state(localizer, &card))
-            .bullets(details);
-        Ok(findings::with_impact(reply, localizer, &impact, 0))
+            .bullets(details)
+            .impact(localizer, &impact, false))
     }
 
     fn discard(&mut self, call: &mut Call<'_>) -> Result<Reply> {
@@ -182,14 +180,13 @@ impl Outline {
             true => msg!("draft-discarded", book = call.book_name(), chapter = &chapter),
             false => msg!("no-draft", chapter = &chapter),
         };
-        Ok(Reply::new(json!({ "discarded": discarded })).line(call.localizer().say(&message)))
+        Ok(Reply::new(json!({ "discarded": discarded })).line(call.say(message)))
     }
 
     fn read(&mut self, call: &mut Call<'_>) -> Result<Reply> {
         let choices = <Scope as strum::VariantNames>::VARIANTS.join(", ");
-        let missing = || {
-            Error::arguments(vec![msg!("arg-missing-choice", path = "scope", choices = choices)])
-        };
+        let missing =
+            || bad_argument(msg!("arg-missing-choice", path = "scope", choices = choices));
         let scope = self.scope.take().ok_or_else(missing)?;
         match self.target(scope)? {
             Target::Text(chapter) if self.committed.take() == Some(true) => {
@@ -201,20 +198,18 @@ impl Outline {
 }
 
 pub fn read(call: &mut Call<'_>, target: &Target) -> Result<Reply> {
-    let as_of = call.common.as_of.take();
-    let document = call.read(|book| documents::read_as_of(book, target, as_of.as_ref()))?;
-    let (localizer, length) = (call.localizer(), i18n::length(document.words, call.language()));
+    let document = call.read_as_of(|book, as_of| documents::read_as_of(book, target, as_of))?;
+    let localizer = call.localizer();
     let division = document.division.as_ref();
-    let (label, revision) = (document.label.clone(), document.revision);
-    let heading = localizer.say(&msg!(
+    let heading = call.say(msg!(
         "document-read",
-        document = label,
-        revision = revision,
-        length = length
+        document = document.label.clone(),
+        revision = document.revision,
+        length = call.length(document.words)
     ));
     let about = division.into_iter().flat_map(|division| lines::division(localizer, division));
     let board = division.and_then(|division| division.board.as_ref());
-    Ok(described(call, target, &document)
+    Ok(document_reply(call, target, &document)
         .line(lines::joined([Some(heading)].into_iter().chain(about)))
         .lines(board.into_iter().flat_map(|board| lines::board(localizer, board)))
         .document(target, document.text.clone()))
@@ -226,16 +221,15 @@ fn saved(call: &Call<'_>, target: &Target, written: &Written) -> Reply {
         book = call.book_name(),
         document = written.label.clone(),
         revision = written.revision,
-        length = i18n::length(written.words, call.language()),
+        length = call.length(written.words),
         file = &written.file,
     );
-    let next = written.is_draft.then(|| call.localizer().say(&msg!("draft-next")));
-    described(call, target, written).line(call.localizer().say(&saved)).lines(next)
+    let next = written.is_draft.then(|| call.say(msg!("draft-next")));
+    document_reply(call, target, written).line(call.say(saved)).lines(next)
 }
 
 fn list(call: &mut Call<'_>) -> Result<Reply> {
-    let as_of = call.common.as_of.take();
-    let documents = call.read(|book| documents::list(book, as_of.as_ref()))?;
+    let documents = call.read_as_of(documents::list)?;
     let localizer = call.localizer();
     let rows = documents.iter().map(|document| {
         let label = localizer.say(&document.label);
@@ -248,9 +242,10 @@ fn list(call: &mut Call<'_>) -> Result<Reply> {
         .rows("items", rows))
 }
 
-/// With the structure that is read from `text`, for a chapter's outline and the style guide.
-fn described(call: &Call<'_>, target: &Target, document: &Written) -> Reply {
-    // Reading takes sentences apart, after which they could not be known for what they are.
+/// Starts a reply with the document's JSON fields. A chapter's outline and the style guide are also
+/// parsed.
+fn document_reply(call: &Call<'_>, target: &Target, document: &Written) -> Reply {
+    // Redact first: once parsing has cut a sentence up, a secret in it is no longer recognised.
     let text = &target.redact(&call.context.redactor, &document.text);
     let mut fields = json!({
         "revision": document.revision,
@@ -271,7 +266,7 @@ fn described(call: &Call<'_>, target: &Target, document: &Written) -> Reply {
     Reply::new(fields)
 }
 
-/// All that [`Call::ignore`] needs to know of an argument.
+/// Serializes only whether the argument is set, which is all that [`Call::ignore`] needs.
 fn presence<T, S: Serializer>(
     value: &Option<T>,
     serializer: S,

@@ -12,7 +12,7 @@ use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::{ChapterName, Strand};
 
-const WINDOW: u32 = 20;
+const DEFAULT_WINDOW: u32 = 20;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Pacing {
@@ -44,10 +44,10 @@ impl Tool for Pacing {
         let reply = match self.action {
             Action::Report => {
                 if let Some(chapter) = self.chapter.take_if(|_| call.common.as_of.is_none()) {
-                    call.context.notices.push(msg!("arg-moved", path = "chapter", to = "asOf"));
+                    call.notify(msg!("arg-moved", path = "chapter", to = "asOf"));
                     call.common.as_of = Some(chapter);
                 }
-                report(call, self.window.take().unwrap_or(WINDOW))?
+                report(call, self.window.take().unwrap_or(DEFAULT_WINDOW))?
             }
             Action::SetStrand => {
                 call.ignore_as_of();
@@ -62,7 +62,7 @@ impl Tool for Pacing {
                     chapter = &chapter,
                     strands = strands
                 );
-                Reply::new(fields).line(call.localizer().say(&done))
+                Reply::new(fields).line(call.say(done))
             }
         };
         call.ignore(&self);
@@ -71,17 +71,17 @@ impl Tool for Pacing {
 }
 
 fn report(call: &mut Call<'_>, window: u32) -> Result<Reply> {
-    let report = super::query::reading(call, |reading| reading.pacing(window))?;
+    let report = super::query::reading(call, |snapshot| snapshot.pacing(window))?;
     let localizer = call.localizer();
     let strands = report.strands.iter().map(|view| lines::strand(localizer, view));
     let red_lines: Vec<String> = report.red_lines.iter().map(|line| localizer.say(line)).collect();
     let rows = report.chapters.iter().map(|chapter| {
-        let served =
+        let strands =
             (!chapter.strands.is_empty()).then(|| localizer.spell(chapter.strands.clone()));
         let [_, hook] = lines::chapter_close(localizer, chapter);
         let json =
             json!({ "chapter": chapter.chapter, "strands": chapter.strands, "hook": chapter.hook });
-        Row::new(joined([Some(localizer.spell(&chapter.chapter)), served, hook]), &json)
+        Row::new(joined([Some(localizer.spell(&chapter.chapter)), strands, hook]), &json)
     });
     Ok(Reply::new(json!({ "strands": report.strands, "redLines": red_lines }))
         .line(localizer.say(&msg!("pacing-heading", count = report.chapters.len())))

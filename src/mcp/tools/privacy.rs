@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::library::{Outside, Result};
+use crate::library::{ExternalService, Result};
 use crate::mcp::call::Call;
 use crate::mcp::reply::Reply;
 use crate::msg;
@@ -13,33 +13,28 @@ pub fn run(
     plagiarism: Option<bool>,
 ) -> Result<Reply> {
     call.library.set_sharing(call.caller, embeddings, plagiarism)?;
-    // A book only gives the reply its language, so the choice stands without one.
-    let _ = call.read(|_| Ok(()));
-    let is_on = |service| call.library.engine.shares(call.caller.tenant(), service);
+    call.use_book_language();
+    let is_on = |service| call.engine.shares(call.caller.tenant(), service);
     let state = |service, is_set: bool| json!({ "on": is_on(service), "configured": is_set });
     let fields = json!({
-        "embeddings": state(Outside::Embeddings, call.library.engine.has_embeddings_endpoint()),
-        "plagiarism": state(Outside::Plagiarism, call.search.is_some()),
+        "embeddings": state(ExternalService::Embeddings, call.engine.has_embeddings_endpoint()),
+        "plagiarism": state(ExternalService::Plagiarism, call.search.is_some()),
     });
     let plagiarism = match call.search {
         None => msg!("privacy-no-plagiarism"),
-        Some(_) if is_on(Outside::Plagiarism) => msg!("privacy-plagiarism-on"),
+        Some(_) if is_on(ExternalService::Plagiarism) => msg!("privacy-plagiarism-on"),
         Some(_) => msg!("privacy-plagiarism-off"),
     };
-    let localizer = call.localizer();
     let embeddings =
-        embeddings_line(call).unwrap_or_else(|| localizer.say(&msg!("privacy-no-embeddings")));
-    Ok(Reply::new(fields).lines([embeddings, localizer.explain(&plagiarism)]))
+        embeddings_line(call).unwrap_or_else(|| call.say(msg!("privacy-no-embeddings")));
+    Ok(Reply::new(fields).lines([embeddings, call.explain(plagiarism)]))
 }
 
 /// Whether the caller's text goes to the embeddings endpoint, if the server has one.
 pub fn embeddings_line(call: &Call<'_>) -> Option<String> {
-    call.library.engine.has_embeddings_endpoint().then(|| {
-        call.localizer().explain(&if call
-            .library
-            .engine
-            .shares(call.caller.tenant(), Outside::Embeddings)
-        {
+    call.engine.has_embeddings_endpoint().then(|| {
+        let is_on = call.engine.shares(call.caller.tenant(), ExternalService::Embeddings);
+        call.explain(if is_on {
             msg!("privacy-embeddings-on")
         } else {
             msg!("privacy-embeddings-off")

@@ -5,20 +5,17 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Tool;
-use crate::features::check;
-use crate::features::check::Proposal;
+use crate::features::check::{self, Proposal};
 use crate::features::query::lines;
 use crate::features::review::{self, Recurring};
 use crate::features::workflow;
-use crate::i18n;
-use crate::library::{Error, Result};
-use crate::mcp::call::{Call, ranges};
+use crate::library::Result;
+use crate::mcp::call::{Call, bad_argument, ranges};
+use crate::mcp::plagiarism;
 use crate::mcp::reply::Reply;
-use crate::mcp::{findings, plagiarism};
 use crate::msg;
 use crate::story::deltas::{Deltas, KnowledgeDelta};
 use crate::story::{ChapterName, FactId, Hook, Ruling, Strand};
-use crate::text::Message;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -67,7 +64,7 @@ impl Tool for Review {
     const COMMON: &[&str] = &["cursor"];
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let proposes = self.verdict.is_some()
+        let has_proposal = self.verdict.is_some()
             || self.text.is_some()
             || self.deltas.is_some()
             || self.plagiarism
@@ -91,52 +88,47 @@ impl Tool for Review {
             use_draft: self.use_draft,
             wants_phrases: self.plagiarism,
         };
-        let mut verdict = None;
-        let mut reviewed = match &self.chapters {
-            _ if self.plan && (proposes || self.chapters.is_some()) => {
-                return Err(Error::arguments(vec![msg!("plan-alone")]));
-            }
-            None if self.plan => {
-                call.read(|book| review::review_outline(book, request.chapter.as_ref()))?
-            }
-            None => match &self.verdict {
-                None => call.read(|book| review::review(book, &request))?,
-                Some(rulings) => {
-                    let (reviewed, judged) = call.write(|book| {
-                        let reviewed = review::review(book, &request)?;
-                        let name =
-                            request.chapter.clone().map_or_else(|| book.next_chapter(), Ok)?;
-                        let judged = workflow::give_verdict(
-                            book,
-                            &name,
-                            &reviewed.text,
-                            rulings,
-                            self.base_revision,
-                        )?;
-                        Ok((reviewed, judged))
-                    })?;
-                    verdict = Some(judged);
-                    reviewed
-                }
-            },
-            Some(_) if proposes || request.chapter.is_some() => {
-                return Err(Error::arguments(vec![msg!("chapter-or-range")]));
-            }
-            Some(text) => {
-                let ranges = ranges(text, "chapters")?;
-                call.read(|book| review::review_range(book, &ranges))?
-            }
+        let chapter = request.chapter.as_ref();
+        let is_range = self.chapters.is_some();
+        if self.plan && (has_proposal || is_range) {
+            return Err(bad_argument(msg!("plan-alone")));
+        }
+        if is_range && (has_proposal || chapter.is_some()) {
+            return Err(bad_argument(msg!("chapter-or-range")));
+        }
+        let (mut reviewed, verdict) = if self.plan {
+            (call.read(|book| review::review_outline(book, chapter))?, None)
+        } else if let Some(text) = &self.chapters {
+            let ranges = ranges(text, "chapters")?;
+            (call.read(|book| review::review_range(book, &ranges))?, None)
+        } else if let Some(rulings) = &self.verdict {
+            call.write(|book| {
+                let reviewed = review::review(book, &request)?;
+                let name = chapter.cloned().map_or_else(|| book.next_chapter(), Ok)?;
+                let verdict = workflow::give_verdict(
+                    book,
+                    &name,
+                    &reviewed.text,
+                    rulings,
+                    self.base_revision,
+                )?;
+                Ok((reviewed, Some(verdict)))
+            })?
+        } else {
+            (call.read(|book| review::review(book, &request))?, None)
         };
-        let mut searched = reviewed.chapters.first().filter(|_| self.plagiarism).map(|chapter| {
+        let mut web_check = reviewed.chapters.first().filter(|_| self.plagiarism).map(|chapter| {
             plagiarism::Check::run(call, chapter, std::mem::take(&mut reviewed.phrases))
         });
-        let copied = searched.iter_mut().flat_map(|check| check.findings.drain(..));
+        let copied = web_check.iter_mut().flat_map(|check| check.findings.drain(..));
         reviewed.findings.extend(copied.map(|finding| Recurring { finding, chapters: Vec::new() }));
         reviewed.findings.sort_by_key(|group| group.finding.severity);
-        call.context.notices.extend(reviewed.is_draft.then(|| msg!("reviewed-draft")));
-        call.context
-            .notices
-            .extend(reviewed.resume_at.map(|number| msg!("review-stopped", number = number)));
+        if reviewed.is_draft {
+            call.notify(msg!("reviewed-draft"));
+        }
+        if let Some(number) = reviewed.resume_at {
+            call.notify(msg!("review-stopped", number = number));
+        }
 
         let localizer = call.localizer();
         let errors = reviewed.findings.iter().filter(|group| group.finding.blocks()).count();
@@ -146,24 +138,35 @@ impl Tool for Review {
             chapters => localizer.say(&msg!("chapter-count", count = chapters.len())),
         };
         let verdict = verdict.as_ref();
-        let is_faulted = verdict.is_some_and(|own| !own.failed.is_empty());
-        let length = i18n::length(reviewed.words, call.language());
-        let headline =
-            headline(subject, length, errors, reviewed.findings.len() - errors, is_faulted);
-        let by_rule = tally(&reviewed.findings);
+        let has_failed_verdict = verdict.is_some_and(|verdict| !verdict.failed.is_empty());
+        let length = call.length(reviewed.words);
+        let others = reviewed.findings.len() - errors;
+        let headline = match errors {
+            0 if has_failed_verdict => {
+                msg!("review-faulted", subject = subject, length = length, others = others)
+            }
+            0 => msg!("review-passed", subject = subject, length = length, others = others),
+            _ => msg!(
+                "review-failed",
+                subject = subject,
+                length = length,
+                errors = errors,
+                others = others
+            ),
+        };
+        let by_rule = count_by_rule(&reviewed.findings);
         let fields = json!({
-            "passed": errors == 0 && !is_faulted,
-            "verdict": verdict.map(|own| {
-                json!({ "passed": !is_faulted, "failed": own.failed, "failures": own.failures })
+            "passed": errors == 0 && !has_failed_verdict,
+            "verdict": verdict.map(|verdict| {
+                json!({ "passed": !has_failed_verdict, "failed": verdict.failed, "failures": verdict.failures })
             }),
             "words": reviewed.words,
             "wordsWithoutPunctuation": reviewed.bare_words,
             "chapters": reviewed.chapters,
             "resumeAt": reviewed.resume_at,
             "rules": by_rule,
-            "plagiarism": searched,
+            "plagiarism": web_check,
         });
-        let is_range = self.chapters.is_some();
         let counts: Vec<_> =
             by_rule.iter().map(|(rule, count)| format!("{rule} {count}")).collect();
         let overview =
@@ -171,38 +174,18 @@ impl Tool for Review {
         let rows = reviewed.findings.iter().map(|group| {
             check::row(localizer, &group.finding, if is_range { &group.chapters } else { &[] })
         });
-        let reply = Reply::new(fields).line(localizer.explain(&headline)).lines(overview);
-        let reply = reply.lines(verdict.map(|own| localizer.explain(&own.outcome)));
-        let reply = reply.lines(searched.map(|check| localizer.explain(&check.verdict)));
-        Ok(findings::with_impact(reply, localizer, &reviewed.impact, reviewed.findings.len())
+        Ok(Reply::new(fields)
+            .line(call.explain(headline))
+            .lines(overview)
+            .lines(verdict.map(|verdict| localizer.explain(&verdict.outcome)))
+            .lines(web_check.map(|check| call.explain(check.verdict)))
+            .impact(localizer, &reviewed.impact, !reviewed.findings.is_empty())
             .rows("findings", rows))
     }
 }
 
-fn headline(
-    subject: String,
-    length: Message,
-    errors: usize,
-    others: usize,
-    is_faulted: bool,
-) -> Message {
-    match errors {
-        0 if is_faulted => {
-            msg!("review-faulted", subject = subject, length = length, others = others)
-        }
-        0 => msg!("review-passed", subject = subject, length = length, others = others),
-        _ => msg!(
-            "review-failed",
-            subject = subject,
-            length = length,
-            errors = errors,
-            others = others
-        ),
-    }
-}
-
 /// How often each rule found something, counting each chapter.
-fn tally(findings: &[Recurring]) -> BTreeMap<&'static str, usize> {
+fn count_by_rule(findings: &[Recurring]) -> BTreeMap<&'static str, usize> {
     let mut counts = BTreeMap::new();
     for group in findings {
         *counts.entry(group.finding.rule).or_default() += group.chapters.len().max(1);

@@ -4,9 +4,8 @@ use serde_json::json;
 
 use super::Tool;
 use crate::features::revise;
-use crate::library::{Error, Result};
-use crate::mcp::call::{Call, needed, ranges};
-use crate::mcp::findings;
+use crate::library::Result;
+use crate::mcp::call::{Call, bad_argument, needed, ranges};
 use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::{ChapterName, ChapterRange};
@@ -52,7 +51,8 @@ impl Tool for Revise {
         the same call with that ticket applies it. To rewrite one chapter, commit it again.";
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
-        let (request, ticket) = (self.request()?, self.ticket.take());
+        let request = self.request()?;
+        let ticket = self.ticket.take();
         call.ignore(&self);
         let revised = call.write(|book| revise::revise(book, &request, ticket.as_deref()))?;
         let (localizer, book) = (call.localizer(), call.book_name());
@@ -70,7 +70,7 @@ impl Tool for Revise {
             "effects": effects,
         });
         let reply = Reply::new(fields).line(localizer.say(&headline)).bullets(&effects);
-        Ok(findings::with_impact(reply, localizer, &revised.impact, 0))
+        Ok(reply.impact(localizer, &revised.impact, false))
     }
 }
 
@@ -106,24 +106,18 @@ impl Revise {
                 revision: needed(&mut self.revision, "revision")?,
             },
             Action::Undo if self.chapter.is_some() => {
-                return Err(Error::arguments(vec![msg!("undo-is-for-the-book")]));
+                return Err(bad_argument(msg!("undo-is-for-the-book")));
             }
-            Action::Undo => Undo(
-                self.to
-                    .take()
-                    .map(|to| number(to.trim_start_matches('#')))
-                    .transpose()?
-                    .map(u64::from),
-            ),
+            Action::Undo => match self.to.take() {
+                Some(to) => Undo(Some(number(to.trim_start_matches('#'))?.into())),
+                None => Undo(None),
+            },
             Action::Lock | Action::Unlock => {
                 let chapter = self.chapter.take();
-                let range = if chapter.is_some() {
-                    self.range.take()
-                } else {
-                    Some(needed(&mut self.range, "range")?)
+                let ranges = match (&chapter, &self.range) {
+                    (Some(_), None) => Vec::new(),
+                    _ => ranges(&needed(&mut self.range, "range")?, "range")?,
                 };
-                let ranges =
-                    range.map(|text| ranges(&text, "range")).transpose()?.unwrap_or_default();
                 Lock { ranges, chapter, locked: self.action == Action::Lock }
             }
         })
@@ -134,12 +128,7 @@ fn number(text: &str) -> Result<u32> {
     let whole = numerals::counted(text)
         .filter(|number| number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(number));
     whole.map(|number| number as u32).ok_or_else(|| {
-        Error::arguments(vec![msg!(
-            "arg-not-whole",
-            path = "to",
-            given = shorten(text, 80),
-            min = 0_u32,
-            max = u32::MAX
-        )])
+        let given = shorten(text, 80);
+        bad_argument(msg!("arg-not-whole", path = "to", given = given, min = 0_u32, max = u32::MAX))
     })
 }

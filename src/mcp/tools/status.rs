@@ -5,7 +5,6 @@ use serde_json::json;
 use super::Tool;
 use crate::features::query::{Progress, lines};
 use crate::features::status;
-use crate::i18n;
 use crate::library::Result;
 use crate::mcp::call::Call;
 use crate::mcp::reply::Reply;
@@ -26,29 +25,19 @@ impl Tool for Status {
     const COMMON: &[&str] = &["asOf"];
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
-        let as_of = call.common.as_of.take();
-        let status = call.read(|book| status::status(book, as_of.as_ref()))?;
+        let status = call.read_as_of(status::status)?;
         let structure = self.structure.unwrap_or(call.presentation.structure);
         let (localizer, meta) = (call.localizer(), &status.meta);
         let scale = Scale::of(meta).filter(|_| structure != Structure::Off);
 
+        let length = call.length(status.words);
+        let percent = Scale::of(meta).map(|scale| status.words * 100 / scale.words.max(1));
         let totals = lines::joined([
-            Some(localizer.say(&msg!(
-                "status-totals",
-                chapters = status.chapters,
-                length = i18n::length(status.words, meta.language)
-            ))),
+            Some(call.say(msg!("status-totals", chapters = status.chapters, length = length))),
             (status.bare_words != status.words)
-                .then(|| localizer.say(&msg!("length-bare", count = status.bare_words))),
-            Scale::of(meta).map(|scale| {
-                localizer
-                    .say(&msg!("status-percent", percent = status.words * 100 / scale.words.max(1)))
-            }),
-            lines::labelled(
-                localizer,
-                msg!("label-extras"),
-                status.extras.iter().collect::<Vec<_>>(),
-            ),
+                .then(|| call.say(msg!("length-bare", count = status.bare_words))),
+            percent.map(|percent| call.say(msg!("status-percent", percent = percent))),
+            lines::labelled(localizer, msg!("label-extras"), Vec::from_iter(&status.extras)),
         ]);
         let table = match (scale, structure) {
             (Some(scale), Structure::Full) => {
@@ -60,8 +49,8 @@ impl Tool for Status {
         let shown = |progress: &&Progress| {
             structure == Structure::Full || progress.division.covers(status.next_chapter)
         };
-        let (parts, volumes): (Vec<_>, Vec<_>) =
-            (status.parts.iter().collect(), status.volumes.iter().filter(shown).collect());
+        let parts: Vec<_> = status.parts.iter().collect();
+        let volumes: Vec<_> = status.volumes.iter().filter(shown).collect();
         let divisions =
             parts.iter().chain(&volumes).map(|progress| lines::progress(localizer, progress));
         let todo: Vec<_> = status

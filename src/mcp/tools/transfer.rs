@@ -6,7 +6,6 @@ use super::Tool;
 use crate::features::query::{Row, lines};
 use crate::features::transfer::{self, Import, LINK_MINUTES};
 use crate::http::local_url;
-use crate::i18n;
 use crate::library::{Code, Result};
 use crate::manuscript::{Format, ImportOptions, Source};
 use crate::mcp::call::{Call, needed, ranges};
@@ -64,7 +63,8 @@ impl Tool for Transfer {
 impl Transfer {
     fn import(&mut self, call: &mut Call<'_>) -> Result<Reply> {
         let source = Source::File { name: "", bytes: needed(&mut self.text, "text")?.into_bytes() };
-        let (headings, verbatim) = (self.headings.take(), self.verbatim.take() == Some(true));
+        let headings = self.headings.take();
+        let verbatim = self.verbatim.take() == Some(true);
         let import = Import {
             reading: ImportOptions { encoding: Some("UTF-8".to_owned()), headings, verbatim },
             first: self.first.take(),
@@ -78,31 +78,27 @@ impl Transfer {
         let format = self.format.take().unwrap_or(Format::Txt);
         let ranges =
             self.range.take().map_or(Ok(vec![ChapterRange::ALL]), |text| ranges(&text, "range"))?;
-        let as_of = call.common.as_of.take();
-        let (secret, ends, chapters) =
-            call.read(|book| transfer::link(book, format, &ranges, as_of.as_ref()))?;
+        let (secret, expires_at, chapters) =
+            call.read_as_of(|book, as_of| transfer::link(book, format, &ranges, as_of))?;
         let local = || Some(local_url(Instance::find(call.library.root()).ok()??.address));
         let origin = call.client.origin.clone().or_else(local).ok_or_else(|| {
-            Code::NotFound.with_message(msg!(
-                "link-needs-server",
-                book = call.book_name(),
-                format = format.as_str()
-            ))
+            let message =
+                msg!("link-needs-server", book = call.book_name(), format = format.as_str());
+            Code::NotFound.with_message(message)
         })?;
         let url = format!("{origin}/download/{secret}");
         let counted = msg!("chapter-count", count = chapters);
         let line =
             msg!("link-made", chapters = counted, format = format.as_str(), minutes = LINK_MINUTES);
-        Ok(Reply::new(
-            json!({ "url": url, "expiresAt": ends, "format": format, "chapters": chapters }),
-        )
-        .line(call.localizer().say(&line))
-        .line(url))
+        let fields =
+            json!({ "url": url, "expiresAt": expires_at, "format": format, "chapters": chapters });
+        Ok(Reply::new(fields).lines([call.say(line), url]))
     }
 }
 
 fn pending(call: &mut Call<'_>) -> Result<Reply> {
-    let (pending, localizer) = (call.read(|book| transfer::pending(book))?, call.localizer());
+    let pending = call.read(transfer::pending)?;
+    let localizer = call.localizer();
     let names =
         pending.names.iter().map(|(name, uses)| format!("{name} ×{uses}")).collect::<Vec<_>>();
     let fields = json!({ "pending": pending.count, "names": Vec::from_iter(pending.names.iter().map(|(name, _)| name)) });
@@ -111,9 +107,9 @@ fn pending(call: &mut Call<'_>) -> Result<Reply> {
     } else {
         msg!("pending-batch", count = pending.count)
     };
-    let rows = pending.batch.iter().map(|own| {
-        let length = localizer.say(&i18n::length(own.words, localizer.language()));
-        Row::new(format!("{} · {length}", lines::chapter_heading(localizer, own)), own)
+    let rows = pending.batch.iter().map(|chapter| {
+        let length = call.say(call.length(chapter.words));
+        Row::new(format!("{} · {length}", lines::chapter_heading(localizer, chapter)), chapter)
     });
     Ok(Reply::new(fields)
         .line(localizer.explain(&heading))

@@ -12,7 +12,7 @@ use super::{Result, parsed};
 use crate::platform::remove_database;
 use crate::story::{BookId, TenantId};
 
-const KEPT_PER_TENANT: u32 = 10_000;
+const MAX_CALLS_PER_TENANT: u32 = 10_000;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct LoggedCall {
@@ -33,11 +33,11 @@ pub struct CallLog {
 
 impl CallLog {
     pub fn in_folder(folder: &Path) -> Self {
-        Self { path: folder.join("calls.sqlite"), db: Mutex::default(), kept: KEPT_PER_TENANT }
+        Self { path: folder.join("calls.sqlite"), db: Mutex::default(), kept: MAX_CALLS_PER_TENANT }
     }
 
     pub fn add(&self, tenant: &TenantId, call: &LoggedCall) -> Result<()> {
-        self.with(|db| {
+        self.with_db(|db| {
             let transaction = db.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
             let LoggedCall { at, token, tool, book, outcome, micros } = call;
             let number: i64 = transaction
@@ -60,7 +60,7 @@ impl CallLog {
         book: Option<&BookId>,
         limit: u32,
     ) -> Result<Vec<LoggedCall>> {
-        self.with(|db| {
+        self.with_db(|db| {
             let mut statement = db.prepare(
                 "SELECT * FROM (SELECT * FROM calls WHERE tenant = ?1 AND (?3 IS NULL OR book = ?3) ORDER BY number DESC LIMIT ?2) ORDER BY number",
             )?;
@@ -78,7 +78,7 @@ impl CallLog {
         })
     }
 
-    fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
+    fn with_db<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
         let mut slot = self.db.lock();
         let outcome = slot.take().map_or_else(|| self.open(), Ok).and_then(|mut db| {
             let outcome = work(&mut db)?;

@@ -1,9 +1,9 @@
-//! Short-lived download links. Each stands for its token's right to read one export, and ends with that token.
+//! Short-lived download links. A link allows one export, and ends when the token that made it does.
 
 use jiff::Timestamp;
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 
-use super::tokens::CONFIGURED;
+use super::tokens::CONFIGURED_ID;
 use super::{Accounts, Caller, Result, Role, new_secret, parsed};
 use crate::story::{BookId, TenantId};
 use crate::text::Digest;
@@ -18,7 +18,8 @@ pub struct Link {
 impl Accounts {
     /// Returns its secret, of which only the hash is kept.
     pub fn make_link(&self, caller: &Caller, link: &Link, ends: Timestamp) -> Result<String> {
-        let (secret, db) = (new_secret()?, self.db.lock());
+        let secret = new_secret()?;
+        let db = self.db.lock();
         db.execute("DELETE FROM links WHERE ends <= ?", [Timestamp::now().as_second()])?;
         db.execute(
             "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -39,29 +40,26 @@ impl Accounts {
         let now = Timestamp::now();
         let sql = "SELECT links.tenant, token, links.book, format, ranges, expires_at FROM links LEFT JOIN tokens ON id = token
                    WHERE links.hash = ? AND ends > ? AND revoked IS NOT 1";
-        let found = self.db.lock().query_row(
-            sql,
-            params![Digest::of(secret).as_str(), now.as_second()],
-            |row| {
-                let (book, credential) = (parsed(row, 2, BookId::parse)?, row.get::<_, String>(1)?);
-                let is_configured = credential.starts_with(CONFIGURED);
-                if is_configured && self.configured_credential().as_ref() != Some(&credential) {
-                    return Ok(None);
-                }
-                let caller = Caller {
-                    // The query has just seen to that.
-                    is_revocable: false,
-                    tenant: parsed(row, 0, TenantId::parse)?,
-                    role: Role::Reader,
-                    token: if is_configured { CONFIGURED.to_owned() } else { credential },
-                    book: Some(book.clone()),
-                };
-                let expires = super::parsed_if_set(row, 5, |text| text.parse::<Timestamp>().ok())?;
-                let link = Link { book, format: row.get(3)?, selection: row.get(4)? };
-                Ok(expires.is_none_or(|at| at > now).then_some((caller, link)))
-            },
-        );
-        Ok(found.optional()?.flatten())
+        let found = self.find(sql, (Digest::of(secret).as_str(), now.as_second()), |row| {
+            let book = parsed(row, 2, BookId::parse)?;
+            let credential: String = row.get(1)?;
+            let is_configured = credential.starts_with(CONFIGURED_ID);
+            if is_configured && self.configured_credential().as_ref() != Some(&credential) {
+                return Ok(None);
+            }
+            let caller = Caller {
+                // The query has just checked that the token is not revoked.
+                is_revocable: false,
+                tenant: parsed(row, 0, TenantId::parse)?,
+                role: Role::Reader,
+                token: if is_configured { CONFIGURED_ID.to_owned() } else { credential },
+                book: Some(book.clone()),
+            };
+            let expires = super::parsed_if_set(row, 5, |text| text.parse::<Timestamp>().ok())?;
+            let link = Link { book, format: row.get(3)?, selection: row.get(4)? };
+            Ok(expires.is_none_or(|at| at > now).then_some((caller, link)))
+        });
+        Ok(found?.flatten())
     }
 }
 

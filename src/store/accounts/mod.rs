@@ -13,12 +13,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
+use rusqlite::{Connection, OptionalExtension, Params, Row, TransactionBehavior};
 
 pub use calls::{CallLog, LoggedCall};
 pub use links::Link;
 pub use sessions::{CODE_MINUTES, SESSION_DAYS};
-pub use sharing::Outside;
+pub use sharing::ExternalService;
 pub use tenants::{Limits, Tenant};
 pub use tokens::{FirstTokens, Grant, Issued, TokenInfo};
 
@@ -39,7 +39,7 @@ vocabulary!(
     Role { Reader, Reviewer, Writer, Owner }
 );
 
-/// Who is calling. Only a token or local access yields one, and every use case needs one.
+/// Who is calling. It can only come from a token or from local access, and every use case needs one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Caller {
     tenant: TenantId,
@@ -79,8 +79,8 @@ impl Caller {
         self.book.as_ref()
     }
 
-    /// Whether the caller may see figures of the whole server.
-    pub fn runs_the_server(&self) -> bool {
+    /// Whether the caller may see the whole server's metrics.
+    pub fn is_operator(&self) -> bool {
         self.role == Role::Owner && self.tenant == TenantId::default() && self.book.is_none()
     }
 }
@@ -129,13 +129,20 @@ impl Accounts {
         })
     }
 
+    /// Runs a query that gives at most one row.
+    fn find<T>(
+        &self,
+        sql: &str,
+        values: impl Params,
+        read: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.db.lock().prepare_cached(sql)?.query_row(values, read).optional()?)
+    }
+
     pub fn chosen_book(&self, caller: &Caller) -> Result<Option<BookId>> {
-        let book: Option<String> = self
-            .db
-            .lock()
-            .prepare_cached("SELECT book FROM chosen_books WHERE tenant = ? AND token = ?")?
-            .query_row([caller.tenant.as_str(), &caller.token], |row| row.get(0))
-            .optional()?;
+        let sql = "SELECT book FROM chosen_books WHERE tenant = ? AND token = ?";
+        let book: Option<String> =
+            self.find(sql, [caller.tenant.as_str(), &caller.token], |row| row.get(0))?;
         Ok(book.as_deref().and_then(BookId::parse))
     }
 
@@ -195,9 +202,9 @@ fn new_secret() -> Result<String> {
     Ok(hex::encode(random))
 }
 
-/// Reads a text column as a type of its own. A value that is none is an error, never a default.
+/// Parses a text column. A value that does not parse is an error, never a default.
 fn parsed<T>(
-    row: &rusqlite::Row<'_>,
+    row: &Row<'_>,
     column: usize,
     parse: impl Fn(&str) -> Option<T>,
 ) -> rusqlite::Result<T> {
@@ -205,7 +212,7 @@ fn parsed<T>(
 }
 
 fn parsed_if_set<T>(
-    row: &rusqlite::Row<'_>,
+    row: &Row<'_>,
     column: usize,
     parse: impl Fn(&str) -> Option<T>,
 ) -> rusqlite::Result<Option<T>> {

@@ -1,34 +1,33 @@
-//! Signed-in browsers. A cookie goes to every port of its host, so it holds a secret of its own and never the token.
+//! Signed-in browsers. A cookie is sent to every port of its host, so it holds a session secret and
+//! never the token.
 
 use jiff::Timestamp;
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 
-use super::tokens::CONFIGURED;
+use super::tokens::CONFIGURED_ID;
 use super::{Accounts, Caller, Result, new_secret};
 use crate::story::TenantId;
 use crate::text::Digest;
 
 pub const SESSION_DAYS: i64 = 90;
 pub const CODE_MINUTES: i64 = 5;
-/// For one token. Beyond it the oldest are signed out.
+/// Per token. Beyond this, the oldest sessions end.
 const MAX_SESSIONS: u32 = 100;
 
 impl Accounts {
     /// Returns the cookie's value.
     pub fn start_session(&self, caller: &Caller) -> Result<String> {
-        self.admit(caller, false, SESSION_DAYS * 86_400)
+        self.add_session(caller, false, SESSION_DAYS * 86_400)
     }
 
     /// A code by which one more browser may sign in as `caller`.
     pub fn make_code(&self, caller: &Caller) -> Result<String> {
-        self.admit(caller, true, CODE_MINUTES * 60)
+        self.add_session(caller, true, CODE_MINUTES * 60)
     }
 
     pub fn session(&self, secret: &str) -> Result<Option<Caller>> {
-        self.holder(
-            "SELECT token FROM sessions WHERE hash = ? AND ends > ? AND NOT is_code",
-            secret,
-        )
+        let sql = "SELECT token FROM sessions WHERE hash = ? AND ends > ? AND NOT is_code";
+        self.session_caller(sql, secret)
     }
 
     /// A secret for one sign-in form, which tells a repeat of that form from another browser.
@@ -44,7 +43,10 @@ impl Accounts {
             "UPDATE sessions SET hash = ? WHERE hash = ? AND is_code",
             [Digest::of(&claimed).as_str(), Digest::of(code).as_str()],
         )?;
-        self.holder("SELECT token FROM sessions WHERE hash = ? AND ends > ? AND is_code", &claimed)
+        self.session_caller(
+            "SELECT token FROM sessions WHERE hash = ? AND ends > ? AND is_code",
+            &claimed,
+        )
     }
 
     pub fn end_session(&self, secret: &str) -> Result<()> {
@@ -54,9 +56,11 @@ impl Accounts {
         Ok(())
     }
 
-    fn admit(&self, caller: &Caller, is_code: bool, seconds: i64) -> Result<String> {
+    fn add_session(&self, caller: &Caller, is_code: bool, seconds: i64) -> Result<String> {
         let token = self.credential_of(caller);
-        let (secret, now, db) = (new_secret()?, Timestamp::now().as_second(), self.db.lock());
+        let secret = new_secret()?;
+        let now = Timestamp::now().as_second();
+        let db = self.db.lock();
         db.execute(
             "DELETE FROM sessions WHERE ends <= ?1 OR rowid IN
              (SELECT rowid FROM sessions WHERE token = ?2 AND is_code = ?4
@@ -70,16 +74,15 @@ impl Accounts {
         Ok(secret)
     }
 
-    fn holder(&self, sql: &str, secret: &str) -> Result<Option<Caller>> {
-        let values = (Digest::of(secret).as_str().to_owned(), Timestamp::now().as_second());
-        let token: Option<String> =
-            self.db.lock().prepare_cached(sql)?.query_row(values, |row| row.get(0)).optional()?;
-        match token {
+    fn session_caller(&self, sql: &str, secret: &str) -> Result<Option<Caller>> {
+        let hash = Digest::of(secret);
+        let values = (hash.as_str(), Timestamp::now().as_second());
+        match self.find(sql, values, |row| row.get::<_, String>(0))? {
             None => Ok(None),
             token if token == self.configured_credential() => {
-                Ok(Some(Caller::local(TenantId::default(), CONFIGURED)))
+                Ok(Some(Caller::local(TenantId::default(), CONFIGURED_ID)))
             }
-            Some(id) => self.holder_of(&id),
+            Some(id) => self.caller_by_token_id(&id),
         }
     }
 }

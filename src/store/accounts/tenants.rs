@@ -1,10 +1,12 @@
-use rusqlite::{ErrorCode, OptionalExtension, Row, params};
+//! Tenants and their limits.
+
+use rusqlite::{ErrorCode, Row, params};
 use serde::Serialize;
 
 use super::{Accounts, Error, Result, parsed};
 use crate::story::TenantId;
 
-/// What was set for a tenant.
+/// A tenant's limits. `None` means the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Limits {
@@ -36,18 +38,12 @@ fn tenant(row: &Row<'_>) -> rusqlite::Result<Tenant> {
 impl Accounts {
     pub fn tenants(&self) -> Result<Vec<Tenant>> {
         let db = self.db.lock();
-        Ok(db
-            .prepare("SELECT * FROM tenants ORDER BY name")?
-            .query_map([], tenant)?
-            .collect::<rusqlite::Result<_>>()?)
+        let mut statement = db.prepare("SELECT * FROM tenants ORDER BY name")?;
+        Ok(statement.query_map([], tenant)?.collect::<rusqlite::Result<_>>()?)
     }
 
     pub fn tenant(&self, name: &TenantId) -> Result<Option<Tenant>> {
-        let db = self.db.lock();
-        Ok(db
-            .prepare_cached("SELECT * FROM tenants WHERE name = ?")?
-            .query_row([name.as_str()], tenant)
-            .optional()?)
+        self.find("SELECT * FROM tenants WHERE name = ?", [name.as_str()], tenant)
     }
 
     /// Makes the tenant if it is new. A limit that is `None` is kept, and one that is 0 is unset.

@@ -1,4 +1,5 @@
-//! Making, checking and revoking tokens. One reads `wn_<id>_<secret>`; the id is public.
+//! Creating, checking and revoking tokens. A token has the form `wn_<id>_<secret>`, and its id is
+//! public.
 
 use std::io;
 
@@ -6,7 +7,7 @@ use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use argon2::{Algorithm, Argon2, Params, Version};
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
+use rusqlite::{Connection, Row, TransactionBehavior, params};
 use serde::Serialize;
 use subtle::ConstantTimeEq;
 
@@ -17,8 +18,10 @@ use crate::text::Digest;
 /// Secrets are 192 random bits, so the hash needs no great cost, and a phone has little memory.
 const HASH_MEMORY_KIB: u32 = 4096;
 
-/// The id by which records know `WEBNOVEL_TOKEN`.
-pub(super) const CONFIGURED: &str = "configured";
+/// The token id that stands for `WEBNOVEL_TOKEN` in records and logs.
+pub(super) const CONFIGURED_ID: &str = "configured";
+
+const LIVE_TOKEN: &str = "SELECT * FROM tokens WHERE id = ? AND NOT revoked";
 
 /// What a token allows.
 #[derive(Clone, Debug, Serialize)]
@@ -76,7 +79,7 @@ fn info(row: &Row<'_>) -> rusqlite::Result<TokenInfo> {
     Ok(TokenInfo { id: row.get(0)?, grant, created_at: parsed(row, 7, |text| text.parse().ok())? })
 }
 
-fn same(a: &str, b: &str) -> bool {
+fn constant_time_eq(a: &str, b: &str) -> bool {
     a.as_bytes().ct_eq(b.as_bytes()).into()
 }
 
@@ -124,21 +127,18 @@ impl Accounts {
     /// Reads the token's row every time, so that revoking takes effect at once. Blocks.
     pub fn authenticate(&self, token: &str) -> Result<Option<Caller>> {
         let digest = Digest::of(token);
-        let matches = |known: &Digest| same(known.as_str(), digest.as_str());
+        let matches = |known: &Digest| constant_time_eq(known.as_str(), digest.as_str());
         if self.configured.as_ref().is_some_and(matches) {
-            return Ok(Some(Caller::local(TenantId::default(), CONFIGURED)));
+            return Ok(Some(Caller::local(TenantId::default(), CONFIGURED_ID)));
         }
         let Some((id, _)) = token.strip_prefix("wn_").and_then(|rest| rest.split_once('_')) else {
             return Ok(None);
         };
-        let row: Option<(TokenInfo, String, String)> = self
-            .db
-            .lock()
-            .prepare_cached("SELECT * FROM tokens WHERE id = ? AND NOT revoked")?
-            .query_row([id], |row| Ok((info(row)?, row.get(5)?, row.get(6)?)))
-            .optional()?;
-        let Some((TokenInfo { id, grant, .. }, hash, hint)) = row else { return Ok(None) };
-        if !same(&hint, digest.short()) || grant.has_expired() {
+        let row = self.find(LIVE_TOKEN, [id], |row| {
+            Ok((info(row)?, row.get::<_, String>(5)?, row.get::<_, String>(6)?))
+        })?;
+        let Some((TokenInfo { id, grant, .. }, hash, short_digest)) = row else { return Ok(None) };
+        if !constant_time_eq(&short_digest, digest.short()) || grant.has_expired() {
             return Ok(None);
         }
         let known = self.verified.lock().get(&hash).map(matches);
@@ -156,29 +156,25 @@ impl Accounts {
 
     /// False if the caller's token was revoked, or expired, while its request arrived or waited.
     pub fn still_admits(&self, caller: &Caller) -> Result<bool> {
-        Ok(!caller.is_revocable || self.holder_of(&caller.token)?.is_some())
+        Ok(!caller.is_revocable || self.caller_by_token_id(&caller.token)?.is_some())
     }
 
-    /// What a session or a link records of the token that made it, so as to end with that token.
+    /// The value that a session or a link stores, so that it ends when the caller's token does.
     pub(super) fn credential_of(&self, caller: &Caller) -> String {
         self.configured_credential()
-            .filter(|_| caller.token == CONFIGURED)
+            .filter(|_| caller.token == CONFIGURED_ID)
             .unwrap_or_else(|| caller.token.clone())
     }
 
-    /// It has a little of the hash of `WEBNOVEL_TOKEN`, and so changes with it.
+    /// It includes part of the hash of `WEBNOVEL_TOKEN`, so that it changes when the token does.
     pub(super) fn configured_credential(&self) -> Option<String> {
-        self.configured.as_ref().map(|digest| format!("{CONFIGURED}:{}", digest.short()))
+        self.configured.as_ref().map(|digest| format!("{CONFIGURED_ID}:{}", digest.short()))
     }
 
     /// `None` once the token is revoked or has expired.
-    pub(super) fn holder_of(&self, id: &str) -> Result<Option<Caller>> {
-        let db = self.db.lock();
-        let found = db
-            .prepare_cached("SELECT * FROM tokens WHERE id = ? AND NOT revoked")?
-            .query_row([id], info)
-            .optional()?;
-        Ok(found.filter(|own| !own.grant.has_expired()).map(|own| own.grant.caller(own.id)))
+    pub(super) fn caller_by_token_id(&self, id: &str) -> Result<Option<Caller>> {
+        let found = self.find(LIVE_TOKEN, [id], info)?.filter(|token| !token.grant.has_expired());
+        Ok(found.map(|token| token.grant.caller(token.id)))
     }
 }
 

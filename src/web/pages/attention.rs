@@ -1,4 +1,4 @@
-//! What needs the author, and how far a book is.
+//! A book's to-do items and its progress, for the library and the overview.
 
 use maud::{Markup, html};
 
@@ -6,22 +6,22 @@ use crate::features::dashboard::{Attention, Summary};
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::Message;
+use crate::web::context::{PageContext, length};
 use crate::web::layout::Tab;
 use crate::web::links::Link;
-use crate::web::visit::{PageContext, length};
 
 pub struct Item<'a> {
     pub message: Message,
     pub tone: &'static str,
     pub tab: Tab,
     pub chapters: &'a [ChapterName],
-    pub is_of_drafts: bool,
+    pub is_about_drafts: bool,
 }
 
 impl Item<'_> {
-    /// The link to its tab, narrowed to what it is about.
-    pub fn aimed(&self, tab: Link) -> Link {
-        tab.with_any("show", self.is_of_drafts.then_some("drafts"))
+    /// Adds the item's filter to the link to its tab.
+    pub fn filtered(&self, tab: Link) -> Link {
+        tab.with_optional("show", self.is_about_drafts.then_some("drafts"))
     }
 }
 
@@ -29,8 +29,8 @@ pub fn item(attention: &Attention) -> Item<'_> {
     let (message, tone, tab, chapters): (_, _, _, &[_]) = match attention {
         Attention::Damaged => (msg!("web-todo-damaged"), "error", Tab::Doctor, &[]),
         Attention::Decision => (msg!("web-todo-decision"), "error", Tab::Decisions, &[]),
-        Attention::Contradicted(own) => {
-            (msg!("web-todo-contradicted"), "error", Tab::Decisions, own)
+        Attention::Contradicted(chapters) => {
+            (msg!("web-todo-contradicted"), "error", Tab::Decisions, chapters)
         }
         Attention::OtherCopy(chapters) => {
             (msg!("web-todo-other-copy"), "error", Tab::Chapters, chapters)
@@ -38,9 +38,13 @@ pub fn item(attention: &Attention) -> Item<'_> {
         Attention::Overdue(count) => {
             (msg!("web-todo-overdue", count = *count), "error", Tab::Foreshadowing, &[])
         }
-        Attention::Drafts(own) => (msg!("web-todo-drafts"), "warning", Tab::Chapters, own),
-        Attention::EditedByHand(own) => (msg!("web-todo-edited"), "warning", Tab::Chapters, own),
-        Attention::Empty(own) => (msg!("web-todo-empty"), "warning", Tab::Chapters, own),
+        Attention::Drafts(chapters) => {
+            (msg!("web-todo-drafts"), "warning", Tab::Chapters, chapters)
+        }
+        Attention::EditedByHand(chapters) => {
+            (msg!("web-todo-edited"), "warning", Tab::Chapters, chapters)
+        }
+        Attention::Empty(chapters) => (msg!("web-todo-empty"), "warning", Tab::Chapters, chapters),
         Attention::Pending(count) => {
             (msg!("web-todo-pending", count = *count), "info", Tab::Chapters, &[])
         }
@@ -54,34 +58,27 @@ pub fn item(attention: &Attention) -> Item<'_> {
         tone,
         tab,
         chapters,
-        is_of_drafts: matches!(attention, Attention::Drafts(_) | Attention::OtherCopy(_)),
+        is_about_drafts: matches!(attention, Attention::Drafts(_) | Attention::OtherCopy(_)),
     }
 }
 
-/// Against the target in words, or else in chapters.
-pub fn progress(
-    visit: &PageContext<'_>,
-    Summary { status: standing, meta, .. }: &Summary,
-) -> Markup {
+/// Progress towards the target in words, or else in chapters.
+pub fn progress(cx: &PageContext<'_>, summary: &Summary) -> Markup {
+    let (status, meta) = (&summary.status, &summary.meta);
     let by_words = meta
         .target_words
-        .map(|target| (standing.words, u64::from(target), length(target.into(), meta.language)));
+        .map(|target| (status.words, u64::from(target), length(target.into(), meta.language)));
     let by_chapters = meta.target_chapters.map(|target| {
-        (standing.chapters.into(), target.into(), msg!("chapter-count", count = target))
+        (status.chapters.into(), target.into(), msg!("chapter-count", count = target))
     });
     let goal = by_words.or(by_chapters);
     html! {
         p .figures {
-            strong { (visit.say(msg!("chapter-count", count = standing.chapters))) }
-            strong { (visit.say(length(standing.words, meta.language))) }
+            strong { (cx.say(msg!("chapter-count", count = status.chapters))) }
+            strong { (cx.say(length(status.words, meta.language))) }
             @if let Some((done, target, label)) = goal.clone() {
-                span .muted {
-                    (visit.say(msg!(
-                        "web-of-target",
-                        percent = done * 100 / target.max(1),
-                        target = label
-                    )))
-                }
+                @let percent = done * 100 / target.max(1);
+                span .muted { (cx.say(msg!("web-of-target", percent = percent, target = label))) }
             }
         }
         @if let Some((done, target, _)) = goal { progress value=(done) max=(target) {} }

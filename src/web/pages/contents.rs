@@ -6,55 +6,55 @@ use crate::features::dashboard::{self, Line};
 use crate::library::Result;
 use crate::msg;
 use crate::web::as_of::Slider;
+use crate::web::context::{Outcome, PageContext};
 use crate::web::layout::Tab;
 use crate::web::links::chapter_named;
-use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::{chapter_name, choices, empty, hidden_query, pager};
 
-const CHAPTERS_A_PAGE: usize = 100;
+const CHAPTERS_PER_PAGE: usize = 100;
 
-pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let paging = visit.paging(CHAPTERS_A_PAGE);
-    let around = visit.params.chapter.as_deref().map(chapter_named);
-    let only_drafts = visit.params.show.as_deref() == Some("drafts");
-    let (lines, has_drafts) = visit.within(|book, reach| {
+pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let paging = cx.paging(CHAPTERS_PER_PAGE);
+    let sought = cx.params.chapter.as_deref().map(chapter_named);
+    let only_drafts = cx.params.show.as_deref() == Some("drafts");
+    let (lines, has_drafts) = cx.read_as_of(|book, reach| {
         Ok((
-            dashboard::contents(book, paging, around.as_ref(), only_drafts, reach)?,
+            dashboard::contents(book, paging, sought.as_ref(), only_drafts, reach)?,
             dashboard::has_drafts(book)?,
         ))
     })?;
     let filters = [("all", msg!("web-all")), ("drafts", msg!("web-drafts"))];
     let body = html! {
-        h1 { (visit.say(Tab::Chapters.label())) }
-        @if has_drafts || only_drafts { (choices(visit, &filters)) }
+        h1 { (cx.say(Tab::Chapters.label())) }
+        @if has_drafts || only_drafts { (choices(cx, &filters)) }
         @if lines.total == 0 {
-            @if only_drafts || visit.is_past() {
-                p .empty { (visit.say(msg!("web-none-here"))) }
+            @if only_drafts || cx.is_past() {
+                p .empty { (cx.say(msg!("web-none-here"))) }
             } @else {
-                (empty(visit, msg!("web-no-chapters")))
+                (empty(cx, msg!("web-no-chapters")))
             }
         }
         @if lines.pages > 1 {
             form .row {
-                (hidden_query(visit, "chapter"))
-                @let prompt = visit.say(msg!("web-chapter-number"));
+                (hidden_query(cx, "chapter"))
+                @let prompt = cx.say(msg!("web-chapter-number"));
                 input name="chapter" inputmode="numeric" placeholder=(prompt) aria-label=(prompt);
-                button { (visit.say(msg!("web-go"))) }
+                button { (cx.say(msg!("web-go"))) }
             }
         }
-        (pager(visit, &lines))
+        (pager(cx, &lines))
         ol .contents {
-            @for own in &lines.items {
-                (line(visit, own, Some(&own.view.chapter) == around.as_ref()))
+            @for entry in &lines.items {
+                (line(cx, entry, Some(&entry.view.chapter) == sought.as_ref()))
             }
         }
-        (pager(visit, &lines))
+        (pager(cx, &lines))
     };
-    visit.dated_tab(Tab::Chapters, Slider::IfChosen, body)
+    cx.tab_with_slider(Tab::Chapters, Slider::IfChosen, body)
 }
 
 fn line(
-    visit: &PageContext<'_>,
+    cx: &PageContext<'_>,
     Line { view, opens, has_draft, is_contradicted }: &Line,
     is_sought: bool,
 ) -> Markup {
@@ -65,19 +65,19 @@ fn line(
         (view.pending, "", msg!("web-pending")),
         (view.locked, "", msg!("label-locked")),
     ];
-    let opens_draft = visit.params.show.as_deref() == Some("drafts");
-    let link = visit.link_to_chapter(&view.chapter).with_any("draft", opens_draft.then_some(true));
+    let opens_draft = cx.params.show.as_deref() == Some("drafts");
+    let link = cx.link_to_chapter(&view.chapter).with_draft(opens_draft);
     html! {
         @if let Some(volume) = opens {
-            li { h2 { (visit.say(volume.label())) " " (visit.say_any(&volume.title)) } }
+            li { h2 { (cx.say(volume.label())) " " (cx.say_optional(&volume.title)) } }
         }
         li {
             a href=(link) autofocus[is_sought] {
-                span .number { (chapter_name(visit, &view.chapter)) }
+                span .number { (chapter_name(cx, &view.chapter)) }
                 span .title {
-                    @if let Some(title) = &view.title { (visit.say(title)) " " }
+                    @if let Some(title) = &view.title { (cx.say(title)) " " }
                     @for (applies, tone, label) in badges {
-                        @if applies { span .badge.(tone) { (visit.say(label)) } " " }
+                        @if applies { span .badge.(tone) { (cx.say(label)) } " " }
                     }
                 }
                 @if view.revision > 0 { span .muted { (view.words) } }

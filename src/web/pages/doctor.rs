@@ -1,55 +1,54 @@
-//! The doctor's report. It replays the whole chain, so a long book waits to be asked.
+//! The doctor's report. It replays the whole chain, so a long book is checked only on request.
 
 use maud::{Markup, html};
 
 use crate::features::doctor::{self, Diagnosis};
-use crate::library::{Result, Role, parse_book_id};
+use crate::library::{Result, Role};
 use crate::msg;
+use crate::web::context::{Outcome, PageContext};
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::form_key;
 
-/// Up to this many words, the check takes no longer than a page may.
-const CHECKED_AT_ONCE: u64 = 20_000;
+/// A book of up to this many words is quick enough to check when the page opens.
+const MAX_WORDS_CHECKED_ON_OPENING: u64 = 20_000;
 
-fn diagnose(visit: &mut PageContext<'_>) -> Result<Diagnosis> {
-    let id = parse_book_id(visit.params.book.as_deref().unwrap_or_default())?;
-    doctor::diagnose(&visit.library.engine, &visit.caller()?, &id, &mut visit.context)
+pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let is_short = cx.read(|book| book.status())?.words <= MAX_WORDS_CHECKED_ON_OPENING;
+    let diagnosis = is_short.then(|| cx.with_engine(doctor::diagnose)).transpose()?;
+    cx.tab(Tab::Doctor, report(cx, diagnosis.as_ref()))
 }
 
-pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let is_short = visit.read(|book| book.status())?.words <= CHECKED_AT_ONCE;
-    let diagnosis = is_short.then(|| diagnose(visit)).transpose()?;
-    visit.tab(Tab::Doctor, report(visit, diagnosis.as_ref()))
-}
-
-pub fn run(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let diagnosis = match visit.params.action.as_deref() {
-        Some("reconcile") => doctor::reconcile(
-            &visit.library.engine,
-            &visit.caller()?,
-            &visit.book_id()?,
-            &mut visit.context,
-        )?,
-        _ => diagnose(visit)?,
+pub fn run(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let diagnosis = match cx.params.action.as_deref() {
+        Some("reconcile") => cx.with_engine(doctor::reconcile)?,
+        _ => cx.with_engine(doctor::diagnose)?,
     };
-    visit.tab(Tab::Doctor, report(visit, Some(&diagnosis)))
+    cx.tab(Tab::Doctor, report(cx, Some(&diagnosis)))
 }
 
-fn report(visit: &PageContext<'_>, diagnosis: Option<&Diagnosis>) -> Markup {
+fn report(cx: &PageContext<'_>, diagnosis: Option<&Diagnosis>) -> Markup {
     html! {
-        h1 { (visit.say(Tab::Doctor.label())) }
-        p .muted { (visit.say(msg!("web-doctor-help"))) }
+        h1 { (cx.say(Tab::Doctor.label())) }
+        p .muted { (cx.say(msg!("web-doctor-help"))) }
         @if let Some(found) = diagnosis {
-            @if found.is_ok() { p .notice.good { (visit.say(msg!("web-sound", count = found.records))) } } @else { p .notice.bad { (visit.say(msg!("web-unsound"))) } }
-            @for own in found.problems.iter().take(200) {
-                div .finding.(own.severity.as_str()) { p { span .badge { (visit.say(own.severity)) } " " (visit.localizer().explain(&own.message)) } }
+            @if found.is_ok() {
+                p .notice.good { (cx.say(msg!("web-sound", count = found.records))) }
+            } @else {
+                p .notice.bad { (cx.say(msg!("web-unsound"))) }
+            }
+            @for problem in found.problems.iter().take(200) {
+                @let text = cx.localizer().explain(&problem.message);
+                div .finding.(problem.severity.as_str()) {
+                    p { span .badge { (cx.say(problem.severity)) } " " (text) }
+                }
             }
         }
-        form .row method="post" action=(visit.link("/doctor")) {
-            (form_key(visit))
-            button .primary[diagnosis.is_none()] { (visit.say(msg!("web-check"))) }
-            @if visit.may(Role::Writer) && diagnosis.is_some_and(|own| !own.problems.is_empty()) { button name="action" value="reconcile" { (visit.say(msg!("web-reconcile"))) } }
+        form .row method="post" action=(cx.link("/doctor")) {
+            (form_key(cx))
+            button .primary[diagnosis.is_none()] { (cx.say(msg!("web-check"))) }
+            @if cx.may(Role::Writer) && diagnosis.is_some_and(|found| !found.problems.is_empty()) {
+                button name="action" value="reconcile" { (cx.say(msg!("web-reconcile"))) }
+            }
         }
     }
 }

@@ -8,14 +8,14 @@ use crate::library::{Code, Error, Result, Role};
 use crate::manuscript::Format;
 use crate::msg;
 use crate::story::ChapterRange;
-use crate::web::visit::{Outcome, PageContext};
+use crate::web::context::{Outcome, PageContext};
 
-pub fn form(visit: &PageContext<'_>) -> Markup {
-    let prompt = visit.say(match visit.reach.filter(|reach| reach.is_past()) {
+pub fn form(cx: &PageContext<'_>) -> Markup {
+    let prompt = cx.say(match cx.reach.filter(|reach| reach.is_past()) {
         Some(reach) => msg!("web-range-until", number = reach.as_of),
         None => msg!("web-range"),
     });
-    let action = visit.link("/export");
+    let action = cx.link("/export");
     html! {
         form .row.export action=(action) {
             (action.hidden_fields())
@@ -24,17 +24,17 @@ pub fn form(visit: &PageContext<'_>) -> Markup {
                 button name="format" value=(format.as_str()) { (format.as_str().to_uppercase()) }
             }
         }
-        @if !visit.is_past() && visit.may(Role::Writer) {
-            p .muted { (visit.say(msg!("web-json-has-secrets"))) }
+        @if !cx.is_past() && cx.may(Role::Writer) {
+            p .muted { (cx.say(msg!("web-json-has-secrets"))) }
         }
     }
 }
 
-pub fn download(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let format = visit.params.format.as_deref().map_or(Ok(Format::Txt), format)?;
-    let mut ranges = visit.params.range.as_deref().map_or(Ok(vec![ChapterRange::ALL]), ranges)?;
-    if visit.params.as_of.is_some() {
-        let reach = visit.within(|_, reach| Ok(reach))?;
+pub fn download(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let format = cx.params.format.as_deref().map_or(Ok(Format::Txt), format)?;
+    let mut ranges = cx.params.range.as_deref().map_or(Ok(vec![ChapterRange::ALL]), ranges)?;
+    if cx.params.as_of.is_some() {
+        let reach = cx.read_as_of(|_, reach| Ok(reach))?;
         if reach.is_past() {
             ranges.retain(|range| range.first <= reach.as_of);
             ranges.iter_mut().for_each(|range| range.last = range.last.min(reach.as_of));
@@ -43,9 +43,9 @@ pub fn download(visit: &mut PageContext<'_>) -> Result<Outcome> {
             return Err(Code::NotFound.with_message(msg!("web-withheld", number = reach.as_of)));
         }
     }
-    let (id, caller) = (visit.book_id()?, visit.caller()?);
-    let export =
-        transfer::export(&visit.library.engine, &caller, &id, format, &ranges, &mut visit.context)?;
+    let export = cx.with_engine(|engine, caller, id, call| {
+        transfer::export(engine, caller, id, format, &ranges, call)
+    })?;
     Ok(Outcome::Download(export))
 }
 

@@ -5,17 +5,19 @@ use maud::{Markup, html};
 use crate::features::create::id_from;
 use crate::features::dashboard;
 use crate::features::transfer::{self, Import, ImportOutcome, Imported};
-use crate::library::{CallContext, Code, Error, Result, Role, parse_book_id};
-use crate::manuscript::{self, Account, ImportOptions, Source};
+use crate::library::{
+    CallContext, Code, Error, Result, Role, import_breakdown, import_summary, parse_book_id,
+};
+use crate::manuscript::{self, ImportOptions, Source};
 use crate::msg;
 use crate::story::{BookId, LAST_CHAPTER};
 use crate::text::Digest;
+use crate::web::context::{Outcome, Page, PageContext, Upload, length};
 use crate::web::layout::Tab;
 use crate::web::status_of;
-use crate::web::visit::{Outcome, Page, PageContext, Upload, length};
 use crate::web::widgets::{chapter_name, form_key, notices, problem};
 
-/// Of a long split, this many at either end are shown, and any between that stand out.
+/// A long preview shows this many chapters at each end, and the unusual ones in between.
 const ENDS_SHOWN: usize = 100;
 const MAX_SHOWN: usize = 600;
 const ENCODINGS: [&str; 6] = ["UTF-8", "GB18030", "Big5", "Shift_JIS", "UTF-16LE", "windows-1252"];
@@ -25,10 +27,10 @@ const ENCODINGS: [&str; 6] = ["UTF-8", "GB18030", "Big5", "Shift_JIS", "UTF-16LE
 enum Destination {
     Chosen,
     New,
-    /// A new book, though one is named after the file already.
-    Namesake,
-    /// The book that this very manuscript made, as when a form is sent twice.
-    Repeat,
+    /// A new book with a numbered id, because another book is already named after the file.
+    NameTaken,
+    /// The book that the same manuscript has already created, as when a form is sent twice.
+    AlreadyImported,
 }
 
 struct Uploaded {
@@ -37,123 +39,117 @@ struct Uploaded {
     imported: Imported,
 }
 
-pub fn form(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    Ok(Outcome::Page(page(visit, html! {})?))
+pub fn form(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    Ok(Outcome::Page(page(cx, html! {})?))
 }
 
-fn page(visit: &PageContext<'_>, outcome: Markup) -> Result<Page> {
-    let (params, books) = (&visit.params, visit.library.engine.book_ids(&visit.caller()?)?);
+fn page(cx: &PageContext<'_>, outcome: Markup) -> Result<Page> {
+    let params = &cx.params;
+    let books = cx.library.engine.book_ids(&cx.caller()?)?;
     let body = html! {
-        h1 { (visit.say(msg!("web-import"))) }
-        p .muted { (visit.say(msg!("web-import-help"))) }
-        @if visit.may(Role::Writer) {
+        h1 { (cx.say(msg!("web-import"))) }
+        p .muted { (cx.say(msg!("web-import-help"))) }
+        @if cx.may(Role::Writer) {
             form .card method="post" action="/import" enctype="multipart/form-data" data-in-place
-                data-no-reply=(visit.say(msg!("web-no-reply")))
+                data-no-reply=(cx.say(msg!("web-no-reply")))
             {
-                (form_key(visit))
-                label { (visit.say(msg!("web-file"))) input type="file" name="file" required; }
+                (form_key(cx))
+                label { (cx.say(msg!("web-file"))) input type="file" name="file" required; }
                 label {
-                    (visit.say(msg!("web-into-book")))
+                    (cx.say(msg!("web-into-book")))
                     input name="book" list="books" value=[&params.book] maxlength="64"
-                        placeholder=(visit.say(msg!("web-into-new-book")));
+                        placeholder=(cx.say(msg!("web-into-new-book")));
                 }
                 datalist #books {
                     @for id in books.iter().take(200) { option value=(id.as_str()) {} }
                 }
                 details {
-                    summary { (visit.say(msg!("web-if-wrong"))) }
+                    summary { (cx.say(msg!("web-if-wrong"))) }
                     label {
-                        (visit.say(msg!("web-encoding")))
+                        (cx.say(msg!("web-encoding")))
                         select name="encoding" {
-                            option value="" { (visit.say(msg!("web-detect"))) }
-                            @for own in ENCODINGS {
-                                option selected[params.encoding.as_deref() == Some(own)] { (own) }
+                            option value="" { (cx.say(msg!("web-detect"))) }
+                            @for name in ENCODINGS {
+                                option selected[params.encoding.as_deref() == Some(name)] { (name) }
                             }
                         }
                     }
                     label {
-                        (visit.say(msg!("web-headings")))
+                        (cx.say(msg!("web-headings")))
                         input name="headings" value=[&params.headings] maxlength="500";
                     }
                     label {
-                        (visit.say(msg!("web-first")))
+                        (cx.say(msg!("web-first")))
                         input type="number" name="first" min="1" max=(LAST_CHAPTER)
                             value=[params.first.map(u32::from)];
                     }
                     label .inline {
                         input type="checkbox" name="verbatim" value="true" checked[params.verbatim];
-                        (visit.say(msg!("web-verbatim")))
+                        (cx.say(msg!("web-verbatim")))
                     }
                 }
                 p .row {
-                    button .primary name="action" value="preview" {
-                        (visit.say(msg!("web-preview")))
-                    }
-                    button name="action" value="import" { (visit.say(msg!("web-import-now"))) }
+                    button .primary name="action" value="preview" { (cx.say(msg!("web-preview"))) }
+                    button name="action" value="import" { (cx.say(msg!("web-import-now"))) }
                 }
             }
         } @else {
-            p .notice { (visit.say(msg!("web-needs-writer"))) }
+            p .notice { (cx.say(msg!("web-needs-writer"))) }
         }
         div #outcome aria-live="polite" { (outcome) }
     };
-    Ok(visit.page(None, msg!("web-import"), body))
+    Ok(cx.page(None, msg!("web-import"), body))
 }
 
-pub fn upload(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let is_dry = visit.params.action.as_deref() != Some("import");
-    let uploaded = import(visit, is_dry);
-    // They belong with the report, which is all that the script replaces.
-    let remarks = notices(visit, &visit.notices(&visit.context));
-    visit.context.notices.clear();
+pub fn upload(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let is_dry = cx.params.action.as_deref() != Some("import");
+    let uploaded = import(cx, is_dry);
+    // The notices go inside the report, because the script replaces only that part of the page.
+    let notice_list = notices(cx, &cx.notices(&cx.call));
+    cx.call.notices.clear();
     Ok(Outcome::Page(match uploaded {
-        Ok(uploaded) => page(visit, report(visit, &uploaded, is_dry, remarks))?,
-        Err(error) => page(visit, html! { (problem(visit, &error)) (remarks) })?
+        Ok(uploaded) => page(cx, report(cx, &uploaded, is_dry, notice_list))?,
+        Err(error) => page(cx, html! { (problem(cx, &error)) (notice_list) })?
             .with_status(status_of(error.code)),
     }))
 }
 
-fn import(visit: &mut PageContext<'_>, is_dry: bool) -> Result<Uploaded> {
+fn import(cx: &mut PageContext<'_>, is_dry: bool) -> Result<Uploaded> {
     let missing = || Error::arguments(vec![msg!("arg-missing", path = "file")]);
-    let upload = visit.upload.take().filter(|own| !own.name.is_empty()).ok_or_else(missing)?;
-    let params = &visit.params;
-    let reading = ImportOptions {
+    let upload = cx.upload.take().filter(|file| !file.name.is_empty()).ok_or_else(missing)?;
+    let params = &cx.params;
+    let options = ImportOptions {
         encoding: params.encoding.clone(),
         headings: params.headings.clone(),
         verbatim: params.verbatim,
     };
     let (id, destination) = match &params.book {
         Some(chosen) => (parse_book_id(chosen)?, Destination::Chosen),
-        None => named_after(visit, &upload, &reading)?,
+        None => destination_by_file_name(cx, &upload, &options)?,
     };
-    let dry_run = is_dry || destination == Destination::Repeat;
-    let import = Import { reading, first: params.first.map(Into::into), title: None, dry_run };
+    let dry_run = is_dry || destination == Destination::AlreadyImported;
+    let import =
+        Import { reading: options, first: params.first.map(Into::into), title: None, dry_run };
     let source = Source::File { name: &upload.name, bytes: upload.bytes };
-    let imported = transfer::import(
-        &visit.library.engine,
-        &visit.caller()?,
-        &id,
-        source,
-        &import,
-        &mut visit.context,
-    )?;
+    let (engine, caller) = (&cx.library.engine, cx.caller()?);
+    let imported = transfer::import(engine, &caller, &id, source, &import, &mut cx.call)?;
     Ok(Uploaded { file: upload.name, destination, imported })
 }
 
 /// The first of `name`, `name-2` and so on that is free, or that has this manuscript already.
-fn named_after(
-    visit: &PageContext<'_>,
+fn destination_by_file_name(
+    cx: &PageContext<'_>,
     Upload { name, bytes }: &Upload,
-    reading: &ImportOptions,
+    options: &ImportOptions,
 ) -> Result<(BookId, Destination)> {
-    let (library, caller) = (visit.library, visit.caller()?);
+    let (library, caller) = (cx.library, cx.caller()?);
     let stem = id_from(name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem));
     let stem = if stem.is_empty() { "book" } else { &stem };
     let mut id = parse_book_id(stem)?;
     if library.engine.is_free(&caller, &id)? {
         return Ok((id, Destination::New));
     }
-    let pieces = manuscript::read(Source::File { name, bytes: bytes.clone() }, reading)?.pieces;
+    let pieces = manuscript::read(Source::File { name, bytes: bytes.clone() }, options)?.pieces;
     let texts: Vec<_> = pieces.into_iter().map(|piece| Digest::of(piece.text)).collect();
     let mut number = 1_u32;
     while !library.engine.is_free(&caller, &id)? {
@@ -162,109 +158,87 @@ fn named_after(
             .engine
             .book(&caller, &id, &mut context)
             .read(|book| dashboard::has_texts(book, &texts));
-        visit.defer_notices(&context);
+        cx.defer_notices(&context);
         match has_them {
-            Ok(true) => return Ok((id, Destination::Repeat)),
+            Ok(true) => return Ok((id, Destination::AlreadyImported)),
             Err(error) if error.code == Code::Busy => return Err(error),
-            // A folder that is no book, or one that cannot be read, only takes the name.
+            // Another book has the name, or a folder that is not a readable book.
             Ok(false) | Err(_) => number += 1,
         }
         id = parse_book_id(&format!("{stem}-{number}"))?;
     }
-    Ok((id, Destination::Namesake))
+    Ok((id, Destination::NameTaken))
 }
 
-fn report(visit: &PageContext<'_>, uploaded: &Uploaded, is_dry: bool, remarks: Markup) -> Markup {
+fn report(cx: &PageContext<'_>, uploaded: &Uploaded, is_dry: bool, notice_list: Markup) -> Markup {
     let Uploaded { file, destination, imported } = uploaded;
-    let Imported { id, title, chapters: arrivals, account, .. } = imported;
-    let is_there = !is_dry || *destination == Destination::Repeat;
+    let Imported { id, title, chapters: arrivals, .. } = imported;
+    let is_imported = !is_dry || *destination == Destination::AlreadyImported;
     let heading = match (is_dry, imported.is_new) {
-        _ if *destination == Destination::Repeat => msg!("web-imported-already", title = title),
+        _ if *destination == Destination::AlreadyImported => {
+            msg!("web-imported-already", title = title)
+        }
         (true, true) => msg!("web-would-create", file = file, title = title, book = id.as_str()),
         (true, false) => msg!("web-would-add", file = file, title = title),
         (false, _) => msg!("web-imported", title = title),
     };
     let drafts = arrivals
         .iter()
-        .filter(|arrival| matches!(arrival.outcome, ImportOutcome::Held | ImportOutcome::Differs));
+        .filter(|entry| matches!(entry.outcome, ImportOutcome::Held | ImportOutcome::Differs));
     let drafts = drafts.count();
-    let words = arrivals.iter().map(|own| u64::from(own.words)).sum::<u64>();
-    let numbered = arrivals.iter().filter(|own| own.chapter.number().is_some()).count();
-    let chapters = msg!("chapter-count", count = numbered);
-    let whole = length(words, imported.language);
-    let Account { total, chapters: in_chapters, extras, headings, notes, repeated, markup } =
-        *account;
+    let words = arrivals.iter().map(|entry| u64::from(entry.words)).sum::<u64>();
     let mean = words / arrivals.len().max(1) as u64;
-    let shown = arrivals.iter().enumerate().filter(|(index, own)| {
+    let shown = arrivals.iter().enumerate().filter(|(index, entry)| {
         let is_at_an_end = *index < ENDS_SHOWN || index + ENDS_SHOWN >= arrivals.len();
-        let has_usual_length = (mean / 3..mean * 2).contains(&own.words.into());
-        is_dry && (is_at_an_end || own.chapter.number().is_none() || !has_usual_length)
+        let has_usual_length = (mean / 3..mean * 2).contains(&entry.words.into());
+        is_dry && (is_at_an_end || entry.chapter.number().is_none() || !has_usual_length)
     });
-    let shown: Vec<_> = shown.map(|(_, own)| own).take(MAX_SHOWN).collect();
+    let shown: Vec<_> = shown.map(|(_, entry)| entry).take(MAX_SHOWN).collect();
     html! {
-        p .notice.good[is_there] {
-            (visit.say(heading))
-            @if is_there {
+        p .notice.good[is_imported] {
+            (cx.say(heading))
+            @if is_imported {
                 " "
-                a href=(Tab::Overview.link(id.as_str())) { (visit.say(msg!("web-open-book"))) }
+                a href=(Tab::Overview.link(id.as_str())) { (cx.say(msg!("web-open-book"))) }
             }
         }
         @if drafts > 0 {
             p .notice.warning {
-                (visit.say(msg!("web-import-drafts", count = drafts)))
+                (cx.say(msg!("web-import-drafts", count = drafts)))
                 @if !is_dry {
                     " "
                     a href=(Tab::Chapters.link(id.as_str()).with("show", "drafts")) {
-                        (visit.say(msg!("web-see-drafts")))
+                        (cx.say(msg!("web-see-drafts")))
                     }
                 }
             }
         }
-        @if *destination == Destination::Namesake {
+        @if *destination == Destination::NameTaken {
             p .notice.warning {
-                (visit.say(msg!("web-namesake", book = id.as_str())))
-                @if is_dry { " " (visit.say(msg!("web-namesake-help"))) }
+                (cx.say(msg!("web-namesake", book = id.as_str())))
+                @if is_dry { " " (cx.say(msg!("web-namesake-help"))) }
             }
         }
-        p {
-            (visit.say(msg!(
-                "import-found",
-                source = imported.kind,
-                encoding = imported.encoding,
-                chapters = chapters,
-                length = whole
-            )))
-        }
-        p .small.muted {
-            (visit.say(msg!(
-                "import-account",
-                total = total,
-                chapters = in_chapters,
-                extras = extras,
-                headings = headings,
-                notes = notes,
-                repeated = repeated,
-                markup = markup
-            )))
-        }
-        (remarks)
+        p { (cx.say(import_summary(imported, length(words, imported.language)))) }
+        p .small.muted { (cx.say(import_breakdown(imported))) }
+        (notice_list)
         ol .rows.split {
-            @for own in &shown {
+            @for entry in &shown {
                 li {
                     span {
-                        strong { (chapter_name(visit, &own.chapter)) } " "
-                        (own.title.as_deref().unwrap_or_default()) " "
-                        @if let Some(printed) = &own.printed { span .badge { (printed) } " " }
-                        @if own.outcome != ImportOutcome::Added {
-                            span .badge.warning { (visit.say(own.outcome)) }
+                        strong { (chapter_name(cx, &entry.chapter)) } " "
+                        (entry.title.as_deref().unwrap_or_default()) " "
+                        @if let Some(printed) = &entry.printed { span .badge { (printed) } " " }
+                        @if entry.outcome != ImportOutcome::Added {
+                            span .badge.warning { (cx.say(entry.outcome)) }
                         }
                     }
-                    span .muted { (own.words) " · " (own.opening) }
+                    span .muted { (entry.words) " · " (entry.opening) }
                 }
             }
         }
         @if is_dry && shown.len() < arrivals.len() {
-            p .muted { (visit.say(msg!("web-split-cut", count = arrivals.len() - shown.len()))) }
+            p .muted { (cx.say(msg!("web-split-cut", count = arrivals.len() - shown.len()))) }
         }
     }
 }

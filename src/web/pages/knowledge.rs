@@ -7,73 +7,63 @@ use crate::features::query::SecretView;
 use crate::library::Result;
 use crate::msg;
 use crate::web::as_of::Slider;
+use crate::web::context::{Outcome, PageContext};
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, PageContext};
-use crate::web::widgets::{chapter_link, empty, pager, search_box};
+use crate::web::widgets::{and_more, chapter_link, empty, labelled, pager, search_box};
 
-const SECRETS_A_PAGE: usize = 20;
+const SECRETS_PER_PAGE: usize = 20;
 const MAX_KNOWERS: usize = 25;
 
-pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let (paging, sought) = (visit.paging(SECRETS_A_PAGE), visit.params.q.clone());
+pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let paging = cx.paging(SECRETS_PER_PAGE);
+    let sought = cx.params.q.clone();
     let ((secrets, hidden), _) =
-        visit.reading(|reading| dashboard::secret_page(reading, sought.as_deref(), paging))?;
-    let content = html! {
+        cx.snapshot(|snapshot| dashboard::secret_page(snapshot, sought.as_deref(), paging))?;
+    let body = html! {
+        h1 { (cx.say(Tab::Knowledge.label())) }
+        @if secrets.pages > 1 || sought.is_some() { (search_box(cx, msg!("web-find-secret"))) }
         @if secrets.total == 0 {
             @if sought.is_some() {
-                (empty(visit, msg!("web-no-match")))
+                (empty(cx, msg!("web-no-match")))
             } @else if hidden == 0 {
-                (empty(visit, msg!("web-no-secrets")))
+                (empty(cx, msg!("web-no-secrets")))
             }
         }
-        @if hidden > 0 { p .notice { (visit.say(msg!("web-hidden-secrets", count = hidden))) } }
-        div .grid { @for own in &secrets.items { (secret(visit, own)) } }
-        (pager(visit, &secrets))
+        @if hidden > 0 { p .notice { (cx.say(msg!("web-hidden-secrets", count = hidden))) } }
+        div .grid { @for secret in &secrets.items { (card(cx, secret)) } }
+        (pager(cx, &secrets))
     };
-    let body = html! {
-        h1 { (visit.say(Tab::Knowledge.label())) }
-        @if secrets.pages > 1 || sought.is_some() { (search_box(visit, msg!("web-find-secret"))) }
-        (content)
-    };
-    visit.dated_tab(Tab::Knowledge, Slider::Always, body)
+    cx.tab_with_slider(Tab::Knowledge, Slider::Always, body)
 }
 
-fn secret(visit: &PageContext<'_>, secret: &SecretView) -> Markup {
+fn card(cx: &PageContext<'_>, secret: &SecretView) -> Markup {
     html! {
         article .card {
-            h2 { (visit.say(&secret.fact)) }
+            h2 { (cx.say(&secret.fact)) }
             p .badges {
-                @if secret.hidden { span .badge.warning { (visit.say(msg!("web-hidden"))) } }
+                @if secret.hidden { span .badge.warning { (cx.say(msg!("web-hidden"))) } }
                 @if let Some(number) = secret.reveal_at {
-                    span .badge { (visit.say(msg!("web-reveal-at", number = number))) }
+                    span .badge { (cx.say(msg!("web-reveal-at", number = number))) }
                 }
             }
-            @if secret.known_by.is_empty() { p .muted { (visit.say(msg!("web-nobody-knows"))) } }
+            @if secret.known_by.is_empty() { p .muted { (cx.say(msg!("web-nobody-knows"))) } }
             ul .facts {
-                @for own in secret.known_by.iter().take(MAX_KNOWERS) {
+                @for knower in secret.known_by.iter().take(MAX_KNOWERS) {
                     li {
-                        a href=(visit.link_to_person(&own.who)) { strong { (visit.say(&own.who)) } }
-                        " " (chapter_link(visit, &own.chapter)) " "
-                        @if let Some(name) = &own.told_by {
-                            span .muted { (visit.say(msg!("told-by", name = name))) } " "
+                        a href=(cx.link_to_character(&knower.who)) { strong { (cx.say(&knower.who)) } }
+                        " " (chapter_link(cx, &knower.chapter)) " "
+                        @if let Some(name) = &knower.told_by {
+                            span .muted { (cx.say(msg!("told-by", name = name))) } " "
                         }
-                        @if let Some(how) = &own.witnessed_by { span .muted { (visit.say(how)) } }
-                        @if let Some(quote) = &own.evidence { span .quote { (visit.say(quote)) } }
+                        @if let Some(how) = &knower.witnessed_by { span .muted { (cx.say(how)) } }
+                        @if let Some(quote) = &knower.evidence { span .quote { (cx.say(quote)) } }
                     }
                 }
             }
-            @if secret.known_by.len() > MAX_KNOWERS {
-                p .muted {
-                    (visit.say(msg!("and-more", count = secret.known_by.len() - MAX_KNOWERS)))
-                }
-            }
+            (and_more(cx, secret.known_by.len(), MAX_KNOWERS))
             @if !secret.unknown_to.is_empty() {
                 p .small.muted.sentence {
-                    (visit.say(msg!(
-                        "labelled",
-                        label = msg!("label-unknown-to"),
-                        value = secret.unknown_to.clone()
-                    )))
+                    (labelled(cx, msg!("label-unknown-to"), secret.unknown_to.clone()))
                 }
             }
         }

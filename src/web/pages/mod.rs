@@ -1,14 +1,15 @@
 //! One file for each page, with the forms that it has. The private modules are parts of pages.
 
 mod attention;
-pub mod cast;
+pub mod books;
+pub mod characters;
 pub mod connect;
 pub mod contents;
-pub mod debts;
 pub mod decisions;
 pub mod doctor;
 pub mod documents;
 pub mod export;
+pub mod foreshadowing;
 pub mod history;
 pub mod import;
 pub mod knowledge;
@@ -22,5 +23,4 @@ pub mod relationships;
 pub mod revisions;
 pub mod search;
 pub mod session;
-pub mod shelf;
 pub mod timeline;

@@ -9,82 +9,80 @@ use crate::library::Result;
 use crate::msg;
 use crate::web::as_of::Slider;
 use crate::web::charts::{Bar, bars};
+use crate::web::context::{Outcome, PageContext};
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::{chapter_name, empty};
 
 const MAX_BARS: usize = 100;
 
-pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let overview = visit.within(|book, reach| dashboard::overview(book, reach))?;
+pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let overview = cx.read_as_of(dashboard::overview)?;
     let (summary, meta) = (&overview.summary, &overview.summary.meta);
-    let current = overview.volumes.iter().rposition(|own| own.written > 0).unwrap_or(0);
-    let is_present = !visit.is_past();
+    let current = overview.volumes.iter().rposition(|volume| volume.written > 0).unwrap_or(0);
+    let is_present = !cx.is_past();
     let body = html! {
         h1 lang=(meta.language.to_string()) { (meta.title) }
         @if let Some(logline) = meta.logline.as_ref().filter(|_| is_present) {
-            p .lead { (visit.say(logline)) }
+            p .lead { (cx.say(logline)) }
         }
         section .card {
-            (progress(visit, summary))
+            (progress(cx, summary))
             @if is_present {
-                p .muted { (visit.say(msg!("web-next-step", step = summary.next_step.clone()))) }
+                p .muted { (cx.say(msg!("web-next-step", step = summary.next_step.clone()))) }
             }
         }
-        @if is_present { (to_do(visit, &summary.attention)) }
+        @if is_present { (to_do(cx, &summary.attention)) }
         @if overview.lengths.is_empty() {
-            @if is_present { (empty(visit, msg!("web-no-chapters"))) }
+            @if is_present { (empty(cx, msg!("web-no-chapters"))) }
         } @else {
             div .grid {
                 @if is_present {
-                    section { h2 { (visit.say(msg!("web-by-day"))) } (by_day(visit, &overview)) }
+                    section { h2 { (cx.say(msg!("web-by-day"))) } (by_day(cx, &overview)) }
                 }
                 section {
-                    h2 { (visit.say(msg!("web-by-chapter"))) }
-                    (by_chapter(visit, &overview))
+                    h2 { (cx.say(msg!("web-by-chapter"))) }
+                    (by_chapter(cx, &overview))
                 }
             }
         }
         @if !overview.volumes.is_empty() {
-            h2 { (visit.say(msg!("web-volumes"))) }
+            h2 { (cx.say(msg!("web-volumes"))) }
             ul .volumes {
-                @for own in overview.volumes.iter().skip(current.saturating_sub(2)).take(6) {
+                @for volume in overview.volumes.iter().skip(current.saturating_sub(2)).take(6) {
+                    @let division = &volume.division;
                     li {
-                        span {
-                            (visit.say(own.division.label())) " "
-                            (visit.say_any(&own.division.title))
-                        }
-                        @if own.planned > 0 {
-                            span .muted { (own.written) " / " (own.planned) }
-                            progress value=(own.written) max=(own.planned) {}
+                        span { (cx.say(division.label())) " " (cx.say_optional(&division.title)) }
+                        @if volume.planned > 0 {
+                            span .muted { (volume.written) " / " (volume.planned) }
+                            progress value=(volume.written) max=(volume.planned) {}
                         }
                     }
                 }
             }
         }
         @if summary.status.words > 0 {
-            h2 #export { (visit.say(msg!("web-export"))) }
-            (export::form(visit))
+            h2 #export { (cx.say(msg!("web-export"))) }
+            (export::form(cx))
         }
     };
-    visit.dated_tab(Tab::Overview, Slider::IfChosen, body)
+    cx.tab_with_slider(Tab::Overview, Slider::IfChosen, body)
 }
 
-fn to_do(visit: &PageContext<'_>, attention: &[Attention]) -> Markup {
+fn to_do(cx: &PageContext<'_>, attention: &[Attention]) -> Markup {
     html! {
-        h2 { (visit.say(msg!("web-todo"))) }
-        @if attention.is_empty() { p .muted { (visit.say(msg!("web-todo-none"))) } }
+        h2 { (cx.say(msg!("web-todo"))) }
+        @if attention.is_empty() { p .muted { (cx.say(msg!("web-todo-none"))) } }
         ul .todo {
             @for item in attention.iter().map(item) {
                 li .(item.tone) {
-                    a href=(item.aimed(visit.link_to_tab(item.tab))) {
-                        (visit.say(item.message.clone()))
+                    a href=(item.filtered(cx.link_to_tab(item.tab))) {
+                        (cx.say(item.message.clone()))
                     }
                     @for name in item.chapters {
-                        @let link = visit.link_to_chapter(name);
+                        @let link = cx.link_to_chapter(name);
                         " "
-                        a .ref href=(link.with_any("draft", item.is_of_drafts.then_some(true))) {
-                            (chapter_name(visit, name))
+                        a .ref href=(link.with_draft(item.is_about_drafts)) {
+                            (chapter_name(cx, name))
                         }
                     }
                 }
@@ -93,7 +91,7 @@ fn to_do(visit: &PageContext<'_>, attention: &[Attention]) -> Markup {
     }
 }
 
-fn by_day(visit: &PageContext<'_>, Overview { days, .. }: &Overview) -> Markup {
+fn by_day(cx: &PageContext<'_>, Overview { days, .. }: &Overview) -> Markup {
     let added = |words: i64| words.max(0).unsigned_abs();
     let all: Vec<_> = days
         .iter()
@@ -103,34 +101,30 @@ fn by_day(visit: &PageContext<'_>, Overview { days, .. }: &Overview) -> Markup {
     let total = days.iter().map(|(_, words)| words).sum();
     let caption = msg!(
         "web-days",
-        today = visit.length(added(today)),
+        today = cx.length(added(today)),
         days = days.len(),
-        total = visit.length(added(total))
+        total = cx.length(added(total))
     );
     let [first, last] = [days.first(), days.last()]
-        .map(|own| own.map(|(date, _)| date.strftime("%m-%d").to_string()).unwrap_or_default());
-    bars(&all, None, [visit.say(caption), first, last])
+        .map(|day| day.map(|(date, _)| date.strftime("%m-%d").to_string()).unwrap_or_default());
+    bars(&all, None, [cx.say(caption), first, last])
 }
 
 /// In a long book each bar is the mean of several chapters. There must be at least one.
-fn by_chapter(visit: &PageContext<'_>, Overview { lengths, summary, .. }: &Overview) -> Markup {
-    let mean = |own: &[(u32, u32)]| {
-        own.iter().map(|(_, words)| u64::from(*words)).sum::<u64>() / own.len() as u64
+fn by_chapter(cx: &PageContext<'_>, Overview { lengths, summary, .. }: &Overview) -> Markup {
+    let mean = |group: &[(u32, u32)]| {
+        group.iter().map(|(_, words)| u64::from(*words)).sum::<u64>() / group.len() as u64
     };
-    let name = |own: Option<&(u32, u32)>| {
-        own.map(|(number, _)| visit.say(msg!("web-chapter", number = *number))).unwrap_or_default()
+    let name = |chapter: Option<&(u32, u32)>| {
+        chapter.map(|(number, _)| cx.say(msg!("web-chapter", number = *number))).unwrap_or_default()
     };
-    let bar = |own: &[(u32, u32)]| Bar {
-        value: mean(own),
-        label: format!("{}: {}", name(own.first()), mean(own)),
+    let bar = |group: &[(u32, u32)]| Bar {
+        value: mean(group),
+        label: format!("{}: {}", name(group.first()), mean(group)),
     };
     let all = Vec::from_iter(lengths.chunks(lengths.len().div_ceil(MAX_BARS)).map(bar));
     let target = summary.meta.chapter_target();
     let caption =
-        msg!("web-mean-length", mean = visit.length(mean(lengths)), target = visit.length(target));
-    bars(
-        &all,
-        Some(target.into()),
-        [visit.say(caption), name(lengths.first()), name(lengths.last())],
-    )
+        msg!("web-mean-length", mean = cx.length(mean(lengths)), target = cx.length(target));
+    bars(&all, Some(target.into()), [cx.say(caption), name(lengths.first()), name(lengths.last())])
 }

@@ -9,63 +9,53 @@ use crate::msg;
 use crate::story::Strand;
 use crate::web::as_of::Slider;
 use crate::web::charts::axis;
+use crate::web::context::{Outcome, PageContext};
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, PageContext};
-use crate::web::widgets::{chapter_link, chapter_name, empty};
+use crate::web::widgets::{chapter_link, chapter_name, empty, labelled};
 
 const WINDOW: u32 = 40;
 
-pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let ((report, rows), _) = visit.reading(|reading| {
-        Ok((reading.pacing(WINDOW)?, dashboard::strand_rows(reading, WINDOW)?))
+pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let ((report, rows), _) = cx.snapshot(|snapshot| {
+        Ok((snapshot.pacing(WINDOW)?, dashboard::strand_rows(snapshot, WINDOW)?))
     })?;
     let name = |row: Option<&StrandRow>| {
-        row.map(|own| chapter_name(visit, &own.chapter.chapter)).unwrap_or_default()
+        row.map(|row| chapter_name(cx, &row.chapter.chapter)).unwrap_or_default()
     };
-    let content = html! {
-        @if rows.iter().all(|own| own.chapter.strands.is_empty()) {
-            (empty(visit, msg!("web-no-strands")))
+    let body = html! {
+        h1 { (cx.say(Tab::Pacing.label())) }
+        @if rows.iter().all(|row| row.chapter.strands.is_empty()) {
+            (empty(cx, msg!("web-no-strands")))
         } @else {
-            @for line in &report.red_lines { p .notice.bad { (visit.say(line.clone())) } }
+            @for line in &report.red_lines { p .notice.bad { (cx.say(line.clone())) } }
             section .card {
                 @for (strand, view) in Strand::VARIANTS.iter().zip(&report.strands) {
+                    @let share = msg!("web-share", share = view.share, target = view.target_share);
                     p .lane-name {
-                        strong { (visit.say(*strand)) }
-                        span .small.muted {
-                            (visit.say(msg!(
-                                "web-share",
-                                share = view.share,
-                                target = view.target_share
-                            )))
-                        }
+                        strong { (cx.say(*strand)) }
+                        span .small.muted { (cx.say(share)) }
                     }
-                    (lane(visit, *strand, &rows))
+                    (lane(cx, *strand, &rows))
                 }
                 (axis(&name(rows.first()), &name(rows.last())))
-                p .small.muted { (visit.say(msg!("web-red-lines"))) }
+                p .small.muted { (cx.say(msg!("web-red-lines"))) }
             }
             ul .rows {
                 @for StrandRow { chapter, red_lines } in rows.iter().rev() {
                     li {
                         span {
-                            (chapter_link(visit, &chapter.chapter)) " "
-                            (visit.say_any(&chapter.title))
+                            (chapter_link(cx, &chapter.chapter)) " "
+                            (cx.say_optional(&chapter.title))
                         }
                         span .badges {
                             @for strand in &chapter.strands {
-                                span .badge.(strand.as_str()) { (visit.say(*strand)) }
+                                span .badge.(strand.as_str()) { (cx.say(*strand)) }
                             }
                             @if let Some(hook) = &chapter.hook {
-                                span .badge {
-                                    (visit.say(msg!(
-                                        "labelled",
-                                        label = msg!("label-hook"),
-                                        value = hook.kind
-                                    )))
-                                }
+                                span .badge { (labelled(cx, msg!("label-hook"), hook.kind)) }
                             }
                             @for line in red_lines {
-                                span .badge.error { (visit.say(line.message())) }
+                                span .badge.error { (cx.say(line.message())) }
                             }
                         }
                     }
@@ -73,23 +63,19 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
             }
         }
     };
-    visit.dated_tab(
-        Tab::Pacing,
-        Slider::Always,
-        html! { h1 { (visit.say(Tab::Pacing.label())) } (content) },
-    )
+    cx.tab_with_slider(Tab::Pacing, Slider::Always, body)
 }
 
-fn lane(visit: &PageContext<'_>, strand: Strand, rows: &[StrandRow]) -> Markup {
+fn lane(cx: &PageContext<'_>, strand: Strand, rows: &[StrandRow]) -> Markup {
     html! {
         svg .lane viewBox={ "0 0 " (rows.len() * 10) " 24" } preserveAspectRatio="none" role="img"
-            aria-label=(visit.say(strand))
+            aria-label=(cx.say(strand))
         {
             @for (index, StrandRow { chapter, red_lines }) in rows.iter().enumerate() {
                 @let class =
                     if chapter.strands.contains(&strand) { strand.as_str() } else { "idle" };
                 rect .(class) x=(index * 10) width="9" height="18" {
-                    title { (chapter_name(visit, &chapter.chapter)) }
+                    title { (chapter_name(cx, &chapter.chapter)) }
                 }
                 @if red_lines.iter().any(|line| line.strand().unwrap_or(Strand::Quest) == strand) {
                     rect .red x=(index * 10) y="20" width="10" height="4" {}

@@ -7,8 +7,8 @@ use crate::prose::{Locator, Span};
 use crate::rules::Finding;
 use crate::text::Language;
 use crate::text::markup::{self, Emphasis, is_scene_break};
+use crate::web::context::PageContext;
 use crate::web::spans::pieces;
-use crate::web::visit::PageContext;
 use crate::web::widgets;
 
 pub fn fact_anchor(fact: &FactView) -> String {
@@ -17,7 +17,7 @@ pub fn fact_anchor(fact: &FactView) -> String {
 
 /// Returns the text, and the findings that have no place in it.
 pub fn marked<'f>(
-    visit: &PageContext<'_>,
+    cx: &PageContext<'_>,
     text: &str,
     findings: &'f [Finding],
     facts: &[FactView],
@@ -36,11 +36,12 @@ pub fn marked<'f>(
         .filter_map(|fact| Some((locator.find(fact.evidence.as_ref()?)?.start, fact)))
         .collect();
     anchors.sort_by_key(|(at, _)| *at);
-    let (mut placed, mut anchors, mut start) = (placed.as_slice(), anchors.as_slice(), 0);
+    let (mut placed, mut anchors) = (placed.as_slice(), anchors.as_slice());
+    let mut start = 0;
     let paragraphs = text.split_inclusive('\n').map(|line| {
         let span = start..start + line.len();
         start = span.end;
-        let own = take_while(&mut placed, |(own, _)| own.start < span.end);
+        let marks = take_while(&mut placed, |(mark, _)| mark.start < span.end);
         let sources = take_while(&mut anchors, |(at, _)| *at < span.end);
         html! {
             @if is_scene_break(line) {
@@ -48,13 +49,13 @@ pub fn marked<'f>(
             } @else if !line.trim().is_empty() {
                 p data-prose {
                     @for (_, fact) in sources { span id=(fact_anchor(fact)) {} }
-                    (paragraph(text, span, own))
+                    (paragraph(text, span, marks))
                 }
             }
-            @for (_, finding) in own { (widgets::finding(visit, finding, true)) }
+            @for (_, finding) in marks { (widgets::finding(cx, finding, true)) }
         }
     });
-    (html! { @for own in paragraphs { (own) } }, unplaced)
+    (html! { @for paragraph in paragraphs { (paragraph) } }, unplaced)
 }
 
 /// Takes from the start of a sorted list.
@@ -80,7 +81,7 @@ fn paragraph(text: &str, whole: Span, marks: &[(Span, &Finding)]) -> Markup {
     }
 }
 
-/// Of Markdown, prose has only emphasis: a line that starts with a dash or a number is no list.
+/// Emphasis is the only Markdown in prose. A line that starts with a dash or a number is not a list.
 fn emphasised(text: &str) -> Markup {
     html! {
         @for run in markup::read_inline(text, Language::guess(text)) {

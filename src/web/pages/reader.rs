@@ -8,33 +8,36 @@ use crate::features::documents::Target;
 use crate::library::Result;
 use crate::msg;
 use crate::story::{ChapterName, Severity};
-use crate::text::{Argument, shorten};
+use crate::text::shorten;
 use crate::web::as_of::{Slider, withheld};
+use crate::web::context::{Done, Outcome, PageContext, needed};
 use crate::web::layout::Tab;
-use crate::web::visit::{Done, Outcome, PageContext, needed};
-use crate::web::widgets::{self, MAX_REASON_LEN, chapter_name, choices, empty};
+use crate::web::widgets::{
+    self, MAX_REASON_LEN, and_more, chapter_name, choices, empty, labelled, revisions_link,
+};
 
 const MAX_FINDINGS: usize = 100;
 const MAX_FACTS: usize = 600;
 
-pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let (name, wants_draft) = (visit.chapter()?, visit.params.draft);
+pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let name = cx.chapter()?;
+    let wants_draft = cx.params.draft;
     let target = Target::Committed(name.clone());
-    let opened = visit.if_reached(&target, |book, reach| {
+    let opened = cx.read_if_reached(&target, |book, reach| {
         dashboard::open_chapter(book, &name, wants_draft, reach)
     })?;
-    let Some(mut opened) = opened else { return Ok(withheld(visit, Tab::Chapters)) };
-    let mildest = match visit.params.show.as_deref() {
+    let Some(mut opened) = opened else { return Ok(withheld(cx, Tab::Chapters)) };
+    let mildest = match cx.params.show.as_deref() {
         Some("all") => Some(Severity::Info),
         Some("none") => None,
         _ => Some(Severity::Warning),
     };
     let has_findings = !opened.findings.is_empty();
-    opened.findings.retain(|own| mildest.is_some_and(|mildest| own.severity <= mildest));
+    opened.findings.retain(|finding| mildest.is_some_and(|mildest| finding.severity <= mildest));
     opened.findings.truncate(MAX_FINDINGS);
-    let text = target.redact(&visit.context.redactor, &opened.text);
-    let (prose, unplaced) = marked(visit, &text, &opened.findings, &opened.facts);
-    let title = opened.view.title.as_ref().map(|own| visit.say(own));
+    let text = target.redact(&cx.call.redactor, &opened.text);
+    let (prose, unplaced) = marked(cx, &text, &opened.findings, &opened.facts);
+    let title = opened.view.title.as_ref().map(|title| cx.say(title));
     let marks = [
         ("usual", msg!("web-marks-usual")),
         ("all", msg!("web-marks-all")),
@@ -43,61 +46,57 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     let body = html! {
         div .reader {
             @if let Some(title) = &title {
-                p .kicker { (chapter_name(visit, &name)) }
-                h1 lang=(visit.book_language().to_string()) { (title) }
+                p .kicker { (chapter_name(cx, &name)) }
+                h1 lang=(cx.book_language().to_string()) { (title) }
             } @else {
-                h1 { (chapter_name(visit, &name)) }
+                h1 { (chapter_name(cx, &name)) }
             }
-            (about(visit, &opened))
-            @if opened.has_other { (other_text(visit, &opened)) }
-            @if has_findings { (choices(visit, &marks)) }
+            (links(cx, &opened))
+            @if opened.has_other { (other_text(cx, &opened)) }
+            @if has_findings { (choices(cx, &marks)) }
             @if text.is_empty() && name != ChapterName::CANON {
-                (empty(visit, msg!("web-unwritten")))
+                (empty(cx, msg!("web-unwritten")))
             }
-            article .prose lang=(visit.book_language().to_string()) { (prose) }
-            (turning(visit, &opened))
+            article .prose lang=(cx.book_language().to_string()) { (prose) }
+            (chapter_nav(cx, &opened))
             @if !unplaced.is_empty() {
-                h2 { (visit.say(msg!("web-whole-chapter"))) }
-                @for own in unplaced { (widgets::finding(visit, own, true)) }
+                h2 { (cx.say(msg!("web-whole-chapter"))) }
+                @for finding in unplaced { (widgets::finding(cx, finding, true)) }
             }
             @if !opened.is_draft && (opened.view.revision > 0 || name == ChapterName::CANON) {
-                (record(visit, &opened))
+                (facts_and_waivers(cx, &opened))
             }
         }
     };
-    let title = format!("{} {}", chapter_name(visit, &name), title.unwrap_or_default());
-    Ok(visit.page(Tab::Chapters, title, body).dated(Slider::IfChosen))
+    let title = format!("{} {}", chapter_name(cx, &name), title.unwrap_or_default());
+    Ok(cx.page(Tab::Chapters, title, body).with_slider(Slider::IfChosen))
 }
 
-fn about(
-    visit: &PageContext<'_>,
+fn links(
+    cx: &PageContext<'_>,
     Opened { view, is_draft, has_outline, text, .. }: &Opened,
 ) -> Markup {
     let name = &view.chapter;
     html! {
         p .links {
             @if *is_draft {
-                span .badge.warning { (visit.say(msg!("web-draft"))) }
+                span .badge.warning { (cx.say(msg!("web-draft"))) }
             } @else if view.revision > 0 && !text.is_empty() {
-                span .muted { (visit.say(visit.length(view.words))) }
+                span .muted { (cx.say(cx.length(view.words))) }
             }
             @if let Some(printed) = &view.printed { span .muted { (printed) } }
             @if *has_outline {
-                a href=(visit.link("/document").about(&Target::Outline(name.clone()))) {
-                    (visit.say(msg!("web-outline")))
+                a href=(cx.link("/document").with_document(&Target::Outline(name.clone()))) {
+                    (cx.say(msg!("web-outline")))
                 }
             }
-            @if !text.is_empty() {
-                a href=(visit.link("/revisions").about(&Target::Text(name.clone()))) {
-                    (visit.say(msg!("web-revisions")))
-                }
-            }
+            @if !text.is_empty() { (revisions_link(cx, &Target::Text(name.clone()))) }
         }
     }
 }
 
 /// For a chapter that has both a committed text and a draft.
-fn other_text(visit: &PageContext<'_>, Opened { view, is_draft, .. }: &Opened) -> Markup {
+fn other_text(cx: &PageContext<'_>, Opened { view, is_draft, .. }: &Opened) -> Markup {
     let (remark, other) = if *is_draft {
         (msg!("web-is-draft"), msg!("web-committed-text"))
     } else {
@@ -105,36 +104,36 @@ fn other_text(visit: &PageContext<'_>, Opened { view, is_draft, .. }: &Opened) -
     };
     html! {
         div .notice.warning {
-            p { (visit.say(remark)) }
+            p { (cx.say(remark)) }
             p .row {
-                a .button href=(visit.link_to_chapter(&view.chapter).with("draft", !is_draft)) {
-                    (visit.say(other))
+                a .button href=(cx.link_to_chapter(&view.chapter).with("draft", !is_draft)) {
+                    (cx.say(other))
                 }
-                a .button href=(visit.link("/revisions").about(&Target::Text(view.chapter.clone()))) {
-                    (visit.say(msg!("web-compare")))
+                a .button href=(cx.link("/revisions").with_document(&Target::Text(view.chapter.clone()))) {
+                    (cx.say(msg!("web-compare")))
                 }
             }
         }
     }
 }
 
-fn turning(
-    visit: &PageContext<'_>,
+fn chapter_nav(
+    cx: &PageContext<'_>,
     Opened { neighbours: [previous, next], view, .. }: &Opened,
 ) -> Markup {
-    let to = |name| visit.link_to_chapter(name).with_any("show", visit.params.show.as_ref());
+    let to = |name| cx.link_to_chapter(name).with_optional("show", cx.params.show.as_ref());
     html! {
         nav .turning {
             @if let Some(name) = previous {
-                a .button rel="prev" href=(to(name)) { "← " (chapter_name(visit, name)) }
+                a .button rel="prev" href=(to(name)) { "← " (chapter_name(cx, name)) }
             } @else {
                 span {}
             }
-            a href=(visit.link("/chapters").with("chapter", &view.chapter)) {
-                (visit.say(msg!("web-contents")))
+            a href=(cx.link("/chapters").with("chapter", &view.chapter)) {
+                (cx.say(msg!("web-contents")))
             }
             @if let Some(name) = next {
-                a .button rel="next" href=(to(name)) { (chapter_name(visit, name)) " →" }
+                a .button rel="next" href=(to(name)) { (chapter_name(cx, name)) " →" }
             } @else {
                 span {}
             }
@@ -142,68 +141,53 @@ fn turning(
     }
 }
 
-fn record(visit: &PageContext<'_>, Opened { view, facts, waivers, .. }: &Opened) -> Markup {
+fn facts_and_waivers(cx: &PageContext<'_>, Opened { view, facts, waivers, .. }: &Opened) -> Markup {
     let established: Vec<_> = facts.iter().filter(|fact| !fact.is_appearance).collect();
+    let no_facts = if view.pending { msg!("web-facts-pending") } else { msg!("web-no-facts") };
     html! {
-        h2 #facts { (visit.say(msg!("web-established"))) }
-        @if let Some(summary) = &view.summary { p { (visit.say(summary)) } }
+        h2 #facts { (cx.say(msg!("web-established"))) }
+        @if let Some(summary) = &view.summary { p { (cx.say(summary)) } }
         p .badges {
-            @for strand in &view.strands { span .badge { (visit.say(*strand)) } }
+            @for strand in &view.strands { span .badge { (cx.say(*strand)) } }
             @if let Some(name) = &view.pov {
-                a .badge href=(visit.link_to_person(name)) {
-                    (visit.say(msg!("labelled", label = msg!("label-pov"), value = name)))
+                a .badge href=(cx.link_to_character(name)) {
+                    (labelled(cx, msg!("label-pov"), name))
                 }
             }
             @if let Some(hook) = &view.hook {
-                span .badge {
-                    (visit.say(msg!("labelled", label = msg!("label-hook"), value = hook.kind)))
-                }
+                span .badge { (labelled(cx, msg!("label-hook"), hook.kind)) }
             }
         }
-        @if established.is_empty() {
-            p .muted {
-                (visit.say(if view.pending {
-                    msg!("web-facts-pending")
-                } else {
-                    msg!("web-no-facts")
-                }))
-            }
-        }
+        @if established.is_empty() { p .muted { (cx.say(no_facts)) } }
         ul .facts {
             @for fact in established.iter().take(MAX_FACTS) {
                 li {
-                    (visit.say(fact.statement.clone()))
+                    (cx.say(fact.statement.clone()))
                     @if let Some(quote) = &fact.evidence {
-                        a .quote href={ "#" (fact_anchor(fact)) } { (visit.say(quote)) }
+                        a .quote href={ "#" (fact_anchor(fact)) } { (cx.say(quote)) }
                     }
                 }
             }
         }
-        @if established.len() > MAX_FACTS {
-            p .muted { (visit.say(msg!("and-more", count = established.len() - MAX_FACTS))) }
-        }
+        (and_more(cx, established.len(), MAX_FACTS))
         @if !waivers.is_empty() {
-            h2 { (visit.say(msg!("label-waived"))) }
+            h2 { (cx.say(msg!("label-waived"))) }
             ul .facts {
-                @for own in waivers {
-                    li {
-                        code { (own.rule) } " "
-                        (visit.say(
-                            own.reason
-                                .as_ref()
-                                .map_or(msg!("label-forced").into(), Argument::from),
-                        ))
-                    }
+                @for waiver in waivers {
+                    @let reason = waiver.reason.as_ref().map(|reason| cx.say(reason));
+                    @let reason = reason.unwrap_or_else(|| cx.say(msg!("label-forced")));
+                    li { code { (waiver.rule) } " " (reason) }
                 }
             }
         }
     }
 }
 
-pub fn waive(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let (name, id) = (visit.chapter()?, needed(&visit.params.finding, "finding")?.to_owned());
-    let reason = shorten(needed(&visit.params.reason, "reason")?, MAX_REASON_LEN);
-    visit.write(|book| dashboard::waive(book, &name, &id, &reason))?;
-    let back = visit.link_to_chapter(&name).with_any("draft", visit.params.draft.then_some(true));
-    Ok(back.after(Done::Waived))
+pub fn waive(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let name = cx.chapter()?;
+    let id = needed(&cx.params.finding, "finding")?.to_owned();
+    let reason = shorten(needed(&cx.params.reason, "reason")?, MAX_REASON_LEN);
+    cx.write(|book| dashboard::waive(book, &name, &id, &reason))?;
+    let back = cx.link_to_chapter(&name).with_draft(cx.params.draft);
+    Ok(back.redirect_after(Done::Waived))
 }

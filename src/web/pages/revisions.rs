@@ -9,43 +9,42 @@ use crate::library::Result;
 use crate::msg;
 use crate::text::Message;
 use crate::web::as_of::{Slider, withheld};
-use crate::web::visit::{Outcome, PageContext};
+use crate::web::context::{Outcome, PageContext};
 use crate::web::widgets::{pager, time};
 
-const REVISIONS_A_PAGE: usize = 30;
+const REVISIONS_PER_PAGE: usize = 30;
 
 /// Without a `record`, the difference is that of the waiting draft, or else of the last revision
 /// that changed the text.
-pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let (target, tab) = target(visit)?;
-    let asked =
-        visit.params.record.map(if visit.params.draft { Pick::Draft } else { Pick::Record });
-    let found = visit.if_reached(&target, |book, reach| {
+pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let (target, tab) = target(cx)?;
+    let asked = cx.params.record.map(if cx.params.draft { Pick::Draft } else { Pick::Record });
+    let found = cx.read_if_reached(&target, |book, reach| {
         history::look_back(book, &target, reach.limit().as_ref())?;
         let all = history::revisions(book, &target)?;
         let draft = all.iter().find(|revision| revision.is_draft && revision.is_current);
         let to = asked.or(draft.map(|draft| Pick::Draft(draft.entry.record)));
         Ok((history::compare(book, &target, None, to)?, all))
     })?;
-    let Some((comparison, all)) = found else { return Ok(withheld(visit, tab)) };
-    let page = visit.paging(REVISIONS_A_PAGE).of(all, |own| Ok([own]))?;
+    let Some((comparison, all)) = found else { return Ok(withheld(cx, tab)) };
+    let page = cx.paging(REVISIONS_PER_PAGE).of(all, |revision| Ok([revision]))?;
     let back = match &target {
         Target::Committed(name) => {
             let is_draft = comparison.to.is_draft && comparison.to.is_current;
-            visit.link_to_chapter(name).with_any("draft", is_draft.then_some(true))
+            cx.link_to_chapter(name).with_draft(is_draft)
         }
-        _ => visit.link("/document").about(&target),
+        _ => cx.link("/document").with_document(&target),
     };
     let body = html! {
         div .reader {
-            p .kicker.sentence { a href=(back) { (visit.say(comparison.to.document.clone())) } }
-            h1 { (visit.say(msg!("web-revisions"))) }
-            ul .rows { @for revision in &page.items { (row(visit, revision, &comparison.to)) } }
-            (pager(visit, &page))
-            (difference(visit, &comparison))
+            p .kicker.sentence { a href=(back) { (cx.say(comparison.to.document.clone())) } }
+            h1 { (cx.say(msg!("web-revisions"))) }
+            ul .rows { @for revision in &page.items { (row(cx, revision, &comparison.to)) } }
+            (pager(cx, &page))
+            (difference(cx, &comparison))
         }
     };
-    Ok(visit.page(tab, msg!("web-revisions"), body).dated(Slider::IfChosen))
+    Ok(cx.page(tab, msg!("web-revisions"), body).with_slider(Slider::IfChosen))
 }
 
 fn label(revision: &RevisionView) -> Message {
@@ -56,19 +55,19 @@ fn label(revision: &RevisionView) -> Message {
     }
 }
 
-fn row(visit: &PageContext<'_>, revision: &RevisionView, shown: &RevisionView) -> Markup {
+fn row(cx: &PageContext<'_>, revision: &RevisionView, shown: &RevisionView) -> Markup {
     let RevisionView { entry, is_draft, .. } = revision;
-    let link = visit.here.clone().without("draft").with("record", entry.record);
+    let link = cx.url.clone().without("draft").with("record", entry.record);
     let is_shown = (entry.record, *is_draft) == (shown.entry.record, shown.is_draft);
     html! {
         li {
-            a href=(link.with_any("draft", is_draft.then_some(true)))
+            a href=(link.with_draft(*is_draft))
                 aria-current=[is_shown.then_some("true")]
             {
-                (visit.say(label(revision)))
+                (cx.say(label(revision)))
             }
             span .muted {
-                (visit.say(entry.operation)) " · " (visit.say(visit.length(revision.words))) " · "
+                (cx.say(entry.operation)) " · " (cx.say(cx.length(revision.words))) " · "
                 (time(&entry.at)) " · " (entry.label.as_ref().unwrap_or(&entry.by))
             }
         }
@@ -76,17 +75,17 @@ fn row(visit: &PageContext<'_>, revision: &RevisionView, shown: &RevisionView) -
 }
 
 fn difference(
-    visit: &PageContext<'_>,
+    cx: &PageContext<'_>,
     Comparison { from, to, hunks, is_same }: &Comparison,
 ) -> Markup {
     let is_alone = (from.entry.record, from.is_draft) == (to.entry.record, to.is_draft);
     html! {
         @if !is_alone {
-            h2 { (visit.say(msg!("web-difference", from = label(from), to = label(to)))) }
+            h2 { (cx.say(msg!("web-difference", from = label(from), to = label(to)))) }
         }
         @if hunks.is_empty() {
             p .empty {
-                (visit.say(match (is_alone, is_same) {
+                (cx.say(match (is_alone, is_same) {
                     (true, _) => msg!("web-no-difference"),
                     (false, true) => msg!("web-same-text"),
                     (false, false) => msg!("web-no-visible-difference"),
@@ -94,8 +93,8 @@ fn difference(
             }
         }
         @for hunk in hunks {
-            div .diff lang=(visit.book_language().to_string()) {
-                // The comparison is of texts that are covered already, where they are not prose.
+            div .diff lang=(cx.book_language().to_string()) {
+                // Anything but prose was redacted before it was compared.
                 @for (mark, sentence) in hunk {
                     div data-prose {
                         @match mark {

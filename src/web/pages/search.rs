@@ -10,36 +10,32 @@ use crate::msg;
 use crate::story::SourceKind;
 use crate::text::{fold_in_place, shorten};
 use crate::web::as_of::Slider;
+use crate::web::context::{Outcome, PageContext};
 use crate::web::layout::Tab;
 use crate::web::links::Link;
 use crate::web::spans::pieces;
-use crate::web::visit::{Outcome, PageContext};
 use crate::web::widgets::{MAX_QUERY_LEN, choices, empty, problem, search_box};
 
-const HITS: usize = 30;
+const MAX_HITS: usize = 30;
 const MAX_MARKED_WORDS: usize = 20;
 
-pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
+pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let sources =
-        Vec::from_iter(visit.params.show.as_ref().and_then(|own| own.parse::<SourceKind>().ok()));
+        Vec::from_iter(cx.params.show.as_ref().and_then(|kind| kind.parse::<SourceKind>().ok()));
     // A missing book is refused before its query goes to the embeddings endpoint.
-    let reach = visit.within(|_, reach| Ok(reach))?;
-    let search = visit.params.q.as_ref().map(|query| Search {
+    let reach = cx.read_as_of(|_, reach| Ok(reach))?;
+    let search = cx.params.q.as_ref().map(|query| Search {
         query: shorten(query, MAX_QUERY_LEN),
         sources,
         ranges: None,
         as_of: reach.limit(),
         pov: None,
-        limit: HITS,
+        limit: MAX_HITS,
     });
     let found = search.as_ref().map(|search| {
-        let meaning = search::meaning_of(
-            &visit.library.engine,
-            &visit.caller()?,
-            &search.query,
-            &mut visit.context,
-        );
-        visit.within(|book, reach| dashboard::search_within(book, search, &meaning, reach))
+        let (engine, caller) = (&cx.library.engine, cx.caller()?);
+        let meaning = search::meaning_of(engine, &caller, &search.query, &mut cx.call);
+        cx.read_as_of(|book, reach| dashboard::search_within(book, search, &meaning, reach))
     });
     let mut filters = vec![
         ("all", msg!("web-all")),
@@ -50,43 +46,43 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
     ];
     filters.retain(|(kind, _)| *kind != "setting" || !reach.is_past());
     let body = html! {
-        h1 { (visit.say(Tab::Search.label())) }
-        (search_box(visit, msg!("web-search-for")))
+        h1 { (cx.say(Tab::Search.label())) }
+        (search_box(cx, msg!("web-search-for")))
         @match search.zip(found) {
-            None => (empty(visit, msg!("web-search-help"))),
-            Some((_, Err(error))) => (problem(visit, &error)),
+            None => (empty(cx, msg!("web-search-help"))),
+            Some((_, Err(error))) => (problem(cx, &error)),
             Some((search, Ok(found))) => {
-                (choices(visit, &filters))
-                @if found.hits.is_empty() { (empty(visit, msg!("web-no-match"))) }
+                (choices(cx, &filters))
+                @if found.hits.is_empty() { (empty(cx, msg!("web-no-match"))) }
                 ol .hits {
                     @for hit in &found.hits {
                         li {
-                            @match link(visit, hit) {
+                            @match link(cx, hit) {
                                 Some(link) => a .sentence href=(link) {
-                                    (visit.say(hit.label.clone()))
+                                    (cx.say(hit.label.clone()))
                                 },
-                                None => strong { (visit.say(hit.label.clone())) }
+                                None => strong { (cx.say(hit.label.clone())) }
                             }
-                            p lang=(visit.book_language().to_string()) {
-                                (passage(&visit.localizer().redact(&hit.text), &search.query))
+                            p lang=(cx.book_language().to_string()) {
+                                (passage(&cx.localizer().redact(&hit.text), &search.query))
                             }
                         }
                     }
                 }
-                @if found.has_more { p .muted { (visit.say(msg!("web-more-hits"))) } }
+                @if found.has_more { p .muted { (cx.say(msg!("web-more-hits"))) } }
             }
         }
     };
-    visit.dated_tab(Tab::Search, Slider::Always, body)
+    cx.tab_with_slider(Tab::Search, Slider::Always, body)
 }
 
-fn link(visit: &PageContext<'_>, hit: &Hit) -> Option<Link> {
+fn link(cx: &PageContext<'_>, hit: &Hit) -> Option<Link> {
     match &hit.document {
         Some(Target::Committed(_)) | None => {
-            hit.chapter.as_ref().map(|own| visit.link_to_chapter(own))
+            hit.chapter.as_ref().map(|name| cx.link_to_chapter(name))
         }
-        Some(Target::Text(name)) => Some(visit.link_to_chapter(name).with("draft", true)),
-        Some(target) => Some(visit.link("/document").about(target)),
+        Some(Target::Text(name)) => Some(cx.link_to_chapter(name).with("draft", true)),
+        Some(target) => Some(cx.link("/document").with_document(target)),
     }
 }
 

@@ -12,78 +12,65 @@ use crate::story::{Attribute, Free, List, Status};
 use crate::text::{Argument, Language, name_key};
 use crate::web::as_of::Slider;
 use crate::web::charts::{axis, strip};
+use crate::web::context::{Outcome, PageContext, needed};
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, PageContext, needed};
-use crate::web::widgets::{chapter_name, empty, pager, search_box};
+use crate::web::widgets::{chapter_name, character_link, empty, pager, search_box};
 
-const CARDS_A_PAGE: usize = 30;
-const MAX_BONDS: usize = 100;
+const CARDS_PER_PAGE: usize = 30;
+const MAX_RELATIONSHIPS: usize = 100;
 
-/// With the switch between the cards and the graph.
-pub fn heading(visit: &PageContext<'_>, is_graph: bool) -> Markup {
+/// The heading, with the switch between the cards and the graph.
+pub fn heading(cx: &PageContext<'_>, is_graph: bool) -> Markup {
     let views = [
         ("/characters", msg!("web-cards"), !is_graph),
         ("/relationships", msg!("web-relationships"), is_graph),
     ];
     html! {
-        h1 { (visit.say(Tab::Characters.label())) }
+        h1 { (cx.say(Tab::Characters.label())) }
         nav .choices {
             @for (page, label, is_shown) in views {
-                a href=(visit.link(page)) aria-current=[is_shown.then_some("true")] {
-                    (visit.say(label))
-                }
+                a href=(cx.link(page)) aria-current=[is_shown.then_some("true")] { (cx.say(label)) }
             }
         }
     }
 }
 
-pub fn list(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let (paging, sought) = (visit.paging(CARDS_A_PAGE), visit.params.q.clone());
+pub fn list(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let paging = cx.paging(CARDS_PER_PAGE);
+    let sought = cx.params.q.clone();
     let (cast, reach) =
-        visit.reading(|reading| dashboard::cast(reading, sought.as_deref(), paging))?;
-    let cards = html! {
-        @if cast.total == 0 {
-            (empty(
-                visit,
-                if sought.is_some() { msg!("web-no-match") } else { msg!("web-no-cast") },
-            ))
-        }
+        cx.snapshot(|snapshot| dashboard::cast(snapshot, sought.as_deref(), paging))?;
+    let nobody = if sought.is_some() { msg!("web-no-match") } else { msg!("web-no-cast") };
+    let body = html! {
+        (heading(cx, false))
+        @if cast.pages > 1 || sought.is_some() { (search_box(cx, msg!("web-find-person"))) }
+        @if cast.total == 0 { (empty(cx, nobody)) }
         div .grid {
-            @for own in &cast.items {
+            @for person in &cast.items {
                 article .card.person {
-                    h2 {
-                        a href=(visit.link_to_person(&own.card.name)) {
-                            (visit.say(&own.card.name))
-                        }
-                        " " (badges(visit, &own.card))
-                    }
-                    p .muted.clamped { (state(visit, &own.card)) }
-                    (presence(visit, own, reach.last))
+                    h2 { (character_link(cx, &person.card.name)) " " (badges(cx, &person.card)) }
+                    p .muted.clamped { (state(cx, &person.card)) }
+                    (presence(cx, person, reach.last))
                 }
             }
         }
-        (pager(visit, &cast))
+        (pager(cx, &cast))
     };
-    let body = html! {
-        (heading(visit, false))
-        @if cast.pages > 1 || sought.is_some() { (search_box(visit, msg!("web-find-person"))) }
-        (cards)
-    };
-    visit.dated_tab(Tab::Characters, Slider::Always, body)
+    cx.tab_with_slider(Tab::Characters, Slider::Always, body)
 }
 
-fn state(visit: &PageContext<'_>, card: &CharacterView) -> String {
+fn state(cx: &PageContext<'_>, card: &CharacterView) -> String {
     let parts = [role(card), &card.realm, &card.location, &card.condition];
     let given = parts.into_iter().filter(|part| !part.is_empty());
-    given.map(|part| visit.say(part)).collect::<Vec<_>>().join(" · ")
+    given.map(|part| cx.say(part)).collect::<Vec<_>>().join(" · ")
 }
 
-/// Empty if the lead's badge says the same.
+/// Empty if the protagonist's badge already says the same.
 fn role(card: &CharacterView) -> &str {
     if card.protagonist && only_says_protagonist(&card.role) { "" } else { &card.role }
 }
 
-/// In any language, since that of the page need not be the book's.
+/// Checks each language, because the page's may differ from the book's.
 fn only_says_protagonist(role: &str) -> bool {
     let redactor = Redactor::default();
     [Language::English, Language::Simplified].into_iter().any(|language| {
@@ -92,19 +79,19 @@ fn only_says_protagonist(role: &str) -> bool {
     })
 }
 
-fn badges(visit: &PageContext<'_>, card: &CharacterView) -> Markup {
+fn badges(cx: &PageContext<'_>, card: &CharacterView) -> Markup {
     html! {
-        @if card.protagonist { span .badge.info { (visit.say(msg!("label-protagonist"))) } " " }
+        @if card.protagonist { span .badge.info { (cx.say(msg!("label-protagonist"))) } " " }
         @if let Some(chapter) = &card.status_chapter {
             span .badge.(if card.status == Status::Dead { "error" } else { "warning" }) {
-                (visit.say(msg!("status-since", status = card.status, chapter = chapter)))
+                (cx.say(msg!("status-since", status = card.status, chapter = chapter)))
             }
         }
     }
 }
 
-fn presence(visit: &PageContext<'_>, Presence { chapters, .. }: &Presence, last: u32) -> Markup {
-    let label = visit.say(match (chapters.first(), chapters.last()) {
+fn presence(cx: &PageContext<'_>, Presence { chapters, .. }: &Presence, last: u32) -> Markup {
+    let label = cx.say(match (chapters.first(), chapters.last()) {
         (Some(first), Some(latest)) => {
             msg!("web-appears", count = chapters.len(), first = *first, last = *latest)
         }
@@ -113,57 +100,60 @@ fn presence(visit: &PageContext<'_>, Presence { chapters, .. }: &Presence, last:
     html! { @if last > 0 { (strip(chapters, last, &label)) p .small.muted { (label) } } }
 }
 
-pub fn card(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let name = needed(&visit.params.name, "name")?.to_owned();
+pub fn card(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let name = needed(&cx.params.name, "name")?.to_owned();
     let (CharacterProfile { presence: found, sources }, reach) =
-        visit.reading(|reading| dashboard::profile(reading, &name))?;
-    let name = found.as_ref().map_or(&name, |own| &own.card.name);
-    let content = html! {
-        @if let Some(own) = &found {
+        cx.snapshot(|snapshot| dashboard::profile(snapshot, &name))?;
+    let name = found.as_ref().map_or(&name, |person| &person.card.name);
+    let body = html! {
+        h1 { (cx.say(name)) }
+        @if let Some(person) = &found {
             section .card {
                 p .badges {
-                    (badges(visit, &own.card))
-                    @if own.card.status == Status::Active {
-                        span .badge.good { (visit.say(own.card.status)) }
+                    (badges(cx, &person.card))
+                    @if person.card.status == Status::Active {
+                        span .badge.good { (cx.say(person.card.status)) }
                     }
                 }
-                (fields(visit, &own.card))
+                (fields(cx, &person.card))
             }
             @if reach.last > 0 {
-                h2 { (visit.say(msg!("web-appearances"))) }
+                h2 { (cx.say(msg!("web-appearances"))) }
                 div .wide-strip {
-                    (presence(visit, own, reach.last)) (axis("1", &reach.last.to_string()))
+                    (presence(cx, person, reach.last)) (axis("1", &reach.last.to_string()))
                 }
             }
-            @if !sources.is_empty() { h2 { (visit.say(msg!("web-sources"))) } }
+            @if !sources.is_empty() { h2 { (cx.say(msg!("web-sources"))) } }
             ul .facts {
                 @for (chapter, fact) in &sources {
-                    @let link = visit.link_to_chapter(chapter).at(if fact.evidence.is_some() {
+                    @let link = cx.link_to_chapter(chapter).at(if fact.evidence.is_some() {
                         fact_anchor(fact)
                     } else {
                         "facts".to_owned()
                     });
                     li {
-                        (visit.say(fact.statement.clone())) " "
-                        a .ref href=(link) { (chapter_name(visit, chapter)) }
+                        (cx.say(fact.statement.clone())) " "
+                        a .ref href=(link) { (chapter_name(cx, chapter)) }
                         @if let Some(quote) = &fact.evidence {
-                            a .quote href=(link) { (visit.say(quote)) }
+                            a .quote href=(link) { (cx.say(quote)) }
                         }
                     }
                 }
             }
         } @else {
-            (empty(visit, msg!("web-not-yet")))
+            (empty(cx, msg!("web-not-yet")))
         }
     };
-    let body = html! { h1 { (visit.say(name)) } (content) };
-    Ok(visit.page(Tab::Characters, name, body).dated(Slider::Always))
+    Ok(cx.page(Tab::Characters, name, body).with_slider(Slider::Always))
 }
 
-fn fields(visit: &PageContext<'_>, card: &CharacterView) -> Markup {
+fn fields(cx: &PageContext<'_>, card: &CharacterView) -> Markup {
     let word = |name: &str| Argument::Word(name.to_owned());
-    let balances: Vec<_> =
-        card.quantities.iter().map(|own| format!("{} {}", own.name, own.balance)).collect();
+    let balances: Vec<_> = card
+        .quantities
+        .iter()
+        .map(|amount| format!("{} {}", amount.name, amount.balance))
+        .collect();
     let mut rows: Vec<(Argument, Argument)> = vec![
         (List::Aliases.into(), card.aliases.clone().into()),
         (Attribute::Gender.into(), word(&card.gender)),
@@ -185,18 +175,18 @@ fn fields(visit: &PageContext<'_>, card: &CharacterView) -> Markup {
     }
     let rows = rows
         .into_iter()
-        .map(|(label, value)| (visit.say(label), visit.say(value)))
+        .map(|(label, value)| (cx.say(label), cx.say(value)))
         .filter(|(_, value)| !value.is_empty());
     html! {
         dl .fields {
             @for (label, value) in rows { dt { (label) } dd { (value) } }
             @if !card.relationships.is_empty() {
-                dt { (visit.say(msg!("label-relationships"))) }
+                dt { (cx.say(msg!("label-relationships"))) }
                 dd {
-                    @for bond in card.relationships.iter().take(MAX_BONDS) {
+                    @for relation in card.relationships.iter().take(MAX_RELATIONSHIPS) {
                         div {
-                            a href=(visit.link_to_person(&bond.name)) { (visit.say(&bond.name)) }
-                            @if let Some(how) = &bond.dynamic { " " (visit.say(how)) }
+                            (character_link(cx, &relation.name))
+                            @if let Some(how) = &relation.dynamic { " " (cx.say(how)) }
                         }
                     }
                 }

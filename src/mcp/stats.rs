@@ -8,19 +8,19 @@ pub const DURATION_BOUNDS: [f64; 8] = [0.001, 0.0025, 0.005, 0.01, 0.05, 0.25, 1
 
 /// The calls of one tool since the process started.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct ToolStats {
     pub outcomes: BTreeMap<&'static str, u64>,
     /// How many took no longer than each of [`DURATION_BOUNDS`].
-    pub within: [u64; DURATION_BOUNDS.len()],
+    pub buckets: [u64; DURATION_BOUNDS.len()],
     pub seconds: f64,
 }
 
-impl Tally {
+impl ToolStats {
     pub(super) fn add(&mut self, outcome: &'static str, duration: Duration) {
         let seconds = duration.as_secs_f64();
         *self.outcomes.entry(outcome).or_default() += 1;
         self.seconds += seconds;
-        for (count, bound) in self.within.iter_mut().zip(DURATION_BOUNDS) {
+        for (count, bound) in self.buckets.iter_mut().zip(DURATION_BOUNDS) {
             *count += u64::from(seconds <= bound);
         }
     }

@@ -1,4 +1,4 @@
-//! The last cover over a page: whatever its code wrote, no block of text gives a hidden secret away.
+//! Redacts a finished page, so that no hidden secret gets out whatever the page's code wrote.
 
 use maud::{Markup, PreEscaped, Render};
 use percent_encoding::percent_decode_str;
@@ -6,14 +6,14 @@ use quick_xml::escape::unescape;
 
 use crate::i18n::Redactor;
 
-/// Ends the tag of a block of prose, which readers see anyway. No attribute's value can imitate it.
+/// Ends the opening tag of a block of prose, which is not redacted. No attribute value can imitate it.
 const PROSE: &str = " data-prose>";
 const INLINE: [&str; 9] = ["a", "span", "strong", "em", "mark", "code", "time", "del", "ins"];
-/// Each says what follows is about, until the next of its rank or a higher one.
+/// A heading is the subject of what follows, up to the next heading of the same or a higher rank.
 const HEADINGS: [&str; 8] = ["h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt"];
-/// Their parts are about each other.
+/// Each part of a row is a subject of the later parts.
 const ROWS: [&str; 2] = ["li", "tr"];
-/// What is said inside one ends with it.
+/// A subject that starts inside one of these ends with it.
 const CONTAINERS: [&str; 6] = ["li", "tr", "article", "details", "dl", "section"];
 
 /// A tag, and the text that follows it.
@@ -23,7 +23,7 @@ struct Piece<'h> {
 }
 
 impl<'h> Piece<'h> {
-    /// With a slash, if it closes an element.
+    /// The tag's name, with a leading slash if it closes an element.
     fn name(&self) -> &'h str {
         self.tag.split([' ', '>']).next().unwrap_or_default().trim_start_matches('<')
     }
@@ -36,18 +36,20 @@ impl<'h> Piece<'h> {
 /// What the text at some point of a page is about.
 #[derive(Clone, Default)]
 struct Context {
-    /// By rank. Each includes those before it.
+    /// Each subject with its heading's rank. A subject includes those before it.
     subjects: Vec<(usize, String)>,
     is_row: bool,
 }
 
-/// A block is read under its headings and with its row, as a card's role is read beside its name.
-pub fn covered(markup: &Markup, redactor: &Redactor) -> Markup {
+/// Checks each block together with its headings and its row, since a name there may complete a secret.
+pub fn redact_page(markup: &Markup, redactor: &Redactor) -> Markup {
     if redactor.is_empty() {
         return markup.clone();
     }
-    let (mut pieces, mut page) = (pieces(&markup.0), String::new());
-    let (mut context, mut outer) = (Context::default(), Vec::new());
+    let mut pieces = pieces(&markup.0);
+    let mut page = String::new();
+    let mut context = Context::default();
+    let mut outer = Vec::new();
     for block in pieces.chunk_by_mut(|_, next| next.is_inline()) {
         let Some((name, tag)) = block.first().map(|first| (first.name(), first.tag)) else {
             continue;
@@ -67,11 +69,11 @@ pub fn covered(markup: &Markup, redactor: &Redactor) -> Markup {
             context.subjects.extend(rank.map(|rank| (rank, subject)));
         }
         for Piece { tag, text } in block {
-            // The address of a setting or a person has the name that was covered.
-            let is_telling = tag.starts_with("<a ")
+            // The link to a setting or a character would reveal the name that was redacted.
+            let reveals_name = tag.starts_with("<a ")
                 && text.contains(Redactor::MARK)
                 && redactor.gives_away("", &percent_decode_str(tag).decode_utf8_lossy());
-            page.push_str(if is_telling { "<a>" } else { tag });
+            page.push_str(if reveals_name { "<a>" } else { tag });
             text.render_to(&mut page);
         }
     }

@@ -1,4 +1,4 @@
-//! Covering hidden secrets. Every reply passes through here on its way out, whatever made it.
+//! Redacting hidden secrets. Every reply passes through here on its way out.
 
 use std::borrow::Cow;
 
@@ -9,7 +9,7 @@ use crate::mcp::call::Call;
 use crate::msg;
 
 impl Call<'_> {
-    /// Covers the form of `reply` that the caller asked for.
+    /// Redacts the form of `reply` that the caller asked for.
     pub(super) fn redact(&mut self, reply: &mut Reply) {
         let redactor = &self.context.redactor;
         if redactor.is_empty() {
@@ -19,9 +19,9 @@ impl Call<'_> {
         match &mut reply.body {
             Body::None => {}
             Body::Text(text) => {
-                self.context
-                    .notices
-                    .extend(redact_text(redactor, text).then(|| msg!("text-covered")));
+                if redact_text(redactor, text) {
+                    self.context.notices.push(msg!("text-covered"));
+                }
             }
             Body::Markdown(text) => *text = redactor.redact_after("", &head, text).into_owned(),
             Body::Rows(_, rows) if self.common.json => {
@@ -45,10 +45,10 @@ impl Call<'_> {
     }
 }
 
-/// Returns whether anything was covered.
+/// Returns whether anything was redacted.
 fn redact_text(redactor: &Redactor, text: &mut Text) -> bool {
     let Text::About { subject, text } = text else { return false };
-    let Cow::Owned(covered) = redactor.redact_about(subject, text) else { return false };
-    *text = covered;
+    let Cow::Owned(redacted) = redactor.redact_about(subject, text) else { return false };
+    *text = redacted;
     true
 }

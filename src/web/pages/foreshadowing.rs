@@ -9,11 +9,11 @@ use crate::msg;
 use crate::story::ChapterName;
 use crate::web::as_of::Slider;
 use crate::web::charts::axis;
+use crate::web::context::{Outcome, PageContext};
 use crate::web::layout::Tab;
-use crate::web::visit::{Outcome, PageContext};
-use crate::web::widgets::{chapter_link, choices, empty, pager};
+use crate::web::widgets::{chapter_link, choices, empty, field, pager};
 
-const DEBTS_A_PAGE: usize = 40;
+const DEBTS_PER_PAGE: usize = 40;
 const MAX_HINTS: usize = 30;
 
 /// The chapters that the chart spans.
@@ -37,7 +37,7 @@ fn closed(debt: &DebtView) -> Option<&ChapterName> {
 }
 
 /// An extra has no number, and so no place on the chart.
-fn marks(debt: &DebtView) -> impl Iterator<Item = u32> {
+fn marked_chapters(debt: &DebtView) -> impl Iterator<Item = u32> {
     debt.planted_chapter
         .iter()
         .chain(&debt.hint_chapters)
@@ -46,15 +46,15 @@ fn marks(debt: &DebtView) -> impl Iterator<Item = u32> {
         .chain(debt.planned_payoff)
 }
 
-pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
-    let paging = visit.paging(DEBTS_A_PAGE);
-    let shown = visit.params.show.clone().unwrap_or_default();
-    let (debts, reach) = visit.reading(|reading| {
-        dashboard::debt_page(reading, shown != "closed", shown != "open", paging)
+pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let paging = cx.paging(DEBTS_PER_PAGE);
+    let shown = cx.params.show.clone().unwrap_or_default();
+    let (debts, reach) = cx.snapshot(|snapshot| {
+        dashboard::debt_page(snapshot, shown != "closed", shown != "open", paging)
     })?;
     // An open debt's line runs to the present.
-    let now = debts.items.iter().any(|own| closed(own).is_none()).then_some(reach.as_of);
-    let numbers = || debts.items.iter().flat_map(marks).chain(now);
+    let now = debts.items.iter().any(|debt| closed(debt).is_none()).then_some(reach.as_of);
+    let numbers = || debts.items.iter().flat_map(marked_chapters).chain(now);
     let scale = Scale {
         first: numbers().min().unwrap_or(0),
         last: numbers().max().unwrap_or(0),
@@ -66,38 +66,35 @@ pub fn show(visit: &mut PageContext<'_>) -> Result<Outcome> {
         ("due", msg!("web-due")),
         ("paid", msg!("web-paid")),
     ];
-    let chart = html! {
+    let filters =
+        [("all", msg!("web-all")), ("open", msg!("web-open")), ("closed", msg!("web-closed"))];
+    let body = html! {
+        h1 { (cx.say(Tab::Foreshadowing.label())) }
+        (choices(cx, &filters))
         @if debts.total == 0 {
-            (empty(visit, msg!("web-no-debts")))
+            (empty(cx, msg!("web-no-debts")))
         } @else {
             p .legend {
                 @for (class, label) in legend {
                     span {
                         svg .track { circle .(class) cx="8" cy="50%" r="5" {} }
-                        (visit.say(label))
+                        (cx.say(label))
                     }
                 }
             }
             @let [first, last] = [scale.first, scale.last]
-                .map(|number| visit.say(msg!("web-chapter", number = number)));
+                .map(|number| cx.say(msg!("web-chapter", number = number)));
             div .debts {
                 (axis(&first, &last))
-                @for debt in &debts.items { (row(visit, debt, scale)) }
+                @for debt in &debts.items { (row(cx, debt, scale)) }
             }
-            (pager(visit, &debts))
+            (pager(cx, &debts))
         }
     };
-    let filters =
-        [("all", msg!("web-all")), ("open", msg!("web-open")), ("closed", msg!("web-closed"))];
-    let body = html! {
-        h1 { (visit.say(Tab::Foreshadowing.label())) }
-        (choices(visit, &filters))
-        (chart)
-    };
-    visit.dated_tab(Tab::Foreshadowing, Slider::Always, body)
+    cx.tab_with_slider(Tab::Foreshadowing, Slider::Always, body)
 }
 
-fn row(visit: &PageContext<'_>, debt: &DebtView, scale: Scale) -> Markup {
+fn row(cx: &PageContext<'_>, debt: &DebtView, scale: Scale) -> Markup {
     let (tone, state) = match (debt.planned_payoff, &debt.paid_chapter, closed(debt)) {
         (_, Some(_), _) => ("good", msg!("web-paid")),
         (.., Some(_)) => ("", msg!("web-dropped")),
@@ -114,30 +111,28 @@ fn row(visit: &PageContext<'_>, debt: &DebtView, scale: Scale) -> Markup {
     html! {
         details .debt.overdue[debt.overdue] {
             summary {
-                span .name { (visit.say(&debt.name)) }
-                span .badge.(tone) { (visit.say(state)) }
+                span .name { (cx.say(&debt.name)) }
+                span .badge.(tone) { (cx.say(state)) }
                 (track(debt, scale))
             }
             dl .fields {
                 @if let Some(chapter) = &debt.planted_chapter {
-                    dt { (visit.say(msg!("web-planted"))) }
-                    dd { (chapter_link(visit, chapter)) " " span .muted { (visit.say(debt.kind)) } }
+                    dt { (cx.say(msg!("web-planted"))) }
+                    dd { (chapter_link(cx, chapter)) " " span .muted { (cx.say(debt.kind)) } }
                 }
                 @if !debt.hint_chapters.is_empty() {
-                    dt { (visit.say(msg!("web-hinted"))) }
+                    dt { (cx.say(msg!("web-hinted"))) }
                     dd {
-                        @for own in debt.hint_chapters.iter().rev().take(MAX_HINTS).rev() {
-                            (chapter_link(visit, own)) " "
+                        @for hint in debt.hint_chapters.iter().rev().take(MAX_HINTS).rev() {
+                            (chapter_link(cx, hint)) " "
                         }
                     }
                 }
                 @if let Some(chapter) = closed(debt) {
-                    dt { (visit.say(msg!("web-closed"))) }
-                    dd { (chapter_link(visit, chapter)) }
+                    dt { (cx.say(msg!("web-closed"))) }
+                    dd { (chapter_link(cx, chapter)) }
                 }
-                @for (label, text) in notes {
-                    @if let Some(text) = text { dt { (visit.say(label)) } dd { (visit.say(text)) } }
-                }
+                @for (label, text) in notes { (field(cx, label, text.as_ref())) }
             }
         }
     }

@@ -1,7 +1,8 @@
-//! One request in progress.
+//! What a page's handler is given, and what it returns.
 
 use std::cell::Cell;
 
+use axum::extract::OriginalUri;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use maud::Markup;
@@ -17,9 +18,8 @@ use crate::features::documents::Target;
 use crate::features::query::{self, Snapshot};
 use crate::features::transfer::Export;
 use crate::i18n::Localizer;
-use crate::library::Writer;
 use crate::library::{
-    CallContext, Caller, Code, Error, Library, Reader, Result, Role, parse_book_id,
+    CallContext, Caller, Code, Engine, Error, Library, Reader, Result, Role, Writer, parse_book_id,
 };
 use crate::msg;
 use crate::story::{BookId, ChapterName, vocabulary};
@@ -31,7 +31,7 @@ vocabulary!(
     Done { Waived, Undone, Redone, Decided, SignedIn }
 );
 
-/// Whatever a path, a query or a form may say.
+/// Every parameter that a path, a query or a form can carry.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Params {
@@ -47,6 +47,7 @@ pub struct Params {
     pub record: Option<u64>,
     pub done: Option<Done>,
 
+    /// The CSRF token.
     pub key: Option<String>,
     pub action: Option<String>,
     pub finding: Option<String>,
@@ -83,7 +84,7 @@ pub struct Page {
     pub tab: Option<Tab>,
     pub body: Markup,
     pub status: StatusCode,
-    /// `None` if the page knows nothing of "as of chapter", and so is not shown for an earlier one.
+    /// `None` if the page does not support "as of", and so is withheld for an earlier chapter.
     pub slider: Option<Slider>,
 }
 
@@ -92,8 +93,8 @@ impl Page {
         Self { status, ..self }
     }
 
-    /// Declares that the page has nothing from after the chosen chapter.
-    pub fn dated(self, slider: Slider) -> Outcome {
+    /// Adds the "as of" control. The page must show nothing from after the chosen chapter.
+    pub fn with_slider(self, slider: Slider) -> Outcome {
         Outcome::Page(Self { slider: Some(slider), ..self })
     }
 }
@@ -104,7 +105,7 @@ pub enum Outcome {
     Download(Export),
 }
 
-// The cookies that hold what a browser prefers.
+// The cookies that hold a browser's preferences.
 pub const LANGUAGE: &str = "webnovel_language";
 pub const THEME: &str = "webnovel_theme";
 pub const SPOILERS: &str = "webnovel_spoilers";
@@ -116,11 +117,11 @@ pub struct PageContext<'v> {
     pub identity: Option<Identity>,
     pub params: Params,
     pub upload: Option<Upload>,
-    pub context: CallContext,
+    pub call: CallContext,
     /// Known once the book has been opened.
     pub reach: Option<Cutoff>,
     /// The page to come back to after signing in or changing a preference.
-    pub here: Link,
+    pub url: Link,
     pub theme: Theme,
     /// `None` if the browser does not say.
     language: Option<Language>,
@@ -128,7 +129,10 @@ pub struct PageContext<'v> {
 
 fn language_of(tag: &str) -> Language {
     match tag.trim().to_lowercase() {
-        tag if ["zh-hant", "zh-tw", "zh-hk", "zh-mo"].iter().any(|own| tag.starts_with(own)) => {
+        tag if ["zh-hant", "zh-tw", "zh-hk", "zh-mo"]
+            .iter()
+            .any(|prefix| tag.starts_with(prefix)) =>
+        {
             Language::Traditional
         }
         tag if tag.starts_with("zh") => Language::Simplified,
@@ -139,16 +143,11 @@ fn language_of(tag: &str) -> Language {
 impl<'v> PageContext<'v> {
     pub fn new(library: &'v Library, recent: &'v Recent, request: &'v Parts) -> Self {
         let headers = &request.headers;
-        let accepted = headers
-            .get(header::ACCEPT_LANGUAGE)
-            .and_then(|own| own.to_str().ok())
-            .filter(|own| *own != "*");
-        let mut context = CallContext::default();
-        context.spoilers = cookie(headers, SPOILERS).is_some();
-        let uri = request
-            .extensions
-            .get::<axum::extract::OriginalUri>()
-            .map_or(&request.uri, |own| &own.0);
+        let accepted = headers.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
+        let accepted = accepted.filter(|value| *value != "*");
+        let mut call = CallContext::default();
+        call.spoilers = cookie(headers, SPOILERS).is_some();
+        let uri = request.extensions.get::<OriginalUri>().map_or(&request.uri, |uri| &uri.0);
         Self {
             library,
             recent,
@@ -156,63 +155,72 @@ impl<'v> PageContext<'v> {
             identity: None,
             params: Params::default(),
             upload: None,
-            context,
+            call,
             reach: None,
-            here: Link::current(uri.path(), uri.query()),
-            theme: cookie(headers, THEME).and_then(|own| own.parse().ok()).unwrap_or(Theme::Auto),
+            url: Link::current(uri.path(), uri.query()),
+            theme: cookie(headers, THEME).and_then(|name| name.parse().ok()).unwrap_or(Theme::Auto),
             language: cookie(headers, LANGUAGE).as_deref().or(accepted).map(language_of),
         }
     }
 
     pub fn caller(&self) -> Result<Caller> {
-        self.identity.as_ref().map(|own| own.caller.clone()).ok_or_else(forged)
+        self.identity.as_ref().map(|identity| identity.caller.clone()).ok_or_else(csrf_error)
     }
 
     pub fn may(&self, role: Role) -> bool {
-        self.identity.as_ref().is_some_and(|own| own.caller.role() >= role)
+        self.identity.as_ref().is_some_and(|identity| identity.caller.role() >= role)
     }
 
     pub fn book_id(&self) -> Result<BookId> {
         parse_book_id(self.params.book.as_deref().unwrap_or_default())
     }
 
+    /// For a use case that opens the book itself.
+    pub fn with_engine<T>(
+        &mut self,
+        use_case: impl FnOnce(&Engine, &Caller, &BookId, &mut CallContext) -> Result<T>,
+    ) -> Result<T> {
+        use_case(&self.library.engine, &self.caller()?, &self.book_id()?, &mut self.call)
+    }
+
     pub fn write<T>(&mut self, use_case: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
-        let (caller, id) = (self.caller()?, self.book_id()?);
-        self.library.engine.book(&caller, &id, &mut self.context).write(use_case)
+        self.with_engine(|engine, caller, id, call| engine.book(caller, id, call).write(use_case))
     }
 
     /// Runs a use case that reads the book that the path names.
     pub fn read<T>(&mut self, use_case: impl Fn(&Reader) -> Result<T>) -> Result<T> {
-        self.within(|book, _| use_case(book))
+        self.read_as_of(|book, _| use_case(book))
     }
 
     /// As [`Self::read`], for a use case that stops at the chapter that the query names.
-    pub fn within<T>(&mut self, use_case: impl Fn(&Reader, Cutoff) -> Result<T>) -> Result<T> {
-        let (id, as_of, found) = (self.book_id()?, self.params.as_of, Cell::new(None));
-        let outcome =
-            self.library.engine.book(&self.caller()?, &id, &mut self.context).read(|book| {
+    pub fn read_as_of<T>(&mut self, use_case: impl Fn(&Reader, Cutoff) -> Result<T>) -> Result<T> {
+        let as_of = self.params.as_of;
+        let found = Cell::new(None);
+        let outcome = self.with_engine(|engine, caller, id, call| {
+            engine.book(caller, id, call).read(|book| {
                 let reach = dashboard::cutoff(book, as_of)?;
                 found.set(Some(reach));
                 use_case(book, reach)
-            });
+            })
+        });
         self.reach = found.get();
         outcome
     }
 
-    /// Runs a read as of the chapter that the query names.
-    pub fn reading<T>(&mut self, use_case: impl Fn(&Snapshot) -> Result<T>) -> Result<(T, Cutoff)> {
-        self.within(|book, reach| {
+    /// As [`Self::read_as_of`], for a use case that reads a snapshot of the story's state.
+    pub fn snapshot<T>(&mut self, use_case: impl Fn(&Snapshot) -> Result<T>) -> Result<(T, Cutoff)> {
+        self.read_as_of(|book, reach| {
             Ok((use_case(&query::snapshot(book, reach.limit().as_ref())?)?, reach))
         })
     }
 
-    /// As [`Self::within`], but `None` if `target` may tell of later chapters.
-    pub fn if_reached<T>(
+    /// As [`Self::read_as_of`], but `None` if `target` may tell of later chapters.
+    pub fn read_if_reached<T>(
         &mut self,
         target: &Target,
         use_case: impl Fn(&Reader, Cutoff) -> Result<T>,
     ) -> Result<Option<T>> {
-        self.within(|book, reach| {
+        self.read_as_of(|book, reach| {
             dashboard::is_before_cutoff(book, target, reach)?
                 .then(|| use_case(book, reach))
                 .transpose()
@@ -232,58 +240,59 @@ impl<'v> PageContext<'v> {
         Ok(chapter_named(needed(&self.params.chapter, "chapter")?))
     }
 
-    /// Of the interface: the browser's, else that of a Chinese book, else English.
+    /// The interface's language: the browser's, else that of a Chinese book, else English.
     pub fn language(&self) -> Language {
-        let own =
-            self.context.status.as_ref().map(|own| own.language).filter(|own| own.is_chinese());
-        self.language.or(own).unwrap_or(Language::English)
+        let of_book = self.call.status.as_ref().map(|book| book.language);
+        self.language
+            .or(of_book.filter(|language| language.is_chinese()))
+            .unwrap_or(Language::English)
     }
 
     pub fn book_language(&self) -> Language {
-        self.context.status.as_ref().map_or(self.language(), |own| own.language)
+        self.call.status.as_ref().map_or(self.language(), |book| book.language)
     }
 
     pub fn localizer(&self) -> Localizer<'_> {
-        Localizer::new(self.language(), &self.context.redactor)
+        Localizer::new(self.language(), &self.call.redactor)
     }
 
     pub fn say(&self, message: impl Into<Argument>) -> String {
         self.localizer().spell(message)
     }
 
-    pub fn say_any(&self, text: &Option<String>) -> String {
+    pub fn say_optional(&self, text: &Option<String>) -> String {
         text.as_ref().map(|text| self.say(text)).unwrap_or_default()
     }
 
-    /// The notices of `context` in words, covered with its own book's secrets.
+    /// The notices of `context` as text, redacted for its own book.
     pub fn notices(&self, context: &CallContext) -> Vec<String> {
         let localizer = Localizer::new(self.language(), &context.redactor);
         context.notices.iter().map(|notice| localizer.explain(notice)).collect()
     }
 
-    /// For a call that ends in no page of its book: the next such page shows its notices.
+    /// Keeps the notices of a call that shows no page of its book, for the next page that does.
     pub fn defer_notices(&self, context: &CallContext) {
-        if let Some(reader) = self.reader_of(context).filter(|_| !context.notices.is_empty()) {
-            self.recent.defer_notices(reader, self.notices(context));
+        if let Some(viewer) = self.viewer_key(context).filter(|_| !context.notices.is_empty()) {
+            self.recent.defer_notices(viewer, self.notices(context));
         }
     }
 
     pub fn deferred_notices(&self) -> Vec<String> {
-        let reader = self.reader_of(&self.context);
-        reader.map(|reader| self.recent.take_notices(&reader)).unwrap_or_default()
+        let viewer = self.viewer_key(&self.call);
+        viewer.map(|viewer| self.recent.take_notices(&viewer)).unwrap_or_default()
     }
 
-    /// Stands for this browser in the book of `context`.
-    fn reader_of(&self, context: &CallContext) -> Option<Digest> {
-        let (Identity { caller, session }, book) =
-            (self.identity.as_ref()?, &context.status.as_ref()?.id);
+    /// A key for this browser and the book of `context`.
+    fn viewer_key(&self, context: &CallContext) -> Option<Digest> {
+        let Identity { caller, session } = self.identity.as_ref()?;
+        let book = &context.status.as_ref()?.id;
         Some(Digest::of(format!("{} {session:?} {book}", caller.token())))
     }
 
-    /// A page of the book in hand, by its path below the book's, as of the same chapter.
+    /// A link to another page of this book, as of the same chapter.
     pub fn link(&self, page: &str) -> Link {
         Link::book(self.params.book.as_deref().unwrap_or_default(), page)
-            .with_any("asOf", self.params.as_of)
+            .with_optional("asOf", self.params.as_of)
     }
 
     pub fn link_to_tab(&self, tab: Tab) -> Link {
@@ -294,7 +303,7 @@ impl<'v> PageContext<'v> {
         self.link("").chapter(name)
     }
 
-    pub fn link_to_person(&self, name: &str) -> Link {
+    pub fn link_to_character(&self, name: &str) -> Link {
         self.link("/character").with("name", name)
     }
 
@@ -313,8 +322,8 @@ impl<'v> PageContext<'v> {
     }
 
     /// As [`Self::tab`], for a page that has nothing from after the chosen chapter.
-    pub fn dated_tab(&self, tab: Tab, slider: Slider, body: Markup) -> Result<Outcome> {
-        Ok(self.page(tab, tab.label(), body).dated(slider))
+    pub fn tab_with_slider(&self, tab: Tab, slider: Slider, body: Markup) -> Result<Outcome> {
+        Ok(self.page(tab, tab.label(), body).with_slider(slider))
     }
 
     pub fn length(&self, words: impl Into<u64>) -> Message {
@@ -322,7 +331,7 @@ impl<'v> PageContext<'v> {
     }
 }
 
-/// With its thousands set apart.
+/// A word count with thousands separators.
 pub fn length(words: u64, language: Language) -> Message {
     let digits = words.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
@@ -334,7 +343,7 @@ pub fn length(words: u64, language: Language) -> Message {
     }
 }
 
-pub fn forged() -> Error {
+pub fn csrf_error() -> Error {
     Code::Forbidden.with_message(msg!("web-forged"))
 }
 
