@@ -46,7 +46,7 @@ pub struct Flags {
     /// A TOML file of settings [default: ./webnovel.toml, if it exists]
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Whose books to work on, where no token says so [default: default]
+    /// The tenant to act as, in webnovelctl and with --stdio [default: default]
     #[arg(long, global = true, value_parser = parse_tenant)]
     pub tenant: Option<TenantId>,
 }

@@ -12,16 +12,18 @@ use crate::mcp::in_english;
 
 const PREFIX: &str = "webnovel-";
 const SUFFIX: &str = ".tar.gz";
-const NOT_SERVED: &str = "which is not served as a book: that takes a .webnovel folder and a name of letters, digits, - and _.";
+const NOT_SERVED: &str =
+    "which is not a book. A book has a .webnovel folder, and a name of letters, digits, - and _.";
 const REPAIR: &str =
-    "The archive holds it as it is, with its cache. Mend it with: webnovelctl doctor BOOK --repair";
+    "It was backed up as it is, with its cache. Repair it with: webnovelctl doctor BOOK --repair";
 
 #[derive(clap::Args)]
 pub struct Backup {
     /// A new file, or a folder to put a dated one in
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
-    /// In a folder, delete all but this many of the newest, and any with the last good copy of a book
+    /// With a folder, delete all but this many of the newest archives; one with the last good copy
+    /// of a book is always kept
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u32).range(1..))]
     keep: Option<u32>,
 }
@@ -47,9 +49,11 @@ impl Backup {
         let report = library.back_up(&path)?;
         let mut lines =
             vec![format!("Backed up {} to {}.", counted(report.books, "book"), path.display())];
-        lines.extend(report.others.iter().map(|name| format!("Also holds {name}, {NOT_SERVED}")));
+        lines.extend(
+            report.others.iter().map(|name| format!("Also backed up {name}, {NOT_SERVED}")),
+        );
         lines.extend(report.skipped.iter().map(|name| {
-            format!("Left out {name}: a link, an archive, or a file outside the tenants' folders.")
+            format!("Left out {name}, which is a link, an archive, or a file outside the tenants' folders.")
         }));
         let mut damaged = Vec::new();
         for (name, error) in &report.damaged {
@@ -78,8 +82,8 @@ impl Backup {
         lines.extend(spared.iter().map(|archive| {
             let (path, books) = (&archive.path, archive.books.join(", "));
             format!(
-                "Kept {path}: it has the last good copy of {books}, which this backup lacks, \
-                 or has damaged or with less history. Delete it when you no longer need that."
+                "Kept {path}: it has the last good copy of {books}. In the new backup that is \
+                 missing, damaged or has less history. Delete the archive once you no longer need it."
             )
         }));
         let is_whole = damaged.is_empty() && report.unread.is_empty();
@@ -101,7 +105,7 @@ fn refuse_one_tenant(context: &Context) -> Result<()> {
     if context.flags.tenant.is_none() {
         return Ok(());
     }
-    let message = "a backup is of the whole library, and takes no --tenant";
+    let message = "a backup covers the whole library, so --tenant does not apply";
     Err(Failure::usage(message, "Leave it out, or copy that tenant's folder."))
 }
 

@@ -10,9 +10,9 @@ use crate::remote::{self, Client, agent};
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// Such as http://192.168.1.20:8400, with or without /mcp or /mcp/TOKEN
+    /// The server's URL, such as http://192.168.1.20:8400, with or without /mcp or /mcp/TOKEN
     url: String,
-    /// [default: the one in the URL, else WEBNOVEL_TOKEN]
+    /// The token to test with [default: the one in the URL, else WEBNOVEL_TOKEN]
     #[arg(long)]
     token: Option<String>,
 }
@@ -33,7 +33,7 @@ pub fn health(base: &str, timeout: Duration) -> Step<Health> {
         .call()
         .map_err(|error| format!("no answer: {error}"))?;
     let health = serde_json::from_reader(response.body_mut().with_config().limit(4096).reader());
-    health.map_err(|_| format!("HTTP {}, and not from webnoveld", response.status()))
+    health.map_err(|_| format!("the answer (HTTP {}) is not from webnoveld", response.status()))
 }
 
 impl Check {

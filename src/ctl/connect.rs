@@ -17,16 +17,16 @@ use crate::text::decode;
 pub struct Connect {
     #[arg(ignore_case = true)]
     client: Client,
-    /// Have the client run the server itself, and not use HTTP
+    /// Have the client start the server itself, instead of connecting over HTTP
     #[arg(long, conflicts_with_all = ["url", "token"])]
     stdio: bool,
-    /// The server as the client reaches it [default: on this machine]
+    /// The URL at which the client reaches the server [default: this machine]
     #[arg(long)]
     url: Option<String>,
-    /// [default: a placeholder; with --write, a new writer token]
+    /// The token to use [default: a placeholder; with --write, a new writer token]
     #[arg(long)]
     token: Option<String>,
-    /// Merge it into the client's own file, after a backup
+    /// Add it to the client's configuration file, after backing that file up
     #[arg(long)]
     write: bool,
 }
@@ -62,7 +62,7 @@ impl Connect {
             None => None,
         };
         let shown = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
-        notes.extend(shown(&backup).map(|backup| format!("The file as it was is {backup}.")));
+        notes.extend(shown(&backup).map(|backup| format!("The old file was saved as {backup}.")));
         let text = shown(&file).map_or_else(
             || snippet.clone(),
             |file| format!("Added {NAME} to {file}. Restart the client."),
@@ -141,7 +141,7 @@ impl Connect {
 fn http_notes(client: Client, url: &str, token: &str) -> Vec<String> {
     let mut notes = Vec::new();
     if token == PLACEHOLDER {
-        notes.push("Put a token in place of TOKEN: webnovelctl token create".to_owned());
+        notes.push("Replace TOKEN with a token from: webnovelctl token create".to_owned());
     }
     if client == Client::Codex {
         // Only a NUL cannot be quoted, and no argument has one.

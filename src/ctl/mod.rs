@@ -27,13 +27,14 @@ use crate::platform::{permissions, process};
 use crate::settings::{Flags, Settings};
 use outcome::{Failure, Outcome, Result};
 
-/// Work on a webnoveld library. Exit status: 0 done, 1 refused or failed, 2 wrong usage.
+/// Manage a webnoveld library and its server. The exit status is 0 on success, 1 on failure and 2
+/// for wrong usage.
 #[derive(Parser)]
 #[command(name = "webnovelctl", version)]
 struct Arguments {
     #[command(subcommand)]
     verb: Verb,
-    /// Print one JSON object
+    /// Print the result as one JSON object
     #[arg(long, global = true)]
     json: bool,
     #[command(flatten)]
@@ -42,7 +43,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Verb {
-    /// Say whether the server runs; the exit status is 1 if it does not answer
+    /// Show whether the server is running; the exit status is 1 if it does not answer
     Status,
     /// Start the server, and wait until it answers
     Start,
@@ -56,16 +57,16 @@ enum Verb {
     Books,
     /// Move books to the trash
     Clean {
-        /// Even if they hold prose or drafts
+        /// Move them even if they have chapters or drafts
         #[arg(long)]
         force: bool,
         #[arg(required = true)]
         books: Vec<String>,
     },
-    /// Verify one book, or all of the tenant's
+    /// Verify one book, or all of the tenant's books
     Doctor {
         book: Option<String>,
-        /// Mend the book's damaged chain, and keep the damaged files
+        /// Repair the book's damaged history, and keep a copy of the damaged files
         #[arg(long, requires = "book")]
         repair: bool,
     },
@@ -76,11 +77,11 @@ enum Verb {
         #[arg(value_name = "JSON")]
         arguments: Option<String>,
     },
-    /// Bring in a manuscript or another tool's project
+    /// Import a manuscript, or a project from another tool
     Import(transfer::Import),
-    /// Write a book or a range as TXT, Markdown, JSON, EPUB or DOCX
+    /// Export a book, or some of its chapters, as TXT, Markdown, JSON, EPUB or DOCX
     Export(transfer::Export),
-    /// Make a small sample book, to see in the dashboard
+    /// Create a small sample book to look at in the dashboard
     Demo(demo::Demo),
     /// Add, list or remove tenants
     #[command(subcommand)]
@@ -88,15 +89,15 @@ enum Verb {
     /// Create, list or revoke tokens
     #[command(subcommand)]
     Token(accounts::TokenVerb),
-    /// Try a running server as a client would
+    /// Test a running server by connecting as a client
     Check(check::Check),
     /// Print the configuration for an MCP client
     Connect(connect::Connect),
     /// Write SKILL.md files, an AGENTS.md snippet and a text to paste into any client
     Skills(skills::Skills),
-    /// Write every tenant's books and the accounts to one archive
+    /// Back up all tenants' books and the accounts into one archive
     Backup(backup::Backup),
-    /// Verify an archive, and add what the library does not have
+    /// Verify an archive, and restore the books and tokens that the library lacks
     Restore { path: PathBuf },
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },

@@ -23,12 +23,13 @@ const POLL: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub struct Logs {
+    /// How many lines to show
     #[arg(short = 'n', long, default_value_t = 50)]
     lines: u32,
-    /// Keep printing
+    /// Keep printing new lines
     #[arg(short, long, conflicts_with_all = ["calls", "json"])]
     follow: bool,
-    /// The tool calls of --tenant, from every transport
+    /// Show the tool calls of --tenant instead, from every transport
     #[arg(long)]
     calls: bool,
 }

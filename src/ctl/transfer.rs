@@ -27,13 +27,13 @@ use crate::text::{Language, decode};
 pub struct Import {
     /// A TXT, Markdown, DOCX, EPUB, JSON or zip file, a folder of chapters, or another tool's project; - for standard input
     path: PathBuf,
-    /// The book to add to, or to make
+    /// The book to add to, or to create
     #[arg(long)]
     book: String,
-    /// Show the split, and change nothing
+    /// Show how it would be split into chapters, and change nothing
     #[arg(long)]
     dry_run: bool,
-    /// Such as gb18030, big5 or shift_jis [default: detected]
+    /// The text's encoding, such as gb18030, big5 or shift_jis [default: detected]
     #[arg(long)]
     encoding: Option<String>,
     /// A regular expression that chapter headings match, or none for a single chapter [default: detected]
@@ -46,7 +46,7 @@ pub struct Import {
         allow_hyphen_values = true
     )]
     headings: Option<String>,
-    /// The number that the first chapter is to have
+    /// The number to give the first chapter
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=i64::from(LAST_CHAPTER)))]
     first: Option<u32>,
     /// The title of a new book [default: from the manuscript]
@@ -66,10 +66,10 @@ pub struct Export {
     /// The file to write, or a folder to write it in
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
-    /// Such as 1-100,105 [default: the whole book]
+    /// The chapters to export, such as 1-100,105 [default: the whole book]
     #[arg(long, alias = "chapters")]
     range: Option<String>,
-    /// Keep hidden secrets in a volume's title, and in the JSON of a range
+    /// Do not redact hidden secrets in volume titles, or in the JSON of a range
     #[arg(long)]
     spoilers: bool,
 }
@@ -198,7 +198,7 @@ impl Export {
     pub fn run(self, context: &Context) -> Result<Outcome> {
         let by_name = self.out.extension().and_then(|extension| Format::named(extension.to_str()?));
         let format = self.format.or(by_name).ok_or_else(|| {
-            let message = "the name in --out does not tell the format";
+            let message = "the file name in --out has no known extension";
             Failure::usage(message, "Pass --format txt, md, json, epub or docx.")
         })?;
         let ranges = ranges(self.range.as_deref().unwrap_or("all"), "--range")?;

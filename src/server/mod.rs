@@ -34,11 +34,11 @@ const CALL_THREADS: usize = crate::admission::MAX_RUNNING + 8;
 /// Many systems allow only 1,024 or 256 by default, and connections alone may take 512.
 const OPEN_FILES: u64 = 4096;
 
-/// Memory and continuity gate for serial fiction, as an MCP server.
+/// An MCP server that remembers a long serial and checks its continuity.
 #[derive(Parser)]
 #[command(name = "webnoveld", version)]
 struct Arguments {
-    /// Serve one local client on standard input and output, and not HTTP
+    /// Serve one local client on standard input and output, instead of HTTP
     #[arg(long)]
     stdio: bool,
     /// The address to listen on; 0.0.0.0 for the whole LAN [default: 127.0.0.1]
@@ -47,10 +47,10 @@ struct Arguments {
     /// The port to listen on [default: 8400]
     #[arg(long)]
     port: Option<String>,
-    /// With --stdio: page replies that are longer than this
+    /// With --stdio, split replies that are longer than this into pages
     #[arg(long, value_name = "BYTES", requires = "stdio")]
     reply_bytes: Option<usize>,
-    /// Log to a rotated file in the library, and not to standard error
+    /// Log to a rotated file in the library, instead of standard error
     #[arg(long)]
     log_to_library: bool,
     #[command(flatten)]
@@ -120,7 +120,9 @@ async fn serve_http(toolbox: Arc<Toolbox>, settings: &Settings) -> Result<(), Bo
     welcome::greet(toolbox.library(), address, settings, std::io::stdout().is_terminal())?;
     let registration = Instance::register(toolbox.library().root(), address)?;
     if registration.is_none() {
-        tracing::warn!("another server has this library too; webnovelctl sees only that one");
+        tracing::warn!(
+            "another server is using this library; webnovelctl will manage only that one"
+        );
     }
     tokio::spawn(process::report_to_systemd());
     tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");

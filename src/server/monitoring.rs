@@ -37,7 +37,7 @@ pub async fn metrics(
     Authenticated(caller): Authenticated,
 ) -> Result<impl IntoResponse, Rejection> {
     if !caller.is_operator() {
-        let message = "metrics need an owner token of the tenant default";
+        let message = "metrics need an owner token of the default tenant";
         return Err(Rejection(StatusCode::FORBIDDEN, message.to_owned()));
     }
     let mut calls = Vec::new();

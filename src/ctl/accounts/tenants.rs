@@ -13,20 +13,21 @@ use crate::story::TenantId;
 
 #[derive(Subcommand)]
 pub enum TenantVerb {
-    /// Add a tenant, or change its limits (0 unsets one) and where its text may go
+    /// Add a tenant, or change its settings; a limit of 0 removes that limit
     Add {
         #[arg(value_parser = parse_tenant)]
         name: TenantId,
-        /// [default: 10000]
+        /// The most books that it may have [default: 10000]
         #[arg(long, value_name = "COUNT")]
         max_books: Option<u32>,
-        /// Such as 500MiB
+        /// The most disk space that its books may use, such as 500MiB
         #[arg(long, value_name = "SIZE", value_parser = disk)]
         max_disk: Option<i64>,
-        /// Tool calls a minute
+        /// The most tool calls that it may make in a minute
         #[arg(long, value_name = "COUNT")]
         max_rate: Option<u32>,
-        /// Send its text and queries to the embeddings endpoint [default: only the tenant default's]
+        /// Send its text and queries to the embeddings endpoint [default: on for the default
+        /// tenant, off for others]
         #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new())]
         embeddings: Option<bool>,
         /// Send phrases to the search server when a review asks for it [default: on]
@@ -105,8 +106,8 @@ fn list(library: &Library) -> Result<Outcome> {
 
 fn remove(library: &Library, name: &TenantId, force: bool) -> Result<Outcome> {
     if *name == TenantId::default() {
-        let hint = "Revoke its tokens or clean its books.";
-        return Err(Failure::new(Code::Forbidden, "the tenant default cannot be removed", hint));
+        let hint = "You can revoke its tokens, or remove its books with webnovelctl clean.";
+        return Err(Failure::new(Code::Forbidden, "the default tenant cannot be removed", hint));
     }
     let caller = library.local_caller(name.clone(), "ctl")?;
     let count = library.engine.book_ids(&caller)?.len();

@@ -14,23 +14,24 @@ use crate::text::one_line;
 
 #[derive(Subcommand)]
 pub enum TokenVerb {
-    /// Make a token for --tenant, and show it once
+    /// Create a token for --tenant; it is shown only once
     Create {
+        /// What the token may do
         #[arg(long, default_value = "writer", value_parser = role())]
         role: Role,
-        /// The only book that it can reach
+        /// Limit the token to this book
         #[arg(long)]
         book: Option<String>,
-        /// Who or what it is for
+        /// A note on who or what the token is for
         #[arg(long, default_value = "")]
         label: String,
-        /// A duration such as 30d or 12h, or a date
+        /// When it expires: a duration such as 30d or 12h, or a date
         #[arg(long, value_name = "WHEN", value_parser = expiry)]
         expires: Option<Timestamp>,
     },
-    /// List the tokens of --tenant, or of all
+    /// List the tokens of --tenant, or of all tenants
     List,
-    /// Revoke a token, from its next request on
+    /// Revoke a token; its next request is refused
     Revoke { id: String },
 }
 
@@ -44,7 +45,7 @@ impl TokenVerb {
                 let grant = Grant { tenant, role, label, book, expires_at: expires };
                 let issued = library.accounts().create_token(&grant)?;
                 let text = format!(
-                    "{}\nThis {role} token of {} is shown only once. Its id is {}.",
+                    "{}\nThis {role} token for the tenant {} is shown only once. Its id is {}.",
                     issued.token, grant.tenant, issued.id
                 );
                 Ok(Outcome::new(text, issued))

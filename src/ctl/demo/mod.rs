@@ -11,10 +11,10 @@ use crate::story::BookId;
 
 #[derive(clap::Args)]
 pub struct Demo {
-    /// Each language has a story of its own
+    /// The book's language; each language has a different story
     #[arg(long, value_enum, default_value = "zh", ignore_case = true)]
     language: Story,
-    /// [default: demo, or demo-en in English]
+    /// The new book's id [default: demo, or demo-en in English]
     #[arg(long)]
     book: Option<String>,
 }
@@ -58,7 +58,9 @@ impl Demo {
         let made = if is_new {
             format!("Made the sample book {id}.")
         } else {
-            format!("There is a book {id} already, which was left alone. --book names another.")
+            format!(
+                "The book {id} already exists, and was not changed. Choose another id with --book."
+            )
         };
         let start = if server.is_some() { "Open" } else { "Start the server, then open" };
         Ok(Outcome::new(

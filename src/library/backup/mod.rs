@@ -100,7 +100,7 @@ fn add(archive: &mut Archive, holding: &Holding, report: &mut BackupReport) -> R
         Ok(lock) => lock,
         Err(error) => {
             let is_busy = error.code == Code::Busy;
-            let cause = if is_busy { "it stayed in use" } else { "it cannot be locked" };
+            let cause = if is_busy { "it was busy for too long" } else { "it cannot be locked" };
             report.unread.push(Omission { name, cause: cause.to_owned() });
             return Ok(());
         }
