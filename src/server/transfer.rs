@@ -96,7 +96,7 @@ impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let (message, hint) = in_english(&self);
         let body = json!({ "error": { "code": self.code, "message": message, "hint": hint } });
-        (status_of(self.code), Json(body)).into_response()
+        (status_of(&self), Json(body)).into_response()
     }
 }
 
@@ -134,7 +134,7 @@ pub async fn upload(
         let source = Source::File { name: &given.text("name").unwrap_or_default(), bytes };
         let upload = Upload { book: &book, source, import, json: true, on_progress: None };
         let answer = app.toolbox.import(&caller, upload);
-        let status = answer.error.map_or(StatusCode::OK, status_of);
+        let status = answer.cause.as_ref().map_or(StatusCode::OK, status_of);
         Ok((status, [(header::CONTENT_TYPE, "application/json")], answer.text))
     });
     outcome.await.into_response()

@@ -5,13 +5,15 @@ use axum::response::{IntoResponse, Response};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::features::transfer::Export;
-use crate::library::Code;
+use crate::library::{Code, Error};
 
-pub fn status_of(code: Code) -> StatusCode {
-    match code {
+pub fn status_of(error: &Error) -> StatusCode {
+    match error.code {
         Code::InvalidArguments | Code::UnknownTool => StatusCode::BAD_REQUEST,
         Code::BookNotFound | Code::NotFound => StatusCode::NOT_FOUND,
         Code::Forbidden => StatusCode::FORBIDDEN,
+        // Unlike the other limits, this one passes if the client waits.
+        Code::Limit if error.message.key == "too-many-calls" => StatusCode::TOO_MANY_REQUESTS,
         Code::Limit => StatusCode::UNPROCESSABLE_ENTITY,
         Code::Gate
         | Code::Workflow

@@ -85,9 +85,15 @@ async fn serve(
     let identity = blocking(move || Identity::of(&library, &headers)).await?;
     let caller = identity.as_ref().ok().and_then(|identity| Some(&identity.as_ref()?.caller));
     let caller = caller.filter(|_| kind != Kind::Public);
-    let (form, turn) = match receive(&site, &parts, body, caller, kind).await {
-        Ok((form, turn)) => (Ok(form), turn),
-        Err(error) => (Err(error), None),
+    let admitted = admit(&site, &parts, body, caller, kind).await;
+    let is_queue_full = matches!(admitted, Err(admission::Error::QueueFull));
+    let (form, turn) = match admitted {
+        Ok((body, turn)) => (read_form(&parts, body, turn.is_some()).await, turn),
+        Err(admission::Error::TooLarge) => {
+            let message = msg!("web-too-large", limit = site.admission.max_body() >> 20);
+            (Err(Code::Limit.with_message(message)), None)
+        }
+        Err(error) => (Err(unreadable(error)), None),
     };
     let admission = Arc::clone(&site.admission);
     let (response, turn) = blocking(move || {
@@ -106,42 +112,37 @@ async fn serve(
     .await?;
     Ok(match turn {
         Some(turn) => admission.release(turn, response).await,
+        None if is_queue_full => (StatusCode::TOO_MANY_REQUESTS, response).into_response(),
         None => response,
     })
 }
 
-/// Reads the form. A request with no caller is not queued, and cannot upload a file.
-async fn receive(
+/// A request with no caller is not queued.
+async fn admit(
     site: &Site,
     parts: &Parts,
     body: Body,
     caller: Option<&Caller>,
     kind: Kind,
-) -> Result<(Form, Option<Turn>)> {
-    let is_upload = is_multipart(&parts.headers);
-    let weight = if is_upload || kind == Kind::Heavy { Weight::Heavy } else { Weight::Light };
-    let (body, turn) = match caller {
-        Some(caller) => {
-            let admitted = site.admission.admit(caller.tenant(), weight, &parts.headers, body);
-            let (bytes, turn) = admitted.await.map_err(|error| match error {
-                admission::Error::TooLarge => Code::Limit
-                    .with_message(msg!("web-too-large", limit = site.admission.max_body() >> 20)),
-                other => unreadable(other),
-            })?;
-            (Body::from(bytes), Some(turn))
+) -> std::result::Result<(Body, Option<Turn>), admission::Error> {
+    let Some(caller) = caller else { return Ok((body, None)) };
+    let is_heavy = kind == Kind::Heavy || is_multipart(&parts.headers);
+    let weight = if is_heavy { Weight::Heavy } else { Weight::Light };
+    let (bytes, turn) = site.admission.admit(caller.tenant(), weight, &parts.headers, body).await?;
+    Ok((bytes.into(), Some(turn)))
+}
+
+async fn read_form(parts: &Parts, body: Body, may_upload: bool) -> Result<Form> {
+    match (&parts.method, is_multipart(&parts.headers)) {
+        (&Method::POST, true) if may_upload => {
+            multipart(Request::from_parts(parts.clone(), body)).await
         }
-        None => (body, None),
-    };
-    let form = match parts.method {
-        Method::POST if is_upload && turn.is_some() => {
-            multipart(Request::from_parts(parts.clone(), body)).await?
+        (&Method::POST, false) => {
+            let bytes = axum::body::to_bytes(body, MAX_FORM_BYTES).await.map_err(unreadable)?;
+            Ok((fields(&bytes), None))
         }
-        Method::POST if !is_upload => {
-            (fields(&axum::body::to_bytes(body, MAX_FORM_BYTES).await.map_err(unreadable)?), None)
-        }
-        _ => Form::default(),
-    };
-    Ok((form, turn))
+        _ => Ok(Form::default()),
+    }
 }
 
 fn run(cx: &mut PageContext<'_>, parts: &Parts, kind: Kind, handler: Handler) -> Result<Outcome> {
@@ -159,7 +160,7 @@ fn run(cx: &mut PageContext<'_>, parts: &Parts, kind: Kind, handler: Handler) ->
 
 fn respond(cx: &PageContext<'_>, outcome: Result<Outcome>) -> Response {
     let outcome = outcome.unwrap_or_else(|error| {
-        Outcome::Page(layout::error(cx, &error).with_status(status_of(error.code)))
+        Outcome::Page(layout::error(cx, &error).with_status(status_of(&error)))
     });
     if !matches!(outcome, Outcome::Page(_)) {
         cx.defer_notices(&cx.call);

@@ -22,6 +22,8 @@ pub struct Answer {
     pub text: String,
     /// Set if the call failed.
     pub error: Option<Code>,
+    /// The whole error, for a transport that needs more than its code.
+    pub cause: Option<Error>,
     pub(in crate::mcp) book: Option<BookId>,
     has_problems: bool,
 }
@@ -38,13 +40,14 @@ impl Call<'_> {
         if outcome.is_ok() {
             self.ignore_as_of();
         }
-        let error = outcome.as_ref().err().map(|error| error.code);
+        let cause = outcome.as_ref().err().cloned();
         let mut reply = outcome.unwrap_or_else(|error| self.error_reply(&error));
         self.redact(&mut reply);
         let has_problems = reply.has_problems;
         Answer {
             text: if self.common.json { self.json(reply) } else { self.markdown(reply) },
-            error,
+            error: cause.as_ref().map(|error| error.code),
+            cause,
             book: self.context.status.map(|status| status.id),
             has_problems,
         }

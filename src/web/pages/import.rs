@@ -109,8 +109,9 @@ pub fn upload(cx: &mut PageContext<'_>) -> Result<Outcome> {
     cx.call.notices.clear();
     Ok(Outcome::Page(match uploaded {
         Ok(uploaded) => page(cx, report(cx, &uploaded, is_dry, notice_list))?,
-        Err(error) => page(cx, html! { (problem(cx, &error)) (notice_list) })?
-            .with_status(status_of(error.code)),
+        Err(error) => {
+            page(cx, html! { (problem(cx, &error)) (notice_list) })?.with_status(status_of(&error))
+        }
     }))
 }
 

@@ -1,5 +1,8 @@
 //! Signing in and out.
 
+use std::io::Write;
+use std::net::TcpStream;
+
 use super::browser::{Browser, assert_says, empty_library};
 use crate::http::status;
 use crate::process::{Server, TOKEN, ctl, token, webnoveld};
@@ -65,10 +68,31 @@ async fn signing_out_works_at_the_rate_limit_and_twice() {
     let server = Server::start(&mut webnoveld(root.path()));
     let browser = Browser::signed_in(&server, &token).await;
     let page = browser.page("/").await;
-    assert_eq!(status(browser.get("/")).await, 422);
+    assert_eq!(status(browser.get("/")).await, 429);
     assert_eq!(status(browser.post("/sign-out", &[("key", "wrong")])).await, 403);
     for _ in 0..2 {
         assert_eq!(status(browser.press(&page, "Sign out", &[])).await, 303);
     }
     assert_eq!(status(browser.get("/")).await, 401);
+}
+
+#[tokio::test]
+async fn a_tenant_with_a_full_queue_gets_429() {
+    let (_root, server) = empty_library();
+    let browser = Browser::signed_in(&server, TOKEN).await;
+    // Each of these holds a place in the queue while the server waits for its body.
+    let head = format!(
+        "POST /import HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\nauthorization: Bearer {TOKEN}\r\n\r\n"
+    );
+    let mut unfinished = Vec::new();
+    let mut answer = 200;
+    while answer == 200 && unfinished.len() < 400 {
+        for _ in 0..20 {
+            let mut stream = TcpStream::connect(&server.address).unwrap();
+            stream.write_all(head.as_bytes()).unwrap();
+            unfinished.push(stream);
+        }
+        answer = status(browser.get("/")).await;
+    }
+    assert_eq!(answer, 429);
 }

@@ -62,6 +62,21 @@ async fn upload_and_download_need_the_token_and_its_role() {
 }
 
 #[tokio::test]
+async fn only_the_rate_limit_answers_429() {
+    let root = tempfile::tempdir().unwrap();
+    ctl(root.path(), &["tenant", "add", "slow", "--max-rate", "1", "--max-disk", "1"]);
+    let token = token(root.path(), &["--tenant", "slow"]);
+    let server = Server::start(&mut webnoveld(root.path()));
+    // The first upload is over the disk limit, and uses up the minute's one call.
+    for expected in [422, 429] {
+        let (status, reply) = upload(&server, &token, "").await;
+        assert_eq!((status, &reply["error"]["code"]), (expected, &json!("limit")));
+    }
+    let download = client().get(server.url("/api/books/b/export")).bearer_auth(&token);
+    assert_eq!(status(download).await, 429);
+}
+
+#[tokio::test]
 async fn a_bad_parameter_is_named_with_what_it_may_be() {
     let root = tempfile::tempdir().unwrap();
     let server = Server::start(&mut webnoveld(root.path()));
