@@ -118,8 +118,10 @@ impl Folder {
             let path = entry.map_err(|error| unreadable(root, error))?.into_path();
             if let Some(relative) = path.strip_prefix(root).ok().filter(|_| path.is_file()) {
                 let name = relative.as_os_str().as_encoded_bytes();
-                let name = decode(name).unwrap_or_else(|| name.escape_ascii().to_string());
-                files.insert(name, relative.to_owned());
+                let (text, _, has_bad_bytes) = crate::text::guess_encoding(name, None).decode(name);
+                let text =
+                    if has_bad_bytes { name.escape_ascii().to_string() } else { text.into() };
+                files.insert(text, relative.to_owned());
             }
             if files.len() > MAX_FILES {
                 return Err(Fault::limit(msg!("too-many-files", limit = MAX_FILES)));

@@ -52,8 +52,6 @@ pub struct ImportOptions {
 pub struct Reader<'r> {
     reading: &'r ImportOptions,
     chosen: Option<&'static Encoding>,
-    /// That of the last file that had more than ASCII.
-    usual: Option<&'static Encoding>,
     headings: Headings,
     /// Of the Word files in a folder, which expand too.
     expanded: usize,
@@ -66,7 +64,7 @@ pub fn read(source: Source<'_>, reading: &ImportOptions) -> Result<Manuscript> {
         Some(pattern) => Headings::Matching(split::pattern(pattern)?),
     };
     let chosen = reading.encoding.as_deref().map(encoding::named).transpose()?;
-    let mut reader = Reader { reading, chosen, usual: None, headings, expanded: 0 };
+    let mut reader = Reader { reading, chosen, headings, expanded: 0 };
     let (name, mut book) = match source {
         Source::File { name, bytes } => (stem(name), reader.file(name, bytes, true)?),
         Source::Folder { name, files } => (name, reader.files(files)?),
@@ -178,25 +176,20 @@ impl Reader<'_> {
     }
 
     /// The text of a file, without its invisible characters.
-    pub fn decode(&mut self, name: &str, bytes: &[u8], book: &mut Manuscript) -> Result<String> {
+    pub fn decode(&self, name: &str, bytes: &[u8], book: &mut Manuscript) -> Result<String> {
         let text = self.decode_exactly(name, bytes, book)?;
         Ok(book.visible(text))
     }
 
-    fn decode_exactly(
-        &mut self,
-        name: &str,
-        bytes: &[u8],
-        book: &mut Manuscript,
-    ) -> Result<String> {
+    fn decode_exactly(&self, name: &str, bytes: &[u8], book: &mut Manuscript) -> Result<String> {
         if let Some(format) = foreign(bytes) {
             return Err(unsupported(format));
         }
-        let decoded = encoding::decode(name, bytes, self.chosen, self.usual)?;
-        if !bytes.is_ascii() || self.usual.is_none() {
+        let decoded = encoding::decode(name, bytes, self.chosen)?;
+        // A file in plain ASCII says nothing about the encoding of the others.
+        if !bytes.is_ascii() || decoded.encoding != encoding_rs::UTF_8 {
             book.encoding = decoded.encoding.name();
         }
-        self.usual = if bytes.is_ascii() { self.usual } else { Some(decoded.encoding) };
         book.notices.extend(decoded.notice.filter(|_| book.notices.len() < MAX_NOTICES));
         Ok(decoded.text)
     }

@@ -239,7 +239,7 @@ fn bad_input_names_its_cause_and_leaves_no_book() {
     let bad: Vec<(&str, Vec<u8>, &str)> = vec![
         ("a.txt", (0..=255).cycle().take(5000).collect(), "binary"),
         ("a.txt", b"%PDF-1.7".into(), "PDF"),
-        ("a.txt", b"\xc9\xf2\xd1\xe2\n".into(), "ambiguous"),
+        ("a.txt", b"\xc9\xf2\xd1\xe2\n".into(), "cannot be detected"),
         ("a.txt", "It rained.\nIt stopped.".into(), "no chapter headings"),
         ("a.txt", " \n".into(), "no text"),
         ("a.txt", format!("Chapter 1\n{}", "a ".repeat(100_001)).into(), "longer than"),
