@@ -23,7 +23,7 @@ pub fn strip(lines: &mut [Line<'_>]) {
     for line in lines.iter_mut().filter(|line| line.text.contains(['［', '《', '｜'])) {
         let levels = [("大見出し］", 1), ("中見出し］", 2), ("小見出し］", 3)];
         let level = levels.into_iter().find(|(note, _)| line.text.contains(note));
-        let kept = |found: &Captures<'_>| found.get(1).map_or("", |own| own.as_str()).to_owned();
+        let kept = |found: &Captures<'_>| found.get(1).map_or("", |note| note.as_str()).to_owned();
         let mark = level.map_or(line.mark.clone(), |(_, level)| Mark::Level(level));
         *line = Line::new(&NOTATION.replace_all(&line.text, kept), mark);
     }

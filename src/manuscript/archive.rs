@@ -1,4 +1,4 @@
-//! Reading a zip in memory. Nothing is unpacked, so no name in it can lead anywhere.
+//! Reads a zip in memory. Nothing is written to disk, so no name in it can reach a real file.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ const MIN_BYTES_TO_GUESS: usize = 12;
 
 pub struct Zip<'a> {
     archive: RefCell<ZipArchive<Cursor<&'a [u8]>>>,
-    /// With its place in the archive and the size that it claims.
+    /// Each file's index in the archive, and the size that it claims.
     entries: BTreeMap<String, (usize, u64)>,
 }
 
@@ -23,8 +23,13 @@ fn broken(cause: impl ToString) -> Fault {
     Fault::invalid(msg!("archive-broken", cause = shorten(&cause.to_string(), 200)))
 }
 
+pub fn too_large() -> Fault {
+    Fault::limit(msg!("archive-too-large", limit = MAX_SOURCE_BYTES >> 20))
+}
+
+/// Whether the name points outside the archive.
 fn escapes(name: &str) -> bool {
-    let has_drive = name.as_bytes().get(1) == Some(&b':') && name.as_bytes().get(2) == Some(&b'/');
+    let has_drive = name.get(1..3) == Some(":/");
     name.starts_with('/') || has_drive || name.split('/').any(|part| part == "..")
 }
 
@@ -54,15 +59,12 @@ impl<'a> Zip<'a> {
             }
             total = total.saturating_add(entry.size());
             if total > MAX_SOURCE_BYTES as u64 {
-                return Err(Fault::limit(msg!(
-                    "archive-too-large",
-                    limit = MAX_SOURCE_BYTES >> 20
-                )));
+                return Err(too_large());
             }
             let name = name.trim_start_matches("./");
-            if !name.ends_with('/') && !name.is_empty() && !entry.is_symlink() {
-                let twin = entries.insert(name.to_owned(), (index, entry.size()));
-                twin.map_or(Ok(()), |_| Err(broken(name)))?;
+            let is_file = !name.ends_with('/') && !name.is_empty() && !entry.is_symlink();
+            if is_file && entries.insert(name.to_owned(), (index, entry.size())).is_some() {
+                return Err(broken(name));
             }
         }
         Ok(Self { archive: RefCell::new(archive), entries })
@@ -82,12 +84,13 @@ impl Files for Zip<'_> {
     fn read(&self, name: &str) -> Result<Vec<u8>> {
         let missing = || Fault::invalid(msg!("archive-lacks", file = shorten(name, 200)));
         let &(index, size) = self.entries.get(name).ok_or_else(missing)?;
-        let (mut archive, mut bytes) = (self.archive.borrow_mut(), Vec::new());
+        let mut archive = self.archive.borrow_mut();
+        let mut bytes = Vec::new();
         let entry = archive.by_index(index).map_err(broken)?;
         // The claimed sizes are within the limit, so holding each entry to its claim bounds them all.
         entry.take(size + 1).read_to_end(&mut bytes).map_err(broken)?;
         if bytes.len() as u64 > size {
-            return Err(Fault::limit(msg!("archive-too-large", limit = MAX_SOURCE_BYTES >> 20)));
+            return Err(too_large());
         }
         Ok(bytes)
     }

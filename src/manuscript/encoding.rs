@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, GB18030, GBK};
 
-use super::files::mention;
+use super::files::display_name;
 use super::{Fault, Result};
 use crate::msg;
 use crate::text::{DecodeError, Decoded, Message, decode_lossy, pattern, shorten};
@@ -19,7 +19,7 @@ pub struct FileText {
     pub notice: Option<Message>,
 }
 
-pub fn named(label: &str) -> Result<&'static Encoding> {
+pub fn by_name(label: &str) -> Result<&'static Encoding> {
     let label = match label.trim().to_lowercase().replace('_', "-").as_str() {
         "cp936" | "gb" => "gb18030".to_owned(),
         "cp950" | "big-5" => "big5".to_owned(),
@@ -34,7 +34,7 @@ pub fn named(label: &str) -> Result<&'static Encoding> {
 
 /// `chosen` is the encoding that the author or the file itself states.
 pub fn decode(file: &str, bytes: &[u8], chosen: Option<&'static Encoding>) -> Result<FileText> {
-    let file = mention(file);
+    let file = display_name(file);
     let Decoded { text, encoding, has_bad_bytes } = match decode_lossy(bytes, chosen) {
         Ok(decoded) => decoded,
         Err(DecodeError::Binary) => return Err(Fault::invalid(msg!("file-binary", file = file))),
@@ -93,7 +93,7 @@ mod tests {
         let key = |bytes: &[u8]| decode("", bytes, None).err().map(|error| error.message.key);
         let names = GB18030.encode("沈砚\n苏晚\n").0;
         assert_eq!(key(&names), Some("encoding-undetected"));
-        assert_eq!(decode("", &names, named("GBK").ok()).unwrap().text, "沈砚\n苏晚\n");
+        assert_eq!(decode("", &names, by_name("GBK").ok()).unwrap().text, "沈砚\n苏晚\n");
         let mixed = [TEXT.repeat(40).as_bytes(), &GB18030.encode(TEXT).0].concat();
         assert_eq!(key(&mixed), Some("encoding-wrong"));
         assert_eq!(key(&(0..=255).cycle().take(4000).collect::<Vec<u8>>()), Some("file-binary"));

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::files::{left_out, stem};
+use super::files::{stem, unread_notice};
 use super::html::Pages;
 use super::html::roles::is_outside_story;
 use super::lines::Line;
@@ -19,10 +19,11 @@ const FRONT_PAGES: [&str; 6] =
 
 #[derive(Default)]
 struct Package {
-    /// Each once, however often the spine names it.
+    /// In reading order, without repeats.
     pages: Vec<String>,
-    /// The pages that the spine lacks.
-    loose: Vec<String>,
+    /// The pages that are not in the spine.
+    unlisted: Vec<String>,
+    /// The file with the table of contents.
     contents: Option<String>,
 }
 
@@ -55,47 +56,49 @@ fn attribute_values(files: &dyn Files, file: &str, name: &str) -> Result<Vec<Str
 }
 
 fn package(file: &str, source: &str) -> Result<Package> {
-    let (mut package, mut items, mut spine) = (Package::default(), HashMap::new(), Vec::new());
+    let mut package = Package::default();
+    let (mut items, mut spine) = (HashMap::new(), Vec::new());
     walk(file, source, |node| {
         match node {
-            Node::Open("item", own) => {
-                let path = resolve(file, &own.get("href").unwrap_or_default());
-                let kind = own.get("media-type").unwrap_or_default();
-                if own.lists("properties", "nav")
+            Node::Open("item", item) => {
+                let path = resolve(file, &item.get("href").unwrap_or_default());
+                let kind = item.get("media-type").unwrap_or_default();
+                if item.lists("properties", "nav")
                     || (kind.contains("dtbncx") && package.contents.is_none())
                 {
                     package.contents = Some(path);
                 } else if kind.contains("html") {
-                    items.extend(own.get("id").map(|id| (id, path)));
+                    items.extend(item.get("id").map(|id| (id, path)));
                 }
             }
-            Node::Open("itemref", own) => spine.extend(own.get("idref")),
+            Node::Open("itemref", item) => spine.extend(item.get("idref")),
             _ => {}
         }
         Ok(())
     })?;
     let mut seen = HashSet::new();
-    package.pages = spine
-        .iter()
-        .filter_map(|id| items.remove(id))
-        .filter(|own| seen.insert(own.clone()))
-        .collect();
-    package.loose = items.into_values().filter(|own| seen.insert(own.clone())).collect();
-    package.loose.sort();
+    let listed = spine.iter().filter_map(|id| items.remove(id));
+    package.pages = listed.filter(|page| seen.insert(page.clone())).collect();
+    package.unlisted = items.into_values().filter(|page| seen.insert(page.clone())).collect();
+    package.unlisted.sort();
     Ok(package)
 }
 
-/// What the table of contents last calls each page: a volume may share one with its first chapter.
+/// Each page's entry in the table of contents. The last wins, as a volume may share its first
+/// chapter's page.
 fn labels(files: &dyn Files, file: &str) -> Result<HashMap<String, String>> {
-    let (mut labels, mut label, mut target, mut is_done) =
-        (HashMap::new(), String::new(), None, false);
+    let mut labels = HashMap::new();
+    let (mut label, mut target) = (String::new(), None);
+    let mut is_done = false;
     walk(file, &text_of(files, file)?, |node| {
         match node {
             _ if is_done => {}
-            Node::Open("a" | "navLabel", own) => (label, target) = (String::new(), own.get("href")),
+            Node::Open("a" | "navLabel", link) => {
+                (label, target) = (String::new(), link.get("href"))
+            }
             Node::Text(text) => label.push_str(text),
-            Node::Open("content", own) => {
-                labels.extend(own.get("src").map(|src| (resolve(file, &src), one_line(&label))))
+            Node::Open("content", link) => {
+                labels.extend(link.get("src").map(|src| (resolve(file, &src), one_line(&label))))
             }
             Node::Close("a") => {
                 labels.extend(target.take().map(|href| (resolve(file, &href), one_line(&label))))
@@ -113,38 +116,33 @@ pub fn read(files: &dyn Files, book: &mut Manuscript) -> Result<Vec<Line<'static
     let file =
         attribute_values(files, CONTAINER, "full-path")?.into_iter().next().unwrap_or_default();
     let source = text_of(files, &file)?;
-    let Package { pages, loose, contents } = package(&file, &source)?;
-    book.notices.extend(left_out(&Vec::from_iter(loose.iter().map(String::as_str))));
+    let Package { pages, unlisted, contents } = package(&file, &source)?;
+    book.notices.extend(unread_notice(&unlisted));
     book.title = xml::first(&file, &source, "title")?;
     // Fonts are often scrambled in a book that anybody may read.
-    let locked: HashSet<_> = attribute_values(files, ENCRYPTION, "URI")
-        .unwrap_or_default()
-        .iter()
-        .map(|uri| resolve("", uri))
-        .collect();
+    let encrypted = attribute_values(files, ENCRYPTION, "URI").unwrap_or_default();
+    let locked: HashSet<_> = encrypted.iter().map(|uri| resolve("", uri)).collect();
     if pages.iter().any(|page| locked.contains(page)) {
         return Err(Fault::invalid(msg!("epub-locked")));
     }
     let mut outside = listed_outside_story(&file, &source)?;
     let landmarks = |file: &String| listed_outside_story(file, &text_of(files, file).ok()?).ok();
     outside.extend(contents.as_ref().and_then(landmarks).unwrap_or_default());
-    let labels = contents.and_then(|own| labels(files, &own).ok()).unwrap_or_default();
-    let mut read = Pages::among(files);
+    let labels = contents.and_then(|file| labels(files, &file).ok()).unwrap_or_default();
+    let mut html = Pages::in_archive(files);
     for page in &pages {
-        let start = read.story.len();
-        read.read(page, &text_of(files, page)?, &mut book.omissions)?;
-        let is_marked = outside.contains(page)
+        let start = html.story.len();
+        html.read(page, &text_of(files, page)?, &mut book.omissions)?;
+        let is_front = outside.contains(page)
             || FRONT_PAGES.contains(&name_key(stem(page)).replace(['-', '_'], "").as_str())
-            || book
-                .title
-                .as_ref()
-                .is_some_and(|title| start == 0 && read.story.is_title_page(title));
+            || start == 0
+                && book.title.as_ref().is_some_and(|title| html.story.is_title_page(title));
         // A converter may name the first page as the cover, whatever is on it.
-        if is_marked && !read.story.has_chapter_from(start) {
-            read.front.append(read.story.split_off(start))?;
+        if is_front && !html.story.has_chapter_from(start) {
+            html.front.append(html.story.split_off(start))?;
         } else if let Some(label) = labels.get(page).filter(|label| !label.is_empty()) {
-            read.story.head_with(label, start);
+            html.story.head_with(label, start);
         }
     }
-    read.finish(book)
+    html.finish(book)
 }

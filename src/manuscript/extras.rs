@@ -1,4 +1,4 @@
-//! A name of its own for each chapter that has no number.
+//! Unique names for chapters that have no number.
 
 use std::collections::hash_map::{Entry, HashMap};
 

@@ -19,14 +19,14 @@ pub trait Files {
     }
 }
 
-/// The folder inside a source that has everything in it.
-pub struct Inside<'f> {
+/// A folder inside a source, seen as the whole source.
+pub struct Subfolder<'f> {
     pub files: &'f dyn Files,
     /// Empty, or with `/` at its end.
     pub path: String,
 }
 
-impl Files for Inside<'_> {
+impl Files for Subfolder<'_> {
     fn names(&self) -> Vec<&str> {
         self.files.names().into_iter().filter_map(|name| name.strip_prefix(&self.path)).collect()
     }
@@ -47,27 +47,27 @@ pub fn extension(name: &str) -> String {
 pub fn stem(path: &str) -> &str {
     let name = path.rsplit('/').next().unwrap_or(path);
     let is_extension =
-        |own: &str| own.len() <= 8 && own.bytes().all(|own| own.is_ascii_alphabetic());
-    name.rsplit_once('.').filter(|(_, own)| is_extension(own)).map_or(name, |(stem, _)| stem)
+        |end: &str| end.len() <= 8 && end.bytes().all(|byte| byte.is_ascii_alphabetic());
+    name.rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(name, |(stem, _)| stem)
 }
 
 /// How a message names a file. An upload may have no name.
-pub fn mention(name: &str) -> Argument {
+pub fn display_name(name: &str) -> Argument {
     if name.is_empty() { msg!("source-unnamed").into() } else { shorten(name, 200).into() }
 }
 
-/// Enough of `names` for a notice to show what kind they are.
-pub fn some_of(names: &[&str]) -> Vec<String> {
-    names.iter().take(MAX_NAMED).map(|name| shorten(name, 80)).collect()
+/// The first few of `names`, for a notice.
+pub fn first_few(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    names.into_iter().take(MAX_NAMED).map(|name| shorten(name.as_ref(), 80)).collect()
 }
 
-/// The notice of files that nothing has read.
-pub fn left_out(names: &[&str]) -> Option<Message> {
-    (!names.is_empty()).then(|| msg!("files-left", count = names.len(), files = some_of(names)))
+/// The notice that lists files which were not read.
+pub fn unread_notice(names: &[impl AsRef<str>]) -> Option<Message> {
+    (!names.is_empty()).then(|| msg!("files-left", count = names.len(), files = first_few(names)))
 }
 
-/// What Finder, Word and git leave in a folder.
-pub fn is_litter(path: &str) -> bool {
+/// Whether it is a file that Finder, Word or git leaves in a folder.
+pub fn is_junk(path: &str) -> bool {
     let is_hidden = |part: &str| {
         part.starts_with(['.', '~']) || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&part)
     };

@@ -76,20 +76,20 @@ impl Block {
         Some(value).filter(|value| !value.is_empty())
     }
 
-    /// What its fields say of its chapter. The title may be a whole heading.
+    /// The chapter heading that its fields give. The title may be a whole heading.
     fn heading(&self) -> Option<Heading> {
         let number = self.value(&NUMBER_KEYS).and_then(|value| numerals::counted(&value));
-        let number = number.filter(|n| n.fract() == 0.0 && *n >= 0.0).map(|n| n as u32);
+        let number = number.and_then(numerals::to_integer);
         let title = self.value(&TITLE_KEYS).unwrap_or_default();
         let labelled = Heading::read(&title, None).filter(|heading| {
-            heading.form == Form::Clear
+            heading.is_clear()
                 && matches!(heading.style, Style::Chapter | Style::Episode | Style::Extra)
         });
         let plain = Heading::new(Style::Chapter, number, "", &title);
         labelled.or((number.is_some() || !title.is_empty()).then_some(plain))
     }
 
-    /// The heading under it, past that of a volume.
+    /// The heading under it, skipping a volume's.
     fn heading_below(&self, lines: &[Line<'_>]) -> Option<(usize, Heading)> {
         let written = (self.lines.end..lines.len()).filter(|at| !lines[*at].is_blank());
         let headings = written.take(3).map_while(|at| Some((at, lines[at].heading()?)));
@@ -103,7 +103,7 @@ impl Block {
     /// The heading straight above it.
     fn heading_above(&self, lines: &[Line<'_>]) -> Option<(usize, Heading)> {
         let at = lines[..self.lines.start].iter().rposition(|line| !line.is_blank())?;
-        let heading = lines[at].heading().filter(|heading| heading.form == Form::Clear)?;
+        let heading = lines[at].heading().filter(Heading::is_clear)?;
         (!heading.is_division()).then_some((at, heading))
     }
 }
@@ -130,9 +130,8 @@ fn blocks(lines: &[Line<'_>]) -> Vec<Block> {
                 || (block.has_usual_key() && is_by_heading)
                 || (block.has("title") && !*has_headings)
         };
-        let block = Block::at(lines, at, false)
-            .filter(|_| lines[at].mark != Mark::Prose)
-            .filter(is_metadata);
+        let block = Block::at(lines, at, false);
+        let block = block.filter(|block| lines[at].mark != Mark::Prose && is_metadata(block));
         at = block.as_ref().map_or(at + 1, |block| block.lines.end);
         blocks.extend(block);
     }
@@ -140,7 +139,7 @@ fn blocks(lines: &[Line<'_>]) -> Vec<Block> {
 }
 
 fn is_clear_heading(line: &&Line<'_>) -> bool {
-    line.heading().is_some_and(|heading| heading.form == Form::Clear)
+    line.heading().is_some_and(|heading| heading.is_clear())
 }
 
 pub fn count(lines: &[Line<'_>]) -> usize {
@@ -206,7 +205,7 @@ fn take(lines: &mut Vec<Line<'_>>, blocks: &[Block], name: &str, book: &mut Manu
     lines.retain(|_| is_taken.next() != Some(true));
 }
 
-/// The line that heads the block's chapter. A lower heading with other words is only its first scene's.
+/// The line that heads the block's chapter. A subheading with another title heads only a scene.
 fn heading_line(block: &Block, lines: &[Line<'_>]) -> Option<(usize, Heading)> {
     let is_of_chapter = |(_, heading): &(usize, Heading)| match (heading.style, block.heading()) {
         (Style::Marked(2..), Some(stated)) => {

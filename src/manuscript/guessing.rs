@@ -1,14 +1,14 @@
-//! What a manuscript is called and written in, where it does not say.
+//! Guesses a manuscript's title and language.
 
 use super::heading::{Heading, Style};
-use super::typography::unadorned;
+use super::typography::strip_ornaments;
 use crate::text::{Language, is_cjk, is_kana, name_key, one_line, simplify};
 
 const TITLE_LABELS: [&str; 5] = ["title", "书名", "小说名", "作品名", "タイトル"];
 const NO_TITLES: [&str; 4] = ["目录", "目次", "contents", "tableofcontents"];
 
 pub fn title_in(front: &str) -> Option<String> {
-    let lines = front.lines().take(40).map(unadorned);
+    let lines = front.lines().take(40).map(strip_ornaments);
     let lines: Vec<_> = lines
         .filter(|line| line.contains(char::is_alphanumeric) && !line.contains("://"))
         .collect();

@@ -1,7 +1,7 @@
-//! What one line may be. Whether it is a heading depends on the others, and is for `split` to say.
+//! One line read as a heading. `split` decides, from the other lines, whether it really is one.
 
 use super::labels;
-use super::typography::unadorned;
+use super::typography::strip_ornaments;
 use crate::text::{name_key, one_line};
 
 /// In bytes: a label with the longest title that a chapter may have.
@@ -29,7 +29,7 @@ pub enum Style {
     Season,
     /// A number with no word, with or without a title, at a level of markup or at none.
     Bare(Numeral, bool, Option<u8>),
-    /// Only the markup says that it is a heading.
+    /// A heading by its markup alone, with its level.
     Marked(u8),
     /// 楔子, Epilogue.
     Extra,
@@ -45,10 +45,11 @@ pub enum Numeral {
     Paired,
 }
 
-/// How sure the line alone makes it.
+/// How much the line looks like a heading, from most to least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
     Clear,
+    /// Its title is unusually long.
     Long,
     /// Its title follows with no space, or something stands before its number.
     Glued,
@@ -80,31 +81,36 @@ impl Heading {
         }
     }
 
-    /// `level` is that of the line's markup, which makes a heading of any line.
+    /// `level` is the heading level of the line's markup. With one, any line is a heading.
     pub fn read(line: &str, level: Option<u8>) -> Option<Self> {
         if line.len() > MAX_LINE_LEN {
             return None;
         }
-        let line = unadorned(line);
+        let line = strip_ornaments(line);
         let found = labels::read(&line, level);
         let Some(level) = level.filter(|_| !line.is_empty()) else { return found };
-        let found = found.filter(|own| own.form != Form::Doubtful || own.style == Style::Chapter);
+        let found =
+            found.filter(|found| found.form != Form::Doubtful || found.style == Style::Chapter);
         let marked = || Self::new(Style::Marked(level), None, "", &line);
-        Some(found.map_or_else(marked, |own| Self { form: Form::Clear, ..own }))
+        Some(found.map_or_else(marked, |found| Self { form: Form::Clear, ..found }))
+    }
+
+    pub fn is_clear(&self) -> bool {
+        self.form == Form::Clear
     }
 
     pub fn is_division(&self) -> bool {
         matches!(self.style, Style::Volume | Style::Part | Style::Book | Style::Arc | Style::Season)
     }
 
-    /// The heading that `line` is beyond doubt, if it is of a kind that exports write.
+    /// The line's heading, if it is clearly one of those that an export writes.
     pub fn standard(line: &str) -> Option<Self> {
-        Self::read(line, None).filter(|own| {
-            let is_counted = matches!(own.style, Style::Chapter | Style::Volume | Style::Part)
-                && own.number > Some(0);
-            (is_counted || own.style == Style::Extra)
-                && own.form == Form::Clear
-                && own.outer.is_none()
+        Self::read(line, None).filter(|heading| {
+            let is_counted = matches!(heading.style, Style::Chapter | Style::Volume | Style::Part)
+                && heading.number > Some(0);
+            (is_counted || heading.style == Style::Extra)
+                && heading.is_clear()
+                && heading.outer.is_none()
         })
     }
 
@@ -117,24 +123,21 @@ impl Heading {
             || title.ends_with("完结")
     }
 
-    /// Whether it is of what stands between chapters: a division or an extra.
+    /// Whether it heads a division or an extra.
     pub fn is_between_chapters(&self) -> bool {
         self.is_division() || self.style == Style::Extra
     }
 
     /// Whether it has the number after that of `other`.
     pub fn follows(&self, other: &Self) -> bool {
+        let volumes = self.outer.as_ref().zip(other.outer.as_ref());
         let opens_next_volume = matches!(self.style, Style::Bare(Numeral::Paired, ..))
             && self.number == Some(1)
-            && self
-                .outer
-                .as_ref()
-                .zip(other.outer.as_ref())
-                .is_some_and(|(new, old)| new.follows(old));
+            && volumes.is_some_and(|(new, old)| new.follows(old));
         opens_next_volume || other.number.is_some_and(|number| self.number == number.checked_add(1))
     }
 
-    /// The same number, and titles that do not differ but for what one adds, such as a page number.
+    /// Whether both have the same number and title. One may lack the title, or add a page number.
     pub fn restates(&self, other: &Self) -> bool {
         if self.number != other.number {
             return false;
@@ -150,11 +153,14 @@ impl Heading {
                 && (agrees(&title, &other_title) || agrees(&other_title, &title)))
     }
 
-    /// Whether it is `other` printed again, if perhaps with other numerals or markup.
+    /// Whether it repeats `other`, perhaps with other numerals or markup.
     pub fn echoes(&self, other: &Self) -> bool {
         let volume = |heading: &Self| heading.outer.as_ref().and_then(|outer| outer.number);
         match self.number {
-            None => other.number.is_none() && name_key(&self.whole()) == name_key(&other.whole()),
+            None => {
+                other.number.is_none()
+                    && name_key(&self.full_text()) == name_key(&other.full_text())
+            }
             Some(_) => {
                 let are_titled = !self.title.is_empty() && !other.title.is_empty();
                 let are_alike = self.style == other.style
@@ -167,7 +173,7 @@ impl Heading {
     }
 
     /// Label and title together.
-    pub fn whole(&self) -> String {
+    pub fn full_text(&self) -> String {
         format!("{} {}", self.label, self.title).trim().to_owned()
     }
 }

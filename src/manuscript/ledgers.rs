@@ -1,13 +1,11 @@
-//! The JSON export, which has the ledgers as well as the text, and so can bring both back.
+//! Writes and reads the JSON export, which has the facts as well as the text.
 
 use serde::{Deserialize, Serialize};
 
-use super::lines::weight;
-use super::{Fault, Kind, Manuscript, Piece, Record, Result};
+use super::lines::char_count;
+use super::{Edition, EditionChapter, Fault, Kind, Manuscript, Piece, Record, Result};
 use crate::msg;
-use crate::story::{
-    BookMeta, ChapterHead, ChapterName, Division, EntityId, EntityKind, Fact, LAST_CHAPTER,
-};
+use crate::story::{ChapterName, Division, EntityId, EntityKind, Fact, LAST_CHAPTER};
 use crate::text::{Language, normalize, one_line};
 
 const FORMAT: &str = "webnoveld-book";
@@ -24,7 +22,8 @@ pub struct Entity {
 pub struct Ledgers {
     pub entities: Vec<Entity>,
     pub canon: Vec<Fact>,
-    /// Cards, debts and the rest by name, as queries give them. They are for reading, and follow from the facts.
+    /// Cards, debts and the rest, as queries return them. They are derived from the facts, so an
+    /// import ignores them.
     pub views: serde_json::Value,
 }
 
@@ -43,7 +42,7 @@ struct File {
     target_chapters: Option<u32>,
     #[serde(default)]
     divisions: Vec<Division>,
-    chapters: Vec<Chapter>,
+    chapters: Vec<EditionChapter>,
     #[serde(default)]
     canon: Vec<Fact>,
     #[serde(default)]
@@ -52,40 +51,20 @@ struct File {
     ledgers: serde_json::Value,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Chapter {
-    chapter: ChapterName,
-    #[serde(flatten)]
-    head: ChapterHead,
-    text: String,
-    #[serde(default)]
-    facts: Vec<Fact>,
-}
-
-pub fn write(edition: super::Edition) -> serde_json::Result<Vec<u8>> {
-    let BookMeta {
-        title, language, genre, genre_tags, logline, target_words, target_chapters, ..
-    } = edition.meta;
-    let chapters = edition.chapters.into_iter();
+pub fn write(edition: Edition) -> serde_json::Result<Vec<u8>> {
+    let meta = edition.meta;
     serde_json::to_vec_pretty(&File {
         format: FORMAT.to_owned(),
         version: VERSION,
-        title,
-        language,
-        genre,
-        genre_tags,
-        logline,
-        target_words,
-        target_chapters,
+        title: meta.title,
+        language: meta.language,
+        genre: meta.genre,
+        genre_tags: meta.genre_tags,
+        logline: meta.logline,
+        target_words: meta.target_words,
+        target_chapters: meta.target_chapters,
         divisions: edition.divisions,
-        chapters: chapters
-            .map(|own| Chapter {
-                chapter: own.name,
-                head: own.head,
-                text: own.text,
-                facts: own.facts,
-            })
-            .collect(),
+        chapters: edition.chapters,
         canon: edition.ledgers.canon,
         entities: edition.ledgers.entities,
         ledgers: edition.ledgers.views,
@@ -101,15 +80,17 @@ pub fn read(text: &str) -> Result<Manuscript> {
     struct Version {
         version: u32,
     }
-    let unreadable = |cause: String| Fault::invalid(msg!("json-unreadable", cause = cause));
-    let Version { version } =
-        serde_json::from_str(text).map_err(|error| unreadable(error.to_string()))?;
+    let unreadable = |error: serde_json::Error| {
+        Fault::invalid(msg!("json-unreadable", cause = error.to_string()))
+    };
+    let Version { version } = serde_json::from_str(text).map_err(unreadable)?;
     if version > VERSION && is_export(text) {
         return Err(Fault::invalid(msg!("export-newer", version = version, known = VERSION)));
     }
-    let file: File = serde_json::from_str(text).map_err(|error| unreadable(error.to_string()))?;
-    let (mut book, mut last) = (Manuscript::new(Kind::Json), 0);
-    for Chapter { chapter, head, text, facts } in file.chapters {
+    let file: File = serde_json::from_str(text).map_err(unreadable)?;
+    let mut book = Manuscript::new(Kind::Json);
+    let mut last = 0;
+    for EditionChapter { name: chapter, head, text, facts } in file.chapters {
         let is_in_order = match &chapter {
             ChapterName::Number(number) => {
                 (std::mem::replace(&mut last, *number) + 1..=LAST_CHAPTER).contains(number)
@@ -121,17 +102,22 @@ pub fn read(text: &str) -> Result<Manuscript> {
         if !is_in_order || text.trim().is_empty() {
             return Err(Fault::invalid(msg!("json-bad-chapter", chapter = &chapter)));
         }
-        book.account.total += weight(&text);
+        book.account.total += char_count(&text);
         let piece = Piece::new(chapter, head.title.clone(), normalize(&text));
         book.pieces.push(Piece { record: Record { head, facts, entries: Vec::new() }, ..piece });
     }
     if book.pieces.is_empty() {
         return Err(Fault::invalid(msg!("manuscript-empty")));
     }
-    (book.title, book.language, book.divisions) = (Some(file.title), file.language, file.divisions);
-    let lore = &mut book.lore;
-    (lore.genre, lore.genre_tags, lore.logline) = (file.genre, file.genre_tags, file.logline);
-    (lore.target_words, lore.target_chapters) = (file.target_words, file.target_chapters);
-    (lore.canon.facts, lore.entities) = (file.canon, file.entities);
+    book.title = Some(file.title);
+    book.language = file.language;
+    book.divisions = file.divisions;
+    book.lore.genre = file.genre;
+    book.lore.genre_tags = file.genre_tags;
+    book.lore.logline = file.logline;
+    book.lore.target_words = file.target_words;
+    book.lore.target_chapters = file.target_chapters;
+    book.lore.canon.facts = file.canon;
+    book.lore.entities = file.entities;
     Ok(book)
 }

@@ -8,6 +8,7 @@ use super::{Fault, MAX_LINES, Result};
 use crate::msg;
 use crate::text::normalize;
 
+/// What a line's markup says about it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Mark {
     #[default]
@@ -67,12 +68,12 @@ impl Line<'_> {
 }
 
 /// The characters that the report counts: all but white space.
-pub fn weight(text: &str) -> usize {
+pub fn char_count(text: &str) -> usize {
     text.chars().filter(|c| !c.is_whitespace()).count()
 }
 
-pub fn weight_of(lines: &[Line<'_>]) -> usize {
-    lines.iter().map(|line| weight(&line.text)).sum()
+pub fn total_chars(lines: &[Line<'_>]) -> usize {
+    lines.iter().map(|line| char_count(&line.text)).sum()
 }
 
 pub fn text_of<'l, 'a: 'l>(lines: impl IntoIterator<Item = &'l Line<'a>>) -> String {
@@ -103,7 +104,7 @@ pub fn of_text(text: &str) -> Result<Vec<Line<'_>>> {
     Ok(lines.collect())
 }
 
-/// Takes off the spaces or tabs that nearly every paragraph starts with. In Markdown they would make it code.
+/// Removes the indent, if nearly every paragraph has one. In Markdown it would make the text code.
 pub fn dedent(lines: &mut [Line<'_>]) {
     let is_indent = |c| matches!(c, ' ' | '\t' | '\u{a0}');
     let written =

@@ -1,4 +1,4 @@
-//! Markdown's own marks: reading past them, and keeping prose from being taken for them.
+//! Markdown's syntax: finds its headings in an import, and escapes prose for an export.
 
 use super::front_matter;
 use super::heading::Heading;
@@ -36,7 +36,8 @@ pub fn escape(line: &str) -> String {
 }
 
 fn unescape(line: &str) -> String {
-    let (mut plain, mut chars) = (String::with_capacity(line.len()), line.chars().peekable());
+    let mut plain = String::with_capacity(line.len());
+    let mut chars = line.chars().peekable();
     while let Some(c) = chars.next() {
         plain.push(chars.next_if(|next| c == '\\' && ESCAPED.contains(*next)).unwrap_or(c));
     }
@@ -56,7 +57,7 @@ pub fn read(lines: &mut [Line<'_>]) {
     }
 }
 
-/// Dashes also part scenes, so they underline only what could be a title, where `##` is not used.
+/// Dashes also separate scenes, so they underline only a likely title, and only if `##` is not used.
 fn mark_underlined(lines: &mut [Line<'_>]) {
     let has_hashes = lines.iter().any(|line| matches!(line.mark, Mark::Level(2..)));
     let start = front_matter::length(lines);
@@ -65,7 +66,7 @@ fn mark_underlined(lines: &mut [Line<'_>]) {
         if line.is_blank() || line.mark != Mark::None || below.mark != Mark::None {
             continue;
         }
-        let is_row_of = |mark| below.text.len() >= 3 && below.text.bytes().all(|own| own == mark);
+        let is_row_of = |mark| below.text.len() >= 3 && below.text.bytes().all(|byte| byte == mark);
         let may_be_title = || {
             let stands_apart = at == start || lines[at - 1].is_blank();
             let is_block = line.text.starts_with(['-', '*', '>', '|', '<']);

@@ -1,4 +1,7 @@
-//! Books as they come in and go out: decoding, splitting, other tools' projects, and exports.
+//! Reads a source into a [`Manuscript`], and writes an [`Edition`] as a file.
+//!
+//! [`read`] detects the format. Every format with prose becomes a list of lines, which `split`
+//! cuts into chapters. Other tools' projects (`projects`) and the JSON export have chapters already.
 
 mod aozora;
 mod archive;
@@ -50,7 +53,7 @@ pub const MAX_SOURCE_BYTES: usize = 128 << 20;
 pub const MAX_FILES: usize = 100_000;
 const MAX_LINES: usize = 3_000_000;
 
-/// Why a source cannot be read. Its message's hint names the way on.
+/// Why a source cannot be read.
 #[derive(Debug)]
 pub struct Fault {
     pub is_limit: bool,
@@ -69,20 +72,25 @@ impl Fault {
 
 pub type Result<T> = std::result::Result<T, Fault>;
 
+/// Whether `word` is in a list that is separated by white space.
+fn has_word(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
 vocabulary!(
     /// What a source turned out to be.
     Kind { Txt, Markdown, Html, Docx, Epub, Json, Folder, WebnovelMcp, WebnovelWriter, Novelforge }
 );
 
 vocabulary!(
-    /// Text that is no chapter, and is kept in a note of its own.
+    /// Text outside the chapters. Each kind is kept in a separate note.
     Matter { Front, Between, Back, Unmapped }
 );
 
 /// A chapter or an extra.
 #[derive(Debug)]
 pub struct Piece {
-    /// Counted through the source.
+    /// Its number runs through the whole source, even if the printed numbers restart.
     pub name: ChapterName,
     /// Its label and number as the source has them.
     pub printed: Option<String>,
@@ -99,7 +107,7 @@ impl Piece {
     }
 }
 
-/// Where the source's characters went, white space aside. The others add up to `total`.
+/// Where the source's characters went, not counting white space. The other fields add up to `total`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Account {
     pub total: usize,
@@ -114,7 +122,7 @@ pub struct Account {
     pub markup: usize,
 }
 
-/// What a project knows of its book besides the chapters.
+/// What a project or a JSON export has besides its chapters.
 #[derive(Debug, Default)]
 pub struct Lore {
     pub genre: Option<String>,
@@ -123,7 +131,7 @@ pub struct Lore {
     pub target_words: Option<u32>,
     pub target_chapters: Option<u32>,
     pub canon: Record,
-    /// None is of a chapter.
+    /// Chapter outlines are not among these, but in `outlines`.
     pub documents: Vec<(DocumentKey, String)>,
     pub outlines: Vec<(u32, String)>,
     pub lessons: Vec<Lesson>,
@@ -175,7 +183,7 @@ impl Manuscript {
         }
     }
 
-    /// Whether its numbers are the book's own, and its facts and plans go by them.
+    /// Whether its facts and plans refer to its chapter numbers, which therefore cannot change.
     pub fn has_fixed_numbers(&self) -> bool {
         matches!(
             self.kind,
@@ -190,21 +198,21 @@ impl Manuscript {
         visible
     }
 
-    /// Keeps part of the manuscript's text out of the chapters.
+    /// Moves some of the source's text to a note, and counts it there.
     fn keep(&mut self, matter: Matter, text: &str) {
         self.keep_under(matter, "", text);
     }
 
     fn keep_under(&mut self, matter: Matter, heading: &str, text: &str) {
-        self.account.notes += lines::weight(text);
+        self.account.notes += lines::char_count(text);
         if !text.is_empty() {
             self.note(matter, format!("{heading}\n\n{text}").trim_start_matches('\n'));
         }
     }
 
-    /// Adds to a note, and not to the account.
+    /// Adds `text` to a note without counting it.
     pub fn note(&mut self, matter: Matter, text: &str) {
-        match self.notes.iter_mut().find(|(own, _)| *own == matter) {
+        match self.notes.iter_mut().find(|(known, _)| *known == matter) {
             Some((_, note)) => note.extend(["\n\n", text]),
             None => self.notes.push((matter, text.to_owned())),
         }

@@ -1,4 +1,4 @@
-//! What a document with markup has that its chapters do not, counted over all of a source's files.
+//! Counts of what a Word, EPUB or HTML source has that is left out of its chapters.
 
 use crate::msg;
 use crate::text::Message;

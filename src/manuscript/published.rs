@@ -10,13 +10,11 @@ pub fn printed_number(label: &str) -> Option<u32> {
         let number = label.char_indices().find_map(|(at, _)| numerals::counted(&label[at..]));
         number.map(|number| number.abs() as u32)
     };
-    Heading::read(label, None)
-        .filter(|heading| heading.title.is_empty())
-        .and_then(|heading| heading.number)
-        .or_else(counted)
+    let heading = Heading::read(label, None).filter(|heading| heading.title.is_empty());
+    heading.and_then(|heading| heading.number).or_else(counted)
 }
 
-/// The name of the `count`th text that is headed with this number, which another chapter has or may get.
+/// The name of the `count`th chapter that is printed with this number: 第302章-2.
 pub(super) fn stray_name(number: u32, count: u32, language: Language) -> ChapterName {
     ChapterName::Label(match language {
         Language::English => format!("Chapter {number}-{count}"),

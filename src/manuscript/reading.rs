@@ -1,20 +1,20 @@
-//! Telling what a source is by its content, and handing it to its reader.
+//! Detects a source's format by its content, and passes it to the right reader.
 
 use encoding_rs::Encoding;
 
-use super::archive::Zip;
-use super::files::{Files, Inside, extension, is_litter, left_out, stem};
+use super::archive::{self, Zip};
+use super::files::{Files, Subfolder, extension, is_junk, stem, unread_notice};
 use super::guessing::{language, title_in};
-use super::lines::{self, Line, weight, weight_of};
+use super::lines::{self, Line, char_count, total_chars};
 use super::split::{self, Headings};
 use super::{
     Fault, Kind, MAX_SOURCE_BYTES, Manuscript, Matter, Result, aozora, docx, encoding, epub,
-    folder, front_matter, html, ledgers, markdown, projects, wrapping,
+    folder, front_matter, has_word, html, ledgers, markdown, projects, wrapping,
 };
 use crate::msg;
 use crate::text::{name_key, one_line, without_invisible};
 
-const FOREIGN: [(&[u8], &str); 8] = [
+const UNSUPPORTED: [(&[u8], &str); 8] = [
     (b"%PDF-", "PDF"),
     (b"\xd0\xcf\x11\xe0", "DOC"),
     (b"{\\rtf", "RTF"),
@@ -39,7 +39,7 @@ pub enum Source<'s> {
     },
 }
 
-/// What the author says in place of what would be detected.
+/// The author's overrides of what would be detected.
 #[derive(Clone, Debug, Default)]
 pub struct ImportOptions {
     pub encoding: Option<String>,
@@ -49,22 +49,22 @@ pub struct ImportOptions {
     pub verbatim: bool,
 }
 
-pub struct Reader<'r> {
-    reading: &'r ImportOptions,
-    chosen: Option<&'static Encoding>,
+pub struct Reader {
+    verbatim: bool,
+    encoding: Option<&'static Encoding>,
     headings: Headings,
-    /// Of the Word files in a folder, which expand too.
+    /// The unpacked size of a folder's Word files so far.
     expanded: usize,
 }
 
-pub fn read(source: Source<'_>, reading: &ImportOptions) -> Result<Manuscript> {
-    let headings = match reading.headings.as_deref() {
+pub fn read(source: Source<'_>, options: &ImportOptions) -> Result<Manuscript> {
+    let headings = match options.headings.as_deref() {
         None => Headings::Detected,
         Some(none) if none.trim().eq_ignore_ascii_case("none") => Headings::None,
         Some(pattern) => Headings::Matching(split::pattern(pattern)?),
     };
-    let chosen = reading.encoding.as_deref().map(encoding::named).transpose()?;
-    let mut reader = Reader { reading, chosen, headings, expanded: 0 };
+    let encoding = options.encoding.as_deref().map(encoding::by_name).transpose()?;
+    let mut reader = Reader { verbatim: options.verbatim, encoding, headings, expanded: 0 };
     let (name, mut book) = match source {
         Source::File { name, bytes } => (stem(name), reader.file(name, bytes, true)?),
         Source::Folder { name, files } => (name, reader.files(files)?),
@@ -74,21 +74,20 @@ pub fn read(source: Source<'_>, reading: &ImportOptions) -> Result<Manuscript> {
         book.title = book.title.map(|title| without_invisible(&title).into_owned());
     }
     book.title = book.title.map(|title| title.chars().take(200).collect());
-    book.notices
-        .extend((book.invisible > 0).then(|| msg!("invisible-dropped", count = book.invisible)));
+    if book.invisible > 0 {
+        book.notices.push(msg!("invisible-dropped", count = book.invisible));
+    }
     book.notices.extend(book.omissions.notices());
     for piece in &book.pieces {
-        let sum = if piece.name.number().is_some() {
-            &mut book.account.chapters
-        } else {
-            &mut book.account.extras
-        };
-        *sum += weight(&piece.text);
+        match piece.name.number() {
+            Some(_) => book.account.chapters += char_count(&piece.text),
+            None => book.account.extras += char_count(&piece.text),
+        }
     }
     Ok(book)
 }
 
-impl Reader<'_> {
+impl Reader {
     pub fn has_pattern(&self) -> bool {
         matches!(self.headings, Headings::Matching(_))
     }
@@ -101,7 +100,7 @@ impl Reader<'_> {
         if bytes.starts_with(b"PK\x03\x04")
             || bytes.starts_with(b"PK\x05\x06")
             || ["zip", "docx", "epub"].contains(&extension(name).as_str())
-                && foreign(&bytes).is_none()
+                && unsupported_format(&bytes).is_none()
         {
             let zip = Zip::open(&bytes)?;
             return if is_outermost {
@@ -134,44 +133,44 @@ impl Reader<'_> {
         };
         let mut book = Manuscript::new(kind);
         let lines = read(files, &mut book)?;
-        book.account.total += weight_of(&lines);
+        book.account.total += total_chars(&lines);
         self.finish(lines, book).map(Some)
     }
 
     fn files(&mut self, files: &dyn Files) -> Result<Manuscript> {
-        let mut inside = Inside { files, path: String::new() };
+        let mut root = Subfolder { files, path: String::new() };
         loop {
-            if let Some(book) = self.document(&inside)? {
+            if let Some(book) = self.document(&root)? {
                 return Ok(book);
             }
-            if let Some(book) = projects::read(&inside, self)? {
+            if let Some(book) = projects::read(&root, self)? {
                 return Ok(book);
             }
-            match wrapper(&inside.names()).filter(|_| inside.path.len() < MAX_PATH_LEN) {
-                Some(folder) => inside.path += &folder,
+            match common_folder(&root.names()).filter(|_| root.path.len() < MAX_PATH_LEN) {
+                Some(folder) => root.path += &folder,
                 None => break,
             }
         }
-        let names: Vec<_> = inside.names().into_iter().filter(|name| !is_litter(name)).collect();
-        let is_book = |name: &&&str| {
-            folder::READABLE.iter().chain(&["epub", "json"]).any(|own| extension(name) == *own)
-        };
+        let names: Vec<_> = root.names().into_iter().filter(|name| !is_junk(name)).collect();
+        let is_book =
+            |name: &&&str| folder::is_readable(name) || has_word("epub json", &extension(name));
         if let [only] = names.iter().filter(is_book).collect::<Vec<_>>()[..]
-            && folder::named(stem(only))
-                .is_none_or(|own| own.label.is_empty() || extension(only) == "epub")
+            && folder::parse_name(stem(only))
+                .is_none_or(|heading| heading.label.is_empty() || extension(only) == "epub")
         {
-            let mut book = self.file(only, inside.read(only)?, false)?;
+            let mut book = self.file(only, root.read(only)?, false)?;
             book.title = book.title.or(Some(one_line(stem(only))));
             let others: Vec<_> = names.iter().copied().filter(|name| name != only).collect();
-            book.notices.extend(left_out(&others));
+            book.notices.extend(unread_notice(&others));
             return Ok(book);
         }
         let mut book = Manuscript::new(Kind::Folder);
-        let lines = folder::read(&inside, &names, self, &mut book)?;
+        let lines = folder::read(&root, &names, self, &mut book)?;
         if lines.is_empty() {
             return Err(no_chapter_files());
         }
-        (book.kind, book.title) = (Kind::Folder, None);
+        book.kind = Kind::Folder;
+        book.title = None;
         self.finish(lines, book)
     }
 
@@ -182,10 +181,10 @@ impl Reader<'_> {
     }
 
     fn decode_exactly(&self, name: &str, bytes: &[u8], book: &mut Manuscript) -> Result<String> {
-        if let Some(format) = foreign(bytes) {
+        if let Some(format) = unsupported_format(bytes) {
             return Err(unsupported(format));
         }
-        let decoded = encoding::decode(name, bytes, self.chosen)?;
+        let decoded = encoding::decode(name, bytes, self.encoding)?;
         // A file in plain ASCII says nothing about the encoding of the others.
         if !bytes.is_ascii() || decoded.encoding != encoding_rs::UTF_8 {
             book.encoding = decoded.encoding.name();
@@ -204,21 +203,18 @@ impl Reader<'_> {
         let bytes = files.read(path)?;
         if extension(path) != "docx" {
             let text = self.decode(path, &bytes, book)?;
-            return Ok(self
-                .text_lines(path, &text, book)?
-                .into_iter()
-                .map(Line::into_owned)
-                .collect());
+            let lines = self.text_lines(path, &text, book)?;
+            return Ok(lines.into_iter().map(Line::into_owned).collect());
         }
         let zip = Zip::open(&bytes)?;
         self.expanded += zip.size();
         if self.expanded > MAX_SOURCE_BYTES * 4 {
-            return Err(Fault::limit(msg!("archive-too-large", limit = MAX_SOURCE_BYTES >> 20)));
+            return Err(archive::too_large());
         }
         let lines = docx::read(&zip, book)?;
-        book.account.total += weight_of(&lines);
+        book.account.total += total_chars(&lines);
         if book.account.total > MAX_SOURCE_BYTES / 2 {
-            return Err(Fault::limit(msg!("archive-too-large", limit = MAX_SOURCE_BYTES >> 20)));
+            return Err(archive::too_large());
         }
         Ok(lines)
     }
@@ -234,7 +230,8 @@ impl Reader<'_> {
             && (opening.contains("<html") || extension(name).contains("htm"))
         {
             let lines = html::read_page(name, text, book)?;
-            (book.kind, book.account.total) = (Kind::Html, book.account.total + weight_of(&lines));
+            book.kind = Kind::Html;
+            book.account.total += total_chars(&lines);
             return Ok(lines);
         }
         let mut lines = lines::of_text(text)?;
@@ -247,32 +244,28 @@ impl Reader<'_> {
         if is_markdown {
             book.kind = Kind::Markdown;
             markdown::read(&mut lines);
-        } else if !self.reading.verbatim && aozora::is_used(&lines) {
+        } else if !self.verbatim && aozora::is_used(&lines) {
             aozora::strip(&mut lines);
-            book.notices
-                .extend(Some(msg!("aozora-stripped")).filter(|own| !book.notices.contains(own)));
+            if !book.notices.contains(&msg!("aozora-stripped")) {
+                book.notices.push(msg!("aozora-stripped"));
+            }
         }
-        let total = weight(text);
+        let total = char_count(text);
         book.account.total += total;
-        book.account.markup += total - weight_of(&lines);
+        book.account.markup += total - total_chars(&lines);
         Ok(lines)
     }
 
     fn finish(&self, mut lines: Vec<Line<'_>>, mut book: Manuscript) -> Result<Manuscript> {
-        book.language = language(
-            lines
-                .iter()
-                .filter(|line| !line.is_blank())
-                .step_by(lines.len() / 2000 + 1)
-                .map(|line| &*line.text),
-        );
-        if self.reading.verbatim || matches!(book.kind, Kind::Docx | Kind::Epub | Kind::Html) {
+        let sample = lines.iter().filter(|line| !line.is_blank()).step_by(lines.len() / 2000 + 1);
+        book.language = language(sample.map(|line| &*line.text));
+        if self.verbatim || matches!(book.kind, Kind::Docx | Kind::Epub | Kind::Html) {
             wrapping::mark_continued(&mut lines);
         } else {
             let joined = wrapping::unwrap(&mut lines);
             book.notices.extend((joined > 0).then(|| msg!("lines-joined", count = joined)));
         }
-        if !self.reading.verbatim {
+        if !self.verbatim {
             lines::dedent(&mut lines);
         }
         split::split(&lines, &self.headings, &mut book)?;
@@ -282,9 +275,9 @@ impl Reader<'_> {
             book.title = book.title.or_else(|| title_in(text));
             // An export starts with its title and nothing else.
             if book.title.as_ref().is_some_and(|title| name_key(title) == name_key(text)) {
-                let title = weight(&book.notes.remove(at).1);
-                (book.account.notes, book.account.headings) =
-                    (book.account.notes - title, book.account.headings + title);
+                let title = char_count(&book.notes.remove(at).1);
+                book.account.notes -= title;
+                book.account.headings += title;
             }
         }
         Ok(book)
@@ -292,22 +285,20 @@ impl Reader<'_> {
 }
 
 /// The folder that all of `names` are in, unless it is a volume.
-fn wrapper(names: &[&str]) -> Option<String> {
+fn common_folder(names: &[&str]) -> Option<String> {
     let mut names =
         names.iter().filter(|name| !name.starts_with("__MACOSX/") && !name.ends_with(".DS_Store"));
     let (top, _) = names.next()?.split_once('/')?;
-    let is_volume = folder::named(top).is_some_and(|own| own.label.contains(char::is_alphabetic));
+    let is_volume =
+        folder::parse_name(top).is_some_and(|heading| heading.label.contains(char::is_alphabetic));
     let top = format!("{top}/");
     (!is_volume && names.all(|name| name.starts_with(&top))).then_some(top)
 }
 
-fn foreign(bytes: &[u8]) -> Option<&'static str> {
+fn unsupported_format(bytes: &[u8]) -> Option<&'static str> {
+    let found = UNSUPPORTED.iter().find(|(signature, _)| bytes.starts_with(signature));
     let is_mobi = bytes.get(60..68) == Some(b"BOOKMOBI");
-    FOREIGN
-        .iter()
-        .find(|(start, _)| bytes.starts_with(start))
-        .map(|(_, name)| *name)
-        .or(is_mobi.then_some("MOBI"))
+    found.map(|(_, format)| *format).or(is_mobi.then_some("MOBI"))
 }
 
 fn unsupported(format: &str) -> Fault {

@@ -19,7 +19,7 @@ pub struct Record {
     pub facts: Vec<Fact>,
 }
 
-/// As little as can be recorded or fail on its own.
+/// The smallest unit of facts. Each entry is recorded, or fails, separately.
 #[derive(Debug)]
 pub struct Entry {
     pub declaration: Declaration,
@@ -45,23 +45,23 @@ static SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<Declaration>);
 impl Entry {
     /// Other tools store what a model sent, so it is read as loosely as a call is.
     ///
-    /// The flag is false if part of it was ignored.
+    /// The flag is false if part of the value was ignored.
     pub fn read(value: &Value) -> Option<(Self, bool)> {
         let read = arguments::read(&SHAPE, value.as_object()?.clone());
         let is_whole = !read.notices.iter().any(|notice| notice.key == "arg-ignored");
         let arguments = read.problems.is_empty().then_some(Value::Object(read.arguments))?;
-        Some((
-            Self {
-                declaration: serde_json::from_value(arguments).ok()?,
-                source: value.to_string(),
-            },
-            is_whole,
-        ))
+        let declaration = serde_json::from_value(arguments).ok()?;
+        Some((Self { declaration, source: value.to_string() }, is_whole))
+    }
+
+    /// Whether `value` can be read with nothing ignored.
+    pub fn is_readable(value: &Value) -> bool {
+        Self::read(value).is_some_and(|(_, is_whole)| is_whole)
     }
 }
 
 impl Record {
-    /// Whether it has no facts. A summary is none.
+    /// Whether it has no facts. A summary does not count.
     pub fn is_empty(&self) -> bool {
         self.facts.is_empty()
             && self.entries.iter().all(|entry| entry.declaration.deltas.is_empty())

@@ -2,23 +2,19 @@
 
 use super::*;
 
-fn read_as(name: &str, text: &str, reading: &ImportOptions) -> Result<Manuscript> {
-    let book = read(Source::File { name, bytes: text.into() }, reading)?;
+fn read_as(name: &str, text: &str, options: &ImportOptions) -> Result<Manuscript> {
+    let book = read(Source::File { name, bytes: text.into() }, options)?;
     let Account { total, chapters, extras, headings, notes, repeated, markup } = book.account;
-    assert_eq!(total, lines::weight(text));
-    assert_eq!(
-        chapters + extras + headings + notes + repeated + markup,
-        total,
-        "{:?}",
-        book.account
-    );
+    assert_eq!(total, lines::char_count(text));
+    let sum = chapters + extras + headings + notes + repeated + markup;
+    assert_eq!(sum, total, "{:?}", book.account);
     Ok(book)
 }
 
 fn outline(book: &Manuscript) -> String {
-    let piece = |own: &Piece| {
-        let title = own.title.as_ref().map(|title| format!(" {title}")).unwrap_or_default();
-        format!("{}{title}={}", own.name, own.text.replace('\n', "/"))
+    let piece = |piece: &Piece| {
+        let title = piece.title.as_ref().map(|title| format!(" {title}")).unwrap_or_default();
+        format!("{}{title}={}", piece.name, piece.text.replace('\n', "/"))
     };
     book.pieces.iter().map(piece).collect::<Vec<_>>().join(" | ")
 }
@@ -32,13 +28,13 @@ fn check(text: &str, expected: &str) -> Manuscript {
 }
 
 fn divisions(book: &Manuscript) -> String {
-    let line = |own: &Division| {
+    let line = |division: &Division| {
         format!(
             "{} {} {} {}",
-            own.tier,
-            own.number,
-            own.title.as_deref().unwrap_or("-"),
-            own.range.unwrap()
+            division.tier,
+            division.number,
+            division.title.as_deref().unwrap_or("-"),
+            division.range.unwrap()
         )
     };
     book.divisions.iter().map(line).collect::<Vec<_>>().join(" | ")
@@ -47,7 +43,7 @@ fn divisions(book: &Manuscript) -> String {
 fn note(book: &Manuscript, matter: Matter) -> String {
     book.notes
         .iter()
-        .find(|(own, _)| *own == matter)
+        .find(|(known, _)| *known == matter)
         .map(|(_, text)| text.replace('\n', "/"))
         .unwrap_or_default()
 }
@@ -206,9 +202,9 @@ fn titles_rules_and_licences_are_no_part_of_the_text() {
 fn the_author_may_say_what_a_heading_is() {
     let text = "场景 1 雨\n甲。\n场景 2 雪\n乙。";
     let with = |headings: Option<&str>| {
-        let reading =
+        let options =
             ImportOptions { headings: headings.map(str::to_owned), ..ImportOptions::default() };
-        read_as("", text, &reading)
+        read_as("", text, &options)
             .map_or_else(|fault| fault.message.key.to_owned(), |book| outline(&book))
     };
     assert_eq!(with(None), "no-headings");
@@ -330,7 +326,7 @@ fn a_first_line_that_reads_as_a_section_stays_in_its_chapter() {
 fn thousands_of_extras_each_get_a_name() {
     let text = format!("第一章\n甲。\n番外3\n乙。\n{}", "番外\n丙。\n".repeat(8000));
     let book = read_as("", &text, &ImportOptions::default()).unwrap();
-    let names: Vec<_> = book.pieces.iter().map(|own| own.name.to_string()).collect();
+    let names: Vec<_> = book.pieces.iter().map(|piece| piece.name.to_string()).collect();
     assert_eq!(names[..5], ["1", "番外3", "番外", "番外2", "番外4"]);
     assert_eq!((names.len(), names[8001].as_str()), (8002, "番外8001"));
 }

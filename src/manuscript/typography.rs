@@ -1,4 +1,4 @@
-//! How a line is set, whatever it says.
+//! Tests of a line's punctuation and length, whatever its words are.
 
 use crate::text::is_cjk;
 
@@ -22,8 +22,8 @@ pub fn is_running_text(text: &str) -> bool {
     text.contains(['，', '。', '；', '“', '「']) || text.trim_end().ends_with(SENTENCE_ENDS)
 }
 
-/// A title on one line, with the spaces that its author gave it.
-pub fn unbroken(title: &str) -> String {
+/// The title on one line. Unlike `one_line`, this keeps the spaces within it.
+pub fn single_line(title: &str) -> String {
     let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
     let parts = title.split(is_break).map(str::trim).filter(|part| !part.is_empty());
     parts.collect::<Vec<_>>().join(" ")
@@ -35,7 +35,7 @@ pub fn is_in_capitals(line: &str) -> bool {
         && !line.contains(is_cjk)
 }
 
-/// Whether the line would do as a title under a heading that has none.
+/// Whether the line is short enough for a title, and does not end as a sentence does.
 pub fn is_title_like(line: &str) -> bool {
     let line = line.trim();
     let limit = if line.contains(is_cjk) { 30 } else { 90 };
@@ -45,8 +45,8 @@ pub fn is_title_like(line: &str) -> bool {
         && (is_open || is_in_capitals(line))
 }
 
-/// Without the stars, hashes and brackets around it.
-pub fn unadorned(line: &str) -> String {
+/// The line without the stars, hashes and brackets around it.
+pub fn strip_ornaments(line: &str) -> String {
     let line = line.trim();
     let is_ornament = |c: char| ORNAMENTS.contains(c) || c.is_whitespace();
     let dashed = line.starts_with("--") || line.starts_with("——");
@@ -65,10 +65,8 @@ pub fn unadorned(line: &str) -> String {
     };
     let bracketed =
         [('【', '】'), ('[', ']'), ('〖', '〗')].into_iter().find_map(|(open, close)| {
-            inner
-                .strip_prefix(open)?
-                .split_once(close)
-                .map(|(label, title)| format!("{label} {title}"))
+            let (label, title) = inner.strip_prefix(open)?.split_once(close)?;
+            Some(format!("{label} {title}"))
         });
     bracketed.as_deref().unwrap_or(inner).trim().to_owned()
 }

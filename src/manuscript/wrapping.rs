@@ -14,7 +14,7 @@ struct Wrapping {
     margin: usize,
     /// The blank lines between two lines of one paragraph.
     spacing: usize,
-    /// Paragraphs are told by an indent or a wider gap, and not only by a short last line.
+    /// Paragraphs are marked by an indent or a wider gap, and not only by a short last line.
     marks_paragraphs: bool,
 }
 
@@ -22,7 +22,7 @@ fn width(text: &str) -> usize {
     text.chars().map(|c| if c >= '\u{2e80}' { 2 } else { 1 }).sum()
 }
 
-/// Each written line that has another after it, with that one and the blank lines between.
+/// Each pair of consecutive non-blank lines, with the number of blank lines between them.
 fn pairs<'l, 'a>(
     lines: &'l [Line<'a>],
 ) -> impl Iterator<Item = (&'l Line<'a>, usize, &'l Line<'a>)> {
@@ -31,12 +31,12 @@ fn pairs<'l, 'a>(
 }
 
 impl Wrapping {
-    /// Verse has even lines too, but they end in punctuation.
+    /// `None` if the text is not wrapped. Verse has even lines too, but they end in punctuation.
     fn of(lines: &[Line<'_>]) -> Option<Self> {
         let mut widths: Vec<usize> = pairs(lines).map(|(line, ..)| width(&line.text)).collect();
         let count = widths.len();
         widths.sort_unstable();
-        let margin = widths.get(count * 9 / 10).copied().filter(|own| MARGINS.contains(own))?;
+        let margin = widths.get(count * 9 / 10).copied().filter(|width| MARGINS.contains(width))?;
         let is_full =
             |line: &Line<'_>| (margin * 4 / 5..=margin * 6 / 5).contains(&width(&line.text));
         let full = pairs(lines).filter(|(line, ..)| is_full(line));
@@ -54,7 +54,7 @@ impl Wrapping {
         let marked = pairs(lines).filter(|(line, gap, next)| {
             *gap > spacing || next.indent().len() > line.indent().len()
         });
-        let short = widths.partition_point(|own| *own < margin * 4 / 5);
+        let short = widths.partition_point(|width| *width < margin * 4 / 5);
         let marks_paragraphs = marked.count() * 2 >= short;
         (broken >= 2 && broken * 6 >= count).then_some(Self { margin, spacing, marks_paragraphs })
     }
@@ -63,12 +63,12 @@ impl Wrapping {
         width(&line.text) >= self.margin * 4 / 5
     }
 
-    /// Whether the line is set as part of a paragraph, whatever word it starts with.
+    /// Whether the line looks like part of a paragraph, whatever word it starts with.
     fn is_prose(&self, line: &Line<'_>, may_be_chapter: bool) -> bool {
         let is_full = self.fills_line(line);
         let is_chapter = || {
             line.heading().is_some_and(|heading| {
-                heading.number.is_some() && heading.form == Form::Clear && !heading.is_division()
+                heading.number.is_some() && heading.is_clear() && !heading.is_division()
             })
         };
         let ends_sentence = line.text.ends_with(['。', '！', '？', '”', '」', '…']);
@@ -79,7 +79,7 @@ impl Wrapping {
         ends_sentence || (is_full && (is_running_text(&line.text) || !may_be_chapter))
     }
 
-    /// The line that goes on with the paragraph that starts at `first` and has got as far as `at`.
+    /// The next line of the paragraph that runs from `first` to `at`, if it has one.
     fn next_line(&self, lines: &[Line<'_>], first: usize, at: usize) -> Option<usize> {
         let to = at + self.spacing + 1;
         let [last, gap @ .., next] = lines.get(at..=to)? else { return None };
@@ -95,21 +95,21 @@ impl Wrapping {
             (self.margin * 4 / 5..=self.margin * 3 / 2).contains(&(width(&last.text) + word));
         let is_stopped = last.text.ends_with(|c| STOPS.contains(c));
         let is_heading = |line: &Line<'_>| {
-            line.heading().is_some_and(|own| {
-                own.form <= Form::Glued && !matches!(own.style, Style::Bare(_, true, _))
+            line.heading().is_some_and(|heading| {
+                heading.form <= Form::Glued && !matches!(heading.style, Style::Bare(_, true, _))
             })
         };
         let is_marked = |line: &Line<'_>| matches!(line.mark, Mark::Level(_) | Mark::Opens(_));
         let is_indented = next.indent().len() > last.indent().len()
             || (!next.indent().is_empty() && !is_latin && next.indent() == first.indent());
-        // A heading ends with its line, but for a long title that stands apart.
+        // A heading ends with its line, unless it is a long Latin title that is set apart.
         let ends_heading = is_heading(first)
             && !self.is_prose(first, true)
             && (!is_latin || !self.marks_paragraphs || is_heading(next));
-        let is_only_label = next
-            .heading()
-            .is_some_and(|own| own.style == Style::Chapter && own.label == next.text.trim());
-        // Where paragraphs are set apart, a heading in Latin script is too.
+        let is_only_label = next.heading().is_some_and(|heading| {
+            heading.style == Style::Chapter && heading.label == next.text.trim()
+        });
+        // If paragraphs are set apart, so are headings in Latin script.
         let is_inside_paragraph = is_latin
             && self.marks_paragraphs
             && !is_heading(first)
@@ -128,7 +128,7 @@ impl Wrapping {
     }
 }
 
-/// For text that is kept line for line: no line in the middle of a paragraph is a heading.
+/// Marks every wrapped line as prose, so that it cannot be a heading. The text is not changed.
 pub fn mark_continued(lines: &mut [Line<'_>]) {
     let Some(wrapping) = Wrapping::of(lines) else { return };
     let (mut first, mut at) = (0, 0);
@@ -145,7 +145,8 @@ pub fn unwrap(lines: &mut Vec<Line<'_>>) -> usize {
     let Some(wrapping) = Wrapping::of(lines) else { return 0 };
     let (mut joined, mut count, mut at) = (Vec::new(), 0, 0);
     while let Some(first) = lines.get(at) {
-        let (mut paragraph, start) = (first.clone(), at);
+        let start = at;
+        let mut paragraph = first.clone();
         while let Some(to) = wrapping.next_line(lines, start, at) {
             let (last, next) = (&lines[at], &lines[to]);
             let rest = next.text.trim_start();
@@ -159,7 +160,8 @@ pub fn unwrap(lines: &mut Vec<Line<'_>>) -> usize {
                     && !(last.text.ends_with(|c: char| c.is_ascii_alphanumeric())
                         && rest.starts_with(|c: char| c.is_ascii_alphabetic()));
             paragraph.text.to_mut().extend([if runs_on { "" } else { " " }, rest]);
-            (at, count) = (to, count + 1);
+            at = to;
+            count += 1;
         }
         joined.push(paragraph);
         at += 1;

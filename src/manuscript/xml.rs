@@ -1,13 +1,13 @@
-//! Walking XML and XHTML as they are found. Entities that a document defines are never expanded.
+//! A forgiving walk over XML and HTML, with quick-xml. A document's own entities are never expanded.
 
 use percent_encoding::percent_decode_str;
 use quick_xml::Reader;
 use quick_xml::escape::{resolve_html5_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 
-use super::files::mention;
-use super::typography::unbroken;
-use super::{Fault, Files, Result, encoding};
+use super::files::display_name;
+use super::typography::single_line;
+use super::{Fault, Files, Result, encoding, has_word};
 use crate::msg;
 use crate::text::pattern;
 
@@ -23,14 +23,16 @@ pub struct Attributes<'n>(&'n BytesStart<'n>);
 impl Attributes<'_> {
     pub fn get(&self, name: &str) -> Option<String> {
         let mut all = self.0.html_attributes();
-        let found =
-            all.with_checks(false).flatten().find(|own| own.key.local_name().as_ref() == name)?;
+        let found = all
+            .with_checks(false)
+            .flatten()
+            .find(|attribute| attribute.key.local_name().as_ref() == name)?;
         Some(unescape(&found.value).unwrap_or(found.value.clone()).into_owned())
     }
 
     /// Whether a list such as `class` has `word`.
     pub fn lists(&self, name: &str, word: &str) -> bool {
-        self.get(name).is_some_and(|list| list.split_whitespace().any(|own| own == word))
+        self.get(name).is_some_and(|list| has_word(&list, word))
     }
 }
 
@@ -50,7 +52,7 @@ pub fn text_of(files: &dyn Files, name: &str) -> Result<String> {
     pattern!(DECLARATION, r#"^<\?xml[^>]* encoding=["']([\w-]+)"#);
     let bytes = files.read(name)?;
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(100)]);
-    let stated = DECLARATION.captures(&start).and_then(|found| encoding::named(&found[1]).ok());
+    let stated = DECLARATION.captures(&start).and_then(|found| encoding::by_name(&found[1]).ok());
     // A file whose declaration reads as ASCII is not in UTF-16, though some say so.
     Ok(encoding::decode(name, &bytes, stated.map(|stated| stated.output_encoding()))?.text)
 }
@@ -58,11 +60,17 @@ pub fn text_of(files: &dyn Files, name: &str) -> Result<String> {
 pub fn walk(file: &str, source: &str, mut visit: impl FnMut(Node<'_>) -> Result<()>) -> Result<()> {
     let mut reader = Reader::from_str(source);
     let config = reader.config_mut();
-    (config.check_end_names, config.expand_empty_elements) = (false, true);
-    (config.allow_unmatched_ends, config.allow_dangling_amp) = (true, true);
+    config.check_end_names = false;
+    config.expand_empty_elements = true;
+    config.allow_unmatched_ends = true;
+    config.allow_dangling_amp = true;
     loop {
         let event = reader.read_event().map_err(|error| {
-            Fault::invalid(msg!("markup-broken", file = mention(file), cause = error.to_string()))
+            Fault::invalid(msg!(
+                "markup-broken",
+                file = display_name(file),
+                cause = error.to_string()
+            ))
         })?;
         match event {
             Event::Start(start) => {
@@ -72,8 +80,8 @@ pub fn walk(file: &str, source: &str, mut visit: impl FnMut(Node<'_>) -> Result<
             Event::Text(text) => visit(Node::Text(&text))?,
             Event::CData(text) => visit(Node::Text(&text))?,
             Event::GeneralRef(name) => {
-                let own = name.resolve_char_ref().ok().flatten().map(String::from);
-                let text = own.or_else(|| resolve_html5_entity(&name).map(str::to_owned));
+                let numeric = name.resolve_char_ref().ok().flatten().map(String::from);
+                let text = numeric.or_else(|| resolve_html5_entity(&name).map(str::to_owned));
                 visit(Node::Text(&text.unwrap_or_else(|| format!("&{};", &*name))))?;
             }
             Event::Eof => return Ok(()),
@@ -87,12 +95,12 @@ pub fn first(file: &str, source: &str, name: &str) -> Result<Option<String>> {
     let (mut text, mut is_open) = (None::<String>, false);
     walk(file, source, |node| {
         match node {
-            Node::Open(own, _) if own == name => is_open = text.is_none(),
-            Node::Close(own) if own == name => is_open = false,
+            Node::Open(tag, _) if tag == name => is_open = text.is_none(),
+            Node::Close(tag) if tag == name => is_open = false,
             Node::Text(part) if is_open => text.get_or_insert_default().push_str(part),
             _ => {}
         }
         Ok(())
     })?;
-    Ok(text.map(|text| unbroken(&text)).filter(|text| !text.is_empty()))
+    Ok(text.map(|text| single_line(&text)).filter(|text| !text.is_empty()))
 }

@@ -15,7 +15,7 @@ static TO_SIMPLIFIED: LazyLock<Option<OpenCC>> =
 static SIMPLIFIED: [OnceLock<[char; BLOCK]>; (HAN_END - HAN_START) / BLOCK] =
     [const { OnceLock::new() }; _];
 
-/// Converts without context, so that a name folds alike on its own and inside a sentence.
+/// Converts without context, so that a name gives the same result alone and inside a sentence.
 pub fn simplify(c: char) -> char {
     let Some(index) = (c as usize).checked_sub(HAN_START) else {
         return c;
@@ -43,7 +43,7 @@ pub(super) fn traditional_forms(simple: char) -> impl Iterator<Item = char> {
         let all = (HAN_START..HAN_END).filter_map(|code| char::from_u32(code as u32));
         all.map(|c| (simplify(c), c)).filter(|(simple, c)| simple != c).collect()
     });
-    PAIRS.iter().filter(move |(own, _)| *own == simple).map(|(_, traditional)| *traditional)
+    PAIRS.iter().filter(move |(folded, _)| *folded == simple).map(|(_, traditional)| *traditional)
 }
 
 /// The product's own Simplified text in Traditional script. Not for the author's text.

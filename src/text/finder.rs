@@ -2,7 +2,7 @@ use regex::bytes::Regex;
 
 use super::fold::variants;
 
-/// Looks for any of some words, in any case and script, in texts that are too many to fold.
+/// Searches for any of some words, in any case and script, without folding the text first.
 pub struct Finder(Option<Regex>);
 
 impl Finder {
@@ -13,7 +13,7 @@ impl Finder {
         Self(Regex::new(&any(words.collect())).ok())
     }
 
-    /// It errs only towards yes, which is the answer if the words are none or too many.
+    /// False positives are possible: with no words, or too many, the answer is always true.
     pub fn may_be_in(&self, text: &[u8]) -> bool {
         self.0.as_ref().is_none_or(|words| words.is_match(text))
     }

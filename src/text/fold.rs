@@ -10,7 +10,7 @@ pub(super) fn fold_char(c: char) -> char {
     match c {
         '\0'..='\x7f' => c.to_ascii_lowercase(),
         _ if is_common_han(c) => simplify(c),
-        // Punctuation and kana, which have no case and would be slow to find so.
+        // A shortcut for punctuation and kana, which have no case.
         '\u{2010}'..='\u{2026}' | '\u{3000}'..='\u{30ff}' | '！'..='？' => c,
         _ => c.to_lowercase().next().unwrap_or(c),
     }
@@ -31,7 +31,7 @@ pub(super) fn variants(c: char) -> Vec<char> {
 
 /// Folds width, case and script.
 pub fn fold(text: &str) -> String {
-    // Most text needs no tables to be normalised, and they are the slow part.
+    // NFKC is slow, and most text does not need it.
     let plain = |c: char| match c {
         '！'..='～' => Some(narrow(c)),
         '\0'..='\x7f' | '、' | '。' | '〈'..='】' | '‘'..='”' | '—' | '·' => Some(c),
@@ -41,11 +41,11 @@ pub fn fold(text: &str) -> String {
     folded.unwrap_or_else(|| text.nfkc().map(fold_char).collect())
 }
 
-/// Folds case and script and keeps every byte offset, so that a match is a span of the original.
+/// Folds case and script but keeps every byte offset, so that a match is also a span of the original.
 pub fn fold_in_place(text: &str) -> String {
     let same_length = |c: char| Some(fold_char(c)).filter(|f| f.len_utf8() == c.len_utf8());
     let mut folded = String::with_capacity(text.len());
-    text.chars().for_each(|c| folded.push(same_length(c).unwrap_or(c)));
+    folded.extend(text.chars().map(|c| same_length(c).unwrap_or(c)));
     folded
 }
 
@@ -63,7 +63,7 @@ fn narrow(c: char) -> char {
     }
 }
 
-/// What two spellings of one name share: the folded letters, without spaces or punctuation.
+/// The key by which names are compared: the folded letters, without spaces or punctuation.
 pub fn name_key(name: &str) -> String {
     let folded = fold(name);
     let mut key: String = folded.chars().filter(|&c| is_letter(c)).collect();

@@ -1,4 +1,4 @@
-//! Suggesting the known names that a wrong one is like.
+//! Suggests known names that are similar to an unknown one.
 
 use super::name_key;
 
@@ -7,13 +7,13 @@ pub fn near_matches<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
     matches_above(0.5, name, known)
 }
 
-/// As [`near_matches`], for a name that is probably meant to be new.
+/// A stricter [`near_matches`], for a name that is probably meant to be new.
 pub fn close_matches<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     matches_above(0.8, name, known)
 }
 
 fn matches_above<'a>(
-    least: f64,
+    min_score: f64,
     name: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Vec<&'a str> {
@@ -24,7 +24,7 @@ fn matches_above<'a>(
         .filter_map(|candidate| {
             let other = compared(candidate);
             let score = strsim::normalized_levenshtein(&key, &other);
-            (score >= least || other.contains(&key) || key.contains(&other))
+            (score >= min_score || other.contains(&key) || key.contains(&other))
                 .then_some((score, candidate))
         })
         .collect();

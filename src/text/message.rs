@@ -1,4 +1,4 @@
-/// Something to tell the user, before it is put into a language: a catalogue key and its values.
+/// A message for the user, before translation: a catalogue key and its values.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
     pub key: &'static str,

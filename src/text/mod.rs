@@ -1,4 +1,4 @@
-//! What every layer needs to handle text: folding, numerals, digests and translatable messages.
+//! Text handling for every layer: decoding, folding, numerals, digests and translatable messages.
 
 mod characters;
 mod chinese;

@@ -2,7 +2,7 @@
 
 use super::fold;
 
-/// In bytes. A longer text is no number, and is not worth folding to find that out.
+/// In bytes. A longer text is rejected before the cost of folding it.
 const MAX_LEN: usize = 100;
 
 /// A decimal or Chinese number, possibly with a sign, a fraction or a multiplier.
@@ -27,6 +27,11 @@ pub fn number(text: &str) -> Option<f64> {
     let value: f64 = digits.replace(',', "").parse().ok()?;
     let scaled = value * multiplier;
     Some(if multiplier > 1.0 { scaled.round() } else { value }).filter(|n| n.is_finite())
+}
+
+/// `number` as an integer, if it is whole and small enough for a chapter's number or a word count.
+pub fn to_integer(number: f64) -> Option<u32> {
+    (number.fract() == 0.0 && (0.0..1e9).contains(&number)).then_some(number as u32)
 }
 
 /// A number with the words that count things around it: 第三章, 3000字, Chapter XII, vol. 2.
@@ -76,7 +81,7 @@ fn chinese(text: &str) -> Option<u64> {
     Some(myriads + section + pending.unwrap_or(0))
 }
 
-/// In lower case. Words such as `mild` and `civil` are no numbers.
+/// Reads a Roman numeral in lower case. Words such as `mild` and `civil` are rejected.
 pub fn roman(text: &str) -> Option<u32> {
     let value = |c| "ivxlcdm".find(c).map(|at| [1, 5, 10, 50, 100, 500, 1000][at]);
     let values: Vec<i32> = text.chars().map(value).collect::<Option<_>>()?;
@@ -93,7 +98,7 @@ pub fn roman(text: &str) -> Option<u32> {
     u32::try_from(signed.sum::<i32>()).ok().filter(|&sum| sum > 0)
 }
 
-/// In lower case, below 1,000: twelve, twenty-first, one hundred and three.
+/// Reads a number below 1,000 in lower case: twelve, twenty-first, one hundred and three.
 pub fn english(text: &str) -> Option<u32> {
     const SMALL: [&str; 2] = [
         "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \

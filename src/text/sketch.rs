@@ -3,9 +3,9 @@ use super::is_cjk;
 
 const BITS: u32 = 18;
 
-/// Which characters of a text stand side by side, for ruling out quickly what cannot be in it.
+/// A Bloom filter of the character pairs in a text, to rule out quickly what is not in it.
 ///
-/// It ignores case and script, and may err only towards "can be".
+/// It ignores case and script. It may give false positives, but never false negatives.
 pub struct Sketch(Vec<u64>);
 
 /// How far apart two characters stand. One with itself is `Alone`.
@@ -22,9 +22,9 @@ impl Sketch {
         let (mut second_last, mut last) = ('\n', '\n');
         for c in texts.iter().flat_map(|text| text.chars()).map(fold_char) {
             for at in [
-                place(c, c, Gap::Alone),
-                place(last, c, Gap::Adjacent),
-                place(second_last, c, Gap::OneBetween),
+                bit_index(c, c, Gap::Alone),
+                bit_index(last, c, Gap::Adjacent),
+                bit_index(second_last, c, Gap::OneBetween),
             ] {
                 bits[at / 64] |= 1 << (at % 64);
             }
@@ -34,7 +34,7 @@ impl Sketch {
     }
 
     fn has(&self, first: char, second: char, gap: Gap) -> bool {
-        let at = place(first, second, gap);
+        let at = bit_index(first, second, gap);
         self.0[at / 64] & (1 << (at % 64)) != 0
     }
 
@@ -66,7 +66,7 @@ impl Sketch {
         missing <= 1 || has_given_name || (missing == 2 && self.bridges_first_gap(name))
     }
 
-    /// Whether the text has the two neighbours of the first character of `name` that it lacks.
+    /// Whether the text has `name`'s first mismatched character replaced by another.
     fn bridges_first_gap(&self, name: &str) -> bool {
         let intact = self.pairs(name).take_while(|is_there| *is_there).count();
         let mut rest = name.chars().map(fold_char).skip(intact);
@@ -83,7 +83,7 @@ impl Sketch {
     }
 }
 
-fn place(first: char, second: char, gap: Gap) -> usize {
+fn bit_index(first: char, second: char, gap: Gap) -> usize {
     let key = (u64::from(first) << 32 | u64::from(second) << 2 | gap as u64)
         .wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (key >> (64 - BITS)) as usize

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::DOCUMENT;
 use crate::manuscript::Result;
-use crate::manuscript::heading::{Form, Heading};
+use crate::manuscript::heading::Heading;
 use crate::manuscript::html::page::names_a_break;
 use crate::manuscript::xml::{Attributes, Node, walk};
 
@@ -13,10 +13,10 @@ pub type Styles = HashMap<String, Format>;
 
 /// A property such as `vanish` is on unless it says otherwise.
 pub fn is_on(property: &Attributes<'_>) -> bool {
-    property.get("val").is_none_or(|own| ["1", "true", "on"].contains(&own.as_str()))
+    property.get("val").is_none_or(|value| ["1", "true", "on"].contains(&value.as_str()))
 }
 
-/// What a style, a paragraph or a run says of itself.
+/// The properties of a style, a paragraph or a run. `None` is inherited.
 #[derive(Clone, Default)]
 pub struct Format {
     pub style: Option<String>,
@@ -52,11 +52,11 @@ impl Format {
             "top" => self.borders[0] = is_drawn(),
             "bottom" => self.borders[1] = is_drawn(),
             "left" | "right" | "start" | "end" => self.borders[2] = self.borders[2].max(is_drawn()),
-            "outlineLvl" => self.outline = value().and_then(|own| own.parse().ok()),
+            "outlineLvl" => self.outline = value().and_then(|level| level.parse().ok()),
             "name" => {
                 self.is_break = value().is_some_and(|name| names_a_break(&name));
-                let level = value().and_then(|own| {
-                    own.to_lowercase().strip_prefix("heading ")?.parse::<u8>().ok()
+                let level = value().and_then(|style| {
+                    style.to_lowercase().strip_prefix("heading ")?.parse::<u8>().ok()
                 });
                 self.outline = level.and_then(|level| level.checked_sub(1));
             }
@@ -66,7 +66,7 @@ impl Format {
         }
     }
 
-    pub fn inheriting(mut self, styles: &Styles) -> Self {
+    pub fn with_inherited(mut self, styles: &Styles) -> Self {
         let lineage = std::iter::successors(self.style.clone(), |id| styles.get(id)?.style.clone());
         for parent in lineage.take(10).filter_map(|id| styles.get(&id)) {
             self.outline = self.outline.or(parent.outline);
@@ -93,30 +93,29 @@ impl Format {
 /// The headings that Word numbers by itself, such as 第%1章. Their numbers are not in the text.
 #[derive(Default)]
 pub struct Numbering {
-    /// By abstract list and level, with the next number.
+    /// The label's pattern and next number, by abstract list and level.
     labels: HashMap<(String, String), (String, u32)>,
+    /// The abstract list of each list.
     lists: HashMap<String, String>,
 }
 
 impl Numbering {
     pub fn read(source: &str) -> Result<Self> {
-        let (mut numbering, mut id, mut level, mut start) =
-            (Self::default(), String::new(), String::new(), 1);
+        let mut numbering = Self::default();
+        let (mut id, mut level, mut start) = (String::new(), String::new(), 1);
         walk(DOCUMENT, source, |node| {
-            let Node::Open(name, own) = node else { return Ok(()) };
-            let get = |name| own.get(name).unwrap_or_default();
+            let Node::Open(name, attributes) = node else { return Ok(()) };
+            let get = |name| attributes.get(name).unwrap_or_default();
             match name {
                 "abstractNum" => id = get("abstractNumId"),
                 "num" => id = get("numId"),
                 "abstractNumId" => drop(numbering.lists.insert(id.clone(), get("val"))),
                 "lvl" => (level, start) = (get("ilvl"), 1),
                 "start" => start = get("val").parse().unwrap_or(1),
-                "lvlText" if get("val").len() < 100 => drop(
-                    numbering
-                        .labels
-                        .entry((id.clone(), level.clone()))
-                        .or_insert((get("val"), start)),
-                ),
+                "lvlText" if get("val").len() < 100 => {
+                    let key = (id.clone(), level.clone());
+                    numbering.labels.entry(key).or_insert((get("val"), start));
+                }
                 _ => {}
             }
             Ok(())
@@ -126,15 +125,13 @@ impl Numbering {
 
     pub fn next(&mut self, format: &Format) -> Option<String> {
         let level = format.list_level.clone().unwrap_or("0".to_owned());
-        let own = format!("%{}", level.parse::<u16>().ok()?.checked_add(1)?);
-        let (pattern, number) =
-            self.labels.get_mut(&(self.lists.get(format.list.as_ref()?)?.clone(), level))?;
-        let label =
-            pattern.replace(&own, &std::mem::replace(number, number.saturating_add(1)).to_string());
-        let is_worded = label.contains(char::is_alphabetic) && pattern.contains(&own);
-        Heading::read(&label, None)
-            .filter(|own| is_worded && own.form == Form::Clear)
-            .map(|_| label)
+        let placeholder = format!("%{}", level.parse::<u16>().ok()?.checked_add(1)?);
+        let list = self.lists.get(format.list.as_ref()?)?.clone();
+        let (pattern, number) = self.labels.get_mut(&(list, level))?;
+        let label = pattern.replace(&placeholder, &number.to_string());
+        *number = number.saturating_add(1);
+        let is_worded = label.contains(char::is_alphabetic) && pattern.contains(&placeholder);
+        (is_worded && Heading::read(&label, None)?.is_clear()).then_some(label)
     }
 }
 
@@ -142,9 +139,9 @@ pub fn styles(source: &str) -> Result<Styles> {
     let (mut styles, mut id) = (Styles::new(), String::new());
     walk(DOCUMENT, source, |node| {
         match node {
-            Node::Open("style", own) => id = own.get("styleId").unwrap_or_default(),
-            Node::Open(name, own) if !id.is_empty() => {
-                styles.entry(id.clone()).or_default().set(name, &own)
+            Node::Open("style", attributes) => id = attributes.get("styleId").unwrap_or_default(),
+            Node::Open(name, attributes) if !id.is_empty() => {
+                styles.entry(id.clone()).or_default().set(name, &attributes)
             }
             _ => {}
         }

@@ -9,17 +9,17 @@ use enumset::EnumSet;
 
 use super::heading::Heading;
 use super::html::page::{self, Drawing, Page, raised};
-use super::lines::{self, Line, Mark, weight};
+use super::lines::{self, Line, Mark, char_count};
 use super::omissions::Omissions;
 use super::typography::ends_like_prose;
 use super::xml::{self, Attributes, Node, text_of, walk};
-use super::{Files, Manuscript, Matter, Result};
+use super::{Files, Manuscript, Matter, Result, has_word};
 use crate::text::markup::{Emphasis, Run, append, append_ruby, shown};
 use formats::{Format, Numbering, Styles, is_on, styles};
 
 pub const DOCUMENT: &str = "word/document.xml";
 const PROPERTIES: &str = "docProps/core.xml";
-const ASIDES: [&str; 3] = ["footnotes", "endnotes", "comments"];
+const NOTE_PARTS: [&str; 3] = ["footnotes", "endnotes", "comments"];
 /// Deleted text, the copy that is kept for old readers, and formatting as it was before a change.
 const UNSHOWN: [&str; 6] = ["del", "moveFrom", "Fallback", "pPrChange", "rPrChange", "tabs"];
 const DRAWINGS: [&str; 3] = ["drawing", "pict", "object"];
@@ -33,15 +33,15 @@ struct Paragraph {
     runs: Vec<Run>,
     hidden: String,
     format: Format,
-    /// That of the run that is being read.
+    /// The format of the current run.
     run: Format,
     is_tight: bool,
-    /// Its end is a tracked deletion.
-    runs_on: bool,
+    /// Its paragraph mark is a tracked deletion, so it joins the next paragraph.
+    joins_next: bool,
     /// The text before a ruby, while its base is read.
     before_ruby: Vec<Run>,
     reading: String,
-    /// The next text is the mark that the author chose for a note.
+    /// The next text is a footnote's custom mark, which is dropped.
     awaits_note_mark: bool,
     drawing: Option<Drawing>,
 }
@@ -61,11 +61,11 @@ struct Part {
     open: Paragraph,
     /// A text box has paragraphs inside a paragraph.
     outer: Vec<Paragraph>,
-    /// The text of the paragraphs that run on into the open one.
+    /// The text of earlier paragraphs that join the open one.
     carried: Vec<Run>,
-    /// Those of the last paragraph. Word draws one border around paragraphs that have the same.
+    /// The last paragraph's borders. Word draws one box around paragraphs with the same borders.
     borders: [bool; 3],
-    unshown: usize,
+    unshown_depth: usize,
     in_format: bool,
     in_text: bool,
     in_deleted_text: bool,
@@ -78,16 +78,18 @@ impl Document<'_> {
     fn lines(&mut self, file: &str, source: &str) -> Result<Vec<Line<'static>>> {
         let mut part = Part::default();
         walk(file, source, |node| {
-            part.open.runs_on |= part.in_format && matches!(node, Node::Open("del", _));
+            part.open.joins_next |= part.in_format && matches!(node, Node::Open("del", _));
             match node {
-                Node::Open(name, _) if UNSHOWN.contains(&name) => part.unshown += 1,
+                Node::Open(name, _) if UNSHOWN.contains(&name) => part.unshown_depth += 1,
                 Node::Close(name) if UNSHOWN.contains(&name) => {
-                    part.unshown = part.unshown.saturating_sub(1)
+                    part.unshown_depth = part.unshown_depth.saturating_sub(1)
                 }
                 Node::Open("delText", _) => part.in_deleted_text = true,
                 Node::Close("delText") => part.in_deleted_text = false,
-                Node::Text(text) if part.in_deleted_text => self.omissions.deleted += weight(text),
-                _ if part.unshown > 0 => {}
+                Node::Text(text) if part.in_deleted_text => {
+                    self.omissions.deleted += char_count(text)
+                }
+                _ if part.unshown_depth > 0 => {}
                 Node::Open(name, attributes) => self.open(name, &attributes, &mut part),
                 Node::Close(name) => self.close(name, &mut part)?,
                 Node::Text(text) if part.in_text && part.in_reading => part.open.reading += text,
@@ -117,9 +119,8 @@ impl Document<'_> {
             _ if DRAWINGS.contains(&name) => part.in_picture = true,
             "ruby" => open.before_ruby.append(&mut open.runs),
             "footnoteReference" | "endnoteReference" => {
-                open.awaits_note_mark = attributes
-                    .get("customMarkFollows")
-                    .is_some_and(|flag| ["1", "true", "on"].contains(&flag.as_str()));
+                let flag = attributes.get("customMarkFollows").unwrap_or_default();
+                open.awaits_note_mark = has_word("1 true on", &flag);
             }
             _ if part.in_picture => open.drawing = drawing(name, attributes, open.drawing.take()),
             _ if RUN_PROPERTIES.contains(&name) => open.run.set(name, attributes),
@@ -131,14 +132,14 @@ impl Document<'_> {
     fn close(&mut self, name: &str, part: &mut Part) -> Result<()> {
         match name {
             "p" => {
-                let mut own =
+                let mut closed =
                     std::mem::replace(&mut part.open, part.outer.pop().unwrap_or_default());
-                let is_all_hidden = own.runs.is_empty() && !own.hidden.is_empty();
-                self.hidden.extend((weight(&own.hidden) > 0).then(|| own.hidden.clone()));
-                part.carried.append(&mut own.runs);
-                if !own.runs_on && !is_all_hidden {
+                let is_all_hidden = closed.runs.is_empty() && !closed.hidden.is_empty();
+                self.hidden.extend((char_count(&closed.hidden) > 0).then(|| closed.hidden.clone()));
+                part.carried.append(&mut closed.runs);
+                if !closed.joins_next && !is_all_hidden {
                     let runs = std::mem::take(&mut part.carried);
-                    self.add(Paragraph { runs, ..own }, part)?;
+                    self.add(Paragraph { runs, ..closed }, part)?;
                 }
             }
             "pPr" => part.in_format = false,
@@ -148,12 +149,7 @@ impl Document<'_> {
             "ruby" => {
                 let open = &mut part.open;
                 let base = std::mem::replace(&mut open.runs, std::mem::take(&mut open.before_ruby));
-                let emphasis = base.first().map_or(EnumSet::new(), |run| run.emphasis);
-                append_ruby(
-                    &mut open.runs,
-                    Run::new(shown(&base), emphasis),
-                    &std::mem::take(&mut open.reading),
-                );
+                append_ruby(&mut open.runs, &base, &std::mem::take(&mut open.reading));
             }
             _ if DRAWINGS.contains(&name) => {
                 self.omissions.pictures += usize::from(std::mem::take(&mut part.in_picture))
@@ -168,7 +164,7 @@ impl Document<'_> {
             return;
         }
         let [run, paragraph] =
-            [&open.run, &open.format].map(|format| format.clone().inheriting(&self.styles));
+            [&open.run, &open.format].map(|format| format.clone().with_inherited(&self.styles));
         let is = |property: fn(&Format) -> Option<bool>| {
             property(&run).or(property(&paragraph)) == Some(true)
         };
@@ -192,17 +188,18 @@ impl Document<'_> {
             && ends_like_prose(&text)
             && Heading::read(&text, None).is_none();
         format.outline.take_if(|_| is_stray);
-        let format = format.inheriting(&self.styles);
+        let format = format.with_inherited(&self.styles);
         let label = self.numbering.next(&format).map(|label| label + " ");
         self.omissions.list_marks +=
-            usize::from(label.is_none() && format.is_listed() && weight(&text) > 0);
-        let is_blank = label.is_none() && weight(&text) == 0;
-        if part.passes_border(format.borders.map(|side| side == Some(true)), is_blank)
+            usize::from(label.is_none() && format.is_listed() && char_count(&text) > 0);
+        let is_blank = label.is_none() && char_count(&text) == 0;
+        if part.has_rule_above(format.borders.map(|side| side == Some(true)), is_blank)
             || format.is_break
         {
             part.page.draw(Drawing::Rule);
         }
-        // A font such as Wingdings has its ornaments at private code points, which mean nothing elsewhere.
+        // A font such as Wingdings has its ornaments at private code points, which mean nothing
+        // elsewhere.
         let is_dingbat = |c: char| c.is_whitespace() || ('\u{f020}'..='\u{f0ff}').contains(&c);
         let dingbats =
             (!is_blank && label.is_none() && text.chars().all(is_dingbat)).then_some(Drawing::Rule);
@@ -221,8 +218,9 @@ impl Document<'_> {
 }
 
 impl Part {
-    /// Whether a rule is drawn between the last paragraph and one with these borders. A frame is none.
-    fn passes_border(&mut self, borders: [bool; 3], is_blank: bool) -> bool {
+    /// Whether a rule is drawn between the last paragraph and one with these borders. A full
+    /// frame is not a rule.
+    fn has_rule_above(&mut self, borders: [bool; 3], is_blank: bool) -> bool {
         let last = std::mem::replace(&mut self.borders, borders);
         let is_bare_rule = is_blank && matches!(borders, [true, true, false]);
         last != borders
@@ -251,7 +249,7 @@ fn drawing(name: &str, attributes: &Attributes<'_>, so_far: Option<Drawing>) -> 
 /// A character that was inserted from a font's table.
 fn symbol(attributes: &Attributes<'_>) -> Option<char> {
     let code = u32::from_str_radix(&attributes.get("char")?, 16).ok()?;
-    char::from_u32(code).filter(|own| !own.is_control())
+    char::from_u32(code).filter(|c| !c.is_control())
 }
 
 pub fn is_document(files: &dyn Files) -> bool {
@@ -268,22 +266,23 @@ pub fn read(files: &dyn Files, book: &mut Manuscript) -> Result<Vec<Line<'static
         hidden: Vec::new(),
         omissions: &mut book.omissions,
     };
-    let (lines, mut asides) = (document.lines(&main, &text_of(files, &main)?)?, Vec::new());
-    for file in ASIDES.into_iter().flat_map(of_kind) {
+    let lines = document.lines(&main, &text_of(files, &main)?)?;
+    let mut notes = Vec::new();
+    for file in NOTE_PARTS.into_iter().flat_map(of_kind) {
         let lines = document.lines(&file, &text_of(files, &file)?)?;
         document.omissions.notes += lines.iter().filter(|line| !line.is_blank()).count();
-        asides.push(lines::text_of(&lines));
+        notes.push(lines::text_of(&lines));
     }
     let mut margins = BTreeSet::new();
     for file in ["header", "footer"].into_iter().flat_map(of_kind) {
         margins.insert(lines::text_of(&document.lines(&file, &text_of(files, &file)?)?));
     }
-    // A bare page number says nothing.
-    asides.extend(margins.into_iter().filter(|text| text.contains(char::is_alphabetic)));
+    // A header or footer that is only a page number is not worth keeping.
+    notes.extend(margins.into_iter().filter(|text| text.contains(char::is_alphabetic)));
     let hidden = document.hidden.join("\n\n");
-    book.omissions.hidden += weight(&hidden);
-    for text in asides.into_iter().chain([hidden]) {
-        book.account.total += weight(&text);
+    book.omissions.hidden += char_count(&hidden);
+    for text in notes.into_iter().chain([hidden]) {
+        book.account.total += char_count(&text);
         book.keep(Matter::Back, text.trim());
     }
     let title = match files.names().contains(&PROPERTIES) {

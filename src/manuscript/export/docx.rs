@@ -3,7 +3,7 @@
 use std::io;
 
 use super::package::{Package, xml};
-use super::{Edition, is_rule};
+use super::{Edition, is_indented, is_rule};
 use crate::manuscript::docx::DOCUMENT;
 use crate::text::Language;
 use crate::text::markup::{Emphasis, Kind, Line, Ruby, Run, shown};
@@ -14,7 +14,8 @@ const OFFICE: &str = "http://schemas.openxmlformats.org/officeDocument/2006/rela
 const WORD_TYPE: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml";
 
 pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
-    let (title, language) = (shown(&edition.title()), edition.meta.language);
+    let title = shown(&edition.title());
+    let language = edition.meta.language;
     let mut body = paragraph("Title", "", &edition.title(), language);
     let mut follows_volume = false;
     for section in edition.sections() {
@@ -24,43 +25,36 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
         body.extend(section.lines().into_iter().map(|line| prose(line, language)));
     }
     let mut package = Package::new();
-    package.add_xml(
-        "[Content_Types].xml",
-        &format!(
-            r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
+    let content_types = format!(
+        r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
 <Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
 <Default Extension="xml" ContentType="application/xml"/>
 <Override PartName="/{DOCUMENT}" ContentType="{WORD_TYPE}.document.main+xml"/>
 <Override PartName="/word/styles.xml" ContentType="{WORD_TYPE}.styles+xml"/>
 <Override PartName="/docProps/core.xml" ContentType="application/vnd.openxmlformats-package.core-properties+xml"/>
 </Types>"#
-        ),
-    )?;
-    package.add_xml(
-        "_rels/.rels",
-        &format!(
-            r#"<Relationships xmlns="{RELATIONSHIPS}">
+    );
+    let package_links = format!(
+        r#"<Relationships xmlns="{RELATIONSHIPS}">
 <Relationship Id="r1" Type="{OFFICE}/officeDocument" Target="{DOCUMENT}"/>
 <Relationship Id="r2" Type="{RELATIONSHIPS}/metadata/core-properties" Target="docProps/core.xml"/>
 </Relationships>"#
-        ),
-    )?;
-    package.add_xml(
-        "word/_rels/document.xml.rels",
-        &format!(r#"<Relationships xmlns="{RELATIONSHIPS}"><Relationship Id="r1" Type="{OFFICE}/styles" Target="styles.xml"/></Relationships>"#),
-    )?;
-    package.add_xml(
-        "docProps/core.xml",
-        &format!(
-            r#"<cp:coreProperties xmlns:cp="http://schemas.openxmlformats.org/package/2006/metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{}</dc:title></cp:coreProperties>"#,
-            xml(&title)
-        ),
-    )?;
+    );
+    let document_links = format!(
+        r#"<Relationships xmlns="{RELATIONSHIPS}"><Relationship Id="r1" Type="{OFFICE}/styles" Target="styles.xml"/></Relationships>"#
+    );
+    let properties = format!(
+        r#"<cp:coreProperties xmlns:cp="http://schemas.openxmlformats.org/package/2006/metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{}</dc:title></cp:coreProperties>"#,
+        xml(&title)
+    );
+    let document =
+        format!("<w:document {NAMESPACE}><w:body>\n{body}<w:sectPr/></w:body></w:document>");
+    package.add_xml("[Content_Types].xml", &content_types)?;
+    package.add_xml("_rels/.rels", &package_links)?;
+    package.add_xml("word/_rels/document.xml.rels", &document_links)?;
+    package.add_xml("docProps/core.xml", &properties)?;
     package.add_xml("word/styles.xml", &styles(language))?;
-    package.add_xml(
-        DOCUMENT,
-        &format!("<w:document {NAMESPACE}><w:body>\n{body}<w:sectPr/></w:body></w:document>"),
-    )?;
+    package.add_xml(DOCUMENT, &document)?;
     package.finish()
 }
 
@@ -74,8 +68,7 @@ fn prose(Line { kind, gap, mut runs }: Line, language: Language) -> String {
     if kind == Kind::SceneBreak && is_rule(&runs) {
         runs = vec![Run { text: "* * *".to_owned(), ..Run::default() }];
     }
-    let is_indented = runs.first().is_some_and(|run| run.text.starts_with(char::is_whitespace));
-    let indent = if is_indented { r#"<w:ind w:firstLine="0"/>"# } else { "" };
+    let indent = if is_indented(&runs) { r#"<w:ind w:firstLine="0"/>"# } else { "" };
     let spacing = if gap == 0 { "<w:contextualSpacing/>" } else { "" };
     "<w:p/>".repeat(if gap > 1 { gap } else { 0 })
         + &paragraph(style, &[indent, spacing].concat(), &runs, language)
@@ -106,10 +99,8 @@ fn formatted(Run { text, emphasis, ruby }: &Run, language: Language) -> String {
 }
 
 fn run(properties: &str, text: &str) -> String {
-    let parts: Vec<_> = text
-        .split('\t')
-        .map(|part| format!(r#"<w:t xml:space="preserve">{}</w:t>"#, xml(part)))
-        .collect();
+    let element = |part| format!(r#"<w:t xml:space="preserve">{}</w:t>"#, xml(part));
+    let parts: Vec<_> = text.split('\t').map(element).collect();
     let properties =
         if properties.is_empty() { String::new() } else { format!("<w:rPr>{properties}</w:rPr>") };
     format!("<w:r>{properties}{}</w:r>", parts.join("<w:tab/>"))
@@ -136,40 +127,26 @@ fn styles(language: Language) -> String {
     let centred = r#"<w:keepNext/><w:spacing w:before="480" w:after="360"/><w:jc w:val="center"/>"#;
     let heading = |level: usize| {
         let properties = format!(r#"{centred}<w:outlineLvl w:val="{}"/>"#, level - 1);
-        style(
-            &format!("Heading{level}"),
-            &format!("heading {level}"),
-            "Normal",
-            &properties,
-            &bold(40 - level * 4),
-        )
+        let (id, name) = (format!("Heading{level}"), format!("heading {level}"));
+        style(&id, &name, "Normal", &properties, &bold(40 - level * 4))
     };
     let prose =
         r#"<w:spacing w:after="120" w:line="360" w:lineRule="auto"/><w:ind w:firstLine="480"/>"#;
-    let own = [
+    let quote = r#"<w:ind w:left="480" w:right="480"/>"#;
+    let subheading = r#"<w:keepNext/><w:ind w:firstLine="0"/>"#;
+    let scene_break = r#"<w:ind w:firstLine="0"/><w:jc w:val="center"/>"#;
+    let text_styles = [
         style("Title", "Title", "Normal", centred, &bold(56)),
         style("BodyText", "Body Text", "Normal", prose, ""),
-        style("BlockText", "Block Text", "BodyText", r#"<w:ind w:left="480" w:right="480"/>"#, ""),
-        style(
-            "Subheading",
-            "Subheading",
-            "BodyText",
-            r#"<w:keepNext/><w:ind w:firstLine="0"/>"#,
-            "<w:b/>",
-        ),
-        style(
-            "SceneBreak",
-            "Scene Break",
-            "BodyText",
-            r#"<w:ind w:firstLine="0"/><w:jc w:val="center"/>"#,
-            "",
-        ),
+        style("BlockText", "Block Text", "BodyText", quote, ""),
+        style("Subheading", "Subheading", "BodyText", subheading, "<w:b/>"),
+        style("SceneBreak", "Scene Break", "BodyText", scene_break, ""),
     ];
     format!(
         r#"<w:styles {NAMESPACE}><w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman" w:eastAsia="{font}"/><w:sz w:val="24"/><w:lang w:val="en-US" w:eastAsia="{east_asian}"/></w:rPr></w:rPrDefault></w:docDefaults>
 <w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/></w:style>
 {}{}</w:styles>"#,
-        own.concat(),
+        text_styles.concat(),
         [1, 2, 3].map(heading).concat()
     )
 }

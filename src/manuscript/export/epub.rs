@@ -1,10 +1,10 @@
-//! EPUB 3, with the older table of contents too for the readers that know no other.
+//! EPUB 3, with an EPUB 2 table of contents for older readers.
 
 use std::io;
 
 use super::package::{Package, xml};
 use super::sections::Section;
-use super::{Edition, is_rule};
+use super::{Edition, is_indented, is_rule};
 use crate::manuscript::epub::CONTAINER;
 use crate::manuscript::html::TIGHT;
 use crate::text::markup::{Emphasis, Kind, Line, Ruby, Run, shown};
@@ -20,9 +20,10 @@ em.dots { font-style: normal; -epub-text-emphasis-style: sesame; text-emphasis-s
 ";
 
 pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
-    let (sections, language) = (edition.sections(), edition.meta.language);
-    let title = shown(&edition.title());
-    let (title, identifier) = (xml(&title), uuid(&edition.identifier));
+    let sections = edition.sections();
+    let language = edition.meta.language;
+    let title = xml(&shown(&edition.title())).into_owned();
+    let identifier = uuid(&edition.identifier);
     let mut package = Package::new();
     package.add("mimetype", "application/epub+zip")?;
     package.add_xml(
@@ -31,12 +32,11 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
     )?;
     package.add("book/style.css", STYLE)?;
     let (mut manifest, mut spine) = (String::new(), String::new());
-    for (index, section) in sections.iter().enumerate() {
-        let (file, body) = (file(index), heading(section) + &paragraphs(section));
-        package.add_xml(
-            &format!("book/{file}"),
-            &page(language, &xml(&shown(&section.heading)), &body),
-        )?;
+    for (index, section @ Section { level, heading, .. }) in sections.iter().enumerate() {
+        let file = file(index);
+        let mut body = format!("<h{level}>{}</h{level}>\n", inline(heading));
+        body.extend(section.lines().iter().map(paragraph));
+        package.add_xml(&format!("book/{file}"), &page(language, &xml(&shown(heading)), &body))?;
         manifest += &format!(
             "<item id=\"s{index}\" href=\"{file}\" media-type=\"application/xhtml+xml\"/>\n"
         );
@@ -45,29 +45,23 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
     let list = nested(&sections, ["<ol>", "</ol>"], "</li>", |index, heading| {
         format!("<li><a href=\"{}\">{heading}</a>", file(index))
     });
-    package.add_xml(
-        "book/nav.xhtml",
-        &page(language, &title, &format!("<nav epub:type=\"toc\"><ol>{list}</ol></nav>")),
-    )?;
+    let nav = format!("<nav epub:type=\"toc\"><ol>{list}</ol></nav>");
+    package.add_xml("book/nav.xhtml", &page(language, &title, &nav))?;
     let points = nested(&sections, ["", ""], "</navPoint>", |index, heading| {
         format!(
             "<navPoint id=\"s{index}\"><navLabel><text>{heading}</text></navLabel><content src=\"{}\"/>",
             file(index)
         )
     });
-    package.add_xml(
-        "book/toc.ncx",
-        &format!(
-            r#"<ncx xmlns="http://www.daisy.org/z3986/2005/ncx/" version="2005-1">
+    let ncx = format!(
+        r#"<ncx xmlns="http://www.daisy.org/z3986/2005/ncx/" version="2005-1">
 <head><meta name="dtb:uid" content="{identifier}"/></head><docTitle><text>{title}</text></docTitle>
 <navMap>{points}</navMap></ncx>"#
-        ),
-    )?;
+    );
+    package.add_xml("book/toc.ncx", &ncx)?;
     let modified = edition.modified.strftime("%Y-%m-%dT%H:%M:%SZ");
-    package.add_xml(
-        "book/package.opf",
-        &format!(
-            r#"<package xmlns="http://www.idpf.org/2007/opf" version="3.0" unique-identifier="id">
+    let opf = format!(
+        r#"<package xmlns="http://www.idpf.org/2007/opf" version="3.0" unique-identifier="id">
 <metadata xmlns:dc="http://purl.org/dc/elements/1.1/">
 <dc:identifier id="id">{identifier}</dc:identifier><dc:title>{title}</dc:title><dc:language>{language}</dc:language>
 <meta property="dcterms:modified">{modified}</meta>
@@ -80,8 +74,8 @@ pub fn write(edition: &Edition) -> io::Result<Vec<u8>> {
 <spine toc="ncx">
 {spine}</spine>
 </package>"#
-        ),
-    )?;
+    );
+    package.add_xml("book/package.opf", &opf)?;
     package.finish()
 }
 
@@ -92,14 +86,8 @@ fn file(index: usize) -> String {
 fn uuid(identifier: &str) -> String {
     let digest = Digest::of(identifier);
     let part = |from: usize, to: usize| digest.as_str().get(from..to).unwrap_or_default();
-    format!(
-        "urn:uuid:{}-{}-8{}-8{}-{}",
-        part(0, 8),
-        part(8, 12),
-        part(12, 15),
-        part(15, 18),
-        part(18, 30)
-    )
+    let [a, b, c, d, e] = [part(0, 8), part(8, 12), part(12, 15), part(15, 18), part(18, 30)];
+    format!("urn:uuid:{a}-{b}-8{c}-8{d}-{e}")
 }
 
 fn page(language: Language, title: &str, body: &str) -> String {
@@ -113,18 +101,10 @@ fn page(language: Language, title: &str, body: &str) -> String {
     )
 }
 
-fn heading(Section { level, heading, .. }: &Section<'_>) -> String {
-    format!("<h{level}>{}</h{level}>\n", inline(heading))
-}
-
-fn paragraphs(section: &Section<'_>) -> String {
-    section.lines().iter().map(paragraph).collect()
-}
-
 fn paragraph(Line { kind, gap, runs }: &Line) -> String {
     let classes = [
         (*gap == 0, TIGHT),
-        (runs.first().is_some_and(|run| run.text.starts_with(char::is_whitespace)), "indented"),
+        (is_indented(runs), "indented"),
         (*kind == Kind::SceneBreak, "scene-break"),
         (*kind == Kind::Heading, "subheading"),
     ];
@@ -162,7 +142,7 @@ fn inline(runs: &[Run]) -> String {
     runs.iter().map(element).collect()
 }
 
-/// Each volume's chapters go inside it. An extra stays with whatever is open.
+/// A table of contents, with each volume's chapters inside it. An extra joins the open volume.
 fn nested(
     sections: &[Section<'_>],
     list: [&str; 2],

@@ -9,6 +9,7 @@ mod text;
 use std::io;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::{Ledgers, ledgers};
 use crate::story::{BookMeta, ChapterHead, ChapterName, Division, Fact, vocabulary};
@@ -32,6 +33,7 @@ impl Format {
     }
 }
 
+/// Everything that an export is made from.
 pub struct Edition {
     pub meta: BookMeta,
     /// The same for every export of one range of one book, so that a reader keeps its place.
@@ -45,11 +47,19 @@ pub struct Edition {
     pub ledgers: Ledgers,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct EditionChapter {
+    #[serde(rename = "chapter")]
     pub name: ChapterName,
+    #[serde(flatten)]
     pub head: ChapterHead,
     pub text: String,
+    #[serde(default)]
     pub facts: Vec<Fact>,
+}
+
+fn is_indented(line: &[Run]) -> bool {
+    line.first().is_some_and(|run| run.text.starts_with(char::is_whitespace))
 }
 
 /// Whether a scene break is typed as Markdown's rule, and not as ornaments that are meant to show.

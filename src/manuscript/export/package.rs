@@ -7,7 +7,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 pub fn xml(text: &str) -> Cow<'_, str> {
-    // Of the characters that XML cannot hold, these two are white space, and so are still there.
+    // XML cannot hold these two. Other control characters were removed as invisible.
     const FEEDS: [char; 2] = ['\u{b}', '\u{c}'];
     match text.contains(FEEDS) {
         true => quick_xml::escape::escape(text.replace(FEEDS, " ")),
@@ -23,7 +23,7 @@ impl Package {
     }
 
     pub fn add(&mut self, name: &str, content: &str) -> io::Result<()> {
-        // An EPUB is recognised by the bytes of this file.
+        // Readers recognise an EPUB by this file's uncompressed bytes.
         let method = if name == "mimetype" {
             CompressionMethod::Stored
         } else {

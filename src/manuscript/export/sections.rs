@@ -3,14 +3,14 @@
 use super::{Edition, EditionChapter};
 use crate::manuscript::heading::Heading;
 use crate::manuscript::published_name;
-use crate::manuscript::typography::unbroken;
+use crate::manuscript::typography::single_line;
 use crate::story::{ChapterName, Division, Tier};
 use crate::text::markup::{self, Line, Run};
 use crate::text::{Language, without_invisible};
 
 /// A part, a volume or a chapter, in reading order.
 pub struct Section<'e> {
-    /// From 1. Every chapter is at the deepest.
+    /// The heading's level, from 1. Chapters are at the deepest level.
     pub level: usize,
     pub heading: Vec<Run>,
     pub chapter: Option<&'e EditionChapter>,
@@ -18,7 +18,7 @@ pub struct Section<'e> {
 
 impl Edition {
     pub(super) fn title(&self) -> Vec<Run> {
-        markup::read_inline(&unbroken(&self.meta.title), self.meta.language)
+        markup::read_inline(&single_line(&self.meta.title), self.meta.language)
     }
 
     pub(super) fn sections(&self) -> Vec<Section<'_>> {
@@ -28,27 +28,22 @@ impl Edition {
         tiers.retain(|tier| {
             numbers().any(|number| covering(&self.divisions, *tier, number).is_some())
         });
-        let (mut sections, mut open) = (Vec::new(), vec![None; tiers.len()]);
+        let mut sections = Vec::new();
+        // For each tier, the number of the division that is open.
+        let mut open = vec![None; tiers.len()];
         for chapter in &self.chapters {
-            let name = published_name(&chapter.name, &self.restarts);
-            let (label, title) = (label(&name, language), chapter.head.title.as_deref());
-            let section = Section::new(tiers.len() + 1, label, title, language);
             for (index, tier) in tiers.iter().enumerate() {
                 let Some(number) = chapter.name.number() else { break };
-                let own = covering(&self.divisions, *tier, number);
-                match (std::mem::replace(&mut open[index], own.map(|own| own.number)), own) {
-                    (last, Some(own)) if last != Some(own.number) => {
-                        let label = division_label(own, language);
-                        sections.push(Section::new(
-                            index + 1,
-                            label,
-                            own.title.as_deref(),
-                            language,
-                        ));
-                    }
-                    _ => {}
+                let division = covering(&self.divisions, *tier, number);
+                if let Some(new) = division.filter(|new| open[index] != Some(new.number)) {
+                    let label = division_label(new, language);
+                    sections.push(Section::new(index + 1, label, new.title.as_deref(), language));
                 }
+                open[index] = division.map(|division| division.number);
             }
+            let label = label(&published_name(&chapter.name, &self.restarts), language);
+            let title = chapter.head.title.as_deref();
+            let section = Section::new(tiers.len() + 1, label, title, language);
             sections.push(Section { chapter: Some(chapter), ..section });
         }
         sections
@@ -56,30 +51,32 @@ impl Edition {
 }
 
 fn covering(divisions: &[Division], tier: Tier, chapter: u32) -> Option<&Division> {
-    divisions.iter().find(|own| own.tier == tier && own.covers(chapter))
+    divisions.iter().find(|division| division.tier == tier && division.covers(chapter))
 }
 
 impl Section<'_> {
     fn new(level: usize, label: String, title: Option<&str>, language: Language) -> Self {
-        let title = unbroken(&without_invisible(title.unwrap_or_default()));
-        let joints: &[&str] = match () {
+        let title = single_line(&without_invisible(title.unwrap_or_default()));
+        let separators: &[&str] = match () {
             () if title.is_empty() => &[""],
             () if language == Language::English || label.is_ascii() => &[": "],
             // 番外 12 is the twelfth, and 番外：12 has a title.
             () => &[" ", "："],
         };
-        let standard = joints.iter().find(|joint| {
-            Heading::standard(&format!("{label}{joint}{title}"))
-                .is_some_and(|own| own.label == label && own.title == title)
+        let standard = separators.iter().find(|separator| {
+            Heading::standard(&format!("{label}{separator}{title}"))
+                .is_some_and(|read| read.label == label && read.title == title)
         });
-        let heading = format!("{label}{}{title}", standard.unwrap_or(&joints[0]));
+        let heading = format!("{label}{}{title}", standard.unwrap_or(&separators[0]));
         Self { level, heading: markup::read_inline(&heading, language), chapter: None }
     }
 
-    /// The first stands apart from the heading.
+    /// The chapter's lines. The first has one blank line above it.
     pub fn lines(&self) -> Vec<Line> {
         let mut lines = self.chapter.map_or(Vec::new(), |chapter| markup::read(&chapter.text));
-        lines.iter_mut().take(1).for_each(|first| first.gap = 1);
+        if let Some(first) = lines.first_mut() {
+            first.gap = 1;
+        }
         lines
     }
 }

@@ -20,7 +20,8 @@ pub fn plain(edition: &Edition) -> Vec<u8> {
 pub fn markdown(edition: &Edition) -> Vec<u8> {
     let mut file = format!("# {}", escaped(edition.title()));
     for section in edition.sections() {
-        let (lines, mut above) = (section.lines(), Kind::Prose);
+        let lines = section.lines();
+        let mut above = Kind::Prose;
         file.extend(["\n\n", &"#".repeat(section.level + 1), " ", &escaped(section.heading)]);
         for Line { kind, gap, mut runs } in lines {
             // Without a blank line, a rule would underline the line above, and a quote take in the next.
@@ -44,7 +45,7 @@ pub fn markdown(edition: &Edition) -> Vec<u8> {
     (file + "\n").into_bytes()
 }
 
-/// The line as Markdown in which text stays text.
+/// The line as Markdown, with text that looks like markup escaped.
 fn escaped(mut runs: Vec<Run>) -> String {
     const MARKS: [char; 4] = ['*', '_', '~', '`'];
     let text = typed(&runs);

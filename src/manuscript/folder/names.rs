@@ -1,37 +1,30 @@
 //! What the files of a folder are, and their order, by their names alone.
 
 use crate::manuscript::files::{extension, stem};
+use crate::manuscript::has_word;
 use crate::manuscript::heading::{Form, Heading, Numeral, Style};
 use crate::story::ChapterName;
 use crate::text::{fold, numerals};
 
-pub const READABLE: [&str; 8] = ["txt", "text", "md", "markdown", "docx", "html", "htm", "xhtml"];
-/// Where a folder that has outlines and settings too keeps its prose.
+const READABLE: [&str; 8] = ["txt", "text", "md", "markdown", "docx", "html", "htm", "xhtml"];
+/// The folders that hold the prose, in a project that also has outlines and settings.
 const PROSE_FOLDERS: [&str; 2] = ["正文", "chapters"];
 
-/// Files and folders that lie beside a manuscript, with or without a number.
-const ASIDES: [&str; 12] = [
-    "设定",
-    "大纲",
-    "细纲",
-    "人物",
-    "角色",
-    "简介",
-    "说明",
-    "readme",
-    "notes",
-    "outline",
-    "characters",
-    "license",
-];
+/// Names of files and folders that hold reference material. A number may follow.
+const REFERENCE_NAMES: &str =
+    "设定 大纲 细纲 人物 角色 简介 说明 readme notes outline characters license";
 /// The extras that come straight after the last chapter, and those that come after all others.
 const ENDINGS: [&str; 5] = ["大结局", "终章", "尾声", "epilogue", "エピローグ"];
 const AFTERWORDS: [&str; 4] = ["后记", "感言", "afterword", "あとがき"];
 
-pub fn is_aside(path: &str) -> bool {
-    let is_listed =
-        |name| ASIDES.contains(&fold(stem(name)).trim_end_matches(|c: char| !c.is_alphabetic()));
-    path.split('/').any(is_listed)
+pub fn is_readable(path: &str) -> bool {
+    READABLE.contains(&extension(path).as_str())
+}
+
+pub fn is_reference(path: &str) -> bool {
+    path.split('/').any(|name| {
+        has_word(REFERENCE_NAMES, fold(stem(name)).trim_end_matches(|c: char| !c.is_alphabetic()))
+    })
 }
 
 /// What follows the date in a name such as 2024-01-05 渡口.
@@ -42,11 +35,11 @@ fn after_date(name: &str) -> Option<&str> {
     lengths.eq([Some(4), Some(2), Some(2)]).then(|| rest.trim_start_matches([' ', '-', '_']))
 }
 
-/// What a file or a folder is by its name.
-pub fn named(name: &str) -> Option<Heading> {
+/// Reads the name of a file or a folder as a heading.
+pub fn parse_name(name: &str) -> Option<Heading> {
     if let Some(title) = after_date(name) {
-        let own = Heading::read(title, None).filter(|own| own.form == Form::Clear);
-        return own.or_else(|| Some(Heading::new(Style::Chapter, None, "", title)));
+        let heading = Heading::read(title, None).filter(Heading::is_clear);
+        return heading.or_else(|| Some(Heading::new(Style::Chapter, None, "", title)));
     }
     let spaced = name.replace('_', " ");
     let is_paired = |heading: &Heading| matches!(heading.style, Style::Bare(Numeral::Paired, ..));
@@ -58,9 +51,9 @@ pub fn named(name: &str) -> Option<Heading> {
     let spaced =
         if name.contains(' ') || !name.is_ascii() { spaced } else { spaced.replace('-', " ") };
     let found = Heading::read(&spaced, None)
-        .filter(|own| own.form < Form::Doubtful || own.style == Style::Chapter);
-    let found = found.filter(|own| {
-        !matches!(own.style, Style::Bare(_, true, _))
+        .filter(|heading| heading.form < Form::Doubtful || heading.style == Style::Chapter);
+    let found = found.filter(|heading| {
+        !matches!(heading.style, Style::Bare(_, true, _))
             || !spaced.starts_with(|c: char| c.is_ascii_digit())
     });
     found.or_else(|| {
@@ -69,9 +62,9 @@ pub fn named(name: &str) -> Option<Heading> {
         let number = spaced[start..spaced.len() - title.len()].parse().ok()?;
         let title = title.trim_start_matches([' ', '-', '.', '、', ')']);
         // "003 第二章 夜航" is numbered only to keep its place.
-        let own = Heading::read(title, None)
-            .filter(|own| own.form == Form::Clear && !matches!(own.style, Style::Bare(..)));
-        Some(own.unwrap_or_else(|| Heading::new(Style::Chapter, Some(number), "", title)))
+        let heading = Heading::read(title, None)
+            .filter(|heading| heading.is_clear() && !matches!(heading.style, Style::Bare(..)));
+        Some(heading.unwrap_or_else(|| Heading::new(Style::Chapter, Some(number), "", title)))
     })
 }
 
@@ -96,11 +89,12 @@ pub fn rank(heading: &Heading) -> (u8, Vec<u64>) {
     (rank, Vec::from_iter(count.map(|count| count as u64)))
 }
 
-/// The rank and the numbers of one file's or folder's name.
-pub fn place(name: &str) -> (u8, Vec<u64>) {
+/// The sort key of one name: its rank and its numbers.
+pub fn sort_key(name: &str) -> (u8, Vec<u64>) {
     let digits =
         name.split(|c: char| !c.is_ascii_digit()).filter_map(|run| run.parse::<u64>().ok());
-    let heading = named(stem(name)).filter(|_| !name.starts_with(|c: char| c.is_ascii_digit()));
+    let heading =
+        parse_name(stem(name)).filter(|_| !name.starts_with(|c: char| c.is_ascii_digit()));
     let (rank, mut numbers) = heading.as_ref().map_or((CHAPTER_RANK, Vec::new()), rank);
     numbers.extend(digits);
     (rank, numbers)
@@ -108,21 +102,19 @@ pub fn place(name: &str) -> (u8, Vec<u64>) {
 
 pub fn order(path: &str) -> Vec<((u8, Vec<u64>), String)> {
     // By code point, 下 would come before 中.
-    path.split('/').map(|name| (place(name), stem(name).replace('中', "上\u{10ffff}"))).collect()
+    path.split('/').map(|name| (sort_key(name), stem(name).replace('中', "上\u{10ffff}"))).collect()
 }
 
 /// The files that hold prose, and those that are left out.
-pub fn chosen<'f>(names: &[&'f str]) -> (Vec<&'f str>, Vec<&'f str>) {
+pub fn partition_readable<'f>(names: &[&'f str]) -> (Vec<&'f str>, Vec<&'f str>) {
     let is_prose = |name: &str| {
         name.split_once('/').is_some_and(|(folder, _)| PROSE_FOLDERS.contains(&folder))
     };
     let has_other = |name: &&str| {
         name.contains('/')
             && !is_prose(name)
-            && named(name.split('/').next().unwrap_or_default()).is_some()
+            && parse_name(name.split('/').next().unwrap_or_default()).is_some()
     };
-    let is_sorted = names.iter().any(|name| is_prose(name)) && !names.iter().any(has_other);
-    names.iter().partition(|name| {
-        READABLE.contains(&extension(name).as_str()) && (!is_sorted || is_prose(name))
-    })
+    let has_prose_folder = names.iter().any(|name| is_prose(name)) && !names.iter().any(has_other);
+    names.iter().partition(|name| is_readable(name) && (!has_prose_folder || is_prose(name)))
 }

@@ -1,8 +1,8 @@
-//! The order of files and folders whose names give none, by the numbers of the chapters in them.
+//! Orders files and folders by the chapter numbers inside them, where their names give no order.
 
 use std::collections::BTreeSet;
 
-use super::names::{CHAPTER_RANK, is_aside, named, place, rank};
+use super::names::{CHAPTER_RANK, is_reference, parse_name, rank, sort_key};
 use crate::manuscript::files::stem;
 use crate::manuscript::heading::{Form, Heading, Style};
 use crate::manuscript::lines::Line;
@@ -22,12 +22,8 @@ struct Entry<'p> {
     heading: Option<Heading>,
 }
 
-/// `files` are in the order of their names.
-pub fn by_headings(files: Vec<File<'_>>) -> Vec<File<'_>> {
-    sorted(files, 0)
-}
-
-fn sorted(files: Vec<File<'_>>, depth: usize) -> Vec<File<'_>> {
+/// `files` are in the order of their names. `depth` counts the folders above, from 0.
+pub fn by_headings(files: Vec<File<'_>>, depth: usize) -> Vec<File<'_>> {
     let mut entries = Vec::<Entry<'_>>::new();
     for file in files {
         let name = file.0.split('/').nth(depth).unwrap_or_default();
@@ -38,26 +34,21 @@ fn sorted(files: Vec<File<'_>>, depth: usize) -> Vec<File<'_>> {
     }
     for entry in &mut entries {
         if entry.files.len() > 1 && depth < MAX_DEPTH {
-            entry.files = sorted(std::mem::take(&mut entry.files), depth + 1);
+            entry.files = by_headings(std::mem::take(&mut entry.files), depth + 1);
         }
         let headings: Vec<_> = entry.files.iter().filter_map(first_heading).take(3).collect();
         let chapter = headings.iter().find(|heading| heading.number.is_some());
         entry.heading = chapter.or(headings.first()).cloned();
     }
-    let is_numbered =
-        |entry: &&Entry<'_>| entry.heading.as_ref().is_some_and(|heading| heading.number.is_some());
-    let have_volumes = entries
-        .iter()
-        .filter(is_numbered)
-        .flat_map(|entry| &entry.heading)
-        .all(|heading| heading.outer.is_some());
-    let by_text = |entry: &Entry<'_>| match (place(entry.name), &entry.heading) {
+    let mut headings = entries.iter().flat_map(|entry| &entry.heading);
+    let have_volumes = headings.all(|heading| heading.number.is_none() || heading.outer.is_some());
+    let by_text = |entry: &Entry<'_>| match (sort_key(entry.name), &entry.heading) {
         (by_name, _) if by_name.0 != CHAPTER_RANK => by_name,
         (_, Some(heading)) if have_volumes => rank(heading),
         (_, Some(heading)) => rank(&Heading { outer: None, ..heading.clone() }),
         (_, None) => (CHAPTER_RANK, Vec::new()),
     };
-    let named_count = distinct(entries.iter().map(|entry| place(entry.name)));
+    let named_count = distinct(entries.iter().map(|entry| sort_key(entry.name)));
     let headed = distinct(entries.iter().map(by_text));
     // The digits of 渡口 (2).txt or 夜雨_v3.txt do not count chapters.
     let are_names_numbered = entries.iter().any(|entry| starts_with_number(entry.name));
@@ -71,7 +62,7 @@ fn sorted(files: Vec<File<'_>>, depth: usize) -> Vec<File<'_>> {
     entries.into_iter().flat_map(|entry| entry.files).collect()
 }
 
-/// How many different places in a count these are.
+/// How many different sort keys there are, without those that have no number.
 fn distinct(places: impl Iterator<Item = (u8, Vec<u64>)>) -> usize {
     let counted = places.filter(|(rank, numbers)| *rank != CHAPTER_RANK || !numbers.is_empty());
     counted.collect::<BTreeSet<_>>().len()
@@ -79,17 +70,17 @@ fn distinct(places: impl Iterator<Item = (u8, Vec<u64>)>) -> usize {
 
 fn starts_with_number(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_digit())
-        || named(stem(name))
+        || parse_name(stem(name))
             .is_some_and(|heading| heading.number.is_some() && !heading.label.is_empty())
 }
 
-/// With its volume, if that is headed above it.
+/// The file's first heading, with the volume above it, or else the heading in its name.
 fn first_heading((path, lines): &File<'_>) -> Option<Heading> {
-    if is_aside(path) {
+    if is_reference(path) {
         return None;
     }
     let written = lines.iter().filter(|line| !line.is_blank()).take(MAX_ABOVE_HEADING);
-    let (mut volume, mut found) = (None, None);
+    let mut volume = None;
     for (index, line) in written.enumerate() {
         let Some(heading) = line.heading().filter(|heading| heading.form <= Form::Glued) else {
             continue;
@@ -99,16 +90,13 @@ fn first_heading((path, lines): &File<'_>) -> Option<Heading> {
             volume = Some(Box::new(heading));
         } else if is_first && (heading.number.is_some() || heading.style == Style::Extra)
             || heading.style == Style::Chapter
-                && heading.form == Form::Clear
+                && heading.is_clear()
                 && heading.number.is_some()
-                && named(stem(path)).is_none()
+                && parse_name(stem(path)).is_none()
         {
-            found = Some(Heading { outer: heading.outer.or(volume.take()), ..heading });
-            break;
+            return Some(Heading { outer: heading.outer.or(volume), ..heading });
         }
     }
-    found.or_else(|| {
-        named(stem(path))
-            .filter(|heading| !heading.label.is_empty() || starts_with_number(stem(path)))
-    })
+    parse_name(stem(path))
+        .filter(|heading| !heading.label.is_empty() || starts_with_number(stem(path)))
 }

@@ -1,17 +1,19 @@
-//! The little of CSS that says what is emphasis or a rule. E-books set both by class.
+//! The few CSS properties that mean emphasis or a horizontal rule. E-books set both by class.
 
 use std::collections::HashMap;
 
 use enumset::EnumSet;
 
 use crate::text::markup::Emphasis;
+use crate::text::pattern;
 
+/// How the style rules make an element look.
 #[derive(Clone, Copy, Default)]
 pub struct Look {
     pub set: EnumSet<Emphasis>,
     pub unset: EnumSet<Emphasis>,
     pub borders: EnumSet<Side>,
-    /// Where an ornament is generated.
+    /// The sides on which `::before` or `::after` draws an ornament.
     pub ornaments: EnumSet<Side>,
     pub is_raised: bool,
     pub is_hidden: bool,
@@ -41,10 +43,10 @@ impl Look {
                 .any(|word| ["solid", "double", "dotted", "dashed"].contains(&word))
                 && !words().any(|word| ["0", "0px", "0pt", "transparent"].contains(&word));
             match name.trim_end_matches("-style") {
-                "font" => look.put(
-                    Emphasis::Italic,
-                    words().any(|word| ["italic", "oblique"].contains(&word)),
-                ),
+                "font" => {
+                    let is_slanted = words().any(|word| ["italic", "oblique"].contains(&word));
+                    look.put(Emphasis::Italic, is_slanted);
+                }
                 "font-weight" => {
                     let is_heavy = value.parse().is_ok_and(|weight: u32| weight >= 600);
                     look.put(Emphasis::Bold, is_heavy || value.starts_with("bold"));
@@ -65,6 +67,7 @@ impl Look {
         *if is_on { &mut self.set } else { &mut self.unset } |= kind;
     }
 
+    /// This look, overridden by a later rule.
     pub fn then(self, later: Self) -> Self {
         Self {
             set: (self.set - later.unset) | later.set,
@@ -77,20 +80,18 @@ impl Look {
     }
 }
 
-/// By selector: `tag`, `.class` or `tag.class`.
+/// A style sheet's rules by selector: `tag`, `.class` or `tag.class`.
 #[derive(Default)]
 pub struct Sheet(HashMap<String, Look>);
 
 impl Sheet {
     pub fn read(source: &str) -> Self {
-        let mut parts = source.split("/*");
-        let start = parts.next().unwrap_or_default();
-        let rest = parts.filter_map(|part| Some(part.split_once("*/")?.1));
+        pattern!(COMMENT, r"(?s)/\*.*?(?:\*/|$)");
         let mut sheet = Self::default();
-        for rule in [start].into_iter().chain(rest).collect::<String>().split('}') {
+        for rule in COMMENT.replace_all(source, "").split('}') {
             let Some((head, declarations)) = rule.rsplit_once('{') else { continue };
             let look = Look::of(declarations);
-            // What is left out is a block such as @media, or an @import.
+            // Skip the start of an enclosing block such as @media, or an @import.
             for selector in head.rsplit(['{', ';']).next().unwrap_or_default().split(',') {
                 sheet.add(selector.trim(), look, declarations);
             }
@@ -101,7 +102,7 @@ impl Sheet {
     fn add(&mut self, selector: &str, look: Look, declarations: &str) {
         let last = selector.rsplit([' ', '>', '+', '\n']).next().unwrap_or_default();
         let (name, pseudo) = last.split_once(':').unwrap_or((last, ""));
-        // A tag under other elements is not every such tag.
+        // A selector such as `div p` does not apply to every `p`.
         if last != selector && !name.contains('.') {
             return;
         }

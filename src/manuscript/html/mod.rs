@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use regex::Captures;
 
-use super::lines::{self, Line, weight};
+use super::lines::{self, Line, char_count};
 use super::omissions::Omissions;
 use super::xml::walk;
 use super::{Files, Manuscript, Matter, Result};
@@ -29,7 +29,7 @@ pub struct Pages<'f> {
     /// Where style sheets are found.
     files: Option<&'f dyn Files>,
     sheets: HashMap<String, Rc<Sheet>>,
-    /// The files and ids that marks of notes lead to.
+    /// The file and id of each footnote that a reference has linked to.
     notes: HashSet<(String, String)>,
     pub story: Page,
     pub front: Page,
@@ -37,7 +37,7 @@ pub struct Pages<'f> {
 }
 
 impl<'f> Pages<'f> {
-    pub fn among(files: &'f dyn Files) -> Self {
+    pub fn in_archive(files: &'f dyn Files) -> Self {
         Self { files: Some(files), ..Self::default() }
     }
 
@@ -57,7 +57,7 @@ impl<'f> Pages<'f> {
         book.omissions.front_matter += self.front.len();
         for (matter, page) in [(Matter::Front, self.front), (Matter::Back, self.back)] {
             let text = lines::text_of(&page.into_lines(&mut book.omissions)?);
-            book.account.total += weight(&text);
+            book.account.total += char_count(&text);
             book.keep(matter, &text);
         }
         self.story.into_lines(&mut book.omissions)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use enumset::EnumSet;
 
 use crate::manuscript::Result;
-use crate::manuscript::heading::{Form, Heading, Style};
+use crate::manuscript::heading::{Heading, Style};
 use crate::manuscript::lines::{Line, Mark, Paragraphs, check_count};
 use crate::manuscript::omissions::Omissions;
 use crate::manuscript::typography::{is_in_capitals, is_title_like};
@@ -25,12 +25,12 @@ pub struct Paragraph {
     pub is_tight: bool,
     /// It is the large first letter of the next.
     pub is_drop_cap: bool,
-    /// The empty paragraphs before it.
+    /// How many empty paragraphs stand before it.
     pub gap: usize,
     pub drawn_above: Option<Drawing>,
 }
 
-/// What may part two scenes.
+/// Something drawn between two paragraphs, which may be a scene break.
 #[derive(Clone)]
 pub enum Drawing {
     Rule,
@@ -40,6 +40,7 @@ pub enum Drawing {
     Picture(String),
 }
 
+/// The paragraphs of an HTML page or a Word document.
 #[derive(Default)]
 pub struct Page {
     paragraphs: Vec<Paragraph>,
@@ -47,7 +48,7 @@ pub struct Page {
     drawing: Option<Drawing>,
 }
 
-/// Raised digits stay apart from the number or word before them: 12¹, m².
+/// Turns digits into superscripts, so that they do not merge with what is before them: 12¹, m².
 pub fn raised(text: &str) -> String {
     let raise = |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(c.to_digit(10)? as usize);
     text.chars().map(|c| raise(c).unwrap_or(c)).collect()
@@ -76,26 +77,26 @@ impl Paragraph {
     fn heading(&self) -> Option<Heading> {
         match self.mark {
             Mark::Level(level) => Heading::read(&typed(&self.runs), Some(level)),
-            _ => Heading::read(&typed(&self.runs), None).filter(|found| found.form == Form::Clear),
+            _ => Heading::read(&typed(&self.runs), None).filter(Heading::is_clear),
         }
     }
 
-    /// Not a heading, nor a break that is typed out. `may_count` allows a bare number.
-    fn is_prose(&self, may_count: bool) -> bool {
+    /// Whether it is neither a heading nor a typed scene break.
+    fn is_prose(&self, allows_bare_number: bool) -> bool {
         let is_number =
             |found: Heading| self.mark == Mark::None && matches!(found.style, Style::Bare(..));
         self.runs.iter().any(|run| run.text.contains(|c: char| c.is_alphanumeric() || c == '…'))
-            && self.heading().is_none_or(|found| may_count && is_number(found))
+            && self.heading().is_none_or(|found| allows_bare_number && is_number(found))
     }
 
-    fn leads_into(&self, next: &Self) -> bool {
-        let goes_on = || shown(&next.runs).starts_with(char::is_lowercase);
+    fn is_drop_cap_of(&self, next: &Self) -> bool {
+        let continues_word = || shown(&next.runs).starts_with(char::is_lowercase);
         (&self.mark, &next.mark) == (&Mark::None, &Mark::None)
-            && (self.is_drop_cap || is_initial(&shown(&self.runs)) && goes_on())
+            && (self.is_drop_cap || is_initial(&shown(&self.runs)) && continues_word())
     }
 
     /// A drop cap is often bold, though its word is not.
-    fn level_initial(&mut self) {
+    fn unbold_drop_cap(&mut self) {
         if let [first, next, ..] = &mut self.runs[..]
             && is_initial(&first.text)
             && next.text.starts_with(char::is_alphabetic)
@@ -105,17 +106,21 @@ impl Paragraph {
         }
     }
 
-    /// Headings lose their emphasis, so that they are still found. So does a bold line that `may_be_title`.
+    /// Headings lose their emphasis, so that they are still found. So does a bold line that
+    /// `may_be_title`.
     fn markdown(&self, usual: EnumSet<Emphasis>, may_be_title: bool) -> String {
-        let mut lines = vec![Vec::new()];
+        let mut lines = Vec::new();
+        let mut line = Vec::new();
         for run in &self.runs {
             for (index, text) in run.text.split('\n').enumerate() {
-                lines.extend((index > 0).then(Vec::new));
+                if index > 0 {
+                    lines.push(std::mem::take(&mut line));
+                }
                 let part = Run { ruby: run.ruby.clone(), ..Run::new(text, run.emphasis - usual) };
-                lines.last_mut().into_iter().for_each(|line| append(line, part.clone()));
+                append(&mut line, part);
             }
         }
-        let written = lines.iter().map(|runs| {
+        let written = lines.iter().chain([&line]).map(|runs| {
             let plain = typed(runs);
             let is_bold =
                 |run: &Run| run.emphasis.contains(Emphasis::Bold) || run.text.trim().is_empty();
@@ -123,8 +128,7 @@ impl Paragraph {
                 || runs.iter().all(|run| run.emphasis.is_empty())
                 || (may_be_title && runs.iter().all(is_bold) && is_title_like(&plain))
                 || Heading::read(&plain, None).is_some_and(|found| {
-                    found.form == Form::Clear
-                        || runs.iter().all(is_bold) && found.style == Style::Chapter
+                    found.is_clear() || runs.iter().all(is_bold) && found.style == Style::Chapter
                 });
             if is_plain { plain } else { to_markdown(runs) }
         });
@@ -155,15 +159,15 @@ impl Page {
             self.gap += 1;
             return Ok(());
         }
-        (paragraph.gap, paragraph.drawn_above) =
-            (std::mem::take(&mut self.gap), self.drawing.take());
-        if let Some(mut initial) = self.paragraphs.pop_if(|last| last.leads_into(&paragraph)) {
+        paragraph.gap = std::mem::take(&mut self.gap);
+        paragraph.drawn_above = self.drawing.take();
+        if let Some(mut initial) = self.paragraphs.pop_if(|last| last.is_drop_cap_of(&paragraph)) {
             let emphasis = paragraph.runs.first().map_or(EnumSet::new(), |run| run.emphasis);
             initial.runs.iter_mut().for_each(|run| run.emphasis = emphasis);
             initial.runs.append(&mut paragraph.runs);
             paragraph = Paragraph { is_drop_cap: false, ..initial };
         }
-        paragraph.level_initial();
+        paragraph.unbold_drop_cap();
         self.paragraphs.push(paragraph);
         check_count(self.paragraphs.len())
     }
@@ -182,7 +186,7 @@ impl Page {
         })
     }
 
-    /// Whether all that it has so far is the book's title, and lines such as its author's name.
+    /// Whether it has only the book's title and short lines such as the author's name.
     pub fn is_title_page(&self, title: &str) -> bool {
         let mut lines = self.paragraphs.iter().map(|paragraph| shown(&paragraph.runs));
         self.paragraphs.len() <= MAX_TITLE_PAGE
@@ -197,8 +201,7 @@ impl Page {
     /// Gives the paragraphs from `start` on a heading, unless they have one.
     pub fn head_with(&mut self, label: &str, start: usize) {
         let is_heading = |paragraph: &Paragraph| {
-            let is_clear =
-                |line| Heading::read(line, None).is_some_and(|found| found.form == Form::Clear);
+            let is_clear = |line| Heading::read(line, None).is_some_and(|found| found.is_clear());
             paragraph.mark != Mark::None || typed(&paragraph.runs).lines().take(3).any(is_clear)
         };
         let is_headed = self.paragraphs.iter().skip(start).take(3).any(is_heading);
@@ -217,7 +220,7 @@ impl Page {
         }
     }
 
-    /// What nearly all of the text has is its typeface, and no emphasis.
+    /// Emphasis that nearly all the text has. It is just the typeface, so it is dropped.
     fn usual_emphasis(&self) -> EnumSet<Emphasis> {
         let length = |kinds: EnumSet<Emphasis>| -> usize {
             let prose = self.paragraphs.iter().filter(|paragraph| paragraph.mark == Mark::None);
@@ -229,9 +232,10 @@ impl Page {
         EnumSet::all().iter().filter(is_usual).collect()
     }
 
-    /// The drawing above a paragraph, unless it only sets off a heading.
+    /// The drawing above a paragraph, unless it only decorates a heading.
     fn between_scenes(&self, index: usize) -> Option<&Drawing> {
-        let (above, below) = (self.paragraphs.get(index.checked_sub(1)?)?, &self.paragraphs[index]);
+        let above = self.paragraphs.get(index.checked_sub(1)?)?;
+        let below = &self.paragraphs[index];
         below.drawn_above.as_ref().filter(|_| above.is_prose(true) && below.is_prose(false))
     }
 
@@ -244,9 +248,10 @@ impl Page {
         }
         // Where empty paragraphs are rare, each is a pause that its author meant.
         let gaps = self.paragraphs.iter().filter(|paragraph| paragraph.gap > 0).count();
-        let keeps_gaps = gaps * 4 < self.paragraphs.len() - self.paragraphs.len().min(1);
-        let (usual, mut lines, mut may_be_title) =
-            (self.usual_emphasis(), Paragraphs::default(), true);
+        let keeps_gaps = gaps * 4 < self.paragraphs.len().saturating_sub(1);
+        let usual = self.usual_emphasis();
+        let mut lines = Paragraphs::default();
+        let mut may_be_title = true;
         for (index, paragraph) in self.paragraphs.iter().enumerate() {
             let drawing = self.between_scenes(index).filter(|drawing| match drawing {
                 Drawing::Picture(source) => {
@@ -269,14 +274,8 @@ impl Page {
                 }
             }
             let is_tight = paragraph.is_tight && drawing.is_none();
-            lines.push(
-                &paragraph.markdown(
-                    usual,
-                    may_be_title || paragraph.gap > 1 && is_in_capitals(&shown(&paragraph.runs)),
-                ),
-                &paragraph.mark,
-                is_tight,
-            )?;
+            may_be_title |= paragraph.gap > 1 && is_in_capitals(&shown(&paragraph.runs));
+            lines.push(&paragraph.markdown(usual, may_be_title), &paragraph.mark, is_tight)?;
             may_be_title = paragraph.heading().is_some_and(|found| found.title.is_empty());
         }
         Ok(lines.lines)

@@ -1,5 +1,6 @@
-//! What a page's markup says a part of it is: story, front matter, a note or a note's mark.
+//! What an element is by its attributes: story, front matter, a footnote or a reference to one.
 
+use crate::manuscript::has_word;
 use crate::manuscript::xml::Attributes;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -20,9 +21,9 @@ const BACK: &str = "colophon acknowledgments acknowledgements index bibliography
 const FRONT_CLASSES: &str = "titlepage title-page frontmatter title-block-header";
 const NOTE_CLASSES: &str = "footnote footnotes endnote endnotes fnote duokan-footnote-content \
     duokan-footnote-item msofootnotetext msoendnotetext sdfootnote sdendnote sdfootnote-western";
-const MARKS: &str = "noteref footnote-ref footnoteref footnote-link fnanchor duokan-footnote \
+const NOTE_REFERENCES: &str = "noteref footnote-ref footnoteref footnote-link fnanchor duokan-footnote \
     sdfootnoteanc sdendnoteanc";
-const UNREAD: &str = "pagebreak pagenum backlink footnote-back";
+const NAVIGATION: &str = "pagebreak pagenum backlink footnote-back";
 
 pub struct Roles {
     /// From `epub:type` and `role`.
@@ -34,7 +35,7 @@ pub struct Roles {
 }
 
 fn has(given: &str, known: &str) -> bool {
-    given.split_whitespace().any(|word| known.split_whitespace().any(|known| known == word))
+    given.split_whitespace().any(|word| has_word(known, word))
 }
 
 /// Whether a type in an EPUB's guide or landmarks is that of a page before or after the story.
@@ -42,7 +43,7 @@ pub fn is_outside_story(kind: &str) -> bool {
     has(kind, FRONT) || has(kind, BACK)
 }
 
-/// `[1]`, `*` or `①`, which only a note's mark is.
+/// Whether the text can only be a footnote's mark: `[1]`, `*` or `①`.
 pub fn is_note_mark(text: &str) -> bool {
     let inner = text.trim().trim_start_matches(['[', '(', '（', '〔', '【', '［', '注', '註', '※']);
     let number = inner.trim_end_matches([']', ')', '）', '〕', '】', '］']);
@@ -65,35 +66,25 @@ impl Roles {
     }
 
     pub fn place(&self, tag: &str, is_block: bool) -> Option<Place> {
-        match () {
-            () if self.is_note(is_block)
-                || has(&self.stated, BACK)
-                || is_block && self.is_margin =>
-            {
-                Some(Place::Back)
-            }
-            () if has(&self.stated, STORY) => Some(Place::Story),
-            () if tag == "nav"
-                || is_block && (has(&self.stated, FRONT) || has(&self.names, FRONT_CLASSES)) =>
-            {
-                Some(Place::Front)
-            }
-            () => None,
+        // An inline element with a footnote's class is only the reference to it.
+        let is_note = has(&self.stated, NOTES) || is_block && has(&self.names, NOTE_CLASSES);
+        let is_front = has(&self.stated, FRONT) || has(&self.names, FRONT_CLASSES);
+        if is_note || has(&self.stated, BACK) || is_block && self.is_margin {
+            Some(Place::Back)
+        } else if has(&self.stated, STORY) {
+            Some(Place::Story)
+        } else {
+            (tag == "nav" || is_block && is_front).then_some(Place::Front)
         }
     }
 
-    /// A link or a raised number of such a class is the note's mark.
-    fn is_note(&self, is_block: bool) -> bool {
-        has(&self.stated, NOTES) || is_block && has(&self.names, NOTE_CLASSES)
-    }
-
     pub fn is_note_mark(&self) -> bool {
-        has(&self.stated, MARKS) || has(&self.names, MARKS)
+        has(&self.stated, NOTE_REFERENCES) || has(&self.names, NOTE_REFERENCES)
     }
 
-    /// A printed page's number, or the way back from a note.
-    pub fn is_unread(&self) -> bool {
-        has(&self.stated, UNREAD) || has(&self.names, UNREAD)
+    /// Whether it is a printed page number, or the link back from a footnote.
+    pub fn is_navigation(&self) -> bool {
+        has(&self.stated, NAVIGATION) || has(&self.names, NAVIGATION)
     }
 
     pub fn is_drop_cap(&self) -> bool {

@@ -8,11 +8,11 @@ use super::css::{Look, Sheet, Side};
 use super::page::{Drawing, Page, Paragraph, is_initial, names_a_break, raised};
 use super::roles::{Place, Roles, is_note_mark};
 use super::{Pages, TIGHT};
-use crate::manuscript::Result;
 use crate::manuscript::files::stem;
 use crate::manuscript::lines::Mark;
 use crate::manuscript::omissions::Omissions;
 use crate::manuscript::xml::{Attributes, Node, resolve, text_of};
+use crate::manuscript::{Result, has_word};
 use crate::text::markup::{Emphasis, Run, append, append_ruby, is_scene_break, shown};
 
 const BLOCKS: &str = "p div li tr dt dd pre blockquote section article header footer aside nav \
@@ -22,15 +22,11 @@ const UNSHOWN: &str = "script rp template title";
 const MAX_DEPTH: usize = 200;
 const MAX_SHEETS: usize = 20;
 
-fn is_among(tags: &str, tag: &str) -> bool {
-    tags.split(' ').any(|known| known == tag)
-}
-
 fn level(tag: &str) -> Option<u8> {
     tag.strip_prefix('h')?.parse().ok().filter(|level| (1..=6).contains(level))
 }
 
-/// What an element hands down to those inside it.
+/// What an element passes on to its children.
 #[derive(Clone, Copy, Default)]
 struct Inherited {
     emphasis: EnumSet<Emphasis>,
@@ -45,7 +41,7 @@ struct Element {
     inherited: Inherited,
     is_block: bool,
     has_rule_below: bool,
-    /// The file and id that it leads to, if it is a link that may be a note's mark.
+    /// The file and id that it links to, if it may be a footnote reference.
     target: Option<(String, String)>,
 }
 
@@ -58,30 +54,25 @@ struct Block {
     /// A line break in the source, which shows as a space or as nothing.
     has_break: bool,
     picture: Option<Drawing>,
-    /// The text before a link or a ruby, while that is read on its own.
+    /// The earlier text of the paragraph, while a link or a ruby is read separately.
     before: Option<Vec<Run>>,
+    /// The `rt` of a ruby, while it is read.
     reading: Option<String>,
 }
 
 impl Block {
     fn last_char(&self) -> Option<char> {
-        self.before
-            .iter()
-            .flatten()
-            .chain(&self.paragraph.runs)
-            .next_back()?
-            .text
-            .chars()
-            .next_back()
+        let last = self.before.iter().flatten().chain(&self.paragraph.runs).next_back()?;
+        last.text.chars().next_back()
     }
 
     fn add(&mut self, text: &str, emphasis: EnumSet<Emphasis>) {
         for (index, part) in text.split('\n').enumerate() {
             if index > 0 {
                 let runs = &mut self.paragraph.runs;
-                runs.last_mut().into_iter().for_each(|run| {
-                    run.text.truncate(run.text.trim_end_matches([' ', '\t']).len())
-                });
+                if let Some(last) = runs.last_mut() {
+                    last.text.truncate(last.text.trim_end_matches([' ', '\t']).len());
+                }
                 runs.pop_if(|run| run.text.is_empty());
                 self.has_break = true;
             }
@@ -109,9 +100,7 @@ impl Block {
     /// A ruby may have several pairs of base and reading.
     fn end_reading(&mut self) {
         let (Some(reading), Some(before)) = (self.reading.take(), &mut self.before) else { return };
-        let runs = std::mem::take(&mut self.paragraph.runs);
-        let emphasis = runs.first().map_or(EnumSet::new(), |run| run.emphasis);
-        append_ruby(before, Run::new(shown(&runs), emphasis), reading.trim());
+        append_ruby(before, &std::mem::take(&mut self.paragraph.runs), reading.trim());
     }
 }
 
@@ -144,9 +133,9 @@ impl<'w, 'f> Walker<'w, 'f> {
 
     pub fn finish(mut self) -> Result<()> {
         self.close_from(0)?;
-        [Place::Story, Place::Front, Place::Back]
-            .into_iter()
-            .try_for_each(|place| self.end_block(place))
+        self.end_block(Place::Story)?;
+        self.end_block(Place::Front)?;
+        self.end_block(Place::Back)
     }
 
     fn inherited(&self) -> Inherited {
@@ -170,7 +159,8 @@ impl<'w, 'f> Walker<'w, 'f> {
         if self.open.last().is_some_and(|element| element.tag == "style") {
             return self.style.push_str(text);
         }
-        let (inherited, block) = (self.inherited(), self.block());
+        let inherited = self.inherited();
+        let block = self.block();
         match &mut block.reading {
             _ if inherited.is_unshown => {}
             Some(reading) => reading.push_str(&text.replace('\n', "")),
@@ -195,15 +185,11 @@ impl<'w, 'f> Walker<'w, 'f> {
 
     fn look(&self, tag: &str, attributes: &Attributes<'_>) -> Look {
         let classes = attributes.get("class").unwrap_or_default();
-        let set = match tag {
-            "b" | "strong" => Emphasis::Bold.into(),
-            "i" | "em" | "cite" | "dfn" => Emphasis::Italic.into(),
-            "s" | "del" | "strike" => Emphasis::Struck.into(),
-            _ if attributes.lists("class", "italic") => Emphasis::Italic.into(),
-            _ if attributes.lists("class", "bold") => Emphasis::Bold.into(),
-            _ => EnumSet::new(),
-        };
-        // A sheet that resets every tag sets `em` again in ways that are not read here.
+        let by_class = [("italic", Emphasis::Italic), ("bold", Emphasis::Bold)]
+            .into_iter()
+            .find_map(|(class, emphasis)| has_word(&classes, class).then_some(emphasis));
+        let set = EnumSet::from_iter(Emphasis::of_tag(tag).or(by_class));
+        // A reset rule must not undo `em`: the sheet restores it with selectors that are not read.
         let by_sheets = self.sheets.iter().map(|sheet| sheet.look(tag, &classes));
         let by_sheets = by_sheets.map(|look| {
             if classes.is_empty() { Look { unset: look.unset - set, ..look } } else { look }
@@ -215,21 +201,22 @@ impl<'w, 'f> Walker<'w, 'f> {
     }
 
     fn open(&mut self, tag: String, attributes: &Attributes<'_>) -> Result<()> {
-        if is_among(VOID, &tag) {
+        if has_word(VOID, &tag) {
             return self.void(&tag, attributes);
         }
         let is_in_heading = matches!(self.block().paragraph.mark, Mark::Level(_));
-        let is_boxed = is_among(BLOCKS, &tag);
+        let is_boxed = has_word(BLOCKS, &tag);
         let is_block = level(&tag).is_some() || (is_boxed && !is_in_heading);
         self.close_implied(&tag, is_block)?;
-        let (roles, look) = (Roles::of(attributes), self.look(&tag, attributes));
-        self.notice_note(is_block, attributes);
+        let roles = Roles::of(attributes);
+        let look = self.look(&tag, attributes);
+        self.detect_note(is_block, attributes);
         let outer = self.inherited();
-        let is_note = is_among("p div li aside dd", &tag) && self.is_note_target(attributes);
+        let is_note = has_word("p div li aside dd", &tag) && self.is_note_target(attributes);
         let place =
             roles.place(&tag, is_boxed).or(is_note.then_some(Place::Back)).unwrap_or(outer.place);
         let is_mark = roles.is_note_mark() && !is_boxed && outer.place != Place::Back;
-        let is_unshown = is_among(UNSHOWN, &tag) || is_mark || (roles.is_unread() && !is_block);
+        let is_unshown = has_word(UNSHOWN, &tag) || is_mark || (roles.is_navigation() && !is_block);
         let look = if roles.is_drop_cap() { Look::default() } else { look };
         let inherited = Inherited {
             emphasis: (outer.emphasis - look.unset) | look.set,
@@ -268,13 +255,13 @@ impl<'w, 'f> Walker<'w, 'f> {
         id.is_some_and(|id| self.pages.notes.contains(&(self.file.to_owned(), id)))
     }
 
-    /// A paragraph is a note if it starts with the anchor that a note's mark leads to.
-    fn notice_note(&mut self, is_block: bool, attributes: &Attributes<'_>) {
+    /// A paragraph is a footnote if it starts with an anchor that a reference links to.
+    fn detect_note(&mut self, is_block: bool, attributes: &Attributes<'_>) {
         let is_anchor =
             !is_block && self.block().last_char().is_none() && self.is_note_target(attributes);
         let paragraph = self.open.iter().rposition(|element| element.is_block);
         if let Some(at) =
-            paragraph.filter(|at| is_anchor && is_among("p div li dd", &self.open[*at].tag))
+            paragraph.filter(|at| is_anchor && has_word("p div li dd", &self.open[*at].tag))
         {
             self.block().is_paragraph = false;
             self.open[at..].iter_mut().for_each(|element| element.inherited.place = Place::Back);
@@ -294,7 +281,7 @@ impl<'w, 'f> Walker<'w, 'f> {
             self.end_block(place)?;
         }
         // Two borders make a frame, and those of a table are its grid.
-        let is_rule = look.borders.len() == 1 && is_among("p div section", tag);
+        let is_rule = look.borders.len() == 1 && has_word("p div section", tag);
         let rules = look.ornaments | if is_rule { look.borders } else { EnumSet::new() };
         if rules.contains(Side::Top) || roles.is_scene_break() {
             self.page(place).draw(Drawing::Rule);
@@ -309,7 +296,8 @@ impl<'w, 'f> Walker<'w, 'f> {
     }
 
     fn start_inline(&mut self, element: &mut Element, attributes: &Attributes<'_>) {
-        let (file, is_shown) = (self.file, !self.inherited().is_unshown);
+        let file = self.file;
+        let is_shown = !self.inherited().is_unshown;
         self.omissions.pictures += usize::from(element.tag == "svg" && is_shown);
         let block = self.block();
         match element.tag.as_str() {
@@ -319,7 +307,7 @@ impl<'w, 'f> Walker<'w, 'f> {
             "svg" if is_shown => block.picture = Some(Drawing::Picture("svg".to_owned())),
             "ruby" => block.set_aside(),
             "rt" if block.before.is_some() => block.reading = Some(String::new()),
-            // A mark follows words. A link that starts a paragraph is a contents entry or leads back.
+            // A footnote reference follows words. A link at the start is a contents entry or a backlink.
             "a" if block.last_char().is_some() && element.inherited.place == Place::Story => {
                 let href = attributes.get("href").unwrap_or_default();
                 if let Some((path, id)) = href.split_once('#').filter(|_| !href.contains("://")) {
@@ -356,15 +344,12 @@ impl<'w, 'f> Walker<'w, 'f> {
     fn link_sheet(&mut self, attributes: &Attributes<'_>) {
         let path = resolve(self.file, &attributes.get("href").unwrap_or_default());
         let files = self.pages.files;
-        // A book reads well enough without a sheet that it lacks.
+        // A missing style sheet is not an error.
         let read =
             |path: &String| files.and_then(|files| text_of(files, path).ok()).unwrap_or_default();
         if self.sheets.len() < MAX_SHEETS {
-            let sheet = self
-                .pages
-                .sheets
-                .entry(path)
-                .or_insert_with_key(|path| Sheet::read(&read(path)).into());
+            let cached = self.pages.sheets.entry(path);
+            let sheet = cached.or_insert_with_key(|path| Sheet::read(&read(path)).into());
             self.sheets.push(Rc::clone(sheet));
         }
     }
@@ -405,16 +390,11 @@ impl<'w, 'f> Walker<'w, 'f> {
                 }
                 _ => {}
             }
-            if let Some(target) = element.target.filter(|_| block.before.is_some()) {
-                let follows_words = block
-                    .before
-                    .iter()
-                    .flatten()
-                    .next_back()
-                    .is_some_and(|run| run.text.contains(|c: char| !c.is_whitespace()));
-                if follows_words
-                    && (element.inherited.is_unshown || is_note_mark(&shown(&block.paragraph.runs)))
-                {
+            if let (Some(target), Some(before)) = (element.target, &block.before) {
+                let follows_words = before.last().is_some_and(|run| !run.text.trim().is_empty());
+                let is_mark =
+                    element.inherited.is_unshown || is_note_mark(&shown(&block.paragraph.runs));
+                if follows_words && is_mark {
                     block.paragraph.runs.clear();
                     self.pages.notes.insert(target);
                 }

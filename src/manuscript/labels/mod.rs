@@ -1,17 +1,19 @@
 //! Finding the label that a line starts with, its number, and where the title begins.
 
-mod bare;
+pub mod bare;
+
+use regex::Captures;
 
 use super::heading::{Form, Heading, Numeral, Style};
-use super::typography::{SENTENCE_ENDS, is_running_text, unadorned};
+use super::typography::{SENTENCE_ENDS, is_running_text, strip_ornaments};
 use crate::text::{fold, fold_in_place, is_cjk, numerals, pattern};
 
-const USUAL_TITLE: usize = 60;
-const USUAL_LATIN_TITLE: usize = 160;
+const MAX_TITLE_LEN: usize = 60;
+const MAX_LATIN_TITLE_LEN: usize = 160;
 const MAX_GLUED_TITLE_LEN: usize = 40;
 const NUMERAL: &str = "[0-9０-９零〇○一二三四五六七八九十百千万两廿卅壹贰叁肆伍陆柒捌玖拾佰仟]";
 /// After 第四回, these go on with a sentence.
-const RUNS_ON: &str =
+const SENTENCE_CONTINUATIONS: &str =
     "中里裏裡的合内內后後前时時末都也就是还還已又和与與及所课課队隊门門的のではをがにも";
 
 // These match text that is folded to Simplified script and lower case.
@@ -37,7 +39,7 @@ pattern!(
 );
 pattern!(
     SITE_PREFIX,
-    r"^(?:正文卷?|章节目录|作品相关|vip(?:章节|卷)?|《[^》]{1,30}》|\d{1,5}\s*[.、．]?)[\s:：_\-]*(?<own>第|chapter|楔子|序|番外|尾声)"
+    r"^(?:正文卷?|章节目录|作品相关|vip(?:章节|卷)?|《[^》]{1,30}》|\d{1,5}\s*[.、．]?)[\s:：_\-]*(?<label>第|chapter|楔子|序|番外|尾声)"
 );
 pattern!(THOUSANDS, r"^[0-9]{1,3}(?:,[0-9]{3})+\b");
 pattern!(PAGE, r"[（(]\s*第?\d+/\d+[页頁]\s*[)）]$");
@@ -53,17 +55,17 @@ pub fn read(line: &str, level: Option<u8>) -> Option<Heading> {
 
 fn first_label(line: &str, level: Option<u8>) -> Option<Heading> {
     let folded = fold_in_place(line);
-    let start = SITE_PREFIX.captures(&folded).and_then(|found| found.name("own"));
+    let start = SITE_PREFIX.captures(&folded).and_then(|found| found.name("label"));
     start
-        .and_then(|own| worded(&line[own.start()..], &folded[own.start()..]))
+        .and_then(|label| with_word(&line[label.start()..], &folded[label.start()..]))
         .or_else(|| with_volume(line, &folded))
-        .or_else(|| worded(line, &folded))
+        .or_else(|| with_word(line, &folded))
         .or_else(|| bare::read(line, &folded, level))
 }
 
 /// A site puts its own 第1章 before the author's 第一章.
 fn without_second_number(heading: Heading) -> Heading {
-    let inner = heading.number.and_then(|_| first_label(&unadorned(&heading.title), None));
+    let inner = heading.number.and_then(|_| first_label(&strip_ornaments(&heading.title), None));
     let Some(inner) = inner.filter(|inner| inner.number == heading.number && inner.outer.is_none())
     else {
         return heading;
@@ -91,11 +93,11 @@ fn without_second_number(heading: Heading) -> Heading {
     Heading { title: inner.title, form, ..heading }
 }
 
-fn whole(text: &str) -> Option<u32> {
+fn integer(text: &str) -> Option<u32> {
     let text = fold(text);
     let is_han = text.contains(is_cjk);
     let text = if is_han { text.replace(['o', '0'], "〇") } else { text.replace('o', "0") };
-    numerals::number(&text).filter(|n| n.fract() == 0.0 && (0.0..1e9).contains(n)).map(|n| n as u32)
+    numerals::to_integer(numerals::number(&text)?)
 }
 
 fn style_of(unit: &str) -> Style {
@@ -114,15 +116,15 @@ fn style_of(unit: &str) -> Style {
 
 /// 第一卷 风起 第三章 夜航, or any few words before 第三章.
 fn with_volume(line: &str, folded: &str) -> Option<Heading> {
-    let at = INNER_LABEL.find_iter(folded).map(|own| own.start()).find(|at| *at > 0)?;
-    let inner = worded(&line[at..], &folded[at..]).filter(|own| own.number.is_some())?;
+    let at = INNER_LABEL.find_iter(folded).map(|found| found.start()).find(|at| *at > 0)?;
+    let inner = with_word(&line[at..], &folded[at..]).filter(|inner| inner.number.is_some())?;
     // 第一章的风 is a title that speaks of a chapter.
     if inner.form == Form::Doubtful && inner.title.starts_with(['的', 'の']) {
         return None;
     }
     let before =
         line[..at].trim_end_matches(|c: char| c.is_whitespace() || "·・-—:：,，.、/|_".contains(c));
-    match worded(before, &folded[..before.len()]) {
+    match with_word(before, &folded[..before.len()]) {
         Some(outer)
             if outer.style > inner.style
                 && outer.style != Style::Extra
@@ -133,7 +135,7 @@ fn with_volume(line: &str, folded: &str) -> Option<Heading> {
         Some(outer) if (outer.style, inner.style) == (Style::Chapter, Style::Episode) => {
             Some(Heading { outer: Some(Box::new(outer)), ..inner })
         }
-        None if before.len() < at && before.chars().count() <= 20 && inner.form == Form::Clear => {
+        None if before.len() < at && before.chars().count() <= 20 && inner.is_clear() => {
             let is_name = before.starts_with(is_cjk)
                 && before.chars().all(|c| c.is_alphanumeric() || c == ' ');
             let is_apart =
@@ -149,41 +151,14 @@ fn with_volume(line: &str, folded: &str) -> Option<Heading> {
     }
 }
 
-fn worded(line: &str, folded: &str) -> Option<Heading> {
+/// A label with a word in it, such as 第三章, Prologue or Chapter 3.
+fn with_word(line: &str, folded: &str) -> Option<Heading> {
     if let Some(found) = HAN_LABEL.captures(folded) {
-        let unit = ["unit", "before", "place", "last", "short"]
-            .iter()
-            .find_map(|name| found.name(name))?;
-        let number =
-            found.name("n").or(found.name("m")).or(found.name("k")).map(|own| whole(own.as_str()));
-        let style =
-            if found.name("half").is_some() { Style::Extra } else { style_of(unit.as_str()) };
-        let heading = titled(
-            style,
-            number.map_or(Some(None), |own| own.map(Some))?,
-            line,
-            found.get(0)?.end(),
-        )?;
-        if found
-            .name("k")
-            .is_some_and(|count| count.as_str().contains(is_cjk) || "回节".contains(unit.as_str()))
-        {
-            return without_ordinal(heading, &line[found.get(0)?.end()..]);
-        }
-        // The 夜 of 第二 夜雨 belongs to the title.
-        let is_title_start = heading.form >= Form::Glued
-            && unit.as_str() != "章"
-            && heading.label.matches(' ').count() == 1
-            && folded[..unit.start()].ends_with(char::is_whitespace);
-        if is_title_start {
-            return None;
-        }
-        // 上部 and 章三 also start ordinary words.
-        return Some(heading).filter(|own| own.form < Form::Glued || found.name("unit").is_some());
+        return with_han_word(line, folded, &found);
     }
     if let Some(found) = EXTRA.captures(folded) {
         let (end, is_latin) = (found.get(0)?.end(), !folded.starts_with(is_cjk));
-        let heading = titled(Style::Extra, None, line, end)?;
+        let heading = split_title(Style::Extra, None, line, end)?;
         let rest = &line[end..];
         let is_phrase = is_latin && rest.trim_start().starts_with(char::is_alphanumeric);
         // 番外 often runs into its title, and 序 starts other words.
@@ -194,13 +169,13 @@ fn worded(line: &str, folded: &str) -> Option<Heading> {
     }
     if let Some(found) = ORDINAL_LABEL.captures(folded) {
         let (number, unit) = (numerals::english(found.name("n")?.as_str())?, found.name("unit")?);
-        return titled(style_of(unit.as_str()), Some(number), line, unit.end())
+        return split_title(style_of(unit.as_str()), Some(number), line, unit.end())
             .filter(|_| line[unit.start()..].starts_with(char::is_uppercase));
     }
     let found = LATIN_LABEL.captures(folded)?;
     let (style, start) = (style_of(found.name("unit")?.as_str()), found.get(0)?.end());
     if folded[start..].starts_with("last") && style == Style::Chapter {
-        return titled(style, None, line, start + "last".len());
+        return split_title(style, None, line, start + "last".len());
     }
     let (numeral, number, length) = leading_number(&folded[start..])?;
     let is_joined = start == found.name("unit")?.end();
@@ -210,17 +185,37 @@ fn worded(line: &str, folded: &str) -> Option<Heading> {
     let (end, rest) = (start + length, &folded[start + length..]);
     // A collection may drop the word halfway, and go on with the numbers.
     if ["adventure", "story", "tale"].contains(&found.name("unit")?.as_str()) {
-        let heading =
-            titled(style, Some(number), line, end).filter(|own| own.form == Form::Clear)?;
-        return Some(Heading {
-            style: Style::Bare(numeral, !heading.title.is_empty(), None),
-            ..heading
-        });
+        let heading = split_title(style, Some(number), line, end).filter(Heading::is_clear)?;
+        let style = Style::Bare(numeral, !heading.title.is_empty(), None);
+        return Some(Heading { style, ..heading });
     }
     match rest.strip_prefix('.').map(|rest| rest.bytes().take_while(u8::is_ascii_digit).count()) {
-        Some(digits @ 1..) => titled(Style::Extra, None, line, end + 1 + digits),
-        _ => titled(style, Some(number), line, end),
+        Some(digits @ 1..) => split_title(Style::Extra, None, line, end + 1 + digits),
+        _ => split_title(style, Some(number), line, end),
     }
+}
+
+fn with_han_word(line: &str, folded: &str, found: &Captures<'_>) -> Option<Heading> {
+    let group = |names: &[&str]| names.iter().find_map(|name| found.name(name));
+    let unit = group(&["unit", "before", "place", "last", "short"])?;
+    let number = match group(&["n", "m", "k"]) {
+        Some(digits) => Some(integer(digits.as_str())?),
+        None => None,
+    };
+    let style = if found.name("half").is_some() { Style::Extra } else { style_of(unit.as_str()) };
+    let end = found.get(0)?.end();
+    let heading = split_title(style, number, line, end)?;
+    let may_be_amount = |count: &str| count.contains(is_cjk) || "回节".contains(unit.as_str());
+    if found.name("k").is_some_and(|count| may_be_amount(count.as_str())) {
+        return without_ordinal(heading, &line[end..]);
+    }
+    // The 夜 of 第二 夜雨 belongs to the title.
+    let is_title_start = unit.as_str() != "章"
+        && heading.label.matches(' ').count() == 1
+        && folded[..unit.start()].ends_with(char::is_whitespace);
+    // 上部 and 章三 also start ordinary words.
+    (heading.form < Form::Glued || found.name("unit").is_some() && !is_title_start)
+        .then_some(heading)
 }
 
 /// With no 第, 三十章 and 三回 are also how prose counts things. `rest` follows the label.
@@ -239,15 +234,16 @@ fn without_ordinal(heading: Heading, rest: &str) -> Option<Heading> {
 /// The number that `text` starts with, and its length.
 fn leading_number(text: &str) -> Option<(Numeral, u32, usize)> {
     let run = |is_part: &dyn Fn(char) -> bool| text.len() - text.trim_start_matches(is_part).len();
-    let grouped = THOUSANDS.captures(text).and_then(|found| found.get(0)).map(|own| own.end());
-    let digits =
-        grouped.unwrap_or_else(|| run(&|c| c.is_ascii_digit() || ('０'..='９').contains(&c)));
+    let digits = match THOUSANDS.find(text) {
+        Some(grouped) => grouped.end(),
+        None => run(&|c| c.is_ascii_digit() || ('０'..='９').contains(&c)),
+    };
     if digits > 0 {
-        return Some((Numeral::Digits, whole(&text[..digits])?, digits));
+        return Some((Numeral::Digits, integer(&text[..digits])?, digits));
     }
     let han = run(&|c| is_cjk(c) && NUMERAL.contains(c) || c == '〇' || c == '○');
     if han > 0 {
-        return Some((Numeral::Han, whole(&text[..han])?, han));
+        return Some((Numeral::Han, integer(&text[..han])?, han));
     }
     let word = run(&|c| c.is_ascii_alphabetic() || ('ⅰ'..='ⅻ').contains(&c));
     if let Some(number) = numerals::roman(&fold(&text[..word])) {
@@ -261,7 +257,7 @@ fn leading_number(text: &str) -> Option<(Numeral, u32, usize)> {
 }
 
 /// The heading whose label is the first `end` bytes of `line`. `None` if the rest is plainly prose.
-fn titled(style: Style, number: Option<u32>, line: &str, end: usize) -> Option<Heading> {
+fn split_title(style: Style, number: Option<u32>, line: &str, end: usize) -> Option<Heading> {
     let (label, rest) = line.split_at_checked(end)?;
     let unmarked = rest
         .strip_prefix([':', '：', '、', '.', '．', ',', '，', '·', '・', '_', '|'])
@@ -274,11 +270,9 @@ fn titled(style: Style, number: Option<u32>, line: &str, end: usize) -> Option<H
         .filter(|(mark, _)| !is_punctuated && mark.chars().all(|c| "—–-:：|".contains(c)));
     let title = spaced.map_or(unmarked, |(_, title)| title).trim();
     // A site that shows a chapter on several pages heads each.
-    let title = PAGE
-        .captures(title)
-        .and_then(|page| page.get(0))
-        .map_or(title, |page| title[..page.start()].trim_end());
-    let (length, is_latin) = (title.chars().count(), !label.contains(is_cjk));
+    let title = PAGE.find(title).map_or(title, |page| title[..page.start()].trim_end());
+    let length = title.chars().count();
+    let is_latin = !label.contains(is_cjk);
     let is_apart =
         is_punctuated || rest.starts_with(|c: char| c.is_whitespace() || "(（【《「".contains(c));
     let is_sentence = title.ends_with(SENTENCE_ENDS) || title.ends_with(['”', '」', '！', '？']);
@@ -289,19 +283,16 @@ fn titled(style: Style, number: Option<u32>, line: &str, end: usize) -> Option<H
             if is_prose || (is_latin && !is_cjk(first)) {
                 return None;
             }
-            let runs_on =
-                RUNS_ON.contains(first) || title.ends_with(SENTENCE_ENDS) || title.contains('“');
+            let runs_on = SENTENCE_CONTINUATIONS.contains(first)
+                || title.ends_with(SENTENCE_ENDS)
+                || title.contains('“');
             if runs_on { Form::Doubtful } else { Form::Glued }
         }
         Some(_) if rest.starts_with([',', '，']) && is_sentence => return None,
         Some(first) if is_latin && first.is_lowercase() && !is_punctuated && spaced.is_none() => {
-            if is_sentence {
-                return None;
-            } else {
-                Form::Doubtful
-            }
+            (!is_sentence).then_some(Form::Doubtful)?
         }
-        _ if length > if title.contains(is_cjk) { USUAL_TITLE } else { USUAL_LATIN_TITLE } => {
+        _ if length > if title.contains(is_cjk) { MAX_TITLE_LEN } else { MAX_LATIN_TITLE_LEN } => {
             Form::Long
         }
         _ => Form::Clear,

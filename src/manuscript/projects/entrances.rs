@@ -1,15 +1,15 @@
-//! When people and aliases enter the story, where a project has them with no chapter.
+//! Finds the chapter in which each person and alias first appears, if the project does not say.
 //!
-//! They are declared in chapter 0 at first. Left there, chapter 1 would know the whole cast.
+//! They start in chapter 0. If they stayed there, chapter 1 would know the whole cast.
 
 use std::collections::{BTreeMap, HashMap};
 
 use super::Project;
-use crate::manuscript::Entry;
+use crate::manuscript::{Entry, Piece};
 use crate::story::deltas::{CharacterDelta, Patch};
 use crate::text::{is_cjk, name_key, simplify};
 
-/// Each chapter's number and text, in one script.
+/// Each chapter's number and text, in Simplified script.
 struct Prose(Vec<(u32, String)>);
 
 impl Prose {
@@ -26,24 +26,23 @@ impl Prose {
         self.0.iter().find(|(_, text)| !name.is_empty() && has_it(text)).map(|(number, _)| *number)
     }
 
-    /// A part of a name such as Mara Voss counts, unless somebody else has it or it is a common word.
-    fn first_sight(&self, name: &str, cast: &[&str]) -> Option<u32> {
+    /// The first chapter with `name`, or with a part of it such as Mara. A part does not count if
+    /// somebody else has it too, or if it is a common word.
+    fn first_appearance(&self, name: &str, cast: &[&str]) -> Option<u32> {
         let parts = |name| str::split(name, [' ', '·', '・']);
-        let is_theirs = |part: &&str| {
+        let is_distinctive = |part: &&str| {
+            let lower = part.to_lowercase();
             part.chars().count() > 1
-                && cast
-                    .iter()
-                    .all(|other| *other == name || !parts(other).any(|theirs| theirs == *part))
-                && (part.to_lowercase() == *part
-                    || self.first_mention(&part.to_lowercase()).is_none())
+                && cast.iter().all(|other| *other == name || parts(other).all(|word| word != *part))
+                && (lower == *part || self.first_mention(&lower).is_none())
         };
-        let forms = parts(name).filter(|part| *part != name).filter(is_theirs).chain([name]);
+        let forms = parts(name).filter(|part| *part != name).filter(is_distinctive).chain([name]);
         forms.filter_map(|form| self.first_mention(form)).min()
     }
 }
 
 /// Everybody whom an entry names.
-fn named(entry: &Entry) -> impl Iterator<Item = &String> {
+fn people_in(entry: &Entry) -> impl Iterator<Item = &String> {
     let deltas = &entry.declaration.deltas;
     let people = deltas.characters.iter().flat_map(|person| {
         let others = person.patch.relationships.iter().map(|bond| &bond.name);
@@ -66,28 +65,25 @@ fn aliases(entry: &Entry) -> impl Iterator<Item = &String> {
     entry.declaration.deltas.characters.iter().flat_map(|person| &person.patch.aliases)
 }
 
-/// `entry` with one of its aliases or relationships each, and the name in it.
-fn taken_apart(entry: &Entry) -> Vec<(String, Entry)> {
+/// Splits `entry` into one entry for each alias and relationship, each with the name that it adds.
+fn split_by_name(entry: &Entry) -> Vec<(String, Entry)> {
     let Some(person) = entry.declaration.deltas.characters.first() else { return Vec::new() };
     let with = |name: &String, patch: Patch| {
         let mut declaration = entry.declaration.clone();
         declaration.deltas.characters = vec![CharacterDelta { patch, ..person.clone() }];
         (name.clone(), Entry { declaration, source: entry.source.clone() })
     };
-    let aliases = person
-        .patch
-        .aliases
-        .iter()
-        .map(|alias| with(alias, Patch { aliases: vec![alias.clone()], ..Patch::default() }));
+    let with_alias = |alias: &String| Patch { aliases: vec![alias.clone()], ..Patch::default() };
+    let aliases = person.patch.aliases.iter().map(|alias| with(alias, with_alias(alias)));
     let bonds = person.patch.relationships.iter().map(|bond| {
         with(&bond.name, Patch { relationships: vec![bond.clone()], ..Patch::default() })
     });
     aliases.chain(bonds).collect()
 }
 
-impl Project<'_, '_> {
-    /// Moves each to the first chapter whose facts or prose name it. One that none names is the
-    /// author's plan, and waits in the last chapter.
+impl Project<'_> {
+    /// Moves each person and alias to the first chapter whose facts or prose name them. Those that
+    /// no chapter names are only planned, and go to the last chapter.
     pub(super) fn date_entrances(&mut self) {
         let Some(&last) = self.chapters.keys().next_back() else { return };
         let mut undated: Vec<_> =
@@ -98,9 +94,10 @@ impl Project<'_, '_> {
         // A lead who was replaced before the story starts must not come back when they enter it.
         let is_lead = |entry: &Entry| entry.declaration.deltas.protagonist.is_some();
         let lead = undated.extract_if(.., |entry| is_lead(entry)).last();
-        let (prose, mut recorded) = (self.prose_by_chapter(), HashMap::new());
+        let prose = self.prose_by_chapter();
+        let mut recorded = HashMap::new();
         for (number, piece) in &self.chapters {
-            for name in piece.record.entries.iter().flat_map(named) {
+            for name in piece.record.entries.iter().flat_map(people_in) {
                 recorded.entry(name_key(name)).or_insert(*number);
             }
         }
@@ -118,7 +115,7 @@ impl Project<'_, '_> {
             let entrance =
                 of_name(&name).unwrap_or(if narrator == Some(name_key(&name)) { 0 } else { last });
             // An entry sets one field, so one with aliases or relationships has nothing else.
-            let parts = taken_apart(&entry);
+            let parts = split_by_name(&entry);
             if parts.is_empty() {
                 moved.entry(entrance).or_default().push(entry);
             }
@@ -128,7 +125,7 @@ impl Project<'_, '_> {
         }
         for (chapter, entries) in moved {
             if let Some(record) = self.record(chapter) {
-                // First, so that what the chapter itself says has the last word.
+                // Put first, so that the chapter's own facts override them.
                 record.entries.splice(..0, entries);
             }
         }
@@ -138,14 +135,10 @@ impl Project<'_, '_> {
     fn prose_by_chapter(&self) -> Prose {
         let first = self.chapters.keys().next().copied().unwrap_or(0);
         let openings = self.book.pieces.iter().filter(|extra| extra.name.opens_the_book());
-        let pieces = openings
-            .map(|piece| (first, piece))
-            .chain(self.chapters.iter().map(|(number, piece)| (*number, piece)));
-        Prose(
-            pieces
-                .map(|(number, piece)| (number, piece.text.chars().map(simplify).collect()))
-                .collect(),
-        )
+        let chapters = self.chapters.iter().map(|(number, piece)| (*number, piece));
+        let pieces = openings.map(|piece| (first, piece)).chain(chapters);
+        let simplified = |piece: &Piece| piece.text.chars().map(simplify).collect();
+        Prose(pieces.map(|(number, piece)| (number, simplified(piece))).collect())
     }
 }
 
@@ -163,16 +156,14 @@ fn entrances(
     let cast: Vec<_> = people.keys().copied().collect();
     let entrance = |(name, entries): (&str, Vec<&Entry>)| {
         let other_names = || entries.iter().flat_map(|entry| aliases(entry)).map(String::as_str);
-        let in_facts = other_names()
-            .chain([name])
-            .filter_map(|name| recorded.get(&name_key(name)).copied())
-            .min();
+        let keys = other_names().chain([name]).map(name_key);
+        let in_facts = keys.filter_map(|key| recorded.get(&key).copied()).min();
         // If only their aliases lack a chapter, the project has said when they appear.
         let is_dated =
             in_facts.is_some() && entries.iter().all(|entry| aliases(entry).next().is_some());
         let in_prose = other_names()
             .map(|alias| prose.first_mention(alias))
-            .chain([prose.first_sight(name, &cast)]);
+            .chain([prose.first_appearance(name, &cast)]);
         (name_key(name), in_prose.flatten().filter(|_| !is_dated).chain(in_facts).min())
     };
     people.into_iter().map(entrance).collect()

@@ -1,7 +1,8 @@
-//! Taking what is known out of another tool's JSON, so that whatever is left can be kept.
+//! A JSON object of another tool. Reading a field removes it, so that the rest can be kept in a note.
 
 use serde_json::{Map, Value};
 
+use crate::manuscript::has_word;
 use crate::text::{numerals, one_line};
 
 /// What these tools write for a value that they do not have.
@@ -17,12 +18,13 @@ pub fn pruned(value: Value) -> Option<Value> {
         Value::String(text) => {
             (!text.trim().is_empty() && !PLACEHOLDERS.contains(&text.trim())).then_some(text.into())
         }
-        Value::Array(items) => Some(items.into_iter().filter_map(pruned).collect::<Vec<_>>())
-            .filter(|own| !own.is_empty())
-            .map(Value::from),
+        Value::Array(items) => {
+            let items: Vec<_> = items.into_iter().filter_map(pruned).collect();
+            (!items.is_empty()).then_some(items.into())
+        }
         Value::Object(fields) => {
             let fields: Map<_, _> =
-                fields.into_iter().filter_map(|(key, own)| Some((key, pruned(own)?))).collect();
+                fields.into_iter().filter_map(|(key, value)| Some((key, pruned(value)?))).collect();
             (!fields.is_empty()).then_some(fields.into())
         }
         other => Some(other),
@@ -38,8 +40,7 @@ pub fn text_of(value: &Value) -> Option<String> {
 }
 
 pub fn number_of(value: &Value) -> Option<u32> {
-    let number = numerals::counted(&text_of(value)?)?;
-    (number.fract() == 0.0 && (0.0..4e9).contains(&number)).then_some(number as u32)
+    numerals::to_integer(numerals::counted(&text_of(value)?)?)
 }
 
 impl From<Value> for Fields {
@@ -48,7 +49,7 @@ impl From<Value> for Fields {
         match pruned(value) {
             Some(Value::Object(fields)) => Self(fields),
             Some(list @ Value::Array(_)) => Self(Map::from_iter([("items".to_owned(), list)])),
-            other => Self(other.into_iter().map(|own| ("name".to_owned(), own)).collect()),
+            other => Self(other.into_iter().map(|value| ("name".to_owned(), value)).collect()),
         }
     }
 }
@@ -58,7 +59,7 @@ impl Fields {
         self.0.shift_remove(key)
     }
 
-    /// The first of `keys` that `read` can make something of.
+    /// Takes the first of `keys` whose value `read` accepts.
     fn first<T>(&mut self, keys: &[&str], read: impl Fn(&Value) -> Option<T>) -> Option<T> {
         let (key, found) = keys.iter().find_map(|key| Some((key, read(self.0.get(*key)?)?)))?;
         self.take(key);
@@ -66,7 +67,7 @@ impl Fields {
     }
 
     pub fn value(&mut self, keys: &[&str]) -> Option<Value> {
-        self.first(keys, |own| Some(own.clone()))
+        self.first(keys, |value| Some(value.clone()))
     }
 
     pub fn text(&mut self, keys: &[&str]) -> Option<String> {
@@ -86,7 +87,7 @@ impl Fields {
         self.take(key).map(Self::from).unwrap_or_default()
     }
 
-    /// One value stands for a list of it, and so does an object with numbers for keys.
+    /// A single value counts as a list of one. An object with numbers for keys counts as a list too.
     pub fn list(&mut self, key: &str) -> Vec<Value> {
         match self.take(key) {
             Some(Value::Array(items)) => items,
@@ -102,25 +103,23 @@ impl Fields {
     }
 
     pub fn texts(&mut self, key: &str) -> Vec<String> {
-        let text = |own: Value| {
-            text_of(&own)
-                .or_else(|| {
-                    Self::from(own.clone()).text(&["name", "title", "text", "fact", "note"])
-                })
-                .unwrap_or(own.to_string())
+        let text = |item: Value| {
+            let field =
+                || Self::from(item.clone()).text(&["name", "title", "text", "fact", "note"]);
+            text_of(&item).or_else(field).unwrap_or(item.to_string())
         };
         self.list(key).into_iter().map(text).collect()
     }
 
-    /// Drops what the tool derived or kept for its own running. The keys are separated by spaces.
-    pub fn skip(&mut self, keys: &str) -> &mut Self {
-        keys.split_whitespace().for_each(|key| drop(self.take(key)));
+    /// Drops fields that the tool derived or kept for itself. The keys are separated by spaces.
+    pub fn without(mut self, keys: &str) -> Self {
+        self.0.retain(|key, _| !has_word(keys, key));
         self
     }
 
     /// Puts back what is left of a nested object.
     pub fn put(&mut self, key: &str, value: impl Into<Value>) {
-        self.0.extend(pruned(value.into()).map(|own| (key.to_owned(), own)));
+        self.0.extend(pruned(value.into()).map(|value| (key.to_owned(), value)));
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,14 +1,15 @@
 //! The blocks of metadata that models add before and after a chapter's prose.
 
-use crate::manuscript::lines::{Line, Mark, weight_of};
+use crate::manuscript::has_word;
+use crate::manuscript::lines::{Line, Mark, total_chars};
 use crate::manuscript::typography::is_rule;
 use crate::text::name_key;
 
 const METADATA_WORDS: [&str; 7] =
     ["摘要", "元数据", "统计", "信息", "metadata", "summary", "wordcount"];
-/// What a heading of metadata starts with, where it is not about something in the story.
+/// A heading that starts with one of these is about the chapter, and not about something in the story.
 const OF_THE_CHAPTER: [&str; 4] = ["本章", "章节", "chapter", "meta"];
-/// No speaker and no panel of a game has these for labels.
+/// Labels that no speaker and no game panel would have.
 const METADATA_KEYS: &str = "字数 本章字数 总字数 字数统计 章节 章节号 视角 摘要 本章摘要 钩子 章末钩子 伏笔 爽点 出场人物 出场角色 \
     words wordcount chapter pov summary strand hook";
 /// The most lines that a block of metadata has.
@@ -21,11 +22,8 @@ fn is_field(line: &Line<'_>) -> bool {
 }
 
 fn has_metadata_key(line: &Line<'_>) -> bool {
-    let key = line
-        .text
-        .split_once([':', '：'])
-        .map(|(key, _)| name_key(key.trim_matches(['-', '>', '*', ' '])));
-    key.is_some_and(|key| METADATA_KEYS.split_whitespace().any(|known| known == key))
+    let Some((key, _)) = line.text.split_once([':', '：']) else { return false };
+    has_word(METADATA_KEYS, &name_key(key.trim_matches(['-', '>', '*', ' '])))
 }
 
 fn opens_comment(line: &Line<'_>) -> bool {
@@ -36,7 +34,8 @@ fn closes_comment(line: &Line<'_>) -> bool {
     line.text.ends_with("-->")
 }
 
-/// How many of `lines`, which run inwards from one end of a chapter, are a comment or a run of fields.
+/// The length of the comment or run of fields that `lines` start with. They run inwards from
+/// either end of a chapter.
 fn block<'l>(
     lines: impl Iterator<Item = &'l Line<'static>> + Clone,
     [is_outer_end, is_inner_end]: [fn(&Line<'_>) -> bool; 2],
@@ -60,7 +59,7 @@ fn block<'l>(
     0
 }
 
-/// Whether the lines under a heading such as 信息 are about the chapter, and no part of it.
+/// Whether the lines under a heading such as 信息 describe the chapter, and are not part of it.
 fn is_metadata_section(section: &[Line<'_>]) -> bool {
     let Some((heading, body)) = section.split_first() else { return false };
     let heading = name_key(&heading.text);
@@ -83,18 +82,15 @@ pub fn take_metadata(lines: &mut Vec<Line<'static>>) -> Vec<Line<'static>> {
     };
     let headed = lines.iter().rposition(heads_metadata).filter(|at| {
         lines.len() - at <= MAX_BLOCK_LEN
-            && weight_of(&lines[..*at]) > 0
+            && total_chars(&lines[..*at]) > 0
             && is_metadata_section(&lines[*at..])
     });
-    let headed = headed.map(|at| {
-        lines[..at]
-            .iter()
-            .rposition(|line| !line.is_blank() && !is_rule(&line.text))
-            .map_or(at, |last| last + 1)
-    });
-    let mut closing = lines.split_off(headed.unwrap_or(
-        lines.len() - block(lines.iter().rev(), [closes_comment, opens_comment], "<!--"),
-    ));
+    let is_text = |line: &Line<'_>| !line.is_blank() && !is_rule(&line.text);
+    let end = match headed {
+        Some(at) => lines[..at].iter().rposition(is_text).map_or(at, |last| last + 1),
+        None => lines.len() - block(lines.iter().rev(), [closes_comment, opens_comment], "<!--"),
+    };
+    let mut closing = lines.split_off(end);
     let mut taken: Vec<_> =
         lines.drain(..block(lines.iter(), [opens_comment, closes_comment], "-->")).collect();
     taken.append(&mut closing);

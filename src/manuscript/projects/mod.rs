@@ -1,4 +1,5 @@
-//! Whole projects of other tools. The chapter files decide what exists, and what has no place here is kept in a note.
+//! Whole projects of other tools. The chapter files decide which chapters exist. Data that cannot
+//! be mapped to a fact or a document is kept in a note.
 
 mod entrances;
 mod fields;
@@ -14,37 +15,37 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::files::{extension, left_out, some_of, stem};
+use super::files::{extension, first_few, stem, unread_notice};
 use super::guessing::language;
 use super::reading::Reader;
-use super::{Entry, Fault, Files, Kind, Lesson, Manuscript, Matter, Piece, Record, Result};
+use super::{Entry, Fault, Files, Kind, Manuscript, Matter, Piece, Record, Result};
 use crate::msg;
-use crate::story::{ChapterRange, Division, DocumentKey, Tier};
+use crate::story::DocumentKey;
 use crate::text::normalize;
 use fields::{Fields, pruned};
 use threads::Threads;
 
-struct Project<'p, 'r> {
+struct Project<'p> {
     files: &'p dyn Files,
-    reader: &'p mut Reader<'r>,
-    /// The files that nothing has read or passed over yet.
+    reader: &'p mut Reader,
+    /// The files that have not been read or skipped yet.
     unread: BTreeSet<&'p str>,
     book: Manuscript,
     chapters: BTreeMap<u32, Piece>,
     threads: Threads,
-    /// By the file that it is from.
+    /// Data for the note, by the file that it came from.
     unmapped: BTreeMap<String, Vec<String>>,
-    /// Those whose death was read from free text.
+    /// The people whose death was read from free text.
     deaths: BTreeSet<String>,
-    /// Of the role that made somebody the lead.
+    /// The rank of the role that made the current lead the lead.
     lead_rank: Option<usize>,
 }
 
-/// `None` if `files` are no project.
-pub fn read(files: &dyn Files, reader: &mut Reader<'_>) -> Result<Option<Manuscript>> {
+/// `None` if `files` are not a project.
+pub fn read(files: &dyn Files, reader: &mut Reader) -> Result<Option<Manuscript>> {
     let names = files.names();
     let has = |start: &str| names.iter().any(|name| name.starts_with(start));
-    let (kind, read): (_, fn(&mut Project<'_, '_>) -> Result<()>) = match () {
+    let (kind, read): (_, fn(&mut Project<'_>) -> Result<()>) = match () {
         () if has(".webnovel/project.json") => (Kind::WebnovelMcp, webnovel_mcp::read),
         () if has(".webnovel/state.json") || has(".story-system/") => {
             (Kind::WebnovelWriter, webnovel_writer::read)
@@ -72,7 +73,7 @@ fn number_in(path: &str) -> Option<u32> {
     stem(path).split(|c: char| !c.is_ascii_digit()).find(|run| !run.is_empty())?.parse().ok()
 }
 
-/// Whether nobody has written in it: it has only headings, labels and prompts.
+/// Whether the text is an untouched template, with only headings, labels and prompts.
 fn is_unfilled(text: &str) -> bool {
     text.lines().map(str::trim).all(|line| {
         let line = line.trim_start_matches(['-', '*', ' ']).trim_end_matches('*');
@@ -82,31 +83,36 @@ fn is_unfilled(text: &str) -> bool {
     })
 }
 
-impl<'p> Project<'p, '_> {
-    /// The unread files that start with `start` and have this extension, by their numbers.
-    fn under(&self, start: &str, kind: &str) -> Vec<&'p str> {
-        let mut paths: Vec<_> = self
-            .unread
-            .iter()
-            .copied()
+impl<'p> Project<'p> {
+    /// The unread files with this prefix and extension, in the order of their numbers.
+    fn unread_files(&self, start: &str, kind: &str) -> Vec<&'p str> {
+        let mut paths: Vec<_> = (self.unread.iter().copied())
             .filter(|path| path.starts_with(start) && extension(path) == kind)
+            .filter(|path| !stem(path).starts_with(['.', '~']))
             .collect();
-        paths.retain(|path| !stem(path).starts_with(['.', '~']));
         paths.sort_by_key(|path| number_in(path));
         paths
     }
 
-    /// Passes over files that the tool made from the others. The starts are separated by spaces.
+    /// As [`Self::unread_files`], with the number in each name. Files with none are left unread.
+    fn numbered(&self, start: &str, kind: &str) -> Vec<(u32, &'p str)> {
+        let paths = self.unread_files(start, kind).into_iter();
+        paths.filter_map(|path| Some((number_in(path)?, path))).collect()
+    }
+
+    /// Skips files that the tool derived from the others. The prefixes are separated by spaces.
     fn skip(&mut self, starts: &str) {
         self.unread.retain(|path| !starts.split_whitespace().any(|start| path.starts_with(start)));
     }
 
-    /// `None` if it is missing, empty or no text.
+    /// `None` if the file is missing, empty or not text.
     fn text(&mut self, path: &str) -> Result<Option<String>> {
         if !self.unread.remove(path) {
             return Ok(None);
         }
-        let (bytes, encoding) = (self.files.read(path)?, self.book.encoding);
+        let bytes = self.files.read(path)?;
+        // The report gives the encoding of the chapters only.
+        let encoding = self.book.encoding;
         let text = self.reader.decode(path, &bytes, &mut self.book);
         self.book.encoding = encoding;
         match text {
@@ -118,7 +124,7 @@ impl<'p> Project<'p, '_> {
         }
     }
 
-    /// A file that is broken has no fields, and is kept as it is.
+    /// A broken file has no fields, and goes to the note as it is.
     fn json(&mut self, path: &str) -> Result<Fields> {
         Ok(self.json_with_blanks(path)?.map(Fields::from).unwrap_or_default())
     }
@@ -130,16 +136,20 @@ impl<'p> Project<'p, '_> {
         let parsed = serde_json::from_str::<Value>(&text);
         if parsed.is_err() && was_there {
             self.book.notices.push(msg!("project-file-broken", file = path));
-            self.leave_text(path, text);
+            self.set_aside_text(path, text);
         }
         Ok(parsed.ok())
     }
 
-    fn leave(&mut self, file: &str, rest: impl Into<Value>) {
-        self.leave_text(file, pruned(rest.into()).map(|rest| rest.to_string()).unwrap_or_default());
+    /// Keeps data that could not be mapped, for the note.
+    fn set_aside(&mut self, file: &str, rest: impl Into<Value>) {
+        self.set_aside_text(
+            file,
+            pruned(rest.into()).map(|rest| rest.to_string()).unwrap_or_default(),
+        );
     }
 
-    fn leave_text(&mut self, file: &str, text: String) {
+    fn set_aside_text(&mut self, file: &str, text: String) {
         if !text.is_empty() {
             self.unmapped.entry(file.to_owned()).or_default().push(text);
         }
@@ -160,14 +170,14 @@ impl<'p> Project<'p, '_> {
     /// `arguments` are those of a commit of `chapter`.
     fn declare(&mut self, chapter: u32, file: &str, arguments: Value) {
         let Some(arguments) = pruned(arguments) else { return };
-        let is_recorded = self.record(chapter).zip(Entry::read(&arguments)).is_some_and(
-            |(record, (entry, is_whole))| {
-                record.entries.push(entry);
-                is_whole
-            },
-        );
+        let mut is_recorded = false;
+        if let Some((record, (entry, is_whole))) = self.record(chapter).zip(Entry::read(&arguments))
+        {
+            record.entries.push(entry);
+            is_recorded = is_whole;
+        }
         if !is_recorded {
-            self.leave(file, json!({ "chapter": chapter, "entry": arguments }));
+            self.set_aside(file, json!({ "chapter": chapter, "entry": arguments }));
         }
     }
 
@@ -175,9 +185,9 @@ impl<'p> Project<'p, '_> {
         self.declare(chapter, file, json!({ "deltas": { kind: item.into() } }));
     }
 
-    /// Marks the chapters of which the history has no facts as pending.
+    /// Marks as pending the chapters for which the history has no facts.
     ///
-    /// The latest state may yet put a fact in one, but that is not all that happened there.
+    /// The latest state may still add a fact to one, but that is not all that happened there.
     fn end_history(&mut self) {
         let with_threads = self.threads.chapters();
         for (number, Piece { record, .. }) in &mut self.chapters {
@@ -186,7 +196,7 @@ impl<'p> Project<'p, '_> {
     }
 
     /// Gives a chapter its title, unless its file had one.
-    fn entitle(&mut self, chapter: u32, title: Option<String>) {
+    fn fill_title(&mut self, chapter: u32, title: Option<String>) {
         if let Some(piece) = self.chapters.get_mut(&chapter).filter(|piece| piece.title.is_none()) {
             piece.title = title.and_then(|title| prose::bare_title(&title));
         }
@@ -194,40 +204,17 @@ impl<'p> Project<'p, '_> {
 
     fn document(&mut self, path: &str, key: DocumentKey) -> Result<()> {
         match self.text(path)? {
-            Some(text) if is_unfilled(&text) => self.leave_text(path, text),
+            Some(text) if is_unfilled(&text) => self.set_aside_text(path, text),
             text => self.book.lore.documents.extend(text.map(|text| (key, text))),
         }
         Ok(())
     }
 
     fn settings(&mut self, folder: &str) -> Result<()> {
-        self.under(folder, "md")
-            .into_iter()
-            .try_for_each(|path| self.document(path, DocumentKey::Setting(stem(path).to_owned())))
-    }
-
-    fn division(
-        &mut self,
-        tier: Tier,
-        number: u32,
-        title: Option<String>,
-        range: Option<ChapterRange>,
-    ) -> &mut Division {
-        let divisions = &mut self.book.divisions;
-        divisions.push(Division { title, range, ..Division::blank(tier, number) });
-        let last = divisions.len() - 1;
-        &mut divisions[last]
-    }
-
-    fn lesson(
-        &mut self,
-        title: Option<String>,
-        content: Option<String>,
-        kind: Option<String>,
-        tags: Vec<String>,
-    ) {
-        let content = content.or(title.clone());
-        self.book.lore.lessons.extend(content.map(|content| Lesson { title, content, kind, tags }));
+        for path in self.unread_files(folder, "md") {
+            self.document(path, DocumentKey::Setting(stem(path).to_owned()))?;
+        }
+        Ok(())
     }
 
     fn finish(mut self, kind: Kind) -> Result<Manuscript> {
@@ -241,25 +228,24 @@ impl<'p> Project<'p, '_> {
         self.unread.retain(|path| {
             !is_private(path) && !["lock", "bak", "tmp"].contains(&extension(path).as_str())
         });
-        for path in [self.under("", "md"), self.under("", "txt")]
-            .concat()
-            .into_iter()
-            .filter(|path| !path.starts_with('.'))
-        {
+        let texts = [self.unread_files("", "md"), self.unread_files("", "txt")].concat();
+        for path in texts.into_iter().filter(|path| !path.starts_with('.')) {
             let text = self.text(path)?.unwrap_or_default();
-            self.leave_text(path, text);
+            self.set_aside_text(path, text);
         }
         let Self { mut book, chapters, unmapped, unread, deaths, .. } = self;
-        let files = Vec::from_iter(unmapped.keys().map(String::as_str));
-        let dead = Vec::from_iter(deaths.iter().map(String::as_str));
-        let notices = [
-            (!files.is_empty())
-                .then(|| msg!("project-unmapped", count = files.len(), files = some_of(&files))),
-            left_out(&Vec::from_iter(unread)),
-            (!dead.is_empty())
-                .then(|| msg!("project-deaths", count = dead.len(), names = some_of(&dead))),
-        ];
-        book.notices.extend(notices.into_iter().flatten());
+        if !unmapped.is_empty() {
+            let files = first_few(unmapped.keys());
+            book.notices.push(msg!("project-unmapped", count = unmapped.len(), files = files));
+        }
+        book.notices.extend(unread_notice(&Vec::from_iter(unread)));
+        if !deaths.is_empty() {
+            book.notices.push(msg!(
+                "project-deaths",
+                count = deaths.len(),
+                names = first_few(&deaths)
+            ));
+        }
         for (file, parts) in unmapped {
             book.note(Matter::Unmapped, &format!("## {file}\n\n{}", parts.join("\n\n")));
         }

@@ -6,15 +6,11 @@ use serde_json::{Value, json};
 
 use super::Project;
 use super::fields::{pruned, text_of};
-use crate::manuscript::Entry;
+use crate::manuscript::{Entry, has_word};
 use crate::story::Free;
 use crate::text::{fold, name_key};
 
-const DEATHS: [&str; 14] = [
-    "死亡", "死", "死了", "身亡", "战死", "阵亡", "陨落", "去世", "故", "牺牲", "dead", "deceased",
-    "died", "killed",
-];
-
+const DEATHS: &str = "死亡 死 死了 身亡 战死 阵亡 陨落 去世 故 牺牲 dead deceased died killed";
 const RETURNS: &str = "假死 诈死 复活 复生 死而复生 还魂 未死 没死 并未死亡 生还 活着 还活着 存活 alive revived resurrected";
 /// Fields, and labels in free text, that speak of the card's owner.
 const ABOUT_LIFE: &str = "status state 状态 notes condition situation emotionalstate lifestatus lifestate life alive \
@@ -24,17 +20,13 @@ const KIN: &str = "父 母 父亲 母亲 爹 娘亲 妻 妻子 丈夫 兄 兄长
 const PEOPLE: &str =
     "person people character human npc antagonist villain 人物 角色 人 配角 男配 女配 反派 龙套";
 
-fn is_among(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|own| own == word)
-}
-
-/// 父亲 or 他的父亲, as against 沈砚的父亲, which says who the card's owner is.
+/// True for 父亲 or 他的父亲. False for 沈砚的父亲, which says who the card's owner is.
 fn names_a_relative(clause: &str) -> bool {
     KIN.split_whitespace().any(|kin| clause.ends_with(kin))
         && (!clause.contains('的') || clause.starts_with(['他', '她']))
 }
 
-/// The last word of `text` on whether the card's owner is dead.
+/// Whether the card's owner is dead, by the last clause of `text` that says.
 ///
 /// Only a clause that says nothing else counts, since 父亲已死 and 师父：已故 are about somebody else.
 fn says_dead(text: &str) -> Option<bool> {
@@ -47,44 +39,42 @@ fn says_dead(text: &str) -> Option<bool> {
             if names_a_relative(clause) {
                 break;
             }
-            let clause = clause
-                .strip_prefix('第')
-                .and_then(|rest| rest.split_once('章'))
-                .map_or(clause, |(_, rest)| rest)
-                .trim_start_matches(['已', '经', '后', ' ']);
-            if !is_under_other_label && (DEATHS.contains(&clause) || is_among(RETURNS, clause)) {
-                is_dead = Some(DEATHS.contains(&clause));
+            let dated = clause.strip_prefix('第').and_then(|rest| rest.split_once('章'));
+            let undated = dated.map_or(clause, |(_, rest)| rest);
+            let clause = undated.trim_start_matches(['已', '经', '后', ' ']);
+            if !is_under_other_label && (has_word(DEATHS, clause) || has_word(RETURNS, clause)) {
+                is_dead = Some(has_word(DEATHS, clause));
             }
             is_under_other_label = whole.ends_with(':')
                 && !clause.is_empty()
-                && !is_among(ABOUT_LIFE, &name_key(clause));
+                && !has_word(ABOUT_LIFE, &name_key(clause));
         }
     }
     is_dead
 }
 
-/// `None` if it is no lead's role. The lower comes first: a 女主 often stands beside a 主角.
+/// `None` if it is not a lead's role. The lower rank wins, since a 女主 often stands beside a 主角.
 pub fn lead_rank(role: &str) -> Option<usize> {
     let role = name_key(role);
     ["主角 主人公 protagonist lead maincharacter", "男主 女主 男主角 女主角"]
         .iter()
-        .position(|roles| is_among(roles, &role))
+        .position(|roles| has_word(roles, &role))
 }
 
-/// Whether an entity of this type is somebody.
+/// Whether an entity of this type is a person.
 pub fn is_person(kind: &str) -> bool {
     let key = name_key(kind);
-    is_among(PEOPLE, &key)
+    has_word(PEOPLE, &key)
         || lead_rank(kind).is_some()
         || ["人物", "角色", "配角", "character"].iter().any(|end| key.ends_with(end))
 }
 
-impl Project<'_, '_> {
+impl Project<'_> {
     pub(super) fn appears(&mut self, chapter: u32, file: &str, name: &str) {
         self.delta(chapter, file, "characters", json!([{ "name": name }]));
     }
 
-    /// `more` has its other fields. A kind that terms do not have is left out.
+    /// Declares a term. `more` has its other fields. An unknown `kind` is left out.
     pub(super) fn term(
         &mut self,
         chapter: u32,
@@ -96,22 +86,24 @@ impl Project<'_, '_> {
         let term = |term: &Value| json!({ "deltas": { "terms": [term] } });
         let is_known =
             |kind: &String| Entry::read(&term(&json!({ "name": name, "type": kind }))).is_some();
-        (more["name"], more["type"]) = (name.into(), kind.filter(is_known).into());
+        more["name"] = name.into();
+        more["type"] = kind.filter(is_known).into();
         self.declare(chapter, file, term(&more));
     }
 
-    /// Sets one field of a card. A field that cards have, with a value that they cannot, becomes a free one.
+    /// Sets one field of a card. If the value does not suit the field, it goes to a free-text field.
     pub(super) fn set(&mut self, chapter: u32, file: &str, name: &str, field: &str, value: Value) {
         let Some(value) = pruned(value) else { return };
-        let delta = |field: &str, value: &Value| json!({ "deltas": { "characters": [{ "name": name, "patch": { field: value } }] } });
+        let delta = |field: &str, value: &Value| {
+            let person = json!({ "name": name, "patch": { field: value } });
+            json!({ "deltas": { "characters": [person] } })
+        };
         let field = field.strip_suffix(".current").unwrap_or(field);
-        let is_read = Entry::read(&delta(field, &value)).is_some_and(|(_, is_whole)| is_whole);
-        let is_about_life = is_among(ABOUT_LIFE, &name_key(field));
-        let is_status = is_read && ["status", "state", "状态"].contains(&name_key(field).as_str());
-        match text_of(&value)
-            .filter(|_| is_about_life && !is_status)
-            .and_then(|own| says_dead(&own))
-        {
+        let is_read = Entry::is_readable(&delta(field, &value));
+        let is_about_life = has_word(ABOUT_LIFE, &name_key(field));
+        let is_status = is_read && has_word("status state 状态", &name_key(field));
+        let free_text = text_of(&value).filter(|_| is_about_life && !is_status);
+        match free_text.and_then(|text| says_dead(&text)) {
             Some(true) => {
                 self.deaths.insert(name.to_owned());
                 self.declare(chapter, file, delta("status", &"dead".into()));
@@ -134,9 +126,9 @@ impl Project<'_, '_> {
     pub(super) fn forget(&mut self, file: &str, names: &BTreeSet<String>) {
         let is_theirs = |entry: &mut Entry| {
             let deltas = &entry.declaration.deltas;
-            deltas.characters.iter().any(|own| names.contains(&own.name))
+            deltas.characters.iter().any(|person| names.contains(&person.name))
                 || entry.declaration.pov.as_ref().is_some_and(|name| names.contains(name))
-                || deltas.knowledge.iter().any(|own| names.contains(&own.who))
+                || deltas.knowledge.iter().any(|knowledge| names.contains(&knowledge.who))
         };
         let mut taken = Vec::new();
         for (chapter, piece) in &mut self.chapters {
@@ -145,11 +137,11 @@ impl Project<'_, '_> {
                 entries.map(|entry| format!(r#"{{"chapter":{chapter},"entry":{}}}"#, entry.source)),
             );
         }
-        self.leave_text(file, taken.join("\n\n"));
+        self.set_aside_text(file, taken.join("\n\n"));
         self.deaths.retain(|name| !names.contains(name));
     }
 
-    /// Empties one field of a card, which `set` cannot since it drops blanks. False if it is not one that can be.
+    /// Empties one field of a card, which `set` cannot do since it drops blanks. Returns whether it did.
     pub(super) fn clear(&mut self, chapter: u32, name: &str, field: &str) -> bool {
         let arguments = json!({ "deltas": { "characters": [{ "name": name }] } });
         let Some((mut entry, _)) = Entry::read(&arguments) else { return false };

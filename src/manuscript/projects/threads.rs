@@ -19,13 +19,13 @@ pub struct Thread {
     pub planted: u32,
     pub hints: BTreeSet<u32>,
     pub closed: Option<(u32, Outcome)>,
-    /// The fields of a planting.
-    terms: Map<String, Value>,
+    /// The other fields of its `planted` entry.
+    fields: Map<String, Value>,
 }
 
 impl Thread {
-    pub fn set(&mut self, term: &str, value: Option<impl Into<Value>>) {
-        self.terms.extend(value.map(|value| (term.to_owned(), value.into())));
+    pub fn set(&mut self, field: &str, value: Option<impl Into<Value>>) {
+        self.fields.extend(value.map(|value| (field.to_owned(), value.into())));
     }
 }
 
@@ -34,7 +34,7 @@ pub struct Threads {
     all: Vec<Thread>,
     by_name: HashMap<String, usize>,
     by_id: HashMap<String, usize>,
-    /// Names by id. An id that the tool made up is only in its latest state, yet its history uses it.
+    /// Names by id. The history uses ids that only the latest state defines.
     listed: HashMap<String, String>,
 }
 
@@ -45,7 +45,7 @@ impl Threads {
         named.or_else(|| self.by_id.get(id?)).or_else(listed).copied()
     }
 
-    /// `key` is that of a row's name.
+    /// `key` is the field that has a row's name.
     pub fn learn_ids(&mut self, rows: &[Fields], key: &str) {
         let pair = |mut row: Fields| row.text(&["id"]).zip(row.line(&[key]));
         self.listed.extend(rows.iter().cloned().filter_map(pair));
@@ -59,7 +59,7 @@ impl Threads {
         self.index(name, id).and_then(|index| self.all.get_mut(index))
     }
 
-    /// Those in which something has happened to a thread.
+    /// The chapters in which something happens to a thread.
     pub fn chapters(&self) -> BTreeSet<u32> {
         let mut chapters = BTreeSet::new();
         for Thread { planted, hints, closed, .. } in &self.all {
@@ -81,29 +81,27 @@ impl Threads {
     }
 }
 
-impl Project<'_, '_> {
+impl Project<'_> {
     /// What happened in a chapter that has no file is put in the one before.
     pub(super) fn declare_threads(&mut self) {
-        for Thread { name: whole, planted, hints, closed, mut terms } in
-            std::mem::take(&mut self.threads).all
-        {
-            let (name, planted, file) =
-                (shorten(&whole, MAX_NAME_LEN), self.at_or_before(planted), "threads");
-            if name != whole {
-                terms.insert("note".to_owned(), whole.into());
+        let file = "threads";
+        for thread in std::mem::take(&mut self.threads).all {
+            let Thread { name: full_name, planted, hints, closed, mut fields } = thread;
+            let name = shorten(&full_name, MAX_NAME_LEN);
+            let planted = self.at_or_before(planted);
+            if name != full_name {
+                fields.insert("note".to_owned(), full_name.into());
             }
-            let planting = |terms: Map<String, Value>| {
-                let fields =
-                    Map::from_iter([("name".to_owned(), json!(name))].into_iter().chain(terms));
-                json!({ "deltas": { "foreshadowing": { "planted": [fields] } } })
+            let planting = |fields: Map<String, Value>| {
+                let row =
+                    Map::from_iter([("name".to_owned(), json!(name))].into_iter().chain(fields));
+                json!({ "deltas": { "foreshadowing": { "planted": [row] } } })
             };
-            // One term that cannot be read must not take the thread with it.
-            let (terms, odd): (Map<_, _>, Map<_, _>) = terms.into_iter().partition(|term| {
-                Entry::read(&planting(Map::from_iter([term.clone()])))
-                    .is_some_and(|(_, is_whole)| is_whole)
-            });
-            self.declare(planted, file, planting(terms));
-            self.leave(file, (!odd.is_empty()).then(|| json!({ &name: odd })));
+            // One unreadable field must not lose the whole thread.
+            let (fields, odd): (Map<_, _>, Map<_, _>) = (fields.into_iter())
+                .partition(|field| Entry::is_readable(&planting(Map::from_iter([field.clone()]))));
+            self.declare(planted, file, planting(fields));
+            self.set_aside(file, json!({ &name: odd }));
             let closed =
                 closed.map(|(chapter, outcome)| (self.at_or_before(chapter).max(planted), outcome));
             let hints: BTreeSet<_> =
@@ -111,10 +109,8 @@ impl Project<'_, '_> {
             let hints = hints.into_iter().filter(|chapter| {
                 *chapter > planted && closed.is_none_or(|(last, _)| *chapter < last)
             });
-            for (chapter, verb) in hints
-                .map(|chapter| (chapter, "hinted"))
-                .chain(closed.map(|(chapter, outcome)| (chapter, outcome.as_str())))
-            {
+            let closing = closed.map(|(chapter, outcome)| (chapter, outcome.as_str()));
+            for (chapter, verb) in hints.map(|chapter| (chapter, "hinted")).chain(closing) {
                 self.delta(chapter, file, "foreshadowing", json!({ verb: [{ "name": name }] }));
             }
         }

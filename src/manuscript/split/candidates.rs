@@ -5,27 +5,28 @@ use regex::{Regex, RegexBuilder};
 use super::cuts::starts_back_matter;
 use super::{echoes, glued, pairs, titles};
 use crate::manuscript::heading::{Form, Heading, Style};
-use crate::manuscript::lines::{Line, Mark, weight};
-use crate::manuscript::typography::{is_in_capitals, is_rule, is_title_like, unadorned};
+use crate::manuscript::lines::{Line, Mark, char_count};
+use crate::manuscript::typography::{is_in_capitals, is_rule, is_title_like, strip_ornaments};
 use crate::manuscript::{Fault, Result};
 use crate::msg;
 use crate::text::{numerals, one_line, shorten};
 
 const MAX_PATTERN_LEN: usize = 500;
-/// Under a line whose only claim to be a heading is how it is set.
+/// The fewest characters under a line that is a heading by its layout alone.
 pub const MIN_CHAPTER: usize = 1500;
 /// How many candidates may stand between a chapter's heading and its 第3章 完.
 const MAX_ABOVE_FOOTER: usize = 30;
 
 pub struct Candidate {
+    /// The index of its line.
     pub at: usize,
     pub heading: Heading,
-    pub look: Look,
+    pub layout: Layout,
 }
 
-/// How a line is set, which a book does alike for all its headings.
+/// How a line is laid out. A book lays out all its headings alike.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Look {
+pub struct Layout {
     pub level: Option<u8>,
     is_indented: bool,
     follows_blank: bool,
@@ -33,12 +34,12 @@ pub struct Look {
 
 impl Candidate {
     pub fn new(lines: &[Line<'_>], at: usize, heading: Heading) -> Self {
-        let look = Look {
+        let layout = Layout {
             level: lines[at].level(),
             is_indented: !lines[at].indent().is_empty(),
             follows_blank: at == 0 || lines[at - 1].is_blank(),
         };
-        Self { at, heading, look }
+        Self { at, heading, layout }
     }
 
     pub fn number(&self) -> Option<u32> {
@@ -54,17 +55,19 @@ impl Candidate {
     }
 }
 
-pub struct Page<'l, 'a> {
-    pub lines: &'l [Line<'a>],
+/// The lines of a manuscript, with those that could be headings.
+pub struct Scan<'l> {
+    pub lines: &'l [Line<'l>],
     pub candidates: Vec<Candidate>,
-    /// The weight of the prose before each line, and of all.
+    /// How many characters of prose stand before each line. The last entry is the total.
     prose_before: Vec<usize>,
 }
 
-impl<'l, 'a> Page<'l, 'a> {
-    /// With a `pattern`, only its lines are chapters.
-    pub fn new(lines: &'l [Line<'a>], pattern: Option<&Regex>) -> Self {
-        let (mut candidates, mut prose_before, mut sum) = (Vec::<Candidate>::new(), vec![0], 0);
+impl<'l> Scan<'l> {
+    /// With a `pattern`, only the lines that match it can head chapters.
+    pub fn new(lines: &'l [Line<'l>], pattern: Option<&Regex>) -> Self {
+        let mut candidates = Vec::<Candidate>::new();
+        let (mut prose_before, mut sum) = (vec![0], 0);
         for (at, line) in lines.iter().enumerate() {
             let heading = match pattern {
                 Some(pattern) => {
@@ -89,30 +92,27 @@ impl<'l, 'a> Page<'l, 'a> {
                     })
             };
             let heading = heading.filter(|heading| !is_echo && !is_footer(heading));
-            sum += if is_echo || (is_rule(&line.text) && line.mark != Mark::Prose) {
-                0
-            } else {
-                weight(&line.text)
-            };
+            let is_bare_rule = is_rule(&line.text) && line.mark != Mark::Prose;
+            sum += if is_echo || is_bare_rule { 0 } else { char_count(&line.text) };
             prose_before.push(sum);
             candidates.extend(heading.map(|heading| Candidate::new(lines, at, heading)));
         }
-        let mut page = Self { lines, candidates, prose_before };
+        let mut scan = Self { lines, candidates, prose_before };
         if pattern.is_none() {
-            glued::add(&mut page);
-            pairs::read(&mut page);
-            titles::pass_over_book_title(&mut page);
-            titles::read_numbers_as_titles(&mut page);
+            glued::add(&mut scan);
+            pairs::read(&mut scan);
+            titles::drop_book_title(&mut scan);
+            titles::read_numbers_as_titles(&mut scan);
         }
-        page
+        scan
     }
 
     /// For a book whose chapters have nothing but a title in capitals, set well apart.
-    pub fn in_capitals(lines: &'l [Line<'a>]) -> Self {
-        let mut page = Self::new(lines, None);
+    pub fn in_capitals(lines: &'l [Line<'l>]) -> Self {
+        let mut scan = Self::new(lines, None);
         let is_title = |at: &usize| match lines.get(at - 2..at + 2) {
             Some([above, gap, line, below]) => {
-                [above, gap, below].iter().all(|own| own.is_blank())
+                [above, gap, below].iter().all(|other| other.is_blank())
                     && line.mark == Mark::None
                     && is_in_capitals(&line.text)
                     && is_title_like(&line.text)
@@ -123,61 +123,63 @@ impl<'l, 'a> Page<'l, 'a> {
             lines.iter().position(|line| starts_back_matter(&line.text)).unwrap_or(lines.len());
         let titles: Vec<usize> = (2..end).filter(is_title).collect();
         let has_text = |(index, at): (usize, &usize)| {
-            (page.between(*at, titles.get(index + 1).copied()) >= MIN_CHAPTER).then_some(*at)
+            (scan.between(*at, titles.get(index + 1).copied()) >= MIN_CHAPTER).then_some(*at)
         };
-        let look = Look { level: None, is_indented: false, follows_blank: true };
+        let layout = Layout { level: None, is_indented: false, follows_blank: true };
         let candidate = |at: usize| Candidate {
             at,
-            look,
+            layout,
             heading: Heading::new(Style::Marked(1), None, "", &lines[at].text),
         };
         let found: Vec<_> = titles.iter().enumerate().filter_map(has_text).map(candidate).collect();
-        page.candidates = if found.len() >= 3 { found } else { Vec::new() };
-        page
+        scan.candidates = if found.len() >= 3 { found } else { Vec::new() };
+        scan
     }
 
-    /// The weight of the lines before `at`.
+    /// How many characters of prose stand before line `at`.
     pub fn before(&self, at: usize) -> usize {
         self.prose_before[at.min(self.lines.len())]
     }
 
-    /// The weight of the lines after `from` and before `to`, or the end.
+    /// How many characters of prose stand between two lines. `None` is the end of the text.
     pub fn between(&self, from: usize, to: Option<usize>) -> usize {
         self.before(to.unwrap_or(usize::MAX)).saturating_sub(self.before(from + 1))
     }
 
-    /// The text under each of `headings`, up to the next. Headings of volumes and extras are none of it.
+    /// The length of the text under each of `headings`, without the headings of volumes and extras.
     pub fn bodies(&self, headings: &[&Candidate]) -> Vec<usize> {
-        let body = |(index, own): (usize, &&Candidate)| {
+        let body = |(index, line): (usize, &&Candidate)| {
             let next = headings.get(index + 1).map(|next| next.at);
-            let above =
-                self.within(own.at + 1, next.unwrap_or(usize::MAX)).iter().filter(|other| {
-                    other.heading.form == Form::Clear && other.heading.is_between_chapters()
-                });
-            let headed: usize = above.map(|other| weight(&self.lines[other.at].text)).sum();
-            self.between(own.at, next).saturating_sub(headed)
+            let inner = self.within(line.at + 1, next.unwrap_or(usize::MAX)).iter();
+            let headed: usize = inner
+                .filter(|other| other.heading.is_clear() && other.heading.is_between_chapters())
+                .map(|other| char_count(&self.lines[other.at].text))
+                .sum();
+            self.between(line.at, next).saturating_sub(headed)
         };
         headings.iter().enumerate().map(body).collect()
     }
 
     /// The candidates on the lines from `from` up to `to`.
     pub fn within(&self, from: usize, to: usize) -> &[Candidate] {
-        let index = |at| self.candidates.partition_point(|own| own.at < at);
+        let index = |at| self.candidates.partition_point(|line| line.at < at);
         self.candidates.get(index(from)..index(to)).unwrap_or_default()
     }
 
-    pub fn written_before(&self, at: usize) -> Option<usize> {
+    /// Whether there is no prose between two lines.
+    pub fn are_adjacent(&self, above: &Candidate, below: &Candidate) -> bool {
+        self.between(above.at, Some(below.at)) == 0
+    }
+
+    pub fn text_line_above(&self, at: usize) -> Option<usize> {
         self.lines[..at].iter().rposition(|line| !line.is_blank())
     }
 }
 
 pub fn pattern(source: &str) -> Result<Regex> {
     let refusal = |cause: &str| {
-        Fault::invalid(msg!(
-            "bad-heading-pattern",
-            given = shorten(source, 80),
-            cause = one_line(cause)
-        ))
+        let given = shorten(source, 80);
+        Fault::invalid(msg!("bad-heading-pattern", given = given, cause = one_line(cause)))
     };
     if source.len() > MAX_PATTERN_LEN {
         return Err(Fault::limit(msg!("arg-too-long", path = "headings", limit = MAX_PATTERN_LEN)));
@@ -186,19 +188,18 @@ pub fn pattern(source: &str) -> Result<Regex> {
     built.map_err(|error| refusal(error.to_string().lines().last().unwrap_or_default()))
 }
 
-/// The groups `number` and `title` say which is which. Without them the line is read as usual.
+/// Reads a line by the author's pattern. Without the groups `number` and `title`, it is read as usual.
 fn matching(pattern: &Regex, line: &Line<'_>) -> Option<Heading> {
     let text = line.text.trim();
     let found = pattern.captures(text).filter(|_| !text.is_empty() && text.len() < 1000)?;
-    let counted = |text: &str| {
-        let number =
-            numerals::counted(text).or_else(|| numerals::counted(&format!("chapter {text}")));
-        number.filter(|own| own.fract() == 0.0 && (0.0..1e9).contains(own)).map(|own| own as u32)
-    };
-    let (number, title) = (found.name("number").or(found.get(1)), found.name("title"));
-    let number = number.and_then(|own| counted(own.as_str()));
+    let number = found.name("number").or(found.get(1)).and_then(|group| {
+        let text = group.as_str();
+        // A Roman numeral counts only after a word.
+        let number = numerals::counted(text).or(numerals::counted(&format!("chapter {text}")));
+        numerals::to_integer(number?)
+    });
     let end = found.get(0)?.end();
-    let heading = match (title, Heading::read(text, None)) {
+    let heading = match (found.name("title"), Heading::read(text, None)) {
         (Some(title), _) => {
             Heading::new(Style::Chapter, number, &text[..title.start()], title.as_str())
         }
@@ -207,7 +208,7 @@ fn matching(pattern: &Regex, line: &Line<'_>) -> Option<Heading> {
         }
         (None, Some(usual)) if number.is_none_or(|_| usual.number == number) => usual,
         _ if number.is_some() => Heading::new(Style::Chapter, number, &text[..end], &text[end..]),
-        _ => Heading::new(Style::Chapter, None, "", &unadorned(text)),
+        _ => Heading::new(Style::Chapter, None, "", &strip_ornaments(text)),
     };
     Some(Heading { style: Style::Chapter, form: Form::Clear, ..heading })
 }

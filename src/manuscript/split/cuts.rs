@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::candidates::{Candidate, Page};
+use super::candidates::{Candidate, Scan};
 use super::chapters::Selection;
 use super::volumes;
 use crate::manuscript::heading::{Form, Heading, Style};
@@ -23,7 +23,7 @@ pub enum Cut {
     Volume(Heading),
     /// A heading with no text.
     Empty(Heading),
-    /// A heading that is left out, and cuts nothing.
+    /// A repeated heading, which is dropped.
     Repeat,
     Contents,
     BackMatter,
@@ -34,30 +34,32 @@ pub type Cuts = BTreeMap<usize, Cut>;
 
 pub fn starts_back_matter(line: &str) -> bool {
     let start: String = line.trim_start().chars().take(30).collect();
-    BACK_MATTER.iter().any(|own| fold(&start).starts_with(own))
+    BACK_MATTER.iter().any(|marker| fold(&start).starts_with(marker))
 }
 
-pub fn cuts(page: &Page<'_, '_>, chosen: Option<&(Style, Selection<'_>)>) -> Cuts {
+pub fn cuts(scan: &Scan<'_>, chosen: Option<&(Style, Selection<'_>)>) -> Cuts {
     let mut cuts = Cuts::new();
     let Some((style, selection)) = chosen else {
-        add_extras(page, None, &mut cuts);
+        add_extras(scan, None, &mut cuts);
         return cuts;
     };
-    cuts.extend(selection.chapters.iter().map(|own| (own.at, Cut::Chapter(own.heading.clone()))));
-    cuts.extend(selection.empty.iter().map(|own| (own.at, Cut::Empty(own.heading.clone()))));
-    cuts.extend(selection.listed.iter().map(|own| (own.at, Cut::Contents)));
-    let last = selection.chapters.last().map_or(0, |own| own.at);
+    cuts.extend(
+        selection.chapters.iter().map(|line| (line.at, Cut::Chapter(line.heading.clone()))),
+    );
+    cuts.extend(selection.empty.iter().map(|line| (line.at, Cut::Empty(line.heading.clone()))));
+    cuts.extend(selection.listed.iter().map(|line| (line.at, Cut::Contents)));
+    let last = selection.chapters.last().map_or(0, |line| line.at);
     let is_back = |at: &usize| {
-        page.lines[*at].mark != Mark::Prose && starts_back_matter(&page.lines[*at].text)
+        scan.lines[*at].mark != Mark::Prose && starts_back_matter(&scan.lines[*at].text)
     };
-    let back = (last + 1..page.lines.len()).find(is_back);
+    let back = (last + 1..scan.lines.len()).find(is_back);
     cuts.extend(back.map(|at| (at, Cut::BackMatter)));
-    add_extras(page, Some(selection), &mut cuts);
-    volumes::add(page, *style, &selection.chapters, &mut cuts);
-    volumes::add_named(page, &selection.chapters, &mut cuts);
-    volumes::add_empty(page, *style, &mut cuts);
-    for own in &selection.repeated {
-        cuts.entry(own.at).or_insert(Cut::Repeat);
+    add_extras(scan, Some(selection), &mut cuts);
+    volumes::add(scan, *style, &selection.chapters, &mut cuts);
+    volumes::add_named(scan, &selection.chapters, &mut cuts);
+    volumes::add_empty(scan, *style, &mut cuts);
+    for line in &selection.repeated {
+        cuts.entry(line.at).or_insert(Cut::Repeat);
     }
     cuts.retain(|at, _| back.is_none_or(|back| *at <= back));
     cuts
@@ -67,58 +69,60 @@ pub fn next_cut(cuts: &Cuts, at: usize) -> Option<usize> {
     cuts.range(at + 1..).next().map(|(at, _)| *at)
 }
 
-fn add_extras(page: &Page<'_, '_>, selection: Option<&Selection<'_>>, cuts: &mut Cuts) {
-    let first = selection.and_then(|own| own.chapters.first());
-    let level = first.and_then(|own| own.look.level);
-    let is_extra = |own: &&Candidate| match own.heading.style {
+fn add_extras(scan: &Scan<'_>, selection: Option<&Selection<'_>>, cuts: &mut Cuts) {
+    let first = selection.and_then(|selection| selection.chapters.first());
+    let level = first.and_then(|first| first.layout.level);
+    let is_extra = |line: &&Candidate| match line.heading.style {
         // Letters may open a book, but one inside a chapter is part of it.
-        Style::Extra if fold(&own.heading.label).starts_with("letter") => {
-            first.is_some_and(|first| own.at < first.at) && own.heading.form == Form::Clear
+        Style::Extra if fold(&line.heading.label).starts_with("letter") => {
+            first.is_some_and(|first| line.at < first.at) && line.heading.is_clear()
         }
         // These are everyday words too, so after the first chapter they must open a volume or be marked.
         Style::Extra
-            if ["序", "引子"].contains(&own.heading.label.as_str())
-                && own.look.level.is_none()
-                && first.is_some_and(|first| first.at < own.at) =>
+            if ["序", "引子"].contains(&line.heading.label.as_str())
+                && line.layout.level.is_none()
+                && first.is_some_and(|first| first.at < line.at) =>
         {
-            let above = page.written_before(own.at).and_then(|at| page.lines[at].heading());
+            let above = scan.text_line_above(line.at).and_then(|at| scan.lines[at].heading());
             above.is_some_and(|above| above.is_division())
-                || matches!(page.lines[own.at].mark, Mark::Opens(_))
+                || matches!(scan.lines[line.at].mark, Mark::Opens(_))
         }
-        Style::Extra => own.heading.form <= Form::Glued,
+        Style::Extra => line.heading.form <= Form::Glued,
         // Between numbered chapters, and marked like them.
-        Style::Marked(own_level) => {
-            Some(own_level) == level && first.is_some_and(|first| first.at < own.at)
+        Style::Marked(marked) => {
+            Some(marked) == level && first.is_some_and(|first| first.at < line.at)
         }
         _ => false,
     };
-    let extras: Vec<_> =
-        page.candidates.iter().filter(is_extra).filter(|own| !cuts.contains_key(&own.at)).collect();
+    let extras: Vec<_> = scan
+        .candidates
+        .iter()
+        .filter(is_extra)
+        .filter(|line| !cuts.contains_key(&line.at))
+        .collect();
     let last_of: HashMap<_, _> =
-        extras.iter().map(|own| (name_key(&own.heading.label), own.at)).collect();
-    for (index, own) in extras.iter().enumerate() {
-        let end = [next_cut(cuts, own.at), extras.get(index + 1).map(|next| next.at)]
-            .into_iter()
-            .flatten()
-            .min();
-        let previous = page.written_before(own.at).and_then(|at| cuts.get(&at));
-        let recurs = last_of.get(&name_key(&own.heading.label)) > Some(&own.at);
+        extras.iter().map(|line| (name_key(&line.heading.label), line.at)).collect();
+    for (index, line) in extras.iter().enumerate() {
+        let next_extra = extras.get(index + 1).map(|next| next.at);
+        let end = next_cut(cuts, line.at).into_iter().chain(next_extra).min();
+        let previous = scan.text_line_above(line.at).and_then(|at| cuts.get(&at));
+        let recurs = last_of.get(&name_key(&line.heading.label)) > Some(&line.at);
         let precedes_list = end.is_some_and(|end| matches!(cuts.get(&end), Some(Cut::Contents)));
         let is_listed = recurs
             && (matches!(previous, Some(Cut::Contents))
-                || (precedes_list && page.between(own.at, end) < 200));
+                || (precedes_list && scan.between(line.at, end) < 200));
         let cut = match previous {
-            _ if is_listed || (precedes_list && page.between(own.at, end) == 0) => Cut::Contents,
-            Some(Cut::Extra(above)) if above.whole() == own.heading.whole() => Cut::Repeat,
+            _ if is_listed || (precedes_list && scan.between(line.at, end) == 0) => Cut::Contents,
+            Some(Cut::Extra(above)) if above.full_text() == line.heading.full_text() => Cut::Repeat,
             // The title of the chapter above, or the first line of its text.
             Some(Cut::Chapter(_)) => continue,
-            _ if page.between(own.at, end) == 0
-                && extras.get(index + 1).is_none_or(|next| next.heading != own.heading) =>
+            _ if scan.between(line.at, end) == 0
+                && extras.get(index + 1).is_none_or(|next| next.heading != line.heading) =>
             {
                 continue;
             }
-            _ => Cut::Extra(own.heading.clone()),
+            _ => Cut::Extra(line.heading.clone()),
         };
-        cuts.insert(own.at, cut);
+        cuts.insert(line.at, cut);
     }
 }

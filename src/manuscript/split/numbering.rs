@@ -16,10 +16,10 @@ pub struct Printed {
     pub number: Option<u32>,
     pub opens_volume: bool,
     /// Its title says that it is a side story.
-    pub is_aside: bool,
+    pub is_side_story: bool,
 }
 
-/// Each chapter's number in the book, or `None` for one that the count has no room for.
+/// Each chapter's number in the book, or `None` for a stray that has no free number.
 ///
 /// Gaps are kept, and a count that restarts goes on after the one before.
 pub fn count_through(printed: &[Printed]) -> Vec<Option<u32>> {
@@ -28,7 +28,8 @@ pub fn count_through(printed: &[Printed]) -> Vec<Option<u32>> {
         chapter.number = chapter.number.filter(|number| *number <= LAST_CHAPTER);
     }
     let (counts, is_stray) = counts(&printed);
-    let (mut numbers, mut offset) = (Vec::new(), 0_u32);
+    let mut numbers = Vec::new();
+    let mut offset = 0_u32;
     for count in counts {
         let assigned = assign(&printed[count.clone()], &is_stray[count]);
         numbers.extend(assigned.iter().map(|number| number.map(|n| n.saturating_add(offset))));
@@ -37,9 +38,11 @@ pub fn count_through(printed: &[Printed]) -> Vec<Option<u32>> {
     numbers
 }
 
-/// The stretches that each have a count of their own, and the chapters that only interrupt one.
+/// The stretches between restarts of the count, and for each chapter whether it is a stray.
 fn counts(printed: &[Printed]) -> (Vec<Range<usize>>, Vec<bool>) {
-    let (mut counts, mut is_stray) = (Vec::new(), vec![false; printed.len()]);
+    let mut counts = Vec::new();
+    let mut is_stray = vec![false; printed.len()];
+    // `last` is how far the count has got, and `previous` is the number of the chapter before.
     let (mut start, mut last, mut previous) = (0, 0, 0);
     for (at, chapter) in printed.iter().enumerate() {
         let Some(number) = chapter.number.filter(|_| !is_stray[at]) else { continue };
@@ -55,14 +58,14 @@ fn counts(printed: &[Printed]) -> (Vec<Range<usize>>, Vec<bool>) {
             }
             let is_a_start = number == 1
                 || (number <= MAX_GAP && number + MAX_GAP < last && number != previous + 1);
-            let is_headless_count = is_continued && !chapter.is_aside && at - start > 1;
+            let is_headless_count = is_continued && !chapter.is_side_story && at - start > 1;
             if is_a_start && (chapter.opens_volume || is_headless_count) {
                 counts.push(start..at);
                 (start, last) = (at, 0);
             }
         }
         let goes_on = (last + 1..=last + MAX_GAP).contains(&number);
-        if chapter.is_aside
+        if chapter.is_side_story
             && !chapter.opens_volume
             && (number <= last || (last == 0 && !is_continued && printed.len() > 1))
         {
@@ -78,9 +81,10 @@ fn counts(printed: &[Printed]) -> (Vec<Range<usize>>, Vec<bool>) {
     (counts, is_stray)
 }
 
-/// How many of `printed` stand before the chapter that goes on from `last`, if one does.
+/// How many of `printed` stand before the chapter that resumes the count from `last`, if one does.
 fn interruption(printed: &[Printed], last: u32) -> Option<usize> {
-    let (first, mut previous) = (printed.first()?, printed.first()?.number?);
+    let first = printed.first()?;
+    let mut previous = first.number?;
     for (length, chapter) in (1..).zip(printed[1..].iter().take(MAX_INTERRUPTION)) {
         let Some(number) = chapter.number else { continue };
         if previous >= last || (number == 1 && chapter.opens_volume) {
@@ -105,16 +109,18 @@ fn interruption(printed: &[Printed], last: u32) -> Option<usize> {
 
 /// The numbers within one count.
 fn assign(printed: &[Printed], is_stray: &[bool]) -> Vec<Option<u32>> {
-    let in_order = longest_rise(printed, is_stray);
+    let in_order = longest_increasing(printed, is_stray);
     let mut numbers = vec![None; printed.len()];
-    in_order.iter().for_each(|(at, number)| numbers[*at] = Some(*number));
+    for (at, number) in &in_order {
+        numbers[*at] = Some(*number);
+    }
     let mut taken: HashSet<u32> = numbers.iter().flatten().copied().collect();
     // A chapter that is only in the wrong place has a number that no other has.
     if let Some(((_, lowest), (_, highest))) = in_order.first().zip(in_order.last()) {
         let loose = (printed.len() - in_order.len()) as u32;
         let near = lowest.saturating_sub(loose)..=highest + loose;
         for (chapter, number) in printed.iter().zip(&mut numbers) {
-            if number.is_none() && !chapter.is_aside {
+            if number.is_none() && !chapter.is_side_story {
                 *number = chapter.number.filter(|n| near.contains(n) && taken.insert(*n));
             }
         }
@@ -122,25 +128,26 @@ fn assign(printed: &[Printed], is_stray: &[bool]) -> Vec<Option<u32>> {
     let (mut from, mut low) = (0, 0);
     for (to, high) in in_order.into_iter().chain([(printed.len(), u32::MAX)]) {
         let mut loose: Vec<_> =
-            (from..to).filter(|at| numbers[*at].is_none() && !printed[*at].is_aside).collect();
-        let free: Vec<_> = (low + 1..high)
-            .filter(|number| !taken.contains(number))
-            .take(loose.len() + 1)
-            .collect();
+            (from..to).filter(|at| numbers[*at].is_none() && !printed[*at].is_side_story).collect();
+        let free = (low + 1..high).filter(|number| !taken.contains(number));
+        let free: Vec<_> = free.take(loose.len() + 1).collect();
         // A number was mistyped if it stands just where one is missing: 100, 1001, 102.
         if free.len() > loose.len() {
             loose.retain(|at| printed[*at].number.is_none());
         }
-        loose.into_iter().zip(free).for_each(|(at, number)| numbers[at] = Some(number));
+        for (at, number) in loose.into_iter().zip(free) {
+            numbers[at] = Some(number);
+        }
         (from, low) = (to, high);
     }
     numbers
 }
 
-/// The most chapters whose numbers go up, each with its place. Of two with one number, the first.
-fn longest_rise(printed: &[Printed], is_stray: &[bool]) -> Vec<(usize, u32)> {
-    // For each length, the lowest number that ends a rise of it.
-    let (mut ends, mut before) = (Vec::<(usize, u32)>::new(), vec![None; printed.len()]);
+/// The longest increasing subsequence, as indices and numbers. Of two equal numbers it takes the first.
+fn longest_increasing(printed: &[Printed], is_stray: &[bool]) -> Vec<(usize, u32)> {
+    // For each length, the lowest number that ends a subsequence of that length.
+    let mut ends = Vec::<(usize, u32)>::new();
+    let mut before = vec![None; printed.len()];
     for (at, chapter) in printed.iter().enumerate() {
         let Some(number) = chapter.number.filter(|_| !is_stray[at]) else { continue };
         let Err(length) = ends.binary_search_by_key(&number, |(_, end)| *end) else { continue };
@@ -166,7 +173,7 @@ mod tests {
         let chapter = |word: &str| Printed {
             number: word.trim_matches(['|', '*']).parse().ok(),
             opens_volume: word.starts_with('|'),
-            is_aside: word.ends_with('*'),
+            is_side_story: word.ends_with('*'),
         };
         let numbers = count_through(&printed.split(' ').map(chapter).collect::<Vec<_>>());
         let words = numbers.iter().map(|number| number.map_or("-".to_owned(), |n| n.to_string()));

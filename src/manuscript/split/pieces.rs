@@ -5,20 +5,20 @@ use std::collections::HashSet;
 use super::cuts::Cut;
 use super::{Section, divisions, naming};
 use crate::manuscript::heading::Heading;
-use crate::manuscript::lines::{Line, text_of, weight};
+use crate::manuscript::lines::{Line, char_count, text_of};
 use crate::manuscript::{Manuscript, Matter, Result};
 use crate::msg;
 use crate::text::{Digest, Message, shorten};
 
 /// A chapter or an extra that has no name yet.
-pub struct Headed {
+pub struct UnnamedPiece {
     pub heading: Heading,
     pub text: String,
     pub is_chapter: bool,
     pub opens_volume: bool,
 }
 
-/// A chapter that was pasted twice, heading and all, is taken once.
+/// The text of `lines`. If a chapter was pasted twice in a row, this is its first half.
 fn text_once(lines: &[&Line<'_>], may_be_doubled: bool, book: &mut Manuscript) -> String {
     let text = text_of(lines.iter().copied());
     let written: Vec<&str> = text.lines().filter(|line| !line.is_empty()).collect();
@@ -29,29 +29,32 @@ fn text_once(lines: &[&Line<'_>], may_be_doubled: bool, book: &mut Manuscript) -
     let ends = text.lines().enumerate().filter(|(_, line)| !line.is_empty()).map(|(at, _)| at + 1);
     let end = ends.take(first.len()).last().unwrap_or(0);
     let once = text.lines().take(end).collect::<Vec<_>>().join("\n");
-    book.account.repeated += weight(&once);
+    book.account.repeated += char_count(&once);
     once
 }
 
-pub(super) fn fill(sections: Vec<Section<'_, '_>>, book: &mut Manuscript) -> Result<()> {
-    let (mut headed, mut above, mut empty) =
-        (Vec::new(), Vec::<(usize, Heading)>::new(), Vec::new());
-    let (mut opened, mut seen) = (0, HashSet::new());
+pub(super) fn fill(sections: Vec<Section<'_>>, book: &mut Manuscript) -> Result<()> {
+    let mut headed = Vec::new();
+    // Each volume's heading, with the index of its first piece.
+    let mut volumes = Vec::<(usize, Heading)>::new();
+    let mut volumes_opened = 0;
+    let mut empty = Vec::new();
+    let mut seen = HashSet::new();
     for Section { cut, lines, has_repeat } in sections {
         let text = text_once(&lines, has_repeat, book);
         let (is_chapter, heading) = match cut {
             Cut::Chapter(heading) if !text.is_empty() => (heading.number != Some(0), heading),
             Cut::Extra(heading) if !text.is_empty() => (false, heading),
             Cut::Chapter(heading) | Cut::Extra(heading) | Cut::Empty(heading) => {
-                empty.push(heading.whole());
+                empty.push(heading.full_text());
                 // It may be the only place where a planned chapter's title is written.
-                book.note(Matter::Between, &heading.whole());
+                book.note(Matter::Between, &heading.full_text());
                 book.keep(Matter::Between, &text);
                 continue;
             }
             Cut::Volume(heading) => {
-                book.keep_under(Matter::Between, &heading.whole(), &text);
-                above.push((headed.len(), heading));
+                book.keep_under(Matter::Between, &heading.full_text(), &text);
+                volumes.push((headed.len(), heading));
                 continue;
             }
             Cut::Contents | Cut::Repeat | Cut::BackMatter => {
@@ -64,21 +67,22 @@ pub(super) fn fill(sections: Vec<Section<'_, '_>>, book: &mut Manuscript) -> Res
                 continue;
             }
         };
-        above.extend(new_volume(&heading, &above).map(|volume| (headed.len(), volume)));
+        volumes.extend(new_volume(&heading, &volumes).map(|volume| (headed.len(), volume)));
         // The same chapter may also be pasted again further on.
         if heading.number.is_some()
-            && !seen.insert((above.len(), heading.whole(), Digest::of(&text)))
+            && !seen.insert((volumes.len(), heading.full_text(), Digest::of(&text)))
         {
-            book.account.repeated += weight(&text);
+            book.account.repeated += char_count(&text);
             continue;
         }
-        let opens_volume = is_chapter && std::mem::replace(&mut opened, above.len()) < above.len();
-        headed.push(Headed { heading, text, is_chapter, opens_volume });
+        let opens_volume =
+            is_chapter && std::mem::replace(&mut volumes_opened, volumes.len()) < volumes.len();
+        headed.push(UnnamedPiece { heading, text, is_chapter, opens_volume });
     }
     naming::add_pieces(headed, book)?;
-    let (divisions, unplaced) = divisions::of(above, &book.pieces);
+    let (divisions, unplaced) = divisions::of(volumes, &book.pieces);
     book.divisions.extend(divisions);
-    for heading in unplaced.iter().map(Heading::whole).filter(|heading| !heading.is_empty()) {
+    for heading in unplaced.iter().map(Heading::full_text).filter(|heading| !heading.is_empty()) {
         book.note(Matter::Between, &heading);
     }
     book.notices.extend(empty_notice(empty));
@@ -86,18 +90,19 @@ pub(super) fn fill(sections: Vec<Section<'_, '_>>, book: &mut Manuscript) -> Res
 }
 
 /// The volume that a chapter's heading names, unless it is open already.
-fn new_volume(heading: &Heading, above: &[(usize, Heading)]) -> Option<Heading> {
+fn new_volume(heading: &Heading, volumes: &[(usize, Heading)]) -> Option<Heading> {
     let outer = heading.outer.as_deref()?;
     // The 2 of 2-5 may have a heading of its own, with any word.
     let is_paired = outer.label.is_empty() && outer.number.is_some();
-    let last = above.iter().rfind(|(_, last)| is_paired || last.style == outer.style);
+    let last = volumes.iter().rfind(|(_, last)| is_paired || last.style == outer.style);
     let is_open = last.is_some_and(|(_, last)| {
-        last.number == outer.number && (outer.number.is_some() || last.whole() == outer.whole())
+        last.number == outer.number
+            && (outer.number.is_some() || last.full_text() == outer.full_text())
     });
     (!is_open).then(|| outer.clone())
 }
 
 fn empty_notice(headings: Vec<String>) -> Option<Message> {
-    let named: Vec<_> = headings.iter().take(10).map(|own| shorten(own, 40)).collect();
+    let named: Vec<_> = headings.iter().take(10).map(|heading| shorten(heading, 40)).collect();
     (!named.is_empty()).then(|| msg!("headings-empty", count = headings.len(), headings = named))
 }

@@ -1,78 +1,79 @@
-//! Prose that reads like a heading, in a book that sets all its real headings apart.
+//! Drops prose that reads like a heading, in a book that sets all its real headings apart.
 //!
 //! Markup sets a heading apart, and so do two blank lines above it, which a TXT export has.
 
 use std::collections::HashMap;
 
-use super::candidates::{Candidate, Page};
+use super::candidates::{Candidate, Scan};
 use crate::manuscript::Kind;
 use crate::manuscript::heading::{Form, Style};
 use crate::manuscript::lines::Line;
 
-const MIN_CHAPTER: usize = 100;
-/// Of the headings with one number, in a book whose count restarts.
+const MIN_CHAPTER_SIZE: usize = 100;
+/// How many headings with the same number are compared, in a book whose count restarts.
 const MAX_COMPARED: usize = 50;
 
-/// The least text that makes a chapter of its own among chapters of these sizes.
+/// The fewest characters that count as a whole chapter, among chapters of these sizes.
 pub fn chapter_size(bodies: &[usize]) -> usize {
     let mut sizes = bodies.to_vec();
     sizes.sort_unstable();
-    (sizes.get(sizes.len() / 2).unwrap_or(&0) * 2 / 3).max(MIN_CHAPTER)
+    (sizes.get(sizes.len() / 2).unwrap_or(&0) * 2 / 3).max(MIN_CHAPTER_SIZE)
 }
 
-pub fn pass_over_prose(page: &mut Page<'_, '_>, kind: Kind) {
-    let prose = if kind == Kind::Folder { None } else { prose_lines(page, kind) };
+pub fn drop_prose(scan: &mut Scan<'_>, kind: Kind) {
+    let prose = if kind == Kind::Folder { None } else { prose_lines(scan, kind) };
     if let Some(prose) = prose {
-        page.candidates.retain(|candidate| prose.binary_search(&candidate.at).is_err());
+        scan.candidates.retain(|candidate| prose.binary_search(&candidate.at).is_err());
     }
 }
 
-/// `None` if some real heading seems to be set as prose is.
-fn prose_lines(page: &Page<'_, '_>, kind: Kind) -> Option<Vec<usize>> {
+/// `None` if some real heading seems to be laid out like prose.
+fn prose_lines(scan: &Scan<'_>, kind: Kind) -> Option<Vec<usize>> {
     let is_chapter = |candidate: &&Candidate| candidate.heading.style == Style::Chapter;
-    let chapters = || page.candidates.iter().filter(is_chapter);
-    let has_gap_at = |at: usize| page.lines[at.saturating_sub(2)..at].iter().all(Line::is_blank);
+    let chapters = || scan.candidates.iter().filter(is_chapter);
+    let has_gap_at = |at: usize| scan.lines[at.saturating_sub(2)..at].iter().all(Line::is_blank);
     let has_gap = |candidate: &&Candidate| has_gap_at(candidate.at);
-    let marked = chapters().filter(|chapter| chapter.look.level.is_some()).count();
+    let marked = chapters().filter(|chapter| chapter.layout.level.is_some()).count();
     let spaced = chapters().filter(has_gap).count();
     let has_markup = marked >= spaced;
     if marked.max(spaced) < 2 {
         return None;
     }
-    let is_set = |candidate: &&Candidate| {
+    let is_set_apart = |candidate: &&Candidate| {
         let under_volume = || {
-            page.written_before(candidate.at).is_none_or(|at| {
-                has_gap_at(at) && page.lines[at].heading().is_some_and(|above| above.is_division())
+            scan.text_line_above(candidate.at).is_none_or(|at| {
+                has_gap_at(at) && scan.lines[at].heading().is_some_and(|above| above.is_division())
             })
         };
         if has_markup {
-            candidate.look.level.is_some()
+            candidate.layout.level.is_some()
         } else {
             has_gap(candidate) || under_volume()
         }
     };
-    let (set, unset): (Vec<_>, Vec<_>) = page
-        .candidates
-        .iter()
-        .filter(|candidate| matches!(candidate.heading.style, Style::Chapter | Style::Extra))
-        .partition(is_set);
-    let counted: Vec<_> = set.iter().copied().filter(is_chapter).collect();
+    let is_piece = |line: &&Candidate| matches!(line.heading.style, Style::Chapter | Style::Extra);
+    let (apart, inline): (Vec<_>, Vec<_>) =
+        scan.candidates.iter().filter(is_piece).partition(is_set_apart);
+    let counted: Vec<_> = apart.iter().copied().filter(is_chapter).collect();
     let [first, .., last] = counted[..] else { return None };
-    let size = chapter_size(&page.bodies(&counted));
+    let size = chapter_size(&scan.bodies(&counted));
     let mut by_number = HashMap::<_, Vec<_>>::new();
-    set.iter().for_each(|heading| by_number.entry(heading.number()).or_default().push(*heading));
+    for heading in &apart {
+        by_number.entry(heading.number()).or_default().push(*heading);
+    }
     let is_document = matches!(kind, Kind::Docx | Kind::Epub | Kind::Html);
-    let (mut prose, mut previous) = (Vec::new(), None::<&Candidate>);
-    for line in unset.into_iter().filter(|line| line.at > first.at) {
-        let (above, below) = around(&set, line)?;
+    let mut prose = Vec::new();
+    let mut previous = None::<&Candidate>;
+    for line in inline.into_iter().filter(|line| line.at > first.at) {
+        let (above, below) = around(&apart, line)?;
         let touches = |other: &Candidate| {
-            page.between(other.at.min(line.at), Some(other.at.max(line.at))) == 0
+            scan.between(other.at.min(line.at), Some(other.at.max(line.at))) == 0
         };
-        // A heading that is printed again, or is an entry of a contents list, is for others to take off.
+        // Later steps remove repeated headings and the entries of a table of contents.
         let namesakes = by_number.get(&line.number()).into_iter().flatten();
         let is_printed_again = namesakes.take(MAX_COMPARED).any(|heading| {
             let neighbours =
-                [page.within(0, line.at).last(), page.within(line.at + 1, usize::MAX).first()];
+                [scan.within(0, line.at).last(), scan.within(line.at + 1, usize::MAX).first()];
             line.heading.echoes(&heading.heading)
                 && ((heading.at == above.at && !line.heading.title.is_empty())
                     || neighbours.into_iter().flatten().any(touches))
@@ -82,12 +83,12 @@ fn prose_lines(page: &Page<'_, '_>, kind: Kind) -> Option<Vec<usize>> {
         if is_printed_again || is_appended {
             continue;
         }
-        let is_sized = page.between(above.at, Some(line.at)) >= size
-            && page.between(line.at, below.map(|next| next.at)) >= size;
+        let is_sized = scan.between(above.at, Some(line.at)) >= size
+            && scan.between(line.at, below.map(|next| next.at)) >= size;
         let counts_on = previous.replace(line).is_some_and(|before| {
             before.at > above.at
                 && line.follows(before)
-                && page.between(before.at, Some(line.at)) >= MIN_CHAPTER
+                && scan.between(before.at, Some(line.at)) >= MIN_CHAPTER_SIZE
         });
         if is_missing(line, &counted)
             || (line.heading.form < Form::Doubtful && (is_sized || counts_on))
@@ -96,15 +97,15 @@ fn prose_lines(page: &Page<'_, '_>, kind: Kind) -> Option<Vec<usize>> {
         }
         prose.push(line.at);
     }
-    // In a book that sets its volumes apart too, one that is named amid a chapter's text opens nothing.
-    let divisions = page.candidates.iter().filter(|candidate| candidate.heading.is_division());
-    let (volumes, mentions): (Vec<_>, Vec<_>) = divisions.partition(is_set);
+    // If the book sets its volumes apart too, a volume named in the middle of a chapter is prose.
+    let divisions = scan.candidates.iter().filter(|candidate| candidate.heading.is_division());
+    let (volumes, mentions): (Vec<_>, Vec<_>) = divisions.partition(is_set_apart);
     let is_amid_text = |line: &&Candidate| {
         around(&counted, line).and_then(|(_, below)| below).is_some_and(|below| {
-            below.number() > Some(1) && page.between(line.at, Some(below.at)) > 0
+            below.number() > Some(1) && scan.between(line.at, Some(below.at)) > 0
         })
     };
-    if volumes.iter().any(|volume| page.before(volume.at) > 0) {
+    if volumes.iter().any(|volume| scan.before(volume.at) > 0) {
         prose.extend(mentions.into_iter().filter(is_amid_text).map(|line| line.at));
         prose.sort_unstable();
     }

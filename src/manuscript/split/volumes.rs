@@ -2,109 +2,107 @@
 
 use std::collections::BTreeMap;
 
-use super::candidates::{Candidate, Page};
+use super::candidates::{Candidate, Scan};
 use super::cuts::{Cut, Cuts, next_cut};
 use crate::manuscript::heading::{Form, Heading, Style};
-use crate::manuscript::lines::{Mark, weight};
-use crate::manuscript::typography::{is_in_capitals, is_title_like, unadorned};
+use crate::manuscript::lines::{Mark, char_count};
+use crate::manuscript::typography::{is_in_capitals, is_title_like, strip_ornaments};
 use crate::text::fold;
 
-/// The most that stands between a volume's heading and its first chapter, unless the count restarts.
+/// The longest text between a volume's heading and its first chapter, unless the count restarts.
 const MAX_PREFACE_LEN: usize = 3000;
 /// How many headings may stand one above the other.
 const MAX_STACKED: usize = 4;
 const NAME_ENDS: [&str; 5] = [" arc", " saga", "篇", "编", "卷"];
 
-pub fn add(page: &Page<'_, '_>, style: Style, chapters: &[&Candidate], cuts: &mut Cuts) {
+pub fn add(scan: &Scan<'_>, style: Style, chapters: &[&Candidate], cuts: &mut Cuts) {
     let mut current: BTreeMap<Style, &Heading> = BTreeMap::new();
-    let level = chapters.first().and_then(|own| own.look.level);
+    let first = chapters.first();
+    let level = first.and_then(|first| first.layout.level);
     // A contents list may say Chapter where the text does not.
-    let listed = page
-        .within(0, chapters.first().map_or(0, |own| own.at))
-        .iter()
-        .filter(|own| own.heading.style == Style::Chapter)
-        .count();
-    let is_above = |own: &Candidate| match own.heading.style {
-        _ if own.heading.is_division() => own.heading.style != style,
+    let front = scan.within(0, first.map_or(0, |first| first.at));
+    let listed = front.iter().filter(|line| line.heading.style == Style::Chapter).count();
+    let is_above = |line: &Candidate| match line.heading.style {
+        _ if line.heading.is_division() => line.heading.style != style,
         // Episode 1 and Story 1, in a book of chapters.
         Style::Episode | Style::Bare(.., None) if style == Style::Chapter => {
-            ["episode", "story", "tale"]
-                .iter()
-                .any(|word| fold(&own.heading.label).starts_with(word))
+            let label = fold(&line.heading.label);
+            ["episode", "story", "tale"].iter().any(|word| label.starts_with(word))
         }
-        Style::Act => style != Style::Act && own.heading.label.ends_with('幕'),
+        Style::Act => style != Style::Act && line.heading.label.ends_with('幕'),
         Style::Chapter => style == Style::Episode || (style != Style::Chapter && listed < 2),
-        Style::Marked(_) | Style::Bare(.., Some(_)) => own.look.level < level,
+        Style::Marked(_) | Style::Bare(.., Some(_)) => line.layout.level < level,
         _ => false,
     };
     let mut marked: BTreeMap<Option<u8>, usize> = BTreeMap::new();
-    page.candidates.iter().for_each(|own| *marked.entry(own.look.level).or_default() += 1);
+    for line in &scan.candidates {
+        *marked.entry(line.layout.level).or_default() += 1;
+    }
     for (index, chapter) in chapters.iter().enumerate() {
         let from = index.checked_sub(1).map_or(0, |previous| chapters[previous].at + 1);
         let restarts = index > 0 && chapter.number().is_some_and(|number| number <= 1);
-        let (mut seen, mut is_opened) = (Vec::new(), false);
-        for own in page.within(from, chapter.at).iter().rev().filter(|own| is_above(own)) {
-            let heading = &own.heading;
+        let mut opened = Vec::new();
+        for line in scan.within(from, chapter.at).iter().rev().filter(|line| is_above(line)) {
+            let heading = &line.heading;
             // A single heading above all others is the book's title.
-            let is_title = heading.label.is_empty() && marked.get(&own.look.level) == Some(&1);
+            let is_title = heading.label.is_empty() && marked.get(&line.layout.level) == Some(&1);
             if is_title
                 || is_remark(heading)
                 || heading.form > Form::Glued
-                || seen.contains(&heading.style)
-                || cuts.contains_key(&own.at)
+                || opened.contains(&heading.style)
+                || cuts.contains_key(&line.at)
             {
                 continue;
             }
-            let (last, preface) =
-                (current.get(&heading.style), page.between(own.at, next_cut(cuts, own.at)));
-            // Some books name the volume under each chapter's heading, and what follows is no preface.
-            let headings = page.within(from, own.at).iter().take(MAX_STACKED);
-            let headed: usize = headings.map(|above| weight(&page.lines[above.at].text)).sum();
-            if index > 0 && preface > 0 && page.between(from - 1, Some(own.at)) <= headed {
+            let last = current.get(&heading.style);
+            let preface = scan.between(line.at, next_cut(cuts, line.at));
+            // Some books repeat the volume under each chapter's heading. The text below is the
+            // chapter's.
+            let headings = scan.within(from, line.at).iter().take(MAX_STACKED);
+            let headed: usize = headings.map(|above| char_count(&scan.lines[above.at].text)).sum();
+            if index > 0 && preface > 0 && scan.between(from - 1, Some(line.at)) <= headed {
                 continue;
             }
             let is_next = last.map_or(index == 0, |last| heading.follows(last));
             // Phase 2 may as well be a chapter's last words.
-            let is_everyday = !matches!(
-                heading.style,
-                Style::Volume | Style::Part | Style::Book | Style::Chapter
-            ) && own.look.level.is_none()
+            let has_plain_word =
+                matches!(heading.style, Style::Volume | Style::Part | Style::Book | Style::Chapter);
+            let is_everyday = !has_plain_word
+                && line.layout.level.is_none()
                 && !fold(&heading.label).contains("arc");
-            let is_sure = heading.form == Form::Clear && (!is_everyday || is_next || restarts);
+            let is_sure = heading.is_clear() && (!is_everyday || is_next || restarts);
+            let allows_preface =
+                restarts || line.layout.level.is_some() || (is_next && preface < MAX_PREFACE_LEN);
             let opens = if preface == 0 {
                 is_sure || is_next || restarts
             } else {
-                is_sure
-                    && (restarts
-                        || own.look.level.is_some()
-                        || (is_next && preface < MAX_PREFACE_LEN))
+                is_sure && allows_preface
             };
-            if !restarts && last.is_some_and(|last| last.whole() == heading.whole()) {
-                cuts.extend((preface == 0).then_some((own.at, Cut::Repeat)));
+            if !restarts && last.is_some_and(|last| last.full_text() == heading.full_text()) {
+                cuts.extend((preface == 0).then_some((line.at, Cut::Repeat)));
             } else if opens {
-                cuts.insert(own.at, Cut::Volume(heading.clone()));
+                cuts.insert(line.at, Cut::Volume(heading.clone()));
                 current.insert(heading.style, heading);
-                seen.push(heading.style);
-                is_opened = true;
+                opened.push(heading.style);
             }
         }
-        if restarts && !is_opened && chapter.heading.outer.is_none() {
+        if restarts && opened.is_empty() && chapter.heading.outer.is_none() {
             let style = current.keys().next().copied().unwrap_or(Style::Volume);
-            let above = page
-                .written_before(chapter.at)
-                .filter(|at| *at > from && is_volume_title(page, *at));
+            let above = scan
+                .text_line_above(chapter.at)
+                .filter(|at| *at > from && is_volume_title(scan, *at));
             let heading =
-                |at: usize| Heading::new(style, None, "", &unadorned(&page.lines[at].text));
+                |at: usize| Heading::new(style, None, "", &strip_ornaments(&scan.lines[at].text));
             cuts.extend(above.map(|at| (at, Cut::Volume(heading(at)))));
         }
     }
 }
 
-/// The Flood Arc and 风起篇 have no number, so they count only in a book that opens with one and has more.
-pub fn add_named(page: &Page<'_, '_>, chapters: &[&Candidate], cuts: &mut Cuts) {
+/// Adds volumes with no number (The Flood Arc, 风起篇), if the book opens with one and has more.
+pub fn add_named(scan: &Scan<'_>, chapters: &[&Candidate], cuts: &mut Cuts) {
     let named_above = |chapter: &&Candidate| {
-        let at = page.written_before(chapter.at).filter(|at| !cuts.contains_key(at))?;
-        let name = unadorned(&page.lines[at].text);
+        let at = scan.text_line_above(chapter.at).filter(|at| !cuts.contains_key(at))?;
+        let name = strip_ornaments(&scan.lines[at].text);
         let is_named =
             NAME_ENDS.iter().any(|end| fold(&name).ends_with(end)) && is_title_like(&name);
         is_named.then(|| (at, Cut::Volume(Heading::new(Style::Volume, None, "", &name))))
@@ -121,14 +119,14 @@ pub fn add_named(page: &Page<'_, '_>, chapters: &[&Candidate], cuts: &mut Cuts) 
     }
 }
 
-/// A volume that has no chapters yet is no last line of the chapter before it.
-pub fn add_empty(page: &Page<'_, '_>, style: Style, cuts: &mut Cuts) {
+/// Cuts at a volume that has no chapters yet, so that it does not end the chapter before it.
+pub fn add_empty(scan: &Scan<'_>, style: Style, cuts: &mut Cuts) {
     let opened = cuts.iter().filter_map(|(at, cut)| match cut {
-        Cut::Volume(own) => Some(((own.style, *at), own.number)),
+        Cut::Volume(volume) => Some(((volume.style, *at), volume.number)),
         _ => None,
     });
     let opened: BTreeMap<_, _> = opened.collect();
-    for Candidate { at, heading, .. } in page.candidates.iter().rev() {
+    for Candidate { at, heading, .. } in scan.candidates.iter().rev() {
         if !heading.is_division() || heading.style == style || cuts.contains_key(at) {
             continue;
         }
@@ -140,9 +138,9 @@ pub fn add_empty(page: &Page<'_, '_>, style: Style, cuts: &mut Cuts) {
             matches!(cuts.range(..at).next_back(), Some((_, Cut::Chapter(_) | Cut::Extra(_))));
         if is_further
             && ends_piece
-            && heading.form == Form::Clear
+            && heading.is_clear()
             && !is_remark(heading)
-            && page.between(*at, next_cut(cuts, *at)) == 0
+            && scan.between(*at, next_cut(cuts, *at)) == 0
         {
             cuts.insert(*at, Cut::Empty(heading.clone()));
         }
@@ -155,8 +153,8 @@ fn is_remark(heading: &Heading) -> bool {
 }
 
 /// Whether the line, after which the count restarts, names what follows: SECOND EPILOGUE.
-fn is_volume_title(page: &Page<'_, '_>, at: usize) -> bool {
-    let line = &page.lines[at];
+fn is_volume_title(scan: &Scan<'_>, at: usize) -> bool {
+    let line = &scan.lines[at];
     let is_named = line.heading().is_some() || line.text.contains(['卷', '篇', '部', '編']);
     let is_end = ["end", "完", "终"].iter().any(|word| fold(&line.text).contains(word));
     is_title_like(&line.text)

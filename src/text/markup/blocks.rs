@@ -1,4 +1,4 @@
-//! The marks that take a whole line or start one, and comments, which may take several.
+//! Markup that takes a whole line or starts one, and comments, which may span several lines.
 
 use std::borrow::Cow;
 
@@ -22,14 +22,15 @@ pub fn is_scene_break(line: &str) -> bool {
 }
 
 /// A line of the source that is not blank.
-struct Source<'t> {
+struct SourceLine<'t> {
     text: Cow<'t, str>,
     gap: usize,
 }
 
-/// The lines of `text`. What a comment covers is empty.
-fn sources(text: &str) -> Vec<Source<'_>> {
-    let (mut sources, mut gap, mut in_comment, mut offset) = (Vec::new(), 0, false, 0);
+/// The lines of `text`, with comments removed.
+fn sources(text: &str) -> Vec<SourceLine<'_>> {
+    let mut sources = Vec::new();
+    let (mut gap, mut offset, mut in_comment) = (0, 0, false);
     let last_end = text.rfind("-->");
     for line in text.split_inclusive(['\n', '\u{2028}', '\u{2029}']) {
         offset += line.len();
@@ -50,12 +51,12 @@ fn sources(text: &str) -> Vec<Source<'_>> {
             in_comment = !in_comment;
         }
         kept += if in_comment { "" } else { rest.trim_end() };
-        sources.push(Source { text: kept, gap: std::mem::take(&mut gap) });
+        sources.push(SourceLine { text: kept, gap: std::mem::take(&mut gap) });
     }
     sources
 }
 
-/// The mark and the language of a code fence. Bare tildes open none: they part scenes.
+/// The mark and the language of a code fence.
 fn fence(line: &str) -> Option<(char, &str)> {
     let line = line.trim();
     let mark = ['`', '~'].into_iter().find(|mark| line.chars().take(3).eq([*mark; 3]))?;
@@ -100,7 +101,7 @@ struct Block {
 }
 
 struct Reader<'r> {
-    sources: &'r [Source<'r>],
+    sources: &'r [SourceLine<'r>],
     context: Context<'r>,
     /// The mark of the fence that is open, and whether it holds code.
     fence: Option<(char, bool)>,
@@ -109,15 +110,15 @@ struct Reader<'r> {
 
 impl Reader<'_> {
     fn block(&mut self, index: usize) -> (Kind, Vec<Token>) {
-        let (mut line, next) = (&*self.sources[index].text, self.sources.get(index + 1));
+        let mut line = &*self.sources[index].text;
         let literal = |text: &str| vec![Token::Run(Run::new(text, EnumSet::new()))];
-        if self.passes_fence(index) || defined_label(line).is_some() {
+        if self.toggles_fence(index) || defined_label(line).is_some() {
             return (Kind::Prose, Vec::new());
         }
         if self.fence.is_some_and(|(_, is_code)| is_code) && !is_scene_break(line) {
             return (Kind::Prose, literal(line));
         }
-        let next = next.filter(|next| next.gap == 0).map(|next| &*next.text);
+        let next = self.sources.get(index + 1).filter(|next| next.gap == 0).map(|next| &*next.text);
         let is_head_row = next.is_some_and(|next| {
             is_table_rule(next) && next.matches('|').count() == line.matches('|').count()
         });
@@ -153,11 +154,12 @@ impl Reader<'_> {
     }
 
     /// Whether the line opens or closes a fence.
-    fn passes_fence(&mut self, index: usize) -> bool {
+    fn toggles_fence(&mut self, index: usize) -> bool {
         let Some((mark, language)) = fence(&self.sources[index].text) else { return false };
         if self.fence.is_some() {
             return self.fence.take_if(|(open, _)| *open == mark).is_some();
         }
+        // Bare tildes are a scene break.
         if mark == '~' && language.is_empty() {
             return false;
         }
@@ -167,7 +169,7 @@ impl Reader<'_> {
         is_closed || mark == '`'
     }
 
-    /// A single line that starts with an asterisk is a note, and no list.
+    /// A single line that starts with an asterisk is a note, and not a list.
     fn is_starred_item(&self, index: usize) -> bool {
         let is_starred = |index: usize| {
             let text = self.sources.get(index).map_or("", |source| &source.text);
@@ -177,7 +179,7 @@ impl Reader<'_> {
     }
 }
 
-/// The lines that show. One that does not, such as a picture, takes its blank line with it.
+/// The visible lines of `text`. An invisible one, such as a picture, takes its blank line with it.
 pub fn read(text: &str) -> Vec<Line> {
     let text = without_invisible(text);
     let sources = sources(&text);
@@ -192,7 +194,9 @@ pub fn read(text: &str) -> Vec<Line> {
     for paragraph in blocks.chunk_by_mut(|_, next| next.gap == 0) {
         pair_across(paragraph.iter_mut().map(|block| &mut block.tokens));
     }
-    let (mut lines, mut depths, mut widest_gap) = (Vec::new(), Depths::default(), 0);
+    let mut lines = Vec::new();
+    let mut depths = Depths::default();
+    let mut widest_gap = 0;
     for Block { kind, gap, tokens } in blocks {
         widest_gap = gap.max(widest_gap);
         for mut runs in depths.runs(tokens) {

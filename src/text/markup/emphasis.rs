@@ -1,5 +1,5 @@
-//! Which asterisks, underscores and tildes are emphasis. The rest are text: a masked word, a
-//! product, a count of items, a face or a drawn-out vowel.
+//! Decides which asterisks, underscores and tildes are emphasis. The rest are text: a censored
+//! word, a multiplication, a count of items, an emoticon or a drawn-out vowel.
 
 use enumset::EnumSet;
 
@@ -7,16 +7,16 @@ use super::inline::Token;
 use super::{Emphasis, Run, append};
 use crate::text::is_cjk;
 
-/// The most marks that wait for a partner, which keeps a line of marks from taking long.
+/// The most unpaired marks that are remembered, so that a line full of marks stays fast.
 const MAX_OPEN: usize = 16;
-/// In bytes.
+/// The longest emphasised text, in bytes.
 const MAX_INNER: usize = 20_000;
-/// In characters, from the equals sign.
+/// How many characters back a formula's equals sign is looked for.
 const MAX_FORMULA: usize = 40;
 const CLAUSE_ENDS: &str = "，。！？；,!?;";
 const CLOSING: &str = "，。、！？；：”’」』）】》,!?;:)]}";
 const SENTENCE_ENDS: &str = "。！？”」";
-const FACES: &str = "^＾´｀`≧￣/°゜・><=-@";
+const EMOTICON_PARTS: &str = "^＾´｀`≧￣/°゜・><=-@";
 /// No emphasis starts with one of these, though 的确 and 了解 are words.
 const PARTICLES: &str = "的了吗嗎呢吧啊";
 const WORDS_WITH_PARTICLES: [&str; 5] = ["的确", "的確", "了解", "了不", "了结"];
@@ -25,12 +25,12 @@ const PRONOUNS: &str = "我你他她它";
 const NUMERALS: &str = "一二两兩三四五六七八九十百千万萬";
 const DRAWN_OUT: &str = "啊呀哦嘛啦呢吧哟喔嗯哈呜喵咯";
 
-/// A row of one mark.
+/// A run of one mark, such as `**`.
 #[derive(Debug)]
 pub struct Delimiter {
     mark: char,
-    /// The marks that have paired with none.
-    left: usize,
+    /// How many of its marks are still unpaired.
+    unpaired: usize,
     before: Option<char>,
     after: Option<char>,
     starts_line: bool,
@@ -45,7 +45,7 @@ fn is_word(c: Option<char>) -> bool {
     c.is_some_and(char::is_alphanumeric)
 }
 
-fn is_spelled(c: Option<char>) -> bool {
+fn is_non_cjk_letter(c: Option<char>) -> bool {
     c.is_some_and(|c| c.is_alphanumeric() && !is_cjk(c))
 }
 
@@ -66,7 +66,7 @@ impl Delimiter {
     pub fn new(mark: char, length: usize, before: &str, after: &str) -> Self {
         let mut delimiter = Self {
             mark,
-            left: length,
+            unpaired: length,
             before: before.chars().next_back(),
             after: after.chars().next(),
             starts_line: before.trim_end().is_empty(),
@@ -93,10 +93,15 @@ impl Delimiter {
     fn is_text(&self) -> bool {
         let is_before_digit = self.after.is_some_and(char::is_numeric);
         let follows_name = is_word(self.before) || is_among("】」》])）", self.before);
-        match (self.mark, self.left) {
+        match (self.mark, self.unpaired) {
             ('*', 1) => is_before_digit && follows_name,
             ('*', 2 | 3) => is_before_digit && self.before.is_some_and(char::is_numeric),
-            ('_', 1) if is_among(FACES, self.before) && is_among(FACES, self.after) => true,
+            ('_', 1)
+                if is_among(EMOTICON_PARTS, self.before)
+                    && is_among(EMOTICON_PARTS, self.after) =>
+            {
+                true
+            }
             ('_', 1..=3) => self.is_inside_word(),
             ('~', 2) => false,
             _ => true,
@@ -104,13 +109,13 @@ impl Delimiter {
     }
 
     fn may_open(&self) -> bool {
-        let is_loose = self.starts_line && self.left == 2;
+        let is_loose = self.starts_line && self.unpaired == 2;
         let is_drawn_out = self.mark == '~' && is_among(DRAWN_OUT, self.before);
-        let is_face = self.left == 1 && is_among(FACES, self.after);
-        let ends_word = is_spelled(self.before) && !is_cjk(self.after.unwrap_or(' '));
+        let is_face = self.unpaired == 1 && is_among(EMOTICON_PARTS, self.after);
+        let ends_word = is_non_cjk_letter(self.before) && !is_cjk(self.after.unwrap_or(' '));
         !(self.is_text() || is_drawn_out || is_face)
             && self.after.is_some_and(|c| is_loose || !(c.is_whitespace() || CLOSING.contains(c)))
-            && (!ends_word || self.left > 1 || is_word(self.after))
+            && (!ends_word || self.unpaired > 1 || is_word(self.after))
     }
 
     /// `inner` is the text between the two.
@@ -118,20 +123,21 @@ impl Delimiter {
         // Models leave a space before the mark that closes a label or a sentence.
         let ends_sentence = inner.trim_end().ends_with(['.', '!', '?'])
             && closer.after.is_none_or(|c| "\"”".contains(c));
-        let is_loose = ends_sentence || self.starts_line && self.left == 2 && closer.left == 2;
+        let is_loose =
+            ends_sentence || self.starts_line && self.unpaired == 2 && closer.unpaired == 2;
         if self.mark != closer.mark
             || inner.trim().is_empty()
             || (!is_loose && inner.ends_with(char::is_whitespace))
-            || (self.left == 1 && !inner.contains(char::is_alphanumeric))
+            || (self.unpaired == 1 && !inner.contains(char::is_alphanumeric))
         {
             return false;
         }
         let is_one_word = inner.chars().all(char::is_alphanumeric);
-        if is_spelled(self.before) && is_spelled(self.after) {
+        if is_non_cjk_letter(self.before) && is_non_cjk_letter(self.after) {
             // un*believ*able, and not f*ck*ng.
             return self.follows_prefix && is_one_word && inner.len() > 2;
         }
-        if is_spelled(closer.before) && is_spelled(closer.after) {
+        if is_non_cjk_letter(closer.before) && is_non_cjk_letter(closer.after) {
             return is_one_word;
         }
         if self.mark == '~' && is_word(self.before) {
@@ -146,14 +152,14 @@ impl Delimiter {
     }
 
     fn pair_with(&mut self, closer: &mut Self) {
-        let used = self.left.min(closer.left);
+        let used = self.unpaired.min(closer.unpaired);
         let emphasis = match (self.mark, used) {
             ('~', _) => Emphasis::Struck.into(),
             (_, 1) => Emphasis::Italic.into(),
             (_, 2) => Emphasis::Bold.into(),
             _ => Emphasis::Bold | Emphasis::Italic,
         };
-        (self.left, closer.left) = (self.left - used, closer.left - used);
+        (self.unpaired, closer.unpaired) = (self.unpaired - used, closer.unpaired - used);
         (self.opens, closer.closes) = (self.opens | emphasis, closer.closes | emphasis);
     }
 }
@@ -165,25 +171,25 @@ pub fn pair(line: &str, marks: &mut [(std::ops::Range<usize>, &mut Delimiter)]) 
         let (earlier, rest) = marks.split_at_mut(index);
         let (span, mark) = &mut rest[0];
         // **one****two**
-        let is_joint = mark.mark == '*' && mark.left == 4;
+        let is_joint = mark.mark == '*' && mark.unpaired == 4;
         let can_close = is_joint || !mark.is_text();
-        while can_close && mark.left > 0 {
+        while can_close && mark.unpaired > 0 {
             let found = open.iter().rposition(|at| {
                 let (start, opener) = &earlier[*at];
                 // In *a**b**c*, the second mark opens.
-                let is_nested = mark.can_open && opener.left + mark.left == 3;
+                let is_nested = mark.can_open && opener.unpaired + mark.unpaired == 3;
                 !is_nested
                     && span.start - start.end <= MAX_INNER
-                    && (!is_joint || opener.left == 2)
+                    && (!is_joint || opener.unpaired == 2)
                     && opener.is_closed_by(mark, &line[start.end..span.start])
             });
             let Some(found) = found else { break };
             let opener = &mut earlier[open[found]].1;
             opener.pair_with(mark);
-            open.truncate(found + usize::from(opener.left > 0));
+            open.truncate(found + usize::from(opener.unpaired > 0));
             mark.can_open |= is_joint;
         }
-        if mark.can_open && mark.left > 0 && open.len() < MAX_OPEN {
+        if mark.can_open && mark.unpaired > 0 && open.len() < MAX_OPEN {
             open.push(index);
         }
     }
@@ -197,11 +203,11 @@ pub fn pair_across<'t>(lines: impl Iterator<Item = &'t mut Vec<Token>>) {
         for (index, token) in tokens.iter_mut().enumerate() {
             let Token::Delimiter(mark) = token else { continue };
             let ends_line = index + 1 == count && mark.before.is_some_and(|c| !c.is_whitespace());
-            if mark.starts_line && mark.can_open && mark.left > 0 {
+            if mark.starts_line && mark.can_open && mark.unpaired > 0 {
                 open = Some(mark);
-            } else if let Some(opener) = open
-                .take_if(|opener| ends_line && (opener.mark, opener.left) == (mark.mark, mark.left))
-            {
+            } else if let Some(opener) = open.take_if(|opener| {
+                ends_line && (opener.mark, opener.unpaired) == (mark.mark, mark.unpaired)
+            }) {
                 opener.pair_with(mark);
             }
         }
@@ -232,9 +238,9 @@ impl Depths {
                 Token::Open(kind) => self.change(kind.into(), 1),
                 Token::Close(kind) => self.change(kind.into(), -1),
                 Token::LineBreak => lines.push(std::mem::take(&mut runs)),
-                Token::Delimiter(Delimiter { mark, left, opens, closes, .. }) => {
+                Token::Delimiter(Delimiter { mark, unpaired, opens, closes, .. }) => {
                     self.change(closes, -1);
-                    append(&mut runs, Run::new(mark.to_string().repeat(left), self.current()));
+                    append(&mut runs, Run::new(mark.to_string().repeat(unpaired), self.current()));
                     self.change(opens, 1);
                 }
             }

@@ -9,7 +9,7 @@ use super::emphasis::{Delimiter, pair};
 use super::{Emphasis, Ruby, Run, ruby};
 use crate::text::{pattern, without_invisible};
 
-/// How far a closing bracket is looked for, which keeps a line of brackets from taking long.
+/// How far a closing bracket is looked for, so that a line full of brackets stays fast.
 const MAX_SPAN: usize = 2000;
 /// Anything else in angle brackets is text, such as <系统提示> or <Fireball>.
 const TAGS: &str = "a|b|strong|i|em|cite|s|del|strike|u|ins|span|font|small|big|sub|sup|mark|code|\
@@ -48,7 +48,7 @@ impl<'t> Context<'t> {
     }
 }
 
-/// An address or a file, as against the `(Lv.3)` after a `[Skill]`.
+/// Whether a link's target is an address or a file, unlike the `(Lv.3)` after a `[Skill]`.
 fn is_target(target: &str) -> bool {
     pattern!(TARGET, {
         let address = r"(?:[a-z]+://|mailto:|data:|www\.|\.{0,2}/)\S+|#[^\d\s]\S*|#|[^()]+\.[a-z]{2,5}(?:[#?/]\S*)?";
@@ -74,7 +74,7 @@ fn bracketed(text: &str, open: char, close: char) -> Option<(&str, &str)> {
     Some((&text[..end], &text[end + 1..]))
 }
 
-fn near(text: &str) -> &str {
+fn lookahead(text: &str) -> &str {
     &text[..text.floor_char_boundary(MAX_SPAN)]
 }
 
@@ -82,7 +82,7 @@ struct Scanner<'s, 'c> {
     context: &'s Context<'c>,
     tokens: Vec<Token>,
     text: String,
-    /// Of each link that is open, the lengths of the line's rest at the end of its text and after it.
+    /// For each open link, how many bytes of the line are left at the end of its text, and after it.
     link_ends: Vec<(usize, usize)>,
 }
 
@@ -108,7 +108,7 @@ impl Scanner<'_, '_> {
     fn code<'t>(&mut self, rest: &'t str) -> Option<&'t str> {
         let inside = rest.trim_start_matches('`');
         let fence = &rest[..rest.len() - inside.len()];
-        let code = near(inside).split_once(fence).map(|(code, _)| code).filter(|code| {
+        let code = lookahead(inside).split_once(fence).map(|(code, _)| code).filter(|code| {
             code.starts_with(' ') == code.ends_with(' ') && !code.starts_with([')', '）', '・'])
         });
         self.text += code.map_or(fence, str::trim);
@@ -142,7 +142,7 @@ impl Scanner<'_, '_> {
     }
 
     fn link<'t>(&mut self, rest: &'t str) -> Option<&'t str> {
-        let note = rest.strip_prefix("[^").and_then(|rest| near(rest).split_once(']'));
+        let note = rest.strip_prefix("[^").and_then(|rest| lookahead(rest).split_once(']'));
         if let Some((mark, _)) = note.filter(|(mark, _)| mark.chars().all(char::is_alphanumeric)) {
             self.text.extend(["[", mark, "]"]);
             return Some(&rest[mark.len() + 3..]);
@@ -158,14 +158,9 @@ impl Scanner<'_, '_> {
             let reading = r"(?:rp>[^<]*</rp><)?rt>(?<reading>[^<]*)</rt(?:><rp>[^<]*</rp)?";
             format!(r"^<(?:{tag}|{reading}|(?<address>https?://[^\s<>]+))>")
         });
-        let found = TAG.captures(near(rest))?;
+        let found = TAG.captures(lookahead(rest))?;
         let part = |name| found.name(name).map(|part| part.as_str());
-        let emphasis = match part("name") {
-            Some("b" | "strong") => Some(Emphasis::Bold),
-            Some("i" | "em" | "cite") => Some(Emphasis::Italic),
-            Some("s" | "del" | "strike") => Some(Emphasis::Struck),
-            _ => None,
-        };
+        let emphasis = part("name").and_then(Emphasis::of_tag);
         match (part("name"), part("reading")) {
             (Some("br" | "hr"), _) => self.push(Token::LineBreak),
             (Some("img"), _) => {}
@@ -194,7 +189,8 @@ impl Scanner<'_, '_> {
 pub fn tokens(line: &str, context: &Context<'_>) -> Vec<Token> {
     let mut scanner =
         Scanner { context, tokens: Vec::new(), text: String::new(), link_ends: Vec::new() };
-    let (mut rest, mut spans) = (line, Vec::new());
+    let mut rest = line;
+    let mut spans = Vec::new();
     let is_mark = |c| {
         matches!(c, '*' | '_' | '~' | '\\' | '`' | '&' | '!' | '[' | ']' | '<' | '|' | '｜' | '《')
     };
@@ -205,12 +201,8 @@ pub fn tokens(line: &str, context: &Context<'_>) -> Vec<Token> {
             '*' | '_' | '~' => {
                 let after = rest.trim_start_matches(mark);
                 let span = line.len() - rest.len()..line.len() - after.len();
-                scanner.push(Token::Delimiter(Delimiter::new(
-                    mark,
-                    span.len(),
-                    &line[..span.start],
-                    after,
-                )));
+                let delimiter = Delimiter::new(mark, span.len(), &line[..span.start], after);
+                scanner.push(Token::Delimiter(delimiter));
                 spans.push(span);
                 Some(after)
             }

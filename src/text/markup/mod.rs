@@ -1,4 +1,4 @@
-//! A chapter as its reader sees it. Counting and every export share this one reading.
+//! A chapter as its reader sees it. Word counts and every export use this one parser.
 //!
 //! Chapters are Markdown as novelists and models type it, which a CommonMark parser misreads: it
 //! takes an indent for code, `他**的` twice in a line for bold, and `**“走”**他说` for plain text.
@@ -25,6 +25,17 @@ pub enum Emphasis {
     Struck,
 }
 
+impl Emphasis {
+    pub fn of_tag(html_tag: &str) -> Option<Self> {
+        match html_tag {
+            "b" | "strong" => Some(Self::Bold),
+            "i" | "em" | "cite" | "dfn" => Some(Self::Italic),
+            "s" | "del" | "strike" => Some(Self::Struck),
+            _ => None,
+        }
+    }
+}
+
 /// What is set above or beside the characters of a run.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ruby {
@@ -34,6 +45,7 @@ pub enum Ruby {
     Dots,
 }
 
+/// A stretch of text with one format.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Run {
     pub text: String,
@@ -91,13 +103,15 @@ pub fn append(runs: &mut Vec<Run>, run: Run) {
     }
 }
 
-/// Adds `base` with its reading, and with a bar unless the base is clear without one.
-pub fn append_ruby(runs: &mut Vec<Run>, base: Run, reading: &str) {
+/// Adds `base` as one run with its reading. It gets a bar unless its start is clear without one.
+pub fn append_ruby(runs: &mut Vec<Run>, base: &[Run], reading: &str) {
+    let text = shown(base);
+    let emphasis = base.first().map_or(EnumSet::new(), |run| run.emphasis);
     let before = runs.last().filter(|last| last.ruby.is_none()).map_or("", |last| &last.text);
-    let has_bar = ruby::needs_bar(before, &base.text, reading);
+    let has_bar = ruby::needs_bar(before, &text, reading);
     let ruby =
         (!reading.is_empty()).then(|| Ruby::Reading { reading: reading.to_owned(), has_bar });
-    append(runs, Run { ruby, ..base });
+    append(runs, Run { text, emphasis, ruby });
 }
 
 /// The characters on the line, without readings.
@@ -110,7 +124,7 @@ pub fn typed(runs: &[Run]) -> String {
     runs.iter().map(Run::typed).collect()
 }
 
-/// The runs of a text that is one line and no block, such as a title.
+/// The runs of a single line with no block markup, such as a title.
 pub fn read_inline(text: &str, language: Language) -> Vec<Run> {
     let text = without_invisible(text);
     let context = inline::Context::new(&text, language == Language::Japanese);

@@ -19,7 +19,7 @@ fn is_phonetic(reading: &str) -> bool {
     is_in_kana(reading) || reading.chars().all(|c| is_zhuyin(c) || c.is_lowercase() || c == ' ')
 }
 
-/// Judged by what stands outside the brackets.
+/// Whether the text outside the brackets has enough kana to be Japanese.
 pub fn is_japanese(text: &str) -> bool {
     let outside =
         text.split('《').map(|part| part.split_once('》').map_or(part, |(_, after)| after));

@@ -23,7 +23,7 @@ fn tags(emphasis: Emphasis) -> [&'static str; 2] {
     }
 }
 
-/// One line. Where asterisks would be read as text, as in the middle of a word, it has tags.
+/// Writes one line. It uses HTML tags where asterisks would be read as text, as inside a word.
 pub fn to_markdown(runs: &[Run]) -> String {
     let written = marked(runs, EnumSet::new(), asterisks);
     let shown = |text: &str| typed(&read_inline(text, Language::English));
@@ -47,7 +47,8 @@ fn marked(mut runs: &[Run], open: EnumSet<Emphasis>, marks: Marks) -> String {
         let (inside, rest) = runs.split_at(reach(&outer));
         let inner = marked(inside, open | outer, marks);
         // A mark must touch its words, and a lone comma needs none.
-        let (words, [start, end]) = (inner.trim(), marks(outer));
+        let words = inner.trim();
+        let [start, end] = marks(outer);
         match inner.split_once(words).filter(|_| words.contains(char::is_alphanumeric)) {
             Some((before, after)) => text.extend([before, start, words, end, after]),
             None => text += &inner,

@@ -1,4 +1,4 @@
-//! NovelForge: its memory cards are the history, and its two state files may know more.
+//! NovelForge. Its memory cards are the history, and its two state files may add to them.
 
 mod plans;
 
@@ -18,21 +18,21 @@ use plans::{plans, style};
 
 const ITEMS: [&str; 8] = ["item", "object", "artifact", "weapon", "物品", "道具", "法宝", "武器"];
 const HOLDS: [&str; 3] = ["持有", "holds", "carries"];
-/// One also has a sister or gains trust, so these count only for what is known to be an item.
+/// These verbs also apply to a sister or to trust, so they count only with a known item.
 const HAS: [&str; 2] = ["获得", "拥有"];
 const LISTS: [&str; 3] = ["abilities", "relationships", "secrets"];
 
-/// Each person's fields as the cards so far have left them.
+/// Each person's fields after the cards read so far.
 type Cast = HashMap<String, HashMap<String, Value>>;
 
-pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
+pub fn read(project: &mut Project<'_>) -> Result<()> {
     project.prose("chapters/", |path| path.len())?;
     let mut novel = project.json("novel.json")?;
     let sample = project.chapters.values().map(|piece| piece.text.as_str());
     let title = novel.line(&["title"]);
     let language = language(sample.chain(title.as_deref()));
-    let lore = &mut project.book.lore;
-    (lore.genre, lore.logline) = (novel.line(&["genre"]), novel.line(&["premise"]));
+    project.book.lore.genre = novel.line(&["genre"]);
+    project.book.lore.logline = novel.line(&["premise"]);
     project.book.title = title;
     let mut cast = Cast::new();
     for mut person in novel.objects("coreCast") {
@@ -40,42 +40,45 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
         update(project, &mut cast, 0, "novel.json", &name, person);
     }
     style(project, novel.text(&["style"]), language)?;
-    project.leave("novel.json", novel.skip("language").clone());
+    project.set_aside("novel.json", novel.without("language"));
     let mut state = project.json("agent-state.json")?;
     project.book.lore.target_chapters =
         state.number(&["plannedTotalChapters"]).filter(|count| *count < 100_000);
-    project.leave("agent-state.json", json!({ "initialPrompt": state.take("initialPrompt") }));
+    project.set_aside("agent-state.json", json!({ "initialPrompt": state.take("initialPrompt") }));
     let bible = if language.is_chinese() { "故事圣经" } else { "story-bible" };
     project.document("story-bible.md", DocumentKey::Setting(bible.to_owned()))?;
     project.document("architecture/full.md", DocumentKey::Master)?;
     plans(project, language)?;
-    let mut revised: Vec<_> =
-        project.under("chapters/.versions/", "md").into_iter().filter_map(number_in).collect();
-    let cards = project.under("memory/chapter-", "json");
+    let mut revised: Vec<_> = project
+        .unread_files("chapters/.versions/", "md")
+        .into_iter()
+        .filter_map(number_in)
+        .collect();
+    let cards = project.unread_files("memory/chapter-", "json");
     revised.retain(|number| cards.iter().any(|card| number_in(card) == Some(*number)));
     revised.dedup();
     revised.truncate(50);
-    project
-        .book
-        .notices
-        .extend((!revised.is_empty()).then(|| msg!("project-revised", chapters = revised)));
-    let (threads, mut items) = (project.json("threads.json")?.objects("threads"), HashSet::new());
+    if !revised.is_empty() {
+        project.book.notices.push(msg!("project-revised", chapters = revised));
+    }
+    let threads = project.json("threads.json")?.objects("threads");
+    let mut items = HashSet::new();
     project.threads.learn_ids(&threads, "description");
     for file in cards {
         let card = project.json_with_blanks(file)?.unwrap_or_default();
         match number_in(file).filter(|number| project.chapters.contains_key(number)) {
-            Some(chapter) => memory(project, &mut cast, &mut items, chapter, file, card),
-            None => project.leave(file, card),
+            Some(chapter) => memory_card(project, &mut cast, &mut items, chapter, file, card),
+            None => project.set_aside(file, card),
         }
     }
     project.end_history();
-    latest(project, &mut cast, threads)?;
+    apply_state_files(project, &mut cast, threads)?;
     project.skip(".index/ .agent-logs/ .agent-recovery/");
     Ok(())
 }
 
 fn update(
-    project: &mut Project<'_, '_>,
+    project: &mut Project<'_>,
     cast: &mut Cast,
     chapter: u32,
     file: &str,
@@ -83,7 +86,7 @@ fn update(
     fields: Fields,
 ) {
     if name.is_empty() {
-        return project.leave(file, fields);
+        return project.set_aside(file, fields);
     }
     cast.entry(name.to_owned()).or_default();
     project.appears(chapter, file, name);
@@ -97,9 +100,9 @@ fn update(
     }
 }
 
-/// An update has the whole of a list, so whatever it lacks has ended.
+/// Sets one field. An update has the whole of a list, so whatever the list lacks has been lost.
 fn replace(
-    project: &mut Project<'_, '_>,
+    project: &mut Project<'_>,
     cast: &mut Cast,
     chapter: u32,
     file: &str,
@@ -110,9 +113,9 @@ fn replace(
     let Some(known) = cast.get_mut(name) else { return };
     let old = known.insert(field.to_owned(), value.clone()).unwrap_or_default();
     // An ability is its own name, and a relationship has that of the other person.
-    let identity = |own: &Value| own.get("name").unwrap_or(own).as_str().map(name_key);
+    let identity = |item: &Value| item.get("name").unwrap_or(item).as_str().map(name_key);
     let kept: Option<HashSet<_>> = value.as_array().map(|new| new.iter().map(identity).collect());
-    let is_lost = |own: &&Value| kept.as_ref().is_some_and(|kept| !kept.contains(&identity(own)));
+    let is_lost = |item: &&Value| kept.as_ref().is_some_and(|kept| !kept.contains(&identity(item)));
     let lost: Vec<_> = old.as_array().into_iter().flatten().filter(is_lost).collect();
     match field {
         "abilities" => project.set(chapter, file, name, "lose", json!(lost)),
@@ -127,7 +130,7 @@ fn replace(
     project.set(chapter, file, name, if field == "secrets" { "secret" } else { field }, value);
 }
 
-/// A card never forgets that two people were connected, so a relationship that ends says so.
+/// A card cannot lose a relationship, so one that has ended is marked as former.
 fn former(bond: &Value) -> Value {
     let dynamic = match bond["dynamic"].as_str() {
         Some(was) if was.contains(is_cjk) => Some(format!("曾经：{was}")),
@@ -136,7 +139,7 @@ fn former(bond: &Value) -> Value {
     json!({ "name": bond.get("name").unwrap_or(bond), "dynamic": dynamic })
 }
 
-/// Each person and list that a card gives as empty, which [`Fields`] would take for not given.
+/// The lists that a card empties, with their person. [`Fields`] would treat them as missing.
 fn emptied_lists(card: &Value) -> Vec<(String, &'static str)> {
     let mut emptied = Vec::new();
     for person in card["characterUpdates"].as_array().into_iter().flatten() {
@@ -148,8 +151,8 @@ fn emptied_lists(card: &Value) -> Vec<(String, &'static str)> {
     emptied
 }
 
-fn memory(
-    project: &mut Project<'_, '_>,
+fn memory_card(
+    project: &mut Project<'_>,
     cast: &mut Cast,
     items: &mut HashSet<String>,
     chapter: u32,
@@ -170,11 +173,9 @@ fn memory(
         replace(project, cast, chapter, file, &name, list, json!([]));
     }
     for mut entity in card.objects("entities") {
-        let (name, kind, state) = (
-            entity.line(&["name"]).unwrap_or_default(),
-            entity.text(&["type"]),
-            entity.take("state"),
-        );
+        let name = entity.line(&["name"]).unwrap_or_default();
+        let kind = entity.text(&["type"]);
+        let state = entity.take("state");
         if cast.contains_key(&name) || kind.as_deref().is_some_and(is_person) {
             update(project, cast, chapter, file, &name, json!({ "situation": state }).into());
         } else {
@@ -183,49 +184,45 @@ fn memory(
             }
             project.term(chapter, file, &name, kind, json!({ "note": state }));
         }
-        project.leave(file, entity);
+        project.set_aside(file, entity);
     }
     for change in card.objects("stateChanges") {
-        let mut own = change.clone();
-        match own.line(&["entity"]).filter(|name| cast.contains_key(name)).zip(own.take("after")) {
+        let mut fields = change.clone();
+        match fields
+            .line(&["entity"])
+            .filter(|name| cast.contains_key(name))
+            .zip(fields.take("after"))
+        {
             Some((name, state)) => project.set(chapter, file, &name, "situation", state),
-            None => project.leave(file, change),
+            None => project.set_aside(file, change),
         }
     }
     for fact in card.objects("facts") {
-        let mut own = fact.clone();
+        let mut fields = fact.clone();
         let is_item = fact.clone().line(&["object"]).is_some_and(|name| items.contains(&name));
-        let holds = own.text(&["predicate"]).is_some_and(|verb| {
-            HOLDS.contains(&verb.as_str()) || is_item && HAS.contains(&verb.as_str())
-        });
-        match own
-            .line(&["subject"])
-            .filter(|name| holds && cast.contains_key(name))
-            .zip(own.take("object"))
-        {
+        let verb = fields.text(&["predicate"]).unwrap_or_default();
+        let holds = HOLDS.contains(&verb.as_str()) || is_item && HAS.contains(&verb.as_str());
+        let holder = fields.line(&["subject"]).filter(|name| holds && cast.contains_key(name));
+        match holder.zip(fields.take("object")) {
             Some((name, item)) => project.set(chapter, file, &name, "gain", item),
-            None => project.leave(file, fact),
+            None => project.set_aside(file, fact),
         }
     }
     for action in card.objects("threadActions") {
         thread_action(project, chapter, file, action);
     }
-    let open = card
-        .texts("openThreads")
-        .into_iter()
-        .filter(|own| project.threads.find(Some(own), None).is_none());
-    card.put("openThreads", open.collect::<Vec<_>>());
-    project.leave(file, card.skip("wordCount").clone());
+    let mut open = card.texts("openThreads");
+    open.retain(|name| project.threads.find(Some(name), None).is_none());
+    card.put("openThreads", open);
+    project.set_aside(file, card.without("wordCount"));
 }
 
-fn thread_action(project: &mut Project<'_, '_>, chapter: u32, file: &str, action: Fields) {
-    let mut own = action.clone();
-    let (kind, id, name) = (
-        own.text(&["kind"]).unwrap_or_default(),
-        own.text(&["threadId"]),
-        own.line(&["description"]),
-    );
-    // Its ids go before its descriptions, which are worded anew each time.
+fn thread_action(project: &mut Project<'_>, chapter: u32, file: &str, action: Fields) {
+    let mut fields = action.clone();
+    let kind = fields.text(&["kind"]).unwrap_or_default();
+    let id = fields.text(&["threadId"]);
+    let name = fields.line(&["description"]);
+    // An id is trusted over a description, which is reworded each time.
     let by_id = kind != "plant" && project.threads.find(None, id.as_deref()).is_some();
     let name = project.threads.listed_name(id.as_deref()).filter(|_| kind != "plant").or(name);
     let thread = match &name {
@@ -236,12 +233,17 @@ fn thread_action(project: &mut Project<'_, '_>, chapter: u32, file: &str, action
         (Some(thread), "pay") => thread.closed = Some((chapter, Outcome::Paid)),
         (Some(thread), "drop") => thread.closed = Some((chapter, Outcome::Dropped)),
         (Some(thread), _) => drop(thread.hints.insert(chapter)),
-        (None, _) => project.leave(file, action),
+        (None, _) => project.set_aside(file, action),
     }
 }
 
-/// Adds what only the state files know. Where they differ from the cards, a crash may have cut them.
-fn latest(project: &mut Project<'_, '_>, cast: &mut Cast, threads: Vec<Fields>) -> Result<()> {
+/// Adds what only the state files have. If they contradict the cards, the cards win: a crash may
+/// have cut the files.
+fn apply_state_files(
+    project: &mut Project<'_>,
+    cast: &mut Cast,
+    threads: Vec<Fields>,
+) -> Result<()> {
     for mut row in threads {
         let Some(listed) = row.line(&["description"]) else { continue };
         let (id, planted) = (row.text(&["id"]), row.number(&["plantedAt"]));
@@ -253,25 +255,23 @@ fn latest(project: &mut Project<'_, '_>, cast: &mut Cast, threads: Vec<Fields>) 
         thread.planted = thread.planted.min(planted.unwrap_or(u32::MAX));
         thread.set("plannedPayoff", row.number(&["plannedPayoffAt"]));
         thread.set("note", row.take("notes"));
-        let (closed, touched) =
-            (row.number(&["paidOffAt", "droppedAt"]), row.number(&["lastTouchedAt"]));
+        let closed = row.number(&["paidOffAt", "droppedAt"]);
+        let touched = row.number(&["lastTouchedAt"]);
         let outcome = row.text(&["status"]).and_then(|status| status.parse::<Outcome>().ok());
         thread.closed =
             thread.closed.or(outcome.map(|outcome| (closed.or(touched).unwrap_or(0), outcome)));
-        project.leave("threads.json", row);
+        project.set_aside("threads.json", row);
     }
     let file = "characters.json";
     for mut person in project.json(file)?.objects("characters") {
-        let (name, chapter) = (
-            person.line(&["name"]).unwrap_or_default(),
-            person.number(&["lastUpdatedAt"]).unwrap_or(0),
-        );
-        let (known, mut new, mut differing) =
-            (cast.get(&name).cloned().unwrap_or_default(), Fields::default(), Fields::default());
+        let name = person.line(&["name"]).unwrap_or_default();
+        let chapter = person.number(&["lastUpdatedAt"]).unwrap_or(0);
+        let known = cast.get(&name).cloned().unwrap_or_default();
+        let (mut new, mut differing) = (Fields::default(), Fields::default());
         for (field, value) in person.entries() {
             match known.get(&field) {
                 // `emotionalState` starts as the description.
-                _ if known.values().any(|own| *own == value) => {}
+                _ if known.values().any(|old| *old == value) => {}
                 Some(_) => differing.put(&field, value),
                 None => new.put(&field, value),
             }
@@ -282,7 +282,7 @@ fn latest(project: &mut Project<'_, '_>, cast: &mut Cast, threads: Vec<Fields>) 
         {
             update(project, cast, chapter, file, &name, std::mem::take(&mut new));
         }
-        project.leave(file, json!({ name: [Value::from(new), Value::from(differing)] }));
+        project.set_aside(file, json!({ name: [Value::from(new), Value::from(differing)] }));
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The live files, which authors edited, where they differ from the commits.
+//! Applies the edits that an author made to the live files, by comparing them with the commits.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -6,14 +6,15 @@ use serde_json::{Value, json};
 
 use super::{BASELINE, History, LEDGER, STATE, flattened, ledger};
 use crate::manuscript::Result;
-use crate::manuscript::files::some_of;
+use crate::manuscript::files::first_few;
 use crate::manuscript::projects::Project;
 use crate::manuscript::projects::fields::{Fields, number_of, pruned};
 use crate::msg;
 use crate::story::Outcome;
 use crate::text::name_key;
 
-/// What the tool itself took from the commits. Only this can have been deleted from its live files.
+/// What the tool itself copied from the commits. If the live files lack any of it, the author
+/// deleted it.
 #[derive(Default)]
 pub struct Applied {
     people: BTreeMap<String, Person>,
@@ -25,17 +26,18 @@ pub struct Applied {
 struct Person {
     /// The first chapter that names them.
     since: u32,
-    /// Those that were set.
+    /// The fields that commits have set.
     fields: BTreeSet<String>,
 }
 
 impl Applied {
     pub fn learn(&mut self, chapter: u32, mut deltas: Fields, lead: Option<&String>) {
-        let mut own = deltas.object("protagonist");
-        let lead = own.line(&["name"]).or(lead.cloned()).zip(Some(own));
+        let mut card = deltas.object("protagonist");
+        let lead = card.line(&["name"]).or(lead.cloned()).zip(Some(card));
         self.leads.extend(lead.iter().map(|(name, _)| name.clone()));
         let others = deltas.objects("characters").into_iter();
-        let others = others.filter_map(|mut own| Some((own.line(&["name"])?, own.object("patch"))));
+        let others =
+            others.filter_map(|mut card| Some((card.line(&["name"])?, card.object("patch"))));
         for (name, patch) in others.chain(lead) {
             let newcomer = Person { since: chapter, fields: BTreeSet::new() };
             let person = self.people.entry(name).or_insert(newcomer);
@@ -56,13 +58,9 @@ pub struct Snapshot {
     pub terms: Vec<Fields>,
 }
 
-pub fn fields_of(value: Option<&Value>) -> Fields {
-    value.cloned().map(Fields::from).unwrap_or_default()
-}
-
 /// The baseline's copies of those live files that are missing or broken.
 pub fn baseline(
-    project: &mut Project<'_, '_>,
+    project: &mut Project<'_>,
     [state, ledger, terms]: [&Option<Value>; 3],
 ) -> Result<Option<Snapshot>> {
     if state.is_some() && ledger.is_some() {
@@ -70,12 +68,12 @@ pub fn baseline(
     }
     let mut baseline = project.json(BASELINE)?;
     if baseline.text(&["kind"]).is_none_or(|kind| kind != "state-baseline") {
-        project.leave(BASELINE, baseline);
+        project.set_aside(BASELINE, baseline);
         return Ok(None);
     }
     let chapter = baseline.clone().number(&["basedOnChapter"]).unwrap_or(0);
     let mut copy = |key: &str, live: &Option<Value>| {
-        fields_of(baseline.take(key).filter(|_| live.is_none()).as_ref())
+        Fields::from(Value::from(baseline.take(key).filter(|_| live.is_none())))
     };
     let snapshot = Snapshot {
         chapter,
@@ -83,19 +81,19 @@ pub fn baseline(
         ledger: copy("ledger", ledger).objects("items"),
         terms: copy("terms", terms).objects("items"),
     };
-    project.leave(BASELINE, baseline.skip("schemaVersion index").clone());
+    project.set_aside(BASELINE, baseline.without("schemaVersion index"));
     Ok(Some(snapshot))
 }
 
 impl History {
     pub fn catch_up(
         &mut self,
-        project: &mut Project<'_, '_>,
+        project: &mut Project<'_>,
         snapshot: Snapshot,
         [state_file, ledger_file, terms_file]: [&str; 3],
     ) {
         let last = project.at_or_before(snapshot.chapter);
-        self.present(project, state_file, snapshot.state, last);
+        self.apply_state(project, state_file, snapshot.state, last);
         for mut term in snapshot.terms {
             let chapter = project.at_or_before(term.number(&["firstChapter"]).unwrap_or(0));
             self.term(project, chapter, terms_file, term);
@@ -105,31 +103,29 @@ impl History {
 
     /// Whoever the author took off the cast gets no card.
     ///
-    /// A state that has nobody, or that stops short of their first chapter, was lost and not edited.
-    pub fn deleted_people(&self, project: &mut Project<'_, '_>, state: &Value) {
-        let Some(cards) = state["characters"].as_object().filter(|own| !own.is_empty()) else {
+    /// A state with nobody in it, or one that ends before their first chapter, is incomplete and
+    /// not edited.
+    pub fn deleted_people(&self, project: &mut Project<'_>, state: &Value) {
+        let Some(cards) = state["characters"].as_object().filter(|cards| !cards.is_empty()) else {
             return;
         };
         let kept: HashSet<_> = cards.keys().chain(&self.lead).map(|name| name_key(name)).collect();
         let reached = number_of(&state["progress"]["currentChapter"]).unwrap_or(u32::MAX);
         let deleted: BTreeSet<_> = (self.applied.people.iter())
-            .filter(|(name, own)| own.since <= reached && !kept.contains(&name_key(name)))
+            .filter(|(name, person)| person.since <= reached && !kept.contains(&name_key(name)))
             .map(|(name, _)| name.clone())
             .filter(|name| !self.applied.leads.contains(name))
             .collect();
         if !deleted.is_empty() {
             project.forget(STATE, &deleted);
-            let names = some_of(&Vec::from_iter(deleted.iter().map(String::as_str)));
-            project.book.notices.push(msg!(
-                "project-deleted",
-                count = deleted.len(),
-                names = names
-            ));
+            let names = first_few(&deleted);
+            let notice = msg!("project-deleted", count = deleted.len(), names = names);
+            project.book.notices.push(notice);
         }
     }
 
     /// Clears the fields that the author emptied.
-    pub fn deleted_from_cards(&mut self, project: &mut Project<'_, '_>, state: &Value) {
+    pub fn deleted_from_cards(&mut self, project: &mut Project<'_>, state: &Value) {
         for (name, Person { fields, .. }) in &self.applied.people {
             // The lead may have two cards, each with blanks for what the other has.
             let lead = state.get("protagonist").filter(|_| self.lead.as_ref() == Some(name));
@@ -137,13 +133,10 @@ impl History {
             let seen = cards.iter().find_map(|card| number_of(card.get("lastChapter")?));
             let seen = project.at_or_before(seen.unwrap_or(u32::MAX));
             for field in fields {
-                let values: Vec<_> = cards
-                    .iter()
-                    .flat_map(|card| [card.get(field), card["power"].get(field)])
-                    .flatten()
-                    .collect();
-                let is_emptied = !values.is_empty()
-                    && values.into_iter().all(|own| pruned(own.clone()).is_none());
+                let values =
+                    cards.iter().flat_map(|card| [card.get(field), card["power"].get(field)]);
+                let values: Vec<_> = values.flatten().cloned().collect();
+                let is_emptied = !values.is_empty() && pruned(values.into()).is_none();
                 let set = self.fields.get(&(name.clone(), field.clone())).filter(|_| is_emptied);
                 if set.is_some_and(|(chapter, _)| project.clear(seen.max(*chapter), name, field)) {
                     self.edited.insert(name.clone());
@@ -152,8 +145,8 @@ impl History {
         }
     }
 
-    /// A thread that the author took out of the ledger is owed no longer.
-    pub fn deleted_threads(&self, project: &mut Project<'_, '_>, ledger: &Value) {
+    /// Drops the threads that the author removed from the ledger.
+    pub fn deleted_threads(&self, project: &mut Project<'_>, ledger: &Value) {
         let Some(rows) = ledger["items"].as_array() else { return };
         let kept: HashSet<_> =
             rows.iter().filter_map(|row| row["name"].as_str()).map(name_key).collect();
@@ -164,11 +157,11 @@ impl History {
                 thread.closed.get_or_insert((u32::MAX, Outcome::Dropped));
             }
         }
-        project.leave(LEDGER, json!({ "deletedThreads": deleted }));
+        project.set_aside(LEDGER, json!({ "deletedThreads": deleted }));
     }
 
     /// Declares what a state has and the commits do not, at the last chapter that it could be from.
-    fn present(&mut self, project: &mut Project<'_, '_>, file: &str, mut state: Fields, last: u32) {
+    fn apply_state(&mut self, project: &mut Project<'_>, file: &str, mut state: Fields, last: u32) {
         let lead = state.object("protagonist");
         let cards =
             state.object("characters").entries().map(|(name, card)| (name, Fields::from(card)));
@@ -178,46 +171,35 @@ impl History {
             if self.people.insert(name.clone()) {
                 project.appears(first, file, &name);
             }
-            card.skip("name");
-            for (field, value) in flattened(card) {
+            for (field, value) in flattened(card.without("name")) {
                 let known = self.fields.get(&(name.clone(), field.clone()));
-                if known.is_none_or(|(_, known)| *known != value) {
-                    self.edited.extend(
-                        known
-                            .filter(|_| !value.is_array() || field == "items")
-                            .map(|_| name.clone()),
-                    );
-                    let chapter = known.map_or(seen, |(chapter, _)| seen.max(*chapter));
-                    project.set(
-                        // An alias that the author added may be of any chapter, so the prose dates it.
-                        if field == "aliases" { 0 } else { chapter },
-                        file,
-                        &name,
-                        &field,
-                        value,
-                    );
+                if known.is_some_and(|(_, known)| *known == value) {
+                    continue;
                 }
+                if known.is_some() && (!value.is_array() || field == "items") {
+                    self.edited.insert(name.clone());
+                }
+                let latest = known.map_or(seen, |(chapter, _)| seen.max(*chapter));
+                // An alias that the author added may be of any chapter, so the prose dates it.
+                let chapter = if field == "aliases" { 0 } else { latest };
+                project.set(chapter, file, &name, &field, value);
             }
         }
         let mut world = state.object("world");
         let ranks = world.texts("powerSystem");
         if !ranks.is_empty() && ranks != self.ranks {
-            project.delta(
-                if self.ranks.is_empty() { 0 } else { last },
-                file,
-                "world",
-                json!({ "powerSystem": ranks }),
-            );
+            let chapter = if self.ranks.is_empty() { 0 } else { last };
+            project.delta(chapter, file, "world", json!({ "powerSystem": ranks }));
         }
         self.world(project, 0, file, world);
         for mut row in state.objects("timeline") {
             let chapter = row.number(&["chapter"]).unwrap_or(u32::MAX);
             if !self.dated.contains(&chapter) {
-                row.objects("0").into_iter().chain([row]).for_each(|own| {
-                    project.delta(chapter, file, "timeline", json!([Value::from(own)]))
-                });
+                for event in row.objects("0").into_iter().chain([row]) {
+                    project.delta(chapter, file, "timeline", json!([Value::from(event)]));
+                }
             }
         }
-        project.leave(file, state.skip("schemaVersion strand warnings").clone());
+        project.set_aside(file, state.without("schemaVersion strand warnings"));
     }
 }

@@ -1,4 +1,4 @@
-//! webnovel-mcp: its commits are the history, and its live files, which authors edited, the present.
+//! webnovel-mcp. Its commits are the history. Its live files, which authors edit, are the latest state.
 
 mod live;
 
@@ -8,21 +8,22 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::fields::{Fields, number_of};
+use super::threads::Thread;
 use super::{Project, number_in};
-use crate::manuscript::Result;
 use crate::manuscript::files::stem;
+use crate::manuscript::{Lesson, Result};
 use crate::msg;
-use crate::story::{ChapterRange, DocumentKey, Outcome, Tier};
-use live::{Applied, Snapshot, baseline, fields_of};
+use crate::story::{ChapterRange, Division, DocumentKey, Outcome, Tier};
+use live::{Applied, Snapshot, baseline};
 
 const STATE: &str = ".webnovel/state.json";
 const LEDGER: &str = ".webnovel/foreshadowing.json";
 const GLOSSARY: &str = ".webnovel/terms.json";
 const BACKFILLS: &str = ".webnovel/backfills.json";
 const BASELINE: &str = ".webnovel/commits/_baseline.json";
-const TERMS: [&str; 7] =
+const THREAD_FIELDS: [&str; 7] =
     ["type", "layer", "importance", "note", "readerAware", "realExplanation", "falseAssumption"];
-const HEAD: [&str; 5] = ["summary", "strand", "pov", "hook", "ending"];
+const HEAD_FIELDS: [&str; 5] = ["summary", "strand", "pov", "hook", "ending"];
 
 /// What the commits have said so far.
 #[derive(Default)]
@@ -32,36 +33,42 @@ struct History {
     fields: HashMap<(String, String), (u32, Value)>,
     people: HashSet<String>,
     /// Terms, and the entries of the world's lists.
-    things: HashSet<String>,
+    seen_items: HashSet<String>,
     ranks: Vec<String>,
+    /// The chapters whose commits have timeline events.
     dated: HashSet<u32>,
     applied: Applied,
-    /// Those whose latest card differs from their history.
+    /// The people whose latest card differs from their history.
     edited: BTreeSet<String>,
 }
 
-pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
+pub fn read(project: &mut Project<'_>) -> Result<()> {
     let files = project.files;
     project.prose("正文/", |path| (Reverse(files.modified(path)), path.to_owned()))?;
     let mut meta = project.json(".webnovel/project.json")?;
     let state = project.json_with_blanks(STATE)?;
-    let (ledger, terms) = (project.json_with_blanks(LEDGER)?, project.json_with_blanks(GLOSSARY)?);
+    let ledger = project.json_with_blanks(LEDGER)?;
+    let terms = project.json_with_blanks(GLOSSARY)?;
     let mut baseline = baseline(project, [&state, &ledger, &terms])?;
+    let fields_of = |file: &Option<Value>| Fields::from(Value::from(file.clone()));
     let mut live = Snapshot {
         chapter: u32::MAX,
-        state: fields_of(state.as_ref()),
-        ledger: fields_of(ledger.as_ref()).objects("items"),
-        terms: fields_of(terms.as_ref()).objects("items"),
+        state: fields_of(&state),
+        ledger: fields_of(&ledger).objects("items"),
+        terms: fields_of(&terms).objects("items"),
     };
-    baseline.iter().chain([&live]).for_each(|own| project.threads.learn_ids(&own.ledger, "name"));
+    for snapshot in baseline.iter().chain([&live]) {
+        project.threads.learn_ids(&snapshot.ledger, "name");
+    }
     let latest = &mut baseline.as_mut().filter(|_| state.is_none()).unwrap_or(&mut live).state;
     let lore = &mut project.book.lore;
-    (lore.genre, lore.genre_tags, lore.logline) =
-        (meta.line(&["genre"]), meta.texts("genreTags"), meta.line(&["logline"]));
-    (lore.target_words, lore.target_chapters) =
-        (meta.number(&["targetWords"]), meta.number(&["targetChapters"]));
+    lore.genre = meta.line(&["genre"]);
+    lore.genre_tags = meta.texts("genreTags");
+    lore.logline = meta.line(&["logline"]);
+    lore.target_words = meta.number(&["targetWords"]);
+    lore.target_chapters = meta.number(&["targetChapters"]);
     project.book.title = meta.line(&["title"]);
-    project.leave(".webnovel/project.json", meta.skip("schemaVersion createdAt updatedAt").clone());
+    project.set_aside(".webnovel/project.json", meta.without("schemaVersion createdAt updatedAt"));
     plans(project, latest.object("progress"))?;
 
     let mut lead = latest.object("protagonist");
@@ -71,24 +78,20 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
         project.delta(0, STATE, "protagonist", json!({ "name": name }));
     }
     let mut recorded = Vec::new();
-    for file in project.under(".webnovel/commits/ch", "json") {
+    for file in project.unread_files(".webnovel/commits/ch", "json") {
         recorded.push((number_in(file), file, project.json(file)?));
     }
-    recorded.extend(
-        project
-            .json(BACKFILLS)?
-            .objects("items")
-            .into_iter()
-            .map(|mut own| (own.number(&["chapter"]), BACKFILLS, own)),
-    );
+    for mut backfill in project.json(BACKFILLS)?.objects("items") {
+        recorded.push((backfill.number(&["chapter"]), BACKFILLS, backfill));
+    }
     recorded.sort_by_key(|(chapter, ..)| *chapter);
     for (chapter, file, commit) in recorded {
-        if let Some(earlier) = baseline.take_if(|own| Some(own.chapter) < chapter) {
+        if let Some(earlier) = baseline.take_if(|baseline| Some(baseline.chapter) < chapter) {
             history.catch_up(project, earlier, [BASELINE; 3]);
         }
         match chapter.filter(|chapter| project.chapters.contains_key(chapter)) {
             Some(chapter) => history.commit(project, chapter, file, commit),
-            None => project.leave(file, commit),
+            None => project.set_aside(file, commit),
         }
     }
     let index = ".webnovel/index.json";
@@ -105,27 +108,30 @@ pub fn read(project: &mut Project<'_, '_>) -> Result<()> {
         history.deleted_from_cards(project, state);
         history.deleted_people(project, state);
     }
-    ledger.iter().for_each(|ledger| history.deleted_threads(project, ledger));
+    if let Some(ledger) = &ledger {
+        history.deleted_threads(project, ledger);
+    }
     let names: Vec<_> = history.edited.into_iter().take(20).collect();
     project.book.notices.extend((!names.is_empty()).then(|| msg!("project-edited", names = names)));
     for mut entry in project.json(".webnovel/memory.json")?.objects("entries") {
-        project.lesson(
-            entry.line(&["title"]),
-            entry.text(&["content"]),
-            entry.line(&["kind"]),
-            entry.texts("tags"),
-        );
+        let title = entry.line(&["title"]);
+        if let Some(content) = entry.text(&["content"]).or(title.clone()) {
+            let (kind, tags) = (entry.line(&["kind"]), entry.texts("tags"));
+            project.book.lore.lessons.push(Lesson { title, content, kind, tags });
+        }
     }
     project.skip(".webnovel/summaries/ .webnovel/reviews/ .webnovel/trash/ .webnovel/commits/_baseline .webnovel/style-baseline");
     Ok(())
 }
 
-fn head(project: &mut Project<'_, '_>, chapter: u32, file: &str, row: &mut Fields) {
-    project.entitle(chapter, row.line(&["title"]));
-    HEAD.into_iter().for_each(|key| project.declare(chapter, file, json!({ key: row.take(key) })));
+fn head(project: &mut Project<'_>, chapter: u32, file: &str, row: &mut Fields) {
+    project.fill_title(chapter, row.line(&["title"]));
+    for key in HEAD_FIELDS {
+        project.declare(chapter, file, json!({ key: row.take(key) }));
+    }
 }
 
-fn plans(project: &mut Project<'_, '_>, mut progress: Fields) -> Result<()> {
+fn plans(project: &mut Project<'_>, mut progress: Fields) -> Result<()> {
     project.settings("设定集/")?;
     project.document("大纲/总纲.md", DocumentKey::Master)?;
     let folders = [
@@ -134,84 +140,76 @@ fn plans(project: &mut Project<'_, '_>, mut progress: Fields) -> Result<()> {
         (".webnovel/parts/", DocumentKey::PartSummary),
     ];
     for (folder, key) in folders {
-        for path in project.under(folder, "md") {
-            number_in(path).map_or(Ok(()), |number| project.document(path, key(number)))?;
+        for (number, path) in project.numbered(folder, "md") {
+            project.document(path, key(number))?;
         }
     }
-    for path in project.under("手记/", "md") {
-        project.document(
-            path,
-            stem(path).parse().map_or(DocumentKey::Memo(stem(path).to_owned()), DocumentKey::Note),
-        )?;
+    for path in project.unread_files("手记/", "md") {
+        let key =
+            stem(path).parse().map_or(DocumentKey::Memo(stem(path).into()), DocumentKey::Note);
+        project.document(path, key)?;
     }
-    for (path, number) in project
-        .under("大纲/章纲/", "md")
-        .into_iter()
-        .filter_map(|path| Some((path, number_in(path)?)))
-    {
+    for (number, path) in project.numbered("大纲/章纲/", "md") {
         let text = project.text(path)?;
         project.book.lore.outlines.extend(text.map(|text| (number, text)));
     }
     for (tier, list) in [(Tier::Part, "parts"), (Tier::Volume, "volumes")] {
         for mut row in progress.objects(list) {
             let Some(number) = row.number(&[tier.as_str()]) else { continue };
-            let bounds = row
-                .number(&["fromChapter"])
-                .zip(row.number(&["toChapter"]))
-                .map(|(first, last)| format!("{first}-{last}"));
-            let range = bounds
-                .or(row.text(&["chapterRange"]))
-                .and_then(|range| ChapterRange::parse(&range));
-            let division = project.division(tier, number, row.line(&["title"]), range);
-            (division.hook, division.archived) =
-                (row.line(&["hook"]), row.text(&["status"]).is_some_and(|own| own == "done"));
+            let bounds = row.number(&["fromChapter"]).zip(row.number(&["toChapter"]));
+            let range = bounds.map(|(first, last)| format!("{first}-{last}"));
+            project.book.divisions.push(Division {
+                range: range
+                    .or(row.text(&["chapterRange"]))
+                    .as_deref()
+                    .and_then(ChapterRange::parse),
+                title: row.line(&["title"]),
+                hook: row.line(&["hook"]),
+                archived: row.text(&["status"]).is_some_and(|status| status == "done"),
+                ..Division::blank(tier, number)
+            });
         }
     }
     Ok(())
 }
 
-fn planting(project: &mut Project<'_, '_>, chapter: u32, row: &mut Fields) -> Option<String> {
-    let (name, id) = (row.line(&["name"])?, row.text(&["id"]));
-    let thread = project.threads.plant(&name, id.as_deref(), chapter);
-    TERMS.into_iter().for_each(|term| thread.set(term, row.take(term)));
+fn plant<'p>(
+    project: &'p mut Project<'_>,
+    chapter: u32,
+    row: &mut Fields,
+) -> Option<&'p mut Thread> {
+    let thread =
+        project.threads.plant(&row.line(&["name"])?, row.text(&["id"]).as_deref(), chapter);
+    for field in THREAD_FIELDS {
+        thread.set(field, row.take(field));
+    }
     thread.set("plannedPayoff", row.number(&["dueChapter"]).or(row.number(&["plannedPayoff"])));
     thread.hints.extend(row.list("hintChapters").iter().filter_map(number_of));
-    Some(name)
+    Some(thread)
 }
 
-/// The live ledger has the last word on whether a thread is closed.
-fn ledger(project: &mut Project<'_, '_>, file: &str, rows: Vec<Fields>, last: u32) {
+/// The live ledger decides whether a thread is closed.
+fn ledger(project: &mut Project<'_>, file: &str, rows: Vec<Fields>, last: u32) {
     for mut row in rows {
         let planted = row.number(&["plantedChapter"]).unwrap_or(0);
-        let name = planting(project, planted, &mut row);
-        if let Some(thread) = project.threads.find(name.as_deref(), None) {
-            let chapter = row
-                .number(&["paidChapter"])
-                .or(thread.closed.map(|(chapter, _)| chapter))
-                .unwrap_or(last);
-            thread.closed = row
-                .text(&["status"])
-                .and_then(|status| status.parse().ok())
-                .map(|outcome| (chapter, outcome));
+        if let Some(thread) = plant(project, planted, &mut row) {
+            let closed_at = thread.closed.map_or(last, |(chapter, _)| chapter);
+            let chapter = row.number(&["paidChapter"]).unwrap_or(closed_at);
+            let outcome = row.text(&["status"]).and_then(|status| status.parse().ok());
+            thread.closed = outcome.map(|outcome| (chapter, outcome));
         }
-        project.leave(file, row.skip("plannedPayoff").clone());
+        project.set_aside(file, row.without("plannedPayoff"));
     }
 }
 
 impl History {
-    fn commit(
-        &mut self,
-        project: &mut Project<'_, '_>,
-        chapter: u32,
-        file: &str,
-        mut commit: Fields,
-    ) {
+    fn commit(&mut self, project: &mut Project<'_>, chapter: u32, file: &str, mut commit: Fields) {
         head(project, chapter, file, &mut commit);
         if file != BACKFILLS {
             self.applied.learn(chapter, commit.clone().object("deltas"), self.lead.as_ref());
         }
         for mut deltas in [commit.object("deltas"), commit.object("submittedDeltas")] {
-            // Callers put these here too, where they were ignored.
+            // Models put the chapter's own fields here too, and the tool ignored them.
             head(project, chapter, file, &mut deltas);
             let mut lead = deltas.object("protagonist");
             match lead.line(&["name"]).or(self.lead.clone()).filter(|_| !lead.is_empty()) {
@@ -224,88 +222,74 @@ impl History {
                 None => deltas.put("protagonist", lead),
             }
             for mut person in deltas.objects("characters") {
-                let (name, patch) =
-                    (person.line(&["name"]).unwrap_or_default(), person.object("patch"));
-                [patch, person]
-                    .into_iter()
-                    .for_each(|fields| self.card(project, chapter, file, &name, fields));
+                let name = person.line(&["name"]).unwrap_or_default();
+                self.card(project, chapter, file, &name, person.object("patch"));
+                self.card(project, chapter, file, &name, person);
             }
             for row in deltas.list("knowledge") {
                 project.delta(chapter, file, "knowledge", json!([row]));
             }
             self.world(project, chapter, file, deltas.object("world"));
-            for mut row in deltas.objects("timeline") {
+            for row in deltas.objects("timeline") {
                 self.dated.insert(chapter);
-                project.delta(
-                    chapter,
-                    file,
-                    "timeline",
-                    json!([Value::from(row.skip("chapter").clone())]),
-                );
+                let event = Value::from(row.without("chapter"));
+                project.delta(chapter, file, "timeline", json!([event]));
             }
-            deltas
-                .objects("terms")
-                .into_iter()
-                .for_each(|term| self.term(project, chapter, file, term));
+            for term in deltas.objects("terms") {
+                self.term(project, chapter, file, term);
+            }
             let rest = threads(project, chapter, deltas.object("foreshadowing"));
             deltas.put("foreshadowing", rest);
-            project.leave(file, deltas);
+            project.set_aside(file, deltas);
         }
-        commit.skip("schemaVersion chapter words warnings committedAt fields review style strandUpdatedAt backfill mode ignoredDeltas recordedAt");
-        project.leave(file, commit);
+        let bookkeeping = "schemaVersion chapter words warnings committedAt fields review style \
+            strandUpdatedAt backfill mode ignoredDeltas recordedAt";
+        project.set_aside(file, commit.without(bookkeeping));
     }
 
     fn card(
         &mut self,
-        project: &mut Project<'_, '_>,
+        project: &mut Project<'_>,
         chapter: u32,
         file: &str,
         name: &str,
-        mut fields: Fields,
+        fields: Fields,
     ) {
         if name.is_empty() {
-            return project.leave(file, fields);
+            return project.set_aside(file, fields);
         }
         self.people.insert(name.to_owned());
         project.appears(chapter, file, name);
-        fields.skip("firstChapter lastChapter");
-        for (field, value) in flattened(fields) {
+        for (field, value) in flattened(fields.without("firstChapter lastChapter")) {
             self.fields.insert((name.to_owned(), field.clone()), (chapter, value.clone()));
             project.set(chapter, file, name, &field, value);
         }
     }
 
-    /// Its lists only grow, and ours of ranks is given whole.
-    fn world(
-        &mut self,
-        project: &mut Project<'_, '_>,
-        chapter: u32,
-        file: &str,
-        mut world: Fields,
-    ) {
-        let (known, mut ranks) = (self.ranks.len(), world.texts("powerSystem"));
+    /// The tool's lists only grow, while a `powerSystem` delta must have the whole list.
+    fn world(&mut self, project: &mut Project<'_>, chapter: u32, file: &str, mut world: Fields) {
+        let known = self.ranks.len();
+        let mut ranks = world.texts("powerSystem");
         ranks.retain(|rank| !self.ranks.contains(rank));
         self.ranks.extend(ranks);
         if self.ranks.len() > known {
             project.delta(chapter, file, "world", json!({ "powerSystem": self.ranks }));
         }
         for list in ["factions", "locations", "rules"] {
-            for entry in world
-                .texts(list)
-                .into_iter()
-                .filter(|entry| self.things.insert(format!("{list} {entry}")))
-            {
-                project.delta(chapter, file, "world", json!({ list: [entry] }));
+            for entry in world.texts(list) {
+                if self.seen_items.insert(format!("{list} {entry}")) {
+                    project.delta(chapter, file, "world", json!({ list: [entry] }));
+                }
             }
         }
-        project.leave(file, world);
+        project.set_aside(file, world);
     }
 
-    fn term(&mut self, project: &mut Project<'_, '_>, chapter: u32, file: &str, mut term: Fields) {
-        let (name, kind) = (term.line(&["name"]).unwrap_or_default(), term.text(&["type"]));
-        if self.things.insert(
-            json!([name, term.clone().take("aliases"), term.clone().take("note")]).to_string(),
-        ) {
+    fn term(&mut self, project: &mut Project<'_>, chapter: u32, file: &str, mut term: Fields) {
+        let name = term.line(&["name"]).unwrap_or_default();
+        let kind = term.text(&["type"]);
+        let identity = json!([name, term.clone().take("aliases"), term.clone().take("note")]);
+        if self.seen_items.insert(identity.to_string()) {
             project.term(chapter, file, &name, kind, term.into());
         }
     }
@@ -315,7 +299,7 @@ impl History {
 fn flattened(fields: Fields) -> Vec<(String, Value)> {
     let parts = |(field, value): (String, Value)| match value {
         Value::Object(parts) => {
-            parts.into_iter().map(|(part, own)| (format!("{field}.{part}"), own)).collect()
+            parts.into_iter().map(|(part, value)| (format!("{field}.{part}"), value)).collect()
         }
         value => vec![(field, value)],
     };
@@ -326,16 +310,13 @@ fn flattened(fields: Fields) -> Vec<(String, Value)> {
         .collect()
 }
 
-/// Returns the references that never resolved.
-fn threads(project: &mut Project<'_, '_>, chapter: u32, mut deltas: Fields) -> Fields {
+/// Returns the references to threads that do not exist.
+fn threads(project: &mut Project<'_>, chapter: u32, mut deltas: Fields) -> Fields {
     for mut row in deltas.objects("planted") {
-        let name = planting(project, chapter, &mut row);
         // Planting a name again reopens it.
-        project
-            .threads
-            .find(name.as_deref(), None)
-            .into_iter()
-            .for_each(|thread| thread.closed = None);
+        if let Some(thread) = plant(project, chapter, &mut row) {
+            thread.closed = None;
+        }
     }
     for (verb, outcome) in
         [("hinted", None), ("paid", Some(Outcome::Paid)), ("dropped", Some(Outcome::Dropped))]

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::entities::Entities;
+use super::entities::{Entities, is_relationship};
 use crate::manuscript::Result;
-use crate::manuscript::files::some_of;
+use crate::manuscript::files::first_few;
 use crate::manuscript::projects::fields::Fields;
 use crate::manuscript::projects::{Project, number_in};
 use crate::msg;
@@ -31,9 +31,9 @@ pub struct Commits<'p> {
     pub rejected: BTreeSet<u32>,
 }
 
-pub fn read<'p>(project: &mut Project<'p, '_>) -> Result<Commits<'p>> {
+pub fn read<'p>(project: &mut Project<'p>) -> Result<Commits<'p>> {
     let (mut commits, mut unknown) = (Commits::default(), Vec::new());
-    for file in project.under(".story-system/commits/", "json") {
+    for file in project.unread_files(".story-system/commits/", "json") {
         let Some(whole) = project.json_with_blanks(file)? else { continue };
         let has_facts = |holder: &Value| FACTS.iter().any(|key| holder.get(key).is_some());
         let extracted = &whole["extraction_result"];
@@ -41,7 +41,7 @@ pub fn read<'p>(project: &mut Project<'p, '_>) -> Result<Commits<'p>> {
         let mut commit = Fields::from(whole);
         let Some(chapter) = number_in(file).filter(|_| is_known) else {
             unknown.push(file);
-            project.leave(file, commit);
+            project.set_aside(file, commit);
             continue;
         };
         let mut facts = commit.object("extraction_result");
@@ -51,49 +51,43 @@ pub fn read<'p>(project: &mut Project<'p, '_>) -> Result<Commits<'p>> {
         }
         if commit.object("meta").text(&["status"]).is_some_and(|status| status == "rejected") {
             commits.rejected.insert(chapter);
-            project.leave(file, facts);
+            project.set_aside(file, facts);
         } else if project.chapters.contains_key(&chapter) {
             commits.accepted.push((chapter, file, facts));
         } else {
-            project.leave(file, facts);
+            project.set_aside(file, facts);
         }
     }
     if !unknown.is_empty() {
-        project.book.notices.push(msg!(
-            "project-commits-unknown",
-            count = unknown.len(),
-            files = some_of(&unknown)
-        ));
+        let files = first_few(&unknown);
+        let notice = msg!("project-commits-unknown", count = unknown.len(), files = files);
+        project.book.notices.push(notice);
     }
     Ok(commits)
 }
 
-struct Commit<'c, 'p, 'r> {
-    project: &'c mut Project<'p, 'r>,
+struct Commit<'c, 'p> {
+    project: &'c mut Project<'p>,
     entities: &'c mut Entities,
     chapter: u32,
     file: &'c str,
 }
 
 pub fn declare(
-    project: &mut Project<'_, '_>,
+    project: &mut Project<'_>,
     entities: &mut Entities,
     chapter: u32,
     file: &str,
     mut facts: Fields,
 ) {
     let mut meta = facts.object("chapter_meta");
-    project.entitle(chapter, meta.line(&["title"]));
+    project.fill_title(chapter, meta.line(&["title"]));
     let (summary, strand) = (meta.take("summary"), meta.take("strand"));
     project.declare(chapter, file, json!({ "summary": facts.take("summary_text").or(summary) }));
     project.declare(chapter, file, json!({ "strand": facts.take("dominant_strand").or(strand) }));
     for mut scene in facts.objects("scenes") {
-        project.delta(
-            chapter,
-            file,
-            "timeline",
-            json!([{ "location": scene.take("location"), "event": scene.take("summary") }]),
-        );
+        let event = json!({ "location": scene.take("location"), "event": scene.take("summary") });
+        project.delta(chapter, file, "timeline", json!([event]));
     }
     let mut commit = Commit { project, entities, chapter, file };
     commit.each(facts.objects("entity_deltas"), Commit::entity);
@@ -101,42 +95,42 @@ pub fn declare(
     // A state delta outranks an event on the same field, and so is declared after it.
     commit.each(facts.objects("accepted_events"), Commit::event);
     commit.each(facts.objects("state_deltas"), |commit, row| commit.change(None, None, row));
-    facts.put("chapter_meta", meta.skip("word_count characters").clone());
-    project.leave(file, facts);
+    facts.put("chapter_meta", meta.without("word_count characters"));
+    project.set_aside(file, facts);
 }
 
-impl Commit<'_, '_, '_> {
-    /// A row that `read` makes nothing of is kept whole.
+impl Commit<'_, '_> {
+    /// A row for which `read` returns `None` goes to the note.
     fn each(&mut self, rows: Vec<Fields>, read: impl Fn(&mut Self, Fields) -> Option<()>) {
         for row in rows {
             if read(self, row.clone()).is_none() {
-                self.project.leave(self.file, row);
+                self.project.set_aside(self.file, row);
             }
         }
     }
 
     fn entity(&mut self, mut row: Fields) -> Option<()> {
         let Self { project, entities, chapter, file } = self;
-        if row.clone().text(&["from_entity", "from"]).is_some() {
+        if is_relationship(&row) {
             return entities.relate(project, *chapter, file, None, row).then_some(());
         }
         let id = row.text(&["entity_id", "id", "name"])?;
         let note = row.take("desc").or(row.object("payload").value(&["desc", "description"]));
         entities.appear(project, *chapter, file, &id, note);
-        row.object("current").entries().for_each(|(field, value)| {
-            entities.change(project, *chapter, file, &id, &field, value)
-        });
+        for (field, value) in row.object("current").entries() {
+            entities.change(project, *chapter, file, &id, &field, value);
+        }
         Some(())
     }
 
     fn change(
         &mut self,
         subject: Option<String>,
-        usual: Option<&str>,
+        default_field: Option<&str>,
         mut row: Fields,
     ) -> Option<()> {
         let id = row.text(&["entity_id"]).or(subject)?;
-        let field = row.text(&["field", "field_path"]).or(usual.map(str::to_owned))?;
+        let field = row.text(&["field", "field_path"]).or(default_field.map(str::to_owned))?;
         let value = row.value(&["new", "to", "new_value", "new_state"])?;
         self.entities.change(self.project, self.chapter, self.file, &id, &field, value);
         Some(())
@@ -144,36 +138,24 @@ impl Commit<'_, '_, '_> {
 
     fn event(&mut self, mut event: Fields) -> Option<()> {
         let (subject, mut payload) = (event.text(&["subject"]), event.object("payload"));
-        let (chapter, file, kind) = (self.chapter, self.file, event.text(&["event_type"])?);
+        let (chapter, file) = (self.chapter, self.file);
+        let kind = event.text(&["event_type"])?;
         match kind.as_str() {
             "character_state_changed" => return self.change(subject, None, payload),
             "power_breakthrough" => return self.change(subject, Some("realm"), payload),
             "relationship_changed" => {
-                return self
-                    .entities
-                    .relate(self.project, chapter, file, subject, payload)
-                    .then_some(());
+                let is_read = self.entities.relate(self.project, chapter, file, subject, payload);
+                return is_read.then_some(());
             }
             "artifact_obtained" => {
                 let id = payload.text(&["artifact_id", "entity_id", "id"]).or(subject);
                 let name = payload.line(&["name"]).or(id.map(|id| self.entities.name(&id)))?;
-                self.entities.change(
-                    self.project,
-                    chapter,
-                    file,
-                    &payload.text(&["owner", "holder"])?,
-                    "gain",
-                    Value::from([name]),
-                );
+                let owner = payload.text(&["owner", "holder"])?;
+                self.entities.change(self.project, chapter, file, &owner, "gain", json!([name]));
             }
             "world_rule_revealed" => {
-                let rule = payload.line(&[
-                    "rule_content",
-                    "proposed_value",
-                    "rule",
-                    "base_value",
-                    "description",
-                ])?;
+                let keys = ["rule_content", "proposed_value", "rule", "base_value", "description"];
+                let rule = payload.line(&keys)?;
                 self.project.delta(chapter, file, "world", json!({ "rules": [rule] }));
             }
             "open_loop_created" | "promise_created" => {
@@ -185,7 +167,7 @@ impl Commit<'_, '_, '_> {
             }
             "open_loop_closed" | "promise_paid_off" => {
                 let name = payload.line(&["content", "description"]);
-                // A subject that is a person has many threads, and says nothing of which.
+                // If the subject is a person, it does not say which of their threads is meant.
                 let subject = subject.filter(|id| !self.entities.is_known(id));
                 self.project.threads.find(name.as_deref(), subject.as_deref())?.closed =
                     Some((chapter, Outcome::Paid));

@@ -9,6 +9,8 @@ use crate::manuscript::projects::fields::Fields;
 use crate::manuscript::projects::people::is_person;
 use crate::text::{is_cjk, name_key, words};
 
+const MAX_MENTIONS: usize = 50;
+
 #[derive(Default)]
 struct Entity {
     name: Option<String>,
@@ -17,7 +19,7 @@ struct Entity {
     /// The first chapter that uses each mention, where that is known.
     mentioned: BTreeMap<String, u32>,
     is_lead: bool,
-    /// The first chapter that has put it on file.
+    /// The first chapter in which it was declared.
     since: Option<u32>,
     /// The last chapter whose commit names it.
     last_named: u32,
@@ -25,6 +27,10 @@ struct Entity {
 
 #[derive(Default)]
 pub struct Entities(BTreeMap<String, Entity>);
+
+pub fn is_relationship(row: &Fields) -> bool {
+    row.clone().text(&["from_entity", "from"]).is_some()
+}
 
 impl Entities {
     fn learn(&mut self, row: &mut Fields, chapter: u32) {
@@ -34,55 +40,59 @@ impl Entities {
         let name = row.line(&["canonical_name", "name"]).or(row.object("payload").line(&["name"]));
         entity.name = name.filter(|name| *name != id).or(entity.name.take());
         entity.kind = entity.kind.take().or(row.text(&["entity_type", "type"]));
-        entity.is_lead |= row.take("is_protagonist").is_some_and(|own| own == true || own == 1)
+        entity.is_lead |= row.take("is_protagonist").is_some_and(|flag| flag == true || flag == 1)
             || row.text(&["tier"]).is_some_and(|tier| tier == "主角");
         let mut new = [row.texts("mentions"), row.texts("alias"), row.texts("aliases")].concat();
         for mention in new.iter().filter(|_| chapter > 0) {
             entity.mentioned.entry(mention.clone()).or_insert(chapter);
         }
         new.retain(|mention| !entity.mentions.contains(mention));
-        entity
-            .mentions
-            .extend(new.into_iter().take(50_usize.saturating_sub(entity.mentions.len())));
+        new.truncate(MAX_MENTIONS.saturating_sub(entity.mentions.len()));
+        entity.mentions.extend(new);
     }
 
     pub fn learn_from_index(&mut self, rows: &mut Fields) {
-        [rows.clone().objects("entities"), rows.objects("aliases")]
-            .iter_mut()
-            .flatten()
-            .for_each(|row| self.learn(row, 0));
+        for mut row in [rows.clone().objects("entities"), rows.objects("aliases")].concat() {
+            self.learn(&mut row, 0);
+        }
     }
 
     pub fn learn_from_commit(&mut self, chapter: u32, mut facts: Fields) {
-        let is_bond = |row: &Fields| row.clone().text(&["from_entity", "from"]).is_some();
-        let mut rows =
-            [facts.objects("entity_deltas"), facts.objects("entities_appeared")].concat();
-        rows.iter_mut().filter(|row| !is_bond(row)).for_each(|row| self.learn(row, chapter));
+        for mut row in [facts.objects("entity_deltas"), facts.objects("entities_appeared")].concat()
+        {
+            if !is_relationship(&row) {
+                self.learn(&mut row, chapter);
+            }
+        }
     }
 
-    /// A mention becomes an alias only if it is a form of the name, and nobody else's: 师父 is anybody's.
+    /// A mention becomes an alias only if it is a form of the name and nobody else has it: 师父
+    /// could be anybody.
     pub fn settle_names(&mut self) {
         let mut uses: BTreeMap<String, usize> = BTreeMap::new();
         for (id, entity) in &mut self.0 {
             let is_name = id.contains(is_cjk) || entity.mentions.contains(id);
-            entity.name = entity
-                .name
-                .take()
-                .or_else(|| entity.mentions.first().filter(|_| !is_name).cloned());
-            let all: BTreeSet<_> = entity.mentions.iter().chain(&entity.name).collect();
-            all.into_iter().for_each(|own| *uses.entry(own.clone()).or_default() += 1);
+            if entity.name.is_none() && !is_name {
+                entity.name = entity.mentions.first().cloned();
+            }
+            for name in BTreeSet::from_iter(entity.mentions.iter().chain(&entity.name)) {
+                *uses.entry(name.clone()).or_default() += 1;
+            }
         }
         for (id, Entity { name, mentions, .. }) in &mut self.0 {
             let name = name.as_ref().unwrap_or(id);
-            let is_form = |own: &String| {
-                own.chars().count() > 1 && words(own).iter().any(|word| words(name).contains(word))
+            let is_form = |mention: &String| {
+                mention.chars().count() > 1
+                    && words(mention).iter().any(|word| words(name).contains(word))
             };
-            mentions.retain(|own| own != name && is_form(own) && uses.get(own) == Some(&1));
+            mentions.retain(|mention| {
+                mention != name && is_form(mention) && uses.get(mention) == Some(&1)
+            });
         }
     }
 
     /// Adds the id to the name of all but the latest of those who share one. Returns the new names.
-    pub fn part_namesakes(&mut self) -> Vec<String> {
+    pub fn rename_namesakes(&mut self) -> Vec<String> {
         let mut by_name: BTreeMap<String, Vec<(&String, &mut Entity)>> = BTreeMap::new();
         for (id, entity) in &mut self.0 {
             let name =
@@ -94,7 +104,7 @@ impl Entities {
         let mut renamed = Vec::new();
         // Models respell ids, and the lead has no namesake.
         for mut namesakes in
-            by_name.into_values().filter(|all| all.iter().all(|(_, own)| !own.is_lead))
+            by_name.into_values().filter(|all| all.iter().all(|(_, entity)| !entity.is_lead))
         {
             namesakes.sort_by_key(|(_, entity)| entity.last_named);
             let latest = namesakes.pop().map(|(id, _)| name_key(id));
@@ -121,16 +131,17 @@ impl Entities {
         self.0.get(id).and_then(|entity| entity.name.clone()).unwrap_or(id.to_owned())
     }
 
-    /// Puts it on file in `chapter`. Returns its name, if it is a person.
+    /// Declares that the entity appears in `chapter`. Returns its name, if it is a person.
     pub fn appear(
         &mut self,
-        project: &mut Project<'_, '_>,
+        project: &mut Project<'_>,
         chapter: u32,
         file: &str,
         id: &str,
         note: Option<Value>,
     ) -> Option<String> {
-        let (name, entity) = (self.name(id), self.0.entry(id.to_owned()).or_default());
+        let name = self.name(id);
+        let entity = self.0.entry(id.to_owned()).or_default();
         let is_first = entity.since.is_none_or(|since| chapter < since);
         entity.since = entity.since.filter(|_| !is_first).or(Some(chapter));
         if entity.kind.as_deref().is_some_and(|kind| !is_person(kind)) {
@@ -147,23 +158,19 @@ impl Entities {
         Some(name)
     }
 
-    /// Gives each alias to whoever is on file, from the chapter that first uses it.
-    pub fn declare_aliases(&self, project: &mut Project<'_, '_>, file: &str) {
+    /// Declares each alias in the chapter that first uses it.
+    pub fn declare_aliases(&self, project: &mut Project<'_>, file: &str) {
         for (id, entity) in &self.0 {
-            let (name, Some(since)) = (self.name(id), entity.since) else { continue };
+            let Some(since) = entity.since else { continue };
+            let name = self.name(id);
             for alias in &entity.mentions {
                 let chapter = entity.mentioned.get(alias).map(|chapter| since.max(*chapter));
                 if entity.kind.as_deref().is_none_or(is_person) {
                     project.set(chapter.unwrap_or(0), file, &name, "aliases", json!([alias]));
                 } else {
                     let aliases = json!({ "aliases": [alias] });
-                    project.term(
-                        chapter.unwrap_or(since),
-                        file,
-                        &name,
-                        entity.kind.clone(),
-                        aliases,
-                    );
+                    let chapter = chapter.unwrap_or(since);
+                    project.term(chapter, file, &name, entity.kind.clone(), aliases);
                 }
             }
         }
@@ -171,7 +178,7 @@ impl Entities {
 
     pub fn change(
         &mut self,
-        project: &mut Project<'_, '_>,
+        project: &mut Project<'_>,
         chapter: u32,
         file: &str,
         id: &str,
@@ -180,19 +187,19 @@ impl Entities {
     ) {
         match (self.appear(project, chapter, file, id, None), value) {
             (Some(name), Value::Object(parts)) => {
-                parts.into_iter().for_each(|(part, value)| {
-                    project.set(chapter, file, &name, &format!("{field}.{part}"), value)
-                });
+                for (part, value) in parts {
+                    project.set(chapter, file, &name, &format!("{field}.{part}"), value);
+                }
             }
             (Some(name), value) => project.set(chapter, file, &name, field, value),
-            (None, value) => project.leave(file, json!({ self.name(id): { field: value } })),
+            (None, value) => project.set_aside(file, json!({ self.name(id): { field: value } })),
         }
     }
 
     /// Returns false if it is not between two people.
     pub fn relate(
         &mut self,
-        project: &mut Project<'_, '_>,
+        project: &mut Project<'_>,
         chapter: u32,
         file: &str,
         from: Option<String>,
@@ -206,13 +213,8 @@ impl Entities {
         let parts =
             [row.line(&["relationship_type", "relation_type", "type"]), row.line(&["description"])];
         let dynamic = parts.into_iter().flatten().collect::<Vec<_>>().join(": ");
-        project.set(
-            chapter,
-            file,
-            &from,
-            "relationships",
-            json!([{ "name": to, "dynamic": dynamic }]),
-        );
+        let relationships = json!([{ "name": to, "dynamic": dynamic }]);
+        project.set(chapter, file, &from, "relationships", relationships);
         true
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, MAIN_DB};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::entities::Entities;
 use crate::manuscript::Result;
@@ -19,20 +19,23 @@ const MAX_ROWS: usize = 200_000;
 /// The bytes of the header that say whether a database has a write-ahead log.
 const LOG_FLAGS: std::ops::Range<usize> = 18..20;
 
-/// The rows of each table. The file is read in a copy, so that not even a journal is made beside it.
-pub fn read(project: &mut Project<'_, '_>) -> Result<Fields> {
+/// The rows of each table. It reads a copy in memory, so that no journal appears beside the file.
+pub fn read(project: &mut Project<'_>) -> Result<Fields> {
     if !project.unread.remove(FILE) {
         return Ok(Fields::default());
     }
     let mut bytes = project.files.read(FILE)?;
-    bytes.get_mut(LOG_FLAGS).into_iter().for_each(|flags| flags.fill(1));
+    if let Some(flags) = bytes.get_mut(LOG_FLAGS) {
+        flags.fill(1);
+    }
     let tables = tables(&bytes);
     project.book.notices.extend(tables.is_err().then(|| msg!("project-file-broken", file = FILE)));
     Ok(tables.unwrap_or_default())
 }
 
 fn tables(bytes: &[u8]) -> rusqlite::Result<Fields> {
-    let (mut db, mut tables) = (Connection::open_in_memory()?, Fields::default());
+    let mut db = Connection::open_in_memory()?;
+    let mut tables = Fields::default();
     db.execute_batch("PRAGMA trusted_schema = OFF; PRAGMA cell_size_check = ON;")?;
     db.deserialize_read_exact(MAIN_DB, bytes, bytes.len(), true)?;
     // A view or a computed column could run for ever, or make more than the file holds.
@@ -50,13 +53,7 @@ fn tables(bytes: &[u8]) -> rusqlite::Result<Fields> {
                 Ok(ValueRef::Text(text)) => String::from_utf8_lossy(text).into(),
                 _ => Value::Null,
             };
-            Ok(Value::Object(
-                columns
-                    .iter()
-                    .enumerate()
-                    .map(|(index, name)| (name.clone(), cell(index)))
-                    .collect::<Map<_, _>>(),
-            ))
+            Ok(Value::Object(columns.iter().cloned().zip((0_usize..).map(cell)).collect()))
         })?;
         tables.put(table, rows.collect::<rusqlite::Result<Vec<_>>>()?);
     }
@@ -64,59 +61,57 @@ fn tables(bytes: &[u8]) -> rusqlite::Result<Fields> {
 }
 
 pub fn declare(
-    project: &mut Project<'_, '_>,
+    project: &mut Project<'_>,
     entities: &mut Entities,
     mut rows: Fields,
     committed: &BTreeSet<u32>,
 ) {
-    let open: BTreeSet<u32> =
-        project.chapters.keys().filter(|own| !committed.contains(own)).copied().collect();
+    let uncommitted: BTreeSet<u32> =
+        project.chapters.keys().filter(|number| !committed.contains(number)).copied().collect();
     for row in rows.objects("entities") {
         if !entity(project, entities, row.clone(), committed) {
-            project.leave(FILE, row);
+            project.set_aside(FILE, row);
         }
     }
-    let mut of_no_file = Vec::new();
-    let mut of_open = |table: &str| {
-        let rows = rows.objects(table).into_iter();
-        let mut rows: Vec<_> = rows
-            .filter_map(|row| {
-                let chapter = row.clone().number(&["chapter"]).unwrap_or(0);
-                if open.contains(&chapter) {
-                    return Some((chapter, row));
-                }
-                of_no_file.extend((!committed.contains(&chapter)).then(|| Value::from(row)));
-                None
-            })
-            .collect();
-        rows.sort_by_key(|(chapter, _)| *chapter);
-        rows
+    let mut orphans = Vec::new();
+    let mut uncommitted_rows = |table: &str| {
+        let mut kept = Vec::new();
+        for row in rows.objects(table) {
+            let chapter = row.clone().number(&["chapter"]).unwrap_or(0);
+            if uncommitted.contains(&chapter) {
+                kept.push((chapter, row));
+            } else if !committed.contains(&chapter) {
+                orphans.push(Value::from(row));
+            }
+        }
+        kept.sort_by_key(|(chapter, _)| *chapter);
+        kept
     };
-    for (chapter, mut row) in of_open("appearances") {
+    for (chapter, mut row) in uncommitted_rows("appearances") {
         row.text(&["entity_id"]).and_then(|id| entities.appear(project, chapter, FILE, &id, None));
     }
-    for (chapter, mut row) in of_open("state_changes") {
+    for (chapter, mut row) in uncommitted_rows("state_changes") {
         if let (Some(id), Some(field), Some(value)) =
             (row.text(&["entity_id"]), row.text(&["field"]), row.take("new_value"))
         {
             entities.change(project, chapter, FILE, &id, &field, value);
         }
     }
-    for (chapter, row) in of_open("relationships") {
+    for (chapter, row) in uncommitted_rows("relationships") {
         if !entities.relate(project, chapter, FILE, None, row.clone()) {
-            project.leave(FILE, row);
+            project.set_aside(FILE, row);
         }
     }
-    for (chapter, mut row) in of_open("chapters") {
-        project.entitle(chapter, row.line(&["title"]));
+    for (chapter, mut row) in uncommitted_rows("chapters") {
+        project.fill_title(chapter, row.line(&["title"]));
         project.declare(chapter, FILE, json!({ "summary": row.take("summary") }));
     }
-    project.leave(FILE, of_no_file);
+    project.set_aside(FILE, orphans);
 }
 
-/// Returns false if part of the row is in no chapter, and no commit speaks for it.
+/// Returns false if part of the row belongs to no chapter, and no commit covers it.
 fn entity(
-    project: &mut Project<'_, '_>,
+    project: &mut Project<'_>,
     entities: &mut Entities,
     mut row: Fields,
     committed: &BTreeSet<u32>,
@@ -124,7 +119,8 @@ fn entity(
     let Some(id) = row.text(&["id"]) else { return false };
     let first = row.number(&["first_appearance"]).unwrap_or(0);
     let last = row.number(&["last_appearance"]).unwrap_or(u32::MAX);
-    let (has_start, latest) = (project.at_or_before(first) == first, project.at_or_before(last));
+    let has_start = project.at_or_before(first) == first;
+    let latest = project.at_or_before(last);
     if has_start && !committed.contains(&first) {
         entities.appear(project, first, FILE, &id, row.take("desc"));
     }
@@ -135,8 +131,8 @@ fn entity(
     if latest < first || committed.contains(&latest) {
         return has_start && (committed.contains(&last) || current.is_empty());
     }
-    current
-        .entries()
-        .for_each(|(field, value)| entities.change(project, latest, FILE, &id, &field, value));
+    for (field, value) in current.entries() {
+        entities.change(project, latest, FILE, &id, &field, value);
+    }
     has_start
 }
