@@ -16,14 +16,14 @@ mod front_matter;
 mod guessing;
 mod heading;
 mod html;
+mod json;
 mod labels;
-mod ledgers;
 mod lines;
 mod markdown;
 mod omissions;
 mod projects;
 mod published;
-mod reading;
+mod reader;
 mod record;
 mod split;
 #[cfg(test)]
@@ -39,9 +39,9 @@ use serde::Serialize;
 pub use export::{Edition, EditionChapter, Format, export};
 pub use files::Files;
 pub use heading::{Form, Heading, Style};
-pub use ledgers::{Entity, Ledgers};
+pub use json::{Entity, Ledgers};
 pub use published::{printed_number, published_name};
-pub use reading::{ImportOptions, Source, read};
+pub use reader::{ImportOptions, Source, read};
 pub use record::{Declaration, Entry, Record};
 
 use crate::story::{ChapterName, Division, DocumentKey, vocabulary};

@@ -8,12 +8,12 @@ mod finder;
 mod fold;
 mod invisible;
 mod language;
-mod likeness;
 pub mod markup;
 mod message;
 pub mod numerals;
 mod pattern;
 mod sketch;
+mod suggest;
 
 pub use characters::{is_cjk, is_hiragana, is_kana, is_katakana, is_letter};
 pub use chinese::{simplify, to_traditional};
@@ -23,11 +23,11 @@ pub use finder::Finder;
 pub use fold::{fold, fold_in_place, letters, name_key, words};
 pub use invisible::without_invisible;
 pub use language::Language;
-pub use likeness::{close_matches, near_matches};
 pub use message::{Argument, Message};
 pub use pattern::compile_pattern;
 pub(crate) use pattern::pattern;
 pub use sketch::Sketch;
+pub use suggest::{close_matches, near_matches};
 
 /// The stored form of a document: LF line ends, no BOM, no trailing spaces, no outer blank lines.
 ///

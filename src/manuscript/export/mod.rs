@@ -11,7 +11,7 @@ use std::io;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Ledgers, ledgers};
+use super::{Ledgers, json};
 use crate::story::{BookMeta, ChapterHead, ChapterName, Division, Fact, vocabulary};
 use crate::text::markup::{Run, shown};
 
@@ -72,7 +72,7 @@ pub fn export(edition: Edition, format: Format) -> io::Result<Vec<u8>> {
     match format {
         Format::Txt => Ok(text::plain(&edition)),
         Format::Md => Ok(text::markdown(&edition)),
-        Format::Json => Ok(ledgers::write(edition)?),
+        Format::Json => Ok(json::write(edition)?),
         Format::Epub => epub::write(&edition),
         Format::Docx => docx::write(&edition),
     }

@@ -10,7 +10,7 @@ pub use names::{is_readable, parse_name};
 use super::files::{first_few, stem, unread_notice};
 use super::heading::{Form, Heading, Style};
 use super::lines::{Line, Mark, check_count, text_of, total_chars};
-use super::reading::Reader;
+use super::reader::Reader;
 use super::typography::{is_title_like, strip_ornaments};
 use super::{Files, Manuscript, Matter, Result, front_matter};
 use crate::msg;

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use super::files::{extension, first_few, stem, unread_notice};
 use super::guessing::language;
-use super::reading::Reader;
+use super::reader::Reader;
 use super::{Entry, Fault, Files, Kind, Manuscript, Matter, Piece, Record, Result};
 use crate::msg;
 use crate::story::DocumentKey;

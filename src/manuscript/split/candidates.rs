@@ -3,7 +3,7 @@
 use regex::{Regex, RegexBuilder};
 
 use super::cuts::starts_back_matter;
-use super::{echoes, glued, pairs, titles};
+use super::{glued, pairs, repeats, titles};
 use crate::manuscript::heading::{Form, Heading, Style};
 use crate::manuscript::lines::{Line, Mark, char_count};
 use crate::manuscript::typography::{is_in_capitals, is_rule, is_title_like, strip_ornaments};
@@ -80,7 +80,7 @@ impl<'l> Scan<'l> {
                 && !matches!(line.mark, Mark::Opens(_))
                 && candidates.last().is_some_and(|last| {
                     prose_before[last.at + 1] == sum
-                        && echoes::echo_of(&last.heading, line).is_some()
+                        && repeats::echo_of(&last.heading, line).is_some()
                 });
             let is_footer = |heading: &Heading| {
                 let mut recent = candidates.iter().rev().take(MAX_ABOVE_FOOTER);

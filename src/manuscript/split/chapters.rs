@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidates::{Candidate, Layout, Scan};
 use super::contents;
+use super::lookalikes::chapter_size;
 use super::quoted::without_quoted;
-use super::setting::chapter_size;
 use crate::manuscript::heading::{Form, Heading, Style};
 
 /// How far bare numbers may skip and still be one series.

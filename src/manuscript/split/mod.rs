@@ -8,14 +8,14 @@ mod chapters;
 mod contents;
 mod cuts;
 mod divisions;
-mod echoes;
 mod glued;
+mod lookalikes;
 mod naming;
 mod numbering;
 mod pairs;
 mod pieces;
 mod quoted;
-mod setting;
+mod repeats;
 mod styles;
 mod titles;
 mod volumes;
@@ -60,7 +60,7 @@ pub fn split(lines: &[Line<'_>], headings: &Headings, book: &mut Manuscript) -> 
         Headings::None => Cuts::new(),
         Headings::Detected => {
             let mut scan = Scan::new(lines, None);
-            setting::drop_prose(&mut scan, book.kind);
+            lookalikes::drop_prose(&mut scan, book.kind);
             let cuts = find_cuts(&scan, book.language, false);
             if cuts.is_empty() {
                 find_cuts(&Scan::in_capitals(lines), book.language, false)
@@ -77,7 +77,7 @@ pub fn split(lines: &[Line<'_>], headings: &Headings, book: &mut Manuscript) -> 
         _ => Cut::Contents,
     };
     let mut sections = sections(lines, start, cuts, book);
-    echoes::take(&mut sections, book);
+    repeats::take(&mut sections, book);
     take_titles(&mut sections, book);
     take_rules(&mut sections, book);
     pieces::fill(sections, book)?;

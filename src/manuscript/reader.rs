@@ -9,7 +9,7 @@ use super::lines::{self, Line, char_count, total_chars};
 use super::split::{self, Headings};
 use super::{
     Fault, Kind, MAX_SOURCE_BYTES, Manuscript, Matter, Result, aozora, docx, encoding, epub,
-    folder, front_matter, has_word, html, ledgers, markdown, projects, wrapping,
+    folder, front_matter, has_word, html, json, markdown, projects, wrapping,
 };
 use crate::msg;
 use crate::text::{name_key, one_line, without_invisible};
@@ -112,8 +112,8 @@ impl Reader {
         let mut book = Manuscript::new(Kind::Txt);
         let text = self.decode_exactly(name, &bytes, &mut book)?;
         drop(bytes);
-        if ledgers::is_export(&text) || extension(name) == "json" {
-            return ledgers::read(&text);
+        if json::is_export(&text) || extension(name) == "json" {
+            return json::read(&text);
         }
         let text = book.visible(text);
         let mut lines = self.text_lines(name, &text, &mut book)?;
