@@ -5,16 +5,16 @@
 
 mod address;
 mod contract;
-mod count;
 mod document;
 mod fingerprints;
 mod frames;
 mod habits;
 mod headings;
 mod lexicon;
-mod likely;
+mod likely_names;
 mod locate;
 mod mentions;
+mod metrics;
 mod misspellings;
 mod moods;
 mod names;
@@ -34,7 +34,7 @@ mod tells;
 mod tests;
 mod tokens;
 mod truncation;
-mod unlisted;
+mod unknown_names;
 mod who;
 mod word;
 
@@ -42,15 +42,15 @@ use std::ops::Range;
 
 pub use address::OldName;
 pub use contract::{Contract, SceneContract, is_style_guide};
-pub use count::{Length, Style, mean_and_spread};
 pub use document::{Clause, Document, Sentence, Setting};
 pub use fingerprints::Fingerprints;
 pub use frames::Frame;
 pub use headings::Headings;
 pub use lexicon::{Class, Classes, Pattern, everyday_words, grammar_words, is_pronoun, key_words};
-pub use likely::likely_names;
+pub use likely_names::likely_names;
 pub use locate::Locator;
 pub use mentions::{Mention, mentions};
+pub use metrics::{Length, Style, mean_and_spread};
 pub use misspellings::{misspellings, sound_alike};
 pub use moods::Mood;
 pub use names::{Meaning, Names, Scan, is_short_for, short_names};

@@ -4,7 +4,7 @@
 //! words that matter, with no dictionary to keep in memory.
 
 use super::lexicon::{Class, Classes, Lexicon, is_spaced, unit_length};
-use super::{Meaning, Mood, Scan, Span, Who, unlisted};
+use super::{Meaning, Mood, Scan, Span, Who, unknown_names};
 use crate::text::{Language, is_letter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,8 +90,8 @@ pub fn cut<P: Copy + Ord>(scan: &Scan<'_, P>, span: &Span, tokens: &mut Vec<Toke
                 )
             }
             _ => {
-                let (length, classes) = unlisted::name(scan, at..next_name, tokens[first..].last())
-                    .map_or_else(
+                let (length, classes) =
+                    unknown_names::name(scan, at..next_name, tokens[first..].last()).map_or_else(
                         || word(&scan.folded[at..next_name], scan.language),
                         |length| (length, Class::Proper.into()),
                     );

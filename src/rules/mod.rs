@@ -4,16 +4,16 @@ mod background;
 mod continuity;
 mod declared;
 mod finding;
-mod joins;
 mod ledgers;
-mod offer;
 mod reading;
 mod registry;
 mod roster;
-#[cfg(test)]
-mod scene;
+mod structure;
 mod style;
 mod submission;
+mod suggested_fix;
+#[cfg(test)]
+mod test_scene;
 mod track;
 mod undeclared;
 
@@ -21,11 +21,11 @@ use std::collections::HashSet;
 
 pub use background::{Background, Earlier};
 pub use finding::{ConflictSource, Finding, Quote};
-pub use offer::SuggestedFix;
 pub use reading::{on_stage, read};
 pub use registry::{GROUPS, as_for_the_record, rules};
 pub use roster::Roster;
 pub use submission::Submission;
+pub use suggested_fix::SuggestedFix;
 
 use crate::story::{EntityId, Level, Severity, Threshold};
 use crate::text::{Digest, name_key};

@@ -1,13 +1,13 @@
 //! The registry. A rule is one file, with its messages and tests, and is named in its group.
 
-use super::{Finding, Group, Rule, continuity, declared, joins, ledgers, style, undeclared};
+use super::{Finding, Group, Rule, continuity, declared, ledgers, structure, style, undeclared};
 use crate::story::Severity;
 
 pub const GROUPS: &[Group] = &[
     continuity::GROUP,
     declared::GROUP,
     undeclared::GROUP,
-    joins::GROUP,
+    structure::GROUP,
     ledgers::GROUP,
     style::GROUP,
 ];

@@ -1,9 +1,9 @@
 //! What the parser knows about each language. The words themselves are in the TOML files here.
 
 mod classes;
+mod key_words;
 mod patterns;
-mod sifting;
-mod spelling;
+mod shorthand;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{LazyLock, OnceLock};
@@ -13,8 +13,8 @@ use regex::Regex;
 use serde::Deserialize;
 
 pub use classes::{Class, Classes};
+pub use key_words::{everyday_words, grammar_words, is_pronoun, key_words};
 pub use patterns::Pattern;
-pub use sifting::{everyday_words, grammar_words, is_pronoun, key_words};
 
 use crate::text::{Language, fold_in_place, is_cjk, is_letter};
 
@@ -55,7 +55,7 @@ impl Lexicon {
         let source: Source = toml::from_str(source).unwrap_or_default();
         let (mut edges, mut classes) = (HashMap::default(), vec![Classes::empty()]);
         for (class, list) in source.words {
-            for word in fold_in_place(&list).split_whitespace().flat_map(spelling::expand) {
+            for word in fold_in_place(&list).split_whitespace().flat_map(shorthand::expand) {
                 let node = word.chars().fold(0, |node, c| {
                     *edges.entry((node, c)).or_insert_with(|| {
                         classes.push(Classes::empty());

@@ -148,7 +148,7 @@ fn action(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, Scene};
+    use crate::rules::test_scene::{FIRST, Scene};
     use crate::story::Claim;
 
     fn status(status: Status) -> Claim {

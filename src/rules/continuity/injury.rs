@@ -132,7 +132,7 @@ fn voice_use<'a>(document: &Document<'_, EntityId>, line: &Line<EntityId>) -> Op
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, Scene, attribute};
+    use crate::rules::test_scene::{FIRST, Scene, attribute};
     use crate::text::Language;
 
     fn hurt(condition: &str) -> Scene {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::msg;
 use crate::prose::Class::*;
 use crate::prose::{Certainty, Meaning, Role, Who};
-use crate::rules::offer::Patch;
+use crate::rules::suggested_fix::Patch;
 use crate::rules::track::Track;
 use crate::rules::{RawFinding, Rule, Submission, SuggestedFix, Word};
 use crate::story::{EntityId, Severity};
@@ -82,7 +82,7 @@ fn misplaced(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, SECOND, Scene};
+    use crate::rules::test_scene::{FIRST, SECOND, Scene};
     use crate::story::{Claim, List};
 
     fn gains(character: EntityId, item: &str) -> Claim {

@@ -212,7 +212,7 @@ fn voice(submission: &Submission<'_>, sentence: &Sentence) -> Option<Voice> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, SECOND, Scene, THIRD};
+    use crate::rules::test_scene::{FIRST, SECOND, Scene, THIRD};
     use crate::story::Mode;
 
     fn learns(who: EntityId, mode: Mode) -> Claim {

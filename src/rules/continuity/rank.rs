@@ -83,7 +83,7 @@ fn misstated(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, Scene, attribute};
+    use crate::rules::test_scene::{FIRST, Scene, attribute};
     use crate::story::Claim;
 
     fn ranked(name: &str, ladder: &str, realm: &str) -> Scene {

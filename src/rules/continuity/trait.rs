@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use crate::msg;
 use crate::prose::Class::*;
 use crate::prose::{Certainty, Class, Classes, Document, Who};
-use crate::rules::offer::{Look, Patch};
+use crate::rules::suggested_fix::{Look, Patch};
 use crate::rules::track::Track;
 use crate::rules::{RawFinding, Rule, Submission, SuggestedFix, Word};
 use crate::story::{Claim, EntityId, Severity};
@@ -151,7 +151,7 @@ fn ages(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, Scene};
+    use crate::rules::test_scene::{FIRST, Scene};
     use crate::story::Free;
 
     fn look(part: &str, value: &str) -> Claim {

@@ -67,7 +67,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, Scene};
+    use crate::rules::test_scene::{FIRST, Scene};
 
     fn change(from: &str, to: &str) -> Scene {
         let realm = |value: &str| Claim::Attribute {

@@ -51,7 +51,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, Scene};
+    use crate::rules::test_scene::{FIRST, Scene};
     use crate::story::Status::{Active, Dead, Departed, Missing};
 
     fn change(from: Status, to: Status) -> Scene {

@@ -53,7 +53,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, SECOND, Scene};
+    use crate::rules::test_scene::{FIRST, SECOND, Scene};
     use crate::story::{DebtTerms, Outcome};
 
     #[test]

@@ -100,7 +100,7 @@ fn learned(submission: &Submission<'_>, check_tellers: bool) -> Known {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, SECOND, Scene, THIRD};
+    use crate::rules::test_scene::{FIRST, SECOND, Scene, THIRD};
 
     fn scene() -> Scene {
         Scene::with(&["甲", "乙", "城主是内奸"])

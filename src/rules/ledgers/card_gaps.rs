@@ -60,7 +60,7 @@ fn incomplete(submission: &Submission<'_>, person: EntityId) -> Option<RawFindin
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, Scene, attribute};
+    use crate::rules::test_scene::{FIRST, Scene, attribute};
     use crate::story::Free;
 
     #[test]

@@ -76,7 +76,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, Scene, attribute};
+    use crate::rules::test_scene::{FIRST, Scene, attribute};
 
     #[test]
     fn absence_is_counted_from_the_last_appearance() {

@@ -54,7 +54,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, SECOND, Scene, THIRD};
+    use crate::rules::test_scene::{FIRST, SECOND, Scene, THIRD};
     use crate::story::Outcome;
 
     #[test]

@@ -45,7 +45,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, Scene};
+    use crate::rules::test_scene::{FIRST, Scene};
     use crate::story::DebtTerms;
 
     #[test]

@@ -44,7 +44,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::Scene;
+    use crate::rules::test_scene::Scene;
     use crate::story::pacing::Rhythm;
     use crate::story::{Level, Strand};
 

@@ -31,7 +31,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::Scene;
+    use crate::rules::test_scene::Scene;
 
     #[test]
     fn one_chain_is_allowed_and_a_habit_is_not() {

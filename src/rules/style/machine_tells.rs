@@ -106,7 +106,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::Scene;
+    use crate::rules::test_scene::Scene;
 
     #[test]
     fn each_tell_is_found_under_the_strict_preset_and_one_slip_is_allowed_otherwise() {

@@ -2,7 +2,7 @@
 
 use crate::msg;
 use crate::prose::misspellings;
-use crate::rules::offer::Patch;
+use crate::rules::suggested_fix::Patch;
 use crate::rules::{RawFinding, Rule, Submission, SuggestedFix};
 use crate::story::Severity;
 
@@ -40,7 +40,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::Scene;
+    use crate::rules::test_scene::Scene;
 
     #[test]
     fn one_wrong_letter_is_noticed() {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::msg;
 use crate::prose::Class::*;
 use crate::prose::{Frame, Meaning, Role, Who};
-use crate::rules::offer::Patch;
+use crate::rules::suggested_fix::Patch;
 use crate::rules::track::Track;
 use crate::rules::{RawFinding, Rule, Submission, SuggestedFix, Word};
 use crate::story::{Attribute, Claim, EntityId, Severity, Status};
@@ -158,7 +158,7 @@ fn gift(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, SECOND, Scene, attribute};
+    use crate::rules::test_scene::{FIRST, SECOND, Scene, attribute};
     use crate::story::List;
 
     fn scene() -> Scene {

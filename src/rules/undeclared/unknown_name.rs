@@ -65,7 +65,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::Scene;
+    use crate::rules::test_scene::Scene;
 
     #[test]
     fn new_people_and_places_are_offered() {

@@ -53,7 +53,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::Scene;
+    use crate::rules::test_scene::Scene;
 
     #[test]
     fn those_listed_must_be_named() {

@@ -46,7 +46,7 @@ fn retold(submission: &Submission<'_>) -> Option<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::Scene;
+    use crate::rules::test_scene::Scene;
 
     #[test]
     fn a_reworded_ending_is_caught_and_a_sequel_is_not() {

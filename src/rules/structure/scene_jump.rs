@@ -93,7 +93,7 @@ fn jump(submission: &Submission<'_>) -> Option<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::Scene;
+    use crate::rules::test_scene::Scene;
     use crate::story::{ChapterHead, Claim, Ending, WorldList};
 
     #[test]

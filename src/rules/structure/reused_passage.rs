@@ -69,7 +69,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::Scene;
+    use crate::rules::test_scene::Scene;
 
     const PASSAGE: &str = "雾从河面上漫过来，先吞了渡口的灯，再吞了岸边那排歪脖子柳树，最后连更夫的梆子声也湿透了，闷闷地落在石板上。";
 

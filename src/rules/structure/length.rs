@@ -54,7 +54,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::Scene;
+    use crate::rules::test_scene::Scene;
 
     #[test]
     fn the_outline_s_target_comes_before_the_book_s() {

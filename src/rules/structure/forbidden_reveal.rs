@@ -67,7 +67,7 @@ fn tells_of(entry: &str, secrets: &[Vec<Tell>], language: Language) -> Vec<Tell>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::scene::{FIRST, Scene};
+    use crate::rules::test_scene::{FIRST, Scene};
     use crate::story::Claim;
 
     #[test]
