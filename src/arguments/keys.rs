@@ -1,4 +1,4 @@
-//! Working out which field a key was meant for.
+//! Works out which field a key was meant for.
 
 use serde_json::Value;
 
@@ -12,10 +12,14 @@ pub type Route<'s> = Vec<&'s Field>;
 type Matcher<'a> = &'a dyn Fn(&Field) -> bool;
 
 pub fn record_at<'s>(scope: &'s Record, route: &[&'s Field]) -> &'s Record {
-    route.last().and_then(|field| field.shape.record()).unwrap_or(scope)
+    record_of(route).unwrap_or(scope)
 }
 
-/// The field that `key`, found at the end of `route`, has one sensible reading as.
+fn record_of<'s>(route: &[&'s Field]) -> Option<&'s Record> {
+    route.last()?.shape.record()
+}
+
+/// The field that `key` means, if only one fits. The key was found at the end of `route`.
 pub fn resolve<'s>(
     scope: &'s Record,
     route: &[&'s Field],
@@ -28,27 +32,27 @@ pub fn resolve<'s>(
     }
     let folded = name_key(key);
     let spelled = |field: &Field| name_key(&field.name) == folded;
-    let synonym = |field: &Field| SYNONYMS.names_key(&folded, &field.name);
+    let synonym = |field: &Field| SYNONYMS.is_for_key(&folded, &field.name);
     let misspelt = |field: &Field| is_misspelling(&folded, &field.name);
-    let (own, below, above) =
-        (children(scope, route), descendants(scope, route), ancestors(scope, route));
+    let here = children(scope, route);
+    let below = descendants(scope, route);
+    let above = ancestors(scope, route);
     let attempts: [(&[Route<'s>], Matcher<'_>); 6] = [
-        (&own, &spelled),
-        (&own, &synonym),
+        (&here, &spelled),
+        (&here, &synonym),
         (&above, &spelled),
         (&below, &spelled),
         (&below, &synonym),
-        (&own, &misspelt),
+        (&here, &misspelt),
     ];
-    // An object is no reading of a field that holds one word: `stats` is not `status`.
+    // An object cannot be meant for a scalar field, so `stats` is not taken for `status`.
     let takes = |field: &Field| {
         !value.is_object() || matches!(field.shape.kind, Kind::Record(_) | Kind::List(_))
     };
     attempts.iter().find_map(|(routes, matches)| {
-        let fitting: Vec<_> = routes
-            .iter()
-            .filter(|route| route.last().is_some_and(|f| matches(f) && takes(f)))
-            .collect();
+        let fits = |field: &&Field| matches(field) && takes(field);
+        let fitting: Vec<_> =
+            routes.iter().filter(|route| route.last().is_some_and(fits)).collect();
         let nearest = fitting.iter().map(|route| route.len()).min()?;
         let mut nearest = fitting.into_iter().filter(|route| route.len() == nearest);
         nearest.next().filter(|_| nearest.next().is_none()).cloned()
@@ -62,16 +66,13 @@ fn children<'s>(scope: &'s Record, route: &[&'s Field]) -> Vec<Route<'s>> {
 /// The fields one object down, and the lists two down: `planted` is unmistakable, `name` is not.
 fn descendants<'s>(scope: &'s Record, route: &[&'s Field]) -> Vec<Route<'s>> {
     let inside = |routes: &[Route<'s>]| -> Vec<Route<'s>> {
-        let objects = routes
-            .iter()
-            .filter(|route| route.last().is_some_and(|field| field.shape.record().is_some()));
+        let objects = routes.iter().filter(|route| record_of(route).is_some());
         objects.flat_map(|route| children(scope, route)).collect()
     };
-    // Only a card's own keys go into a card: `items` in `deltas` is nobody's in particular.
+    // A key moves into a card only from that character's entry. `items` directly in `deltas`
+    // belongs to nobody.
     let record = record_at(scope, route);
-    let is_card = |route: &Route<'s>| {
-        route.last().and_then(|field| field.shape.record()).is_some_and(|inner| inner.open)
-    };
+    let is_card = |route: &Route<'s>| record_of(route).is_some_and(|inner| inner.open);
     let mut entrances = children(scope, route);
     entrances.retain(|route| record.takes_any_key() || !is_card(route));
     let mut routes = inside(&entrances);

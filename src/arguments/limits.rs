@@ -1,51 +1,51 @@
-//! Bounds on what one call may make the reader do. They hold for what is unpacked from strings too.
+//! Limits on the size of one call. They also apply to JSON that is unpacked from strings.
 
 use serde_json::{Map, Value};
 
-use super::paths::general;
-use super::reader::Read;
+use super::paths::without_indexes;
+use super::reader::Reader;
 use crate::msg;
 
 const MAX_DEPTH: usize = 16;
 const MAX_VALUES: usize = 100_000;
 
-/// What a call has used of its bounds.
+/// How much of the limits a call has used.
 #[derive(Debug, Default)]
-pub struct Spent {
+pub struct Usage {
     values: usize,
     /// How many objects are being read, one inside another.
     depth: usize,
 }
 
-impl Read {
-    /// Counts `count` more values, or refuses them.
-    pub(super) fn admit(&mut self, count: usize, path: &str) -> bool {
-        let fits = self.spent.values + count <= MAX_VALUES;
+impl Reader {
+    /// Adds `count` values to the total. Returns false, with a problem, if that is over the limit.
+    pub(super) fn count_values(&mut self, count: usize, path: &str) -> bool {
+        let fits = self.usage.values + count <= MAX_VALUES;
         if fits {
-            self.spent.values += count;
+            self.usage.values += count;
         } else {
             self.refuse_as_too_many(path);
         }
         fits
     }
 
-    /// Runs `read` one object further in, or refuses to. Each string may hold JSON that is shallow
-    /// by itself, so the depth of the values as they were sent is no bound on this.
+    /// Runs `read` one level deeper, unless that is too deep. Checking the depth of the call as
+    /// sent is not enough, because its strings may hold more JSON.
     pub(super) fn descend(&mut self, path: &str, read: impl FnOnce(&mut Self)) {
-        if self.spent.depth > MAX_DEPTH {
+        if self.usage.depth > MAX_DEPTH {
             return self.refuse_as_too_deep(path);
         }
-        self.spent.depth += 1;
+        self.usage.depth += 1;
         read(self);
-        self.spent.depth -= 1;
+        self.usage.depth -= 1;
     }
 
     pub(super) fn is_within_limits(&mut self, value: &Value, path: &str) -> bool {
-        let (mut level, before) = (vec![value], self.spent.values);
+        let (mut level, before) = (vec![value], self.usage.values);
         for _ in 0..MAX_DEPTH {
-            if !self.admit(level.len(), path) {
-                // The other arguments are not to blame.
-                self.spent.values = before;
+            if !self.count_values(level.len(), path) {
+                // Undo the count, so that the other arguments are not refused too.
+                self.usage.values = before;
                 return false;
             }
             let items = level.iter().filter_map(|value| value.as_array()).flatten();
@@ -67,7 +67,7 @@ impl Read {
         }
         match serde_json::from_str(text) {
             Ok(inner) => {
-                self.notice(msg!("arg-unpacked", path = general(path)));
+                self.notice(msg!("arg-unpacked", path = without_indexes(path)));
                 self.is_within_limits(&inner, path).then_some(inner)
             }
             Err(error) => {

@@ -1,4 +1,4 @@
-//! Reading arguments as models really send them.
+//! Reads tool arguments in the loose forms that models really send.
 //!
 //! A tool's argument type yields a [`Shape`]. The shape is published as a flat schema, and guides
 //! the repair of whatever arrives, so no tool has parsing code of its own.

@@ -1,11 +1,11 @@
-//! Saying where in a call an argument stands.
+//! The paths that messages use to point at an argument.
 
-pub fn below(path: &str, key: &str) -> String {
+pub fn child_path(path: &str, key: &str) -> String {
     if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
 }
 
 /// `characters[].realm`, so that one notice serves a whole list.
-pub fn general(path: &str) -> String {
+pub fn without_indexes(path: &str) -> String {
     let mut parts = path.split('[');
     let first = parts.next().unwrap_or_default().to_owned();
     parts.fold(first, |path, part| {

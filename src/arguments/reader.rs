@@ -1,10 +1,10 @@
-//! Repairing arguments that have one sensible reading, and refusing the rest all at once.
+//! Repairs arguments whose meaning is clear, and reports all the other problems at once.
 
 use serde_json::{Map, Value};
 
 use super::keys::{Route, record_at, resolve};
-use super::limits::Spent;
-use super::paths::{below, general};
+use super::limits::Usage;
+use super::paths::{child_path, without_indexes};
 use super::scalars::shown;
 use super::shape::{Field, Kind, Record, Shape};
 use super::synonyms::SYNONYMS;
@@ -12,24 +12,24 @@ use crate::msg;
 use crate::text::{Message, name_key, shorten};
 
 pub const MAX_KEY_LEN: usize = 100;
-/// Enough to fix a call by; past it, reading stops.
+/// Reading stops after this many problems.
 pub const MAX_PROBLEMS: usize = 50;
 
 pub type Object = Map<String, Value>;
 
 #[derive(Debug, Default)]
-pub struct Read {
-    /// What could be read. It has the shape only if there are no problems.
+pub struct Reader {
+    /// The repaired arguments. They match the shape only if there are no problems.
     pub arguments: Object,
     pub notices: Vec<Message>,
     pub problems: Vec<Message>,
     /// The paths that `problems` name, which need not be reported as missing too.
     failed: Vec<String>,
-    pub(super) spent: Spent,
+    pub(super) usage: Usage,
 }
 
-pub fn read(shape: &Shape, mut arguments: Object) -> Read {
-    let mut read = Read::default();
+pub fn read(shape: &Shape, mut arguments: Object) -> Reader {
+    let mut read = Reader::default();
     arguments.retain(|key, value| read.is_within_limits(value, &shorten(key, MAX_KEY_LEN)));
     if let Some(record) = shape.record() {
         read.arguments = read.scope(record, Value::Object(arguments), "");
@@ -46,7 +46,7 @@ struct Scope<'s, 'p> {
 
 impl Scope<'_, '_> {
     fn path_to(&self, route: &[&Field]) -> String {
-        route.iter().fold(self.path.to_owned(), |path, field| below(&path, &field.name))
+        route.iter().fold(self.path.to_owned(), |path, field| child_path(&path, &field.name))
     }
 }
 
@@ -54,7 +54,7 @@ pub fn is_blank(value: &Value) -> bool {
     value.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
-impl Read {
+impl Reader {
     pub(super) fn notice(&mut self, notice: Message) {
         if self.notices.len() < MAX_PROBLEMS * 4 && !self.notices.contains(&notice) {
             self.notices.push(notice);
@@ -63,7 +63,7 @@ impl Read {
 
     fn notice_move(&mut self, from: &str, to: &str) {
         if to != from {
-            self.notice(msg!("arg-moved", path = general(from), to = general(to)));
+            self.notice(msg!("arg-moved", path = without_indexes(from), to = without_indexes(to)));
         }
     }
 
@@ -85,9 +85,9 @@ impl Read {
         for field in &record.fields {
             let (value, inner) = (filled.get(&field.name), field.shape.record());
             if let Some((Value::Object(filled), inner)) = value.zip(inner) {
-                self.require(inner, filled, &below(path, &field.name));
+                self.require(inner, filled, &child_path(path, &field.name));
             } else if value.is_none() && field.required {
-                let missing = below(path, &field.name);
+                let missing = child_path(path, &field.name);
                 let problem = match &field.shape.kind {
                     Kind::Choice(choices) => {
                         msg!("arg-missing-choice", path = &missing, choices = choices.join(", "))
@@ -126,22 +126,24 @@ impl Read {
                 // Exact keys first, so that a guess never takes a field from its rightful value.
                 let (exact, others): (Vec<_>, Vec<_>) =
                     entries.into_iter().partition(|(key, _)| record.field(key).is_some());
-                exact
-                    .into_iter()
-                    .chain(others)
-                    .for_each(|(key, value)| self.place(scope, route, &key, value, from));
+                for (key, value) in exact.into_iter().chain(others) {
+                    self.place(scope, route, &key, value, from);
+                }
             }
             (Some(Value::Array(parts)), _) if parts.iter().all(Value::is_object) => {
-                self.notice(msg!("arg-read-as-object", path = general(from)));
-                parts.into_iter().for_each(|part| self.fill(scope, route, part, from));
+                self.notice(msg!("arg-read-as-object", path = without_indexes(from)));
+                for part in parts {
+                    self.fill(scope, route, part, from);
+                }
             }
             (Some(blank), _) if is_blank(&blank) => {
-                self.notice(msg!("arg-blank", path = general(from)))
+                self.notice(msg!("arg-blank", path = without_indexes(from)))
             }
             (Some(bare), Some(primary)) => {
-                let to = below(&scope.path_to(route), primary);
-                self.notice(msg!("arg-moved", path = general(from), to = general(&to)));
-                self.place(scope, route, primary, bare, &scope.path_to(route));
+                let parent = scope.path_to(route);
+                let to = without_indexes(&child_path(&parent, primary));
+                self.notice(msg!("arg-moved", path = without_indexes(from), to = to));
+                self.place(scope, route, primary, bare, &parent);
             }
             (Some(other), None) => {
                 self.problem(from, msg!("arg-not-object", path = from, given = shown(&other)))
@@ -161,7 +163,7 @@ impl Read {
         if value.is_null() || self.problems.len() >= MAX_PROBLEMS {
             return;
         }
-        let from = below(parent, &shorten(key, MAX_KEY_LEN));
+        let from = child_path(parent, &shorten(key, MAX_KEY_LEN));
         if key.chars().nth(MAX_KEY_LEN).is_some() {
             return self.problem(&from, msg!("arg-too-long", path = &from, limit = MAX_KEY_LEN));
         }
@@ -169,12 +171,9 @@ impl Read {
         let folded = if record.field(key).is_some() { String::new() } else { name_key(key) };
         let takes_any_key = record.takes_any_key();
         let wraps = |entries: &Object| {
-            let holds_fields = || {
-                entries
-                    .iter()
-                    .any(|(key, value)| resolve(scope.record, route, key, value).is_some())
-            };
-            SYNONYMS.wrappers.contains(&folded) || (!takes_any_key && holds_fields())
+            let is_field =
+                |(key, value): (&String, _)| resolve(scope.record, route, key, value).is_some();
+            SYNONYMS.wrappers.contains(&folded) || (!takes_any_key && entries.iter().any(is_field))
         };
         let named_wrapper = value.is_object() && SYNONYMS.wrappers.contains(&folded);
         let dotted =
@@ -193,26 +192,20 @@ impl Read {
             self.notice_move(&from, &to);
             self.deliver(scope, &target, value, &to);
         } else if let Some((outer, inner)) = dotted {
-            self.notice(msg!("arg-nested", path = general(&from)));
-            self.place(
-                scope,
-                route,
-                outer,
-                Value::Object(Object::from_iter([(inner.to_owned(), value)])),
-                parent,
-            );
+            self.notice(msg!("arg-nested", path = without_indexes(&from)));
+            self.place(scope, route, outer, Value::from_iter([(inner, value)]), parent);
         } else if value.as_object().is_some_and(wraps) {
-            self.notice(msg!("arg-unwrapped", path = general(&from)));
+            self.notice(msg!("arg-unwrapped", path = without_indexes(&from)));
             self.fill(scope, route, value, parent);
         } else if SYNONYMS.derived.contains(&folded) && !(scope.path.is_empty() && route.is_empty())
         {
-            self.notice(msg!("arg-ignored", path = general(&from)));
+            self.notice(msg!("arg-ignored", path = without_indexes(&from)));
         } else if let Some(rest) = record.rest.as_ref().and_then(|rest| record.field(rest)) {
             self.place(scope, &[route, &[rest]].concat(), key, value, parent);
         } else if record.open {
-            let to = below(&scope.path_to(route), key);
+            let to = child_path(&scope.path_to(route), key);
             self.notice_move(&from, &to);
-            if let Some(value) = self.free(value, &to) {
+            if let Some(value) = self.custom_value(value, &to) {
                 self.insert(scope, route, key, value, &to);
             }
         } else {
@@ -244,7 +237,7 @@ impl Read {
         path: &str,
     ) {
         let nested = route.iter().rev().fold((key.to_owned(), value), |inner, field| {
-            (field.name.clone(), Value::Object(Object::from_iter([inner])))
+            (field.name.clone(), Value::from_iter([inner]))
         });
         if !combine(&mut scope.filled, nested) {
             self.problem(path, msg!("arg-twice", path = path));

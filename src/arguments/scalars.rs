@@ -1,4 +1,4 @@
-//! Reading one value as the type that its field has.
+//! Converts one value to the type of its field.
 
 use serde_json::Value;
 
@@ -18,13 +18,13 @@ pub fn coerce(kind: &Kind, value: &Value, path: &str) -> Result<Value, Message> 
         Value::String(text) => numerals::counted(text),
         other => other.as_f64(),
     };
-    let whole = |min: i64, max: i64| {
-        let whole = number().filter(|number| number.fract() == 0.0).map(|number| number as i64);
-        whole.filter(|whole| (min..=max).contains(whole)).map(Value::from)
+    let integer = |min: i64, max: i64| {
+        let integer = number().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+        integer.filter(|integer| (min..=max).contains(integer)).map(Value::from)
     };
     match kind {
         Kind::Text(rules) => text(rules, value, path),
-        Kind::Whole { min, max } => whole(*min, *max).ok_or_else(|| {
+        Kind::Integer { min, max } => integer(*min, *max).ok_or_else(|| {
             msg!("arg-not-whole", path = path, given = given(), min = *min, max = *max)
         }),
         Kind::Number => match number().filter(|number| number.abs() <= MAX_NUMBER) {
@@ -32,7 +32,7 @@ pub fn coerce(kind: &Kind, value: &Value, path: &str) -> Result<Value, Message> 
             Some(number) => Ok(number.into()),
             None => Err(msg!("arg-not-number", path = path, given = given())),
         },
-        Kind::Flag => match name_key(&given()).as_str() {
+        Kind::Boolean => match name_key(&given()).as_str() {
             "true" | "yes" | "on" | "1" | "是" => Ok(true.into()),
             "false" | "no" | "off" | "0" | "否" => Ok(false.into()),
             _ => {
@@ -48,7 +48,7 @@ pub fn coerce(kind: &Kind, value: &Value, path: &str) -> Result<Value, Message> 
                     && label.starts_with(char::is_alphabetic)
                     && label.chars().count() <= MAX_LABEL_LEN
             });
-            let chapter = whole(0, LAST_CHAPTER.into()).or(label.map(Value::from));
+            let chapter = integer(0, LAST_CHAPTER.into()).or(label.map(Value::from));
             chapter.ok_or_else(|| {
                 msg!("arg-not-chapter", path = path, given = given(), max = LAST_CHAPTER)
             })
@@ -68,13 +68,13 @@ pub fn shown(value: &Value) -> String {
 
 pub fn choice<'c>(choices: &'c [impl AsRef<str>], given: &str) -> Option<&'c str> {
     let folded = name_key(given);
-    let readings: [&dyn Fn(&str) -> bool; 3] = [
+    let matchers: [&dyn Fn(&str) -> bool; 3] = [
         &|choice| choice == given || name_key(choice) == folded,
-        &|choice| SYNONYMS.names_value(&folded, choice),
+        &|choice| SYNONYMS.is_for_value(&folded, choice),
         &|choice| is_misspelling(&folded, choice),
     ];
-    readings.iter().find_map(|reads_as| {
-        let mut fitting = choices.iter().map(AsRef::as_ref).filter(|choice| reads_as(choice));
+    matchers.iter().find_map(|matches| {
+        let mut fitting = choices.iter().map(AsRef::as_ref).filter(|choice| matches(choice));
         fitting.next().filter(|_| fitting.next().is_none())
     })
 }

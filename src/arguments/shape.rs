@@ -35,9 +35,9 @@ pub struct Shape {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Text(Text),
-    Whole { min: i64, max: i64 },
+    Integer { min: i64, max: i64 },
     Number,
-    Flag,
+    Boolean,
     Choice(Vec<String>),
     Chapter,
     List(List),
@@ -103,8 +103,8 @@ impl Shape {
 
     /// Adds the fields of `common`, of which only those named in `listed` are shown.
     pub fn including(mut self, common: Self, listed: &[&str]) -> Self {
-        if let (Kind::Record(own), Kind::Record(common)) = (&mut self.kind, common.kind) {
-            own.fields.extend(common.fields.into_iter().map(|mut field| {
+        if let (Kind::Record(record), Kind::Record(common)) = (&mut self.kind, common.kind) {
+            record.fields.extend(common.fields.into_iter().map(|mut field| {
                 if !listed.contains(&field.name.as_str()) {
                     field.shape.listing = Listing::Unlisted;
                 }
@@ -130,9 +130,9 @@ impl Shape {
             }
             (_, Listing::Names) => json!({ "type": "array", "items": { "type": "string" } }),
             (Kind::List(_), Listing::Joined) | (Kind::Text(_), _) => json!({ "type": "string" }),
-            (Kind::Whole { .. } | Kind::Chapter, _) => json!({ "type": "integer" }),
+            (Kind::Integer { .. } | Kind::Chapter, _) => json!({ "type": "integer" }),
             (Kind::Number, _) => json!({ "type": "number" }),
-            (Kind::Flag, _) => json!({ "type": "boolean" }),
+            (Kind::Boolean, _) => json!({ "type": "boolean" }),
             (Kind::Choice(choices), _) => {
                 // Some clients strip `enum`, so the description has the values too.
                 description = match description {
@@ -158,9 +158,9 @@ impl Shape {
     fn signature(&self) -> String {
         match &self.kind {
             Kind::Text(_) => String::new(),
-            Kind::Whole { .. } | Kind::Chapter => "int".to_owned(),
+            Kind::Integer { .. } | Kind::Chapter => "int".to_owned(),
             Kind::Number => "number".to_owned(),
-            Kind::Flag => "bool".to_owned(),
+            Kind::Boolean => "bool".to_owned(),
             Kind::Choice(choices) => choices.join("|"),
             Kind::List(_) if self.listing == Listing::Names => "[]".to_owned(),
             Kind::List(list) => format!("[{}]", list.item.signature()),
@@ -211,15 +211,15 @@ impl Shape {
             Some("integer") => {
                 let bound = i64::from(i32::MAX);
                 let (min, max) = (schema["minimum"].as_i64(), schema["maximum"].as_i64());
-                Kind::Whole { min: min.unwrap_or(-bound), max: max.unwrap_or(bound) }
+                Kind::Integer { min: min.unwrap_or(-bound), max: max.unwrap_or(bound) }
             }
             Some("number") => Kind::Number,
-            Some("boolean") => Kind::Flag,
+            Some("boolean") => Kind::Boolean,
             Some("array") => {
                 let item =
                     Box::new(Self { description: None, ..Self::from_schema(&schema["items"]) });
                 let splits =
-                    has("x-split") || matches!(item.kind, Kind::Choice(_) | Kind::Whole { .. });
+                    has("x-split") || matches!(item.kind, Kind::Choice(_) | Kind::Integer { .. });
                 Kind::List(List {
                     item,
                     limit: size("maxItems").unwrap_or(MAX_LIST_LEN),
@@ -231,14 +231,12 @@ impl Shape {
                 let required = |name: &str| {
                     schema["required"].as_array().is_some_and(|all| all.contains(&name.into()))
                 };
-                let fields =
-                    schema["properties"].as_object().into_iter().flatten().map(|(name, field)| {
-                        Field {
-                            name: name.clone(),
-                            shape: Self::from_schema(field),
-                            required: required(name),
-                        }
-                    });
+                let properties = schema["properties"].as_object().into_iter().flatten();
+                let fields = properties.map(|(name, field)| Field {
+                    name: name.clone(),
+                    shape: Self::from_schema(field),
+                    required: required(name),
+                });
                 Kind::Record(Record {
                     fields: fields.collect(),
                     open: has("additionalProperties"),
@@ -256,10 +254,8 @@ impl Shape {
             ("x-joined", Listing::Joined),
             ("x-brief", Listing::Brief),
         ];
-        let listing = listings
-            .iter()
-            .find(|(key, _)| has(key))
-            .map_or(Listing::Full, |(_, listing)| *listing);
+        let listing = listings.into_iter().find(|(key, _)| has(key));
+        let listing = listing.map_or(Listing::Full, |(_, listing)| listing);
         Self { kind, listing, description: text("description").map(|text| text.replace('\n', " ")) }
     }
 }

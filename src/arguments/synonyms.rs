@@ -38,16 +38,17 @@ impl Spellings {
 }
 
 impl Synonyms {
-    pub fn names_key(&self, folded: &str, key: &str) -> bool {
+    pub fn is_for_key(&self, folded: &str, key: &str) -> bool {
         self.keys.get(key).is_some_and(|words| words.contains(folded))
     }
 
-    pub fn names_value(&self, folded: &str, value: &str) -> bool {
+    pub fn is_for_value(&self, folded: &str, value: &str) -> bool {
         self.values.get(value).is_some_and(|words| words.contains(folded))
     }
 }
 
-/// One slip of the pen, in a word long enough that it cannot be another word.
+/// Whether `folded` is `word` with a plural added or dropped, or with one typo. A typo counts only
+/// in a word that is too long to become another word.
 pub fn is_misspelling(folded: &str, word: &str) -> bool {
     let word = name_key(word);
     let plural = |long: &str, short: &str| long.strip_suffix('s') == Some(short);

@@ -1,22 +1,23 @@
-//! Reading the value of a field, once it is known which field it is.
+//! Reads the value of a field, once the field is known.
 
 use serde_json::Value;
 
 use super::keys::resolve;
-use super::paths::{below, general};
-use super::reader::{MAX_KEY_LEN, MAX_PROBLEMS, Object, Read, is_blank};
+use super::paths::{child_path, without_indexes};
+use super::reader::{MAX_KEY_LEN, MAX_PROBLEMS, Object, Reader, is_blank};
 use super::scalars::{coerce, shown};
 use super::shape::{Kind, List, Listing, MAX_STRING_LEN, Record, Shape};
 use crate::msg;
 use crate::text::shorten;
 
-impl Read {
+impl Reader {
     /// `None` if the value is blank or refused.
     pub(super) fn value(&mut self, shape: &Shape, value: Value, path: &str) -> Option<Value> {
+        let takes_blank = matches!(&shape.kind, Kind::Text(text) if text.clears);
         match &shape.kind {
             _ if value.is_null() || self.problems.len() >= MAX_PROBLEMS => None,
-            kind if is_blank(&value) && !matches!(kind, Kind::Text(text) if text.clears) => {
-                self.notice(msg!("arg-blank", path = general(path)));
+            _ if is_blank(&value) && !takes_blank => {
+                self.notice(msg!("arg-blank", path = without_indexes(path)));
                 None
             }
             Kind::Record(record) => Some(Value::Object(self.scope(record, value, path)))
@@ -34,20 +35,15 @@ impl Read {
                 });
                 Some(read.collect())
             }
-            Kind::Any => self.free(value, path),
+            Kind::Any => self.custom_value(value, path),
             kind => match coerce(kind, &value, path) {
-                Ok(read) if read == "" && !matches!(kind, Kind::Text(text) if text.clears) => {
-                    self.value(shape, read, path)
-                }
+                Ok(read) if read == "" && !takes_blank => self.value(shape, read, path),
                 Ok(read) => {
                     let only_trimmed = value.as_str().is_some_and(|text| read == text.trim());
                     if read != value && !only_trimmed {
-                        self.notice(msg!(
-                            "arg-read-as",
-                            path = general(path),
-                            given = quoted(&value),
-                            value = quoted(&read)
-                        ));
+                        let [from, to] = [&value, &read].map(quoted);
+                        let path = without_indexes(path);
+                        self.notice(msg!("arg-read-as", path = path, given = from, value = to));
                     }
                     Some(read)
                 }
@@ -68,29 +64,26 @@ impl Read {
             (Value::Object(entries), Some((record, primary)))
                 if is_keyed_by_name(record, &entries) =>
             {
-                self.notice(msg!("arg-read-as-list", path = general(path)));
-                let entry = |(name, value)| match value {
-                    Value::Object(fields) => Value::Object(
-                        [(primary.to_owned(), Value::String(name))]
-                            .into_iter()
-                            .chain(fields)
-                            .collect(),
-                    ),
-                    other => Value::from_iter([
-                        (primary, Value::String(name)),
-                        (record.secondary.as_deref().unwrap_or_default(), other),
-                    ]),
+                self.notice(msg!("arg-read-as-list", path = without_indexes(path)));
+                let secondary = record.secondary.as_deref().unwrap_or_default();
+                let entry = |(name, value)| {
+                    let fields = match value {
+                        Value::Object(fields) => fields,
+                        other => Object::from_iter([(secondary.to_owned(), other)]),
+                    };
+                    let name = (primary.to_owned(), Value::String(name));
+                    Value::from_iter([name].into_iter().chain(fields))
                 };
                 entries.into_iter().map(entry).collect()
             }
             (single, _) => {
                 if listing != Listing::Joined {
-                    self.notice(msg!("arg-read-as-list", path = general(path)));
+                    self.notice(msg!("arg-read-as-list", path = without_indexes(path)));
                 }
                 match single.as_str().filter(|_| list.splits) {
                     Some(text) => {
                         let parts = split(text, list);
-                        if self.admit(parts.len(), path) { parts } else { Vec::new() }
+                        if self.count_values(parts.len(), path) { parts } else { Vec::new() }
                     }
                     None => vec![single],
                 }
@@ -98,7 +91,7 @@ impl Read {
         };
         let items = items.into_iter().map(|item| match item {
             Value::Object(parts) if list.described && parts.values().all(Value::is_string) => {
-                self.notice(msg!("arg-run-together", path = general(path)));
+                self.notice(msg!("arg-run-together", path = without_indexes(path)));
                 parts.values().filter_map(Value::as_str).collect::<Vec<_>>().join(": ").into()
             }
             other => other,
@@ -114,17 +107,16 @@ impl Read {
     }
 
     /// The value of a field that the author made up, without its blanks.
-    pub(super) fn free(&mut self, value: Value, path: &str) -> Option<Value> {
+    pub(super) fn custom_value(&mut self, value: Value, path: &str) -> Option<Value> {
         match value {
             Value::Null => None,
             Value::Array(items) => {
-                let items: Vec<_> =
-                    items.into_iter().filter_map(|item| self.free(item, path)).collect();
-                Some(items.into())
+                Some(items.into_iter().filter_map(|item| self.custom_value(item, path)).collect())
             }
             Value::Object(parts) => {
                 let part = |(key, part): (String, Value)| {
-                    let value = self.free(part, &below(path, &shorten(&key, MAX_KEY_LEN)))?;
+                    let value =
+                        self.custom_value(part, &child_path(path, &shorten(&key, MAX_KEY_LEN)))?;
                     Some((key, value))
                 };
                 Some(Value::Object(parts.into_iter().filter_map(part).collect()))
@@ -134,7 +126,7 @@ impl Read {
                 None
             }
             blank if is_blank(&blank) => {
-                self.notice(msg!("arg-blank", path = general(path)));
+                self.notice(msg!("arg-blank", path = without_indexes(path)));
                 None
             }
             other => Some(other),

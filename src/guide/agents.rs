@@ -1,11 +1,11 @@
-//! What a model is told about the server itself. All of it is made of the slices of `agent.md`.
+//! The prompts and skills that tell a model how to use the server, built from `agent.md`.
 
 use strum::VariantArray;
 
 use super::Guide;
 use crate::story::vocabulary;
 
-/// What the server is, and the one loop that drives it.
+/// The slices that describe the server and its main loop.
 const COMMON: [&str; 2] = ["agent.server", "agent.loop"];
 
 vocabulary!(Prompt { Init, Plan, Write, Review, Query, Learn });
@@ -31,10 +31,10 @@ impl Prompt {
     }
 
     pub fn text(self, guide: &Guide) -> String {
-        let own = guide.text(&self.slice());
+        let text = guide.text(&self.slice());
         match self {
-            Self::Query | Self::Learn => own.to_owned(),
-            _ => format!("{own}\n\n{}", guide.text("agent.loop")),
+            Self::Query | Self::Learn => text.to_owned(),
+            _ => format!("{text}\n\n{}", guide.text("agent.loop")),
         }
     }
 }
@@ -51,22 +51,23 @@ impl Skill {
     /// The content of its SKILL.md.
     pub fn file(self, guide: &Guide) -> String {
         let (id, name) = (self.slice(), self.name());
-        let (description, own) = (serde_json::Value::from(title(guide, &id)), guide.text(&id));
+        let (description, text) = (serde_json::Value::from(title(guide, &id)), guide.text(&id));
         let rest = match self {
             Self::Writer => handout(guide, Prompt::VARIANTS),
             Self::Reviewer => handout(guide, &[Prompt::Review, Prompt::Query]),
             Self::Craft => String::new(),
         };
-        format!("---\nname: {name}\ndescription: {description}\n---\n\n{own}\n\n{rest}")
+        format!("---\nname: {name}\ndescription: {description}\n---\n\n{text}\n\n{rest}")
     }
 }
 
 /// The server and its loop, then each of `prompts` under its title.
 pub fn handout(guide: &Guide, prompts: &[Prompt]) -> String {
-    let uses = prompts
-        .iter()
-        .map(|own| format!("### {}\n\n{}", own.description(guide), guide.text(&own.slice())));
-    COMMON.iter().map(|id| guide.text(id).to_owned()).chain(uses).collect::<Vec<_>>().join("\n\n")
+    let sections = prompts.iter().map(|prompt| {
+        format!("### {}\n\n{}", prompt.description(guide), guide.text(&prompt.slice()))
+    });
+    let common = COMMON.iter().map(|id| guide.text(id).to_owned());
+    common.chain(sections).collect::<Vec<_>>().join("\n\n")
 }
 
 fn title<'g>(guide: &'g Guide, id: &str) -> &'g str {

@@ -27,10 +27,10 @@ macro_rules! source {
 }
 
 impl Form {
-    /// Those of every new book, in the order they are filled in.
+    /// The templates that every new book gets, in the order they are filled in.
     pub const CANON: [Self; 4] =
         [Self::World, Self::PowerSystem, Self::Advantage, Self::Protagonist];
-    /// Those that a strict book has too.
+    /// The extra templates of a book with the strict workflow.
     pub const CHARTER: [Self; 2] = [Self::GroundRules, Self::Spec];
 
     fn sources(self) -> [(&'static str, &'static str); 2] {
@@ -44,10 +44,10 @@ impl Form {
         }
     }
 
-    /// In any language, since a book can change its own.
+    /// Finds a template by its name in any language, since a book's language can change.
     pub fn named(name: &str) -> Option<Self> {
         let key = name_key(name);
-        let is_named = |form: &Self| form.sources().iter().any(|(own, _)| name_key(own) == key);
+        let is_named = |form: &Self| form.sources().iter().any(|(name, _)| name_key(name) == key);
         Self::VARIANTS.iter().copied().find(is_named)
     }
 
@@ -61,7 +61,7 @@ impl Form {
         in_script(&normalize(text), language)
     }
 
-    /// Whether `text` has no word that the template does not. Ticking its boxes fills in nothing.
+    /// Whether `text` adds nothing to the template. Ticked boxes do not count.
     pub fn is_unfilled(self, text: &str) -> bool {
         let key = |line: &str| name_key(&line.replace("[x]", "").replace("[X]", ""));
         let blank: BTreeSet<String> =

@@ -1,4 +1,4 @@
-//! The guide as one book has it: the built-in slices, and the files that take their place.
+//! The guide for one book: the built-in slices, and the files that override them.
 
 use std::collections::BTreeMap;
 
@@ -23,7 +23,7 @@ pub enum Owner {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Slice {
-    /// The page's id, a dot and its own.
+    /// The page's id, a dot, and the slice's slug.
     pub id: String,
     pub title: String,
     #[serde(skip)]
@@ -67,17 +67,18 @@ impl Guide {
             genre: genres.find_map(|name| genre_of(name)),
             unused: Vec::new(),
         };
-        let (own, other) = if language.is_chinese() { (".zh", ".en") } else { (".en", ".zh") };
+        let (suffix, other) = if language.is_chinese() { (".zh", ".en") } else { (".en", ".zh") };
         let mut named = Vec::new();
         for file in overrides {
             let name = file.path.rsplit('/').next().unwrap_or_default().to_lowercase();
             let stem = name.trim_end_matches(".txt").trim_end_matches(".md");
             if !stem.ends_with(other) {
-                named.push((stem.ends_with(own), stem.trim_end_matches(own).to_owned(), file));
+                let id = stem.trim_end_matches(suffix).to_owned();
+                named.push((stem.ends_with(suffix), id, file));
             }
         }
-        // The most particular goes last, and wins.
-        named.sort_by_key(|(is_own, _, file)| (file.owner, *is_own));
+        // The most specific file goes last, and wins.
+        named.sort_by_key(|(is_for_language, _, file)| (file.owner, *is_for_language));
         for (_, id, file) in named {
             guide.replace(&id, file);
         }
@@ -95,11 +96,8 @@ impl Guide {
             }
             (None, _) => self.unused.push(msg!("override-unknown", file = path)),
             (_, None) => {
-                self.unused.push(msg!(
-                    "override-unreadable",
-                    file = path,
-                    limit = MAX_OVERRIDE_LEN
-                ));
+                let limit = MAX_OVERRIDE_LEN;
+                self.unused.push(msg!("override-unreadable", file = path, limit = limit));
             }
         }
     }
@@ -121,7 +119,8 @@ impl Guide {
         self.slices_of(page).find(|slice| slice.id == id)
     }
 
-    /// What a reference means. `genre` is the book's own, and nothing if it has none.
+    /// The slices that a page id or slice id refers to. `genre` stands for the page of the book's
+    /// genre, and gives no slices if the book has none.
     pub fn resolve(&self, id: &str) -> Option<Vec<&Slice>> {
         let id = match (id.strip_prefix("genre"), self.genre) {
             (Some(rest), Some(genre)) => format!("{genre}{rest}"),
@@ -139,10 +138,11 @@ impl Guide {
     pub fn find(&self, name: &str) -> Option<Vec<&Slice>> {
         let key = name_key(name);
         let is_named = |page: &&Page| {
-            key == name_key(&page.title) || page.number.is_some_and(|own| key.parse() == Ok(own))
+            key == name_key(&page.title)
+                || page.number.is_some_and(|number| key.parse() == Ok(number))
         };
         let slice = || {
-            self.slices().find(|own| [&own.id, &own.title].map(|own| name_key(own)).contains(&key))
+            self.slices().find(|slice| name_key(&slice.id) == key || name_key(&slice.title) == key)
         };
         (self.resolve(&name.trim_matches(['[', ']', '§']).to_lowercase()))
             .or_else(|| self.resolve(self.pages.iter().find(is_named)?.id))
@@ -155,7 +155,7 @@ impl Guide {
         near_matches(name, pages.chain(self.slices().map(|slice| slice.id.as_str())))
     }
 
-    /// The text of a slice that the code names, all of which a test resolves.
+    /// The text of a slice that the code names. A test checks that all such slices exist.
     pub fn text(&self, id: &str) -> &str {
         self.slice(id).map_or("", |slice| &slice.text)
     }

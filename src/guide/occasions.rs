@@ -1,6 +1,6 @@
 //! Which slices of the guide a chapter's brief carries.
 
-/// For every chapter, the most needed first.
+/// The slices for every chapter, the most important first.
 pub const STANDING_RULES: [&str; 6] = [
     "ground.outline",
     "prose.tells",
@@ -10,7 +10,7 @@ pub const STANDING_RULES: [&str; 6] = [
     "viewpoint.one",
 ];
 
-/// Something about a chapter that a rule is for, the most pressing first.
+/// A feature of a chapter that calls for a slice of the guide, the most important first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
 pub enum Occasion {
     FirstChapters,

@@ -21,7 +21,7 @@ pub enum PageKind {
 pub struct Page {
     pub id: &'static str,
     pub kind: PageKind,
-    /// Of a section.
+    /// Only a section has a number.
     pub number: Option<u32>,
     pub title: String,
     pub(super) slices: Vec<Slice>,
@@ -113,7 +113,8 @@ impl Page {
     }
 }
 
-/// The page for a genre as an author names it. The longest word that it has decides, then the last.
+/// The page for a genre, however an author names it. The longest matching word decides, and then
+/// the last.
 pub fn genre_of(name: &str) -> Option<&'static str> {
     static WORDS: LazyLock<BTreeMap<String, Vec<String>>> = LazyLock::new(|| {
         let mut words: BTreeMap<_, Vec<String>> =

@@ -1,4 +1,4 @@
-//! What keeps a story spec from being approved.
+//! Finds the problems that keep a story spec from being approved.
 
 use super::{Form, sections};
 use crate::msg;
@@ -13,14 +13,15 @@ const TICKS: [&str; 3] = ["[x]", "[✓]", "[√]"];
 const UNDECIDED: [&str; 7] =
     ["[待定", "【待定", "(待定", ":待定", "[tbd", ": tbd", "[needs clarification"];
 const NOTHING: [&str; 5] = ["无", "没有", "暂无", "none", "na"];
-const QUOTED: usize = 60;
+const MAX_QUOTE_LEN: usize = 60;
 
 pub fn spec_problems(text: &str, language: Language) -> Vec<Message> {
     let has = |text: &str, words: &[&str]| words.iter().any(|word| text.contains(word));
-    let quoted = |line: &str| shorten(line.trim_start_matches(['-', '*', ' ', '[', ']']), QUOTED);
+    let quoted =
+        |line: &str| shorten(line.trim_start_matches(['-', '*', ' ', '[', ']']), MAX_QUOTE_LEN);
     let template = Form::Spec.text(language);
     let required: Vec<_> =
-        sections(&template).iter().skip(1).map(|(own, _)| name_key(own)).collect();
+        sections(&template).iter().skip(1).map(|(heading, _)| name_key(heading)).collect();
     let (mut problems, mut has_checklist) = (Vec::new(), false);
     for (heading, body) in sections(text) {
         let (key, body) = (name_key(heading), &text[body]);
@@ -30,14 +31,16 @@ pub fn spec_problems(text: &str, language: Language) -> Vec<Message> {
                 let is_settled = has(&folded, &ANSWERS)
                     || has(&folded, &SETTLED)
                     || NOTHING.contains(&&*name_key(&whole));
-                problems
-                    .extend((!is_settled).then(|| msg!("spec-question", line = quoted(question))));
+                if !is_settled {
+                    problems.push(msg!("spec-question", line = quoted(question)));
+                }
             }
         } else if has(&key, &CHECKLIST) {
             for (line, _) in items(body) {
                 has_checklist = true;
-                let is_ticked = has(&fold(line), &TICKS);
-                problems.extend((!is_ticked).then(|| msg!("spec-unticked", line = quoted(line))));
+                if !has(&fold(line), &TICKS) {
+                    problems.push(msg!("spec-unticked", line = quoted(line)));
+                }
             }
         } else if required.contains(&key) && Form::Spec.is_unfilled(body) {
             problems.push(msg!("spec-blank", heading = heading));
@@ -50,7 +53,7 @@ pub fn spec_problems(text: &str, language: Language) -> Vec<Message> {
     problems
 }
 
-/// The first line of each item of a list or each question, and all of it.
+/// Each list item or question, as its first line and its whole text.
 fn items(body: &str) -> Vec<(&str, String)> {
     let mut items: Vec<(&str, String)> = Vec::new();
     for line in body.lines() {

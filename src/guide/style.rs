@@ -32,7 +32,7 @@ const HEADINGS: [[&str; 2]; 7] = [
 ];
 
 impl StyleGuide {
-    /// The setting that holds it, in a book that has none yet.
+    /// The name of the setting that is created to hold it.
     pub fn name(language: Language) -> String {
         in_script(in_language(["文风", "style-guide"], language), language)
     }
@@ -54,7 +54,7 @@ impl StyleGuide {
     pub fn write_into(self, text: &str, language: Language) -> String {
         let Self { viewpoint, tone, sentences, dialogue, description, avoid, sample } = self;
         let avoid =
-            avoid.map(|list| list.iter().map(|own| format!("- {}\n", one_line(own))).collect());
+            avoid.map(|list| list.iter().map(|entry| format!("- {}\n", one_line(entry))).collect());
         let values = [viewpoint, tone, sentences, dialogue, description, avoid, sample];
         let mut text = format!("{text}\n\n");
         for (headings, value) in HEADINGS.into_iter().zip(values) {

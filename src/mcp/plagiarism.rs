@@ -97,7 +97,7 @@ fn finding(chapter: &ChapterName, phrase: &str, hit: Hit) -> Finding {
             passage = hit.passage
         ),
         quote: Quote::of(phrase),
-        because: None,
-        offer: None,
+        source: None,
+        fix: None,
     }
 }

@@ -1,12 +1,12 @@
-//! The forms of address that prose makes of a name: 老孙, 孙掌柜, 砚儿, Mr. Voss, 田中さん.
+//! Finds the forms of address that are made from a name: 老孙, 孙掌柜, 砚儿, Mr. Voss, 田中さん.
 
 use super::Span;
 use super::lexicon::{Class, Lexicon, Pattern, is_spaced};
 use super::names::{Scan, short_names};
 use crate::text::{Language, fold_in_place, is_cjk, is_kana};
 
-/// In bytes, more than any prefix or title has.
-const MAX_PREFIX: usize = 24;
+/// In bytes. No prefix or title is longer.
+const MAX_PREFIX_LEN: usize = 24;
 
 /// The parts of an old name that its new one does not have.
 pub struct OldName {
@@ -34,7 +34,7 @@ impl OldName {
         let (lexicon, new) = (Lexicon::of(language), fold_in_place(new));
         let parts = old.split([' ', '·', '・', '•', '＝']);
         let mut stems: Vec<_> = match parts.clone().nth(1) {
-            None if old.starts_with(is_cjk) => run_together(&fold_in_place(old), language),
+            None if old.starts_with(is_cjk) => unspaced_stems(&fold_in_place(old), language),
             None => Vec::new(),
             Some(_) => {
                 let usable = short_names(old, language);
@@ -64,13 +64,15 @@ impl OldName {
     /// Each use of a form of address, outside the names that `scan` has found.
     pub fn forms_in<'t>(&self, scan: &Scan<'t, ()>) -> Vec<&'t str> {
         let mut taken = vec![false; scan.text.len()];
-        scan.names.iter().for_each(|(span, _)| taken[span.clone()].fill(true));
+        for (span, _) in &scan.names {
+            taken[span.clone()].fill(true);
+        }
         let mut forms = Vec::new();
         for stem in &self.stems {
             for (at, _) in scan.folded.match_indices(&stem.folded) {
                 let span = at..at + stem.folded.len();
                 let is_free = !taken[span.clone()].contains(&true);
-                if let Some(form) = is_free.then(|| self.form_at(scan, span, stem)).flatten() {
+                if is_free && let Some(form) = self.form_at(scan, span, stem) {
                     taken[form.clone()].fill(true);
                     forms.extend(scan.text.get(form));
                 }
@@ -81,15 +83,17 @@ impl OldName {
 
     fn form_at(&self, scan: &Scan<'_, ()>, span: Span, stem: &Stem) -> Option<Span> {
         let (before, after) = (&scan.folded[..span.start], &scan.folded[span.end..]);
-        let before = &before[before.ceil_char_boundary(before.len().saturating_sub(MAX_PREFIX))..];
+        let before =
+            &before[before.ceil_char_boundary(before.len().saturating_sub(MAX_PREFIX_LEN))..];
         let (prefix, suffix) = if stem.folded.starts_with(is_spaced) {
             let is_name = scan.text.get(span.clone())?.starts_with(char::is_uppercase);
             if !is_name || before.ends_with(is_spaced) || after.starts_with(is_spaced) {
                 return None;
             }
-            (self.title_before(before), 0)
+            (self.title_length(before), 0)
         } else {
-            (matched(self.lexicon, Pattern::AddressPrefix, before), self.suffix(after, stem))
+            let prefix = match_length(self.lexicon, Pattern::AddressPrefix, before);
+            (prefix, self.suffix_length(after, stem))
         };
         let form = span.start - prefix..span.end + suffix;
         // 小心 is a word, even in a book about 沈心.
@@ -98,7 +102,7 @@ impl OldName {
     }
 
     /// The length of the title that `before` ends in, with its space.
-    fn title_before(&self, before: &str) -> usize {
+    fn title_length(&self, before: &str) -> usize {
         let word = before
             .strip_suffix(' ')
             .and_then(|before| before.rsplit(|c| !is_spaced(c) && c != '.').next());
@@ -106,8 +110,8 @@ impl OldName {
         title.map_or(0, |title| title.len() + 1)
     }
 
-    /// The length of what `after` adds to the stem.
-    fn suffix(&self, after: &str, stem: &Stem) -> usize {
+    /// The length of the title or suffix that starts `after`.
+    fn suffix_length(&self, after: &str, stem: &Stem) -> usize {
         let is_surname = stem.kind == StemKind::Surname;
         let word = self.lexicon.longest(after);
         let title = word.filter(|(length, classes)| {
@@ -119,7 +123,7 @@ impl OldName {
         let pattern = if is_surname { Pattern::SurnameSuffix } else { Pattern::GivenNameSuffix };
         let doubled = (stem.kind == StemKind::Character && after.starts_with(&stem.folded))
             .then_some(stem.folded.len());
-        let listed = matched(self.lexicon, pattern, after);
+        let listed = match_length(self.lexicon, pattern, after);
         // The 总 of 孙总是 belongs to the word after it.
         let listed = Some(listed).filter(|listed| word.is_none_or(|(length, _)| length <= *listed));
         title.map(|(length, _)| length).max(listed).max(doubled).unwrap_or(0)
@@ -127,7 +131,7 @@ impl OldName {
 }
 
 /// The stems of a name that is written without a space.
-fn run_together(name: &str, language: Language) -> Vec<Stem> {
+fn unspaced_stems(name: &str, language: Language) -> Vec<Stem> {
     let lexicon = Lexicon::of(language);
     let stem = |folded: &str, kind| Stem { folded: folded.to_owned(), kind };
     let cuts = name.char_indices().skip(1).map(|(at, _)| name.split_at(at));
@@ -142,10 +146,8 @@ fn run_together(name: &str, language: Language) -> Vec<Stem> {
         });
         return stems.collect();
     }
-    let prefix = cuts
-        .clone()
-        .next()
-        .filter(|(first, _)| matched(lexicon, Pattern::AddressPrefix, first) > 0);
+    let is_prefix = |first| match_length(lexicon, Pattern::AddressPrefix, first) > 0;
+    let prefix = cuts.clone().next().filter(|(first, _)| is_prefix(first));
     if let Some((_, rest)) = prefix.filter(|(_, rest)| rest.chars().nth(1).is_none()) {
         let is_surname = lexicon.classes(rest).contains(Class::Surname);
         return vec![stem(rest, if is_surname { StemKind::Surname } else { StemKind::Character })];
@@ -155,7 +157,7 @@ fn run_together(name: &str, language: Language) -> Vec<Stem> {
     let Some((family, given)) = compound.or(cuts.clone().next()) else { return Vec::new() };
     let mut stems = Vec::from_iter(prefix.is_none().then(|| stem(family, StemKind::Surname)));
     let is_title = lexicon.classes(given).contains(Class::Person)
-        || matched(lexicon, Pattern::SurnameSuffix, given) == given.len();
+        || match_length(lexicon, Pattern::SurnameSuffix, given) == given.len();
     if !is_title {
         stems.extend(given.chars().nth(1).map(|_| stem(given, StemKind::Whole)));
         stems.extend(given.chars().map(|c| stem(&c.to_string(), StemKind::Character)));
@@ -164,7 +166,7 @@ fn run_together(name: &str, language: Language) -> Vec<Stem> {
 }
 
 /// The length of the match of a pattern that is anchored to one end of `text`.
-fn matched(lexicon: &Lexicon, pattern: Pattern, text: &str) -> usize {
+fn match_length(lexicon: &Lexicon, pattern: Pattern, text: &str) -> usize {
     lexicon.pattern(pattern).and_then(|pattern| pattern.find(text)).map_or(0, |found| found.len())
 }
 
@@ -193,7 +195,7 @@ mod tests {
     }
 
     #[test]
-    fn and_of_a_part_with_its_title() {
+    fn forms_are_made_of_a_title_and_a_part_of_the_name() {
         let text = "Mr. Voss bowed to Edric Voss. “Captain Voss,” said Vossler. Voss left.";
         let found = forms("Aldo Voss", "Aldo Kane", &["Edric Voss"], text);
         assert_eq!(found, "Mr. Voss|Voss|Captain Voss");

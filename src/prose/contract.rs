@@ -1,39 +1,40 @@
-//! A chapter's outline as a scene contract: its `- label: value` lines.
+//! Reads the `- label: value` lines of a chapter's outline, which are its scene contract.
 
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::lexicon::{Lexicon, Pattern};
+use super::lexicon::Lexicon;
+use super::lexicon::Pattern::{self, *};
 use crate::text::{Language, fold, numerals};
 
 const LABELS: [Pattern; 14] = [
-    Pattern::CastLabel,
-    Pattern::ForbiddenLabel,
-    Pattern::LengthLabel,
-    Pattern::ViewpointLabel,
-    Pattern::EventLabel,
-    Pattern::ScenesLabel,
-    Pattern::EmotionLabel,
-    Pattern::OpeningLabel,
-    Pattern::MiddleLabel,
-    Pattern::EndingLabel,
-    Pattern::BeatsLabel,
-    Pattern::DebtsLabel,
-    Pattern::HookLabel,
-    Pattern::OtherLabel,
+    CastLabel,
+    ForbiddenLabel,
+    LengthLabel,
+    ViewpointLabel,
+    EventLabel,
+    ScenesLabel,
+    EmotionLabel,
+    OpeningLabel,
+    MiddleLabel,
+    EndingLabel,
+    BeatsLabel,
+    DebtsLabel,
+    HookLabel,
+    OtherLabel,
 ];
 /// In bytes.
 const MAX_LABEL_LEN: usize = 40;
 
-/// The clauses that the gate checks.
+/// The fields of an outline that the rules check.
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Contract<'a> {
     /// Each entry as written, with any remark in brackets.
     pub cast: Vec<&'a str>,
     pub forbidden: Vec<&'a str>,
     pub length: Option<u32>,
-    /// As written, perhaps with their goal.
+    /// The viewpoint character as written, perhaps followed by their goal.
     pub viewpoint: Option<&'a str>,
 }
 
@@ -41,23 +42,18 @@ impl<'a> Contract<'a> {
     pub fn read(outline: &'a str, language: Language) -> Self {
         let field = |pattern, separators: &[char]| entries(outline, language, pattern, separators);
         Self {
-            cast: field(Pattern::CastLabel, &['、', '，', ',', '；', ';', '/']),
-            forbidden: field(Pattern::ForbiddenLabel, &['、', '；', ';', '。']),
-            length: field(Pattern::LengthLabel, &[]).into_iter().find_map(length_in),
-            viewpoint: field(Pattern::ViewpointLabel, &[]).first().copied(),
+            cast: field(CastLabel, &['、', '，', ',', '；', ';', '/']),
+            forbidden: field(ForbiddenLabel, &['、', '；', ';', '。']),
+            length: field(LengthLabel, &[]).into_iter().find_map(length_in),
+            viewpoint: field(ViewpointLabel, &[]).first().copied(),
         }
     }
 
     /// What the chapter is to be about: the outline without its labels, its length, its mood, and
     /// what must not be revealed.
     pub fn substance(outline: &str, language: Language) -> String {
-        let unwanted = [
-            Pattern::ForbiddenLabel,
-            Pattern::LengthLabel,
-            Pattern::ScenesLabel,
-            Pattern::EmotionLabel,
-        ];
-        let unwanted = unwanted.iter().flat_map(|label| values(outline, language, *label));
+        let labels = [ForbiddenLabel, LengthLabel, ScenesLabel, EmotionLabel];
+        let unwanted = labels.iter().flat_map(|label| values(outline, language, *label));
         let unwanted: BTreeSet<usize> =
             unwanted.filter(|(_, value)| !value.is_empty()).map(|(number, _)| number).collect();
         let lines = outline.lines().enumerate().filter(|(number, _)| !unwanted.contains(number));
@@ -69,7 +65,7 @@ impl<'a> Contract<'a> {
     }
 }
 
-/// Every clause.
+/// Every field of an outline.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct SceneContract<'a> {
     #[serde(flatten)]
@@ -91,15 +87,15 @@ impl<'a> SceneContract<'a> {
         let text = |pattern| Some(list(pattern, &[]).join("\n")).filter(|text| !text.is_empty());
         Self {
             checked: Contract::read(outline, language),
-            event: text(Pattern::EventLabel),
-            scenes: list(Pattern::ScenesLabel, &['、', '，', ',', '；', ';', '/', '+']),
-            emotion: text(Pattern::EmotionLabel),
-            opening: text(Pattern::OpeningLabel),
-            middle: text(Pattern::MiddleLabel),
-            ending: text(Pattern::EndingLabel),
-            beats: list(Pattern::BeatsLabel, &['；', ';']),
-            foreshadowing: list(Pattern::DebtsLabel, &['；', ';']),
-            hook: text(Pattern::HookLabel),
+            event: text(EventLabel),
+            scenes: list(ScenesLabel, &['、', '，', ',', '；', ';', '/', '+']),
+            emotion: text(EmotionLabel),
+            opening: text(OpeningLabel),
+            middle: text(MiddleLabel),
+            ending: text(EndingLabel),
+            beats: list(BeatsLabel, &['；', ';']),
+            foreshadowing: list(DebtsLabel, &['；', ';']),
+            hook: text(HookLabel),
         }
     }
 
@@ -111,16 +107,16 @@ impl<'a> SceneContract<'a> {
     }
 }
 
-/// The length that a clause asks for. Of a range, its lower end.
+/// The length that a field asks for. For a range, this is the lower end.
 fn length_in(value: &str) -> Option<u32> {
     let start = value.find(|c: char| c.is_numeric() || "一二两三四五六七八九".contains(c))?;
-    let figure = value[start..]
+    let number = value[start..]
         .split(['-', '~', '～', '–', '—', '到', '至', '字', '文', '左', ' ', '（', '('])
         .next()?;
     // 三千五 is 3,500 here.
-    let is_short = figure.chars().rev().nth(1) == Some('千') && !figure.ends_with('百');
-    let figure = if is_short { format!("{figure}百") } else { figure.to_owned() };
-    numerals::number(&figure)
+    let omits_hundreds = number.chars().rev().nth(1) == Some('千') && !number.ends_with('百');
+    let number = if omits_hundreds { format!("{number}百") } else { number.to_owned() };
+    numerals::number(&number)
         .filter(|length| (50.0..1e6).contains(length))
         .map(|length| length as u32)
 }
@@ -141,7 +137,7 @@ fn entries<'a>(
 
 /// Whether a setting of this name is about how the book is written, and not about its world.
 pub fn is_style_guide(name: &str, language: Language) -> bool {
-    let pattern = Lexicon::of(language).pattern(Pattern::StyleGuide);
+    let pattern = Lexicon::of(language).pattern(StyleGuide);
     let name = fold(name);
     let found = pattern.and_then(|pattern| pattern.find(&name));
     // Not 建筑风格, or "fighting styles".
@@ -166,8 +162,8 @@ fn is_label(text: &str, language: Language, labels: &[Pattern]) -> bool {
     patterns.filter_map(|pattern| pattern.find(&text)).any(|found| found.len() == text.len())
 }
 
-/// What follows each matching label, on its line or else as the list or section under it, each with
-/// the number of its line.
+/// The values of each matching label, with their line numbers. A value is the rest of the label's
+/// line, or else the list or section under it.
 fn values(outline: &str, language: Language, pattern: Pattern) -> Vec<(usize, &str)> {
     let mut lines =
         outline.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()).peekable();
@@ -179,9 +175,8 @@ fn values(outline: &str, language: Language, pattern: Pattern) -> Vec<(usize, &s
         }
         found.push((number, value));
         if value.trim_matches(is_markup).is_empty() {
-            while let Some((number, item)) =
-                lines.next_if(|(_, next)| is_under(next, line, language))
-            {
+            let belongs = |(_, next): &(usize, &str)| is_under(next, line, language);
+            while let Some((number, item)) = lines.next_if(belongs) {
                 found.push((number, item.trim_start_matches(is_markup)));
             }
         }

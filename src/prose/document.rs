@@ -1,26 +1,27 @@
-//! A chapter as sentences, clauses and tokens, and the order in which it is read.
+//! A chapter split into sentences, clauses and tokens.
 
 use std::ops::Range;
 
-use super::lexicon::{Class, Classes};
+use super::lexicon::Class::{self, *};
+use super::lexicon::Classes;
 use super::tokens::{self, Token};
 use super::{
     Frame, Line, Names, Scan, Span, Who, Word, frames, moods, quotes, sentences, speakers, subjects,
 };
 use crate::text::{Language, is_letter};
 
-// Longer ones are cut, which bounds the work for each token whatever the punctuation.
+// Longer sentences and clauses are split, which bounds the work for each token.
 /// In bytes.
 const MAX_SENTENCE_LEN: usize = 1500;
 /// In tokens.
 const MAX_CLAUSE_LEN: usize = 48;
 
-/// What the book knows that the text does not say.
-pub struct Setting<'a, P> {
+/// What the parser needs to know from the book's records.
+pub struct Context<'a, P> {
     /// `Class::Male` or `Class::Female`, where it is on file.
     pub gender: &'a dyn Fn(P) -> Option<Class>,
     pub viewpoint: Option<P>,
-    /// Where somebody's state is declared to change.
+    /// The evidence of each declared change to somebody's state.
     pub changes: &'a [Span],
 }
 
@@ -31,7 +32,7 @@ pub struct Sentence {
     pub paragraph: usize,
     /// The line of speech that it belongs to; `None` for narration.
     pub line: Option<usize>,
-    /// Of all its words together.
+    /// The classes of all its words.
     pub classes: Classes,
     pub frame: Frame,
     pub(super) tokens: Range<usize>,
@@ -64,45 +65,36 @@ pub struct Document<'a, P> {
 }
 
 impl<'a, P: Copy + Ord> Document<'a, P> {
-    pub fn read(scan: Scan<'a, P>, setting: &Setting<'_, P>) -> Self {
+    pub fn read(scan: Scan<'a, P>, context: &Context<'_, P>) -> Self {
         let speech = quotes::speech(scan.text, scan.language);
         let mut tokens = Vec::with_capacity(scan.text.len() / 4);
-        let sentences = cut_sentences(&scan, &speech, &mut tokens);
+        let sentences = split_sentences(&scan, &speech, &mut tokens);
         let Scan { text, folded, language, .. } = scan;
-        let mut document = Self {
-            text,
-            folded,
-            language,
-            sentences,
-            lines: Vec::new(),
-            clauses: Vec::new(),
-            tokens,
-        };
-        document.cut_clauses();
+        let (lines, clauses) = (Vec::new(), Vec::new());
+        let mut document = Self { text, folded, language, sentences, lines, clauses, tokens };
+        document.split_clauses();
         moods::mark(&mut document);
-        subjects::resolve(&mut document, setting);
-        frames::mark(&mut document, setting.changes);
+        subjects::resolve(&mut document, context);
+        frames::mark(&mut document, context.changes);
         document.lines = speakers::attribute(&document);
         document
     }
 
-    /// A few words with no names in them, such as a field of a card.
+    /// Parses a short text without looking for names, such as a field of a card.
     pub fn plain(text: &'a str, language: Language) -> Self {
-        Self::read(
-            Names::new(language, []).scan(text),
-            &Setting { gender: &|_| None, viewpoint: None, changes: &[] },
-        )
+        let context = Context { gender: &|_| None, viewpoint: None, changes: &[] };
+        Self::read(Names::new(language, []).scan(text), &context)
     }
 
-    fn cut_clauses(&mut self) {
+    fn split_clauses(&mut self) {
         for (index, sentence) in self.sentences.iter_mut().enumerate() {
             let (first, mut start) = (self.clauses.len(), sentence.tokens.start);
             for at in sentence.tokens.clone() {
                 self.tokens[at].clause = self.clauses.len();
                 let (so_far, rest) =
                     self.tokens[start..sentence.tokens.end].split_at(at + 1 - start);
-                let pauses = self.tokens[at].is(Class::Pause)
-                    && rest.first().is_some_and(|next| !next.is(Class::Pause));
+                let pauses =
+                    self.tokens[at].is(Pause) && rest.first().is_some_and(|next| !next.is(Pause));
                 if pauses
                     || rest.is_empty()
                     || so_far.len() >= MAX_CLAUSE_LEN
@@ -146,8 +138,8 @@ impl<'a, P: Copy> Document<'a, P> {
     /// The words outside speech that are of any of `classes`.
     pub fn narrated(&self, classes: impl Into<Classes>) -> impl Iterator<Item = Word<'_, P>> {
         let classes = classes.into();
-        let holding = self.narrated_sentences().filter(move |sentence| sentence.has(classes));
-        holding.flat_map(|sentence| self.words_of(sentence)).filter(move |word| word.is(classes))
+        let sentences = self.narrated_sentences().filter(move |sentence| sentence.has(classes));
+        sentences.flat_map(|sentence| self.words_of(sentence)).filter(move |word| word.is(classes))
     }
 
     pub(super) fn words_at(
@@ -157,7 +149,7 @@ impl<'a, P: Copy> Document<'a, P> {
         range.map(|index| Word::new(self, index))
     }
 
-    /// Of all its words together.
+    /// The classes of all its words.
     pub fn classes(&self) -> Classes {
         self.around(0, 0, self.sentences.len())
     }
@@ -215,16 +207,17 @@ pub(super) fn ends_in_colon(text: &str) -> bool {
     text.ends_with(['：', ':'])
 }
 
-fn cut_sentences<P: Copy + Ord>(
+fn split_sentences<P: Copy + Ord>(
     scan: &Scan<'_, P>,
     speech: &[Span],
     tokens: &mut Vec<Token<P>>,
 ) -> Vec<Sentence> {
-    let (text, mut from) = (scan.text, 0);
+    let text = scan.text;
+    // Narration and speech take turns. Each piece of speech has the index of its line.
     let mut pieces = Vec::new();
-    for (line, quote) in
-        speech.iter().filter(|quote| text[(*quote).clone()].contains(is_letter)).enumerate()
-    {
+    let mut from = 0;
+    let quotes = speech.iter().filter(|quote| text[(*quote).clone()].contains(is_letter));
+    for (line, quote) in quotes.enumerate() {
         pieces.extend([(from..quote.start, None), (quote.clone(), Some(line))]);
         from = quote.end;
     }
@@ -239,23 +232,22 @@ fn cut_sentences<P: Copy + Ord>(
                 let span = start + indent..start + indent + part.trim().len();
                 if part.contains(is_letter) {
                     let first = tokens.len();
-                    tokens::cut(scan, &span, tokens);
-                    let (classes, frame) = (Classes::empty(), Frame::Present);
+                    tokens::tokenize(scan, &span, tokens);
                     sentences.push(Sentence {
                         span,
                         paragraph,
                         line,
-                        classes,
-                        frame,
+                        classes: Classes::empty(),
+                        frame: Frame::Present,
                         tokens: first..tokens.len(),
                         clauses: 0..0,
                     });
                 }
                 start += part.len();
             }
-            let is_worded =
+            let has_sentence =
                 sentences.last().is_some_and(|last: &Sentence| last.paragraph == paragraph);
-            paragraph += usize::from(is_worded && text[..end].ends_with('\n'));
+            paragraph += usize::from(has_sentence && text[..end].ends_with('\n'));
         }
     }
     sentences

@@ -1,12 +1,12 @@
-//! Passages that two chapters have in common, word for word.
+//! Finds passages that two chapters have in common, word for word.
 
 use foldhash::{HashMap, HashMapExt};
 
 use super::Span;
 use crate::text::letters;
 
-/// Bytes of letters below which two clauses are too common to tell chapters apart.
-const TELLING_PAIR: usize = 36;
+/// In bytes. A shorter pair of clauses is too common to identify a chapter.
+const MIN_PAIR_LEN: usize = 36;
 /// One landmark is kept for about this many bytes of text.
 const LANDMARK_SPACING: usize = 300;
 
@@ -27,7 +27,7 @@ impl Fingerprints {
         let clauses = text.split_inclusive([
             '，', '。', '！', '？', '；', '：', '、', ',', '.', '!', '?', ';', ':', '\n',
         ]);
-        let prints = clauses.map(|clause| {
+        let fingerprints = clauses.map(|clause| {
             start += clause.len();
             // FNV-1a, by character.
             let (hash, size) =
@@ -36,24 +36,23 @@ impl Fingerprints {
                 });
             Fingerprint { hash: hash.cast_signed(), span: start - clause.len()..start, size }
         });
-        Self(prints.filter(|print| print.size > 0).collect())
+        Self(fingerprints.filter(|clause| clause.size > 0).collect())
     }
 
-    /// Two clauses in a row, where they are long enough to tell chapters apart: their joint hash,
-    /// and their span.
+    /// The hash and span of each pair of adjacent clauses that is long enough.
     fn pairs(&self) -> impl Iterator<Item = (i64, Span)> {
-        let telling = self.0.windows(2).filter(|pair| pair[0].size + pair[1].size >= TELLING_PAIR);
-        telling.map(|pair| {
+        let long = self.0.windows(2).filter(|pair| pair[0].size + pair[1].size >= MIN_PAIR_LEN);
+        long.map(|pair| {
             (pair[0].hash.rotate_left(1) ^ pair[1].hash, pair[0].span.start..pair[1].span.end)
         })
     }
 
-    /// What to look up among other chapters' landmarks.
-    pub fn telling(&self) -> impl Iterator<Item = i64> {
+    /// The hashes to look up among other chapters' landmarks.
+    pub fn pair_hashes(&self) -> impl Iterator<Item = i64> {
         self.pairs().map(|(hash, _)| hash)
     }
 
-    /// A sample of [`Self::telling`] that any long passage of the text has a part in.
+    /// The sample of [`Self::pair_hashes`] that is stored. Any long passage contains one of them.
     pub fn landmarks(&self) -> impl Iterator<Item = i64> {
         let mut next = 0;
         self.pairs().filter_map(move |(hash, span)| {
@@ -64,12 +63,12 @@ impl Fingerprints {
         })
     }
 
-    /// Runs of clauses that `earlier` has too, in the same order and with few between that differ:
-    /// the span here, and the span there. Against itself, a text gives what it says twice.
+    /// Runs of clauses that `earlier` has too, in the same order and with few differences. Each is
+    /// a span here and a span in `earlier`. Compared with itself, a text yields its repetitions.
     pub fn shared_with(&self, earlier: &Self) -> Vec<(Span, Span)> {
         let mut first = HashMap::with_capacity(earlier.0.len());
-        for (at, print) in earlier.0.iter().enumerate().rev() {
-            first.insert(print.hash, at);
+        for (at, clause) in earlier.0.iter().enumerate().rev() {
+            first.insert(clause.hash, at);
         }
         let (mut runs, mut here) = (Vec::new(), 0);
         while let Some(start) = self.0.get(here) {
@@ -92,7 +91,7 @@ impl Fingerprints {
     }
 }
 
-/// How far on each side the next two clauses that match lie, past at most one that does not.
+/// The steps, here and there, to the next matching clause. Each side may skip one clause.
 fn next_match(here: &[Fingerprint], there: &[Fingerprint]) -> Option<(usize, usize)> {
     [(1, 1), (2, 2), (1, 2), (2, 1)].into_iter().find(|&(a, b)| {
         here.get(a).zip(there.get(b)).is_some_and(|(one, other)| one.hash == other.hash)

@@ -1,25 +1,28 @@
-//! Telling the present scene from a memory, a dream, a letter or a disguise.
+//! Tells the present scene from a memory, a dream, a letter or a disguise.
 
 use super::document::ends_in_colon;
-use super::lexicon::Class;
+use super::lexicon::Class::*;
 use super::{Document, Mood, Sentence, Span, Token};
 
-// How far a cue reaches, in bytes, which measure about the same amount of story in any script.
-/// A dream or a memory is taken to run this far from its one visible end,
-const SCENE: usize = 600;
-/// may run this far,
-const LONG_SCENE: usize = 1500;
-/// and this far when both of its ends are visible.
-const WHOLE_SCENE: usize = 6000;
-const DOUBT: usize = 360;
-/// How far before its evidence the telling of a change starts.
-const CHANGE: usize = 90;
+// These distances are in bytes, which measure about the same amount of story in any script.
+/// A dream or memory with only one visible end is assumed to run this far.
+const SCENE_REACH: usize = 600;
+/// Up to this distance, it may still be going on.
+const DOUBTFUL_SCENE_REACH: usize = 1500;
+/// With both ends visible, it may be this long.
+const MAX_ENCLOSED_SCENE_LEN: usize = 6000;
+/// A weak cue makes the sentences this close to it doubtful.
+const HINT_REACH: usize = 360;
+/// A cue this close before the evidence of a declared change belongs to that change.
+const CHANGE_REACH: usize = 90;
 
+/// Whether a sentence happens in the present of the story.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Frame {
     Present,
     /// Something nearby hints at another time, or that things are not what they seem.
     Doubtful,
+    /// It is inside a dream, a memory, a letter or an illusion.
     Suspended,
 }
 
@@ -31,31 +34,30 @@ pub fn mark<P: Copy>(document: &mut Document<'_, P>, changes: &[Span]) {
 
 /// A cue at one of the declared `changes` is about that change: somebody wakes healed.
 fn weaken_false_cues<P: Copy>(document: &mut Document<'_, P>, changes: &[Span]) {
-    let sentences = &mut document.sentences;
-    for sentence in sentences.iter_mut().filter(|sentence| sentence.has(Class::Veil | Class::Wakes))
-    {
+    let sentences = document.sentences.iter_mut();
+    for sentence in sentences.filter(|sentence| sentence.has(Illusion | Wakes)) {
         let is_explained = changes.iter().any(|change| {
-            change.start < sentence.span.end + CHANGE && sentence.span.start < change.end
+            change.start < sentence.span.end + CHANGE_REACH && sentence.span.start < change.end
         });
         let tokens = &document.tokens[sentence.tokens.clone()];
-        for cue in [Class::Veil, Class::Reveals] {
-            if sentence.has(cue)
-                && (is_explained
-                    || !(0..tokens.len()).any(|at| tokens[at].is(cue) && is_meant(tokens, at)))
-            {
-                sentence.classes = (sentence.classes - cue) | Class::Unreal;
+        for cue in [Illusion, Reveals] {
+            let is_real =
+                || (0..tokens.len()).any(|at| tokens[at].is(cue) && is_real_cue(tokens, at));
+            if sentence.has(cue) && (is_explained || !is_real()) {
+                sentence.classes = (sentence.classes - cue) | Unreal;
             }
         }
     }
 }
 
-/// Frames each sentence by the cues before it. Returns how far each lies from the start of a scene.
+/// Sets each sentence's frame from the cues before it. Returns each sentence's distance from the
+/// start of a dream or memory.
 fn reach_forwards(sentences: &mut [Sentence], text: &str) -> Vec<Option<usize>> {
     let (mut opened, mut cue, mut after_report) = (None, None, false);
     let mut distances = Vec::with_capacity(sentences.len());
     for sentence in sentences.iter_mut() {
         let narrated = sentence.line.is_none();
-        if reveals(sentence) || (narrated && sentence.has(Class::Closes)) {
+        if reveals(sentence) || (narrated && sentence.has(Closes)) {
             opened = None;
         }
         if hints(sentence) {
@@ -64,13 +66,12 @@ fn reach_forwards(sentences: &mut [Sentence], text: &str) -> Vec<Option<usize>> 
         let since = |at: Option<usize>| at.map(|at| sentence.span.start.saturating_sub(at));
         distances.push(since(opened));
         sentence.frame =
-            if after_report { Frame::Suspended } else { reach(since(opened), since(cue)) };
+            if after_report { Frame::Suspended } else { frame_at(since(opened), since(cue)) };
         if opens(sentence) {
             opened = Some(sentence.span.end);
         }
         let announces = ends_in_colon(&text[sentence.span.clone()]);
-        after_report =
-            narrated && sentence.has(Class::Report) && (announces || sentence.has(Class::Say));
+        after_report = narrated && sentence.has(Report) && (announces || sentence.has(Say));
     }
     distances
 }
@@ -82,14 +83,14 @@ fn reach_backwards(sentences: &mut [Sentence], distances: Vec<Option<usize>>) {
         let until = |at: Option<usize>| at.map(|at| at.saturating_sub(sentence.span.end));
         let enclosed = since_opened
             .zip(until(revealed))
-            .is_some_and(|(since, until)| since + until <= WHOLE_SCENE);
-        let frame = if enclosed { Frame::Suspended } else { reach(until(revealed), until(cue)) };
-        let is_veiled = sentence.line.is_none() && sentence.has(Class::Veil);
-        sentence.frame = if is_veiled { Frame::Suspended } else { sentence.frame.max(frame) };
+            .is_some_and(|(since, until)| since + until <= MAX_ENCLOSED_SCENE_LEN);
+        let frame = if enclosed { Frame::Suspended } else { frame_at(until(revealed), until(cue)) };
+        let is_illusion = sentence.line.is_none() && sentence.has(Illusion);
+        sentence.frame = if is_illusion { Frame::Suspended } else { sentence.frame.max(frame) };
         let start = Some(sentence.span.start);
         if reveals(sentence) {
             revealed = start;
-        } else if sentence.has(Class::Opens) && sentence.line.is_none() {
+        } else if sentence.has(Opens) && sentence.line.is_none() {
             // What comes before a dream begins is not part of it.
             revealed = None;
         }
@@ -99,23 +100,21 @@ fn reach_backwards(sentences: &mut [Sentence], distances: Vec<Option<usize>>) {
     }
 }
 
-/// "Like a dream" explains nothing, and neither does waking somebody else or a crowd.
-fn is_meant<P: Copy>(tokens: &[Token<P>], at: usize) -> bool {
+/// "Like a dream" is not a real cue, and neither is waking somebody else or a crowd.
+fn is_real_cue<P: Copy>(tokens: &[Token<P>], at: usize) -> bool {
     let mut clause =
         tokens.iter().enumerate().filter(|(_, token)| token.clause == tokens[at].clause);
-    let is_anothers = tokens[at].is(Class::Wakes)
-        && clause.any(|(index, token)| {
-            token.is(Class::Crowd) || (index > at && token.is_named_person())
-        });
+    let is_anothers = tokens[at].is(Wakes)
+        && clause.any(|(index, token)| token.is(Crowd) || (index > at && token.is_named_person()));
     tokens[at].mood <= Mood::Recalled && !is_anothers
 }
 
-fn reach(scene: Option<usize>, cue: Option<usize>) -> Frame {
+fn frame_at(scene: Option<usize>, cue: Option<usize>) -> Frame {
     let within =
         |distance: Option<usize>, limit| distance.is_some_and(|distance| distance <= limit);
-    if within(scene, SCENE) {
+    if within(scene, SCENE_REACH) {
         Frame::Suspended
-    } else if within(scene, LONG_SCENE) || within(cue, DOUBT) {
+    } else if within(scene, DOUBTFUL_SCENE_REACH) || within(cue, HINT_REACH) {
         Frame::Doubtful
     } else {
         Frame::Present
@@ -123,27 +122,20 @@ fn reach(scene: Option<usize>, cue: Option<usize>) -> Frame {
 }
 
 fn opens(sentence: &Sentence) -> bool {
-    let begins =
-        sentence.has(Class::Opens | Class::Ago) && !sentence.has(Class::Reveals | Class::Closes);
-    sentence.line.is_none() && (begins || sentence.has(Class::Veil))
+    let begins = sentence.has(Opens | Ago) && !sentence.has(Reveals | Closes);
+    sentence.line.is_none() && (begins || sentence.has(Illusion))
 }
 
 fn reveals(sentence: &Sentence) -> bool {
-    let looks_back = sentence.has(Class::Recap) && sentence.has(Class::Ago);
+    let looks_back = sentence.has(Recap) && sentence.has(Ago);
     // "Dreaming again?" is often how the reader is told.
-    let is_teased = sentence.has(Class::Veil)
+    let is_teased = sentence.has(Illusion)
         && sentence.clauses.len() <= 2
-        && sentence.has(Class::Pronoun | Class::Guess | Class::Negation);
-    if sentence.line.is_some() {
-        is_teased
-    } else {
-        looks_back || sentence.has(Class::Reveals | Class::Veil)
-    }
+        && sentence.has(Pronoun | Guess | Negation);
+    if sentence.line.is_some() { is_teased } else { looks_back || sentence.has(Reveals | Illusion) }
 }
 
 fn hints(sentence: &Sentence) -> bool {
-    let narrated =
-        Class::Opens | Class::Ago | Class::Unreal | Class::Past | Class::Report | Class::Mourning;
-    sentence.has(Class::Reveals | Class::Veil)
-        || (sentence.line.is_none() && sentence.has(narrated))
+    let narrated = Opens | Ago | Unreal | Past | Report | Mourning;
+    sentence.has(Reveals | Illusion) || (sentence.line.is_none() && sentence.has(narrated))
 }

@@ -1,4 +1,4 @@
-//! Finding the habits of machine-sounding prose. How many are too many is for the rules to say.
+//! Finds the habits of machine-sounding prose. The rules decide how many are too many.
 
 use super::lexicon::{Class, Lexicon, Pattern};
 use super::{Document, Role, Sentence, Span};
@@ -20,16 +20,13 @@ impl<P: Copy + PartialEq> Document<'_, P> {
         self.sentence_at(at).is_none_or(|sentence| sentence.line.is_none())
     }
 
-    /// Sentences of narration in which `pattern` matches `least` times or more.
-    pub fn crowded_with(&self, pattern: Pattern, least: usize) -> Vec<Span> {
+    /// Sentences of narration in which `pattern` matches `min` times or more.
+    pub fn crowded_with(&self, pattern: Pattern, min: usize) -> Vec<Span> {
         let matches = self.narrated_matches(pattern);
         let sentences: Vec<&Span> =
             matches.iter().filter_map(|span| Some(&self.sentence_at(span.start)?.span)).collect();
-        sentences
-            .chunk_by(|a, b| a == b)
-            .filter(|same| same.len() >= least)
-            .map(|same| same[0].clone())
-            .collect()
+        let crowded = sentences.chunk_by(|a, b| a == b).filter(|same| same.len() >= min);
+        crowded.map(|same| same[0].clone()).collect()
     }
 
     /// Three or more sentences in a row that open with the same subject.
@@ -59,10 +56,8 @@ impl<P: Copy + PartialEq> Document<'_, P> {
     /// Dashes in narration, and dashes inside speech. One that only breaks a line off is neither.
     pub fn dashes(&self) -> (Vec<Span>, Vec<Span>) {
         let dash = if self.language == Language::Japanese { '―' } else { '—' };
-        let starts = self
-            .text
-            .match_indices(dash)
-            .filter(|(at, _)| !self.text[..*at].trim_end_matches(' ').ends_with(dash));
+        let starts_run = |at: usize| !self.text[..at].trim_end_matches(' ').ends_with(dash);
+        let starts = self.text.match_indices(dash).filter(|(at, _)| starts_run(*at));
         let goes_on = |span: &Span| {
             self.text[span.end..].trim_start_matches([dash, ' ']).starts_with(is_letter)
         };
@@ -72,13 +67,13 @@ impl<P: Copy + PartialEq> Document<'_, P> {
             .partition(|span| self.is_narrated(span.start))
     }
 
-    /// Each three paragraphs in a row that are one short sentence of narration.
+    /// Each run of three paragraphs that are one short sentence of narration.
     pub fn one_line_runs(&self) -> Vec<Span> {
-        const SHORT: usize = 60;
+        const MAX_LEN: usize = 60;
         let is_one_line = |paragraph: &[Sentence]| {
             let [only] = paragraph else { return false };
             let text = self.slice(&only.span);
-            only.line.is_none() && text.len() <= SHORT && text.ends_with(['。', '.'])
+            only.line.is_none() && text.len() <= MAX_LEN && text.ends_with(['。', '.'])
         };
         let paragraphs: Vec<&[Sentence]> = self.paragraphs().collect();
         let runs = paragraphs.chunk_by(|a, b| is_one_line(a) && is_one_line(b));

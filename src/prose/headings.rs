@@ -21,10 +21,11 @@ impl<'t> Headings<'t> {
         is_heading
     }
 
-    /// The path from a document called `name`, which its title need not repeat.
+    /// The headings above the current line, starting with the document's `name`. A first heading
+    /// that repeats the name is left out.
     pub fn under(&self, name: &'t str) -> Vec<&'t str> {
         let mut path: Vec<_> =
-            [name].into_iter().chain(self.0.iter().map(|(_, own)| *own)).collect();
+            [name].into_iter().chain(self.0.iter().map(|(_, title)| *title)).collect();
         path.dedup();
         path
     }

@@ -1,4 +1,4 @@
-//! Who seems to be in chapters of which nothing is on file.
+//! Guesses the characters of chapters that have no facts on file.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,22 +11,19 @@ const MIN_SPEECHES: usize = 3;
 /// Each candidate costs a pass over the texts, so only this many are weighed for each name wanted.
 const CANDIDATES_PER_NAME: usize = 10;
 
-/// The Chinese names that have no surname to tell them by, such as 宝玉: they keep starting the
-/// clause before a speech.
+/// Finds Chinese names with no surname, such as 宝玉, by how often they start the clause before a
+/// speech.
 fn speakers(texts: &[String], language: Language) -> BTreeMap<String, usize> {
     let (lexicon, mut counts) = (Lexicon::of(language), BTreeMap::new());
     let is_word = |text: &str| {
         lexicon.longest(&fold(text)).is_some_and(|(length, classes)| {
-            length > 3
-                || classes.contains(Class::Function)
-                || classes.contains(Class::Say)
-                || classes.contains(Class::Adverb)
+            length > 3 || !classes.is_disjoint(Class::Function | Class::Say | Class::Adverb)
         })
     };
     for before in texts.iter().flat_map(|text| text.split_inclusive(['：', ':'])) {
         let clause = before
             .strip_suffix(['：', ':'])
-            .and_then(|own| own.rsplit(|c| !is_cjk(c)).next())
+            .and_then(|before| before.rsplit(|c| !is_cjk(c)).next())
             .unwrap_or_default();
         let starts: Vec<_> = clause.char_indices().take(3).map(|(at, _)| at).collect();
         if let [_, second, end] = starts[..]
@@ -40,8 +37,8 @@ fn speakers(texts: &[String], language: Language) -> BTreeMap<String, usize> {
     counts
 }
 
-/// Up to `limit` of those who are seen to act, with how often `texts` name them. `is_known` tells
-/// those on file.
+/// Up to `limit` likely names, with how often `texts` use each. `acts` counts how often each
+/// candidate acts or speaks, and `is_known` says whether a name is on file.
 pub fn likely_names(
     mut acts: BTreeMap<String, usize>,
     texts: &[String],
@@ -54,36 +51,33 @@ pub fn likely_names(
     let mut speakers =
         if language.is_chinese() { speakers(texts, language) } else { BTreeMap::new() };
     speakers.retain(|start, _| !is_known(start));
-    for (start, count) in commonest(speakers, candidates) {
+    for (start, count) in most_frequent(speakers, candidates) {
         let is_part = |name: &String| name.starts_with(&start) && uses(name) * 2 > uses(&start);
         if !acts.keys().any(is_part) {
             *acts.entry(start).or_insert(0) += count;
         }
     }
-    let acts = commonest(acts, candidates);
+    let acts = most_frequent(acts, candidates);
     let mut names: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
     for (name, count) in &acts {
         // A name that is cut too long, as 沈砚道 is, is much rarer than its start.
-        let start = name
-            .char_indices()
-            .nth(2)
-            .filter(|_| name.starts_with(is_cjk))
-            .map(|(end, _)| &name[..end]);
+        let third = name.char_indices().nth(2).filter(|_| name.starts_with(is_cjk));
+        let start = third.map(|(end, _)| &name[..end]);
         let name = start.filter(|start| uses(start) >= uses(name) * 3).unwrap_or(name);
         names.entry(name).or_insert_with(|| (0, uses(name))).0 += count;
     }
     let mut names = Vec::from_iter(names);
-    let most = names.iter().map(|(_, (_, uses))| *uses).max().unwrap_or(0);
+    let max_uses = names.iter().map(|(_, (_, uses))| *uses).max().unwrap_or(0);
     // A common word that once looked like a name is used far more often than it acts.
-    names.retain(|(_, (acts, uses))| acts * 25 >= *uses && (*uses > 1 || most < 10));
+    names.retain(|(_, (acts, uses))| acts * 25 >= *uses && (*uses > 1 || max_uses < 10));
     names.sort_by_key(|(_, (acts, uses))| Reverse(acts * 4 + uses));
     names.into_iter().take(limit).map(|(name, (_, uses))| (name.to_owned(), uses)).collect()
 }
 
-fn commonest(counts: BTreeMap<String, usize>, most: usize) -> Vec<(String, usize)> {
+fn most_frequent(counts: BTreeMap<String, usize>, limit: usize) -> Vec<(String, usize)> {
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|(_, count)| Reverse(*count));
-    counts.truncate(most);
+    counts.truncate(limit);
     counts
 }
 
@@ -94,15 +88,9 @@ mod tests {
     #[test]
     fn a_name_with_no_surname_is_known_by_its_speeches() {
         let text = "阿萤道：“走。”阿萤笑道：“快。”于是说：“好。”他们说：“不。”".repeat(3);
-        let found = |is_known| {
-            likely_names(
-                BTreeMap::new(),
-                std::slice::from_ref(&text),
-                Language::Simplified,
-                move |_| is_known,
-                9,
-            )
-        };
+        let texts = [text];
+        let found =
+            |known| likely_names(BTreeMap::new(), &texts, Language::Simplified, |_| known, 9);
         assert_eq!((found(false), found(true)), (vec![("阿萤".to_owned(), 6)], vec![]));
     }
 }

@@ -1,4 +1,4 @@
-//! Finding a quoted passage in a chapter, whatever its punctuation, spacing or script.
+//! Finds a quoted passage in a chapter, whatever its punctuation, spacing or script.
 
 use std::cell::OnceCell;
 
@@ -11,12 +11,12 @@ const MAX_PLACES: usize = 24;
 
 pub struct Locator<'a> {
     text: &'a str,
-    /// Made on first need, since most evidence is quoted exactly.
-    bare: OnceCell<Bare>,
+    /// Built on first use, since most evidence is quoted exactly.
+    stripped: OnceCell<Stripped>,
 }
 
 #[derive(Default)]
-struct Bare {
+struct Stripped {
     /// The text's folded letters, run together.
     letters: String,
     /// For each letter, its offset in `letters` and in the text.
@@ -25,17 +25,17 @@ struct Bare {
 
 impl<'a> Locator<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, bare: OnceCell::new() }
+        Self { text, stripped: OnceCell::new() }
     }
 
-    fn bare(&self) -> &Bare {
-        self.bare.get_or_init(|| {
-            let mut bare = Bare::default();
+    fn stripped(&self) -> &Stripped {
+        self.stripped.get_or_init(|| {
+            let mut stripped = Stripped::default();
             for (at, letter) in letters(self.text) {
-                bare.offsets.push((bare.letters.len(), at));
-                bare.letters.push(letter);
+                stripped.offsets.push((stripped.letters.len(), at));
+                stripped.letters.push(letter);
             }
-            bare
+            stripped
         })
     }
 
@@ -46,7 +46,7 @@ impl<'a> Locator<'a> {
             return Some(at..at + quote.len());
         }
         let needle: String = letters(quote).map(|(_, letter)| letter).collect();
-        let first = self.letter_at(self.bare().letters.find(&needle)?);
+        let first = self.letter_at(self.stripped().letters.find(&needle)?);
         self.span(first..first + needle.chars().count())
     }
 
@@ -62,7 +62,7 @@ impl<'a> Locator<'a> {
         let mut starts: Vec<usize> = Vec::new();
         for (index, piece) in needle.chunks_exact(size).enumerate() {
             let piece: String = piece.iter().collect();
-            let places = self.bare().letters.match_indices(&piece).take(MAX_PLACES);
+            let places = self.stripped().letters.match_indices(&piece).take(MAX_PLACES);
             starts.extend(places.map(|(at, _)| self.letter_at(at).saturating_sub(index * size)));
         }
         starts.sort_unstable();
@@ -70,7 +70,7 @@ impl<'a> Locator<'a> {
         clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.len()));
         let matches = clusters.iter().take(4).map(|cluster| {
             let from = cluster[cluster.len() / 2].saturating_sub(allowed);
-            let rest = &self.bare().letters[self.bare().offsets[from].0..];
+            let rest = &self.stripped().letters[self.stripped().offsets[from].0..];
             let window: Vec<char> = rest.chars().take(needle.len() + 2 * allowed).collect();
             let (edits, span) = closest(&needle, &window);
             (edits, from + span.start..from + span.end)
@@ -89,11 +89,11 @@ impl<'a> Locator<'a> {
     }
 
     fn letter_at(&self, offset: usize) -> usize {
-        self.bare().offsets.partition_point(|&(at, _)| at < offset)
+        self.stripped().offsets.partition_point(|&(at, _)| at < offset)
     }
 
     fn span(&self, letters: Span) -> Option<Span> {
-        let letters = self.bare().offsets.get(letters)?;
+        let letters = self.stripped().offsets.get(letters)?;
         let (start, last) = (letters.first()?.1, letters.last()?.1);
         Some(start..self.text.ceil_char_boundary(last + 1))
     }

@@ -1,4 +1,4 @@
-//! Finding the names on file in a text.
+//! Finds the names on file in a text.
 
 use foldhash::HashMap;
 
@@ -41,11 +41,8 @@ impl<'n, M> FromIterator<(&'n str, M)> for Index<M> {
             if let Err(at) = lengths.binary_search_by(|length| folded.len().cmp(length)) {
                 lengths.insert(at, folded.len());
             }
-            index
-                .meanings
-                .entry(folded)
-                .or_default()
-                .push((meaning, name.starts_with(char::is_uppercase)));
+            let has_capital = name.starts_with(char::is_uppercase);
+            index.meanings.entry(folded).or_default().push((meaning, has_capital));
         }
         index
     }
@@ -54,11 +51,9 @@ impl<'n, M> FromIterator<(&'n str, M)> for Index<M> {
 impl<M: Copy> Index<M> {
     /// Each place where a name stands, with the meanings of all the names that are spelled so.
     pub(super) fn find(&self, text: &str, folded: &str) -> Vec<(Span, Vec<M>)> {
-        let meant = |span: Span| {
-            let known = self
-                .meanings
-                .get(folded.get(span.clone())?)
-                .filter(|_| stands_alone(text, &span))?;
+        let name_at = |span: Span| {
+            let known = self.meanings.get(folded.get(span.clone())?);
+            let known = known.filter(|_| stands_alone(text, &span))?;
             // Will is not "will".
             let fitting = known.iter().filter(|(_, has_capital)| {
                 !has_capital || text[span.clone()].contains(char::is_uppercase)
@@ -67,11 +62,10 @@ impl<M: Copy> Index<M> {
             (!meanings.is_empty()).then_some((span, meanings))
         };
         let mut found: Vec<(Span, Vec<M>)> = Vec::new();
-        for (at, lengths) in
-            folded.char_indices().filter_map(|(at, c)| Some((at, self.lengths.get(&c)?)))
-        {
+        for (at, c) in folded.char_indices() {
+            let Some(lengths) = self.lengths.get(&c) else { continue };
             if found.last().is_none_or(|(last, _)| last.end <= at) {
-                found.extend(lengths.iter().find_map(|length| meant(at..at + length)));
+                found.extend(lengths.iter().find_map(|length| name_at(at..at + length)));
             }
         }
         found

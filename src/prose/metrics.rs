@@ -1,4 +1,4 @@
-//! Length and style figures. Only what a reader sees counts.
+//! Measures length and style. Only the text that a reader sees is counted.
 
 use super::{quotes, sentences};
 use crate::text::markup::{self, Kind};
@@ -32,7 +32,7 @@ impl Length {
     }
 }
 
-/// Accents that were saved apart from their letters, joiners and selectors of variants.
+/// Combining accents, zero-width joiners and variation selectors.
 fn is_combining(c: char) -> bool {
     matches!(c, '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}' | '\u{200c}' | '\u{200d}')
         || matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e01ef}')

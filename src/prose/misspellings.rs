@@ -3,7 +3,8 @@
 use foldhash::{HashMap, HashSet};
 use pinyin::ToPinyin;
 
-use super::lexicon::{Class, is_spaced};
+use super::lexicon::Class::*;
+use super::lexicon::is_spaced;
 use super::{Document, Meaning, Span, Word};
 use crate::text::{fold_in_place, is_cjk, is_katakana};
 
@@ -12,56 +13,44 @@ pub fn misspellings<'n, P: Copy>(
     document: &Document<'_, P>,
     names: impl Iterator<Item = &'n str>,
 ) -> Vec<(Span, &'n str)> {
-    // One end of a name is right, wherever the mistake is.
-    let (mut by_start, mut by_second, mut spaced) =
-        (Names::default(), Names::default(), Vec::new());
+    // With only one mistake, either the first or the second character of the name is right.
+    let mut by_start = NamesByLetter::default();
+    let mut by_second = NamesByLetter::default();
+    let mut spaced = Vec::new();
     for name in names {
         let letters: Vec<char> = fold_in_place(name).chars().collect();
         if name.starts_with(is_spaced) {
-            spaced.extend(
-                name.split(' ')
-                    .filter(|part| part.len() > 3)
-                    .map(|part| (part.to_lowercase(), name)),
-            );
+            let parts = name.split(' ').filter(|part| part.len() > 3);
+            spaced.extend(parts.map(|part| (part.to_lowercase(), name)));
         } else if let [first, second, ..] = letters[..] {
             by_start.entry(first).or_default().push((letters.clone(), name));
             by_second.entry(second).or_default().push((letters, name));
         }
     }
-    let (mut found, mut judged) = (Vec::<(Span, &str)>::new(), HashSet::default());
+    let (mut found, mut checked) = (Vec::<(Span, &str)>::new(), HashSet::default());
     for word in document.words().filter(|word| word.name.is_none() || word.precedes_unknown()) {
         if found.last().is_some_and(|(span, _)| word.span.start < span.end) {
             continue;
         }
         if word.text().starts_with(is_spaced) {
-            let is_name = word.is(Class::Proper)
+            let is_name = word.is(Proper)
                 || (word.is_unknown() && word.text().starts_with(char::is_uppercase));
-            if is_name && judged.insert(word.folded()) {
-                let parts = word
-                    .folded()
-                    .split(' ')
-                    .filter(|part| spaced.iter().all(|(known, _)| known != part));
-                let near = parts.flat_map(|part| {
-                    spaced
-                        .iter()
-                        .filter(move |(known, _)| is_slip(part, known, word.is(Class::Proper)))
+            if is_name && checked.insert(word.folded()) {
+                let is_new = |part: &&str| spaced.iter().all(|(known, _)| known != part);
+                let near = word.folded().split(' ').filter(is_new).flat_map(|part| {
+                    spaced.iter().filter(move |(known, _)| is_typo(part, known, word.is(Proper)))
                 });
                 found.extend(near.take(1).map(|(_, name)| (word.span.clone(), *name)));
             }
             continue;
         }
         let mut letters = document.folded[word.span.start..].chars();
-        let lists = [
-            letters.next().and_then(|c| by_start.get(&c)),
-            letters.next().and_then(|c| by_second.get(&c)),
-        ];
-        found.extend(
-            lists
-                .into_iter()
-                .flatten()
-                .flatten()
-                .find_map(|(known, name)| Some((one_off(document, word, known)?, *name))),
-        );
+        let same_start = letters.next().and_then(|c| by_start.get(&c));
+        let same_second = letters.next().and_then(|c| by_second.get(&c));
+        let mut candidates = same_start.into_iter().chain(same_second).flatten();
+        let typo = candidates
+            .find_map(|(known, name)| Some((differs_by_one(document, word, known)?, *name)));
+        found.extend(typo);
     }
     found
 }
@@ -76,7 +65,7 @@ fn are_homophones(one: char, other: char) -> bool {
     one.to_pinyin().zip(other.to_pinyin()).is_some_and(|(a, b)| a.plain() == b.plain())
 }
 
-type Names<'n> = HashMap<char, Vec<(Vec<char>, &'n str)>>;
+type NamesByLetter<'n> = HashMap<char, Vec<(Vec<char>, &'n str)>>;
 
 impl<P: Copy> Word<'_, P> {
     /// A short form that may be the start of a longer, misspelt name.
@@ -87,7 +76,7 @@ impl<P: Copy> Word<'_, P> {
 }
 
 /// A word that only starts a sentence is more likely an ordinary one, so it must be long.
-fn is_slip(word: &str, known: &str, is_proper: bool) -> bool {
+fn is_typo(word: &str, known: &str, is_proper: bool) -> bool {
     let is_plural = word.strip_suffix('s') == Some(known);
     let long_enough = known.len() >= if is_proper { 4 } else { 6 };
     long_enough
@@ -98,7 +87,7 @@ fn is_slip(word: &str, known: &str, is_proper: bool) -> bool {
 }
 
 /// The span from `first` on, if it differs from `known` in one character and reads as a name.
-fn one_off<P: Copy>(
+fn differs_by_one<P: Copy>(
     document: &Document<'_, P>,
     first: Word<'_, P>,
     known: &[char],
@@ -119,20 +108,16 @@ fn one_off<P: Copy>(
     let last = words.last().filter(|last| last.span.end == span.end)?;
     let is_free = words.iter().all(|word| {
         word.name.is_none_or(|name| matches!(name, Meaning::Short(_)))
-            && !word.is(Class::Function | Class::Person)
+            && !word.is(Function | Person)
     });
     let sounds_alike = are_homophones(wrong, right);
-    let is_one_word = first.is(Class::Proper) && words.len() == 1;
+    let is_one_word = first.is(Proper) && words.len() == 1;
     let is_whole_katakana = is_katakana(wrong)
         && !document.text[..span.start].ends_with(is_katakana)
         && !document.text[span.end..].starts_with(is_katakana);
+    let acts = words.iter().all(|word| word.is_unknown()) && last.precedes(Act | Adverb);
     let fits = match known.len() {
-        2 => {
-            sounds_alike
-                && (is_one_word
-                    || (words.iter().all(|word| word.is_unknown())
-                        && last.precedes(Class::Act | Class::Adverb)))
-        }
+        2 => sounds_alike && (is_one_word || acts),
         _ => sounds_alike || is_one_word || (is_whole_katakana && known.len() > 3),
     };
     (is_free && fits).then_some(span)

@@ -1,4 +1,4 @@
-//! A chapter read once for every rule: its sentences, who is in them, and what they claim.
+//! Parses a chapter once for all the rules: its sentences, who is in them, and what they say.
 //!
 //! [`Scan`] finds the names. [`Document::read`] then cuts tokens and clauses, and marks moods,
 //! subjects, frames and speakers, in that order.
@@ -42,7 +42,7 @@ use std::ops::Range;
 
 pub use address::OldName;
 pub use contract::{Contract, SceneContract, is_style_guide};
-pub use document::{Clause, Document, Sentence, Setting};
+pub use document::{Clause, Context, Document, Sentence};
 pub use fingerprints::Fingerprints;
 pub use frames::Frame;
 pub use headings::Headings;
@@ -64,7 +64,7 @@ pub use sentences::split as sentence_spans;
 pub use speakers::Line;
 pub use statements::Impairment;
 pub use tells::Tell;
-pub use tokens::{Role, Token};
+pub use tokens::{Role, Token, Tokens};
 pub use truncation::{
     is_nearly_same, kept_share, loses_much, lost_ending, omission_note, omitted_passage,
     unfinished_ending,

@@ -1,8 +1,8 @@
 //! What a sentence denies, supposes or only reports.
 
 use super::Document;
-use super::lexicon::Class;
-use super::tokens::Token;
+use super::lexicon::Class::*;
+use super::tokens::{Token, Tokens};
 use crate::text::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,10 +19,9 @@ pub fn mark<P: Copy>(document: &mut Document<'_, P>) {
     let language = document.language;
     for sentence in &document.sentences {
         let mut lasting = Mood::Real;
-        for phrase in document.tokens[sentence.tokens.clone()]
-            .split_inclusive_mut(|token| token.is(Class::Pause))
-        {
-            if lasting == Mood::Recalled && phrase.iter().any(|token| token.is(Class::Closes)) {
+        let tokens = &mut document.tokens[sentence.tokens.clone()];
+        for phrase in tokens.split_inclusive_mut(|token| token.is(Pause)) {
+            if lasting == Mood::Recalled && phrase.iter().has(Closes) {
                 lasting = Mood::Real;
             }
             // Each cue holds from its own phrase, or its own place, to the end of the sentence.
@@ -49,17 +48,16 @@ pub fn mark<P: Copy>(document: &mut Document<'_, P>) {
 fn cue<P: Copy>(phrase: &[Token<P>], at: usize, language: Language) -> Option<(usize, Mood)> {
     let token = &phrase[at];
     // 当年的小丫头 is here today.
-    let describes = token.is(Class::Past | Class::Future)
-        && phrase.get(at + 1).is_some_and(|next| next.is(Class::Of));
+    let describes = token.is(Past | Future) && phrase.get(at + 1).is_some_and(|next| next.is(Of));
     let ends_phrase = language == Language::Japanese && at + 3 >= phrase.len();
-    if token.is(Class::If) {
+    if token.is(If) {
         // "He asked if" supposes only what comes next.
         Some((if language == Language::English { at } else { 0 }, Mood::Supposed))
-    } else if token.is(Class::Future) && !describes {
+    } else if token.is(Future) && !describes {
         Some((0, Mood::Supposed))
-    } else if token.is(Class::Past | Class::Ago) && !describes {
+    } else if token.is(Past | Ago) && !describes {
         Some((0, Mood::Recalled))
-    } else if token.is(Class::Report | Class::Opens) {
+    } else if token.is(Report | Opens) {
         // One can really read a letter or fall asleep. It is what follows that is not the present.
         Some((if ends_phrase { 0 } else { at }, Mood::Recalled))
     } else {
@@ -74,26 +72,23 @@ fn mark_phrase<P: Copy>(tokens: &mut [Token<P>], language: Language) {
         let at = if language == Language::Japanese { tokens.len() - 1 - step } else { step };
         let (token, ahead) = (&tokens[at], &tokens[at + 1..]);
         let verb_follows = || {
-            ahead
-                .iter()
-                .find(|next| !next.is(Class::Adverb))
-                .is_some_and(|next| next.is(Class::Verb | Class::Copula))
+            ahead.iter().find(|next| !next.is(Adverb)).is_some_and(|next| next.is(Verb | Copula))
         };
-        mood = if token.is(Class::Negation | Class::Unaware) {
+        mood = if token.is(Negation | Unaware) {
             Mood::Negated
-        } else if token.is(Class::Wish | Class::Simile) {
+        } else if token.is(Wish | Simile) {
             mood.max(Mood::Supposed)
-        } else if token.is(Class::Turn | Class::Adverbial) {
+        } else if token.is(Turn | Adverbial) {
             Mood::Real
-        } else if language == Language::English && token.is(Class::Aspect) && verb_follows() {
+        } else if language == Language::English && token.is(Aspect) && verb_follows() {
             mood.max(Mood::Recalled)
         } else {
             mood
         };
         // 看不见 and "saw nothing" deny the verb before them.
         let is_denied = language != Language::Japanese
-            && token.is(Class::Verb)
-            && ahead.first().is_some_and(|next| next.is(Class::Negation));
+            && token.is(Verb)
+            && ahead.first().is_some_and(|next| next.is(Negation));
         tokens[at].mood = tokens[at].mood.max(if is_denied { Mood::Negated } else { mood });
     }
 }

@@ -13,7 +13,7 @@ pub enum Meaning<P> {
     /// A phrase that only looks like a mention, such as the town that is named after somebody.
     Excluded,
     Person(P),
-    /// The caller's own index of a thing that only one person can hold.
+    /// The caller's index of a thing that only one person can hold.
     Item(usize),
     /// A place on the ladder of ranks.
     Rank(usize),
@@ -25,7 +25,7 @@ pub enum Meaning<P> {
     Shared,
 }
 
-/// A text with its names found. That says whose cards the reading of it will need.
+/// A text with its names found, so the caller knows whose cards to load before parsing it.
 pub struct Scan<'a, P> {
     pub(super) text: &'a str,
     pub(super) folded: String,
@@ -45,10 +45,9 @@ impl<P: Copy + Ord> Names<P> {
         names: impl IntoIterator<Item = (&'n str, Meaning<P>)>,
     ) -> Self {
         let with_parts = |(name, meaning): (&'n str, Meaning<P>)| {
-            let parts = meaning.person().map(|person| {
-                short_names(name, language)
-                    .into_iter()
-                    .map(move |part| (part, Meaning::Short(person)))
+            let parts = meaning.person().into_iter().flat_map(move |person| {
+                let parts = short_names(name, language).into_iter();
+                parts.map(move |part| (part, Meaning::Short(person)))
             });
             let meaning = match meaning {
                 Meaning::Person(person) if is_description(name, Lexicon::of(language)) => {
@@ -56,7 +55,7 @@ impl<P: Copy + Ord> Names<P> {
                 }
                 _ => meaning,
             };
-            parts.into_iter().flatten().chain([(name, meaning)])
+            parts.chain([(name, meaning)])
         };
         Self { index: names.into_iter().flat_map(with_parts).collect(), language }
     }
@@ -64,7 +63,8 @@ impl<P: Copy + Ord> Names<P> {
     pub fn scan<'a>(&self, text: &'a str) -> Scan<'a, P> {
         let folded = fold_in_place(text);
         let found = self.index.find(text, &folded).into_iter();
-        let names = found.filter_map(|(span, meanings)| Some((span, settle(meanings)?))).collect();
+        let names =
+            found.filter_map(|(span, meanings)| Some((span, choose_meaning(meanings)?))).collect();
         Scan { text, folded, language: self.language, names }
     }
 }
@@ -85,8 +85,9 @@ impl<P: Copy> Scan<'_, P> {
     where
         P: PartialEq,
     {
-        let own = self.names.iter().filter(move |(_, meaning)| meaning.person() == Some(person));
-        own.map(|(span, _)| &self.folded[span.clone()])
+        let mentions =
+            self.names.iter().filter(move |(_, meaning)| meaning.person() == Some(person));
+        mentions.map(|(span, _)| &self.folded[span.clone()])
     }
 
     pub fn folded(&self) -> &str {
@@ -103,7 +104,7 @@ impl<P> Meaning<P> {
     }
 }
 
-fn settle<P: Copy + Ord>(mut meanings: Vec<Meaning<P>>) -> Option<Meaning<P>> {
+fn choose_meaning<P: Copy + Ord>(mut meanings: Vec<Meaning<P>>) -> Option<Meaning<P>> {
     meanings.sort_unstable();
     meanings.dedup();
     match meanings[..] {

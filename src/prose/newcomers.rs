@@ -14,12 +14,12 @@ pub struct Newcomer {
 }
 
 impl<P: Copy> Document<'_, P> {
-    /// In order, each once.
+    /// The unknown people and places in order of appearance, each once.
     pub fn newcomers(&self) -> Vec<Newcomer> {
         let mut uses: HashMap<&str, usize> = HashMap::default();
-        self.words()
-            .filter(|word| word.is(Proper))
-            .for_each(|word| *uses.entry(word.folded()).or_default() += 1);
+        for word in self.words().filter(|word| word.is(Proper)) {
+            *uses.entry(word.folded()).or_default() += 1;
+        }
         let newcomer = |word: Word<'_, P>| match place(word) {
             Some(span) => Some(Newcomer { span, is_place: true }),
             None => is_person(word, uses.get(word.folded()).copied().unwrap_or(0))
@@ -27,7 +27,7 @@ impl<P: Copy> Document<'_, P> {
         };
         let mut seen: HashSet<&str> = HashSet::default();
         let found = self.words().filter(|word| word.is(Proper | PlaceSuffix)).filter_map(newcomer);
-        // Odo, after Odo Brandt, is nobody new.
+        // Odo is not new if Odo Brandt came before.
         let is_new = |newcomer: &Newcomer| {
             let name = &self.folded[newcomer.span.clone()];
             let is_new = !seen.contains(name);
@@ -48,17 +48,15 @@ fn is_person<P: Copy>(word: Word<'_, P>, uses: usize) -> bool {
     let acts = word.role == Role::Subject && word.clause().has(Act);
     // 沈师兄 is most often somebody on file.
     let lexicon = Lexicon::of(word.language());
+    let mut endings = word.folded().char_indices().map(|(at, _)| &word.folded()[at..]);
     let is_titled = word.language().is_chinese()
-        && word
-            .folded()
-            .char_indices()
-            .any(|(at, _)| lexicon.classes(&word.folded()[at..]).contains(Title));
-    let is_plain = word.clause().has(Say | React) || uses > 1 || word.language().is_chinese();
+        && endings.any(|ending| lexicon.classes(ending).contains(Title));
+    let is_likely = word.clause().has(Say | React) || uses > 1 || word.language().is_chinese();
     word.is(Proper)
         && !is_titled
         && !word.follows(Determiner)
-        && (acts || word.follows(Introduces) || word.language() == Language::Japanese)
-        && is_plain
+        && (acts || word.follows(Introduces) || word.is_japanese())
+        && is_likely
 }
 
 /// A name with the ending of a place, after a word of going or being there.
@@ -66,10 +64,10 @@ fn place<P: Copy>(word: Word<'_, P>) -> Option<Span> {
     let goes = Preposition | Bridge | Walk | Run | Aspect;
     match word.language() {
         Language::English => {
-            let ending = word
-                .after()
-                .next()
-                .filter(|next| next.is(PlaceSuffix) && next.text().starts_with(char::is_uppercase));
+            let is_ending = |next: &Word<'_, P>| {
+                next.is(PlaceSuffix) && next.text().starts_with(char::is_uppercase)
+            };
+            let ending = word.after().next().filter(is_ending);
             let is_reached = word.follows(At | Goes) && word.is_narrated();
             (word.is(Proper) && word.role == Role::Object && (ending.is_some() || is_reached))
                 .then(|| word.span.start..ending.unwrap_or(word).span.end)

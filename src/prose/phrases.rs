@@ -1,11 +1,11 @@
-//! A chapter's own turns of phrase: those that the book overuses, and those that nobody else would.
+//! Finds the phrases that a book overuses, and those distinctive enough to search the web for.
 
 use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 
-use super::lexicon::Class;
-use super::{Document, Span, Word};
+use super::lexicon::Class::*;
+use super::{Document, Span, Tokens, Word};
 use crate::text::{Language, is_letter};
 
 /// Bounds the work of joining phrases that overlap.
@@ -19,8 +19,8 @@ pub struct PetPhrase<'a> {
     pub chapters: usize,
 }
 
-/// The phrases of a chapter's narration that at least `chapters` chapters have, of it and the
-/// `earlier` ones. The most used come first.
+/// The phrases of the narration that occur in at least `chapters` chapters, counting this one and
+/// the `earlier` ones. The most used come first.
 pub fn pet_phrases<'a, P: Copy>(
     document: &Document<'a, P>,
     earlier: &[&str],
@@ -36,21 +36,15 @@ pub fn pet_phrases<'a, P: Copy>(
         let phrase = document.slice(&span);
         let Some(head) = head(phrase.as_bytes()) else { continue };
         filter[slot(head)] = true;
-        by_head
-            .entry(head)
-            .or_insert((PetPhrase { phrase, span, uses: 0, chapters: 0 }, usize::MAX));
+        let pet = PetPhrase { phrase, span, uses: 0, chapters: 0 };
+        // The number is that of the last chapter in which the phrase was counted.
+        by_head.entry(head).or_insert((pet, usize::MAX));
     }
     for (number, text) in earlier.iter().chain([&document.text]).enumerate() {
-        for (at, head) in text
-            .as_bytes()
-            .windows(8)
-            .filter_map(head)
-            .enumerate()
-            .filter(|(_, head)| filter[slot(*head)])
-        {
-            if let Some((pet, last)) = by_head
-                .get_mut(&head)
-                .filter(|(pet, _)| text.as_bytes()[at..].starts_with(pet.phrase.as_bytes()))
+        let heads = text.as_bytes().windows(8).filter_map(head).enumerate();
+        for (at, head) in heads.filter(|(_, head)| filter[slot(*head)]) {
+            if let Some((pet, last)) = by_head.get_mut(&head)
+                && text.as_bytes()[at..].starts_with(pet.phrase.as_bytes())
             {
                 pet.uses += 1;
                 pet.chapters += usize::from(std::mem::replace(last, number) != number);
@@ -63,10 +57,8 @@ pub fn pet_phrases<'a, P: Copy>(
     // One long phrase shows up as several that overlap.
     let mut distinct: Vec<PetPhrase<'a>> = Vec::new();
     for pet in pets.into_iter().take(MAX_COMPARED) {
-        match distinct
-            .iter_mut()
-            .find(|kept| kept.span.start < pet.span.end && pet.span.start < kept.span.end)
-        {
+        let overlaps = |span: &Span| span.start < pet.span.end && pet.span.start < span.end;
+        match distinct.iter_mut().find(|kept| overlaps(&kept.span)) {
             Some(kept) if kept.uses == pet.uses => {
                 kept.span = kept.span.start.min(pet.span.start)..kept.span.end.max(pet.span.end);
                 kept.phrase = document.slice(&kept.span);
@@ -80,50 +72,43 @@ pub fn pet_phrases<'a, P: Copy>(
 
 /// The shortest phrase from `first` on that says enough to be noticed, and has no name in it.
 fn phrase_from<P: Copy>(first: Word<'_, P>) -> Option<Span> {
-    let (least, content) = match first.language() {
+    let (min_units, min_meaningful) = match first.language() {
         Language::English => (3, 2),
         Language::Japanese => (7, 5),
         _ => (4, 4),
     };
     let (mut units, mut meaningful) = (0, 0);
     for word in std::iter::once(first).chain(first.after()) {
-        let is_grammar = word.is(Class::Function | Class::Leader | Class::Negation);
-        if word.name.is_some()
-            || word.is(Class::Proper | Class::Pause | Class::Person)
-            || (units == 0 && is_grammar)
-        {
+        let is_grammar = word.is(Function | Leader | Negation);
+        if word.name.is_some() || word.is(Proper | Pause | Person) || (units == 0 && is_grammar) {
             return None;
         }
         let size = units_in(word);
         units += size;
         meaningful += if is_grammar { 0 } else { size };
-        if units >= least && meaningful >= content {
+        if units >= min_units && meaningful >= min_meaningful {
             return Some(first.span.start..word.span.end);
         }
     }
     None
 }
 
-/// Up to `most` passages to search the web for, from all parts of the chapter: 10 to 16 characters,
-/// or in English 6 to 10 words. They hold no name, since a copy would have changed those.
-pub fn distinctive_phrases<'a, P: Copy>(document: &Document<'a, P>, most: usize) -> Vec<&'a str> {
+/// Up to `limit` passages to search the web for, from all parts of the chapter. Each has 10 to 16
+/// characters, or 6 to 10 English words, and no name, since a copy would have changed the names.
+pub fn distinctive_phrases<'a, P: Copy>(document: &Document<'a, P>, limit: usize) -> Vec<&'a str> {
     let sizes = if document.language == Language::English { 6..=10 } else { 10..=16 };
     let candidate = |first: Word<'_, P>| {
-        let starts = first
-            .before()
-            .next()
-            .is_none_or(|before| before.name.is_some() || before.is(Class::Proper));
-        let words = std::iter::once(first).chain(first.after()).take_while(|word| {
-            starts && word.name.is_none() && !word.is(Class::Proper | Class::Pause)
-        });
+        let is_name = |word: &Word<'_, P>| word.name.is_some() || word.is(Proper);
+        // A passage starts its clause, or follows a name.
+        if first.before().next().is_some_and(|before| !is_name(&before)) {
+            return None;
+        }
+        let words = std::iter::once(first).chain(first.after()).until(Pause);
         let (mut size, mut rarity, mut end) = (0, 0, None);
-        for word in words {
+        for word in words.take_while(|word| !is_name(word)) {
             size += units_in(word);
-            if size > *sizes.end()
-                || !document.text[first.span.start..word.span.end]
-                    .chars()
-                    .all(|c| is_letter(c) || " '’-".contains(c))
-            {
+            let text = &document.text[first.span.start..word.span.end];
+            if size > *sizes.end() || !text.chars().all(|c| is_letter(c) || " '’-".contains(c)) {
                 break;
             }
             rarity += usize::from(word.is_unknown());
@@ -132,13 +117,14 @@ pub fn distinctive_phrases<'a, P: Copy>(document: &Document<'a, P>, most: usize)
         Some((first.span.start..end?, rarity))
     };
     let candidates: Vec<(Span, usize)> = document.words().filter_map(candidate).collect();
-    let parts = candidates.chunks(candidates.len().div_ceil(most.max(1)).max(1));
+    let parts = candidates.chunks(candidates.len().div_ceil(limit.max(1)).max(1));
     let rarest = parts.filter_map(|part| part.iter().max_by_key(|(_, rarity)| *rarity));
     let mut seen = HashSet::default();
     rarest.map(|(span, _)| document.slice(span)).filter(|phrase| seen.insert(*phrase)).collect()
 }
 
-/// In English its words, since the lexicon has entries of several; otherwise its characters.
+/// The length of a token: in words for English, where one entry may have several, and otherwise in
+/// characters.
 fn units_in<P: Copy>(word: Word<'_, P>) -> usize {
     match word.language() {
         Language::English => word.text().split(' ').count(),

@@ -1,4 +1,4 @@
-//! Finding speech in any quote style.
+//! Finds speech in any quote style.
 
 use super::Span;
 use crate::text::{Language, is_letter};

@@ -1,4 +1,4 @@
-//! Replacing words all through a book, and following a passage through the replacements.
+//! Replaces words throughout a book, and maps old passages to their new text.
 
 use super::Span;
 use super::mentions::Index;
@@ -35,34 +35,29 @@ impl Replacer {
         renamed: &[(&'n str, &str)],
         others: impl IntoIterator<Item = &'n str>,
     ) -> Self {
-        let own = renamed.iter().enumerate().map(|(index, (old, _))| (*old, Some(index)));
+        let targets = renamed.iter().enumerate().map(|(index, (old, _))| (*old, Some(index)));
+        let others = others.into_iter().map(|name| (name, None));
         Self {
-            matcher: Matcher::Names(
-                own.chain(others.into_iter().map(|name| (name, None))).collect(),
-            ),
+            matcher: Matcher::Names(targets.chain(others).collect()),
             replacements: renamed.iter().map(|(_, new)| (*new).to_owned()).collect(),
         }
     }
 
     /// Each place in `text` to replace, with what to put there.
     pub fn find(&self, text: &str) -> Vec<(Span, &str)> {
-        let found: Vec<(Span, usize)> = match &self.matcher {
+        let replacement = |index: usize| self.replacements[index].as_str();
+        match &self.matcher {
             Matcher::Exact(find) => {
-                text.match_indices(find).map(|(at, _)| (at..at + find.len(), 0)).collect()
+                let places = text.match_indices(find);
+                places.map(|(at, _)| (at..at + find.len(), replacement(0))).collect()
             }
             Matcher::Names(index) => {
-                let names = index.find(text, &fold_in_place(text)).into_iter();
-                names
-                    .filter_map(|(span, meanings)| {
-                        Some((span, meanings.into_iter().flatten().next()?))
-                    })
-                    .collect()
+                let target = |(span, meanings): (Span, Vec<Option<usize>>)| {
+                    Some((span, replacement(meanings.into_iter().flatten().next()?)))
+                };
+                index.find(text, &fold_in_place(text)).into_iter().filter_map(target).collect()
             }
-        };
-        found
-            .into_iter()
-            .filter_map(|(span, index)| Some((span, self.replacements.get(index)?.as_str())))
-            .collect()
+        }
     }
 
     /// `None` if the text stays as it is.
@@ -78,26 +73,26 @@ impl Replacer {
         (text != old).then_some(Edited { text, spans })
     }
 
-    /// Returns whether that changed `text`.
+    /// Applies the replacements in place, and returns whether `text` changed.
     pub fn reword(&self, text: &mut String) -> bool {
         self.apply(text).map(|edited| *text = edited.text).is_some()
     }
 }
 
 impl Edited {
-    /// What became of a passage of the old text. It takes in any replacement that it overlaps.
+    /// The new text of an old passage, widened to include any replacement that it overlaps.
     pub fn passage(&self, old: &Span) -> &str {
-        let moved = |at: usize, inside: fn(&Span) -> usize| match self.spans
-            [..self.spans.partition_point(|(old, _)| old.start < at)]
-            .last()
-        {
-            Some((old, new)) if at < old.end => inside(new),
-            Some((old, new)) => new.end + (at - old.end),
-            None => at,
+        // `inside` gives the new offset for one that lies within a replacement.
+        let moved = |at: usize, inside: fn(&Span) -> usize| {
+            let before = self.spans.partition_point(|(old, _)| old.start < at);
+            match self.spans[..before].last() {
+                Some((old, new)) if at < old.end => inside(new),
+                Some((old, new)) => new.end + (at - old.end),
+                None => at,
+            }
         };
-        self.text
-            .get(moved(old.start, |new| new.start)..moved(old.end, |new| new.end))
-            .unwrap_or_default()
+        let span = moved(old.start, |new| new.start)..moved(old.end, |new| new.end);
+        self.text.get(span).unwrap_or_default()
     }
 }
 

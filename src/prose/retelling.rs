@@ -1,10 +1,10 @@
-//! A scene that one chapter ends with and the next tells again.
+//! Measures how much a chapter's opening retells the previous ending.
 
-use super::lexicon::Class;
+use super::lexicon::Class::*;
 use super::{Document, Span, Word};
 use crate::text::{Language, is_cjk, is_hiragana};
 
-/// How much of an opening follows the ending before it, step by step.
+/// The parts of the opening and the ending that match best.
 pub struct Retelling {
     /// The percentage of content words that recur in the same order.
     pub share: usize,
@@ -15,26 +15,21 @@ pub struct Retelling {
 impl Retelling {
     /// Names and grammar are left out: a scene that goes on has the same people, and new events.
     pub fn of<P: Copy>(chapter: &Document<'_, P>, previous: &Document<'_, P>) -> Option<Self> {
-        // A word says as much as about two characters, and rewording keeps fewer of them.
-        let (windows, fewest, weight) = match chapter.language {
+        // An English word carries about as much as two characters, and fewer survive rewording.
+        let (windows, min_common, weight) = match chapter.language {
             Language::English => ([30, 45, 80], 7, 120),
             _ => ([45, 65, 120], 10, 100),
         };
         let opening: Vec<_> = chapter.words().flat_map(content).take(windows[2]).collect();
         let ending: Vec<_> = previous.words().flat_map(content).collect();
         let compare = |window: usize| {
-            let (opening, ending) = (
-                &opening[..window.min(opening.len())],
-                &ending[ending.len().saturating_sub(window)..],
-            );
+            let opening = &opening[..window.min(opening.len())];
+            let ending = &ending[ending.len().saturating_sub(window)..];
             let common = common_in_order(opening, ending);
             let extent = |units: &[(u64, Span)]| Some(units.first()?.1.start..units.last()?.1.end);
             let share = common * weight / opening.len().min(ending.len()).max(1);
-            (common >= fewest).then_some(Self {
-                share,
-                opening: extent(opening)?,
-                ending: extent(ending)?,
-            })
+            let retelling = Self { share, opening: extent(opening)?, ending: extent(ending)? };
+            (common >= min_common).then_some(retelling)
         };
         windows.into_iter().filter_map(compare).max_by_key(|retelling| retelling.share)
     }
@@ -42,8 +37,7 @@ impl Retelling {
 
 /// The characters, or the stem, by which a word is compared, each packed into a number.
 fn content<P: Copy>(word: Word<'_, P>) -> impl Iterator<Item = (u64, Span)> {
-    let grammar =
-        Class::Function | Class::Pause | Class::Negation | Class::Leader | Class::Locative;
+    let grammar = Function | Pause | Negation | Leader | Locative;
     let text = if word.is_named_person() || word.is(grammar) { "" } else { word.folded() };
     let stem = text
         .starts_with(|c| !is_cjk(c))

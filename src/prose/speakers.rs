@@ -1,12 +1,13 @@
-//! Who speaks each quote: by its tag, by the action beside it, or by whose turn it is.
+//! Finds the speaker of each quote: from its tag, the action beside it, or whose turn it is.
 
 use std::ops::Range;
 
-use super::lexicon::{Class, Classes};
-use super::{Certainty, Document, Frame, Mood, Role, Sentence, Span, Who};
+use super::lexicon::Class::*;
+use super::lexicon::Classes;
+use super::{Certainty, Document, Frame, Mood, Role, Sentence, Span, Tokens, Who, Word};
 use crate::text::Language;
 
-/// A quote.
+/// A line of dialogue.
 #[derive(Clone, Debug)]
 pub struct Line<P> {
     pub speaker: Option<Who<P>>,
@@ -26,11 +27,8 @@ pub fn attribute<P: Copy + PartialEq>(document: &Document<'_, P>) -> Vec<Line<P>
     for group in document.sentences.chunk_by(|a, b| a.line == b.line) {
         let sentences = end..end + group.len();
         end = sentences.end;
-        let (Some(first), Some(last)) =
-            (group.first().filter(|first| first.line.is_some()), group.last())
-        else {
-            continue;
-        };
+        let Some(first) = group.first().filter(|first| first.line.is_some()) else { continue };
+        let last = group.last().unwrap_or(first);
         let neighbour = |at: Option<usize>| {
             document.sentences.get(at?).filter(|sentence| sentence.line.is_none())
         };
@@ -75,40 +73,36 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
     /// 赵烈冷冷道：“…”
     fn introduced(&self) -> Option<Attribution<'d, P>> {
         let before = self.before?;
-        let (text, announces) =
-            (self.document.slice(&before.span), self.document.announces(before));
+        let text = self.document.slice(&before.span);
+        let announces = self.document.announces(before);
         let runs_on = self.is_beside(before)
             && !text.ends_with(['。', '！', '？', '．', '.', '!', '?', '…', '—']);
         // In 蓮司は「…」と言った, the verb comes after.
-        let is_wrapped = self
-            .after
-            .and_then(|after| self.document.first_word(after))
-            .is_some_and(|next| next.is(Class::Quotative));
+        let is_wrapped = self.quotative().is_some();
         if !(runs_on || announces) || (is_wrapped && self.tagged().is_some()) {
             return None;
         }
         let clauses = self.document.clauses_of(before);
         // In “…，”他说，又看了赵烈一眼，“…” the tag is the first clause, and not the last.
-        let speaks = clauses.iter().rfind(|clause| clause.has(Class::Say | Class::Think));
+        let speaks = clauses.iter().rfind(|clause| clause.has(Say | Think));
         let clause = speaks.filter(|_| !announces).or(clauses.last())?;
-        let is_written = clause.has(Class::Report);
+        let is_written = clause.has(Report);
         let fallback =
             clause.topic.filter(|_| !is_written).map(|topic| topic.at_most(Certainty::Guessed));
         // "Ash was right:" quotes him from elsewhere.
         let is_english = self.document.language == Language::English;
         let is_tag = speaks.is_some() || announces || !is_english;
-        let limit = if is_tag && before.has(Class::Act | Class::Think) {
+        let limit = if is_tag && before.has(Act | Think) {
             Certainty::Named
         } else if is_english {
             Certainty::Guessed
         } else {
             Certainty::Inferred
         };
-        // The 赵烈： of a script needs no verb.
-        let label = self
-            .document
-            .first_word(before)
-            .filter(|name| announces && before.tokens.len() == 2 && name.is_named_person());
+        // A script's label, such as 赵烈：, needs no verb.
+        let is_label = announces && before.tokens.len() == 2;
+        let label =
+            self.document.first_word(before).filter(|name| is_label && name.is_named_person());
         let subject =
             clause.subject.map(|who| who.at_most(limit)).or_else(|| self.voice_in(before));
         let subject = label.and_then(|name| name.who).or(subject);
@@ -119,17 +113,13 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
     fn tagged(&self) -> Option<Attribution<'d, P>> {
         let after = self.after.filter(|after| !self.document.announces(after))?;
         let mut words = self.document.words_of(after);
-        let points_back = words.clone().take(8).any(|word| word.is(Class::Quotative))
-            && self.document.language == Language::Japanese;
-        let verb = words.find(|word| {
-            word.is(Class::Say | Class::Think) && (points_back || word.mood != Mood::Negated)
-        });
+        let points_back =
+            words.clone().take(8).has(Quotative) && self.document.language == Language::Japanese;
+        let verb =
+            words.find(|word| word.is(Say | Think) && (points_back || word.mood != Mood::Negated));
         let verb = verb.filter(|_| points_back || self.is_beside(after))?;
-        let reacts = self
-            .document
-            .words_of(after)
-            .take_while(|word| word.span.start < verb.span.start)
-            .any(|word| word.is(Class::Hear));
+        let words = self.document.words_of(after);
+        let reacts = words.take_while(|word| word.span.start < verb.span.start).has(Hear);
         // A tag that runs on into the next quote may be that one's alone.
         let is_main = verb.clause().tokens.start == after.tokens.start
             || self.document.language != Language::English;
@@ -139,16 +129,12 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
 
     /// A second quote in a paragraph, with nobody else acting in between.
     fn continued(&self) -> Option<Attribution<'d, P>> {
-        let last = self
-            .earlier
-            .last()
-            .filter(|last| self.is_beside(&self.document.sentences[last.sentences.start]))?;
+        let last =
+            self.earlier.last().filter(|last| self.paragraph_of(last) == self.first.paragraph)?;
         let speaker = last.speaker?;
         let between = &self.document.sentences[last.sentences.end..self.sentences.start];
-        let mut subjects = between
-            .iter()
-            .flat_map(|sentence| self.document.clauses_of(sentence))
-            .filter_map(|clause| clause.subject);
+        let clauses = between.iter().flat_map(|sentence| self.document.clauses_of(sentence));
+        let mut subjects = clauses.filter_map(|clause| clause.subject);
         (!between.is_empty() && subjects.all(|subject| subject.person() == speaker.person()))
             .then_some((speaker.at_most(Certainty::Inferred), None))
     }
@@ -162,23 +148,18 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
             let mut subjects =
                 self.document.clauses_of(sentence).iter().filter_map(|clause| clause.subject);
             let subject = if last { subjects.next_back() } else { subjects.next() }?;
-            let limit = if sentence.has(Class::Hear)
-                || (!last && sentence.has(Class::React) && before.is_some())
-            {
-                Certainty::Guessed
-            } else {
-                Certainty::Inferred
-            };
+            let may_listen =
+                sentence.has(Hear) || (!last && sentence.has(React) && before.is_some());
+            let limit = if may_listen { Certainty::Guessed } else { Certainty::Inferred };
             Some((subject.at_most(limit), Some(sentence)))
                 .filter(|_| !self.is_named_inside(subject))
         };
-        match (
-            before.and_then(|before| actor(before, true)),
-            after.and_then(|after| actor(after, false)),
-        ) {
+        let actor_before = before.and_then(|before| actor(before, true));
+        let actor_after = after.and_then(|after| actor(after, false));
+        let is_english = self.document.language == Language::English;
+        match (actor_before, actor_after) {
             (Some((one, tag)), Some((other, _)))
-                if one.person() != other.person()
-                    && self.document.language != Language::English =>
+                if one.person() != other.person() && !is_english =>
             {
                 Some((one.at_most(Certainty::Guessed), tag))
             }
@@ -192,25 +173,18 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
         Some((self.voice_in(after)?, Some(after)))
     }
 
-    /// 门外传来赵烈的声音.
+    /// The owner of a voice: 门外传来赵烈的声音.
     fn voice_in(&self, sentence: &Sentence) -> Option<Who<P>> {
-        let voice = self.document.words_of(sentence).take(8).find(|word| word.is(Class::Voice))?;
+        let voice = self.document.words_of(sentence).take(8).first_of(Voice)?;
         Some(voice.before().take(4).find_map(|word| word.who)?.at_most(Certainty::Inferred))
     }
 
     /// The other of exactly two people in the narration nearby, where `line` asked them something.
     fn interlocutor(&self, line: &Line<P>) -> Option<Who<P>> {
-        let asker = line
-            .speaker?
-            .person()
-            .filter(|_| self.document.slice(&line.span).contains(['?', '？']))?;
-        let near = self
-            .document
-            .sentences
-            .iter()
-            .take(self.sentences.end + 2)
-            .skip(self.sentences.start.saturating_sub(8));
+        let asker = line.speaker?.person().filter(|_| self.is_question(line))?;
+        let near = self.document.sentences.iter().take(self.sentences.end + 2);
         let words = near
+            .skip(self.sentences.start.saturating_sub(8))
             .filter(|sentence| sentence.line.is_none())
             .flat_map(|sentence| self.document.words_of(sentence));
         let mut others = words
@@ -222,32 +196,22 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
 
     /// A quote in a paragraph of its own: whoever was just addressed, or spoke before the last.
     fn by_turn(&self) -> Option<Attribution<'d, P>> {
-        let follows = |line: &&Line<P>, paragraph: usize| {
-            self.document.sentences[line.sentences.start].paragraph + 1 == paragraph
-        };
+        let follows = |line: &&Line<P>, paragraph: usize| self.paragraph_of(line) + 1 == paragraph;
         let Some(last) = self.earlier.last().filter(|last| follows(last, self.first.paragraph))
         else {
             let clause = self.document.clauses_of(self.before?).last()?;
-            let limit =
-                if clause.has(Class::Say) { Certainty::Inferred } else { Certainty::Guessed };
-            return Some((
-                clause.topic.filter(|topic| !self.is_named_inside(*topic))?.at_most(limit),
-                None,
-            ));
+            let topic = clause.topic.filter(|topic| !self.is_named_inside(*topic))?;
+            let limit = if clause.has(Say) { Certainty::Inferred } else { Certainty::Guessed };
+            return Some((topic.at_most(limit), None));
         };
-        let paragraph = self.document.sentences[last.sentences.start].paragraph;
-        let turn = self.earlier.iter().rev().take(6).take_while(|line| {
-            self.document.sentences[line.sentences.start].paragraph == paragraph
-        });
+        let paragraph = self.paragraph_of(last);
+        let latest = self.earlier.iter().rev();
+        let turn = latest.clone().take(6).take_while(|line| self.paragraph_of(line) == paragraph);
         let addressed =
             turn.clone().find_map(|line| self.addressee(line)).or_else(|| self.spoken_to(last));
         let alternate = || {
-            let earlier = self
-                .earlier
-                .iter()
-                .rev()
-                .nth(turn.count())
-                .filter(|line| follows(line, paragraph))?;
+            let earlier =
+                latest.clone().nth(turn.count()).filter(|line| follows(line, paragraph))?;
             earlier
                 .speaker
                 .filter(|speaker| last.speaker.is_none_or(|last| last.person() != speaker.person()))
@@ -266,26 +230,38 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
             .flat_map(|sentence| self.document.clauses_of(sentence));
         clauses.find_map(|clause| {
             let mut words =
-                self.document.words_at(clause.tokens.clone()).filter(|word| !word.is(Class::Pause));
+                self.document.words_at(clause.tokens.clone()).filter(|word| !word.is(Pause));
             words.next().filter(|word| word.is_named_person() && words.next().is_none())?.who
         })
     }
 
     /// The one other person in the tag of a question: 她转头问赵烈：“…”
     fn spoken_to(&self, line: &Line<P>) -> Option<Who<P>> {
-        let beside = [line.sentences.start.checked_sub(1)?, line.sentences.end]
-            .into_iter()
-            .filter_map(|at| self.document.sentences.get(at));
+        let beside = [line.sentences.start.checked_sub(1)?, line.sentences.end].into_iter();
         let tag = beside
+            .filter_map(|at| self.document.sentences.get(at))
             .filter(|sentence| sentence.line.is_none() && line.span.contains(&sentence.span.start));
         let mut others = tag
             .flat_map(|tag| self.document.words_of(tag))
             .filter(|word| word.role == Role::Object)
             .filter_map(|word| word.who);
-        let asks = self.document.slice(&line.span).contains(['?', '？']);
+        let asks = self.is_question(line);
         others.find(|other| {
             asks && other.person().is_some() && other.person() != line.speaker.and_then(Who::person)
         })
+    }
+
+    fn is_question(&self, line: &Line<P>) -> bool {
+        self.document.slice(&line.span).contains(['?', '？'])
+    }
+
+    fn paragraph_of(&self, line: &Line<P>) -> usize {
+        self.document.sentences[line.sentences.start].paragraph
+    }
+
+    /// The と that ties the quote to a verb after it.
+    fn quotative(&self) -> Option<Word<'d, P>> {
+        self.document.first_word(self.after?).filter(|next| next.is(Quotative))
     }
 
     fn is_beside(&self, sentence: &Sentence) -> bool {
@@ -297,22 +273,17 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
         let mut words = self.document.sentences[self.sentences.clone()]
             .iter()
             .flat_map(|sentence| self.document.words_of(sentence));
-        who.person().is_some() && words.any(|word| word.who.and_then(Who::person) == who.person())
+        who.person().is_some() && words.any(|word| word.person() == who.person())
     }
 
     fn frame_of(&self, tag: &Sentence) -> Frame {
-        let verb = self.document.words_of(tag).rfind(|word| word.is(Class::Say | Class::Think));
-        let mood = verb.map_or_else(
-            || self.document.first_word(tag).map_or(Mood::Real, |word| word.mood),
-            |verb| verb.mood,
-        );
-        let next = self.after.and_then(|after| self.document.first_word(after));
-        let is_withheld =
-            next.is_some_and(|next| next.is(Class::Quotative) && next.mood != Mood::Real);
-        let lead_in = self.before.filter(|_| next.is_some_and(|next| next.is(Class::Quotative)));
-        let is_recalled = lead_in
-            .is_some_and(|before| self.is_beside(before) && before.has(Class::Past | Class::Ago));
-        let is_real = mood == Mood::Real && !is_recalled && !is_withheld && !tag.has(Class::Report);
+        let verb = self.document.words_of(tag).rfind(|word| word.is(Say | Think));
+        let mood = verb.or(self.document.first_word(tag)).map_or(Mood::Real, |word| word.mood);
+        let is_withheld = self.quotative().is_some_and(|next| next.mood != Mood::Real);
+        let lead_in = self.before.filter(|_| self.quotative().is_some());
+        let is_recalled =
+            lead_in.is_some_and(|before| self.is_beside(before) && before.has(Past | Ago));
+        let is_real = mood == Mood::Real && !is_recalled && !is_withheld && !tag.has(Report);
         if is_real { tag.frame.max(self.first.frame) } else { Frame::Suspended }
     }
 }

@@ -1,7 +1,8 @@
-//! Finding the sentences that give a secret away.
+//! Finds the sentences that give a secret away.
 
-use super::lexicon::{Class, Lexicon, is_spaced, key_words};
-use super::{Document, Mood, Sentence, Word};
+use super::lexicon::Class::*;
+use super::lexicon::{Lexicon, is_spaced, key_words};
+use super::{Document, Mood, Sentence, Tokens, Word};
 use crate::text::{Language, fold, fold_in_place};
 
 /// Folded words that give a secret away when one sentence has them all.
@@ -31,37 +32,37 @@ impl Tell {
     }
 
     /// Whether `sentence` makes one statement of the words, as `fact` does.
-    pub fn is_one_thought<P: Copy + Ord>(
+    pub fn is_one_statement<P: Copy + Ord>(
         &self,
         fact: &str,
         document: &Document<'_, P>,
         sentence: &Sentence,
     ) -> bool {
-        self.is_joined(document, sentence) && !self.is_parted(fact, document, sentence)
+        self.is_joined(document, sentence) && !self.is_interrupted(fact, document, sentence)
     }
 
-    /// In one phrase, or by saying that something is so. "Captain, they caught a spy" does not.
+    /// Whether the words are in one phrase, or are linked by a verb such as "is". In "Captain, they
+    /// caught a spy" they are not.
     fn is_joined<P: Copy>(&self, document: &Document<'_, P>, sentence: &Sentence) -> bool {
         let words: Vec<_> = document.words_of(sentence).collect();
         let mut is_begun = false;
-        words.split_inclusive(|word| word.is(Class::Pause)).any(|phrase| {
+        words.split_inclusive(|word| word.is(Pause)).any(|phrase| {
             let text = &document.folded[phrase[0].span.start..phrase[phrase.len() - 1].span.end];
             // A question gives nothing away, unless it is "did you know".
-            let asks = text.ends_with(['?', '？']) && !sentence.has(Class::Think);
-            let own = self.0.iter().filter(|word| !asks && text.contains(word.as_str())).count();
+            let asks = text.ends_with(['?', '？']) && !sentence.has(Think);
+            let found = self.0.iter().filter(|word| !asks && text.contains(word.as_str())).count();
             let links = |word: &Word<'_, P>| {
-                word.is(Class::Copula | Class::Passive | Class::Nominative)
-                    && !word.is(Class::FirstPerson | Class::Has)
+                word.is(Copula | Passive | Nominative) && !word.is(FirstPerson | Has)
             };
-            let completes = own > 0
+            let completes = found > 0
                 && std::mem::replace(&mut is_begun, true)
-                && (sentence.has(Class::Topic) || phrase.iter().any(links));
-            own == self.0.len() || completes
+                && (sentence.has(Topic) || phrase.iter().any(links));
+            found == self.0.len() || completes
         })
     }
 
     /// The words of `sentence` from the first of this tell's to the last.
-    fn stretch<'d, P: Copy>(
+    fn covered<'d, P: Copy>(
         &self,
         document: &'d Document<'_, P>,
         sentence: &Sentence,
@@ -71,37 +72,35 @@ impl Tell {
             Some(span.start + document.folded[span.clone()].find(word.as_str())?)
         });
         let (first, last) = (places.clone().min().unwrap_or(0), places.max().unwrap_or(0));
-        document
-            .words_of(sentence)
-            .filter(|word| first < word.span.end && word.span.start <= last)
-            .collect()
+        let words = document.words_of(sentence);
+        words.filter(|word| first < word.span.end && word.span.start <= last).collect()
     }
 
-    /// By a wish, a likeness or a deed that `fact` lacks: "The duke is hunting the traitor".
-    pub fn is_parted<P: Copy + Ord>(
+    /// Whether a wish, a simile or an action that `fact` lacks comes between the words, as in "The
+    /// duke is hunting the traitor".
+    pub fn is_interrupted<P: Copy + Ord>(
         &self,
         fact: &str,
         document: &Document<'_, P>,
         sentence: &Sentence,
     ) -> bool {
-        let (stretch, stated) =
-            (self.stretch(document, sentence), Document::<P>::plain(fact, document.language));
-        let parting = (Class::Wish | Class::Simile | Class::Opens) - stated.classes();
-        let is_identity = stated.classes().contains(Class::Copula);
-        let link =
-            if document.language == Language::English { Class::Determiner } else { Class::Copula };
-        let deed = stretch
+        let covered = self.covered(document, sentence);
+        let stated = Document::<P>::plain(fact, document.language);
+        let interrupting = (Wish | Simile | Opens) - stated.classes();
+        let is_identity = stated.classes().contains(Copula);
+        let link = if document.language == Language::English { Determiner } else { Copula };
+        let action = covered
             .iter()
-            .take_while(|word| !word.is(link | Class::Pause) || word.span == stretch[0].span)
+            .take_while(|word| !word.is(link | Pause) || word.span == covered[0].span)
             .position(|word| {
-                word.is(Class::Verb)
-                    && !word.is(Class::Copula)
+                word.is(Verb)
+                    && !word.is(Copula)
                     && !stated.folded.contains(word.folded())
-                    && !self.0.iter().any(|own| own.contains(word.folded()))
+                    && !self.0.iter().any(|part| part.contains(word.folded()))
             });
-        let is_linked_later = |at: usize| stretch[at..].iter().any(|word| word.is(Class::Copula));
-        stretch.iter().any(|word| word.is(parting))
-            || (is_identity && deed.is_some_and(|at| !is_linked_later(at)))
+        let is_linked_later = |at: usize| covered[at..].iter().copied().has(Copula);
+        covered.iter().copied().has(interrupting)
+            || (is_identity && action.is_some_and(|at| !is_linked_later(at)))
     }
 
     /// Whether `sentence` says that it is not so. "Don't tell them that it is" does not.
@@ -111,42 +110,34 @@ impl Tell {
         document: &Document<'_, P>,
         sentence: &Sentence,
     ) -> bool {
-        let stretch = self.stretch(document, sentence);
+        let covered = self.covered(document, sentence);
         let is_negated =
             |word: Option<&Word<'_, P>>| word.is_some_and(|word| word.mood == Mood::Negated);
         let starts_plainly =
-            document.language == Language::Japanese || !is_negated(stretch.first());
+            document.language == Language::Japanese || !is_negated(covered.first());
         starts_plainly
-            && is_negated(stretch.last())
-            && !Document::<P>::plain(fact, document.language).classes().contains(Class::Negation)
+            && is_negated(covered.last())
+            && !Document::<P>::plain(fact, document.language).classes().contains(Negation)
     }
 
-    /// Whether a phrase of `sentence` is `fact` and no more, and nobody else is said to say so.
+    /// Whether one phrase of `sentence` states exactly `fact`, and not as hearsay.
     pub fn is_stated<P: Copy + Ord>(
         fact: &str,
         document: &Document<'_, P>,
         sentence: &Sentence,
     ) -> bool {
         let gist = |words: &[Word<'_, P>]| -> String {
-            let filler = Class::Adverb
-                | Class::Leader
-                | Class::Copula
-                | Class::Determiner
-                | Class::Aspect
-                | Class::Pause;
-            words
-                .iter()
-                .filter(|word| !word.is(filler) || word.is(Class::Has))
-                .map(|word| word.folded())
-                .collect()
+            let filler = Adverb | Leader | Copula | Determiner | Aspect | Pause;
+            let kept = words.iter().filter(|word| !word.is(filler) || word.is(Has));
+            kept.map(|word| word.folded()).collect()
         };
         let stated = Document::<P>::plain(fact, document.language);
         let wanted = gist(&stated.words().collect::<Vec<_>>());
         let words: Vec<_> = document.words_of(sentence).collect();
-        let is_hearsay = sentence.has((Class::Say | Class::Think) - stated.classes());
+        let is_hearsay = sentence.has((Say | Think) - stated.classes());
         !is_hearsay
             && words.iter().all(|word| word.mood == Mood::Real)
-            && words.split(|word| word.is(Class::Pause)).any(|phrase| gist(phrase) == wanted)
+            && words.split(|word| word.is(Pause)).any(|phrase| gist(phrase) == wanted)
     }
 }
 
@@ -191,8 +182,7 @@ impl<P: Copy + Ord> Document<'_, P> {
 impl<P: Copy> Word<'_, P> {
     /// Whether `part` is this person's title, or their name without it: either half of 了尘方丈.
     fn is_titled(self, part: &str) -> bool {
-        let is_title =
-            |text: &str| Lexicon::of(self.language()).classes(text).contains(Class::Person);
+        let is_title = |text: &str| Lexicon::of(self.language()).classes(text).contains(Person);
         is_title(part) || is_title(&self.folded().replacen(part, "", 1))
     }
 }

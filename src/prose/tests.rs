@@ -18,7 +18,7 @@ fn read_as(text: &str, language: Language) -> Document<'_, usize> {
     let names = CAST.iter().enumerate().map(|(id, (name, _))| (*name, Meaning::Person(id)));
     Document::read(
         Names::new(language, names).scan(text),
-        &Setting { gender: &|id| Some(CAST[id].1), viewpoint: None, changes: &[] },
+        &Context { gender: &|id| Some(CAST[id].1), viewpoint: None, changes: &[] },
     )
 }
 
@@ -28,7 +28,7 @@ fn read(text: &str) -> Document<'_, usize> {
 
 /// A name where the reading is clear, and a question mark where it is not.
 fn name(who: Option<Who<usize>>) -> &'static str {
-    who.and_then(Who::clear).map_or("?", |(id, _)| CAST[id].0)
+    who.and_then(Who::likely).map_or("?", |(id, _)| CAST[id].0)
 }
 
 #[test]
@@ -63,8 +63,8 @@ fn a_subject_is_followed_through_pronouns_and_gaps() {
         ("Mara watched Ash run.", "Ash"),
         ("蓮司は千鶴を見た。それから走った。", "蓮司"),
     ] {
-        let verb = read(text);
-        assert_eq!(name(verb.narrated(Class::Run).next().unwrap().doer()), runner, "{text}");
+        let document = read(text);
+        assert_eq!(name(document.narrated(Class::Run).next().unwrap().doer()), runner, "{text}");
     }
 }
 

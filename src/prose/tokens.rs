@@ -1,9 +1,12 @@
-//! Cutting a sentence into names, known words and the rest.
+//! Splits a sentence into names, known words and the rest.
 //!
 //! The longest word of the lexicon wins, which segments Chinese and Japanese well enough for the
 //! words that matter, with no dictionary to keep in memory.
 
-use super::lexicon::{Class, Classes, Lexicon, is_spaced, unit_length};
+use std::ops::Deref;
+
+use super::lexicon::Class::*;
+use super::lexicon::{Classes, Lexicon, is_spaced, unit_length};
 use super::{Meaning, Mood, Scan, Span, Who, unknown_names};
 use crate::text::{Language, is_letter};
 
@@ -50,14 +53,19 @@ impl<P: Copy> Token<P> {
         !self.classes.is_disjoint(classes.into())
     }
 
+    /// Whether it is neither a name nor a known word. A mere part of names counts as unknown.
     pub fn is_unknown(&self) -> bool {
-        self.name.is_none()
-            && (self.classes
-                - Class::Office
-                - Class::Surname
-                - Class::PlaceSuffix
-                - Class::NamePrefix)
-                .is_empty()
+        self.name.is_none() && self.classes.is_subset(Office | Surname | PlaceSuffix | NamePrefix)
+    }
+
+    /// The person on file whom it names, in full or in part.
+    pub fn named_person(&self) -> Option<P> {
+        self.name?.person()
+    }
+
+    /// The person on file whom it means, by name or through a pronoun.
+    pub fn person(&self) -> Option<P> {
+        self.who?.person()
     }
 
     pub fn is_named_person(&self) -> bool {
@@ -65,13 +73,33 @@ impl<P: Copy> Token<P> {
     }
 
     pub fn is_somebody(&self) -> bool {
-        self.is_named_person()
-            || self.is(Class::Pronoun | Class::Person | Class::Creature | Class::Proper)
+        self.is_named_person() || self.is(Pronoun | Person | Creature | Proper)
     }
 }
 
+/// Searches a run of tokens or words by class.
+pub trait Tokens<P: Copy>: Iterator<Item: Deref<Target = Token<P>>> + Sized {
+    /// Whether one of them is of any of `classes`.
+    fn has(&mut self, classes: impl Into<Classes>) -> bool {
+        self.first_of(classes).is_some()
+    }
+
+    fn first_of(&mut self, classes: impl Into<Classes>) -> Option<Self::Item> {
+        let classes = classes.into();
+        self.find(|token| token.is(classes))
+    }
+
+    /// Stops before the first one that is of any of `classes`.
+    fn until(self, classes: impl Into<Classes>) -> impl Iterator<Item = Self::Item> {
+        let classes = classes.into();
+        self.take_while(move |token| !token.is(classes))
+    }
+}
+
+impl<P: Copy, I: Iterator<Item: Deref<Target = Token<P>>>> Tokens<P> for I {}
+
 /// Appends the tokens of `span`, which is one sentence.
-pub fn cut<P: Copy + Ord>(scan: &Scan<'_, P>, span: &Span, tokens: &mut Vec<Token<P>>) {
+pub fn tokenize<P: Copy + Ord>(scan: &Scan<'_, P>, span: &Span, tokens: &mut Vec<Token<P>>) {
     let (lexicon, first) = (Lexicon::of(scan.language), tokens.len());
     let mut names = &scan.names[scan.names.partition_point(|(name, _)| name.start < span.start)..];
     let mut at = span.start;
@@ -81,20 +109,19 @@ pub fn cut<P: Copy + Ord>(scan: &Scan<'_, P>, span: &Span, tokens: &mut Vec<Toke
             Some(((name, meaning), rest)) if at >= next_name => {
                 names = rest;
                 // Silver may be a rank, and is still a colour.
-                let word = matches!(meaning, Meaning::Rank(_))
-                    .then(|| lexicon.classes(&scan.folded[name.clone()]));
-                Token::new(
-                    name.start..name.end.min(span.end),
-                    word.unwrap_or_default() - Class::Determiner,
-                    Some(*meaning),
-                )
+                let classes = match meaning {
+                    Meaning::Rank(_) => lexicon.classes(&scan.folded[name.clone()]) - Determiner,
+                    _ => Classes::empty(),
+                };
+                Token::new(name.start..name.end.min(span.end), classes, Some(*meaning))
             }
             _ => {
-                let (length, classes) =
-                    unknown_names::name(scan, at..next_name, tokens[first..].last()).map_or_else(
-                        || word(&scan.folded[at..next_name], scan.language),
-                        |length| (length, Class::Proper.into()),
-                    );
+                let proper =
+                    unknown_names::name_length(scan, at..next_name, tokens[first..].last());
+                let (length, classes) = match proper {
+                    Some(length) => (length, Proper.into()),
+                    None => word(&scan.folded[at..next_name], scan.language),
+                };
                 Token::new(at..at + length, classes, None)
             }
         };
@@ -114,19 +141,15 @@ fn word(rest: &str, language: Language) -> (usize, Classes) {
     let text = &rest[..unit];
     let (length, classes) = match known {
         Some((length, classes)) if length > numerals => (length, classes),
-        _ if numerals >= unit => return (numerals, Class::Number.into()),
-        _ if text.starts_with(is_pause) => return (unit, Class::Pause.into()),
+        _ if numerals >= unit => return (numerals, Number.into()),
+        _ if text.starts_with(is_pause) => return (unit, Pause.into()),
         _ => (unit, Classes::empty()),
     };
+    let is_doubled = || rest[unit..].starts_with(text) && text.starts_with(is_letter);
     match language {
         Language::English => (length, by_ending(text, classes)),
         // A doubled syllable says how something is done: 悻悻, 踉踉跄跄.
-        _ if classes.is_empty()
-            && rest[unit..].starts_with(text)
-            && text.starts_with(is_letter) =>
-        {
-            (2 * unit, Class::Adverb.into())
-        }
+        _ if classes.is_empty() && is_doubled() => (2 * unit, Adverb.into()),
         _ => (length, classes),
     }
 }
@@ -141,14 +164,15 @@ fn is_numeral(c: char) -> bool {
         || matches!(c, '七' | '八' | '九' | '十' | '百' | '千' | '万' | '廿')
 }
 
+/// Guesses the class of an English word from its ending.
 fn by_ending(word: &str, classes: Classes) -> Classes {
-    let open = classes.is_empty() && word.len() > 4;
-    if word.ends_with("ing") && word.len() > 5 && (open || classes.contains(Class::Verb)) {
-        classes | Class::Verb | Class::Participle
-    } else if open && word.ends_with("ed") {
-        Class::Verb.into()
-    } else if open && word.ends_with("ly") {
-        Class::Adverb.into()
+    let may_guess = classes.is_empty() && word.len() > 4;
+    if word.ends_with("ing") && word.len() > 5 && (may_guess || classes.contains(Verb)) {
+        classes | Verb | Participle
+    } else if may_guess && word.ends_with("ed") {
+        Verb.into()
+    } else if may_guess && word.ends_with("ly") {
+        Adverb.into()
     } else {
         classes
     }
@@ -157,20 +181,19 @@ fn by_ending(word: &str, classes: Classes) -> Classes {
 /// Whether a rank is one that people are addressed by: 中校, 警視.
 fn is_office<P: Copy>(scan: &Scan<'_, P>, rank: &Token<P>) -> bool {
     let last = scan.folded[rank.span.clone()].chars().next_back().unwrap_or_default();
-    rank.is(Class::Title)
-        || Lexicon::of(scan.language).classes(last.encode_utf8(&mut [0; 4])).contains(Class::Office)
+    rank.is(Title)
+        || Lexicon::of(scan.language).classes(last.encode_utf8(&mut [0; 4])).contains(Office)
 }
 
-/// Makes one token of the words that name one person. Returns whether `last` took `next` in.
+/// Merges the words that name one person. Returns whether `next` was merged into `last`.
 fn join<P: Copy + Ord>(last: &mut Token<P>, next: &Token<P>, scan: &Scan<'_, P>) -> bool {
     let between = &scan.folded[last.span.end..next.span.start];
-    let may_name =
-        |token: &Token<P>| token.name.is_some() || token.is(Class::Proper | Class::Title);
+    let may_name = |token: &Token<P>| token.name.is_some() || token.is(Proper | Title);
     if !(may_name(last) || may_name(next)) || !between.chars().all(|c| " *_·・".contains(c)) {
         return false;
     }
     let spaced = scan.folded[next.span.clone()].starts_with(is_spaced);
-    let is_name = |token: &Token<P>| token.is_named_person() || token.is(Class::Proper);
+    let is_name = |token: &Token<P>| token.is_named_person() || token.is(Proper);
     let is_short = |token: &Token<P>| matches!(token.name, Some(Meaning::Short(_)));
     let rank_of = |token: &Token<P>| {
         if let Some(Meaning::Rank(tier)) = token.name { Some(tier) } else { None }
@@ -179,37 +202,33 @@ fn join<P: Copy + Ord>(last: &mut Token<P>, next: &Token<P>, scan: &Scan<'_, P>)
         Some((name.name.filter(|_| name.is_named_person())?, rank_of(title)?))
     });
     // In 赵烈金丹已碎, the rank is no title.
-    if let Some((name, tier)) =
-        titled.filter(|_| rank_of(last).is_some() || (!spaced && is_office(scan, next)))
-    {
-        *last = Token {
-            rank: Some(tier),
-            ..Token::new(last.span.start..next.span.end, Classes::empty(), Some(name))
-        };
+    let titled = titled.filter(|_| rank_of(last).is_some() || (!spaced && is_office(scan, next)));
+    if let Some((name, tier)) = titled {
+        *last = Token::new(last.span.start..next.span.end, Classes::empty(), Some(name));
+        last.rank = Some(tier);
         return true;
     }
-    let gender = (last.classes | next.classes) & (Class::Male | Class::Female);
-    let (classes, name) = if last.is(Class::Surname) && next.is(Class::Title) && !spaced {
-        (gender | Class::Proper, None)
-    } else if last.is(if spaced { Class::Title } else { Class::Person }) && is_name(next) {
+    let gender = (last.classes | next.classes) & (Male | Female);
+    let (classes, name) = if last.is(Surname) && next.is(Title) && !spaced {
+        (gender | Proper, None)
+    } else if last.is(if spaced { Title } else { Person }) && is_name(next) {
         // Mrs Voss is as likely to be his widow.
         if spaced && is_short(next) {
-            (gender | Class::Person, None)
+            (gender | Person, None)
         } else {
             (next.classes | gender, next.name)
         }
-    } else if is_name(last) && next.is(Class::Title) && !spaced {
+    } else if is_name(last) && next.is(Title) && !spaced {
         (last.classes, last.name)
     } else if last.is_named_person()
         && next.is_named_person()
-        && last.name.and_then(Meaning::person) == next.name.and_then(Meaning::person)
+        && last.named_person() == next.named_person()
     {
         (last.classes, last.name.min(next.name))
     } else if is_name(last)
-        && (next.is(Class::Namesake)
-            || (spaced && is_name(next) && (last.is(Class::Proper) || next.is(Class::Proper))))
+        && (next.is(Namesake) || (spaced && is_name(next) && (last.is(Proper) || next.is(Proper))))
     {
-        (Class::Proper.into(), None)
+        (Proper.into(), None)
     } else {
         return false;
     };

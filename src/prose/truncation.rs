@@ -32,7 +32,9 @@ pattern!(
 pub fn kept_share(old: &str, new: &str) -> f64 {
     let (old, new) = (words(old), words(new));
     let mut available: HashMap<&[String], usize> = HashMap::new();
-    new.windows(2).for_each(|pair| *available.entry(pair).or_default() += 1);
+    for pair in new.windows(2) {
+        *available.entry(pair).or_default() += 1;
+    }
     let kept = old.windows(2).filter(|pair| {
         available.get_mut(pair).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
     });

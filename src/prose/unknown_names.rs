@@ -1,16 +1,21 @@
-//! Recognising a name that is not on file.
+//! Recognises a name that is not on file.
 
-use super::lexicon::{Class, Classes, Lexicon, unit_length};
+use super::lexicon::Class::*;
+use super::lexicon::{Classes, Lexicon, unit_length};
 use super::tokens::Token;
 use super::{Scan, Span};
 use crate::text::{Language, is_cjk, is_kana, is_katakana};
 
 /// The length of the name that starts `span`, if one does. `last` is the token before it.
-pub fn name<P: Copy>(scan: &Scan<'_, P>, span: Span, last: Option<&Token<P>>) -> Option<usize> {
+pub fn name_length<P: Copy>(
+    scan: &Scan<'_, P>,
+    span: Span,
+    last: Option<&Token<P>>,
+) -> Option<usize> {
     let (lexicon, rest) = (Lexicon::of(scan.language), &scan.folded[span.clone()]);
     match scan.language {
         Language::English => {
-            // After "Go," the sentence goes on. Asked only of capitals, as the way back may be long.
+            // After "Go," the sentence goes on. This is lazy, because the scan back may be long.
             let goes_on = || {
                 scan.text[..span.start].trim_end_matches([' ', '"', '”', '\'', '’']).ends_with(',')
             };
@@ -18,8 +23,8 @@ pub fn name<P: Copy>(scan: &Scan<'_, P>, span: Span, last: Option<&Token<P>>) ->
         }
         Language::Japanese => japanese(lexicon, rest, &scan.folded[..span.start]),
         _ => {
-            let opening = Class::Pause | Class::Leader | Class::Of | Class::Person | Class::Witness;
-            let is_introduced = last.is_some_and(|last| last.is(Class::Introduces));
+            let opening = Pause | Leader | Of | Person | Witness;
+            let is_introduced = last.is_some_and(|last| last.is(Introduces));
             (is_introduced || last.is_none_or(|last| last.is(opening)))
                 .then(|| chinese(lexicon, rest, is_introduced))?
         }
@@ -41,13 +46,7 @@ fn english(
     let after = rest[length..].trim_start();
     let known = lexicon.longest(rest).map_or(Classes::empty(), |(_, classes)| classes);
     if !is_first() {
-        let common = Class::Function
-            | Class::Person
-            | Class::Namesake
-            | Class::Plain
-            | Class::Leader
-            | Class::PlaceSuffix
-            | Class::Number;
+        let common = Function | Person | Namesake | Plain | Leader | PlaceSuffix | Number;
         return known.is_disjoint(common).then_some(length);
     }
     let next = lexicon.longest(after).map_or(Classes::empty(), |(_, classes)| classes);
@@ -55,28 +54,23 @@ fn english(
     let is_plain = known.is_empty() && !["ly", "ing", "ed"].iter().any(|end| word.ends_with(end));
     let surname_follows =
         written[written.len() - after.len()..].starts_with(char::is_uppercase) && next.is_empty();
-    (is_plain
-        && (next.contains(Class::Say)
-            || surname_follows
-            || (next.contains(Class::Act) && !word.ends_with('s'))))
-    .then_some(length)
+    let acts = next.contains(Say) || (next.contains(Act) && !word.ends_with('s'));
+    (is_plain && (acts || surname_follows)).then_some(length)
 }
 
 /// A surname and one or two more characters, before something that a person does.
 fn chinese(lexicon: &Lexicon, rest: &str, is_introduced: bool) -> Option<usize> {
     let (family, classes) = lexicon.longest(rest)?;
-    if classes.is_disjoint(Class::Surname | Class::NamePrefix) || classes.contains(Class::Leader) {
+    if classes.is_disjoint(Surname | NamePrefix) || classes.contains(Leader) {
         return None;
     }
     let mut end = family;
-    for given in rest[family..].chars().take(if classes.contains(Class::Surname) { 2 } else { 1 }) {
-        let grammar = Class::Function | Class::Locative | Class::Negation | Class::Body;
-        let here = lexicon.longest(&rest[end..]).unwrap_or_default();
-        if !is_cjk(given)
-            || !here.1.is_disjoint(grammar)
-            || (here.1.contains(Class::Person) && end == family)
-            || (here.0 > given.len_utf8() && end == family && here.1.contains(Class::Verb))
-        {
+    for given in rest[family..].chars().take(if classes.contains(Surname) { 2 } else { 1 }) {
+        let grammar = Function | Locative | Negation | Body;
+        let (length, word) = lexicon.longest(&rest[end..]).unwrap_or_default();
+        let starts_word =
+            word.contains(Person) || (length > given.len_utf8() && word.contains(Verb));
+        if !is_cjk(given) || !word.is_disjoint(grammar) || (end == family && starts_word) {
             return None;
         }
         end += given.len_utf8();
@@ -97,10 +91,10 @@ fn is_human_predicate(lexicon: &Lexicon, mut rest: &str) -> bool {
         let is_clear =
             word.chars().count() > 1 || after.starts_with(['了', '着', '：', ':', '，', '。']);
         // In 燕子窝都看得见, the first word is what is seen.
-        if classes.contains(Class::Act) && is_clear && !word.ends_with('得') {
+        if classes.contains(Act) && is_clear && !word.ends_with('得') {
             return true;
         }
-        if classes.is_disjoint(Class::Adverb | Class::Adverbial) {
+        if classes.is_disjoint(Adverb | Adverbial) {
             return false;
         }
         rest = after;
@@ -124,9 +118,9 @@ fn japanese(lexicon: &Lexicon, rest: &str, before: &str) -> Option<usize> {
     let speaks = || {
         let words = after[particle..].char_indices().take(12);
         let mut verbs = words.filter_map(|(at, _)| lexicon.longest(&after[particle + at..]));
-        verbs.any(|(_, verb)| !verb.is_disjoint(Class::Say | Class::React))
+        verbs.any(|(_, verb)| !verb.is_disjoint(Say | React))
     };
-    let is_subject = !classes.is_disjoint(Class::Topic | Class::Agent);
-    (classes.contains(Class::Title) || (is_subject && word.starts_with(is_katakana) && speaks()))
+    let is_subject = !classes.is_disjoint(Topic | Agent);
+    (classes.contains(Title) || (is_subject && word.starts_with(is_katakana) && speaks()))
         .then_some(length)
 }

@@ -1,6 +1,6 @@
-//! Whom a word or a clause is taken to mean.
+//! The person whom a word or a clause is taken to mean.
 
-/// How sure the reading is of whom it means.
+/// How sure the parser is about the person.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Certainty {
     /// The likeliest of several.
@@ -26,7 +26,7 @@ impl<P: Copy> Who<P> {
     }
 
     /// The person, unless it is only a guess.
-    pub fn clear(self) -> Option<(P, Certainty)> {
+    pub fn likely(self) -> Option<(P, Certainty)> {
         match self {
             Self::Known(person, certainty) if certainty > Certainty::Guessed => {
                 Some((person, certainty))

@@ -1,4 +1,4 @@
-//! A token in its place: its clause, its sentence and its neighbours.
+//! A token with access to its clause, its sentence and its neighbours.
 
 use std::ops::Deref;
 
@@ -36,6 +36,14 @@ impl<'d, P: Copy> Word<'d, P> {
         self.document.language
     }
 
+    pub fn is_english(self) -> bool {
+        self.language() == Language::English
+    }
+
+    pub fn is_japanese(self) -> bool {
+        self.language() == Language::Japanese
+    }
+
     pub fn clause(self) -> &'d Clause<P> {
         &self.document.clauses[self.document.tokens[self.index].clause]
     }
@@ -60,9 +68,8 @@ impl<'d, P: Copy> Word<'d, P> {
 
     /// The words after it in its clause, without the closing punctuation.
     pub fn after(self) -> impl Iterator<Item = Self> + Clone {
-        self.document
-            .words_at(self.index + 1..self.clause().tokens.end)
-            .filter(|word| !word.is(Class::Pause))
+        let words = self.document.words_at(self.index + 1..self.clause().tokens.end);
+        words.filter(|word| !word.is(Class::Pause))
     }
 
     pub fn earlier_in_sentence(self) -> impl Iterator<Item = Self> + Clone {
@@ -76,22 +83,16 @@ impl<'d, P: Copy> Word<'d, P> {
     /// The words of the sentences from `back` before its own to `ahead` after.
     pub fn neighbours(self, back: usize, ahead: usize) -> impl Iterator<Item = Self> + Clone {
         let sentences = &self.document.sentences;
-        let own = self.clause().sentence;
-        let (first, last) = (
-            &sentences[own.saturating_sub(back)],
-            &sentences[(own + ahead).min(sentences.len() - 1)],
-        );
+        let index = self.clause().sentence;
+        let first = &sentences[index.saturating_sub(back)];
+        let last = &sentences[(index + ahead).min(sentences.len() - 1)];
         self.document.words_at(first.tokens.start..last.tokens.end)
     }
 
     pub fn is_beside_quote(self) -> bool {
-        let own = self.clause().sentence;
-        self.document
-            .sentences
-            .iter()
-            .take(own + 2)
-            .skip(own.saturating_sub(1))
-            .any(|sentence| sentence.line.is_some())
+        let index = self.clause().sentence;
+        let mut near = self.document.sentences.iter().take(index + 2).skip(index.saturating_sub(1));
+        near.any(|sentence| sentence.line.is_some())
     }
 
     pub fn follows(self, classes: impl Into<Classes>) -> bool {

@@ -1,11 +1,11 @@
-//! What the rules know of the book around a chapter, besides the state of its story.
+//! What the rules know about the rest of the book, besides the declared facts.
 
 use crate::story::pacing::Rhythm;
 use crate::story::{ChapterHead, ChapterName, EntityId, Layer, StyleMetrics};
 
 /// A committed chapter before the one under review.
 #[derive(Clone, Debug)]
-pub struct Earlier {
+pub struct EarlierChapter {
     pub name: ChapterName,
     pub head: ChapterHead,
     pub text: String,
@@ -15,21 +15,21 @@ pub struct Earlier {
 #[derive(Default)]
 pub struct Background {
     pub outline: Option<String>,
-    /// The chapter's committed text, if this one is to take its place.
+    /// The committed text that this submission would replace.
     pub replaced: Option<String>,
     /// Whether any chapter of the book has an outline.
     pub is_outlined: bool,
     pub chapter_target: u32,
     /// The last few chapters, the latest first.
-    pub recent: Vec<Earlier>,
+    pub recent: Vec<EarlierChapter>,
     /// Older chapters that have a passage in common with this one.
-    pub echoes: Vec<Earlier>,
-    /// Only where this chapter is due for a comparison.
+    pub overlapping: Vec<EarlierChapter>,
+    /// The style to compare with. It is set only when a comparison is due.
     pub baseline: Option<StyleMetrics>,
-    /// As of the chapter before.
+    /// The pacing as of the previous chapter.
     pub rhythm: Rhythm,
     pub story_day: Option<i64>,
-    /// Open debts that are due soon or overdue. The nearest few are in the canon.
+    /// How many open debts are due soon or overdue. Only the nearest few are loaded into the canon.
     pub due_debts: usize,
     /// `None` in a book that never opened a question.
     pub open_questions: Option<Vec<EntityId>>,

@@ -1,13 +1,14 @@
-//! What a rule reports, and what the writer is shown.
+//! Findings, as a rule builds them and as the writer sees them.
 
 use super::SuggestedFix;
 use crate::story::{ChapterName, EntityId, Established, Severity, Waiver};
-use crate::text::{Argument, Message, name_key, shorten};
+use crate::text::{Argument, Message, shorten};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Quote {
     pub shown: String,
-    /// What it was cut from. A hidden secret is looked for in this, since half of one is a spoiler too.
+    /// The passage before it was shortened. Hidden secrets are searched for here, because half of a
+    /// secret is a spoiler too.
     pub whole: String,
 }
 
@@ -19,55 +20,62 @@ impl Quote {
     }
 }
 
-/// What a rule reports.
+/// A finding as a rule reports it, before it has an id and the book's level for the rule.
 pub(super) struct RawFinding {
-    pub subject: Option<EntityId>,
     pub message: Message,
+    pub subject: Option<EntityId>,
     pub quote: Quote,
-    pub because: Option<ConflictSource>,
-    pub offer: Option<SuggestedFix>,
-    /// Tells this flag from others of its rule and subject, and must survive edits elsewhere.
-    pub identity: String,
-    /// The most that the rule's certainty justifies.
-    pub at_most: Severity,
+    pub source: Option<ConflictSource>,
+    pub fix: Option<SuggestedFix>,
+    /// Hashed into the id, to tell findings with the same message key and subject apart. It must
+    /// not change when other parts of the chapter are edited. The default is the quote.
+    pub identity: Option<String>,
+    /// Caps the severity, even if the book sets the rule to `error`.
+    pub max_severity: Severity,
 }
 
 impl RawFinding {
-    pub fn new(subject: Option<EntityId>, message: Message, quote: Option<&str>) -> Self {
-        let quote = quote.unwrap_or_default();
+    pub fn new(message: Message) -> Self {
         Self {
-            subject,
             message,
-            quote: Quote::of(quote),
-            because: None,
-            offer: None,
-            identity: name_key(quote),
-            at_most: Severity::Error,
+            subject: None,
+            quote: Quote::default(),
+            source: None,
+            fix: None,
+            identity: None,
+            max_severity: Severity::Error,
         }
     }
 
-    /// Where a fact has no evidence, `statement` stands in for the quote.
-    pub fn because(self, source: &Established, statement: Message) -> Self {
-        let quote = source.quote.as_ref().map_or(statement.into(), Argument::from);
-        Self { because: Some(ConflictSource { chapter: source.chapter.clone(), quote }), ..self }
+    pub fn about(self, subject: impl Into<Option<EntityId>>) -> Self {
+        Self { subject: subject.into(), ..self }
+    }
+
+    pub fn quoting<'a>(self, passage: impl Into<Option<&'a str>>) -> Self {
+        Self { quote: Quote::of(passage.into().unwrap_or_default()), ..self }
     }
 
     pub fn identified_by(self, identity: &str) -> Self {
-        Self { identity: name_key(identity), ..self }
+        Self { identity: Some(identity.to_owned()), ..self }
     }
 
-    /// Quotes a passage of an earlier chapter.
-    pub fn recalling(self, chapter: &ChapterName, passage: &str) -> Self {
+    /// Cites the evidence of the contradicted fact, or `statement` if the fact has none.
+    pub fn citing_fact(self, fact: &Established, statement: Message) -> Self {
+        let quote = fact.quote.as_ref().map_or(statement.into(), Argument::from);
+        Self { source: Some(ConflictSource { chapter: fact.chapter.clone(), quote }), ..self }
+    }
+
+    pub fn citing_passage(self, chapter: &ChapterName, passage: &str) -> Self {
         let quote = passage.trim().into();
-        Self { because: Some(ConflictSource { chapter: chapter.clone(), quote }), ..self }
+        Self { source: Some(ConflictSource { chapter: chapter.clone(), quote }), ..self }
     }
 
-    pub fn offering(self, offer: SuggestedFix) -> Self {
-        Self { offer: Some(offer), ..self }
+    pub fn with_fix(self, fix: SuggestedFix) -> Self {
+        Self { fix: Some(fix), ..self }
     }
 
-    pub fn at_most(self, at_most: Severity) -> Self {
-        Self { at_most, ..self }
+    pub fn at_most(self, max_severity: Severity) -> Self {
+        Self { max_severity, ..self }
     }
 }
 
@@ -87,8 +95,8 @@ pub struct Finding {
     pub subject: Option<EntityId>,
     pub message: Message,
     pub quote: Quote,
-    pub because: Option<ConflictSource>,
-    pub offer: Option<SuggestedFix>,
+    pub source: Option<ConflictSource>,
+    pub fix: Option<SuggestedFix>,
 }
 
 impl Finding {

@@ -1,4 +1,7 @@
-//! The gate: rules that compare one chapter with the state of the story before it.
+//! The rules that compare one chapter with the story as it stood before that chapter.
+//!
+//! Each rule is one file with its check, messages, manual entry and tests. Its group's `mod.rs`
+//! lists it.
 
 mod background;
 mod continuity;
@@ -6,7 +9,6 @@ mod declared;
 mod finding;
 mod ledgers;
 mod reading;
-mod registry;
 mod roster;
 mod structure;
 mod style;
@@ -19,10 +21,9 @@ mod undeclared;
 
 use std::collections::HashSet;
 
-pub use background::{Background, Earlier};
+pub use background::{Background, EarlierChapter};
 pub use finding::{ConflictSource, Finding, Quote};
 pub use reading::{on_stage, read};
-pub use registry::{GROUPS, as_for_the_record, rules};
 pub use roster::Roster;
 pub use submission::Submission;
 pub use suggested_fix::SuggestedFix;
@@ -33,25 +34,43 @@ use finding::RawFinding;
 
 type Word<'a> = crate::prose::Word<'a, EntityId>;
 
+/// The imports that the rule files share.
+mod prelude {
+    pub(super) use super::{RawFinding, Rule, Submission, SuggestedFix, Word};
+    pub(super) use crate::msg;
+    pub(super) use crate::story::{Attribute, Claim, EntityId, Severity, Threshold};
+}
+
+pub const GROUPS: &[Group] = &[
+    continuity::GROUP,
+    declared::GROUP,
+    undeclared::GROUP,
+    structure::GROUP,
+    ledgers::GROUP,
+    style::GROUP,
+];
+
 pub struct Rule {
     pub name: &'static str,
-    /// The gravest that its findings are, unless a book says otherwise.
+    /// The highest severity of its findings, unless the book sets another level.
     pub severity: Severity,
-    /// For the manual: what it reports, what it cannot see, and what its figures mean.
+    /// For the manual: when the rule reports a finding.
     pub reports: &'static str,
+    /// For the manual: what the rule cannot see.
     pub misses: &'static str,
-    pub figures: &'static [(Threshold, &'static str)],
+    /// For the manual: each threshold that the rule uses, with its meaning.
+    pub thresholds: &'static [(Threshold, &'static str)],
     /// The rule's messages in Fluent syntax, each with a `.hint`.
     pub english: &'static str,
     pub chinese: &'static str,
     check: fn(&Submission<'_>) -> Vec<RawFinding>,
 }
 
-/// Rules that belong together.
+/// A section of the rule reference.
 pub struct Group {
     pub title: &'static str,
-    /// Whether they have anything to say about chapter 0, which has facts and no prose.
-    judges_canon: bool,
+    /// Whether these rules run on chapter 0, which has facts and no prose.
+    runs_without_prose: bool,
     pub rules: &'static [Rule],
 }
 
@@ -62,17 +81,38 @@ pub enum Scope {
     Contradictions,
 }
 
-/// Runs the rules in `scope` that the book has not turned off. The gravest findings come first.
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    GROUPS.iter().flat_map(|group| group.rules)
+}
+
+fn is_among(name: &str, lists: &[&[Rule]]) -> bool {
+    lists.iter().copied().flatten().any(|rule| rule.name == name)
+}
+
+/// Runs the rules in `scope` that the book has not turned off. The most severe findings come first.
 pub fn review(submission: &Submission<'_>, scope: Scope) -> Vec<Finding> {
     let has_prose = !submission.document.text.is_empty();
-    let groups = GROUPS.iter().filter(|group| has_prose || group.judges_canon);
+    let contradictions = [continuity::GROUP.rules, declared::GROUP.rules, ledgers::CONTRADICTIONS];
+    let groups = GROUPS.iter().filter(|group| has_prose || group.runs_without_prose);
     let mut findings: Vec<_> = groups
         .flat_map(|group| group.rules)
-        .filter(|rule| scope == Scope::Everything || registry::finds_contradictions(rule))
+        .filter(|rule| scope == Scope::Everything || is_among(rule.name, &contradictions))
         .flat_map(|rule| run(rule, submission))
         .collect();
     findings.sort_by_key(|finding| finding.severity);
     findings
+}
+
+/// Adjusts the findings of an imported chapter, whose text is already published. Findings about
+/// craft are dropped, and only a mistake in the declared facts can still block.
+pub fn relax_for_import(findings: &mut Vec<Finding>) {
+    let about_facts = [continuity::GROUP.rules, declared::GROUP.rules, undeclared::GROUP.rules];
+    findings.retain(|finding| is_among(finding.rule, &about_facts));
+    for finding in findings {
+        if !is_among(finding.rule, &[declared::GROUP.rules]) {
+            finding.severity = finding.severity.max(Severity::Warning);
+        }
+    }
 }
 
 fn run(rule: &Rule, submission: &Submission<'_>) -> Vec<Finding> {
@@ -83,24 +123,25 @@ fn run(rule: &Rule, submission: &Submission<'_>) -> Vec<Finding> {
         Some(Level::Info) => Severity::Info,
         Some(Level::Off) => return Vec::new(),
     };
-    let finding = |flag: RawFinding| {
-        // By name, because a newcomer has no id until the chapter is committed.
-        let subject = flag.subject.map(|id| name_key(submission.name(id))).unwrap_or_default();
-        let identity = Digest::of(format!("{}\n{subject}\n{}", flag.message.key, flag.identity));
+    let finding = |raw: RawFinding| {
+        // The subject's name is hashed, because a new character has no id before the commit.
+        let subject = raw.subject.map(|id| name_key(submission.name(id))).unwrap_or_default();
+        let identity = name_key(raw.identity.as_ref().unwrap_or(&raw.quote.whole));
+        let digest = Digest::of(format!("{}\n{subject}\n{identity}", raw.message.key));
         Finding {
-            id: format!("{}-{}", rule.name, identity.short()),
+            id: format!("{}-{}", rule.name, digest.short()),
             rule: rule.name,
-            severity: severity.max(flag.at_most),
+            severity: severity.max(raw.max_severity),
             chapter: submission.chapter.clone(),
-            subject: flag.subject,
-            message: flag.message,
-            quote: flag.quote,
-            because: flag.because,
-            offer: flag.offer,
+            subject: raw.subject,
+            message: raw.message,
+            quote: raw.quote,
+            source: raw.source,
+            fix: raw.fix,
         }
     };
     let mut findings: Vec<Finding> = (rule.check)(submission).into_iter().map(finding).collect();
-    // Of two readings of one slip, the surer is kept.
+    // If two findings have the same id, the more severe one is kept.
     findings.sort_by_key(|finding| finding.severity);
     let mut seen = HashSet::new();
     findings.retain(|finding| seen.insert(finding.id.clone()));

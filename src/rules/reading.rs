@@ -1,11 +1,11 @@
-//! Reading a chapter in the light of what the book has on file.
+//! Parses a chapter with the help of what the book has on file.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::prose::{Class, Document, Frame, Mood, Role, Scan, Setting};
+use crate::prose::{Class, Context, Document, Frame, Mood, Role, Scan};
 use crate::story::{Attribute, Canon, Claim, EntityId, Fact, Status};
 
-/// Parses a chapter, with the genders that its pronouns go by.
+/// Parses a chapter, using the characters' genders to resolve pronouns.
 pub fn read<'a>(
     scan: Scan<'a, EntityId>,
     before: &Canon,
@@ -39,10 +39,10 @@ pub fn read<'a>(
     let changes: Vec<_> = changes
         .filter_map(|fact| Some(fact.offset()?..fact.offset()? + fact.quote()?.len()))
         .collect();
-    Document::read(scan, &Setting { gender: &gender, viewpoint, changes: &changes })
+    Document::read(scan, &Context { gender: &gender, viewpoint, changes: &changes })
 }
 
-/// Those already on file who are in the chapter's present, and not only spoken or thought of.
+/// The characters on file who take part in the present scene, and are not just mentioned.
 pub fn on_stage(document: &Document<'_, EntityId>, before: &Canon) -> BTreeSet<EntityId> {
     let narration =
         document.narrated_sentences().filter(|sentence| sentence.frame != Frame::Suspended);
@@ -58,7 +58,7 @@ pub fn on_stage(document: &Document<'_, EntityId>, before: &Canon) -> BTreeSet<E
         .filter(|line| line.frame != Frame::Suspended)
         .filter_map(|line| line.speaker);
     let people =
-        present.filter_map(|word| word.who).chain(speakers).filter_map(|who| Some(who.clear()?.0));
+        present.filter_map(|word| word.who).chain(speakers).filter_map(|who| Some(who.likely()?.0));
     people
         .filter(|id| before.cards.get(id).is_some_and(|card| card.status == Status::Active))
         .collect()

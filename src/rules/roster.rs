@@ -1,4 +1,4 @@
-//! The names that a chapter's prose is read for.
+//! The names to look for in a chapter's prose.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,13 +6,13 @@ use crate::prose::{Meaning, Names, Scan};
 use crate::story::{Claim, EntityId, Fact, List, TermKind, World, WorldList};
 use crate::text::{Language, name_key};
 
-/// It may leave out any name that cannot be in the text.
+/// The caller may leave out any name that cannot occur in the text.
 #[derive(Default)]
 pub struct Roster {
     /// Names and aliases.
     pub people: Vec<(String, EntityId)>,
     pub excluded: Vec<String>,
-    /// Things of which there is only one, each with somebody who has or had it.
+    /// Unique items, each with somebody who has or had it.
     pub items: Vec<(String, EntityId)>,
     /// Each spelling of a term, with the term's own name.
     pub terms: Vec<(String, String)>,
@@ -21,7 +21,7 @@ pub struct Roster {
 }
 
 impl Roster {
-    /// Adds the names that `facts` bring in. `names` has those of the entities that they speak of.
+    /// Adds the names that `facts` introduce. `names` must cover every entity that they mention.
     pub fn add<'f>(
         &mut self,
         facts: impl IntoIterator<Item = &'f Fact>,
@@ -60,13 +60,14 @@ impl Roster {
     }
 
     pub fn add_term(&mut self, spelling: &str, name: &str, is_place: bool) {
-        match is_place {
-            true => self.places.push(spelling.to_owned()),
-            false => self.terms.push((spelling.to_owned(), name.to_owned())),
+        if is_place {
+            self.places.push(spelling.to_owned());
+        } else {
+            self.terms.push((spelling.to_owned(), name.to_owned()));
         }
     }
 
-    /// A name as prose has it: without its article, or the description that the ledger adds.
+    /// A name as prose would write it: without an article, or a description in brackets.
     pub fn bare(name: &str) -> &str {
         let name = name.split(['（', '(', '：', ':']).next().unwrap_or(name).trim();
         let name =
@@ -77,15 +78,14 @@ impl Roster {
     pub fn names(&self, language: Language) -> Names<EntityId> {
         let people = self.people.iter().map(|(name, id)| (name.as_str(), Meaning::Person(*id)));
         let excluded = self.excluded.iter().map(|phrase| (phrase.as_str(), Meaning::Excluded));
-        let items = self.items.iter().map(|(item, _)| item).zip(0..);
+        let items = self.items.iter().map(|(item, _)| item);
         let item_keys: BTreeMap<String, usize> =
-            items.clone().map(|(item, index)| (name_key(item), index)).collect();
+            items.clone().map(|item| name_key(item)).zip(0..).collect();
         let meaning = |name: &str| {
             item_keys.get(&name_key(name)).map_or(Meaning::Term, |index| Meaning::Item(*index))
         };
-        let spellings = items
-            .map(|(item, _)| (item, item))
-            .chain(self.terms.iter().map(|(spelling, name)| (spelling, name)));
+        let terms = self.terms.iter().map(|(spelling, name)| (spelling, name));
+        let spellings = items.map(|item| (item, item)).chain(terms);
         let things = spellings.map(|(spelling, name)| (Self::bare(spelling), meaning(name)));
         let places = self.places.iter().map(|place| (Self::bare(place), Meaning::Place));
         let tiers: Vec<String> =
@@ -96,7 +96,7 @@ impl Roster {
         Names::new(language, people.chain(excluded).chain(things).chain(places).chain(ranks))
     }
 
-    /// Everyone whose card says something about a name in `scan`.
+    /// The people whom `scan` names, and the holders of the items that it names.
     pub fn concerned(&self, scan: &Scan<'_, EntityId>) -> BTreeSet<EntityId> {
         let meanings: BTreeSet<_> = scan.meanings().collect();
         let key = |meaning: &Meaning<EntityId>| match meaning {

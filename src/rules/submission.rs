@@ -10,13 +10,13 @@ use crate::story::{
 };
 use crate::text::{Language, Message, shorten};
 
-/// How many places a finding about a habit quotes, and how much of each.
-const EXAMPLES: usize = 3;
-const EXAMPLE_LENGTH: usize = 60;
-/// Caps are stated for this many characters, or half as many English words, and grow with more.
+/// How many places `finding_with_examples` quotes.
+const MAX_EXAMPLES: usize = 3;
+const MAX_EXAMPLE_LEN: usize = 60;
+/// Style caps are given for this many characters, or half as many English words.
 const USUAL_LENGTH: u32 = 3000;
-/// A gap that lasts is pointed out again once in this many chapters.
-const REMINDER: u32 = 10;
+/// A lasting problem is reported again once in this many chapters.
+const REMINDER_INTERVAL: u32 = 10;
 
 /// A chapter with everything that a rule may look at.
 pub struct Submission<'a> {
@@ -27,14 +27,14 @@ pub struct Submission<'a> {
     pub length: Length,
     pub document: &'a Document<'a, EntityId>,
     pub locator: &'a Locator<'a>,
-    pub prints: &'a Fingerprints,
+    pub fingerprints: &'a Fingerprints,
     /// The chapter's facts, in the order they happen.
     pub facts: &'a [Fact],
     /// The state before the chapter, of everyone and everything that its prose and facts name.
     pub before: &'a Canon,
     pub names: &'a BTreeMap<EntityId, String>,
     pub roster: &'a Roster,
-    /// The roster, ready to be looked for.
+    /// The roster's names, indexed for scanning.
     pub index: &'a Names<EntityId>,
     pub background: &'a Background,
     pub options: &'a Options,
@@ -55,8 +55,8 @@ impl Submission<'_> {
         self.facts.iter().map(|fact| &fact.claim)
     }
 
-    pub(super) fn figure(&self, figure: Threshold) -> u32 {
-        self.options.figure(figure)
+    pub(super) fn threshold(&self, threshold: Threshold) -> u32 {
+        self.options.figure(threshold)
     }
 
     /// What the chapter's outline asks for, which is nothing if it has none.
@@ -66,7 +66,7 @@ impl Submission<'_> {
     }
 
     pub(super) fn is_due_a_reminder(&self) -> bool {
-        self.number.is_multiple_of(REMINDER)
+        self.number.is_multiple_of(REMINDER_INTERVAL)
     }
 
     /// The first word of the sentence in which `span` starts.
@@ -74,22 +74,23 @@ impl Submission<'_> {
         self.document.first_word(self.document.sentence_at(span.start)?)
     }
 
-    /// How many times a chapter of this length may do what `figure` caps.
-    pub(super) fn cap(&self, figure: Threshold) -> usize {
+    /// A style threshold, scaled up for a chapter that is longer than usual.
+    pub(super) fn cap(&self, threshold: Threshold) -> usize {
         let characters =
             self.length.words * if self.document.language == Language::English { 2 } else { 1 };
         let length =
             if self.options.strict_style { USUAL_LENGTH } else { characters.max(USUAL_LENGTH) };
-        (u64::from(self.figure(figure)) * u64::from(length) / u64::from(USUAL_LENGTH)) as usize
+        (u64::from(self.threshold(threshold)) * u64::from(length) / u64::from(USUAL_LENGTH))
+            as usize
     }
 
     /// How many chapters ago `chapter` was, if it has a number.
-    pub(super) fn since(&self, chapter: &ChapterName) -> Option<u32> {
+    pub(super) fn chapters_since(&self, chapter: &ChapterName) -> Option<u32> {
         Some(self.number.saturating_sub(chapter.number()?))
     }
 
     /// Where the chapter declares that a flashback starts.
-    fn flashback(&self) -> Option<usize> {
+    fn flashback_start(&self) -> Option<usize> {
         let flashbacks = self
             .facts
             .iter()
@@ -97,8 +98,9 @@ impl Submission<'_> {
         flashbacks.map(|fact| fact.offset().unwrap_or(0)).min()
     }
 
-    /// The most that a slip at `span` justifies: only a named person in a plain present blocks.
-    pub(super) fn gravity(
+    /// The highest severity for a contradiction at `span`, or `None` if it should not be reported.
+    /// It is an error only if the person is named and the scene is clearly the present.
+    pub(super) fn max_severity(
         &self,
         span: &Span,
         frame: Frame,
@@ -107,7 +109,7 @@ impl Submission<'_> {
         match (frame, certainty) {
             (Frame::Suspended, _) | (_, Certainty::Guessed) => None,
             (Frame::Present, Certainty::Named)
-                if self.flashback().is_none_or(|start| span.end <= start) =>
+                if self.flashback_start().is_none_or(|start| span.end <= start) =>
             {
                 Some(Severity::Error)
             }
@@ -115,25 +117,26 @@ impl Submission<'_> {
         }
     }
 
-    /// A flag that quotes the sentence of `word`, unless that lies outside the present.
-    pub(super) fn slip(
+    /// A finding that quotes the sentence of `word`. `None` if that is not the present scene.
+    pub(super) fn finding_at(
         &self,
         word: Word<'_>,
         (person, certainty): (EntityId, Certainty),
         message: Message,
     ) -> Option<RawFinding> {
-        let gravity = self.gravity(&word.span, word.frame(), certainty)?;
-        Some(RawFinding::new(Some(person), message, Some(self.sentence_of(word))).at_most(gravity))
+        let severity = self.max_severity(&word.span, word.frame(), certainty)?;
+        let finding = RawFinding::new(message).about(person).quoting(self.sentence_of(word));
+        Some(finding.at_most(severity))
     }
 
-    /// Whether the reading of `word` rests on a pronoun, and would `fit` somebody else nearby.
+    /// Whether `word` was attributed through a pronoun, and would fit somebody else nearby.
     pub(super) fn fits_another(
         &self,
         word: Word<'_>,
         (person, certainty): (EntityId, Certainty),
         fits: impl Fn(EntityId) -> bool,
     ) -> bool {
-        let near = word.neighbours(4, 1).filter_map(|other| other.who?.person());
+        let near = word.neighbours(4, 1).filter_map(|other| other.person());
         certainty < Certainty::Named
             && near.chain(self.head.pov).any(|other| other != person && fits(other))
     }
@@ -142,26 +145,29 @@ impl Submission<'_> {
         self.document.slice(&word.sentence().span)
     }
 
-    /// A flag for something that the chapter does too often, quoting the first few places.
-    pub(super) fn habit(&self, message: Message, places: &[Span], identity: &str) -> RawFinding {
+    /// A finding that quotes the first few of `places`.
+    pub(super) fn finding_with_examples(
+        &self,
+        message: Message,
+        places: &[Span],
+        identity: &str,
+    ) -> RawFinding {
         let example = |place: &Span| {
             let sentences = self.sentences_at(place);
             let lead = self.document.text[..place.start]
                 .char_indices()
-                .nth_back(EXAMPLE_LENGTH / 3)
+                .nth_back(MAX_EXAMPLE_LEN / 3)
                 .map_or(0, |(at, _)| at);
             let span = sentences.start.max(lead).min(place.start)..sentences.end;
-            shorten(self.document.slice(&span), EXAMPLE_LENGTH)
+            shorten(self.document.slice(&span), MAX_EXAMPLE_LEN)
         };
-        let mut examples: Vec<String> = places.iter().take(EXAMPLES).map(example).collect();
-        examples.dedup();
-        let whole = places
-            .iter()
-            .take(EXAMPLES)
-            .map(|place| self.document.slice(&self.sentences_at(place)));
-        let quote =
-            Quote { shown: examples.join(" / "), whole: whole.collect::<Vec<_>>().join("\n") };
-        RawFinding { quote, ..RawFinding::new(None, message, None) }.identified_by(identity)
+        let places = places.iter().take(MAX_EXAMPLES);
+        let mut shown: Vec<String> = places.clone().map(example).collect();
+        shown.dedup();
+        let whole: Vec<&str> =
+            places.map(|place| self.document.slice(&self.sentences_at(place))).collect();
+        let quote = Quote { shown: shown.join(" / "), whole: whole.join("\n") };
+        RawFinding { quote, ..RawFinding::new(message) }.identified_by(identity)
     }
 
     fn sentences_at(&self, place: &Span) -> Span {

@@ -1,4 +1,4 @@
-//! A delta that would make a finding true, in the shape that a commit takes.
+//! The `deltas` that would settle a finding, in the shape that a commit takes.
 
 use serde::Serialize;
 

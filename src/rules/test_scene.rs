@@ -1,17 +1,17 @@
-//! A small chapter for the rules' tests.
+//! Builds a small book and one chapter of it, to test one rule.
 
 use std::collections::BTreeMap;
 
 use super::*;
 use crate::prose::{Fingerprints, Length, Locator};
 use crate::story::{
-    Attribute, Canon, ChapterHead, ChapterName, Claim, Evidence, Fact, FactId, Options, PlacedFact,
-    Position,
+    Attribute, Canon, ChapterHead, ChapterName, Claim, DebtTerms, Evidence, Fact, FactId, List,
+    Mode, Options, Outcome, PlacedFact, Position, Status,
 };
 use crate::text::Language;
 
-#[derive(Default)]
 pub struct Scene {
+    rule: &'static Rule,
     names: BTreeMap<EntityId, String>,
     earlier: Vec<PlacedFact>,
     facts: Vec<Fact>,
@@ -38,11 +38,56 @@ pub fn attribute(character: EntityId, attribute: Attribute, value: &str) -> Clai
     Claim::Attribute { character, attribute, value: value.to_owned() }
 }
 
+pub fn status(status: Status) -> Claim {
+    Claim::Status { character: FIRST, status }
+}
+
+pub fn gains(character: EntityId, item: &str) -> Claim {
+    Claim::Gains { character, list: List::Items, entry: item.to_owned(), unique: true }
+}
+
+/// `tiers` are separated by spaces, the lowest first.
+pub fn power_system(tiers: &str) -> Claim {
+    Claim::PowerSystem { tiers: tiers.split(' ').map(str::to_owned).collect() }
+}
+
+pub fn secret(secret: EntityId, tells: &[&str]) -> Claim {
+    let tells = tells.iter().map(|tell| (*tell).to_owned()).collect();
+    Claim::Secret { secret, tells, reveal_at: None, hidden: None }
+}
+
+/// The secret is [`THIRD`].
+pub fn knowing(who: EntityId, mode: Mode, told_by: Option<EntityId>) -> Claim {
+    Claim::Knowledge { who, secret: THIRD, mode, told_by, witnessed_by: None }
+}
+
+pub fn event(day: Option<i64>, flashback: bool) -> Claim {
+    Claim::Event { time: None, day, location: None, event: None, flashback }
+}
+
+pub fn planted(terms: DebtTerms) -> Claim {
+    Claim::Planted { debt: FIRST, terms }
+}
+
+pub fn paid(debt: EntityId) -> Claim {
+    Claim::Closed { debt, outcome: Outcome::Paid }
+}
+
 impl Scene {
-    /// The names get the ids [`FIRST`], [`SECOND`] and so on. One in brackets is no person's.
-    pub fn with(names: &[&str]) -> Self {
+    /// The names get the ids [`FIRST`], [`SECOND`] and so on. A name in square brackets is a debt
+    /// or a secret, not a person.
+    pub fn new(rule: &'static Rule, names: &[&str]) -> Self {
         let names = names.iter().zip(1..).map(|(name, id)| (EntityId(id), (*name).to_owned()));
-        Self { names: names.collect(), number: 1, ..Self::default() }
+        Self {
+            rule,
+            names: names.collect(),
+            earlier: Vec::new(),
+            facts: Vec::new(),
+            number: 1,
+            head: ChapterHead::default(),
+            background: Background::default(),
+            options: Options::default(),
+        }
     }
 
     pub fn earlier(self, claim: Claim) -> Self {
@@ -59,7 +104,7 @@ impl Scene {
         self
     }
 
-    /// An empty `evidence` is none.
+    /// Pass an empty `evidence` for a fact that has none.
     pub fn declare(mut self, claim: Claim, evidence: &str) -> Self {
         self.facts.push(fact(self.facts.len(), claim, evidence));
         self
@@ -74,9 +119,9 @@ impl Scene {
         Self { number, ..self }
     }
 
-    /// Adds a chapter before those that it has.
+    /// Adds an earlier chapter. Each call goes one chapter further back.
     pub fn after(mut self, text: &str, head: ChapterHead) -> Self {
-        self.background.recent.push(Earlier {
+        self.background.recent.push(EarlierChapter {
             name: ChapterName::Number(1),
             head,
             text: text.to_owned(),
@@ -84,12 +129,16 @@ impl Scene {
         self
     }
 
+    pub fn with_outline(self, outline: &str) -> Self {
+        self.set(|scene| scene.background.outline = Some(outline.to_owned()))
+    }
+
     pub fn set(mut self, change: impl FnOnce(&mut Self)) -> Self {
         change(&mut self);
         self
     }
 
-    pub fn findings(&self, rule: &Rule, text: &str) -> Vec<Finding> {
+    pub fn findings(&self, text: &str) -> Vec<Finding> {
         let (locator, language) = (Locator::new(text), Language::guess(text));
         let mut facts = self.facts.clone();
         for evidence in facts.iter_mut().filter_map(|fact| fact.evidence.as_mut()) {
@@ -120,33 +169,32 @@ impl Scene {
             names: &names,
             roster: &roster,
             index: &index,
-            prints: &Fingerprints::of(text),
+            fingerprints: &Fingerprints::of(text),
             background: &self.background,
             options: &self.options,
         };
-        run(rule, &submission)
+        run(self.rule, &submission)
     }
 
-    pub fn severities(&self, rule: &Rule, text: &str) -> Vec<Severity> {
-        self.findings(rule, text).iter().map(|finding| finding.severity).collect()
+    pub fn severities(&self, text: &str) -> Vec<Severity> {
+        self.findings(text).iter().map(|finding| finding.severity).collect()
     }
 
-    /// The message of each finding.
-    pub fn keys(&self, rule: &Rule, text: &str) -> Vec<&'static str> {
-        self.findings(rule, text).iter().map(|finding| finding.message.key).collect()
+    /// The message key of each finding.
+    pub fn keys(&self, text: &str) -> Vec<&'static str> {
+        self.findings(text).iter().map(|finding| finding.message.key).collect()
     }
 
     #[track_caller]
-    pub fn assert_flags(&self, rule: &Rule, texts: &[&str]) {
-        let missed: Vec<_> =
-            texts.iter().filter(|text| self.findings(rule, text).len() != 1).collect();
+    pub fn assert_reports(&self, texts: &[&str]) {
+        let missed: Vec<_> = texts.iter().filter(|text| self.findings(text).len() != 1).collect();
         assert!(missed.is_empty(), "not one finding: {missed:#?}");
     }
 
     #[track_caller]
-    pub fn assert_quiet(&self, rule: &Rule, texts: &[&str]) {
-        let flagged: Vec<_> =
-            texts.iter().filter(|text| !self.findings(rule, text).is_empty()).collect();
-        assert!(flagged.is_empty(), "flagged: {flagged:#?}");
+    pub fn assert_quiet(&self, texts: &[&str]) {
+        let reported: Vec<_> =
+            texts.iter().filter(|text| !self.findings(text).is_empty()).collect();
+        assert!(reported.is_empty(), "reported: {reported:#?}");
     }
 }

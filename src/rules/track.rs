@@ -1,4 +1,5 @@
-//! One value as it moves through a chapter: each change happens at its evidence.
+//! Follows one value, such as a status, through a chapter. Each declared change takes effect where
+//! its evidence is.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +15,7 @@ pub struct State<T> {
 
 pub struct Track<T> {
     start: Option<State<T>>,
-    /// In order, each with the stretch of text in which it happens, if that is known.
+    /// The changes in order, each with the span of its evidence if that is known.
     changes: Vec<(Option<Span>, State<T>)>,
 }
 
@@ -25,11 +26,11 @@ impl<T> Track<T> {
 
     pub fn change(&mut self, submission: &Submission<'_>, fact: &Fact, value: T) {
         // A quote that occurs more than once may mean any of its places.
-        let stretch = |(first, quote): (usize, &str)| {
+        let extent = |(first, quote): (usize, &str)| {
             first..submission.document.text.rfind(quote).unwrap_or(first) + quote.len()
         };
         self.changes.push((
-            fact.offset().zip(fact.quote()).map(stretch),
+            fact.offset().zip(fact.quote()).map(extent),
             State { value, since: submission.established_by(fact) },
         ));
     }
@@ -51,7 +52,7 @@ impl<T> Track<T> {
     }
 
     /// Whether the chapter declares a change of it.
-    pub fn moves(&self) -> bool {
+    pub fn has_changes(&self) -> bool {
         !self.changes.is_empty()
     }
 
@@ -64,7 +65,7 @@ impl<T> Track<T> {
 }
 
 impl Submission<'_> {
-    /// One field of every card: what it was before the chapter, and what the chapter's claims make it.
+    /// Tracks one field of every card. `start` reads it from a card, and `change` from a claim.
     pub(super) fn tracks<T>(
         &self,
         start: impl Fn(&Card) -> Option<(T, Established)>,
@@ -91,7 +92,8 @@ impl Submission<'_> {
         )
     }
 
-    /// `read` makes of the attribute's text whatever a rule needs.
+    /// Tracks one attribute of every card. `read` converts its text to the form that the rule
+    /// needs.
     pub(super) fn attributes<T>(
         &self,
         wanted: Attribute,
@@ -108,37 +110,27 @@ impl Submission<'_> {
         )
     }
 
-    /// Who has a thing of which there is only one.
+    /// Tracks who holds a unique item.
     pub(super) fn holder(&self, item: &str) -> Track<Option<EntityId>> {
         let key = name_key(item);
-        let mut holders = self
-            .before
-            .cards
-            .iter()
-            .filter_map(|(id, card)| Some((Some(*id), card.gained(item)?.clone())));
+        let cards = self.before.cards.iter();
+        let mut holders =
+            cards.filter_map(|(id, card)| Some((Some(*id), card.gained(item)?.clone())));
         let mut track = Track::new(holders.next().filter(|_| holders.next().is_none()));
-        let moves: Vec<(&Fact, Option<EntityId>)> = self
-            .facts
-            .iter()
-            .filter_map(|fact| match &fact.claim {
-                Claim::Gains { character, list: List::Items, entry, .. }
-                    if name_key(entry) == key =>
-                {
-                    Some((fact, Some(*character)))
-                }
-                Claim::Loses { list: List::Items, entry, .. } if name_key(entry) == key => {
-                    Some((fact, None))
-                }
-                _ => None,
-            })
-            .collect();
+        let new_holder = |claim: &Claim| match claim {
+            Claim::Gains { character, list: List::Items, entry, .. } if name_key(entry) == key => {
+                Some(Some(*character))
+            }
+            Claim::Loses { list: List::Items, entry, .. } if name_key(entry) == key => Some(None),
+            _ => None,
+        };
+        let moves: Vec<_> =
+            self.facts.iter().filter_map(|fact| Some((fact, new_holder(&fact.claim)?))).collect();
+        let is_gained_at =
+            |offset| moves.iter().any(|(fact, taker)| taker.is_some() && fact.offset() == offset);
         for &(fact, holder) in &moves {
-            // The giver's loss and the taker's gain are one move.
-            if holder.is_some()
-                || !moves
-                    .iter()
-                    .any(|(other, taker)| taker.is_some() && other.offset() == fact.offset())
-            {
+            // The giver's loss and the taker's gain are one change, so the loss is skipped.
+            if holder.is_some() || !is_gained_at(fact.offset()) {
                 track.change(self, fact, holder);
             }
         }

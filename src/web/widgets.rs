@@ -176,7 +176,7 @@ pub fn finding(cx: &PageContext<'_>, finding: &Finding, is_in_place: bool) -> Ma
                     }
                 }
             }
-            @if let Some(because) = &finding.because {
+            @if let Some(because) = &finding.source {
                 blockquote .because {
                     (shorten(&cx.say(because.quote.clone()), Quote::MAX_LEN)) " "
                     (chapter_link(cx, &because.chapter))

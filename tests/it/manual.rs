@@ -35,7 +35,7 @@ fn reference() -> String {
         let figures = group
             .rules
             .iter()
-            .flat_map(|rule| rule.figures.iter().map(|figure| (rule.name, figure)));
+            .flat_map(|rule| rule.thresholds.iter().map(|figure| (rule.name, figure)));
         for (index, (rule, (figure, meaning))) in figures.enumerate() {
             if index == 0 {
                 page += "\n| Figure | Default | Rule | Meaning |\n|---|---|---|---|\n";

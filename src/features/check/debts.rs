@@ -30,7 +30,7 @@ pub fn reopened(book: &Reader, debt: EntityId) -> Result<Option<Finding>> {
         quote: Quote::of(planted.quote.as_ref().unwrap_or(&name)),
         message: msg!("debt-reopened", name = name),
         because: None,
-        offer: None,
+        fix: None,
     }))
 }
 

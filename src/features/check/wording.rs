@@ -16,7 +16,7 @@ use crate::text::shorten;
 /// `chapters` are those that have it, where a reply is about several.
 pub fn row(localizer: Localizer<'_>, finding: &Finding, chapters: &[ChapterName]) -> Row {
     let (message, hint) = (localizer.say(&finding.message), localizer.hint(&finding.message));
-    let because = finding.because.as_ref().map(|because| {
+    let because = finding.source.as_ref().map(|because| {
         (&because.chapter, shorten(&localizer.spell(because.quote.clone()), Quote::MAX_LEN))
     });
     let quote = match localizer.redact(&finding.quote.whole) {
@@ -25,7 +25,7 @@ pub fn row(localizer: Localizer<'_>, finding: &Finding, chapters: &[ChapterName]
     };
     let chapter = (!chapters.is_empty()).then(|| chapter_list(localizer, chapters));
     // Deltas with a part covered would record the cover.
-    let offer = finding.offer.as_ref().map(|offer| json!(offer)).filter(|offer| {
+    let offer = finding.fix.as_ref().map(|offer| json!(offer)).filter(|offer| {
         let mut covered = offer.clone();
         redact_json(localizer.redactor(), "", &mut covered);
         covered == *offer

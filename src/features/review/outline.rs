@@ -81,8 +81,8 @@ impl OutlineCheck<'_> {
             subject: None,
             message,
             quote: Quote::of(quote),
-            because: None,
-            offer: None,
+            source: None,
+            fix: None,
         }
     }
 
@@ -120,9 +120,9 @@ impl OutlineCheck<'_> {
                 let statement = msg!("fact-status", name = db.name(id)?, status = card.status);
                 let message = msg!("outline-absent", name = name, status = card.status);
                 let quote = since.quote.map_or(statement.into(), Into::into);
-                let because = Some(ConflictSource { chapter: since.chapter, quote });
+                let source = Some(ConflictSource { chapter: since.chapter, quote });
                 let finding = self.finding("outline-cast", severity, message, entry);
-                self.findings.push(Finding { subject: Some(id), because, ..finding });
+                self.findings.push(Finding { subject: Some(id), source, ..finding });
             }
         }
         Ok(())
@@ -147,7 +147,7 @@ impl OutlineCheck<'_> {
         self.findings.extend(found.into_iter().map(|finding| Finding {
             severity: finding.severity.max(Severity::Warning),
             message: msg!("outline-conflicts", conflict = finding.message),
-            offer: None,
+            fix: None,
             ..finding
         }));
         Ok(())

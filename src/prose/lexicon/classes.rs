@@ -129,8 +129,8 @@ pub enum Class {
     Reveals,
     /// The same, unless it happens to somebody else: "woke".
     Wakes,
-    /// A ghost or a disguise, which explains what is before it and after it.
-    Veil,
+    /// A ghost or a disguise, which explains the passages before and after it.
+    Illusion,
     /// Too weak to suspend the present, and enough for doubt.
     Unreal,
     Mourning,
@@ -220,7 +220,7 @@ pub enum Class {
     White,
     Pink,
 
-    // Joins.
+    // Transitions between chapters.
     /// Time passes, or people travel.
     Bridge,
     Morning,

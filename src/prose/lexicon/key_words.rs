@@ -1,47 +1,43 @@
-//! Telling the words that carry a text's meaning from its grammar, without parsing it.
+//! Separates the words that carry a text's meaning from its grammar, without parsing it.
 
-use super::{Class, Classes, Lexicon, unit_length};
+use super::Class::*;
+use super::{Classes, Lexicon, unit_length};
 use crate::prose::Span;
 use crate::text::{Language, fold, fold_in_place, is_cjk};
 
 /// Whether `name` is only a pronoun: 他 names nobody.
 pub fn is_pronoun(name: &str, language: Language) -> bool {
-    Lexicon::of(language).classes(fold(name).trim()).contains(Class::Pronoun)
+    Lexicon::of(language).classes(fold(name).trim()).contains(Pronoun)
 }
 
-/// The folded words that a statement cannot be made without, in whatever order.
+/// The folded content words of a statement.
 pub fn key_words(statement: &str, language: Language) -> Vec<String> {
-    let (folded, mut words) = (fold(statement), vec![String::new()]);
+    let folded = fold(statement);
+    let mut words = vec![String::new()];
     for (span, classes) in segments(&folded, language) {
         let word = &folded[span];
+        let is_content = !classes.contains(Function) && word.starts_with(char::is_alphanumeric);
         match words.last_mut() {
-            Some(last)
-                if !classes.contains(Class::Function)
-                    && word.starts_with(char::is_alphanumeric) =>
-            {
-                last.push_str(word);
-            }
+            Some(last) if is_content => last.push_str(word),
             _ => words.push(String::new()),
         }
     }
     words.iter().flat_map(|word| word.split_whitespace()).map(str::to_owned).collect()
 }
 
-/// Where `text` has words of grammar.
+/// The spans of the function words in `text`.
 pub fn grammar_words(text: &str, language: Language) -> Vec<Span> {
-    words_where(text, language, |_, classes| classes.contains(Class::Function))
+    words_where(text, language, |_, classes| classes.contains(Function))
 }
 
-/// Where it has words that say nothing of what it is about: all that the lexicon knows, but nouns.
+/// The spans of the words that say nothing about the topic: every known word except the nouns.
 pub fn everyday_words(text: &str, language: Language) -> Vec<Span> {
-    let nouns = Class::Plain | Class::Person | Class::Creature | Class::Body | Class::Surname;
+    let nouns = Plain | Person | Creature | Body | Surname;
     // Any other word of one character may be part of a noun, as 令 is of 军令状.
-    let particles = Class::Of | Class::Aspect | Class::Particle | Class::Topic | Class::Pronoun;
+    let particles = Of | Aspect | Particle | Topic | Pronoun;
     words_where(text, language, |word, classes| match word.chars().count() {
         1 if word.starts_with(is_cjk) => !classes.is_disjoint(particles),
-        _ => {
-            classes.contains(Class::Function) || (!classes.is_empty() && classes.is_disjoint(nouns))
-        }
+        _ => classes.contains(Function) || (!classes.is_empty() && classes.is_disjoint(nouns)),
     })
 }
 

@@ -28,10 +28,10 @@ struct Source {
 pub struct Lexicon {
     /// A trie of the words: from a node and a character to the next node.
     edges: HashMap<(u32, char), u32>,
-    /// For each node, an index into `kinds`, which is 0 where no word ends.
+    /// For each node, an index into `class_sets`, which is 0 where no word ends.
     nodes: Vec<u16>,
     /// Each set of classes that some word has.
-    kinds: Vec<Classes>,
+    class_sets: Vec<Classes>,
     patterns: BTreeMap<Pattern, (String, OnceLock<Option<Regex>>)>,
 }
 
@@ -50,7 +50,7 @@ impl Lexicon {
         }
     }
 
-    /// A lexicon that does not parse is empty, which the tests below forbid.
+    /// A file that does not parse gives an empty lexicon. The tests below catch that.
     fn read(source: &str) -> Self {
         let source: Source = toml::from_str(source).unwrap_or_default();
         let (mut edges, mut classes) = (HashMap::default(), vec![Classes::empty()]);
@@ -65,12 +65,12 @@ impl Lexicon {
                 classes[node as usize] |= class.with_implied();
             }
         }
-        let kinds: Vec<Classes> =
+        let class_sets: Vec<Classes> =
             classes.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
         let nodes =
-            classes.iter().map(|own| kinds.binary_search(own).unwrap_or(0) as u16).collect();
+            classes.iter().map(|set| class_sets.binary_search(set).unwrap_or(0) as u16).collect();
         let lazy = |(pattern, text): (Pattern, String)| (pattern, (text, OnceLock::new()));
-        Self { edges, nodes, kinds, patterns: source.patterns.into_iter().map(lazy).collect() }
+        Self { edges, nodes, class_sets, patterns: source.patterns.into_iter().map(lazy).collect() }
     }
 
     pub fn classes(&self, word: &str) -> Classes {
@@ -90,7 +90,7 @@ impl Lexicon {
             }
             node = next;
         }
-        found.map(|(length, kind)| (length, self.kinds[usize::from(kind)]))
+        found.map(|(length, kind)| (length, self.class_sets[usize::from(kind)]))
     }
 
     /// `None` if the language has no such pattern. In the files, a line end separates choices.
@@ -133,7 +133,7 @@ mod tests {
                 assert!(lexicon.pattern(*pattern).is_some(), "{pattern:?}");
             }
             assert_eq!(lexicon.edges.keys().find(|(_, c)| "{}~".contains(*c)), None);
-            assert!(lexicon.kinds[0].is_empty());
+            assert!(lexicon.class_sets[0].is_empty());
         }
     }
 

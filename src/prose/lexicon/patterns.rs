@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-/// What takes more than a list of words to find. The expressions are matched against folded text.
+/// Things that a word list cannot find. The expressions are matched against folded text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Pattern {

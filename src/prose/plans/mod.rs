@@ -1,4 +1,4 @@
-//! What a plan says of which chapter.
+//! Finds and renumbers the references to chapters in an outline.
 
 mod references;
 
@@ -11,16 +11,17 @@ const DELETED: [&str; 2] = ["（已删章节）", "(deleted chapter)"];
 /// stands under them if they are headings.
 pub fn plans_for(outline: &str, number: u32) -> Vec<&str> {
     let mut is_under = false;
-    let own = outline.lines().filter(|line| {
+    let planned = outline.lines().filter(|line| {
         let is_deleted = DELETED.iter().any(|mark| line.contains(mark));
-        let is_own =
+        let is_planned =
             last_chapter_in(line).map(|last| last == number).or(is_deleted.then_some(false));
         if line.starts_with('#') {
-            is_under = is_own == Some(true);
+            is_under = is_planned == Some(true);
         }
-        is_own.unwrap_or(is_under)
+        is_planned.unwrap_or(is_under)
     });
-    own.map(|line| line.trim_matches(['-', '*', '#', ' ']))
+    planned
+        .map(|line| line.trim_matches(['-', '*', '#', ' ']))
         .filter(|line| !line.is_empty())
         .collect()
 }

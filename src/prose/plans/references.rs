@@ -3,25 +3,25 @@
 use crate::prose::Span;
 use crate::text::{fold_in_place, is_cjk, numerals, pattern};
 
-const FIGURE: &str = "(?:[0-9０-９]+|[零〇一二两三四五六七八九十百千]+)";
+const NUMERAL: &str = "(?:[0-9０-９]+|[零〇一二两三四五六七八九十百千]+)";
 const DASH: &str = " ?(?:[-~～〜–—－到至]|to) ?";
 
 /// Such as 第7章, 第7-9章 or chapters 7 and 9.
 pub struct Reference {
     pub span: Span,
     /// The ends of each range. A single chapter is both.
-    ranges: Vec<(Figure, Figure)>,
+    ranges: Vec<(Numeral, Numeral)>,
 }
 
 #[derive(Clone)]
-struct Figure {
+struct Numeral {
     span: Span,
     number: u32,
 }
 
 pub fn references(line: &str) -> Vec<Reference> {
     pattern!(REFERENCE, {
-        let (n, unit) = (FIGURE, "[章話话]");
+        let (n, unit) = (NUMERAL, "[章話话]");
         let forms = [
             format!("(第 ?{n}(?:(?:{unit}?{DASH}第?| ?[、,，和与及] ?){n})* ?{unit})"),
             // 三章一小爽 and 30章左右 count chapters, and name none.
@@ -41,15 +41,15 @@ pub fn references(line: &str) -> Vec<Reference> {
 
 /// The column that has chapters' numbers, if `line` is the head of such a table.
 pub fn chapter_column(line: &str) -> Option<usize> {
-    const HEADS: [&str; 10] =
+    const HEADERS: [&str; 10] =
         ["章", "章节", "章号", "章次", "章节范围", "话", "chapter", "chapters", "ch", "ch."];
     let folded = line.starts_with('|').then(|| fold_in_place(line))?;
-    folded.split('|').position(|cell| HEADS.contains(&cell.trim_matches([' ', '*'])))
+    folded.split('|').position(|cell| HEADERS.contains(&cell.trim_matches([' ', '*'])))
 }
 
 /// The bare number or range in a cell of a table's row.
 pub fn references_in_cell(line: &str, column: usize) -> Option<Reference> {
-    pattern!(CELL, format!("^[ *]*({FIGURE}(?:{DASH}{FIGURE})?)[ *]*$"));
+    pattern!(CELL, format!("^[ *]*({NUMERAL}(?:{DASH}{NUMERAL})?)[ *]*$"));
     let start: usize = line.split('|').take(column).map(|cell| cell.len() + 1).sum();
     let found = CELL.captures(line.split('|').nth(column)?)?.get(1)?;
     Reference::read(line, start + found.start()..start + found.end())
@@ -57,22 +57,22 @@ pub fn references_in_cell(line: &str, column: usize) -> Option<Reference> {
 
 impl Reference {
     fn read(folded: &str, span: Span) -> Option<Self> {
-        pattern!(NUMBER, FIGURE);
+        pattern!(NUMBER, NUMERAL);
         pattern!(RANGE_MARK, DASH);
         let text = folded.get(span.clone())?;
-        let figures = NUMBER.find_iter(text).filter_map(|found| {
+        let numerals = NUMBER.find_iter(text).filter_map(|found| {
             let number = numerals::number(found.as_str())? as u32;
-            Some(Figure { span: span.start + found.start()..span.start + found.end(), number })
+            Some(Numeral { span: span.start + found.start()..span.start + found.end(), number })
         });
         let spelled = text.strip_prefix("chapter ").and_then(|word| {
-            Some(Figure { span: span.end - word.len()..span.end, number: numerals::english(word)? })
+            let number = numerals::english(word)?;
+            Some(Numeral { span: span.end - word.len()..span.end, number })
         });
-        let mut ranges: Vec<(Figure, Figure)> = Vec::new();
-        for next in figures.chain(spelled) {
-            let open = ranges.last_mut();
-            match open
-                .filter(|(_, last)| RANGE_MARK.is_match(&folded[last.span.end..next.span.start]))
-            {
+        let mut ranges: Vec<(Numeral, Numeral)> = Vec::new();
+        for next in numerals.chain(spelled) {
+            let has_dash =
+                |last: &Numeral| RANGE_MARK.is_match(&folded[last.span.end..next.span.start]);
+            match ranges.last_mut().filter(|(_, last)| has_dash(last)) {
                 Some((_, last)) if next.number > last.number => *last = next,
                 // What follows the dash is no chapter.
                 Some(_) => {}
@@ -111,8 +111,8 @@ impl Reference {
     }
 }
 
-impl Figure {
-    /// `number` as this figure is written: in Chinese, in full width, or padded with zeros.
+impl Numeral {
+    /// `number` as this numeral is written: in Chinese, in full width, or padded with zeros.
     fn written(&self, line: &str, number: u32) -> String {
         let old = &line[self.span.clone()];
         let width = if old.starts_with(['0', '０']) { old.chars().count() } else { 0 };

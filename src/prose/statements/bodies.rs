@@ -1,7 +1,7 @@
 //! What an injury rules out, and where a limb or a faculty is used.
 
 use crate::prose::Class::*;
-use crate::prose::{Classes, Document, Mood, Word};
+use crate::prose::{Classes, Document, Mood, Tokens, Word};
 use crate::text::Language;
 
 /// What a condition, such as 右手被废, rules out.
@@ -15,20 +15,18 @@ pub struct Impairment {
 
 impl Impairment {
     pub fn read(condition: &str, language: Language) -> Self {
-        let (mut impairment, document) =
-            (Self::default(), Document::<()>::plain(condition, language));
+        let mut impairment = Self::default();
+        let document = Document::<()>::plain(condition, language);
         if document.words().any(|word| word.is(Prosthesis) && word.mood == Mood::Real) {
             return impairment;
         }
-        for word in document
-            .words()
-            .filter(|word| !word.clause().has(Intact) || word.clause().has(Negation))
-        {
+        let is_current =
+            |word: &Word<'_, ()>| !word.clause().has(Intact) || word.clause().has(Negation);
+        for word in document.words().filter(is_current) {
             impairment.add(word);
         }
-        for (part, verbs) in
-            [(Hand, Grip.into()), (Leg, Walk | Run), (Eye, See.into()), (Ear, Hear.into())]
-        {
+        let uses = [(Hand, Grip.into()), (Leg, Walk | Run), (Eye, See.into()), (Ear, Hear.into())];
+        for (part, verbs) in uses {
             if impairment.sides(part.into()) == Some(Left | Right) {
                 impairment.actions |= verbs;
             }
@@ -46,16 +44,14 @@ impl Impairment {
         let (clause, sentence) = (word.clause(), word.sentence());
         // Blind in one eye is not blind.
         if !clause.has(Left | Right) || clause.has(Both) {
-            let named = [(Blind, See), (Deaf, Hear), (Mute, Say), (Lame, Walk)]
-                .into_iter()
-                .filter(|(faculty, _)| word.is(*faculty));
-            self.actions.extend(named.map(|(_, verb)| verb));
+            let faculties = [(Blind, See), (Deaf, Hear), (Mute, Say), (Lame, Walk)].into_iter();
+            self.actions.extend(faculties.filter(|(loss, _)| word.is(*loss)).map(|(_, verb)| verb));
             if word.mood == Mood::Negated {
                 self.actions |= word.classes & (See | Hear | Say | Walk | Run);
             }
         }
-        let (parts, harm) =
-            (Hand | Leg | Eye | Ear | Throat, Damage | Negation | Blind | Deaf | Mute | Lame);
+        let parts = Hand | Leg | Eye | Ear | Throat;
+        let harm = Damage | Negation | Blind | Deaf | Mute | Lame;
         if word.is(parts) && (clause.has(harm) || (sentence.has(harm) && !sentence.has(Intact))) {
             let sides = if word.is(Both) { Left | Right } else { word.classes & (Left | Right) };
             self.parts.push((word.classes & parts, sides));
@@ -89,35 +85,30 @@ impl<P: Copy + PartialEq> Word<'_, P> {
             See | Hear
         };
         let works = |word: Self| word.is(work) && word.mood == Mood::Real && !word.describes_noun();
-        let works_next = self.after().take_while(|word| !word.is(Left | Right)).any(works);
-        let works_later =
-            || self.later_in_sentence().take_while(|word| !word.is(Nominative)).any(works);
-        let is_raised = self.before().take(3).any(|word| word.is(Raise));
+        let works_next = self.after().until(Left | Right).any(works);
+        let works_later = || self.later_in_sentence().until(Nominative).any(works);
+        let is_raised = self.before().take(3).has(Raise);
         match self.language() {
             _ if self.is_at_rest() => false,
             _ if self.is(work) => true,
             Language::English => {
-                let is_means = self.before().take(4).any(|word| word.is(Means)) || self.is(Means);
+                let is_means = self.before().take(4).has(Means) || self.is(Means);
                 let is_subject = self.before().all(|word| !word.is(Verb | Preposition));
                 is_raised
                     || (is_means && self.sentence().has(work | Act))
                     || (is_subject && (works_next || self.precedes(Verb)))
             }
             Language::Japanese => {
-                (!self.precedes(Accusative) || self.after().take(3).any(|word| word.is(Raise)))
-                    && works_later()
+                (!self.precedes(Accusative) || self.after().take(3).has(Raise)) && works_later()
             }
             _ => works_next || (is_raised && works_later()),
         }
     }
 
     fn is_at_rest(self) -> bool {
-        let is_object =
-            self.language().is_chinese() && self.before().take(2).any(|word| word.is(Accusative));
+        let is_object = self.language().is_chinese() && self.before().take(2).has(Accusative);
         let is_done_to = self.after().take(2).any(|word| word.is(Passive) && !word.is(Copula));
-        is_object
-            || is_done_to
-            || self.before().take(3).chain(self.after().take(4)).any(|word| word.is(Idle))
+        is_object || is_done_to || self.before().take(3).chain(self.after().take(4)).has(Idle)
     }
 
     /// Whether this verb is done with the body alone: not in a wheelchair, by touch or in writing.

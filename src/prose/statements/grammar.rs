@@ -1,19 +1,19 @@
-//! Who does what a verb says, and whose a noun is.
+//! Finds the subject of a verb and the owner of a noun.
 
 use crate::prose::Class::*;
-use crate::prose::{Certainty, Role, Who, Word};
+use crate::prose::{Certainty, Role, Tokens, Who, Word};
 use crate::text::{Language, is_hiragana};
 
 /// How many tokens may describe a noun.
-const MODIFIERS: usize = 8;
+const MAX_MODIFIERS: usize = 8;
 
 impl<P: Copy + PartialEq> Word<'_, P> {
-    /// Who does what this verb says, if it is the clause's own.
+    /// Who performs this verb, if it belongs to the subject of its clause.
     pub fn doer(self) -> Option<Who<P>> {
-        let is_english = self.language() == Language::English;
-        let mut own = self.since_subject().take_while(|word| !(is_english && word.is(And)));
-        let is_anothers =
-            own.any(|word| word.takes_over() || (word.is(Passive | Witness) && !word.is(Copula)));
+        let is_english = self.is_english();
+        let mut between = self.since_subject().take_while(|word| !(is_english && word.is(And)));
+        let is_anothers = between
+            .any(|word| word.takes_over() || (word.is(Passive | Witness) && !word.is(Copula)));
         let is_inverted = self.precedes_subject() && !(is_english && self.is(Say | Posture));
         let is_noun = is_english
             && self.follows(Determiner | Possessive | Of | Preposition)
@@ -34,21 +34,16 @@ impl<P: Copy + PartialEq> Word<'_, P> {
     /// In 扶着他走 the one who walks is not, or not only, the subject.
     fn takes_over(self) -> bool {
         let is_object = self.role == Role::Object && self.who.is_some() && !self.is(Reflexive);
-        is_object
-            && self.language() != Language::Japanese
-            && !self.before().take(2).any(|word| word.is(Preposition))
+        is_object && !self.is_japanese() && !self.before().take(2).has(Preposition)
     }
 
     fn is_passive(self) -> bool {
         match self.language() {
             Language::English => {
-                !self.is(Participle)
-                    && self
-                        .before()
-                        .find(|word| !word.is(Adverb))
-                        .is_some_and(|word| word.is(Passive))
+                let auxiliary = self.before().find(|word| !word.is(Adverb));
+                !self.is(Participle) && auxiliary.is_some_and(|word| word.is(Passive))
             }
-            Language::Japanese => self.after().take(2).any(|word| word.is(Passive)),
+            Language::Japanese => self.after().take(2).has(Passive),
             _ => false,
         }
     }
@@ -58,16 +53,10 @@ impl<P: Copy + PartialEq> Word<'_, P> {
         match self.language() {
             Language::English => false,
             Language::Japanese => {
-                let mut endings =
+                let endings =
                     self.after().take_while(|word| word.folded().chars().all(is_hiragana));
                 let has_noun = endings.clone().count() < self.after().count();
-                has_noun
-                    && endings
-                        .by_ref()
-                        .last()
-                        .unwrap_or(self)
-                        .folded()
-                        .ends_with(['た', 'だ', 'る'])
+                has_noun && endings.last().unwrap_or(self).folded().ends_with(['た', 'だ', 'る'])
             }
             _ => {
                 // In 接过沈砚的刀 and 拍了桌上的灰, 的 belongs to the object.
@@ -80,12 +69,12 @@ impl<P: Copy + PartialEq> Word<'_, P> {
                     of.before().take(2).all(|word| word.who.is_none() || word.follows(Give))
                 };
                 rest.any(|word| word.is(Of) && is_nobodys(word))
-                    && self.after().take(2).any(|word| word.is(Of | Verb))
+                    && self.after().take(2).has(Of | Verb)
             }
         }
     }
 
-    /// Whose this noun is.
+    /// The owner of this noun.
     pub fn owner(self) -> Option<Who<P>> {
         if let Some(described) = self.described() {
             return described.who;
@@ -94,36 +83,32 @@ impl<P: Copy + PartialEq> Word<'_, P> {
         let is_fronted = self.earlier_in_sentence().last().is_some_and(|first| first.is(Means))
             && self.before().count() == self.earlier_in_sentence().count()
             && self.follows(Possessive);
-        let is_tidied = self.before().take(3).any(|word| word.is(Tress))
+        let is_tidied = self.before().take(3).has(Tress)
             && self.after().any(|word| {
-                word.is(Possessive)
-                    && word.who.and_then(Who::person) == self.clause().subject.and_then(Who::person)
+                word.is(Possessive) && word.person() == self.clause().subject.and_then(Who::person)
             });
         if is_fronted || is_tidied {
             return self.clause().subject.map(|who| who.at_most(Certainty::Inferred));
         }
         let bounds = Verb | Preposition | Copula | Aspect | Particle | Topic | Agent | Passive;
-        let mut before = self.before().take(MODIFIERS);
+        let mut before = self.before().take(MAX_MODIFIERS);
         let stop =
             before.find(|word| word.who.is_some() || (word.is(bounds) && !word.is_modifier()));
         if let Some(owner) = stop.and_then(|word| word.who) {
             return Some(owner);
         }
         // English says "her hand", or "had blue eyes"; the others leave the owner out.
-        let needs_owner = self.language() == Language::English
-            && stop.is_some()
-            && !self.is(Both)
-            && !self.before().any(|word| word.is(Aspect));
+        let needs_owner =
+            self.is_english() && stop.is_some() && !self.is(Both) && !self.before().has(Aspect);
         self.clause().subject.filter(|_| !needs_owner && !self.is_anothers())
     }
 
     /// What one sees, or tends for somebody, is not one's own; nor is what only describes a thing.
     fn is_anothers(self) -> bool {
-        let language = self.language();
         let is_other = |word: Self| {
-            word.who.is_some() && !word.is(Reflexive | Possessive) && language != Language::English
+            word.who.is_some() && !word.is(Reflexive | Possessive) && !self.is_english()
         };
-        let is_seen = language == Language::Japanese && self.after().any(|word| word.is(See));
+        let is_seen = self.is_japanese() && self.after().has(See);
         let describes = self.is(Eye | Hair)
             && self.precedes(Of)
             && !self.after().nth(1).is_some_and(|next| next.is(Body | Plain));
@@ -139,17 +124,17 @@ impl<P: Copy + PartialEq> Word<'_, P> {
             .after()
             .take(5)
             .find(|word| word.is_named_person() || word.is(Pronoun) || !word.is(links))?;
-        let is_linked = self.language() != Language::English || !self.precedes(Copula | Determiner);
+        let is_linked = !self.is_english() || !self.precedes(Copula | Determiner);
         (is_linked && next.who.is_some() && (!next.is(Pronoun) || next.follows(Of))).then_some(next)
     }
 
     /// A verb that only describes the noun after it: 含笑的, "her tangled".
     fn is_modifier(self) -> bool {
-        let mut phrase = self.before().take(3).take_while(|word| !word.is(Preposition | And));
+        let mut phrase = self.before().take(3).until(Preposition | And);
         match self.language() {
             _ if !self.is(Verb) => false,
-            Language::English => phrase.any(|word| word.is(Possessive | Of)),
-            _ => self.after().take(2).any(|word| word.is(Of)) && !self.precedes(Aspect),
+            Language::English => phrase.has(Possessive | Of),
+            _ => self.after().take(2).has(Of) && !self.precedes(Aspect),
         }
     }
 }

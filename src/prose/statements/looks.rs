@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use enumset::enum_set;
 
 use crate::prose::Class::*;
-use crate::prose::{Certainty, Classes, Document, Who, Word};
-use crate::text::{Language, numerals};
+use crate::prose::{Certainty, Classes, Document, Tokens, Who, Word};
+use crate::text::numerals;
 
 const COLOURS: Classes =
     enum_set!(Black | Brown | Red | Gold | Green | Blue | Purple | Grey | White | Pink);
@@ -19,29 +19,21 @@ impl<P: Copy> Document<'_, P> {
 }
 
 impl<P: Copy + PartialEq> Word<'_, P> {
-    /// The colours that the sentence gives this noun for good, before it or after it.
+    /// The permanent colours that the sentence gives this noun, before or after it.
     pub fn colours(self) -> Classes {
-        // 头发被雪盖成了白色.
-        let is_covered = self.language().is_chinese()
-            && !self.is(COLOURS)
-            && self.after().any(|word| word.is(Passive));
-        let is_sore = self.is(Eye) && self.after().any(|word| word.is(Sore));
+        // In 头发被雪盖成了白色, the colour is the snow's.
+        let is_covered =
+            self.language().is_chinese() && !self.is(COLOURS) && self.after().has(Passive);
+        let is_sore = self.is(Eye) && self.after().has(Sore);
         if self.sentence().has(Tint) || is_sore {
             return Classes::empty();
         }
-        let ends_phrase = Body
-            | Pocket
-            | Person
-            | Pronoun
-            | Preposition
-            | And
-            | Particle
-            | Topic
-            | Agent
-            | Aspect
-            | Determiner;
+        let nouns = Body | Pocket | Person | Pronoun;
+        let grammar = Preposition | And | Particle | Topic | Agent | Aspect | Determiner;
         let describes = |word: &Self| {
-            word.name.is_none() && !word.is(ends_phrase) && !(word.is(Verb) && word.precedes(Body))
+            word.name.is_none()
+                && !word.is(nouns | grammar)
+                && !(word.is(Verb) && word.precedes(Body))
         };
         let before = self.before().take(5).take_while(|word| word.is(COLOURS) || describes(word));
 
@@ -53,7 +45,7 @@ impl<P: Copy + PartialEq> Word<'_, P> {
         });
 
         // "His hair, black as a crow" and "her braid, which was black".
-        let has_aside = self.language() == Language::English && self.after().next().is_none();
+        let has_aside = self.is_english() && self.after().next().is_none();
         let aside = self.later_in_sentence().skip(1).take(5).take_while(|word| {
             has_aside && (word.is(COLOURS | Copula | Adverb | Which) || word.is_unknown())
         });
@@ -78,22 +70,22 @@ impl<P: Copy + PartialEq> Word<'_, P> {
         let exact = value(text)
             .map(|years| years..=years)
             .or_else(|| value(&text[..cut]).map(|years| years..=years + 1))?;
-        let is_rough = self.follows(Roughly) || self.after().take(2).any(|word| word.is(Roughly));
+        let is_rough = self.follows(Roughly) || self.after().take(2).has(Roughly);
         Some(if is_rough { exact.start().saturating_sub(3)..=exact.end() + 9 } else { exact })
     }
 
-    /// Whose present age this number is.
-    pub fn aged(self) -> Option<Who<P>> {
-        let (clause, unit) = (self.clause(), self.after().take(2).find(|word| word.is(Age)));
-        let is_announced = self.before().take(3).any(|word| word.is(Aged));
+    /// The person whose present age this number gives.
+    pub fn age_owner(self) -> Option<Who<P>> {
+        let (clause, unit) = (self.clause(), self.after().take(2).first_of(Age));
+        let is_announced = self.before().take(3).has(Aged);
         if clause.has(OtherAge) {
             return None;
         }
         // 十二岁的苏晚, but not the 少年 of 他是个十二岁的少年.
         let described = unit.or(is_announced.then_some(self)).and_then(Self::described);
-        if let Some(person) = described.filter(|person| {
-            person.is_named_person() || !self.since_subject().any(|word| word.is(Copula))
-        }) {
+        if let Some(person) =
+            described.filter(|person| person.is_named_person() || !self.since_subject().has(Copula))
+        {
             return person.who;
         }
         let closing = Aspect | Copula | Roughly | And;
@@ -106,18 +98,18 @@ impl<P: Copy + PartialEq> Word<'_, P> {
         };
         let linking =
             Copula | Adverb | Determiner | Closes | Leader | Turn | Topic | Roughly | Aspect | At;
-        let is_loose = is_announced || self.language() == Language::Japanese;
+        let is_loose = is_announced || self.is_japanese();
         let is_linked = self.since_subject().all(|word| {
             word.is(linking) || (is_loose && word.who.is_none() && (is_announced || !word.is(Verb)))
         });
         // An age that is a whole clause may be anybody's, unless its sentence names them.
-        let is_placed = |who: &Who<P>| {
+        let is_anchored = |who: &Who<P>| {
             self.before().next().is_some() || matches!(who, Who::Known(_, Certainty::Named))
         };
         clause
             .subject
             .or(clause.topic.filter(|_| is_announced))
-            .filter(|who| is_age && is_linked && is_placed(who))
+            .filter(|who| is_age && is_linked && is_anchored(who))
     }
 
     /// "She was nineteen", and "At forty, Ash", but not "At nine, Ash".
@@ -126,8 +118,6 @@ impl<P: Copy + PartialEq> Word<'_, P> {
             && self.before().count() == 1
             && self.years().is_some_and(|years| *years.start() > 12);
         let ends = self.after().next().is_none_or(|next| next.is(And | Closes));
-        self.language() == Language::English
-            && ends
-            && (self.follows(Copula | Adverb) || is_fronted)
+        self.is_english() && ends && (self.follows(Copula | Adverb) || is_fronted)
     }
 }

@@ -1,8 +1,7 @@
-//! What shows that somebody is there.
+//! Decides whether the prose shows somebody as present in the scene.
 
 use crate::prose::Class::*;
-use crate::prose::{Frame, Meaning, Mood, Role, Who, Word};
-use crate::text::Language;
+use crate::prose::{Frame, Mood, Role, Tokens, Who, Word};
 
 impl<P: Copy + PartialEq> Word<'_, P> {
     /// Everyone who does this, if it is something that only those present can do.
@@ -16,7 +15,7 @@ impl<P: Copy + PartialEq> Word<'_, P> {
     }
 
     fn is_action(self) -> bool {
-        // 合上 shows by its form that it is one, whether or not its verb is listed.
+        // The form of 合上 shows that it is an action, even if its verb is not listed.
         let has_form = || {
             (self.is_unknown() || self.is(Verb))
                 && self.precedes(Complement)
@@ -32,8 +31,7 @@ impl<P: Copy + PartialEq> Word<'_, P> {
     /// 赵烈死在走廊, or "Ash loved to walk", the verb that counts is another.
     fn is_main_verb(self) -> bool {
         // The words of a phrase of place are no verbs: the 顶 of 在车顶上.
-        let place =
-            self.since_subject().find(|word| word.is(Locative)).map_or(0, |word| word.span.start);
+        let place = self.since_subject().first_of(Locative).map_or(0, |word| word.span.start);
         let between = || {
             self.since_subject()
                 .filter(|word| word.span.start > place || word.is(Preposition | Inert | Die))
@@ -42,20 +40,19 @@ impl<P: Copy + PartialEq> Word<'_, P> {
             |word: Self| word.is(Preposition) || (self.is(Participle) && word.is(Copula));
         let leading = Adverb | Adverbial | Preposition | Body | Leader | Turn | And;
         let is_led = self.is(Participle)
-            || between().any(|word| word.is(Adverbial))
+            || between().has(Adverbial)
             || between().last().is_none_or(|first| first.is(leading));
-        self.language() == Language::Japanese
+        self.is_japanese()
             || (is_led && between().all(|word| !word.is(Verb | Copula) || is_helper(word)))
     }
 
     /// Whether `person` is named shortly before this, in a way that puts them in the present scene.
     /// After "Ash loved her", the next verb is still a memory of him.
     pub fn follows_entrance_of(self, person: P) -> bool {
-        let is_name = |word: &Self| {
-            word.span.start < self.span.start && word.name.and_then(Meaning::person) == Some(person)
-        };
+        let is_name =
+            |word: &Self| word.span.start < self.span.start && word.named_person() == Some(person);
         let Some(name) = self.neighbours(3, 0).filter(is_name).last() else { return false };
-        let verb = name.after().find(|word| word.is(Verb | Copula));
+        let verb = name.after().first_of(Verb | Copula);
         let is_told_of = match name.role {
             Role::Possessor => name.clause().subject != name.who,
             Role::Subject => {

@@ -1,50 +1,47 @@
-//! Whose a rank is said to be, and who rises to it.
+//! Finds who is said to hold a rank, and who rises to it.
 
 use crate::prose::Class::*;
-use crate::prose::{Certainty, Mood, Role, Who, Word};
+use crate::prose::{Certainty, Mood, Role, Tokens, Who, Word};
 use crate::text::{Language, is_cjk};
 
 impl<P: Copy + PartialEq> Word<'_, P> {
     /// Who is said to hold this rank.
-    pub fn bearer(self) -> Option<Who<P>> {
+    pub fn rank_holder(self) -> Option<Who<P>> {
         if !self.is_meant_as_rank() {
             return None;
         }
         if let Some(person) = self.described().filter(|person| person.is_named_person()) {
             // 金丹长老的弟子赵烈 has no rank of his own here.
             let mut between = self.after().take_while(|word| word.span.start < person.span.start);
-            return person.who.filter(|_| !between.any(|word| word.is(Title)));
+            return person.who.filter(|_| !between.has(Title));
         }
         self.in_apposition().or_else(|| self.as_predicate()).or_else(|| self.as_measure())
     }
 
     /// Who is said to rise to this rank.
-    pub fn advancer(self) -> Option<Who<P>> {
+    pub fn promoted(self) -> Option<Who<P>> {
         let verb = match self.language() {
-            Language::Japanese => self.after().take(4).find(|word| word.is(Advance)),
-            _ => self.before().take(6).find(|word| word.is(Advance)),
+            Language::Japanese => self.after().take(4).first_of(Advance),
+            _ => self.before().take(6).first_of(Advance),
         };
         let verb = verb.filter(|verb| verb.mood == Mood::Real)?;
         // "They raised her to Adept."
-        let raised = verb
-            .after()
-            .next()
-            .filter(|_| self.language() == Language::English)
-            .and_then(|object| object.who);
+        let raised =
+            verb.after().next().filter(|_| self.is_english()).and_then(|object| object.who);
         raised.or(verb.clause().subject).or(verb.clause().topic)
     }
 
     /// "A" and "gold" are ranks only where a capital or the words beside them say so.
     fn is_meant_as_rank(self) -> bool {
         let text = self.text();
-        let is_graded = self.precedes(Grade) || self.before().take(2).any(|word| word.is(Power));
+        let is_graded = self.precedes(Grade) || self.before().take(2).has(Power);
         let is_noun = text.starts_with(char::is_uppercase) || self.follows(Determiner | Copula);
         text.chars().any(is_cjk) || is_graded || (text.len() > 1 && is_noun)
     }
 
     /// The words after the rank that still belong to it: the 期的修士 of 金丹期的修士.
     fn suffix(self) -> impl Iterator<Item = Self> + Clone {
-        let takes_noun = self.clause().has(Copula) && self.language() != Language::English;
+        let takes_noun = self.clause().has(Copula) && !self.is_english();
         self.after().take_while(move |word| {
             word.is(Grade | Of | Determiner | Number | Power) || (word.is(Person) && takes_noun)
         })
@@ -52,20 +49,19 @@ impl<P: Copy + PartialEq> Word<'_, P> {
 
     /// 金丹修士的对手 is somebody else.
     fn is_anothers_rank(self) -> bool {
-        self.suffix().skip_while(|word| !word.is(Person | Ranked)).any(|word| word.is(Of))
+        self.suffix().skip_while(|word| !word.is(Person | Ranked)).has(Of)
     }
 
     /// 特級の祓い師である九条, 赵烈这位少尉, or 这位少尉 after sentences about one person.
     fn in_apposition(self) -> Option<Who<P>> {
-        if self.language() == Language::Japanese {
-            let mut phrase =
-                self.after().take(7).take_while(|word| !word.is(Particle | Topic | Agent));
+        if self.is_japanese() {
+            let mut phrase = self.after().take(7).until(Particle | Topic | Agent);
             return phrase
                 .find(|word| word.is_named_person())
                 .filter(|name| name.follows(Copula))?
                 .who;
         }
-        let opener = self.before().find(|word| word.is(Demonstrative))?;
+        let opener = self.before().first_of(Demonstrative)?;
         if let Some(before) = opener.before().next() {
             return before.who.filter(|_| before.is_named_person() && before.role == Role::Subject);
         }
@@ -87,7 +83,7 @@ impl<P: Copy + PartialEq> Word<'_, P> {
             Language::Japanese => Copula | Turn,
             _ => Aspect | Adverb | Locative,
         };
-        let is_owner = self.language() == Language::English && self.precedes(Of);
+        let is_owner = self.is_english() && self.precedes(Of);
         let ends = self.after().nth(self.suffix().count()).is_none_or(|next| next.is(closing))
             && !is_owner
             && !self.is_anothers_rank();
@@ -98,25 +94,20 @@ impl<P: Copy + PartialEq> Word<'_, P> {
             })
         };
         // "Was still in the Copper stage".
-        let is_stage = |word: Self| {
-            word.is(At)
-                && self.precedes(Grade)
-                && word.since_subject().any(|before| before.is(Copula))
-        };
+        let is_stage =
+            |word: Self| word.is(At) && self.precedes(Grade) && word.since_subject().has(Copula);
         let breaks = |word: Self| {
             word.who.is_some()
                 || (word.is(Verb | Preposition | Particle) && !word.is(Copula) && !is_stage(word))
         };
-        let is_linked = self.language() == Language::Japanese
-            || between().any(|word| word.is(Copula | Power | Adverb | Determiner));
+        let is_linked = self.is_japanese() || between().has(Copula | Power | Adverb | Determiner);
         self.clause().subject.filter(|_| ends && is_linked && !between().any(breaks))
     }
 
     /// 他金丹期的修为, 凭着金丹期的修为.
     fn as_measure(self) -> Option<Who<P>> {
-        let is_measure = self.language().is_chinese()
-            && self.suffix().any(|word| word.is(Power))
-            && !self.is_anothers_rank();
+        let is_measure =
+            self.language().is_chinese() && self.suffix().has(Power) && !self.is_anothers_rank();
         let is_own =
             self.since_subject().all(|word| word.is(Preposition | Adverb | Determiner | Exert));
         let owner = self.before().take(2).find_map(|word| word.who);

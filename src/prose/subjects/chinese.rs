@@ -2,29 +2,15 @@
 
 use enumset::enum_set;
 
-use super::{Opening, from_person, owns_next};
-use crate::prose::lexicon::Class::{self, *};
+use super::{Opening, from_person, owns_next, skip_fronted};
+use crate::prose::lexicon::Class::*;
 use crate::prose::lexicon::Classes;
-use crate::prose::tokens::Token;
+use crate::prose::tokens::{Token, Tokens};
 
-const FRONTED: Classes = enum_set!(
-    Leader
-        | Turn
-        | Pause
-        | If
-        | Past
-        | Future
-        | Ago
-        | Closes
-        | Simile
-        | Guess
-        | Bridge
-        | Morning
-        | Noon
-        | Evening
-        | Night
-        | Report
-);
+const TIME: Classes =
+    enum_set!(Past | Future | Ago | Closes | Bridge | Morning | Noon | Evening | Night);
+/// The words that may stand before the subject.
+const FRONTED: Classes = enum_set!(TIME | Leader | Turn | Pause | If | Simile | Guess | Report);
 const PREDICATE: Classes = enum_set!(
     Verb | Adverb | Preposition | Copula | Negation | Wish | Body | Passive | Unaware | Failure
 );
@@ -37,10 +23,7 @@ pub fn starts_clause<P: Copy>(so_far: &[Token<P>], rest: &[Token<P>]) -> bool {
 }
 
 pub fn opening<P: Copy>(tokens: &[Token<P>], is_first: bool) -> Opening {
-    let start = tokens
-        .iter()
-        .position(|token| !token.is(FRONTED | Adverb) || token.is(Verb))
-        .unwrap_or(tokens.len());
+    let start = skip_fronted(tokens, FRONTED | Adverb);
     let rest = &tokens[start..];
     let continues = is_predicate(rest)
         || tokens[..start].iter().any(|token| token.is(Adverb) && !token.is(Leader));
@@ -54,12 +37,9 @@ pub fn opening<P: Copy>(tokens: &[Token<P>], is_first: bool) -> Opening {
             return opening;
         }
         let is_last = after.iter().all(|token| token.is(Pause));
+        let verb = before.iter().rev().first_of(Verb | Copula | Preposition);
         let introduced = match before {
-            _ if before
-                .iter()
-                .rfind(|token| token.is(Verb | Copula | Preposition))
-                .is_some_and(|token| token.is(Copula)) =>
-            {
+            _ if verb.is_some_and(|verb| verb.is(Copula)) => {
                 !before[0].is(Copula | Negation) || !is_first
             }
             [first, .., verb, aspect] => verb.is(Posture) && aspect.is(Aspect) && !first.is(Verb),
@@ -69,15 +49,13 @@ pub fn opening<P: Copy>(tokens: &[Token<P>], is_first: bool) -> Opening {
             return Opening::Presents { at: start + at };
         }
     }
-    let acts = rest.iter().any(|token| token.is(Walk | Run | React));
-    if is_first
-        && rest.first().is_some_and(|first| first.is(Copula))
-        && rest.iter().any(|token| token.name.is_some())
-    {
+    let acts = rest.iter().has(Walk | Run | React);
+    let starts_with_copula = rest.first().is_some_and(|first| first.is(Copula));
+    if is_first && starts_with_copula && rest.iter().any(|token| token.name.is_some()) {
         Opening::Deferred
     } else if continues || describes_part(rest) || (acts && rest[0].is(Number)) {
         Opening::Dropped
-    } else if rest.iter().any(|token| token.is(Say | Think)) || (acts && rest[0].is(Determiner)) {
+    } else if rest.iter().has(Say | Think) || (acts && rest[0].is(Determiner)) {
         Opening::Unnamed
     } else {
         Opening::Thing
@@ -94,7 +72,7 @@ fn is_lead_in<P: Copy>(before: &[Token<P>], may_have_verb: bool) -> bool {
         return !first.is(Preposition | Witness | Copula)
             && (!governs(first) || (may_have_verb && !is_finite));
     }
-    let ends_phrase = FRONTED | Locative | Determiner | Number | Class::OtherAge;
+    let ends_phrase = FRONTED | Locative | Determiner | Number | OtherAge;
     let is_title = last.name.is_some() || last.is(Grade | Hair);
     (last.is(ends_phrase) || is_title || before.len() <= 3)
         && !governs(last)
@@ -108,8 +86,7 @@ pub fn is_predicate<P: Copy>(tokens: &[Token<P>]) -> bool {
     let marked = || {
         let mut unknown =
             tokens.iter().take(6).take_while(|token| !token.is_somebody() && !token.is(Of));
-        tokens.get(1).is_some_and(|second| second.is(Aspect))
-            || unknown.any(|token| token.is(Adverbial))
+        tokens.get(1).is_some_and(|second| second.is(Aspect)) || unknown.has(Adverbial)
     };
     let counts_years =
         first.is(Number) && tokens.get(1).is_some_and(|second| second.is(Age | Roughly));
@@ -120,9 +97,6 @@ pub fn is_predicate<P: Copy>(tokens: &[Token<P>]) -> bool {
 
 /// 一双湛蓝的眼睛 belongs to whoever was the subject.
 fn describes_part<P: Copy>(tokens: &[Token<P>]) -> bool {
-    let mut phrase = tokens
-        .iter()
-        .take(7)
-        .take_while(|token| !token.is_somebody() && !token.is(Copula | Aspect));
-    phrase.any(|token| token.is(Body | Pocket))
+    let phrase = tokens.iter().take(7).take_while(|token| !token.is_somebody());
+    phrase.until(Copula | Aspect).has(Body | Pocket)
 }

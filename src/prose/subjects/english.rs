@@ -1,12 +1,12 @@
 //! An English subject comes before its verb, except in a speech tag or after a phrase of place.
 
-use super::{Opening, from_person, owns_next};
+use super::{Opening, from_person, owns_next, skip_fronted};
 use crate::prose::lexicon::Class::*;
-use crate::prose::tokens::Token;
+use crate::prose::tokens::{Token, Tokens};
 
 pub fn starts_clause<P: Copy>(so_far: &[Token<P>], rest: &[Token<P>]) -> bool {
     let (Some(last), Some(next)) = (so_far.last(), rest.first()) else { return false };
-    let has_verb = || so_far.iter().any(|token| token.is(Verb | Copula | Aspect));
+    let has_verb = || so_far.iter().has(Verb | Copula | Aspect);
     if next.is(Nominative | Relative) {
         return !(last.is(And) || so_far.iter().all(|token| token.is(Leader))) || has_verb();
     }
@@ -29,10 +29,7 @@ pub fn starts_clause<P: Copy>(so_far: &[Token<P>], rest: &[Token<P>]) -> bool {
 
 pub fn opening<P: Copy>(tokens: &[Token<P>], is_first: bool) -> Opening {
     let fronted = Leader | Turn | And | Pause | If | Adverb | Past | Closes | Bridge;
-    let start = tokens
-        .iter()
-        .position(|token| !token.is(fronted) || token.is(Verb))
-        .unwrap_or(tokens.len());
+    let start = skip_fronted(tokens, fronted);
     let rest = &tokens[start..];
     let Some(first) = rest.first() else {
         return if is_first { Opening::Deferred } else { Opening::Dropped };
@@ -43,14 +40,13 @@ pub fn opening<P: Copy>(tokens: &[Token<P>], is_first: bool) -> Opening {
     let verb = rest.iter().position(is_finite);
     // "said Ash", "on the step stood Ash", "it was Ash".
     if let Some(verb) = verb
-        && rest
-            .get(verb + 1)
-            .is_some_and(|next| next.is_somebody() || (verb == 0 && next.is(Determiner)))
+        && let Some(next) = rest.get(verb + 1)
+        && (next.is_somebody() || (verb == 0 && next.is(Determiner)))
     {
         let at = start + verb + 1;
-        if is_first
-            && ((verb == 0 && first.is(Say)) || (first.is(Preposition) && rest[verb].is(Posture)))
-        {
+        let is_inverted =
+            (verb == 0 && first.is(Say)) || (first.is(Preposition) && rest[verb].is(Posture));
+        if is_first && is_inverted {
             let person = tokens[at..].iter().position(Token::is_somebody);
             return person
                 .map_or(Opening::Unnamed, |offset| from_person(tokens, at + offset, |_| true));
@@ -71,17 +67,13 @@ pub fn opening<P: Copy>(tokens: &[Token<P>], is_first: bool) -> Opening {
         return Opening::Dropped;
     }
     let noun_phrase = &rest[..verb.unwrap_or(0)];
-    let mut head = noun_phrase.iter().take_while(|token| !token.is(Preposition));
+    let mut head = noun_phrase.iter().until(Preposition);
+    // "The warship Ash" is only named after him.
+    let is_namesake = |at: usize| {
+        at > 1 && rest[at].is_named_person() && first.is(Determiner) && rest[at - 1].is_unknown()
+    };
     match (head.position(Token::is_somebody), verb) {
-        // "The warship Ash" is only named after him.
-        (Some(at), _)
-            if at > 1
-                && rest[at].is_named_person()
-                && first.is(Determiner)
-                && rest[at - 1].is_unknown() =>
-        {
-            Opening::Thing
-        }
+        (Some(at), _) if is_namesake(at) => Opening::Thing,
         (Some(at), _) => from_person(tokens, start + at, is_predicate),
         (None, Some(verb)) if verb > 0 && !first.is(Participle | Preposition) => {
             if rest[verb].is(Say | Walk | Run | React) { Opening::Unnamed } else { Opening::Thing }
@@ -97,8 +89,6 @@ fn is_finite<P: Copy>(token: &Token<P>) -> bool {
 }
 
 fn is_predicate<P: Copy>(tokens: &[Token<P>]) -> bool {
-    tokens
-        .iter()
-        .find(|token| !token.is(Adverb | Reflexive))
-        .is_some_and(|token| is_finite(token) || token.is(Pause | And))
+    let first = tokens.iter().find(|token| !token.is(Adverb | Reflexive));
+    first.is_some_and(|token| is_finite(token) || token.is(Pause | And))
 }

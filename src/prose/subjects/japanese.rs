@@ -2,14 +2,14 @@
 
 use super::{Opening, owns_next};
 use crate::prose::lexicon::Class::*;
-use crate::prose::tokens::Token;
+use crate::prose::tokens::{Token, Tokens};
 
 /// A second subject starts a clause of its own.
 pub fn starts_clause<P: Copy>(so_far: &[Token<P>], rest: &[Token<P>]) -> bool {
     let [person, particle, ..] = rest else { return false };
     let is_subject = person.is_somebody() && particle.is(Topic | Agent);
     is_subject
-        && so_far.iter().any(|token| token.is(Topic | Agent))
+        && so_far.iter().has(Topic | Agent)
         && !so_far.last().is_some_and(|last| last.is(Of | And))
 }
 
@@ -20,9 +20,8 @@ pub fn opening<P: Copy>(tokens: &[Token<P>]) -> Opening {
             pair[1].is(particle) && !pair[0].is(Particle | Verb | Leader | Adverb | Closes)
         })
     };
-    let Some(at) =
-        marked(Topic).filter(|&at| tokens[at].is_somebody()).or(marked(Agent)).or(marked(Topic))
-    else {
+    let person = marked(Topic).filter(|&at| tokens[at].is_somebody());
+    let Some(at) = person.or(marked(Agent)).or(marked(Topic)) else {
         return presented(tokens).map_or(Opening::Dropped, |at| Opening::Presents { at });
     };
     if tokens[at].is_somebody() {
@@ -32,10 +31,8 @@ pub fn opening<P: Copy>(tokens: &[Token<P>]) -> Opening {
     if let Some(offset) = presented(&tokens[at..]) {
         return Opening::Presents { at: at + offset };
     }
-    let owner = (0..at)
-        .rev()
-        .take(6)
-        .find(|&owner| tokens[owner].is_somebody() && owns_next(&tokens[owner..]));
+    let is_owner = |&at: &usize| tokens[at].is_somebody() && owns_next(&tokens[at..]);
+    let owner = (0..at).rev().take(6).find(is_owner);
     match owner {
         Some(owner) if tokens[at].is(Body | Age) => Opening::Part { owner },
         None if tokens[at].is(Body | Age) => Opening::Dropped,

@@ -1,13 +1,14 @@
-//! Whom each clause is about. The files for each language say where a subject stands.
+//! Finds the subject of each clause. Each language's file says where a subject can stand.
 
 mod chinese;
 mod english;
 mod japanese;
 mod pronouns;
 
-use super::lexicon::{Class, Lexicon};
+use super::lexicon::Class::*;
+use super::lexicon::{Classes, Lexicon};
 use super::tokens::{Role, Token};
-use super::{Certainty, Document, Meaning, Setting, Who};
+use super::{Certainty, Context, Document, Meaning, Tokens, Who};
 use crate::text::Language;
 use pronouns::Recent;
 
@@ -19,7 +20,7 @@ enum Opening {
         at: usize,
         firm: bool,
     },
-    /// A part of somebody is: "her eyes narrowed".
+    /// The subject is a part of somebody: "her eyes narrowed".
     Part {
         owner: usize,
     },
@@ -33,7 +34,7 @@ enum Opening {
     Presents {
         at: usize,
     },
-    /// Something that is not known to be somebody acts.
+    /// Something acts that is not known to be a person.
     Unnamed,
     Thing,
 }
@@ -47,11 +48,14 @@ pub fn starts_clause<P: Copy>(language: Language, so_far: &[Token<P>], rest: &[T
     }
 }
 
-pub fn resolve<P: Copy + Ord>(document: &mut Document<'_, P>, setting: &Setting<'_, P>) {
+pub fn resolve<P: Copy + Ord>(document: &mut Document<'_, P>, context: &Context<'_, P>) {
     let Document { sentences, clauses, tokens, language, folded, .. } = document;
-    let mut recent = Recent::new(setting, *language);
+    let mut recent = Recent::new(context, *language);
+    // Whom the narration is following.
+    let mut topic: Option<Who<P>> = None;
+    // The last subject that was one person, and whether a crowd has been the subject since.
     let (mut individual, mut after_crowd) = (None, false);
-    let (mut topic, mut paragraph): (Option<Who<P>>, usize) = (None, 0);
+    let mut paragraph = 0;
     for (number, sentence) in sentences.iter().enumerate() {
         if sentence.line.is_some() {
             for token in &mut tokens[sentence.tokens.clone()] {
@@ -62,60 +66,53 @@ pub fn resolve<P: Copy + Ord>(document: &mut Document<'_, P>, setting: &Setting<
         // A subject is dropped freely within a sentence, and less surely after one.
         let same_paragraph =
             std::mem::replace(&mut paragraph, sentence.paragraph) == sentence.paragraph;
-        let reach = if same_paragraph || *language == Language::Japanese {
+        let limit = if same_paragraph || *language == Language::Japanese {
             Certainty::Inferred
         } else {
             Certainty::Guessed
         };
         let follows_quote = number > 0 && same_paragraph && sentences[number - 1].line.is_some();
-        if !(follows_quote
-            && tokens[sentence.tokens.clone()]
-                .first()
-                .is_some_and(|first| first.is(Class::Quotative)))
-        {
-            topic = topic.map(|topic| topic.at_most(reach));
+        if !(follows_quote && tokens[sentence.tokens.clone()].iter().take(1).has(Quotative)) {
+            topic = topic.map(|topic| topic.at_most(limit));
         }
         // After a look back, the one who was remembered is no longer the subject.
-        if number > 0
-            && sentence.has(Class::Closes)
-            && sentences[number - 1].has(Class::Ago | Class::Past | Class::Opens)
-        {
+        if number > 0 && sentence.has(Closes) && sentences[number - 1].has(Ago | Past | Opens) {
             topic = None;
         }
-        // A sentence with no subject of its own goes back past a crowd.
+        // After a crowd, a dropped subject means the last individual.
         if after_crowd {
-            topic = individual.map(|who: Who<P>| who.at_most(reach));
+            topic = individual.map(|who: Who<P>| who.at_most(limit));
         }
         let mut deferred = None;
         for index in sentence.clauses.clone() {
             let clause = &mut clauses[index];
             let antecedent = tokens[sentence.tokens.start..clause.tokens.start]
                 .iter()
-                .rfind(|token| !token.is(Class::Pause))
+                .rfind(|token| !token.is(Pause))
                 .and_then(|token| token.who);
-            let own = &mut tokens[clause.tokens.clone()];
+            let words = &mut tokens[clause.tokens.clone()];
             let is_first = index == sentence.clauses.start;
             let opening = match language {
-                Language::English => english::opening(own, is_first || deferred.is_some()),
-                Language::Japanese => japanese::opening(own),
-                _ => chinese::opening(own, is_first),
+                Language::English => english::opening(words, is_first || deferred.is_some()),
+                Language::Japanese => japanese::opening(words),
+                _ => chinese::opening(words, is_first),
             };
-            assign_roles(own, opening);
+            assign_roles(words, opening);
             let inherited = topic.filter(|_| opening == Opening::Dropped);
-            recent.read_clause(own, inherited, number);
-            disown_titles(own, folded, *language);
+            recent.read_clause(words, inherited, number);
+            doubt_owned_titles(words, folded, *language);
             let (subject, predicate) = match opening {
-                Opening::Subject { at, firm: true } => (own[at].who, at + 1),
+                Opening::Subject { at, firm: true } => (words[at].who, at + 1),
                 Opening::Subject { at, .. } => {
-                    (own[at].who.map(|who| who.at_most(Certainty::Inferred)), at + 1)
+                    (words[at].who.map(|who| who.at_most(Certainty::Inferred)), at + 1)
                 }
-                Opening::Part { owner } => (own[owner].who, owner + 1),
+                Opening::Part { owner } => (words[owner].who, owner + 1),
                 Opening::Unnamed => (Some(Who::Stranger), 0),
                 Opening::Relative => (antecedent, 1),
                 _ => (inherited, 0),
             };
             if let Opening::Subject { at, .. } = opening {
-                after_crowd = own[at].is(Class::Crowd);
+                after_crowd = words[at].is(Crowd);
                 individual = if after_crowd { individual } else { subject };
             }
             let is_embedded = !is_first && ends_in_witness(&tokens[..clause.tokens.start]);
@@ -128,29 +125,30 @@ pub fn resolve<P: Copy + Ord>(document: &mut Document<'_, P>, setting: &Setting<
                 Opening::Subject { .. } | Opening::Part { .. } | Opening::Unnamed => subject,
                 _ => topic,
             };
-            (clause.subject, clause.topic) = (
-                subject,
-                topic.or(setting.viewpoint.map(|who| Who::Known(who, Certainty::Inferred))),
-            );
+            clause.subject = subject;
+            clause.topic =
+                topic.or(context.viewpoint.map(|who| Who::Known(who, Certainty::Inferred)));
             clause.predicate = clause.tokens.start + predicate;
             if opening == Opening::Deferred {
                 deferred.get_or_insert(index);
             } else if let Some(first) = deferred.take() {
                 let subject = subject.or(topic).map(|who| who.at_most(Certainty::Inferred));
-                clauses[first..index]
-                    .iter_mut()
-                    .for_each(|clause| (clause.subject, clause.topic) = (subject, topic));
+                for clause in &mut clauses[first..index] {
+                    (clause.subject, clause.topic) = (subject, topic);
+                }
             }
         }
     }
 }
 
+/// The index of the first token that is a verb, or is not of the `fronted` classes.
+fn skip_fronted<P: Copy>(tokens: &[Token<P>], fronted: Classes) -> usize {
+    tokens.iter().take_while(|token| token.is(fronted) && !token.is(Verb)).count()
+}
+
+/// Whether the last verb is one such as "saw", whose object is the subject of what follows.
 fn ends_in_witness<P: Copy>(before: &[Token<P>]) -> bool {
-    before
-        .iter()
-        .rev()
-        .find(|token| !token.is(Class::Aspect))
-        .is_some_and(|token| token.is(Class::Witness))
+    before.iter().rfind(|token| !token.is(Aspect)).is_some_and(|token| token.is(Witness))
 }
 
 /// Whom a token stands for without any context.
@@ -163,14 +161,11 @@ fn named<P: Copy>(token: &Token<P>) -> Option<Who<P>> {
 }
 
 /// The 师父 of 苏晚的师父 is not the one on file who goes by that word.
-fn disown_titles<P: Copy>(tokens: &mut [Token<P>], folded: &str, language: Language) {
+fn doubt_owned_titles<P: Copy>(tokens: &mut [Token<P>], folded: &str, language: Language) {
     for at in 2..tokens.len() {
-        let is_owned = tokens[at - 1].is(Class::Of) && tokens[at - 2].is_somebody();
-        if is_owned
-            && Lexicon::of(language)
-                .classes(&folded[tokens[at].span.clone()])
-                .contains(Class::Person)
-        {
+        let is_owned = tokens[at - 1].is(Of) && tokens[at - 2].is_somebody();
+        let word = &folded[tokens[at].span.clone()];
+        if is_owned && Lexicon::of(language).classes(word).contains(Person) {
             tokens[at].who = tokens[at].who.map(|who| who.at_most(Certainty::Guessed));
         }
     }
@@ -197,18 +192,17 @@ fn assign_roles<P: Copy>(tokens: &mut [Token<P>], opening: Opening) {
 
 /// The next person of a joint subject: "Ash and Mara".
 fn partner<P: Copy>(tokens: &[Token<P>], at: usize) -> Option<usize> {
-    let joined = tokens.get(at + 1)?.is(Class::And) && tokens.get(at + 2)?.is_somebody();
+    let joined = tokens.get(at + 1)?.is(And) && tokens.get(at + 2)?.is_somebody();
     (joined && !owns_next(&tokens[at + 2..])).then_some(at + 2)
 }
 
 /// Whether the person that starts `tokens` only owns what follows.
 fn owns_next<P: Copy>(tokens: &[Token<P>]) -> bool {
     let [first, next, ..] = tokens else { return false };
-    let ends_phrase = Class::Pause | Class::Preposition | Class::Determiner | Class::And;
-    next.is(Class::Of)
-        || (first.is(Class::Possessive) && !next.is(ends_phrase))
-        || (next.span.start == first.span.end
-            && next.is(Class::Person | Class::Mourning | Class::Locative | Class::Pocket))
+    let ends_phrase = Pause | Preposition | Determiner | And;
+    next.is(Of)
+        || (first.is(Possessive) && !next.is(ends_phrase))
+        || (next.span.start == first.span.end && next.is(Person | Mourning | Locative | Pocket))
 }
 
 /// The opening of a clause whose first noun phrase starts with the person at `at`.
@@ -220,22 +214,12 @@ fn from_person<P: Copy>(
     if !owns_next(&tokens[at..]) {
         return Opening::Subject { at, firm: is_predicate(&tokens[at + 1..]) };
     }
-    let ends = Class::Pause
-        | Class::Copula
-        | Class::Aspect
-        | Class::Preposition
-        | Class::Agent
-        | Class::Topic
-        | Class::Particle
-        | Class::Act
-        | Class::Inert;
+    let ends = Pause | Copula | Aspect | Preposition | Agent | Topic | Particle | Act | Inert;
     let mut owned =
         tokens.iter().enumerate().skip(at + 1).take(7).take_while(|(_, token)| !token.is(ends));
-    match owned.find(|(_, token)| {
-        token.is_somebody() || token.is(Class::Body | Class::Pocket | Class::Mourning)
-    }) {
+    match owned.find(|(_, token)| token.is_somebody() || token.is(Body | Pocket | Mourning)) {
         Some((head, token)) if token.is_somebody() => from_person(tokens, head, is_predicate),
-        Some((_, token)) if token.is(Class::Body) => Opening::Part { owner: at },
+        Some((_, token)) if token.is(Body) => Opening::Part { owner: at },
         _ => Opening::Thing,
     }
 }

@@ -1,14 +1,14 @@
-//! Whom a pronoun means: the latest person who fits, with a preference for subjects.
+//! Resolves a pronoun to the latest person who fits, with a preference for subjects.
 
 use std::collections::VecDeque;
 
 use super::named;
-use crate::prose::lexicon::Class;
+use crate::prose::lexicon::Class::{self, *};
 use crate::prose::tokens::{Role, Token};
-use crate::prose::{Certainty, Setting, Who};
+use crate::prose::{Certainty, Context, Who};
 use crate::text::Language;
 
-const REMEMBERED: usize = 24;
+const MAX_REMEMBERED: usize = 24;
 
 struct Entry<P> {
     who: Who<P>,
@@ -19,16 +19,16 @@ struct Entry<P> {
     sentence: usize,
 }
 
-/// Those whom the narration has spoken of, the latest first.
+/// The people whom the narration has mentioned, the latest first.
 pub struct Recent<'a, P> {
     entries: VecDeque<Entry<P>>,
-    setting: &'a Setting<'a, P>,
+    context: &'a Context<'a, P>,
     language: Language,
 }
 
 impl<'a, P: Copy + PartialEq> Recent<'a, P> {
-    pub fn new(setting: &'a Setting<'a, P>, language: Language) -> Self {
-        Self { entries: VecDeque::new(), setting, language }
+    pub fn new(context: &'a Context<'a, P>, language: Language) -> Self {
+        Self { entries: VecDeque::new(), context, language }
     }
 
     /// Gives each token of a clause its `who`. `subject` is the one it takes from an earlier clause.
@@ -43,47 +43,46 @@ impl<'a, P: Copy + PartialEq> Recent<'a, P> {
         }
         let mut is_new = false;
         for token in tokens {
-            is_new |= token.is(Class::Indefinite);
+            is_new |= token.is(Indefinite);
             if !token.is_somebody() {
                 continue;
             }
-            let gender = [Class::Male, Class::Female].into_iter().find(|&gender| token.is(gender));
+            let gender = [Male, Female].into_iter().find(|&gender| token.is(gender));
             token.who = match gender {
-                _ if token.is(Class::Reflexive) => subject,
-                _ if token.is(Class::FirstPerson) => self.viewpoint(None),
-                Some(gender) if token.is(Class::Pronoun) => self.resolve(gender, token, subject),
+                _ if token.is(Reflexive) => subject,
+                _ if token.is(FirstPerson) => self.viewpoint(None),
+                Some(gender) if token.is(Pronoun) => self.resolve(gender, token, subject),
                 _ => named(token),
             }
             .or(Some(Who::Stranger));
             if token.role == Role::Subject {
                 subject = subject.or(token.who);
             }
-            let is_individual = !token.is(Class::Creature | Class::Crowd)
-                && (gender.is_some() || !token.is(Class::Pronoun));
+            let is_individual =
+                !token.is(Creature | Crowd) && (gender.is_some() || !token.is(Pronoun));
             // "An old woman" is brought in to be spoken of.
-            let is_presented = std::mem::take(&mut is_new)
-                && token.is(Class::Person)
-                && token.role == Role::Object;
+            let is_presented =
+                std::mem::take(&mut is_new) && token.is(Person) && token.role == Role::Object;
             if let Some(who) = token.who.filter(|_| is_individual) {
                 let role = if is_presented { Role::Presented } else { token.role };
-                self.add(Entry { who, gender, role, is_proper: token.is(Class::Proper), sentence });
+                self.add(Entry { who, gender, role, is_proper: token.is(Proper), sentence });
             }
         }
     }
 
-    /// What is on file about the person counts for more than the word that was used for them.
+    /// The gender on file overrides that of the word which was used.
     fn add(&mut self, mut entry: Entry<P>) {
-        entry.gender = entry.who.person().and_then(self.setting.gender).or(entry.gender);
+        entry.gender = entry.who.person().and_then(self.context.gender).or(entry.gender);
         entry.is_proper |= entry.who != Who::Stranger;
-        self.entries.truncate(REMEMBERED);
+        self.entries.truncate(MAX_REMEMBERED);
         self.entries.push_front(entry);
     }
 
     fn viewpoint(&self, gender: Option<Class>) -> Option<Who<P>> {
         let fits = |person: &P| {
-            (self.setting.gender)(*person).zip(gender).is_none_or(|(own, wanted)| own == wanted)
+            (self.context.gender)(*person).zip(gender).is_none_or(|(known, wanted)| known == wanted)
         };
-        self.setting.viewpoint.filter(fits).map(|person| Who::Known(person, Certainty::Inferred))
+        self.context.viewpoint.filter(fits).map(|person| Who::Known(person, Certainty::Inferred))
     }
 
     fn resolve(
@@ -96,20 +95,24 @@ impl<'a, P: Copy + PartialEq> Recent<'a, P> {
         let fits = |entry: &&Entry<P>| {
             entry
                 .gender
-                .map_or(entry.who != Who::Stranger || gender == Class::Male, |own| own == gender)
+                .map_or(entry.who != Who::Stranger || gender == Male, |known| known == gender)
         };
         let is_subject = |entry: &&Entry<P>| {
             subject.is_some_and(|subject| subject.person() == entry.who.person())
         };
-        let own = self.entries.iter().filter(fits).find(is_subject);
+        let as_subject = self.entries.iter().filter(fits).find(is_subject);
         // "She raised her hand" is her own; 她抬起她的手 is somebody else's.
-        if pronoun.role == Role::Possessor && self.language == Language::English && own.is_some() {
+        if pronoun.role == Role::Possessor
+            && self.language == Language::English
+            && as_subject.is_some()
+        {
             return subject;
         }
         let mut others = self.entries.iter().filter(fits).filter(|entry| !is_subject(entry));
         let Some(latest) = others.next() else {
-            let own = own.filter(|_| pronoun.role == Role::Possessor).map(|entry| entry.who);
-            return own
+            let owner =
+                as_subject.filter(|_| pronoun.role == Role::Possessor).map(|entry| entry.who);
+            return owner
                 .or(self.viewpoint(Some(gender)))
                 .map(|who| who.at_most(Certainty::Inferred));
         };
@@ -133,11 +136,12 @@ impl<'a, P: Copy + PartialEq> Recent<'a, P> {
                 && entry.who != Who::Stranger
                 && (entry.role != Role::Possessor || best.role != Role::Subject)
         };
-        // Somebody who was only an owner, or not named, is no likelier than the one whose story it is.
-        let outshone = (best.role == Role::Possessor
+        // Somebody who was only an owner, or was not named, is no likelier than the viewpoint
+        // character.
+        let may_be_viewpoint = (best.role == Role::Possessor
             || !matches!(best.who, Who::Known(_, Certainty::Named)))
             && self.viewpoint(Some(gender)).is_some_and(|who| who.person() != best.who.person());
-        let is_clear = !peers.iter().any(is_rival) && !outshone;
+        let is_clear = !peers.iter().any(is_rival) && !may_be_viewpoint;
         Some(best.who.at_most(if is_clear { Certainty::Inferred } else { Certainty::Guessed }))
     }
 
@@ -147,15 +151,10 @@ impl<'a, P: Copy + PartialEq> Recent<'a, P> {
         fits: impl Fn(&&Entry<P>) -> bool,
         stranger_acted: bool,
     ) -> Option<Who<P>> {
-        let known = self
-            .entries
-            .iter()
-            .filter(fits)
-            .find(|entry| entry.who != Who::Stranger && entry.role == Role::Subject)?;
-        Some(known.who.at_most(if stranger_acted {
-            Certainty::Guessed
-        } else {
-            Certainty::Inferred
-        }))
+        let mut subjects =
+            self.entries.iter().filter(fits).filter(|entry| entry.role == Role::Subject);
+        let known = subjects.find(|entry| entry.who != Who::Stranger)?;
+        let limit = if stranger_acted { Certainty::Guessed } else { Certainty::Inferred };
+        Some(known.who.at_most(limit))
     }
 }

@@ -2,17 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use crate::msg;
-use crate::prose::{Certainty, Class, Meaning, Span};
-use crate::rules::{RawFinding, Rule, Submission, Word};
-use crate::story::{EntityId, Severity, Status};
+use crate::prose::{Certainty, Class, Span};
+use crate::rules::prelude::*;
+use crate::story::Status;
 
 pub const RULE: Rule = Rule {
     name: "absent-character",
     severity: Severity::Error,
     reports: "Someone dead, missing or departed speaks or acts. Only a line under their own name is an error",
     misses: "Someone who is only acted upon, or is called by a description. It warns of a ghost that the prose does not call one",
-    figures: &[],
+    thresholds: &[],
     english: "
 absent-speaks = { $name } is { $status } but speaks here.
     .hint = Give the line to someone else, or make plain that it is a memory, a dream or a letter. If { $name } returns, declare status active with a reason and evidence that comes before the line. For a ghost who stays, waive this with untilChapter.
@@ -32,7 +31,7 @@ struct Sighting {
     person: EntityId,
     span: Span,
     certainty: Certainty,
-    gravity: Severity,
+    severity: Severity,
     speaks: bool,
 }
 
@@ -45,22 +44,22 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let acting = submission
         .document
         .narration()
-        .flat_map(|verb| verb.actors().filter_map(move |who| Some((verb, who.clear()?))));
+        .flat_map(|verb| verb.actors().filter_map(move |who| Some((verb, who.likely()?))));
     let actions = acting
         .filter(|(_, (person, _))| statuses.contains_key(person))
         .filter_map(|(verb, who)| action(submission, verb, who));
     let mut sightings: Vec<Sighting> = lines(submission).chain(actions).collect();
     sightings.sort_by_key(|seen| (seen.span.start, !seen.speaks));
-    // One tag between two quotes is one line, and its verb is no second slip.
+    // Overlapping sightings are merged, so that a line and the verb of its tag count once.
     sightings.dedup_by(|next, kept| {
         let is_same = next.person == kept.person && next.span.start < kept.span.end;
         if is_same {
             kept.span.end = kept.span.end.max(next.span.end);
-            kept.gravity = kept.gravity.min(next.gravity);
+            kept.severity = kept.severity.min(next.severity);
         }
         is_same
     });
-    let (mut flags, mut reported) = (Vec::new(), BTreeSet::new());
+    let (mut findings, mut reported) = (Vec::new(), BTreeSet::new());
     for seen in sightings {
         let absence = statuses
             .get(&seen.person)
@@ -70,26 +69,23 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         let Some(absence) = absence.filter(|absence| !may_be_remote(absence.value)) else {
             continue;
         };
-        // Once somebody is reported, what pronouns add is the same slip.
+        // Once somebody is reported, later sightings through a pronoun add nothing.
         if !reported.insert(seen.person) && seen.certainty < Certainty::Named {
             continue;
         }
         let (name, status) = (submission.name(seen.person), absence.value);
-        let message = match seen.speaks {
-            true => msg!("absent-speaks", name = name, status = status),
-            false => msg!("absent-acts", name = name, status = status),
+        let message = if seen.speaks {
+            msg!("absent-speaks", name = name, status = status)
+        } else {
+            msg!("absent-acts", name = name, status = status)
         };
-        let flag = RawFinding::new(
-            Some(seen.person),
-            message,
-            Some(submission.document.slice(&seen.span)),
-        );
-        flags.push(
-            flag.because(&absence.since, msg!("fact-status", name = name, status = status))
-                .at_most(seen.gravity),
-        );
+        let finding = RawFinding::new(message)
+            .about(seen.person)
+            .quoting(submission.document.slice(&seen.span))
+            .citing_fact(&absence.since, msg!("fact-status", name = name, status = status));
+        findings.push(finding.at_most(seen.severity));
     }
-    flags
+    findings
 }
 
 /// Whether the speech at `span` comes with a telephone or a letter.
@@ -104,23 +100,24 @@ fn is_remote(submission: &Submission<'_>, span: &Span) -> bool {
 fn lines(submission: &Submission<'_>) -> impl Iterator<Item = Sighting> {
     let document = submission.document;
     document.lines.iter().filter_map(|line| {
-        let (person, certainty) = line.speaker?.clear()?;
+        let (person, certainty) = line.speaker?.likely()?;
         let first = document.first_word(document.sentences.get(line.sentences.start)?)?;
-        // People talk to graves, and the answer is then somebody else's.
+        // An unnamed answer to somebody who talks to a grave is not the dead person's.
         let is_in_tag = |word: Word<'_>| {
             word.is_narrated()
                 && line.span.contains(&word.span.start)
-                && word.name.and_then(Meaning::person) == Some(person)
+                && word.named_person() == Some(person)
         };
-        let is_brought_in = || {
+        let has_entered = || {
             first.follows_entrance_of(person)
                 || (line.tag.contains(Class::Voice)
                     && first.neighbours(1, line.sentences.len()).any(is_in_tag))
         };
         let is_there = certainty == Certainty::Named
-            || (is_brought_in() && !first.is_near(Class::Mourning | Class::Die, 4, 2));
-        let gravity = submission.gravity(&line.span, line.frame, certainty).filter(|_| is_there)?;
-        Some(Sighting { person, span: line.span.clone(), certainty, gravity, speaks: true })
+            || (has_entered() && !first.is_near(Class::Mourning | Class::Die, 4, 2));
+        let severity =
+            submission.max_severity(&line.span, line.frame, certainty).filter(|_| is_there)?;
+        Some(Sighting { person, span: line.span.clone(), certainty, severity, speaks: true })
     })
 }
 
@@ -129,37 +126,33 @@ fn action(
     verb: Word<'_>,
     (person, certainty): (EntityId, Certainty),
 ) -> Option<Sighting> {
-    // Prose that speaks of the grave nearby knows that they are dead.
+    // If the grave or the death is mentioned nearby, the writer has not forgotten it.
     let reach = if certainty == Certainty::Named { 1 } else { 3 };
     let mourns = verb
         .neighbours(reach, reach)
         .any(|word| word.is(Class::Mourning | Class::Die) && word.is_narrated());
-    let is_named = verb.before().any(|word| word.name.and_then(Meaning::person) == Some(person));
+    let is_named = verb.before().any(|word| word.named_person() == Some(person));
     // "…," Ash wrote.
     let is_quoted = verb.is(Class::Written) && verb.is_beside_quote();
     let is_there = !mourns && !is_quoted && (is_named || verb.follows_entrance_of(person));
-    let gravity = submission
-        .gravity(&verb.span, verb.frame(), certainty)
+    let severity = submission
+        .max_severity(&verb.span, verb.frame(), certainty)
         .filter(|_| is_there)?
         .max(Severity::Warning);
-    Some(Sighting { person, span: verb.sentence().span.clone(), certainty, gravity, speaks: false })
+    let span = verb.sentence().span.clone();
+    Some(Sighting { person, span, certainty, severity, speaks: false })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene};
-    use crate::story::Claim;
-
-    fn status(status: Status) -> Claim {
-        Claim::Status { character: FIRST, status }
-    }
+    use crate::rules::test_scene::*;
 
     fn dead(text: &str) -> Vec<Severity> {
         let name = ["Ash", "蓮司"].into_iter().find(|name| text.contains(name)).unwrap_or("赵烈");
-        Scene::with(&[name, "沈砚", "赵烈生", "Mara"])
+        Scene::new(&RULE, &[name, "沈砚", "赵烈生", "Mara"])
             .earlier(status(Status::Dead))
-            .severities(&RULE, text)
+            .severities(text)
     }
 
     #[test]
@@ -250,9 +243,9 @@ mod tests {
 
     #[test]
     fn a_title_may_be_somebody_else_s() {
-        let scene = Scene::with(&["师父", "苏晚"]).earlier(status(Status::Dead));
-        assert_eq!(scene.severities(&RULE, "师父说：“走。”"), [Severity::Error]);
-        assert_eq!(scene.severities(&RULE, "苏晚的师父说：“走。”"), []);
+        let scene = Scene::new(&RULE, &["师父", "苏晚"]).earlier(status(Status::Dead));
+        assert_eq!(scene.severities("师父说：“走。”"), [Severity::Error]);
+        assert_eq!(scene.severities("苏晚的师父说：“走。”"), []);
     }
 
     #[test]
@@ -270,9 +263,9 @@ mod tests {
     #[test]
     fn the_departed_may_telephone_and_the_dead_may_not() {
         let severities = |state| {
-            Scene::with(&["赵烈"])
+            Scene::new(&RULE, &["赵烈"])
                 .earlier(status(state))
-                .severities(&RULE, "赵烈在电话里说：“我到了。”")
+                .severities("赵烈在电话里说：“我到了。”")
         };
         assert_eq!(
             (severities(Status::Departed), severities(Status::Dead)),
@@ -282,36 +275,33 @@ mod tests {
 
     #[test]
     fn a_declared_flashback_only_warns() {
-        let flashback =
-            Claim::Event { time: None, day: None, location: None, event: None, flashback: true };
-        let scene =
-            Scene::with(&["赵烈"]).earlier(status(Status::Dead)).declare(flashback, "山门初建");
-        assert_eq!(scene.severities(&RULE, "山门初建。赵烈说：“走。”"), [Severity::Warning]);
-        assert_eq!(scene.severities(&RULE, "赵烈说：“走。”山门初建。"), [Severity::Error]);
+        let flashback = event(None, true);
+        let scene = Scene::new(&RULE, &["赵烈"])
+            .earlier(status(Status::Dead))
+            .declare(flashback, "山门初建");
+        assert_eq!(scene.severities("山门初建。赵烈说：“走。”"), [Severity::Warning]);
+        assert_eq!(scene.severities("赵烈说：“走。”山门初建。"), [Severity::Error]);
     }
 
     #[test]
     fn status_changes_at_its_evidence() {
-        let dying = Scene::with(&["赵烈"]).declare(status(Status::Dead), "他咽了气");
-        assert_eq!(dying.severities(&RULE, "赵烈说：“走。”他咽了气。"), []);
-        assert_eq!(dying.severities(&RULE, "他咽了气。赵烈说：“走。”"), [Severity::Error]);
+        let dying = Scene::new(&RULE, &["赵烈"]).declare(status(Status::Dead), "他咽了气");
+        assert_eq!(dying.severities("赵烈说：“走。”他咽了气。"), []);
+        assert_eq!(dying.severities("他咽了气。赵烈说：“走。”"), [Severity::Error]);
 
-        assert_eq!(dying.severities(&RULE, "都当他咽了气。赵烈说：“走。”他咽了气。"), []);
+        assert_eq!(dying.severities("都当他咽了气。赵烈说：“走。”他咽了气。"), []);
 
-        let missing = || Scene::with(&["赵烈"]).earlier(status(Status::Missing));
+        let missing = || Scene::new(&RULE, &["赵烈"]).earlier(status(Status::Missing));
         let returning = missing().declare(status(Status::Active), "他回来了");
-        assert_eq!(returning.severities(&RULE, "他回来了。赵烈说：“走。”"), []);
-        assert_eq!(returning.severities(&RULE, "赵烈说：“走。”他回来了。"), [Severity::Error]);
-        assert_eq!(
-            missing().declare(status(Status::Active), "").severities(&RULE, "赵烈说：“走。”"),
-            []
-        );
+        assert_eq!(returning.severities("他回来了。赵烈说：“走。”"), []);
+        assert_eq!(returning.severities("赵烈说：“走。”他回来了。"), [Severity::Error]);
+        assert_eq!(missing().declare(status(Status::Active), "").severities("赵烈说：“走。”"), []);
     }
 
     #[test]
     fn the_id_survives_edits_elsewhere() {
-        let scene = Scene::with(&["赵烈"]).earlier(status(Status::Dead));
-        let id = |text| scene.findings(&RULE, text).remove(0).id;
+        let scene = Scene::new(&RULE, &["赵烈"]).earlier(status(Status::Dead));
+        let id = |text| scene.findings(text).remove(0).id;
         assert_eq!(id("赵烈说：“走。”"), id("雪停了。赵烈说：“走。”\n没有人动。"));
         assert_ne!(id("赵烈说：“走。”"), id("赵烈说：“留下。”"));
     }

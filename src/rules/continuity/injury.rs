@@ -2,19 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use crate::msg;
 use crate::prose::Class::*;
 use crate::prose::{Certainty, Document, Frame, Impairment, Line, Span, Who};
+use crate::rules::prelude::*;
 use crate::rules::track::Track;
-use crate::rules::{RawFinding, Rule, Submission, Word};
-use crate::story::{Attribute, EntityId, Severity};
 
 pub const RULE: Rule = Rule {
     name: "injury",
     severity: Severity::Error,
     reports: "Someone uses a hand or leg, walks, sees, hears or speaks, and their `condition` rules it out. Only a named person using a named limb is an error",
     misses: "Conditions that name no limb or faculty, such as a fever, and actions that only imply two hands",
-    figures: &[],
+    thresholds: &[],
     english: "
 injury-ignored = { $name } does something here that this condition rules out: { $condition }
     .hint = Rewrite the action within the injury. If it has healed, declare an empty condition with evidence that comes before this. Otherwise waive this.
@@ -29,7 +27,7 @@ injury-ignored = { $name }在这里的举动与伤情不符：{ $condition }
 type Conditions = BTreeMap<EntityId, Track<(String, Impairment)>>;
 
 /// A place where somebody uses their body.
-struct Use<'a> {
+struct BodyUse<'a> {
     who: (EntityId, Certainty),
     span: Span,
     frame: Frame,
@@ -46,7 +44,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     if conditions.is_empty() {
         return Vec::new();
     }
-    let is_declared = conditions.values().any(Track::moves);
+    let is_declared = conditions.values().any(Track::has_changes);
     let limbs = document.narrated(Left | Right | Both).filter_map(limb_use);
     let verbs = document
         .narrated(Grip | Walk | Run | See | Hear | Say)
@@ -55,14 +53,14 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     limbs
         .chain(verbs)
         .chain(lines)
-        .filter_map(|used| flag(submission, &conditions, &used))
+        .filter_map(|used| conflict(submission, &conditions, &used))
         .collect()
 }
 
-fn flag(
+fn conflict(
     submission: &Submission<'_>,
     conditions: &Conditions,
-    used: &Use<'_>,
+    used: &BodyUse<'_>,
 ) -> Option<RawFinding> {
     let (person, certainty) = used.who;
     let state =
@@ -71,27 +69,20 @@ fn flag(
             Some(verb) => verb.is(impairment.actions),
             None => impairment.actions.contains(Say),
         })?;
-    let gravity = submission.gravity(&used.span, used.frame, certainty)?;
+    let severity = submission.max_severity(&used.span, used.frame, certainty)?;
     let (name, condition) = (submission.name(person), &state.value.0);
-    let flag = RawFinding::new(
-        Some(person),
-        msg!("injury-ignored", name = name, condition = condition),
-        Some(submission.document.slice(&used.span)),
-    );
-    Some(
-        flag.because(
-            &state.since,
-            msg!("fact-field", name = name, field = Attribute::Condition, value = condition),
-        )
-        .at_most(gravity),
-    )
+    let fact = msg!("fact-field", name = name, field = Attribute::Condition, value = condition);
+    let finding = RawFinding::new(msg!("injury-ignored", name = name, condition = condition))
+        .about(person)
+        .quoting(submission.document.slice(&used.span));
+    Some(finding.citing_fact(&state.since, fact).at_most(severity))
 }
 
-/// `None` where the prose gives a way round the injury, or says that the attempt failed.
-fn use_at(word: Word<'_>, who: Who<EntityId>, limit: Certainty) -> Option<Use<'_>> {
+/// `None` if the prose mentions a prosthesis, or says that the attempt failed.
+fn use_at(word: Word<'_>, who: Who<EntityId>, limit: Certainty) -> Option<BodyUse<'_>> {
     let (person, certainty) =
-        who.clear().filter(|_| !word.is_near(Prosthesis, 2, 2) && !word.is_near(Failure, 0, 1))?;
-    Some(Use {
+        who.likely().filter(|_| !word.is_near(Prosthesis, 2, 2) && !word.is_near(Failure, 0, 1))?;
+    Some(BodyUse {
         who: (person, certainty.min(limit)),
         span: word.sentence().span.clone(),
         frame: word.frame(),
@@ -99,29 +90,27 @@ fn use_at(word: Word<'_>, who: Who<EntityId>, limit: Certainty) -> Option<Use<'_
     })
 }
 
-fn limb_use(limb: Word<'_>) -> Option<Use<'_>> {
+fn limb_use(limb: Word<'_>) -> Option<BodyUse<'_>> {
     let is_plain = limb.clause().has(Grip) && !limb.is_near(Idle | Damage, 1, 1);
-    use_at(
-        limb,
-        limb.owner().filter(|_| limb.is_at_work())?,
-        if is_plain { Certainty::Named } else { Certainty::Inferred },
-    )
+    let limit = if is_plain { Certainty::Named } else { Certainty::Inferred };
+    use_at(limb, limb.owner().filter(|_| limb.is_at_work())?, limit)
 }
 
-fn faculty_use(verb: Word<'_>, is_declared: bool) -> Option<Use<'_>> {
-    // Prose that speaks of the wheelchair nearby has not forgotten it, unless that is the healing.
+fn faculty_use(verb: Word<'_>, is_declared: bool) -> Option<BodyUse<'_>> {
+    // If the disability is mentioned nearby, the writer has not forgotten it. That does not hold in
+    // a chapter that declares a change, where the mention may describe the healing.
     let is_known = !is_declared && verb.is_near(Lame | Blind | Deaf | Mute, 3, 3);
     let is_tag = verb.is(Say) && verb.is_beside_quote();
     let who = if verb.is(See | Hear) { verb.perceiver() } else { verb.doer() };
     use_at(verb, who.filter(|_| verb.is_unaided() && !is_known && !is_tag)?, Certainty::Inferred)
 }
 
-fn voice_use<'a>(document: &Document<'_, EntityId>, line: &Line<EntityId>) -> Option<Use<'a>> {
+fn voice_use<'a>(document: &Document<'_, EntityId>, line: &Line<EntityId>) -> Option<BodyUse<'a>> {
     let near = document.around(line.sentences.start, 2, line.sentences.len() + 1);
     let is_aloud =
         near.is_disjoint(Sensed | Written) && line.tag.is_disjoint(Prosthesis | Think | Failure);
-    let (person, _) = line.speaker?.clear().filter(|_| is_aloud)?;
-    Some(Use {
+    let (person, _) = line.speaker?.likely().filter(|_| is_aloud)?;
+    Some(BodyUse {
         who: (person, Certainty::Inferred),
         span: line.span.clone(),
         frame: line.frame,
@@ -132,7 +121,7 @@ fn voice_use<'a>(document: &Document<'_, EntityId>, line: &Line<EntityId>) -> Op
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene, attribute};
+    use crate::rules::test_scene::*;
     use crate::text::Language;
 
     fn hurt(condition: &str) -> Scene {
@@ -141,55 +130,47 @@ mod tests {
             Language::Japanese => "蓮司",
             _ => "沈砚",
         };
-        Scene::with(&[name, "赵烈"]).earlier(attribute(FIRST, Attribute::Condition, condition))
+        let injury = attribute(FIRST, Attribute::Condition, condition);
+        Scene::new(&RULE, &[name, "赵烈"]).earlier(injury)
     }
 
     #[test]
     fn a_maimed_hand_grips_nothing() {
         let scene = hurt("右手被废");
-        assert_eq!(scene.severities(&RULE, "沈砚右手握紧了剑。"), [Severity::Error]);
-        scene.assert_flags(
-            &RULE,
-            &["沈砚退了半步。他双手捧起那只碗。", "沈砚抬起右手，抓住了缰绳。"],
-        );
-        scene.assert_quiet(
-            &RULE,
-            &[
-                "赵烈右手握紧了剑，看着沈砚。",
-                "沈砚左手握紧了剑。",
-                "沈砚的右手垂在身侧。",
-                "赵烈按住沈砚的右手。",
-                "沈砚想用右手握剑。",
-            ],
-        );
+        assert_eq!(scene.severities("沈砚右手握紧了剑。"), [Severity::Error]);
+        scene.assert_reports(&["沈砚退了半步。他双手捧起那只碗。", "沈砚抬起右手，抓住了缰绳。"]);
+        scene.assert_quiet(&[
+            "赵烈右手握紧了剑，看着沈砚。",
+            "沈砚左手握紧了剑。",
+            "沈砚的右手垂在身侧。",
+            "赵烈按住沈砚的右手。",
+            "沈砚想用右手握剑。",
+        ]);
+        hurt("left arm in a sling").assert_reports(&["Ash caught the rope with his left hand."]);
         hurt("left arm in a sling")
-            .assert_flags(&RULE, &["Ash caught the rope with his left hand."]);
-        hurt("left arm in a sling").assert_quiet(
-            &RULE,
-            &["Ash caught the rope with his right hand.", "Ash's left arm ached."],
-        );
-        hurt("右腕を失っている").assert_flags(&RULE, &["蓮司は右手で剣を抜いた。"]);
+            .assert_quiet(&["Ash caught the rope with his right hand.", "Ash's left arm ached."]);
+        hurt("右腕を失っている").assert_reports(&["蓮司は右手で剣を抜いた。"]);
     }
 
     #[test]
     fn faculties_are_lost_whole() {
-        hurt("双目失明").assert_flags(&RULE, &["沈砚看清了信封上的字。"]);
-        hurt("双目失明").assert_quiet(&RULE, &["沈砚什么也看不见。", "沈砚放出神识，看清了来人。"]);
-        hurt("左眼失明").assert_quiet(&RULE, &["沈砚看清了来人。"]);
-        hurt("deaf").assert_flags(&RULE, &["Ash heard the latch lift."]);
-        hurt("哑了，不能说话").assert_flags(&RULE, &["沈砚喊道：“快走！”"]);
-        hurt("哑了，不能说话").assert_quiet(&RULE, &["沈砚打着手语：“快走。”"]);
-        hurt("双腿瘫痪").assert_flags(&RULE, &["沈砚快步走下台阶。"]);
-        hurt("左腿骨折").assert_flags(&RULE, &["沈砚转身就跑。"]);
-        hurt("左腿骨折").assert_quiet(&RULE, &["沈砚慢慢走进屋。"]);
-        hurt("右臂已断，装了义肢").assert_quiet(&RULE, &["沈砚右手握紧了剑。"]);
+        hurt("双目失明").assert_reports(&["沈砚看清了信封上的字。"]);
+        hurt("双目失明").assert_quiet(&["沈砚什么也看不见。", "沈砚放出神识，看清了来人。"]);
+        hurt("左眼失明").assert_quiet(&["沈砚看清了来人。"]);
+        hurt("deaf").assert_reports(&["Ash heard the latch lift."]);
+        hurt("哑了，不能说话").assert_reports(&["沈砚喊道：“快走！”"]);
+        hurt("哑了，不能说话").assert_quiet(&["沈砚打着手语：“快走。”"]);
+        hurt("双腿瘫痪").assert_reports(&["沈砚快步走下台阶。"]);
+        hurt("左腿骨折").assert_reports(&["沈砚转身就跑。"]);
+        hurt("左腿骨折").assert_quiet(&["沈砚慢慢走进屋。"]);
+        hurt("右臂已断，装了义肢").assert_quiet(&["沈砚右手握紧了剑。"]);
     }
 
     #[test]
     fn someone_healed_may_fight_from_there_on() {
         let healed =
             hurt("右手被废").declare(attribute(FIRST, Attribute::Condition, ""), "经脉接续");
-        healed.assert_quiet(&RULE, &["经脉接续。沈砚右手握紧了剑。"]);
-        healed.assert_flags(&RULE, &["沈砚右手握紧了剑。经脉接续。"]);
+        healed.assert_quiet(&["经脉接续。沈砚右手握紧了剑。"]);
+        healed.assert_reports(&["沈砚右手握紧了剑。经脉接续。"]);
     }
 }

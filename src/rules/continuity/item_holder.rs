@@ -2,21 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::msg;
 use crate::prose::Class::*;
-use crate::prose::{Certainty, Meaning, Role, Who};
+use crate::prose::{Certainty, Meaning, Role};
+use crate::rules::prelude::*;
 use crate::rules::suggested_fix::Patch;
 use crate::rules::track::Track;
-use crate::rules::{RawFinding, Rule, Submission, SuggestedFix, Word};
-use crate::story::{EntityId, Severity};
 
 pub const RULE: Rule = Rule {
     name: "item-holder",
-    // It may have changed hands off the page, so this is never more than an inference.
+    // The item may have changed hands off the page, so this only warns.
     severity: Severity::Warning,
     reports: "Someone has or uses a named item that somebody else holds, and no hand-over is shown or declared",
     misses: "An item under another name than its own or a term's alias, common things, and a sentence that names the holder too",
-    figures: &[],
+    thresholds: &[],
     english: "
 item-elsewhere = { $name } has { $item } here, but { $holder } holds it.
     .hint = Show the hand-over and declare it, give { $name } something else, or waive this.
@@ -29,20 +27,22 @@ item-elsewhere = { $name }在这里拿着{ $item }，但它在{ $holder }手上�
 };
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let (mut flags, mut holders, mut moved) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
+    let mut findings = Vec::new();
+    let mut holders = BTreeMap::new();
+    let mut moved = BTreeSet::new();
     for word in submission.document.words() {
         let Some(Meaning::Item(index)) = word.name else { continue };
         let Some((item, _)) = submission.roster.items.get(index) else { continue };
         let track = holders.entry(index).or_insert_with(|| submission.holder(item));
         // A declared hand-over says exactly where it happens; any other may be anywhere nearby.
-        if !track.moves() && word.follows_hand_over() {
+        if !track.has_changes() && word.follows_hand_over() {
             moved.insert(index);
         }
         if !moved.contains(&index) && word.is_narrated() && !word.is_near(Replica, 1, 2) {
-            flags.extend(misplaced(submission, word, item, track));
+            findings.extend(misplaced(submission, word, item, track));
         }
     }
-    flags
+    findings
 }
 
 fn misplaced(
@@ -51,10 +51,10 @@ fn misplaced(
     item: &str,
     track: &Track<Option<EntityId>>,
 ) -> Option<RawFinding> {
-    let (user, certainty) = word.user()?.clear()?;
+    let (user, certainty) = word.item_user()?.likely()?;
     let state = track
         .conflict(&word.sentence().span, |holder| holder.is_some_and(|holder| holder != user))?;
-    let is_holder = |other: &Word<'_>| other.who.and_then(Who::person) == state.value;
+    let is_holder = |other: &Word<'_>| other.person() == state.value;
     // With the holder acting close by, a pronoun may well mean them.
     let acts =
         |other: Word<'_>| other.role == Role::Subject && !other.clause().has(Copula | Negation);
@@ -64,63 +64,48 @@ fn misplaced(
         return None;
     }
     let (name, holder) = (submission.name(user), submission.name(state.value?));
-    let flag = submission.slip(
-        word,
-        (user, certainty),
-        msg!("item-elsewhere", name = name, item = item, holder = holder),
-    )?;
-    let offer = SuggestedFix::character(
-        name,
-        Some(Patch::Gain([item.to_owned()])),
-        submission.sentence_of(word),
-    );
-    Some(
-        flag.because(&state.since, msg!("fact-gains", name = holder, entry = item)).offering(offer),
-    )
+    let message = msg!("item-elsewhere", name = name, item = item, holder = holder);
+    let finding = submission.finding_at(word, (user, certainty), message)?;
+    let patch = Patch::Gain([item.to_owned()]);
+    let fix = SuggestedFix::character(name, Some(patch), submission.sentence_of(word));
+    let fact = msg!("fact-gains", name = holder, entry = item);
+    Some(finding.citing_fact(&state.since, fact).with_fix(fix))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, SECOND, Scene};
-    use crate::story::{Claim, List};
-
-    fn gains(character: EntityId, item: &str) -> Claim {
-        Claim::Gains { character, list: List::Items, entry: item.to_owned(), unique: true }
-    }
+    use crate::rules::test_scene::*;
 
     #[test]
     fn only_its_holder_uses_a_thing() {
-        let scene = Scene::with(&["赵烈", "沈砚"]).earlier(gains(FIRST, "青霜剑"));
-        scene.assert_flags(
-            &RULE,
-            &["沈砚拔出青霜剑。", "沈砚翻身下马。青霜剑就挂在他腰间。", "沈砚把青霜剑横在身前。"],
-        );
-        scene.assert_quiet(
-            &RULE,
-            &[
-                "赵烈拔出青霜剑。",
-                "沈砚盯着青霜剑。",
-                "沈砚想拿青霜剑。",
-                "“借你。”赵烈说。沈砚拔出青霜剑。",
-                "沈砚说：“青霜剑在我手里就好了。”",
-            ],
-        );
-        let scene = Scene::with(&["Ash", "Mara"]).earlier(gains(FIRST, "the Ember Key"));
-        scene.assert_flags(&RULE, &["Mara drew the Ember Key from her pocket."]);
-        scene.assert_quiet(
-            &RULE,
-            &["Mara looked at the Ember Key.", "Ash handed it over. Mara pocketed the Ember Key."],
-        );
+        let scene = Scene::new(&RULE, &["赵烈", "沈砚"]).earlier(gains(FIRST, "青霜剑"));
+        scene.assert_reports(&[
+            "沈砚拔出青霜剑。",
+            "沈砚翻身下马。青霜剑就挂在他腰间。",
+            "沈砚把青霜剑横在身前。",
+        ]);
+        scene.assert_quiet(&[
+            "赵烈拔出青霜剑。",
+            "沈砚盯着青霜剑。",
+            "沈砚想拿青霜剑。",
+            "“借你。”赵烈说。沈砚拔出青霜剑。",
+            "沈砚说：“青霜剑在我手里就好了。”",
+        ]);
+        let scene = Scene::new(&RULE, &["Ash", "Mara"]).earlier(gains(FIRST, "the Ember Key"));
+        scene.assert_reports(&["Mara drew the Ember Key from her pocket."]);
+        scene.assert_quiet(&[
+            "Mara looked at the Ember Key.",
+            "Ash handed it over. Mara pocketed the Ember Key.",
+        ]);
     }
 
     #[test]
     fn a_declared_hand_over_counts_from_its_evidence() {
-        let scene = Scene::with(&["赵烈", "沈砚"])
+        let scene = Scene::new(&RULE, &["赵烈", "沈砚"])
             .earlier(gains(FIRST, "青霜剑"))
             .declare(gains(SECOND, "青霜剑"), "剑换了主人");
-        scene.assert_quiet(&RULE, &["赵烈拔出青霜剑。剑换了主人。沈砚拔出青霜剑。"]);
-        scene
-            .assert_flags(&RULE, &["沈砚拔出青霜剑。剑换了主人。", "剑换了主人。赵烈拔出青霜剑。"]);
+        scene.assert_quiet(&["赵烈拔出青霜剑。剑换了主人。沈砚拔出青霜剑。"]);
+        scene.assert_reports(&["沈砚拔出青霜剑。剑换了主人。", "剑换了主人。赵烈拔出青霜剑。"]);
     }
 }

@@ -3,19 +3,18 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::msg;
 use crate::prose::Class::*;
 use crate::prose::{Certainty, Document, Frame, Mood, Sentence, Span, Tell, Who};
+use crate::rules::prelude::*;
 use crate::rules::track::Track;
-use crate::rules::{RawFinding, Rule, Submission, SuggestedFix};
-use crate::story::{ChapterName, Claim, EntityId, Established, Severity};
+use crate::story::{ChapterName, Established};
 
 pub const RULE: Rule = Rule {
     name: "knowledge-leak",
     severity: Severity::Error,
     reports: "Someone says or thinks a sentence that has all the words of a secret's tell, and has not learned it. Only a named speaker who states the fact itself is an error, and only if the secret has `tells`",
     misses: "A secret in other words, acting on one in silence, questions and guesses. Of secrets without `tells`, only the latest 200 are looked for",
-    figures: &[],
+    thresholds: &[],
     english: "
 secret-unlearned = { $name } says or thinks “{ $fact }” without having learned it.
     .hint = Take it out, or show how { $name } finds out and declare mode learn with that evidence. If the words mean something else here, waive this.
@@ -31,7 +30,7 @@ secret-overheard = { $teller }说出“{ $fact }”之后，{ $name }也提到�
     check,
 };
 
-/// In sentences.
+/// How many sentences back to look for a word such as "told".
 const DISCLOSURE_REACH: usize = 12;
 
 /// Whose words or thoughts a sentence gives.
@@ -47,10 +46,10 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     for claim in submission.claims() {
         let Some(secret) = claim.secret() else { continue };
         let known = tells.entry(secret).or_default();
-        if let Claim::Secret { tells: own, .. } = claim
-            && !own.is_empty()
+        if let Claim::Secret { tells: declared, .. } = claim
+            && !declared.is_empty()
         {
-            *known = own;
+            *known = declared;
         }
     }
     tells.into_iter().flat_map(|(secret, tells)| leaks(submission, secret, tells)).collect()
@@ -59,10 +58,13 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> Vec<RawFinding> {
     let (document, fact) = (submission.document, submission.name(secret));
     let tells = Tell::all_of(fact, declared, document.language);
-    let (mut flags, mut told, mut knowing) = (Vec::new(), None, BTreeMap::new());
-    // Where nobody present knows, it matters less who exactly speaks.
+    let mut findings = Vec::new();
+    let mut knowing = BTreeMap::new();
+    // The first passage of the chapter that tells the secret, with its speaker if that is known.
+    let mut told = None;
+    // If nobody present knows the secret, it is a leak whoever the speaker is.
     let is_known_to_none = LazyCell::new(|| {
-        let named = document.narration().filter_map(|word| word.name?.person());
+        let named = document.narration().filter_map(|word| word.named_person());
         let people: BTreeSet<_> = named.chain(submission.head.pov).collect();
         people
             .into_iter()
@@ -90,37 +92,38 @@ fn leaks(submission: &Submission<'_>, secret: EntityId, declared: &[String]) -> 
         } else {
             certainty
         };
-        let Some(gravity) = submission.gravity(&voice.span, voice.frame, certainty) else {
+        let Some(severity) = submission.max_severity(&voice.span, voice.frame, certainty) else {
             continue;
         };
         let name = submission.name(person);
-        let flag = if let Some((Some(teller), passage)) = told {
+        let finding = if let Some((Some(teller), passage)) = told {
             let teller = submission.name(teller);
             let message = msg!("secret-overheard", name = name, fact = fact, teller = teller);
-            RawFinding::new(Some(person), message, Some(quote))
+            RawFinding::new(message)
+                .about(person)
+                .quoting(quote)
                 .identified_by(fact)
-                .offering(SuggestedFix::learning(name, fact, teller, passage))
+                .with_fix(SuggestedFix::learning(name, fact, teller, passage))
                 .at_most(Severity::Info)
         } else {
             let may_block = told.is_none() && !declared.is_empty();
-            let weights = voiced
+            let severities = voiced
                 .iter()
-                .map(|(sentence, _)| weigh(document, sentence, fact, &tells, may_block));
-            RawFinding::new(
-                Some(person),
-                msg!("secret-unlearned", name = name, fact = fact),
-                Some(quote),
-            )
-            .identified_by(&format!("{fact} {quote}"))
-            .at_most(weights.min().unwrap_or(gravity).max(gravity))
+                .map(|(sentence, _)| severity_of(document, sentence, fact, &tells, may_block));
+            RawFinding::new(msg!("secret-unlearned", name = name, fact = fact))
+                .about(person)
+                .quoting(quote)
+                .identified_by(&format!("{fact} {quote}"))
+                .at_most(severities.min().unwrap_or(severity).max(severity))
         };
-        flags.push(flag.because(&state.since, msg!("fact-unaware", name = name, fact = fact)));
+        let unaware = msg!("fact-unaware", name = name, fact = fact);
+        findings.push(finding.citing_fact(&state.since, unaware));
     }
-    flags
+    findings
 }
 
-/// How surely a sentence that has a tell gives the secret away.
-fn weigh(
+/// The severity depends on how surely the sentence gives the secret away.
+fn severity_of(
     document: &Document<'_, EntityId>,
     sentence: &Sentence,
     fact: &str,
@@ -133,7 +136,7 @@ fn weigh(
         let mut near = first.into_iter().flat_map(|first| first.neighbours(DISCLOSURE_REACH, 0));
         near.any(|word| word.is(Disclose) && word.is_narrated() && word.mood != Mood::Negated)
     };
-    if !tells.iter().any(|tell| tell.is_one_thought(fact, document, sentence)) {
+    if !tells.iter().any(|tell| tell.is_one_statement(fact, document, sentence)) {
         Severity::Info
     } else if may_block
         && sentence.line.is_some()
@@ -151,11 +154,8 @@ fn knowledge(submission: &Submission<'_>, person: EntityId, secret: EntityId) ->
         let since = submission.before.secrets.get(&secret).and_then(|secret| secret.since.clone());
         (false, since.unwrap_or(Established { chapter: ChapterName::CANON, quote: None }))
     };
-    let start = submission
-        .before
-        .knowledge
-        .get(&(person, secret))
-        .map(|knowing| (knowing.knows, knowing.since.clone()));
+    let known = submission.before.knowledge.get(&(person, secret));
+    let start = known.map(|knowing| (knowing.knows, knowing.since.clone()));
     let mut track = Track::new(Some(start.unwrap_or_else(never)));
     for fact in submission.facts {
         if let Claim::Knowledge { who, secret: which, mode, .. } = fact.claim
@@ -184,27 +184,22 @@ fn voice(submission: &Submission<'_>, sentence: &Sentence) -> Option<Voice> {
         });
     }
     let span = sentence.span.clone();
+    let viewpoint = submission.head.pov.map(|person| Who::Known(person, Certainty::Inferred));
     if let Some(verb) = words.find(|word| word.is(Say | Think) && word.clause().subject.is_some()) {
         // In …と思った, the subject of the thought is not the thinker.
-        let thinker = submission
-            .head
-            .pov
-            .filter(|_| verb.follows(Quotative) && verb.clause().subject == Some(Who::Stranger));
-        let who = thinker
-            .map(|person| Who::Known(person, Certainty::Inferred))
-            .or(verb.clause().subject)?;
+        let subject = verb.clause().subject;
+        let thinker =
+            viewpoint.filter(|_| verb.follows(Quotative) && subject == Some(Who::Stranger));
+        let who = thinker.or(subject)?;
         return Some(Voice { who, span, frame: verb.frame() });
     }
-    // A thought may run on from the sentence before. Other narration is the viewpoint's.
+    // A thought may continue from the previous sentence. Any other narration belongs to the
+    // viewpoint character.
     let thought = first
         .neighbours(1, 0)
         .filter(|word| word.span.start < span.start)
         .find(|word| word.is(Think) && word.mood == Mood::Real);
-    let viewpoint = submission
-        .head
-        .pov
-        .filter(|_| !first.is_near(Unaware | Report | Future, 1, 1))
-        .map(|person| Who::Known(person, Certainty::Inferred));
+    let viewpoint = viewpoint.filter(|_| !first.is_near(Unaware | Report | Future, 1, 1));
     let who = thought.and_then(|verb| verb.clause().subject).or(viewpoint)?;
     Some(Voice { who: Who::Known(who.person()?, Certainty::Inferred), span, frame: sentence.frame })
 }
@@ -212,41 +207,30 @@ fn voice(submission: &Submission<'_>, sentence: &Sentence) -> Option<Voice> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, SECOND, Scene, THIRD};
+    use crate::rules::test_scene::*;
     use crate::story::Mode;
 
-    fn learns(who: EntityId, mode: Mode) -> Claim {
-        Claim::Knowledge { who, secret: THIRD, mode, told_by: None, witnessed_by: None }
-    }
-
-    fn secret(tells: &[&str]) -> Scene {
-        let tells = tells.iter().map(|tell| (*tell).to_owned()).collect();
-        Scene::with(&["赵烈", "沈砚", "[城主是内奸]"])
-            .earlier(Claim::Secret { secret: THIRD, tells, reveal_at: None, hidden: None })
-            .earlier(learns(FIRST, Mode::Knows))
+    fn with_tells(tells: &[&str]) -> Scene {
+        Scene::new(&RULE, &["赵烈", "沈砚", "[城主是内奸]"])
+            .earlier(secret(THIRD, tells))
+            .earlier(knowing(FIRST, Mode::Knows, None))
     }
 
     #[test]
     fn only_those_who_know_may_say_it() {
-        let (scene, said) = (secret(&["城主 内奸"]), "沈砚说：“城主就是内奸。”");
-        assert_eq!(scene.severities(&RULE, said), [Severity::Error]);
-        assert_eq!(secret(&[]).severities(&RULE, said), [Severity::Warning]);
-        assert_eq!(
-            scene.severities(&RULE, "沈砚心想，城主这个内奸藏得真深。"),
-            [Severity::Warning]
-        );
-        scene.assert_quiet(
-            &RULE,
-            &[
-                "赵烈说：“城主就是内奸。”",
-                "沈砚不知道城主是内奸。",
-                "沈砚问：“难道城主是内奸？”",
-                "沈砚说：“去见城主。内奸的事再说。”",
-                "城主是内奸。",
-                "沈砚说：“城主不是内奸。”",
-                "沈砚说：“谁说城主是内奸！”",
-            ],
-        );
+        let (scene, said) = (with_tells(&["城主 内奸"]), "沈砚说：“城主就是内奸。”");
+        assert_eq!(scene.severities(said), [Severity::Error]);
+        assert_eq!(with_tells(&[]).severities(said), [Severity::Warning]);
+        assert_eq!(scene.severities("沈砚心想，城主这个内奸藏得真深。"), [Severity::Warning]);
+        scene.assert_quiet(&[
+            "赵烈说：“城主就是内奸。”",
+            "沈砚不知道城主是内奸。",
+            "沈砚问：“难道城主是内奸？”",
+            "沈砚说：“去见城主。内奸的事再说。”",
+            "城主是内奸。",
+            "沈砚说：“城主不是内奸。”",
+            "沈砚说：“谁说城主是内奸！”",
+        ]);
     }
 
     #[test]
@@ -258,26 +242,27 @@ mod tests {
             ("赵烈把真相告诉了他。沈砚说：“城主是内奸。”", Severity::Warning),
             ("沈砚说：“城主派人去抓内奸了。”", Severity::Info),
         ] {
-            assert_eq!(secret(&["城主 内奸"]).severities(&RULE, text), [severity], "{text}");
+            assert_eq!(with_tells(&["城主 内奸"]).severities(text), [severity], "{text}");
         }
-        secret(&["３号 炸药"])
-            .assert_flags(&RULE, &["沈砚说：“３号有炸药。”", "沈砚说：“3号有炸药。”"]);
+        with_tells(&["３号 炸药"])
+            .assert_reports(&["沈砚说：“３号有炸药。”", "沈砚说：“3号有炸药。”"]);
     }
 
     #[test]
     fn a_secret_may_be_said_once_it_is_learned() {
-        let scene = secret(&["城主 内奸"]).declare(learns(SECOND, Mode::Learn), "拆开了密函");
-        scene.assert_quiet(&RULE, &["他拆开了密函。沈砚说：“城主就是内奸。”"]);
-        scene.assert_flags(&RULE, &["沈砚说：“城主就是内奸。”他拆开了密函。"]);
+        let scene =
+            with_tells(&["城主 内奸"]).declare(knowing(SECOND, Mode::Learn, None), "拆开了密函");
+        scene.assert_quiet(&["他拆开了密函。沈砚说：“城主就是内奸。”"]);
+        scene.assert_reports(&["沈砚说：“城主就是内奸。”他拆开了密函。"]);
     }
 
     #[test]
     fn hearing_it_in_the_scene_only_wants_declaring() {
         let text = "赵烈说：“城主是内奸。”\n沈砚喃喃道：“城主竟是内奸。”";
-        let findings = secret(&["城主 内奸"]).findings(&RULE, text);
+        let findings = with_tells(&["城主 内奸"]).findings(text);
         assert_eq!(findings[0].severity, Severity::Info);
         assert_eq!(
-            findings[0].offer,
+            findings[0].fix,
             Some(SuggestedFix::learning("沈砚", "城主是内奸", "赵烈", "赵烈说：“城主是内奸。”"))
         );
     }

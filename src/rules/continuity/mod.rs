@@ -1,4 +1,4 @@
-//! The prose against the state of the story.
+//! Rules that compare the prose with the facts on file.
 
 mod absent_character;
 mod injury;
@@ -11,7 +11,7 @@ use crate::rules::Group;
 
 pub const GROUP: Group = Group {
     title: "Continuity",
-    judges_canon: false,
+    runs_without_prose: false,
     rules: &[
         absent_character::RULE,
         injury::RULE,

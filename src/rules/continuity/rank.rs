@@ -2,19 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::msg;
 use crate::prose::{Certainty, Meaning, Who};
+use crate::rules::prelude::*;
 use crate::rules::track::Track;
-use crate::rules::{RawFinding, Rule, Submission, Word};
-use crate::story::{Attribute, EntityId, Severity};
 
 pub const RULE: Rule = Rule {
     name: "rank",
-    // People hide their rank and boast of it, so this is never more than an inference.
+    // Characters hide their rank or boast of a higher one, so this only warns.
     severity: Severity::Warning,
     reports: "The narration gives someone a present rank of `world.powerSystem` other than their `realm`",
     misses: "Stages within one rank, ranks in speech, and a rank that is only implied by what someone can do",
-    figures: &[],
+    thresholds: &[],
     english: "
 rank-misstated = { $name } is called { $stated } here, but is { $recorded }.
     .hint = Correct the rank, or declare the new realm with evidence that comes before this. If it is a pretence, waive this.
@@ -33,20 +31,20 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let realms: Realms = submission.attributes(Attribute::Realm, |realm| {
         (realm.to_owned(), submission.roster.world.tier(realm))
     });
-    let (mut flags, mut advanced) = (Vec::new(), BTreeSet::new());
+    let (mut findings, mut advanced) = (Vec::new(), BTreeSet::new());
     for word in submission.document.narration() {
-        let (tier, bearer) = match (word.name, word.rank) {
-            (Some(Meaning::Rank(tier)), _) => (tier, word.bearer()),
+        let (tier, holder) = match (word.name, word.rank) {
+            (Some(Meaning::Rank(tier)), _) => (tier, word.rank_holder()),
             (_, Some(tier)) => (tier, word.who),
             _ => continue,
         };
-        // A breakthrough that was not declared is one finding, and that is not this rule's.
-        advanced.extend(word.advancer().and_then(Who::person).map(|person| (person, tier)));
-        let bearer =
-            bearer.and_then(Who::clear).filter(|(person, _)| !advanced.contains(&(*person, tier)));
-        flags.extend(bearer.and_then(|who| misstated(submission, &realms, word, who, tier)));
+        // `undeclared-change` reports an undeclared breakthrough, so it is skipped here.
+        advanced.extend(word.promoted().and_then(Who::person).map(|person| (person, tier)));
+        let holder =
+            holder.and_then(Who::likely).filter(|(person, _)| !advanced.contains(&(*person, tier)));
+        findings.extend(holder.and_then(|who| misstated(submission, &realms, word, who, tier)));
     }
-    flags
+    findings
 }
 
 fn misstated(
@@ -56,75 +54,63 @@ fn misstated(
     who: (EntityId, Certainty),
     tier: usize,
 ) -> Option<RawFinding> {
-    let state = realms
-        .get(&who.0)?
-        .conflict(&word.sentence().span, |(_, own)| own.is_some_and(|own| own != tier))?;
+    let differs = |(_, held): &(String, Option<usize>)| held.is_some_and(|held| held != tier);
+    let state = realms.get(&who.0)?.conflict(&word.sentence().span, differs)?;
     let holds_it = |other| {
-        realms.get(&other).is_some_and(|track| track.values().any(|(_, own)| *own == Some(tier)))
+        realms.get(&other).is_some_and(|track| track.values().any(|(_, held)| *held == Some(tier)))
     };
-    let stated = submission
-        .roster
-        .world
-        .power_system
-        .get(tier)
-        .filter(|_| !submission.fits_another(word, who, holds_it))?;
+    if submission.fits_another(word, who, holds_it) {
+        return None;
+    }
+    let stated = submission.roster.world.power_system.get(tier)?;
     let (name, recorded) = (submission.name(who.0), &state.value.0);
-    let flag = submission.slip(
-        word,
-        who,
-        msg!("rank-misstated", name = name, stated = stated, recorded = recorded),
-    )?;
-    Some(flag.because(
-        &state.since,
-        msg!("fact-field", name = name, field = Attribute::Realm, value = recorded),
-    ))
+    let message = msg!("rank-misstated", name = name, stated = stated, recorded = recorded);
+    let fact = msg!("fact-field", name = name, field = Attribute::Realm, value = recorded);
+    Some(submission.finding_at(word, who, message)?.citing_fact(&state.since, fact))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene, attribute};
-    use crate::story::Claim;
+    use crate::rules::test_scene::*;
 
     fn ranked(name: &str, ladder: &str, realm: &str) -> Scene {
-        Scene::with(&[name, "赵烈"])
-            .earlier(Claim::PowerSystem { tiers: ladder.split(' ').map(str::to_owned).collect() })
-            .earlier(attribute(FIRST, Attribute::Realm, realm))
+        let realm = attribute(FIRST, Attribute::Realm, realm);
+        Scene::new(&RULE, &[name, "赵烈"]).earlier(power_system(ladder)).earlier(realm)
     }
 
     #[test]
     fn a_stated_rank_is_the_recorded_one() {
         let scene = ranked("沈砚", "炼气期 筑基期 金丹期", "筑基后期");
 
-        scene.assert_flags(
-            &RULE,
-            &["沈砚已是金丹修士。", "金丹期的沈砚走了进来。", "沈砚收了剑。他的修为不过炼气三层。"],
-        );
-        scene.assert_quiet(
-            &RULE,
-            &[
-                "沈砚是筑基初期。",
-                "沈砚离金丹只差一步。",
-                "沈砚是金丹长老的弟子。",
-                "沈砚对上了金丹期的赵烈。",
-                "沈砚突破到了金丹。沈砚已是金丹修士。",
-            ],
-        );
+        scene.assert_reports(&[
+            "沈砚已是金丹修士。",
+            "金丹期的沈砚走了进来。",
+            "沈砚收了剑。他的修为不过炼气三层。",
+        ]);
+        scene.assert_quiet(&[
+            "沈砚是筑基初期。",
+            "沈砚离金丹只差一步。",
+            "沈砚是金丹长老的弟子。",
+            "沈砚对上了金丹期的赵烈。",
+            "沈砚突破到了金丹。沈砚已是金丹修士。",
+        ]);
         let scene = ranked("Ash", "Iron Silver Gold", "Iron");
         ranked("Ash", "Corporal Captain", "Corporal")
-            .assert_flags(&RULE, &["Captain Ash shared out the bread."]);
-        scene.assert_flags(&RULE, &["Ash was a Gold-rank hunter.", "As a Silver, Ash could pass."]);
-        scene.assert_quiet(
-            &RULE,
-            &["Ash paid in gold.", "Ash fought a Gold.", "Ash wanted to be a Gold."],
-        );
+            .assert_reports(&["Captain Ash shared out the bread."]);
+        scene.assert_reports(&["Ash was a Gold-rank hunter.", "As a Silver, Ash could pass."]);
+        scene.assert_quiet(&[
+            "Ash paid in gold.",
+            "Ash fought a Gold.",
+            "Ash wanted to be a Gold.",
+        ]);
     }
 
     #[test]
     fn a_breakthrough_counts_from_its_evidence() {
         let scene = ranked("沈砚", "筑基 金丹", "筑基")
             .declare(attribute(FIRST, Attribute::Realm, "金丹"), "丹成");
-        scene.assert_quiet(&RULE, &["丹成。沈砚已是金丹修士。"]);
-        scene.assert_flags(&RULE, &["沈砚已是金丹修士。丹成。"]);
+        scene.assert_quiet(&["丹成。沈砚已是金丹修士。"]);
+        scene.assert_reports(&["沈砚已是金丹修士。丹成。"]);
     }
 }

@@ -3,22 +3,20 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use crate::msg;
 use crate::prose::Class::*;
-use crate::prose::{Certainty, Class, Classes, Document, Who};
+use crate::prose::{Certainty, Class, Classes, Document, Tokens, Who};
+use crate::rules::prelude::*;
 use crate::rules::suggested_fix::{Look, Patch};
 use crate::rules::track::Track;
-use crate::rules::{RawFinding, Rule, Submission, SuggestedFix, Word};
-use crate::story::{Claim, EntityId, Severity};
 use crate::text::Argument;
 
 pub const RULE: Rule = Rule {
     name: "trait",
-    // Light, dye and time all change looks, so this is never more than an inference.
+    // Light, dye and time all change looks, so this only warns.
     severity: Severity::Warning,
     reports: "The narration gives someone another eye colour, hair colour or age than `traits` has. One year more is allowed, and more than that is only noted once the age is 20 chapters old",
     misses: "Other traits, colours given by a comparison, and anything near a word for dye, tears or light",
-    figures: &[],
+    thresholds: &[],
     english: "
 trait-differs = This does not fit the card of { $name }, which has { $field }: { $recorded }.
     .hint = Correct it, or declare the change under traits with evidence that comes before this. If it is a disguise or a trick of the light, waive this.
@@ -31,13 +29,15 @@ trait-differs = 这里的描写与{ $name }不符，记录中的{ $field }是{ $
 };
 
 /// After this many chapters, years may have passed in the story.
-const AGEING: u32 = 20;
+const AGEING_CHAPTERS: u32 = 20;
+
+type Years = RangeInclusive<u32>;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    [colours(submission, "eyes", Eye), colours(submission, "hair", Hair), ages(submission)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let mut findings = colours(submission, "eyes", Eye);
+    findings.extend(colours(submission, "hair", Hair));
+    findings.extend(ages(submission));
+    findings
 }
 
 fn recorded<T>(
@@ -75,31 +75,28 @@ fn differs<T>(
     if submission.fits_another(word, who, fits) {
         return None;
     }
-    let (name, field, value) =
-        (submission.name(who.0), Argument::Word(field.to_owned()), &state.value.0);
-    let flag = submission.slip(
-        word,
-        who,
-        msg!("trait-differs", name = name, field = field.clone(), recorded = value),
-    )?;
-    Some(flag.because(&state.since, msg!("fact-field", name = name, field = field, value = value)))
+    let (name, value) = (submission.name(who.0), &state.value.0);
+    let field = Argument::Word(field.to_owned());
+    let message = msg!("trait-differs", name = name, field = field.clone(), recorded = value);
+    let fact = msg!("fact-field", name = name, field = field, value = value);
+    Some(submission.finding_at(word, who, message)?.citing_fact(&state.since, fact))
 }
 
 fn colours(submission: &Submission<'_>, field: &str, part: Class) -> Vec<RawFinding> {
     // The second pair of eyes in a clause is somebody else's.
-    let nouns =
-        submission.document.narrated(part).filter(|noun| !noun.before().any(|word| word.is(part)));
+    let nouns = submission.document.narrated(part).filter(|noun| !noun.before().has(part));
     let mut coloured = nouns
         .filter(|noun| !noun.colours().is_empty())
-        .filter_map(|noun| Some((noun, noun.owner()?.clear()?)))
+        .filter_map(|noun| Some((noun, noun.owner()?.likely()?)))
         .peekable();
     if coloured.peek().is_none() {
         return Vec::new();
     }
     let tracks = recorded(submission, field, |value| value.colours());
-    let flags = coloured.filter_map(|(noun, who)| {
-        // What follows may explain it, unless that is the declared change.
-        let ahead = if tracks.get(&who.0)?.moves() { 0 } else { 3 };
+    let findings = coloured.filter_map(|(noun, who)| {
+        // The next sentences may explain the colour. They are ignored if the chapter declares a
+        // change, because they may be that change.
+        let ahead = if tracks.get(&who.0)?.has_changes() { 0 } else { 3 };
         let later = noun
             .neighbours(0, ahead + 1)
             .filter(|word| ahead > 0 && word.span.start > noun.span.start && word.is(part));
@@ -110,48 +107,46 @@ fn colours(submission: &Submission<'_>, field: &str, part: Class) -> Vec<RawFind
         differs(submission, field, (noun, who), &tracks, conflicts)
             .filter(|_| !noun.is_near(Dye, 2, ahead))
     });
-    flags.collect()
+    findings.collect()
 }
 
 fn ages(submission: &Submission<'_>) -> Vec<RawFinding> {
     let mut numbers = submission
         .document
         .narrated(Number)
-        .filter_map(|number| Some((number, number.aged()?.clear()?, number.years()?)))
+        .filter_map(|number| Some((number, number.age_owner()?.likely()?, number.years()?)))
         .peekable();
     if numbers.peek().is_none() {
         return Vec::new();
     }
-    let tracks = recorded(submission, "age", |value| {
-        value.words().find(|word| word.is(Number)).and_then(Word::years)
-    });
-    let flag = |(number, who, stated): (Word<'_>, (EntityId, Certainty), RangeInclusive<u32>)| {
-        let is_older = |known: &RangeInclusive<u32>| *stated.start() > known.end() + 1;
-        let conflicts = |known: &Option<RangeInclusive<u32>>| {
+    let tracks =
+        recorded(submission, "age", |value| value.words().first_of(Number).and_then(Word::years));
+    let check_age = |(number, who, stated): (Word<'_>, (EntityId, Certainty), Years)| {
+        let is_older = |known: &Years| *stated.start() > known.end() + 1;
+        let conflicts = |known: &Option<Years>| {
             known.as_ref().is_some_and(|known| is_older(known) || stated.end() < known.start())
         };
-        let flag = differs(submission, "age", (number, who), &tracks, conflicts)?;
+        let finding = differs(submission, "age", (number, who), &tracks, conflicts)?;
         let has_aged = tracks
             .get(&who.0)?
             .conflict(&number.span, |(_, known)| known.as_ref().is_some_and(is_older));
-        let Some(state) = has_aged else { return Some(flag) };
+        let Some(state) = has_aged else { return Some(finding) };
         let patch = Patch::Traits(Look::Age(stated.start().to_string()));
-        let flag = flag.offering(SuggestedFix::character(
-            submission.name(who.0),
-            Some(patch),
-            submission.sentence_of(number),
-        ));
-        let is_long_ago =
-            submission.since(&state.since.chapter).is_some_and(|chapters| chapters >= AGEING);
-        Some(if is_long_ago { flag.at_most(Severity::Info) } else { flag })
+        let evidence = submission.sentence_of(number);
+        let fix = SuggestedFix::character(submission.name(who.0), Some(patch), evidence);
+        let finding = finding.with_fix(fix);
+        let is_long_ago = submission
+            .chapters_since(&state.since.chapter)
+            .is_some_and(|chapters| chapters >= AGEING_CHAPTERS);
+        Some(if is_long_ago { finding.at_most(Severity::Info) } else { finding })
     };
-    numbers.filter_map(flag).collect()
+    numbers.filter_map(check_age).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene};
+    use crate::rules::test_scene::*;
     use crate::story::Free;
 
     fn look(part: &str, value: &str) -> Claim {
@@ -165,41 +160,39 @@ mod tests {
 
     #[test]
     fn a_colour_is_the_recorded_one() {
-        let scene =
-            Scene::with(&["苏晚"]).earlier(look("eyes", "黑色")).earlier(look("hair", "银白"));
+        let scene = Scene::new(&RULE, &["苏晚"])
+            .earlier(look("eyes", "黑色"))
+            .earlier(look("hair", "银白"));
 
-        scene.assert_flags(
-            &RULE,
-            &["苏晚湛蓝的眼睛眯了起来。", "苏晚拢了拢满头黑发。", "苏晚抬起头。她的眼睛是绿色的。"],
-        );
-        scene.assert_quiet(
-            &RULE,
-            &[
-                "苏晚拢了拢白发。",
-                "苏晚哭得眼睛通红。",
-                "苏晚看着黑猫碧绿的眼睛。",
-                "苏晚身旁站着一个金发少女。",
-            ],
-        );
-        let scene = Scene::with(&["Mara"]).earlier(look("eyes", "hazel"));
-        scene.assert_flags(
-            &RULE,
-            &["Mara's blue eyes narrowed.", "Mara turned. Her eyes were a flat grey."],
-        );
-        scene.assert_quiet(
-            &RULE,
-            &["Mara's green eyes narrowed.", "Mara met the stranger's blue eyes."],
-        );
+        scene.assert_reports(&[
+            "苏晚湛蓝的眼睛眯了起来。",
+            "苏晚拢了拢满头黑发。",
+            "苏晚抬起头。她的眼睛是绿色的。",
+        ]);
+        scene.assert_quiet(&[
+            "苏晚拢了拢白发。",
+            "苏晚哭得眼睛通红。",
+            "苏晚看着黑猫碧绿的眼睛。",
+            "苏晚身旁站着一个金发少女。",
+        ]);
+        let scene = Scene::new(&RULE, &["Mara"]).earlier(look("eyes", "hazel"));
+        scene.assert_reports(&[
+            "Mara's blue eyes narrowed.",
+            "Mara turned. Her eyes were a flat grey.",
+        ]);
+        scene.assert_quiet(&["Mara's green eyes narrowed.", "Mara met the stranger's blue eyes."]);
     }
 
     #[test]
     fn an_age_may_grow_by_a_year_and_later_by_more() {
-        let scene = || Scene::with(&["苏晚"]).earlier(look("age", "十六岁"));
-        scene().assert_flags(&RULE, &["苏晚今年二十三岁。", "十二岁的苏晚推开门。"]);
-        scene().assert_quiet(
-            &RULE,
-            &["苏晚今年十七岁。", "苏晚十五六岁。", "苏晚八岁时进了绣坊。", "苏晚的弟弟今年九岁。"],
-        );
-        assert_eq!(scene().numbered(40).severities(&RULE, "苏晚今年二十三岁。"), [Severity::Info]);
+        let scene = || Scene::new(&RULE, &["苏晚"]).earlier(look("age", "十六岁"));
+        scene().assert_reports(&["苏晚今年二十三岁。", "十二岁的苏晚推开门。"]);
+        scene().assert_quiet(&[
+            "苏晚今年十七岁。",
+            "苏晚十五六岁。",
+            "苏晚八岁时进了绣坊。",
+            "苏晚的弟弟今年九岁。",
+        ]);
+        assert_eq!(scene().numbered(40).severities("苏晚今年二十三岁。"), [Severity::Info]);
     }
 }

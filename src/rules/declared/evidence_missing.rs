@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Fact, Severity};
+use crate::rules::prelude::*;
+use crate::story::Fact;
 
 pub const RULE: Rule = Rule {
     name: "evidence-missing",
     severity: Severity::Error,
     reports: "An `evidence` is not in the chapter. Punctuation, spacing, case and script are ignored",
     misses: "Whether the passage supports the fact",
-    figures: &[],
+    thresholds: &[],
     english: "
 evidence-absent = This evidence is not in the chapter.
     .hint = Copy one unbroken passage word for word, or leave evidence out. If the fact no longer holds, retract it.
@@ -32,42 +31,42 @@ evidence-misquoted = 这段 evidence 不在本章正文里。
 };
 
 /// Looking for a similar passage is slow, and a few examples are enough.
-const SUGGESTIONS: usize = 20;
+const MAX_SUGGESTIONS: usize = 20;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let unplaced = submission.facts.iter().filter(|fact| fact.offset().is_none());
     let quotes: BTreeMap<&str, &Fact> =
         unplaced.filter_map(|fact| Some((fact.quote()?, fact))).collect();
-    let flag = |(index, (quote, fact)): (usize, (&str, &Fact))| {
+    let report = |(index, (quote, fact)): (usize, (&str, &Fact))| {
         if fact.evidence.as_ref().is_some_and(|evidence| evidence.near.is_some()) {
-            return RawFinding::new(None, msg!("evidence-gone", id = fact.id.0), Some(quote));
+            return RawFinding::new(msg!("evidence-gone", id = fact.id.0)).quoting(quote);
         }
-        let similar = (index < SUGGESTIONS).then(|| submission.locator.find_similar(quote, 0.45));
+        let similar =
+            (index < MAX_SUGGESTIONS).then(|| submission.locator.find_similar(quote, 0.45));
         let message = match similar.flatten() {
             Some(span) => msg!("evidence-misquoted", closest = submission.locator.slice(span)),
             None => msg!("evidence-absent"),
         };
-        RawFinding::new(None, message, Some(quote))
+        RawFinding::new(message).quoting(quote)
     };
-    quotes.into_iter().enumerate().map(flag).collect()
+    quotes.into_iter().enumerate().map(report).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene};
-    use crate::story::Claim;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn a_misquote_is_refused_with_the_real_words() {
         let scene = |evidence| {
-            Scene::with(&["沈砚"])
+            Scene::new(&RULE, &["沈砚"])
                 .declare(Claim::Appears { character: FIRST, in_prose: false }, evidence)
         };
         let text = "沈砚推开山门，雪落了一肩。";
-        assert_eq!(scene("沈砚推开山门, 雪落").findings(&RULE, text), []);
-        assert_eq!(scene("他早就走了").findings(&RULE, text)[0].message, msg!("evidence-absent"));
-        let misquoted = scene("沈砚推开了大门").findings(&RULE, text);
+        assert_eq!(scene("沈砚推开山门, 雪落").findings(text), []);
+        assert_eq!(scene("他早就走了").findings(text)[0].message, msg!("evidence-absent"));
+        let misquoted = scene("沈砚推开了大门").findings(text);
         assert_eq!(misquoted[0].message, msg!("evidence-misquoted", closest = "沈砚推开山门"));
     }
 }

@@ -1,4 +1,4 @@
-//! The facts that a commit declares, against those before them.
+//! Rules that compare the facts which a commit declares with the earlier ones.
 
 mod evidence_missing;
 mod rank_fall;
@@ -11,7 +11,7 @@ use crate::rules::Group;
 
 pub const GROUP: Group = Group {
     title: "Declared facts",
-    judges_canon: true,
+    runs_without_prose: true,
     rules: &[
         evidence_missing::RULE,
         rank_fall::RULE,

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Attribute, Claim, Severity};
+use crate::rules::prelude::*;
 use crate::text::name_key;
 
 pub const RULE: Rule = Rule {
@@ -12,7 +10,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     reports: "`realm` is declared lower on `world.powerSystem` than it was, with no `reason`",
     misses: "Ranks that are not on the ladder, which a note says",
-    figures: &[],
+    thresholds: &[],
     english: "
 rank-fell = { $name } falls from { $from } to { $to }, with no reason.
     .hint = Correct realm, or add a reason beside the name.
@@ -39,7 +37,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let mut ranks: BTreeMap<_, _> = cards
         .filter_map(|(id, card)| Some((*id, card.attributes.get(&Attribute::Realm)?.clone())))
         .collect();
-    let mut flags = Vec::new();
+    let mut findings = Vec::new();
     for fact in submission.facts {
         let Claim::Attribute { character, attribute: Attribute::Realm, value: to } = &fact.claim
         else {
@@ -51,48 +49,43 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
             continue;
         };
         let name = submission.name(*character);
-        let (message, at_most) = match world.is_fall(&from, to) {
+        let (message, severity) = match world.is_fall(&from, to) {
             _ if fact.reason.is_some() => continue,
             Some(false) => continue,
             Some(true) => (msg!("rank-fell", name = name, from = &from, to = to), Severity::Error),
             None => (msg!("rank-unchecked", name = name, from = &from, to = to), Severity::Info),
         };
         let statement = msg!("fact-field", name = name, field = Attribute::Realm, value = &from);
-        let flag = RawFinding::new(Some(*character), message, fact.quote()).identified_by(to);
-        flags.push(flag.because(&since, statement).at_most(at_most));
+        let finding =
+            RawFinding::new(message).about(*character).quoting(fact.quote()).identified_by(to);
+        findings.push(finding.citing_fact(&since, statement).at_most(severity));
     }
-    flags
+    findings
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene};
+    use crate::rules::test_scene::*;
 
     fn change(from: &str, to: &str) -> Scene {
-        let realm = |value: &str| Claim::Attribute {
-            character: FIRST,
-            attribute: Attribute::Realm,
-            value: value.to_owned(),
-        };
-        let tiers = ["炼气", "筑基", "金丹"].map(str::to_owned).to_vec();
-        Scene::with(&["沈砚"])
-            .earlier(Claim::PowerSystem { tiers })
-            .earlier(realm(from))
-            .declare(realm(to), "")
+        Scene::new(&RULE, &["沈砚"])
+            .earlier(power_system("炼气 筑基 金丹"))
+            .earlier(attribute(FIRST, Attribute::Realm, from))
+            .declare(attribute(FIRST, Attribute::Realm, to), "")
     }
 
     #[test]
     fn a_fall_needs_a_reason() {
-        assert_eq!(change("金丹初期", "筑基").severities(&RULE, ""), [Severity::Error]);
-        assert_eq!(change("金丹初期", "筑基").with_reason().severities(&RULE, ""), []);
-        assert_eq!(change("筑基后期", "筑基初期").severities(&RULE, ""), [Severity::Error]);
-        assert_eq!(change("筑基后期", "筑基").severities(&RULE, ""), []);
-        assert_eq!(change("筑基", "金丹").severities(&RULE, ""), []);
+        assert_eq!(change("金丹初期", "筑基").severities(""), [Severity::Error]);
+        assert_eq!(change("金丹初期", "筑基").with_reason().severities(""), []);
+        assert_eq!(change("筑基后期", "筑基初期").severities(""), [Severity::Error]);
+        assert_eq!(change("筑基后期", "筑基").severities(""), []);
+        assert_eq!(change("筑基", "金丹").severities(""), []);
     }
 
     #[test]
     fn a_rank_off_the_ladder_is_reported_as_unchecked() {
-        assert_eq!(change("金丹", "剑圣").severities(&RULE, ""), [Severity::Info]);
+        assert_eq!(change("金丹", "剑圣").severities(""), [Severity::Info]);
     }
 }

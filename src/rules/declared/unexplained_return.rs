@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Claim, Severity, Status};
+use crate::rules::prelude::*;
+use crate::story::Status;
 
 pub const RULE: Rule = Rule {
     name: "unexplained-return",
     severity: Severity::Error,
     reports: "Someone dead, missing or departed is declared `active`, or someone dead anything else, with no `reason`",
     misses: "Whether the reason is a good one",
-    figures: &[],
+    thresholds: &[],
     english: "
 return-unexplained = { $name } was { $status } and is now declared { $now }, with no reason.
     .hint = Add a reason beside the name, or leave status out if nothing changed.
@@ -28,49 +27,48 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let mut states: BTreeMap<_, _> = cards
         .filter_map(|(id, card)| Some((*id, (card.status, card.status_since.clone()?))))
         .collect();
-    let mut flags = Vec::new();
+    let mut findings = Vec::new();
     for fact in submission.facts {
         let Claim::Status { character, status: now } = fact.claim else { continue };
-        let Some((status, since)) =
-            states.insert(character, (now, submission.established_by(fact)))
-        else {
-            continue;
-        };
+        let previous = states.insert(character, (now, submission.established_by(fact)));
+        let Some((status, since)) = previous else { continue };
         let returns = status != now && (now == Status::Active || status == Status::Dead);
         if returns && fact.reason.is_none() {
             let name = submission.name(character);
             let message = msg!("return-unexplained", name = name, status = status, now = now);
-            let flag = RawFinding::new(Some(character), message, fact.quote())
+            let finding = RawFinding::new(message)
+                .about(character)
+                .quoting(fact.quote())
                 .identified_by(status.as_str());
-            flags.push(flag.because(&since, msg!("fact-status", name = name, status = status)));
+            let earlier = msg!("fact-status", name = name, status = status);
+            findings.push(finding.citing_fact(&since, earlier));
         }
     }
-    flags
+    findings
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene};
+    use crate::rules::test_scene::*;
     use crate::story::Status::{Active, Dead, Departed, Missing};
 
     fn change(from: Status, to: Status) -> Scene {
-        let status = |status| Claim::Status { character: FIRST, status };
-        Scene::with(&["赵烈"]).earlier(status(from)).declare(status(to), "")
+        Scene::new(&RULE, &["赵烈"]).earlier(status(from)).declare(status(to), "")
     }
 
     #[test]
     fn a_return_needs_a_reason() {
         for (from, to) in [(Dead, Active), (Missing, Active), (Departed, Active), (Dead, Missing)] {
-            assert_eq!(change(from, to).severities(&RULE, ""), [Severity::Error], "{from} {to}");
-            assert_eq!(change(from, to).with_reason().severities(&RULE, ""), []);
+            assert_eq!(change(from, to).severities(""), [Severity::Error], "{from} {to}");
+            assert_eq!(change(from, to).with_reason().severities(""), []);
         }
     }
 
     #[test]
     fn other_changes_need_none() {
         for (from, to) in [(Active, Dead), (Missing, Dead), (Dead, Dead), (Active, Active)] {
-            assert_eq!(change(from, to).severities(&RULE, ""), [], "{from} {to}");
+            assert_eq!(change(from, to).severities(""), [], "{from} {to}");
         }
     }
 }

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Claim, Severity};
+use crate::rules::prelude::*;
 use crate::text::near_matches;
 
 pub const RULE: Rule = Rule {
@@ -12,7 +10,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     reports: "A debt is hinted at, paid or dropped, and no chapter up to this one planted it. Waiving it records nothing for that debt",
     misses: "A payoff in the prose that is not declared",
-    figures: &[],
+    thresholds: &[],
     english: "
 debt-unplanted = Nothing called “{ $name }” has been planted by this chapter.
     .hint = Find its name with webnovel_query kind=foreshadowing, or plant it in the chapter where it first appears.
@@ -29,7 +27,7 @@ debt-misnamed = 到本章为止，没有埋下过叫“{ $name }”的伏笔。�
 };
 
 /// Each suggestion compares every debt of the book.
-const SUGGESTIONS: usize = 20;
+const MAX_SUGGESTIONS: usize = 20;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let earlier = submission.before.debts.iter().filter(|(_, debt)| debt.planted.is_some());
@@ -38,32 +36,32 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         earlier.map(|(id, _)| *id).chain(here.filter_map(|fact| fact.claim.debt())).collect();
     let mentioned = submission.facts.iter().filter_map(|fact| Some((fact.claim.debt()?, fact)));
     let unknown = mentioned.filter(|(debt, _)| !planted.contains(debt)).enumerate();
-    let flags = unknown.map(|(index, (debt, fact))| {
+    let findings = unknown.map(|(index, (debt, fact))| {
         let name = submission.name(debt);
-        let known = planted.iter().filter(|_| index < SUGGESTIONS).map(|id| submission.name(*id));
+        let known =
+            planted.iter().filter(|_| index < MAX_SUGGESTIONS).map(|id| submission.name(*id));
         let message = match near_matches(name, known) {
             near if near.is_empty() => msg!("debt-unplanted", name = name),
             near => msg!("debt-misnamed", name = name, near = near),
         };
-        RawFinding::new(Some(debt), message, fact.quote()).identified_by("")
+        RawFinding::new(message).about(debt).quoting(fact.quote()).identified_by("")
     });
-    flags.collect()
+    findings.collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, SECOND, Scene};
-    use crate::story::{DebtTerms, Outcome};
+    use crate::rules::test_scene::*;
+    use crate::story::DebtTerms;
 
     #[test]
     fn only_what_was_planted_can_be_paid() {
-        let plant = || Claim::Planted { debt: FIRST, terms: DebtTerms::default() };
-        let pay = |debt| Claim::Closed { debt, outcome: Outcome::Paid };
-        let scene = || Scene::with(&["玉佩之谜", "玉佩"]);
-        assert_eq!(scene().earlier(plant()).declare(pay(FIRST), "").findings(&RULE, ""), []);
-        assert_eq!(scene().declare(pay(FIRST), "").declare(plant(), "").findings(&RULE, ""), []);
-        let findings = scene().earlier(plant()).declare(pay(SECOND), "").findings(&RULE, "");
+        let plant = || planted(DebtTerms::default());
+        let scene = || Scene::new(&RULE, &["玉佩之谜", "玉佩"]);
+        assert_eq!(scene().earlier(plant()).declare(paid(FIRST), "").findings(""), []);
+        assert_eq!(scene().declare(paid(FIRST), "").declare(plant(), "").findings(""), []);
+        let findings = scene().earlier(plant()).declare(paid(SECOND), "").findings("");
         assert_eq!(
             findings[0].message,
             msg!("debt-misnamed", name = "玉佩", near = vec!["玉佩之谜"])

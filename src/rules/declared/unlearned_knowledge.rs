@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Claim, EntityId, Fact, Mode, Severity};
+use crate::rules::prelude::*;
+use crate::story::{Fact, Mode};
 
 pub const RULE: Rule = Rule {
     name: "unlearned-knowledge",
     severity: Severity::Error,
     reports: "Someone is declared to use, reveal or tell a secret that they have not learned",
     misses: "The same secret in other words",
-    figures: &[],
+    thresholds: &[],
     english: "
 knowledge-used = { $name } uses or gives away “{ $fact }” without having learned it.
     .hint = Declare mode learn, with toldBy or witnessedBy, where they find out. If they already know it in other words, use the wording from webnovel_query kind=knowledge.
@@ -29,14 +28,14 @@ knowledge-lacking = { $name }不知道“{ $fact }”
     check,
 };
 
-/// From where in the chapter each person knows each secret.
+/// For each person and secret, the offset in the chapter from which they know it.
 type Known = BTreeMap<(EntityId, EntityId), usize>;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     // A use is covered by any learning, so that one bad source is one finding. A teller needs a
     // source that goes back to someone who knew, so that two people cannot tell each other.
     let (declared, grounded) = (learned(submission, false), learned(submission, true));
-    let flag = |fact: &Fact| {
+    let report = |fact: &Fact| {
         let Claim::Knowledge { who, secret, mode, told_by, .. } = fact.claim else { return None };
         let text = submission.name(secret);
         let (person, message) = match (mode, told_by) {
@@ -50,14 +49,15 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
             }
             _ => return None,
         };
-        let flag = RawFinding::new(Some(person), message, fact.quote()).identified_by(text);
+        let finding =
+            RawFinding::new(message).about(person).quoting(fact.quote()).identified_by(text);
         let statement = msg!("knowledge-lacking", name = submission.name(person), fact = text);
         Some(match submission.before.knowledge.get(&(person, secret)) {
-            Some(knowing) => flag.because(&knowing.since, statement),
-            None => flag,
+            Some(knowing) => finding.citing_fact(&knowing.since, statement),
+            None => finding,
         })
     };
-    submission.facts.iter().filter_map(flag).collect()
+    submission.facts.iter().filter_map(report).collect()
 }
 
 fn knows(
@@ -68,8 +68,9 @@ fn knows(
     at: &Fact,
 ) -> bool {
     // Within one passage, the order of the two is not known.
-    let by = at.offset().zip(at.quote()).map_or(usize::MAX, |(start, quote)| start + quote.len());
-    submission.before.knows(who, secret) || known.get(&(who, secret)).is_some_and(|&from| from < by)
+    let end = at.offset().zip(at.quote()).map_or(usize::MAX, |(start, quote)| start + quote.len());
+    submission.before.knows(who, secret)
+        || known.get(&(who, secret)).is_some_and(|&from| from < end)
 }
 
 fn learned(submission: &Submission<'_>, check_tellers: bool) -> Known {
@@ -100,37 +101,33 @@ fn learned(submission: &Submission<'_>, check_tellers: bool) -> Known {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, SECOND, Scene, THIRD};
+    use crate::rules::test_scene::*;
 
     fn scene() -> Scene {
-        Scene::with(&["甲", "乙", "城主是内奸"])
-    }
-
-    fn claim(who: EntityId, mode: Mode, told_by: Option<EntityId>) -> Claim {
-        Claim::Knowledge { who, secret: THIRD, mode, told_by, witnessed_by: None }
+        Scene::new(&RULE, &["甲", "乙", "城主是内奸"])
     }
 
     #[test]
     fn a_secret_is_learned_before_it_is_used() {
         let both = |learned, used| {
-            let scene = scene().declare(claim(FIRST, Mode::Use, None), used);
-            scene.declare(claim(FIRST, Mode::Learn, None), learned).severities(&RULE, "先。后。")
+            let scene = scene().declare(knowing(FIRST, Mode::Use, None), used);
+            scene.declare(knowing(FIRST, Mode::Learn, None), learned).severities("先。后。")
         };
         assert_eq!(both("先", "后"), []);
         assert_eq!(both("", "先"), []);
         assert_eq!(both("后", "先"), [Severity::Error]);
         assert_eq!(
-            scene().declare(claim(FIRST, Mode::Reveal, None), "").severities(&RULE, ""),
+            scene().declare(knowing(FIRST, Mode::Reveal, None), "").severities(""),
             [Severity::Error]
         );
     }
 
     #[test]
     fn a_teller_must_know() {
-        let told = |scene: Scene| scene.declare(claim(FIRST, Mode::Learn, Some(SECOND)), "");
-        assert_eq!(told(scene().earlier(claim(SECOND, Mode::Knows, None))).findings(&RULE, ""), []);
-        assert_eq!(told(scene()).findings(&RULE, "")[0].subject, Some(SECOND));
-        let circle = told(scene()).declare(claim(SECOND, Mode::Learn, Some(FIRST)), "");
-        assert_eq!(circle.findings(&RULE, "").len(), 2);
+        let told = |scene: Scene| scene.declare(knowing(FIRST, Mode::Learn, Some(SECOND)), "");
+        assert_eq!(told(scene().earlier(knowing(SECOND, Mode::Knows, None))).findings(""), []);
+        assert_eq!(told(scene()).findings("")[0].subject, Some(SECOND));
+        let circle = told(scene()).declare(knowing(SECOND, Mode::Learn, Some(FIRST)), "");
+        assert_eq!(circle.findings("").len(), 2);
     }
 }

@@ -1,15 +1,14 @@
-//! Someone learns a secret from nobody.
+//! Someone learns a secret, and no source is given.
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{ChapterName, Claim, Fact, Mode, Severity};
+use crate::rules::prelude::*;
+use crate::story::{ChapterName, Fact, Mode};
 
 pub const RULE: Rule = Rule {
     name: "unsourced-knowledge",
     severity: Severity::Error,
     reports: "Someone learns a secret with neither `toldBy` nor `witnessedBy`, outside chapter 0",
     misses: "Whether the source is in the prose",
-    figures: &[],
+    thresholds: &[],
     english: "
 knowledge-unsourced = { $name } learns “{ $fact }” from nobody.
     .hint = Add toldBy (a character who knows it) or witnessedBy (how they saw, read or worked it out).
@@ -25,7 +24,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     if *submission.chapter == ChapterName::CANON {
         return Vec::new();
     }
-    let flag = |fact: &Fact| {
+    let report = |fact: &Fact| {
         let Claim::Knowledge { who, secret, mode: Mode::Learn, told_by, witnessed_by: None } =
             fact.claim
         else {
@@ -36,15 +35,15 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         }
         let text = submission.name(secret);
         let message = msg!("knowledge-unsourced", name = submission.name(who), fact = text);
-        Some(RawFinding::new(Some(who), message, fact.quote()).identified_by(text))
+        Some(RawFinding::new(message).about(who).quoting(fact.quote()).identified_by(text))
     };
-    submission.facts.iter().filter_map(flag).collect()
+    submission.facts.iter().filter_map(report).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, SECOND, Scene, THIRD};
+    use crate::rules::test_scene::*;
 
     #[test]
     fn learning_needs_a_teller_or_a_way() {
@@ -57,7 +56,7 @@ mod tests {
                 told_by,
                 witnessed_by,
             };
-            Scene::with(&["甲", "乙", "城主是内奸"]).declare(claim, "").severities(&RULE, "")
+            Scene::new(&RULE, &["甲", "乙", "城主是内奸"]).declare(claim, "").severities("")
         };
         assert_eq!(learn(None, None), [Severity::Error]);
         assert_eq!(learn(Some(FIRST), None), [Severity::Error]);

@@ -1,8 +1,7 @@
-//! A major character's card lacks what makes them a person.
+//! A major character's card lacks a desire, fear, secret, contradiction or voice.
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Attribute, Claim, EntityId, Severity, is_major_role};
+use crate::rules::prelude::*;
+use crate::story::is_major_role;
 use crate::text::Argument;
 
 pub const RULE: Rule = Rule {
@@ -10,7 +9,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Info,
     reports: "Someone whose `role` is a major one has no desire, fear, secret, contradiction or voice. It is said when the role is declared, and in every tenth chapter that they are in",
     misses: "What the fields say",
-    figures: &[],
+    thresholds: &[],
     english: "
 card-incomplete = { $name } is a major character, and the card has no { $fields }.
     .hint = Declare them in patch, and briefs will carry them.
@@ -54,21 +53,22 @@ fn incomplete(submission: &Submission<'_>, person: EntityId) -> Option<RawFindin
         return None;
     }
     let message = msg!("card-incomplete", name = submission.name(person), fields = gaps);
-    Some(RawFinding::new(Some(person), message, None))
+    Some(RawFinding::new(message).about(person))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene, attribute};
+    use crate::rules::test_scene::*;
     use crate::story::Free;
 
     #[test]
     fn only_a_major_character_needs_a_full_card() {
-        let cast =
-            |role| Scene::with(&["苏晚"]).declare(attribute(FIRST, Attribute::Role, role), "");
-        cast("女主角").assert_flags(&RULE, &["潮。"]);
-        cast("船夫").assert_quiet(&RULE, &["潮。"]);
+        let cast = |role| {
+            Scene::new(&RULE, &["苏晚"]).declare(attribute(FIRST, Attribute::Role, role), "")
+        };
+        cast("女主角").assert_reports(&["潮。"]);
+        cast("船夫").assert_quiet(&["潮。"]);
         let detail = |field: &str| Claim::Detail {
             character: FIRST,
             field: field.to_owned(),
@@ -78,6 +78,6 @@ mod tests {
         FIELDS
             .into_iter()
             .fold(cast("女主角"), |scene, field| scene.earlier(detail(field)))
-            .assert_quiet(&RULE, &["潮。"]);
+            .assert_quiet(&["潮。"]);
     }
 }

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Attribute, Claim, EntityId, Severity, Status, Threshold, is_major_role};
+use crate::rules::prelude::*;
+use crate::story::{Status, is_major_role};
 
 pub const RULE: Rule = Rule {
     name: "character-unseen",
     severity: Severity::Info,
     reports: "Someone active whose `role` is a major one has not appeared for long, or comes back after so long that readers need reminding",
     misses: "Characters with no `role`",
-    figures: &[
+    thresholds: &[
         (Threshold::UnseenMention, "chapters after which they should be mentioned"),
         (Threshold::UnseenReintroduce, "chapters after which they need reintroducing"),
     ],
@@ -31,13 +30,13 @@ back-after-long = { $name }时隔 { $count } 章再次出场。
 };
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let away = |person: EntityId, figure| {
+    let away = |person: EntityId, threshold| {
         let card =
             submission.before.cards.get(&person).filter(|card| card.status == Status::Active)?;
         let last = card.last_seen.as_ref().filter(|last| {
             last.number() != Some(0) && card.attribute(Attribute::Role).is_some_and(is_major_role)
         })?;
-        submission.since(last).filter(|&count| count >= submission.figure(figure))
+        submission.chapters_since(last).filter(|&count| count >= submission.threshold(threshold))
     };
     let appearing = submission
         .claims()
@@ -45,54 +44,37 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         .filter_map(Claim::character);
     let back = appearing.clone().filter_map(|person| {
         let count = away(person, Threshold::UnseenReintroduce)?;
-        Some(RawFinding::new(
-            Some(person),
-            msg!("back-after-long", name = submission.name(person), count = count),
-            None,
-        ))
+        let message = msg!("back-after-long", name = submission.name(person), count = count);
+        Some(RawFinding::new(message).about(person))
     });
-    let mentioned: BTreeSet<EntityId> = submission
-        .document
-        .words()
-        .filter_map(|word| word.name?.person())
-        .chain(appearing)
-        .collect();
-    let unseen = submission
-        .background
-        .unseen
-        .iter()
-        .filter(|person| !mentioned.contains(person))
-        .filter_map(|&person| {
-            let count = away(person, Threshold::UnseenMention)?;
-            Some(RawFinding::new(
-                Some(person),
-                msg!("long-unseen", name = submission.name(person), count = count),
-                None,
-            ))
-        });
+    let named = submission.document.words().filter_map(|word| word.named_person());
+    let mentioned: BTreeSet<EntityId> = named.chain(appearing).collect();
+    let unseen = submission.background.unseen.iter().filter(|person| !mentioned.contains(person));
+    let unseen = unseen.filter_map(|&person| {
+        let count = away(person, Threshold::UnseenMention)?;
+        let message = msg!("long-unseen", name = submission.name(person), count = count);
+        Some(RawFinding::new(message).about(person))
+    });
     back.chain(unseen).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene, attribute};
+    use crate::rules::test_scene::*;
 
     #[test]
     fn absence_is_counted_from_the_last_appearance() {
         let appears = Claim::Appears { character: FIRST, in_prose: true };
         let scene = |number| {
-            let scene = Scene::with(&["苏晚"])
+            let scene = Scene::new(&RULE, &["苏晚"])
                 .earlier(attribute(FIRST, Attribute::Role, "女主"))
                 .in_chapter(5, appears.clone());
             scene.numbered(number).set(|scene| scene.background.unseen = vec![FIRST])
         };
-        scene(34).assert_quiet(&RULE, &["潮。"]);
-        assert_eq!(scene(35).keys(&RULE, "潮。"), ["long-unseen"]);
-        scene(35).assert_quiet(&RULE, &["他想起苏晚。"]);
-        assert_eq!(
-            scene(65).declare(appears.clone(), "").keys(&RULE, "苏晚笑了。"),
-            ["back-after-long"]
-        );
+        scene(34).assert_quiet(&["潮。"]);
+        assert_eq!(scene(35).keys("潮。"), ["long-unseen"]);
+        scene(35).assert_quiet(&["他想起苏晚。"]);
+        assert_eq!(scene(65).declare(appears.clone(), "").keys("苏晚笑了。"), ["back-after-long"]);
     }
 }

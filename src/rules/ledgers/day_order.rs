@@ -1,15 +1,13 @@
 //! The story's days run backwards.
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Claim, Severity};
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "day-order",
     severity: Severity::Warning,
     reports: "An event's `day` is earlier than the one before it, and it is not a `flashback`",
     misses: "Times given as free text",
-    figures: &[],
+    thresholds: &[],
     english: "
 day-backwards = This event is on day { $day }, and the story had reached day { $reached }.
     .hint = Correct the day, or mark the event as a flashback.
@@ -22,7 +20,8 @@ day-backwards = 这件事记在第 { $day } 天，但故事已经到了第 { $re
 };
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let (mut flags, mut reached) = (Vec::new(), submission.background.story_day);
+    let mut findings = Vec::new();
+    let mut reached = submission.background.story_day;
     // An event without evidence has no place among the others, so the declared order stands.
     let mut facts: Vec<_> =
         submission.facts.iter().filter(|fact| matches!(fact.claim, Claim::Event { .. })).collect();
@@ -34,31 +33,28 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
             continue;
         };
         if let Some(reached) = reached.replace(*day).filter(|reached| reached > day) {
-            let flag = RawFinding::new(
-                None,
-                msg!("day-backwards", day = *day, reached = reached),
-                fact.quote().or(event.as_deref()),
-            );
-            flags.push(flag.identified_by(&day.to_string()));
+            let finding = RawFinding::new(msg!("day-backwards", day = *day, reached = reached))
+                .quoting(fact.quote().or(event.as_deref()));
+            findings.push(finding.identified_by(&day.to_string()));
         }
     }
-    flags
+    findings
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn only_a_flashback_goes_back() {
         let on = |day, flashback| {
-            let event =
-                Claim::Event { time: None, day: Some(day), location: None, event: None, flashback };
-            Scene::with(&[]).declare(event, "").set(|scene| scene.background.story_day = Some(12))
+            Scene::new(&RULE, &[])
+                .declare(event(Some(day), flashback), "")
+                .set(|scene| scene.background.story_day = Some(12))
         };
-        on(11, false).assert_flags(&RULE, &["潮。"]);
-        on(12, false).assert_quiet(&RULE, &["潮。"]);
-        on(3, true).assert_quiet(&RULE, &["潮。"]);
+        on(11, false).assert_reports(&["潮。"]);
+        on(12, false).assert_quiet(&["潮。"]);
+        on(3, true).assert_quiet(&["潮。"]);
     }
 }

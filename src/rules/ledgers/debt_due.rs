@@ -1,15 +1,14 @@
 //! A promise to the reader is due, or past due.
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Claim, DebtKind, Severity, Threshold};
+use crate::rules::prelude::*;
+use crate::story::DebtKind;
 
 pub const RULE: Rule = Rule {
     name: "debt-due",
     severity: Severity::Warning,
     reports: "An open debt is past its `plannedPayoff`, or (a note) close to it, and this chapter neither closes nor postpones it. The five nearest are listed",
     misses: "Debts with no `plannedPayoff`",
-    figures: &[
+    thresholds: &[
         (
             Threshold::DueSoon,
             "chapters ahead in which a debt counts as due, here and in `status` and briefs",
@@ -42,12 +41,14 @@ more-debts-due = 另有 { $count } 条伏笔即将到期或已逾期。
 const MAX_LISTED: usize = 5;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let (number, debts) = (submission.number, submission.before.debts.iter());
+    let number = submission.number;
+    let debts = submission.before.debts.iter();
     let dated = debts
         .filter(|(_, debt)| debt.closed.is_none())
         .filter_map(|(id, debt)| Some((*id, debt, debt.terms.planned_payoff?)));
-    let mut due: Vec<_> =
-        dated.filter(|(.., due)| *due <= number + submission.figure(Threshold::DueSoon)).collect();
+    let mut due: Vec<_> = dated
+        .filter(|(.., due)| *due <= number + submission.threshold(Threshold::DueSoon))
+        .collect();
     let loaded = due.len();
     due.retain(|(id, ..)| {
         !submission.claims().any(|claim| match claim {
@@ -59,34 +60,30 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     due.sort_by_key(|(.., due)| due.abs_diff(number));
     let more = submission.background.due_debts.saturating_sub(loaded)
         + due.len().saturating_sub(MAX_LISTED);
-    let flags = due.into_iter().take(MAX_LISTED).map(|(id, debt, due)| {
+    let findings = due.into_iter().take(MAX_LISTED).map(|(id, debt, due)| {
         let (name, is_cheque) = (submission.name(id), debt.terms.kind == Some(DebtKind::Cheque));
-        let (message, gravity) = match number.checked_sub(due) {
+        let (message, severity) = match number.checked_sub(due) {
             None => (msg!("debt-coming", name = name, due = due), Severity::Info),
-            Some(late) if is_cheque && late >= submission.figure(Threshold::ChequeGrace) => {
+            Some(late) if is_cheque && late >= submission.threshold(Threshold::ChequeGrace) => {
                 (msg!("cheque-breached", name = name, due = due), Severity::Error)
             }
             Some(_) => (msg!("debt-overdue", name = name, due = due), Severity::Error),
         };
-        let flag = RawFinding::new(Some(id), message, None).at_most(gravity);
+        let finding = RawFinding::new(message).about(id).at_most(severity);
         match &debt.planted {
-            Some(planted) => flag.because(planted, msg!("fact-planted", name = name)),
-            None => flag,
+            Some(planted) => finding.citing_fact(planted, msg!("fact-planted", name = name)),
+            None => finding,
         }
     });
-    flags
-        .chain((more > 0).then(|| {
-            RawFinding::new(None, msg!("more-debts-due", count = more), None)
-                .at_most(Severity::Info)
-        }))
-        .collect()
+    let rest = RawFinding::new(msg!("more-debts-due", count = more)).at_most(Severity::Info);
+    findings.chain((more > 0).then_some(rest)).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene};
-    use crate::story::{DebtTerms, Outcome};
+    use crate::rules::test_scene::*;
+    use crate::story::DebtTerms;
 
     #[test]
     fn a_cheque_comes_due_is_late_and_is_breached() {
@@ -96,14 +93,10 @@ mod tests {
             ..DebtTerms::default()
         };
         let scene = |number| {
-            Scene::with(&["[三年之约]"])
-                .earlier(Claim::Planted { debt: FIRST, terms: terms.clone() })
-                .numbered(number)
+            Scene::new(&RULE, &["[三年之约]"]).earlier(planted(terms.clone())).numbered(number)
         };
-        let keys = [6, 7, 10, 14, 15].map(|number| scene(number).keys(&RULE, "潮。").concat());
+        let keys = [6, 7, 10, 14, 15].map(|number| scene(number).keys("潮。").concat());
         assert_eq!(keys, ["", "debt-coming", "debt-overdue", "debt-overdue", "cheque-breached"]);
-        scene(15)
-            .declare(Claim::Closed { debt: FIRST, outcome: Outcome::Paid }, "")
-            .assert_quiet(&RULE, &["潮。"]);
+        scene(15).declare(paid(FIRST), "").assert_quiet(&["潮。"]);
     }
 }

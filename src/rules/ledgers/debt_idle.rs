@@ -1,15 +1,14 @@
 //! An open question has gone without a hint for so long that readers forget it.
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Claim, DebtKind, Severity, Threshold};
+use crate::rules::prelude::*;
+use crate::story::DebtKind;
 
 pub const RULE: Rule = Rule {
     name: "debt-idle",
     severity: Severity::Warning,
     reports: "A `suspense` that the reader is aware of has had no hint for long: a note as it ages, then a warning. The five oldest are listed",
     misses: "Hints in the prose that are not declared",
-    figures: &[
+    thresholds: &[
         (Threshold::SuspenseAging, "chapters without a hint after which it ages"),
         (Threshold::SuspenseIdle, "chapters after which it is idle"),
     ],
@@ -36,27 +35,23 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
             && debt.terms.reader_aware != Some(false)
             && !is_touched
     });
-    let flags = open.filter_map(|(id, debt)| {
+    let findings = open.filter_map(|(id, debt)| {
         let (name, planted) = (submission.name(*id), debt.planted.as_ref()?);
         let count = submission
-            .since(debt.hints.last().unwrap_or(&planted.chapter))
-            .filter(|&count| count >= submission.figure(Threshold::SuspenseAging))?;
-        let gravity = if count >= submission.figure(Threshold::SuspenseIdle) {
-            Severity::Error
-        } else {
-            Severity::Info
-        };
-        let flag =
-            RawFinding::new(Some(*id), msg!("suspense-idle", name = name, count = count), None);
-        Some(flag.because(planted, msg!("fact-planted", name = name)).at_most(gravity))
+            .chapters_since(debt.hints.last().unwrap_or(&planted.chapter))
+            .filter(|&count| count >= submission.threshold(Threshold::SuspenseAging))?;
+        let is_idle = count >= submission.threshold(Threshold::SuspenseIdle);
+        let severity = if is_idle { Severity::Error } else { Severity::Info };
+        let finding = RawFinding::new(msg!("suspense-idle", name = name, count = count)).about(*id);
+        Some(finding.citing_fact(planted, msg!("fact-planted", name = name)).at_most(severity))
     });
-    flags.take(MAX_LISTED).collect()
+    findings.take(MAX_LISTED).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene};
+    use crate::rules::test_scene::*;
     use crate::story::DebtTerms;
 
     #[test]
@@ -67,12 +62,11 @@ mod tests {
                 reader_aware: Some(aware),
                 ..DebtTerms::default()
             };
-            let scene =
-                Scene::with(&["[谁割了缆绳]"]).earlier(Claim::Planted { debt: FIRST, terms });
-            scene
+            Scene::new(&RULE, &["[谁割了缆绳]"])
+                .earlier(planted(terms))
                 .in_chapter(10, Claim::Hinted { debt: FIRST })
                 .numbered(number)
-                .severities(&RULE, "潮。")
+                .severities("潮。")
         };
         assert_eq!(
             [scene(49, true), scene(50, true), scene(60, true), scene(60, false)],

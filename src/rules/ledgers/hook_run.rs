@@ -1,15 +1,14 @@
 //! Several chapters in a row end alike, or weakly.
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Hook, HookStrength, Severity, Threshold};
+use crate::rules::prelude::*;
+use crate::story::{Hook, HookStrength};
 
 pub const RULE: Rule = Rule {
     name: "hook-run",
     severity: Severity::Warning,
     reports: "Chapters in a row, this one included, declare a weak `hook` or the same type of hook. It never blocks",
     misses: "Hooks that are not declared, and runs longer than ten",
-    figures: &[(Threshold::HookRunLength, "chapters that make a run")],
+    thresholds: &[(Threshold::HookRunLength, "chapters that make a run")],
     english: "
 hooks-weak = { $count } chapters in a row end on a weak hook.
     .hint = End this one on something that the reader must know the outcome of.
@@ -26,29 +25,28 @@ hooks-alike = 已连续 { $count } 章用同一类钩子：{ $kind }。
 };
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let Some(own) = &submission.head.hook else { return Vec::new() };
+    let Some(latest) = &submission.head.hook else { return Vec::new() };
     let earlier =
         submission.background.recent.iter().map_while(|chapter| chapter.head.hook.as_ref());
     let run = |same: &dyn Fn(&Hook) -> bool| {
-        let count =
-            std::iter::once(own).chain(earlier.clone()).take_while(|hook| same(hook)).count();
-        Some(count)
-            .filter(|&count| count >= submission.figure(Threshold::HookRunLength).max(2) as usize)
+        let hooks = std::iter::once(latest).chain(earlier.clone());
+        let count = hooks.take_while(|hook| same(hook)).count();
+        (count >= submission.threshold(Threshold::HookRunLength).max(2) as usize).then_some(count)
     };
     let weak = run(&|hook| hook.strength == Some(HookStrength::Weak))
         .map(|count| msg!("hooks-weak", count = count));
-    let alike = run(&|hook| hook.kind == own.kind)
-        .map(|count| msg!("hooks-alike", count = count, kind = own.kind));
+    let alike = run(&|hook| hook.kind == latest.kind)
+        .map(|count| msg!("hooks-alike", count = count, kind = latest.kind));
     weak.into_iter()
         .chain(alike)
-        .map(|message| RawFinding::new(None, message, None).at_most(Severity::Warning))
+        .map(|message| RawFinding::new(message).at_most(Severity::Warning))
         .collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
     use crate::story::ChapterHead;
     use crate::story::HookKind::{Conflict, Question};
 
@@ -59,10 +57,10 @@ mod tests {
             ..ChapterHead::default()
         };
         let keys = |kind, strength| {
-            let scene = Scene::with(&[])
+            let scene = Scene::new(&RULE, &[])
                 .after("", head(Question, HookStrength::Weak))
                 .after("", head(Question, HookStrength::Weak));
-            scene.set(|scene| scene.head = head(kind, strength)).keys(&RULE, "潮。")
+            scene.set(|scene| scene.head = head(kind, strength)).keys("潮。")
         };
         assert_eq!(keys(Question, HookStrength::Weak), ["hooks-weak", "hooks-alike"]);
         assert_eq!(keys(Conflict, HookStrength::Strong), [""; 0]);

@@ -1,4 +1,5 @@
-//! Debts, pacing, the cast, days and sums. Each is silent until the book uses its ledger.
+//! Rules about debts, pacing, the cast, days and running totals. Each is silent until the book
+//! records that kind of fact.
 
 mod card_gaps;
 mod character_unseen;
@@ -17,7 +18,7 @@ use crate::rules::{Group, Rule};
 
 pub const GROUP: Group = Group {
     title: "Ledgers",
-    judges_canon: false,
+    runs_without_prose: false,
     rules: &[
         card_gaps::RULE,
         character_unseen::RULE,
@@ -34,5 +35,5 @@ pub const GROUP: Group = Group {
     ],
 };
 
-/// Those that find a contradiction, and not a matter of craft.
-pub const SUMS: &[Rule] = &[day_order::RULE, quantity::RULE];
+/// The rules of this group that find contradictions. The others are about craft.
+pub const CONTRADICTIONS: &[Rule] = &[day_order::RULE, quantity::RULE];

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Claim, DebtKind, Severity, Threshold};
+use crate::rules::prelude::*;
+use crate::story::DebtKind;
 
 pub const RULE: Rule = Rule {
     name: "open-questions",
     severity: Severity::Info,
     reports: "This chapter closes a `suspense`, or is a tenth one, and fewer are left open than the book should keep",
     misses: "How much the questions matter",
-    figures: &[(
+    thresholds: &[(
         Threshold::QuestionsKept,
         "questions to keep open; one more in a book of several parts, unless it is set",
     )],
@@ -29,7 +28,8 @@ questions-few = 未解的悬念只有 { $count } 个，宜保持 { $wanted } 个
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let background = submission.background;
     let Some(before) = &background.open_questions else { return Vec::new() };
-    let (mut open, mut closes): (BTreeSet<_>, _) = (before.iter().collect(), false);
+    let mut open: BTreeSet<_> = before.iter().collect();
+    let mut closes = false;
     for claim in submission.claims() {
         match claim {
             Claim::Planted { debt, terms } if terms.kind == Some(DebtKind::Suspense) => {
@@ -39,37 +39,29 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
             _ => {}
         }
     }
-    let is_own = submission.options.figures.contains_key(&Threshold::QuestionsKept);
+    let is_set = submission.options.figures.contains_key(&Threshold::QuestionsKept);
     let wanted =
-        submission.figure(Threshold::QuestionsKept) + u32::from(background.has_parts && !is_own);
+        submission.threshold(Threshold::QuestionsKept) + u32::from(background.has_parts && !is_set);
     let is_few = (closes || submission.is_due_a_reminder()) && open.len() < wanted as usize;
-    is_few
-        .then(|| {
-            RawFinding::new(None, msg!("questions-few", count = open.len(), wanted = wanted), None)
-        })
-        .into_iter()
-        .collect()
+    let message = msg!("questions-few", count = open.len(), wanted = wanted);
+    Vec::from_iter(is_few.then(|| RawFinding::new(message)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, SECOND, Scene, THIRD};
-    use crate::story::Outcome;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn three_stay_open_and_four_in_a_long_book() {
         let scene = || {
-            Scene::with(&[])
+            Scene::new(&RULE, &[])
                 .numbered(10)
                 .set(|scene| scene.background.open_questions = Some(vec![FIRST, SECOND, THIRD]))
         };
-        scene().assert_quiet(&RULE, &["潮。"]);
-        scene().set(|scene| scene.background.has_parts = true).assert_flags(&RULE, &["潮。"]);
-        scene()
-            .numbered(7)
-            .declare(Claim::Closed { debt: FIRST, outcome: Outcome::Paid }, "")
-            .assert_flags(&RULE, &["潮。"]);
-        Scene::with(&[]).numbered(10).assert_quiet(&RULE, &["潮。"]);
+        scene().assert_quiet(&["潮。"]);
+        scene().set(|scene| scene.background.has_parts = true).assert_reports(&["潮。"]);
+        scene().numbered(7).declare(paid(FIRST), "").assert_reports(&["潮。"]);
+        Scene::new(&RULE, &[]).numbered(10).assert_quiet(&["潮。"]);
     }
 }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Claim, Quantity, Severity};
+use crate::rules::prelude::*;
+use crate::story::Quantity;
 use crate::text::name_key;
 
 pub const RULE: Rule = Rule {
@@ -12,7 +11,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     reports: "A `balance` is not the running total plus any `change`, or more is spent than there was",
     misses: "Sums in the prose, and one thing under two names",
-    figures: &[],
+    thresholds: &[],
     english: "
 sum-wrong = { $name }: { $before } and a change of { $change } make { $counted }, not { $balance }.
     .hint = Correct the figure, or declare the change that is missing.
@@ -33,13 +32,10 @@ overspent = { $name }：原有 { $before }，变动 { $change }，结果是 { $c
 };
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let mut totals: BTreeMap<_, f64> = submission
-        .before
-        .quantities
-        .iter()
-        .map(|(key, known)| (key.clone(), known.balance))
-        .collect();
-    let mut flags = Vec::new();
+    let quantities = submission.before.quantities.iter();
+    let mut totals: BTreeMap<_, f64> =
+        quantities.map(|(key, known)| (key.clone(), known.balance)).collect();
+    let mut findings = Vec::new();
     for fact in submission.facts {
         let Claim::Quantity { owner, name, change, balance } = &fact.claim else { continue };
         let key = (*owner, name_key(name));
@@ -47,40 +43,38 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         let counted = Quantity::add(known.unwrap_or(0.0), *change);
         totals.insert(key, balance.unwrap_or(counted));
         let Some(before) = known else { continue };
-        let is_bare = change.is_none();
+        let only_balance = change.is_none();
         let change = change.or(balance.map(|balance| Quantity::add(balance, Some(-before))));
         let change = format!("{:+}", change.unwrap_or_default());
         let (was, sum) = (before.to_string(), counted.to_string());
-        let message = match balance {
-            Some(balance) if is_bare && (balance - counted).abs() > 1e-6 => msg!(
-                "balance-jumps",
-                name = name,
-                before = was,
-                change = change,
-                balance = balance.to_string()
-            ),
-            Some(balance) if (balance - counted).abs() > 1e-6 => msg!(
+        let wrong_balance = balance.filter(|balance| (balance - counted).abs() > 1e-6);
+        let message = match wrong_balance.map(|balance| balance.to_string()) {
+            Some(stated) if only_balance => {
+                msg!("balance-jumps", name = name, before = was, change = change, balance = stated)
+            }
+            Some(stated) => msg!(
                 "sum-wrong",
                 name = name,
                 before = was,
                 change = change,
                 counted = sum,
-                balance = balance.to_string()
+                balance = stated
             ),
-            None if counted < 0.0 && before >= 0.0 => {
+            None if balance.is_none() && counted < 0.0 && before >= 0.0 => {
                 msg!("overspent", name = name, before = was, change = change, counted = sum)
             }
             _ => continue,
         };
-        flags.push(RawFinding::new(*owner, message, fact.quote()).identified_by(name));
+        findings
+            .push(RawFinding::new(message).about(*owner).quoting(fact.quote()).identified_by(name));
     }
-    flags
+    findings
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn a_balance_follows_from_the_change() {
@@ -91,10 +85,10 @@ mod tests {
             balance,
         };
         let keys = |change, balance| {
-            Scene::with(&[])
+            Scene::new(&RULE, &[])
                 .earlier(stones(None, Some(500.0)))
                 .declare(stones(change, balance), "")
-                .keys(&RULE, "潮。")
+                .keys("潮。")
                 .concat()
         };
         assert_eq!(keys(Some(-300.0), Some(200.0)), "");

@@ -1,15 +1,14 @@
-//! A red herring is planted without its two sides.
+//! A red herring is planted without its false assumption or its real explanation.
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Claim, DebtKind, Severity};
+use crate::rules::prelude::*;
+use crate::story::DebtKind;
 
 pub const RULE: Rule = Rule {
     name: "red-herring",
     severity: Severity::Warning,
     reports: "A `red_herring` is planted without `realExplanation` or `falseAssumption`",
     misses: "Whether the explanation is fair",
-    figures: &[],
+    thresholds: &[],
     english: "
 herring-incomplete = The red herring “{ $name }” needs both what the reader is to assume and what is really so.
     .hint = Plant it with falseAssumption and realExplanation.
@@ -22,7 +21,7 @@ herring-incomplete = 误导线索“{ $name }”需要写明读者会误以为�
 };
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let flags = submission.facts.iter().filter_map(|fact| {
+    let findings = submission.facts.iter().filter_map(|fact| {
         let Claim::Planted { debt, terms } = &fact.claim else { return None };
         let mut terms = terms.clone();
         if let Some(earlier) = submission.before.debts.get(debt) {
@@ -30,22 +29,17 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         }
         let is_incomplete = terms.kind == Some(DebtKind::RedHerring)
             && (terms.real_explanation.is_none() || terms.false_assumption.is_none());
-        is_incomplete.then(|| {
-            RawFinding::new(
-                Some(*debt),
-                msg!("herring-incomplete", name = submission.name(*debt)),
-                fact.quote(),
-            )
-            .identified_by("")
-        })
+        let message = msg!("herring-incomplete", name = submission.name(*debt));
+        is_incomplete
+            .then(|| RawFinding::new(message).about(*debt).quoting(fact.quote()).identified_by(""))
     });
-    flags.collect()
+    findings.collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene};
+    use crate::rules::test_scene::*;
     use crate::story::DebtTerms;
 
     #[test]
@@ -57,11 +51,8 @@ mod tests {
         };
         let other =
             DebtTerms { false_assumption: Some("是贼".to_owned()), ..DebtTerms::default() };
-        let planted = |terms: &DebtTerms| Claim::Planted { debt: FIRST, terms: terms.clone() };
-        Scene::with(&["[脚印]"]).declare(planted(&half), "").assert_flags(&RULE, &["潮。"]);
-        Scene::with(&["[脚印]"])
-            .earlier(planted(&half))
-            .declare(planted(&other), "")
-            .assert_quiet(&RULE, &["潮。"]);
+        let scene = || Scene::new(&RULE, &["[脚印]"]);
+        scene().declare(planted(half.clone()), "").assert_reports(&["潮。"]);
+        scene().earlier(planted(half)).declare(planted(other), "").assert_quiet(&["潮。"]);
     }
 }

@@ -1,15 +1,13 @@
-//! A strand has crossed its red line.
+//! The main plot has run alone for too long, or a strand has been absent for too long.
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Severity, Threshold};
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "strand-balance",
     severity: Severity::Warning,
     reports: "With this chapter's `strand`, the main plot has run alone too long or a strand has been absent too long. It never blocks",
     misses: "A strand that the book has never used, and a chapter that declares none",
-    figures: &[
+    thresholds: &[
         (Threshold::QuestRun, "the most chapters in a row that serve only the main plot"),
         (Threshold::QuestGap, "chapters without the main plot that cross its line"),
         (Threshold::FireGap, "the same for relationships"),
@@ -33,30 +31,31 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     }
     let lines =
         submission.background.rhythm.after(strands).red_lines(submission.options).into_iter();
-    let flags = lines.map(|line| {
-        let flag = RawFinding::new(None, msg!("red-line-crossed", line = line.message()), None);
-        flag.identified_by(line.strand().map_or("", |strand| strand.as_str()))
+    let findings = lines.map(|line| {
+        let finding = RawFinding::new(msg!("red-line-crossed", line = line.message()));
+        finding
+            .identified_by(line.strand().map_or("", |strand| strand.as_str()))
             .at_most(Severity::Warning)
     });
-    flags.collect()
+    findings.collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
     use crate::story::pacing::Rhythm;
     use crate::story::{Level, Strand};
 
     #[test]
     fn the_chapter_that_ends_a_gap_is_not_blamed_and_none_is_blocked() {
         let serving = |strand| {
-            let scene = Scene::with(&[]).set(|scene| {
+            let scene = Scene::new(&RULE, &[]).set(|scene| {
                 scene.background.rhythm = Rhythm { gaps: vec![(Strand::Fire, 12)], quest_run: 0 };
                 scene.head.strands = vec![strand];
                 scene.options.rules.insert(RULE.name.to_owned(), Level::Error);
             });
-            scene.severities(&RULE, "潮。")
+            scene.severities("潮。")
         };
         assert_eq!(serving(Strand::Quest), [Severity::Warning]);
         assert_eq!(serving(Strand::Fire), []);

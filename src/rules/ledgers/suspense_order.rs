@@ -1,17 +1,16 @@
-//! A deep layer of suspense is opened before the one above it.
+//! A long-range question is opened before any question of the next shorter range.
 
 use strum::VariantArray;
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Claim, Layer, Severity};
+use crate::rules::prelude::*;
+use crate::story::Layer;
 
 pub const RULE: Rule = Rule {
     name: "suspense-order",
     severity: Severity::Info,
     reports: "A debt is planted in a `layer` while the one before it (short, volume, part, cross-part, book) has never been opened",
     misses: "Debts with no `layer`",
-    figures: &[],
+    thresholds: &[],
     english: "
 layer-early = “{ $name }” opens the { $layer } layer before any of the { $missing } layer.
     .hint = Readers care about a distant question once a nearer one has paid off. Plant that one first.
@@ -32,47 +31,37 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let is_open = |wanted: Layer| {
         earlier.contains(&wanted) || planted.clone().any(|(.., layer)| layer == wanted)
     };
-    let flags = planted.clone().filter(|(.., layer)| !earlier.contains(layer)).filter_map(
-        |(fact, debt, layer)| {
-            // A book of one part has no layers for parts.
-            let mut above = Layer::VARIANTS.iter().filter(|above| {
-                **above < layer && (submission.background.has_parts || **above < Layer::Part)
-            });
-            let missing = above.next_back().filter(|above| !is_open(**above))?;
-            let message = msg!(
-                "layer-early",
-                name = submission.name(debt),
-                layer = layer,
-                missing = *missing
-            );
-            Some(RawFinding::new(Some(debt), message, fact.quote()).identified_by(""))
-        },
-    );
-    flags.collect()
+    let newly_opened = planted.clone().filter(|(.., layer)| !earlier.contains(layer));
+    let findings = newly_opened.filter_map(|(fact, debt, layer)| {
+        // A book of one part has no layers for parts.
+        let exists = |layer: Layer| submission.background.has_parts || layer < Layer::Part;
+        let missing = *Layer::VARIANTS.iter().rfind(|&&nearer| nearer < layer && exists(nearer))?;
+        let name = submission.name(debt);
+        let message = msg!("layer-early", name = name, layer = layer, missing = missing);
+        let finding = RawFinding::new(message).about(debt).quoting(fact.quote());
+        (!is_open(missing)).then(|| finding.identified_by(""))
+    });
+    findings.collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, Scene};
+    use crate::rules::test_scene::*;
     use crate::story::DebtTerms;
 
     #[test]
     fn layers_open_from_the_nearest() {
         let scene = |layer, opened: &[Layer]| {
-            let planted = Claim::Planted {
-                debt: FIRST,
-                terms: DebtTerms { layer: Some(layer), ..DebtTerms::default() },
-            };
-            Scene::with(&["[身世]"])
-                .declare(planted, "")
+            Scene::new(&RULE, &["[身世]"])
+                .declare(planted(DebtTerms { layer: Some(layer), ..DebtTerms::default() }), "")
                 .set(|scene| scene.background.layers_opened = opened.to_vec())
         };
-        scene(Layer::Volume, &[]).assert_flags(&RULE, &["潮。"]);
-        scene(Layer::Volume, &[Layer::Short]).assert_quiet(&RULE, &["潮。"]);
-        scene(Layer::Book, &[Layer::Volume]).assert_quiet(&RULE, &["潮。"]);
+        scene(Layer::Volume, &[]).assert_reports(&["潮。"]);
+        scene(Layer::Volume, &[Layer::Short]).assert_quiet(&["潮。"]);
+        scene(Layer::Book, &[Layer::Volume]).assert_quiet(&["潮。"]);
         scene(Layer::Book, &[Layer::Volume])
             .set(|scene| scene.background.has_parts = true)
-            .assert_flags(&RULE, &["潮。"]);
+            .assert_reports(&["潮。"]);
     }
 }

@@ -1,8 +1,6 @@
 //! The text is an unfinished merge of two versions.
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::Severity;
+use crate::rules::prelude::*;
 use crate::text::conflict_marker;
 
 pub const RULE: Rule = Rule {
@@ -10,7 +8,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Error,
     reports: "The text has the `<<<<<<<` or `>>>>>>>` line of an unfinished git merge",
     misses: "Two versions of a passage whose markers were deleted",
-    figures: &[],
+    thresholds: &[],
     english: "
 conflict-markers = The text has the markers of an unfinished git merge.
     .hint = Keep one version of each passage, and delete the marker lines.
@@ -23,22 +21,19 @@ conflict-markers = 正文里还留着 git 合并冲突的标记。
 };
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let marker = conflict_marker(submission.document.text);
-    marker
-        .map(|line| RawFinding::new(None, msg!("conflict-markers"), Some(line)))
-        .into_iter()
-        .collect()
+    let Some(line) = conflict_marker(submission.document.text) else { return Vec::new() };
+    vec![RawFinding::new(msg!("conflict-markers")).quoting(line)]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn an_ornament_is_no_conflict_marker() {
-        let scene = Scene::with(&[]);
-        scene.assert_flags(&RULE, &["雨。\n<<<<<<< HEAD\n甲。\n=======\n乙。\n>>>>>>> main"]);
-        scene.assert_quiet(&RULE, &["雨。\n=======\n晴。\n<<<<<<< 警告 >>>>>>>\n>>>>>>>>>>"]);
+        let scene = Scene::new(&RULE, &[]);
+        scene.assert_reports(&["雨。\n<<<<<<< HEAD\n甲。\n=======\n乙。\n>>>>>>> main"]);
+        scene.assert_quiet(&["雨。\n=======\n晴。\n<<<<<<< 警告 >>>>>>>\n>>>>>>>>>>"]);
     }
 }

@@ -1,16 +1,14 @@
 //! The text is not the whole chapter.
 
-use crate::msg;
 use crate::prose::{lost_ending, omission_note, omitted_passage, unfinished_ending};
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::Severity;
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "cut-short",
     severity: Severity::Error,
     reports: "The text stops in mid-sentence, or has a note such as `(rest unchanged)` in place of a passage. That is a warning, unless it would replace a whole committed text. A rewrite that just stops before the committed text's last 8% or more is an error too",
     misses: "A thorough rewrite that stops early at the end of a sentence",
-    figures: &[],
+    thresholds: &[],
     english: "
 stops-mid-sentence = The text stops in mid-sentence.
     .hint = Send the whole chapter. If it is too long, send it in pieces with webnovel_outline action=write_text, each after the first with append: true. A chapter that breaks off on purpose ends in a dash or an ellipsis.
@@ -33,47 +31,45 @@ ending-missing = 这份正文提前结束了：已提交的这一章从所引之
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let (text, old) = (submission.document.text, submission.background.replaced.as_deref());
     let severity = |loses_text| if loses_text { Severity::Error } else { Severity::Warning };
-    let mut flags = Vec::new();
+    let mut findings = Vec::new();
     let omitted = old.and_then(|old| omitted_passage(old, text));
     if let Some(note) = omitted.or_else(|| omission_note(text)) {
-        let flag = RawFinding::new(None, msg!("omits-passage", note = note), Some(note));
-        flags.push(flag.at_most(severity(omitted.is_some())));
+        let finding = RawFinding::new(msg!("omits-passage", note = note)).quoting(note);
+        findings.push(finding.at_most(severity(omitted.is_some())));
     }
     if let Some(end) = unfinished_ending(text) {
         let loses_text = old.is_some_and(|old| {
             let last_line = old.lines().next_back().unwrap_or_default();
             !text.contains(last_line) && (unfinished_ending(old).is_none() || old.starts_with(text))
         });
-        let flag = RawFinding::new(None, msg!("stops-mid-sentence"), Some(end));
-        flags.push(flag.at_most(severity(loses_text)));
+        let finding = RawFinding::new(msg!("stops-mid-sentence")).quoting(end);
+        findings.push(finding.at_most(severity(loses_text)));
     }
-    if flags.iter().all(|flag| flag.at_most != Severity::Error)
+    if findings.iter().all(|finding| finding.max_severity != Severity::Error)
         && let Some(lost) = old.and_then(|old| lost_ending(old, text))
     {
-        flags.push(RawFinding::new(
-            None,
-            msg!("ending-missing", count = lost.chars().count()),
-            Some(lost),
-        ));
+        let message = msg!("ending-missing", count = lost.chars().count());
+        findings.push(RawFinding::new(message).quoting(lost));
     }
-    flags
+    findings
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn only_a_cut_that_loses_committed_text_blocks() {
         let old = "雨停了。\n阿禾把信递给了船家。\n船家看也不看，就把它扔进了河里。";
-        let first = Scene::with(&[]);
-        let again = Scene::with(&[]).set(|scene| scene.background.replaced = Some(old.to_owned()));
+        let first = Scene::new(&RULE, &[]);
+        let again =
+            Scene::new(&RULE, &[]).set(|scene| scene.background.replaced = Some(old.to_owned()));
         for text in ["雨停了。\n阿禾把信递给", "雨停了。\n（以下不变）"] {
-            assert_eq!(first.severities(&RULE, text), [Severity::Warning]);
-            assert_eq!(again.severities(&RULE, text), [Severity::Error]);
+            assert_eq!(first.severities(text), [Severity::Warning]);
+            assert_eq!(again.severities(text), [Severity::Error]);
         }
-        assert_eq!(again.severities(&RULE, &format!("{old}\n阿禾刚要")), [Severity::Warning]);
-        again.assert_quiet(&RULE, &["雨停了。\n阿禾把信递给——"]);
+        assert_eq!(again.severities(&format!("{old}\n阿禾刚要")), [Severity::Warning]);
+        again.assert_quiet(&["雨停了。\n阿禾把信递给——"]);
     }
 }

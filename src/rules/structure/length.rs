@@ -1,15 +1,13 @@
 //! The chapter is much shorter or longer than its target.
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Severity, Threshold};
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "length",
     severity: Severity::Warning,
     reports: "The chapter is short of its target, or (a note) well over it. The target is the outline's `预估字数` or `length`, else the book's `chapterWords`, else 3,000",
     misses: "Padding",
-    figures: &[
+    thresholds: &[
         (Threshold::LengthLeast, "percent of the target below which it warns"),
         (Threshold::LengthMost, "percent above which it notes"),
     ],
@@ -29,23 +27,16 @@ chapter-long = 本章 { $length } 字，比目标的 { $target } 字多出不少
 };
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let (background, length) = (submission.background, submission.length.words);
-    let own = submission.contract().length;
-    // A prologue or an extra is as long as it needs to be.
-    let Some(target) = own.or(submission.chapter.number().map(|_| background.chapter_target))
-    else {
-        return Vec::new();
-    };
-    let against = |figure| {
-        (u64::from(length) * 100).cmp(&(u64::from(target) * u64::from(submission.figure(figure))))
-    };
-    if against(Threshold::LengthLeast).is_lt() {
-        vec![RawFinding::new(None, msg!("chapter-short", length = length, target = target), None)]
-    } else if against(Threshold::LengthMost).is_gt() {
-        vec![
-            RawFinding::new(None, msg!("chapter-long", length = length, target = target), None)
-                .at_most(Severity::Info),
-        ]
+    // The book's target does not apply to a prologue or an extra.
+    let usual = submission.chapter.number().map(|_| submission.background.chapter_target);
+    let Some(target) = submission.contract().length.or(usual) else { return Vec::new() };
+    let length = submission.length.words;
+    let limit = |percent| u64::from(target) * u64::from(submission.threshold(percent));
+    if u64::from(length) * 100 < limit(Threshold::LengthLeast) {
+        vec![RawFinding::new(msg!("chapter-short", length = length, target = target))]
+    } else if u64::from(length) * 100 > limit(Threshold::LengthMost) {
+        let message = msg!("chapter-long", length = length, target = target);
+        vec![RawFinding::new(message).at_most(Severity::Info)]
     } else {
         Vec::new()
     }
@@ -54,21 +45,15 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn the_outline_s_target_comes_before_the_book_s() {
-        let scene = || Scene::with(&[]).set(|scene| scene.background.chapter_target = 2500);
-        let severities = |scene: Scene, length| scene.severities(&RULE, &"潮".repeat(length));
+        let scene = || Scene::new(&RULE, &[]).set(|scene| scene.background.chapter_target = 2500);
+        let severities = |scene: Scene, length| scene.severities(&"潮".repeat(length));
         assert_eq!(severities(scene(), 1400), [Severity::Warning]);
         assert_eq!(severities(scene(), 2000), []);
         assert_eq!(severities(scene(), 3001), [Severity::Info]);
-        assert_eq!(
-            severities(
-                scene().set(|scene| scene.background.outline = Some("- 预估字数: 1500".to_owned())),
-                1400
-            ),
-            []
-        );
+        assert_eq!(severities(scene().with_outline("- 预估字数: 1500"), 1400), []);
     }
 }

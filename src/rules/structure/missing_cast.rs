@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::msg;
 use crate::prose::Meaning;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::Severity;
+use crate::rules::prelude::*;
 use crate::text::fold_in_place;
 
 pub const RULE: Rule = Rule {
@@ -13,7 +11,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     reports: "Someone on file is listed under the outline's `出场人物` or `cast`, and the chapter never names them",
     misses: "People who are not on file, and anyone listed with a remark in brackets",
-    figures: &[],
+    thresholds: &[],
     english: "
 cast-missing = The outline has { $name } on stage, and the chapter never names them.
     .hint = Bring them in, or change the outline. If the prose calls them something else, declare that alias.
@@ -31,7 +29,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         return Vec::new();
     }
     // A narrator who says "I" has no need of a name.
-    let present: BTreeSet<_> = document.words().filter_map(|word| word.who?.person()).collect();
+    let present: BTreeSet<_> = document.words().filter_map(|word| word.person()).collect();
     let required = cast.into_iter().filter(|entry| {
         !entry.contains(['（', '(']) && !document.folded.contains(&fold_in_place(entry))
     });
@@ -39,29 +37,22 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let people = submission.index.scan(&listed);
     let missing =
         people.meanings().filter_map(Meaning::person).filter(|person| !present.contains(person));
-    missing
-        .map(|person| {
-            RawFinding::new(
-                Some(person),
-                msg!("cast-missing", name = submission.name(person)),
-                None,
-            )
-        })
-        .collect()
+    let report = |person| {
+        RawFinding::new(msg!("cast-missing", name = submission.name(person))).about(person)
+    };
+    missing.map(report).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn those_listed_must_be_named() {
-        let scene = Scene::with(&["沈砚", "赵烈", "苏晚"]).set(|scene| {
-            scene.background.outline =
-                Some("- 出场人物: 沈砚、赵烈、苏晚（只提到）、船夫".to_owned())
-        });
-        scene.assert_flags(&RULE, &["沈砚上了船。"]);
-        scene.assert_quiet(&RULE, &["沈砚和趙烈上了船。"]);
+        let scene = Scene::new(&RULE, &["沈砚", "赵烈", "苏晚"])
+            .with_outline("- 出场人物: 沈砚、赵烈、苏晚（只提到）、船夫");
+        scene.assert_reports(&["沈砚上了船。"]);
+        scene.assert_quiet(&["沈砚和趙烈上了船。"]);
     }
 }

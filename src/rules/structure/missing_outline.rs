@@ -1,15 +1,13 @@
 //! The chapter was written without an outline.
 
-use crate::msg;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::Severity;
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "missing-outline",
     severity: Severity::Warning,
     reports: "The chapter has no outline. It is only a note in a book where no chapter has one",
     misses: "Whether the chapter follows its outline",
-    figures: &[],
+    thresholds: &[],
     english: "
 outline-missing = This chapter has no outline, so its cast and what it must not reveal were not checked.
     .hint = Write one with webnovel_outline action=write_chapter chapter={ $argument }, or turn missing-outline off for this book.
@@ -26,8 +24,8 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     if background.outline.is_some() {
         return Vec::new();
     }
-    let is_chosen = submission.options.rules.contains_key(RULE.name);
-    let gravity = if is_chosen {
+    let has_level_set = submission.options.rules.contains_key(RULE.name);
+    let severity = if has_level_set {
         Severity::Error
     } else if background.is_outlined {
         Severity::Warning
@@ -35,27 +33,22 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         Severity::Info
     };
     let message = msg!("outline-missing", argument = submission.chapter.to_string());
-    vec![RawFinding::new(None, message, None).at_most(gravity)]
+    vec![RawFinding::new(message).at_most(severity)]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn it_warns_once_the_book_has_outlines() {
-        let scene = || Scene::with(&[]);
-        assert_eq!(scene().severities(&RULE, "潮。"), [Severity::Info]);
+        let scene = || Scene::new(&RULE, &[]);
+        assert_eq!(scene().severities("潮。"), [Severity::Info]);
         assert_eq!(
-            scene().set(|scene| scene.background.is_outlined = true).severities(&RULE, "潮。"),
+            scene().set(|scene| scene.background.is_outlined = true).severities("潮。"),
             [Severity::Warning]
         );
-        assert_eq!(
-            scene()
-                .set(|scene| scene.background.outline = Some("渡河".to_owned()))
-                .severities(&RULE, "潮。"),
-            []
-        );
+        assert_eq!(scene().with_outline("渡河").severities("潮。"), []);
     }
 }

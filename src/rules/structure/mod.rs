@@ -1,4 +1,5 @@
-//! The chapter against its outline and the chapters before it.
+//! Rules that check that the text is complete and clean, follows its outline, and connects to the
+//! chapters before it.
 
 mod conflict_markers;
 mod cut_short;
@@ -16,7 +17,7 @@ use crate::rules::Group;
 
 pub const GROUP: Group = Group {
     title: "Joins and leaks",
-    judges_canon: false,
+    runs_without_prose: false,
     rules: &[
         conflict_markers::RULE,
         cut_short::RULE,

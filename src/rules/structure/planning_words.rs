@@ -1,16 +1,14 @@
 //! The writer's planning shows in the prose.
 
-use crate::msg;
 use crate::prose::{Class, Pattern, Span};
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::Severity;
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "planning-words",
     severity: Severity::Warning,
     reports: "The prose refers to a chapter, or holds an outline label, a word count, a note in brackets, an assistant's remark or a note to readers",
     misses: "A chapter reference beside a word for a book in the story",
-    figures: &[],
+    thresholds: &[],
     english: "
 planning-shows = “{ $words }” belongs to the planning, and not to the story.
     .hint = Take it out. People in the story remember events, and not chapters.
@@ -22,7 +20,7 @@ planning-shows = “{ $words }”是写作时的用语，不该出现在正文�
     check,
 };
 
-/// A line that is no longer than this and starts with a chapter's number is its heading.
+/// How much of a line is read to decide whether it is a chapter heading.
 const MAX_HEADING_LEN: usize = 120;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
@@ -43,46 +41,37 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let references = document
         .matches(Pattern::ChapterReference)
         .filter(|span| !is_heading(span) && !is_of_a_book(span));
-    let flags = references.chain(document.matches(Pattern::Planning)).map(|span| {
-        let (words, sentence) = (document.slice(&span), document.sentence_at(span.end - 1));
-        RawFinding::new(
-            None,
-            msg!("planning-shows", words = words),
-            sentence.map(|sentence| document.slice(&sentence.span)),
-        )
+    let findings = references.chain(document.matches(Pattern::Planning)).map(|span| {
+        let sentence = document.sentence_at(span.end - 1);
+        RawFinding::new(msg!("planning-shows", words = document.slice(&span)))
+            .quoting(sentence.map(|sentence| document.slice(&sentence.span)))
     });
-    flags.collect()
+    findings.collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn planning_is_told_from_the_story() {
-        let scene = Scene::with(&[]);
-        scene.assert_flags(
-            &RULE,
-            &[
-                "他想起第12章里的那场雪。",
-                "潮来了。\n核心事件：渡河",
-                "潮来了。\n（本章约3000字）",
-                "潮来了。\nPS：新的一周，求月票！",
-                "The tide came.\nA/N: Thanks for reading.",
-                "She had not forgotten chapter 12.",
-                "The tide came.\nWord count: 2,950",
-            ],
-        );
-        scene.assert_quiet(
-            &RULE,
-            &[
-                "# 第十二章 夜航\n潮来了。",
-                "他翻开剑谱第三章。",
-                "PS：记得带伞。",
-                "**Chapter 1: Drop**\nThe tide came.",
-                "He baited the hook: a worm.",
-            ],
-        );
+        let scene = Scene::new(&RULE, &[]);
+        scene.assert_reports(&[
+            "他想起第12章里的那场雪。",
+            "潮来了。\n核心事件：渡河",
+            "潮来了。\n（本章约3000字）",
+            "潮来了。\nPS：新的一周，求月票！",
+            "The tide came.\nA/N: Thanks for reading.",
+            "She had not forgotten chapter 12.",
+            "The tide came.\nWord count: 2,950",
+        ]);
+        scene.assert_quiet(&[
+            "# 第十二章 夜航\n潮来了。",
+            "他翻开剑谱第三章。",
+            "PS：记得带伞。",
+            "**Chapter 1: Drop**\nThe tide came.",
+            "He baited the hook: a worm.",
+        ]);
     }
 }

@@ -1,9 +1,8 @@
-//! The opening tells again what the last ending told.
+//! The opening retells the end of the previous chapter.
 
-use crate::msg;
 use crate::prose::{Retelling, ending};
-use crate::rules::{RawFinding, Rule, Submission, read};
-use crate::story::{Severity, Threshold};
+use crate::rules::prelude::*;
+use crate::rules::read;
 use crate::text::Language;
 
 pub const RULE: Rule = Rule {
@@ -11,7 +10,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     reports: "The opening has the events of the previous ending again, in the same order, reworded or not",
     misses: "A retelling that shares few words with the ending",
-    figures: &[(Threshold::RetoldShare, "percent of content words that recur in order")],
+    thresholds: &[(Threshold::RetoldShare, "percent of content words that recur in order")],
     english: "
 scene-repeated = The opening tells again how the previous chapter ended.
     .hint = Start after the last thing that happened. Half a sentence is reminder enough.
@@ -24,35 +23,34 @@ scene-repeated = 开头把上一章的结尾又讲了一遍。
 };
 
 /// How much of the previous chapter is its ending, in English letters.
-const ENDING: usize = 900;
+const ENDING_LEN: usize = 900;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    retold(submission).into_iter().collect()
-}
-
-fn retold(submission: &Submission<'_>) -> Option<RawFinding> {
-    let (document, previous) = (submission.document, submission.background.recent.first()?);
-    let length = if document.language == Language::English { ENDING } else { ENDING / 3 };
+    let document = submission.document;
+    let Some(previous) = submission.background.recent.first() else { return Vec::new() };
+    let length = if document.language == Language::English { ENDING_LEN } else { ENDING_LEN / 3 };
     let scan = submission.index.scan(ending(&previous.text, length));
     let ending = read(scan, submission.before, &[], None);
-    let retelling = Retelling::of(document, &ending).filter(|retelling| {
-        retelling.share >= submission.figure(Threshold::RetoldShare) as usize
-    })?;
-    let flag =
-        RawFinding::new(None, msg!("scene-repeated"), document.text.get(..retelling.opening.end));
-    Some(flag.identified_by("").recalling(&previous.name, &ending.text[retelling.ending.start..]))
+    let Some(retelling) = Retelling::of(document, &ending) else { return Vec::new() };
+    if retelling.share < submission.threshold(Threshold::RetoldShare) as usize {
+        return Vec::new();
+    }
+    let finding = RawFinding::new(msg!("scene-repeated"))
+        .quoting(document.text.get(..retelling.opening.end))
+        .citing_passage(&previous.name, &ending.text[retelling.ending.start..]);
+    vec![finding.identified_by("")]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn a_reworded_ending_is_caught_and_a_sequel_is_not() {
         let ending = "沈砚推开祠堂的门，供桌上的蜡烛忽然灭了。他摸出火折子吹亮，只见牌位后面伸出一只苍白的手，攥着半块玉佩。";
-        let scene = Scene::with(&["沈砚"]).after(ending, Default::default());
-        scene.assert_flags(&RULE, &[ending, "祠堂的门被沈砚推开，蜡烛一下子熄灭。火折子亮起时，牌位后探出一只惨白的手，手里是半块玉佩。"]);
-        scene.assert_quiet(&RULE, &["那只手松开了。玉佩落在青砖上，滚到沈砚脚边。他没有捡，反而退到院里，朝墙外打了一声呼哨，等着巡夜的更夫赶来。"]);
+        let scene = Scene::new(&RULE, &["沈砚"]).after(ending, Default::default());
+        scene.assert_reports(&[ending, "祠堂的门被沈砚推开，蜡烛一下子熄灭。火折子亮起时，牌位后探出一只惨白的手，手里是半块玉佩。"]);
+        scene.assert_quiet(&["那只手松开了。玉佩落在青砖上，滚到沈砚脚边。他没有捡，反而退到院里，朝墙外打了一声呼哨，等着巡夜的更夫赶来。"]);
     }
 }

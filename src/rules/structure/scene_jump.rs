@@ -1,12 +1,11 @@
-//! The chapter opens at another place or hour than the last one ended, with no bridge.
+//! The chapter opens at another place or hour than the last one ended, with no transition.
 
 use enumset::enum_set;
 
-use crate::msg;
 use crate::prose::Class::*;
-use crate::prose::{Classes, Document, Meaning, Mood, ending};
-use crate::rules::{RawFinding, Rule, Submission, Word, read};
-use crate::story::{EntityId, Severity};
+use crate::prose::{Classes, Document, Meaning, Mood, Tokens, ending};
+use crate::rules::prelude::*;
+use crate::rules::read;
 use crate::text::name_key;
 
 pub const RULE: Rule = Rule {
@@ -14,7 +13,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     reports: "The same people open the chapter at another known place, or another time of day, than the previous chapter's `ending`, and neither side has a word of travel or of time passing",
     misses: "A chapter whose predecessor declared no `ending`, and places that are not on file",
-    figures: &[],
+    thresholds: &[],
     english: "
 scene-jumps = The previous chapter ended at { $from }, and this one opens at { $to } with no bridge.
     .hint = Add a clause that gets them there, or lets the time pass.
@@ -27,8 +26,8 @@ scene-jumps = 上一章结束于“{ $from }”，本章开头却是“{ $to }�
 };
 
 const HOURS: Classes = enum_set!(Morning | Noon | Evening | Night);
-/// How many bytes at each side of the join are read.
-const OPENING: usize = 450;
+/// How many bytes are read on each side of the chapter break.
+const JOIN_LEN: usize = 450;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     jump(submission).into_iter().collect()
@@ -36,24 +35,26 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 
 fn jump(submission: &Submission<'_>) -> Option<RawFinding> {
     let (document, previous) = (submission.document, submission.background.recent.first()?);
-    let (left, last_words) = (previous.head.ending.as_ref()?, ending(&previous.text, OPENING / 3));
+    let ended = previous.head.ending.as_ref()?;
+    let last_words = ending(&previous.text, JOIN_LEN / 3);
     let opening: Vec<Word<'_>> = document
         .words()
-        .take_while(|word| word.span.start < OPENING)
+        .take_while(|word| word.span.start < JOIN_LEN)
         .filter(|word| word.is_narrated())
         .collect();
     let before = read(submission.index.scan(last_words), submission.before, &[], None);
-    let stays =
-        |word: Word<'_>| word.is_named_person() && opening.iter().any(|own| own.name == word.name);
+    let stays_on_stage = |word: Word<'_>| {
+        word.is_named_person() && opening.iter().any(|other| other.name == word.name)
+    };
     let last = before.sentences.len().saturating_sub(1);
-    if opening.iter().any(|word| word.is(Bridge | Opens | Ago | Reveals))
+    if opening.iter().copied().has(Bridge | Opens | Ago | Reveals)
         || before.around(last, 1, 0).contains(Bridge)
-        || !before.words().any(stays)
+        || !before.words().any(stays_on_stage)
     {
         return None;
     }
     let mut present = opening.iter().filter(|word| word.mood == Mood::Real);
-    let moved = left.location.as_ref().and_then(|from| {
+    let moved = ended.location.as_ref().and_then(|from| {
         let is_there = |place: &&Word<'_>| {
             name_key(from).contains(&name_key(place.text()))
                 || name_key(place.text()).contains(&name_key(from))
@@ -64,14 +65,14 @@ fn jump(submission: &Submission<'_>) -> Option<RawFinding> {
         };
         let is_setting = |place: &&Word<'_>| {
             place.before().all(|word| word.is(Determiner))
-                || place.before().take(2).any(|word| word.is(Preposition))
+                || place.before().take(2).has(Preposition)
                 || place.precedes(Locative | Of)
         };
         let first = places.clone().find(|place| is_setting(place) && !is_elsewhere(place))?;
         (!places.any(|place| is_there(&place))).then_some((from, *first))
     });
     let later = || {
-        let from = left.time.as_ref()?;
+        let from = ended.time.as_ref()?;
         let hour = Document::<EntityId>::plain(from, document.language).classes() & HOURS;
         // Evening runs into night, and night into morning, while a scene goes on.
         let next = [(Morning, Noon), (Noon, Evening), (Evening, Night), (Night, Morning)]
@@ -82,38 +83,29 @@ fn jump(submission: &Submission<'_>) -> Option<RawFinding> {
         (!hour.is_empty() && !first.is(fitting)).then_some((from, *first))
     };
     let (from, word) = moved.or_else(later)?;
-    let flag = RawFinding::new(
-        None,
-        msg!("scene-jumps", from = from, to = word.text()),
-        Some(submission.sentence_of(word)),
-    );
-    Some(flag.identified_by("").recalling(&previous.name, last_words))
+    let finding = RawFinding::new(msg!("scene-jumps", from = from, to = word.text()))
+        .quoting(submission.sentence_of(word));
+    Some(finding.identified_by("").citing_passage(&previous.name, last_words))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
-    use crate::story::{ChapterHead, Claim, Ending, WorldList};
+    use crate::rules::test_scene::*;
+    use crate::story::{ChapterHead, Ending, WorldList};
 
     #[test]
     fn a_new_place_or_hour_needs_a_bridge() {
         let ending =
             Some(Ending { time: Some("深夜".to_owned()), location: Some("渡口".to_owned()) });
-        let scene = Scene::with(&["沈砚", "赵烈"])
+        let scene = Scene::new(&RULE, &["沈砚", "赵烈"])
             .earlier(Claim::World { list: WorldList::Locations, entry: "藏经阁".to_owned() })
             .after("沈砚攥紧了缆绳。", ChapterHead { ending, ..Default::default() });
-        scene.assert_flags(
-            &RULE,
-            &["藏经阁里很静，沈砚抽出一卷竹简。", "烈日当头，沈砚还攥着缆绳。"],
-        );
-        scene.assert_quiet(
-            &RULE,
-            &[
-                "次日，沈砚在藏经阁抽出一卷竹简。",
-                "藏经阁里，赵烈抽出一卷竹简。",
-                "沈砚说：“藏经阁出事了。”",
-            ],
-        );
+        scene.assert_reports(&["藏经阁里很静，沈砚抽出一卷竹简。", "烈日当头，沈砚还攥着缆绳。"]);
+        scene.assert_quiet(&[
+            "次日，沈砚在藏经阁抽出一卷竹简。",
+            "藏经阁里，赵烈抽出一卷竹简。",
+            "沈砚说：“藏经阁出事了。”",
+        ]);
     }
 }

@@ -1,16 +1,14 @@
 //! Sentences pile up abstract nouns.
 
-use crate::msg;
 use crate::prose::Pattern;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Severity, Threshold};
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "abstract-nouns",
     severity: Severity::Info,
     reports: "Too many sentences of narration have three or more abstract nouns",
     misses: "Abstractions outside its list",
-    figures: &[(Threshold::AbstractChains, "such sentences allowed")],
+    thresholds: &[(Threshold::AbstractChains, "such sentences allowed")],
     english: "
 abstractions-piled = { $count } sentences pile up abstract nouns.
     .hint = Put in something that can be seen or done.
@@ -24,19 +22,22 @@ abstractions-piled = 有 { $count } 句堆叠了抽象名词。
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let places = submission.document.crowded_with(Pattern::AbstractNoun, 3);
-    let flag = || submission.habit(msg!("abstractions-piled", count = places.len()), &places, "");
-    (places.len() > submission.cap(Threshold::AbstractChains)).then(flag).into_iter().collect()
+    if places.len() <= submission.cap(Threshold::AbstractChains) {
+        return Vec::new();
+    }
+    let message = msg!("abstractions-piled", count = places.len());
+    vec![submission.finding_with_examples(message, &places, "")]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn one_chain_is_allowed_and_a_habit_is_not() {
         let chain = "那是希望，是信念，也是宿命。";
-        Scene::with(&[]).assert_quiet(&RULE, &[chain]);
-        Scene::with(&[]).assert_flags(&RULE, &[&chain.repeat(3)]);
+        Scene::new(&RULE, &[]).assert_quiet(&[chain]);
+        Scene::new(&RULE, &[]).assert_reports(&[&chain.repeat(3)]);
     }
 }

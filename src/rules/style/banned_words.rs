@@ -1,16 +1,14 @@
 //! The chapter uses a word that the author has banned.
 
-use crate::msg;
 use crate::prose::{Span, mentions};
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::Severity;
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "banned-words",
     severity: Severity::Warning,
     reports: "The chapter has a word of the book's `banned_words`, in any case or script",
     misses: "Other forms of an English word",
-    figures: &[],
+    thresholds: &[],
     english: "
 word-banned = “{ $word }” is banned in this book, and is used { $count ->
         [one] once
@@ -40,7 +38,8 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     }
     let used = banned.iter().zip(places).filter(|(_, places)| !places.is_empty());
     used.map(|(word, places)| {
-        submission.habit(msg!("word-banned", word = word, count = places.len()), &places, word)
+        let message = msg!("word-banned", word = word, count = places.len());
+        submission.finding_with_examples(message, &places, word)
     })
     .collect()
 }
@@ -48,13 +47,13 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn a_banned_word_is_found_in_any_script_and_only_whole() {
-        let scene = Scene::with(&[])
+        let scene = Scene::new(&RULE, &[])
             .set(|scene| scene.options.banned_words = vec!["顿时".to_owned(), "Delve".to_owned()]);
-        scene.assert_flags(&RULE, &["他頓時愣住。", "They delve. We DELVE."]);
-        scene.assert_quiet(&RULE, &["Delver"]);
+        scene.assert_reports(&["他頓時愣住。", "They delve. We DELVE."]);
+        scene.assert_quiet(&["Delver"]);
     }
 }

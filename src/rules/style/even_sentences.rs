@@ -1,16 +1,14 @@
 //! Nearly every sentence has the same length.
 
-use crate::msg;
 use crate::prose::mean_and_spread;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Severity, Threshold};
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "even-sentences",
     severity: Severity::Info,
     reports: "The sentences of narration vary little in length",
     misses: "Chapters of fewer than 30 such sentences",
-    figures: &[(
+    thresholds: &[(
         Threshold::SentenceVariation,
         "the least standard deviation, in percent of the mean",
     )],
@@ -32,23 +30,20 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let lengths: Vec<f64> = narration.map(|sentence| sentence.span.len() as f64).collect();
     let (mean, spread) = mean_and_spread(&lengths);
     let percent = (spread / mean.max(1.0) * 100.0) as u32;
-    let is_even =
-        lengths.len() >= MIN_SENTENCES && percent < submission.figure(Threshold::SentenceVariation);
-    is_even
-        .then(|| RawFinding::new(None, msg!("sentences-even", percent = percent), None))
-        .into_iter()
-        .collect()
+    let is_even = lengths.len() >= MIN_SENTENCES
+        && percent < submission.threshold(Threshold::SentenceVariation);
+    Vec::from_iter(is_even.then(|| RawFinding::new(msg!("sentences-even", percent = percent))))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
-    fn a_drone_is_told_from_a_rhythm() {
-        Scene::with(&[]).assert_flags(&RULE, &[&"潮水涨上了石阶。船夫解开了缆绳子。".repeat(20)]);
-        Scene::with(&[])
-            .assert_quiet(&RULE, &[&"潮来了。船夫解开缆绳，把最后一盏灯也挂上了桅杆。".repeat(20)]);
+    fn only_sentences_of_even_length_are_reported() {
+        Scene::new(&RULE, &[]).assert_reports(&[&"潮水涨上了石阶。船夫解开了缆绳子。".repeat(20)]);
+        Scene::new(&RULE, &[])
+            .assert_quiet(&[&"潮来了。船夫解开缆绳，把最后一盏灯也挂上了桅杆。".repeat(20)]);
     }
 }

@@ -1,17 +1,14 @@
 //! The fifteen habits that make prose sound like a machine's.
 
-use crate::msg;
 use crate::prose::Pattern;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Severity, Threshold};
-use crate::text::Argument;
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "machine-tells",
     severity: Severity::Warning,
     reports: "One of fifteen habits of machine-sounding prose occurs more often than its cap. Only `tell_sliced_speech` counts speech",
     misses: "Habits in wordings outside its patterns. Passing says nothing about AI detectors",
-    figures: &[
+    thresholds: &[
         (Threshold::TellNotBut, "not X but Y"),
         (Threshold::TellThisMoment, "“in this moment”"),
         (Threshold::TellSenses, "three senses in parallel"),
@@ -71,8 +68,8 @@ word-tell_one_liners = 连续三个单句成段
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let document = submission.document;
-    let (matches, (dashes, sliced)) =
-        (|pattern| document.narrated_matches(pattern), document.dashes());
+    let matches = |pattern| document.narrated_matches(pattern);
+    let (dashes, sliced) = document.dashes();
     let tells = [
         (Threshold::TellNotBut, matches(Pattern::NotBut)),
         (Threshold::TellThisMoment, matches(Pattern::ThisMoment)),
@@ -90,23 +87,18 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         (Threshold::TellSlicedSpeech, sliced),
         (Threshold::TellOneLiners, document.one_line_runs()),
     ];
-    let overused = tells.into_iter().filter(|(tell, places)| places.len() > submission.cap(*tell));
-    let flags = overused.map(|(tell, places)| {
-        let message = msg!(
-            "tell-overused",
-            tell = Argument::from(tell),
-            count = places.len(),
-            cap = submission.cap(tell)
-        );
-        submission.habit(message, &places, tell.as_str())
+    let findings = tells.into_iter().filter_map(|(tell, places)| {
+        let (count, cap) = (places.len(), submission.cap(tell));
+        let message = msg!("tell-overused", tell = tell, count = count, cap = cap);
+        (count > cap).then(|| submission.finding_with_examples(message, &places, tell.as_str()))
     });
-    flags.collect()
+    findings.collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn each_tell_is_found_under_the_strict_preset_and_one_slip_is_allowed_otherwise() {
@@ -127,15 +119,15 @@ mod tests {
             "“我——不——走。”",
             "雨停了。\n天亮了。\n船走了。",
         ];
-        let strict = Scene::with(&[]).set(|scene| scene.options.strict_style = true);
-        for (text, (tell, _)) in samples.into_iter().zip(RULE.figures) {
+        let strict = Scene::new(&RULE, &[]).set(|scene| scene.options.strict_style = true);
+        for (text, (tell, _)) in samples.into_iter().zip(RULE.thresholds) {
             let found: Vec<_> = strict
-                .findings(&RULE, text)
+                .findings(text)
                 .into_iter()
                 .map(|finding| finding.message.arguments[0].1.clone())
                 .collect();
-            assert_eq!(found, [Argument::from(*tell)], "{text}");
+            assert_eq!(found, [(*tell).into()], "{text}");
         }
-        Scene::with(&[]).assert_quiet(&RULE, &samples);
+        Scene::new(&RULE, &[]).assert_quiet(&samples);
     }
 }

@@ -1,4 +1,4 @@
-//! Counts of habits in the prose. None blocks unless the book sets its level to `error`.
+//! Rules that count habits of style. None blocks unless the book sets its level to `error`.
 
 mod abstract_nouns;
 mod banned_words;
@@ -12,7 +12,7 @@ use crate::rules::Group;
 
 pub const GROUP: Group = Group {
     title: "Style",
-    judges_canon: false,
+    runs_without_prose: false,
     rules: &[
         abstract_nouns::RULE,
         banned_words::RULE,

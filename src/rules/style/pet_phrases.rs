@@ -1,16 +1,14 @@
-//! The book keeps reaching for the same phrase.
+//! The recent chapters use the same phrase too often.
 
-use crate::msg;
 use crate::prose::pet_phrases;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Severity, Threshold};
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "pet-phrases",
     severity: Severity::Info,
     reports: "A phrase of this chapter's narration is in at least six of the last ten chapters, and often. The three most used are listed",
     misses: "Phrases with a name or a term in them",
-    figures: &[(
+    thresholds: &[(
         Threshold::PetPhraseUses,
         "uses in ten chapters of 3,000 that make a phrase a pet",
     )],
@@ -31,40 +29,38 @@ const MAX_LISTED: usize = 3;
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let earlier: Vec<&str> =
         submission.background.recent.iter().map(|chapter| chapter.text.as_str()).collect();
-    if earlier.len() + 1 < MIN_CHAPTERS {
+    let chapters = earlier.len() + 1;
+    if chapters < MIN_CHAPTERS {
         return Vec::new();
     }
     let pets = pet_phrases(submission.document, &earlier, MIN_CHAPTERS).into_iter();
     let overused = pets.filter(|pet| pet.uses >= submission.cap(Threshold::PetPhraseUses));
-    let flags = overused.take(MAX_LISTED).map(|pet| {
-        let message = msg!(
-            "phrase-overused",
-            phrase = pet.phrase,
-            count = pet.uses,
-            chapters = earlier.len() + 1
-        );
-        submission.habit(message, &[pet.span], pet.phrase)
+    let findings = overused.take(MAX_LISTED).map(|pet| {
+        let message =
+            msg!("phrase-overused", phrase = pet.phrase, count = pet.uses, chapters = chapters);
+        submission.finding_with_examples(message, &[pet.span], pet.phrase)
     });
-    flags.collect()
+    findings.collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn a_phrase_in_every_chapter_is_named_whole() {
         let text = "沈砚摸了摸鼻子。雨停，沈砚摸了摸鼻子。";
         let after = |chapters| {
-            (0..chapters)
-                .fold(Scene::with(&["沈砚"]), |scene, _| scene.after(text, Default::default()))
+            (0..chapters).fold(Scene::new(&RULE, &["沈砚"]), |scene, _| {
+                scene.after(text, Default::default())
+            })
         };
-        let findings = after(9).findings(&RULE, text);
+        let findings = after(9).findings(text);
         assert_eq!(
             findings.iter().map(|finding| &finding.message).collect::<Vec<_>>(),
             [&msg!("phrase-overused", phrase = "摸了摸鼻子", count = 20_u32, chapters = 10_u32)]
         );
-        after(3).assert_quiet(&RULE, &[text]);
+        after(3).assert_quiet(&[text]);
     }
 }

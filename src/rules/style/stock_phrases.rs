@@ -1,16 +1,14 @@
-//! The narration is thick with stock gestures.
+//! The narration has too many stock gestures.
 
-use crate::msg;
 use crate::prose::Pattern;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Severity, Threshold};
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "stock-phrases",
     severity: Severity::Warning,
     reports: "The narration has too many stock gestures, such as 嘴角, 深吸一口气 or “eyes widened”",
     misses: "Clichés outside its list",
-    figures: &[(Threshold::StockPhraseCap, "stock phrases allowed")],
+    thresholds: &[(Threshold::StockPhraseCap, "stock phrases allowed")],
     english: "
 stock-heavy = { $count } stock phrases, where { $cap } are allowed.
     .hint = Give each person a gesture of their own, or none.
@@ -23,31 +21,29 @@ stock-heavy = 套话出现了 { $count } 次，上限是 { $cap } 次。
 };
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let (places, cap) = (
-        submission.document.narrated_matches(Pattern::StockPhrase),
-        submission.cap(Threshold::StockPhraseCap),
-    );
-    let flag =
-        || submission.habit(msg!("stock-heavy", count = places.len(), cap = cap), &places, "");
-    (places.len() > cap).then(flag).into_iter().collect()
+    let places = submission.document.narrated_matches(Pattern::StockPhrase);
+    let cap = submission.cap(Threshold::StockPhraseCap);
+    if places.len() <= cap {
+        return Vec::new();
+    }
+    let message = msg!("stock-heavy", count = places.len(), cap = cap);
+    vec![submission.finding_with_examples(message, &places, "")]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
     use crate::story::Level;
 
     #[test]
     fn density_warns_and_blocks_only_if_the_book_asks() {
         let text = "他嘴角微微一动，深吸一口气。".repeat(3);
-        assert_eq!(Scene::with(&[]).severities(&RULE, &text), [Severity::Warning]);
-        let strict = Scene::with(&[])
+        assert_eq!(Scene::new(&RULE, &[]).severities(&text), [Severity::Warning]);
+        let strict = Scene::new(&RULE, &[])
             .set(|scene| scene.options.rules.extend([(RULE.name.to_owned(), Level::Error)]));
-        assert_eq!(strict.severities(&RULE, &text), [Severity::Error]);
-        Scene::with(&[]).assert_quiet(
-            &RULE,
-            &[&format!("{text}{}", "潮水涨了。".repeat(2000)), &format!("“{text}”")],
-        );
+        assert_eq!(strict.severities(&text), [Severity::Error]);
+        Scene::new(&RULE, &[])
+            .assert_quiet(&[&format!("{text}{}", "潮水涨了。".repeat(2000)), &format!("“{text}”")]);
     }
 }

@@ -1,17 +1,14 @@
 //! The last chapters no longer read like the first.
 
-use crate::msg;
 use crate::prose::Style;
-use crate::rules::{RawFinding, Rule, Submission};
-use crate::story::{Severity, Threshold};
-use crate::text::Argument;
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "style-drift",
     severity: Severity::Warning,
     reports: "At intervals, the last five chapters are compared with the baseline: the first five, or the one set with `webnovel_memory`",
     misses: "Vocabulary and tone",
-    figures: &[
+    thresholds: &[
         (Threshold::DriftEvery, "chapters between comparisons"),
         (Threshold::DriftSentence, "percent by which the mean sentence length may differ"),
         (Threshold::DriftSpread, "the same for its spread"),
@@ -40,51 +37,38 @@ word-drift_dialogue = 对白占比
     check,
 };
 
-const COMPARED: usize = 5;
+const COMPARED_CHAPTERS: usize = 5;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let Some(was) = submission.background.baseline else { return Vec::new() };
     let earlier = submission.background.recent.iter().map(|chapter| chapter.text.as_str());
     let texts: Vec<&str> =
-        std::iter::once(submission.document.text).chain(earlier).take(COMPARED).collect();
+        std::iter::once(submission.document.text).chain(earlier).take(COMPARED_CHAPTERS).collect();
     let now = Style::of(&texts, submission.document.language);
-    // Each with what its difference is a share of.
     let measures = [
-        (Threshold::DriftSentence, was.sentence_length, now.sentence_length, was.sentence_length),
-        (Threshold::DriftSpread, was.sentence_spread, now.sentence_spread, was.sentence_spread),
-        (
-            Threshold::DriftParagraph,
-            was.paragraph_length,
-            now.paragraph_length,
-            was.paragraph_length,
-        ),
-        (
-            Threshold::DriftPunctuation,
-            was.punctuation_density,
-            now.punctuation_density,
-            was.punctuation_density,
-        ),
-        (Threshold::DriftDialogue, was.dialogue_share, now.dialogue_share, 1.0),
+        (Threshold::DriftSentence, was.sentence_length, now.sentence_length),
+        (Threshold::DriftSpread, was.sentence_spread, now.sentence_spread),
+        (Threshold::DriftParagraph, was.paragraph_length, now.paragraph_length),
+        (Threshold::DriftPunctuation, was.punctuation_density, now.punctuation_density),
+        (Threshold::DriftDialogue, was.dialogue_share, now.dialogue_share),
     ];
-    let drifted = measures.into_iter().filter(|(figure, was, now, whole)| {
-        (now - was).abs() * 100.0 > whole * f64::from(submission.figure(*figure))
+    let drifted = measures.into_iter().filter(|&(measure, was, now)| {
+        // Dialogue is compared in percentage points, and the rest in percent of the baseline.
+        let base = if measure == Threshold::DriftDialogue { 1.0 } else { was };
+        (now - was).abs() * 100.0 > base * f64::from(submission.threshold(measure))
     });
-    let flags = drifted.map(|(figure, was, now, _)| {
-        let message = msg!(
-            "style-drifted",
-            measure = Argument::from(figure),
-            was = format!("{was:.2}"),
-            now = format!("{now:.2}")
-        );
-        RawFinding::new(None, message, None).identified_by(figure.as_str())
+    let findings = drifted.map(|(measure, was, now)| {
+        let [was, now] = [was, now].map(|value| format!("{value:.2}"));
+        let message = msg!("style-drifted", measure = measure, was = was, now = now);
+        RawFinding::new(message).identified_by(measure.as_str())
     });
-    flags.collect()
+    findings.collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
     use crate::story::StyleMetrics;
 
     #[test]
@@ -96,8 +80,8 @@ mod tests {
             punctuation_density: 0.2,
             dialogue_share: 0.0,
         };
-        let scene = Scene::with(&[]).set(|scene| scene.background.baseline = Some(baseline));
-        scene.assert_quiet(&RULE, &["潮水涨了。\n船也走了。"]);
-        scene.assert_flags(&RULE, &["潮水涨了。船也走了。"]);
+        let scene = Scene::new(&RULE, &[]).set(|scene| scene.background.baseline = Some(baseline));
+        scene.assert_quiet(&["潮水涨了。\n船也走了。"]);
+        scene.assert_reports(&["潮水涨了。船也走了。"]);
     }
 }

@@ -1,17 +1,15 @@
 //! A word is nearly a known name.
 
-use crate::msg;
 use crate::prose::misspellings;
+use crate::rules::prelude::*;
 use crate::rules::suggested_fix::Patch;
-use crate::rules::{RawFinding, Rule, Submission, SuggestedFix};
-use crate::story::Severity;
 
 pub const RULE: Rule = Rule {
     name: "misspelt-name",
     severity: Severity::Warning,
     reports: "A word differs from a known name in one letter or character, and stands where a name would or sounds the same",
     misses: "Two mistakes in one name, and a two-character name whose wrong character sounds different",
-    figures: &[],
+    thresholds: &[],
     english: "
 name-misspelt = “{ $written }” may be a misspelling of { $name }.
     .hint = Correct it. Only if it is meant, send these deltas, declare a new character, or list it under excludes.
@@ -26,32 +24,35 @@ name-misspelt = “{ $written }”可能是{ $name }的笔误。
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let document = submission.document;
     let names = submission.roster.people.iter().map(|(name, _)| name.as_str());
-    let flags = misspellings(document, names).into_iter().map(|(span, name)| {
+    let findings = misspellings(document, names).into_iter().map(|(span, name)| {
         let written = document.slice(&span);
-        let offer =
-            SuggestedFix::character(name, Some(Patch::Aliases([written.to_owned()])), written);
-        submission
-            .habit(msg!("name-misspelt", written = written, name = name), &[span], written)
-            .offering(offer)
+        let patch = Patch::Aliases([written.to_owned()]);
+        let fix = SuggestedFix::character(name, Some(patch), written);
+        let message = msg!("name-misspelt", written = written, name = name);
+        submission.finding_with_examples(message, &[span], written).with_fix(fix)
     });
-    flags.collect()
+    findings.collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn one_wrong_letter_is_noticed() {
-        let scene = Scene::with(&["沈青山", "赵烈", "Marguerite Voss"]);
-        scene.assert_flags(
-            &RULE,
-            &["他去找沈清山。", "沈青峰点了点头。", "赵列摇了摇头。", "He waited for Margeurite."],
-        );
-        scene.assert_quiet(
-            &RULE,
-            &["沈青山点了点头。", "赵家的人来了。", "沈青的衣裳。", "He waited for Margaret."],
-        );
+        let scene = Scene::new(&RULE, &["沈青山", "赵烈", "Marguerite Voss"]);
+        scene.assert_reports(&[
+            "他去找沈清山。",
+            "沈青峰点了点头。",
+            "赵列摇了摇头。",
+            "He waited for Margeurite.",
+        ]);
+        scene.assert_quiet(&[
+            "沈青山点了点头。",
+            "赵家的人来了。",
+            "沈青的衣裳。",
+            "He waited for Margaret.",
+        ]);
     }
 }

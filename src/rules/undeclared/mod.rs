@@ -1,4 +1,4 @@
-//! What the prose brings in and the facts leave out. Each finding offers the delta.
+//! Rules that find what the prose shows and the facts leave out. Each finding suggests a fix.
 
 mod misspelt_name;
 mod undeclared_change;
@@ -8,6 +8,6 @@ use crate::rules::Group;
 
 pub const GROUP: Group = Group {
     title: "What was not declared",
-    judges_canon: false,
+    runs_without_prose: false,
     rules: &[misspelt_name::RULE, undeclared_change::RULE, unknown_name::RULE],
 };

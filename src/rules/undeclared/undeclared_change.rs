@@ -2,21 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use crate::msg;
 use crate::prose::Class::*;
-use crate::prose::{Frame, Meaning, Role, Who};
+use crate::prose::{Frame, Meaning, Role, Tokens, Who};
+use crate::rules::prelude::*;
 use crate::rules::suggested_fix::Patch;
 use crate::rules::track::Track;
-use crate::rules::{RawFinding, Rule, Submission, SuggestedFix, Word};
-use crate::story::{Attribute, Claim, EntityId, Severity, Status};
-use crate::text::{Language, Message};
+use crate::story::Status;
+use crate::text::Message;
 
 pub const RULE: Rule = Rule {
     name: "undeclared-change",
     severity: Severity::Warning,
     reports: "Someone on file seems to die, rise in rank or be given a named item, and the chapter declares no such change",
     misses: "Changes that are told in speech, or only implied",
-    figures: &[],
+    thresholds: &[],
     english: "
 death-undeclared = { $name } seems to die here, and is still on file as alive.
     .hint = Declare it, or later chapters will not know. If { $name } lives, waive this.
@@ -39,30 +38,23 @@ gift-undeclared = { $item }似乎在这里到了{ $name }手上，但没有声�
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let narration = submission.document.narration().filter(|word| word.frame() != Frame::Suspended);
     let mut holders = BTreeMap::new();
-    let flags = narration.filter_map(|word| {
+    let findings = narration.filter_map(|word| {
         let (person, message, patch) = match word.name {
             Some(Meaning::Rank(tier)) => advance(submission, word, tier)?,
             Some(Meaning::Item(index)) => {
                 let (item, _) = submission.roster.items.get(index)?;
-                gift(
-                    submission,
-                    word,
-                    item,
-                    holders.entry(index).or_insert_with(|| submission.holder(item)),
-                )?
+                let track = holders.entry(index).or_insert_with(|| submission.holder(item));
+                gift(submission, word, item, track)?
             }
             _ => death(submission, word)?,
         };
         let sentence = submission.sentence_of(word);
         let identity = if let Patch::Gain([item]) = &patch { item.clone() } else { String::new() };
-        let offer = SuggestedFix::character(submission.name(person), Some(patch), sentence);
-        Some(
-            RawFinding::new(Some(person), message, Some(sentence))
-                .identified_by(&identity)
-                .offering(offer),
-        )
+        let fix = SuggestedFix::character(submission.name(person), Some(patch), sentence);
+        let finding = RawFinding::new(message).about(person).quoting(sentence);
+        Some(finding.identified_by(&identity).with_fix(fix))
     });
-    flags.collect()
+    findings.collect()
 }
 
 type Change = (EntityId, Message, Patch);
@@ -72,12 +64,12 @@ fn death(submission: &Submission<'_>, verb: Word<'_>) -> Option<Change> {
         verb.clause().subject.or(verb.clause().topic.filter(|_| verb.clause().has(Body)))
     } else if verb.is(Kill)
         && verb.language().is_chinese()
-        && verb.since_subject().any(|word| word.is(Passive))
+        && verb.since_subject().has(Passive)
         && verb.after().all(|word| word.who.is_none())
     {
         verb.clause().subject
     } else if verb.is(Kill) {
-        let object = if verb.language() == Language::Japanese {
+        let object = if verb.is_japanese() {
             verb.before().nth(1)
         } else {
             verb.after().find(|word| !word.is(Aspect))
@@ -86,23 +78,18 @@ fn death(submission: &Submission<'_>, verb: Word<'_>) -> Option<Change> {
     } else {
         None
     };
-    let (person, _) = victim?.clear()?;
+    let (person, _) = victim?.likely()?;
     let is_declared = submission
         .claims()
         .any(|claim| matches!(claim, Claim::Status { character, .. } if *character == person));
     let is_alive =
         submission.before.cards.get(&person).is_some_and(|card| card.status != Status::Dead);
-    (is_alive && !is_declared).then(|| {
-        (
-            person,
-            msg!("death-undeclared", name = submission.name(person)),
-            Patch::Status(Status::Dead),
-        )
-    })
+    let message = msg!("death-undeclared", name = submission.name(person));
+    (is_alive && !is_declared).then_some((person, message, Patch::Status(Status::Dead)))
 }
 
 fn advance(submission: &Submission<'_>, rank: Word<'_>, tier: usize) -> Option<Change> {
-    let (person, _) = rank.advancer()?.clear()?;
+    let (person, _) = rank.promoted()?.likely()?;
     let world = &submission.roster.world;
     let recorded = submission.before.cards.get(&person)?.attribute(Attribute::Realm);
     let is_higher =
@@ -112,11 +99,8 @@ fn advance(submission: &Submission<'_>, rank: Word<'_>, tier: usize) -> Option<C
             && claim.character() == Some(person)
     });
     let rank = world.power_system.get(tier).filter(|_| is_higher && !is_declared)?;
-    Some((
-        person,
-        msg!("advance-undeclared", name = submission.name(person), rank = rank),
-        Patch::Realm(rank.clone()),
-    ))
+    let message = msg!("advance-undeclared", name = submission.name(person), rank = rank);
+    Some((person, message, Patch::Realm(rank.clone())))
 }
 
 fn gift(
@@ -125,7 +109,7 @@ fn gift(
     item: &str,
     track: &Track<Option<EntityId>>,
 ) -> Option<Change> {
-    // 取下玉佩，递给了他.
+    // The verb may be in the next clause: 取下玉佩，递给了他.
     let next_verb = word
         .later_in_sentence()
         .skip_while(|next| !next.is(Pause))
@@ -135,42 +119,29 @@ fn gift(
     let verb = sentence.find(|verb| {
         verb.is(Give | Take) && verb.frame() != Frame::Suspended && !verb.describes_noun()
     })?;
-    let holder = *track.values().next().filter(|_| !track.moves())?;
+    let holder = *track.values().next().filter(|_| !track.has_changes())?;
     let others = verb
         .after()
         .chain(verb.before())
         .filter(|other| other.role != Role::Subject)
         .filter_map(|other| other.who);
-    let mut candidates = verb
-        .is(Take)
-        .then(|| verb.clause().subject)
-        .flatten()
-        .into_iter()
-        .chain(others.filter(|_| verb.is(Give)));
-    let (person, _) = candidates.find(|who| who.person() != holder).and_then(Who::clear)?;
-    Some((
-        person,
-        msg!("gift-undeclared", name = submission.name(person), item = item),
-        Patch::Gain([item.to_owned()]),
-    ))
+    let taker = verb.clause().subject.filter(|_| verb.is(Take));
+    let mut candidates = taker.into_iter().chain(others.filter(|_| verb.is(Give)));
+    let (person, _) = candidates.find(|who| who.person() != holder).and_then(Who::likely)?;
+    let message = msg!("gift-undeclared", name = submission.name(person), item = item);
+    Some((person, message, Patch::Gain([item.to_owned()])))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::{FIRST, SECOND, Scene, attribute};
-    use crate::story::List;
+    use crate::rules::test_scene::*;
 
     fn scene() -> Scene {
-        Scene::with(&["赵烈", "沈砚"])
-            .earlier(Claim::PowerSystem { tiers: vec!["筑基".to_owned(), "金丹".to_owned()] })
+        Scene::new(&RULE, &["赵烈", "沈砚"])
+            .earlier(power_system("筑基 金丹"))
             .earlier(attribute(SECOND, Attribute::Realm, "筑基"))
-            .earlier(Claim::Gains {
-                character: FIRST,
-                list: List::Items,
-                entry: "青霜剑".to_owned(),
-                unique: true,
-            })
+            .earlier(gains(FIRST, "青霜剑"))
     }
 
     #[test]
@@ -183,26 +154,21 @@ mod tests {
             ("赵烈把青霜剑交给沈砚。", "沈砚", Patch::Gain(["青霜剑".to_owned()])),
             ("沈砚接过青霜剑。", "沈砚", Patch::Gain(["青霜剑".to_owned()])),
         ] {
-            let offers: Vec<_> =
-                scene().findings(&RULE, text).into_iter().map(|finding| finding.offer).collect();
-            assert_eq!(offers, [Some(SuggestedFix::character(name, Some(patch), text))]);
+            let fixes: Vec<_> =
+                scene().findings(text).into_iter().map(|finding| finding.fix).collect();
+            assert_eq!(fixes, [Some(SuggestedFix::character(name, Some(patch), text))]);
         }
     }
 
     #[test]
     fn what_is_declared_feared_or_figurative_is_left_alone() {
-        scene().assert_quiet(
-            &RULE,
-            &[
-                "赵烈差点死了。",
-                "赵烈累死了。",
-                "沈砚想突破到金丹。",
-                "沈砚杀了赵烈的马。",
-                "赵烈不肯把青霜剑交给沈砚。",
-            ],
-        );
-        scene()
-            .declare(Claim::Status { character: FIRST, status: Status::Dead }, "")
-            .assert_quiet(&RULE, &["赵烈咽了气。"]);
+        scene().assert_quiet(&[
+            "赵烈差点死了。",
+            "赵烈累死了。",
+            "沈砚想突破到金丹。",
+            "沈砚杀了赵烈的马。",
+            "赵烈不肯把青霜剑交给沈砚。",
+        ]);
+        scene().declare(status(Status::Dead), "").assert_quiet(&["赵烈咽了气。"]);
     }
 }

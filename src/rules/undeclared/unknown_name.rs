@@ -2,17 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use crate::msg;
 use crate::prose::{Newcomer, misspellings};
-use crate::rules::{RawFinding, Rule, Submission, SuggestedFix};
-use crate::story::{Attribute, Claim, Severity};
+use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "unknown-name",
     severity: Severity::Info,
     reports: "A name that is not on file acts or speaks, or is a place that somebody goes to. The first eight are listed",
     misses: "Chinese names without a common surname, places without a usual ending such as 城 or Harbour, and names that are only spoken of",
-    figures: &[],
+    thresholds: &[],
     english: "
 person-unknown = { $name } looks like a person who is not on file.
     .hint = Declare them, or add the name to the aliases of whoever it means.
@@ -31,7 +29,8 @@ place-unknown = { $name }像是一个还没有登记的地点。
 const MAX_LISTED: usize = 8;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let (document, mut newcomers) = (submission.document, submission.document.newcomers());
+    let document = submission.document;
+    let mut newcomers = document.newcomers();
     if !newcomers.is_empty() {
         let names = submission.roster.people.iter().map(|(name, _)| name.as_str());
         let misspelt: BTreeSet<&str> =
@@ -45,47 +44,43 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     });
     let ending = submission.head.ending.iter().flat_map(|ending| &ending.location);
     let places: Vec<_> = places.chain(ending).collect();
-    // 柳湾 starts with a surname.
+    // A declared location is a place, even if it starts with a surname as 柳湾 does.
     for newcomer in &mut newcomers {
         newcomer.is_place |= places.iter().any(|place| *place == document.slice(&newcomer.span));
     }
-    let flag = |Newcomer { span, is_place }| {
+    let report = |Newcomer { span, is_place }| {
         let name = document.slice(&span);
-        let (message, offer) = match is_place {
-            true => (msg!("place-unknown", name = name), SuggestedFix::place(name)),
-            false => {
-                (msg!("person-unknown", name = name), SuggestedFix::character(name, None, name))
-            }
+        let (message, fix) = if is_place {
+            (msg!("place-unknown", name = name), SuggestedFix::place(name))
+        } else {
+            (msg!("person-unknown", name = name), SuggestedFix::character(name, None, name))
         };
-        submission.habit(message, &[span], name).offering(offer)
+        submission.finding_with_examples(message, &[span], name).with_fix(fix)
     };
-    newcomers.into_iter().take(MAX_LISTED).map(flag).collect()
+    newcomers.into_iter().take(MAX_LISTED).map(report).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::test_scene::Scene;
+    use crate::rules::test_scene::*;
 
     #[test]
     fn new_people_and_places_are_offered() {
-        let offers = |text| {
-            Scene::with(&["沈砚", "Ash"])
-                .findings(&RULE, text)
-                .into_iter()
-                .filter_map(|finding| finding.offer)
-                .collect::<Vec<_>>()
+        let fixes = |text| {
+            let findings = Scene::new(&RULE, &["沈砚", "Ash"]).findings(text);
+            findings.into_iter().filter_map(|finding| finding.fix).collect::<Vec<_>>()
         };
         let person = |name| SuggestedFix::character(name, None, name);
         assert_eq!(
-            offers("沈砚来到落霞镇。柳三娘笑道：“住店？”"),
+            fixes("沈砚来到落霞镇。柳三娘笑道：“住店？”"),
             [SuggestedFix::place("落霞镇"), person("柳三娘")]
         );
         assert_eq!(
-            offers("Ash rode to Gull Harbour. \"Late,\" said Odo."),
+            fixes("Ash rode to Gull Harbour. \"Late,\" said Odo."),
             [SuggestedFix::place("Gull Harbour"), person("Odo")]
         );
-        assert_eq!(offers("沈砚来到小镇。高兴之余，马上点了点头。方才那人把锅踢进河里。"), []);
-        assert_eq!(offers("Rain fell. Somewhere a dog barked at Ash."), []);
+        assert_eq!(fixes("沈砚来到小镇。高兴之余，马上点了点头。方才那人把锅踢进河里。"), []);
+        assert_eq!(fixes("Rain fell. Somewhere a dog barked at Ash."), []);
     }
 }

@@ -75,7 +75,7 @@ impl Projection {
             "SELECT chapter FROM landmarks CROSS JOIN chapters ON id = chapter WHERE hash = ? AND position <= ? LIMIT 1",
         )?;
         let mut found = Vec::new();
-        for hash in prints.telling() {
+        for hash in prints.pair_hashes() {
             let mut rows = statement.query(params![hash, at])?;
             found.extend(rows.next()?.map(|row| row.get::<_, ChapterId>(0)).transpose()?);
         }
