@@ -15,8 +15,8 @@ const GENERATED: &str =
 fn reference() -> String {
     let current = fs::read_to_string(project("docs/reference/rule-reference.md")).unwrap();
     let mut page = current.split_once(GENERATED).unwrap().0.to_owned() + GENERATED;
-    page += "\nEach rule below has the gravest level of its findings. [Rules](rules.md) says how to change levels and figures.\n\
-        A second value of a figure is the one under `strict_style`.\n";
+    page += "\nThe Level column gives the highest level of a rule's findings. [Rules](rules.md) says how to change levels and thresholds.\n\
+        Where a threshold has two defaults, the second applies under `strict_style`.\n";
     for group in GROUPS {
         writeln!(
             page,
@@ -32,24 +32,25 @@ fn reference() -> String {
             )
             .unwrap();
         }
-        let figures = group
-            .rules
-            .iter()
-            .flat_map(|rule| rule.thresholds.iter().map(|figure| (rule.name, figure)));
-        for (index, (rule, (figure, meaning))) in figures.enumerate() {
-            if index == 0 {
-                page += "\n| Figure | Default | Rule | Meaning |\n|---|---|---|---|\n";
+        let mut table = String::new();
+        for rule in group.rules {
+            for (threshold, meaning) in rule.thresholds {
+                let strict = threshold.strict().map(|strict| format!(", {strict}"));
+                let default = format!("{}{}", threshold.usual(), strict.unwrap_or_default());
+                writeln!(table, "| `{threshold}` | {default} | `{}` | {meaning} |", rule.name)
+                    .unwrap();
             }
-            let strict = figure.strict().map(|strict| format!(", {strict}")).unwrap_or_default();
-            writeln!(page, "| `{figure}` | {}{strict} | `{rule}` | {meaning} |", figure.usual())
-                .unwrap();
+        }
+        if !table.is_empty() {
+            page += "\n| Threshold | Default | Rule | Meaning |\n|---|---|---|---|\n";
+            page += &table;
         }
     }
     page
 }
 
 #[test]
-fn the_reference_is_current_and_every_figure_is_explained() {
+fn the_reference_is_current_and_every_threshold_is_explained() {
     let path = project("docs/reference/rule-reference.md");
     if std::env::var_os("UPDATE_MANUAL").is_some() {
         fs::write(&path, reference()).unwrap();
@@ -61,11 +62,11 @@ fn the_reference_is_current_and_every_figure_is_explained() {
     let pages = ["docs/reference/rules.md", "docs/reference/workflow.md"]
         .map(|page| fs::read_to_string(project(page)).unwrap());
     let manual = reference() + &pages.concat();
-    for figure in Threshold::VARIANTS {
-        assert!(manual.contains(&format!("`{figure}`")), "{figure}");
+    for threshold in Threshold::VARIANTS {
+        assert!(manual.contains(&format!("`{threshold}`")), "{threshold}");
         assert!(
-            rules().all(|rule| rule.name.replace('-', "_") != figure.as_str()),
-            "{figure} is a rule too"
+            rules().all(|rule| rule.name.replace('-', "_") != threshold.as_str()),
+            "{threshold} is a rule too"
         );
     }
 }

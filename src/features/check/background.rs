@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::book::{Reader, Result};
 use crate::features::memory;
 use crate::prose::{Fingerprints, Scan, Tell};
-use crate::rules::{Background, Earlier, Roster};
+use crate::rules::{Background, EarlierChapter, Roster};
 use crate::store::projection::Chapter;
 use crate::story::{
     Canon, ChapterId, ChapterName, ChapterRange, Claim, DocumentKey, EntityId, EntityKind, Fact,
@@ -79,7 +79,7 @@ pub fn background(
         is_outlined: db.has_outlines()?,
         outline,
         chapter_target: book.meta.chapter_target(),
-        echoes: echoes(book, prints, at, recent.first().map(|chapter| chapter.slot.id))?,
+        overlapping: echoes(book, prints, at, recent.first().map(|chapter| chapter.slot.id))?,
         recent: recent.into_iter().map(|chapter| earlier(book, chapter)).collect::<Result<_>>()?,
         baseline: due_baseline(book, &slot.name)?,
         rhythm: book.db.rhythm(at)?,
@@ -99,9 +99,9 @@ pub fn background(
     Ok((background, debts))
 }
 
-fn earlier(book: &Reader, chapter: Chapter) -> Result<Earlier> {
+fn earlier(book: &Reader, chapter: Chapter) -> Result<EarlierChapter> {
     let text = book.db.text(&DocumentKey::Text(chapter.slot.id))?.unwrap_or_default();
-    Ok(Earlier { name: chapter.slot.name, head: chapter.head, text })
+    Ok(EarlierChapter { name: chapter.slot.name, head: chapter.head, text })
 }
 
 /// The chapters that share most landmarks with `prints`, besides the `previous` one.
@@ -110,7 +110,7 @@ fn echoes(
     prints: &Fingerprints,
     at: Position,
     previous: Option<ChapterId>,
-) -> Result<Vec<Earlier>> {
+) -> Result<Vec<EarlierChapter>> {
     let mut shared: BTreeMap<ChapterId, usize> = BTreeMap::new();
     for id in book.db.chapters_sharing(prints, at)? {
         *shared.entry(id).or_default() += 1;

@@ -29,7 +29,7 @@ pub fn reopened(book: &Reader, debt: EntityId) -> Result<Option<Finding>> {
         subject: Some(debt),
         quote: Quote::of(planted.quote.as_ref().unwrap_or(&name)),
         message: msg!("debt-reopened", name = name),
-        because: None,
+        source: None,
         fix: None,
     }))
 }

@@ -78,7 +78,7 @@ pub fn run_rules(
         names: &named,
         roster: &roster,
         index: &index,
-        prints: &prints,
+        fingerprints: &prints,
         background: &background,
         options: &book.meta.options,
     };

@@ -15,7 +15,7 @@ use crate::features::check::{self, Examined, Proposal};
 use crate::features::documents::{self, Submitted, supersedes};
 use crate::features::{impact, workflow};
 use crate::msg;
-use crate::rules::{Finding, as_for_the_record};
+use crate::rules::{Finding, relax_for_import};
 use crate::store::accounts::Role;
 use crate::store::projection::Document;
 use crate::story::{
@@ -147,7 +147,7 @@ fn try_commit(book: &mut Writer, attempt: &Attempt<'_>) -> Result<Committed> {
     let mut examined =
         check::examine(book, chapter, text, attempt.text_is_new(), &request.proposal)?;
     if chapter.head.pending && !attempt.text_is_new() {
-        as_for_the_record(&mut examined.findings);
+        relax_for_import(&mut examined.findings);
     }
     let (findings, mut waivers) =
         apply_waivers(book, request, slot, std::mem::take(&mut examined.findings))?;

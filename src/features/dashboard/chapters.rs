@@ -8,7 +8,7 @@ use crate::book::{Reader, Result};
 use crate::features::check::{self, Proposal};
 use crate::features::documents::{self, Target};
 use crate::features::query::{self, ChapterView, FactView, WaiverView};
-use crate::rules::{Finding, as_for_the_record};
+use crate::rules::{Finding, relax_for_import};
 use crate::store::projection::Chapter;
 use crate::story::{ChapterName, Division, DocumentKey, Tier};
 use crate::text::{Digest, Message};
@@ -128,7 +128,7 @@ pub fn open_chapter(
 fn without_spoilers(book: &Reader, findings: Vec<Finding>, cutoff: Cutoff) -> Result<Vec<Finding>> {
     let mut kept = Vec::new();
     for finding in findings {
-        let source = finding.because.as_ref().map(|because| because.chapter.clone());
+        let source = finding.source.as_ref().map(|because| because.chapter.clone());
         if source.map_or(Ok(true), |name| is_before_cutoff(book, &Target::Text(name), cutoff))? {
             kept.push(finding);
         }
@@ -158,7 +158,7 @@ pub fn findings_on(
     let mut findings =
         check::examine(book, chapter, text, is_draft, &Proposal::default())?.findings;
     if chapter.head.pending && !is_draft {
-        as_for_the_record(&mut findings);
+        relax_for_import(&mut findings);
     }
     check::unwaived(book, &chapter.slot, findings)
 }

@@ -9,8 +9,8 @@ use crate::story::Status;
 pub const RULE: Rule = Rule {
     name: "absent-character",
     severity: Severity::Error,
-    reports: "Someone dead, missing or departed speaks or acts. Only a line under their own name is an error",
-    misses: "Someone who is only acted upon, or is called by a description. It warns of a ghost that the prose does not call one",
+    reports: "Someone who is dead, missing or departed speaks or acts. It is an error only if they speak under their own name",
+    misses: "Someone who is only acted upon, or who is called by a description. A ghost is reported if the prose does not call it a ghost",
     thresholds: &[],
     english: "
 absent-speaks = { $name } is { $status } but speaks here.
@@ -20,9 +20,9 @@ absent-acts = { $name } is { $status } but acts here.
 ",
     chinese: "
 absent-speaks = { $name }已{ $status }，却在这里开口说话。
-    .hint = 把这句话交给别人，或写明是回忆、梦境、书信。若{ $name }确实回来了，请声明 status 为 active，附上 reason，evidence 取自这句话之前。若是常驻的鬼魂，请用 waive 并给出 untilChapter。
+    .hint = 请把这句话改由别人说，或写明是回忆、梦境、书信。若{ $name }确实回来了，请把 status 登记为 active，写明原因（reason），依据（evidence）要引这句话之前的原文。若是会反复现身的鬼魂，请豁免（waive），并用 untilChapter 注明到哪一章为止。
 absent-acts = { $name }已{ $status }，却在这里现身行动。
-    .hint = 把这个动作交给别人，或写明是回忆、梦境。若{ $name }确实回来了，请声明 status 为 active，附上 reason，evidence 取自这之前。若是常驻的鬼魂，请用 waive 并给出 untilChapter。
+    .hint = 请把这个动作改由别人做，或写明是回忆、梦境。若{ $name }确实回来了，请把 status 登记为 active，写明原因（reason），依据（evidence）要引这一句之前的原文。若是会反复现身的鬼魂，请豁免（waive），并用 untilChapter 注明到哪一章为止。
 ",
     check,
 };

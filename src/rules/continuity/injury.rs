@@ -10,16 +10,16 @@ use crate::rules::track::Track;
 pub const RULE: Rule = Rule {
     name: "injury",
     severity: Severity::Error,
-    reports: "Someone uses a hand or leg, walks, sees, hears or speaks, and their `condition` rules it out. Only a named person using a named limb is an error",
+    reports: "Someone uses a hand or leg, walks, sees, hears or speaks, although their `condition` rules that out. It is an error only if the sentence names both the person and the limb",
     misses: "Conditions that name no limb or faculty, such as a fever, and actions that only imply two hands",
     thresholds: &[],
     english: "
-injury-ignored = { $name } does something here that this condition rules out: { $condition }
-    .hint = Rewrite the action within the injury. If it has healed, declare an empty condition with evidence that comes before this. Otherwise waive this.
+injury-ignored = { $name } does something here that their condition rules out: { $condition }
+    .hint = Rewrite the action so that it fits the injury. If the injury has healed, declare an empty condition, with evidence from before this sentence. Otherwise waive this.
 ",
     chinese: "
 injury-ignored = { $name }在这里的举动与伤情不符：{ $condition }
-    .hint = 请按伤情改写这个动作。若已痊愈，请把 condition 声明为空，evidence 取自这之前。否则可用 waive 放行。
+    .hint = 请照伤情改写这个动作。若伤已经好了，请把 condition 登记为空，依据（evidence）要引这一句之前的原文。若是有意这样写，请豁免（waive）。
 ",
     check,
 };

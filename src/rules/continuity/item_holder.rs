@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
     // The item may have changed hands off the page, so this only warns.
     severity: Severity::Warning,
     reports: "Someone has or uses a named item that somebody else holds, and no hand-over is shown or declared",
-    misses: "An item under another name than its own or a term's alias, common things, and a sentence that names the holder too",
+    misses: "An item that is called by neither its name nor a declared alias, things that are not unique, and sentences that also name the holder",
     thresholds: &[],
     english: "
 item-elsewhere = { $name } has { $item } here, but { $holder } holds it.
@@ -21,7 +21,7 @@ item-elsewhere = { $name } has { $item } here, but { $holder } holds it.
 ",
     chinese: "
 item-elsewhere = { $name }在这里拿着{ $item }，但它在{ $holder }手上。
-    .hint = 请写出并声明转手的经过，或给{ $name }换一件东西，或用 waive 放行。
+    .hint = 请写出转手的经过并登记，或给{ $name }换一件东西。若是有意这样写，请豁免（waive）。
 ",
     check,
 };

@@ -12,20 +12,20 @@ use crate::story::{ChapterName, Established};
 pub const RULE: Rule = Rule {
     name: "knowledge-leak",
     severity: Severity::Error,
-    reports: "Someone says or thinks a sentence that has all the words of a secret's tell, and has not learned it. Only a named speaker who states the fact itself is an error, and only if the secret has `tells`",
-    misses: "A secret in other words, acting on one in silence, questions and guesses. Of secrets without `tells`, only the latest 200 are looked for",
+    reports: "Someone who has not learned a secret says or thinks a sentence with all the words of one of its `tells`, or with its key words if it has none. It is an error only if the secret has `tells` and a named speaker states the fact itself",
+    misses: "A secret that is put in other words, asked about, guessed at or acted on in silence. Among secrets without `tells`, only the latest 200 are checked",
     thresholds: &[],
     english: "
 secret-unlearned = { $name } says or thinks “{ $fact }” without having learned it.
     .hint = Take it out, or show how { $name } finds out and declare mode learn with that evidence. If the words mean something else here, waive this.
-secret-overheard = { $name } repeats “{ $fact }” after { $teller } said it, and the learning is not declared.
-    .hint = Declare it, so that later chapters know.
+secret-overheard = { $name } repeats “{ $fact }” after { $teller } said it, but the chapter does not declare that they learned it.
+    .hint = Declare it, so that later chapters are checked correctly.
 ",
     chinese: "
 secret-unlearned = { $name }说出或想到了“{ $fact }”，但此前并不知情。
-    .hint = 请删去，或写出{ $name }如何得知，并以那段原文为 evidence 声明 mode=learn。若这几个词在这里另有所指，请用 waive 放行。
-secret-overheard = { $teller }说出“{ $fact }”之后，{ $name }也提到了它，但没有声明{ $name }已得知。
-    .hint = 请补上声明，以免后面的章节误判。
+    .hint = 请删去，或写出{ $name }是怎么知道的，再以那段原文为依据（evidence）登记 mode=learn。若这几个词在这里另有所指，请豁免（waive）。
+secret-overheard = { $teller }说出“{ $fact }”之后，{ $name }也提到了这件事，但还没有登记{ $name }已经知情。
+    .hint = 请补登记，以免后面的章节误判。
 ",
     check,
 };

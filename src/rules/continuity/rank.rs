@@ -10,16 +10,16 @@ pub const RULE: Rule = Rule {
     name: "rank",
     // Characters hide their rank or boast of a higher one, so this only warns.
     severity: Severity::Warning,
-    reports: "The narration gives someone a present rank of `world.powerSystem` other than their `realm`",
+    reports: "The narration says that someone now holds a rank of `world.powerSystem` that is not their `realm`",
     misses: "Stages within one rank, ranks in speech, and a rank that is only implied by what someone can do",
     thresholds: &[],
     english: "
 rank-misstated = { $name } is called { $stated } here, but is { $recorded }.
-    .hint = Correct the rank, or declare the new realm with evidence that comes before this. If it is a pretence, waive this.
+    .hint = Correct the rank, or declare the new realm with evidence from before this sentence. If they are only pretending, waive this.
 ",
     chinese: "
-rank-misstated = 这里把{ $name }写成了{ $stated }，但记录是{ $recorded }。
-    .hint = 请改正境界，或声明新的 realm，evidence 取自这之前。若是有意伪装，请用 waive 放行。
+rank-misstated = 这里把{ $name }写成了{ $stated }，但人物卡上是{ $recorded }。
+    .hint = 请改正境界，或登记新的境界（realm），依据（evidence）要引这一句之前的原文。若是有意伪装，请豁免（waive）。
 ",
     check,
 };

@@ -14,16 +14,16 @@ pub const RULE: Rule = Rule {
     name: "trait",
     // Light, dye and time all change looks, so this only warns.
     severity: Severity::Warning,
-    reports: "The narration gives someone another eye colour, hair colour or age than `traits` has. One year more is allowed, and more than that is only noted once the age is 20 chapters old",
+    reports: "The narration gives someone an eye colour, hair colour or age that differs from their `traits`. They may be one year older. If they are older still and the age was recorded 20 or more chapters ago, it is only a note",
     misses: "Other traits, colours given by a comparison, and anything near a word for dye, tears or light",
     thresholds: &[],
     english: "
-trait-differs = This does not fit the card of { $name }, which has { $field }: { $recorded }.
-    .hint = Correct it, or declare the change under traits with evidence that comes before this. If it is a disguise or a trick of the light, waive this.
+trait-differs = This does not match the card of { $name }, which has { $field }: { $recorded }.
+    .hint = Correct it, or declare the change under traits with evidence from before this sentence. If it is a disguise or a trick of the light, waive this.
 ",
     chinese: "
-trait-differs = 这里的描写与{ $name }不符，记录中的{ $field }是{ $recorded }。
-    .hint = 请改正，或在 traits 里声明变化，evidence 取自这之前。若是乔装或光线所致，请用 waive 放行。
+trait-differs = 这里的描写与{ $name }的人物卡不符，卡上的{ $field }是{ $recorded }。
+    .hint = 请改正，或在 traits 里登记这一变化，依据（evidence）要引这一句之前的原文。若是乔装或光线所致，请豁免（waive）。
 ",
     check,
 };

@@ -20,11 +20,11 @@ evidence-misquoted = This evidence is not in the chapter.
     .hint = The closest passage is “{ $closest }”. Copy it word for word if it is the one you mean.
 ",
     chinese: "
-evidence-absent = 这段 evidence 不在本章正文里。
+evidence-absent = 这段依据（evidence）不在本章正文里。
     .hint = 请逐字摘抄一段连续的原文，或者不填 evidence。如果这条事实已不成立，请用 retract 撤回。
-evidence-gone = 事实 { $id } 的 evidence 已不在本章正文里。
-    .hint = 若这条事实已不成立，请传 retract: [{ $id }]；否则请带上新的 evidence 重新声明。
-evidence-misquoted = 这段 evidence 不在本章正文里。
+evidence-gone = { $id } 号事实的依据（evidence）已不在本章正文里。
+    .hint = 若这条事实已不成立，请用 retract: [{ $id }] 撤回；否则请换一段依据，重新登记。
+evidence-misquoted = 这段依据（evidence）不在本章正文里。
     .hint = 最接近的原文是“{ $closest }”。如果指的是它，请逐字摘抄。
 ",
     check,

@@ -8,19 +8,19 @@ use crate::text::name_key;
 pub const RULE: Rule = Rule {
     name: "rank-fall",
     severity: Severity::Error,
-    reports: "`realm` is declared lower on `world.powerSystem` than it was, with no `reason`",
-    misses: "Ranks that are not on the ladder, which a note says",
+    reports: "Someone's `realm` is declared lower on `world.powerSystem` than it was, and no `reason` is given",
+    misses: "A fall between ranks that `world.powerSystem` does not list. A note says that the change was not checked",
     thresholds: &[],
     english: "
-rank-fell = { $name } falls from { $from } to { $to }, with no reason.
+rank-fell = { $name } falls from { $from } to { $to }, and no reason is given.
     .hint = Correct realm, or add a reason beside the name.
 rank-unchecked = The change of { $name } from { $from } to { $to } was not checked: the power system does not list both.
     .hint = Declare the ranks, lowest first, in world.powerSystem.
 ",
     chinese: "
 rank-fell = { $name }从{ $from }跌到{ $to }，却没有给出原因。
-    .hint = 请改正 realm，或在 name 旁补上 reason。
-rank-unchecked = { $name }从{ $from }到{ $to }的变化未作检查：力量体系里没有列全这两个境界。
+    .hint = 请改正境界（realm），或在 name 旁写明原因（reason）。
+rank-unchecked = 力量体系里没有列全{ $from }和{ $to }，所以无法判断{ $name }的境界是升是降。
     .hint = 请在 world.powerSystem 里从低到高列出各个境界。
 ",
     check,

@@ -8,16 +8,16 @@ use crate::story::Status;
 pub const RULE: Rule = Rule {
     name: "unexplained-return",
     severity: Severity::Error,
-    reports: "Someone dead, missing or departed is declared `active`, or someone dead anything else, with no `reason`",
+    reports: "Someone dead, missing or departed is declared `active`, or someone dead is given any other status, and no `reason` is given",
     misses: "Whether the reason is a good one",
     thresholds: &[],
     english: "
-return-unexplained = { $name } was { $status } and is now declared { $now }, with no reason.
+return-unexplained = { $name } was { $status } and is now declared { $now }, but no reason is given.
     .hint = Add a reason beside the name, or leave status out if nothing changed.
 ",
     chinese: "
-return-unexplained = { $name }此前已{ $status }，现在被声明为{ $now }，却没有给出原因。
-    .hint = 请在 name 旁补上 reason；如果状态没有变，就不要填 status。
+return-unexplained = { $name }此前已{ $status }，现在却登记为{ $now }，也没有交代原因。
+    .hint = 请在 name 旁写明原因（reason）；如果状态没有变，就不要填 status。
 ",
     check,
 };

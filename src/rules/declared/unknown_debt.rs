@@ -8,7 +8,7 @@ use crate::text::near_matches;
 pub const RULE: Rule = Rule {
     name: "unknown-debt",
     severity: Severity::Error,
-    reports: "A debt is hinted at, paid or dropped, and no chapter up to this one planted it. Waiving it records nothing for that debt",
+    reports: "A debt is hinted at, paid or dropped, but no chapter up to this one planted it. If the finding is waived, nothing is recorded for that debt",
     misses: "A payoff in the prose that is not declared",
     thresholds: &[],
     english: "

@@ -15,14 +15,14 @@ pub const RULE: Rule = Rule {
 knowledge-used = { $name } uses or gives away “{ $fact }” without having learned it.
     .hint = Declare mode learn, with toldBy or witnessedBy, where they find out. If they already know it in other words, use the wording from webnovel_query kind=knowledge.
 knowledge-told = { $name } passes on “{ $fact }” without having learned it.
-    .hint = Declare how { $name } found out, or add it to their knows. For a source that is no character, use witnessedBy.
+    .hint = Declare how { $name } found out, or add it to their knows. If the source is not a character, use witnessedBy.
 knowledge-lacking = { $name } does not know “{ $fact }”
 ",
     chinese: "
 knowledge-used = { $name }用到或说出了“{ $fact }”，但此前并不知情。
-    .hint = 请在其得知之处声明 mode=learn，并给出 toldBy 或 witnessedBy。如果只是换了说法，请沿用 webnovel_query kind=knowledge 里的原句。
+    .hint = 请在此人得知这件事的地方登记 mode=learn，并写明是谁告诉的（toldBy）或怎么发现的（witnessedBy）。如果此人早已知情，只是这次换了说法，请沿用 webnovel_query kind=knowledge 里的原句。
 knowledge-told = { $name }把“{ $fact }”告诉了别人，但此前自己并不知情。
-    .hint = 请声明{ $name }如何得知，或把它加进其 knows。来源不是人物时，请改用 witnessedBy。
+    .hint = 请登记{ $name }是怎么知道的，或把这件事加进此人的 knows。消息来源不是人物时，请改用 witnessedBy。
 knowledge-lacking = { $name }不知道“{ $fact }”
 ",
     check,

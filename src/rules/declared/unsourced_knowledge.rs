@@ -6,15 +6,15 @@ use crate::story::{ChapterName, Fact, Mode};
 pub const RULE: Rule = Rule {
     name: "unsourced-knowledge",
     severity: Severity::Error,
-    reports: "Someone learns a secret with neither `toldBy` nor `witnessedBy`, outside chapter 0",
+    reports: "Someone learns a secret outside chapter 0, and neither `toldBy` nor `witnessedBy` is given",
     misses: "Whether the source is in the prose",
     thresholds: &[],
     english: "
-knowledge-unsourced = { $name } learns “{ $fact }” from nobody.
+knowledge-unsourced = { $name } learns “{ $fact }”, but no source is given.
     .hint = Add toldBy (a character who knows it) or witnessedBy (how they saw, read or worked it out).
 ",
     chinese: "
-knowledge-unsourced = { $name }得知了“{ $fact }”，却没有来源。
+knowledge-unsourced = { $name }得知了“{ $fact }”，却没有交代是怎么知道的。
     .hint = 请补上 toldBy（哪个知情者告诉的）或 witnessedBy（如何看到、读到或推断出来）。
 ",
     check,

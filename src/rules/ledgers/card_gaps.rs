@@ -7,12 +7,12 @@ use crate::text::Argument;
 pub const RULE: Rule = Rule {
     name: "card-gaps",
     severity: Severity::Info,
-    reports: "Someone whose `role` is a major one has no desire, fear, secret, contradiction or voice. It is said when the role is declared, and in every tenth chapter that they are in",
+    reports: "The card of someone with a major `role` lacks a desire, fear, secret, contradiction or voice. This is reported when the role is declared, and again if they appear in chapter 10, 20 and so on",
     misses: "What the fields say",
     thresholds: &[],
     english: "
 card-incomplete = { $name } is a major character, and the card has no { $fields }.
-    .hint = Declare them in patch, and briefs will carry them.
+    .hint = Declare them in patch, and later briefs will include them.
 ",
     chinese: "
 card-incomplete = { $name }是主要人物，人物卡上还缺：{ $fields }。

@@ -8,11 +8,11 @@ use crate::story::{Status, is_major_role};
 pub const RULE: Rule = Rule {
     name: "character-unseen",
     severity: Severity::Info,
-    reports: "Someone active whose `role` is a major one has not appeared for long, or comes back after so long that readers need reminding",
+    reports: "An active character with a major `role` has not appeared for a long time, or returns after so long that readers need a reminder",
     misses: "Characters with no `role`",
     thresholds: &[
-        (Threshold::UnseenMention, "chapters after which they should be mentioned"),
-        (Threshold::UnseenReintroduce, "chapters after which they need reintroducing"),
+        (Threshold::UnseenMention, "After this many chapters away, they should be mentioned"),
+        (Threshold::UnseenReintroduce, "After this many chapters away, they need reintroducing"),
     ],
     english: "
 long-unseen = { $name } has not appeared for { $count } chapters.
@@ -22,7 +22,7 @@ back-after-long = { $name } is back after { $count } chapters.
 ",
     chinese: "
 long-unseen = { $name }已经 { $count } 章没有出场了。
-    .hint = 请提一笔、让其出场，或声明为已离开。
+    .hint = 请提一笔，或安排出场；若不再出场，请登记为已离场（departed）。
 back-after-long = { $name }时隔 { $count } 章再次出场。
     .hint = 请提醒读者这是谁。
 ",

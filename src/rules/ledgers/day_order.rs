@@ -9,12 +9,12 @@ pub const RULE: Rule = Rule {
     misses: "Times given as free text",
     thresholds: &[],
     english: "
-day-backwards = This event is on day { $day }, and the story had reached day { $reached }.
+day-backwards = This event is on day { $day }, but the story has already reached day { $reached }.
     .hint = Correct the day, or mark the event as a flashback.
 ",
     chinese: "
 day-backwards = 这件事记在第 { $day } 天，但故事已经到了第 { $reached } 天。
-    .hint = 请改正 day，或把它标为 flashback。
+    .hint = 请改正天数（day），或把这件事标为回忆（flashback）。
 ",
     check,
 };

@@ -6,21 +6,21 @@ use crate::story::DebtKind;
 pub const RULE: Rule = Rule {
     name: "debt-due",
     severity: Severity::Warning,
-    reports: "An open debt is past its `plannedPayoff`, or (a note) close to it, and this chapter neither closes nor postpones it. The five nearest are listed",
+    reports: "An open debt has reached its `plannedPayoff`, and this chapter neither closes nor postpones it. A debt that is nearly due is a note. The five nearest are listed",
     misses: "Debts with no `plannedPayoff`",
     thresholds: &[
         (
             Threshold::DueSoon,
-            "chapters ahead in which a debt counts as due, here and in `status` and briefs",
+            "A debt counts as due this many chapters ahead, here and in `status` and briefs",
         ),
-        (Threshold::ChequeGrace, "chapters late at which a cheque is breached"),
+        (Threshold::ChequeGrace, "A `cheque` (a promise with a date) counts as broken when it is this many chapters late"),
     ],
     english: "
 debt-coming = “{ $name }” is due in chapter { $due }.
     .hint = Prepare its payoff.
 debt-overdue = “{ $name }” was due in chapter { $due }, and is still open.
     .hint = Pay it, drop it, or plant it again with a later plannedPayoff.
-cheque-breached = The promise “{ $name }” was for chapter { $due }, and is breached.
+cheque-breached = The promise “{ $name }” was due in chapter { $due }, and has not been kept.
     .hint = Readers were given a date: pay it now, or explain the delay in the story and plant it again.
 more-debts-due = { $count } more debts are due or overdue.
     .hint = webnovel_query kind=foreshadowing lists them.
@@ -29,7 +29,7 @@ more-debts-due = { $count } more debts are due or overdue.
 debt-coming = “{ $name }”将在第 { $due } 章到期。
     .hint = 请开始为回收做铺垫。
 debt-overdue = “{ $name }”应在第 { $due } 章回收，至今未收。
-    .hint = 请回收、放弃，或用更晚的 plannedPayoff 再埋一次。
+    .hint = 请回收或放弃；若要推迟，请再登记一次这条伏笔，把 plannedPayoff 往后改。
 cheque-breached = “{ $name }”许诺在第 { $due } 章兑现，已经失约。
     .hint = 读者记得这个期限：请立即兑现，或在故事里交代延期并重新埋下。
 more-debts-due = 另有 { $count } 条伏笔即将到期或已逾期。

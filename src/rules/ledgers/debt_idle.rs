@@ -6,19 +6,19 @@ use crate::story::DebtKind;
 pub const RULE: Rule = Rule {
     name: "debt-idle",
     severity: Severity::Warning,
-    reports: "A `suspense` that the reader is aware of has had no hint for long: a note as it ages, then a warning. The five oldest are listed",
+    reports: "A `suspense` that the reader knows about has gone a long time without a hint. This is first a note, and later a warning. The five oldest are listed",
     misses: "Hints in the prose that are not declared",
     thresholds: &[
-        (Threshold::SuspenseAging, "chapters without a hint after which it ages"),
-        (Threshold::SuspenseIdle, "chapters after which it is idle"),
+        (Threshold::SuspenseAging, "After this many chapters without a hint, it gets a note"),
+        (Threshold::SuspenseIdle, "After this many, it gets a warning"),
     ],
     english: "
 suspense-idle = “{ $name }” has had no hint for { $count } chapters.
-    .hint = Touch it and declare that as hinted, answer it, or drop it.
+    .hint = Mention it and declare that as hinted, or else answer it or drop it.
 ",
     chinese: "
 suspense-idle = 悬念“{ $name }”已经 { $count } 章没有提及。
-    .hint = 请点一笔并声明为 hinted，或者揭晓、放弃。
+    .hint = 请点一笔并登记为 hinted，或者揭晓、放弃。
 ",
     check,
 };

@@ -6,12 +6,12 @@ use crate::story::{Hook, HookStrength};
 pub const RULE: Rule = Rule {
     name: "hook-run",
     severity: Severity::Warning,
-    reports: "Chapters in a row, this one included, declare a weak `hook` or the same type of hook. It never blocks",
+    reports: "Several chapters in a row, including this one, declare a weak `hook` or the same type of hook. It never blocks",
     misses: "Hooks that are not declared, and runs longer than ten",
-    thresholds: &[(Threshold::HookRunLength, "chapters that make a run")],
+    thresholds: &[(Threshold::HookRunLength, "This many chapters in a row are reported")],
     english: "
 hooks-weak = { $count } chapters in a row end on a weak hook.
-    .hint = End this one on something that the reader must know the outcome of.
+    .hint = End this one on something whose outcome the reader has to know.
 hooks-alike = { $count } chapters in a row end on the same kind of hook: { $kind }.
     .hint = Vary it: a question, a conflict, a feeling, a piece of news, something to look forward to.
 ",

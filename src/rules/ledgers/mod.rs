@@ -17,7 +17,7 @@ mod suspense_order;
 use crate::rules::{Group, Rule};
 
 pub const GROUP: Group = Group {
-    title: "Ledgers",
+    title: "Foreshadowing, pacing and running totals",
     runs_without_prose: false,
     rules: &[
         card_gaps::RULE,

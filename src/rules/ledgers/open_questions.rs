@@ -8,19 +8,19 @@ use crate::story::DebtKind;
 pub const RULE: Rule = Rule {
     name: "open-questions",
     severity: Severity::Info,
-    reports: "This chapter closes a `suspense`, or is a tenth one, and fewer are left open than the book should keep",
+    reports: "Too few `suspense` debts are open. This is checked when a chapter closes one, and in every tenth chapter",
     misses: "How much the questions matter",
     thresholds: &[(
         Threshold::QuestionsKept,
-        "questions to keep open; one more in a book of several parts, unless it is set",
+        "How many questions should stay open. The default is one higher in a book of several parts",
     )],
     english: "
-questions-few = Open questions: { $count }, where { $wanted } keep a reader going.
+questions-few = Open questions: { $count }. Keep { $wanted } open to hold the reader's interest.
     .hint = Open a new one, unless the book is ending.
 ",
     chinese: "
-questions-few = 未解的悬念只有 { $count } 个，宜保持 { $wanted } 个。
-    .hint = 若非临近完结，请再开一个。
+questions-few = 未解的悬念只剩 { $count } 个，最好保持 { $wanted } 个。
+    .hint = 除非快要完结，否则请再埋一个悬念。
 ",
     check,
 };

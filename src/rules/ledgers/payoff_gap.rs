@@ -6,15 +6,18 @@ use crate::story::Outcome;
 pub const RULE: Rule = Rule {
     name: "payoff-gap",
     severity: Severity::Info,
-    reports: "No debt has been paid for a stretch of chapters, this one included. It never blocks",
+    reports: "No debt has been paid for several chapters, including this one. It never blocks",
     misses: "Payoffs that were never planted as debts",
-    thresholds: &[(Threshold::PayoffEvery, "the most chapters from one payoff to the next")],
+    thresholds: &[(
+        Threshold::PayoffEvery,
+        "The most chapters allowed from one payoff to the next",
+    )],
     english: "
 payoff-late = Nothing has been paid off for { $count } chapters.
     .hint = Give the reader a small win or an answer.
 ",
     chinese: "
-payoff-late = 已经 { $count } 章没有任何兑现。
+payoff-late = 已经 { $count } 章没有回收过伏笔了。
     .hint = 请给读者一个小胜利或一个答案。
 ",
     check,

@@ -9,24 +9,24 @@ use crate::text::name_key;
 pub const RULE: Rule = Rule {
     name: "quantity",
     severity: Severity::Warning,
-    reports: "A `balance` is not the running total plus any `change`, or more is spent than there was",
+    reports: "A `balance` differs from the running total plus its `change`, or more is spent than there was",
     misses: "Sums in the prose, and one thing under two names",
     thresholds: &[],
     english: "
 sum-wrong = { $name }: { $before } and a change of { $change } make { $counted }, not { $balance }.
-    .hint = Correct the figure, or declare the change that is missing.
-balance-jumps = { $name }: the running total is { $before }, and no change is declared, but the balance is { $balance }, which now stands.
-    .hint = If the story makes that change, declare it with change: { $change }. Otherwise correct the figure.
+    .hint = Correct the number, or declare the change that is missing.
+balance-jumps = { $name }: the running total was { $before } and no change is declared, but the balance is given as { $balance }. The total is now { $balance }.
+    .hint = If the story makes that change, declare it with change: { $change }. Otherwise correct the number.
 overspent = { $name }: { $before } and a change of { $change } leave { $counted }.
-    .hint = Correct the figure, or declare where the rest came from. If it is a debt, waive this.
+    .hint = Correct the number, or declare where the rest came from. If it is a debt, waive this.
 ",
     chinese: "
 sum-wrong = { $name }：原有 { $before }，变动 { $change }，应为 { $counted }，而不是 { $balance }。
     .hint = 请改正数字，或补上漏掉的那笔变动。
-balance-jumps = { $name }：账上是 { $before }，没有声明变动，余额却写成 { $balance }，现已按 { $balance } 记。
+balance-jumps = { $name }：账上是 { $before }，没有登记变动，余额却写成 { $balance }，现已按 { $balance } 记。
     .hint = 若情节里确有这笔变动，请补上 change: { $change }；否则请改正数字。
 overspent = { $name }：原有 { $before }，变动 { $change }，结果是 { $counted }。
-    .hint = 请改正数字，或声明其余部分的来源。若确是欠账，请用 waive 放行。
+    .hint = 请改正数字，或登记其余部分的来源。若确是欠账，请豁免（waive）。
 ",
     check,
 };

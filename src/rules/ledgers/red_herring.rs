@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     misses: "Whether the explanation is fair",
     thresholds: &[],
     english: "
-herring-incomplete = The red herring “{ $name }” needs both what the reader is to assume and what is really so.
+herring-incomplete = The red herring “{ $name }” must say both what the reader should assume and what is really true.
     .hint = Plant it with falseAssumption and realExplanation.
 ",
     chinese: "

@@ -5,21 +5,21 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "strand-balance",
     severity: Severity::Warning,
-    reports: "With this chapter's `strand`, the main plot has run alone too long or a strand has been absent too long. It never blocks",
+    reports: "Counting this chapter's `strand`, the main plot has run alone for too long, or a strand has been absent for too long. It never blocks",
     misses: "A strand that the book has never used, and a chapter that declares none",
     thresholds: &[
-        (Threshold::QuestRun, "the most chapters in a row that serve only the main plot"),
-        (Threshold::QuestGap, "chapters without the main plot that cross its line"),
-        (Threshold::FireGap, "the same for relationships"),
-        (Threshold::ConstellationGap, "the same for the world"),
+        (Threshold::QuestRun, "The most chapters in a row that may serve only the main plot"),
+        (Threshold::QuestGap, "This many chapters without the main plot are reported"),
+        (Threshold::FireGap, "The same for relationships"),
+        (Threshold::ConstellationGap, "The same for the world"),
     ],
     english: "
 red-line-crossed = Pacing: { $line }
-    .hint = Let this chapter or the next serve what is missing. A chapter may serve several strands.
+    .hint = Give this chapter or the next some of the missing strand. One chapter may serve several strands.
 ",
     chinese: "
 red-line-crossed = 节奏：{ $line }
-    .hint = 请在本章或下一章补上缺的那条线。一章可以同时服务几条线。
+    .hint = 请在本章或下一章补上缺的那条线。一章可以同时推进几条线。
 ",
     check,
 };

@@ -8,16 +8,16 @@ use crate::story::Layer;
 pub const RULE: Rule = Rule {
     name: "suspense-order",
     severity: Severity::Info,
-    reports: "A debt is planted in a `layer` while the one before it (short, volume, part, cross-part, book) has never been opened",
+    reports: "A debt is planted in a `layer` before any debt has been planted in the next shorter one. The order is short, volume, part, cross-part, book",
     misses: "Debts with no `layer`",
     thresholds: &[],
     english: "
-layer-early = “{ $name }” opens the { $layer } layer before any of the { $missing } layer.
+layer-early = “{ $name }” is a question of the { $layer } layer, but the book has none of the { $missing } layer yet.
     .hint = Readers care about a distant question once a nearer one has paid off. Plant that one first.
 ",
     chinese: "
-layer-early = “{ $name }”开启了{ $layer }层悬念，但{ $missing }层还一个都没有。
-    .hint = 近处的悬念兑现过，读者才会在意远处的。请先埋下那一层。
+layer-early = “{ $name }”是“{ $layer }”一级的悬念，但更近的“{ $missing }”一级还一个都没有。
+    .hint = 近处的悬念兑现过，读者才会在意远处的。请先埋一个近一级的。
 ",
     check,
 };

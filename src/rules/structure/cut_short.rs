@@ -6,7 +6,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "cut-short",
     severity: Severity::Error,
-    reports: "The text stops in mid-sentence, or has a note such as `(rest unchanged)` in place of a passage. That is a warning, unless it would replace a whole committed text. A rewrite that just stops before the committed text's last 8% or more is an error too",
+    reports: "The text stops in mid-sentence, or has a note such as `(rest unchanged)` in place of a passage. This is a warning, or an error if committed text would be lost. It is also an error if a rewrite follows the committed text and then stops with 8% or more of it left",
     misses: "A thorough rewrite that stops early at the end of a sentence",
     thresholds: &[],
     english: "

@@ -9,16 +9,16 @@ use crate::text::Language;
 pub const RULE: Rule = Rule {
     name: "forbidden-reveal",
     severity: Severity::Warning,
-    reports: "One sentence has the key words of an entry under the outline's `禁止透露` or `must not reveal`, or a tell of the secret that the entry names",
+    reports: "A sentence has the key words of an entry under the outline's `禁止透露` or `must not reveal`, or matches the `tells` of a secret that the entry names",
     misses: "The same thing in other words, if it is not a secret with `tells`",
     thresholds: &[],
     english: "
-reveal-forbidden = The outline forbids revealing “{ $entry }”, and this seems to.
+reveal-forbidden = The outline forbids revealing “{ $entry }”, but this sentence seems to reveal it.
     .hint = Hold it back, or change the outline. If the words mean something else here, waive this.
 ",
     chinese: "
 reveal-forbidden = 章纲禁止透露“{ $entry }”，这里似乎写出来了。
-    .hint = 请按下不表，或修改章纲。若这几个词在这里另有所指，请用 waive 放行。
+    .hint = 请按下不表，或修改章纲。若这几个词在这里另有所指，请豁免（waive）。
 ",
     check,
 };

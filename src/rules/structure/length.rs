@@ -5,11 +5,11 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "length",
     severity: Severity::Warning,
-    reports: "The chapter is short of its target, or (a note) well over it. The target is the outline's `预估字数` or `length`, else the book's `chapterWords`, else 3,000",
+    reports: "The chapter is well short of its target. If it is well over, that is a note. The target is the outline's `预估字数` or `length`, or else the book's `chapterWords`, or else 3,000",
     misses: "Padding",
     thresholds: &[
-        (Threshold::LengthLeast, "percent of the target below which it warns"),
-        (Threshold::LengthMost, "percent above which it notes"),
+        (Threshold::LengthLeast, "A chapter below this percentage of the target gets a warning"),
+        (Threshold::LengthMost, "A chapter above this percentage of the target gets a note"),
     ],
     english: "
 chapter-short = The word count is { $length }, against a target of { $target }.

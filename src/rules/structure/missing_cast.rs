@@ -13,12 +13,12 @@ pub const RULE: Rule = Rule {
     misses: "People who are not on file, and anyone listed with a remark in brackets",
     thresholds: &[],
     english: "
-cast-missing = The outline has { $name } on stage, and the chapter never names them.
+cast-missing = The outline lists { $name } in the cast, but the chapter never names them.
     .hint = Bring them in, or change the outline. If the prose calls them something else, declare that alias.
 ",
     chinese: "
 cast-missing = 章纲要求{ $name }出场，但正文里没有提到。
-    .hint = 请让此人出场，或修改章纲。若正文用了别的称呼，请声明为别名。
+    .hint = 请让此人出场，或修改章纲。若正文用了别的称呼，请登记为别名。
 ",
     check,
 };

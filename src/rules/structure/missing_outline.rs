@@ -5,7 +5,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "missing-outline",
     severity: Severity::Warning,
-    reports: "The chapter has no outline. It is only a note in a book where no chapter has one",
+    reports: "The chapter has no outline. If no chapter of the book has one, this is only a note",
     misses: "Whether the chapter follows its outline",
     thresholds: &[],
     english: "

@@ -16,7 +16,7 @@ mod scene_jump;
 use crate::rules::Group;
 
 pub const GROUP: Group = Group {
-    title: "Joins and leaks",
+    title: "Text, outline and transitions",
     runs_without_prose: false,
     rules: &[
         conflict_markers::RULE,

@@ -7,11 +7,11 @@ pub const RULE: Rule = Rule {
     name: "planning-words",
     severity: Severity::Warning,
     reports: "The prose refers to a chapter, or holds an outline label, a word count, a note in brackets, an assistant's remark or a note to readers",
-    misses: "A chapter reference beside a word for a book in the story",
+    misses: "A reference to a chapter that stands near a word for a book inside the story",
     thresholds: &[],
     english: "
-planning-shows = “{ $words }” belongs to the planning, and not to the story.
-    .hint = Take it out. People in the story remember events, and not chapters.
+planning-shows = “{ $words }” is a planning note, and does not belong in the story.
+    .hint = Take it out. Characters remember events, not chapter numbers.
 ",
     chinese: "
 planning-shows = “{ $words }”是写作时的用语，不该出现在正文里。

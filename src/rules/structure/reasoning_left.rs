@@ -6,7 +6,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "reasoning-left",
     severity: Severity::Error,
-    reports: "A tag such as `<think>` is still in the text: nothing shows where its reasoning ends, or it was pasted into the chapter's file",
+    reports: "A tag such as `<think>` is still in the text, because nothing shows where the reasoning ends or because it was pasted into the chapter's file",
     misses: "Reasoning with no tag at all",
     thresholds: &[],
     english: "

@@ -8,12 +8,15 @@ use crate::text::Language;
 pub const RULE: Rule = Rule {
     name: "repeated-scene",
     severity: Severity::Warning,
-    reports: "The opening has the events of the previous ending again, in the same order, reworded or not",
+    reports: "The opening retells the events of the previous ending in the same order, in the same or other words",
     misses: "A retelling that shares few words with the ending",
-    thresholds: &[(Threshold::RetoldShare, "percent of content words that recur in order")],
+    thresholds: &[(
+        Threshold::RetoldShare,
+        "The percentage of content words that must recur in order",
+    )],
     english: "
-scene-repeated = The opening tells again how the previous chapter ended.
-    .hint = Start after the last thing that happened. Half a sentence is reminder enough.
+scene-repeated = The opening retells the end of the previous chapter.
+    .hint = Start after the last thing that happened. Half a sentence is enough of a reminder.
 ",
     chinese: "
 scene-repeated = 开头把上一章的结尾又讲了一遍。

@@ -7,11 +7,11 @@ use crate::text::Language;
 pub const RULE: Rule = Rule {
     name: "reused-passage",
     severity: Severity::Warning,
-    reports: "A run of clauses stands word for word in an earlier chapter, or earlier in this one",
-    misses: "Rewording. Beyond the previous chapter, a passage under about 130 characters may be missed, and only three chapters are compared",
+    reports: "A passage appears word for word in an earlier chapter, or earlier in this one",
+    misses: "Reworded passages. Besides the previous chapter, only three chapters are compared, and a passage of under about 130 characters may be missed in them",
     thresholds: &[(
         Threshold::ReusedLength,
-        "the shortest passage, in characters; half as many English words",
+        "The shortest passage that is reported, in characters. In English it is half as many words",
     )],
     english: "
 passage-reused = This passage has been used before.
@@ -19,7 +19,7 @@ passage-reused = This passage has been used before.
 ",
     chinese: "
 passage-reused = 这一段在前面用过。
-    .hint = 请重新写。若是有意的复沓或引用，请用 waive 放行。
+    .hint = 请重写。若是有意呼应或引用前文，请豁免（waive）。
 ",
     check,
 };

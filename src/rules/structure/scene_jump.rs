@@ -11,11 +11,11 @@ use crate::text::name_key;
 pub const RULE: Rule = Rule {
     name: "scene-jump",
     severity: Severity::Warning,
-    reports: "The same people open the chapter at another known place, or another time of day, than the previous chapter's `ending`, and neither side has a word of travel or of time passing",
-    misses: "A chapter whose predecessor declared no `ending`, and places that are not on file",
+    reports: "The chapter opens with the same people at another known place or time of day than the previous chapter's `ending`, and neither chapter mentions travel or time passing",
+    misses: "Places that are not on file, and any jump after a chapter that declared no `ending`",
     thresholds: &[],
     english: "
-scene-jumps = The previous chapter ended at { $from }, and this one opens at { $to } with no bridge.
+scene-jumps = The previous chapter ended at { $from }, and this one opens at { $to } with no transition.
     .hint = Add a clause that gets them there, or lets the time pass.
 ",
     chinese: "

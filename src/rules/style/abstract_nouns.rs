@@ -7,11 +7,11 @@ pub const RULE: Rule = Rule {
     name: "abstract-nouns",
     severity: Severity::Info,
     reports: "Too many sentences of narration have three or more abstract nouns",
-    misses: "Abstractions outside its list",
-    thresholds: &[(Threshold::AbstractChains, "such sentences allowed")],
+    misses: "Abstract nouns that are not in its word list",
+    thresholds: &[(Threshold::AbstractChains, "How many such sentences are allowed")],
     english: "
 abstractions-piled = { $count } sentences pile up abstract nouns.
-    .hint = Put in something that can be seen or done.
+    .hint = Replace them with something that can be seen or done.
 ",
     chinese: "
 abstractions-piled = 有 { $count } 句堆叠了抽象名词。

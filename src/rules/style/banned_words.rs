@@ -6,7 +6,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "banned-words",
     severity: Severity::Warning,
-    reports: "The chapter has a word of the book's `banned_words`, in any case or script",
+    reports: "The chapter uses one of the book's `banned_words`, in any case or script",
     misses: "Other forms of an English word",
     thresholds: &[],
     english: "

@@ -7,13 +7,13 @@ pub const RULE: Rule = Rule {
     name: "even-sentences",
     severity: Severity::Info,
     reports: "The sentences of narration vary little in length",
-    misses: "Chapters of fewer than 30 such sentences",
+    misses: "Chapters with fewer than 30 sentences of narration",
     thresholds: &[(
         Threshold::SentenceVariation,
-        "the least standard deviation, in percent of the mean",
+        "The lowest standard deviation allowed, as a percentage of the mean length",
     )],
     english: "
-sentences-even = The sentences are evenly long: they vary by { $percent }% of their mean.
+sentences-even = The sentences are all about the same length: they vary by only { $percent }% of the mean.
     .hint = Let some run on, and cut others short.
 ",
     chinese: "

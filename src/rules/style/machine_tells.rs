@@ -6,28 +6,28 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "machine-tells",
     severity: Severity::Warning,
-    reports: "One of fifteen habits of machine-sounding prose occurs more often than its cap. Only `tell_sliced_speech` counts speech",
-    misses: "Habits in wordings outside its patterns. Passing says nothing about AI detectors",
+    reports: "One of fifteen habits of machine-sounding prose occurs more often than its threshold allows. Only `tell_sliced_speech` looks inside dialogue",
+    misses: "The same habits in wordings that its patterns do not cover. Passing this rule says nothing about AI detectors",
     thresholds: &[
-        (Threshold::TellNotBut, "not X but Y"),
+        (Threshold::TellNotBut, "Not X but Y"),
         (Threshold::TellThisMoment, "“in this moment”"),
-        (Threshold::TellSenses, "three senses in parallel"),
-        (Threshold::TellAdjectives, "three adjectives in a chain"),
-        (Threshold::TellEpiphany, "an epiphany that closes a paragraph"),
-        (Threshold::TellExplainedGesture, "a gesture explained straight away"),
-        (Threshold::TellSummingUp, "a chained summing-up"),
+        (Threshold::TellSenses, "Three senses in parallel"),
+        (Threshold::TellAdjectives, "Three adjectives in a chain"),
+        (Threshold::TellEpiphany, "An epiphany that closes a paragraph"),
+        (Threshold::TellExplainedGesture, "A gesture explained straight away"),
+        (Threshold::TellSummingUp, "A chained summing-up"),
         (Threshold::TellIndescribable, "“that indescribable kind of”"),
-        (Threshold::TellSimiles, "stacked similes"),
-        (Threshold::TellRepeatedSubject, "one subject opening three sentences in a row"),
-        (Threshold::TellQuestions, "a rhetorical question in the narration"),
-        (Threshold::TellBracketedThought, "a paragraph of thought in brackets"),
-        (Threshold::TellDashes, "a dash in the narration"),
-        (Threshold::TellSlicedSpeech, "speech sliced by a dash"),
-        (Threshold::TellOneLiners, "three one-sentence paragraphs in a row"),
+        (Threshold::TellSimiles, "Stacked similes"),
+        (Threshold::TellRepeatedSubject, "One subject opening three sentences in a row"),
+        (Threshold::TellQuestions, "A rhetorical question in the narration"),
+        (Threshold::TellBracketedThought, "A paragraph of thought in brackets"),
+        (Threshold::TellDashes, "A dash in the narration"),
+        (Threshold::TellSlicedSpeech, "Speech sliced by a dash"),
+        (Threshold::TellOneLiners, "Three one-sentence paragraphs in a row"),
     ],
     english: "
-tell-overused = { $count } × { $tell }, and the cap is { $cap }.
-    .hint = Keep the best, and say the others plainly.
+tell-overused = The chapter has { $count } × { $tell }, and the limit is { $cap }.
+    .hint = Keep the best one, and rewrite the others plainly.
 word-tell_not_but = not X but Y
 word-tell_this_moment = “in this moment”
 word-tell_senses = three senses in parallel
@@ -46,7 +46,7 @@ word-tell_one_liners = three one-sentence paragraphs in a row
 ",
     chinese: "
 tell-overused = { $tell }出现了 { $count } 次，上限是 { $cap } 次。
-    .hint = 留下最好的，其余的直说。
+    .hint = 请留下最好的一处，其余改成平实的写法。
 word-tell_not_but = “不是……而是……”
 word-tell_this_moment = “这一刻”
 word-tell_senses = 三种感官排比

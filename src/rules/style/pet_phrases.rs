@@ -6,11 +6,11 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "pet-phrases",
     severity: Severity::Info,
-    reports: "A phrase of this chapter's narration is in at least six of the last ten chapters, and often. The three most used are listed",
+    reports: "A phrase in this chapter's narration is used often, and in at least six of the last ten chapters. The three most used are listed",
     misses: "Phrases with a name or a term in them",
     thresholds: &[(
         Threshold::PetPhraseUses,
-        "uses in ten chapters of 3,000 that make a phrase a pet",
+        "A phrase is reported at this many uses in ten chapters of 3,000 characters",
     )],
     english: "
 phrase-overused = “{ $phrase }” is used { $count } times in the last { $chapters } chapters.
@@ -18,7 +18,7 @@ phrase-overused = “{ $phrase }” is used { $count } times in the last { $chap
 ",
     chinese: "
 phrase-overused = “{ $phrase }”在最近 { $chapters } 章里用了 { $count } 次。
-    .hint = 请在这里换个说法。若是专有名词，请登记为 term。
+    .hint = 请在这里换个说法。若是专有名词，请登记为名词（terms）。
 ",
     check,
 };

@@ -7,10 +7,10 @@ pub const RULE: Rule = Rule {
     name: "stock-phrases",
     severity: Severity::Warning,
     reports: "The narration has too many stock gestures, such as 嘴角, 深吸一口气 or “eyes widened”",
-    misses: "Clichés outside its list",
-    thresholds: &[(Threshold::StockPhraseCap, "stock phrases allowed")],
+    misses: "Clichés that are not in its list",
+    thresholds: &[(Threshold::StockPhraseCap, "How many stock phrases are allowed")],
     english: "
-stock-heavy = { $count } stock phrases, where { $cap } are allowed.
+stock-heavy = The chapter has { $count } stock phrases, and the limit is { $cap }.
     .hint = Give each person a gesture of their own, or none.
 ",
     chinese: "

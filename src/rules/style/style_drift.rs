@@ -6,15 +6,15 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "style-drift",
     severity: Severity::Warning,
-    reports: "At intervals, the last five chapters are compared with the baseline: the first five, or the one set with `webnovel_memory`",
+    reports: "The style of the last five chapters differs from the baseline, which is the first five chapters unless `webnovel_memory` set another. This is checked at intervals",
     misses: "Vocabulary and tone",
     thresholds: &[
-        (Threshold::DriftEvery, "chapters between comparisons"),
-        (Threshold::DriftSentence, "percent by which the mean sentence length may differ"),
-        (Threshold::DriftSpread, "the same for its spread"),
-        (Threshold::DriftParagraph, "for paragraph length"),
-        (Threshold::DriftPunctuation, "for punctuation density"),
-        (Threshold::DriftDialogue, "percentage points for the share of dialogue"),
+        (Threshold::DriftEvery, "The number of chapters between comparisons"),
+        (Threshold::DriftSentence, "The percentage by which the mean sentence length may differ"),
+        (Threshold::DriftSpread, "The same for the spread of sentence lengths"),
+        (Threshold::DriftParagraph, "The same for paragraph length"),
+        (Threshold::DriftPunctuation, "The same for punctuation density"),
+        (Threshold::DriftDialogue, "The percentage points by which the share of dialogue may differ"),
     ],
     english: "
 style-drifted = The style has drifted: { $measure } was { $was }, and is { $now } in the last five chapters.
@@ -26,8 +26,8 @@ word-drift_punctuation = the density of punctuation
 word-drift_dialogue = the share of dialogue
 ",
     chinese: "
-style-drifted = 文风有漂移：{ $measure }原为 { $was }，最近五章是 { $now }。
-    .hint = 请重读开篇几章。若是有意改变，请用 webnovel_memory 重设基线。
+style-drifted = 文风变了：{ $measure }原为 { $was }，最近五章是 { $now }。
+    .hint = 请重读开篇几章。若是有意改变，请用 webnovel_memory 重设文风基线。
 word-drift_sentence = 平均句长
 word-drift_spread = 句长起伏
 word-drift_paragraph = 段落长度

@@ -7,16 +7,16 @@ use crate::rules::suggested_fix::Patch;
 pub const RULE: Rule = Rule {
     name: "misspelt-name",
     severity: Severity::Warning,
-    reports: "A word differs from a known name in one letter or character, and stands where a name would or sounds the same",
+    reports: "A word differs from a known name by one letter or character, and either sounds the same or stands where a name would",
     misses: "Two mistakes in one name, and a two-character name whose wrong character sounds different",
     thresholds: &[],
     english: "
 name-misspelt = “{ $written }” may be a misspelling of { $name }.
-    .hint = Correct it. Only if it is meant, send these deltas, declare a new character, or list it under excludes.
+    .hint = Correct it. If the spelling is deliberate, send these deltas to make it an alias, declare a new character, or list it under excludes.
 ",
     chinese: "
 name-misspelt = “{ $written }”可能是{ $name }的笔误。
-    .hint = 请改正。若是有意为之，才发送下面的 deltas，或声明为新人物，或列入 excludes。
+    .hint = 请改正。若是有意这样写，可以用下面的 deltas 登记为别名，也可以登记为新人物，或列入 excludes。
 ",
     check,
 };

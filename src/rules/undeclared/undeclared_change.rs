@@ -18,19 +18,19 @@ pub const RULE: Rule = Rule {
     thresholds: &[],
     english: "
 death-undeclared = { $name } seems to die here, and is still on file as alive.
-    .hint = Declare it, or later chapters will not know. If { $name } lives, waive this.
+    .hint = Declare the death, or later chapters will treat them as alive. If { $name } survives, waive this.
 advance-undeclared = { $name } seems to reach { $rank } here, and that is not declared.
     .hint = Declare it, or waive this.
 gift-undeclared = { $item } seems to pass to { $name } here, and that is not declared.
     .hint = Declare it. If it is only lent for the scene, waive this.
 ",
     chinese: "
-death-undeclared = { $name }似乎在这里死了，但记录里仍然活着。
-    .hint = 请补上声明，否则后面的章节不会知道。若{ $name }没有死，请用 waive 放行。
-advance-undeclared = { $name }似乎在这里晋入{ $rank }，但没有声明。
-    .hint = 请补上声明，或用 waive 放行。
-gift-undeclared = { $item }似乎在这里到了{ $name }手上，但没有声明。
-    .hint = 请补上声明。若只是当场借用，请用 waive 放行。
+death-undeclared = { $name }似乎在这里死了，但人物卡上还活着。
+    .hint = 请补登记，否则后面的章节还会把此人当作活人。若{ $name }没有死，请豁免（waive）。
+advance-undeclared = { $name }似乎在这里晋入{ $rank }，但没有登记。
+    .hint = 请补登记。若并没有突破，请豁免（waive）。
+gift-undeclared = { $item }似乎在这里到了{ $name }手上，但没有登记。
+    .hint = 请补登记。若只是当场借用，请豁免（waive）。
 ",
     check,
 };

@@ -8,18 +8,18 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "unknown-name",
     severity: Severity::Info,
-    reports: "A name that is not on file acts or speaks, or is a place that somebody goes to. The first eight are listed",
+    reports: "Someone who is not on file acts or speaks, or somebody goes to a place that is not on file. The first eight names are listed",
     misses: "Chinese names without a common surname, places without a usual ending such as 城 or Harbour, and names that are only spoken of",
     thresholds: &[],
     english: "
 person-unknown = { $name } looks like a person who is not on file.
     .hint = Declare them, or add the name to the aliases of whoever it means.
 place-unknown = { $name } looks like a place that is not on file.
-    .hint = Declare it, so that its spelling is kept.
+    .hint = Declare it, so that later chapters spell it the same way.
 ",
     chinese: "
 person-unknown = { $name }像是一个还没有登记的人物。
-    .hint = 请登记此人；若是已有人物的别称，请加入其 aliases。
+    .hint = 请登记此人；若是已有人物的别称，请加进那个人物的别名（aliases）。
 place-unknown = { $name }像是一个还没有登记的地点。
     .hint = 请登记，以免日后写法不一。
 ",

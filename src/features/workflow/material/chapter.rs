@@ -9,7 +9,7 @@ use crate::features::review::{self, Review};
 use crate::features::transfer;
 use crate::features::workflow::task::Phase;
 use crate::msg;
-use crate::rules::as_for_the_record;
+use crate::rules::relax_for_import;
 use crate::story::{ChapterName, Origin, Position, Severity, Workflow};
 
 pub fn chapter_material(
@@ -61,7 +61,7 @@ pub fn chapter_material(
 
 pub fn catch_up_material(book: &Reader, name: &ChapterName) -> Result<Material> {
     let mut material = chapter_material(book, Phase::Commit, name, false)?;
-    as_for_the_record(&mut material.findings);
+    relax_for_import(&mut material.findings);
     material.findings.retain(|finding| finding.subject.is_some());
     let names = transfer::likely_names(book, &[book.committed(name)?])?;
     let names: Vec<_> = names.into_iter().map(|(name, _)| name).collect();
