@@ -1,4 +1,4 @@
-//! The searches that are not everyday ones, and the baseline.
+//! Searches that find nothing or look at an earlier chapter, and the FTS5 baseline.
 
 use std::path::Path;
 
@@ -19,7 +19,7 @@ pub async fn measure(server: &Server, chapters: usize) -> Result<()> {
     for _ in 0..11 {
         missing.push(server.call("query", search("鸬鹚")).await?);
     }
-    // Each follows a search of the present, so the cards must be taken back every time.
+    // Each follows a search of the present, so the cards are rewound every time.
     for round in 0..11 {
         let mut arguments = search(&serial::queries(round)[0]);
         server.call("query", arguments.clone()).await?;
@@ -31,7 +31,7 @@ pub async fn measure(server: &Server, chapters: usize) -> Result<()> {
     Ok(())
 }
 
-/// With the queries of the everyday rounds, which came after `chapters`.
+/// Times FTS5 on the same text and queries as the everyday rounds.
 pub fn measure_baseline(root: &Path, chapters: usize) -> Result<()> {
     let baseline = Fts5::create(&root.join("baseline.sqlite"))?;
     for number in 1..=chapters + SAMPLES / 2 {

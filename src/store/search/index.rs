@@ -5,45 +5,102 @@ use std::hash::BuildHasher;
 
 use foldhash::{HashMap, HashSet};
 
-use super::store::{Passage, Snapshot, Stored};
-use super::{Analyzer, Batch, Store, TextId, passages};
-use crate::story::{Position, Source, SourceKey};
+use strum::VariantArray;
 
-/// Of a [`Fresh`] entry: more than the passages of the longest text.
+use super::passages::{Passage, index_terms};
+use super::store::{Snapshot, Stored};
+use super::{Analyzer, Batch, Store, TextId};
+use crate::story::{Position, Source, SourceKey, SourceKind};
+
+/// The low bits of a [`Fresh`] entry. They can number the passages of the longest text.
 const PASSAGE_BITS: u32 = 20;
 
-pub(super) const NOBODY: u32 = u32::MAX;
+pub(super) const NO_TEXT: u32 = u32::MAX;
 
 pub struct Index {
-    pub(super) analyzer: Analyzer,
+    analyzer: Analyzer,
     pub(super) snapshot: Snapshot,
+    /// In no order. A text's index here is called its slot.
     pub(super) texts: Vec<Text>,
-    places: HashMap<SourceKey, usize>,
-    /// For each stored passage the place of its text, or [`NOBODY`].
-    pub(super) owners: Vec<u32>,
-    /// The places of the texts that are not stored.
-    unstored: BTreeSet<usize>,
+    slots: HashMap<SourceKey, usize>,
+    /// By text number in the snapshot, the slot, or [`NO_TEXT`] if the book no longer has the text.
+    pub(super) stored_slots: Vec<u32>,
+    /// The slots of the texts that are not stored.
+    pub(super) unstored: BTreeSet<usize>,
+    pub(super) totals: Totals,
 }
 
 pub(super) struct Text {
     pub key: SourceKey,
     pub position: Position,
     pub id: TextId,
-    /// Its [`SourceKind`](crate::story::SourceKind), as an index.
+    /// Its [`SourceKind`], as an index.
     pub kind: u8,
     bytes: u32,
+    pub size: Size,
     pub body: Body,
 }
 
 impl Text {
-    /// In characters and words.
-    pub fn length(&self) -> u32 {
+    pub fn passages<'t>(&'t self, snapshot: &'t Snapshot) -> &'t [Passage] {
         match &self.body {
-            Body::Unread => 0,
-            Body::Fresh(fresh) => fresh.passages.iter().map(|passage| passage.length).sum(),
-            Body::Stored(stored) => stored.length,
+            Body::Unread => &[],
+            Body::Fresh(fresh) => &fresh.passages,
+            Body::Stored(stored) => snapshot.passages_of(stored),
         }
     }
+}
+
+/// Lengths are in characters and words.
+#[derive(Default)]
+pub(super) struct Size {
+    pub length: u32,
+    pub shortest_passage: u32,
+    passages: u32,
+}
+
+impl Size {
+    fn of(passages: &[Passage]) -> Self {
+        let lengths = || passages.iter().map(|passage| passage.length);
+        let shortest_passage = lengths().min().unwrap_or(0);
+        Self { length: lengths().sum(), shortest_passage, passages: passages.len() as u32 }
+    }
+}
+
+/// Sums over the texts that can be searched.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Totals {
+    pub passages: u32,
+    /// For each kind of text, the total length and the number of texts.
+    kinds: [(u64, u32); SourceKind::VARIANTS.len()],
+}
+
+impl Totals {
+    fn add(&mut self, text: &Text) {
+        let (length, count) = &mut self.kinds[usize::from(text.kind)];
+        *length += u64::from(text.size.length);
+        *count += u32::from(text.size.passages > 0);
+        self.passages += text.size.passages;
+    }
+
+    pub fn subtract(&mut self, text: &Text) {
+        let (length, count) = &mut self.kinds[usize::from(text.kind)];
+        *length -= u64::from(text.size.length);
+        *count -= u32::from(text.size.passages > 0);
+        self.passages -= text.size.passages;
+    }
+
+    pub fn mean_lengths(&self) -> [f32; SourceKind::VARIANTS.len()] {
+        self.kinds.map(|(length, count)| mean(length, count))
+    }
+
+    pub fn mean_passage_length(&self) -> f32 {
+        mean(self.kinds.iter().map(|(length, _)| length).sum(), self.passages)
+    }
+}
+
+fn mean(length: u64, count: u32) -> f32 {
+    (length as f32 / count.max(1) as f32).max(1.0)
 }
 
 pub(super) enum Body {
@@ -55,8 +112,8 @@ pub(super) enum Body {
 /// A text that is searched in memory until it is stored, so that no write waits for tantivy.
 pub(super) struct Fresh {
     pub passages: Vec<Passage>,
-    /// For each use of a term, its hash above the passage's number. Sorted.
-    uses: Vec<u64>,
+    /// For each occurrence of a term, its hash and, in the low bits, its passage's number. Sorted.
+    entries: Vec<u64>,
 }
 
 impl Fresh {
@@ -65,32 +122,35 @@ impl Fresh {
     }
 
     fn of(text: &str, analyzer: Analyzer) -> Self {
-        let mut uses = Vec::new();
-        let passages = (0..).zip(passages(text)).map(|(number, span)| {
-            Passage::read(text, span, analyzer, |term| uses.push(Self::hash(term) | number))
+        let mut entries = Vec::new();
+        let passages = index_terms(text, analyzer, |term, passage| {
+            entries.push(Self::hash(term) | u64::from(passage));
         });
-        let passages = passages.collect();
-        uses.sort_unstable();
-        uses.shrink_to_fit();
-        Self { passages, uses }
+        entries.sort_unstable();
+        entries.shrink_to_fit();
+        Self { passages, entries }
     }
 
-    /// The passages that have the term with this hash, and how often.
-    pub fn postings(&self, hash: u64) -> impl Iterator<Item = (u32, u32)> {
-        let rest = &self.uses[self.uses.partition_point(|&used| used < hash)..];
-        let runs = rest.chunk_by(|a, b| a == b).map(move |run| (run[0] - hash, run.len() as u32));
-        runs.map_while(|(number, count)| {
-            (number < 1 << PASSAGE_BITS).then_some((number as u32, count))
-        })
+    /// The passage of each occurrence of the term with this hash, in order.
+    pub fn occurrences(&self, hash: u64) -> impl Iterator<Item = u32> {
+        let rest = &self.entries[self.entries.partition_point(|&entry| entry < hash)..];
+        let passages = rest.iter().map(move |entry| entry - hash);
+        passages.take_while(|&passage| passage < 1 << PASSAGE_BITS).map(|passage| passage as u32)
     }
 }
 
 impl Index {
     pub fn open(store: &Store, analyzer: Analyzer) -> Self {
         let snapshot = store.open();
-        let owners = vec![NOBODY; snapshot.passages.len()];
-        let (texts, places, unstored) = Default::default();
-        Self { analyzer, snapshot, texts, places, owners, unstored }
+        Self {
+            analyzer,
+            stored_slots: vec![NO_TEXT; snapshot.number_limit()],
+            snapshot,
+            texts: Vec::new(),
+            slots: HashMap::default(),
+            unstored: BTreeSet::new(),
+            totals: Totals::default(),
+        }
     }
 
     pub fn analyzer(&self) -> Analyzer {
@@ -102,7 +162,7 @@ impl Index {
     }
 
     pub fn id_of(&self, key: &SourceKey) -> Option<TextId> {
-        self.places.get(key).map(|&place| self.texts[place].id)
+        self.slots.get(key).map(|&slot| self.texts[slot].id)
     }
 
     pub fn put(&mut self, source: Source) {
@@ -112,10 +172,19 @@ impl Index {
             _ => self.stored(id).unwrap_or(Body::Unread),
         };
         let Source { key, position, bytes, .. } = source;
-        let (place, kind) = (self.texts.len(), key.kind().map_or(0, |kind| kind as u8));
-        self.places.insert(key.clone(), place);
-        self.texts.push(Text { key, position, id, kind, bytes: bytes as u32, body });
-        self.enrol(place);
+        let kind = key.kind().map_or(0, |kind| kind as u8);
+        let slot = self.texts.len();
+        self.slots.insert(key.clone(), slot);
+        self.texts.push(Text {
+            key,
+            position,
+            id,
+            kind,
+            bytes: bytes as u32,
+            size: Size::default(),
+            body,
+        });
+        self.register(slot);
     }
 
     pub fn forget(&mut self, key: &SourceKey) {
@@ -129,8 +198,10 @@ impl Index {
     }
 
     pub fn read(&mut self, key: &SourceKey, text: &str) {
-        if let Some(&place) = self.places.get(key).filter(|place| self.unstored.contains(place)) {
-            self.texts[place].body = Body::Fresh(Box::new(Fresh::of(text, self.analyzer)));
+        if let Some(&slot) = self.slots.get(key).filter(|slot| self.unstored.contains(slot)) {
+            self.unregister(slot);
+            self.texts[slot].body = Body::Fresh(Box::new(Fresh::of(text, self.analyzer)));
+            self.register(slot);
         }
     }
 
@@ -138,16 +209,17 @@ impl Index {
         self.unstored().map(|text| text.bytes as usize).sum()
     }
 
-    /// What would bring the store level, or nearer to it by about `bytes`.
+    /// The next write that brings the store up to date. It adds about `max_bytes` of text at most.
     pub fn batch<E>(
         &self,
-        bytes: usize,
+        max_bytes: usize,
         text_of: impl Fn(&SourceKey) -> Result<String, E>,
     ) -> Result<Batch, E> {
-        let stored_as = |text: &Text| text.id.under(self.analyzer);
-        let (mut add, mut taken) = (Vec::new(), 0);
+        let stored_as = |text: &Text| text.id.stored_with(self.analyzer);
+        let mut add = Vec::new();
+        let mut taken = 0;
         for text in self.unstored() {
-            if taken >= bytes {
+            if taken >= max_bytes {
                 break;
             }
             taken += text.bytes as usize;
@@ -158,53 +230,60 @@ impl Index {
         Ok(Batch { is_bulk: false, analyzer: self.analyzer, add, remove: remove.collect() })
     }
 
-    /// Goes on with another commit of the store, newer or older.
+    /// Switches to another commit of the store, newer or older.
     pub fn adopt(&mut self, snapshot: Snapshot) {
-        self.owners = vec![NOBODY; snapshot.passages.len()];
+        self.stored_slots = vec![NO_TEXT; snapshot.number_limit()];
+        self.totals = Totals::default();
         self.snapshot = snapshot;
         self.unstored.clear();
-        for place in 0..self.texts.len() {
-            match (self.stored(self.texts[place].id), &mut self.texts[place].body) {
+        for slot in 0..self.texts.len() {
+            match (self.stored(self.texts[slot].id), &mut self.texts[slot].body) {
                 (Some(stored), body) => *body = stored,
                 (None, body @ Body::Stored(_)) => *body = Body::Unread,
                 (None, _) => {}
             }
-            self.enrol(place);
+            self.register(slot);
         }
     }
 
     fn stored(&self, id: TextId) -> Option<Body> {
-        self.snapshot.texts.get(&id.under(self.analyzer)).cloned().map(Body::Stored)
+        self.snapshot.texts.get(&id.stored_with(self.analyzer)).cloned().map(Body::Stored)
     }
 
     fn unstored(&self) -> impl Iterator<Item = &Text> {
-        self.unstored.iter().map(|&place| &self.texts[place])
+        self.unstored.iter().map(|&slot| &self.texts[slot])
     }
 
     fn remove(&mut self, key: &SourceKey) -> Option<Text> {
-        let (place, last) = (self.places.remove(key)?, self.texts.len() - 1);
-        self.set_owner(place, NOBODY);
-        self.unstored.remove(&place);
-        self.unstored.remove(&last);
-        let removed = self.texts.swap_remove(place);
-        if let Some(moved) = self.texts.get(place).and_then(|text| self.places.get_mut(&text.key)) {
-            *moved = place;
-            self.enrol(place);
+        let slot = self.slots.remove(key)?;
+        let last = self.texts.len() - 1;
+        self.unregister(slot);
+        if slot != last {
+            self.unregister(last);
+            self.texts.swap(slot, last);
+            self.slots.insert(self.texts[slot].key.clone(), slot);
+            self.register(slot);
         }
-        Some(removed)
+        self.texts.pop()
     }
 
-    /// Notes where the terms of the text at `place` are, so that no search has to find out.
-    fn enrol(&mut self, place: usize) {
-        match self.texts[place].body {
-            Body::Stored(_) => self.set_owner(place, place as u32),
-            _ => _ = self.unstored.insert(place),
+    /// Measures a text, and enters it in the tables that spare a search from visiting every text.
+    fn register(&mut self, slot: usize) {
+        let text = &mut self.texts[slot];
+        text.size = Size::of(text.passages(&self.snapshot));
+        self.totals.add(text);
+        match &text.body {
+            Body::Stored(stored) => self.stored_slots[stored.number as usize] = slot as u32,
+            _ => _ = self.unstored.insert(slot),
         }
     }
 
-    fn set_owner(&mut self, place: usize, owner: u32) {
-        if let Body::Stored(Stored { passages, .. }) = &self.texts[place].body {
-            self.owners[passages.start as usize..passages.end as usize].fill(owner);
+    fn unregister(&mut self, slot: usize) {
+        let text = &self.texts[slot];
+        self.totals.subtract(text);
+        match &text.body {
+            Body::Stored(stored) => self.stored_slots[stored.number as usize] = NO_TEXT,
+            _ => _ = self.unstored.remove(&slot),
         }
     }
 }

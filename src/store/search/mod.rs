@@ -21,7 +21,7 @@ pub use excerpt::{around, excerpt};
 pub use index::Index;
 pub use passages::passages;
 pub use query::{Name, Query};
-pub use ranking::{Ranked, best_first, fuse};
+pub use ranking::{Ranked, Ranking};
 pub use related::{Cues, Related, Standard};
 pub use store::{Batch, Snapshot, Store, TextId};
 pub use terms::Analyzer;

@@ -1,23 +1,24 @@
 //! Reading a query: its words, its quoted phrases, and the names in it.
 
 use super::Analyzer;
-use super::terms::doubtful_form;
+use super::terms::ambiguous_form;
 use crate::prose::{Span, grammar_words, mentions};
 use crate::text::{Language, is_cjk, is_kana};
 
-/// A pair's two members count as well.
+/// Less than 1, because a pair's two members are scored as well.
 const PAIR_WEIGHT: f32 = 0.6;
 const NAME_WEIGHT: f32 = 1.2;
 /// Keeps the spelling that was asked for ahead of the others.
 const LITERAL_WEIGHT: f32 = 0.3;
-/// The points that a passage needs to be found. One word or pair has them all.
-pub(super) const FOUND: u8 = 6;
-/// Fewer CJK characters are a word or a name, which its characters apart do not find.
+/// A passage matches once its clauses add up to this many points. A word or a pair is enough by
+/// itself; a single character of a longer query is worth a part.
+pub(super) const POINTS_TO_MATCH: u8 = 6;
+/// A query of fewer CJK characters is a word or a name, so scattered characters do not match it.
 const MIN_IDIOM_LEN: usize = 4;
 const MIN_SENTENCE_LEN: usize = 6;
 const QUOTES: [char; 7] = ['"', '＂', '“', '”', '「', '」', '„'];
 
-/// Where a query names somebody or something that has several names, and all of those.
+/// A name in the query, and every name of the same character or term.
 pub struct Name {
     pub span: Span,
     pub spellings: Vec<String>,
@@ -34,16 +35,16 @@ pub(super) struct Clause {
     /// A passage matches if it has every term of one of these.
     pub spellings: Vec<Vec<String>>,
     pub weight: f32,
-    /// Towards [`FOUND`]. With none, it only helps to rank.
+    /// See [`POINTS_TO_MATCH`]. A clause with no points only affects the ranking.
     pub points: u8,
     pub need: Need,
 }
 
-/// What a quoted phrase asks of a text, before it is looked for there.
+/// Whether a text must have a clause to be worth checking for the quoted phrases.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Need {
     None,
-    /// Half of these: punctuation may part the other pairs.
+    /// A text must have half of these pairs. Punctuation may split the others.
     Expected,
     Required,
 }
@@ -59,22 +60,27 @@ impl Query {
         let stop_words: Vec<_> = stop_words.iter().map(|word| (word.to_lowercase(), ())).collect();
         let stops: Vec<Span> = mentions(text, &stop_words).into_iter().map(|m| m.span).collect();
         let mut query = Self::of_words(text, analyzer, language, names, &stops);
-        // A query of nothing but stop words, or of nothing but grammar, means them.
+        // If a query has only stop words, or only grammar words, search for those.
         if query.is_empty() {
             query = Self::of_words(text, analyzer, language, names, &[]);
         }
         if query.clauses.iter().all(|clause| clause.points == 0) {
-            query.clauses.iter_mut().for_each(|clause| clause.points = FOUND);
+            query.clauses.iter_mut().for_each(|clause| clause.points = POINTS_TO_MATCH);
         }
         let quoted = quoted(text);
-        for name in names.iter().filter(|name| !touches(&quoted, &name.span)) {
+        for name in names.iter().filter(|name| !overlaps(&quoted, &name.span)) {
             let spellings = name.spellings.iter().map(|name| analyzer.spelling(name));
             let spellings = spellings.filter(|terms| !terms.is_empty()).collect();
-            query.add(Clause { spellings, weight: NAME_WEIGHT, points: FOUND, need: Need::None });
+            query.add(Clause {
+                spellings,
+                weight: NAME_WEIGHT,
+                points: POINTS_TO_MATCH,
+                need: Need::None,
+            });
         }
         let phrases = quoted.into_iter().map(|span| analyzer.units(&text[span]));
         query.phrases =
-            phrases.filter(|(_, spans)| !spans.is_empty()).map(|(own, _)| own).collect();
+            phrases.filter(|(_, spans)| !spans.is_empty()).map(|(units, _)| units).collect();
         query
     }
 
@@ -86,22 +92,23 @@ impl Query {
         stops: &[Span],
     ) -> Self {
         let mut query = Self::blank(analyzer);
-        let (quoted, grammar) = (quoted(text), grammar_words(text, language));
+        let quoted = quoted(text);
+        let grammar = grammar_words(text, language);
         let named: Vec<Span> = names.iter().map(|name| name.span.clone()).collect();
         let is_idiom = text.chars().filter(|&c| is_unspaced(c)).count() >= MIN_IDIOM_LEN;
         analyzer.terms(text, |term| {
-            let is_quoted = touches(&quoted, &term.span);
-            if !is_quoted && touches(stops, &term.span) {
+            let is_quoted = overlaps(&quoted, &term.span);
+            if !is_quoted && overlaps(stops, &term.span) {
                 return;
             }
             let run = cjk_run(text, &term.span);
             let points = match run {
                 0 if term.is_pair => 0,
-                _ if term.is_pair || is_quoted => FOUND,
-                _ if touches(&grammar, &term.span) => 0,
-                0 | 1 => FOUND,
-                MIN_SENTENCE_LEN.. => FOUND / 2,
-                _ => u8::from(is_idiom) * FOUND / 3,
+                _ if term.is_pair || is_quoted => POINTS_TO_MATCH,
+                _ if overlaps(&grammar, &term.span) => 0,
+                0 | 1 => POINTS_TO_MATCH,
+                MIN_SENTENCE_LEN.. => POINTS_TO_MATCH / 2,
+                _ => u8::from(is_idiom) * POINTS_TO_MATCH / 3,
             };
             let need = match (is_quoted, term.is_pair) {
                 (true, false) => Need::Required,
@@ -109,18 +116,21 @@ impl Query {
                 _ => Need::None,
             };
             let weight = if term.is_pair { PAIR_WEIGHT } else { 1.0 };
-            let weight = if touches(&named, &term.span) { weight * LITERAL_WEIGHT } else { weight };
+            let weight =
+                if overlaps(&named, &term.span) { weight * LITERAL_WEIGHT } else { weight };
             let forms =
-                [term.text].into_iter().chain(doubtful_form(term.text).filter(|_| !is_quoted));
+                [term.text].into_iter().chain(ambiguous_form(term.text).filter(|_| !is_quoted));
             let spellings = forms.map(|form| vec![form.to_owned()]).collect();
             query.add(Clause { spellings, weight, points, need });
         });
         query
     }
 
-    /// Only whole words and pairs find anything.
+    /// Makes only whole words and pairs match.
     pub fn strict(mut self) -> Self {
-        self.clauses.iter_mut().filter(|own| own.points < FOUND).for_each(|own| own.points = 0);
+        for clause in self.clauses.iter_mut().filter(|clause| clause.points < POINTS_TO_MATCH) {
+            clause.points = 0;
+        }
         self
     }
 
@@ -145,8 +155,8 @@ impl Query {
     pub(super) fn add(&mut self, clause: Clause) {
         match self.clauses.iter_mut().find(|known| known.spellings == clause.spellings) {
             Some(known) => {
-                (known.points, known.need) =
-                    (known.points.max(clause.points), known.need.max(clause.need));
+                known.points = known.points.max(clause.points);
+                known.need = known.need.max(clause.need);
             }
             None => self.clauses.push(clause),
         }
@@ -157,11 +167,11 @@ impl Query {
     }
 }
 
-fn touches(spans: &[Span], term: &Span) -> bool {
+fn overlaps(spans: &[Span], term: &Span) -> bool {
     spans.iter().any(|span| span.start < term.end && term.start < span.end)
 }
 
-/// A mark that is never closed is only punctuation.
+/// The spans between quotation marks. A mark that is never closed is only punctuation.
 fn quoted(text: &str) -> Vec<Span> {
     let marks: Vec<(usize, &str)> = text.match_indices(QUOTES).collect();
     marks.chunks_exact(2).map(|two| two[0].0 + two[0].1.len()..two[1].0).collect()
@@ -170,17 +180,17 @@ fn quoted(text: &str) -> Vec<Span> {
 /// How many CJK characters stand together around `span`. Kana do not count for a kanji, since
 /// they are its inflection.
 fn cjk_run(text: &str, span: &Span) -> usize {
-    let own = &text[span.clone()];
-    let has_kana = own.contains(is_kana);
+    let term = &text[span.clone()];
+    let has_kana = term.contains(is_kana);
     let count = |letters: &mut dyn Iterator<Item = char>| {
         let alike = letters.take_while(|&c| is_unspaced(c) && (has_kana || !is_kana(c)));
         alike.take(MIN_SENTENCE_LEN).count()
     };
-    match own.chars().filter(|&c| is_cjk(c)).count() {
+    match term.chars().filter(|&c| is_cjk(c)).count() {
         0 => 0,
-        own => {
+        inside => {
             count(&mut text[..span.start].chars().rev())
-                + own
+                + inside
                 + count(&mut text[span.end..].chars())
         }
     }

@@ -1,22 +1,37 @@
-//! BM25 over a text as a whole, added to that of its best passages.
+//! Ranking. A text scores its BM25 as a whole, plus that of its best passages.
+//!
+//! How often each text has each term is cheap to read, and gives an upper bound on its score.
+//! Passages cost more, so texts are scored in the order of their bounds, and only until the best
+//! score beats every bound that is left.
 
-use std::cmp::Ordering;
-use std::ops::Range;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use foldhash::HashMap;
+use strum::VariantArray;
 
-use super::query::{Clause, FOUND, Need};
-use super::view::{Posting, View};
+use super::index::Text;
+use super::query::{Clause, Need, POINTS_TO_MATCH};
+use super::view::{Posting, Postings, TextPosting, View};
 use super::{Near, Query, Result};
 use crate::prose::Span;
-use crate::story::{Position, SourceKey};
+use crate::story::{Position, SourceKey, SourceKind};
 
 const PASSAGE: Bm25 = Bm25 { saturation: 1.2, length_effect: 0.75 };
 /// A chapter that keeps returning to a word is about it, so repeats count for longer.
 const WHOLE: Bm25 = Bm25 { saturation: 5.0, length_effect: 0.6 };
-const BEST_PASSAGES: [f32; 3] = [1.0, 0.5, 0.25];
-/// What the nearest text in meaning gains, where the best by words has 1.
+/// How much of their scores a text's best passages add to it.
+const PASSAGE_SHARES: [f32; 3] = [1.0, 0.5, 0.25];
+/// What the nearest text in meaning gains, as a share of the best score by words.
 const MEANING_WEIGHT: f32 = 0.25;
+/// Keeps a bound above its score in spite of rounding.
+const BOUND_MARGIN: f32 = 1.001;
+/// How many texts are scored first. Each later batch is as large as all before it.
+const FIRST_BATCH: usize = 32;
+/// Bounds cannot separate thousands of texts that are much alike. Once this many matches have been
+/// scored for each hit that is wanted, they go ahead of the rest. This is the only inexact step.
+const MAX_SCORED_PER_HIT: usize = 25;
+/// A search for fewer hits works as hard as one for this many, and so finds the same first ones.
+const MIN_HITS: usize = 10;
 
 struct Bm25 {
     saturation: f32,
@@ -24,8 +39,8 @@ struct Bm25 {
 }
 
 impl Bm25 {
-    fn damping(&self, length: u32, usual: f32) -> f32 {
-        self.saturation * (1.0 - self.length_effect + self.length_effect * length as f32 / usual)
+    fn damping(&self, length: u32, mean: f32) -> f32 {
+        self.saturation * (1.0 - self.length_effect + self.length_effect * length as f32 / mean)
     }
 
     fn gain(&self, count: u32, damping: f32) -> f32 {
@@ -36,185 +51,286 @@ impl Bm25 {
 pub struct Ranked<'i> {
     pub key: &'i SourceKey,
     pub score: f32,
+    /// The best passages that match the query, the best first.
+    pub passages: Vec<Span>,
     /// The passage that is nearest in meaning.
     pub nearest: Option<Span>,
-    /// The passages that have a word of the query, the best first.
-    best: [Option<u32>; BEST_PASSAGES.len()],
     position: Position,
 }
 
-#[derive(Clone, Copy)]
-struct PassageTally {
-    score: f32,
-    damping: f32,
-    points: u8,
+/// Greater is better. Ties go in story order, so the layout of the index does not matter.
+pub(super) type Rank<'i> = (u32, Reverse<(Position, &'i SourceKey)>);
+
+/// Scores are positive, so their bits sort as they do.
+pub(super) fn rank(score: f32, position: Position, key: &SourceKey) -> Rank<'_> {
+    (score.to_bits(), Reverse((position, key)))
 }
 
+/// The texts that match a query, the best first. It scores only as far as it is read.
+pub struct Ranking<'v, 'i> {
+    view: &'v View<'i>,
+    clauses: Vec<WeightedClause<'v>>,
+    /// By kind, since a text is measured against others of its kind.
+    mean_lengths: [f32; SourceKind::VARIANTS.len()],
+    mean_passage_length: f32,
+    /// Text numbers, ranked by their bounds.
+    unscored: BinaryHeap<(Rank<'i>, u32)>,
+    /// The matches that were scored and not returned yet, the best last.
+    scored: Vec<Ranked<'i>>,
+    pub(super) scored_count: usize,
+    max_scored: usize,
+}
+
+struct WeightedClause<'v> {
+    weight: f32,
+    points: u8,
+    source: Source<'v>,
+}
+
+enum Source<'v> {
+    Term(Postings<'v>),
+    /// A clause of several terms, whose passages had to be read to count it.
+    Passages(Vec<Posting>),
+}
+
+/// What is known of a text before its passages are read.
 #[derive(Clone, Copy, Default)]
-struct TextTally {
-    score: f32,
-    /// 0 until a clause matches the text.
-    damping: f32,
+struct Estimate {
+    bound: f32,
+    points: u8,
     required: u16,
     expected: u16,
 }
 
 impl<'i> View<'i> {
-    /// Every text that the query finds, in no order.
-    pub fn rank(&self, query: &Query) -> Result<Vec<Ranked<'i>>> {
-        let (passages, texts) = self.tally(query)?;
-        let count = |need| query.clauses.iter().filter(|clause| clause.need == need).count();
-        let (required, expected) = (count(Need::Required), count(Need::Expected).div_ceil(2));
-        let mut ranked = Vec::new();
-        for (owner, tally) in (0..).zip(texts).filter(|(_, tally)| tally.score > 0.0) {
-            if usize::from(tally.required) < required || usize::from(tally.expected) < expected {
-                continue;
-            }
-            let (text, best) = (self.text(owner), best_of(&passages, self.passages_of(owner)));
-            let bonus = best.iter().zip(BEST_PASSAGES).map(|((score, _), share)| score * share);
-            ranked.extend(best[0].1.map(|_| Ranked {
-                key: &text.key,
-                score: tally.score + bonus.sum::<f32>(),
-                nearest: None,
-                best: best.map(|(_, number)| number),
-                position: text.position,
-            }));
+    /// Texts that are `near` in meaning gain score, and need no word unless the query has a phrase.
+    /// `hits` is how many results the caller expects to read. It can read all of them.
+    pub fn rank<'v>(
+        &'v self,
+        query: &Query,
+        near: Vec<Near<'i>>,
+        hits: usize,
+    ) -> Result<Ranking<'v, 'i>> {
+        // Any number of the best texts may turn out to lack a phrase.
+        let hits = if query.has_phrases() { usize::MAX } else { hits.max(MIN_HITS) };
+        let mut ranking = Ranking {
+            view: self,
+            clauses: Vec::new(),
+            mean_lengths: self.totals.mean_lengths(),
+            mean_passage_length: self.totals.mean_passage_length(),
+            unscored: BinaryHeap::new(),
+            scored: Vec::new(),
+            scored_count: 0,
+            max_scored: hits.saturating_mul(MAX_SCORED_PER_HIT),
+        };
+        ranking.estimate(query)?;
+        if !near.is_empty() {
+            ranking.add_meaning(near, !query.has_phrases())?;
         }
-        Ok(ranked)
+        Ok(ranking)
     }
 
-    /// The passages that have a word of the query, the best first.
-    pub fn best_passages(&self, ranked: &Ranked<'_>) -> Vec<Span> {
-        ranked.best.iter().flatten().map(|&number| self.passage(number).span()).collect()
-    }
-
-    /// What each passage and each text gains from the clauses.
-    fn tally(&self, query: &Query) -> Result<(Vec<PassageTally>, Vec<TextTally>)> {
-        let mean = |length: u64, count: u32| (length as f32 / count.max(1) as f32).max(1.0);
-        // A text is measured against others of its kind.
-        let usual = self.kinds.map(|(length, count)| mean(length, count));
-        let usual_passage = mean(self.kinds.iter().map(|(length, _)| length).sum(), self.count);
-        let mut passages = Vec::with_capacity(self.numbered());
-        for stretch in self.passages() {
-            let dampings = stretch.iter().map(|own| PASSAGE.damping(own.length, usual_passage));
-            passages.extend(dampings.map(|damping| PassageTally {
-                score: 0.0,
-                damping,
-                points: 0,
-            }));
-        }
-        let mut texts = vec![TextTally::default(); self.index.texts.len()];
-        let (mut postings, mut uses) = (Vec::new(), vec![0; texts.len()]);
-        for clause in &query.clauses {
-            self.matches(clause, &mut postings)?;
-            let (all, some) = (self.count as f32, postings.len() as f32);
-            let weight = clause.weight * (1.0 + (all - some + 0.5) / (some + 0.5)).ln();
-            // Without a branch, which would be guessed wrong for most postings.
-            let (mut owners, mut matched) = (vec![0; texts.len().min(postings.len()) + 1], 0);
-            for &Posting { passage, owner, count } in &postings {
-                let tally = &mut passages[passage as usize];
-                tally.score += weight * PASSAGE.gain(count, tally.damping);
-                tally.points = tally.points.saturating_add(clause.points);
-                owners[matched] = owner;
-                matched += usize::from(uses[owner as usize] == 0);
-                uses[owner as usize] += count;
-            }
-            for &owner in &owners[..matched] {
-                let (tally, uses) = (&mut texts[owner as usize], &mut uses[owner as usize]);
-                if tally.damping == 0.0 {
-                    let text = self.text(owner);
-                    tally.damping = WHOLE.damping(text.length(), usual[usize::from(text.kind)]);
-                }
-                tally.score += weight * WHOLE.gain(std::mem::take(uses), tally.damping);
-                tally.required += u16::from(clause.need == Need::Required);
-                tally.expected += u16::from(clause.need == Need::Expected);
-            }
-        }
-        Ok((passages, texts))
-    }
-
-    fn matches(&self, clause: &Clause, found: &mut Vec<Posting>) -> Result<()> {
+    /// Replaces `texts` with those that match the clause.
+    fn read_clause(&self, clause: &Clause, texts: &mut Vec<TextPosting>) -> Result<Source<'_>> {
         if let [spelling] = &clause.spellings[..]
             && let [term] = &spelling[..]
         {
-            return self.postings(term, usize::MAX, found);
+            let postings = self.look_up(term)?;
+            postings.in_texts(usize::MAX, texts)?;
+            return Ok(Source::Term(postings));
         }
-        let (mut counts, mut matched) = (vec![0; self.numbered()], Vec::new());
-        for (first, rest) in clause.spellings.iter().filter_map(|terms| terms.split_first()) {
-            let mut shared = Vec::new();
-            self.postings(first, usize::MAX, &mut shared)?;
-            for term in rest {
-                self.postings(term, usize::MAX, found)?;
-                found.iter().for_each(|own| counts[own.passage as usize] = own.count);
-                shared
-                    .iter_mut()
-                    .for_each(|own| own.count = own.count.min(counts[own.passage as usize]));
-                found.iter().for_each(|own| counts[own.passage as usize] = 0);
-            }
-            matched.extend(shared.into_iter().filter(|own| own.count > 0));
+        let mut passages = Vec::new();
+        for spelling in &clause.spellings {
+            passages.extend(self.passages_with_all(spelling)?);
         }
         // A passage counts once, by the spelling that it has most often.
-        for own in &matched {
-            counts[own.passage as usize] = own.count.max(counts[own.passage as usize]);
+        passages.sort_by_key(|posting| (posting.place(), Reverse(posting.count)));
+        passages.dedup_by_key(|posting| posting.place());
+        texts.clear();
+        texts.extend(passages.chunk_by(|a, b| a.text == b.text).map(|postings| TextPosting {
+            text: postings[0].text,
+            count: postings.iter().map(|posting| posting.count).sum(),
+            passages: postings.len() as u32,
+        }));
+        Ok(Source::Passages(passages))
+    }
+
+    /// Each passage has the count of the term that it has least often.
+    fn passages_with_all(&self, terms: &[String]) -> Result<Vec<Posting>> {
+        let mut terms = terms.iter().map(|term| self.look_up(term)).collect::<Result<Vec<_>>>()?;
+        terms.sort_by_key(Postings::stored_count);
+        let Some((rarest, others)) = terms.split_first() else { return Ok(Vec::new()) };
+        let mut found = Vec::new();
+        rarest.in_texts(usize::MAX, &mut found)?;
+        let mut texts: Vec<u32> = found.iter().map(|posting| posting.text).collect();
+        let mut shared = rarest.in_passages(&texts)?;
+        for term in others {
+            let mut postings = term.in_passages(&texts)?.into_iter().peekable();
+            shared.retain_mut(|kept| {
+                while postings.next_if(|posting| posting.place() < kept.place()).is_some() {}
+                let same = postings.next_if(|posting| posting.place() == kept.place());
+                kept.count = same.map_or(0, |posting| posting.count.min(kept.count));
+                kept.count > 0
+            });
+            texts = shared.iter().map(|posting| posting.text).collect();
+            texts.dedup();
         }
-        for own in &mut matched {
-            own.count = std::mem::take(&mut counts[own.passage as usize]);
+        Ok(shared)
+    }
+}
+
+impl<'i> Ranking<'_, 'i> {
+    /// Weighs the clauses, and bounds the score of every text that may match.
+    fn estimate(&mut self, query: &Query) -> Result<()> {
+        let view = self.view;
+        let mut estimates = vec![Estimate::default(); view.number_limit()];
+        let mut texts = Vec::new();
+        for clause in &query.clauses {
+            let source = view.read_clause(clause, &mut texts)?;
+            let matching = texts.iter().map(|posting| posting.passages).sum::<u32>() as f32;
+            let rarity = 1.0 + (view.totals.passages as f32 - matching + 0.5) / (matching + 0.5);
+            let weight = clause.weight * rarity.ln();
+            for &posting in &texts {
+                let estimate = &mut estimates[posting.text as usize];
+                estimate.bound += weight * self.max_gain(posting);
+                estimate.points = estimate.points.saturating_add(clause.points);
+                estimate.required += u16::from(clause.need == Need::Required);
+                estimate.expected += u16::from(clause.need == Need::Expected);
+            }
+            self.clauses.push(WeightedClause { weight, points: clause.points, source });
         }
-        matched.retain(|own| own.count > 0);
-        *found = matched;
+        let count = |need| query.clauses.iter().filter(|clause| clause.need == need).count();
+        let required = count(Need::Required);
+        let expected = count(Need::Expected).div_ceil(2);
+        let candidates = (0..).zip(estimates).filter(|(_, estimate)| {
+            estimate.points >= POINTS_TO_MATCH
+                && usize::from(estimate.required) >= required
+                && usize::from(estimate.expected) >= expected
+        });
+        let candidates = candidates.map(|(number, estimate)| {
+            let text = view.text(number);
+            (rank(estimate.bound * BOUND_MARGIN, text.position, &text.key), number)
+        });
+        self.unscored = candidates.collect();
         Ok(())
     }
-}
 
-/// The scores and numbers of the best of one text's passages. Of equals the earliest.
-fn best_of(all: &[PassageTally], own: Range<u32>) -> [(f32, Option<u32>); BEST_PASSAGES.len()] {
-    let mut best = [(0.0, None); BEST_PASSAGES.len()];
-    for number in own {
-        let PassageTally { score, points, .. } = all[number as usize];
-        if points >= FOUND && score > best[best.len() - 1].0 {
-            let mut moving = (score, Some(number));
-            for place in best.iter_mut().skip_while(|(better, _)| *better >= score) {
-                std::mem::swap(place, &mut moving);
+    /// At best, all the repeats of a term are in a passage as short as the text's shortest.
+    fn max_gain(&self, TextPosting { text, count, passages }: TextPosting) -> f32 {
+        let text = self.view.text(text);
+        let damping = PASSAGE.damping(text.size.shortest_passage, self.mean_passage_length);
+        let shares = (0..).zip(PASSAGE_SHARES).map(|(n, share)| share * f32::from(n < passages));
+        self.whole_gain(text, count)
+            + shares.sum::<f32>() * PASSAGE.gain(count - passages + 1, damping)
+    }
+
+    fn whole_gain(&self, text: &Text, count: u32) -> f32 {
+        let mean = self.mean_lengths[usize::from(text.kind)];
+        WHOLE.gain(count, WHOLE.damping(text.size.length, mean))
+    }
+
+    /// Scores batches until the best text that is left is the last of `scored`.
+    fn settle(&mut self) -> Result<()> {
+        while let Some(&((bound, _), _)) = self.unscored.peek() {
+            let is_capped = self.scored_count >= self.max_scored;
+            if self.scored.last().is_some_and(|best| is_capped || best.score.to_bits() > bound) {
+                break;
+            }
+            let batch = std::iter::from_fn(|| self.unscored.pop().map(|(_, number)| number));
+            let batch = batch.take(self.scored_count.max(FIRST_BATCH)).collect();
+            self.score_batch(batch)?;
+        }
+        Ok(())
+    }
+
+    fn score_batch(&mut self, mut texts: Vec<u32>) -> Result<()> {
+        texts.sort_unstable();
+        let read = self.clauses.iter().map(|clause| match &clause.source {
+            Source::Term(postings) => postings.in_passages(&texts),
+            Source::Passages(all) => {
+                Ok(texts.iter().flat_map(|&text| postings_in(all, text)).copied().collect())
+            }
+        });
+        let postings = read.collect::<Result<Vec<_>>>()?;
+        let mut unread: Vec<&[Posting]> = postings.iter().map(Vec::as_slice).collect();
+        for number in texts {
+            if let Some(ranked) = self.score(number, &mut unread) {
+                self.scored.push(ranked);
+                self.scored_count += 1;
             }
         }
+        self.sort();
+        Ok(())
     }
-    best
-}
 
-/// Adds nearness in meaning to the scores by words. `admits_others`: it may also find texts.
-pub fn fuse<'i>(ranked: &mut Vec<Ranked<'i>>, near: Vec<Near<'i>>, admits_others: bool) {
-    let best = ranked.iter().map(|own| own.score).reduce(f32::max).unwrap_or(1.0);
-    let places: HashMap<&SourceKey, usize> = ranked.iter().map(|own| own.key).zip(0..).collect();
-    for Near { key, position, span, closeness } in near {
-        let (score, nearest) = (best * MEANING_WEIGHT * closeness, Some(span));
-        match places.get(key) {
-            Some(&place) => {
-                ranked[place].score += score;
-                ranked[place].nearest = nearest;
+    /// Takes the text's postings off the front of each clause's list. `None` if no passage matches.
+    fn score(&self, number: u32, postings: &mut [&[Posting]]) -> Option<Ranked<'i>> {
+        let text = self.view.text(number);
+        let passages = self.view.passages(number);
+        let mut tallies: Vec<(f32, u8, _)> = passages.iter().map(|p| (0.0, 0, p)).collect();
+        let mut whole = 0.0;
+        for (clause, postings) in self.clauses.iter().zip(postings) {
+            let mut count = 0;
+            while postings.first().is_some_and(|posting| posting.text == number) {
+                let posting = postings.split_off_first()?;
+                let (score, points, passage) = tallies.get_mut(posting.passage as usize)?;
+                let damping = PASSAGE.damping(passage.length, self.mean_passage_length);
+                *score += clause.weight * PASSAGE.gain(posting.count, damping);
+                *points = points.saturating_add(clause.points);
+                count += posting.count;
             }
-            None if admits_others => {
-                ranked.push(Ranked { key, score, best: Default::default(), nearest, position });
-            }
-            None => {}
+            whole += clause.weight * self.whole_gain(text, count);
         }
+        tallies.retain(|(_, points, _)| *points >= POINTS_TO_MATCH);
+        tallies.sort_by(|a, b| b.0.total_cmp(&a.0));
+        tallies.truncate(PASSAGE_SHARES.len());
+        let bonus = tallies.iter().zip(PASSAGE_SHARES).map(|((score, ..), share)| score * share);
+        (!tallies.is_empty()).then(|| Ranked {
+            key: &text.key,
+            score: whole + bonus.sum::<f32>(),
+            passages: tallies.iter().map(|(.., passage)| passage.span()).collect(),
+            nearest: None,
+            position: text.position,
+        })
+    }
+
+    /// Adds nearness in meaning to the scores by words.
+    fn add_meaning(&mut self, near: Vec<Near<'i>>, adds_texts: bool) -> Result<()> {
+        let is_near = |(_, number): &(_, u32)| near.iter().any(|near| near.text == *number);
+        let (batch, rest): (Vec<_>, _) = self.unscored.drain().partition(is_near);
+        self.unscored = rest.into();
+        self.score_batch(batch.into_iter().map(|(_, number)| number).collect())?;
+        self.settle()?;
+        let best = self.scored.last().map_or(1.0, |best| best.score);
+        for Near { key, text, span, closeness } in near {
+            let score = best * MEANING_WEIGHT * closeness;
+            let nearest = Some(span);
+            if let Some(ranked) = self.scored.iter_mut().find(|ranked| ranked.key == key) {
+                ranked.score += score;
+                ranked.nearest = nearest;
+            } else if adds_texts {
+                let position = self.view.text(text).position;
+                self.scored.push(Ranked { key, score, passages: Vec::new(), nearest, position });
+            }
+        }
+        self.sort();
+        Ok(())
+    }
+
+    fn sort(&mut self) {
+        self.scored.sort_by_key(|ranked| rank(ranked.score, ranked.position, ranked.key));
     }
 }
 
-/// Sorts only as far as it is read: a common word finds every chapter, and ten are shown.
-pub fn best_first(mut ranked: Vec<Ranked<'_>>) -> impl Iterator<Item = Ranked<'_>> {
-    let mut wanted = 16;
-    let batches = std::iter::from_fn(move || {
-        let rest = ranked.len().checked_sub(1)?.saturating_sub(wanted);
-        ranked.select_nth_unstable_by(rest, |a, b| by_rank(b, a));
-        let mut best = ranked.split_off(rest);
-        best.sort_unstable_by(by_rank);
-        wanted *= 4;
-        Some(best)
-    });
-    batches.flatten()
+impl<'i> Iterator for Ranking<'_, 'i> {
+    type Item = Result<Ranked<'i>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.settle().map(|()| self.scored.pop()).transpose()
+    }
 }
 
-/// Equals go in story order, so that the result does not depend on how the index is laid out.
-fn by_rank(a: &Ranked<'_>, b: &Ranked<'_>) -> Ordering {
-    b.score.total_cmp(&a.score).then_with(|| (a.position, a.key).cmp(&(b.position, b.key)))
+fn postings_in(sorted: &[Posting], text: u32) -> impl Iterator<Item = &Posting> {
+    let start = sorted.partition_point(|posting| posting.text < text);
+    sorted[start..].iter().take_while(move |posting| posting.text == text)
 }

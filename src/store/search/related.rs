@@ -5,29 +5,31 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashSet;
 
-use super::query::{Clause, FOUND, Need};
-use super::view::{Posting, View};
-use super::{Analyzer, Query, Result};
+use super::query::{Clause, Need, POINTS_TO_MATCH};
+use super::ranking::rank;
+use super::view::{Posting, Postings, TextPosting, View};
+use super::{Analyzer, Error, Query, Result};
 use crate::prose::{Span, everyday_words, grammar_words};
 use crate::story::SourceKey;
 use crate::text::{Language, is_cjk};
 
 /// Bounds the cost of a long outline.
 const MAX_CUES: usize = 200;
-/// In a book shorter than this, every word is rarer than it would seem.
+/// A shorter book counts as this long, or none of its words would be rare.
 const MIN_PASSAGES: u32 = 60;
-/// A commoner term is no cue at all, and is not read to its end.
+/// A more common term is not a cue.
 const MIN_RARITY: f32 = 0.3;
-/// Nor is one that more passages have than this, however long the book.
+/// A term in more passages than this is not a cue, however long the book is.
 const MAX_PASSAGES: usize = 1000;
-/// A word that a text repeats is a thing in the story, where a pair that spans two words is not.
-const MAX_FOR_REPEATS: f32 = 2.5;
+/// The most that repeats multiply a weight by. Texts repeat real words, but seldom a pair of
+/// characters that spans two words.
+const MAX_BOOST: f32 = 2.5;
 
-/// The terms of an outline, each with where the book has it.
+/// The rare terms of an outline (its cues), and the texts that have them.
 pub struct Cues<'v, 'i> {
     view: &'v View<'i>,
     analyzer: Analyzer,
-    cues: Vec<Cue>,
+    cues: Vec<Cue<'v>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,14 +41,15 @@ enum Kind {
     HalfGrammar,
 }
 
-struct Cue {
-    term: String,
+struct Cue<'v> {
+    postings: Postings<'v>,
     is_person: bool,
     /// 1 if one passage of prose has it, and 0 if all do.
     rarity: f32,
     weight: f32,
-    in_prose: Vec<Posting>,
-    elsewhere: Vec<Posting>,
+    /// The numbers of the chapters that have it, and of the other texts.
+    in_prose: Vec<u32>,
+    elsewhere: Vec<u32>,
 }
 
 pub struct Related<'i> {
@@ -60,9 +63,9 @@ pub struct Related<'i> {
 
 /// What a passage must share with the outline.
 pub struct Standard {
-    /// Commoner cues do not count.
+    /// Cues that are less rare than this do not count.
     pub rarity: f32,
-    /// Of the weights of those that do: their rarity, raised for names and for words that recur.
+    /// The minimum sum of weights. A cue's weight is its rarity, raised for names and repeats.
     pub total: f32,
     pub counts_people: bool,
     /// Each passage must bring cues that no better one had.
@@ -70,7 +73,7 @@ pub struct Standard {
 }
 
 impl<'i> View<'i> {
-    /// `people` and `things` are where the outline has names, which no cue may reach out of.
+    /// `people` and `things` are the spans of names in the outline. No cue crosses the edge of one.
     pub fn cues(
         &self,
         outline: &str,
@@ -78,35 +81,35 @@ impl<'i> View<'i> {
         language: Language,
         (people, things): (&[Span], &[Span]),
     ) -> Result<Cues<'_, 'i>> {
-        let (all, mut cues) = (self.count.max(MIN_PASSAGES) as f32, Vec::new());
-        let most = MAX_PASSAGES.min(all.powf(1.0 - MIN_RARITY) as usize);
-        let mut postings = Vec::new();
+        let total = self.totals.passages.max(MIN_PASSAGES) as f32;
+        let max_passages = MAX_PASSAGES.min(total.powf(1.0 - MIN_RARITY) as usize);
+        let passages = |texts: &[TextPosting]| texts.iter().map(|text| text.passages).sum::<u32>();
+        let mut cues = Vec::new();
+        let mut texts = Vec::new();
         for (term, kind) in terms_of(outline, analyzer, language, (people, things)) {
-            self.postings(&term, most, &mut postings)?;
-            if postings.is_empty() || postings.len() > most {
+            let postings = self.look_up(&term)?;
+            postings.in_texts(max_passages, &mut texts)?;
+            if texts.is_empty() || passages(&texts) as usize > max_passages {
                 continue;
             }
+            let count: u32 = texts.iter().map(|text| text.count).sum();
+            let repeats = (count as f32 / texts.len() as f32).min(MAX_BOOST);
+            let boost = match kind {
+                Kind::Person | Kind::Thing => MAX_BOOST,
+                Kind::Plain => repeats,
+                Kind::HalfGrammar => repeats / 2.0,
+            };
             let (in_prose, elsewhere): (Vec<_>, _) =
-                postings.iter().partition(|own| self.text(own.owner).key.chapter().is_some());
-            let rarity = (all / in_prose.len().max(1) as f32).ln() / all.ln();
-            let weight = rarity
-                * match kind {
-                    Kind::Person | Kind::Thing => MAX_FOR_REPEATS,
-                    Kind::Plain => repeats(&postings),
-                    Kind::HalfGrammar => repeats(&postings) / 2.0,
-                };
+                texts.iter().partition(|posting| self.text(posting.text).key.chapter().is_some());
+            let rarity = (total / passages(&in_prose).max(1) as f32).ln() / total.ln();
+            let [in_prose, elsewhere] = [in_prose, elsewhere]
+                .map(|texts| texts.iter().map(|posting| posting.text).collect());
             let is_person = kind == Kind::Person;
-            cues.push(Cue { term, is_person, rarity, weight, in_prose, elsewhere });
+            let weight = rarity * boost;
+            cues.push(Cue { postings, is_person, rarity, weight, in_prose, elsewhere });
         }
         Ok(Cues { view: self, analyzer, cues })
     }
-}
-
-/// How often a text that has the term has it.
-fn repeats(postings: &[Posting]) -> f32 {
-    let owners: HashSet<u32> = postings.iter().map(|own| own.owner).collect();
-    let uses: u32 = postings.iter().map(|own| own.count).sum();
-    (uses as f32 / owners.len() as f32).min(MAX_FOR_REPEATS)
 }
 
 /// The outline's words and pairs, up to a bound: names first, and the rest from all over it.
@@ -118,21 +121,24 @@ fn terms_of(
 ) -> Vec<(String, Kind)> {
     // For each byte, its kind and the start of its name. Everyday words have none.
     let mut kinds = vec![Some((Kind::Plain, 0)); outline.len()];
-    grammar_words(outline, language)
-        .into_iter()
-        .for_each(|span| kinds[span].fill(Some((Kind::HalfGrammar, 0))));
-    everyday_words(outline, language).into_iter().for_each(|span| kinds[span].fill(None));
+    for span in grammar_words(outline, language) {
+        kinds[span].fill(Some((Kind::HalfGrammar, 0)));
+    }
+    for span in everyday_words(outline, language) {
+        kinds[span].fill(None);
+    }
     for (spans, kind) in [(things, Kind::Thing), (people, Kind::Person)] {
         spans.iter().for_each(|span| kinds[span.clone()].fill(Some((kind, span.start + 1))));
     }
-    let (mut terms, mut seen) = (Vec::new(), HashSet::default());
+    let mut terms = Vec::new();
+    let mut seen = HashSet::default();
     analyzer.terms(outline, |term| {
         let words = &outline[term.span.clone()];
-        let says_enough =
+        let is_word_or_pair =
             words.contains(char::is_alphabetic) && (term.is_pair || !words.starts_with(is_cjk));
         if let (Some(first), Some(last)) = (kinds[term.span.start], kinds[term.span.end - 1])
             && first.1 == last.1
-            && says_enough
+            && is_word_or_pair
             && seen.insert(term.text.to_owned())
         {
             terms.push((term.text.to_owned(), first.0.max(last.0)));
@@ -145,92 +151,94 @@ fn terms_of(
 }
 
 impl<'i> Cues<'_, 'i> {
-    /// Up to `most` passages of the chapters, the best first.
-    pub fn in_prose(&self, standard: &Standard, most: usize) -> Vec<Related<'i>> {
-        self.related(standard, most, |cue| cue.in_prose.iter())
+    /// Up to `limit` passages of the chapters, the best first.
+    pub fn in_prose(&self, standard: &Standard, limit: usize) -> Result<Vec<Related<'i>>> {
+        self.related(standard, limit, |cue| cue.in_prose.clone())
     }
 
-    /// The same, of the other texts that are `wanted`.
+    /// The same for the other texts that are `wanted`.
     pub fn elsewhere(
         &self,
         standard: &Standard,
-        most: usize,
+        limit: usize,
         wanted: impl Fn(&SourceKey) -> bool,
-    ) -> Vec<Related<'i>> {
-        let is_wanted = |own: &&Posting| wanted(&self.view.text(own.owner).key);
-        self.related(standard, most, |cue| cue.elsewhere.iter().filter(is_wanted))
+    ) -> Result<Vec<Related<'i>>> {
+        let is_wanted = |text: &u32| wanted(&self.view.text(*text).key);
+        self.related(standard, limit, |cue| {
+            cue.elsewhere.iter().copied().filter(is_wanted).collect()
+        })
     }
 
-    fn related<'c, P: Iterator<Item = &'c Posting>>(
-        &'c self,
+    fn related(
+        &self,
         standard: &Standard,
-        most: usize,
-        postings: impl Fn(&'c Cue) -> P,
-    ) -> Vec<Related<'i>> {
-        let counts =
-            |cue: &Cue| cue.rarity >= standard.rarity && (standard.counts_people || !cue.is_person);
-        let mut uses: Vec<Use> = Vec::new();
-        for (number, cue) in self.cues.iter().enumerate().filter(|(_, cue)| counts(cue)) {
-            uses.extend(postings(cue).map(|&posting| Use { cue: number as u32, posting }));
+        limit: usize,
+        texts_of: impl Fn(&Cue<'_>) -> Vec<u32>,
+    ) -> Result<Vec<Related<'i>>> {
+        let mut matches = Vec::new();
+        for (number, cue) in self.cues.iter().enumerate() {
+            if cue.rarity >= standard.rarity && (standard.counts_people || !cue.is_person) {
+                let postings = cue.postings.in_passages(&texts_of(cue))?;
+                let cue = number as u32;
+                matches.extend(postings.into_iter().map(|posting| Match { cue, posting }));
+            }
         }
         // A stable sort keeps the order of the cues, and is quick on runs that are sorted already.
-        uses.sort_by_key(|own| own.posting.passage);
-        let (mut spent, mut found) = (vec![false; self.cues.len()], Vec::new());
-        // Scores are positive, so their bits sort as they do. Of equals the earliest is taken,
-        // which is where a thing was introduced.
-        let candidate = |uses: &[Use], spent: &[bool]| {
-            let score = self.worth(uses, spent, standard)?;
-            let Posting { passage, owner, .. } = uses[0].posting;
-            let text = self.view.text(owner);
-            Some((score.to_bits(), Reverse((text.position, &text.key, passage))))
+        matches.sort_by_key(|found| found.posting.place());
+        let by_passage: Vec<&[Match]> =
+            matches.chunk_by(|a, b| a.posting.place() == b.posting.place()).collect();
+        // A tie goes to the earliest passage, which is where a thing was introduced.
+        let candidate = |index: usize, used: &[bool]| {
+            let score = self.score(by_passage[index], used, standard)?;
+            let text = self.view.text(by_passage[index][0].posting.text);
+            Some((rank(score, text.position, &text.key), Reverse(index)))
         };
-        let by_passage: Vec<&[Use]> =
-            uses.chunk_by(|a, b| a.posting.passage == b.posting.passage).collect();
-        let candidates = by_passage.iter().enumerate();
+        let mut used = vec![false; self.cues.len()];
         let mut candidates: BinaryHeap<_> =
-            candidates.filter_map(|(at, uses)| Some((candidate(uses, &spent)?, at))).collect();
-        while found.len() < most
-            && let Some((before, at)) = candidates.pop()
+            (0..by_passage.len()).filter_map(|index| candidate(index, &used)).collect();
+        let mut related = Vec::new();
+        while related.len() < limit
+            && let Some(best @ ((score, Reverse((_, key))), Reverse(index))) = candidates.pop()
         {
-            // Spending a cue only lowers scores, so the best need be looked at again, and no other.
-            let now = candidate(by_passage[at], &spent);
-            if now != Some(before) {
-                candidates.extend(now.map(|now| (now, at)));
+            // Using up a cue only lowers scores, so only the best needs to be scored again.
+            let rescored = candidate(index, &used);
+            if rescored != Some(best) {
+                candidates.extend(rescored);
                 continue;
             }
             let mut query = Query::blank(self.analyzer);
-            for own in by_passage[at] {
-                let Cue { term, weight, .. } = &self.cues[own.cue as usize];
-                if !std::mem::replace(&mut spent[own.cue as usize], standard.is_varied) {
-                    let spellings = vec![vec![term.clone()]];
+            for found in by_passage[index] {
+                let cue = &self.cues[found.cue as usize];
+                if !std::mem::replace(&mut used[found.cue as usize], standard.is_varied) {
                     query.add(Clause {
-                        spellings,
-                        weight: *weight,
-                        points: FOUND,
+                        spellings: vec![vec![cue.postings.term().to_owned()]],
+                        weight: cue.weight,
+                        points: POINTS_TO_MATCH,
                         need: Need::None,
                     });
                 }
             }
-            let (score, Reverse((_, key, passage))) = before;
-            let (score, span) = (f32::from_bits(score), self.view.passage(passage).span());
-            found.push(Related { key, span, score, query });
+            let Posting { text, passage, .. } = by_passage[index][0].posting;
+            let span = self.view.passages(text).get(passage as usize).ok_or(Error::Damaged)?.span();
+            related.push(Related { key, span, score: f32::from_bits(score), query });
         }
-        found
+        Ok(related)
     }
 
-    /// The score of a passage, if the cues that are not spent meet the standard.
-    fn worth(&self, uses: &[Use], spent: &[bool], standard: &Standard) -> Option<f32> {
-        let live = uses.iter().filter(|own| !spent[own.cue as usize]);
-        let (total, score) = live.fold((0.0, 0.0), |(total, score), own| {
-            let weight = self.cues[own.cue as usize].weight;
-            (total + weight, score + weight * (1.5 - 0.5 / own.posting.count as f32))
-        });
+    /// The score of a passage, if its cues that are not used up meet the standard.
+    fn score(&self, matches: &[Match], used: &[bool], standard: &Standard) -> Option<f32> {
+        let (mut total, mut score) = (0.0, 0.0);
+        for found in matches.iter().filter(|found| !used[found.cue as usize]) {
+            let weight = self.cues[found.cue as usize].weight;
+            total += weight;
+            score += weight * (1.5 - 0.5 / found.posting.count as f32);
+        }
         (total >= standard.total).then_some(score)
     }
 }
 
-/// One passage's use of one cue.
-struct Use {
+/// One cue in one passage.
+struct Match {
     cue: u32,
     posting: Posting,
 }

@@ -1,4 +1,4 @@
-//! The index on disk: a tantivy document for each passage.
+//! The index on disk: a tantivy document for each text. A term's position is its passage's number.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -12,34 +12,36 @@ use sha2::{Digest as _, Sha256};
 use tantivy::directory::MmapDirectory;
 use tantivy::directory::error::LockError;
 use tantivy::indexer::{IndexWriterOptions, LogMergePolicy, NoMergePolicy};
+use tantivy::postings::{BlockSegmentPostings, Postings as _, TermInfo};
 use tantivy::schema::{
     FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions,
 };
+use tantivy::tokenizer::{Token, TokenStream, Tokenizer};
 use tantivy::{
-    IndexSettings, IndexWriter, InvertedIndexReader, ReloadPolicy, TantivyDocument, TantivyError,
-    Term,
+    DocSet as _, IndexSettings, IndexWriter, InvertedIndexReader, ReloadPolicy, TantivyDocument,
+    TantivyError, Term,
 };
 
-use super::{Analyzer, Error, Result, passages};
-use crate::prose::Span;
+use super::passages::{Passage, index_terms};
+use super::{Analyzer, Error, Result};
 use crate::story::Source;
 
-/// Raise this when the same text would be cut into other passages or terms.
+/// Raise this when the same text would be cut into other passages or terms. That also discards
+/// every embedding. A change of [`schema`] does not need it: the store is then rebuilt by itself.
 const CUTTING_VERSION: u32 = 1;
-/// The least that tantivy takes.
+/// The minimum that tantivy accepts.
 const WRITER_MEMORY: usize = 15_000_000;
 /// For each of two threads. With less, most of the time goes into writing out small segments.
 const BULK_MEMORY: usize = 36_000_000;
 const WRITER_TIMEOUT: Duration = Duration::from_secs(10);
 
 const TERMS: Field = Field::from_field_id(0);
-/// The fields after `TERMS`, in order.
-const NUMBERS: [&str; 4] = ["text", "start", "end", "length"];
-const TEXT: Field = Field::from_field_id(1);
+const ID: Field = Field::from_field_id(1);
+/// Three numbers for each passage: its start, end and length.
+const PASSAGES: Field = Field::from_field_id(2);
+const TOKENIZER: &str = "passages";
 
-const DELETED: u32 = u32::MAX;
-
-/// Stands for one content of one source.
+/// Identifies one version of one source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TextId(pub(super) u64);
 
@@ -49,39 +51,15 @@ impl TextId {
         Self(hash.first_chunk().copied().map_or(0, u64::from_le_bytes))
     }
 
-    /// The same text has other terms under another analyzer.
-    pub(super) fn under(self, analyzer: Analyzer) -> Self {
+    /// The id in the store, where the same text has other terms under another analyzer.
+    pub(super) fn stored_with(self, analyzer: Analyzer) -> Self {
         Self(self.0 ^ u64::from(analyzer.exact_script))
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Passage {
-    start: u32,
-    end: u32,
-    /// In characters and words.
-    pub length: u32,
-}
-
-impl Passage {
-    /// Hands each term of `text[span]` to `each`.
-    pub fn read(text: &str, span: Span, analyzer: Analyzer, mut each: impl FnMut(&str)) -> Self {
-        let mut passage = Self { start: span.start as u32, end: span.end as u32, length: 0 };
-        analyzer.terms(&text[span], |term| {
-            passage.length += u32::from(!term.is_pair);
-            each(term.text);
-        });
-        passage
-    }
-
-    pub fn span(self) -> Span {
-        self.start as usize..self.end as usize
     }
 }
 
 /// What one commit to the store does.
 pub struct Batch {
-    /// Spends memory and both cores, and leaves the merging to a later write.
+    /// Uses more memory and two threads, and leaves merging to a later write.
     pub is_bulk: bool,
     pub(super) analyzer: Analyzer,
     pub(super) add: Vec<(TextId, String)>,
@@ -92,48 +70,71 @@ pub struct Batch {
 #[derive(Default)]
 pub struct Snapshot {
     pub(super) segments: Vec<Segment>,
-    pub(super) passages: Vec<Passage>,
+    passages: Vec<Passage>,
     pub(super) texts: HashMap<TextId, Stored>,
+}
+
+impl Snapshot {
+    /// One more than the highest text number. Deleted texts keep their numbers.
+    pub(super) fn number_limit(&self) -> usize {
+        self.segments.last().map_or(0, |last| last.texts.end as usize)
+    }
+
+    pub(super) fn passages_of(&self, stored: &Stored) -> &[Passage] {
+        &self.passages[stored.passages.start as usize..stored.passages.end as usize]
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Stored {
-    /// Its stretch of [`Snapshot::passages`].
-    pub passages: Range<u32>,
-    pub length: u32,
+    pub number: u32,
+    /// A range of [`Snapshot::passages`].
+    passages: Range<u32>,
 }
 
 pub(super) struct Segment {
     terms: Arc<InvertedIndexReader>,
-    /// For each document its place in [`Snapshot::passages`], or [`DELETED`].
-    passages: Vec<u32>,
+    /// The text numbers of its documents.
+    pub texts: Range<u32>,
 }
 
 impl Segment {
-    /// Adds what is `wanted` of each passage that has `term` and how often, until there are over `most`.
-    pub fn postings<P>(
+    pub fn look_up(&self, term: &str) -> Result<Option<TermInfo>> {
+        Ok(self.terms.terms().get(term)?)
+    }
+
+    /// The documents that have a term, and how often.
+    pub fn counts(&self, term: &TermInfo) -> Result<BlockSegmentPostings> {
+        Ok(self.terms.read_block_postings_from_terminfo(term, IndexRecordOption::WithFreqs)?)
+    }
+
+    /// Calls `each` with the text and passage of every occurrence in `texts`, which are sorted.
+    pub fn occurrences(
         &self,
-        term: &str,
-        wanted: impl Fn((u32, u32)) -> Option<P>,
-        most: usize,
-        found: &mut Vec<P>,
+        term: &TermInfo,
+        texts: &[u32],
+        mut each: impl FnMut(u32, u32),
     ) -> Result<()> {
-        let Some(entry) = self.terms.terms().get(term)? else { return Ok(()) };
-        let mut block =
-            self.terms.read_block_postings_from_terminfo(&entry, IndexRecordOption::WithFreqs)?;
-        found.reserve(most.min(entry.doc_freq as usize));
-        while !block.docs().is_empty() && found.len() <= most {
-            let passage =
-                |document: &u32| *self.passages.get(*document as usize).unwrap_or(&DELETED);
-            let postings = block.docs().iter().map(passage).zip(block.freqs().iter().copied());
-            found.extend(postings.filter_map(&wanted));
-            block.advance();
+        let index_of = |number| texts.partition_point(|&text| text < number);
+        let texts = &texts[index_of(self.texts.start)..index_of(self.texts.end)];
+        if texts.is_empty() {
+            return Ok(());
+        }
+        let option = IndexRecordOption::WithFreqsAndPositions;
+        let mut postings = self.terms.read_postings_from_terminfo(term, option)?;
+        let mut passages = Vec::new();
+        for &text in texts {
+            let document = text - self.texts.start;
+            if postings.doc() <= document && postings.seek(document) == document {
+                postings.positions(&mut passages);
+                passages.iter().for_each(|&passage| each(text, passage));
+            }
         }
         Ok(())
     }
 }
 
-/// It holds no file and no thread between calls, so any number of processes can share it.
+/// The index folder. No file or thread is held between calls, so processes can share it.
 #[derive(Clone)]
 pub struct Store(PathBuf);
 
@@ -178,21 +179,10 @@ impl Store {
         let mut writer = self.writer(batch.is_bulk)?;
         // Another process may have added the same text meanwhile.
         for id in batch.remove.iter().chain(batch.add.iter().map(|(id, _)| id)) {
-            writer.delete_term(Term::from_field_u64(TEXT, id.0));
+            writer.delete_term(Term::from_field_u64(ID, id.0));
         }
-        let mut terms = String::new();
         for (id, text) in &batch.add {
-            for span in passages(text) {
-                terms.clear();
-                let Passage { start, end, length } =
-                    Passage::read(text, span, batch.analyzer, |term| terms.extend([term, " "]));
-                let mut document = TantivyDocument::new();
-                document.add_text(TERMS, &terms);
-                for (field, number) in (1..).zip([id.0, start.into(), end.into(), length.into()]) {
-                    document.add_u64(Field::from_field_id(field), number);
-                }
-                writer.add_document(document)?;
-            }
+            writer.add_document(document(*id, text, batch.analyzer))?;
         }
         writer.commit()?;
         let index = writer.index().clone();
@@ -210,10 +200,10 @@ impl Store {
         let directory = MmapDirectory::open(&self.0).map_err(TantivyError::from)?;
         let settings =
             IndexSettings { docstore_compress_dedicated_thread: false, ..Default::default() };
-        Ok(tantivy::Index::builder()
-            .schema(schema())
-            .settings(settings)
-            .open_or_create(directory)?)
+        let builder = tantivy::Index::builder().schema(schema()).settings(settings);
+        let index = builder.open_or_create(directory)?;
+        index.tokenizers().register(TOKENIZER, LineTokenizer);
+        Ok(index)
     }
 
     fn writer(&self, is_bulk: bool) -> Result<IndexWriter> {
@@ -239,62 +229,110 @@ impl Store {
         let mut policy = LogMergePolicy::default();
         policy.set_min_num_segments(2);
         policy.set_level_log_size(2.0);
-        policy.set_min_layer_size(200);
+        policy.set_min_layer_size(50);
         policy.set_del_docs_ratio_before_merge(0.3);
         writer.set_merge_policy(if is_bulk { Box::new(NoMergePolicy) } else { Box::new(policy) });
         Ok(writer)
     }
 }
 
-/// Positions are not kept: pairs rank phrases, and a quoted one is checked against the text.
+/// Word order is not kept: pairs rank phrases, and a quoted one is checked against the text.
 fn schema() -> Schema {
     let indexing = TextFieldIndexing::default()
-        .set_tokenizer("whitespace")
+        .set_tokenizer(TOKENIZER)
         .set_fieldnorms(false)
-        .set_index_option(IndexRecordOption::WithFreqs);
+        .set_index_option(IndexRecordOption::WithFreqsAndPositions);
     let mut schema = Schema::builder();
     schema.add_text_field("terms", TextOptions::default().set_indexing_options(indexing));
-    let [text, measures @ ..] = NUMBERS;
-    schema.add_u64_field(text, FAST | INDEXED);
-    for name in measures {
-        schema.add_u64_field(name, FAST);
-    }
+    schema.add_u64_field("id", FAST | INDEXED);
+    schema.add_u64_field("passages", FAST);
     schema.build()
+}
+
+fn document(id: TextId, text: &str, analyzer: Analyzer) -> TantivyDocument {
+    let mut terms = String::new();
+    let mut line = 0;
+    let passages = index_terms(text, analyzer, |term, passage| {
+        terms.extend((line..passage).map(|_| '\n'));
+        line = passage;
+        terms.extend([term, " "]);
+    });
+    let mut document = TantivyDocument::new();
+    document.add_text(TERMS, &terms);
+    document.add_u64(ID, id.0);
+    for number in passages.iter().flat_map(|passage| [passage.start, passage.end, passage.length]) {
+        document.add_u64(PASSAGES, number.into());
+    }
+    document
+}
+
+/// Reads terms that each end in a space, and gives each the number of its line as its position.
+#[derive(Clone)]
+struct LineTokenizer;
+
+struct LineTokens<'t> {
+    rest: &'t str,
+    token: Token,
+}
+
+impl Tokenizer for LineTokenizer {
+    type TokenStream<'t> = LineTokens<'t>;
+
+    fn token_stream<'t>(&'t mut self, text: &'t str) -> LineTokens<'t> {
+        LineTokens { rest: text, token: Token { position: 0, ..Token::default() } }
+    }
+}
+
+impl TokenStream for LineTokens<'_> {
+    fn advance(&mut self) -> bool {
+        let Some(end) = self.rest.bytes().position(|byte| byte == b' ') else { return false };
+        let line_breaks = self.rest.bytes().take_while(|&byte| byte == b'\n').count();
+        self.token.position += line_breaks;
+        self.rest[line_breaks..end].clone_into(&mut self.token.text);
+        self.rest = &self.rest[end + 1..];
+        true
+    }
+
+    fn token(&self) -> &Token {
+        &self.token
+    }
+
+    fn token_mut(&mut self) -> &mut Token {
+        &mut self.token
+    }
 }
 
 fn snapshot(index: &tantivy::Index) -> Result<Snapshot> {
     let reader: tantivy::IndexReader =
         index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
-    let (mut snapshot, mut rows) = (Snapshot::default(), Vec::new());
-    for (ordinal, segment) in reader.searcher().segment_readers().iter().enumerate() {
-        let [text, start, end, length] = NUMBERS.map(|name| segment.fast_fields().u64(name));
-        let columns = [text?, start?, end?, length?];
+    let mut snapshot = Snapshot::default();
+    let mut numbers = Vec::new();
+    for segment in reader.searcher().segment_readers() {
+        let ids = segment.fast_fields().u64("id")?;
+        let passages = segment.fast_fields().u64("passages")?;
         // The list of segments has no checksum, and it is what says how long each is.
-        if columns[0].num_docs() != segment.max_doc() {
+        if ids.num_docs() != segment.max_doc() {
             return Err(Error::Damaged);
         }
+        let first = snapshot.number_limit() as u32;
         for document in segment.doc_ids_alive() {
-            let [text, numbers @ ..] = columns.each_ref().map(|c| c.first(document).unwrap_or(0));
-            let [start, end, length] = numbers.map(|number| number as u32);
-            rows.push((TextId(text), Passage { start, end, length }, ordinal, document));
+            numbers.clear();
+            numbers.extend(passages.values_for_doc(document).map(|number| number as u32));
+            let start = snapshot.passages.len() as u32;
+            let triples = numbers.as_chunks().0.iter();
+            snapshot.passages.extend(triples.map(|&[start, end, length]| Passage {
+                start,
+                end,
+                length,
+            }));
+            let stored = Stored {
+                number: first + document,
+                passages: start..snapshot.passages.len() as u32,
+            };
+            snapshot.texts.insert(TextId(ids.first(document).ok_or(Error::Damaged)?), stored);
         }
-        let passages = vec![DELETED; segment.max_doc() as usize];
-        snapshot.segments.push(Segment { terms: segment.inverted_index(TERMS)?, passages });
-    }
-    // A text may be split between segments. Otherwise this keeps tantivy's order, in which
-    // postings are read.
-    let mut order: HashMap<TextId, usize> = HashMap::default();
-    for (place, (text, ..)) in rows.iter().enumerate() {
-        order.entry(*text).or_insert(place);
-    }
-    rows.sort_by_cached_key(|(text, passage, ..)| (order[text], passage.start));
-    for (place, (text, passage, ordinal, document)) in (0..).zip(rows) {
-        snapshot.segments[ordinal].passages[document as usize] = place;
-        snapshot.passages.push(passage);
-        let stored =
-            snapshot.texts.entry(text).or_insert(Stored { passages: place..place, length: 0 });
-        stored.passages.end = place + 1;
-        stored.length += passage.length;
+        let texts = first..first + segment.max_doc();
+        snapshot.segments.push(Segment { terms: segment.inverted_index(TERMS)?, texts });
     }
     Ok(snapshot)
 }

@@ -25,15 +25,16 @@ pub struct Term<'t> {
     pub is_pair: bool,
 }
 
-/// What stands between a character or word and the one before.
+/// What separates a unit from the one before.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Gap {
     #[default]
     None,
     Space,
-    Mark,
+    Punctuation,
 }
 
+/// One CJK character, or one word of a language that uses spaces.
 #[derive(Default)]
 struct Unit {
     text: String,
@@ -73,7 +74,7 @@ impl Analyzer {
         (units, spans)
     }
 
-    /// The fewest terms that a text has wherever it has `words`.
+    /// The shortest list of terms that covers `words`.
     pub fn spelling(self, words: &str) -> Vec<String> {
         let mut terms: Vec<(String, bool)> = Vec::new();
         self.terms(words, |term| {
@@ -107,7 +108,7 @@ impl<F: FnMut(Term<'_>)> Cutter<F> {
             _ if is_letter(c) => self.start(c, span, true),
             _ => {
                 self.finish();
-                let gap = if c.is_whitespace() || c == '-' { Gap::Space } else { Gap::Mark };
+                let gap = if c.is_whitespace() || c == '-' { Gap::Space } else { Gap::Punctuation };
                 if gap > self.unit.gap {
                     self.unit.gap = gap;
                 }
@@ -117,7 +118,8 @@ impl<F: FnMut(Term<'_>)> Cutter<F> {
 
     fn start(&mut self, c: char, span: Span, is_word: bool) {
         self.finish();
-        (self.unit.span.start, self.unit.is_word) = (span.start, is_word);
+        self.unit.span.start = span.start;
+        self.unit.is_word = is_word;
         self.extend(c, span);
     }
 
@@ -164,9 +166,8 @@ fn stem(word: &str) -> String {
     STEMMER.stem(IRREGULAR.get(word).unwrap_or(&word)).into_owned()
 }
 
-/// A form of the word with this stem that is also a word of its own. So the word finds it, but it
-/// does not find the word.
-pub(super) fn doubtful_form(stem: &str) -> Option<&'static str> {
+/// An irregular form that is also another word: "see" finds "saw", but "saw" does not find "see".
+pub(super) fn ambiguous_form(stem: &str) -> Option<&'static str> {
     const FORMS: [(&str, &str); 6] = [
         ("see", "saw"),
         ("leav", "left"),
@@ -175,7 +176,7 @@ pub(super) fn doubtful_form(stem: &str) -> Option<&'static str> {
         ("lie", "lay"),
         ("bite", "bit"),
     ];
-    FORMS.iter().find(|(own, _)| *own == stem).map(|(_, form)| *form)
+    FORMS.iter().find(|(base, _)| *base == stem).map(|(_, form)| *form)
 }
 
 #[cfg(test)]

@@ -9,18 +9,18 @@ use rusqlite::{Connection, ErrorCode, params};
 use super::{Result, TextId, View};
 use crate::platform::open_checksummed;
 use crate::prose::Span;
-use crate::story::{Position, SourceKey};
+use crate::story::SourceKey;
 
 /// How many texts a search by meaning finds.
-const NEAREST: usize = 30;
+const MAX_NEAREST: usize = 30;
 
-/// A direction, to a byte for each dimension.
+/// An embedding, scaled to one signed byte for each dimension.
 #[derive(Clone)]
 pub struct Vector(Vec<u8>);
 
 impl Vector {
     pub fn new(numbers: &[f32]) -> Self {
-        let largest = numbers.iter().fold(f32::MIN_POSITIVE, |most, number| most.max(number.abs()));
+        let largest = numbers.iter().fold(f32::MIN_POSITIVE, |max, number| max.max(number.abs()));
         let byte = |number: &f32| ((number / largest * 127.0).round() as i8).cast_unsigned();
         Self(numbers.iter().map(byte).collect())
     }
@@ -33,13 +33,14 @@ fn dot(a: &[u8], b: &[u8]) -> f32 {
 
 pub struct Near<'i> {
     pub key: &'i SourceKey,
-    pub(super) position: Position,
+    /// Its number in the view.
+    pub(super) text: u32,
     pub span: Span,
     /// 1 for the nearest text, falling to 0 for the first that is left out.
     pub(super) closeness: f32,
 }
 
-/// A passage that has no vector yet, in a text that was begun.
+/// A passage that is queued for embedding.
 pub struct Pending {
     pub text: TextId,
     pub span: Span,
@@ -90,7 +91,7 @@ impl<'m> Vectors<'m> {
         Ok(Self { db, model })
     }
 
-    /// The texts that were begun: each of their passages has a vector or is pending.
+    /// The texts whose passages are all embedded or queued.
     pub fn texts(&self) -> Result<HashSet<TextId>> {
         let mut statement = self.db.prepare(
             "SELECT text FROM vectors WHERE model = ?1 UNION SELECT text FROM pending WHERE model = ?1",
@@ -174,7 +175,7 @@ impl<'m> Vectors<'m> {
     /// The texts of `view` whose passages come nearest to `meaning`, the nearest first.
     pub fn nearest<'i>(&self, view: &View<'i>, meaning: &Vector) -> Result<Vec<Near<'i>>> {
         let mut best: HashMap<TextId, Option<(f32, Span)>> =
-            view.texts().map(|text| (text.id, None)).collect();
+            view.texts().map(|(_, text)| (text.id, None)).collect();
         let mut statement =
             self.db.prepare("SELECT text, start, end, vector FROM vectors WHERE +model = ?")?;
         let mut rows = statement.query([self.model])?;
@@ -184,22 +185,22 @@ impl<'m> Vectors<'m> {
             let Some(best) = best.get_mut(&id).filter(|_| vector.len() == meaning.0.len()) else {
                 continue;
             };
-            let likeness = dot(vector, &meaning.0) / dot(vector, vector).sqrt().max(1.0);
-            if best.as_ref().is_none_or(|(known, _)| likeness > *known) {
+            let similarity = dot(vector, &meaning.0) / dot(vector, vector).sqrt().max(1.0);
+            if best.as_ref().is_none_or(|(known, _)| similarity > *known) {
                 let span = row.get::<_, u32>(1)? as usize..row.get::<_, u32>(2)? as usize;
-                *best = Some((likeness, span));
+                *best = Some((similarity, span));
             }
         }
-        let near = view.texts().filter_map(|text| {
+        let near = view.texts().filter_map(|(number, text)| {
             let (closeness, span) = best.remove(&text.id)??;
-            Some(Near { key: &text.key, position: text.position, span, closeness })
+            Some(Near { key: &text.key, text: number, span, closeness })
         });
         let mut near: Vec<_> = near.filter(|near| near.closeness > 0.0).collect();
         near.sort_by(|a, b| b.closeness.total_cmp(&a.closeness).then_with(|| a.key.cmp(b.key)));
-        // Models differ in their scale, so only a text's lead over the others means anything.
+        // Models differ in their scale, so closeness is measured against the other texts.
         let top = near.first().map_or(0.0, |first| first.closeness);
-        let floor = near.get(NEAREST).map_or(0.0, |left_out| left_out.closeness);
-        near.truncate(NEAREST);
+        let floor = near.get(MAX_NEAREST).map_or(0.0, |left_out| left_out.closeness);
+        near.truncate(MAX_NEAREST);
         near.retain(|near| near.closeness > floor);
         near.iter_mut().for_each(|near| near.closeness = (near.closeness - floor) / (top - floor));
         Ok(near)

@@ -1,124 +1,195 @@
-//! The part of an index that one search may see.
+//! The part of an index that one search may see, and where a term occurs in it.
 //!
 //! Every statistic is counted over that part alone. So a search as of chapter N gives the same
 //! result whatever was written later, and however much of the book has reached the disk.
 
-use std::ops::Range;
+use tantivy::postings::TermInfo;
 
-use strum::VariantArray;
-
-use super::index::{Body, Fresh, Text};
-use super::store::Passage;
+use super::index::{Body, Fresh, NO_TEXT, Text, Totals};
+use super::passages::{Passage, REPEAT_MARK};
+use super::store::Segment;
 use super::{Index, Result, TextId};
-use crate::story::{Position, SourceKey, SourceKind};
+use crate::story::{Position, SourceKey};
 
-/// One passage that has a term.
-#[derive(Clone, Copy, Default)]
+/// A view numbers its texts: first the stored ones, as the snapshot does, then those in memory.
+pub struct View<'i> {
+    index: &'i Index,
+    /// By text number, the slot in [`Index::texts`], or [`NO_TEXT`] if the view hides the text.
+    slots: Vec<u32>,
+    /// The texts in memory, each with its number.
+    fresh: Vec<(u32, &'i Fresh)>,
+    pub(super) totals: Totals,
+}
+
+/// A term's occurrences in one text.
+#[derive(Clone, Copy)]
+pub(super) struct TextPosting {
+    pub text: u32,
+    pub count: u32,
+    /// How many passages have the term.
+    pub passages: u32,
+}
+
+/// A term's occurrences in one passage.
+#[derive(Clone, Copy)]
 pub(super) struct Posting {
+    pub text: u32,
+    /// Counted from the start of the text.
     pub passage: u32,
-    /// The place of its text in the index.
-    pub owner: u32,
     pub count: u32,
 }
 
-pub struct View<'i> {
-    pub(super) index: &'i Index,
-    /// For each text of the index.
-    seen: Vec<bool>,
-    /// The texts in memory, each with its place and first passage. They are numbered on from those on disk.
-    fresh: Vec<(&'i Fresh, u32, u32)>,
-    fresh_passages: Vec<Passage>,
-    /// How many passages are seen.
-    pub(super) count: u32,
-    /// For each kind of text, their length and their number.
-    pub(super) kinds: [(u64, u32); SourceKind::VARIANTS.len()],
+impl Posting {
+    pub fn place(&self) -> (u32, u32) {
+        (self.text, self.passage)
+    }
 }
 
 impl Index {
-    pub fn view(&self, sees: impl Fn(&SourceKey, Position) -> bool) -> View<'_> {
-        let mut view = View {
-            index: self,
-            seen: vec![false; self.texts.len()],
-            fresh: Vec::new(),
-            fresh_passages: Vec::new(),
-            count: 0,
-            kinds: Default::default(),
-        };
-        for (place, text) in self.texts.iter().enumerate() {
-            view.count += match &text.body {
-                _ if !sees(&text.key, text.position) => continue,
-                Body::Unread => continue,
-                Body::Stored(stored) => stored.passages.end - stored.passages.start,
-                Body::Fresh(fresh) => {
-                    view.fresh.push((fresh, place as u32, view.numbered() as u32));
-                    view.fresh_passages.extend(&fresh.passages);
-                    fresh.passages.len() as u32
-                }
-            };
-            view.seen[place] = true;
-            let (length, number) = &mut view.kinds[usize::from(text.kind)];
-            (*length, *number) = (*length + u64::from(text.length()), *number + 1);
+    /// The texts that `is_visible` accepts. It is asked about every text of the book.
+    pub fn view(&self, is_visible: impl Fn(&SourceKey, Position) -> bool) -> View<'_> {
+        let mut view = self.full_view();
+        for slot in view.slots.iter_mut().filter(|slot| **slot != NO_TEXT) {
+            let text = &self.texts[*slot as usize];
+            if !is_visible(&text.key, text.position) {
+                view.totals.subtract(text);
+                *slot = NO_TEXT;
+            }
         }
+        view.fresh.retain(|(number, _)| view.slots[*number as usize] != NO_TEXT);
         view
+    }
+
+    pub fn full_view(&self) -> View<'_> {
+        let mut slots = Vec::with_capacity(self.stored_slots.len() + self.unstored.len());
+        slots.extend(&self.stored_slots);
+        let mut fresh = Vec::new();
+        for &slot in &self.unstored {
+            if let Body::Fresh(body) = &self.texts[slot].body {
+                fresh.push((slots.len() as u32, &**body));
+                slots.push(slot as u32);
+            }
+        }
+        View { index: self, slots, fresh, totals: self.totals }
     }
 }
 
 impl<'i> View<'i> {
     pub fn ids(&self) -> impl Iterator<Item = (&'i SourceKey, TextId)> {
-        self.texts().map(|text| (&text.key, text.id))
+        self.texts().map(|(_, text)| (&text.key, text.id))
     }
 
-    pub(super) fn texts(&self) -> impl Iterator<Item = &'i Text> {
-        self.index.texts.iter().zip(&self.seen).filter(|(_, seen)| **seen).map(|(text, _)| text)
+    /// The visible texts with their numbers.
+    pub(super) fn texts(&self) -> impl Iterator<Item = (u32, &'i Text)> {
+        let numbers = (0..self.slots.len() as u32).filter(|&number| self.is_visible(number));
+        numbers.map(|number| (number, self.text(number)))
     }
 
-    pub(super) fn text(&self, owner: u32) -> &'i Text {
-        &self.index.texts[owner as usize]
+    /// One more than the highest text number.
+    pub(super) fn number_limit(&self) -> usize {
+        self.slots.len()
     }
 
-    /// How many passages have a number, seen or not.
-    pub(super) fn numbered(&self) -> usize {
-        self.index.owners.len() + self.fresh_passages.len()
+    pub(super) fn text(&self, number: u32) -> &'i Text {
+        &self.index.texts[self.slots[number as usize] as usize]
     }
 
-    /// In the order of their numbers.
-    pub(super) fn passages(&self) -> [&[Passage]; 2] {
-        [&self.index.snapshot.passages, &self.fresh_passages]
+    pub(super) fn passages(&self, number: u32) -> &'i [Passage] {
+        self.text(number).passages(&self.index.snapshot)
     }
 
-    pub(super) fn passage(&self, number: u32) -> Passage {
-        let [stored, fresh] = self.passages();
-        *stored.get(number as usize).unwrap_or_else(|| &fresh[number as usize - stored.len()])
+    fn is_visible(&self, number: u32) -> bool {
+        self.slots.get(number as usize).is_some_and(|&slot| slot != NO_TEXT)
     }
 
-    pub(super) fn passages_of(&self, owner: u32) -> Range<u32> {
-        if let Body::Stored(stored) = &self.text(owner).body {
-            return stored.passages.clone();
-        }
-        let found = self.fresh.binary_search_by_key(&owner, |(_, place, _)| *place);
-        let numbers =
-            |(fresh, _, first): (&Fresh, _, u32)| first..first + fresh.passages.len() as u32;
-        found.map_or(0..0, |at| numbers(self.fresh[at]))
-    }
-
-    /// Replaces `found`, in no order. If there are over `most`, it may stop before it has them all.
-    pub(super) fn postings(&self, term: &str, most: usize, found: &mut Vec<Posting>) -> Result<()> {
-        found.clear();
-        let seen = |(passage, count): (u32, u32)| {
-            let owner = *self.index.owners.get(passage as usize)?;
-            self.seen.get(owner as usize)?.then_some(Posting { passage, owner, count })
-        };
+    pub(super) fn look_up<'v>(&'v self, term: &str) -> Result<Postings<'v>> {
+        let mut stored = Vec::new();
         for segment in &self.index.snapshot.segments {
-            segment.postings(term, seen, most, found)?;
-            if found.len() > most {
-                return Ok(());
+            stored.extend(segment.look_up(term)?.map(|info| (segment, info)));
+        }
+        Ok(Postings { view: self, term: term.to_owned(), stored })
+    }
+}
+
+/// A term that has been looked up in every segment.
+pub(super) struct Postings<'v> {
+    view: &'v View<'v>,
+    term: String,
+    stored: Vec<(&'v Segment, TermInfo)>,
+}
+
+impl Postings<'_> {
+    pub fn term(&self) -> &str {
+        &self.term
+    }
+
+    /// How many stored texts have the term, visible or not.
+    pub fn stored_count(&self) -> usize {
+        self.stored.iter().map(|(_, info)| info.doc_freq as usize).sum()
+    }
+
+    /// Replaces `found` with the visible texts that have the term, in order. It may stop early
+    /// once there are more than `max`.
+    pub fn in_texts(&self, max: usize, found: &mut Vec<TextPosting>) -> Result<()> {
+        found.clear();
+        self.counts(max, |text, count| found.push(TextPosting { text, count, passages: count }))?;
+        if found.len() > max || found.iter().all(|posting| posting.count == 1) {
+            return Ok(());
+        }
+        let repeats = self.view.look_up(&format!("{}{REPEAT_MARK}", self.term))?;
+        let mut postings = found.iter_mut();
+        repeats.counts(usize::MAX, |text, count| {
+            if let Some(posting) = postings.find(|posting| posting.text == text) {
+                posting.passages -= count;
+            }
+        })
+    }
+
+    /// Calls `each` with the number of each visible text that has the term, and how often it does.
+    fn counts(&self, max: usize, mut each: impl FnMut(u32, u32)) -> Result<()> {
+        let mut found = 0;
+        for (segment, info) in &self.stored {
+            let mut block = segment.counts(info)?;
+            while !block.docs().is_empty() {
+                for (document, &count) in block.docs().iter().zip(block.freqs()) {
+                    let text = segment.texts.start + document;
+                    if self.view.is_visible(text) {
+                        each(text, count);
+                        found += 1;
+                    }
+                }
+                if found > max {
+                    return Ok(());
+                }
+                block.advance();
             }
         }
-        let hash = Fresh::hash(term);
-        for &(fresh, owner, first) in &self.fresh {
-            let posting = |(number, count)| Posting { passage: first + number, owner, count };
-            found.extend(fresh.postings(hash).map(posting));
+        let hash = Fresh::hash(&self.term);
+        for &(text, fresh) in &self.view.fresh {
+            match fresh.occurrences(hash).count() {
+                0 => {}
+                count => each(text, count as u32),
+            }
         }
         Ok(())
+    }
+
+    /// The passages of `texts` that have the term. Both lists are in order.
+    pub fn in_passages(&self, texts: &[u32]) -> Result<Vec<Posting>> {
+        let mut found: Vec<Posting> = Vec::with_capacity(texts.len());
+        let mut add = |text, passage| match found.last_mut() {
+            Some(last) if last.place() == (text, passage) => last.count += 1,
+            _ => found.push(Posting { text, passage, count: 1 }),
+        };
+        for (segment, info) in &self.stored {
+            segment.occurrences(info, texts, &mut add)?;
+        }
+        let hash = Fresh::hash(&self.term);
+        for &(text, fresh) in &self.view.fresh {
+            if texts.last() >= Some(&text) && texts.binary_search(&text).is_ok() {
+                fresh.occurrences(hash).for_each(|passage| add(text, passage));
+            }
+        }
+        Ok(found)
     }
 }
