@@ -13,7 +13,7 @@ use crate::features::query::{self, Snapshot};
 use crate::i18n::Redactor;
 use crate::msg;
 use crate::prose::{Span, mentions};
-use crate::store::search::{Name, Query, Ranked, around, best_first, excerpt, fuse};
+use crate::store::search::{Name, Query, Ranked, around, excerpt};
 use crate::story::{ChapterName, ChapterRange, DocumentKey, Position, SourceKey, SourceKind};
 use crate::text::{Argument, Message, Sketch, is_letter, name_key};
 use meaning::near_query;
@@ -92,16 +92,13 @@ fn hits(
     if query.is_empty() {
         return Err(Error::arguments(vec![msg!("query-has-no-words")]));
     }
-    let view = searchable.index.view(|key, position| scope.sees(key, position));
-    let mut ranked = view.rank(&query)?;
+    let view = scope.view(&searchable.index);
     let near = near_query(book, &view, meaning, notices);
-    if !near.is_empty() {
-        fuse(&mut ranked, near, !query.has_phrases());
-    }
     let mut hits = Vec::new();
-    for ranked in best_first(ranked) {
-        let (whole, passages) = (searchable.text(db, ranked.key)?, view.best_passages(&ranked));
-        let Some(text) = shown(snapshot, &whole, &passages, &ranked, &query) else { continue };
+    for ranked in view.rank(&query, near, search.limit)? {
+        let ranked = ranked?;
+        let whole = searchable.text(db, ranked.key)?;
+        let Some(text) = shown(snapshot, &whole, &ranked, &query) else { continue };
         if hits.len() == search.limit {
             return Ok(Hits { hits, has_more: true });
         }
@@ -129,7 +126,6 @@ fn hits(
 fn shown(
     snapshot: &Snapshot,
     text: &str,
-    best: &[Span],
     ranked: &Ranked<'_>,
     query: &Query,
 ) -> Option<String> {
@@ -143,7 +139,7 @@ fn shown(
         let text = covered(&(0..text.len()));
         around(&text, query.phrase_in(&text)?)
     } else {
-        best.iter().find_map(|span| excerpt(&covered(span), query)).or_else(|| {
+        ranked.passages.iter().find_map(|span| excerpt(&covered(span), query)).or_else(|| {
             let passage = covered(ranked.nearest.as_ref()?);
             (!passage.contains(Redactor::MARK)).then(|| passage.trim().to_owned())
         })?

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Search;
 use crate::book::Result;
 use crate::features::query::Snapshot;
+use crate::store::search::{Index, View};
 use crate::story::{Division, DocumentKey, EntityKind, Position, SourceKey, SourceKind, Tier};
 
 pub struct Scope<'s> {
@@ -47,7 +48,20 @@ impl<'s> Scope<'s> {
         })
     }
 
-    pub fn sees(&self, key: &SourceKey, position: Position) -> bool {
+    pub fn view<'i>(&self, index: &'i Index) -> View<'i> {
+        match self {
+            Self {
+                at: Position::END,
+                kinds: [],
+                finished: None,
+                stretches: None,
+                witnessed: None,
+            } => index.full_view(),
+            _ => index.view(|key, position| self.sees(key, position)),
+        }
+    }
+
+    fn sees(&self, key: &SourceKey, position: Position) -> bool {
         let is_kind = self.kinds.is_empty() || key.kind().is_some_and(|k| self.kinds.contains(&k));
         if position > self.at || !is_kind {
             return false;
