@@ -140,7 +140,7 @@ impl Postings<'_> {
         let mut postings = found.iter_mut();
         repeats.counts(usize::MAX, |text, count| {
             if let Some(posting) = postings.find(|posting| posting.text == text) {
-                posting.passages -= count;
+                posting.passages = posting.passages.saturating_sub(count);
             }
         })
     }
