@@ -21,6 +21,11 @@ const PASSAGE: Bm25 = Bm25 { saturation: 1.2, length_effect: 0.75 };
 const WHOLE: Bm25 = Bm25 { saturation: 5.0, length_effect: 0.6 };
 /// How much of their scores a text's best passages add to it.
 const PASSAGE_SHARES: [f32; 3] = [1.0, 0.5, 0.25];
+/// The sum of the shares of no, one, two and three passages.
+const SHARE_SUMS: [f32; 4] = {
+    let [first, second, third] = PASSAGE_SHARES;
+    [0.0, first, first + second, first + second + third]
+};
 /// What the nearest text in meaning gains, as a share of the best score by words.
 const MEANING_WEIGHT: f32 = 0.25;
 /// Keeps a bound above its score in spite of rounding.
@@ -219,9 +224,8 @@ impl<'i> Ranking<'_, 'i> {
     fn max_gain(&self, TextPosting { text, count, passages }: TextPosting) -> f32 {
         let text = self.view.text(text);
         let damping = PASSAGE.damping(text.size.shortest_passage, self.mean_passage_length);
-        let shares = (0..).zip(PASSAGE_SHARES).map(|(n, share)| share * f32::from(n < passages));
-        self.whole_gain(text, count)
-            + shares.sum::<f32>() * PASSAGE.gain(count - passages + 1, damping)
+        let shares = SHARE_SUMS[(passages as usize).min(PASSAGE_SHARES.len())];
+        self.whole_gain(text, count) + shares * PASSAGE.gain(count - passages + 1, damping)
     }
 
     fn whole_gain(&self, text: &Text, count: u32) -> f32 {
