@@ -102,9 +102,22 @@ enum Source<'v> {
 #[derive(Clone, Copy, Default)]
 struct Estimate {
     bound: f32,
+    /// Both are 0 until a clause matches the text. They are kept here because reading the text's
+    /// size again for every clause would miss the cache.
+    whole_damping: f32,
+    passage_damping: f32,
     points: u8,
     required: u16,
     expected: u16,
+}
+
+impl Estimate {
+    /// At best, all the repeats of a term are in a passage as short as the text's shortest.
+    fn max_gain(&self, TextPosting { count, passages, .. }: TextPosting) -> f32 {
+        let shares = SHARE_SUMS[(passages as usize).min(PASSAGE_SHARES.len())];
+        WHOLE.gain(count, self.whole_damping)
+            + shares * PASSAGE.gain(count - passages + 1, self.passage_damping)
+    }
 }
 
 impl<'i> View<'i> {
@@ -197,7 +210,13 @@ impl<'i> Ranking<'_, 'i> {
             let weight = clause.weight * rarity.ln();
             for &posting in &texts {
                 let estimate = &mut estimates[posting.text as usize];
-                estimate.bound += weight * self.max_gain(posting);
+                if estimate.whole_damping == 0.0 {
+                    let text = view.text(posting.text);
+                    estimate.whole_damping = self.whole_damping(text);
+                    estimate.passage_damping =
+                        PASSAGE.damping(text.size.shortest_passage, self.mean_passage_length);
+                }
+                estimate.bound += weight * estimate.max_gain(posting);
                 estimate.points = estimate.points.saturating_add(clause.points);
                 estimate.required += u16::from(clause.need == Need::Required);
                 estimate.expected += u16::from(clause.need == Need::Expected);
@@ -220,17 +239,8 @@ impl<'i> Ranking<'_, 'i> {
         Ok(())
     }
 
-    /// At best, all the repeats of a term are in a passage as short as the text's shortest.
-    fn max_gain(&self, TextPosting { text, count, passages }: TextPosting) -> f32 {
-        let text = self.view.text(text);
-        let damping = PASSAGE.damping(text.size.shortest_passage, self.mean_passage_length);
-        let shares = SHARE_SUMS[(passages as usize).min(PASSAGE_SHARES.len())];
-        self.whole_gain(text, count) + shares * PASSAGE.gain(count - passages + 1, damping)
-    }
-
-    fn whole_gain(&self, text: &Text, count: u32) -> f32 {
-        let mean = self.mean_lengths[usize::from(text.kind)];
-        WHOLE.gain(count, WHOLE.damping(text.size.length, mean))
+    fn whole_damping(&self, text: &Text) -> f32 {
+        WHOLE.damping(text.size.length, self.mean_lengths[usize::from(text.kind)])
     }
 
     /// Scores batches until the best text that is left is the last of `scored`.
@@ -283,7 +293,7 @@ impl<'i> Ranking<'_, 'i> {
                 *points = points.saturating_add(clause.points);
                 count += posting.count;
             }
-            whole += clause.weight * self.whole_gain(text, count);
+            whole += clause.weight * WHOLE.gain(count, self.whole_damping(text));
         }
         tallies.retain(|(_, points, _)| *points >= POINTS_TO_MATCH);
         tallies.sort_by(|a, b| b.0.total_cmp(&a.0));
