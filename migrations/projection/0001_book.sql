@@ -38,8 +38,8 @@ CREATE TABLE entries (
 ) STRICT;
 CREATE INDEX entries_by_request ON entries (request) WHERE request IS NOT NULL;
 
--- Each entry's changes, with digests in place of texts: a spare, from which a damaged chain is mended.
-CREATE TABLE spares (
+-- Each entry's changes, with digests in place of texts. A damaged chain is repaired from these.
+CREATE TABLE change_backups (
     seq     INTEGER PRIMARY KEY,
     changes TEXT NOT NULL
 ) STRICT;
@@ -68,7 +68,7 @@ CREATE INDEX chapters_locked ON chapters (id) WHERE locked;
 CREATE INDEX chapters_pending ON chapters (position) WHERE pending;
 CREATE INDEX chapters_by_seq ON chapters (seq, position);
 
--- What deleted chapters were last called, which leads to their revisions.
+-- The last names of deleted chapters, so that their revisions can still be found.
 CREATE TABLE former_chapters (
     id        INTEGER PRIMARY KEY,
     number    INTEGER,
@@ -113,7 +113,7 @@ CREATE TABLE revisions (
     PRIMARY KEY (key, seq)
 ) STRICT, WITHOUT ROWID;
 
--- Hashes of a few clauses of each chapter, which lead from a reused passage to its source.
+-- Hashes of a few clauses of each chapter, for finding the source of a reused passage.
 CREATE TABLE landmarks (
     hash    INTEGER NOT NULL,
     chapter INTEGER NOT NULL,
@@ -136,28 +136,28 @@ CREATE TABLE waivers (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX waivers_with_range ON waivers (until_number) WHERE until_number IS NOT NULL;
 
-CREATE TABLE concerns (
+CREATE TABLE open_findings (
     chapter INTEGER NOT NULL,
     finding TEXT NOT NULL,
     body    TEXT NOT NULL,
     PRIMARY KEY (chapter, finding)
 ) STRICT, WITHOUT ROWID;
 
--- Approvals, verdicts, skipped steps and side trips.
-CREATE TABLE marks (
+-- Approvals, verdicts, skipped steps, milestones and queued work.
+CREATE TABLE workflow_events (
     key  TEXT PRIMARY KEY,
     kind TEXT NOT NULL,
     body TEXT NOT NULL
 ) STRICT;
-CREATE INDEX marks_by_kind ON marks (kind);
+CREATE INDEX workflow_events_by_kind ON workflow_events (kind);
 
 CREATE TABLE memories (
     id   INTEGER PRIMARY KEY,
     body TEXT NOT NULL
 ) STRICT;
 
--- Every searchable text that there ever was, with the first record of the entry that last changed
--- it, so that the search index catches up without looking at the rest.
+-- Every searchable text, past or present, with the first record of the entry that last changed it.
+-- The search index reads only those that changed since it last caught up.
 CREATE TABLE sources (
     key TEXT PRIMARY KEY,
     seq INTEGER NOT NULL
@@ -187,8 +187,8 @@ CREATE TABLE watched (
 
 -- Changes with any character's name or alias, so that a process can keep them in memory. It is
 -- random, because a count would come round again after a transaction is dropped.
-CREATE TABLE roll (
+CREATE TABLE names_version (
     id      INTEGER PRIMARY KEY CHECK (id = 1),
     version INTEGER NOT NULL
 ) STRICT;
-INSERT INTO roll VALUES (1, random());
+INSERT INTO names_version VALUES (1, random());

@@ -1,4 +1,4 @@
--- Facts, and one ledger for each kind. A ledger row carries its chapter's story `position`, so the
+-- Facts, and the ledgers that index them. A ledger row carries its chapter's story `position`, so the
 -- state as of any chapter is a query. Where a ledger has `until`, a row matters at position P only
 -- if position <= P < until, which keeps the cost of the present independent of the past.
 
@@ -11,14 +11,14 @@ CREATE TABLE entities (
 CREATE INDEX entities_by_name ON entities (kind, key, name);
 CREATE INDEX entities_by_kind ON entities (kind, id, name, key);
 
--- What a secret was called before, which its old outlines and the log still say.
+-- Earlier wordings of a secret, which old outlines and the log may still contain.
 CREATE TABLE former_wordings (
     secret INTEGER NOT NULL,
     name   TEXT NOT NULL,
     PRIMARY KEY (secret, name)
 ) STRICT, WITHOUT ROWID;
 
--- Every secret that was ever declared hidden. The history still speaks of one that was retracted.
+-- Every secret that was ever declared hidden. The history may still mention a retracted one.
 CREATE TABLE once_hidden (
     secret    INTEGER PRIMARY KEY,
     name      TEXT NOT NULL,
@@ -29,9 +29,14 @@ CREATE TABLE once_hidden (
 CREATE TABLE facts (
     id      INTEGER PRIMARY KEY,
     chapter INTEGER NOT NULL,
+    -- Set only for a kind that has no ledger.
+    kind    TEXT,
+    -- The number of the chapter that the fact plans for.
+    due     INTEGER,
     body    TEXT NOT NULL
 ) STRICT;
 CREATE INDEX facts_by_chapter ON facts (chapter);
+CREATE INDEX facts_by_kind ON facts (kind) WHERE kind IS NOT NULL;
 
 -- Every other name of a character or term, whenever in the story it is gained.
 CREATE TABLE aliases (

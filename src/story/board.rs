@@ -38,7 +38,7 @@ pub struct Turn {
 vocabulary!(TurnKind { Turn, Midpoint, Climax });
 
 impl Board {
-    /// What this one leaves out is kept from `old`.
+    /// Fills in the fields that this board leaves out from `old`.
     pub fn over(self, old: Self) -> Self {
         Self {
             start: self.start.or(old.start),
@@ -53,9 +53,9 @@ impl Board {
 
     /// In story order, after any that have no chapter.
     pub fn turning_points(&self) -> Vec<(TurnKind, &Turn)> {
-        let mut points: Vec<_> = (self.turns.iter().flatten().map(|own| (TurnKind::Turn, own)))
-            .chain(self.midpoint.iter().map(|own| (TurnKind::Midpoint, own)))
-            .chain(self.climax.iter().map(|own| (TurnKind::Climax, own)))
+        let mut points: Vec<_> = (self.turns.iter().flatten().map(|turn| (TurnKind::Turn, turn)))
+            .chain(self.midpoint.iter().map(|turn| (TurnKind::Midpoint, turn)))
+            .chain(self.climax.iter().map(|turn| (TurnKind::Climax, turn)))
             .collect();
         points.sort_by_key(|(_, turn)| turn.chapter);
         points

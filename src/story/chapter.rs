@@ -12,7 +12,7 @@ use crate::text::{Argument, name_key, numerals};
 
 pub const LAST_CHAPTER: u32 = 100_000;
 
-/// What a chapter is called by. It says nothing about order: see [`Position`].
+/// What a chapter is called. It says nothing about order: see [`Position`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum ChapterName {
@@ -73,7 +73,7 @@ impl ChapterName {
         }
     }
 
-    /// Whether a new chapter may be called this. A mistyped number must not open a chapter.
+    /// Whether a new chapter may have this name. A mistyped number must not create a chapter.
     pub fn is_customary(&self) -> bool {
         self.number().is_some() || self.opens_the_book() || self.starts_with(&OTHER_LABELS)
     }
@@ -81,18 +81,18 @@ impl ChapterName {
     /// The name of the `count`th chapter with this label: 番外, 番外2, 番外三-2.
     pub fn nth(&self, count: u32) -> Self {
         let Self::Label(label) = self else { return self.clone() };
-        let is_counted = label
+        let ends_in_number = label
             .chars()
             .next_back()
             .is_some_and(|last| numerals::number(&last.to_string()).is_some());
-        let joint = if is_counted {
+        let separator = if ends_in_number {
             "-"
         } else if label.is_ascii() {
             " "
         } else {
             ""
         };
-        if count == 1 { self.clone() } else { Self::Label(format!("{label}{joint}{count}")) }
+        if count == 1 { self.clone() } else { Self::Label(format!("{label}{separator}{count}")) }
     }
 
     pub fn opens_the_book(&self) -> bool {
@@ -151,7 +151,7 @@ impl Position {
         Self(self.0.saturating_sub(1))
     }
 
-    /// The place of the chapter with this `index`, when all are spaced out afresh.
+    /// The place of the chapter with this `index`, when all chapters are evenly spaced again.
     pub fn spaced(index: usize) -> Self {
         Self((index as i64).saturating_mul(Self::NUMBERED_STEP))
     }

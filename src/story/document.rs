@@ -18,7 +18,7 @@ pub enum DocumentKey {
     VolumeSummary(u32),
     Setting(String),
     Note(Date),
-    /// A note with a name, such as an import makes of what is no chapter.
+    /// A note with a name, which an import makes of any text that is not a chapter.
     Memo(String),
 }
 

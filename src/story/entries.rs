@@ -42,7 +42,9 @@ impl Entries {
 impl<T: AsRef<str>> FromIterator<T> for Entries {
     fn from_iter<I: IntoIterator<Item = T>>(names: I) -> Self {
         let mut entries = Self::default();
-        names.into_iter().for_each(|name| entries.add(name.as_ref()));
+        for name in names {
+            entries.add(name.as_ref());
+        }
         entries
     }
 }

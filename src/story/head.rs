@@ -1,4 +1,4 @@
-//! What is said of a chapter besides its facts.
+//! A chapter's title, summary and other details that are not facts.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,14 @@ pub struct ChapterHead {
     /// It was imported, and nobody has recorded its facts yet.
     #[serde(default, skip_serializing_if = "is_false")]
     pub pending: bool,
+}
+
+impl ChapterHead {
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let ending =
+            self.ending.iter_mut().flat_map(|ending| [&mut ending.time, &mut ending.location]);
+        [&mut self.title, &mut self.summary].into_iter().chain(ending).flatten()
+    }
 }
 
 vocabulary!(Strand { Quest, Fire, Constellation });

@@ -1,47 +1,42 @@
-//! The book as data: ids, records, facts and their pure transitions.
+//! The book as data: ids, records, facts, and how facts add up to the state of the story.
 
 mod board;
 mod book;
-mod canon;
-mod card;
 mod chapter;
-mod debt;
-pub mod deltas;
 mod document;
 mod entries;
 mod fact;
+pub mod facts;
 mod head;
 mod ids;
 mod items;
-mod merging;
 mod options;
 pub mod pacing;
 mod range;
 mod record;
 mod renumbering;
-mod rewording;
 mod scale;
 mod source;
 mod verdict;
 mod workflow;
-mod world;
 
 pub use board::{Board, Turn, TurnKind};
 pub use book::{BookMeta, Division, Folders, Level, Severity, Tier, Workflow};
-pub use canon::{Canon, Knowing, Quantity, Secret, Term};
-pub use card::{Card, Established, is_major_role};
 pub use chapter::{ChapterName, LAST_CHAPTER, Position, Slot};
-pub use debt::{Debt, DebtStatus};
 pub use document::DocumentKey;
 pub use entries::Entries;
-pub use fact::{
-    Attribute, Claim, DebtKind, DebtTerms, Evidence, Fact, Free, Importance, Layer, List, Mode,
-    Outcome, PlacedFact, Status, TermKind, WorldList,
-};
+pub use fact::{Established, Evidence, Fact, PlacedFact};
+pub use facts::card::{Attribute, Card, List, Status, is_major_role};
+pub use facts::debt::{Debt, DebtKind, DebtStatus, DebtTerms, Importance, Layer, Outcome};
+pub use facts::patch::Free;
+pub use facts::quantity::Quantity;
+pub use facts::secret::{Mode, Secret};
+pub use facts::term::{Term, TermKind};
+pub use facts::world::{World, WorldList};
+pub use facts::{Canon, Claim, FactKey};
 pub use head::{ChapterHead, Ending, Hook, HookKind, HookStrength, Strand};
 pub use ids::{BookId, ChapterId, EntityId, EntityKind, FactId, MemoryId, TenantId};
 pub use items::is_common_item;
-pub use merging::FactKey;
 pub use options::{Options, Threshold};
 pub use range::ChapterRange;
 pub use record::{
@@ -54,7 +49,13 @@ pub use verdict::{Dimension, Judgement, Ruling};
 pub use workflow::{
     ApprovalStage, Milestone, QueuedWork, WorkItem, WorkflowEvent, WorkflowEventKey,
 };
-pub use world::World;
+
+/// The arguments in which a writer declares facts.
+pub mod deltas {
+    pub use super::facts::Deltas;
+    pub use super::facts::patch::{CharacterDelta, Patch};
+    pub use super::facts::secret::KnowledgeDelta;
+}
 
 /// Declares a closed set of words with one spelling in records, SQL, schemas and replies.
 macro_rules! vocabulary {

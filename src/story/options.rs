@@ -6,19 +6,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{Level, is_false, vocabulary};
 
-/// The book's own rule levels and figures, where they differ from the defaults.
+/// The book's own rule levels and thresholds, where they differ from the defaults.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub rules: BTreeMap<String, Level>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub figures: BTreeMap<Threshold, u32>,
-    /// The caps of the strictest authors, which good human prose would not pass.
+    /// Uses the strictest style limits, which even good human prose often exceeds.
     #[serde(default, skip_serializing_if = "is_false")]
     pub strict_style: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub banned_words: Vec<String>,
-    /// What a search leaves out of a query.
+    /// Words that a search drops from a query.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stop_words: Vec<String>,
     /// A search tells Simplified from Traditional characters.
@@ -34,16 +34,16 @@ impl Options {
         self.rules.get(rule) == Some(&Level::Off)
     }
 
-    pub fn figure(&self, figure: Threshold) -> u32 {
-        let preset = figure.strict().filter(|_| self.strict_style);
-        self.figures.get(&figure).copied().or(preset).unwrap_or(figure.usual())
+    pub fn figure(&self, threshold: Threshold) -> u32 {
+        let preset = threshold.strict().filter(|_| self.strict_style);
+        self.figures.get(&threshold).copied().or(preset).unwrap_or(threshold.usual())
     }
 }
 
-macro_rules! figures {
+macro_rules! thresholds {
     ($($name:ident = $usual:literal $(or $strict:literal)?;)*) => {
         vocabulary!(
-            /// A number of the craft that a book may set for itself. The rules say what each means.
+            /// A number that a book may set for itself. The rules that use each say what it means.
             Threshold { $($name),* }
         );
 
@@ -60,7 +60,7 @@ macro_rules! figures {
     };
 }
 
-figures! {
+thresholds! {
     QuestRun = 5;
     QuestGap = 5;
     FireGap = 10;

@@ -79,7 +79,7 @@ impl Strand {
         }
     }
 
-    /// Each once, in a fixed order, so that saying the same again changes nothing.
+    /// Without duplicates and in a fixed order, so that repeating a call changes nothing.
     pub fn distinct(strands: &[Self]) -> Vec<Self> {
         Self::VARIANTS.iter().copied().filter(|strand| strands.contains(strand)).collect()
     }
@@ -90,7 +90,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn lines_are_crossed_at_their_figures() {
+    fn lines_are_crossed_at_their_thresholds() {
         let lines = |gap, quest_run| {
             Rhythm { gaps: vec![(Strand::Fire, gap)], quest_run }.red_lines(&Options::default())
         };

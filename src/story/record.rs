@@ -1,4 +1,4 @@
-//! What the chain stores. Each change puts or removes one keyed thing, so replay judges nothing.
+//! What the chain stores. Each change sets or removes one value, so replay makes no decisions.
 
 use std::collections::BTreeSet;
 
@@ -78,7 +78,7 @@ impl Operation {
 }
 
 vocabulary!(
-    /// How a text came to be.
+    /// Where a text came from.
     Origin { Written, Template, Refused, HandEdit, Imported }
 );
 
@@ -160,7 +160,7 @@ pub enum Change {
     RemoveEvent(WorkflowEventKey),
 }
 
-/// The thing that a change puts or removes. Each kind depends only on those before it.
+/// What a change sets or removes. Each variant depends only on those listed before it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ChangeKey {
     Book,

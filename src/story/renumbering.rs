@@ -30,7 +30,7 @@ impl Renumbering {
         }
     }
 
-    /// It keeps its chapters, and takes the one that arrives at one of its numbers.
+    /// A volume's new range: its own chapters, and one that is inserted or moved into it.
     pub fn range(self, range: ChapterRange) -> Option<ChapterRange> {
         let arriving = match self {
             Self::Insert(at) | Self::Move { to: at, .. } => Some(at),
@@ -39,7 +39,7 @@ impl Renumbering {
         self.staying(range, arriving.filter(|at| range.contains(*at)))
     }
 
-    /// Where the chapters of `range` are afterwards, but for one that leaves the others.
+    /// Where the chapters of `range` are afterwards, except one that is deleted or moved away.
     pub fn chapters(self, range: ChapterRange) -> Option<ChapterRange> {
         let follows = match self {
             Self::Move { from, to } if range.contains(from) => {

@@ -18,21 +18,17 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// `None` until the book has a target. Chapter figures that the author set are kept.
+    /// `None` until the book has a target. A chapter count or length that the author set is kept.
     pub fn of(book: &BookMeta) -> Option<Self> {
         let length = book.chapter_words.map_or(3500, u64::from);
         let planned = book.target_chapters.map(u64::from);
         let words = book.target_words.map(u64::from).or(planned.map(|count| count * length))?;
-        Some(Self::new(
-            words,
-            length,
-            planned,
-            book.options.figure(Threshold::VolumeChapters).into(),
-        ))
+        let volume = book.options.figure(Threshold::VolumeChapters);
+        Some(Self::new(words, length, planned, volume.into()))
     }
 
     fn new(words: u64, length: u64, planned: Option<u64>, volume: u64) -> Self {
-        // A volume of usually 65 chapters may run to 80, and one of another size in proportion.
+        // A volume of 65 chapters may stretch to 80. Other sizes stretch in proportion.
         let longest_volume = (volume * 80 / 65).max(1);
         let chapters = planned.unwrap_or(rounded(words, length));
         let parts = words.div_ceil(550_000).max(1);

@@ -53,11 +53,11 @@ impl SourceKey {
     }
 }
 
-/// A searchable text as it now stands, without the text.
+/// The current position, digest and size of a searchable text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
     pub key: SourceKey,
-    /// Where it enters the story; chapter 0 for what has no place in it.
+    /// Where it enters the story; chapter 0 if it has no place there.
     pub position: Position,
     pub digest: Digest,
     pub bytes: usize,

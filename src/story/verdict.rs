@@ -36,14 +36,14 @@ pub struct Ruling {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
     pub chapter: ChapterId,
-    /// Of the text that was judged.
+    /// The digest of the text that was judged.
     pub digest: Digest,
-    /// Of the brief that it was judged by.
+    /// The receipt of the brief that it was judged against.
     pub receipt: String,
     pub rulings: Vec<Ruling>,
     /// Verdicts in a row that failed.
     pub failures: u32,
-    /// The author let the text through.
+    /// The author accepted the text anyway.
     #[serde(default, skip_serializing_if = "super::is_false")]
     pub overruled: bool,
 }

@@ -1,4 +1,4 @@
-//! What the workflow must remember, because it cannot be read off the book's texts.
+//! What the workflow must remember, because the book's texts do not show it.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ pub enum WorkflowEvent {
         stage: ApprovalStage,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         chapter: Option<ChapterId>,
-        /// Covers the paper and every one before it, so a change upstream voids it.
+        /// Covers this stage and all earlier ones, so editing any of them voids the approval.
         digest: Digest,
     },
     Judgement(Judgement),
@@ -62,7 +62,7 @@ pub enum WorkItem {
     Report(ChapterRange),
 }
 
-/// An errand that comes before the book's own next step.
+/// Work that the author asked for, which comes before the usual next step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct QueuedWork {
     #[serde(rename = "errand")]
@@ -72,7 +72,7 @@ pub struct QueuedWork {
     /// What the author asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
-    /// The texts that the chapter had, none of which is the rewrite.
+    /// The texts that the chapter already had. Committing one of them again is not a rewrite.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub superseded: Vec<Digest>,
 }
@@ -84,7 +84,7 @@ impl WorkflowEvent {
             Self::Judgement(judgement) => WorkflowEventKey::Judgement(judgement.chapter),
             Self::Skipped(item) => WorkflowEventKey::Skipped(item.clone()),
             Self::Reached { milestone, .. } => WorkflowEventKey::Reached(*milestone),
-            Self::Queued(queued) => WorkflowEventKey::Queued(queued.item.clone()),
+            Self::Queued(work) => WorkflowEventKey::Queued(work.item.clone()),
         }
     }
 }
@@ -112,13 +112,15 @@ impl WorkItem {
     pub fn is_done_by(&self, operation: Operation, change: &Change) -> bool {
         let is_commit = matches!(operation, Operation::Commit | Operation::ForcedCommit);
         match (self, change) {
-            (Self::Document(own), Change::Document { key, .. }) => own == key,
-            (Self::Document(own), Change::Division(division)) => *own == division.outline_key(),
+            (Self::Document(target), Change::Document { key, .. }) => target == key,
+            (Self::Document(target), Change::Division(division)) => {
+                *target == division.outline_key()
+            }
             (Self::Scale, Change::Book(_)) => true,
             (Self::Cast, Change::Revision { chapter, .. }) if *chapter == ChapterId::CANON => true,
             (Self::Cast, _) => operation == Operation::Design,
-            (Self::Write(own) | Self::Revise(own), Change::Revision { chapter, .. }) => {
-                is_commit && own == chapter
+            (Self::Write(target) | Self::Revise(target), Change::Revision { chapter, .. }) => {
+                is_commit && target == chapter
             }
             _ => false,
         }

@@ -227,7 +227,7 @@ impl Words<'_> {
             debt.evidence = debt.evidence.filter(|_| passage.is_none());
             let passage =
                 passage.as_ref().and_then(|text| labelled(localizer, msg!("label-quote"), text));
-            joined([Some(lines::debt(localizer, &debt)), passage])
+            joined([Some(debt.line(localizer)), passage])
         };
         let also_due = labelled(localizer, msg!("label-also-due"), debts.also_due.clone());
         let coming = labelled(localizer, msg!("label-not-yet-due"), debts.coming.clone());

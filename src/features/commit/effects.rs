@@ -5,7 +5,7 @@ use crate::book::{Reader, Result, some_of};
 use crate::features::brief;
 use crate::features::check::Examined;
 use crate::msg;
-use crate::story::{Claim, EntityKind, Fact, FactKey};
+use crate::story::{Claim, EntityKind, Fact};
 
 /// Tells the writer what the commit does that they did not spell out.
 pub fn report_effects(book: &Reader, attempt: &Attempt<'_>, examined: &Examined) -> Result<()> {
@@ -33,11 +33,12 @@ pub fn report_effects(book: &Reader, attempt: &Attempt<'_>, examined: &Examined)
     };
     let replaces_draft = attempt.text_is_new()
         && attempt.written_draft().is_some_and(|draft| draft.text != attempt.text);
-    let unhides = examined
-        .stored
-        .iter()
-        .filter_map(|fact| fact.claim.hidden_secret())
-        .any(|id| examined.facts.iter().all(|fact| fact.claim.key() != FactKey::Secret(id)));
+    let unhides = examined.stored.iter().filter_map(|fact| fact.claim.hidden_secret()).any(|id| {
+        !examined
+            .facts
+            .iter()
+            .any(|fact| matches!(fact.claim, Claim::Secret { secret, .. } if secret == id))
+    });
     let beside = describe(&|fact| examined.joined.contains(&fact.id))?;
     let notices = [
         unhides.then(|| msg!("secret-unhidden")),

@@ -1,17 +1,32 @@
-//! Declarations about everything but characters' cards.
+//! Turning each field of `Deltas` into claims. Characters' cards are in `people`.
 
 use super::{Declarer, Support};
 use crate::book::Result;
 use crate::msg;
-use crate::story::deltas::{
-    DebtDeltas, EventDelta, KnowledgeDelta, QuantityDelta, SceneMode, SecretDelta, TermDelta,
-    WorldDelta,
-};
+use crate::story::facts::Deltas;
+use crate::story::facts::debt::DebtDeltas;
+use crate::story::facts::event::EventDelta;
+use crate::story::facts::quantity::QuantityDelta;
+use crate::story::facts::secret::{KnowledgeDelta, SecretDelta};
+use crate::story::facts::term::TermDelta;
+use crate::story::facts::world::WorldDelta;
 use crate::story::{Canon, Claim, EntityId, EntityKind, Entries, Mode, Outcome, WorldList};
 
 impl Declarer<'_> {
-    pub fn world(&mut self, world: &WorldDelta) -> Result<()> {
-        let (before, none) = (self.slot.position.before(), Support::default());
+    pub(super) fn deltas(&mut self, deltas: &Deltas) -> Result<()> {
+        self.terms(&deltas.terms)?;
+        self.people(deltas)?;
+        self.world(&deltas.world)?;
+        self.timeline(&deltas.timeline)?;
+        self.debts(&deltas.foreshadowing)?;
+        self.secrets(&deltas.secrets)?;
+        self.knowledge(&deltas.knowledge)?;
+        self.quantities(&deltas.quantities)
+    }
+
+    fn world(&mut self, world: &WorldDelta) -> Result<()> {
+        let before = self.slot.position.before();
+        let none = Support::default();
         if !world.power_system.is_empty() {
             let tiers = world.power_system.iter().collect::<Entries>().as_slice().to_vec();
             let earlier = Canon::fold(self.db.power_system_facts(before)?).world;
@@ -29,14 +44,14 @@ impl Declarer<'_> {
         ];
         for (list, entries) in lists {
             for entry in entries {
-                let is_news = !self.db.world_has(list, entry, before)?;
-                self.add_if(is_news, Claim::World { list, entry: entry.clone() }, &none)?;
+                let is_new = !self.db.world_has(list, entry, before)?;
+                self.add_if(is_new, Claim::World { list, entry: entry.clone() }, &none)?;
             }
         }
         Ok(())
     }
 
-    pub fn timeline(&mut self, events: &[EventDelta]) -> Result<()> {
+    fn timeline(&mut self, events: &[EventDelta]) -> Result<()> {
         for entry in events {
             let EventDelta { time, day, location, event, flashback, evidence } = entry.clone();
             let support = self.support(&evidence, &None);
@@ -45,7 +60,7 @@ impl Declarer<'_> {
         Ok(())
     }
 
-    pub fn debts(&mut self, debts: &DebtDeltas) -> Result<()> {
+    fn debts(&mut self, debts: &DebtDeltas) -> Result<()> {
         for (index, planting) in debts.planted.iter().enumerate() {
             let path = format!("deltas.foreshadowing.planted[{index}].name");
             let Some(debt) = self.names.resolve(EntityKind::Debt, &planting.name, &path)? else {
@@ -78,24 +93,22 @@ impl Declarer<'_> {
         Ok(())
     }
 
-    fn notice_history(&mut self, id: EntityId, planting: bool) -> Result<()> {
+    /// Tells the writer if the debt is already closed, or is planted a second time.
+    fn notice_history(&mut self, id: EntityId, is_planting: bool) -> Result<()> {
         let facts = self.db.debt_facts(Some(id), self.slot.position.before())?;
         let Some(debt) = Canon::fold(facts).debts.remove(&id) else { return Ok(()) };
         let name = self.names.name(id)?;
         if let Some((outcome, chapter)) = &debt.closed {
-            self.notices.push(msg!(
-                "debt-already-closed",
-                name = name,
-                outcome = *outcome,
-                chapter = chapter
-            ));
-        } else if let Some(planted) = debt.planted.filter(|_| planting) {
+            let notice =
+                msg!("debt-already-closed", name = name, outcome = *outcome, chapter = chapter);
+            self.notices.push(notice);
+        } else if let Some(planted) = debt.planted.filter(|_| is_planting) {
             self.notices.push(msg!("debt-amended", name = name, chapter = &planted.chapter));
         }
         Ok(())
     }
 
-    pub fn terms(&mut self, terms: &[TermDelta]) -> Result<()> {
+    fn terms(&mut self, terms: &[TermDelta]) -> Result<()> {
         for (index, entry) in terms.iter().enumerate() {
             let path = format!("deltas.terms[{index}]");
             let Some(term) = self.names.resolve(EntityKind::Term, &entry.name, &path)? else {
@@ -108,15 +121,13 @@ impl Declarer<'_> {
                 }
             }
             let support = self.support(&entry.evidence, &None);
-            self.add(
-                Claim::Term { term, category: entry.kind, aliases, note: entry.note.clone() },
-                &support,
-            )?;
+            let note = entry.note.clone();
+            self.add(Claim::Term { term, category: entry.kind, aliases, note }, &support)?;
         }
         Ok(())
     }
 
-    pub fn secrets(&mut self, secrets: &[SecretDelta]) -> Result<()> {
+    fn secrets(&mut self, secrets: &[SecretDelta]) -> Result<()> {
         for (index, entry) in secrets.iter().enumerate() {
             let path = format!("deltas.secrets[{index}]");
             let Some(secret) = self.names.resolve(EntityKind::Secret, &entry.fact, &path)? else {
@@ -124,15 +135,8 @@ impl Declarer<'_> {
             };
             let support = self.support(&entry.evidence, &None);
             let reveal_at = entry.reveal_at.filter(|&chapter| chapter > 0);
-            self.add(
-                Claim::Secret {
-                    secret,
-                    tells: entry.tells.clone(),
-                    reveal_at,
-                    hidden: entry.hidden,
-                },
-                &support,
-            )?;
+            let tells = entry.tells.clone();
+            self.add(Claim::Secret { secret, tells, reveal_at, hidden: entry.hidden }, &support)?;
             for name in &entry.known_by {
                 if let Some(who) = self.names.mentioned_person(name, &format!("{path}.knownBy"))? {
                     self.state_knowledge(who, secret, Mode::Knows, &Support::default())?;
@@ -142,7 +146,7 @@ impl Declarer<'_> {
         Ok(())
     }
 
-    /// `knows`, `notKnows` and `knownBy` are lists, so only what is news is stored.
+    /// `knows`, `notKnows` and `knownBy` are lists, so only what is new is stored.
     pub fn state_knowledge(
         &mut self,
         who: EntityId,
@@ -151,48 +155,32 @@ impl Declarer<'_> {
         support: &Support,
     ) -> Result<()> {
         let before = Canon::fold(self.db.secret_facts(Some(secret), self.slot.position.before())?);
-        let is_news = before.knowledge.get(&(who, secret)).map(|knowing| knowing.knows)
-            != mode.leaves_knowing();
-        self.add_if(
-            is_news,
-            Claim::Knowledge { who, secret, mode, told_by: None, witnessed_by: None },
-            support,
-        )
+        let is_new =
+            before.knowledge.get(&(who, secret)).map(|known| known.knows) != mode.leaves_knowing();
+        let claim = Claim::Knowledge { who, secret, mode, told_by: None, witnessed_by: None };
+        self.add_if(is_new, claim, support)
     }
 
-    pub fn knowledge(&mut self, entries: &[KnowledgeDelta]) -> Result<()> {
+    fn knowledge(&mut self, entries: &[KnowledgeDelta]) -> Result<()> {
         for (index, entry) in entries.iter().enumerate() {
             let path = format!("deltas.knowledge[{index}]");
             let who = self.names.mentioned_person(&entry.who, &format!("{path}.who"))?;
-            let teller = entry
-                .told_by
-                .as_ref()
-                .map(|name| self.names.mentioned_person(name, &format!("{path}.toldBy")));
-            let told_by = teller.transpose()?.flatten();
+            let told_by = match &entry.told_by {
+                Some(name) => self.names.mentioned_person(name, &format!("{path}.toldBy"))?,
+                None => None,
+            };
             let secret = self.names.resolve(EntityKind::Secret, &entry.fact, &path)?;
             let Some((who, secret)) = who.zip(secret) else { continue };
-            let mode = match entry.mode {
-                SceneMode::Learn => Mode::Learn,
-                SceneMode::Use => Mode::Use,
-                SceneMode::Reveal => Mode::Reveal,
-            };
             self.declarations.present.insert(who);
             let support = self.support(&entry.evidence, &None);
-            self.add(
-                Claim::Knowledge {
-                    who,
-                    secret,
-                    mode,
-                    told_by,
-                    witnessed_by: entry.witnessed_by.clone(),
-                },
-                &support,
-            )?;
+            let mode = entry.mode.into();
+            let witnessed_by = entry.witnessed_by.clone();
+            self.add(Claim::Knowledge { who, secret, mode, told_by, witnessed_by }, &support)?;
         }
         Ok(())
     }
 
-    pub fn quantities(&mut self, entries: &[QuantityDelta]) -> Result<()> {
+    fn quantities(&mut self, entries: &[QuantityDelta]) -> Result<()> {
         for (index, entry) in entries.iter().enumerate() {
             let path = format!("deltas.quantities[{index}]");
             if entry.change.is_none() && entry.balance.is_none() {

@@ -8,14 +8,15 @@ use super::{Declarer, Support};
 use crate::book::Result;
 use crate::msg;
 use crate::story::deltas::Patch;
+use crate::story::facts::Repeat;
 use crate::story::{Card, Claim, EntityId, Entries, FactKey, List, is_common_item};
 use crate::text::name_key;
 
-/// Who has what, as the chapter's declarations go by.
+/// Who has what, updated as the chapter's declarations are read.
 #[derive(Default)]
 pub struct Holdings {
     /// Each character's list as last stated, whatever others have taken since.
-    own: BTreeMap<EntityId, Entries>,
+    stated: BTreeMap<EntityId, Entries>,
     /// Who last gained each unique item in this chapter.
     taken: HashMap<String, EntityId>,
     /// Things that several people are said to hold at once, and so cannot be unique.
@@ -25,7 +26,7 @@ pub struct Holdings {
 }
 
 impl Declarer<'_> {
-    pub fn survey_items(&mut self, people: &[Person<'_>]) {
+    pub fn prepare_holdings(&mut self, people: &[Person<'_>]) {
         let mut holders: HashMap<String, EntityId> = HashMap::new();
         for person in people.iter().filter(|person| person.support.evidence.is_none()) {
             let Patch { items, gain, .. } = person.patch;
@@ -35,8 +36,10 @@ impl Declarer<'_> {
                 }
             }
         }
-        let restated: BTreeSet<_> =
-            people.iter().filter(|p| p.patch.items.is_some()).map(|p| p.id).collect();
+        let restated: BTreeSet<_> = people
+            .iter()
+            .filter_map(|person| person.patch.items.is_some().then_some(person.id))
+            .collect();
         for fact in self.kept {
             if let Claim::Gains { character, entry, unique: true, .. } = &fact.claim
                 && !restated.contains(character)
@@ -62,17 +65,14 @@ impl Declarer<'_> {
                 had |= self.set_entry(person, card, list, entry, false)?;
             }
             if !had {
-                self.notices.push(msg!(
-                    "nothing-to-lose",
-                    name = self.names.name(person.id)?,
-                    entry = entry
-                ));
+                let name = self.names.name(person.id)?;
+                self.notices.push(msg!("nothing-to-lose", name = name, entry = entry));
             }
         }
         Ok(())
     }
 
-    /// Returns whether that changes anything.
+    /// Gives the person `entry`, or takes it away. Returns whether that changes anything.
     fn set_entry(
         &mut self,
         person: &Person<'_>,
@@ -81,10 +81,11 @@ impl Declarer<'_> {
         entry: &str,
         has: bool,
     ) -> Result<bool> {
-        let (character, name) = (person.id, entry.to_owned());
-        let claim = match has {
-            true => Claim::Gains { character, list, entry: name, unique: false },
-            false => Claim::Loses { character, list, entry: name },
+        let character = person.id;
+        let claim = if has {
+            Claim::Gains { character, list, entry: entry.to_owned(), unique: false }
+        } else {
+            Claim::Loses { character, list, entry: entry.to_owned() }
         };
         let had =
             self.holdings.entries.insert(claim.key(), has).unwrap_or_else(|| card.has(list, entry));
@@ -96,13 +97,13 @@ impl Declarer<'_> {
     fn items(&mut self, person: &Person<'_>, card: &Card) -> Result<Entries> {
         let (character, list) = (person.id, List::Items);
         let Patch { items, gain, lose, .. } = person.patch;
-        let (lost, gained): (Entries, Entries) =
-            (lose.iter().collect(), items.iter().flatten().chain(gain).collect());
+        let lost: Entries = lose.iter().collect();
+        let gained: Entries = items.iter().flatten().chain(gain).collect();
         if items.is_none() && gain.is_empty() && lose.is_empty() {
             return Ok(lost);
         }
-        self.declarations.keys.insert(FactKey::Items(character));
-        let (mut held, mut dropped) = match self.holdings.own.remove(&character) {
+        self.declarations.keys.insert(FactKey::items(character));
+        let (mut held, mut dropped) = match self.holdings.stated.remove(&character) {
             Some(stated) => (stated, Entries::default()),
             None if items.is_some() => (card.list(list).iter().collect(), Entries::default()),
             None => {
@@ -112,8 +113,8 @@ impl Declarer<'_> {
         let is_kept =
             |item: &str| !lost.contains(item) && (items.is_none() || gained.contains(item));
         // Only a whole list is compared with the old one, so that many small changes stay cheap.
-        let doubtful = if items.is_some() { held.as_slice() } else { lost.as_slice() };
-        let gone: Vec<String> = doubtful
+        let candidates = if items.is_some() { held.as_slice() } else { lost.as_slice() };
+        let gone: Vec<String> = candidates
             .iter()
             .filter(|item| !is_kept(item))
             .filter_map(|item| held.get(item))
@@ -136,33 +137,32 @@ impl Declarer<'_> {
                 self.notice_hand_over(character, entry)?;
                 self.holdings.taken.insert(key, character);
             }
-            self.add(
-                Claim::Gains { character, list, entry: entry.clone(), unique },
-                &person.support,
-            )?;
+            let entry = entry.clone();
+            self.add(Claim::Gains { character, list, entry, unique }, &person.support)?;
         }
-        self.holdings.own.insert(character, held);
+        self.holdings.stated.insert(character, held);
         Ok(dropped)
     }
 
     /// Declares again what the chapter already says of items that are not `restated` now. Returns
-    /// the list after that, and the items whose facts were let go.
+    /// the list after that, and the items whose stored facts are replaced.
     fn carry_items(
         &mut self,
         person: &Person<'_>,
         card: &Card,
         restated: impl Fn(&str) -> bool,
     ) -> Result<(Entries, Entries)> {
-        let (character, evidence) = (person.id, person.support.evidence.as_ref());
-        let (mut held, mut let_go): (Entries, Entries) =
-            (card.list(List::Items).iter().collect(), Entries::default());
-        for fact in self.kept.iter().filter(|fact| fact.claim.key() == FactKey::Items(character)) {
+        let mut held: Entries = card.list(List::Items).iter().collect();
+        let mut replaced = Entries::default();
+        let theirs = self.kept.iter().filter(|fact| fact.claim.character() == Some(person.id));
+        for fact in theirs.filter(|fact| fact.claim.repeat() == Repeat::WholeList) {
             if let Claim::Gains { entry, .. } | Claim::Loses { entry, .. } = &fact.claim
                 && restated(entry)
             {
-                let_go.add(entry);
+                replaced.add(entry);
                 // An item may be gained at one place and lost at another.
-                if are_apart(fact.evidence.as_ref(), evidence) != Some(true) {
+                if are_apart(fact.evidence.as_ref(), person.support.evidence.as_ref()) != Some(true)
+                {
                     continue;
                 }
             }
@@ -171,12 +171,10 @@ impl Declarer<'_> {
                 Claim::Loses { entry, .. } => held.remove(&name_key(entry)),
                 _ => {}
             }
-            self.add(
-                fact.claim.clone(),
-                &Support { evidence: fact.evidence.clone(), reason: fact.reason.clone() },
-            )?;
+            let support = Support { evidence: fact.evidence.clone(), reason: fact.reason.clone() };
+            self.add(fact.claim.clone(), &support)?;
         }
-        Ok((held, let_go))
+        Ok((held, replaced))
     }
 
     fn notice_hand_over(&mut self, to: EntityId, item: &str) -> Result<()> {

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Declarations, Declared};
+use crate::story::facts::Repeat;
 use crate::story::{Claim, EntityId, Fact, FactId, FactKey, Mode};
 
 /// The chapter's facts afterwards, in the order they happen.
 ///
-/// A declared key replaces the `kept` facts with that key, but for those that are spared. A fact that
+/// A declared key replaces the `kept` facts with that key, except the retained ones. A fact that
 /// is declared again keeps the id it has in `stored`, so that repeating a commit changes nothing.
 pub fn merge(
     stored: &[Fact],
@@ -15,10 +16,13 @@ pub fn merge(
     declarations: Declarations,
     next_id: &mut FactId,
 ) -> Vec<Fact> {
-    let spared = &declarations.spared.facts;
-    let (stored_by_key, kept_by_key) = (by_key(stored, spared), by_key(kept, spared));
-    let has_spared: BTreeSet<FactKey> =
-        kept.iter().filter(|fact| spared.contains(&fact.id)).map(|fact| fact.claim.key()).collect();
+    let retained = &declarations.retained.facts;
+    let (stored_by_key, kept_by_key) = (by_key(stored, retained), by_key(kept, retained));
+    let has_retained: BTreeSet<FactKey> = kept
+        .iter()
+        .filter(|fact| retained.contains(&fact.id))
+        .map(|fact| fact.claim.key())
+        .collect();
     let mut facts: Vec<Fact> =
         kept.iter().filter(|fact| !declarations.replaces(fact)).cloned().collect();
     let Declarations { facts: declared, present, .. } = declarations;
@@ -27,7 +31,9 @@ pub fn merge(
     let mut matched: BTreeMap<FactKey, usize> = BTreeMap::new();
     let declared = distinct(declared);
     let mut counts: BTreeMap<FactKey, usize> = BTreeMap::new();
-    declared.iter().for_each(|(key, _)| *counts.entry(key.clone()).or_default() += 1);
+    for (key, _) in &declared {
+        *counts.entry(key.clone()).or_default() += 1;
+    }
     let placed =
         declared.iter().enumerate().filter(|(_, (_, fact))| fact.support.offset().is_some());
     let last_placed: BTreeMap<FactKey, usize> =
@@ -35,17 +41,20 @@ pub fn merge(
     for (index, (key, Declared { mut claim, mut support })) in declared.into_iter().enumerate() {
         let early =
             support.offset().is_none() && last_placed.get(&key).is_some_and(|&last| index < last);
-        // Several events of one name are a series, and take nothing from each other.
-        let is_event = matches!(key, FactKey::Event(_));
+        // Several events with one name are separate, so they inherit nothing from each other.
+        let is_series = claim.repeat() == Repeat::Series;
         let earlier = kept_by_key.get(&key).map_or(&[][..], Vec::as_slice);
-        if !is_event || (earlier.len() == 1 && counts.get(&key) == Some(&1)) {
-            earlier.iter().rev().for_each(|earlier| claim.inherit(&earlier.claim));
+        if !is_series || (earlier.len() == 1 && counts.get(&key) == Some(&1)) {
+            for fact in earlier.iter().rev() {
+                claim.inherit(&fact.claim);
+            }
         }
         let same =
             earlier.iter().filter(|fact| fact.claim == claim).min_by_key(|fact| fact.order());
-        // One of several keeps its place among them.
-        let is_one = is_single(&key) || (has_spared.contains(&key) && earlier.len() == 1);
-        if let Some(earlier) = same.filter(|_| is_one && !last_placed.contains_key(&key)) {
+        // A fact that is declared again without evidence keeps the evidence it had.
+        let is_unambiguous =
+            is_single(&claim) || (has_retained.contains(&key) && earlier.len() == 1);
+        if let Some(earlier) = same.filter(|_| is_unambiguous && !last_placed.contains_key(&key)) {
             support.evidence =
                 support.evidence.or_else(|| earlier.evidence.clone().filter(|e| e.at.is_some()));
             support.reason = support.reason.or_else(|| earlier.reason.clone());
@@ -54,7 +63,7 @@ pub fn merge(
         let stored = stored_by_key
             .get(&key)
             .and_then(|facts| facts.get(*count))
-            .filter(|fact| is_event || fact.claim == claim);
+            .filter(|fact| is_series || fact.claim == claim);
         // After one new fact all are new, so that ids keep the order of declaration.
         *count = if stored.is_some() { *count + 1 } else { usize::MAX };
         let id = stored.map_or_else(|| next_id.take(), |fact| fact.id);
@@ -74,7 +83,7 @@ fn put_ignorance_first(facts: &mut [Fact]) {
     for fact in facts {
         if let Claim::Knowledge { who, secret, mode: Mode::Unaware, .. } = fact.claim {
             fact.early = fact.evidence.is_none()
-                && keys.contains(&FactKey::Knowledge(who, secret, Mode::Learn));
+                && keys.contains(&FactKey::knowledge(who, secret, Mode::Learn));
         }
     }
 }
@@ -95,20 +104,15 @@ pub fn add_appearances(
     let (on_file, stored) = (appearances(facts), appearances(stored));
     for &character in people.iter().filter(|character| !on_file.contains_key(character)) {
         let id = stored.get(&character).copied().unwrap_or_else(|| next_id.take());
-        facts.push(Fact {
-            id,
-            claim: Claim::Appears { character, in_prose },
-            evidence: None,
-            reason: None,
-            early: false,
-        });
+        let claim = Claim::Appears { character, in_prose };
+        facts.push(Fact { id, claim, evidence: None, reason: None, early: false });
     }
     facts.sort_by_key(Fact::order);
 }
 
-/// Whether a key takes one fact for each place in the chapter, and not a series.
-fn is_single(key: &FactKey) -> bool {
-    !matches!(key, FactKey::Items(_) | FactKey::Quantity(..) | FactKey::Event(_))
+/// Whether its key has at most one fact for each place in the chapter.
+fn is_single(claim: &Claim) -> bool {
+    matches!(claim.repeat(), Repeat::Correction | Repeat::Change)
 }
 
 /// Where one key is declared twice with the same evidence, the later declaration wins.
@@ -119,7 +123,7 @@ fn distinct(declared: Vec<Declared>) -> Vec<(FactKey, Declared)> {
         let key = next.claim.key();
         let quote = next.support.evidence.as_ref().map(|evidence| evidence.quote.clone());
         let place = *places.entry((key.clone(), quote)).or_insert(distinct.len());
-        match distinct.get_mut(place).filter(|_| is_single(&key)) {
+        match distinct.get_mut(place).filter(|_| is_single(&next.claim)) {
             Some((_, earlier)) => {
                 next.claim.inherit(&earlier.claim);
                 *earlier = next;

@@ -42,21 +42,21 @@ impl Support {
 #[derive(Default)]
 pub struct Declarations {
     facts: Vec<Declared>,
-    /// Keys that were declared, even where that came to no fact, such as an unchanged list.
+    /// Keys that were declared, even if they produced no fact, such as an unchanged list.
     keys: BTreeSet<FactKey>,
-    /// Those who are in the chapter, and so must be on file.
+    /// The characters who are in the chapter. Each gets an appearance.
     present: BTreeSet<EntityId>,
-    spared: series::Spared,
+    retained: series::Retained,
 }
 
 impl Declarations {
     pub fn replaces(&self, fact: &Fact) -> bool {
-        self.keys.contains(&fact.claim.key()) && !self.spared.facts.contains(&fact.id)
+        self.keys.contains(&fact.claim.key()) && !self.retained.facts.contains(&fact.id)
     }
 
-    /// The facts that stand beside a new change of the same thing.
+    /// The stored facts that are kept beside a new change of the same thing.
     pub fn joined(&self) -> &BTreeSet<FactId> {
-        &self.spared.joined
+        &self.retained.joined
     }
 }
 
@@ -92,24 +92,17 @@ impl<'a> Declarer<'a> {
         })
     }
 
-    /// Returns the viewpoint character too. Every name that cannot be used is refused at once.
+    /// Also returns the viewpoint character. One error lists every name that cannot be used.
     pub fn declare(
         &mut self,
         deltas: &Deltas,
         pov: Option<&str>,
     ) -> Result<(Declarations, Option<EntityId>)> {
-        self.terms(&deltas.terms)?;
-        self.people(deltas)?;
-        self.world(&deltas.world)?;
-        self.timeline(&deltas.timeline)?;
-        self.debts(&deltas.foreshadowing)?;
-        self.secrets(&deltas.secrets)?;
-        self.knowledge(&deltas.knowledge)?;
-        self.quantities(&deltas.quantities)?;
+        self.deltas(deltas)?;
         let pov = pov.map(|name| self.names.mentioned_person(name, "pov")).transpose()?.flatten();
         self.declarations.present.extend(pov);
-        self.declarations.spared =
-            series::Spared::among(self.kept, &self.declarations.facts, &mut self.notices);
+        self.declarations.retained =
+            series::Retained::among(self.kept, &self.declarations.facts, &mut self.notices);
         self.notices.append(&mut self.names.notices);
         if !self.names.problems.is_empty() {
             return Err(Error::arguments(std::mem::take(&mut self.names.problems)));
@@ -139,11 +132,11 @@ impl<'a> Declarer<'a> {
         Ok(())
     }
 
-    /// Adds a list entry only if it is news, so that a chapter which repeats a list does not
-    /// become its source.
-    fn add_if(&mut self, is_news: bool, claim: Claim, support: &Support) -> Result<()> {
+    /// Adds a list entry only if it is new, so that a chapter that repeats a list does not become
+    /// its source. Either way, the key counts as declared.
+    fn add_if(&mut self, is_new: bool, claim: Claim, support: &Support) -> Result<()> {
         self.declarations.keys.insert(claim.key());
-        if is_news { self.add(claim, support) } else { Ok(()) }
+        if is_new { self.add(claim, support) } else { Ok(()) }
     }
 }
 

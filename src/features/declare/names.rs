@@ -10,8 +10,8 @@ use crate::story::{EntityId, EntityKind, Position};
 use crate::text::{Language, Message, close_matches, name_key, near_matches, one_line, shorten};
 
 pub const MAX_NAME_LEN: usize = 200;
-/// Each suggestion compares every name on file.
-const SUGGESTIONS: usize = 20;
+/// Each suggestion scans every name in the book, so a commit gets only so many.
+const MAX_SUGGESTIONS: usize = 20;
 
 pub struct Names<'a> {
     db: &'a Projection,
@@ -43,13 +43,14 @@ pub fn identify(
     }
 }
 
+/// `name` without a closing remark in brackets.
 fn without_aside(name: &str) -> Option<&str> {
     let (bare, _) =
         name.strip_suffix([')', '）', '】', ']'])?.split_once(['(', '（', '【', '['])?;
     Some(bare.trim()).filter(|bare| !bare.is_empty())
 }
 
-/// Points out those of `alike` for which the new `name` may be a slip, of the hand or of the ear.
+/// A notice if the new `name` is spelled or sounds nearly like one of `alike`.
 fn near_names(name: &str, alike: &[String]) -> Option<Message> {
     let mut near = close_matches(name, alike.iter().map(String::as_str));
     if near.is_empty() {
@@ -103,9 +104,9 @@ impl<'a> Names<'a> {
         }
         let wants_alike = found.is_empty()
             && matches!(kind, EntityKind::Character | EntityKind::Secret)
-            && self.created.len() < SUGGESTIONS;
+            && self.created.len() < MAX_SUGGESTIONS;
         let alike = if wants_alike { self.db.names_like(kind, name)? } else { Vec::new() };
-        // The prose is read with Mara as Mara Voss, so a delta must not make a second person of her.
+        // The checks read Mara as Mara Voss, so a delta must not create a second person.
         let mut fuller = alike.iter().filter(|full| {
             kind == EntityKind::Character && is_short_for(name, full, self.language)
         });
@@ -134,12 +135,12 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// A person named in passing, where a new name is more likely a slip and so is pointed out.
+    /// A person named in passing. A new name there is likely a typo, so it gets a notice.
     pub fn mentioned_person(&mut self, name: &str, path: &str) -> Result<Option<EntityId>> {
         let known = self.created.len();
         let id = self.resolve(EntityKind::Character, name, path)?;
         if self.created.len() > known {
-            let on_file = if self.notices.len() < SUGGESTIONS {
+            let on_file = if self.notices.len() < MAX_SUGGESTIONS {
                 self.db.names(EntityKind::Character)?
             } else {
                 Vec::new()
@@ -155,7 +156,7 @@ impl<'a> Names<'a> {
         Ok(id)
     }
 
-    /// A debt that should exist already. An unknown one gets an identity for the gate to refuse.
+    /// A debt that should exist already. An unknown one gets an identity so that a rule can report it.
     pub fn known_debt(&mut self, name: &str, path: &str) -> Result<Option<EntityId>> {
         let found = self.find(EntityKind::Debt, name)?;
         let without_aside = identify(self.db, EntityKind::Debt, name, self.at)?;

@@ -18,7 +18,7 @@ pub struct Person<'d> {
 
 impl Declarer<'_> {
     pub fn people(&mut self, deltas: &Deltas) -> Result<()> {
-        // Everyone is named before anything is said of them, so entries can refer to each other.
+        // Names and aliases are registered first, so that entries can refer to each other.
         let mut people = Vec::new();
         for (index, entry) in deltas.characters.iter().enumerate() {
             let path = format!("deltas.characters[{index}]");
@@ -33,14 +33,10 @@ impl Declarer<'_> {
             && let Some(id) = self.protagonist(lead.name.as_deref())?
         {
             let support = self.support(&lead.evidence, &lead.reason);
-            people.push(self.introduce(
-                id,
-                "deltas.protagonist".to_owned(),
-                &lead.patch,
-                support,
-            )?);
+            let path = "deltas.protagonist".to_owned();
+            people.push(self.introduce(id, path, &lead.patch, support)?);
         }
-        self.survey_items(&people);
+        self.prepare_holdings(&people);
         in_story_order(people).iter().try_for_each(|person| self.patch(person))
     }
 
@@ -55,17 +51,14 @@ impl Declarer<'_> {
         };
         let id = self.names.resolve(EntityKind::Character, name, "deltas.protagonist.name")?;
         if let Some(character) = id {
-            let is_news = self.db.protagonist(self.slot.position.before())? != id;
+            let is_new = self.db.protagonist(self.slot.position.before())? != id;
             if let Some(old) =
                 self.db.protagonist(self.slot.position)?.filter(|old| *old != character)
             {
-                self.notices.push(msg!(
-                    "protagonist-changed",
-                    old = self.names.name(old)?,
-                    new = self.names.name(character)?
-                ));
+                let (old, new) = (self.names.name(old)?, self.names.name(character)?);
+                self.notices.push(msg!("protagonist-changed", old = old, new = new));
             }
-            self.add_if(is_news, Claim::Protagonist { character }, &Support::default())?;
+            self.add_if(is_new, Claim::Protagonist { character }, &Support::default())?;
         }
         Ok(id)
     }
@@ -112,10 +105,10 @@ impl Declarer<'_> {
             self.add(Claim::Detail { character, field, part, value }, support)?;
         }
         self.lists(person, &card)?;
-        for (index, bond) in patch.relationships.iter().enumerate() {
+        for (index, relation) in patch.relationships.iter().enumerate() {
             let path = format!("{}.relationships[{index}].name", person.path);
-            if let Some(other) = self.names.mentioned_person(&bond.name, &path)? {
-                let (dynamic, level) = (bond.dynamic.clone(), bond.level);
+            if let Some(other) = self.names.mentioned_person(&relation.name, &path)? {
+                let (dynamic, level) = (relation.dynamic.clone(), relation.level);
                 self.add(Claim::Relationship { character, other, dynamic, level }, support)?;
             }
         }

@@ -1,9 +1,9 @@
-//! A debt whose payoff has gone. No rule sees that, since no chapter is wrong by itself.
+//! Finding debts that a change reopens. No rule can, since no single chapter is wrong.
 
 use std::collections::BTreeSet;
 
 use super::Impact;
-use super::survey::Touched;
+use super::diff::ChangedClaim;
 use crate::book::{Reader, Result};
 use crate::features::check::{self, is_reopening};
 use crate::story::{Claim, EntityId, Position};
@@ -14,20 +14,18 @@ pub fn open_debts(book: &Reader) -> Result<BTreeSet<EntityId>> {
 
 pub fn analyze_debts(
     book: &Reader,
-    touched: &[Touched],
+    changed: &[ChangedClaim],
     was_open: &BTreeSet<EntityId>,
     impact: &mut Impact,
 ) -> Result<()> {
     let open = open_debts(book)?;
-    for open_finding in
-        book.db.open_findings()?.iter().filter(|open_finding| is_reopening(open_finding))
-    {
-        if open_finding.subject.is_none_or(|debt| !open.contains(&debt)) {
-            impact.settle(open_finding);
+    for finding in book.db.open_findings()? {
+        if is_reopening(&finding) && finding.subject.is_none_or(|debt| !open.contains(&debt)) {
+            impact.settle(&finding);
         }
     }
-    for touched in touched {
-        if let Claim::Closed { debt, .. } = touched.claim
+    for change in changed {
+        if let Claim::Closed { debt, .. } = change.claim
             && open.contains(&debt)
             && !was_open.contains(&debt)
             && let Some(finding) = check::reopened(book, debt)?

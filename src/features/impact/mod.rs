@@ -1,8 +1,8 @@
 //! What a change to the past does to the rest of the book.
 
 mod debts;
+mod diff;
 mod reach;
-mod survey;
 
 use std::collections::BTreeSet;
 
@@ -13,43 +13,40 @@ use crate::rules::{Finding, Scope};
 use crate::store::projection::Chapter;
 use crate::story::{Change, ChapterId, OpenFinding, Severity, Slot};
 use debts::{analyze_debts, open_debts};
+use diff::{changed_claims, record_before};
 use reach::within_reach;
-use survey::{survey, touched};
 
 /// How many chapters one change checks again, so that no call holds a book for long.
 const MAX_RECHECKED: usize = 300;
 
 #[derive(Default)]
 pub struct Impact {
-    /// Those that the change causes, in story order.
+    /// The findings that the change causes, in story order.
     pub findings: Vec<Finding>,
-    /// What puts them on the to-do list, and takes off it those that the change fixes.
+    /// These open the new findings, and close those that the change fixes.
     pub changes: Vec<Change>,
 }
 
 impl Impact {
     fn raise(&mut self, chapter: ChapterId, finding: Finding) {
-        let (id, rule) = (finding.id.clone(), finding.rule.to_owned());
         self.changes.push(Change::OpenFinding(OpenFinding {
             chapter,
-            finding: id,
-            rule,
+            finding: finding.id.clone(),
+            rule: finding.rule.to_owned(),
             subject: finding.subject,
         }));
         self.findings.push(finding);
     }
 
-    fn settle(&mut self, open_finding: &OpenFinding) {
-        self.changes.push(Change::Settle {
-            chapter: open_finding.chapter,
-            finding: open_finding.finding.clone(),
-        });
+    fn settle(&mut self, open: &OpenFinding) {
+        self.changes.push(Change::Settle { chapter: open.chapter, finding: open.finding.clone() });
     }
 }
 
-/// Tries `changes` out, and checks the chapters that they can touch, but for the `reviewed` one.
+/// Applies `changes` in a dry run, and checks the chapters they can affect, except `reviewed`.
 pub fn analyze(book: &Reader, changes: &[Change], reviewed: Option<&Slot>) -> Result<Impact> {
-    let (db, mut impact) = (book.db, Impact::default());
+    let db = book.db;
+    let mut impact = Impact::default();
     let open_findings = db.open_findings()?;
     // The everyday case, the latest chapter, has nothing after it to contradict.
     if let Some(slot) = reviewed
@@ -59,31 +56,31 @@ pub fn analyze(book: &Reader, changes: &[Change], reviewed: Option<&Slot>) -> Re
     {
         return Ok(impact);
     }
-    let (survey, was_open) = (survey(book, changes)?, open_debts(book)?);
-    if survey.is_empty() {
+    let before = record_before(book, changes)?;
+    if before.is_empty() {
         return Ok(impact);
     }
 
+    let was_open = open_debts(book)?;
     let dry_run = db.dry_run(changes)?;
-    let touched = touched(book, &survey)?;
-    let mut chapters = within_reach(book, &survey, &touched)?;
-    // What a chapter with no facts seems to contradict, it may well change.
+    let changed = changed_claims(book, &before)?;
+    let mut chapters = within_reach(book, &before, &changed)?;
+    // An imported chapter has no facts yet, so what looks like a contradiction may be a change.
     chapters.retain(|chapter| !chapter.head.pending);
     chapters.retain(|chapter| reviewed.is_none_or(|slot| slot.id != chapter.slot.id));
     let unchecked = chapters.split_off(chapters.len().min(MAX_RECHECKED));
     let mut found = Vec::new();
     for chapter in &chapters {
         let findings = contradictions(book, chapter)?;
-        let own = open_findings.iter().filter(|open_finding| {
-            open_finding.chapter == chapter.slot.id && !check::is_reopening(open_finding)
-        });
-        own.filter(|open_finding| {
-            findings.iter().all(|finding| finding.id != open_finding.finding)
-        })
-        .for_each(|open_finding| impact.settle(open_finding));
+        for open in open_findings.iter().filter(|open| open.chapter == chapter.slot.id) {
+            let is_fixed = findings.iter().all(|finding| finding.id != open.finding);
+            if is_fixed && !check::is_reopening(open) {
+                impact.settle(open);
+            }
+        }
         found.push((chapter.slot.id, findings));
     }
-    analyze_debts(book, &touched, &was_open, &mut impact)?;
+    analyze_debts(book, &changed, &was_open, &mut impact)?;
     if let (Some(first), Some(last)) = (unchecked.first(), unchecked.last()) {
         book.notify(msg!(
             "later-unchecked",
@@ -94,21 +91,21 @@ pub fn analyze(book: &Reader, changes: &[Change], reviewed: Option<&Slot>) -> Re
     drop(dry_run);
 
     for (id, findings) in found.into_iter().filter(|(_, findings)| !findings.is_empty()) {
-        for finding in new_among(book, findings, id, !survey.renamed.is_empty())? {
+        for finding in new_among(book, findings, id, !before.renamed.is_empty())? {
             impact.raise(id, finding);
         }
     }
     Ok(impact)
 }
 
-/// Those of `findings` that chapter `id` does not have as the book stands.
+/// Those of `findings` that chapter `id` did not have before the change.
 fn new_among(
     book: &Reader,
     mut findings: Vec<Finding>,
     id: ChapterId,
     is_renaming: bool,
 ) -> Result<Vec<Finding>> {
-    let standing = match book.db.find_chapter(id)? {
+    let current = match book.db.find_chapter(id)? {
         Some(chapter) if chapter.revision > 0 => contradictions(book, &chapter)?,
         _ => Vec::new(),
     };
@@ -116,27 +113,24 @@ fn new_among(
     let is_same = |old: &Finding, new: &Finding| {
         old.id == new.id || (is_renaming && (old.rule, old.subject) == (new.rule, new.subject))
     };
-    findings.retain(|new| !standing.iter().any(|old| is_same(old, new)));
+    findings.retain(|new| !current.iter().any(|old| is_same(old, new)));
     Ok(findings)
 }
 
 pub fn contradictions(book: &Reader, chapter: &Chapter) -> Result<Vec<Finding>> {
-    let mut findings = check::unwaived(
-        book,
-        &chapter.slot,
-        check::recheck(book, chapter, Scope::Contradictions)?,
-    )?;
+    let findings = check::recheck(book, chapter, Scope::Contradictions)?;
+    let mut findings = check::unwaived(book, &chapter.slot, findings)?;
     findings.retain(|finding| finding.severity != Severity::Info);
     Ok(findings)
 }
 
-/// Takes off the to-do list what a commit of the chapter has fixed or waived.
-pub fn settled_by(book: &Reader, slot: &Slot, standing: &[Finding]) -> Result<Vec<Change>> {
-    let standing: BTreeSet<_> = standing.iter().map(|finding| &finding.id).collect();
+/// The changes that close the open findings which a commit of the chapter fixes or waives.
+pub fn settled_by(book: &Reader, slot: &Slot, current: &[Finding]) -> Result<Vec<Change>> {
+    let current: BTreeSet<_> = current.iter().map(|finding| &finding.id).collect();
     let mut impact = Impact::default();
-    for open_finding in book.db.open_findings()? {
-        if open_finding.chapter == slot.id && !standing.contains(&open_finding.finding) {
-            impact.settle(&open_finding);
+    for open in book.db.open_findings()? {
+        if open.chapter == slot.id && !current.contains(&open.finding) {
+            impact.settle(&open);
         }
     }
     Ok(impact.changes)

@@ -2,11 +2,52 @@
 
 use std::collections::BTreeSet;
 
-use super::views::{ChapterView, FactView, WaiverView};
+use serde::Serialize;
+
 use super::{Snapshot, snapshot};
 use crate::book::{Reader, Result, not_reached};
 use crate::store::projection::Chapter;
-use crate::story::{ChapterName, ChapterRange, Claim, DocumentKey, EntityKind, Fact};
+use crate::story::{
+    ChapterName, ChapterRange, Claim, DocumentKey, Ending, EntityKind, Fact, FactId, Hook, Strand,
+};
+use crate::text::Message;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ChapterView {
+    pub chapter: ChapterName,
+    pub revision: u32,
+    pub title: Option<String>,
+    pub words: u32,
+    pub summary: Option<String>,
+    pub strands: Vec<Strand>,
+    pub pov: Option<String>,
+    pub hook: Option<Hook>,
+    pub ending: Option<Ending>,
+    pub locked: bool,
+    /// Its label in the manuscript that it was imported from, if that had another number.
+    pub printed: Option<String>,
+    pub pending: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct FactView {
+    pub id: FactId,
+    pub statement: Message,
+    pub evidence: Option<String>,
+    pub reason: Option<String>,
+    /// It says only that somebody is in the chapter.
+    pub is_appearance: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WaiverView {
+    pub id: String,
+    pub rule: String,
+    pub reason: Option<String>,
+    pub until_chapter: Option<u32>,
+    pub forced: bool,
+}
 
 /// A chapter with the facts and waivers of its current revision.
 pub fn chapter(
@@ -21,7 +62,7 @@ pub fn chapter(
     if let Some(limit) = as_of.filter(|_| chapter.slot.position > snapshot.at) {
         return Err(not_reached(name, limit));
     }
-    let (book, mut facts) = (snapshot.book, snapshot.book.db.facts_of(id)?);
+    let mut facts = book.db.facts_of(id)?;
     facts.retain(|fact| !fact.claim.secret().is_some_and(|secret| snapshot.redactor.hides(secret)));
     let facts = facts.into_iter().map(|fact| fact_view(book, fact));
     let waivers = book.db.waivers(&chapter.slot, u32::MAX)?.into_iter().map(|waiver| WaiverView {
@@ -35,7 +76,8 @@ pub fn chapter(
 }
 
 pub fn fact_view(book: &Reader, fact: Fact) -> Result<FactView> {
-    let (statement, evidence) = (book.describe(&fact.claim)?, fact.quote().map(str::to_owned));
+    let statement = book.describe(&fact.claim)?;
+    let evidence = fact.quote().map(str::to_owned);
     let is_appearance = matches!(fact.claim, Claim::Appears { .. });
     Ok(FactView { id: fact.id, statement, evidence, reason: fact.reason, is_appearance })
 }
@@ -58,7 +100,8 @@ impl Snapshot<'_> {
         if ranges.is_none() && person.is_none() {
             return Ok(items);
         }
-        let (db, mut allowed) = (self.book.db, BTreeSet::new());
+        let db = self.book.db;
+        let mut allowed = BTreeSet::new();
         let person = person.map(|name| self.identify(EntityKind::Character, name)).transpose()?;
         let present = person.map(|id| db.positions_with(id)).transpose()?;
         for Chapter { slot, .. } in db.chapters()? {

@@ -1,13 +1,182 @@
-//! Debts, events, terms, the world and quantities.
+//! Debts, events, terms, the world and quantities: each as JSON, and as a line of Markdown.
+
+use serde::Serialize;
 
 use super::Snapshot;
-use super::views::{DebtView, EventView, QuantityView, TermView, WorldView};
+use super::lines::{bold, joined, labelled, optional};
 use crate::book::Result;
 use crate::features::declare::identify;
+use crate::i18n::{Localizer, Redactor};
+use crate::msg;
 use crate::story::{
-    Canon, Debt, DebtKind, EntityId, EntityKind, Importance, Outcome, Quantity, WorldList,
+    Canon, ChapterName, Claim, Debt, DebtKind, DebtStatus, EntityId, EntityKind, Importance, Layer,
+    List, Outcome, PlacedFact, Quantity, TermKind, WorldList,
 };
 use crate::text::name_key;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct DebtView {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: DebtKind,
+    pub status: DebtStatus,
+    pub planted_chapter: Option<ChapterName>,
+    pub planned_payoff: Option<u32>,
+    pub overdue: bool,
+    pub hint_chapters: Vec<ChapterName>,
+    pub paid_chapter: Option<ChapterName>,
+    pub dropped_chapter: Option<ChapterName>,
+    pub layer: Option<Layer>,
+    pub importance: Importance,
+    pub reader_aware: bool,
+    pub real_explanation: Option<String>,
+    pub false_assumption: Option<String>,
+    pub note: Option<String>,
+    pub evidence: Option<String>,
+}
+
+impl DebtView {
+    fn redacted(mut self, redactor: &Redactor) -> Self {
+        let texts = [&mut self.real_explanation, &mut self.false_assumption, &mut self.note];
+        for text in texts.into_iter().flatten() {
+            redactor.redact_field(&self.name, text);
+        }
+        self
+    }
+
+    pub fn line(&self, localizer: Localizer<'_>) -> String {
+        let closed = self.paid_chapter.as_ref().or(self.dropped_chapter.as_ref());
+        joined([
+            bold(localizer, &self.name),
+            (self.kind != DebtKind::Foreshadow).then(|| localizer.spell(self.kind)),
+            self.layer.and_then(|layer| labelled(localizer, msg!("label-layer"), layer)),
+            labelled(localizer, msg!("label-importance"), self.importance)
+                .filter(|_| self.importance != Importance::Normal),
+            self.planted_chapter
+                .as_ref()
+                .map(|chapter| localizer.say(&msg!("debt-planted-in", chapter = chapter))),
+            self.hint_chapters
+                .last()
+                .map(|chapter| localizer.say(&msg!("debt-hinted-in", chapter = chapter))),
+            match (closed, self.planned_payoff) {
+                (Some(chapter), _) => Some(localizer.say(&msg!(
+                    "status-since",
+                    status = self.status,
+                    chapter = chapter
+                ))),
+                (None, Some(due)) if self.overdue => {
+                    Some(localizer.say(&msg!("debt-overdue-since", due = due)))
+                }
+                (None, due) => due.map(|due| localizer.say(&msg!("debt-due-in", due = due))),
+            },
+            (!self.reader_aware).then(|| localizer.say(&msg!("debt-unnoticed"))),
+            optional(localizer, msg!("label-quote"), &self.evidence),
+            optional(localizer, msg!("label-real-explanation"), &self.real_explanation),
+            optional(localizer, msg!("label-false-assumption"), &self.false_assumption),
+            self.note.as_ref().map(|note| localizer.spell(note)),
+        ])
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct EventView {
+    pub chapter: ChapterName,
+    pub time: Option<String>,
+    pub day: Option<i64>,
+    pub location: Option<String>,
+    pub event: Option<String>,
+    pub flashback: bool,
+}
+
+impl EventView {
+    /// In story order.
+    pub fn all(mut facts: Vec<PlacedFact>) -> Vec<Self> {
+        facts.sort_by_key(|placed| (placed.position, placed.fact.order()));
+        let events = facts.into_iter().filter_map(|placed| match placed.fact.claim {
+            Claim::Event { time, day, location, event, flashback } => {
+                Some(Self { chapter: placed.chapter, time, day, location, event, flashback })
+            }
+            _ => None,
+        });
+        events.collect()
+    }
+
+    pub fn line(&self, localizer: Localizer<'_>) -> String {
+        let spell = |text: &Option<String>| text.as_ref().map(|text| localizer.spell(text));
+        joined([
+            Some(localizer.spell(&self.chapter)),
+            self.flashback.then(|| localizer.say(&msg!("label-flashback"))),
+            self.day.map(|day| localizer.say(&msg!("story-day", day = day))),
+            spell(&self.time),
+            spell(&self.location),
+            spell(&self.event),
+        ])
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TermView {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: TermKind,
+    pub aliases: Vec<String>,
+    pub note: Option<String>,
+    pub first_chapter: ChapterName,
+}
+
+impl TermView {
+    pub fn line(&self, localizer: Localizer<'_>) -> String {
+        joined([
+            bold(localizer, &self.name),
+            Some(localizer.spell(self.kind)),
+            labelled(localizer, List::Aliases, self.aliases.clone()),
+            Some(localizer.spell(&self.first_chapter)),
+            self.note.as_ref().map(|note| localizer.spell(note)),
+        ])
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct QuantityView {
+    pub owner: Option<String>,
+    pub name: String,
+    #[serde(serialize_with = "whole_if_possible")]
+    pub balance: f64,
+    pub last_chapter: ChapterName,
+}
+
+impl QuantityView {
+    pub fn line(&self, localizer: Localizer<'_>) -> String {
+        joined([
+            self.owner.as_ref().map(|owner| localizer.spell(owner)),
+            labelled(localizer, &self.name, self.balance.to_string()),
+            Some(localizer.spell(&self.last_chapter)),
+        ])
+    }
+}
+
+fn whole_if_possible<S: serde::Serializer>(
+    number: &f64,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 && number.abs() < 1e15 {
+        serializer.serialize_i64(*number as i64)
+    } else {
+        serializer.serialize_f64(*number)
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WorldView {
+    pub power_system: Vec<String>,
+    pub factions: Vec<String>,
+    pub locations: Vec<String>,
+    pub rules: Vec<String>,
+}
 
 impl Snapshot<'_> {
     pub fn debts(&self, name: Option<&str>) -> Result<Vec<DebtView>> {
@@ -21,10 +190,8 @@ impl Snapshot<'_> {
 
     fn debt_view(&self, id: EntityId, debt: Debt) -> Result<DebtView> {
         let closed = |wanted| {
-            debt.closed
-                .clone()
-                .filter(|(outcome, _)| *outcome == wanted)
-                .map(|(_, chapter)| chapter)
+            let (outcome, chapter) = debt.closed.as_ref()?;
+            (*outcome == wanted).then(|| chapter.clone())
         };
         let view = DebtView {
             name: self.book.db.name(id)?,
@@ -45,7 +212,7 @@ impl Snapshot<'_> {
             note: debt.terms.note,
             evidence: debt.planted.and_then(|planted| planted.quote),
         };
-        Ok(view.covered(&self.redactor))
+        Ok(view.redacted(&self.redactor))
     }
 
     pub fn timeline(&self) -> Result<Vec<EventView>> {

@@ -1,17 +1,12 @@
-//! Entries of the ledgers as lines of Markdown, the same in queries and briefs.
+//! Lines of Markdown that queries and briefs share.
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::pacing::{Progress, StrandView};
-use super::views::{
-    ChapterView, CharacterView, DebtView, EventView, QuantityView, SecretView, TermView,
-};
+use super::{ChapterView, CharacterView, Progress, StrandView};
 use crate::i18n::{Localizer, Redactor, length};
 use crate::msg;
-use crate::story::{
-    Attribute, Board, ChapterRange, DebtKind, Division, Free, Importance, List, Memory, Scale,
-};
+use crate::story::{Attribute, Board, ChapterRange, Division, Free, List, Memory, Scale};
 use crate::text::{Argument, Language, Message};
 
 /// `label: value`, unless the value is empty.
@@ -30,20 +25,24 @@ pub fn joined(parts: impl IntoIterator<Item = Option<String>>) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(Redactor::FIELD_SEPARATOR)
 }
 
-/// JSON to put between backticks. One in a name would end the code early, so it is escaped.
+/// JSON to put between backticks. A backtick in a name would end the code early, so it is escaped.
 pub fn json_in_code(value: &Value) -> String {
     value.to_string().replace('`', "\\u0060")
 }
 
-fn optional(localizer: Localizer<'_>, label: Message, value: &Option<String>) -> Option<String> {
+pub(super) fn optional(
+    localizer: Localizer<'_>,
+    label: Message,
+    value: &Option<String>,
+) -> Option<String> {
     labelled(localizer, label, value.as_ref()?)
 }
 
-fn bold(localizer: Localizer<'_>, name: &str) -> Option<String> {
+pub(super) fn bold(localizer: Localizer<'_>, name: &str) -> Option<String> {
     Some(format!("**{}**", localizer.spell(name)))
 }
 
-/// Who someone is and how they stand: what a scene can contradict.
+/// The parts of a card that a scene can contradict.
 pub fn character_state(localizer: Localizer<'_>, card: &CharacterView) -> String {
     let status = card.status_chapter.as_ref();
     joined([
@@ -66,11 +65,11 @@ pub fn character_state(localizer: Localizer<'_>, card: &CharacterView) -> String
 
 /// The rest of a card, a line for each topic.
 pub fn character_details(localizer: Localizer<'_>, card: &CharacterView) -> Vec<String> {
-    let bonds = card.relationships.iter().map(|bond| {
-        let parts = [bond.dynamic.clone(), bond.level.map(|level| format!("{level}/5"))];
+    let relations = card.relationships.iter().map(|relation| {
+        let parts = [relation.dynamic.clone(), relation.level.map(|level| format!("{level}/5"))];
         match parts.into_iter().flatten().collect::<Vec<_>>() {
-            parts if parts.is_empty() => Argument::from(&bond.name),
-            parts => msg!("with-aside", name = &bond.name, aside = parts).into(),
+            parts if parts.is_empty() => Argument::from(&relation.name),
+            parts => msg!("with-aside", name = &relation.name, aside = parts).into(),
         }
     });
     let quantities =
@@ -84,7 +83,7 @@ pub fn character_details(localizer: Localizer<'_>, card: &CharacterView) -> Vec<
         labelled(localizer, List::Mistaken, sentences(&card.mistaken)),
         labelled(localizer, List::Excludes, card.excludes.clone()),
         labelled(localizer, List::Abilities, card.abilities.clone()),
-        labelled(localizer, msg!("label-relationships"), bonds.collect::<Vec<_>>()),
+        labelled(localizer, msg!("label-relationships"), relations.collect::<Vec<_>>()),
         labelled(localizer, msg!("label-quantities"), quantities.collect::<Vec<_>>()),
     ];
     topics.into_iter().chain(details).flatten().collect()
@@ -102,83 +101,6 @@ pub fn detail(localizer: Localizer<'_>, field: &str, value: &Free) -> Option<Str
     labelled(localizer, word(field), parts.collect::<Vec<_>>())
 }
 
-pub fn debt(localizer: Localizer<'_>, debt: &DebtView) -> String {
-    let closed = debt.paid_chapter.as_ref().or(debt.dropped_chapter.as_ref());
-    joined([
-        bold(localizer, &debt.name),
-        (debt.kind != DebtKind::Foreshadow).then(|| localizer.spell(debt.kind)),
-        debt.layer.and_then(|layer| labelled(localizer, msg!("label-layer"), layer)),
-        labelled(localizer, msg!("label-importance"), debt.importance)
-            .filter(|_| debt.importance != Importance::Normal),
-        debt.planted_chapter
-            .as_ref()
-            .map(|chapter| localizer.say(&msg!("debt-planted-in", chapter = chapter))),
-        debt.hint_chapters
-            .last()
-            .map(|chapter| localizer.say(&msg!("debt-hinted-in", chapter = chapter))),
-        match (closed, debt.planned_payoff) {
-            (Some(chapter), _) => {
-                Some(localizer.say(&msg!("status-since", status = debt.status, chapter = chapter)))
-            }
-            (None, Some(due)) if debt.overdue => {
-                Some(localizer.say(&msg!("debt-overdue-since", due = due)))
-            }
-            (None, due) => due.map(|due| localizer.say(&msg!("debt-due-in", due = due))),
-        },
-        (!debt.reader_aware).then(|| localizer.say(&msg!("debt-unnoticed"))),
-        optional(localizer, msg!("label-quote"), &debt.evidence),
-        optional(localizer, msg!("label-real-explanation"), &debt.real_explanation),
-        optional(localizer, msg!("label-false-assumption"), &debt.false_assumption),
-        debt.note.as_ref().map(|note| localizer.spell(note)),
-    ])
-}
-
-pub fn secret(localizer: Localizer<'_>, secret: &SecretView) -> String {
-    let knowers = secret.known_by.iter().map(|knower| {
-        let told = knower.told_by.as_ref().map(|teller| msg!("told-by", name = teller).into());
-        let source = told.into_iter().chain(knower.witnessed_by.as_ref().map(Argument::from));
-        let aside: Vec<Argument> =
-            std::iter::once((&knower.chapter).into()).chain(source).collect();
-        msg!("with-aside", name = &knower.who, aside = aside)
-    });
-    joined([
-        bold(localizer, &secret.fact),
-        labelled(localizer, msg!("label-known-by"), knowers.collect::<Vec<_>>()),
-        labelled(localizer, msg!("label-unknown-to"), secret.unknown_to.clone()),
-        secret.reveal_at.map(|number| localizer.say(&msg!("reveal-at", number = number))),
-    ])
-}
-
-pub fn event(localizer: Localizer<'_>, event: &EventView) -> String {
-    let spell = |text: &Option<String>| text.as_ref().map(|text| localizer.spell(text));
-    joined([
-        Some(localizer.spell(&event.chapter)),
-        event.flashback.then(|| localizer.say(&msg!("label-flashback"))),
-        event.day.map(|day| localizer.say(&msg!("story-day", day = day))),
-        spell(&event.time),
-        spell(&event.location),
-        spell(&event.event),
-    ])
-}
-
-pub fn term(localizer: Localizer<'_>, term: &TermView) -> String {
-    joined([
-        bold(localizer, &term.name),
-        Some(localizer.spell(term.kind)),
-        labelled(localizer, List::Aliases, term.aliases.clone()),
-        Some(localizer.spell(&term.first_chapter)),
-        term.note.as_ref().map(|note| localizer.spell(note)),
-    ])
-}
-
-pub fn quantity(localizer: Localizer<'_>, quantity: &QuantityView) -> String {
-    joined([
-        quantity.owner.as_ref().map(|owner| localizer.spell(owner)),
-        labelled(localizer, &quantity.name, quantity.balance.to_string()),
-        Some(localizer.spell(&quantity.last_chapter)),
-    ])
-}
-
 pub fn memory(localizer: Localizer<'_>, memory: &Memory) -> String {
     joined([
         Some(format!("#{} **{}**", memory.id.0, localizer.spell(&memory.title))),
@@ -191,11 +113,8 @@ pub fn memory(localizer: Localizer<'_>, memory: &Memory) -> String {
 pub fn chapter_heading(localizer: Localizer<'_>, chapter: &ChapterView) -> String {
     let title = chapter.title.as_ref().map(|title| localizer.spell(title));
     let printed = chapter.printed.as_ref().map(|label| format!("({})", localizer.spell(label)));
-    [Some(localizer.spell(&chapter.chapter)), title, printed]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" ")
+    let parts = [Some(localizer.spell(&chapter.chapter)), title, printed];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 pub fn chapter_summary(localizer: Localizer<'_>, chapter: &ChapterView) -> String {
@@ -257,7 +176,7 @@ pub fn division(localizer: Localizer<'_>, division: &Division) -> [Option<String
     ]
 }
 
-/// As the items of a list.
+/// One Markdown list item for each entry of the board.
 pub fn board(localizer: Localizer<'_>, board: &Board) -> Vec<String> {
     let turns = board.turning_points().into_iter().map(|(kind, turn)| match turn.chapter {
         Some(number) => {
@@ -274,13 +193,8 @@ pub fn board(localizer: Localizer<'_>, board: &Board) -> Vec<String> {
         labelled(localizer, msg!("board-payoffs"), board.payoffs.clone().unwrap_or_default()),
         labelled(localizer, msg!("board-mysteries"), board.mysteries.clone().unwrap_or_default()),
     ];
-    opening
-        .into_iter()
-        .chain(turns)
-        .chain(closing)
-        .flatten()
-        .map(|line| format!("- {line}"))
-        .collect()
+    let lines = opening.into_iter().chain(turns).chain(closing).flatten();
+    lines.map(|line| format!("- {line}")).collect()
 }
 
 pub fn scale_summary(localizer: Localizer<'_>, scale: &Scale, language: Language) -> String {
@@ -317,10 +231,11 @@ pub fn scale_table(localizer: Localizer<'_>, scales: &[(Message, Scale)]) -> Vec
         row("---".to_owned(), &|_| "---".to_owned()),
     ];
     let body =
-        rows.iter().map(|(label, figure)| row(localizer.say(label), &|(_, scale)| figure(scale)));
+        rows.iter().map(|(label, cell)| row(localizer.say(label), &|(_, scale)| cell(scale)));
     heading.into_iter().chain(body).chain([String::new()]).collect()
 }
 
+/// One item of a list, for both forms of a reply.
 pub struct Row {
     pub line: String,
     pub json: Value,

@@ -5,14 +5,12 @@ mod ledgers;
 pub mod lines;
 mod pacing;
 mod people;
-mod views;
 
-pub use chapters::{chapter, fact_view};
+pub use chapters::{ChapterView, FactView, WaiverView, chapter, fact_view};
+pub use ledgers::{DebtView, EventView, TermView};
 pub use lines::Row;
 pub use pacing::{Progress, StrandView};
-pub use views::{
-    ChapterView, CharacterView, DebtView, EventView, FactView, SecretView, TermView, WaiverView,
-};
+pub use people::{CharacterView, SecretView};
 
 use crate::book::{Code, Reader, Result};
 use crate::features::declare::identify;
@@ -31,8 +29,7 @@ pub struct Snapshot<'a> {
 }
 
 pub fn snapshot<'a>(book: &'a Reader, as_of: Option<&ChapterName>) -> Result<Snapshot<'a>> {
-    let at = book.as_of(as_of)?;
-    snapshot_at(book, at)
+    snapshot_at(book, book.as_of(as_of)?)
 }
 
 pub fn snapshot_at<'a>(book: &'a Reader, at: Position) -> Result<Snapshot<'a>> {
@@ -40,7 +37,7 @@ pub fn snapshot_at<'a>(book: &'a Reader, at: Position) -> Result<Snapshot<'a>> {
 }
 
 impl Snapshot<'_> {
-    /// Without the names of those who enter the story later.
+    /// `names`, without those who enter the story later.
     pub fn on_file(&self, names: Vec<(String, EntityId)>) -> Result<Vec<(String, EntityId)>> {
         if !self.book.db.is_written_after(self.at)? {
             return Ok(names);

@@ -1,10 +1,9 @@
-//! The pacing report, and correcting a chapter's strands.
+//! The pacing report, and the progress of parts and volumes.
 
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::Snapshot;
-use super::views::ChapterView;
+use super::{ChapterView, Snapshot};
 use crate::book::Result;
 use crate::story::pacing::RedLine;
 use crate::story::{Division, Strand, Tier};
@@ -20,7 +19,7 @@ pub struct PacingReport {
 #[serde(rename_all = "camelCase")]
 pub struct StrandView {
     pub strand: Strand,
-    /// Those of the window that serve it.
+    /// How many chapters in the window have this strand.
     pub chapters: usize,
     /// Percentages.
     pub share: usize,
@@ -31,14 +30,15 @@ pub struct StrandView {
 
 impl Snapshot<'_> {
     pub fn pacing(&self, window: u32) -> Result<PacingReport> {
-        let (chapters, rhythm) = (self.chapters(window)?, self.book.db.rhythm(self.at)?);
-        let servings: usize = chapters.iter().map(|chapter| chapter.strands.len()).sum();
+        let chapters = self.chapters(window)?;
+        let rhythm = self.book.db.rhythm(self.at)?;
+        let total: usize = chapters.iter().map(|chapter| chapter.strands.len()).sum();
         let strands = Strand::VARIANTS.iter().map(|&strand| {
             let count = chapters.iter().filter(|chapter| chapter.strands.contains(&strand)).count();
             StrandView {
                 strand,
                 chapters: count,
-                share: (count * 100 + servings / 2) / servings.max(1),
+                share: (count * 100 + total / 2) / total.max(1),
                 target_share: self.book.meta.options.figure(strand.target_share()),
                 gap: rhythm.gaps.iter().find(|(known, _)| *known == strand).map(|(_, gap)| *gap),
             }
@@ -47,18 +47,10 @@ impl Snapshot<'_> {
     }
 
     pub fn red_lines(&self) -> Result<Vec<Message>> {
-        Ok(self
-            .book
-            .db
-            .rhythm(self.at)?
-            .red_lines(&self.book.meta.options)
-            .into_iter()
-            .map(RedLine::message)
-            .collect())
+        let red_lines = self.book.db.rhythm(self.at)?.red_lines(&self.book.meta.options);
+        Ok(red_lines.into_iter().map(RedLine::message).collect())
     }
-}
 
-impl Snapshot<'_> {
     pub fn progress(&self, tier: Tier) -> Result<Vec<Progress>> {
         let progress = self.book.db.divisions(tier)?.into_iter().map(|division| {
             let planned = division.range.map_or(0, |range| range.last - range.first + 1);
@@ -75,7 +67,7 @@ impl Snapshot<'_> {
 pub struct Progress {
     #[serde(flatten)]
     pub division: Division,
-    /// Chapters of its range that are behind the writer.
+    /// How many chapters of its range are written.
     pub written: u32,
     pub planned: u32,
 }

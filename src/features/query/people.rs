@@ -1,23 +1,126 @@
 //! Characters' cards, and who knows which secret.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
 use super::Snapshot;
-use super::views::{BondView, CharacterView, KnowerView, SecretView};
+use super::ledgers::QuantityView;
+use super::lines::{bold, joined, labelled};
 use crate::book::{Code, Result};
+use crate::i18n::{Localizer, Redactor};
 use crate::msg;
-use crate::story::{Attribute, Canon, Card, EntityId, EntityKind, List, Status};
-use crate::text::name_key;
+use crate::story::{Attribute, Canon, Card, ChapterName, EntityId, EntityKind, Free, List, Status};
+use crate::text::{Argument, name_key};
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CharacterView {
+    /// First, so that a free field cannot take the place of one of the others.
+    #[serde(flatten)]
+    pub details: BTreeMap<String, Free>,
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub protagonist: bool,
+    pub status: Status,
+    /// Where they died, vanished or left.
+    pub status_chapter: Option<ChapterName>,
+    pub gender: String,
+    pub role: String,
+    pub realm: String,
+    pub location: String,
+    pub condition: String,
+    pub return_condition: String,
+    pub items: Vec<String>,
+    pub excludes: Vec<String>,
+    pub abilities: Vec<String>,
+    pub relationships: Vec<RelationshipView>,
+    pub quantities: Vec<QuantityView>,
+    pub knows: Vec<String>,
+    pub not_knows: Vec<String>,
+    pub mistaken: Vec<String>,
+    /// The last chapter that declared anything of this character.
+    pub last_chapter: Option<ChapterName>,
+}
+
+impl CharacterView {
+    /// Each value is checked together with the name, since "role: traitor" can give a secret away.
+    fn redacted(mut self, redactor: &Redactor) -> Self {
+        let texts = [&mut self.role, &mut self.realm, &mut self.location, &mut self.condition];
+        let lists = [&mut self.aliases, &mut self.items, &mut self.abilities, &mut self.mistaken];
+        let texts = texts.into_iter().chain([&mut self.return_condition]);
+        for value in texts.chain(lists.into_iter().flatten()) {
+            redactor.redact_field(&self.name, value);
+        }
+        self.details.retain(|field, _| !redactor.gives_away(&self.name, field));
+        for (field, value) in &mut self.details {
+            if let Cow::Owned(redacted) =
+                redactor.redact_about(&format!("{} {field}", self.name), &value.to_string())
+            {
+                *value = Free::Text(redacted);
+            }
+        }
+        for RelationshipView { name, dynamic, .. } in &mut self.relationships {
+            if let Some(how) = dynamic {
+                redactor.redact_field(&format!("{} {name}", self.name), how);
+            }
+        }
+        self
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RelationshipView {
+    pub name: String,
+    pub dynamic: Option<String>,
+    pub level: Option<u8>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SecretView {
+    pub fact: String,
+    pub tells: Vec<String>,
+    pub reveal_at: Option<u32>,
+    pub hidden: bool,
+    pub known_by: Vec<KnowerView>,
+    pub unknown_to: Vec<String>,
+}
+
+impl SecretView {
+    pub fn line(&self, localizer: Localizer<'_>) -> String {
+        let knowers = self.known_by.iter().map(|knower| {
+            let told = knower.told_by.as_ref().map(|teller| msg!("told-by", name = teller).into());
+            let source = told.into_iter().chain(knower.witnessed_by.as_ref().map(Argument::from));
+            let aside: Vec<Argument> =
+                std::iter::once((&knower.chapter).into()).chain(source).collect();
+            msg!("with-aside", name = &knower.who, aside = aside)
+        });
+        joined([
+            bold(localizer, &self.fact),
+            labelled(localizer, msg!("label-known-by"), knowers.collect::<Vec<_>>()),
+            labelled(localizer, msg!("label-unknown-to"), self.unknown_to.clone()),
+            self.reveal_at.map(|number| localizer.say(&msg!("reveal-at", number = number))),
+        ])
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct KnowerView {
+    pub who: String,
+    pub chapter: ChapterName,
+    pub told_by: Option<String>,
+    pub witnessed_by: Option<String>,
+    pub evidence: Option<String>,
+}
 
 impl Snapshot<'_> {
     pub fn character(&self, name: &str) -> Result<CharacterView> {
         let id = self.identify(EntityKind::Character, name)?;
-        let unknown = || {
-            Code::NotFound.with_message(msg!(
-                "nothing-known-yet",
-                name = name,
-                number = self.number
-            ))
-        };
-        self.character_view(id, true)?.ok_or_else(unknown)
+        let unknown = msg!("nothing-known-yet", name = name, number = self.number);
+        self.character_view(id, true)?.ok_or_else(|| Code::NotFound.with_message(unknown))
     }
 
     /// Everyone on file, in the order they were introduced, without what they know.
@@ -33,10 +136,9 @@ impl Snapshot<'_> {
         with_knowledge: bool,
     ) -> Result<Option<CharacterView>> {
         let db = self.book.db;
-        let knowledge = match with_knowledge {
-            true => Canon::fold(db.knowledge_facts(id, self.at, u32::MAX)?),
-            false => Canon::default(),
-        };
+        let facts =
+            if with_knowledge { db.knowledge_facts(id, self.at, u32::MAX)? } else { Vec::new() };
+        let knowledge = Canon::fold(facts);
         let card = match db.card(id, self.at)? {
             Some(card) => card,
             // Someone may be known only for what they know.
@@ -50,26 +152,23 @@ impl Snapshot<'_> {
                 .filter(|secret| !self.redactor.hides(*secret));
             shown.map(|secret| Ok(db.name(secret)?)).collect()
         };
-        let bonds = card.relationships.iter().map(|(other, bond)| {
-            Ok(BondView {
+        let relations = card.relationships.iter().map(|(other, relation)| {
+            Ok(RelationshipView {
                 name: db.name(*other)?,
-                dynamic: bond.dynamic.clone(),
-                level: bond.level,
+                dynamic: relation.dynamic.clone(),
+                level: relation.level,
             })
         });
         let quantities = db.balances(id, self.at)?.into_iter();
         let quantities = quantities.map(|quantity| self.quantity_view(Some(id), quantity));
         let text = |attribute| card.attribute(attribute).unwrap_or_default().to_owned();
+        let absent_since = card.status_since.as_ref().filter(|_| card.status != Status::Active);
         let view = CharacterView {
             name: db.name(id)?,
             aliases: card.list(List::Aliases).to_vec(),
             protagonist: db.protagonist(self.at)? == Some(id),
             status: card.status,
-            status_chapter: card
-                .status_since
-                .as_ref()
-                .filter(|_| card.status != Status::Active)
-                .map(|since| since.chapter.clone()),
+            status_chapter: absent_since.map(|since| since.chapter.clone()),
             gender: text(Attribute::Gender),
             role: text(Attribute::Role),
             realm: text(Attribute::Realm),
@@ -79,7 +178,7 @@ impl Snapshot<'_> {
             items: card.list(List::Items).to_vec(),
             excludes: card.list(List::Excludes).to_vec(),
             abilities: card.list(List::Abilities).to_vec(),
-            relationships: bonds.collect::<Result<_>>()?,
+            relationships: relations.collect::<Result<_>>()?,
             quantities: quantities.collect::<Result<_>>()?,
             knows: facts(true)?,
             not_knows: facts(false)?,
@@ -87,10 +186,10 @@ impl Snapshot<'_> {
             last_chapter: card.last_seen,
             details: card.details,
         };
-        Ok(Some(view.covered(&self.redactor)))
+        Ok(Some(view.redacted(&self.redactor)))
     }
 
-    /// The secrets that `person` knows, whose text holds `words`, or all.
+    /// All secrets, or only those that `person` knows and whose text contains `words`.
     pub fn secrets(&self, person: Option<&str>, words: Option<&str>) -> Result<Vec<SecretView>> {
         let person = person.map(|name| self.identify(EntityKind::Character, name)).transpose()?;
         let words: Vec<String> =
@@ -121,7 +220,7 @@ impl Snapshot<'_> {
         let db = self.book.db;
         let canon = Canon::fold(db.secret_facts(only, self.at)?);
         let mut people: Vec<_> = canon.knowledge.iter().collect();
-        people.sort_by_key(|((_, secret), knowing)| (*secret, knowing.order));
+        people.sort_by_key(|((_, secret), knowledge)| (*secret, knowledge.order));
         let mut views = Vec::new();
         for (&id, secret) in canon.secrets.iter().filter(|(id, _)| !self.redactor.hides(**id)) {
             let fact = db.name(id)?;
@@ -140,19 +239,19 @@ impl Snapshot<'_> {
                 unknown_to: Vec::new(),
             };
             let first = people.partition_point(|((_, secret), _)| *secret < id);
-            for ((who, _), knowing) in
+            for ((who, _), knowledge) in
                 people[first..].iter().take_while(|((_, secret), _)| *secret == id)
             {
-                if !knowing.knows {
+                if !knowledge.knows {
                     view.unknown_to.push(db.name(*who)?);
                     continue;
                 }
                 view.known_by.push(KnowerView {
                     who: db.name(*who)?,
-                    chapter: knowing.since.chapter.clone(),
-                    told_by: knowing.told_by.map(|teller| db.name(teller)).transpose()?,
-                    witnessed_by: knowing.witnessed_by.clone(),
-                    evidence: knowing.since.quote.clone(),
+                    chapter: knowledge.since.chapter.clone(),
+                    told_by: knowledge.told_by.map(|teller| db.name(teller)).transpose()?,
+                    witnessed_by: knowledge.witnessed_by.clone(),
+                    evidence: knowledge.since.quote.clone(),
                 });
             }
             views.push(view);

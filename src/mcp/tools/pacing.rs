@@ -71,7 +71,7 @@ impl Tool for Pacing {
 }
 
 fn report(call: &mut Call<'_>, window: u32) -> Result<Reply> {
-    let report = super::query::reading(call, |snapshot| snapshot.pacing(window))?;
+    let report = super::query::read_as_of(call, |snapshot| snapshot.pacing(window))?;
     let localizer = call.localizer();
     let strands = report.strands.iter().map(|view| lines::strand(localizer, view));
     let red_lines: Vec<String> = report.red_lines.iter().map(|line| localizer.say(line)).collect();

@@ -6,7 +6,7 @@ use super::Tool;
 use crate::features::documents;
 use crate::features::documents::Target;
 use crate::features::query::lines::{self, joined, labelled};
-use crate::features::query::{self, DebtView, Row, Snapshot};
+use crate::features::query::{self, DebtView, EventView, Row, SecretView, Snapshot, TermView};
 use crate::features::search::Search;
 use crate::i18n;
 use crate::i18n::Localizer;
@@ -25,7 +25,7 @@ pub struct Query {
     name: Option<String>,
     /// For foreshadowing: open, overdue, planted, building, paid or dropped
     #[schemars(extend("x-joined" = true))]
-    status: Option<Standing>,
+    status: Option<DebtFilter>,
     /// For knowledge: words of the secret
     fact: Option<String>,
     /// For chapter: lists its facts with their ids
@@ -63,7 +63,7 @@ enum Kind {
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Standing {
+enum DebtFilter {
     Open,
     Overdue,
     Planted,
@@ -73,7 +73,7 @@ enum Standing {
     All,
 }
 
-impl Standing {
+impl DebtFilter {
     fn includes(self, debt: &DebtView) -> bool {
         match self {
             Self::Open => matches!(debt.status, DebtStatus::Planted | DebtStatus::Building),
@@ -100,38 +100,42 @@ impl Tool for Query {
         let name = self.name.take_if(|_| takes_name);
         let reply = match (self.kind, name.as_deref()) {
             (Kind::Character, Some(name)) => character(call, name),
-            (Kind::Character, None) => {
-                self.list(call, |reading| reading.characters(), lines::character_state)
-            }
+            (Kind::Character, None) => self.list(
+                call,
+                |snapshot| snapshot.characters(),
+                |card, localizer| lines::character_state(localizer, card),
+            ),
             (Kind::Foreshadowing, name) => {
-                let standing = self.status.take().unwrap_or(Standing::All);
-                let debts = |reading: &Snapshot| {
-                    let mut debts = reading.debts(name)?;
-                    debts.retain(|debt| standing.includes(debt));
+                let filter = self.status.take().unwrap_or(DebtFilter::All);
+                let debts = |snapshot: &Snapshot| {
+                    let mut debts = snapshot.debts(name)?;
+                    debts.retain(|debt| filter.includes(debt));
                     Ok(debts)
                 };
-                self.list(call, debts, lines::debt)
+                self.list(call, debts, DebtView::line)
             }
             (Kind::Knowledge, name) => {
-                let (words, pov) =
-                    (self.fact.take().or_else(|| self.query.take()), self.pov.take());
+                let words = self.fact.take().or_else(|| self.query.take());
+                let pov = self.pov.take();
                 let knowers: Vec<_> = name.into_iter().chain(pov.as_deref()).collect();
                 self.list(
                     call,
-                    |reading| reading.secrets_known_to(&knowers, words.as_deref()),
-                    lines::secret,
+                    |snapshot| snapshot.secrets_known_to(&knowers, words.as_deref()),
+                    SecretView::line,
                 )
             }
             (Kind::Timeline, _) => self.list_by_chapter(
                 call,
-                |reading| reading.timeline(),
+                |snapshot| snapshot.timeline(),
                 |event| &event.chapter,
-                lines::event,
+                EventView::line,
             ),
-            (Kind::Term, name) => self.list(call, |reading| reading.terms(name), lines::term),
-            (Kind::Quantity, name) => {
-                self.list(call, |reading| reading.quantities(name), lines::quantity)
-            }
+            (Kind::Term, name) => self.list(call, |snapshot| snapshot.terms(name), TermView::line),
+            (Kind::Quantity, name) => self.list(
+                call,
+                |snapshot| snapshot.quantities(name),
+                |view, localizer| view.line(localizer),
+            ),
             (Kind::World, _) => world(call),
             (Kind::Setting, Some(name)) => {
                 super::outline::read(call, &Target::Setting(name.to_owned()))
@@ -141,9 +145,9 @@ impl Tool for Query {
                 Some(name) => chapter(call, &name),
                 None => self.list_by_chapter(
                     call,
-                    |reading| reading.chapters(u32::MAX),
+                    |snapshot| snapshot.chapters(u32::MAX),
                     |view| &view.chapter,
-                    lines::chapter_summary,
+                    |view, localizer| lines::chapter_summary(localizer, view),
                 ),
             },
             (Kind::Search, name) => self.search(call, name),
@@ -158,7 +162,7 @@ impl Tool for Query {
 }
 
 impl Query {
-    /// `chapter`, `range` and `pov` keep things from the caller, so none may be ignored.
+    /// `chapter`, `range` and `pov` keep spoilers from the caller, so they are never just ignored.
     fn check_limits(&mut self, call: &mut Call<'_>) -> Result<()> {
         let is_by_chapter = match self.kind {
             Kind::Search | Kind::Timeline => true,
@@ -196,11 +200,12 @@ impl Query {
         call: &mut Call<'_>,
         read: impl Fn(&Snapshot) -> Result<Vec<T>>,
         chapter: fn(&T) -> &ChapterName,
-        line: fn(Localizer<'_>, &T) -> String,
+        line: fn(&T, Localizer<'_>) -> String,
     ) -> Result<Reply> {
-        let (ranges, pov) = (self.ranges()?, self.pov.take());
-        let allowed = |reading: &Snapshot| {
-            reading.narrow(read(reading)?, chapter, ranges.as_deref(), pov.as_deref())
+        let ranges = self.ranges()?;
+        let pov = self.pov.take();
+        let allowed = |snapshot: &Snapshot| {
+            snapshot.narrow(read(snapshot)?, chapter, ranges.as_deref(), pov.as_deref())
         };
         self.list(call, allowed, line)
     }
@@ -222,12 +227,12 @@ impl Query {
         &mut self,
         call: &mut Call<'_>,
         read: impl Fn(&Snapshot) -> Result<Vec<T>>,
-        line: fn(Localizer<'_>, &T) -> String,
+        line: fn(&T, Localizer<'_>) -> String,
     ) -> Result<Reply> {
-        let items = reading(call, read)?;
+        let items = read_as_of(call, read)?;
         let localizer = call.localizer();
         let limit = self.limit.take().map_or(usize::MAX, |limit| limit as usize);
-        let rows = items.iter().take(limit).map(|item| Row::new(line(localizer, item), item));
+        let rows = items.iter().take(limit).map(|item| Row::new(line(item, localizer), item));
         Ok(Reply::new(json!({ "total": items.len() }))
             .line(localizer.say(&msg!("found", count = items.len())))
             .rows("items", rows))
@@ -235,7 +240,7 @@ impl Query {
 }
 
 /// Runs a read as of the chapter that the call names.
-pub fn reading<T>(call: &mut Call<'_>, read: impl Fn(&Snapshot) -> Result<T>) -> Result<T> {
+pub fn read_as_of<T>(call: &mut Call<'_>, read: impl Fn(&Snapshot) -> Result<T>) -> Result<T> {
     let as_of = call.common.as_of.take();
     call.read(|book| read(&query::snapshot(book, as_of.as_ref())?))
 }
@@ -254,7 +259,7 @@ fn setting_names(call: &mut Call<'_>) -> Result<Reply> {
 }
 
 fn character(call: &mut Call<'_>, name: &str) -> Result<Reply> {
-    let card = reading(call, |reading| reading.character(name))?;
+    let card = read_as_of(call, |snapshot| snapshot.character(name))?;
     let localizer = call.localizer();
     let details =
         lines::character_details(localizer, &card).into_iter().map(|line| format!("- {line}"));
@@ -264,7 +269,7 @@ fn character(call: &mut Call<'_>, name: &str) -> Result<Reply> {
 }
 
 fn world(call: &mut Call<'_>) -> Result<Reply> {
-    let world = reading(call, |reading| reading.world())?;
+    let world = read_as_of(call, |snapshot| snapshot.world())?;
     let localizer = call.localizer();
     let rules = world.rules.iter().map(|rule| labelled(localizer, WorldList::Rules, rule));
     let lists = [

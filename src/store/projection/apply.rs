@@ -13,15 +13,16 @@ use crate::text::{Digest, Language, name_key};
 
 /// In changes.
 const LARGE_ENTRY: usize = 5000;
-const DOCUMENTS_LOGGED: usize = 3;
+const MAX_LOGGED_DOCUMENTS: usize = 3;
 
 impl Projection {
     /// `seq` and `hash` are those of the entry's last record.
     pub fn apply(&self, entry: &Entry, seq: u64, hash: &Digest) -> Result<()> {
-        let (seq, mut priors) = (seq.cast_signed(), Vec::new());
         if entry.changes.len() > LARGE_ENTRY {
             self.enlarge_cache()?;
         }
+        let seq = seq.cast_signed();
+        let mut priors = Vec::new();
         for change in &entry.changes {
             priors.push(self.prior(&change.key())?);
             self.apply_change(change, seq)?;
@@ -39,7 +40,7 @@ impl Projection {
                 entry.operation.as_str(),
                 entry.detail,
                 entry.restores.map(u64::cast_signed),
-                Json(&documents[..documents.len().min(DOCUMENTS_LOGGED)]),
+                Json(&documents[..documents.len().min(MAX_LOGGED_DOCUMENTS)]),
                 documents.len() as i64,
                 Json(priors)
             ],
@@ -105,10 +106,10 @@ impl Projection {
             Change::Fact { chapter, fact } => {
                 self.remove_fact(fact.id)?;
                 self.add_fact(*chapter, fact)?;
-                self.date_chapter_of(fact.id, seq)
+                self.touch_chapter_of(fact.id, seq)
             }
             Change::Retract { fact } => {
-                self.date_chapter_of(*fact, seq)?;
+                self.touch_chapter_of(*fact, seq)?;
                 self.remove_fact(*fact)
             }
             Change::Waiver(waiver) => self.run(
@@ -119,12 +120,12 @@ impl Projection {
                 "DELETE FROM waivers WHERE chapter = ? AND finding = ?",
                 params![chapter, finding],
             ),
-            Change::OpenFinding(open_finding) => self.run(
-                "INSERT OR REPLACE INTO concerns VALUES (?, ?, ?)",
-                params![open_finding.chapter, open_finding.finding, Json(open_finding)],
+            Change::OpenFinding(open) => self.run(
+                "INSERT OR REPLACE INTO open_findings VALUES (?, ?, ?)",
+                params![open.chapter, open.finding, Json(open)],
             ),
             Change::Settle { chapter, finding } => self.run(
-                "DELETE FROM concerns WHERE chapter = ? AND finding = ?",
+                "DELETE FROM open_findings WHERE chapter = ? AND finding = ?",
                 params![chapter, finding],
             ),
             Change::Memory(memory) => {
@@ -135,16 +136,18 @@ impl Projection {
                 )
             }
             Change::Event(event) => self.run(
-                "INSERT OR REPLACE INTO marks VALUES (?1, ?1 ->> 'kind', ?2)",
+                "INSERT OR REPLACE INTO workflow_events VALUES (?1, ?1 ->> 'kind', ?2)",
                 params![Json(event.key()), Json(event)],
             ),
-            Change::RemoveEvent(key) => self.run("DELETE FROM marks WHERE key = ?", [Json(key)]),
+            Change::RemoveEvent(key) => {
+                self.run("DELETE FROM workflow_events WHERE key = ?", [Json(key)])
+            }
             Change::Forget { memory } => self.run("DELETE FROM memories WHERE id = ?", [memory]),
         }
     }
 
-    /// A merge changes facts without a revision of their chapter.
-    fn date_chapter_of(&self, fact: FactId, seq: i64) -> Result<()> {
+    /// Marks the chapter as changed by entry `seq`. A merge changes facts without a new revision.
+    fn touch_chapter_of(&self, fact: FactId, seq: i64) -> Result<()> {
         self.run(
             "UPDATE chapters SET seq = ?1 WHERE id = (SELECT chapter FROM facts WHERE id = ?2) AND seq != ?1",
             params![seq, fact],
@@ -157,14 +160,12 @@ impl Projection {
             ChapterName::Number(_) => None,
         };
         let old: Option<Position> =
-            self.optional("SELECT position FROM chapters WHERE id = ?", [slot.id], |row| {
-                row.get(0)
-            })?;
+            self.optional_value("SELECT position FROM chapters WHERE id = ?", [slot.id])?;
         if old.is_none() {
             self.run("UPDATE book SET last_chapter = ?1 WHERE last_chapter < ?1", [slot.id])?;
             self.run("DELETE FROM former_chapters WHERE id = ?", [slot.id])?;
         }
-        // Ledger rows carry their chapter's position, so a chapter that moves is filed afresh.
+        // Ledger rows carry their chapter's position, so the facts of a moved chapter are added again.
         let moves = old.is_some_and(|old| old != slot.position);
         let facts = if moves { self.facts_of(slot.id)? } else { Vec::new() };
         facts.iter().try_for_each(|fact| self.remove_fact(fact.id))?;
@@ -208,7 +209,7 @@ impl Projection {
         })
     }
 
-    /// Takes the measures of a chapter's new text, while its old one is still stored.
+    /// Updates a chapter's length and landmarks. The old text must still be stored.
     fn measure(&self, key: &DocumentKey, text: &str) -> Result<()> {
         let DocumentKey::Text(chapter) = key else { return Ok(()) };
         for hash in Fingerprints::of(&self.text(key)?.unwrap_or_default()).landmarks() {

@@ -1,4 +1,4 @@
-//! A second copy of every entry, which costs little because its texts are here anyway.
+//! A copy of every entry, from which a damaged chain is repaired. Texts are stored by digest.
 
 use std::borrow::Cow;
 
@@ -30,15 +30,15 @@ impl<'c> ChangeBackup<'c> {
 
 impl Projection {
     pub(super) fn back_up_changes(&self, entry: &Entry, seq: i64) -> Result<()> {
-        let spares: Vec<_> = entry.changes.iter().map(ChangeBackup::of).collect();
-        self.run("INSERT INTO spares VALUES (?, ?)", params![seq, Json(spares)])
+        let backups: Vec<_> = entry.changes.iter().map(ChangeBackup::of).collect();
+        self.run("INSERT INTO change_backups VALUES (?, ?)", params![seq, Json(backups)])
     }
 
     /// The first entry after record `seq`, and the hash that it had.
     pub fn entry_after(&self, seq: u64) -> Result<Option<(Entry, Digest)>> {
         let found = self.optional(
             "SELECT at, author, operation, request, detail, restores, hash, changes
-             FROM entries CROSS JOIN spares USING (seq) WHERE seq > ? ORDER BY seq LIMIT 1",
+             FROM entries CROSS JOIN change_backups USING (seq) WHERE seq > ? ORDER BY seq LIMIT 1",
             [seq.cast_signed()],
             |row| {
                 let entry = Entry {
@@ -53,9 +53,9 @@ impl Projection {
                 Ok((entry, row.get(6)?, json::<Vec<ChangeBackup<'_>>>(row, 7)?))
             },
         )?;
-        let Some((mut entry, hash, spares)) = found else { return Ok(None) };
-        for spare in spares {
-            entry.changes.push(match spare {
+        let Some((mut entry, hash, backups)) = found else { return Ok(None) };
+        for backup in backups {
+            entry.changes.push(match backup {
                 ChangeBackup::Other(change) => change.into_owned(),
                 ChangeBackup::Text { key, revision, origin, title, digest } => {
                     let text = self.value("SELECT text FROM texts WHERE digest = ?", [digest])?;

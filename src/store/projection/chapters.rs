@@ -5,7 +5,7 @@ use strum::VariantArray;
 
 use super::sql::{Json, chapter_name, json, label_key};
 use super::{Projection, Result};
-use crate::prose::Length;
+use crate::prose::{Fingerprints, Length};
 use crate::story::pacing::Rhythm;
 use crate::story::{
     BookMeta, ChapterHead, ChapterId, ChapterName, Division, DocumentKey, Memory, Position, Slot,
@@ -120,7 +120,7 @@ impl Projection {
     }
 
     pub fn chapter_by_id(&self, id: ChapterId) -> Result<Chapter> {
-        Ok(self.db.prepare_cached(select_chapters!("WHERE id = ?"))?.query_row([id], chapter)?)
+        Ok(self.find_chapter(id)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
     }
 
     /// `None` if it was deleted.
@@ -193,10 +193,9 @@ impl Projection {
 
     /// The position of the first chapter, written or planned, numbered above `number`.
     pub fn position_above(&self, number: u32) -> Result<Option<Position>> {
-        self.optional(
+        self.optional_value(
             "SELECT position FROM chapters WHERE number > ? ORDER BY number LIMIT 1",
             [number],
-            |row| row.get(0),
         )
     }
 
@@ -216,7 +215,7 @@ impl Projection {
     }
 
     pub fn totals(&self, at: Position, language: Language) -> Result<Totals> {
-        // The whole book less what follows `at`, which is nothing for the present.
+        // Subtracts the chapters after `at` from the totals. Usually there are none.
         let (chapters, length, bare) = self.db.prepare_cached(
             "SELECT book.chapters - later.chapters, book.length - later.length, book.bare_length - later.bare
              FROM book, (SELECT count(number) AS chapters, ifnull(sum(length), 0) AS length,
@@ -245,7 +244,7 @@ impl Projection {
     }
 
     /// Where each strand that the book has used was last served.
-    pub fn last_served(&self, at: Position) -> Result<Vec<(Strand, Position)>> {
+    fn last_served(&self, at: Position) -> Result<Vec<(Strand, Position)>> {
         let mut served = Vec::new();
         for &strand in Strand::VARIANTS {
             let last: Option<Position> = self.value(
@@ -258,14 +257,14 @@ impl Projection {
     }
 
     /// How many chapters up to `at`, in a row, served the main plot and nothing else.
-    pub fn quest_run(&self, at: Position) -> Result<u32> {
+    fn quest_run(&self, at: Position) -> Result<u32> {
         let mut statement = self.db.prepare_cached(
             "SELECT (SELECT group_concat(strand) FROM pacing WHERE chapter = id) IS 'quest' FROM chapters
              WHERE revision > 0 AND position > 0 AND position <= ? ORDER BY position DESC LIMIT 99",
         )?;
         let mut run = 0;
-        for quest_alone in statement.query_map([at], |row| row.get::<_, bool>(0))? {
-            if !quest_alone? {
+        for is_quest_only in statement.query_map([at], |row| row.get::<_, bool>(0))? {
+            if !is_quest_only? {
                 break;
             }
             run += 1;
@@ -280,5 +279,68 @@ impl Projection {
              SELECT body FROM waivers CROSS JOIN chapters ON id = chapter WHERE until_number >= ?3 AND position < ?2",
             params![slot.id, slot.position, number],
         )
+    }
+
+    pub fn is_written_after(&self, at: Position) -> Result<bool> {
+        self.value(
+            "SELECT EXISTS (SELECT 1 FROM chapters WHERE revision > 0 AND position > ?)",
+            [at],
+        )
+    }
+
+    /// The chapters after `at`, up to `until`, whose text `wanted` accepts.
+    pub fn chapters_saying(
+        &self,
+        at: Position,
+        until: Position,
+        wanted: impl Fn(Position, &[u8]) -> bool,
+    ) -> Result<Vec<Position>> {
+        let found = self.rows(
+            "SELECT position, text FROM documents CROSS JOIN chapters ON id = chapter CROSS JOIN texts USING (digest)
+             WHERE kind = 'text' AND NOT pending AND position > ? AND position <= ?",
+            [at, until],
+            |row| {
+                let position = row.get(0)?;
+                Ok(wanted(position, row.get_ref(1)?.as_bytes()?).then_some(position))
+            },
+        );
+        Ok(found?.into_iter().flatten().collect())
+    }
+
+    /// One chapter up to `at` for each clause of a text that is among that chapter's landmarks.
+    pub fn chapters_sharing(
+        &self,
+        fingerprints: &Fingerprints,
+        at: Position,
+    ) -> Result<Vec<ChapterId>> {
+        let mut statement = self.db.prepare_cached(
+            "SELECT chapter FROM landmarks CROSS JOIN chapters ON id = chapter WHERE hash = ? AND position <= ? LIMIT 1",
+        )?;
+        let mut found = Vec::new();
+        for hash in fingerprints.pair_hashes() {
+            let mut rows = statement.query(params![hash, at])?;
+            found.extend(rows.next()?.map(|row| row.get::<_, ChapterId>(0)).transpose()?);
+        }
+        Ok(found)
+    }
+
+    /// The place, number and length of each numbered chapter that is committed.
+    pub fn lengths(&self, language: Language) -> Result<Vec<(Position, u32, u32)>> {
+        self.tuples(
+            "SELECT position, number, iif(?, bare_length, length) FROM chapters WHERE revision > 0 AND number > 0 ORDER BY position",
+            [language == Language::English])
+    }
+
+    /// The nearest chapters before and after `at`, up to `limit`, that have a text or a draft.
+    pub fn readable_around(&self, at: Position, limit: Position) -> Result<[Option<ChapterId>; 2]> {
+        let nearest = |side: &str| {
+            let sql = format!(
+                "SELECT id FROM chapters WHERE ifnull(number, 1) > 0 AND position <= ?2
+                 AND (revision > 0 OR id IN (SELECT chapter FROM documents WHERE kind = 'draft'))
+                 AND position {side} LIMIT 1"
+            );
+            self.optional_value(&sql, [at, limit])
+        };
+        Ok([nearest("< ?1 ORDER BY position DESC")?, nearest("> ?1 ORDER BY position")?])
     }
 }

@@ -64,19 +64,18 @@ impl Projection {
         self.optional(select_info!(" FROM documents WHERE key = ?"), [Json(key)], info)
     }
 
-    /// The id of the token that wrote the document as it stands.
+    /// The id of the token that wrote the current revision.
     pub fn author(&self, key: &DocumentKey) -> Result<Option<String>> {
-        self.optional(
+        self.optional_value(
             "SELECT author FROM documents CROSS JOIN entries USING (seq) WHERE key = ?",
             [Json(key)],
-            |row| row.get(0),
         )
     }
 
-    /// What the log says of the entry that wrote the document as it stands.
+    /// What the log says of the entry that wrote the current revision.
     pub fn detail(&self, key: &DocumentKey) -> Result<Option<String>> {
         let sql = "SELECT detail FROM documents CROSS JOIN entries USING (seq) WHERE key = ?";
-        Ok(self.optional(sql, [Json(key)], |row| row.get(0))?.flatten())
+        Ok(self.optional_value(sql, [Json(key)])?.flatten())
     }
 
     pub fn documents(&self) -> Result<Vec<DocumentInfo>> {
@@ -114,5 +113,18 @@ impl Projection {
             [limit],
             info,
         )
+    }
+
+    /// The documents that belong to no chapter.
+    pub fn plans(&self) -> Result<Vec<DocumentKey>> {
+        self.rows(
+            "SELECT key FROM documents WHERE chapter IS NULL AND origin != 'template'",
+            [],
+            |row| json(row, 0),
+        )
+    }
+
+    pub fn has_outlines(&self) -> Result<bool> {
+        self.value("SELECT EXISTS (SELECT 1 FROM documents WHERE kind = 'outline')", [])
     }
 }

@@ -5,7 +5,7 @@ use crate::story::Change;
 
 /// These hold the texts and the history. They are most of the file, and no change of facts touches them.
 const LARGE_TABLES: [&str; 7] =
-    ["texts", "landmarks", "documents", "revisions", "entries", "spares", "files"];
+    ["texts", "landmarks", "documents", "revisions", "entries", "change_backups", "files"];
 
 impl Projection {
     /// The changes show until the transaction is dropped.

@@ -1,11 +1,12 @@
 //! Reading the past: the log of entries, and every revision of each document.
 
+use jiff::Timestamp;
 use rusqlite::{Row, params};
 
 use super::sql::{Json, chapter_name, json, label_key};
 use super::{Projection, Result};
 use crate::story::{ChapterId, ChapterName, DocumentKey, Operation, Origin};
-use crate::text::Digest;
+use crate::text::{Digest, Language};
 
 /// An entry, without its changes.
 #[derive(Clone, Debug)]
@@ -18,8 +19,9 @@ pub struct Logged {
     pub operation: Operation,
     pub detail: Option<String>,
     pub restores: Option<u64>,
-    /// The first few of `touched`.
+    /// The first few documents that it changed.
     pub documents: Vec<DocumentKey>,
+    /// How many documents it changed.
     pub touched: u32,
 }
 
@@ -95,23 +97,25 @@ impl Projection {
         )
     }
 
-    /// A chapter besides `own` whose text this is or was.
-    pub fn other_chapter_with(&self, digest: &Digest, own: ChapterId) -> Result<Option<ChapterId>> {
-        self.optional(
+    /// A chapter other than `except` whose text this is or was.
+    pub fn other_chapter_with(
+        &self,
+        digest: &Digest,
+        except: ChapterId,
+    ) -> Result<Option<ChapterId>> {
+        self.optional_value(
             "SELECT key ->> 'of' FROM revisions WHERE digest = ? AND key ->> 'kind' = 'text' AND key ->> 'of' != ? LIMIT 1",
-            params![digest, own],
-            |row| row.get(0),
-        )
+            params![digest, except])
     }
 
     /// Every text that any chapter ever had, the oldest first.
     pub fn chapter_texts(&self) -> Result<Vec<(Digest, ChapterId)>> {
         let sql = "SELECT digest, key ->> 'of' FROM revisions WHERE key ->> 'kind' = 'text' AND digest IS NOT NULL ORDER BY seq";
-        self.rows(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.tuples(sql, [])
     }
 
     pub fn recorded_text(&self, digest: &Digest) -> Result<Option<String>> {
-        self.optional("SELECT text FROM texts WHERE digest = ?", [digest], |row| row.get(0))
+        self.optional_value("SELECT text FROM texts WHERE digest = ?", [digest])
     }
 
     /// The deleted chapters that were last called `name`.
@@ -126,5 +130,37 @@ impl Projection {
         self.optional("SELECT number, label FROM former_chapters WHERE id = ?", [id], |row| {
             chapter_name(row, 0)
         })
+    }
+
+    /// The number of the first entry after `record`, and the record that it went back to, if any.
+    pub fn next_entry(&self, record: u64) -> Result<Option<(u64, Option<u64>)>> {
+        self.optional(
+            "SELECT seq, restores FROM entries WHERE seq > ? ORDER BY seq LIMIT 1",
+            [i64::try_from(record).unwrap_or(i64::MAX)],
+            |row| {
+                let restores = row.get::<_, Option<i64>>(1)?;
+                Ok((row.get::<_, i64>(0)?.cast_unsigned(), restores.map(i64::cast_unsigned)))
+            },
+        )
+    }
+
+    /// When the book grew or shrank since `since`, and by how much. Imports and forks do not count.
+    pub fn growth(&self, since: Timestamp, language: Language) -> Result<Vec<(Timestamp, i64)>> {
+        let mut statement = self.db.prepare_cached(
+            "SELECT at, operation IN ('import', 'fork'), iif(?, bare_length, length) FROM entries ORDER BY seq DESC",
+        )?;
+        let mut rows = statement.query([language == Language::English])?;
+        let mut growth = Vec::new();
+        // The time of the entry after this row, and the length that it left.
+        let mut later: Option<(Timestamp, i64)> = None;
+        while let Some(row) = rows.next()? {
+            let (at, is_copied, length): (String, bool, i64) = row.try_into()?;
+            if let Some((at, after)) = later.filter(|(_, after)| *after != length) {
+                growth.push((at, after - length));
+            }
+            let Some(at) = at.parse().ok().filter(|at| *at >= since) else { break };
+            later = (!is_copied).then_some((at, length));
+        }
+        Ok(growth)
     }
 }

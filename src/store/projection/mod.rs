@@ -2,21 +2,16 @@
 
 mod apply;
 mod backup;
-mod browsing;
-mod cast;
 mod chapters;
 mod documents;
 mod dry_run;
 mod files;
-mod habits;
 mod history;
 mod ledgers;
 mod name_cache;
+mod names;
 mod priors;
-mod quantities;
-mod reach;
 mod roster;
-mod rows;
 mod sources;
 mod sql;
 mod transactions;
@@ -35,7 +30,7 @@ pub use chapters::{Chapter, Totals};
 pub use documents::{Document, DocumentInfo};
 pub use files::{FileState, Filed};
 pub use history::{Logged, Revision};
-pub use ledgers::NextIds;
+pub use names::NextIds;
 pub use priors::Prior;
 pub use transactions::Transaction;
 
@@ -202,7 +197,7 @@ impl Projection {
     /// The replayed tables whose rows are not those of `other`.
     pub fn tables_differing_from(&self, other: &Self) -> Result<Vec<String>> {
         let tables: Vec<String> = other.column(
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('local', 'files', 'watched', 'roll')",
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('local', 'files', 'watched', 'names_version')",
             [],
         )?;
         let mut differing = Vec::new();

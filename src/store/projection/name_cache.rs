@@ -8,7 +8,7 @@ use crate::story::{EntityId, Position};
 #[derive(Default)]
 pub struct NameCache {
     version: Option<i64>,
-    /// Each with where in the story it is held.
+    /// Each with the range of positions in which it is in use.
     names: Vec<(Box<str>, EntityId, Range<i64>)>,
 }
 
@@ -19,7 +19,7 @@ impl Projection {
         at: Position,
         wanted: &dyn Fn(&str) -> bool,
     ) -> Result<Vec<(String, EntityId)>> {
-        let version = Some(self.value("SELECT version FROM roll", [])?);
+        let version = Some(self.value("SELECT version FROM names_version", [])?);
         let mut cache = self.name_cache.take();
         if cache.version != version {
             let names = self.rows(
@@ -43,6 +43,6 @@ impl Projection {
     }
 
     pub(super) fn outdate_name_cache(&self) -> Result<()> {
-        self.run("UPDATE roll SET version = random()", [])
+        self.run("UPDATE names_version SET version = random()", [])
     }
 }

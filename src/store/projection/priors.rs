@@ -1,4 +1,4 @@
-//! What a thing was before a change, as the change that would bring it back.
+//! What undo needs: for each change, the change that would reverse it.
 
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
@@ -34,7 +34,7 @@ impl Prior {
 }
 
 impl Projection {
-    /// The thing as it stands now.
+    /// The current state of whatever `key` names.
     pub fn prior(&self, key: &ChangeKey) -> Result<Prior> {
         let change = match key.clone() {
             ChangeKey::Book | ChangeKey::Lock(_) => return Ok(Prior::Lasting),
@@ -87,7 +87,7 @@ impl Projection {
                 .map_or(Change::Unwaive { chapter, finding }, Change::Waiver),
             ChangeKey::OpenFinding(chapter, finding) => self
                 .bodies(
-                    "SELECT body FROM concerns WHERE chapter = ? AND finding = ?",
+                    "SELECT body FROM open_findings WHERE chapter = ? AND finding = ?",
                     params![chapter, finding],
                 )?
                 .pop()
@@ -99,7 +99,8 @@ impl Projection {
     /// What the entries after `record` changed, as it was before each, in order.
     pub fn priors_after(&self, record: u64, only: Option<Operation>) -> Result<Vec<Prior>> {
         let lists: Vec<Json<Vec<Prior>>> = self.column(
-            "SELECT priors FROM entries WHERE seq > ? AND operation = ifnull(?, operation) ORDER BY seq", params![record.cast_signed(), only.map(Operation::as_str)],
+            "SELECT priors FROM entries WHERE seq > ? AND operation = ifnull(?, operation) ORDER BY seq",
+            params![record.cast_signed(), only.map(Operation::as_str)],
         )?;
         Ok(lists.into_iter().flat_map(|list| list.0).collect())
     }

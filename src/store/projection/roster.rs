@@ -8,7 +8,7 @@ use super::sql::json;
 use super::{Projection, Result};
 use crate::story::{EntityId, Position};
 
-type Wanted<'a> = &'a dyn Fn(&str) -> bool;
+type NameFilter<'a> = &'a dyn Fn(&str) -> bool;
 
 /// One spelling of a term, a place or a faction.
 pub struct Spelling {
@@ -19,15 +19,16 @@ pub struct Spelling {
 
 impl Projection {
     /// The rows whose first column is a wanted name.
-    fn sifted<T>(
+    fn wanted_rows<T>(
         &self,
         sql: &str,
         params: impl Params,
-        wanted: Wanted<'_>,
+        wanted: NameFilter<'_>,
         read: impl Fn(String, &Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
         let mut statement = self.db.prepare_cached(sql)?;
-        let (mut rows, mut found) = (statement.query(params)?, Vec::new());
+        let mut rows = statement.query(params)?;
+        let mut found = Vec::new();
         while let Some(row) = rows.next()? {
             let name = row.get_ref(0)?.as_str().map_err(rusqlite::Error::from)?;
             if wanted(name) {
@@ -41,16 +42,16 @@ impl Projection {
         &self,
         sql: &str,
         params: impl Params,
-        wanted: Wanted<'_>,
+        wanted: NameFilter<'_>,
     ) -> Result<Vec<(String, EntityId)>> {
-        self.sifted(sql, params, wanted, |name, row| Ok((name, row.get(1)?)))
+        self.wanted_rows(sql, params, wanted, |name, row| Ok((name, row.get(1)?)))
     }
 
     /// The names and aliases of characters and terms at `at`.
     pub fn spellings_in_use(
         &self,
         at: Position,
-        wanted: Wanted<'_>,
+        wanted: NameFilter<'_>,
     ) -> Result<Vec<(String, EntityId)>> {
         let mut names = self.names_in_use(at, wanted)?;
         names.extend(self.names_with_ids(
@@ -77,24 +78,21 @@ impl Projection {
     pub fn items_in_hand(
         &self,
         at: Position,
-        wanted: Wanted<'_>,
+        wanted: NameFilter<'_>,
     ) -> Result<Vec<(String, EntityId)>> {
         self.list_entries("items", at, wanted)
     }
 
-    pub fn excluded_phrases(&self, at: Position, wanted: Wanted<'_>) -> Result<Vec<String>> {
-        Ok(self
-            .list_entries("excludes", at, wanted)?
-            .into_iter()
-            .map(|(phrase, _)| phrase)
-            .collect())
+    pub fn excluded_phrases(&self, at: Position, wanted: NameFilter<'_>) -> Result<Vec<String>> {
+        let entries = self.list_entries("excludes", at, wanted)?;
+        Ok(entries.into_iter().map(|(phrase, _)| phrase).collect())
     }
 
     fn list_entries(
         &self,
         list: &str,
         at: Position,
-        wanted: Wanted<'_>,
+        wanted: NameFilter<'_>,
     ) -> Result<Vec<(String, EntityId)>> {
         self.names_with_ids(
             "SELECT entry, subject FROM characters INDEXED BY characters_named
@@ -104,8 +102,8 @@ impl Projection {
         )
     }
 
-    pub fn spellings(&self, at: Position, wanted: Wanted<'_>) -> Result<Vec<Spelling>> {
-        self.sifted(
+    pub fn spellings(&self, at: Position, wanted: NameFilter<'_>) -> Result<Vec<Spelling>> {
+        self.wanted_rows(
             "SELECT name, name, is_place FROM terms CROSS JOIN entities ON id = term WHERE position <= ?1 UNION ALL
              SELECT alias, name, is_place FROM aliases CROSS JOIN terms USING (fact) CROSS JOIN entities ON id = term
              WHERE aliases.kind = 'term' AND position <= ?1 UNION ALL
@@ -116,12 +114,12 @@ impl Projection {
         )
     }
 
-    /// Every secret that has tells, with them, and those that are `wanted` of the last `limit`.
+    /// Every secret that has tells, and those of the latest `limit` whose wording `wanted` accepts.
     pub fn secrets_to_watch(
         &self,
         at: Position,
         limit: u32,
-        wanted: Wanted<'_>,
+        wanted: NameFilter<'_>,
     ) -> Result<Vec<(EntityId, String, Vec<String>)>> {
         let mut secrets = self.rows(
             "SELECT secret, name, tells FROM secrets CROSS JOIN entities ON id = secret
@@ -130,9 +128,9 @@ impl Projection {
             |row| Ok((row.get(0)?, row.get(1)?, json(row, 2)?)),
         )?;
         let latest = "SELECT name, id FROM entities INDEXED BY entities_by_kind WHERE kind = 'secret' ORDER BY id DESC LIMIT ?";
-        secrets.extend(
-            self.sifted(latest, [limit], wanted, |fact, row| Ok((row.get(1)?, fact, Vec::new())))?,
-        );
+        secrets.extend(self.wanted_rows(latest, [limit], wanted, |fact, row| {
+            Ok((row.get(1)?, fact, Vec::new()))
+        })?);
         Ok(secrets)
     }
 }

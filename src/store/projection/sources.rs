@@ -2,7 +2,6 @@
 
 use rusqlite::params;
 
-use super::rows::card_slot;
 use super::sql::Json;
 use super::{Projection, Result};
 use crate::story::{
@@ -20,8 +19,8 @@ impl Projection {
     /// The characters and terms whose cards may differ between two points of the story.
     pub fn cards_changed_between(&self, from: Position, to: Position) -> Result<Vec<SourceKey>> {
         let people = self.column(
-            "SELECT subject FROM characters AS own WHERE position > ?1 AND position <= ?2 AND (slot != 'appears'
-                 OR NOT EXISTS (SELECT 1 FROM characters WHERE slot = 'appears' AND subject = own.subject AND position <= ?1))
+            "SELECT subject FROM characters AS this WHERE position > ?1 AND position <= ?2 AND (slot != 'appears'
+                 OR NOT EXISTS (SELECT 1 FROM characters WHERE slot = 'appears' AND subject = this.subject AND position <= ?1))
              UNION SELECT subject FROM characters WHERE slot IN (
                  SELECT slot FROM characters INDEXED BY characters_taking WHERE takes AND position > ?1 AND position <= ?2)",
             [from, to],
@@ -60,7 +59,7 @@ impl Projection {
         Ok(position.map(|position| Source { key: key.clone(), position, digest, bytes }))
     }
 
-    /// What is no document has a line for each of its values.
+    /// A source that is not a document has one line for each of its values.
     pub fn source_text(&self, key: &SourceKey, cards_at: Position) -> Result<Option<String>> {
         let parts: Vec<String> = match key {
             SourceKey::Document(document) => return self.text(document),
@@ -69,7 +68,10 @@ impl Projection {
                 head.title.into_iter().chain(head.summary).collect()
             }
             SourceKey::Record(id) => {
-                self.facts_of(*id)?.into_iter().flat_map(|fact| recorded(fact.claim)).collect()
+                let mut facts = self.facts_of(*id)?;
+                facts.retain(|fact| is_in_chapter_record(&fact.claim));
+                let texts = facts.iter_mut().flat_map(|fact| fact.claim.texts_mut());
+                texts.map(std::mem::take).collect()
             }
             SourceKey::Character(id) => match self.card(*id, cards_at)? {
                 Some(card) => std::iter::once(self.name(*id)?).chain(values(&card)).collect(),
@@ -93,7 +95,7 @@ impl Projection {
         Ok((!parts.is_empty()).then(|| parts.join("\n")))
     }
 
-    /// Facts are marked as they are filed and removed.
+    /// Facts are marked separately, when they are added and removed.
     pub(super) fn mark_sources_of(&self, change: &Change) -> Result<()> {
         match change {
             Change::Document { key, .. } | Change::Discard { key } => {
@@ -121,13 +123,12 @@ impl Projection {
     }
 
     pub(super) fn mark_subjects_of(&self, chapter: ChapterId, claim: &Claim) -> Result<()> {
-        if matches!(claim, Claim::Event { .. } | Claim::World { .. } | Claim::PowerSystem { .. }) {
+        if is_in_chapter_record(claim) {
             return self.mark_changed(&SourceKey::Record(chapter));
         }
         let mut people: Vec<EntityId> = claim.character().into_iter().collect();
         if matches!(claim, Claim::Gains { unique: true, .. }) {
-            let holders = "SELECT DISTINCT subject FROM characters WHERE slot = ?";
-            people.extend(self.column::<EntityId>(holders, [card_slot(claim)])?);
+            people.extend(self.holders(claim)?);
         }
         let term = if let Claim::Term { term, .. } = claim { Some(*term) } else { None };
         (people.into_iter().map(SourceKey::Character))
@@ -147,26 +148,11 @@ impl Projection {
             params![Json(key)],
         )
     }
-
-    /// The chapters that somebody was in.
-    pub fn positions_with(&self, character: EntityId) -> Result<Vec<Position>> {
-        self.column(
-            "SELECT position FROM characters WHERE slot = 'appears' AND subject = ?1
-             UNION SELECT position FROM chapters WHERE head ->> 'pov' = ?1 ORDER BY 1",
-            [character],
-        )
-    }
 }
 
-fn recorded(claim: Claim) -> Vec<String> {
-    match claim {
-        Claim::Event { time, location, event, .. } => {
-            [time, location, event].into_iter().flatten().collect()
-        }
-        Claim::World { entry, .. } => vec![entry],
-        Claim::PowerSystem { tiers } => tiers,
-        _ => Vec::new(),
-    }
+/// Whether a search finds the claim under its chapter, since it is on nobody's card.
+fn is_in_chapter_record(claim: &Claim) -> bool {
+    matches!(claim, Claim::Event { .. } | Claim::World { .. } | Claim::PowerSystem { .. })
 }
 
 fn values(card: &Card) -> impl Iterator<Item = String> {

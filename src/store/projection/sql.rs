@@ -26,11 +26,8 @@ impl Projection {
         params: impl Params,
         read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        Ok(self
-            .db
-            .prepare_cached(sql)?
-            .query_map(params, read)?
-            .collect::<rusqlite::Result<_>>()?)
+        let mut statement = self.db.prepare_cached(sql)?;
+        Ok(statement.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
     }
 
     pub(super) fn optional<T>(
@@ -46,10 +43,26 @@ impl Projection {
         Ok(self.db.prepare_cached(sql)?.query_row(params, |row| row.get(0))?)
     }
 
+    pub(super) fn optional_value<T: FromSql>(
+        &self,
+        sql: &str,
+        params: impl Params,
+    ) -> Result<Option<T>> {
+        self.optional(sql, params, |row| row.get(0))
+    }
+
+    pub(super) fn tuples<T>(&self, sql: &str, params: impl Params) -> Result<Vec<T>>
+    where
+        T: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error>,
+    {
+        self.rows(sql, params, |row| row.try_into())
+    }
+
     pub(super) fn column<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
         self.rows(sql, params, |row| row.get(0))
     }
 
+    /// Reads one column of JSON.
     pub(super) fn bodies<T: DeserializeOwned>(
         &self,
         sql: &str,
@@ -79,7 +92,7 @@ pub fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Resu
     Ok(row.get::<_, Json<T>>(column)?.0)
 }
 
-/// Word by word, so that Extra 1.5 is not Extra 15.
+/// Keeps the breaks between words, so that Extra 1.5 is not Extra 15.
 pub fn label_key(label: &str) -> String {
     words(label).join(" ")
 }

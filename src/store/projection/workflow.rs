@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use super::sql::Json;
 use super::{Projection, Result};
 use crate::story::{
-    ChapterId, Judgement, Milestone, QueuedWork, WorkItem, WorkflowEvent, WorkflowEventKey,
+    ChapterId, Judgement, Milestone, OpenFinding, QueuedWork, WorkItem, WorkflowEvent,
+    WorkflowEventKey,
 };
 
 impl Projection {
@@ -14,11 +15,11 @@ impl Projection {
     }
 
     pub fn workflow_event(&self, key: &WorkflowEventKey) -> Result<Option<WorkflowEvent>> {
-        Ok(self.bodies("SELECT body FROM marks WHERE key = ?", [Json(key)])?.pop())
+        Ok(self.bodies("SELECT body FROM workflow_events WHERE key = ?", [Json(key)])?.pop())
     }
 
     pub fn workflow_events(&self) -> Result<Vec<WorkflowEvent>> {
-        self.bodies("SELECT body FROM marks ORDER BY key", [])
+        self.bodies("SELECT body FROM workflow_events ORDER BY key", [])
     }
 
     pub fn judgement(&self, chapter: ChapterId) -> Result<Option<Judgement>> {
@@ -28,7 +29,7 @@ impl Projection {
         })
     }
 
-    /// The number of the chapter that the work has got to, or 0.
+    /// The last chapter number that the work has reached, or 0.
     pub fn reached(&self, milestone: Milestone) -> Result<u32> {
         Ok(match self.workflow_event(&WorkflowEventKey::Reached(milestone))? {
             Some(WorkflowEvent::Reached { chapter, .. }) => chapter,
@@ -38,9 +39,17 @@ impl Projection {
 
     /// The latest first.
     pub fn queued_work(&self) -> Result<Vec<QueuedWork>> {
-        let mut queued_work: Vec<QueuedWork> =
-            self.bodies("SELECT body -> 'detour' FROM marks WHERE kind = 'detour'", [])?;
-        queued_work.sort_by_key(|queued| Reverse(queued.rank));
-        Ok(queued_work)
+        let mut queue: Vec<QueuedWork> =
+            self.bodies("SELECT body -> 'detour' FROM workflow_events WHERE kind = 'detour'", [])?;
+        queue.sort_by_key(|work| Reverse(work.rank));
+        Ok(queue)
+    }
+
+    /// In story order.
+    pub fn open_findings(&self) -> Result<Vec<OpenFinding>> {
+        self.bodies(
+            "SELECT body FROM open_findings CROSS JOIN chapters ON id = chapter ORDER BY position, finding",
+            [],
+        )
     }
 }

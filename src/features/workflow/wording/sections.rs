@@ -154,7 +154,7 @@ fn step_sections(localizer: Localizer<'_>, step: &Step) -> [Section; 5] {
     };
     let longer = "webnovel_next maxChars=60000";
     let story = material.chapters.iter().map(|view| chapter(localizer, view, step.kind)).collect();
-    let debts = material.debts.iter().map(|debt| lines::debt(localizer, debt)).collect();
+    let debts = material.debts.iter().map(|debt| debt.line(localizer)).collect();
     let remarks = scale.chain(remarks).chain(strands).collect();
     let story = section("story", msg!("step-story"), 30, "webnovel_query kind=chapter", story);
     let open_debts = "webnovel_query kind=foreshadowing status=open";

@@ -1,9 +1,41 @@
-//! The world: its ladder of ranks, and its lists.
+//! The world: its ladder of ranks, and its factions, locations and rules.
 
 use std::collections::BTreeMap;
 
-use super::{Entries, WorldList};
-use crate::text::{name_key, words};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Canon, Claim, FactKey, Kind, NameOf, OnEvidenceLoss, Parts};
+use crate::msg;
+use crate::story::{Entries, PlacedFact, vocabulary};
+use crate::text::{Message, name_key, words};
+
+vocabulary!(WorldList { Factions, Locations, Rules });
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct WorldDelta {
+    /// Ranks, lowest first
+    #[schemars(length(max = 500), extend("x-split" = true))]
+    pub power_system: Vec<String>,
+    #[schemars(extend("x-split" = true, "x-described" = true))]
+    pub factions: Vec<String>,
+    #[schemars(extend("x-split" = true, "x-described" = true))]
+    pub locations: Vec<String>,
+    #[schemars(extend("x-described" = true))]
+    pub rules: Vec<String>,
+}
+
+impl WorldDelta {
+    pub(super) fn extend(&mut self, later: Self) {
+        if !later.power_system.is_empty() {
+            self.power_system = later.power_system;
+        }
+        self.factions.extend(later.factions);
+        self.locations.extend(later.locations);
+        self.rules.extend(later.rules);
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
@@ -16,10 +48,8 @@ impl World {
     /// Whether `to` is below `from`. `None` if the ladder does not have both.
     pub fn is_fall(&self, from: &str, to: &str) -> Option<bool> {
         let (old, new) = self.tier(from).zip(self.tier(to))?;
-        Some(
-            new < old
-                || (new == old && stage(from).zip(stage(to)).is_some_and(|(old, new)| new < old)),
-        )
+        let is_earlier_stage = || stage(from).zip(stage(to)).is_some_and(|(old, new)| new < old);
+        Some(new < old || (new == old && is_earlier_stage()))
     }
 
     /// The tier that `realm` lies in: 筑基后期 lies in 筑基期. The longest fitting tier wins.
@@ -37,7 +67,7 @@ impl World {
         self.power_system.iter().enumerate().filter_map(fit).max().map(|(_, index)| index)
     }
 
-    /// A tier's name as it stands in longer ones: 筑基 for 筑基期.
+    /// A tier's name without its suffix: 筑基 for 筑基期.
     pub fn stem(tier: &str) -> &str {
         tier.strip_suffix(['期', '境']).filter(|stem| stem.chars().count() > 1).unwrap_or(tier)
     }
@@ -64,7 +94,7 @@ impl World {
     }
 }
 
-/// How far along its tier a rank is, where it says so.
+/// The stage within a tier that `realm` names, if any: 0 for 初期, 3 for 巅峰.
 fn stage(realm: &str) -> Option<usize> {
     const STAGES: [&[&str]; 4] = [
         &["初期", "前期", "early"],
@@ -76,12 +106,12 @@ fn stage(realm: &str) -> Option<usize> {
     STAGES.iter().rposition(|names| names.iter().any(|name| contains(&words, name)))
 }
 
-/// Whether some of `words` in a row make `key`.
+/// Whether some consecutive `words`, joined, equal `key`.
 fn contains(words: &[String], key: &str) -> bool {
     (0..words.len()).any(|start| spells(&words[start..], key))
 }
 
-/// Whether the first few of `words`, whole and run together, make `key`.
+/// Whether the first few `words`, joined, equal `key`.
 fn spells(words: &[String], key: &str) -> bool {
     words
         .iter()
@@ -90,6 +120,49 @@ fn spells(words: &[String], key: &str) -> bool {
             Some(rest.is_empty())
         })
         .any(|complete| complete)
+}
+
+pub(super) struct WorldFacts;
+
+impl Kind for WorldFacts {
+    fn parts<'c>(&self, claim: &'c mut Claim) -> Parts<'c> {
+        match claim {
+            Claim::PowerSystem { tiers } => Parts::default().texts(tiers),
+            Claim::World { entry, .. } => Parts::default().texts([entry]),
+            _ => Parts::default(),
+        }
+    }
+
+    fn apply(&self, canon: &mut Canon, placed: &PlacedFact) {
+        match &placed.fact.claim {
+            Claim::PowerSystem { tiers } => canon.world.declare_ladder(tiers),
+            Claim::World { list, entry } => canon.world.lists.entry(*list).or_default().add(entry),
+            _ => {}
+        }
+    }
+
+    fn describe(&self, claim: &Claim, _: NameOf<'_>) -> Option<Message> {
+        match claim {
+            Claim::PowerSystem { tiers } => {
+                Some(msg!("fact-power-system", tiers = tiers.join(" < ")))
+            }
+            Claim::World { list, entry } => Some(msg!("labelled", label = *list, value = entry)),
+            _ => None,
+        }
+    }
+
+    fn key(&self, claim: &Claim) -> Option<FactKey> {
+        let Claim::World { list, entry } = claim else { return None };
+        Some(FactKey::new(list.as_str(), [], name_key(entry)))
+    }
+
+    fn on_evidence_loss(&self, _: &Claim) -> OnEvidenceLoss {
+        OnEvidenceLoss::Keep
+    }
+
+    fn can_contradict(&self, claim: &Claim) -> bool {
+        matches!(claim, Claim::PowerSystem { .. })
+    }
 }
 
 #[cfg(test)]

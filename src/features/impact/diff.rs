@@ -12,36 +12,38 @@ use crate::text::name_key;
 /// A chapter's claims under each key, in the order that they happen.
 type Claims = BTreeMap<FactKey, Vec<Claim>>;
 
-/// The book before some changes, as far as they concern it.
+/// The parts of the book that some changes affect, as they were before the changes.
 #[derive(Default)]
-pub struct Survey {
+pub struct Before {
     /// The chapters whose facts or place change. A new one has no place yet.
     edited: BTreeMap<ChapterId, Option<(Position, Claims)>>,
     rewritten: BTreeSet<ChapterId>,
     /// The subjects of waivers that cover a range, and are given or withdrawn.
-    excused: Vec<(ChapterId, EntityId)>,
+    waived: Vec<(ChapterId, EntityId)>,
     pub renamed: Vec<EntityId>,
 }
 
 /// A claim that is made, or no longer made, at a position.
-pub struct Touched {
+pub struct ChangedClaim {
     pub claim: Claim,
     pub at: Position,
     /// Whether its effect may go on past the next chapter that sets the same thing.
     pub is_open_ended: bool,
 }
 
-impl Survey {
+impl Before {
     pub fn is_empty(&self) -> bool {
         self.edited.is_empty()
             && self.rewritten.is_empty()
-            && self.excused.is_empty()
+            && self.waived.is_empty()
             && self.renamed.is_empty()
     }
 }
 
-pub fn survey(book: &Reader, changes: &[Change]) -> Result<Survey> {
-    let (db, mut survey, mut edited) = (book.db, Survey::default(), BTreeSet::new());
+pub fn record_before(book: &Reader, changes: &[Change]) -> Result<Before> {
+    let db = book.db;
+    let mut before = Before::default();
+    let mut edited = BTreeSet::new();
     for change in changes {
         match change {
             Change::Fact { chapter, fact } => {
@@ -60,26 +62,27 @@ pub fn survey(book: &Reader, changes: &[Change]) -> Result<Survey> {
                     .map(|_| slot.id),
             ),
             Change::Document { key: DocumentKey::Text(chapter), .. } => {
-                survey.rewritten.insert(*chapter);
+                before.rewritten.insert(*chapter);
             }
-            Change::Entity { id, .. } if !db.names_of(*id)?.is_empty() => survey.renamed.push(*id),
+            Change::Entity { id, .. } if !db.names_of(*id)?.is_empty() => before.renamed.push(*id),
             Change::Waiver(_) | Change::Unwaive { .. } => {
                 if let Prior::Other(old) = db.prior(&change.key())? {
-                    survey.excused.extend(excused_by(&old));
+                    before.waived.extend(waived_by(&old));
                 }
-                survey.excused.extend(excused_by(change));
+                before.waived.extend(waived_by(change));
             }
             _ => {}
         }
     }
-    survey.edited =
+    before.edited =
         edited.into_iter().map(|id| Ok((id, claims_of(book, id)?))).collect::<Result<_>>()?;
-    Ok(survey)
+    Ok(before)
 }
 
 fn claims_of(book: &Reader, id: ChapterId) -> Result<Option<(Position, Claims)>> {
     let Some(chapter) = book.db.find_chapter(id)? else { return Ok(None) };
-    let (mut facts, mut claims) = (book.db.facts_of(id)?, Claims::new());
+    let mut facts = book.db.facts_of(id)?;
+    let mut claims = Claims::new();
     facts.sort_by_key(Fact::order);
     for Fact { claim, .. } in facts.into_iter().map(without_plans) {
         claims.entry(claim.key()).or_default().push(claim);
@@ -87,11 +90,11 @@ fn claims_of(book: &Reader, id: ChapterId) -> Result<Option<(Position, Claims)>>
     Ok(Some((chapter.slot.position, claims)))
 }
 
-/// How the book, with the changes applied, differs from `survey`.
-pub fn touched(book: &Reader, survey: &Survey) -> Result<Vec<Touched>> {
-    let mut touched: BTreeMap<(FactKey, String), Touched> = BTreeMap::new();
+/// How the book, with the changes applied, differs from `before`.
+pub fn changed_claims(book: &Reader, before: &Before) -> Result<Vec<ChangedClaim>> {
+    let mut changed: BTreeMap<(FactKey, String), ChangedClaim> = BTreeMap::new();
     let mut touch = |claim: &Claim, at: Position, is_open_ended| {
-        // Claims that send us to other words or chapters are kept apart.
+        // Claims with one key stay separate if they lead to different words or chapters.
         let entry = match claim {
             Claim::Gains { entry, .. } | Claim::Loses { entry, .. } => name_key(entry),
             Claim::Secret { tells: words, .. }
@@ -100,7 +103,7 @@ pub fn touched(book: &Reader, survey: &Survey) -> Result<Vec<Touched>> {
             Claim::Event { day, .. } => format!("{day:?} {at:?}"),
             _ => String::new(),
         };
-        let known = touched.entry((claim.key(), entry)).or_insert_with(|| Touched {
+        let known = changed.entry((claim.key(), entry)).or_insert_with(|| ChangedClaim {
             claim: claim.clone(),
             at,
             is_open_ended,
@@ -108,7 +111,7 @@ pub fn touched(book: &Reader, survey: &Survey) -> Result<Vec<Touched>> {
         known.is_open_ended |= is_open_ended || known.at != at;
         known.at = known.at.min(at);
     };
-    for (id, old) in &survey.edited {
+    for (id, old) in &before.edited {
         let new = claims_of(book, *id)?;
         for (one, other) in [(&new, old), (old, &new)] {
             let Some((at, claims)) = one else { continue };
@@ -116,44 +119,45 @@ pub fn touched(book: &Reader, survey: &Survey) -> Result<Vec<Touched>> {
             let differing = claims
                 .iter()
                 .filter(|(key, series)| same.and_then(|same| same.get(key)) != Some(series));
-            differing.flat_map(|(_, series)| series).for_each(|claim| touch(claim, *at, false));
+            for claim in differing.flat_map(|(_, series)| series) {
+                touch(claim, *at, false);
+            }
         }
     }
-    // A status stands for the person as a whole, and so reaches wherever they are named.
-    for &(chapter, character) in &survey.excused {
+    // A made-up change of status reaches every chapter that names the person.
+    for &(chapter, character) in &before.waived {
         let at =
             book.db.find_chapter(chapter)?.map_or(Position::CANON, |chapter| chapter.slot.position);
         touch(&Claim::Status { character, status: Status::Active }, at, true);
     }
-    for &character in &survey.renamed {
+    for &character in &before.renamed {
         touch(&Claim::Status { character, status: Status::Active }, Position::CANON, true);
     }
-    Ok(touched.into_values().collect())
+    Ok(changed.into_values().collect())
 }
 
-/// Where the chapters now are whose own text, facts or place differ from `survey`.
-pub fn changed_positions(book: &Reader, survey: &Survey) -> Result<Vec<Position>> {
+/// The new positions of the chapters whose own text, facts or place differ from `before`.
+pub fn changed_positions(book: &Reader, before: &Before) -> Result<Vec<Position>> {
     let mut positions = Vec::new();
-    for id in survey.rewritten.iter().chain(survey.edited.keys()) {
+    for id in before.rewritten.iter().chain(before.edited.keys()) {
         let Some(new) = claims_of(book, *id)? else { continue };
-        let is_edited = survey.edited.get(id).is_some_and(|old| old.as_ref() != Some(&new));
-        if is_edited || survey.rewritten.contains(id) {
-            let (position, _) = new;
-            positions.push(position);
+        let is_edited = before.edited.get(id).is_some_and(|old| old.as_ref() != Some(&new));
+        if is_edited || before.rewritten.contains(id) {
+            positions.push(new.0);
         }
     }
     Ok(positions)
 }
 
 /// The chapter and the subject of a waiver that covers a range.
-fn excused_by(change: &Change) -> Option<(ChapterId, EntityId)> {
+fn waived_by(change: &Change) -> Option<(ChapterId, EntityId)> {
     match change {
         Change::Waiver(waiver) if waiver.until.is_some() => Some((waiver.chapter, waiver.subject?)),
         _ => None,
     }
 }
 
-/// Plans contradict nothing.
+/// A plan cannot be contradicted, so changing one needs no recheck.
 fn without_plans(mut fact: Fact) -> Fact {
     match &mut fact.claim {
         Claim::Planted { terms, .. } => *terms = DebtTerms::default(),
