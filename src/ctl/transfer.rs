@@ -21,7 +21,7 @@ use crate::mcp::{Upload, ranges};
 use crate::msg;
 use crate::platform::permissions::default_file_permissions;
 use crate::story::LAST_CHAPTER;
-use crate::text::{Language, decode};
+use crate::text::Language;
 
 #[derive(clap::Args)]
 pub struct Import {

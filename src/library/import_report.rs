@@ -6,7 +6,7 @@ use crate::text::Message;
 
 /// The kind of source, its encoding and its size. Each front end words `length` in its own way.
 pub fn import_summary(imported: &Imported, length: Message) -> Message {
-    let numbered = imported.arrivals.iter().filter_map(|entry| entry.chapter.number()).count();
+    let numbered = imported.chapters.iter().filter_map(|entry| entry.chapter.number()).count();
     msg!(
         "import-found",
         source = imported.kind,

@@ -104,7 +104,7 @@ fn row(localizer: Localizer<'_>, entry: &ImportedChapter) -> Row {
         Some(localizer.spell(&entry.chapter) + &title.unwrap_or_default()),
         entry.printed.as_ref().and_then(|label| labelled(localizer, msg!("label-printed"), label)),
         Some(localizer.say(&i18n::length(entry.words, localizer.language()))),
-        (entry.outcome != ImportOutcome::Added).then(|| localizer.spell(entry.fate)),
+        (entry.outcome != ImportOutcome::Added).then(|| localizer.spell(entry.outcome)),
         Some(localizer.say(&msg!("quoted", text = &entry.opening))),
     ]);
     Row::new(line, entry)

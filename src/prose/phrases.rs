@@ -29,20 +29,23 @@ pub fn pet_phrases<'a, P: Copy>(
     // A phrase is looked up by its first eight bytes, behind a filter that rules most places out.
     let head = |bytes: &[u8]| bytes.first_chunk().map(|head| u64::from_le_bytes(*head));
     let slot = |head: u64| (head.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize;
-    let mut filter = vec![false; 1 << 16];
+    let mut filter = [0_u64; 1 << 10];
     let mut by_head: HashMap<u64, (PetPhrase<'a>, usize)> =
         HashMap::with_capacity(document.text.len() / 8);
     for span in document.narration().filter_map(phrase_from) {
         let phrase = document.slice(&span);
         let Some(head) = head(phrase.as_bytes()) else { continue };
-        filter[slot(head)] = true;
+        filter[slot(head) / 64] |= 1 << (slot(head) % 64);
         let pet = PetPhrase { phrase, span, uses: 0, chapters: 0 };
         // The number is that of the last chapter in which the phrase was counted.
         by_head.entry(head).or_insert((pet, usize::MAX));
     }
     for (number, text) in earlier.iter().chain([&document.text]).enumerate() {
-        let heads = text.as_bytes().windows(8).filter_map(head).enumerate();
-        for (at, head) in heads.filter(|(_, head)| filter[slot(*head)]) {
+        let heads =
+            text.char_indices().filter_map(|(at, _)| Some((at, head(&text.as_bytes()[at..])?)));
+        for (at, head) in
+            heads.filter(|&(_, head)| filter[slot(head) / 64] >> (slot(head) % 64) & 1 == 1)
+        {
             if let Some((pet, last)) = by_head.get_mut(&head)
                 && text.as_bytes()[at..].starts_with(pet.phrase.as_bytes())
             {

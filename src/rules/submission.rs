@@ -56,7 +56,7 @@ impl Submission<'_> {
     }
 
     pub(super) fn threshold(&self, threshold: Threshold) -> u32 {
-        self.options.figure(threshold)
+        self.options.threshold(threshold)
     }
 
     /// What the chapter's outline asks for, which is nothing if it has none.

@@ -34,7 +34,7 @@ impl Options {
         self.rules.get(rule) == Some(&Level::Off)
     }
 
-    pub fn figure(&self, threshold: Threshold) -> u32 {
+    pub fn threshold(&self, threshold: Threshold) -> u32 {
         let preset = threshold.strict().filter(|_| self.strict_style);
         self.figures.get(&threshold).copied().or(preset).unwrap_or(threshold.usual())
     }

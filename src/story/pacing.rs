@@ -51,12 +51,12 @@ impl Rhythm {
     }
 
     pub fn red_lines(&self, options: &Options) -> Vec<RedLine> {
-        let run = (self.quest_run > options.figure(Threshold::QuestRun))
+        let run = (self.quest_run > options.threshold(Threshold::QuestRun))
             .then_some(RedLine::QuestRun { chapters: self.quest_run });
         let absences = self
             .gaps
             .iter()
-            .filter(|(strand, gap)| *gap >= options.figure(strand.longest_gap()))
+            .filter(|(strand, gap)| *gap >= options.threshold(strand.longest_gap()))
             .map(|&(strand, chapters)| RedLine::Absent { strand, chapters });
         run.into_iter().chain(absences).collect()
     }

@@ -23,7 +23,7 @@ impl Scale {
         let length = book.chapter_words.map_or(3500, u64::from);
         let planned = book.target_chapters.map(u64::from);
         let words = book.target_words.map(u64::from).or(planned.map(|count| count * length))?;
-        let volume = book.options.figure(Threshold::VolumeChapters);
+        let volume = book.options.threshold(Threshold::VolumeChapters);
         Some(Self::new(words, length, planned, volume.into()))
     }
 

@@ -54,6 +54,6 @@ impl Judgement {
     }
 
     pub fn is_for_the_author(&self, options: &Options) -> bool {
-        self.failures >= options.figure(Threshold::ReviewRounds).max(1)
+        self.failures >= options.threshold(Threshold::ReviewRounds).max(1)
     }
 }

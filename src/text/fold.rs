@@ -34,11 +34,19 @@ pub fn fold(text: &str) -> String {
     // NFKC is slow, and most text does not need it.
     let plain = |c: char| match c {
         '！'..='～' => Some(narrow(c)),
-        '\0'..='\x7f' | '、' | '。' | '〈'..='】' | '‘'..='”' | '—' | '·' => Some(c),
+        '\0'..='\x7f' | '、' | '。' | '〈'..='】' | '‘'..='”' | '—' | '·' | '›' | '×' | '▇' => {
+            Some(c)
+        }
         _ => is_common_han(c).then_some(c),
     };
-    let folded: Option<String> = text.chars().map(|c| plain(c).map(fold_char)).collect();
-    folded.unwrap_or_else(|| text.nfkc().map(fold_char).collect())
+    let mut folded = String::with_capacity(text.len());
+    for c in text.chars() {
+        match plain(c) {
+            Some(c) => folded.push(fold_char(c)),
+            None => return text.nfkc().map(fold_char).collect(),
+        }
+    }
+    folded
 }
 
 /// Folds case and script but keeps every byte offset, so that a match is also a span of the original.

@@ -208,7 +208,10 @@ impl<'v> PageContext<'v> {
     }
 
     /// As [`Self::read_as_of`], for a use case that reads a snapshot of the story's state.
-    pub fn snapshot<T>(&mut self, use_case: impl Fn(&Snapshot) -> Result<T>) -> Result<(T, Cutoff)> {
+    pub fn snapshot<T>(
+        &mut self,
+        use_case: impl Fn(&Snapshot) -> Result<T>,
+    ) -> Result<(T, Cutoff)> {
         self.read_as_of(|book, reach| {
             Ok((use_case(&query::snapshot(book, reach.limit().as_ref())?)?, reach))
         })

@@ -33,7 +33,7 @@ impl Assignment<'_> {
     /// Those that the outline speaks of, then those due nearest to this chapter: old, abandoned
     /// ones must not hide what is due today.
     pub fn debts(&self, touched: &[EntityId]) -> Result<Debts> {
-        let horizon = self.number + self.book().meta.options.figure(Threshold::DueSoon);
+        let horizon = self.number + self.book().meta.options.threshold(Threshold::DueSoon);
         let (mut open, later): (Vec<_>, Vec<_>) =
             self.open_debts.iter().copied().partition(|(id, due)| {
                 touched.contains(id) || due.is_some_and(|due| due <= horizon)

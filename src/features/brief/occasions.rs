@@ -29,7 +29,7 @@ impl Assignment<'_> {
         let mut due = debts.listed.iter().filter_map(|due| due.debt.planned_payoff);
         let mut last_seen =
             stage.cast.iter().filter_map(|card| card.last_chapter.as_ref()?.number());
-        let long = meta.options.figure(Threshold::UnseenMention);
+        let long = meta.options.threshold(Threshold::UnseenMention);
         let found = [
             (Occasion::FirstChapters, self.number <= FIRST_CHAPTERS),
             (Occasion::Reveal, !knowledge.to_reveal.is_empty()),

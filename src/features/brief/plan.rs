@@ -30,7 +30,7 @@ impl Assignment<'_> {
         let last_payoff = self.db().last_payoff(self.snapshot.at)?;
         if let Some(last) = last_payoff.map(|at| self.db().last_number(at)).transpose()? {
             let count = self.snapshot.number.saturating_sub(last);
-            let is_late = count >= self.book().meta.options.figure(Threshold::PayoffEvery);
+            let is_late = count >= self.book().meta.options.threshold(Threshold::PayoffEvery);
             plan.extend(is_late.then(|| msg!("brief-payoff-due", count = count)));
         }
         Ok(plan)
@@ -52,7 +52,7 @@ impl Assignment<'_> {
                 self.db().text(&DocumentKey::Volume(division.number))?.unwrap_or_default();
             let own = plans_for(&outline, self.number).into_iter().take(MAX_BOARD_LINES);
             lines.extend(own.map(|line| msg!("brief-board", line = line)));
-        } else if left < self.book().meta.options.figure(Threshold::PartCountdown) {
+        } else if left < self.book().meta.options.threshold(Threshold::PartCountdown) {
             lines.push(msg!("todo-countdown", number = division.number, left = left + 1));
         }
         // A hook says how its division ends, which is a plan for a later chapter until then.
@@ -63,7 +63,8 @@ impl Assignment<'_> {
 
     /// Given one chapter before the gate would remark on it.
     fn hook_advice(&self) -> Option<Message> {
-        let count = self.book().meta.options.figure(Threshold::HookRunLength).max(3) as usize - 1;
+        let count =
+            self.book().meta.options.threshold(Threshold::HookRunLength).max(3) as usize - 1;
         let hooks = self.recent.get(..count)?.iter().map(|chapter| chapter.head.hook.as_ref());
         let hooks: Vec<_> = hooks.collect::<Option<_>>()?;
         let kind = hooks.first()?.kind;

@@ -53,7 +53,8 @@ impl Assignment<'_> {
         let document = Document::read(self.names.scan(self.previous_text), &context);
         // Half of what the gate remarks on, in ten chapters of 3,000.
         let words: u32 = self.recent.iter().map(|own| own.words(self.book().meta.language)).sum();
-        let least = u64::from(options.figure(Threshold::PetPhraseUses)) * u64::from(words) / 60_000;
+        let least =
+            u64::from(options.threshold(Threshold::PetPhraseUses)) * u64::from(words) / 60_000;
         let pets = pet_phrases(&document, &earlier, MIN_CHAPTERS).into_iter();
         // A list of names that are not on file is no habit.
         let pets = pets

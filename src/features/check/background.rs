@@ -59,7 +59,7 @@ pub fn background(
     let recent = db.written_back_from(at, RECENT_CHAPTERS)?;
     let mut due = db.open_debts(at)?;
     due.retain(|(_, due)| {
-        due.is_some_and(|due| due <= number + options.figure(Threshold::DueSoon))
+        due.is_some_and(|due| due <= number + options.threshold(Threshold::DueSoon))
     });
     due.sort_by_key(|(_, due)| due.map(|due| due.abs_diff(number)));
     let questions = db.open_questions(at)?;
@@ -73,7 +73,7 @@ pub fn background(
         .chain(idlest.map(|(id, _)| *id))
         .collect();
     let long_ago =
-        db.position_above(number.saturating_sub(options.figure(Threshold::UnseenMention)))?;
+        db.position_above(number.saturating_sub(options.threshold(Threshold::UnseenMention)))?;
     let background = Background {
         replaced: db.text(&DocumentKey::Text(slot.id))?.filter(|committed| committed != text),
         is_outlined: db.has_outlines()?,
@@ -127,7 +127,7 @@ fn echoes(
 /// The baseline, if the style is compared with it in this chapter.
 fn due_baseline(book: &Reader, chapter: &ChapterName) -> Result<Option<StyleMetrics>> {
     if !chapter.number().is_some_and(|number| {
-        number.is_multiple_of(book.meta.options.figure(Threshold::DriftEvery))
+        number.is_multiple_of(book.meta.options.threshold(Threshold::DriftEvery))
     }) {
         return Ok(None);
     }

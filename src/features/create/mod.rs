@@ -117,7 +117,7 @@ fn amend(book: &mut Writer, setup: &Setup) -> Result<()> {
     // Loosening one of these has the effect of a forced commit, which only the owner may make.
     let safeguards = |meta: &BookMeta| {
         let options = &meta.options;
-        let rounds = options.figure(Threshold::ReviewRounds);
+        let rounds = options.threshold(Threshold::ReviewRounds);
         (options.rules.clone(), meta.workflow, options.separate_reviewer, rounds)
     };
     if safeguards(&meta) != safeguards(&book.meta) {

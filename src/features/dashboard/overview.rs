@@ -65,7 +65,7 @@ pub fn summary(book: &Reader) -> Result<Summary> {
         db.open_debts(Position::END)?.into_iter().filter_map(|(_, due)| due).collect();
     let due_by = |number| due.iter().filter(|due| **due <= number).count();
     let overdue = due_by(snapshot.number);
-    let soon = due_by(snapshot.number + options.figure(Threshold::DueSoon)) - overdue;
+    let soon = due_by(snapshot.number + options.threshold(Threshold::DueSoon)) - overdue;
     let (mut drafts, mut from_other_copy) = (Vec::new(), Vec::new());
     for draft in db.drafts(MAX_NAMED)? {
         let is_other = documents::is_from_other_copy(book, &draft.key)?;

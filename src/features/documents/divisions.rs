@@ -47,7 +47,7 @@ pub fn division_change(
 }
 
 fn check_summary_length(book: &Reader, summary: &str) -> Result<()> {
-    let limit = book.meta.options.figure(Threshold::PartSummaryLines);
+    let limit = book.meta.options.threshold(Threshold::PartSummaryLines);
     let lines = summary.lines().filter(|line| !line.is_empty()).count();
     if lines > limit as usize {
         let message = msg!("summary-too-long", lines = lines, limit = limit);

@@ -39,7 +39,7 @@ impl Snapshot<'_> {
                 strand,
                 chapters: count,
                 share: (count * 100 + total / 2) / total.max(1),
-                target_share: self.book.meta.options.figure(strand.target_share()),
+                target_share: self.book.meta.options.threshold(strand.target_share()),
                 gap: rhythm.gaps.iter().find(|(known, _)| *known == strand).map(|(_, gap)| *gap),
             }
         });

@@ -123,12 +123,7 @@ fn hits(
 }
 
 /// `None` if the text matches only where it gives a secret away, or lacks a quoted phrase.
-fn shown(
-    snapshot: &Snapshot,
-    text: &str,
-    ranked: &Ranked<'_>,
-    query: &Query,
-) -> Option<String> {
+fn shown(snapshot: &Snapshot, text: &str, ranked: &Ranked<'_>, query: &Query) -> Option<String> {
     let subject = match ranked.key {
         SourceKey::Document(DocumentKey::Setting(name)) => name,
         SourceKey::Character(_) | SourceKey::Term(_) => text.lines().next()?,

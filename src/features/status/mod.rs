@@ -103,7 +103,7 @@ fn unfinished_texts(book: &Reader) -> Result<Vec<Message>> {
 
 fn pressing_debts(snapshot: &Snapshot) -> Result<Vec<Message>> {
     let db = snapshot.book.db;
-    let horizon = snapshot.number + snapshot.book.meta.options.figure(Threshold::DueSoon);
+    let horizon = snapshot.number + snapshot.book.meta.options.threshold(Threshold::DueSoon);
     let dated = db.open_debts(snapshot.at)?.into_iter().filter_map(|(id, due)| Some((id, due?)));
     let (overdue, soon): (Vec<_>, Vec<_>) =
         dated.filter(|&(_, due)| due <= horizon).partition(|&(_, due)| due <= snapshot.number);
@@ -122,7 +122,7 @@ fn pressing_debts(snapshot: &Snapshot) -> Result<Vec<Message>> {
 }
 
 fn part_endings(snapshot: &Snapshot, parts: &[Progress]) -> Vec<Message> {
-    let countdown = snapshot.book.meta.options.figure(Threshold::PartCountdown);
+    let countdown = snapshot.book.meta.options.threshold(Threshold::PartCountdown);
     let open = parts.iter().filter(|part| !part.division.archived && part.written > 0);
     let endings = open.filter_map(|part| match part.planned - part.written {
         0 => Some(msg!("todo-archive", number = part.division.number)),

@@ -22,7 +22,7 @@ pub struct Pending {
 }
 
 pub fn pending(book: &Reader) -> Result<Pending> {
-    let size = book.meta.options.figure(Threshold::CatchUpBatch).clamp(1, 50);
+    let size = book.meta.options.threshold(Threshold::CatchUpBatch).clamp(1, 50);
     let chapters = book.db.pending(size)?;
     let snapshot = query::snapshot_at(book, Position::END)?;
     let names = likely_names(book, &chapters)?;

@@ -134,7 +134,7 @@ fn overrule(book: &mut Writer, chapter: &ChapterName, reason: Option<&str>) -> R
             Ok(msg!("overruled", book = book.id.as_str(), chapter = chapter))
         }
         _ => {
-            let rounds = book.meta.options.figure(Threshold::ReviewRounds);
+            let rounds = book.meta.options.threshold(Threshold::ReviewRounds);
             let message = msg!("rounds-left", chapter = chapter, rounds = rounds);
             Err(Code::Workflow.with_message(message))
         }

@@ -125,7 +125,7 @@ fn work_item(
             if kind == Write { WorkItem::Write(id) } else { WorkItem::Revise(id) }
         }
         Report => {
-            let every = book.meta.options.figure(Threshold::ReportEvery).max(1);
+            let every = book.meta.options.threshold(Threshold::ReportEvery).max(1);
             WorkItem::Report(chosen_range(book, target, (last + 1).saturating_sub(every), last)?)
         }
         Audit | Final => WorkItem::Audit(chosen_range(book, target, 1, last)?),

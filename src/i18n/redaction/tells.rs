@@ -5,17 +5,21 @@ use crate::text::{fold, is_cjk, is_letter};
 /// A text's folded letters, run together.
 pub struct Letters {
     letters: String,
-    /// Where a word may begin, in order.
+    /// Where each alphabetic word begins. A CJK word may begin anywhere.
     starts: Vec<usize>,
 }
 
 impl Letters {
     pub fn of(text: &str) -> Self {
-        let (mut letters, mut starts, mut in_word) = (String::new(), Vec::new(), false);
+        let (mut letters, mut starts) = (String::with_capacity(text.len()), Vec::new());
+        let mut in_word = false;
         for c in fold(text).chars() {
-            let is_alphabetic = is_letter(c) && !is_cjk(c);
-            if is_letter(c) {
-                starts.extend((!in_word || !is_alphabetic).then_some(letters.len()));
+            let is_letter = is_letter(c);
+            let is_alphabetic = is_letter && !is_cjk(c);
+            if is_alphabetic && !in_word {
+                starts.push(letters.len());
+            }
+            if is_letter {
                 letters.push(c);
             }
             in_word = is_alphabetic;
@@ -25,8 +29,9 @@ impl Letters {
 
     /// "Poison" is in "poisoned", but "heir" is not in "their".
     fn has(&self, word: &str) -> bool {
+        let starts_at = |&start: &usize| self.letters[start..].starts_with(word);
         self.letters.contains(word)
-            && self.starts.iter().any(|&start| self.letters[start..].starts_with(word))
+            && (word.starts_with(is_cjk) || self.starts.iter().any(starts_at))
     }
 }
 

@@ -104,8 +104,10 @@ impl Projection {
                 self.run("DELETE FROM documents WHERE key = ?", [Json(key)])
             }
             Change::Fact { chapter, fact } => {
-                self.remove_fact(fact.id)?;
-                self.add_fact(*chapter, fact)?;
+                if !self.move_due_date(*chapter, fact)? {
+                    self.remove_fact(fact.id)?;
+                    self.add_fact(*chapter, fact)?;
+                }
                 self.touch_chapter_of(fact.id, seq)
             }
             Change::Retract { fact } => {

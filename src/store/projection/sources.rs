@@ -4,11 +4,15 @@ use rusqlite::params;
 
 use super::sql::Json;
 use super::{Projection, Result};
+use crate::story::Fact;
 use crate::story::{
     Attribute, Canon, Card, Change, ChapterId, Claim, DocumentKey, EntityId, EntityKind, List,
     Memory, Position, Source, SourceKey,
 };
 use crate::text::Digest;
+
+/// An estimate, which only decides when the search index is stored.
+const USUAL_CARD_BYTES: usize = 300;
 
 impl Projection {
     /// The sources that were added, changed, moved or removed after record `seq`.
@@ -39,6 +43,14 @@ impl Projection {
                 [Json(document)],
                 |row| Ok((row.get(0)?, row.get::<_, u32>(1)? as usize)),
             )?,
+            // Folding every card would be most of the cost of opening a book. The hash of the entry
+            // that last changed one identifies its text as well as a digest does.
+            SourceKey::Character(id) if cards_at == Position::END => self.optional(
+                "SELECT (SELECT hash FROM entries WHERE seq >= sources.seq ORDER BY seq LIMIT 1) FROM sources
+                 WHERE key = ?1 AND EXISTS (SELECT 1 FROM characters WHERE subject = ?2 AND until > ?3)",
+                params![Json(key), id, cards_at],
+                |row| Ok((row.get(0)?, USUAL_CARD_BYTES)),
+            )?,
             _ => self.source_text(key, cards_at)?.map(|text| (Digest::of(&text), text.len())),
         };
         let Some((digest, bytes)) = measured.filter(|(_, bytes)| *bytes > 0) else {
@@ -68,8 +80,11 @@ impl Projection {
                 head.title.into_iter().chain(head.summary).collect()
             }
             SourceKey::Record(id) => {
-                let mut facts = self.facts_of(*id)?;
-                facts.retain(|fact| is_in_chapter_record(&fact.claim));
+                let mut facts: Vec<Fact> = self.bodies(
+                    "SELECT body FROM facts WHERE chapter = ? AND (EXISTS (SELECT 1 FROM timeline WHERE fact = id)
+                         OR EXISTS (SELECT 1 FROM world WHERE fact = id)) ORDER BY id",
+                    [id],
+                )?;
                 let texts = facts.iter_mut().flat_map(|fact| fact.claim.texts_mut());
                 texts.map(std::mem::take).collect()
             }

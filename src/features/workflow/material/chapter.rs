@@ -42,7 +42,7 @@ pub fn chapter_material(
             Review { chapter: Some(name.clone()), use_draft: Some(is_draft), ..Review::default() };
         let reviewed = review::review(book, &review)?;
         material.findings = reviewed.findings.into_iter().map(|found| found.finding).collect();
-        material.findings.retain(|found| found.severity != Severity::Info || found.offer.is_some());
+        material.findings.retain(|found| found.severity != Severity::Info || found.fix.is_some());
         if phase == Phase::Commit && text.info.origin == Origin::Refused {
             let why = book.db.detail(&text.info.key)?;
             material.problems.extend(why.map(|why| msg!("step-was-refused", why = why)));

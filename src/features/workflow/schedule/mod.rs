@@ -96,7 +96,7 @@ fn close_or_report_task(book: &Reader, last: u32) -> Result<Option<Task>> {
             return Ok(Some(Task::Close(division)));
         }
     }
-    let every = book.meta.options.figure(Threshold::ReportEvery);
+    let every = book.meta.options.threshold(Threshold::ReportEvery);
     let due = last.checked_rem(every).map_or(0, |past| last - past);
     let is_due = book.db.reached(Milestone::Report)? < due;
     Ok(is_due.then(|| Task::Report(ChapterRange { first: due + 1 - every, last })))
@@ -112,7 +112,7 @@ fn final_task(book: &Reader, last: u32) -> Result<Task> {
 
 /// As much of `range` as one step of an audit takes.
 fn audit_batch(book: &Reader, range: ChapterRange) -> ChapterRange {
-    let size = book.meta.options.figure(Threshold::AuditBatch).clamp(1, MAX_AUDIT_CHAPTERS);
+    let size = book.meta.options.threshold(Threshold::AuditBatch).clamp(1, MAX_AUDIT_CHAPTERS);
     ChapterRange { last: range.last.min(range.first + size - 1), ..range }
 }
 

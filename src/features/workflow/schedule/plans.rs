@@ -52,7 +52,7 @@ fn usual_size(book: &Reader, tier: Tier) -> u32 {
             let count = if tier == Tier::Part { scale.parts } else { scale.volumes };
             scale.chapters.div_ceil(count.max(1))
         }
-        None => book.meta.options.figure(Threshold::VolumeChapters).into(),
+        None => book.meta.options.threshold(Threshold::VolumeChapters).into(),
     };
     u32::try_from(size).unwrap_or(u32::MAX).clamp(1, LAST_CHAPTER)
 }
@@ -66,7 +66,7 @@ pub fn plan_task(book: &Reader, tier: Tier, number: u32) -> Result<Task> {
 /// one outlined chapter is left.
 pub fn outline_task(book: &Reader, number: u32, is_hole: bool) -> Result<Option<Task>> {
     let volume = book.db.division_at(Tier::Volume, number)?.and_then(|volume| volume.range);
-    let size = book.meta.options.figure(Threshold::OutlineBatch).clamp(1, MAX_OUTLINES);
+    let size = book.meta.options.threshold(Threshold::OutlineBatch).clamp(1, MAX_OUTLINES);
     let first = volume.map_or(1, |range| range.first);
     let ahead = number - first + u32::from(size > 1);
     let bounds = [volume.map(|range| range.last), planned_end(book)?, is_hole.then_some(number)];

@@ -122,7 +122,7 @@ pub fn chapter_prerequisite(book: &Reader, slot: &Slot) -> Result<Option<Task>> 
         Some(_) => {}
     }
     let batch =
-        book.meta.options.figure(Threshold::OutlineBatch).min(MAX_APPROVED_AT_ONCE as u32 - 1);
+        book.meta.options.threshold(Threshold::OutlineBatch).min(MAX_APPROVED_AT_ONCE as u32 - 1);
     let following = slot.name.number().into_iter().flat_map(|number| number + 1..=number + batch);
     for name in following.map(ChapterName::Number) {
         let is_planned = book.db.chapter(&name)?.is_some_and(|chapter| chapter.revision == 0);

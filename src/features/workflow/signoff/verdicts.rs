@@ -111,6 +111,6 @@ pub fn needs_author(book: &Reader, slot: &Slot) -> Result<bool> {
 }
 
 pub fn rounds_used_up(book: &Reader, chapter: &ChapterName) -> Message {
-    let rounds = book.meta.options.figure(Threshold::ReviewRounds);
+    let rounds = book.meta.options.threshold(Threshold::ReviewRounds);
     msg!("rounds-used-up", chapter = chapter, rounds = rounds, argument = chapter.to_string())
 }

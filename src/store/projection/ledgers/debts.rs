@@ -6,7 +6,9 @@ use rusqlite::params;
 use strum::VariantArray;
 
 use super::{FOREVER, Ledger, Span, id_range};
+use crate::store::projection::sql::Json;
 use crate::store::projection::{Projection, Result};
+use crate::story::{ChapterId, Fact};
 use crate::story::{
     Claim, DebtKind, DebtTerms, EntityId, FactId, Layer, Outcome, PlacedFact, Position,
 };
@@ -62,6 +64,32 @@ impl Ledger for Debts {
 }
 
 impl Projection {
+    /// Stores `fact` if it is a planting that is on file with another due date, and returns whether it
+    /// was. Renumbering changes the date of nearly every debt, and nothing else need be filed again.
+    pub(in crate::store::projection) fn move_due_date(
+        &self,
+        chapter: ChapterId,
+        fact: &Fact,
+    ) -> Result<bool> {
+        let Claim::Planted { terms: DebtTerms { planned_payoff: Some(due), .. }, .. } = fact.claim
+        else {
+            return Ok(false);
+        };
+        let stored = "SELECT body FROM facts WHERE id = ? AND chapter = ?";
+        let Some(mut old) = self.bodies::<Fact>(stored, params![fact.id, chapter])?.pop() else {
+            return Ok(false);
+        };
+        if let Some(old_due) = old.claim.due_mut() {
+            *old_due = due;
+        }
+        if old != *fact {
+            return Ok(false);
+        }
+        self.run("UPDATE facts SET body = ? WHERE id = ?", params![Json(fact), fact.id])?;
+        self.run("UPDATE foreshadowing SET due = ? WHERE fact = ?", params![due, fact.id])?;
+        Ok(true)
+    }
+
     /// The history of one debt, or of all.
     pub fn debt_facts(&self, debt: Option<EntityId>, at: Position) -> Result<Vec<PlacedFact>> {
         let (first, last) = id_range(debt);
