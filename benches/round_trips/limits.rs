@@ -25,7 +25,7 @@ fn excesses() -> Vec<(&'static str, String)> {
     let call = |tool, arguments| tool_call(tool, arguments).to_string();
     let deltas =
         |deltas: Value| call("commit", json!({ "chapter": 1, "text": "雪。", "deltas": deltas }));
-    let names = |count| (0..count).map(|own| format!("名{own}")).collect::<Vec<_>>();
+    let names = |count| (0..count).map(|number| format!("名{number}")).collect::<Vec<_>>();
     let nested = |depth| (0..depth).fold(json!(1), |inner, _| json!({ "a": inner }));
     let person =
         |patch: Value| deltas(json!({ "characters": [{ "name": "沈砚", "patch": patch }] }));
@@ -67,7 +67,7 @@ pub async fn measure() -> Result<()> {
     for (limit, body) in excesses() {
         let body = axum::body::Bytes::from(body);
         let all: JoinSet<_> =
-            clients.iter().map(|own| refusal(own.clone(), body.clone())).collect();
+            clients.iter().map(|client| refusal(client.clone(), body.clone())).collect();
         let times = all.join_all().await.into_iter().collect::<Result<Vec<_>>>();
         print_row(limit, times.map_err(|error| format!("{limit}: {error}"))?);
     }

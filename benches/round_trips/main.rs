@@ -23,7 +23,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let mut parts: Vec<String> =
-        std::env::args().skip(1).filter(|own| !own.starts_with('-')).collect();
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     if parts.is_empty() {
         parts = ["100", "1000", "10000"].map(str::to_owned).into();
     }

@@ -27,9 +27,9 @@ const LISTING_TIMEOUT: Duration = Duration::from_millis(30);
 pub enum Scan {
     /// For a use case that reports edits and does not adopt them.
     Nothing,
-    /// Those that the file watcher or a folder's time says have changed.
+    /// Those that have changed according to the file watcher or a folder's modification time.
     Changed,
-    /// For a use case that rests on the whole book.
+    /// For a use case that depends on the whole book.
     Everything,
 }
 
@@ -75,7 +75,7 @@ impl Access<'_> {
         returning(|keep| self.run(&|call| call.write(&|book| use_case(book).map(keep))))
     }
 
-    /// As [`Self::write`], for work on a book of which nothing may be readable.
+    /// As [`Self::write`], for a book that may be too damaged to open as a [`Reader`].
     pub fn with_cache<T>(self, work: impl Fn(&BookFolder, &Cache) -> Result<T>) -> Result<T> {
         returning(|keep| {
             self.run(&|call| {
@@ -96,7 +96,7 @@ impl Access<'_> {
             let _refreshing = call.open.refresh_lock.lock();
             call.open.idle.lock().clear();
             Cache::replace(call.folder, &replacement)?;
-            // A write in the background may be in the way. What that leaves is checked on opening.
+            // A background write can make this fail. Whatever is left is checked when the index opens.
             let _ = index::store(call.folder).remove();
             Ok(())
         })
@@ -243,7 +243,7 @@ impl<'a> Call<'a> {
         work: &dyn Fn(&mut Cache, MutexGuard<'_, ()>) -> Result<()>,
     ) -> Result<()> {
         let run = |cache: &mut Cache, refreshing| {
-            *self.open.current_file.lock() = cache.sound_file();
+            *self.open.current_file.lock() = cache.undamaged_file();
             work(cache, refreshing).map_err(|error| self.after_failure(error))
         };
         let attempt = |slot: &mut Option<Cache>, refreshing| {

@@ -1,4 +1,4 @@
-//! Bringing a book's cache level with its chain, and dealing with what a crash left behind.
+//! Catching a book's cache up with its chain, and recovering from a crash.
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -28,7 +28,7 @@ pub struct Cache {
     backing: Backing,
     /// Damage that was found when the chain had this stamp.
     damage: Option<(Digest, Damage)>,
-    pub unsettled: Unsettled,
+    pub stale_files: StaleFiles,
 }
 
 enum Backing {
@@ -44,7 +44,7 @@ pub type FileId = u64;
 
 /// The files that a replay may have left out of step, after a crash or while a sync is under way.
 #[derive(Default)]
-pub struct Unsettled {
+pub struct StaleFiles {
     /// The documents of the replayed entries.
     pub documents: Vec<DocumentKey>,
     /// What each file held before a replayed renumbering.
@@ -57,7 +57,7 @@ pub struct Replay {
     pub head: Head,
     /// Whether the chain holds the record that the projection had got to.
     pub continued: bool,
-    unsettled: Unsettled,
+    stale_files: StaleFiles,
 }
 
 impl Cache {
@@ -125,7 +125,7 @@ impl Cache {
     }
 
     /// `None` for a cache in memory, or of a damaged book.
-    pub fn sound_file(&self) -> Option<FileId> {
+    pub fn undamaged_file(&self) -> Option<FileId> {
         match self.backing {
             Backing::File(file) if self.damage.is_none() => file,
             _ => None,
@@ -228,7 +228,7 @@ impl Cache {
         fs::create_dir_all(folder.cache())?;
         if !path.is_file() || path.is_symlink() {
             remove_database(&path)?;
-            // The book works without, and the file is the author's to remove or protect.
+            // A failure is harmless, and the author may have removed or protected the file.
             let _ = folder.allow_git_merges();
         }
         Ok(Self::new(Projection::open(&path)?, Backing::File(identity(&path))))
@@ -240,7 +240,7 @@ impl Cache {
             index: RefCell::default(),
             backing,
             damage: None,
-            unsettled: Unsettled::default(),
+            stale_files: StaleFiles::default(),
         }
     }
 
@@ -285,12 +285,13 @@ impl Cache {
             Step::Unterminated(tail) => chain.terminate(tail)?,
             Step::End | Step::Entry(..) => {}
         }
-        // What a killed writer left is served from here on, and a retry of it is acknowledged.
+        // Entries that a killed writer left will now be served, and its retry acknowledged, so
+        // they must be durable.
         chain.sync()?;
         folder.sync_path()?;
         self.db.set_stamp(&chain.stamp()?)?;
         transaction.commit()?;
-        self.unsettled = replay.unsettled;
+        self.stale_files = replay.stale_files;
         Ok(true)
     }
 }
@@ -309,7 +310,7 @@ fn keep_lost_entries(db: &Projection, folder: &BookFolder) -> Result<bool> {
                 }
                 in_chain.insert(hash);
             }
-            // What a damaged chain lacks is for a repair to find.
+            // Finding what a damaged chain lacks is left to a repair.
             Step::Damaged(_) => return Ok(false),
             _ => break,
         }
@@ -333,7 +334,7 @@ fn keep_lost_entries(db: &Projection, folder: &BookFolder) -> Result<bool> {
 pub fn replay(chain: &Chain, db: &Projection, until: Option<u64>) -> Result<Replay> {
     let applied = db.applied()?;
     let (mut continued, mut last) = (applied.is_none(), Head::default());
-    let (mut reader, mut unsettled) = (chain.read()?, Unsettled::default());
+    let (mut reader, mut stale_files) = (chain.read()?, StaleFiles::default());
     loop {
         let step =
             if until.is_some_and(|seq| last.seq >= seq) { Step::End } else { reader.step()? };
@@ -341,33 +342,38 @@ pub fn replay(chain: &Chain, db: &Projection, until: Option<u64>) -> Result<Repl
             Step::Entry(entry, head) => (entry, head),
             // The cache has gone past this point, so what is unreadable here was acknowledged.
             Step::Torn(_, damage) if !continued => {
-                return Ok(Replay { end: Step::Damaged(damage), head: last, continued, unsettled });
+                return Ok(Replay {
+                    end: Step::Damaged(damage),
+                    head: last,
+                    continued,
+                    stale_files,
+                });
             }
-            end => return Ok(Replay { end, head: last, continued, unsettled }),
+            end => return Ok(Replay { end, head: last, continued, stale_files }),
         };
         if let (true, Some(hash)) = (continued, &head.hash) {
             db.apply(&entry, head.seq, hash)?;
             // A new cache knows no files, and only the last entry's can be behind. One that is
             // catching up, as after a pull, knows them all wrongly, and after a renumbering their names too.
             if applied.is_none() {
-                unsettled.documents.clear();
+                stale_files.documents.clear();
             }
             if matches!(
                 entry.operation,
                 Operation::Insert | Operation::Delete | Operation::Move | Operation::Undo
             ) {
                 let files = db.files()?.into_iter();
-                unsettled.renumbered.extend(files.map(|(_, file)| (file.path, file.digest)));
+                stale_files.renumbered.extend(files.map(|(_, file)| (file.path, file.digest)));
                 db.forget_files()?;
             }
-            unsettled.documents.extend(entry.documents());
+            stale_files.documents.extend(entry.documents());
         }
         continued |= applied.as_ref().map(|(_, hash)| hash) == head.hash.as_ref();
         last = head;
     }
 }
 
-/// For a book whose cache is current, in which a torn entry can only have decayed.
+/// Whether the chain is undamaged. The cache must be current, so a torn entry is damage, not a crash.
 pub fn is_sound(folder: &BookFolder) -> Result<bool> {
     Ok(Chain::at(folder.chain()).end()? == Step::End)
 }

@@ -14,7 +14,7 @@ use crate::story::Change;
 /// Given the changes of a hand edit, returns those that close the open findings which it fixes.
 ///
 /// Only the rules can tell, and they run in a feature, which the engine may not import.
-pub type SettleFindings = fn(&Reader, &[Change]) -> Result<Vec<Change>>;
+pub type CloseFixedFindings = fn(&Reader, &[Change]) -> Result<Vec<Change>>;
 
 pub struct Engine {
     pub root: PathBuf,
@@ -24,7 +24,7 @@ pub struct Engine {
     pub(super) file_watcher: FileWatcher,
     pub(super) embedding: Option<Arc<Embedding>>,
     pub(super) indexer: Option<BackgroundIndexer>,
-    pub(super) settle_findings: SettleFindings,
+    pub(super) close_fixed_findings: CloseFixedFindings,
 }
 
 impl Engine {
@@ -34,7 +34,7 @@ impl Engine {
     pub fn open(
         root: &Path,
         configured_token: Option<&str>,
-        settle_findings: SettleFindings,
+        close_fixed_findings: CloseFixedFindings,
     ) -> std::result::Result<Self, accounts::Error> {
         std::fs::create_dir_all(root)?;
         let root = root.canonicalize()?;
@@ -46,7 +46,7 @@ impl Engine {
             file_watcher: FileWatcher::default(),
             embedding: None,
             indexer: None,
-            settle_findings,
+            close_fixed_findings,
         })
     }
 

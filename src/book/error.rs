@@ -1,3 +1,5 @@
+//! The error that every use case returns.
+
 use crate::msg;
 use crate::rules::Finding;
 use crate::store::{accounts, projection};
@@ -7,7 +9,7 @@ use crate::text::Message;
 pub type Result<T> = std::result::Result<T, Error>;
 
 vocabulary!(
-    /// What kind of refusal it is, for programs.
+    /// The kind of error, for programs.
     Code {
         InvalidArguments,
         UnknownTool,
@@ -29,7 +31,7 @@ vocabulary!(
     }
 );
 
-/// Why a call was not carried out. Its message's hint names the way out.
+/// Why a call was not carried out. Its message's hint says what to do next.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Error {
     pub code: Code,

@@ -1,4 +1,4 @@
-//! Keeping published chapters as they are.
+//! Refusing changes to locked chapters, such as published ones.
 
 use std::collections::BTreeMap;
 
@@ -78,7 +78,7 @@ impl Reader<'_> {
             .max())
     }
 
-    /// The chapters whose edit by hand is committed as it stands, which no lock should hold up.
+    /// The chapters whose hand edit `changes` commit unchanged. A lock allows that.
     fn checked_edits(&self, changes: &[Change]) -> Result<Vec<ChapterId>> {
         let mut checked = Vec::new();
         for change in changes {

@@ -28,7 +28,7 @@ pub use describe::some_of;
 pub use divergence::OTHER_COPY;
 pub use engine::Engine;
 pub use error::{Code, Error, Result};
-pub use files::{Drift, MAX_TEXT_LEN};
+pub use files::{FileStatus, MAX_TEXT_LEN};
 pub use index::{is_embedded, vectors_file};
 pub use locks::locked;
 pub use open_books::lock_folder;

@@ -121,9 +121,8 @@ impl Reader<'_> {
         self.look_from(self.db.last_number(at)?);
         Ok(at)
     }
-}
 
-impl Reader<'_> {
+    /// The stored spelling of a setting's name, or `name` if there is no such setting.
     pub fn setting_on_file(&self, name: String) -> Result<String> {
         let key = name_key(&name);
         Ok(self

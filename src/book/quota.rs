@@ -1,4 +1,4 @@
-//! Holding each tenant to its limits.
+//! Enforcing each tenant's limits.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -68,7 +68,7 @@ impl Engine {
         };
         let added = size as u64 * 2;
         let known = self.usage.bytes.lock().get(caller.tenant()).copied();
-        // A refusal always rests on a fresh measure, so that making room takes effect at once.
+        // Usage is measured again before a write is refused, so that freed space counts at once.
         let known =
             known.filter(|(used, at)| at.elapsed() < MEASURE_EVERY && used + added <= limit);
         let (used, at) = known.unwrap_or_else(|| (self.tenant_dir(caller).bytes(), Instant::now()));

@@ -1,4 +1,4 @@
-//! The handle through which a use case reads a book.
+//! How a use case reads a book.
 
 use std::cell::{Cell, RefCell};
 

@@ -1,9 +1,9 @@
-//! The handle through which a use case writes to a book. [`Writer::append`] is the only write.
+//! How a use case writes to a book. [`Writer::append`] is the only write.
 
 use std::ops::Deref;
 
 use super::access::{Call, Scan};
-use super::cache::{Cache, Unsettled, damaged};
+use super::cache::{Cache, StaleFiles, damaged};
 use super::{Error, Reader, Result, Stage};
 use crate::store::accounts::Caller;
 use crate::store::chain::{Chain, EncodedEntry, Head};
@@ -38,28 +38,28 @@ impl<'a> Writer<'a> {
         scan: Scan,
         documents: &[DocumentKey],
     ) -> Result<(Self, bool)> {
-        let unsettled = std::mem::take(&mut cache.unsettled);
+        let stale_files = std::mem::take(&mut cache.stale_files);
         let transaction = cache.db.begin()?;
         let mut book =
             Self { reader: Reader::open(call, cache)?, is_moving: false, must_rerun: false };
-        book.sync_files(&unsettled, scan)?;
+        book.sync_workspace(&stale_files, scan)?;
         let has_adopted = book.adopt_edits(documents)?;
         transaction.commit()?;
         Ok((book, has_adopted))
     }
 
-    fn sync_files(&mut self, unsettled: &Unsettled, scan: Scan) -> Result<()> {
-        self.finish_any_move()?;
-        self.remove_leftovers(&unsettled.renumbered)?;
-        self.take_in_other_copies()?;
+    fn sync_workspace(&mut self, stale_files: &StaleFiles, scan: Scan) -> Result<()> {
+        self.finish_interrupted_move()?;
+        self.remove_leftovers(&stale_files.renumbered)?;
+        self.merge_other_copies()?;
         self.prune_outdated_files()?;
-        self.each_file(&unsettled.documents, Self::notice_edits)?;
+        self.for_each_file(&stale_files.documents, Self::sync_file)?;
         match scan {
             Scan::Nothing => return Ok(()),
-            Scan::Changed => self.notice_changed_folders()?,
-            Scan::Everything => self.notice_all_files()?,
+            Scan::Changed => self.sync_changed_folders()?,
+            Scan::Everything => self.sync_all_files()?,
         }
-        self.notice_edited_files()
+        self.sync_edited_files()
     }
 
     pub(super) fn run(mut self, use_case: &dyn Fn(&mut Writer) -> Result<()>) -> Result<()> {
@@ -83,7 +83,7 @@ impl<'a> Writer<'a> {
             return Ok(false);
         }
         let before = self.db.applied()?;
-        self.each_file(keys, Self::notice_edits)?;
+        self.for_each_file(keys, Self::sync_file)?;
         Ok(self.db.applied()? != before)
     }
 
@@ -102,7 +102,7 @@ impl<'a> Writer<'a> {
         self.append(&Entry { request, ..signed(self.caller, operation, changes) })
     }
 
-    /// Appends a decision, with what the log is to say of it.
+    /// Appends a decision, with `detail` for the log.
     pub fn decide(
         &mut self,
         operation: Operation,
@@ -141,15 +141,19 @@ impl<'a> Writer<'a> {
         // Applied first and committed last, so that the chain never gets what cannot be replayed.
         let transaction = db.begin()?;
         db.apply(entry, encoded.seq, &encoded.hash)?;
-        planned.iter().try_for_each(|planned| self.begin_move(planned))?;
+        if let Some(planned) = &planned {
+            self.begin_move(planned)?;
+        }
         chain.append(&encoded)?;
         self.context.borrow_mut().has_written |= !is_hand_edit;
         db.set_stamp(&chain.stamp()?)?;
         if let Some(meta) = entry.changes.iter().rev().find_map(Change::book_meta) {
             self.reader.meta = meta.clone();
         }
-        planned.iter().try_for_each(|planned| self.move_files(planned))?;
-        self.each_file(&entry.documents(), Self::write_file)?;
+        if let Some(planned) = &planned {
+            self.move_files(planned)?;
+        }
+        self.for_each_file(&entry.documents(), Self::write_file)?;
         self.prune_outdated_files()?;
         Ok(transaction.commit()?)
     }
@@ -162,15 +166,15 @@ impl<'a> Writer<'a> {
         if is_edited { Err(Error::busy()) } else { Ok(()) }
     }
 
-    pub(super) fn each_file(
+    pub(super) fn for_each_file(
         &mut self,
         keys: &[DocumentKey],
-        settle: fn(&mut Self, &DocumentKey) -> Result<()>,
+        action: fn(&mut Self, &DocumentKey) -> Result<()>,
     ) -> Result<()> {
         for (done, key) in keys.iter().enumerate() {
             self.context.borrow().report_progress(Stage::Writing, done, keys.len());
             if self.has_place_for(key)? {
-                settle(self, key)?;
+                action(self, key)?;
             }
         }
         Ok(())

@@ -16,7 +16,7 @@ const NAME: &CStr = c"checksummed";
 const PAGE: usize = 4096;
 /// The end of each page, which SQLite is told to leave alone.
 const RESERVED: usize = size_of::<u32>();
-/// Anything shorter is a look at the file's header.
+/// Any shorter read is of the file's header.
 const MIN_PAGE_SIZE: usize = 512;
 
 type Open = unsafe extern "C" fn(
@@ -37,7 +37,7 @@ struct Methods {
     platform: &'static sqlite3_io_methods,
 }
 
-/// Opens or makes a database. One that was made in any other way is corrupt to it.
+/// Opens or makes a database. A database that was made without checksums reads as corrupt.
 pub fn open_checksummed(path: &Path) -> rusqlite::Result<Connection> {
     PLATFORM_OPEN.get_or_init(register);
     let db = Connection::open_with_flags_and_vfs(path, OpenFlags::default(), NAME)?;
@@ -58,13 +58,13 @@ fn register() -> Option<Open> {
     // SAFETY: the default layer lives as long as the process, and so does the leaked copy.
     unsafe {
         let platform = *ffi::sqlite3_vfs_find(ptr::null()).as_ref()?;
-        let own = sqlite3_vfs { zName: NAME.as_ptr(), xOpen: Some(open), ..platform };
-        ffi::sqlite3_vfs_register(Box::leak(Box::new(own)), 0);
+        let wrapper = sqlite3_vfs { zName: NAME.as_ptr(), xOpen: Some(open), ..platform };
+        ffi::sqlite3_vfs_register(Box::leak(Box::new(wrapper)), 0);
         platform.xOpen
     }
 }
 
-/// The place counts, so that a page which lands in another's place is noticed.
+/// The offset is hashed too, so that a page written to the wrong offset is detected.
 fn checksum(content: &[u8], offset: i64) -> [u8; RESERVED] {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(&offset.to_le_bytes());
@@ -76,7 +76,7 @@ fn checksum(content: &[u8], offset: i64) -> [u8; RESERVED] {
 fn checked(platform: &'static sqlite3_io_methods) -> &'static Methods {
     static MADE: parking_lot::Mutex<Vec<&Methods>> = parking_lot::Mutex::new(Vec::new());
     let mut made = MADE.lock();
-    if let Some(methods) = made.iter().find(|own| ptr::eq(own.platform, platform)) {
+    if let Some(methods) = made.iter().find(|methods| ptr::eq(methods.platform, platform)) {
         return methods;
     }
     let checked = sqlite3_io_methods {
@@ -159,8 +159,8 @@ unsafe extern "C" fn write(
 /// Otherwise SQLite reads the parts of a long text without the rest of their pages.
 unsafe extern "C" fn characteristics(file: *mut sqlite3_file) -> c_int {
     // SAFETY: the file is open.
-    let own = unsafe { platform(file).xDeviceCharacteristics.map_or(0, |own| own(file)) };
-    own & !ffi::SQLITE_IOCAP_SUBPAGE_READ
+    let flags = unsafe { platform(file).xDeviceCharacteristics.map_or(0, |method| method(file)) };
+    flags & !ffi::SQLITE_IOCAP_SUBPAGE_READ
 }
 
 #[cfg(test)]

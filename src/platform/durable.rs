@@ -13,7 +13,7 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
 
 /// Makes `folder`, and any above it that is missing, so that it survives a power cut.
 pub fn create_folder(folder: &Path) -> io::Result<()> {
-    let missing = folder.ancestors().take_while(|own| !own.is_dir()).count();
+    let missing = folder.ancestors().take_while(|ancestor| !ancestor.is_dir()).count();
     fs::create_dir_all(folder)?;
     // The parent of a folder that is there is synced too: its maker may have been killed.
     folder.ancestors().skip(1).take(missing.max(1)).try_for_each(sync_folder)
@@ -46,7 +46,7 @@ pub fn move_to(from: &Path, to: &Path) -> io::Result<()> {
     create_folder(parent)?;
     fs::rename(from, to)?;
     sync_folder(parent)?;
-    from.parent().filter(|own| *own != parent).map_or(Ok(()), sync_folder)
+    from.parent().filter(|old_parent| *old_parent != parent).map_or(Ok(()), sync_folder)
 }
 
 /// Removes a SQLite file, if it is there, with its log.

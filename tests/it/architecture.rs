@@ -57,7 +57,7 @@ pub fn project(path: &str) -> PathBuf {
 }
 
 struct SourceFile {
-    /// Such as `features/brief/sheet`.
+    /// Such as `features/brief/budget`.
     module: String,
     /// Without its tests.
     code: String,

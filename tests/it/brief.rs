@@ -9,7 +9,7 @@ fn brief(fixture: &Fixture, arguments: Value) -> String {
 /// One segment of the next chapter's brief, or nothing.
 fn part(fixture: &Fixture, id: &str) -> String {
     let reply = fixture.ok("context", json!({}));
-    let segment = reply["segments"].as_array().unwrap().iter().find(|own| own["id"] == id);
+    let segment = reply["segments"].as_array().unwrap().iter().find(|segment| segment["id"] == id);
     segment.map_or("", |segment| segment["text"].as_str().unwrap()).to_owned()
 }
 
@@ -233,7 +233,8 @@ fn the_cacheable_part_comes_first_and_stays_the_same() {
         let text = |segment: &Value| segment["text"].as_str().unwrap().to_owned();
         assert_eq!(segments.clone().map(text).collect::<String>(), reply["text"]);
         assert_mentions(&reply["omitted"], "name=文风指南");
-        let first: String = segments.take_while(|own| own["cacheable"] == true).map(text).collect();
+        let first: String =
+            segments.take_while(|segment| segment["cacheable"] == true).map(text).collect();
         assert!(fixture.markdown("context", json!({})).starts_with(&first));
         first
     };

@@ -38,7 +38,7 @@ fn both_languages_have_the_same_slices_and_every_reference_resolves() {
             .collect::<Vec<_>>()
     });
     assert_eq!((&chinese, &traditional), (&english, &english));
-    let count = |kind| english.iter().filter(|(own, _)| own == kind).count();
+    let count = |kind| english.iter().filter(|(other, _)| other == kind).count();
     assert_eq!((count("section"), count("genre")), (19, 10));
 }
 
@@ -58,7 +58,7 @@ fn a_rule_fits_a_brief_and_no_sentence_is_written_twice() {
                 assert_eq!(references(slice.rule()).count(), 0);
                 for sentence in webnoveld::prose::sentences(&slice.text)
                     .map(str::trim)
-                    .filter(|own| own.len() > 45)
+                    .filter(|sentence| sentence.len() > 45)
                 {
                     assert_eq!(seen.insert(sentence, &slice.id), None, "{sentence}");
                 }

@@ -127,7 +127,7 @@ impl Fixture {
             &all,
             &mut CallContext::default(),
         );
-        export.map(|own| serde_json::from_slice(&own.bytes).unwrap()).map_err(|error| error.code)
+        export.map(|file| serde_json::from_slice(&file.bytes).unwrap()).map_err(|error| error.code)
     }
 
     pub fn markdown(&self, tool: &str, arguments: Value) -> String {

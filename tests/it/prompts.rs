@@ -24,7 +24,7 @@ async fn prompts_and_skills_come_from_one_source() {
         names,
         json!(
             ["init", "plan", "write", "review", "query", "learn"]
-                .map(|own| format!("webnovel-{own}"))
+                .map(|name| format!("webnovel-{name}"))
         )
     );
 
@@ -92,7 +92,7 @@ async fn resources_are_paged_veiled_and_kept_to_their_tenant() {
         texts += read["result"]["contents"][0]["text"].as_str().unwrap();
     }
     assert!(
-        ["潮水第1次", "旧事", "住在江北", "过江"].iter().all(|own| texts.contains(own))
+        ["潮水第1次", "旧事", "住在江北", "过江"].iter().all(|phrase| texts.contains(phrase))
             && !texts.contains("内奸")
     );
 

@@ -10,18 +10,18 @@ use crate::text::name_key;
 
 impl Writer<'_> {
     /// The changes that make `ours` say what the other copy's chapter `theirs` does, if it does not yet.
-    pub fn take_over_facts(
+    pub fn copy_facts(
         &self,
         other: &OtherCopy,
         theirs: ChapterId,
         ours: &Chapter,
     ) -> Result<Vec<Change>> {
-        let mut identities = Identities::new(self, other)?;
+        let mut entities = EntityMap::new(self, other)?;
         let mut head = other.db.chapter_by_id(theirs)?.head;
-        head.pov = head.pov.map(|id| identities.ours(EntityKind::Character, id)).transpose()?;
+        head.pov = head.pov.map(|id| entities.ours(EntityKind::Character, id)).transpose()?;
         let mut facts = other.db.facts_of(theirs)?;
         for (kind, id) in facts.iter_mut().flat_map(|fact| fact.claim.entities_mut()) {
-            *id = identities.ours(kind, *id)?;
+            *id = entities.ours(kind, *id)?;
         }
         let stored = self.db.facts_of(ours.slot.id)?;
         let is_bare = facts.is_empty() && head == ChapterHead::default();
@@ -29,7 +29,7 @@ impl Writer<'_> {
             return Ok(Vec::new());
         }
         let (chapter, mut next_id) = (ours.slot.id, self.db.next_ids()?.fact);
-        let mut changes = identities.created;
+        let mut changes = entities.created;
         changes.push(Change::Revision { chapter, revision: self.unused_revision(chapter)?, head });
         changes.extend(stored.iter().map(|fact| Change::Retract { fact: fact.id }));
         let renumbered = facts.into_iter().map(|fact| Fact { id: next_id.take(), ..fact });
@@ -43,14 +43,14 @@ fn without_ids(facts: &[Fact]) -> Vec<Fact> {
 }
 
 /// Finds our id for each of the other copy's. Both went on from the same last id, so newer ones go by name.
-struct Identities<'o> {
+struct EntityMap<'o> {
     other: &'o OtherCopy,
     by_name: HashMap<(EntityKind, String), EntityId>,
     next_id: EntityId,
     created: Vec<Change>,
 }
 
-impl<'o> Identities<'o> {
+impl<'o> EntityMap<'o> {
     fn new(book: &Reader, other: &'o OtherCopy) -> Result<Self> {
         let mut by_name = HashMap::new();
         for (id, kind, name) in book.db.entities()? {

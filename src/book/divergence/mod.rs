@@ -24,7 +24,7 @@ pub const OTHER_COPY: &str = "other-copy-";
 
 impl Writer<'_> {
     /// Deals with the conflict copies in the chain's folder, before any file is taken for an edit.
-    pub fn take_in_other_copies(&mut self) -> Result<()> {
+    pub fn merge_other_copies(&mut self) -> Result<()> {
         if !self.trusts_files() {
             return Ok(());
         }
@@ -41,7 +41,7 @@ impl Writer<'_> {
             }
         }
         for branch in branches(&entries) {
-            self.take_in(&chain, &branch)?;
+            self.merge_branch(&chain, &branch)?;
         }
         for name in copies {
             let kept = self.folder.set_aside_chain_copy(&name)?;
@@ -50,7 +50,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn take_in(&mut self, chain: &Chain, branch: &Branch<'_>) -> Result<()> {
+    fn merge_branch(&mut self, chain: &Chain, branch: &Branch<'_>) -> Result<()> {
         let (Some(last), fork) = (branch.entries.last(), &branch.fork) else { return Ok(()) };
         // A branch with no parent is another book altogether, whose texts are kept all the same.
         let is_related = fork.hash.is_some();
@@ -71,11 +71,11 @@ impl Writer<'_> {
         let name = format!("{OTHER_COPY}{}", last.hash.short());
         let folder = self.keep_texts(&other, &name)?;
         self.remove_leftovers(&self.superseded_files(&other)?)?;
-        self.notice_all_files()?;
+        self.sync_all_files()?;
         let mut outcome = Outcome::default();
         for document in other.changed() {
             if is_related {
-                self.take_document(&other, document, &name, &mut outcome)?;
+                self.merge_document(&other, document, &name, &mut outcome)?;
             } else {
                 outcome.only_kept.push(self.proper_path(document));
             }
@@ -126,7 +126,7 @@ impl Writer<'_> {
         Ok(files)
     }
 
-    fn take_document(
+    fn merge_document(
         &mut self,
         other: &OtherCopy,
         document: &Filed,
@@ -141,7 +141,7 @@ impl Writer<'_> {
                 && other.revised.contains(theirs)
             {
                 let chapter = self.db.chapter_by_id(id)?;
-                let changes = self.take_over_facts(other, *theirs, &chapter)?;
+                let changes = self.copy_facts(other, *theirs, &chapter)?;
                 self.record_from(name, changes)?;
                 outcome.taken.push(chapter);
             }

@@ -1,10 +1,10 @@
 //! Keeping the Markdown files and the chain in step. What the author wrote is never overwritten.
 
-mod adopting;
 mod copies;
-mod moving;
+mod hand_edits;
 mod outdated;
-mod watching;
+mod renumber;
+mod scan;
 
 use std::io;
 
@@ -16,9 +16,12 @@ use crate::store::workspace::{Content, document_path};
 use crate::story::DocumentKey;
 use crate::text::{Digest, Message, conflict_marker};
 
+/// The most characters in one chapter, outline or setting.
+pub const MAX_TEXT_LEN: usize = 200_000;
+
 /// How a file compares with its document.
 #[derive(Debug, PartialEq)]
-pub enum Drift {
+pub enum FileStatus {
     None,
     Vanished,
     /// It holds an earlier text, because a write to it failed or was cut short.
@@ -82,7 +85,7 @@ impl Reader<'_> {
         ))
     }
 
-    pub fn drift(&self, key: &DocumentKey) -> Result<(String, Drift)> {
+    pub fn file_status(&self, key: &DocumentKey) -> Result<(String, FileStatus)> {
         let current = self.db.document_info(key)?.map(|info| info.digest);
         let (known, proper) = (self.db.file(key)?, self.path_of(key)?);
         // The last known path differs from the proper one only while a rename is outstanding.
@@ -92,7 +95,7 @@ impl Reader<'_> {
             (Content::Missing, Some(old)) => (old.clone(), read(old)),
             (content, _) => (proper.clone(), content),
         };
-        let drift = match content {
+        let status = match content {
             Content::Text(text) if !text.is_empty() => {
                 let digest = Digest::of(&text);
                 let left_by_us = match &known {
@@ -100,20 +103,20 @@ impl Reader<'_> {
                     None => current.as_ref() != Some(&digest) && self.is_outdated(key, &digest)?,
                 };
                 if current == Some(digest) {
-                    if renaming.is_none() { Drift::None } else { Drift::Behind }
+                    if renaming.is_none() { FileStatus::None } else { FileStatus::Behind }
                 } else if left_by_us {
-                    Drift::Behind
+                    FileStatus::Behind
                 } else if let Some(flaw) = self.flaw_of(key, &text)? {
-                    Drift::Unusable(flaw)
+                    FileStatus::Unusable(flaw)
                 } else {
-                    Drift::Edited(text)
+                    FileStatus::Edited(text)
                 }
             }
-            Content::NotText => Drift::Unusable(Flaw::Unreadable),
-            _ if current.is_some() => Drift::Vanished,
-            _ => Drift::None,
+            Content::NotText => FileStatus::Unusable(Flaw::Unreadable),
+            _ if current.is_some() => FileStatus::Vanished,
+            _ => FileStatus::None,
         };
-        Ok((path, drift))
+        Ok((path, status))
     }
 
     fn flaw_of(&self, key: &DocumentKey, text: &str) -> Result<Option<Flaw>> {
@@ -139,33 +142,33 @@ impl Writer<'_> {
     }
 
     /// Adopts an edit to the document's file, or writes the file again if it is gone or behind.
-    pub fn notice_edits(&mut self, key: &DocumentKey) -> Result<()> {
+    pub fn sync_file(&mut self, key: &DocumentKey) -> Result<()> {
         if !self.trusts_files() {
             return Ok(());
         }
         // Taken before the read, so that it never vouches for a later edit.
         let stamp = self.folder.stamp(&self.path_of(key)?);
-        let (path, drift) = self.drift(key)?;
-        match drift {
-            Drift::None => self.remember_file(key, path, stamp),
-            Drift::Unusable(flaw) => {
+        let (path, status) = self.file_status(key)?;
+        match status {
+            FileStatus::None => self.remember_file(key, path, stamp),
+            FileStatus::Unusable(flaw) => {
                 self.notify(flaw.message(&path));
-                // The cache may not know the file, and mending it will not change its folder.
+                // The cache may not know the file, and fixing it will not change its folder.
                 Ok(self.db.watch(&path, stamp.as_deref())?)
             }
-            Drift::Vanished => {
+            FileStatus::Vanished => {
                 if self.db.file(key)?.is_some() {
                     self.notify(msg!("file-restored", file = path));
                 }
                 self.write_file(key)
             }
-            Drift::Behind => {
+            FileStatus::Behind => {
                 if self.db.file(key)?.is_none() {
                     self.notify(msg!("file-outdated", file = path));
                 }
                 self.write_file(key)
             }
-            Drift::Edited(text) => self.adopt_edit(key, &path, text),
+            FileStatus::Edited(text) => self.adopt_edit(key, &path, text),
         }
     }
 
@@ -187,7 +190,7 @@ impl Writer<'_> {
         let document = self.db.document(key)?;
         let proper = self.path_of(key)?;
         let previous = self.db.file(key)?.map_or(proper.clone(), |file| file.path);
-        let (mut outcome, settled) = (Ok(()), self.settled_folders([proper.as_str()])?);
+        let (mut outcome, unchanged) = (Ok(()), self.unchanged_folders([proper.as_str()])?);
         // Removed first: where names ignore case, the old and the new may be one file.
         if (previous != proper || document.is_none()) && self.holds_recorded_text(key, &previous)? {
             outcome = self.folder.remove(&previous);
@@ -210,7 +213,7 @@ impl Writer<'_> {
                 self.notify(msg!("file-not-written", file = proper, cause = error.to_string()))
             }
         }
-        self.mark_folders(&settled)
+        self.stamp_folders(&unchanged)
     }
 
     fn put(&mut self, path: &str, text: &str, replaceable: bool) -> io::Result<()> {
@@ -235,6 +238,3 @@ impl Writer<'_> {
         Ok(self.db.had_text(key, &Digest::of(text))?)
     }
 }
-
-/// The most characters in one chapter, outline or setting.
-pub const MAX_TEXT_LEN: usize = 200_000;

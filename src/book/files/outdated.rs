@@ -1,4 +1,4 @@
-//! Files that hold a text which the book has left behind, and which are therefore no hand edits.
+//! Files that hold an earlier text because a write failed, and must not be adopted as hand edits.
 
 use std::collections::HashSet;
 
@@ -30,7 +30,7 @@ impl Writer<'_> {
             let Some(current) = self.db.document_info(key)? else { continue };
             let file =
                 OutdatedFile { key: key.clone(), path: self.path_of(key)?, digest: current.digest };
-            // The usual commit is spared the syncs: its draft's file is known by its text.
+            // Committing a draft needs no note, which saves syncs: its file is recognised by its text.
             files.extend((!commits_draft(entry, &file)).then_some(file));
         }
         if !files.is_empty() {

@@ -23,7 +23,7 @@ pub struct BackgroundIndexer(Vec<Worker>);
 /// A book that may need work. It is dropped if the book is closed first.
 pub struct Job {
     pub folder: BookFolder,
-    handle: Weak<OpenBook>,
+    book: Weak<OpenBook>,
 }
 
 /// What a worker does about a book after its turn.
@@ -41,7 +41,7 @@ impl Next {
 impl Engine {
     /// Without it, as in a program that makes one call, a search does what storing it needs.
     pub fn start_background_indexer(&mut self) -> std::io::Result<()> {
-        let mut workers = vec![Worker::start("indexing", store_some)?];
+        let mut workers = vec![Worker::start("indexing", store_batch)?];
         // A slow endpoint must not hold up the index.
         if let Some(embedding) = self.embedding.clone() {
             let sender = Sender::new(embedding, &self.root).map_err(std::io::Error::other)?;
@@ -53,52 +53,49 @@ impl Engine {
 }
 
 impl BackgroundIndexer {
-    pub fn request(&self, folder: &BookFolder, handle: &Arc<OpenBook>) {
+    pub fn request(&self, folder: &BookFolder, book: &Arc<OpenBook>) {
         for Worker(queue) in &self.0 {
-            queue.push(
-                Job { folder: folder.clone(), handle: Arc::downgrade(handle) },
-                Duration::ZERO,
-            );
+            queue.push(Job { folder: folder.clone(), book: Arc::downgrade(book) }, Duration::ZERO);
         }
     }
 }
 
 impl Job {
-    /// It uses an idle connection, for which the next call waits, so `look` must be brief. `None` if the book was closed.
+    /// It uses an idle connection, for which the next call waits, so `work` must be brief. `None` if the book was closed.
     ///
     /// The file lock is not needed: nothing here writes to the book, and a text that another
     /// process replaces meanwhile is only stored in vain.
     pub fn with_index<T>(
         &self,
-        look: impl FnOnce(&mut SearchIndex, &Projection) -> Result<T>,
+        work: impl FnOnce(&mut SearchIndex, &Projection) -> Result<T>,
     ) -> Result<Option<T>> {
-        let Some(handle) = self.handle.upgrade() else { return Ok(None) };
-        let idle = handle.idle.lock();
+        let Some(book) = self.book.upgrade() else { return Ok(None) };
+        let idle = book.idle.lock();
         let Some(cache) = idle.last() else {
-            let is_in_use = Arc::strong_count(&handle) > 2;
+            let is_in_use = Arc::strong_count(&book) > 2;
             return if is_in_use { Err(Error::busy()) } else { Ok(None) };
         };
         let _snapshot = cache.db.begin_read()?;
-        let mut searchable = SearchIndex::current(cache.index.take(), &cache.db, &self.folder)?;
-        let outcome = look(&mut searchable, &cache.db)?;
-        cache.index.replace(Some(searchable));
+        let mut search_index = SearchIndex::current(cache.index.take(), &cache.db, &self.folder)?;
+        let outcome = work(&mut search_index, &cache.db)?;
+        cache.index.replace(Some(search_index));
         Ok(Some(outcome))
     }
 }
 
-fn store_some(job: &Job) -> Result<Next> {
-    let batch = job.with_index(|searchable, db| {
-        if !searchable.is_worth_storing() {
-            return searchable.read_the_rest(db).map(|()| None);
+fn store_batch(job: &Job) -> Result<Next> {
+    let batch = job.with_index(|search_index, db| {
+        if !search_index.is_worth_storing() {
+            return search_index.read_remaining(db).map(|()| None);
         }
-        searchable.take_cards_at(db, Position::END)?;
-        searchable.batch(db).map(Some)
+        search_index.set_cards_at(db, Position::END)?;
+        search_index.batch(db).map(Some)
     })?;
     let Some(batch) = batch.flatten() else { return Ok(Next::Done) };
     let outcome = store(&job.folder).write(&batch);
-    let more = job.with_index(|searchable, _| {
-        searchable.stored(outcome);
-        Ok(searchable.is_worth_storing())
+    let more = job.with_index(|search_index, _| {
+        search_index.stored(outcome);
+        Ok(search_index.is_worth_storing())
     })?;
     Ok(Next::again_if(more == Some(true)))
 }
@@ -148,8 +145,8 @@ impl Queue {
     fn push(&self, job: Job, pause: Duration) {
         if let Some(jobs) = self.jobs.lock().as_mut() {
             let due = Instant::now() + pause;
-            jobs.retain(|(_, queued)| queued.handle.strong_count() > 0);
-            match jobs.iter_mut().find(|(_, queued)| queued.handle.ptr_eq(&job.handle)) {
+            jobs.retain(|(_, queued)| queued.book.strong_count() > 0);
+            match jobs.iter_mut().find(|(_, queued)| queued.book.ptr_eq(&job.book)) {
                 Some((queued_for, _)) => *queued_for = due.min(*queued_for),
                 None => jobs.push((due, job)),
             }

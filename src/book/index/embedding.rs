@@ -20,8 +20,8 @@ use crate::store::workspace::{BookFolder, TenantDir};
 use crate::story::{SourceKey, SourceKind, TenantId};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
-/// Before another book has its turn.
-const TEXTS_A_TURN: usize = 8;
+/// How many texts are embedded before another book has its turn.
+const TEXTS_PER_TURN: usize = 8;
 /// Any working endpoint takes this, so it tells a bad passage from a failing endpoint.
 const PROBE: &str = "test";
 const MAX_REFUSAL_PAUSE_SECONDS: i64 = 86_400;
@@ -71,14 +71,16 @@ impl Sender {
 
 impl Turn<'_> {
     fn run(&self, job: &Job) -> Result<Next> {
-        let (mut begun, pending) = self.vectors(|all| Ok((all.texts()?, all.pending()?)))?;
+        let (mut started, pending) = self.vectors(|all| Ok((all.texts()?, all.pending()?)))?;
         let (now, mut due) = (Timestamp::now().as_second(), HashMap::<TextId, Vec<_>>::default());
         for passage in pending.into_iter().filter(|passage| passage.due <= now) {
             due.entry(passage.text).or_default().push(passage);
         }
-        let texts = job.with_index(|searchable, db| {
-            let mut wanted: Vec<_> = (searchable.index.texts())
-                .filter(|(key, id)| is_embedded(key) && (!begun.remove(id) || due.contains_key(id)))
+        let texts = job.with_index(|search_index, db| {
+            let mut wanted: Vec<_> = (search_index.index.texts())
+                .filter(|(key, id)| {
+                    is_embedded(key) && (!started.remove(id) || due.contains_key(id))
+                })
                 .collect();
             // A brief needs its outline's vector, and the latest chapters soonest. Retries come last.
             wanted.sort_by_key(|(key, id)| {
@@ -86,12 +88,12 @@ impl Turn<'_> {
                     due.get(id).is_some_and(|due| due.iter().all(|one| one.refusals > 0));
                 (is_retry, key.kind() == Some(SourceKind::Prose), Reverse(*key))
             });
-            let first = wanted.into_iter().take(TEXTS_A_TURN);
-            first.map(|(key, id)| Ok((id, searchable.text(db, key)?))).collect::<Result<Vec<_>>>()
+            let first = wanted.into_iter().take(TEXTS_PER_TURN);
+            first.map(|(key, id)| Ok((id, search_index.text(db, key)?))).collect::<Result<Vec<_>>>()
         })?;
         let Some(texts) = texts else { return Ok(Next::Done) };
-        // Those still in `begun` are no longer in the book.
-        self.vectors(|all| all.prune(&begun))?;
+        // Those still in `started` are no longer in the book.
+        self.vectors(|all| all.prune(&started))?;
         for (id, text) in &texts {
             let passages = due.remove(id).map_or_else(|| self.begin(*id, text), Ok)?;
             for batch in passages.chunks(MAX_TEXTS) {
@@ -100,7 +102,7 @@ impl Turn<'_> {
                 }
             }
         }
-        if texts.len() == TEXTS_A_TURN {
+        if texts.len() == TEXTS_PER_TURN {
             return Ok(Next::again_if(true));
         }
         let earliest = self.vectors(Vectors::pending)?.iter().map(|passage| passage.due).min();
@@ -153,7 +155,7 @@ impl Turn<'_> {
         self.send(text, front)?.map_or_else(|| self.send(text, back), |next| Ok(Some(next)))
     }
 
-    /// It is tried again ever more rarely, since the failure may have been chance, or may be mended.
+    /// It is tried again ever more rarely, since the failure may have been chance, or may be fixed.
     fn skip(&self, passage: &Pending, error: &remote::Error) -> Result<()> {
         tracing::warn!(%error, "the embeddings endpoint refuses a passage");
         let refusals = passage.refusals.saturating_add(1);

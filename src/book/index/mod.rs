@@ -1,4 +1,4 @@
-//! Keeping a book's search index level with its projection.
+//! Keeping a book's search index up to date with its projection.
 
 mod background;
 mod embedding;
@@ -18,13 +18,13 @@ use crate::store::workspace::BookFolder;
 use crate::story::{Position, SourceKey};
 
 /// About ten chapters. Less than this stays in memory, and is not worth a commit's syncs.
-const WORTH_STORING: usize = 100_000;
+const MIN_BYTES_TO_STORE: usize = 100_000;
 /// With more than this not stored, a search stores it before it goes on.
 const MAX_BYTES_IN_MEMORY: usize = 1_000_000;
 const BATCH_BYTES: usize = 3_000_000;
 const BULK_BYTES: usize = 8_000_000;
 /// After a failure to store, as on a full disk. Meanwhile everything is searched in memory.
-const PAUSE: Duration = Duration::from_secs(60);
+const RETRY_PAUSE: Duration = Duration::from_secs(60);
 
 pub fn store(folder: &BookFolder) -> Store {
     Store::at(folder.cache().join("search"))
@@ -32,7 +32,7 @@ pub fn store(folder: &BookFolder) -> Store {
 
 pub struct SearchIndex {
     pub index: Index,
-    /// The last record whose changes the index has been told.
+    /// The last record whose changes are in the index.
     seen: u64,
     /// Cards are the only sources whose text depends on the chapter that a search looks from.
     cards_at: Position,
@@ -40,31 +40,31 @@ pub struct SearchIndex {
 }
 
 impl SearchIndex {
-    /// Opens the index if need be, and tells it what changed. It reads only the short texts.
+    /// Opens the index if need be, and applies what has changed. It reads only the short texts.
     ///
-    /// It is taken by value, so that a failure or a panic leaves no half-told index behind.
+    /// It is taken by value, so that a failure or a panic leaves no half-updated index behind.
     pub fn current(open: Option<Self>, db: &Projection, folder: &BookFolder) -> Result<Self> {
         let exact_script = db.meta()?.is_some_and(|meta| meta.options.exact_script);
         let analyzer = Analyzer { exact_script };
         let open = open.filter(|open| open.index.analyzer() == analyzer);
-        let mut searchable = open.unwrap_or_else(|| Self {
+        let mut search_index = open.unwrap_or_else(|| Self {
             index: Index::open(&store(folder), analyzer),
             seen: 0,
             cards_at: Position::END,
             failed_at: None,
         });
         let applied = db.applied()?.map_or(0, |(seq, _)| seq);
-        searchable.look_up(db, db.sources_changed_since(searchable.seen)?)?;
-        searchable.seen = applied;
-        Ok(searchable)
+        search_index.reload(db, db.sources_changed_since(search_index.seen)?)?;
+        search_index.seen = applied;
+        Ok(search_index)
     }
 
-    pub fn take_cards_at(&mut self, db: &Projection, at: Position) -> Result<()> {
+    pub fn set_cards_at(&mut self, db: &Projection, at: Position) -> Result<()> {
         let before = std::mem::replace(&mut self.cards_at, at);
         if before == at {
             return Ok(());
         }
-        self.look_up(db, db.cards_changed_between(before.min(at), before.max(at))?)
+        self.reload(db, db.cards_changed_between(before.min(at), before.max(at))?)
     }
 
     pub fn text(&self, db: &Projection, key: &SourceKey) -> Result<String> {
@@ -72,11 +72,12 @@ impl SearchIndex {
     }
 
     pub fn is_worth_storing(&self) -> bool {
-        self.should_store(WORTH_STORING)
+        self.should_store(MIN_BYTES_TO_STORE)
     }
 
     fn should_store(&self, bytes: usize) -> bool {
-        self.index.unstored_bytes() >= bytes && self.failed_at.is_none_or(|at| at.elapsed() > PAUSE)
+        self.index.unstored_bytes() >= bytes
+            && self.failed_at.is_none_or(|at| at.elapsed() > RETRY_PAUSE)
     }
 
     /// Takes the outcome of writing a [`Self::batch`].
@@ -114,17 +115,17 @@ impl SearchIndex {
                 self.stored(store(folder).write(&batch));
             }
         }
-        self.read_the_rest(db)
+        self.read_remaining(db)
     }
 
-    pub fn read_the_rest(&mut self, db: &Projection) -> Result<()> {
+    pub fn read_remaining(&mut self, db: &Projection) -> Result<()> {
         for key in self.index.unread() {
             self.index.read(&key, &self.text(db, &key)?);
         }
         Ok(())
     }
 
-    fn look_up(&mut self, db: &Projection, keys: Vec<SourceKey>) -> Result<()> {
+    fn reload(&mut self, db: &Projection, keys: Vec<SourceKey>) -> Result<()> {
         for key in keys {
             match db.source(&key, self.cards_at)? {
                 Some(source) => self.index.put(source),
@@ -137,18 +138,20 @@ impl SearchIndex {
 
 impl Reader<'_> {
     pub fn index_in_bulk(&self) -> Result<()> {
-        let mut searchable = SearchIndex::current(self.index.take(), self.db, self.folder)?;
-        searchable.complete(self.db, self.folder, true, &self.context.borrow())?;
-        self.index.replace(Some(searchable));
+        let mut search_index = SearchIndex::current(self.index.take(), self.db, self.folder)?;
+        search_index.complete(self.db, self.folder, true, &self.context.borrow())?;
+        self.index.replace(Some(search_index));
         Ok(())
     }
 
     /// The index with every acknowledged write in it. `cards_at` is for a call that searches cards.
-    pub fn searchable(&self, cards_at: Option<Position>) -> Result<RefMut<'_, SearchIndex>> {
-        let mut searchable = SearchIndex::current(self.index.take(), self.db, self.folder)?;
+    pub fn search_index(&self, cards_at: Option<Position>) -> Result<RefMut<'_, SearchIndex>> {
+        let mut search_index = SearchIndex::current(self.index.take(), self.db, self.folder)?;
         self.context.borrow_mut().has_searched = true;
-        cards_at.map(|at| searchable.take_cards_at(self.db, at)).transpose()?;
-        searchable.complete(self.db, self.folder, false, &self.context.borrow())?;
-        Ok(RefMut::map(self.index.borrow_mut(), |slot| slot.insert(searchable)))
+        if let Some(at) = cards_at {
+            search_index.set_cards_at(self.db, at)?;
+        }
+        search_index.complete(self.db, self.folder, false, &self.context.borrow())?;
+        Ok(RefMut::map(self.index.borrow_mut(), |slot| slot.insert(search_index)))
     }
 }

@@ -1,4 +1,4 @@
-//! Leaving alone an endpoint that fails, for longer each time.
+//! Exponential backoff for an embeddings endpoint that fails.
 
 use std::time::{Duration, Instant};
 

@@ -1,18 +1,18 @@
-//! What to settle before writing.
+//! What must be resolved before the chapter is written.
 
-use super::Assignment;
-use super::stage::Stage;
+use super::BriefBuilder;
+use super::cast::Cast;
 use crate::book::{Result, some_of};
 use crate::msg;
 use crate::text::Message;
 
 const MAX_UNCHECKED: u32 = 20;
 
-impl Assignment<'_> {
-    pub fn blockers(&self, has_outline: bool, stage: &Stage) -> Result<Vec<Message>> {
+impl BriefBuilder<'_> {
+    pub fn blockers(&self, has_outline: bool, cast: &Cast) -> Result<Vec<Message>> {
         let (slot, last) = (&self.chapter.slot, self.snapshot.number);
         let pending = self.db().pending_count(self.snapshot.at)?;
-        let own = [
+        let missing = [
             self.chapter.locked.then(|| msg!("brief-locked", argument = slot.name.to_string())),
             (slot.name.number() > Some(last + 1)).then(|| msg!("brief-gap", last = last)),
             (self.chapter.revision > 0)
@@ -20,16 +20,16 @@ impl Assignment<'_> {
             (!has_outline).then(|| msg!("brief-no-outline", argument = slot.name.to_string())),
             (pending > 0).then(|| msg!("brief-pending", count = pending)),
         ];
-        let gone = stage.cast.iter().filter_map(|card| {
+        let gone = cast.cards.iter().filter_map(|card| {
             let chapter = card.status_chapter.as_ref()?;
             let since = msg!("status-since", status = card.status, chapter = chapter);
             Some(msg!("brief-cast-absent", name = &card.name, since = since))
         });
-        Ok(own.into_iter().flatten().chain(gone).chain(self.unsettled()?).collect())
+        Ok(missing.into_iter().flatten().chain(gone).chain(self.chapters_in_doubt()?).collect())
     }
 
     /// The chapters up to this one that a change elsewhere, or by hand, has left in doubt.
-    fn unsettled(&self) -> Result<Option<Message>> {
+    fn chapters_in_doubt(&self) -> Result<Option<Message>> {
         let (db, options) = (self.db(), &self.book().meta.options);
         let open_findings = db.open_findings()?.into_iter();
         let open_findings =

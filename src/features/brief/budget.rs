@@ -41,7 +41,8 @@ pub struct Fitted<'a> {
 pub fn fit(sections: &[Section], budget: usize) -> Vec<Fitted<'_>> {
     let mut fillings: Vec<_> =
         sections.iter().map(|section| Filling::of(section, budget)).collect();
-    let percentages: [fn(&Section) -> usize; 3] = [|own| own.share, |own| own.usual, |_| 100];
+    let percentages: [fn(&Section) -> usize; 3] =
+        [|section| section.share, |section| section.usual, |_| 100];
     let mut left = budget;
     for percentage in percentages {
         for filling in &mut fillings {

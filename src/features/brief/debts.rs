@@ -1,6 +1,6 @@
 //! The promises that this chapter should think of.
 
-use super::Assignment;
+use super::BriefBuilder;
 use crate::book::Result;
 use crate::features::query::DebtView;
 use crate::prose::{Locator, Span};
@@ -29,7 +29,7 @@ pub struct Due {
     pub passage: Option<String>,
 }
 
-impl Assignment<'_> {
+impl BriefBuilder<'_> {
     /// Those that the outline speaks of, then those due nearest to this chapter: old, abandoned
     /// ones must not hide what is due today.
     pub fn debts(&self, touched: &[EntityId]) -> Result<Debts> {
@@ -47,8 +47,9 @@ impl Assignment<'_> {
             for debt in self.snapshot.debt_views(Some(*id))? {
                 let passage = (listed.len() < MAX_PASSAGES).then(|| self.planting(&debt));
                 let mut passage = passage.transpose()?.flatten();
-                passage
-                    .take_if(|own| listed.iter().any(|other| other.passage.as_ref() == Some(own)));
+                passage.take_if(|passage| {
+                    listed.iter().any(|other| other.passage.as_ref() == Some(passage))
+                });
                 listed.push(Due { passage, debt });
             }
         }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::Assignment;
-use super::stage::Stage;
+use super::BriefBuilder;
+use super::cast::Cast;
 use crate::book::Result;
 use crate::story::{Canon, EntityId};
 
@@ -26,16 +26,16 @@ pub struct Knowledge {
     pub is_cut: bool,
 }
 
-impl Assignment<'_> {
+impl BriefBuilder<'_> {
     /// `touched` are the secrets that the outline speaks of, however old.
-    pub fn knowledge(&self, stage: &Stage, touched: &[EntityId]) -> Result<Knowledge> {
+    pub fn knowledge(&self, cast: &Cast, touched: &[EntityId]) -> Result<Knowledge> {
         let (db, at) = (self.db(), self.snapshot.at);
         let mut secrets = touched.to_vec();
         let mut dated = db.secrets_due_from(self.number, at)?;
         dated.retain(|id| !self.snapshot.redactor.hides(*id));
         let is_cut = dated.len() > MAX_DATED;
         secrets.extend(dated.into_iter().take(MAX_DATED));
-        for (place, &who) in stage.ids.iter().enumerate().take(1 + MAX_OTHERS) {
+        for (place, &who) in cast.ids.iter().enumerate().take(1 + MAX_OTHERS) {
             let limit = if place == 0 { OF_VIEWPOINT } else { OF_OTHERS };
             let latest = Canon::fold(db.knowledge_facts(who, at, limit)?);
             secrets.extend(latest.secrets_of(who, false).into_iter().rev());
@@ -52,8 +52,8 @@ impl Assignment<'_> {
                 Some(due) if due == self.number => knowledge.to_reveal.push(fact.clone()),
                 _ => {}
             }
-            let Some(&viewpoint) = stage.ids.first() else { continue };
-            let others = stage.ids.iter().zip(&stage.cast).skip(1);
+            let Some(&viewpoint) = cast.ids.first() else { continue };
+            let others = cast.ids.iter().zip(&cast.cards).skip(1);
             let others = others.filter(|(who, _)| canon.knows(**who, id));
             let entry = (fact, others.map(|(_, card)| card.name.clone()).collect());
             match canon.knows(viewpoint, id) {

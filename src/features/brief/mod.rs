@@ -4,22 +4,22 @@
 
 mod blockers;
 mod budget;
+mod cast;
 mod debts;
 mod knowledge;
-mod lore;
 mod occasions;
 mod plan;
 mod recall;
+mod reply;
 mod sections;
-mod sheet;
 pub mod slices;
-mod stage;
 mod style;
 mod wording;
+mod world_notes;
 
 pub use budget::Section;
 pub use debts::Due;
-pub use sheet::{Budget, Filled, Segment, Sheet, Text, list_section};
+pub use reply::{Budget, Filled, ReplyBuilder, Segment, Text, list_section};
 pub use slices::{CHAPTER_RULES, put_rules};
 pub use wording::{begin, render, sections};
 
@@ -37,11 +37,11 @@ use crate::story::{
     BookMeta, ChapterName, Division, DocumentKey, EntityId, EntityKind, Slot, Tier,
 };
 use crate::text::{Argument, Digest, Language, Message, Sketch};
+use cast::Cast;
 use knowledge::Knowledge;
-use stage::Stage;
 
 const RECENT_CHAPTERS: u32 = 9;
-/// The outline itself has any more.
+/// The writer finds any further bans in the outline itself.
 const MAX_FORBIDDEN: usize = 50;
 
 pub struct Briefing {
@@ -60,11 +60,11 @@ pub struct Briefing {
     pub recent: Vec<ChapterView>,
     pub ending: String,
     pub story_day: Option<i64>,
-    pub stage: Stage,
+    pub cast: Cast,
     pub knowledge: Knowledge,
     pub debts: debts::Debts,
     pub plan: Vec<Message>,
-    pub lore: lore::Lore,
+    pub world_notes: world_notes::WorldNotes,
     /// Of the volumes and then the parts that are over, the latest first.
     pub summaries: Vec<Extract>,
     pub recalled: Vec<Extract>,
@@ -79,8 +79,8 @@ pub struct Extract {
     pub text: String,
 }
 
-/// The chapter that is to be written, as each part of its brief sees it.
-struct Assignment<'s> {
+/// The chapter that is to be written, and what every part of its brief is built from.
+struct BriefBuilder<'s> {
     snapshot: &'s Snapshot<'s>,
     chapter: &'s Chapter,
     number: u32,
@@ -121,14 +121,14 @@ pub fn gather(book: &Reader, name: Option<&ChapterName>, pov: Option<&str>) -> R
     let (snapshot, language) = (query::snapshot_at(book, at)?, book.meta.language);
     let written = outline.map(|document| document.text);
     let (forbidden, outline) =
-        written.map(|text| covered(&text, &snapshot.redactor, language)).unzip();
+        written.map(|text| redact_outline(&text, &snapshot.redactor, language)).unzip();
     let scene = SceneContract::read(outline.as_deref().unwrap_or_default(), language);
     let contract = &scene.checked;
     let about = Contract::substance(outline.as_deref().unwrap_or_default(), language);
     let mut roster = check::roster(book, slot, &Sketch::of(&[&about, &previous_text]))?;
     roster.people = snapshot.on_file(roster.people)?;
     let names = roster.names(language);
-    let assignment = Assignment {
+    let builder = BriefBuilder {
         snapshot: &snapshot,
         chapter,
         number,
@@ -141,39 +141,37 @@ pub fn gather(book: &Reader, name: Option<&ChapterName>, pov: Option<&str>) -> R
         open_debts: book.db.open_debts(at)?,
     };
     let pov = pov.map(|name| snapshot.identify(EntityKind::Character, name)).transpose()?;
-    let stage = assignment.stage(pov, contract)?;
-    let mut notices = Vec::new();
-    let ending = assignment.ending();
-    let recall = assignment.recall(&mut notices)?;
-    let debts = assignment.debts(&recall.debts)?;
+    let cast = builder.cast(pov, contract)?;
+
+    let ending = builder.ending();
+    let recall = builder.recall()?;
+    let debts = builder.debts(&recall.debts)?;
     let views = recent.iter().rev().map(|chapter| snapshot.chapter_view(chapter.clone()));
-    let knowledge = assignment.knowledge(&stage, &recall.secrets)?;
-    let briefing = Briefing {
-        occasions: assignment.occasions(&scene, &stage, &knowledge, &debts)?,
+    let knowledge = builder.knowledge(&cast, &recall.secrets)?;
+    Ok(Briefing {
+        occasions: builder.occasions(&scene, &cast, &knowledge, &debts)?,
         meta: book.meta.clone(),
         length: contract.length.unwrap_or(book.meta.chapter_target()),
         receipt: receipt(book, slot)?,
-        blockers: assignment.blockers(outline.is_some(), &stage)?,
+        blockers: builder.blockers(outline.is_some(), &cast)?,
         waiting_draft: (book.db.document_info(&DocumentKey::Draft(slot.id))?)
             .map(|draft| waiting_draft(&slot.name, draft.origin)),
         forbidden: forbidden.unwrap_or_default(),
         recent: views.collect::<Result<_>>()?,
         story_day: book.db.story_day(at)?,
-        plan: assignment.plan()?,
-        lore: assignment.lore(&stage, &recall.settings)?,
-        summaries: assignment.division_summaries()?,
-        style: assignment.style()?,
+        plan: builder.plan()?,
+        world_notes: builder.world_notes(&cast, &recall.settings)?,
+        summaries: builder.division_summaries()?,
+        style: builder.style()?,
         recalled: recall.passages_besides(&debts, &ending),
         chapter: name,
         as_of,
         knowledge,
         debts,
         ending,
-        stage,
+        cast,
         outline,
-    };
-    book.notify_all(notices);
-    Ok(briefing)
+    })
 }
 
 /// Changes when the chapter's or its volume's outline, the canon before it or the book's language does.
@@ -191,8 +189,8 @@ pub fn receipt(book: &Reader, slot: &Slot) -> Result<String> {
     Ok(Digest::of(bound.to_string()).short().to_owned())
 }
 
-/// What an outline forbids, and the outline. A hidden secret among the bans takes no other with it.
-fn covered(outline: &str, redactor: &Redactor, language: Language) -> (Vec<String>, String) {
+/// Returns the bans and the outline, both redacted. A ban on a hidden secret is redacted alone.
+fn redact_outline(outline: &str, redactor: &Redactor, language: Language) -> (Vec<String>, String) {
     let entries = Contract::read(outline, language).forbidden.into_iter().take(MAX_FORBIDDEN);
     let (open, hidden): (Vec<_>, Vec<_>) =
         entries.partition(|entry| redactor.redact(entry) == *entry);
@@ -201,7 +199,7 @@ fn covered(outline: &str, redactor: &Redactor, language: Language) -> (Vec<Strin
     (open.into_iter().map(str::to_owned).collect(), redactor.redact(&outline).into_owned())
 }
 
-impl Assignment<'_> {
+impl BriefBuilder<'_> {
     fn book(&self) -> &Reader<'_> {
         self.snapshot.book
     }
@@ -215,8 +213,8 @@ impl Assignment<'_> {
         let usual = if self.book().meta.language == Language::English { 1500 } else { 500 };
         let has_summary = self.recent.first().is_some_and(|last| last.head.summary.is_some());
         let length = if has_summary { usual } else { usual * 2 };
-        // Covered before it is cut, since half a sentence may not be known for what it is.
-        let covered = self.snapshot.redactor.redact(ending(self.previous_text, length * 3));
-        ending(&covered, length).to_owned()
+        // Redacted before it is cut, since a secret may not be recognised in half a sentence.
+        let redacted = self.snapshot.redactor.redact(ending(self.previous_text, length * 3));
+        ending(&redacted, length).to_owned()
     }
 }

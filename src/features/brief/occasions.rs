@@ -1,9 +1,9 @@
 //! What the chapter has that the guide has a rule for.
 
-use super::Assignment;
+use super::BriefBuilder;
+use super::cast::Cast;
 use super::debts::Debts;
 use super::knowledge::Knowledge;
-use super::stage::Stage;
 use crate::book::Result;
 use crate::guide::Occasion;
 use crate::prose::{Pattern, SceneContract};
@@ -11,12 +11,12 @@ use crate::story::{Threshold, Tier, Turn};
 
 const FIRST_CHAPTERS: u32 = 3;
 
-impl Assignment<'_> {
+impl BriefBuilder<'_> {
     /// The most pressing first.
     pub fn occasions(
         &self,
         scene: &SceneContract<'_>,
-        stage: &Stage,
+        cast: &Cast,
         knowledge: &Knowledge,
         debts: &Debts,
     ) -> Result<Vec<Occasion>> {
@@ -28,7 +28,7 @@ impl Assignment<'_> {
         let asks_for = |kind| scene.asks_for(kind, self.about, meta.language);
         let mut due = debts.listed.iter().filter_map(|due| due.debt.planned_payoff);
         let mut last_seen =
-            stage.cast.iter().filter_map(|card| card.last_chapter.as_ref()?.number());
+            cast.cards.iter().filter_map(|card| card.last_chapter.as_ref()?.number());
         let long = meta.options.threshold(Threshold::UnseenMention);
         let found = [
             (Occasion::FirstChapters, self.number <= FIRST_CHAPTERS),
@@ -36,7 +36,7 @@ impl Assignment<'_> {
             (Occasion::Climax, is_now(board.climax)),
             (Occasion::Midpoint, is_now(board.midpoint)),
             (Occasion::Payoff, due.any(|due| due <= self.number)),
-            (Occasion::Injury, stage.cast.iter().any(|card| !card.condition.is_empty())),
+            (Occasion::Injury, cast.cards.iter().any(|card| !card.condition.is_empty())),
             (Occasion::Ignorance, !knowledge.unknown.is_empty()),
             (Occasion::Fight, asks_for(Pattern::FightScene)),
             (Occasion::Love, asks_for(Pattern::LoveScene)),
@@ -47,7 +47,7 @@ impl Assignment<'_> {
                 !knowledge.withheld.is_empty() || !scene.checked.forbidden.is_empty(),
             ),
             (Occasion::Planting, !scene.foreshadowing.is_empty()),
-            (Occasion::Newcomer, !stage.strangers.is_empty()),
+            (Occasion::Newcomer, !cast.strangers.is_empty()),
             (Occasion::Reentry, last_seen.any(|seen| seen > 0 && seen + long <= self.number)),
             (Occasion::Talk, asks_for(Pattern::TalkScene)),
             (Occasion::Lore, asks_for(Pattern::LoreScene)),

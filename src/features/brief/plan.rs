@@ -1,6 +1,6 @@
 //! Where the chapter stands in its volume and part, and what the pace asks for.
 
-use super::{Assignment, Extract};
+use super::{BriefBuilder, Extract};
 use crate::book::Result;
 use crate::msg;
 use crate::prose::plans_for;
@@ -13,7 +13,7 @@ const MAX_BOARD_LINES: usize = 12;
 /// Of each tier.
 const MAX_SUMMARIES: usize = 6;
 
-impl Assignment<'_> {
+impl BriefBuilder<'_> {
     pub fn plan(&self) -> Result<Vec<Message>> {
         let mut plan = Vec::new();
         for division in
@@ -50,8 +50,8 @@ impl Assignment<'_> {
             lines.extend(place_on(&board, self.number, range));
             let outline =
                 self.db().text(&DocumentKey::Volume(division.number))?.unwrap_or_default();
-            let own = plans_for(&outline, self.number).into_iter().take(MAX_BOARD_LINES);
-            lines.extend(own.map(|line| msg!("brief-board", line = line)));
+            let planned = plans_for(&outline, self.number).into_iter().take(MAX_BOARD_LINES);
+            lines.extend(planned.map(|line| msg!("brief-board", line = line)));
         } else if left < self.book().meta.options.threshold(Threshold::PartCountdown) {
             lines.push(msg!("todo-countdown", number = division.number, left = left + 1));
         }
@@ -114,7 +114,7 @@ fn place_on(board: &Board, number: u32, range: ChapterRange) -> Vec<Message> {
     let points = board.turning_points();
     let line = |label: Message, value: Argument| msg!("labelled", label = label, value = value);
     let start = board.start.iter().filter(|_| number == range.first);
-    let own = points.iter().filter(|(_, turn)| turn.chapter == Some(number));
+    let current = points.iter().filter(|(_, turn)| turn.chapter == Some(number));
     let next = points.iter().find_map(|(kind, turn)| {
         let count = turn.chapter?.checked_sub(number).filter(|count| *count > 0)?;
         Some(msg!("brief-next-turn", kind = *kind, count = count))
@@ -124,7 +124,7 @@ fn place_on(board: &Board, number: u32, range: ChapterRange) -> Vec<Message> {
     let mysteries = board.mysteries.iter().filter(|list| number == range.last && !list.is_empty());
     (start.map(|text| line(msg!("board-start"), text.into())))
         .chain(board.promise.iter().map(|text| line(msg!("board-promise"), text.into())))
-        .chain(own.map(|(kind, turn)| msg!("brief-turn", kind = *kind, event = &turn.event)))
+        .chain(current.map(|(kind, turn)| msg!("brief-turn", kind = *kind, event = &turn.event)))
         .chain(next)
         .chain(payoffs.map(|list| line(msg!("board-payoffs"), list.clone().into())))
         .chain(mysteries.map(|list| line(msg!("board-mysteries"), list.clone().into())))

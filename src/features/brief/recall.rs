@@ -3,14 +3,13 @@
 use foldhash::HashSet;
 
 use super::debts::Debts;
-use super::{Assignment, Extract};
+use super::{BriefBuilder, Extract};
 use crate::book::Result;
 use crate::features::search;
 use crate::i18n::Redactor;
 use crate::prose::{Span, is_style_guide, sentences};
 use crate::store::search::{Query, Related, Standard, around, excerpt};
 use crate::story::{DocumentKey, EntityId, SourceKey};
-use crate::text::Message;
 
 const MAX_PASSAGES: usize = 4;
 /// Of those, the ones that rest on a single word, used once.
@@ -39,14 +38,14 @@ pub struct Recall {
     pub debts: Vec<EntityId>,
 }
 
-impl Assignment<'_> {
-    pub fn recall(&self, notices: &mut Vec<Message>) -> Result<Recall> {
+impl BriefBuilder<'_> {
+    pub fn recall(&self) -> Result<Recall> {
         if self.about.trim().is_empty() {
             return Ok(Recall::default());
         }
         let (book, at, language) = (self.book(), self.snapshot.at, self.book().meta.language);
-        let searchable = book.searchable(None)?;
-        let index = &searchable.index;
+        let search_index = book.search_index(None)?;
+        let index = &search_index.index;
         let view = index.view(|key, position| match key {
             SourceKey::Document(DocumentKey::Setting(name)) => !is_style_guide(name, language),
             SourceKey::Secret(id) => position <= at && !self.snapshot.redactor.hides(*id),
@@ -71,7 +70,7 @@ impl Assignment<'_> {
             recall.passages.extend(found.map(|extract| (extract, query)));
         }
         let outline = SourceKey::Document(DocumentKey::Outline(self.chapter.slot.id));
-        let near = index.id_of(&outline).map(|id| search::near_text(book, &view, id, notices));
+        let near = index.id_of(&outline).map(|id| search::near_text(book, &view, id));
         let near = near.into_iter().flatten().filter(|near| near.key.chapter().is_some());
         for near in near.take(MAX_BY_MEANING) {
             let found = self.passage(near.key, near.span, |passage| Some(around(passage, 0..0)))?;
@@ -128,9 +127,14 @@ impl Recall {
             new
         };
         let by_words = self.passages.into_iter();
-        let by_words = by_words.filter(|(own, cues)| excerpt(&unquoted(own), cues).is_some());
+        let by_words =
+            by_words.filter(|(extract, cues)| excerpt(&unquoted(extract), cues).is_some());
         let mut kept: Vec<_> = by_words.map(|(extract, _)| extract).take(MAX_PASSAGES).collect();
-        kept.extend(self.near.into_iter().filter(|own| unquoted(own).len() * 2 > own.text.len()));
+        kept.extend(
+            self.near
+                .into_iter()
+                .filter(|extract| unquoted(extract).len() * 2 > extract.text.len()),
+        );
         kept
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::stage::Stage;
-use super::{Assignment, Extract};
+use super::cast::Cast;
+use super::{BriefBuilder, Extract};
 use crate::book::Result;
 use crate::features::documents;
 use crate::guide::Form;
@@ -35,14 +35,14 @@ struct Section<'t> {
     body: Span,
 }
 
-impl Assignment<'_> {
+impl BriefBuilder<'_> {
     /// Also returns a setting that had more than fits.
     pub fn sections(
         &self,
-        stage: &Stage,
+        cast: &Cast,
         related: &[(String, Span)],
     ) -> Result<(Vec<Extract>, Option<String>)> {
-        let names = stage.cast.iter().map(|card| card.name.as_str());
+        let names = cast.cards.iter().map(|card| card.name.as_str());
         let about = names.chain([self.about]).collect::<Vec<_>>().join("\n");
         let (mut found, mut cut) = (Vec::new(), None);
         for info in self.db().settings()?.into_iter().filter(|info| info.origin != Origin::Template)
@@ -55,24 +55,31 @@ impl Assignment<'_> {
                 continue;
             }
             let text = self.db().text(&info.key)?.unwrap_or_default();
-            let related = related.iter().filter(|(own, _)| own == name).map(|(_, span)| span);
+            let related =
+                related.iter().filter(|(setting, _)| setting == name).map(|(_, span)| span);
             let sections = sections(name, &text);
             let mut wanted = wanted(&sections, &about, &related.collect::<Vec<_>>());
-            let is_law = |own: &&Section<'_>| {
-                own.path.last().is_some_and(|own| LAWS.contains(&name_key(&subject(own)).as_str()))
+            let is_law = |section: &&Section<'_>| {
+                section
+                    .path
+                    .last()
+                    .is_some_and(|heading| LAWS.contains(&name_key(&subject(heading)).as_str()))
             };
             let is_world = Form::named(name) == Some(Form::World);
             for law in sections.iter().filter(is_law).filter(|_| is_world) {
-                wanted.retain(|(reason, own, _)| own.body != law.body || *reason < Reason::Law);
-                if wanted.iter().all(|(_, own, _)| own.body != law.body) {
+                wanted.retain(|(reason, section, _)| {
+                    section.body != law.body || *reason < Reason::Law
+                });
+                if wanted.iter().all(|(_, section, _)| section.body != law.body) {
                     wanted.push((Reason::Law, law, law.body.clone()));
                 }
             }
             wanted.sort_by_key(|(reason, ..)| *reason);
             for (reason, section, span) in wanted.into_iter().take(MAX_SECTIONS + 1) {
-                let own = passages(&text[span.clone()]);
-                let end = own.iter().take(MAX_PASSAGES).map(|own| own.end).max().unwrap_or(0);
-                if own.len() > MAX_PASSAGES {
+                let spans = passages(&text[span.clone()]);
+                let end =
+                    spans.iter().take(MAX_PASSAGES).map(|passage| passage.end).max().unwrap_or(0);
+                if spans.len() > MAX_PASSAGES {
                     cut.get_or_insert_with(|| name.clone());
                 }
                 let shown =
@@ -113,15 +120,16 @@ fn wanted<'s>(
     related: &[&Span],
 ) -> Vec<(Reason, &'s Section<'s>, Span)> {
     let headings: BTreeSet<&str> =
-        sections.iter().flat_map(|own| own.path.iter().copied()).collect();
+        sections.iter().flat_map(|section| section.path.iter().copied()).collect();
     let subjects: BTreeMap<&str, String> =
-        headings.into_iter().map(|own| (own, subject(own))).collect();
+        headings.into_iter().map(|heading| (heading, subject(heading))).collect();
     let distinct: BTreeSet<&String> =
-        subjects.values().filter(|own| own.chars().count() > 1).collect();
-    let distinct: Vec<_> = distinct.into_iter().map(|own| (own.clone(), own)).collect();
+        subjects.values().filter(|subject| subject.chars().count() > 1).collect();
+    let distinct: Vec<_> = distinct.into_iter().map(|subject| (subject.clone(), subject)).collect();
     let named: BTreeSet<&String> =
-        mentions(about, &distinct).iter().filter_map(|own| own.person).collect();
-    let is_named = |heading: &&str| subjects.get(heading).is_some_and(|own| named.contains(own));
+        mentions(about, &distinct).iter().filter_map(|mention| mention.person).collect();
+    let is_named =
+        |heading: &&str| subjects.get(heading).is_some_and(|subject| named.contains(subject));
     let mut wanted = Vec::new();
     for section in sections {
         let body = &section.body;
@@ -130,11 +138,11 @@ fn wanted<'s>(
             Some(_) => wanted.push((Reason::OuterHeading, section, body.clone())),
             None => {
                 let shared =
-                    related.iter().map(|own| own.start.max(body.start)..own.end.min(body.end));
+                    related.iter().map(|span| span.start.max(body.start)..span.end.min(body.end));
                 wanted.extend(
                     shared
-                        .filter(|own| !own.is_empty())
-                        .map(|own| (Reason::RareWords, section, own)),
+                        .filter(|span| !span.is_empty())
+                        .map(|span| (Reason::RareWords, section, span)),
                 );
             }
         }

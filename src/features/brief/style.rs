@@ -1,6 +1,6 @@
 //! How the book is to be written, and the habits it has fallen into.
 
-use super::Assignment;
+use super::BriefBuilder;
 use crate::book::Result;
 use crate::features::documents;
 use crate::guide::Form;
@@ -19,7 +19,7 @@ pub struct Style {
     pub overused: Vec<(String, usize)>,
 }
 
-impl Assignment<'_> {
+impl BriefBuilder<'_> {
     pub fn style(&self) -> Result<Style> {
         let (db, mut guides) = (self.db(), Vec::new());
         for info in db.settings()? {
@@ -52,7 +52,8 @@ impl Assignment<'_> {
         let context = Context { gender: &|_| None, viewpoint: None, changes: &[] };
         let document = Document::read(self.names.scan(self.previous_text), &context);
         // Half of what the gate remarks on, in ten chapters of 3,000.
-        let words: u32 = self.recent.iter().map(|own| own.words(self.book().meta.language)).sum();
+        let words: u32 =
+            self.recent.iter().map(|chapter| chapter.words(self.book().meta.language)).sum();
         let least =
             u64::from(options.threshold(Threshold::PetPhraseUses)) * u64::from(words) / 60_000;
         let pets = pet_phrases(&document, &earlier, MIN_CHAPTERS).into_iter();

@@ -2,7 +2,7 @@
 
 use super::budget::Section;
 use super::debts::Due;
-use super::sheet::{Sheet, list_section};
+use super::reply::{ReplyBuilder, list_section};
 use super::{Briefing, Extract};
 use super::{Budget, CHAPTER_RULES, Filled, put_rules};
 use crate::features::query::lines::{self, joined, labelled};
@@ -26,24 +26,24 @@ pub fn render(
     guide: &Guide,
     budget: &Budget<'_>,
 ) -> Filled {
-    let mut sheet = Sheet::new(localizer, (budget.free)(budget.usual));
-    let sections = begin(&mut sheet, brief, budget.whole);
-    put_rules(&mut sheet, guide, &brief.occasions, budget.rules, budget.whole);
-    sheet.close(&sections, &[CHAPTER_RULES])
+    let mut reply = ReplyBuilder::new(localizer, (budget.free)(budget.usual));
+    let sections = begin(&mut reply, brief, budget.whole);
+    put_rules(&mut reply, guide, &brief.occasions, budget.rules, budget.whole);
+    reply.close(&sections, &[CHAPTER_RULES])
 }
 
-/// Puts the cacheable sections of a brief of `whole` characters on `sheet`, and returns the others.
-pub fn begin(sheet: &mut Sheet<'_>, brief: &Briefing, whole: usize) -> Vec<Section> {
-    let (lasting, own) = sections(sheet.localizer, brief);
-    sheet.put_lasting(&lasting, (whole.saturating_sub(CHAPTER_FIRST) / 4).max(whole / 20));
-    own
+/// Puts the cacheable sections of a brief of `whole` characters in `reply`, and returns the others.
+pub fn begin(reply: &mut ReplyBuilder<'_>, brief: &Briefing, whole: usize) -> Vec<Section> {
+    let (cacheable, per_chapter) = sections(reply.localizer, brief);
+    reply.put_cacheable(&cacheable, (whole.saturating_sub(CHAPTER_FIRST) / 4).max(whole / 20));
+    per_chapter
 }
 
 /// The sections that are the same for every chapter, and this chapter's own.
 pub fn sections(localizer: Localizer<'_>, brief: &Briefing) -> (Vec<Section>, Vec<Section>) {
     let words = Words { localizer, brief };
-    let lasting = vec![words.book(), words.style(), words.lessons()];
-    let mut own = vec![
+    let cacheable = vec![words.book(), words.style(), words.lessons()];
+    let mut per_chapter = vec![
         words.outline(),
         words.withheld(),
         words.previous(),
@@ -59,10 +59,10 @@ pub fn sections(localizer: Localizer<'_>, brief: &Briefing) -> (Vec<Section>, Ve
         words.recalled(),
         words.overused(),
     ];
-    let mut pieces = lasting.iter().chain(&own).flat_map(|section| &section.pieces);
-    let has_marks = pieces.any(|piece| localizer.redact(piece).contains(Redactor::MARK));
-    own.insert(0, words.task(has_marks));
-    (lasting, own)
+    let mut pieces = cacheable.iter().chain(&per_chapter).flat_map(|section| &section.pieces);
+    let has_redactions = pieces.any(|piece| localizer.redact(piece).contains(Redactor::MARK));
+    per_chapter.insert(0, words.task(has_redactions));
+    (cacheable, per_chapter)
 }
 
 struct Words<'w> {
@@ -113,14 +113,14 @@ impl Words<'_> {
         self.list("lessons", msg!("brief-lessons"), (0, 50), fetch, lessons.chain(banned))
     }
 
-    fn task(&self, has_marks: bool) -> Section {
+    fn task(&self, has_redactions: bool) -> Section {
         let brief = self.brief;
         let length = i18n::length(brief.length, brief.meta.language);
         let task = match brief.meta.workflow {
             Workflow::Light => msg!("brief-task", length = length, receipt = &brief.receipt),
             _ => msg!("brief-task-gated", length = length, receipt = &brief.receipt),
         };
-        let marks = has_marks.then(|| msg!("brief-marks", mark = Redactor::MARK));
+        let marks = has_redactions.then(|| msg!("brief-marks", mark = Redactor::MARK));
         let heading = msg!("brief-chapter", chapter = &brief.chapter);
         let lines = self
             .said(brief.blockers.iter().chain(&brief.waiting_draft).chain([&task]).chain(&marks));
@@ -177,28 +177,28 @@ impl Words<'_> {
     }
 
     fn cast(&self) -> Section {
-        let (localizer, stage) = (self.localizer, &self.brief.stage);
-        let cards = stage.cast.iter().map(|card| {
+        let (localizer, cast) = (self.localizer, &self.brief.cast);
+        let cards = cast.cards.iter().map(|card| {
             let speech =
-                card.details.get(VOICE).and_then(|own| lines::detail(localizer, VOICE, own));
+                card.details.get(VOICE).and_then(|voice| lines::detail(localizer, VOICE, voice));
             joined([Some(lines::character_state(localizer, card)), speech])
         });
         let absent =
-            stage.absent.iter().map(|(name, how)| msg!("with-aside", name = name, aside = *how));
+            cast.absent.iter().map(|(name, how)| msg!("with-aside", name = name, aside = *how));
         let lists = [
-            labelled(localizer, msg!("label-also-on-stage"), stage.others.clone()),
-            labelled(localizer, msg!("label-strangers"), stage.strangers.clone()),
+            labelled(localizer, msg!("label-also-on-stage"), cast.others.clone()),
+            labelled(localizer, msg!("label-strangers"), cast.strangers.clone()),
             labelled(localizer, msg!("label-absent"), absent.collect::<Vec<_>>()),
         ];
         let lines = cards.chain(lists.into_iter().flatten());
         let section =
             self.list("cast", msg!("brief-cast"), (14, 22), self.query("character"), lines);
-        Section { is_cut: !stage.others.is_empty(), ..section }
+        Section { is_cut: !cast.others.is_empty(), ..section }
     }
 
     fn viewpoint(&self) -> Section {
         let (localizer, knowledge) = (self.localizer, &self.brief.knowledge);
-        let card = self.brief.stage.cast.first();
+        let card = self.brief.cast.cards.first();
         let name = card.map(|card| card.name.as_str()).unwrap_or_default();
         let facts = |facts: &[(String, Vec<String>)]| -> Vec<Message> {
             let quoted = facts.iter().map(|(fact, others)| match msg!("quoted", text = fact) {
@@ -245,33 +245,36 @@ impl Words<'_> {
     }
 
     fn world(&self) -> Section {
-        let (localizer, lore) = (self.localizer, &self.brief.lore);
+        let (localizer, world_notes) = (self.localizer, &self.brief.world_notes);
         let lines = [
-            labelled(localizer, msg!("label-power-system"), lore.power_system.join(" < ")),
-            labelled(localizer, WorldList::Rules, lore.rules.clone()),
+            labelled(localizer, msg!("label-power-system"), world_notes.power_system.join(" < ")),
+            labelled(localizer, WorldList::Rules, world_notes.rules.clone()),
         ];
         let lines = lines.into_iter().flatten();
         let section = self.list("world", msg!("brief-world"), (0, 4), self.query("world"), lines);
-        Section { is_cut: lore.has_more_rules, ..section }
+        Section { is_cut: world_notes.has_more_rules, ..section }
     }
 
     fn settings(&self) -> Section {
-        let (localizer, lore) = (self.localizer, &self.brief.lore);
-        let terms = lore
+        let (localizer, world_notes) = (self.localizer, &self.brief.world_notes);
+        let terms = world_notes
             .terms
             .iter()
             .filter_map(|term| labelled(localizer, &term.name, term.note.as_ref()?));
-        let lines = self.said(&lore.holders).chain(terms).chain(self.extracts(&lore.sections));
-        let fetch = lore.cut_setting.as_ref().map_or_else(
+        let lines = self
+            .said(&world_notes.holders)
+            .chain(terms)
+            .chain(self.extracts(&world_notes.sections));
+        let fetch = world_notes.cut_setting.as_ref().map_or_else(
             || self.longer_brief(),
             |name| format!("webnovel_query kind=setting name={}", call_value(name)),
         );
         let section = self.list("settings", msg!("brief-settings"), (0, 12), fetch, lines);
-        Section { is_cut: lore.cut_setting.is_some(), ..section }
+        Section { is_cut: world_notes.cut_setting.is_some(), ..section }
     }
 
     fn cards(&self) -> Section {
-        let lines = self.brief.stage.cast.iter().enumerate().filter_map(|(place, card)| {
+        let lines = self.brief.cast.cards.iter().enumerate().filter_map(|(place, card)| {
             let mut rest = card.clone();
             rest.details.remove(VOICE);
             // The viewpoint's mistaken beliefs are listed with what they know.
@@ -335,7 +338,9 @@ impl Words<'_> {
     }
 
     fn extracts(&self, extracts: &[Extract]) -> impl Iterator<Item = String> {
-        extracts.iter().filter_map(|own| labelled(self.localizer, own.label.clone(), &own.text))
+        extracts
+            .iter()
+            .filter_map(|extract| labelled(self.localizer, extract.label.clone(), &extract.text))
     }
 
     fn list(
@@ -349,7 +354,7 @@ impl Words<'_> {
         list_section(self.localizer, id, heading, percentages, fetch, lines)
     }
 
-    /// `text` may be cut inside a sentence, so it must be covered already.
+    /// `text` may be cut inside a sentence, so it must be redacted already.
     fn text(
         &self,
         id: &'static str,
@@ -361,11 +366,11 @@ impl Words<'_> {
         // Its own headings go below the brief's.
         let mut pieces = Vec::new();
         for line in text.split_inclusive('\n') {
-            let mut own = sentences(line).map(str::to_owned);
+            let mut line_pieces = sentences(line).map(str::to_owned);
             if line.starts_with('#') {
-                pieces.extend(own.next().map(|first| format!("##{first}")));
+                pieces.extend(line_pieces.next().map(|first| format!("##{first}")));
             }
-            pieces.extend(own);
+            pieces.extend(line_pieces);
         }
         Section { pieces, ..self.list(id, heading, percentages, fetch, []) }
     }

@@ -15,7 +15,7 @@ use crate::story::{
 use crate::text::{Sketch, name_key};
 
 const RECENT_CHAPTERS: u32 = 9;
-const MAX_ECHOES: usize = 3;
+const MAX_OVERLAPPING: usize = 3;
 /// Of each kind of reminder.
 const MAX_REMINDERS: usize = 5;
 const SECRETS_WITHOUT_TELLS: u32 = 200;
@@ -48,7 +48,7 @@ pub fn background(
     book: &Reader,
     slot: &Slot,
     text: &str,
-    prints: &Fingerprints,
+    fingerprints: &Fingerprints,
     outline: Option<String>,
 ) -> Result<(Background, Vec<EntityId>)> {
     if slot.is_canon() {
@@ -63,14 +63,14 @@ pub fn background(
     });
     due.sort_by_key(|(_, due)| due.map(|due| due.abs_diff(number)));
     let questions = db.open_questions(at)?;
-    let idlest =
+    let longest_idle =
         questions.iter().flatten().filter(|(_, is_noticed)| *is_noticed).take(MAX_REMINDERS);
     // Twice as many, since this chapter may close some.
     let debts = due
         .iter()
         .take(MAX_REMINDERS * 2)
         .map(|(id, _)| *id)
-        .chain(idlest.map(|(id, _)| *id))
+        .chain(longest_idle.map(|(id, _)| *id))
         .collect();
     let long_ago =
         db.position_above(number.saturating_sub(options.threshold(Threshold::UnseenMention)))?;
@@ -79,7 +79,12 @@ pub fn background(
         is_outlined: db.has_outlines()?,
         outline,
         chapter_target: book.meta.chapter_target(),
-        overlapping: echoes(book, prints, at, recent.first().map(|chapter| chapter.slot.id))?,
+        overlapping: overlapping_chapters(
+            book,
+            fingerprints,
+            at,
+            recent.first().map(|chapter| chapter.slot.id),
+        )?,
         recent: recent.into_iter().map(|chapter| earlier(book, chapter)).collect::<Result<_>>()?,
         baseline: due_baseline(book, &slot.name)?,
         rhythm: book.db.rhythm(at)?,
@@ -104,22 +109,22 @@ fn earlier(book: &Reader, chapter: Chapter) -> Result<EarlierChapter> {
     Ok(EarlierChapter { name: chapter.slot.name, head: chapter.head, text })
 }
 
-/// The chapters that share most landmarks with `prints`, besides the `previous` one.
-fn echoes(
+/// The chapters that share most landmarks with `fingerprints`, besides the `previous` one.
+fn overlapping_chapters(
     book: &Reader,
-    prints: &Fingerprints,
+    fingerprints: &Fingerprints,
     at: Position,
     previous: Option<ChapterId>,
 ) -> Result<Vec<EarlierChapter>> {
     let mut shared: BTreeMap<ChapterId, usize> = BTreeMap::new();
-    for id in book.db.chapters_sharing(prints, at)? {
+    for id in book.db.chapters_sharing(fingerprints, at)? {
         *shared.entry(id).or_default() += 1;
     }
     let mut shared: Vec<_> = shared.into_iter().filter(|(id, _)| Some(*id) != previous).collect();
     shared.sort_by_key(|(_, count)| Reverse(*count));
     shared
         .into_iter()
-        .take(MAX_ECHOES)
+        .take(MAX_OVERLAPPING)
         .map(|(id, _)| earlier(book, book.db.chapter_by_id(id)?))
         .collect()
 }

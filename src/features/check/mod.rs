@@ -7,7 +7,7 @@ mod wording;
 
 pub use background::roster;
 pub use debts::{REOPENED, is_reopening, reopened};
-pub use run::{Manuscript, recheck, run_rules};
+pub use run::{RulesInput, recheck, run_rules};
 pub use wording::{chapter_list, row};
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,7 +24,7 @@ use crate::story::{
     Slot, Strand,
 };
 use debts::reopened_debts;
-use run::Verdict;
+use run::RulesOutput;
 
 /// A chapter's text and facts as a writer offers them.
 #[derive(Clone, Debug, Default)]
@@ -151,7 +151,7 @@ pub fn examine(
 
     let head =
         ChapterHead { pov: pov.or(chapter.head.pov), ..proposal.revise(chapter.head.clone()) };
-    let manuscript = Manuscript {
+    let input = RulesInput {
         slot,
         head: &head,
         text,
@@ -159,8 +159,8 @@ pub fn examine(
         outline,
         scope: Scope::Everything,
     };
-    let Verdict { mut findings, length, unplanted } =
-        run_rules(book, manuscript, &mut facts, &|id| names.name(id), |facts, people| {
+    let RulesOutput { mut findings, length, unplanted } =
+        run_rules(book, input, &mut facts, &|id| names.name(id), |facts, people| {
             if !chapter.locked || chapter.head.pending {
                 add_appearances(facts, people, true, &stored, &mut next_id);
             }

@@ -1,4 +1,4 @@
-//! Running the rules on one chapter. Nothing here writes, so it may run inside a rehearsal.
+//! Running the rules on one chapter. Nothing here writes, so it may run inside a dry run.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +10,7 @@ use crate::store::projection::Chapter;
 use crate::story::{ChapterHead, DocumentKey, EntityId, Fact, Slot};
 use crate::text::Sketch;
 
-pub struct Manuscript<'a> {
+pub struct RulesInput<'a> {
     pub slot: &'a Slot,
     pub head: &'a ChapterHead,
     pub text: &'a str,
@@ -19,7 +19,7 @@ pub struct Manuscript<'a> {
     pub scope: Scope,
 }
 
-pub struct Verdict {
+pub struct RulesOutput {
     /// Waived ones included.
     pub findings: Vec<Finding>,
     pub length: Length,
@@ -30,11 +30,11 @@ pub struct Verdict {
 /// `appear` may add to the facts, given who is on stage, before the rules see them.
 pub fn run_rules(
     book: &Reader,
-    Manuscript { slot, head, text, locator, outline, scope }: Manuscript<'_>,
+    RulesInput { slot, head, text, locator, outline, scope }: RulesInput<'_>,
     facts: &mut Vec<Fact>,
     name: &dyn Fn(EntityId) -> Result<String>,
     appear: impl FnOnce(&mut Vec<Fact>, &BTreeSet<EntityId>),
-) -> Result<Verdict> {
+) -> Result<RulesOutput> {
     let language = book.meta.language;
     let name_each = |ids: BTreeSet<EntityId>| -> Result<BTreeMap<EntityId, String>> {
         ids.into_iter().map(|id| Ok((id, name(id)?))).collect()
@@ -45,9 +45,9 @@ pub fn run_rules(
     roster.add(facts.iter(), &named);
     let index = roster.names(language);
     let scan = index.scan(text);
-    let prints = Fingerprints::of(if scope == Scope::Everything { text } else { "" });
+    let fingerprints = Fingerprints::of(if scope == Scope::Everything { text } else { "" });
     let (background, debts) = match scope {
-        Scope::Everything => background(book, slot, text, &prints, outline)?,
+        Scope::Everything => background(book, slot, text, &fingerprints, outline)?,
         Scope::Contradictions => (
             Background {
                 story_day: book.db.story_day(slot.position.before())?,
@@ -78,11 +78,11 @@ pub fn run_rules(
         names: &named,
         roster: &roster,
         index: &index,
-        fingerprints: &prints,
+        fingerprints: &fingerprints,
         background: &background,
         options: &book.meta.options,
     };
-    Ok(Verdict { findings: review(&submission, scope), length, unplanted })
+    Ok(RulesOutput { findings: review(&submission, scope), length, unplanted })
 }
 
 /// A committed chapter's findings as the book now stands, waived ones included.
@@ -99,7 +99,7 @@ pub fn recheck(
     };
     let mut facts = book.db.facts_of(slot.id)?;
     facts.sort_by_key(Fact::order);
-    let manuscript =
-        Manuscript { slot, head, text: &text, locator: &Locator::new(&text), outline, scope };
-    Ok(run_rules(book, manuscript, &mut facts, &|id| Ok(book.db.name(id)?), |_, _| {})?.findings)
+    let input =
+        RulesInput { slot, head, text: &text, locator: &Locator::new(&text), outline, scope };
+    Ok(run_rules(book, input, &mut facts, &|id| Ok(book.db.name(id)?), |_, _| {})?.findings)
 }

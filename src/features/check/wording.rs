@@ -20,15 +20,15 @@ pub fn row(localizer: Localizer<'_>, finding: &Finding, chapters: &[ChapterName]
         (&because.chapter, shorten(&localizer.spell(because.quote.clone()), Quote::MAX_LEN))
     });
     let quote = match localizer.redact(&finding.quote.whole) {
-        Cow::Owned(covered) => shorten(&covered, Quote::MAX_LEN),
+        Cow::Owned(redacted) => shorten(&redacted, Quote::MAX_LEN),
         Cow::Borrowed(_) => finding.quote.shown.clone(),
     };
     let chapter = (!chapters.is_empty()).then(|| chapter_list(localizer, chapters));
-    // Deltas with a part covered would record the cover.
+    // A redacted fix is not offered, since sending it back would record the redaction mark.
     let offer = finding.fix.as_ref().map(|offer| json!(offer)).filter(|offer| {
-        let mut covered = offer.clone();
-        redact_json(localizer.redactor(), "", &mut covered);
-        covered == *offer
+        let mut redacted = offer.clone();
+        redact_json(localizer.redactor(), "", &mut redacted);
+        redacted == *offer
     });
     let heading = format!("**{}** `{}`", localizer.spell(finding.severity), finding.id);
     let lines = [

@@ -1,4 +1,4 @@
-//! Changing who a character is, and not where the story has taken them.
+//! Editing a character's design, as opposed to the state that the story has left them in.
 
 use super::{Commit, commit};
 use crate::book::{Result, Writer};
@@ -30,7 +30,7 @@ fn deltas(name: &str, patch: Patch) -> Deltas {
 /// Somebody new goes into chapter 0, with their starting state.
 pub fn design(book: &mut Writer, name: &str, patch: &Patch) -> Result<Designed> {
     book.require(Role::Writer)?;
-    book.notice_all_files()?;
+    book.sync_all_files()?;
     let mut patch = patch.clone();
     for (path, _) in DERIVED.iter().filter_map(|key| patch.details.remove_entry(*key)) {
         book.notify(msg!("arg-ignored", path = format!("card.{path}")));

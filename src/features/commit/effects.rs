@@ -1,3 +1,5 @@
+//! Notices about a commit's side effects.
+
 use std::collections::BTreeSet;
 
 use super::Attempt;

@@ -1,8 +1,8 @@
 //! Committing a chapter: the checks, then one append.
 
+mod conflicts;
 mod design;
 mod effects;
-mod refusals;
 mod strands;
 mod waivers;
 
@@ -22,8 +22,8 @@ use crate::story::{
     Change, ChangeKey, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Fact, Operation,
     Origin, Waiver,
 };
+use conflicts::{check_sequence, keep_as_draft};
 use effects::report_effects;
-use refusals::{check_sequence, keep_as_draft};
 use waivers::apply_waivers;
 
 #[derive(Clone, Debug)]
@@ -212,7 +212,7 @@ fn try_commit(book: &mut Writer, attempt: &Attempt<'_>) -> Result<Committed> {
     if revised {
         report_effects(book, attempt, &examined)?;
         let old = attempt.current.map_or("", |current| &current.text);
-        book.shrinking(&slot.name, old, text).into_iter().for_each(|notice| book.notify(notice));
+        book.notify_all(book.shrinking(&slot.name, old, text));
     }
     book.record(
         if request.force { Operation::ForcedCommit } else { Operation::Commit },
@@ -246,7 +246,7 @@ fn drop_unplanted(book: &Reader, examined: &mut Examined) {
     }
 }
 
-/// A commit whose text is settled.
+/// A commit request, with the text that it turned out to mean.
 struct Attempt<'a> {
     request: &'a Commit,
     place: &'a Place,
@@ -307,7 +307,7 @@ impl Attempt<'_> {
 /// open chapters, and so use up the id and the position that a new one would have had.
 pub fn place_for_impact(book: &mut Writer, name: &ChapterName) -> Result<Place> {
     if book.db.is_written_after(book.place(name)?.chapter.slot.position)? {
-        book.notice_all_files()?;
+        book.sync_all_files()?;
     }
     book.place(name)
 }

@@ -7,7 +7,7 @@ use crate::story::{Change, ChapterName, DocumentKey, Operation, Strand};
 /// Returns the chapter's revision.
 pub fn set_strands(book: &mut Writer, name: &ChapterName, strands: &[Strand]) -> Result<u32> {
     book.require(Role::Writer)?;
-    book.notice_edits(&DocumentKey::Text(book.committed(name)?.slot.id))?;
+    book.sync_file(&DocumentKey::Text(book.committed(name)?.slot.id))?;
     let chapter = book.committed(name)?;
     if chapter.slot.is_canon() {
         return Err(canon_has_no_text());

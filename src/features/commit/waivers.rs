@@ -1,4 +1,4 @@
-//! Letting findings stand: one by one with a reason, or all by force.
+//! Waiving findings: one by one with a reason, or all by force.
 
 use super::Commit;
 use crate::book::{Reader, Result, some_of};

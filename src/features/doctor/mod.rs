@@ -8,8 +8,8 @@ pub use repair::{Repair, repair};
 use std::collections::HashSet;
 
 use crate::book::{
-    CallContext, Code, Drift, Engine, OTHER_COPY, Reader, Result, Scan, damaged, is_sound, replay,
-    require,
+    CallContext, Code, Engine, FileStatus, OTHER_COPY, Reader, Result, Scan, damaged, is_sound,
+    replay, require,
 };
 use crate::msg;
 use crate::store::accounts::{Caller, Role};
@@ -104,7 +104,7 @@ pub fn reconcile(
 ) -> Result<Diagnosis> {
     engine.book(caller, id, context).scanning(Scan::Everything).write(|book| {
         book.require(Role::Writer)?;
-        book.db.documents()?.iter().try_for_each(|document| book.notice_edits(&document.key))
+        book.db.documents()?.iter().try_for_each(|document| book.sync_file(&document.key))
     })?;
     diagnose(engine, caller, id, context)
 }
@@ -131,12 +131,12 @@ fn check_chain(book: &Reader) -> Result<Diagnosis> {
 fn check_files(book: &Reader) -> Result<Vec<Problem>> {
     let (mut problems, mut known_files) = (Vec::new(), HashSet::new());
     for document in book.db.documents()? {
-        let (file, drift) = book.drift(&document.key)?;
+        let (file, drift) = book.file_status(&document.key)?;
         let message = match drift {
-            Drift::None => None,
-            Drift::Vanished | Drift::Behind => Some(msg!("file-behind", file = &file)),
-            Drift::Edited(_) => Some(msg!("file-edited", file = &file)),
-            Drift::Unusable(flaw) => Some(flaw.message(&file)),
+            FileStatus::None => None,
+            FileStatus::Vanished | FileStatus::Behind => Some(msg!("file-behind", file = &file)),
+            FileStatus::Edited(_) => Some(msg!("file-edited", file = &file)),
+            FileStatus::Unusable(flaw) => Some(flaw.message(&file)),
         };
         problems.extend(message.map(warning));
         known_files.insert(file);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Reviewed;
 use crate::book::{Reader, Result};
-use crate::features::check::{self, Manuscript};
+use crate::features::check::{self, RulesInput};
 use crate::features::documents::{self, Target};
 use crate::i18n::Redactor;
 use crate::msg;
@@ -130,7 +130,7 @@ impl OutlineCheck<'_> {
 
     /// The gate's own rules only warn here, since a plan declares none of the changes that it makes.
     fn continuity(&mut self) -> Result<()> {
-        let manuscript = Manuscript {
+        let input = RulesInput {
             slot: self.slot,
             head: &ChapterHead::default(),
             text: self.body,
@@ -142,7 +142,7 @@ impl OutlineCheck<'_> {
         let absent: BTreeSet<EntityId> =
             self.findings.iter().filter_map(|finding| finding.subject).collect();
         let mut found =
-            check::run_rules(self.book, manuscript, &mut Vec::new(), &name, |_, _| {})?.findings;
+            check::run_rules(self.book, input, &mut Vec::new(), &name, |_, _| {})?.findings;
         found.retain(|finding| finding.subject.is_none_or(|id| !absent.contains(&id)));
         self.findings.extend(found.into_iter().map(|finding| Finding {
             severity: finding.severity.max(Severity::Warning),

@@ -16,7 +16,7 @@ const QUERY_TIMEOUT: Duration = Duration::from_secs(3);
 #[derive(Default)]
 pub struct Meaning(Option<Vector>);
 
-/// Apart from the search, since no book may be held while the endpoint is waited for.
+/// Separate from the search, so that no book is held while waiting for the endpoint.
 pub fn meaning_of(
     engine: &Engine,
     caller: &Caller,
@@ -36,14 +36,9 @@ pub fn meaning_of(
     }
 }
 
-pub fn near_query<'i>(
-    book: &Reader,
-    view: &View<'i>,
-    Meaning(meaning): &Meaning,
-    notices: &mut Vec<Message>,
-) -> Vec<Near<'i>> {
+pub fn near_query<'i>(book: &Reader, view: &View<'i>, Meaning(meaning): &Meaning) -> Vec<Near<'i>> {
     let Some(meaning) = meaning else { return Vec::new() };
-    let read = read_vectors(book, notices, |vectors| {
+    let read = read_vectors(book, |vectors| {
         Ok((vectors.nearest(view, meaning)?, vectors.texts()?, vectors.pending()?))
     });
     let Some((near, begun, mut pending)) = read else { return Vec::new() };
@@ -55,44 +50,39 @@ pub fn near_query<'i>(
     let unsent = unsent.iter().map(|passage| &passage.text);
     let waiting = seen.difference(&begun).chain(unsent).collect::<HashSet<_>>().len();
     if waiting > 0 {
-        notices.push(msg!("embedding-behind", count = waiting));
-        notices.extend(embedding_failure(book));
+        book.notify(msg!("embedding-behind", count = waiting));
+        book.notify_all(embedding_failure(book));
     }
     if let Some(cause) = refused.first().and_then(|passage| passage.cause.as_ref()) {
-        notices.push(msg!("embedding-refused", count = refused.len(), cause = cause));
+        book.notify(msg!("embedding-refused", count = refused.len(), cause = cause));
     }
     near
 }
 
-/// It asks nobody: a text that was not embedded yet has no neighbours.
-pub fn near_text<'i>(
-    book: &Reader,
-    view: &View<'i>,
-    id: TextId,
-    notices: &mut Vec<Message>,
-) -> Vec<Near<'i>> {
-    let near = read_vectors(book, notices, |vectors| {
+/// It does not call the endpoint, so a text that is not embedded yet has no neighbours.
+pub fn near_text<'i>(book: &Reader, view: &View<'i>, id: TextId) -> Vec<Near<'i>> {
+    let near = read_vectors(book, |vectors| {
         vectors.opening(id)?.map(|meaning| vectors.nearest(view, &meaning)).transpose()
     });
     near.flatten().unwrap_or_else(|| {
-        notices.extend(embedding_failure(book));
+        book.notify_all(embedding_failure(book));
         Vec::new()
     })
 }
 
-/// It is the whole endpoint's, so it is told only where a vector is missed.
+/// An outage concerns every book, so it is reported only when a vector is missing.
 fn embedding_failure(book: &Reader) -> Option<Message> {
     book.engine.embedding_for(book.caller)?.outage.cause().map(failed)
 }
 
 fn read_vectors<T>(
     book: &Reader,
-    notices: &mut Vec<Message>,
+
     read: impl FnOnce(&Vectors<'_>) -> search::Result<T>,
 ) -> Option<T> {
     let model = book.engine.embedding_for(book.caller)?.embedder.model();
     let outcome = Vectors::with(&vectors_file(book.folder), model, read);
-    outcome.map_err(|error| notices.push(failed(error))).ok()
+    outcome.map_err(|error| book.notify(failed(error))).ok()
 }
 
 fn failed(cause: impl ToString) -> Message {

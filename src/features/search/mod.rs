@@ -15,7 +15,7 @@ use crate::msg;
 use crate::prose::{Span, mentions};
 use crate::store::search::{Name, Query, Ranked, around, excerpt};
 use crate::story::{ChapterName, ChapterRange, DocumentKey, Position, SourceKey, SourceKind};
-use crate::text::{Argument, Message, Sketch, is_letter, name_key};
+use crate::text::{Argument, Sketch, is_letter, name_key};
 use meaning::near_query;
 use scope::Scope;
 
@@ -47,44 +47,16 @@ pub struct Hits {
 }
 
 pub fn search(book: &Reader, search: &Search, meaning: &Meaning) -> Result<Hits> {
-    let mut notices = Vec::new();
-    let found =
-        hits(&query::snapshot(book, search.as_of.as_ref())?, search, meaning, &mut notices)?;
-    book.notify_all(notices);
-    Ok(found)
-}
-
-pub fn source_label(book: &Reader, key: &SourceKey) -> Result<Argument> {
-    let name = |id| book.db.name(id);
-    let label = match key {
-        SourceKey::Document(key) => book.label(key)?,
-        SourceKey::Summary(id) => msg!("source-summary", chapter = book.chapter_label(*id)?),
-        SourceKey::Character(id) | SourceKey::Term(id) => {
-            msg!("source-card", name = name(*id)?)
-        }
-        SourceKey::Record(id) => msg!("source-record", chapter = book.chapter_label(*id)?),
-        SourceKey::Debt(_) => msg!("source-debt"),
-        SourceKey::Secret(_) => msg!("source-secret"),
-        SourceKey::Memory(id) => msg!("source-memory", id = id.0),
-    };
-    Ok(label.into())
-}
-
-fn hits(
-    snapshot: &Snapshot,
-    search: &Search,
-    meaning: &Meaning,
-    notices: &mut Vec<Message>,
-) -> Result<Hits> {
-    let (book, db) = (snapshot.book, snapshot.book.db);
+    let snapshot = &query::snapshot(book, search.as_of.as_ref())?;
+    let db = book.db;
     let scope = Scope::of(search, snapshot)?;
     let is_past = db.is_written_after(snapshot.at)?;
     let has_cards = search.sources.is_empty() || search.sources.contains(&SourceKind::Card);
-    let searchable =
-        book.searchable(has_cards.then_some(if is_past { snapshot.at } else { Position::END }))?;
+    let search_index =
+        book.search_index(has_cards.then_some(if is_past { snapshot.at } else { Position::END }))?;
     let query = Query::read(
         &search.query,
-        searchable.index.analyzer(),
+        search_index.index.analyzer(),
         book.meta.language,
         &names_in(snapshot, &search.query)?,
         &book.meta.options.stop_words,
@@ -92,12 +64,12 @@ fn hits(
     if query.is_empty() {
         return Err(Error::arguments(vec![msg!("query-has-no-words")]));
     }
-    let view = scope.view(&searchable.index);
-    let near = near_query(book, &view, meaning, notices);
+    let view = scope.view(&search_index.index);
+    let near = near_query(book, &view, meaning);
     let mut hits = Vec::new();
     for ranked in view.rank(&query, near, search.limit)? {
         let ranked = ranked?;
-        let whole = searchable.text(db, ranked.key)?;
+        let whole = search_index.text(db, ranked.key)?;
         let Some(text) = shown(snapshot, &whole, &ranked, &query) else { continue };
         if hits.len() == search.limit {
             return Ok(Hits { hits, has_more: true });
@@ -122,6 +94,22 @@ fn hits(
     Ok(Hits { hits, has_more: false })
 }
 
+pub fn source_label(book: &Reader, key: &SourceKey) -> Result<Argument> {
+    let name = |id| book.db.name(id);
+    let label = match key {
+        SourceKey::Document(key) => book.label(key)?,
+        SourceKey::Summary(id) => msg!("source-summary", chapter = book.chapter_label(*id)?),
+        SourceKey::Character(id) | SourceKey::Term(id) => {
+            msg!("source-card", name = name(*id)?)
+        }
+        SourceKey::Record(id) => msg!("source-record", chapter = book.chapter_label(*id)?),
+        SourceKey::Debt(_) => msg!("source-debt"),
+        SourceKey::Secret(_) => msg!("source-secret"),
+        SourceKey::Memory(id) => msg!("source-memory", id = id.0),
+    };
+    Ok(label.into())
+}
+
 /// `None` if the text matches only where it gives a secret away, or lacks a quoted phrase.
 fn shown(snapshot: &Snapshot, text: &str, ranked: &Ranked<'_>, query: &Query) -> Option<String> {
     let subject = match ranked.key {
@@ -129,13 +117,13 @@ fn shown(snapshot: &Snapshot, text: &str, ranked: &Ranked<'_>, query: &Query) ->
         SourceKey::Character(_) | SourceKey::Term(_) => text.lines().next()?,
         _ => "",
     };
-    let covered = |span: &Span| snapshot.redactor.redact_part(subject, text, span.clone());
+    let redacted = |span: &Span| snapshot.redactor.redact_part(subject, text, span.clone());
     let shown = if query.has_phrases() {
-        let text = covered(&(0..text.len()));
+        let text = redacted(&(0..text.len()));
         around(&text, query.phrase_in(&text)?)
     } else {
-        ranked.passages.iter().find_map(|span| excerpt(&covered(span), query)).or_else(|| {
-            let passage = covered(ranked.nearest.as_ref()?);
+        ranked.passages.iter().find_map(|span| excerpt(&redacted(span), query)).or_else(|| {
+            let passage = redacted(ranked.nearest.as_ref()?);
             (!passage.contains(Redactor::MARK)).then(|| passage.trim().to_owned())
         })?
     };

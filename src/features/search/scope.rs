@@ -13,9 +13,9 @@ pub struct Scope<'s> {
     kinds: &'s [SourceKind],
     /// As of a chapter: the parts and volumes that were over by then.
     finished: Option<Vec<Division>>,
-    stretches: Option<Vec<Range<Position>>>,
+    ranges: Option<Vec<Range<Position>>>,
     /// Sorted.
-    witnessed: Option<Vec<Position>>,
+    pov_chapters: Option<Vec<Position>>,
 }
 
 impl<'s> Scope<'s> {
@@ -29,22 +29,22 @@ impl<'s> Scope<'s> {
             Ok(divisions)
         });
         // An extra goes with the numbered chapter before it, and a prologue with the first.
-        let stretches = search.ranges.as_ref().map(|ranges| {
-            let stretches = ranges.iter().map(|range| {
+        let ranges = search.ranges.as_ref().map(|ranges| {
+            let ranges = ranges.iter().map(|range| {
                 let first = if range.first > 1 { above(range.first - 1)? } else { Position::CANON };
                 Ok(first..above(range.last)?)
             });
-            stretches.collect::<Result<_>>()
+            ranges.collect::<Result<_>>()
         });
-        let witnessed = search.pov.as_ref().map(|name| -> Result<_> {
+        let pov_chapters = search.pov.as_ref().map(|name| -> Result<_> {
             Ok(db.positions_with(snapshot.identify(EntityKind::Character, name)?)?)
         });
         Ok(Self {
             at: snapshot.at,
             kinds: &search.sources,
             finished: finished.transpose()?,
-            stretches: stretches.transpose()?,
-            witnessed: witnessed.transpose()?,
+            ranges: ranges.transpose()?,
+            pov_chapters: pov_chapters.transpose()?,
         })
     }
 
@@ -54,33 +54,36 @@ impl<'s> Scope<'s> {
                 at: Position::END,
                 kinds: [],
                 finished: None,
-                stretches: None,
-                witnessed: None,
+                ranges: None,
+                pov_chapters: None,
             } => index.full_view(),
-            _ => index.view(|key, position| self.sees(key, position)),
+            _ => index.view(|key, position| self.includes(key, position)),
         }
     }
 
-    fn sees(&self, key: &SourceKey, position: Position) -> bool {
+    fn includes(&self, key: &SourceKey, position: Position) -> bool {
         let is_kind = self.kinds.is_empty() || key.kind().is_some_and(|k| self.kinds.contains(&k));
         if position > self.at || !is_kind {
             return false;
         }
         if key.chapter().is_some() {
-            let has = |stretches: &Vec<Range<_>>| stretches.iter().any(|s| s.contains(&position));
-            return self.stretches.as_ref().is_none_or(has)
-                && self.witnessed.as_ref().is_none_or(|all| all.binary_search(&position).is_ok());
+            let has = |ranges: &Vec<Range<_>>| ranges.iter().any(|s| s.contains(&position));
+            return self.ranges.as_ref().is_none_or(has)
+                && self
+                    .pov_chapters
+                    .as_ref()
+                    .is_none_or(|all| all.binary_search(&position).is_ok());
         }
         let is_past = |finished: &Vec<Division>| match key {
             // These speak of later chapters too.
             SourceKey::Document(DocumentKey::Master) => false,
-            SourceKey::Document(document) => document.division().is_none_or(|own| {
-                finished.iter().any(|division| (division.tier, division.number) == own)
+            SourceKey::Document(document) => document.division().is_none_or(|wanted| {
+                finished.iter().any(|division| (division.tier, division.number) == wanted)
             }),
             _ => true,
         };
-        self.stretches.is_none()
-            && self.witnessed.is_none()
+        self.ranges.is_none()
+            && self.pov_chapters.is_none()
             && self.finished.as_ref().is_none_or(is_past)
     }
 }

@@ -1,6 +1,6 @@
 //! The append-only, hash-linked log that is the truth about a book.
 //!
-//! Nothing here locks: a caller holds the book's [`Lock`] around every use.
+//! Nothing here locks: a caller that writes must hold the book's lock.
 
 mod copies;
 mod line;

@@ -83,7 +83,8 @@ impl<'a> Reader<'a> {
                 return Ok(self.damaged(Fault::BrokenLink));
             }
             self.head = Head { seq: record.seq, hash: Some(hash) };
-            let (more, entry) = (record.more, record.continuing(open.take().map(|(own, _)| own)));
+            let (more, entry) =
+                (record.more, record.continuing(open.take().map(|(entry, _)| entry)));
             if !more {
                 return Ok(Step::Entry(entry, self.head.clone()));
             }

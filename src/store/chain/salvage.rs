@@ -60,15 +60,17 @@ pub(super) fn pieces(segment: &[u8]) -> Vec<Piece> {
             Ok(decoded) => decoded,
             Err(Fault::NewerFormat(format)) => return vec![Piece::Newer(format)],
             Err(_) => {
-                let goes_on =
+                let is_same_record =
                     matches!(pieces.last(), Some(Piece::Ruined)) && !bytes.starts_with(OPENING);
-                pieces.extend((!goes_on).then_some(Piece::Ruined));
+                pieces.extend((!is_same_record).then_some(Piece::Ruined));
                 continue;
             }
         };
         let (seq, more) = (record.seq, record.more);
         let (parent, earlier) = match open.take() {
-            Some(own) if record.parent.as_ref() == Some(&own.hash) => (own.parent, Some(own.entry)),
+            Some(previous) if record.parent.as_ref() == Some(&previous.hash) => {
+                (previous.parent, Some(previous.entry))
+            }
             _ => (Head { seq: seq.saturating_sub(1), hash: record.parent.clone() }, None),
         };
         let salvaged = Salvaged { entry: record.continuing(earlier), parent, seq, hash };

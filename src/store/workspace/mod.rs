@@ -2,14 +2,14 @@
 
 mod archive;
 mod conflicts;
+mod file_names;
 mod layout;
-mod mending;
-mod moving;
-mod naming;
 mod outdated;
 mod overrides;
-mod shelf;
+mod rename;
+mod repair;
 mod stamps;
+mod tenant_dir;
 mod watcher;
 
 use std::fs;
@@ -18,11 +18,11 @@ use std::path::{Path, PathBuf};
 
 pub use archive::{Archive, Holding, Holdings, Unread, unpack};
 pub use conflicts::{is_conflict_name, is_copy_suffix};
+pub use file_names::{Named, named_by};
 pub use layout::{document_folders, document_path, file_stem};
-pub use naming::{Named, named_by};
 pub use outdated::OutdatedFile;
 pub use overrides::{LIBRARY_OVERRIDES, library_overrides};
-pub use shelf::{Located, TenantDir, foreign_books, tenant_folders};
+pub use tenant_dir::{Located, TenantDir, foreign_books, tenant_folders};
 pub use watcher::FileWatcher;
 
 use crate::platform::{self, sync_folder};

@@ -17,7 +17,7 @@ impl BookFolder {
     }
 
     /// Stamps a folder so that even a file added within the same tick of the clock shows.
-    pub fn mark(&self, folder: &str) -> Option<String> {
+    pub fn backdate_and_stamp(&self, folder: &str) -> Option<String> {
         // Where its time cannot be set, the plain stamp misses only such a file.
         let _ = self
             .inside(&format!("{folder}/."))

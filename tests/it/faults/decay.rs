@@ -14,7 +14,8 @@ struct Saved(PathBuf, Vec<(PathBuf, Vec<u8>)>);
 impl Saved {
     fn of(folder: PathBuf) -> Self {
         let entries = walkdir::WalkDir::new(&folder).sort_by_file_name().into_iter().flatten();
-        let files = entries.filter(|own| own.file_type().is_file()).map(|own| own.into_path());
+        let files =
+            entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
         Self(folder, files.map(|path| (path.clone(), fs::read(path).unwrap())).collect())
     }
 
@@ -97,8 +98,8 @@ fn a_flipped_byte_in_the_cache_changes_no_reply() {
         (Saved::of(fixture.path("")), fixture.path(CACHE).join("projection.sqlite"));
     // Most of the file is unused room.
     let used: Vec<usize> =
-        (0..).zip(fs::read(&path).unwrap()).filter(|own| own.1 != 0).map(|own| own.0).collect();
-    for at in some_below(used.len(), 8, 2000, &mut dice()).into_iter().map(|own| used[own]) {
+        (0..).zip(fs::read(&path).unwrap()).filter(|pair| pair.1 != 0).map(|pair| pair.0).collect();
+    for at in some_below(used.len(), 8, 2000, &mut dice()).into_iter().map(|index| used[index]) {
         saved.restore(&mut fixture);
         flip(&path, at);
         assert_eq!(Seen::at(&fixture), before, "{at}");

@@ -53,13 +53,13 @@ async fn assert_kept(server: &Server, book: &str, acknowledged: &BTreeSet<(&str,
         assert!(chapter["facts"].to_string().contains(&event(number)), "half of {number}");
         kept.insert(number);
     }
-    let lost = acknowledged.iter().find(|(own, number)| *own == book && !kept.contains(number));
+    let lost = acknowledged.iter().find(|(other, number)| *other == book && !kept.contains(number));
     assert_eq!(lost, None);
     let (report, _) = call(server, TOKEN, "doctor", json!({ "bookId": book, "json": true })).await;
     let report: Value = serde_json::from_str(&report).unwrap();
     let problems = report["problems"].as_array().unwrap();
     assert!(
-        report["ok"] == true && problems.iter().all(|own| own["code"] == "file-kept"),
+        report["ok"] == true && problems.iter().all(|problem| problem["code"] == "file-kept"),
         "{report}"
     );
 }

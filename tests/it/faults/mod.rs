@@ -21,7 +21,7 @@ const CHAIN: &str = ".webnovel/chain/000001.jsonl";
 const CACHE: &str = ".webnovel/cache";
 
 fn is_thorough() -> bool {
-    std::env::var("FAULTS").is_ok_and(|own| own == "all")
+    std::env::var("FAULTS").is_ok_and(|value| value == "all")
 }
 
 fn dice() -> Rng {

@@ -318,8 +318,9 @@ impl Trial {
         for word in ["潮水", "大雾"] {
             let hits = self.fixture.hits(word, json!({ "limit": 200 }));
             let found: BTreeSet<usize> = serde_json::from_value(column(&hits, "chapter")).unwrap();
-            let having =
-                (1..).zip(&self.model.chapters).filter(|(_, own)| own.text().contains(word));
+            let having = (1..)
+                .zip(&self.model.chapters)
+                .filter(|(_, chapter)| chapter.text().contains(word));
             assert_eq!(found, having.map(|(number, _)| number).collect());
         }
     }
@@ -386,7 +387,7 @@ proptest! {
             trial.take(number, step);
         }
         trial.fixture.ok("init", json!({ "workflow": workflow }));
-        let (mut client, written) = (Client::default(), trial.model.chapters.iter().filter(|own| own.is_written()).count());
+        let (mut client, written) = (Client::default(), trial.model.chapters.iter().filter(|chapter| chapter.is_written()).count());
         while trial.fixture.ok("status", json!({}))["chapters"] == written {
             client.take_step(&mut trial.fixture);
         }

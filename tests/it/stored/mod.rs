@@ -36,12 +36,12 @@ fn records(chain: &str) -> Vec<Value> {
 fn assert_holds(found: &Value, pinned: &Value, path: &str) {
     match (found, pinned) {
         (Value::Object(_), Value::Object(fields)) => {
-            for (name, own) in fields {
-                assert_holds(&found[name], own, &format!("{path}.{name}"));
+            for (name, field) in fields {
+                assert_holds(&found[name], field, &format!("{path}.{name}"));
             }
         }
-        (Value::Array(items), Value::Array(own)) if items.len() == own.len() => {
-            items.iter().zip(own).for_each(|(item, own)| assert_holds(item, own, path));
+        (Value::Array(items), Value::Array(others)) if items.len() == others.len() => {
+            items.iter().zip(others).for_each(|(item, other)| assert_holds(item, other, path));
         }
         _ => assert_eq!(found, pinned, "{path}"),
     }

@@ -12,10 +12,10 @@ use super::{open_copy, records};
 use crate::model::fuzzing;
 
 fn pointers(value: &Value, at: String, found: &mut Vec<String>) {
-    let fields = value.as_object().into_iter().flatten().map(|(name, own)| (name.clone(), own));
+    let fields = value.as_object().into_iter().flatten().map(|(name, child)| (name.clone(), child));
     let items = value.as_array().into_iter().flatten().enumerate();
-    for (name, own) in fields.chain(items.map(|(index, own)| (index.to_string(), own))) {
-        pointers(own, format!("{at}/{name}"), found);
+    for (name, child) in fields.chain(items.map(|(index, child)| (index.to_string(), child))) {
+        pointers(child, format!("{at}/{name}"), found);
     }
     found.push(at);
 }
@@ -64,8 +64,8 @@ proptest! {
             let mut places = Vec::new();
             pointers(&all, String::new(), &mut places);
             places.pop();
-            let own = all.pointer_mut(place.get::<String>(&places)).unwrap();
-            *own = replacement(own, choice);
+            let target = all.pointer_mut(place.get::<String>(&places)).unwrap();
+            *target = replacement(target, choice);
         }
         let chain = encoded(all.as_array_mut().unwrap());
         fs::write(fixture.path(".webnovel/chain/000001.jsonl"), chain).unwrap();

@@ -160,7 +160,7 @@ fn a_folder_gives_its_chapters_and_nothing_else() {
             .as_array()
             .unwrap()
             .iter()
-            .map(|own| format!("{}{}", own[0], own[2]))
+            .map(|row| format!("{}{}", row[0], row[2]))
             .collect();
         assert_eq!(found.replace('"', "").replace("\\n", ""), expected);
     }

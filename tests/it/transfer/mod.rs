@@ -53,7 +53,7 @@ fn exported(fixture: &Fixture, book: &str) -> Value {
 fn contents(fixture: &Fixture, book: &str) -> Value {
     let file = exported(fixture, book);
     let chapters = file["chapters"].as_array().unwrap().iter();
-    chapters.map(|own| json!([own["chapter"], own["title"], own["text"]])).collect()
+    chapters.map(|chapter| json!([chapter["chapter"], chapter["title"], chapter["text"]])).collect()
 }
 
 fn note(fixture: &Fixture, name: &str) -> Value {

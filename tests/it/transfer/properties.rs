@@ -118,7 +118,7 @@ fn text() -> impl Strategy<Value = String> {
 
 fn title() -> impl Strategy<Value = String> {
     let title =
-        |parts: Vec<&str>| Some(parts.concat().trim().to_owned()).filter(|own| !own.is_empty());
+        |parts: Vec<&str>| Some(parts.concat().trim().to_owned()).filter(|text| !text.is_empty());
     prop::collection::vec(select(&TITLE_PARTS[..]), 1..4).prop_filter_map("blank", title)
 }
 
@@ -150,10 +150,10 @@ prop_compose! {
 
 fn divisions(plan: &[Planned], tier: Tier) -> Vec<Division> {
     let (mut divisions, mut number, mut is_open) = (Vec::<Division>::new(), 0, false);
-    for Planned { step, opens, leaves, .. } in plan.iter().filter(|own| own.step > 0) {
+    for Planned { step, opens, leaves, .. } in plan.iter().filter(|planned| planned.step > 0) {
         number += step;
         is_open &= !leaves;
-        if let Some((_, title)) = opens.clone().filter(|(own, _)| *own == tier) {
+        if let Some((_, title)) = opens.clone().filter(|(opened, _)| *opened == tier) {
             let range = Some(ChapterRange { first: number, last: number });
             divisions.push(Division {
                 range,
@@ -163,7 +163,9 @@ fn divisions(plan: &[Planned], tier: Tier) -> Vec<Division> {
             is_open = true;
         }
         let open = divisions.last_mut().filter(|_| is_open);
-        open.into_iter().flat_map(|own| &mut own.range).for_each(|range| range.last = number);
+        open.into_iter()
+            .flat_map(|division| &mut division.range)
+            .for_each(|range| range.last = number);
     }
     divisions
 }
@@ -172,7 +174,8 @@ fn edition(plan: &[Planned], language: &str, title: &str) -> Edition {
     let (mut number, mut chapters) = (0, Vec::new());
     for (index, Planned { step, label, title, text, .. }) in plan.iter().enumerate() {
         number += step;
-        let namesakes = plan[..=index].iter().filter(|own| own.step == 0 && own.label == *label);
+        let namesakes =
+            plan[..=index].iter().filter(|other| other.step == 0 && other.label == *label);
         let name = match step {
             0 => ChapterName::Label((*label).to_owned()).nth(namesakes.count() as u32),
             _ => ChapterName::Number(number),

@@ -32,7 +32,9 @@ pub fn verdict(text: &str, failing: &[&str]) -> Value {
 
 pub fn segment<'r>(reply: &'r Value, id: &str) -> &'r str {
     let mut segments = reply["segments"].as_array().unwrap().iter();
-    segments.find(|own| own["id"] == id).map_or("", |own| own["text"].as_str().unwrap())
+    segments
+        .find(|segment| segment["id"] == id)
+        .map_or("", |segment| segment["text"].as_str().unwrap())
 }
 
 #[derive(Default)]

@@ -41,7 +41,7 @@ fn finished(workflow: &str) -> String {
     let volumes = status["volumes"].as_array().unwrap().iter();
     assert!(
         volumes
-            .map(|own| (own["written"].clone(), own["archived"].clone()))
+            .map(|volume| (volume["written"].clone(), volume["archived"].clone()))
             .eq([6, 6].map(|count| (json!(count), json!(true))))
     );
     assert_eq!(current(&fixture), "done");
@@ -137,7 +137,7 @@ fn each_step_names_its_model_and_repeats_its_cacheable_part() {
             assert_eq!(step["modelHint"], hint);
             assert_mentions(&step["instruction"], step["call"]["tool"].as_str().unwrap());
             let segments = step["segments"].as_array().unwrap().iter();
-            segments.take_while(|own| own["cacheable"] == true).cloned().collect()
+            segments.take_while(|segment| segment["cacheable"] == true).cloned().collect()
         };
         let chapter = fixture.ok("status", json!({}))["nextChapter"].as_u64().unwrap();
         let first = lasting(client.go_to(&mut fixture, &format!("{kind}:{chapter}")));

@@ -129,7 +129,7 @@ fn import_into(
     import: &Import,
 ) -> Result<Imported> {
     book.require(Role::Writer)?;
-    book.notice_all_files()?;
+    book.sync_all_files()?;
     if import.title.as_ref().is_some_and(|title| *title != book.meta.title) {
         book.notify(msg!("arg-ignored", path = "title"));
     }

@@ -5,7 +5,7 @@ mod sections;
 
 use super::Step;
 use super::kinds::{Addendum, StepKind};
-use crate::features::brief::{Budget, CHAPTER_RULES, Filled, Sheet, slices};
+use crate::features::brief::{Budget, CHAPTER_RULES, Filled, ReplyBuilder, slices};
 use crate::features::query::lines::json_in_code;
 use crate::guide::{Slice, references};
 use crate::i18n::Localizer;
@@ -44,14 +44,14 @@ pub fn render(
     let usual = budget.usual.saturating_add(extra);
     let whole = budget.whole;
     let done_length = done.map_or(0, |done| done.chars().count() + 2);
-    let mut sheet = Sheet::new(localizer, (budget.free)(usual).saturating_sub(done_length));
-    sheet.put("step", false, format!("{heading}\n\n"));
+    let mut reply = ReplyBuilder::new(localizer, (budget.free)(usual).saturating_sub(done_length));
+    reply.put("step", false, format!("{heading}\n\n"));
     if !instruction.is_empty() {
-        sheet.put("instruction", true, format!("{instruction}\n\n"));
+        reply.put("instruction", true, format!("{instruction}\n\n"));
     }
-    put_guide(&mut sheet, step, &reference_lines.join(" "), whole * 2 / 5);
-    let sections = sections::put_material(&mut sheet, step, whole, budget.rules);
-    let filled = sheet.close(&sections, &[sections::BACKGROUND, CHAPTER_RULES]);
+    put_guide(&mut reply, step, &reference_lines.join(" "), whole * 2 / 5);
+    let sections = sections::put_material(&mut reply, step, whole, budget.rules);
+    let filled = reply.close(&sections, &[sections::BACKGROUND, CHAPTER_RULES]);
     RenderedStep {
         instruction: format!("{heading}\n\n{instruction}").trim_end().to_owned(),
         call: completing,
@@ -118,7 +118,7 @@ fn is_references(line: &str) -> bool {
 }
 
 /// Each `![[id]]` is shown whole if there is room. Every other slice is shown as its one-line rule.
-fn put_guide(sheet: &mut Sheet<'_>, step: &Step, reference_lines: &str, room: usize) {
+fn put_guide(reply: &mut ReplyBuilder<'_>, step: &Step, reference_lines: &str, room: usize) {
     let mut slices = Vec::<(&Slice, bool)>::new();
     for word in reference_lines.split_whitespace() {
         for slice in references(word).filter_map(|id| step.guide.resolve(id)).flatten() {
@@ -140,8 +140,8 @@ fn put_guide(sheet: &mut Sheet<'_>, step: &Step, reference_lines: &str, room: us
         }
     }
     pieces.sort_by_key(|(_, piece)| piece.starts_with('#'));
-    let rest = sheet.put_whole(("guide", true), &msg!("step-guide"), pieces, room);
-    sheet.omit_slices("guide", &rest);
+    let rest = reply.put_whole(("guide", true), &msg!("step-guide"), pieces, room);
+    reply.omit_slices("guide", &rest);
 }
 
 #[cfg(test)]

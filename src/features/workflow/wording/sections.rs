@@ -1,6 +1,6 @@
 //! A step's material, as sections of the reply.
 
-use crate::features::brief::{self, Briefing, Section, Sheet, list_section, put_rules};
+use crate::features::brief::{self, Briefing, ReplyBuilder, Section, list_section, put_rules};
 use crate::features::check;
 use crate::features::documents::Target;
 use crate::features::query::ChapterView;
@@ -26,62 +26,66 @@ pub fn subject_length(step: &Step) -> usize {
     }
 }
 
-/// Puts on `sheet` what is taken whole or not at all, and returns the sections that may be cut.
+/// Puts in `reply` what is taken whole or not at all, and returns the sections that may be cut.
 pub fn put_material(
-    sheet: &mut Sheet<'_>,
+    reply: &mut ReplyBuilder<'_>,
     step: &Step,
     whole: usize,
     rules: usize,
 ) -> Vec<Section> {
-    let (localizer, material) = (sheet.localizer, &step.material);
+    let (localizer, material) = (reply.localizer, &step.material);
     // Half of a text cannot be judged, or saved in its place.
     if let Some((target, subject)) = &material.subject {
         let heading = msg!("step-subject", label = subject.label.clone());
         let piece = body(localizer, subject).map(|text| ((), text + "\n"));
-        if !sheet.put_whole(("subject", false), &heading, piece, sheet.left * 9 / 10).is_empty() {
-            sheet.omit("subject", fetch(target));
+        if !reply.put_whole(("subject", false), &heading, piece, reply.left * 9 / 10).is_empty() {
+            reply.omit("subject", fetch(target));
         }
         if matches!(target, Target::Text(_) | Target::Committed(_)) {
-            sheet.mark_as_prose("subject");
+            reply.mark_as_prose("subject");
         }
     }
     let mut sections = Vec::from(step_sections(localizer, step));
     if let Some(brief) = &material.briefing {
-        sections.extend(from_brief(sheet, step, brief, whole, rules));
+        sections.extend(from_brief(reply, step, brief, whole, rules));
     }
-    sections.push(put_background(sheet, &material.background, &sections));
+    sections.push(put_background(reply, &material.background, &sections));
     sections
 }
 
 /// The part of a chapter's brief that this kind of step needs.
 fn from_brief(
-    sheet: &mut Sheet<'_>,
+    reply: &mut ReplyBuilder<'_>,
     step: &Step,
     brief: &Briefing,
     whole: usize,
     rules: usize,
 ) -> Vec<Section> {
     if matches!(step.kind, StepKind::Commit | StepKind::CatchUp) {
-        let (_, mut sections) = brief::sections(sheet.localizer, brief);
+        let (_, mut sections) = brief::sections(reply.localizer, brief);
         sections.retain(|section| LEDGERS.contains(&section.id));
         return sections;
     }
-    let mut sections = brief::begin(sheet, brief, whole);
+    let mut sections = brief::begin(reply, brief, whole);
     if step.kind == StepKind::Review {
         sections.retain(|section| section.id != "task");
     } else {
-        put_rules(sheet, &step.guide, &brief.occasions, rules, whole);
+        put_rules(reply, &step.guide, &brief.occasions, rules, whole);
     }
     sections
 }
 
 /// Puts what fits whole and leaves room for `sections`. Returns the titles of the rest.
-fn put_background(sheet: &mut Sheet<'_>, items: &[Attachment], sections: &[Section]) -> Section {
-    let localizer = sheet.localizer;
+fn put_background(
+    reply: &mut ReplyBuilder<'_>,
+    items: &[Attachment],
+    sections: &[Section],
+) -> Section {
+    let localizer = reply.localizer;
     let lines = sections.iter().flat_map(|section| &section.pieces);
     let needed: usize = lines.map(|line| line.chars().count() + 3).sum();
     let has_more = items.len() > 1 || needed > 0;
-    let reserved = if has_more { needed.min(sheet.left * 3 / 5) + TITLES_ROOM } else { 0 };
+    let reserved = if has_more { needed.min(reply.left * 3 / 5) + TITLES_ROOM } else { 0 };
     let pieces = items.iter().enumerate().filter_map(|(index, item)| {
         let body = body(localizer, item)?;
         let piece = match item.content {
@@ -90,8 +94,8 @@ fn put_background(sheet: &mut Sheet<'_>, items: &[Attachment], sections: &[Secti
         };
         Some((index, piece))
     });
-    let room = sheet.left.saturating_sub(reserved);
-    let cut = sheet.put_whole((BACKGROUND, false), &msg!("step-settled"), pieces, room);
+    let room = reply.left.saturating_sub(reserved);
+    let cut = reply.put_whole((BACKGROUND, false), &msg!("step-settled"), pieces, room);
     let unshown = items.iter().enumerate();
     let unshown = unshown.filter(|(index, item)| item.content.is_none() || cut.contains(index));
     let titles: Vec<Argument> = unshown.map(|(_, item)| item.label.clone()).collect();

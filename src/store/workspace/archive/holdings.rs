@@ -41,16 +41,16 @@ impl Holdings {
                 found.left_out.push(name);
             } else if path.join(PRIVATE).is_dir() {
                 found.held.push(Holding { name, path });
-            } else if let Err(error) = found.add_shelf(&path, &name) {
+            } else if let Err(error) = found.add_tenant(&path, &name) {
                 found.unread.push(Unread { name, cause: error.to_string() });
             }
         }
         Ok(found)
     }
 
-    fn add_shelf(&mut self, shelf: &Path, tenant: &Path) -> io::Result<()> {
-        for entry in names_in(shelf)? {
-            let (name, path) = (tenant.join(&entry), shelf.join(&entry));
+    fn add_tenant(&mut self, folder: &Path, tenant: &Path) -> io::Result<()> {
+        for entry in names_in(folder)? {
+            let (name, path) = (tenant.join(&entry), folder.join(&entry));
             if path.is_symlink() {
                 self.left_out.push(name);
             } else {

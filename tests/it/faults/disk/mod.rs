@@ -217,7 +217,7 @@ fn a_power_cut_loses_what_was_not_synced_and_only_that() {
     let cuts: Vec<_> = (0..30).map(|_| disk.after_power_cut(&mut dice)).collect();
     let kept = |name| {
         let has_text = |cut: &&tempfile::TempDir| {
-            fs::read(cut.path().join(name)).is_ok_and(|own| own == b"text")
+            fs::read(cut.path().join(name)).is_ok_and(|bytes| bytes == b"text")
         };
         cuts.iter().filter(has_text).count()
     };

@@ -39,7 +39,10 @@ pub struct Platter {
 impl Platter {
     pub fn of(root: &Path) -> Self {
         let mut platter = Self { root: root.metadata().unwrap().ino(), nodes: HashMap::new() };
-        walkdir::WalkDir::new(root).into_iter().flatten().for_each(|own| platter.sync(own.path()));
+        walkdir::WalkDir::new(root)
+            .into_iter()
+            .flatten()
+            .for_each(|entry| platter.sync(entry.path()));
         platter
     }
 
@@ -52,7 +55,7 @@ impl Platter {
 
     pub fn leave(&mut self, copy: &Path, dice: &mut Rng) {
         let (synced, now) = (self.tree(&mut || true), self.tree(&mut || false));
-        let places = |tree: &Names, inode| tree.values().filter(|own| *own == inode).count();
+        let places = |tree: &Names, inode| tree.values().filter(|other| *other == inode).count();
         let has_whole_renames = |tree: &Names| {
             now.values().all(|inode| places(&synced, inode) == 0 || places(tree, inode) == 1)
         };
@@ -86,7 +89,9 @@ impl Platter {
 
     fn names(&mut self, folder: Inode) -> Names {
         let entries = fs::read_dir(self.nodes[&folder].path()).into_iter().flatten().flatten();
-        entries.filter_map(|own| Some((own.file_name().into(), self.pin(&own.path())?))).collect()
+        entries
+            .filter_map(|entry| Some((entry.file_name().into(), self.pin(&entry.path())?)))
+            .collect()
     }
 
     fn pin(&mut self, path: &Path) -> Option<Inode> {
@@ -108,7 +113,7 @@ fn mixed(node: &Node, dice: &mut Rng) -> Vec<u8> {
     let loses_blocks = dice.bool();
     for (block, written) in bytes.chunks_mut(BLOCK).zip(new.chunks(BLOCK)) {
         if !loses_blocks || dice.bool() {
-            block.iter_mut().zip(written).for_each(|(byte, own)| *byte = *own);
+            block.iter_mut().zip(written).for_each(|(byte, new)| *byte = *new);
         }
     }
     bytes

@@ -41,8 +41,8 @@ fn imported(files: &Value) -> (Fixture, Value) {
 
 fn debts(fixture: &Fixture) -> Vec<String> {
     let items = fixture.ok("query", json!({ "kind": "foreshadowing" }))["items"].take();
-    let line = |own: &Value| {
-        json!([own["name"], own["plantedChapter"], own["plannedPayoff"], own["paidChapter"]])
+    let line = |debt: &Value| {
+        json!([debt["name"], debt["plantedChapter"], debt["plannedPayoff"], debt["paidChapter"]])
             .to_string()
     };
     let mut lines: Vec<_> = items.as_array().unwrap().iter().map(line).collect();

@@ -104,7 +104,7 @@ fn a_list_replaces_the_one_before_even_if_it_is_empty() {
     let has = |chapter: u32| {
         let card = fixture.card("江离", chapter).to_string();
         let all = ["刀", "私盐", "同伴", "曾经：同伴", "路人", "盟友", "曾经：盟友"];
-        Vec::from_iter(all.into_iter().filter(|own| card.contains(&format!("\"{own}\""))))
+        Vec::from_iter(all.into_iter().filter(|word| card.contains(&format!("\"{word}\""))))
     };
     assert_eq!(has(1), ["刀", "私盐", "同伴", "路人"]);
     assert_eq!(has(2), ["刀", "私盐", "曾经：同伴", "盟友"]);

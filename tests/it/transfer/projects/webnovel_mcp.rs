@@ -88,7 +88,7 @@ fn an_old_book_in_the_library_is_pointed_out_with_a_command_that_works() {
         walkdir::WalkDir::new(root.path().join("salt road"))
             .into_iter()
             .flatten()
-            .map(|own| own.metadata().unwrap().modified().unwrap())
+            .map(|entry| entry.metadata().unwrap().modified().unwrap())
             .collect::<Vec<_>>()
     };
     let (before, output) = (files(), Server::start(&mut webnoveld(root.path())).stop());

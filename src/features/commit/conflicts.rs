@@ -1,4 +1,4 @@
-//! Refusing a text that would cost another, and keeping the text that was refused.
+//! Refusing a commit that would leave a gap or overwrite a text, and keeping its text as a draft.
 
 use std::collections::BTreeSet;
 
@@ -87,7 +87,7 @@ pub fn keep_as_draft(book: &mut Writer, attempt: &Attempt<'_>, error: &Error) ->
             text: attempt.text.to_owned(),
         });
         let errors = error.findings.iter().filter(|finding| finding.blocks());
-        let rules = Vec::from_iter(errors.map(|own| own.rule).collect::<BTreeSet<_>>());
+        let rules = Vec::from_iter(errors.map(|finding| finding.rule).collect::<BTreeSet<_>>());
         let detail = Some(rules.join(", ")).filter(|rules| !rules.is_empty());
         let entry = signed(book.caller, Operation::RefusedCommit, changes);
         book.append(&Entry { detail, ..entry })?;

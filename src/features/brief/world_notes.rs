@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::stage::Stage;
-use super::{Assignment, Extract};
+use super::cast::Cast;
+use super::{BriefBuilder, Extract};
 use crate::book::Result;
 use crate::features::query::TermView;
 use crate::msg;
@@ -15,7 +15,7 @@ const MAX_RULES: u32 = 12;
 /// Of items and of terms. An outline that names more is a list, and not a scene.
 const MAX_THINGS: usize = 40;
 
-pub struct Lore {
+pub struct WorldNotes {
     pub power_system: Vec<String>,
     pub rules: Vec<String>,
     /// Who has the things that the outline names, unless their card shows it.
@@ -27,17 +27,17 @@ pub struct Lore {
     pub cut_setting: Option<String>,
 }
 
-impl Assignment<'_> {
+impl BriefBuilder<'_> {
     /// `related` are the passages of settings that share rare words with the outline.
-    pub fn lore(&self, stage: &Stage, related: &[(String, Span)]) -> Result<Lore> {
+    pub fn world_notes(&self, cast: &Cast, related: &[(String, Span)]) -> Result<WorldNotes> {
         let mut rules = self.db().world_rules(self.snapshot.at, MAX_RULES + 1)?;
         let has_more_rules = rules.len() > MAX_RULES as usize;
         rules.truncate(MAX_RULES as usize);
-        let (sections, cut_setting) = self.sections(stage, related)?;
-        Ok(Lore {
+        let (sections, cut_setting) = self.sections(cast, related)?;
+        Ok(WorldNotes {
             power_system: self.roster.world.power_system.clone(),
             rules,
-            holders: self.holders(stage)?,
+            holders: self.holders(cast)?,
             terms: self.terms()?,
             has_more_rules,
             sections,
@@ -45,7 +45,7 @@ impl Assignment<'_> {
         })
     }
 
-    fn holders(&self, stage: &Stage) -> Result<Vec<Message>> {
+    fn holders(&self, cast: &Cast) -> Result<Vec<Message>> {
         let (db, at) = (self.db(), self.snapshot.at);
         let items = self.scan.meanings().filter_map(|meaning| match meaning {
             Meaning::Item(index) => Some(&self.roster.items.get(index)?.0),
@@ -53,7 +53,7 @@ impl Assignment<'_> {
         });
         let mut holders = Vec::new();
         for item in items.collect::<BTreeSet<_>>().into_iter().take(MAX_THINGS) {
-            for who in db.last_taker(item, at)?.into_iter().filter(|who| !stage.ids.contains(who)) {
+            for who in db.last_taker(item, at)?.into_iter().filter(|who| !cast.ids.contains(who)) {
                 let card = db.card(who, at)?.filter(|card| card.has(List::Items, item));
                 if let Some(since) = card.as_ref().and_then(|card| card.gained(item)) {
                     let (name, chapter) = (db.name(who)?, &since.chapter);

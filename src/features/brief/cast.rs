@@ -2,34 +2,34 @@
 
 use std::collections::HashSet;
 
-use super::Assignment;
+use super::BriefBuilder;
 use crate::book::Result;
 use crate::features::query::CharacterView;
 use crate::prose::{Contract, Meaning};
 use crate::story::{EntityId, Status};
 
 const MAX_ON_STAGE: usize = 16;
-/// Stand in for the cast of a chapter whose outline names nobody.
+/// If the outline names nobody, this many recently seen characters are the cast.
 const RECENTLY_SEEN: u32 = 6;
 const MAX_NAMED: usize = 20;
 const MAX_ABSENT: u32 = 10;
 
-pub struct Stage {
+pub struct Cast {
     /// The viewpoint character first.
-    pub cast: Vec<CharacterView>,
-    /// Of `cast`, in its order.
+    pub cards: Vec<CharacterView>,
+    /// Of `cards`, in its order.
     pub ids: Vec<EntityId>,
     /// The next few, for whom there was no room.
     pub others: Vec<String>,
     /// In the outline's cast, and not on file.
     pub strangers: Vec<String>,
-    /// The last to die, vanish or leave, besides those in `cast`.
+    /// The last to die, vanish or leave, besides those in `cards`.
     pub absent: Vec<(String, Status)>,
 }
 
-impl Assignment<'_> {
+impl BriefBuilder<'_> {
     /// The viewpoint, the outline's cast, whoever else it names, and the lead.
-    pub fn stage(&self, pov: Option<EntityId>, contract: &Contract<'_>) -> Result<Stage> {
+    pub fn cast(&self, pov: Option<EntityId>, contract: &Contract<'_>) -> Result<Cast> {
         let (db, at) = (self.db(), self.snapshot.at);
         let people = |text: &str| -> Vec<EntityId> {
             self.names.scan(text).meanings().filter_map(Meaning::person).collect()
@@ -51,19 +51,19 @@ impl Assignment<'_> {
         let mut seen = HashSet::new();
         let mut candidates = (first.into_iter().chain(named).chain(lead).chain(recent))
             .filter(|id| seen.insert(*id));
-        let (mut cast, mut ids) = (Vec::new(), Vec::new());
-        while cast.len() < MAX_ON_STAGE
+        let (mut cards, mut ids) = (Vec::new(), Vec::new());
+        while cards.len() < MAX_ON_STAGE
             && let Some(id) = candidates.next()
         {
             if let Some(card) = self.snapshot.character_view(id, false)? {
-                cast.push(card);
+                cards.push(card);
                 ids.push(id);
             }
         }
         let others =
             candidates.take(MAX_NAMED).map(|id| Ok(db.name(id)?)).collect::<Result<_>>()?;
-        let on_stage: Vec<String> = cast.iter().map(|card| card.name.clone()).collect();
-        for card in &mut cast {
+        let on_stage: Vec<String> = cards.iter().map(|card| card.name.clone()).collect();
+        for card in &mut cards {
             card.relationships.retain(|bond| on_stage.contains(&bond.name));
             card.excludes.clear();
         }
@@ -74,6 +74,6 @@ impl Assignment<'_> {
                 status => absent.push((db.name(id)?, status)),
             }
         }
-        Ok(Stage { cast, ids, others, strangers, absent })
+        Ok(Cast { cards, ids, others, strangers, absent })
     }
 }

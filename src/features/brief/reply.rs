@@ -22,7 +22,7 @@ pub struct Omission {
     fetch: String,
 }
 
-pub struct Sheet<'v> {
+pub struct ReplyBuilder<'v> {
     pub localizer: Localizer<'v>,
     /// The characters that are still free.
     pub left: usize,
@@ -42,7 +42,7 @@ impl Filled {
     }
 }
 
-impl<'v> Sheet<'v> {
+impl<'v> ReplyBuilder<'v> {
     pub fn new(localizer: Localizer<'v>, budget: usize) -> Self {
         Self { localizer, left: budget, segments: Vec::new(), omitted: Vec::new() }
     }
@@ -55,7 +55,7 @@ impl<'v> Sheet<'v> {
         }
     }
 
-    /// Marks the segment `id` as a chapter's text, which is never covered.
+    /// Marks the segment `id` as a chapter's text, which is never redacted.
     pub fn mark_as_prose(&mut self, id: &str) {
         for segment in self.segments.iter_mut().filter(|segment| segment.id == id) {
             segment.text = Text::Prose(segment.text.as_str().to_owned());
@@ -67,7 +67,7 @@ impl<'v> Sheet<'v> {
     }
 
     /// `room` must not depend on the rest of the reply, so that their bytes do not either.
-    pub fn put_lasting(&mut self, sections: &[Section], room: usize) {
+    pub fn put_cacheable(&mut self, sections: &[Section], room: usize) {
         let fitted = fit(sections, room.min(self.left));
         self.omitted.extend(omissions(&fitted));
         for part in fitted {
@@ -166,7 +166,7 @@ pub fn list_section(
 }
 
 pub enum Text {
-    /// A chapter's text. It alone is never covered, since it must come back whole to be revised.
+    /// A chapter's text. It alone is never redacted, since it must come back whole to be revised.
     Prose(String),
     /// Any other, with what its sentences are about without naming it.
     About { subject: String, text: String },

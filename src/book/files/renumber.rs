@@ -45,33 +45,33 @@ impl Writer<'_> {
         self.folder.begin_moving(&serde_json::to_vec(planned)?)
     }
 
-    /// Renames and does not rewrite, so the files must all have been noticed before.
+    /// It renames files without rewriting them, so they must all have been synced first.
     pub fn move_files(&mut self, planned: &Move) -> Result<()> {
         let (mut moves, mut moved, mut gone) = (Vec::new(), Vec::new(), Vec::new());
-        let mut strays: HashSet<String> = self.files_named_for(Some(planned)).collect();
+        let mut unknown_files: HashSet<String> = self.files_named_for(Some(planned)).collect();
         for filed in self.db.filed()? {
             let (path, Some(file)) = (self.proper_path(&filed), filed.file) else { continue };
-            strays.remove(&file.path);
+            unknown_files.remove(&file.path);
             if file.path != path {
                 moves.push((file.path, path.clone()));
                 moved.push((filed.key, Some(FileState { path, ..file })));
             }
         }
         for (key, file) in self.db.leftover_files()? {
-            strays.remove(&file.path);
+            unknown_files.remove(&file.path);
             gone.push((self.holds_recorded_text(&key, &file.path)?, file.path));
             moved.push((key, None));
         }
         // A second file for a chapter would be taken for whichever gets that number.
-        gone.extend(strays.into_iter().map(|path| (false, path)));
+        gone.extend(unknown_files.into_iter().map(|path| (false, path)));
         let paths = moves.iter().map(|(from, _)| from).chain(gone.iter().map(|(_, path)| path));
-        let settled = self.settled_folders(paths.map(String::as_str))?;
+        let unchanged = self.unchanged_folders(paths.map(String::as_str))?;
         if let Err(error) = self.clear_and_rename(&gone, &moves) {
             tracing::warn!(%error, "cannot rename the chapters' files");
-            return self.finish_any_move();
+            return self.finish_interrupted_move();
         }
         moved.iter().try_for_each(|(key, file)| self.db.set_file(key, file.as_ref()))?;
-        self.mark_folders(&settled)
+        self.stamp_folders(&unchanged)
     }
 
     fn clear_and_rename(
@@ -107,7 +107,7 @@ impl Writer<'_> {
 
     /// Writes the files of a move that was cut short afresh from the chain. What the chain does not
     /// have is set aside, since nothing says which chapter it was written for.
-    pub fn finish_any_move(&mut self) -> Result<()> {
+    pub fn finish_interrupted_move(&mut self) -> Result<()> {
         let Some(note) = self.folder.unfinished_move().filter(|_| self.damage.is_none()) else {
             return Ok(());
         };
@@ -136,6 +136,6 @@ impl Writer<'_> {
         self.db.forget_files()?;
         self.folder.end_moving()?;
         self.notify(msg!("renumbering-finished"));
-        self.notice_all_files()
+        self.sync_all_files()
     }
 }

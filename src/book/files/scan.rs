@@ -1,4 +1,4 @@
-//! Noticing what the author did in the book's folders, without reading every file on every call.
+//! Finding the author's changes in the book's folders, without reading every file on every call.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -19,11 +19,11 @@ impl Reader<'_> {
 }
 
 impl Writer<'_> {
-    /// Looks into each folder in which a file was added, renamed or removed.
-    pub fn notice_changed_folders(&mut self) -> Result<()> {
+    /// Syncs each folder in which a file was added, renamed or removed.
+    pub fn sync_changed_folders(&mut self) -> Result<()> {
         let (folders, mut watched) = (document_folders(self.meta.folders), self.db.watched()?);
         let mut changed = Vec::from(folders);
-        // One that was never looked into may be missing, with documents that belong in it.
+        // One that was never synced may be missing, with documents that belong in it.
         changed.retain(|folder| watched.remove(*folder) != Some(self.folder.stamp(folder)));
         for (file, _) in watched.iter().filter(|(file, stamp)| self.folder.stamp(file) != **stamp) {
             self.db.unwatch(file)?;
@@ -33,16 +33,16 @@ impl Writer<'_> {
                     .find(|folder| **folder == folder_of(file) && !changed.contains(folder)),
             );
         }
-        self.look_into(&changed)
+        self.sync_folders(&changed)
     }
 
-    /// For a call that rests on the whole book.
-    pub fn notice_all_files(&mut self) -> Result<()> {
-        self.look_into(&document_folders(self.meta.folders))
+    /// For a call that depends on the whole book.
+    pub fn sync_all_files(&mut self) -> Result<()> {
+        self.sync_folders(&document_folders(self.meta.folders))
     }
 
     /// Adopts the edits that were saved in place, which leave their folder's stamp alone.
-    pub fn notice_edited_files(&mut self) -> Result<()> {
+    pub fn sync_edited_files(&mut self) -> Result<()> {
         if !self.trusts_files() {
             return Ok(());
         }
@@ -64,33 +64,34 @@ impl Writer<'_> {
             });
             edited.extend(changed.map(|(key, _)| key));
         }
-        self.each_file(&edited, Self::notice_edits)
+        self.for_each_file(&edited, Self::sync_file)
     }
 
-    /// The folders of `paths` that hold nothing unseen, and so may be marked after our own writes.
-    pub fn settled_folders<'p>(
+    /// The folders of `paths` that are unchanged since their last sync, and so may be stamped again
+    /// after our own writes.
+    pub fn unchanged_folders<'p>(
         &self,
         paths: impl IntoIterator<Item = &'p str>,
     ) -> Result<Vec<String>> {
         let (folders, watched): (BTreeSet<_>, _) =
             (paths.into_iter().map(folder_of).collect(), self.db.watched()?);
-        let is_settled = |folder: &&str| watched.get(*folder) == Some(&self.folder.stamp(folder));
-        Ok(folders.into_iter().filter(is_settled).map(str::to_owned).collect())
+        let is_unchanged = |folder: &&str| watched.get(*folder) == Some(&self.folder.stamp(folder));
+        Ok(folders.into_iter().filter(is_unchanged).map(str::to_owned).collect())
     }
 
-    pub fn mark_folders(&self, folders: &[impl AsRef<str>]) -> Result<()> {
+    pub fn stamp_folders(&self, folders: &[impl AsRef<str>]) -> Result<()> {
         for folder in folders.iter().map(AsRef::as_ref) {
-            self.db.watch(folder, self.folder.mark(folder).as_deref())?;
+            self.db.watch(folder, self.folder.backdate_and_stamp(folder).as_deref())?;
         }
         Ok(())
     }
 
-    fn look_into(&mut self, folders: &[&str]) -> Result<()> {
+    fn sync_folders(&mut self, folders: &[&str]) -> Result<()> {
         if folders.is_empty() || !self.trusts_files() {
             return Ok(());
         }
-        self.mark_folders(folders)?;
-        let (mut accounted, mut suspects, mut vanished) =
+        self.stamp_folders(folders)?;
+        let (mut accounted, mut to_sync, mut vanished) =
             (HashSet::new(), Vec::<DocumentKey>::new(), Vec::new());
         for filed in self.db.filed()? {
             let path = self.proper_path(&filed);
@@ -107,7 +108,7 @@ impl Writer<'_> {
                     && stamp.is_some()
                     && file.stamp == stamp
             }) {
-                suspects.push(filed.key.clone());
+                to_sync.push(filed.key.clone());
             }
             if stamp.is_none() && known.as_ref().is_none_or(|file| file.path == path) {
                 vanished.push((filed.key, filed.digest));
@@ -117,7 +118,7 @@ impl Writer<'_> {
         for (key, file) in self.db.leftover_files()? {
             if self.has_place_for(&key)? {
                 accounted.insert(file.path);
-                suspects.push(key);
+                to_sync.push(key);
             } else {
                 self.db.set_file(&key, None)?;
             }
@@ -125,11 +126,11 @@ impl Writer<'_> {
         // A folder that cannot be listed shows up through its documents.
         let files =
             folders.iter().flat_map(|folder| self.folder.files_in(folder).unwrap_or_default());
-        let mut strays: Vec<_> = files
+        let mut unknown_files: Vec<_> = files
             .filter(|path| !accounted.contains(path))
             .map(|path| (named_by(self.meta.folders, &path), path))
             .collect();
-        strays.sort_by_key(|(named, _)| match named {
+        unknown_files.sort_by_key(|(named, _)| match named {
             Some(Named::Text(name, _)) => name.number().unwrap_or(u32::MAX),
             _ => u32::MAX,
         });
@@ -139,11 +140,12 @@ impl Writer<'_> {
             let digest = Digest::of(text);
             vanished.iter().any(|(_, known)| *known == digest)
         };
-        let (renamed, others): (Vec<_>, Vec<_>) =
-            strays.into_iter().partition(|(_, path)| !vanished.is_empty() && is_renamed(path));
+        let (renamed, others): (Vec<_>, Vec<_>) = unknown_files
+            .into_iter()
+            .partition(|(_, path)| !vanished.is_empty() && is_renamed(path));
         for (named, path) in renamed.into_iter().chain(others) {
-            self.adopt_stray(&path, named, &mut vanished)?;
+            self.adopt_unknown_file(&path, named, &mut vanished)?;
         }
-        suspects.iter().try_for_each(|key| self.notice_edits(key))
+        to_sync.iter().try_for_each(|key| self.sync_file(key))
     }
 }

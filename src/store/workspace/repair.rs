@@ -1,4 +1,4 @@
-//! Putting a mended chain in the place of a damaged one, which is kept.
+//! Scratch folders, and replacing a damaged chain with a repaired one. The damaged one is kept.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,8 +7,8 @@ use std::{fs, io};
 use super::{BookFolder, PRIVATE};
 use crate::platform::{self, Lock};
 
-/// Holds a whole chain, between its being finished and its taking the old one's place.
-const MENDED: &str = ".webnovel/mended";
+/// Holds a finished chain until it takes the old one's place.
+const REPAIRED: &str = ".webnovel/mended";
 /// More than the calls that a server runs at once.
 const MAX_SCRATCH_FOLDERS: usize = 64;
 
@@ -30,9 +30,9 @@ impl BookFolder {
 
     /// Returns where the old chain went, if there was one.
     pub fn replace_chain(&self, with: &std::path::Path) -> io::Result<Option<String>> {
-        let mended = self.0.join(MENDED);
-        let _ = fs::remove_dir_all(&mended);
-        platform::move_to(with, &mended)?;
+        let repaired = self.0.join(REPAIRED);
+        let _ = fs::remove_dir_all(&repaired);
+        platform::move_to(with, &repaired)?;
         let old = format!("{PRIVATE}/chain");
         let kept = self.chain().exists().then(|| self.set_aside(&old)).transpose()?;
         self.finish_replacing_chain().map(|()| kept)
@@ -40,9 +40,9 @@ impl BookFolder {
 
     /// Takes the last step of [`Self::replace_chain`], if a crash came just before it.
     pub fn finish_replacing_chain(&self) -> io::Result<()> {
-        let mended = self.0.join(MENDED);
-        let is_due = mended.is_dir() && !mended.is_symlink() && !self.chain().exists();
-        if is_due { platform::move_to(&mended, &self.chain()) } else { Ok(()) }
+        let repaired = self.0.join(REPAIRED);
+        let is_due = repaired.is_dir() && !repaired.is_symlink() && !self.chain().exists();
+        if is_due { platform::move_to(&repaired, &self.chain()) } else { Ok(()) }
     }
 }
 

@@ -141,13 +141,13 @@ pub fn tenant_folders(root: &Path) -> io::Result<Vec<TenantId>> {
 pub fn foreign_books(root: &Path) -> Vec<PathBuf> {
     let folders =
         walkdir::WalkDir::new(root).min_depth(1).max_depth(2).sort_by_file_name().into_iter();
-    let folders = folders.filter_entry(|own| {
-        own.file_type().is_dir() && !own.file_name().as_encoded_bytes().starts_with(b".")
+    let folders = folders.filter_entry(|entry| {
+        entry.file_type().is_dir() && !entry.file_name().as_encoded_bytes().starts_with(b".")
     });
     folders
         .flatten()
         .map(walkdir::DirEntry::into_path)
-        .filter(|own| own.join(PRIVATE).join("project.json").is_file())
+        .filter(|folder| folder.join(PRIVATE).join("project.json").is_file())
         .collect()
 }
 

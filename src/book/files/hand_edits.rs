@@ -36,8 +36,8 @@ impl Writer<'_> {
         self.adopt(Destination { key: key.clone(), opening: Vec::new(), chapter }, path, text)
     }
 
-    /// Deals with a file that is no document's. `vanished` has the documents that lack theirs.
-    pub fn adopt_stray(
+    /// Handles a file that belongs to no document. `vanished` has the documents whose files are gone.
+    pub fn adopt_unknown_file(
         &mut self,
         path: &str,
         named: Option<Named>,
@@ -133,7 +133,7 @@ impl Writer<'_> {
             }
             // Under its proper name, it may be what an interrupted removal left.
             (None, Some(to)) if to.opening.is_empty() && self.path_of(&to.key)? == path => {
-                self.notice_edits(&to.key)
+                self.sync_file(&to.key)
             }
             (None, Some(to)) => {
                 self.db.set_file(&to.key, Some(&file))?;
@@ -168,14 +168,14 @@ impl Writer<'_> {
         };
         let usual =
             document_path(self.meta.folders, &key(place.chapter.slot.id), Some(&name), None);
-        let widest = if path.starts_with(usual.trim_end_matches(".md")) { MAX_GAP } else { 1 };
+        let max_gap = if path.starts_with(usual.trim_end_matches(".md")) { MAX_GAP } else { 1 };
         // Outlines run ahead of the prose.
-        let widest = if matches!(key(place.chapter.slot.id), DocumentKey::Outline(_)) {
-            widest * OUTLINES_AHEAD
+        let max_gap = if matches!(key(place.chapter.slot.id), DocumentKey::Outline(_)) {
+            max_gap * OUTLINES_AHEAD
         } else {
-            widest
+            max_gap
         };
-        if place.is_new && name.number() > Some(self.db.last_number(Position::END)? + widest) {
+        if place.is_new && name.number() > Some(self.db.last_number(Position::END)? + max_gap) {
             return Ok(None);
         }
         let (key, opening, mut chapter) =
@@ -206,7 +206,8 @@ impl Writer<'_> {
         let (current, digest) = (self.db.document_info(&key)?, Digest::of(&text));
         let is_edited = current.as_ref().is_none_or(|current| current.digest != digest);
         let mut revision = self.db.last_revision(&key)? + 1;
-        let mut notices = Vec::new();
+        // These are shown only once the edit is recorded.
+        let mut warnings = Vec::new();
         if let Some(Chapter { slot, head, locked, .. }) = chapter {
             revision = self.unused_revision(slot.id)?;
             if is_edited || self.db.chapter_by_id(slot.id)?.head != head {
@@ -224,19 +225,19 @@ impl Writer<'_> {
                 .chain(orphaned)
                 .filter(|fact| is_edited && !stored.contains(fact));
             changes.extend(moved.map(|fact| Change::Fact { chapter: slot.id, fact }));
-            notices.extend(
+            warnings.extend(
                 (!lost.is_empty()).then(|| msg!("facts-lost-evidence", facts = some_of(lost))),
             );
             let source = self.db.other_chapter_with(&digest, slot.id)?.filter(|_| is_edited);
             let source = source.map(|id| self.chapter_label(id)).transpose()?;
-            notices.extend(
+            warnings.extend(
                 source.map(|chapter| msg!("file-displaced", file = path, chapter = chapter)),
             );
-            notices.extend(locked.then(|| msg!("locked-but-edited", chapter = &slot.name)));
+            warnings.extend(locked.then(|| msg!("locked-but-edited", chapter = &slot.name)));
         }
         let is_new = current.is_none() || !is_edited;
         if is_edited {
-            notices.extend(self.db.text(&key)?.and_then(|old| self.shrinking(path, &old, &text)));
+            warnings.extend(self.db.text(&key)?.and_then(|old| self.shrinking(path, &old, &text)));
             let title = current.and_then(|info| info.title);
             changes.push(Change::Document {
                 key: key.clone(),
@@ -256,14 +257,14 @@ impl Writer<'_> {
             .iter()
             .any(|open_finding| key == DocumentKey::Text(open_finding.chapter))
         {
-            changes.extend((self.engine.settle_findings)(self, &changes)?);
+            changes.extend((self.engine.close_fixed_findings)(self, &changes)?);
         }
         self.record(Operation::HandEdit, None, changes)?;
         self.notify(match is_new {
             true => msg!("file-added", file = path, revision = revision),
             false => msg!("file-adopted", file = path, revision = revision),
         });
-        self.notify_all(notices);
+        self.notify_all(warnings);
         Ok(())
     }
 }
