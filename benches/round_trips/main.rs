@@ -1,7 +1,7 @@
 //! Round trips to the release binary over loopback.
 //!
 //! `cargo bench` writes books of 100, 1,000 and 10,000 chapters. Other lengths may follow `--`, or
-//! any of `texts`, `import`, `pages`, `start`, `load`, `neighbours` and `limits`.
+//! any of `texts`, `import`, `pages`, `start`, `load`, `neighbours`, `sharing` and `limits`.
 
 mod baseline;
 mod everyday;
@@ -14,6 +14,7 @@ mod revising;
 mod searching;
 mod serial;
 mod server;
+mod sharing;
 mod starting;
 mod texts;
 mod times;
@@ -35,6 +36,7 @@ async fn main() -> Result<()> {
             "start" => starting::measure().await?,
             "load" => load::measure().await?,
             "neighbours" => neighbours::measure().await?,
+            "sharing" => sharing::measure().await?,
             "limits" => limits::measure().await?,
             chapters => everyday::measure(chapters.parse()?).await?,
         }

@@ -283,6 +283,8 @@ impl<'a> Call<'a> {
         }
         // The edits that the watcher handed over may not have been adopted.
         self.engine.file_watcher.reset();
+        // The chain may have an entry that the cache lacks.
+        *self.open.current_file.lock() = None;
         match self.context.borrow().has_written {
             true => Error { details: vec![msg!("recorded-all-the-same")], ..error },
             false => error,

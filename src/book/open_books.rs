@@ -17,6 +17,7 @@ const MAX_OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(96).unwrap();
 const MAX_WARM_BOOKS: usize = 16;
 /// Per book. More calls than this at once each open a connection, and close it again.
 const MAX_IDLE_CACHES: usize = 2;
+const INDEXER_TIMEOUT: Duration = Duration::from_millis(100);
 pub const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
@@ -29,6 +30,8 @@ pub struct OpenBook {
     pub current_file: Mutex<Option<FileId>>,
     /// A call takes the last, so that calls in a row share one warm connection.
     pub idle: Mutex<Vec<Cache>>,
+    /// The background indexer holds it while it borrows a connection.
+    pub indexing: Mutex<()>,
 }
 
 /// One call's connection to the cache. It goes back to its book when dropped.
@@ -40,6 +43,12 @@ pub struct Lease<'a> {
 
 impl OpenBook {
     pub fn lease(&self) -> Lease<'_> {
+        // The indexer is usually done sooner than another connection would be open and warm.
+        let _not_indexing = self.indexing.try_lock_for(INDEXER_TIMEOUT);
+        self.lease_at_once()
+    }
+
+    pub fn lease_at_once(&self) -> Lease<'_> {
         Lease { book: self, cache: self.idle.lock().pop() }
     }
 }
@@ -48,8 +57,11 @@ impl Drop for Lease<'_> {
     fn drop(&mut self) {
         let mut idle = self.book.idle.lock();
         idle.extend(self.cache.take());
-        // A search index takes long to open, so a connection that has one is preferred.
-        idle.sort_by_key(|cache| cache.index.borrow().is_some());
+        // A connection that knows of stale files must do the next refresh. Otherwise one with a search
+        // index is preferred, since that takes long to open.
+        idle.sort_by_key(|cache| {
+            (!cache.stale_files.documents.is_empty(), cache.index.borrow().is_some())
+        });
         let _closing = (idle.len() > MAX_IDLE_CACHES).then(|| idle.remove(0));
         drop(idle);
     }

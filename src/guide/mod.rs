@@ -2,18 +2,18 @@
 
 mod agents;
 mod forms;
-mod guide;
 mod occasions;
 mod pages;
+mod slices;
 mod spec;
 mod stages;
 mod style;
 
 pub use agents::{Prompt, Skill, handout};
 pub use forms::Form;
-pub use guide::{Guide, Override, Owner, Slice, references};
 pub use occasions::{Occasion, STANDING_RULES};
 pub use pages::{Page, PageKind, genre_of};
+pub use slices::{Guide, Override, Owner, Slice, references};
 pub use spec::spec_problems;
 pub use stages::Stage;
 pub use style::StyleGuide;

@@ -1,7 +1,6 @@
 //! A library on disk: the engine, and the operations that are not about a single book.
 
 mod backup;
-mod import_report;
 mod removal;
 mod sharing;
 
@@ -18,7 +17,6 @@ use crate::features::impact;
 use crate::settings::EmbedServer;
 use crate::store::accounts::{self, Accounts, CallLog, Limits};
 use crate::story::{BookId, TenantId};
-pub use import_report::{import_breakdown, import_summary};
 
 pub struct Library {
     pub engine: Engine,

@@ -36,8 +36,8 @@ type Word<'a> = crate::prose::Word<'a, EntityId>;
 
 /// The imports that the rule files share.
 mod prelude {
-    pub(super) use super::{RawFinding, Rule, Submission, SuggestedFix, Word};
     pub(super) use crate::msg;
+    pub(super) use crate::rules::{RawFinding, Rule, Submission, SuggestedFix, Word};
     pub(super) use crate::story::{Attribute, Claim, EntityId, Severity, Threshold};
 }
 

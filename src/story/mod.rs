@@ -52,9 +52,9 @@ pub use workflow::{
 
 /// The arguments in which a writer declares facts.
 pub mod deltas {
-    pub use super::facts::Deltas;
-    pub use super::facts::patch::{CharacterDelta, Patch};
-    pub use super::facts::secret::KnowledgeDelta;
+    pub use crate::story::facts::Deltas;
+    pub use crate::story::facts::patch::{CharacterDelta, Patch};
+    pub use crate::story::facts::secret::KnowledgeDelta;
 }
 
 /// Declares a closed set of words with one spelling in records, SQL, schemas and replies.

@@ -196,16 +196,17 @@ impl Writer<'_> {
             outcome = self.folder.remove(&previous);
         }
         if let (Ok(()), Some(document)) = (&outcome, &document) {
+            // Taken before the file is read, so that an edit saved at any later point is kept.
+            let seen = self.folder.stamp(&proper);
             let replaceable = self.holds_recorded_text(key, &proper)?;
-            outcome = self.put(&proper, &document.text, replaceable);
+            outcome = self.put(&proper, &document.text, replaceable, seen.as_deref());
         }
         match outcome {
             Ok(()) => {
-                let stamp = self.folder.stamp(&proper);
                 let file = document.map(|document| FileState {
+                    stamp: self.folder.stamp_if_holding(&proper, &document.text),
                     path: proper,
                     digest: document.info.digest,
-                    stamp,
                 });
                 self.db.set_file(key, file.as_ref())?;
             }
@@ -216,15 +217,20 @@ impl Writer<'_> {
         self.stamp_folders(&unchanged)
     }
 
-    fn put(&mut self, path: &str, text: &str, replaceable: bool) -> io::Result<()> {
-        let seen = self.folder.stamp(path);
+    fn put(
+        &mut self,
+        path: &str,
+        text: &str,
+        replaceable: bool,
+        seen: Option<&str>,
+    ) -> io::Result<()> {
         match self.folder.read(path)? {
             Content::Text(found) if found == text => return Ok(()),
             Content::Text(found) if replaceable || found.is_empty() => {}
             Content::Missing => {}
             Content::Text(_) | Content::NotText => self.set_aside(path)?,
         }
-        self.folder.write(path, text, seen.as_deref())
+        self.folder.write(path, text, seen)
     }
 
     fn set_aside(&mut self, path: &str) -> io::Result<()> {

@@ -61,7 +61,7 @@ impl BackgroundIndexer {
 }
 
 impl Job {
-    /// It uses an idle connection, for which the next call waits, so `work` must be brief. `None` if the book was closed.
+    /// Runs `work` on an idle connection. `None` if the book was closed.
     ///
     /// The file lock is not needed: nothing here writes to the book, and a text that another
     /// process replaces meanwhile is only stored in vain.
@@ -70,8 +70,9 @@ impl Job {
         work: impl FnOnce(&mut SearchIndex, &Projection) -> Result<T>,
     ) -> Result<Option<T>> {
         let Some(book) = self.book.upgrade() else { return Ok(None) };
-        let idle = book.idle.lock();
-        let Some(cache) = idle.last() else {
+        let _indexing = book.indexing.lock();
+        let lease = book.lease_at_once();
+        let Some(cache) = &lease.cache else {
             let is_in_use = Arc::strong_count(&book) > 2;
             return if is_in_use { Err(Error::busy()) } else { Ok(None) };
         };

@@ -5,7 +5,9 @@ mod import;
 mod pending;
 
 pub use export::{Export, LINK_MINUTES, export, export_by_link, link};
-pub use import::{Import, ImportOutcome, Imported, ImportedChapter, import};
+pub use import::{
+    Import, ImportOutcome, Imported, ImportedChapter, import, import_breakdown, import_summary,
+};
 pub use pending::{likely_names, pending};
 
 use crate::book::{Code, Error};

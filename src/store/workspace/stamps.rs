@@ -9,6 +9,13 @@ use super::BookFolder;
 const BACKDATING: Duration = Duration::from_secs(3);
 
 impl BookFolder {
+    /// The stamp of a file that was just written with `text`. `None` if the author has saved it since.
+    pub fn stamp_if_holding(&self, relative: &str, text: &str) -> Option<String> {
+        let stamp = self.stamp(relative)?;
+        let bytes = self.read_bytes(relative).ok()??;
+        (bytes.trim_ascii_end() == text.as_bytes()).then_some(stamp)
+    }
+
     /// The size and time of a file or a folder. `None` if it is not there.
     pub fn stamp(&self, relative: &str) -> Option<String> {
         let file = fs::symlink_metadata(self.0.join(relative)).ok()?;

@@ -5,9 +5,8 @@ use maud::{Markup, html};
 use crate::features::create::id_from;
 use crate::features::dashboard;
 use crate::features::transfer::{self, Import, ImportOutcome, Imported};
-use crate::library::{
-    CallContext, Code, Error, Result, Role, import_breakdown, import_summary, parse_book_id,
-};
+use crate::features::transfer::{import_breakdown, import_summary};
+use crate::library::{CallContext, Code, Error, Result, Role, parse_book_id};
 use crate::manuscript::{self, ImportOptions, Source};
 use crate::msg;
 use crate::story::{BookId, LAST_CHAPTER};

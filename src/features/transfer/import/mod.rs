@@ -5,6 +5,9 @@ mod drafts;
 mod facts;
 mod numbering;
 mod plan;
+mod report;
+
+pub use report::{import_breakdown, import_summary};
 
 use std::cell::RefCell;
 

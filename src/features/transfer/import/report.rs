@@ -1,6 +1,6 @@
 //! The two sentences about an import that both the tool and the dashboard show.
 
-use crate::features::transfer::Imported;
+use super::Imported;
 use crate::msg;
 use crate::text::Message;
 
