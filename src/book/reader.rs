@@ -6,6 +6,7 @@ use super::access::Call;
 use super::cache::{Cache, damaged};
 use super::index::SearchIndex;
 use super::{BookStatus, CallContext, Code, Engine, Result, require};
+use crate::i18n::HiddenSecret;
 use crate::msg;
 use crate::store::accounts::{Caller, Role};
 use crate::store::chain::{Chain, Damage};
@@ -27,6 +28,8 @@ pub struct Reader<'a> {
     pub(super) index: &'a RefCell<Option<SearchIndex>>,
     /// Documents that were read although their files have changed since the cache saw them.
     pub(super) changed_files: RefCell<Vec<DocumentKey>>,
+    /// The secrets that were last found hidden, and in which chapter.
+    pub(super) hidden: Cell<Option<(u32, Vec<HiddenSecret>)>>,
     /// The chapter that the reply looks from, if not the last one.
     viewpoint: Cell<Option<u32>>,
 }
@@ -49,6 +52,7 @@ impl<'a> Reader<'a> {
             context,
             index: &cache.index,
             changed_files: RefCell::default(),
+            hidden: Cell::default(),
             viewpoint: Cell::default(),
         })
     }

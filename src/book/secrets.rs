@@ -18,12 +18,23 @@ impl Reader<'_> {
             book_names: vec![self.meta.title.clone(), self.id.to_string()],
         };
         let chapter = self.viewpoint()?;
+        // A snapshot cannot change, so what was hidden earlier in the call still is.
+        let known =
+            self.hidden.take().filter(|(seen, _)| *seen == chapter && self.db.is_read_only());
+        let hidden = known.map_or_else(|| self.hidden_in(chapter), |(_, hidden)| Ok(hidden))?;
+        redactor.secrets.extend_from_slice(&hidden);
+        self.hidden.set(Some((chapter, hidden)));
+        Ok(redactor)
+    }
+
+    fn hidden_in(&self, chapter: u32) -> Result<Vec<HiddenSecret>> {
+        let mut redactor = Redactor::default();
         for (id, secret) in Canon::fold(self.db.hidden_secret_facts()?).secrets {
             if secret.is_hidden_in(chapter) {
                 self.hide(&mut redactor, id, &secret.tells)?;
             }
         }
-        Ok(redactor)
+        Ok(redactor.secrets)
     }
 
     /// Keeps what is hidden now out of this call's reply, even if the call retracts it.

@@ -56,7 +56,12 @@ fn log_views(book: &Reader, entries: Vec<Logged>) -> Result<Vec<LogView>> {
 
 /// One line of the log. It calls chapters by the numbers that they have now.
 pub fn describe_entry(book: &Reader, entry: &Logged) -> Result<Message> {
-    let mut about: Vec<Argument> = entry.detail.iter().map(Argument::from).collect();
+    let detail = |detail: &String| match entry.operation {
+        // The kind of source, which the catalogues translate.
+        Operation::Import => Argument::Word(detail.clone()),
+        _ => detail.into(),
+    };
+    let mut about: Vec<Argument> = entry.detail.iter().map(detail).collect();
     about.extend(entry.restores.map(|record| msg!("back-to-record", record = record).into()));
     if about.is_empty() {
         let describe = |key: &DocumentKey| match key {

@@ -26,6 +26,10 @@ impl Projection {
         Ok(RollbackGuard(self))
     }
 
+    pub fn is_read_only(&self) -> bool {
+        self.is_read_only.get()
+    }
+
     /// Runs `work` without a file lock for each statement. It is not atomic.
     pub fn batch<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         let _rollback_on_failure = RollbackGuard(self);

@@ -1,5 +1,6 @@
 //! The texts that a book has now, and where the terms of each are: on disk, or still in memory.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
@@ -8,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 use strum::VariantArray;
 
 use super::passages::{Passage, index_terms};
+use super::ranking::Estimate;
 use super::store::{Snapshot, Stored};
 use super::{Analyzer, Batch, Store, TextId};
 use crate::story::{Position, Source, SourceKey, SourceKind};
@@ -25,6 +27,10 @@ pub struct Index {
     slots: HashMap<SourceKey, usize>,
     /// By text number in the snapshot, the slot, or [`NO_TEXT`] if the book no longer has the text.
     pub(super) stored_slots: Vec<u32>,
+    /// By text number too. Reading these from thousands of [`Text`]s would miss the cache each time.
+    pub(super) stored_sizes: Vec<Size>,
+    /// Kept between searches, since fresh memory of this size takes longer to get than to fill.
+    pub(super) estimates: Cell<Vec<Estimate>>,
     /// The slots of the texts that are not stored.
     pub(super) unstored: BTreeSet<usize>,
     pub(super) totals: Totals,
@@ -34,8 +40,6 @@ pub(super) struct Text {
     pub key: SourceKey,
     pub position: Position,
     pub id: TextId,
-    /// Its [`SourceKind`], as an index.
-    pub kind: u8,
     bytes: u32,
     pub size: Size,
     pub body: Body,
@@ -52,18 +56,21 @@ impl Text {
 }
 
 /// Lengths are in characters and words.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Size {
+    /// The [`SourceKind`] of the text, as an index.
+    pub kind: u8,
     pub length: u32,
     pub shortest_passage: u32,
     passages: u32,
 }
 
 impl Size {
-    fn of(passages: &[Passage]) -> Self {
+    fn of(key: &SourceKey, passages: &[Passage]) -> Self {
+        let kind = key.kind().map_or(0, |kind| kind as u8);
         let lengths = || passages.iter().map(|passage| passage.length);
         let shortest_passage = lengths().min().unwrap_or(0);
-        Self { length: lengths().sum(), shortest_passage, passages: passages.len() as u32 }
+        Self { kind, length: lengths().sum(), shortest_passage, passages: passages.len() as u32 }
     }
 }
 
@@ -77,14 +84,14 @@ pub(super) struct Totals {
 
 impl Totals {
     fn add(&mut self, text: &Text) {
-        let (length, count) = &mut self.kinds[usize::from(text.kind)];
+        let (length, count) = &mut self.kinds[usize::from(text.size.kind)];
         *length += u64::from(text.size.length);
         *count += u32::from(text.size.passages > 0);
         self.passages += text.size.passages;
     }
 
     pub fn subtract(&mut self, text: &Text) {
-        let (length, count) = &mut self.kinds[usize::from(text.kind)];
+        let (length, count) = &mut self.kinds[usize::from(text.size.kind)];
         *length -= u64::from(text.size.length);
         *count -= u32::from(text.size.passages > 0);
         self.passages -= text.size.passages;
@@ -145,6 +152,8 @@ impl Index {
         Self {
             analyzer,
             stored_slots: vec![NO_TEXT; snapshot.number_limit()],
+            stored_sizes: vec![Size::default(); snapshot.number_limit()],
+            estimates: Cell::default(),
             snapshot,
             texts: Vec::new(),
             slots: HashMap::default(),
@@ -172,14 +181,12 @@ impl Index {
             _ => self.stored(id).unwrap_or(Body::Unread),
         };
         let Source { key, position, bytes, .. } = source;
-        let kind = key.kind().map_or(0, |kind| kind as u8);
         let slot = self.texts.len();
         self.slots.insert(key.clone(), slot);
         self.texts.push(Text {
             key,
             position,
             id,
-            kind,
             bytes: bytes as u32,
             size: Size::default(),
             body,
@@ -233,6 +240,7 @@ impl Index {
     /// Switches to another commit of the store, newer or older.
     pub fn adopt(&mut self, snapshot: Snapshot) {
         self.stored_slots = vec![NO_TEXT; snapshot.number_limit()];
+        self.stored_sizes = vec![Size::default(); snapshot.number_limit()];
         self.totals = Totals::default();
         self.snapshot = snapshot;
         self.unstored.clear();
@@ -270,10 +278,13 @@ impl Index {
     /// Measures a text, and enters it in the tables that spare a search from visiting every text.
     fn register(&mut self, slot: usize) {
         let text = &mut self.texts[slot];
-        text.size = Size::of(text.passages(&self.snapshot));
+        text.size = Size::of(&text.key, text.passages(&self.snapshot));
         self.totals.add(text);
         match &text.body {
-            Body::Stored(stored) => self.stored_slots[stored.number as usize] = slot as u32,
+            Body::Stored(stored) => {
+                self.stored_slots[stored.number as usize] = slot as u32;
+                self.stored_sizes[stored.number as usize] = text.size;
+            }
             _ => _ = self.unstored.insert(slot),
         }
     }

@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use strum::VariantArray;
 
-use super::index::Text;
+use super::index::Size;
 use super::query::{Clause, Need, POINTS_TO_MATCH};
 use super::view::{Posting, Postings, TextPosting, View};
 use super::{Near, Query, Result};
@@ -78,8 +78,8 @@ pub struct Ranking<'v, 'i> {
     /// By kind, since a text is measured against others of its kind.
     mean_lengths: [f32; SourceKind::VARIANTS.len()],
     mean_passage_length: f32,
-    /// Text numbers, ranked by their bounds.
-    unscored: BinaryHeap<(Rank<'i>, u32)>,
+    /// The bits of each text's bound, and its number.
+    unscored: BinaryHeap<(u32, u32)>,
     /// The matches that were scored and not returned yet, the best last.
     scored: Vec<Ranked<'i>>,
     pub(super) scored_count: usize,
@@ -100,7 +100,7 @@ enum Source<'v> {
 
 /// What is known of a text before its passages are read.
 #[derive(Clone, Copy, Default)]
-struct Estimate {
+pub(super) struct Estimate {
     bound: f32,
     /// Both are 0 until a clause matches the text. They are kept here because reading the text's
     /// size again for every clause would miss the cache.
@@ -201,7 +201,9 @@ impl<'i> Ranking<'_, 'i> {
     /// Weighs the clauses, and bounds the score of every text that may match.
     fn estimate(&mut self, query: &Query) -> Result<()> {
         let view = self.view;
-        let mut estimates = vec![Estimate::default(); view.number_limit()];
+        let mut estimates = view.index.estimates.take();
+        estimates.clear();
+        estimates.resize(view.number_limit(), Estimate::default());
         let mut texts = Vec::new();
         for clause in &query.clauses {
             let source = view.read_clause(clause, &mut texts)?;
@@ -211,10 +213,10 @@ impl<'i> Ranking<'_, 'i> {
             for &posting in &texts {
                 let estimate = &mut estimates[posting.text as usize];
                 if estimate.whole_damping == 0.0 {
-                    let text = view.text(posting.text);
-                    estimate.whole_damping = self.whole_damping(text);
+                    let size = view.size(posting.text);
+                    estimate.whole_damping = self.whole_damping(size);
                     estimate.passage_damping =
-                        PASSAGE.damping(text.size.shortest_passage, self.mean_passage_length);
+                        PASSAGE.damping(size.shortest_passage, self.mean_passage_length);
                 }
                 estimate.bound += weight * estimate.max_gain(posting);
                 estimate.points = estimate.points.saturating_add(clause.points);
@@ -226,35 +228,51 @@ impl<'i> Ranking<'_, 'i> {
         let count = |need| query.clauses.iter().filter(|clause| clause.need == need).count();
         let required = count(Need::Required);
         let expected = count(Need::Expected).div_ceil(2);
-        let candidates = (0..).zip(estimates).filter(|(_, estimate)| {
+        let candidates = (0..).zip(&estimates).filter(|(_, estimate)| {
             estimate.points >= POINTS_TO_MATCH
                 && usize::from(estimate.required) >= required
                 && usize::from(estimate.expected) >= expected
         });
-        let candidates = candidates.map(|(number, estimate)| {
-            let text = view.text(number);
-            (rank(estimate.bound * BOUND_MARGIN, text.position, &text.key), number)
-        });
-        self.unscored = candidates.collect();
+        let bounds = candidates
+            .map(|(number, estimate)| ((estimate.bound * BOUND_MARGIN).to_bits(), number));
+        self.unscored = bounds.collect();
+        view.index.estimates.set(estimates);
         Ok(())
     }
 
-    fn whole_damping(&self, text: &Text) -> f32 {
-        WHOLE.damping(text.size.length, self.mean_lengths[usize::from(text.kind)])
+    fn whole_damping(&self, size: Size) -> f32 {
+        WHOLE.damping(size.length, self.mean_lengths[usize::from(size.kind)])
     }
 
     /// Scores batches until the best text that is left is the last of `scored`.
     fn settle(&mut self) -> Result<()> {
-        while let Some(&((bound, _), _)) = self.unscored.peek() {
+        while let Some(&(bound, _)) = self.unscored.peek() {
             let is_capped = self.scored_count >= self.max_scored;
             if self.scored.last().is_some_and(|best| is_capped || best.score.to_bits() > bound) {
                 break;
             }
-            let batch = std::iter::from_fn(|| self.unscored.pop().map(|(_, number)| number));
-            let batch = batch.take(self.scored_count.max(FIRST_BATCH)).collect();
+            let batch = self.take_best(self.scored_count.max(FIRST_BATCH));
             self.score_batch(batch)?;
         }
         Ok(())
+    }
+
+    /// The `count` unscored texts with the highest bounds. Ties go in story order, as in [`Rank`].
+    fn take_best(&mut self, count: usize) -> Vec<u32> {
+        let mut best: Vec<(u32, u32)> = Vec::with_capacity(count);
+        while let Some(&(bound, _)) = self.unscored.peek()
+            && (best.len() < count || best.last().is_some_and(|last| last.0 == bound))
+        {
+            best.extend(self.unscored.pop());
+        }
+        if best.len() > count {
+            best.select_nth_unstable_by_key(count, |&(bound, number)| {
+                let text = self.view.text(number);
+                Reverse(rank(f32::from_bits(bound), text.position, &text.key))
+            });
+            self.unscored.extend(best.drain(count..));
+        }
+        best.into_iter().map(|(_, number)| number).collect()
     }
 
     fn score_batch(&mut self, mut texts: Vec<u32>) -> Result<()> {
@@ -293,7 +311,7 @@ impl<'i> Ranking<'_, 'i> {
                 *points = points.saturating_add(clause.points);
                 count += posting.count;
             }
-            whole += clause.weight * WHOLE.gain(count, self.whole_damping(text));
+            whole += clause.weight * WHOLE.gain(count, self.whole_damping(text.size));
         }
         tallies.retain(|(_, points, _)| *points >= POINTS_TO_MATCH);
         tallies.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -5,7 +5,7 @@
 
 use tantivy::postings::TermInfo;
 
-use super::index::{Body, Fresh, NO_TEXT, Text, Totals};
+use super::index::{Body, Fresh, NO_TEXT, Size, Text, Totals};
 use super::passages::{Passage, REPEAT_MARK};
 use super::store::Segment;
 use super::{Index, Result, TextId};
@@ -13,7 +13,7 @@ use crate::story::{Position, SourceKey};
 
 /// A view numbers its texts: first the stored ones, as the snapshot does, then those in memory.
 pub struct View<'i> {
-    index: &'i Index,
+    pub(super) index: &'i Index,
     /// By text number, the slot in [`Index::texts`], or [`NO_TEXT`] if the view hides the text.
     slots: Vec<u32>,
     /// The texts in memory, each with its number.
@@ -92,6 +92,11 @@ impl<'i> View<'i> {
 
     pub(super) fn text(&self, number: u32) -> &'i Text {
         &self.index.texts[self.slots[number as usize] as usize]
+    }
+
+    pub(super) fn size(&self, number: u32) -> Size {
+        let stored = self.index.stored_sizes.get(number as usize);
+        stored.map_or_else(|| self.text(number).size, |size| *size)
     }
 
     pub(super) fn passages(&self, number: u32) -> &'i [Passage] {

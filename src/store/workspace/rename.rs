@@ -39,10 +39,12 @@ impl BookFolder {
         }
         let mut occupied: HashSet<&str> = moves.iter().map(|(from, _)| from.as_str()).collect();
         let (mut waiting, mut set_aside) = (Vec::new(), Vec::new());
+        let mut just_vacated = String::new();
         let mut rename = |from: &str, to: &str| {
-            if self.stamp(to).is_some() {
+            if to != just_vacated && self.stamp(to).is_some() {
                 set_aside.push((to.to_owned(), self.set_aside(to)?));
             }
+            from.clone_into(&mut just_vacated);
             fs::rename(self.0.join(from), self.0.join(to))
         };
         for (from, to) in order {
