@@ -94,7 +94,7 @@ impl Access<'_> {
             Cache::build(call.folder, &replacement)?;
             let _lock = call.lock()?;
             let _refreshing = call.open.refresh_lock.lock();
-            call.open.idle.lock().clear();
+            call.open.close_idle();
             Cache::replace(call.folder, &replacement)?;
             // A background write can make this fail. Whatever is left is checked when the index opens.
             let _ = index::store(call.folder).remove();
@@ -257,7 +257,7 @@ impl<'a> Call<'a> {
         };
         if error.code == Code::Cache {
             let refreshing = self.open.refresh_lock.lock();
-            self.open.idle.lock().clear();
+            self.open.close_idle();
             Cache::discard_if_safe(slot, self.folder)?;
             tracing::warn!(book = %self.id, "rebuilding the cache");
             self.context.borrow_mut().notices.push(error.message);

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use lru::LruCache;
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
 use super::cache::{Cache, FileId};
+use super::index::SearchIndex;
 use super::{Error, Result};
 use crate::platform::Lock;
 use crate::store::workspace::BookFolder;
@@ -17,6 +18,8 @@ const MAX_OPEN_BOOKS: NonZeroUsize = NonZeroUsize::new(96).unwrap();
 const MAX_WARM_BOOKS: usize = 16;
 /// Per book. More calls than this at once each open a connection, and close it again.
 const MAX_IDLE_CACHES: usize = 2;
+/// In records.
+const MAX_INDEX_LAG: u64 = 20;
 const INDEXER_TIMEOUT: Duration = Duration::from_millis(100);
 pub const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -28,10 +31,16 @@ pub struct OpenBook {
     pub refresh_lock: Mutex<()>,
     /// The cache file that the last refresh left current, unless the book was damaged.
     pub current_file: Mutex<Option<FileId>>,
+    pool: Mutex<Pool>,
+    /// Notified when a connection comes back to the pool.
+    returned: Condvar,
+}
+
+#[derive(Default)]
+struct Pool {
     /// A call takes the last, so that calls in a row share one warm connection.
-    pub idle: Mutex<Vec<Cache>>,
-    /// The background indexer holds it while it borrows a connection.
-    pub indexing: Mutex<()>,
+    idle: Vec<Cache>,
+    lent_to_indexers: usize,
 }
 
 /// One call's connection to the cache. It goes back to its book when dropped.
@@ -39,31 +48,48 @@ pub struct Lease<'a> {
     book: &'a OpenBook,
     /// `None` until one is opened.
     pub cache: Option<Cache>,
+    is_indexer: bool,
 }
 
 impl OpenBook {
     pub fn lease(&self) -> Lease<'_> {
-        // The indexer is usually done sooner than another connection would be open and warm.
-        let _not_indexing = self.indexing.try_lock_for(INDEXER_TIMEOUT);
-        self.lease_at_once()
+        let mut pool = self.pool.lock();
+        // An indexer is usually done sooner than another connection would be open and warm.
+        let is_lent = |pool: &mut Pool| pool.idle.is_empty() && pool.lent_to_indexers > 0;
+        self.returned.wait_while_for(&mut pool, is_lent, INDEXER_TIMEOUT);
+        Lease { book: self, cache: pool.idle.pop(), is_indexer: false }
     }
 
-    pub fn lease_at_once(&self) -> Lease<'_> {
-        Lease { book: self, cache: self.idle.lock().pop() }
+    /// An indexer opens no connection, and waits up to `timeout` for an idle one.
+    pub fn lease_to_indexer(&self, timeout: Duration) -> Lease<'_> {
+        let mut pool = self.pool.lock();
+        self.returned.wait_while_for(&mut pool, |pool| pool.idle.is_empty(), timeout);
+        pool.lent_to_indexers += 1;
+        Lease { book: self, cache: pool.idle.pop(), is_indexer: true }
+    }
+
+    pub fn close_idle(&self) {
+        self.pool.lock().idle.clear();
     }
 }
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        let mut idle = self.book.idle.lock();
-        idle.extend(self.cache.take());
-        // A connection that knows of stale files must do the next refresh. Otherwise one with a search
-        // index is preferred, since that takes long to open.
-        idle.sort_by_key(|cache| {
-            (!cache.stale_files.documents.is_empty(), cache.index.borrow().is_some())
-        });
-        let _closing = (idle.len() > MAX_IDLE_CACHES).then(|| idle.remove(0));
-        drop(idle);
+        let mut pool = self.book.pool.lock();
+        pool.lent_to_indexers -= usize::from(self.is_indexer);
+        pool.idle.extend(self.cache.take());
+        // A connection that knows of stale files must do the next refresh. Otherwise the one with the
+        // newest search index is preferred, since an index takes long to open.
+        let indexed_to = |cache: &Cache| cache.index.borrow().as_ref().map(SearchIndex::seen);
+        pool.idle.sort_by_key(|cache| (!cache.stale_files.documents.is_empty(), indexed_to(cache)));
+        let _closing = (pool.idle.len() > MAX_IDLE_CACHES).then(|| pool.idle.remove(0));
+        // An index that lags does not know what has been stored since, and would store it again.
+        let newest = pool.idle.iter().filter_map(indexed_to).max().unwrap_or(0);
+        for cache in &pool.idle {
+            cache.index.borrow_mut().take_if(|index| index.seen() + MAX_INDEX_LAG < newest);
+        }
+        drop(pool);
+        self.book.returned.notify_all();
     }
 }
 
@@ -100,8 +126,8 @@ impl OpenBooks {
     pub fn release_memory(&self) {
         let cold: Vec<_> =
             self.0.lock().iter().skip(MAX_WARM_BOOKS).map(|(_, book)| Arc::clone(book)).collect();
-        for idle in cold.iter().filter_map(|book| book.idle.try_lock()) {
-            idle.iter().for_each(|cache| cache.db.release_memory());
+        for pool in cold.iter().filter_map(|book| book.pool.try_lock()) {
+            pool.idle.iter().for_each(|cache| cache.db.release_memory());
         }
     }
 }

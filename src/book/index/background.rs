@@ -15,8 +15,8 @@ use crate::store::projection::Projection;
 use crate::store::workspace::BookFolder;
 use crate::story::Position;
 
-/// How long a book whose connections are all in use waits for its next turn.
-const RETRY_PAUSE: Duration = Duration::from_millis(5);
+/// A book whose connections are all in use for longer goes to the back of the queue.
+const LEASE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct BackgroundIndexer(Vec<Worker>);
 
@@ -70,10 +70,10 @@ impl Job {
         work: impl FnOnce(&mut SearchIndex, &Projection) -> Result<T>,
     ) -> Result<Option<T>> {
         let Some(book) = self.book.upgrade() else { return Ok(None) };
-        let _indexing = book.indexing.lock();
-        let lease = book.lease_at_once();
+        // Besides this job, only the list of open books holds a book that no call is using.
+        let is_in_use = Arc::strong_count(&book) > 2;
+        let lease = book.lease_to_indexer(if is_in_use { LEASE_TIMEOUT } else { Duration::ZERO });
         let Some(cache) = &lease.cache else {
-            let is_in_use = Arc::strong_count(&book) > 2;
             return if is_in_use { Err(Error::busy()) } else { Ok(None) };
         };
         let _snapshot = cache.db.begin_read()?;
@@ -123,7 +123,7 @@ impl Worker {
             while let Some(job) = queue.pop() {
                 match catch_unwind(AssertUnwindSafe(|| work(&job))) {
                     Ok(Ok(Next::After(pause))) => queue.push(job, pause),
-                    Ok(Err(error)) if error.code == Code::Busy => queue.push(job, RETRY_PAUSE),
+                    Ok(Err(error)) if error.code == Code::Busy => queue.push(job, Duration::ZERO),
                     Ok(Ok(Next::Done)) => {}
                     Ok(Err(error)) => tracing::warn!(why = ?error.message, "{name} failed"),
                     Err(_) => tracing::error!("{name} panicked"),

@@ -71,6 +71,10 @@ impl SearchIndex {
         Ok(db.source_text(key, self.cards_at)?.unwrap_or_default())
     }
 
+    pub fn seen(&self) -> u64 {
+        self.seen
+    }
+
     pub fn is_worth_storing(&self) -> bool {
         self.should_store(MIN_BYTES_TO_STORE)
     }
