@@ -6,13 +6,14 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::files::filed_path;
 use super::index::SearchIndex;
 use super::{Code, Error, Result};
 use crate::msg;
 use crate::platform::{move_to, remove_database};
 use crate::store::chain::{Chain, Damage, EncodedEntry, FORMAT, Fault, Head, Step};
 use crate::store::projection::{FileState, Projection};
-use crate::store::workspace::{BookFolder, Content, OutdatedFile, document_path};
+use crate::store::workspace::{BookFolder, OutdatedFile};
 use crate::story::{DocumentKey, Operation};
 use crate::text::{Digest, Message};
 
@@ -150,15 +151,9 @@ impl Cache {
         // Read here, the files need not be read again under the lock.
         if let Some(meta) = db.meta()? {
             for filed in db.filed()? {
-                let path = document_path(
-                    meta.folders,
-                    &filed.key,
-                    filed.chapter.as_ref(),
-                    filed.title.as_deref(),
-                );
+                let path = filed_path(meta.folders, &filed);
                 let stamp = folder.stamp(&path);
-                if matches!(folder.read(&path), Ok(Content::Text(text)) if Digest::of(&text) == filed.digest)
-                {
+                if folder.holds(&path, &filed.digest) {
                     db.set_file(
                         &filed.key,
                         Some(&FileState { path, digest: filed.digest, stamp }),

@@ -28,13 +28,11 @@ impl Reader<'_> {
     }
 
     fn hidden_in(&self, chapter: u32) -> Result<Vec<HiddenSecret>> {
-        let mut redactor = Redactor::default();
-        for (id, secret) in Canon::fold(self.db.hidden_secret_facts()?).secrets {
-            if secret.is_hidden_in(chapter) {
-                self.hide(&mut redactor, id, &secret.tells)?;
-            }
-        }
-        Ok(redactor.secrets)
+        let secrets = Canon::fold(self.db.hidden_secret_facts()?).secrets.into_iter();
+        secrets
+            .filter(|(_, secret)| secret.is_hidden_in(chapter))
+            .map(|(id, secret)| self.hidden_secret(id, self.db.name(id)?, &secret.tells))
+            .collect()
     }
 
     /// Keeps what is hidden now out of this call's reply, even if the call retracts it.

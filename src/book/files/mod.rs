@@ -6,6 +6,8 @@ mod outdated;
 mod renumber;
 mod scan;
 
+pub use scan::filed_path;
+
 use std::io;
 
 use crate::book::{Reader, Result, Writer};

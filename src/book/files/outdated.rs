@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::book::{Reader, Result, Writer};
-use crate::store::workspace::{Content, OutdatedFile};
+use crate::store::workspace::OutdatedFile;
 use crate::story::{Change, DocumentKey, Entry};
 use crate::text::Digest;
 
@@ -46,7 +46,8 @@ impl Writer<'_> {
         let mut remaining = Vec::new();
         for file in &noted {
             let current = self.db.document_info(&file.key)?.map(|info| info.digest);
-            if current.as_ref() == Some(&file.digest) || !self.file_holds(&file.path, &file.digest)
+            if current.as_ref() == Some(&file.digest)
+                || !self.folder.holds(&file.path, &file.digest)
             {
                 continue;
             }
@@ -75,15 +76,11 @@ impl Writer<'_> {
         let current: HashSet<_> =
             filed.iter().map(|filed| (self.proper_path(filed), filed.digest.clone())).collect();
         for file @ (path, digest) in files {
-            if !current.contains(file) && self.file_holds(path, digest) {
+            if !current.contains(file) && self.folder.holds(path, digest) {
                 self.folder.remove(path)?;
             }
         }
         Ok(())
-    }
-
-    pub fn file_holds(&self, path: &str, digest: &Digest) -> bool {
-        matches!(self.folder.read(path), Ok(Content::Text(text)) if Digest::of(&text) == *digest)
     }
 }
 

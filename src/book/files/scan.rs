@@ -6,15 +6,21 @@ use crate::book::{Reader, Result, Writer};
 use crate::store::projection::Filed;
 use crate::store::workspace::{Content, Named, document_folders, document_path, named_by};
 use crate::story::DocumentKey;
+use crate::story::Folders;
 use crate::text::Digest;
 
 fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// Where the document's file belongs.
+pub fn filed_path(folders: Folders, filed: &Filed) -> String {
+    document_path(folders, &filed.key, filed.chapter.as_ref(), filed.title.as_deref())
+}
+
 impl Reader<'_> {
     pub fn proper_path(&self, filed: &Filed) -> String {
-        document_path(self.meta.folders, &filed.key, filed.chapter.as_ref(), filed.title.as_deref())
+        filed_path(self.meta.folders, filed)
     }
 }
 

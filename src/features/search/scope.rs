@@ -6,7 +6,7 @@ use super::Search;
 use crate::book::Result;
 use crate::features::query::Snapshot;
 use crate::store::search::{Index, View};
-use crate::story::{Division, DocumentKey, EntityKind, Position, SourceKey, SourceKind, Tier};
+use crate::story::{Division, DocumentKey, EntityKind, Position, SourceKey, SourceKind};
 
 pub struct Scope<'s> {
     at: Position,
@@ -24,7 +24,7 @@ impl<'s> Scope<'s> {
         let above =
             |number| -> Result<_> { Ok(db.position_above(number)?.unwrap_or(Position::END)) };
         let finished = search.as_of.as_ref().map(|_| -> Result<_> {
-            let mut divisions = [db.divisions(Tier::Part)?, db.divisions(Tier::Volume)?].concat();
+            let mut divisions = db.all_divisions()?;
             divisions.retain(|division| division.is_over_by(snapshot.number));
             Ok(divisions)
         });

@@ -94,6 +94,11 @@ impl BookFolder {
         Ok(Some(bytes))
     }
 
+    /// Whether the file has the text with this digest.
+    pub fn holds(&self, relative: &str, digest: &Digest) -> bool {
+        matches!(self.read(relative), Ok(Content::Text(text)) if Digest::of(&text) == *digest)
+    }
+
     pub fn read(&self, relative: &str) -> io::Result<Content> {
         let text = match self.read_bytes(relative) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Content::Missing),
