@@ -10,9 +10,6 @@ use super::{Fault, Files, MAX_FILES, MAX_SOURCE_BYTES, Result};
 use crate::msg;
 use crate::text::{guess_encoding, shorten};
 
-/// Names with fewer bytes outside ASCII fit many encodings, so the guess favours mainland China's.
-const MIN_BYTES_TO_GUESS: usize = 12;
-
 pub struct Zip<'a> {
     archive: RefCell<ZipArchive<Cursor<&'a [u8]>>>,
     /// Each file's index in the archive, and the size that it claims.
@@ -42,8 +39,7 @@ impl<'a> Zip<'a> {
         // Windows writes names in its own code page, and does not say which.
         let names = archive.file_names_raw().filter(|name| str::from_utf8(name).is_err());
         let names = names.collect::<Vec<_>>().join(&b'\n');
-        let is_short = names.iter().filter(|byte| !byte.is_ascii()).count() < MIN_BYTES_TO_GUESS;
-        let legacy = guess_encoding(&names, is_short.then_some(b"cn"));
+        let legacy = guess_encoding(&names);
         let (mut entries, mut total) = (BTreeMap::new(), 0_u64);
         for index in 0..archive.len() {
             let entry = archive.by_index_raw(index).map_err(broken)?;

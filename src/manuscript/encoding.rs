@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, GB18030, GBK};
 use super::files::display_name;
 use super::{Fault, Result};
 use crate::msg;
-use crate::text::{DecodeError, Decoded, Message, decode_lossy, pattern, shorten};
+use crate::text::{Message, guess_encoding, is_bad_guess, pattern, shorten};
 
 /// Even the shortest file may have this many bad byte sequences.
 const TOLERATED_BAD_BYTES: usize = 8;
@@ -32,18 +32,20 @@ pub fn by_name(label: &str) -> Result<&'static Encoding> {
         .ok_or_else(|| Fault::invalid(msg!("encoding-unknown", given = shorten(&label, 40))))
 }
 
-/// `chosen` is the encoding that the author or the file itself states.
+/// `chosen` is the encoding that the author or the file itself states. A byte order mark outranks it.
 pub fn decode(file: &str, bytes: &[u8], chosen: Option<&'static Encoding>) -> Result<FileText> {
     let file = display_name(file);
-    let Decoded { text, encoding, has_bad_bytes } = match decode_lossy(bytes, chosen) {
-        Ok(decoded) => decoded,
-        Err(DecodeError::Binary) => return Err(Fault::invalid(msg!("file-binary", file = file))),
-        Err(DecodeError::BadGuess) => {
-            return Err(Fault::invalid(msg!("encoding-undetected", file = file)));
-        }
-    };
-    // DOS editors end a file with Ctrl-Z.
-    let text = with_plain_line_ends(text.trim_end_matches(['\0', '\x1a']));
+    let (text, encoding, has_bad_bytes) =
+        chosen.unwrap_or_else(|| guess_encoding(bytes)).decode(bytes);
+    // An interrupted download is padded with zeros, and DOS editors end a file with Ctrl-Z.
+    let text = text.trim_end_matches(['\0', '\x1a']);
+    if is_binary(text) {
+        return Err(Fault::invalid(msg!("file-binary", file = file)));
+    }
+    if chosen.is_none() && is_bad_guess(encoding, bytes) {
+        return Err(Fault::invalid(msg!("encoding-undetected", file = file)));
+    }
+    let text = with_plain_line_ends(text);
     if !has_bad_bytes {
         return Ok(FileText { text, encoding, notice: None });
     }
@@ -59,6 +61,12 @@ pub fn decode(file: &str, bytes: &[u8], chosen: Option<&'static Encoding>) -> Re
     }
     let notice = msg!("bad-bytes", file = file, encoding = name, count = count, lines = lines);
     Ok(FileText { text, encoding, notice: Some(notice) })
+}
+
+/// A downloaded book may have a few stray control characters.
+fn is_binary(text: &str) -> bool {
+    let controls = text.bytes().filter(|byte| matches!(byte, 0..=8 | 0x0e..=0x19 | 0x1c..=0x1f));
+    controls.count() > text.len() / 100
 }
 
 /// A file that was converted twice ends its lines in CR CR LF. Joined files have a BOM inside.
@@ -89,11 +97,26 @@ mod tests {
     }
 
     #[test]
+    fn a_file_damaged_near_its_start_is_read_in_its_own_encoding_or_refused() {
+        let english = "“It’s late,” she said.\n";
+        for (text, encoding) in [(TEXT, UTF_8), (TEXT, BIG5), (TEXT, GB18030), (english, UTF_8)] {
+            let clean = encoding.encode(text).0.repeat(3);
+            for (at, byte) in (0..text.len()).zip([0x80, 0x81, 0xa0, 0xfe, 0xff].iter().cycle()) {
+                let damaged = [&clean[..at], &[*byte], &clean[at..]].concat();
+                if let Ok(decoded) = decode("", &damaged, None) {
+                    assert_eq!(decoded.encoding, encoding, "{}", decoded.text);
+                }
+            }
+        }
+    }
+
+    #[test]
     fn each_refusal_names_its_cause() {
         let key = |bytes: &[u8]| decode("", bytes, None).err().map(|error| error.message.key);
-        let names = GB18030.encode("沈砚\n苏晚\n").0;
-        assert_eq!(key(&names), Some("encoding-undetected"));
-        assert_eq!(decode("", &names, by_name("GBK").ok()).unwrap().text, "沈砚\n苏晚\n");
+        assert_eq!(key(&[b"\x81", TEXT.as_bytes()].concat()), Some("encoding-undetected"));
+        let unmarked: Vec<u8> = TEXT.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(key(&unmarked), Some("file-binary"));
+        assert_eq!(decode("", &unmarked, by_name("utf16le").ok()).unwrap().text, TEXT);
         let mixed = [TEXT.repeat(40).as_bytes(), &GB18030.encode(TEXT).0].concat();
         assert_eq!(key(&mixed), Some("encoding-wrong"));
         assert_eq!(key(&(0..=255).cycle().take(4000).collect::<Vec<u8>>()), Some("file-binary"));

@@ -9,7 +9,6 @@ use super::files::display_name;
 use super::typography::single_line;
 use super::{Fault, Files, Result, encoding, has_word};
 use crate::msg;
-use crate::text::pattern;
 
 /// Names are without their prefix.
 pub enum Node<'n> {
@@ -47,14 +46,9 @@ pub fn resolve(file: &str, href: &str) -> String {
     parts.join("/")
 }
 
-/// The text of a file in a document, in the encoding that its XML declaration states, if any.
+/// The text of a file in a document. Its XML declaration is ignored, since converters get it wrong.
 pub fn text_of(files: &dyn Files, name: &str) -> Result<String> {
-    pattern!(DECLARATION, r#"^<\?xml[^>]* encoding=["']([\w-]+)"#);
-    let bytes = files.read(name)?;
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(100)]);
-    let stated = DECLARATION.captures(&start).and_then(|found| encoding::by_name(&found[1]).ok());
-    // A file whose declaration reads as ASCII is not in UTF-16, though some say so.
-    Ok(encoding::decode(name, &bytes, stated.map(|stated| stated.output_encoding()))?.text)
+    Ok(encoding::decode(name, &files.read(name)?, None)?.text)
 }
 
 pub fn walk(file: &str, source: &str, mut visit: impl FnMut(Node<'_>) -> Result<()>) -> Result<()> {

@@ -102,6 +102,22 @@ fn a_file_with_conflict_markers_is_adopted_only_once_they_are_resolved() {
 }
 
 #[test]
+fn a_damaged_file_is_not_adopted_and_a_short_one_in_a_legacy_encoding_is() {
+    let (fixture, text) = (Fixture::new(), long_text());
+    fixture.write(1, &text, json!({}));
+    for edit in [text.as_str(), "“It’s late,” she said."] {
+        let bytes = [b"\xff", edit.as_bytes()].concat();
+        fs::write(fixture.path(FIRST), &bytes).unwrap();
+        assert_eq!(fixture.text(1)["text"], text);
+        assert_eq!(problems(&fixture), json!(["file-unreadable"]));
+        assert_eq!(fs::read(fixture.path(FIRST)).unwrap(), bytes);
+    }
+    let list = "掌柜\n船夫\n账房先生\n守夜的老兵";
+    fs::write(fixture.path(FIRST), encoding_rs::GB18030.encode(list).0).unwrap();
+    assert_eq!(fixture.text(1)["text"], list);
+}
+
+#[test]
 fn a_file_that_was_cut_off_is_not_adopted_and_one_that_was_cut_down_is_pointed_out() {
     let (fixture, text) = (Fixture::new(), long_text());
     fixture.write(1, &text, json!({}));

@@ -66,7 +66,12 @@ fn every_way_of_saving_gives_the_same_book() {
     let utf16: Vec<u8> =
         format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let (first, second) = ("潮水漲上來的時候，他不在船上。\n\n燈還亮著。", "有人來了。");
+    let mislabelled = epub_files()
+        .into_iter()
+        .map(|(name, page)| (name, format!(r#"<?xml version="1.0" encoding="gb2312"?>{page}"#)));
+    let mislabelled: Vec<_> = mislabelled.collect();
     let saved: Vec<(&str, Vec<u8>)> = vec![
+        ("a.epub", zipped(&mislabelled)),
         ("a.TXT", format!("\u{feff}{windows}\x1a").into()),
         ("a.txt", utf16),
         ("a.txt", encoding_rs::BIG5.encode(&windows).0.into()),
@@ -239,7 +244,7 @@ fn bad_input_names_its_cause_and_leaves_no_book() {
     let bad: Vec<(&str, Vec<u8>, &str)> = vec![
         ("a.txt", (0..=255).cycle().take(5000).collect(), "binary"),
         ("a.txt", b"%PDF-1.7".into(), "PDF"),
-        ("a.txt", b"\xc9\xf2\xd1\xe2\n".into(), "cannot be detected"),
+        ("a.txt", [b"\xff", CLEAN.as_bytes()].concat(), "cannot be detected"),
         ("a.txt", "It rained.\nIt stopped.".into(), "no chapter headings"),
         ("a.txt", " \n".into(), "no text"),
         ("a.txt", format!("Chapter 1\n{}", "a ".repeat(100_001)).into(), "longer than"),
