@@ -25,6 +25,15 @@ fn an_insert_opens_an_empty_chapter_and_renumbers_everything_but_the_gap() {
 }
 
 #[test]
+fn a_due_date_that_has_moved_moves_again_with_its_chapter() {
+    let fixture = serial();
+    for (chapter, due) in [(2, 4), (4, 5), (5, 6)] {
+        fixture.revise(json!({ "action": "insert", "chapter": chapter }));
+        assert_eq!(fixture.items("foreshadowing")[0]["plannedPayoff"], due);
+    }
+}
+
+#[test]
 fn there_is_always_room_for_another_insert() {
     let fixture = serial();
     (0..35).for_each(|_| drop(fixture.revise(json!({ "action": "insert", "chapter": 2 }))));

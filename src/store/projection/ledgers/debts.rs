@@ -85,7 +85,10 @@ impl Projection {
         if old != *fact {
             return Ok(false);
         }
-        self.run("UPDATE facts SET body = ? WHERE id = ?", params![Json(fact), fact.id])?;
+        self.run(
+            "UPDATE facts SET due = ?, body = ? WHERE id = ?",
+            params![due, Json(fact), fact.id],
+        )?;
         self.run("UPDATE foreshadowing SET due = ? WHERE fact = ?", params![due, fact.id])?;
         Ok(true)
     }
