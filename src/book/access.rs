@@ -29,7 +29,7 @@ pub enum Scan {
     Nothing,
     /// Those that have changed according to the file watcher or a folder's modification time.
     Changed,
-    /// For a use case that depends on the whole book.
+    /// For a use case that depends on the whole book. Even a reader waits for the write lock to scan.
     Everything,
 }
 
@@ -60,7 +60,7 @@ impl Access<'_> {
         Self { scan, ..self }
     }
 
-    /// Refuses as busy, and does not wait, while another call replays the book.
+    /// Does not wait for a busy book: it reads what the cache last had, or else refuses as busy.
     pub fn for_listing(self) -> Self {
         Self { timeout: LISTING_TIMEOUT, ..self }
     }
@@ -157,8 +157,19 @@ impl<'a> Call<'a> {
             Err(error) if error.code == Code::Cache || error.is_from_cache_disk() => {
                 self.write(&|book| use_case(book))
             }
+            Err(error) if error.code == Code::Busy && self.timeout == LISTING_TIMEOUT => {
+                self.read_stale(use_case).map_err(|_| error)
+            }
             outcome => outcome,
         }
+    }
+
+    /// Reads the cache as it is, though it may lag the chain.
+    fn read_stale(&self, use_case: &dyn Fn(&Reader) -> Result<()>) -> Result<()> {
+        let cache = Cache::snapshot(self.folder)?.ok_or_else(Error::busy)?;
+        let _snapshot = cache.db.begin_read()?;
+        let book = Reader::open(self, &cache)?;
+        book.finish(use_case(&book))
     }
 
     fn read_snapshot(&self, use_case: &dyn Fn(&Reader) -> Result<()>) -> Result<()> {
@@ -179,6 +190,10 @@ impl<'a> Call<'a> {
     }
 
     fn lease_for_reading(&self) -> Result<Lease<'a>> {
+        // A copy of the book must have every hand edit, and whoever has the lock may not have looked.
+        if self.scan == Scan::Everything {
+            return Ok(self.refresh(self.lock()?, &[])?.0);
+        }
         let wait_for_refresh =
             || self.open.refresh_lock.try_lock_for(self.timeout).ok_or_else(Error::busy);
         drop(wait_for_refresh()?);

@@ -2,13 +2,15 @@
 //! be refused as busy.
 
 use std::sync::mpsc::channel;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use webnoveld::features::{doctor, documents};
 use webnoveld::library::CallContext;
+use webnoveld::platform::Lock;
 use webnoveld::story::{BookId, ChapterName};
 
-use crate::fixture::{Fixture, NOW, QUERY_KINDS, column, patch};
+use crate::fixture::{Fixture, NOW, QUERY_KINDS, assert_mentions, column, patch};
 
 fn book() -> Fixture {
     let fixture = Fixture::new();
@@ -102,13 +104,40 @@ fn an_open_read_holds_up_nobody_and_keeps_its_view() {
 #[test]
 fn during_a_write_every_read_sees_the_book_as_it_was() {
     let fixture = book();
-    let (before, exported) = (read_everything(&fixture), fixture.exported("b"));
-    during(&fixture, true, || {
-        assert_eq!(read_everything(&fixture), before);
-        assert_eq!(fixture.exported("b"), exported);
-    });
+    let before = read_everything(&fixture);
+    during(&fixture, true, || assert_eq!(read_everything(&fixture), before));
     let outline = json!({ "action": "read", "scope": "chapter", "chapter": 3 });
     assert_eq!(fixture.ok("outline", outline)["text"], "过江。");
+}
+
+/// As a backup holds it, or another process.
+fn locked(fixture: &Fixture) -> Lock {
+    Lock::take(&fixture.path(".webnovel/lock"), Duration::from_secs(5)).unwrap().unwrap()
+}
+
+#[test]
+fn an_export_waits_for_the_lock_and_has_the_latest_hand_edit() {
+    let fixture = book();
+    let lock = locked(&fixture);
+    std::fs::write(fixture.path("正文/第0001章.md"), "赵烈把灯吹灭了。").unwrap();
+    std::thread::scope(|scope| {
+        let export = scope.spawn(|| fixture.exported("b").unwrap());
+        std::thread::sleep(Duration::from_millis(200));
+        drop(lock);
+        assert_mentions(&export.join().unwrap(), "把灯吹灭了");
+    });
+}
+
+#[test]
+fn a_book_that_another_process_is_writing_is_listed_as_it_was() {
+    let mut fixture = book();
+    let list = |fixture: &Fixture| fixture.ok("books", json!({ "action": "list" }));
+    let before = list(&fixture);
+    fixture.restart();
+    let _lock = locked(&fixture);
+    let chain = std::fs::File::open(fixture.path(".webnovel/chain/000001.jsonl")).unwrap();
+    chain.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(list(&fixture), before);
 }
 
 #[test]
