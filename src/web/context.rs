@@ -175,7 +175,7 @@ impl<'v> PageContext<'v> {
         parse_book_id(self.params.book.as_deref().unwrap_or_default())
     }
 
-    /// For a use case that opens the book itself.
+    /// For a use case that opens the book itself, and so does not set [`Self::reach`].
     pub fn with_engine<T>(
         &mut self,
         use_case: impl FnOnce(&Engine, &Caller, &BookId, &mut CallContext) -> Result<T>,
@@ -183,7 +183,13 @@ impl<'v> PageContext<'v> {
         use_case(&self.library.engine, &self.caller()?, &self.book_id()?, &mut self.call)
     }
 
+    /// Until this is known, a page as of an earlier chapter is not withheld.
+    pub fn find_reach(&mut self) -> Result<()> {
+        self.read(|_| Ok(()))
+    }
+
     pub fn write<T>(&mut self, use_case: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
+        self.find_reach()?;
         self.with_engine(|engine, caller, id, call| engine.book(caller, id, call).write(use_case))
     }
 

@@ -19,6 +19,7 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
 }
 
 pub fn run(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    cx.find_reach()?;
     let diagnosis = match cx.params.action.as_deref() {
         Some("reconcile") => cx.with_engine(doctor::reconcile)?,
         _ => cx.with_engine(doctor::diagnose)?,

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::browser::{Browser, assert_says, empty_library, forms, links, text, tool};
+use super::browser::{Browser, assert_says, empty_library, field, forms, links, text, tool};
 use crate::process::{Server, TOKEN};
 
 /// Whatever chapter 2 brings, or a plan foretells, has one of these words.
@@ -71,6 +71,19 @@ async fn every_link_and_form_keeps_the_chapter_and_no_page_tells_what_follows() 
     }
     let export = owner.after(owner.get("/books/b/export?asOf=1")).await;
     assert!(export.contains("渡口") && !export.contains("沉船"), "{export}");
+}
+
+#[tokio::test]
+async fn the_answer_to_a_form_is_withheld_as_its_page_is() {
+    let (_root, server) = empty_library();
+    write_book(&server).await;
+    let owner = Browser::signed_in(&server, TOKEN).await;
+    let key = field(&owner.page("/books/b/doctor").await, "key").unwrap();
+    for page in ["history", "doctor"] {
+        let answer = owner.post(&format!("/books/b/{page}?asOf=1"), &[("key", &key)]).send().await;
+        let withheld = owner.page(&format!("/books/b/{page}?asOf=1")).await;
+        assert_eq!(text(&answer.unwrap().text().await.unwrap()), text(&withheld), "{page}");
+    }
 }
 
 #[tokio::test]
