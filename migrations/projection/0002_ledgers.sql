@@ -69,6 +69,7 @@ CREATE TABLE characters (
 ) STRICT;
 CREATE INDEX characters_current ON characters (subject, until, position);
 CREATE INDEX characters_by_slot ON characters (slot, subject, position);
+CREATE INDEX characters_changing ON characters (subject, position) WHERE slot != 'appears';
 CREATE INDEX characters_taking ON characters (slot, position) WHERE takes;
 CREATE INDEX characters_appearing ON characters (position, until, subject) WHERE slot = 'appears';
 CREATE INDEX characters_major ON characters (until, position, subject) WHERE is_major;

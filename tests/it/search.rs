@@ -29,6 +29,15 @@ fn short_names_and_kana_are_found() {
 }
 
 #[test]
+fn ranks_and_factions_are_found_under_the_chapter_that_declared_them() {
+    let world = json!({ "powerSystem": ["铜鳞", "银鳞"], "factions": ["守潮人"] });
+    let fixture = Fixture::with_canon(json!({ "world": world }));
+    for name in ["银鳞", "守潮人"] {
+        assert_eq!(column(&fixture.hits(name, json!({})), "chapter"), json!([0]), "{name}");
+    }
+}
+
+#[test]
 fn english_words_are_found_in_any_form() {
     let fixture =
         book("en", &["Mara's knives were stolen at the café.", "The tide rose in the bay."]);

@@ -23,8 +23,10 @@ impl Projection {
     /// The characters and terms whose cards may differ between two points of the story.
     pub fn cards_changed_between(&self, from: Position, to: Position) -> Result<Vec<SourceKey>> {
         let people = self.column(
-            "SELECT subject FROM characters AS this WHERE position > ?1 AND position <= ?2 AND (slot != 'appears'
-                 OR NOT EXISTS (SELECT 1 FROM characters WHERE slot = 'appears' AND subject = this.subject AND position <= ?1))
+            "SELECT id FROM entities WHERE kind = 'character' AND (
+                 EXISTS (SELECT 1 FROM characters INDEXED BY characters_changing
+                         WHERE subject = id AND slot != 'appears' AND position > ?1 AND position <= ?2)
+                 OR (SELECT min(position) FROM characters WHERE slot = 'appears' AND subject = id) BETWEEN ?1 + 1 AND ?2)
              UNION SELECT subject FROM characters WHERE slot IN (
                  SELECT slot FROM characters INDEXED BY characters_taking WHERE takes AND position > ?1 AND position <= ?2)",
             [from, to],
@@ -44,10 +46,11 @@ impl Projection {
                 |row| Ok((row.get(0)?, row.get::<_, u32>(1)? as usize)),
             )?,
             // Folding every card would be most of the cost of opening a book. The hash of the entry
-            // that last changed one identifies its text as well as a digest does.
-            SourceKey::Character(id) if cards_at == Position::END => self.optional(
-                "SELECT (SELECT hash FROM entries WHERE seq >= sources.seq ORDER BY seq LIMIT 1) FROM sources
-                 WHERE key = ?1 AND EXISTS (SELECT 1 FROM characters WHERE subject = ?2 AND until > ?3)",
+            // that last changed one, with the position, identifies its text as well as a digest does.
+            SourceKey::Character(id) => self.optional(
+                "SELECT (SELECT hash FROM entries WHERE seq >= sources.seq ORDER BY seq LIMIT 1) || ?3 FROM sources
+                 WHERE key = ?1 AND EXISTS (SELECT 1 FROM characters INDEXED BY characters_current
+                                            WHERE subject = ?2 AND until > ?3 AND position <= ?3)",
                 params![Json(key), id, cards_at],
                 |row| Ok((row.get(0)?, USUAL_CARD_BYTES)),
             )?,
@@ -81,7 +84,8 @@ impl Projection {
             }
             SourceKey::Record(id) => {
                 let mut facts: Vec<Fact> = self.bodies(
-                    "SELECT body FROM facts WHERE chapter = ? AND (EXISTS (SELECT 1 FROM timeline WHERE fact = id)
+                    "SELECT body FROM facts WHERE chapter = ? AND (kind = 'power_system'
+                         OR EXISTS (SELECT 1 FROM timeline WHERE fact = id)
                          OR EXISTS (SELECT 1 FROM world WHERE fact = id)) ORDER BY id",
                     [id],
                 )?;

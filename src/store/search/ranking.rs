@@ -30,7 +30,7 @@ const SHARE_SUMS: [f32; 4] = {
 const MEANING_WEIGHT: f32 = 0.25;
 /// Keeps a bound above its score in spite of rounding.
 const BOUND_MARGIN: f32 = 1.001;
-/// How many texts are scored first. Each later batch is as large as all before it.
+/// How many texts are scored first.
 const FIRST_BATCH: usize = 32;
 /// Bounds cannot separate thousands of texts that are much alike. Once this many matches have been
 /// scored for each hit that is wanted, they go ahead of the rest. This is the only inexact step.
@@ -83,7 +83,7 @@ pub struct Ranking<'v, 'i> {
     /// The matches that were scored and not returned yet, the best last.
     scored: Vec<Ranked<'i>>,
     pub(super) scored_count: usize,
-    max_scored: usize,
+    hits: usize,
 }
 
 struct WeightedClause<'v> {
@@ -139,7 +139,7 @@ impl<'i> View<'i> {
             unscored: BinaryHeap::new(),
             scored: Vec::new(),
             scored_count: 0,
-            max_scored: hits.saturating_mul(MAX_SCORED_PER_HIT),
+            hits,
         };
         ranking.estimate(query)?;
         if !near.is_empty() {
@@ -247,20 +247,28 @@ impl<'i> Ranking<'_, 'i> {
     /// Scores batches until the best text that is left is the last of `scored`.
     fn settle(&mut self) -> Result<()> {
         while let Some(&(bound, _)) = self.unscored.peek() {
-            let is_capped = self.scored_count >= self.max_scored;
+            let max_scored = self.hits.saturating_mul(MAX_SCORED_PER_HIT);
+            let is_capped = self.scored_count >= max_scored;
             if self.scored.last().is_some_and(|best| is_capped || best.score.to_bits() > bound) {
                 break;
             }
-            let batch = self.take_best(self.scored_count.max(FIRST_BATCH));
+            // Each batch goes through every term's postings. So once there are enough hits, one batch
+            // takes all the texts that may still beat them.
+            let batch = match self.scored.iter().nth_back(self.hits) {
+                Some(last) => self.take_best(max_scored - self.scored_count, last.score.to_bits()),
+                None => self.take_best(self.scored_count.max(FIRST_BATCH), 0),
+            };
             self.score_batch(batch)?;
         }
         Ok(())
     }
 
-    /// The `count` unscored texts with the highest bounds. Ties go in story order, as in [`Rank`].
-    fn take_best(&mut self, count: usize) -> Vec<u32> {
+    /// Up to `count` unscored texts with the highest bounds, none below `min_bound`. Ties go in story
+    /// order, as in [`Rank`].
+    fn take_best(&mut self, count: usize, min_bound: u32) -> Vec<u32> {
         let mut best: Vec<(u32, u32)> = Vec::with_capacity(count);
         while let Some(&(bound, _)) = self.unscored.peek()
+            && bound >= min_bound
             && (best.len() < count || best.last().is_some_and(|last| last.0 == bound))
         {
             best.extend(self.unscored.pop());

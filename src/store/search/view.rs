@@ -22,7 +22,7 @@ pub struct View<'i> {
 }
 
 /// A term's occurrences in one text.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct TextPosting {
     pub text: u32,
     pub count: u32,
@@ -136,34 +136,39 @@ impl Postings<'_> {
     /// Replaces `found` with the visible texts that have the term, in order. It may stop early
     /// once there are more than `max`.
     pub fn in_texts(&self, max: usize, found: &mut Vec<TextPosting>) -> Result<()> {
-        found.clear();
-        self.counts(max, |text, count| found.push(TextPosting { text, count, passages: count }))?;
+        self.counts(max, found)?;
         if found.len() > max || found.iter().all(|posting| posting.count == 1) {
             return Ok(());
         }
-        let repeats = self.view.look_up(&format!("{}{REPEAT_MARK}", self.term))?;
-        let mut postings = found.iter_mut();
-        repeats.counts(usize::MAX, |text, count| {
-            if let Some(posting) = postings.find(|posting| posting.text == text) {
-                posting.passages = posting.passages.saturating_sub(count);
-            }
-        })
+        let mut repeats = Vec::new();
+        self.view.look_up(&format!("{}{REPEAT_MARK}", self.term))?.counts(max, &mut repeats)?;
+        // Every text with a repeat is in `found`.
+        let mut next = 0;
+        for posting in found {
+            let Some(repeat) = repeats.get(next) else { break };
+            let is_same = repeat.text == posting.text;
+            posting.passages = posting.count.saturating_sub(repeat.count * u32::from(is_same));
+            next += usize::from(is_same);
+        }
+        Ok(())
     }
 
-    /// Calls `each` with the number of each visible text that has the term, and how often it does.
-    fn counts(&self, max: usize, mut each: impl FnMut(u32, u32)) -> Result<()> {
-        let mut found = 0;
+    /// As [`Self::in_texts`], but takes each occurrence to be in a passage of its own.
+    fn counts(&self, max: usize, found: &mut Vec<TextPosting>) -> Result<()> {
+        found.clear();
         for (segment, info) in &self.stored {
             let mut block = segment.counts(info)?;
             while !block.docs().is_empty() {
+                // Hidden and visible texts alternate, so a branch here would be mispredicted often.
+                let mut end = found.len();
+                found.resize(end + block.docs().len(), TextPosting::default());
                 for (document, &count) in block.docs().iter().zip(block.freqs()) {
                     let text = segment.texts.start + document;
-                    if self.view.is_visible(text) {
-                        each(text, count);
-                        found += 1;
-                    }
+                    found[end] = TextPosting { text, count, passages: count };
+                    end += usize::from(self.view.is_visible(text));
                 }
-                if found > max {
+                found.truncate(end);
+                if end > max {
                     return Ok(());
                 }
                 block.advance();
@@ -171,10 +176,8 @@ impl Postings<'_> {
         }
         let hash = Fresh::hash(&self.term);
         for &(text, fresh) in &self.view.fresh {
-            match fresh.occurrences(hash).count() {
-                0 => {}
-                count => each(text, count as u32),
-            }
+            let count = fresh.occurrences(hash).count() as u32;
+            found.extend((count > 0).then_some(TextPosting { text, count, passages: count }));
         }
         Ok(())
     }
