@@ -144,10 +144,11 @@ pub struct RelationshipDelta {
 #[serde(untagged)]
 #[schemars(with = "serde_json::Value")]
 pub enum Free {
+    // The commonest comes first, since serde words an error for each variant that does not fit.
+    Text(String),
     Flag(bool),
     Whole(i64),
     Number(f64),
-    Text(String),
     List(Vec<Free>),
     Group(BTreeMap<String, Free>),
 }
