@@ -76,7 +76,7 @@ CREATE TABLE former_chapters (
     label_key TEXT
 ) STRICT;
 
-CREATE TRIGGER totals AFTER UPDATE ON chapters BEGIN
+CREATE TRIGGER totals AFTER UPDATE OF revision, number, length, bare_length ON chapters BEGIN
     UPDATE book SET
         chapters = chapters + (new.revision > 0 AND ifnull(new.number, 0) > 0)
                             - (old.revision > 0 AND ifnull(old.number, 0) > 0),

@@ -58,12 +58,8 @@ impl Reader<'_> {
 
     /// An unnumbered chapter's place: the number that it follows once `changes` are made.
     fn number_before(&self, extra: &Slot, changes: &[Change]) -> Result<Option<u32>> {
-        let mut slots: BTreeMap<_, _> = self
-            .db
-            .chapters()?
-            .into_iter()
-            .map(|chapter| (chapter.slot.id, chapter.slot))
-            .collect();
+        let mut slots: BTreeMap<_, _> =
+            self.db.slots()?.into_iter().map(|slot| (slot.id, slot)).collect();
         for change in changes {
             match change {
                 Change::Slot(slot) => slots.insert(slot.id, slot.clone()),

@@ -68,11 +68,7 @@ impl Reader<'_> {
 
     /// False for a document of a chapter that was deleted.
     pub fn has_place_for(&self, key: &DocumentKey) -> Result<bool> {
-        Ok(key
-            .chapter()
-            .map(|id| self.db.find_chapter(id))
-            .transpose()?
-            .is_none_or(|found| found.is_some()))
+        key.chapter().map_or(Ok(true), |id| Ok(self.db.slot(id)?.is_some()))
     }
 
     /// Where the document's file belongs.

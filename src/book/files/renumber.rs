@@ -31,8 +31,8 @@ impl Writer<'_> {
                 Change::Slot(Slot { id, name, .. }) => (*id, Some(name)),
                 _ => continue,
             };
-            if let Some(old) = self.db.find_chapter(id)?.filter(|old| Some(&old.slot.name) != new) {
-                names.extend(new.cloned().into_iter().chain([old.slot.name]));
+            if let Some(old) = self.db.slot(id)?.filter(|old| Some(&old.name) != new) {
+                names.extend(new.cloned().into_iter().chain([old.name]));
             }
         }
         if self.is_moving && !names.is_empty() {
@@ -45,7 +45,7 @@ impl Writer<'_> {
         self.folder.begin_moving(&serde_json::to_vec(planned)?)
     }
 
-    /// It renames files without rewriting them, so they must all have been synced first.
+    /// It renames files without reading them, so an edit that was not adopted yet moves with its file.
     pub fn move_files(&mut self, planned: &Move) -> Result<()> {
         let (mut moves, mut moved, mut gone) = (Vec::new(), Vec::new(), Vec::new());
         let mut unknown_files: HashSet<String> = self.files_named_for(Some(planned)).collect();

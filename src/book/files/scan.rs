@@ -4,14 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::book::{Reader, Result, Writer};
 use crate::store::projection::Filed;
-use crate::store::workspace::{Content, Named, document_folders, document_path, named_by};
+use crate::store::workspace::{
+    Content, Named, document_folders, document_path, folder_of, named_by,
+};
 use crate::story::DocumentKey;
 use crate::story::Folders;
 use crate::text::Digest;
-
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
 
 /// Where the document's file belongs.
 pub fn filed_path(folders: Folders, filed: &Filed) -> String {

@@ -113,7 +113,10 @@ pub fn revise(book: &mut Writer, request: &Revise, ticket: Option<&str>) -> Resu
         book.notify(msg!("already-applied"));
         return Ok(Revised { applied: true, ticket: ticket.to_owned(), ..Revised::default() });
     }
-    book.sync_all_files()?;
+    // The preview has checked every file, and an edit adopted since then voids its ticket.
+    if ticket.is_none() {
+        book.sync_all_files()?;
+    }
     book.pin_hidden_secrets()?;
     book.pin_retracted_secrets()?;
     let (_, head) =

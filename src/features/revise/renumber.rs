@@ -8,7 +8,7 @@ use crate::book::{Reader, Result, some_of};
 use crate::msg;
 use crate::prose::{plans_for, renumber_plan};
 use crate::store::projection::DocumentInfo;
-use crate::story::{Change, ChapterId, ChapterRange, DocumentKey, Renumbering};
+use crate::story::{Change, ChapterId, ChapterRange, Renumbering};
 
 /// `remaining` has the chapters that the book will still have.
 pub fn renumber_due_dates(
@@ -67,10 +67,7 @@ pub fn renumber_outlines(book: &Reader, renumbering: Renumbering, plan: &mut Pla
         new.map(|range| (range.first, range.last))
     };
     let mut documents = Vec::new();
-    for DocumentInfo { key, origin, title, .. } in book.db.documents()? {
-        if !matches!(key, DocumentKey::Master | DocumentKey::Part(_) | DocumentKey::Volume(_)) {
-            continue;
-        }
+    for DocumentInfo { key, origin, title, .. } in book.db.story_outlines()? {
         let Some(old) = book.db.text(&key)? else { continue };
         let range = book.db.division(&key)?.and_then(|division| division.range);
         if range.is_some_and(|range| counts_from_its_start(&old, range)) {

@@ -25,7 +25,7 @@ struct Order {
 
 impl Order {
     fn of(book: &Reader) -> Result<Self> {
-        let new: Vec<_> = book.db.chapters()?.into_iter().map(|chapter| chapter.slot).collect();
+        let new = book.db.slots()?;
         let old = new.iter().map(|slot| (slot.id, slot.clone())).collect();
         Ok(Self { old, new, renumbering: None })
     }

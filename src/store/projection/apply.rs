@@ -6,8 +6,7 @@ use super::sql::{Json, label_key};
 use super::{Projection, Result};
 use crate::prose::{Fingerprints, Length};
 use crate::story::{
-    Change, ChapterHead, ChapterId, ChapterName, DocumentKey, EntityKind, Entry, FactId, Position,
-    Slot,
+    Change, ChapterHead, ChapterId, ChapterName, DocumentKey, EntityKind, Entry, FactId, Slot,
 };
 use crate::text::{Digest, Language, name_key};
 
@@ -161,14 +160,21 @@ impl Projection {
             ChapterName::Label(label) => Some(label.as_str()),
             ChapterName::Number(_) => None,
         };
-        let old: Option<Position> =
-            self.optional_value("SELECT position FROM chapters WHERE id = ?", [slot.id])?;
+        let old = self.slot(slot.id)?;
+        // An insertion renumbers thousands of chapters, and only two of the indexes need know.
+        if let (Some(old), Some(number)) = (&old, slot.name.number())
+            && old.position == slot.position
+            && old.name.number().is_some()
+        {
+            let sql = "UPDATE chapters SET number = ?, seq = ? WHERE id = ?";
+            return self.run(sql, params![number, seq, slot.id]);
+        }
         if old.is_none() {
             self.run("UPDATE book SET last_chapter = ?1 WHERE last_chapter < ?1", [slot.id])?;
             self.run("DELETE FROM former_chapters WHERE id = ?", [slot.id])?;
         }
         // Ledger rows carry their chapter's position, so the facts of a moved chapter are added again.
-        let moves = old.is_some_and(|old| old != slot.position);
+        let moves = old.is_some_and(|old| old.position != slot.position);
         let facts = if moves { self.facts_of(slot.id)? } else { Vec::new() };
         facts.iter().try_for_each(|fact| self.remove_fact(fact.id))?;
         self.run(

@@ -56,9 +56,13 @@ macro_rules! select_chapters {
     };
 }
 
+fn slot(row: &Row<'_>) -> rusqlite::Result<Slot> {
+    Ok(Slot { id: row.get(0)?, name: chapter_name(row, 1)?, position: row.get(3)? })
+}
+
 fn chapter(row: &Row<'_>) -> rusqlite::Result<Chapter> {
     Ok(Chapter {
-        slot: Slot { id: row.get(0)?, name: chapter_name(row, 1)?, position: row.get(3)? },
+        slot: slot(row)?,
         revision: row.get(4)?,
         head: json(row, 5)?,
         locked: row.get(8)?,
@@ -126,6 +130,15 @@ impl Projection {
     /// `None` if it was deleted.
     pub fn find_chapter(&self, id: ChapterId) -> Result<Option<Chapter>> {
         self.optional(select_chapters!("WHERE id = ?"), [id], chapter)
+    }
+
+    pub fn slot(&self, id: ChapterId) -> Result<Option<Slot>> {
+        self.optional("SELECT id, number, label, position FROM chapters WHERE id = ?", [id], slot)
+    }
+
+    /// In story order, from chapter 0.
+    pub fn slots(&self) -> Result<Vec<Slot>> {
+        self.rows("SELECT id, number, label, position FROM chapters ORDER BY position", [], slot)
     }
 
     pub fn chapter_at(&self, position: Position) -> Result<Option<Chapter>> {

@@ -82,6 +82,14 @@ impl Projection {
         self.rows(select_info!(" FROM documents ORDER BY seq, key"), [], info)
     }
 
+    /// The outlines of the whole book, of its parts and of its volumes.
+    pub fn story_outlines(&self) -> Result<Vec<DocumentInfo>> {
+        let sql = select_info!(
+            " FROM documents WHERE kind IN ('master', 'part', 'volume') ORDER BY seq, key"
+        );
+        self.rows(sql, [], info)
+    }
+
     pub fn settings(&self) -> Result<Vec<DocumentInfo>> {
         self.rows(select_info!(" FROM documents WHERE kind = 'setting' ORDER BY key"), [], info)
     }

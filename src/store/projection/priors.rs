@@ -64,9 +64,9 @@ impl Projection {
                     Ok(Change::Entity { id, kind: row.get(0)?, name: row.get(1)? })
                 })?
                 .unwrap_or(Change::Unname { id }),
-            ChangeKey::Slot(chapter) => self
-                .find_chapter(chapter)?
-                .map_or(Change::Unslot { chapter }, |found| Change::Slot(found.slot)),
+            ChangeKey::Slot(chapter) => {
+                self.slot(chapter)?.map_or(Change::Unslot { chapter }, Change::Slot)
+            }
             ChangeKey::Revision(chapter) => {
                 let (revision, head) = self
                     .find_chapter(chapter)?

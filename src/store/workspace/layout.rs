@@ -68,6 +68,10 @@ pub fn document_folders(folders: Folders) -> [&'static str; 8] {
     }
 }
 
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
 fn stem(text: &str, keep_spelling: bool) -> String {
     if keep_spelling {
         return file_stem(text);

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 pub use archive::{Archive, Holding, Holdings, Unread, unpack};
 pub use conflicts::{is_conflict_name, is_copy_suffix};
 pub use file_names::{Named, named_by};
-pub use layout::{document_folders, document_path, file_stem};
+pub use layout::{document_folders, document_path, file_stem, folder_of};
 pub use outdated::OutdatedFile;
 pub use overrides::{LIBRARY_OVERRIDES, library_overrides};
 pub use tenant_dir::{Located, TenantDir, foreign_books, tenant_folders};
