@@ -23,9 +23,6 @@ pub use reply::{Budget, Filled, ReplyBuilder, Segment, Text, list_section};
 pub use slices::{CHAPTER_RULES, put_rules};
 pub use wording::{begin, render, sections};
 
-use std::panic::resume_unwind;
-use std::thread;
-
 use crate::book::{Code, Reader, Result};
 use crate::features::check;
 use crate::features::documents::waiting_draft;
@@ -144,16 +141,10 @@ pub fn gather(book: &Reader, name: Option<&ChapterName>, pov: Option<&str>) -> R
         open_debts: book.db.open_debts(at)?,
     };
     let pov = pov.map(|name| snapshot.identify(EntityKind::Character, name)).transpose()?;
-    let (overused, gathered) = thread::scope(|scope| -> Result<_> {
-        let search = builder.overused_search()?;
-        let search = search.map(|search| thread::Builder::new().spawn_scoped(scope, search));
-        let search = search.transpose()?;
-        let gathered = (builder.cast(pov, contract)?, builder.recall()?);
-        let overused =
-            search.map(|search| search.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        Ok((overused.unwrap_or_default(), gathered))
-    })?;
-    let ((cast, recall), ending) = (gathered, builder.ending());
+    let cast = builder.cast(pov, contract)?;
+
+    let ending = builder.ending();
+    let recall = builder.recall()?;
     let debts = builder.debts(&recall.debts)?;
     let views = recent.iter().rev().map(|chapter| snapshot.chapter_view(chapter.clone()));
     let knowledge = builder.knowledge(&cast, &recall.secrets)?;
@@ -171,7 +162,7 @@ pub fn gather(book: &Reader, name: Option<&ChapterName>, pov: Option<&str>) -> R
         plan: builder.plan()?,
         world_notes: builder.world_notes(&cast, &recall.settings)?,
         summaries: builder.division_summaries()?,
-        style: builder.style(overused)?,
+        style: builder.style()?,
         recalled: recall.passages_besides(&debts, &ending),
         chapter: name,
         as_of,

@@ -20,7 +20,7 @@ pub struct Style {
 }
 
 impl BriefBuilder<'_> {
-    pub fn style(&self, overused: Vec<(String, usize)>) -> Result<Style> {
+    pub fn style(&self) -> Result<Style> {
         let (db, mut guides) = (self.db(), Vec::new());
         for info in db.settings()? {
             if let DocumentKey::Setting(name) = &info.key
@@ -35,34 +35,32 @@ impl BriefBuilder<'_> {
                 );
             }
         }
-        Ok(Style { guides, lessons: db.memories()?, overused })
+        Ok(Style { guides, lessons: db.memories()?, overused: self.overused()? })
     }
 
-    /// Loads what it takes to find the phrases of the previous chapter that the ones before it have
-    /// too. The search itself parses a chapter and needs no book, so it can run on another thread.
-    pub fn overused_search(&self) -> Result<Option<impl FnOnce() -> Vec<(String, usize)> + Send>> {
+    /// The phrases of the previous chapter that the ones before it have too.
+    fn overused(&self) -> Result<Vec<(String, usize)>> {
         let options = &self.book().meta.options;
         if self.recent.len() < MIN_CHAPTERS || options.is_off("pet-phrases") {
-            return Ok(None);
+            return Ok(Vec::new());
         }
         let mut earlier = Vec::new();
         for chapter in self.recent.iter().skip(1) {
             earlier.extend(self.db().text(&DocumentKey::Text(chapter.slot.id))?);
         }
+        let earlier: Vec<&str> = earlier.iter().map(String::as_str).collect();
+        let context = Context { gender: &|_| None, viewpoint: None, changes: &[] };
+        let document = Document::read(self.names.scan(self.previous_text), &context);
         // Half of what the gate remarks on, in ten chapters of 3,000.
         let words: u32 =
             self.recent.iter().map(|chapter| chapter.words(self.book().meta.language)).sum();
-        let min_uses =
+        let least =
             u64::from(options.threshold(Threshold::PetPhraseUses)) * u64::from(words) / 60_000;
-        let (names, text) = (self.names, self.previous_text);
-        Ok(Some(move || {
-            let earlier: Vec<&str> = earlier.iter().map(String::as_str).collect();
-            let context = Context { gender: &|_| None, viewpoint: None, changes: &[] };
-            let document = Document::read(names.scan(text), &context);
-            let pets = pet_phrases(&document, &earlier, MIN_CHAPTERS).into_iter();
-            // A list of names that are not on file is no habit.
-            let pets = pets.filter(|pet| pet.uses as u64 >= min_uses && !pet.phrase.contains('、'));
-            pets.take(MAX_OVERUSED).map(|pet| (pet.phrase.to_owned(), pet.uses)).collect()
-        }))
+        let pets = pet_phrases(&document, &earlier, MIN_CHAPTERS).into_iter();
+        // A list of names that are not on file is no habit.
+        let pets = pets
+            .filter(|pet| pet.uses as u64 >= least && !pet.phrase.contains('、'))
+            .take(MAX_OVERUSED);
+        Ok(pets.map(|pet| (pet.phrase.to_owned(), pet.uses)).collect())
     }
 }
