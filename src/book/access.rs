@@ -143,7 +143,7 @@ pub struct Call<'a> {
     pub id: &'a BookId,
     pub folder: &'a BookFolder,
     pub context: &'a RefCell<CallContext>,
-    open: &'a OpenBook,
+    pub open: &'a OpenBook,
     scan: Scan,
     timeout: Duration,
 }

@@ -29,6 +29,8 @@ pub struct OpenBook {
     pub write_lock: Mutex<()>,
     /// A writer holds it while it catches the cache up and adopts hand edits. Readers wait for that.
     pub refresh_lock: Mutex<()>,
+    /// Held for one step of a long read.
+    pub step_lock: Mutex<()>,
     /// The cache file that the last refresh left current, unless the book was damaged.
     pub current_file: Mutex<Option<FileId>>,
     pool: Mutex<Pool>,

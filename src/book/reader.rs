@@ -2,6 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
+use parking_lot::{Mutex, MutexGuard};
+
 use super::access::Call;
 use super::cache::{Cache, damaged};
 use super::index::SearchIndex;
@@ -32,6 +34,7 @@ pub struct Reader<'a> {
     pub(super) hidden: Cell<Option<(u32, Vec<HiddenSecret>)>>,
     /// The chapter that the reply looks from, if not the last one.
     viewpoint: Cell<Option<u32>>,
+    step_lock: &'a Mutex<()>,
 }
 
 impl<'a> Reader<'a> {
@@ -54,6 +57,7 @@ impl<'a> Reader<'a> {
             changed_files: RefCell::default(),
             hidden: Cell::default(),
             viewpoint: Cell::default(),
+            step_lock: &call.open.step_lock,
         })
     }
 
@@ -80,6 +84,12 @@ impl<'a> Reader<'a> {
             open_debts: self.db.open_debt_count(Position::END)?,
             damaged: self.damage.is_some(),
         })
+    }
+
+    /// A long read holds this for each of its steps. Any number of long reads of one book then share
+    /// one core, and leave the others to other authors.
+    pub fn take_turn(&self) -> MutexGuard<'a, ()> {
+        self.step_lock.lock()
     }
 
     /// False if the chain has changed since this view was taken.

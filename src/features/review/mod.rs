@@ -138,6 +138,7 @@ pub fn review_range(book: &Reader, ranges: &[ChapterRange]) -> Result<Reviewed> 
     chapters.sort_by_key(|chapter| chapter.slot.position);
     let mut all = Reviewed { resume_at: numbers.next(), ..Reviewed::default() };
     for chapter in chapters {
+        let _turn = book.take_turn();
         let Some(document) = book.document(&DocumentKey::Text(chapter.slot.id))? else {
             continue;
         };
