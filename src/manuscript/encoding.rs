@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, GB18030, GBK};
 use super::files::display_name;
 use super::{Fault, Result};
 use crate::msg;
-use crate::text::{Message, guess_encoding, is_bad_guess, pattern, shorten};
+use crate::text::{Decoded, Message, decode_lossy, pattern, shorten};
 
 /// Even the shortest file may have this many bad byte sequences.
 const TOLERATED_BAD_BYTES: usize = 8;
@@ -32,17 +32,16 @@ pub fn by_name(label: &str) -> Result<&'static Encoding> {
         .ok_or_else(|| Fault::invalid(msg!("encoding-unknown", given = shorten(&label, 40))))
 }
 
-/// `chosen` is the encoding that the author or the file itself states. A byte order mark outranks it.
+/// `chosen` is the encoding that the author named. A byte order mark outranks it.
 pub fn decode(file: &str, bytes: &[u8], chosen: Option<&'static Encoding>) -> Result<FileText> {
     let file = display_name(file);
-    let (text, encoding, has_bad_bytes) =
-        chosen.unwrap_or_else(|| guess_encoding(bytes)).decode(bytes);
+    let Decoded { text, encoding, has_bad_bytes, is_misread } = decode_lossy(bytes, chosen);
     // An interrupted download is padded with zeros, and DOS editors end a file with Ctrl-Z.
     let text = text.trim_end_matches(['\0', '\x1a']);
     if is_binary(text) {
         return Err(Fault::invalid(msg!("file-binary", file = file)));
     }
-    if chosen.is_none() && is_bad_guess(encoding, bytes) {
+    if is_misread {
         return Err(Fault::invalid(msg!("encoding-undetected", file = file)));
     }
     let text = with_plain_line_ends(text);
@@ -77,7 +76,7 @@ fn with_plain_line_ends(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{BIG5, UTF_8};
+    use encoding_rs::{BIG5, EUC_JP, SHIFT_JIS, UTF_8};
 
     use super::*;
 
@@ -99,7 +98,15 @@ mod tests {
     #[test]
     fn a_file_damaged_near_its_start_is_read_in_its_own_encoding_or_refused() {
         let english = "“It’s late,” she said.\n";
-        for (text, encoding) in [(TEXT, UTF_8), (TEXT, BIG5), (TEXT, GB18030), (english, UTF_8)] {
+        let japanese = "第一話 夜の船\n潮が満ちたとき、渡し場には舟が一艘しか残っていなかった。\n";
+        for (text, encoding) in [
+            (TEXT, UTF_8),
+            (TEXT, BIG5),
+            (TEXT, GB18030),
+            (english, UTF_8),
+            (japanese, SHIFT_JIS),
+            (japanese, EUC_JP),
+        ] {
             let clean = encoding.encode(text).0.repeat(3);
             for (at, byte) in (0..text.len()).zip([0x80, 0x81, 0xa0, 0xfe, 0xff].iter().cycle()) {
                 let damaged = [&clean[..at], &[*byte], &clean[at..]].concat();

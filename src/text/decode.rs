@@ -1,25 +1,46 @@
 //! From bytes to text, for every file that the program reads.
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, GB18030, GBK};
+use encoding_rs::{Encoding, GB18030, GBK, UTF_8};
 
 /// chardetng rules out an encoding at its first bad byte, so a short sample lets it see past
 /// damage further on.
 const SAMPLE_BYTES: usize = 2048;
 /// With fewer bytes that are not ASCII, chardetng often takes Chinese for another language.
 const MIN_BYTES_TO_GUESS: usize = 12;
+/// A shorter part of a sound file is often taken for another language.
+const MIN_PART_BYTES: usize = 32;
+const MAX_PART_BYTES: usize = 512;
+const MAX_PARTS: usize = 8;
+
+pub struct Decoded<'a> {
+    pub text: Cow<'a, str>,
+    pub encoding: &'static Encoding,
+    /// Each became U+FFFD.
+    pub has_bad_bytes: bool,
+    /// Damage misled the guess, so the text is gibberish.
+    pub is_misread: bool,
+}
 
 /// The text of a file that an author saved. `None` unless it is text and every byte can be read.
 pub fn decode(bytes: &[u8]) -> Option<String> {
-    let (text, encoding, has_bad_bytes) = guess_encoding(bytes).decode(bytes);
-    let is_sound = !has_bad_bytes && !text.contains('\0') && !is_bad_guess(encoding, bytes);
-    is_sound.then(|| text.into_owned())
+    let Decoded { text, has_bad_bytes, is_misread, .. } = decode_lossy(bytes, None);
+    (!has_bad_bytes && !is_misread && !text.contains('\0')).then(|| text.into_owned())
+}
+
+/// A byte order mark decides the encoding, else `chosen`, else a guess.
+pub fn decode_lossy<'a>(bytes: &'a [u8], chosen: Option<&'static Encoding>) -> Decoded<'a> {
+    let (text, encoding, has_bad_bytes) =
+        chosen.unwrap_or_else(|| guess_encoding(bytes)).decode(bytes);
+    let is_misread = chosen.is_none() && is_bad_guess(encoding, bytes);
+    Decoded { text, encoding, has_bad_bytes, is_misread }
 }
 
 /// chardetng's guess from the first words that are not ASCII.
 pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let words = bytes.split_inclusive(u8::is_ascii_whitespace).filter(|word| !word.is_ascii());
-    let sample: Vec<u8> = words.flatten().copied().take(SAMPLE_BYTES).collect();
+    let sample: Vec<u8> = telling_words(bytes).flatten().copied().take(SAMPLE_BYTES).collect();
     let is_few_characters = sample.iter().filter(|byte| !byte.is_ascii()).count()
         < MIN_BYTES_TO_GUESS
         && sample.windows(2).any(|pair| pair.iter().all(|&byte| byte > 0xa0));
@@ -31,15 +52,51 @@ pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     if guess == GBK { GB18030 } else { guess }
 }
 
-/// chardetng names a Western encoding once a bad byte has ruled out the right one. Western text
-/// hardly ever has a sequence that is valid UTF-8, and a damaged file of any other kind has many.
-pub fn is_bad_guess(guess: &'static Encoding, bytes: &[u8]) -> bool {
-    guess.is_single_byte() && bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii())
+fn telling_words(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(u8::is_ascii_whitespace).filter(|word| !word.is_ascii())
+}
+
+/// Once a bad byte has ruled out the right encoding, chardetng names another.
+fn is_bad_guess(guess: &'static Encoding, bytes: &[u8]) -> bool {
+    if guess.is_single_byte() {
+        return has_stray_utf8(bytes);
+    }
+    // UTF-16 is also written out as UTF-8. Neither is ever named by mistake.
+    guess.output_encoding() != UTF_8 && parts_disagree(guess, bytes)
+}
+
+/// A damaged file of any other kind has many sequences that are valid UTF-8. Western text has them
+/// only where an accented letter meets a closing mark or a letter such as `š`, as in `É”`.
+fn has_stray_utf8(bytes: &[u8]) -> bool {
+    let sample = || telling_words(bytes).flatten().take(SAMPLE_BYTES);
+    let is_western = sample().filter(|byte| byte.is_ascii()).count() * 2 >= sample().count();
+    // Western text in UTF-8 starts its own letters with C2 and C3.
+    let is_chance = |byte| matches!(byte, 0x82..=0x9e | 0xa0 | 0xab | 0xbb | 0xc4..);
+    let mut valid = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().bytes());
+    valid.any(|byte| !(byte.is_ascii() || is_western && is_chance(byte)))
+}
+
+/// Whether chardetng, asked about each of the first few lines, names for half of them an encoding
+/// that a bad byte ruled out for the whole. GB18030 can read almost any bytes, so nothing else shows.
+fn parts_disagree(guess: &'static Encoding, bytes: &[u8]) -> bool {
+    let (mut guesses, mut part) = (Vec::new(), Vec::new());
+    let mut words = telling_words(bytes);
+    while guesses.len() < MAX_PARTS
+        && let Some(word) = words.next()
+    {
+        part.extend(word.iter().take(MAX_PART_BYTES));
+        if part.len() >= MIN_PART_BYTES {
+            guesses.push(guess_encoding(&std::mem::take(&mut part)));
+        }
+    }
+    let others = guesses.iter().filter(|other| **other != guess && !other.is_single_byte());
+    let ruled_out = others.filter(|other| other.decode(bytes).2).count();
+    ruled_out > 0 && ruled_out * 2 >= guesses.len()
 }
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{BIG5, EUC_JP, SHIFT_JIS, UTF_8, WINDOWS_1252};
+    use encoding_rs::{BIG5, EUC_JP, SHIFT_JIS, WINDOWS_1252};
 
     use super::*;
 
@@ -68,6 +125,22 @@ mod tests {
     fn a_line_or_two_is_enough_to_guess_the_encoding() {
         for (text, encoding) in SAVED {
             assert_eq!(decode(&encoding.encode(text).0).as_deref(), Some(text), "{encoding:?}");
+        }
+    }
+
+    #[test]
+    fn western_text_may_have_a_sequence_that_is_valid_utf8() {
+        for line in ["The sign said “CAFÉ”.\n", "«\u{a0}Il est arrivé\u{a0}»\n", "„Ich weiß“\n"]
+        {
+            let text = format!("{ENGLISH}{line}");
+            assert_eq!(decode(&WINDOWS_1252.encode(&text).0), Some(text));
+        }
+    }
+
+    #[test]
+    fn western_text_that_is_partly_utf8_is_refused() {
+        for line in ["It’s late.\n", "Et voilà.\n"] {
+            assert_eq!(decode(&[&WINDOWS_1252.encode(ENGLISH).0, line.as_bytes()].concat()), None);
         }
     }
 

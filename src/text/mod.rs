@@ -17,7 +17,7 @@ mod suggest;
 
 pub use characters::{is_cjk, is_hiragana, is_kana, is_katakana, is_letter};
 pub use chinese::{simplify, to_traditional};
-pub use decode::{decode, guess_encoding, is_bad_guess};
+pub use decode::{Decoded, decode, decode_lossy, guess_encoding};
 pub use digest::Digest;
 pub use finder::Finder;
 pub use fold::{fold, fold_in_place, letters, name_key, words};
