@@ -41,7 +41,7 @@ pub struct Access<'a> {
     id: &'a BookId,
     context: &'a mut CallContext,
     scan: Scan,
-    timeout: Duration,
+    is_listing: bool,
 }
 
 impl Engine {
@@ -51,7 +51,7 @@ impl Engine {
         id: &'a BookId,
         context: &'a mut CallContext,
     ) -> Access<'a> {
-        Access { engine: self, caller, id, context, scan: Scan::Changed, timeout: LOCK_TIMEOUT }
+        Access { engine: self, caller, id, context, scan: Scan::Changed, is_listing: false }
     }
 }
 
@@ -62,7 +62,7 @@ impl Access<'_> {
 
     /// Does not wait for a busy book: it reads what the cache last had, or else refuses as busy.
     pub fn for_listing(self) -> Self {
-        Self { timeout: LISTING_TIMEOUT, ..self }
+        Self { is_listing: true, ..self }
     }
 
     /// Runs `use_case` on a snapshot of the book, which has every write acknowledged so far.
@@ -103,7 +103,7 @@ impl Access<'_> {
     }
 
     fn run(self, work: &dyn Fn(&Call<'_>) -> Result<()>) -> Result<()> {
-        let Self { engine, caller, id, context, scan, timeout } = self;
+        let Self { engine, caller, id, context, scan, is_listing } = self;
         let folder = &engine.folder(caller, id)?;
         let open = engine.open.get(folder);
         let shared = RefCell::new(std::mem::take(context));
@@ -115,7 +115,7 @@ impl Access<'_> {
             context: &shared,
             open: &open,
             scan,
-            timeout,
+            is_listing,
         });
         *context = shared.into_inner();
         engine.open.release_memory();
@@ -145,7 +145,7 @@ pub struct Call<'a> {
     pub context: &'a RefCell<CallContext>,
     pub open: &'a OpenBook,
     scan: Scan,
-    timeout: Duration,
+    is_listing: bool,
 }
 
 type WriteLock<'a> = (Lock, MutexGuard<'a, ()>);
@@ -157,7 +157,7 @@ impl<'a> Call<'a> {
             Err(error) if error.code == Code::Cache || error.is_from_cache_disk() => {
                 self.write(&|book| use_case(book))
             }
-            Err(error) if error.code == Code::Busy && self.timeout == LISTING_TIMEOUT => {
+            Err(error) if error.code == Code::Busy && self.is_listing => {
                 self.read_stale(use_case).map_err(|_| error)
             }
             outcome => outcome,
@@ -167,17 +167,23 @@ impl<'a> Call<'a> {
     /// Reads the cache as it is, though it may lag the chain.
     fn read_stale(&self, use_case: &dyn Fn(&Reader) -> Result<()>) -> Result<()> {
         let cache = Cache::snapshot(self.folder)?.ok_or_else(Error::busy)?;
+        self.read_cache(&cache, use_case)?.0
+    }
+
+    /// Returns the use case's outcome, and the documents whose files it found changed.
+    fn read_cache(
+        &self,
+        cache: &Cache,
+        use_case: &dyn Fn(&Reader) -> Result<()>,
+    ) -> Result<(Result<()>, Vec<DocumentKey>)> {
         let _snapshot = cache.db.begin_read()?;
-        let book = Reader::open(self, &cache)?;
-        book.finish(use_case(&book))
+        let book = Reader::open(self, cache)?;
+        Ok((book.finish(use_case(&book)), book.changed_files.take()))
     }
 
     fn read_snapshot(&self, use_case: &dyn Fn(&Reader) -> Result<()>) -> Result<()> {
         let read_from = |lease: Lease<'_>| {
-            let cache = lease.cache.as_ref().ok_or_else(Error::busy)?;
-            let _snapshot = cache.db.begin_read()?;
-            let book = Reader::open(self, cache)?;
-            Ok::<_, Error>((book.finish(use_case(&book)), book.changed_files.take()))
+            self.read_cache(lease.cache.as_ref().ok_or_else(Error::busy)?, use_case)
         };
         let (outcome, changed_files) = read_from(self.lease_for_reading()?)?;
         if !changed_files.is_empty()
@@ -195,7 +201,7 @@ impl<'a> Call<'a> {
             return Ok(self.refresh(self.lock()?, &[])?.0);
         }
         let wait_for_refresh =
-            || self.open.refresh_lock.try_lock_for(self.timeout).ok_or_else(Error::busy);
+            || self.open.refresh_lock.try_lock_for(self.timeout()).ok_or_else(Error::busy);
         drop(wait_for_refresh()?);
         if let Some(lock) = self.try_lock(READER_TIMEOUT)? {
             return Ok(self.refresh(lock, &[])?.0);
@@ -235,8 +241,12 @@ impl<'a> Call<'a> {
         })
     }
 
+    fn timeout(&self) -> Duration {
+        if self.is_listing { LISTING_TIMEOUT } else { LOCK_TIMEOUT }
+    }
+
     fn lock(&self) -> Result<WriteLock<'a>> {
-        self.try_lock(self.timeout)?.ok_or_else(Error::busy)
+        self.try_lock(self.timeout())?.ok_or_else(Error::busy)
     }
 
     fn try_lock(&self, timeout: Duration) -> Result<Option<WriteLock<'a>>> {
