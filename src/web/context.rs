@@ -189,8 +189,16 @@ impl<'v> PageContext<'v> {
     }
 
     pub fn write<T>(&mut self, use_case: impl Fn(&mut Writer) -> Result<T>) -> Result<T> {
-        self.find_reach()?;
-        self.with_engine(|engine, caller, id, call| engine.book(caller, id, call).write(use_case))
+        let as_of = self.params.as_of;
+        let found = Cell::new(None);
+        let outcome = self.with_engine(|engine, caller, id, call| {
+            engine.book(caller, id, call).write(|book| {
+                found.set(Some(dashboard::cutoff(book, as_of)?));
+                use_case(book)
+            })
+        });
+        self.reach = found.get();
+        outcome
     }
 
     /// Runs a use case that reads the book that the path names.
