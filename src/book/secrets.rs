@@ -31,7 +31,7 @@ impl Reader<'_> {
         let secrets = Canon::fold(self.db.hidden_secret_facts()?).secrets.into_iter();
         secrets
             .filter(|(_, secret)| secret.is_hidden_in(chapter))
-            .map(|(id, secret)| self.hidden_secret(id, self.db.name(id)?, &secret.tells))
+            .map(|(id, secret)| self.current_secret(id, &secret.tells))
             .collect()
     }
 
@@ -56,9 +56,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub fn hide(&self, redactor: &mut Redactor, secret: EntityId, tells: &[String]) -> Result<()> {
-        redactor.secrets.push(self.hidden_secret(secret, self.db.name(secret)?, tells)?);
-        Ok(())
+    /// Hides this one secret, whether or not it is hidden in the book.
+    pub fn redactor_for(&self, secret: EntityId, tells: &[String]) -> Result<Redactor> {
+        Ok(Redactor { secrets: vec![self.current_secret(secret, tells)?], ..Redactor::default() })
+    }
+
+    fn current_secret(&self, id: EntityId, tells: &[String]) -> Result<HiddenSecret> {
+        self.hidden_secret(id, self.db.name(id)?, tells)
     }
 
     fn hidden_secret(

@@ -7,8 +7,7 @@ use crate::store::projection::Filed;
 use crate::store::workspace::{
     Content, Named, document_folders, document_path, folder_of, named_by,
 };
-use crate::story::DocumentKey;
-use crate::story::Folders;
+use crate::story::{DocumentKey, Folders};
 use crate::text::Digest;
 
 /// Where the document's file belongs.

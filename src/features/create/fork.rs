@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use crate::book::{
     BookStatus, CallContext, Code, Engine, Reader, Result, Scan, parse_book_id, signed,
 };
-use crate::i18n::Redactor;
 use crate::msg;
 use crate::store::accounts::{Caller, Role};
 use crate::store::projection::{Chapter, DocumentInfo};
@@ -54,8 +53,7 @@ fn secrets_in_plans(
         let Claim::Secret { secret, tells, hidden: Some(true), .. } = &fact.claim else {
             continue;
         };
-        let mut redactor = Redactor::default();
-        book.hide(&mut redactor, *secret, tells)?;
+        let redactor = book.redactor_for(*secret, tells)?;
         for plan in &plans {
             if book.db.text(&plan.key)?.is_some_and(|text| redactor.redact(&text) != text) {
                 secrets.push(Fact { evidence: None, ..fact });

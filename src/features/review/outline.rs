@@ -6,7 +6,6 @@ use super::Reviewed;
 use crate::book::{Reader, Result};
 use crate::features::check::{self, RulesInput};
 use crate::features::documents::{self, Target};
-use crate::i18n::Redactor;
 use crate::msg;
 use crate::prose::{Contract, Length, Locator, Meaning, SceneContract, sentences};
 use crate::rules::{ConflictSource, Finding, Quote, Scope};
@@ -160,8 +159,7 @@ impl OutlineCheck<'_> {
             else {
                 continue;
             };
-            let mut redactor = Redactor::default();
-            self.book.hide(&mut redactor, id, &secret.tells)?;
+            let redactor = self.book.redactor_for(id, &secret.tells)?;
             let revealing =
                 sentences(self.body).find(|sentence| redactor.redact(sentence) != *sentence);
             if let Some((sentence, due)) = revealing.zip(secret.reveal_at) {
