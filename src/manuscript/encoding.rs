@@ -76,7 +76,7 @@ fn with_plain_line_ends(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{BIG5, EUC_JP, SHIFT_JIS, UTF_8};
+    use encoding_rs::{BIG5, UTF_8};
 
     use super::*;
 
@@ -98,15 +98,7 @@ mod tests {
     #[test]
     fn a_file_damaged_near_its_start_is_read_in_its_own_encoding_or_refused() {
         let english = "“It’s late,” she said.\n";
-        let japanese = "第一話 夜の船\n潮が満ちたとき、渡し場には舟が一艘しか残っていなかった。\n";
-        for (text, encoding) in [
-            (TEXT, UTF_8),
-            (TEXT, BIG5),
-            (TEXT, GB18030),
-            (english, UTF_8),
-            (japanese, SHIFT_JIS),
-            (japanese, EUC_JP),
-        ] {
+        for (text, encoding) in [(TEXT, UTF_8), (TEXT, BIG5), (TEXT, GB18030), (english, UTF_8)] {
             let clean = encoding.encode(text).0.repeat(3);
             for (at, byte) in (0..text.len()).zip([0x80, 0x81, 0xa0, 0xfe, 0xff].iter().cycle()) {
                 let damaged = [&clean[..at], &[*byte], &clean[at..]].concat();

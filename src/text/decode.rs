@@ -3,17 +3,13 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, GB18030, GBK, UTF_8};
+use encoding_rs::{Encoding, GB18030, GBK};
 
 /// chardetng rules out an encoding at its first bad byte, so a short sample lets it see past
 /// damage further on.
 const SAMPLE_BYTES: usize = 2048;
 /// With fewer bytes that are not ASCII, chardetng often takes Chinese for another language.
 const MIN_BYTES_TO_GUESS: usize = 12;
-/// A shorter part of a sound file is often taken for another language.
-const MIN_PART_BYTES: usize = 32;
-const MAX_PART_BYTES: usize = 512;
-const MAX_PARTS: usize = 8;
 
 pub struct Decoded<'a> {
     pub text: Cow<'a, str>,
@@ -34,7 +30,8 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
 pub fn decode_lossy<'a>(bytes: &'a [u8], chosen: Option<&'static Encoding>) -> Decoded<'a> {
     let (text, encoding, has_bad_bytes) =
         chosen.unwrap_or_else(|| guess_encoding(bytes)).decode(bytes);
-    let is_misread = chosen.is_none() && is_bad_guess(encoding, bytes);
+    // Once a bad byte has ruled out the right encoding, chardetng names a Western one.
+    let is_misread = chosen.is_none() && encoding.is_single_byte() && has_stray_utf8(bytes);
     Decoded { text, encoding, has_bad_bytes, is_misread }
 }
 
@@ -56,15 +53,6 @@ fn telling_words(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(u8::is_ascii_whitespace).filter(|word| !word.is_ascii())
 }
 
-/// Once a bad byte has ruled out the right encoding, chardetng names another.
-fn is_bad_guess(guess: &'static Encoding, bytes: &[u8]) -> bool {
-    if guess.is_single_byte() {
-        return has_stray_utf8(bytes);
-    }
-    // UTF-16 is also written out as UTF-8. Neither is ever named by mistake.
-    guess.output_encoding() != UTF_8 && parts_disagree(guess, bytes)
-}
-
 /// A damaged file of any other kind has many sequences that are valid UTF-8. Western text has them
 /// only where an accented letter meets a closing mark or a letter such as `š`, as in `É”`.
 fn has_stray_utf8(bytes: &[u8]) -> bool {
@@ -76,27 +64,9 @@ fn has_stray_utf8(bytes: &[u8]) -> bool {
     valid.any(|byte| !(byte.is_ascii() || is_western && is_chance(byte)))
 }
 
-/// Whether chardetng, asked about each of the first few lines, names for half of them an encoding
-/// that a bad byte ruled out for the whole. GB18030 can read almost any bytes, so nothing else shows.
-fn parts_disagree(guess: &'static Encoding, bytes: &[u8]) -> bool {
-    let (mut guesses, mut part) = (Vec::new(), Vec::new());
-    let mut words = telling_words(bytes);
-    while guesses.len() < MAX_PARTS
-        && let Some(word) = words.next()
-    {
-        part.extend(word.iter().take(MAX_PART_BYTES));
-        if part.len() >= MIN_PART_BYTES {
-            guesses.push(guess_encoding(&std::mem::take(&mut part)));
-        }
-    }
-    let others = guesses.iter().filter(|other| **other != guess && !other.is_single_byte());
-    let ruled_out = others.filter(|other| other.decode(bytes).2).count();
-    ruled_out > 0 && ruled_out * 2 >= guesses.len()
-}
-
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{BIG5, EUC_JP, SHIFT_JIS, WINDOWS_1252};
+    use encoding_rs::{BIG5, EUC_JP, SHIFT_JIS, UTF_8, WINDOWS_1252};
 
     use super::*;
 
