@@ -22,6 +22,8 @@ pub enum Class {
     /// A pronoun that owns what follows: "his".
     Possessive,
     FirstPerson,
+    /// "You".
+    Addressee,
     Reflexive,
     Male,
     Female,
@@ -68,14 +70,22 @@ pub enum Class {
     Determiner,
     /// Brings in somebody new: "a".
     Indefinite,
+    /// Counts more than one: 几具.
+    Several,
     Of,
     And,
     Relative,
     Aspect,
+    /// Says that an action is going on: 正在.
+    Progressive,
+    /// A verb that only says how the next one is done: 带着.
+    Accompanies,
     Copula,
     /// A copula that says what somebody has.
     Has,
     Passive,
+    /// A passive that is no order: 被, but not 让.
+    Suffers,
     /// The Japanese particles は, が and the others.
     Topic,
     Agent,
@@ -123,6 +133,8 @@ pub enum Class {
     Recap,
     /// Starts a dream, a memory or a recording.
     Opens,
+    /// Opens a scene only if it is a scene that comes to mind: "remembered".
+    Recalls,
     /// Returns to the present.
     Closes,
     /// Says that what went before was not the present.
@@ -131,6 +143,12 @@ pub enum Class {
     Wakes,
     /// A ghost or a disguise, which explains the passages before and after it.
     Illusion,
+    /// A cue that is more often only a thing or a gesture: a troupe, an album, a start.
+    Prop,
+    /// Shows that a `Prop` is in use: "applause", "pressed play".
+    Plays,
+    /// Hides somebody's rank or looks, and changes nothing else in the scene.
+    Conceals,
     /// Too weak to suspend the present, and enough for doubt.
     Unreal,
     Mourning,
@@ -145,6 +163,14 @@ pub enum Class {
     Ear,
     Throat,
     Damage,
+    /// Damage after which the part is no longer there.
+    Severed,
+    /// One of a pair, on a side that is not said: 独臂, "an arm".
+    Single,
+    /// Says which of a pair is left: 只剩.
+    Sole,
+    /// A finger or a toe, whose loss leaves the limb in use.
+    Digit,
     Intact,
     Blind,
     Deaf,
@@ -173,8 +199,14 @@ pub enum Class {
     Pocket,
     /// Puts a weapon to somebody.
     Threat,
+    /// Meets a thing that somebody else wields, or only depicts it: 架开, 画.
+    Parry,
+    /// A preposition whose object is not in hand: "against".
+    Toward,
     Give,
     Take,
+    /// Gives or takes, perhaps for a moment only: "lent", "picked up".
+    Borrow,
     Replica,
 
     // Ranks and changes.
@@ -186,11 +218,17 @@ pub enum Class {
     Office,
     /// What a rank is the measure of: 修为.
     Power,
+    /// The inner force that techniques draw on, or its seat: 灵力, 丹田.
+    Force,
     /// Puts a power to use: 释放.
     Exert,
     Advance,
     Die,
     Kill,
+    /// Attacks, so that a death which follows is somebody else's.
+    Strike,
+    /// After a verb, is only its outcome or degree: the 死了 of 卡死了.
+    Resultative,
 
     // Looks.
     Hair,
@@ -248,7 +286,9 @@ impl Class {
             Ranked => Grade.into(),
             Has => Copula | Function,
             Dye => Tint.into(),
+            Severed => Damage.into(),
             Wakes => Reveals.into(),
+            Recalls => Opens.into(),
             Nominative | Possessive | FirstPerson | Reflexive => Pronoun | Function,
             Pronoun | Of | And | Aspect | Copula | Determiner | Preposition | Adverbial | Topic
             | Agent | Particle | Passive | Relative | Turn => Function.into(),
