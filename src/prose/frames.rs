@@ -2,7 +2,7 @@
 
 use super::document::ends_in_colon;
 use super::lexicon::Class::*;
-use super::{Document, Mood, Sentence, Span, Token};
+use super::{Document, Sentence, Span, cues};
 
 // These distances are in bytes, which measure about the same amount of story in any script.
 /// A dream or memory with only one visible end is assumed to run this far.
@@ -13,8 +13,6 @@ const DOUBTFUL_SCENE_REACH: usize = 1500;
 const MAX_ENCLOSED_SCENE_LEN: usize = 6000;
 /// A weak cue makes the sentences this close to it doubtful.
 const HINT_REACH: usize = 360;
-/// A cue this close before the evidence of a declared change belongs to that change.
-const CHANGE_REACH: usize = 90;
 
 /// Whether a sentence happens in the present of the story.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,28 +24,10 @@ pub enum Frame {
     Suspended,
 }
 
-pub fn mark<P: Copy>(document: &mut Document<'_, P>, changes: &[Span]) {
-    weaken_false_cues(document, changes);
+pub fn mark<P: Copy + PartialEq>(document: &mut Document<'_, P>, changes: &[Span]) {
+    cues::weaken(document, changes, MAX_ENCLOSED_SCENE_LEN);
     let distances = reach_forwards(&mut document.sentences, document.text);
     reach_backwards(&mut document.sentences, distances);
-}
-
-/// A cue at one of the declared `changes` is about that change: somebody wakes healed.
-fn weaken_false_cues<P: Copy>(document: &mut Document<'_, P>, changes: &[Span]) {
-    let sentences = document.sentences.iter_mut();
-    for sentence in sentences.filter(|sentence| sentence.has(Illusion | Wakes)) {
-        let is_explained = changes.iter().any(|change| {
-            change.start < sentence.span.end + CHANGE_REACH && sentence.span.start < change.end
-        });
-        let tokens = &document.tokens[sentence.tokens.clone()];
-        for cue in [Illusion, Reveals] {
-            let is_real =
-                || (0..tokens.len()).any(|at| tokens[at].is(cue) && is_real_cue(tokens, at));
-            if sentence.has(cue) && (is_explained || !is_real()) {
-                sentence.classes = (sentence.classes - cue) | Unreal;
-            }
-        }
-    }
 }
 
 /// Sets each sentence's frame from the cues before it. Returns each sentence's distance from the
@@ -55,8 +35,18 @@ fn weaken_false_cues<P: Copy>(document: &mut Document<'_, P>, changes: &[Span]) 
 fn reach_forwards(sentences: &mut [Sentence], text: &str) -> Vec<Option<usize>> {
     let (mut opened, mut cue, mut after_report) = (None, None, false);
     let mut distances = Vec::with_capacity(sentences.len());
+    let (mut end, mut in_summary) = (0, false);
     for sentence in sentences.iter_mut() {
         let narrated = sentence.line.is_none();
+        let gap = text.get(end..sentence.span.start).unwrap_or_default();
+        // A break right after the cue is where the dream begins.
+        if is_break(gap) && opened != Some(end) {
+            opened = None;
+        }
+        if let Some(line) = gap.rfind('\n').map(|at| end + at + 1).or((end == 0).then_some(0)) {
+            in_summary = is_summary(&text[line..]);
+        }
+        end = sentence.span.end;
         if reveals(sentence) || (narrated && sentence.has(Closes)) {
             opened = None;
         }
@@ -65,8 +55,11 @@ fn reach_forwards(sentences: &mut [Sentence], text: &str) -> Vec<Option<usize>> 
         }
         let since = |at: Option<usize>| at.map(|at| sentence.span.start.saturating_sub(at));
         distances.push(since(opened));
-        sentence.frame =
-            if after_report { Frame::Suspended } else { frame_at(since(opened), since(cue)) };
+        sentence.frame = if after_report || in_summary {
+            Frame::Suspended
+        } else {
+            frame_at(since(opened), since(cue))
+        };
         if opens(sentence) {
             opened = Some(sentence.span.end);
         }
@@ -100,13 +93,15 @@ fn reach_backwards(sentences: &mut [Sentence], distances: Vec<Option<usize>>) {
     }
 }
 
-/// "Like a dream" is not a real cue, and neither is waking somebody else or a crowd.
-fn is_real_cue<P: Copy>(tokens: &[Token<P>], at: usize) -> bool {
-    let mut clause =
-        tokens.iter().enumerate().filter(|(_, token)| token.clause == tokens[at].clause);
-    let is_anothers = tokens[at].is(Wakes)
-        && clause.any(|(index, token)| token.is(Crowd) || (index > at && token.is_named_person()));
-    tokens[at].mood <= Mood::Recalled && !is_anothers
+/// Whether what lies between two sentences is a scene break, such as a row of asterisks.
+fn is_break(gap: &str) -> bool {
+    let is_rule = |line: &str| line.chars().filter(|c| "-*＊※◇◆☆=".contains(*c)).count() >= 3;
+    gap.split_inclusive('\n').skip(1).any(|line| line.ends_with('\n') && is_rule(line))
+}
+
+/// Headings, lists and tables sum the story up, and are no scene of it.
+fn is_summary(line: &str) -> bool {
+    ["#", "- ", "|"].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
 fn frame_at(scene: Option<usize>, cue: Option<usize>) -> Frame {
@@ -123,7 +118,7 @@ fn frame_at(scene: Option<usize>, cue: Option<usize>) -> Frame {
 
 fn opens(sentence: &Sentence) -> bool {
     let begins = sentence.has(Opens | Ago) && !sentence.has(Reveals | Closes);
-    sentence.line.is_none() && (begins || sentence.has(Illusion))
+    sentence.line.is_none() && (begins || (sentence.has(Illusion) && !sentence.has(Wakes)))
 }
 
 fn reveals(sentence: &Sentence) -> bool {

@@ -5,6 +5,7 @@
 
 mod address;
 mod contract;
+mod cues;
 mod document;
 mod fingerprints;
 mod frames;
