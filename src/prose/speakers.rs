@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexicon::Class::*;
 use super::lexicon::Classes;
-use super::{Certainty, Document, Frame, Mood, Role, Sentence, Span, Tokens, Who, Word};
+use super::{Certainty, Clause, Document, Frame, Mood, Role, Sentence, Span, Tokens, Who, Word};
 use crate::text::Language;
 
 /// A line of dialogue.
@@ -103,8 +103,13 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
         let is_label = announces && before.tokens.len() == 2;
         let label =
             self.document.first_word(before).filter(|name| is_label && name.is_named_person());
-        let subject =
-            clause.subject.map(|who| who.at_most(limit)).or_else(|| self.voice_in(before));
+        // In 他刚要走，身后传来赵烈的声音, the subject only listens.
+        let heard = self.voice_in(clause).filter(|_| speaks.is_none());
+        let subject = clause.subject.map(|who| who.at_most(limit));
+        let subject = match heard {
+            Some(owner) if owner.person() != subject.and_then(Who::person) => heard,
+            _ => subject.or_else(|| self.voice_in(clauses.first()?)),
+        };
         let subject = label.and_then(|name| name.who).or(subject);
         Some((subject.or(fallback).unwrap_or(Who::Stranger), Some(before)))
     }
@@ -170,12 +175,13 @@ impl<'d, P: Copy + PartialEq> Quote<'d, P> {
     /// The next paragraph says whose voice it was.
     fn by_voice(&self) -> Option<Attribution<'d, P>> {
         let after = self.after.filter(|after| !self.document.announces(after))?;
-        Some((self.voice_in(after)?, Some(after)))
+        let mut clauses = self.document.clauses_of(after).iter().take(2);
+        Some((clauses.find_map(|clause| self.voice_in(clause))?, Some(after)))
     }
 
     /// The owner of a voice: 门外传来赵烈的声音.
-    fn voice_in(&self, sentence: &Sentence) -> Option<Who<P>> {
-        let voice = self.document.words_of(sentence).take(8).first_of(Voice)?;
+    fn voice_in(&self, clause: &Clause<P>) -> Option<Who<P>> {
+        let voice = self.document.words_at(clause.tokens.clone()).first_of(Voice)?;
         Some(voice.before().take(4).find_map(|word| word.who)?.at_most(Certainty::Inferred))
     }
 

@@ -1,7 +1,7 @@
 //! Finds the subject of a verb and the owner of a noun.
 
 use crate::prose::Class::*;
-use crate::prose::{Certainty, Role, Tokens, Who, Word};
+use crate::prose::{Certainty, Mood, Role, Tokens, Who, Word};
 use crate::text::{Language, is_hiragana};
 
 /// How many tokens may describe a noun.
@@ -34,7 +34,8 @@ impl<P: Copy + PartialEq> Word<'_, P> {
     /// In 扶着他走 the one who walks is not, or not only, the subject.
     fn takes_over(self) -> bool {
         let is_object = self.role == Role::Object && self.who.is_some() && !self.is(Reflexive);
-        is_object && !self.is_japanese() && !self.before().take(2).has(Preposition)
+        let is_aside = self.mood == Mood::Supposed || self.before().take(4).has(Accompanies);
+        is_object && !is_aside && !self.is_japanese() && !self.before().take(2).has(Preposition)
     }
 
     fn is_passive(self) -> bool {
@@ -58,6 +59,7 @@ impl<P: Copy + PartialEq> Word<'_, P> {
                 let has_noun = endings.clone().count() < self.after().count();
                 has_noun && endings.last().unwrap_or(self).folded().ends_with(['た', 'だ', 'る'])
             }
+            _ if self.precedes(Of) => true,
             _ => {
                 // In 接过沈砚的刀 and 拍了桌上的灰, 的 belongs to the object.
                 let ends_object = Aspect | Locative | Determiner | Number | Body;
@@ -126,6 +128,13 @@ impl<P: Copy + PartialEq> Word<'_, P> {
             .find(|word| word.is_named_person() || word.is(Pronoun) || !word.is(links))?;
         let is_linked = !self.is_english() || !self.precedes(Copula | Determiner);
         (is_linked && next.who.is_some() && (!next.is(Pronoun) || next.follows(Of))).then_some(next)
+    }
+
+    /// The name that this word's clause stands beside, with nothing else before it: 苏晚，十九岁.
+    pub(super) fn apposed_to(self) -> Option<Who<P>> {
+        let mut earlier = self.earlier_in_sentence().filter(|word| !word.is(Pause));
+        let name = earlier.next().filter(|name| name.is_named_person())?;
+        name.who.filter(|_| self.before().next().is_none() && earlier.next().is_none())
     }
 
     /// A verb that only describes the noun after it: 含笑的, "her tangled".

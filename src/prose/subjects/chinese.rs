@@ -51,7 +51,10 @@ pub fn opening<P: Copy>(tokens: &[Token<P>], is_first: bool) -> Opening {
     }
     let acts = rest.iter().has(Walk | Run | React);
     let starts_with_copula = rest.first().is_some_and(|first| first.is(Copula));
-    if is_first && starts_with_copula && rest.iter().any(|token| token.name.is_some()) {
+    if is_first
+        && starts_with_copula
+        && rest.iter().any(|token| token.name.is_some() || token.is(Age))
+    {
         Opening::Deferred
     } else if continues || describes_part(rest) || (acts && rest[0].is(Number)) {
         Opening::Dropped

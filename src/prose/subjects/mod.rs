@@ -99,7 +99,12 @@ pub fn resolve<P: Copy + Ord>(document: &mut Document<'_, P>, context: &Context<
             };
             assign_roles(words, opening);
             let inherited = topic.filter(|_| opening == Opening::Dropped);
-            recent.read_clause(words, inherited, number);
+            // A crowd is no "he", even where it is left unsaid.
+            recent.read_clause(
+                words,
+                inherited.filter(|who| !after_crowd || *who != Who::Stranger),
+                number,
+            );
             doubt_owned_titles(words, folded, *language);
             let (subject, predicate) = match opening {
                 Opening::Subject { at, firm: true } => (words[at].who, at + 1),
@@ -116,9 +121,19 @@ pub fn resolve<P: Copy + Ord>(document: &mut Document<'_, P>, context: &Context<
                 individual = if after_crowd { individual } else { subject };
             }
             let is_embedded = !is_first && ends_in_witness(&tokens[..clause.tokens.start]);
+            // 见他不答，又问: the short 见 only gives the reason for what its subject does next.
+            let is_reason = || {
+                let verb = tokens[..clause.tokens.start].last();
+                verb.is_some_and(|verb| {
+                    language.is_chinese() && folded[verb.span.clone()].chars().count() == 1
+                })
+            };
             topic = match opening {
                 Opening::Presents { at } => {
                     tokens[clause.tokens.start + at].who.map(|who| who.at_most(Certainty::Inferred))
+                }
+                _ if is_embedded && is_reason() => {
+                    topic.map(|topic| topic.at_most(Certainty::Inferred))
                 }
                 // After "saw Ash come in", the next verb may be either's.
                 _ if is_embedded => topic.map(|topic| topic.at_most(Certainty::Guessed)),

@@ -41,8 +41,11 @@ impl<'a, P: Copy + PartialEq> Recent<'a, P> {
         if let Some(who) = subject {
             self.add(Entry { who, gender: None, role: Role::Subject, is_proper: false, sentence });
         }
-        let mut is_new = false;
+        let (mut is_new, mut after_means) = (false, false);
         for token in tokens {
+            // The 他 of 以他的修为 may well be the subject.
+            let is_measured =
+                std::mem::replace(&mut after_means, token.is(Means)) && self.language.is_chinese();
             is_new |= token.is(Indefinite);
             if !token.is_somebody() {
                 continue;
@@ -51,7 +54,9 @@ impl<'a, P: Copy + PartialEq> Recent<'a, P> {
             token.who = match gender {
                 _ if token.is(Reflexive) => subject,
                 _ if token.is(FirstPerson) => self.viewpoint(None),
-                Some(gender) if token.is(Pronoun) => self.resolve(gender, token, subject),
+                Some(gender) if token.is(Pronoun) => {
+                    self.resolve(gender, token, subject.filter(|_| !is_measured))
+                }
                 _ => named(token),
             }
             .or(Some(Who::Stranger));

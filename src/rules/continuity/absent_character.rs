@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::prose::{Certainty, Class, Span};
+use crate::prose::{Certainty, Class, Role, Span, Tokens};
 use crate::rules::prelude::*;
 use crate::story::Status;
 
@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     name: "absent-character",
     severity: Severity::Error,
     reports: "Someone who is dead, missing or departed speaks or acts. It is an error only if they speak under their own name",
-    misses: "Someone who is only acted upon, or who is called by a description. A ghost is reported if the prose does not call it a ghost",
+    misses: "Someone who is only acted upon, or who is called by a description. Whatever happens near a dream, a memory or a recording. A ghost is reported if the prose does not call it a ghost",
     thresholds: &[],
     english: "
 absent-speaks = { $name } is { $status } but speaks here.
@@ -128,13 +128,20 @@ fn action(
 ) -> Option<Sighting> {
     // If the grave or the death is mentioned nearby, the writer has not forgotten it.
     let reach = if certainty == Certainty::Named { 1 } else { 3 };
-    let mourns = verb
-        .neighbours(reach, reach)
-        .any(|word| word.is(Class::Mourning | Class::Die) && word.is_narrated());
-    let is_named = verb.before().any(|word| word.named_person() == Some(person));
+    let mourns =
+        verb.neighbours(reach, reach).any(|word| word.may_mourn(person) && word.is_narrated());
+    let presented = verb.later_in_sentence().filter(|word| word.role == Role::Presented);
+    let is_named = verb.before().chain(presented).any(|word| word.named_person() == Some(person));
+    // "Ash smiled out of the photograph."
+    let is_pictured = verb.after().any(|word| {
+        word.is(Class::Replica)
+            && word.is(Class::Report)
+            && word.before().take(2).has(Class::Preposition)
+    });
     // "…," Ash wrote.
     let is_quoted = verb.is(Class::Written) && verb.is_beside_quote();
-    let is_there = !mourns && !is_quoted && (is_named || verb.follows_entrance_of(person));
+    let is_there =
+        !mourns && !is_quoted && !is_pictured && (is_named || verb.follows_entrance_of(person));
     let severity = submission
         .max_severity(&verb.span, verb.frame(), certainty)
         .filter(|_| is_there)?
@@ -304,5 +311,67 @@ mod tests {
         let id = |text| scene.findings(text).remove(0).id;
         assert_eq!(id("赵烈说：“走。”"), id("雪停了。赵烈说：“走。”\n没有人动。"));
         assert_ne!(id("赵烈说：“走。”"), id("赵烈说：“留下。”"));
+    }
+
+    #[test]
+    fn a_stray_word_silences_nothing() {
+        for text in [
+            "城里来了个戏班。赵烈说：“走。”",
+            "城裡來了個戲班。趙烈說：「走。」",
+            "这口井是多年前挖的。赵烈说：“走。”",
+            "多年前，这里还是一片荒滩。赵烈说：“走。”",
+            "他披着三年前的蓑衣。赵烈说：“走。”",
+            "柜上有一本相册。赵烈说：“走。”",
+            "沈砚想起灶上还烧着水。赵烈说：“走。”",
+            "沈砚想起那年的糗事，不禁笑了。赵烈说：“走。”",
+            "赵烈说：“走。”沈砚这才回过神。",
+            "赵烈说：“睡吧。”\n第二天醒来，雪停了。",
+            "一切像做梦一样。赵烈说：“走。”",
+            "他做了个梦。\n山门还在。\n\n***\n\n赵烈说：“走。”",
+            "The barn had fallen in years ago. \"Go,\" Ash said.",
+            "Mara remembered to lock up. \"Go,\" Ash said.",
+            "この塔は百年前に建てられた。「行こう」と蓮司は言った。",
+        ] {
+            assert_eq!(dead(text).len(), 1, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_show_or_a_recap_is_no_scene() {
+        for text in [
+            "戏班开了锣。赵烈喝道：“看枪！”台下一片叫好。",
+            "沈砚点开那段录像。赵烈说：“走。”",
+            "多年前，他们在渡口分手。赵烈说：“保重。”",
+            "他做了个梦。\n\n***\n\n赵烈说：“走。”",
+            "两天前，赵烈推开了这扇门。",
+            "前情提要：\n赵烈冲出了城门。",
+            "沈硯把經過捋了一遍。趙烈撬開庫房，跑了。",
+            "- 赵烈推门进来",
+            "赵烈写的那封信还在。",
+            "赵烈来过这里。",
+            "Two days ago Ash walked out of this door.",
+            "Mara went over it again. Ash crossed the yard at nine.",
+            "Ash grinned out of the photograph.",
+            "三日前、蓮司はここで笑った。",
+        ] {
+            assert_eq!(dead(text), [], "{text}");
+        }
+    }
+
+    #[test]
+    fn an_action_is_known_by_its_form() {
+        for text in [
+            "赵烈正在田里薅秧。",
+            "赵烈慢吞吞地嘬了一口。",
+            "赵烈努了努嘴。",
+            "赵烈带着几个人堵住了门。",
+            "沈砚被赵烈一把拽了回来。",
+            "跑进来的正是赵烈。",
+            "沈砚刚要走，背后响起赵烈的声音：“慢着。”",
+            "路边躺着几具尸体。赵烈蹲下身。",
+            "Ash dropped his bag and sat down.",
+        ] {
+            assert_eq!(dead(text), [Severity::Warning], "{text}");
+        }
     }
 }
