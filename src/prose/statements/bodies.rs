@@ -1,78 +1,8 @@
-//! What an injury rules out, and where a limb or a faculty is used.
+//! Finds where a limb or a faculty is used.
 
 use crate::prose::Class::*;
-use crate::prose::{Classes, Document, Mood, Tokens, Word};
+use crate::prose::{Mood, Tokens, Word};
 use crate::text::Language;
-
-/// What a condition, such as 右手被废, rules out.
-#[derive(Default)]
-pub struct Impairment {
-    /// Each lost part, with `Left`, `Right`, both, or neither where the side is not said.
-    parts: Vec<(Classes, Classes)>,
-    /// Classes of verb.
-    pub actions: Classes,
-}
-
-impl Impairment {
-    pub fn read(condition: &str, language: Language) -> Self {
-        let mut impairment = Self::default();
-        let document = Document::<()>::plain(condition, language);
-        if document.words().any(|word| word.is(Prosthesis) && word.mood == Mood::Real) {
-            return impairment;
-        }
-        let is_current =
-            |word: &Word<'_, ()>| !word.clause().has(Intact) || word.clause().has(Negation);
-        for word in document.words().filter(is_current) {
-            impairment.add(word);
-        }
-        let uses = [(Hand, Grip.into()), (Leg, Walk | Run), (Eye, See.into()), (Ear, Hear.into())];
-        for (part, verbs) in uses {
-            if impairment.sides(part.into()) == Some(Left | Right) {
-                impairment.actions |= verbs;
-            }
-        }
-        if impairment.actions.contains(Walk) || impairment.sides(Leg.into()).is_some() {
-            impairment.actions |= Run;
-        }
-        if impairment.sides(Throat.into()).is_some() {
-            impairment.actions |= Say;
-        }
-        impairment
-    }
-
-    fn add(&mut self, word: Word<'_, ()>) {
-        let (clause, sentence) = (word.clause(), word.sentence());
-        // Blind in one eye is not blind.
-        if !clause.has(Left | Right) || clause.has(Both) {
-            let faculties = [(Blind, See), (Deaf, Hear), (Mute, Say), (Lame, Walk)].into_iter();
-            self.actions.extend(faculties.filter(|(loss, _)| word.is(*loss)).map(|(_, verb)| verb));
-            if word.mood == Mood::Negated {
-                self.actions |= word.classes & (See | Hear | Say | Walk | Run);
-            }
-        }
-        let parts = Hand | Leg | Eye | Ear | Throat;
-        let harm = Damage | Negation | Blind | Deaf | Mute | Lame;
-        if word.is(parts) && (clause.has(harm) || (sentence.has(harm) && !sentence.has(Intact))) {
-            let sides = if word.is(Both) { Left | Right } else { word.classes & (Left | Right) };
-            self.parts.push((word.classes & parts, sides));
-        }
-    }
-
-    fn sides(&self, part: Classes) -> Option<Classes> {
-        let lost = self.parts.iter().filter(|(lost, _)| !lost.is_disjoint(part));
-        lost.map(|(_, sides)| *sides).reduce(|all, sides| all | sides)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.parts.is_empty() && self.actions.is_empty()
-    }
-
-    /// Whether a word such as 右手 or "both hands" takes in a lost part.
-    pub fn covers<P: Copy>(&self, limb: Word<'_, P>) -> bool {
-        self.sides(limb.classes)
-            .is_some_and(|sides| limb.is(sides) || (limb.is(Both) && !sides.is_empty()))
-    }
-}
 
 impl<P: Copy + PartialEq> Word<'_, P> {
     /// Whether this limb does something, and is not only there, hurting or being tended.
@@ -105,10 +35,44 @@ impl<P: Copy + PartialEq> Word<'_, P> {
         }
     }
 
+    /// Whether this limb so much as moves or holds something, which it cannot if it is gone.
+    pub fn is_moved(self) -> bool {
+        if !self.is(Hand | Leg) || self.is_at_rest() || self.sentence().has(Damage | Idle | Sole) {
+            return false;
+        }
+        let moves = |word: Self| word.is(Act | Give | Take) && word.mood == Mood::Real;
+        let mut governing = self.before().take(3);
+        match self.language() {
+            // One limb may be what the other hand touches, and both cannot.
+            _ if self.is(Both) && governing.clone().until(Of | Determiner).any(moves) => true,
+            _ if governing.has(Raise) => true,
+            Language::English => {
+                self.before().take(2).has(Preposition)
+                    && self.before().any(|word| moves(word) && word.is(Handle | Give | Take))
+            }
+            Language::Japanese => self.after().take(3).any(moves),
+            _ => {
+                let holds = self.precedes(Locative) && self.after().has(Of);
+                let acts = |word: Self| word.is(Verb) && !word.is(Inert) && word.mood == Mood::Real;
+                let is_subject = !self.follows(Preposition | Verb);
+                holds
+                    || self.follows(Give)
+                    || (is_subject && self.after().take(4).until(Copula | Of).any(acts))
+            }
+        }
+    }
+
+    /// Whether this verb puts somebody's inner force to use: 催动灵力.
+    pub fn exerts_force(self) -> bool {
+        self.is(Exert) && self.after().take(4).has(Force)
+    }
+
     fn is_at_rest(self) -> bool {
         let is_object = self.language().is_chinese() && self.before().take(2).has(Accusative);
         let is_done_to = self.after().take(2).any(|word| word.is(Passive) && !word.is(Copula));
-        is_object || is_done_to || self.before().take(3).chain(self.after().take(4)).has(Idle)
+        is_object
+            || is_done_to
+            || self.before().take(3).chain(self.after().take(4).until(And)).has(Idle)
     }
 
     /// Whether this verb is done with the body alone: not in a wheelchair, by touch or in writing.
@@ -120,7 +84,18 @@ impl<P: Copy + PartialEq> Word<'_, P> {
             };
             let is_result =
                 self.language().is_chinese() && self.before().next().is_some_and(is_cause);
-            return !is_result && !self.sentence().has(Carried);
+            // "Walked the boy through it", and a heart that leaps.
+            let is_figure = match self.is_english() {
+                true => {
+                    self.after()
+                        .take(3)
+                        .until(Preposition)
+                        .any(|word| word.is_somebody() && !word.is(Possessive))
+                        && self.is(Walk)
+                }
+                false => self.before().next().is_some_and(|word| word.is(Body) && !word.is(Leg)),
+            };
+            return !is_result && !is_figure && !self.sentence().has(Carried);
         }
         let aids = if self.is(See) { Sensed.into() } else { Sensed | Written };
         self.is(Grip) || !self.is_near(aids, 0, usize::from(self.is(Say)))

@@ -3,9 +3,10 @@
 
 mod bodies;
 mod grammar;
+mod impairments;
 mod looks;
 mod presence;
 mod ranks;
 mod things;
 
-pub use bodies::Impairment;
+pub use impairments::Impairment;

@@ -10,8 +10,8 @@ use crate::rules::track::Track;
 pub const RULE: Rule = Rule {
     name: "injury",
     severity: Severity::Error,
-    reports: "Someone uses a hand or leg, walks, sees, hears or speaks, although their `condition` rules that out. It is an error only if the sentence names both the person and the limb",
-    misses: "Conditions that name no limb or faculty, such as a fever, and actions that only imply two hands",
+    reports: "Someone uses a hand or leg, walks, sees, hears, speaks or draws on their inner force, although their `condition` rules that out. It is an error only if the sentence names both the person and the limb",
+    misses: "Conditions that name no limb or faculty, such as a fever, and most actions that only imply two hands",
     thresholds: &[],
     english: "
 injury-ignored = { $name } does something here that their condition rules out: { $condition }
@@ -47,7 +47,8 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let is_declared = conditions.values().any(Track::has_changes);
     let limbs = document.narrated(Left | Right | Both).filter_map(limb_use);
     let verbs = document
-        .narrated(Grip | Walk | Run | See | Hear | Say)
+        .narrated(Grip | Walk | Run | See | Hear | Say | Exert)
+        .filter(|verb| !verb.is(Exert) || verb.exerts_force())
         .filter_map(|verb| faculty_use(verb, is_declared));
     let lines = document.lines.iter().filter_map(|line| voice_use(document, line));
     limbs
@@ -65,7 +66,7 @@ fn conflict(
     let (person, certainty) = used.who;
     let state =
         conditions.get(&person)?.conflict(&used.span, |(_, impairment)| match used.word {
-            Some(limb) if limb.is(Left | Right | Both) => impairment.covers(limb),
+            Some(limb) if limb.is(Left | Right | Both) => impairment.rules_out(limb),
             Some(verb) => verb.is(impairment.actions),
             None => impairment.actions.contains(Say),
         })?;
@@ -91,9 +92,10 @@ fn use_at(word: Word<'_>, who: Who<EntityId>, limit: Certainty) -> Option<BodyUs
 }
 
 fn limb_use(limb: Word<'_>) -> Option<BodyUse<'_>> {
-    let is_plain = limb.clause().has(Grip) && !limb.is_near(Idle | Damage, 1, 1);
+    let is_plain =
+        limb.clause().has(Grip) && limb.is_at_work() && !limb.is_near(Idle | Damage, 1, 1);
     let limit = if is_plain { Certainty::Named } else { Certainty::Inferred };
-    use_at(limb, limb.owner().filter(|_| limb.is_at_work())?, limit)
+    use_at(limb, limb.owner()?, limit)
 }
 
 fn faculty_use(verb: Word<'_>, is_declared: bool) -> Option<BodyUse<'_>> {
@@ -172,5 +174,48 @@ mod tests {
             hurt("右手被废").declare(attribute(FIRST, Attribute::Condition, ""), "经脉接续");
         healed.assert_quiet(&["经脉接续。沈砚右手握紧了剑。"]);
         healed.assert_reports(&["沈砚右手握紧了剑。经脉接续。"]);
+    }
+
+    #[test]
+    fn a_lost_limb_is_known_in_any_wording() {
+        for condition in [
+            "少了一条左胳膊",
+            "左边胳膊没了",
+            "左小臂被咬掉",
+            "只剩右臂",
+            "沒有左手",
+            "左臂齊肩而斷",
+        ] {
+            hurt(condition).assert_reports(&[
+                "沈砚左手提着灯。",
+                "沈硯搓了搓雙手。",
+                "沈砚挥了挥左手。",
+            ]);
+            hurt(condition).assert_quiet(&[
+                "沈砚右手提着灯。",
+                "沈砚摸了摸左臂。",
+                "沈砚挣脱了那双手。",
+            ]);
+        }
+        for condition in
+            ["has only his right arm", "left arm taken off at the elbow", "no left hand"]
+        {
+            hurt(condition).assert_reports(&["Ash waved his left hand.", "Ash folded his arms."]);
+            hurt(condition).assert_quiet(&["Ash waved his right hand."]);
+        }
+        hurt("独臂").assert_reports(&["沈砚双手接过信。"]);
+        hurt("独臂").assert_quiet(&["沈砚左手接过信。"]);
+        hurt("one-armed").assert_reports(&["Ash rubbed his hands."]);
+        hurt("隻腕である").assert_reports(&["蓮司は両手で刀を握った。"]);
+    }
+
+    #[test]
+    fn a_lesser_loss_rules_out_less() {
+        hurt("右手被废").assert_quiet(&["沈砚抬起右手看了看。"]);
+        hurt("右手断了两根手指").assert_quiet(&["沈砚右手按住桌面。"]);
+        hurt("瞎了一只眼").assert_quiet(&["沈砚看清了来人。"]);
+        hurt("灵力不稳").assert_quiet(&["沈砚催动灵力。"]);
+        hurt("丹田被废").assert_reports(&["沈砚催动灵力。"]);
+        hurt("cannot walk").assert_quiet(&["Ash walked the boy through the sums."]);
     }
 }
