@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     name: "item-holder",
     // The item may have changed hands off the page, so this only warns.
     severity: Severity::Warning,
-    reports: "Someone has or uses a named item that somebody else holds, and no hand-over is shown or declared",
+    reports: "Someone has or uses a named item that somebody else holds, and no hand-over is shown or declared. Each person and item is reported once in a chapter",
     misses: "An item that is called by neither its name nor a declared alias, things that are not unique, and sentences that also name the holder",
     thresholds: &[],
     english: "
@@ -42,6 +42,13 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
             findings.extend(misplaced(submission, word, item, track));
         }
     }
+    // One hand-over would mend every later sentence too.
+    let mut reported = Vec::new();
+    findings.retain(|finding: &RawFinding| {
+        let is_new = !reported.contains(&finding.message);
+        reported.extend(is_new.then(|| finding.message.clone()));
+        is_new
+    });
     findings
 }
 
@@ -107,5 +114,21 @@ mod tests {
             .declare(gains(SECOND, "青霜剑"), "剑换了主人");
         scene.assert_quiet(&["赵烈拔出青霜剑。剑换了主人。沈砚拔出青霜剑。"]);
         scene.assert_reports(&["沈砚拔出青霜剑。剑换了主人。", "剑换了主人。赵烈拔出青霜剑。"]);
+    }
+
+    #[test]
+    fn a_thing_that_is_parried_or_spoken_of_is_not_held() {
+        let scene = Scene::new(&RULE, &["赵烈", "沈砚"]).earlier(gains(FIRST, "青霜剑"));
+        scene.assert_quiet(&[
+            "沈砚举刀挡住青霜剑。",
+            "沈砚提起青霜剑的来历。",
+            "沈砚摸着被青霜剑划破的袖子。",
+        ]);
+        scene.assert_reports(&[
+            "小二递上一壶酒。沈砚拔出青霜剑。",
+            "沈砚拔出青霜剑。沈砚举起青霜剑。",
+        ]);
+        let scene = Scene::new(&RULE, &["Ash", "Mara"]).earlier(gains(FIRST, "Frostbite"));
+        scene.assert_quiet(&["Mara raised a stool against Frostbite."]);
     }
 }
