@@ -25,7 +25,9 @@ impl<P: Copy + PartialEq> Word<'_, P> {
         let is_covered =
             self.language().is_chinese() && !self.is(COLOURS) && self.after().has(Passive);
         let is_sore = self.is(Eye) && self.after().has(Sore);
-        if self.sentence().has(Tint) || is_sore {
+        let is_tinted = self.sentence().has(Tint);
+        let is_lit = self.earlier_in_sentence().any(|word| word.is(Tint) && !word.is(Tress));
+        if is_lit || is_sore {
             return Classes::empty();
         }
         let nouns = Body | Pocket | Person | Pronoun;
@@ -50,12 +52,18 @@ impl<P: Copy + PartialEq> Word<'_, P> {
             has_aside && (word.is(COLOURS | Copula | Adverb | Which) || word.is_unknown())
         });
 
-        let words = std::iter::once(self).chain(before).chain(predicate).chain(aside);
+        let stated = predicate.chain(aside).filter(|word| !word.clause().has(Tint));
+        let words = std::iter::once(self).chain(before).chain(stated);
         let colours: Classes = words
             .filter(|word| word.mood == self.mood)
             .flat_map(|word| word.classes & COLOURS)
             .collect();
-        if self.clause().has(Tress) { colours - Grey - White } else { colours }
+        match (is_tinted, self.clause().has(Tress)) {
+            // Tears, light and snow turn nothing green.
+            (true, _) => colours - Grey - White - Gold - Red,
+            (false, true) => colours - Grey - White,
+            (false, false) => colours,
+        }
     }
 
     /// The ages that this number allows: 十五六 is 15 or 16, and 二十多 goes up to 29.
@@ -88,10 +96,19 @@ impl<P: Copy + PartialEq> Word<'_, P> {
         {
             return person.who;
         }
+        let is_alone = unit.unwrap_or(self).after().next().is_none();
+        let is_years = unit.is_some()
+            || (self.is_english() && self.years().is_some_and(|years| *years.start() > 12));
+        if let Some(who) = self.apposed_to().filter(|_| is_alone && is_years) {
+            return Some(who);
+        }
         let closing = Aspect | Copula | Roughly | And;
         let is_age = match unit {
             Some(unit) => unit.after().next().is_none_or(|next| {
-                next.is(closing | Of | Person | Ranked | Closes | Adverb | Leader)
+                // 十八岁便做了校尉 is then, and 有个五岁的孩子 is another's.
+                let is_other =
+                    (next.is(Turn) && next.is(Adverb)) || (next.is(Of) && self.before().has(Has));
+                next.is(closing | Of | Person | Ranked | Closes | Adverb | Leader) && !is_other
             }),
             None if is_announced => self.after().all(|next| next.is(closing)),
             None => self.is_bare_age(),

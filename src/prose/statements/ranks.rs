@@ -1,13 +1,20 @@
 //! Finds who is said to hold a rank, and who rises to it.
 
 use crate::prose::Class::*;
-use crate::prose::{Certainty, Mood, Role, Tokens, Who, Word};
+use crate::prose::{Certainty, Classes, Mood, Role, Span, Tokens, Who, Word};
 use crate::text::{Language, is_cjk};
 
 impl<P: Copy + PartialEq> Word<'_, P> {
     /// Who is said to hold this rank.
     pub fn rank_holder(self) -> Option<Who<P>> {
-        if !self.is_meant_as_rank() {
+        // Half a step from a rank, or below it.
+        let is_near_it = self.language().is_chinese()
+            && (self.follows(Roughly)
+                || self
+                    .after()
+                    .find(|word| !word.is(Grade))
+                    .is_some_and(|next| next.is(Roughly) && next.is(Locative)));
+        if !self.is_meant_as_rank() || is_near_it {
             return None;
         }
         if let Some(person) = self.described().filter(|person| person.is_named_person()) {
@@ -28,7 +35,27 @@ impl<P: Copy + PartialEq> Word<'_, P> {
         // "They raised her to Adept."
         let raised =
             verb.after().next().filter(|_| self.is_english()).and_then(|object| object.who);
-        raised.or(verb.clause().subject).or(verb.clause().topic)
+        // 帮赵烈突破 is not the helper's own, and 突破金丹的方法 is nobody's.
+        let is_anothers = !self.is_english()
+            && (verb.since_subject().any(|word| {
+                word.who.is_some() && word.role == Role::Object && !word.is(Reflexive)
+            }) || self.is_anothers_rank()
+                || self.suffix().last().is_some_and(|last| last.is(Of)));
+        let subject = verb
+            .clause()
+            .subject
+            .or(verb.clause().topic.filter(|_| verb.before().all(|word| !word.is_somebody())));
+        raised.or(subject).filter(|_| !is_anothers)
+    }
+
+    /// This rank with the stage that follows it, if one does: 炼气三层.
+    pub fn with_stage(self) -> Option<Span> {
+        let stage = self.after().take_while(|word| word.is(Grade | Number) && !word.is(Ranked));
+        let last =
+            stage.filter(|word| word.is(Grade)).last().filter(|_| self.language().is_chinese())?;
+        // 期 alone adds nothing.
+        let adds = last.follows(Number) || last.text().chars().count() > 1;
+        adds.then_some(self.span.start..last.span.end)
     }
 
     /// "A" and "gold" are ranks only where a capital or the words beside them say so.
@@ -61,6 +88,16 @@ impl<P: Copy + PartialEq> Word<'_, P> {
                 .filter(|name| name.follows(Copula))?
                 .who;
         }
+        let is_whole = || self.after().count() == self.suffix().count();
+        if let Some(who) = self.apposed_to().filter(|_| is_whole()) {
+            return Some(who);
+        }
+        let is_ranked = self.suffix().has(Ranked) && !self.is_anothers_rank();
+        let counter = self.before().next().filter(|word| word.is(Determiner) && is_ranked);
+        let name = counter.and_then(|counter| counter.before().next());
+        if let Some(name) = name.filter(|name| name.role == Role::Subject && !self.is_english()) {
+            return name.who;
+        }
         let opener = self.before().first_of(Demonstrative)?;
         if let Some(before) = opener.before().next() {
             return before.who.filter(|_| before.is_named_person() && before.role == Role::Subject);
@@ -81,6 +118,10 @@ impl<P: Copy + PartialEq> Word<'_, P> {
         let closing = match self.language() {
             Language::English => Function | Adverb | Leader | Closes | Verb,
             Language::Japanese => Copula | Turn,
+            // In 是金丹修士都怕的人, the rank starts a clause of its own.
+            _ if self.after().has(Verb) && self.after().skip(self.suffix().count()).has(Of) => {
+                Classes::empty()
+            }
             _ => Aspect | Adverb | Locative,
         };
         let is_owner = self.is_english() && self.precedes(Of);
@@ -106,11 +147,19 @@ impl<P: Copy + PartialEq> Word<'_, P> {
 
     /// 他金丹期的修为, 凭着金丹期的修为.
     fn as_measure(self) -> Option<Who<P>> {
-        let is_measure =
-            self.language().is_chinese() && self.suffix().has(Power) && !self.is_anothers_rank();
-        let is_own =
-            self.since_subject().all(|word| word.is(Preposition | Adverb | Determiner | Exert));
-        let owner = self.before().take(2).find_map(|word| word.who);
+        // A word or two may describe it: 金丹期的强大气息.
+        let mut described = self.after().skip(self.suffix().count()).take(3);
+        let is_described = self.suffix().has(Of)
+            && described
+                .find(|word| !word.is_unknown() && !word.is(Adverb))
+                .is_some_and(|noun| noun.is(Power));
+        let is_measure = self.language().is_chinese()
+            && (self.suffix().has(Power) || is_described)
+            && !self.is_anothers_rank();
+        let own = Preposition | Adverb | Determiner | Exert | Pocket | Body | Aspect | Copula;
+        let is_own = self.since_subject().all(|word| word.is(own))
+            && (!self.follows(Accusative) || self.after().has(Exert));
+        let owner = self.before().find(|word| !word.is(Of | Determiner)).and_then(|word| word.who);
         owner.or(self.clause().subject.filter(|_| is_own)).filter(|_| is_measure)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::prose::{Certainty, Meaning, Who};
+use crate::prose::{Certainty, Class, Meaning, Who};
 use crate::rules::prelude::*;
 use crate::rules::track::Track;
 
@@ -23,6 +23,9 @@ rank-misstated = 这里把{ $name }写成了{ $stated }，但人物卡上是{ $r
 ",
     check,
 };
+
+/// For how many sentences a hidden rank stays hidden.
+const CONCEALMENT_REACH: usize = 12;
 
 /// Each realm as written, and its place on the ladder.
 type Realms = BTreeMap<EntityId, Track<(String, Option<usize>)>>;
@@ -59,7 +62,8 @@ fn misstated(
     let holds_it = |other| {
         realms.get(&other).is_some_and(|track| track.values().any(|(_, held)| *held == Some(tier)))
     };
-    if submission.fits_another(word, who, holds_it) {
+    let is_concealed = word.is_near(Class::Conceals, CONCEALMENT_REACH, CONCEALMENT_REACH / 2);
+    if is_concealed || submission.fits_another(word, who, holds_it) {
         return None;
     }
     let stated = submission.roster.world.power_system.get(tier)?;
@@ -112,5 +116,21 @@ mod tests {
             .declare(attribute(FIRST, Attribute::Realm, "金丹"), "丹成");
         scene.assert_quiet(&["丹成。沈砚已是金丹修士。"]);
         scene.assert_reports(&["沈砚已是金丹修士。丹成。"]);
+    }
+
+    #[test]
+    fn a_rank_may_stand_beside_a_name_and_may_be_hidden() {
+        let scene = ranked("沈砚", "炼气 筑基 金丹", "筑基");
+        scene.assert_reports(&[
+            "沈砚，金丹中期，散修。",
+            "沈砚这个金丹修士也怕冷。",
+            "沈砚笑了。以他金丹期的修为，不必躲。",
+        ]);
+        scene.assert_quiet(&[
+            "沈砚已是半步金丹。",
+            "沈砚是金丹之下第一人。",
+            "沈砚顶着金丹期的威压。",
+            "沈砚收敛了气息。他现在是炼气二层。",
+        ]);
     }
 }

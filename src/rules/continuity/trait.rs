@@ -105,7 +105,7 @@ fn colours(submission: &Submission<'_>, field: &str, part: Class) -> Vec<RawFind
         let given: Classes = theirs.chain([noun]).flat_map(Word::colours).collect();
         let conflicts = |known: &Classes| !known.is_empty() && known.is_disjoint(given);
         differs(submission, field, (noun, who), &tracks, conflicts)
-            .filter(|_| !noun.is_near(Dye, 2, ahead))
+            .filter(|_| !noun.is_near(Dye | Conceals, 2, ahead))
     });
     findings.collect()
 }
@@ -194,5 +194,13 @@ mod tests {
             "苏晚的弟弟今年九岁。",
         ]);
         assert_eq!(scene().numbered(40).severities("苏晚今年二十三岁。"), [Severity::Info]);
+    }
+
+    #[test]
+    fn tears_change_no_colour_and_a_past_age_is_not_the_present() {
+        let scene =
+            Scene::new(&RULE, &["苏晚"]).earlier(look("eyes", "黑色")).earlier(look("age", "30"));
+        scene.assert_reports(&["苏晚碧绿的眸子里闪过一丝笑意。", "苏晚，十九岁，绣娘。"]);
+        scene.assert_quiet(&["苏晚双目赤红。", "苏晚十八岁便当了家。", "苏晚有个五岁的侄儿。"]);
     }
 }
