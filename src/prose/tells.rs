@@ -86,20 +86,25 @@ impl Tell {
     ) -> bool {
         let covered = self.covered(document, sentence);
         let stated = Document::<P>::plain(fact, document.language);
-        let interrupting = (Wish | Simile | Opens) - stated.classes();
-        let is_identity = stated.classes().contains(Copula);
+        let mut interrupting = (Wish | Simile | Opens) - stated.classes();
+        if stated.classes().contains(Future) {
+            interrupting -= Wish;
+        }
+        let is_identity = stated.classes().contains(Copula)
+            && !stated.words().any(|word| word.is(Verb) && word.follows(Passive));
         let link = if document.language == Language::English { Determiner } else { Copula };
         let action = covered
             .iter()
             .take_while(|word| !word.is(link | Pause) || word.span == covered[0].span)
             .position(|word| {
                 word.is(Verb)
-                    && !word.is(Copula)
+                    && !word.is(Copula | Preposition)
                     && !stated.folded.contains(word.folded())
                     && !self.0.iter().any(|part| part.contains(word.folded()))
             });
         let is_linked_later = |at: usize| covered[at..].iter().copied().has(Copula);
-        covered.iter().copied().has(interrupting)
+        // 就要 says when, and is no wish.
+        covered.iter().any(|word| word.is(interrupting) && !word.is(Adverb))
             || (is_identity && action.is_some_and(|at| !is_linked_later(at)))
     }
 
@@ -174,7 +179,15 @@ impl<P: Copy + Ord> Document<'_, P> {
                     && !word.starts_with(is_spaced)
                     && !name.is_titled(word)
             };
-            is_whole && !self.words_of(sentence).any(in_name)
+            // The 钟 of 十分钟 is no clock.
+            let in_word = |other: Word<'_, P>| {
+                let covers = other.span.start <= start && end <= other.span.end;
+                covers
+                    && word.chars().count() == 1
+                    && other.is(Plain)
+                    && other.span.len() > word.len()
+            };
+            is_whole && !self.words_of(sentence).any(|other| in_name(other) || in_word(other))
         })
     }
 }

@@ -173,7 +173,18 @@ fn voice(submission: &Submission<'_>, sentence: &Sentence) -> Option<Voice> {
     let document = submission.document;
     let mut words = document.words_of(sentence);
     let first = words.clone().next()?;
-    if sentence.has(Guess | Unaware) || first.is(If) {
+    // "Don't you know, it is the duke" doubts the listener, and not the fact.
+    let is_rhetorical = |cue: &Word<'_>| {
+        !cue.is_narrated()
+            && cue.before().any(|word| word.is(Addressee))
+            && cue.after().all(|word| word.is(Function))
+            && cue
+                .later_in_sentence()
+                .skip_while(|word| !word.is(Pause))
+                .any(|word| !word.is(Pause))
+    };
+    let mut hedges = words.clone().filter(|word| word.is(Guess | Unaware));
+    if hedges.any(|cue| !is_rhetorical(&cue)) || first.is(If) {
         return None;
     }
     if let Some(line) = sentence.line.and_then(|line| document.lines.get(line)) {
@@ -265,5 +276,12 @@ mod tests {
             findings[0].fix,
             Some(SuggestedFix::learning("沈砚", "城主是内奸", "赵烈", "赵烈说：“城主是内奸。”"))
         );
+    }
+
+    #[test]
+    fn doubt_of_the_listener_is_no_doubt_of_the_fact() {
+        with_tells(&["城主 内奸"]).assert_reports(&["沈砚说：“你们不知道吧，城主是内奸。”"]);
+        with_tells(&["城主 内奸"]).assert_quiet(&["沈砚说：“你怀疑城主是内奸，可有证据。”"]);
+        with_tells(&["信 钟"]).assert_quiet(&["沈砚说：“信十分钟就到。”"]);
     }
 }
