@@ -121,7 +121,7 @@ proptest! {
 
     #[test]
     fn any_text_parses_into_valid_spans(
-        text in "(赵烈|赵列|Ash|Asha|说|道|的|他|看见| said | her |Mr\\. |と|は言った|[“”\"'‘’「」『』，。：,.:\n İ…—]|\\PC){0,60}",
+        text in "(赵烈|赵列|Ash|Asha|说|道|的|他|死了|想起|\n- |看见| said | her |Mr\\. |と|は言った|[“”\"'‘’「」『』，。：,.:\n İ…—]|\\PC){0,60}",
     ) {
         for language in [Language::Simplified, Language::English, Language::Japanese] {
             let document = read_as(&text, language);
@@ -130,7 +130,8 @@ proptest! {
             }
             for word in document.words() {
                 prop_assert!(!word.text().is_empty());
-                let _ = (word.doer(), word.owner());
+                let _ = (word.doer(), word.owner(), word.victim(), word.actors().count());
+                let _ = outside_panels(&text, &word.span).count();
             }
             misspellings(&document, CAST.iter().map(|(name, _)| *name));
             pet_phrases(&document, &[&text], 2);

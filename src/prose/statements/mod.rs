@@ -2,6 +2,7 @@
 //! body, looks, rank and things. The rules compare these readings with the story's state.
 
 mod bodies;
+mod deaths;
 mod grammar;
 mod impairments;
 mod looks;

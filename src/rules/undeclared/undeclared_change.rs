@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::prose::Class::*;
-use crate::prose::{Frame, Meaning, Role, Tokens, Who};
+use crate::prose::{Certainty, Frame, Meaning, Role, Who, outside_panels};
 use crate::rules::prelude::*;
 use crate::rules::suggested_fix::Patch;
 use crate::rules::track::Track;
@@ -13,8 +13,8 @@ use crate::text::Message;
 pub const RULE: Rule = Rule {
     name: "undeclared-change",
     severity: Severity::Warning,
-    reports: "Someone on file seems to die, rise in rank or be given a named item, and the chapter declares no such change",
-    misses: "Changes that are told in speech, or only implied",
+    reports: "Someone on file seems to die, rise in rank or be given a named item, and the chapter declares no such change. The finding has `deltas` to send back only if the sentence itself says who, and the item is not just lent or picked up",
+    misses: "Changes that are told in speech, or only implied. A death after which the person still speaks or acts in the chapter",
     thresholds: &[],
     english: "
 death-undeclared = { $name } seems to die here, and is still on file as alive.
@@ -35,11 +35,14 @@ gift-undeclared = { $item }似乎在这里到了{ $name }手上，但没有登�
     check,
 };
 
+/// Bounds the work of reading on to the end of the chapter after each change.
+const MAX_CHANGES: usize = 50;
+
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let narration = submission.document.narration().filter(|word| word.frame() != Frame::Suspended);
     let mut holders = BTreeMap::new();
-    let findings = narration.filter_map(|word| {
-        let (person, message, patch) = match word.name {
+    let changes = narration.filter_map(|word| {
+        let change = match word.name {
             Some(Meaning::Rank(tier)) => advance(submission, word, tier)?,
             Some(Meaning::Item(index)) => {
                 let (item, _) = submission.roster.items.get(index)?;
@@ -48,44 +51,75 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
             }
             _ => death(submission, word)?,
         };
+        Some((word, change))
+    });
+    let lasting = changes.take(MAX_CHANGES).filter(|(word, change)| match change.patch {
+        Patch::Status(_) => !lives_on(submission, *word, change.person),
+        Patch::Gain(_) => !passes_on(submission, *word, change.person),
+        _ => true,
+    });
+    let findings = lasting.map(|(word, Change { person, message, patch, is_sure })| {
         let sentence = submission.sentence_of(word);
         let identity = if let Patch::Gain([item]) = &patch { item.clone() } else { String::new() };
         let fix = SuggestedFix::character(submission.name(person), Some(patch), sentence);
         let finding = RawFinding::new(message).about(person).quoting(sentence);
-        Some(finding.identified_by(&identity).with_fix(fix))
+        let finding = finding.identified_by(&identity);
+        if is_sure { finding.with_fix(fix) } else { finding }
     });
-    findings.collect()
+    // Of the sentences that tell of one change, the first is kept, so the surest must lead.
+    let mut findings: Vec<_> = findings.collect();
+    findings.sort_by_key(|finding| finding.fix.is_none());
+    findings
 }
 
-type Change = (EntityId, Message, Patch);
+struct Change {
+    person: EntityId,
+    message: Message,
+    patch: Patch,
+    /// Whether the patch is safe to send back unread.
+    is_sure: bool,
+}
 
 fn death(submission: &Submission<'_>, verb: Word<'_>) -> Option<Change> {
-    let victim = if verb.is(Die) && !verb.describes_noun() {
-        verb.clause().subject.or(verb.clause().topic.filter(|_| verb.clause().has(Body)))
-    } else if verb.is(Kill)
-        && verb.language().is_chinese()
-        && verb.since_subject().has(Passive)
-        && verb.after().all(|word| word.who.is_none())
-    {
-        verb.clause().subject
-    } else if verb.is(Kill) {
-        let object = if verb.is_japanese() {
-            verb.before().nth(1)
-        } else {
-            verb.after().find(|word| !word.is(Aspect))
-        };
-        object.filter(|object| object.role == Role::Object)?.who
-    } else {
-        None
-    };
-    let (person, _) = victim?.likely()?;
+    let (person, _) = verb.victim()?.likely()?;
     let is_declared = submission
         .claims()
         .any(|claim| matches!(claim, Claim::Status { character, .. } if *character == person));
     let is_alive =
         submission.before.cards.get(&person).is_some_and(|card| card.status != Status::Dead);
     let message = msg!("death-undeclared", name = submission.name(person));
-    (is_alive && !is_declared).then_some((person, message, Patch::Status(Status::Dead)))
+    if !is_alive || is_declared {
+        return None;
+    }
+    // A wrong death would block every later chapter that has them, so a pronoun is not enough.
+    // Nor is a game's notice, since players come back.
+    let is_sure = verb.neighbours(0, 0).any(|word| word.named_person() == Some(person))
+        && outside_panels(submission.document.text, &verb.span).next().is_some();
+    Some(Change { person, message, patch: Patch::Status(Status::Dead), is_sure })
+}
+
+/// Whether `person` speaks or acts under their own name later in the chapter.
+fn lives_on(submission: &Submission<'_>, death: Word<'_>, person: EntityId) -> bool {
+    let (document, end) = (submission.document, death.sentence().span.end);
+    let named = Who::Known(person, Certainty::Named);
+    let mut lines = document.lines.iter().filter(|line| line.frame != Frame::Suspended);
+    let mut verbs = document
+        .narration()
+        .filter(|word| word.span.start >= end && word.frame() != Frame::Suspended);
+    lines.any(|line| line.span.start >= end && line.speaker == Some(named))
+        || verbs.any(|verb| !verb.is(Posture) && verb.actors().any(|who| who == named))
+}
+
+/// Whether somebody other than `person` is the last to use `item` in the chapter.
+fn passes_on(submission: &Submission<'_>, item: Word<'_>, person: EntityId) -> bool {
+    let is_later =
+        |word: &Word<'_>| word.name == item.name && word.span.start >= item.sentence().span.end;
+    let users = submission
+        .document
+        .narration()
+        .filter(is_later)
+        .filter_map(|word| word.item_user()?.likely());
+    users.last().is_some_and(|(user, _)| user != person)
 }
 
 fn advance(submission: &Submission<'_>, rank: Word<'_>, tier: usize) -> Option<Change> {
@@ -98,9 +132,12 @@ fn advance(submission: &Submission<'_>, rank: Word<'_>, tier: usize) -> Option<C
         matches!(claim, Claim::Attribute { attribute: Attribute::Realm, .. })
             && claim.character() == Some(person)
     });
-    let rank = world.power_system.get(tier).filter(|_| is_higher && !is_declared)?;
-    let message = msg!("advance-undeclared", name = submission.name(person), rank = rank);
-    Some((person, message, Patch::Realm(rank.clone())))
+    let name = world.power_system.get(tier).filter(|_| is_higher && !is_declared)?;
+    let message = msg!("advance-undeclared", name = submission.name(person), rank = name);
+    let staged = rank.with_stage().map(|span| submission.document.slice(&span));
+    let realm = staged.filter(|staged| world.tier(staged) == Some(tier)).unwrap_or(name);
+    let is_sure = rank.neighbours(0, 0).any(|word| word.person() == Some(person));
+    Some(Change { person, message, patch: Patch::Realm(realm.to_owned()), is_sure })
 }
 
 fn gift(
@@ -127,9 +164,17 @@ fn gift(
         .filter_map(|other| other.who);
     let taker = verb.clause().subject.filter(|_| verb.is(Take));
     let mut candidates = taker.into_iter().chain(others.filter(|_| verb.is(Give)));
-    let (person, _) = candidates.find(|who| who.person() != holder).and_then(Who::likely)?;
+    let (person, certainty) =
+        candidates.find(|who| who.person() != holder).and_then(Who::likely)?;
+    // "He picked it up", with the holder about, is more likely the holder.
+    let is_holder = |other: Word<'_>| holder.is_some() && other.person() == holder;
+    let is_named = certainty == Certainty::Named;
+    if verb.is(Borrow) && verb.is(Take) && !is_named && word.neighbours(8, 8).any(is_holder) {
+        return None;
+    }
     let message = msg!("gift-undeclared", name = submission.name(person), item = item);
-    Some((person, message, Patch::Gain([item.to_owned()])))
+    let is_sure = is_named && !verb.is(Borrow);
+    Some(Change { person, message, patch: Patch::Gain([item.to_owned()]), is_sure })
 }
 
 #[cfg(test)]
@@ -170,5 +215,63 @@ mod tests {
             "赵烈不肯把青霜剑交给沈砚。",
         ]);
         scene().declare(status(Status::Dead), "").assert_quiet(&["赵烈咽了气。"]);
+    }
+
+    #[test]
+    fn the_one_who_dies_is_not_the_killer() {
+        let scene = Scene::new(&RULE, &["赵烈", "沈砚", "Ash", "Mara", "蓮司", "千鶴"]);
+        let alive = |id| Claim::Status { character: EntityId(id), status: Status::Active };
+        let scene = (1..=6).map(alive).fold(scene, Scene::earlier);
+        for (text, victim) in [
+            ("沈砚一掌将赵烈击毙。", "赵烈"),
+            ("沈硯把趙烈殺了。", "赵烈"),
+            ("沈砚将赵烈一剑毙命。", "赵烈"),
+            ("赵烈中了一箭，当场毙命。", "赵烈"),
+            ("赵烈死在了雪地里。", "赵烈"),
+            ("赵烈被毒死了。", "赵烈"),
+            ("Mara killed Ash.", "Ash"),
+            ("Ash drowned in the weir.", "Ash"),
+            ("Ash died at dawn.", "Ash"),
+            ("千鶴は蓮司を殺した。", "蓮司"),
+        ] {
+            let fixes: Vec<_> =
+                scene.findings(text).into_iter().map(|finding| finding.fix).collect();
+            let fix = SuggestedFix::character(victim, Some(Patch::Status(Status::Dead)), text);
+            assert_eq!(fixes, [Some(fix)], "{text}");
+        }
+        scene.assert_quiet(&[
+            "沈砚一剑毙命。",
+            "沈砚一刀劈下，当场毙命。",
+            "沈砚将那刺客一剑毙命。",
+            "沈砚派人杀了马匪。",
+            "沈砚让人毒死了老鼠。",
+            "沈砚派去的探子死了。",
+            "野猪被斩杀之后沈砚才下树。",
+            "沈砚把门闩卡死了。",
+            "沈砚牺牲了午觉。",
+            "沈砚咽了气。沈砚说：“骗你的。”",
+            "Mara drowned the fire.",
+            "千鶴は賊を殺した。",
+        ]);
+    }
+
+    #[test]
+    fn a_delta_is_offered_only_where_it_is_sure() {
+        let fixes = |text| {
+            scene().findings(text).into_iter().map(|finding| finding.fix).collect::<Vec<_>>()
+        };
+        for text in ["赵烈倒下。他咽了气。", "【击杀赵烈，获得经验】", "赵烈把青霜剑借给沈砚。"]
+        {
+            assert_eq!(fixes(text), [None], "{text}");
+        }
+        let text = "沈砚突破到了金丹初期。";
+        let patch = Patch::Realm("金丹初期".to_owned());
+        assert_eq!(fixes(text), [Some(SuggestedFix::character("沈砚", Some(patch), text))]);
+        scene().assert_quiet(&[
+            "沈砚助师妹突破到了金丹。",
+            "沈砚成了金丹修士的弟子。",
+            "沈砚翻看突破金丹的心得。",
+            "沈砚接过青霜剑。赵烈收起青霜剑。",
+        ]);
     }
 }
