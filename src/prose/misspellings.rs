@@ -4,9 +4,12 @@ use foldhash::{HashMap, HashSet};
 use pinyin::ToPinyin;
 
 use super::lexicon::Class::*;
-use super::lexicon::is_spaced;
+use super::lexicon::{Lexicon, is_spaced};
 use super::{Document, Meaning, Span, Word};
 use crate::text::{fold_in_place, is_cjk, is_katakana};
+
+/// A wrong character that sounds different is a slip of the hand, which does not happen more often.
+const MAX_REPEATS: usize = 2;
 
 /// Each place where one of `names` seems to be meant and one letter is wrong, with that name.
 pub fn misspellings<'n, P: Copy>(
@@ -37,7 +40,14 @@ pub fn misspellings<'n, P: Copy>(
                 || (word.is_unknown() && word.text().starts_with(char::is_uppercase));
             if is_name && checked.insert(word.folded()) {
                 let is_new = |part: &&str| spaced.iter().all(|(known, _)| known != part);
-                let near = word.folded().split(' ').filter(is_new).flat_map(|part| {
+                // With two new words in it, it is another name.
+                let mut new = word
+                    .folded()
+                    .split(' ')
+                    .filter(is_new)
+                    .filter(|part| !is_title(part, document));
+                let only = new.next().filter(|_| new.next().is_none());
+                let near = only.into_iter().flat_map(|part| {
                     spaced.iter().filter(move |(known, _)| is_typo(part, known, word.is(Proper)))
                 });
                 found.extend(near.take(1).map(|(_, name)| (word.span.clone(), *name)));
@@ -53,6 +63,10 @@ pub fn misspellings<'n, P: Copy>(
         found.extend(typo);
     }
     found
+}
+
+fn is_title<P>(folded: &str, document: &Document<'_, P>) -> bool {
+    !Lexicon::of(document.language).classes(folded).is_disjoint(Title | Person)
 }
 
 /// Whether two Chinese names are pronounced the same, tones aside.
@@ -116,8 +130,17 @@ fn differs_by_one<P: Copy>(
         && !document.text[..span.start].ends_with(is_katakana)
         && !document.text[span.end..].starts_with(is_katakana);
     let acts = words.iter().all(|word| word.is_unknown()) && last.precedes(Act | Adverb);
+    // 王长老 is not 李长老, and a name that is spelt the same way throughout is somebody else's.
+    let is_another = || {
+        let rest: String = known.iter().skip(1).collect();
+        let name = &document.folded[span.clone()];
+        is_title(&rest, document) || document.folded.matches(name).nth(MAX_REPEATS).is_some()
+    };
+    let is_one_word = is_one_word && (sounds_alike || !is_another());
+    // In 抱着盒子先走, it is only the object.
+    let may_be_name = first.is(Surname) || first.before().all(|word| word.is(Leader | Turn));
     let fits = match known.len() {
-        2 => sounds_alike && (is_one_word || acts),
+        2 => sounds_alike && (is_one_word || (acts && may_be_name)),
         _ => sounds_alike || is_one_word || (is_whole_katakana && known.len() > 3),
     };
     (is_free && fits).then_some(span)

@@ -55,4 +55,18 @@ mod tests {
             "He waited for Margaret.",
         ]);
     }
+
+    #[test]
+    fn thanks_things_and_other_people_are_no_misspellings() {
+        let scene = Scene::new(&RULE, &["韩长老", "解长老", "河子", "赵志文", "Ferren"]);
+        scene.assert_quiet(&[
+            "“多谢长老。”",
+            "「多謝長老。」",
+            "他拜谢长老。",
+            "王长老点了点头。",
+            "他抱着盒子先走。",
+            "赵志强点了点头。赵志强笑了。赵志强坐下。",
+            "He asked for Farren Gault.",
+        ]);
+    }
 }
