@@ -70,7 +70,22 @@ pub fn pet_phrases<'a, P: Copy>(
             None => distinct.push(pet),
         }
     }
+    distinct.retain(|pet| !is_term(document, &pet.span));
     distinct
+}
+
+/// A Chinese habit of style has a gesture, a manner or some grammar in it. A run of nouns is the
+/// name of something, which the story cannot help repeating.
+fn is_term<P: Copy>(document: &Document<'_, P>, span: &Span) -> bool {
+    let marks = Adverb | Adverbial | Aspect | Of | Body | Say | See | React | Simile | Tint;
+    let words = document.sentence_at(span.start).into_iter().flat_map(|at| document.words_of(at));
+    let mut within = words.filter(|word| span.contains(&word.span.start));
+    // One character may as well be part of a name: the 之 of 魔法之源.
+    let is_mark = |word: Word<'_, P>| {
+        word.is(marks)
+            && (word.text().chars().count() > 1 || word.is(Aspect | Adverbial | Say | Body))
+    };
+    document.language.is_chinese() && !within.any(is_mark)
 }
 
 /// The shortest phrase from `first` on that says enough to be noticed, and has no name in it.

@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
     name: "pet-phrases",
     severity: Severity::Info,
     reports: "A phrase in this chapter's narration is used often, and in at least six of the last ten chapters. The three most used are listed",
-    misses: "Phrases with a name or a term in them",
+    misses: "Phrases with a name or a term in them. In Chinese, a phrase of nouns alone is taken for a term",
     thresholds: &[(
         Threshold::PetPhraseUses,
         "A phrase is reported at this many uses in ten chapters of 3,000 characters",
@@ -62,5 +62,9 @@ mod tests {
             [&msg!("phrase-overused", phrase = "摸了摸鼻子", count = 20_u32, chapters = 10_u32)]
         );
         after(3).assert_quiet(&[text]);
+
+        let term = "沈砚去青岚剑宗。雨停，沈砚回青岚剑宗。";
+        let scene = Scene::new(&RULE, &["沈砚"]);
+        (0..9).fold(scene, |scene, _| scene.after(term, Default::default())).assert_quiet(&[term]);
     }
 }
