@@ -340,3 +340,24 @@ fn a_whole_book_is_reviewed_in_groups_and_pages() {
     );
     assert!(fixture.markdown("review", json!({ "chapters": "1-4" })).contains("第 1-4 章"));
 }
+
+#[test]
+fn a_range_says_once_what_every_chapter_repeats() {
+    let fixture = Fixture::with_canon(
+        json!({ "characters": [{ "name": "赵烈", "patch": { "status": "dead" } }] }),
+    );
+    let footer = "渡口的故事每逢单日更新，若是读得还算顺眼，不妨告诉身边爱看江湖旧事的朋友，写书的人守着一盏油灯，在河的这一头先行谢过了。";
+    for (number, place) in (1..).zip(["桥头", "船尾", "灶房", "后院", "山门", "井边"]) {
+        let filler = place.repeat(60);
+        let text = format!(
+            "赵烈走进{place}。\n{filler}。\n钩子：{place}有人\n{footer}\n今天写到{place}。"
+        );
+        fixture.ok("commit", json!({ "chapter": number, "text": text, "force": true }));
+    }
+    let review = fixture.ok("review", json!({ "chapters": "all" }));
+    let chapters = |rule| column(&json!(of_rule(&review, rule)), "chapters");
+    assert_eq!(chapters("reused-passage"), json!([[2, 3, 4, 5, 6]]));
+    assert_eq!(chapters("planning-words"), json!([[1, 2, 3, 4, 5, 6]]));
+    assert_eq!(chapters("absent-character"), json!([[1, 2, 3, 4, 5, 6]]));
+    assert_eq!(review["findings"][0]["rule"], "absent-character");
+}

@@ -1,10 +1,10 @@
 //! Checking without writing: one chapter, or many.
 
 mod outline;
+mod recurring;
 
 pub use outline::{outline_findings, review_outline};
-
-use std::collections::HashMap;
+pub use recurring::Recurring;
 
 use crate::book::{Reader, Result, numbers_within};
 use crate::features::check::{self, Proposal};
@@ -47,12 +47,6 @@ pub struct Reviewed {
     pub text: String,
 }
 
-/// A finding in its latest form, with every reviewed chapter that has it.
-pub struct Recurring {
-    pub finding: Finding,
-    pub chapters: Vec<ChapterName>,
-}
-
 impl Reviewed {
     fn add(&mut self, chapter: ChapterName, length: Length, findings: Vec<Finding>) {
         self.words += u64::from(length.words);
@@ -61,25 +55,6 @@ impl Reviewed {
             self.findings.push(Recurring { finding, chapters: vec![chapter.clone()] });
         }
         self.chapters.push(chapter);
-    }
-
-    /// An overdue debt is one finding, however many chapters leave it open.
-    fn group(&mut self) {
-        let mut index_of = HashMap::new();
-        let mut grouped: Vec<Recurring> = Vec::new();
-        for next in std::mem::take(&mut self.findings) {
-            let key = (next.finding.id.clone(), next.finding.severity);
-            let at = *index_of.entry(key).or_insert(grouped.len());
-            match grouped.get_mut(at) {
-                Some(group) => {
-                    group.chapters.extend(next.chapters);
-                    group.finding = next.finding;
-                }
-                None => grouped.push(next),
-            }
-        }
-        grouped.sort_by_key(|group| (group.finding.severity, group.finding.rule));
-        self.findings = grouped;
     }
 }
 
@@ -149,6 +124,6 @@ pub fn review_range(book: &Reader, ranges: &[ChapterRange]) -> Result<Reviewed> 
     if all.chapters.is_empty() && all.resume_at.is_none() {
         return Err(book.nothing_in_range()?);
     }
-    all.group();
+    all.findings = recurring::group(all.findings);
     Ok(all)
 }
