@@ -23,6 +23,7 @@ mod remote;
 pub mod rules;
 pub mod server;
 pub mod settings;
+pub mod statements;
 pub mod store;
 pub mod story;
 pub mod text;

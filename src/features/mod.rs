@@ -17,6 +17,7 @@ pub mod query;
 pub mod review;
 pub mod revise;
 pub mod search;
+pub mod stated;
 pub mod status;
 pub mod transfer;
 pub mod workflow;

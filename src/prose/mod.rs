@@ -12,16 +12,15 @@ mod frames;
 mod habits;
 mod headings;
 mod lexicon;
-mod likely_names;
 mod locate;
 mod mentions;
 mod metrics;
 mod misspellings;
 mod moods;
 mod names;
-mod newcomers;
 mod panels;
 mod phrases;
+mod places;
 mod plans;
 mod quotes;
 mod reasoning;
@@ -48,15 +47,16 @@ pub use document::{Clause, Context, Document, Sentence};
 pub use fingerprints::Fingerprints;
 pub use frames::Frame;
 pub use headings::Headings;
-pub use lexicon::{Class, Classes, Pattern, everyday_words, grammar_words, is_pronoun, key_words};
-pub use likely_names::likely_names;
+pub use lexicon::{
+    Class, Classes, Lexicon, Pattern, SOURCES as LEXICON_SOURCES, everyday_words, expand,
+    grammar_words, is_pronoun, is_spaced, key_words,
+};
 pub use locate::Locator;
 pub use mentions::{Mention, mentions};
 pub use metrics::{Length, Style, mean_and_spread};
 pub use misspellings::{misspellings, sound_alike};
 pub use moods::Mood;
 pub use names::{Meaning, Names, Scan, is_short_for, short_names};
-pub use newcomers::Newcomer;
 pub use panels::outside_panels;
 pub use phrases::{distinctive_phrases, pet_phrases};
 pub use plans::{looks_ahead, plans_for, renumber_plan};

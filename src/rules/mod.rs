@@ -10,6 +10,7 @@ mod finding;
 mod ledgers;
 mod reading;
 mod roster;
+mod stated;
 mod structure;
 mod style;
 mod submission;
@@ -25,6 +26,7 @@ pub use background::{Background, EarlierChapter};
 pub use finding::{ConflictSource, Finding, Quote};
 pub use reading::{on_stage, read};
 pub use roster::Roster;
+pub use stated::Stated;
 pub use submission::Submission;
 pub use suggested_fix::SuggestedFix;
 
@@ -43,6 +45,7 @@ mod prelude {
 
 pub const GROUPS: &[Group] = &[
     continuity::GROUP,
+    stated::GROUP,
     declared::GROUP,
     undeclared::GROUP,
     structure::GROUP,
@@ -99,6 +102,14 @@ pub fn review(submission: &Submission<'_>, scope: Scope) -> Vec<Finding> {
         .filter(|rule| scope == Scope::Everything || is_among(rule.name, &contradictions))
         .flat_map(|rule| run(rule, submission))
         .collect();
+    // A sentence that contradicts a card is not reported again for contradicting the prose.
+    let is_in = |finding: &Finding, group: &Group| is_among(finding.rule, &[group.rules]);
+    let against_cards = findings.iter().filter(|finding| is_in(finding, &continuity::GROUP));
+    let quoted: HashSet<String> =
+        against_cards.map(|finding| finding.quote.whole.clone()).collect();
+    findings.retain(|finding| {
+        !is_in(finding, &stated::GROUP) || !quoted.contains(&finding.quote.whole)
+    });
     findings.sort_by_key(|finding| finding.severity);
     findings
 }
@@ -106,7 +117,12 @@ pub fn review(submission: &Submission<'_>, scope: Scope) -> Vec<Finding> {
 /// Adjusts the findings of an imported chapter, whose text is already published. Findings about
 /// craft are dropped, and only a mistake in the declared facts can still block.
 pub fn relax_for_import(findings: &mut Vec<Finding>) {
-    let about_facts = [continuity::GROUP.rules, declared::GROUP.rules, undeclared::GROUP.rules];
+    let about_facts = [
+        continuity::GROUP.rules,
+        stated::GROUP.rules,
+        declared::GROUP.rules,
+        undeclared::GROUP.rules,
+    ];
     findings.retain(|finding| is_among(finding.rule, &about_facts));
     for finding in findings {
         if !is_among(finding.rule, &[declared::GROUP.rules]) {

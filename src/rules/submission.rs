@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::{Background, Quote, RawFinding, Roster, Word};
+use super::{Background, Quote, RawFinding, Roster, Stated, Word};
 use crate::prose::{
     Certainty, Contract, Document, Fingerprints, Frame, Length, Locator, Names, Span,
 };
@@ -37,6 +37,7 @@ pub struct Submission<'a> {
     /// The roster's names, indexed for scanning.
     pub index: &'a Names<EntityId>,
     pub background: &'a Background,
+    pub stated: &'a Stated,
     pub options: &'a Options,
 }
 

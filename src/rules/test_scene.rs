@@ -1,9 +1,10 @@
 //! Builds a small book and one chapter of it, to test one rule.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
 use crate::prose::{Fingerprints, Length, Locator};
+use crate::statements::{Dated, LEAD, Reading, Timeline, variants};
 use crate::story::{
     Attribute, Canon, ChapterHead, ChapterName, Claim, DebtTerms, Evidence, Fact, FactId, List,
     Mode, Options, Outcome, PlacedFact, Position, Status,
@@ -15,6 +16,7 @@ pub struct Scene {
     names: BTreeMap<EntityId, String>,
     earlier: Vec<PlacedFact>,
     facts: Vec<Fact>,
+    prose: Vec<(u32, String)>,
     number: u32,
     pub head: ChapterHead,
     pub background: Background,
@@ -83,6 +85,7 @@ impl Scene {
             names: names.collect(),
             earlier: Vec::new(),
             facts: Vec::new(),
+            prose: Vec::new(),
             number: 1,
             head: ChapterHead::default(),
             background: Background::default(),
@@ -129,6 +132,13 @@ impl Scene {
         self
     }
 
+    /// Adds the prose of the chapter before, and moves the scene on by one.
+    pub fn told(mut self, text: &str) -> Self {
+        self.prose.push((self.number, text.to_owned()));
+        self.number += 1;
+        self
+    }
+
     pub fn with_outline(self, outline: &str) -> Self {
         self.set(|scene| scene.background.outline = Some(outline.to_owned()))
     }
@@ -171,9 +181,42 @@ impl Scene {
             index: &index,
             fingerprints: &Fingerprints::of(text),
             background: &self.background,
+            stated: &self.stated(text),
             options: &self.options,
         };
         run(self.rule, &submission)
+    }
+
+    /// Reads the earlier chapters and `text`. The lead is the first of the names.
+    fn stated(&self, text: &str) -> Stated {
+        let (mut entries, mut names) = (Vec::new(), Vec::new());
+        let earlier = self.prose.iter().map(|(number, text)| (*number, text.as_str()));
+        for (number, text) in earlier.chain([(self.number, text)]) {
+            let reading = Reading::of(text);
+            for mut statement in reading.statements {
+                if statement.subject == LEAD {
+                    statement.subject.clone_from(&self.names[&FIRST]);
+                }
+                entries.push(Dated::new(ChapterName::Number(number), number, statement));
+            }
+            names.extend(reading.names.into_iter().filter(|_| number < self.number));
+        }
+        let reading = Reading::of(text);
+        let known_names: BTreeSet<String> = names.iter().map(|name| name_key(&name.name)).collect();
+        let variants = variants(text, &reading.names, names.iter()).into_iter();
+        Stated {
+            timeline: Timeline::new(entries, 0),
+            wrong_sums: reading.wrong_sums,
+            variants: variants
+                .map(|variant| (variant, ChapterName::Number(1), String::new()))
+                .collect(),
+            new_names: reading
+                .names
+                .into_iter()
+                .filter(|name| !known_names.contains(&name_key(&name.name)))
+                .collect(),
+            known_names,
+        }
     }
 
     pub fn severities(&self, text: &str) -> Vec<Severity> {

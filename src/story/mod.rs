@@ -13,6 +13,7 @@ mod items;
 mod options;
 pub mod pacing;
 mod range;
+mod reading;
 mod record;
 mod renumbering;
 mod scale;
@@ -39,6 +40,7 @@ pub use ids::{BookId, ChapterId, EntityId, EntityKind, FactId, MemoryId, TenantI
 pub use items::is_common_item;
 pub use options::{Options, Threshold};
 pub use range::ChapterRange;
+pub use reading::{Read, ReadingVerdict, Verdicts};
 pub use record::{
     Change, ChangeKey, Entry, Memory, OpenFinding, Operation, Origin, StyleMetrics, Waiver,
 };

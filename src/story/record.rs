@@ -58,7 +58,7 @@ vocabulary!(
     Operation {
         Init, Fork, Write, Draft, RefusedCommit, Commit, ForcedCommit, Pacing, Memory, HandEdit,
         Insert, Delete, Move, Rename, Merge, ReplaceAll, Rollback, Undo, Lock, Unlock,
-        Design, Verdict, Approve, Advance, Redo, Import, Waive, Repair,
+        Design, Verdict, Approve, Advance, Redo, Import, Waive, Repair, Confirm, Dismiss,
     }
 );
 

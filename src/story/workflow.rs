@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Change, ChapterId, ChapterRange, DocumentKey, Judgement, Operation, vocabulary};
+use super::{
+    Change, ChapterId, ChapterRange, DocumentKey, Judgement, Operation, Read, ReadingVerdict,
+    vocabulary,
+};
 use crate::text::Digest;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +27,7 @@ pub enum WorkflowEvent {
     },
     #[serde(rename = "detour")]
     Queued(QueuedWork),
+    Reading(ReadingVerdict),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -35,6 +39,7 @@ pub enum WorkflowEventKey {
     Reached(Milestone),
     #[serde(rename = "detour")]
     Queued(WorkItem),
+    Reading(Read),
 }
 
 vocabulary!(
@@ -85,6 +90,7 @@ impl WorkflowEvent {
             Self::Skipped(item) => WorkflowEventKey::Skipped(item.clone()),
             Self::Reached { milestone, .. } => WorkflowEventKey::Reached(*milestone),
             Self::Queued(work) => WorkflowEventKey::Queued(work.item.clone()),
+            Self::Reading(verdict) => WorkflowEventKey::Reading(verdict.of.clone()),
         }
     }
 }
@@ -93,9 +99,11 @@ impl WorkflowEventKey {
     pub fn chapter(&self) -> Option<ChapterId> {
         match self {
             Self::Approval(_, chapter) => *chapter,
-            Self::Judgement(chapter) => Some(*chapter),
+            Self::Judgement(chapter) | Self::Reading(Read::Statement { chapter, .. }) => {
+                Some(*chapter)
+            }
             Self::Skipped(item) | Self::Queued(item) => item.chapter(),
-            Self::Reached(_) => None,
+            Self::Reached(_) | Self::Reading(Read::Person(_)) => None,
         }
     }
 }

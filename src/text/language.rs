@@ -31,6 +31,22 @@ impl Language {
         }
     }
 
+    /// The language of most of a long text, which may have words of another in it.
+    pub fn of_most(text: &str) -> Self {
+        let (mut kana, mut cjk, mut latin) = (0_usize, 0_usize, 0_usize);
+        for c in text.chars() {
+            kana += usize::from(is_kana(c));
+            cjk += usize::from(is_cjk(c));
+            latin += usize::from(c.is_ascii_alphabetic());
+        }
+        // An English word has about five letters.
+        match (cjk * 5 > latin, kana * 5 > cjk) {
+            (false, _) => Self::English,
+            (true, true) => Self::Japanese,
+            (true, false) => Self::Simplified,
+        }
+    }
+
     pub fn is_chinese(self) -> bool {
         matches!(self, Self::Simplified | Self::Traditional)
     }

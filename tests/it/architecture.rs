@@ -9,11 +9,12 @@ use walkdir::WalkDir;
 
 /// What each module may import, besides `text`. Each names only modules above it, so there is no cycle.
 /// `store` and `features` stand for all of their parts.
-const LAYERS: [(&str, &str); 25] = [
+const LAYERS: [(&str, &str); 26] = [
     ("text", ""),
     ("platform", ""),
     ("story", ""),
     ("prose", ""),
+    ("statements", "story prose"),
     ("clients", ""),
     ("http", ""),
     ("admission", "story"),
@@ -22,15 +23,15 @@ const LAYERS: [(&str, &str); 25] = [
     ("settings", "story"),
     ("remote", "settings"),
     ("manuscript", "story guide arguments"),
-    ("rules", "story prose"),
+    ("rules", "story prose statements"),
     ("i18n", "story prose rules"),
     ("store/accounts", "platform story"),
     ("store/chain", "platform story"),
-    ("store/projection", "platform story prose"),
+    ("store/projection", "platform story prose statements"),
     ("store/search", "platform story prose"),
     ("store/workspace", "platform story"),
     ("book", "platform story prose settings remote rules i18n store"),
-    ("features", "story prose guide manuscript rules i18n store book"),
+    ("features", "story prose statements guide manuscript rules i18n store book"),
     ("library", "platform story settings rules store book features"),
     (
         "mcp",
@@ -47,10 +48,10 @@ const LAYERS: [(&str, &str); 25] = [
 ];
 
 /// A feature may import those before it.
-const FEATURES: &str = "declare query documents search memory history check impact review brief \
+const FEATURES: &str = "declare stated query documents search memory history check impact review brief \
     create transfer workflow commit revise doctor status dashboard";
 
-const WITHOUT_IO: [&str; 6] = ["text", "story", "prose", "guide", "rules", "i18n"];
+const WITHOUT_IO: [&str; 7] = ["text", "story", "prose", "statements", "guide", "rules", "i18n"];
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -1,10 +1,11 @@
 //! Who is in the chapter.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::BriefBuilder;
 use crate::book::Result;
-use crate::features::query::CharacterView;
+use crate::features::query::{CastView, CharacterView};
 use crate::prose::{Contract, Meaning};
 use crate::story::{EntityId, Status};
 
@@ -13,6 +14,7 @@ const MAX_ON_STAGE: usize = 16;
 const RECENTLY_SEEN: u32 = 6;
 const MAX_NAMED: usize = 20;
 const MAX_ABSENT: u32 = 10;
+const MAX_RANKED: usize = 4;
 
 pub struct Cast {
     /// The viewpoint character first.
@@ -25,6 +27,8 @@ pub struct Cast {
     pub strangers: Vec<String>,
     /// The last to die, vanish or leave, besides those in `cards`.
     pub absent: Vec<(String, Status)>,
+    /// The main people of the last chapters whose rank the prose gives later than any card does.
+    pub ranked: Vec<CastView>,
 }
 
 impl BriefBuilder<'_> {
@@ -74,6 +78,21 @@ impl BriefBuilder<'_> {
                 status => absent.push((db.name(id)?, status)),
             }
         }
-        Ok(Cast { cards, ids, others, strangers, absent })
+        Ok(Cast { cards, ids, others, strangers, absent, ranked: self.ranked_in_prose()? })
+    }
+
+    fn ranked_in_prose(&self) -> Result<Vec<CastView>> {
+        let prose = self.snapshot.prose()?;
+        let mut names = prose.recent.clone();
+        names.sort_by_key(|total| Reverse(total.uses.mentions));
+        names.truncate(MAX_RANKED);
+        let mut ranked = Vec::new();
+        for known in prose.people(names)? {
+            if prose.rank(&known.names())?.is_some() {
+                ranked.push(self.snapshot.cast_view(&prose, Some(&known), known.id)?);
+            }
+        }
+        ranked.retain(|person| person.is_realm_stated);
+        Ok(ranked)
     }
 }

@@ -190,7 +190,16 @@ impl Words<'_> {
             labelled(localizer, msg!("label-strangers"), cast.strangers.clone()),
             labelled(localizer, msg!("label-absent"), absent.collect::<Vec<_>>()),
         ];
-        let lines = cards.chain(lists.into_iter().flatten());
+        let ranked = cast.ranked.iter().filter_map(|person| {
+            let chapter = person.realm_chapter.as_ref()?;
+            Some(localizer.say(&msg!(
+                "brief-rank-in-prose",
+                name = &person.name,
+                realm = &person.realm,
+                chapter = chapter
+            )))
+        });
+        let lines = cards.chain(ranked).chain(lists.into_iter().flatten());
         let section =
             self.list("cast", msg!("brief-cast"), (14, 22), self.query("character"), lines);
         Section { is_cut: !cast.others.is_empty(), ..section }

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::background::{background, roster, state_before};
 use crate::book::{Reader, Result};
+use crate::features::stated::{self, Declared};
 use crate::prose::{Fingerprints, Length, Locator};
-use crate::rules::{Background, Finding, Scope, Submission, on_stage, read, review};
+use crate::rules::{Background, Finding, Scope, Stated, Submission, on_stage, read, review};
 use crate::store::projection::Chapter;
 use crate::story::{ChapterHead, DocumentKey, EntityId, Fact, Slot};
 use crate::text::Sketch;
@@ -65,6 +66,15 @@ pub fn run_rules(
     people.extend(before.debts.keys().chain(before.secrets.keys()));
     named.extend(name_each(people)?);
 
+    let stated = match scope {
+        Scope::Everything if !text.is_empty() => stated::for_rules(
+            book,
+            slot,
+            text,
+            &Declared { before: &before, facts, names: &named },
+        )?,
+        _ => Stated::default(),
+    };
     let length = Length::of(text, language);
     let submission = Submission {
         chapter: &slot.name,
@@ -80,6 +90,7 @@ pub fn run_rules(
         index: &index,
         fingerprints: &fingerprints,
         background: &background,
+        stated: &stated,
         options: &book.meta.options,
     };
     Ok(RulesOutput { findings: review(&submission, scope), length, unplanted })

@@ -1,16 +1,20 @@
 //! Reading the ledgers as of any chapter.
 
+mod cast;
 mod chapters;
 mod ledgers;
 pub mod lines;
 mod pacing;
 mod people;
+mod statements;
 
+pub use cast::CastView;
 pub use chapters::{ChapterView, FactView, WaiverView, chapter, fact_view};
 pub use ledgers::{DebtView, EventView, TermView};
 pub use lines::Row;
 pub use pacing::{Progress, StrandView};
 pub use people::{CharacterView, SecretView};
+pub use statements::{DeadlineView, StatementView};
 
 use crate::book::{Code, Reader, Result};
 use crate::features::declare::identify;

@@ -12,6 +12,7 @@ mod restore;
 mod rollback;
 mod undo;
 mod undo_effects;
+mod verdict;
 
 pub use undo::{Redo, can_undo, next_redo, redo};
 
@@ -30,6 +31,7 @@ use reorder::{plan_delete, plan_insert, plan_move};
 use replace::plan_replacement;
 use rollback::plan_rollback;
 use undo::plan_undo;
+use verdict::plan_verdict;
 
 const MAX_DETAIL_LEN: usize = 200;
 
@@ -64,6 +66,11 @@ pub enum Revise {
         ranges: Vec<ChapterRange>,
         chapter: Option<ChapterName>,
         locked: bool,
+    },
+    /// Confirms or dismisses a statement, or that a name is a person's.
+    Verdict {
+        name: String,
+        is_right: bool,
     },
 }
 
@@ -162,6 +169,7 @@ fn plan(book: &Reader, request: &Revise) -> Result<Plan> {
             plan_replacement(book, find, replace, ranges)
         }
         Revise::Rollback { chapter, revision } => plan_rollback(book, chapter, *revision),
+        Revise::Verdict { name, is_right } => plan_verdict(book, name, *is_right),
         Revise::Undo(to) => plan_undo(book, *to),
         Revise::Lock { ranges, chapter, locked } => {
             plan_lock(book, ranges, chapter.as_ref(), *locked)

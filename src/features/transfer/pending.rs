@@ -1,15 +1,10 @@
 //! Catching up: the imported chapters that have no facts yet, and who seems to be in them.
 
-use std::collections::BTreeMap;
-
 use crate::book::{Reader, Result};
-use crate::features::check;
 use crate::features::query::{self, ChapterView};
-use crate::prose;
-use crate::rules::read;
+use crate::features::stated::Prose;
 use crate::store::projection::Chapter;
-use crate::story::{Canon, DocumentKey, EntityKind, Position, Threshold};
-use crate::text::Sketch;
+use crate::story::{Position, Threshold};
 
 const MAX_NAMES: usize = 20;
 
@@ -33,21 +28,11 @@ pub fn pending(book: &Reader) -> Result<Pending> {
     Ok(Pending { count: book.db.pending_count(Position::END)?, batch, names })
 }
 
-/// Those who act or speak in `chapters` and are not on file before the first, the most named first.
+/// The people from the first of `chapters` to the last who are not on file, the most named first.
 pub fn likely_names(book: &Reader, chapters: &[Chapter]) -> Result<Vec<(String, usize)>> {
-    let Some(first) = chapters.first() else { return Ok(Vec::new()) };
-    let mut texts = Vec::new();
-    for chapter in chapters {
-        texts.push(book.db.text(&DocumentKey::Text(chapter.slot.id))?.unwrap_or_default());
-    }
-    let sketch = Sketch::of(&texts.iter().map(String::as_str).collect::<Vec<_>>());
-    let known = check::roster(book, &first.slot, &sketch)?.names(book.meta.language);
-    let mut acts = BTreeMap::new();
-    for text in &texts {
-        let document = read(known.scan(text), &Canon::default(), &[], None);
-        document.actors().for_each(|name| *acts.entry(name.to_owned()).or_insert(0) += 1);
-    }
-    let cast = book.db.names(EntityKind::Character)?;
-    let is_known = |start: &str| cast.iter().any(|(name, _)| name.contains(start));
-    Ok(prose::likely_names(acts, &texts, book.meta.language, is_known, MAX_NAMES))
+    let Some((first, last)) = chapters.first().zip(chapters.last()) else { return Ok(Vec::new()) };
+    let names = book.db.name_totals(first.slot.position.before(), last.slot.position)?;
+    let people = Prose::as_of(book, Position::END, &[])?.people(names)?;
+    let strangers = people.into_iter().filter(|known| known.id.is_none()).take(MAX_NAMES);
+    Ok(strangers.map(|known| (known.person.name, known.person.mentions as usize)).collect())
 }

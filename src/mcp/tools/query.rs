@@ -6,11 +6,13 @@ use super::Tool;
 use crate::features::documents;
 use crate::features::documents::Target;
 use crate::features::query::lines::{self, joined, labelled};
-use crate::features::query::{self, DebtView, EventView, Row, SecretView, Snapshot, TermView};
+use crate::features::query::{
+    self, CastView, DebtView, EventView, Row, SecretView, Snapshot, StatementView, TermView,
+};
 use crate::features::search::Search;
 use crate::i18n;
 use crate::i18n::Localizer;
-use crate::library::{Error, Result};
+use crate::library::{Code, Error, Result};
 use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::reply::Reply;
 use crate::mcp::search;
@@ -21,7 +23,7 @@ use crate::story::{ChapterName, ChapterRange, DebtStatus, SourceKind, WorldList}
 pub struct Query {
     #[serde(skip_serializing)]
     kind: Kind,
-    /// Leave out to list all
+    /// Leave out to list all. For history: a person or a figure
     name: Option<String>,
     /// For foreshadowing: open, overdue, planted, building, paid or dropped
     #[schemars(extend("x-joined" = true))]
@@ -30,7 +32,7 @@ pub struct Query {
     fact: Option<String>,
     /// For chapter: lists its facts with their ids
     chapter: Option<ChapterName>,
-    /// For search and memory. Words; "a phrase" in quotes must occur exactly
+    /// For search, memory, history. Words; "a phrase" in quotes must occur exactly
     #[schemars(length(max = 1000))]
     query: Option<String>,
     /// For search: prose, outline, setting, summary, card or memory; join several with +
@@ -49,6 +51,9 @@ pub struct Query {
 #[serde(rename_all = "snake_case")]
 enum Kind {
     Character,
+    Cast,
+    History,
+    Deadline,
     Foreshadowing,
     Knowledge,
     Timeline,
@@ -90,13 +95,16 @@ impl DebtFilter {
 impl Tool for Query {
     const NAME: &str = "query";
     const DESCRIPTION: &str = "Look up what the book has established, now or as of any chapter. \
-        kind=search finds passages in prose, outlines, settings and cards.";
+        kind=search finds passages in prose, outlines, settings and cards. cast, history and deadline need nothing declared.";
     const READ_ONLY: bool = true;
     const COMMON: &[&str] = &["asOf", "spoilers", "maxChars", "cursor"];
 
     fn run(mut self, call: &mut Call<'_>) -> Result<Reply> {
         self.check_limits(call)?;
-        let takes_name = !matches!(self.kind, Kind::Timeline | Kind::World | Kind::Chapter);
+        let takes_name = !matches!(
+            self.kind,
+            Kind::Timeline | Kind::World | Kind::Chapter | Kind::Cast | Kind::Deadline
+        );
         let name = self.name.take_if(|_| takes_name);
         let reply = match (self.kind, name.as_deref()) {
             (Kind::Character, Some(name)) => character(call, name),
@@ -105,6 +113,19 @@ impl Tool for Query {
                 |snapshot| snapshot.characters(),
                 |card, localizer| lines::character_state(localizer, card),
             ),
+            (Kind::Cast, _) => self.list(call, |snapshot| snapshot.cast(), CastView::line),
+            (Kind::History, name) => {
+                let mut about = self.query.take();
+                let name =
+                    name.map_or_else(|| needed(&mut about, "name"), |name| Ok(name.to_owned()))?;
+                self.list_by_chapter(
+                    call,
+                    |snapshot| snapshot.history(&name, about.as_deref()),
+                    |view| &view.chapter,
+                    StatementView::line,
+                )
+            }
+            (Kind::Deadline, _) => deadlines(call),
             (Kind::Foreshadowing, name) => {
                 let filter = self.status.take().unwrap_or(DebtFilter::All);
                 let debts = |snapshot: &Snapshot| {
@@ -165,7 +186,7 @@ impl Query {
     /// `chapter`, `range` and `pov` keep spoilers from the caller, so they are never just ignored.
     fn check_limits(&mut self, call: &mut Call<'_>) -> Result<()> {
         let is_by_chapter = match self.kind {
-            Kind::Search | Kind::Timeline => true,
+            Kind::Search | Kind::Timeline | Kind::History => true,
             Kind::Chapter => self.chapter.is_none(),
             _ => false,
         };
@@ -258,14 +279,43 @@ fn setting_names(call: &mut Call<'_>) -> Result<Reply> {
         .rows("items", rows))
 }
 
+/// The card, if there is one, and what the prose adds to it.
 fn character(call: &mut Call<'_>, name: &str) -> Result<Reply> {
-    let card = read_as_of(call, |snapshot| snapshot.character(name))?;
-    let localizer = call.localizer();
-    let details =
-        lines::character_details(localizer, &card).into_iter().map(|line| format!("- {line}"));
+    let (card, read) =
+        read_as_of(call, |snapshot| match (snapshot.character(name), snapshot.in_prose(name)?) {
+            (Err(error), read) if error.code != Code::NotFound || read.is_none() => Err(error),
+            (card, read) => Ok((card.ok(), read)),
+        })?;
+    let (localizer, (person, stated)) = (call.localizer(), read.unzip());
+    let stated = stated.unwrap_or_default();
+    let mut details =
+        card.iter().flat_map(|card| lines::character_details(localizer, card)).collect::<Vec<_>>();
+    details.extend(stated.iter().map(|statement| statement.line(localizer)));
+    let (character, heading) = match (&card, &person) {
+        (Some(card), _) => (json!(card), Some(lines::character_state(localizer, card))),
+        (None, person) => (json!(person), person.as_ref().map(|person| person.line(localizer))),
+    };
     let reply =
-        Reply::new(json!({ "character": card })).line(lines::character_state(localizer, &card));
-    Ok(reply.markdown_text(details.collect::<Vec<_>>().join("\n")))
+        Reply::new(json!({ "character": character, "onFile": card.is_some(), "stated": stated }));
+    let reply = reply
+        .lines(heading)
+        .lines(card.is_none().then(|| localizer.say(&msg!("known-from-prose", name = name))));
+    Ok(reply.markdown_text(
+        details.iter().map(|line| format!("- {line}")).collect::<Vec<_>>().join("\n"),
+    ))
+}
+
+fn deadlines(call: &mut Call<'_>) -> Result<Reply> {
+    let (clock, deadlines) =
+        read_as_of(call, |snapshot| Ok((snapshot.clock()?, snapshot.deadlines()?)))?;
+    let localizer = call.localizer();
+    let now =
+        clock.iter().map(|time| msg!("with-aside", name = &time.value, aside = &time.chapter));
+    let rows = deadlines.iter().map(|deadline| Row::new(deadline.line(localizer), deadline));
+    Ok(Reply::new(json!({ "total": deadlines.len(), "clock": clock }))
+        .lines(labelled(localizer, msg!("label-story-clock"), now.collect::<Vec<_>>()))
+        .line(localizer.say(&msg!("found", count = deadlines.len())))
+        .rows("items", rows))
 }
 
 fn world(call: &mut Call<'_>) -> Result<Reply> {

@@ -13,7 +13,7 @@ use crate::text::{numerals, shorten};
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Revise {
-    /// insert, delete (chapter); move (chapter, to); rename, merge (name, to); replace_all (find, replace, range); rollback (chapter, revision); undo (the last change, or all after record `to`); lock, unlock (range)
+    /// insert, delete (chapter); move (chapter, to); rename, merge (name, to); replace_all (find, replace, range); rollback (chapter, revision); undo (the last change, or all after record `to`); lock, unlock (range); confirm, dismiss (name: a statement's id, or a name in the cast)
     #[serde(skip_serializing)]
     action: Action,
     chapter: Option<ChapterName>,
@@ -43,6 +43,8 @@ enum Action {
     Undo,
     Lock,
     Unlock,
+    Confirm,
+    Dismiss,
 }
 
 impl Tool for Revise {
@@ -111,6 +113,10 @@ impl Revise {
             Action::Undo => match self.to.take() {
                 Some(to) => Undo(Some(number(to.trim_start_matches('#'))?.into())),
                 None => Undo(None),
+            },
+            Action::Confirm | Action::Dismiss => Verdict {
+                name: needed(&mut self.name, "name")?,
+                is_right: self.action == Action::Confirm,
             },
             Action::Lock | Action::Unlock => {
                 let chapter = self.chapter.take();

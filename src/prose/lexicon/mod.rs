@@ -15,8 +15,12 @@ use serde::Deserialize;
 pub use classes::{Class, Classes};
 pub use key_words::{everyday_words, grammar_words, is_pronoun, key_words};
 pub use patterns::Pattern;
+pub use shorthand::expand;
 
 use crate::text::{Language, fold_in_place, is_cjk, is_letter};
+
+pub const SOURCES: [&str; 3] =
+    [include_str!("zh.toml"), include_str!("en.toml"), include_str!("ja.toml")];
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,12 +41,9 @@ pub struct Lexicon {
 
 impl Lexicon {
     pub fn of(language: Language) -> &'static Self {
-        static CHINESE: LazyLock<Lexicon> =
-            LazyLock::new(|| Lexicon::read(include_str!("zh.toml")));
-        static ENGLISH: LazyLock<Lexicon> =
-            LazyLock::new(|| Lexicon::read(include_str!("en.toml")));
-        static JAPANESE: LazyLock<Lexicon> =
-            LazyLock::new(|| Lexicon::read(include_str!("ja.toml")));
+        static CHINESE: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::read(SOURCES[0]));
+        static ENGLISH: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::read(SOURCES[1]));
+        static JAPANESE: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::read(SOURCES[2]));
         match language {
             Language::Simplified | Language::Traditional => &CHINESE,
             Language::English => &ENGLISH,
@@ -126,7 +127,7 @@ mod tests {
 
     #[test]
     fn every_lexicon_parses_and_its_patterns_compile() {
-        for source in [include_str!("zh.toml"), include_str!("en.toml"), include_str!("ja.toml")] {
+        for source in SOURCES {
             toml::from_str::<Source>(source).unwrap();
             let lexicon = Lexicon::read(source);
             for pattern in lexicon.patterns.keys() {

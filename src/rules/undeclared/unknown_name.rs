@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use crate::prose::{Newcomer, misspellings};
+use crate::prose::{Span, misspellings};
 use crate::rules::prelude::*;
+use crate::statements::{NameUse, Shape};
+use crate::text::name_key;
 
 pub const RULE: Rule = Rule {
     name: "unknown-name",
     severity: Severity::Info,
-    reports: "Someone who is not on file acts or speaks, or somebody goes to a place that is not on file. The first eight names are listed",
-    misses: "Chinese names without a common surname, places without a usual ending such as 城 or Harbour, and names that are only spoken of",
+    reports: "Someone who is not on file acts or speaks, or somebody goes to a place that is not on file. The first eight are listed, and none that the last 20 chapters have",
+    misses: "A Chinese name with no usual surname that acts only once, places without a usual ending such as 城 or Harbour, and names that are only spoken of",
     thresholds: &[],
     english: "
 person-unknown = { $name } looks like a person who is not on file.
@@ -28,9 +30,43 @@ place-unknown = { $name }像是一个还没有登记的地点。
 
 const MAX_LISTED: usize = 8;
 
+struct Newcomer {
+    /// Where the name first stands.
+    span: Span,
+    is_place: bool,
+}
+
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let document = submission.document;
-    let mut newcomers = document.newcomers();
+    let stated = submission.stated;
+    let is_unknown = |span: &Span| {
+        let words = document
+            .sentence_at(span.start)
+            .into_iter()
+            .flat_map(|sentence| document.words_of(sentence));
+        !words.into_iter().any(|word| {
+            word.name.is_some() && word.span.start < span.end && span.start < word.span.end
+        })
+    };
+    // 沈师兄 is most often the 沈 who is on file.
+    let is_on_file = |name: &NameUse| {
+        let has_part = |(known, _): &(String, EntityId)| {
+            name_key(known).contains(|c| name_key(&name.name).contains(c))
+        };
+        name.shape() == Shape::Address && submission.roster.people.iter().any(has_part)
+    };
+    let people = stated.new_names.iter().filter(|name| name.plays_a_part() && !is_on_file(name));
+    let people = people
+        .map(|name| Newcomer { span: name.offset..name.offset + name.name.len(), is_place: false });
+    let places = document
+        .new_places()
+        .filter(|place| !stated.known_names.contains(&name_key(document.slice(place))));
+    let mut newcomers: Vec<_> = places
+        .map(|span| Newcomer { span, is_place: true })
+        .chain(people)
+        .filter(|newcomer| is_unknown(&newcomer.span))
+        .collect();
+    newcomers.sort_by_key(|newcomer| newcomer.span.start);
     if !newcomers.is_empty() {
         let names = submission.roster.people.iter().map(|(name, _)| name.as_str());
         let misspelt: BTreeSet<&str> =

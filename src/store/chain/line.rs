@@ -11,7 +11,7 @@ use crate::story::{Change, Entry, Operation};
 use crate::text::Digest;
 
 /// The record format that this build writes, and the newest that it reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// An entry goes on in another record once its changes pass this size.
 const RECORD_BYTES: usize = 1 << 20;

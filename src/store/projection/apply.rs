@@ -26,6 +26,7 @@ impl Projection {
             priors.push(self.prior(&change.key())?);
             self.apply_change(change, seq)?;
         }
+        self.store_readings(&entry.changes)?;
         self.back_up_changes(entry, seq)?;
         let documents = entry.documents();
         self.run(
@@ -186,6 +187,10 @@ impl Projection {
             self.mark_chapter(slot.id)?;
             self.run(
                 "UPDATE pacing SET position = ? WHERE chapter = ?",
+                params![slot.position, slot.id],
+            )?;
+            self.run(
+                "UPDATE statements SET position = ? WHERE chapter = ?",
                 params![slot.position, slot.id],
             )?;
         }

@@ -7,6 +7,9 @@ use crate::story::Change;
 const LARGE_TABLES: [&str; 7] =
     ["texts", "landmarks", "documents", "revisions", "entries", "change_backups", "files"];
 
+/// A dry run checks only declared facts, so it needs these tables and none of their rows.
+const READINGS: [&str; 2] = ["statements", "names_used"];
+
 impl Projection {
     /// The changes show until the transaction is dropped.
     ///
@@ -37,7 +40,7 @@ impl Projection {
             }
             // An index or a trigger goes where its table is.
             self.db.execute_batch(&sql.replacen("CREATE TABLE", "CREATE TEMP TABLE", 1))?;
-            if kind == "table" {
+            if kind == "table" && !READINGS.contains(&table.as_str()) {
                 self.db.execute_batch(&format!(
                     "INSERT INTO temp.{table} SELECT * FROM main.{table}"
                 ))?;

@@ -14,11 +14,13 @@ mod priors;
 mod roster;
 mod sources;
 mod sql;
+mod statements;
 mod transactions;
 mod workflow;
 
 use std::cell::{Cell, RefCell};
 use std::path::Path;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
@@ -32,15 +34,18 @@ pub use files::{FileState, Filed};
 pub use history::{Logged, Revision};
 pub use names::NextIds;
 pub use priors::Prior;
+pub use statements::{Selection, Stored};
 pub use transactions::Transaction;
 
 use crate::platform::open_checksummed;
+use crate::statements::{self as reader, Reading};
 use crate::text::Digest;
 
 /// Applied in order to an empty database. A cache made from other SQL is rebuilt, not migrated.
-const SCHEMA: [&str; 2] = [
+const SCHEMA: [&str; 3] = [
     include_str!("../../../migrations/projection/0001_book.sql"),
     include_str!("../../../migrations/projection/0002_ledgers.sql"),
+    include_str!("../../../migrations/projection/0003_statements.sql"),
 ];
 
 /// Raise this when replay would fill the same tables differently, such as after a change to how
@@ -86,6 +91,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Projection {
     db: Connection,
     name_cache: RefCell<name_cache::NameCache>,
+    last_reading: RefCell<Option<(Digest, Arc<Reading>)>>,
     is_read_only: Cell<bool>,
     is_batching: Cell<bool>,
     has_large_cache: Cell<bool>,
@@ -122,6 +128,7 @@ impl Projection {
         Self {
             db,
             name_cache: RefCell::default(),
+            last_reading: RefCell::default(),
             is_read_only: Cell::default(),
             is_batching: Cell::default(),
             has_large_cache: Cell::default(),
@@ -157,6 +164,7 @@ impl Projection {
 
     /// Frees the cached pages, and keeps the compiled statements, which cost far more to make again.
     pub fn release_memory(&self) {
+        self.last_reading.take();
         let _ = self.db.release_memory();
     }
 
@@ -231,6 +239,13 @@ fn stored_version(db: &Connection) -> Result<i32> {
 }
 
 fn schema_version() -> i32 {
-    let hash = Sha256::digest(format!("{REPLAY_VERSION}{}", SCHEMA.concat()));
-    i32::from_be_bytes([0x40, hash[0], hash[1], hash[2]])
+    static VERSION: LazyLock<i32> = LazyLock::new(|| {
+        let hash = Sha256::digest(format!(
+            "{REPLAY_VERSION}{}{}",
+            SCHEMA.concat(),
+            reader::version().as_str()
+        ));
+        i32::from_be_bytes([0x40, hash[0], hash[1], hash[2]])
+    });
+    *VERSION
 }

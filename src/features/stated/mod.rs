@@ -1,0 +1,111 @@
+//! What the prose states, as of any chapter, with the author's verdicts applied.
+
+mod deadlines;
+mod people;
+mod timeline;
+
+pub use people::Known;
+pub use timeline::{Declared, for_rules};
+
+use crate::book::{Reader, Result};
+use crate::statements::{Dated, LEAD, NameTotal, NameUse, Statement, Topic};
+use crate::store::projection::{Selection, Stored};
+use crate::story::{Position, Slot, Verdicts};
+use crate::text::name_key;
+
+/// The lead, and the names that a new one may be a slip for, are found in this many chapters.
+const RECENT_CHAPTERS: u32 = 20;
+
+pub struct Prose<'a> {
+    book: &'a Reader<'a>,
+    at: Position,
+    verdicts: Verdicts,
+    /// How the last chapters use each name.
+    pub recent: Vec<NameTotal<Position>>,
+    /// Who is meant where a system says "you".
+    lead: String,
+}
+
+/// A statement with its place in the story.
+#[derive(Clone)]
+pub struct Placed {
+    pub slot: Slot,
+    seq: u32,
+    pub dated: Dated,
+}
+
+impl Placed {
+    /// How a caller names it, to confirm or dismiss it.
+    pub fn id(&self) -> String {
+        format!("{}-{}", self.slot.id.0, self.dated.id())
+    }
+
+    pub fn order(&self) -> (Position, u32) {
+        (self.slot.position, self.seq)
+    }
+}
+
+impl<'a> Prose<'a> {
+    /// `names` are those of a chapter after `at` that is being checked.
+    pub fn as_of(book: &'a Reader<'a>, at: Position, names: &[NameUse]) -> Result<Self> {
+        let db = book.db;
+        let from = db.position_above(db.last_number(at)?.saturating_sub(RECENT_CHAPTERS))?;
+        let recent = db.name_totals(from.map_or(Position::CANON, Position::before), at)?;
+        let declared = db.protagonist(at)?.map(|id| db.name(id)).transpose()?;
+        let people =
+            recent.iter().map(|total| &total.uses).chain(names).filter(|name| name.acts > 0);
+        let lead = declared.or_else(|| Some(people.max_by_key(|name| name.mentions)?.name.clone()));
+        Ok(Self { book, at, verdicts: db.verdicts()?, recent, lead: lead.unwrap_or_default() })
+    }
+
+    /// The last `limit` statements of a selection, the latest first.
+    pub fn select(&self, selection: &Selection, limit: u32) -> Result<Vec<Placed>> {
+        let mut found = self.book.db.statements(selection, self.at, limit)?;
+        if selection
+            .subject
+            .as_ref()
+            .is_some_and(|subject| name_key(subject) == name_key(&self.lead))
+        {
+            let as_lead = Selection { subject: Some(LEAD.to_owned()), ..selection.clone() };
+            found.extend(self.book.db.statements(&as_lead, self.at, limit)?);
+        }
+        let mut placed = Vec::new();
+        for Stored { slot, seq, statement } in found {
+            placed.extend(self.place(slot, seq, statement)?);
+        }
+        placed.sort_by_key(|placed| std::cmp::Reverse(placed.order()));
+        placed.truncate(limit as usize);
+        Ok(placed)
+    }
+
+    /// Everything stated of `topic` about any of a person's `names`, in story order.
+    pub fn about(&self, names: &[String], topic: Topic, limit: u32) -> Result<Vec<Placed>> {
+        let mut found = Vec::new();
+        for name in names {
+            found.extend(
+                self.select(&Selection { subject: Some(name.clone()), topic, key: None }, limit)?,
+            );
+        }
+        found.sort_by_key(Placed::order);
+        found.dedup_by_key(|placed| placed.order());
+        Ok(found)
+    }
+
+    /// `None` if the author has dismissed it.
+    fn place(&self, slot: Slot, seq: u32, mut statement: Statement) -> Result<Option<Placed>> {
+        let verdict = self.verdicts.on_statement(slot.id, || statement.id());
+        if verdict == Some(false) || self.verdicts.on_person(&statement.subject) == Some(false) {
+            return Ok(None);
+        }
+        if statement.subject == LEAD {
+            statement.subject.clone_from(&self.lead);
+        }
+        let is_settled = verdict == Some(true);
+        statement.is_sure |= is_settled;
+        let dated = Dated {
+            is_settled,
+            ..Dated::new(slot.name.clone(), self.book.number_of(&slot)?, statement)
+        };
+        Ok(Some(Placed { slot, seq, dated }))
+    }
+}

@@ -1,0 +1,83 @@
+//! The people of the prose and of the cards as one cast, and what holds of each now.
+
+use std::collections::BTreeMap;
+
+use super::{Placed, Prose};
+use crate::book::Result;
+use crate::statements::{NameTotal, Person, Topic, Verb, cast, present_rank};
+use crate::story::{EntityId, EntityKind, Position};
+
+/// Enough to reach past a run of guesses to a rank that is sure.
+const MAX_RANKS: u32 = 40;
+
+/// Somebody whom the prose names.
+pub struct Known {
+    pub person: Person<Position>,
+    /// Their card, if they have one.
+    pub id: Option<EntityId>,
+}
+
+impl Known {
+    pub fn names(&self) -> Vec<String> {
+        std::iter::once(&self.person.name).chain(&self.person.aliases).cloned().collect()
+    }
+}
+
+impl Prose<'_> {
+    /// Everybody so far, the most mentioned first.
+    pub fn everybody(&self) -> Result<Vec<Known>> {
+        self.people(self.book.db.name_totals(Position::CANON, self.at)?)
+    }
+
+    /// The people among `names`. What is on file, and the author's verdicts, outrank the reading.
+    pub fn people(&self, names: Vec<NameTotal<Position>>) -> Result<Vec<Known>> {
+        let db = self.book.db;
+        let mut settled: BTreeMap<String, (bool, Option<EntityId>)> = BTreeMap::new();
+        for name in names.iter().map(|total| &total.uses.name) {
+            let id = match db.identify(EntityKind::Character, name, self.at)?[..] {
+                [id] if db.is_on_file(id, self.at)? => Some(id),
+                _ => None,
+            };
+            let is_term = id.is_none() && !db.identify(EntityKind::Term, name, self.at)?.is_empty();
+            let is_person =
+                id.map(|_| true).or(self.verdicts.on_person(name)).or(is_term.then_some(false));
+            settled.extend(is_person.map(|is_person| (name.clone(), (is_person, id))));
+        }
+        let mut people: Vec<Known> = Vec::new();
+        for person in cast(names, &|name| settled.get(name).map(|(is_person, _)| *is_person)) {
+            let id = std::iter::once(&person.name)
+                .chain(&person.aliases)
+                .find_map(|name| settled.get(name)?.1);
+            match people.iter_mut().find(|known| id.is_some() && known.id == id) {
+                Some(known) => known.person.absorb(person),
+                None => people.push(Known { person, id }),
+            }
+        }
+        people.sort_by_key(|known| std::cmp::Reverse(known.person.mentions));
+        Ok(people)
+    }
+
+    pub fn rank(&self, names: &[String]) -> Result<Option<Placed>> {
+        let mut ranks = self.about(names, Topic::Rank, MAX_RANKS)?;
+        let present = present_rank(ranks.iter().map(|rank| &rank.dated.statement));
+        Ok(present.map(|at| ranks.swap_remove(at)))
+    }
+
+    /// The last sure value of each thing that is stated about a person.
+    pub fn present(&self, names: &[String]) -> Result<Vec<Placed>> {
+        let mut present = Vec::from_iter(self.rank(names)?);
+        for topic in Topic::OF_PEOPLE
+            .into_iter()
+            .filter(|topic| !matches!(topic, Topic::Rank | Topic::Gender))
+        {
+            let mut last = BTreeMap::new();
+            for placed in self.about(names, topic, u32::MAX)? {
+                if placed.dated.is_sure && placed.dated.verb <= Verb::Falls {
+                    last.insert(placed.dated.key.clone(), placed);
+                }
+            }
+            present.extend(last.into_values());
+        }
+        Ok(present)
+    }
+}

@@ -1,0 +1,235 @@
+//! Loads the few earlier statements that a chapter's own can contradict, so that a check costs the same in any chapter.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::deadlines::story_wide;
+use super::{Placed, Prose};
+use crate::book::{Error, Reader, Result};
+use crate::rules::Stated;
+use crate::statements::{
+    Dated, Reading, Statement, Timeline, Topic, Variant, sentence_at, variants,
+};
+use crate::store::projection::Selection;
+use crate::story::{
+    Attribute, Canon, Card, ChapterName, Claim, DocumentKey, EntityId, EntityKind, Established,
+    Fact, List, Position, Slot,
+};
+use crate::text::name_key;
+
+/// Of each thing that the chapter speaks of.
+const MAX_EARLIER: u32 = 12;
+/// Of the days that pass, and of the hours that show a night has passed.
+const MAX_CLOCK_STEPS: u32 = 80;
+const MAX_SELECTIONS: usize = 100;
+
+/// What is on file about the people of a chapter.
+pub struct Declared<'a> {
+    pub before: &'a Canon,
+    /// The chapter's own facts.
+    pub facts: &'a [Fact],
+    pub names: &'a BTreeMap<EntityId, String>,
+}
+
+pub fn for_rules(
+    book: &Reader,
+    slot: &Slot,
+    text: &str,
+    declared: &Declared<'_>,
+) -> Result<Stated> {
+    let reading = book.db.reading(text);
+    let prose = Prose::as_of(book, slot.position.before(), &reading.names)?;
+    let mut own = Vec::new();
+    for (statement, seq) in reading.statements.iter().zip(0..) {
+        own.extend(prose.place(slot.clone(), seq, statement.clone())?);
+    }
+    let selections: BTreeSet<Selection> = own
+        .iter()
+        .filter(|own| own.dated.is_sure)
+        .filter_map(|own| bearing_on(&own.dated))
+        .collect();
+    let mut earlier = Vec::new();
+    for selection in selections.iter().take(MAX_SELECTIONS) {
+        earlier.extend(prose.select(selection, MAX_EARLIER)?);
+    }
+    earlier.extend(prose.settle_by_facts(&mut own, declared)?);
+    let needs_clock = selections.iter().any(|selection| {
+        matches!(
+            selection.topic,
+            Topic::Age | Topic::Since | Topic::Deadline | Topic::Date | Topic::Weekday
+        )
+    });
+    let timeline = prose.timeline(earlier.into_iter().chain(own).collect(), needs_clock)?.0;
+    let known: BTreeSet<String> =
+        prose.recent.iter().map(|total| name_key(&total.uses.name)).collect();
+    let is_new = |name: &str| {
+        !known.contains(&name_key(name)) && prose.verdicts.on_person(name) != Some(false)
+    };
+    Ok(Stated {
+        timeline,
+        wrong_sums: reading.wrong_sums.clone(),
+        variants: prose.variants(text, &reading)?,
+        new_names: reading.names.iter().filter(|name| is_new(&name.name)).cloned().collect(),
+        known_names: known,
+    })
+}
+
+fn bearing_on(statement: &Statement) -> Option<Selection> {
+    let (subject, key) = (Some(statement.subject.clone()), Some(statement.key.clone()));
+    let (subject, key) = match statement.topic {
+        Topic::Elapsed | Topic::Hour | Topic::Item => return None,
+        // The earlier passage may not have said whose it was.
+        Topic::Since | Topic::Body => (None, key),
+        Topic::Kin => (subject, None),
+        _ => (subject, key),
+    };
+    Some(Selection { subject, topic: statement.topic, key })
+}
+
+impl Prose<'_> {
+    /// `statements` in story order, each with its day, and the same statements with their places.
+    pub(super) fn timeline(
+        &self,
+        mut statements: Vec<Placed>,
+        with_clock: bool,
+    ) -> Result<(Timeline, Vec<Placed>)> {
+        let mut clock_from = 0;
+        for topic in [Topic::Elapsed, Topic::Hour].into_iter().filter(|_| with_clock) {
+            let steps = self.select(&story_wide(topic), MAX_CLOCK_STEPS)?;
+            let oldest = steps.last().filter(|_| steps.len() == MAX_CLOCK_STEPS as usize);
+            clock_from = clock_from.max(oldest.map_or(0, |oldest| oldest.dated.number + 1));
+            statements.extend(steps);
+        }
+        // An hour from before the clock begins would count a night that may be counted already.
+        statements.retain(|placed| {
+            placed.dated.topic != Topic::Hour || placed.dated.number >= clock_from
+        });
+        statements.sort_by_key(Placed::order);
+        statements.dedup_by(|one, other| {
+            one.order() == other.order() && one.dated.statement == other.dated.statement
+        });
+        let entries = statements.iter().map(|placed| placed.dated.clone()).collect();
+        Ok((Timeline::new(entries, clock_from), statements))
+    }
+
+    /// A fact outranks what its own chapter and the earlier ones state. So the chapter's facts settle its
+    /// statements, and each earlier fact is returned as the last statement of its chapter.
+    fn settle_by_facts(&self, own: &mut [Placed], declared: &Declared<'_>) -> Result<Vec<Placed>> {
+        let mut earlier = Vec::new();
+        for (id, name) in declared.names {
+            let card = declared.before.cards.get(id);
+            let aliases = card.map_or(&[][..], |card| card.list(List::Aliases));
+            let keys: Vec<String> =
+                aliases.iter().chain([name]).map(|name| name_key(name)).collect();
+            let mut spoken_of = BTreeSet::new();
+            for Placed { dated, .. } in
+                own.iter_mut().filter(|own| keys.contains(&name_key(&own.dated.subject)))
+            {
+                dated.is_settled |=
+                    declared.facts.iter().any(|fact| declares(&fact.claim, *id, dated.topic));
+                spoken_of.insert((dated.topic, dated.subject.clone()));
+            }
+            for (topic, subject) in spoken_of {
+                for (statement, chapter) in self.on_file(*id, card, topic, &subject)? {
+                    let Some(chapter) = self.book.db.chapter(&chapter)? else { continue };
+                    let dated = Dated::new(
+                        chapter.slot.name.clone(),
+                        self.book.number_of(&chapter.slot)?,
+                        statement,
+                    );
+                    earlier.push(Placed {
+                        slot: chapter.slot,
+                        seq: u32::MAX,
+                        dated: Dated { is_settled: true, ..dated },
+                    });
+                }
+            }
+        }
+        Ok(earlier)
+    }
+
+    fn on_file(
+        &self,
+        id: EntityId,
+        card: Option<&Card>,
+        topic: Topic,
+        subject: &str,
+    ) -> Result<Vec<(Statement, ChapterName)>> {
+        let stated = |(value, since): &(String, Established)| {
+            let statement = Statement::declared(subject, topic, value)?;
+            Some((
+                Statement { quote: since.quote.clone().unwrap_or(statement.quote), ..statement },
+                since.chapter.clone(),
+            ))
+        };
+        let field = match topic {
+            Topic::Rank => card.and_then(|card| card.attributes.get(&Attribute::Realm)),
+            Topic::Gender => card.and_then(|card| card.attributes.get(&Attribute::Gender)),
+            Topic::Age => card.and_then(|card| card.look("age")),
+            Topic::Balance => {
+                let balances = self.book.db.balances(id, self.at)?.into_iter();
+                let stated = balances.filter_map(|sum| {
+                    Some((
+                        Statement::declared(
+                            subject,
+                            topic,
+                            &format!("{} {}", sum.balance, sum.name),
+                        )?,
+                        sum.last_chapter,
+                    ))
+                });
+                return Ok(stated.collect());
+            }
+            _ => None,
+        };
+        Ok(Vec::from_iter(field.and_then(stated)))
+    }
+
+    fn variants(
+        &self,
+        text: &str,
+        reading: &Reading,
+    ) -> Result<Vec<(Variant, ChapterName, String)>> {
+        let (db, mut found) = (self.book.db, Vec::new());
+        for variant in variants(text, &reading.names, self.recent.iter().map(|total| &total.uses)) {
+            let is_on_file =
+                |kind| Ok::<_, Error>(!db.identify(kind, &variant.name, self.at)?.is_empty());
+            let is_known = is_on_file(EntityKind::Character)? || is_on_file(EntityKind::Term)?;
+            if is_known || db.is_name_used(&variant.name, self.at)? {
+                continue;
+            }
+            let last = self
+                .recent
+                .iter()
+                .find(|total| total.uses.name == variant.known)
+                .map(|total| total.last);
+            if let Some((chapter, passage)) =
+                last.map(|last| self.mention(&variant.known, last)).transpose()?.flatten()
+            {
+                found.push((variant, chapter, passage));
+            }
+        }
+        Ok(found)
+    }
+
+    /// The chapter at `position`, and its first sentence with `name`.
+    pub fn mention(&self, name: &str, position: Position) -> Result<Option<(ChapterName, String)>> {
+        let db = self.book.db;
+        let Some(chapter) = db.chapter_at(position)? else { return Ok(None) };
+        let text = db.text(&DocumentKey::Text(chapter.slot.id))?.unwrap_or_default();
+        Ok(db
+            .name_offset(chapter.slot.id, name)?
+            .map(|offset| (chapter.slot.name, sentence_at(&text, offset).to_owned())))
+    }
+}
+
+fn declares(claim: &Claim, person: EntityId, topic: Topic) -> bool {
+    match (claim, topic) {
+        (Claim::Attribute { character, attribute: Attribute::Realm, .. }, Topic::Rank)
+        | (Claim::Attribute { character, attribute: Attribute::Gender, .. }, Topic::Gender)
+        | (Claim::Detail { character, .. }, Topic::Age | Topic::Trait) => *character == person,
+        (Claim::Quantity { owner, .. }, Topic::Balance) => {
+            owner.is_none_or(|owner| owner == person)
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,52 @@
+# What the server has read in the prose.
+
+cast-mentions = named { $count } time(s), from { $first } to { $last }
+cast-from-prose = no card
+known-from-prose = { $name } has no card. All of this was read from the prose, and may be wrong.
+brief-rank-in-prose = By the prose of { $chapter }, { $name } is { $realm }.
+stated-confirmed = confirmed
+stated-guessed = may be about somebody else
+stated-of-the-past = said of an earlier time
+nothing-stated = No value for “{ $name }” has been read in the prose. To look for the words themselves, call webnovel_query kind=search.
+label-story-clock = Last times given
+deadline-is-past = Past its day
+deadline-left = { $days } day(s) left
+deadline-left-at-most = At most { $most } day(s) left
+deadline-left-between = { $least } to { $most } days left
+reading-not-found = “{ $name }” is neither the id of a statement nor a name that the prose uses. Ids are in the replies of webnovel_query kind=history.
+effect-confirm = Confirms “{ $value }” in: { $text } Later chapters are checked against it, and it is not reported itself.
+effect-dismiss = Dismisses “{ $value }” in: { $text } It is no longer shown, and nothing is checked against it.
+effect-confirm-person = { $name } is a person, and is listed in the cast.
+effect-dismiss-person = { $name } is not a person, and is left out of the cast.
+word-confirm = confirm
+word-dismiss = dismiss
+word-topic_gender = gender
+word-topic_age = age
+word-topic_rank = rank
+word-topic_body = body
+word-topic_item = carries
+word-topic_place = place
+word-topic_first = first
+word-topic_count = count
+word-topic_since = how long
+word-topic_deadline = deadline
+word-topic_date = date
+word-topic_first_mention = first named
+word-topic_last_mention = last named
+word-father = father
+word-mother = mother
+word-brother = brother
+word-sister = sister
+word-elder_brother = elder brother
+word-younger_brother = younger brother
+word-elder_sister = elder sister
+word-younger_sister = younger sister
+word-son = son
+word-daughter = daughter
+word-wife = wife
+word-husband = husband
+word-grandfather = grandfather
+word-grandmother = grandmother
+word-master = master
+word-height = height
+word-class = class

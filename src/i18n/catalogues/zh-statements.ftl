@@ -1,0 +1,52 @@
+# What the server has read in the prose.
+
+cast-mentions = 提到 { $count } 次，{ $first }至{ $last }
+cast-from-prose = 未登记
+known-from-prose = { $name }还没有人物卡，以下都是从正文里读出来的，可能有误。
+brief-rank-in-prose = 据{ $chapter }正文，{ $name }现在是{ $realm }。
+stated-confirmed = 已确认
+stated-guessed = 也可能说的是别人
+stated-of-the-past = 说的是以前
+nothing-stated = 正文里没有读到“{ $name }”的任何数值或设定。要找原文，请用 webnovel_query kind=search。
+label-story-clock = 最近写到的时间
+deadline-is-past = 已过期
+deadline-left = 还剩 { $days } 天
+deadline-left-at-most = 最多还剩 { $most } 天
+deadline-left-between = 还剩 { $least } 到 { $most } 天
+reading-not-found = “{ $name }”既不是某条正文记录的编号，也不是正文里用到的名字。编号见 webnovel_query kind=history 的结果。
+effect-confirm = 确认“{ $value }”（原文：{ $text }）。后面的章节以它为准，它本身不再报错。
+effect-dismiss = 不采用“{ $value }”（原文：{ $text }）。此后不再显示，也不再拿它核对。
+effect-confirm-person = { $name }是人物，列入人物表。
+effect-dismiss-person = { $name }不是人物，不再列入人物表。
+word-confirm = 确认
+word-dismiss = 不采用
+word-topic_gender = 性别
+word-topic_age = 年龄
+word-topic_rank = 境界
+word-topic_body = 伤残
+word-topic_item = 持有
+word-topic_place = 方位
+word-topic_first = 初次
+word-topic_count = 数目
+word-topic_since = 年数
+word-topic_deadline = 期限
+word-topic_date = 日期
+word-topic_first_mention = 首次提到
+word-topic_last_mention = 最近提到
+word-father = 父亲
+word-mother = 母亲
+word-brother = 兄弟
+word-sister = 姐妹
+word-elder_brother = 哥哥
+word-younger_brother = 弟弟
+word-elder_sister = 姐姐
+word-younger_sister = 妹妹
+word-son = 儿子
+word-daughter = 女儿
+word-wife = 妻子
+word-husband = 丈夫
+word-grandfather = 祖父
+word-grandmother = 祖母
+word-master = 师父
+word-height = 身材
+word-class = 职业

@@ -1,0 +1,228 @@
+//! A figure differs from the last time it was given, and nothing between says why.
+
+use super::{conflict, history, sure_history};
+use crate::rules::prelude::*;
+use crate::statements::{Amount, Dated, Topic, Verb};
+
+pub const RULE: Rule = Rule {
+    name: "figure-changed",
+    severity: Severity::Warning,
+    reports: "A line of a status panel drops, or a balance, a price, a count or a number of years differs from the last one, and nothing between explains it. A panel is reported once, with all its lines that dropped",
+    misses: "A panel's figure that rises, a balance last given over two chapters ago, and a count that is not given as a total (那四道, \"the four\")",
+    thresholds: &[],
+    english: "
+panel-dropped = The panel of { $name } is lower than before, and nothing says why: { $lines }.
+    .hint = Correct the panel, or show what took the points away.
+panel-line = { $label } was { $old } and is { $new }
+balance-changed = { $name } had { $old } and now has { $new }, with nothing gained or spent between.
+    .hint = Correct the figure, or show where the difference came from.
+balance-wrong = { $name } had { $old }. With what was gained and spent since, that makes { $right }, and not { $new }.
+    .hint = Correct the figure, or show where the difference came from.
+figure-changed = This says { $new }, and an earlier passage says { $old }.
+    .hint = Correct one of them, or show why it changed.
+years-changed = This says { $new }, and an earlier passage says { $old }. The time between them does not make up the difference.
+    .hint = Correct one of them.
+",
+    chinese: "
+panel-dropped = { $name }的面板数值比前文低，中间没有交代原因：{ $lines }。
+    .hint = 请改正面板，或补写数值下降的原因。
+panel-line = { $label }从{ $old }变成{ $new }
+balance-changed = { $name }前文是{ $old }，这里是{ $new }，中间没有写到进账或花销。
+    .hint = 请改正数目，或补写差额的来去。
+balance-wrong = { $name }前文是{ $old }，算上之后的进出应是{ $right }，这里却是{ $new }。
+    .hint = 请改正数目，或补写差额的来去。
+figure-changed = 这里写的是{ $new }，前文写的是{ $old }。
+    .hint = 请改正其中一处，或交代变化的原因。
+years-changed = 这里写的是{ $new }，前文写的是{ $old }，两处之间过去的时间对不上这个差。
+    .hint = 请改正其中一处。
+",
+    check,
+};
+
+/// In chapters. Over a longer stretch, money moves in ways that are not read.
+const BALANCE_REACH: u32 = 2;
+/// In chapters. Later, the same words count other things.
+const COUNT_REACH: u32 = 3;
+
+fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let each = |topic, check: fn(&Dated, &[Dated]) -> Option<RawFinding>| {
+        submission.stated(topic).filter_map(move |(statement, before)| check(statement, before))
+    };
+    let others = each(Topic::Balance, balance)
+        .chain(each(Topic::Price, price))
+        .chain(each(Topic::Count, count));
+    panels(submission).into_iter().chain(others).chain(each(Topic::Since, years)).collect()
+}
+
+fn panels(submission: &Submission<'_>) -> Vec<RawFinding> {
+    let dropped = submission.stated(Topic::Panel).filter_map(|(line, before)| {
+        let last = history(line, before)
+            .find(|last| last.verb == Verb::Falls || (last.is_sure && last.amount.is_some()))?;
+        let is_lower = line.verb == Verb::Is
+            && last.verb != Verb::Falls
+            && line.amount?.is_below(last.amount?);
+        // A boost has worn off, if the figure is back where it was just before.
+        let is_back = last.chapter == line.chapter
+            && sure_history(line, before).nth(1).is_some_and(|old| old.amount == line.amount);
+        (is_lower && !is_back).then_some((line, last))
+    });
+    let dropped: Vec<(&Dated, &Dated)> = dropped.collect();
+    let report = |panel: &[(&Dated, &Dated)]| {
+        let (first, earlier) = panel.first()?;
+        let line = |(new, old): &(&Dated, &Dated)| {
+            msg!("panel-line", label = &new.key, old = &old.value, new = &new.value)
+        };
+        let lines: Vec<_> = panel.iter().map(line).collect();
+        Some(conflict(msg!("panel-dropped", name = &first.subject, lines = lines), first, earlier))
+    };
+    dropped.chunk_by(|(one, _), (next, _)| one.subject == next.subject).filter_map(report).collect()
+}
+
+fn balance(new: &Dated, before: &[Dated]) -> Option<RawFinding> {
+    let mut changes = Vec::new();
+    let old = history(new, before).find(|earlier| {
+        changes.extend((earlier.verb == Verb::Changes).then_some(earlier.amount));
+        earlier.verb != Verb::Changes
+    })?;
+    let right = old.amount? + changes.iter().copied().sum::<Option<Amount>>()?;
+    let is_comparable =
+        new.verb == Verb::Is && old.is_sure && new.chapters_since(old) <= BALANCE_REACH;
+    // A gain is often told twice: once by the system, and once by whoever counts it.
+    let is_retold = changes
+        .iter()
+        .flatten()
+        .any(|change| new.amount.is_some_and(|new| new.overlaps(right - *change)));
+    if !is_comparable || is_retold || new.amount?.overlaps(right) {
+        return None;
+    }
+    let message = match right.exact().filter(|_| !changes.is_empty()) {
+        Some(right) => msg!(
+            "balance-wrong",
+            name = &new.subject,
+            old = &old.value,
+            new = &new.value,
+            right = right.to_string()
+        ),
+        None => msg!("balance-changed", name = &new.subject, old = &old.value, new = &new.value),
+    };
+    Some(conflict(message, new, old))
+}
+
+fn changed(new: &Dated, old: &Dated) -> RawFinding {
+    conflict(msg!("figure-changed", old = &old.value, new = &new.value), new, old)
+}
+
+/// Whether `new` agrees with none of `earlier`. Returns the latest of those.
+fn agrees_with_none<'t>(
+    new: &Dated,
+    mut earlier: impl Iterator<Item = &'t Dated> + Clone,
+) -> Option<&'t Dated> {
+    let agrees =
+        |old: &Dated| old.amount.zip(new.amount).is_some_and(|(old, new)| old.overlaps(new));
+    (!earlier.clone().any(agrees)).then(|| earlier.next())?
+}
+
+fn price(new: &Dated, before: &[Dated]) -> Option<RawFinding> {
+    let old =
+        agrees_with_none(new, sure_history(new, before).filter(|old| old.meaning == new.meaning))?;
+    // Two prices in one chapter are a bargain being struck.
+    (old.chapter != new.chapter).then(|| changed(new, old))
+}
+
+fn count(new: &Dated, before: &[Dated]) -> Option<RawFinding> {
+    let old = agrees_with_none(
+        new,
+        sure_history(new, before).filter(|old| {
+            new.chapters_since(old)
+                <= COUNT_REACH
+                    * if old.amount.is_some_and(|count| count.low > 12.0) { 10 } else { 1 }
+        }),
+    )?;
+    let is_near =
+        old.amount?.low < new.amount?.low * 3.0 && new.amount?.low < old.amount?.low * 3.0;
+    (new.verb == Verb::Is && old.verb == Verb::Is && is_near).then(|| changed(new, old))
+}
+
+fn years(new: &Dated, before: &[Dated]) -> Option<RawFinding> {
+    // A clause that leaves out who did it is about the event last spoken of.
+    let is_same = |old: &&Dated| {
+        let is_unsaid = (old.subject.is_empty() || new.subject.is_empty())
+            && new.chapters_since(old) <= COUNT_REACH;
+        old.topic == Topic::Since
+            && old.key == new.key
+            && (is_unsaid || (old.is_about(new) && !new.subject.is_empty()))
+    };
+    let mut earlier = before.iter().rev().filter(is_same);
+    let fits = |old: &Dated| {
+        old.amount
+            .zip(new.amount)
+            .is_some_and(|(then, now)| now.overlaps(then + new.days_since(old)) || now == then)
+    };
+    let old = (!earlier.clone().any(fits)).then(|| earlier.next())??;
+    Some(conflict(msg!("years-changed", old = &old.value, new = &new.value), new, old))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::test_scene::Scene;
+
+    fn after(earlier: &str) -> Scene {
+        Scene::new(&RULE, &["沈砚"]).told(earlier)
+    }
+
+    const PANEL: &str = "沈砚打开面板。\n【力量：40】\n【敏捷：30】\n【生命值：90/200】";
+
+    #[test]
+    fn a_panel_that_drops_is_reported_once() {
+        let findings = after(PANEL).findings("沈砚打开面板。\n【力量：25】\n【敏捷：20】");
+        assert_eq!(findings.len(), 1);
+        assert_eq!(findings[0].quote.shown, "【力量：25】");
+        assert_eq!(findings[0].source.as_ref().unwrap().quote, "【力量：40】".into());
+        after(PANEL).assert_reports(&[
+            "【宿主：沈砚】\n生命值：150/150",
+            "沈砚点了点头。他的力量达到了三十点。",
+        ]);
+        let english = after("Ash opened his status.\n[Strength: 18]");
+        english.assert_reports(&["Ash opened his status.\n[Strength: 12]"]);
+    }
+
+    #[test]
+    fn a_panel_may_rise_be_spent_or_be_anothers() {
+        after(PANEL).assert_quiet(&[
+            "沈砚打开面板。\n【力量：55】\n【生命值：10/200】",
+            "沈砚打开面板。\n【铁背狼】\n【力量：12】",
+            "一头狼扑了出来。\n【力量：12】",
+            "【诅咒生效，力量永久减少15点】\n沈砚打开面板。\n【力量：25】",
+        ]);
+    }
+
+    #[test]
+    fn a_balance_follows_from_what_was_gained_and_spent() {
+        let scene = after("沈砚点了点头。他身上还剩三十块灵石。");
+        assert_eq!(scene.keys("沈砚点了点头。他还剩八十块灵石。"), ["balance-changed"]);
+        assert_eq!(scene.keys("沈砚笑了。他花了十二块灵石。他还剩二十块灵石。"), ["balance-wrong"]);
+        scene.assert_quiet(&[
+            "沈砚笑了。他花了十二块灵石。他还剩十八块灵石。",
+            "沈砚笑了。他还剩三十多块灵石。",
+            "沈砚笑了。他把草药换成了灵石。他还剩八十块灵石。",
+        ]);
+    }
+
+    #[test]
+    fn prices_counts_and_years_are_compared_as_ranges() {
+        after("一颗聚气丹要三十灵石。").assert_reports(&["聚气丹售价五十灵石。"]);
+        after("一颗聚气丹要二三十灵石。").assert_quiet(&["聚气丹售价二十五灵石。"]);
+        after("门上的七枚铜钉锈透了。").assert_reports(&["他又看了看那九枚铜钉。"]);
+        after("门上的七枚铜钉锈透了。").assert_quiet(&["剩下的五枚铜钉还在。", "他买了九枚铜钉。"]);
+        let father = after("五年前父亲失踪，船也沉了。");
+        father.assert_reports(&["“你爹失踪八年了。”"]);
+        father.assert_quiet(&[
+            "“你爹失踪五年多了。”",
+            "三年后，渡口变了样。\n“你爹失踪八年了。”",
+            "“你娘去世八年了。”",
+        ]);
+        let english = after("\"My father left six years ago,\" said Ash.");
+        english.assert_reports(&["\"Your father has been gone nine years,\" said Odo."]);
+    }
+}

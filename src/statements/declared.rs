@@ -1,0 +1,35 @@
+//! A declared fact as a statement, so that the same rules compare the prose with both.
+
+use super::vocabulary::Vocabulary;
+use super::{Rank, Statement, Topic, Verb, currency, figures};
+use crate::text::{Language, fold_in_place};
+
+impl Statement {
+    /// `value` is a rank, a gender, an age, or a figure and its currency. `None` if it cannot be read as one.
+    pub fn declared(subject: &str, topic: Topic, value: &str) -> Option<Self> {
+        let folded = fold_in_place(value);
+        let figure =
+            figures::find(&folded, Vocabulary::of(Language::guess(value))).into_iter().next();
+        let blank = Self {
+            subject: subject.to_owned(),
+            topic,
+            key: String::new(),
+            value: value.to_owned(),
+            meaning: String::new(),
+            amount: figure.as_ref().map(|figure| figure.amount),
+            verb: Verb::Is,
+            is_sure: true,
+            offset: usize::MAX,
+            quote: format!("{subject}: {value}"),
+        };
+        match topic {
+            Topic::Rank => Some(Rank::parse(value)?.onto(blank)),
+            Topic::Gender => Some(Self { meaning: folded, ..blank }),
+            Topic::Balance if !value.starts_with('-') => {
+                Some(Self { key: currency(folded[figure?.span.end..].trim())?.to_owned(), ..blank })
+            }
+            Topic::Age => figure.map(|_| blank),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Finds whose value a sentence gives.
+//!
+//! Only linking words may stand between a person and a value: 他现在已经是, "she was only". Any other
+//! word means that the sentence says something else, so nothing is read.
+
+use super::chapter::{Chapter, MARKS, PAUSES, Spot, Word};
+use super::vocabulary::Words;
+use super::{LEAD, Statement, Verb, names};
+use crate::prose::Class::*;
+use crate::prose::{Certainty, Tokens, Who};
+
+/// A clause of at most this many characters may stand between a name and what describes it.
+const MAX_ASIDE_LEN: usize = 8;
+/// How many words may stand between a value and the name that it describes: 二十岁的少年沈砚.
+const MAX_DESCRIPTION_LEN: usize = 6;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Holder<'a> {
+    pub name: &'a str,
+    pub is_sure: bool,
+    pub verb: Verb,
+}
+
+pub const PLAYER: Holder<'static> = Holder { name: LEAD, is_sure: true, verb: Verb::Is };
+
+impl Holder<'_> {
+    pub fn of(self, statement: Statement) -> Statement {
+        let is_sure = self.is_sure && statement.is_sure;
+        Statement {
+            subject: self.name.to_owned(),
+            is_sure,
+            verb: self.verb.max(statement.verb),
+            ..statement
+        }
+    }
+}
+
+impl<'a> Chapter<'a> {
+    /// `links` are the words that may lead to this kind of value, besides those that may lead to any.
+    pub fn holder(&self, spot: &Spot<'a>, links: &Words<Verb>) -> Option<Holder<'a>> {
+        let tense = self.tense(spot)?;
+        let holder = self.described(spot).or_else(|| {
+            let closes = self.words.grammar.closers.trim_start(spot.after).is_empty();
+            self.linked(spot, spot.before, links)
+                .filter(|_| closes || self.words.grammar.goes_on.starts(spot.after))
+        })?;
+        Some(Holder { verb: holder.verb.max(tense), ..holder })
+    }
+
+    /// The person from whom linking words lead to the end of `before`.
+    pub fn linked(
+        &self,
+        spot: &Spot<'a>,
+        mut before: &'a str,
+        links: &Words<Verb>,
+    ) -> Option<Holder<'a>> {
+        let (grammar, mut verb, whole) = (&self.words.grammar, Verb::Is, before);
+        while !before.is_empty() {
+            if let Some(holder) = self.person_ending(before) {
+                return Some(Holder { verb, ..holder });
+            }
+            let linked =
+                [links, &grammar.links].into_iter().filter_map(|links| links.strip_last(before));
+            let Some((rest, link)) = linked.min_by_key(|(rest, _)| rest.len()) else {
+                if let Some(name) = self.spelled_name(before) {
+                    return Some(Holder { verb, ..name });
+                }
+                // The old value of 从三层升到四层 is passed over.
+                let (from, _) = grammar.from.find(before).last().filter(|_| verb > Verb::Is)?;
+                before = before[..from.start].trim_end_matches(MARKS);
+                continue;
+            };
+            (before, verb) = (rest.trim_end_matches(MARKS), verb.max(*link));
+        }
+        let holder = self.apposed(spot).or_else(|| self.unsaid(spot, whole, verb))?;
+        Some(Holder { verb, ..holder })
+    }
+
+    /// Who is meant by a clause that names nobody, and has only the linking words `before`.
+    fn unsaid(&self, spot: &Spot<'a>, before: &str, verb: Verb) -> Option<Holder<'a>> {
+        let sentence = self.sentence(spot).trim_matches(MARKS).trim_matches(PAUSES);
+        let stands_alone = sentence.len() == spot.span.len();
+        match spot.word.clause().subject {
+            _ if self.is_notice(spot.word) => (verb > Verb::Is).then_some(PLAYER),
+            Some(who) if spot.word.is_narrated() && !before.is_empty() => {
+                let subject = self.known(who)?;
+                let is_same_sentence =
+                    spot.word.earlier_in_sentence().any(|word| word.person() == who.person());
+                Some(Holder {
+                    is_sure: subject.is_sure && (verb > Verb::Is || is_same_sentence),
+                    ..subject
+                })
+            }
+            _ => self.guessed().filter(|_| stands_alone || verb > Verb::Is),
+        }
+    }
+
+    /// Somebody who is named here, though the chapter has too little of them to list them.
+    pub fn spelled_name(&self, text: &str) -> Option<Holder<'a>> {
+        let name = self.document.slice(&(self.start_of(text)..self.end_of(text)));
+        names::is_spelled_as_name(text).then_some(Holder { name, is_sure: true, verb: Verb::Is })
+    }
+
+    /// Whom the last word of `text` stands for.
+    pub fn person_ending(&self, text: &str) -> Option<Holder<'a>> {
+        let end = self.end_of(text);
+        let word = self.word_at(end - text.chars().next_back()?.len_utf8())?;
+        if self.words.grammar.player.ends(text) {
+            if self.is_notice(word) || !word.is(Pronoun) {
+                return Some(PLAYER);
+            }
+            return self
+                .guessed()
+                .filter(|lead| self.speaker(word).is_none_or(|speaker| speaker.name != lead.name));
+        }
+        self.person(word).filter(|_| word.span.end == end)
+    }
+
+    pub fn person(&self, word: Word<'a>) -> Option<Holder<'a>> {
+        match word.is(FirstPerson | Reflexive) && !word.is_narrated() {
+            true => self.speaker(word),
+            false => self.known(word.who?),
+        }
+    }
+
+    pub fn known(&self, who: Who<usize>) -> Option<Holder<'a>> {
+        let Who::Known(person, certainty) = who else { return None };
+        let (name, all): (_, u32) =
+            (self.people.get(person)?, self.people.iter().map(|person| person.mentions).sum());
+        // A chapter that is mostly about one person seldom means another by "he".
+        let is_sure = certainty > Certainty::Guessed || name.mentions * 2 > all;
+        Some(Holder { name: &name.name, is_sure, verb: Verb::Is })
+    }
+
+    /// The person whom the chapter follows, as a guess.
+    pub fn guessed(&self) -> Option<Holder<'a>> {
+        Some(Holder { name: self.viewpoint()?, is_sure: false, verb: Verb::Is })
+    }
+
+    fn speaker(&self, word: Word<'a>) -> Option<Holder<'a>> {
+        self.known(self.document.lines.get(word.sentence().line?)?.speaker?)
+    }
+
+    /// Whether it stands in a game's or a system's message, which is addressed to the lead.
+    pub fn is_notice(&self, word: Word<'a>) -> bool {
+        let line = self.folded()[..word.span.start].rsplit('\n').next().unwrap_or_default();
+        line.trim_start_matches(MARKS).starts_with(['【', '['])
+    }
+
+    /// The name that the value stands before: 二十五岁的林河, "fourteen-year-old Cass".
+    fn described(&self, spot: &Spot<'a>) -> Option<Holder<'a>> {
+        let mut following = spot.word.after().filter(|word| word.span.start >= spot.span.end);
+        let name = following.by_ref().take(MAX_DESCRIPTION_LEN).find(|word| {
+            word.name.is_some()
+                || word.is(Verb | Adverb | Pronoun | Number)
+                || (word.is(Function) && !word.is(Of))
+        })?;
+        let between = &self.folded()[spot.span.end..name.span.start];
+        let is_owned =
+            between.rfind('的').is_some_and(|at| at > 0 && !between[..at].trim().is_empty());
+        self.person(name).filter(|_| name.is_named_person() && !is_owned)
+    }
+
+    /// The name that heads a list of short clauses: 罗一舟，二十四岁，青阳郡人.
+    fn apposed(&self, spot: &Spot<'a>) -> Option<Holder<'a>> {
+        let lead = &self.folded()
+            [spot.word.sentence().span.start..self.start_of(spot.before).min(spot.span.start)];
+        for clause in lead
+            .rsplit(PAUSES)
+            .map(|clause| clause.trim_matches(MARKS))
+            .filter(|clause| !clause.is_empty())
+        {
+            let first = self.word_at(self.start_of(clause))?;
+            if let Some(name) = self.spelled_name(clause).filter(|_| !first.is_named_person()) {
+                return Some(name);
+            }
+            let name = self.word_at(self.end_of(clause) - 1).filter(|word| word.is_named_person());
+            if let Some(name) = name {
+                let is_alone = first.span == name.span
+                    || self
+                        .words
+                        .names
+                        .introduces
+                        .ends(self.folded()[..name.span.start].trim_end());
+                return self.person(name).filter(|_| is_alone);
+            }
+            if clause.chars().count() > MAX_ASIDE_LEN
+                || std::iter::once(first).chain(first.after()).has(Verb | Pronoun | Person)
+            {
+                return None;
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,51 @@
+//! One reader for each family of statements. Each finds its values, and asks [`Chapter`] whose they are.
+
+mod bodies;
+mod counts;
+mod deadlines;
+mod money;
+mod panels;
+mod people;
+mod places;
+mod ranks;
+mod since;
+mod sums;
+mod time;
+
+pub use money::currency;
+pub use ranks::{Rank, present_rank};
+pub use sums::{WrongSum, wrong_sums};
+
+use super::Statement;
+use super::chapter::Chapter;
+use super::names::Found;
+
+pub fn read(chapter: &Chapter<'_>, names: &Found) -> Vec<Statement> {
+    let readers = [
+        people::read,
+        ranks::read,
+        bodies::read,
+        places::read,
+        money::read,
+        counts::read,
+        since::read,
+        time::read,
+        deadlines::read,
+        panels::in_prose,
+    ];
+    let mut statements: Vec<_> = readers.iter().flat_map(|read| read(chapter)).collect();
+    let panels = panels::read(chapter);
+    // A panel says whose each of its fields is, and the sentence alone does not.
+    statements.retain(|statement| {
+        !panels.has_field_at(statement.offset) && !is_preview(chapter, statement)
+    });
+    statements.extend(panels.statements);
+    statements.extend(people::genders(chapter, names));
+    statements
+}
+
+/// A note on the next chapter tells what has not happened yet.
+fn is_preview(chapter: &Chapter<'_>, statement: &Statement) -> bool {
+    let line = chapter.folded()[..statement.offset].rsplit('\n').next().unwrap_or_default();
+    chapter.words.grammar.previews.is_in(&line[..line.floor_char_boundary(40)])
+}

@@ -1,0 +1,309 @@
+//! Status panels, line by line.
+//!
+//! A panel is a run of `label：value` lines. A heading or a name field says whose the lines below it are.
+
+use super::ranks::{self, Rank};
+use crate::prose::Span;
+use crate::statements::chapter::{Chapter, MARKS};
+use crate::statements::figures::Figure;
+use crate::statements::holder::{Holder, PLAYER};
+use crate::statements::vocabulary::Label;
+use crate::statements::{Statement, Topic, Verb};
+use crate::text::{is_cjk, name_key};
+
+/// In bytes.
+const MAX_LABEL_LEN: usize = 24;
+const MAX_LINE_LEN: usize = 240;
+const BRACKETS: [char; 4] = ['【', '】', '[', ']'];
+const ARROWS: [&str; 3] = ["→", "->", "=>"];
+
+#[derive(Default)]
+pub struct Panels {
+    pub statements: Vec<Statement>,
+    /// In order.
+    fields: Vec<Span>,
+}
+
+impl Panels {
+    pub fn has_field_at(&self, at: usize) -> bool {
+        let next = self.fields.partition_point(|field| field.end <= at);
+        self.fields.get(next).is_some_and(|field| field.contains(&at))
+    }
+}
+
+/// Whose lines are being read.
+#[derive(Clone, Copy)]
+struct Owners<'a> {
+    /// `None` below the heading of a skill, an item or a monster.
+    current: Option<Holder<'a>>,
+    /// The last person of this panel, to whom a heading such as 属性 returns.
+    person: Option<Holder<'a>>,
+}
+
+pub fn read(chapter: &Chapter<'_>) -> Panels {
+    let (mut panels, mut owners, mut prose) = (Panels::default(), None, "");
+    for line in chapter.folded().lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let Some(body) = panel_line(line) else {
+            (owners, prose) = (None, line);
+            continue;
+        };
+        let owners = owners.get_or_insert_with(|| {
+            let person =
+                Some(Holder { is_sure: chapter.words.panels.opens.is_in(prose), ..PLAYER });
+            Owners { current: person, person }
+        });
+        for field in body
+            .split(['|', '｜', '。', '；', '，', '【', '】', '\t'])
+            .flat_map(|part| part.split("  "))
+        {
+            read_field(chapter, line, field.trim_matches(MARKS), owners, &mut panels);
+        }
+    }
+    panels
+}
+
+/// The inside of a line that is set in brackets, or that starts with a short label.
+fn panel_line(line: &str) -> Option<&str> {
+    let body = line.trim_start_matches([' ', '*', '-', '>', '#', '|', '•', '·', '├', '└', '─']);
+    let is_bracketed = body.starts_with(BRACKETS)
+        && (body.trim_end_matches(MARKS).ends_with(BRACKETS) || body.contains(['：', ':']));
+    let is_labelled = body.split_once(['：', ':']).is_some_and(|(label, value)| {
+        label.len() <= MAX_LABEL_LEN
+            && !label.contains(['，', '。', ',', '“', '「', '"'])
+            && !value.contains(['“', '"'])
+            && !value.trim_start().starts_with('「')
+            && !value.trim_matches(MARKS).is_empty()
+    });
+    (line.len() <= MAX_LINE_LEN && (is_bracketed || is_labelled || line.starts_with('#')))
+        .then(|| body.trim_matches(BRACKETS))
+}
+
+fn read_field<'a>(
+    chapter: &Chapter<'a>,
+    line: &'a str,
+    field: &'a str,
+    owners: &mut Owners<'a>,
+    panels: &mut Panels,
+) {
+    let words = &chapter.words.panels;
+    let Some((labels, value)) = field.rsplit_once(['：', ':']) else {
+        let is_alone = line.trim_matches(MARKS).trim_matches(BRACKETS).trim_matches(MARKS) == field;
+        if is_alone && !field.is_empty() {
+            owners.head(chapter, field);
+        }
+        return;
+    };
+    let label = labels.rsplit(['：', ':', '（', '(']).next().unwrap_or(labels).trim_matches(MARKS);
+    let (label, value) = (words.before_label.trim_start(label), value.trim_matches([' ', '*']));
+    match words.labels.get(label) {
+        Some(Label::Name) => return owners.name(chapter, value),
+        Some(Label::Thing) => owners.current = None,
+        _ if chapter.words.grammar.notices.has(label)
+            && !chapter.words.grammar.player.is_in(value) =>
+        {
+            owners.current = None
+        }
+        _ => {}
+    }
+    // 沈砚（等级：7） names its owner itself.
+    let named =
+        labels.split_once(['（', '(']).map(|(name, _)| person(chapter, name.trim_matches(MARKS)));
+    let (start, end) = (chapter.start_of(value), chapter.end_of(value));
+    let statements = values(chapter, line, label, start..end);
+    if !statements.is_empty() {
+        panels.fields.push(chapter.start_of(field)..end);
+    }
+    if let Some(owner) = named.unwrap_or(owners.current) {
+        panels.statements.extend(statements.into_iter().map(|statement| owner.of(statement)));
+    }
+}
+
+impl<'a> Owners<'a> {
+    fn head(&mut self, chapter: &Chapter<'a>, heading: &'a str) {
+        let words = &chapter.words.panels;
+        let name = words.headings.trim_end(heading);
+        let name = chapter.words.grammar.of.trim_end(name.trim_end_matches(['·', ' ']));
+        if name.is_empty() {
+            self.person = self.person.map(|person| Holder { is_sure: true, ..person });
+            self.current = self.person;
+        } else {
+            self.name(chapter, name);
+        }
+    }
+
+    fn name(&mut self, chapter: &Chapter<'a>, name: &'a str) {
+        self.current =
+            person(chapter, name.split(['（', '(']).next().unwrap_or(name).trim_matches(MARKS));
+        self.person = self.current.or(self.person);
+    }
+}
+
+fn person<'a>(chapter: &Chapter<'a>, name: &'a str) -> Option<Holder<'a>> {
+    let word = chapter
+        .word_at(chapter.start_of(name))
+        .filter(|word| word.span.end == chapter.end_of(name));
+    word.filter(|word| word.is_named_person())
+        .and_then(|word| chapter.person(word))
+        .or_else(|| chapter.spelled_name(name))
+}
+
+/// What one field states. `5 → 6` states two things.
+fn values(chapter: &Chapter<'_>, line: &str, label: &str, value: Span) -> Vec<Statement> {
+    let text = &chapter.folded()[value.clone()];
+    let arrow = ARROWS.iter().find_map(|arrow| text.split_once(arrow));
+    let parts = match arrow {
+        Some((old, new)) => vec![(old.trim(), Verb::Is), (new.trim(), Verb::Becomes)],
+        None => vec![(text, Verb::Is)],
+    };
+    let statement = |(part, verb): (&str, Verb)| {
+        let span = chapter.start_of(part)..chapter.end_of(part);
+        let blank = Statement {
+            subject: String::new(),
+            topic: Topic::Panel,
+            key: name_key(label),
+            value: chapter.document.slice(&span).to_owned(),
+            meaning: String::new(),
+            amount: None,
+            verb,
+            is_sure: true,
+            offset: span.start,
+            quote: chapter.quote(&(chapter.start_of(line)..chapter.end_of(line))),
+        };
+        value_of(chapter, label, span, blank)
+    };
+    parts.into_iter().filter_map(statement).collect()
+}
+
+fn value_of(chapter: &Chapter<'_>, label: &str, span: Span, blank: Statement) -> Option<Statement> {
+    let (words, text) = (chapter.words, &chapter.folded()[span.clone()]);
+    let first = chapter.figures.partition_point(|figure| figure.span.start < span.start);
+    let figures = &chapter.figures
+        [first..chapter.figures.partition_point(|figure| figure.span.start < span.end)];
+    let figure = figures
+        .first()
+        .filter(|figure| figure.span.start == span.start && figure.amount.exact().is_some());
+    let quality = || {
+        let (found, (key, meaning)) = words.people.qualities.find(text).last()?;
+        let value = chapter.document.slice(&(span.start..span.start + found.end)).to_owned();
+        Some(Statement {
+            topic: Topic::Trait,
+            key: key.clone(),
+            meaning: meaning.clone(),
+            value,
+            ..blank.clone()
+        })
+    };
+    match words.panels.labels.get(label) {
+        Some(Label::Rank) => {
+            let shifted = |Figure { span: inner, amount }: &Figure| Figure {
+                span: inner.start - span.start..inner.end.min(span.end) - span.start,
+                amount: *amount,
+            };
+            let rank = ranks::find(text, &Vec::from_iter(figures.iter().map(shifted)), words)
+                .into_iter()
+                .next();
+            let rank = rank.or_else(|| {
+                Some(Rank::level(0..figure?.span.len().min(text.len()), figure?.amount))
+            })?;
+            let value =
+                chapter.document.slice(&(span.start + rank.span.start..span.start + rank.span.end));
+            let value =
+                if value.starts_with(|c: char| c.is_ascii_digit()) && !value.ends_with(is_cjk) {
+                    format!("Lv.{value}")
+                } else {
+                    value.to_owned()
+                };
+            Some(rank.onto(Statement { value, ..blank }))
+        }
+        Some(Label::Age) => Some(Statement {
+            topic: Topic::Age,
+            key: String::new(),
+            amount: Some(figure?.amount),
+            ..blank
+        }),
+        Some(Label::Gender) => {
+            let meaning = if *words.people.genders.get(text)? { "male" } else { "female" };
+            Some(Statement {
+                topic: Topic::Gender,
+                key: String::new(),
+                meaning: meaning.to_owned(),
+                ..blank
+            })
+        }
+        Some(Label::Quality) => quality(),
+        Some(Label::Name | Label::Thing | Label::Ignored) => None,
+        kind => {
+            let figure = figure.filter(|figure| {
+                chapter.duration(figure).is_none()
+                    && !label.is_empty()
+                    && label.len() <= MAX_LABEL_LEN
+            })?;
+            let rest = chapter.rest(&figure.span);
+            if let Some(currency) = words.money.currencies.get(words.money.links.trim_end(label)) {
+                return Some(Statement {
+                    topic: Topic::Balance,
+                    key: currency.clone(),
+                    amount: Some(figure.amount),
+                    ..blank
+                });
+            }
+            // Of 80/100, the limit is what lasts.
+            let limit = figures.get(1).filter(|_| rest.starts_with('/'));
+            let is_lasting = (limit.is_some() || kind != Some(&Label::Spent))
+                && !words.panels.boosts.is_in(text);
+            let unit =
+                words.money.counters.trim_start(chapter.folded().get(figure.span.end..span.end)?);
+            let is_figure =
+                !unit.starts_with(char::is_alphabetic) && !unit.starts_with(['-', '×', '~']);
+            is_figure.then(|| Statement {
+                amount: Some(limit.unwrap_or(figure).amount),
+                is_sure: is_lasting,
+                ..blank
+            })
+        }
+    }
+}
+
+/// A panel's figure as the prose gives it: 他的法力值达到了2600点, 力量永久减少了三点.
+pub fn in_prose(chapter: &Chapter<'_>) -> Vec<Statement> {
+    let words = &chapter.words.panels;
+    let read = |(span, kind): (Span, &Label)| {
+        let label = chapter.spot(span).filter(|_| matches!(kind, Label::Stat | Label::Spent))?;
+        let key = name_key(&chapter.folded()[label.span.clone()]);
+        let has_figure = label.after.contains(|c: char| c.is_ascii_digit());
+        if *kind == Label::Stat
+            && has_figure
+            && words.drops.is_in(label.after)
+            && chapter.tense(&label).is_some()
+        {
+            return Some(Holder { is_sure: false, ..PLAYER }.of(Statement {
+                key,
+                verb: Verb::Falls,
+                ..chapter.statement(&label, Topic::Panel, None)
+            }));
+        }
+        let value = words.reaches.trim_start(label.after);
+        let at = chapter
+            .figures
+            .binary_search_by_key(&chapter.start_of(value), |figure| figure.span.start)
+            .ok()?;
+        let figure = &chapter.figures[at];
+        let spot = chapter
+            .spot(figure.span.clone())
+            .filter(|spot| chapter.tense(spot) == Some(Verb::Is))?;
+        let is_whole =
+            chapter.words.money.counters.trim_start(spot.after).trim_start_matches('了').is_empty();
+        let holder = chapter
+            .linked(&label, label.before, &chapter.words.people.first_links)
+            .filter(|holder| holder.is_sure)?;
+        let is_stated =
+            value.len() < label.after.len() && is_whole && figure.amount.exact().is_some();
+        is_stated.then(|| {
+            holder.of(Statement {
+                key,
+                ..chapter.statement(&spot, Topic::Panel, Some(figure.amount))
+            })
+        })
+    };
+    words.labels.find(chapter.folded()).filter_map(read).collect()
+}

@@ -1,0 +1,170 @@
+//! What a chapter plainly states: who, about what, which value, and where.
+
+use serde::{Deserialize, Serialize};
+
+use super::Amount;
+use super::vocabulary::Vocabulary;
+use crate::text::{Digest, Language, fold, name_key};
+
+/// The subject of what a system says to "you", and of a panel with no name. It stands for the book's lead,
+/// whom one chapter cannot tell.
+pub const LEAD: &str = "*";
+
+/// What a statement is about. Each says what its `key`, `meaning` and `amount` hold.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Topic {
+    /// The meaning is `male` or `female`.
+    Gender,
+    /// The key is the relation, and the meaning is the relative's name.
+    Kin,
+    /// In years.
+    Age,
+    /// The key is the ladder, the meaning is the realm, and the amount is the stage within it.
+    Rank,
+    /// The key is a lasting quality, such as build or class, and the meaning is which one.
+    Trait,
+    /// The key is a mark on a part of the body, and the meaning is `left` or `right`.
+    Body,
+    /// The key is a named thing that the subject carries.
+    Item,
+    /// The key is a place, and the meaning is the part of town that it lies in.
+    Place,
+    /// The key is something that can happen only once, such as a first meeting.
+    First,
+    /// The key is the label of a line in a status panel.
+    #[default]
+    Panel,
+    /// The key is a currency, or anything else that is earned and spent.
+    Balance,
+    /// The key is what is bought, and the meaning is the currency.
+    Price,
+    /// The key is what is counted.
+    Count,
+    /// The key is an event or an occupation, and the amount is the days since it began.
+    Since,
+    /// The days by which the story moves on.
+    Elapsed,
+    /// The meaning is what is awaited, if it is said, and the amount is the days left.
+    Deadline,
+    /// The time of day, in hours.
+    Hour,
+    /// The day of the year, which is a wide range for a season.
+    Date,
+    /// Monday is 1.
+    Weekday,
+}
+
+impl Topic {
+    pub const OF_PEOPLE: [Self; 11] = [
+        Self::Gender,
+        Self::Kin,
+        Self::Age,
+        Self::Rank,
+        Self::Trait,
+        Self::Body,
+        Self::Item,
+        Self::First,
+        Self::Panel,
+        Self::Balance,
+        Self::Since,
+    ];
+    /// What can be asked for by its own name.
+    pub const OF_FIGURES: [Self; 12] = [
+        Self::Rank,
+        Self::Age,
+        Self::Item,
+        Self::First,
+        Self::Place,
+        Self::Panel,
+        Self::Balance,
+        Self::Price,
+        Self::Count,
+        Self::Since,
+        Self::Deadline,
+        Self::Date,
+    ];
+
+    /// The topic that a word such as 境界 or "age" asks for.
+    pub fn called(word: &str) -> Option<Self> {
+        Vocabulary::of(Language::guess(word)).topics.get(&fold(word)).copied()
+    }
+
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// How the value applies. Where a sentence has several such words, the last variant wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    #[default]
+    Is,
+    /// It reaches the value here.
+    Becomes,
+    /// It drops to the value here.
+    Falls,
+    /// It changes here, by the amount if there is one.
+    Changes,
+    /// It had the value at some earlier time.
+    Was,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Statement {
+    /// A person's name. It is empty for the story's clock, and for a figure that is nobody's.
+    pub subject: String,
+    pub topic: Topic,
+    /// Folded. Tells apart the things of one topic.
+    pub key: String,
+    /// As the chapter writes it.
+    pub value: String,
+    /// Folded. The part of the value that is no number, the same for all its wordings.
+    pub meaning: String,
+    pub amount: Option<Amount>,
+    pub verb: Verb,
+    /// False if the subject is a guess. Such a statement never leads to a warning.
+    pub is_sure: bool,
+    /// The byte offset of the value in the chapter.
+    pub offset: usize,
+    /// Its sentence, or its line of a panel.
+    pub quote: String,
+}
+
+impl Statement {
+    /// Stays the same while the sentence does, wherever it moves.
+    pub fn id(&self) -> String {
+        let parts =
+            [self.topic.as_str(), &self.key, &name_key(&self.value), &name_key(&self.quote)];
+        Digest::of(parts.join("\n")).short().to_owned()
+    }
+
+    /// Whether both are about the same thing of the same person.
+    pub fn is_about(&self, other: &Self) -> bool {
+        self.topic == other.topic && self.key == other.key && self.has_subject_of(other)
+    }
+
+    pub fn has_subject_of(&self, other: &Self) -> bool {
+        self.subject == other.subject || name_key(&self.subject) == name_key(&other.subject)
+    }
+
+    /// Whether a game or a system says it, in brackets.
+    pub fn is_notice(&self) -> bool {
+        self.quote.trim_start_matches(['*', ' ']).starts_with(['【', '['])
+    }
+}

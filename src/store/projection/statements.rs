@@ -1,0 +1,206 @@
+//! Storing each chapter's reading, and selecting the statements that bear on a question.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::sync::Arc;
+
+use rusqlite::{Row, params};
+
+use super::sql::{Json, chapter_name, json};
+use super::{Projection, Result};
+use crate::statements::{LEAD, NameTotal, NameUse, Reading, Statement, Topic};
+use crate::story::{Change, ChapterId, DocumentKey, Position, Slot, Verdicts};
+use crate::text::{Digest, name_key};
+
+/// How many chapters of an import are read side by side before they are stored.
+const BATCH: usize = 64;
+
+/// A statement and its chapter.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    pub slot: Slot,
+    /// Its order within the chapter.
+    pub seq: u32,
+    pub statement: Statement,
+}
+
+/// Which statements to select. `None` takes any.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Selection {
+    pub subject: Option<String>,
+    pub topic: Topic,
+    pub key: Option<String>,
+}
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, number, label, chapters.position, statements.seq, body FROM statements CROSS JOIN chapters ON id = chapter WHERE ",
+            $rest,
+            " AND statements.position <= ?4 ORDER BY statements.position DESC, statements.seq DESC LIMIT ?5"
+        )
+    };
+}
+
+fn stored(row: &Row<'_>) -> rusqlite::Result<Stored> {
+    let slot = Slot { id: row.get(0)?, name: chapter_name(row, 1)?, position: row.get(3)? };
+    Ok(Stored { slot, seq: row.get(4)?, statement: json(row, 5)? })
+}
+
+fn subject_key(subject: &str) -> String {
+    if subject == LEAD { LEAD.to_owned() } else { name_key(subject) }
+}
+
+impl Projection {
+    /// A commit checks a text and then stores it, so the last reading is kept.
+    pub fn reading(&self, text: &str) -> Arc<Reading> {
+        let (digest, mut last) = (Digest::of(text), self.last_reading.borrow_mut());
+        let kept = last.take().filter(|(read, _)| *read == digest);
+        Arc::clone(&last.insert(kept.unwrap_or_else(|| (digest, Arc::new(Reading::of(text))))).1)
+    }
+
+    /// Reads each chapter whose text `changes` have replaced. They must have been applied.
+    pub(super) fn store_readings(&self, changes: &[Change]) -> Result<()> {
+        let texts = changes.iter().filter_map(|change| match change {
+            Change::Document { key: DocumentKey::Text(chapter), text, .. } => {
+                Some((*chapter, text.as_str()))
+            }
+            Change::Discard { key: DocumentKey::Text(chapter) } => Some((*chapter, "")),
+            _ => None,
+        });
+        for batch in Vec::from_iter(texts).chunks(BATCH) {
+            let readings = match batch {
+                [(_, text)] => vec![self.reading(text)],
+                _ => read_side_by_side(batch),
+            };
+            for ((chapter, _), reading) in batch.iter().zip(readings) {
+                self.store_reading(*chapter, &reading)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn store_reading(&self, chapter: ChapterId, reading: &Reading) -> Result<()> {
+        self.run("DELETE FROM statements WHERE chapter = ?", [chapter])?;
+        self.run("DELETE FROM names_used WHERE chapter = ?", [chapter])?;
+        for (statement, seq) in reading.statements.iter().zip(0_u32..) {
+            self.run(
+                "INSERT INTO statements SELECT id, ?, position, ?, ?, ?, ? FROM chapters WHERE id = ?",
+                params![seq, subject_key(&statement.subject), statement.topic.as_str(), statement.key, Json(statement), chapter],
+            )?;
+        }
+        reading.names.iter().try_for_each(|name| {
+            self.run(
+                "INSERT OR IGNORE INTO names_used VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                params![
+                    chapter,
+                    name_key(&name.name),
+                    name.name,
+                    name.mentions,
+                    name.acts,
+                    name.as_thing,
+                    name.male,
+                    name.female,
+                    name.short_for,
+                    name.offset as i64
+                ],
+            )
+        })
+    }
+
+    /// The last `limit` statements of `selection` up to `at`, the latest first.
+    pub fn statements(
+        &self,
+        selection: &Selection,
+        at: Position,
+        limit: u32,
+    ) -> Result<Vec<Stored>> {
+        let Selection { subject, topic, key } = selection;
+        let sql = match (subject, key) {
+            (Some(_), Some(_)) => select!("subject = ?1 AND topic = ?2 AND key = ?3"),
+            (Some(_), None) => select!("subject = ?1 AND topic = ?2 AND ?3 IS NULL"),
+            (None, Some(_)) => select!("?1 IS NULL AND topic = ?2 AND key = ?3"),
+            (None, None) => select!("?1 IS NULL AND topic = ?2 AND ?3 IS NULL"),
+        };
+        self.rows(
+            sql,
+            params![subject.as_deref().map(subject_key), topic.as_str(), key, at, limit],
+            stored,
+        )
+    }
+
+    pub fn statements_of(&self, chapter: ChapterId) -> Result<Vec<Statement>> {
+        self.bodies("SELECT body FROM statements WHERE chapter = ? ORDER BY seq", [chapter])
+    }
+
+    /// How the chapters after `after` and up to `at` use each name.
+    pub fn name_totals(&self, after: Position, at: Position) -> Result<Vec<NameTotal<Position>>> {
+        let rows = self.rows(
+            "SELECT key, name, short_for, sum(mentions), sum(acts), sum(as_thing), sum(male), sum(female), min(position), max(position)
+             FROM chapters CROSS JOIN names_used ON chapter = id WHERE position > ? AND position <= ? GROUP BY key, name, short_for",
+            [after, at],
+            |row| {
+                let uses = NameUse {
+                    name: row.get(1)?,
+                    short_for: row.get(2)?,
+                    mentions: row.get(3)?,
+                    acts: row.get(4)?,
+                    as_thing: row.get(5)?,
+                    male: row.get(6)?,
+                    female: row.get(7)?,
+                    offset: 0,
+                };
+                Ok((row.get::<_, String>(0)?, NameTotal { uses, first: row.get(8)?, last: row.get(9)? }))
+            },
+        )?;
+        let mut spellings: BTreeMap<String, Vec<NameTotal<Position>>> = BTreeMap::new();
+        for (key, total) in rows {
+            spellings.entry(key).or_default().push(total);
+        }
+        Ok(spellings.into_values().filter_map(NameTotal::merge).collect())
+    }
+
+    pub fn is_name_used(&self, name: &str, at: Position) -> Result<bool> {
+        self.value(
+            "SELECT EXISTS (SELECT 1 FROM names_used CROSS JOIN chapters ON id = chapter WHERE key = ? AND position <= ?)",
+            params![name_key(name), at],
+        )
+    }
+
+    /// The byte offset at which a chapter first has `name`.
+    pub fn name_offset(&self, chapter: ChapterId, name: &str) -> Result<Option<usize>> {
+        let offset: Option<u32> = self.optional_value(
+            "SELECT offset FROM names_used WHERE chapter = ? AND key = ?",
+            params![chapter, name_key(name)],
+        )?;
+        Ok(offset.map(|offset| offset as usize))
+    }
+
+    /// What the author has confirmed or dismissed.
+    pub fn verdicts(&self) -> Result<Verdicts> {
+        let verdicts = self
+            .bodies("SELECT body -> 'reading' FROM workflow_events WHERE kind = 'reading'", [])?;
+        Ok(verdicts.into_iter().collect())
+    }
+}
+
+fn read_side_by_side(texts: &[(ChapterId, &str)]) -> Vec<Arc<Reading>> {
+    let read = |texts: &[(ChapterId, &str)]| {
+        Vec::from_iter(texts.iter().map(|(_, text)| Arc::new(Reading::of(text))))
+    };
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    std::thread::scope(|scope| {
+        let shares = texts.chunks(texts.len().div_ceil(cores).max(1));
+        let threads: Vec<_> = shares
+            .map(|share| {
+                (share, std::thread::Builder::new().spawn_scoped(scope, move || read(share)))
+            })
+            .collect();
+        // A share whose thread could not start is read here.
+        let finish =
+            |(share, thread): (_, std::io::Result<std::thread::ScopedJoinHandle<'_, _>>)| {
+                thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(|| read(share))
+            };
+        threads.into_iter().flat_map(finish).collect()
+    })
+}
