@@ -57,7 +57,7 @@ pub use metrics::{Length, Style, mean_and_spread};
 pub use misspellings::{misspellings, sound_alike};
 pub use moods::Mood;
 pub use names::{Meaning, Names, Scan, is_short_for, short_names};
-pub use panels::outside_panels;
+pub use panels::{is_panel_line, outside_panels};
 pub use phrases::{distinctive_phrases, pet_phrases};
 pub use plans::{looks_ahead, plans_for, renumber_plan};
 pub use reasoning::{Tag, reasoning_tags};

@@ -2,19 +2,20 @@
 
 use super::Span;
 
-/// In characters. What stands before a later colon is a clause, and no label.
-const MAX_LABEL_LEN: usize = 8;
+/// In bytes. What stands before a later colon is a clause, and no label.
+const MAX_LABEL_LEN: usize = 24;
 
 /// Whether `line` is in brackets or in bold, an item of a list, or a label and its value.
-fn is_panel_line(line: &str) -> bool {
+pub fn is_panel_line(line: &str) -> bool {
     let is_bold = line.trim().strip_prefix("**").is_some_and(|rest| rest.ends_with("**"));
     let line = line.trim().trim_matches('*');
     let is_bracketed = line.starts_with(['【', '['])
         && (line.contains(['：', ':']) || line.ends_with(['】', ']']));
     let is_labelled = line.split_once(['：', ':']).is_some_and(|(label, value)| {
-        label.chars().nth(MAX_LABEL_LEN).is_none()
+        label.len() <= MAX_LABEL_LEN
             && !value.contains(['“', '「', '"', '『'])
-            && !value.ends_with(['。', '.', '！', '？'])
+            && (!value.ends_with(['。', '.', '！', '？'])
+                || value.trim_start().starts_with(|c: char| c.is_ascii_digit()))
     });
     is_bold || is_bracketed || is_labelled || line.starts_with("- ") || line.starts_with('|')
 }

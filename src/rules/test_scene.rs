@@ -195,7 +195,7 @@ impl Scene {
             let reading = Reading::of(text);
             for mut statement in reading.statements {
                 if statement.subject == LEAD {
-                    statement.subject.clone_from(&self.names[&FIRST]);
+                    statement.subject = self.names.get(&FIRST).cloned().unwrap_or_default();
                 }
                 entries.push(Dated::new(ChapterName::Number(number), number, statement));
             }

@@ -77,6 +77,8 @@ pub fn calls() -> Vec<(&'static str, Value, &'static str)> {
         ("revise", json!({ "action": "undo", "to": "4" }), "owner"),
         ("revise", json!({ "action": "lock", "range": "1" }), "owner"),
         ("revise", json!({ "action": "unlock", "range": "1" }), "owner"),
+        ("revise", json!({ "action": "confirm", "name": "沈砚" }), "writer"),
+        ("revise", json!({ "action": "dismiss", "name": "沈砚" }), "writer"),
         ("transfer", json!({ "action": "import", "text": "第20章\n雪。" }), "writer"),
         ("transfer", json!({ "action": "pending" }), "reader"),
         ("transfer", json!({ "action": "export" }), "reader"),
@@ -94,6 +96,7 @@ pub fn calls() -> Vec<(&'static str, Value, &'static str)> {
 fn library() -> (Fixture, Server) {
     let fixture = Fixture::with_canon(patch("沈砚", json!({ "location": PRIVATE })));
     fixture.ok("commit", json!({ "chapter": 1, "title": PRIVATE, "text": PRIVATE, "deltas": patch("赵烈", json!({})) }));
+    fixture.ok("commit", json!({ "chapter": "番外", "text": "沈砚笑了。" }));
     let server = Server::start(&mut webnoveld(fixture.root.path()));
     (fixture, server)
 }

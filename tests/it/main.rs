@@ -36,6 +36,7 @@ mod revise;
 mod search;
 mod service;
 mod snapshots;
+mod statements;
 mod stdio;
 mod stored;
 mod story;

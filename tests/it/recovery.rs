@@ -71,7 +71,7 @@ fn a_missing_chain_is_not_an_empty_book() {
 #[test]
 fn a_newer_format_is_refused_untouched() {
     let fixture = two_chapters();
-    let record = r#"{"v":2,"anything":"else"}"#;
+    let record = r#"{"v":999,"anything":"else"}"#;
     let newer =
         format!("{}{{\"hash\":\"{}\",\"record\":{record}}}\n", fixture.chain(), Digest::of(record));
     fs::write(fixture.path(CHAIN), &newer).unwrap();

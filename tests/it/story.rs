@@ -143,7 +143,7 @@ async fn write(client: &Client, story: &Value) {
         for slip in list(&chapter["slips"]) {
             let error = client.json("commit", &with(&chapter["commit"], &slip["commit"])).await;
             assert_eq!(error["error"]["code"], "gate", "{error}");
-            assert_eq!(faults(&error), [&slip["rule"]]);
+            assert_eq!(faults(&error), [&slip["rule"]], "{error}");
             slips += 1;
         }
         let committed = client

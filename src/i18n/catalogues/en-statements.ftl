@@ -7,13 +7,15 @@ brief-rank-in-prose = By the prose of { $chapter }, { $name } is { $realm }.
 stated-confirmed = confirmed
 stated-guessed = may be about somebody else
 stated-of-the-past = said of an earlier time
-nothing-stated = No value for “{ $name }” has been read in the prose. To look for the words themselves, call webnovel_query kind=search.
+nothing-stated = No value for “{ $name }” has been read in the prose.
+    .hint = To look for the words themselves, call webnovel_query kind=search.
 label-story-clock = Last times given
 deadline-is-past = Past its day
 deadline-left = { $days } day(s) left
 deadline-left-at-most = At most { $most } day(s) left
 deadline-left-between = { $least } to { $most } days left
-reading-not-found = “{ $name }” is neither the id of a statement nor a name that the prose uses. Ids are in the replies of webnovel_query kind=history.
+reading-not-found = “{ $name }” is neither the id of a statement nor a name that the prose uses.
+    .hint = Ids are in the replies of webnovel_query kind=history.
 effect-confirm = Confirms “{ $value }” in: { $text } Later chapters are checked against it, and it is not reported itself.
 effect-dismiss = Dismisses “{ $value }” in: { $text } It is no longer shown, and nothing is checked against it.
 effect-confirm-person = { $name } is a person, and is listed in the cast.

@@ -7,13 +7,15 @@ brief-rank-in-prose = 据{ $chapter }正文，{ $name }现在是{ $realm }。
 stated-confirmed = 已确认
 stated-guessed = 也可能说的是别人
 stated-of-the-past = 说的是以前
-nothing-stated = 正文里没有读到“{ $name }”的任何数值或设定。要找原文，请用 webnovel_query kind=search。
+nothing-stated = 正文里没有读到“{ $name }”的任何数值或设定。
+    .hint = 要找原文，请用 webnovel_query kind=search。
 label-story-clock = 最近写到的时间
 deadline-is-past = 已过期
 deadline-left = 还剩 { $days } 天
 deadline-left-at-most = 最多还剩 { $most } 天
 deadline-left-between = 还剩 { $least } 到 { $most } 天
-reading-not-found = “{ $name }”既不是某条正文记录的编号，也不是正文里用到的名字。编号见 webnovel_query kind=history 的结果。
+reading-not-found = “{ $name }”既不是某条正文记录的编号，也不是正文里用到的名字。
+    .hint = 编号见 webnovel_query kind=history 的结果。
 effect-confirm = 确认“{ $value }”（原文：{ $text }）。后面的章节以它为准，它本身不再报错。
 effect-dismiss = 不采用“{ $value }”（原文：{ $text }）。此后不再显示，也不再拿它核对。
 effect-confirm-person = { $name }是人物，列入人物表。

@@ -5,9 +5,9 @@
 mod age;
 mod clock;
 mod deadline;
-mod figure;
+mod figure_changed;
 mod identity;
-mod rank;
+mod rank_history;
 mod repeated_first;
 mod wrong_sum;
 
@@ -22,12 +22,12 @@ pub const GROUP: Group = Group {
     title: "What the prose states",
     runs_without_prose: false,
     rules: &[
-        figure::RULE,
+        figure_changed::RULE,
         wrong_sum::RULE,
         deadline::RULE,
         clock::RULE,
         age::RULE,
-        rank::RULE,
+        rank_history::RULE,
         identity::RULE,
         repeated_first::RULE,
     ],

@@ -10,11 +10,11 @@ pub const RULE: Rule = Rule {
     misses: "Sums whose parts are in another paragraph or in different units, and percentages",
     thresholds: &[],
     english: "
-sum-wrong = The figures come to { $right }, and the text says { $stated }.
+arithmetic-wrong = The figures come to { $right }, and the text says { $stated }.
     .hint = Correct the result or one of its parts.
 ",
     chinese: "
-sum-wrong = 这几个数算下来是{ $right }，文中写的却是{ $stated }。
+arithmetic-wrong = 这几个数算下来是{ $right }，文中写的却是{ $stated }。
     .hint = 请改正结果，或改正其中的某一项。
 ",
     check,
@@ -22,8 +22,11 @@ sum-wrong = 这几个数算下来是{ $right }，文中写的却是{ $stated }�
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let report = |sum: &WrongSum| {
-        let finding =
-            RawFinding::new(msg!("sum-wrong", right = sum.right.to_string(), stated = &sum.stated));
+        let finding = RawFinding::new(msg!(
+            "arithmetic-wrong",
+            right = sum.right.to_string(),
+            stated = &sum.stated
+        ));
         finding
             .quoting(sum.quote.as_str())
             .citing_passage(submission.chapter, &sum.parts)

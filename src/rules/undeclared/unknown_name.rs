@@ -55,7 +55,15 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         };
         name.shape() == Shape::Address && submission.roster.people.iter().any(has_part)
     };
-    let people = stated.new_names.iter().filter(|name| name.plays_a_part() && !is_on_file(name));
+    let is_short = |name: &NameUse| {
+        let mut full =
+            stated.new_names.iter().filter(|full| name.short_for.as_ref() == Some(&full.name));
+        name.short_for.is_some() && full.next().is_none_or(NameUse::plays_a_part)
+    };
+    let people = stated
+        .new_names
+        .iter()
+        .filter(|name| name.plays_a_part() && !is_on_file(name) && !is_short(name));
     let people = people
         .map(|name| Newcomer { span: name.offset..name.offset + name.name.len(), is_place: false });
     let places = document

@@ -60,7 +60,16 @@ fn actor<'t>(
     lettered.into_iter().chain(prefixes(rest).take(limit)).find(|name| {
         let after = rest[name.len()..].trim_start_matches(' ');
         let is_called = before.ends_with(QUOTES) && after.starts_with(['，', '！']);
-        if is_called || is_human_predicate(after, words, lexicon) {
+        // A clear name needs no more than a verb, or an introduction.
+        let is_shown = || {
+            let verb = lexicon.longest(after).filter(|(_, word)| word.contains(Act));
+            let acts = verb.is_some_and(|(length, _)| {
+                length > '走'.len_utf8() || after[length..].starts_with(['了', '着'])
+            });
+            let is_introduced = words.people.presents.ends(before) && !after.starts_with(is_cjk);
+            (acts || is_introduced) && (is_clear(name, words) || is_foreign(name, words))
+        };
+        if is_called || is_human_predicate(after, words, lexicon) || is_shown() {
             let is_bare = !is_called
                 && name.chars().count() < MAX_LEN
                 && may_be_name(name, words, lexicon)
@@ -186,12 +195,15 @@ pub fn shape(name: &str, words: &Vocabulary) -> Shape {
             && (length == 2 || !given.starts_with(['一', '子', '之', '若', '如']))
             && !names.families.has(given)
     });
-    let is_foreign = name.chars().count() > 2 && name.chars().all(|c| names.foreign.contains(c));
-    match is_full || is_foreign {
+    match is_full || is_foreign(name, words) {
         true => Shape::Full,
         false if names.places.ends(name) || names.beasts.ends(name) => Shape::Place,
         false => Shape::Other,
     }
+}
+
+fn is_foreign(name: &str, words: &Vocabulary) -> bool {
+    name.chars().count() > 2 && name.chars().all(|c| words.names.foreign.contains(c))
 }
 
 /// Whether the parser knows no use for the character, so that it may well be in a name.

@@ -94,10 +94,12 @@ impl NameUse {
 
     /// Whether one chapter's use of it is enough to offer it as a new character.
     pub fn plays_a_part(&self) -> bool {
-        let is_sure = self.is_person()
-            || (!self.name.starts_with(is_cjk) && self.as_thing == 0)
-            || Language::guess(&self.name) == Language::Japanese;
-        self.acts > 0 && self.short_for.is_none() && is_sure
+        let is_marked = match Language::guess(&self.name) {
+            Language::English => self.as_thing == 0,
+            Language::Japanese => true,
+            _ => self.shape() == Shape::Full && self.name.chars().count() > 2,
+        };
+        self.acts > 0 && (is_marked || self.is_person())
     }
 
     pub fn gender(&self) -> Option<Class> {

@@ -3,7 +3,7 @@
 //! A panel is a run of `label：value` lines. A heading or a name field says whose the lines below it are.
 
 use super::ranks::{self, Rank};
-use crate::prose::Span;
+use crate::prose::{Span, is_panel_line};
 use crate::statements::chapter::{Chapter, MARKS};
 use crate::statements::figures::Figure;
 use crate::statements::holder::{Holder, PLAYER};
@@ -62,20 +62,11 @@ pub fn read(chapter: &Chapter<'_>) -> Panels {
     panels
 }
 
-/// The inside of a line that is set in brackets, or that starts with a short label.
+/// The inside of a line of a panel, or of a heading above one.
 fn panel_line(line: &str) -> Option<&str> {
     let body = line.trim_start_matches([' ', '*', '-', '>', '#', '|', '•', '·', '├', '└', '─']);
-    let is_bracketed = body.starts_with(BRACKETS)
-        && (body.trim_end_matches(MARKS).ends_with(BRACKETS) || body.contains(['：', ':']));
-    let is_labelled = body.split_once(['：', ':']).is_some_and(|(label, value)| {
-        label.len() <= MAX_LABEL_LEN
-            && !label.contains(['，', '。', ',', '“', '「', '"'])
-            && !value.contains(['“', '"'])
-            && !value.trim_start().starts_with('「')
-            && !value.trim_matches(MARKS).is_empty()
-    });
-    (line.len() <= MAX_LINE_LEN && (is_bracketed || is_labelled || line.starts_with('#')))
-        .then(|| body.trim_matches(BRACKETS))
+    let is_panel = is_panel_line(line) || is_panel_line(body) || line.starts_with('#');
+    (line.len() <= MAX_LINE_LEN && is_panel).then(|| body.trim_matches(BRACKETS))
 }
 
 fn read_field<'a>(

@@ -43,7 +43,7 @@ fn read(chain: &Chain) -> (Vec<Entry>, Step) {
 #[test]
 fn the_bytes_of_a_record_are_pinned() {
     let record = concat!(
-        r#"{"v":1,"seq":1,"parent":null,"at":"2026-01-02T03:04:05Z","by":"t1","op":"write","changes":"#,
+        r#"{"v":2,"seq":1,"parent":null,"at":"2026-01-02T03:04:05Z","by":"t1","op":"write","changes":"#,
         r#"[{"document":{"key":{"kind":"master"},"revision":1,"origin":"written","text":"夜\n航"}}]}"#
     );
     let encoded = EncodedEntry::new(&entry(&["夜\n航"]), &Head::default()).unwrap();

@@ -105,7 +105,7 @@ fn a_sound_chain_and_a_newer_one_are_left_alone() {
     assert!(repair(&fixture)["repair"].is_null());
     assert_eq!(fixture.chain(), whole);
 
-    let record = r#"{"v":2}"#;
+    let record = r#"{"v":999}"#;
     let damaged = whole.replace("山门", "山间");
     let newer = format!("{damaged}{{\"hash\":\"{}\",\"record\":{record}}}\n", Digest::of(record));
     fs::write(fixture.path(CHAIN), &newer).unwrap();

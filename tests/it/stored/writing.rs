@@ -56,6 +56,13 @@ fn write(fixture: &Fixture) {
     fixture.ok("commit", json!({ "chapter": "番外", "text": "那一年河上没有雾。" }));
     fixture.ok("outline", json!({ "action": "write_text", "chapter": 5, "text": "雾散了" }));
     fixture.ok("memory", json!({ "action": "baseline" }));
+    fixture.ok(
+        "commit",
+        json!({ "chapter": "番外", "text": "那一年河上没有雾。沈砚笑了。他今年十二岁。" }),
+    );
+    let age = fixture.ok("query", json!({ "kind": "history", "name": "沈砚", "query": "年龄" }));
+    fixture.revise(json!({ "action": "dismiss", "name": age["items"][0]["id"] }));
+    fixture.revise(json!({ "action": "confirm", "name": "赵烈" }));
     fs::write(fixture.path("正文/第0004章.md"), "赵烈推开门，大声说：“走。”门外有雪。\n").unwrap();
     fixture.ok("doctor", json!({ "action": "reconcile" }));
 }
