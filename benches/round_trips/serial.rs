@@ -111,10 +111,21 @@ pub fn queries(number: usize) -> [String; 2] {
     [format!("{} {}", on_stage(number / 2)[2], dice.word()), dice.clause()]
 }
 
+/// A day, a deadline, a balance and a status panel, each of which follows from the chapter before.
+fn figures(number: usize, lead: &str) -> String {
+    let (days, level, money) = (9 - number % 8, number / 3 + 1, number * 3);
+    format!(
+        "次日清晨，{lead}点了点头。距离第{}场大比还有{days}天。他身上还剩{money}块灵石。\n\n\
+         【姓名：{lead}】\n【等级：{level}】\n【力量：{number}】\n【敏捷：{number}】\n\n",
+        number / 8 + 1
+    )
+}
+
 /// About `length` characters of narration and speech, with something for every rule to read.
 pub fn prose(number: usize, length: usize) -> String {
     let (cast, mut dice) = (on_stage(number), Dice(number));
-    let (mut text, mut written) = (String::new(), 0);
+    let mut text = figures(number, &cast[0]);
+    let mut written = text.chars().count();
     while written < length {
         let [first, second, third] = [(); 3].map(|()| dice.clause());
         let (speaker, action) = (&cast[dice.roll(cast.len())], ACTIONS[dice.roll(ACTIONS.len())]);

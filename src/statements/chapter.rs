@@ -9,6 +9,9 @@ use crate::prose::{Document, Frame, Span, Tokens};
 /// A person is an index into [`Chapter::people`].
 pub type Word<'a> = crate::prose::Word<'a, usize>;
 
+/// In bytes.
+const MIN_QUOTE_LEN: usize = 18;
+const MAX_LINE_LEN: usize = 120;
 pub const PAUSES: [char; 21] = [
     '，', ',', '；', ';', '、', '—', '…', '（', '(', '）', ')', '【', '】', '[', ']', '。', '！',
     '!', '？', '?', '|',
@@ -23,6 +26,8 @@ pub struct Chapter<'a> {
     /// The most mentioned first. The chapter is taken to follow that one.
     pub people: &'a [NameUse],
     pub figures: Vec<Figure>,
+    /// The offset of each line end.
+    line_ends: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -39,7 +44,8 @@ pub struct Spot<'a> {
 impl<'a> Chapter<'a> {
     pub fn new(document: &'a Document<'a, usize>, people: &'a [NameUse]) -> Self {
         let words = Vocabulary::of(document.language);
-        Self { document, words, people, figures: figures::find(&document.folded, words) }
+        let line_ends = document.text.match_indices('\n').map(|(at, _)| at).collect();
+        Self { document, words, people, figures: figures::find(&document.folded, words), line_ends }
     }
 
     pub fn folded(&self) -> &'a str {
@@ -58,6 +64,19 @@ impl<'a> Chapter<'a> {
     /// The folded text after `span`, without the spaces that may stand before a unit.
     pub fn rest(&self, span: &Span) -> &'a str {
         self.folded()[span.end..].trim_start_matches([' ', '-'])
+    }
+
+    /// The line that has the offset `at`, without its end.
+    pub fn line(&self, at: usize) -> Span {
+        let index = self.line_ends.partition_point(|&end| end < at);
+        let start = index.checked_sub(1).map_or(0, |previous| self.line_ends[previous] + 1);
+        start..self.line_ends.get(index).copied().unwrap_or(self.folded().len())
+    }
+
+    /// The figures that start within `span`.
+    pub fn figures_in(&self, span: &Span) -> &[Figure] {
+        let index = |at| self.figures.partition_point(|figure| figure.span.start < at);
+        self.figures.get(index(span.start)..index(span.end)).unwrap_or_default()
     }
 
     pub fn viewpoint(&self) -> Option<&'a str> {
@@ -126,6 +145,12 @@ impl<'a> Chapter<'a> {
         self.document.slice(span).trim().to_owned()
     }
 
+    /// The sentence of `spot`. One too short to recognise comes with the rest of its line, if that is short too.
+    pub fn passage(&self, spot: &Spot<'_>) -> Span {
+        let (sentence, line) = (spot.word.sentence().span.clone(), self.line(spot.span.start));
+        if sentence.len() < MIN_QUOTE_LEN && line.len() <= MAX_LINE_LEN { line } else { sentence }
+    }
+
     /// A statement of the value at `spot`, about nobody.
     pub fn statement(&self, spot: &Spot<'_>, topic: Topic, amount: Option<Amount>) -> Statement {
         Statement {
@@ -137,13 +162,18 @@ impl<'a> Chapter<'a> {
             amount,
             verb: Verb::Is,
             is_sure: true,
+            is_notice: self.is_notice(spot.word),
             offset: spot.span.start,
-            quote: self.quote(&spot.word.sentence().span),
+            quote: self.quote(&self.passage(spot)),
         }
     }
 
-    /// The figure as a length of time: its span with the unit, its days, and the days in that unit.
+    /// The figure as a length of time.
     pub fn duration(&self, figure: &Figure) -> Option<Duration> {
+        self.in_time_units(figure).filter(|duration| !duration.is_ordinal)
+    }
+
+    pub fn in_time_units(&self, figure: &Figure) -> Option<Duration> {
         let time = &self.words.time;
         let (mut rest, mut amount) = (self.rest(&figure.span), figure.amount);
         let mut unit = None;
@@ -165,8 +195,13 @@ impl<'a> Chapter<'a> {
             && ![&time.ago, &time.later, &time.within, &time.pacts]
                 .iter()
                 .any(|words| words.starts(rest));
-        let unit = unit.filter(|unit| *unit > 0.0 && !is_ordinal && !is_month)?;
-        Some(Duration { span: figure.span.start..self.start_of(rest), days: amount * unit, unit })
+        let unit = unit.filter(|unit| *unit > 0.0 && !is_month)?;
+        Some(Duration {
+            span: figure.span.start..self.start_of(rest),
+            days: amount * unit,
+            unit,
+            is_ordinal,
+        })
     }
 }
 
@@ -175,4 +210,6 @@ pub struct Duration {
     pub days: Amount,
     /// In days.
     pub unit: f64,
+    /// It numbers a day or a year: 第三天.
+    pub is_ordinal: bool,
 }

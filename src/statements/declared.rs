@@ -19,6 +19,7 @@ impl Statement {
             amount: figure.as_ref().map(|figure| figure.amount),
             verb: Verb::Is,
             is_sure: true,
+            is_notice: false,
             offset: usize::MAX,
             quote: format!("{subject}: {value}"),
         };

@@ -7,7 +7,6 @@ use crate::text::numerals;
 
 /// In characters. A longer run of numerals is a code or a mistake.
 const MAX_LEN: usize = 20;
-const DIGITS: &str = "零一二三四五六七八九";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
@@ -22,10 +21,11 @@ pub fn find(text: &str, words: &Vocabulary) -> Vec<Figure> {
     for (at, c) in text.char_indices() {
         // The 3 of B3 is part of a code, and the "one" of "someone" part of a word.
         let is_inside = is_spaced(c) && is_spaced(previous) && !text[..at].ends_with("lv");
-        let is_weight = c == '两' && at == from && at > 0;
+        // What is left of a run of numerals is a weight of silver (五十两), or a run too long to be a number.
+        let is_left_over = is_numeral(c) && is_numeral(previous);
         previous = c;
         if at >= from
-            && !is_weight
+            && !is_left_over
             && !is_inside
             && let Some((rest, amount)) = range(&text[at..], words)
         {
@@ -104,12 +104,19 @@ fn digits(text: &str) -> Option<(&str, Amount)> {
 }
 
 fn digit(c: char) -> Option<f64> {
-    let c = match c {
-        '两' => '二',
-        '〇' => '零',
-        other => other,
-    };
-    DIGITS.chars().position(|digit| digit == c).map(|digit| digit as f64)
+    Some(match c {
+        '零' | '〇' => 0.0,
+        '一' => 1.0,
+        '二' | '两' => 2.0,
+        '三' => 3.0,
+        '四' => 4.0,
+        '五' => 5.0,
+        '六' => 6.0,
+        '七' => 7.0,
+        '八' => 8.0,
+        '九' => 9.0,
+        _ => return None,
+    })
 }
 
 fn multiplier(c: char) -> Option<f64> {
@@ -123,9 +130,12 @@ fn multiplier(c: char) -> Option<f64> {
     }
 }
 
+fn is_numeral(c: char) -> bool {
+    digit(c).is_some() || multiplier(c).is_some() || c == '几'
+}
+
 /// Unlike a chapter's number, a figure in prose may be rough, and may leave its last unit out: 三百五 is 350.
 fn chinese(text: &str) -> Option<(&str, Amount)> {
-    let is_numeral = |c| digit(c).is_some() || multiplier(c).is_some() || c == '几';
     let mut rest = text.trim_start_matches(is_numeral);
     // The last 两 of 三两 and 五十两 is a weight of silver.
     if text.len() - rest.len() > '两'.len_utf8()

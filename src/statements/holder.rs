@@ -83,13 +83,7 @@ impl<'a> Chapter<'a> {
         match spot.word.clause().subject {
             _ if self.is_notice(spot.word) => (verb > Verb::Is).then_some(PLAYER),
             Some(who) if spot.word.is_narrated() && !before.is_empty() => {
-                let subject = self.known(who)?;
-                let is_same_sentence =
-                    spot.word.earlier_in_sentence().any(|word| word.person() == who.person());
-                Some(Holder {
-                    is_sure: subject.is_sure && (verb > Verb::Is || is_same_sentence),
-                    ..subject
-                })
+                Some(Holder { is_sure: who.likely().is_some(), ..self.known(who)? })
             }
             _ => self.guessed().filter(|_| stands_alone || verb > Verb::Is),
         }
@@ -143,12 +137,22 @@ impl<'a> Chapter<'a> {
 
     /// Whether it stands in a game's or a system's message, which is addressed to the lead.
     pub fn is_notice(&self, word: Word<'a>) -> bool {
-        let line = self.folded()[..word.span.start].rsplit('\n').next().unwrap_or_default();
-        line.trim_start_matches(MARKS).starts_with(['【', '['])
+        let line = self.folded()[self.line(word.span.start)].trim_start_matches(MARKS);
+        let is_labelled = self.words.grammar.notices.strip_first(line).is_some_and(|(rest, _)| {
+            !rest.starts_with(char::is_alphanumeric) && !rest.starts_with(' ')
+        });
+        is_labelled || line.starts_with(['【', '['])
     }
 
     /// The name that the value stands before: 二十五岁的林河, "fourteen-year-old Cass".
     fn described(&self, spot: &Spot<'a>) -> Option<Holder<'a>> {
+        // The parser takes a title and the name beside it as one word.
+        if let Some(titled) = self
+            .word_at(spot.span.end - 1)
+            .filter(|word| word.is_named_person() && word.span.len() > spot.span.len())
+        {
+            return self.person(titled);
+        }
         let mut following = spot.word.after().filter(|word| word.span.start >= spot.span.end);
         let name = following.by_ref().take(MAX_DESCRIPTION_LEN).find(|word| {
             word.name.is_some()

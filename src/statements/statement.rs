@@ -140,6 +140,8 @@ pub struct Statement {
     pub verb: Verb,
     /// False if the subject is a guess. Such a statement never leads to a warning.
     pub is_sure: bool,
+    /// Whether a game or a system says it, and not the narration or a person.
+    pub is_notice: bool,
     /// The byte offset of the value in the chapter.
     pub offset: usize,
     /// Its sentence, or its line of a panel.
@@ -161,10 +163,5 @@ impl Statement {
 
     pub fn has_subject_of(&self, other: &Self) -> bool {
         self.subject == other.subject || name_key(&self.subject) == name_key(&other.subject)
-    }
-
-    /// Whether a game or a system says it, in brackets.
-    pub fn is_notice(&self) -> bool {
-        self.quote.trim_start_matches(['*', ' ']).starts_with(['【', '['])
     }
 }

@@ -95,6 +95,20 @@ fn a_panel_is_read_line_by_line_for_its_owner() {
 }
 
 #[test]
+fn a_panel_may_be_a_table_or_share_its_lines() {
+    let forms = [
+        "| 属性 | 数值 |\n|---|---|\n| 力量 | 15 |\n| 敏捷 | 9 |",
+        "力量：15 敏捷：9",
+        "**力量**: 15, **敏捷**: 9",
+        "- 力量：１５\n- 敏捷：9",
+    ];
+    for form in forms {
+        let read = stated(&format!("他打开面板。\n{form}"), Topic::Panel);
+        assert_eq!(crate::text::fold(&read.join(" ")), "*|力量|15 *|敏捷|9", "{form}");
+    }
+}
+
+#[test]
 fn bodies_and_belongings_have_their_owner() {
     let text = "沈砚笑了。沈砚的左臂断了。他握着寒霜剑，没有动。";
     assert_eq!(stated(text, Topic::Body), ["沈砚|lost arm|左臂断"]);
@@ -111,7 +125,7 @@ fn only_time_that_passes_moves_the_clock() {
             .map(|days| days.low)
             .sum()
     };
-    assert_eq!(days("次日，雨停了。三天后，船到了。两个半月后，他回来了。"), 79.0);
+    assert_eq!(days("次日，雨停了。三日后，船到了。两个半月后，他回来了。"), 79.0);
     assert_eq!(days("“三天后见。”三天后，他要下山。比武，三天后。三年前，他来过。"), 0.0);
     assert_eq!(days("翌朝、雨は止んだ。三日後、船が着いた。"), 4.0);
 }

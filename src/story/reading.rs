@@ -38,6 +38,14 @@ impl Verdicts {
         self.0.get(&Read::Statement { chapter, id: id() }).copied()
     }
 
+    /// How many statements the author has dismissed.
+    pub fn dismissed(&self) -> u32 {
+        self.0
+            .iter()
+            .filter(|(of, is_right)| matches!(of, Read::Statement { .. }) && !**is_right)
+            .count() as u32
+    }
+
     pub fn on_person(&self, name: &str) -> Option<bool> {
         self.0.first_key_value()?;
         self.0.get(&Read::Person(name_key(name))).copied()

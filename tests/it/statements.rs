@@ -50,6 +50,10 @@ fn the_cast_is_known_as_of_any_chapter() {
         "mentions": 6, "firstChapter": 1, "lastChapter": 3, "onFile": false,
     });
     assert_eq!(cast[0], expected);
+    assert_eq!(
+        fixture.ok("query", json!({ "kind": "world" }))["statedRealms"],
+        json!(["练气", "筑基"])
+    );
     let then = items(&fixture, json!({ "kind": "cast", "asOf": 1 }));
     assert_eq!(column(&then, "realm"), json!(["练气三层", ""]));
 }

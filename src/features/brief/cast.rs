@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use super::BriefBuilder;
 use crate::book::Result;
-use crate::features::query::{CastView, CharacterView};
+use crate::features::query::CharacterView;
 use crate::prose::{Contract, Meaning};
-use crate::story::{EntityId, Status};
+use crate::story::{ChapterName, EntityId, Status};
 
 const MAX_ON_STAGE: usize = 16;
 /// If the outline names nobody, this many recently seen characters are the cast.
@@ -27,8 +27,8 @@ pub struct Cast {
     pub strangers: Vec<String>,
     /// The last to die, vanish or leave, besides those in `cards`.
     pub absent: Vec<(String, Status)>,
-    /// The main people of the last chapters whose rank the prose gives later than any card does.
-    pub ranked: Vec<CastView>,
+    /// The main people of the last chapters whose rank the prose gives later than any card does, each with it and its chapter.
+    pub ranked: Vec<(String, String, ChapterName)>,
 }
 
 impl BriefBuilder<'_> {
@@ -81,18 +81,19 @@ impl BriefBuilder<'_> {
         Ok(Cast { cards, ids, others, strangers, absent, ranked: self.ranked_in_prose()? })
     }
 
-    fn ranked_in_prose(&self) -> Result<Vec<CastView>> {
+    fn ranked_in_prose(&self) -> Result<Vec<(String, String, ChapterName)>> {
         let prose = self.snapshot.prose()?;
         let mut names = prose.recent.clone();
         names.sort_by_key(|total| Reverse(total.uses.mentions));
         names.truncate(MAX_RANKED);
         let mut ranked = Vec::new();
         for known in prose.people(names)? {
-            if prose.rank(&known.names())?.is_some() {
-                ranked.push(self.snapshot.cast_view(&prose, Some(&known), known.id)?);
-            }
+            let rank = prose.rank(&known.names())?;
+            let rank = self.snapshot.if_fresher(rank, known.id)?;
+            ranked.extend(
+                rank.map(|rank| (known.person.name, rank.dated.statement.value, rank.slot.name)),
+            );
         }
-        ranked.retain(|person| person.is_realm_stated);
         Ok(ranked)
     }
 }

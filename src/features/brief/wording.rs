@@ -190,14 +190,13 @@ impl Words<'_> {
             labelled(localizer, msg!("label-strangers"), cast.strangers.clone()),
             labelled(localizer, msg!("label-absent"), absent.collect::<Vec<_>>()),
         ];
-        let ranked = cast.ranked.iter().filter_map(|person| {
-            let chapter = person.realm_chapter.as_ref()?;
-            Some(localizer.say(&msg!(
+        let ranked = cast.ranked.iter().map(|(name, realm, chapter)| {
+            localizer.say(&msg!(
                 "brief-rank-in-prose",
-                name = &person.name,
-                realm = &person.realm,
+                name = name,
+                realm = realm,
                 chapter = chapter
-            )))
+            ))
         });
         let lines = cards.chain(ranked).chain(lists.into_iter().flatten());
         let section =

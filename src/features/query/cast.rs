@@ -6,7 +6,7 @@ use super::Snapshot;
 use super::lines::{bold, joined, labelled};
 use super::statements::StatementView;
 use crate::book::Result;
-use crate::features::stated::{Known, Prose};
+use crate::features::stated::{Known, Placed, Prose};
 use crate::i18n::Localizer;
 use crate::msg;
 use crate::prose::Class;
@@ -22,9 +22,6 @@ pub struct CastView {
     pub realm: String,
     /// Where that rank was declared or stated.
     pub realm_chapter: Option<ChapterName>,
-    /// Whether the prose gave it, later than any card.
-    #[serde(skip)]
-    pub is_realm_stated: bool,
     pub mentions: u32,
     pub first_chapter: Option<ChapterName>,
     pub last_chapter: Option<ChapterName>,
@@ -100,7 +97,19 @@ impl Snapshot<'_> {
         Ok(prose.everybody()?.into_iter().find(is_called))
     }
 
-    pub fn cast_view(
+    /// A rank that the prose gives, unless the card of `id` has one from the same chapter or a later one.
+    pub fn if_fresher(&self, rank: Option<Placed>, id: Option<EntityId>) -> Result<Option<Placed>> {
+        let (db, rank) = (self.book.db, rank.filter(|rank| self.is_shown(&rank.dated)));
+        let Some((position, id)) = rank.as_ref().map(|rank| rank.slot.position).zip(id) else {
+            return Ok(rank);
+        };
+        let declared =
+            db.card(id, self.at)?.and_then(|mut card| card.attributes.remove(&Attribute::Realm));
+        let since = declared.map(|(_, since)| db.chapter(&since.chapter)).transpose()?.flatten();
+        Ok(rank.filter(|_| since.is_none_or(|since| position > since.slot.position)))
+    }
+
+    fn cast_view(
         &self,
         prose: &Prose<'_>,
         known: Option<&Known>,
@@ -117,12 +126,7 @@ impl Snapshot<'_> {
             }
         }
         let declared = card.attributes.get(&Attribute::Realm);
-        let since = declared.map(|(_, since)| db.chapter(&since.chapter)).transpose()?.flatten();
-        let stated = prose.rank(&names)?.filter(|rank| {
-            since.is_none_or(|since| rank.slot.position > since.slot.position)
-                && self.is_shown(&rank.dated)
-        });
-        let is_realm_stated = stated.is_some();
+        let stated = self.if_fresher(prose.rank(&names)?, id)?;
         let (mut realm, realm_chapter) = stated
             .map(|rank| (rank.dated.statement.value, rank.slot.name))
             .or(declared.map(|(realm, since)| (realm.clone(), since.chapter.clone())))
@@ -151,7 +155,6 @@ impl Snapshot<'_> {
                 .to_owned(),
             realm,
             realm_chapter,
-            is_realm_stated,
             mentions: known.map_or(0, |known| known.person.mentions),
             first_chapter: chapter(|known| known.person.first)?,
             last_chapter: chapter(|known| known.person.last)?,

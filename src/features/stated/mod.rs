@@ -60,14 +60,16 @@ impl<'a> Prose<'a> {
 
     /// The last `limit` statements of a selection, the latest first.
     pub fn select(&self, selection: &Selection, limit: u32) -> Result<Vec<Placed>> {
-        let mut found = self.book.db.statements(selection, self.at, limit)?;
+        // Some of those that are loaded may have been dismissed.
+        let loaded = limit.saturating_add(self.verdicts.dismissed());
+        let mut found = self.book.db.statements(selection, self.at, loaded)?;
         if selection
             .subject
             .as_ref()
             .is_some_and(|subject| name_key(subject) == name_key(&self.lead))
         {
             let as_lead = Selection { subject: Some(LEAD.to_owned()), ..selection.clone() };
-            found.extend(self.book.db.statements(&as_lead, self.at, limit)?);
+            found.extend(self.book.db.statements(&as_lead, self.at, loaded)?);
         }
         let mut placed = Vec::new();
         for Stored { slot, seq, statement } in found {

@@ -1,10 +1,12 @@
 //! The people of the prose and of the cards as one cast, and what holds of each now.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::{Placed, Prose};
 use crate::book::Result;
-use crate::statements::{NameTotal, Person, Topic, Verb, cast, present_rank};
+use crate::statements::{NameTotal, Person, Rank, Topic, Verb, cast, present_rank};
+use crate::store::projection::Selection;
 use crate::story::{EntityId, EntityKind, Position};
 
 /// Enough to reach past a run of guesses to a rank that is sure.
@@ -58,9 +60,44 @@ impl Prose<'_> {
     }
 
     pub fn rank(&self, names: &[String]) -> Result<Option<Placed>> {
-        let mut ranks = self.about(names, Topic::Rank, MAX_RANKS)?;
+        let mut ranks = Vec::new();
+        for (name, ladder) in
+            names.iter().flat_map(|name| Rank::MAIN_LADDERS.map(|ladder| (name, ladder)))
+        {
+            let selection = Selection {
+                subject: Some(name.clone()),
+                topic: Topic::Rank,
+                key: Some(ladder.to_owned()),
+            };
+            let last = self.select(&selection, 1)?;
+            let is_enough = last.iter().all(|rank| {
+                rank.dated.is_sure && rank.dated.verb != Verb::Was && rank.dated.amount.is_some()
+            });
+            ranks.extend(if is_enough { last } else { self.select(&selection, MAX_RANKS)? });
+        }
+        ranks.sort_by_key(Placed::order);
+        ranks.dedup_by_key(|rank| rank.order());
         let present = present_rank(ranks.iter().map(|rank| &rank.dated.statement));
         Ok(present.map(|at| ranks.swap_remove(at)))
+    }
+
+    /// The realms that anybody is said to hold. Those of a usual ladder are in its order, and the book's own in the order that they come up.
+    pub fn ladder(&self) -> Result<Vec<String>> {
+        let selection = Selection {
+            subject: None,
+            topic: Topic::Rank,
+            key: Some(Rank::MAIN_LADDERS[0].to_owned()),
+        };
+        let mut realms: Vec<String> = Vec::new();
+        for Placed { dated, .. } in self.select(&selection, u32::MAX)?.into_iter().rev() {
+            if dated.is_sure && !realms.contains(&dated.meaning) {
+                let higher = realms.iter().position(|realm| {
+                    Rank::usual_order(&dated.meaning, realm).is_some_and(Ordering::is_lt)
+                });
+                realms.insert(higher.unwrap_or(realms.len()), dated.statement.meaning);
+            }
+        }
+        Ok(realms)
     }
 
     /// The last sure value of each thing that is stated about a person.

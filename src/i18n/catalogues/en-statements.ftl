@@ -52,3 +52,4 @@ word-grandmother = grandmother
 word-master = master
 word-height = height
 word-class = class
+label-realms-in-prose = Realms in the prose

@@ -52,3 +52,4 @@ word-grandmother = 祖母
 word-master = 师父
 word-height = 身材
 word-class = 职业
+label-realms-in-prose = 正文里写到的境界

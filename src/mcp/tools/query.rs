@@ -319,17 +319,20 @@ fn deadlines(call: &mut Call<'_>) -> Result<Reply> {
 }
 
 fn world(call: &mut Call<'_>) -> Result<Reply> {
-    let world = read_as_of(call, |snapshot| snapshot.world())?;
+    let (world, ladder) =
+        read_as_of(call, |snapshot| Ok((snapshot.world()?, snapshot.prose()?.ladder()?)))?;
     let localizer = call.localizer();
     let rules = world.rules.iter().map(|rule| labelled(localizer, WorldList::Rules, rule));
     let lists = [
         labelled(localizer, msg!("label-power-system"), world.power_system.join(" < ")),
+        labelled(localizer, msg!("label-realms-in-prose"), ladder.clone())
+            .filter(|_| world.power_system.is_empty()),
         labelled(localizer, WorldList::Factions, world.factions.clone()),
         labelled(localizer, WorldList::Locations, world.locations.clone()),
     ];
     let lines: Vec<_> =
         lists.into_iter().chain(rules).flatten().map(|line| format!("- {line}")).collect();
-    let reply = Reply::new(json!({ "world": world }))
+    let reply = Reply::new(json!({ "world": world, "statedRealms": ladder }))
         .lines(lines.is_empty().then(|| localizer.say(&msg!("found", count = 0_u32))));
     Ok(reply.markdown_text(lines.join("\n")))
 }

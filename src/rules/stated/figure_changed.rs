@@ -43,6 +43,10 @@ years-changed = 这里写的是{ $new }，前文写的是{ $old }，两处之间
 const BALANCE_REACH: u32 = 2;
 /// In chapters. Later, the same words count other things.
 const COUNT_REACH: u32 = 3;
+/// For a count of what is left, or one above `SMALL_COUNT`.
+const LONG_COUNT_REACH: u32 = 30;
+const SMALL_COUNT: f64 = 12.0;
+const YEAR: f64 = 365.0;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let each = |topic, check: fn(&Dated, &[Dated]) -> Option<RawFinding>| {
@@ -130,17 +134,21 @@ fn price(new: &Dated, before: &[Dated]) -> Option<RawFinding> {
 }
 
 fn count(new: &Dated, before: &[Dated]) -> Option<RawFinding> {
-    let old = agrees_with_none(
-        new,
-        sure_history(new, before).filter(|old| {
-            new.chapters_since(old)
-                <= COUNT_REACH
-                    * if old.amount.is_some_and(|count| count.low > 12.0) { 10 } else { 1 }
-        }),
-    )?;
-    let is_near =
-        old.amount?.low < new.amount?.low * 3.0 && new.amount?.low < old.amount?.low * 3.0;
-    (new.verb == Verb::Is && old.verb == Verb::Is && is_near).then(|| changed(new, old))
+    let is_in_reach = |old: &&Dated| {
+        let is_particular =
+            old.verb == Verb::Falls || old.amount.is_some_and(|count| count.low > SMALL_COUNT);
+        new.chapters_since(old) <= if is_particular { LONG_COUNT_REACH } else { COUNT_REACH }
+    };
+    let old = agrees_with_none(new, sure_history(new, before).filter(is_in_reach))?;
+    let ratio = new.amount?.low / old.amount?.low;
+    let is_wrong = match (old.verb, new.verb) {
+        // Counts that are far apart are of different things.
+        (Verb::Is, Verb::Is) => (0.34..3.0).contains(&ratio),
+        // What is left does not grow.
+        (Verb::Falls, Verb::Falls) => (1.0..2.0).contains(&ratio) && old.chapter != new.chapter,
+        _ => false,
+    };
+    is_wrong.then(|| changed(new, old))
 }
 
 fn years(new: &Dated, before: &[Dated]) -> Option<RawFinding> {
@@ -154,9 +162,11 @@ fn years(new: &Dated, before: &[Dated]) -> Option<RawFinding> {
     };
     let mut earlier = before.iter().rev().filter(is_same);
     let fits = |old: &Dated| {
-        old.amount
-            .zip(new.amount)
-            .is_some_and(|(then, now)| now.overlaps(then + new.days_since(old)) || now == then)
+        let Some((then, now)) = old.amount.zip(new.amount) else { return true };
+        let mut passed = new.days_since(old);
+        // Days and months slip by unremarked, and the new figure is itself how the reader is told.
+        passed.high += if new.chapters_since(old) > 1 && now.low < YEAR { YEAR } else { 0.0 };
+        now.overlaps(then + passed)
     };
     let old = (!earlier.clone().any(fits)).then(|| earlier.next())??;
     Some(conflict(msg!("years-changed", old = &old.value, new = &new.value), new, old))
@@ -205,6 +215,8 @@ mod tests {
         scene.assert_quiet(&[
             "沈砚笑了。他花了十二块灵石。他还剩十八块灵石。",
             "沈砚笑了。他还剩三十多块灵石。",
+            "沈砚笑了。卖完草药，他还剩八十块灵石。",
+            "沈砚笑了。他买了一把剑。他还剩八块灵石。",
             "沈砚笑了。他把草药换成了灵石。他还剩八十块灵石。",
         ]);
     }

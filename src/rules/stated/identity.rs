@@ -7,7 +7,7 @@ use crate::statements::{Dated, Topic, Verb};
 pub const RULE: Rule = Rule {
     name: "identity",
     severity: Severity::Warning,
-    reports: "A name is one character off one that the book has used, or someone's gender, parent, height, class, eye or hair colour, or the side of a scar or a lost limb is not what it was",
+    reports: "A name is one character off one that the book has used, or someone's gender, parent, height, class, numbered title (二长老), eye or hair colour, or the side of a scar or a lost limb is not what it was",
     misses: "A name that changes altogether, and a description with nobody's name beside it",
     thresholds: &[],
     english: "
@@ -191,6 +191,8 @@ mod tests {
         assert_eq!(father.keys("沈砚笑了。沈砚的哥哥沈远山是船夫。"), ["relation-changed"]);
         father.assert_quiet(&["沈砚笑了。沈砚的师父赵广成是船夫。"]);
         after("赵烈笑了。赵烈是个高大的汉子。").assert_reports(&["赵烈笑了。赵烈身材矮小。"]);
+        after("二长老赵广成笑了。").assert_reports(&["三长老赵广成笑了。"]);
+        after("二长老赵广成笑了。").assert_quiet(&["三长老孙广义笑了。"]);
         let scar = after("赵烈笑了。赵烈的左脸有一道疤。");
         scar.assert_reports(&["赵烈笑了。赵烈右脸的疤动了动。"]);
         scar.assert_quiet(&["赵烈笑了。赵烈左脸的疤动了动。", "赵烈笑了。赵烈的右手有一道疤。"]);

@@ -9,18 +9,22 @@ use crate::statements::{Dated, Rank, Topic, Verb};
 pub const RULE: Rule = Rule {
     name: "rank-history",
     severity: Severity::Warning,
-    reports: "Someone's rank or level is lower than the last one stated and no fall is told, or they reach a rank that they had in an earlier chapter",
+    reports: "Someone's rank or level is lower than the last one stated and no fall is told, they reach a rank that they had in an earlier chapter, or their realm changes its name",
     misses: "Realms of the book's own whose order is neither in `world.powerSystem` nor shown by that person's rise, and a rank with nobody's name beside it",
     thresholds: &[],
     english: "
 rank-lower = { $name } was { $old }, and is { $new } here. No fall is told.
     .hint = Correct the rank, or show the fall or the disguise.
+rank-renamed = { $name } was { $old }, and is { $new } here. The realm has changed its name.
+    .hint = Keep to one name.
 rank-again = { $name } reaches { $new } here, and was already { $old }.
     .hint = Correct one of them.
 ",
     chinese: "
 rank-lower = { $name }前文已是{ $old }，这里却是{ $new }，中间没有写到跌落。
     .hint = 请改正境界或等级；若是跌落或隐藏实力，请写明。
+rank-renamed = { $name }前文是{ $old }，这里写成了{ $new }，境界的叫法变了。
+    .hint = 请统一境界的名称。
 rank-again = { $name }在这里升到{ $new }，可前文已经是{ $old }了。
     .hint = 请改正其中一处。
 ",
@@ -33,13 +37,19 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
             .filter(|old| old.verb == Verb::Falls || (old.is_sure && old.verb != Verb::Was));
         let old = earlier.clone().next().filter(|old| old.verb != Verb::Falls || old.is_sure)?;
         let (name, was, is) = (&new.subject, &old.value, &new.value);
-        let message = match (new.verb, order(submission, new, old, earlier)?) {
+        let message = match (new.verb, order(submission, new, old, earlier.clone())?) {
             (Verb::Is, Ordering::Less) => msg!("rank-lower", name = name, old = was, new = is),
+            (_, Ordering::Equal)
+                if is_renamed(new, old)
+                    && earlier.clone().all(|rank| rank.meaning != new.meaning) =>
+            {
+                msg!("rank-renamed", name = name, old = was, new = is)
+            }
             // A chapter goes over its own rise several times, and the narration of the next may recall it.
             (Verb::Becomes, _) if old.chapter == new.chapter => return None,
             (Verb::Becomes, Ordering::Less) => msg!("rank-again", name = name, old = was, new = is),
             (Verb::Becomes, Ordering::Equal)
-                if new.amount.is_some() && (new.is_notice() || new.chapters_since(old) > 1) =>
+                if new.amount.is_some() && (new.is_notice || new.chapters_since(old) > 1) =>
             {
                 msg!("rank-again", name = name, old = was, new = is)
             }
@@ -48,6 +58,14 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         Some(conflict(message, new, old))
     };
     submission.stated(Topic::Rank).filter_map(check).collect()
+}
+
+/// 炼体 and 淬体 are two names for one realm, and a book should keep to one. 练 for 炼 is only a spelling.
+fn is_renamed(new: &Dated, old: &Dated) -> bool {
+    new.meaning.replace('练', "炼") != old.meaning.replace('练', "炼")
+        && Rank::usual_order(&new.meaning, &old.meaning) == Some(Ordering::Equal)
+        && new.key == "realm"
+        && new.amount.is_some()
 }
 
 /// How `new` stands to `old`. `earlier` has the person's ranks, the latest first.
@@ -109,6 +127,17 @@ mod tests {
         let scene = after("沈砚笑了。他是开脉境三重。").told("沈砚笑了。他突破到了通玄境一重。");
         scene.assert_reports(&["沈砚笑了。他是开脉境九重。"]);
         scene.assert_quiet(&["沈砚笑了。他是归海境一重。"]);
+    }
+
+    #[test]
+    fn numbered_tiers_and_crafts_are_ladders_of_their_own() {
+        let scene = after("沈砚笑了。他是四阶异能者。他也是二级炼丹师。");
+        scene.assert_reports(&["沈砚笑了。他只是个三阶异能者。"]);
+        scene.assert_quiet(&["沈砚笑了。他是三级炼丹师。"]);
+        assert_eq!(
+            after("沈砚笑了。他是炼体五重。").keys("沈砚笑了。他是淬体五重。"),
+            ["rank-renamed"]
+        );
     }
 
     #[test]

@@ -36,7 +36,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
             "meeting" => msg!("met-again", name = &new.subject, what = &new.value),
             "introduction" => msg!("introduced-again", name = &new.value),
             // The narration often recalls what was gained.
-            _ if new.is_notice() => msg!("gained-again", name = &new.subject, what = &new.value),
+            _ if new.is_notice => msg!("gained-again", name = &new.subject, what = &new.value),
             _ => return None,
         };
         Some(conflict(message, new, old))

@@ -6,7 +6,7 @@ use crate::statements::WrongSum;
 pub const RULE: Rule = Rule {
     name: "wrong-sum",
     severity: Severity::Warning,
-    reports: "An equation, a total of the figures just before it, a price times a count, or the size of a change does not come out",
+    reports: "An equation, a total of the figures just before it, a price times a count, the size of a change, the minutes between two times, or the number of characters in a quote (四个字) does not come out",
     misses: "Sums whose parts are in another paragraph or in different units, and percentages",
     thresholds: &[],
     english: "
@@ -49,6 +49,8 @@ mod tests {
             "每株八块灵石，十二株一共一百块灵石。",
             "积分从两百涨到三百五，涨了两百。",
             "他八点十分进门，八点五十五才走，隔了三十分钟。",
+            "他只回了四个字：“我不走。”",
+            "“明早开船”这三个字，他记了一夜。",
             "The room was 4 silver and the meal 3 silver, a total of 9 silver.",
         ]);
         scene.assert_quiet(&[
@@ -57,6 +59,7 @@ mod tests {
             "房钱三两，饭钱二两，一共五两。",
             "每株八块灵石，十二株一共九十多块灵石。",
             "他带了五两，花了二两，身上一共三两。",
+            "他只回了三个字：“我不走。”",
             "积分从两百涨到四百，涨了一倍。",
         ]);
     }

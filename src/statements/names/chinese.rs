@@ -150,8 +150,9 @@ pub fn is_clear(name: &str, words: &Vocabulary) -> bool {
         Some((length, word)) if length > '赵'.len_utf8() => word.contains(Surname),
         _ => name.starts_with(|c| surnames.contains(c)),
     };
-    let is_usual =
-        name.chars().skip(1).all(|c| names.given.contains(c)) || name.chars().count() > 3;
+    // 林家祖宅 is the Lins' house.
+    let is_usual = name.chars().skip(1).all(|c| names.given.contains(c) && c != '家')
+        || name.chars().count() > 3;
     shape == Shape::Address
         || (shape == Shape::Full && has_surname && is_usual && !names.doubtful_ends.ends(name))
 }

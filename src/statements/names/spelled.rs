@@ -1,5 +1,7 @@
 //! In English and Japanese, capitals or a change of script show where a name starts and ends.
 
+use std::collections::HashSet;
+
 use super::Candidates;
 use crate::prose::Class::*;
 use crate::prose::{Lexicon, is_spaced};
@@ -14,13 +16,14 @@ const MAX_JAPANESE_LEN: usize = 12;
 const VERB_REACH: usize = 16;
 
 pub fn candidates<'t>(text: &str, folded: &'t str, language: Language) -> Candidates<'t> {
-    let (words, lexicon) = (Vocabulary::of(language), Lexicon::of(language));
     let (mut found, mut from) = (Candidates::new(), 0);
+    let in_lower_case: HashSet<&str> =
+        text.split(|c| !is_spaced(c)).filter(|word| word.starts_with(char::is_lowercase)).collect();
     for (at, _) in text.char_indices() {
         let name = match language {
             _ if at < from => None,
-            Language::English => english(text, folded, at, words, lexicon),
-            _ => japanese(folded, at, lexicon),
+            Language::English => english(text, folded, at, &in_lower_case),
+            _ => japanese(folded, at, Lexicon::of(language)),
         };
         if let Some((length, acts)) = name {
             from = at + length;
@@ -35,9 +38,9 @@ fn english(
     text: &str,
     folded: &str,
     at: usize,
-    words: &Vocabulary,
-    lexicon: &Lexicon,
+    in_lower_case: &HashSet<&str>,
 ) -> Option<(usize, bool)> {
+    let (words, lexicon) = (Vocabulary::of(Language::English), Lexicon::of(Language::English));
     if !text[at..].starts_with(char::is_uppercase) || text[..at].ends_with(is_spaced) {
         return None;
     }
@@ -64,8 +67,7 @@ fn english(
             && before[..before.len() - previous.len()].trim_end().ends_with(['"', '”', '’', '\'']));
     // Any word has a capital at the start of a sentence.
     let is_inside = before.ends_with(is_spaced) || before.ends_with(',');
-    let is_common_word = || text.contains(&format!(" {} ", &folded[at..end]));
-    (is_inside || (acts && !is_common_word())).then_some((end - at, acts))
+    (is_inside || (acts && !in_lower_case.contains(&folded[at..end]))).then_some((end - at, acts))
 }
 
 /// Katakana or kanji before an honorific, or as the subject of speech.

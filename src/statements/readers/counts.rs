@@ -17,10 +17,8 @@ pub fn read(chapter: &Chapter<'_>) -> Vec<Statement> {
 
 fn count(chapter: &Chapter<'_>, figure: &Figure) -> Option<Statement> {
     let words = &chapter.words.numbers;
-    let count = figure
-        .amount
-        .exact()
-        .filter(|count| *count >= MIN_COUNT && chapter.duration(figure).is_none())?;
+    let count =
+        figure.amount.exact().filter(|count| *count > 1.0 && chapter.duration(figure).is_none())?;
     let rest = chapter.rest(&figure.span);
     let (counter, noun) = match words.counters.strip_first(rest) {
         Some((noun, _)) => {
@@ -48,9 +46,6 @@ fn count(chapter: &Chapter<'_>, figure: &Figure) -> Option<Statement> {
     let statement = chapter.statement(&spot, Topic::Count, Some(figure.amount));
     // A large, exact number is a count of them all, without a word to say so.
     let is_total = total.is_some() || (count > MIN_LARGE && count % 10.0 != 0.0);
-    (verb != Verb::Was && is_total).then(|| Statement {
-        key: format!("{counter}{noun}"),
-        verb,
-        ..statement
-    })
+    (verb != Verb::Was && is_total && (count >= MIN_COUNT || verb == Verb::Falls))
+        .then(|| Statement { key: format!("{counter}{noun}"), verb, ..statement })
 }

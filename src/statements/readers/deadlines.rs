@@ -41,13 +41,14 @@ fn counted(chapter: &Chapter<'_>, duration: &Duration) -> Option<Statement> {
     let is_left = is_only
         || [spot.before, lead].iter().any(|lead| time.left.ends(lead))
         || time.after_left.starts(spot.after);
+    let rest = Spot {
+        after: time.later.strip_first(spot.after).map_or(spot.after, |(rest, _)| rest),
+        ..spot.clone()
+    };
     let is_planned = !spot.word.is_narrated()
-        || spot.after.starts_with('的')
+        || rest.after.starts_with('的')
         || time.plans.is_in(spot.before)
-        || {
-            let end = time.later.strip_first(spot.after).map_or(spot.after, |(rest, _)| rest);
-            super::time::is_planned(chapter, &Spot { after: end, ..spot.clone() })
-        };
+        || super::time::is_planned(chapter, &rest);
     let is_set = (time.within.starts(spot.after)
         || time.in_time.ends(spot.before)
         || time.later.starts(spot.after))

@@ -46,6 +46,6 @@ pub fn read(chapter: &Chapter<'_>, names: &Found) -> Vec<Statement> {
 
 /// A note on the next chapter tells what has not happened yet.
 fn is_preview(chapter: &Chapter<'_>, statement: &Statement) -> bool {
-    let line = chapter.folded()[..statement.offset].rsplit('\n').next().unwrap_or_default();
+    let line = &chapter.folded()[chapter.line(statement.offset).start..statement.offset];
     chapter.words.grammar.previews.is_in(&line[..line.floor_char_boundary(40)])
 }

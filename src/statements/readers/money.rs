@@ -1,5 +1,7 @@
 //! Balances, what is gained and spent, and prices.
 
+use std::collections::{BTreeSet, HashSet};
+
 use crate::prose::{Class, Span};
 use crate::statements::chapter::{Chapter, MARKS, Spot};
 use crate::statements::figures::Figure;
@@ -54,29 +56,37 @@ pub fn currency(name: &str) -> Option<&'static str> {
 }
 
 pub fn read(chapter: &Chapter<'_>) -> Vec<Statement> {
-    let mut statements: Vec<_> = chapter
-        .figures
-        .iter()
+    let (words, text) = (&chapter.words.money, chapter.folded());
+    let figures = chapter.figures.iter();
+    let mut statements: Vec<_> = figures
         .filter_map(|figure| price(chapter, figure).or_else(|| balance(chapter, figure)))
         .collect();
-    let dealings: Vec<_> = chapter
-        .words
-        .money
-        .currencies
-        .find(chapter.folded())
-        .filter_map(|(span, currency)| dealing(chapter, span, currency))
-        .collect();
-    for dealing in dealings {
-        let nearest = statements
-            .iter()
-            .filter(|other| other.key == dealing.key && other.offset <= dealing.offset)
-            .max_by_key(|other| other.offset);
-        let is_known =
-            statements.iter().any(|other| other.key == dealing.key && other.quote == dealing.quote);
-        if !is_known && nearest.is_none_or(|nearest| nearest.amount.is_some()) {
-            statements.push(dealing);
+    let sentence = |at| chapter.document.sentence_at(at).map(|sentence| sentence.span.start);
+    let changes = statements.iter().filter(|statement| statement.verb == Verb::Changes);
+    let counted: HashSet<_> = changes.map(|change| sentence(change.offset)).collect();
+    let named: Vec<(Span, &String)> = words.currencies.find(text).collect();
+    let currencies: BTreeSet<&String> = named.iter().map(|(_, currency)| *currency).collect();
+    // A purchase that names no currency may be in any of them.
+    let unnamed = words
+        .trades
+        .find(text)
+        .flat_map(|(span, _)| currencies.iter().map(move |currency| (span.clone(), *currency)));
+    let uncounted = named
+        .iter()
+        .cloned()
+        .chain(unnamed)
+        .filter(|(span, _)| !counted.contains(&sentence(span.start)));
+    statements.extend(uncounted.filter_map(|(span, currency)| dealing(chapter, span, currency)));
+    statements.sort_by_key(|statement| (statement.offset, statement.amount.is_some()));
+    // One unknown change explains as much as several.
+    let mut unknown = HashSet::new();
+    statements.retain(|statement| match statement.amount {
+        None => unknown.insert(statement.key.clone()),
+        Some(_) => {
+            unknown.remove(&statement.key);
+            true
         }
-    }
+    });
     statements
 }
 
@@ -89,7 +99,10 @@ fn balance(chapter: &Chapter<'_>, figure: &Figure) -> Option<Statement> {
     let before = chapter.words.grammar.notices.trim_start(before).trim_start_matches(MARKS);
     let own = || {
         chapter.is_notice(spot.word).then_some(PLAYER).or(chapter.guessed()).filter(|_| {
-            words.links.trim_end(chapter.words.grammar.links.trim_end(before)).is_empty()
+            let is_addressed =
+                chapter.is_notice(spot.word) && chapter.words.grammar.player.starts(before);
+            is_addressed
+                || words.links.trim_end(chapter.words.grammar.links.trim_end(before)).is_empty()
         })
     };
     let mut holder = chapter.linked(&spot, before, &words.links).or_else(own)?;
@@ -109,9 +122,12 @@ fn dealing(chapter: &Chapter<'_>, span: Span, currency: &str) -> Option<Statemen
     let spot = chapter
         .spot(span)
         .filter(|spot| chapter.words.money.dealings.is_in(chapter.sentence(spot)))?;
+    // It comes before any balance that its own sentence gives.
+    let offset = spot.word.sentence().span.start;
     let statement = Statement {
         key: currency.to_owned(),
         verb: Verb::Changes,
+        offset,
         ..chapter.statement(&spot, Topic::Balance, None)
     };
     Some(Holder { is_sure: false, ..PLAYER }.of(statement))

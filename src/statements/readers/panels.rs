@@ -9,7 +9,7 @@ use crate::statements::figures::Figure;
 use crate::statements::holder::{Holder, PLAYER};
 use crate::statements::vocabulary::Label;
 use crate::statements::{Statement, Topic, Verb};
-use crate::text::{is_cjk, name_key};
+use crate::text::{is_cjk, name_key, pattern};
 
 /// In bytes.
 const MAX_LABEL_LEN: usize = 24;
@@ -52,11 +52,15 @@ pub fn read(chapter: &Chapter<'_>) -> Panels {
                 Some(Holder { is_sure: chapter.words.panels.opens.is_in(prose), ..PLAYER });
             Owners { current: person, person }
         });
-        for field in body
-            .split(['|', '｜', '。', '；', '，', '【', '】', '\t'])
-            .flat_map(|part| part.split("  "))
+        // 沈砚（等级：7） names its owner itself.
+        if let Some((name, _)) = body
+            .split_once(['（', '('])
+            .filter(|(name, rest)| !name.contains(['：', ':']) && rest.contains(['：', ':']))
         {
-            read_field(chapter, line, field.trim_matches(MARKS), owners, &mut panels);
+            owners.name(chapter, name);
+        }
+        for field in fields(body) {
+            read_field(chapter, line, field, owners, &mut panels);
         }
     }
     panels
@@ -69,6 +73,27 @@ fn panel_line(line: &str) -> Option<&str> {
     (line.len() <= MAX_LINE_LEN && is_panel).then(|| body.trim_matches(BRACKETS))
 }
 
+/// A row of a table with two columns is one field. Otherwise a mark, or a space before another label, starts the next.
+fn fields(body: &str) -> Vec<&str> {
+    pattern!(NEXT_LABEL, r"[：:]\s*[^\s：:][^：:]*?\s(?<next>[^\s：:]+[：:])");
+    let body = body.trim_end_matches(['|', ' ']);
+    if body.matches('|').count() == 1 && !body.contains(['：', ':']) {
+        return vec![body];
+    }
+    let mut fields = Vec::new();
+    for mut part in body
+        .split(['|', '｜', '。', '；', '，', '【', '】', '\t'])
+        .flat_map(|part| part.split(", "))
+    {
+        while let Some(next) = NEXT_LABEL.captures(part).and_then(|found| found.name("next")) {
+            fields.push(&part[..next.start()]);
+            part = &part[next.start()..];
+        }
+        fields.push(part);
+    }
+    fields.into_iter().map(|field| field.trim_matches(MARKS)).collect()
+}
+
 fn read_field<'a>(
     chapter: &Chapter<'a>,
     line: &'a str,
@@ -77,7 +102,7 @@ fn read_field<'a>(
     panels: &mut Panels,
 ) {
     let words = &chapter.words.panels;
-    let Some((labels, value)) = field.rsplit_once(['：', ':']) else {
+    let Some((labels, value)) = field.rsplit_once(['：', ':', '|']) else {
         let is_alone = line.trim_matches(MARKS).trim_matches(BRACKETS).trim_matches(MARKS) == field;
         if is_alone && !field.is_empty() {
             owners.head(chapter, field);
@@ -89,6 +114,7 @@ fn read_field<'a>(
     match words.labels.get(label) {
         Some(Label::Name) => return owners.name(chapter, value),
         Some(Label::Thing) => owners.current = None,
+        None if words.headings.has(label) => owners.head(chapter, label),
         _ if chapter.words.grammar.notices.has(label)
             && !chapter.words.grammar.player.is_in(value) =>
         {
@@ -96,16 +122,18 @@ fn read_field<'a>(
         }
         _ => {}
     }
-    // 沈砚（等级：7） names its owner itself.
-    let named =
-        labels.split_once(['（', '(']).map(|(name, _)| person(chapter, name.trim_matches(MARKS)));
     let (start, end) = (chapter.start_of(value), chapter.end_of(value));
     let statements = values(chapter, line, label, start..end);
     if !statements.is_empty() {
         panels.fields.push(chapter.start_of(field)..end);
     }
-    if let Some(owner) = named.unwrap_or(owners.current) {
-        panels.statements.extend(statements.into_iter().map(|statement| owner.of(statement)));
+    // No skill or monster has money or a "current" figure, so those are the person's, whatever heading came between.
+    let is_current = words.before_label.is_in(labels);
+    for statement in statements {
+        let is_personal = is_current || statement.topic == Topic::Balance;
+        let person =
+            owners.person.filter(|_| is_personal).map(|person| Holder { is_sure: true, ..person });
+        panels.statements.extend(person.or(owners.current).map(|owner| owner.of(statement)));
     }
 }
 
@@ -157,6 +185,7 @@ fn values(chapter: &Chapter<'_>, line: &str, label: &str, value: Span) -> Vec<St
             amount: None,
             verb,
             is_sure: true,
+            is_notice: true,
             offset: span.start,
             quote: chapter.quote(&(chapter.start_of(line)..chapter.end_of(line))),
         };
@@ -167,9 +196,7 @@ fn values(chapter: &Chapter<'_>, line: &str, label: &str, value: Span) -> Vec<St
 
 fn value_of(chapter: &Chapter<'_>, label: &str, span: Span, blank: Statement) -> Option<Statement> {
     let (words, text) = (chapter.words, &chapter.folded()[span.clone()]);
-    let first = chapter.figures.partition_point(|figure| figure.span.start < span.start);
-    let figures = &chapter.figures
-        [first..chapter.figures.partition_point(|figure| figure.span.start < span.end)];
+    let figures = chapter.figures_in(&span);
     let figure = figures
         .first()
         .filter(|figure| figure.span.start == span.start && figure.amount.exact().is_some());
@@ -230,7 +257,10 @@ fn value_of(chapter: &Chapter<'_>, label: &str, span: Span, blank: Statement) ->
                     && label.len() <= MAX_LABEL_LEN
             })?;
             let rest = chapter.rest(&figure.span);
-            if let Some(currency) = words.money.currencies.get(words.money.links.trim_end(label)) {
+            let currency = [label, words.money.links.trim_end(label)]
+                .into_iter()
+                .find_map(|name| words.money.currencies.get(name));
+            if let Some(currency) = currency {
                 return Some(Statement {
                     topic: Topic::Balance,
                     key: currency.clone(),

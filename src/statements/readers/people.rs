@@ -1,7 +1,7 @@
 //! Who somebody is: gender, age, kin and lasting qualities, and what they do for the first time.
 
 use crate::prose::Class::{self, *};
-use crate::prose::{Frame, Mood, Role, Tokens};
+use crate::prose::{Certainty, Frame, Mood, Role, Tokens, Who};
 use crate::statements::chapter::{Chapter, MARKS, Spot, Word};
 use crate::statements::figures::Figure;
 use crate::statements::holder::{Holder, PLAYER};
@@ -19,6 +19,7 @@ pub fn read(chapter: &Chapter<'_>) -> Vec<Statement> {
     let ages = chapter.figures.iter().filter_map(|figure| age(chapter, figure));
     ages.chain(kin(chapter))
         .chain(qualities(chapter))
+        .chain(seniorities(chapter))
         .chain(colours(chapter))
         .chain(firsts(chapter))
         .collect()
@@ -68,10 +69,7 @@ fn is_rough(chapter: &Chapter<'_>, spot: &Spot<'_>) -> bool {
 /// In 三年前他十六岁, he is nineteen now.
 fn age_back_then(chapter: &Chapter<'_>, spot: &Spot<'_>, age: Amount) -> Option<Statement> {
     let sentence = &spot.word.sentence().span;
-    let earlier = chapter
-        .figures
-        .iter()
-        .filter(|figure| (sentence.start..spot.span.start).contains(&figure.span.start));
+    let earlier = chapter.figures_in(&(sentence.start..spot.span.start)).iter();
     let ago = earlier.filter_map(|figure| chapter.duration(figure)).find(|duration| {
         duration.unit >= DAYS_IN_YEAR && chapter.words.time.ago.starts(chapter.rest(&duration.span))
     })?;
@@ -113,7 +111,7 @@ fn kin<'a>(chapter: &'a Chapter<'_>) -> impl Iterator<Item = Statement> + 'a {
         let owned = chapter.words.grammar.of.trim_end(spot.before);
         let owner = chapter.person_ending(owned).or_else(|| {
             chapter
-                .known(spot.word.clause().topic?)
+                .known(Who::Known(0, Certainty::Guessed))
                 .filter(|_| owned.is_empty() && spot.word.is_narrated())
         })?;
         let following = chapter.words.names.introduces.trim_start(spot.after);
@@ -157,6 +155,22 @@ fn qualities<'a>(chapter: &'a Chapter<'_>) -> impl Iterator<Item = Statement> + 
         holder.is_sure.then(|| {
             holder.of(Statement { key: key.clone(), meaning: meaning.clone(), ..statement })
         })
+    })
+}
+
+/// 二长老林远山 is not the third elder later on.
+fn seniorities<'a>(chapter: &'a Chapter<'_>) -> impl Iterator<Item = Statement> + 'a {
+    let (people, text) = (&chapter.words.people, chapter.folded());
+    people.numbered_titles.find(text).filter_map(move |(title, _)| {
+        let (before, place) = people.seniorities.strip_last(&text[..title.start])?;
+        let spot = chapter.spot(before.len()..title.end)?;
+        let holder = chapter.holder(&spot, &people.quality_links)?;
+        let statement = chapter.statement(&spot, Topic::Trait, None);
+        Some(holder.of(Statement {
+            key: text[title].to_owned(),
+            meaning: place.to_string(),
+            ..statement
+        }))
     })
 }
 

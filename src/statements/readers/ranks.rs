@@ -14,6 +14,7 @@ use crate::text::{Language, fold_in_place, is_cjk, pattern};
 const REALM: &str = "realm";
 const LEVEL: &str = "level";
 const GRADE: &str = "grade";
+const TIER: &str = "tier";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rank {
@@ -30,6 +31,9 @@ impl Rank {
         let (folded, words) = (fold_in_place(text), Vocabulary::of(Language::guess(text)));
         find(&folded, &figures::find(&folded, words), words).into_iter().next()
     }
+
+    /// The ladders that tell how strong somebody is, or how far through school.
+    pub const MAIN_LADDERS: [&str; 5] = [REALM, LEVEL, GRADE, TIER, "school"];
 
     pub fn level(span: Span, level: Amount) -> Self {
         Self { span, ladder: LEVEL.to_owned(), realm: String::new(), stage: Some(level) }
@@ -95,7 +99,7 @@ pub fn read(chapter: &Chapter<'_>) -> Vec<Statement> {
         let is_marked = ranks.suffixes.is_in(&chapter.folded()[rank.span.clone()])
             || ranks.powers.is_in(spot.before)
             || ranks.powers.is_in(spot.after);
-        let is_rank = rank.realm.is_empty()
+        let is_rank = rank.ladder != REALM
             || ranks.realms.has(&rank.realm)
             || is_marked
             || uses[rank.realm.as_str()] > 1;
@@ -172,11 +176,28 @@ fn numbered(text: &str, Figure { span, amount }: &Figure, words: &Vocabulary) ->
             .map_or(rank.span.end, |(rest, _)| end_of(rest));
         return Some(Rank { span: rank.span.start..end, ..rank });
     }
+    // 四阶异能者 and 三品炼丹师: a number is the whole rank, and each craft has its own.
+    let is_plain = amount.exact().is_some() && !words.numbers.ordinal.ends(before);
+    if let Some((rest, &is_rising)) = ranks.tiers.strip_first(after).filter(|_| is_plain) {
+        let craft = ranks.crafts.strip_first(rest).map_or(rest, |(after, _)| after);
+        let is_tier = craft.len() < rest.len() || !ranks.after_level.starts(after);
+        let ladder =
+            if craft.len() < rest.len() { &rest[..rest.len() - craft.len()] } else { TIER };
+        // In some books the ninth grade is the highest, and in others the lowest.
+        let (realm, stage) =
+            if is_rising { ("", Some(*amount)) } else { (&text[span.start..end_of(rest)], None) };
+        if is_tier {
+            return Some(Rank {
+                span: span.start..end_of(craft),
+                ladder: ladder.to_owned(),
+                realm: realm.to_owned(),
+                stage,
+            });
+        }
+    }
     let start = ranks.before_level.strip_last(before).map(|(rest, _)| rest.len());
     let end = ranks.after_level.strip_first(after).map(|(rest, _)| end_of(rest));
-    let is_level = (start.is_some() || end.is_some())
-        && amount.exact().is_some()
-        && !words.numbers.ordinal.ends(before);
+    let is_level = (start.is_some() || end.is_some()) && is_plain;
     is_level.then(|| Rank::level(start.unwrap_or(span.start)..end.unwrap_or(span.end), *amount))
 }
 

@@ -2,27 +2,29 @@
 
 use crate::prose::Class;
 use crate::statements::chapter::{Chapter, Duration, MARKS, Spot};
-use crate::statements::{Amount, Statement, Topic, Verb};
+use crate::statements::{Amount, LEAD, Statement, Topic, Verb};
 use crate::text::is_cjk;
 
-/// In days. Shorter lengths change from scene to scene.
-const MIN_UNIT: f64 = 28.0;
+/// In days. A shorter stay is a visit.
+const MIN_STAY_UNIT: f64 = 28.0;
 
 pub fn read(chapter: &Chapter<'_>) -> Vec<Statement> {
-    let durations = chapter.figures.iter().filter_map(|figure| chapter.duration(figure));
+    let durations = chapter.figures.iter().filter_map(|figure| chapter.in_time_units(figure));
     let read = |duration: Duration| {
         let ago = chapter.words.time.ago.strip_first(chapter.rest(&duration.span));
         let spot = chapter.spot(
             duration.span.start..ago.map_or(duration.span.end, |(rest, _)| chapter.start_of(rest)),
         )?;
         chapter.tense(&spot)?;
-        let (subject, key) = event(chapter, &spot, ago.is_some())
-            .or_else(|| stay(chapter, &spot).filter(|_| ago.is_none()))?;
+        let (subject, key) = event(chapter, &spot, ago.is_some()).or_else(|| {
+            stay(chapter, &spot)
+                .filter(|_| ago.is_none() && !duration.is_ordinal && duration.unit >= MIN_STAY_UNIT)
+        })?;
         // "Ten years" is said of anything from nine and a half to nearly eleven.
         let days = duration.days + Amount::between(-0.5, 0.99) * duration.unit;
         Some(Statement { subject, key, ..chapter.statement(&spot, Topic::Since, Some(days)) })
     };
-    durations.filter(|duration| duration.unit >= MIN_UNIT).filter_map(read).collect()
+    durations.filter(|duration| duration.unit >= 1.0).filter_map(read).collect()
 }
 
 /// 三年前父亲失踪, 他穿越过来已经三年, "Perin signed ten years ago".
@@ -50,6 +52,9 @@ fn event(chapter: &Chapter<'_>, spot: &Spot<'_>, is_ago: bool) -> Option<(String
             (if found.start == 0 { spot.before } else { &clause[..found.start] }, event)
         }
     };
+    if time.shared_events.has(event) {
+        return Some((LEAD.to_owned(), event.clone()));
+    }
     let doer = time.before_event.trim_end(doer);
     let subject = match chapter.words.people.kin.strip_last(doer) {
         Some((_, relation)) => relation.clone(),
@@ -88,6 +93,6 @@ fn stay(chapter: &Chapter<'_>, spot: &Spot<'_>) -> Option<(String, String)> {
         chapter.linked(spot, before.trim_end_matches(MARKS), &chapter.words.people.first_links)?;
     let length = if place.starts_with(is_cjk) { 2..=4 } else { 3..=20 };
     let is_named = length.contains(&place.chars().count()) && !time.here.is_in(place);
-    (is_whole && is_named && holder.is_sure && chapter.tense(spot) == Some(Verb::Is))
+    (is_whole && is_named && chapter.tense(spot) == Some(Verb::Is))
         .then(|| (holder.name.to_owned(), place.to_owned()))
 }

@@ -1,8 +1,9 @@
 //! Arithmetic that the chapter does itself: an equation, a total, or the size of a change.
 
 use crate::statements::Amount;
-use crate::statements::chapter::Chapter;
+use crate::statements::chapter::{Chapter, PAUSES};
 use crate::statements::figures::Figure;
+use crate::text::is_cjk;
 
 /// Every subset of the parts is tried, so their number is bounded.
 const MAX_PARTS: usize = 8;
@@ -28,11 +29,18 @@ pub fn wrong_sums(chapter: &Chapter<'_>) -> Vec<WrongSum> {
         let (start, right) = equation(chapter, earlier, result)
             .or_else(|| change(chapter, earlier, result))
             .or_else(|| total(chapter, earlier, result))
-            .or_else(|| interval(chapter, earlier, result))?;
+            .or_else(|| interval(chapter, earlier, result))
+            .or_else(|| characters(chapter, result))?;
         let spot = chapter.spot(result.span.clone()).filter(|_| !fits(result, right))?;
         let first = chapter.document.sentence_at(start)?.span.start.min(start);
+        // A quote that is counted may follow its count.
+        let next = chapter
+            .document
+            .sentence_at(spot.word.sentence().span.end)
+            .filter(|_| chapter.sentence(&spot).ends_with(['：', ':']));
+        let parts_end = next.map_or(spot.word.sentence().span.end, |next| next.span.end);
         Some(WrongSum {
-            parts: chapter.quote(&(first..result.span.end)),
+            parts: chapter.quote(&(first..parts_end)),
             quote: chapter.quote(&spot.word.sentence().span),
             stated: chapter.document.slice(&result.span).to_owned(),
             right: (right * 100.0).round() / 100.0,
@@ -108,8 +116,10 @@ fn total(chapter: &Chapter<'_>, earlier: &[Figure], result: &Figure) -> Option<(
         .numbers
         .in_all
         .strip_last(chapter.words.grammar.links.trim_end(&text[..result.span.start]))?;
-    let start =
-        lead.trim_end().rfind('\n').unwrap_or(0).max(lead.len().saturating_sub(PARTS_REACH));
+    let start = chapter
+        .line(lead.trim_end().len().saturating_sub(1))
+        .start
+        .max(lead.len().saturating_sub(PARTS_REACH));
     let near = &earlier[earlier.partition_point(|figure| figure.span.start < start)..];
     let unit_of_total = Some(unit(chapter, result)).filter(|unit| !unit.is_empty())?;
     let parts: Vec<&Figure> =
@@ -165,6 +175,38 @@ fn interval(chapter: &Chapter<'_>, earlier: &[Figure], result: &Figure) -> Optio
         && right < result.amount.high * 2.0
         && result.amount.low < right * 2.0)
         .then_some((start, right))
+}
+
+/// 只说了四个字：“你走吧”, or “你走吧”这四个字.
+fn characters(chapter: &Chapter<'_>, result: &Figure) -> Option<(usize, f64)> {
+    const OPEN: [char; 3] = ['“', '「', '"'];
+    const CLOSE: [char; 3] = ['”', '」', '"'];
+    const MAX_LEN: usize = 120;
+    let (after, _) = chapter.words.numbers.characters.strip_first(chapter.rest(&result.span))?;
+    let (text, after) = (chapter.folded(), &after[..after.floor_char_boundary(MAX_LEN)]);
+    let before = &text
+        [text.floor_char_boundary(result.span.start.saturating_sub(MAX_LEN))..result.span.start];
+    let quote = match after.strip_prefix(['：', ':']) {
+        Some(rest) => rest.trim_start().strip_prefix(OPEN)?.split_once(CLOSE)?.0,
+        None => {
+            chapter
+                .words
+                .grammar
+                .the
+                .strip_last(before)?
+                .0
+                .strip_suffix(CLOSE)?
+                .rsplit_once(OPEN)?
+                .1
+        }
+    };
+    let count = quote.chars().filter(|&c| is_cjk(c)).count() as f64;
+    // A longer speech only begins with those words.
+    let is_whole = !quote.contains(|c: char| c.is_ascii_alphanumeric())
+        && !quote.trim_end_matches(PAUSES).contains(['。', '！', '？', '…']);
+    let is_near = (count - result.amount.exact()?).abs() <= 2.0
+        && !chapter.words.numbers.ordinal.ends(before);
+    (is_whole && is_near).then_some((chapter.start_of(quote).min(result.span.start), count))
 }
 
 /// The counter after a figure, or else its currency.

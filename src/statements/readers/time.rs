@@ -6,6 +6,8 @@ use crate::statements::figures::{self, Figure};
 use crate::statements::vocabulary::Words;
 use crate::statements::{Amount, Statement, Topic, Verb};
 
+/// In bytes. A scene's heading may give its place before its date.
+const MAX_PLACE_LEN: usize = 30;
 const DAYS_IN_MONTH: f64 = 365.0 / 12.0;
 
 pub fn read(chapter: &Chapter<'_>) -> Vec<Statement> {
@@ -15,8 +17,9 @@ pub fn read(chapter: &Chapter<'_>) -> Vec<Statement> {
     };
     let figures = || chapter.figures.iter();
     let clock_times: Vec<_> = figures().filter_map(|figure| clock_time(chapter, figure)).collect();
-    let periods = named(&time.hours)
-        .filter(|(span, _)| clock_times.iter().all(|(time, _)| time.start != span.start));
+    let periods = named(&time.hours).filter(|(span, _)| {
+        clock_times.binary_search_by_key(&span.start, |(time, _)| time.start).is_err()
+    });
     let dates = figures().filter_map(|figure| date(chapter, figure)).chain(named(&time.dates));
 
     let mut statements = Vec::new();
@@ -49,7 +52,12 @@ fn sets_the_scene(chapter: &Chapter<'_>, spot: &Spot<'_>, topic: Topic) -> bool 
     let is_whole = topic == Topic::Elapsed
         || time.after_time.trim_start(spot.after).is_empty()
         || time.hours.starts(spot.after);
-    let is_planned = spot.word.later_in_sentence().has(Class::Future) || is_planned(chapter, spot);
+    let is_planned = spot
+        .word
+        .later_in_sentence()
+        .filter(|word| word.span.start >= spot.span.end)
+        .has(Class::Future)
+        || is_planned(chapter, spot);
     let earlier = &chapter.folded()
         [spot.word.sentence().span.start..chapter.start_of(spot.before).min(spot.span.start)];
     let is_last = spot
@@ -61,8 +69,8 @@ fn sets_the_scene(chapter: &Chapter<'_>, spot: &Spot<'_>, topic: Topic) -> bool 
         .earlier_in_sentence()
         .any(|word| word.is(Class::Verb) && word.span.start < chapter.start_of(spot.before));
     // 初赛，三天后 announces it.
-    let is_first =
-        !has_verb && !(is_last && earlier.contains(char::is_alphabetic) && topic == Topic::Elapsed);
+    let is_first = !(has_verb
+        || (is_last && earlier.contains(char::is_alphabetic) && topic == Topic::Elapsed));
     // A date by itself may be read off a paper, unless it heads a scene.
     let is_first = is_first && !(is_last && topic == Topic::Date && !heads_a_scene(chapter, spot));
     let opens = lead.is_empty() && is_first && chapter.is_now(spot) && !is_planned;
@@ -77,10 +85,10 @@ pub fn is_planned(chapter: &Chapter<'_>, spot: &Spot<'_>) -> bool {
 }
 
 fn heads_a_scene(chapter: &Chapter<'_>, spot: &Spot<'_>) -> bool {
-    let mut lines = chapter.folded()[..spot.span.start].rsplit('\n');
-    let is_early = lines.next().is_some_and(|line| line.chars().count() < 10);
-    let previous = lines.find(|line| !line.trim().is_empty());
-    is_early
+    let (text, start) = (chapter.folded(), chapter.line(spot.span.start).start);
+    let previous =
+        text[..start].trim_end().len().checked_sub(1).map(|end| &text[chapter.line(end)]);
+    spot.span.start - start < MAX_PLACE_LEN
         && previous
             .is_none_or(|line| line.starts_with('#') || !line.contains(char::is_alphanumeric))
 }

@@ -146,6 +146,9 @@ pub struct People {
     pub kin: Words<String>,
     /// Each with its kind, and which of that kind it is.
     pub qualities: Words<(String, String)>,
+    /// Titles that are numbered by seniority, and the numbers.
+    pub numbered_titles: Words,
+    pub seniorities: Words<u8>,
     pub quality_links: Words<Verb>,
     /// Says that a colour is new, or only for the moment.
     pub turns: Words,
@@ -170,6 +173,10 @@ pub struct Ranks {
     pub stages: Words<Range>,
     /// Follows the number of a stage.
     pub steps: Words,
+    /// Follows a number that is a rank by itself. True if a higher number is surely a higher rank.
+    pub tiers: Words<bool>,
+    /// A calling that has ranks of its own.
+    pub crafts: Words,
     /// Beside an unknown word with a stage, says that it is a realm.
     pub powers: Words,
     pub before_level: Words,
@@ -210,13 +217,15 @@ pub struct Numbers {
     pub ordinal: Words,
     /// Stands between a number and its noun.
     pub counters: Words,
-    /// Before a count, says that it is of them all.
+    /// Before a count, says that it is of them all (`is`), of those left (`falls`), or of only some (`was`).
     pub totals: Words<Verb>,
     /// Nouns of which every scene has its own number.
     pub uncounted: Words,
     pub in_all: Words,
     pub rises_to: Words,
     pub rises_by: Words,
+    /// Follows a count of the characters in a quote.
+    pub characters: Words,
     /// Leads to the time between two times of day.
     pub apart: Words,
     /// Makes a factor or a share of the figure before it.
@@ -242,6 +251,8 @@ pub struct Money {
     pub links: Words<Verb>,
     /// In a sentence with a currency, says that some of it changes hands.
     pub dealings: Words,
+    /// Those that say so with no currency named.
+    pub trades: Words,
     /// May stand between a thing and its price.
     pub costs: Words,
     /// Those of them that make a figure a price by themselves.
@@ -318,6 +329,8 @@ pub struct Time {
     pub weekdays: Words<Range>,
     /// What happens once in a life, each with its usual name.
     pub events: Words<String>,
+    /// Those of them that a book has only one of, whoever speaks of it.
+    pub shared_events: Words,
     pub before_event: Words,
     /// Says that a length runs up to now.
     pub lasted: Words,
