@@ -146,7 +146,7 @@ fn person<P: Copy + Ord>(
     Some(Person {
         aliases: aliases.cloned().collect(),
         mentions: all.mentions,
-        gender: all.gender(),
+        gender: all.gender().filter(|_| all.male + all.female > 1),
         first: forms.iter().map(|form| form.first).min()?,
         last: forms.iter().map(|form| form.last).max()?,
         name: all.name,

@@ -110,6 +110,23 @@ impl<'a> Chapter<'a> {
         self.person(word).filter(|_| word.span.end == end)
     }
 
+    /// Whether `holder` is named in the sentence of `spot` or the one before, with no stranger whom a description might fit.
+    pub fn is_in_view(&self, spot: &Spot<'a>, holder: &Holder<'_>) -> bool {
+        let is_holder = |word: Word<'a>| {
+            word.is_named_person()
+                && self.person(word).is_some_and(|person| person.name == holder.name)
+        };
+        let earlier =
+            || spot.word.neighbours(1, 0).filter(|word| word.span.start < spot.span.start);
+        spot.word
+            .earlier_in_sentence()
+            .chain([spot.word])
+            .chain(spot.word.later_in_sentence())
+            .any(is_holder)
+            || !spot.word.is_narrated()
+            || (earlier().any(is_holder) && !earlier().has(Person | Proper))
+    }
+
     pub fn person(&self, word: Word<'a>) -> Option<Holder<'a>> {
         match word.is(FirstPerson | Reflexive) && !word.is_narrated() {
             true => self.speaker(word),

@@ -10,6 +10,7 @@ mod declared;
 mod figures;
 mod holder;
 mod names;
+mod question;
 mod readers;
 mod statement;
 #[cfg(test)]
@@ -23,6 +24,7 @@ use std::collections::HashSet;
 pub use amount::Amount;
 pub use cast::{NameTotal, Person, cast};
 pub use names::{NameUse, Shape};
+pub use question::Question;
 pub use readers::{Rank, WrongSum, currency, present_rank};
 pub use statement::{LEAD, Statement, Topic, Verb};
 pub use timeline::{Dated, Timeline};

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Amount;
-use super::vocabulary::Vocabulary;
-use crate::text::{Digest, Language, fold, name_key};
+use crate::text::{Digest, fold_in_place, name_key};
 
 /// The subject of what a system says to "you", and of a panel with no name. It stands for the book's lead,
 /// whom one chapter cannot tell.
@@ -99,11 +98,6 @@ impl Topic {
         Self::Date,
     ];
 
-    /// The topic that a word such as 境界 or "age" asks for.
-    pub fn called(word: &str) -> Option<Self> {
-        Vocabulary::of(Language::guess(word)).topics.get(&fold(word)).copied()
-    }
-
     pub fn as_str(self) -> &'static str {
         self.into()
     }
@@ -154,6 +148,15 @@ impl Statement {
         let parts =
             [self.topic.as_str(), &self.key, &name_key(&self.value), &name_key(&self.quote)];
         Digest::of(parts.join("\n")).short().to_owned()
+    }
+
+    /// The key, or what a deadline is for, in the script and case of the book.
+    pub fn written_key(&self) -> &str {
+        let key = if self.topic == Topic::Deadline { &self.meaning } else { &self.key };
+        let at = fold_in_place(&self.quote)
+            .find(key.as_str())
+            .filter(|_| !matches!(self.topic, Topic::Kin | Topic::Trait | Topic::Rank));
+        at.and_then(|at| self.quote.get(at..at + key.len())).unwrap_or(key)
     }
 
     /// Whether both are about the same thing of the same person.

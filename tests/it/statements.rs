@@ -82,6 +82,10 @@ fn a_history_has_every_value_with_its_passage() {
     );
     let money = items(&fixture, json!({ "kind": "history", "name": "灵石" }));
     assert_eq!(column(&money, "subject"), json!(["陆照野"]));
+    assert_eq!(
+        items(&fixture, json!({ "kind": "history", "name": "陆照野", "query": "age" }))[0]["amount"],
+        json!([17.0, 17.0])
+    );
     let name = items(&fixture, json!({ "kind": "history", "name": "苏晚" }));
     assert_eq!(column(&name, "chapter"), json!([1, 2]));
     fixture.refused("not_found", "query", json!({ "kind": "history", "name": "功德" }));
@@ -145,7 +149,7 @@ fn a_fact_outranks_its_own_and_earlier_chapters_and_a_later_statement_outranks_i
     assert_eq!(lead(&fixture)["realm"], "练气五层");
     assert_mentions(
         &fixture.ok("context", json!({ "chapter": 5 }))["text"],
-        "陆照野现在是练气五层",
+        "陆照野是练气五层（第4章）",
     );
 }
 
@@ -162,7 +166,7 @@ fn a_verdict_lasts_through_a_rebuild_and_the_reading_stays_out_of_the_chain() {
         json!(["练气三层", ""])
     );
     assert_eq!(warnings(&fixture, 4, "陆照野笑了。他如今是练气三层。").len(), 0);
-    assert_eq!(fixture.chain().matches("练气四层").count(), 1);
+    assert_eq!(fixture.chain().matches("十七岁").count(), 1);
 
     fixture.write(4, SLIP, json!({}));
     assert_eq!(warnings(&fixture, 4, SLIP).len(), 1);
@@ -180,7 +184,10 @@ fn a_declared_term_is_no_person_and_a_hidden_secret_is_not_stated() {
     let cast = items(&fixture, json!({ "kind": "cast" }));
     assert_eq!(column(&cast, "name"), json!(["陆照野", "赵广成"]));
     let history = items(&fixture, json!({ "kind": "history", "name": "赵广成" }));
-    assert!(!format!("{cast}{history}").contains("筑基"), "{cast}{history}");
+    fixture.write(4, "赵广成笑了。他如今是筑基后期。", json!({ "force": true }));
+    let review = json!(warnings(&fixture, 5, "赵广成笑了。他如今是练气一层。"));
+    let all = json!([cast, history, review, fixture.ok("query", json!({ "kind": "world" }))]);
+    assert!(!all.to_string().contains("筑基"), "{all}");
 }
 
 #[test]

@@ -30,20 +30,17 @@ pub struct CastView {
 
 impl CastView {
     pub fn line(&self, localizer: Localizer<'_>) -> String {
+        let mentions = |first: &ChapterName, last: &ChapterName| match first == last {
+            true => msg!("cast-mentions-in", count = self.mentions, chapter = first),
+            false => msg!("cast-mentions", count = self.mentions, first = first, last = last),
+        };
         let span = self.first_chapter.as_ref().zip(self.last_chapter.as_ref());
         joined([
             bold(localizer, &self.name),
             labelled(localizer, List::Aliases, self.aliases.clone()),
             (!self.gender.is_empty()).then(|| localizer.spell(Argument::Word(self.gender.clone()))),
             self.rank(localizer),
-            span.map(|(first, last)| {
-                localizer.say(&msg!(
-                    "cast-mentions",
-                    count = self.mentions,
-                    first = first,
-                    last = last
-                ))
-            }),
+            span.map(|(first, last)| localizer.say(&mentions(first, last))),
             (!self.on_file).then(|| localizer.say(&msg!("cast-from-prose"))),
         ])
     }
@@ -83,23 +80,23 @@ impl Snapshot<'_> {
     /// Somebody whom the prose calls `name`, and what it states of them now.
     pub fn in_prose(&self, name: &str) -> Result<Option<(CastView, Vec<StatementView>)>> {
         let prose = self.prose()?;
-        let Some(known) = self.called(&prose, name)? else { return Ok(None) };
-        let stated = self.statement_views(prose.present(&known.names())?);
+        let Some(known) = self.called(prose.everybody()?, name)? else { return Ok(None) };
+        let stated = prose.present(&known.names())?.into_iter().map(Into::into).collect();
         Ok(Some((self.cast_view(&prose, Some(&known), known.id)?, stated)))
     }
 
-    pub(super) fn called(&self, prose: &Prose<'_>, name: &str) -> Result<Option<Known>> {
+    pub(super) fn called(&self, people: Vec<Known>, name: &str) -> Result<Option<Known>> {
         let on_file = self.book.db.identify(EntityKind::Character, name, self.at)?;
         let is_called = |known: &Known| {
             known.id.is_some_and(|id| on_file == [id])
                 || known.names().iter().any(|other| name_key(other) == name_key(name))
         };
-        Ok(prose.everybody()?.into_iter().find(is_called))
+        Ok(people.into_iter().find(is_called))
     }
 
     /// A rank that the prose gives, unless the card of `id` has one from the same chapter or a later one.
     pub fn if_fresher(&self, rank: Option<Placed>, id: Option<EntityId>) -> Result<Option<Placed>> {
-        let (db, rank) = (self.book.db, rank.filter(|rank| self.is_shown(&rank.dated)));
+        let db = self.book.db;
         let Some((position, id)) = rank.as_ref().map(|rank| rank.slot.position).zip(id) else {
             return Ok(rank);
         };

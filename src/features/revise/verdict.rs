@@ -21,6 +21,8 @@ pub fn plan_verdict(book: &Reader, name: &str, is_right: bool) -> Result<Plan> {
             .map(|statement| (chapter, statement)),
         None => None,
     };
+    // The log and undo show this.
+    let detail = statement.as_ref().map_or(name, |(_, statement)| &statement.value).to_owned();
     let (of, effect) = match statement {
         Some((chapter, statement)) => {
             let (value, text) = (&statement.value, &statement.quote);
@@ -44,7 +46,7 @@ pub fn plan_verdict(book: &Reader, name: &str, is_right: bool) -> Result<Plan> {
     let operation = if is_right { Operation::Confirm } else { Operation::Dismiss };
     let plan = Plan::new(
         operation,
-        name,
+        &detail,
         Vec::from_iter(is_new.then_some(Change::Event(event))),
         vec![effect],
     );

@@ -1,6 +1,7 @@
 //! What the prose states, as of any chapter, with the author's verdicts applied.
 
 mod deadlines;
+mod history;
 mod people;
 mod timeline;
 
@@ -8,6 +9,7 @@ pub use people::Known;
 pub use timeline::{Declared, for_rules};
 
 use crate::book::{Reader, Result};
+use crate::i18n::Redactor;
 use crate::statements::{Dated, LEAD, NameTotal, NameUse, Statement, Topic};
 use crate::store::projection::{Selection, Stored};
 use crate::story::{Position, Slot, Verdicts};
@@ -20,6 +22,7 @@ pub struct Prose<'a> {
     book: &'a Reader<'a>,
     at: Position,
     verdicts: Verdicts,
+    redactor: Redactor,
     /// How the last chapters use each name.
     pub recent: Vec<NameTotal<Position>>,
     /// Who is meant where a system says "you".
@@ -55,7 +58,14 @@ impl<'a> Prose<'a> {
         let people =
             recent.iter().map(|total| &total.uses).chain(names).filter(|name| name.acts > 0);
         let lead = declared.or_else(|| Some(people.max_by_key(|name| name.mentions)?.name.clone()));
-        Ok(Self { book, at, verdicts: db.verdicts()?, recent, lead: lead.unwrap_or_default() })
+        Ok(Self {
+            book,
+            at,
+            verdicts: db.verdicts()?,
+            redactor: book.redactor()?,
+            recent,
+            lead: lead.unwrap_or_default(),
+        })
     }
 
     /// The last `limit` statements of a selection, the latest first.
@@ -73,7 +83,9 @@ impl<'a> Prose<'a> {
         }
         let mut placed = Vec::new();
         for Stored { slot, seq, statement } in found {
-            placed.extend(self.place(slot, seq, statement)?);
+            placed.extend(
+                self.place(slot, seq, statement)?.filter(|placed| !self.is_secret(&placed.dated)),
+            );
         }
         placed.sort_by_key(|placed| std::cmp::Reverse(placed.order()));
         placed.truncate(limit as usize);
@@ -91,6 +103,14 @@ impl<'a> Prose<'a> {
         found.sort_by_key(Placed::order);
         found.dedup_by_key(|placed| placed.order());
         Ok(found)
+    }
+
+    /// Such a statement is left out whole. Its sentence may say "she", which redacting the reply would not catch.
+    fn is_secret(&self, statement: &Statement) -> bool {
+        !self.redactor.is_empty()
+            && !matches!(statement.topic, Topic::Elapsed | Topic::Hour)
+            && (self.redactor.gives_away(&statement.subject, &statement.value)
+                || self.redactor.gives_away(&statement.subject, &statement.quote))
     }
 
     /// `None` if the author has dismissed it.

@@ -103,9 +103,10 @@ impl Prose<'_> {
     /// The last sure value of each thing that is stated about a person.
     pub fn present(&self, names: &[String]) -> Result<Vec<Placed>> {
         let mut present = Vec::from_iter(self.rank(names)?);
+        // Gender has a field of its own, and firsts are events and no state.
         for topic in Topic::OF_PEOPLE
             .into_iter()
-            .filter(|topic| !matches!(topic, Topic::Rank | Topic::Gender))
+            .filter(|topic| !matches!(topic, Topic::Rank | Topic::Gender | Topic::First))
         {
             let mut last = BTreeMap::new();
             for placed in self.about(names, topic, u32::MAX)? {

@@ -639,7 +639,7 @@ fact-quantity = quantity: { $quantity }
 ## Ledgers
 
 name-not-found = no { $kind } is called “{ $name }”.
-    .hint = webnovel_query with that kind and no name lists them.
+    .hint = webnovel_query with that kind and no name lists those on file, and kind=cast the people of the prose. With asOf, later ones are not known yet.
 nothing-known-yet = nothing is on file about { $name } as of chapter { $number }.
     .hint = Ask as of a later chapter, or record them in deltas.characters.
 status-since = { $status } in { $chapter }

@@ -2,8 +2,8 @@
 
 cast-mentions = 提到 { $count } 次，{ $first }至{ $last }
 cast-from-prose = 未登记
-known-from-prose = { $name }还没有人物卡，以下都是从正文里读出来的，可能有误。
-brief-rank-in-prose = 据{ $chapter }正文，{ $name }现在是{ $realm }。
+known-from-prose = { $name }还没有人物卡，这些都是从正文里读出来的，可能有误。
+brief-rank-in-prose = 正文里最近读到的{ $name }是{ $realm }（{ $chapter }）。
 stated-confirmed = 已确认
 stated-guessed = 也可能说的是别人
 stated-of-the-past = 说的是以前
@@ -15,7 +15,7 @@ deadline-left = 还剩 { $days } 天
 deadline-left-at-most = 最多还剩 { $most } 天
 deadline-left-between = 还剩 { $least } 到 { $most } 天
 reading-not-found = “{ $name }”既不是某条正文记录的编号，也不是正文里用到的名字。
-    .hint = 编号见 webnovel_query kind=history 的结果。
+    .hint = 要找编号，请用 webnovel_query kind=history name=NAME 查那个人物或数目。要保留一条警告，请改用豁免（waive）。
 effect-confirm = 确认“{ $value }”（原文：{ $text }）。后面的章节以它为准，它本身不再报错。
 effect-dismiss = 不采用“{ $value }”（原文：{ $text }）。此后不再显示，也不再拿它核对。
 effect-confirm-person = { $name }是人物，列入人物表。
@@ -28,9 +28,7 @@ word-topic_rank = 境界
 word-topic_body = 伤残
 word-topic_item = 持有
 word-topic_place = 方位
-word-topic_first = 初次
 word-topic_count = 数目
-word-topic_since = 年数
 word-topic_deadline = 期限
 word-topic_date = 日期
 word-topic_first_mention = 首次提到
@@ -53,3 +51,12 @@ word-master = 师父
 word-height = 身材
 word-class = 职业
 label-realms-in-prose = 正文里写到的境界
+cast-mentions-in = 在{ $chapter }提到 { $count } 次
+stated-spent = 花掉{ $currency }
+stated-gained = 得到{ $currency }
+deadline-left-years = 还剩约 { $years } 年
+word-topic_level = 等级
+word-topic_school = 年级
+word-topic_meeting = 初次见到
+word-topic_introduction = 初次认识
+word-topic_skill = 获得

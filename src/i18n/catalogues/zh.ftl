@@ -570,7 +570,7 @@ fact-quantity = 数量：{ $quantity }
 ## Ledgers
 
 name-not-found = 没有叫“{ $name }”的{ $kind }。
-    .hint = 用 webnovel_query 查这一类，不填 name，可以列出全部。
+    .hint = 用 webnovel_query 查这一类，不填 name，可以列出登记过的全部；正文里的人物用 kind=cast 查。传了 asOf 的，之后才出现的查不到。
 nothing-known-yet = 截至第{ $number }章，还没有登记过{ $name }的任何事。
     .hint = 请改查更后面的章节，或在 deltas.characters 里登记。
 status-since = { $chapter }{ $status }

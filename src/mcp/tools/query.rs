@@ -306,8 +306,7 @@ fn character(call: &mut Call<'_>, name: &str) -> Result<Reply> {
 }
 
 fn deadlines(call: &mut Call<'_>) -> Result<Reply> {
-    let (clock, deadlines) =
-        read_as_of(call, |snapshot| Ok((snapshot.clock()?, snapshot.deadlines()?)))?;
+    let (clock, deadlines) = read_as_of(call, |snapshot| snapshot.deadlines())?;
     let localizer = call.localizer();
     let now =
         clock.iter().map(|time| msg!("with-aside", name = &time.value, aside = &time.chapter));

@@ -46,7 +46,10 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         let (was, is, days) = (&old.value, &new.value, passed.low as u32);
         let message = if then.is_below(now) {
             msg!("deadline-grew", old = was, new = is)
-        } else if passed.low > then.high + SLACK {
+        } else if passed.low + now.low > then.high + SLACK
+            && passed.low >= then.high
+            && then.high > 2.0
+        {
             msg!("deadline-passed", old = was, new = is, days = days)
         } else if then.high - passed.low + SLACK.max(then.high * 0.02) < now.low
             && passed.low >= then.high.min(30.0) / 15.0

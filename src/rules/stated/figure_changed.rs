@@ -74,7 +74,7 @@ fn panels(submission: &Submission<'_>) -> Vec<RawFinding> {
     let report = |panel: &[(&Dated, &Dated)]| {
         let (first, earlier) = panel.first()?;
         let line = |(new, old): &(&Dated, &Dated)| {
-            msg!("panel-line", label = &new.key, old = &old.value, new = &new.value)
+            msg!("panel-line", label = new.written_key(), old = &old.value, new = &new.value)
         };
         let lines: Vec<_> = panel.iter().map(line).collect();
         Some(conflict(msg!("panel-dropped", name = &first.subject, lines = lines), first, earlier))
@@ -201,7 +201,7 @@ mod tests {
     fn a_panel_may_rise_be_spent_or_be_anothers() {
         after(PANEL).assert_quiet(&[
             "沈砚打开面板。\n【力量：55】\n【生命值：10/200】",
-            "沈砚打开面板。\n【铁背狼】\n【力量：12】",
+            "沈砚打开面板。\n【铁背狼】\n【属性：土】\n【力量：12】",
             "一头狼扑了出来。\n【力量：12】",
             "【诅咒生效，力量永久减少15点】\n沈砚打开面板。\n【力量：25】",
         ]);

@@ -12,21 +12,25 @@ pub const RULE: Rule = Rule {
     english: "
 arithmetic-wrong = The figures come to { $right }, and the text says { $stated }.
     .hint = Correct the result or one of its parts.
+characters-miscounted = The quote has { $right } characters, and the text says { $stated }.
+    .hint = Correct the count.
 ",
     chinese: "
 arithmetic-wrong = 这几个数算下来是{ $right }，文中写的却是{ $stated }。
     .hint = 请改正结果，或改正其中的某一项。
+characters-miscounted = 引的话是{ $right }个字，文中写的却是{ $stated }个字。
+    .hint = 请改正字数。
 ",
     check,
 };
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let report = |sum: &WrongSum| {
-        let finding = RawFinding::new(msg!(
-            "arithmetic-wrong",
-            right = sum.right.to_string(),
-            stated = &sum.stated
-        ));
+        let (right, stated) = (sum.right.to_string(), &sum.stated);
+        let finding = RawFinding::new(match sum.is_of_characters {
+            true => msg!("characters-miscounted", right = right, stated = stated),
+            false => msg!("arithmetic-wrong", right = right, stated = stated),
+        });
         finding
             .quoting(sum.quote.as_str())
             .citing_passage(submission.chapter, &sum.parts)

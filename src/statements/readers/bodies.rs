@@ -52,15 +52,13 @@ fn mark(chapter: &Chapter<'_>, side_span: Span, side: &str) -> Option<Statement>
         verb: if body.inflicts.is_in(chapter.sentence(&spot)) { Verb::Becomes } else { Verb::Is },
         ..chapter.statement(&spot, Topic::Body, None)
     };
-    let holder = chapter.linked(&spot, owned, &body.links).filter(|holder| holder.is_sure);
-    Some(
-        match holder
-            .or_else(|| chapter.known(spot.word.owner()?).filter(|_| spot.word.is_narrated()))
-        {
-            Some(holder) if holder.is_sure => holder.of(statement),
-            _ => statement,
-        },
-    )
+    let holder = chapter
+        .linked(&spot, owned, &body.links)
+        .filter(|holder| holder.is_sure && chapter.is_in_view(&spot, holder));
+    Some(match holder {
+        Some(holder) => holder.of(statement),
+        None => statement,
+    })
 }
 
 fn item(chapter: &Chapter<'_>, verb: Span) -> Option<Statement> {

@@ -43,7 +43,11 @@ fn count(chapter: &Chapter<'_>, figure: &Figure) -> Option<Statement> {
     let total = words.totals.strip_last(spot.before).map(|(_, verb)| *verb);
     let verb =
         total.unwrap_or_default().max(chapter.tense(&spot).filter(|_| !is_grammar && !is_common)?);
-    let statement = chapter.statement(&spot, Topic::Count, Some(figure.amount));
+    let mut statement = chapter.statement(&spot, Topic::Count, Some(figure.amount));
+    // Two characters tell one noun from another, and may be only a part of it.
+    statement
+        .value
+        .truncate(statement.value.len() - if counter.is_empty() { 0 } else { noun.len() });
     // A large, exact number is a count of them all, without a word to say so.
     let is_total = total.is_some() || (count > MIN_LARGE && count % 10.0 != 0.0);
     (verb != Verb::Was && is_total && (count >= MIN_COUNT || verb == Verb::Falls))

@@ -8,6 +8,7 @@ use crate::text::name_key;
 
 /// In days. A countdown of seconds ends within its scene.
 const MIN_UNIT: f64 = 1.0 / 1441.0;
+const MAX_UNNAMED_DAYS: f64 = 31.0;
 /// In characters.
 const MAX_TARGET_LEN: usize = 24;
 
@@ -60,6 +61,7 @@ fn counted(chapter: &Chapter<'_>, duration: &Duration) -> Option<Statement> {
     {
         return None;
     }
+    let is_named = !meaning.is_empty();
     let verb = if is_left { Verb::Is } else { Verb::Becomes };
     let statement = chapter.statement(&spot, Topic::Deadline, Some(duration.days));
     // A pact keeps its name, such as 三年之约, while its days run down.
@@ -71,7 +73,11 @@ fn counted(chapter: &Chapter<'_>, duration: &Duration) -> Option<Statement> {
         }
         None => Statement { meaning, verb, ..statement },
     };
-    (is_left || is_set || statement.verb == Verb::Was).then_some(statement)
+    // With nothing named, only a short and exact time is a date to keep, and only if nothing has happened in it yet.
+    let is_done = spot.word.later_in_sentence().has(Aspect);
+    let is_kept = is_named
+        || (duration.days.exact().is_some_and(|days| days <= MAX_UNNAMED_DAYS) && !is_done);
+    (is_left || (is_set && is_kept) || statement.verb == Verb::Was).then_some(statement)
 }
 
 fn is_recalled(chapter: &Chapter<'_>, spot: &Spot<'_>) -> bool {

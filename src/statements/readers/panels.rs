@@ -114,7 +114,7 @@ fn read_field<'a>(
     match words.labels.get(label) {
         Some(Label::Name) => return owners.name(chapter, value),
         Some(Label::Thing) => owners.current = None,
-        None if words.headings.has(label) => owners.head(chapter, label),
+        None if words.headings.has(label) && line.starts_with('|') => owners.head(chapter, label),
         _ if chapter.words.grammar.notices.has(label)
             && !chapter.words.grammar.player.is_in(value) =>
         {

@@ -1,7 +1,7 @@
 //! Who somebody is: gender, age, kin and lasting qualities, and what they do for the first time.
 
 use crate::prose::Class::{self, *};
-use crate::prose::{Certainty, Frame, Mood, Role, Tokens, Who};
+use crate::prose::{Frame, Mood, Role, Tokens};
 use crate::statements::chapter::{Chapter, MARKS, Spot, Word};
 use crate::statements::figures::Figure;
 use crate::statements::holder::{Holder, PLAYER};
@@ -109,11 +109,7 @@ fn kin<'a>(chapter: &'a Chapter<'_>) -> impl Iterator<Item = Statement> + 'a {
     chapter.words.people.kin.find(chapter.folded()).filter_map(|(span, relation)| {
         let spot = chapter.spot(span).filter(|spot| chapter.tense(spot).is_some())?;
         let owned = chapter.words.grammar.of.trim_end(spot.before);
-        let owner = chapter.person_ending(owned).or_else(|| {
-            chapter
-                .known(Who::Known(0, Certainty::Guessed))
-                .filter(|_| owned.is_empty() && spot.word.is_narrated())
-        })?;
+        let owner = chapter.person_ending(owned)?;
         let following = chapter.words.names.introduces.trim_start(spot.after);
         let named = |at: usize| chapter.word_at(at).filter(|word| word.is_named_person());
         let after = named(chapter.start_of(following))
@@ -152,7 +148,7 @@ fn qualities<'a>(chapter: &'a Chapter<'_>) -> impl Iterator<Item = Statement> + 
             .holder(&spot, &people.quality_links)
             .or_else(|| described_as(chapter, &spot))?;
         let statement = chapter.statement(&spot, Topic::Trait, None);
-        holder.is_sure.then(|| {
+        (holder.is_sure && chapter.is_in_view(&spot, &holder)).then(|| {
             holder.of(Statement { key: key.clone(), meaning: meaning.clone(), ..statement })
         })
     })

@@ -32,8 +32,8 @@ impl Rank {
         find(&folded, &figures::find(&folded, words), words).into_iter().next()
     }
 
-    /// The ladders that tell how strong somebody is, or how far through school.
-    pub const MAIN_LADDERS: [&str; 5] = [REALM, LEVEL, GRADE, TIER, "school"];
+    /// The ladders that tell how strong somebody is, and not their craft or their year at school.
+    pub const MAIN_LADDERS: [&str; 4] = [REALM, LEVEL, GRADE, TIER];
 
     pub fn level(span: Span, level: Amount) -> Self {
         Self { span, ladder: LEVEL.to_owned(), realm: String::new(), stage: Some(level) }
@@ -63,7 +63,7 @@ pub fn present_rank<'s>(ranks: impl Iterator<Item = &'s Statement>) -> Option<us
     let mut present: Option<(usize, &Statement)> = None;
     for (at, rank) in ranks.enumerate().filter(|(_, rank)| rank.verb != Verb::Was) {
         let holds = match present {
-            // A year at school, or a realm with no stage, says less than what is known.
+            // A realm with no stage says less than what is known.
             Some((_, last)) if rank.amount.is_none() && last.amount.is_some() => {
                 rank.is_sure && rank.key == last.key && rank.meaning != last.meaning
             }
@@ -93,7 +93,11 @@ pub fn read(chapter: &Chapter<'_>) -> Vec<Statement> {
         *uses.entry(&rank.realm).or_default() += 1;
     }
     let read = |rank: &Rank| {
-        let spot = chapter.spot(rank.span.clone())?;
+        let mut spot = chapter.spot(rank.span.clone())?;
+        // The class of 44级游侠 belongs to the rank.
+        if chapter.words.people.qualities.has(spot.after) {
+            spot.after = &spot.after[spot.after.len()..];
+        }
         let holder = chapter.holder(&spot, &ranks.links)?;
         // 薄薄一层 has the form of a rank. A realm of the book's own is known by the words around it, or by coming again.
         let is_marked = ranks.suffixes.is_in(&chapter.folded()[rank.span.clone()])

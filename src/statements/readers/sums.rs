@@ -21,6 +21,8 @@ pub struct WrongSum {
     /// The result as it is written.
     pub stated: String,
     pub right: f64,
+    /// Whether it counts the characters of a quote.
+    pub is_of_characters: bool,
 }
 
 pub fn wrong_sums(chapter: &Chapter<'_>) -> Vec<WrongSum> {
@@ -43,6 +45,7 @@ pub fn wrong_sums(chapter: &Chapter<'_>) -> Vec<WrongSum> {
             parts: chapter.quote(&(first..parts_end)),
             quote: chapter.quote(&spot.word.sentence().span),
             stated: chapter.document.slice(&result.span).to_owned(),
+            is_of_characters: chapter.words.numbers.characters.starts(chapter.rest(&result.span)),
             right: (right * 100.0).round() / 100.0,
         })
     };

@@ -24,6 +24,8 @@ type Range = [f64; 2];
 pub struct Vocabulary {
     /// How a question may name a topic.
     pub topics: Words<Topic>,
+    /// And how it may name a key.
+    pub keys: Words<String>,
     pub grammar: Grammar,
     pub names: Names,
     pub people: People,
