@@ -190,7 +190,7 @@ pub fn shape(name: &str, words: &Vocabulary) -> Shape {
         let is_word = !lexicon.classes(given).is_empty() && length > 1;
         (1..=2).contains(&length)
             && (given.chars().all(is_given)
-                || (names.usual.contains(family)
+                || (family.starts_with(|c| names.usual.contains(c))
                     && given.chars().all(|c| is_given(c) || is_unused(c, words))))
             && !is_word
             && (length == 2 || !given.starts_with(['一', '子', '之', '若', '如']))

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-pub use words::Words;
+pub use words::{Characters, Words};
 
 use super::{Topic, Verb};
 use crate::text::Language;
@@ -90,12 +90,12 @@ pub struct Grammar {
 #[serde(default, deny_unknown_fields)]
 pub struct Names {
     /// The characters of given names.
-    pub given: String,
+    pub given: Characters,
     /// The characters that spell names from other languages.
-    pub foreign: String,
+    pub foreign: Characters,
     /// The surnames that seldom start another word of three characters, and of two.
-    pub usual: String,
-    pub clear: String,
+    pub usual: Characters,
+    pub clear: Characters,
     /// After a surname, makes the name of a family.
     pub families: Words,
     /// Ends other words more often than names.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
 use crate::prose::{Span, expand, is_spaced};
@@ -128,6 +128,23 @@ impl<T> Words<T> {
 
     pub fn is_in(&self, text: &str) -> bool {
         self.find(text).next().is_some()
+    }
+}
+
+/// Single characters, written in a row.
+#[derive(Default, Deserialize)]
+#[serde(from = "String")]
+pub struct Characters(HashSet<char>);
+
+impl From<String> for Characters {
+    fn from(characters: String) -> Self {
+        Self(characters.chars().collect())
+    }
+}
+
+impl Characters {
+    pub fn contains(&self, c: char) -> bool {
+        self.0.contains(&c)
     }
 }
 
