@@ -65,10 +65,14 @@ fn panels(submission: &Submission<'_>) -> Vec<RawFinding> {
         let is_lower = line.verb == Verb::Is
             && last.verb != Verb::Falls
             && line.amount?.is_below(last.amount?);
-        // A boost has worn off, if the figure is back where it was just before.
-        let is_back = last.chapter == line.chapter
+        // A boost has worn off, if the figure is back where it was just before it, or is boosted from there again.
+        let is_boost = last.chapter == line.chapter
+            || (last.verb == Verb::Becomes && line.quote.contains(['→', '>']));
+        let is_back = is_boost
             && sure_history(line, before).nth(1).is_some_and(|old| old.amount == line.amount);
-        (is_lower && !is_back).then_some((line, last))
+        // The prose counts in bonuses that a panel leaves out.
+        let is_base = line.is_notice && !last.is_notice;
+        (is_lower && !is_back && !is_base).then_some((line, last))
     });
     let dropped: Vec<(&Dated, &Dated)> = dropped.collect();
     let report = |panel: &[(&Dated, &Dated)]| {
@@ -135,8 +139,10 @@ fn price(new: &Dated, before: &[Dated]) -> Option<RawFinding> {
 
 fn count(new: &Dated, before: &[Dated]) -> Option<RawFinding> {
     let is_in_reach = |old: &&Dated| {
-        let is_particular =
-            old.verb == Verb::Falls || old.amount.is_some_and(|count| count.low > SMALL_COUNT);
+        let is_particular = old.verb == Verb::Falls
+            || [old, &new]
+                .iter()
+                .all(|count| count.amount.is_some_and(|count| count.low > SMALL_COUNT));
         new.chapters_since(old) <= if is_particular { LONG_COUNT_REACH } else { COUNT_REACH }
     };
     let old = agrees_with_none(new, sure_history(new, before).filter(is_in_reach))?;
@@ -199,6 +205,8 @@ mod tests {
 
     #[test]
     fn a_panel_may_rise_be_spent_or_be_anothers() {
+        let boost = "沈砚打开面板。\n力量：40 → 80";
+        after(boost).assert_quiet(&[boost]);
         after(PANEL).assert_quiet(&[
             "沈砚打开面板。\n【力量：55】\n【生命值：10/200】",
             "沈砚打开面板。\n【铁背狼】\n【属性：土】\n【力量：12】",

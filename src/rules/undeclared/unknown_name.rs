@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::prose::{Span, misspellings};
 use crate::rules::prelude::*;
 use crate::statements::{NameUse, Shape};
-use crate::text::name_key;
+use crate::text::{is_cjk, name_key};
 
 pub const RULE: Rule = Rule {
     name: "unknown-name",
@@ -29,6 +29,7 @@ place-unknown = { $name }像是一个还没有登记的地点。
 };
 
 const MAX_LISTED: usize = 8;
+const BUILDINGS: [char; 5] = ['楼', '樓', '坊', '街', '巷'];
 
 struct Newcomer {
     /// Where the name first stands.
@@ -55,20 +56,31 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         };
         name.shape() == Shape::Address && submission.roster.people.iter().any(has_part)
     };
+    // 林河正 and 见林河 are 林河, with a word beside it.
+    let has_known_name = |name: &str| {
+        let key = name_key(name);
+        let cuts = key.char_indices().flat_map(|(at, _)| [&key[at..], &key[..at]]);
+        let mut parts = cuts.filter(|part| {
+            part.len() == key.len() || (part.starts_with(is_cjk) && part.chars().count() > 1)
+        });
+        parts.any(|part| stated.known_names.contains(part))
+    };
     let is_short = |name: &NameUse| {
         let mut full =
             stated.new_names.iter().filter(|full| name.short_for.as_ref() == Some(&full.name));
         name.short_for.is_some() && full.next().is_none_or(NameUse::plays_a_part)
     };
-    let people = stated
-        .new_names
-        .iter()
-        .filter(|name| name.plays_a_part() && !is_on_file(name) && !is_short(name));
+    let people = stated.new_names.iter().filter(|name| {
+        name.plays_a_part() && !is_on_file(name) && !is_short(name) && !has_known_name(&name.name)
+    });
     let people = people
         .map(|name| Newcomer { span: name.offset..name.offset + name.name.len(), is_place: false });
-    let places = document
-        .new_places()
-        .filter(|place| !stated.known_names.contains(&name_key(document.slice(place))));
+    // 教学楼 is any one, unless the chapter comes back to it.
+    let places = document.new_places().filter(|place| {
+        let name = document.slice(place);
+        !has_known_name(name)
+            && (!name.ends_with(BUILDINGS) || document.text.matches(name).nth(1).is_some())
+    });
     let mut newcomers: Vec<_> = places
         .map(|span| Newcomer { span, is_place: true })
         .chain(people)
@@ -125,6 +137,12 @@ mod tests {
             [SuggestedFix::place("Gull Harbour"), person("Odo")]
         );
         assert_eq!(fixes("沈砚来到小镇。高兴之余，马上点了点头。方才那人把锅踢进河里。"), []);
+        let after = Scene::new(&RULE, &["沈砚"]).told("韩青点了点头。韩青笑了。");
+        after.assert_quiet(&[
+            "韩青笑了。",
+            "他看见韩青山一样站着。韩青正蹲在门口。",
+            "办事员笑了。办事员笑了。他进了教学楼。",
+        ]);
         assert_eq!(fixes("Rain fell. Somewhere a dog barked at Ash."), []);
     }
 }
