@@ -27,7 +27,7 @@ pub use names::{NameUse, Shape};
 pub use question::Question;
 pub use readers::{Rank, WrongSum, currency, present_rank};
 pub use statement::{LEAD, Statement, Topic, Verb};
-pub use timeline::{Dated, Timeline};
+pub use timeline::{DAYS_IN_YEAR, Dated, Timeline};
 pub use variants::{Variant, sentence_at, variants};
 
 use crate::prose::{Context, Document, LEXICON_SOURCES, Meaning, Names};

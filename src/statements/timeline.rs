@@ -3,6 +3,7 @@
 use super::{Amount, Statement, Topic, Verb};
 use crate::story::ChapterName;
 
+pub const DAYS_IN_YEAR: f64 = 365.0;
 /// In days. A chapter may take this long and not say so.
 const UNTOLD_DAYS: f64 = 1.0;
 /// From this hour on, a morning that follows is the next day's.
@@ -61,16 +62,11 @@ impl Dated {
 
     /// Whether `later` gives this deadline again, rightly or not.
     pub fn is_restated_by(&self, later: &Self) -> bool {
-        let is_unnamed = self.meaning.is_empty() && later.meaning.is_empty();
         let runs_down = self.amount.zip(later.amount).is_some_and(|(then, now)| {
             now.low <= then.high && (now.high + later.days_since(self).high + 1.0) >= then.low
         });
         self.is_same_deadline(later)
-            || if is_unnamed || later.meaning.is_empty() {
-                runs_down
-            } else {
-                self.meaning == later.meaning
-            }
+            || if later.meaning.is_empty() { runs_down } else { self.meaning == later.meaning }
     }
 
     pub fn chapters_since(&self, earlier: &Self) -> u32 {

@@ -45,7 +45,7 @@ impl CastView {
         ])
     }
 
-    pub fn rank(&self, localizer: Localizer<'_>) -> Option<String> {
+    fn rank(&self, localizer: Localizer<'_>) -> Option<String> {
         let chapter = self.realm_chapter.as_ref()?;
         labelled(
             localizer,

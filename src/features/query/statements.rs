@@ -8,11 +8,11 @@ use crate::book::{Code, Error, Result};
 use crate::features::stated::{Known, Placed};
 use crate::i18n::Localizer;
 use crate::msg;
-use crate::statements::{Statement, Topic, Verb};
+use crate::statements::{DAYS_IN_YEAR, Statement, Topic, Verb};
 use crate::story::{ChapterName, Position};
 use crate::text::{Argument, name_key, near_matches};
 
-const YEAR: i64 = 365;
+const YEAR: i64 = DAYS_IN_YEAR as i64;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]

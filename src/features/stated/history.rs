@@ -10,7 +10,7 @@ impl Prose<'_> {
     pub fn history(&self, names: &[String], about: Option<&str>) -> Result<Vec<Placed>> {
         let mut found = Vec::new();
         for topic in Topic::OF_PEOPLE {
-            found.extend(self.about(names, topic, u32::MAX)?);
+            found.extend(self.about(names, topic)?);
         }
         let question = if found.is_empty() {
             for topic in Topic::OF_FIGURES {

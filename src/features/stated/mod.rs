@@ -93,11 +93,14 @@ impl<'a> Prose<'a> {
     }
 
     /// Everything stated of `topic` about any of a person's `names`, in story order.
-    pub fn about(&self, names: &[String], topic: Topic, limit: u32) -> Result<Vec<Placed>> {
+    pub fn about(&self, names: &[String], topic: Topic) -> Result<Vec<Placed>> {
         let mut found = Vec::new();
         for name in names {
             found.extend(
-                self.select(&Selection { subject: Some(name.clone()), topic, key: None }, limit)?,
+                self.select(
+                    &Selection { subject: Some(name.clone()), topic, key: None },
+                    u32::MAX,
+                )?,
             );
         }
         found.sort_by_key(Placed::order);

@@ -109,7 +109,7 @@ impl Prose<'_> {
             .filter(|topic| !matches!(topic, Topic::Rank | Topic::Gender | Topic::First))
         {
             let mut last = BTreeMap::new();
-            for placed in self.about(names, topic, u32::MAX)? {
+            for placed in self.about(names, topic)? {
                 if placed.dated.is_sure && placed.dated.verb <= Verb::Falls {
                     last.insert(placed.dated.key.clone(), placed);
                 }

@@ -2,7 +2,7 @@
 
 use super::{conflict, sure_history};
 use crate::rules::prelude::*;
-use crate::statements::{Amount, Dated, Topic};
+use crate::statements::{Amount, DAYS_IN_YEAR, Dated, Topic};
 
 pub const RULE: Rule = Rule {
     name: "age",
@@ -21,12 +21,10 @@ age-off = { $name }在这里是{ $new }，和前文的“{ $old }”以及中间
     check,
 };
 
-const YEAR: f64 = 365.0;
-
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let check = |(new, before): (&Dated, &[Dated])| {
         let fits = |old: &Dated| {
-            let years = new.days_since(old) * (1.0 / YEAR);
+            let years = new.days_since(old) * (1.0 / DAYS_IN_YEAR);
             // A birthday may fall on any day that passes.
             let older = Amount::between((years.low - 1.0).max(0.0).floor(), years.high.ceil());
             old.amount.zip(new.amount).is_none_or(|(then, now)| now.overlaps(then + older))

@@ -2,7 +2,7 @@
 
 use super::conflict;
 use crate::rules::prelude::*;
-use crate::statements::{Amount, Dated, Topic};
+use crate::statements::{Amount, DAYS_IN_YEAR, Dated, Topic};
 
 pub const RULE: Rule = Rule {
     name: "clock",
@@ -25,7 +25,6 @@ clock-off = 前文是{ $old }，这里是{ $new }，和中间过去的时间对�
     check,
 };
 
-const YEAR: f64 = 365.0;
 const WEEK: f64 = 7.0;
 /// In bytes. An earlier hour further on may be another day's.
 const SCENE_REACH: usize = 3000;
@@ -62,15 +61,15 @@ fn hour(old: &Dated, new: &Dated, then: Amount, now: Amount) -> Option<bool> {
 
 fn date(old: &Dated, new: &Dated, then: Amount, now: Amount) -> Option<bool> {
     let passed = new.days_since(old);
-    let years = [-1.0, 0.0, 1.0, 2.0].map(|years| now + Amount::exactly(years * YEAR));
+    let years = [-1.0, 0.0, 1.0, 2.0].map(|years| now + Amount::exactly(years * DAYS_IN_YEAR));
     // A date, unlike a season, is itself the word on how long it has been.
     let allowed = if new.meaning.is_empty() {
-        Amount::between(0.0, YEAR - MAX_STEP_BACK)
+        Amount::between(0.0, DAYS_IN_YEAR - MAX_STEP_BACK)
     } else {
         Amount::between(0.0, passed.high + 7.0)
     };
-    let fits =
-        years.iter().any(|now| now.overlaps(then + allowed)) || passed.high >= YEAR - MAX_STEP_BACK;
+    let fits = years.iter().any(|now| now.overlaps(then + allowed))
+        || passed.high >= DAYS_IN_YEAR - MAX_STEP_BACK;
     (!fits)
         .then(|| years.iter().any(|now| now.overlaps(then - Amount::between(0.0, MAX_STEP_BACK))))
 }

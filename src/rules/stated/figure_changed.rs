@@ -2,7 +2,7 @@
 
 use super::{conflict, history, sure_history};
 use crate::rules::prelude::*;
-use crate::statements::{Amount, Dated, Topic, Verb};
+use crate::statements::{Amount, DAYS_IN_YEAR, Dated, Topic, Verb};
 
 pub const RULE: Rule = Rule {
     name: "figure-changed",
@@ -46,16 +46,16 @@ const COUNT_REACH: u32 = 3;
 /// For a count of what is left, or one above `SMALL_COUNT`.
 const LONG_COUNT_REACH: u32 = 30;
 const SMALL_COUNT: f64 = 12.0;
-const YEAR: f64 = 365.0;
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let each = |topic, check: fn(&Dated, &[Dated]) -> Option<RawFinding>| {
-        submission.stated(topic).filter_map(move |(statement, before)| check(statement, before))
-    };
-    let others = each(Topic::Balance, balance)
-        .chain(each(Topic::Price, price))
-        .chain(each(Topic::Count, count));
-    panels(submission).into_iter().chain(others).chain(each(Topic::Since, years)).collect()
+    let mut findings = panels(submission);
+    findings.extend(submission.check_stated(&[
+        (Topic::Balance, balance),
+        (Topic::Price, price),
+        (Topic::Count, count),
+        (Topic::Since, years),
+    ]));
+    findings
 }
 
 fn panels(submission: &Submission<'_>) -> Vec<RawFinding> {
@@ -171,7 +171,8 @@ fn years(new: &Dated, before: &[Dated]) -> Option<RawFinding> {
         let Some((then, now)) = old.amount.zip(new.amount) else { return true };
         let mut passed = new.days_since(old);
         // Days and months slip by unremarked, and the new figure is itself how the reader is told.
-        passed.high += if new.chapters_since(old) > 1 && now.low < YEAR { YEAR } else { 0.0 };
+        passed.high +=
+            if new.chapters_since(old) > 1 && now.low < DAYS_IN_YEAR { DAYS_IN_YEAR } else { 0.0 };
         now.overlaps(then + passed)
     };
     let old = (!earlier.clone().any(fits)).then(|| earlier.next())??;

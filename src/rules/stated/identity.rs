@@ -51,9 +51,6 @@ const MARK_REACH: u32 = 3;
 const ONLY_ONE: [&str; 3] = ["father", "mother", "husband"];
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let each = |topic, check: fn(&Dated, &[Dated]) -> Option<RawFinding>| {
-        submission.stated(topic).filter_map(move |(statement, before)| check(statement, before))
-    };
     let names = submission.stated.variants.iter().map(|(variant, chapter, passage)| {
         let finding =
             RawFinding::new(msg!("name-changed", old = &variant.known, new = &variant.name));
@@ -63,9 +60,15 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
             .citing_passage(chapter, passage)
             .at_most(Severity::Warning)
     });
-    let people =
-        each(Topic::Gender, gender).chain(each(Topic::Kin, kin)).chain(each(Topic::Trait, quality));
-    people.chain(each(Topic::Body, side)).chain(each(Topic::Place, place)).chain(names).collect()
+    let mut findings = submission.check_stated(&[
+        (Topic::Gender, gender),
+        (Topic::Kin, kin),
+        (Topic::Trait, quality),
+        (Topic::Body, side),
+        (Topic::Place, place),
+    ]);
+    findings.extend(names);
+    findings
 }
 
 fn gender(new: &Dated, before: &[Dated]) -> Option<RawFinding> {

@@ -46,11 +46,22 @@ pub struct Stated {
     pub known_names: BTreeSet<String>,
 }
 
+/// Compares a statement with all that is stated before it.
+type Check = fn(&Dated, &[Dated]) -> Option<RawFinding>;
+
 impl Submission<'_> {
     /// The chapter's statements of `topic` whose subject is sure, each with all that is stated before it.
     fn stated(&self, topic: Topic) -> impl Iterator<Item = (&Dated, &[Dated])> {
         let made = self.stated.timeline.made_in(self.chapter, topic);
         made.filter(|(statement, _)| statement.is_sure && statement.verb != Verb::Was)
+    }
+
+    /// Runs each check on the statements of its topic.
+    fn check_stated(&self, checks: &[(Topic, Check)]) -> Vec<RawFinding> {
+        let each = checks.iter().flat_map(|&(topic, check)| {
+            self.stated(topic).filter_map(move |(statement, before)| check(statement, before))
+        });
+        each.collect()
     }
 }
 

@@ -30,7 +30,7 @@ pub fn candidates<'t>(text: &'t str, words: &Vocabulary, lexicon: &Lexicon) -> C
         let actor = may_be_name.then(|| actor(&text[..at], rest, words, lexicon)).flatten();
         let actor = actor.filter(|name| opens_sentence || shape(name, words).is_personal());
         let name =
-            actor.or_else(|| shaped(&text[..at], rest, words, lexicon).filter(|_| may_be_name));
+            actor.or_else(|| may_be_name.then(|| shaped(&text[..at], rest, words, lexicon))?);
         if let Some(name) = name {
             *found.entry(name).or_default() += u32::from(actor.is_some());
         } else if let Some(place) = place(text, at, words, lexicon) {
@@ -232,15 +232,17 @@ fn settle_lengths<'t>(found: Candidates<'t>, text: &'t str, words: &Vocabulary) 
                 && may_end
                 && longer.chars().count() == 3
         });
-        let shorter = prefixes(name).filter(|short| short.len() < name.len()).find(|short| {
-            let others: usize = found
-                .keys()
-                .filter(|other| other.len() > short.len() && other.starts_with(short))
-                .map(|other| count(other))
-                .max()
-                .unwrap_or(0);
-            found.contains_key(short) && count(short) > others * 2 && !words.names.titles.ends(name)
-        });
+        let shorter = prefixes(name)
+            .filter(|short| short.len() < name.len() && found.contains_key(short))
+            .find(|short| {
+                let others: usize = found
+                    .keys()
+                    .filter(|other| other.len() > short.len() && other.starts_with(short))
+                    .map(|other| count(other))
+                    .max()
+                    .unwrap_or(0);
+                count(short) > others * 2 && !words.names.titles.ends(name)
+            });
         // 可林川 and 当白序 have taken in the word before the name.
         let endings = name.char_indices().skip(1).map(|(at, _)| &name[at..]);
         let inner = endings.filter(|_| !shape(name, words).is_personal()).find(|inner| {

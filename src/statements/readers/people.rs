@@ -6,14 +6,13 @@ use crate::statements::chapter::{Chapter, MARKS, Spot, Word};
 use crate::statements::figures::Figure;
 use crate::statements::holder::{Holder, PLAYER};
 use crate::statements::names::Found;
-use crate::statements::{Amount, Statement, Topic, Verb};
+use crate::statements::{Amount, DAYS_IN_YEAR, Statement, Topic, Verb};
 use crate::text::name_key;
 
 /// A gender is sure after this many pronouns.
 const MIN_PRONOUNS: u32 = 3;
 /// 万岁 is a cheer.
 const MAX_AGE: f64 = 9999.0;
-const DAYS_IN_YEAR: f64 = 365.0;
 
 pub fn read(chapter: &Chapter<'_>) -> Vec<Statement> {
     let ages = chapter.figures.iter().filter_map(|figure| age(chapter, figure));

@@ -4,11 +4,11 @@ use crate::prose::{Class, Span, Tokens};
 use crate::statements::chapter::{Chapter, Duration, Spot};
 use crate::statements::figures::{self, Figure};
 use crate::statements::vocabulary::Words;
-use crate::statements::{Amount, Statement, Topic, Verb};
+use crate::statements::{Amount, DAYS_IN_YEAR, Statement, Topic, Verb};
 
 /// In bytes. A scene's heading may give its place before its date.
 const MAX_PLACE_LEN: usize = 30;
-const DAYS_IN_MONTH: f64 = 365.0 / 12.0;
+const DAYS_IN_MONTH: f64 = DAYS_IN_YEAR / 12.0;
 
 pub fn read(chapter: &Chapter<'_>) -> Vec<Statement> {
     let (time, text) = (&chapter.words.time, chapter.folded());
