@@ -1,6 +1,7 @@
 //! The MCP tools. Each reads its arguments, runs a use case and words the result.
 
 mod call;
+mod habits;
 mod importing;
 mod mentions;
 mod plagiarism;

@@ -92,7 +92,7 @@ impl Style {
 }
 
 /// The mean and the standard deviation.
-pub fn mean_and_spread(values: &[f64]) -> (f64, f64) {
+fn mean_and_spread(values: &[f64]) -> (f64, f64) {
     let count = values.len().max(1) as f64;
     let mean = values.iter().sum::<f64>() / count;
     (mean, (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt())

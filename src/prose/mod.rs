@@ -7,12 +7,14 @@ mod address;
 mod contract;
 mod cues;
 mod document;
+mod excerpts;
 mod fingerprints;
 mod frames;
 mod habits;
 mod headings;
 mod lexicon;
 mod locate;
+mod matching;
 mod mentions;
 mod metrics;
 mod misspellings;
@@ -44,8 +46,10 @@ use std::ops::Range;
 pub use address::OldName;
 pub use contract::{Contract, SceneContract, is_style_guide};
 pub use document::{Clause, Context, Document, Sentence};
+pub use excerpts::Excerpts;
 pub use fingerprints::Fingerprints;
 pub use frames::Frame;
+pub use habits::{Habit, HabitCounter};
 pub use headings::Headings;
 pub use lexicon::{
     Class, Classes, Lexicon, Pattern, SOURCES as LEXICON_SOURCES, everyday_words, expand,
@@ -53,7 +57,7 @@ pub use lexicon::{
 };
 pub use locate::Locator;
 pub use mentions::{Mention, mentions};
-pub use metrics::{Length, Style, mean_and_spread};
+pub use metrics::{Length, Style};
 pub use misspellings::{misspellings, sound_alike};
 pub use moods::Mood;
 pub use names::{Meaning, Names, Scan, is_short_for, short_names};

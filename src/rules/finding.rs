@@ -1,6 +1,6 @@
 //! Findings, as a rule builds them and as the writer sees them.
 
-use super::SuggestedFix;
+use super::{Rewrite, SuggestedFix};
 use crate::statements::Dated;
 use crate::story::{ChapterName, EntityId, Established, Severity, Waiver};
 use crate::text::{Argument, Message, shorten};
@@ -121,8 +121,18 @@ impl Finding {
         self.severity == Severity::Error
     }
 
+    /// The habits that it asks to be fixed, the worst first.
+    pub fn rewrites(&self) -> &[Rewrite] {
+        match &self.fix {
+            Some(SuggestedFix::Rewrites(rewrites)) => rewrites,
+            _ => &[],
+        }
+    }
+
     pub fn is_waived_by(&self, waiver: &Waiver) -> bool {
         let same_kind = waiver.rule == self.rule && waiver.subject == self.subject;
-        waiver.finding == self.id || (waiver.until.is_some() && same_kind)
+        // A chapter's habits are one finding, so a stored waiver of any one habit covers it.
+        let covers_kind = waiver.until.is_some() || !self.rewrites().is_empty();
+        waiver.finding == self.id || (covers_kind && same_kind)
     }
 }

@@ -7,6 +7,7 @@ mod background;
 mod continuity;
 mod declared;
 mod finding;
+mod habits;
 mod ledgers;
 mod reading;
 mod roster;
@@ -24,11 +25,12 @@ use std::collections::HashSet;
 
 pub use background::{Background, EarlierChapter};
 pub use finding::{ConflictSource, Finding, Quote};
+pub use habits::{ChapterHabits, HabitMeasure, rounded_figure};
 pub use reading::{on_stage, read};
 pub use roster::Roster;
 pub use stated::Stated;
 pub use submission::Submission;
-pub use suggested_fix::SuggestedFix;
+pub use suggested_fix::{Rewrite, SuggestedFix};
 
 use crate::story::{EntityId, Level, Severity, Threshold};
 use crate::text::{Digest, name_key};

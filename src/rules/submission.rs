@@ -14,7 +14,7 @@ use crate::text::{Language, Message, shorten};
 const MAX_EXAMPLES: usize = 3;
 const MAX_EXAMPLE_LEN: usize = 60;
 /// Style caps are given for this many characters, or half as many English words.
-const USUAL_LENGTH: u32 = 3000;
+pub(super) const USUAL_LENGTH: u32 = 3000;
 /// A lasting problem is reported again once in this many chapters.
 const REMINDER_INTERVAL: u32 = 10;
 
@@ -154,7 +154,7 @@ impl Submission<'_> {
         identity: &str,
     ) -> RawFinding {
         let example = |place: &Span| {
-            let sentences = self.sentences_at(place);
+            let sentences = self.document.sentences_at(place);
             let lead = self.document.text[..place.start]
                 .char_indices()
                 .nth_back(MAX_EXAMPLE_LEN / 3)
@@ -166,14 +166,8 @@ impl Submission<'_> {
         let mut shown: Vec<String> = places.clone().map(example).collect();
         shown.dedup();
         let whole: Vec<&str> =
-            places.map(|place| self.document.slice(&self.sentences_at(place))).collect();
+            places.map(|place| self.document.slice(&self.document.sentences_at(place))).collect();
         let quote = Quote { shown: shown.join(" / "), whole: whole.join("\n") };
         RawFinding { quote, ..RawFinding::new(message) }.identified_by(identity)
-    }
-
-    fn sentences_at(&self, place: &Span) -> Span {
-        let sentence = |at| self.document.sentence_at(at).map_or(place, |sentence| &sentence.span);
-        sentence(place.start).start.min(place.start)
-            ..sentence(place.end.saturating_sub(1)).end.max(place.end)
     }
 }

@@ -1,8 +1,10 @@
-//! The `deltas` that would settle a finding, in the shape that a commit takes.
+//! What would settle a finding: `deltas` in the shape that a commit takes, or sentences to rewrite.
 
 use serde::Serialize;
 
+use crate::prose::Habit;
 use crate::story::{Status, TermKind};
+use crate::text::Message;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -10,6 +12,23 @@ pub enum SuggestedFix {
     Characters([Character; 1]),
     Terms([Term; 1]),
     Knowledge([Learning; 1]),
+    /// These are no `deltas`, and are worded in the reader's language.
+    #[serde(skip)]
+    Rewrites(Vec<Rewrite>),
+}
+
+/// A habit that is worth fixing, and where.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rewrite {
+    pub habit: Habit,
+    pub count: usize,
+    /// The count in the unit of `limit`.
+    pub figure: f64,
+    pub limit: f64,
+    /// Its hint is the cure.
+    pub message: Message,
+    /// Each is verbatim, and occurs once in the chapter.
+    pub sentences: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -41,25 +41,38 @@ impl Options {
 }
 
 macro_rules! thresholds {
-    ($($name:ident = $usual:literal $(or $strict:literal)?;)*) => {
+    ($($name:ident $(= $usual:literal $(or $strict:literal)?)?;)*) => {
         vocabulary!(
             /// A number that a book may set for itself. The rules that use each say what it means.
             Threshold { $($name),* }
         );
 
         impl Threshold {
-            pub fn usual(self) -> u32 {
-                match self { $(Self::$name => $usual),* }
+            fn default_value(self) -> Option<u32> {
+                match self { $(Self::$name => None$(.or(Some($usual)))?),* }
             }
 
             /// Its value under `strict_style`, if that differs.
             pub fn strict(self) -> Option<u32> {
-                match self { $(Self::$name => None$(.or(Some($strict)))?),* }
+                match self { $(Self::$name => None$($(.or(Some($strict)))?)?),* }
             }
         }
     };
 }
 
+impl Threshold {
+    pub fn usual(self) -> u32 {
+        self.default_value().unwrap_or(0)
+    }
+
+    /// Whether no rule uses it any more.
+    pub fn is_retired(self) -> bool {
+        self.default_value().is_none()
+    }
+}
+
+// A name without a value is retired. It keeps its place, because a repair must write a record that
+// has it byte for byte as it was.
 thresholds! {
     QuestRun = 5;
     QuestGap = 5;
@@ -95,23 +108,31 @@ thresholds! {
     DriftParagraph = 40;
     DriftPunctuation = 30;
     DriftDialogue = 12;
-    SentenceVariation = 35;
+    SentenceVariation;
     PetPhraseUses = 15;
-    StockPhraseCap = 5 or 2;
+    StockPhraseCap = 10 or 2;
     AbstractChains = 2 or 0;
-    TellNotBut = 3 or 1;
-    TellThisMoment = 3 or 1;
-    TellSenses = 1 or 0;
-    TellAdjectives = 3 or 0;
-    TellEpiphany = 1 or 0;
-    TellExplainedGesture = 1 or 0;
-    TellSummingUp = 1 or 0;
-    TellIndescribable = 2 or 0;
-    TellSimiles = 2 or 0;
-    TellRepeatedSubject = 3 or 0;
-    TellQuestions = 10 or 0;
-    TellBracketedThought = 2 or 0;
-    TellDashes = 10 or 2;
-    TellSlicedSpeech = 10 or 0;
-    TellOneLiners = 3 or 0;
+    TellNotBut = 1;
+    TellThisMoment;
+    TellSenses;
+    TellAdjectives;
+    TellEpiphany;
+    TellExplainedGesture;
+    TellSummingUp;
+    TellIndescribable;
+    TellSimiles = 1 or 0;
+    TellRepeatedSubject;
+    TellQuestions;
+    TellBracketedThought;
+    TellDashes = 5 or 2;
+    TellSlicedSpeech;
+    TellOneLiners;
+    TellFragments = 1 or 0;
+    TellSilences = 2 or 1;
+    TellMutedManner = 2 or 1;
+    TellOpeners = 4 or 2;
+    TellConnectives = 4;
+    TellCommas = 120;
+    TellExclamations = 1;
+    TellHabits = 3;
 }

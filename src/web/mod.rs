@@ -52,6 +52,7 @@ pub fn router(library: Arc<Library>, admission: Arc<Admission>) -> Router {
         .route("/relationships", page(relationships::show))
         .route("/foreshadowing", page(foreshadowing::show))
         .route("/pacing", page(pacing::show))
+        .route("/habits", page(habits::show))
         .route("/timeline", page(timeline::show))
         .route("/knowledge", page(knowledge::show))
         .route("/search", page(search::show))

@@ -166,7 +166,11 @@ pub fn finding(cx: &PageContext<'_>, finding: &Finding, is_in_place: bool) -> Ma
                 span .badge { (cx.say(finding.severity)) } " "
                 (cx.say(finding.message.clone()))
             }
-            @if !quote.is_empty() {
+            @for rewrite in finding.rewrites() {
+                p { (localizer.explain(&rewrite.message)) }
+                @for sentence in &rewrite.sentences { blockquote { (cx.say(sentence)) } }
+            }
+            @if !quote.is_empty() && (finding.rewrites().is_empty() || !is_in_place) {
                 blockquote {
                     (quote) " "
                     @if !is_in_place {

@@ -12,8 +12,8 @@ const SCREENS = [
 ];
 const BOOK_PAGES = [
   "", "/chapters", "/chapters/N", "/plans", "/document", "/revisions", "/characters", "/character",
-  "/relationships", "/foreshadowing", "/pacing", "/timeline", "/knowledge", "/search", "/history",
-  "/decisions", "/doctor",
+  "/relationships", "/foreshadowing", "/pacing", "/habits", "/timeline", "/knowledge", "/search",
+  "/history", "/decisions", "/doctor",
 ];
 const MANUSCRIPT = "第一章 渡口\n\n船到河心，缆绳断了。\n\n第二章 灯塔\n\n天亮以前，灯一直没有灭。\n";
 

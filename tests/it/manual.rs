@@ -62,7 +62,7 @@ fn the_reference_is_current_and_every_threshold_is_explained() {
     let pages = ["docs/reference/rules.md", "docs/reference/workflow.md"]
         .map(|page| fs::read_to_string(project(page)).unwrap());
     let manual = reference() + &pages.concat();
-    for threshold in Threshold::VARIANTS {
+    for threshold in Threshold::VARIANTS.iter().filter(|threshold| !threshold.is_retired()) {
         assert!(manual.contains(&format!("`{threshold}`")), "{threshold}");
         assert!(
             rules().all(|rule| rule.name.replace('-', "_") != threshold.as_str()),

@@ -18,8 +18,8 @@ use crate::story::{
     BookId, BookMeta, Change, ChapterId, ChapterName, DocumentKey, Folders, Free, Operation,
     Options, Origin, Position, Scale, Slot, Threshold, Workflow,
 };
-use crate::text::Language;
-use options::set_option;
+use crate::text::{Language, Message};
+use options::{Remarks, set_option};
 
 /// What `init` was given. Whatever is absent keeps its value.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
@@ -83,7 +83,7 @@ pub fn init(
 fn start_new(engine: &Engine, caller: &Caller, id: &BookId, setup: &Setup) -> Result<bool> {
     let title = setup.title.clone().unwrap_or_else(|| id.to_string());
     let language = setup.language.unwrap_or_else(|| Language::guess(&title));
-    let meta = with_setup(blank_meta(title, language), setup)?;
+    let (meta, _) = with_setup(blank_meta(title, language), setup)?;
     engine.start_book(caller, id, [signed(caller, Operation::Init, first_changes(&meta))])
 }
 
@@ -113,7 +113,8 @@ pub fn first_changes(meta: &BookMeta) -> Vec<Change> {
 
 fn amend(book: &mut Writer, setup: &Setup) -> Result<()> {
     book.require(Role::Writer)?;
-    let meta = with_setup(book.meta.clone(), setup)?;
+    let (meta, notices) = with_setup(book.meta.clone(), setup)?;
+    book.notify_all(notices);
     // Loosening one of these has the effect of a forced commit, which only the owner may make.
     let safeguards = |meta: &BookMeta| {
         let options = &meta.options;
@@ -153,17 +154,18 @@ pub fn id_from(title: &str) -> String {
     parts.join(separator).to_lowercase().chars().take(60).collect()
 }
 
-fn with_setup(meta: BookMeta, setup: &Setup) -> Result<BookMeta> {
+/// Also returns a notice for each option that was ignored.
+fn with_setup(meta: BookMeta, setup: &Setup) -> Result<(BookMeta, Vec<Message>)> {
     let setup = setup.clone();
     let mut options = meta.options;
-    let mut problems = Vec::new();
+    let mut remarks = Remarks::default();
     for (name, value) in &setup.options {
-        set_option(&mut options, name, value, &mut problems);
+        set_option(&mut options, name, value, &mut remarks);
     }
-    if !problems.is_empty() {
-        return Err(Error::arguments(problems));
+    if !remarks.problems.is_empty() {
+        return Err(Error::arguments(remarks.problems));
     }
-    Ok(BookMeta {
+    let meta = BookMeta {
         title: setup.title.unwrap_or(meta.title),
         language: setup.language.unwrap_or(meta.language),
         folders: meta.folders,
@@ -175,5 +177,6 @@ fn with_setup(meta: BookMeta, setup: &Setup) -> Result<BookMeta> {
         target_chapters: setup.target_chapters.or(meta.target_chapters),
         chapter_words: setup.chapter_words.or(meta.chapter_words),
         options,
-    })
+    };
+    Ok((meta, remarks.notices))
 }

@@ -12,13 +12,25 @@ const BANNED_WORDS: &str = "banned_words";
 const STOP_WORDS: &str = "stop_words";
 const EXACT_SCRIPT: &str = "exact_script";
 const SEPARATE_REVIEWER: &str = "separate_reviewer";
+const RETIRED_RULE: &str = "even-sentences";
 const MAX_LIST_LEN: usize = 2000;
 
-pub fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mut Vec<Message>) {
+/// What there is to say about the options of one call.
+#[derive(Default)]
+pub struct Remarks {
+    pub problems: Vec<Message>,
+    pub notices: Vec<Message>,
+}
+
+pub fn set_option(options: &mut Options, name: &str, value: &Free, remarks: &mut Remarks) {
     let key = name_key(name);
     let is = |option: &str| name_key(option) == key;
     let path = format!("options.{name}");
     let given = value.to_string();
+    let threshold = Threshold::VARIANTS.iter().copied().find(|known| is(known.as_str()));
+    if is(RETIRED_RULE) || threshold.is_some_and(Threshold::is_retired) {
+        return remarks.notices.push(msg!("option-retired", path = path));
+    }
     // `banned_words` takes the words, or the level of the rule that looks for them.
     let problem = if is(BANNED_WORDS)
         && (matches!(value, Free::List(_)) || given.parse::<Level>().is_err())
@@ -26,8 +38,8 @@ pub fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mu
         set_words(&mut options.banned_words, path, &given)
     } else if let Some(rule) = rules().find(|rule| is(rule.name)) {
         set_level(options, rule.name, path, given)
-    } else if let Some(threshold) = Threshold::VARIANTS.iter().find(|known| is(known.as_str())) {
-        set_threshold(options, *threshold, path, given)
+    } else if let Some(threshold) = threshold {
+        set_threshold(options, threshold, path, given)
     } else if is(STRICT_STYLE) {
         set_flag(&mut options.strict_style, path, given)
     } else if is(EXACT_SCRIPT) {
@@ -38,15 +50,16 @@ pub fn set_option(options: &mut Options, name: &str, value: &Free, problems: &mu
         set_words(&mut options.stop_words, path, &given)
     } else if let Free::Group(group) = value {
         // Replies show options grouped under `rules` and `figures`, so they may come back that way.
-        return group.iter().for_each(|(name, value)| set_option(options, name, value, problems));
+        return group.iter().for_each(|(name, value)| set_option(options, name, value, remarks));
     } else {
+        let thresholds = Threshold::VARIANTS.iter().filter(|threshold| !threshold.is_retired());
         let names = rules()
             .map(|rule| rule.name)
             .chain([STRICT_STYLE, BANNED_WORDS, STOP_WORDS, EXACT_SCRIPT, SEPARATE_REVIEWER])
-            .chain(Threshold::VARIANTS.iter().map(|threshold| threshold.as_str()));
+            .chain(thresholds.map(|threshold| threshold.as_str()));
         Some(msg!("arg-unknown", path = path, known = names.collect::<Vec<_>>().join(", ")))
     };
-    problems.extend(problem);
+    remarks.problems.extend(problem);
 }
 
 /// Like the setters below, it returns what is wrong with `given`, if anything.

@@ -2,6 +2,7 @@
 
 mod cast;
 mod chapters;
+mod habits;
 mod ledgers;
 pub mod lines;
 mod pacing;
@@ -10,6 +11,7 @@ mod statements;
 
 pub use cast::CastView;
 pub use chapters::{ChapterView, FactView, WaiverView, chapter, fact_view};
+pub use habits::{ChapterGroup, HabitSeries, HabitTrend};
 pub use ledgers::{DebtView, EventView, TermView};
 pub use lines::Row;
 pub use pacing::{Progress, StrandView};

@@ -15,7 +15,7 @@ use crate::i18n::Localizer;
 use crate::library::{Code, Error, Result};
 use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::reply::Reply;
-use crate::mcp::search;
+use crate::mcp::{habits, search};
 use crate::msg;
 use crate::story::{ChapterName, ChapterRange, DebtStatus, SourceKind, WorldList};
 
@@ -62,6 +62,7 @@ enum Kind {
     Quantity,
     Setting,
     Chapter,
+    Habits,
     Memory,
     Search,
 }
@@ -95,7 +96,7 @@ impl DebtFilter {
 impl Tool for Query {
     const NAME: &str = "query";
     const DESCRIPTION: &str = "Look up what the book has established, now or as of any chapter. \
-        kind=search finds passages in prose, outlines, settings and cards. cast, history and deadline need nothing declared.";
+        kind=search finds passages in prose, outlines, settings and cards. cast, history and deadline need nothing declared. habits: machine-prose trend.";
     const READ_ONLY: bool = true;
     const COMMON: &[&str] = &["asOf", "spoilers", "maxChars", "cursor"];
 
@@ -103,7 +104,12 @@ impl Tool for Query {
         self.check_limits(call)?;
         let takes_name = !matches!(
             self.kind,
-            Kind::Timeline | Kind::World | Kind::Chapter | Kind::Cast | Kind::Deadline
+            Kind::Timeline
+                | Kind::World
+                | Kind::Chapter
+                | Kind::Cast
+                | Kind::Deadline
+                | Kind::Habits
         );
         let name = self.name.take_if(|_| takes_name);
         let reply = match (self.kind, name.as_deref()) {
@@ -171,6 +177,11 @@ impl Tool for Query {
                     |view, localizer| lines::chapter_summary(localizer, view),
                 ),
             },
+            (Kind::Habits, _) => {
+                let ranges = self.ranges()?;
+                let trend = read_as_of(call, |snapshot| snapshot.habit_trend(ranges.as_deref()))?;
+                Ok(habits::reply(call.localizer(), &trend))
+            }
             (Kind::Search, name) => self.search(call, name),
             (Kind::Memory, name) => {
                 let query = self.query.take();
@@ -201,9 +212,10 @@ impl Query {
             call.context.notices.push(msg!("arg-moved", path = "chapter", to = to));
         }
         let takes_pov = is_by_chapter || matches!(self.kind, Kind::Knowledge);
+        let takes_range = is_by_chapter || matches!(self.kind, Kind::Habits);
         let problems = [
             (self.pov.is_some() && !takes_pov).then(|| msg!("pov-has-no-meaning")),
-            (self.range.is_some() && !is_by_chapter).then(|| msg!("range-has-no-meaning")),
+            (self.range.is_some() && !takes_range).then(|| msg!("range-has-no-meaning")),
         ];
         match Vec::from_iter(problems.into_iter().flatten()) {
             problems if problems.is_empty() => Ok(()),

@@ -1,133 +1,197 @@
-//! The fifteen habits that make prose sound like a machine's.
+//! The chapter has several of the habits that make prose sound like a machine's.
 
-use crate::prose::Pattern;
+use crate::prose::{Excerpts, Habit};
 use crate::rules::prelude::*;
+use crate::rules::{ChapterHabits, HabitMeasure, Rewrite};
 
 pub const RULE: Rule = Rule {
     name: "machine-tells",
     severity: Severity::Warning,
-    reports: "One of fifteen habits of machine-sounding prose occurs more often than its threshold allows. Only `tell_sliced_speech` looks inside dialogue",
-    misses: "The same habits in wordings that its patterns do not cover. Passing this rule says nothing about AI detectors",
+    reports: "The chapter has three or more of [ten habits](rules.md#machine-flavour) of machine-sounding prose. One finding names up to three, with their sentences",
+    misses: "Other habits, and these in wordings that its patterns do not cover. It says nothing about who wrote a text, or about AI detectors",
     thresholds: &[
-        (Threshold::TellNotBut, "Not X but Y"),
-        (Threshold::TellThisMoment, "“in this moment”"),
-        (Threshold::TellSenses, "Three senses in parallel"),
-        (Threshold::TellAdjectives, "Three adjectives in a chain"),
-        (Threshold::TellEpiphany, "An epiphany that closes a paragraph"),
-        (Threshold::TellExplainedGesture, "A gesture explained straight away"),
-        (Threshold::TellSummingUp, "A chained summing-up"),
-        (Threshold::TellIndescribable, "“that indescribable kind of”"),
-        (Threshold::TellSimiles, "Stacked similes"),
-        (Threshold::TellRepeatedSubject, "One subject opening three sentences in a row"),
-        (Threshold::TellQuestions, "A rhetorical question in the narration"),
-        (Threshold::TellBracketedThought, "A paragraph of thought in brackets"),
-        (Threshold::TellDashes, "A dash in the narration"),
-        (Threshold::TellSlicedSpeech, "Speech sliced by a dash"),
-        (Threshold::TellOneLiners, "Three one-sentence paragraphs in a row"),
+        (Threshold::TellHabits, "How many habits make a finding"),
+        (Threshold::TellNotBut, "The most uses of “not X but Y”"),
+        (Threshold::TellDashes, "The most dashes. The default is 10 in English"),
+        (Threshold::TellSimiles, "The most similes tacked on after a pause"),
+        (Threshold::TellFragments, "The most runs of very short sentences"),
+        (Threshold::TellSilences, "The most times that someone does not answer"),
+        (Threshold::TellMutedManner, "The most quiet voices and muted manners"),
+        (Threshold::TellOpeners, "The most sentences that open with a bare “but” or “then”"),
+        (Threshold::TellConnectives, "The fewest connectives, such as 不过 or “of course”"),
+        (Threshold::TellCommas, "The fewest commas for 100 full stops. The default is 90 in English"),
+        (Threshold::TellExclamations, "The fewest exclamation marks, in a chapter of any length"),
     ],
     english: "
-tell-overused = The chapter has { $count } × { $tell }, and the limit is { $cap }.
-    .hint = Keep the best one, and rewrite the others plainly.
-word-tell_not_but = not X but Y
-word-tell_this_moment = “in this moment”
-word-tell_senses = three senses in parallel
-word-tell_adjectives = three adjectives in a chain
-word-tell_epiphany = an epiphany that closes a paragraph
-word-tell_explained_gesture = a gesture explained straight away
-word-tell_summing_up = a chained summing-up
-word-tell_indescribable = “that indescribable kind of”
-word-tell_similes = stacked similes
-word-tell_repeated_subject = one subject opening three sentences in a row
-word-tell_questions = a rhetorical question in the narration
-word-tell_bracketed_thought = a paragraph of thought in brackets
-word-tell_dashes = a dash in the narration
-word-tell_sliced_speech = speech sliced by a dash
-word-tell_one_liners = three one-sentence paragraphs in a row
+habits-found = The chapter has { $count ->
+        [one] a habit
+       *[other] { $count } habits
+    } of machine-sounding prose. Start with: { $habits }.
+    .hint = Each passage listed occurs once in the chapter, so it can be the find of one of edits. Fix others like them too. For the whole book: webnovel_query kind=habits
 ",
     chinese: "
-tell-overused = { $tell }出现了 { $count } 次，上限是 { $cap } 次。
-    .hint = 请留下最好的一处，其余改成平实的写法。
-word-tell_not_but = “不是……而是……”
-word-tell_this_moment = “这一刻”
-word-tell_senses = 三种感官排比
-word-tell_adjectives = 三个形容词连用
-word-tell_epiphany = 段末顿悟
-word-tell_explained_gesture = 动作之后立刻解释
-word-tell_summing_up = 连环总结
-word-tell_indescribable = “那种难以言喻的”
-word-tell_similes = 比喻叠用
-word-tell_repeated_subject = 同一主语连起三句
-word-tell_questions = 叙述中的设问
-word-tell_bracketed_thought = 整段括号里的心理活动
-word-tell_dashes = 叙述中的破折号
-word-tell_sliced_speech = 用破折号切碎对白
-word-tell_one_liners = 连续三个单句成段
+habits-found = 本章读着有机器腔，毛病有 { $count } 样，先改：{ $habits }。
+    .hint = 所列原句在本章都只出现一次，可直接用作 edits 的 find；同类的句子请一并改。全书走势见 webnovel_query kind=habits
 ",
     check,
 };
 
+const MAX_NAMED: usize = 3;
+
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let document = submission.document;
-    let matches = |pattern| document.narrated_matches(pattern);
-    let (dashes, sliced) = document.dashes();
-    let tells = [
-        (Threshold::TellNotBut, matches(Pattern::NotBut)),
-        (Threshold::TellThisMoment, matches(Pattern::ThisMoment)),
-        (Threshold::TellSenses, matches(Pattern::Senses)),
-        (Threshold::TellAdjectives, matches(Pattern::Adjectives)),
-        (Threshold::TellEpiphany, matches(Pattern::Epiphany)),
-        (Threshold::TellExplainedGesture, matches(Pattern::ExplainedGesture)),
-        (Threshold::TellSummingUp, matches(Pattern::SummingUp)),
-        (Threshold::TellIndescribable, matches(Pattern::Indescribable)),
-        (Threshold::TellSimiles, document.crowded_with(Pattern::Simile, 2)),
-        (Threshold::TellRepeatedSubject, document.repeated_subjects()),
-        (Threshold::TellQuestions, document.narrated_questions()),
-        (Threshold::TellBracketedThought, document.bracketed_paragraphs()),
-        (Threshold::TellDashes, dashes),
-        (Threshold::TellSlicedSpeech, sliced),
-        (Threshold::TellOneLiners, document.one_line_runs()),
-    ];
-    let findings = tells.into_iter().filter_map(|(tell, places)| {
-        let (count, cap) = (places.len(), submission.cap(tell));
-        let message = msg!("tell-overused", tell = tell, count = count, cap = cap);
-        (count > cap).then(|| submission.finding_with_examples(message, &places, tell.as_str()))
-    });
-    findings.collect()
+    let habits = ChapterHabits::of(&document.folded, document.language, submission.options);
+    if !habits.is_flagged() {
+        return Vec::new();
+    }
+    let mut worst = Vec::from_iter(habits.past_limit());
+    let count = worst.len();
+    worst.sort_by(|a, b| urgency(b).total_cmp(&urgency(a)));
+    worst.truncate(MAX_NAMED);
+
+    let mut excerpts = Excerpts::new(document);
+    let mut rewrite = |measure: &&HabitMeasure| {
+        let sentences = match measure.habit {
+            // Both are cured by joining sentences.
+            Habit::FewCommas | Habit::FewConnectives => excerpts.take(&document.choppy_runs()),
+            Habit::NoExclamation => Vec::new(),
+            _ => excerpts.take(&measure.places),
+        };
+        Rewrite {
+            habit: measure.habit,
+            count: measure.places.len(),
+            figure: measure.figure,
+            limit: measure.limit,
+            message: measure.message(),
+            sentences: sentences.into_iter().map(str::to_owned).collect(),
+        }
+    };
+    // Any choppy passage will do for a lack, so the other habits choose their sentences first.
+    let mut rewrites = Vec::from_iter(worst.iter().rev().map(&mut rewrite));
+    rewrites.reverse();
+
+    let named = Vec::from_iter(worst.iter().map(|measure| measure.habit));
+    let first = rewrites.iter().flat_map(|rewrite| &rewrite.sentences).next();
+    let finding = RawFinding::new(msg!("habits-found", count = count, habits = named))
+        .quoting(first.map(String::as_str))
+        .identified_by("");
+    vec![finding.with_fix(SuggestedFix::Rewrites(rewrites))]
+}
+
+/// A lack of commas runs through every paragraph, so it comes first. The other lacks point to no
+/// sentence at fault, so they come last. Between them, the furthest past its limit leads.
+fn urgency(measure: &HabitMeasure) -> f64 {
+    match measure.habit {
+        Habit::FewCommas => f64::INFINITY,
+        Habit::FewConnectives => 0.0,
+        Habit::NoExclamation => -1.0,
+        _ => measure.figure / (measure.limit + 1.0),
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Habit::*;
     use super::*;
     use crate::rules::test_scene::*;
+    use crate::text::to_traditional;
+
+    const NOT_BUT: &str = "那不是风，而是脚步。来的不是船夫，而是他的女儿。\n";
+    const SIMILES: &str = "雾散开了，像一匹旧布。灯晃了晃，像要灭。水退下去，像没来过。\n";
+    const SILENCES: &str = "船夫听了，没有回答。她等着，也没说话。过了半晌，他沉默了。\n";
+
+    /// Prose with none of the habits. Each line has 30 characters.
+    fn chatty(lines: usize) -> String {
+        "不过船家到底还是来了，一边解缆一边骂天，说这鬼天气谁肯出门做买卖！\n".repeat(lines)
+    }
+
+    /// Prose with the three lacks. Each line has 24 characters and a number.
+    fn flat(lines: usize) -> String {
+        let line = |n| format!("第{n}条船在天亮以前靠了岸。船夫把缆绳系在石桩上面了。\n");
+        (0..lines).map(line).collect()
+    }
+
+    fn rewrites(scene: &Scene, text: &str) -> Vec<Rewrite> {
+        let findings = scene.findings(text);
+        assert!(findings.len() <= 1);
+        findings.iter().flat_map(|finding| finding.rewrites().to_vec()).collect()
+    }
+
+    fn named(scene: &Scene, text: &str) -> Vec<Habit> {
+        rewrites(scene, text).iter().map(|rewrite| rewrite.habit).collect()
+    }
+
+    fn usual() -> Scene {
+        Scene::new(&RULE, &[])
+    }
 
     #[test]
-    fn each_tell_is_found_under_the_strict_preset_and_one_slip_is_allowed_otherwise() {
-        let samples = [
-            "那不是风，而是脚步。那不是人，是影子。",
-            "这一刻，潮来了。那一刻，船走了。",
-            "她听见雨声，闻到土腥，看到远处的灯。",
-            "那是一种冰冷的、潮湿的、陈旧的气味。",
-            "雨停了。他忽然明白，家就在身后。",
-            "她笑了笑，仿佛在说不要紧。",
-            "而这，仅仅是开始。",
-            "心里涌起一种难以言喻的酸楚。",
-            "云仿佛棉絮，又好像羊群。",
-            "他起身。他开门。他走了。",
-            "路又在哪里？",
-            "（原来如此。）",
-            "风——雨——雪——都停了。",
-            "“我——不——走。”",
-            "雨停了。\n天亮了。\n船走了。",
-        ];
-        let strict = Scene::new(&RULE, &[]).set(|scene| scene.options.strict_style = true);
-        for (text, (tell, _)) in samples.into_iter().zip(RULE.thresholds) {
-            let found: Vec<_> = strict
-                .findings(text)
-                .into_iter()
-                .map(|finding| finding.message.arguments[0].1.clone())
-                .collect();
-            assert_eq!(found, [(*tell).into()], "{text}");
+    fn three_habits_make_one_finding_and_two_make_none() {
+        let two = format!("{}{NOT_BUT}{}", chatty(50), SIMILES.repeat(9));
+        assert_eq!(named(&usual(), &two), []);
+        let three = format!("{}{NOT_BUT}{SIMILES}{SILENCES}", chatty(50));
+        for text in [to_traditional(&three), three.clone()] {
+            assert_eq!(named(&usual(), &text), [Similes, NotBut, Silences]);
         }
-        Scene::new(&RULE, &[]).assert_quiet(&samples);
+        assert_eq!(
+            rewrites(&usual(), &three)[1].sentences,
+            ["那不是风，而是脚步。", "来的不是船夫，而是他的女儿。"]
+        );
+    }
+
+    #[test]
+    fn limits_grow_with_a_long_chapter() {
+        let text = format!("{}{NOT_BUT}{SIMILES}{SILENCES}", chatty(200));
+        assert_eq!(named(&usual(), &text), []);
+    }
+
+    #[test]
+    fn lacks_are_not_judged_in_a_short_chapter() {
+        assert_eq!(named(&usual(), &flat(49)), []);
+        assert_eq!(named(&usual(), &flat(50)), [FewCommas, FewConnectives, NoExclamation]);
+    }
+
+    #[test]
+    fn only_the_worst_three_are_named_and_the_id_outlasts_an_edit() {
+        let text = format!("{}{NOT_BUT}{SIMILES}{SILENCES}", flat(60));
+        let finding = usual().findings(&text).remove(0);
+        let habits = vec![FewCommas, Similes, NotBut];
+        assert_eq!(finding.message, msg!("habits-found", count = 6_u32, habits = habits));
+        for sentence in finding.rewrites().iter().flat_map(|rewrite| &rewrite.sentences) {
+            assert_eq!(text.matches(sentence).count(), 1, "{sentence}");
+        }
+        assert_eq!(finding.rewrites()[0].sentences[0], flat(1).trim());
+        assert_eq!(usual().findings(&flat(55))[0].id, finding.id);
+    }
+
+    #[test]
+    fn the_conventions_of_web_fiction_are_no_habits() {
+        let text = "他走了。\n他回来了。\n他坐下了。\n路又在哪里？\n云仿佛棉絮，又宛如羊群……\n";
+        let strict = usual().set(|scene| scene.options.strict_style = true);
+        assert_eq!(named(&strict, &format!("{}{}", chatty(50), text.repeat(9))), []);
+    }
+
+    #[test]
+    fn one_habit_is_enough_only_if_the_book_asks() {
+        let text = format!("{}{SIMILES}", chatty(50));
+        let with = |threshold, value| {
+            usual().set(|scene| scene.options.figures.extend([(threshold, value)]))
+        };
+        let strict = usual().set(|scene| scene.options.strict_style = true);
+        for scene in [strict, with(Threshold::TellSimiles, 1), with(Threshold::TellHabits, 0)] {
+            assert_eq!(named(&scene, &text), [Similes]);
+            assert_eq!(named(&scene, &chatty(50)), []);
+        }
+        assert_eq!(named(&with(Threshold::TellSimiles, 2), &text), []);
+    }
+
+    #[test]
+    fn english_is_allowed_more_dashes() {
+        let others = "It wasn't rain. It was spray, like a veil. It wasn't day. It was dusk, like a bruise.\n";
+        let text = |dashes| {
+            format!("{others}{}", "The door opened—slowly enough, he thought.\n".repeat(dashes))
+        };
+        assert_eq!(named(&usual(), &text(10)), []);
+        assert_eq!(named(&usual(), &text(11)), [NotBut, Dashes, Similes]);
     }
 }

@@ -2,7 +2,6 @@
 
 mod abstract_nouns;
 mod banned_words;
-mod even_sentences;
 mod machine_tells;
 mod pet_phrases;
 mod stock_phrases;
@@ -16,7 +15,6 @@ pub const GROUP: Group = Group {
     rules: &[
         abstract_nouns::RULE,
         banned_words::RULE,
-        even_sentences::RULE,
         machine_tells::RULE,
         pet_phrases::RULE,
         stock_phrases::RULE,

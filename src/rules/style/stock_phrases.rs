@@ -5,8 +5,8 @@ use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "stock-phrases",
-    severity: Severity::Warning,
-    reports: "The narration has too many stock gestures, such as 嘴角, 深吸一口气 or “eyes widened”",
+    severity: Severity::Info,
+    reports: "The narration has too many stock gestures, such as 嘴角, 深吸一口气 or “eyes widened”. This is a note on clichés: human authors use them too",
     misses: "Clichés that are not in its list",
     thresholds: &[(Threshold::StockPhraseCap, "How many stock phrases are allowed")],
     english: "
@@ -37,9 +37,10 @@ mod tests {
     use crate::story::Level;
 
     #[test]
-    fn density_warns_and_blocks_only_if_the_book_asks() {
-        let text = "他嘴角微微一动，深吸一口气。".repeat(3);
-        assert_eq!(Scene::new(&RULE, &[]).severities(&text), [Severity::Warning]);
+    fn density_is_a_note_and_blocks_only_if_the_book_asks() {
+        let text = "他嘴角微微一动，深吸一口气。".repeat(4);
+        assert_eq!(Scene::new(&RULE, &[]).severities(&text), [Severity::Info]);
+        Scene::new(&RULE, &[]).assert_quiet(&[&"他微微点头。".repeat(10)]);
         let strict = Scene::new(&RULE, &[])
             .set(|scene| scene.options.rules.extend([(RULE.name.to_owned(), Level::Error)]));
         assert_eq!(strict.severities(&text), [Severity::Error]);

@@ -10,6 +10,7 @@ pub mod doctor;
 pub mod documents;
 pub mod export;
 pub mod foreshadowing;
+pub mod habits;
 pub mod history;
 pub mod import;
 pub mod knowledge;

@@ -1,0 +1,149 @@
+//! How each habit of machine-sounding prose rises and falls over the book.
+
+use serde::Serialize;
+use strum::VariantArray;
+
+use super::Snapshot;
+use super::lines::joined;
+use crate::book::Result;
+use crate::i18n::Localizer;
+use crate::msg;
+use crate::prose::Habit;
+use crate::rules::{ChapterHabits, HabitMeasure, rounded_figure};
+use crate::story::{ChapterRange, DocumentKey, Position};
+use crate::text::{Message, fold_in_place};
+
+const MAX_GROUPS: usize = 20;
+/// A larger group is sampled, so that a call costs the same in a book of any length.
+const MAX_READ_IN_GROUP: usize = 10;
+
+#[derive(Serialize)]
+pub struct HabitTrend {
+    /// How many numbered chapters it covers, and how many of those were read.
+    pub chapters: usize,
+    pub read: usize,
+    /// How many of those that were read have enough habits for a finding.
+    pub flagged: usize,
+    pub groups: Vec<ChapterGroup>,
+    pub habits: Vec<HabitSeries>,
+}
+
+/// Neighbouring chapters that share one point of the trend.
+#[derive(Serialize)]
+pub struct ChapterGroup {
+    pub first: u32,
+    pub last: u32,
+    pub read: usize,
+    pub flagged: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HabitSeries {
+    pub habit: Habit,
+    pub limit: f64,
+    /// How many chapters were long enough to judge, and how many of those are past the limit.
+    pub judged: usize,
+    pub past_limit: usize,
+    /// The mean of the first third of those chapters, and of the last third.
+    pub early: Option<f64>,
+    pub late: Option<f64>,
+    /// The mean of each group.
+    pub figures: Vec<Option<f64>>,
+}
+
+impl Snapshot<'_> {
+    pub fn habit_trend(&self, ranges: Option<&[ChapterRange]>) -> Result<HabitTrend> {
+        let mut chapters = self.book.db.lengths(self.book.meta.language)?;
+        chapters.retain(|&(position, number, _)| {
+            position <= self.at
+                && ranges.is_none_or(|ranges| ranges.iter().any(|range| range.contains(number)))
+        });
+        let (mut groups, mut measured) = (Vec::new(), Vec::new());
+        for group in chapters.chunks(chapters.len().div_ceil(MAX_GROUPS).max(1)) {
+            let read = group.len().min(MAX_READ_IN_GROUP);
+            let sample = (0..read).map(|index| self.habits_at(group[index * group.len() / read].0));
+            let sample = sample.collect::<Result<Vec<_>>>()?;
+            let flagged = sample.iter().filter(|habits| habits.is_flagged()).count();
+            let (first, last) = (group[0].1, group[group.len() - 1].1);
+            groups.push(ChapterGroup { first, last, read, flagged });
+            measured.push(sample);
+        }
+        Ok(HabitTrend {
+            chapters: chapters.len(),
+            read: groups.iter().map(|group| group.read).sum(),
+            flagged: groups.iter().map(|group| group.flagged).sum(),
+            habits: Habit::VARIANTS.iter().filter_map(|&habit| series(habit, &measured)).collect(),
+            groups,
+        })
+    }
+
+    fn habits_at(&self, position: Position) -> Result<ChapterHabits> {
+        let (db, meta) = (self.book.db, &self.book.meta);
+        let key = db.chapter_at(position)?.map(|chapter| DocumentKey::Text(chapter.slot.id));
+        let text = key.map(|key| db.text(&key)).transpose()?.flatten().unwrap_or_default();
+        Ok(ChapterHabits::of(&fold_in_place(&text), meta.language, &meta.options))
+    }
+}
+
+/// `None` if no chapter could be judged for `habit`.
+fn series(habit: Habit, groups: &[Vec<ChapterHabits>]) -> Option<HabitSeries> {
+    let by_group = Vec::from_iter(groups.iter().map(|group| {
+        let measures = group.iter().flat_map(|chapter| &chapter.measures);
+        Vec::from_iter(measures.filter(|measure| measure.habit == habit))
+    }));
+    let all = by_group.concat();
+    let third = all.len() / 3;
+    Some(HabitSeries {
+        habit,
+        limit: all.first()?.limit,
+        judged: all.len(),
+        past_limit: all.iter().filter(|measure| measure.is_past_limit()).count(),
+        early: mean(&all[..third]),
+        late: mean(&all[all.len() - third..]),
+        figures: by_group.iter().map(|measures| mean(measures)).collect(),
+    })
+}
+
+fn mean(measures: &[&HabitMeasure]) -> Option<f64> {
+    let sum: f64 = measures.iter().map(|measure| measure.figure).sum();
+    (!measures.is_empty()).then(|| rounded_figure(sum / measures.len() as f64))
+}
+
+impl HabitTrend {
+    /// What was read, and how much of it is flagged.
+    pub fn summary(&self) -> Vec<Message> {
+        if self.chapters == 0 {
+            return vec![msg!("habit-trend-empty")];
+        }
+        let most = MAX_GROUPS * MAX_READ_IN_GROUP;
+        let sampled = (self.read < self.chapters)
+            .then(|| msg!("habit-trend-sampled", chapters = self.chapters, most = most));
+        let heading = msg!("habit-trend-heading", read = self.read, flagged = self.flagged);
+        std::iter::once(heading).chain(sampled).collect()
+    }
+}
+
+impl ChapterGroup {
+    /// `7` or `7-12`.
+    pub fn label(&self) -> String {
+        let Self { first, last, .. } = self;
+        if first == last { first.to_string() } else { format!("{first}-{last}") }
+    }
+}
+
+impl HabitSeries {
+    pub fn line(&self, localizer: Localizer<'_>) -> String {
+        let Self { habit, judged, past_limit: past, .. } = *self;
+        let limit = self.limit.to_string();
+        let standing = if habit.is_lack() {
+            msg!("habit-trend-least", habit = habit, limit = limit, past = past, judged = judged)
+        } else {
+            msg!("habit-trend-most", habit = habit, limit = limit, past = past, judged = judged)
+        };
+        let change = self.early.zip(self.late).map(|(early, late)| {
+            msg!("habit-trend-change", early = early.to_string(), late = late.to_string())
+        });
+        joined([Some(standing), change].map(|part| part.map(|part| localizer.say(&part))))
+    }
+}
