@@ -20,7 +20,7 @@ pub fn reply(localizer: Localizer<'_>, trend: &HabitTrend) -> Reply {
 fn table(localizer: Localizer<'_>, trend: &HabitTrend) -> String {
     let titles = [msg!("habit-trend-chapters"), msg!("habit-trend-flagged")];
     let mut head = Vec::from_iter(titles.iter().map(|title| localizer.say(title)));
-    head.extend(trend.habits.iter().map(|series| localizer.spell(series.habit)));
+    head.extend(trend.habits.iter().map(|series| localizer.spell(series.label())));
     let rule = vec!["---".to_owned(); head.len()];
     let rows = trend.groups.iter().enumerate().map(|(index, group)| {
         let figures = trend.habits.iter().map(|series| {

@@ -13,41 +13,41 @@ const PAUSES: [char; 6] = ['，', '；', '：', '、', ',', ';'];
 const QUOTE_MARKS: [char; 7] = ['“', '”', '「', '」', '『', '』', '"'];
 
 /// Hands out excerpts of one chapter. No two overlap, so all can be replaced in one call.
-pub struct Excerpts<'d, 'a, P> {
-    document: &'d Document<'a, P>,
+pub struct Excerpts<'d, P> {
+    document: &'d Document<'d, P>,
     taken: Vec<Span>,
     scale: usize,
 }
 
-impl<'d, 'a, P: Copy> Excerpts<'d, 'a, P> {
-    pub fn new(document: &'d Document<'a, P>) -> Self {
+impl<'d, P: Copy> Excerpts<'d, P> {
+    pub fn new(document: &'d Document<'d, P>) -> Self {
         let scale = if document.language == Language::English { 3 } else { 1 };
         Self { document, taken: Vec::new(), scale }
     }
 
     /// The sentences at a few of `places`, in the order of the text. Narration within one paragraph
     /// is preferred.
-    pub fn take(&mut self, places: &[Span]) -> Vec<&'a str> {
+    pub fn take(&mut self, places: &[Span]) -> Vec<Span> {
         let document = self.document;
         let is_awkward =
             |span: &Span| (document.slice(span).contains('\n'), !document.is_narrated(span.start));
         let mut places = Vec::from_iter(places);
         places.sort_by_cached_key(|place| is_awkward(place));
-        let tried = places.into_iter().take(MAX_TRIED);
-        let mut candidates = Vec::from_iter(tried.filter_map(|place| self.unique_around(place)));
-        candidates.sort_by_cached_key(is_awkward);
+        places.truncate(MAX_TRIED);
+        // An excerpt may have to reach into another paragraph where its place does not.
+        places.sort_by_cached_key(|place| self.unique_around(place).as_ref().map(is_awkward));
 
         let (first, mut room) = (self.taken.len(), MAX_LIST_LEN * self.scale);
-        for span in candidates {
+        for place in places {
+            let Some(span) = self.unique_around(place) else { continue };
             let length = self.length(&span);
-            let is_free = self.taken.iter().all(|it| it.end <= span.start || span.end <= it.start);
-            if is_free && length <= room && self.taken.len() - first < MAX_LISTED {
+            if length <= room && self.taken.len() - first < MAX_LISTED {
                 room -= length;
                 self.taken.push(span);
             }
         }
         self.taken[first..].sort_by_key(|span| span.start);
-        self.taken[first..].iter().map(|span| document.slice(span)).collect()
+        self.taken[first..].to_vec()
     }
 
     /// The sentences at `place`, or only its clauses if they are long. A repeated one takes in a
@@ -62,7 +62,9 @@ impl<'d, 'a, P: Copy> Excerpts<'d, 'a, P> {
         let choices = [whole.clone(), clauses, start..whole.end, whole.start..end, start..end];
         let usable = choices.into_iter().map(|span| self.without_odd_quote(span)).filter(|span| {
             let excerpt = document.slice(span);
-            self.length(span) <= MAX_LEN * self.scale && text.find(excerpt) == text.rfind(excerpt)
+            self.taken.iter().all(|it| it.end <= span.start || span.end <= it.start)
+                && self.length(span) <= MAX_LEN * self.scale
+                && text.find(excerpt) == text.rfind(excerpt)
         });
         usable.min_by_key(|span| document.slice(span).contains('\n'))
     }
@@ -98,7 +100,8 @@ mod tests {
     fn around<'a>(word: &str, text: &'a str) -> Vec<&'a str> {
         let document = Document::<u8>::plain(text, Language::guess(text));
         let places = text.match_indices(word).map(|(at, _)| at..at + word.len());
-        Excerpts::new(&document).take(&Vec::from_iter(places))
+        let spans = Excerpts::new(&document).take(&Vec::from_iter(places));
+        spans.into_iter().map(|span| &text[span]).collect()
     }
 
     #[test]

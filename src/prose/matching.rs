@@ -35,16 +35,23 @@ impl<P: Copy> Document<'_, P> {
             ..sentence(place.end.saturating_sub(1)).end.max(place.end)
     }
 
-    /// Every three sentences of narration in a row that have no comma, and then every two.
+    /// Neighbouring sentences of narration that could be joined: three with no comma, then two with
+    /// none, then two with one.
     pub fn choppy_runs(&self) -> Vec<Span> {
-        let is_bare = |sentence: &Sentence| {
+        let is_whole_statement = |sentence: &Sentence| {
             let text = self.slice(&sentence.span);
             sentence.line.is_none()
                 && text.ends_with(['。', '.'])
-                && !text.contains(['，', ',', '、', '：', ':', '—', '【', '】'])
+                && !text.ends_with("..")
+                && !text.starts_with(char::is_lowercase)
+                && !text.contains(['：', ':', '—', '【', '】', '*'])
         };
-        let runs = [3, 2].into_iter().flat_map(|length| self.sentences.windows(length));
-        let choppy = runs.filter(|run| run.iter().all(is_bare));
-        choppy.map(|run| run[0].span.start..run[run.len() - 1].span.end).collect()
+        let runs = |(length, commas): (usize, usize)| {
+            let runs = self.sentences.windows(length);
+            runs.filter(|run| run.iter().all(is_whole_statement))
+                .map(|run| run[0].span.start..run[run.len() - 1].span.end)
+                .filter(move |span| self.slice(span).matches(['，', '、', ',']).count() == commas)
+        };
+        [(3, 0), (2, 0), (2, 1)].into_iter().flat_map(runs).collect()
     }
 }

@@ -10,6 +10,8 @@ use crate::text::{Language, Message};
 
 /// A shorter chapter may lack commas, connectives or exclamations by chance.
 const MIN_LENGTH_FOR_LACKS: u32 = 1200;
+/// With fewer, the prose is not choppy, however few commas it has.
+const MIN_FULL_STOPS: usize = 10;
 
 /// How much of one habit a chapter has.
 pub struct HabitMeasure {
@@ -62,14 +64,18 @@ impl ChapterHabits {
             }
             let places = counter.places(habit)?;
             let (divisor, unit) = match habit {
-                Habit::FewCommas => (counter.full_stops() as f64, 100.0),
+                Habit::FewCommas => {
+                    let stops =
+                        Some(counter.full_stops()).filter(|&stops| stops >= MIN_FULL_STOPS)?;
+                    (stops as f64, 100.0)
+                }
                 Habit::FewConnectives => (per_usual_length(counter.length), 1.0),
                 Habit::NoExclamation => (1.0, 1.0),
                 _ if options.strict_style => (1.0, 1.0),
                 _ => (per_usual_length(counter.length.max(USUAL_LENGTH)), 1.0),
             };
             let (limit, is_enough_alone) = limit(habit, language, options);
-            (divisor > 0.0).then(|| HabitMeasure {
+            Some(HabitMeasure {
                 habit,
                 figure: places.len() as f64 / divisor,
                 places,

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Quote;
 use crate::prose::Habit;
 use crate::story::{Status, TermKind};
 use crate::text::Message;
@@ -27,8 +28,8 @@ pub struct Rewrite {
     pub limit: f64,
     /// Its hint is the cure.
     pub message: Message,
-    /// Each is verbatim, and occurs once in the chapter.
-    pub sentences: Vec<String>,
+    /// What each shows is verbatim, and occurs once in the chapter.
+    pub sentences: Vec<Quote>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -136,3 +136,16 @@ thresholds! {
     TellExclamations = 1;
     TellHabits = 3;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stored_options_with_retired_names_are_written_back_unchanged() {
+        let stored = r#"{"rules":{"even-sentences":"off"},"figures":{"sentence_variation":20,"tell_not_but":2,"tell_senses":3,"tell_dashes":8,"tell_one_liners":9}}"#;
+        let options: Options = serde_json::from_str(stored).unwrap();
+        assert_eq!(options.threshold(Threshold::TellDashes), 8);
+        assert_eq!(serde_json::to_string(&options).unwrap(), stored);
+    }
+}

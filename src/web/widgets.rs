@@ -168,7 +168,9 @@ pub fn finding(cx: &PageContext<'_>, finding: &Finding, is_in_place: bool) -> Ma
             }
             @for rewrite in finding.rewrites() {
                 p { (localizer.explain(&rewrite.message)) }
-                @for sentence in &rewrite.sentences { blockquote { (cx.say(sentence)) } }
+                @for sentence in &rewrite.sentences {
+                    blockquote { (shorten(&localizer.redact(&sentence.whole), Quote::MAX_LEN)) }
+                }
             }
             @if !quote.is_empty() && (finding.rewrites().is_empty() || !is_in_place) {
                 blockquote {

@@ -18,6 +18,7 @@ mod embeddings;
 mod faults;
 mod files;
 mod fixture;
+mod habits;
 mod hand_edits;
 mod hindsight;
 mod history;

@@ -283,12 +283,9 @@ fn the_ledgers_remind_and_never_block() {
 fn style_comes_in_one_pass_and_blocks_only_on_request() {
     let fixture = Fixture::new();
     fixture.set(json!({ "strict_style": true, "banned_words": ["顿时", "不禁"], "length": "off", "missing-outline": "off" }));
-    let text = "他顿时愣住。心里涌起一种难以言喻的酸楚。路又在哪里？";
+    let text = "他顿时愣住，像被钉在原地。雨停了。天亮了。";
     let all = fixture.write(1, text, json!({}));
-    assert_eq!(
-        column(&all["findings"], "rule"),
-        json!(["banned-words", "machine-tells", "machine-tells"])
-    );
+    assert_eq!(column(&all["findings"], "rule"), json!(["banned-words", "machine-tells"]));
     let fixed = fixture.ok("review", json!({ "chapter": 1, "text": text.replace("顿时", "") }));
     assert_eq!(
         column(&fixed["findings"], "id").as_array().unwrap()[..],

@@ -77,10 +77,9 @@ pub fn row(localizer: Localizer<'_>, finding: &Finding, chapters: &[ChapterName]
 
 /// A habit with its cure, and its sentences as a list under it.
 fn rewrite_row(localizer: Localizer<'_>, rewrite: &Rewrite) -> Row {
-    let sentences = Vec::from_iter(rewrite.sentences.iter().filter(|sentence| {
-        // A redacted sentence would not be found in the chapter.
-        matches!(localizer.redact(sentence), Cow::Borrowed(_))
-    }));
+    // A redacted sentence would not be found in the chapter.
+    let is_open = |quote: &&Quote| matches!(localizer.redact(&quote.whole), Cow::Borrowed(_));
+    let sentences = Vec::from_iter(rewrite.sentences.iter().filter(is_open).map(|it| &it.shown));
     let mut line = format!("- {}", localizer.explain(&rewrite.message));
     for &sentence in &sentences {
         // Line breaks must be copied exactly too, so they are shown as JSON has them.

@@ -11,7 +11,7 @@ use crate::msg;
 use crate::prose::Habit;
 use crate::rules::{ChapterHabits, HabitMeasure, rounded_figure};
 use crate::story::{ChapterRange, DocumentKey, Position};
-use crate::text::{Message, fold_in_place};
+use crate::text::{Argument, Message, fold_in_place};
 
 const MAX_GROUPS: usize = 20;
 /// A larger group is sampled, so that a call costs the same in a book of any length.
@@ -133,10 +133,20 @@ impl ChapterGroup {
 }
 
 impl HabitSeries {
+    /// What the figures count.
+    pub fn label(&self) -> Argument {
+        match self.habit {
+            Habit::FewConnectives => msg!("habit-trend-connectives").into(),
+            Habit::FewCommas => msg!("habit-trend-commas").into(),
+            Habit::NoExclamation => msg!("habit-trend-exclamations").into(),
+            habit => habit.into(),
+        }
+    }
+
     pub fn line(&self, localizer: Localizer<'_>) -> String {
-        let Self { habit, judged, past_limit: past, .. } = *self;
-        let limit = self.limit.to_string();
-        let standing = if habit.is_lack() {
+        let Self { judged, past_limit: past, .. } = *self;
+        let (habit, limit) = (self.label(), self.limit.to_string());
+        let standing = if self.habit.is_lack() {
             msg!("habit-trend-least", habit = habit, limit = limit, past = past, judged = judged)
         } else {
             msg!("habit-trend-most", habit = habit, limit = limit, past = past, judged = judged)

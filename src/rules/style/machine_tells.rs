@@ -1,8 +1,8 @@
 //! The chapter has several of the habits that make prose sound like a machine's.
 
-use crate::prose::{Excerpts, Habit};
+use crate::prose::{Excerpts, Habit, Span};
 use crate::rules::prelude::*;
-use crate::rules::{ChapterHabits, HabitMeasure, Rewrite};
+use crate::rules::{ChapterHabits, HabitMeasure, Quote, Rewrite};
 
 pub const RULE: Rule = Rule {
     name: "machine-tells",
@@ -30,7 +30,7 @@ habits-found = The chapter has { $count ->
     .hint = Each passage listed occurs once in the chapter, so it can be the find of one of edits. Fix others like them too. For the whole book: webnovel_query kind=habits
 ",
     chinese: "
-habits-found = 本章读着有机器腔，毛病有 { $count } 样，先改：{ $habits }。
+habits-found = 本章读着有机器腔，共有 { $count } 样毛病，先改：{ $habits }。
     .hint = 所列原句在本章都只出现一次，可直接用作 edits 的 find；同类的句子请一并改。全书走势见 webnovel_query kind=habits
 ",
     check,
@@ -49,31 +49,36 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     worst.sort_by(|a, b| urgency(b).total_cmp(&urgency(a)));
     worst.truncate(MAX_NAMED);
 
+    let mut rewrites = Vec::from_iter(worst.iter().map(|measure| Rewrite {
+        habit: measure.habit,
+        count: measure.places.len(),
+        figure: measure.figure,
+        limit: measure.limit,
+        message: measure.message(),
+        sentences: Vec::new(),
+    }));
     let mut excerpts = Excerpts::new(document);
-    let mut rewrite = |measure: &&HabitMeasure| {
-        let sentences = match measure.habit {
-            // Both are cured by joining sentences.
-            Habit::FewCommas | Habit::FewConnectives => excerpts.take(&document.choppy_runs()),
-            Habit::NoExclamation => Vec::new(),
-            _ => excerpts.take(&measure.places),
-        };
-        Rewrite {
-            habit: measure.habit,
-            count: measure.places.len(),
-            figure: measure.figure,
-            limit: measure.limit,
-            message: measure.message(),
-            sentences: sentences.into_iter().map(str::to_owned).collect(),
-        }
+    let quote = |span: Span| Quote {
+        shown: document.slice(&span).to_owned(),
+        whole: document.slice(&document.sentences_at(&span)).to_owned(),
     };
-    // Any choppy passage will do for a lack, so the other habits choose their sentences first.
-    let mut rewrites = Vec::from_iter(worst.iter().rev().map(&mut rewrite));
-    rewrites.reverse();
+    let mut quotes = |places: &[Span]| excerpts.take(places).into_iter().map(quote).collect();
+    for (rewrite, measure) in rewrites.iter_mut().zip(&worst) {
+        if !measure.habit.is_lack() {
+            rewrite.sentences = quotes(&measure.places);
+        }
+    }
+    // Joining sentences cures both of these, and any that are left will do.
+    let is_choppy =
+        |it: &&mut Rewrite| matches!(it.habit, Habit::FewCommas | Habit::FewConnectives);
+    if let Some(rewrite) = rewrites.iter_mut().find(is_choppy) {
+        rewrite.sentences = quotes(&document.choppy_runs());
+    }
 
     let named = Vec::from_iter(worst.iter().map(|measure| measure.habit));
     let first = rewrites.iter().flat_map(|rewrite| &rewrite.sentences).next();
     let finding = RawFinding::new(msg!("habits-found", count = count, habits = named))
-        .quoting(first.map(String::as_str))
+        .quoting(first.map(|quote| quote.whole.as_str()))
         .identified_by("");
     vec![finding.with_fix(SuggestedFix::Rewrites(rewrites))]
 }
@@ -94,20 +99,21 @@ mod tests {
     use super::Habit::*;
     use super::*;
     use crate::rules::test_scene::*;
+    use crate::story::{ChapterId, Waiver};
     use crate::text::to_traditional;
 
     const NOT_BUT: &str = "那不是风，而是脚步。来的不是船夫，而是他的女儿。\n";
     const SIMILES: &str = "雾散开了，像一匹旧布。灯晃了晃，像要灭。水退下去，像没来过。\n";
     const SILENCES: &str = "船夫听了，没有回答。她等着，也没说话。过了半晌，他沉默了。\n";
 
-    /// Prose with none of the habits. Each line has 30 characters.
+    /// Prose with none of the habits.
     fn chatty(lines: usize) -> String {
         "不过船家到底还是来了，一边解缆一边骂天，说这鬼天气谁肯出门做买卖！\n".repeat(lines)
     }
 
     /// Prose with the three lacks. Each line has 24 characters and a number.
     fn flat(lines: usize) -> String {
-        let line = |n| format!("第{n}条船在天亮以前靠了岸。船夫把缆绳系在石桩上面了。\n");
+        let line = |n| format!("第{n}条小船在天亮以前靠了岸。船夫把缆绳系在石桩上面了。\n");
         (0..lines).map(line).collect()
     }
 
@@ -134,7 +140,7 @@ mod tests {
             assert_eq!(named(&usual(), &text), [Similes, NotBut, Silences]);
         }
         assert_eq!(
-            rewrites(&usual(), &three)[1].sentences,
+            Vec::from_iter(rewrites(&usual(), &three)[1].sentences.iter().map(|it| &it.shown)),
             ["那不是风，而是脚步。", "来的不是船夫，而是他的女儿。"]
         );
     }
@@ -148,6 +154,7 @@ mod tests {
     #[test]
     fn lacks_are_not_judged_in_a_short_chapter() {
         assert_eq!(named(&usual(), &flat(49)), []);
+        assert_eq!(named(&usual(), &flat(60).replacen('。', "；", 111)), []);
         assert_eq!(named(&usual(), &flat(50)), [FewCommas, FewConnectives, NoExclamation]);
     }
 
@@ -158,10 +165,26 @@ mod tests {
         let habits = vec![FewCommas, Similes, NotBut];
         assert_eq!(finding.message, msg!("habits-found", count = 6_u32, habits = habits));
         for sentence in finding.rewrites().iter().flat_map(|rewrite| &rewrite.sentences) {
-            assert_eq!(text.matches(sentence).count(), 1, "{sentence}");
+            assert_eq!(text.matches(&sentence.shown).count(), 1, "{sentence:?}");
         }
-        assert_eq!(finding.rewrites()[0].sentences[0], flat(1).trim());
+        assert_eq!(finding.rewrites()[0].sentences[0].shown, flat(1).trim());
         assert_eq!(usual().findings(&flat(55))[0].id, finding.id);
+    }
+
+    #[test]
+    fn a_stored_waiver_of_one_habit_covers_the_finding() {
+        let finding = usual().findings(&flat(50)).remove(0);
+        let waiver = |rule: &str| Waiver {
+            chapter: ChapterId::CANON,
+            finding: format!("{rule}-0123456789"),
+            rule: rule.to_owned(),
+            subject: None,
+            reason: None,
+            until: None,
+            forced: true,
+        };
+        assert!(finding.is_waived_by(&waiver(RULE.name)));
+        assert!(!finding.is_waived_by(&waiver("length")));
     }
 
     #[test]

@@ -29,16 +29,21 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
 
 fn chart(cx: &PageContext<'_>, series: &HabitSeries, groups: &[ChapterGroup]) -> Markup {
     let hundredths = |figure: f64| (figure * 100.0).round() as u64;
+    let name = |number| chapter_name(cx, &ChapterName::Number(number));
+    let chapters = |group: &ChapterGroup| match group.first == group.last {
+        true => name(group.first),
+        false => cx.say(msg!("in-chapters", chapters = group.label())),
+    };
     let bar = |(group, figure): (&ChapterGroup, &Option<f64>)| Bar {
         value: figure.map_or(0, hundredths),
         label: format!(
             "{}: {}",
-            cx.say(msg!("in-chapters", chapters = group.label())),
+            chapters(group),
             figure.map_or_else(|| "-".to_owned(), |figure| figure.to_string())
         ),
     };
     let all = Vec::from_iter(groups.iter().zip(&series.figures).map(bar));
     let [first, last] = [groups.first().map(|it| it.first), groups.last().map(|it| it.last)]
-        .map(|number| chapter_name(cx, &ChapterName::Number(number.unwrap_or(1))));
+        .map(|number| number.map(name).unwrap_or_default());
     bars(&all, Some(hundredths(series.limit)), [series.line(cx.localizer()), first, last])
 }
