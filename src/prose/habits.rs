@@ -91,8 +91,9 @@ impl<'a> HabitCounter<'a> {
         let regex = self.lexicon.pattern(habit.pattern())?;
         let text = if habit.skips_speech() { &self.narration.text } else { self.folded };
         let places = regex.find_iter(text).map(|found| {
-            // A match may begin with the stop of the sentence before.
-            let span = found.start() + found.as_str().find(is_letter).unwrap_or(0)..found.end();
+            // A match may begin with the stop of the sentence before, and end with a space.
+            let (at, matched) = (found.start(), found.as_str().trim_end());
+            let span = at + matched.find(is_letter).unwrap_or(0)..at + matched.len();
             if habit.skips_speech() { self.narration.in_chapter(span) } else { span }
         });
         Some(places.collect())
@@ -199,6 +200,10 @@ mod tests {
         let text = "【任务：“他没说话。”】“好。”他没回头。「走吧。」但船没来。";
         assert_eq!(found(Silences, text), ["没回头"]);
         assert_eq!(found(Openers, text), ["但船"]);
+        assert_eq!(
+            found(Fragments, "No boat. No lamp. He sat, and waited."),
+            ["No boat. No lamp."]
+        );
         assert_eq!(found(Fragments, text), ["他没回头。「走吧。」但船没来。"]);
     }
 }
