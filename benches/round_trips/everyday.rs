@@ -17,11 +17,7 @@ pub async fn measure(chapters: usize) -> Result<()> {
     let root = new_root()?;
     let server = Server::start(root.path())?;
     serial::begin(&server, "serial").await?;
-    for number in 1..=5 {
-        let (name, text) = (format!("风物{number}"), serial::setting(number));
-        let setting = json!({ "action": "write_setting", "name": name, "text": text });
-        server.call("outline", setting).await?;
-    }
+    serial::write_settings(&server).await?;
     let (mut floor, mut rounds) = (File::create(root.path().join("floor"))?, Vec::new());
     for number in 1..=chapters + SAMPLES {
         let (text, chapter) = (serial::outline(number), serial::chapter(number));
@@ -32,12 +28,14 @@ pub async fn measure(chapters: usize) -> Result<()> {
             continue;
         }
         let (review, bytes) = (json!({ "text": chapter["text"] }), chapter.to_string());
+        let second = json!({ "text": chapter["text"], "evidence": true });
         let [named, common] = serial::queries(number).map(|query| searching::search(&query));
         rounds.push([
             ("ping (floor)", server.ping().await?),
             ("append and sync (floor)", append_and_sync(&mut floor, bytes.as_bytes())?),
             ("context", server.call("context", json!({})).await?),
             ("review of a text", server.call("review", review).await?),
+            ("review with evidence", server.call("review", second).await?),
             ("commit", server.call("commit", chapter).await?),
             ("search, name and word", server.call("query", named).await?),
             ("search, common clause", server.call("query", common).await?),

@@ -1,9 +1,10 @@
 //! Round trips to the release binary over loopback.
 //!
 //! `cargo bench` writes books of 100, 1,000 and 10,000 chapters. Other lengths may follow `--`, or
-//! any of `texts`, `import`, `pages`, `start`, `load`, `neighbours`, `sharing` and `limits`.
+//! any of `cost`, `texts`, `import`, `pages`, `start`, `load`, `neighbours`, `sharing` and `limits`.
 
 mod baseline;
+mod cost;
 mod everyday;
 mod importing;
 mod limits;
@@ -30,6 +31,7 @@ async fn main() -> Result<()> {
     }
     for part in parts {
         match part.as_str() {
+            "cost" => cost::measure().await?,
             "texts" => texts::measure().await?,
             "import" => importing::measure().await?,
             "pages" => pages::measure().await?,

@@ -62,6 +62,16 @@ pub async fn begin(client: &Client, book: &str) -> Result<()> {
     Ok(())
 }
 
+pub async fn write_settings(client: &Client) -> Result<()> {
+    for number in 1..=5 {
+        let (name, text) = (format!("风物{number}"), setting(number));
+        client
+            .call("outline", json!({ "action": "write_setting", "name": name, "text": text }))
+            .await?;
+    }
+    Ok(())
+}
+
 fn canon() -> Value {
     let person = |index| {
         let status = if index >= CAST - 50 { "dead" } else { "active" };

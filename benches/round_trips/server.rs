@@ -127,9 +127,14 @@ impl Client {
     /// A call whose reply is needed.
     pub async fn ask(&self, tool: &str, mut arguments: Value) -> Result<(Duration, Value)> {
         arguments["json"] = true.into();
+        let (elapsed, text) = self.read(tool, arguments).await?;
+        Ok((elapsed, serde_json::from_str(&text)?))
+    }
+
+    /// A call and the text of its reply.
+    pub async fn read(&self, tool: &str, arguments: Value) -> Result<(Duration, String)> {
         let (elapsed, reply) = self.send(&tool_call(tool, arguments)).await?;
-        let text = reply["result"]["content"][0]["text"].as_str().ok_or("no text")?;
-        Ok((elapsed, serde_json::from_str(text)?))
+        Ok((elapsed, reply["result"]["content"][0]["text"].as_str().ok_or("no text")?.to_owned()))
     }
 
     /// Any refusal is an error, and ends the benchmark.

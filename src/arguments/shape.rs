@@ -84,7 +84,7 @@ pub enum Listing {
     Full,
     /// Accepted, but not shown.
     Unlisted,
-    /// An object whose fields are not spelled out.
+    /// An object, or a list of them, whose fields are not spelled out.
     Opaque,
     /// A list of records, shown as a list of their names.
     Names,
@@ -118,6 +118,9 @@ impl Shape {
     pub fn publish(&self) -> Map<String, Value> {
         let mut description = self.description.clone();
         let schema = match (&self.kind, self.listing) {
+            (Kind::List(_), Listing::Opaque) => {
+                json!({ "type": "array", "items": { "type": "object" } })
+            }
             (_, Listing::Opaque) | (Kind::Any, _) => json!({ "type": "object" }),
             (kind, Listing::Brief) => {
                 let fields = self.signature();

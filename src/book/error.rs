@@ -6,7 +6,7 @@ use crate::store::{accounts, projection};
 use crate::story::vocabulary;
 use crate::text::Message;
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 vocabulary!(
     /// The kind of error, for programs.

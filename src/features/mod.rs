@@ -5,11 +5,13 @@
 pub mod brief;
 pub mod check;
 pub mod commit;
+pub mod contradictions;
 pub mod create;
 pub mod dashboard;
 pub mod declare;
 pub mod doctor;
 pub mod documents;
+pub mod evidence;
 pub mod history;
 pub mod impact;
 pub mod memory;

@@ -1,7 +1,7 @@
 //! One tool call in progress.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::{Client, Toolbox};
@@ -193,4 +193,12 @@ pub fn ranges(text: &str, name: &str) -> Result<Vec<ChapterRange>> {
     }
     ChapterRange::parse_list(text)
         .ok_or_else(|| bad_argument(msg!("bad-ranges", path = name, given = text)))
+}
+
+/// Serializes only whether the argument is set, which is all that [`Call::ignore`] needs.
+pub fn presence<T, S: Serializer>(
+    value: &Option<T>,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    value.as_ref().map(|_| true).serialize(serializer)
 }

@@ -40,6 +40,12 @@ impl Embedder {
         self.server.model.as_deref().unwrap_or_default()
     }
 
+    /// As [`Self::embed`], for any number of texts. Each request has the whole `timeout`.
+    pub fn embed_all(&self, texts: &[&str], timeout: Duration) -> Result<Vec<Vec<f32>>, Error> {
+        let batches = texts.chunks(MAX_TEXTS).map(|batch| self.embed(batch, timeout));
+        Ok(batches.collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
     /// A vector for each of up to [`MAX_TEXTS`], in their order.
     pub fn embed(&self, texts: &[&str], timeout: Duration) -> Result<Vec<Vec<f32>>, Error> {
         let mut body = json!({ "input": texts });

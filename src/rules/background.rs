@@ -1,5 +1,6 @@
 //! What the rules know about the rest of the book, besides the declared facts.
 
+use super::Reported;
 use crate::story::pacing::Rhythm;
 use crate::story::{ChapterHead, ChapterName, EntityId, Layer, StyleMetrics};
 
@@ -39,4 +40,5 @@ pub struct Background {
     /// Major characters who have been away longest. Their cards are in the canon.
     pub unseen: Vec<EntityId>,
     pub has_parts: bool,
+    pub contradictions: Vec<Reported>,
 }

@@ -121,6 +121,13 @@ impl Finding {
         self.severity == Severity::Error
     }
 
+    /// Whether both quote the same words, against the same chapter.
+    pub(super) fn has_passages_of(&self, other: &Self) -> bool {
+        let (own, others) = (&self.quote.whole, &other.quote.whole);
+        let cited = |finding: &Self| finding.source.as_ref().map(|source| source.chapter.clone());
+        cited(self) == cited(other) && (own.contains(others) || others.contains(own))
+    }
+
     /// The habits that it asks to be fixed, the worst first.
     pub fn rewrites(&self) -> &[Rewrite] {
         match &self.fix {
@@ -130,9 +137,8 @@ impl Finding {
     }
 
     pub fn is_waived_by(&self, waiver: &Waiver) -> bool {
-        let same_kind = waiver.rule == self.rule && waiver.subject == self.subject;
         // A chapter's habits are one finding, so a stored waiver of any one habit covers it.
-        let covers_kind = waiver.until.is_some() || !self.rewrites().is_empty();
-        waiver.finding == self.id || (covers_kind && same_kind)
+        let covers_habits = waiver.rule == self.rule && !self.rewrites().is_empty();
+        covers_habits || waiver.covers(&self.id, self.rule, self.subject)
     }
 }

@@ -10,6 +10,7 @@ mod finding;
 mod habits;
 mod ledgers;
 mod reading;
+mod reported;
 mod roster;
 mod stated;
 mod structure;
@@ -27,6 +28,7 @@ pub use background::{Background, EarlierChapter};
 pub use finding::{ConflictSource, Finding, Quote};
 pub use habits::{ChapterHabits, HabitMeasure, rounded_figure};
 pub use reading::{on_stage, read};
+pub use reported::contradiction::{Reported, contradiction_id};
 pub use roster::Roster;
 pub use stated::Stated;
 pub use submission::Submission;
@@ -45,8 +47,12 @@ mod prelude {
     pub(super) use crate::story::{Attribute, Claim, EntityId, Severity, Threshold};
 }
 
+/// The rule whose findings the model reports.
+pub const CONTRADICTION: &str = reported::contradiction::RULE.name;
+
 pub const GROUPS: &[Group] = &[
     continuity::GROUP,
+    reported::GROUP,
     stated::GROUP,
     declared::GROUP,
     undeclared::GROUP,
@@ -109,11 +115,28 @@ pub fn review(submission: &Submission<'_>, scope: Scope) -> Vec<Finding> {
     let against_cards = findings.iter().filter(|finding| is_in(finding, &continuity::GROUP));
     let quoted: HashSet<String> =
         against_cards.map(|finding| finding.quote.whole.clone()).collect();
+    // Nor is one that the model has reported against the same chapter, with its reason.
+    let reported: Vec<_> =
+        findings.iter().filter(|it| it.rule == CONTRADICTION && contradicts(it)).cloned().collect();
     findings.retain(|finding| {
-        !is_in(finding, &stated::GROUP) || !quoted.contains(&finding.quote.whole)
+        !is_in(finding, &stated::GROUP)
+            || !(quoted.contains(&finding.quote.whole)
+                || reported.iter().any(|reported| reported.has_passages_of(finding)))
     });
     findings.sort_by_key(|finding| finding.severity);
     findings
+}
+
+/// Whether a finding says that the chapter and the story disagree.
+pub fn contradicts(finding: &Finding) -> bool {
+    let rules = [
+        continuity::GROUP.rules,
+        reported::GROUP.rules,
+        stated::GROUP.rules,
+        declared::GROUP.rules,
+        ledgers::CONTRADICTIONS,
+    ];
+    finding.severity != Severity::Info && is_among(finding.rule, &rules)
 }
 
 /// Adjusts the findings of an imported chapter, whose text is already published. Findings about
@@ -121,6 +144,7 @@ pub fn review(submission: &Submission<'_>, scope: Scope) -> Vec<Finding> {
 pub fn relax_for_import(findings: &mut Vec<Finding>) {
     let about_facts = [
         continuity::GROUP.rules,
+        reported::GROUP.rules,
         stated::GROUP.rules,
         declared::GROUP.rules,
         undeclared::GROUP.rules,
@@ -133,6 +157,13 @@ pub fn relax_for_import(findings: &mut Vec<Finding>) {
     }
 }
 
+/// `subject` is the key of a name, because a new character has no id before the commit.
+fn finding_id(rule: &Rule, raw: &RawFinding, subject: &str) -> String {
+    let identity = name_key(raw.identity.as_ref().unwrap_or(&raw.quote.whole));
+    let digest = Digest::of(format!("{}\n{subject}\n{identity}", raw.message.key));
+    format!("{}-{}", rule.name, digest.short())
+}
+
 fn run(rule: &Rule, submission: &Submission<'_>) -> Vec<Finding> {
     let severity = match submission.options.rules.get(rule.name) {
         None => rule.severity,
@@ -142,12 +173,9 @@ fn run(rule: &Rule, submission: &Submission<'_>) -> Vec<Finding> {
         Some(Level::Off) => return Vec::new(),
     };
     let finding = |raw: RawFinding| {
-        // The subject's name is hashed, because a new character has no id before the commit.
         let subject = raw.subject.map(|id| name_key(submission.name(id))).unwrap_or_default();
-        let identity = name_key(raw.identity.as_ref().unwrap_or(&raw.quote.whole));
-        let digest = Digest::of(format!("{}\n{subject}\n{identity}", raw.message.key));
         Finding {
-            id: format!("{}-{}", rule.name, digest.short()),
+            id: finding_id(rule, &raw, &subject),
             rule: rule.name,
             severity: severity.max(raw.max_severity),
             chapter: submission.chapter.clone(),

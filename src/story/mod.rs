@@ -3,6 +3,7 @@
 mod board;
 mod book;
 mod chapter;
+mod contradiction;
 mod document;
 mod entries;
 mod fact;
@@ -24,6 +25,7 @@ mod workflow;
 pub use board::{Board, Turn, TurnKind};
 pub use book::{BookMeta, Division, Folders, Level, Severity, Tier, Workflow};
 pub use chapter::{ChapterName, LAST_CHAPTER, Position, Slot};
+pub use contradiction::{Certainty, Contradiction, Passage};
 pub use document::DocumentKey;
 pub use entries::Entries;
 pub use fact::{Established, Evidence, Fact, PlacedFact};

@@ -89,6 +89,8 @@ thresholds! {
     ReportEvery = 10;
     ReviewRounds = 3;
     AuditBatch = 20;
+    AuditWords = 5000;
+    EvidenceChars = 8000;
     CatchUpBatch = 5;
     ChequeGrace = 5;
     SuspenseAging = 40;

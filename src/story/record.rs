@@ -59,6 +59,7 @@ vocabulary!(
         Init, Fork, Write, Draft, RefusedCommit, Commit, ForcedCommit, Pacing, Memory, HandEdit,
         Insert, Delete, Move, Rename, Merge, ReplaceAll, Rollback, Undo, Lock, Unlock,
         Design, Verdict, Approve, Advance, Redo, Import, Waive, Repair, Confirm, Dismiss,
+        SecondReading,
     }
 );
 
@@ -237,6 +238,14 @@ pub struct Waiver {
     pub until: Option<u32>,
     #[serde(default, skip_serializing_if = "is_false")]
     pub forced: bool,
+}
+
+impl Waiver {
+    /// For a finding in a chapter that the waiver reaches.
+    pub fn covers(&self, finding: &str, rule: &str, subject: Option<EntityId>) -> bool {
+        let is_same_kind = self.rule == rule && self.subject == subject;
+        self.finding == finding || (self.until.is_some() && is_same_kind)
+    }
 }
 
 /// A lesson or preference to keep for the whole book.

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Change, ChapterId, ChapterRange, DocumentKey, Judgement, Operation, Read, ReadingVerdict,
-    vocabulary,
+    Change, ChapterId, ChapterRange, Contradiction, DocumentKey, Judgement, Operation, Read,
+    ReadingVerdict, vocabulary,
 };
 use crate::text::Digest;
 
@@ -28,6 +28,7 @@ pub enum WorkflowEvent {
     #[serde(rename = "detour")]
     Queued(QueuedWork),
     Reading(ReadingVerdict),
+    Contradiction(Contradiction),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,6 +41,8 @@ pub enum WorkflowEventKey {
     #[serde(rename = "detour")]
     Queued(WorkItem),
     Reading(Read),
+    /// With the id of its finding.
+    Contradiction(ChapterId, String),
 }
 
 vocabulary!(
@@ -80,6 +83,9 @@ pub struct QueuedWork {
     /// The texts that the chapter already had. Committing one of them again is not a rewrite.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub superseded: Vec<Digest>,
+    /// The chapter that an audit began with, once its item is only the rest of the range.
+    #[serde(default, rename = "begunAt", skip_serializing_if = "Option::is_none")]
+    pub begun_at: Option<u32>,
 }
 
 impl WorkflowEvent {
@@ -91,6 +97,9 @@ impl WorkflowEvent {
             Self::Reached { milestone, .. } => WorkflowEventKey::Reached(*milestone),
             Self::Queued(work) => WorkflowEventKey::Queued(work.item.clone()),
             Self::Reading(verdict) => WorkflowEventKey::Reading(verdict.of.clone()),
+            Self::Contradiction(found) => {
+                WorkflowEventKey::Contradiction(found.later.chapter, found.finding.clone())
+            }
         }
     }
 }
@@ -99,9 +108,9 @@ impl WorkflowEventKey {
     pub fn chapter(&self) -> Option<ChapterId> {
         match self {
             Self::Approval(_, chapter) => *chapter,
-            Self::Judgement(chapter) | Self::Reading(Read::Statement { chapter, .. }) => {
-                Some(*chapter)
-            }
+            Self::Judgement(chapter)
+            | Self::Contradiction(chapter, _)
+            | Self::Reading(Read::Statement { chapter, .. }) => Some(*chapter),
             Self::Skipped(item) | Self::Queued(item) => item.chapter(),
             Self::Reached(_) | Self::Reading(Read::Person(_)) => None,
         }

@@ -48,8 +48,8 @@ const LAYERS: [(&str, &str); 26] = [
 ];
 
 /// A feature may import those before it.
-const FEATURES: &str = "declare stated query documents search memory history check impact review brief \
-    create transfer workflow commit revise doctor status dashboard";
+const FEATURES: &str = "declare stated query documents search memory history contradictions \
+    evidence check impact review brief create transfer workflow commit revise doctor status dashboard";
 
 const WITHOUT_IO: [&str; 7] = ["text", "story", "prose", "statements", "guide", "rules", "i18n"];
 

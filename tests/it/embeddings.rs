@@ -159,6 +159,21 @@ async fn other_words_for_a_thing_find_it_in_searches_and_briefs() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn evidence_has_what_is_near_in_meaning_and_does_without_it_in_an_outage() {
+    let scene = Scene::with(&["宝剑折断。", "雪停。", "风起。"]).await;
+    scene.settled("雪").await;
+    let review = json!({ "text": "兵刃完好。", "evidence": true });
+    assert_eq!(
+        column(&scene.ok("review", review.clone()).await["evidence"], "chapter"),
+        json!([1, 3])
+    );
+    scene.endpoint.lock().mood = Mood::Failing;
+    let reply = scene.ok("review", review).await;
+    assert_eq!(column(&reply["evidence"], "chapter"), json!([3]));
+    assert_mentions(&reply["notices"], "WEBNOVEL_EMBED_URL");
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_failing_endpoint_leaves_words_and_a_notice_and_is_caught_up_with() {
     let scene = Scene::with(&["他喝了一碗烈酒。"]).await;
     for (number, mood) in (2..).zip([Mood::Failing, Mood::Garbled]) {

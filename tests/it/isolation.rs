@@ -37,6 +37,8 @@ pub fn calls() -> Vec<(&'static str, Value, &'static str)> {
         outline("discard_draft", json!({ "chapter": 2 }), "writer"),
         ("context", json!({}), "reader"),
         ("review", json!({ "chapter": 1 }), "reader"),
+        ("review", json!({ "chapter": 2, "text": PRIVATE, "evidence": true }), "reader"),
+        ("query", json!({ "kind": "contradiction" }), "reader"),
         ("commit", json!({ "chapter": 2, "text": "雪。" }), "writer"),
         ("commit", json!({ "chapter": 9, "text": "雪。", "force": true }), "owner"),
         ("query", json!({ "kind": "character" }), "reader"),

@@ -35,6 +35,7 @@ mod recovery;
 mod review;
 mod revise;
 mod search;
+mod second_reading;
 mod service;
 mod snapshots;
 mod statements;

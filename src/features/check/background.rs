@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::book::{Reader, Result};
-use crate::features::memory;
+use crate::features::{contradictions, memory};
 use crate::prose::{Fingerprints, Scan, Tell};
 use crate::rules::{Background, EarlierChapter, Roster};
 use crate::store::projection::Chapter;
 use crate::story::{
-    Canon, ChapterId, ChapterName, ChapterRange, Claim, DocumentKey, EntityId, EntityKind, Fact,
-    PlacedFact, Position, Scale, Slot, StyleMetrics, Threshold, Tier,
+    Canon, ChapterId, ChapterName, ChapterRange, Claim, Contradiction, DocumentKey, EntityId,
+    EntityKind, Fact, PlacedFact, Position, Scale, Slot, StyleMetrics, Threshold, Tier,
 };
 use crate::text::{Sketch, name_key};
 
@@ -50,6 +50,7 @@ pub fn background(
     text: &str,
     fingerprints: &Fingerprints,
     outline: Option<String>,
+    reported: &[Contradiction],
 ) -> Result<(Background, Vec<EntityId>)> {
     if slot.is_canon() {
         return Ok(Default::default());
@@ -100,6 +101,7 @@ pub fn background(
         )?,
         has_parts: Scale::of(&book.meta).is_some_and(|scale| scale.parts > 1)
             || db.divisions(Tier::Part)?.len() > 1,
+        contradictions: contradictions::for_rule(book, slot, reported)?,
     };
     Ok((background, debts))
 }

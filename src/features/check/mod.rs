@@ -13,6 +13,7 @@ pub use wording::{chapter_list, row};
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::book::{Code, Error, Reader, Result};
+use crate::features::contradictions::{Claimed, Verifier, Wording};
 use crate::features::declare::{Declarer, add_appearances, merge};
 use crate::msg;
 use crate::prose::{Length, Locator};
@@ -20,8 +21,8 @@ use crate::rules::{Finding, Scope};
 use crate::store::projection::Chapter;
 use crate::story::deltas::Deltas;
 use crate::story::{
-    Change, ChapterHead, Claim, DocumentKey, EntityId, EntityKind, Fact, FactId, Hook, Position,
-    Slot, Strand,
+    Change, ChapterHead, Claim, Contradiction, DocumentKey, EntityId, EntityKind, Fact, FactId,
+    Hook, Position, Slot, Strand,
 };
 use debts::reopened_debts;
 use run::RulesOutput;
@@ -36,6 +37,9 @@ pub struct Proposal {
     pub deltas: Deltas,
     pub retract: Vec<FactId>,
     pub replace_facts: bool,
+    pub contradictions: Vec<Claimed>,
+    /// The text before the edits that made this one.
+    pub unedited: Option<String>,
 }
 
 impl Proposal {
@@ -65,6 +69,8 @@ pub struct Examined {
     pub newcomers: BTreeMap<EntityId, (EntityKind, String)>,
     /// Debts that the facts name and that nobody has planted.
     pub unplanted: BTreeSet<EntityId>,
+    /// The proposal's own, verified.
+    pub contradictions: Vec<Contradiction>,
     /// Waived ones included.
     pub findings: Vec<Finding>,
 }
@@ -151,12 +157,19 @@ pub fn examine(
 
     let head =
         ChapterHead { pov: pov.or(chapter.head.pov), ..proposal.revise(chapter.head.clone()) };
+    let verifier = Verifier {
+        book,
+        chapters: &[Wording { slot, text }],
+        unedited: proposal.unedited.as_deref(),
+    };
+    let contradictions = verifier.verify(&proposal.contradictions)?;
     let input = RulesInput {
         slot,
         head: &head,
         text,
         locator: &locator,
         outline,
+        reported: &contradictions,
         scope: Scope::Everything,
     };
     let RulesOutput { mut findings, length, unplanted } =
@@ -176,6 +189,7 @@ pub fn examine(
         length,
         newcomers: names.created,
         unplanted,
+        contradictions,
         findings,
     })
 }

@@ -8,7 +8,7 @@ use crate::features::stated::{self, Declared};
 use crate::prose::{Fingerprints, Length, Locator};
 use crate::rules::{Background, Finding, Scope, Stated, Submission, on_stage, read, review};
 use crate::store::projection::Chapter;
-use crate::story::{ChapterHead, DocumentKey, EntityId, Fact, Slot};
+use crate::story::{ChapterHead, Contradiction, DocumentKey, EntityId, Fact, Slot};
 use crate::text::Sketch;
 
 pub struct RulesInput<'a> {
@@ -17,6 +17,8 @@ pub struct RulesInput<'a> {
     pub text: &'a str,
     pub locator: &'a Locator<'a>,
     pub outline: Option<String>,
+    /// Contradictions that are not on file yet.
+    pub reported: &'a [Contradiction],
     pub scope: Scope,
 }
 
@@ -31,7 +33,7 @@ pub struct RulesOutput {
 /// `appear` may add to the facts, given who is on stage, before the rules see them.
 pub fn run_rules(
     book: &Reader,
-    RulesInput { slot, head, text, locator, outline, scope }: RulesInput<'_>,
+    RulesInput { slot, head, text, locator, outline, reported, scope }: RulesInput<'_>,
     facts: &mut Vec<Fact>,
     name: &dyn Fn(EntityId) -> Result<String>,
     appear: impl FnOnce(&mut Vec<Fact>, &BTreeSet<EntityId>),
@@ -48,7 +50,7 @@ pub fn run_rules(
     let scan = index.scan(text);
     let fingerprints = Fingerprints::of(if scope == Scope::Everything { text } else { "" });
     let (background, debts) = match scope {
-        Scope::Everything => background(book, slot, text, &fingerprints, outline)?,
+        Scope::Everything => background(book, slot, text, &fingerprints, outline, reported)?,
         Scope::Contradictions => (
             Background {
                 story_day: book.db.story_day(slot.position.before())?,
@@ -110,7 +112,14 @@ pub fn recheck(
     };
     let mut facts = book.db.facts_of(slot.id)?;
     facts.sort_by_key(Fact::order);
-    let input =
-        RulesInput { slot, head, text: &text, locator: &Locator::new(&text), outline, scope };
+    let input = RulesInput {
+        slot,
+        head,
+        text: &text,
+        locator: &Locator::new(&text),
+        outline,
+        reported: &[],
+        scope,
+    };
     Ok(run_rules(book, input, &mut facts, &|id| Ok(book.db.name(id)?), |_, _| {})?.findings)
 }

@@ -10,10 +10,12 @@ pub use design::{Designed, design};
 pub use strands::set_strands;
 pub use waivers::WaiverRequest;
 
+use std::borrow::Cow;
+
 use crate::book::{Code, Error, Place, Reader, Result, Writer};
 use crate::features::check::{self, Examined, Proposal};
-use crate::features::documents::{self, Submitted, supersedes};
-use crate::features::{impact, workflow};
+use crate::features::documents::{self, Edit, Submitted, supersedes};
+use crate::features::{contradictions, impact, workflow};
 use crate::msg;
 use crate::rules::{Finding, relax_for_import};
 use crate::store::accounts::Role;
@@ -30,7 +32,9 @@ use waivers::apply_waivers;
 pub struct Commit {
     pub chapter: ChapterName,
     pub proposal: Proposal,
-    pub use_draft: bool,
+    /// They are made to the text that the commit would otherwise take.
+    pub edits: Vec<Edit>,
+    pub use_draft: Option<bool>,
     pub base_revision: Option<u32>,
     pub receipt: Option<String>,
     pub title: Option<String>,
@@ -46,7 +50,8 @@ impl Commit {
         Self {
             chapter,
             proposal,
-            use_draft: false,
+            edits: Vec::new(),
+            use_draft: None,
             base_revision: None,
             receipt: None,
             title: None,
@@ -78,6 +83,9 @@ pub fn commit(book: &mut Writer, request: &Commit) -> Result<Committed> {
         let details = vec![msg!("force-needs-owner")];
         book.require(Role::Owner).map_err(|error| Error { details, ..error })?;
     }
+    if request.proposal.text.is_some() && !request.edits.is_empty() {
+        return Err(Error::arguments(vec![msg!("text-or-edits")]));
+    }
     let (name, title) = (&request.chapter, request.title.as_deref());
     let Submitted { text: given, title } =
         documents::accept_chapter(book, name, request.proposal.text.as_deref(), title)?;
@@ -98,11 +106,23 @@ pub fn commit(book: &mut Writer, request: &Commit) -> Result<Committed> {
         judged = text.clone().map(|text| std::mem::replace(&mut draft.text, text));
     }
     let text = text.or_else(|| current.as_ref().map(|document| document.text.clone()));
-    let text = check::text_for(&place.chapter.slot, text)?;
+    let mut text = check::text_for(&place.chapter.slot, text)?;
     check::look_at(book, &place.chapter.slot)?;
+    let mut request = Cow::Borrowed(request);
+    if !request.edits.is_empty() {
+        let edited = documents::apply_edits(&text, &request.edits)?;
+        let request = request.to_mut();
+        request.proposal.unedited = Some(std::mem::replace(&mut text, edited));
+        judged = None;
+        // Edits keep the rest of the text, so they cannot undo a change that the writer has not seen.
+        match draft.as_mut().filter(|_| takes_draft) {
+            Some(draft) => draft.text.clone_from(&text),
+            None => _ = request.base_revision.get_or_insert(place.chapter.revision),
+        }
+    }
 
     let attempt = Attempt {
-        request,
+        request: &request,
         place: &place,
         text: &text,
         judged: judged.as_deref().unwrap_or(&text),
@@ -111,13 +131,15 @@ pub fn commit(book: &mut Writer, request: &Commit) -> Result<Committed> {
         draft: draft.as_ref(),
     };
     let outcome = try_commit(book, &attempt);
-    if let (Err(error), Some(_)) = (&outcome, given)
-        && matches!(
+    if let Err(error) = &outcome {
+        let is_refusal = matches!(
             error.code,
             Code::Gate | Code::Workflow | Code::Gap | Code::Conflict | Code::Locked
-        )
-    {
-        keep_as_draft(book, &attempt, error)?;
+        );
+        if given.is_some() && (is_refusal || contradictions::is_refusal(error)) {
+            keep_as_draft(book, &attempt, error)?;
+        }
+        book.notify_all((!request.edits.is_empty()).then(|| msg!("edits-not-saved")));
     }
     outcome
 }
@@ -129,11 +151,22 @@ fn draft_to_take<'d>(
     current: Option<&Document>,
     draft: Option<&'d Document>,
 ) -> Result<Option<&'d Document>> {
+    let wants_draft = request.use_draft == Some(true);
     match draft {
-        _ if has_text && request.use_draft => Err(Error::arguments(vec![msg!("text-or-draft")])),
+        _ if has_text && wants_draft => Err(Error::arguments(vec![msg!("text-or-draft")])),
         _ if has_text => Ok(None),
-        Some(draft) if !supersedes(draft, current) && !request.use_draft => {
+        Some(draft) if !supersedes(draft, current) && !wants_draft => {
+            if !request.edits.is_empty() && request.use_draft.is_none() {
+                return Err(Error::arguments(vec![msg!("edits-need-choice")]));
+            }
             book.notify(msg!("draft-left"));
+            Ok(None)
+        }
+        Some(_)
+            if request.use_draft == Some(false)
+                && !request.edits.is_empty()
+                && current.is_some() =>
+        {
             Ok(None)
         }
         draft => Ok(draft),
@@ -197,6 +230,7 @@ fn try_commit(book: &mut Writer, attempt: &Attempt<'_>) -> Result<Committed> {
         changes.push(Change::Discard { key: draft.info.key.clone() });
     }
     changes.extend(fact_changes);
+    changes.extend(contradictions::changes_for(book, &examined.contradictions)?);
     let is_unrecorded = |id: &EntityId| {
         examined.newcomers.contains_key(id)
             && !changes.iter().any(|change| change.key() == ChangeKey::Entity(*id))

@@ -64,6 +64,7 @@ pub fn apply_waivers(
     for finding in findings.iter_mut().filter(|finding| {
         withdrawn.iter().any(|waiver| finding.is_waived_by(waiver))
             && request.proposal.text.is_none()
+            && request.edits.is_empty()
     }) {
         finding.severity = finding.severity.max(Severity::Warning);
     }

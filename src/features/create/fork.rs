@@ -126,6 +126,7 @@ fn changes_up_to(
     changes.extend(divisions.into_iter().map(Change::Division));
     let events = db.workflow_events()?.into_iter().filter_map(|event| match event {
         WorkflowEvent::Queued(_) => None,
+        WorkflowEvent::Contradiction(found) if !kept.contains(&found.earlier.chapter) => None,
         WorkflowEvent::Reached { milestone, chapter } => {
             Some(WorkflowEvent::Reached { milestone, chapter: chapter.min(last) })
         }

@@ -6,11 +6,12 @@ use super::cutoff::{Cutoff, is_before_cutoff};
 use super::{Paged, Paging};
 use crate::book::{Reader, Result};
 use crate::features::check::{self, Proposal};
+use crate::features::contradictions;
 use crate::features::documents::{self, Target};
 use crate::features::query::{self, ChapterView, FactView, WaiverView};
 use crate::rules::{Finding, relax_for_import};
 use crate::store::projection::Chapter;
-use crate::story::{ChapterName, Division, DocumentKey, Tier};
+use crate::story::{ChapterId, ChapterName, Division, DocumentKey, Tier};
 use crate::text::{Digest, Message};
 
 /// A line of the table of contents.
@@ -57,8 +58,7 @@ pub fn contents(
     if let Some(at) = chapters.iter().position(|chapter| Some(&chapter.slot.name) == around) {
         paging.page = at / paging.size + 1;
     }
-    let contradicted: HashSet<_> =
-        db.open_findings()?.into_iter().map(|open| open.chapter).collect();
+    let contradicted: HashSet<_> = contradicted_chapters(book)?.into_iter().collect();
     let volumes = db.divisions(Tier::Volume)?;
     let mut current_volume = None;
     paging.of(chapters, |mut chapter| {
@@ -75,6 +75,19 @@ pub fn contents(
             view: snapshot.chapter_view(chapter)?,
         }])
     })
+}
+
+/// The chapters that a change elsewhere, or a second reading, has found at odds with the story.
+pub fn contradicted_chapters(book: &Reader) -> Result<Vec<ChapterId>> {
+    let mut slots = contradictions::to_fix(book)?;
+    for open in book.db.open_findings()? {
+        if !book.meta.options.is_off(&open.rule) {
+            slots.push(book.db.chapter_by_id(open.chapter)?.slot);
+        }
+    }
+    slots.sort_by_key(|slot| slot.position);
+    slots.dedup();
+    Ok(slots.iter().map(|slot| slot.id).collect())
 }
 
 pub fn has_drafts(book: &Reader) -> Result<bool> {

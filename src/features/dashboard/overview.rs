@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
+use super::chapters::contradicted_chapters;
 use super::cutoff::Cutoff;
 use crate::book::{BookStatus, Reader, Result};
 use crate::features::query::{self, Progress};
@@ -58,9 +59,6 @@ pub fn summary(book: &Reader) -> Result<Summary> {
             ids.into_iter().take(MAX_NAMED as usize).map(|id| Ok(db.chapter_by_id(id)?.slot.name));
         names.collect::<Result<Vec<_>>>().map(|names| (!names.is_empty()).then(|| kind(names)))
     };
-    let findings = db.open_findings()?.into_iter().filter(|open| !options.is_off(&open.rule));
-    let mut contradicted: Vec<_> = findings.map(|open| open.chapter).collect();
-    contradicted.dedup();
     let due: Vec<u32> =
         db.open_debts(Position::END)?.into_iter().filter_map(|(_, due)| due).collect();
     let due_by = |number| due.iter().filter(|due| **due <= number).count();
@@ -76,7 +74,7 @@ pub fn summary(book: &Reader) -> Result<Summary> {
     let attention = [
         book.damage.map(|_| Attention::Damaged),
         (task.role() == Role::Owner).then_some(Attention::Decision),
-        named(contradicted, Attention::Contradicted)?,
+        named(contradicted_chapters(book)?, Attention::Contradicted)?,
         named(from_other_copy, Attention::OtherCopy)?,
         (overdue > 0).then_some(Attention::Overdue(overdue)),
         named(drafts, Attention::Drafts)?,

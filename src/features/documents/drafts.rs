@@ -1,7 +1,7 @@
 //! A chapter's draft, and how it stands to the committed text.
 
-use super::Target;
 use super::lookup::{Found, find};
+use super::{Target, Write, plan_write};
 use crate::book::{OTHER_COPY, Place, Reader, Result, Writer};
 use crate::msg;
 use crate::store::accounts::Role;
@@ -26,6 +26,25 @@ pub fn supersedes(draft: &Document, current: Option<&Document>) -> bool {
     current.is_none_or(|current| {
         draft.info.origin == Origin::Written && draft.info.revision > current.info.revision
     })
+}
+
+/// The changes that open the chapter, and save `text` as its draft if the book does not have it and
+/// the caller may. Whatever is recorded about a text is of no use without it.
+pub fn keep_unsaved(
+    book: &Reader,
+    place: &Place,
+    text: &str,
+    base_revision: Option<u32>,
+) -> Result<Vec<Change>> {
+    let (current, draft) = text_and_draft(book, place)?;
+    let is_saved = current.iter().chain(&draft).any(|saved| saved.text == text);
+    if is_saved || book.caller.role() < Role::Writer || place.chapter.locked {
+        return Ok(place.opening());
+    }
+    let write = Write { text: Some(text.to_owned()), base_revision, ..Write::default() };
+    let (_, changes) = plan_write(book, &Target::Text(place.chapter.slot.name.clone()), &write)?;
+    book.notify(msg!("kept-as-draft"));
+    Ok(changes)
 }
 
 /// The to-do line for a chapter's draft.

@@ -4,6 +4,7 @@ mod cleanup;
 mod conflicts;
 mod divisions;
 mod drafts;
+mod edits;
 mod guide;
 mod lookup;
 mod read;
@@ -12,7 +13,10 @@ mod write;
 
 pub use cleanup::{Submitted, accept_chapter, accept_text, without_heading};
 pub use conflicts::{check_base, is_mostly_replaced};
-pub use drafts::{discard_draft, is_from_other_copy, supersedes, text_and_draft, waiting_draft};
+pub use drafts::{
+    discard_draft, is_from_other_copy, keep_unsaved, supersedes, text_and_draft, waiting_draft,
+};
+pub use edits::{Edit, apply_edits};
 pub use guide::{guide, library_guide};
 pub use lookup::{has_outline, is_written, key_of, not_found};
 pub use read::{check_reached, list, read, read_as_of};
@@ -81,6 +85,8 @@ impl Target {
 #[derive(Clone, Debug, Default)]
 pub struct Write {
     pub text: Option<String>,
+    /// For a chapter's text, in place of `text`.
+    pub edits: Vec<Edit>,
     pub append: bool,
     pub base_revision: Option<u32>,
     pub request_id: Option<String>,

@@ -3,7 +3,8 @@
 use super::cleanup::{accept_chapter, accept_text};
 use super::conflicts::check_base;
 use super::divisions::division_change;
-use super::lookup::{Found, find, key_of};
+use super::edits::apply_edits;
+use super::lookup::{Found, find, key_of, not_found};
 use super::read::read;
 use super::settings::{approval_problems, style_name};
 use super::{Target, Write, Written};
@@ -62,8 +63,9 @@ pub fn plan_write(
         );
     }
     let found = find(book, target)?;
-    let request =
-        write.request_id.as_ref().map(|id| Digest::of(format!("{id}\n{:?}\n{given:?}", found.key)));
+    let edits: String = write.edits.iter().map(|edit| format!("{edit:?}")).collect();
+    let request = (write.request_id.as_ref())
+        .map(|id| Digest::of(format!("{id}\n{:?}\n{given:?}{edits}", found.key)));
     if let Some(request) = &request
         && book.db.has_request(request)?
     {
@@ -73,8 +75,7 @@ pub fn plan_write(
     let mut changes = found.opening.clone();
     changes.extend(division_change(book, &found.key, write, given.as_deref())?);
     if let Some(given) = given {
-        let earlier = found.current.as_ref().or(found.committed.as_ref().map(|(text, _)| text));
-        let text = match earlier {
+        let text = match found.text_to_edit() {
             Some(earlier) if is_note => {
                 accept_text(&format!("{}\n\n---\n\n{given}", earlier.text))?
             }
@@ -86,6 +87,12 @@ pub fn plan_write(
             check_loss(book, old, text, write.base_revision)?;
         }
         changes.extend(change);
+    } else if !write.edits.is_empty() {
+        let Some(edited) = found.text_to_edit() else {
+            return Err(not_found(book, target, &found.key)?);
+        };
+        // Edits keep the rest of the text, so they cannot undo a change that the writer has not seen.
+        changes.extend(found.replacement(apply_edits(&edited.text, &write.edits)?, write, true)?);
     }
     Ok((request, changes))
 }
@@ -119,6 +126,11 @@ fn check_loss(book: &Reader, old: &Document, new: &str, base: Option<u32>) -> Re
 }
 
 impl Found {
+    /// The text that a read gives: the draft, or else the committed one.
+    fn text_to_edit(&self) -> Option<&Document> {
+        self.current.as_ref().or(self.committed.as_ref().map(|(text, _)| text))
+    }
+
     /// The change that gives the document `text`, unless it has it already.
     fn replacement(&self, text: String, write: &Write, extends: bool) -> Result<Option<Change>> {
         let current = self.current.as_ref();

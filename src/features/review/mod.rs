@@ -1,4 +1,4 @@
-//! Checking without writing: one chapter, or many.
+//! Checking one chapter, or many, without committing.
 
 mod outline;
 mod recurring;
@@ -6,13 +6,18 @@ mod recurring;
 pub use outline::{outline_findings, review_outline};
 pub use recurring::Recurring;
 
-use crate::book::{Reader, Result, numbers_within};
+use crate::book::{Reader, Result, Writer, numbers_within};
 use crate::features::check::{self, Proposal};
 use crate::features::documents::{self, supersedes};
-use crate::features::impact;
+use crate::features::evidence::{self, Evidence};
+use crate::features::{contradictions, impact};
 use crate::prose::{Length, distinctive_phrases};
 use crate::rules::{Finding, read};
-use crate::story::{Canon, ChapterName, ChapterRange, DocumentKey, Position, Slot};
+use crate::store::accounts::Role;
+use crate::store::projection::Chapter;
+use crate::story::{
+    Canon, ChapterName, ChapterRange, Contradiction, DocumentKey, Operation, Position, Slot,
+};
 use crate::text::Sketch;
 
 /// How many chapters one review of a range reads, so that no call runs long.
@@ -20,13 +25,14 @@ const MAX_CHAPTERS: usize = 200;
 const SEARCHED_PHRASES: usize = 5;
 
 /// A request to review one chapter.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Review {
     pub chapter: Option<ChapterName>,
     pub proposal: Proposal,
     /// By default, the draft if the chapter is meant to become it.
     pub use_draft: Option<bool>,
     pub wants_phrases: bool,
+    pub evidence: Option<evidence::Request>,
 }
 
 #[derive(Default)]
@@ -43,6 +49,9 @@ pub struct Reviewed {
     pub resume_at: Option<u32>,
     /// What to search the web for, if that was asked for.
     pub phrases: Vec<String>,
+    pub evidence: Option<Evidence>,
+    /// Those of the request, verified.
+    pub contradictions: Vec<Contradiction>,
     /// The text that was reviewed, if it was one chapter.
     pub text: String,
 }
@@ -80,11 +89,29 @@ pub fn review(book: &Reader, request: &Review) -> Result<Reviewed> {
     changes.extend(examined.entity_changes());
     changes.extend(examined.fact_changes(slot));
     reviewed.impact = impact::analyze(book, &changes, Some(slot))?.findings;
+    reviewed.contradictions = examined.contradictions;
     reviewed.add(name.clone(), examined.length, check::unwaived(book, slot, examined.findings)?);
     if request.wants_phrases {
         reviewed.phrases = phrases_to_search(book, slot, &text)?;
     }
+    if let Some(request) = &request.evidence {
+        reviewed.evidence = Some(evidence::gather(book, slot, &text, request)?);
+    }
     Ok(Reviewed { text, ..reviewed })
+}
+
+/// Stores the contradictions that a review of one chapter has verified.
+pub fn record_contradictions(
+    book: &mut Writer,
+    reviewed: &Reviewed,
+    base: Option<u32>,
+) -> Result<()> {
+    book.require(Role::Reviewer)?;
+    let found = contradictions::changes_for(book, &reviewed.contradictions)?;
+    let Some(name) = reviewed.chapters.first().filter(|_| !found.is_empty()) else { return Ok(()) };
+    let mut changes = documents::keep_unsaved(book, &book.place(name)?, &reviewed.text, base)?;
+    changes.extend(found);
+    book.decide(Operation::SecondReading, &name.to_string(), changes)
 }
 
 fn phrases_to_search(book: &Reader, slot: &Slot, text: &str) -> Result<Vec<String>> {
@@ -95,22 +122,27 @@ fn phrases_to_search(book: &Reader, slot: &Slot, text: &str) -> Result<Vec<Strin
     Ok(phrases.into_iter().map(str::to_owned).collect())
 }
 
-/// Checks committed chapters against the story as it now stands. An extra goes with the
-/// numbered chapter before it, and a prologue with the first.
+/// In story order. An extra goes with the numbered chapter before it, and a prologue with the first.
+pub fn chapters_numbered(book: &Reader, numbers: &[u32]) -> Result<Vec<Chapter>> {
+    let mut chapters = Vec::new();
+    for extra in book.db.unnumbered()? {
+        if numbers.contains(&book.number_of(&extra.slot)?.max(1)) {
+            chapters.push(extra);
+        }
+    }
+    for &number in numbers {
+        chapters.extend(book.db.chapter(&ChapterName::Number(number))?);
+    }
+    chapters.sort_by_key(|chapter| chapter.slot.position);
+    Ok(chapters)
+}
+
+/// Checks committed chapters against the story as it now stands.
 pub fn review_range(book: &Reader, ranges: &[ChapterRange]) -> Result<Reviewed> {
     let last = book.db.last_number(Position::END)?;
     let mut numbers = numbers_within(ranges, last);
     let chosen: Vec<u32> = numbers.by_ref().take(MAX_CHAPTERS).collect();
-    let mut chapters = Vec::new();
-    for extra in book.db.unnumbered()? {
-        if chosen.contains(&book.number_of(&extra.slot)?.max(1)) {
-            chapters.push(extra);
-        }
-    }
-    for &number in &chosen {
-        chapters.extend(book.db.chapter(&ChapterName::Number(number))?);
-    }
-    chapters.sort_by_key(|chapter| chapter.slot.position);
+    let chapters = chapters_numbered(book, &chosen)?;
     let mut all = Reviewed { resume_at: numbers.next(), ..Reviewed::default() };
     for chapter in chapters {
         let _turn = book.take_turn();

@@ -131,6 +131,7 @@ impl OutlineCheck<'_> {
     /// The gate's own rules only warn here, since a plan declares none of the changes that it makes.
     fn continuity(&mut self) -> Result<()> {
         let input = RulesInput {
+            reported: &[],
             slot: self.slot,
             head: &ChapterHead::default(),
             text: self.body,

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::book::{CallContext, Engine, Reader, is_embedded, vectors_file};
 use crate::msg;
 use crate::store::accounts::Caller;
-use crate::store::search::{self, Near, TextId, Vector, Vectors, View};
+use crate::store::search::{self, Corpus, Near, PassageId, TextId, Vector, Vectors, View};
 use crate::text::Message;
 
 const QUERY_TIMEOUT: Duration = Duration::from_secs(3);
@@ -70,6 +70,27 @@ pub fn near_text<'i>(book: &Reader, view: &View<'i>, id: TextId) -> Vec<Near<'i>
     })
 }
 
+/// The passages that are nearest to each of `texts`. Empty if there are no embeddings, or they fail.
+pub fn near_each(
+    book: &Reader,
+    corpus: &Corpus<'_, '_>,
+    texts: &[&str],
+) -> Vec<Vec<(PassageId, f32)>> {
+    let Some(embedding) = book.engine.embedding_for(book.caller) else { return Vec::new() };
+    match embedding.embedder.embed_all(texts, QUERY_TIMEOUT) {
+        Ok(vectors) => {
+            embedding.outage.end_unless_rate_limited();
+            let meanings: Vec<_> = vectors.iter().map(|numbers| Vector::new(numbers)).collect();
+            read_vectors(book, |vectors| vectors.nearest_passages(corpus, &meanings))
+                .unwrap_or_default()
+        }
+        Err(error) => {
+            book.notify(failed(error));
+            Vec::new()
+        }
+    }
+}
+
 /// An outage concerns every book, so it is reported only when a vector is missing.
 fn embedding_failure(book: &Reader) -> Option<Message> {
     book.engine.embedding_for(book.caller)?.outage.cause().map(failed)
@@ -77,7 +98,6 @@ fn embedding_failure(book: &Reader) -> Option<Message> {
 
 fn read_vectors<T>(
     book: &Reader,
-
     read: impl FnOnce(&Vectors<'_>) -> search::Result<T>,
 ) -> Option<T> {
     let model = book.engine.embedding_for(book.caller)?.embedder.model();

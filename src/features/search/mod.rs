@@ -3,7 +3,7 @@
 mod meaning;
 mod scope;
 
-pub use meaning::{Meaning, meaning_of, near_text};
+pub use meaning::{Meaning, meaning_of, near_each, near_text};
 
 use std::collections::BTreeMap;
 

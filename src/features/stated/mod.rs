@@ -13,7 +13,7 @@ pub use timeline::for_rules;
 use crate::book::{Reader, Result};
 use crate::i18n::Redactor;
 use crate::statements::{Dated, LEAD, NameTotal, NameUse, Statement, Topic};
-use crate::store::projection::{Selection, Stored};
+use crate::store::projection::{self, Selection, Stored};
 use crate::story::{Position, Slot, Verdicts};
 use crate::text::name_key;
 
@@ -71,14 +71,38 @@ impl<'a> Prose<'a> {
     pub fn select(&self, selection: &Selection, limit: u32) -> Result<Vec<Placed>> {
         // Some of those that are loaded may have been dismissed.
         let loaded = limit.saturating_add(self.verdicts.dismissed());
-        let mut found = self.book.db.statements(selection, self.at, loaded)?;
+        let mut placed =
+            self.load(selection, |selection| self.book.db.statements(selection, self.at, loaded))?;
+        placed.truncate(limit as usize);
+        Ok(placed)
+    }
+
+    /// The statement that established what a selection with a key is about, unless it is not to be shown.
+    pub fn first(&self, selection: &Selection) -> Result<Option<Placed>> {
+        let first = |selection: &Selection| {
+            self.book.db.first_statement(selection, self.at).map(Vec::from_iter)
+        };
+        Ok(self.load(selection, first)?.pop())
+    }
+
+    /// The name of whom a chapter's own statement is about.
+    pub fn subject_of<'s>(&'s self, statement: &'s Statement) -> &'s str {
+        if statement.subject == LEAD { &self.lead } else { &statement.subject }
+    }
+
+    /// What `read` gives for the selection, and for a system's "you" if it is about the lead. The latest first.
+    fn load(
+        &self,
+        selection: &Selection,
+        read: impl Fn(&Selection) -> projection::Result<Vec<Stored>>,
+    ) -> Result<Vec<Placed>> {
+        let mut found = read(selection)?;
         if selection
             .subject
             .as_ref()
             .is_some_and(|subject| name_key(subject) == name_key(&self.lead))
         {
-            let as_lead = Selection { subject: Some(LEAD.to_owned()), ..selection.clone() };
-            found.extend(self.book.db.statements(&as_lead, self.at, loaded)?);
+            found.extend(read(&Selection { subject: Some(LEAD.to_owned()), ..selection.clone() })?);
         }
         let mut placed = Vec::new();
         for Stored { slot, seq, statement } in found {
@@ -87,7 +111,6 @@ impl<'a> Prose<'a> {
             );
         }
         placed.sort_by_key(|placed| std::cmp::Reverse(placed.order()));
-        placed.truncate(limit as usize);
         Ok(placed)
     }
 

@@ -1,8 +1,8 @@
 //! Where the book stands, and what to do next.
 
 use crate::book::{Reader, Result, some_of};
-use crate::features::documents;
 use crate::features::query::{self, Progress, Snapshot};
+use crate::features::{contradictions, documents};
 use crate::msg;
 use crate::store::projection::Totals;
 use crate::story::{
@@ -34,6 +34,7 @@ pub fn status(book: &Reader, as_of: Option<&ChapterName>) -> Result<StatusReport
     let mut todo = Vec::new();
     if at == Position::END {
         todo.extend(open_findings(book)?);
+        todo.extend(open_contradictions(book)?);
         todo.extend(unfinished_texts(book)?);
     }
     todo.extend(pressing_debts(&snapshot)?);
@@ -75,6 +76,12 @@ fn open_findings(book: &Reader) -> Result<Vec<Message>> {
         todo.push(msg!("todo-more-impact", chapters = some_of(rest.iter().collect())));
     }
     Ok(todo)
+}
+
+fn open_contradictions(book: &Reader) -> Result<Option<Message>> {
+    let open = contradictions::to_fix(book)?;
+    let count = open.len();
+    Ok(open.last().map(|slot| msg!("todo-contradictions", count = count, chapter = &slot.name)))
 }
 
 fn unfinished_texts(book: &Reader) -> Result<Vec<Message>> {

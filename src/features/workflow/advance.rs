@@ -1,11 +1,13 @@
 //! Moving past a step: filing its report, skipping it, or overruling a verdict.
 
+use super::audit;
 use super::kinds::StepKind;
 use super::schedule::current_task;
 use super::signoff::approvals::not_ready;
 use super::signoff::verdicts::needs_author;
 use super::task::{Phase, Task};
 use crate::book::{Code, Error, Reader, Result, Writer};
+use crate::features::contradictions::Claimed;
 use crate::features::documents::{self, Target, Write};
 use crate::guide::Form;
 use crate::msg;
@@ -18,15 +20,17 @@ use crate::text::{Message, shorten};
 
 /// Goes past the current step, if it is the `expected` one or of that kind.
 ///
-/// `text` is the report or the audit, for the journal; otherwise it is the reason.
+/// `text` is the report or a remark on an audit, for the journal; otherwise it is the reason. `found`
+/// is what a batch of an audit has, which may be nothing.
 pub fn advance(
     book: &mut Writer,
     expected: Option<&str>,
     chapter: Option<&ChapterName>,
     text: Option<&str>,
+    found: Option<&[Claimed]>,
 ) -> Result<Message> {
     book.require(Role::Reviewer)?;
-    if let Some(chapter) = chapter {
+    if let Some(chapter) = chapter.filter(|_| found.is_none()) {
         return overrule(book, chapter, text);
     }
     let (task, queued) = current_task(book)?;
@@ -35,6 +39,14 @@ pub fn advance(
     if let Some(step) = expected.filter(|step| *step != id && *step != kind.as_str()) {
         return Ok(msg!("step-not-current", step = shorten(step, 60)));
     }
+    if let (Task::Audit(batch), Some(queued)) = (&task, &queued)
+        && (text.is_some() || found.is_some())
+    {
+        return finish_batch(book, *batch, queued.clone(), text, found.unwrap_or_default());
+    }
+    if found.is_some() {
+        return Err(Error::arguments(vec![msg!("contradictions-need-audit")]));
+    }
     if let Task::Chapter { phase: Phase::Decide, chapter, .. } = &task {
         return overrule(book, chapter, text);
     }
@@ -42,15 +54,19 @@ pub fn advance(
     let leaves_review =
         queued.as_ref().is_some_and(|work| matches!(work.item, WorkItem::Review(_)));
     book.require(if is_judging || leaves_review { Role::Reviewer } else { Role::Writer })?;
+    let rest_of_audit = queued.as_ref().and_then(|work| match work.item {
+        WorkItem::Audit(rest) => Some(rest),
+        _ => None,
+    });
     let mut changes = match (queued, skip_event(book, &task)?) {
-        (Some(queued), _) => dequeue(book, queued, &task, text.is_some())?,
+        (Some(queued), _) => vec![Change::RemoveEvent(WorkflowEventKey::Queued(queued.item))],
         (None, Some(event)) => vec![Change::Event(event)],
         (None, None) => return Err(cannot_skip(book, &task)?),
     };
     let step = task.headline();
+    book.notify_all(rest_of_audit.map(|range| msg!("audit-given-up", range = range.to_string())));
     if let Some(text) = text.filter(|_| is_judging) {
-        let write = Write { text: Some(text.to_owned()), ..Write::default() };
-        changes.extend(documents::plan_write(book, &Target::Note(None), &write)?.1);
+        changes.extend(journal_entry(book, text)?);
         book.decide(Operation::Advance, &id, changes)?;
         return Ok(msg!("step-filed", book = book.id.as_str(), step = step));
     }
@@ -58,17 +74,35 @@ pub fn advance(
     Ok(msg!("step-skipped", book = book.id.as_str(), step = step))
 }
 
-/// Takes the work off the queue. An audit whose batch is done is queued again for the next batch.
-fn dequeue(book: &Reader, queued: QueuedWork, task: &Task, is_done: bool) -> Result<Vec<Change>> {
-    let mut changes = vec![Change::RemoveEvent(WorkflowEventKey::Queued(queued.item.clone()))];
-    if let (WorkItem::Audit(whole), Task::Audit(batch)) = (&queued.item, task)
-        && is_done
-        && batch.last < whole.last.min(book.db.last_number(Position::END)?)
-    {
-        let item = WorkItem::Audit(ChapterRange { first: batch.last + 1, ..*whole });
-        changes.push(Change::Event(WorkflowEvent::Queued(QueuedWork { item, ..queued })));
+fn journal_entry(book: &Reader, text: &str) -> Result<Vec<Change>> {
+    let write = Write { text: Some(text.to_owned()), ..Write::default() };
+    Ok(documents::plan_write(book, &Target::Note(None), &write)?.1)
+}
+
+/// Stores what a batch of an audit has, and queues the rest of the range or files the report.
+fn finish_batch(
+    book: &mut Writer,
+    batch: ChapterRange,
+    queued: QueuedWork,
+    text: Option<&str>,
+    found: &[Claimed],
+) -> Result<Message> {
+    let (mut changes, count) = audit::verified(book, batch, found)?;
+    changes.extend(text.map(|text| journal_entry(book, text)).transpose()?.unwrap_or_default());
+    changes.push(Change::RemoveEvent(WorkflowEventKey::Queued(queued.item.clone())));
+    let first = queued.begun_at.unwrap_or(batch.first);
+    let last = if let WorkItem::Audit(rest) = queued.item { rest.last } else { batch.last };
+    let left = last.min(book.db.last_number(Position::END)?).saturating_sub(batch.last);
+    if left > 0 {
+        let item = WorkItem::Audit(ChapterRange { first: batch.last + 1, last });
+        let rest = QueuedWork { item, begun_at: Some(first), ..queued };
+        changes.push(Change::Event(WorkflowEvent::Queued(rest)));
     }
-    Ok(changes)
+    book.decide(Operation::Advance, &Task::Audit(batch).id(StepKind::Audit), changes)?;
+    match left {
+        0 => audit::file_report(book, ChapterRange { first, last: batch.last }),
+        _ => Ok(msg!("audit-batch-done", range = batch.to_string(), count = count, left = left)),
+    }
 }
 
 /// The event that skips `task`, or `None` if it may not be skipped.

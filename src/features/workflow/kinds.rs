@@ -14,8 +14,8 @@ vocabulary!(
 );
 
 vocabulary!(
-    /// Extra instructions for one form, or for a step that ends in a commit.
-    Addendum { World, PowerSystem, Advantage, Protagonist, Recording, Rerecording }
+    /// Extra instructions for one form, for a step with evidence, or for one that ends in a commit.
+    Addendum { World, PowerSystem, Advantage, Protagonist, SecondReading, Recording, Rerecording }
 );
 
 impl Addendum {

@@ -5,7 +5,7 @@
 //! - `schedule` chooses the next [`Task`], and `kinds` lists the kinds of step.
 //! - `material` gathers what the step needs, and `wording` turns it into a reply.
 //! - `signoff` has the approvals and verdicts that a gated or strict book needs for a commit.
-//! - `advance`, `redo` and `interview` leave the usual order.
+//! - `advance`, `redo` and `interview` leave the usual order, and `audit` reads finished chapters again.
 
 /// Returns from the function with the value, if there is one. The candidates for a step are
 /// listed with it, the most pressing first.
@@ -18,6 +18,7 @@ macro_rules! return_some {
 }
 
 mod advance;
+mod audit;
 mod interview;
 mod kinds;
 mod material;
@@ -37,7 +38,7 @@ pub use signoff::approvals::approve;
 pub use signoff::check_workflow;
 pub use signoff::verdicts::give_verdict;
 pub use task::{Phase, Task, stage_label};
-pub use wording::render;
+pub use wording::{Form, reading_instruction, render};
 
 use crate::book::{Reader, Result};
 use crate::features::documents;

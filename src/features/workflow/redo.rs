@@ -41,7 +41,8 @@ pub fn redo(
     }
     let queue = book.db.queued_work()?;
     let rank = queue.first().map_or(0, |top| top.rank);
-    let mut queued = QueuedWork { item, rank, note: note.map(str::to_owned), superseded };
+    let mut queued =
+        QueuedWork { item, rank, note: note.map(str::to_owned), superseded, begun_at: None };
     if queue.first() == Some(&queued) && changes.is_empty() {
         return Ok(msg!("already-applied"));
     }

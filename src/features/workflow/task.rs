@@ -1,6 +1,6 @@
 //! A task: the work that a step asks for, and what that work is on.
 
-use super::kinds::{Addendum, StepKind};
+use super::kinds::{Addendum, ModelHint, StepKind};
 use crate::book::Reader;
 use crate::features::documents;
 use crate::guide::Form;
@@ -84,18 +84,37 @@ impl Task {
         }
     }
 
-    pub fn addendum(&self, kind: StepKind, workflow: Workflow) -> Option<Addendum> {
-        Some(match (self, kind) {
+    /// Whether its step has the model read a text against the evidence for it.
+    pub fn has_second_reading(&self, workflow: Workflow) -> bool {
+        match self {
+            Self::Audit(_) | Self::Chapter { phase: Phase::Review, .. } => true,
+            Self::Chapter { phase: Phase::Commit, .. } => workflow == Workflow::Light,
+            _ => false,
+        }
+    }
+
+    /// The ids of the guide's slices that make up its instruction.
+    pub fn instructions(&self, kind: StepKind, workflow: Workflow) -> Vec<String> {
+        let is_light = workflow == Workflow::Light;
+        let addendum = match (self, kind) {
             (Self::Setting(name), StepKind::Settings) => match Form::named(name) {
                 Some(Form::PowerSystem) => Addendum::PowerSystem,
                 Some(Form::Advantage) => Addendum::Advantage,
                 Some(Form::Protagonist) => Addendum::Protagonist,
                 _ => Addendum::World,
             },
-            (_, StepKind::Write) if workflow == Workflow::Light => Addendum::Recording,
-            (_, StepKind::Revise) if workflow == Workflow::Light => Addendum::Rerecording,
-            _ => return None,
-        })
+            (_, StepKind::Commit) if is_light => {
+                return vec![Addendum::SecondReading.slice(), Addendum::Recording.slice()];
+            }
+            (_, StepKind::Revise) if is_light => Addendum::Rerecording,
+            _ if self.has_second_reading(workflow) => Addendum::SecondReading,
+            _ => return vec![kind.slice()],
+        };
+        vec![kind.slice(), addendum.slice()]
+    }
+
+    pub fn model_hint(&self, kind: StepKind, workflow: Workflow) -> ModelHint {
+        if self.has_second_reading(workflow) { ModelHint::Standard } else { kind.model_hint() }
     }
 
     pub fn role(&self) -> Role {

@@ -60,7 +60,7 @@ arg-too-deep = { $path } is nested deeper than the limit of { $limit } levels.
 bad-range = chapterRange is “{ $given }”, but must be like 1-65.
 bad-ranges = { $path } is “{ $given }”, but must be like 7, 1-14 or 1-14,247.
 bad-date = date is “{ $given }”, but must be like 2026-03-09.
-chapter-or-range = chapters reviews committed chapters, so it cannot be used with chapter, text, deltas, verdict or plagiarism.
+chapter-or-range = chapters reviews committed chapters, so it cannot be used with chapter, text, deltas, verdict, evidence, contradictions or plagiarism.
 text-or-draft = Give text or useDraft, not both.
 name-is-pronoun = { $path } is the pronoun “{ $name }”; give the character's name.
 name-has-no-letters = to is “{ $name }”, but a name needs a letter or a digit.
@@ -211,7 +211,7 @@ document-saved = Saved in { $book }: { $document } · revision { $revision } · 
 document-read = { $document } · revision { $revision } · { $length }
 document-not-found = this is not written yet: { $document }.
     .hint = webnovel_outline action=list shows what exists.
-draft-next = Add to it with append. When it is complete, webnovel_next says how to commit it.
+draft-next = Add to it with append, or change it with edits. When it is complete, call webnovel_next.
 draft-discarded = Discarded the draft of { $chapter } in { $book }. Its text stays in webnovel_history.
 no-draft = There is no draft of { $chapter }.
 bad-setting-name = “{ $name }” cannot be the name of a setting.
@@ -684,7 +684,7 @@ brief-book = Book
 brief-style = Style guide
 brief-lessons = The author's lessons
 brief-chapter = Writing { $chapter }
-brief-task = Aim for about { $length }, then call webnovel_commit with the text, a summary, the deltas and receipt={ $receipt }.
+brief-task = Aim for about { $length }. Save it as a draft, and webnovel_next gives its second reading. To do without that, call webnovel_commit with the text, a summary, the deltas and receipt={ $receipt }.
 brief-task-gated = Aim for about { $length }. Save it as a draft: it needs a verdict, and then a commit with receipt={ $receipt }.
 brief-marks = { $mark } stands for something that the author is keeping from you for now. Do not copy it, or guess at it.
 brief-locked = This chapter is locked as published. An owner must unlock it first: webnovel_revise action=unlock chapter={ $argument }

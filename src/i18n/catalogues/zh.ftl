@@ -48,7 +48,7 @@ arg-too-deep = { $path } 的嵌套超过了 { $limit } 层的上限。
 bad-range = chapterRange 不能是“{ $given }”，应写成 1-65 这样。
 bad-ranges = { $path } 不能是“{ $given }”，应写成 7、1-14 或 1-14,247 这样。
 bad-date = date 不能是“{ $given }”，应写成 2026-03-09 这样。
-chapter-or-range = chapters 用来检查已提交的章节，不能和 chapter、text、deltas、verdict、plagiarism 同时使用。
+chapter-or-range = chapters 用来检查已提交的章节，不能和 chapter、text、deltas、verdict、evidence、contradictions、plagiarism 同时使用。
 text-or-draft = text 和 useDraft 只能选一个。
 name-is-pronoun = { $path } 是代词“{ $name }”，请写人物的名字。
 name-has-no-letters = to 是“{ $name }”，但名字里至少要有一个字或数字。
@@ -182,7 +182,7 @@ document-saved = 已保存到 { $book }：{ $document } · 第 { $revision } 版
 document-read = { $document } · 第 { $revision } 版 · { $length }
 document-not-found = 还没有{ $document }。
     .hint = 用 webnovel_outline action=list 查看已有的内容。
-draft-next = 可以用 append 续写。写完后调用 webnovel_next，它会说明如何提交。
+draft-next = 可以用 append 续写，用 edits 修改。写完后调用 webnovel_next。
 draft-discarded = 已丢弃 { $book } { $chapter }的草稿，文字仍可在 webnovel_history 查到。
 no-draft = { $chapter }没有草稿。
 bad-setting-name = “{ $name }”不能用作设定的名字。
@@ -615,7 +615,7 @@ brief-book = 本书
 brief-style = 文风
 brief-lessons = 作者的要求
 brief-chapter = 本章：{ $chapter }
-brief-task = 目标约 { $length }。写完后调用 webnovel_commit，带上正文、summary、deltas 和 receipt={ $receipt }。
+brief-task = 目标约 { $length }。写完先存草稿，再调用 webnovel_next 复读。不复读就直接调用 webnovel_commit，带上正文、summary、deltas 和 receipt={ $receipt }。
 brief-task-gated = 目标约 { $length }。写完先存草稿：通过审稿之后才能提交，提交时带上 receipt={ $receipt }。
 brief-marks = { $mark } 是作者暂不透露的内容，不要照抄，也不要猜。
 brief-locked = 本章已发表并锁定，须先由所有者解锁：webnovel_revise action=unlock chapter={ $argument }

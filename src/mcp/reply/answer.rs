@@ -15,7 +15,7 @@ use crate::text::{Language, Message};
 const JSON_PAGE_CHARS: usize = 200_000;
 const MAX_NOTICES: usize = 30;
 /// Characters kept free for the line that gives the next cursor.
-const CURSOR_LINE_CHARS: usize = 100;
+pub(super) const CURSOR_LINE_CHARS: usize = 100;
 
 /// What goes back to the client.
 pub struct Answer {
@@ -135,12 +135,13 @@ impl Call<'_> {
     fn markdown(&self, reply: Reply) -> String {
         let segments: String = reply.segments.iter().map(|segment| segment.text.as_str()).collect();
         let head = [reply.head.join("\n"), segments].join("\n").trim_matches('\n').to_owned();
+        let appended = reply.appendix.chars().count();
         let budget = self
-            .budget(default_budget(self.language()))
-            .saturating_sub(head.chars().count() + CURSOR_LINE_CHARS);
+            .budget(default_budget(self.language()) + appended)
+            .saturating_sub(head.chars().count() + appended + CURSOR_LINE_CHARS);
         let page = reply.body.page(self.cursor(), budget);
         let more = page.next.map(|next| self.say(msg!("more", cursor = next, total = page.total)));
-        let parts = [head, page.markdown, more.unwrap_or_default(), self.footer()];
+        let parts = [head, page.markdown, more.unwrap_or_default(), reply.appendix, self.footer()];
         parts
             .iter()
             .map(|part| part.trim_matches('\n'))

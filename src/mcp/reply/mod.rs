@@ -25,6 +25,8 @@ pub struct Reply {
     /// The parts of a brief. They already fit the budget, so they are not paged.
     segments: Vec<Segment>,
     body: Body,
+    /// Markdown that comes after the page, and on top of the usual budget.
+    appendix: String,
     /// The call succeeded, but it found something wrong with the book.
     has_problems: bool,
 }
@@ -92,6 +94,17 @@ impl Reply {
 
     pub fn markdown_text(self, text: String) -> Self {
         Self { body: Body::Markdown(text), ..self }
+    }
+
+    pub fn appendix(self, appendix: String) -> Self {
+        Self { appendix, ..self }
+    }
+
+    /// About how many characters its lines and rows have in Markdown, with room for a cursor and a notice.
+    pub fn length(&self) -> usize {
+        let rows = if let Body::Rows(_, rows) = &self.body { &rows[..] } else { &[] };
+        let lines = self.head.iter().chain(rows.iter().map(|row| &row.line));
+        lines.map(|line| line.chars().count() + 3).sum::<usize>() + 3 * answer::CURSOR_LINE_CHARS
     }
 
     pub fn with_problems(self, has_problems: bool) -> Self {

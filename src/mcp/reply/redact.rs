@@ -35,6 +35,7 @@ impl Call<'_> {
                 }
             }
         }
+        reply.appendix = redactor.redact(&reply.appendix).into_owned();
         for segment in &mut reply.segments {
             redact_text(redactor, &mut segment.text);
         }

@@ -5,6 +5,8 @@ use serde_json::json;
 use super::Tool;
 use crate::features::check::{self, Proposal};
 use crate::features::commit::{self, WaiverRequest};
+use crate::features::contradictions::Claimed;
+use crate::features::documents::Edit;
 use crate::features::query::lines;
 use crate::library::Result;
 use crate::mcp::call::Call;
@@ -21,6 +23,13 @@ pub struct Commit {
     /// Default: the draft
     #[schemars(extend("x-long" = true))]
     text: Option<String>,
+    /// Each find must occur once
+    #[serde(default)]
+    #[schemars(length(max = 200), extend("x-brief" = true))]
+    edits: Vec<Edit>,
+    #[serde(default)]
+    #[schemars(length(max = 100), extend("x-brief" = true))]
+    contradictions: Vec<Claimed>,
     #[schemars(length(max = 200))]
     title: Option<String>,
     summary: Option<String>,
@@ -44,8 +53,7 @@ pub struct Commit {
     retract: Vec<FactId>,
     #[serde(default)]
     replace_facts: bool,
-    #[serde(default)]
-    use_draft: bool,
+    use_draft: Option<bool>,
     base_revision: Option<u32>,
     receipt: Option<String>,
     /// Owner only: waive everything
@@ -69,7 +77,10 @@ impl Tool for Commit {
                 deltas: self.deltas,
                 retract: self.retract,
                 replace_facts: self.replace_facts,
+                contradictions: self.contradictions,
+                unedited: None,
             },
+            edits: self.edits,
             use_draft: self.use_draft,
             base_revision: self.base_revision,
             receipt: self.receipt,

@@ -5,9 +5,10 @@ use strum::VariantArray;
 
 use super::Tool;
 use crate::arguments::choice;
-use crate::features::workflow::{self, InterviewTopic, Step, StepKind, StepTarget, Task};
+use crate::features::contradictions::Claimed;
+use crate::features::workflow::{self, Form, InterviewTopic, Step, StepKind, StepTarget, Task};
 use crate::library::{Result, Writer};
-use crate::mcp::call::{Call, bad_argument, ranges};
+use crate::mcp::call::{Call, bad_argument, presence, ranges};
 use crate::mcp::reply::Reply;
 use crate::msg;
 use crate::story::{ApprovalStage, ChapterName, ChapterRange};
@@ -37,6 +38,10 @@ pub struct Next {
     #[schemars(extend("x-unlisted" = true))]
     document: Option<ApprovalStage>,
     hash: Option<String>,
+    /// For an audit; as in webnovel_review
+    #[serde(serialize_with = "presence")]
+    #[schemars(with = "Option<Vec<Claimed>>", length(max = 100), extend("x-opaque" = true))]
+    contradictions: Option<Vec<Claimed>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -96,8 +101,15 @@ impl Tool for Next {
                 let step = self.step.take();
                 let chapter = self.chapter.take();
                 let text = self.text.take();
+                let found = self.contradictions.take();
                 write_then_next_step(call, |book| {
-                    workflow::advance(book, step.as_deref(), chapter.as_ref(), text.as_deref())
+                    workflow::advance(
+                        book,
+                        step.as_deref(),
+                        chapter.as_ref(),
+                        text.as_deref(),
+                        found.as_deref(),
+                    )
                 })?
             }
         };
@@ -107,7 +119,9 @@ impl Tool for Next {
 }
 
 fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
-    let rendered = workflow::render(call.localizer(), step, done.as_deref(), &call.brief_budget());
+    let form = if call.common.json { Form::Standalone } else { Form::Conversation };
+    let rendered =
+        workflow::render(call.localizer(), step, done.as_deref(), &call.brief_budget(), form);
     let mut filled = rendered.filled;
     if !call.common.json {
         filled.segments.sort_by_key(|segment| segment.id != "step");
@@ -126,7 +140,7 @@ fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
         "chapter": chapter,
         "instruction": rendered.instruction,
         "call": rendered.call,
-        "modelHint": step.kind.model_hint(),
+        "modelHint": step.task.model_hint(step.kind, step.workflow),
         "role": step.role,
         "waiting": step.is_waiting,
         "sideTrip": step.is_queued,
@@ -136,12 +150,13 @@ fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
     .segments(filled.segments)
 }
 
-/// Runs `action`, and finds the step that follows it under the same lock.
+/// Runs `action`, and then finds the step that follows. That may wait for the embeddings service, so
+/// it is done without the book's lock.
 fn write_then_next_step(
     call: &mut Call<'_>,
     action: impl Fn(&mut Writer) -> Result<Message>,
 ) -> Result<(Option<Message>, Step)> {
-    call.write(|book| Ok((Some(action(book)?), workflow::next_step(book)?)))
+    Ok((Some(call.write(action)?), call.read(workflow::next_step)?))
 }
 
 impl Next {

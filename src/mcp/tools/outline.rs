@@ -1,14 +1,14 @@
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
 use crate::features::commit::{self, Designed};
-use crate::features::documents::{self, Target, Write, Written};
+use crate::features::documents::{self, Edit, Target, Write, Written};
 use crate::features::query::{Row, lines};
 use crate::guide::StyleGuide;
 use crate::library::Result;
-use crate::mcp::call::{Call, bad_argument, needed};
+use crate::mcp::call::{Call, bad_argument, needed, presence};
 use crate::mcp::reply::Reply;
 use crate::mcp::scope::{Scope, TargetArguments};
 use crate::msg;
@@ -52,6 +52,9 @@ pub struct Outline {
     card: Option<Patch>,
     /// YYYY-MM-DD
     date: Option<String>,
+    /// For write_text, in place of text
+    #[schemars(length(max = 200), extend("x-brief" = true))]
+    edits: Option<Vec<Edit>>,
     append: Option<bool>,
     /// Read the committed text even if there is a draft
     committed: Option<bool>,
@@ -126,6 +129,7 @@ impl Outline {
         });
         let mut write = Write {
             text: self.summary.take_if(|_| is_summary).or_else(|| self.text.take()),
+            edits: self.edits.take_if(|_| scope == Scope::Text).unwrap_or_default(),
             append: self.append.take().unwrap_or(false),
             base_revision: self.base_revision.take(),
             request_id: call.common.request_id.clone(),
@@ -140,7 +144,10 @@ impl Outline {
                 || write.hook.is_some()
                 || write.range.is_some()
                 || write.board.is_some());
-        if !has_layout {
+        if write.text.is_some() && !write.edits.is_empty() {
+            return Err(bad_argument(msg!("text-or-edits")));
+        }
+        if !has_layout && write.edits.is_empty() {
             write.text =
                 Some(needed(&mut write.text, if is_summary { "summary" } else { "text" })?);
         }
@@ -264,12 +271,4 @@ fn document_reply(call: &Call<'_>, target: &Target, document: &Written) -> Reply
         _ => {}
     }
     Reply::new(fields)
-}
-
-/// Serializes only whether the argument is set, which is all that [`Call::ignore`] needs.
-fn presence<T, S: Serializer>(
-    value: &Option<T>,
-    serializer: S,
-) -> std::result::Result<S::Ok, S::Error> {
-    value.as_ref().map(|_| true).serialize(serializer)
 }

@@ -3,13 +3,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Tool;
-use crate::features::documents;
 use crate::features::documents::Target;
 use crate::features::query::lines::{self, joined, labelled};
 use crate::features::query::{
     self, CastView, DebtView, EventView, Row, SecretView, Snapshot, StatementView, TermView,
 };
 use crate::features::search::Search;
+use crate::features::{contradictions, documents};
 use crate::i18n;
 use crate::i18n::Localizer;
 use crate::library::{Code, Error, Result};
@@ -38,7 +38,7 @@ pub struct Query {
     /// For search: prose, outline, setting, summary, card or memory; join several with +
     #[schemars(extend("x-joined" = true))]
     source: Option<Vec<SourceKind>>,
-    /// For search, timeline, chapter: 1-14,247
+    /// For search, timeline, chapter, contradiction: 1-14,247
     #[schemars(extend("x-join" = ","))]
     range: Option<String>,
     /// Only the chapters this character was in, or the secrets they know
@@ -54,6 +54,7 @@ enum Kind {
     Cast,
     History,
     Deadline,
+    Contradiction,
     Foreshadowing,
     Knowledge,
     Timeline,
@@ -110,6 +111,7 @@ impl Tool for Query {
                 | Kind::Cast
                 | Kind::Deadline
                 | Kind::Habits
+                | Kind::Contradiction
         );
         let name = self.name.take_if(|_| takes_name);
         let reply = match (self.kind, name.as_deref()) {
@@ -131,6 +133,7 @@ impl Tool for Query {
                     StatementView::line,
                 )
             }
+            (Kind::Contradiction, _) => self.contradictions(call),
             (Kind::Deadline, _) => deadlines(call),
             (Kind::Foreshadowing, name) => {
                 let filter = self.status.take().unwrap_or(DebtFilter::All);
@@ -201,8 +204,9 @@ impl Query {
             Kind::Chapter => self.chapter.is_none(),
             _ => false,
         };
+        let takes_range = is_by_chapter || matches!(self.kind, Kind::Contradiction | Kind::Habits);
         if let Some(chapter) = self.chapter.take_if(|_| !matches!(self.kind, Kind::Chapter)) {
-            let is_range = is_by_chapter && self.range.is_none() && chapter.number().is_some();
+            let is_range = takes_range && self.range.is_none() && chapter.number().is_some();
             let to = if is_range { "range" } else { "asOf" };
             if is_range {
                 self.range = Some(chapter.to_string());
@@ -212,7 +216,6 @@ impl Query {
             call.context.notices.push(msg!("arg-moved", path = "chapter", to = to));
         }
         let takes_pov = is_by_chapter || matches!(self.kind, Kind::Knowledge);
-        let takes_range = is_by_chapter || matches!(self.kind, Kind::Habits);
         let problems = [
             (self.pov.is_some() && !takes_pov).then(|| msg!("pov-has-no-meaning")),
             (self.range.is_some() && !takes_range).then(|| msg!("range-has-no-meaning")),
@@ -241,6 +244,21 @@ impl Query {
             snapshot.narrow(read(snapshot)?, chapter, ranges.as_deref(), pov.as_deref())
         };
         self.list(call, allowed, line)
+    }
+
+    fn contradictions(&mut self, call: &mut Call<'_>) -> Result<Reply> {
+        let ranges = self.ranges()?.unwrap_or(vec![ChapterRange::ALL]);
+        let entries = read_as_of(call, |snapshot| {
+            contradictions::report(snapshot.book, &ranges, snapshot.at)
+        })?;
+        let (book, localizer) = (call.book_name(), call.localizer());
+        let limit = self.limit.take().map_or(usize::MAX, |limit| limit as usize);
+        Ok(Reply::new(json!({ "total": entries.len() }))
+            .line(call.explain(match entries.len() {
+                0 => msg!("contradictions-none", book = book),
+                count => msg!("contradictions-open", book = book, count = count),
+            }))
+            .rows("items", entries.iter().take(limit).map(|entry| entry.row(localizer))))
     }
 
     fn search(&mut self, call: &mut Call<'_>, name: Option<&str>) -> Result<Reply> {

@@ -6,14 +6,17 @@ use serde_json::json;
 
 use super::Tool;
 use crate::features::check::{self, Proposal};
+use crate::features::contradictions::Claimed;
+use crate::features::evidence::{self, Evidence};
 use crate::features::query::lines;
 use crate::features::review::{self, Recurring};
 use crate::features::workflow;
-use crate::library::Result;
+use crate::library::{Result, Role};
 use crate::mcp::call::{Call, bad_argument, ranges};
 use crate::mcp::plagiarism;
 use crate::mcp::reply::Reply;
 use crate::msg;
+use crate::rules::{CONTRADICTION, contradicts};
 use crate::story::deltas::{Deltas, KnowledgeDelta};
 use crate::story::{ChapterName, FactId, Hook, Ruling, Strand};
 
@@ -42,6 +45,19 @@ pub struct Review {
     #[serde(default)]
     #[schemars(extend("x-unlisted" = true))]
     replace_facts: bool,
+    /// Add the earlier passages that it could contradict
+    #[serde(default)]
+    evidence: bool,
+    #[schemars(range(min = 1, max = 100_000))]
+    evidence_chars: Option<u32>,
+    /// Sentences to get deeper evidence for
+    #[serde(default)]
+    #[schemars(length(max = 50))]
+    doubts: Vec<String>,
+    /// What you found; it is recorded
+    #[serde(default)]
+    #[schemars(length(max = 100), extend("x-brief" = true))]
+    contradictions: Vec<Claimed>,
     /// Or committed chapters: 1-14,247 or all
     #[schemars(extend("x-join" = ","))]
     chapters: Option<String>,
@@ -60,11 +76,18 @@ pub struct Review {
 
 impl Tool for Review {
     const NAME: &str = "review";
-    const DESCRIPTION: &str = "Run the checks of webnovel_commit and save nothing but a verdict.";
+    const DESCRIPTION: &str =
+        "Run the checks of webnovel_commit, and save nothing but a verdict or contradictions.";
     const COMMON: &[&str] = &["cursor"];
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply> {
+        let wants_evidence =
+            self.evidence || self.evidence_chars.is_some() || !self.doubts.is_empty();
+        let has_contradictions = !self.contradictions.is_empty();
+        let may_record = has_contradictions && call.caller.role() >= Role::Reviewer;
         let has_proposal = self.verdict.is_some()
+            || wants_evidence
+            || has_contradictions
             || self.text.is_some()
             || self.deltas.is_some()
             || self.plagiarism
@@ -81,12 +104,18 @@ impl Tool for Review {
             deltas,
             retract: self.retract,
             replace_facts: self.replace_facts,
+            contradictions: self.contradictions,
+            unedited: None,
         };
         let request = review::Review {
             chapter: self.chapter,
             proposal,
             use_draft: self.use_draft,
             wants_phrases: self.plagiarism,
+            evidence: wants_evidence.then(|| evidence::Request {
+                budget: self.evidence_chars.map(|chars| chars as usize),
+                doubts: self.doubts,
+            }),
         };
         let chapter = request.chapter.as_ref();
         let is_range = self.chapters.is_some();
@@ -101,22 +130,30 @@ impl Tool for Review {
         } else if let Some(text) = &self.chapters {
             let ranges = ranges(text, "chapters")?;
             (call.read(|book| review::review_range(book, &ranges))?, None)
-        } else if let Some(rulings) = &self.verdict {
-            call.write(|book| {
-                let reviewed = review::review(book, &request)?;
-                let name = chapter.cloned().map_or_else(|| book.next_chapter(), Ok)?;
-                let verdict = workflow::give_verdict(
-                    book,
-                    &name,
-                    &reviewed.text,
-                    rulings,
-                    self.base_revision,
-                )?;
-                Ok((reviewed, Some(verdict)))
-            })?
+        } else if self.verdict.is_some() || may_record {
+            // The evidence may wait for the embeddings service, so it is not gathered under the lock.
+            let checks = review::Review { evidence: None, ..request.clone() };
+            let (mut reviewed, verdict) = call.write(|book| {
+                let reviewed = review::review(book, &checks)?;
+                let (name, base) = (&reviewed.chapters[0], self.base_revision);
+                let verdict = (self.verdict.as_ref())
+                    .map(|rulings| {
+                        workflow::give_verdict(book, name, &reviewed.text, rulings, base)
+                    })
+                    .transpose()?;
+                review::record_contradictions(book, &reviewed, base)?;
+                Ok((reviewed, verdict))
+            })?;
+            if wants_evidence {
+                reviewed.evidence = call.read(|book| review::review(book, &request))?.evidence;
+            }
+            (reviewed, verdict)
         } else {
             (call.read(|book| review::review(book, &request))?, None)
         };
+        if has_contradictions && !may_record {
+            call.notify(msg!("contradictions-not-stored"));
+        }
         let mut web_check = reviewed.chapters.first().filter(|_| self.plagiarism).map(|chapter| {
             plagiarism::Check::run(call, chapter, std::mem::take(&mut reviewed.phrases))
         });
@@ -171,17 +208,59 @@ impl Tool for Review {
             by_rule.iter().map(|(rule, count)| format!("{rule} {count}")).collect();
         let overview =
             lines::labelled(localizer, msg!("label-by-rule"), counts).filter(|_| is_range);
-        let rows = reviewed.findings.iter().map(|group| {
+        let is_deeper = request.evidence.is_some_and(|request| !request.doubts.is_empty());
+        // Doubts follow a review, whose findings the model has read.
+        let shown = reviewed.findings.iter().filter(|group| {
+            !is_deeper || call.common.json || group.finding.blocks() || contradicts(&group.finding)
+        });
+        let reported = reviewed.findings.iter().map(|group| &group.finding);
+        let count = reported.filter(|it| it.rule == CONTRADICTION && contradicts(it)).count();
+        let rows = shown.map(|group| {
             check::row(localizer, &group.finding, if is_range { &group.chapters } else { &[] })
         });
-        Ok(Reply::new(fields)
+        let reply = Reply::new(fields)
             .line(call.explain(headline))
+            .lines((count > 0).then(|| call.say(msg!("review-contradicted", count = count))))
             .lines(overview)
             .lines(verdict.map(|verdict| localizer.explain(&verdict.outcome)))
             .lines(web_check.map(|check| call.explain(check.verdict)))
             .impact(localizer, &reviewed.impact, !reviewed.findings.is_empty())
-            .rows("findings", rows))
+            .rows("findings", rows);
+        match &reviewed.evidence {
+            Some(evidence) => with_evidence(call, reply, evidence, is_deeper),
+            None => Ok(reply),
+        }
     }
+}
+
+/// JSON has all of it. Markdown has as much as the client can show, on its first page.
+fn with_evidence(
+    call: &mut Call<'_>,
+    reply: Reply,
+    evidence: &Evidence,
+    is_deeper: bool,
+) -> Result<Reply> {
+    let guide = call.guide(None)?;
+    if !evidence.unmentioned.is_empty() {
+        call.notify(msg!("evidence-unmentioned", words = evidence.unmentioned.clone()));
+    }
+    let localizer = call.localizer();
+    let instruction = match is_deeper {
+        true => localizer.say(&msg!("evidence-deeper")),
+        false => localizer.address_calls(workflow::reading_instruction(&guide)),
+    };
+    if call.common.json {
+        return Ok(reply.field("instruction", instruction).field("evidence", evidence.excerpts()));
+    }
+    if call.common.cursor.is_some_and(|cursor| cursor > 0) {
+        return Ok(reply);
+    }
+    let lead = format!("## {}\n{instruction}\n\n", localizer.say(&msg!("reading-heading")));
+    let whole = call.budget(usize::MAX);
+    let room = (whole - reply.length().min(whole / 4)).saturating_sub(lead.chars().count());
+    let (section, is_whole) = evidence.markdown(localizer, room);
+    call.context.notices.extend((!is_whole).then(|| msg!("evidence-cut")));
+    Ok(reply.appendix(lead + &section))
 }
 
 /// How often each rule found something, counting each chapter.

@@ -25,6 +25,7 @@ impl Projection {
         for change in &entry.changes {
             priors.push(self.prior(&change.key())?);
             self.apply_change(change, seq)?;
+            self.follow_contradictions(change)?;
         }
         self.store_readings(&entry.changes)?;
         self.back_up_changes(entry, seq)?;

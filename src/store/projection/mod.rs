@@ -3,6 +3,7 @@
 mod apply;
 mod backup;
 mod chapters;
+mod contradictions;
 mod documents;
 mod dry_run;
 mod files;
@@ -44,10 +45,11 @@ use crate::story::ChapterId;
 use crate::text::Digest;
 
 /// Applied in order to an empty database. A cache made from other SQL is rebuilt, not migrated.
-const SCHEMA: [&str; 3] = [
+const SCHEMA: [&str; 4] = [
     include_str!("../../../migrations/projection/0001_book.sql"),
     include_str!("../../../migrations/projection/0002_ledgers.sql"),
     include_str!("../../../migrations/projection/0003_statements.sql"),
+    include_str!("../../../migrations/projection/0004_contradictions.sql"),
 ];
 
 /// Raise this when replay would fill the same tables differently, such as after a change to how

@@ -34,10 +34,17 @@ pub struct Selection {
 
 macro_rules! select {
     ($rest:literal) => {
+        select!($rest, "DESC")
+    };
+    ($rest:literal, $order:literal) => {
         concat!(
             "SELECT id, number, label, chapters.position, statements.seq, body FROM statements CROSS JOIN chapters ON id = chapter WHERE ",
             $rest,
-            " AND statements.position <= ?4 ORDER BY statements.position DESC, statements.seq DESC LIMIT ?5"
+            " AND statements.position <= ?4 ORDER BY statements.position ",
+            $order,
+            ", statements.seq ",
+            $order,
+            " LIMIT ?5"
         )
     };
 }
@@ -151,6 +158,17 @@ impl Projection {
             params![subject.as_deref().map(subject_key), topic.as_str(), key, at, limit],
             stored,
         )
+    }
+
+    /// The first statement up to `at` with the selection's key, which it must have.
+    pub fn first_statement(&self, selection: &Selection, at: Position) -> Result<Option<Stored>> {
+        let Selection { subject, topic, key } = selection;
+        let sql = match subject {
+            Some(_) => select!("subject = ?1 AND topic = ?2 AND key = ?3", "ASC"),
+            None => select!("?1 IS NULL AND topic = ?2 AND key = ?3", "ASC"),
+        };
+        let subject = subject.as_deref().map(subject_key);
+        self.optional(sql, params![subject, topic.as_str(), key, at, 1], stored)
     }
 
     pub fn statements_of(&self, chapter: ChapterId) -> Result<Vec<Statement>> {

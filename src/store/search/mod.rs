@@ -4,6 +4,7 @@
 //! now. So what is on disk can be incomplete but never wrong, whichever process wrote it and
 //! whatever happened to the chain since.
 
+mod corpus;
 mod excerpt;
 mod index;
 mod passages;
@@ -17,6 +18,7 @@ mod tests;
 mod vectors;
 mod view;
 
+pub use corpus::{Corpus, PassageId, Spread};
 pub use excerpt::{around, excerpt};
 pub use index::Index;
 pub use passages::passages;

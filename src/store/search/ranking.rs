@@ -174,7 +174,7 @@ impl<'i> View<'i> {
     }
 
     /// Each passage has the count of the term that it has least often.
-    fn passages_with_all(&self, terms: &[String]) -> Result<Vec<Posting>> {
+    pub(super) fn passages_with_all(&self, terms: &[String]) -> Result<Vec<Posting>> {
         let mut terms = terms.iter().map(|term| self.look_up(term)).collect::<Result<Vec<_>>>()?;
         terms.sort_by_key(Postings::stored_count);
         let Some((rarest, others)) = terms.split_first() else { return Ok(Vec::new()) };

@@ -6,13 +6,15 @@ use std::time::Duration;
 use foldhash::{HashMap, HashSet};
 use rusqlite::{Connection, ErrorCode, params};
 
-use super::{Result, TextId, View};
+use super::{Corpus, PassageId, Result, TextId, View};
 use crate::platform::open_checksummed;
 use crate::prose::Span;
 use crate::story::SourceKey;
 
 /// How many texts a search by meaning finds.
 const MAX_NEAREST: usize = 30;
+/// How many passages are found for each of several meanings.
+const MAX_NEAREST_PASSAGES: usize = 10;
 
 /// An embedding, scaled to one signed byte for each dimension.
 #[derive(Clone)]
@@ -172,25 +174,65 @@ impl<'m> Vectors<'m> {
         Ok(rows.next().transpose()?.map(Vector))
     }
 
-    /// The texts of `view` whose passages come nearest to `meaning`, the nearest first.
-    pub fn nearest<'i>(&self, view: &View<'i>, meaning: &Vector) -> Result<Vec<Near<'i>>> {
-        let mut best: HashMap<TextId, Option<(f32, Span)>> =
-            view.texts().map(|(_, text)| (text.id, None)).collect();
+    /// For each meaning, the nearest passages of `corpus`, with their closeness as in [`Near`].
+    pub fn nearest_passages(
+        &self,
+        corpus: &Corpus<'_, '_>,
+        meanings: &[Vector],
+    ) -> Result<Vec<Vec<(PassageId, f32)>>> {
+        let chapters = corpus.chapters_by_text();
+        // The nearest first, and one more than is returned.
+        let mut nearest: Vec<Vec<(PassageId, f32)>> = vec![Vec::new(); meanings.len()];
+        self.scan(|id, span, vector| {
+            let passage = chapters.get(&id).and_then(|id| corpus.passage_at(*id, span.start));
+            let Some(passage) = passage else { return };
+            let length = dot(vector, vector).sqrt().max(1.0);
+            let comparable =
+                meanings.iter().zip(&mut nearest).filter(|(it, _)| it.0.len() == vector.len());
+            for (meaning, nearest) in comparable {
+                let similarity = dot(vector, &meaning.0) / length;
+                let place = nearest.partition_point(|(_, known)| *known >= similarity);
+                if place <= MAX_NEAREST_PASSAGES {
+                    nearest.insert(place, (passage, similarity));
+                    nearest.truncate(MAX_NEAREST_PASSAGES + 1);
+                }
+            }
+        })?;
+        for near in &mut nearest {
+            let top = near.first().map_or(0.0, |(_, similarity)| *similarity);
+            let floor = near.get(MAX_NEAREST_PASSAGES).map_or(0.0, |(_, it)| it.max(0.0));
+            near.retain(|(_, similarity)| *similarity > floor);
+            near.iter_mut().for_each(|(_, it)| *it = (*it - floor) / (top - floor));
+        }
+        Ok(nearest)
+    }
+
+    /// Calls `each` with every passage that is embedded.
+    fn scan(&self, mut each: impl FnMut(TextId, Span, &[u8])) -> Result<()> {
         let mut statement =
             self.db.prepare("SELECT text, start, end, vector FROM vectors WHERE +model = ?")?;
         let mut rows = statement.query([self.model])?;
         while let Some(row) = rows.next()? {
             let id = TextId(row.get::<_, i64>(0)?.cast_unsigned());
-            let vector = row.get_ref(3)?.as_blob().map_err(rusqlite::Error::from)?;
+            let span = row.get::<_, u32>(1)? as usize..row.get::<_, u32>(2)? as usize;
+            each(id, span, row.get_ref(3)?.as_blob().map_err(rusqlite::Error::from)?);
+        }
+        Ok(())
+    }
+
+    /// The texts of `view` whose passages come nearest to `meaning`, the nearest first.
+    pub fn nearest<'i>(&self, view: &View<'i>, meaning: &Vector) -> Result<Vec<Near<'i>>> {
+        let mut best: HashMap<TextId, Option<(f32, Span)>> =
+            view.texts().map(|(_, text)| (text.id, None)).collect();
+        self.scan(|id, span, vector| {
             let Some(best) = best.get_mut(&id).filter(|_| vector.len() == meaning.0.len()) else {
-                continue;
+                return;
             };
             let similarity = dot(vector, &meaning.0) / dot(vector, vector).sqrt().max(1.0);
             if best.as_ref().is_none_or(|(known, _)| similarity > *known) {
-                let span = row.get::<_, u32>(1)? as usize..row.get::<_, u32>(2)? as usize;
                 *best = Some((similarity, span));
             }
-        }
+        })?;
         let near = view.texts().filter_map(|(number, text)| {
             let (closeness, span) = best.remove(&text.id)??;
             Some(Near { key: &text.key, text: number, span, closeness })

@@ -8,8 +8,8 @@ use tantivy::postings::TermInfo;
 use super::index::{Body, Fresh, NO_TEXT, Size, Text, Totals};
 use super::passages::{Passage, REPEAT_MARK};
 use super::store::Segment;
-use super::{Index, Result, TextId};
-use crate::story::{Position, SourceKey};
+use super::{Analyzer, Index, Result, TextId};
+use crate::story::{DocumentKey, Position, SourceKey};
 
 /// A view numbers its texts: first the stored ones, as the snapshot does, then those in memory.
 pub struct View<'i> {
@@ -60,6 +60,13 @@ impl Index {
         view
     }
 
+    /// The chapters' texts up to `at`.
+    pub fn prose_up_to(&self, at: Position) -> View<'_> {
+        self.view(|key, position| {
+            position <= at && matches!(key, SourceKey::Document(DocumentKey::Text(_)))
+        })
+    }
+
     pub fn full_view(&self) -> View<'_> {
         let mut slots = Vec::with_capacity(self.stored_slots.len() + self.unstored.len());
         slots.extend(&self.stored_slots);
@@ -75,6 +82,29 @@ impl Index {
 }
 
 impl<'i> View<'i> {
+    pub fn analyzer(&self) -> Analyzer {
+        self.index.analyzer()
+    }
+
+    /// The one of `terms` that the fewest texts have.
+    pub fn rarest<'t>(
+        &self,
+        terms: impl Iterator<Item = &'t String>,
+    ) -> Result<Option<&'t String>> {
+        let (mut counted, mut texts) = (Vec::new(), Vec::new());
+        for term in terms {
+            self.look_up(term)?.counts(usize::MAX, &mut texts)?;
+            counted.push((texts.len(), term));
+        }
+        Ok(counted.into_iter().min().map(|(_, term)| term))
+    }
+
+    /// The texts that have all of `terms` in one passage, once for each such passage.
+    pub fn texts_with_all(&self, terms: &[String]) -> Result<Vec<&'i SourceKey>> {
+        let passages = self.passages_with_all(terms)?;
+        Ok(passages.iter().map(|posting| &self.text(posting.text).key).collect())
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = (&'i SourceKey, TextId)> {
         self.texts().map(|(_, text)| (&text.key, text.id))
     }
@@ -154,7 +184,7 @@ impl Postings<'_> {
     }
 
     /// As [`Self::in_texts`], but takes each occurrence to be in a passage of its own.
-    fn counts(&self, max: usize, found: &mut Vec<TextPosting>) -> Result<()> {
+    pub fn counts(&self, max: usize, found: &mut Vec<TextPosting>) -> Result<()> {
         found.clear();
         for (segment, info) in &self.stored {
             let mut block = segment.counts(info)?;

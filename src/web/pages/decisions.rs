@@ -140,7 +140,7 @@ pub fn decide(cx: &mut PageContext<'_>) -> Result<Outcome> {
                 workflow::approve(book, None, &StepTarget::default(), hash, reason)
             }
             (Task::Chapter { phase: Phase::Decide, chapter, .. }, "pass", true) => {
-                workflow::advance(book, None, Some(chapter), reason)
+                workflow::advance(book, None, Some(chapter), reason, None)
             }
             (Task::Chapter { phase: Phase::Decide, chapter, .. }, "retry", true) => {
                 workflow::redo(book, StepKind::Revise, &aim(chapter), reason)

@@ -100,6 +100,33 @@ async fn only_a_form_of_our_own_waives_a_finding_and_signing_out_ends_that() {
 }
 
 #[tokio::test]
+async fn a_contradiction_is_listed_and_shown_with_both_passages_until_it_is_waived() {
+    let root = tempfile::tempdir().unwrap();
+    let server = Server::start(&mut webnoveld(root.path()));
+    call(&server, TOKEN, "init", json!({ "bookId": "b" })).await;
+    call(&server, TOKEN, "commit", json!({ "chapter": 1, "text": "灯笼烧成了灰。" })).await;
+    let found = json!({ "quote": "提着灯笼", "because": { "chapter": 1, "quote": "灯笼烧成了灰" }, "note": "<b>烧掉了</b>" });
+    call(
+        &server,
+        TOKEN,
+        "commit",
+        json!({ "chapter": 2, "text": "他提着灯笼。", "contradictions": [found] }),
+    )
+    .await;
+    let (owner, path) = (Browser::signed_in(&server, TOKEN).await, "/books/b/chapters/2");
+    assert!(owner.page("/books/b/decisions").await.contains(path));
+    let page = owner.page(path).await;
+    assert!(page.contains("灯笼烧成了灰") && page.contains("&lt;b&gt;烧掉了"));
+    let id = &page[page.find("contradiction-").unwrap()..][.."contradiction-".len() + 10];
+    let key = field(&page, "key").unwrap();
+    assert_eq!(
+        status(owner.post(path, &[("key", &key), ("finding", id), ("reason", "另一盏")])).await,
+        303
+    );
+    assert!(!owner.page("/books/b/decisions").await.contains(path));
+}
+
+#[tokio::test]
 async fn undo_is_shown_first_and_applied_once() {
     let root = tempfile::tempdir().unwrap();
     let server = Server::start(&mut webnoveld(root.path()));

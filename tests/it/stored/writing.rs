@@ -63,6 +63,8 @@ fn write(fixture: &Fixture) {
     let age = fixture.ok("query", json!({ "kind": "history", "name": "沈砚", "query": "年龄" }));
     fixture.revise(json!({ "action": "dismiss", "name": age["items"][0]["id"] }));
     fixture.revise(json!({ "action": "confirm", "name": "赵烈" }));
+    let found = json!({ "quote": "沈砚笑了", "because": { "chapter": "番外", "quote": "河上没有雾" }, "note": "雾天才笑" });
+    fixture.ok("review", json!({ "chapter": "番外", "contradictions": [found] }));
     fs::write(fixture.path("正文/第0004章.md"), "赵烈推开门，大声说：“走。”门外有雪。\n").unwrap();
     fixture.ok("doctor", json!({ "action": "reconcile" }));
 }

@@ -52,12 +52,14 @@ fn finished(workflow: &str) -> String {
 #[test]
 fn a_light_book_is_finished_by_following_next() {
     assert_eq!(
-        finished("light"),
+        regex::Regex::new(r"write:(\d+) commit:\d+")
+            .unwrap()
+            .replace_all(&finished("light"), "chapter:$1"),
         "premise scale settings:世界观 settings:力量体系 settings:金手指 settings:主角卡 cast style roadmap \
-         volume:1 outlines:1 outlines:2 outlines:3 outlines:4 outlines:5 write:1 write:2 write:3 write:4 \
-         outlines:6 write:5 write:6 close_volume:1 \
-         volume:2 outlines:7 outlines:8 outlines:9 outlines:10 outlines:11 write:7 write:8 write:9 write:10 \
-         report:1-10 outlines:12 write:11 write:12 close_volume:2 final:1-12"
+         volume:1 outlines:1 outlines:2 outlines:3 outlines:4 outlines:5 chapter:1 chapter:2 chapter:3 chapter:4 \
+         outlines:6 chapter:5 chapter:6 close_volume:1 \
+         volume:2 outlines:7 outlines:8 outlines:9 outlines:10 outlines:11 chapter:7 chapter:8 chapter:9 chapter:10 \
+         report:1-10 outlines:12 chapter:11 chapter:12 close_volume:2 final:1-12"
     );
 }
 
@@ -91,7 +93,7 @@ fn a_long_book_has_parts_and_goes_on_past_its_end_when_told() {
     );
     client.finish(&mut fixture);
     let taken = client.taken.join(" ");
-    assert!(taken.contains("write:2 close_volume:1 close_part:1 part:2 volume:2"), "{taken}");
+    assert!(taken.contains("commit:2 close_volume:1 close_part:1 part:2 volume:2"), "{taken}");
     fixture.ok("init", json!({ "targetChapters": 5 }));
     client.finish(&mut fixture);
     assert_eq!(client.taken.last().unwrap(), "final:5-5");

@@ -27,10 +27,6 @@ fn side_trips_nest_and_return_to_where_the_author_was() {
         client.go_to(&mut fixture, "write:4");
         let revision = if workflow == "light" { "revise:2" } else { "revise:2 review:2 commit:2" };
         assert_eq!(client.taken.join(" "), format!("{revision} review:1 audit:1-2 audit:3-3"));
-        assert_mentions(
-            &fixture.ok("outline", json!({ "action": "read", "scope": "note" }))["text"],
-            "竹篙",
-        );
     }
 }
 

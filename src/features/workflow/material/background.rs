@@ -59,13 +59,13 @@ pub fn background(
         Task::Plan(_) => &[Master, Plans, Spec, Rules, Related, Cards, Settings],
         Task::Outline { .. } => &[Plans, Outlines, Rules, Related, Cards, Master, Spec, Settings],
         Task::Close(_) | Task::Report(_) => &[Plans],
-        Task::Audit(_) | Task::Final(_) => &[Plans, Spec],
+        Task::Final(_) => &[Plans, Spec],
         Task::Approve { stage: ApprovalStage::Rules, .. } => &[Rules],
         Task::Approve { stage: ApprovalStage::Spec, .. } => &[Spec],
         Task::Approve { stage: ApprovalStage::Canon, .. } => &[Settings, Cards],
         Task::Approve { stage: ApprovalStage::Outline, .. } => &[AllPlans, Master],
         Task::Approve { stage: ApprovalStage::Chapter, .. } => &[Outlines],
-        Task::Chapter { .. } | Task::CatchUp(_) | Task::Done => &[],
+        Task::Chapter { .. } | Task::CatchUp(_) | Task::Audit(_) | Task::Done => &[],
     };
     let snapshot = query::snapshot_at(book, story_position(book, task)?)?;
     let mut about = about.to_owned();
@@ -168,7 +168,7 @@ fn plans_around(book: &Reader, task: &Task) -> Result<Vec<DocumentKey>> {
     let number = match task {
         Task::Plan(plan) | Task::Close(plan) => plan.range.map(|range| range.first),
         Task::Outline { chapter, .. } => chapter.number(),
-        Task::Report(range) | Task::Audit(range) | Task::Final(range) => Some(range.last),
+        Task::Report(range) | Task::Final(range) => Some(range.last),
         _ => None,
     };
     let Some(number) = number else { return Ok(Vec::new()) };

@@ -1,4 +1,4 @@
-//! What it takes to write, review, revise or catch up on one chapter.
+//! What it takes to write, review, revise or catch up on one chapter, or to audit a few.
 
 use super::Material;
 use super::background::{Attachment, Content};
@@ -6,11 +6,13 @@ use crate::book::{Reader, Result};
 use crate::features::brief::{self, Briefing};
 use crate::features::documents::{self, Target};
 use crate::features::review::{self, Review};
-use crate::features::transfer;
-use crate::features::workflow::task::Phase;
+use crate::features::workflow::audit;
+use crate::features::workflow::signoff::verdicts::caller_wrote;
+use crate::features::workflow::task::{Phase, Task};
+use crate::features::{evidence, transfer};
 use crate::msg;
-use crate::rules::relax_for_import;
-use crate::story::{ChapterName, Origin, Position, Severity, Workflow};
+use crate::rules::{contradicts, relax_for_import};
+use crate::story::{ChapterName, ChapterRange, Origin, Position, Severity, Workflow};
 
 pub fn chapter_material(
     book: &Reader,
@@ -25,7 +27,8 @@ pub fn chapter_material(
     let committed = current.as_ref().map(|_| place.chapter.revision);
     let drafted =
         draft.as_ref().filter(|draft| draft.info.origin != Origin::Refused || current.is_none());
-    let saves_draft = book.meta.workflow != Workflow::Light;
+    let workflow = book.meta.workflow;
+    let saves_draft = phase == Phase::Write || workflow != Workflow::Light;
     material.base_revision = match phase {
         Phase::Review if is_draft => draft.as_ref().map(|draft| draft.info.revision),
         Phase::Write | Phase::Revise if saves_draft => {
@@ -38,9 +41,21 @@ pub fn chapter_material(
         let judgement = book.db.judgement(slot.id)?.filter(|old| !old.overruled);
         let judgement = judgement.filter(|old| old.failures > 0 || old.digest == text.info.digest);
         material.rulings = judgement.iter().flat_map(|old| old.failed().cloned()).collect();
-        let review =
-            Review { chapter: Some(name.clone()), use_draft: Some(is_draft), ..Review::default() };
+        let task = Task::Chapter { phase, chapter: name.clone(), is_draft };
+        // A chapter that is only being caught up on is not read again.
+        let is_read = task.has_second_reading(workflow) && (is_draft || phase == Phase::Review);
+        let review = Review {
+            chapter: Some(name.clone()),
+            use_draft: Some(is_draft),
+            evidence: is_read.then(evidence::Request::default),
+            ..Review::default()
+        };
         let reviewed = review::review(book, &review)?;
+        material.evidence = reviewed.evidence;
+        material.is_own_draft = is_read
+            && phase == Phase::Commit
+            && text.info.origin == Origin::Written
+            && caller_wrote(book, &text.info.key)?;
         material.findings = reviewed.findings.into_iter().map(|found| found.finding).collect();
         material.findings.retain(|found| found.severity != Severity::Info || found.fix.is_some());
         if phase == Phase::Commit && text.info.origin == Origin::Refused {
@@ -57,6 +72,26 @@ pub fn chapter_material(
         material.briefing = Some(Briefing { waiting_draft: None, ..briefing });
     }
     Ok(material)
+}
+
+/// The batch is read as one text, so its evidence is from the chapters before it.
+pub fn audit_material(book: &Reader, batch: ChapterRange) -> Result<Material> {
+    let texts = audit::texts(book, batch)?;
+    let Some((first, _)) = texts.first() else { return Ok(Material::default()) };
+    let headed = texts.iter().map(|(slot, text)| format!("### [{}]\n{text}", slot.name));
+    let whole = headed.collect::<Vec<_>>().join("\n\n");
+    let mut findings = review::review_range(book, &[batch])?.findings;
+    // Only what contradicts the story; style is for each chapter's own review.
+    findings.retain(|found| contradicts(&found.finding));
+    let evidence = evidence::gather(book, first, &whole, &evidence::Request::default())?;
+    let names: Vec<_> = texts.iter().map(|(slot, _)| &slot.name).collect();
+    let subject = Attachment { label: names.into(), content: Some(Content::Text(whole, None)) };
+    Ok(Material {
+        subject: Some((Target::Committed(first.name.clone()), subject)),
+        findings: findings.into_iter().map(|found| found.finding).collect(),
+        evidence: Some(evidence),
+        ..Material::default()
+    })
 }
 
 pub fn catch_up_material(book: &Reader, name: &ChapterName) -> Result<Material> {

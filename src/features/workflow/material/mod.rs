@@ -8,6 +8,7 @@ use super::task::Task;
 use crate::book::{Reader, Result};
 use crate::features::brief::Briefing;
 use crate::features::documents::{self, Target};
+use crate::features::evidence::Evidence;
 use crate::features::query::{self, ChapterView, DebtView, StrandView};
 use crate::features::{check, impact, review};
 use crate::guide::Form;
@@ -18,7 +19,7 @@ use crate::story::{
 };
 use crate::text::Message;
 use background::{Attachment, Content, attach_document, background};
-use chapter::{catch_up_material, chapter_material};
+use chapter::{audit_material, catch_up_material, chapter_material};
 
 const MAX_DEBTS: usize = 30;
 const MAX_SECRETS: usize = 8;
@@ -42,6 +43,10 @@ pub struct Material {
     /// The dimensions that failed.
     pub rulings: Vec<Ruling>,
     pub findings: Vec<Finding>,
+    /// For a second reading of the subject.
+    pub evidence: Option<Evidence>,
+    /// The caller saved the subject, so its conversation should have that and the brief.
+    pub is_own_draft: bool,
     pub briefing: Option<Briefing>,
     pub chapters: Vec<ChapterView>,
     pub strands: Vec<StrandView>,
@@ -62,6 +67,7 @@ pub fn material(
             return chapter_material(book, *phase, chapter, *is_draft);
         }
         Task::CatchUp(chapter) => return catch_up_material(book, chapter),
+        Task::Audit(batch) => return audit_material(book, *batch),
         Task::Setting(name) => {
             material.problems = documents::approval_problems(book, name)?;
             Some(Target::Setting(name.clone()))
@@ -80,7 +86,7 @@ pub fn material(
             approval_material(book, *stage, chapters, &mut material)?;
             None
         }
-        Task::Audit(range) | Task::Final(range) => {
+        Task::Final(range) => {
             material.findings = findings_in(book, *range)?;
             None
         }
@@ -119,7 +125,7 @@ pub fn story_position(book: &Reader, task: &Task) -> Result<Position> {
             return Ok(book.place(chapter)?.chapter.slot.position.before());
         }
         Task::Close(division) => division.range.map(|range| range.last),
-        Task::Report(range) | Task::Audit(range) | Task::Final(range) => Some(range.last),
+        Task::Report(range) | Task::Final(range) => Some(range.last),
         _ => None,
     };
     let above = last.map(|last| book.db.position_above(last)).transpose()?.flatten();
@@ -132,7 +138,7 @@ fn add_story(book: &Reader, task: &Task, material: &mut Material) -> Result<()> 
     let count = match task {
         Task::Roadmap | Task::Plan(_) | Task::Outline { .. } => RECENT_CHAPTERS,
         Task::Close(division) => division.range.map_or(RECENT_CHAPTERS, length),
-        Task::Report(range) | Task::Audit(range) | Task::Final(range) => length(*range),
+        Task::Report(range) | Task::Final(range) => length(*range),
         Task::Done => 0,
         _ => return Ok(()),
     };
@@ -146,9 +152,9 @@ fn add_story(book: &Reader, task: &Task, material: &mut Material) -> Result<()> 
     if matches!(task, Task::Report(_)) {
         material.strands = pacing.strands;
     }
-    // An audit asks what is still unpaid today.
-    let is_audit = matches!(task, Task::Audit(_) | Task::Final(_));
-    let snapshot = if is_audit { query::snapshot_at(book, Position::END)? } else { snapshot };
+    // The final pass asks what is still unpaid today.
+    let is_final = matches!(task, Task::Final(_));
+    let snapshot = if is_final { query::snapshot_at(book, Position::END)? } else { snapshot };
     let open = book.db.open_debts(snapshot.at)?;
     for (id, _) in open.iter().take(MAX_DEBTS) {
         material.debts.extend(snapshot.debt_views(Some(*id))?);

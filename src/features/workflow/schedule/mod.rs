@@ -4,6 +4,7 @@ pub mod plans;
 pub mod queue;
 pub mod setup;
 
+use super::audit;
 use super::signoff::approvals::{chapter_prerequisite, stage_prerequisite};
 use super::signoff::has_passed;
 use super::signoff::verdicts::needs_author;
@@ -19,9 +20,6 @@ use crate::story::{
 use plans::{division_task, outline_task, planned_end};
 use queue::queued_task;
 use setup::setup_task;
-
-/// The most chapters in one audit step, even if the book's batch is larger.
-const MAX_AUDIT_CHAPTERS: u32 = 200;
 
 fn usual_task(book: &Reader) -> Result<Task> {
     let last = book.db.last_number(Position::END)?;
@@ -107,13 +105,7 @@ fn final_task(book: &Reader, last: u32) -> Result<Task> {
     if first > last {
         return Ok(Task::Done);
     }
-    Ok(Task::Final(audit_batch(book, ChapterRange { first, last })))
-}
-
-/// As much of `range` as one step of an audit takes.
-fn audit_batch(book: &Reader, range: ChapterRange) -> ChapterRange {
-    let size = book.meta.options.threshold(Threshold::AuditBatch).clamp(1, MAX_AUDIT_CHAPTERS);
-    ChapterRange { last: range.last.min(range.first + size - 1), ..range }
+    Ok(Task::Final(audit::batch(book, ChapterRange { first, last })))
 }
 
 /// The most recently queued work that can be done, or else the book's usual task.

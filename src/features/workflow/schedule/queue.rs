@@ -1,9 +1,10 @@
 //! Work that `redo` queued. It comes before the usual task until it is done.
 
+use super::draft_task;
 use super::plans::plan_task;
-use super::{audit_batch, draft_task};
 use crate::book::{Place, Reader, Result};
 use crate::features::documents::{self, supersedes};
+use crate::features::workflow::audit;
 use crate::features::workflow::signoff::approvals::chapter_prerequisite;
 use crate::features::workflow::task::{Phase, Task};
 use crate::story::{ChapterRange, DocumentKey, Position, QueuedWork, WorkItem};
@@ -18,9 +19,10 @@ pub fn queued_task(book: &Reader, queued: &QueuedWork) -> Result<Option<Task>> {
     Ok(match (&queued.item, chapter) {
         (WorkItem::Scale, _) => Some(Task::Scale),
         (WorkItem::Cast, _) => Some(Task::Cast),
-        (WorkItem::Audit(range), _) => {
-            written(range).map(|range| Task::Audit(audit_batch(book, range)))
-        }
+        (WorkItem::Audit(range), _) => written(range)
+            .map(|range| audit::readable_batch(book, range))
+            .transpose()?
+            .map(Task::Audit),
         (WorkItem::Report(range), _) => written(range).map(Task::Report),
         (WorkItem::Document(_), Some(chapter)) => {
             Some(Task::Outline { chapter: chapter.slot.name, through: None })

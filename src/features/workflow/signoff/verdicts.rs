@@ -3,7 +3,7 @@
 use super::rulings::checked_rulings;
 use crate::book::{Code, Reader, Result, Writer};
 use crate::features::brief;
-use crate::features::documents::{self, Target, Write, check_base};
+use crate::features::documents::{self, check_base};
 use crate::features::workflow::task::{Phase, Task};
 use crate::msg;
 use crate::store::accounts::Role;
@@ -64,13 +64,7 @@ pub fn give_verdict(
         (true, true) => 0,
         (true, false) => earlier.saturating_add(1),
     };
-    let mut changes = place.opening();
-    // The next step needs the text that was judged.
-    if saved.is_none() && book.caller.role() >= Role::Writer && !place.chapter.locked {
-        let write = Write { text: Some(text.to_owned()), base_revision: base, ..Write::default() };
-        (_, changes) = documents::plan_write(book, &Target::Text(name.clone()), &write)?;
-        book.notify(msg!("kept-as-draft"));
-    }
+    let mut changes = documents::keep_unsaved(book, &place, text, base)?;
     let judgement = Judgement { chapter: slot.id, digest, receipt, rulings, failures, overruled };
     changes.extend((!is_repeat).then_some(Change::Event(WorkflowEvent::Judgement(judgement))));
     let queued = WorkflowEventKey::Queued(WorkItem::Review(slot.id));
@@ -90,7 +84,7 @@ pub fn give_verdict(
 }
 
 /// Whether the caller's token saved the document. An edit by hand is nobody's.
-fn caller_wrote(book: &Reader, key: &DocumentKey) -> Result<bool> {
+pub fn caller_wrote(book: &Reader, key: &DocumentKey) -> Result<bool> {
     let by_hand = book.db.document_info(key)?.is_some_and(|info| info.origin == Origin::HandEdit);
     Ok(!by_hand && book.db.author(key)?.as_deref() == Some(book.caller.token()))
 }

@@ -22,6 +22,8 @@ pub struct ToolCall {
     pub arguments: Value,
     /// The arguments that the model adds.
     pub fill: Vec<&'static str>,
+    /// Those that it adds only if it has something for them.
+    pub optional: Vec<&'static str>,
 }
 
 impl fmt::Display for ToolCall {
@@ -39,7 +41,16 @@ impl ToolCall {
                 arguments[name] = value.clone();
             }
         }
-        Self { tool: format!("{TOOL_PREFIX}{tool}"), arguments, fill: fill.to_vec() }
+        Self {
+            tool: format!("{TOOL_PREFIX}{tool}"),
+            arguments,
+            fill: fill.to_vec(),
+            optional: Vec::new(),
+        }
+    }
+
+    fn or_with(self, optional: &[&'static str]) -> Self {
+        Self { optional: optional.to_vec(), ..self }
     }
 
     pub fn skipping(step: &str, book: &str) -> Self {
@@ -103,7 +114,12 @@ impl ToolCall {
             Task::CatchUp(chapter) => {
                 call("commit", json!({ "chapter": chapter }), &["summary", "deltas"])
             }
-            Task::Report(_) | Task::Audit(_) | Task::Final(_) => {
+            Task::Audit(_) => {
+                // Without the list, the call would give up the audit.
+                let given = json!({ "action": "advance", "step": step.task.id(step.kind), "contradictions": [] });
+                call("next", given, &[]).or_with(&["contradictions"])
+            }
+            Task::Report(_) | Task::Final(_) => {
                 let id = step.task.id(step.kind);
                 call("next", json!({ "action": "advance", "step": id }), &["text"])
             }
@@ -115,10 +131,9 @@ impl ToolCall {
         let (material, book) = (&step.material, step.book.as_str());
         let receipt = material.briefing.as_ref().map(|brief| &brief.receipt);
         let (tool, mut given, fill) = match phase {
-            Phase::Write | Phase::Revise if step.workflow == Workflow::Light => {
+            Phase::Revise if step.workflow == Workflow::Light => {
                 // What a commit leaves out is kept.
-                let is_recorded = phase == Phase::Revise && !is_draft;
-                let rest: &[&str] = if is_recorded { &["summary", "deltas"] } else { &COMMIT_FILL };
+                let rest: &[&str] = if is_draft { &COMMIT_FILL } else { &["summary", "deltas"] };
                 ("commit", json!({ "receipt": receipt }), [&["text"], rest].concat())
             }
             Phase::Write | Phase::Revise => {
@@ -135,6 +150,11 @@ impl ToolCall {
         };
         given["chapter"] = json!(chapter);
         given["baseRevision"] = json!(material.base_revision);
-        Self::new(tool, book, given, &fill)
+        Self::new(tool, book, given, &fill).or_with(match phase {
+            Phase::Revise => &["edits"],
+            Phase::Review => &["contradictions"],
+            Phase::Commit if step.workflow == Workflow::Light => &["edits", "contradictions"],
+            _ => &[],
+        })
     }
 }

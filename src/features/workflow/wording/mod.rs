@@ -5,9 +5,9 @@ mod sections;
 
 use super::Step;
 use super::kinds::{Addendum, StepKind};
-use crate::features::brief::{Budget, CHAPTER_RULES, Filled, ReplyBuilder, slices};
+use crate::features::brief::{self, Budget, CHAPTER_RULES, Filled, ReplyBuilder, slices};
 use crate::features::query::lines::json_in_code;
-use crate::guide::{Slice, references};
+use crate::guide::{Guide, Slice, references};
 use crate::i18n::Localizer;
 use crate::msg;
 use crate::store::accounts::Role;
@@ -21,27 +21,52 @@ pub struct RenderedStep {
     pub filled: Filled,
 }
 
+/// Who reads a step.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// A model, which still has what it wrote and was told before.
+    Conversation,
+    /// A program, which may hand each step to a model that knows nothing else.
+    Standalone,
+}
+
+/// What the model is to do with evidence.
+pub fn reading_instruction(guide: &Guide) -> &str {
+    guide.text(&Addendum::SecondReading.slice())
+}
+
 /// `done` is the line that the reply starts with, which takes from the budget.
 pub fn render(
     localizer: Localizer<'_>,
     step: &Step,
     done: Option<&str>,
     budget: &Budget<'_>,
+    form: Form,
 ) -> RenderedStep {
     let completing = ToolCall::completing(step);
     let heading = heading(localizer, step, completing.as_ref());
-    let addendum = step.task.addendum(step.kind, step.workflow).map(Addendum::slice);
     let is_instructed = !step.is_waiting || step.kind == StepKind::Decide;
-    let slices = [step.kind.slice()].into_iter().chain(addendum).filter(|_| is_instructed);
-    let source = slices.map(|id| step.guide.text(&id).to_owned()).collect::<Vec<_>>().join("\n");
+    let slices =
+        step.task.instructions(step.kind, step.workflow).into_iter().filter(|_| is_instructed);
+    let source = slices.map(|id| step.guide.text(&id).to_owned()).collect::<Vec<_>>().join("\n\n");
     let (reference_lines, text): (Vec<_>, Vec<_>) =
         source.lines().partition(|line| is_references(line));
-    let instruction = localizer.address_calls(text.join("\n").trim());
+    let instruction = localizer.address_calls(text.join("\n").replace("\n\n\n", "\n\n").trim());
 
-    // The text under work and the instruction come on top of what a brief would have.
-    let extra =
-        heading.chars().count() + instruction.chars().count() + sections::subject_length(step);
-    let usual = budget.usual.saturating_add(extra);
+    // The text under work, its evidence and the instruction come on top of what a brief would have.
+    let extra = heading.chars().count()
+        + instruction.chars().count()
+        + sections::extra_length(localizer, step);
+    let usual = match (&step.material.briefing, &step.material.evidence) {
+        // The model has read the brief too. With that, a chapter's two steps may come to a brief's
+        // budget, the evidence itself and an eighth more, so a long brief leaves less for the evidence.
+        (Some(brief), Some(evidence)) if sections::is_known(step, form) => {
+            let read = brief::render(localizer, brief, &step.guide, budget).text().chars().count();
+            let both = budget.usual.saturating_add(budget.usual / 8 + evidence.length());
+            both.saturating_sub(read).max(budget.usual)
+        }
+        _ => budget.usual.saturating_add(extra),
+    };
     let whole = budget.whole;
     let done_length = done.map_or(0, |done| done.chars().count() + 2);
     let mut reply = ReplyBuilder::new(localizer, (budget.free)(usual).saturating_sub(done_length));
@@ -50,7 +75,7 @@ pub fn render(
         reply.put("instruction", true, format!("{instruction}\n\n"));
     }
     put_guide(&mut reply, step, &reference_lines.join(" "), whole * 2 / 5);
-    let sections = sections::put_material(&mut reply, step, whole, budget.rules);
+    let sections = sections::put_material(&mut reply, step, form, whole, budget.rules);
     let filled = reply.close(&sections, &[sections::BACKGROUND, CHAPTER_RULES]);
     RenderedStep {
         instruction: format!("{heading}\n\n{instruction}").trim_end().to_owned(),
@@ -61,7 +86,7 @@ pub fn render(
 
 fn heading(localizer: Localizer<'_>, step: &Step, completing: Option<&ToolCall>) -> String {
     let id = step.task.id(step.kind);
-    let hint = step.kind.model_hint().as_str();
+    let hint = step.task.model_hint(step.kind, step.workflow).as_str();
     let labels = localizer.say(&msg!("step-labels", step = step.kind.as_str(), hint = hint));
     let mut lines = vec![format!("# {} ({labels})", localizer.say(&step.task.headline()))];
     lines.extend(step.material.problems.iter().map(|problem| localizer.explain(problem)));
@@ -78,7 +103,8 @@ fn heading(localizer: Localizer<'_>, step: &Step, completing: Option<&ToolCall>)
         Some(call) => lines.extend(spelled_out(localizer, call)),
         None => {}
     }
-    let advances_already = completing.is_some_and(|call| call.arguments["action"] == "advance");
+    let advances_already = step.kind != StepKind::Audit
+        && completing.is_some_and(|call| call.arguments["action"] == "advance");
     if step.can_be_skipped && !step.is_waiting && !advances_already {
         let skip = ToolCall::skipping(&id, step.book.as_str()).to_string();
         lines.push(localizer.say(&match step.is_queued {
@@ -153,7 +179,12 @@ mod tests {
     #[test]
     fn a_name_ends_neither_the_code_nor_the_quotes_of_a_command() {
         let arguments = json!({ "chapter": "Extra'; `date`\n$(date)" });
-        let call = ToolCall { tool: "next".into(), arguments: arguments.clone(), fill: Vec::new() };
+        let call = ToolCall {
+            tool: "next".into(),
+            arguments: arguments.clone(),
+            fill: Vec::new(),
+            optional: Vec::new(),
+        };
         let command = command(&call, &TenantId::default());
         assert_eq!(command.matches('`').count(), 2);
         let words = shlex::split(command.trim_matches('`')).unwrap();

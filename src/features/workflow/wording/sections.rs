@@ -1,13 +1,14 @@
 //! A step's material, as sections of the reply.
 
+use super::Form;
 use crate::features::brief::{self, Briefing, ReplyBuilder, Section, list_section, put_rules};
 use crate::features::check;
 use crate::features::documents::Target;
 use crate::features::query::ChapterView;
 use crate::features::query::lines::{self, joined, labelled};
-use crate::features::workflow::Step;
 use crate::features::workflow::kinds::StepKind;
 use crate::features::workflow::material::background::{Attachment, Content};
+use crate::features::workflow::{Step, Task};
 use crate::i18n::{self, Localizer, call_value};
 use crate::msg;
 use crate::story::Ruling;
@@ -19,26 +20,38 @@ const LEDGERS: [&str; 5] = ["previous", "cast", "viewpoint", "debts", "world"];
 /// For the titles of the background that is not shown, and the note on omissions.
 const TITLES_ROOM: usize = 400;
 
-pub fn subject_length(step: &Step) -> usize {
-    match &step.material.subject {
+/// The length of the text under work, and of its evidence.
+pub fn extra_length(localizer: Localizer<'_>, step: &Step) -> usize {
+    let subject = match &step.material.subject {
         Some((_, Attachment { content: Some(Content::Text(text, _)), .. })) => text.chars().count(),
         _ => 0,
-    }
+    };
+    let evidence = step.material.evidence.iter().map(|it| it.markdown(localizer, usize::MAX).0);
+    subject + evidence.map(|section| section.chars().count()).sum::<usize>()
+}
+
+/// Whether the reader has the draft and its brief already.
+pub fn is_known(step: &Step, form: Form) -> bool {
+    form == Form::Conversation && step.material.is_own_draft
 }
 
 /// Puts in `reply` what is taken whole or not at all, and returns the sections that may be cut.
 pub fn put_material(
     reply: &mut ReplyBuilder<'_>,
     step: &Step,
+    form: Form,
     whole: usize,
     rules: usize,
 ) -> Vec<Section> {
     let (localizer, material) = (reply.localizer, &step.material);
+    let is_known = is_known(step, form);
     // Half of a text cannot be judged, or saved in its place.
     if let Some((target, subject)) = &material.subject {
         let heading = msg!("step-subject", label = subject.label.clone());
         let piece = body(localizer, subject).map(|text| ((), text + "\n"));
-        if !reply.put_whole(("subject", false), &heading, piece, reply.left * 9 / 10).is_empty() {
+        if is_known
+            || !reply.put_whole(("subject", false), &heading, piece, reply.left * 9 / 10).is_empty()
+        {
             reply.omit("subject", fetch(target));
         }
         if matches!(target, Target::Text(_) | Target::Committed(_)) {
@@ -46,11 +59,37 @@ pub fn put_material(
         }
     }
     let mut sections = Vec::from(step_sections(localizer, step));
-    if let Some(brief) = &material.briefing {
-        sections.extend(from_brief(reply, step, brief, whole, rules));
+    put_evidence(reply, step, &sections, is_known);
+    match (&material.briefing, &step.task) {
+        (Some(_), Task::Chapter { chapter, .. }) if is_known => {
+            reply.omit("brief", format!("webnovel_context chapter={}", call_value(chapter)));
+        }
+        (Some(brief), _) => sections.extend(from_brief(reply, step, brief, whole, rules)),
+        (None, _) => {}
     }
     sections.push(put_background(reply, &material.background, &sections));
     sections
+}
+
+/// Where a client shows less than the whole step, the evidence leaves up to a quarter for the rest.
+fn put_evidence(reply: &mut ReplyBuilder<'_>, step: &Step, sections: &[Section], is_known: bool) {
+    let material = &step.material;
+    let (Some(evidence), Some((target, _))) = (&material.evidence, &material.subject) else {
+        return;
+    };
+    let needed =
+        if material.briefing.is_some() && !is_known { usize::MAX } else { length(sections) };
+    let room = reply.left - needed.saturating_add(TITLES_ROOM).min(reply.left / 4);
+    let (section, is_whole) = evidence.markdown(reply.localizer, room);
+    reply.put("evidence", false, section);
+    if let (Target::Text(chapter) | Target::Committed(chapter), false) = (target, is_whole) {
+        let call = format!("webnovel_review chapter={} evidence=true", call_value(chapter));
+        reply.omit("evidence", call);
+    }
+}
+
+fn length(sections: &[Section]) -> usize {
+    sections.iter().flat_map(|section| &section.pieces).map(|line| line.chars().count() + 3).sum()
 }
 
 /// The part of a chapter's brief that this kind of step needs.
@@ -82,8 +121,7 @@ fn put_background(
     sections: &[Section],
 ) -> Section {
     let localizer = reply.localizer;
-    let lines = sections.iter().flat_map(|section| &section.pieces);
-    let needed: usize = lines.map(|line| line.chars().count() + 3).sum();
+    let needed = length(sections);
     let has_more = items.len() > 1 || needed > 0;
     let reserved = if has_more { needed.min(reply.left * 3 / 5) + TITLES_ROOM } else { 0 };
     let pieces = items.iter().enumerate().filter_map(|(index, item)| {

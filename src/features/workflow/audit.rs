@@ -1,0 +1,83 @@
+//! An audit: a second reading of committed chapters, a batch at a time, which ends in one report.
+
+use crate::book::{Reader, Result, Writer};
+use crate::features::contradictions::{self, Claimed, Verifier, Wording};
+use crate::features::documents::{self, Target, Write};
+use crate::features::review;
+use crate::i18n::{Localizer, Redactor};
+use crate::msg;
+use crate::prose::Length;
+use crate::story::{Change, ChapterRange, DocumentKey, Position, Slot, Threshold};
+use crate::text::Message;
+
+/// The most chapters in one step, even if the book's batch is larger.
+const MAX_CHAPTERS: u32 = 200;
+/// The report that is filed lists no more. A query lists them all.
+const MAX_FILED: usize = 300;
+
+/// As many chapters of `range` as one step may have.
+pub fn batch(book: &Reader, range: ChapterRange) -> ChapterRange {
+    let size = book.meta.options.threshold(Threshold::AuditBatch).clamp(1, MAX_CHAPTERS);
+    ChapterRange { last: range.last.min(range.first + size - 1), ..range }
+}
+
+/// As many of those as can be read whole in one step, and at least one.
+pub fn readable_batch(book: &Reader, range: ChapterRange) -> Result<ChapterRange> {
+    let ChapterRange { first, last } = batch(book, range);
+    let mut words = 0;
+    for number in first..=last {
+        for (_, text) in texts(book, ChapterRange { first: number, last: number })? {
+            words += Length::of(&text, book.meta.language).words;
+        }
+        if words > book.meta.options.threshold(Threshold::AuditWords) && number > first {
+            return Ok(ChapterRange { first, last: number - 1 });
+        }
+    }
+    Ok(ChapterRange { first, last })
+}
+
+/// The committed chapters of a batch, in story order.
+pub fn texts(book: &Reader, batch: ChapterRange) -> Result<Vec<(Slot, String)>> {
+    let mut texts = Vec::new();
+    for chapter in review::chapters_numbered(book, &Vec::from_iter(batch.first..=batch.last))? {
+        let document = book.document(&DocumentKey::Text(chapter.slot.id))?;
+        texts.extend(document.map(|document| (chapter.slot, document.text)));
+    }
+    Ok(texts)
+}
+
+/// The changes that store what was found in a batch, and how many contradictions that is.
+pub fn verified(
+    book: &Reader,
+    batch: ChapterRange,
+    claimed: &[Claimed],
+) -> Result<(Vec<Change>, usize)> {
+    let texts = texts(book, batch)?;
+    let chapters: Vec<_> = texts.iter().map(|(slot, text)| Wording { slot, text }).collect();
+    let found = Verifier { book, chapters: &chapters, unedited: None }.verify(claimed)?;
+    Ok((contradictions::changes_for(book, &found)?, found.len()))
+}
+
+/// Saves the report on a finished audit in the journal.
+pub fn file_report(book: &mut Writer, range: ChapterRange) -> Result<Message> {
+    let entries = contradictions::report(book, &[range], Position::END)?;
+    let (count, range) = (entries.len(), range.to_string());
+    if count == 0 {
+        return Ok(msg!("audit-clean", range = range));
+    }
+    // The file is the author's, so nothing in it is hidden.
+    let redactor = Redactor::default();
+    let localizer = Localizer::new(book.meta.language, &redactor);
+    let title = localizer.say(&msg!("audit-title", range = &range));
+    let mut lines =
+        vec![format!("# {title}\n"), localizer.say(&msg!("audit-lead", count = count)) + "\n"];
+    lines.extend(
+        entries.iter().take(MAX_FILED).map(|entry| format!("- {}", entry.row(localizer).line)),
+    );
+    let rest = count.checked_sub(MAX_FILED).filter(|rest| *rest > 0);
+    lines
+        .extend(rest.map(|count| format!("- {}", localizer.say(&msg!("and-more", count = count)))));
+    let write = Write { text: Some(lines.join("\n")), ..Write::default() };
+    let file = documents::write(book, &Target::Memo(title), &write)?.file;
+    Ok(msg!("audit-finished", range = range, count = count, file = file))
+}
