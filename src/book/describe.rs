@@ -17,6 +17,14 @@ pub fn some_of<T: Into<Argument>>(items: Vec<T>) -> Vec<Argument> {
     listed.chain((more > 0).then(|| msg!("and-more", count = more).into())).collect()
 }
 
+/// The first of many problems, and a count of the rest, so that a refusal stays short.
+pub fn abridged(mut problems: Vec<Message>) -> Vec<Message> {
+    const MAX_LISTED: usize = 15;
+    let rest = problems.split_off(problems.len().min(MAX_LISTED)).len();
+    problems.extend((rest > 0).then(|| msg!("and-more", count = rest)));
+    problems
+}
+
 impl Reader<'_> {
     /// The error for an argument at `path` whose `name` may mean any of `ids`.
     pub fn ambiguous(&self, path: &str, name: &str, ids: &[EntityId]) -> Result<Error> {

@@ -24,7 +24,7 @@ mod writer;
 pub use access::Scan;
 pub use cache::{CACHE_FILE, Cache, damaged, is_sound, newer, replay};
 pub use context::{BookStatus, CallContext, ProgressCallback, Stage};
-pub use describe::some_of;
+pub use describe::{abridged, some_of};
 pub use divergence::OTHER_COPY;
 pub use engine::Engine;
 pub use error::{Code, Error, Result};

@@ -84,6 +84,10 @@ impl<'a> Locator<'a> {
         Some(start..self.text.len() - rest.len())
     }
 
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
     pub fn slice(&self, span: Span) -> &'a str {
         &self.text[span]
     }

@@ -31,6 +31,8 @@ pub(super) struct RawFinding {
     /// Hashed into the id, to tell findings with the same message key and subject apart. It must
     /// not change when other parts of the chapter are edited. The default is the quote.
     pub identity: Option<String>,
+    /// The whole id, for a finding that has one on file.
+    pub id: Option<String>,
     /// Caps the severity, even if the book sets the rule to `error`.
     pub max_severity: Severity,
 }
@@ -44,6 +46,7 @@ impl RawFinding {
             source: None,
             fix: None,
             identity: None,
+            id: None,
             max_severity: Severity::Error,
         }
     }
@@ -58,6 +61,10 @@ impl RawFinding {
 
     pub fn identified_by(self, identity: &str) -> Self {
         Self { identity: Some(identity.to_owned()), ..self }
+    }
+
+    pub fn with_id(self, id: &str) -> Self {
+        Self { id: Some(id.to_owned()), ..self }
     }
 
     /// Cites the evidence of the contradicted fact, or `statement` if the fact has none.

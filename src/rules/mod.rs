@@ -175,7 +175,7 @@ fn run(rule: &Rule, submission: &Submission<'_>) -> Vec<Finding> {
     let finding = |raw: RawFinding| {
         let subject = raw.subject.map(|id| name_key(submission.name(id))).unwrap_or_default();
         Finding {
-            id: finding_id(rule, &raw, &subject),
+            id: raw.id.clone().unwrap_or_else(|| finding_id(rule, &raw, &subject)),
             rule: rule.name,
             severity: severity.max(raw.max_severity),
             chapter: submission.chapter.clone(),

@@ -13,7 +13,7 @@ pub use wording::{chapter_list, row};
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::book::{Code, Error, Reader, Result};
-use crate::features::contradictions::{Claimed, Verifier, Wording};
+use crate::features::contradictions::{self, Claimed, Wording};
 use crate::features::declare::{Declarer, add_appearances, merge};
 use crate::msg;
 use crate::prose::{Length, Locator};
@@ -157,12 +157,12 @@ pub fn examine(
 
     let head =
         ChapterHead { pov: pov.or(chapter.head.pov), ..proposal.revise(chapter.head.clone()) };
-    let verifier = Verifier {
+    let contradictions = contradictions::verify(
         book,
-        chapters: &[Wording { slot, text }],
-        unedited: proposal.unedited.as_deref(),
-    };
-    let contradictions = verifier.verify(&proposal.contradictions)?;
+        &[Wording { slot, locator: &locator }],
+        proposal.unedited.as_deref(),
+        &proposal.contradictions,
+    )?;
     let input = RulesInput {
         slot,
         head: &head,

@@ -34,6 +34,7 @@ pub fn report_effects(book: &Reader, attempt: &Attempt<'_>, examined: &Examined)
         None => false,
     };
     let replaces_draft = attempt.text_is_new()
+        && !attempt.leaves_draft
         && attempt.written_draft().is_some_and(|draft| draft.text != attempt.text);
     let unhides = examined.stored.iter().filter_map(|fact| fact.claim.hidden_secret()).any(|id| {
         !examined

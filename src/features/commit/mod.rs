@@ -24,6 +24,7 @@ use crate::story::{
     Change, ChangeKey, ChapterHead, ChapterName, DocumentKey, Ending, EntityId, Fact, Operation,
     Origin, Waiver,
 };
+use crate::text::Digest;
 use conflicts::{check_sequence, keep_as_draft};
 use effects::report_effects;
 use waivers::apply_waivers;
@@ -108,12 +109,12 @@ pub fn commit(book: &mut Writer, request: &Commit) -> Result<Committed> {
     let text = text.or_else(|| current.as_ref().map(|document| document.text.clone()));
     let mut text = check::text_for(&place.chapter.slot, text)?;
     check::look_at(book, &place.chapter.slot)?;
-    let mut request = Cow::Borrowed(request);
+    let (mut request, mut digest) = (Cow::Borrowed(request), None);
     if !request.edits.is_empty() {
-        let edited = documents::apply_edits(&text, &request.edits)?;
+        let edited = documents::edit_chapter(book, place.chapter.slot.id, &text, &request.edits)?;
         let request = request.to_mut();
-        request.proposal.unedited = Some(std::mem::replace(&mut text, edited));
-        judged = None;
+        (text, judged, digest) = (edited.text, None, Some(edited.request));
+        request.proposal.unedited = Some(edited.before);
         // Edits keep the rest of the text, so they cannot undo a change that the writer has not seen.
         match draft.as_mut().filter(|_| takes_draft) {
             Some(draft) => draft.text.clone_from(&text),
@@ -129,6 +130,8 @@ pub fn commit(book: &mut Writer, request: &Commit) -> Result<Committed> {
         title,
         current: current.as_ref(),
         draft: draft.as_ref(),
+        leaves_draft: digest.is_some() && !takes_draft,
+        digest,
     };
     let outcome = try_commit(book, &attempt);
     if let Err(error) = &outcome {
@@ -151,23 +154,21 @@ fn draft_to_take<'d>(
     current: Option<&Document>,
     draft: Option<&'d Document>,
 ) -> Result<Option<&'d Document>> {
-    let wants_draft = request.use_draft == Some(true);
+    let (wants_draft, has_edits) = (request.use_draft == Some(true), !request.edits.is_empty());
     match draft {
         _ if has_text && wants_draft => Err(Error::arguments(vec![msg!("text-or-draft")])),
         _ if has_text => Ok(None),
+        Some(_) if has_edits && request.use_draft == Some(false) && current.is_some() => Ok(None),
         Some(draft) if !supersedes(draft, current) && !wants_draft => {
-            if !request.edits.is_empty() && request.use_draft.is_none() {
+            if has_edits {
                 return Err(Error::arguments(vec![msg!("edits-need-choice")]));
             }
             book.notify(msg!("draft-left"));
             Ok(None)
         }
-        Some(_)
-            if request.use_draft == Some(false)
-                && !request.edits.is_empty()
-                && current.is_some() =>
-        {
-            Ok(None)
+        Some(draft) if has_edits && !wants_draft && current.is_some() => {
+            book.notify(msg!("edits-took-draft"));
+            Ok(Some(draft))
         }
         draft => Ok(draft),
     }
@@ -225,7 +226,8 @@ fn try_commit(book: &mut Writer, attempt: &Attempt<'_>) -> Result<Committed> {
         title: None,
         text: text.to_owned(),
     }));
-    let is_superseded = attempt.text_is_new() && attempt.unseen_draft().is_none();
+    let is_superseded =
+        attempt.text_is_new() && !attempt.leaves_draft && attempt.unseen_draft().is_none();
     if let Some(draft) = attempt.draft.filter(|draft| is_superseded || draft.text == text) {
         changes.push(Change::Discard { key: draft.info.key.clone() });
     }
@@ -250,7 +252,7 @@ fn try_commit(book: &mut Writer, attempt: &Attempt<'_>) -> Result<Committed> {
     }
     book.record(
         if request.force { Operation::ForcedCommit } else { Operation::Commit },
-        None,
+        attempt.digest.clone(),
         changes,
     )?;
     Ok(Committed {
@@ -290,6 +292,10 @@ struct Attempt<'a> {
     title: Option<String>,
     current: Option<&'a Document>,
     draft: Option<&'a Document>,
+    /// It edits the committed text, so a draft is neither replaced nor in the way.
+    leaves_draft: bool,
+    /// Identifies its edits.
+    digest: Option<Digest>,
 }
 
 impl Attempt<'_> {
@@ -304,7 +310,8 @@ impl Attempt<'_> {
     /// A draft with edits by the author that the writer does not show to have read.
     fn unseen_draft(&self) -> Option<&Document> {
         self.draft.filter(|draft| {
-            draft.info.origin == Origin::HandEdit
+            !self.leaves_draft
+                && draft.info.origin == Origin::HandEdit
                 && draft.text != self.text
                 && self.request.base_revision != Some(draft.info.revision)
         })

@@ -6,7 +6,7 @@ mod report;
 mod verify;
 
 pub use report::{Entry, report};
-pub use verify::{Verifier, Wording, is_refusal};
+pub use verify::{Wording, is_refusal, verify};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -28,8 +28,7 @@ pub struct Claimed {
     pub because: Citation,
     #[schemars(length(max = 1000))]
     pub note: Option<String>,
-    #[serde(default)]
-    pub certainty: Certainty,
+    pub certainty: Option<Certainty>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

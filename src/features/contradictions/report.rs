@@ -24,9 +24,14 @@ pub struct Entry {
 /// The open contradictions in `ranges`, as of `at`. The surest come first, and then the latest.
 pub fn report(book: &Reader, ranges: &[ChapterRange], at: Position) -> Result<Vec<Entry>> {
     let mut open = Vec::new();
-    for (slot, found) in super::open(book)? {
-        let earlier = book.db.chapter_by_id(found.earlier.chapter)?.slot;
-        if slot.position.max(earlier.position) <= at {
+    for (mut slot, mut found) in super::open(book)? {
+        let mut earlier = book.db.chapter_by_id(found.earlier.chapter)?.slot;
+        // One of the chapters may have been moved past the other.
+        if earlier.position > slot.position {
+            std::mem::swap(&mut slot, &mut earlier);
+            std::mem::swap(&mut found.later, &mut found.earlier);
+        }
+        if slot.position <= at {
             open.push((slot, earlier.name, found));
         }
     }

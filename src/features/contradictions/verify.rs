@@ -1,9 +1,11 @@
 //! Checking that both quotes of each contradiction are where the model says they are.
 
 use super::Claimed;
-use super::quotes::{locate, nearest};
-use crate::book::{Code, Error, Reader, Result};
+use super::quotes::{is_ambiguous, locate, nearest};
+use crate::book::{Code, Error, Reader, Result, abridged};
+use crate::i18n::Redactor;
 use crate::msg;
+use crate::prose::Locator;
 use crate::rules::{Quote, contradiction_id};
 use crate::story::{Contradiction, DocumentKey, Passage, Slot};
 use crate::text::{Argument, Message, shorten, words};
@@ -11,15 +13,14 @@ use crate::text::{Argument, Message, shorten, words};
 /// A chapter that the model has read.
 pub struct Wording<'t> {
     pub slot: &'t Slot,
-    pub text: &'t str,
+    pub locator: &'t Locator<'t>,
 }
 
-pub struct Verifier<'v> {
-    pub book: &'v Reader<'v>,
-    /// In story order.
-    pub chapters: &'v [Wording<'v>],
-    /// The text before the call's edits. A passage that only this has was fixed by them.
-    pub unedited: Option<&'v str>,
+struct Verifier<'v> {
+    book: &'v Reader<'v>,
+    chapters: &'v [Wording<'v>],
+    unedited: Option<Locator<'v>>,
+    redactor: Redactor,
 }
 
 enum Failure {
@@ -36,9 +37,25 @@ pub fn is_refusal(error: &Error) -> bool {
     error.message == refusal()
 }
 
+/// Refuses them all if any cannot be verified, and names each such one.
+///
+/// `chapters` are in story order. `unedited` is the text before the call's edits, and a passage that
+/// only it has was fixed by them.
+pub fn verify(
+    book: &Reader,
+    chapters: &[Wording<'_>],
+    unedited: Option<&str>,
+    claimed: &[Claimed],
+) -> Result<Vec<Contradiction>> {
+    if claimed.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (unedited, redactor) = (unedited.map(Locator::new), book.redactor()?);
+    Verifier { book, chapters, unedited, redactor }.verify_all(claimed)
+}
+
 impl Verifier<'_> {
-    /// Refuses them all if any cannot be verified, and names each such one.
-    pub fn verify(&self, claimed: &[Claimed]) -> Result<Vec<Contradiction>> {
+    fn verify_all(&self, claimed: &[Claimed]) -> Result<Vec<Contradiction>> {
         let (mut verified, mut problems) = (Vec::<Contradiction>::new(), Vec::new());
         for (index, claimed) in claimed.iter().enumerate() {
             let path = format!("contradictions[{index}]");
@@ -46,7 +63,7 @@ impl Verifier<'_> {
                 Ok(found) if verified.iter().any(|other| other.has_passages_of(&found)) => {
                     self.book.notify(msg!("contradiction-repeated", path = path));
                 }
-                Ok(found) => verified.push(self.as_on_file(found)?),
+                Ok(found) => verified.push(self.as_on_file(found, claimed)?),
                 Err(Failure::Fixed) => self.book.notify(msg!("contradiction-fixed", path = path)),
                 Err(Failure::Invalid(problem)) => problems.push(problem),
             }
@@ -55,7 +72,7 @@ impl Verifier<'_> {
             return Ok(verified);
         }
         let error = Code::InvalidArguments.with_message(refusal());
-        Err(Error { details: problems, ..error })
+        Err(Error { details: abridged(problems), ..error })
     }
 
     fn verify_one(&self, claimed: &Claimed, path: &str) -> Result<Result<Contradiction, Failure>> {
@@ -65,11 +82,10 @@ impl Verifier<'_> {
             |read: &&Wording| chapter.as_ref().is_none_or(|name| *name == read.slot.name);
         let meant: Vec<_> = self.chapters.iter().filter(is_meant).collect();
         // A line that is in several chapters contradicts the earlier passage in the last of them.
-        let exact = meant.iter().rfind(|read| read.text.contains(quote.trim()));
-        let similar = || meant.iter().rfind(|read| locate(read.text, quote).is_some());
+        let exact = meant.iter().rfind(|read| read.locator.text().contains(quote.trim()));
+        let similar = || meant.iter().rfind(|read| locate(read.locator, quote).is_some());
         let Some(read) = exact.or_else(similar).or(meant.last()) else {
-            let chapter = chapter.iter().collect::<Vec<_>>();
-            return invalid(msg!("contradiction-elsewhere", path = path, chapter = chapter));
+            return invalid(msg!("contradiction-elsewhere", path = path));
         };
         let names: Vec<_> = meant.iter().map(|read| &read.slot.name).collect();
         let later = self.passage(read, quote, &format!("{path}.quote"), names.into());
@@ -77,12 +93,13 @@ impl Verifier<'_> {
         let name = &because.chapter;
         let cited = self.book.place(name)?.chapter.slot;
         let committed = self.book.document(&DocumentKey::Text(cited.id))?;
+        let committed = committed.as_ref().map(|document| Locator::new(&document.text));
         let earlier = match &committed {
-            _ if *name == read.slot.name => Wording { slot: read.slot, text: read.text },
+            _ if *name == read.slot.name => Wording { slot: read.slot, locator: read.locator },
             _ if cited.position >= read.slot.position => {
                 return invalid(msg!("contradiction-not-earlier", path = path, chapter = name));
             }
-            Some(committed) => Wording { slot: &cited, text: &committed.text },
+            Some(locator) => Wording { slot: &cited, locator },
             None => return invalid(msg!("contradiction-no-text", path = path, chapter = name)),
         };
         let earlier_path = format!("{path}.because.quote");
@@ -99,34 +116,49 @@ impl Verifier<'_> {
             later,
             earlier,
             note: note.clone().unwrap_or_default(),
-            certainty: *certainty,
+            certainty: certainty.unwrap_or_default(),
         }))
     }
 
     /// `place` says where the quote should have been.
     fn passage(
         &self,
-        Wording { slot, text }: &Wording<'_>,
+        Wording { slot, locator }: &Wording<'_>,
         quote: &str,
         path: &str,
         place: Argument,
     ) -> Result<Passage, Failure> {
+        let text = locator.text();
         let is_edited = self.chapters.iter().any(|read| read.slot.id == slot.id);
-        let before = self.unedited.filter(|_| is_edited).and_then(|old| locate(old, quote));
-        if before.is_some_and(|before| !text.contains(before)) {
+        if let Some(old) =
+            self.unedited.as_ref().filter(|_| is_edited && locator.find(quote).is_none())
+            && locate(old, quote).is_some_and(|before| !text.contains(old.slice(before)))
+        {
             return Err(Failure::Fixed);
         }
         let given = shorten(quote, Quote::MAX_LEN);
-        let Some(found) = locate(text, quote) else {
-            return Err(Failure::Invalid(match nearest(text, quote) {
-                Some(near) => {
-                    msg!("quote-differs", path = path, quote = given, place = place, near = near)
-                }
-                None => msg!("quote-invented", path = path, quote = given, place = place),
-            }));
+        let revealing = |span: &_| self.redactor.revealing_sentences(text, span);
+        let Some(span) = locate(locator, quote) else {
+            let near = nearest(locator, quote).filter(|near| revealing(near).is_none());
+            return Err(Failure::Invalid(
+                match near.map(|near| shorten(&text[near], Quote::MAX_LEN)) {
+                    Some(near) => msg!(
+                        "quote-differs",
+                        path = path,
+                        quote = given,
+                        place = place,
+                        near = near
+                    ),
+                    None => msg!("quote-invented", path = path, quote = given, place = place),
+                },
+            ));
         };
+        let found = text[revealing(&span).unwrap_or(span)].trim();
+        if is_ambiguous(text, found) {
+            return Err(Failure::Invalid(msg!("quote-ambiguous", path = path, quote = given)));
+        }
         if words(found) != words(quote) {
-            let value = shorten(found, Quote::MAX_LEN);
+            let value = shorten(&self.redactor.redact(found), Quote::MAX_LEN);
             self.book.notify(msg!("arg-read-as", path = path, given = given, value = value));
         }
         Ok(Passage { chapter: slot.id, quote: found.to_owned() })
@@ -134,9 +166,12 @@ impl Verifier<'_> {
 
     /// A contradiction that is reported again, with more or less of its passages, keeps its id. So
     /// it is listed once, and its waiver holds.
-    fn as_on_file(&self, found: Contradiction) -> Result<Contradiction> {
+    fn as_on_file(&self, found: Contradiction, claimed: &Claimed) -> Result<Contradiction> {
         let text_of = |passage: &Passage| {
-            self.chapters.iter().find(|read| read.slot.id == passage.chapter).map(|read| read.text)
+            self.chapters
+                .iter()
+                .find(|read| read.slot.id == passage.chapter)
+                .map(|read| read.locator.text())
         };
         let stands = |passage: &Passage| match text_of(passage) {
             Some(text) => Ok(text.contains(&passage.quote)),
@@ -144,7 +179,12 @@ impl Verifier<'_> {
         };
         for old in self.book.db.contradictions_in(found.later.chapter)? {
             if old.has_passages_of(&found) && stands(&old.later)? && stands(&old.earlier)? {
-                return Ok(Contradiction { note: found.note, certainty: found.certainty, ..old });
+                let (note, certainty) = (claimed.note.clone(), claimed.certainty);
+                return Ok(Contradiction {
+                    note: note.unwrap_or(old.note),
+                    certainty: certainty.unwrap_or(old.certainty),
+                    ..old
+                });
             }
         }
         Ok(found)

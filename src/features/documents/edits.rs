@@ -4,10 +4,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::cleanup::accept_text;
-use crate::book::{Code, Error, Result};
+use crate::book::{Code, Error, Reader, Result, abridged};
+use crate::i18n::Redactor;
 use crate::msg;
-use crate::prose::{Locator, Span};
-use crate::text::{Message, shorten};
+use crate::prose::{Locator, Span, sentences};
+use crate::story::ChapterId;
+use crate::text::{Digest, Message, shorten};
 
 /// How much of a `find` a refusal quotes.
 const MAX_QUOTED: usize = 200;
@@ -22,13 +24,40 @@ pub struct Edit {
     pub replace: String,
 }
 
-/// `text` with all the edits, or a refusal that names each one that does not fit.
+/// A text after a call's edits.
+pub struct Edited {
+    pub text: String,
+    /// The text before them. After a retry it is worked out from the edits.
+    pub before: String,
+    /// To be recorded with the text, so that a retry is known for one.
+    pub request: Digest,
+}
+
+/// Makes the edits in a text of `chapter`, unless an earlier call made this text with them.
+pub fn edit_chapter(
+    book: &Reader,
+    chapter: ChapterId,
+    text: &str,
+    edits: &[Edit],
+) -> Result<Edited> {
+    let request = |text: &str| Digest::of(format!("edits\n{}\n{edits:?}\n{text}", chapter.0));
+    if book.db.has_request(&request(text))? {
+        book.notify(msg!("edits-made-already"));
+        let undo = |text: String, Edit { find, replace }: &Edit| text.replacen(replace, find, 1);
+        let before = edits.iter().fold(text.to_owned(), undo);
+        return Ok(Edited { text: text.to_owned(), before, request: request(text) });
+    }
+    let edited = apply_edits(text, edits, &book.redactor()?)?;
+    Ok(Edited { request: request(&edited), text: edited, before: text.to_owned() })
+}
+
+/// `text` with all the edits, or a refusal that names those that do not fit.
 ///
 /// Every `find` is looked for in `text` as it is, so no edit can match what another has put in.
-pub fn apply_edits(text: &str, edits: &[Edit]) -> Result<String> {
-    let (mut places, mut problems) = (Vec::new(), Vec::new());
+fn apply_edits(text: &str, edits: &[Edit], redactor: &Redactor) -> Result<String> {
+    let (mut places, mut problems, locator) = (Vec::new(), Vec::new(), Locator::new(text));
     for (index, edit) in edits.iter().enumerate() {
-        match place(text, edit, &format!("edits[{index}].find")) {
+        match place(&locator, edit, &format!("edits[{index}].find"), redactor) {
             Ok(span) => places.push((span, index)),
             Err(problem) => problems.push(problem),
         }
@@ -44,7 +73,7 @@ pub fn apply_edits(text: &str, edits: &[Edit]) -> Result<String> {
     }
     if !problems.is_empty() {
         let error = Code::InvalidArguments.with_message(msg!("edits-refused"));
-        return Err(Error { details: problems, ..error });
+        return Err(Error { details: abridged(problems), ..error });
     }
     let edited = accept_text(&(edited + &text[done..]))?;
     match edited.is_empty() {
@@ -53,24 +82,29 @@ pub fn apply_edits(text: &str, edits: &[Edit]) -> Result<String> {
     }
 }
 
-fn place(text: &str, Edit { find, replace }: &Edit, path: &str) -> Result<Span, Message> {
-    let find = find.replace("\r\n", "\n");
-    let quote = shorten(&find, MAX_QUOTED);
+fn place(
+    locator: &Locator<'_>,
+    edit: &Edit,
+    path: &str,
+    redactor: &Redactor,
+) -> Result<Span, Message> {
+    let (text, find) = (locator.text(), edit.find.replace("\r\n", "\n"));
     match (text.find(&find), text.rfind(&find)) {
         (Some(first), Some(last)) if first == last => Ok(first..first + find.len()),
-        (Some(_), _) => Err(msg!("edit-ambiguous", path = path, quote = quote)),
+        (Some(_), _) => {
+            Err(msg!("edit-ambiguous", path = path, quote = shorten(&find, MAX_QUOTED)))
+        }
         (None, _) => {
-            let locator = Locator::new(text);
-            // A long `find` is not compared letter by letter, which would take long.
-            let similar = || locator.find_similar(&quote, HINT_TOLERANCE);
-            Err(match locator.find(&find).or_else(similar) {
-                Some(near) if replace.contains(&text[near.clone()]) && text.contains(replace) => {
-                    msg!("edit-made-already", path = path, quote = quote)
-                }
-                Some(near) => {
-                    let near = shorten(&text[near], MAX_QUOTED);
-                    msg!("edit-differs", path = path, quote = quote, near = near)
-                }
+            // Of a long `find`, the refusal quotes the first sentence that is not in the text.
+            let wrong = sentences(&find).find(|sentence| !text.contains(sentence));
+            let quote = shorten(
+                wrong.filter(|_| find.chars().count() > MAX_QUOTED).unwrap_or(&find),
+                MAX_QUOTED,
+            );
+            let near =
+                locator.find(&quote).or_else(|| locator.find_similar(&quote, HINT_TOLERANCE));
+            Err(match near.filter(|near| redactor.revealing_sentences(text, near).is_none()) {
+                Some(near) => msg!("edit-differs", path = path, quote = quote, near = &text[near]),
                 None => msg!("edit-not-found", path = path, quote = quote),
             })
         }
@@ -85,7 +119,8 @@ mod tests {
         let edit =
             |&(find, replace): &(&str, &str)| Edit { find: find.into(), replace: replace.into() };
         let edits: Vec<_> = edits.iter().map(edit).collect();
-        apply_edits(text, &edits).map_err(|error| error.details.iter().map(|why| why.key).collect())
+        apply_edits(text, &edits, &Redactor::default())
+            .map_err(|error| error.details.iter().map(|why| why.key).collect())
     }
 
     #[test]
@@ -110,13 +145,7 @@ mod tests {
         ];
         assert_eq!(
             edited("哈哈哈。他说：“等了五年。”", &edits).unwrap_err(),
-            [
-                "edit-ambiguous",
-                "edit-differs",
-                "edit-not-found",
-                "edit-made-already",
-                "edits-overlap"
-            ]
+            ["edit-ambiguous", "edit-differs", "edit-not-found", "edit-differs", "edits-overlap"]
         );
         assert_eq!(edited("雨停了。", &[("雨停了。", " ")]).unwrap_err(), ["edits-leave-nothing"]);
     }

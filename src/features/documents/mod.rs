@@ -16,7 +16,7 @@ pub use conflicts::{check_base, is_mostly_replaced};
 pub use drafts::{
     discard_draft, is_from_other_copy, keep_unsaved, supersedes, text_and_draft, waiting_draft,
 };
-pub use edits::{Edit, apply_edits};
+pub use edits::{Edit, Edited, edit_chapter};
 pub use guide::{guide, library_guide};
 pub use lookup::{has_outline, is_written, key_of, not_found};
 pub use read::{check_reached, list, read, read_as_of};

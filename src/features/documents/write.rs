@@ -3,7 +3,7 @@
 use super::cleanup::{accept_chapter, accept_text};
 use super::conflicts::check_base;
 use super::divisions::division_change;
-use super::edits::apply_edits;
+use super::edits::edit_chapter;
 use super::lookup::{Found, find, key_of, not_found};
 use super::read::read;
 use super::settings::{approval_problems, style_name};
@@ -64,7 +64,7 @@ pub fn plan_write(
     }
     let found = find(book, target)?;
     let edits: String = write.edits.iter().map(|edit| format!("{edit:?}")).collect();
-    let request = (write.request_id.as_ref())
+    let mut request = (write.request_id.as_ref())
         .map(|id| Digest::of(format!("{id}\n{:?}\n{given:?}{edits}", found.key)));
     if let Some(request) = &request
         && book.db.has_request(request)?
@@ -88,11 +88,15 @@ pub fn plan_write(
         }
         changes.extend(change);
     } else if !write.edits.is_empty() {
-        let Some(edited) = found.text_to_edit() else {
+        let Some((old, chapter)) = found.text_to_edit().zip(found.key.chapter()) else {
             return Err(not_found(book, target, &found.key)?);
         };
+        let edited = edit_chapter(book, chapter, &old.text, &write.edits)?;
+        request = request.or(Some(edited.request));
         // Edits keep the rest of the text, so they cannot undo a change that the writer has not seen.
-        changes.extend(found.replacement(apply_edits(&edited.text, &write.edits)?, write, true)?);
+        if edited.text != old.text {
+            changes.extend(found.replacement(edited.text, write, true)?);
+        }
     }
     Ok((request, changes))
 }

@@ -101,15 +101,16 @@ pub fn review(book: &Reader, request: &Review) -> Result<Reviewed> {
 }
 
 /// Stores the contradictions that a review of one chapter has verified.
-pub fn record_contradictions(
-    book: &mut Writer,
-    reviewed: &Reviewed,
-    base: Option<u32>,
-) -> Result<()> {
+pub fn record_contradictions(book: &mut Writer, reviewed: &Reviewed) -> Result<()> {
     book.require(Role::Reviewer)?;
     let found = contradictions::changes_for(book, &reviewed.contradictions)?;
     let Some(name) = reviewed.chapters.first().filter(|_| !found.is_empty()) else { return Ok(()) };
-    let mut changes = documents::keep_unsaved(book, &book.place(name)?, &reviewed.text, base)?;
+    let place = book.place(name)?;
+    // A trial wording must not take the place of a text that the chapter has.
+    let mut changes = match documents::text_and_draft(book, &place)? {
+        (None, None) => documents::keep_unsaved(book, &place, &reviewed.text, None)?,
+        _ => Vec::new(),
+    };
     changes.extend(found);
     book.decide(Operation::SecondReading, &name.to_string(), changes)
 }

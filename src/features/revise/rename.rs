@@ -10,7 +10,9 @@ use crate::book::{Code, Error, Reader, Result, some_of};
 use crate::features::declare::MAX_NAME_LEN;
 use crate::msg;
 use crate::prose::{Replacer, is_pronoun, is_short_for, short_names};
-use crate::story::{Change, Claim, EntityId, EntityKind, List, Operation, Position, WorldList};
+use crate::story::{
+    Change, Claim, EntityId, EntityKind, List, Operation, Position, WorkflowEvent, WorldList,
+};
 use crate::text::{Finder, Message, name_key, near_matches, one_line};
 
 /// A name on file, with whose it is.
@@ -72,6 +74,7 @@ pub fn plan_rename(book: &Reader, name: &str, to: &str) -> Result<Plan> {
     rewriter.changes.extend(entities);
     rewriter.whole_book()?;
     let (mut changes, effects) = rewriter.finish();
+    changes.extend(rename_in_contradictions(book, &replacer, &to)?);
     changes.extend(update_finding_ids(book, &changes, |id| id)?);
 
     renamed.dedup();
@@ -90,6 +93,20 @@ pub fn plan_rename(book: &Reader, name: &str, to: &str) -> Result<Plan> {
     let detail = if is_secret { String::new() } else { format!("{old} → {to}") };
     let plan = Plan::new(Operation::Rename, &detail, changes, effects);
     Ok(Plan { may_contradict: is_in_use, ..plan })
+}
+
+/// A new name does not mend a contradiction, unless it is the name that its other passage has.
+fn rename_in_contradictions(book: &Reader, replacer: &Replacer, to: &str) -> Result<Vec<Change>> {
+    let renamed = book.db.workflow_events()?.into_iter().filter_map(|event| {
+        let WorkflowEvent::Contradiction(mut found) = event else { return None };
+        let had_name = [&found.later, &found.earlier].iter().any(|side| side.quote.contains(to));
+        let [later, earlier] =
+            [&mut found.later, &mut found.earlier].map(|side| replacer.reword(&mut side.quote));
+        let is_mended = had_name && later != earlier;
+        let is_changed = replacer.reword(&mut found.note) || later || earlier;
+        (is_changed && !is_mended).then_some(Change::Event(WorkflowEvent::Contradiction(found)))
+    });
+    Ok(renamed.collect())
 }
 
 fn is_in_prose(book: &Reader, name: &str) -> Result<bool> {

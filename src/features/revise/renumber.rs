@@ -8,7 +8,10 @@ use crate::book::{Reader, Result, some_of};
 use crate::msg;
 use crate::prose::{plans_for, renumber_plan};
 use crate::store::projection::DocumentInfo;
-use crate::story::{Change, ChapterId, ChapterRange, Renumbering};
+use crate::story::{
+    Change, ChapterId, ChapterRange, QueuedWork, Renumbering, WorkItem, WorkflowEvent,
+    WorkflowEventKey,
+};
 
 /// `remaining` has the chapters that the book will still have.
 pub fn renumber_due_dates(
@@ -49,6 +52,23 @@ pub fn renumber_waivers(
             plan.changes.push(Change::Waiver(waiver));
         }
     }
+    Ok(())
+}
+
+/// Keeps an audit that is under way on the chapters that it has not read.
+pub fn renumber_audits(book: &Reader, renumbering: Renumbering, plan: &mut Plan) -> Result<()> {
+    let (mut removed, mut added) = (Vec::new(), Vec::new());
+    for queued in book.db.queued_work()? {
+        let WorkItem::Audit(rest) = queued.item else { continue };
+        let Some(new) = renumbering.chapters(rest) else { continue };
+        let begun_at = queued.begun_at.map(|first| renumbering.number(first).min(new.first));
+        let new = QueuedWork { item: WorkItem::Audit(new), begun_at, ..queued.clone() };
+        if new != queued {
+            removed.push(Change::RemoveEvent(WorkflowEventKey::Queued(queued.item)));
+            added.push(Change::Event(WorkflowEvent::Queued(new)));
+        }
+    }
+    plan.changes.extend(removed.into_iter().chain(added));
     Ok(())
 }
 

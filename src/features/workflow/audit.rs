@@ -1,12 +1,14 @@
 //! An audit: a second reading of committed chapters, a batch at a time, which ends in one report.
 
+use jiff::ZonedDateTime;
+
 use crate::book::{Reader, Result, Writer};
-use crate::features::contradictions::{self, Claimed, Verifier, Wording};
+use crate::features::contradictions::{self, Claimed, Wording};
 use crate::features::documents::{self, Target, Write};
 use crate::features::review;
 use crate::i18n::{Localizer, Redactor};
 use crate::msg;
-use crate::prose::Length;
+use crate::prose::{Length, Locator};
 use crate::story::{Change, ChapterRange, DocumentKey, Position, Slot, Threshold};
 use crate::text::Message;
 
@@ -23,17 +25,25 @@ pub fn batch(book: &Reader, range: ChapterRange) -> ChapterRange {
 
 /// As many of those as can be read whole in one step, and at least one.
 pub fn readable_batch(book: &Reader, range: ChapterRange) -> Result<ChapterRange> {
-    let ChapterRange { first, last } = batch(book, range);
-    let mut words = 0;
-    for number in first..=last {
-        for (_, text) in texts(book, ChapterRange { first: number, last: number })? {
-            words += Length::of(&text, book.meta.language).words;
+    let max_words = book.meta.options.threshold(Threshold::AuditWords);
+    let (mut last, mut words) = (batch(book, range).last, 0);
+    for number in range.first..=range.last {
+        // Chapters that are empty or missing do not make a batch.
+        if words == 0 {
+            last = batch(book, ChapterRange { first: number, ..range }).last;
         }
-        if words > book.meta.options.threshold(Threshold::AuditWords) && number > first {
-            return Ok(ChapterRange { first, last: number - 1 });
+        let texts = texts(book, ChapterRange { first: number, last: number })?;
+        let added: u32 =
+            texts.iter().map(|(_, text)| Length::of(text, book.meta.language).words).sum();
+        if words > 0 && words + added > max_words {
+            return Ok(ChapterRange { last: number - 1, ..range });
+        }
+        words += added;
+        if words > 0 && number == last {
+            break;
         }
     }
-    Ok(ChapterRange { first, last })
+    Ok(ChapterRange { last, ..range })
 }
 
 /// The committed chapters of a batch, in story order.
@@ -53,8 +63,9 @@ pub fn verified(
     claimed: &[Claimed],
 ) -> Result<(Vec<Change>, usize)> {
     let texts = texts(book, batch)?;
-    let chapters: Vec<_> = texts.iter().map(|(slot, text)| Wording { slot, text }).collect();
-    let found = Verifier { book, chapters: &chapters, unedited: None }.verify(claimed)?;
+    let locators: Vec<_> = texts.iter().map(|(_, text)| Locator::new(text)).collect();
+    let read = texts.iter().zip(&locators).map(|((slot, _), locator)| Wording { slot, locator });
+    let found = contradictions::verify(book, &Vec::from_iter(read), None, claimed)?;
     Ok((contradictions::changes_for(book, &found)?, found.len()))
 }
 
@@ -68,7 +79,11 @@ pub fn file_report(book: &mut Writer, range: ChapterRange) -> Result<Message> {
     // The file is the author's, so nothing in it is hidden.
     let redactor = Redactor::default();
     let localizer = Localizer::new(book.meta.language, &redactor);
-    let title = localizer.say(&msg!("audit-title", range = &range));
+    let title = localizer.say(&msg!(
+        "audit-title",
+        range = &range,
+        date = ZonedDateTime::now().date().to_string()
+    ));
     let mut lines =
         vec![format!("# {title}\n"), localizer.say(&msg!("audit-lead", count = count)) + "\n"];
     lines.extend(

@@ -37,7 +37,7 @@ habits-shown-for = The counts and passages are those of { $chapter }.
 
 habit-trend-heading = Machine-sounding habits: { $flagged } of { $read } chapters have enough of them for a finding.
 habit-trend-sampled = That is an even sample of { $chapters } chapters. A range of up to { $most } is read in full.
-habit-trend-empty = There is no committed chapter to measure.
+habit-trend-empty = There is no committed chapter to measure in that range.
 habit-trend-units = Each figure is the mean of its chapters, for 3,000 characters or 1,500 English words. Commas are for each full stop, and exclamation marks for each chapter. The figures describe style. They do not say who wrote a text, or what an AI detector will make of it.
 habit-trend-most = { $habit } (at most { $limit }): past the limit in { $past } of { $judged } chapters
 habit-trend-least = { $habit } (at least { $limit }): short of it in { $past } of { $judged } chapters

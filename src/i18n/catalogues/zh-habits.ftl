@@ -37,7 +37,7 @@ habits-shown-for = 以下次数和原句出自{ $chapter }。
 
 habit-trend-heading = 机器腔走势：看了 { $read } 章，其中 { $flagged } 章偏重。
 habit-trend-sampled = 这是从 { $chapters } 章里均匀抽出来的；范围不超过 { $most } 章时逐章统计。
-habit-trend-empty = 还没有已提交的章节可以统计。
+habit-trend-empty = 这个范围内没有已提交的章节可以统计。
 habit-trend-units = 数字是各章的平均，按每三千字（英文一千五百词）折算；逗号按每个句号算，感叹号按每章算。这些数字只说文风，不能断定是谁写的，也与 AI 检测的结果无关。
 habit-trend-most = { $habit }（上限 { $limit }）：{ $judged } 章里有 { $past } 章超出
 habit-trend-least = { $habit }（下限 { $limit }）：{ $judged } 章里有 { $past } 章不足

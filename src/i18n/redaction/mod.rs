@@ -9,7 +9,7 @@ mod tells;
 
 use std::borrow::Cow;
 
-use crate::prose::{Span, sentences};
+use crate::prose::{Span, sentence_spans, sentences};
 use crate::story::EntityId;
 pub use json::{redact_json, redact_object};
 use subjects::{Subjects, is_phrase, split_marker};
@@ -127,6 +127,16 @@ impl Redactor {
         let text = Letters::of(text);
         let mut tells = self.secrets.iter().flat_map(|secret| &secret.tells);
         tells.any(|tell| tell.is_completed_by(&text, &context))
+    }
+
+    /// The whole sentences around `span`, if they reveal a secret. A part of them would pass unredacted.
+    pub fn revealing_sentences(&self, text: &str, span: &Span) -> Option<Span> {
+        self.secrets.first()?;
+        let mut around =
+            sentence_spans(text).filter(|it| it.end > span.start && it.start < span.end);
+        let first = around.next()?;
+        let whole = first.start..around.last().map_or(first.end, |last| last.end);
+        self.gives_away("", &text[whole.clone()]).then_some(whole)
     }
 
     fn redact_sentences(&self, context: &str, text: &mut String) {

@@ -141,7 +141,7 @@ impl Tool for Review {
                         workflow::give_verdict(book, name, &reviewed.text, rulings, base)
                     })
                     .transpose()?;
-                review::record_contradictions(book, &reviewed, base)?;
+                review::record_contradictions(book, &reviewed)?;
                 Ok((reviewed, verdict))
             })?;
             if wants_evidence {
@@ -211,7 +211,10 @@ impl Tool for Review {
         let is_deeper = request.evidence.is_some_and(|request| !request.doubts.is_empty());
         // Doubts follow a review, whose findings the model has read.
         let shown = reviewed.findings.iter().filter(|group| {
-            !is_deeper || call.common.json || group.finding.blocks() || contradicts(&group.finding)
+            !is_deeper
+                || call.common.json
+                || group.finding.blocks()
+                || group.finding.source.is_some()
         });
         let reported = reviewed.findings.iter().map(|group| &group.finding);
         let count = reported.filter(|it| it.rule == CONTRADICTION && contradicts(it)).count();

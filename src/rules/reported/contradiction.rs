@@ -1,9 +1,8 @@
 //! The contradictions that the model reported, as findings.
 
-use crate::rules::finding_id;
 use crate::rules::prelude::*;
 use crate::story::{Certainty, ChapterName, Contradiction};
-use crate::text::Argument;
+use crate::text::{Argument, Digest};
 
 pub const RULE: Rule = Rule {
     name: "contradiction",
@@ -32,14 +31,9 @@ pub struct Reported {
     pub earlier_chapter: ChapterName,
 }
 
-/// The id of the finding for two quotes.
+/// The id that two quotes get when they are first reported. It is stored, so it outlasts a rename.
 pub fn contradiction_id(later: &str, earlier: &str) -> String {
-    finding_id(&RULE, &raw_finding(later, earlier, "".into()), "")
-}
-
-fn raw_finding(later: &str, earlier: &str, note: Argument) -> RawFinding {
-    let finding = RawFinding::new(msg!("contradiction-reported", note = note));
-    finding.quoting(later).identified_by(&format!("{later}\n{earlier}"))
+    format!("{}-{}", RULE.name, Digest::of(format!("{later}\n{earlier}")).short())
 }
 
 fn wording(Contradiction { note, certainty, .. }: &Contradiction) -> Argument {
@@ -54,10 +48,12 @@ fn wording(Contradiction { note, certainty, .. }: &Contradiction) -> Argument {
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let text = submission.document.text;
     let findings = submission.background.contradictions.iter().filter_map(|reported| {
-        let Contradiction { later, earlier, certainty, .. } = &reported.contradiction;
+        let Contradiction { finding, later, earlier, certainty, .. } = &reported.contradiction;
         let has_earlier = earlier.chapter != later.chapter || text.contains(&earlier.quote);
         (has_earlier && text.contains(&later.quote)).then(|| {
-            raw_finding(&later.quote, &earlier.quote, wording(&reported.contradiction))
+            RawFinding::new(msg!("contradiction-reported", note = wording(&reported.contradiction)))
+                .with_id(finding)
+                .quoting(later.quote.as_str())
                 .citing_passage(&reported.earlier_chapter, &earlier.quote)
                 .at_most(if certainty.calls_for_a_fix() { Severity::Error } else { Severity::Info })
         })

@@ -95,6 +95,33 @@ fn a_remark_alone_also_completes_a_batch_and_is_filed() {
 }
 
 #[test]
+fn renumbering_skips_no_chapter_and_an_empty_one_is_no_batch() {
+    let fixture = serial(4);
+    fixture.ok("init", json!({ "options": { "audit_batch": 1 } }));
+    complete(
+        &fixture,
+        &fixture.ok("next", json!({ "action": "redo", "step": "audit" })),
+        json!({}),
+    );
+    fixture.revise(json!({ "action": "delete", "chapter": 1 }));
+    let step = fixture.ok("next", json!({}));
+    assert!(step["id"] == "audit:1-1" && segment(&step, "subject").contains(OWED), "{step}");
+    fixture.revise(json!({ "action": "insert", "chapter": 2 }));
+    assert_eq!(complete(&fixture, &step, json!({}))["id"], "audit:2-3");
+}
+
+#[test]
+fn a_batch_that_the_client_cannot_show_names_each_chapter_to_read() {
+    let step =
+        serial(3).markdown("next", json!({ "action": "redo", "step": "audit", "maxChars": 1900 }));
+    assert!(step.contains("放不下正文"), "{step}");
+    assert!(
+        (1..=3).all(|number| step.contains(&format!("committed=true chapter={number}"))),
+        "{step}"
+    );
+}
+
+#[test]
 fn an_invented_quote_leaves_the_batch_to_do_and_the_audit_can_be_given_up() {
     let fixture = serial(3);
     let found = json!({ "action": "advance", "contradictions": [debt_slip()] });

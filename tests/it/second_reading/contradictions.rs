@@ -89,6 +89,11 @@ fn a_waiver_holds_when_it_is_reported_again_in_other_words() {
     assert!(!is_open(&fixture, 4));
     fixture.ok("commit", json!({ "chapter": 4, "unwaive": [finding["id"]] }));
     assert_eq!(column(&listed(&fixture), "id"), json!([finding["id"]]));
+    assert_eq!(
+        listed(&fixture)[0]["note"],
+        finding["message"],
+        "a repeat without a note keeps the first"
+    );
 }
 
 #[test]
@@ -191,6 +196,57 @@ fn it_takes_the_place_of_a_rule_that_found_the_same() {
     review["contradictions"] =
         json!([{ "quote": "十六岁", "because": { "chapter": 1, "quote": "十九岁" } }]);
     assert!(rules(&review).contains("contradiction") && !rules(&review).contains("age"));
+}
+
+#[test]
+fn an_edit_beside_the_slip_does_not_fix_it_and_a_trial_text_is_not_kept() {
+    let (fixture, _) = contradicted();
+    let trial = json!({ "chapter": 4, "text": format!("{STILL_OWED}试写。"), "contradictions": [{ "quote": "试写", "because": { "chapter": 2, "quote": OWED } }] });
+    fixture.ok("review", trial);
+    assert_eq!(fixture.text(4)["draft"], false);
+    let mut slip = debt_slip();
+    slip["quote"] = STILL_OWED.replace('他', "她").into();
+    let edits = json!([{ "find": "他还欠着", "replace": "她还欠着" }]);
+    fixture.ok("commit", json!({ "chapter": 4, "edits": edits, "contradictions": [slip] }));
+    assert!(is_open(&fixture, 4));
+}
+
+#[test]
+fn it_follows_a_rename_and_a_move() {
+    let (fixture, finding) = contradicted();
+    fixture.revise(json!({ "action": "rename", "name": "沈砚", "to": "陆舟" }));
+    assert!(is_open(&fixture, 4));
+    let renamed = &listed(&fixture)[0];
+    assert_eq!(
+        (&renamed["id"], &renamed["because"]["quote"]),
+        (&finding["id"], &json!(OWED.replace("沈砚", "陆舟")))
+    );
+    fixture.revise(json!({ "action": "move", "chapter": 2, "to": "4" }));
+    let moved = &listed(&fixture)[0];
+    assert_eq!((&moved["chapter"], &moved["because"]["quote"]), (&json!(4), &json!(STILL_OWED)));
+}
+
+#[test]
+fn no_part_of_a_hidden_secret_comes_back_in_a_quote_or_a_refusal() {
+    let fixture = serial(1);
+    let secret = json!({ "fact": "赵福下毒", "tells": ["赵福 下毒"], "hidden": true });
+    let text = "那年冬天在老城主的酒里下毒的人，正是管家赵福。灯还亮着。";
+    fixture.write(2, text, json!({ "deltas": { "secrets": [secret] } }));
+    fixture.write(3, &around(3, STILL_OWED), json!({}));
+    let citing = |quote| json!({ "chapter": 3, "contradictions": [{ "quote": STILL_OWED, "because": { "chapter": 2, "quote": quote } }] });
+    let wrong = "那年冬天在老城主的酒里放了药的人";
+    for reply in [
+        fixture.refused("invalid_arguments", "review", citing(wrong)),
+        fixture.refused(
+            "invalid_arguments",
+            "commit",
+            json!({ "chapter": 2, "edits": [{ "find": wrong, "replace": "" }] }),
+        ),
+        fixture.ok("review", citing("那年冬天……的人")),
+        listed(&fixture),
+    ] {
+        assert!(!reply.to_string().contains("下毒"), "{reply}");
+    }
 }
 
 #[test]

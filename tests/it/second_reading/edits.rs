@@ -66,6 +66,35 @@ fn edits_that_do_not_fit_change_nothing() {
 }
 
 #[test]
+fn a_retry_changes_nothing() {
+    for edits in [edit("船来了。", "船来了。雨停了。"), edit("八年", "五年"), edit("船走了。", "")]
+    {
+        for (tool, call) in [
+            ("commit", json!({ "chapter": 1, "edits": edits })),
+            ("outline", draft(json!({ "edits": edits }))),
+        ] {
+            let fixture = Fixture::new();
+            fixture.write(1, TEXT, json!({}));
+            fixture.ok(tool, call.clone());
+            let chain = fixture.chain();
+            fixture.ok(tool, call);
+            assert_eq!(fixture.chain(), chain, "{tool} {edits}");
+        }
+    }
+}
+
+#[test]
+fn the_committed_text_is_edited_beside_a_draft_that_stays() {
+    let fixture = Fixture::new();
+    fixture.write(1, TEXT, json!({}));
+    fixture.ok("outline", draft(json!({ "text": "重写到一半。" })));
+    fixture.ok("commit", json!({ "chapter": 1, "edits": edit("八年", "五年"), "useDraft": false }));
+    assert_eq!(fixture.text(1)["text"], "重写到一半。");
+    let read = json!({ "action": "read", "scope": "text", "chapter": 1, "committed": true });
+    assert_eq!(fixture.ok("outline", read)["text"], TEXT.replace("八年", "五年"));
+}
+
+#[test]
 fn the_authors_own_edit_is_kept() {
     let fixture = Fixture::new();
     fixture.write(1, TEXT, json!({}));
@@ -111,6 +140,7 @@ fn beside_a_refused_rewrite_the_writer_says_which_text_to_edit() {
         );
         commit["useDraft"] = use_draft.into();
         fixture.ok("commit", commit);
-        assert_eq!(fixture.text(2)["text"], edited);
+        let read = json!({ "action": "read", "scope": "text", "chapter": 2, "committed": true });
+        assert_eq!(fixture.ok("outline", read)["text"], edited);
     }
 }

@@ -139,7 +139,7 @@ fn a_doubt_about_something_never_mentioned_is_told_so() {
     let asked = json!({ "text": around(4, STILL_OWED), "doubts": ["周掌柜", "金丝软甲"] });
     assert_eq!(
         serial(3).ok("review", asked)["notices"],
-        json!(["前文从没出现过这些字眼：金丝软甲"])
+        json!(["前文没有一字不差的这些字眼（可能另有说法）：金丝软甲"])
     );
 }
 

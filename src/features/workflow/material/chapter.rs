@@ -89,6 +89,11 @@ pub fn audit_material(book: &Reader, batch: ChapterRange) -> Result<Material> {
     Ok(Material {
         subject: Some((Target::Committed(first.name.clone()), subject)),
         findings: findings.into_iter().map(|found| found.finding).collect(),
+        also_read: texts
+            .iter()
+            .skip(1)
+            .map(|(slot, _)| Target::Committed(slot.name.clone()))
+            .collect(),
         evidence: Some(evidence),
         ..Material::default()
     })

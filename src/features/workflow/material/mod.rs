@@ -43,6 +43,8 @@ pub struct Material {
     /// The dimensions that failed.
     pub rulings: Vec<Ruling>,
     pub findings: Vec<Finding>,
+    /// The chapters of the subject after its first, in a batch of an audit.
+    pub also_read: Vec<Target>,
     /// For a second reading of the subject.
     pub evidence: Option<Evidence>,
     /// The caller saved the subject, so its conversation should have that and the brief.

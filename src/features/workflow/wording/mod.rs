@@ -116,9 +116,14 @@ fn heading(localizer: Localizer<'_>, step: &Step, completing: Option<&ToolCall>)
 }
 
 fn spelled_out(localizer: Localizer<'_>, call: &ToolCall) -> [String; 2] {
+    let takes_edits = call.optional.contains(&"edits");
+    let fill = call
+        .fill
+        .iter()
+        .map(|&name| if name == "text" && takes_edits { "edits/text" } else { name });
     let lead = match call.fill.is_empty() {
         true => msg!("step-call"),
-        false => msg!("step-call-with", fill = call.fill.clone()),
+        false => msg!("step-call-with", fill = fill.collect::<Vec<_>>()),
     };
     [localizer.say(&lead), format!("`{call}`")]
 }

@@ -52,7 +52,16 @@ pub fn put_material(
         if is_known
             || !reply.put_whole(("subject", false), &heading, piece, reply.left * 9 / 10).is_empty()
         {
-            reply.omit("subject", fetch(target));
+            if step.kind == StepKind::Audit {
+                reply.put(
+                    "unread",
+                    false,
+                    format!("{}\n\n", localizer.say(&msg!("audit-read-first"))),
+                );
+            }
+            for target in [target].into_iter().chain(&material.also_read) {
+                reply.omit("subject", fetch(target));
+            }
         }
         if matches!(target, Target::Text(_) | Target::Committed(_)) {
             reply.mark_as_prose("subject");
