@@ -77,7 +77,7 @@ async fn measure_statements(client: &Client) -> Result<()> {
 
 /// The kinds of step for which `next` gathers the most.
 async fn measure_steps(client: &Client) -> Result<()> {
-    for step in ["write", "outlines", "audit"] {
+    for step in ["write", "outlines"] {
         client.call("next", json!({ "action": "redo", "step": step })).await?;
         let mut times = Vec::new();
         for _ in 0..21 {

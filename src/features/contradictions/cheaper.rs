@@ -42,6 +42,9 @@ pub fn cheaper_side(
 
     let (later_count, earlier_count) = (with_later.len(), with_earlier.len());
     Ok(match later_count.cmp(&earlier_count) {
+        std::cmp::Ordering::Equal if later.chapter == earlier.chapter => {
+            (Side::Later, msg!("cheaper-same-chapter"))
+        }
         std::cmp::Ordering::Equal => (Side::Later, msg!("cheaper-less-follows")),
         order => (
             if order.is_lt() { Side::Later } else { Side::Earlier },

@@ -23,6 +23,7 @@ change-later = Cheaper to change: the later passage, in { $chapter }. { $why }
 change-earlier = Cheaper to change: the earlier passage, in { $chapter }. { $why }
 cheaper-other-locked = The other chapter is locked.
 cheaper-fewer-chapters = Chapters that seem to agree with it: { $these }, against { $those } for the other.
+cheaper-same-chapter = Both are in that chapter, so the other costs about the same.
 cheaper-less-follows = Less of the book was written after it.
 word-sure = Sure
 word-likely = Likely
@@ -60,6 +61,7 @@ contradictions-need-audit = contradictions goes with the step of an audit. For o
 audit-batch-done = Read chapters { $range }. Contradictions recorded: { $count }. Chapters left: { $left }.
 audit-given-up = The audit was given up, because the call had neither contradictions nor text. To go on with it: webnovel_next action=redo step=audit chapters={ $range }
 audit-read-first = The chapters did not fit in this reply. Read each with the calls at its end, before you complete the step.
+step-audit-one = Audit { $chapter }
 audit-clean = The audit of chapters { $range } is finished, and no contradiction is on file. Tell the author, and of any remarks that were sent as text, which are in the journal.
 audit-finished = The audit of chapters { $range } is finished. Open contradictions: { $count }. The report is in { $file }.
     .hint = Show it to the author before anything else, and change nothing until they decide: webnovel_query kind=contradiction range={ $range }

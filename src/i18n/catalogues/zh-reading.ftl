@@ -23,6 +23,7 @@ change-later = 改后一处（{ $chapter }）更省事：{ $why }
 change-earlier = 改前一处（{ $chapter }）更省事：{ $why }
 cheaper-other-locked = 另一章已经锁定。
 cheaper-fewer-chapters = 这种说法约有 { $these } 章，另一种约有 { $those } 章。
+cheaper-same-chapter = 不过两处在同一章，改哪处都差不多。
 cheaper-less-follows = 接着它往下写的内容更少。
 word-sure = 确定
 word-likely = 很可能
@@ -60,6 +61,7 @@ contradictions-need-audit = contradictions 只用于通查这一步。单独一�
 audit-batch-done = 第{ $range }章查完，记下 { $count } 处矛盾，还剩 { $left } 章。
 audit-given-up = 这次调用既没有 contradictions 也没有 text，通查到此为止。想接着查：webnovel_next action=redo step=audit chapters={ $range }
 audit-read-first = 这次回复放不下正文。请先用末尾的调用逐章读完，再完成这一步。
+step-audit-one = 通查{ $chapter }
 audit-clean = 第{ $range }章通查完毕，没有记下任何矛盾。请告诉作者；用 text 写过的意见在手记里，也请一并转告。
 audit-finished = 第{ $range }章通查完毕，共有 { $count } 处矛盾待处理，报告存在 { $file }。
     .hint = 请先把报告给作者看，等作者定了再改：webnovel_query kind=contradiction range={ $range }
