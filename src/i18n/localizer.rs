@@ -57,6 +57,15 @@ impl<'a> Localizer<'a> {
         format!("{} {}", self.say(message), self.hint(message)).trim_end().to_owned()
     }
 
+    /// The first `limit` items, followed by a count of the rest.
+    pub fn abridged(&self, mut items: Vec<String>, limit: usize) -> Vec<String> {
+        if items.len() > limit {
+            let count = items.drain(limit..).len();
+            items.push(self.say(&msg!("and-more", count = count)));
+        }
+        items
+    }
+
     /// Formats a single value, such as a name, a number or a list.
     pub fn spell(&self, argument: impl Into<Argument>) -> String {
         self.catalogue.spell(&self.format_nested(&argument.into()), &|text| self.inline(text))

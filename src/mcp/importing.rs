@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::call::Call;
-use super::reply::{Reply, abridged};
+use super::reply::Reply;
 use crate::features::query::Row;
 use crate::features::query::lines::{joined, labelled};
 use crate::features::transfer::{self, Import, ImportOutcome, Imported, ImportedChapter};
@@ -71,7 +71,7 @@ fn reply(localizer: Localizer<'_>, imported: &Imported, is_dry: bool) -> Reply {
         differing = count(ImportOutcome::Differs)
     );
     let held = count(ImportOutcome::Held);
-    let first_few = |names| abridged(localizer, names, MAX_NAMED);
+    let first_few = |names| localizer.abridged(names, MAX_NAMED);
     let divisions =
         divisions.iter().map(|division| division_heading(localizer, division)).collect();
     let details = [

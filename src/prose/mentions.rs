@@ -15,12 +15,19 @@ pub struct Mention<P> {
 
 /// Where `names` occur in `text`, in order. Of overlapping names the longest wins.
 pub fn mentions<P: Copy + PartialEq>(text: &str, names: &[(String, P)]) -> Vec<Mention<P>> {
+    mention_finder(names)(text)
+}
+
+/// As [`mentions`], for many texts: the names are indexed once.
+pub fn mention_finder<P: Copy + PartialEq>(
+    names: &[(String, P)],
+) -> impl Fn(&str) -> Vec<Mention<P>> {
     let mention = |(span, meanings): (Span, Vec<P>)| {
         let person = meanings.first().filter(|first| meanings.iter().all(|other| other == *first));
         Mention { person: person.copied(), span }
     };
     let index: Index<P> = names.iter().map(|(name, person)| (name.as_str(), *person)).collect();
-    index.find(text, &fold_in_place(text)).into_iter().map(mention).collect()
+    move |text| index.find(text, &fold_in_place(text)).into_iter().map(mention).collect()
 }
 
 /// Names to look for. It is built for one chapter, so it must be cheaper to build than an automaton.

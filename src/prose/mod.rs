@@ -52,11 +52,11 @@ pub use frames::Frame;
 pub use habits::{Habit, HabitCounter};
 pub use headings::Headings;
 pub use lexicon::{
-    Class, Classes, Lexicon, Pattern, SOURCES as LEXICON_SOURCES, everyday_words, expand,
-    grammar_words, is_pronoun, is_spaced, key_words,
+    Class, Classes, Lexicon, Pattern, SOURCES as LEXICON_SOURCES, compile_pattern, everyday_words,
+    expand, grammar_words, is_pronoun, is_spaced, key_words,
 };
 pub use locate::Locator;
-pub use mentions::{Mention, mentions};
+pub use mentions::{Mention, mention_finder, mentions};
 pub use metrics::{Length, Style};
 pub use misspellings::{misspellings, sound_alike};
 pub use moods::Mood;

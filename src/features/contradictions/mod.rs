@@ -13,9 +13,7 @@ use serde::Deserialize;
 
 use crate::book::{Reader, Result};
 use crate::rules::{CONTRADICTION, Reported};
-use crate::story::{
-    Certainty, Change, ChapterName, Contradiction, Slot, WorkflowEvent, WorkflowEventKey,
-};
+use crate::story::{Certainty, Change, ChapterName, Contradiction, Slot, WorkflowEvent};
 
 /// A contradiction as the model sends it.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -61,9 +59,8 @@ pub fn for_rule(book: &Reader, slot: &Slot, new: &[Contradiction]) -> Result<Vec
 pub fn changes_for(book: &Reader, found: &[Contradiction]) -> Result<Vec<Change>> {
     let mut changes = Vec::new();
     for found in found {
-        let key = WorkflowEventKey::Contradiction(found.later.chapter, found.finding.clone());
         let event = WorkflowEvent::Contradiction(found.clone());
-        if book.db.workflow_event(&key)?.as_ref() != Some(&event) {
+        if book.db.workflow_event(&event.key())?.as_ref() != Some(&event) {
             changes.push(Change::Event(event));
         }
     }

@@ -7,6 +7,7 @@ use enumset::{EnumSet, EnumSetType};
 use regex::Regex;
 use serde::Deserialize;
 
+use crate::prose::compile_pattern;
 use crate::text::{Language, fold_in_place};
 
 pub type Cues = EnumSet<Cue>;
@@ -70,9 +71,7 @@ impl CueFinder {
             toml::from_str(include_str!("cues.toml")).unwrap_or_default();
         let Source { numeral, cues } = sources.remove(language).unwrap_or_default();
         let compile = |(cue, pattern): (Cue, String)| {
-            let pattern = pattern.trim().replace('\n', "|").replace('#', &numeral);
-            // A word boundary in Unicode keeps the regex from its fast engine.
-            Some((cue, Regex::new(&fold_in_place(&pattern).replace(r"\b", r"(?-u:\b)")).ok()?))
+            Some((cue, compile_pattern(&pattern.replace('#', &numeral))?))
         };
         Self(cues.into_iter().filter_map(compile).collect())
     }

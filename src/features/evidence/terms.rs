@@ -1,10 +1,10 @@
 //! The terms of a chapter's claims, and how much it means for an earlier sentence to share each.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::claims::Claim;
 use crate::book::{Reader, Result};
-use crate::prose::{grammar_words, mentions};
+use crate::prose::{grammar_words, mention_finder};
 use crate::statements::NameUse;
 use crate::store::search::{Analyzer, Corpus, Spread};
 use crate::story::Position;
@@ -75,13 +75,14 @@ impl Terms {
         let sketch = Sketch::of(&sentences);
         let on_file = book.db.spellings_in_use(at, &|name| sketch.may_have(name))?;
         let mut spelled = HashMap::default();
-        for (_, id) in &on_file {
-            spelled.insert(*id, book.db.names_at(*id, at)?);
+        for id in on_file.iter().map(|(_, id)| *id).collect::<HashSet<_>>() {
+            spelled.insert(id, book.db.names_at(id, at)?);
         }
+        let mentions = mention_finder(&on_file);
         let mut by_sentence = HashMap::default();
         for sentence in sentences {
             let mut ids = terms.add(sentence);
-            let named = mentions(sentence, &on_file).into_iter().filter_map(|found| found.person);
+            let named = mentions(sentence).into_iter().filter_map(|found| found.person);
             for name in named.filter_map(|id| spelled.get(&id)).flatten() {
                 let added = terms.add(name);
                 ids.extend(added.into_iter().filter(|id| terms.all[*id].kind == Kind::Word));

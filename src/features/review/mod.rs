@@ -100,6 +100,18 @@ pub fn review(book: &Reader, request: &Review) -> Result<Reviewed> {
     Ok(Reviewed { text, ..reviewed })
 }
 
+/// The evidence for a chapter that was reviewed without it.
+pub fn evidence_for(
+    book: &Reader,
+    name: &ChapterName,
+    text: &str,
+    request: &evidence::Request,
+) -> Result<Evidence> {
+    let slot = book.place(name)?.chapter.slot;
+    check::look_at(book, &slot)?;
+    evidence::gather(book, &slot, text, request)
+}
+
 /// Stores the contradictions that a review of one chapter has verified.
 pub fn record_contradictions(book: &mut Writer, reviewed: &Reviewed) -> Result<()> {
     book.require(Role::Reviewer)?;

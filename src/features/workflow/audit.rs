@@ -86,12 +86,8 @@ pub fn file_report(book: &mut Writer, range: ChapterRange) -> Result<Message> {
     ));
     let mut lines =
         vec![format!("# {title}\n"), localizer.say(&msg!("audit-lead", count = count)) + "\n"];
-    lines.extend(
-        entries.iter().take(MAX_FILED).map(|entry| format!("- {}", entry.row(localizer).line)),
-    );
-    let rest = count.checked_sub(MAX_FILED).filter(|rest| *rest > 0);
-    lines
-        .extend(rest.map(|count| format!("- {}", localizer.say(&msg!("and-more", count = count)))));
+    let rows = entries.iter().map(|entry| entry.row(localizer).line).collect();
+    lines.extend(localizer.abridged(rows, MAX_FILED).iter().map(|row| format!("- {row}")));
     let write = Write { text: Some(lines.join("\n")), ..Write::default() };
     let file = documents::write(book, &Target::Memo(title), &write)?.file;
     Ok(msg!("audit-finished", range = range, count = count, file = file))

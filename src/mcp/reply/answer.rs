@@ -155,7 +155,7 @@ impl Call<'_> {
         let notices = self.notices();
         let mut lines = Vec::new();
         if !notices.is_empty() {
-            let shown = abridged(self.localizer(), notices, MAX_NOTICES);
+            let shown = self.localizer().abridged(notices, MAX_NOTICES);
             lines.push(self.say(msg!("notices")));
             lines.extend(shown.iter().map(|notice| format!("- {notice}")));
             lines.push(String::new());
@@ -164,15 +164,6 @@ impl Call<'_> {
         lines.extend(status.map(|status| self.say(status_line(status))));
         lines.join("\n")
     }
-}
-
-/// The first `limit` items, followed by a count of the rest.
-pub fn abridged(localizer: Localizer<'_>, mut items: Vec<String>, limit: usize) -> Vec<String> {
-    if items.len() > limit {
-        let count = items.drain(limit..).len();
-        items.push(localizer.say(&msg!("and-more", count = count)));
-    }
-    items
 }
 
 /// An error's message and hint in English, for `webnovelctl` and the HTTP API.

@@ -5,7 +5,7 @@ mod impact;
 mod paging;
 mod redact;
 
-pub use answer::{Answer, abridged, in_english};
+pub use answer::{Answer, in_english};
 
 use std::fmt::Display;
 

@@ -144,8 +144,10 @@ impl Tool for Review {
                 review::record_contradictions(book, &reviewed)?;
                 Ok((reviewed, verdict))
             })?;
-            if wants_evidence {
-                reviewed.evidence = call.read(|book| review::review(book, &request))?.evidence;
+            if let Some(wanted) = &request.evidence {
+                let (name, text) = (&reviewed.chapters[0], &reviewed.text);
+                reviewed.evidence =
+                    Some(call.read(|book| review::evidence_for(book, name, text, wanted))?);
             }
             (reviewed, verdict)
         } else {

@@ -94,15 +94,18 @@ impl Lexicon {
         found.map(|(length, kind)| (length, self.class_sets[usize::from(kind)]))
     }
 
-    /// `None` if the language has no such pattern. In the files, a line end separates choices.
+    /// `None` if the language has no such pattern.
     pub fn pattern(&self, pattern: Pattern) -> Option<&Regex> {
         let (source, compiled) = self.patterns.get(&pattern)?;
-        let compile = || {
-            let choices = fold_in_place(source.trim()).replace('\n', "|");
-            Regex::new(&format!("(?m){}", choices.replace(r"\b", r"(?-u:\b)"))).ok()
-        };
-        compiled.get_or_init(compile).as_ref()
+        compiled.get_or_init(|| compile_pattern(&format!("(?m){}", source.trim()))).as_ref()
     }
+}
+
+/// Compiles an expression of a language file, for folded text. A line end separates choices.
+pub fn compile_pattern(source: &str) -> Option<Regex> {
+    let choices = fold_in_place(source.trim()).replace('\n', "|");
+    // A word boundary in Unicode keeps the regex from its fast engine.
+    Regex::new(&choices.replace(r"\b", r"(?-u:\b)")).ok()
 }
 
 /// Whether `c` is a letter or digit of a script that puts spaces between its words.

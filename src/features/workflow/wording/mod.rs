@@ -53,10 +53,6 @@ pub fn render(
         source.lines().partition(|line| is_references(line));
     let instruction = localizer.address_calls(text.join("\n").replace("\n\n\n", "\n\n").trim());
 
-    // The text under work, its evidence and the instruction come on top of what a brief would have.
-    let extra = heading.chars().count()
-        + instruction.chars().count()
-        + sections::extra_length(localizer, step);
     let usual = match (&step.material.briefing, &step.material.evidence) {
         // The model has read the brief too. With that, a chapter's two steps may come to a brief's
         // budget, the evidence itself and an eighth more, so a long brief leaves less for the evidence.
@@ -65,7 +61,12 @@ pub fn render(
             let both = budget.usual.saturating_add(budget.usual / 8 + evidence.length());
             both.saturating_sub(read).max(budget.usual)
         }
-        _ => budget.usual.saturating_add(extra),
+        // The text under work, its evidence and the instruction come on top of what a brief would have.
+        _ => budget.usual.saturating_add(
+            heading.chars().count()
+                + instruction.chars().count()
+                + sections::extra_length(localizer, step),
+        ),
     };
     let whole = budget.whole;
     let done_length = done.map_or(0, |done| done.chars().count() + 2);
