@@ -6,23 +6,19 @@ use super::{Error, Reader, Result};
 use crate::msg;
 use crate::prose::{Length, loses_much};
 use crate::story::{ChapterId, ChapterName, Claim, DocumentKey, EntityId, Fact};
-use crate::text::{Argument, Message};
+use crate::text::{Argument, Message, abridge};
 
 const MAX_LISTED: usize = 20;
+const MAX_PROBLEMS: usize = 15;
 
 /// The first few of a list that may be long, and how many more there are.
 pub fn some_of<T: Into<Argument>>(items: Vec<T>) -> Vec<Argument> {
-    let more = items.len().saturating_sub(MAX_LISTED);
-    let listed = items.into_iter().take(MAX_LISTED).map(Into::into);
-    listed.chain((more > 0).then(|| msg!("and-more", count = more).into())).collect()
+    abridge(items.into_iter().map(Into::into).collect(), MAX_LISTED, Argument::Message)
 }
 
 /// The first of many problems, and a count of the rest, so that a refusal stays short.
-pub fn abridged(mut problems: Vec<Message>) -> Vec<Message> {
-    const MAX_LISTED: usize = 15;
-    let rest = problems.split_off(problems.len().min(MAX_LISTED)).len();
-    problems.extend((rest > 0).then(|| msg!("and-more", count = rest)));
-    problems
+pub fn abridged(problems: Vec<Message>) -> Vec<Message> {
+    abridge(problems, MAX_PROBLEMS, std::convert::identity)
 }
 
 impl Reader<'_> {

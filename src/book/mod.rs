@@ -29,7 +29,7 @@ pub use divergence::OTHER_COPY;
 pub use engine::Engine;
 pub use error::{Code, Error, Result};
 pub use files::{FileStatus, MAX_TEXT_LEN};
-pub use index::{is_embedded, vectors_file};
+pub use index::{Embedding, is_embedded, vectors_file};
 pub use locks::locked;
 pub use open_books::lock_folder;
 pub use places::{Place, canon_has_no_text, not_reached, numbers_within, place_after};

@@ -8,7 +8,7 @@ use regex::Captures;
 use super::redaction::Redactor;
 use crate::i18n::Catalogue;
 use crate::msg;
-use crate::text::{Argument, Language, Message, one_line, pattern};
+use crate::text::{Argument, Language, Message, abridge, one_line, pattern};
 
 /// Starts the name of every tool.
 pub const TOOL_PREFIX: &str = "webnovel_";
@@ -58,12 +58,8 @@ impl<'a> Localizer<'a> {
     }
 
     /// The first `limit` items, followed by a count of the rest.
-    pub fn abridged(&self, mut items: Vec<String>, limit: usize) -> Vec<String> {
-        if items.len() > limit {
-            let count = items.drain(limit..).len();
-            items.push(self.say(&msg!("and-more", count = count)));
-        }
-        items
+    pub fn abridged(&self, items: Vec<String>, limit: usize) -> Vec<String> {
+        abridge(items, limit, |more| self.say(&more))
     }
 
     /// Formats a single value, such as a name, a number or a list.
@@ -86,7 +82,9 @@ impl<'a> Localizer<'a> {
             let value = r#""(?:[^"\\]|\\.)*"|[\w-]+(?:[.,][0-9a-z][\w-]*)*"#;
             format!(r"webnovel_([a-z]+)(?: [a-zA-Z]+=(?:{value}))*( \{{| [a-zA-Z]+=)?")
         });
-        let Some(book) = self.book else { return text.to_owned() };
+        let Some(book) = self.book.filter(|_| text.contains(TOOL_PREFIX)) else {
+            return text.to_owned();
+        };
         let addressed = CALL.replace_all(text, |found: &Captures<'_>| {
             // JSON arguments name the book already, and an unfinished `key=` is for the reader to
             // fill in.

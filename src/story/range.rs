@@ -19,6 +19,11 @@ impl ChapterRange {
     /// The chapters that set a book's style.
     pub const OPENING: Self = Self { first: 1, last: 5 };
 
+    /// For a reader: `3-5`, or just `3` for one chapter.
+    pub fn label(self) -> String {
+        if self.first == self.last { self.first.to_string() } else { self.to_string() }
+    }
+
     /// Reads `7`, `1-14`, `1~14` or `第1章到第14章`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = fold(text);

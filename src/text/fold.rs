@@ -29,24 +29,41 @@ pub(super) fn variants(c: char) -> Vec<char> {
     variants
 }
 
+/// Folds a character that needs no more than that. NFKC is slow, and most text has only these.
+#[inline]
+fn fold_plain(c: char) -> Option<char> {
+    match c {
+        '！'..='～' => Some(fold_char(narrow(c))),
+        '\0'..='\x7f' | '、' | '。' | '〈'..='】' | '‘'..='”' | '—' | '·' | '›' | '×' | '▇' => {
+            Some(fold_char(c))
+        }
+        _ => is_common_han(c).then(|| simplify(c)),
+    }
+}
+
 /// Folds width, case and script.
 pub fn fold(text: &str) -> String {
-    // NFKC is slow, and most text does not need it.
-    let plain = |c: char| match c {
-        '！'..='～' => Some(narrow(c)),
-        '\0'..='\x7f' | '、' | '。' | '〈'..='】' | '‘'..='”' | '—' | '·' | '›' | '×' | '▇' => {
-            Some(c)
-        }
-        _ => is_common_han(c).then_some(c),
-    };
     let mut folded = String::with_capacity(text.len());
     for c in text.chars() {
-        match plain(c) {
-            Some(c) => folded.push(fold_char(c)),
+        match fold_plain(c) {
+            Some(c) => folded.push(c),
             None => return text.nfkc().map(fold_char).collect(),
         }
     }
     folded
+}
+
+/// Whether [`fold`] gives a character that is `wanted`. It seldom has to fold the text for that.
+pub fn folds_to_any(text: &str, wanted: impl Fn(char) -> bool) -> bool {
+    // A mark may combine with the letter before it, so one special character decides for all.
+    let mut is_found = false;
+    for c in text.chars() {
+        match fold_plain(c) {
+            Some(c) => is_found |= wanted(c),
+            None => return fold(text).contains(wanted),
+        }
+    }
+    is_found
 }
 
 /// Folds case and script but keeps every byte offset, so that a match is also a span of the original.

@@ -27,6 +27,14 @@ macro_rules! msg {
     };
 }
 
+/// The first `limit` items. If there are more, `last` makes a last item of the message that counts them.
+pub fn abridge<T>(mut items: Vec<T>, limit: usize, last: impl FnOnce(Message) -> T) -> Vec<T> {
+    let count = items.len().saturating_sub(limit);
+    items.truncate(limit);
+    items.extend((count > 0).then(|| last(msg!("and-more", count = count))));
+    items
+}
+
 impl From<String> for Argument {
     fn from(text: String) -> Self {
         Self::Text(text)

@@ -127,8 +127,7 @@ impl HabitTrend {
 impl ChapterGroup {
     /// `7` or `7-12`.
     pub fn label(&self) -> String {
-        let Self { first, last, .. } = self;
-        if first == last { first.to_string() } else { format!("{first}-{last}") }
+        ChapterRange { first: self.first, last: self.last }.label()
     }
 }
 

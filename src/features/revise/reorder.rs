@@ -198,9 +198,7 @@ fn shift_effect(order: &Order, renumbering: Renumbering) -> Option<Message> {
     let shifted =
         numbers.filter(|&number| Some(number) != moved && renumbering.number(number) != number);
     let (first, last) = (shifted.clone().min()?, shifted.max()?);
-    let span = |first: u32, last: u32| {
-        if first == last { first.to_string() } else { ChapterRange { first, last }.to_string() }
-    };
+    let span = |first: u32, last: u32| ChapterRange { first, last }.label();
     Some(msg!(
         "effect-shift",
         old = span(first, last),

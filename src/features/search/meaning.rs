@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use foldhash::HashSet;
 
-use crate::book::{CallContext, Engine, Reader, is_embedded, vectors_file};
+use crate::book::{CallContext, Embedding, Engine, Reader, is_embedded, vectors_file};
 use crate::msg;
 use crate::store::accounts::Caller;
 use crate::store::search::{self, Corpus, Near, PassageId, TextId, Vector, Vectors, View};
@@ -24,16 +24,19 @@ pub fn meaning_of(
     context: &mut CallContext,
 ) -> Meaning {
     let Some(embedding) = engine.embedding_for(caller) else { return Meaning::default() };
-    match embedding.embedder.embed(&[query], QUERY_TIMEOUT) {
-        Ok(vectors) => {
-            embedding.outage.end_unless_rate_limited();
-            Meaning(vectors.first().map(|numbers| Vector::new(numbers)))
-        }
-        Err(error) => {
-            context.notices.push(failed(error));
+    match embed(embedding, &[query]) {
+        Ok(meanings) => Meaning(meanings.into_iter().next()),
+        Err(notice) => {
+            context.notices.push(notice);
             Meaning::default()
         }
     }
+}
+
+fn embed(embedding: &Embedding, texts: &[&str]) -> Result<Vec<Vector>, Message> {
+    let vectors = embedding.embedder.embed_all(texts, QUERY_TIMEOUT).map_err(failed)?;
+    embedding.outage.end_unless_rate_limited();
+    Ok(vectors.iter().map(|numbers| Vector::new(numbers)).collect())
 }
 
 pub fn near_query<'i>(book: &Reader, view: &View<'i>, Meaning(meaning): &Meaning) -> Vec<Near<'i>> {
@@ -77,18 +80,11 @@ pub fn near_each(
     texts: &[&str],
 ) -> Vec<Vec<(PassageId, f32)>> {
     let Some(embedding) = book.engine.embedding_for(book.caller) else { return Vec::new() };
-    match embedding.embedder.embed_all(texts, QUERY_TIMEOUT) {
-        Ok(vectors) => {
-            embedding.outage.end_unless_rate_limited();
-            let meanings: Vec<_> = vectors.iter().map(|numbers| Vector::new(numbers)).collect();
-            read_vectors(book, |vectors| vectors.nearest_passages(corpus, &meanings))
-                .unwrap_or_default()
-        }
-        Err(error) => {
-            book.notify(failed(error));
-            Vec::new()
-        }
-    }
+    let meanings = embed(embedding, texts).map_err(|notice| book.notify(notice)).ok();
+    let nearest = |meanings: Vec<Vector>| {
+        read_vectors(book, |vectors| vectors.nearest_passages(corpus, &meanings))
+    };
+    meanings.and_then(nearest).unwrap_or_default()
 }
 
 /// An outage concerns every book, so it is reported only when a vector is missing.

@@ -64,7 +64,7 @@ pub fn advance(
         (None, None) => return Err(cannot_skip(book, &task)?),
     };
     let step = task.headline();
-    book.notify_all(rest_of_audit.map(|range| msg!("audit-given-up", range = range.to_string())));
+    book.notify_all(rest_of_audit.map(|range| msg!("audit-given-up", range = range.label())));
     if let Some(text) = text.filter(|_| is_judging) {
         changes.extend(journal_entry(book, text)?);
         book.decide(Operation::Advance, &id, changes)?;
@@ -101,7 +101,7 @@ fn finish_batch(
     book.decide(Operation::Advance, &Task::Audit(batch).id(StepKind::Audit), changes)?;
     match left {
         0 => audit::file_report(book, ChapterRange { first, last: batch.last }),
-        _ => Ok(msg!("audit-batch-done", range = batch.to_string(), count = count, left = left)),
+        _ => Ok(msg!("audit-batch-done", range = batch.label(), count = count, left = left)),
     }
 }
 

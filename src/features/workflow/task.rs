@@ -169,13 +169,13 @@ impl Task {
                 Phase::Commit => msg!("step-commit", chapter = chapter),
             },
             Self::CatchUp(chapter) => msg!("step-catch-up", chapter = chapter),
-            Self::Report(range) => msg!("step-report", range = range.to_string()),
+            Self::Report(range) => msg!("step-report", range = range.label()),
             Self::Close(division) => msg!("step-close", division = division.label()),
             Self::Audit(range) if range.first == range.last => {
                 msg!("step-audit-one", chapter = &ChapterName::Number(range.first))
             }
-            Self::Audit(range) => msg!("step-audit", range = range.to_string()),
-            Self::Final(range) => msg!("step-final", range = range.to_string()),
+            Self::Audit(range) => msg!("step-audit", range = range.label()),
+            Self::Final(range) => msg!("step-final", range = range.label()),
             Self::Done => msg!("step-done"),
         }
     }

@@ -229,7 +229,7 @@ impl<'p> Plan<'p> {
         for number in written.filter_map(|chapter| chapter.slot.name.number()) {
             let gap = ChapterRange { first, last: number.saturating_sub(1) };
             if first <= gap.last && gap.overlaps(span) {
-                gaps.push(if first == gap.last { first.to_string() } else { gap.to_string() });
+                gaps.push(gap.label());
             }
             first = number + 1;
         }
