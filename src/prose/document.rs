@@ -66,6 +66,16 @@ pub struct Document<'a, P> {
 
 impl<'a, P: Copy + Ord> Document<'a, P> {
     pub fn read(scan: Scan<'a, P>, context: &Context<'_, P>) -> Self {
+        let mut document = Self::split(scan);
+        moods::mark(&mut document);
+        subjects::resolve(&mut document, context);
+        frames::mark(&mut document, context.changes);
+        document.lines = speakers::attribute(&document);
+        document
+    }
+
+    /// Only splits the text. Moods, subjects, frames and speakers are left unknown.
+    pub fn split(scan: Scan<'a, P>) -> Self {
         let speech = quotes::speech(scan.text, scan.language);
         let mut tokens = Vec::with_capacity(scan.text.len() / 4);
         let sentences = split_sentences(&scan, &speech, &mut tokens);
@@ -73,10 +83,6 @@ impl<'a, P: Copy + Ord> Document<'a, P> {
         let (lines, clauses) = (Vec::new(), Vec::new());
         let mut document = Self { text, folded, language, sentences, lines, clauses, tokens };
         document.split_clauses();
-        moods::mark(&mut document);
-        subjects::resolve(&mut document, context);
-        frames::mark(&mut document, context.changes);
-        document.lines = speakers::attribute(&document);
         document
     }
 

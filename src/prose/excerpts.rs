@@ -1,5 +1,7 @@
 //! Picks sentences that an edit can name: each is verbatim, and occurs only once in the chapter.
 
+use memchr::memmem::Finder;
+
 use super::{Document, Span};
 use crate::text::Language;
 
@@ -39,9 +41,12 @@ impl<'d, P: Copy> Excerpts<'d, P> {
 
         let (first, mut room) = (self.taken.len(), MAX_LIST_LEN * self.scale);
         for place in places {
+            if self.taken.len() - first == MAX_LISTED {
+                break;
+            }
             let Some(span) = self.unique_around(place) else { continue };
             let length = self.length(&span);
-            if length <= room && self.taken.len() - first < MAX_LISTED {
+            if length <= room {
                 room -= length;
                 self.taken.push(span);
             }
@@ -53,20 +58,27 @@ impl<'d, P: Copy> Excerpts<'d, P> {
     /// The sentences at `place`, or only its clauses if they are long. A repeated one takes in a
     /// neighbour, from its own paragraph if that is enough.
     fn unique_around(&self, place: &Span) -> Option<Span> {
-        let (document, text) = (self.document, self.document.text);
+        let document = self.document;
         let (whole, sentences) = (document.sentences_at(place), &document.sentences);
         let before = &sentences[..sentences.partition_point(|it| it.span.start < whole.start)];
         let start = before.last().map_or(whole.start, |it| it.span.start);
         let end = document.sentence_at(whole.end).map_or(whole.end, |it| it.span.end);
         let clauses = self.clauses_at(place, &whole);
         let choices = [whole.clone(), clauses, start..whole.end, whole.start..end, start..end];
-        let usable = choices.into_iter().map(|span| self.without_odd_quote(span)).filter(|span| {
-            let excerpt = document.slice(span);
+        let mut choices = choices.map(|span| self.without_odd_quote(span));
+        choices.sort_by_key(|span| document.slice(span).contains('\n'));
+        choices.into_iter().find(|span| {
             self.taken.iter().all(|it| it.end <= span.start || span.end <= it.start)
                 && self.length(span) <= MAX_LEN * self.scale
-                && text.find(excerpt) == text.rfind(excerpt)
-        });
-        usable.min_by_key(|span| document.slice(span).contains('\n'))
+                && self.is_unique(span)
+        })
+    }
+
+    fn is_unique(&self, span: &Span) -> bool {
+        let (text, finder) =
+            (self.document.text.as_bytes(), Finder::new(self.document.slice(span)));
+        let rest = text.get(span.start + 1..).unwrap_or_default();
+        finder.find(text) == Some(span.start) && finder.find(rest).is_none()
     }
 
     /// The clauses of `whole` that `place` touches, and the one before, which a simile or a dash hangs on.

@@ -61,8 +61,10 @@ impl Sketch {
             // Pairs rule out nothing in two characters, or in a script with few letters.
             return name.chars().any(|c| !is_cjk(c) || self.has_character(c));
         }
-        let missing = self.pairs(name).filter(|is_there| !is_there).count();
-        let has_given_name = self.pairs(name).last() == Some(true);
+        let (missing, has_given_name) =
+            self.pairs(name).fold((0, false), |(missing, _), is_there| {
+                (missing + usize::from(!is_there), is_there)
+            });
         missing <= 1 || has_given_name || (missing == 2 && self.bridges_first_gap(name))
     }
 

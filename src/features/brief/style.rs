@@ -4,7 +4,7 @@ use super::BriefBuilder;
 use crate::book::Result;
 use crate::features::documents;
 use crate::guide::Form;
-use crate::prose::{Context, Document, pet_phrases};
+use crate::prose::{Document, pet_phrases};
 use crate::story::{DocumentKey, Memory, Origin, Threshold};
 
 const MAX_OVERUSED: usize = 6;
@@ -49,8 +49,7 @@ impl BriefBuilder<'_> {
             earlier.extend(self.db().text(&DocumentKey::Text(chapter.slot.id))?);
         }
         let earlier: Vec<&str> = earlier.iter().map(String::as_str).collect();
-        let context = Context { gender: &|_| None, viewpoint: None, changes: &[] };
-        let document = Document::read(self.names.scan(self.previous_text), &context);
+        let document = Document::split(self.names.scan(self.previous_text));
         // Half of what the gate remarks on, in ten chapters of 3,000.
         let words: u32 =
             self.recent.iter().map(|chapter| chapter.words(self.book().meta.language)).sum();

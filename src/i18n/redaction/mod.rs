@@ -11,6 +11,7 @@ use std::borrow::Cow;
 
 use crate::prose::{Span, sentence_spans, sentences};
 use crate::story::EntityId;
+use crate::text::folds_to_any;
 pub use json::{redact_json, redact_object};
 use subjects::{Subjects, is_phrase, split_marker};
 use tells::Letters;
@@ -75,7 +76,7 @@ impl Redactor {
     /// For Markdown that follows `before`. A sentence is also about its headings, the entries that
     /// it is listed under, and the other fields of its line.
     pub fn redact_after<'a>(&self, subject: &str, before: &str, text: &'a str) -> Cow<'a, str> {
-        if self.is_empty() {
+        if !self.may_give_away(text) {
             return text.into();
         }
         let mut subjects = Subjects::default();
@@ -123,10 +124,23 @@ impl Redactor {
 
     /// Whether `text` reveals a secret. `context` may supply some of the revealing words, but not all.
     pub fn gives_away(&self, context: &str, text: &str) -> bool {
-        let context = Letters::of(context);
-        let text = Letters::of(text);
-        let mut tells = self.secrets.iter().flat_map(|secret| &secret.tells);
-        tells.any(|tell| tell.is_completed_by(&text, &context))
+        self.may_give_away(text) && {
+            let (text, context) = (Letters::of(text), Letters::of(context));
+            self.tells().any(|tell| tell.is_completed_by(&text, &context))
+        }
+    }
+
+    /// A quick test that rules most texts out: whether it has the first letter of any revealing word.
+    fn may_give_away(&self, text: &str) -> bool {
+        let initials = self.tells().flat_map(Tell::initials);
+        let bit = |c: char| 1_u128 << (u32::from(c) % u128::BITS);
+        let filter = initials.clone().fold(0, |filter, c| filter | bit(c));
+        let is_initial = |c| filter & bit(c) != 0 && initials.clone().any(|initial| initial == c);
+        filter != 0 && folds_to_any(text, is_initial)
+    }
+
+    fn tells(&self) -> impl Iterator<Item = &Tell> + Clone {
+        self.secrets.iter().flat_map(|secret| &secret.tells)
     }
 
     /// The whole sentences around `span`, if they reveal a secret. A part of them would pass unredacted.

@@ -51,6 +51,11 @@ impl Tell {
         (!words.is_empty()).then_some(Self(words))
     }
 
+    /// The first letter of each word.
+    pub fn initials(&self) -> impl Iterator<Item = char> + Clone {
+        self.0.iter().flatten().filter_map(|spelling| spelling.chars().next())
+    }
+
     /// Whether `text` has some of the words, and `context` any that it lacks.
     pub fn is_completed_by(&self, text: &Letters, context: &Letters) -> bool {
         let is_in =
