@@ -164,6 +164,14 @@ CREATE TABLE sources (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX sources_by_seq ON sources (seq);
 
+-- The searchable text of each person's card at the end of the book, so that opening the search index
+-- folds no card. It is NULL from a change of the card until the end of the entry, or of the replay.
+CREATE TABLE card_texts (
+    character INTEGER PRIMARY KEY,
+    text      TEXT
+) STRICT;
+CREATE INDEX card_texts_outdated ON card_texts (character) WHERE text IS NULL;
+
 -- The sizes and times of the chain's files when this cache last agreed with them.
 CREATE TABLE local (
     id    INTEGER PRIMARY KEY CHECK (id = 1),

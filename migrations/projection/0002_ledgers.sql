@@ -153,6 +153,7 @@ CREATE TABLE world (
     name     TEXT NOT NULL
 ) STRICT;
 CREATE INDEX world_by_entry ON world (list, entry, position);
+CREATE INDEX world_by_position ON world (position);
 
 CREATE TABLE quantities (
     fact       INTEGER PRIMARY KEY,

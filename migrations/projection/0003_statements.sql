@@ -14,6 +14,7 @@ CREATE TABLE statements (
 ) STRICT;
 CREATE INDEX statements_by_subject ON statements (subject, topic, key, position, seq);
 CREATE INDEX statements_by_key ON statements (topic, key, position, seq);
+CREATE INDEX statements_with_stage ON statements (subject, position) WHERE topic = 'rank' AND body ->> 'amount' IS NOT NULL;
 
 -- How each chapter uses each name. Whether it is a person's is decided from the sums.
 CREATE TABLE names_used (

@@ -327,7 +327,7 @@ fn keep_lost_entries(db: &Projection, folder: &BookFolder) -> Result<bool> {
 
 /// Verifies the chain, as far as record `until` if given, and applies the entries that `db` lacks.
 pub fn replay(chain: &Chain, db: &Projection, until: Option<u64>) -> Result<Replay> {
-    db.reading_afterwards(|| apply_entries(chain, db, until))
+    db.replay(|| apply_entries(chain, db, until))
 }
 
 fn apply_entries(chain: &Chain, db: &Projection, until: Option<u64>) -> Result<Replay> {

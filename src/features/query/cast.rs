@@ -96,14 +96,9 @@ impl Snapshot<'_> {
 
     /// A rank that the prose gives, unless the card of `id` has one from the same chapter or a later one.
     pub fn if_fresher(&self, rank: Option<Placed>, id: Option<EntityId>) -> Result<Option<Placed>> {
-        let db = self.book.db;
-        let Some((position, id)) = rank.as_ref().map(|rank| rank.slot.position).zip(id) else {
-            return Ok(rank);
-        };
-        let declared =
-            db.card(id, self.at)?.and_then(|mut card| card.attributes.remove(&Attribute::Realm));
-        let since = declared.map(|(_, since)| db.chapter(&since.chapter)).transpose()?.flatten();
-        Ok(rank.filter(|_| since.is_none_or(|since| position > since.slot.position)))
+        let id = id.filter(|_| rank.is_some());
+        let declared = id.map(|id| self.book.db.realm_declared_at(id, self.at)).transpose()?;
+        Ok(rank.filter(|rank| declared.flatten() < Some(rank.slot.position)))
     }
 
     fn cast_view(

@@ -56,8 +56,7 @@ impl Prose<'_> {
         // Only a declared ladder is checked against the cards.
         let cards = declared.before.cards.iter().filter(|_| !world.power_system.is_empty());
         for (id, card) in cards {
-            let Some((name, (realm, since))) =
-                declared.names.get(id).zip(card.attributes.get(&Attribute::Realm))
+            let Some((name, realm)) = declared.names.get(id).zip(card.attribute(Attribute::Realm))
             else {
                 continue;
             };
@@ -66,12 +65,11 @@ impl Prose<'_> {
             let Some(last) = self.select(&selection, MAX_LATEST)?.into_iter().find(is_sure) else {
                 continue;
             };
-            let declared_at =
-                self.book.db.chapter(&since.chapter)?.map(|chapter| chapter.slot.position);
-            let is_other = world.tier(&last.dated.value) != world.tier(realm);
-            outdated.extend(
-                (is_other && declared_at.is_none_or(|at| at < last.slot.position)).then_some(*id),
-            );
+            if world.tier(&last.dated.value) != world.tier(realm)
+                && self.book.db.realm_declared_at(*id, self.at)? < Some(last.slot.position)
+            {
+                outdated.insert(*id);
+            }
         }
         Ok(outdated)
     }

@@ -60,14 +60,18 @@ impl Prose<'_> {
     }
 
     pub fn rank(&self, names: &[String]) -> Result<Option<Placed>> {
-        let mut ranks = Vec::new();
+        let (mut ranks, mut has_stages) = (Vec::new(), false);
+        for name in names {
+            has_stages |= self.book.db.has_staged_rank(name, self.at)?;
+        }
         for (name, ladder) in
             names.iter().flat_map(|name| Rank::MAIN_LADDERS.map(|ladder| (name, ladder)))
         {
             let selection = ranks_on(ladder, Some(name));
             let last = self.select(&selection, 1)?;
-            let is_enough = last.iter().all(|rank| {
-                rank.dated.is_sure && rank.dated.verb != Verb::Was && rank.dated.amount.is_some()
+            // A bare realm does not replace an earlier stage of that realm.
+            let is_enough = last.iter().all(|Placed { dated, .. }| {
+                dated.is_sure && dated.verb != Verb::Was && (dated.amount.is_some() || !has_stages)
             });
             ranks.extend(if is_enough { last } else { self.select(&selection, MAX_RANKS)? });
         }

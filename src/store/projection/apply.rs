@@ -1,9 +1,11 @@
 //! Applying an entry. Live writes and replay both come through here.
 
+use std::collections::BTreeSet;
+
 use rusqlite::params;
 
 use super::sql::{Json, label_key};
-use super::{Projection, Result};
+use super::{Error, Projection, Result};
 use crate::prose::{Fingerprints, Length};
 use crate::story::{
     Change, ChapterHead, ChapterId, ChapterName, DocumentKey, EntityKind, Entry, FactId, Slot,
@@ -28,6 +30,9 @@ impl Projection {
             self.follow_contradictions(change)?;
         }
         self.store_readings(&entry.changes)?;
+        if !self.is_replaying() {
+            self.store_card_texts()?;
+        }
         self.back_up_changes(entry, seq)?;
         let documents = entry.documents();
         self.run(
@@ -46,6 +51,22 @@ impl Projection {
                 Json(priors)
             ],
         )
+    }
+
+    /// Runs `apply`, which applies many entries, and only then reads the chapters and folds the cards that
+    /// they changed. So a replay reads no old revision, and uses every core.
+    pub fn replay<T, E: From<Error>>(&self, apply: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        self.unread.replace(Some(BTreeSet::new()));
+        let applied = apply();
+        let unread = Vec::from_iter(self.unread.take().unwrap_or_default());
+        let applied = applied?;
+        self.store_readings_of(&unread)?;
+        self.store_card_texts()?;
+        Ok(applied)
+    }
+
+    fn is_replaying(&self) -> bool {
+        self.unread.borrow().is_some()
     }
 
     pub(super) fn apply_change(&self, change: &Change, seq: i64) -> Result<()> {

@@ -96,7 +96,7 @@ pub struct Projection {
     db: Connection,
     name_cache: RefCell<name_cache::NameCache>,
     last_reading: RefCell<Option<(Digest, Arc<Reading>)>>,
-    /// While readings are put off, the chapters whose text has changed.
+    /// During a replay, the chapters whose text has changed.
     unread: RefCell<Option<BTreeSet<ChapterId>>>,
     is_read_only: Cell<bool>,
     is_batching: Cell<bool>,

@@ -45,9 +45,9 @@ impl Projection {
                 [Json(document)],
                 |row| Ok((row.get(0)?, row.get::<_, u32>(1)? as usize)),
             )?,
-            // Folding every card would be most of the cost of opening a book. The hash of the entry
-            // that last changed one, with the position, identifies its text as well as a digest does.
-            SourceKey::Character(id) => self.optional(
+            // A past card has to be folded, which may never be needed. The hash of the entry that
+            // last changed it, with the position, identifies its text as well as a digest does.
+            SourceKey::Character(id) if cards_at != Position::END => self.optional(
                 "SELECT (SELECT hash FROM entries WHERE seq >= sources.seq ORDER BY seq LIMIT 1) || ?3 FROM sources
                  WHERE key = ?1 AND EXISTS (SELECT 1 FROM characters INDEXED BY characters_current
                                             WHERE subject = ?2 AND until > ?3 AND position <= ?3)",
@@ -84,18 +84,23 @@ impl Projection {
             }
             SourceKey::Record(id) => {
                 let mut facts: Vec<Fact> = self.bodies(
-                    "SELECT body FROM facts WHERE chapter = ? AND (kind = 'power_system'
-                         OR EXISTS (SELECT 1 FROM timeline WHERE fact = id)
-                         OR EXISTS (SELECT 1 FROM world WHERE fact = id)) ORDER BY id",
+                    "SELECT body FROM facts WHERE id IN (
+                         SELECT id FROM facts INDEXED BY facts_by_kind WHERE kind = 'power_system' AND chapter = ?1
+                         UNION ALL SELECT fact FROM chapters CROSS JOIN timeline USING (position) WHERE id = ?1
+                         UNION ALL SELECT fact FROM chapters CROSS JOIN world USING (position) WHERE id = ?1)
+                     AND +chapter = ?1 ORDER BY id",
                     [id],
                 )?;
                 let texts = facts.iter_mut().flat_map(|fact| fact.claim.texts_mut());
                 texts.map(std::mem::take).collect()
             }
-            SourceKey::Character(id) => match self.card(*id, cards_at)? {
-                Some(card) => std::iter::once(self.name(*id)?).chain(values(&card)).collect(),
-                None => Vec::new(),
-            },
+            SourceKey::Character(id) => {
+                let text = match self.stored_card_text(*id, cards_at)? {
+                    Some(text) => text,
+                    None => self.card_text(*id, cards_at)?,
+                };
+                return Ok((!text.is_empty()).then_some(text));
+            }
             SourceKey::Term(id) => {
                 let facts = self.term_facts(Some(*id), cards_at)?;
                 let Some(term) = Canon::fold(facts).terms.remove(id) else { return Ok(None) };
@@ -114,6 +119,26 @@ impl Projection {
         Ok((!parts.is_empty()).then(|| parts.join("\n")))
     }
 
+    /// Empty if the person has no card.
+    fn card_text(&self, id: EntityId, at: Position) -> Result<String> {
+        let Some(card) = self.card(id, at)? else { return Ok(String::new()) };
+        let name = self.optional_value("SELECT name FROM entities WHERE id = ?", [id])?;
+        Ok(Vec::from_iter(name.into_iter().chain(values(&card))).join("\n"))
+    }
+
+    fn stored_card_text(&self, id: EntityId, at: Position) -> Result<Option<String>> {
+        let sql = "SELECT text FROM card_texts WHERE character = ? AND text IS NOT NULL";
+        if at == Position::END { self.optional_value(sql, [id]) } else { Ok(None) }
+    }
+
+    pub(super) fn store_card_texts(&self) -> Result<()> {
+        for id in self.column("SELECT character FROM card_texts WHERE text IS NULL", [])? {
+            let text = self.card_text(id, Position::END)?;
+            self.run("UPDATE card_texts SET text = ? WHERE character = ?", params![text, id])?;
+        }
+        Ok(())
+    }
+
     /// Facts are marked separately, when they are added and removed.
     pub(super) fn mark_sources_of(&self, change: &Change) -> Result<()> {
         match change {
@@ -128,6 +153,7 @@ impl Projection {
                 EntityKind::Debt => SourceKey::Debt(*id),
                 EntityKind::Secret => SourceKey::Secret(*id),
             }),
+            Change::Unname { id } => self.run("DELETE FROM card_texts WHERE character = ?", [id]),
             Change::Memory(Memory { id, .. }) | Change::Forget { memory: id } => {
                 self.mark_changed(&SourceKey::Memory(*id))
             }
@@ -160,6 +186,12 @@ impl Projection {
     fn mark_changed(&self, key: &SourceKey) -> Result<()> {
         if key.kind().is_none() {
             return Ok(());
+        }
+        if let SourceKey::Character(id) = key {
+            self.run(
+                "INSERT INTO card_texts VALUES (?, NULL) ON CONFLICT DO UPDATE SET text = NULL WHERE text IS NOT NULL",
+                [id],
+            )?;
         }
         self.run(
             "INSERT INTO sources VALUES (?, ifnull((SELECT max(seq) FROM entries), 0) + 1)

@@ -1,13 +1,14 @@
 //! Storing each chapter's reading, and selecting the statements that bear on a question.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use rusqlite::{Row, params};
 
 use super::sql::{Json, chapter_name, json};
-use super::{Error, Projection, Result};
+use super::{Projection, Result};
 use crate::statements::{LEAD, NameTotal, NameUse, Reading, Statement, Topic};
 use crate::story::{Change, ChapterId, DocumentKey, Position, Slot, Verdicts};
 use crate::text::{Digest, name_key};
@@ -54,6 +55,20 @@ fn stored(row: &Row<'_>) -> rusqlite::Result<Stored> {
     Ok(Stored { slot, seq: row.get(4)?, statement: json(row, 5)? })
 }
 
+/// Reads the columns from `name` to `female`, which follow the key.
+fn name_use(row: &Row<'_>) -> rusqlite::Result<NameUse> {
+    Ok(NameUse {
+        name: row.get(1)?,
+        short_for: row.get(2)?,
+        mentions: row.get(3)?,
+        acts: row.get(4)?,
+        as_thing: row.get(5)?,
+        male: row.get(6)?,
+        female: row.get(7)?,
+        offset: 0,
+    })
+}
+
 fn subject_key(subject: &str) -> String {
     if subject == LEAD { LEAD.to_owned() } else { name_key(subject) }
 }
@@ -82,22 +97,14 @@ impl Projection {
         Vec::from_iter(texts).chunks(BATCH).try_for_each(|batch| self.store_batch(batch))
     }
 
-    /// Runs `apply`, and only then reads the chapters that it changed. So a replay reads no old revision, and uses every core.
-    pub fn reading_afterwards<T, E: From<Error>>(
-        &self,
-        apply: impl FnOnce() -> Result<T, E>,
-    ) -> Result<T, E> {
-        self.unread.replace(Some(BTreeSet::new()));
-        let applied = apply();
-        let unread = Vec::from_iter(self.unread.take().unwrap_or_default());
-        let applied = applied?;
-        for chapters in unread.chunks(BATCH) {
+    pub(super) fn store_readings_of(&self, chapters: &[ChapterId]) -> Result<()> {
+        for chapters in chapters.chunks(BATCH) {
             let texts = chapters.iter().map(|&chapter| self.text(&DocumentKey::Text(chapter)));
             let texts = texts.collect::<Result<Vec<_>>>()?;
             let texts = texts.iter().map(|text| text.as_deref().unwrap_or_default());
             self.store_batch(&Vec::from_iter(chapters.iter().copied().zip(texts)))?;
         }
-        Ok(applied)
+        Ok(())
     }
 
     fn store_batch(&self, batch: &[(ChapterId, &str)]) -> Result<()> {
@@ -171,35 +178,46 @@ impl Projection {
         self.optional(sql, params![subject, topic.as_str(), key, at, 1], stored)
     }
 
+    /// Whether a rank of `subject`, or of a system's "you", has had a stage by `at`: the 三层 of 练气三层.
+    pub fn has_staged_rank(&self, subject: &str, at: Position) -> Result<bool> {
+        self.value(
+            "SELECT EXISTS (SELECT 1 FROM statements INDEXED BY statements_with_stage WHERE topic = 'rank'
+                 AND body ->> 'amount' IS NOT NULL AND subject IN (?, ?) AND position <= ?)",
+            params![subject_key(subject), LEAD, at],
+        )
+    }
+
     pub fn statements_of(&self, chapter: ChapterId) -> Result<Vec<Statement>> {
         self.bodies("SELECT body FROM statements WHERE chapter = ? ORDER BY seq", [chapter])
     }
 
     /// How the chapters after `after` and up to `at` use each name.
     pub fn name_totals(&self, after: Position, at: Position) -> Result<Vec<NameTotal<Position>>> {
-        let rows = self.rows(
-            "SELECT key, name, short_for, sum(mentions), sum(acts), sum(as_thing), sum(male), sum(female), min(position), max(position)
-             FROM chapters CROSS JOIN names_used ON chapter = id WHERE position > ? AND position <= ? GROUP BY key, name, short_for",
-            [after, at],
-            |row| {
-                let uses = NameUse {
-                    name: row.get(1)?,
-                    short_for: row.get(2)?,
-                    mentions: row.get(3)?,
-                    acts: row.get(4)?,
-                    as_thing: row.get(5)?,
-                    male: row.get(6)?,
-                    female: row.get(7)?,
-                    offset: 0,
-                };
-                Ok((row.get::<_, String>(0)?, NameTotal { uses, first: row.get(8)?, last: row.get(9)? }))
-            },
+        // GROUP BY would sort every row first.
+        let mut spellings: HashMap<String, Vec<NameTotal<Position>>> = HashMap::default();
+        let mut statement = self.db.prepare_cached(
+            "SELECT key, name, short_for, mentions, acts, as_thing, male, female, position
+             FROM chapters CROSS JOIN names_used ON chapter = id WHERE position > ? AND position <= ? ORDER BY position",
         )?;
-        let mut spellings: BTreeMap<String, Vec<NameTotal<Position>>> = BTreeMap::new();
-        for (key, total) in rows {
-            spellings.entry(key).or_default().push(total);
+        let mut rows = statement.query([after, at])?;
+        while let Some(row) = rows.next()? {
+            let (uses, position) = (name_use(row)?, row.get(8)?);
+            let totals = spellings.entry(row.get(0)?).or_default();
+            let spelling = |uses: &NameUse| (uses.name.clone(), uses.short_for.clone());
+            let is_same = |total: &&mut NameTotal<Position>| {
+                total.uses.name == uses.name && total.uses.short_for == uses.short_for
+            };
+            match totals.iter_mut().find(is_same) {
+                Some(total) => {
+                    (total.uses, total.last) = (uses.with(&total.uses), position);
+                }
+                None => {
+                    totals.push(NameTotal { uses, first: position, last: position });
+                    totals.sort_by_cached_key(|total| spelling(&total.uses));
+                }
+            }
         }
-        Ok(spellings.into_values().filter_map(NameTotal::merge).collect())
+        Ok(BTreeMap::from_iter(spellings).into_values().filter_map(NameTotal::merge).collect())
     }
 
     pub fn is_name_used(&self, name: &str, at: Position) -> Result<bool> {

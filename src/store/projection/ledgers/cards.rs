@@ -132,14 +132,27 @@ impl Projection {
         Ok(Canon::fold(facts).cards.remove(&character))
     }
 
-    pub fn status(&self, character: EntityId, at: Position) -> Result<Status> {
+    /// A card with only the field of one slot, which costs far less than the whole.
+    fn card_field(&self, character: EntityId, slot: &str, at: Position) -> Result<Card> {
         let facts = self.placed(
             select_facts!(
-                "SELECT fact FROM characters WHERE slot = 'status' AND subject = ?1 AND position <= ?2 AND until > ?2"
+                "SELECT fact FROM characters WHERE slot = ?3 AND subject = ?1 AND until > ?2 AND position = (
+                     SELECT max(position) FROM characters WHERE slot = ?3 AND subject = ?1 AND position <= ?2)"
             ),
-            params![character, at],
+            params![character, at, slot],
         )?;
-        Ok(Canon::fold(facts).cards.remove(&character).unwrap_or_default().status)
+        Ok(Canon::fold(facts).cards.remove(&character).unwrap_or_default())
+    }
+
+    pub fn status(&self, character: EntityId, at: Position) -> Result<Status> {
+        Ok(self.card_field(character, "status", at)?.status)
+    }
+
+    /// The position of the chapter that declared the realm on a card, if it has one.
+    pub fn realm_declared_at(&self, character: EntityId, at: Position) -> Result<Option<Position>> {
+        let card = self.card_field(character, Attribute::Realm.as_str(), at)?;
+        let Some((_, since)) = card.attributes.get(&Attribute::Realm) else { return Ok(None) };
+        Ok(self.chapter(&since.chapter)?.map(|chapter| chapter.slot.position))
     }
 
     pub fn protagonist(&self, at: Position) -> Result<Option<EntityId>> {
