@@ -80,11 +80,14 @@ pub fn near_each(
     texts: &[&str],
 ) -> Vec<Vec<(PassageId, f32)>> {
     let Some(embedding) = book.engine.embedding_for(book.caller) else { return Vec::new() };
-    let meanings = embed(embedding, texts).map_err(|notice| book.notify(notice)).ok();
-    let nearest = |meanings: Vec<Vector>| {
-        read_vectors(book, |vectors| vectors.nearest_passages(corpus, &meanings))
-    };
-    meanings.and_then(nearest).unwrap_or_default()
+    match embed(embedding, texts) {
+        Ok(meanings) => read_vectors(book, |vectors| vectors.nearest_passages(corpus, &meanings))
+            .unwrap_or_default(),
+        Err(notice) => {
+            book.notify(notice);
+            Vec::new()
+        }
+    }
 }
 
 /// An outage concerns every book, so it is reported only when a vector is missing.

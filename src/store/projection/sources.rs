@@ -122,6 +122,7 @@ impl Projection {
     /// Empty if the person has no card.
     fn card_text(&self, id: EntityId, at: Position) -> Result<String> {
         let Some(card) = self.card(id, at)? else { return Ok(String::new()) };
+        // This runs during a replay, which a missing name must not stop.
         let name = self.optional_value("SELECT name FROM entities WHERE id = ?", [id])?;
         Ok(Vec::from_iter(name.into_iter().chain(values(&card))).join("\n"))
     }

@@ -203,7 +203,6 @@ impl Projection {
         while let Some(row) = rows.next()? {
             let (uses, position) = (name_use(row)?, row.get(8)?);
             let totals = spellings.entry(row.get(0)?).or_default();
-            let spelling = |uses: &NameUse| (uses.name.clone(), uses.short_for.clone());
             let is_same = |total: &&mut NameTotal<Position>| {
                 total.uses.name == uses.name && total.uses.short_for == uses.short_for
             };
@@ -211,11 +210,12 @@ impl Projection {
                 Some(total) => {
                     (total.uses, total.last) = (uses.with(&total.uses), position);
                 }
-                None => {
-                    totals.push(NameTotal { uses, first: position, last: position });
-                    totals.sort_by_cached_key(|total| spelling(&total.uses));
-                }
+                None => totals.push(NameTotal { uses, first: position, last: position }),
             }
+        }
+        // The order decides between spellings that are used equally often.
+        for totals in spellings.values_mut() {
+            totals.sort_by_cached_key(|it| (it.uses.name.clone(), it.uses.short_for.clone()));
         }
         Ok(BTreeMap::from_iter(spellings).into_values().filter_map(NameTotal::merge).collect())
     }
