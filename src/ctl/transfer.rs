@@ -21,7 +21,7 @@ use crate::mcp::{Upload, ranges};
 use crate::msg;
 use crate::platform::permissions::default_file_permissions;
 use crate::story::LAST_CHAPTER;
-use crate::text::{Decoded, Language, decode_lossy};
+use crate::text::{Language, decode};
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -118,9 +118,7 @@ impl Folder {
             let path = entry.map_err(|error| unreadable(root, error))?.into_path();
             if let Some(relative) = path.strip_prefix(root).ok().filter(|_| path.is_file()) {
                 let name = relative.as_os_str().as_encoded_bytes();
-                let Decoded { text, has_bad_bytes, .. } = decode_lossy(name, None);
-                let text =
-                    if has_bad_bytes { name.escape_ascii().to_string() } else { text.into() };
+                let text = decode(name).unwrap_or_else(|| name.escape_ascii().to_string());
                 files.insert(text, relative.to_owned());
             }
             if files.len() > MAX_FILES {

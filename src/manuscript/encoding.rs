@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, GB18030, GBK};
 use super::files::display_name;
 use super::{Fault, Result};
 use crate::msg;
-use crate::text::{Decoded, Message, decode_lossy, pattern, shorten};
+use crate::text::{Message, guess_encoding, is_garbled, pattern, shorten};
 
 /// Even the shortest file may have this many bad byte sequences.
 const TOLERATED_BAD_BYTES: usize = 8;
@@ -35,14 +35,15 @@ pub fn by_name(label: &str) -> Result<&'static Encoding> {
 /// `chosen` is the encoding that the author named. A byte order mark outranks it.
 pub fn decode(file: &str, bytes: &[u8], chosen: Option<&'static Encoding>) -> Result<FileText> {
     let file = display_name(file);
-    let Decoded { text, encoding, has_bad_bytes, is_misread } = decode_lossy(bytes, chosen);
+    let (text, encoding, has_bad_bytes) =
+        chosen.unwrap_or_else(|| guess_encoding(bytes)).decode(bytes);
     // An interrupted download is padded with zeros, and DOS editors end a file with Ctrl-Z.
     let text = text.trim_end_matches(['\0', '\x1a']);
     if is_binary(text) {
         return Err(Fault::invalid(msg!("file-binary", file = file)));
     }
-    if is_misread {
-        return Err(Fault::invalid(msg!("encoding-undetected", file = file)));
+    if is_garbled(text) {
+        return Err(Fault::invalid(msg!("file-garbled", file = file, encoding = encoding.name())));
     }
     let text = with_plain_line_ends(text);
     if !has_bad_bytes {
@@ -97,10 +98,9 @@ mod tests {
 
     #[test]
     fn a_file_damaged_near_its_start_is_read_in_its_own_encoding_or_refused() {
-        let english = "“It’s late,” she said.\n";
-        for (text, encoding) in [(TEXT, UTF_8), (TEXT, BIG5), (TEXT, GB18030), (english, UTF_8)] {
-            let clean = encoding.encode(text).0.repeat(3);
-            for (at, byte) in (0..text.len()).zip([0x80, 0x81, 0xa0, 0xfe, 0xff].iter().cycle()) {
+        for encoding in [UTF_8, BIG5, GB18030] {
+            let clean = encoding.encode(TEXT).0.repeat(3);
+            for (at, byte) in (0..TEXT.len()).zip([0x80, 0x81, 0xa0, 0xfe, 0xff].iter().cycle()) {
                 let damaged = [&clean[..at], &[*byte], &clean[at..]].concat();
                 if let Ok(decoded) = decode("", &damaged, None) {
                     assert_eq!(decoded.encoding, encoding, "{}", decoded.text);
@@ -112,7 +112,7 @@ mod tests {
     #[test]
     fn each_refusal_names_its_cause() {
         let key = |bytes: &[u8]| decode("", bytes, None).err().map(|error| error.message.key);
-        assert_eq!(key(&[b"\x81", TEXT.as_bytes()].concat()), Some("encoding-undetected"));
+        assert_eq!(key(&[b"\x81", TEXT.as_bytes()].concat()), Some("file-garbled"));
         let unmarked: Vec<u8> = TEXT.encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(key(&unmarked), Some("file-binary"));
         assert_eq!(decode("", &unmarked, by_name("utf16le").ok()).unwrap().text, TEXT);

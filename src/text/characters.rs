@@ -31,3 +31,9 @@ pub fn is_cjk(c: char) -> bool {
         || matches!(c, '\u{20000}'..='\u{323af}' | '々' | '〇')
         || is_kana(c)
 }
+
+/// Whether most of `text` is accented letters and odd signs, as is Chinese that was taken for Western text.
+pub fn is_garbled(text: &str) -> bool {
+    let is_odd = |c: &char| matches!(c, '\u{a1}'..='ÿ') && !matches!(c, '×' | '·');
+    text.chars().filter(is_odd).count() * 2 > text.chars().count()
+}

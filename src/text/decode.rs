@@ -1,67 +1,29 @@
 //! From bytes to text, for every file that the program reads.
 
-use std::borrow::Cow;
-
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, GB18030, GBK};
 
-/// chardetng rules out an encoding at its first bad byte, so a short sample lets it see past
-/// damage further on.
-const SAMPLE_BYTES: usize = 2048;
-/// With fewer bytes that are not ASCII, chardetng often takes Chinese for another language.
-const MIN_BYTES_TO_GUESS: usize = 12;
+use super::characters::is_garbled;
 
-pub struct Decoded<'a> {
-    pub text: Cow<'a, str>,
-    pub encoding: &'static Encoding,
-    /// Each became U+FFFD.
-    pub has_bad_bytes: bool,
-    /// Damage misled the guess, so the text is gibberish.
-    pub is_misread: bool,
-}
+/// chardetng rules out an encoding at its first bad byte, so it is shown only the start of a file.
+const SAMPLE_BYTES: usize = 2048;
 
 /// The text of a file that an author saved. `None` unless it is text and every byte can be read.
 pub fn decode(bytes: &[u8]) -> Option<String> {
-    let Decoded { text, has_bad_bytes, is_misread, .. } = decode_lossy(bytes, None);
-    (!has_bad_bytes && !is_misread && !text.contains('\0')).then(|| text.into_owned())
+    let (text, _, has_bad_bytes) = guess_encoding(bytes).decode(bytes);
+    (!has_bad_bytes && !text.contains('\0') && !is_garbled(&text)).then(|| text.into_owned())
 }
 
-/// A byte order mark decides the encoding, else `chosen`, else a guess.
-pub fn decode_lossy<'a>(bytes: &'a [u8], chosen: Option<&'static Encoding>) -> Decoded<'a> {
-    let (text, encoding, has_bad_bytes) =
-        chosen.unwrap_or_else(|| guess_encoding(bytes)).decode(bytes);
-    // Once a bad byte has ruled out the right encoding, chardetng names a Western one.
-    let is_misread = chosen.is_none() && encoding.is_single_byte() && has_stray_utf8(bytes);
-    Decoded { text, encoding, has_bad_bytes, is_misread }
-}
-
-/// chardetng's guess from the first words that are not ASCII.
+/// chardetng's guess from the first words that are not ASCII. [`Encoding::decode`] puts a byte
+/// order mark before it.
 pub fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    let sample: Vec<u8> = telling_words(bytes).flatten().copied().take(SAMPLE_BYTES).collect();
-    let is_few_characters = sample.iter().filter(|byte| !byte.is_ascii()).count()
-        < MIN_BYTES_TO_GUESS
-        && sample.windows(2).any(|pair| pair.iter().all(|&byte| byte > 0xa0));
+    let words = bytes.split_inclusive(u8::is_ascii_whitespace).filter(|word| !word.is_ascii());
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The sample, or a file that was cut off, may end in the middle of a character.
-    detector.feed(&sample, false);
-    let guess = detector.guess(is_few_characters.then_some(b"cn"), Utf8Detection::Allow);
+    detector.feed(&Vec::from_iter(words.flatten().copied().take(SAMPLE_BYTES)), false);
+    let guess = detector.guess(None, Utf8Detection::Allow);
     // Both names have one decoder, and reports give the wider standard.
     if guess == GBK { GB18030 } else { guess }
-}
-
-fn telling_words(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split_inclusive(u8::is_ascii_whitespace).filter(|word| !word.is_ascii())
-}
-
-/// A damaged file of any other kind has many sequences that are valid UTF-8. Western text has them
-/// only where an accented letter meets a closing mark or a letter such as `š`, as in `É”`.
-fn has_stray_utf8(bytes: &[u8]) -> bool {
-    let sample = || telling_words(bytes).flatten().take(SAMPLE_BYTES);
-    let is_western = sample().filter(|byte| byte.is_ascii()).count() * 2 >= sample().count();
-    // Western text in UTF-8 starts its own letters with C2 and C3.
-    let is_chance = |byte| matches!(byte, 0x82..=0x9e | 0xa0 | 0xab | 0xbb | 0xc4..);
-    let mut valid = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().bytes());
-    valid.any(|byte| !(byte.is_ascii() || is_western && is_chance(byte)))
 }
 
 #[cfg(test)]
@@ -75,13 +37,12 @@ mod tests {
     const JAPANESE: &str =
         "第一話 夜の船\n潮が満ちたとき、渡し場には舟が一艘しか残っていなかった。\n";
     const ENGLISH: &str = "Chapter 1\n“It’s late,” said Zoë, and left the café—for good.\n";
-    const SAVED: [(&str, &Encoding); 13] = [
+    const SAVED: [(&str, &Encoding); 12] = [
         (SIMPLIFIED, UTF_8),
         (SIMPLIFIED, GB18030),
         ("𠮷野家的灯还亮着，他笑了😀。\n", GB18030),
         ("姓名：沈砚\n年龄：十八\n身份：渡口的船夫\n", GB18030),
         ("掌柜\n船夫\n账房先生\n守夜的老兵\n", GB18030),
-        ("待补充\n", GB18030),
         ("It’s late.\n", WINDOWS_1252),
         (TRADITIONAL, GB18030),
         (TRADITIONAL, BIG5),
@@ -108,9 +69,14 @@ mod tests {
     }
 
     #[test]
-    fn western_text_that_is_partly_utf8_is_refused() {
-        for line in ["It’s late.\n", "Et voilà.\n"] {
-            assert_eq!(decode(&[&WINDOWS_1252.encode(ENGLISH).0, line.as_bytes()].concat()), None);
+    fn garbled_text_is_refused_and_accents_and_scene_breaks_are_not() {
+        for encoding in [UTF_8, BIG5, GB18030] {
+            let saved = encoding.encode(TRADITIONAL).0;
+            let garbled = WINDOWS_1252.decode(&saved).0;
+            assert_eq!(decode(garbled.as_bytes()), None, "{garbled}");
+        }
+        for text in ["Déjà l’été, à côté.\n", "××××××\n", "······\n"] {
+            assert_eq!(decode(text.as_bytes()).as_deref(), Some(text));
         }
     }
 

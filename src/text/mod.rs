@@ -15,9 +15,9 @@ mod pattern;
 mod sketch;
 mod suggest;
 
-pub use characters::{is_cjk, is_hiragana, is_kana, is_katakana, is_letter};
+pub use characters::{is_cjk, is_garbled, is_hiragana, is_kana, is_katakana, is_letter};
 pub use chinese::{simplify, to_traditional};
-pub use decode::{Decoded, decode, decode_lossy, guess_encoding};
+pub use decode::{decode, guess_encoding};
 pub use digest::Digest;
 pub use finder::Finder;
 pub use fold::{fold, fold_in_place, folds_to_any, letters, name_key, words};

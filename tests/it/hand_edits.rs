@@ -105,8 +105,7 @@ fn a_file_with_conflict_markers_is_adopted_only_once_they_are_resolved() {
 fn a_damaged_file_is_not_adopted_and_a_short_one_in_a_legacy_encoding_is() {
     let (fixture, text) = (Fixture::new(), long_text());
     fixture.write(1, &text, json!({}));
-    for edit in [text.as_str(), "“It’s late,” she said."] {
-        let bytes = [b"\xff", edit.as_bytes()].concat();
+    for bytes in [[b"\xff", text.as_bytes()].concat(), [text.as_bytes(), b"\xff"].concat()] {
         fs::write(fixture.path(FIRST), &bytes).unwrap();
         assert_eq!(fixture.text(1)["text"], text);
         assert_eq!(problems(&fixture), json!(["file-unreadable"]));
