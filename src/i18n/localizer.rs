@@ -108,7 +108,8 @@ impl<'a> Localizer<'a> {
             }
             text = self.address_calls(&text);
         }
-        self.redact(&text).into_owned()
+        self.redactor.redact_field("", &mut text);
+        text
     }
 
     fn with_redacted_arguments<'m>(&self, message: &'m Message) -> Cow<'m, Message> {

@@ -44,26 +44,31 @@ fn fold_plain(c: char) -> Option<char> {
 /// Folds width, case and script.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    for c in text.chars() {
-        match fold_plain(c) {
-            Some(c) => folded.push(c),
-            None => return text.nfkc().map(fold_char).collect(),
-        }
-    }
+    for_each_folded(text, |c| folded.push(c));
     folded
 }
 
-/// Whether [`fold`] gives a character that is `wanted`. It seldom has to fold the text for that.
-pub fn folds_to_any(text: &str, wanted: impl Fn(char) -> bool) -> bool {
-    // A mark may combine with the letter before it, so one special character decides for all.
-    let mut is_found = false;
-    for c in text.chars() {
-        match fold_plain(c) {
-            Some(c) => is_found |= wanted(c),
-            None => return fold(text).contains(wanted),
+/// Passes on the characters that [`fold`] gives.
+#[inline]
+pub fn for_each_folded(text: &str, mut take: impl FnMut(char)) {
+    let mut rest = text;
+    while !rest.is_empty() {
+        // The last plain character is held back, since a mark may follow that combines with it.
+        let (mut held, mut special) = (None, None);
+        for (at, c) in rest.char_indices() {
+            let Some(folded) = fold_plain(c) else {
+                special = Some(at);
+                break;
+            };
+            held.replace((at, folded)).into_iter().for_each(|(_, c)| take(c));
         }
+        let Some(special) = special else { return held.into_iter().for_each(|(_, c)| take(c)) };
+        let start = held.map_or(0, |(at, _)| at);
+        let length = rest[special..].find(|c| fold_plain(c).is_some());
+        let end = length.map_or(rest.len(), |length| special + length);
+        rest[start..end].nfkc().map(fold_char).for_each(&mut take);
+        rest = &rest[end..];
     }
-    is_found
 }
 
 /// Folds case and script but keeps every byte offset, so that a match is also a span of the original.
@@ -128,6 +133,17 @@ mod tests {
         assert_eq!(name_key("亚瑟·潘"), name_key("亞瑟・潘"));
         assert_ne!(name_key("王林"), name_key("王林生"));
         assert_ne!(name_key("A+"), name_key("A"));
+    }
+
+    #[test]
+    fn folding_in_runs_equals_normalising_the_whole() {
+        let samples =
+            ['A', 'ｅ', '說', '，', '…', '\u{301}', '\u{3099}', 'か', 'ᄀ', 'ᅡ', '㎏', 'ﬁ'];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let text: String = (0..6).filter_map(|_| random.choice(samples)).collect();
+            assert_eq!(fold(&text), String::from_iter(text.nfkc().map(fold_char)), "{text}");
+        }
     }
 
     #[test]

@@ -20,7 +20,7 @@ pub use chinese::{simplify, to_traditional};
 pub use decode::{decode, guess_encoding};
 pub use digest::Digest;
 pub use finder::Finder;
-pub use fold::{fold, fold_in_place, folds_to_any, letters, name_key, words};
+pub use fold::{fold, fold_in_place, for_each_folded, letters, name_key, words};
 pub use invisible::without_invisible;
 pub use language::Language;
 pub use message::{Argument, Message, abridge};
@@ -48,7 +48,11 @@ pub fn shorten(text: &str, limit: usize) -> String {
 
 /// `text` on one line, so that it cannot start a heading or a list item of a reply.
 pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        line.extend([if line.is_empty() { "" } else { " " }, word]);
+    }
+    line
 }
 
 /// Whether a host's name cannot be registered in public DNS, so that only a local network has it.

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 
 use crate::prose::{Span, sentence_spans, sentences};
 use crate::story::EntityId;
-use crate::text::folds_to_any;
+use crate::text::{for_each_folded, is_letter};
 pub use json::{redact_json, redact_object};
 use subjects::{Subjects, is_phrase, split_marker};
 use tells::Letters;
@@ -81,7 +81,7 @@ impl Redactor {
         }
         let mut subjects = Subjects::default();
         before.lines().for_each(|line| subjects.read(line));
-        if !self.gives_away(&self.context(subjects.all(subject)), text) {
+        if !self.completes_a_tell(&self.context(subjects.all(subject)), text) {
             return text.into();
         }
         let mut redacted = String::new();
@@ -124,19 +124,31 @@ impl Redactor {
 
     /// Whether `text` reveals a secret. `context` may supply some of the revealing words, but not all.
     pub fn gives_away(&self, context: &str, text: &str) -> bool {
-        self.may_give_away(text) && {
-            let (text, context) = (Letters::of(text), Letters::of(context));
-            self.tells().any(|tell| tell.is_completed_by(&text, &context))
-        }
+        self.may_give_away(text) && self.completes_a_tell(context, text)
     }
 
-    /// A quick test that rules most texts out: whether it has the first letter of any revealing word.
+    fn completes_a_tell(&self, context: &str, text: &str) -> bool {
+        let (text, context) = (Letters::of(text), Letters::of(context));
+        self.tells().any(|tell| tell.is_completed_by(&text, &context))
+    }
+
+    /// A quick test that rules most texts out: whether it has the start of any revealing word.
     fn may_give_away(&self, text: &str) -> bool {
-        let initials = self.tells().flat_map(Tell::initials);
+        let openings = self.tells().flat_map(Tell::openings);
         let bit = |c: char| 1_u128 << (u32::from(c) % u128::BITS);
-        let filter = initials.clone().fold(0, |filter, c| filter | bit(c));
-        let is_initial = |c| filter & bit(c) != 0 && initials.clone().any(|initial| initial == c);
-        filter != 0 && folds_to_any(text, is_initial)
+        let filter = openings.clone().fold(0, |filter, (_, c)| filter | bit(c));
+        if filter == 0 {
+            return false;
+        }
+        let (mut last, mut is_found) = (None, false);
+        for_each_folded(text, |c| {
+            if is_letter(c) {
+                let opens = |(first, second): (Option<_>, _)| second == c && first.or(last) == last;
+                is_found |= filter & bit(c) != 0 && openings.clone().any(opens);
+                last = Some(c);
+            }
+        });
+        is_found
     }
 
     fn tells(&self) -> impl Iterator<Item = &Tell> + Clone {
@@ -216,5 +228,14 @@ mod tests {
         let redactor = redactor("Mara Voss is the heir", &["Mara Voss", "heir"]);
         assert_eq!(redactor.redact("MARA-VOSS, the heiress."), Redactor::MARK);
         assert_eq!(redactor.redact("Mara Voss took their boat."), "Mara Voss took their boat.");
+    }
+
+    #[test]
+    fn a_word_is_found_across_marks_and_if_it_has_one_letter() {
+        assert_eq!(
+            redactor("城主是内奸", &["城主", "内奸"]).redact("城…主是內-奸"),
+            Redactor::MARK
+        );
+        assert_eq!(redactor("她是妖", &["妖"]).redact("妖？"), Redactor::MARK);
     }
 }

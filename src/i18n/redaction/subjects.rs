@@ -54,5 +54,5 @@ pub fn split_marker(line: &str) -> (&str, &str) {
 
 /// Whether no sentence ends in `text`, as in a name or a title.
 pub fn is_phrase(text: &str) -> bool {
-    sentences(&format!("{text} ")).nth(1).is_none()
+    sentences(&[text, " "].concat()).nth(1).is_none()
 }

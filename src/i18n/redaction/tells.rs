@@ -1,6 +1,6 @@
 //! The words by which a sentence gives a secret away.
 
-use crate::text::{fold, is_cjk, is_letter};
+use crate::text::{for_each_folded, is_cjk, is_letter};
 
 /// A text's folded letters, run together.
 pub struct Letters {
@@ -13,7 +13,7 @@ impl Letters {
     pub fn of(text: &str) -> Self {
         let (mut letters, mut starts) = (String::with_capacity(text.len()), Vec::new());
         let mut in_word = false;
-        for c in fold(text).chars() {
+        for_each_folded(text, |c| {
             let is_letter = is_letter(c);
             let is_alphabetic = is_letter && !is_cjk(c);
             if is_alphabetic && !in_word {
@@ -23,7 +23,7 @@ impl Letters {
                 letters.push(c);
             }
             in_word = is_alphabetic;
-        }
+        });
         Self { letters, starts }
     }
 
@@ -51,9 +51,13 @@ impl Tell {
         (!words.is_empty()).then_some(Self(words))
     }
 
-    /// The first letter of each word.
-    pub fn initials(&self) -> impl Iterator<Item = char> + Clone {
-        self.0.iter().flatten().filter_map(|spelling| spelling.chars().next())
+    /// The first two letters of each word. A word of one letter has `None` before it.
+    pub fn openings(&self) -> impl Iterator<Item = (Option<char>, char)> + Clone {
+        self.0.iter().flatten().filter_map(|spelling| {
+            let mut letters = spelling.chars();
+            let first = letters.next()?;
+            Some(letters.next().map_or((None, first), |second| (Some(first), second)))
+        })
     }
 
     /// Whether `text` has some of the words, and `context` any that it lacks.
