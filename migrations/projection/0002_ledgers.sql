@@ -71,6 +71,7 @@ CREATE INDEX characters_current ON characters (subject, until, position);
 CREATE INDEX characters_by_slot ON characters (slot, subject, position);
 CREATE INDEX characters_changing ON characters (subject, position) WHERE slot != 'appears';
 CREATE INDEX characters_taking ON characters (slot, position) WHERE takes;
+CREATE INDEX characters_holding ON characters (until, position, slot, subject) WHERE slot GLOB 'items *' AND NOT is_loss;
 CREATE INDEX characters_appearing ON characters (position, until, subject) WHERE slot = 'appears';
 CREATE INDEX characters_major ON characters (until, position, subject) WHERE is_major;
 CREATE INDEX characters_named ON characters (list, until, position, entry, subject) WHERE list IS NOT NULL;

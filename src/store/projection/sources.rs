@@ -22,13 +22,16 @@ impl Projection {
 
     /// The characters and terms whose cards may differ between two points of the story.
     pub fn cards_changed_between(&self, from: Position, to: Position) -> Result<Vec<SourceKey>> {
+        // A card also changes when somebody else takes an item that is on it.
         let people = self.column(
             "SELECT id FROM entities WHERE kind = 'character' AND (
                  EXISTS (SELECT 1 FROM characters INDEXED BY characters_changing
                          WHERE subject = id AND slot != 'appears' AND position > ?1 AND position <= ?2)
                  OR (SELECT min(position) FROM characters WHERE slot = 'appears' AND subject = id) BETWEEN ?1 + 1 AND ?2)
-             UNION SELECT subject FROM characters WHERE slot IN (
-                 SELECT slot FROM characters INDEXED BY characters_taking WHERE takes AND position > ?1 AND position <= ?2)",
+             UNION SELECT subject FROM characters AS held INDEXED BY characters_holding
+             WHERE slot GLOB 'items *' AND NOT is_loss AND until > ?1 AND position <= ?1 AND EXISTS (
+                 SELECT 1 FROM characters INDEXED BY characters_taking
+                 WHERE takes AND slot = held.slot AND position > ?1 AND position <= ?2)",
             [from, to],
         )?;
         let terms = "SELECT DISTINCT term FROM terms WHERE position > ? AND position <= ?";

@@ -31,6 +31,8 @@ pub struct Index {
     pub(super) stored_sizes: Vec<Size>,
     /// Kept between searches, since fresh memory of this size takes longer to get than to fill.
     pub(super) estimates: Cell<Vec<Estimate>>,
+    /// Likewise. It has only zeros between uses.
+    pub(super) repeats: Cell<Vec<u32>>,
     /// The slots of the texts that are not stored.
     pub(super) unstored: BTreeSet<usize>,
     pub(super) totals: Totals,
@@ -154,6 +156,7 @@ impl Index {
             stored_slots: vec![NO_TEXT; snapshot.number_limit()],
             stored_sizes: vec![Size::default(); snapshot.number_limit()],
             estimates: Cell::default(),
+            repeats: Cell::default(),
             snapshot,
             texts: Vec::new(),
             slots: HashMap::default(),

@@ -172,14 +172,16 @@ impl Postings<'_> {
         }
         let mut repeats = Vec::new();
         self.view.look_up(&format!("{}{REPEAT_MARK}", self.term))?.counts(max, &mut repeats)?;
-        // Every text with a repeat is in `found`.
-        let mut next = 0;
+        // A table by text number is filled and read several times faster than two lists are merged.
+        let mut by_text = self.view.index.repeats.take();
+        by_text.resize(self.view.number_limit(), 0);
+        repeats.iter().for_each(|repeat| by_text[repeat.text as usize] = repeat.count);
+        // Every text with a repeat is in `found`, so this leaves only zeros.
         for posting in found {
-            let Some(repeat) = repeats.get(next) else { break };
-            let is_same = repeat.text == posting.text;
-            posting.passages = posting.count.saturating_sub(repeat.count * u32::from(is_same));
-            next += usize::from(is_same);
+            let repeats = std::mem::take(&mut by_text[posting.text as usize]);
+            posting.passages = posting.count.saturating_sub(repeats);
         }
+        self.view.index.repeats.set(by_text);
         Ok(())
     }
 
