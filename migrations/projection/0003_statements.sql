@@ -13,6 +13,7 @@ CREATE TABLE statements (
     PRIMARY KEY (chapter, seq)
 ) STRICT;
 CREATE INDEX statements_by_subject ON statements (subject, topic, key, position, seq);
+CREATE INDEX statements_by_topic ON statements (subject, topic, position, seq);
 CREATE INDEX statements_by_key ON statements (topic, key, position, seq);
 CREATE INDEX statements_with_stage ON statements (subject, position) WHERE topic = 'rank' AND body ->> 'amount' IS NOT NULL;
 

@@ -3,6 +3,7 @@
 //! A feature imports only those that come before it in the order of `docs/architecture.md`.
 
 pub mod brief;
+pub mod catch_up;
 pub mod check;
 pub mod commit;
 pub mod contradictions;

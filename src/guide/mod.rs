@@ -11,7 +11,7 @@ mod style;
 
 pub use agents::{Prompt, Skill, handout};
 pub use forms::Form;
-pub use occasions::{Occasion, STANDING_RULES};
+pub use occasions::{OUTLINE_RULE, Occasion, STANDING_RULES};
 pub use pages::{Page, PageKind, genre_of};
 pub use slices::{Guide, Override, Owner, Slice, references};
 pub use spec::spec_problems;

@@ -1,8 +1,10 @@
 //! Which slices of the guide a chapter's brief carries.
 
+/// The one of [`STANDING_RULES`] that a book with no outlines does without.
+pub const OUTLINE_RULE: &str = "ground.outline";
 /// The slices for every chapter, the most important first.
 pub const STANDING_RULES: [&str; 6] = [
-    "ground.outline",
+    OUTLINE_RULE,
     "prose.tells",
     "debts.hook",
     "genre.chapter",

@@ -67,6 +67,24 @@ impl<'a> Localizer<'a> {
         self.catalogue.spell(&self.format_nested(&argument.into()), &|text| self.inline(text))
     }
 
+    /// The name of a field that an author or another tool made up: `emotional_state` is "emotional state".
+    pub fn field_name(&self, name: &str) -> Argument {
+        pattern!(HUMP, "([a-z])([A-Z])");
+        if self.catalogue.has_word(name) || !name.is_ascii() {
+            return Argument::Word(name.to_owned());
+        }
+        let key = HUMP.replace_all(name, "${1}_$2").replace(['.', ' '], "_").to_lowercase();
+        // An importer adds this where a value does not suit its field.
+        let key = key.strip_suffix("_note").unwrap_or(&key);
+        match self.catalogue.has_word(key) {
+            true => Argument::Word(key.to_owned()),
+            false if name.contains(['_', '.']) || HUMP.is_match(name) => {
+                key.replace('_', " ").into()
+            }
+            false => name.into(),
+        }
+    }
+
     /// Redacts a whole document, and keeps its line breaks.
     pub fn redact<'t>(&self, text: &'t str) -> Cow<'t, str> {
         self.redactor.redact(text)

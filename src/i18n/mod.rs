@@ -62,6 +62,10 @@ impl Catalogue {
         self.format(message.key, Some("hint"), &message.arguments, filter).unwrap_or_default()
     }
 
+    pub fn has_word(&self, word: &str) -> bool {
+        self.bundle.has_message(&format!("word-{word}"))
+    }
+
     pub fn spell(&self, argument: &Argument, filter: TextFilter<'_>) -> String {
         match argument {
             Argument::Text(text) => filter(text),
@@ -106,6 +110,7 @@ fn english() -> String {
         include_str!("catalogues/en-commit.ftl"),
         include_str!("catalogues/en-export.ftl"),
         include_str!("catalogues/en-habits.ftl"),
+        include_str!("catalogues/en-present.ftl"),
         include_str!("catalogues/en-reading.ftl"),
         include_str!("catalogues/en-statements.ftl"),
         include_str!("catalogues/en-services.ftl"),
@@ -124,6 +129,7 @@ fn chinese() -> String {
         include_str!("catalogues/zh-commit.ftl"),
         include_str!("catalogues/zh-export.ftl"),
         include_str!("catalogues/zh-habits.ftl"),
+        include_str!("catalogues/zh-present.ftl"),
         include_str!("catalogues/zh-reading.ftl"),
         include_str!("catalogues/zh-statements.ftl"),
         include_str!("catalogues/zh-services.ftl"),

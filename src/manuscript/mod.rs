@@ -130,6 +130,7 @@ pub struct Lore {
     pub logline: Option<String>,
     pub target_words: Option<u32>,
     pub target_chapters: Option<u32>,
+    pub chapter_words: Option<u32>,
     pub canon: Record,
     /// Chapter outlines are not among these, but in `outlines`.
     pub documents: Vec<(DocumentKey, String)>,

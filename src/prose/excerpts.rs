@@ -12,7 +12,7 @@ const MAX_LISTED: usize = 5;
 const MAX_LEN: usize = 60;
 const MAX_LIST_LEN: usize = 140;
 const PAUSES: [char; 6] = ['，', '；', '：', '、', ',', ';'];
-const QUOTE_MARKS: [char; 7] = ['“', '”', '「', '」', '『', '』', '"'];
+pub const QUOTE_MARKS: [char; 7] = ['“', '”', '「', '」', '『', '』', '"'];
 
 /// Hands out excerpts of one chapter. No two overlap, so all can be replaced in one call.
 pub struct Excerpts<'d, P> {

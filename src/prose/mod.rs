@@ -3,12 +3,14 @@
 //! [`Scan`] finds the names. [`Document::read`] then cuts tokens and clauses, and marks moods,
 //! subjects, frames and speakers, in that order.
 
+mod abridging;
 mod address;
 mod contract;
 mod cues;
 mod document;
 mod excerpts;
 mod fingerprints;
+mod footers;
 mod frames;
 mod habits;
 mod headings;
@@ -43,11 +45,13 @@ mod word;
 
 use std::ops::Range;
 
+pub use abridging::abridge;
 pub use address::OldName;
 pub use contract::{Contract, SceneContract, is_style_guide};
 pub use document::{Clause, Context, Document, Sentence};
-pub use excerpts::Excerpts;
+pub use excerpts::{Excerpts, QUOTE_MARKS};
 pub use fingerprints::Fingerprints;
+pub use footers::{is_footer, is_remark_of, story_of};
 pub use frames::Frame;
 pub use habits::{Habit, HabitCounter};
 pub use headings::Headings;

@@ -20,6 +20,8 @@ pub struct Background {
     pub replaced: Option<String>,
     /// Whether any chapter of the book has an outline.
     pub is_outlined: bool,
+    /// The author has declined planning.
+    pub is_unplanned: bool,
     pub chapter_target: u32,
     /// The last few chapters, the latest first.
     pub recent: Vec<EarlierChapter>,
@@ -35,10 +37,12 @@ pub struct Background {
     /// `None` in a book that never opened a question.
     pub open_questions: Option<Vec<EntityId>>,
     pub layers_opened: Vec<Layer>,
-    /// The last chapter that paid a debt, or else the first that planted one.
+    /// The last chapter that paid a debt or may have, or else the first that planted one.
     pub last_payoff: Option<u32>,
     /// Major characters who have been away longest. Their cards are in the canon.
     pub unseen: Vec<EntityId>,
     pub has_parts: bool,
+    /// The numbers of the last few imported chapters that have no facts yet, the latest first.
+    pub unrecorded: Vec<u32>,
     pub contradictions: Vec<Reported>,
 }

@@ -21,6 +21,7 @@ mod suggested_fix;
 mod test_scene;
 mod track;
 mod undeclared;
+mod unrecorded;
 
 use std::collections::HashSet;
 
@@ -33,6 +34,7 @@ pub use roster::Roster;
 pub use stated::Stated;
 pub use submission::Submission;
 pub use suggested_fix::{Rewrite, SuggestedFix};
+pub use unrecorded::MAX_UNRECORDED;
 
 use crate::story::{EntityId, Level, Severity, Threshold};
 use crate::text::{Digest, name_key};
@@ -109,6 +111,7 @@ pub fn review(submission: &Submission<'_>, scope: Scope) -> Vec<Finding> {
         .flat_map(|group| group.rules)
         .filter(|rule| scope == Scope::Everything || is_among(rule.name, &contradictions))
         .flat_map(|rule| run(rule, submission))
+        .filter_map(|finding| submission.background.allowing_for_unrecorded(finding))
         .collect();
     // A sentence that contradicts a card is not reported again for contradicting the prose.
     let is_in = |finding: &Finding, group: &Group| is_among(finding.rule, &[group.rules]);

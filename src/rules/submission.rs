@@ -90,6 +90,12 @@ impl Submission<'_> {
         Some(self.number.saturating_sub(chapter.number()?))
     }
 
+    /// As [`Self::chapters_since`], but only as far back as every chapter has its facts.
+    pub(super) fn recorded_since(&self, chapter: &ChapterName) -> Option<u32> {
+        let unrecorded = self.background.unrecorded.first().copied().unwrap_or(0);
+        Some(self.number.saturating_sub(chapter.number()?.max(unrecorded)))
+    }
+
     /// Where the chapter declares that a flashback starts.
     fn flashback_start(&self) -> Option<usize> {
         let flashbacks = self

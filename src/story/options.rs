@@ -91,7 +91,7 @@ thresholds! {
     AuditBatch = 20;
     AuditWords = 5000;
     EvidenceChars = 8000;
-    CatchUpBatch = 5;
+    CatchUpBatch = 8;
     ChequeGrace = 5;
     SuspenseAging = 40;
     SuspenseIdle = 50;

@@ -13,6 +13,8 @@ pub struct Rhythm {
     pub gaps: Vec<(Strand, u32)>,
     /// The latest chapters in a row that served the main plot alone.
     pub quest_run: u32,
+    /// How many chapters follow the last one that has no strand on file, and so may have served any.
+    pub since_unlabelled: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +49,7 @@ impl Rhythm {
         Self {
             gaps: gaps.map(|&(strand, gap)| (strand, gap + 1)).collect(),
             quest_run: if strands == [Strand::Quest] { self.quest_run + 1 } else { 0 },
+            since_unlabelled: self.since_unlabelled.map(|count| count + 1),
         }
     }
 
@@ -56,8 +59,9 @@ impl Rhythm {
         let absences = self
             .gaps
             .iter()
+            .map(|&(strand, gap)| (strand, gap.min(self.since_unlabelled.unwrap_or(gap))))
             .filter(|(strand, gap)| *gap >= options.threshold(strand.longest_gap()))
-            .map(|&(strand, chapters)| RedLine::Absent { strand, chapters });
+            .map(|(strand, chapters)| RedLine::Absent { strand, chapters });
         run.into_iter().chain(absences).collect()
     }
 }
@@ -92,7 +96,8 @@ mod tests {
     #[test]
     fn lines_are_crossed_at_their_thresholds() {
         let lines = |gap, quest_run| {
-            Rhythm { gaps: vec![(Strand::Fire, gap)], quest_run }.red_lines(&Options::default())
+            Rhythm { gaps: vec![(Strand::Fire, gap)], quest_run, since_unlabelled: None }
+                .red_lines(&Options::default())
         };
         assert_eq!(lines(9, 5), []);
         let absent = RedLine::Absent { strand: Strand::Fire, chapters: 10 };

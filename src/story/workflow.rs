@@ -52,7 +52,7 @@ vocabulary!(
 
 vocabulary!(
     /// Work that goes through the book chapter by chapter.
-    Milestone { Outlines, Report, Final }
+    Milestone { Outlines, Report, Final, Cast, Present, Threads }
 );
 
 /// A piece of work that can be skipped, or gone back to.
@@ -62,12 +62,17 @@ pub enum WorkItem {
     Document(DocumentKey),
     Scale,
     Cast,
+    /// Skipping it skips the steps that take over an imported book.
     CatchUp,
     Write(ChapterId),
     Revise(ChapterId),
     Review(ChapterId),
     Audit(ChapterRange),
     Report(ChapterRange),
+    /// Recording the imported chapters of a range.
+    History(ChapterRange),
+    /// Every outline of a part, a volume or a chapter.
+    Planning,
 }
 
 /// Work that the author asked for, which comes before the usual next step.

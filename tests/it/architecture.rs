@@ -49,7 +49,7 @@ const LAYERS: [(&str, &str); 26] = [
 
 /// A feature may import those before it.
 const FEATURES: &str = "declare stated query documents search memory history contradictions \
-    evidence check impact review brief create transfer workflow commit revise doctor status dashboard";
+    evidence check impact review brief create transfer workflow commit catch_up revise doctor status dashboard";
 
 const WITHOUT_IO: [&str; 7] = ["text", "story", "prose", "statements", "guide", "rules", "i18n"];
 

@@ -29,6 +29,7 @@ mod ledgers;
 mod manual;
 mod model;
 mod plagiarism;
+mod present;
 mod process;
 mod prompts;
 mod recovery;

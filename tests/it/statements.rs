@@ -147,10 +147,7 @@ fn a_fact_outranks_its_own_and_earlier_chapters_and_a_later_statement_outranks_i
     assert_eq!(warnings(&fixture, 4, "陆照野笑了。他如今是练气一层。").len(), 1);
     fixture.write(4, "陆照野笑了。他突破到了练气五层。", json!({}));
     assert_eq!(lead(&fixture)["realm"], "练气五层");
-    assert_mentions(
-        &fixture.ok("context", json!({ "chapter": 5 }))["text"],
-        "陆照野是练气五层（第4章）",
-    );
+    assert_mentions(&fixture.ok("context", json!({ "chapter": 5 }))["text"], "练气五层（第4章）");
 }
 
 #[test]

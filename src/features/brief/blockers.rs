@@ -9,16 +9,16 @@ use crate::text::Message;
 const MAX_UNCHECKED: u32 = 20;
 
 impl BriefBuilder<'_> {
-    pub fn blockers(&self, has_outline: bool, cast: &Cast) -> Result<Vec<Message>> {
+    pub fn blockers(&self, is_unplanned: bool, cast: &Cast) -> Result<Vec<Message>> {
         let (slot, last) = (&self.chapter.slot, self.snapshot.number);
-        let pending = self.db().pending_count(self.snapshot.at)?;
         let missing = [
             self.chapter.locked.then(|| msg!("brief-locked", argument = slot.name.to_string())),
             (slot.name.number() > Some(last + 1)).then(|| msg!("brief-gap", last = last)),
             (self.chapter.revision > 0)
                 .then(|| msg!("brief-rewrite", revision = self.chapter.revision)),
-            (!has_outline).then(|| msg!("brief-no-outline", argument = slot.name.to_string())),
-            (pending > 0).then(|| msg!("brief-pending", count = pending)),
+            (!self.has_outline && !is_unplanned)
+                .then(|| msg!("brief-no-outline", argument = slot.name.to_string())),
+            is_unplanned.then(|| msg!("brief-unplanned")),
         ];
         let gone = cast.cards.iter().filter_map(|card| {
             let chapter = card.status_chapter.as_ref()?;

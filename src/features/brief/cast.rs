@@ -1,20 +1,19 @@
 //! Who is in the chapter.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::BriefBuilder;
 use crate::book::Result;
 use crate::features::query::CharacterView;
 use crate::prose::{Contract, Meaning};
-use crate::story::{ChapterName, EntityId, Status};
+use crate::story::{EntityId, Status};
 
 const MAX_ON_STAGE: usize = 16;
 /// If the outline names nobody, this many recently seen characters are the cast.
 const RECENTLY_SEEN: u32 = 6;
 const MAX_NAMED: usize = 20;
 const MAX_ABSENT: u32 = 10;
-const MAX_RANKED: usize = 4;
 
 pub struct Cast {
     /// The viewpoint character first.
@@ -27,8 +26,8 @@ pub struct Cast {
     pub strangers: Vec<String>,
     /// The last to die, vanish or leave, besides those in `cards`.
     pub absent: Vec<(String, Status)>,
-    /// The main people of the last chapters whose rank the prose gives later than any card does, each with it and its chapter.
-    pub ranked: Vec<(String, String, ChapterName)>,
+    /// Whether the outline names any of them.
+    pub is_planned: bool,
 }
 
 impl BriefBuilder<'_> {
@@ -42,7 +41,7 @@ impl BriefBuilder<'_> {
         let mut named = people(&contract.cast.join("\n"));
         let has_cast = !named.is_empty();
         // A name of one character is more often part of a word, so a list of the cast decides.
-        let mentions = self.scan.mentions().iter();
+        let mentions = self.scan.mentions().iter().filter(|_| self.has_outline);
         let mentions =
             mentions.filter(|(span, _)| !has_cast || self.about[span.clone()].chars().count() > 1);
         named.extend(mentions.filter_map(|(_, meaning)| meaning.person()));
@@ -50,7 +49,8 @@ impl BriefBuilder<'_> {
             contract.cast.iter().take(MAX_NAMED).filter(|entry| people(entry).is_empty());
         let strangers = strangers.map(|entry| (*entry).to_owned()).collect();
         let lead = db.protagonist(at)?.filter(|lead| !has_cast || named.contains(lead));
-        let recent = if named.is_empty() { db.cast(at, RECENTLY_SEEN)? } else { Vec::new() };
+        let is_planned = !named.is_empty();
+        let recent = if is_planned { Vec::new() } else { self.recently_seen()? };
         let first = pov.or(planned).or(lead);
         let mut seen = HashSet::new();
         let mut candidates = (first.into_iter().chain(named).chain(lead).chain(recent))
@@ -78,22 +78,21 @@ impl BriefBuilder<'_> {
                 status => absent.push((db.name(id)?, status)),
             }
         }
-        Ok(Cast { cards, ids, others, strangers, absent, ranked: self.ranked_in_prose()? })
+        Ok(Cast { cards, ids, others, strangers, absent, is_planned })
     }
 
-    fn ranked_in_prose(&self) -> Result<Vec<(String, String, ChapterName)>> {
-        let prose = self.snapshot.prose()?;
-        let mut names = prose.recent.clone();
-        names.sort_by_key(|total| Reverse(total.uses.mentions));
-        names.truncate(MAX_RANKED);
-        let mut ranked = Vec::new();
-        for known in prose.people(names)? {
-            let rank = prose.rank(&known.names())?;
-            let rank = self.snapshot.if_fresher(rank, known.id)?;
-            ranked.extend(
-                rank.map(|rank| (known.person.name, rank.dated.statement.value, rank.slot.name)),
-            );
+    /// Those on file whom the previous chapter names most, or else those who were declared last.
+    fn recently_seen(&self) -> Result<Vec<EntityId>> {
+        let mut counts = BTreeMap::<EntityId, usize>::new();
+        for person in self.names.scan(self.previous_text).meanings().filter_map(Meaning::person) {
+            *counts.entry(person).or_default() += 1;
         }
-        Ok(ranked)
+        if counts.is_empty() {
+            return Ok(self.db().cast(self.snapshot.at, RECENTLY_SEEN)?);
+        }
+        let mut people = Vec::from_iter(counts.keys().copied());
+        people.sort_by_key(|person| Reverse(counts[person]));
+        people.truncate(RECENTLY_SEEN as usize);
+        Ok(people)
     }
 }

@@ -1,5 +1,7 @@
 //! The promises that this chapter should think of.
 
+use std::cmp::Reverse;
+
 use super::BriefBuilder;
 use crate::book::Result;
 use crate::features::query::DebtView;
@@ -10,6 +12,10 @@ use crate::story::{DocumentKey, EntityId, Threshold};
 const MAX_DEBTS: usize = 10;
 const MAX_ALSO_DUE: usize = 12;
 const MAX_COMING: usize = 5;
+/// With no outline to choose by, the last few that were planted are listed.
+const MAX_LATEST: usize = 6;
+/// In chapters. A debt that is overdue for longer is only counted, unless the outline speaks of it.
+const MAX_OVERDUE: u32 = 50;
 const MAX_PASSAGES: usize = 5;
 /// Bytes on each side of the evidence, well beyond what is shown.
 const NEARBY: usize = 1200;
@@ -34,13 +40,20 @@ impl BriefBuilder<'_> {
     /// ones must not hide what is due today.
     pub fn debts(&self, touched: &[EntityId]) -> Result<Debts> {
         let horizon = self.number + self.book().meta.options.threshold(Threshold::DueSoon);
-        let (mut open, later): (Vec<_>, Vec<_>) =
-            self.open_debts.iter().copied().partition(|(id, due)| {
-                touched.contains(id) || due.is_some_and(|due| due <= horizon)
-            });
+        let mut live = self.db().without_maybe_paid(self.open_debts.clone(), self.snapshot.at)?;
+        live.retain(|(id, due)| {
+            !touched.contains(id) && due.is_none_or(|due| due + MAX_OVERDUE >= self.number)
+        });
+        live.extend(self.open_debts.iter().filter(|(id, _)| touched.contains(id)));
+        let mut latest = Vec::from_iter(live.iter().map(|(id, _)| *id));
+        latest.sort_unstable_by_key(|id| Reverse(*id));
+        latest.truncate(if self.has_outline { 0 } else { MAX_LATEST });
+        let (mut open, later): (Vec<_>, Vec<_>) = live.into_iter().partition(|(id, due)| {
+            touched.contains(id) || due.map_or(latest.contains(id), |due| due <= horizon)
+        });
         open.sort_by_key(|(id, due)| {
             let distance = due.map_or(u32::MAX, |due| due.abs_diff(self.number));
-            (distance > 0 && !touched.contains(id), distance)
+            (distance > 0 && !touched.contains(id), distance, *id)
         });
         let mut listed: Vec<Due> = Vec::new();
         for (id, _) in open.iter().take(MAX_DEBTS) {

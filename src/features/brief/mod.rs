@@ -8,8 +8,11 @@ mod cast;
 mod debts;
 mod knowledge;
 mod occasions;
+mod outdated;
 mod plan;
+mod present;
 mod recall;
+mod recent;
 mod reply;
 mod sections;
 pub mod slices;
@@ -30,11 +33,11 @@ use crate::features::query::{self, ChapterView, Snapshot};
 use crate::guide::Occasion;
 use crate::i18n::Redactor;
 use crate::msg;
-use crate::prose::{Contract, Names, Scan, SceneContract, ending};
+use crate::prose::{Contract, Names, Scan, SceneContract};
 use crate::rules::Roster;
 use crate::store::projection::{Chapter, Projection};
 use crate::story::{
-    BookMeta, ChapterName, Division, DocumentKey, EntityId, EntityKind, Slot, Tier,
+    BookMeta, ChapterName, Division, DocumentKey, EntityId, EntityKind, Slot, Tier, WorkItem,
 };
 use crate::text::{Argument, Digest, Language, Message, Sketch};
 use cast::Cast;
@@ -54,6 +57,8 @@ pub struct Briefing {
     pub blockers: Vec<Message>,
     pub waiting_draft: Option<Message>,
     pub outline: Option<String>,
+    /// The book is written on without outlines.
+    pub is_unplanned: bool,
     /// What the outline says must not be revealed.
     pub forbidden: Vec<String>,
     /// The chapters before, the one that this goes on from last.
@@ -61,10 +66,13 @@ pub struct Briefing {
     pub ending: String,
     pub story_day: Option<i64>,
     pub cast: Cast,
+    pub present: present::Present,
     pub knowledge: Knowledge,
     pub debts: debts::Debts,
     pub plan: Vec<Message>,
     pub world_notes: world_notes::WorldNotes,
+    /// In place of the summaries that the last chapters lack, the latest first.
+    pub abridged: Vec<Extract>,
     /// Of the volumes and then the parts that are over, the latest first.
     pub summaries: Vec<Extract>,
     pub recalled: Vec<Extract>,
@@ -84,7 +92,8 @@ struct BriefBuilder<'s> {
     snapshot: &'s Snapshot<'s>,
     chapter: &'s Chapter,
     number: u32,
-    /// The outline's substance, without the sentences that give a hidden secret away.
+    has_outline: bool,
+    /// The outline's substance, or with no outline the previous chapter's ending. It is redacted.
     about: &'s str,
     /// The names in `about`.
     scan: Scan<'s, EntityId>,
@@ -124,7 +133,8 @@ pub fn gather(book: &Reader, name: Option<&ChapterName>, pov: Option<&str>) -> R
         written.map(|text| redact_outline(&text, &snapshot.redactor, language)).unzip();
     let scene = SceneContract::read(outline.as_deref().unwrap_or_default(), language);
     let contract = &scene.checked;
-    let about = Contract::substance(outline.as_deref().unwrap_or_default(), language);
+    let ending = recent::ending(&snapshot, recent.first(), &previous_text);
+    let about = outline.as_ref().map_or(ending.clone(), |text| Contract::substance(text, language));
     let mut roster = check::roster(book, slot, &Sketch::of(&[&about, &previous_text]))?;
     roster.people = snapshot.on_file(roster.people)?;
     let names = roster.names(language);
@@ -132,6 +142,7 @@ pub fn gather(book: &Reader, name: Option<&ChapterName>, pov: Option<&str>) -> R
         snapshot: &snapshot,
         chapter,
         number,
+        has_outline: outline.is_some(),
         about: &about,
         scan: names.scan(&about),
         roster: &roster,
@@ -141,9 +152,13 @@ pub fn gather(book: &Reader, name: Option<&ChapterName>, pov: Option<&str>) -> R
         open_debts: book.db.open_debts(at)?,
     };
     let pov = pov.map(|name| snapshot.identify(EntityKind::Character, name)).transpose()?;
-    let cast = builder.cast(pov, contract)?;
+    let mut cast = builder.cast(pov, contract)?;
+    let mut present = builder.present(&mut cast, &ending)?;
 
-    let ending = builder.ending();
+    let is_imported =
+        recent.iter().any(|chapter| chapter.head.pending) && !book.db.has_outlines()?;
+    let is_unplanned =
+        outline.is_none() && (is_imported || book.db.is_skipped(WorkItem::Planning)?);
     let recall = builder.recall()?;
     let debts = builder.debts(&recall.debts)?;
     let views = recent.iter().rev().map(|chapter| snapshot.chapter_view(chapter.clone()));
@@ -153,14 +168,15 @@ pub fn gather(book: &Reader, name: Option<&ChapterName>, pov: Option<&str>) -> R
         meta: book.meta.clone(),
         length: contract.length.unwrap_or(book.meta.chapter_target()),
         receipt: receipt(book, slot)?,
-        blockers: builder.blockers(outline.is_some(), &cast)?,
+        blockers: builder.blockers(is_unplanned, &cast)?,
         waiting_draft: (book.db.document_info(&DocumentKey::Draft(slot.id))?)
             .map(|draft| waiting_draft(&slot.name, draft.origin)),
         forbidden: forbidden.unwrap_or_default(),
         recent: views.collect::<Result<_>>()?,
         story_day: book.db.story_day(at)?,
         plan: builder.plan()?,
-        world_notes: builder.world_notes(&cast, &recall.settings)?,
+        world_notes: builder.world_notes(&cast, &recall.settings, &mut present)?,
+        abridged: builder.abridged(&ending)?,
         summaries: builder.division_summaries()?,
         style: builder.style()?,
         recalled: recall.passages_besides(&debts, &ending),
@@ -170,7 +186,9 @@ pub fn gather(book: &Reader, name: Option<&ChapterName>, pov: Option<&str>) -> R
         debts,
         ending,
         cast,
+        present,
         outline,
+        is_unplanned,
     })
 }
 
@@ -206,15 +224,5 @@ impl BriefBuilder<'_> {
 
     fn db(&self) -> &Projection {
         self.snapshot.book.db
-    }
-
-    /// With no summary, more of the text stands in for it.
-    fn ending(&self) -> String {
-        let usual = if self.book().meta.language == Language::English { 1500 } else { 500 };
-        let has_summary = self.recent.first().is_some_and(|last| last.head.summary.is_some());
-        let length = if has_summary { usual } else { usual * 2 };
-        // Redacted before it is cut, since a secret may not be recognised in half a sentence.
-        let redacted = self.snapshot.redactor.redact(ending(self.previous_text, length * 3));
-        ending(&redacted, length).to_owned()
     }
 }

@@ -25,7 +25,7 @@ impl BriefBuilder<'_> {
         let board = volume.and_then(|volume| volume.board).unwrap_or_default();
         let is_now =
             |turn: Option<Turn>| turn.is_some_and(|turn| turn.chapter == Some(self.number));
-        let asks_for = |kind| scene.asks_for(kind, self.about, meta.language);
+        let asks_for = |kind| self.has_outline && scene.asks_for(kind, self.about, meta.language);
         let mut due = debts.listed.iter().filter_map(|due| due.debt.planned_payoff);
         let mut last_seen =
             cast.cards.iter().filter_map(|card| card.last_chapter.as_ref()?.number());

@@ -27,8 +27,7 @@ impl BriefBuilder<'_> {
             self.snapshot.red_lines()?.into_iter().map(|line| msg!("todo-pacing", line = line)),
         );
         plan.extend(self.hook_advice());
-        let last_payoff = self.db().last_payoff(self.snapshot.at)?;
-        if let Some(last) = last_payoff.map(|at| self.db().last_number(at)).transpose()? {
+        if let Some(last) = self.db().last_possible_payoff(self.snapshot.at)? {
             let count = self.snapshot.number.saturating_sub(last);
             let is_late = count >= self.book().meta.options.threshold(Threshold::PayoffEvery);
             plan.extend(is_late.then(|| msg!("brief-payoff-due", count = count)));

@@ -61,7 +61,9 @@ impl BriefBuilder<'_> {
         let mut recall = Recall::default();
         // Twice as many, since some are in the brief already or may not be shown.
         let mut doubtful = 0;
-        for Related { key, span, score, query } in cues.in_prose(&PROSE, 2 * MAX_PASSAGES)? {
+        // An ending has too many words that the chapter will not be about.
+        let limit = if self.has_outline { 2 * MAX_PASSAGES } else { 0 };
+        for Related { key, span, score, query } in cues.in_prose(&PROSE, limit)? {
             doubtful += usize::from(score < SURE);
             if doubtful > MAX_DOUBTFUL {
                 break;
@@ -81,7 +83,7 @@ impl BriefBuilder<'_> {
         let is_secret = |key: &SourceKey| matches!(key, SourceKey::Secret(_));
         let open: HashSet<EntityId> = self.open_debts.iter().map(|(id, _)| *id).collect();
         let is_open = |key: &SourceKey| matches!(key, SourceKey::Debt(id) if open.contains(id));
-        let related = (cues.elsewhere(&SETTING, MAX_SECTIONS, is_setting)?.into_iter())
+        let related = (cues.elsewhere(&SETTING, limit.min(MAX_SECTIONS), is_setting)?.into_iter())
             .chain(cues.elsewhere(&ENTRY, MAX_ENTRIES, is_secret)?)
             .chain(cues.elsewhere(&ENTRY, MAX_ENTRIES, is_open)?);
         for Related { key, span, .. } in related {

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cast::Cast;
+use super::present::Present;
 use super::{BriefBuilder, Extract};
 use crate::book::Result;
 use crate::features::documents;
 use crate::guide::Form;
+use crate::msg;
 use crate::prose::{Headings, Span, looks_ahead, mentions, sentences};
 use crate::rules::Roster;
 use crate::store::search::passages;
@@ -39,10 +40,10 @@ impl BriefBuilder<'_> {
     /// Also returns a setting that had more than fits.
     pub fn sections(
         &self,
-        cast: &Cast,
         related: &[(String, Span)],
+        present: &mut Present,
     ) -> Result<(Vec<Extract>, Option<String>)> {
-        let names = cast.cards.iter().map(|card| card.name.as_str());
+        let names = present.people.iter().map(|(name, _)| name.as_str());
         let about = names.chain([self.about]).collect::<Vec<_>>().join("\n");
         let (mut found, mut cut) = (Vec::new(), None);
         for info in self.db().settings()?.into_iter().filter(|info| info.origin != Origin::Template)
@@ -86,15 +87,20 @@ impl BriefBuilder<'_> {
                     self.snapshot.redactor.redact_part(name, &text, span.start..span.start + end);
                 // What a setting plans for later chapters has not happened.
                 let past = sentences(&shown).filter(|sentence| !looks_ahead(sentence, self.number));
-                let (label, text) = (section.path.join(" › ").into(), past.collect::<String>());
-                if text.contains(is_letter) {
-                    found.push((reason, name.clone(), Extract { label, text }));
+                let (label, text) = (section.path.join(" › "), past.collect::<String>());
+                let is_new = found.iter().all(|(_, _, _, other)| *other != text);
+                if is_new && text.contains(is_letter) {
+                    found.push((reason, name.clone(), label, text));
                 }
             }
         }
         found.sort_by_key(|(reason, ..)| *reason);
-        let cut = cut.or(found.get(MAX_SECTIONS).map(|(_, name, _)| name.clone()));
-        Ok((found.into_iter().take(MAX_SECTIONS).map(|(.., extract)| extract).collect(), cut))
+        let cut = cut.or(found.get(MAX_SECTIONS).map(|(_, name, ..)| name.clone()));
+        let extracts = found.into_iter().take(MAX_SECTIONS).map(|(_, name, label, text)| {
+            let source = msg!("doc-setting", name = name).into();
+            Extract { text: present.without_old_ranks(&source, &label, &text), label: label.into() }
+        });
+        Ok((extracts.collect(), cut))
     }
 }
 

@@ -1,7 +1,8 @@
 //! The guide's slices in a reply.
 
+use super::Briefing;
 use super::reply::ReplyBuilder;
-use crate::guide::{Guide, Occasion, STANDING_RULES, Slice};
+use crate::guide::{Guide, OUTLINE_RULE, STANDING_RULES, Slice};
 use crate::msg;
 
 /// A brief has half of what it holds beyond this for rules, up to their own budget.
@@ -20,7 +21,7 @@ pub fn rule(slice: &Slice) -> String {
 pub fn put_rules(
     reply: &mut ReplyBuilder<'_>,
     guide: &Guide,
-    occasions: &[Occasion],
+    brief: &Briefing,
     budget: usize,
     whole: usize,
 ) {
@@ -33,7 +34,8 @@ pub fn put_rules(
     let piece = |slice| {
         Some((slice, rule(slice))).filter(|(slice, _): &(&Slice, _)| !slice.text.is_empty())
     };
-    let standing = STANDING_RULES.iter().filter_map(|id| guide.resolve(id)).flatten();
+    let standing = STANDING_RULES.iter().filter(|id| !brief.is_unplanned || **id != OUTLINE_RULE);
+    let standing = standing.filter_map(|id| guide.resolve(id)).flatten();
     let spilled = reply.put_whole(
         ("rules", true),
         &msg!("brief-rules"),
@@ -41,7 +43,7 @@ pub fn put_rules(
         room / 2,
     );
     let for_chapter =
-        occasions.iter().filter_map(|occasion| guide.slice(occasion.slice())).chain(spilled);
+        brief.occasions.iter().filter_map(|occasion| guide.slice(occasion.slice())).chain(spilled);
     let room = room.saturating_sub(before - reply.left);
     let rest = reply.put_whole(
         (CHAPTER_RULES, false),

@@ -3,15 +3,16 @@
 use super::budget::Section;
 use super::debts::Due;
 use super::reply::{ReplyBuilder, list_section};
-use super::{Briefing, Extract};
+use super::{Briefing, Extract, present};
 use super::{Budget, CHAPTER_RULES, Filled, put_rules};
+use crate::features::query::CharacterView;
 use crate::features::query::lines::{self, joined, labelled};
 use crate::guide::Guide;
 use crate::i18n;
 use crate::i18n::{Localizer, Redactor, call_value};
 use crate::msg;
 use crate::prose::sentences;
-use crate::story::{List, Workflow, WorldList};
+use crate::story::{Attribute, ChapterName, List, Workflow, WorldList};
 use crate::text::Message;
 
 /// The field of a card that says how somebody speaks.
@@ -28,7 +29,7 @@ pub fn render(
 ) -> Filled {
     let mut reply = ReplyBuilder::new(localizer, (budget.free)(budget.usual));
     let sections = begin(&mut reply, brief, budget.whole);
-    put_rules(&mut reply, guide, &brief.occasions, budget.rules, budget.whole);
+    put_rules(&mut reply, guide, brief, budget.rules, budget.whole);
     reply.close(&sections, &[CHAPTER_RULES])
 }
 
@@ -49,6 +50,7 @@ pub fn sections(localizer: Localizer<'_>, brief: &Briefing) -> (Vec<Section>, Ve
         words.previous(),
         words.ending(),
         words.cast(),
+        words.present(),
         words.viewpoint(),
         words.debts(),
         words.plan(),
@@ -178,30 +180,57 @@ impl Words<'_> {
 
     fn cast(&self) -> Section {
         let (localizer, cast) = (self.localizer, &self.brief.cast);
-        let cards = cast.cards.iter().map(|card| {
+        let (carded, others) = self.brief.present.people.split_at(cast.cards.len());
+        let cards = cast.cards.iter().zip(carded).map(|(card, (_, stated))| {
+            let state = lines::character_state(localizer, &self.dated(card));
             let speech =
                 card.details.get(VOICE).and_then(|voice| lines::detail(localizer, VOICE, voice));
-            joined([Some(lines::character_state(localizer, card)), speech])
+            joined([Some(state), speech].into_iter().chain(self.said(stated).map(Some)))
         });
+        let (described, named): (Vec<_>, Vec<_>) =
+            others.iter().partition(|(_, stated)| !stated.is_empty());
+        let people = cards.chain(described.into_iter().map(|(name, stated)| {
+            joined([lines::bold(localizer, name)].into_iter().chain(self.said(stated).map(Some)))
+        }));
         let absent =
             cast.absent.iter().map(|(name, how)| msg!("with-aside", name = name, aside = *how));
         let lists = [
+            labelled(
+                localizer,
+                msg!("label-in-prose"),
+                Vec::from_iter(named.iter().map(|(name, _)| name)),
+            ),
             labelled(localizer, msg!("label-also-on-stage"), cast.others.clone()),
             labelled(localizer, msg!("label-strangers"), cast.strangers.clone()),
             labelled(localizer, msg!("label-absent"), absent.collect::<Vec<_>>()),
         ];
-        let ranked = cast.ranked.iter().map(|(name, realm, chapter)| {
-            localizer.say(&msg!(
-                "brief-rank-in-prose",
-                name = name,
-                realm = realm,
-                chapter = chapter
-            ))
-        });
-        let lines = cards.chain(ranked).chain(lists.into_iter().flatten());
+        let lines = people.chain(lists.into_iter().flatten());
         let section =
             self.list("cast", msg!("brief-cast"), (14, 22), self.query("character"), lines);
         Section { is_cut: !cast.others.is_empty(), ..section }
+    }
+
+    /// `card` with the chapter after each value that may have changed since.
+    fn dated(&self, card: &CharacterView) -> CharacterView {
+        let mut dated = card.clone();
+        for (attribute, value) in [
+            (Attribute::Realm, &mut dated.realm),
+            (Attribute::Location, &mut dated.location),
+            (Attribute::Condition, &mut dated.condition),
+        ] {
+            if let Some(since) =
+                card.since.get(&attribute).filter(|since| **since != ChapterName::CANON)
+            {
+                *value = self.localizer.say(&present::dated(value, since));
+            }
+        }
+        dated
+    }
+
+    fn present(&self) -> Section {
+        let present = &self.brief.present;
+        let lines = self.said(present.conflicts.iter().chain(&present.lines));
+        self.list("present", msg!("brief-present"), (6, 12), self.longer_brief(), lines)
     }
 
     fn viewpoint(&self) -> Section {
@@ -302,7 +331,8 @@ impl Words<'_> {
         let chapters = earlier
             .filter(|chapter| chapter.summary.is_some())
             .map(|chapter| lines::chapter_summary(localizer, chapter));
-        let lines = chapters.chain(self.extracts(&self.brief.summaries));
+        let lines = (self.extracts(&self.brief.abridged).chain(chapters))
+            .chain(self.extracts(&self.brief.summaries));
         let fetch = self.longer_brief();
         self.list("summaries", msg!("brief-summaries"), (0, 12), fetch, lines)
     }

@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::book::{Reader, Result};
 use crate::features::{contradictions, memory};
 use crate::prose::{Fingerprints, Scan, Tell};
-use crate::rules::{Background, EarlierChapter, Roster};
+use crate::rules::{Background, EarlierChapter, MAX_UNRECORDED, Roster};
 use crate::store::projection::Chapter;
 use crate::story::{
     Canon, ChapterId, ChapterName, ChapterRange, Claim, Contradiction, DocumentKey, EntityId,
-    EntityKind, Fact, PlacedFact, Position, Scale, Slot, StyleMetrics, Threshold, Tier,
+    EntityKind, Fact, PlacedFact, Position, Scale, Slot, StyleMetrics, Threshold, Tier, WorkItem,
 };
 use crate::text::{Sketch, name_key};
 
@@ -44,6 +44,16 @@ pub fn roster(book: &Reader, slot: &Slot, sketch: &Sketch) -> Result<Roster> {
     Ok(roster)
 }
 
+/// The little that the rules on contradictions need.
+pub fn for_contradictions(book: &Reader, slot: &Slot) -> Result<Background> {
+    let (db, at) = (book.db, slot.position.before());
+    Ok(Background {
+        story_day: db.story_day(at)?,
+        unrecorded: db.last_pending(at, MAX_UNRECORDED)?,
+        ..Background::default()
+    })
+}
+
 pub fn background(
     book: &Reader,
     slot: &Slot,
@@ -58,7 +68,7 @@ pub fn background(
     let (db, at, options) = (book.db, slot.position.before(), &book.meta.options);
     let number = book.number_of(slot)?;
     let recent = db.written_back_from(at, RECENT_CHAPTERS)?;
-    let mut due = db.open_debts(at)?;
+    let mut due = db.surely_open_debts(at)?;
     due.retain(|(_, due)| {
         due.is_some_and(|due| due <= number + options.threshold(Threshold::DueSoon))
     });
@@ -78,6 +88,7 @@ pub fn background(
     let background = Background {
         replaced: db.text(&DocumentKey::Text(slot.id))?.filter(|committed| committed != text),
         is_outlined: db.has_outlines()?,
+        is_unplanned: db.is_skipped(WorkItem::Planning)?,
         outline,
         chapter_target: book.meta.chapter_target(),
         overlapping: overlapping_chapters(
@@ -89,11 +100,10 @@ pub fn background(
         recent: recent.into_iter().map(|chapter| earlier(book, chapter)).collect::<Result<_>>()?,
         baseline: due_baseline(book, &slot.name)?,
         rhythm: book.db.rhythm(at)?,
-        story_day: db.story_day(at)?,
         due_debts: due.len(),
         open_questions: questions.map(|open| open.into_iter().map(|(id, _)| id).collect()),
         layers_opened: db.layers_opened(at)?,
-        last_payoff: db.last_payoff(at)?.map(|position| db.last_number(position)).transpose()?,
+        last_payoff: db.last_possible_payoff(at)?,
         unseen: db.unseen_majors(
             at,
             long_ago.map_or(at, Position::before),
@@ -102,6 +112,7 @@ pub fn background(
         has_parts: Scale::of(&book.meta).is_some_and(|scale| scale.parts > 1)
             || db.divisions(Tier::Part)?.len() > 1,
         contradictions: contradictions::for_rule(book, slot, reported)?,
+        ..for_contradictions(book, slot)?
     };
     Ok((background, debts))
 }

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::background::{background, roster, state_before};
+use super::background::{background, for_contradictions, roster, state_before};
 use crate::book::{Reader, Result};
 use crate::features::stated::{self, Declared};
 use crate::prose::{Fingerprints, Length, Locator};
-use crate::rules::{Background, Finding, Scope, Stated, Submission, on_stage, read, review};
+use crate::rules::{Finding, Scope, Stated, Submission, on_stage, read, review};
 use crate::store::projection::Chapter;
 use crate::story::{ChapterHead, Contradiction, DocumentKey, EntityId, Fact, Slot};
 use crate::text::Sketch;
@@ -51,13 +51,7 @@ pub fn run_rules(
     let fingerprints = Fingerprints::of(if scope == Scope::Everything { text } else { "" });
     let (background, debts) = match scope {
         Scope::Everything => background(book, slot, text, &fingerprints, outline, reported)?,
-        Scope::Contradictions => (
-            Background {
-                story_day: book.db.story_day(slot.position.before())?,
-                ..Background::default()
-            },
-            Vec::new(),
-        ),
+        Scope::Contradictions => (for_contradictions(book, slot)?, Vec::new()),
     };
     let mut people = roster.concerned(&scan);
     people.extend(background.unseen.iter().chain(&head.pov));

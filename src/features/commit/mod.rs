@@ -44,6 +44,8 @@ pub struct Commit {
     pub waive: Vec<WaiverRequest>,
     pub unwaive: Vec<String>,
     pub force: bool,
+    /// It takes no draft, and only a summary marks an imported chapter as recorded.
+    pub is_catching_up: bool,
 }
 
 impl Commit {
@@ -61,6 +63,7 @@ impl Commit {
             waive: Vec::new(),
             unwaive: Vec::new(),
             force: false,
+            is_catching_up: false,
         }
     }
 }
@@ -157,7 +160,7 @@ fn draft_to_take<'d>(
     let (wants_draft, has_edits) = (request.use_draft == Some(true), !request.edits.is_empty());
     match draft {
         _ if has_text && wants_draft => Err(Error::arguments(vec![msg!("text-or-draft")])),
-        _ if has_text => Ok(None),
+        _ if has_text || request.is_catching_up => Ok(None),
         Some(_) if has_edits && request.use_draft == Some(false) && current.is_some() => Ok(None),
         Some(draft) if !supersedes(draft, current) && !wants_draft => {
             if has_edits {
@@ -338,7 +341,7 @@ impl Attempt<'_> {
             ending: ending.or(old.ending),
             pending: old.pending
                 && self.request.summary.is_none()
-                && self.request.proposal.deltas.is_empty(),
+                && (self.request.is_catching_up || self.request.proposal.deltas.is_empty()),
             ..old
         }
     }

@@ -101,7 +101,7 @@ impl Snapshot<'_> {
         Ok(rank.filter(|rank| declared.flatten() < Some(rank.slot.position)))
     }
 
-    fn cast_view(
+    pub fn cast_view(
         &self,
         prose: &Prose<'_>,
         known: Option<&Known>,

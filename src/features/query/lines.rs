@@ -38,7 +38,7 @@ pub(super) fn optional(
     labelled(localizer, label, value.as_ref()?)
 }
 
-pub(super) fn bold(localizer: Localizer<'_>, name: &str) -> Option<String> {
+pub fn bold(localizer: Localizer<'_>, name: &str) -> Option<String> {
     Some(format!("**{}**", localizer.spell(name)))
 }
 
@@ -91,7 +91,7 @@ pub fn character_details(localizer: Localizer<'_>, card: &CharacterView) -> Vec<
 
 /// A field that the author made up, or one with parts, such as `traits`.
 pub fn detail(localizer: Localizer<'_>, field: &str, value: &Free) -> Option<String> {
-    let word = |name: &str| Argument::Word(name.to_owned());
+    let word = |name: &str| localizer.field_name(name);
     let Free::Group(parts) = value else {
         return labelled(localizer, word(field), value.to_string());
     };

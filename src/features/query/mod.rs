@@ -8,6 +8,7 @@ pub mod lines;
 mod pacing;
 mod people;
 mod statements;
+mod texts;
 
 pub use cast::CastView;
 pub use chapters::{ChapterView, FactView, WaiverView, chapter, fact_view};
@@ -17,6 +18,7 @@ pub use lines::Row;
 pub use pacing::{Progress, StrandView};
 pub use people::{CharacterView, SecretView};
 pub use statements::{DeadlineView, StatementView};
+pub use texts::ChapterText;
 
 use crate::book::{Code, Reader, Result};
 use crate::features::declare::identify;

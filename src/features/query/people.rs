@@ -42,9 +42,16 @@ pub struct CharacterView {
     pub mistaken: Vec<String>,
     /// The last chapter that declared anything of this character.
     pub last_chapter: Option<ChapterName>,
+    /// The chapter that set each attribute.
+    #[serde(skip)]
+    pub since: BTreeMap<Attribute, ChapterName>,
 }
 
 impl CharacterView {
+    pub fn names(&self) -> Vec<String> {
+        std::iter::once(&self.name).chain(&self.aliases).cloned().collect()
+    }
+
     /// Each value is checked together with the name, since "role: traitor" can give a secret away.
     fn redacted(mut self, redactor: &Redactor) -> Self {
         let texts = [&mut self.role, &mut self.realm, &mut self.location, &mut self.condition];
@@ -183,6 +190,9 @@ impl Snapshot<'_> {
             knows: facts(true)?,
             not_knows: facts(false)?,
             mistaken: card.list(List::Mistaken).to_vec(),
+            since: (card.attributes.iter())
+                .map(|(attribute, (_, since))| (*attribute, since.chapter.clone()))
+                .collect(),
             last_chapter: card.last_seen,
             details: card.details,
         };

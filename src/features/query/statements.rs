@@ -3,16 +3,18 @@
 use serde::Serialize;
 
 use super::Snapshot;
-use super::lines::{joined, labelled};
+use super::lines::joined;
 use crate::book::{Code, Error, Result};
-use crate::features::stated::{Known, Placed};
+use crate::features::stated::{Known, Placed, Running};
 use crate::i18n::Localizer;
 use crate::msg;
+use crate::prose::QUOTE_MARKS;
 use crate::statements::{DAYS_IN_YEAR, Dated, Statement, Topic, Verb};
 use crate::story::{ChapterName, EntityKind, Position};
-use crate::text::{Argument, name_key, near_matches};
+use crate::text::{Argument, Message, name_key, near_matches, shorten};
 
 const YEAR: i64 = DAYS_IN_YEAR as i64;
+const MAX_QUOTE_LEN: usize = 160;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -110,12 +112,17 @@ impl StatementView {
         }
     }
 
-    pub fn line(&self, localizer: Localizer<'_>) -> String {
+    /// Its label and its value.
+    pub fn figure(&self) -> Message {
         let value = if self.topic == "gender" || (self.topic == "life" && self.declared) {
             Argument::Word(self.value.clone())
         } else {
             (&self.value).into()
         };
+        msg!("labelled", label = self.label.clone(), value = value)
+    }
+
+    pub fn line(&self, localizer: Localizer<'_>) -> String {
         let remark = match (self.confirmed, self.sure) {
             _ if self.declared => Some(msg!("stated-declared")),
             (true, _) => Some(msg!("stated-confirmed")),
@@ -126,7 +133,7 @@ impl StatementView {
         joined([
             Some(localizer.spell(&self.chapter)),
             (!self.subject.is_empty()).then(|| localizer.spell(&self.subject)),
-            labelled(localizer, self.label.clone(), value),
+            (!self.value.is_empty()).then(|| localizer.say(&self.figure())),
             remark.map(|remark| localizer.say(&remark)),
             (!self.text.is_empty()).then(|| localizer.say(&msg!("quoted", text = &self.text))),
             self.id.as_ref().map(|id| format!("`{id}`")),
@@ -143,9 +150,16 @@ pub struct DeadlineView {
     pub days_left: [i64; 2],
 }
 
+impl From<Running> for DeadlineView {
+    fn from(Running { stated, days_left }: Running) -> Self {
+        let days_left = [days_left.low.floor() as i64, days_left.high.ceil() as i64];
+        Self { stated: stated.into(), days_left }
+    }
+}
+
 impl DeadlineView {
-    pub fn line(&self, localizer: Localizer<'_>) -> String {
-        let left = match self.days_left {
+    fn time_left(&self) -> Message {
+        match self.days_left {
             [least, _] if least > 2 * YEAR => {
                 msg!("deadline-left-years", years = (least + YEAR / 2) / YEAR)
             }
@@ -153,8 +167,19 @@ impl DeadlineView {
             [..=0, most] => msg!("deadline-left-at-most", most = most),
             [least, most] if least == most => msg!("deadline-left", days = most),
             [least, most] => msg!("deadline-left-between", least = least, most = most),
-        };
-        joined([Some(format!("**{}**", localizer.say(&left))), Some(self.stated.line(localizer))])
+        }
+    }
+
+    /// How long is left, and the sentence that says so.
+    pub fn summary(&self) -> Message {
+        let quote = shorten(self.stated.text.trim_matches(QUOTE_MARKS), MAX_QUOTE_LEN);
+        let chapter = &self.stated.chapter;
+        msg!("brief-deadline", left = self.time_left(), chapter = chapter, quote = quote)
+    }
+
+    pub fn line(&self, localizer: Localizer<'_>) -> String {
+        let left = localizer.say(&self.time_left());
+        joined([Some(format!("**{left}**")), Some(self.stated.line(localizer))])
     }
 }
 
@@ -205,10 +230,7 @@ impl Snapshot<'_> {
     /// The last date, weekday and hour that the prose gave, and the deadlines that are running.
     pub fn deadlines(&self) -> Result<(Vec<StatementView>, Vec<DeadlineView>)> {
         let prose = self.prose()?;
-        let views = prose.deadlines()?.into_iter().map(|running| DeadlineView {
-            days_left: [running.days_left.low.floor() as i64, running.days_left.high.ceil() as i64],
-            stated: running.stated.into(),
-        });
+        let views = prose.deadlines()?.into_iter().map(DeadlineView::from);
         Ok((prose.clock()?.into_iter().map(Into::into).collect(), views.collect()))
     }
 }

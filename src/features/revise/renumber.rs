@@ -55,14 +55,18 @@ pub fn renumber_waivers(
     Ok(())
 }
 
-/// Keeps an audit that is under way on the chapters that it has not read.
-pub fn renumber_audits(book: &Reader, renumbering: Renumbering, plan: &mut Plan) -> Result<()> {
+/// Keeps an audit or a catch-up that is under way on the chapters that it has not read.
+pub fn renumber_queue(book: &Reader, renumbering: Renumbering, plan: &mut Plan) -> Result<()> {
     let (mut removed, mut added) = (Vec::new(), Vec::new());
     for queued in book.db.queued_work()? {
-        let WorkItem::Audit(rest) = queued.item else { continue };
+        let (rest, item): (_, fn(ChapterRange) -> WorkItem) = match queued.item {
+            WorkItem::Audit(rest) => (rest, WorkItem::Audit),
+            WorkItem::History(rest) if rest != ChapterRange::ALL => (rest, WorkItem::History),
+            _ => continue,
+        };
         let Some(new) = renumbering.chapters(rest) else { continue };
         let begun_at = queued.begun_at.map(|first| renumbering.number(first).min(new.first));
-        let new = QueuedWork { item: WorkItem::Audit(new), begun_at, ..queued.clone() };
+        let new = QueuedWork { item: item(new), begun_at, ..queued.clone() };
         if new != queued {
             removed.push(Change::RemoveEvent(WorkflowEventKey::Queued(queued.item)));
             added.push(Change::Event(WorkflowEvent::Queued(new)));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Plan;
 use super::renumber::{
-    renumber_audits, renumber_divisions, renumber_due_dates, renumber_outlines, renumber_waivers,
+    renumber_divisions, renumber_due_dates, renumber_outlines, renumber_queue, renumber_waivers,
 };
 use crate::book::{Code, Error, Reader, Result};
 use crate::features::impact;
@@ -185,7 +185,7 @@ fn reorder(book: &Reader, order: &Order, mut plan: Plan) -> Result<Plan> {
     let remaining = order.new.iter().map(|slot| slot.id).collect();
     renumber_due_dates(book, renumbering, &remaining, &mut plan)?;
     renumber_waivers(book, renumbering, &remaining, &mut plan)?;
-    renumber_audits(book, renumbering, &mut plan)?;
+    renumber_queue(book, renumbering, &mut plan)?;
     renumber_divisions(book, renumbering, &mut plan)?;
     renumber_outlines(book, renumbering, &mut plan)?;
     Ok(plan)

@@ -20,6 +20,9 @@ impl Prose<'_> {
     /// The nearest first.
     pub fn deadlines(&self) -> Result<Vec<Running>> {
         let stated = self.select(&story_wide(Topic::Deadline), MAX_DEADLINES)?;
+        if stated.is_empty() {
+            return Ok(Vec::new());
+        }
         let timeline = self.timeline(stated, true)?;
         let number = self.book.db.last_number(self.at)?;
         let entries = timeline.entries();

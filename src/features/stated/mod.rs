@@ -3,10 +3,13 @@
 mod deadlines;
 mod declared;
 mod history;
+mod latest;
 mod people;
 mod timeline;
 
+pub use deadlines::Running;
 pub use declared::Declared;
+pub use latest::Sighting;
 pub use people::Known;
 pub use timeline::for_rules;
 

@@ -111,7 +111,8 @@ fn unfinished_texts(book: &Reader) -> Result<Vec<Message>> {
 fn pressing_debts(snapshot: &Snapshot) -> Result<Vec<Message>> {
     let db = snapshot.book.db;
     let horizon = snapshot.number + snapshot.book.meta.options.threshold(Threshold::DueSoon);
-    let dated = db.open_debts(snapshot.at)?.into_iter().filter_map(|(id, due)| Some((id, due?)));
+    let dated =
+        db.surely_open_debts(snapshot.at)?.into_iter().filter_map(|(id, due)| Some((id, due?)));
     let (overdue, soon): (Vec<_>, Vec<_>) =
         dated.filter(|&(_, due)| due <= horizon).partition(|&(_, due)| due <= snapshot.number);
     let named = |debts: &[_]| -> Result<Vec<Message>> {
@@ -154,15 +155,17 @@ fn next_steps(snapshot: &Snapshot) -> Result<Vec<Message>> {
     }
     let templates = some_of(templates);
     let has_outline = documents::has_outline(snapshot.book, &ChapterName::Number(next))?;
+    let is_planned = !db.is_skipped(WorkItem::Planning)?;
     let mut setup = vec![
         (!templates.is_empty()).then(|| msg!("todo-settings", names = templates)),
         db.document_info(&DocumentKey::Master)?.is_none().then(|| msg!("todo-master")),
         db.cast(snapshot.at, 1)?.is_empty().then(|| msg!("todo-canon")),
     ];
     let mut writing = vec![
-        (!has_outline).then(|| msg!("todo-outline", number = next)),
+        (is_planned && !has_outline).then(|| msg!("todo-outline", number = next)),
         Some(msg!("todo-write", number = next)),
     ];
+    setup.retain(|_| is_planned);
     // Once the story is under way, writing on matters more than tidying up.
     if snapshot.number > 0 {
         std::mem::swap(&mut setup, &mut writing);

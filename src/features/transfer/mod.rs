@@ -8,7 +8,7 @@ pub use export::{Export, LINK_MINUTES, export, export_by_link, link};
 pub use import::{
     Import, ImportOutcome, Imported, ImportedChapter, import, import_breakdown, import_summary,
 };
-pub use pending::{likely_names, pending};
+pub use pending::{pending, people_in};
 
 use crate::book::{Code, Error};
 use crate::manuscript::Fault;

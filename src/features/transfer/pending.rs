@@ -2,7 +2,7 @@
 
 use crate::book::{Reader, Result};
 use crate::features::query::{self, ChapterView};
-use crate::features::stated::Prose;
+use crate::features::stated::{Known, Prose};
 use crate::store::projection::Chapter;
 use crate::story::{Position, Threshold};
 
@@ -18,9 +18,13 @@ pub struct Pending {
 
 pub fn pending(book: &Reader) -> Result<Pending> {
     let size = book.meta.options.threshold(Threshold::CatchUpBatch).clamp(1, 50);
-    let chapters = book.db.pending(size)?;
+    let chapters = book.db.pending(Position::CANON, Position::END, size)?;
     let snapshot = query::snapshot_at(book, Position::END)?;
-    let names = likely_names(book, &chapters)?;
+    let strangers = people_in(book, &chapters)?.into_iter().filter(|known| known.id.is_none());
+    let names = strangers
+        .take(MAX_NAMES)
+        .map(|known| (known.person.name, known.person.mentions as usize))
+        .collect();
     let batch = chapters
         .into_iter()
         .map(|chapter| snapshot.chapter_view(chapter))
@@ -28,11 +32,9 @@ pub fn pending(book: &Reader) -> Result<Pending> {
     Ok(Pending { count: book.db.pending_count(Position::END)?, batch, names })
 }
 
-/// The people from the first of `chapters` to the last who are not on file, the most named first.
-pub fn likely_names(book: &Reader, chapters: &[Chapter]) -> Result<Vec<(String, usize)>> {
+/// The people from the first of `chapters` to the last, the most named first.
+pub fn people_in(book: &Reader, chapters: &[Chapter]) -> Result<Vec<Known>> {
     let Some((first, last)) = chapters.first().zip(chapters.last()) else { return Ok(Vec::new()) };
     let names = book.db.name_totals(first.slot.position.before(), last.slot.position)?;
-    let people = Prose::as_of(book, Position::END, &[])?.people(names)?;
-    let strangers = people.into_iter().filter(|known| known.id.is_none()).take(MAX_NAMES);
-    Ok(strangers.map(|known| (known.person.name, known.person.mentions as usize)).collect())
+    Prose::as_of(book, Position::END, &[])?.people(names)
 }

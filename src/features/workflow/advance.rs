@@ -18,6 +18,9 @@ use crate::story::{
 };
 use crate::text::{Message, shorten};
 
+/// Stands for every planning step together, where a call names a step.
+pub const PLANNING: &str = "planning";
+
 /// Goes past the current step, if it is the `expected` one or of that kind.
 ///
 /// `text` is the report or a remark on an audit, for the journal; otherwise it is the reason. `found`
@@ -65,6 +68,7 @@ pub fn advance(
     };
     let step = task.headline();
     book.notify_all(rest_of_audit.map(|range| msg!("audit-given-up", range = range.label())));
+    book.notify_all(matches!(task, Task::TakeOver { .. }).then(|| msg!("take-over-skipped")));
     if let Some(text) = text.filter(|_| is_judging) {
         changes.extend(journal_entry(book, text)?);
         book.decide(Operation::Advance, &id, changes)?;
@@ -72,6 +76,28 @@ pub fn advance(
     }
     book.decide(Operation::Advance, &format!("{id} {}", text.unwrap_or_default()), changes)?;
     Ok(msg!("step-skipped", book = book.id.as_str(), step = step))
+}
+
+/// Switches the outlines of parts, volumes and chapters off, or on again.
+pub fn set_planning(book: &mut Writer, is_wanted: bool) -> Result<Message> {
+    book.require(Role::Writer)?;
+    if !is_wanted && book.meta.workflow == Workflow::Strict {
+        return Err(Code::Workflow.with_message(msg!("planning-needed")));
+    }
+    let (operation, change, message) = match is_wanted {
+        true => {
+            let key = WorkflowEventKey::Skipped(WorkItem::Planning);
+            (Operation::Redo, Change::RemoveEvent(key), msg!("planning-resumed"))
+        }
+        false => {
+            let event = WorkflowEvent::Skipped(WorkItem::Planning);
+            (Operation::Advance, Change::Event(event), msg!("planning-declined"))
+        }
+    };
+    if book.db.is_skipped(WorkItem::Planning)? == is_wanted {
+        book.decide(operation, PLANNING, vec![change])?;
+    }
+    Ok(message)
 }
 
 fn journal_entry(book: &Reader, text: &str) -> Result<Vec<Change>> {
@@ -121,7 +147,7 @@ pub fn skip_event(book: &Reader, task: &Task) -> Result<Option<WorkflowEvent>> {
         Task::Setting(name) => document(DocumentKey::Setting(name.clone())),
         Task::Scale => Some(WorkflowEvent::Skipped(WorkItem::Scale)),
         Task::Cast => Some(WorkflowEvent::Skipped(WorkItem::Cast)),
-        Task::CatchUp(_) => Some(WorkflowEvent::Skipped(WorkItem::CatchUp)),
+        Task::TakeOver { .. } => Some(WorkflowEvent::Skipped(WorkItem::CatchUp)),
         Task::Roadmap => document(DocumentKey::Master),
         Task::Plan(division) => document(division.outline_key()),
         Task::Close(division) => document(division.summary_key()),
@@ -136,6 +162,7 @@ pub fn skip_event(book: &Reader, task: &Task) -> Result<Option<WorkflowEvent>> {
         Task::Outline { through: None, .. }
         | Task::Approve { .. }
         | Task::Chapter { .. }
+        | Task::CatchUp(_)
         | Task::Audit(_)
         | Task::Done => None,
     })

@@ -9,7 +9,7 @@ vocabulary!(
     StepKind {
         GroundRules, Premise, Scale, Settings, Cast, Style, Roadmap, Part, Volume, Outlines, Approve,
         Write, Review, Revise, Decide, Commit, Report, CloseVolume, ClosePart, Audit, Final, Done,
-        CatchUp,
+        ConfirmCast, Present, Threads, CatchUp,
     }
 );
 
@@ -45,7 +45,8 @@ impl StepKind {
         match self {
             GroundRules | Premise | Settings | Cast | Style | Roadmap | Part | Volume
             | Outlines | Write | Revise => ModelHint::Premium,
-            Scale | Approve | Review | Decide | Report | Audit | Final => ModelHint::Standard,
+            Scale | Approve | Review | Decide | Report | Audit | Final | ConfirmCast | Present
+            | Threads => ModelHint::Standard,
             Commit | CatchUp | CloseVolume | ClosePart | Done => ModelHint::Cheap,
         }
     }

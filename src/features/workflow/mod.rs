@@ -28,12 +28,13 @@ mod signoff;
 mod task;
 mod wording;
 
-pub use advance::advance;
+pub use advance::{PLANNING, advance, set_planning};
 pub use interview::interview;
 pub use kinds::{InterviewTopic, StepKind, instruction_slices};
 pub use material::background::{Attachment, Content};
 pub use redo::redo;
 pub use schedule::current_task;
+pub use schedule::imported::pending_in;
 pub use signoff::approvals::approve;
 pub use signoff::check_workflow;
 pub use signoff::verdicts::give_verdict;
@@ -44,7 +45,7 @@ use crate::book::{Reader, Result};
 use crate::features::documents;
 use crate::guide::Guide;
 use crate::store::accounts::Role;
-use crate::story::{BookId, ChapterName, ChapterRange, TenantId, Workflow};
+use crate::story::{BookId, ChapterName, ChapterRange, Milestone, Position, TenantId, Workflow};
 use advance::skip_event;
 use material::{Material, material};
 use signoff::verdicts::would_judge_own_text;
@@ -61,6 +62,8 @@ pub struct Step {
     pub is_waiting: bool,
     pub is_queued: bool,
     pub can_be_skipped: bool,
+    /// It is a plan, in a book that has come this far without an outline.
+    pub can_decline_planning: bool,
     /// What the author asked for.
     pub note: Option<String>,
     pub guide: Guide,
@@ -82,8 +85,15 @@ pub fn next_step(book: &Reader) -> Result<Step> {
     let (task, queued) = current_task(book)?;
     let is_queued = queued.is_some();
     let can_be_skipped = is_queued || skip_event(book, &task)?.is_some();
+    let last = book.db.last_number(Position::END)?;
+    let can_decline_planning = task.is_planning()
+        && !is_queued
+        && book.meta.workflow != Workflow::Strict
+        && last > 0
+        && (!documents::has_outline(book, &ChapterName::Number(last))?
+            || book.db.reached(Milestone::Threads)? == last);
     let step = step(book, task, None, queued.and_then(|queued| queued.note))?;
-    Ok(Step { is_queued, can_be_skipped, ..step })
+    Ok(Step { is_queued, can_be_skipped, can_decline_planning, ..step })
 }
 
 fn step(book: &Reader, task: Task, focus: Option<&str>, note: Option<String>) -> Result<Step> {
@@ -104,6 +114,7 @@ fn step(book: &Reader, task: Task, focus: Option<&str>, note: Option<String>) ->
         is_waiting,
         is_queued: false,
         can_be_skipped: false,
+        can_decline_planning: false,
         note,
         guide: documents::guide(book, None),
         material,

@@ -1,11 +1,15 @@
 //! Queueing work ahead of the usual step: an earlier step, a review, a rewrite or an audit.
 
+use strum::VariantArray;
+
 use super::StepTarget;
 use super::interview::setting_for;
 use super::kinds::StepKind;
+use super::schedule::imported::{pending_in, unrecorded_end};
 use super::schedule::plans::division_for;
 use super::schedule::queue::queued_task;
 use super::signoff::verdicts::needs_author;
+use super::task::TakeOver;
 use crate::book::{Code, Place, Reader, Result, Writer, locked};
 use crate::features::documents;
 use crate::guide::Form;
@@ -29,11 +33,16 @@ pub fn redo(
     let is_judging =
         matches!(kind, StepKind::Review | StepKind::Audit | StepKind::Final | StepKind::Report);
     book.require(if is_judging { Role::Reviewer } else { Role::Writer })?;
-    if kind == StepKind::CatchUp {
-        return resume_catching_up(book);
+    if let Some(stage) = TakeOver::VARIANTS.iter().find(|stage| stage.kind() == kind) {
+        return resume_taking_over(book, *stage);
     }
     let mut changes = Vec::new();
     let item = work_item(book, kind, target, &mut changes)?;
+    if let WorkItem::History(range) = item
+        && pending_in(book, range)?.is_empty()
+    {
+        return Ok(msg!("pending-none"));
+    }
     let mut superseded = Vec::new();
     if let WorkItem::Write(id) | WorkItem::Revise(id) = item {
         superseded
@@ -62,12 +71,18 @@ pub fn redo(
     Ok(msg!("detour-begun", book = book.id.as_str()))
 }
 
-fn resume_catching_up(book: &mut Writer) -> Result<Message> {
-    let key = WorkflowEventKey::Skipped(WorkItem::CatchUp);
-    let changes =
-        book.db.workflow_event(&key)?.map(|_| Change::RemoveEvent(key)).into_iter().collect();
-    book.decide(Operation::Redo, StepKind::CatchUp.as_str(), changes)?;
-    Ok(msg!("todo-pending", count = book.db.pending_count(Position::END)?))
+fn resume_taking_over(book: &mut Writer, stage: TakeOver) -> Result<Message> {
+    if unrecorded_end(book)?.is_none() {
+        return Err(Code::Workflow.with_message(msg!("nothing-to-take-over")));
+    }
+    let mut changes = Vec::new();
+    for key in
+        [WorkflowEventKey::Skipped(WorkItem::CatchUp), WorkflowEventKey::Reached(stage.milestone())]
+    {
+        changes.extend(book.db.workflow_event(&key)?.map(|_| Change::RemoveEvent(key)));
+    }
+    book.decide(Operation::Redo, stage.kind().as_str(), changes)?;
+    Ok(msg!("take-over-resumed"))
 }
 
 /// The work for a step of `kind`. Adds to `changes` whatever must be recorded with it.
@@ -130,7 +145,16 @@ fn work_item(
             WorkItem::Report(chosen_range(book, target, (last + 1).saturating_sub(every), last)?)
         }
         Audit | Final => WorkItem::Audit(chosen_range(book, target, 1, last)?),
-        Approve | Decide | Commit | CatchUp | Done => {
+        CatchUp => {
+            let one = target.chapter.as_ref().and_then(ChapterName::number);
+            let range = match one {
+                Some(number) => ChapterRange { first: number, last: number },
+                None => target.chapters.unwrap_or(ChapterRange::ALL),
+            };
+            // Chapters that are imported later are not part of it.
+            WorkItem::History(ChapterRange { last: range.last.min(last.max(range.first)), ..range })
+        }
+        Approve | Decide | Commit | ConfirmCast | Present | Threads | Done => {
             return Err(Code::Workflow.with_message(msg!("step-not-redone", step = kind.as_str())));
         }
     })

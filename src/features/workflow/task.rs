@@ -6,7 +6,7 @@ use crate::features::documents;
 use crate::guide::Form;
 use crate::msg;
 use crate::store::accounts::Role;
-use crate::story::{ApprovalStage, ChapterName, ChapterRange, Division, Tier, Workflow};
+use crate::story::{ApprovalStage, ChapterName, ChapterRange, Division, Milestone, Tier, Workflow};
 use crate::text::Message;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,13 +32,44 @@ pub enum Task {
         /// It works on the draft, and not on the committed text.
         is_draft: bool,
     },
-    /// Recording the facts of an imported chapter.
-    CatchUp(ChapterName),
+    /// Settling how things stand at the `last` chapter of an imported book.
+    TakeOver {
+        stage: TakeOver,
+        last: u32,
+    },
+    /// Recording the facts of some imported chapters.
+    CatchUp(Vec<ChapterName>),
     Report(ChapterRange),
     Close(Division),
     Audit(ChapterRange),
     Final(ChapterRange),
     Done,
+}
+
+/// In their order.
+#[derive(Clone, Copy, Debug, PartialEq, strum::VariantArray)]
+pub enum TakeOver {
+    Cast,
+    Present,
+    Threads,
+}
+
+impl TakeOver {
+    pub fn milestone(self) -> Milestone {
+        match self {
+            Self::Cast => Milestone::Cast,
+            Self::Present => Milestone::Present,
+            Self::Threads => Milestone::Threads,
+        }
+    }
+
+    pub fn kind(self) -> StepKind {
+        match self {
+            Self::Cast => StepKind::ConfirmCast,
+            Self::Present => StepKind::Present,
+            Self::Threads => StepKind::Threads,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +106,7 @@ impl Task {
                 Phase::Decide => StepKind::Decide,
                 Phase::Commit => StepKind::Commit,
             },
+            Self::TakeOver { stage, .. } => stage.kind(),
             Self::CatchUp(_) => StepKind::CatchUp,
             Self::Report(_) => StepKind::Report,
             Self::Close(division) => by_tier(division, StepKind::ClosePart, StepKind::CloseVolume),
@@ -129,16 +161,24 @@ impl Task {
         }
     }
 
+    /// Whether it is one of the plans that a running book may do without.
+    pub fn is_planning(&self) -> bool {
+        matches!(self, Self::Plan(_) | Self::Outline { .. } | Self::Close(_))
+    }
+
     /// Tells it apart from other steps of the same `kind`.
     pub fn id(&self, kind: StepKind) -> String {
         match self {
             Self::Setting(name) if kind == StepKind::Settings => format!("{kind}:{name}"),
             Self::Plan(division) | Self::Close(division) => format!("{kind}:{}", division.number),
-            Self::Outline { chapter, .. }
-            | Self::Chapter { chapter, .. }
-            | Self::CatchUp(chapter) => {
+            Self::Outline { chapter, .. } | Self::Chapter { chapter, .. } => {
                 format!("{kind}:{chapter}")
             }
+            Self::TakeOver { last, .. } => format!("{kind}:{last}"),
+            Self::CatchUp(chapters) => match &chapters[..] {
+                [first, .., last] => format!("{kind}:{first}-{last}"),
+                one => one.iter().map(|chapter| format!("{kind}:{chapter}")).collect(),
+            },
             Self::Approve { stage, .. } => format!("{kind}:{stage}"),
             Self::Report(range) | Self::Audit(range) | Self::Final(range) => {
                 format!("{kind}:{range}")
@@ -168,7 +208,10 @@ impl Task {
                 Phase::Decide => msg!("step-decide", chapter = chapter),
                 Phase::Commit => msg!("step-commit", chapter = chapter),
             },
-            Self::CatchUp(chapter) => msg!("step-catch-up", chapter = chapter),
+            Self::TakeOver { stage: TakeOver::Cast, .. } => msg!("step-confirm-cast"),
+            Self::TakeOver { stage: TakeOver::Present, last } => msg!("step-present", last = *last),
+            Self::TakeOver { stage: TakeOver::Threads, .. } => msg!("step-threads"),
+            Self::CatchUp(chapters) => msg!("step-catch-up", chapters = Vec::from_iter(chapters)),
             Self::Report(range) => msg!("step-report", range = range.label()),
             Self::Close(division) => msg!("step-close", division = division.label()),
             Self::Audit(range) if range.first == range.last => {

@@ -3,7 +3,6 @@
 cast-mentions = named { $count } time(s), from { $first } to { $last }
 cast-from-prose = no card
 known-from-prose = { $name } has no card. All of this was read from the prose, and may be wrong.
-brief-rank-in-prose = The last rank read for { $name } is { $realm }, in { $chapter }.
 stated-confirmed = confirmed
 stated-declared = declared
 stated-guessed = may be about somebody else

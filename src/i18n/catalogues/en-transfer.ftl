@@ -133,16 +133,6 @@ project-deaths = These characters were recorded as dead because of how they are 
 project-edited = For these characters, the project's latest state differs from its history, and the latest state was used: { $names }
 project-deleted = These characters had been deleted from the project, so they get no card, and their history is in the journal ({ $count }): { $names }
 project-revised = These chapters were revised, and may still have the facts of an earlier text: { $chapters }
-todo-pending = { $count ->
-        [one] 1 imported chapter has
-       *[other] { $count } imported chapters have
-    } no facts yet. Catch up with webnovel_next or webnovel_transfer action=pending; writing can go on meanwhile.
-brief-pending = { $count ->
-        [one] 1 earlier chapter has
-       *[other] { $count } earlier chapters have
-    } no facts yet. The cards may be out of date, so check what matters with webnovel_query kind=search.
-step-catch-up = Record the imported { $chapter }
-pending-left = Chapters still to record, including this one: { $count }
 pending-none = No chapter is waiting for its facts.
 pending-batch = { $count ->
         [one] 1 chapter has

@@ -3,7 +3,6 @@
 cast-mentions = 提到 { $count } 次，{ $first }至{ $last }
 cast-from-prose = 未登记
 known-from-prose = { $name }还没有人物卡，这些都是从正文里读出来的，可能有误。
-brief-rank-in-prose = 正文里最近读到的{ $name }是{ $realm }（{ $chapter }）。
 stated-confirmed = 已确认
 stated-declared = 已登记
 stated-guessed = 也可能说的是别人

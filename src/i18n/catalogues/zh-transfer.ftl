@@ -103,10 +103,6 @@ project-deaths = 根据文字描述，这 { $count } 人被登记为死亡，请
 project-edited = 这些人物的最新状态和之前的经历对不上，以最新状态为准：{ $names }
 project-deleted = 这 { $count } 人在原项目里已被删除，所以不建人物卡，他们的经历存入手记：{ $names }
 project-revised = 这些章节改写过，其事实可能还是改写前的：{ $chapters }
-todo-pending = 有 { $count } 章导入后还没有登记。用 webnovel_next 或 webnovel_transfer action=pending 逐章补上；其间可以照常往下写。
-brief-pending = 前面有 { $count } 章还没有登记，人物卡可能不是最新的。要紧的事请用 webnovel_query kind=search 核对。
-step-catch-up = 补登记{ $chapter }
-pending-left = 连这一章，还有 { $count } 章要补登记
 pending-none = 没有等待补登记的章节。
 pending-batch = 还有 { $count } 章没有登记，下一批如下。
     .hint = 请按顺序逐章用 webnovel_outline action=read scope=text 读完，再调用 webnovel_commit，传 chapter、summary 和 deltas，不传 text。做完再取下一批。

@@ -90,6 +90,7 @@ impl Tool for Commit {
             waive: self.waive,
             unwaive: self.unwaive,
             force: self.force,
+            is_catching_up: false,
         };
         let committed = call.write(|book| commit::commit(book, &request))?;
         let (localizer, book) = (call.localizer(), call.book_name());

@@ -5,6 +5,7 @@ use strum::VariantArray;
 
 use super::Tool;
 use crate::arguments::choice;
+use crate::features::catch_up::{self, ChapterRecord};
 use crate::features::contradictions::Claimed;
 use crate::features::workflow::{self, Form, InterviewTopic, Step, StepKind, StepTarget, Task};
 use crate::library::{Result, Writer};
@@ -42,6 +43,10 @@ pub struct Next {
     #[serde(serialize_with = "presence")]
     #[schemars(with = "Option<Vec<Claimed>>", length(max = 100), extend("x-opaque" = true))]
     contradictions: Option<Vec<Claimed>>,
+    /// For imported chapters; each as in webnovel_commit
+    #[serde(serialize_with = "presence")]
+    #[schemars(with = "Option<Vec<ChapterRecord>>", length(max = 100), extend("x-opaque" = true))]
+    records: Option<Vec<ChapterRecord>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -70,7 +75,23 @@ impl Tool for Next {
             call.notify(msg!("arg-read-as", path = "action", given = "step", value = "redo"));
             self.action = Action::Redo;
         }
+        if matches!(self.action, Action::Step) && self.records.is_some() {
+            call.notify(msg!("arg-read-as", path = "action", given = "step", value = "advance"));
+            self.action = Action::Advance;
+        }
+        let is_planning = self.step.as_deref() == Some(workflow::PLANNING);
         let (done, step) = match self.action {
+            Action::Redo | Action::Advance if is_planning => {
+                self.step = None;
+                let is_wanted = matches!(self.action, Action::Redo);
+                write_then_next_step(call, |book| workflow::set_planning(book, is_wanted))?
+            }
+            Action::Advance if self.records.is_some() => {
+                let (step, records) = (self.step.take(), self.records.take().unwrap_or_default());
+                write_then_next_step(call, |book| {
+                    catch_up::record(book, step.as_deref(), &records)
+                })?
+            }
             Action::Step => match self.mode.take() {
                 Some(mode) => {
                     let aim = self.aim()?;
@@ -128,9 +149,9 @@ fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
         return Reply::default().lines(done.map(|done| done + "\n")).segments(filled.segments);
     }
     let chapter = match &step.task {
-        Task::Chapter { chapter, .. } | Task::Outline { chapter, .. } | Task::CatchUp(chapter) => {
-            Some(chapter)
-        }
+        Task::Chapter { chapter, .. } | Task::Outline { chapter, .. } => Some(chapter.clone()),
+        Task::TakeOver { last, .. } => Some(ChapterName::Number(*last)),
+        Task::CatchUp(chapters) => chapters.first().cloned(),
         _ => None,
     };
     Reply::new(json!({
@@ -138,6 +159,7 @@ fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
         "step": step.kind,
         "id": step.task.id(step.kind),
         "chapter": chapter,
+        "chapters": if let Task::CatchUp(chapters) = &step.task { Some(chapters) } else { None },
         "instruction": rendered.instruction,
         "call": rendered.call,
         "modelHint": step.task.model_hint(step.kind, step.workflow),

@@ -36,7 +36,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
         let last = card.last_seen.as_ref().filter(|last| {
             last.number() != Some(0) && card.attribute(Attribute::Role).is_some_and(is_major_role)
         })?;
-        submission.chapters_since(last).filter(|&count| count >= submission.threshold(threshold))
+        submission.recorded_since(last).filter(|&count| count >= submission.threshold(threshold))
     };
     let appearing = submission
         .claims()

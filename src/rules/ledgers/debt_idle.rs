@@ -38,7 +38,7 @@ fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let findings = open.filter_map(|(id, debt)| {
         let (name, planted) = (submission.name(*id), debt.planted.as_ref()?);
         let count = submission
-            .chapters_since(debt.hints.last().unwrap_or(&planted.chapter))
+            .recorded_since(debt.hints.last().unwrap_or(&planted.chapter))
             .filter(|&count| count >= submission.threshold(Threshold::SuspenseAging))?;
         let is_idle = count >= submission.threshold(Threshold::SuspenseIdle);
         let severity = if is_idle { Severity::Error } else { Severity::Info };

@@ -32,7 +32,8 @@ overspent = { $name }：原有 { $before }，变动 { $change }，结果是 { $c
 };
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
-    let quantities = submission.before.quantities.iter();
+    let quantities = (submission.before.quantities.iter())
+        .filter(|(_, known)| submission.background.unrecorded_since(&known.last_chapter) == 0);
     let mut totals: BTreeMap<_, f64> =
         quantities.map(|(key, known)| (key.clone(), known.balance)).collect();
     let mut findings = Vec::new();

@@ -51,7 +51,8 @@ mod tests {
     fn the_chapter_that_ends_a_gap_is_not_blamed_and_none_is_blocked() {
         let serving = |strand| {
             let scene = Scene::new(&RULE, &[]).set(|scene| {
-                scene.background.rhythm = Rhythm { gaps: vec![(Strand::Fire, 12)], quest_run: 0 };
+                scene.background.rhythm =
+                    Rhythm { gaps: vec![(Strand::Fire, 12)], ..Rhythm::default() };
                 scene.head.strands = vec![strand];
                 scene.options.rules.insert(RULE.name.to_owned(), Level::Error);
             });

@@ -5,7 +5,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "missing-outline",
     severity: Severity::Warning,
-    reports: "The chapter has no outline. If no chapter of the book has one, this is only a note",
+    reports: "The chapter has no outline. If no chapter of the book has one, this is only a note. It is silent once planning is declined",
     misses: "Whether the chapter follows its outline",
     thresholds: &[],
     english: "
@@ -21,10 +21,10 @@ outline-missing = 本章没有章纲，所以没有检查出场人物和禁止�
 
 fn check(submission: &Submission<'_>) -> Vec<RawFinding> {
     let background = submission.background;
-    if background.outline.is_some() {
+    let has_level_set = submission.options.rules.contains_key(RULE.name);
+    if background.outline.is_some() || (background.is_unplanned && !has_level_set) {
         return Vec::new();
     }
-    let has_level_set = submission.options.rules.contains_key(RULE.name);
     let severity = if has_level_set {
         Severity::Error
     } else if background.is_outlined {

@@ -29,8 +29,27 @@ pub struct Rank {
 impl Rank {
     /// Reads a rank that stands alone, such as a declared one.
     pub fn parse(text: &str) -> Option<Self> {
+        Self::all_in(text).into_iter().next()
+    }
+
+    pub fn all_in(text: &str) -> Vec<Self> {
         let (folded, words) = (fold_in_place(text), Vocabulary::of(Language::guess(text)));
-        find(&folded, &figures::find(&folded, words), words).into_iter().next()
+        find(&folded, &figures::find(&folded, words), words)
+    }
+
+    /// `None` if the two cannot be compared. A realm with no stage equals each of its stages.
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        if self.ladder != other.ladder {
+            return None;
+        }
+        if self.realm != other.realm {
+            return Self::usual_order(&self.realm, &other.realm);
+        }
+        Some(match self.stage.zip(other.stage) {
+            Some((own, others)) if own.is_below(others) => Ordering::Less,
+            Some((own, others)) if others.is_below(own) => Ordering::Greater,
+            _ => Ordering::Equal,
+        })
     }
 
     /// The ladder whose ranks have names, such as 练气.
@@ -48,6 +67,17 @@ impl Rank {
         let ((_, series, one), (_, other_series, other)) =
             realms.get(one).zip(realms.get(other))?;
         (series == other_series).then(|| one.cmp(other))
+    }
+
+    /// The rank that a statement gives.
+    pub fn of(statement: &Statement) -> Option<Self> {
+        let (ladder, realm) = (statement.key.clone(), statement.meaning.clone());
+        (statement.topic == Topic::Rank).then_some(Self {
+            span: 0..0,
+            ladder,
+            realm,
+            stage: statement.amount,
+        })
     }
 
     pub fn onto(self, statement: Statement) -> Statement {

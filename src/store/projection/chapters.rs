@@ -55,12 +55,13 @@ macro_rules! select_chapters {
         concat!("SELECT id, number, label, position, revision, head, length, bare_length, locked FROM chapters ", $rest)
     };
 }
+pub(super) use select_chapters;
 
 fn slot(row: &Row<'_>) -> rusqlite::Result<Slot> {
     Ok(Slot { id: row.get(0)?, name: chapter_name(row, 1)?, position: row.get(3)? })
 }
 
-fn chapter(row: &Row<'_>) -> rusqlite::Result<Chapter> {
+pub(super) fn chapter(row: &Row<'_>) -> rusqlite::Result<Chapter> {
     Ok(Chapter {
         slot: slot(row)?,
         revision: row.get(4)?,
@@ -109,7 +110,8 @@ impl Projection {
         let served = self.last_served(at)?.into_iter();
         let gaps =
             served.map(|(strand, at)| Ok((strand, number.saturating_sub(self.last_number(at)?))));
-        Ok(Rhythm { gaps: gaps.collect::<Result<_>>()?, quest_run: self.quest_run(at)? })
+        let (quest_run, since_unlabelled) = self.strand_runs(at)?;
+        Ok(Rhythm { gaps: gaps.collect::<Result<_>>()?, quest_run, since_unlabelled })
     }
 
     pub fn chapter(&self, name: &ChapterName) -> Result<Option<Chapter>> {
@@ -164,19 +166,6 @@ impl Projection {
             [limit],
             chapter,
         )
-    }
-
-    /// The first `limit` imported chapters that have no facts yet.
-    pub fn pending(&self, limit: u32) -> Result<Vec<Chapter>> {
-        self.rows(
-            select_chapters!("INDEXED BY chapters_pending WHERE pending ORDER BY position LIMIT ?"),
-            [limit],
-            chapter,
-        )
-    }
-
-    pub fn pending_count(&self, at: Position) -> Result<u32> {
-        self.value("SELECT count(*) FROM chapters INDEXED BY chapters_pending WHERE pending AND position <= ?", [at])
     }
 
     pub fn all_waivers(&self) -> Result<Vec<Waiver>> {
@@ -269,20 +258,17 @@ impl Projection {
         Ok(served)
     }
 
-    /// How many chapters up to `at`, in a row, served the main plot and nothing else.
-    fn quest_run(&self, at: Position) -> Result<u32> {
-        let mut statement = self.db.prepare_cached(
-            "SELECT (SELECT group_concat(strand) FROM pacing WHERE chapter = id) IS 'quest' FROM chapters
+    /// How many chapters up to `at`, in a row, served the main plot and nothing else. Also how many follow
+    /// the last one that has no strand, if that is among the last hundred.
+    fn strand_runs(&self, at: Position) -> Result<(u32, Option<u32>)> {
+        let strands: Vec<Option<bool>> = self.column(
+            "SELECT (SELECT min(strand = 'quest') FROM pacing WHERE chapter = id) FROM chapters
              WHERE revision > 0 AND position > 0 AND position <= ? ORDER BY position DESC LIMIT 99",
+            [at],
         )?;
-        let mut run = 0;
-        for is_quest_only in statement.query_map([at], |row| row.get::<_, bool>(0))? {
-            if !is_quest_only? {
-                break;
-            }
-            run += 1;
-        }
-        Ok(run)
+        let quest_run = strands.iter().take_while(|is_quest_only| **is_quest_only == Some(true));
+        let unlabelled = strands.iter().position(Option::is_none);
+        Ok((quest_run.count() as u32, unlabelled.map(|count| count as u32)))
     }
 
     /// The chapter's own waivers, and earlier ones whose range reaches `number`.

@@ -11,6 +11,7 @@ mod history;
 mod ledgers;
 mod name_cache;
 mod names;
+mod pending;
 mod priors;
 mod roster;
 mod sources;

@@ -227,6 +227,14 @@ impl Projection {
         )
     }
 
+    /// The position of the last chapter up to `at` that has `name`.
+    pub fn last_use(&self, name: &str, at: Position) -> Result<Option<Position>> {
+        self.value(
+            "SELECT max(position) FROM names_used CROSS JOIN chapters ON id = chapter WHERE key = ? AND position <= ?",
+            params![name_key(name), at],
+        )
+    }
+
     /// The byte offset at which a chapter first has `name`.
     pub fn name_offset(&self, chapter: ChapterId, name: &str) -> Result<Option<usize>> {
         let offset: Option<u32> = self.optional_value(

@@ -1,6 +1,6 @@
 //! Recording the facts of imported chapters.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::paste;
 use crate::fixture::{Fixture, assert_mentions, column, patch};
@@ -43,39 +43,95 @@ fn pending_gives_batches_with_likely_names_and_resumes() {
     );
 }
 
-#[test]
-fn next_leads_through_them_and_published_text_never_blocks() {
-    let fixture = imported();
-    fixture.ok("init", json!({ "workflow": "gated" }));
-    fixture.revise(json!({ "action": "lock", "range": "1-3" }));
-    for (chapter, change) in [(1, json!({})), (2, json!({ "status": "dead" })), (3, json!({}))] {
-        let step = fixture.ok("next", json!({}));
-        assert_eq!(
-            (&step["id"], &step["modelHint"]),
-            (&json!(format!("catch_up:{chapter}")), &json!("cheap"))
-        );
-        assert!(segment(&step, "subject").contains("陆鹤年"));
-        let mut arguments = step["call"]["arguments"].clone();
-        (arguments["summary"], arguments["deltas"]) = ("渡江。".into(), patch("陆鹤年", change));
-        let committed = fixture.ok("commit", arguments);
-        assert_eq!(committed["impact"], json!([]));
-        let is_warned =
-            column(&committed["findings"], "rule").to_string().contains("absent-character");
-        assert_eq!(is_warned, chapter == 3);
-    }
-    assert_eq!(fixture.ok("next", json!({}))["step"], "volume");
-    fixture.refused("locked", "commit", json!({ "chapter": 1, "summary": "改。" }));
+fn record(fixture: &Fixture, step: &Value, records: Value) -> Value {
+    let mut arguments = step["call"]["arguments"].clone();
+    arguments["records"] = records;
+    fixture.json("next", arguments)
+}
+
+fn catch_up(fixture: &Fixture, mut more: Value) -> Value {
+    (more["action"], more["step"]) = ("redo".into(), "catch_up".into());
+    fixture.ok("next", more)
 }
 
 #[test]
-fn writing_goes_on_meanwhile() {
+fn a_batch_is_recorded_in_one_call_and_published_text_never_blocks() {
     let fixture = imported();
-    assert_ne!(fixture.ok("next", json!({ "action": "advance" }))["step"], "catch_up");
-    assert_mentions(&fixture.ok("context", json!({}))["text"], "3 章还没有登记");
-    fixture.commit(4, json!({}));
-    assert_mentions(&fixture.ok("status", json!({}))["todo"], "action=pending");
+    fixture.ok("init", json!({ "workflow": "gated" }));
+    fixture.revise(json!({ "action": "lock", "range": "1-3" }));
+    let step = catch_up(&fixture, json!({}));
     assert_eq!(
-        fixture.ok("next", json!({ "action": "redo", "step": "catch_up" }))["id"],
-        "catch_up:1"
+        [&step["id"], &step["chapters"], &step["modelHint"]],
+        [&json!("catch_up:1-3"), &json!([1, 2, 3]), &json!("cheap")]
     );
+    assert!(segment(&step, "subject").contains("陆鹤年倒在渡口"));
+    let death = patch("陆鹤年", json!({ "status": "dead" }));
+    let records = json!([
+        { "chapter": 3, "summary": "北上。" },
+        { "chapter": 2, "summary": "师父倒下。", "deltas": death },
+        { "chapter": 1, "summary": "开船。", "deltas": patch("陆鹤年", json!({})) },
+    ]);
+    assert_eq!(record(&fixture, &step, records)["step"], "volume");
+    assert_eq!(fixture.card("陆鹤年", 3)["statusChapter"], 2);
+    assert_mentions(&catch_up(&fixture, json!({}))["done"], "没有等待补登记");
+    fixture.refused("locked", "commit", json!({ "chapter": 1, "summary": "改。" }));
+    fixture.assert_sound();
+}
+
+#[test]
+fn a_refused_record_costs_no_other_and_no_draft_is_taken() {
+    let fixture = imported();
+    fixture.ok("outline", json!({ "action": "write_text", "chapter": 1, "text": "另起一稿。" }));
+    let step = catch_up(&fixture, json!({}));
+    assert_eq!(record(&fixture, &step, json!([]))["error"]["code"], "invalid_arguments");
+    let records = json!([
+        { "chapter": 1, "summary": "开船。" },
+        { "chapter": 2, "summary": "倒下。", "deltas": patch("他", json!({})) },
+        { "chapter": 3, "summary": "北上。" },
+    ]);
+    assert_mentions(&record(&fixture, &step, records)["error"]["message"], "第2章没有登记上");
+    assert_eq!(fixture.ok("next", json!({}))["id"], "catch_up:2");
+    let read = json!({ "action": "read", "scope": "text", "committed": true, "chapter": 1 });
+    assert_mentions(&fixture.ok("outline", read)["text"], "开船");
+}
+
+#[test]
+fn the_latest_chapters_come_first_then_the_opening_then_the_eventful() {
+    let fixture = Fixture::empty();
+    let line = |number| match number {
+        17 => "沈砚点了点头。沈砚说：“成了。”沈砚终于突破到了炼气三层。",
+        _ => "船又靠了一次岸。",
+    };
+    let book: String = (1..=40).map(|at| format!("第{at}章\n第{at}天。{}\n", line(at))).collect();
+    paste(&fixture, &book);
+    let (mut step, mut order) = (catch_up(&fixture, json!({})), Vec::new());
+    while step["step"] == "catch_up" {
+        order.push(step["chapter"].clone());
+        let chapters = step["chapters"].as_array().unwrap().iter();
+        let records = chapters.map(|chapter| json!({ "chapter": chapter, "summary": "行船。" }));
+        step = record(&fixture, &step, records.collect());
+    }
+    assert_eq!(order, [33, 1, 17, 9, 25]);
+}
+
+#[test]
+fn a_range_is_recorded_on_demand_and_can_be_given_up() {
+    let fixture = imported();
+    assert_eq!(catch_up(&fixture, json!({ "chapters": "1-2" }))["id"], "catch_up:1-2");
+    assert_eq!(fixture.ok("next", json!({ "action": "advance" }))["step"], "confirm_cast");
+    assert_eq!(catch_up(&fixture, json!({ "chapter": 2 }))["id"], "catch_up:2");
+}
+
+#[test]
+fn long_chapters_are_abridged_and_the_reply_says_how_to_get_them() {
+    let fixture = Fixture::empty();
+    let body = |number| -> String {
+        (0..400).map(|at| format!("第{number}夜的第{at}条船靠了岸，船夫收起了竹篙。\n")).collect()
+    };
+    paste(&fixture, &(1..=8).map(|at| format!("第{at}章\n{}", body(at))).collect::<String>());
+    let step = catch_up(&fixture, json!({}));
+    let subject = segment(&step, "subject");
+    assert!((20_000..31_000).contains(&subject.chars().count()), "{}", subject.chars().count());
+    assert!((1..=8).all(|at| subject.contains(&format!("第{at}夜的第399条船"))));
+    assert_mentions(&step["omitted"], "committed=true chapter=8");
 }

@@ -244,7 +244,7 @@ fn bad_input_names_its_cause_and_leaves_no_book() {
     let bad: Vec<(&str, Vec<u8>, &str)> = vec![
         ("a.txt", (0..=255).cycle().take(5000).collect(), "binary"),
         ("a.txt", b"%PDF-1.7".into(), "PDF"),
-        ("a.txt", [b"\xff", CLEAN.as_bytes()].concat(), "cannot be detected"),
+        ("a.txt", [b"\xff", CLEAN.as_bytes()].concat(), "is garbled"),
         ("a.txt", "It rained.\nIt stopped.".into(), "no chapter headings"),
         ("a.txt", " \n".into(), "no text"),
         ("a.txt", format!("Chapter 1\n{}", "a ".repeat(100_001)).into(), "longer than"),

@@ -10,6 +10,7 @@ mod properties;
 mod publishing;
 mod remote;
 mod splitting;
+mod taking_over;
 
 use std::io::{Cursor, Write};
 

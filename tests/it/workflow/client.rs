@@ -118,6 +118,7 @@ impl Client {
             "hook" => "船上是谁".into(),
             "strand" => "quest".into(),
             "ending" => json!({ "location": "渡口" }),
+            "records" => json!([{ "chapter": step["chapter"], "summary": "船靠了岸。" }]),
             "pov" => Value::Null,
             "verdict" => {
                 let failing: &[&str] =

@@ -2,16 +2,14 @@
 
 use std::borrow::Cow;
 
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use super::{Cleaner, has_prose, is_blank, is_spacer, quoted};
 use crate::manuscript::{Form, Heading, Style};
 use crate::msg;
 use crate::prose::{Tag, reasoning_tags};
-use crate::text::{fold, is_letter, pattern};
-
-/// In characters. A longer line is no remark or footer.
-const MAX_REMARK_LEN: usize = 160;
+use crate::prose::{is_footer, is_remark_of};
+use crate::text::{is_letter, pattern};
 
 pattern!(ESCAPE, r#"\\+(?:u(?<code>[0-9a-fA-F]{4})|(?<letter>[nrt"]))"#);
 // Between two sentences, or twice in a row, which a Windows path or a line of code hardly has.
@@ -37,24 +35,6 @@ pattern!(
     | ^(i\ hope|let\ me\ know|would\ you\ like|shall\ i|do\ you\ want\ me|if\ you(['’]d|\ would)\ like)\b
       .{0,80} \b(chapter|revisions?|any\ (changes|edits|adjustments))\b"
 );
-pattern!(
-    FOOTER,
-    r"(?x) ^( ( (本|第.{1,8})[章话回节](正文)?[\ ·—-]*(完毕?|完结|结束|终|了) | 待续
-      | 未完,?\ ?待续 (.{0,40} (月票|推荐票|订阅|收藏|打赏) .*)?
-      | end\ of\ (the\ )?chapter(\ [\w-]+)? | chapter\ ([\w-]+\ )?ends? | to\ be\ continued
-      | (次[回话]に)?([続续]く|つづく)
-      | (本章|全章|全文|正文)?(总?字数(统计)?|文字数|word\ count|words):?\ ?(约|about\ |approx\.?\ |~)*[0-9][0-9,]*\ ?(字|文字|words)?(左右)?
-      | (本章|全章|全文|正文)?(共计?|约|approx\.?\ |about\ |~)+\ ?[0-9][0-9,]{2,}\ ?(字|文字|words)(左右)?
-      ) [\s,。.·|/;()\[\]【】*—-]* )+$"
-);
-
-fn matches(pattern: &Regex, line: &str) -> bool {
-    // Speech belongs to the story, whatever it says.
-    let is_speech = line.trim_start().starts_with(['“', '"', '「', '『', '‘']);
-    !is_speech
-        && line.chars().nth(MAX_REMARK_LEN).is_none()
-        && pattern.is_match(&fold(line.trim_matches(|c| !is_letter(c))))
-}
 
 impl Cleaner<'_> {
     /// Undoes a second round of JSON escaping.
@@ -137,7 +117,7 @@ impl Cleaner<'_> {
 
     pub fn drop_opening_remarks(&mut self, lines: &mut Vec<&str>) {
         while let Some(at) = lines.iter().position(|line| !is_spacer(line))
-            && matches(&OPENING_REMARK, lines[at])
+            && is_remark_of(&OPENING_REMARK, lines[at])
             && has_prose(&lines[at + 1..])
         {
             self.notices.push(msg!("cleaned-remark", line = quoted(lines[at])));
@@ -149,13 +129,13 @@ impl Cleaner<'_> {
     pub fn drop_footers(&mut self, lines: &mut Vec<&str>) {
         while let Some(at) = lines.iter().rposition(|line| !is_spacer(line)) {
             let line = lines[at];
-            let is_remark = matches(&CLOSING_REMARK, line);
+            let is_remark = is_remark_of(&CLOSING_REMARK, line);
             // A footer in brackets may follow the last sentence on its line.
             let bracketed = || {
                 let start = line.rfind(['（', '(', '【', '['])?;
-                Some(start).filter(|&start| matches(&FOOTER, &line[start..]))
+                Some(start).filter(|&start| is_footer(&line[start..]))
             };
-            let start = if is_remark || matches(&FOOTER, line) { Some(0) } else { bracketed() };
+            let start = if is_remark || is_footer(line) { Some(0) } else { bracketed() };
             let Some((prose, footer)) = start.map(|start| line.split_at(start)) else { break };
             if is_spacer(prose) && !has_prose(&lines[..at]) {
                 break;

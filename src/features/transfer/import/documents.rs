@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 
 use super::plan::Plan;
 use crate::book::{MAX_TEXT_LEN, Result, place_after};
-use crate::manuscript::{Lesson, Matter};
+use crate::manuscript::{Kind, Lesson, Matter};
 use crate::msg;
 use crate::store::workspace::{document_path, file_stem};
 use crate::story::{
     BookMeta, Change, ChapterName, ChapterRange, Division, DocumentKey, LAST_CHAPTER, Memory,
-    Origin, Tier,
+    Origin, Position, Tier,
 };
 use crate::text::{Digest, Language, name_key, normalize, shorten, to_traditional};
 
 const MAX_DIVISIONS: u32 = 10_000;
 const MAX_NOTICES: usize = 50;
+const LENGTH_SAMPLE: u32 = 7;
+/// Shorter chapters are notes or a trial.
+const MIN_USUAL_LENGTH: u32 = 500;
 
 impl Plan<'_> {
     /// `numbers` has the book's number for each of the source's. Returns those that it made or extended.
@@ -97,15 +100,29 @@ impl Plan<'_> {
         })
     }
 
+    /// How long the last chapters of a book that was written elsewhere are, to the nearest hundred.
+    fn usual_length(&self) -> Result<Option<u32>> {
+        let latest = self.db.written_back_from(Position::END, LENGTH_SAMPLE)?;
+        let mut lengths = Vec::from_iter(latest.iter().map(|it| it.words(self.meta.language)));
+        lengths.sort_unstable();
+        let is_sample = self.source.kind != Kind::Json && lengths.len() == LENGTH_SAMPLE as usize;
+        let median = lengths.get(lengths.len() / 2).map(|length| (length + 50) / 100 * 100);
+        Ok(median.filter(|length| is_sample && *length >= MIN_USUAL_LENGTH))
+    }
+
     pub fn add_lore(&mut self) -> Result<()> {
         let lore = std::mem::take(&mut self.source.lore);
-        let old = self.meta.clone();
+        let (old, last) = (self.meta.clone(), self.db.last_number(Position::END)?);
         let meta = BookMeta {
             genre: old.genre.or(lore.genre),
             genre_tags: if old.genre_tags.is_empty() { lore.genre_tags } else { old.genre_tags },
             logline: old.logline.or(lore.logline),
             target_words: old.target_words.or(lore.target_words.filter(|n| *n > 0)),
-            target_chapters: old.target_chapters.or(lore.target_chapters.filter(|n| *n > 0)),
+            // A target that the book has outgrown would lead to the final pass.
+            target_chapters: old
+                .target_chapters
+                .or(lore.target_chapters.filter(|n| *n >= last.max(1))),
+            chapter_words: old.chapter_words.or(lore.chapter_words).or(self.usual_length()?),
             ..old
         };
         self.add((meta != *self.meta).then_some(Change::Book(meta)))?;

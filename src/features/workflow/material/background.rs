@@ -65,7 +65,11 @@ pub fn background(
         Task::Approve { stage: ApprovalStage::Canon, .. } => &[Settings, Cards],
         Task::Approve { stage: ApprovalStage::Outline, .. } => &[AllPlans, Master],
         Task::Approve { stage: ApprovalStage::Chapter, .. } => &[Outlines],
-        Task::Chapter { .. } | Task::CatchUp(_) | Task::Audit(_) | Task::Done => &[],
+        Task::Chapter { .. }
+        | Task::TakeOver { .. }
+        | Task::CatchUp(_)
+        | Task::Audit(_)
+        | Task::Done => &[],
     };
     let snapshot = query::snapshot_at(book, story_position(book, task)?)?;
     let mut about = about.to_owned();

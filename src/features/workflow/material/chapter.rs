@@ -1,18 +1,18 @@
-//! What it takes to write, review, revise or catch up on one chapter, or to audit a few.
+//! What it takes to write, review or revise one chapter, or to audit a few.
 
 use super::Material;
 use super::background::{Attachment, Content};
 use crate::book::{Reader, Result};
 use crate::features::brief::{self, Briefing};
 use crate::features::documents::{self, Target};
+use crate::features::evidence;
 use crate::features::review::{self, Review};
 use crate::features::workflow::audit;
 use crate::features::workflow::signoff::verdicts::caller_wrote;
 use crate::features::workflow::task::{Phase, Task};
-use crate::features::{evidence, transfer};
 use crate::msg;
-use crate::rules::{contradicts, relax_for_import};
-use crate::story::{ChapterName, ChapterRange, Origin, Position, Severity, Workflow};
+use crate::rules::contradicts;
+use crate::story::{ChapterName, ChapterRange, Origin, Severity, Workflow};
 
 pub fn chapter_material(
     book: &Reader,
@@ -42,8 +42,7 @@ pub fn chapter_material(
         let judgement = judgement.filter(|old| old.failures > 0 || old.digest == text.info.digest);
         material.rulings = judgement.iter().flat_map(|old| old.failed().cloned()).collect();
         let task = Task::Chapter { phase, chapter: name.clone(), is_draft };
-        // A chapter that is only being caught up on is not read again.
-        let is_read = task.has_second_reading(workflow) && (is_draft || phase == Phase::Review);
+        let is_read = task.has_second_reading(workflow);
         let review = Review {
             chapter: Some(name.clone()),
             use_draft: Some(is_draft),
@@ -97,15 +96,4 @@ pub fn audit_material(book: &Reader, batch: ChapterRange) -> Result<Material> {
         evidence: Some(evidence),
         ..Material::default()
     })
-}
-
-pub fn catch_up_material(book: &Reader, name: &ChapterName) -> Result<Material> {
-    let mut material = chapter_material(book, Phase::Commit, name, false)?;
-    relax_for_import(&mut material.findings);
-    material.findings.retain(|finding| finding.subject.is_some());
-    let names = transfer::likely_names(book, &[book.committed(name)?])?;
-    let names: Vec<_> = names.into_iter().map(|(name, _)| name).collect();
-    material.remarks.push(msg!("pending-left", count = book.db.pending_count(Position::END)?));
-    material.remarks.extend((!names.is_empty()).then(|| msg!("pending-names", names = names)));
-    Ok(material)
 }

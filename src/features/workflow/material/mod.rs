@@ -2,6 +2,7 @@
 
 pub mod background;
 mod chapter;
+pub mod imported;
 
 use super::signoff::approvals::{approval_hash, was_approved};
 use super::task::Task;
@@ -9,7 +10,7 @@ use crate::book::{Reader, Result};
 use crate::features::brief::Briefing;
 use crate::features::documents::{self, Target};
 use crate::features::evidence::Evidence;
-use crate::features::query::{self, ChapterView, DebtView, StrandView};
+use crate::features::query::{self, ChapterText, ChapterView, DebtView, StrandView};
 use crate::features::{check, impact, review};
 use crate::guide::Form;
 use crate::msg;
@@ -19,7 +20,8 @@ use crate::story::{
 };
 use crate::text::Message;
 use background::{Attachment, Content, attach_document, background};
-use chapter::{audit_material, catch_up_material, chapter_material};
+use chapter::{audit_material, chapter_material};
+use imported::{Dossier, catch_up_material, take_over_material};
 
 const MAX_DEBTS: usize = 30;
 const MAX_SECRETS: usize = 8;
@@ -50,6 +52,9 @@ pub struct Material {
     /// The caller saved the subject, so its conversation should have that and the brief.
     pub is_own_draft: bool,
     pub briefing: Option<Briefing>,
+    /// The people and the chapters of an imported book that the step is about.
+    pub people: Vec<Dossier>,
+    pub texts: Vec<ChapterText>,
     pub chapters: Vec<ChapterView>,
     pub strands: Vec<StrandView>,
     pub debts: Vec<DebtView>,
@@ -68,7 +73,8 @@ pub fn material(
         Task::Chapter { phase, chapter, is_draft } => {
             return chapter_material(book, *phase, chapter, *is_draft);
         }
-        Task::CatchUp(chapter) => return catch_up_material(book, chapter),
+        Task::TakeOver { stage, .. } => return take_over_material(book, *stage),
+        Task::CatchUp(chapters) => return catch_up_material(book, chapters),
         Task::Audit(batch) => return audit_material(book, *batch),
         Task::Setting(name) => {
             material.problems = documents::approval_problems(book, name)?;
@@ -157,7 +163,7 @@ fn add_story(book: &Reader, task: &Task, material: &mut Material) -> Result<()> 
     // The final pass asks what is still unpaid today.
     let is_final = matches!(task, Task::Final(_));
     let snapshot = if is_final { query::snapshot_at(book, Position::END)? } else { snapshot };
-    let open = book.db.open_debts(snapshot.at)?;
+    let open = book.db.surely_open_debts(snapshot.at)?;
     for (id, _) in open.iter().take(MAX_DEBTS) {
         material.debts.extend(snapshot.debt_views(Some(*id))?);
     }

@@ -1,5 +1,6 @@
 //! Choosing the next task, from the premise to the last chapter.
 
+pub mod imported;
 pub mod plans;
 pub mod queue;
 pub mod setup;
@@ -32,23 +33,24 @@ fn usual_task(book: &Reader) -> Result<Task> {
         return_some!(chapter_prerequisite(book, slot)?);
         return draft_task(book, slot, &draft);
     }
-    if !book.db.is_skipped(WorkItem::CatchUp)? {
-        return_some!(book.db.pending(1)?.pop().map(|chapter| Task::CatchUp(chapter.slot.name)));
-    }
+    return_some!(imported::take_over_task(book)?);
     return_some!(setup_task(book, last)?);
+    let is_planned = !is_planning_declined(book)?;
     if hole.is_none() {
-        return_some!(close_or_report_task(book, last)?);
+        return_some!(if is_planned { close_task(book, last)? } else { None });
+        return_some!(report_task(book, last)?);
         let has_outline = documents::is_written(book, &DocumentKey::Outline(slot.id))?;
         if number > LAST_CHAPTER
             || (planned_end(book)?.is_some_and(|end| end < number) && !has_outline)
         {
             return final_task(book, last);
         }
-        return_some!(division_task(book, Tier::Part, number)?);
-        return_some!(division_task(book, Tier::Volume, number)?);
+        for tier in [Tier::Part, Tier::Volume].into_iter().filter(|_| is_planned) {
+            return_some!(division_task(book, tier, number)?);
+        }
     }
     return_some!(stage_prerequisite(book, ApprovalStage::Outline)?);
-    return_some!(outline_task(book, number, hole.is_some())?);
+    return_some!(if is_planned { outline_task(book, number, hole.is_some())? } else { None });
     return_some!(chapter_prerequisite(book, slot)?);
     Ok(Task::Chapter { phase: Phase::Write, chapter: slot.name.clone(), is_draft: false })
 }
@@ -81,10 +83,16 @@ fn is_written_or_skipped(book: &Reader, key: &DocumentKey) -> Result<bool> {
     Ok(documents::is_written(book, key)? || book.db.is_skipped(WorkItem::Document(key.clone()))?)
 }
 
-/// Closing a part or volume that has ended, or else the progress report if one is due.
-fn close_or_report_task(book: &Reader, last: u32) -> Result<Option<Task>> {
+/// A strict book needs its plans, whatever was declined before it became one.
+pub fn is_planning_declined(book: &Reader) -> Result<bool> {
+    Ok(book.meta.workflow != Workflow::Strict && book.db.is_skipped(WorkItem::Planning)?)
+}
+
+/// Closing a part or volume that has ended.
+fn close_task(book: &Reader, last: u32) -> Result<Option<Task>> {
     // A volume is summed up from its chapters' summaries.
-    let pending = book.db.pending(1)?.pop().map(|first| book.number_of(&first.slot)).transpose()?;
+    let pending = book.db.pending(Position::CANON, Position::END, 1)?.pop();
+    let pending = pending.map(|first| book.number_of(&first.slot)).transpose()?;
     let recorded = pending.map_or(last, |first| first.saturating_sub(1));
     for division in [book.db.divisions(Tier::Volume)?, book.db.divisions(Tier::Part)?].concat() {
         if division.is_over_by(recorded)
@@ -94,6 +102,10 @@ fn close_or_report_task(book: &Reader, last: u32) -> Result<Option<Task>> {
             return Ok(Some(Task::Close(division)));
         }
     }
+    Ok(None)
+}
+
+fn report_task(book: &Reader, last: u32) -> Result<Option<Task>> {
     let every = book.meta.options.threshold(Threshold::ReportEvery);
     let due = last.checked_rem(every).map_or(0, |past| last - past);
     let is_due = book.db.reached(Milestone::Report)? < due;

@@ -1,6 +1,7 @@
 //! Work that `redo` queued. It comes before the usual task until it is done.
 
 use super::draft_task;
+use super::imported::catch_up_task;
 use super::plans::plan_task;
 use crate::book::{Place, Reader, Result};
 use crate::features::documents::{self, supersedes};
@@ -23,6 +24,7 @@ pub fn queued_task(book: &Reader, queued: &QueuedWork) -> Result<Option<Task>> {
             .map(|range| audit::readable_batch(book, range))
             .transpose()?
             .map(Task::Audit),
+        (WorkItem::History(range), _) => catch_up_task(book, *range)?,
         (WorkItem::Report(range), _) => written(range).map(Task::Report),
         (WorkItem::Document(_), Some(chapter)) => {
             Some(Task::Outline { chapter: chapter.slot.name, through: None })

@@ -111,8 +111,11 @@ impl ToolCall {
             Task::Chapter { phase, chapter, is_draft } => {
                 Self::on_chapter(step, *phase, chapter, *is_draft)
             }
-            Task::CatchUp(chapter) => {
-                call("commit", json!({ "chapter": chapter }), &["summary", "deltas"])
+            Task::TakeOver { .. } | Task::CatchUp(_) => {
+                // Without the list, the call would skip the step.
+                let given =
+                    json!({ "action": "advance", "step": step.task.id(step.kind), "records": [] });
+                call("next", given, &["records"])
             }
             Task::Audit(_) => {
                 // Without the list, the call would give up the audit.

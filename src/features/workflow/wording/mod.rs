@@ -1,10 +1,11 @@
 //! A step as a reply: what to do, the call that completes it, and its material.
 
 mod calls;
+mod imported;
 mod sections;
 
-use super::Step;
 use super::kinds::{Addendum, StepKind};
+use super::{PLANNING, Step, Task};
 use crate::features::brief::{self, Budget, CHAPTER_RULES, Filled, ReplyBuilder, slices};
 use crate::features::query::lines::json_in_code;
 use crate::guide::{Guide, Slice, references};
@@ -104,14 +105,19 @@ fn heading(localizer: Localizer<'_>, step: &Step, completing: Option<&ToolCall>)
         Some(call) => lines.extend(spelled_out(localizer, call)),
         None => {}
     }
-    let advances_already = step.kind != StepKind::Audit
-        && completing.is_some_and(|call| call.arguments["action"] == "advance");
+    let takes_list = matches!(step.task, Task::Audit(_) | Task::TakeOver { .. } | Task::CatchUp(_));
+    let advances_already =
+        !takes_list && completing.is_some_and(|call| call.arguments["action"] == "advance");
     if step.can_be_skipped && !step.is_waiting && !advances_already {
         let skip = ToolCall::skipping(&id, step.book.as_str()).to_string();
         lines.push(localizer.say(&match step.is_queued {
             true => msg!("step-leave", call = skip),
             false => msg!("step-skip", call = skip),
         }));
+    }
+    if step.can_decline_planning && !step.is_waiting {
+        let call = ToolCall::skipping(PLANNING, step.book.as_str()).to_string();
+        lines.push(localizer.say(&msg!("step-decline-planning", call = call)));
     }
     lines.join("\n")
 }

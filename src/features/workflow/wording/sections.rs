@@ -1,6 +1,6 @@
 //! A step's material, as sections of the reply.
 
-use super::Form;
+use super::{Form, imported};
 use crate::features::brief::{self, Briefing, ReplyBuilder, Section, list_section, put_rules};
 use crate::features::check;
 use crate::features::documents::Target;
@@ -16,7 +16,7 @@ use crate::text::{Argument, Message};
 
 pub const BACKGROUND: &str = "settled";
 /// The parts of a brief that say what a chapter's deltas must be measured against.
-const LEDGERS: [&str; 5] = ["previous", "cast", "viewpoint", "debts", "world"];
+const LEDGERS: [&str; 6] = ["previous", "cast", "present", "viewpoint", "debts", "world"];
 /// For the titles of the background that is not shown, and the note on omissions.
 const TITLES_ROOM: usize = 400;
 
@@ -27,7 +27,9 @@ pub fn extra_length(localizer: Localizer<'_>, step: &Step) -> usize {
         _ => 0,
     };
     let evidence = step.material.evidence.iter().map(|it| it.markdown(localizer, usize::MAX).0);
-    subject + evidence.map(|section| section.chars().count()).sum::<usize>()
+    subject
+        + imported::allowance(step, localizer.language())
+        + evidence.map(|section| section.chars().count()).sum::<usize>()
 }
 
 /// Whether the reader has the draft and its brief already.
@@ -68,6 +70,7 @@ pub fn put_material(
         }
     }
     let mut sections = Vec::from(step_sections(localizer, step));
+    imported::put(reply, step, length(&sections));
     put_evidence(reply, step, &sections, is_known);
     match (&material.briefing, &step.task) {
         (Some(_), Task::Chapter { chapter, .. }) if is_known => {
@@ -109,7 +112,7 @@ fn from_brief(
     whole: usize,
     rules: usize,
 ) -> Vec<Section> {
-    if matches!(step.kind, StepKind::Commit | StepKind::CatchUp) {
+    if step.kind == StepKind::Commit {
         let (_, mut sections) = brief::sections(reply.localizer, brief);
         sections.retain(|section| LEDGERS.contains(&section.id));
         return sections;
@@ -118,7 +121,7 @@ fn from_brief(
     if step.kind == StepKind::Review {
         sections.retain(|section| section.id != "task");
     } else {
-        put_rules(reply, &step.guide, &brief.occasions, rules, whole);
+        put_rules(reply, &step.guide, brief, rules, whole);
     }
     sections
 }
@@ -237,7 +240,7 @@ fn chapter(localizer: Localizer<'_>, chapter: &ChapterView, kind: StepKind) -> S
     ])
 }
 
-fn fetch(target: &Target) -> String {
+pub fn fetch(target: &Target) -> String {
     let naming = match target {
         Target::Master => "master".to_owned(),
         Target::Part(number) => format!("part part={number}"),
