@@ -11,10 +11,10 @@ use crate::store::accounts::{self, Accounts};
 use crate::store::workspace::{BookFolder, FileWatcher};
 use crate::story::Change;
 
-/// Given the changes of a hand edit, returns those that close the open findings which it fixes.
+/// Given the changes of a hand edit, returns those that follow from it, such as closing a finding.
 ///
 /// Only the rules can tell, and they run in a feature, which the engine may not import.
-pub type CloseFixedFindings = fn(&Reader, &[Change]) -> Result<Vec<Change>>;
+pub type FollowHandEdit = fn(&Reader, &[Change]) -> Result<Vec<Change>>;
 
 pub struct Engine {
     pub root: PathBuf,
@@ -24,7 +24,7 @@ pub struct Engine {
     pub(super) file_watcher: FileWatcher,
     pub(super) embedding: Option<Arc<Embedding>>,
     pub(super) indexer: Option<BackgroundIndexer>,
-    pub(super) close_fixed_findings: CloseFixedFindings,
+    pub(super) follow_hand_edit: FollowHandEdit,
 }
 
 impl Engine {
@@ -34,7 +34,7 @@ impl Engine {
     pub fn open(
         root: &Path,
         configured_token: Option<&str>,
-        close_fixed_findings: CloseFixedFindings,
+        follow_hand_edit: FollowHandEdit,
     ) -> std::result::Result<Self, accounts::Error> {
         std::fs::create_dir_all(root)?;
         let root = root.canonicalize()?;
@@ -46,7 +46,7 @@ impl Engine {
             file_watcher: FileWatcher::default(),
             embedding: None,
             indexer: None,
-            close_fixed_findings,
+            follow_hand_edit,
         })
     }
 

@@ -30,7 +30,7 @@ impl Library {
         root: &Path,
         configured_token: Option<&str>,
     ) -> std::result::Result<Self, accounts::Error> {
-        let engine = Engine::open(root, configured_token, impact::settled_by_hand_edit)?;
+        let engine = Engine::open(root, configured_token, impact::follow_hand_edit)?;
         Ok(Self { calls: CallLog::in_folder(&engine.root.join(Self::PRIVATE)), engine })
     }
 

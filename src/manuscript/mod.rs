@@ -79,7 +79,7 @@ fn has_word(list: &str, word: &str) -> bool {
 
 vocabulary!(
     /// What a source turned out to be.
-    Kind { Txt, Markdown, Html, Docx, Epub, Json, Folder, WebnovelMcp, WebnovelWriter, Novelforge }
+    Kind { Txt, Markdown, Html, Docx, Epub, Json, Folder, WebnovelMcp, WebnovelWriter, Novelforge, Inkos, OhStory, Ainovel }
 );
 
 vocabulary!(
@@ -186,10 +186,8 @@ impl Manuscript {
 
     /// Whether its facts and plans refer to its chapter numbers, which therefore cannot change.
     pub fn has_fixed_numbers(&self) -> bool {
-        matches!(
-            self.kind,
-            Kind::Json | Kind::WebnovelMcp | Kind::WebnovelWriter | Kind::Novelforge
-        )
+        use Kind::*;
+        !matches!(self.kind, Txt | Markdown | Html | Docx | Epub | Folder)
     }
 
     /// Drops the invisible characters of `text`, and counts them.

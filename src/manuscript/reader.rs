@@ -143,10 +143,17 @@ impl Reader {
             if let Some(book) = self.document(&root)? {
                 return Ok(book);
             }
-            if let Some(book) = projects::read(&root, self)? {
+            if let Some(mut book) = projects::read(&root, self)? {
+                // oh-story's title is the name of the book's folder.
+                let folder = root.path.rsplit('/').nth(1).filter(|_| book.kind == Kind::OhStory);
+                book.title = book.title.or(folder.map(one_line));
                 return Ok(book);
             }
-            match common_folder(&root.names()).filter(|_| root.path.len() < MAX_PATH_LEN) {
+            let folder = match common_folder(&root.names()) {
+                None => projects::book_folder(&root)?,
+                common => common,
+            };
+            match folder.filter(|_| root.path.len() < MAX_PATH_LEN) {
                 Some(folder) => root.path += &folder,
                 None => break,
             }

@@ -6,6 +6,7 @@ mod importing;
 mod mentions;
 mod plagiarism;
 mod prompts;
+mod recap;
 mod reply;
 mod resources;
 mod scope;

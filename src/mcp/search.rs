@@ -19,17 +19,24 @@ pub fn reply(call: &mut Call<'_>, mut search: Search) -> Result<Reply> {
         call.notify(msg!("hits-limited", limit = MAX_HITS));
     }
     let meaning = search::meaning_of(call.engine, call.caller, &search.query, &mut call.context);
-    let Hits { hits, has_more } = call.read(|book| search::search(book, &search, &meaning))?;
+    let (mut found, follows) = call
+        .read(|book| Ok((search::search(book, &search, &meaning)?, book.meta.follows.clone())))?;
+    let (reach, request) = ((call.engine, call.caller), (&search, &meaning));
+    search::add_predecessors(reach, follows, request, &mut found, &mut call.context);
+    let Hits { hits, has_more } = found;
     let localizer = call.localizer();
     let rows = hits.iter().map(|hit| {
         let label = localizer.spell(hit.label.clone());
-        let json = json!({
+        let mut json = json!({
             "chapter": hit.chapter,
             "source": hit.source,
             "label": label,
             "text": hit.text,
             "score": (f64::from(hit.score) * 1000.0).round() / 1000.0,
         });
+        if let Some(book) = &hit.book {
+            json["bookId"] = json!(book);
+        }
         Row::new(format!("**{label}** {}", one_line(&hit.text)), &json)
     });
     let heading = match hits.len() {

@@ -23,7 +23,7 @@ use std::collections::{HashMap, HashSet};
 
 pub use amount::Amount;
 pub use cast::{NameTotal, Person, cast};
-pub use names::{NameUse, Shape};
+pub use names::{NameUse, Shape, is_spelled_as_name, kind_of_thing};
 pub use question::Question;
 pub use readers::{MAX_UNNAMED_DAYS, Rank, WrongSum, currency, present_rank, tells_of_a_gain};
 pub use statement::{LEAD, Statement, Topic, Verb};

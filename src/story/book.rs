@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, ChapterRange, DocumentKey, Options, is_false, vocabulary};
+use super::{Board, BookId, ChapterId, ChapterRange, DocumentKey, Options, is_false, vocabulary};
 use crate::msg;
 use crate::text::{Language, Message};
 
@@ -28,6 +28,18 @@ pub struct BookMeta {
     pub chapter_words: Option<u32>,
     #[serde(default)]
     pub options: Options,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub follows: Option<Predecessor>,
+}
+
+/// The book of the same tenant that a sequel or a side story starts from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Predecessor {
+    pub book: BookId,
+    /// Its last chapter that counts.
+    pub chapter: ChapterId,
+    /// That chapter's number at the time, in case it is deleted.
+    pub number: u32,
 }
 
 impl BookMeta {

@@ -12,6 +12,7 @@ mod head;
 mod ids;
 mod items;
 mod options;
+mod outdated;
 pub mod pacing;
 mod range;
 mod reading;
@@ -23,7 +24,7 @@ mod verdict;
 mod workflow;
 
 pub use board::{Board, Turn, TurnKind};
-pub use book::{BookMeta, Division, Folders, Level, Severity, Tier, Workflow};
+pub use book::{BookMeta, Division, Folders, Level, Predecessor, Severity, Tier, Workflow};
 pub use chapter::{ChapterName, LAST_CHAPTER, Position, Slot};
 pub use contradiction::{Certainty, Contradiction, Passage};
 pub use document::DocumentKey;
@@ -41,6 +42,7 @@ pub use head::{ChapterHead, Ending, Hook, HookKind, HookStrength, Strand};
 pub use ids::{BookId, ChapterId, EntityId, EntityKind, FactId, MemoryId, TenantId};
 pub use items::is_common_item;
 pub use options::{Options, Threshold};
+pub use outdated::{Cause, Outdated};
 pub use range::ChapterRange;
 pub use reading::{Read, ReadingVerdict, Verdicts};
 pub use record::{

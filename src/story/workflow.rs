@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Change, ChapterId, ChapterRange, Contradiction, DocumentKey, Judgement, Operation, Read,
-    ReadingVerdict, vocabulary,
+    Change, ChapterId, ChapterRange, Contradiction, DocumentKey, Judgement, Operation, Outdated,
+    Read, ReadingVerdict, SourceKey, vocabulary,
 };
 use crate::text::Digest;
 
@@ -29,6 +29,7 @@ pub enum WorkflowEvent {
     Queued(QueuedWork),
     Reading(ReadingVerdict),
     Contradiction(Contradiction),
+    Outdated(Outdated),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,6 +44,7 @@ pub enum WorkflowEventKey {
     Reading(Read),
     /// With the id of its finding.
     Contradiction(ChapterId, String),
+    Outdated(SourceKey, String),
 }
 
 vocabulary!(
@@ -73,6 +75,8 @@ pub enum WorkItem {
     History(ChapterRange),
     /// Every outline of a part, a volume or a chapter.
     Planning,
+    /// Bringing outdated outlines, summaries, settings and cards into line.
+    Align,
 }
 
 /// Work that the author asked for, which comes before the usual next step.
@@ -105,6 +109,7 @@ impl WorkflowEvent {
             Self::Contradiction(found) => {
                 WorkflowEventKey::Contradiction(found.later.chapter, found.finding.clone())
             }
+            Self::Outdated(it) => WorkflowEventKey::Outdated(it.source.clone(), it.id.clone()),
         }
     }
 }
@@ -117,6 +122,7 @@ impl WorkflowEventKey {
             | Self::Contradiction(chapter, _)
             | Self::Reading(Read::Statement { chapter, .. }) => Some(*chapter),
             Self::Skipped(item) | Self::Queued(item) => item.chapter(),
+            Self::Outdated(source, _) => source.chapter(),
             Self::Reached(_) | Self::Reading(Read::Person(_)) => None,
         }
     }

@@ -22,7 +22,7 @@ const LAYERS: [(&str, &str); 26] = [
     ("arguments", "story"),
     ("settings", "story"),
     ("remote", "settings"),
-    ("manuscript", "story guide arguments"),
+    ("manuscript", "story statements guide arguments"),
     ("rules", "story prose statements"),
     ("i18n", "story prose rules"),
     ("store/accounts", "platform story"),
@@ -49,7 +49,7 @@ const LAYERS: [(&str, &str); 26] = [
 
 /// A feature may import those before it.
 const FEATURES: &str = "declare stated query documents search memory history contradictions \
-    evidence check impact review brief create transfer workflow commit catch_up revise doctor status dashboard";
+    evidence check outdated impact review brief recap create transfer workflow commit catch_up revise doctor status dashboard";
 
 const WITHOUT_IO: [&str; 7] = ["text", "story", "prose", "statements", "guide", "rules", "i18n"];
 

@@ -85,6 +85,7 @@ pub fn calls() -> Vec<(&'static str, Value, &'static str)> {
         ("transfer", json!({ "action": "pending" }), "reader"),
         ("transfer", json!({ "action": "export" }), "reader"),
         ("books", json!({ "action": "fork", "to": "copy" }), "writer"),
+        ("books", json!({ "action": "sequel", "to": "later" }), "writer"),
         ("init", json!({ "workflow": "strict" }), "owner"),
         outline("write_setting", json!({ "name": "创作准则", "text": "雪" }), "writer"),
         ("next", json!({ "action": "approve" }), "owner"),

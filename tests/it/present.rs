@@ -30,11 +30,12 @@ fn later_prose_outranks_a_card_and_a_setting_and_the_conflict_is_said_once() {
 #[test]
 fn a_later_card_outranks_a_setting() {
     let fixture = Fixture::new();
-    fixture.setting("人物", "## 沈砚\n- 境界：炼气一层");
+    fixture.setting("人物", "## 沈砚\n- 境界：炼气一层\n- 弧线：穿越初期的迷茫");
     fixture.commit(1, patch("沈砚", json!({ "realm": "筑基初期" })));
     fixture.plan(2, "沈砚过河。");
     let brief = brief(&fixture);
     assert!(segment(&brief, "cast").contains("境界：筑基初期（第1章）"), "{brief}");
+    assert!(segment(&brief, "settings").contains("穿越初期"), "{brief}");
     assert!(segment(&brief, "present").contains("人物”里写的“炼气一层”"), "{brief}");
 }
 

@@ -251,14 +251,7 @@ impl Writer<'_> {
             return self
                 .restore_name(&key, &FileState { path: path.to_owned(), digest, stamp: None });
         }
-        if self
-            .db
-            .open_findings()?
-            .iter()
-            .any(|open_finding| key == DocumentKey::Text(open_finding.chapter))
-        {
-            changes.extend((self.engine.close_fixed_findings)(self, &changes)?);
-        }
+        changes.extend((self.engine.follow_hand_edit)(self, &changes)?);
         self.record(Operation::HandEdit, None, changes)?;
         self.notify(match is_new {
             true => msg!("file-added", file = path, revision = revision),

@@ -3,10 +3,13 @@
 use super::BriefBuilder;
 use super::cast::Cast;
 use crate::book::{Result, some_of};
+use crate::features::outdated::{self, OutdatedView};
 use crate::msg;
+use crate::story::{DocumentKey, SourceKey};
 use crate::text::Message;
 
 const MAX_UNCHECKED: u32 = 20;
+const MAX_OUTDATED: usize = 3;
 
 impl BriefBuilder<'_> {
     pub fn blockers(&self, is_unplanned: bool, cast: &Cast) -> Result<Vec<Message>> {
@@ -25,7 +28,11 @@ impl BriefBuilder<'_> {
             let since = msg!("status-since", status = card.status, chapter = chapter);
             Some(msg!("brief-cast-absent", name = &card.name, since = since))
         });
-        Ok(missing.into_iter().flatten().chain(gone).chain(self.chapters_in_doubt()?).collect())
+        let outline = SourceKey::Document(DocumentKey::Outline(slot.id));
+        let outdated = outdated::open_in(self.book(), &outline)?;
+        let outdated = outdated.iter().take(MAX_OUTDATED).map(OutdatedView::summary);
+        let blockers = missing.into_iter().flatten().chain(gone).chain(outdated);
+        Ok(blockers.chain(self.chapters_in_doubt()?).collect())
     }
 
     /// The chapters up to this one that a change elsewhere, or by hand, has left in doubt.

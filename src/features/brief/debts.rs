@@ -7,7 +7,7 @@ use crate::book::Result;
 use crate::features::query::DebtView;
 use crate::prose::{Locator, Span};
 use crate::store::search::{Analyzer, Query, around, excerpt};
-use crate::story::{DocumentKey, EntityId, Threshold};
+use crate::story::{ChapterId, DocumentKey, EntityId, Threshold};
 
 const MAX_DEBTS: usize = 10;
 const MAX_ALSO_DUE: usize = 12;
@@ -55,6 +55,14 @@ impl BriefBuilder<'_> {
             let distance = due.map_or(u32::MAX, |due| due.abs_diff(self.number));
             (distance > 0 && !touched.contains(id), distance, *id)
         });
+        if !self.has_outline {
+            // One that is only planned has no outline to call for it.
+            let planned = self.db().facts_of(ChapterId::CANON)?;
+            open.retain(|(id, due)| {
+                due.is_some_and(|due| due <= horizon)
+                    || planned.iter().all(|fact| fact.claim.debt() != Some(*id))
+            });
+        }
         let mut listed: Vec<Due> = Vec::new();
         for (id, _) in open.iter().take(MAX_DEBTS) {
             for debt in self.snapshot.debt_views(Some(*id))? {

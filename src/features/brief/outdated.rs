@@ -35,8 +35,11 @@ impl CurrentRank {
     /// The rank in `sentence`, if it has only one and that is not this. A higher one is a plan.
     fn earlier_in<'s>(&self, sentence: &'s str) -> Option<&'s str> {
         let [rank] = &Rank::all_in(sentence)[..] else { return None };
-        let is_earlier =
-            rank.ladder == self.rank.ladder && rank.compare(&self.rank).is_none_or(Ordering::is_lt);
+        // 穿越初期 is spelled as a rank is, so one of no known order must be the whole of a field.
+        let (before, after) = (sentence.get(..rank.span.start)?, sentence.get(rank.span.end..)?);
+        let is_field = before.trim_end().ends_with([':', '：']) && !after.starts_with(is_letter);
+        let is_earlier = rank.ladder == self.rank.ladder
+            && rank.compare(&self.rank).map_or(is_field, Ordering::is_lt);
         sentence.get(rank.span.clone()).filter(|_| is_earlier)
     }
 }
@@ -65,6 +68,9 @@ impl Present {
 
     /// Takes off `card` the free fields that have an earlier rank, or only repeat another field.
     pub fn tidy(&mut self, card: &mut CharacterView) {
+        if card.protagonist && ["主角", "protagonist"].contains(&name_key(&card.role).as_str()) {
+            card.role.clear();
+        }
         let source = msg!("brief-card-of", name = &card.name).into();
         let fields = [&card.role, &card.realm, &card.location, &card.condition];
         let mut shown = Vec::from_iter(fields.map(|value| name_key(value)));

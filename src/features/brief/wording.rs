@@ -81,7 +81,11 @@ impl Words<'_> {
             (!genres.is_empty()).then(|| localizer.spell(genres)),
             meta.logline.as_ref().map(|logline| localizer.spell(logline)),
         ]);
-        self.list("book", msg!("brief-book"), (0, 30), "webnovel_status".to_owned(), [line])
+        let follows = meta.follows.iter().map(|it| {
+            localizer.say(&msg!("brief-follows", from = it.book.as_str(), number = it.number))
+        });
+        let lines = [line].into_iter().chain(follows);
+        self.list("book", msg!("brief-book"), (0, 30), "webnovel_status".to_owned(), lines)
     }
 
     fn style(&self) -> Section {

@@ -4,11 +4,10 @@ use super::{Commit, commit};
 use crate::book::{Result, Writer};
 use crate::features::check::Proposal;
 use crate::features::declare::{Declarer, identify, merge};
-use crate::features::impact;
+use crate::features::impact::{self, Impact};
 use crate::features::query::{self, CharacterView};
 use crate::msg;
 use crate::prose::Locator;
-use crate::rules::Finding;
 use crate::store::accounts::Role;
 use crate::story::deltas::{CharacterDelta, Deltas, Patch};
 use crate::story::{Change, ChapterName, Claim, EntityId, EntityKind, Operation, Position};
@@ -19,7 +18,7 @@ const DERIVED: [&str; 5] = ["name", "protagonist", "statusChapter", "lastChapter
 pub struct Designed {
     /// As of the end of the book.
     pub card: CharacterView,
-    pub impact: Vec<Finding>,
+    pub impact: Impact,
 }
 
 fn deltas(name: &str, patch: Patch) -> Deltas {
@@ -51,14 +50,14 @@ pub fn design(book: &mut Writer, name: &str, patch: &Patch) -> Result<Designed> 
 }
 
 /// The design goes into the chapter that introduced them, so any later change comes after it.
-fn redesign(book: &mut Writer, id: EntityId, at: Position, patch: Patch) -> Result<Vec<Finding>> {
+fn redesign(book: &mut Writer, id: EntityId, at: Position, patch: Patch) -> Result<Impact> {
     let db = book.db;
     let (design, state) = patch.into_design();
     if !state.is_empty() {
         book.notify(msg!("design-ignores-state", fields = state));
     }
     let Some(slot) = db.chapter_at(at)?.map(|chapter| chapter.slot) else {
-        return Ok(Vec::new());
+        return Ok(Impact::default());
     };
     let (stored, locator) = (db.facts_of(slot.id)?, Locator::new(""));
     let mut declarer = Declarer::new(db, book.meta.language, &slot, &locator, &stored)?;
@@ -76,8 +75,8 @@ fn redesign(book: &mut Writer, id: EntityId, at: Position, patch: Patch) -> Resu
         stored.iter().filter(|old| facts.iter().any(|new| new.claim.key() == old.claim.key()));
     let mut changes: Vec<_> = replaced.map(|old| Change::Retract { fact: old.id }).collect();
     changes.extend(facts.iter().map(|fact| Change::Fact { chapter: slot.id, fact: fact.clone() }));
-    let impact = impact::analyze(book, &changes, None)?;
-    changes.extend(impact.changes);
+    let mut impact = impact::analyze(book, &changes, None)?.with_outdated(book, &changes)?;
+    changes.append(&mut impact.changes);
     book.record(Operation::Design, None, changes)?;
 
     let present = db.card(id, Position::END)?.unwrap_or_default();
@@ -86,5 +85,5 @@ fn redesign(book: &mut Writer, id: EntityId, at: Position, patch: Patch) -> Resu
     if !outdated.is_empty() {
         book.notify(msg!("design-outdated", chapter = &slot.name, facts = outdated));
     }
-    Ok(impact.findings)
+    Ok(impact)
 }

@@ -15,7 +15,8 @@ use std::borrow::Cow;
 use crate::book::{Code, Error, Place, Reader, Result, Writer};
 use crate::features::check::{self, Examined, Proposal};
 use crate::features::documents::{self, Edit, Submitted, supersedes};
-use crate::features::{contradictions, impact, workflow};
+use crate::features::impact::{self, Impact};
+use crate::features::{contradictions, workflow};
 use crate::msg;
 use crate::rules::{Finding, relax_for_import};
 use crate::store::accounts::Role;
@@ -77,8 +78,7 @@ pub struct Committed {
     pub words: u32,
     pub facts: usize,
     pub findings: Vec<Finding>,
-    /// The findings that it causes in other chapters.
-    pub impact: Vec<Finding>,
+    pub impact: Impact,
 }
 
 pub fn commit(book: &mut Writer, request: &Commit) -> Result<Committed> {
@@ -244,8 +244,8 @@ fn try_commit(book: &mut Writer, attempt: &Attempt<'_>) -> Result<Committed> {
     changes.extend(waivers);
     book.refuse_locked(&changes)?;
     changes.extend(impact::settled_by(book, slot, &findings)?);
-    let impact = impact::analyze(book, &changes, Some(slot))?;
-    changes.extend(impact.changes);
+    let mut impact = impact::analyze(book, &changes, Some(slot))?.with_outdated(book, &changes)?;
+    changes.append(&mut impact.changes);
 
     let changed = !changes.is_empty();
     if revised {
@@ -266,7 +266,7 @@ fn try_commit(book: &mut Writer, attempt: &Attempt<'_>) -> Result<Committed> {
         words: examined.length.words,
         facts: examined.facts.len(),
         findings,
-        impact: impact.findings,
+        impact,
     })
 }
 

@@ -27,34 +27,41 @@ pub fn fork(
         .book(caller, from, context)
         .scanning(Scan::Everything)
         .read(|book| changes_up_to(book, as_of, title))?;
-    let detail = Some(as_of.map_or(from.to_string(), |chapter| format!("{from} @ {chapter}")));
-    let entry = Entry { detail, ..signed(caller, Operation::Fork, changes) };
-    if engine.locate(caller, &id)?.is_some() || !engine.start_book(caller, &id, [entry])? {
-        return Err(Code::Conflict.with_message(msg!("book-exists", book = id.as_str())));
-    }
-    engine.folder(caller, from)?.copy_overrides_to(&engine.folder(caller, &id)?)?;
-    engine.book(caller, &id, context).read(|book| book.status())
+    start_from(engine, caller, (from, as_of), &id, changes, context)
 }
 
-/// The hidden secrets among `later` facts that one of the fork's plans mentions. The fork needs
-/// their facts in order to keep redacting them.
-fn secrets_in_plans(
+/// Starts the book `id` with `changes`, and with the prompts that the author changed in `from`.
+pub(super) fn start_from(
+    engine: &Engine,
+    caller: &Caller,
+    (from, as_of): (&BookId, Option<&ChapterName>),
+    id: &BookId,
+    changes: Vec<Change>,
+    context: &mut CallContext,
+) -> Result<BookStatus> {
+    let detail = Some(as_of.map_or(from.to_string(), |chapter| format!("{from} @ {chapter}")));
+    let entry = Entry { detail, ..signed(caller, Operation::Fork, changes) };
+    if engine.locate(caller, id)?.is_some() || !engine.start_book(caller, id, [entry])? {
+        return Err(Code::Conflict.with_message(msg!("book-exists", book = id.as_str())));
+    }
+    engine.folder(caller, from)?.copy_overrides_to(&engine.folder(caller, id)?)?;
+    engine.book(caller, id, context).read(|book| book.status())
+}
+
+/// The hidden secrets among `later` facts that one of `plans` mentions. A book with those plans
+/// needs their facts in order to keep redacting them.
+pub(super) fn secrets_in_plans(
     book: &Reader,
     later: Vec<(ChapterId, Fact)>,
-    kept: &BTreeSet<ChapterId>,
+    plans: &[DocumentInfo],
 ) -> Result<Vec<Fact>> {
-    let mut plans = book.db.documents()?;
-    plans.retain(|info| {
-        !matches!(info.key, DocumentKey::Text(_))
-            && info.key.chapter().is_none_or(|id| kept.contains(&id))
-    });
     let mut secrets = Vec::new();
     for (_, fact) in later {
         let Claim::Secret { secret, tells, hidden: Some(true), .. } = &fact.claim else {
             continue;
         };
         let redactor = book.redactor_for(*secret, tells)?;
-        for plan in &plans {
+        for plan in plans {
             if book.db.text(&plan.key)?.is_some_and(|text| redactor.redact(&text) != text) {
                 secrets.push(Fact { evidence: None, ..fact });
                 break;
@@ -80,7 +87,12 @@ fn changes_up_to(
     let mut facts = db.all_facts()?;
     let later: Vec<_> = facts.extract_if(.., |(chapter, _)| !kept.contains(chapter)).collect();
     let canon = book.committed(&ChapterName::CANON)?.slot.id;
-    facts.extend(secrets_in_plans(book, later, &kept)?.into_iter().map(|fact| (canon, fact)));
+    let mut plans = db.documents()?;
+    plans.retain(|info| {
+        !matches!(info.key, DocumentKey::Text(_))
+            && info.key.chapter().is_none_or(|id| kept.contains(&id))
+    });
+    facts.extend(secrets_in_plans(book, later, &plans)?.into_iter().map(|fact| (canon, fact)));
     let mut waivers = db.all_waivers()?;
     waivers.retain(|waiver| kept.contains(&waiver.chapter));
     let mut open_findings = db.open_findings()?;
@@ -126,6 +138,7 @@ fn changes_up_to(
     changes.extend(divisions.into_iter().map(Change::Division));
     let events = db.workflow_events()?.into_iter().filter_map(|event| match event {
         WorkflowEvent::Queued(_) => None,
+        WorkflowEvent::Outdated(_) if as_of.is_some() => None,
         WorkflowEvent::Contradiction(found) if !kept.contains(&found.earlier.chapter) => None,
         WorkflowEvent::Reached { milestone, chapter } => {
             Some(WorkflowEvent::Reached { milestone, chapter: chapter.min(last) })

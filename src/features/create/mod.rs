@@ -2,8 +2,10 @@
 
 mod fork;
 mod options;
+mod sequel;
 
 pub use fork::fork;
+pub use sequel::{Carried, Sequel, sequel};
 
 use std::collections::BTreeMap;
 
@@ -100,6 +102,7 @@ pub fn blank_meta(title: String, language: Language) -> BookMeta {
         target_chapters: None,
         chapter_words: None,
         options: Options::default(),
+        follows: None,
     }
 }
 
@@ -177,6 +180,7 @@ fn with_setup(meta: BookMeta, setup: &Setup) -> Result<(BookMeta, Vec<Message>)>
         target_chapters: setup.target_chapters.or(meta.target_chapters),
         chapter_words: setup.chapter_words.or(meta.chapter_words),
         options,
+        follows: meta.follows,
     };
     Ok((meta, remarks.notices))
 }

@@ -8,10 +8,11 @@ use std::collections::BTreeSet;
 
 use crate::book::{Reader, Result};
 use crate::features::check;
+use crate::features::outdated::{self, OutdatedView};
 use crate::msg;
 use crate::rules::{Finding, Scope};
 use crate::store::projection::Chapter;
-use crate::story::{Change, ChapterId, OpenFinding, Severity, Slot};
+use crate::story::{Change, ChangeKey, ChapterId, DocumentKey, OpenFinding, Severity, Slot};
 use debts::{analyze_debts, open_debts};
 use diff::{changed_claims, record_before};
 use reach::within_reach;
@@ -23,11 +24,20 @@ const MAX_RECHECKED: usize = 300;
 pub struct Impact {
     /// The findings that the change causes, in story order.
     pub findings: Vec<Finding>,
+    /// The sentences of outlines, summaries, settings and cards that it leaves behind.
+    pub outdated: Vec<OutdatedView>,
     /// These open the new findings, and close those that the change fixes.
     pub changes: Vec<Change>,
 }
 
 impl Impact {
+    /// Adds what `changes` leave outdated.
+    pub fn with_outdated(mut self, book: &Reader, changes: &[Change]) -> Result<Self> {
+        let found = outdated::caused_by(book, changes)?;
+        self.changes.extend(found.changes);
+        Ok(Self { outdated: found.views, ..self })
+    }
+
     fn raise(&mut self, chapter: ChapterId, finding: Finding) {
         self.changes.push(Change::OpenFinding(OpenFinding {
             chapter,
@@ -136,9 +146,16 @@ pub fn settled_by(book: &Reader, slot: &Slot, current: &[Finding]) -> Result<Vec
     Ok(impact.changes)
 }
 
-/// The changes that close the open findings which a hand edit fixes.
-pub fn settled_by_hand_edit(book: &Reader, edit: &[Change]) -> Result<Vec<Change>> {
-    let mut changes = analyze(book, edit, None)?.changes;
-    changes.retain(|change| matches!(change, Change::Settle { .. }));
+/// The changes that close the open findings which a hand edit fixes, and note what it leaves outdated.
+pub fn follow_hand_edit(book: &Reader, edit: &[Change]) -> Result<Vec<Change>> {
+    let open = book.db.open_findings()?;
+    let edits =
+        |id| edit.iter().any(|change| change.key() == ChangeKey::Document(DocumentKey::Text(id)));
+    let mut changes = Vec::new();
+    if open.iter().any(|finding| edits(finding.chapter)) {
+        changes = analyze(book, edit, None)?.changes;
+        changes.retain(|change| matches!(change, Change::Settle { .. }));
+    }
+    changes.extend(outdated::caused_by(book, edit)?.changes);
     Ok(changes)
 }

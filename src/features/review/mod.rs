@@ -10,13 +10,15 @@ use crate::book::{Reader, Result, Writer, numbers_within};
 use crate::features::check::{self, Proposal};
 use crate::features::documents::{self, supersedes};
 use crate::features::evidence::{self, Evidence};
+use crate::features::impact::Impact;
 use crate::features::{contradictions, impact};
 use crate::prose::{Length, distinctive_phrases};
 use crate::rules::{Finding, read};
 use crate::store::accounts::Role;
 use crate::store::projection::Chapter;
 use crate::story::{
-    Canon, ChapterName, ChapterRange, Contradiction, DocumentKey, Operation, Position, Slot,
+    Canon, Change, ChapterName, ChapterRange, Contradiction, DocumentKey, Operation, Origin,
+    Position, Slot,
 };
 use crate::text::Sketch;
 
@@ -43,8 +45,8 @@ pub struct Reviewed {
     pub bare_words: u64,
     /// The most severe first, then by rule.
     pub findings: Vec<Recurring>,
-    /// What committing it would cause in other chapters.
-    pub impact: Vec<Finding>,
+    /// What committing it would cause elsewhere.
+    pub impact: Impact,
     /// Where to go on, if a range held more chapters than one call reviews.
     pub resume_at: Option<u32>,
     /// What to search the web for, if that was asked for.
@@ -88,7 +90,15 @@ pub fn review(book: &Reader, request: &Review) -> Result<Reviewed> {
     let mut changes = place.opening();
     changes.extend(examined.entity_changes());
     changes.extend(examined.fact_changes(slot));
-    reviewed.impact = impact::analyze(book, &changes, Some(slot))?.findings;
+    let impact = impact::analyze(book, &changes, Some(slot))?;
+    changes.push(Change::Document {
+        key: DocumentKey::Text(slot.id),
+        revision: place.chapter.revision + 1,
+        origin: Origin::Written,
+        title: None,
+        text: text.clone(),
+    });
+    reviewed.impact = impact.with_outdated(book, &changes)?;
     reviewed.contradictions = examined.contradictions;
     reviewed.add(name.clone(), examined.length, check::unwaived(book, slot, examined.findings)?);
     if request.wants_phrases {

@@ -20,7 +20,6 @@ use crate::book::{Code, Reader, Result, Writer, signed};
 use crate::features::check::REOPENED;
 use crate::features::impact::{self, Impact};
 use crate::msg;
-use crate::rules::Finding;
 use crate::store::accounts::Role;
 use crate::story::{Change, ChapterName, ChapterRange, Entry, Operation};
 use crate::text::{Digest, Message, shorten};
@@ -82,7 +81,7 @@ pub struct Revised {
     pub ticket: String,
     /// What it does.
     pub effects: Vec<Message>,
-    pub impact: Vec<Finding>,
+    pub impact: Impact,
 }
 
 struct Plan {
@@ -141,14 +140,18 @@ pub fn revise(book: &mut Writer, request: &Revise, ticket: Option<&str>) -> Resu
     if operation == Operation::Undo {
         impact.findings.retain(|finding| finding.rule != REOPENED);
     } else {
-        changes.extend(impact.changes);
+        // A rename rewrites every text itself.
+        if may_contradict && operation != Operation::Rename {
+            impact = impact.with_outdated(book, &changes)?;
+        }
+        changes.append(&mut impact.changes);
     }
     let revised = Revised {
         applied: ticket.is_some(),
         changes: !changes.is_empty(),
         ticket: current,
         effects: if changes.is_empty() { Vec::new() } else { effects },
-        impact: impact.findings,
+        impact,
     };
     if let Some(ticket) = ticket {
         let request = Some(request_digest(ticket));

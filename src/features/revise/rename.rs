@@ -8,6 +8,7 @@ use super::finding_ids::update_finding_ids;
 use super::replace::{Extent, Rewriter};
 use crate::book::{Code, Error, Reader, Result, some_of};
 use crate::features::declare::MAX_NAME_LEN;
+use crate::features::outdated;
 use crate::msg;
 use crate::prose::{Replacer, is_pronoun, is_short_for, short_names};
 use crate::story::{
@@ -74,7 +75,7 @@ pub fn plan_rename(book: &Reader, name: &str, to: &str) -> Result<Plan> {
     rewriter.changes.extend(entities);
     rewriter.whole_book()?;
     let (mut changes, effects) = rewriter.finish();
-    changes.extend(rename_in_contradictions(book, &replacer, &to)?);
+    changes.extend(rename_in_quotes(book, &replacer, &to)?);
     changes.extend(update_finding_ids(book, &changes, |id| id)?);
 
     renamed.dedup();
@@ -96,9 +97,13 @@ pub fn plan_rename(book: &Reader, name: &str, to: &str) -> Result<Plan> {
 }
 
 /// A new name does not mend a contradiction, unless it is the name that its other passage has.
-fn rename_in_contradictions(book: &Reader, replacer: &Replacer, to: &str) -> Result<Vec<Change>> {
+fn rename_in_quotes(book: &Reader, replacer: &Replacer, to: &str) -> Result<Vec<Change>> {
     let renamed = book.db.workflow_events()?.into_iter().filter_map(|event| {
-        let WorkflowEvent::Contradiction(mut found) = event else { return None };
+        let mut found = match event {
+            WorkflowEvent::Contradiction(found) => found,
+            WorkflowEvent::Outdated(outdated) => return outdated::reworded(outdated, replacer),
+            _ => return None,
+        };
         let had_name = [&found.later, &found.earlier].iter().any(|side| side.quote.contains(to));
         let [later, earlier] =
             [&mut found.later, &mut found.earlier].map(|side| replacer.reword(&mut side.quote));

@@ -1,9 +1,11 @@
 //! Searching a book.
 
 mod meaning;
+mod predecessors;
 mod scope;
 
 pub use meaning::{Meaning, meaning_of, near_each, near_text};
+pub use predecessors::add_predecessors;
 
 use std::collections::BTreeMap;
 
@@ -14,7 +16,9 @@ use crate::i18n::Redactor;
 use crate::msg;
 use crate::prose::{Span, mentions};
 use crate::store::search::{Name, Query, Ranked, around, excerpt};
-use crate::story::{ChapterName, ChapterRange, DocumentKey, Position, SourceKey, SourceKind};
+use crate::story::{
+    BookId, ChapterName, ChapterRange, DocumentKey, Position, SourceKey, SourceKind,
+};
 use crate::text::{Argument, Sketch, is_letter, name_key};
 use meaning::near_query;
 use scope::Scope;
@@ -32,6 +36,8 @@ pub struct Search {
 
 /// One text, by its best passage.
 pub struct Hit {
+    /// If it is from a book that this one follows.
+    pub book: Option<BookId>,
     pub chapter: Option<ChapterName>,
     pub source: Option<SourceKind>,
     /// If it is in a document, and not in a ledger.
@@ -83,6 +89,7 @@ pub fn search(book: &Reader, search: &Search, meaning: &Meaning) -> Result<Hits>
             _ => None,
         };
         hits.push(Hit {
+            book: None,
             chapter,
             document,
             source: ranked.key.kind(),

@@ -1,6 +1,6 @@
 //! The people of the prose and of the cards as one cast, and what holds of each now.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 use super::{Placed, Prose};
@@ -8,9 +8,13 @@ use crate::book::Result;
 use crate::statements::{NameTotal, Person, Rank, Topic, Verb, cast, present_rank};
 use crate::store::projection::Selection;
 use crate::story::{EntityId, EntityKind, Position};
+use crate::text::name_key;
 
 /// Enough to reach past a run of guesses to a rank that is sure.
 const MAX_RANKS: u32 = 40;
+/// Of the main people, this many are chosen from the last chapters.
+const MAX_CURRENT: usize = 12;
+const MAX_MAIN: usize = 30;
 
 /// Somebody whom the prose names.
 pub struct Known {
@@ -29,6 +33,26 @@ impl Prose<'_> {
     /// Everybody so far, the most mentioned first.
     pub fn everybody(&self) -> Result<Vec<Known>> {
         self.people(self.book.db.name_totals(Position::CANON, self.at)?)
+    }
+
+    /// Those whom the last chapters name most, and then those whom the whole book does.
+    pub fn main_people(&self) -> Result<Vec<Known>> {
+        let lately = |known: &Known| -> u32 {
+            let keys = Vec::from_iter(known.names().iter().map(|name| name_key(name)));
+            let uses =
+                self.recent.iter().filter(|total| keys.contains(&name_key(&total.uses.name)));
+            uses.map(|total| total.uses.mentions).sum()
+        };
+        let since = self.recent.iter().map(|total| total.first).min();
+        let mut people = self.everybody()?;
+        people.sort_by_cached_key(|known| {
+            Reverse(if Some(known.person.last) >= since { lately(known) } else { 0 })
+        });
+        if let Some(others) = people.get_mut(MAX_CURRENT..) {
+            others.sort_by_key(|known| Reverse(known.person.mentions));
+        }
+        people.truncate(MAX_MAIN);
+        Ok(people)
     }
 
     /// The people among `names`. What is on file, and the author's verdicts, outrank the reading.
@@ -55,7 +79,7 @@ impl Prose<'_> {
                 None => people.push(Known { person, id }),
             }
         }
-        people.sort_by_key(|known| std::cmp::Reverse(known.person.mentions));
+        people.sort_by_key(|known| Reverse(known.person.mentions));
         Ok(people)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::book::{Reader, Result, some_of};
 use crate::features::query::{self, Progress, Snapshot};
-use crate::features::{contradictions, documents};
+use crate::features::{contradictions, documents, outdated};
 use crate::msg;
 use crate::store::projection::Totals;
 use crate::story::{
@@ -35,6 +35,8 @@ pub fn status(book: &Reader, as_of: Option<&ChapterName>) -> Result<StatusReport
     if at == Position::END {
         todo.extend(open_findings(book)?);
         todo.extend(open_contradictions(book)?);
+        let count = outdated::open(book)?.len();
+        todo.extend((count > 0).then(|| msg!("todo-outdated", count = count)));
         todo.extend(unfinished_texts(book)?);
     }
     todo.extend(pressing_debts(&snapshot)?);

@@ -9,6 +9,7 @@ use super::task::{Phase, Task};
 use crate::book::{Code, Error, Reader, Result, Writer};
 use crate::features::contradictions::Claimed;
 use crate::features::documents::{self, Target, Write};
+use crate::features::outdated;
 use crate::guide::Form;
 use crate::msg;
 use crate::store::accounts::Role;
@@ -52,6 +53,13 @@ pub fn advance(
     }
     if let Task::Chapter { phase: Phase::Decide, chapter, .. } = &task {
         return overrule(book, chapter, text);
+    }
+    // Named by its kind, the whole side trip is left. Otherwise only this text is.
+    if let (Task::Align(source), false) = (&task, expected == Some(kind.as_str())) {
+        book.require(Role::Writer)?;
+        let changes = outdated::dismissal(book, source)?;
+        book.decide(Operation::Advance, &id, changes)?;
+        return Ok(msg!("outdated-kept"));
     }
     let is_judging = matches!(task, Task::Report(_) | Task::Audit(_) | Task::Final(_));
     let leaves_review =
@@ -163,6 +171,7 @@ pub fn skip_event(book: &Reader, task: &Task) -> Result<Option<WorkflowEvent>> {
         | Task::Approve { .. }
         | Task::Chapter { .. }
         | Task::CatchUp(_)
+        | Task::Align(_)
         | Task::Audit(_)
         | Task::Done => None,
     })

@@ -9,7 +9,7 @@ vocabulary!(
     StepKind {
         GroundRules, Premise, Scale, Settings, Cast, Style, Roadmap, Part, Volume, Outlines, Approve,
         Write, Review, Revise, Decide, Commit, Report, CloseVolume, ClosePart, Audit, Final, Done,
-        ConfirmCast, Present, Threads, CatchUp,
+        ConfirmCast, Present, Threads, CatchUp, Align,
     }
 );
 
@@ -46,7 +46,7 @@ impl StepKind {
             GroundRules | Premise | Settings | Cast | Style | Roadmap | Part | Volume
             | Outlines | Write | Revise => ModelHint::Premium,
             Scale | Approve | Review | Decide | Report | Audit | Final | ConfirmCast | Present
-            | Threads => ModelHint::Standard,
+            | Threads | Align => ModelHint::Standard,
             Commit | CatchUp | CloseVolume | ClosePart | Done => ModelHint::Cheap,
         }
     }

@@ -42,7 +42,7 @@ pub use task::{Phase, Task, stage_label};
 pub use wording::{Form, reading_instruction, render};
 
 use crate::book::{Reader, Result};
-use crate::features::documents;
+use crate::features::{documents, outdated};
 use crate::guide::Guide;
 use crate::store::accounts::Role;
 use crate::story::{BookId, ChapterName, ChapterRange, Milestone, Position, TenantId, Workflow};
@@ -64,6 +64,8 @@ pub struct Step {
     pub can_be_skipped: bool,
     /// It is a plan, in a book that has come this far without an outline.
     pub can_decline_planning: bool,
+    /// How many sentences of outlines, summaries, settings and cards the story has left behind.
+    pub outdated: usize,
     /// What the author asked for.
     pub note: Option<String>,
     pub guide: Guide,
@@ -93,7 +95,8 @@ pub fn next_step(book: &Reader) -> Result<Step> {
         && (!documents::has_outline(book, &ChapterName::Number(last))?
             || book.db.reached(Milestone::Threads)? == last);
     let step = step(book, task, None, queued.and_then(|queued| queued.note))?;
-    Ok(Step { is_queued, can_be_skipped, can_decline_planning, ..step })
+    let outdated = outdated::open(book)?.len();
+    Ok(Step { is_queued, can_be_skipped, can_decline_planning, outdated, ..step })
 }
 
 fn step(book: &Reader, task: Task, focus: Option<&str>, note: Option<String>) -> Result<Step> {
@@ -115,6 +118,7 @@ fn step(book: &Reader, task: Task, focus: Option<&str>, note: Option<String>) ->
         is_queued: false,
         can_be_skipped: false,
         can_decline_planning: false,
+        outdated: 0,
         note,
         guide: documents::guide(book, None),
         material,

@@ -11,7 +11,7 @@ use super::schedule::queue::queued_task;
 use super::signoff::verdicts::needs_author;
 use super::task::TakeOver;
 use crate::book::{Code, Place, Reader, Result, Writer, locked};
-use crate::features::documents;
+use crate::features::{documents, outdated};
 use crate::guide::Form;
 use crate::msg;
 use crate::store::accounts::Role;
@@ -42,6 +42,9 @@ pub fn redo(
         && pending_in(book, range)?.is_empty()
     {
         return Ok(msg!("pending-none"));
+    }
+    if item == WorkItem::Align && outdated::open(book)?.is_empty() {
+        return Ok(msg!("outdated-none"));
     }
     let mut superseded = Vec::new();
     if let WorkItem::Write(id) | WorkItem::Revise(id) = item {
@@ -105,6 +108,7 @@ fn work_item(
         Style => setting(documents::style_name(book)?),
         Scale => WorkItem::Scale,
         Cast => WorkItem::Cast,
+        Align => WorkItem::Align,
         Roadmap => WorkItem::Document(DocumentKey::Master),
         Part | Volume => {
             let default = division_for(book, tier, last + 1)?.number;

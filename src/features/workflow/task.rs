@@ -6,8 +6,10 @@ use crate::features::documents;
 use crate::guide::Form;
 use crate::msg;
 use crate::store::accounts::Role;
-use crate::story::{ApprovalStage, ChapterName, ChapterRange, Division, Milestone, Tier, Workflow};
-use crate::text::Message;
+use crate::story::{
+    ApprovalStage, ChapterName, ChapterRange, Division, Milestone, SourceKey, Tier, Workflow,
+};
+use crate::text::{Digest, Message};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Task {
@@ -39,6 +41,8 @@ pub enum Task {
     },
     /// Recording the facts of some imported chapters.
     CatchUp(Vec<ChapterName>),
+    /// Bringing one outline, summary, setting or card into line with the story.
+    Align(SourceKey),
     Report(ChapterRange),
     Close(Division),
     Audit(ChapterRange),
@@ -108,6 +112,7 @@ impl Task {
             },
             Self::TakeOver { stage, .. } => stage.kind(),
             Self::CatchUp(_) => StepKind::CatchUp,
+            Self::Align(_) => StepKind::Align,
             Self::Report(_) => StepKind::Report,
             Self::Close(division) => by_tier(division, StepKind::ClosePart, StepKind::CloseVolume),
             Self::Audit(_) => StepKind::Audit,
@@ -179,6 +184,7 @@ impl Task {
                 [first, .., last] => format!("{kind}:{first}-{last}"),
                 one => one.iter().map(|chapter| format!("{kind}:{chapter}")).collect(),
             },
+            Self::Align(source) => format!("{kind}:{}", Digest::of(format!("{source:?}")).short()),
             Self::Approve { stage, .. } => format!("{kind}:{stage}"),
             Self::Report(range) | Self::Audit(range) | Self::Final(range) => {
                 format!("{kind}:{range}")
@@ -212,6 +218,7 @@ impl Task {
             Self::TakeOver { stage: TakeOver::Present, last } => msg!("step-present", last = *last),
             Self::TakeOver { stage: TakeOver::Threads, .. } => msg!("step-threads"),
             Self::CatchUp(chapters) => msg!("step-catch-up", chapters = Vec::from_iter(chapters)),
+            Self::Align(_) => msg!("step-align"),
             Self::Report(range) => msg!("step-report", range = range.label()),
             Self::Close(division) => msg!("step-close", division = division.label()),
             Self::Audit(range) if range.first == range.last => {

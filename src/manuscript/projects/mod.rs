@@ -1,15 +1,24 @@
 //! Whole projects of other tools. The chapter files decide which chapters exist. Data that cannot
 //! be mapped to a fact or a document is kept in a note.
 
+mod ainovel;
 mod entrances;
 mod fields;
+mod inkos;
+mod markdown;
 mod metadata;
 mod novelforge;
+mod oh_story;
 mod people;
 mod prose;
+mod recognising;
+mod sheets;
+mod things;
 mod threads;
 mod webnovel_mcp;
 mod webnovel_writer;
+
+pub use recognising::book_folder;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,20 +48,15 @@ struct Project<'p> {
     deaths: BTreeSet<String>,
     /// The rank of the role that made the current lead the lead.
     lead_rank: Option<usize>,
+    lead: Option<String>,
+    /// The highest chapter that the project has records of and no file for, or 0.
+    recorded_until: u32,
 }
 
 /// `None` if `files` are not a project.
 pub fn read(files: &dyn Files, reader: &mut Reader) -> Result<Option<Manuscript>> {
     let names = files.names();
-    let has = |start: &str| names.iter().any(|name| name.starts_with(start));
-    let (kind, read): (_, fn(&mut Project<'_>) -> Result<()>) = match () {
-        () if has(".webnovel/project.json") => (Kind::WebnovelMcp, webnovel_mcp::read),
-        () if has(".webnovel/state.json") || has(".story-system/") => {
-            (Kind::WebnovelWriter, webnovel_writer::read)
-        }
-        () if has("agent-state.json") => (Kind::Novelforge, novelforge::read),
-        () => return Ok(None),
-    };
+    let Some((kind, read)) = recognising::tool_of(&names) else { return Ok(None) };
     let mut project = Project {
         files,
         reader,
@@ -63,6 +67,8 @@ pub fn read(files: &dyn Files, reader: &mut Reader) -> Result<Option<Manuscript>
         unmapped: BTreeMap::new(),
         deaths: BTreeSet::new(),
         lead_rank: None,
+        lead: None,
+        recorded_until: 0,
     };
     read(&mut project)?;
     project.finish(kind).map(Some)
@@ -79,6 +85,9 @@ fn is_unfilled(text: &str) -> bool {
         let line = line.trim_start_matches(['-', '*', ' ']).trim_end_matches('*');
         line.starts_with('#')
             || line.ends_with(['：', ':'])
+            || (line.starts_with(['（', '('])
+                && markdown::bare(line).is_empty()
+                && line.ends_with(['）', ')']))
             || !line.contains(char::is_alphanumeric)
     })
 }
@@ -155,6 +164,12 @@ impl<'p> Project<'p> {
         }
     }
 
+    fn set_aside_unless_blank(&mut self, file: &str, text: &str) {
+        if !is_unfilled(text) {
+            self.set_aside_text(file, text.trim().to_owned());
+        }
+    }
+
     /// The last chapter that exists at or before `number`, or 0.
     fn at_or_before(&self, number: u32) -> u32 {
         self.chapters.range(..=number).next_back().map_or(0, |(number, _)| *number)
@@ -220,6 +235,8 @@ impl<'p> Project<'p> {
     fn finish(mut self, kind: Kind) -> Result<Manuscript> {
         self.declare_threads();
         self.date_entrances();
+        self.turn_things_into_terms();
+        self.report_later_records();
         // `.env` has the author's keys.
         let is_private = |path: &str| {
             path.rsplit('/').next().is_some_and(|name| name.starts_with('.'))

@@ -82,6 +82,28 @@ impl Threads {
 }
 
 impl Project<'_> {
+    /// Adds a thread of a tool that lists each once. One that starts after the last chapter, or in
+    /// chapter 0, is only planned, and nothing has happened to it.
+    pub(super) fn thread(
+        &mut self,
+        name: &str,
+        start: u32,
+        note: Option<String>,
+        hints: impl IntoIterator<Item = u32>,
+        closed: Option<(u32, Outcome)>,
+    ) -> &mut Thread {
+        let is_planted = start > 0 && self.has_reached(start);
+        let hints =
+            Vec::from_iter(hints.into_iter().filter(|at| is_planted && self.has_reached(*at)));
+        let closed = closed.filter(|(at, _)| self.has_reached(*at));
+        let thread = self.threads.plant(name, None, if is_planted { start } else { 0 });
+        thread.set("note", note);
+        thread.set("readerAware", (!is_planted).then_some(false));
+        thread.hints.extend(hints);
+        thread.closed = closed;
+        thread
+    }
+
     /// What happened in a chapter that has no file is put in the one before.
     pub(super) fn declare_threads(&mut self) {
         let file = "threads";

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Tool, privacy};
-use crate::features::create;
+use crate::features::create::{self, Carried, Sequel};
 use crate::features::query::{Row, lines};
 use crate::i18n;
 use crate::library::Result;
@@ -16,7 +16,7 @@ use crate::story::BookId;
 pub struct Books {
     #[serde(default, skip_serializing)]
     action: Action,
-    /// The fork's bookId
+    /// The new bookId
     to: Option<String>,
     #[schemars(length(max = 200))]
     title: Option<String>,
@@ -31,13 +31,14 @@ enum Action {
     List,
     Use,
     Fork,
+    Sequel,
     Privacy,
 }
 
 impl Tool for Books {
     const NAME: &str = "books";
     const DESCRIPTION: &str = "List your books, choose (use) the one meant when bookId is left out, or fork one: \
-        an independent copy up to chapter asOf. privacy shows what text leaves this server; \
+        a copy up to chapter asOf. sequel copies only its people, world and settings. privacy shows what text leaves this server; \
         if the author asks, switch embeddings or plagiarism there.";
     const COMMON: &[&str] = &["asOf"];
 
@@ -46,6 +47,7 @@ impl Tool for Books {
             Action::List => list(call),
             Action::Use => choose(call),
             Action::Fork => fork(call, &needed(&mut self.to, "to")?, self.title.take()),
+            Action::Sequel => sequel(call, &needed(&mut self.to, "to")?, self.title.take()),
             Action::Privacy => privacy::run(call, self.embeddings.take(), self.plagiarism.take()),
         }?;
         call.ignore(&self);
@@ -79,6 +81,34 @@ fn fork(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
     );
     Ok(Reply::new(json!({ "from": from, "chapters": book.chapters, "words": book.words }))
         .line(call.explain(forked)))
+}
+
+fn sequel(call: &mut Call<'_>, to: &str, title: Option<String>) -> Result<Reply> {
+    let (from, as_of) = (call.book_id()?, call.common.as_of.take());
+    let names = (to, title.as_deref());
+    let Sequel { book, carried } =
+        create::sequel(call.engine, call.caller, &from, names, as_of.as_ref(), &mut call.context)?;
+    let Carried { as_of, people, terms, settings, from_prose } = carried;
+    let started = msg!(
+        "sequel-started",
+        book = book.id.as_str(),
+        from = from.as_str(),
+        number = as_of,
+        people = people,
+        terms = terms,
+        settings = settings
+    );
+    let fields = json!({
+        "from": from,
+        "asOf": as_of,
+        "people": people,
+        "terms": terms,
+        "settings": settings,
+        "fromProse": from_prose,
+    });
+    let unsure = (!from_prose.is_empty()).then(|| msg!("sequel-from-prose", names = from_prose));
+    let unsure = unsure.map(|message| call.localizer().about(book.id.as_str()).say(&message));
+    Ok(Reply::new(fields).line(call.explain(started)).lines(unsure))
 }
 
 fn list(call: &mut Call<'_>) -> Result<Reply> {

@@ -167,6 +167,7 @@ fn reply(call: &Call<'_>, step: &Step, done: Option<String>) -> Reply {
         "waiting": step.is_waiting,
         "sideTrip": step.is_queued,
         "skippable": step.can_be_skipped,
+        "outdated": step.outdated,
         "omitted": filled.omitted,
     }))
     .segments(filled.segments)

@@ -8,6 +8,7 @@ use crate::features::query::lines::{self, joined, labelled};
 use crate::features::query::{
     self, CastView, DebtView, EventView, Row, SecretView, Snapshot, StatementView, TermView,
 };
+use crate::features::recap::Purpose;
 use crate::features::search::Search;
 use crate::features::{contradictions, documents};
 use crate::i18n;
@@ -15,7 +16,7 @@ use crate::i18n::Localizer;
 use crate::library::{Code, Error, Result};
 use crate::mcp::call::{Call, needed, ranges};
 use crate::mcp::reply::Reply;
-use crate::mcp::{habits, search};
+use crate::mcp::{habits, recap, search};
 use crate::msg;
 use crate::story::{ChapterName, ChapterRange, DebtStatus, SourceKind, WorldList};
 
@@ -66,6 +67,9 @@ enum Kind {
     Habits,
     Memory,
     Search,
+    Recap,
+    Blurb,
+    Resume,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
@@ -97,7 +101,8 @@ impl DebtFilter {
 impl Tool for Query {
     const NAME: &str = "query";
     const DESCRIPTION: &str = "Look up what the book has established, now or as of any chapter. \
-        kind=search finds passages in prose, outlines, settings and cards. cast, history and deadline need nothing declared. habits: machine-prose trend.";
+        kind=search finds passages in prose, outlines, settings and cards. cast, history and deadline need nothing declared. habits: machine-prose trend. \
+        recap, blurb, resume (where was I): material without spoilers.";
     const READ_ONLY: bool = true;
     const COMMON: &[&str] = &["asOf", "spoilers", "maxChars", "cursor"];
 
@@ -112,6 +117,9 @@ impl Tool for Query {
                 | Kind::Deadline
                 | Kind::Habits
                 | Kind::Contradiction
+                | Kind::Recap
+                | Kind::Blurb
+                | Kind::Resume
         );
         let name = self.name.take_if(|_| takes_name);
         let reply = match (self.kind, name.as_deref()) {
@@ -186,6 +194,9 @@ impl Tool for Query {
                 Ok(habits::reply(call.localizer(), &trend))
             }
             (Kind::Search, name) => self.search(call, name),
+            (Kind::Recap, _) => recap::reply(call, Purpose::Recap),
+            (Kind::Blurb, _) => recap::reply(call, Purpose::Blurb),
+            (Kind::Resume, _) => recap::reply(call, Purpose::Resume),
             (Kind::Memory, name) => {
                 let query = self.query.take();
                 super::memory::recall(call, query.as_deref().or(name), self.limit.take())

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 
 use super::vocabulary::Vocabulary;
 use crate::prose::{Class, Lexicon, Span, is_spaced, mentions, short_names};
+use crate::story::TermKind;
 use crate::text::{Language, fold_in_place, is_cjk};
 
 /// Each candidate costs a pass over the chapter.
@@ -120,6 +121,18 @@ fn is_clear(name: &str) -> bool {
 /// Whether a folded text that stands where a subject does is spelled as a Chinese name is.
 pub fn is_spelled_as_name(text: &str) -> bool {
     chinese::shape(text, Vocabulary::of(Language::Simplified)).is_personal()
+}
+
+/// What a Chinese name's ending says that it is, if it is no person.
+pub fn kind_of_thing(name: &str) -> Option<TermKind> {
+    let (name, words) = (fold_in_place(name), Vocabulary::of(Language::Simplified));
+    let endings = [
+        (&words.body.items, TermKind::Item),
+        (&words.names.things, TermKind::Item),
+        (&words.names.skills, TermKind::Skill),
+        (&words.names.places, TermKind::Term),
+    ];
+    endings.into_iter().find_map(|(endings, kind)| endings.ends(&name).then_some(kind))
 }
 
 /// The names of a chapter, the most used first.

@@ -127,6 +127,9 @@ pub struct Names {
     /// Ends the name of a place or a sect.
     pub places: Words,
     pub beasts: Words,
+    /// End the name of a thing that is no weapon, and of a skill.
+    pub things: Words,
+    pub skills: Words,
     pub before_places: Words,
     /// The parts of a town.
     pub quarters: Words<String>,

@@ -287,6 +287,24 @@ impl Projection {
         )
     }
 
+    /// The first `limit` chapters after `at` that have no text yet.
+    pub fn unwritten_after(&self, at: Position, limit: u32) -> Result<Vec<Chapter>> {
+        self.rows(
+            select_chapters!("WHERE position > ? AND revision = 0 ORDER BY position LIMIT ?"),
+            params![at, limit],
+            chapter,
+        )
+    }
+
+    /// Up to `limit` chapters after `at` whose text has exactly these `words`.
+    pub fn chapters_with(&self, words: &str, at: Position, limit: u32) -> Result<Vec<ChapterId>> {
+        self.column(
+            "SELECT id FROM chapters CROSS JOIN documents ON chapter = id CROSS JOIN texts USING (digest)
+             WHERE position > ? AND kind = 'text' AND instr(text, ?) LIMIT ?",
+            params![at, words, limit],
+        )
+    }
+
     /// The chapters after `at`, up to `until`, whose text `wanted` accepts.
     pub fn chapters_saying(
         &self,

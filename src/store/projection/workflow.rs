@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::sql::Json;
 use super::{Projection, Result};
 use crate::story::{
-    ChapterId, Judgement, Milestone, OpenFinding, QueuedWork, WorkItem, WorkflowEvent,
+    ChapterId, Judgement, Milestone, OpenFinding, Outdated, QueuedWork, WorkItem, WorkflowEvent,
     WorkflowEventKey,
 };
 
@@ -43,6 +43,11 @@ impl Projection {
             self.bodies("SELECT body -> 'detour' FROM workflow_events WHERE kind = 'detour'", [])?;
         queue.sort_by_key(|work| Reverse(work.rank));
         Ok(queue)
+    }
+
+    /// Those that have been mended since are among them.
+    pub fn outdated(&self) -> Result<Vec<Outdated>> {
+        self.bodies("SELECT body -> 'outdated' FROM workflow_events WHERE kind = 'outdated'", [])
     }
 
     /// In story order.

@@ -106,8 +106,8 @@ fn preview(cx: &PageContext<'_>, revised: &Revised) -> Markup {
         h1 { (cx.say(msg!("web-undo-question"))) }
         @for effect in &revised.effects { p { (cx.say(effect.clone())) } }
         p .muted { (cx.say(msg!("web-undo-keeps"))) }
-        @if !revised.impact.is_empty() { h2 { (cx.say(msg!("web-undo-impact"))) } }
-        @for found in revised.impact.iter().take(30) { (finding(cx, found, false)) }
+        @if !revised.impact.findings.is_empty() { h2 { (cx.say(msg!("web-undo-impact"))) } }
+        @for found in revised.impact.findings.iter().take(30) { (finding(cx, found, false)) }
         (form(cx, cx.params.record, html! {
             input type="hidden" name="ticket" value=(revised.ticket);
             p .row {

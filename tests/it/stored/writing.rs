@@ -50,6 +50,7 @@ fn write(fixture: &Fixture) {
     fixture.write(2, "赵烈说：“是城主的人。”", json!({ "deltas": deltas }));
     let paid = json!({ "foreshadowing": { "paid": ["谁割了缆绳"] } });
     fixture.write(3, "赵烈笑道：“割缆绳的是我。”", json!({ "deltas": paid }));
+    fixture.plan(6, "赵烈掌舵。");
     // That contradicts chapter 3, and then chapter 4.
     fixture.ok("commit", json!({ "chapter": 2, "force": true, "deltas": patch("赵烈", json!({ "status": "dead" })) }));
     fixture.write(4, "赵烈推开门，大声说：“走。”", json!({ "force": true }));

@@ -68,6 +68,7 @@ pub fn background(
         Task::Chapter { .. }
         | Task::TakeOver { .. }
         | Task::CatchUp(_)
+        | Task::Align(_)
         | Task::Audit(_)
         | Task::Done => &[],
     };

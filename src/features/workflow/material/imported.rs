@@ -12,10 +12,8 @@ use crate::msg;
 use crate::prose::{Span, sentences};
 use crate::statements::{Topic, Verb};
 use crate::story::{ChapterName, EntityId, Position};
-use crate::text::{Language, Message, name_key, shorten};
+use crate::text::{Language, Message, shorten};
 
-/// The cast has this many of the last chapters' people, and then the whole book's.
-const MAX_CURRENT: usize = 12;
 const MAX_CAST: usize = 30;
 /// The first few get a full dossier, and the next few only their last passage.
 const MAX_DOSSIERS: usize = 8;
@@ -42,12 +40,12 @@ pub fn take_over_material(book: &Reader, stage: TakeOver) -> Result<Material> {
     let (prose, mut material) = (snapshot.prose()?, Material::default());
     match stage {
         TakeOver::Cast => {
-            for known in main_people(&prose)? {
+            for known in prose.main_people()? {
                 material.people.push(introduction(&snapshot, &prose, &known)?);
             }
         }
         TakeOver::Present => {
-            let mut people = main_people(&prose)?;
+            let mut people = prose.main_people()?;
             // Whoever was left out of the confirmed cast is minor, or nobody.
             if people.iter().any(|known| known.id.is_some()) {
                 people.retain(|known| known.id.is_some());
@@ -108,25 +106,6 @@ pub fn catch_up_material(book: &Reader, names: &[ChapterName]) -> Result<Materia
         .collect::<Result<Vec<_>>>()?;
     material.remarks.extend((!open.is_empty()).then(|| msg!("pending-open-debts", names = open)));
     Ok(material)
-}
-
-/// Those whom the last chapters name most, and then those whom the whole book does.
-fn main_people(prose: &Prose<'_>) -> Result<Vec<Known>> {
-    let lately = |known: &Known| -> u32 {
-        let keys = Vec::from_iter(known.names().iter().map(|name| name_key(name)));
-        let uses = prose.recent.iter().filter(|total| keys.contains(&name_key(&total.uses.name)));
-        uses.map(|total| total.uses.mentions).sum()
-    };
-    let since = prose.recent.iter().map(|total| total.first).min();
-    let mut people = prose.everybody()?;
-    people.sort_by_cached_key(|known| {
-        Reverse(if Some(known.person.last) >= since { lately(known) } else { 0 })
-    });
-    if let Some(others) = people.get_mut(MAX_CURRENT..) {
-        others.sort_by_key(|known| Reverse(known.person.mentions));
-    }
-    people.truncate(MAX_CAST);
-    Ok(people)
 }
 
 /// Somebody with the passage that brings them in, which mostly says who they are.

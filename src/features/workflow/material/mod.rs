@@ -1,5 +1,6 @@
 //! Gathers what a step needs, so that it can be done from its reply alone.
 
+pub mod align;
 pub mod background;
 mod chapter;
 pub mod imported;
@@ -19,6 +20,7 @@ use crate::story::{
     ApprovalStage, Canon, ChapterName, ChapterRange, DocumentKey, Origin, Position, Ruling, Scale,
 };
 use crate::text::Message;
+use align::{Mend, align_material};
 use background::{Attachment, Content, attach_document, background};
 use chapter::{audit_material, chapter_material};
 use imported::{Dossier, catch_up_material, take_over_material};
@@ -37,6 +39,8 @@ pub struct Material {
     pub base_revision: Option<u32>,
     /// The hash of what is to be approved.
     pub hash: Option<String>,
+    /// How the outdated text of an align step is changed.
+    pub mend: Option<Mend>,
     pub has_cast: bool,
     pub scale: Option<Scale>,
     /// Why the last attempt at this step was not enough.
@@ -75,6 +79,7 @@ pub fn material(
         }
         Task::TakeOver { stage, .. } => return take_over_material(book, *stage),
         Task::CatchUp(chapters) => return catch_up_material(book, chapters),
+        Task::Align(source) => return align_material(book, source),
         Task::Audit(batch) => return audit_material(book, *batch),
         Task::Setting(name) => {
             material.problems = documents::approval_problems(book, name)?;

@@ -5,6 +5,7 @@ use super::imported::catch_up_task;
 use super::plans::plan_task;
 use crate::book::{Place, Reader, Result};
 use crate::features::documents::{self, supersedes};
+use crate::features::outdated;
 use crate::features::workflow::audit;
 use crate::features::workflow::signoff::approvals::chapter_prerequisite;
 use crate::features::workflow::task::{Phase, Task};
@@ -25,6 +26,9 @@ pub fn queued_task(book: &Reader, queued: &QueuedWork) -> Result<Option<Task>> {
             .transpose()?
             .map(Task::Audit),
         (WorkItem::History(range), _) => catch_up_task(book, *range)?,
+        (WorkItem::Align, _) => {
+            outdated::open(book)?.into_iter().next().map(|first| Task::Align(first.source))
+        }
         (WorkItem::Report(range), _) => written(range).map(Task::Report),
         (WorkItem::Document(_), Some(chapter)) => {
             Some(Task::Outline { chapter: chapter.slot.name, through: None })

@@ -5,9 +5,11 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::features::documents::Target;
 use crate::features::query::lines::json_in_code;
 use crate::features::workflow::Step;
 use crate::features::workflow::kinds::StepKind;
+use crate::features::workflow::material::align::Mend;
 use crate::features::workflow::task::{Phase, Task};
 use crate::i18n::TOOL_PREFIX;
 use crate::story::{ChapterName, Division, Tier, Workflow};
@@ -55,6 +57,10 @@ impl ToolCall {
 
     pub fn skipping(step: &str, book: &str) -> Self {
         Self::new("next", book, json!({ "action": "advance", "step": step }), &[])
+    }
+
+    pub fn queueing(step: StepKind, book: &str) -> Self {
+        Self::new("next", book, json!({ "action": "redo", "step": step }), &[])
     }
 
     /// `None` when the book is finished.
@@ -117,6 +123,21 @@ impl ToolCall {
                     json!({ "action": "advance", "step": step.task.id(step.kind), "records": [] });
                 call("next", given, &["records"])
             }
+            Task::Align(_) => match material.mend.as_ref()? {
+                Mend::Write(target) => {
+                    let (given, field) = writing(target)?;
+                    write(given, &[field])
+                }
+                Mend::Summary(chapter) => {
+                    call("commit", json!({ "chapter": chapter, "useDraft": false }), &["summary"])
+                }
+                Mend::Deltas(chapter) => {
+                    call("commit", json!({ "chapter": chapter, "useDraft": false }), &["deltas"])
+                }
+                Mend::Rename { name, to } => {
+                    call("revise", json!({ "action": "rename", "name": name, "to": to }), &[])
+                }
+            },
             Task::Audit(_) => {
                 // Without the list, the call would give up the audit.
                 let given = json!({ "action": "advance", "step": step.task.id(step.kind), "contradictions": [] });
@@ -160,4 +181,22 @@ impl ToolCall {
             _ => &[],
         })
     }
+}
+
+/// The arguments that replace a plan, a summary or a setting, and the one that takes its text.
+fn writing(target: &Target) -> Option<(Value, &'static str)> {
+    Some(match target {
+        Target::Master => (json!({ "action": "write_master" }), "text"),
+        Target::Part(number) => (json!({ "action": "write_part", "part": number }), "text"),
+        Target::Volume(number) => (json!({ "action": "write_volume", "volume": number }), "text"),
+        Target::Outline(name) => (json!({ "action": "write_chapter", "chapter": name }), "text"),
+        Target::Setting(name) => (json!({ "action": "write_setting", "name": name }), "text"),
+        Target::PartSummary(number) => {
+            (json!({ "action": "archive_part", "part": number }), "summary")
+        }
+        Target::VolumeSummary(number) => {
+            (json!({ "action": "archive_volume", "volume": number }), "summary")
+        }
+        Target::Text(_) | Target::Committed(_) | Target::Note(_) | Target::Memo(_) => return None,
+    })
 }

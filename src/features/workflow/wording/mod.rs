@@ -108,16 +108,25 @@ fn heading(localizer: Localizer<'_>, step: &Step, completing: Option<&ToolCall>)
     let takes_list = matches!(step.task, Task::Audit(_) | Task::TakeOver { .. } | Task::CatchUp(_));
     let advances_already =
         !takes_list && completing.is_some_and(|call| call.arguments["action"] == "advance");
+    let book = step.book.as_str();
     if step.can_be_skipped && !step.is_waiting && !advances_already {
-        let skip = ToolCall::skipping(&id, step.book.as_str()).to_string();
+        let mut skip = ToolCall::skipping(&id, book).to_string();
+        if step.kind == StepKind::Align {
+            lines.push(localizer.say(&msg!("step-keep-as-it-is", call = skip)));
+            skip = ToolCall::skipping(step.kind.as_str(), book).to_string();
+        }
         lines.push(localizer.say(&match step.is_queued {
             true => msg!("step-leave", call = skip),
             false => msg!("step-skip", call = skip),
         }));
     }
     if step.can_decline_planning && !step.is_waiting {
-        let call = ToolCall::skipping(PLANNING, step.book.as_str()).to_string();
+        let call = ToolCall::skipping(PLANNING, book).to_string();
         lines.push(localizer.say(&msg!("step-decline-planning", call = call)));
+    }
+    if step.outdated > 0 && step.kind != StepKind::Align && !step.is_waiting {
+        let call = ToolCall::queueing(StepKind::Align, book).to_string();
+        lines.push(localizer.say(&msg!("step-offer-align", count = step.outdated, call = call)));
     }
     lines.join("\n")
 }

@@ -158,6 +158,16 @@ impl Projection {
         )
     }
 
+    /// The facts that have exactly these `words` anywhere, with their chapters, in story order.
+    pub fn facts_with(&self, words: &str) -> Result<Vec<(ChapterId, Fact)>> {
+        self.rows(
+            "SELECT chapter, body FROM facts CROSS JOIN chapters ON chapter = chapters.id
+             WHERE instr(body, substr(json_quote(?1), 2, length(json_quote(?1)) - 2)) ORDER BY position, facts.id",
+            [words],
+            |row| Ok((row.get(0)?, json(row, 1)?)),
+        )
+    }
+
     /// The facts that plan something for chapter `first` or later.
     pub fn dated_facts(&self, first: u32) -> Result<Vec<(ChapterId, Fact)>> {
         let sql = "SELECT chapter, body FROM facts WHERE due >= ? ORDER BY id";

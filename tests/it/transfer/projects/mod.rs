@@ -1,6 +1,9 @@
 //! Other tools' projects, as messy as real ones.
 
+mod ainovel;
+mod inkos;
 mod novelforge;
+mod oh_story;
 mod webnovel_mcp;
 mod webnovel_writer;
 
@@ -10,7 +13,14 @@ use super::{contents, import_file, note, zipped};
 use crate::fixture::{Fixture, assert_mentions, column};
 
 pub fn samples() -> Vec<Value> {
-    vec![webnovel_mcp::sample(), webnovel_writer::sample(), novelforge::sample()]
+    vec![
+        webnovel_mcp::sample(),
+        webnovel_writer::sample(),
+        novelforge::sample(),
+        inkos::sample(),
+        oh_story::sample(),
+        ainovel::sample(),
+    ]
 }
 
 /// A string is a file's text, and anything else its JSON.
@@ -170,4 +180,39 @@ fn an_alias_is_known_from_the_commit_that_first_has_it() {
         }),
     );
     assert_eq!([cast(&fixture, 2), cast(&fixture, 3)], [["沈砚[][]"], ["沈砚[沈掌门][]"]]);
+}
+
+#[test]
+fn a_thing_among_the_people_becomes_a_term_and_a_person_with_such_a_name_does_not() {
+    let names = ["沈砚", "青霜剑", "聚气丹", "落云宗", "高山"];
+    let rows = names.map(|name| json!({ "id": name }));
+    let people =
+        Value::from_iter(names.map(|name| (name.to_owned(), json!({ "description": "旧相识" }))));
+    let text = "高山说：“走。”高山点了点头。高山笑了。沈砚拔出青霜剑，擦了擦青霜剑，又收起青霜剑。";
+    for files in [
+        json!({ ".story-system/commits/chapter_001.commit.json": { "entities_appeared": rows }, "正文/第1章.md": text }),
+        json!({ ".webnovel/project.json": {}, ".webnovel/state.json": { "characters": people }, "正文/第1章.md": text }),
+    ] {
+        let (fixture, report) = imported(&files);
+        assert_eq!(cast(&fixture, 1), ["沈砚[][]", "高山[][]"]);
+        let terms = fixture.ok("query", json!({ "kind": "term" }))["items"].take();
+        assert_eq!(column(&terms, "name"), json!(["聚气丹", "落云宗", "青霜剑"]));
+        assert_mentions(&report["notices"], "改记为名词");
+    }
+}
+
+#[test]
+fn a_project_with_several_books_asks_which_unless_it_says() {
+    let mut files = json!({});
+    for book in ["夜航", "北岸"] {
+        for (file, text) in
+            [("正文/第1章.md", book), ("追踪/伏笔.md", "无"), ("设定/核心设定.md", "河。")]
+        {
+            files[format!("{book}/{file}")] = text.into();
+        }
+    }
+    let refused = import_file(&Fixture::empty(), "b", "project.zip", packed(&files));
+    assert_mentions(&refused["error"], "北岸");
+    files[".active-book"] = "\u{feff}夜航\r\n".into();
+    assert_eq!(contents(&imported(&files).0, "b"), json!([[1, null, "夜航"]]));
 }

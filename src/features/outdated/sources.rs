@@ -1,0 +1,185 @@
+//! Finding the sentences that disagree with a correction.
+
+use std::collections::BTreeMap;
+
+use super::corrections::{Correction, Reach};
+use super::pending::Pending;
+use crate::book::Result;
+use crate::prose::{Class, Classes, Contract, Document, Headings, looks_ahead, sentences};
+use crate::story::{Cause, DocumentKey, EntityKind, Outdated, Position, SourceKey};
+use crate::text::{Digest, Language, fold_in_place, is_cjk, is_letter};
+
+/// How many chapters ahead outlines are read.
+pub const MAX_OUTLINES: u32 = 200;
+/// For one correction in one source.
+const MAX_QUOTES: usize = 3;
+/// In bytes.
+const MAX_QUOTE_LEN: usize = 1500;
+
+/// Reads each text once, however many corrections there are.
+pub struct Sources<'a> {
+    pending: &'a Pending<'a>,
+    texts: BTreeMap<SourceKey, String>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(pending: &'a Pending<'a>) -> Self {
+        Self { pending, texts: BTreeMap::new() }
+    }
+
+    pub fn outdated_by(&mut self, correction: &Correction) -> Result<Vec<Outdated>> {
+        let book = self.pending.book;
+        let search = Search {
+            correction,
+            number: book.number_of(&correction.slot)?,
+            language: book.meta.language,
+        };
+        let mut found = Vec::new();
+        for source in self.within_reach(correction, search.number)? {
+            if !self.texts.contains_key(&source) {
+                self.texts.insert(source.clone(), self.pending.text(&source)?);
+            }
+            for quote in search.quotes(&source, &self.texts[&source]) {
+                found.push(Outdated {
+                    id: Digest::of(&quote).short().to_owned(),
+                    source: source.clone(),
+                    quote,
+                    chapter: correction.slot.id,
+                    cause: correction.cause.clone(),
+                });
+            }
+        }
+        Ok(found)
+    }
+
+    fn within_reach(&self, correction: &Correction, number: u32) -> Result<Vec<SourceKey>> {
+        let (db, slot, reach) = (self.pending.book.db, &correction.slot, correction.reach);
+        if reach == Reach::Summary {
+            return Ok(vec![SourceKey::Summary(slot.id)]);
+        }
+        let later = db.unwritten_after(slot.position, MAX_OUTLINES)?.into_iter();
+        let mut documents = Vec::from_iter(later.map(|it| DocumentKey::Outline(it.slot.id)));
+        for key in db.plans()? {
+            let is_over =
+                db.division(&key)?.is_some_and(|it| it.is_over_by(number.saturating_sub(1)));
+            let is_wanted = match key {
+                DocumentKey::Master | DocumentKey::Part(_) | DocumentKey::Volume(_) => !is_over,
+                DocumentKey::Setting(_) => reach == Reach::Everything,
+                _ => key.is_summary() && reach != Reach::Outlines && !is_over,
+            };
+            documents.extend(is_wanted.then_some(key));
+        }
+        let mut sources = Vec::from_iter(documents.into_iter().map(SourceKey::Document));
+        if reach == Reach::Everything {
+            sources.extend(db.cast(Position::END, u32::MAX)?.into_iter().map(SourceKey::Character));
+            let terms = db.names(EntityKind::Term)?.into_iter();
+            sources.extend(terms.map(|(_, id)| SourceKey::Term(id)));
+        }
+        if reach != Reach::Outlines {
+            let chapters =
+                db.chapters()?.into_iter().filter(|it| it.slot.position >= slot.position);
+            sources.extend(chapters.map(|it| SourceKey::Summary(it.slot.id)));
+        }
+        Ok(sources)
+    }
+}
+
+struct Search<'c> {
+    correction: &'c Correction,
+    /// Of the chapter that changed.
+    number: u32,
+    language: Language,
+}
+
+impl Search<'_> {
+    fn quotes(&self, source: &SourceKey, text: &str) -> Vec<String> {
+        let wanted = match &self.correction.cause {
+            Cause::Value { was, .. } | Cause::Name { was, .. } => has_words(text, was),
+            Cause::Unwritten { planned } => has_words(text, planned),
+            Cause::Dead { .. } | Cause::Alive { .. } => self.is_named_in(text),
+        };
+        if !wanted {
+            return Vec::new();
+        }
+        let is_outline = matches!(source, SourceKey::Document(DocumentKey::Outline(_)));
+        let substance = is_outline.then(|| Contract::substance(text, self.language));
+        let title = match source {
+            SourceKey::Document(DocumentKey::Setting(name)) => name,
+            SourceKey::Character(_) | SourceKey::Term(_) => text.lines().next().unwrap_or_default(),
+            _ => "",
+        };
+        let (mut headings, mut quotes) = (Headings::default(), Vec::new());
+        for line in substance.as_deref().unwrap_or(text).lines() {
+            headings.read(line);
+            // A summary is short, and often says "he" for the one whom it has named.
+            let is_theirs = headings.under(title).iter().any(|heading| self.is_named_in(heading))
+                || (matches!(source, SourceKey::Summary(_)) && self.is_named_in(line));
+            let found = sentences(line).map(str::trim).filter(|sentence| {
+                sentence.len() <= MAX_QUOTE_LEN && self.disagrees(sentence, is_theirs, is_outline)
+            });
+            quotes.extend(found.map(|it| it.trim_start_matches(['-', '*', '#', ' ']).to_owned()));
+        }
+        quotes.truncate(MAX_QUOTES);
+        quotes
+    }
+
+    /// `is_theirs` if the sentence is about the correction's person without naming them.
+    fn disagrees(&self, sentence: &str, is_theirs: bool, is_outline: bool) -> bool {
+        let Correction { cause, names, reach, .. } = self.correction;
+        let is_later = is_outline || looks_ahead(sentence, self.number);
+        match cause {
+            Cause::Value { was, now, .. } => {
+                has_words(sentence, was)
+                    && !now.as_ref().is_some_and(|now| has_words(sentence, now))
+                    && (names.is_empty() || is_theirs || self.is_named_in(sentence))
+            }
+            Cause::Name { was, .. } => has_words(sentence, was),
+            Cause::Unwritten { planned } => is_outline && has_words(sentence, planned),
+            Cause::Dead { .. } => is_later && names.iter().any(|name| self.acts_in(sentence, name)),
+            Cause::Alive { .. } => {
+                (is_later || *reach != Reach::Outlines)
+                    && names.iter().any(|name| tells_of_death(sentence, name, self.language))
+            }
+        }
+    }
+
+    fn is_named_in(&self, text: &str) -> bool {
+        self.correction.names.iter().any(|name| has_words(text, name))
+    }
+
+    /// Whether `name` is in a list of the cast or starts a clause, outside any memory.
+    fn acts_in(&self, sentence: &str, name: &str) -> bool {
+        let looks_back = Class::Past | Class::Recalls | Class::Opens | Class::Mourning | Class::Die;
+        let clauses = sentence.split(['，', ',', '、', '；', ';', '：', ':', '|', '→', '。', '.']);
+        let mut after_name = clauses.filter_map(|clause| {
+            clause.trim_start_matches(|c| !is_letter(c)).trim_end().strip_prefix(name)
+        });
+        after_name.any(|rest| {
+            let is_not_subject = rest.starts_with(['的', '之', '（', '(', '\'', '’'])
+                || rest.starts_with(" (")
+                || rest.starts_with(|c: char| c.is_ascii_alphabetic());
+            rest.is_empty() || !(is_not_subject || has_class(sentence, looks_back, self.language))
+        })
+    }
+}
+
+/// Whether `text` has `words`, and not only as a part of a longer word or number.
+pub fn has_words(text: &str, words: &str) -> bool {
+    let (text, words) = (fold_in_place(text), fold_in_place(words));
+    let is_spelled = |c: char| c.is_alphanumeric() && !is_cjk(c);
+    text.match_indices(&*words).any(|(at, _)| {
+        let joins_before = words.starts_with(is_spelled) && text[..at].ends_with(is_spelled);
+        let after = &text[at + words.len()..];
+        !(joins_before || words.ends_with(is_spelled) && after.starts_with(is_spelled))
+    })
+}
+
+/// Whether a paragraph of `text` has both `name` and a word for dying, killing or mourning.
+pub fn tells_of_death(text: &str, name: &str, language: Language) -> bool {
+    let death = Class::Die | Class::Kill | Class::Mourning;
+    text.lines().any(|line| has_words(line, name) && has_class(line, death, language))
+}
+
+pub fn has_class(text: &str, classes: Classes, language: Language) -> bool {
+    Document::<()>::plain(text, language).words().any(|word| word.is(classes))
+}
