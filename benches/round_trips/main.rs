@@ -1,7 +1,8 @@
 //! Round trips to the release binary over loopback.
 //!
 //! `cargo bench` writes books of 100, 1,000 and 10,000 chapters. Other lengths may follow `--`, or
-//! any of `cost`, `texts`, `import`, `pages`, `start`, `load`, `neighbours`, `sharing` and `limits`.
+//! any of `cost`, `takeover`, `texts`, `import`, `pages`, `start`, `load`, `neighbours`, `sharing`
+//! and `limits`.
 
 mod baseline;
 mod cost;
@@ -17,6 +18,7 @@ mod serial;
 mod server;
 mod sharing;
 mod starting;
+mod taking_over;
 mod texts;
 mod times;
 
@@ -32,6 +34,7 @@ async fn main() -> Result<()> {
     for part in parts {
         match part.as_str() {
             "cost" => cost::measure().await?,
+            "takeover" => taking_over::measure().await?,
             "texts" => texts::measure().await?,
             "import" => importing::measure().await?,
             "pages" => pages::measure().await?,

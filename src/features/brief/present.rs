@@ -155,21 +155,19 @@ impl BriefBuilder<'_> {
         };
         present.ranks.push(now.clone());
         let on_ladder = on_card.filter(|rank| rank.ladder == now.rank.ladder);
-        match on_ladder.zip(since) {
+        let is_same = |rank: &Rank| rank.compare(&now.rank) == Some(Ordering::Equal);
+        match on_ladder.filter(|_| since.is_some()) {
             None if !card.realm.is_empty() => return Ok(stated.as_ref().map(dated_figure)),
-            None => {}
-            Some((rank, _)) if rank.compare(&now.rank) == Some(Ordering::Equal) => {
-                // A realm with no stage says less than the card.
-                if now.rank.stage.is_none() && rank.stage.is_some() {
-                    return Ok(None);
-                }
+            // A realm with no stage says less than the card.
+            Some(rank) if is_same(&rank) && rank.stage.is_some() && now.rank.stage.is_none() => {
+                return Ok(None);
             }
-            Some(_) => {
+            Some(rank) if !is_same(&rank) => {
                 present.corrected.insert(card.name.clone());
-                present
-                    .conflicts
-                    .push(now.against(msg!("brief-card-of", name = &card.name), &card.realm));
+                let source = msg!("brief-card-of", name = &card.name);
+                present.conflicts.push(now.against(source, &card.realm));
             }
+            _ => {}
         }
         card.realm = now.value;
         card.since.insert(Attribute::Realm, now.chapter);

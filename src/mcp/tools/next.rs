@@ -22,7 +22,7 @@ pub struct Next {
     action: Action,
     /// Interview the author on premise, world, characters, outline or style
     mode: Option<InterviewTopic>,
-    /// Any earlier one; or review, revise (chapter, text: feedback), audit (chapters)
+    /// Any earlier one; or review, revise (chapter, text: feedback), audit or catch_up (chapters)
     #[schemars(length(max = 200))]
     step: Option<String>,
     chapter: Option<ChapterName>,
