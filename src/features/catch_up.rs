@@ -18,7 +18,7 @@ use crate::text::Message;
 // The arguments of a commit that has no text.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 pub struct ChapterRecord {
-    /// Default: the last one
+    /// Default while taking a book over: the last one
     chapter: Option<ChapterName>,
     #[serde(flatten)]
     declaration: Declaration,
@@ -37,7 +37,8 @@ pub fn record(
     let kind = task.kind(book);
     let id = task.id(kind);
     let is_expected = expected.is_none_or(|step| step == id || step == kind.as_str());
-    if records.is_empty() && !matches!(task, Task::TakeOver { .. }) {
+    let is_unplaced = records.is_empty() || records.iter().any(|record| record.chapter.is_none());
+    if is_unplaced && !matches!(task, Task::TakeOver { .. }) {
         return Err(Error::arguments(vec![msg!("records-needed")]));
     }
     commit_each(book, records)?;

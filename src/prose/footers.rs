@@ -6,6 +6,7 @@ use crate::text::{fold, is_letter, pattern};
 
 /// In characters. A longer line is no remark or footer.
 const MAX_REMARK_LEN: usize = 160;
+const SCENE_LINES: usize = 40;
 
 pattern!(
     FOOTER,
@@ -23,8 +24,7 @@ pattern!(THE_END, r"^(全[书文剧]完|第.{1,8}卷[ ·]*完|the end)$");
 /// Whether `line`, without the marks around it, is a short remark that `pattern` matches.
 pub fn is_remark_of(pattern: &Regex, line: &str) -> bool {
     // Speech belongs to the story, whatever it says.
-    let is_speech = line.trim_start().starts_with(['“', '"', '「', '『', '‘']);
-    !is_speech
+    !is_speech(line)
         && line.chars().nth(MAX_REMARK_LEN).is_none()
         && pattern.is_match(&fold(line.trim_matches(|c| !is_letter(c))))
 }
@@ -38,12 +38,24 @@ pub fn is_footer(line: &str) -> bool {
 pub fn story_of(text: &str) -> &str {
     let mut end = text.ceil_char_boundary(text.len() / 3);
     for line in text[end..].split_inclusive('\n') {
-        if text[..end].ends_with('\n') && (is_footer(line) || is_remark_of(&THE_END, line)) {
+        let is_end =
+            text[..end].ends_with('\n') && (is_footer(line) || is_remark_of(&THE_END, line));
+        if is_end && !goes_on(&text[end..]) {
             return text[..end].trim_end_matches(|c: char| c.is_whitespace() || "-*_".contains(c));
         }
         end += line.len();
     }
     text
+}
+
+/// Whether people go on talking after the first line, which is then a part of the story, as on a screen.
+fn goes_on(rest: &str) -> bool {
+    let scene = rest.lines().skip(1).take(SCENE_LINES).take_while(|line| !line.starts_with('#'));
+    scene.filter(|line| is_speech(line)).count() >= 3
+}
+
+fn is_speech(line: &str) -> bool {
+    line.trim_start().starts_with(['“', '"', '「', '『', '‘'])
 }
 
 #[cfg(test)]
@@ -59,5 +71,7 @@ mod tests {
         {
             assert_eq!(story_of(&format!("{story}{rest}")), story);
         }
+        let on_a_screen = format!("{story}\n【全书完】\n“完了？”\n“完了。”\n“走吧。”");
+        assert_eq!(story_of(&on_a_screen), on_a_screen);
     }
 }

@@ -43,6 +43,15 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// The words that an outdated sentence has because of it.
+    pub fn words(&self) -> &str {
+        match self {
+            Self::Value { was, .. } | Self::Name { was, .. } => was,
+            Self::Dead { name } | Self::Alive { name } => name,
+            Self::Unwritten { planned } => planned,
+        }
+    }
+
     /// Whether it takes `earlier` back.
     pub fn reverses(&self, earlier: &Self) -> bool {
         match (self, earlier) {

@@ -135,11 +135,15 @@ fn a_death_lists_the_later_outlines_that_still_need_the_dead_and_its_removal_tho
     let fixture = Fixture::new();
     fixture.plan(2, "- 出场人物：沈砚、赵烈\n- 核心事件：过河");
     fixture.plan(3, "- 出场人物：沈砚、赵烈（回忆）\n- 核心事件：沈砚取回赵烈的船。");
-    fixture.plan(4, "赵烈死后，船行散了。");
+    fixture.plan(4, "赵烈死后，船行散了。沈砚要为赵烈报仇。");
+    fixture.plan(5, "沈砚去探望赵烈。");
     let master = "第9章：赵烈带人劫船。\n赵烈是个老船工。";
     fixture.ok("outline", json!({ "action": "write_master", "text": master }));
     let died = fixture.commit(1, patch("赵烈", json!({ "status": "dead" })));
-    assert_eq!(outdated(&died), ["总纲: 第9章：赵烈带人劫船。", "第2章章纲: 沈砚、赵烈"]);
+    assert_eq!(
+        outdated(&died),
+        ["总纲: 第9章：赵烈带人劫船。", "第2章章纲: 沈砚、赵烈", "第5章章纲: 沈砚去探望赵烈。"]
+    );
     let lives = fixture.commit(1, patch("赵烈", json!({ "status": "active" })));
     assert_eq!(outdated(&lives), ["第4章章纲: 赵烈死后，船行散了。"]);
     assert_eq!(offered(&fixture), 1);
@@ -231,4 +235,55 @@ fn a_hidden_secret_stays_out_of_what_is_listed() {
     let step = fixture.ok("next", json!({ "action": "redo", "step": "align" }));
     assert_eq!((outdated(&reply).len(), &step["step"]), (1, &json!("align")));
     assert!(!format!("{reply}{step}").contains("内奸"), "{reply}{step}");
+}
+
+#[test]
+fn a_sentence_that_tells_a_secret_only_under_its_heading_is_hidden_too() {
+    let fixture = with_a_sword();
+    let secret = json!([{ "fact": "沈砚是内奸", "tells": ["沈砚 内奸"], "hidden": true }]);
+    fixture.plan(2, "## 沈砚\n他是内奸，拔出青霜剑。");
+    fixture.ok("commit", json!({ "chapter": 0, "deltas": { "secrets": secret } }));
+    let reply = change_the_sword(&fixture, "断水刀");
+    assert!(outdated(&reply).contains(&"第2章章纲: ▇▇▇".to_owned()), "{reply}");
+    assert!(!fixture.markdown("context", json!({})).contains("内奸"));
+}
+
+#[test]
+fn a_remark_mends_a_cast_and_another_death_does_not_hide_a_return() {
+    let fixture = Fixture::new();
+    fixture.plan(2, "- 出场人物：沈砚、赵烈");
+    fixture.plan(3, "赵烈掌舵。");
+    fixture.commit(1, patch("赵烈", json!({ "status": "dead" })));
+    fixture.plan(2, "- 出场人物：沈砚、赵烈（回忆）");
+    assert_eq!(offered(&fixture), 1);
+    let people = json!([{ "name": "赵烈", "patch": { "status": "active" } }, { "name": "钱五", "patch": { "status": "dead" } }]);
+    fixture.commit(1, json!({ "characters": people }));
+    assert_eq!(offered(&fixture), 0);
+}
+
+#[test]
+fn the_summary_of_a_locked_chapter_is_not_offered() {
+    let fixture = with_a_sword();
+    change_the_sword(&fixture, "断水刀");
+    fixture.revise(json!({ "action": "lock", "chapter": 1 }));
+    assert_eq!(offered(&fixture), 3);
+}
+
+#[test]
+fn several_corrections_in_one_sentence_are_each_listed() {
+    let fixture = Fixture::new();
+    let text = "渡口新来了个船行账房，月钱八百文，说好三天之内上工。河上顿时起了雾。";
+    fixture.write(1, text, json!({ "summary": "来了个船行账房，月钱八百文。" }));
+    fixture.setting("人物", "三天之内上工。\n雾三天才散。");
+    fixture.plan(2, "众人顿时散了。");
+    let new = text
+        .replace("账房", "掌柜")
+        .replace("八百", "五百")
+        .replace("三天", "七天")
+        .replace("顿时", "忽然");
+    let summary = "第1章摘要: 来了个船行账房，月钱八百文。";
+    assert_eq!(
+        outdated(&fixture.write(1, &new, json!({}))),
+        [summary, summary, "设定“人物”: 三天之内上工。"]
+    );
 }

@@ -104,3 +104,14 @@ fn an_imported_book_is_told_from_its_text_within_the_budget() {
     let short = fixture.markdown("query", json!({ "kind": "recap", "maxChars": 1200 }));
     assert!(short.chars().count() <= 1200 && short.contains("第60夜"), "{short}");
 }
+
+#[test]
+fn an_extra_after_the_chapter_is_later_too() {
+    let fixture = Fixture::new();
+    let coins = |balance| json!({ "quantities": [{ "name": "灵石", "balance": balance }] });
+    fixture.commit(1, coins(20));
+    fixture
+        .ok("commit", json!({ "chapter": "番外", "text": "那一年没有雾。", "deltas": coins(999) }));
+    assert!(!fixture.markdown("query", json!({ "kind": "resume", "asOf": 1 })).contains("999"));
+    assert!(fixture.markdown("query", json!({ "kind": "resume" })).contains("999"));
+}

@@ -127,3 +127,32 @@ fn the_living_main_people_of_a_book_with_no_cards_come_from_its_prose() {
         "筑基初期"
     );
 }
+
+#[test]
+fn deleting_the_chapter_that_it_starts_from_opens_no_later_one() {
+    let fixture = with_a_sequel();
+    for _ in 0..2 {
+        fixture.revise(json!({ "bookId": "b", "action": "delete", "chapter": 1 }));
+    }
+    assert_eq!(
+        query(&fixture, "s", json!({ "kind": "search", "query": "铜铃" }))["hits"],
+        json!([])
+    );
+}
+
+#[test]
+fn a_later_secret_that_a_card_tells_stays_hidden_in_a_sequel_and_a_fork() {
+    let fixture = Fixture::with_canon(patch("赵烈", json!({ "role": "魔教的内奸" })));
+    fixture.commit(1, json!({}));
+    fixture.commit(
+        2,
+        json!({ "secrets": [{ "fact": "赵烈是内奸", "tells": ["赵烈 内奸"], "hidden": true }] }),
+    );
+    for action in ["sequel", "fork"] {
+        fixture.ok("books", json!({ "action": action, "bookId": "b", "to": action, "asOf": 1 }));
+        assert_eq!(
+            query(&fixture, action, json!({ "kind": "character", "name": "赵烈" }))["character"]["role"],
+            "▇▇▇"
+        );
+    }
+}

@@ -66,7 +66,10 @@ impl BriefBuilder<'_> {
         let mut listed: Vec<Due> = Vec::new();
         for (id, _) in open.iter().take(MAX_DEBTS) {
             for debt in self.snapshot.debt_views(Some(*id))? {
-                let passage = (listed.len() < MAX_PASSAGES).then(|| self.planting(&debt));
+                // Without evidence the passage is a guess, and a note says more.
+                let is_wanted = debt.evidence.is_some() || debt.note.is_none();
+                let passage =
+                    (is_wanted && listed.len() < MAX_PASSAGES).then(|| self.planting(&debt));
                 let mut passage = passage.transpose()?.flatten();
                 passage.take_if(|passage| {
                     listed.iter().any(|other| other.passage.as_ref() == Some(passage))

@@ -8,7 +8,7 @@ use super::cast::Cast;
 use super::outdated::CurrentRank;
 use crate::book::Result;
 use crate::features::query::{CharacterView, DeadlineView, StatementView};
-use crate::features::stated::{Placed, Prose};
+use crate::features::stated::{MAX_RANK_AGE, Placed, Prose};
 use crate::msg;
 use crate::statements::{Rank, Topic, currency};
 use crate::story::{Attribute, ChapterName, EntityId, Position, Status};
@@ -24,7 +24,6 @@ const MAX_DEADLINES: usize = 4;
 const MAX_PANEL_AGE: u32 = 30;
 const MAX_BALANCE_AGE: u32 = 12;
 const MAX_DATE_AGE: u32 = 10;
-const MAX_RANK_AGE: u32 = 40;
 /// Fewer lines than this are a notice and no panel.
 const MIN_PANEL_LINES: usize = 3;
 /// Of somebody's last few sentences the longest is quoted, since the very last may say nothing.
@@ -142,6 +141,9 @@ impl BriefBuilder<'_> {
         let (names, on_card) = (card.names(), Rank::parse(&card.realm));
         let since = card.since.get(&Attribute::Realm).cloned();
         let stated = self.snapshot.if_fresher(prose.rank(&names)?, Some(id))?;
+        let is_recent = |rank: &Placed| rank.dated.number + MAX_RANK_AGE >= self.snapshot.number;
+        let stated =
+            stated.filter(|rank| is_recent(rank) || card.protagonist || !card.realm.is_empty());
         let Some(now) = stated.as_ref().and_then(|stated| current_rank(&names, stated)) else {
             let declared = on_card.zip(since).filter(|(_, since)| *since != ChapterName::CANON);
             let value = card.realm.clone();

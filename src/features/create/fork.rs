@@ -48,24 +48,39 @@ pub(super) fn start_from(
     engine.book(caller, id, context).read(|book| book.status())
 }
 
-/// The hidden secrets among `later` facts that one of `plans` mentions. A book with those plans
-/// needs their facts in order to keep redacting them.
-pub(super) fn secrets_in_plans(
+/// The hidden secrets among `later` facts that one of `plans`, `claims` or the lessons mentions. A
+/// book with those needs the secrets' facts in order to keep redacting them.
+pub(super) fn secrets_to_keep<'c>(
     book: &Reader,
-    later: Vec<(ChapterId, Fact)>,
+    mut later: Vec<(ChapterId, Fact)>,
     plans: &[DocumentInfo],
+    claims: impl Iterator<Item = &'c Claim>,
 ) -> Result<Vec<Fact>> {
+    later.retain(|(_, fact)| matches!(fact.claim, Claim::Secret { hidden: Some(true), .. }));
+    if later.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Each text has what it is about, since “role: traitor” tells a secret only with the name.
+    let mut texts =
+        Vec::from_iter(book.db.memories()?.into_iter().map(|it| (it.title, it.content)));
+    for DocumentInfo { key, .. } in plans {
+        let subject =
+            if let DocumentKey::Setting(name) = key { name.clone() } else { String::new() };
+        texts.extend(book.db.text(key)?.map(|text| (subject, text)));
+    }
+    for mut claim in claims.cloned() {
+        let subject =
+            claim.entities().next().and_then(|id| book.db.name(id).ok()).unwrap_or_default();
+        texts.extend(
+            claim.texts_mut().into_iter().map(|text| (subject.clone(), std::mem::take(text))),
+        );
+    }
     let mut secrets = Vec::new();
     for (_, fact) in later {
-        let Claim::Secret { secret, tells, hidden: Some(true), .. } = &fact.claim else {
-            continue;
-        };
+        let Claim::Secret { secret, tells, .. } = &fact.claim else { continue };
         let redactor = book.redactor_for(*secret, tells)?;
-        for plan in plans {
-            if book.db.text(&plan.key)?.is_some_and(|text| redactor.redact(&text) != text) {
-                secrets.push(Fact { evidence: None, ..fact });
-                break;
-            }
+        if texts.iter().any(|(subject, text)| redactor.redact_about(subject, text) != *text) {
+            secrets.push(Fact { evidence: None, ..fact });
         }
     }
     Ok(secrets)
@@ -92,7 +107,8 @@ fn changes_up_to(
         !matches!(info.key, DocumentKey::Text(_))
             && info.key.chapter().is_none_or(|id| kept.contains(&id))
     });
-    facts.extend(secrets_in_plans(book, later, &plans)?.into_iter().map(|fact| (canon, fact)));
+    let secrets = secrets_to_keep(book, later, &plans, facts.iter().map(|(_, fact)| &fact.claim))?;
+    facts.extend(secrets.into_iter().map(|fact| (canon, fact)));
     let mut waivers = db.all_waivers()?;
     waivers.retain(|waiver| kept.contains(&waiver.chapter));
     let mut open_findings = db.open_findings()?;

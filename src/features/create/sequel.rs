@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use strum::VariantArray;
 
 use super::first_changes;
-use super::fork::{secrets_in_plans, start_from};
+use super::fork::{secrets_to_keep, start_from};
 use crate::book::{BookStatus, CallContext, Engine, Reader, Result, Scan, parse_book_id};
 use crate::features::query::{self, Snapshot};
+use crate::features::stated::MAX_RANK_AGE;
 use crate::guide::Form;
 use crate::i18n::Redactor;
 use crate::statements::{Topic, Verb};
@@ -19,6 +20,9 @@ use crate::story::{
     Predecessor, Status,
 };
 use crate::text::name_key;
+
+/// Further down the main people are walk-ons, and enemies who are long dead.
+const MAX_FROM_PROSE: usize = 12;
 
 pub struct Sequel {
     pub book: BookStatus,
@@ -100,9 +104,8 @@ fn opening(
         settings: settings.len(),
         from_prose,
     };
-    state.claims.extend(
-        secrets_in_plans(book, later, &settings)?.into_iter().map(|fact| undated(fact.claim)),
-    );
+    let secrets = secrets_to_keep(book, later, &settings, state.claims.iter())?;
+    state.claims.extend(secrets.into_iter().map(|fact| undated(fact.claim)));
     changes.extend(state.into_changes(book)?);
     changes.push(Change::Baseline(db.baseline()?));
     changes.extend(db.memories()?.into_iter().map(Change::Memory));
@@ -208,7 +211,17 @@ impl State {
     fn add_from_prose(&mut self, snapshot: &Snapshot) -> Result<Vec<String>> {
         let prose = snapshot.prose()?;
         let mut next = snapshot.book.db.next_ids()?.entity;
-        for known in prose.main_people()? {
+        let mut people = prose.main_people()?;
+        // Where most have a card, whoever has none was left out on purpose.
+        let is_settled = people.iter().take(MAX_FROM_PROSE).filter(|it| it.id.is_some()).count()
+            * 2
+            > people.len().min(MAX_FROM_PROSE);
+        let mut places = 0..MAX_FROM_PROSE;
+        people.retain(|it| {
+            let is_main = places.next().is_some() && it.person.first != it.person.last;
+            it.id.is_some() || (is_main && !is_settled)
+        });
+        for known in people {
             let view = snapshot.cast_view(&prose, Some(&known), known.id)?;
             let last_word = prose.latest(&known.names(), Topic::Life, u32::MAX)?.pop();
             // A death that was only read would block chapters if it were a fact.
@@ -216,7 +229,11 @@ impl State {
                 continue;
             }
             let character = known.id.unwrap_or_else(|| next.take());
-            let mut values = vec![(Attribute::Realm, view.realm)];
+            let is_recent = view
+                .realm_chapter
+                .and_then(|it| it.number())
+                .is_some_and(|at| at + MAX_RANK_AGE >= snapshot.number);
+            let mut values = Vec::from_iter(is_recent.then_some((Attribute::Realm, view.realm)));
             if known.id.is_none() {
                 self.claims.push(Claim::Appears { character, in_prose: false });
                 self.claims.extend(known.person.aliases.into_iter().map(|entry| Claim::Gains {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::pending::{Pending, texts_of};
+use super::rewording::{self, Rewording};
 use super::sources::tells_of_death;
 use crate::book::Result;
 use crate::statements::{LEAD, Reading, Statement, Topic, Verb};
@@ -25,11 +26,19 @@ pub struct Correction {
     pub cause: Cause,
     /// Every name of the person that it is about.
     pub names: Vec<String>,
+    /// If there are any, a sentence must have one of them to disagree.
+    pub phrases: Vec<String>,
     pub reach: Reach,
 }
 
+impl Correction {
+    pub fn new(slot: &Slot, cause: Cause, names: Vec<String>, reach: Reach) -> Self {
+        Self { slot: slot.clone(), cause, names, phrases: Vec::new(), reach }
+    }
+}
+
 /// Which texts can disagree with a correction.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     /// The chapter's own summary.
     Summary,
@@ -57,10 +66,12 @@ pub fn of(pending: &Pending<'_>) -> Result<Vec<Correction>> {
 
 fn of_facts(pending: &Pending<'_>) -> Result<Vec<Correction>> {
     let mut found = Vec::new();
-    // A merge, or a new quote, declares the same thing again.
+    // A value that is declared again, under any key, still holds.
     let kept: BTreeSet<_> = pending.added.iter().flat_map(|(_, claim)| texts_of(claim)).collect();
     for (chapter, old) in pending.retracted.values() {
-        if !pending.added.contains(&(*chapter, old)) {
+        if !pending.added.contains(&(*chapter, old))
+            && !old.entities().any(|id| pending.merged.contains(&id))
+        {
             found.extend(retraction(pending, *chapter, old, &kept)?);
         }
     }
@@ -73,7 +84,7 @@ fn of_facts(pending: &Pending<'_>) -> Result<Vec<Correction>> {
         if pending.book.db.next_setting(claim, slot.position)? == Position::END {
             let names = pending.names(character)?;
             let cause = Cause::Dead { name: names[0].clone() };
-            found.push(Correction { slot, cause, names, reach: Reach::Outlines });
+            found.push(Correction::new(&slot, cause, names, Reach::Outlines));
         }
     }
     Ok(found)
@@ -89,14 +100,9 @@ fn retraction(
     let Some(slot) = pending.slot(chapter)? else { return Ok(None) };
     let is_lasting = match old {
         Claim::Status { character, status: Status::Dead } => {
-            let is_death =
-                |claim: &Claim| matches!(claim, Claim::Status { status: Status::Dead, .. });
-            if pending.added.iter().any(|(_, claim)| is_death(claim)) {
-                return Ok(None);
-            }
             let names = pending.names(*character)?;
             let cause = Cause::Alive { name: names[0].clone() };
-            return Ok(Some(Correction { slot, cause, names, reach: Reach::Everything }));
+            return Ok(Some(Correction::new(&slot, cause, names, Reach::Everything)));
         }
         Claim::Attribute { attribute: Attribute::Realm | Attribute::Role, .. }
         | Claim::Gains { list: List::Items | List::Abilities, .. }
@@ -129,7 +135,7 @@ fn retraction(
     };
     let reach = if is_lasting && !holds_elsewhere()? { Reach::Everything } else { Reach::Summary };
     let cause = Cause::Value { name: names.first().cloned().unwrap_or_default(), was, now };
-    Ok(Some(Correction { slot, cause, names, reach }))
+    Ok(Some(Correction::new(&slot, cause, names, reach)))
 }
 
 fn of_prose(pending: &Pending<'_>, slot: &Slot, old: &str, new: &str) -> Result<Vec<Correction>> {
@@ -138,7 +144,7 @@ fn of_prose(pending: &Pending<'_>, slot: &Slot, old: &str, new: &str) -> Result<
     let before = if old.is_empty() { Default::default() } else { db.reading(old) };
     let correction = |cause, name: &str, reach| {
         let names = Vec::from_iter((!name.is_empty()).then(|| name.to_owned()));
-        Correction { slot: slot.clone(), cause, names, reach }
+        Correction::new(slot, cause, names, reach)
     };
     let mut found = Vec::new();
     let (died, dies) = (deaths(&before), deaths(&after));
@@ -168,6 +174,14 @@ fn of_prose(pending: &Pending<'_>, slot: &Slot, old: &str, new: &str) -> Result<
         let now = replacement(&was, old, new);
         let reach = if now.is_some() { Reach::Everything } else { Reach::Story };
         found.push(correction(Cause::Name { was, now }, "", reach));
+    }
+    for Rewording { was, now, phrases } in rewording::between(old, new) {
+        let is_name = |it: &Correction| matches!(&it.cause, Cause::Name { was: name, .. } if name.contains(&was));
+        let is_known = found.iter().any(is_name);
+        if !is_known && !phrases.is_empty() {
+            let cause = Cause::Value { name: String::new(), was, now: Some(now) };
+            found.push(Correction { phrases, ..correction(cause, "", Reach::Everything) });
+        }
     }
     Ok(found)
 }

@@ -5,6 +5,7 @@
 
 mod corrections;
 mod pending;
+mod rewording;
 mod sources;
 mod unwritten;
 mod view;
@@ -12,7 +13,7 @@ mod view;
 pub use view::OutdatedView;
 
 use crate::book::{Reader, Result};
-use crate::prose::Replacer;
+use crate::prose::{Replacer, sentences};
 use crate::story::{
     Change, DocumentKey, Outdated, Position, SourceKey, WorkItem, WorkflowEvent, WorkflowEventKey,
 };
@@ -51,9 +52,14 @@ pub fn caused_by(book: &Reader, changes: &[Change]) -> Result<Found> {
     let mut sources = Sources::new(&pending);
     for correction in &corrections {
         for new in sources.outdated_by(correction)? {
-            let is_known = open.iter().any(|old| (&old.source, &old.id) == (&new.source, &new.id));
+            // 三层 for 五层 says nothing that 炼气三层 for 炼气五层 has not.
+            let is_known = open.iter().any(|old| {
+                (&old.source, &old.quote) == (&new.source, &new.quote)
+                    && old.cause.words().contains(new.cause.words())
+            });
             if !is_known && found.views.len() < MAX_FOUND {
-                found.views.push(OutdatedView::of(book, &new, Some(&correction.slot))?);
+                let text = sources.text(&new.source)?;
+                found.views.push(OutdatedView::of(book, &new, text, Some(&correction.slot))?);
                 found.changes.push(Change::Event(WorkflowEvent::Outdated(new.clone())));
                 open.push(new);
             }
@@ -84,7 +90,8 @@ pub fn open_in(book: &Reader, source: &SourceKey) -> Result<Vec<OutdatedView>> {
     let mut views = Vec::new();
     for outdated in book.db.outdated()?.iter().filter(|it| it.source == *source) {
         if rank_if_open(book, outdated)?.is_some() {
-            views.push(OutdatedView::of(book, outdated, None)?);
+            let text = book.db.source_text(source, Position::END)?.unwrap_or_default();
+            views.push(OutdatedView::of(book, outdated, &text, None)?);
         }
     }
     Ok(views)
@@ -112,7 +119,8 @@ fn removal(outdated: Outdated) -> Change {
 /// Cards come first, since renaming one mends much else. Then the outlines that are needed soonest.
 fn rank_if_open(book: &Reader, outdated: &Outdated) -> Result<Option<(u8, u32)>> {
     let text = book.db.source_text(&outdated.source, Position::END)?;
-    if !text.is_some_and(|text| text.contains(&outdated.quote)) {
+    let quote = outdated.quote.as_str();
+    if !sentences(&text.unwrap_or_default()).any(|sentence| sentence.trim_end().ends_with(quote)) {
         return Ok(None);
     }
     let chapter = outdated.source.chapter().map(|id| book.db.chapter_by_id(id)).transpose()?;
@@ -123,7 +131,7 @@ fn rank_if_open(book: &Reader, outdated: &Outdated) -> Result<Option<(u8, u32)>>
         SourceKey::Document(DocumentKey::Outline(_)) => {
             chapter.filter(|chapter| chapter.revision == 0).map(|_| (1, number))
         }
-        SourceKey::Summary(_) => Some((3, number)),
+        SourceKey::Summary(_) => chapter.filter(|chapter| !chapter.locked).map(|_| (3, number)),
         _ => Some((2, 0)),
     })
 }

@@ -15,6 +15,8 @@ pub struct Pending<'a> {
     pub texts: BTreeMap<ChapterId, &'a str>,
     pub added: Vec<(ChapterId, &'a Claim)>,
     pub retracted: BTreeMap<FactId, (ChapterId, Claim)>,
+    /// The identities that become part of another.
+    pub merged: BTreeSet<EntityId>,
     documents: BTreeMap<&'a DocumentKey, &'a str>,
     heads: BTreeMap<ChapterId, &'a ChapterHead>,
     slots: BTreeMap<ChapterId, &'a Slot>,
@@ -29,6 +31,7 @@ impl<'a> Pending<'a> {
             texts: BTreeMap::new(),
             added: Vec::new(),
             retracted: BTreeMap::new(),
+            merged: BTreeSet::new(),
             documents: BTreeMap::new(),
             heads: BTreeMap::new(),
             slots: BTreeMap::new(),
@@ -44,6 +47,7 @@ impl<'a> Pending<'a> {
                 Change::Slot(slot) => _ = pending.slots.insert(slot.id, slot),
                 Change::Unslot { chapter } => _ = pending.deleted.insert(*chapter),
                 Change::Entity { id, name, .. } => _ = pending.names.insert(*id, name),
+                Change::Unname { id } => _ = pending.merged.insert(*id),
                 Change::Retract { fact } => pending.retract(*fact)?,
                 Change::Fact { chapter, fact } => {
                     if fact.id < first_new {

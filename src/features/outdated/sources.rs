@@ -1,13 +1,15 @@
 //! Finding the sentences that disagree with a correction.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::rc::Rc;
 
 use super::corrections::{Correction, Reach};
 use super::pending::Pending;
 use crate::book::Result;
 use crate::prose::{Class, Classes, Contract, Document, Headings, looks_ahead, sentences};
-use crate::story::{Cause, DocumentKey, EntityKind, Outdated, Position, SourceKey};
-use crate::text::{Digest, Language, fold_in_place, is_cjk, is_letter};
+use crate::story::{Cause, ChapterId, DocumentKey, EntityKind, Outdated, Position, SourceKey};
+use crate::text::{Digest, Language, fold_in_place, is_cjk};
 
 /// How many chapters ahead outlines are read.
 pub const MAX_OUTLINES: u32 = 200;
@@ -20,11 +22,19 @@ const MAX_QUOTE_LEN: usize = 1500;
 pub struct Sources<'a> {
     pending: &'a Pending<'a>,
     texts: BTreeMap<SourceKey, String>,
+    in_reach: BTreeMap<(ChapterId, Reach), Rc<[SourceKey]>>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(pending: &'a Pending<'a>) -> Self {
-        Self { pending, texts: BTreeMap::new() }
+        Self { pending, texts: BTreeMap::new(), in_reach: BTreeMap::new() }
+    }
+
+    pub fn text(&mut self, source: &SourceKey) -> Result<&str> {
+        Ok(match self.texts.entry(source.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unread) => unread.insert(self.pending.text(source)?),
+        })
     }
 
     pub fn outdated_by(&mut self, correction: &Correction) -> Result<Vec<Outdated>> {
@@ -35,18 +45,27 @@ impl<'a> Sources<'a> {
             language: book.meta.language,
         };
         let mut found = Vec::new();
-        for source in self.within_reach(correction, search.number)? {
-            if !self.texts.contains_key(&source) {
-                self.texts.insert(source.clone(), self.pending.text(&source)?);
-            }
-            for quote in search.quotes(&source, &self.texts[&source]) {
+        let key = (correction.slot.id, correction.reach);
+        if !self.in_reach.contains_key(&key) {
+            self.in_reach.insert(key, self.within_reach(correction, search.number)?.into());
+        }
+        for source in Rc::clone(&self.in_reach[&key]).iter() {
+            for quote in search.quotes(source, self.text(source)?) {
                 found.push(Outdated {
-                    id: Digest::of(&quote).short().to_owned(),
+                    id: Digest::of([&quote, correction.cause.words()].join("\n"))
+                        .short()
+                        .to_owned(),
                     source: source.clone(),
                     quote,
                     chapter: correction.slot.id,
                     cause: correction.cause.clone(),
                 });
+            }
+        }
+        // Words that the story still has are no old version of anything. That takes a pass over the book, so it comes last.
+        for phrase in &correction.phrases {
+            if !found.is_empty() && self.pending.prose_has(phrase, Position::CANON)? {
+                found.clear();
             }
         }
         Ok(found)
@@ -76,8 +95,10 @@ impl<'a> Sources<'a> {
             sources.extend(terms.map(|(_, id)| SourceKey::Term(id)));
         }
         if reach != Reach::Outlines {
-            let chapters =
-                db.chapters()?.into_iter().filter(|it| it.slot.position >= slot.position);
+            let chapters = db
+                .chapters()?
+                .into_iter()
+                .filter(|it| it.slot.position >= slot.position && !it.locked);
             sources.extend(chapters.map(|it| SourceKey::Summary(it.slot.id)));
         }
         Ok(sources)
@@ -94,9 +115,9 @@ struct Search<'c> {
 impl Search<'_> {
     fn quotes(&self, source: &SourceKey, text: &str) -> Vec<String> {
         let wanted = match &self.correction.cause {
-            Cause::Value { was, .. } | Cause::Name { was, .. } => has_words(text, was),
-            Cause::Unwritten { planned } => has_words(text, planned),
             Cause::Dead { .. } | Cause::Alive { .. } => self.is_named_in(text),
+            cause if !self.correction.phrases.is_empty() => text.contains(cause.words()),
+            cause => has_words(text, cause.words()),
         };
         if !wanted {
             return Vec::new();
@@ -125,17 +146,18 @@ impl Search<'_> {
 
     /// `is_theirs` if the sentence is about the correction's person without naming them.
     fn disagrees(&self, sentence: &str, is_theirs: bool, is_outline: bool) -> bool {
-        let Correction { cause, names, reach, .. } = self.correction;
+        let Correction { cause, names, phrases, reach, .. } = self.correction;
         let is_later = is_outline || looks_ahead(sentence, self.number);
         match cause {
             Cause::Value { was, now, .. } => {
                 has_words(sentence, was)
+                    && (phrases.is_empty() || phrases.iter().any(|it| has_words(sentence, it)))
                     && !now.as_ref().is_some_and(|now| has_words(sentence, now))
                     && (names.is_empty() || is_theirs || self.is_named_in(sentence))
             }
             Cause::Name { was, .. } => has_words(sentence, was),
             Cause::Unwritten { planned } => is_outline && has_words(sentence, planned),
-            Cause::Dead { .. } => is_later && names.iter().any(|name| self.acts_in(sentence, name)),
+            Cause::Dead { .. } => is_later && names.iter().any(|name| self.needs(sentence, name)),
             Cause::Alive { .. } => {
                 (is_later || *reach != Reach::Outlines)
                     && names.iter().any(|name| tells_of_death(sentence, name, self.language))
@@ -147,19 +169,21 @@ impl Search<'_> {
         self.correction.names.iter().any(|name| has_words(text, name))
     }
 
-    /// Whether `name` is in a list of the cast or starts a clause, outside any memory.
-    fn acts_in(&self, sentence: &str, name: &str) -> bool {
+    /// Whether `sentence` needs somebody alive: they are in its cast, or in it outside any memory.
+    fn needs(&self, sentence: &str, name: &str) -> bool {
         let looks_back = Class::Past | Class::Recalls | Class::Opens | Class::Mourning | Class::Die;
-        let clauses = sentence.split(['，', ',', '、', '；', ';', '：', ':', '|', '→', '。', '.']);
-        let mut after_name = clauses.filter_map(|clause| {
-            clause.trim_start_matches(|c| !is_letter(c)).trim_end().strip_prefix(name)
+        let is_listed =
+            sentence.split(['，', ',', '、', '：', ':']).any(|entry| entry.trim() == name);
+        let is_in_person = sentence.match_indices(name).any(|(at, _)| {
+            let (before, after) = (&sentence[..at], sentence[at + name.len()..].trim_start());
+            // 为赵烈报仇 and 赵烈的船 can do without him, and so can 赵烈（回忆）.
+            !before.ends_with(['为', '為', '替'])
+                && !after.starts_with(['的', '之', '（', '(', '\'', '’'])
         });
-        after_name.any(|rest| {
-            let is_not_subject = rest.starts_with(['的', '之', '（', '(', '\'', '’'])
-                || rest.starts_with(" (")
-                || rest.starts_with(|c: char| c.is_ascii_alphabetic());
-            rest.is_empty() || !(is_not_subject || has_class(sentence, looks_back, self.language))
-        })
+        is_listed
+            || (is_in_person
+                && has_words(sentence, name)
+                && !has_class(sentence, looks_back, self.language))
     }
 }
 

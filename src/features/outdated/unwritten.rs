@@ -41,8 +41,7 @@ pub fn of(pending: &Pending<'_>) -> Result<Vec<Correction>> {
     }
     let outline = substance(&slot)?;
     let names = planned_names(pending, &slot, &outline)?;
-    let correction =
-        |cause, names| Correction { slot: slot.clone(), cause, names, reach: Reach::Outlines };
+    let correction = |cause, names| Correction::new(&slot, cause, names, Reach::Outlines);
     let mut found = Vec::new();
     for name in names.iter().filter(|name| plans_death(&outline, name, language)) {
         let is_declared = pending

@@ -25,8 +25,13 @@ pub struct OutdatedView {
 }
 
 impl OutdatedView {
-    /// `changed` is the chapter that changed, if it may not be stored yet.
-    pub(super) fn of(book: &Reader, outdated: &Outdated, changed: Option<&Slot>) -> Result<Self> {
+    /// `text` is the source's. `changed` is the chapter that changed, if it may not be stored yet.
+    pub(super) fn of(
+        book: &Reader,
+        outdated: &Outdated,
+        text: &str,
+        changed: Option<&Slot>,
+    ) -> Result<Self> {
         let Outdated { id, source, .. } = outdated;
         let redactor = book.redactor()?;
         let subject = match source {
@@ -34,12 +39,14 @@ impl OutdatedView {
             SourceKey::Character(id) | SourceKey::Term(id) => book.db.name(*id)?,
             _ => String::new(),
         };
-        let quote = redactor.redact_about(&subject, &outdated.quote);
+        // Whether a sentence gives a secret away may depend on the headings above it.
+        let is_shown = redactor.redact_about(&subject, text).contains(&outdated.quote);
+        let quote = if is_shown { &outdated.quote } else { Redactor::MARK };
         let chapter = match changed {
             Some(slot) => (&slot.name).into(),
             None => book.chapter_label(outdated.chapter)?,
         };
-        let cause = match quote == outdated.quote {
+        let cause = match is_shown {
             true => wording(&outdated.cause, chapter, &redactor),
             // Its words would tell what the hidden sentence is about.
             false => msg!("outdated-hidden", chapter = chapter),
@@ -50,7 +57,7 @@ impl OutdatedView {
             source: source.kind(),
             label: source_label(book, source)?,
             chapter: slot.or(changed.cloned()).map(|slot| slot.name),
-            quote: shorten(&quote, MAX_QUOTE_LEN),
+            quote: shorten(quote, MAX_QUOTE_LEN),
             cause,
         })
     }

@@ -164,6 +164,7 @@ impl DeadlineView {
                 msg!("deadline-left-years", years = (least + YEAR / 2) / YEAR)
             }
             [_, ..0] => msg!("deadline-is-past"),
+            [_, 0] => msg!("deadline-is-due"),
             [..=0, most] => msg!("deadline-left-at-most", most = most),
             [least, most] if least == most => msg!("deadline-left", days = most),
             [least, most] => msg!("deadline-left-between", least = least, most = most),

@@ -109,7 +109,10 @@ pub fn gather(book: &Reader, purpose: Purpose, as_of: Option<&ChapterName>) -> R
         )?;
         // A brief looks from the chapter that it is for, which may reveal a secret.
         book.look_from(snapshot.number);
-        recap.present = next.present.lines;
+        // An extra may lie between the two.
+        if next.as_of == recap.as_of {
+            recap.present = next.present.lines;
+        }
         if recap.is_latest {
             recap.next = next.waiting_draft.into_iter().chain(next.plan).collect();
             recap.outline = next.outline;
@@ -176,8 +179,9 @@ fn people(snapshot: &Snapshot, purpose: Purpose) -> Result<Vec<Message>> {
     let mut people = Vec::new();
     for known in known.iter().take(MAX_PEOPLE) {
         let view = snapshot.cast_view(&prose, Some(known), known.id)?;
-        let is_told = view.realm_chapter.is_some_and(|chapter| chapter != ChapterName::CANON);
-        people.push((known.person.name.clone(), known.id, is_told.then_some(view.realm)));
+        let told = view.realm_chapter.filter(|chapter| *chapter != ChapterName::CANON);
+        let rank = told.map(|chapter| msg!("with-aside", name = view.realm, aside = &chapter));
+        people.push((known.person.name.clone(), known.id, rank));
     }
     for id in db.cast(snapshot.at, MAX_PEOPLE as u32)? {
         let has_appeared = db
@@ -191,7 +195,7 @@ fn people(snapshot: &Snapshot, purpose: Purpose) -> Result<Vec<Message>> {
             people.push((db.name(id)?, Some(id), None));
         }
     }
-    let line = |(name, id, rank): (String, Option<EntityId>, Option<String>)| {
+    let line = |(name, id, rank): (String, Option<EntityId>, Option<Message>)| {
         let mut state = Vec::from_iter(rank.map(Into::into));
         state.extend(id.map(|id| state_of(snapshot, id)).transpose()?.unwrap_or_default());
         // A blurb must not tell how anybody ends up.

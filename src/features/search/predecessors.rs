@@ -4,7 +4,7 @@ use super::{Hit, Hits, Meaning, Search, search};
 use crate::book::{CallContext, Engine, Reader, Result};
 use crate::msg;
 use crate::store::accounts::Caller;
-use crate::story::{ChapterName, Predecessor, SourceKind};
+use crate::story::{ChapterName, Predecessor, Slot, SourceKind};
 
 /// How many books back a search goes.
 const MAX_PREDECESSORS: usize = 4;
@@ -59,12 +59,11 @@ fn hits_in(
     request: &Search,
     meaning: &Meaning,
 ) -> Result<Hits> {
-    let last = book.db.slot(predecessor.chapter)?.map(|slot| slot.name);
     let request = Search {
         query: request.query.clone(),
         sources: vec![SourceKind::Prose],
         ranges: None,
-        as_of: last.or(Some(ChapterName::Number(predecessor.number.saturating_sub(1)))),
+        as_of: Some(last_chapter(book, predecessor)?),
         pov: None,
         limit: request.limit,
     };
@@ -75,4 +74,16 @@ fn hits_in(
         ..hit
     });
     Ok(Hits { hits: hits.collect(), has_more })
+}
+
+/// If that chapter was deleted, the last of those that both id and number show to have come before it.
+fn last_chapter(book: &Reader, predecessor: &Predecessor) -> Result<ChapterName> {
+    if let Some(slot) = book.db.slot(predecessor.chapter)? {
+        return Ok(slot.name);
+    }
+    let is_earlier = |slot: &Slot| {
+        slot.id < predecessor.chapter && slot.name.number() < Some(predecessor.number)
+    };
+    let earlier = book.db.slots()?.into_iter().take_while(is_earlier);
+    Ok(earlier.last().map_or(ChapterName::CANON, |slot| slot.name))
 }

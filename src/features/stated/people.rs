@@ -10,6 +10,8 @@ use crate::store::projection::Selection;
 use crate::story::{EntityId, EntityKind, Position};
 use crate::text::name_key;
 
+/// In chapters. Anybody but the lead has most likely left an older rank behind, unmentioned.
+pub const MAX_RANK_AGE: u32 = 40;
 /// Enough to reach past a run of guesses to a rank that is sure.
 const MAX_RANKS: u32 = 40;
 /// Of the main people, this many are chosen from the last chapters.

@@ -15,3 +15,4 @@ todo-outdated = Sentences in outlines, summaries, settings or cards that may dis
 step-align = Bring a text into line with the story
 step-keep-as-it-is = If it is right as it stands: `{ $call }`
 step-offer-align = The story has changed, and outlines, summaries, settings or cards may now disagree with it (places: { $count }). To bring them into line first: `{ $call }`
+align-needs-spoilers = This text has a hidden secret, shown as { $mark }, so it cannot be rewritten from what is here. If the author agrees, call webnovel_next spoilers=true to see all of it.

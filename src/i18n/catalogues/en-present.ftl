@@ -45,7 +45,7 @@ take-over-skipped = The other steps of taking the book over are skipped too. web
 take-over-resumed = Taking the book over goes on.
 nothing-to-take-over = the last chapter has its facts, so there is nothing to take over.
     .hint = webnovel_next action=redo step=catch_up records earlier imported chapters.
-records-needed = records is empty. Give one record, with a summary, for each chapter that you were shown.
+records-needed = records needs one entry for each chapter of the step, with its chapter and summary.
 records-saved = Records saved: { $count }. Imported chapters that still have none: { $left }.
 records-refused = the records of { $chapters } were not saved. Others that were: { $saved }.
     .hint = Correct them, and send only those again, with the same step.
@@ -56,3 +56,5 @@ todo-pending = { $count ->
         [one] 1 imported chapter has
        *[other] { $count } imported chapters have
     } no facts yet. Writing does not wait for that. To fill them in: webnovel_next action=redo step=catch_up
+step-texts = The chapters
+step-needs-logline = Every brief says what the book is about, and nobody has said that yet. Call webnovel_init with its genre, and with a logline of one or two sentences. The book opens like this: { $opening }

@@ -10,6 +10,7 @@ stated-of-the-past = said of an earlier time
 nothing-stated = No value for “{ $name }” has been read in the prose.
     .hint = To look for the words themselves, call webnovel_query kind=search.
 label-story-clock = Last times given
+deadline-is-due = Due by now
 deadline-is-past = Past its day
 deadline-left = { $days } day(s) left
 deadline-left-at-most = At most { $most } day(s) left

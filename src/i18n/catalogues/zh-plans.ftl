@@ -15,3 +15,4 @@ todo-outdated = 大纲、摘要、设定或人物卡里有 { $count } 处可能�
 step-align = 按正文改过来
 step-keep-as-it-is = 如果它本来就没错：`{ $call }`
 step-offer-align = 正文有了变动，大纲、摘要、设定或人物卡里有 { $count } 处可能对不上了。想先改过来：`{ $call }`
+align-needs-spoilers = 这份文字里有隐藏的秘密（显示为 { $mark }），照下面的内容没法重写。作者同意的话，用 webnovel_next spoilers=true 看全文。

@@ -45,7 +45,7 @@ take-over-skipped = 接手的其余步骤也一并跳过了。想重来，用 we
 take-over-resumed = 继续接手这本书。
 nothing-to-take-over = 最后一章已经登记过，不需要再接手。
     .hint = 要补更早的导入章节，用 webnovel_next action=redo step=catch_up。
-records-needed = records 是空的。给出的每一章都要写一条，带上 summary。
+records-needed = 这一步给出的每一章都要在 records 里写一条，带上 chapter 和 summary。
 records-saved = 已登记 { $count } 条，还有 { $left } 章没有登记。
 records-refused = { $chapters }没有登记上，其余 { $saved } 条已保存。
     .hint = 改好后只重发这几条，step 不变。
@@ -53,3 +53,5 @@ pending-left = 连这几章，还有 { $count } 章要补登记
 pending-on-file = 这几章里已登记的人物：{ $names }
 pending-open-debts = 写到最新一章仍未了结的伏笔：{ $names }
 todo-pending = 有 { $count } 章导入后还没有登记，不影响往下写。想补就用 webnovel_next action=redo step=catch_up。
+step-texts = 正文
+step-needs-logline = 每份简报都会带上这本书讲什么，现在还没人写过。请调用 webnovel_init，传入 genre，再用一两句话写个 logline。本书的开头是这样的：{ $opening }

@@ -10,6 +10,7 @@ stated-of-the-past = 说的是以前
 nothing-stated = 正文里没有读到“{ $name }”的任何数值或设定。
     .hint = 要找原文，请用 webnovel_query kind=search。
 label-story-clock = 最近写到的时间
+deadline-is-due = 已到日子
 deadline-is-past = 已过期
 deadline-left = 还剩 { $days } 天
 deadline-left-at-most = 最多还剩 { $most } 天

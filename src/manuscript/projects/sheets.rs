@@ -6,6 +6,7 @@ use super::Project;
 use super::fields::Fields;
 use super::markdown::{self, Section, chapters_in};
 use super::people::lead_rank;
+use crate::manuscript::Result;
 use crate::manuscript::heading::{Heading, Style};
 use crate::msg;
 use crate::statements::Rank;
@@ -45,6 +46,17 @@ impl Project<'_> {
             (self.lead_rank, self.lead) = (rank, Some(name.to_owned()));
             self.delta(0, file, "protagonist", json!({ "name": name }));
         }
+    }
+
+    /// The text of a file that should be tables. Whatever else it has goes to the note.
+    pub(super) fn tables(&mut self, file: &str) -> Result<String> {
+        let text = self.text(file)?.unwrap_or_default();
+        let is_other = |line: &&str| !line.trim_start().starts_with(['|', '#', '>']);
+        self.set_aside_unless_blank(
+            file,
+            &Vec::from_iter(text.lines().filter(is_other)).join("\n"),
+        );
+        Ok(text)
     }
 
     /// Adds to the document, if there is one already.

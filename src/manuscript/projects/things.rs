@@ -15,6 +15,8 @@ use crate::text::fold;
 
 /// With fewer mentions than this in any one chapter, the prose cannot overrule a name's spelling.
 const MIN_MENTIONS: usize = 3;
+/// Fields that nobody gives a thing.
+const OF_PEOPLE: [&str; 5] = ["personality", "voice", "motivation", "desire", "fear"];
 
 impl Project<'_> {
     /// A thing is spelled as one, and never acts in the prose.
@@ -24,7 +26,10 @@ impl Project<'_> {
             for deltas in record.entries.iter().map(|entry| &entry.declaration.deltas) {
                 surely_people.extend(deltas.protagonist.iter().flat_map(|lead| lead.name.clone()));
                 for person in &deltas.characters {
-                    surely_people.extend(person.patch.gender.map(|_| person.name.clone()));
+                    let has = |field: &&str| person.patch.details.contains_key(*field);
+                    if person.patch.gender.is_some() || OF_PEOPLE.iter().any(has) {
+                        surely_people.insert(person.name.clone());
+                    }
                     let others = person.patch.relationships.iter().map(|bond| &bond.name);
                     for name in others.chain([&person.name]) {
                         first.entry(name.clone()).or_insert(chapter);
@@ -55,11 +60,13 @@ impl Project<'_> {
     fn acts(&self, name: &str, readings: &mut BTreeMap<u32, Vec<NameUse>>) -> bool {
         let counted =
             self.chapters.iter().map(|(number, it)| (it.text.matches(name).count(), number, it));
-        let Some((MIN_MENTIONS.., number, piece)) = counted.max_by_key(|(count, ..)| *count) else {
-            return is_spelled_as_name(&fold(name));
+        let (count, number, piece) = match counted.max_by_key(|(count, ..)| *count) {
+            Some(most @ (1.., ..)) => most,
+            _ => return is_spelled_as_name(&fold(name)),
         };
         let names = readings.entry(*number).or_insert_with(|| Reading::of(&piece.text).names);
-        names.iter().any(|it| it.name == name && (it.is_person() || it.plays_a_part()))
+        names.iter().any(|it| it.name == name && (it.is_person() || it.acts * 2 >= it.mentions))
+            || (count < MIN_MENTIONS && is_spelled_as_name(&fold(name)))
     }
 
     /// A description becomes the term's note. Whatever else was declared of it goes to the book's note.

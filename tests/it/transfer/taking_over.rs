@@ -192,3 +192,25 @@ fn a_death_before_the_missing_records_still_warns() {
     );
     assert_eq!(fixture.card("赵烈", NOW)["status"], "dead");
 }
+
+#[test]
+fn the_next_chapter_is_to_be_as_long_as_the_last_ones() {
+    let fixture = Fixture::empty();
+    let length = |at| if at > 5 { 1210 } else { 300 };
+    paste(
+        &fixture,
+        &String::from_iter((1..=10).map(|at| format!("第{at}章\n{}。\n", "潮".repeat(length(at))))),
+    );
+    assert_mentions(&fixture.ok("context", json!({}))["text"], "目标约 1200 字");
+}
+
+#[test]
+fn a_record_of_a_catch_up_must_name_its_chapter() {
+    let fixture = imported(12);
+    fixture.ok("next", json!({ "action": "redo", "step": "catch_up", "chapters": "1-3" }));
+    fixture.refused(
+        "invalid_arguments",
+        "next",
+        json!({ "action": "advance", "records": [{ "summary": "开船。" }] }),
+    );
+}

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::ImportedChapter;
 use super::plan::Plan;
 use crate::book::{MAX_TEXT_LEN, Result, place_after};
 use crate::manuscript::{Kind, Lesson, Matter};
@@ -15,7 +16,7 @@ use crate::text::{Digest, Language, name_key, normalize, shorten, to_traditional
 
 const MAX_DIVISIONS: u32 = 10_000;
 const MAX_NOTICES: usize = 50;
-const LENGTH_SAMPLE: u32 = 7;
+const LENGTH_SAMPLE: usize = 7;
 /// Shorter chapters are notes or a trial.
 const MIN_USUAL_LENGTH: u32 = 500;
 
@@ -101,16 +102,16 @@ impl Plan<'_> {
     }
 
     /// How long the last chapters of a book that was written elsewhere are, to the nearest hundred.
-    fn usual_length(&self) -> Result<Option<u32>> {
-        let latest = self.db.written_back_from(Position::END, LENGTH_SAMPLE)?;
-        let mut lengths = Vec::from_iter(latest.iter().map(|it| it.words(self.meta.language)));
+    fn usual_length(&self, chapters: &[ImportedChapter]) -> Option<u32> {
+        let latest = chapters.iter().rev().filter(|it| it.chapter.number().is_some());
+        let mut lengths = Vec::from_iter(latest.take(LENGTH_SAMPLE).map(|it| it.words));
         lengths.sort_unstable();
-        let is_sample = self.source.kind != Kind::Json && lengths.len() == LENGTH_SAMPLE as usize;
+        let is_sample = self.source.kind != Kind::Json && lengths.len() == LENGTH_SAMPLE;
         let median = lengths.get(lengths.len() / 2).map(|length| (length + 50) / 100 * 100);
-        Ok(median.filter(|length| is_sample && *length >= MIN_USUAL_LENGTH))
+        median.filter(|length| is_sample && *length >= MIN_USUAL_LENGTH)
     }
 
-    pub fn add_lore(&mut self) -> Result<()> {
+    pub fn add_lore(&mut self, chapters: &[ImportedChapter]) -> Result<()> {
         let lore = std::mem::take(&mut self.source.lore);
         let (old, last) = (self.meta.clone(), self.db.last_number(Position::END)?);
         let meta = BookMeta {
@@ -122,7 +123,7 @@ impl Plan<'_> {
             target_chapters: old
                 .target_chapters
                 .or(lore.target_chapters.filter(|n| *n >= last.max(1))),
-            chapter_words: old.chapter_words.or(lore.chapter_words).or(self.usual_length()?),
+            chapter_words: old.chapter_words.or(lore.chapter_words).or(self.usual_length(chapters)),
             ..old
         };
         self.add((meta != *self.meta).then_some(Change::Book(meta)))?;

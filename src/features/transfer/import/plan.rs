@@ -70,7 +70,7 @@ impl<'p> Plan<'p> {
             chapters.push(self.add_chapter(piece, name, outcome, after)?);
         }
         let divisions = self.add_divisions(&numbers)?;
-        self.add_lore()?;
+        self.add_lore(&chapters)?;
         let notes = self.add_notes()?;
         self.add_milestones(&chapters)?;
         context.notices.append(&mut self.source.notices);

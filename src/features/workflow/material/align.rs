@@ -6,7 +6,11 @@ use crate::book::{Reader, Result};
 use crate::features::documents::Target;
 use crate::features::outdated::{self, OutdatedView};
 use crate::features::query;
-use crate::story::{Cause, ChapterName, EntityId, Origin, Position, SourceKey};
+use crate::i18n::Redactor;
+use crate::msg;
+use crate::story::{
+    Cause, ChapterName, DocumentKey, EntityId, EntityKind, Origin, Position, SourceKey,
+};
 
 /// The way to change a text.
 pub enum Mend {
@@ -14,7 +18,9 @@ pub enum Mend {
     Summary(ChapterName),
     /// A value of a card, in the chapter that declared it.
     Deltas(ChapterName),
+    /// Into a merge, if somebody has the new name already.
     Rename {
+        is_taken: bool,
         name: String,
         to: String,
     },
@@ -48,6 +54,13 @@ pub fn align_material(book: &Reader, source: &SourceKey) -> Result<Material> {
             Some(Mend::Summary(name))
         }
     };
+    let text = book.db.source_text(source, Position::END)?.unwrap_or_default();
+    let subject =
+        if let SourceKey::Document(DocumentKey::Setting(name)) = source { name } else { "" };
+    let is_redacted = snapshot.redactor.redact_about(subject, &text) != text;
+    material
+        .problems
+        .extend(is_redacted.then(|| msg!("align-needs-spoilers", mark = Redactor::MARK)));
     Ok(material)
 }
 
@@ -57,7 +70,14 @@ fn card_mend(book: &Reader, source: &SourceKey, id: EntityId) -> Result<Mend> {
         if let Cause::Name { was, now: Some(to) } = it.cause
             && was == name
         {
-            return Ok(Mend::Rename { name, to });
+            let kind = if *source == SourceKey::Term(id) {
+                EntityKind::Term
+            } else {
+                EntityKind::Character
+            };
+            let is_taken =
+                book.db.identify(kind, &to, Position::END)?.iter().any(|other| *other != id);
+            return Ok(Mend::Rename { name, to, is_taken });
         }
         let mut facts = book.db.facts_with(&it.quote)?.into_iter();
         if let Some((declared, _)) =

@@ -22,6 +22,7 @@ const MAX_SHORT_DOSSIERS: usize = 12;
 const DOSSIER_CHAPTERS: usize = 3;
 /// In Chinese characters.
 const PASSAGE_LEN: usize = 110;
+const OPENING_LEN: usize = 800;
 const LAST_CHAPTERS: u32 = 3;
 const MAX_TITLES: u32 = 30;
 const MAX_DEBTS: usize = 30;
@@ -74,6 +75,7 @@ pub fn take_over_material(book: &Reader, stage: TakeOver) -> Result<Material> {
             material
                 .remarks
                 .extend((!titles.is_empty()).then(|| msg!("step-earlier-titles", titles = titles)));
+            material.remarks.extend(premise(&snapshot)?);
             material.remarks.extend(deadlines(&snapshot)?);
             add_debts(&snapshot, &mut material)?;
         }
@@ -179,6 +181,18 @@ fn passage(snapshot: &Snapshot, text: &str, span: &Span) -> String {
         passage += &snapshot.redactor.redact(sentence);
     }
     shorten(passage.trim(), limit * 3 / 2)
+}
+
+/// Asks for a logline, since the last chapters seldom say what the book is about.
+fn premise(snapshot: &Snapshot) -> Result<Option<Message>> {
+    let first = snapshot.book.db.chapter(&ChapterName::Number(1))?;
+    let Some(first) = first.filter(|_| snapshot.book.meta.logline.is_none()) else {
+        return Ok(None);
+    };
+    let is_english = snapshot.book.meta.language == Language::English;
+    let opening =
+        snapshot.chapter_text(&first)?.abridged(OPENING_LEN * if is_english { 2 } else { 1 });
+    Ok(Some(msg!("step-needs-logline", opening = snapshot.redactor.redact(&opening).into_owned())))
 }
 
 fn deadlines(snapshot: &Snapshot) -> Result<Vec<Message>> {

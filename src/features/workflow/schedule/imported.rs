@@ -61,6 +61,6 @@ pub fn catch_up_task(book: &Reader, range: ChapterRange) -> Result<Option<Task>>
         let count: u32 = positions.clone().filter_map(|at| events.get(&at)).sum();
         (is_latest, numbers().any(|number| number == 1), count, Reverse(positions.min()))
     };
-    let batch = pending.chunks(size as usize).max_by_key(weight).unwrap_or_default();
+    let batch = pending.rchunks(size as usize).max_by_key(weight).unwrap_or_default();
     Ok(Some(Task::CatchUp(batch.iter().map(|chapter| chapter.slot.name.clone()).collect())))
 }

@@ -134,8 +134,9 @@ impl ToolCall {
                 Mend::Deltas(chapter) => {
                     call("commit", json!({ "chapter": chapter, "useDraft": false }), &["deltas"])
                 }
-                Mend::Rename { name, to } => {
-                    call("revise", json!({ "action": "rename", "name": name, "to": to }), &[])
+                Mend::Rename { name, to, is_taken } => {
+                    let action = if *is_taken { "merge" } else { "rename" };
+                    call("revise", json!({ "action": action, "name": name, "to": to }), &[])
                 }
             },
             Task::Audit(_) => {

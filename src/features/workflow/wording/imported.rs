@@ -90,6 +90,6 @@ fn put_texts(reply: &mut ReplyBuilder<'_>, step: &Step, room: usize) {
         reply.omit("subject", fetch(&Target::Committed(text.chapter.clone())));
     }
     let body: String = shown.into_iter().map(|(piece, _)| piece).collect();
-    reply.put("subject", false, format!("## {}\n{body}", localizer.say(&msg!("step-story"))));
+    reply.put("subject", false, format!("## {}\n{body}", localizer.say(&msg!("step-texts"))));
     reply.mark_as_prose("subject");
 }

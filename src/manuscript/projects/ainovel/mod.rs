@@ -33,6 +33,7 @@ pub fn read(project: &mut Project<'_>) -> Result<()> {
         for name in summary.texts("characters") {
             project.appears(chapter, file, bare(&name));
         }
+        project.set_aside(file, summary.without("chapter"));
     }
     project.end_summaries();
     timeline(project)?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::entries;
 use super::plans::{Arcs, style};
@@ -64,6 +64,7 @@ fn changes(project: &mut Project<'_>) -> Result<()> {
             continue;
         };
         let (chapter, name) = (project.at_or_before(chapter), bare(&name));
+        project.set_aside(file, json!({ format!("{chapter} {name} {field}"): row.take("reason") }));
         if ABOUT_RANK.iter().any(|word| field.contains(word)) {
             project.set(chapter, file, name, "realm", rank_in(&value).into());
         }
@@ -98,6 +99,8 @@ fn snapshots(project: &mut Project<'_>, arcs: &Arcs) -> Result<()> {
             project.set(chapter, file, name, "realm", power.as_deref().and_then(rank_in).into());
             project.set(chapter, file, name, "situation", row.line(&["status"]).into());
             project.set(chapter, file, name, "motivation", row.line(&["motivation"]).into());
+            row.put("power", power);
+            project.set_aside(file, json!({ name: Value::from(row) }));
         }
     }
     Ok(())

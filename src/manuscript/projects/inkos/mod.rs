@@ -3,7 +3,7 @@
 mod hooks;
 mod people;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Project;
 use super::fields::Fields;
@@ -65,7 +65,9 @@ fn outlines(project: &mut Project<'_>) -> Result<()> {
     let frame = project.text("story/outline/story_frame.md")?.unwrap_or_default();
     let front = frame.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---"));
     let (front, frame) = front.unwrap_or(("", &frame));
-    let target = labelled(front).number(&["target_chapters"]);
+    let mut front = labelled(front);
+    let target = front.number(&["target_chapters"]);
+    project.set_aside("story/outline/story_frame.md", front.without("title genre platform"));
     project.book.lore.target_chapters = project.book.lore.target_chapters.or(target);
     project.add_text(DocumentKey::Master, frame);
     for path in ["story/outline/volume_map.md", "story/volume_outline.md"] {
@@ -97,7 +99,7 @@ fn documents(project: &mut Project<'_>, is_english: bool) -> Result<()> {
 fn summaries(project: &mut Project<'_>, cast: &[String]) -> Result<()> {
     let file = "story/state/chapter_summaries.json";
     let mut all = project.json(file)?.objects("rows");
-    let table = project.text("story/chapter_summaries.md")?.unwrap_or_default();
+    let table = project.tables("story/chapter_summaries.md")?;
     if all.is_empty() {
         all.extend(rows(&table).into_iter().map(|(_, row)| row));
     }
@@ -125,7 +127,9 @@ fn summaries(project: &mut Project<'_>, cast: &[String]) -> Result<()> {
                 project.appears(chapter, file, name);
             }
         }
-        let summary = Vec::from_iter(columns.take(2).flatten()).join("\n");
+        let summary = Vec::from_iter(columns.by_ref().take(2).flatten()).join("\n");
+        row.put("rest", Vec::from_iter(columns.flatten()));
+        project.set_aside(file, json!({ chapter.to_string(): Value::from(row) }));
         project.declare(chapter, file, json!({ "summary": summary }));
     }
     Ok(())

@@ -23,7 +23,7 @@ const MATRIX: &str = "story/character_matrix.md";
 /// The lead's state, and its chapter. That is `None` if there is no state, or its chapter has no file.
 pub fn state(project: &mut Project<'_>) -> Result<(Option<u32>, Fields)> {
     let mut file = project.json("story/state/current_state.json")?;
-    let table = project.text(STATE_FILE)?.unwrap_or_default();
+    let table = project.tables(STATE_FILE)?;
     let mut state = Fields::default();
     for (_, row) in rows(&table) {
         let mut cells = row.entries().map(|(_, cell)| cell);
@@ -48,19 +48,16 @@ pub fn state(project: &mut Project<'_>) -> Result<(Option<u32>, Fields)> {
 pub fn read(project: &mut Project<'_>, chapter: Option<u32>, state: Fields) -> Result<Vec<String>> {
     let mut cast = sheets(project)?;
     let matrix = project.text(MATRIX)?.unwrap_or_default();
-    let (people, rest) = sections(&matrix, |level, _| level == 2);
-    let (people, others): (Vec<_>, Vec<_>) =
-        people.into_iter().partition(|section| !labelled(section.text).is_empty());
-    for text in others.iter().map(|section| section.text).chain([rest.as_str()]) {
-        project.set_aside_unless_blank(MATRIX, text);
-    }
+    let mut people = sections(&matrix, |level, _| level == 2).0;
+    people.retain(|section| !labelled(section.text).is_empty());
+    // It has more than fits on a card.
+    project.set_aside_unless_blank(MATRIX, &matrix);
     cast.extend(people.iter().map(|section| name_in(section.heading).to_owned()));
     for section in &people {
         let (name, fields) = (name_in(section.heading), labelled(section.text));
         project.design(MATRIX, name, fields.clone());
-        match chapter {
-            Some(chapter) => standing(project, chapter, name, fields, &cast),
-            None => project.set_aside_unless_blank(MATRIX, section.text),
+        if let Some(chapter) = chapter {
+            standing(project, chapter, name, fields, &cast);
         }
     }
     match chapter.zip(project.lead.clone()) {

@@ -3,7 +3,7 @@
 mod outlines;
 mod people;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Project;
 use super::markdown::{chapters_in, labelled, rows};
@@ -39,7 +39,7 @@ pub fn read(project: &mut Project<'_>) -> Result<()> {
 
 fn timeline(project: &mut Project<'_>) -> Result<()> {
     let file = "追踪/时间线.md";
-    let text = project.text(file)?.unwrap_or_default();
+    let text = project.tables(file)?;
     for (_, mut row) in rows(&text) {
         let whole = row.clone();
         // What a row tells has happened only by its last chapter.
@@ -48,6 +48,7 @@ fn timeline(project: &mut Project<'_>) -> Result<()> {
             (Some(range), Some(event)) => {
                 let event = json!([{ "time": row.line(&["时间"]), "event": event }]);
                 project.delta(project.at_or_before(range.last), file, "timeline", event);
+                project.set_aside(file, json!({ range.label(): Value::from(row) }));
             }
             _ => project.set_aside(file, whole),
         }
@@ -58,7 +59,7 @@ fn timeline(project: &mut Project<'_>) -> Result<()> {
 /// A second table may say in which chapters a thread was paid, in part or whole.
 fn threads(project: &mut Project<'_>) -> Result<()> {
     let file = "追踪/伏笔.md";
-    let text = project.text(file)?.unwrap_or_default();
+    let text = project.tables(file)?;
     let (mut threads, mut payoffs) = (Vec::new(), Vec::new());
     for (_, mut row) in rows(&text) {
         let whole = row.clone();
@@ -75,19 +76,28 @@ fn threads(project: &mut Project<'_>) -> Result<()> {
         let id = row.text(&["ID", "编号"]).unwrap_or_default();
         let status = row.text(&["状态"]).unwrap_or_default();
         let planted = chapters_in(&row.text(&["埋设章节"]).unwrap_or_default());
-        let due = row.text(&["预计回收章节", "回收章节"]).and_then(|cell| chapters_in(&cell).pop());
-        let paid = payoffs.iter().filter(|(paid, _)| !id.is_empty() && paid.starts_with(&id));
+        let mut due_text = row.text(&["预计回收章节", "回收章节"]);
+        let due = due_text.as_deref().and_then(|cell| chapters_in(cell).pop());
+        let note = due_text.take_if(|_| due.is_none()).map(|text| format!("预计回收：{text}"));
+        let is_id = |cell: &str| {
+            !id.is_empty()
+                && cell.split(|c: char| !c.is_ascii_alphanumeric()).any(|part| part == id)
+        };
+        let paid = payoffs.iter().filter(|(paid, _)| is_id(paid));
         let paid = Vec::from_iter(paid.map(|(_, range)| range.last));
-        let outcome = [("已回收", Outcome::Paid), ("弃", Outcome::Dropped)]
-            .into_iter()
-            .find_map(|(word, outcome)| status.contains(word).then_some(outcome));
+        let outcome = [("已回收", Outcome::Paid), ("弃", Outcome::Dropped)].into_iter().find_map(
+            |(word, outcome)| {
+                (status.contains(word) && !status.contains("部分")).then_some(outcome)
+            },
+        );
         let end = paid.iter().copied().max().or(due.map(|due| due.last));
         let closed = outcome.map(|outcome| (end.unwrap_or(project.last_chapter()), outcome));
         let start = planted.first().filter(|_| !status.contains("待埋")).map_or(0, |it| it.first);
         let hints = planted.iter().skip(1).map(|range| range.first).chain(paid);
-        let thread = project.thread(&name, start, None, hints, closed);
+        let thread = project.thread(&name, start, note, hints, closed);
         thread.set("plannedPayoff", due.map(|due| due.last));
         thread.set("importance", row.text(&["重要度"]).filter(|word| word != "中"));
+        project.set_aside(file, json!({ name: Value::from(row) }));
     }
     Ok(())
 }

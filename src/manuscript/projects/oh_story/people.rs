@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::manuscript::Result;
 use crate::manuscript::files::stem;
@@ -64,7 +64,7 @@ impl Cast {
 
 pub fn read(project: &mut Project<'_>) -> Result<()> {
     let sheets = project.unread_files("设定/角色/", "md");
-    let table = project.text(STATE)?.unwrap_or_default();
+    let table = project.tables(STATE)?;
     let (states, mut cast) = (rows(&table), Cast::default());
     let listed = states.iter().filter_map(|(_, row)| row.clone().line(&NAME));
     for written in sheets.iter().map(|path| stem(path).to_owned()).chain(listed) {
@@ -113,9 +113,10 @@ fn state(
     let chapter = (is_dated || (changed.is_none() && project.recorded_until == 0))
         .then(|| project.at_or_before(changed.unwrap_or(u32::MAX)));
     let (now, change) = (row.line(&["当前状态", "状态"]), row.line(&["最新变化"]));
-    if chapter.is_none() {
-        project.set_aside(STATE, whole);
-    }
+    project.set_aside(
+        STATE,
+        if chapter.is_some() { json!({ &written: Value::from(row) }) } else { whole.into() },
+    );
     let kinds =
         [("势力", "org"), ("组织", "org"), ("物品", "item"), ("道具", "item"), ("地点", "place")];
     if let Some((_, kind)) = kinds.into_iter().find(|(word, _)| heading.contains(word)) {

@@ -167,7 +167,7 @@ impl Projection {
     pub fn cast(&self, at: Position, limit: u32) -> Result<Vec<EntityId>> {
         self.column(
             "SELECT DISTINCT subject FROM characters INDEXED BY characters_appearing
-             WHERE slot = 'appears' AND position <= ?1 AND until > ?1 ORDER BY position DESC LIMIT ?2",
+             WHERE slot = 'appears' AND position <= ?1 AND until > ?1 ORDER BY position DESC, subject LIMIT ?2",
             params![at, limit],
         )
     }

@@ -20,7 +20,7 @@ pub fn sample() -> Value {
         "drafts/01.plan.json": { "chapter": 1, "goal": "让他上船" },
         "outline.md": "# 大纲\n## 第 1 章：上船\n**核心事件**：缆绳断了",
         "layered_outline.md": "## 第 1 卷：渡口\n**主题**：离家\n### 第 1 弧：过河\n#### 第 1 章：上船\n旧的。\n#### 第 2 章：过河\n师徒过河。\n## 第 2 卷：北岸\n### 第 1 弧：待定\n找灯。",
-        "characters.md": "# 角色档案\n## 沈砚（主角）\n船家子。\n**特征**：怕水\n## 河伯（残魂）（导师）\n住在铃里。",
+        "characters.md": "# 角色档案\n## 沈砚（主角）\n船家子。\n**特征**：怕水\n## 河伯（残魂）（导师）\n住在铃里。\n## 宝珠（丫鬟）\n**特征**：嘴快",
         "relationship_state.md": "# 人物关系\n- **沈砚 ↔ 河伯（残魂）**：拜了师（第 2 章）",
         "world_rules.md": "## 河\n- **规则**：入夜不渡",
         "meta/state_changes.json": [
@@ -77,6 +77,7 @@ fn its_history_is_replayed_chapter_by_chapter() {
     assert_eq!(debts(&fixture), [r#"["绳头有牙印",2,null,null]"#, r#"["谁割了缆绳",1,null,3]"#]);
     let listed =
         |kind, field| column(&fixture.ok("query", json!({ "kind": kind }))["items"], field);
+    assert_eq!(fixture.card("宝珠", 3)["role"], "丫鬟");
     assert_eq!(listed("term", "name"), json!(["引魂灯"]));
     assert_eq!(listed("timeline", "event"), json!(["缆绳断了"]));
     assert_eq!(listed("chapter", "strands"), json!([["quest"], ["fire"], []]));

@@ -96,6 +96,20 @@ fn what_is_recorded_of_a_chapter_with_no_file_has_not_happened() {
 }
 
 #[test]
+fn hooks_with_the_same_payoff_stay_apart_and_nothing_is_dropped() {
+    let mut files = sample();
+    let hook = |id, payoff, notes| json!({ "hookId": id, "startChapter": 1, "expectedPayoff": payoff, "notes": notes, "type": "旧物" });
+    files["books/夜航/story/state/hooks.json"] = json!({ "hooks": [hook("a", "待定", "铜铃"), hook("b", "查明真相", "缆绳"), hook("c", "查明真相", "刻痕")] });
+    let fixture = imported(&files).0;
+    assert_eq!(
+        debts(&fixture),
+        ["刻痕", "查明真相", "铜铃"].map(|name| format!(r#"["{name}",1,null,null]"#))
+    );
+    let kept = note(&fixture, "导入-未归类").to_string();
+    assert!(["旧物", "河里的东西", "过渡"].iter().all(|text| kept.contains(text)), "{kept}");
+}
+
+#[test]
 fn an_older_list_of_hooks_gives_those_that_it_opens() {
     let mut files = sample();
     files["books/夜航/story/state/hooks.json"] = json!({ "hooks": [] });
