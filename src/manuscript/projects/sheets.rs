@@ -10,7 +10,7 @@ use crate::manuscript::Result;
 use crate::manuscript::heading::{Heading, Style};
 use crate::msg;
 use crate::statements::Rank;
-use crate::story::{Division, DocumentKey, Tier};
+use crate::story::{Division, DocumentKey, TermKind, Tier};
 
 /// Each field of a card, with the labels that a sheet may have for it.
 const DESIGN: [(&str, &[&str]); 6] = [
@@ -21,6 +21,23 @@ const DESIGN: [(&str, &[&str]); 6] = [
     ("motivation", &["动机", "核心动机", "Motivation"]),
     ("aliases", &["别名", "Aliases"]),
 ];
+
+/// The kind of term, if a heading or a role such as `关键线索 / 地点` says that it is no person.
+pub fn thing_by(label: &str) -> Option<TermKind> {
+    use TermKind::*;
+    let kinds = [
+        ("势力", Org),
+        ("组织", Org),
+        ("物品", Item),
+        ("道具", Item),
+        ("地点", Place),
+        ("线索", Term),
+    ];
+    let mut parts = label.split(['/', '、']).map(markdown::bare);
+    parts
+        .find_map(|part| kinds.into_iter().find(|(word, _)| part.ends_with(word)))
+        .map(|(_, kind)| kind)
+}
 
 /// The rank that a text such as `16岁·炼体四层·侍卫` gives first. Of `三层→四层` it is the second.
 pub fn rank_in(text: &str) -> Option<&str> {

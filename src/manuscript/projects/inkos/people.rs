@@ -7,7 +7,7 @@ use crate::manuscript::files::stem;
 use crate::manuscript::projects::Project;
 use crate::manuscript::projects::fields::Fields;
 use crate::manuscript::projects::markdown::{bare, items, labelled, rows, sections, split_remark};
-use crate::manuscript::projects::sheets::rank_in;
+use crate::manuscript::projects::sheets::{rank_in, thing_by};
 use crate::story::DocumentKey;
 
 /// Each field of the lead's card, with the rows of the state that have it.
@@ -49,7 +49,22 @@ pub fn read(project: &mut Project<'_>, chapter: Option<u32>, state: Fields) -> R
     let mut cast = sheets(project)?;
     let matrix = project.text(MATRIX)?.unwrap_or_default();
     let mut people = sections(&matrix, |level, _| level == 2).0;
-    people.retain(|section| !labelled(section.text).is_empty());
+    people.retain(|section| {
+        let mut fields = labelled(section.text);
+        // The model lists clues and places here too.
+        let Some(kind) = fields.clone().text(&["定位"]).and_then(|part| thing_by(&part)) else {
+            return !fields.is_empty();
+        };
+        let note = json!({ "note": fields.line(&["标签"]) });
+        project.term(
+            chapter.unwrap_or(0),
+            MATRIX,
+            name_in(section.heading),
+            Some(kind.to_string()),
+            note,
+        );
+        false
+    });
     // It has more than fits on a card.
     project.set_aside_unless_blank(MATRIX, &matrix);
     cast.extend(people.iter().map(|section| name_in(section.heading).to_owned()));

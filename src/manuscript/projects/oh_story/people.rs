@@ -9,7 +9,7 @@ use crate::manuscript::files::stem;
 use crate::manuscript::projects::Project;
 use crate::manuscript::projects::fields::Fields;
 use crate::manuscript::projects::markdown::{chapters_in, labelled, rows, split_remark};
-use crate::manuscript::projects::sheets::rank_in;
+use crate::manuscript::projects::sheets::{rank_in, thing_by};
 use crate::statements::is_spelled_as_name;
 use crate::story::DocumentKey;
 
@@ -57,6 +57,14 @@ impl Cast {
             project.appears(0, file, &name);
             let shared = name.split_once('#').map(|(shared, _)| json!([shared]));
             project.set(0, file, &name, "aliases", shared.into());
+        }
+        let (written, _) = split_remark(written);
+        for part in written.split(['/', '·']).map(str::trim).filter(|part| part.chars().count() > 1)
+        {
+            // 大眼/陈凡 has another name of his, but Mara·Voss has none.
+            if !name.contains(part) && self.known.insert(part.to_owned(), name.clone()).is_none() {
+                project.set(0, file, &name, "aliases", json!([part]));
+            }
         }
         name
     }
@@ -117,11 +125,9 @@ fn state(
         STATE,
         if chapter.is_some() { json!({ &written: Value::from(row) }) } else { whole.into() },
     );
-    let kinds =
-        [("势力", "org"), ("组织", "org"), ("物品", "item"), ("道具", "item"), ("地点", "place")];
-    if let Some((_, kind)) = kinds.into_iter().find(|(word, _)| heading.contains(word)) {
+    if let Some(kind) = thing_by(heading) {
         let note = json!({ "note": now.filter(|_| chapter.is_some()) });
-        return project.term(chapter.unwrap_or(0), STATE, &written, Some(kind.to_owned()), note);
+        return project.term(chapter.unwrap_or(0), STATE, &written, Some(kind.to_string()), note);
     }
     let name = cast.add(project, STATE, &written);
     project.offer_lead(STATE, &name, heading);

@@ -25,7 +25,7 @@ pub fn sample() -> Value {
         "story/roles/major/沈砚.md": "# 沈砚\n- **定位**：主角\n- **身份**：船家子\n- **修为**：炼气一层",
         "story/roles/主要角色/沈砚.md": "# 沈砚\n怕水。",
         "story/roles/minor/钱五.md": "# 作废\n不再用这个人。",
-        "story/character_matrix.md": "## 沈砚\n- **关系**: 赵烈(师徒/Ch2) | 河里的东西(未知)\n\n## 赵烈\n- **定位**: 导师\n- **当前**: 守船",
+        "story/character_matrix.md": "## 沈砚\n- **关系**: 赵烈(师徒/Ch2) | 河里的东西(未知)\n\n## 赵烈\n- **定位**: 导师\n- **当前**: 守船\n\n## 老河口\n- **定位**: 关键线索 / 地点\n- **性格**: 无",
         "story/state/current_state.json": state(3, "北岸", "炼气四层，很累。"),
         "story/state/hooks.json": { "hooks": [
             { "hookId": "rope", "startChapter": 1, "status": "resolved", "lastAdvancedChapter": 3, "expectedPayoff": "查出谁割了缆绳" },
@@ -76,6 +76,7 @@ fn its_outlines_people_state_hooks_and_summaries_come_in() {
         fixture.ok("query", json!({ "kind": "chapter", "chapter": chapter }))["summary"].take()
     };
     assert_eq!([summary(1), summary(2)], ["缆绳断了\n沈砚落水", "师徒过河"]);
+    assert_eq!(fixture.ok("query", json!({ "kind": "term" }))["items"][0]["name"], "老河口");
     assert_eq!(pending(&fixture), json!([3]));
 }
 

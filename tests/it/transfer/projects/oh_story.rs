@@ -53,7 +53,7 @@ fn one_person_has_several_names_and_one_name_two_people() {
     let fixture = imported(&sample()).0;
     assert_eq!(
         cast(&fixture, 3),
-        ["沈砚[沈阿水][苏晚#南岸]", "苏晚#北岸[苏晚][]", "苏晚#南岸[苏晚][]", "赵烈[][]"]
+        ["沈砚[沈阿水,阿水][苏晚#南岸]", "苏晚#北岸[苏晚][]", "苏晚#南岸[苏晚][]", "赵烈[][]"]
     );
     let lead = fixture.card("沈砚", NOW);
     assert_eq!(
