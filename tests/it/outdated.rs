@@ -287,3 +287,12 @@ fn several_corrections_in_one_sentence_are_each_listed() {
         [summary, summary, "设定“人物”: 三天之内上工。"]
     );
 }
+
+#[test]
+fn a_chapters_own_summary_is_outdated_by_a_figure_in_any_wording() {
+    let fixture = Fixture::new();
+    fixture.write(1, "船走了已经两年了。", json!({ "summary": "两年后，船还没回来。" }));
+    fixture.plan(2, "两年里谁也没来。");
+    let reply = fixture.write(1, "船走了已经五年了。", json!({}));
+    assert_eq!(outdated(&reply), ["第1章摘要: 两年后，船还没回来。"]);
+}

@@ -178,8 +178,13 @@ fn of_prose(pending: &Pending<'_>, slot: &Slot, old: &str, new: &str) -> Result<
     for Rewording { was, now, phrases } in rewording::between(old, new) {
         let is_name = |it: &Correction| matches!(&it.cause, Cause::Name { was: name, .. } if name.contains(&was));
         let is_known = found.iter().any(is_name);
+        // The chapter's own summary can mean no other figure.
+        let is_lost_figure = was.starts_with(rewording::is_numeral) && !new.contains(&was);
+        let cause = Cause::Value { name: String::new(), was, now: Some(now) };
+        if !is_known && is_lost_figure {
+            found.push(correction(cause.clone(), "", Reach::Summary));
+        }
         if !is_known && !phrases.is_empty() {
-            let cause = Cause::Value { name: String::new(), was, now: Some(now) };
             found.push(Correction { phrases, ..correction(cause, "", Reach::Everything) });
         }
     }

@@ -19,7 +19,6 @@ pattern!(
     TOKEN,
     r"[0-9.零〇一二两兩三四五六七八九十百千万萬]*[0-9零〇一二两兩三四五六七八九十百千万萬][个個]?\p{Han}?|\p{Latin}+|\S"
 );
-pattern!(FIGURE, r"^[0-9零〇一二两兩三四五六七八九十百千万萬]{2,}");
 
 #[derive(Debug, PartialEq)]
 pub struct Rewording {
@@ -44,6 +43,10 @@ pub fn between(old: &str, new: &str) -> Vec<Rewording> {
         found.extend(after.into_iter().flat_map(|after| before.replaced_in(after)));
     }
     found
+}
+
+pub fn is_numeral(c: char) -> bool {
+    c.is_ascii_digit() || "零〇一二两兩三四五六七八九十百千万萬".contains(c)
 }
 
 fn only_in<'t>(text: &'t str, other: &str) -> Vec<&'t str> {
@@ -85,7 +88,7 @@ impl<'t> Tokens<'t> {
                 starts.filter_map(|first| self.phrase(first, old_len + CONTEXT_LEN)),
             );
             // A figure such as 八百块 is rare enough by itself.
-            if FIGURE.is_match(was) && was.chars().count() > 2 {
+            if was.chars().take(2).all(is_numeral) && was.chars().count() > 2 {
                 phrases = vec![was];
             }
             let phrases = phrases.into_iter().map(str::to_owned).collect();
