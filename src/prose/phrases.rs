@@ -80,10 +80,12 @@ fn is_term<P: Copy>(document: &Document<'_, P>, span: &Span) -> bool {
     let marks = Adverb | Adverbial | Aspect | Of | Body | Say | See | React | Simile | Tint;
     let words = document.sentence_at(span.start).into_iter().flat_map(|at| document.words_of(at));
     let mut within = words.filter(|word| span.contains(&word.span.start));
-    // One character may as well be part of a name: the 之 of 魔法之源.
+    // One character may as well be part of a name: the 之 of 魔法之源, or the 说 of 情况说明.
     let is_mark = |word: Word<'_, P>| {
         word.is(marks)
-            && (word.text().chars().count() > 1 || word.is(Aspect | Adverbial | Say | Body))
+            && (word.text().chars().count() > 1
+                || word.is(Aspect | Adverbial | Body)
+                || (word.is(Say) && word.span.end == span.end))
     };
     document.language.is_chinese() && !within.any(is_mark)
 }

@@ -111,3 +111,18 @@ fn with_no_outline_an_imported_book_is_briefed_from_its_last_chapters() {
     assert!(segment(&brief, "summaries").contains("灯是在渡口丢的"));
     assert!(!brief["text"].as_str().unwrap().contains("ground.outline"));
 }
+
+#[test]
+fn the_name_of_a_document_is_no_overused_phrase() {
+    let fixture = Fixture::new();
+    for chapter in 1..=5 {
+        fixture.write(
+            chapter,
+            &format!("第{chapter}天，他深吸一口气。情况说明{chapter}份。"),
+            json!({}),
+        );
+    }
+    let brief = brief(&fixture);
+    let overused = segment(&brief, "overused");
+    assert!(overused.contains("深吸一口气") && !overused.contains("况说明"), "{overused}");
+}
