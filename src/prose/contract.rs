@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::lexicon::Lexicon;
 use super::lexicon::Pattern::{self, *};
-use crate::text::{Language, fold, numerals};
+use crate::text::{Language, fold, numerals, split_outside_brackets};
 
 const LABELS: [Pattern; 14] = [
     CastLabel,
@@ -196,19 +196,6 @@ fn is_under(line: &str, label: &str, language: Language) -> bool {
     label.starts_with('#')
         && !line.starts_with('#')
         && !is_label(split_label(line).0, language, &LABELS)
-}
-
-fn split_outside_brackets<'a>(text: &'a str, separators: &[char]) -> Vec<&'a str> {
-    let mut depth = 0_u32;
-    let parts = text.split(|c| {
-        match c {
-            '（' | '(' => depth += 1,
-            '）' | ')' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth == 0 && separators.contains(&c)
-    });
-    parts.collect()
 }
 
 #[cfg(test)]

@@ -3,7 +3,6 @@
 use memchr::memmem::Finder;
 
 use super::{Document, Span};
-use crate::text::Language;
 
 /// How many places are tried for one list, which bounds the work in a chapter full of them.
 const MAX_TRIED: usize = 40;
@@ -23,8 +22,7 @@ pub struct Excerpts<'d, P> {
 
 impl<'d, P: Copy> Excerpts<'d, P> {
     pub fn new(document: &'d Document<'d, P>) -> Self {
-        let scale = if document.language == Language::English { 3 } else { 1 };
-        Self { document, taken: Vec::new(), scale }
+        Self { document, taken: Vec::new(), scale: document.language.scale() }
     }
 
     /// The sentences at a few of `places`, in the order of the text. Narration within one paragraph
@@ -108,6 +106,7 @@ impl<'d, P: Copy> Excerpts<'d, P> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::Language;
 
     fn around<'a>(word: &str, text: &'a str) -> Vec<&'a str> {
         let document = Document::<u8>::plain(text, Language::guess(text));

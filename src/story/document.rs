@@ -39,6 +39,11 @@ impl DocumentKey {
         }
     }
 
+    /// What its text is about without having to say so: a setting's name, or else nothing.
+    pub fn subject(&self) -> &str {
+        if let Self::Setting(name) = self { name } else { "" }
+    }
+
     pub fn is_summary(&self) -> bool {
         matches!(self, Self::PartSummary(_) | Self::VolumeSummary(_))
     }

@@ -29,6 +29,9 @@ pub struct Options {
     pub separate_reviewer: bool,
 }
 
+/// Holds even if the book sets a larger batch.
+const MAX_CATCH_UP_BATCH: u32 = 50;
+
 impl Options {
     pub fn is_off(&self, rule: &str) -> bool {
         self.rules.get(rule) == Some(&Level::Off)
@@ -37,6 +40,11 @@ impl Options {
     pub fn threshold(&self, threshold: Threshold) -> u32 {
         let preset = threshold.strict().filter(|_| self.strict_style);
         self.figures.get(&threshold).copied().or(preset).unwrap_or(threshold.usual())
+    }
+
+    /// How many imported chapters are caught up on at once.
+    pub fn catch_up_batch(&self) -> u32 {
+        self.threshold(Threshold::CatchUpBatch).clamp(1, MAX_CATCH_UP_BATCH)
     }
 }
 

@@ -44,6 +44,15 @@ impl SourceKey {
         })
     }
 
+    /// As [`DocumentKey::subject`], for the source that has `text`. A card starts with its name.
+    pub fn subject<'a>(&'a self, text: &'a str) -> &'a str {
+        match self {
+            Self::Document(key) => key.subject(),
+            Self::Character(_) | Self::Term(_) => text.lines().next().unwrap_or_default(),
+            _ => "",
+        }
+    }
+
     pub fn chapter(&self) -> Option<ChapterId> {
         match self {
             Self::Document(key) => key.chapter(),

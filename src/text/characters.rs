@@ -37,3 +37,12 @@ pub fn is_garbled(text: &str) -> bool {
     let is_odd = |c: &char| matches!(c, '\u{a1}'..='ÿ') && !matches!(c, '×' | '·');
     text.chars().filter(is_odd).count() * 2 > text.chars().count()
 }
+
+/// Whether `words`, which `text` has at the byte offset `at`, are not part of a longer word or
+/// number there. Chinese and Japanese words always count as whole, since nothing marks their ends.
+pub fn is_whole_at(text: &str, at: usize, words: &str) -> bool {
+    let is_spelled = |c: char| c.is_alphanumeric() && !is_cjk(c);
+    let joins_before = words.starts_with(is_spelled) && text[..at].ends_with(is_spelled);
+    !(joins_before
+        || words.ends_with(is_spelled) && text[at + words.len()..].starts_with(is_spelled))
+}

@@ -47,6 +47,11 @@ impl Language {
         }
     }
 
+    /// About how many characters it takes to say what one Chinese character does.
+    pub fn scale(self) -> usize {
+        if self == Self::English { 3 } else { 1 }
+    }
+
     pub fn is_chinese(self) -> bool {
         matches!(self, Self::Simplified | Self::Traditional)
     }

@@ -15,7 +15,9 @@ mod pattern;
 mod sketch;
 mod suggest;
 
-pub use characters::{is_cjk, is_garbled, is_hiragana, is_kana, is_katakana, is_letter};
+pub use characters::{
+    is_cjk, is_garbled, is_hiragana, is_kana, is_katakana, is_letter, is_whole_at,
+};
 pub use chinese::{simplify, to_traditional};
 pub use decode::{decode, guess_encoding};
 pub use digest::Digest;
@@ -53,6 +55,20 @@ pub fn one_line(text: &str) -> String {
         line.extend([if line.is_empty() { "" } else { " " }, word]);
     }
     line
+}
+
+/// A separator inside round brackets belongs to the remark there.
+pub fn split_outside_brackets<'a>(text: &'a str, separators: &[char]) -> Vec<&'a str> {
+    let mut depth = 0_u32;
+    let parts = text.split(|c| {
+        match c {
+            '（' | '(' => depth += 1,
+            '）' | ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth == 0 && separators.contains(&c)
+    });
+    parts.collect()
 }
 
 /// Whether a host's name cannot be registered in public DNS, so that only a local network has it.

@@ -22,6 +22,7 @@ mod world_notes;
 
 pub use budget::Section;
 pub use debts::Due;
+pub use recent::redacted_ending;
 pub use reply::{Budget, Filled, ReplyBuilder, Segment, Text, list_section};
 pub use slices::{CHAPTER_RULES, put_rules};
 pub use wording::{begin, render, sections};

@@ -65,9 +65,7 @@ impl BriefBuilder<'_> {
             present.people.push((card.name.clone(), parts));
         }
         for (place, names) in uncarded.into_iter().enumerate() {
-            let is_recent =
-                |rank: &Placed| rank.dated.number + MAX_RANK_AGE >= self.snapshot.number;
-            let rank = prose.rank(&names)?.filter(|rank| place == 0 || is_recent(rank));
+            let rank = prose.rank(&names)?.filter(|rank| place == 0 || self.is_recent(rank));
             let mut parts = Vec::from_iter(rank.as_ref().map(dated_figure));
             present.ranks.extend(rank.and_then(|rank| current_rank(&names, &rank)));
             parts.extend(self.last_seen(&prose, &names, None, ending)?);
@@ -141,9 +139,8 @@ impl BriefBuilder<'_> {
         let (names, on_card) = (card.names(), Rank::parse(&card.realm));
         let since = card.since.get(&Attribute::Realm).cloned();
         let stated = self.snapshot.if_fresher(prose.rank(&names)?, Some(id))?;
-        let is_recent = |rank: &Placed| rank.dated.number + MAX_RANK_AGE >= self.snapshot.number;
-        let stated =
-            stated.filter(|rank| is_recent(rank) || card.protagonist || !card.realm.is_empty());
+        let stated = stated
+            .filter(|rank| self.is_recent(rank) || card.protagonist || !card.realm.is_empty());
         let Some(now) = stated.as_ref().and_then(|stated| current_rank(&names, stated)) else {
             let declared = on_card.zip(since).filter(|(_, since)| *since != ChapterName::CANON);
             let value = card.realm.clone();
@@ -174,6 +171,10 @@ impl BriefBuilder<'_> {
         card.realm = now.value;
         card.since.insert(Attribute::Realm, now.chapter);
         Ok(None)
+    }
+
+    fn is_recent(&self, rank: &Placed) -> bool {
+        rank.dated.number + MAX_RANK_AGE >= self.snapshot.number
     }
 
     /// One of the last sentences that name somebody, unless a card has `placed` them since.

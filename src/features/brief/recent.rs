@@ -5,23 +5,23 @@ use crate::book::Result;
 use crate::features::query::Snapshot;
 use crate::prose;
 use crate::store::projection::Chapter;
-use crate::text::Language;
 
 /// In Chinese characters, for each of the last chapters, the latest first.
 const ABRIDGED_LENS: [usize; 3] = [900, 600, 400];
 const ENDING_LEN: usize = 500;
 
-fn in_language(length: usize, language: Language) -> usize {
-    if language == Language::English { length * 3 } else { length }
-}
-
 /// With no summary, more of the text stands in for it.
 pub fn ending(snapshot: &Snapshot, previous: Option<&Chapter>, text: &str) -> String {
-    let usual = in_language(ENDING_LEN, snapshot.book.meta.language);
     let has_summary = previous.is_some_and(|last| last.head.summary.is_some());
-    let length = if has_summary { usual } else { usual * 2 };
+    let length = if has_summary { ENDING_LEN } else { ENDING_LEN * 2 };
+    redacted_ending(snapshot, prose::story_of(text), length)
+}
+
+/// The end of `text`, about as long as `length` Chinese characters.
+pub fn redacted_ending(snapshot: &Snapshot, text: &str, length: usize) -> String {
+    let length = length * snapshot.book.meta.language.scale();
     // Redacted before it is cut, since a secret may not be recognised in half a sentence.
-    let redacted = snapshot.redactor.redact(prose::ending(prose::story_of(text), length * 3));
+    let redacted = snapshot.redactor.redact(prose::ending(text, length * 3));
     prose::ending(&redacted, length).to_owned()
 }
 
@@ -38,7 +38,7 @@ impl BriefBuilder<'_> {
                 let rest = whole.length().saturating_sub(ending.chars().count());
                 whole.text = whole.text.chars().take(rest).collect();
             }
-            let text = whole.abridged(in_language(length, self.book().meta.language));
+            let text = whole.abridged(length * self.book().meta.language.scale());
             let text = self.snapshot.redactor.redact(text.trim()).into_owned();
             extracts.push(Extract { label: (&chapter.slot.name).into(), text });
         }

@@ -22,30 +22,33 @@ pub fn fork(
     as_of: Option<&ChapterName>,
     context: &mut CallContext,
 ) -> Result<BookStatus> {
-    let id = parse_book_id(to)?;
-    let changes = engine
-        .book(caller, from, context)
-        .scanning(Scan::Everything)
-        .read(|book| changes_up_to(book, as_of, title))?;
-    start_from(engine, caller, (from, as_of), &id, changes, context)
+    let read = |book: &Reader| Ok((changes_up_to(book, as_of, title)?, ()));
+    Ok(start_from(engine, caller, (from, as_of), to, context, read)?.0)
 }
 
-/// Starts the book `id` with `changes`, and with the prompts that the author changed in `from`.
-pub(super) fn start_from(
+/// Starts the book `to` with the changes that `read` makes of `from`, and with the prompts that the
+/// author changed there. The rest of what `read` gives is passed on.
+pub(super) fn start_from<T>(
     engine: &Engine,
     caller: &Caller,
     (from, as_of): (&BookId, Option<&ChapterName>),
-    id: &BookId,
-    changes: Vec<Change>,
+    to: &str,
     context: &mut CallContext,
-) -> Result<BookStatus> {
+    read: impl Fn(&Reader) -> Result<(Vec<Change>, T)>,
+) -> Result<(BookStatus, T)> {
+    let id = &parse_book_id(to)?;
+    let (changes, rest) =
+        engine.book(caller, from, context).scanning(Scan::Everything).read(|book| {
+            book.require(Role::Writer)?;
+            read(book)
+        })?;
     let detail = Some(as_of.map_or(from.to_string(), |chapter| format!("{from} @ {chapter}")));
     let entry = Entry { detail, ..signed(caller, Operation::Fork, changes) };
     if engine.locate(caller, id)?.is_some() || !engine.start_book(caller, id, [entry])? {
         return Err(Code::Conflict.with_message(msg!("book-exists", book = id.as_str())));
     }
     engine.folder(caller, from)?.copy_overrides_to(&engine.folder(caller, id)?)?;
-    engine.book(caller, id, context).read(|book| book.status())
+    Ok((engine.book(caller, id, context).read(|book| book.status())?, rest))
 }
 
 /// The hidden secrets among `later` facts that one of `plans`, `claims` or the lessons mentions. A
@@ -64,16 +67,12 @@ pub(super) fn secrets_to_keep<'c>(
     let mut texts =
         Vec::from_iter(book.db.memories()?.into_iter().map(|it| (it.title, it.content)));
     for DocumentInfo { key, .. } in plans {
-        let subject =
-            if let DocumentKey::Setting(name) = key { name.clone() } else { String::new() };
-        texts.extend(book.db.text(key)?.map(|text| (subject, text)));
+        texts.extend(book.db.text(key)?.map(|text| (key.subject().to_owned(), text)));
     }
-    for mut claim in claims.cloned() {
+    for claim in claims {
         let subject =
             claim.entities().next().and_then(|id| book.db.name(id).ok()).unwrap_or_default();
-        texts.extend(
-            claim.texts_mut().into_iter().map(|text| (subject.clone(), std::mem::take(text))),
-        );
+        texts.extend(claim.texts().into_iter().map(|text| (subject.clone(), text)));
     }
     let mut secrets = Vec::new();
     for (_, fact) in later {
@@ -92,7 +91,6 @@ fn changes_up_to(
     as_of: Option<&ChapterName>,
     title: Option<&str>,
 ) -> Result<Vec<Change>> {
-    book.require(Role::Writer)?;
     let db = book.db;
     let last_chapter = as_of.map(|name| book.committed(name)).transpose()?;
     let at = last_chapter.map_or(Position::END, |last| last.slot.position);

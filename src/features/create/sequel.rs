@@ -6,13 +6,13 @@ use strum::VariantArray;
 
 use super::first_changes;
 use super::fork::{secrets_to_keep, start_from};
-use crate::book::{BookStatus, CallContext, Engine, Reader, Result, Scan, parse_book_id};
+use crate::book::{BookStatus, CallContext, Engine, Reader, Result};
 use crate::features::query::{self, Snapshot};
 use crate::features::stated::MAX_RANK_AGE;
 use crate::guide::Form;
 use crate::i18n::Redactor;
 use crate::statements::{Topic, Verb};
-use crate::store::accounts::{Caller, Role};
+use crate::store::accounts::Caller;
 use crate::store::projection::DocumentInfo;
 use crate::story::{
     Attribute, BookId, BookMeta, Canon, Card, Change, ChapterHead, ChapterId, ChapterName, Claim,
@@ -29,7 +29,6 @@ pub struct Sequel {
     pub carried: Carried,
 }
 
-#[derive(Default)]
 pub struct Carried {
     /// The number of the chapter that it starts from.
     pub as_of: u32,
@@ -48,12 +47,9 @@ pub fn sequel(
     as_of: Option<&ChapterName>,
     context: &mut CallContext,
 ) -> Result<Sequel> {
-    let id = parse_book_id(to)?;
-    let (changes, carried) = engine
-        .book(caller, from, context)
-        .scanning(Scan::Everything)
-        .read(|book| opening(book, as_of, title.unwrap_or(to)))?;
-    Ok(Sequel { book: start_from(engine, caller, (from, as_of), &id, changes, context)?, carried })
+    let read = |book: &Reader| opening(book, as_of, title.unwrap_or(to));
+    let (book, carried) = start_from(engine, caller, (from, as_of), to, context, read)?;
+    Ok(Sequel { book, carried })
 }
 
 /// The changes of the new book's first entry.
@@ -62,7 +58,6 @@ fn opening(
     as_of: Option<&ChapterName>,
     title: &str,
 ) -> Result<(Vec<Change>, Carried)> {
-    book.require(Role::Writer)?;
     let db = book.db;
     let last = match as_of {
         Some(name) => Some(book.committed(name)?),

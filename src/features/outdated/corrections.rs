@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::pending::{Pending, texts_of};
+use super::pending::Pending;
 use super::rewording::{self, Rewording};
 use super::sources::tells_of_death;
 use crate::book::Result;
@@ -67,7 +67,7 @@ pub fn of(pending: &Pending<'_>) -> Result<Vec<Correction>> {
 fn of_facts(pending: &Pending<'_>) -> Result<Vec<Correction>> {
     let mut found = Vec::new();
     // A value that is declared again, under any key, still holds.
-    let kept: BTreeSet<_> = pending.added.iter().flat_map(|(_, claim)| texts_of(claim)).collect();
+    let kept: BTreeSet<_> = pending.added.iter().flat_map(|(_, claim)| claim.texts()).collect();
     for (chapter, old) in pending.retracted.values() {
         if !pending.added.contains(&(*chapter, old))
             && !old.entities().any(|id| pending.merged.contains(&id))
@@ -113,7 +113,7 @@ fn retraction(
         _ => return Ok(None),
     };
     let is_short = |text: &String| VALUE_LEN.contains(&text.chars().count());
-    let Some(was) = texts_of(old).pop().filter(|was| is_short(was) && !kept.contains(was)) else {
+    let Some(was) = old.texts().pop().filter(|was| is_short(was) && !kept.contains(was)) else {
         return Ok(None);
     };
     let mut replacements = pending.added.iter().filter(|(id, new)| {
@@ -123,14 +123,14 @@ fn retraction(
             && pending.retracted.values().all(|(_, known)| known != *new)
     });
     let only = replacements.next().filter(|_| replacements.next().is_none());
-    let now = only.and_then(|(_, new)| texts_of(new).pop());
+    let now = only.and_then(|(_, new)| new.texts().pop());
     let names = old.character().map(|id| pending.names(id)).transpose()?.unwrap_or_default();
     let holds_elsewhere = || -> Result<bool> {
         let facts = pending.book.db.facts_with(&was)?;
         Ok(facts.iter().any(|(_, fact)| {
             !pending.retracted.contains_key(&fact.id)
                 && fact.claim.key() == old.key()
-                && texts_of(&fact.claim).contains(&was)
+                && fact.claim.texts().contains(&was)
         }))
     };
     let reach = if is_lasting && !holds_elsewhere()? { Reach::Everything } else { Reach::Summary };

@@ -87,10 +87,10 @@ pub fn open(book: &Reader) -> Result<Vec<Outdated>> {
 
 /// What is open in one source, as a reply shows it.
 pub fn open_in(book: &Reader, source: &SourceKey) -> Result<Vec<OutdatedView>> {
+    let text = book.db.source_text(source, Position::END)?.unwrap_or_default();
     let mut views = Vec::new();
     for outdated in book.db.outdated()?.iter().filter(|it| it.source == *source) {
         if rank_if_open(book, outdated)?.is_some() {
-            let text = book.db.source_text(source, Position::END)?.unwrap_or_default();
             views.push(OutdatedView::of(book, outdated, &text, None)?);
         }
     }
@@ -106,6 +106,7 @@ pub fn dismissal(book: &Reader, source: &SourceKey) -> Result<Vec<Change>> {
 pub fn reworded(mut outdated: Outdated, replacer: &Replacer) -> Option<Change> {
     let changed =
         outdated.texts_mut().filter_map(|text| replacer.reword(text).then_some(())).count();
+    // A cause undoes itself once its old words have become its new ones.
     match outdated.cause.reverses(&outdated.cause) {
         true => Some(removal(outdated)),
         false => (changed > 0).then_some(Change::Event(WorkflowEvent::Outdated(outdated))),

@@ -126,7 +126,7 @@ impl<'a> Pending<'a> {
     fn card_after(&self, id: EntityId, card: &str) -> String {
         let retracted =
             self.retracted.values().filter(|(_, claim)| claim.entities().any(|it| it == id));
-        let gone = Vec::from_iter(retracted.map(|(_, claim)| (claim, texts_of(claim))));
+        let gone = Vec::from_iter(retracted.map(|(_, claim)| (claim, claim.texts())));
         // The parts of one field share a line.
         let is_on = |line: &str, claim: &Claim, text: &String| {
             line == text || (matches!(claim, Claim::Detail { .. }) && line.contains(text))
@@ -137,10 +137,4 @@ impl<'a> Pending<'a> {
         let name = self.names.get(&id).copied().or(card.lines().next());
         Vec::from_iter(name.into_iter().chain(card.lines().skip(1).filter(is_kept))).join("\n")
     }
-}
-
-/// The free text that a claim holds.
-pub fn texts_of(claim: &Claim) -> Vec<String> {
-    let mut claim = claim.clone();
-    claim.texts_mut().into_iter().map(std::mem::take).filter(|text| !text.is_empty()).collect()
 }

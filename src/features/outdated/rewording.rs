@@ -30,7 +30,7 @@ pub struct Rewording {
 
 pub fn between(old: &str, new: &str) -> Vec<Rewording> {
     let (gone, come) = (only_in(old, new), only_in(new, old));
-    if gone.len() > MAX_CHANGED || come.len() > MAX_CHANGED * 2 {
+    if gone.is_empty() || gone.len() > MAX_CHANGED || come.len() > MAX_CHANGED * 2 {
         return Vec::new();
     }
     let come = Vec::from_iter(come.into_iter().map(Tokens::of));

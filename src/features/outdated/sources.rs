@@ -9,10 +9,10 @@ use super::pending::Pending;
 use crate::book::Result;
 use crate::prose::{Class, Classes, Contract, Document, Headings, looks_ahead, sentences};
 use crate::story::{Cause, ChapterId, DocumentKey, EntityKind, Outdated, Position, SourceKey};
-use crate::text::{Digest, Language, fold_in_place, is_cjk};
+use crate::text::{Digest, Language, fold_in_place, is_whole_at};
 
 /// How many chapters ahead outlines are read.
-pub const MAX_OUTLINES: u32 = 200;
+const MAX_OUTLINES: u32 = 200;
 /// For one correction in one source.
 const MAX_QUOTES: usize = 3;
 /// In bytes.
@@ -124,11 +124,7 @@ impl Search<'_> {
         }
         let is_outline = matches!(source, SourceKey::Document(DocumentKey::Outline(_)));
         let substance = is_outline.then(|| Contract::substance(text, self.language));
-        let title = match source {
-            SourceKey::Document(DocumentKey::Setting(name)) => name,
-            SourceKey::Character(_) | SourceKey::Term(_) => text.lines().next().unwrap_or_default(),
-            _ => "",
-        };
+        let title = source.subject(text);
         let (mut headings, mut quotes) = (Headings::default(), Vec::new());
         for line in substance.as_deref().unwrap_or(text).lines() {
             headings.read(line);
@@ -190,12 +186,7 @@ impl Search<'_> {
 /// Whether `text` has `words`, and not only as a part of a longer word or number.
 pub fn has_words(text: &str, words: &str) -> bool {
     let (text, words) = (fold_in_place(text), fold_in_place(words));
-    let is_spelled = |c: char| c.is_alphanumeric() && !is_cjk(c);
-    text.match_indices(&*words).any(|(at, _)| {
-        let joins_before = words.starts_with(is_spelled) && text[..at].ends_with(is_spelled);
-        let after = &text[at + words.len()..];
-        !(joins_before || words.ends_with(is_spelled) && after.starts_with(is_spelled))
-    })
+    text.match_indices(&*words).any(|(at, _)| is_whole_at(&text, at, &words))
 }
 
 /// Whether a paragraph of `text` has both `name` and a word for dying, killing or mourning.

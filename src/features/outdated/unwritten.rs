@@ -12,6 +12,7 @@ use crate::book::Result;
 use crate::prose::{Class, Contract, Span, everyday_words, sentences};
 use crate::rules::Roster;
 use crate::statements::{Rank, Reading, Shape, kind_of_thing};
+use crate::store::projection::Chapter;
 use crate::story::{Cause, Claim, DocumentKey, Position, Slot, Status, TermKind};
 use crate::text::{Language, Sketch, is_cjk};
 
@@ -29,25 +30,34 @@ pub fn of(pending: &Pending<'_>) -> Result<Vec<Correction>> {
     let (db, language) = (pending.book.db, pending.book.meta.language);
     let [(&id, &prose)] = Vec::from_iter(&pending.texts)[..] else { return Ok(Vec::new()) };
     let Some(slot) = pending.slot(id)?.filter(|_| !prose.is_empty()) else { return Ok(Vec::new()) };
-    let substance = |slot: &Slot| -> Result<String> {
-        let outline = db.text(&DocumentKey::Outline(slot.id))?.unwrap_or_default();
-        Ok(Contract::substance(&outline, language).chars().take(MAX_OUTLINE_LEN).collect())
-    };
-    let later = db.unwritten_after(slot.position, MAX_LATER)?;
-    let later = later.iter().map(|it| substance(&it.slot)).collect::<Result<Vec<_>>>()?.join("\n");
     // The outline of an older chapter was compared when that chapter was first written.
-    if later.trim().is_empty() || db.document_info(&DocumentKey::Text(id))?.is_some() {
+    if db.document_info(&DocumentKey::Text(id))?.is_some() {
         return Ok(Vec::new());
     }
-    let outline = substance(&slot)?;
-    let names = planned_names(pending, &slot, &outline)?;
+    let outline_of = |slot: &Slot| -> Result<String> {
+        Ok(db.text(&DocumentKey::Outline(slot.id))?.unwrap_or_default())
+    };
+    let substance = |outline: &str| -> String {
+        Contract::substance(outline, language).chars().take(MAX_OUTLINE_LEN).collect()
+    };
+    let substance_of_all = |chapters: &[Chapter]| -> Result<String> {
+        let each = chapters.iter().map(|it| Ok(substance(&outline_of(&it.slot)?)));
+        Ok(each.collect::<Result<Vec<_>>>()?.join("\n"))
+    };
+    let later = substance_of_all(&db.unwritten_after(slot.position, MAX_LATER)?)?;
+    if later.trim().is_empty() {
+        return Ok(Vec::new());
+    }
+    let whole = outline_of(&slot)?;
+    let outline = substance(&whole);
+    let names = planned_names(pending, &whole, &outline)?;
     let correction = |cause, names| Correction::new(&slot, cause, names, Reach::Outlines);
     let mut found = Vec::new();
+    let is_declared = pending
+        .added
+        .iter()
+        .any(|(_, claim)| matches!(claim, Claim::Status { status: Status::Dead, .. }));
     for name in names.iter().filter(|name| plans_death(&outline, name, language)) {
-        let is_declared = pending
-            .added
-            .iter()
-            .any(|(_, claim)| matches!(claim, Claim::Status { status: Status::Dead, .. }));
         if !is_declared && !tells_of_death(prose, name, language) {
             found.push(correction(Cause::Alive { name: name.clone() }, vec![name.clone()]));
         }
@@ -62,8 +72,7 @@ pub fn of(pending: &Pending<'_>) -> Result<Vec<Correction>> {
     }
     let earlier = db.written_back_from(slot.position.before(), EARLIER)?;
     let since = earlier.last().map_or(slot.position, |first| first.slot.position.before());
-    let earlier =
-        earlier.iter().map(|it| substance(&it.slot)).collect::<Result<Vec<_>>>()?.join("\n");
+    let earlier = substance_of_all(&earlier)?;
     let mut seen = BTreeSet::new();
     for planned in missing.into_iter().filter(|it| seen.insert(it.clone())).take(MAX_MISSING) {
         if !has_words(&earlier, &planned) && !pending.prose_has(&planned, since)? {
@@ -74,12 +83,15 @@ pub fn of(pending: &Pending<'_>) -> Result<Vec<Correction>> {
 }
 
 /// Those of the outline's cast, the other people in it, and the terms on file that it names.
-fn planned_names(pending: &Pending<'_>, slot: &Slot, substance: &str) -> Result<BTreeSet<String>> {
+fn planned_names(
+    pending: &Pending<'_>,
+    outline: &str,
+    substance: &str,
+) -> Result<BTreeSet<String>> {
     let (db, language) = (pending.book.db, pending.book.meta.language);
-    let outline = db.text(&DocumentKey::Outline(slot.id))?.unwrap_or_default();
     let sketch = Sketch::of(&[substance]);
     let on_file = db.spellings_in_use(Position::END, &|name| sketch.may_have(name))?;
-    let cast = Contract::read(&outline, language).cast.into_iter().map(Roster::bare);
+    let cast = Contract::read(outline, language).cast.into_iter().map(Roster::bare);
     let read = Reading::of(substance).names;
     let people = read.iter().filter(|it| it.plays_a_part() || it.shape() == Shape::Address);
     let names = (cast.chain(people.map(|it| it.name.as_str())))

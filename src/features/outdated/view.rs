@@ -7,9 +7,7 @@ use crate::features::query::Row;
 use crate::features::search::source_label;
 use crate::i18n::{Localizer, Redactor};
 use crate::msg;
-use crate::story::{
-    Cause, ChapterName, DocumentKey, Outdated, Severity, Slot, SourceKey, SourceKind,
-};
+use crate::story::{Cause, ChapterName, Outdated, Severity, Slot, SourceKey, SourceKind};
 use crate::text::{Argument, Message, shorten};
 
 const MAX_QUOTE_LEN: usize = 200;
@@ -35,7 +33,7 @@ impl OutdatedView {
         let Outdated { id, source, .. } = outdated;
         let redactor = book.redactor()?;
         let subject = match source {
-            SourceKey::Document(DocumentKey::Setting(name)) => name.clone(),
+            SourceKey::Document(key) => key.subject().to_owned(),
             SourceKey::Character(id) | SourceKey::Term(id) => book.db.name(*id)?,
             _ => String::new(),
         };

@@ -13,10 +13,9 @@ use crate::book::{Code, Reader, Result};
 use crate::features::brief::{self, Extract};
 use crate::features::query::{self, Snapshot};
 use crate::msg;
-use crate::prose;
 use crate::store::projection::Chapter;
 use crate::story::{Attribute, BookMeta, ChapterName, EntityId, Position, Status, Tier};
-use crate::text::{Argument, Language, Message, shorten};
+use crate::text::{Argument, Message, shorten};
 
 /// In Chinese characters, for the chapters that have no summary, the latest first.
 const ABRIDGED_LENS: [usize; 8] = [1000, 700, 500, 400, 300, 300, 300, 300];
@@ -97,9 +96,8 @@ pub fn gather(book: &Reader, purpose: Purpose, as_of: Option<&ChapterName>) -> R
     }
     recap.threads = threads(&snapshot, purpose == Purpose::Resume && recap.is_latest)?;
     if last.head.summary.is_some() {
-        let (text, length) = (snapshot.chapter_text(last)?.text, in_language(book, ENDING_LEN));
-        let redacted = snapshot.redactor.redact(prose::ending(&text, length * 3));
-        prose::ending(&redacted, length).clone_into(&mut recap.ending);
+        let text = snapshot.chapter_text(last)?.text;
+        recap.ending = brief::redacted_ending(&snapshot, &text, ENDING_LEN);
     }
     if purpose == Purpose::Resume {
         let next = brief::gather(
@@ -121,10 +119,6 @@ pub fn gather(book: &Reader, purpose: Purpose, as_of: Option<&ChapterName>) -> R
     Ok(recap)
 }
 
-fn in_language(book: &Reader, length: usize) -> usize {
-    if book.meta.language == Language::English { length * 3 } else { length }
-}
-
 fn label(chapter: &Chapter) -> Message {
     let title = chapter.head.title.clone().unwrap_or_default();
     msg!("recap-chapter", chapter = &chapter.slot.name, title = title)
@@ -135,7 +129,9 @@ fn told(snapshot: &Snapshot, chapter: &Chapter, length: usize) -> Result<Extract
     let text = match &chapter.head.summary {
         Some(summary) => summary.clone(),
         None if length == 0 => String::new(),
-        None => snapshot.chapter_text(chapter)?.abridged(in_language(snapshot.book, length)),
+        None => {
+            snapshot.chapter_text(chapter)?.abridged(length * snapshot.book.meta.language.scale())
+        }
     };
     let text = snapshot.redactor.redact(text.trim()).into_owned();
     Ok(Extract { label: label(chapter).into(), text })
@@ -166,7 +162,10 @@ fn story_before(snapshot: &Snapshot, chapters: &[Chapter]) -> Result<Vec<Extract
     for (number, chapter) in loose.iter().step_by(loose.len().div_ceil(MAX_EARLIER).max(1)) {
         let (abridged, most) = if *number == 1 { (FIRST_LEN, FIRST_LEN) } else { (0, EARLIER_LEN) };
         let Extract { label, text } = told(snapshot, chapter, abridged)?;
-        story.push((*number, Extract { label, text: shorten(&text, in_language(book, most)) }));
+        story.push((
+            *number,
+            Extract { label, text: shorten(&text, most * book.meta.language.scale()) },
+        ));
     }
     story.sort_by_key(|(number, _)| *number);
     Ok(story.into_iter().map(|(_, extract)| extract).collect())

@@ -8,10 +8,10 @@ pub use recurring::Recurring;
 
 use crate::book::{Reader, Result, Writer, numbers_within};
 use crate::features::check::{self, Proposal};
+use crate::features::contradictions;
 use crate::features::documents::{self, supersedes};
 use crate::features::evidence::{self, Evidence};
-use crate::features::impact::Impact;
-use crate::features::{contradictions, impact};
+use crate::features::impact::{self, Impact};
 use crate::prose::{Length, distinctive_phrases};
 use crate::rules::{Finding, read};
 use crate::store::accounts::Role;

@@ -16,9 +16,7 @@ use crate::i18n::Redactor;
 use crate::msg;
 use crate::prose::{Span, mentions};
 use crate::store::search::{Name, Query, Ranked, around, excerpt};
-use crate::story::{
-    BookId, ChapterName, ChapterRange, DocumentKey, Position, SourceKey, SourceKind,
-};
+use crate::story::{BookId, ChapterName, ChapterRange, Position, SourceKey, SourceKind};
 use crate::text::{Argument, Sketch, is_letter, name_key};
 use meaning::near_query;
 use scope::Scope;
@@ -119,11 +117,7 @@ pub fn source_label(book: &Reader, key: &SourceKey) -> Result<Argument> {
 
 /// `None` if the text matches only where it gives a secret away, or lacks a quoted phrase.
 fn shown(snapshot: &Snapshot, text: &str, ranked: &Ranked<'_>, query: &Query) -> Option<String> {
-    let subject = match ranked.key {
-        SourceKey::Document(DocumentKey::Setting(name)) => name,
-        SourceKey::Character(_) | SourceKey::Term(_) => text.lines().next()?,
-        _ => "",
-    };
+    let subject = ranked.key.subject(text);
     let redacted = |span: &Span| snapshot.redactor.redact_part(subject, text, span.clone());
     let shown = if query.has_phrases() {
         let text = redacted(&(0..text.len()));

@@ -4,7 +4,7 @@ use crate::book::{Reader, Result};
 use crate::features::query::{self, ChapterView};
 use crate::features::stated::{Known, Prose};
 use crate::store::projection::Chapter;
-use crate::story::{Position, Threshold};
+use crate::story::Position;
 
 const MAX_NAMES: usize = 20;
 
@@ -17,7 +17,7 @@ pub struct Pending {
 }
 
 pub fn pending(book: &Reader) -> Result<Pending> {
-    let size = book.meta.options.threshold(Threshold::CatchUpBatch).clamp(1, 50);
+    let size = book.meta.options.catch_up_batch();
     let chapters = book.db.pending(Position::CANON, Position::END, size)?;
     let snapshot = query::snapshot_at(book, Position::END)?;
     let strangers = people_in(book, &chapters)?.into_iter().filter(|known| known.id.is_none());

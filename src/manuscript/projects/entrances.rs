@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::Project;
 use crate::manuscript::{Entry, Piece};
 use crate::story::deltas::{CharacterDelta, Patch};
-use crate::text::{is_cjk, name_key, simplify};
+use crate::text::{is_whole_at, name_key, simplify};
 
 /// Each chapter's number and text, in Simplified script.
 struct Prose(Vec<(u32, String)>);
@@ -15,14 +15,9 @@ struct Prose(Vec<(u32, String)>);
 impl Prose {
     fn first_mention(&self, name: &str) -> Option<u32> {
         let name: String = name.chars().map(simplify).collect();
-        let is_spelled = |c: char| c.is_alphanumeric() && !is_cjk(c);
-        let is_whole = |text: &str, at: usize| {
-            let joins_before = name.starts_with(is_spelled) && text[..at].ends_with(is_spelled);
-            !(joins_before
-                || name.ends_with(is_spelled) && text[at + name.len()..].starts_with(is_spelled))
-        };
         let finder = memchr::memmem::Finder::new(&name);
-        let has_it = |text: &str| finder.find_iter(text.as_bytes()).any(|at| is_whole(text, at));
+        let has_it =
+            |text: &str| finder.find_iter(text.as_bytes()).any(|at| is_whole_at(text, at, &name));
         self.0.iter().find(|(_, text)| !name.is_empty() && has_it(text)).map(|(number, _)| *number)
     }
 

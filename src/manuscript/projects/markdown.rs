@@ -8,7 +8,7 @@ use super::fields::Fields;
 use crate::manuscript::heading::{Heading, Style};
 use crate::manuscript::lines::hashes;
 use crate::story::ChapterRange;
-use crate::text::{fold, numerals, pattern};
+use crate::text::{fold, numerals, pattern, split_outside_brackets};
 
 /// In characters. A longer text before a colon is a sentence.
 const MAX_LABEL_LEN: usize = 20;
@@ -138,16 +138,8 @@ pub fn bare(name: &str) -> &str {
 
 /// The items of a list such as `林尘、黑衣人（死士、棋子）`.
 pub fn items(list: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0_u32;
-    let items = list.split(move |c| {
-        match c {
-            '(' | '（' => depth += 1,
-            ')' | '）' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth == 0 && "、，,;；|".contains(c)
-    });
-    items.map(str::trim).filter(|item| !item.is_empty())
+    let items = split_outside_brackets(list, &['、', '，', ',', ';', '；', '|']);
+    items.into_iter().map(str::trim).filter(|item| !item.is_empty())
 }
 
 #[cfg(test)]

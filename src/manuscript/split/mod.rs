@@ -92,7 +92,7 @@ pub fn split(lines: &[Line<'_>], headings: &Headings, book: &mut Manuscript) -> 
 }
 
 fn find_cuts(scan: &Scan<'_>, language: Language, has_pattern: bool) -> Cuts {
-    let scale = if language == Language::English { 3 } else { 1 };
+    let scale = language.scale();
     let chosen = if has_pattern {
         let all: Vec<_> =
             scan.candidates.iter().filter(|line| line.heading.style == Style::Chapter).collect();

@@ -180,6 +180,12 @@ impl Claim {
         self.kind().parts(self).texts
     }
 
+    /// Copies of those words, without the empty ones.
+    pub fn texts(&self) -> Vec<String> {
+        let mut claim = self.clone();
+        claim.texts_mut().into_iter().map(std::mem::take).filter(|text| !text.is_empty()).collect()
+    }
+
     /// The number of the chapter that it plans for, such as the one that pays a debt.
     pub fn due_mut(&mut self) -> Option<&mut u32> {
         self.kind().parts(self).due

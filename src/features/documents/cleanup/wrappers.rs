@@ -7,8 +7,7 @@ use regex::Captures;
 use super::{Cleaner, has_prose, is_blank, is_spacer, quoted};
 use crate::manuscript::{Form, Heading, Style};
 use crate::msg;
-use crate::prose::{Tag, reasoning_tags};
-use crate::prose::{is_footer, is_remark_of};
+use crate::prose::{Tag, is_footer, is_remark_of, reasoning_tags};
 use crate::text::{is_letter, pattern};
 
 pattern!(ESCAPE, r#"\\+(?:u(?<code>[0-9a-fA-F]{4})|(?<letter>[nrt"]))"#);

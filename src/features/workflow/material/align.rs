@@ -8,9 +8,7 @@ use crate::features::outdated::{self, OutdatedView};
 use crate::features::query;
 use crate::i18n::Redactor;
 use crate::msg;
-use crate::story::{
-    Cause, ChapterName, DocumentKey, EntityId, EntityKind, Origin, Position, SourceKey,
-};
+use crate::story::{Cause, ChapterName, EntityId, EntityKind, Origin, Position, SourceKey};
 
 /// The way to change a text.
 pub enum Mend {
@@ -55,8 +53,7 @@ pub fn align_material(book: &Reader, source: &SourceKey) -> Result<Material> {
         }
     };
     let text = book.db.source_text(source, Position::END)?.unwrap_or_default();
-    let subject =
-        if let SourceKey::Document(DocumentKey::Setting(name)) = source { name } else { "" };
+    let subject = if let SourceKey::Document(key) = source { key.subject() } else { "" };
     let is_redacted = snapshot.redactor.redact_about(subject, &text) != text;
     material
         .problems

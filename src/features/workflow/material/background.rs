@@ -200,9 +200,8 @@ pub fn attach_document(
     if info.is_none() && division.is_none() {
         return Ok(None);
     }
-    let subject = if let DocumentKey::Setting(name) = key { name.as_str() } else { "" };
     let text = in_full.then(|| book.db.text(key)).transpose()?.map(Option::unwrap_or_default);
-    let text = text.map(|text| snapshot.redactor.redact_about(subject, &text).into_owned());
+    let text = text.map(|text| snapshot.redactor.redact_about(key.subject(), &text).into_owned());
     let content = text.map(|text| Content::Text(text, division));
     Ok(Some(Attachment { label: book.label(key)?.into(), content }))
 }

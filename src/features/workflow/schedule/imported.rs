@@ -8,10 +8,7 @@ use strum::VariantArray;
 use crate::book::{Reader, Result};
 use crate::features::workflow::task::{TakeOver, Task};
 use crate::store::projection::Chapter;
-use crate::story::{ChapterName, ChapterRange, Position, Threshold, WorkItem};
-
-/// The most chapters in one step, even if the book's batch is larger.
-const MAX_BATCH: u32 = 50;
+use crate::story::{ChapterName, ChapterRange, Position, WorkItem};
 
 /// The last chapter, if it was imported and has no facts. A commit of the next one ends the take-over.
 pub fn unrecorded_end(book: &Reader) -> Result<Option<u32>> {
@@ -47,7 +44,7 @@ pub fn pending_in(book: &Reader, range: ChapterRange) -> Result<Vec<Chapter>> {
 
 /// The batch of `range` that matters most: the latest, then the book's opening, then the most eventful.
 pub fn catch_up_task(book: &Reader, range: ChapterRange) -> Result<Option<Task>> {
-    let size = book.meta.options.threshold(Threshold::CatchUpBatch).clamp(1, MAX_BATCH);
+    let size = book.meta.options.catch_up_batch();
     let pending = pending_in(book, range)?;
     if pending.is_empty() {
         return Ok(None);

@@ -19,13 +19,10 @@ const NOTE_CHARS_A_CHAPTER: usize = 130;
 
 /// How much longer than a brief the step may be.
 pub fn allowance(step: &Step, language: Language) -> usize {
-    let is_english = language == Language::English;
     match &step.task {
-        Task::CatchUp(chapters) => {
-            chapters.len() * BATCH_CHARS_A_CHAPTER * if is_english { 3 } else { 1 }
-        }
+        Task::CatchUp(chapters) => chapters.len() * BATCH_CHARS_A_CHAPTER * language.scale(),
         // An English brief has the room already.
-        Task::TakeOver { .. } if !is_english => TAKE_OVER_CHARS,
+        Task::TakeOver { .. } if language != Language::English => TAKE_OVER_CHARS,
         _ => 0,
     }
 }
