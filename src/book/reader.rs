@@ -14,7 +14,7 @@ use crate::store::accounts::{Caller, Role};
 use crate::store::chain::{Chain, Damage};
 use crate::store::projection::Projection;
 use crate::store::workspace::BookFolder;
-use crate::story::{BookId, BookMeta, DocumentKey, Position};
+use crate::story::{BookId, BookMeta, DocumentKey, Position, WorkItem, Workflow};
 use crate::text::Message;
 
 /// One caller's view of one book. No other call changes what it sees, and it cannot write.
@@ -84,6 +84,11 @@ impl<'a> Reader<'a> {
             open_debts: self.db.open_debt_count(Position::END)?,
             damaged: self.damage.is_some(),
         })
+    }
+
+    /// A strict book needs its plans, whatever was declined before it became one.
+    pub fn is_planning_declined(&self) -> Result<bool> {
+        Ok(self.meta.workflow != Workflow::Strict && self.db.is_skipped(WorkItem::Planning)?)
     }
 
     /// A long read holds this for each of its steps. Any number of long reads of one book then share

@@ -38,7 +38,7 @@ use crate::prose::{Contract, Names, Scan, SceneContract};
 use crate::rules::Roster;
 use crate::store::projection::{Chapter, Projection};
 use crate::story::{
-    BookMeta, ChapterName, Division, DocumentKey, EntityId, EntityKind, Slot, Tier, WorkItem,
+    BookMeta, ChapterName, Division, DocumentKey, EntityId, EntityKind, Slot, Tier,
 };
 use crate::text::{Argument, Digest, Language, Message, Sketch};
 use cast::Cast;
@@ -158,8 +158,7 @@ pub fn gather(book: &Reader, name: Option<&ChapterName>, pov: Option<&str>) -> R
 
     let is_imported =
         recent.iter().any(|chapter| chapter.head.pending) && !book.db.has_outlines()?;
-    let is_unplanned =
-        outline.is_none() && (is_imported || book.db.is_skipped(WorkItem::Planning)?);
+    let is_unplanned = outline.is_none() && (is_imported || book.is_planning_declined()?);
     let recall = builder.recall()?;
     let debts = builder.debts(&recall.debts)?;
     let views = recent.iter().rev().map(|chapter| snapshot.chapter_view(chapter.clone()));

@@ -10,7 +10,7 @@ use crate::rules::{Background, EarlierChapter, MAX_UNRECORDED, Roster};
 use crate::store::projection::Chapter;
 use crate::story::{
     Canon, ChapterId, ChapterName, ChapterRange, Claim, Contradiction, DocumentKey, EntityId,
-    EntityKind, Fact, PlacedFact, Position, Scale, Slot, StyleMetrics, Threshold, Tier, WorkItem,
+    EntityKind, Fact, PlacedFact, Position, Scale, Slot, StyleMetrics, Threshold, Tier,
 };
 use crate::text::{Sketch, name_key};
 
@@ -88,7 +88,7 @@ pub fn background(
     let background = Background {
         replaced: db.text(&DocumentKey::Text(slot.id))?.filter(|committed| committed != text),
         is_outlined: db.has_outlines()?,
-        is_unplanned: db.is_skipped(WorkItem::Planning)?,
+        is_unplanned: book.is_planning_declined()?,
         outline,
         chapter_target: book.meta.chapter_target(),
         overlapping: overlapping_chapters(

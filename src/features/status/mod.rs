@@ -157,7 +157,7 @@ fn next_steps(snapshot: &Snapshot) -> Result<Vec<Message>> {
     }
     let templates = some_of(templates);
     let has_outline = documents::has_outline(snapshot.book, &ChapterName::Number(next))?;
-    let is_planned = !db.is_skipped(WorkItem::Planning)?;
+    let is_planned = !snapshot.book.is_planning_declined()?;
     let mut setup = vec![
         (!templates.is_empty()).then(|| msg!("todo-settings", names = templates)),
         db.document_info(&DocumentKey::Master)?.is_none().then(|| msg!("todo-master")),

@@ -68,7 +68,7 @@ impl Project<'_> {
     /// The text of a file that should be tables. Whatever else it has goes to the note.
     pub(super) fn tables(&mut self, file: &str) -> Result<String> {
         let text = self.text(file)?.unwrap_or_default();
-        let is_other = |line: &&str| !line.trim_start().starts_with(['|', '#', '>']);
+        let is_other = |line: &&str| !line.trim_start().starts_with(['|', '#']);
         self.set_aside_unless_blank(
             file,
             &Vec::from_iter(text.lines().filter(is_other)).join("\n"),

@@ -150,6 +150,27 @@ fn one_call_declines_planning_and_one_brings_it_back() {
     assert_eq!(planning("advance")["error"]["code"], "workflow");
 }
 
+#[test]
+fn a_book_that_becomes_strict_needs_the_plans_that_were_declined() {
+    let fixture = imported(3);
+    fixture.ok("next", json!({ "action": "advance", "step": "planning" }));
+    fixture.commit(4, json!({}));
+    let misses_outline = || {
+        let review = fixture.ok("review", json!({ "chapter": 5, "text": "潮水涨了。" }));
+        let replies = [review, fixture.ok("status", json!({}))];
+        [("findings", "rule", "missing-outline"), ("todo", "kind", "outline")]
+            .iter()
+            .zip(replies)
+            .map(|((list, field, wanted), reply)| {
+                column(&reply[list], field).as_array().unwrap().contains(&json!(wanted))
+            })
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(misses_outline(), [false, false]);
+    fixture.ok("init", json!({ "workflow": "strict" }));
+    assert_eq!(misses_outline(), [true, true]);
+}
+
 /// Chapter 1 has `deltas`, and the next 29 have no facts.
 fn with_a_gap(deltas: Value) -> Fixture {
     let fixture = imported(30);

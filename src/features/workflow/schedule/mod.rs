@@ -35,7 +35,7 @@ fn usual_task(book: &Reader) -> Result<Task> {
     }
     return_some!(imported::take_over_task(book)?);
     return_some!(setup_task(book, last)?);
-    let is_planned = !is_planning_declined(book)?;
+    let is_planned = !book.is_planning_declined()?;
     if hole.is_none() {
         return_some!(if is_planned { close_task(book, last)? } else { None });
         return_some!(report_task(book, last)?);
@@ -81,11 +81,6 @@ fn has_blocking_findings(book: &Reader, slot: &Slot, draft: &Document) -> Result
 
 fn is_written_or_skipped(book: &Reader, key: &DocumentKey) -> Result<bool> {
     Ok(documents::is_written(book, key)? || book.db.is_skipped(WorkItem::Document(key.clone()))?)
-}
-
-/// A strict book needs its plans, whatever was declined before it became one.
-pub fn is_planning_declined(book: &Reader) -> Result<bool> {
-    Ok(book.meta.workflow != Workflow::Strict && book.db.is_skipped(WorkItem::Planning)?)
 }
 
 /// Closing a part or volume that has ended.

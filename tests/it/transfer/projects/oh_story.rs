@@ -27,7 +27,7 @@ pub fn sample() -> Value {
             ## 配角\n| 角色 | 当前状态 | 变化章节 |\n|-|-|-|\n| 赵烈 | 炼体七层 | 第3章 |\n## 势力/组织\n| 名称 | 当前状态 |\n|-|-|\n| 河帮 | 三十人 |",
         "夜航/追踪/伏笔.md": "## 伏笔状态表\n| ID | 伏笔内容 | 埋设章节 | 预计回收章节 | 状态 | 重要度 |\n|-|-|-|-|-|-|\n| F001 | 谁割了缆绳 | 第1-2章 | 第2-9章 | 已回收 | 高 |\n\n\
             | F002 | 两个苏晚 | 第2、3章 | 第二卷 | 部分已回收 | 中 |\n| F003 | 铜铃 | 第3章 | 第20章 | 待埋 | 低 |\n\n| 章节 | 回收的伏笔ID |\n|-|-|\n| 3 | F001 |\n| 9 | F0010 |",
-        "夜航/追踪/时间线.md": "| 章节 | 时间 | 事件 | 涉及角色 |\n|-|-|-|-|\n| 第1-2章 | 秋 | 缆绳断了 | 沈砚、全村 |\n- 另有一条暗线",
+        "夜航/追踪/时间线.md": "| 章节 | 时间 | 事件 | 涉及角色 |\n|-|-|-|-|\n| 第1-2章 | 秋 | 缆绳断了 | 沈砚、全村 |\n- 另有一条暗线\n> 秋汛比往年早",
     })
 }
 
@@ -44,7 +44,9 @@ fn its_outlines_follow_their_titles_and_not_their_numbers() {
     assert_eq!([1, 3, 4].map(outline), ["缆绳断了。", "师徒过河。", "上岸。"]);
     assert_mentions(&report["notices"], "2 → 3");
     assert_mentions(&read(&fixture, json!({ "scope": "volume", "volume": 1 })), "到北岸去");
-    assert_mentions(&crate::transfer::note(&fixture, "导入-未归类"), "另有一条暗线");
+    for beside_a_table in ["另有一条暗线", "秋汛比往年早"] {
+        assert_mentions(&crate::transfer::note(&fixture, "导入-未归类"), beside_a_table);
+    }
     assert_eq!(pending(&fixture), json!([1, 2, 3]));
 }
 
