@@ -10,11 +10,14 @@ CREATE TABLE statements (
     topic    TEXT NOT NULL,
     key      TEXT NOT NULL,
     body     TEXT NOT NULL,
+    -- Whether its value can be charted.
+    is_figure INTEGER NOT NULL,
     PRIMARY KEY (chapter, seq)
 ) STRICT;
 CREATE INDEX statements_by_subject ON statements (subject, topic, key, position, seq);
 CREATE INDEX statements_by_topic ON statements (subject, topic, position, seq);
 CREATE INDEX statements_by_key ON statements (topic, key, position, seq);
+CREATE INDEX statements_with_figure ON statements (subject, topic, key, position) WHERE is_figure;
 CREATE INDEX statements_with_stage ON statements (subject, position) WHERE topic = 'rank' AND body ->> 'amount' IS NOT NULL;
 
 -- How each chapter uses each name. Whether it is a person's is decided from the sums.

@@ -32,6 +32,11 @@ impl<'a> Localizer<'a> {
         Self { language, catalogue: Catalogue::of(language), redactor, book: None }
     }
 
+    /// For the dashboard.
+    pub fn for_authors(language: Language, redactor: &'a Redactor) -> Self {
+        Self { catalogue: Catalogue::for_authors(language), ..Self::new(language, redactor) }
+    }
+
     pub fn about(self, book: &'a str) -> Self {
         Self { book: Some(book), ..self }
     }

@@ -15,12 +15,17 @@ use unic_langid::LanguageIdentifier;
 use crate::rules::rules;
 use crate::text::{Argument, Language, Message, to_traditional};
 
+const AUTHORS_ENGLISH: &str = include_str!("catalogues/en-authors.ftl");
+const AUTHORS_CHINESE: &str = include_str!("catalogues/zh-authors.ftl");
+
 /// Cleans each piece of the user's text before it goes into a message.
 pub type TextFilter<'a> = &'a dyn Fn(&str) -> String;
 
 pub struct Catalogue {
     bundle: FluentBundle<FluentResource>,
     separator: &'static str,
+    /// Has whatever this one does not word differently.
+    base: Option<&'static Catalogue>,
 }
 
 impl Catalogue {
@@ -40,6 +45,27 @@ impl Catalogue {
         }
     }
 
+    /// For an author at the dashboard, who is told what to tap and not which tool to call.
+    pub fn for_authors(language: Language) -> &'static Self {
+        static ENGLISH: LazyLock<Catalogue> =
+            LazyLock::new(|| Catalogue::over(Language::English, "en", AUTHORS_ENGLISH.into()));
+        static SIMPLIFIED: LazyLock<Catalogue> =
+            LazyLock::new(|| Catalogue::over(Language::Simplified, "zh", AUTHORS_CHINESE.into()));
+        static TRADITIONAL: LazyLock<Catalogue> = LazyLock::new(|| {
+            Catalogue::over(Language::Traditional, "zh", to_traditional(AUTHORS_CHINESE))
+        });
+        match language {
+            Language::Simplified => &SIMPLIFIED,
+            Language::Traditional => &TRADITIONAL,
+            Language::English | Language::Japanese => &ENGLISH,
+        }
+    }
+
+    fn over(language: Language, locale: &str, source: String) -> Self {
+        let base = Self::of(language);
+        Self { base: Some(base), ..Self::new(locale, base.separator, source) }
+    }
+
     fn new(locale: &str, separator: &'static str, source: String) -> Self {
         let mut bundle = FluentBundle::new_concurrent(vec![
             locale.parse::<LanguageIdentifier>().unwrap_or_default(),
@@ -49,7 +75,7 @@ impl Catalogue {
         bundle.add_resource_overriding(
             FluentResource::try_new(source).unwrap_or_else(|(readable, _)| readable),
         );
-        Self { bundle, separator }
+        Self { bundle, separator, base: None }
     }
 
     pub fn say(&self, message: &Message, filter: TextFilter<'_>) -> String {
@@ -63,7 +89,7 @@ impl Catalogue {
     }
 
     pub fn has_word(&self, word: &str) -> bool {
-        self.bundle.has_message(&format!("word-{word}"))
+        self.base.unwrap_or(self).bundle.has_message(&format!("word-{word}"))
     }
 
     pub fn spell(&self, argument: &Argument, filter: TextFilter<'_>) -> String {
@@ -89,18 +115,22 @@ impl Catalogue {
         arguments: &[(&'static str, Argument)],
         filter: TextFilter<'_>,
     ) -> Option<String> {
-        let entry = self.bundle.get_message(key)?;
-        let pattern = match attribute {
-            Some(name) => entry.get_attribute(name)?.value(),
-            None => entry.value()?,
-        };
+        let catalogues = std::iter::once(self).chain(self.base);
+        let (bundle, pattern) = catalogues.map(|it| &it.bundle).find_map(|bundle| {
+            let entry = bundle.get_message(key)?;
+            let pattern = match attribute {
+                Some(name) => entry.get_attribute(name)?.value(),
+                None => entry.value()?,
+            };
+            Some((bundle, pattern))
+        })?;
         let value = |argument: &Argument| match argument {
             Argument::Number(number) => FluentValue::from(*number),
             other => self.spell(other, filter).into(),
         };
         let arguments: FluentArgs<'_> =
             arguments.iter().map(|(name, argument)| (*name, value(argument))).collect();
-        Some(self.bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned())
+        Some(bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into_owned())
     }
 }
 
@@ -108,6 +138,7 @@ fn english() -> String {
     [
         include_str!("catalogues/en.ftl"),
         include_str!("catalogues/en-commit.ftl"),
+        include_str!("catalogues/en-desk.ftl"),
         include_str!("catalogues/en-export.ftl"),
         include_str!("catalogues/en-habits.ftl"),
         include_str!("catalogues/en-plans.ftl"),
@@ -129,6 +160,7 @@ fn chinese() -> String {
     [
         include_str!("catalogues/zh.ftl"),
         include_str!("catalogues/zh-commit.ftl"),
+        include_str!("catalogues/zh-desk.ftl"),
         include_str!("catalogues/zh-export.ftl"),
         include_str!("catalogues/zh-habits.ftl"),
         include_str!("catalogues/zh-plans.ftl"),

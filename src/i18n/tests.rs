@@ -79,3 +79,27 @@ fn traditional_converts_the_message_and_not_the_authors_words() {
     let said = Catalogue::of(Language::Traditional).say(&message, &str::to_owned);
     assert_eq!(said, "沈砚失去關係");
 }
+
+#[test]
+fn the_wording_for_authors_names_no_tool_and_covers_every_finding_that_does() {
+    let jargon = regex::Regex::new(r"webnovel_|WEBNOVEL_| --[a-z]|\b\w+=\w|deltas").unwrap();
+    let (english, chinese) = (defined(AUTHORS_ENGLISH), defined(AUTHORS_CHINESE));
+    assert_eq!(english, chinese);
+    let base = defined(&super::english());
+    for (key, names) in &english {
+        assert!(
+            base.get(key)
+                .is_some_and(|all| names.iter().all(|it| all.contains(it) || it == ".hint")),
+            "{key}"
+        );
+    }
+    let findings = rules().flat_map(|rule| defined(rule.english).into_keys());
+    for key in findings.chain(english.into_keys()) {
+        for language in [Language::English, Language::Simplified] {
+            for part in [None, Some("hint")] {
+                let text = Catalogue::for_authors(language).format(&key, part, &[], &str::to_owned);
+                assert!(!jargon.is_match(text.as_deref().unwrap_or_default()), "{key}: {text:?}");
+            }
+        }
+    }
+}

@@ -36,7 +36,8 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-pub use export::{Edition, EditionChapter, Format, export};
+pub use encoding::decode;
+pub use export::{Edition, EditionChapter, Format, Post, Site, export};
 pub use files::Files;
 pub use heading::{Form, Heading, Style};
 pub use json::{Entity, Ledgers};

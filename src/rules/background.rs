@@ -1,6 +1,6 @@
 //! What the rules know about the rest of the book, besides the declared facts.
 
-use super::Reported;
+use super::{Reported, WordLists};
 use crate::story::pacing::Rhythm;
 use crate::story::{ChapterHead, ChapterName, EntityId, Layer, StyleMetrics};
 
@@ -45,4 +45,5 @@ pub struct Background {
     /// The numbers of the last few imported chapters that have no facts yet, the latest first.
     pub unrecorded: Vec<u32>,
     pub contradictions: Vec<Reported>,
+    pub word_lists: WordLists,
 }

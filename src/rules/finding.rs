@@ -1,6 +1,7 @@
 //! Findings, as a rule builds them and as the writer sees them.
 
 use super::{Rewrite, SuggestedFix};
+use crate::prose::{Locator, Span};
 use crate::statements::Dated;
 use crate::story::{ChapterName, EntityId, Established, Severity, Waiver};
 use crate::text::{Argument, Message, shorten};
@@ -141,6 +142,19 @@ impl Finding {
             Some(SuggestedFix::Rewrites(rewrites)) => rewrites,
             _ => &[],
         }
+    }
+
+    /// Where the text has its quote, or else each of the examples that it quotes.
+    pub fn places(&self, locator: &Locator<'_>) -> Vec<Span> {
+        let sentences = self.rewrites().iter().flat_map(|rewrite| &rewrite.sentences);
+        let mut quotes = Vec::from_iter(sentences.map(|sentence| sentence.whole.as_str()));
+        if quotes.is_empty() {
+            if let Some(span) = locator.find(&self.quote.whole) {
+                return vec![span];
+            }
+            quotes.extend(self.quote.whole.lines());
+        }
+        quotes.into_iter().filter_map(|quote| locator.find(quote)).collect()
     }
 
     pub fn is_waived_by(&self, waiver: &Waiver) -> bool {

@@ -22,6 +22,7 @@ mod test_scene;
 mod track;
 mod undeclared;
 mod unrecorded;
+mod word_lists;
 
 use std::collections::HashSet;
 
@@ -35,6 +36,7 @@ pub use stated::Stated;
 pub use submission::Submission;
 pub use suggested_fix::{Rewrite, SuggestedFix};
 pub use unrecorded::MAX_UNRECORDED;
+pub use word_lists::{WordLists, WordUse};
 
 use crate::story::{EntityId, Level, Severity, Threshold};
 use crate::text::{Digest, name_key};

@@ -180,6 +180,13 @@ impl Statement {
         }
     }
 
+    /// Whether it says how high something stands at this point, so that it can be charted.
+    pub fn is_figure(&self) -> bool {
+        use Topic::{Age, Balance, Count, Panel, Price, Rank};
+        let is_number = matches!(self.topic, Age | Panel | Balance | Price | Count);
+        self.verb <= Verb::Falls && (self.topic == Rank || (is_number && self.amount.is_some()))
+    }
+
     /// The year of a date that starts with one.
     pub fn year(&self) -> Option<f64> {
         self.value.split_once('年')?.0.trim().parse().ok()

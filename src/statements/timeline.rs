@@ -8,6 +8,8 @@ use crate::story::{ChapterId, ChapterName};
 pub const DAYS_IN_YEAR: f64 = 365.0;
 /// In days. A chapter may take this long and not say so.
 const UNTOLD_DAYS: f64 = 1.0;
+/// Stands for any length of time, where the clock was not loaded.
+const UNKNOWN_DAYS: f64 = 1e6;
 /// In days. A later date may be that of a flashback.
 const MAX_STEP: f64 = 180.0;
 /// From this hour on, a morning that follows is the next day's.
@@ -147,7 +149,7 @@ impl Timeline {
             let last = number.replace(entry.number).unwrap_or(entry.number);
             day.high += f64::from(entry.number.saturating_sub(last)) * UNTOLD_DAYS;
             if last < clock_from && entry.number > last {
-                day.high += 1e6;
+                day.high += UNKNOWN_DAYS;
             }
             match (entry.topic, entry.amount) {
                 (Topic::Elapsed, Some(days)) => {
@@ -175,6 +177,13 @@ impl Timeline {
 
     pub fn entries(&self) -> &[Dated] {
         &self.0
+    }
+
+    /// Without the entries from before the clock is complete.
+    pub fn into_dated(mut self) -> Vec<Dated> {
+        let last = self.0.last().map_or(0.0, |last| last.day.high);
+        self.0.retain(|entry| last - entry.day.high < UNKNOWN_DAYS);
+        self.0
     }
 
     /// The days from `entry` to the end of chapter `number`.

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, BookId, ChapterId, ChapterRange, DocumentKey, Options, is_false, vocabulary};
+use super::{
+    Board, BookId, ChapterId, ChapterRange, DocumentKey, Options, Threshold, is_false, vocabulary,
+};
 use crate::msg;
 use crate::text::{Language, Message};
 
@@ -45,6 +47,14 @@ pub struct Predecessor {
 impl BookMeta {
     pub fn chapter_target(&self) -> u32 {
         self.chapter_words.unwrap_or(3000)
+    }
+
+    /// How much the author means to write in a day. By default it is one chapter.
+    pub fn daily_goal(&self) -> u32 {
+        match self.options.threshold(Threshold::DailyWords) {
+            0 => self.chapter_target(),
+            words => words,
+        }
     }
 }
 

@@ -135,7 +135,7 @@ impl JsonSchema for ChapterName {
 }
 
 /// A place in story order. Positions are sparse, so a chapter fits between two without moving them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Position(pub i64);
 

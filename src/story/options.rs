@@ -145,6 +145,7 @@ thresholds! {
     TellCommas = 120;
     TellExclamations = 1;
     TellHabits = 3;
+    DailyWords = 0;
 }
 
 #[cfg(test)]

@@ -46,6 +46,14 @@ impl Verdicts {
             .count() as u32
     }
 
+    /// The keys of the names that the author has said are no person's.
+    pub fn dismissed_people(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|verdict| match verdict {
+            (Read::Person(key), false) => Some(key.as_str()),
+            _ => None,
+        })
+    }
+
     pub fn on_person(&self, name: &str) -> Option<bool> {
         self.0.first_key_value()?;
         self.0.get(&Read::Person(name_key(name))).copied()

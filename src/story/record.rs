@@ -59,7 +59,7 @@ vocabulary!(
         Init, Fork, Write, Draft, RefusedCommit, Commit, ForcedCommit, Pacing, Memory, HandEdit,
         Insert, Delete, Move, Rename, Merge, ReplaceAll, Rollback, Undo, Lock, Unlock,
         Design, Verdict, Approve, Advance, Redo, Import, Waive, Repair, Confirm, Dismiss,
-        SecondReading,
+        SecondReading, Correct, Unwaive,
     }
 );
 

@@ -2,6 +2,8 @@
 
 use maud::{Markup, html};
 
+use super::links::Link;
+
 const STRIP_CELLS: u32 = 60;
 
 pub struct Bar {
@@ -81,4 +83,44 @@ pub fn qr_code(text: &str, label: &str) -> Option<Markup> {
             path d=(path) {}
         }
     })
+}
+
+pub struct Point {
+    pub height: f64,
+    pub label: String,
+    pub link: Link,
+}
+
+/// A line through `points`, which are evenly spaced. The whole column of each is a link.
+/// The captions go above it and under its two ends.
+pub fn line(points: &[Point], [top, first, last]: [String; 3]) -> Markup {
+    let heights = || points.iter().map(|point| point.height);
+    let (lowest, highest) =
+        (heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max));
+    let width = 100.0 / points.len().max(1) as f64;
+    let percent = |value: f64| format!("{value:.2}%");
+    let x = |index: usize| percent((index as f64 + 0.5) * width);
+    let y = |point: &Point| match highest > lowest {
+        true => percent(92.0 - 84.0 * (point.height - lowest) / (highest - lowest)),
+        false => percent(50.0),
+    };
+    html! {
+        figure .chart {
+            figcaption { (top) }
+            svg .line role="group" aria-label=(top) {
+                @for (index, (from, to)) in points.iter().zip(points.iter().skip(1)).enumerate() {
+                    line x1=(x(index)) y1=(y(from)) x2=(x(index + 1)) y2=(y(to)) {}
+                }
+                @for (index, point) in points.iter().enumerate() {
+                    // The list under the chart has the same links, for the keyboard.
+                    a href=(point.link) tabindex="-1" {
+                        title { (point.label) }
+                        rect x=(percent(index as f64 * width)) width=(percent(width)) height="100%" {}
+                        circle cx=(x(index)) cy=(y(point)) r="3.5" {}
+                    }
+                }
+            }
+            (axis(&first, &last))
+        }
+    }
 }

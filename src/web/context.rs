@@ -6,15 +6,16 @@ use axum::extract::OriginalUri;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use maud::Markup;
-use serde::Deserialize;
 
 use super::access::{Identity, cookie};
 use super::as_of::Slider;
 use super::layout::Tab;
 use super::links::{Link, chapter_named};
+use super::params::{Fields, Params};
 use super::recent::Recent;
 use crate::features::dashboard::{self, Cutoff, Paging};
 use crate::features::documents::Target;
+use crate::features::publish::Download;
 use crate::features::query::{self, Snapshot};
 use crate::features::transfer::Export;
 use crate::i18n::Localizer;
@@ -26,53 +27,6 @@ use crate::story::{BookId, ChapterName, vocabulary};
 use crate::text::{Argument, Digest, Language, Message};
 
 vocabulary!(Theme { Auto, Light, Dark });
-vocabulary!(
-    /// What a form just did, for the page that follows it.
-    Done { Waived, Undone, Redone, Decided, SignedIn }
-);
-
-/// Every parameter that a path, a query or a form can carry.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Params {
-    pub book: Option<String>,
-    pub chapter: Option<String>,
-    pub doc: Option<String>,
-    pub name: Option<String>,
-    pub as_of: Option<u32>,
-    pub page: Option<usize>,
-    pub q: Option<String>,
-    pub show: Option<String>,
-    pub draft: bool,
-    pub record: Option<u64>,
-    pub done: Option<Done>,
-
-    /// The CSRF token.
-    pub key: Option<String>,
-    pub action: Option<String>,
-    pub finding: Option<String>,
-    pub reason: Option<String>,
-    /// Binds a decision to the state of the book that was shown.
-    pub ticket: Option<String>,
-    /// The latest record when the form was shown.
-    pub head: Option<u64>,
-
-    pub format: Option<String>,
-    pub range: Option<String>,
-    pub encoding: Option<String>,
-    pub headings: Option<String>,
-    pub first: Option<std::num::NonZeroU32>,
-    pub verbatim: bool,
-
-    pub token: Option<String>,
-    pub code: Option<String>,
-    pub claim: Option<String>,
-    pub next: Option<String>,
-    pub address: Option<String>,
-    pub lang: Option<Language>,
-    pub theme: Option<Theme>,
-    pub spoilers: Option<bool>,
-}
 
 pub struct Upload {
     pub name: String,
@@ -102,12 +56,15 @@ impl Page {
 pub enum Outcome {
     Page(Page),
     Redirect { to: String, cookies: Vec<String> },
-    Download(Export),
+    Export(Export),
+    Download(Download),
+    Json(String),
 }
 
 // The cookies that hold a browser's preferences.
 pub const LANGUAGE: &str = "webnovel_language";
 pub const THEME: &str = "webnovel_theme";
+pub const SITE: &str = "webnovel_site";
 pub const SPOILERS: &str = "webnovel_spoilers";
 
 pub struct PageContext<'v> {
@@ -115,6 +72,7 @@ pub struct PageContext<'v> {
     pub recent: &'v Recent,
     pub headers: &'v HeaderMap,
     pub identity: Option<Identity>,
+    pub fields: Fields,
     pub params: Params,
     pub upload: Option<Upload>,
     pub call: CallContext,
@@ -153,6 +111,7 @@ impl<'v> PageContext<'v> {
             recent,
             headers,
             identity: None,
+            fields: Fields::default(),
             params: Params::default(),
             upload: None,
             call,
@@ -169,6 +128,16 @@ impl<'v> PageContext<'v> {
 
     pub fn may(&self, role: Role) -> bool {
         self.identity.as_ref().is_some_and(|identity| identity.caller.role() >= role)
+    }
+
+    /// Whether the page offers to change the book. It does not while it shows an earlier chapter.
+    pub fn may_edit(&self) -> bool {
+        self.may(Role::Writer) && !self.is_past()
+    }
+
+    /// Whether `text` has no hidden secret. The frame cannot redact an address or a field's value.
+    pub fn is_shown(&self, text: &str) -> bool {
+        self.call.redactor.redact(text) == text
     }
 
     pub fn book_id(&self) -> Result<BookId> {
@@ -270,7 +239,7 @@ impl<'v> PageContext<'v> {
     }
 
     pub fn localizer(&self) -> Localizer<'_> {
-        Localizer::new(self.language(), &self.call.redactor)
+        Localizer::for_authors(self.language(), &self.call.redactor)
     }
 
     pub fn say(&self, message: impl Into<Argument>) -> String {
@@ -283,7 +252,7 @@ impl<'v> PageContext<'v> {
 
     /// The notices of `context` as text, redacted for its own book.
     pub fn notices(&self, context: &CallContext) -> Vec<String> {
-        let localizer = Localizer::new(self.language(), &context.redactor);
+        let localizer = Localizer::for_authors(self.language(), &context.redactor);
         context.notices.iter().map(|notice| localizer.explain(notice)).collect()
     }
 
@@ -318,6 +287,15 @@ impl<'v> PageContext<'v> {
 
     pub fn link_to_chapter(&self, name: &ChapterName) -> Link {
         self.link("").chapter(name)
+    }
+
+    /// A link to a chapter that marks `quote` and scrolls to it.
+    pub fn link_to_passage(&self, name: &ChapterName, quote: &str) -> Link {
+        self.link_to_chapter(name).with_passage(&self.localizer().redact(quote))
+    }
+
+    pub fn link_to_editor(&self, target: &Target) -> Link {
+        self.link("/edit").with_document(target)
     }
 
     pub fn link_to_character(&self, name: &str) -> Link {

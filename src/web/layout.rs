@@ -1,23 +1,18 @@
 //! The frame around every page: header, tabs, notices and footer.
 
-use std::sync::LazyLock;
-
 use maud::{DOCTYPE, Markup, html};
 use strum::VariantArray;
 
-use super::as_of;
-use super::context::{Done, Page, PageContext, Theme};
+use super::context::{Page, PageContext, Theme};
 use super::links::Link;
+use super::params::Done;
 use super::redact::redact_page;
 use super::widgets::{form_key, notices, problem};
+use super::{as_of, assets};
 use crate::library::{Code, Error};
 use crate::msg;
 use crate::text::{Digest, Language, Message};
 
-pub const STYLE: &str = include_str!("assets/style.css");
-pub const SCRIPT: &str = include_str!("assets/script.js");
-/// Goes into the assets' URLs, because browsers cache them for a year.
-static VERSION: LazyLock<Digest> = LazyLock::new(|| Digest::of([STYLE, SCRIPT].concat()));
 const LANGUAGES: [(Language, &str); 3] = [
     (Language::Simplified, "简体"),
     (Language::Traditional, "繁體"),
@@ -29,8 +24,11 @@ const LANGUAGES: [(Language, &str); 3] = [
 pub enum Tab {
     Overview,
     Chapters,
+    Contradictions,
+    Publish,
     Characters,
     Foreshadowing,
+    Figures,
     Pacing,
     Habits,
     Timeline,
@@ -47,6 +45,9 @@ impl Tab {
         match self {
             Self::Overview => msg!("web-overview"),
             Self::Chapters => msg!("web-chapters"),
+            Self::Contradictions => msg!("web-contradictions"),
+            Self::Publish => msg!("web-publish"),
+            Self::Figures => msg!("web-figures"),
             Self::Characters => msg!("web-cast"),
             Self::Foreshadowing => msg!("web-debts"),
             Self::Pacing => msg!("web-pacing"),
@@ -78,13 +79,7 @@ impl Tab {
 /// Every page goes through here, and is redacted here.
 pub fn frame(cx: &PageContext<'_>, page: &Page) -> Markup {
     let book = cx.call.status.as_ref().filter(|_| page.tab.is_some());
-    let done = cx.params.done.map(|done| match done {
-        Done::Waived => msg!("web-done-waived"),
-        Done::Undone => msg!("web-done-undone"),
-        Done::Redone => msg!("web-done-redone"),
-        Done::Decided => msg!("web-done-decided"),
-        Done::SignedIn => msg!("web-done-signed-in"),
-    });
+    let done = cx.params.done.map(Done::message);
     let book_title = book.map_or("webnoveld".to_owned(), |book| cx.say(&book.title));
     let current = cx.notices(&cx.call);
     let mut all_notices = cx.deferred_notices();
@@ -96,13 +91,13 @@ pub fn frame(cx: &PageContext<'_>, page: &Page) -> Markup {
         html lang=(cx.language().to_string()) data-theme=(cx.theme.as_str()) {
             head {
                 meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content";
                 title { (page.title) " · " (book_title) }
-                link rel="icon" href="/assets/icon.svg";
-                link rel="stylesheet" href={ "/assets/style.css?" (VERSION.short()) };
-                script defer src={ "/assets/script.js?" (VERSION.short()) } {}
+                link rel="icon" href=(assets::address("icon.svg"));
+                link rel="stylesheet" href=(assets::address("style.css"));
+                script type="module" src=(assets::address("page.js")) {}
             }
-            body .has-tabs[book.is_some()] {
+            body .has-tabs[book.is_some()] data-tenant=[tenant_key(cx)] {
                 header {
                     a .home href="/" {
                         @if book.is_some() {
@@ -119,7 +114,7 @@ pub fn frame(cx: &PageContext<'_>, page: &Page) -> Markup {
                     }
                 }
                 @if book.is_some() {
-                    nav .tabs {
+                    nav .tabs aria-label=(book_title) {
                         @for tab in Tab::VARIANTS {
                             a href=(cx.link_to_tab(*tab))
                                 aria-current=[(page.tab == Some(*tab)).then_some("page")]
@@ -132,12 +127,37 @@ pub fn frame(cx: &PageContext<'_>, page: &Page) -> Markup {
                 main {
                     @if let Some(done) = done { p .notice.good role="status" { (cx.say(done)) } }
                     div #notices { (notices(cx, &all_notices)) }
+                    (unsaved_template(cx))
                     @match as_of::control(cx, page) {
                         Some(control) => { (control) div #outcome { (body) } }
                         None => (body),
                     }
                 }
                 (footer(cx, book.is_some()))
+            }
+        }
+    }
+}
+
+/// Keeps apart what the authors of two tenants have typed in one browser.
+fn tenant_key(cx: &PageContext<'_>) -> Option<String> {
+    let identity = cx.identity.as_ref()?;
+    Some(Digest::of(identity.caller.tenant().as_str()).short().to_owned())
+}
+
+/// The script fills one in for each text that this browser holds and the book does not.
+fn unsaved_template(cx: &PageContext<'_>) -> Markup {
+    html! {
+        template #unsaved {
+            details .notice.warning.unsaved {
+                summary { (cx.say(msg!("web-unsaved-here"))) " " span {} }
+                pre tabindex="0" {}
+                p .row {
+                    a .button { (cx.say(msg!("web-unsaved-open"))) }
+                    button data-confirm=(cx.say(msg!("web-unsaved-confirm"))) {
+                        (cx.say(msg!("web-unsaved-drop")))
+                    }
+                }
             }
         }
     }
@@ -153,7 +173,7 @@ fn footer(cx: &PageContext<'_>, is_in_book: bool) -> Markup {
         if cx.call.spoilers { msg!("web-hide-secrets") } else { msg!("web-show-secrets") };
     html! {
         footer {
-            form method="post" action="/preferences" {
+            form method="post" action="/preferences" data-preferences {
                 input type="hidden" name="next" value=(cx.url);
                 span {
                     @for (language, name) in LANGUAGES {

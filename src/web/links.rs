@@ -5,11 +5,19 @@ use std::fmt;
 use maud::{Markup, Render, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::context::{Done, Outcome};
+use super::context::Outcome;
+use super::params::Done;
 use crate::features::documents::Target;
+use crate::i18n::Redactor;
 use crate::story::ChapterName;
+use crate::text::{Language, numerals};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+
+/// In Chinese characters. It is enough to find a passage, and keeps the address short.
+const MAX_PASSAGE_LEN: usize = 40;
+/// The id of the passage that a link marks.
+pub const FOUND: &str = "found";
 
 #[derive(Clone)]
 pub struct Link {
@@ -73,21 +81,17 @@ impl Link {
     }
 
     pub fn with_document(self, target: &Target) -> Self {
-        let doc = match target {
-            Target::Master => "master:".to_owned(),
-            Target::Part(number) => format!("part:{number}"),
-            Target::PartSummary(number) => format!("part-summary:{number}"),
-            Target::Volume(number) => format!("volume:{number}"),
-            Target::VolumeSummary(number) => format!("volume-summary:{number}"),
-            Target::Outline(chapter) => format!("outline:{chapter}"),
-            Target::Setting(name) => format!("setting:{name}"),
-            Target::Text(chapter) | Target::Committed(chapter) => format!("text:{chapter}"),
-            Target::Note(date) => {
-                format!("note:{}", date.map(|date| date.to_string()).unwrap_or_default())
-            }
-            Target::Memo(name) => format!("note:{name}"),
+        self.with("doc", name_of(target))
+    }
+
+    /// Points a link at a passage of its page. Hidden secrets in `quote` must be redacted already.
+    pub fn with_passage(self, quote: &str) -> Self {
+        let mut parts = quote.split(Redactor::MARK).map(str::trim);
+        let Some(part) = parts.find(|part| part.contains(char::is_alphanumeric)) else {
+            return self;
         };
-        self.with("doc", doc)
+        let start = part.chars().take(MAX_PASSAGE_LEN * Language::guess(part).scale());
+        self.with("find", String::from_iter(start)).at(FOUND)
     }
 
     pub fn at(self, fragment: impl ToString) -> Self {
@@ -96,7 +100,18 @@ impl Link {
 
     /// Sends the browser here after a form.
     pub fn redirect_after(self, done: Done) -> Outcome {
-        Outcome::Redirect { to: self.with("done", done).to_string(), cookies: Vec::new() }
+        self.with("done", done).redirect()
+    }
+
+    pub fn redirect(self) -> Outcome {
+        Outcome::Redirect { to: self.to_string(), cookies: Vec::new() }
+    }
+
+    /// `address` if it is a page of this site.
+    pub fn local(address: &str) -> Self {
+        let address = local_path(address.split('#').next());
+        let (path, query) = address.split_once('?').unwrap_or((&address, ""));
+        Self::current(path, Some(query))
     }
 }
 
@@ -121,7 +136,32 @@ pub fn chapter_named(name: &str) -> ChapterName {
     name.parse().map_or_else(|_| ChapterName::Label(name.to_owned()), ChapterName::Number)
 }
 
-/// The reverse of [`Link::with_document`].
+/// A chapter as an author types it: 12, １２ or 第十二章.
+pub fn chapter_typed(name: &str) -> ChapterName {
+    let number = numerals::counted(name).and_then(numerals::to_integer);
+    let label = ChapterName::Label(name.to_owned());
+    number.filter(|_| !label.is_customary()).map_or(label, ChapterName::Number)
+}
+
+/// How an address names a document.
+pub fn name_of(target: &Target) -> String {
+    match target {
+        Target::Master => "master:".to_owned(),
+        Target::Part(number) => format!("part:{number}"),
+        Target::PartSummary(number) => format!("part-summary:{number}"),
+        Target::Volume(number) => format!("volume:{number}"),
+        Target::VolumeSummary(number) => format!("volume-summary:{number}"),
+        Target::Outline(chapter) => format!("outline:{chapter}"),
+        Target::Setting(name) => format!("setting:{name}"),
+        Target::Text(chapter) | Target::Committed(chapter) => format!("text:{chapter}"),
+        Target::Note(date) => {
+            format!("note:{}", date.map(|date| date.to_string()).unwrap_or_default())
+        }
+        Target::Memo(name) => format!("note:{name}"),
+    }
+}
+
+/// The reverse of [`name_of`].
 pub fn target_named(doc: &str) -> Option<Target> {
     let (kind, name) = doc.split_once(':')?;
     Some(match kind {

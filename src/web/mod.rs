@@ -3,17 +3,22 @@
 mod access;
 mod address;
 mod as_of;
+mod assets;
 mod charts;
 mod context;
+mod findings;
+mod forms;
 mod layout;
 mod links;
 mod markdown;
 mod pages;
+mod params;
 mod recent;
 mod redact;
 mod responses;
 mod serving;
 mod spans;
+mod statements;
 mod widgets;
 
 pub use responses::status_of;
@@ -23,9 +28,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::http::header;
 use axum::middleware::map_response;
-use axum::routing::{MethodRouter, get};
 
 use crate::admission::Admission;
 use crate::library::Library;
@@ -43,12 +46,24 @@ pub fn router(library: Arc<Library>, admission: Arc<Admission>) -> Router {
     let book = Router::new()
         .route("/", page(overview::show))
         .route("/chapters", page(contents::show))
-        .route("/chapters/{chapter}", page(reader::show).merge(action(reader::waive)))
+        .route("/chapters/{chapter}", page(reader::show).merge(action(settle::settle)))
+        .route("/edit", page(editor::show).merge(action(editor_calls::answer)))
+        .route("/new", page(creating::open_document))
+        .route("/contradictions", page(contradictions::show))
+        .route("/revise", page(revising::preview).merge(action(revising::apply)))
+        .route("/card", page(card_form::show).merge(action(card_form::save)))
+        .route("/debt", page(debt_form::show).merge(action(debt_form::save)))
+        .route("/secret", page(secret_form::show).merge(action(secret_form::save)))
+        .route("/figures", page(figures::list))
+        .route("/figure", page(figures::show))
+        .route("/publish", page(publish::show).merge(action(publish::change)))
+        .route("/post", page(posts::show).merge(action(posts::mark)))
+        .route("/posts", heavy_page(posts::range))
         .route("/plans", page(plans::show))
         .route("/document", page(documents::show))
-        .route("/revisions", page(revisions::show))
+        .route("/revisions", page(revisions::show).merge(action(revisions::restore)))
         .route("/characters", page(characters::list))
-        .route("/character", page(characters::card))
+        .route("/character", page(profile::show).merge(action(settle::settle)))
         .route("/relationships", page(relationships::show))
         .route("/foreshadowing", page(foreshadowing::show))
         .route("/pacing", page(pacing::show))
@@ -62,26 +77,17 @@ pub fn router(library: Arc<Library>, admission: Arc<Admission>) -> Router {
         .route("/export", heavy_page(export::download));
     Router::new()
         .route("/", page(books::show))
+        .route("/new", page(creating::form).merge(action(creating::create)))
         .route("/import", page(import::form).merge(action(import::upload)))
         .route("/connect", page(connect::show).merge(action(connect::pair)))
         .route("/sign-in", public_page(session::form).merge(public_action(session::sign_in)))
         .route("/sign-out", public_action(session::sign_out))
         .route("/preferences", public_action(session::prefer))
-        .route("/assets/style.css", asset("text/css; charset=utf-8", layout::STYLE))
-        .route("/assets/script.js", asset("text/javascript; charset=utf-8", layout::SCRIPT))
-        .route("/assets/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
+        .merge(assets::router())
         .nest("/books/{book}", book)
         .method_not_allowed_fallback(fallback(missing::method))
         .fallback(fallback(missing::address))
         .layer(DefaultBodyLimit::disable())
         .layer(map_response(access::harden))
         .with_state(Arc::new(Site { library, admission, recent: Recent::default() }))
-}
-
-fn asset(media_type: &'static str, content: &'static str) -> MethodRouter<Arc<Site>> {
-    let headers = [
-        (header::CONTENT_TYPE, media_type),
-        (header::CACHE_CONTROL, "max-age=31536000, immutable"),
-    ];
-    get(move || std::future::ready((headers.clone(), content)))
 }

@@ -5,12 +5,14 @@ use std::num::NonZeroUsize;
 use lru::LruCache;
 use parking_lot::Mutex;
 
+use crate::features::dashboard::CastCache;
 use crate::text::Digest;
 
 const MAX_REMEMBERED: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 const MAX_DEFERRED: usize = 50;
 
 pub struct Recent {
+    pub cast: CastCache,
     /// The decision forms that were just sent, so that a double tap is harmless.
     decisions: Mutex<LruCache<Digest, ()>>,
     notices: Mutex<LruCache<Digest, Vec<String>>>,
@@ -19,6 +21,7 @@ pub struct Recent {
 impl Default for Recent {
     fn default() -> Self {
         Self {
+            cast: CastCache::default(),
             decisions: Mutex::new(LruCache::new(MAX_REMEMBERED)),
             notices: Mutex::new(LruCache::new(MAX_REMEMBERED)),
         }

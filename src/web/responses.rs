@@ -4,6 +4,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::features::publish::Download;
 use crate::features::transfer::Export;
 use crate::library::{Code, Error};
 
@@ -29,16 +30,26 @@ pub fn status_of(error: &Error) -> StatusCode {
 
 impl IntoResponse for Export {
     fn into_response(self) -> Response {
-        let name =
-            utf8_percent_encode(&self.file_name, NON_ALPHANUMERIC).to_string().replace("%2E", ".");
-        let disposition =
-            format!("attachment; filename=\"book.{}\"; filename*=UTF-8''{name}", self.format);
-        let headers = [
-            (header::CONTENT_TYPE, self.format.media_type()),
-            (header::CONTENT_DISPOSITION, &disposition),
-            (header::CACHE_CONTROL, "no-store"),
-            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        ];
-        (headers, self.bytes).into_response()
+        attachment(&self.file_name, self.format.media_type(), self.bytes)
     }
+}
+
+impl IntoResponse for Download {
+    fn into_response(self) -> Response {
+        attachment(&self.file_name, self.media_type, self.text.into_bytes())
+    }
+}
+
+/// `file_name` ends in an extension of our own.
+fn attachment(file_name: &str, media_type: &str, bytes: Vec<u8>) -> Response {
+    let name = utf8_percent_encode(file_name, NON_ALPHANUMERIC).to_string().replace("%2E", ".");
+    let extension = name.rsplit('.').next().unwrap_or_default();
+    let disposition = format!("attachment; filename=\"book.{extension}\"; filename*=UTF-8''{name}");
+    let headers = [
+        (header::CONTENT_TYPE, media_type),
+        (header::CONTENT_DISPOSITION, &disposition),
+        (header::CACHE_CONTROL, "no-store"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    (headers, bytes).into_response()
 }

@@ -12,7 +12,8 @@ use axum::response::{AppendHeaders, Html, IntoResponse, Redirect, Response};
 use axum::routing::{MethodRouter, any, get, post};
 
 use super::access::{Identity, harden, is_cross_site};
-use super::context::{Outcome, PageContext, Params, Upload, csrf_error};
+use super::context::{Outcome, PageContext, Upload, csrf_error};
+use super::params::{Fields, unreadable};
 use super::recent::Recent;
 use super::{Site, as_of, layout, pages, status_of};
 use crate::admission::{self, Turn, Weight};
@@ -21,11 +22,13 @@ use crate::library::{Caller, Code, Error, Library, Result};
 use crate::msg;
 
 const MAX_FORM_BYTES: usize = 1 << 16;
+/// For a caller who is signed in. It holds two of the longest texts, with every byte escaped.
+const MAX_EDITOR_BYTES: usize = 8 << 20;
 
 type Handler = fn(&mut PageContext<'_>) -> Result<Outcome>;
 type Route = MethodRouter<Arc<Site>>;
-type Fields = Vec<(String, String)>;
-type Form = (Fields, Option<Upload>);
+type Pairs = Vec<(String, String)>;
+type Form = (Pairs, Option<Upload>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -88,6 +91,8 @@ async fn serve(
     let admitted = admit(&site, &parts, body, caller, kind).await;
     let is_queue_full = matches!(admitted, Err(admission::Error::QueueFull));
     let (form, turn) = match admitted {
+        // A stranger is asked to sign in, whatever the form holds.
+        Ok((_, None)) if kind != Kind::Public => (Ok(Form::default()), None),
         Ok((body, turn)) => (read_form(&parts, body, turn.is_some()).await, turn),
         Err(admission::Error::TooLarge) => {
             let message = msg!("web-too-large", limit = site.admission.max_body() >> 20);
@@ -103,7 +108,8 @@ async fn serve(
             let (form, upload) = form?;
             let named = segments.map_err(unreadable)?.0.into_iter();
             let query = fields(parts.uri.query().unwrap_or_default().as_bytes());
-            cx.params = params(query.into_iter().chain(form).chain(named))?;
+            cx.fields = Fields(query.into_iter().chain(form).chain(named).collect());
+            cx.params = cx.fields.parse()?;
             cx.upload = upload;
             run(&mut cx, &parts, kind, handler)
         });
@@ -132,13 +138,14 @@ async fn admit(
     Ok((bytes.into(), Some(turn)))
 }
 
-async fn read_form(parts: &Parts, body: Body, may_upload: bool) -> Result<Form> {
+async fn read_form(parts: &Parts, body: Body, is_admitted: bool) -> Result<Form> {
     match (&parts.method, is_multipart(&parts.headers)) {
-        (&Method::POST, true) if may_upload => {
+        (&Method::POST, true) if is_admitted => {
             multipart(Request::from_parts(parts.clone(), body)).await
         }
         (&Method::POST, false) => {
-            let bytes = axum::body::to_bytes(body, MAX_FORM_BYTES).await.map_err(unreadable)?;
+            let limit = if is_admitted { MAX_EDITOR_BYTES } else { MAX_FORM_BYTES };
+            let bytes = axum::body::to_bytes(body, limit).await.map_err(unreadable)?;
             Ok((fields(&bytes), None))
         }
         _ => Ok(Form::default()),
@@ -174,31 +181,19 @@ fn respond(cx: &PageContext<'_>, outcome: Result<Outcome>) -> Response {
             let cookies = cookies.into_iter().map(|cookie| (header::SET_COOKIE, cookie));
             (AppendHeaders(cookies), Redirect::to(&to)).into_response()
         }
-        Outcome::Download(export) => export.into_response(),
+        Outcome::Export(export) => export.into_response(),
+        Outcome::Download(download) => download.into_response(),
+        Outcome::Json(json) => ([(header::CONTENT_TYPE, "application/json")], json).into_response(),
     }
 }
 
-fn unreadable(cause: impl ToString) -> Error {
-    Code::InvalidArguments.with_message(msg!("web-unreadable", cause = cause.to_string()))
-}
-
-fn fields(encoded: &[u8]) -> Fields {
+fn fields(encoded: &[u8]) -> Pairs {
     serde_urlencoded::from_bytes(encoded).unwrap_or_default()
-}
-
-/// Empty fields count as missing. Of two fields with one name, the later wins.
-fn params(fields: impl Iterator<Item = (String, String)>) -> Result<Params> {
-    let given: HashMap<_, _> = fields
-        .map(|(name, value)| (name, value.trim().to_owned()))
-        .filter(|(_, value)| !value.is_empty())
-        .collect();
-    serde_urlencoded::from_str(&serde_urlencoded::to_string(given).map_err(unreadable)?)
-        .map_err(unreadable)
 }
 
 async fn multipart(request: Request) -> Result<Form> {
     let mut form = Multipart::from_request(request, &()).await.map_err(unreadable)?;
-    let mut fields = Fields::new();
+    let mut fields = Pairs::new();
     let mut upload = None;
     while let Some(field) = form.next_field().await.map_err(unreadable)? {
         let name = field.name().unwrap_or_default().to_owned();

@@ -1,6 +1,13 @@
 //! Cutting a text at the spans that are to be marked up.
 
-use crate::prose::Span;
+use crate::prose::{Locator, Span, sentence_spans};
+
+/// Where `text` has the passage that a link names. The link has only its start, so the last sentence is completed.
+pub fn passage(text: &str, start: Option<&str>) -> Option<Span> {
+    let found = Locator::new(text).find(start?)?;
+    let mut ends = sentence_spans(text).map(|sentence| sentence.end);
+    Some(found.start..ends.find(|end| *end >= found.end).unwrap_or(found.end))
+}
 
 /// All of `text` in order, each piece with its mark if it has one.
 ///

@@ -1,16 +1,18 @@
 //! The parts that several pages have.
 
+use axum::http::StatusCode;
 use maud::{Markup, html};
 
 use super::access::Identity;
 use super::context::PageContext;
+use super::links::Link;
+use super::status_of;
 use crate::features::dashboard::Paged;
 use crate::features::documents::Target;
-use crate::library::{Code, Error, Role};
+use crate::library::{Code, Error};
 use crate::msg;
-use crate::rules::{Finding, Quote};
-use crate::story::{ChapterName, Severity};
-use crate::text::{Argument, Message, shorten};
+use crate::story::ChapterName;
+use crate::text::{Argument, Message};
 
 /// The longest reason for a waiver or a decision, in characters.
 pub const MAX_REASON_LEN: usize = 4000;
@@ -73,8 +75,27 @@ pub fn revisions_link(cx: &PageContext<'_>, target: &Target) -> Markup {
     html! { a href=(cx.link("/revisions").with_document(target)) { (cx.say(msg!("web-revisions"))) } }
 }
 
+pub fn edit_button(cx: &PageContext<'_>, target: &Target, label: Message) -> Markup {
+    html! { @if cx.may_edit() { a .button href=(cx.link_to_editor(target)) { (cx.say(label)) } } }
+}
+
+/// A form that changes the book, and then comes back to this page.
+pub fn post_form(cx: &PageContext<'_>, action: &Link, content: Markup) -> Markup {
+    html! {
+        form method="post" action=(action) {
+            (form_key(cx))
+            input type="hidden" name="next" value=(cx.url);
+            (content)
+        }
+    }
+}
+
 /// One entry of a `dl`, or nothing if there is no value.
-pub fn field(cx: &PageContext<'_>, label: Message, value: Option<impl Into<Argument>>) -> Markup {
+pub fn field(
+    cx: &PageContext<'_>,
+    label: impl Into<Argument>,
+    value: Option<impl Into<Argument>>,
+) -> Markup {
     html! { @if let Some(value) = value { dt { (cx.say(label)) } dd { (cx.say(value)) } } }
 }
 
@@ -91,7 +112,7 @@ pub fn pager<T>(cx: &PageContext<'_>, Paged { page, pages, .. }: &Paged<T>) -> M
     let to = |page: usize| cx.url.clone().without("chapter").with("page", page);
     html! {
         @if *pages > 1 {
-            nav .pager {
+            div .pager {
                 @if *page > 1 {
                     a href=(to(1)) aria-label="1" { "«" }
                     a rel="prev" href=(to(page - 1)) { (cx.say(msg!("web-previous-page"))) }
@@ -141,9 +162,9 @@ pub fn search_box(cx: &PageContext<'_>, prompt: Message) -> Markup {
 pub fn choices(cx: &PageContext<'_>, all: &[(&str, Message)]) -> Markup {
     let chosen = cx.params.show.as_deref().or(all.first().map(|(value, _)| *value));
     html! {
-        nav .choices {
+        div .choices {
             @for (value, label) in all {
-                a href=(cx.url.clone().without("page").with("show", value))
+                a href=(cx.url.clone().without("page").without("from").with("show", value))
                     aria-current=[(chosen == Some(value)).then_some("true")]
                 {
                     (cx.say(label.clone()))
@@ -153,62 +174,25 @@ pub fn choices(cx: &PageContext<'_>, all: &[(&str, Message)]) -> Markup {
     }
 }
 
-/// A finding with both of its quotes. On its chapter's own page (`is_in_place`) it can be waived.
-pub fn finding(cx: &PageContext<'_>, finding: &Finding, is_in_place: bool) -> Markup {
-    let localizer = cx.localizer();
-    let quote = shorten(&localizer.redact(&finding.quote.whole), Quote::MAX_LEN);
-    let page = cx.link_to_chapter(&finding.chapter);
-    html! {
-        details .finding.(finding.severity.as_str()) id=(finding.id)
-            open[finding.severity == Severity::Error] lang=(cx.language().to_string())
-        {
-            summary {
-                span .badge { (cx.say(finding.severity)) } " "
-                (cx.say(finding.message.clone()))
-            }
-            @for rewrite in finding.rewrites() {
-                p { (localizer.explain(&rewrite.message)) }
-                @for sentence in &rewrite.sentences {
-                    blockquote { (shorten(&localizer.redact(&sentence.whole), Quote::MAX_LEN)) }
-                }
-            }
-            @if !quote.is_empty() && (finding.rewrites().is_empty() || !is_in_place) {
-                blockquote {
-                    (quote) " "
-                    @if !is_in_place {
-                        a .ref href=(page.clone().at(&finding.id)) {
-                            (chapter_name(cx, &finding.chapter))
-                        }
-                    }
-                }
-            }
-            @if let Some(because) = &finding.source {
-                blockquote .because {
-                    (shorten(&cx.say(because.quote.clone()), Quote::MAX_LEN)) " "
-                    (chapter_link(cx, &because.chapter))
-                }
-            }
-            p .muted { (localizer.hint(&finding.message)) }
-            @if is_in_place && cx.may(Role::Writer) {
-                form .row method="post"
-                    action=(page.with_draft(cx.params.draft))
-                {
-                    (form_key(cx))
-                    input type="hidden" name="finding" value=(finding.id);
-                    @let prompt = cx.say(msg!("web-waive-reason"));
-                    input name="reason" required maxlength=(MAX_REASON_LEN) placeholder=(prompt)
-                        aria-label=(prompt);
-                    button { (cx.say(msg!("web-waive"))) }
-                }
-            }
-        }
-    }
+/// A link that the script follows by itself, putting what it leads to in its place.
+pub fn more(link: &Link, label: &str) -> Markup {
+    html! { p .more { a .button data-more href=(link) { (label) } } }
+}
+
+/// What the error of a form says, and its status, on the form's own page.
+pub fn refusal(cx: &PageContext<'_>, error: Option<&Error>) -> (Markup, StatusCode) {
+    let status = error.map_or(StatusCode::OK, status_of);
+    (html! { @if let Some(error) = error { (problem(cx, error)) } }, status)
 }
 
 /// A timestamp in the server's time zone, to the minute.
-pub fn time(at: &str) -> Markup {
+pub fn local_time(at: &str) -> String {
     let local = at.parse::<jiff::Timestamp>().map(|at| {
         jiff::tz::TimeZone::system().to_datetime(at).strftime("%Y-%m-%d %H:%M").to_string()
     });
-    html! { time datetime=(at) { (local.as_deref().unwrap_or(at)) } }
+    local.unwrap_or_else(|_| at.to_owned())
+}
+
+pub fn time(at: &str) -> Markup {
+    html! { time datetime=(at) { (local_time(at)) } }
 }

@@ -1,4 +1,4 @@
-// For the dashboard's script. ESLint looks only below its working folder, so run it from there.
+// For the dashboard's scripts. ESLint looks only below its working folder, so run it from there.
 
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
@@ -6,7 +6,7 @@ import ts from "typescript-eslint";
 
 export default defineConfig(js.configs.recommended, ts.configs.strictTypeChecked, {
   languageOptions: {
-    sourceType: "script",
+    sourceType: "module",
     parserOptions: { project: "tsconfig.page.json", tsconfigRootDir: import.meta.dirname },
   },
   // tsc knows the browser's globals.

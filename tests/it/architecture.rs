@@ -39,7 +39,7 @@ const LAYERS: [(&str, &str); 26] = [
     ),
     (
         "web",
-        "platform http story prose clients admission guide manuscript rules i18n store/accounts features library",
+        "platform http story prose statements clients admission guide manuscript rules i18n store/accounts features library",
     ),
     (
         "programs",
@@ -49,7 +49,7 @@ const LAYERS: [(&str, &str); 26] = [
 
 /// A feature may import those before it.
 const FEATURES: &str = "declare stated query documents search memory history contradictions \
-    evidence check outdated impact review brief recap create transfer workflow commit catch_up revise doctor status dashboard";
+    evidence check outdated impact review brief recap create transfer workflow commit catch_up correct revise doctor status dashboard editor publish";
 
 const WITHOUT_IO: [&str; 7] = ["text", "story", "prose", "statements", "guide", "rules", "i18n"];
 

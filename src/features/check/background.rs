@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::book::{Reader, Result};
 use crate::features::{contradictions, memory};
 use crate::prose::{Fingerprints, Scan, Tell};
-use crate::rules::{Background, EarlierChapter, MAX_UNRECORDED, Roster};
+use crate::rules::{Background, EarlierChapter, MAX_UNRECORDED, Roster, WordLists};
 use crate::store::projection::Chapter;
 use crate::story::{
     Canon, ChapterId, ChapterName, ChapterRange, Claim, Contradiction, DocumentKey, EntityId,
@@ -54,6 +54,15 @@ pub fn for_contradictions(book: &Reader, slot: &Slot) -> Result<Background> {
     })
 }
 
+pub fn word_lists(book: &Reader) -> Result<WordLists> {
+    let mut lists = Vec::new();
+    for name in book.db.memo_names()?.into_iter().filter(|name| WordLists::is_list(name)) {
+        let list = book.document(&DocumentKey::Memo(name.clone()))?;
+        lists.extend(list.map(|list| (name, list.text)));
+    }
+    Ok(WordLists(lists))
+}
+
 pub fn background(
     book: &Reader,
     slot: &Slot,
@@ -87,6 +96,7 @@ pub fn background(
         db.position_above(number.saturating_sub(options.threshold(Threshold::UnseenMention)))?;
     let background = Background {
         replaced: db.text(&DocumentKey::Text(slot.id))?.filter(|committed| committed != text),
+        word_lists: word_lists(book)?,
         is_outlined: db.has_outlines()?,
         is_unplanned: book.is_planning_declined()?,
         outline,

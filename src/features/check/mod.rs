@@ -5,7 +5,7 @@ mod debts;
 mod run;
 mod wording;
 
-pub use background::roster;
+pub use background::{roster, word_lists};
 pub use debts::{REOPENED, is_reopening, reopened};
 pub use run::{RulesInput, recheck, run_rules};
 pub use wording::{chapter_list, row};

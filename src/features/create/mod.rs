@@ -24,7 +24,7 @@ use crate::text::{Language, Message};
 use options::{Remarks, set_option};
 
 /// What `init` was given. Whatever is absent keeps its value.
-#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Setup {
     #[schemars(length(max = 200))]
@@ -114,7 +114,8 @@ pub fn first_changes(meta: &BookMeta) -> Vec<Change> {
     [Change::Book(meta.clone()), Change::Slot(canon)].into_iter().chain(forms).collect()
 }
 
-fn amend(book: &mut Writer, setup: &Setup) -> Result<()> {
+/// Changes a book that exists.
+pub fn amend(book: &mut Writer, setup: &Setup) -> Result<()> {
     book.require(Role::Writer)?;
     let (meta, notices) = with_setup(book.meta.clone(), setup)?;
     book.notify_all(notices);

@@ -3,12 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::cutoff::{Cutoff, is_before_cutoff};
-use super::{Paged, Paging};
+use super::{Paged, Paging, Waived};
 use crate::book::{Reader, Result};
 use crate::features::check::{self, Proposal};
 use crate::features::contradictions;
 use crate::features::documents::{self, Target};
-use crate::features::query::{self, ChapterView, FactView, WaiverView};
+use crate::features::query::{self, ChapterView, FactView, StatementView};
+use crate::features::stated::Prose;
 use crate::rules::{Finding, relax_for_import};
 use crate::store::projection::Chapter;
 use crate::story::{ChapterId, ChapterName, Division, DocumentKey, Tier};
@@ -23,6 +24,12 @@ pub struct Line {
     pub is_contradicted: bool,
 }
 
+pub struct Contents {
+    pub lines: Paged<Line>,
+    /// The chapter that was sought, or else the nearest by number.
+    pub found: Option<ChapterName>,
+}
+
 pub struct Opened {
     pub view: ChapterView,
     /// Empty if the chapter is only planned.
@@ -34,7 +41,9 @@ pub struct Opened {
     pub neighbours: [Option<ChapterName>; 2],
     pub findings: Vec<Finding>,
     pub facts: Vec<FactView>,
-    pub waivers: Vec<WaiverView>,
+    pub waivers: Vec<Waived>,
+    /// What the server read in the committed text, with the author's verdict on each.
+    pub stated: Vec<(StatementView, Option<bool>)>,
 }
 
 /// Written and planned chapters. With `around`, the page that has it.
@@ -44,7 +53,7 @@ pub fn contents(
     around: Option<&ChapterName>,
     only_drafts: bool,
     cutoff: Cutoff,
-) -> Result<Paged<Line>> {
+) -> Result<Contents> {
     let db = book.db;
     let snapshot = query::snapshot_at(book, cutoff.at)?;
     let drafts = db.drafts(u32::MAX)?.into_iter();
@@ -55,13 +64,18 @@ pub fn contents(
         let is_wanted = !only_drafts || drafts.contains_key(&slot.id);
         is_wanted && !slot.is_canon() && slot.position <= cutoff.at
     });
-    if let Some(at) = chapters.iter().position(|chapter| Some(&chapter.slot.name) == around) {
-        paging.page = at / paging.size + 1;
-    }
+    let distance = |name: &ChapterName| match around? {
+        sought if sought == name => Some(0),
+        sought => Some(sought.number()?.abs_diff(name.number()?)),
+    };
+    let names = chapters.iter().map(|chapter| &chapter.slot.name).enumerate();
+    let nearest = names.filter_map(|(at, name)| Some((distance(name)?, at))).min();
+    let found = nearest.map(|(_, at)| chapters[at].slot.name.clone());
+    paging.page = nearest.map_or(paging.page, |(_, at)| at / paging.size + 1);
     let contradicted: HashSet<_> = contradicted_chapters(book)?.into_iter().collect();
     let volumes = db.divisions(Tier::Volume)?;
     let mut current_volume = None;
-    paging.of(chapters, |mut chapter| {
+    let lines = paging.of(chapters, |mut chapter| {
         let (id, number) = (chapter.slot.id, chapter.slot.name.number());
         if chapter.revision == 0 {
             chapter.head.title = drafts.get(&id).cloned().flatten();
@@ -74,7 +88,8 @@ pub fn contents(
             is_contradicted: contradicted.contains(&id),
             view: snapshot.chapter_view(chapter)?,
         }])
-    })
+    })?;
+    Ok(Contents { lines, found })
 }
 
 /// The chapters that a change elsewhere, or a second reading, has found at odds with the story.
@@ -107,18 +122,20 @@ pub fn open_chapter(
     let is_draft = draft.is_some() && (wants_draft || text.is_none());
     let text = if is_draft { draft } else { text }.unwrap_or_default();
     check::look_at(book, &slot)?;
-    let mut findings = findings_on(book, &chapter, &text, is_draft)?;
+    let mut findings = all_findings(book, &chapter, &text, is_draft)?;
     if cutoff.is_past() {
         book.look_from(cutoff.as_of);
         findings = without_spoilers(book, findings, cutoff)?;
     }
-    let is_recorded = (chapter.revision > 0 || slot.is_canon()) && !is_draft;
-    let (facts, waivers) = if is_recorded {
-        query::chapter(book, name, cutoff.limit().as_ref())
-            .map(|(_, facts, waivers)| (facts, waivers))?
-    } else {
-        Default::default()
-    };
+    let waivers = Waived::in_chapter(book, &slot, &findings)?;
+    let findings = check::unwaived(book, &slot, findings)?;
+    let snapshot = query::snapshot_at(book, cutoff.at)?;
+    let (mut facts, mut stated) = (Vec::new(), Vec::new());
+    if (chapter.revision > 0 || slot.is_canon()) && !is_draft {
+        facts = query::chapter(book, name, cutoff.limit().as_ref())?.1;
+        let read = Prose::as_of(book, slot.position, &[])?.of_chapter(&slot)?;
+        stated.extend(read.into_iter().map(|(dated, verdict)| (dated.into(), verdict)));
+    }
     let [previous, next] = (book.db.readable_around(slot.position, cutoff.at)?)
         .map(|id| id.map(|id| book.db.chapter_by_id(id)).transpose());
     if is_draft && let Some(draft) = book.db.document_info(&DocumentKey::Draft(slot.id))? {
@@ -127,13 +144,14 @@ pub fn open_chapter(
     Ok(Opened {
         has_outline: book.db.document_info(&DocumentKey::Outline(slot.id))?.is_some(),
         neighbours: [previous?, next?].map(|found| found.map(|chapter| chapter.slot.name)),
-        view: query::snapshot_at(book, cutoff.at)?.chapter_view(chapter)?,
+        view: snapshot.chapter_view(chapter)?,
         text,
         is_draft,
         has_other,
         findings,
         facts,
         waivers,
+        stated,
     })
 }
 
@@ -159,7 +177,17 @@ pub fn chapter_with_texts(
     Ok((chapter, [text, draft].map(|found| found.map(|document| document.text))))
 }
 
+/// Those that are not waived.
 pub fn findings_on(
+    book: &Reader,
+    chapter: &Chapter,
+    text: &str,
+    is_draft: bool,
+) -> Result<Vec<Finding>> {
+    check::unwaived(book, &chapter.slot, all_findings(book, chapter, text, is_draft)?)
+}
+
+pub(super) fn all_findings(
     book: &Reader,
     chapter: &Chapter,
     text: &str,
@@ -173,7 +201,7 @@ pub fn findings_on(
     if chapter.head.pending && !is_draft {
         relax_for_import(&mut findings);
     }
-    check::unwaived(book, &chapter.slot, findings)
+    Ok(findings)
 }
 
 /// The outlines of the book, its parts and volumes, the settings and the journal, without

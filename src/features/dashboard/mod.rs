@@ -2,17 +2,27 @@
 
 mod cast;
 mod chapters;
+mod clock;
+mod contradictions;
 mod cutoff;
+mod figures;
 mod ledgers;
 mod overview;
 mod waive;
 
-pub use cast::{CharacterProfile, Presence, cast, profile};
-pub use chapters::{Line, Opened, contents, has_drafts, has_texts, open_chapter, plans};
+pub use cast::{
+    CastCache, CharacterProfile, Member, cast, dismissed_people, find_profile, profile,
+};
+pub use chapters::{
+    Contents, Line, Opened, contents, findings_on, has_drafts, has_texts, open_chapter, plans,
+};
+pub use clock::{Clock, clock};
+pub use contradictions::{Batch, Waived, open_contradictions, waived_findings};
 pub use cutoff::{Cutoff, cutoff, is_before_cutoff, search_within};
+pub use figures::{Figure, FigureName, figure, figures};
 pub use ledgers::{StrandRow, debt_page, event_page, secret_page, strand_rows};
-pub use overview::{Attention, Overview, Summary, overview, summary};
-pub use waive::waive;
+pub use overview::{Attention, Overview, Summary, overview, summary, words_by_day};
+pub use waive::{waive, withdraw_waiver};
 
 use crate::book::Result;
 

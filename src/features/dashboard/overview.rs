@@ -44,7 +44,6 @@ pub struct Overview {
     pub summary: Summary,
     /// Each chapter's number and length.
     pub lengths: Vec<(u32, u32)>,
-    /// The words added on each of the last days, in the server's time zone.
     pub days: Vec<(Date, i64)>,
     pub volumes: Vec<Progress>,
 }
@@ -98,19 +97,24 @@ pub fn overview(book: &Reader, cutoff: Cutoff) -> Result<Overview> {
         (summary.status.chapters, summary.status.words) = (totals.chapters, totals.words);
         volumes.retain(|volume| volume.written > 0);
     }
+    let reached = book.db.lengths(language)?.into_iter().filter(|(at, ..)| *at <= cutoff.at);
+    let lengths = reached.map(|(_, number, words)| (number, words)).collect();
+    Ok(Overview { summary, lengths, days: words_by_day(book)?, volumes })
+}
+
+/// The words added on each of the last days, in the server's time zone.
+pub fn words_by_day(book: &Reader) -> Result<Vec<(Date, i64)>> {
     let zone = TimeZone::system();
     let ago = |days: i64| Timestamp::now() - SignedDuration::from_hours(24 * days);
     let mut days: Vec<_> =
         (0..DAYS).rev().map(|count| (zone.to_datetime(ago(count)).date(), 0)).collect();
     // A day that the clocks lengthen may come up twice.
     days.dedup();
-    for (at, words) in book.db.growth(ago(DAYS + 1), language)? {
+    for (at, words) in book.db.growth(ago(DAYS + 1), book.meta.language)? {
         let date = zone.to_datetime(at).date();
         if let Some((_, sum)) = days.iter_mut().rfind(|(day, _)| *day == date) {
             *sum += words;
         }
     }
-    let reached = book.db.lengths(language)?.into_iter().filter(|(at, ..)| *at <= cutoff.at);
-    let lengths = reached.map(|(_, number, words)| (number, words)).collect();
-    Ok(Overview { summary, lengths, days, volumes })
+    Ok(days)
 }

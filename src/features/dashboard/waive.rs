@@ -1,4 +1,4 @@
-//! Waiving one finding from the dashboard.
+//! Waiving one finding from the dashboard, and withdrawing a waiver.
 
 use super::chapters::{chapter_with_texts, findings_on};
 use crate::book::{Code, Reader, Result, Writer};
@@ -32,6 +32,16 @@ pub fn waive(book: &mut Writer, name: &ChapterName, id: &str, reason: &str) -> R
         changes.push(Change::Settle { chapter: chapter_id, finding: id.to_owned() });
     }
     book.decide(Operation::Waive, &format!("{name} {id}"), changes)
+}
+
+/// Its finding shows again, if the chapter still has it.
+pub fn withdraw_waiver(book: &mut Writer, name: &ChapterName, id: &str) -> Result<()> {
+    book.require(Role::Writer)?;
+    let slot = book.place(name)?.chapter.slot;
+    let waivers = book.db.waivers(&slot, u32::MAX)?.into_iter();
+    let own = waivers.filter(|waiver| waiver.chapter == slot.id && waiver.finding == id);
+    let changes = own.map(|Waiver { chapter, finding, .. }| Change::Unwaive { chapter, finding });
+    book.decide(Operation::Unwaive, &format!("{name} {id}"), changes.collect())
 }
 
 /// In the committed text, or else in the draft.

@@ -9,6 +9,7 @@ mod guide;
 mod lookup;
 mod read;
 mod settings;
+mod typed;
 mod write;
 
 pub use cleanup::{Submitted, accept_chapter, accept_text, without_heading};
@@ -18,11 +19,12 @@ pub use drafts::{
 };
 pub use edits::{Edit, Edited, edit_chapter};
 pub use guide::{guide, library_guide};
-pub use lookup::{has_outline, is_written, key_of, not_found};
+pub use lookup::{Found, find, has_outline, is_written, key_of, not_found};
 pub use read::{check_reached, list, read, read_as_of};
 pub use settings::{
     approval_problems, form_document, form_name, is_filled, is_style, setting_names, style_name,
 };
+pub use typed::save_typed;
 pub use write::{plan_write, write, write_style};
 
 use std::borrow::Cow;

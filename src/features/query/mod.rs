@@ -13,7 +13,7 @@ mod texts;
 pub use cast::CastView;
 pub use chapters::{ChapterView, FactView, WaiverView, chapter, fact_view};
 pub use habits::{ChapterGroup, HabitSeries, HabitTrend};
-pub use ledgers::{DebtView, EventView, TermView};
+pub use ledgers::{DebtView, EventView, QuantityView, TermView};
 pub use lines::Row;
 pub use pacing::{Progress, StrandView};
 pub use people::{CharacterView, SecretView};

@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::{ChapterView, Snapshot};
 use crate::book::Result;
 use crate::story::pacing::RedLine;
-use crate::story::{Division, Strand, Tier};
+use crate::story::{ChapterRange, Division, Strand, Tier};
 use crate::text::Message;
 
 pub struct PacingReport {
@@ -52,11 +52,18 @@ impl Snapshot<'_> {
     }
 
     pub fn progress(&self, tier: Tier) -> Result<Vec<Progress>> {
-        let progress = self.book.db.divisions(tier)?.into_iter().map(|division| {
-            let planned = division.range.map_or(0, |range| range.last - range.first + 1);
-            let written = division
-                .range
-                .map_or(0, |range| (self.number + 1).saturating_sub(range.first).min(planned));
+        let (db, language) = (self.book.db, self.book.meta.language);
+        // Only a book with gaps needs its chapters counted.
+        let numbers: Vec<u32> = match db.totals(self.at, language)?.chapters == self.number {
+            true => (1..=self.number).collect(),
+            false => db.lengths(language)?.into_iter().map(|(_, number, _)| number).collect(),
+        };
+        let up_to = |last: u32| numbers.partition_point(|it| *it <= last.min(self.number)) as u32;
+        let progress = db.divisions(tier)?.into_iter().map(|division| {
+            let (written, planned) =
+                division.range.map_or((0, 0), |ChapterRange { first, last }| {
+                    (up_to(last) - up_to(first.saturating_sub(1)), last - first + 1)
+                });
             Progress { division, written, planned }
         });
         Ok(progress.collect())

@@ -36,8 +36,9 @@ pub struct StatementView {
     pub sure: bool,
     pub confirmed: bool,
     pub declared: bool,
+    /// What an author would call it.
     #[serde(skip)]
-    label: Argument,
+    pub label: Argument,
 }
 
 impl From<Placed> for StatementView {
@@ -158,7 +159,7 @@ impl From<Running> for DeadlineView {
 }
 
 impl DeadlineView {
-    fn time_left(&self) -> Message {
+    pub fn time_left(&self) -> Message {
         match self.days_left {
             [least, _] if least > 2 * YEAR => {
                 msg!("deadline-left-years", years = (least + YEAR / 2) / YEAR)

@@ -161,6 +161,12 @@ pub fn revise(book: &mut Writer, request: &Revise, ticket: Option<&str>) -> Resu
     Ok(revised)
 }
 
+/// For a change that is small enough to need no preview.
+pub fn revise_at_once(book: &mut Writer, request: &Revise) -> Result<Revised> {
+    let ticket = revise(book, request, None)?.ticket;
+    revise(book, request, Some(&ticket))
+}
+
 fn plan(book: &Reader, request: &Revise) -> Result<Plan> {
     match request {
         Revise::Insert(chapter) => plan_insert(book, chapter),

@@ -57,6 +57,12 @@ impl Prose<'_> {
         Ok(running)
     }
 
+    /// The latest moves of the story's clock and its latest deadlines, each with its day.
+    pub fn days(&self) -> Result<Vec<Dated>> {
+        let deadlines = self.select(&story_wide(Topic::Deadline), MAX_DEADLINES)?;
+        Ok(self.timeline(deadlines, true)?.into_dated())
+    }
+
     /// The last date or season, and the last weekday and hour, if they are recent enough to hold.
     pub fn clock(&self) -> Result<Vec<Placed>> {
         let (number, mut found) = (self.book.db.last_number(self.at)?, Vec::new());

@@ -10,7 +10,7 @@ mod timeline;
 pub use deadlines::Running;
 pub use declared::Declared;
 pub use latest::Sighting;
-pub use people::{Known, MAX_RANK_AGE};
+pub use people::{Known, MAX_RANK_AGE, in_ladder_order};
 pub use timeline::for_rules;
 
 use crate::book::{Reader, Result};

@@ -107,19 +107,12 @@ impl Prose<'_> {
         Ok(present.map(|at| ranks.swap_remove(at)))
     }
 
-    /// The realms that anybody is said to hold. Those of a usual ladder are in its order, and the book's own in the order that they come up.
+    /// The realms that anybody is said to hold, the lowest first.
     pub fn ladder(&self) -> Result<Vec<String>> {
         let selection = ranks_on(Rank::REALMS, None);
-        let mut realms: Vec<String> = Vec::new();
-        for Placed { dated, .. } in self.select(&selection, u32::MAX)?.into_iter().rev() {
-            if dated.is_sure && !realms.contains(&dated.meaning) {
-                let higher = realms.iter().position(|realm| {
-                    Rank::usual_order(&dated.meaning, realm).is_some_and(Ordering::is_lt)
-                });
-                realms.insert(higher.unwrap_or(realms.len()), dated.statement.meaning);
-            }
-        }
-        Ok(realms)
+        let ranks = self.select(&selection, u32::MAX)?;
+        let sure = ranks.iter().rev().filter(|rank| rank.dated.is_sure);
+        Ok(in_ladder_order(sure.map(|rank| rank.dated.meaning.as_str())))
     }
 
     /// The last sure value of each thing that is stated about a person.
@@ -147,4 +140,18 @@ impl Prose<'_> {
 /// One person's ranks on a ladder, or everybody's.
 pub(super) fn ranks_on(ladder: &str, name: Option<&str>) -> Selection {
     Selection { subject: name.map(str::to_owned), topic: Topic::Rank, key: Some(ladder.to_owned()) }
+}
+
+/// Each realm once. Those of a usual ladder are in its order, and the book's own in the order that they come up.
+pub fn in_ladder_order<'r>(in_story_order: impl Iterator<Item = &'r str>) -> Vec<String> {
+    let mut realms: Vec<String> = Vec::new();
+    for new in in_story_order {
+        if realms.iter().all(|realm| realm != new) {
+            let is_higher =
+                |realm: &String| Rank::usual_order(new, realm).is_some_and(Ordering::is_lt);
+            realms
+                .insert(realms.iter().position(is_higher).unwrap_or(realms.len()), new.to_owned());
+        }
+    }
+    realms
 }

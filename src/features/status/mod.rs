@@ -134,13 +134,14 @@ fn pressing_debts(snapshot: &Snapshot) -> Result<Vec<Message>> {
 fn part_endings(snapshot: &Snapshot, parts: &[Progress]) -> Vec<Message> {
     let countdown = snapshot.book.meta.options.threshold(Threshold::PartCountdown);
     let open = parts.iter().filter(|part| !part.division.archived && part.written > 0);
-    let endings = open.filter_map(|part| match part.planned - part.written {
-        0 => Some(msg!("todo-archive", number = part.division.number)),
-        left if left <= countdown => {
-            Some(msg!("todo-countdown", number = part.division.number, left = left))
-        }
-        _ => None,
-    });
+    let endings =
+        open.filter_map(|part| match part.division.range?.last.saturating_sub(snapshot.number) {
+            0 => Some(msg!("todo-archive", number = part.division.number)),
+            left if left <= countdown => {
+                Some(msg!("todo-countdown", number = part.division.number, left = left))
+            }
+            _ => None,
+        });
     endings.collect()
 }
 

@@ -4,7 +4,7 @@ mod export;
 mod import;
 mod pending;
 
-pub use export::{Export, LINK_MINUTES, export, export_by_link, link};
+pub use export::{Export, LINK_MINUTES, export, export_by_link, link, restarts};
 pub use import::{
     Import, ImportOutcome, Imported, ImportedChapter, import, import_breakdown, import_summary,
 };

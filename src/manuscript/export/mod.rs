@@ -4,7 +4,10 @@ mod docx;
 mod epub;
 mod package;
 mod sections;
+mod sites;
 mod text;
+
+pub use sites::{Post, Site};
 
 use std::io;
 

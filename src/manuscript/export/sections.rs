@@ -55,7 +55,12 @@ fn covering(divisions: &[Division], tier: Tier, chapter: u32) -> Option<&Divisio
 }
 
 impl Section<'_> {
-    fn new(level: usize, label: String, title: Option<&str>, language: Language) -> Self {
+    pub(super) fn new(
+        level: usize,
+        label: String,
+        title: Option<&str>,
+        language: Language,
+    ) -> Self {
         let title = single_line(&without_invisible(title.unwrap_or_default()));
         let separators: &[&str] = match () {
             () if title.is_empty() => &[""],
@@ -81,7 +86,7 @@ impl Section<'_> {
     }
 }
 
-fn label(name: &ChapterName, language: Language) -> String {
+pub(super) fn label(name: &ChapterName, language: Language) -> String {
     match name {
         ChapterName::Number(number) if language == Language::English => format!("Chapter {number}"),
         ChapterName::Number(number) => format!("第{number}章"),

@@ -4,6 +4,7 @@ mod abstract_nouns;
 mod banned_words;
 mod machine_tells;
 mod pet_phrases;
+mod sensitive_words;
 mod stock_phrases;
 mod style_drift;
 
@@ -17,6 +18,7 @@ pub const GROUP: Group = Group {
         banned_words::RULE,
         machine_tells::RULE,
         pet_phrases::RULE,
+        sensitive_words::RULE,
         stock_phrases::RULE,
         style_drift::RULE,
     ],

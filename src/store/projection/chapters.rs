@@ -152,6 +152,29 @@ impl Projection {
         self.rows(select_chapters!("ORDER BY position"), [], chapter)
     }
 
+    /// Whether a chapter was imported under another label than it has here.
+    pub fn has_printed_labels(&self) -> Result<bool> {
+        self.value("SELECT EXISTS (SELECT 1 FROM chapters WHERE head LIKE '%\"printed\":%')", [])
+    }
+
+    /// How many committed chapters are not locked, and their length.
+    pub fn unlocked_totals(&self, language: Language) -> Result<(u32, u64)> {
+        let (count, length): (u32, i64) = self.db.prepare_cached(
+            "SELECT count(*), ifnull(sum(iif(?, bare_length, length)), 0) FROM chapters WHERE revision > 0 AND position > 0 AND NOT locked",
+        )?
+        .query_row([language == Language::English], |row| row.try_into())?;
+        Ok((count, length.cast_unsigned()))
+    }
+
+    /// The first `limit` of those chapters.
+    pub fn unlocked(&self, limit: u32) -> Result<Vec<Chapter>> {
+        let ids: Vec<ChapterId> = self.column(
+            "SELECT id FROM chapters WHERE revision > 0 AND position > 0 AND NOT locked ORDER BY position LIMIT ?",
+            [limit],
+        )?;
+        ids.into_iter().map(|id| self.chapter_by_id(id)).collect()
+    }
+
     pub fn has_locks(&self) -> Result<bool> {
         self.value("SELECT EXISTS (SELECT 1 FROM chapters WHERE locked)", [])
     }

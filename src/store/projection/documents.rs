@@ -64,10 +64,10 @@ impl Projection {
         self.optional(select_info!(" FROM documents WHERE key = ?"), [Json(key)], info)
     }
 
-    /// The id of the token that wrote the current revision.
+    /// The id of the token that wrote the current revision. An edit of the file is nobody's.
     pub fn author(&self, key: &DocumentKey) -> Result<Option<String>> {
         self.optional_value(
-            "SELECT author FROM documents CROSS JOIN entries USING (seq) WHERE key = ?",
+            "SELECT author FROM documents CROSS JOIN entries USING (seq) WHERE key = ? AND operation != 'hand_edit'",
             [Json(key)],
         )
     }
@@ -100,6 +100,11 @@ impl Projection {
             _ => None,
         });
         Ok(names.collect())
+    }
+
+    /// The names of the notes that have one.
+    pub fn memo_names(&self) -> Result<Vec<String>> {
+        self.column("SELECT key ->> 'of' FROM documents WHERE kind = 'memo' ORDER BY key", [])
     }
 
     /// The latest `limit` drafts.

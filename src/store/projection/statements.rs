@@ -123,8 +123,8 @@ impl Projection {
         self.run("DELETE FROM names_used WHERE chapter = ?", [chapter])?;
         for (statement, seq) in reading.statements.iter().zip(0_u32..) {
             self.run(
-                "INSERT INTO statements SELECT id, ?, position, ?, ?, ?, ? FROM chapters WHERE id = ?",
-                params![seq, subject_key(&statement.subject), statement.topic.as_str(), statement.key, Json(statement), chapter],
+                "INSERT INTO statements SELECT id, ?, position, ?, ?, ?, ?, ? FROM chapters WHERE id = ?",
+                params![seq, subject_key(&statement.subject), statement.topic.as_str(), statement.key, Json(statement), statement.is_figure(), chapter],
             )?;
         }
         reading.names.iter().try_for_each(|name| {
@@ -232,6 +232,27 @@ impl Projection {
         self.value(
             "SELECT max(position) FROM names_used CROSS JOIN chapters ON id = chapter WHERE key = ? AND position <= ?",
             params![name_key(name), at],
+        )
+    }
+
+    /// The positions of the chapters up to `at` that have `name`, in story order.
+    pub fn positions_naming(&self, name: &str, at: Position) -> Result<Vec<Position>> {
+        self.column(
+            "SELECT position FROM names_used CROSS JOIN chapters ON id = chapter WHERE key = ? AND position <= ? ORDER BY position",
+            params![name_key(name), at],
+        )
+    }
+
+    /// Each figure that is given more than once up to `at`. The commonest come first.
+    pub fn figures(&self, at: Position) -> Result<Vec<Selection>> {
+        self.rows(
+            "SELECT subject, json_quote(topic), key, count(*) AS count FROM statements INDEXED BY statements_with_figure
+             WHERE is_figure AND position <= ? GROUP BY subject, topic, key HAVING count > 1 ORDER BY count DESC",
+            [at],
+            |row| {
+                let (subject, key) = (Some(row.get(0)?), Some(row.get(2)?));
+                Ok(Selection { subject, topic: json(row, 1)?, key })
+            },
         )
     }
 

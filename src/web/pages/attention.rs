@@ -30,7 +30,7 @@ pub fn item(attention: &Attention) -> Item<'_> {
         Attention::Damaged => (msg!("web-todo-damaged"), "error", Tab::Doctor, &[]),
         Attention::Decision => (msg!("web-todo-decision"), "error", Tab::Decisions, &[]),
         Attention::Contradicted(chapters) => {
-            (msg!("web-todo-contradicted"), "error", Tab::Decisions, chapters)
+            (msg!("web-todo-contradicted"), "error", Tab::Contradictions, chapters)
         }
         Attention::OtherCopy(chapters) => {
             (msg!("web-todo-other-copy"), "error", Tab::Chapters, chapters)
@@ -81,6 +81,8 @@ pub fn progress(cx: &PageContext<'_>, summary: &Summary) -> Markup {
                 span .muted { (cx.say(msg!("web-of-target", percent = percent, target = label))) }
             }
         }
-        @if let Some((done, target, _)) = goal { progress value=(done) max=(target) {} }
+        @if let Some((done, target, label)) = goal {
+            progress value=(done) max=(target) aria-label=(cx.say(label)) {}
+        }
     }
 }

@@ -31,6 +31,7 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
                 a .button href="/import" { (cx.say(msg!("web-import"))) }
             }
         }
+        @if cx.may(Role::Writer) { p { a .button href="/new" { (cx.say(msg!("web-new-book"))) } } }
         div .grid {
             @for (id, summary, context) in &books.items {
                 article .card.book {

@@ -1,23 +1,21 @@
-//! The characters, and one character as of any chapter.
+//! The list of characters.
 
 use maud::{Markup, html};
 
-use super::prose::fact_anchor;
-use crate::features::dashboard::{self, CharacterProfile, Presence};
+use crate::features::dashboard::{self, Member};
 use crate::features::query::CharacterView;
 use crate::i18n::{Localizer, Redactor};
 use crate::library::Result;
 use crate::msg;
-use crate::story::{Attribute, Free, List, Status};
-use crate::text::{Argument, Language, name_key};
+use crate::story::Status;
+use crate::text::{Language, name_key};
 use crate::web::as_of::Slider;
-use crate::web::charts::{axis, strip};
-use crate::web::context::{Outcome, PageContext, needed};
+use crate::web::charts::strip;
+use crate::web::context::{Outcome, PageContext};
 use crate::web::layout::Tab;
-use crate::web::widgets::{chapter_name, character_link, empty, pager, search_box};
+use crate::web::widgets::{character_link, empty, pager, post_form, search_box};
 
-const CARDS_PER_PAGE: usize = 30;
-const MAX_RELATIONSHIPS: usize = 100;
+const CARDS_PER_PAGE: usize = 24;
 
 /// The heading, with the switch between the cards and the graph.
 pub fn heading(cx: &PageContext<'_>, is_graph: bool) -> Markup {
@@ -27,7 +25,7 @@ pub fn heading(cx: &PageContext<'_>, is_graph: bool) -> Markup {
     ];
     html! {
         h1 { (cx.say(Tab::Characters.label())) }
-        nav .choices {
+        div .choices {
             @for (page, label, is_shown) in views {
                 a href=(cx.link(page)) aria-current=[is_shown.then_some("true")] { (cx.say(label)) }
             }
@@ -38,35 +36,53 @@ pub fn heading(cx: &PageContext<'_>, is_graph: bool) -> Markup {
 pub fn list(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let paging = cx.paging(CARDS_PER_PAGE);
     let sought = cx.params.q.clone();
-    let (cast, reach) =
-        cx.snapshot(|snapshot| dashboard::cast(snapshot, sought.as_deref(), paging))?;
+    let cache = Some(&cx.recent.cast);
+    let ((cast, dismissed), reach) = cx.snapshot(|snapshot| {
+        let cast = dashboard::cast(snapshot, cache, sought.as_deref(), paging)?;
+        Ok((cast, dashboard::dismissed_people(snapshot)?))
+    })?;
     let nobody = if sought.is_some() { msg!("web-no-match") } else { msg!("web-no-cast") };
     let body = html! {
         (heading(cx, false))
+        @if cx.may_edit() { p { a .button href=(cx.link("/card")) { (cx.say(msg!("web-new-card"))) } } }
         @if cast.pages > 1 || sought.is_some() { (search_box(cx, msg!("web-find-person"))) }
         @if cast.total == 0 { (empty(cx, nobody)) }
         div .grid {
             @for person in &cast.items {
                 article .card.person {
-                    h2 { (character_link(cx, &person.card.name)) " " (badges(cx, &person.card)) }
-                    p .muted.clamped { (state(cx, &person.card)) }
+                    h2 { (character_link(cx, &person.name)) " " (badges(cx, person)) }
+                    p .muted.clamped { (state(cx, person)) }
                     (presence(cx, person, reach.last))
                 }
             }
         }
         (pager(cx, &cast))
+        @if cx.may_edit() && !dismissed.is_empty() {
+            details .section {
+                summary { (cx.say(msg!("web-not-people"))) }
+                (post_form(cx, &cx.link("/character"), html! {
+                    p .row { @for name in dismissed.iter().filter(|name| cx.is_shown(name)) { button name="confirm" value=(name) { (name) } } }
+                }))
+            }
+        }
     };
     cx.tab_with_slider(Tab::Characters, Slider::Always, body)
 }
 
-fn state(cx: &PageContext<'_>, card: &CharacterView) -> String {
-    let parts = [role(card), &card.realm, &card.location, &card.condition];
+fn state(cx: &PageContext<'_>, Member { card, prose, .. }: &Member) -> String {
+    let parts: Vec<&str> = match (card, prose) {
+        (Some(card), _) => vec![role(card), &card.realm, &card.location, &card.condition],
+        (_, Some(prose)) => {
+            [&prose.realm].into_iter().chain(&prose.aliases).map(String::as_str).collect()
+        }
+        _ => Vec::new(),
+    };
     let given = parts.into_iter().filter(|part| !part.is_empty());
     given.map(|part| cx.say(part)).collect::<Vec<_>>().join(" · ")
 }
 
 /// Empty if the protagonist's badge already says the same.
-fn role(card: &CharacterView) -> &str {
+pub fn role(card: &CharacterView) -> &str {
     if card.protagonist && only_says_protagonist(&card.role) { "" } else { &card.role }
 }
 
@@ -79,7 +95,10 @@ fn only_says_protagonist(role: &str) -> bool {
     })
 }
 
-fn badges(cx: &PageContext<'_>, card: &CharacterView) -> Markup {
+pub fn badges(cx: &PageContext<'_>, person: &Member) -> Markup {
+    let Some(card) = &person.card else {
+        return html! { span .badge { (cx.say(msg!("web-from-prose"))) } };
+    };
     html! {
         @if card.protagonist { span .badge.info { (cx.say(msg!("label-protagonist"))) } " " }
         @if let Some(chapter) = &card.status_chapter {
@@ -90,107 +109,31 @@ fn badges(cx: &PageContext<'_>, card: &CharacterView) -> Markup {
     }
 }
 
-fn presence(cx: &PageContext<'_>, Presence { chapters, .. }: &Presence, last: u32) -> Markup {
-    let label = cx.say(match (chapters.first(), chapters.last()) {
-        (Some(first), Some(latest)) => {
-            msg!("web-appears", count = chapters.len(), first = *first, last = *latest)
+pub fn presence(
+    cx: &PageContext<'_>,
+    Member { chapters, mentions, .. }: &Member,
+    last: u32,
+) -> Markup {
+    let recorded = chapters.first().zip(chapters.last());
+    // An imported chapter records nobody, so the prose may know more.
+    let named =
+        mentions.filter(|(_, [first, last])| recorded.is_none_or(|it| first < it.0 || it.1 < last));
+    let label = cx.say(match (named, recorded) {
+        (Some((count, [first, last])), _) if first == last => {
+            msg!("web-named-in", count = count, number = first)
+        }
+        (Some((count, [first, last])), _) => {
+            msg!("web-named", count = count, first = first, last = last)
+        }
+        (_, Some((first, last))) => {
+            msg!("web-appears", count = chapters.len(), first = *first, last = *last)
         }
         _ => msg!("web-never-appears"),
     });
-    html! { @if last > 0 { (strip(chapters, last, &label)) p .small.muted { (label) } } }
-}
-
-pub fn card(cx: &mut PageContext<'_>) -> Result<Outcome> {
-    let name = needed(&cx.params.name, "name")?.to_owned();
-    let (CharacterProfile { presence: found, sources }, reach) =
-        cx.snapshot(|snapshot| dashboard::profile(snapshot, &name))?;
-    let name = found.as_ref().map_or(&name, |person| &person.card.name);
-    let body = html! {
-        h1 { (cx.say(name)) }
-        @if let Some(person) = &found {
-            section .card {
-                p .badges {
-                    (badges(cx, &person.card))
-                    @if person.card.status == Status::Active {
-                        span .badge.good { (cx.say(person.card.status)) }
-                    }
-                }
-                (fields(cx, &person.card))
-            }
-            @if reach.last > 0 {
-                h2 { (cx.say(msg!("web-appearances"))) }
-                div .wide-strip {
-                    (presence(cx, person, reach.last)) (axis("1", &reach.last.to_string()))
-                }
-            }
-            @if !sources.is_empty() { h2 { (cx.say(msg!("web-sources"))) } }
-            ul .facts {
-                @for (chapter, fact) in &sources {
-                    @let link = cx.link_to_chapter(chapter).at(if fact.evidence.is_some() {
-                        fact_anchor(fact)
-                    } else {
-                        "facts".to_owned()
-                    });
-                    li {
-                        (cx.say(fact.statement.clone())) " "
-                        a .ref href=(link) { (chapter_name(cx, chapter)) }
-                        @if let Some(quote) = &fact.evidence {
-                            a .quote href=(link) { (cx.say(quote)) }
-                        }
-                    }
-                }
-            }
-        } @else {
-            (empty(cx, msg!("web-not-yet")))
-        }
-    };
-    Ok(cx.page(Tab::Characters, name, body).with_slider(Slider::Always))
-}
-
-fn fields(cx: &PageContext<'_>, card: &CharacterView) -> Markup {
-    let word = |name: &str| Argument::Word(name.to_owned());
-    let balances: Vec<_> = card
-        .quantities
-        .iter()
-        .map(|amount| format!("{} {}", amount.name, amount.balance))
-        .collect();
-    let mut rows: Vec<(Argument, Argument)> = vec![
-        (List::Aliases.into(), card.aliases.clone().into()),
-        (Attribute::Gender.into(), word(&card.gender)),
-        (Attribute::Role.into(), role(card).into()),
-        (Attribute::Realm.into(), (&card.realm).into()),
-        (Attribute::Location.into(), (&card.location).into()),
-        (Attribute::Condition.into(), (&card.condition).into()),
-        (Attribute::ReturnCondition.into(), (&card.return_condition).into()),
-        (List::Items.into(), [card.items.clone(), balances].concat().into()),
-        (List::Abilities.into(), card.abilities.clone().into()),
-        (List::Mistaken.into(), card.mistaken.clone().into()),
-    ];
-    for (field, value) in &card.details {
-        match value {
-            Free::Group(parts) => rows
-                .extend(parts.iter().map(|(part, value)| (word(part), value.to_string().into()))),
-            value => rows.push((word(field), value.to_string().into())),
-        }
-    }
-    let rows = rows
-        .into_iter()
-        .map(|(label, value)| (cx.say(label), cx.say(value)))
-        .filter(|(_, value)| !value.is_empty());
     html! {
-        dl .fields {
-            @for (label, value) in rows { dt { (label) } dd { (value) } }
-            @if !card.relationships.is_empty() {
-                dt { (cx.say(msg!("label-relationships"))) }
-                dd {
-                    @for relation in card.relationships.iter().take(MAX_RELATIONSHIPS) {
-                        div {
-                            (character_link(cx, &relation.name))
-                            @if let Some(how) = &relation.dynamic { " " (cx.say(how)) }
-                        }
-                    }
-                }
-            }
+        @if last > 0 {
+            @if named.is_none() { (strip(chapters, last, &label)) }
+            p .small.muted { (label) }
         }
     }
 }

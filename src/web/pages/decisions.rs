@@ -11,10 +11,12 @@ use crate::library::{Code, Result, Role};
 use crate::msg;
 use crate::story::ChapterName;
 use crate::text::{Digest, shorten};
-use crate::web::context::{Done, Outcome, PageContext, needed};
+use crate::web::context::{Outcome, PageContext, needed};
+use crate::web::findings::{Setting, finding};
 use crate::web::layout::Tab;
 use crate::web::markdown;
-use crate::web::widgets::{MAX_REASON_LEN, chapter_link, empty, finding, form_key};
+use crate::web::params::Done;
+use crate::web::widgets::{MAX_REASON_LEN, chapter_link, empty, form_key};
 
 pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let (attention, step) = cx.read(|book| {
@@ -34,6 +36,7 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
             h2 { (cx.say(msg!("web-todo-contradicted"))) }
             p .muted { (cx.say(msg!("web-contradicted-help"))) }
             ul .tiles { @for name in chapters { li { (chapter_link(cx, name)) } } }
+            p { a .button href=(cx.link_to_tab(Tab::Contradictions)) { (cx.say(msg!("web-all-contradictions"))) } }
         }
     };
     cx.tab(Tab::Decisions, body)
@@ -80,7 +83,7 @@ fn decision(cx: &PageContext<'_>, step: &Step) -> Markup {
                 @if let Some(quote) = &ruling.quote { blockquote { (cx.say(quote)) } }
             }
         }
-        @for found in material.findings.iter().take(30) { (finding(cx, found, false)) }
+        @for found in material.findings.iter().take(30) { (finding(cx, found, Setting::Preview)) }
         @for part in &material.background { (settled_part(cx, part)) }
         @if cx.may(Role::Owner) {
             form .card method="post" action=(cx.link("/decisions")) {
@@ -108,7 +111,7 @@ fn settled_part(cx: &PageContext<'_>, Attachment { label, content }: &Attachment
             Some(Content::Text(text, division)) => details .card open {
                 summary .sentence { (cx.say(label.clone())) }
                 @if let Some(division) = division { (board(cx, division)) }
-                div .document lang=(cx.book_language().to_string()) { (markdown::render(text)) }
+                div .document lang=(cx.book_language().to_string()) { (markdown::render(text, None)) }
             },
             Some(Content::Card(card)) => p {
                 a href=(cx.link_to_character(&card.name).with("asOf", 0)) { (cx.say(&card.name)) }

@@ -11,7 +11,8 @@ use crate::web::context::{Outcome, PageContext, needed};
 use crate::web::layout::Tab;
 use crate::web::links::target_named;
 use crate::web::markdown;
-use crate::web::widgets::{chapter_link, field, revisions_link};
+use crate::web::spans::passage;
+use crate::web::widgets::{chapter_link, edit_button, field, revisions_link};
 
 /// The document that the query names, and the tab that it is under.
 pub fn target(cx: &PageContext<'_>) -> Result<(Target, Tab)> {
@@ -32,6 +33,7 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     else {
         return Ok(withheld(cx, tab));
     };
+    let text = target.redact(&cx.call.redactor, &document.text);
     let body = html! {
         div .reader {
             h1 .sentence { (cx.say(document.label.clone())) }
@@ -40,9 +42,10 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
                 @if document.revision > 0 { (revisions_link(cx, &target)) }
                 span .muted { (document.file) }
             }
+            p .row { (edit_button(cx, &target, msg!("web-edit"))) }
             @if let Some(division) = &document.division { (board(cx, division)) }
             article .document lang=(cx.book_language().to_string()) {
-                (markdown::render(&target.redact(&cx.call.redactor, &document.text)))
+                (markdown::render(&text, passage(&text, cx.params.find.as_deref())))
             }
         }
     };

@@ -46,7 +46,7 @@ pub fn download(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let export = cx.with_engine(|engine, caller, id, call| {
         transfer::export(engine, caller, id, format, &ranges, call)
     })?;
-    Ok(Outcome::Download(export))
+    Ok(Outcome::Export(export))
 }
 
 fn format(given: &str) -> Result<Format> {
@@ -57,7 +57,7 @@ fn format(given: &str) -> Result<Format> {
     })
 }
 
-fn ranges(given: &str) -> Result<Vec<ChapterRange>> {
+pub fn ranges(given: &str) -> Result<Vec<ChapterRange>> {
     ChapterRange::parse_list(given)
         .ok_or_else(|| Error::arguments(vec![msg!("bad-ranges", path = "range", given = given)]))
 }

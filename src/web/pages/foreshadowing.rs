@@ -70,6 +70,7 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
         [("all", msg!("web-all")), ("open", msg!("web-open")), ("closed", msg!("web-closed"))];
     let body = html! {
         h1 { (cx.say(Tab::Foreshadowing.label())) }
+        @if cx.may_edit() { p { a .button href=(cx.link("/debt")) { (cx.say(msg!("web-new-debt"))) } } }
         (choices(cx, &filters))
         @if debts.total == 0 {
             (empty(cx, msg!("web-no-debts")))
@@ -133,6 +134,9 @@ fn row(cx: &PageContext<'_>, debt: &DebtView, scale: Scale) -> Markup {
                     dd { (chapter_link(cx, chapter)) }
                 }
                 @for (label, text) in notes { (field(cx, label, text.as_ref())) }
+            }
+            @if cx.may_edit() && cx.is_shown(&debt.name) {
+                p { a .button href=(cx.link("/debt").with("name", &debt.name)) { (cx.say(msg!("web-edit"))) } }
             }
         }
     }

@@ -2,18 +2,25 @@
 
 use maud::{Markup, html};
 
+use super::revising;
 use crate::features::history::{self, LogView};
 use crate::features::revise::{self, Redo, Revise, Revised};
-use crate::library::{Code, Result, Role};
+use crate::library::{Result, Role};
 use crate::msg;
 use crate::story::Operation;
-use crate::web::context::{Done, Outcome, PageContext};
+use crate::web::context::{Outcome, PageContext};
 use crate::web::layout::Tab;
-use crate::web::widgets::{finding, form_key, time};
+use crate::web::params::Done;
+use crate::web::widgets::{form_key, time};
 
 const ENTRIES_PER_PAGE: u32 = 50;
 
 pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    if cx.params.action.is_some() {
+        let request = Revise::Undo(cx.params.record);
+        let revised = cx.write(|book| revise::revise(book, &request, None))?;
+        return cx.tab(Tab::History, preview(cx, &revised));
+    }
     let last = cx.params.record;
     // Fetch one extra entry: the next page starts there, and the last row may offer to go back to it.
     let (entries, can_undo, redo) = cx.read(|book| {
@@ -78,36 +85,32 @@ fn row(cx: &PageContext<'_>, entry: &LogView, before: Option<&LogView>) -> Marku
     }
 }
 
-/// Without a ticket this only previews the undo. A redo needs no ticket if the book has not changed.
+/// Without a ticket this leads to the preview. A redo needs no ticket if the book has not changed.
 pub fn undo(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let record = cx.params.record;
-    let ticket = cx.params.ticket.clone();
     if let Some((record, head)) = record.zip(cx.params.head)
         && cx.write(|book| revise::redo(book, Redo { record, head }))?
     {
         return Ok(cx.link("/history").redirect_after(Done::Redone));
     }
-    let revised = cx.write(|book| revise::revise(book, &Revise::Undo(record), ticket.as_deref()));
-    let revised = revised.map_err(|error| match error.code {
-        Code::Conflict if ticket.is_some() => Code::Conflict.with_message(msg!("web-undo-stale")),
-        _ => error,
-    })?;
-    if revised.applied {
-        // If the form was sent twice, the author needs to hear only that it is done.
-        cx.call.notices.retain(|notice| *notice != msg!("already-applied"));
-        let done = if record.is_some() { Done::Redone } else { Done::Undone };
-        return Ok(cx.link("/history").redirect_after(done));
-    }
-    cx.tab(Tab::History, preview(cx, &revised))
+    let Some(ticket) = cx.params.ticket.clone() else {
+        cx.write(|book| book.require(Role::Writer))?;
+        return Ok(cx
+            .link("/history")
+            .with("action", "undo")
+            .with_optional("record", record)
+            .redirect());
+    };
+    revising::apply_previewed(cx, &Revise::Undo(record), &ticket, msg!("web-undo-stale"))?;
+    let done = if record.is_some() { Done::Redone } else { Done::Undone };
+    Ok(cx.link("/history").redirect_after(done))
 }
 
 fn preview(cx: &PageContext<'_>, revised: &Revised) -> Markup {
     html! {
         h1 { (cx.say(msg!("web-undo-question"))) }
-        @for effect in &revised.effects { p { (cx.say(effect.clone())) } }
+        (revising::consequences(cx, revised))
         p .muted { (cx.say(msg!("web-undo-keeps"))) }
-        @if !revised.impact.findings.is_empty() { h2 { (cx.say(msg!("web-undo-impact"))) } }
-        @for found in revised.impact.findings.iter().take(30) { (finding(cx, found, false)) }
         (form(cx, cx.params.record, html! {
             input type="hidden" name="ticket" value=(revised.ticket);
             p .row {

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::features::create::id_from;
+use super::creating::{self, MAX_TITLE_LEN};
 use crate::features::dashboard;
 use crate::features::transfer::{self, Import, ImportOutcome, Imported};
 use crate::features::transfer::{import_breakdown, import_summary};
@@ -54,6 +54,11 @@ fn page(cx: &PageContext<'_>, outcome: Markup) -> Result<Page> {
             {
                 (form_key(cx))
                 label { (cx.say(msg!("web-file"))) input type="file" name="file" required; }
+                label {
+                    (cx.say(msg!("web-import-title")))
+                    input name="title" value=[&params.title] maxlength=(MAX_TITLE_LEN)
+                        placeholder=(cx.say(msg!("web-title-from-file")));
+                }
                 label {
                     (cx.say(msg!("web-into-book")))
                     input name="book" list="books" value=[&params.book] maxlength="64"
@@ -123,35 +128,36 @@ fn import(cx: &mut PageContext<'_>, is_dry: bool) -> Result<Uploaded> {
         headings: params.headings.clone(),
         verbatim: params.verbatim,
     };
+    let title = creating::title(cx)?;
     let (id, destination) = match &params.book {
         Some(chosen) => (parse_book_id(chosen)?, Destination::Chosen),
-        None => destination_by_file_name(cx, &upload, &options)?,
+        None => destination_by_name(cx, title.as_deref(), &upload, &options)?,
     };
     let dry_run = is_dry || destination == Destination::AlreadyImported;
-    let import =
-        Import { reading: options, first: params.first.map(Into::into), title: None, dry_run };
+    let import = Import { reading: options, first: params.first.map(Into::into), title, dry_run };
     let source = Source::File { name: &upload.name, bytes: upload.bytes };
     let (engine, caller) = (&cx.library.engine, cx.caller()?);
     let imported = transfer::import(engine, &caller, &id, source, &import, &mut cx.call)?;
     Ok(Uploaded { file: upload.name, destination, imported })
 }
 
-/// The first of `name`, `name-2` and so on that is free, or that has this manuscript already.
-fn destination_by_file_name(
+/// The first id for the title, or else for the file's name, that is free or has this manuscript already.
+fn destination_by_name(
     cx: &PageContext<'_>,
+    title: Option<&str>,
     Upload { name, bytes }: &Upload,
     options: &ImportOptions,
 ) -> Result<(BookId, Destination)> {
     let (library, caller) = (cx.library, cx.caller()?);
-    let stem = id_from(name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem));
-    let stem = if stem.is_empty() { "book" } else { &stem };
-    let mut id = parse_book_id(stem)?;
+    let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
+    let mut ids = creating::ids_for(title.unwrap_or(stem));
+    let mut next_id = || ids.next().unwrap_or_else(|| Err(Error::busy()));
+    let mut id = next_id()?;
     if library.engine.is_free(&caller, &id)? {
         return Ok((id, Destination::New));
     }
     let pieces = manuscript::read(Source::File { name, bytes: bytes.clone() }, options)?.pieces;
     let texts: Vec<_> = pieces.into_iter().map(|piece| Digest::of(piece.text)).collect();
-    let mut number = 1_u32;
     while !library.engine.is_free(&caller, &id)? {
         let mut context = CallContext::default();
         let has_them = library
@@ -163,9 +169,8 @@ fn destination_by_file_name(
             Ok(true) => return Ok((id, Destination::AlreadyImported)),
             Err(error) if error.code == Code::Busy => return Err(error),
             // Another book has the name, or a folder that is not a readable book.
-            Ok(false) | Err(_) => number += 1,
+            Ok(false) | Err(_) => id = next_id()?,
         }
-        id = parse_book_id(&format!("{stem}-{number}"))?;
     }
     Ok((id, Destination::NameTaken))
 }

@@ -21,6 +21,7 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
         cx.snapshot(|snapshot| dashboard::secret_page(snapshot, sought.as_deref(), paging))?;
     let body = html! {
         h1 { (cx.say(Tab::Knowledge.label())) }
+        @if cx.may_edit() { p { a .button href=(cx.link("/secret")) { (cx.say(msg!("web-new-secret"))) } } }
         @if secrets.pages > 1 || sought.is_some() { (search_box(cx, msg!("web-find-secret"))) }
         @if secrets.total == 0 {
             @if sought.is_some() {
@@ -65,6 +66,9 @@ fn card(cx: &PageContext<'_>, secret: &SecretView) -> Markup {
                 p .small.muted.sentence {
                     (labelled(cx, msg!("label-unknown-to"), secret.unknown_to.clone()))
                 }
+            }
+            @if cx.may_edit() && cx.is_shown(&secret.fact) {
+                p { a .button href=(cx.link("/secret").with("name", &secret.fact)) { (cx.say(msg!("web-edit"))) } }
             }
         }
     }

@@ -1,10 +1,12 @@
 //! A book at a glance.
 
+use jiff::civil::Date;
 use maud::{Markup, html};
 
 use super::attention::{item, progress};
-use super::export;
+use super::{creating, export};
 use crate::features::dashboard::{self, Attention, Overview};
+use crate::features::query::Progress;
 use crate::library::Result;
 use crate::msg;
 use crate::web::as_of::Slider;
@@ -18,7 +20,6 @@ const MAX_BARS: usize = 100;
 pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let overview = cx.read_as_of(dashboard::overview)?;
     let (summary, meta) = (&overview.summary, &overview.summary.meta);
-    let current = overview.volumes.iter().rposition(|volume| volume.written > 0).unwrap_or(0);
     let is_present = !cx.is_past();
     let body = html! {
         h1 lang=(meta.language.to_string()) { (meta.title) }
@@ -30,6 +31,7 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
             @if is_present {
                 p .muted { (cx.say(msg!("web-next-step", step = summary.next_step.clone()))) }
             }
+            @if cx.may_edit() { p { (creating::next_chapter_button(cx)) } }
         }
         @if is_present { (to_do(cx, &summary.attention)) }
         @if overview.lengths.is_empty() {
@@ -37,7 +39,7 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
         } @else {
             div .grid {
                 @if is_present {
-                    section { h2 { (cx.say(msg!("web-by-day"))) } (by_day(cx, &overview)) }
+                    section { h2 { (cx.say(msg!("web-by-day"))) } (by_day(cx, &overview.days, meta.daily_goal())) }
                 }
                 section {
                     h2 { (cx.say(msg!("web-by-chapter"))) }
@@ -45,21 +47,7 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
                 }
             }
         }
-        @if !overview.volumes.is_empty() {
-            h2 { (cx.say(msg!("web-volumes"))) }
-            ul .volumes {
-                @for volume in overview.volumes.iter().skip(current.saturating_sub(2)).take(6) {
-                    @let division = &volume.division;
-                    li {
-                        span { (cx.say(division.label())) " " (cx.say_optional(&division.title)) }
-                        @if volume.planned > 0 {
-                            span .muted { (volume.written) " / " (volume.planned) }
-                            progress value=(volume.written) max=(volume.planned) {}
-                        }
-                    }
-                }
-            }
-        }
+        @if !overview.volumes.is_empty() { (volumes(cx, &overview)) }
         @if summary.status.words > 0 {
             h2 #export { (cx.say(msg!("web-export"))) }
             (export::form(cx))
@@ -91,7 +79,31 @@ fn to_do(cx: &PageContext<'_>, attention: &[Attention]) -> Markup {
     }
 }
 
-fn by_day(cx: &PageContext<'_>, Overview { days, .. }: &Overview) -> Markup {
+fn volumes(cx: &PageContext<'_>, Overview { volumes, lengths, .. }: &Overview) -> Markup {
+    let first = volumes.iter().filter_map(|volume| Some(volume.division.range?.first)).min();
+    let before = lengths.iter().take_while(|(number, _)| Some(*number) < first);
+    let before = before.count();
+    html! {
+        h2 { (cx.say(msg!("web-volumes"))) }
+        ul .volumes {
+            @if before > 0 {
+                li { span { (cx.say(msg!("web-before-volumes", count = before))) } }
+            }
+            @for Progress { division, written, planned } in volumes {
+                @let name = format!("{} {}", cx.say(division.label()), cx.say_optional(&division.title));
+                li {
+                    span { (name) }
+                    @if *planned > 0 {
+                        span .muted { (written) " / " (planned) }
+                        progress value=(written) max=(planned) aria-label=(cx.say(division.label())) {}
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn by_day(cx: &PageContext<'_>, days: &[(Date, i64)], goal: u32) -> Markup {
     let added = |words: i64| words.max(0).unsigned_abs();
     let all: Vec<_> = days
         .iter()
@@ -103,11 +115,12 @@ fn by_day(cx: &PageContext<'_>, Overview { days, .. }: &Overview) -> Markup {
         "web-days",
         today = cx.length(added(today)),
         days = days.len(),
-        total = cx.length(added(total))
+        total = cx.length(added(total)),
+        goal = cx.length(goal)
     );
     let [first, last] = [days.first(), days.last()]
         .map(|day| day.map(|(date, _)| date.strftime("%m-%d").to_string()).unwrap_or_default());
-    bars(&all, None, [cx.say(caption), first, last])
+    bars(&all, Some(goal.into()), [cx.say(caption), first, last])
 }
 
 /// In a long book each bar is the mean of several chapters. There must be at least one.

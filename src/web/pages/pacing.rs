@@ -24,10 +24,10 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     };
     let body = html! {
         h1 { (cx.say(Tab::Pacing.label())) }
+        @for line in &report.red_lines { p .notice.bad { (cx.say(line.clone())) } }
         @if rows.iter().all(|row| row.chapter.strands.is_empty()) {
             (empty(cx, msg!("web-no-strands")))
         } @else {
-            @for line in &report.red_lines { p .notice.bad { (cx.say(line.clone())) } }
             section .card {
                 @for (strand, view) in Strand::VARIANTS.iter().zip(&report.strands) {
                     @let share = msg!("web-share", share = view.share, target = view.target_share);

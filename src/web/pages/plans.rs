@@ -2,6 +2,7 @@
 
 use maud::html;
 
+use super::creating;
 use crate::features::dashboard;
 use crate::features::documents::Target;
 use crate::library::Result;
@@ -30,6 +31,7 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     ];
     let body = html! {
         h1 { (cx.say(Tab::Plans.label())) }
+        @if cx.may_edit() { (creating::plan_forms(cx)) }
         @if cx.is_past() {
             p .notice { (cx.say(msg!("web-plans-withheld"))) }
         } @else if groups.iter().all(|(_, all)| all.is_empty()) {

@@ -8,8 +8,9 @@ use crate::rules::Finding;
 use crate::text::Language;
 use crate::text::markup::{self, Emphasis, is_scene_break};
 use crate::web::context::PageContext;
-use crate::web::spans::pieces;
-use crate::web::widgets;
+use crate::web::findings::{Setting, finding};
+use crate::web::links::FOUND;
+use crate::web::spans::{passage, pieces};
 
 pub fn fact_anchor(fact: &FactView) -> String {
     format!("fact-{}", fact.id.0)
@@ -25,7 +26,7 @@ pub fn marked<'f>(
     let locator = Locator::new(text);
     let (mut placed, mut unplaced) = (Vec::<(Span, &Finding)>::new(), Vec::new());
     for finding in findings {
-        match locator.find(&finding.quote.whole) {
+        match finding.places(&locator).into_iter().next() {
             Some(span) => placed.push((span, finding)),
             None => unplaced.push(finding),
         }
@@ -37,22 +38,31 @@ pub fn marked<'f>(
         .collect();
     anchors.sort_by_key(|(at, _)| *at);
     let (mut placed, mut anchors) = (placed.as_slice(), anchors.as_slice());
-    let mut start = 0;
+    let (mut start, found) = (0, passage(text, cx.params.find.as_deref()));
     let paragraphs = text.split_inclusive('\n').map(|line| {
         let span = start..start + line.len();
         start = span.end;
         let marks = take_while(&mut placed, |(mark, _)| mark.start < span.end);
         let sources = take_while(&mut anchors, |(at, _)| *at < span.end);
+        let found = found.clone().filter(|found| found.start < span.end && span.start < found.end);
+        let is_target = found.as_ref().is_some_and(|found| found.start >= span.start);
+        let mut spans =
+            Vec::from_iter(marks.iter().map(|(span, it)| (span.clone(), it.severity.as_str())));
+        if let Some(found) = found {
+            spans.retain(|(span, _)| span.end <= found.start || found.end <= span.start);
+            spans.push((found, FOUND));
+            spans.sort_by_key(|(span, _)| span.start);
+        }
         html! {
             @if is_scene_break(line) {
                 p .break { (line.trim()) }
             } @else if !line.trim().is_empty() {
-                p data-prose {
+                p id=[is_target.then_some(FOUND)] data-prose {
                     @for (_, fact) in sources { span id=(fact_anchor(fact)) {} }
-                    (paragraph(text, span, marks))
+                    (paragraph(text, span, &spans))
                 }
             }
-            @for (_, finding) in marks { (widgets::finding(cx, finding, true)) }
+            @for (_, found) in marks { (finding(cx, found, Setting::Chapter)) }
         }
     });
     (html! { @for paragraph in paragraphs { (paragraph) } }, unplaced)
@@ -63,18 +73,18 @@ fn take_while<'s, T>(rest: &mut &'s [T], is_taken: impl Fn(&T) -> bool) -> &'s [
     rest.split_off(..rest.partition_point(is_taken)).unwrap_or_default()
 }
 
-/// The line of `text` at `whole`, without its indent. Of marks that overlap, the first is shown.
-fn paragraph(text: &str, whole: Span, marks: &[(Span, &Finding)]) -> Markup {
+/// The line of `text` at `whole`, without its indent. Each mark has its class. Of marks that overlap, the first is shown.
+fn paragraph(text: &str, whole: Span, marks: &[(Span, &str)]) -> Markup {
     let line = text.get(whole.clone()).unwrap_or_default().trim_start();
     let (start, line) = (whole.end - line.len(), line.trim_end());
-    let marks = marks.iter().filter_map(|(span, finding)| {
-        let within = span.start.checked_sub(start)?..span.end.checked_sub(start)?.min(line.len());
-        Some((within, finding.severity))
+    let marks = marks.iter().filter_map(|(span, class)| {
+        let within = span.start.saturating_sub(start)..span.end.checked_sub(start)?.min(line.len());
+        Some((within, *class))
     });
     html! {
-        @for (piece, severity) in pieces(line, marks) {
-            @match severity {
-                Some(severity) => mark .(severity.as_str()) { (emphasised(piece)) },
+        @for (piece, class) in pieces(line, marks) {
+            @match class {
+                Some(class) => mark .(class) { (emphasised(piece)) },
                 None => (emphasised(piece)),
             }
         }

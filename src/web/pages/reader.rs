@@ -1,23 +1,26 @@
-//! Reading a chapter, and waiving what is found in it.
+//! Reading a chapter, with its findings and its facts.
 
 use maud::{Markup, html};
 
 use super::prose::{fact_anchor, marked};
 use crate::features::dashboard::{self, Opened};
 use crate::features::documents::Target;
+use crate::features::query::FactView;
 use crate::library::Result;
 use crate::msg;
 use crate::story::{ChapterName, Severity};
-use crate::text::shorten;
 use crate::web::as_of::{Slider, withheld};
-use crate::web::context::{Done, Outcome, PageContext, needed};
+use crate::web::context::{Outcome, PageContext};
+use crate::web::findings::{Setting, finding, waiver};
 use crate::web::layout::Tab;
+use crate::web::statements;
 use crate::web::widgets::{
-    self, MAX_REASON_LEN, and_more, chapter_name, choices, empty, labelled, revisions_link,
+    and_more, chapter_name, choices, edit_button, empty, labelled, post_form, revisions_link,
 };
 
 const MAX_FINDINGS: usize = 100;
 const MAX_FACTS: usize = 600;
+const MAX_STATED: usize = 200;
 
 pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let name = cx.chapter()?;
@@ -61,11 +64,13 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
             (chapter_nav(cx, &opened))
             @if !unplaced.is_empty() {
                 h2 { (cx.say(msg!("web-whole-chapter"))) }
-                @for finding in unplaced { (widgets::finding(cx, finding, true)) }
+                @for found in unplaced { (finding(cx, found, Setting::Chapter)) }
             }
             @if !opened.is_draft && (opened.view.revision > 0 || name == ChapterName::CANON) {
-                (facts_and_waivers(cx, &opened))
+                (facts(cx, &opened))
             }
+            @if !opened.waivers.is_empty() { h2 { (cx.say(msg!("web-waivers"))) } }
+            @for waived in &opened.waivers { (waiver(cx, waived)) }
         }
     };
     let title = format!("{} {}", chapter_name(cx, &name), title.unwrap_or_default());
@@ -91,6 +96,21 @@ fn links(
                 }
             }
             @if !text.is_empty() { (revisions_link(cx, &Target::Text(name.clone()))) }
+            @if view.locked { span .badge.good { (cx.say(msg!("web-published"))) } }
+        }
+        @if *name != ChapterName::CANON {
+            p .row {
+                @if !view.locked {
+                    @let label = if text.is_empty() { msg!("web-write") } else { msg!("web-edit") };
+                    (edit_button(cx, &Target::Text(name.clone()), label))
+                }
+                @if !has_outline && !view.locked {
+                    (edit_button(cx, &Target::Outline(name.clone()), msg!("web-add-outline")))
+                }
+                @if view.revision > 0 && !cx.is_past() {
+                    a .button href=(cx.link("/post").with("chapter", name)) { (cx.say(msg!("web-copy-to-publish"))) }
+                }
+            }
         }
     }
 }
@@ -123,7 +143,7 @@ fn chapter_nav(
 ) -> Markup {
     let to = |name| cx.link_to_chapter(name).with_optional("show", cx.params.show.as_ref());
     html! {
-        nav .turning {
+        div .turning {
             @if let Some(name) = previous {
                 a .button rel="prev" href=(to(name)) { "← " (chapter_name(cx, name)) }
             } @else {
@@ -141,7 +161,7 @@ fn chapter_nav(
     }
 }
 
-fn facts_and_waivers(cx: &PageContext<'_>, Opened { view, facts, waivers, .. }: &Opened) -> Markup {
+fn facts(cx: &PageContext<'_>, Opened { view, facts, stated, .. }: &Opened) -> Markup {
     let established: Vec<_> = facts.iter().filter(|fact| !fact.is_appearance).collect();
     let no_facts = if view.pending { msg!("web-facts-pending") } else { msg!("web-no-facts") };
     html! {
@@ -159,35 +179,41 @@ fn facts_and_waivers(cx: &PageContext<'_>, Opened { view, facts, waivers, .. }: 
             }
         }
         @if established.is_empty() { p .muted { (cx.say(no_facts)) } }
-        ul .facts {
-            @for fact in established.iter().take(MAX_FACTS) {
-                li {
-                    (cx.say(fact.statement.clone()))
-                    @if let Some(quote) = &fact.evidence {
-                        a .quote href={ "#" (fact_anchor(fact)) } { (cx.say(quote)) }
-                    }
-                }
-            }
-        }
+        (retractable(cx, established.iter().take(MAX_FACTS).map(|fact| {
+            let anchor = format!("#{}", fact_anchor(fact));
+            (*fact, html! {
+                @if let Some(quote) = &fact.evidence { a .quote href=(anchor) { (cx.say(quote)) } }
+            })
+        })))
         (and_more(cx, established.len(), MAX_FACTS))
-        @if !waivers.is_empty() {
-            h2 { (cx.say(msg!("label-waived"))) }
-            ul .facts {
-                @for waiver in waivers {
-                    @let reason = waiver.reason.as_ref().map(|reason| cx.say(reason));
-                    @let reason = reason.unwrap_or_else(|| cx.say(msg!("label-forced")));
-                    li { code { (waiver.rule) } " " (reason) }
-                }
+        @if !stated.is_empty() {
+            details .section {
+                summary { (cx.say(msg!("web-stated-here", count = stated.len()))) }
+                p .muted { (cx.say(msg!("web-stated-help"))) }
+                @let shown = stated.iter().take(MAX_STATED);
+                (statements::list(cx, shown.map(|(view, verdict)| (view, *verdict == Some(false)))))
+                (and_more(cx, stated.len(), MAX_STATED))
             }
         }
     }
 }
 
-pub fn waive(cx: &mut PageContext<'_>) -> Result<Outcome> {
-    let name = cx.chapter()?;
-    let id = needed(&cx.params.finding, "finding")?.to_owned();
-    let reason = shorten(needed(&cx.params.reason, "reason")?, MAX_REASON_LEN);
-    cx.write(|book| dashboard::waive(book, &name, &id, &reason))?;
-    let back = cx.link_to_chapter(&name).with_draft(cx.params.draft);
-    Ok(back.redirect_after(Done::Waived))
+/// Facts, each with its source and a button that takes it out of the book.
+pub fn retractable<'f>(
+    cx: &PageContext<'_>,
+    facts: impl Iterator<Item = (&'f FactView, Markup)>,
+) -> Markup {
+    let list = html! {
+        ul .facts.stated {
+            @for (fact, source) in facts {
+                li {
+                    div { (cx.say(fact.statement.clone())) " " (source) }
+                    @if cx.may_edit() {
+                        button .minor name="retract" value=(fact.id.0) { (cx.say(msg!("web-remove"))) }
+                    }
+                }
+            }
+        }
+    };
+    if cx.may_edit() { post_form(cx, &cx.link("/character"), list) } else { list }
 }

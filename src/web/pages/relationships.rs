@@ -25,9 +25,9 @@ const RADII: (f64, f64) = (148.0, 140.0);
 
 pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let (cast, _) = cx.snapshot(|snapshot| {
-        dashboard::cast(snapshot, None, Paging { page: 1, size: MAX_CONSIDERED })
+        dashboard::cast(snapshot, None, None, Paging { page: 1, size: MAX_CONSIDERED })
     })?;
-    let cards: Vec<_> = cast.items.iter().map(|person| &person.card).collect();
+    let cards: Vec<_> = cast.items.iter().filter_map(|person| person.card.as_ref()).collect();
     let refers_to = |card: &CharacterView, other: &CharacterView| {
         card.relationships.iter().any(|relation| relation.name == other.name)
     };

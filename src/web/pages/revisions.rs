@@ -1,32 +1,60 @@
-//! The revisions of any text, and what one of them changed.
+//! The revisions of any text: comparing two, and restoring one.
 
 use maud::{Markup, html};
+use serde::Deserialize;
 
 use super::documents::target;
 use crate::features::documents::Target;
+use crate::features::editor;
 use crate::features::history::{self, Comparison, Pick, RevisionView};
 use crate::library::Result;
 use crate::msg;
 use crate::text::Message;
 use crate::web::as_of::{Slider, withheld};
-use crate::web::context::{Outcome, PageContext};
-use crate::web::widgets::{pager, time};
+use crate::web::context::{Outcome, PageContext, needed};
+use crate::web::links::Link;
+use crate::web::params::{Done, unreadable};
+use crate::web::widgets::{local_time, pager, post_form, time};
 
 const REVISIONS_PER_PAGE: usize = 30;
+
+/// The two revisions to compare, each as [`value`] names it.
+#[derive(Deserialize)]
+struct Picked {
+    from: Option<String>,
+    to: Option<String>,
+}
+
+/// One record may hold both a chapter's committed text and its draft.
+fn value(revision: &RevisionView) -> String {
+    format!("{}{}", if revision.is_draft { "draft-" } else { "" }, revision.entry.record)
+}
+
+fn pick(value: &str) -> Result<Pick> {
+    let picked = match value.strip_prefix("draft-") {
+        Some(record) => record.parse().map(Pick::Draft),
+        None => value.parse().map(Pick::Record),
+    };
+    picked.map_err(unreadable)
+}
 
 /// Without a `record`, the difference is that of the waiting draft, or else of the last revision
 /// that changed the text.
 pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let (target, tab) = target(cx)?;
     let asked = cx.params.record.map(if cx.params.draft { Pick::Draft } else { Pick::Record });
+    let Picked { from, to } = cx.fields.parse()?;
+    let (from, asked) =
+        (from.as_deref().map(pick).transpose()?, to.as_deref().map(pick).transpose()?.or(asked));
     let found = cx.read_if_reached(&target, |book, reach| {
         history::look_back(book, &target, reach.limit().as_ref())?;
         let all = history::revisions(book, &target)?;
         let draft = all.iter().find(|revision| revision.is_draft && revision.is_current);
         let to = asked.or(draft.map(|draft| Pick::Draft(draft.entry.record)));
-        Ok((history::compare(book, &target, None, to)?, all))
+        Ok((history::compare(book, &target, from, to)?, all))
     })?;
     let Some((comparison, all)) = found else { return Ok(withheld(cx, tab)) };
+    let chooser = chooser(cx, &all, &comparison);
     let page = cx.paging(REVISIONS_PER_PAGE).of(all, |revision| Ok([revision]))?;
     let back = match &target {
         Target::Committed(name) => {
@@ -41,10 +69,77 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
             h1 { (cx.say(msg!("web-revisions"))) }
             ul .rows { @for revision in &page.items { (row(cx, revision, &comparison.to)) } }
             (pager(cx, &page))
+            (chooser)
+            @if cx.may_edit() {
+                div .row {
+                    (restoring_form(cx, &target, &comparison.to))
+                    @if value(&comparison.from) != value(&comparison.to) { (restoring_form(cx, &target, &comparison.from)) }
+                }
+            }
             (difference(cx, &comparison))
         }
     };
     Ok(cx.page(tab, msg!("web-revisions"), body).with_slider(Slider::IfChosen))
+}
+
+fn chooser(cx: &PageContext<'_>, all: &[RevisionView], shown: &Comparison) -> Markup {
+    let select = |name: &str, prompt: Message, chosen: &RevisionView| {
+        html! {
+            label .grows {
+                (cx.say(prompt))
+                select name=(name) {
+                    @for revision in all {
+                        option value=(value(revision)) selected[value(revision) == value(chosen)] {
+                            (cx.say(label(revision))) " · " (local_time(&revision.entry.at))
+                        }
+                    }
+                }
+            }
+        }
+    };
+    let query = ["from", "to", "record", "draft"].into_iter().fold(cx.url.clone(), Link::without);
+    html! {
+        @if all.len() > 1 {
+            form .row {
+                (query.hidden_fields())
+                (select("from", msg!("web-compare-from"), &shown.from))
+                (select("to", msg!("web-compare-to"), &shown.to))
+                button { (cx.say(msg!("web-compare-these"))) }
+            }
+        }
+    }
+}
+
+/// A committed text comes back with its facts, after a preview. Any other is simply saved again.
+fn restoring_form(cx: &PageContext<'_>, target: &Target, revision: &RevisionView) -> Markup {
+    let button = html! { button { (cx.say(msg!("web-restore", revision = label(revision)))) } };
+    match target {
+        _ if revision.is_current => html! {},
+        Target::Committed(name) if !revision.is_draft && !revision.is_deleted => {
+            let link = cx.link("/revise").with("action", "rollback").with("chapter", name);
+            html! {
+                form action=(cx.link("/revise")) { (link.with("revision", revision.revision).hidden_fields()) (button) }
+            }
+        }
+        _ => post_form(
+            cx,
+            &cx.url,
+            html! { input type="hidden" name="to" value=(value(revision)); (button) },
+        ),
+    }
+}
+
+pub fn restore(cx: &mut PageContext<'_>) -> Result<Outcome> {
+    let (target, _) = target(cx)?;
+    let picked = pick(needed(&cx.fields.parse::<Picked>()?.to, "to")?)?;
+    let (target, back) = match target {
+        Target::Committed(name) => {
+            (Target::Text(name.clone()), cx.link_to_chapter(&name).with_draft(true))
+        }
+        _ => (target.clone(), cx.link("/document").with_document(&target)),
+    };
+    cx.write(|book| editor::restore(book, &target, picked))?;
+    Ok(back.redirect_after(Done::Restored))
 }
 
 fn label(revision: &RevisionView) -> Message {
@@ -57,7 +152,8 @@ fn label(revision: &RevisionView) -> Message {
 
 fn row(cx: &PageContext<'_>, revision: &RevisionView, shown: &RevisionView) -> Markup {
     let RevisionView { entry, is_draft, .. } = revision;
-    let link = cx.url.clone().without("draft").with("record", entry.record);
+    let link = ["from", "to", "draft"].into_iter().fold(cx.url.clone(), Link::without);
+    let link = link.with("record", entry.record);
     let is_shown = (entry.record, *is_draft) == (shown.entry.record, shown.is_draft);
     html! {
         li {

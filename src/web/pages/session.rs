@@ -9,9 +9,10 @@ use crate::store::accounts::Accounts;
 use crate::text::Message;
 use crate::web::access::{session_cookie_name, session_cookies, set_cookie};
 use crate::web::context::{
-    Done, LANGUAGE, Outcome, Page, PageContext, SPOILERS, THEME, csrf_error,
+    LANGUAGE, Outcome, Page, PageContext, SITE, SPOILERS, THEME, csrf_error,
 };
 use crate::web::links::{Link, local_path};
+use crate::web::params::Done;
 
 /// In place of any page, for a browser that is not signed in.
 pub fn sign_in_required(cx: &PageContext<'_>, problem: Option<Message>) -> Outcome {
@@ -104,6 +105,7 @@ pub fn prefer(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let chosen = [
         (LANGUAGE, params.lang.map(|language| language.to_string())),
         (THEME, params.theme.map(|theme| theme.to_string())),
+        (SITE, params.site.map(|site| site.to_string())),
         (SPOILERS, params.spoilers.map(|shown| if shown { "shown" } else { "" }.to_owned())),
     ];
     let cookies = chosen

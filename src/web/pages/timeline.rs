@@ -1,7 +1,8 @@
-//! What happened when, in the order that it is told.
+//! What happened when: the story's clock, and the recorded events in the order that they are told.
 
 use maud::html;
 
+use super::clock::clock;
 use crate::features::dashboard;
 use crate::library::Result;
 use crate::msg;
@@ -14,9 +15,14 @@ const EVENTS_PER_PAGE: usize = 60;
 
 pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let paging = cx.paging(EVENTS_PER_PAGE);
-    let (events, _) = cx.snapshot(|snapshot| dashboard::event_page(snapshot, paging))?;
+    let ((events, time), _) = cx.snapshot(|snapshot| {
+        let time = (paging.page <= 1).then(|| dashboard::clock(snapshot)).transpose()?;
+        Ok((dashboard::event_page(snapshot, paging)?, time))
+    })?;
     let body = html! {
         h1 { (cx.say(Tab::Timeline.label())) }
+        @if let Some(time) = &time { (clock(cx, time)) }
+        h2 { (cx.say(msg!("web-events"))) }
         @if events.total == 0 { (empty(cx, msg!("web-no-events"))) }
         ol .timeline {
             @for event in &events.items {

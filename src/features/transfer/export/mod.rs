@@ -21,7 +21,7 @@ use crate::store::workspace::file_stem;
 use crate::story::{
     BookId, ChapterId, ChapterName, ChapterRange, Division, DocumentKey, Fact, Origin, Position,
 };
-use restarts::restarts;
+pub use restarts::restarts;
 
 pub const LINK_MINUTES: u32 = 10;
 

@@ -9,6 +9,9 @@ const MAX_INSERTED: usize = 3;
 
 /// The first chapter of each volume or part that counts from 1 again.
 pub fn restarts(book: &Reader) -> Result<Vec<u32>> {
+    if !book.db.has_printed_labels()? {
+        return Ok(Vec::new());
+    }
     let mut chapters = book.db.chapters()?;
     chapters.retain(|chapter| chapter.revision > 0 && chapter.slot.name.number() > Some(0));
     let before =

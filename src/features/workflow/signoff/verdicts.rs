@@ -8,8 +8,8 @@ use crate::features::workflow::task::{Phase, Task};
 use crate::msg;
 use crate::store::accounts::Role;
 use crate::story::{
-    Change, ChapterName, Dimension, DocumentKey, Judgement, Operation, Origin, Ruling, Slot,
-    Threshold, WorkItem, Workflow, WorkflowEvent, WorkflowEventKey,
+    Change, ChapterName, Dimension, DocumentKey, Judgement, Operation, Ruling, Slot, Threshold,
+    WorkItem, Workflow, WorkflowEvent, WorkflowEventKey,
 };
 use crate::text::{Digest, Message};
 
@@ -83,10 +83,9 @@ pub fn give_verdict(
     Ok(VerdictResult { failed, failures, outcome })
 }
 
-/// Whether the caller's token saved the document. An edit by hand is nobody's.
+/// Whether the caller's token saved the document.
 pub fn caller_wrote(book: &Reader, key: &DocumentKey) -> Result<bool> {
-    let by_hand = book.db.document_info(key)?.is_some_and(|info| info.origin == Origin::HandEdit);
-    Ok(!by_hand && book.db.author(key)?.as_deref() == Some(book.caller.token()))
+    Ok(book.db.author(key)?.as_deref() == Some(book.caller.token()))
 }
 
 pub fn would_judge_own_text(book: &Reader, task: &Task) -> Result<bool> {

@@ -89,6 +89,18 @@ impl Projection {
         self.placed(select_facts!("SELECT fact FROM quantities WHERE position <= ?"), [at])
     }
 
+    /// As [`Self::quantity_history`], for one owner, or for what is nobody's.
+    pub fn quantity_history_of(
+        &self,
+        owner: Option<EntityId>,
+        at: Position,
+    ) -> Result<Vec<PlacedFact>> {
+        self.placed(
+            select_facts!("SELECT fact FROM quantities WHERE subject = ? AND position <= ?"),
+            params![owner.unwrap_or(NO_OWNER), at],
+        )
+    }
+
     /// The facts that make up the balances of one owner, or of all.
     pub fn quantity_facts(&self, owner: Option<EntityId>, at: Position) -> Result<Vec<PlacedFact>> {
         match owner {

@@ -1,0 +1,14 @@
+//! What an editor needs: a text to start from, saving it safely, and what to mark in it.
+
+mod marks;
+mod merge;
+mod person;
+mod saving;
+
+pub use marks::{Checked, check};
+pub use merge::{Part, Side};
+pub use person::{Person, person};
+pub use saving::{
+    Conflict, Editable, Version, commit, discard, follow, is_stored, open, restore, save,
+    saved_version, verify,
+};
