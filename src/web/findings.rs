@@ -40,8 +40,10 @@ pub fn finding(cx: &PageContext<'_>, finding: &Finding, setting: Setting) -> Mar
                 @for sentence in &rewrite.sentences { blockquote { (quoted(cx, &sentence.whole)) } }
             }
             (passages(cx, finding, setting, may_settle))
-            p .muted { (localizer.hint(&finding.message)) }
-            @if may_settle { (settling_form(cx, finding, setting)) }
+            @if may_settle {
+                p .muted { (localizer.hint(&finding.message)) }
+                (settling_form(cx, finding, setting))
+            }
         }
     }
 }

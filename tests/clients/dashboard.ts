@@ -4,16 +4,14 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { chromium, type Page } from "playwright-core";
+import type { Page } from "playwright-core";
+import { SCREENS, assertAccessible, assertFits, launch, open, press, signIn } from "./browser.ts";
 
-const SCREENS = [
-  { name: "phone", sample: "zh", viewport: { width: 390, height: 844 }, hasTouch: true },
-  { name: "desktop", sample: "en", viewport: { width: 1280, height: 800 }, hasTouch: false },
-];
 const BOOK_PAGES = [
   "", "/chapters", "/chapters/N", "/plans", "/document", "/revisions", "/characters", "/character",
   "/relationships", "/foreshadowing", "/pacing", "/habits", "/timeline", "/knowledge", "/search",
-  "/history", "/decisions", "/doctor",
+  "/history", "/decisions", "/doctor", "/edit", "/contradictions", "/publish", "/post", "/card", "/debt", "/secret",
+  "/figures", "/figure",
 ];
 const MANUSCRIPT = "第一章 渡口\n\n船到河心，缆绳断了。\n\n第二章 灯塔\n\n天亮以前，灯一直没有灭。\n";
 
@@ -46,27 +44,6 @@ function watch(page: Page): string[] {
   return faults;
 }
 
-async function assertFits(page: Page): Promise<void> {
-  const excess = await page.locator("html").evaluate((html) => html.scrollWidth - html.clientWidth);
-  assert.equal(excess, 0, `${page.url()} scrolls sideways`);
-}
-
-async function open(page: Page, path: string): Promise<void> {
-  assert.equal((await page.goto(path))?.status(), 200, path);
-  await assertFits(page);
-}
-
-async function press(page: Page, name: string): Promise<void> {
-  await page.getByRole("button", { name, exact: true }).click();
-}
-
-async function signIn(page: Page): Promise<void> {
-  await open(page, "/sign-in");
-  await page.getByLabel("Token").fill(token);
-  await press(page, "Sign in");
-  await page.getByRole("heading", { name: "Library" }).waitFor();
-}
-
 async function readChapter(page: Page, book: string): Promise<void> {
   await page.locator(`h2 a[href="${book}"]`).click();
   await page.locator(".tabs").getByRole("link", { name: "Chapters" }).click();
@@ -96,7 +73,7 @@ async function keepAsOf(page: Page, book: string): Promise<void> {
     ["/characters", link("Relationships")],
     ["/characters", link("Timeline")],
     ["/search?q=葛九", (): Promise<void> => press(page, "Search")],
-    ["/pacing", (): Promise<void> => press(page, "Dark")],
+    ["/pacing", (): Promise<void> => press(page, "Show hidden secrets")],
   ];
   for (const [path, leave] of ways) {
     await open(page, book + path);
@@ -108,6 +85,7 @@ async function keepAsOf(page: Page, book: string): Promise<void> {
   }
   await Promise.all([page.waitForEvent("load"), press(page, "Back to latest")]);
   assert.equal(new URL(page.url()).searchParams.get("asOf"), null);
+  await Promise.all([page.waitForEvent("load"), press(page, "Hide hidden secrets")]);
 }
 
 async function importOverBadLine(page: Page, id: string): Promise<void> {
@@ -125,6 +103,24 @@ async function importOverBadLine(page: Page, id: string): Promise<void> {
   await page.getByRole("button", { name: "Import", exact: true }).dblclick();
   await page.getByRole("link", { name: "Open it" }).click();
   await page.waitForURL(`/books/${id}-2`);
+}
+
+async function changeLanguageAndTheme(page: Page): Promise<void> {
+  await open(page, "/import");
+  await page.getByLabel("Manuscript").setInputFiles({ name: "kept.txt", mimeType: "text/plain", buffer: Buffer.from(MANUSCRIPT) });
+  await page.getByLabel("Title of a new book").fill("留下的书");
+  await page.getByText("If the preview is wrong").click();
+  await press(page, "Preview the split");
+  await page.getByText("the new book “留下的书”").waitFor();
+  await press(page, "Dark");
+  await page.locator("html[data-theme=dark]").waitFor();
+  await press(page, "简体");
+  await page.getByText("将新建《留下的书》").waitFor();
+  assert(await page.getByLabel("编码").isVisible(), "the options are folded again");
+  await assertAccessible(page);
+  await press(page, "English");
+  await page.getByText("the new book “留下的书”").waitFor();
+  await press(page, "Auto");
 }
 
 async function undoAndRedo(page: Page, id: string): Promise<void> {
@@ -145,9 +141,9 @@ async function waive(page: Page, book: string): Promise<void> {
   const finding = page.locator(`[id="${String(id)}"]`);
   if ((await finding.getAttribute("open")) === null) await finding.locator("summary").click();
   await assertFits(page);
-  await finding.getByLabel("Your reason for keeping it").fill("It is meant.");
-  await finding.getByRole("button", { name: "Waive" }).click();
-  await page.getByRole("status").getByText("Waived.").waitFor();
+  await finding.getByLabel("Reason (optional)").fill("It is meant.");
+  await finding.getByRole("button", { name: "It is deliberate" }).click();
+  await page.getByRole("status").getByText("Marked as deliberate.").waitFor();
   await page.getByText("It is meant.").waitFor();
   assert.equal(await finding.count(), 0, "the waived finding is still shown");
 }
@@ -175,6 +171,7 @@ async function visitPages(page: Page, book: string): Promise<string[]> {
   const routes = new Set<string>();
   for (const path of paths) {
     await open(page, path);
+    await assertAccessible(page);
     routes.add(new URL(page.url()).pathname.slice(book.length).replace(/^\/chapters\/.+/, "/chapters/N"));
     const links = await page.locator(`a[href^="${book}/"]`)
       .evaluateAll((all) => all.map((own) => own.getAttribute("href") ?? ""));
@@ -188,22 +185,26 @@ async function visitPages(page: Page, book: string): Promise<string[]> {
   return [...routes];
 }
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+const browser = await launch();
 try {
   for (const { name, sample, ...screen } of SCREENS) {
     const book = makeSample(`changed-${name}`, "zh");
     const page = await browser.newPage({ ...screen, baseURL: origin, locale: "en" });
     const faults = watch(page);
     try {
-      await signIn(page);
+      await signIn(page, token);
       await readChapter(page, book);
       await moveAsOf(page, book);
       await waive(page, book);
       await upload(page, `uploaded-${name}`);
       const routes = await visitPages(page, makeSample(`browsed-${name}`, sample));
       assert.deepEqual(routes.sort(), BOOK_PAGES.toSorted());
-      for (const path of ["/", "/connect"]) await open(page, path);
+      for (const path of ["/", "/connect", "/import", "/new"]) {
+        await open(page, path);
+        await assertAccessible(page);
+      }
       await keepAsOf(page, book);
+      await changeLanguageAndTheme(page);
       await undoAndRedo(page, `uploaded-${name}`);
     } finally {
       for (const fault of faults) console.error(fault);

@@ -29,6 +29,8 @@ const sheet = new Sheet(changed);
 const finder = new Finder(sheet, (count) => say("replaced", count));
 const popover = new Popover(sheet, async (name) => nodes((await saver.call("person", { name })).outcome));
 const saver = new Saver(start, () => ({ text: sheet.text, title: title.value }), replied);
+// A title may have been typed before this script came.
+saver.saved.title = title.defaultValue;
 const isLocked = "locked" in sheet.field.dataset;
 const isEnglish = get("#sheet", HTMLElement).lang === "en";
 

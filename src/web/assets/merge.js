@@ -2,11 +2,25 @@
 // Shows two texts where they differ, and lets the author choose.
 
 import { get, make } from "./dom.js";
+import { difference } from "./sheet.js";
 
 /** @typedef {"mine" | "theirs" | "both"} Side */
 /** @typedef {{ mine: string, theirs: string, changedBy: Side | null }} Part */
 
-const CONTEXT_LENGTH = 40;
+const CONTEXT_LENGTH = 20;
+
+/**
+ * One side's text, with the stretch marked in which it differs from the other's.
+ * @param {string} own
+ * @param {string} other
+ * @returns {(Node | string)[]}
+ */
+function marked(own, other) {
+  const letters = Array.from(own.trim());
+  const { start, tail } = difference(letters, Array.from(other.trim()));
+  const end = letters.length - tail;
+  return [letters.slice(0, start).join(""), make("mark", {}, letters.slice(start, end).join("")), letters.slice(end).join("")];
+}
 
 /**
  * @param {Part[]} parts
@@ -41,10 +55,14 @@ export function merge(parts, words) {
     const option = (side) => {
       const input = make("input", { type: "radio", name: `part-${String(index)}`, checked: side === changedBy });
       input.addEventListener("change", () => chosen.set(part, side));
-      const text = side === "both" ? [] : [make("span", { className: "passage" }, part[side].trim() || words.nothing)];
-      return make("label", { className: side }, input, words[side], ...text);
+      const label = make("label", { className: side }, input, words[side]);
+      if (side === "both") return label;
+      const text = part[side].trim() ? marked(part[side], side === "mine" ? part.theirs : part.mine) : [words.nothing];
+      label.append(make("span", { className: "passage" }, ...text));
+      return label;
     };
-    const before = index > 0 ? Array.from(parts[index - 1].mine.trim()).slice(-CONTEXT_LENGTH).join("") : "";
+    const above = parts.slice(0, index).reverse().find((earlier) => earlier.mine.trim());
+    const before = Array.from(above?.mine.trim() ?? "").slice(-CONTEXT_LENGTH).join("");
     const legend = make("legend", {}, before ? `…${before}` : words.opening);
     return [make("fieldset", { className: changedBy === "both" ? "warning" : "" }, legend, option("mine"), option("theirs"), option("both"))];
   });

@@ -3,6 +3,8 @@
 
 import { get } from "./dom.js";
 
+const MAX_TAP_DRIFT_PX = 12;
+
 export class Popover {
   #box = get("#popover", HTMLElement);
   #content = get("div", HTMLElement, this.#box);
@@ -18,10 +20,15 @@ export class Popover {
   constructor(sheet, describe) {
     this.describe = describe;
     this.field = sheet.field;
-    sheet.field.addEventListener("click", ({ clientX, clientY }) => {
+    let pressed = { x: 0, y: 0 };
+    sheet.field.addEventListener("pointerdown", ({ clientX, clientY }) => {
+      pressed = { x: clientX, y: clientY };
+    });
+    sheet.field.addEventListener("click", ({ clientX, clientY, detail }) => {
       this.close();
       const mark = document.elementsFromPoint(clientX, clientY).find((under) => under.matches("#backdrop mark"));
-      if (mark instanceof HTMLElement && sheet.field.selectionStart === sheet.field.selectionEnd) {
+      const isSelecting = detail > 1 || Math.hypot(clientX - pressed.x, clientY - pressed.y) > MAX_TAP_DRIFT_PX;
+      if (mark instanceof HTMLElement && !isSelecting) {
         void this.#show(mark, mark.dataset.findings ?? "", mark.dataset.name ?? "");
       }
     });

@@ -19,7 +19,7 @@ const MAX_UNDO_STEPS = 200;
  * @param {ArrayLike<string>} now
  * @returns {{ start: number, tail: number }}
  */
-function difference(old, now) {
+export function difference(old, now) {
   const shorter = Math.min(old.length, now.length);
   let start = 0;
   let tail = 0;

@@ -100,7 +100,7 @@ fn chooser(cx: &PageContext<'_>, all: &[RevisionView], shown: &Comparison) -> Ma
     let query = ["from", "to", "record", "draft"].into_iter().fold(cx.url.clone(), Link::without);
     html! {
         @if all.len() > 1 {
-            form .row {
+            form .row action=(cx.link("/revisions")) {
                 (query.hidden_fields())
                 (select("from", msg!("web-compare-from"), &shown.from))
                 (select("to", msg!("web-compare-to"), &shown.to))

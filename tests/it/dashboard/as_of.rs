@@ -80,9 +80,10 @@ async fn the_answer_to_a_form_is_withheld_as_its_page_is() {
     let owner = Browser::signed_in(&server, TOKEN).await;
     let key = field(&owner.page("/books/b/doctor").await, "key").unwrap();
     for page in ["history", "doctor"] {
-        let answer = owner.post(&format!("/books/b/{page}?asOf=1"), &[("key", &key)]).send().await;
+        let answer =
+            owner.after(owner.post(&format!("/books/b/{page}?asOf=1"), &[("key", &key)])).await;
         let withheld = owner.page(&format!("/books/b/{page}?asOf=1")).await;
-        assert_eq!(text(&answer.unwrap().text().await.unwrap()), text(&withheld), "{page}");
+        assert_eq!(text(&answer), text(&withheld), "{page}");
     }
 }
 

@@ -24,6 +24,12 @@ pub async fn tool(server: &Server, name: &str, arguments: Value) -> String {
     reply
 }
 
+/// As [`tool`], for the JSON reply.
+pub async fn data(server: &Server, name: &str, mut arguments: Value) -> Value {
+    arguments["json"] = true.into();
+    serde_json::from_str(&tool(server, name, arguments).await).unwrap()
+}
+
 pub struct Browser<'s> {
     pub server: &'s Server,
     pub cookie: String,
@@ -96,13 +102,26 @@ impl<'s> Browser<'s> {
     pub fn press(&self, page: &str, label: &str, more: &[(&str, &str)]) -> RequestBuilder {
         let form = forms(page).into_iter().find(|form| form.contains(label));
         let form = form.unwrap_or_else(|| panic!("no form has {label}: {page}"));
-        let hidden = Regex::new(r#"type="hidden" name="(\w+)" value="([^"]*)""#).unwrap();
-        let fields = hidden.captures_iter(form).map(|found| found.extract().1.into());
-        let action = form.split("action=\"").nth(1).unwrap().split('"').next().unwrap();
-        self.post(
-            &action.replace("&amp;", "&"),
-            &Vec::from_iter(fields.chain(more.iter().copied())),
-        )
+        let hidden = Regex::new(r#"type="hidden" name="([\w.]+)" value="([^"]*)""#).unwrap();
+        let fields =
+            hidden.captures_iter(form).map(|it| (it[1].to_owned(), it[2].replace("&amp;", "&")));
+        let more = more.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned()));
+        let fields = Vec::from_iter(fields.chain(more));
+        let fields = Vec::from_iter(fields.iter().map(|(name, value)| (&**name, &**value)));
+        let action = form
+            .split("action=\"")
+            .nth(1)
+            .unwrap()
+            .split('"')
+            .next()
+            .unwrap()
+            .replace("&amp;", "&");
+        match form.contains(r#"method="post""#) {
+            true => self.post(&action, &fields),
+            false => {
+                self.get(&format!("{action}?{}", serde_urlencoded::to_string(fields).unwrap()))
+            }
+        }
     }
 
     /// The page that a form leads to.
@@ -114,17 +133,45 @@ impl<'s> Browser<'s> {
         }
     }
 
-    pub async fn upload(&self, name: &str, text: &str, fields: &[(&str, &str)]) -> String {
-        let key = field(&self.page("/import").await, "key").unwrap();
-        let part = |name: &str, value: &str| {
-            format!("--cut\r\nContent-Disposition: form-data; name={name}\r\n\r\n{value}\r\n")
-        };
-        let mut body = part("key", &key) + &part(&format!("file; filename=\"{name}\""), text);
-        body.extend(fields.iter().map(|(name, value)| part(name, value)));
-        let request =
-            self.post("/import", &[]).header("content-type", "multipart/form-data; boundary=cut");
-        self.after(request.body(body + "--cut--\r\n")).await
+    /// Sends a form with the session's key, and returns the page that it leads to.
+    pub async fn submit(&self, path: &str, fields: &[(&str, &str)]) -> String {
+        let key = field(&self.page("/").await, "key").unwrap();
+        self.after(self.post(path, &[&[("key", &*key)], fields].concat())).await
     }
+
+    pub async fn upload(&self, name: &str, text: &str, fields: &[(&str, &str)]) -> String {
+        self.upload_to("/import", name, text.as_bytes(), fields).await
+    }
+
+    pub async fn upload_to(
+        &self,
+        path: &str,
+        name: &str,
+        bytes: &[u8],
+        fields: &[(&str, &str)],
+    ) -> String {
+        let key = field(&self.page("/import").await, "key").unwrap();
+        let part = |name: &str, value: &[u8]| {
+            let head = format!("--cut\r\nContent-Disposition: form-data; name={name}\r\n\r\n");
+            [head.as_bytes(), value, b"\r\n"].concat()
+        };
+        let mut body = part("key", key.as_bytes());
+        body.extend(part(&format!("file; filename=\"{name}\""), bytes));
+        body.extend(fields.iter().flat_map(|(name, value)| part(name, value.as_bytes())));
+        body.extend(b"--cut--\r\n");
+        let request =
+            self.post(path, &[]).header("content-type", "multipart/form-data; boundary=cut");
+        self.after(request.body(body)).await
+    }
+}
+
+/// The address of the link that says `label`.
+#[track_caller]
+pub fn link(page: &str, label: &str) -> String {
+    let anchor =
+        page.split("<a ").skip(1).find(|rest| rest.split("</a>").next().unwrap().contains(label));
+    let anchor = anchor.unwrap_or_else(|| panic!("no link says {label}: {}", text(page)));
+    links(&format!("<a {anchor}")).remove(0)
 }
 
 pub fn links(page: &str) -> Vec<String> {

@@ -2,8 +2,12 @@
 
 mod as_of;
 pub mod browser;
+mod corrections;
 mod drafts;
+mod editor;
 mod importing;
+mod publishing;
+mod reading;
 mod secrets;
 mod sessions;
 
@@ -137,7 +141,7 @@ async fn undo_is_shown_first_and_applied_once() {
     }
     let (owner, path) = (Browser::signed_in(&server, TOKEN).await, "/books/b/history");
     let key = field(&owner.page(path).await, "key").unwrap();
-    let preview = owner.post(path, &[("key", &key)]).send().await.unwrap().text().await.unwrap();
+    let preview = owner.after(owner.post(path, &[("key", &key)])).await;
     assert!(owner.page("/books/b/chapters/2").await.contains("灯灭了"));
     let ticket = field(&preview, "ticket").unwrap();
     for (ticket, expected) in [("stale", 409), (&ticket, 303), (&ticket, 303)] {
