@@ -45,7 +45,7 @@ fn median(mut times: Vec<Duration>) -> f64 {
     times.get(times.len() / 2).map_or(f64::NAN, |time| time.as_secs_f64() * 1000.0)
 }
 
-/// Each page is timed right after a draft is saved, and then once more. A ping goes before each.
+/// Each page is timed right after a commit, and then once more. A ping goes before each.
 pub async fn measure() -> Result<()> {
     let root = new_root()?;
     let server = Server::start(root.path())?;
@@ -56,7 +56,7 @@ pub async fn measure() -> Result<()> {
     println!(
         "\n{:<48}{:>22}{:>22}",
         format!("pages, {CHAPTERS} chapters"),
-        "after a change",
+        "after a commit",
         "again"
     );
     let pages =
@@ -64,13 +64,8 @@ pub async fn measure() -> Result<()> {
     for path in ["/".to_owned()].into_iter().chain(pages) {
         let (mut pings, mut times, mut size) = (Vec::new(), [Vec::new(), Vec::new()], 0);
         for sample in 0..SAMPLES {
-            let text = serial::prose(sample, 300);
-            server
-                .call(
-                    "outline",
-                    json!({ "action": "write_text", "chapter": CHAPTERS + 1, "text": text }),
-                )
-                .await?;
+            let summary = format!("{path} {sample}");
+            server.call("commit", json!({ "chapter": CHAPTERS, "summary": summary })).await?;
             for column in &mut times {
                 pings.push(server.ping().await?);
                 let started = Instant::now();

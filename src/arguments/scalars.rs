@@ -5,10 +5,9 @@ use serde_json::Value;
 use super::shape::{Kind, Text};
 use super::synonyms::{SYNONYMS, is_misspelling};
 use crate::msg;
-use crate::story::LAST_CHAPTER;
+use crate::story::{LAST_CHAPTER, MAX_LABEL_LEN};
 use crate::text::{Message, name_key, numerals, one_line, shorten};
 
-const MAX_LABEL_LEN: usize = 30;
 const MAX_NUMBER: f64 = 1e30;
 
 /// The value as `kind` holds it, or why it cannot be one.

@@ -3,7 +3,10 @@
 use super::{Code, Error, Reader, Result};
 use crate::msg;
 use crate::store::projection::{Chapter, Projection};
-use crate::story::{Change, ChapterId, ChapterName, ChapterRange, DocumentKey, Position, Slot};
+use crate::story::{
+    Change, ChapterId, ChapterName, ChapterRange, DocumentKey, LAST_CHAPTER, MAX_LABEL_LEN,
+    Position, Slot,
+};
 use crate::text::name_key;
 
 /// A chapter, or the place that it would take.
@@ -53,7 +56,11 @@ pub fn numbers_within(ranges: &[ChapterRange], last: u32) -> impl Iterator<Item 
 
 impl Reader<'_> {
     pub fn place(&self, name: &ChapterName) -> Result<Place> {
-        if !name.is_customary() && self.db.chapter(name)?.is_none() {
+        let is_within_limits = match name {
+            ChapterName::Number(number) => *number <= LAST_CHAPTER,
+            ChapterName::Label(label) => label.chars().count() <= MAX_LABEL_LEN,
+        };
+        if !(name.is_customary() && is_within_limits) && self.db.chapter(name)?.is_none() {
             return Err(
                 Code::InvalidArguments.with_message(msg!("bad-chapter-label", label = name))
             );

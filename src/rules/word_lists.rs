@@ -9,6 +9,7 @@ const NAMES: [&str; 2] = ["敏感词", "sensitive-words"];
 const SEPARATORS: [char; 8] = [',', '，', '、', ';', '；', '|', '｜', '\t'];
 /// What follows one of these is the word's replacement.
 const ARROWS: [&str; 4] = ["=", "＝", "→", "->"];
+const MAX_COLUMNS: usize = 3;
 /// In characters. Anything longer is a remark.
 const MAX_WORD_LEN: usize = 50;
 
@@ -50,7 +51,19 @@ impl WordLists {
     /// The words of a list: one on each line, or several with a separator between them.
     pub fn words(list: &str) -> impl Iterator<Item = &str> {
         let lines = list.lines().map(str::trim).filter(|line| !line.starts_with('#'));
-        let entries = lines.flat_map(|line| line.split(SEPARATORS)).map(|entry| {
+        lines.flat_map(|line| {
+            let mut words = Vec::from_iter(Self::entries(line));
+            // In a short row, a number beside a word is the row's own, or a level.
+            let has_letter = |word: &&str| word.contains(char::is_alphabetic);
+            if words.len() <= MAX_COLUMNS && words.iter().any(has_letter) {
+                words.retain(has_letter);
+            }
+            words
+        })
+    }
+
+    fn entries(line: &str) -> impl Iterator<Item = &str> {
+        let entries = line.split(SEPARATORS).map(|entry| {
             let ends = ARROWS.iter().filter_map(|arrow| entry.find(arrow));
             &entry[..ends.min().unwrap_or(entry.len())]
         });
@@ -60,10 +73,7 @@ impl WordLists {
             entry.split(move |c: char| c.is_whitespace() && !is_spaced)
         });
         let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
-        // A number alone is a row's number or a level.
-        words.filter(|word| {
-            word.contains(char::is_alphabetic) && word.chars().nth(MAX_WORD_LEN).is_none()
-        })
+        words.filter(|word| (1..=MAX_WORD_LEN).contains(&word.chars().count()))
     }
 
     /// In the order of their first use. A word that several lists have goes by the first.
@@ -101,8 +111,9 @@ mod tests {
     #[test]
     fn a_list_is_read_however_its_words_are_set_apart() {
         let list =
-            "# 平台\n赌场\n- 私盐、走私， 黑市 暗桩\n3,\"loaded dice\"\n砒霜=药|鸩酒→酒\n---";
-        let expected = ["赌场", "私盐", "走私", "黑市", "暗桩", "loaded dice", "砒霜", "鸩酒"];
+            "# 平台\n赌场\n- 私盐、走私， 黑市 暗桩\n3,\"loaded dice\"\n砒霜=药|鸩酒→酒\n---\n404";
+        let expected =
+            ["赌场", "私盐", "走私", "黑市", "暗桩", "loaded dice", "砒霜", "鸩酒", "404"];
         assert_eq!(Vec::from_iter(WordLists::words(list)), expected);
     }
 

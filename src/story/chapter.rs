@@ -11,6 +11,8 @@ use crate::msg;
 use crate::text::{Argument, name_key, numerals};
 
 pub const LAST_CHAPTER: u32 = 100_000;
+/// In characters.
+pub const MAX_LABEL_LEN: usize = 30;
 
 /// What a chapter is called. It says nothing about order: see [`Position`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

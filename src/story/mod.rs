@@ -25,7 +25,7 @@ mod workflow;
 
 pub use board::{Board, Turn, TurnKind};
 pub use book::{BookMeta, Division, Folders, Level, Predecessor, Severity, Tier, Workflow};
-pub use chapter::{ChapterName, LAST_CHAPTER, Position, Slot};
+pub use chapter::{ChapterName, LAST_CHAPTER, MAX_LABEL_LEN, Position, Slot};
 pub use contradiction::{Certainty, Contradiction, Passage};
 pub use document::DocumentKey;
 pub use entries::Entries;

@@ -79,9 +79,16 @@ impl Operation {
 }
 
 vocabulary!(
-    /// Where a text came from.
-    Origin { Written, Template, Refused, HandEdit, Imported }
+    /// Where a text came from. One that is `Typed` was committed from the dashboard's editor.
+    Origin { Written, Template, Refused, HandEdit, Imported, Typed }
 );
+
+impl Origin {
+    /// A model must show that it has read such a text before it replaces it.
+    pub fn is_by_author(self) -> bool {
+        matches!(self, Self::HandEdit | Self::Typed)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all = "snake_case", rename_all_fields = "camelCase")]

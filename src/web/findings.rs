@@ -3,13 +3,16 @@
 use maud::{Markup, html};
 
 use super::context::PageContext;
-use super::widgets::{MAX_REASON_LEN, chapter_link, chapter_name, form_key, post_form};
+use super::widgets::{MAX_REASON_LEN, and_more, chapter_link, chapter_name, form_key, post_form};
 use crate::features::dashboard::Waived;
 use crate::features::documents::Target;
+use crate::features::impact::Impact;
 use crate::msg;
 use crate::rules::{ConflictSource, Finding, Quote};
 use crate::story::{ChapterName, Severity};
-use crate::text::{Argument, shorten};
+use crate::text::{Argument, Message, shorten};
+
+const MAX_LISTED: usize = 30;
 
 /// Where a finding is shown.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,6 +48,16 @@ pub fn finding(cx: &PageContext<'_>, finding: &Finding, setting: Setting) -> Mar
                 (settling_form(cx, finding, setting))
             }
         }
+    }
+}
+
+/// What a change does to later chapters and to plans.
+pub fn impact(cx: &PageContext<'_>, impact: &Impact, heading: Message, setting: Setting) -> Markup {
+    html! {
+        @if !impact.findings.is_empty() { h2 { (cx.say(heading)) } }
+        @for found in impact.findings.iter().take(MAX_LISTED) { (finding(cx, found, setting)) }
+        (and_more(cx, impact.findings.len(), MAX_LISTED))
+        @for outdated in impact.outdated.iter().take(MAX_LISTED) { p .notice { (cx.say(outdated.summary())) } }
     }
 }
 

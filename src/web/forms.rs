@@ -87,6 +87,15 @@ pub fn choice(
     })
 }
 
+/// Says whether the form makes something, or changes what is on file.
+pub fn newness(is_new: bool) -> Markup {
+    html! { input type="hidden" name="new" value=(is_new); }
+}
+
+pub fn is_new(cx: &PageContext<'_>) -> bool {
+    cx.fields.get("new") == Some("true")
+}
+
 fn checked(value: &str) -> Result<String> {
     let problem = match () {
         () if value.contains(Redactor::MARK) => msg!("text-is-veiled", mark = Redactor::MARK),

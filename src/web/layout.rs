@@ -127,7 +127,7 @@ pub fn frame(cx: &PageContext<'_>, page: &Page) -> Markup {
                 main {
                     @if let Some(done) = done { p .notice.good role="status" { (cx.say(done)) } }
                     div #notices { (notices(cx, &all_notices)) }
-                    (unsaved_template(cx))
+                    @if cx.may_edit() { (unsaved_template(cx)) }
                     @match as_of::control(cx, page) {
                         Some(control) => { (control) div #outcome { (body) } }
                         None => (body),

@@ -3,12 +3,9 @@
 use maud::{Markup, html};
 
 use super::context::PageContext;
-use super::widgets::{chapter_name, post_form};
+use super::widgets::{chapter_name, post_form, short_quote};
 use crate::features::query::StatementView;
 use crate::msg;
-use crate::text::shorten;
-
-const MAX_QUOTE_LEN: usize = 120;
 
 /// Each statement comes with whether the author has dismissed it.
 pub fn list<'s>(
@@ -39,7 +36,7 @@ fn row(cx: &PageContext<'_>, statement: &StatementView, is_dismissed: bool) -> M
                 @if let Some((tone, label)) = badge { span .badge.(tone) { (cx.say(label)) } " " }
                 a .ref href=(link) { (chapter_name(cx, &statement.chapter)) }
                 @if !statement.text.is_empty() {
-                    span .quote { (shorten(&cx.say(&statement.text), MAX_QUOTE_LEN)) }
+                    span .quote { (short_quote(cx, &statement.text)) }
                 }
             }
             @if let Some(id) = statement.id.as_ref().filter(|_| cx.may_edit()) {

@@ -12,11 +12,12 @@ use crate::features::documents::Target;
 use crate::library::{Code, Error};
 use crate::msg;
 use crate::story::ChapterName;
-use crate::text::{Argument, Message};
+use crate::text::{Argument, Message, shorten};
 
 /// The longest reason for a waiver or a decision, in characters.
 pub const MAX_REASON_LEN: usize = 4000;
 pub const MAX_QUERY_LEN: usize = 1000;
+const MAX_QUOTE_LEN: usize = 120;
 const MAX_OPEN_NOTICES: usize = 20;
 
 pub fn form_key(cx: &PageContext<'_>) -> Markup {
@@ -97,6 +98,10 @@ pub fn field(
     value: Option<impl Into<Argument>>,
 ) -> Markup {
     html! { @if let Some(value) = value { dt { (cx.say(label)) } dd { (cx.say(value)) } } }
+}
+
+pub fn short_quote(cx: &PageContext<'_>, passage: &str) -> String {
+    shorten(&cx.say(passage), MAX_QUOTE_LEN)
 }
 
 pub fn labelled(cx: &PageContext<'_>, label: Message, value: impl Into<Argument>) -> String {

@@ -29,7 +29,7 @@ async function type(page: Page, name: string): Promise<void> {
   }`);
   for (let count = 1; count <= KEYSTROKES; count++) {
     await page.keyboard.insertText("潮");
-    await page.waitForFunction(`times.length === ${String(count)}`);
+    while ((await page.evaluate<number>("times.length")) < count) await page.waitForTimeout(10);
     // The pause lets a save and a check come in between.
     await page.waitForTimeout(count % 25 === 0 ? 1100 : 30);
   }

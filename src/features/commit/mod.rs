@@ -47,6 +47,8 @@ pub struct Commit {
     pub force: bool,
     /// It takes no draft, and only a summary marks an imported chapter as recorded.
     pub is_catching_up: bool,
+    /// The author commits a draft that they have before them, so nothing is cleaned out of it.
+    pub is_by_author: bool,
 }
 
 impl Commit {
@@ -65,6 +67,7 @@ impl Commit {
             unwaive: Vec::new(),
             force: false,
             is_catching_up: false,
+            is_by_author: false,
         }
     }
 }
@@ -105,8 +108,9 @@ pub fn commit(book: &mut Writer, request: &Commit) -> Result<Committed> {
     if let Some(draft) = draft.as_mut().filter(|_| takes_draft) {
         // A draft that was edited by hand has not been cleaned yet.
         let named = title.as_deref().or(draft.info.title.as_deref());
-        let cleaned = documents::accept_chapter(book, name, Some(&draft.text), named)?;
-        (text, title) = (cleaned.text, cleaned.title);
+        let to_clean = Some(draft.text.as_str()).filter(|_| !request.is_by_author);
+        let cleaned = documents::accept_chapter(book, name, to_clean, named)?;
+        (text, title) = (cleaned.text.or_else(|| Some(draft.text.clone())), cleaned.title);
         judged = text.clone().map(|text| std::mem::replace(&mut draft.text, text));
     }
     let text = text.or_else(|| current.as_ref().map(|document| document.text.clone()));
@@ -225,7 +229,7 @@ fn try_commit(book: &mut Writer, attempt: &Attempt<'_>) -> Result<Committed> {
     changes.extend(new_text.then(|| Change::Document {
         key: DocumentKey::Text(slot.id),
         revision,
-        origin: Origin::Written,
+        origin: if request.is_by_author { Origin::Typed } else { Origin::Written },
         title: None,
         text: text.to_owned(),
     }));

@@ -1,7 +1,7 @@
 //! Correcting a character's card, or making one.
 
 use super::{Correction, apply, in_story_order};
-use crate::book::{Result, Writer};
+use crate::book::{Code, Result, Writer};
 use crate::msg;
 use crate::story::{
     Attribute, ChapterName, Claim, EntityId, EntityKind, Free, List, PlacedFact, Position, Status,
@@ -13,6 +13,7 @@ use crate::text::name_key;
 #[derive(Default)]
 pub struct CardEdit {
     pub name: String,
+    pub is_new: bool,
     /// The chapter in which the story makes these changes. Without one, what is on file was wrong,
     /// and is corrected where it was recorded.
     pub from: Option<ChapterName>,
@@ -41,8 +42,10 @@ pub fn correct_card(book: &mut Writer, edit: &CardEdit) -> Result<()> {
         let character = correction.identity(EntityKind::Character, &edit.name)?;
         let from = correction.position(edit.from.as_ref())?;
         let first_named = db.positions_naming(&edit.name, Position::END)?.first().copied();
-        let on_file = db.introduction(character)?.or(first_named);
-        let introduction = on_file.into_iter().chain(from).min().unwrap_or(Position::CANON);
+        let on_file = db.introduction(character)?;
+        correction.check_newness(character, edit.is_new, on_file.is_some())?;
+        let introduction =
+            on_file.or(first_named).into_iter().chain(from).min().unwrap_or(Position::CANON);
         correction.introduce(character, introduction)?;
         let history = in_story_order(db.card_history(character, Position::END)?);
         let present = correction.present()?.max(introduction);
@@ -95,7 +98,11 @@ impl Card<'_, '_> {
         let (key, at) = (claim.key(), self.place_for(&claim));
         let values = Vec::from_iter(self.history.iter().filter(|old| old.fact.claim.key() == key));
         if is_blank(&claim) && matches!(claim, Claim::Detail { .. }) {
-            return self.correction.retract(values);
+            // A fact can replace such a field, but none can end it.
+            return match self.from {
+                Some(_) => Err(Code::InvalidArguments.with_message(msg!("correction-cannot-end"))),
+                None => self.correction.retract(values),
+            };
         }
         if self.from.is_some() {
             if let Some(later) = values.iter().find(|old| old.position > at) {
@@ -113,6 +120,7 @@ impl Card<'_, '_> {
         let repeats = values.iter().rev().take_while(|old| Some(&old.fact.claim) == wrong).count();
         let (earlier, wrong) = values.split_at(values.len() - repeats);
         self.correction.retract(wrong.iter().copied())?;
+        let at = earlier.last().map_or(at, |old| old.position.max(at));
         match earlier.last().map_or(is_blank(&claim), |old| old.fact.claim == claim) {
             true => Ok(()),
             false => self.correction.add(wrong.first().map_or(at, |old| old.position), claim),

@@ -18,6 +18,7 @@ pub enum DebtNote {
 #[derive(Default)]
 pub struct DebtEdit {
     pub name: String,
+    pub is_new: bool,
     /// By default, a new one is planted in the last chapter.
     pub planted_in: Option<ChapterName>,
     pub kind: Option<DebtKind>,
@@ -56,6 +57,7 @@ pub fn correct_debt(book: &mut Writer, edit: &DebtEdit) -> Result<()> {
     apply(book, None, |correction| {
         let debt = correction.identity(EntityKind::Debt, &edit.name)?;
         let facts = in_story_order(correction.book.db.debt_facts(Some(debt), Position::END)?);
+        correction.check_newness(debt, edit.is_new, !facts.is_empty())?;
         let planted = plant(correction, debt, &facts, edit)?;
         let closings = facts.iter().filter(|old| matches!(old.fact.claim, Claim::Closed { .. }));
         let mut closed = closings.clone().next_back().map(|old| old.position);

@@ -37,6 +37,18 @@ impl<'b> Correction<'b> {
         id.ok_or_else(|| Error::arguments(std::mem::take(&mut self.names.problems)))
     }
 
+    /// Making something must not change its namesake, and changing it must not make it again after a rename.
+    fn check_newness(&self, id: EntityId, is_new: bool, has_facts: bool) -> Result<()> {
+        match (is_new, has_facts) {
+            (true, true) => {
+                Err(Code::Conflict
+                    .with_message(msg!("correction-exists", name = self.names.name(id)?)))
+            }
+            (false, false) => Err(fact_gone()),
+            _ => Ok(()),
+        }
+    }
+
     /// The place of the chapter that the author named.
     fn position(&self, name: Option<&ChapterName>) -> Result<Option<Position>> {
         name.map(|name| Ok(self.book.committed(name)?.slot.position)).transpose()

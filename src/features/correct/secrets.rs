@@ -9,6 +9,7 @@ use crate::story::{ChapterName, Claim, EntityId, EntityKind, Mode, PlacedFact, P
 #[derive(Default)]
 pub struct SecretEdit {
     pub fact: String,
+    pub is_new: bool,
     /// Where new people learn it, and where a new secret is recorded. By default, the last chapter.
     pub from: Option<ChapterName>,
     pub hidden: Option<bool>,
@@ -27,6 +28,7 @@ pub fn correct_secret(book: &mut Writer, edit: &SecretEdit) -> Result<()> {
             return Err(fact_gone());
         }
         let facts = in_story_order(book.db.secret_facts(Some(secret), Position::END)?);
+        correction.check_newness(secret, edit.is_new, !facts.is_empty())?;
         let at = correction.position(edit.from.as_ref())?.unwrap_or(correction.present()?);
         let first = facts.first().map_or(at, |first| first.position);
         set_terms(correction, secret, &facts, first, edit)?;

@@ -20,7 +20,7 @@ const MAX_SOURCES: u32 = 120;
 const MAX_KNOWN: u32 = 40;
 const MAX_CACHED: NonZeroUsize = NonZeroUsize::new(8).unwrap();
 
-/// A state of a book, by the hash of its last record, and a place in its story.
+/// A state of a book's story, and a place in it.
 type CacheKey = (Option<Digest>, Position);
 
 /// The people that the prose names. Finding them reads the whole book, and an editor asks at every pause.
@@ -34,7 +34,8 @@ impl Default for CastCache {
 
 impl CastCache {
     pub fn people(&self, book: &Reader, at: Position) -> Result<Arc<[Known]>> {
-        let key = (book.db.applied()?.map(|(_, hash)| hash), at);
+        let at = if book.db.is_written_after(at)? { at } else { Position::END };
+        let key = (book.db.story_hash()?, at);
         if let Some(people) = self.0.lock().get(&key) {
             return Ok(Arc::clone(people));
         }
@@ -47,7 +48,7 @@ impl CastCache {
 /// Somebody who has a card, or whom the prose names, or both.
 pub struct Member {
     pub name: String,
-    /// Every name that they go by. These are not redacted, and are only for looking them up.
+    /// Every name that they openly go by.
     pub names: Vec<String>,
     pub card: Option<CharacterView>,
     /// A list has it only for those who have no card.
@@ -77,6 +78,12 @@ pub(super) fn called<'k>(people: &'k [Known], name: &str) -> Option<&'k Known> {
     people.iter().find(is_called)
 }
 
+/// Whether it would give a hidden secret away that both are one person's names.
+pub(super) fn is_secret_alias(snapshot: &Snapshot, one: &str, other: &str) -> bool {
+    let redactor = &snapshot.redactor;
+    one != other && (redactor.gives_away(one, other) || redactor.gives_away(other, one))
+}
+
 /// The names and aliases that characters have had by now, but for those that give a secret away.
 fn known_names(snapshot: &Snapshot) -> Result<Vec<(String, EntityId)>> {
     let names = snapshot.book.db.character_names(snapshot.at)?.into_iter();
@@ -104,6 +111,12 @@ impl<'s> Members<'s> {
         reached.checked_sub(1).map_or(1, |index| self.chapters[index].1)
     }
 
+    /// Without those of extras.
+    fn numbers(&self, positions: &[Position]) -> Vec<u32> {
+        let numbered = |at| self.chapters.binary_search_by_key(at, |(at, ..)| *at).ok();
+        positions.iter().filter_map(numbered).map(|index| self.chapters[index].1).collect()
+    }
+
     fn member(
         &self,
         id: Option<EntityId>,
@@ -116,12 +129,12 @@ impl<'s> Members<'s> {
         let mut names = card.as_ref().map(CharacterView::names).unwrap_or_default();
         let others = known.into_iter().flat_map(Known::names);
         names.extend(Vec::from_iter(others.filter(|name| !names.contains(name))));
-        let numbered = |at| self.chapters.binary_search_by_key(at, |(at, ..)| *at).ok();
-        let chapters = positions.iter().filter_map(numbered).map(|index| self.chapters[index].1);
+        let own = names.first().cloned().unwrap_or_default();
+        names.retain(|name| !is_secret_alias(self.snapshot, &own, name));
         let mentions = known.map(|Known { person, .. }| {
             (person.mentions, [person.first, person.last].map(|at| self.number(at)))
         });
-        let (name, chapters) = (names.first().cloned(), chapters.collect());
+        let (name, chapters) = (names.first().cloned(), self.numbers(positions));
         Ok(name.map(|name| Member { name, names, card, prose, chapters, mentions }))
     }
 }
@@ -205,19 +218,19 @@ pub fn find_profile(
         Some(id) => people.iter().find(|known| known.id == Some(id)),
         // An alias that is a hidden secret must not lead to its owner.
         None => called(&people, name).filter(|known| {
-            !known.names().iter().any(|other| snapshot.redactor.gives_away(other, name))
+            !known.names().iter().any(|other| is_secret_alias(snapshot, other, name))
         }),
     };
     let id = id.or(known.and_then(|known| known.id));
-    let mut positions = id.map(|id| db.positions_with(id)).transpose()?.unwrap_or_default();
-    positions.retain(|position| *position <= at);
-    for name in known.into_iter().flat_map(Known::names) {
-        positions.extend(db.positions_naming(&name, at)?);
+    let members = Members::new(snapshot)?;
+    let Some(mut person) = members.member(id, known, &[])? else { return Ok(None) };
+    let mut positions = id.map(|id| db.appearances_of(id, at)).transpose()?.unwrap_or_default();
+    for name in &person.names {
+        positions.extend(db.positions_naming(name, at)?);
     }
     positions.sort_unstable();
     positions.dedup();
-    let members = Members::new(snapshot)?;
-    let Some(person) = members.member(id, known, &positions)? else { return Ok(None) };
+    person.chapters = members.numbers(&positions);
     let mut stated = Vec::from_iter(members.prose.rank(&person.names)?);
     for topic in Topic::OF_PEOPLE {
         if !matches!(topic, Topic::Rank | Topic::Gender | Topic::First) {

@@ -1,6 +1,6 @@
 //! The figures that a book keeps giving, such as a rank or a balance, and the history of one.
 
-use super::cast::{CastCache, called};
+use super::cast::{CastCache, called, is_secret_alias};
 use super::{Paged, Paging};
 use crate::book::Result;
 use crate::features::query::{QuantityView, Snapshot, StatementView};
@@ -58,7 +58,8 @@ pub fn figures(snapshot: &Snapshot, cast: &CastCache, paging: Paging) -> Result<
             Source::Stated(selection) => {
                 let latest = prose.select(&selection, MAX_SKIPPED)?.into_iter();
                 latest.map(|it| it.dated).find(|it| it.is_figure()).map(|dated| {
-                    let known = called(&people, &dated.subject);
+                    let known = called(&people, &dated.subject)
+                        .filter(|it| !is_secret_alias(snapshot, &it.person.name, &dated.subject));
                     let owner = known.map_or(&dated.subject, |known| &known.person.name).clone();
                     let name = FigureName { owner, topic: dated.topic, key: dated.key.clone() };
                     let StatementView { label, value, .. } = dated.into();
@@ -90,11 +91,14 @@ pub fn figure(
 ) -> Result<Vec<(StatementView, f64)>> {
     let (db, people) = (snapshot.book.db, cast.people(snapshot.book, snapshot.at)?);
     let known = called(&people, owner);
-    let names = known.map_or_else(|| vec![owner.clone()], Known::names);
+    let mut names = known.map_or_else(|| vec![owner.clone()], Known::names);
+    names.retain(|name| !is_secret_alias(snapshot, name, owner));
     let on_file = match db.identify(EntityKind::Character, owner, snapshot.at)?[..] {
         [id] => Some(id),
         _ => known.and_then(|known| known.id),
     };
+    let card_name = on_file.map(|id| db.name(id)).transpose()?.unwrap_or_default();
+    let on_file = on_file.filter(|_| !is_secret_alias(snapshot, &card_name, owner));
     let values = snapshot.prose()?.figure(&names, on_file, (*topic, key), MAX_VALUES)?;
     let heights = heights(&values);
     Ok(values.into_iter().map(Into::into).zip(heights).collect())

@@ -5,6 +5,9 @@ use similar::{MergeResolution, TextMerge};
 
 use crate::text::normalize;
 
+/// Longer texts are offered whole, since comparing them could take minutes.
+const MAX_LINES: usize = 20_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
@@ -28,6 +31,13 @@ pub fn parts(ancestor: &str, mine: &str, theirs: &str) -> Vec<Part> {
     // Without a last line end, adding a paragraph would also change the one before it.
     let texts = [ancestor, mine, theirs].map(|text| normalize(text) + "\n");
     let [ancestor, mine, theirs] = texts.each_ref().map(String::as_str);
+    if texts.iter().any(|text| text.lines().nth(MAX_LINES).is_some()) {
+        return vec![Part {
+            mine: mine.into(),
+            theirs: theirs.into(),
+            changed_by: Some(Side::Both),
+        }];
+    }
     let merge = TextMerge::from_lines(ancestor, mine, theirs);
     let parts = merge.regions().iter().map(|region| Part {
         mine: region.ours_range().filter_map(|line| merge.ours_line(line)).collect(),

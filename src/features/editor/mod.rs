@@ -9,6 +9,6 @@ pub use marks::{Checked, check};
 pub use merge::{Part, Side};
 pub use person::{Person, person};
 pub use saving::{
-    Conflict, Editable, Version, commit, discard, follow, is_stored, open, restore, save,
-    saved_version, verify,
+    Conflict, Editable, Saved, Version, commit, discard, follow, is_stored, open, present_version,
+    restore, save, secret_error, verify,
 };

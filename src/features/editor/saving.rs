@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::merge::{Part, parts};
-use crate::book::{Code, Reader, Result, Writer};
+use crate::book::{Code, Error, Reader, Result, Writer};
 use crate::features::check::{Proposal, look_at};
 use crate::features::commit::{self, Commit, Committed};
-use crate::features::documents::{self, Found, Target};
+use crate::features::documents::{self, Found, Target, accept_text};
 use crate::features::history::{self, Pick};
 use crate::msg;
 use crate::store::projection::Document;
@@ -79,6 +79,26 @@ impl Stored {
         self.found.current.as_ref().map_or(self.committed_text(), |document| &document.text)
     }
 
+    /// The version that saving `text` over `base` led to, if that was done before. Its reply may have been lost.
+    fn version_with(&self, book: &Reader, base: &Version, text: &str) -> Result<Option<Version>> {
+        let (saved, key) = (Some(Digest::of(normalize(text))), &self.found.key);
+        let (old, version) = match key {
+            DocumentKey::Draft(_) => {
+                (&base.draft, Version { draft: saved.clone(), ..base.clone() })
+            }
+            _ => (&base.text, Version { text: saved.clone(), ..base.clone() }),
+        };
+        // With no draft, the editor began from the committed text.
+        let began = match (old, key) {
+            (None, DocumentKey::Draft(id)) => {
+                last_record(book, &DocumentKey::Text(*id), &base.text)?
+            }
+            _ => last_record(book, key, old)?,
+        };
+        let chapter = self.version.chapter;
+        Ok((last_record(book, key, &saved)? > began).then_some(Version { chapter, ..version }))
+    }
+
     /// What [`Self::text`] was made from. The committed text may have changed since a draft was saved.
     fn version_of_text(&self, book: &Reader) -> Result<Version> {
         let Version { chapter: Some(id), text: Some(_), draft: Some(_) } = self.version else {
@@ -91,22 +111,28 @@ impl Stored {
     }
 }
 
-/// Refuses a text that has a hidden secret, since it could be neither shown nor saved redacted.
-fn require_visible(book: &Reader, target: &Target, text: &str) -> Result<()> {
-    match target.redact(&book.redactor()?, text) == text {
-        true => Ok(()),
-        false => Err(Code::Forbidden.with_message(msg!("editor-has-secret"))),
-    }
+/// The last record that gave the document the text with `digest`.
+fn last_record(book: &Reader, key: &DocumentKey, digest: &Option<Digest>) -> Result<Option<u64>> {
+    let revisions = book.db.revisions(key)?.into_iter();
+    Ok(revisions.rev().find(|it| digest.is_some() && it.digest == *digest).map(|it| it.record))
 }
 
-pub fn open(book: &Reader, target: &Target) -> Result<Editable> {
+/// Such a text could be neither shown nor saved redacted.
+fn has_secret(book: &Reader, target: &Target, text: &str) -> Result<bool> {
+    Ok(target.redact(&book.redactor()?, text) != text)
+}
+
+pub fn secret_error() -> Error {
+    Code::Forbidden.with_message(msg!("editor-has-secret"))
+}
+
+/// `None` if the text has a hidden secret.
+pub fn open(book: &Reader, target: &Target) -> Result<Option<Editable>> {
     let stored = Stored::of(book, target)?;
-    require_visible(book, target, stored.text())?;
-    editable(book, target, &stored)
+    (!has_secret(book, target, stored.text())?).then(|| editable(book, target, &stored)).transpose()
 }
 
-/// What the editor's text is made from, once it has been saved.
-pub fn saved_version(book: &Reader, target: &Target) -> Result<Version> {
+pub fn present_version(book: &Reader, target: &Target) -> Result<Version> {
     Ok(Stored::of(book, target)?.version)
 }
 
@@ -152,7 +178,11 @@ pub fn verify(
     base: &Version,
     text: &str,
 ) -> Result<Option<Conflict>> {
-    let stored = Stored::of(book, target)?;
+    let (stored, text) = (Stored::of(book, target)?, accept_text(text)?);
+    // Chapters were renumbered after `follow`, and the editor's next try will find its own.
+    if base.chapter.zip(stored.version.chapter).is_some_and(|(own, found)| own != found) {
+        return Err(Error::busy());
+    }
     if base.has_texts_of(&stored.version) {
         return Ok(None);
     }
@@ -164,12 +194,14 @@ pub fn verify(
             (ancestor, stored.text(), stored.version_of_text(book)?)
         }
     };
-    let (ancestor, text) = (recorded_text(book, ancestor)?, normalize(text));
+    let ancestor = recorded_text(book, ancestor)?;
     // The same text came from another tab, or the draft was committed as it stood.
     if theirs == text || theirs == ancestor {
         return verify(book, target, &version, &text);
     }
-    require_visible(book, target, theirs)?;
+    if has_secret(book, target, theirs)? {
+        return Err(secret_error());
+    }
     let is_untouched = text == ancestor;
     Ok(Some(Conflict { parts: parts(&ancestor, &text, theirs), version, is_untouched }))
 }
@@ -186,36 +218,49 @@ impl Editable {
     }
 }
 
-/// Whether the book has this text now, and this title if one is given.
-pub fn is_stored(book: &Reader, target: &Target, text: &str, title: Option<&str>) -> Result<bool> {
-    Ok(editable(book, target, &Stored::of(book, target)?)?.has(text, title))
+/// Whether the book has this text now, with this title if one is given, or has had it since `base`.
+pub fn is_stored(
+    book: &Reader,
+    target: &Target,
+    base: &Version,
+    text: &str,
+    title: Option<&str>,
+) -> Result<bool> {
+    let stored = Stored::of(book, target)?;
+    let is_replaced =
+        stored.text() != normalize(text) && stored.version_with(book, base, text)?.is_some();
+    Ok(is_replaced || editable(book, target, &stored)?.has(text, title))
 }
 
-/// Saves nothing if there is a conflict. `title` is given only if the author changed it.
+pub enum Saved {
+    /// What the editor's text is made from now.
+    As(Version),
+    Not(Conflict),
+}
+
+/// `title` is given only if the author changed it.
 pub fn save(
     book: &mut Writer,
     target: &Target,
     base: &Version,
     text: &str,
     title: Option<&str>,
-) -> Result<Option<Conflict>> {
-    if let Some(conflict) = verify(book, target, base, text)? {
-        return Ok(Some(conflict));
-    }
+) -> Result<Saved> {
     let stored = Stored::of(book, target)?;
+    if let Some(conflict) = verify(book, target, base, text)? {
+        let earlier = stored.version_with(book, base, text)?;
+        return Ok(earlier.map_or(Saved::Not(conflict), Saved::As));
+    }
     let opened = editable(book, target, &stored)?;
     // Saving a draft again records that it has been merged with the committed text.
     if !opened.has(text, title) || !opened.version.has_texts_of(&stored.version) {
         documents::save_typed(book, target, &stored.found, text, title)?;
     }
-    Ok(None)
+    Ok(Saved::As(present_version(book, target)?))
 }
 
-fn require_unchanged(book: &Reader, name: &ChapterName, base: &Version) -> Result<()> {
-    match base.has_texts_of(&Stored::of(book, &Target::Text(name.clone()))?.version) {
-        true => Ok(()),
-        false => Err(Code::Conflict.with_message(msg!("editor-changed"))),
-    }
+fn require_unchanged(is_unchanged: bool) -> Result<()> {
+    if is_unchanged { Ok(()) } else { Err(Code::Conflict.with_message(msg!("editor-changed"))) }
 }
 
 /// Commits what the editor last saved, which is `base`.
@@ -225,27 +270,29 @@ pub fn commit(
     base: &Version,
     force: bool,
 ) -> Result<Committed> {
-    require_unchanged(book, name, base)?;
+    require_unchanged(base.has_texts_of(&present_version(book, &Target::Text(name.clone()))?))?;
     let request = Commit {
         use_draft: Some(true),
         base_revision: Some(book.place(name)?.chapter.revision).filter(|revision| *revision > 0),
         force,
+        is_by_author: true,
         ..Commit::of(name.clone(), Proposal::default())
     };
     commit::commit(book, &request)
 }
 
 pub fn discard(book: &mut Writer, name: &ChapterName, base: &Version) -> Result<()> {
-    require_unchanged(book, name, base)?;
+    require_unchanged(base.draft == present_version(book, &Target::Text(name.clone()))?.draft)?;
     documents::discard_draft(book, name).map(drop)
 }
 
-/// Saves an earlier text again. That of a chapter becomes its draft.
-pub fn restore(book: &mut Writer, target: &Target, pick: Pick) -> Result<()> {
+/// Saves an earlier text again, in place of `base`. That of a chapter becomes its draft.
+pub fn restore(book: &mut Writer, target: &Target, base: &Version, pick: Pick) -> Result<()> {
     let (_, text) = history::revision(book, target, pick)?;
     let stored = Stored::of(book, target)?;
     if stored.text() == text {
         return Ok(());
     }
+    require_unchanged(base.has_texts_of(&stored.version))?;
     documents::save_typed(book, target, &stored.found, &text, None)
 }

@@ -50,7 +50,10 @@ fn restoration(book: &Reader, id: ChapterId, record: u64) -> Result<Restoration>
     let merged = book.db.priors_after(record, Some(Operation::Merge))?;
     let is_renumbered = then.values().any(|prior| matches!(prior, Prior::Other(Change::Slot(_))));
     let mut restoration = Restoration::default();
-    for (key, mut prior) in then {
+    // The author's corrections belong to no revision.
+    let corrected = book.db.priors_after(record, Some(Operation::Correct))?;
+    let corrected = Vec::from_iter(corrected.iter().filter_map(Prior::key));
+    for (key, mut prior) in then.into_iter().filter(|(key, _)| !corrected.contains(key)) {
         // The alias that a merge made is no part of a revision.
         let is_from_merge = merged.contains(&prior);
         let is_restored = match &mut prior {

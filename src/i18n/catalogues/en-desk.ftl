@@ -55,7 +55,7 @@ web-status-offline = Offline. Kept on this device
 web-status-unkept = Not saved yet. Keep this page open
 web-signed-out = You have been signed out. Your typing is still here, and is saved once you sign in again.
 web-typing-restored = This is what you typed last time, which had not been saved to the book.
-web-text-updated = The text was changed elsewhere, and this is the new one. Undo brings back what was here.
+web-text-updated = The text was changed elsewhere, and this is the new one. The old one is under Revisions.
 web-conflict = Your model or another device has changed this text. Yours is kept, and is saved once you merge the two.
 web-compare-and-merge = Compare and merge
 web-merge-help = These are the places where the two differ. Where only one side changed something, that change is chosen already.
@@ -69,7 +69,7 @@ web-call-no-reply = No reply came. Your text is kept. Check the connection, and 
 web-not-settled = That was not recorded. The finding may be gone, or the connection may have dropped.
 web-editing-draft = This is a draft. The book keeps its committed text until you commit this one.
 web-discard = Discard the draft
-web-discard-confirm = Discard this draft, and go back to the committed text? What was saved stays under Revisions.
+web-discard-confirm = Discard this draft? What was saved of it stays under Revisions.
 web-editor-locked = This chapter is marked as published, so it is locked. To edit it, remove the mark:
 web-committed = Committed as revision { $revision }: { $length }.
 web-committed-already = This text is committed already.
@@ -182,6 +182,11 @@ correction-closed-early = it would be closed before it is planted.
     .hint = Check both chapter numbers.
 correction-contradicted = After this change, these chapters disagree with the story: { $chapters }. They are listed under Contradictions.
 correction-superseded = From { $chapter } on, a later fact still holds: { $fact }.
+word-typed = typed in the editor
+correction-cannot-end = that field cannot be emptied from a chapter on.
+    .hint = Enter what holds from then, such as “none”. To remove it from the whole book, leave the chapter empty.
+correction-exists = “{ $name }” is on file already, so nothing was saved.
+    .hint = Choose another name, or change the one on file.
 
 ## Charts
 

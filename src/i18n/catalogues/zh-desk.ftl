@@ -55,7 +55,7 @@ web-status-offline = 连接不上，已暂存在本机
 web-status-unkept = 还没保存，请不要关闭页面
 web-signed-out = 登录已失效。写的内容都还在，重新登录后会自动保存。
 web-typing-restored = 已找回上次没来得及存进书里的内容。
-web-text-updated = 文字在别处改过，这里已换成最新的。点“撤销”可以回到刚才的样子。
+web-text-updated = 文字在别处改过，这里已换成最新的。之前的在“历次版本”里。
 web-conflict = 模型或另一台设备改了这份文字。你写的还在，合并之后才会存进书里。
 web-compare-and-merge = 对比并合并
 web-merge-help = 下面是两稿不同的地方。只有一边改过的，已经替你选好。
@@ -69,7 +69,7 @@ web-call-no-reply = 没有收到回应，文字都还在。请检查网络后再
 web-not-settled = 没有记下来。可能这个问题已经不存在，也可能是网络断了。
 web-editing-draft = 正在编辑的是草稿。提交之前，书里用的仍是原来的正文。
 web-discard = 丢弃草稿
-web-discard-confirm = 丢弃这份草稿，回到已提交的正文？保存过的内容仍可在“历次版本”里找到。
+web-discard-confirm = 丢弃这份草稿？保存过的内容仍可在“历次版本”里找到。
 web-editor-locked = 这一章已标为已发布，不能修改。要改的话，请先取消标记：
 web-committed = 已提交，第 { $revision } 版，{ $length }。
 web-committed-already = 这份文字已经提交过了。
@@ -179,6 +179,11 @@ correction-closed-early = 了结的章节在埋下之前。
     .hint = 请核对这两个章号。
 correction-contradicted = 改动之后，这些章节与前文有了矛盾：{ $chapters }。详见“矛盾”页。
 correction-superseded = 从{ $chapter }起，仍以后来登记的为准：{ $fact }。
+word-typed = 在编辑器里写的
+correction-cannot-end = 这一项不能从某一章起清空。
+    .hint = 请填上之后的情况，比如“无”。要从全书删掉，就把章号留空。
+correction-exists = “{ $name }”已经登记过了，所以没有保存。
+    .hint = 请换一个名字，或者去修改已有的那一条。
 
 ## Charts
 

@@ -91,6 +91,7 @@ impl Tool for Commit {
             unwaive: self.unwaive,
             force: self.force,
             is_catching_up: false,
+            is_by_author: false,
         };
         let committed = call.write(|book| commit::commit(book, &request))?;
         let (localizer, book) = (call.localizer(), call.book_name());

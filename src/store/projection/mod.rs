@@ -183,6 +183,14 @@ impl Projection {
         })
     }
 
+    /// The hash of the last entry that did more than save a draft or a plan.
+    pub fn story_hash(&self) -> Result<Option<Digest>> {
+        self.optional_value(
+            "SELECT hash FROM entries WHERE operation NOT IN ('draft', 'write') ORDER BY seq DESC LIMIT 1",
+            [],
+        )
+    }
+
     pub fn has_entry(&self, hash: &Digest) -> Result<bool> {
         self.value("SELECT EXISTS (SELECT 1 FROM entries WHERE hash = ?)", [hash])
     }

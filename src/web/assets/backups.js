@@ -4,8 +4,8 @@
 import { get } from "./dom.js";
 
 /**
- * The stored texts that a text was made from. Only the server looks inside, except for the chapter's id.
- * @typedef {{ chapter: number | null }} Version
+ * The stored texts that a text was made from.
+ * @typedef {{ chapter: number | null, text: string | null, draft: string | null }} Version
  */
 /**
  * `title` is null unless the author changed it.
@@ -82,13 +82,14 @@ async function isStored({ book, doc, version, text, title }) {
 
 /** Puts a notice on the page for each backup that the book lacks. */
 export async function showUnsaved() {
+  const template = document.getElementById("unsaved");
+  if (!(template instanceof HTMLTemplateElement)) return;
   for (const [key, backup] of others()) {
     if (await isStored(backup)) {
       // Its tab may be open, and have typed on.
       if (others().some(([other, now]) => other === key && now.at === backup.at)) drop(key);
       continue;
     }
-    const template = get("#unsaved", HTMLTemplateElement);
     const notice = get("details", HTMLElement, document.importNode(template.content, true));
     const query = new URLSearchParams({ doc: backup.doc, id: String(backup.version.chapter ?? "") });
     const button = get("button", HTMLButtonElement, notice);

@@ -9,6 +9,7 @@ import { Popover } from "./popover.js";
 import { Failure, Saver } from "./saver.js";
 import { Sheet } from "./sheet.js";
 
+const BACK_UP_MS = 250;
 const PAUSE_MS = 1000;
 const RETRY_MS = 5000;
 /** How often an idle editor asks whether the text has changed elsewhere. */
@@ -37,6 +38,7 @@ const isEnglish = get("#sheet", HTMLElement).lang === "en";
 /** Calls go one at a time, since each starts from the version that the last one left. */
 let queue = Promise.resolve();
 let timer = 0;
+let backUpTimer = 0;
 let hasConflict = false;
 /** @type {Failure | null} */
 let failure = null;
@@ -68,6 +70,7 @@ function showStatus() {
   const text = state === "saved" && !sheet.text ? "" : words[state];
   if (status.textContent !== text) status.textContent = text;
   status.dataset.state = state;
+  document.getElementById("discard")?.toggleAttribute("hidden", saver.start.version.draft === null);
 }
 
 /** @param {(Node | string)[]} content */
@@ -89,11 +92,16 @@ function replied(reply) {
 }
 
 function changed() {
-  saver.backUp();
+  // These take too long for every keystroke in a long chapter.
+  backUpTimer ||= window.setTimeout(() => {
+    backUpTimer = 0;
+    saver.backUp();
+    showStatus();
+  }, BACK_UP_MS);
   popover.close();
   outcome.querySelector("[data-force]")?.remove();
   if (!sheet.isComposing) finder.refresh();
-  showStatus();
+  if (status.dataset.state === "saved") showStatus();
   schedule(PAUSE_MS);
 }
 
@@ -133,7 +141,7 @@ function failed(error) {
  */
 async function sync(isUrgent) {
   if (sheet.isComposing && !isUrgent) return;
-  if (saver.isDirty && !hasConflict && sheet.text.trim() && (isUrgent || saver.wait === 0)) {
+  if (saver.isDirty && !hasConflict && sheet.text.trim() && (isUrgent || saver.sent || saver.wait === 0)) {
     hasConflict = (await saver.save()) !== null;
     showStatus();
   }
@@ -183,7 +191,10 @@ function take(text, version, isStored) {
   saver.sent = null;
   hasConflict = false;
   showAlert();
-  sheet.setText(text);
+  if (text !== sheet.text) {
+    sheet.setText(text);
+    sheet.forgetSteps();
+  }
   saver.backUp();
 }
 
@@ -221,7 +232,7 @@ async function conclude(action) {
     if (reply.stored) {
       title.value = saver.saved.title = reply.stored[1];
       take(reply.stored[0], saver.start.version, true);
-      get("#draft-notice", HTMLElement).hidden = true;
+      document.getElementById("draft-notice")?.remove();
     }
   } catch (error) {
     if (error instanceof Failure && error.kind === "offline") notify(words.noReply);
@@ -322,9 +333,15 @@ root.addEventListener("submit", (event) => {
 title.addEventListener("input", changed);
 document.addEventListener("keydown", pressed);
 document.addEventListener("click", leaveByLink);
-document.addEventListener("visibilitychange", () => void run(() => sync(true)));
+for (const type of ["visibilitychange", "pagehide"]) {
+  addEventListener(type, () => {
+    saver.backUp();
+    void run(() => sync(true));
+  });
+}
 for (const type of ["online", "focus", "blur"]) addEventListener(type, () => void run(() => sync(true)));
 addEventListener("beforeunload", (event) => {
+  saver.backUp();
   if (saver.isDirty && !saver.isKept) event.preventDefault();
 });
 

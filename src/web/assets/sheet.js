@@ -111,6 +111,12 @@ export class Sheet {
     this.#put(text);
   }
 
+  /** For a text that holds somebody else's changes. Undoing would take those out, and save the result. */
+  forgetSteps() {
+    this.#earlier = [];
+    this.#undone = [];
+  }
+
   /**
    * Undoes or redoes one step.
    * @param {boolean} isBack

@@ -54,6 +54,7 @@ fn page(cx: &mut PageContext<'_>, error: Option<&Error>) -> Result<Outcome> {
             (problem)
             form .card method="post" action=(cx.url) {
                 (form_key(cx))
+                (forms::newness(card.is_none()))
                 @if person.is_none() {
                     label { (cx.say(msg!("web-name"))) input name="name" required value=[&name]; }
                 }
@@ -142,6 +143,7 @@ fn fields(cx: &PageContext<'_>, person: Option<&Member>) -> Markup {
 
 fn edit(cx: &PageContext<'_>) -> Result<CardEdit> {
     let mut edit = CardEdit {
+        is_new: forms::is_new(cx),
         name: needed(&forms::given(cx, "name")?, "name")?.to_owned(),
         from: forms::chapter(cx, "from")?,
         reason: forms::given(cx, "why")?,

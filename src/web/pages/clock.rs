@@ -6,12 +6,9 @@ use super::figures::chart;
 use crate::features::dashboard::Clock;
 use crate::features::query::DeadlineView;
 use crate::msg;
-use crate::text::shorten;
 use crate::web::context::PageContext;
 use crate::web::statements;
-use crate::web::widgets::chapter_name;
-
-const MAX_QUOTE_LEN: usize = 120;
+use crate::web::widgets::{chapter_name, short_quote};
 
 pub fn clock(cx: &PageContext<'_>, Clock { steps, deadlines }: &Clock) -> Markup {
     html! {
@@ -50,7 +47,7 @@ fn deadline(cx: &PageContext<'_>, running: &DeadlineView) -> Markup {
                 }
                 progress value=((given - left as f64).clamp(0.0, given)) max=(given) aria-hidden="true" {}
                 span .quote {
-                    (chapter_name(cx, &stated.chapter)) " · " (shorten(&cx.say(&stated.text), MAX_QUOTE_LEN))
+                    (chapter_name(cx, &stated.chapter)) " · " (short_quote(cx, &stated.text))
                 }
             }
         }

@@ -133,7 +133,7 @@ pub fn open_document(cx: &mut PageContext<'_>) -> Result<Outcome> {
     Ok(cx.link_to_editor(&target).redirect())
 }
 
-fn naming_form(cx: &PageContext<'_>, kind: Kind, label: Message) -> Markup {
+fn document_form(cx: &PageContext<'_>, kind: Kind, label: Message) -> Markup {
     html! {
         form .row action=(cx.link("/new")) {
             input type="hidden" name="kind" value=(<&str>::from(kind));
@@ -154,8 +154,8 @@ pub fn chapter_forms(cx: &PageContext<'_>) -> Markup {
         p { (next_chapter_button(cx)) }
         details .small {
             summary { (cx.say(msg!("web-write-another"))) }
-            (naming_form(cx, Kind::Text, msg!("web-new-text")))
-            (naming_form(cx, Kind::Outline, msg!("web-new-outline")))
+            (document_form(cx, Kind::Text, msg!("web-new-text")))
+            (document_form(cx, Kind::Outline, msg!("web-new-outline")))
         }
     }
 }
@@ -165,9 +165,9 @@ pub fn plan_forms(cx: &PageContext<'_>) -> Markup {
         details .card {
             summary { (cx.say(msg!("web-new-plan"))) }
             p { a .button href=(cx.link_to_editor(&Target::Master)) { (cx.say(msg!("web-edit-master"))) } }
-            (naming_form(cx, Kind::Setting, msg!("web-new-setting")))
-            (naming_form(cx, Kind::Volume, msg!("web-new-volume")))
-            (naming_form(cx, Kind::Outline, msg!("web-new-outline")))
+            (document_form(cx, Kind::Setting, msg!("web-new-setting")))
+            (document_form(cx, Kind::Volume, msg!("web-new-volume")))
+            (document_form(cx, Kind::Outline, msg!("web-new-outline")))
         }
     }
 }

@@ -47,6 +47,7 @@ fn page(cx: &mut PageContext<'_>, error: Option<&Error>) -> Result<Outcome> {
             (problem)
             form .card method="post" action=(cx.url) {
                 (form_key(cx))
+                (forms::newness(debt.is_none()))
                 @if debt.is_none() {
                     label { (cx.say(msg!("web-name"))) input name="name" required value=[&name]; }
                 }
@@ -101,6 +102,7 @@ fn fields(cx: &PageContext<'_>, debt: Option<&DebtView>) -> Markup {
 fn edit(cx: &PageContext<'_>) -> Result<DebtEdit> {
     let planted = forms::changed(cx, "planted")?.filter(|chapter| !chapter.is_empty());
     let mut edit = DebtEdit {
+        is_new: forms::is_new(cx),
         name: needed(&forms::given(cx, "name")?, "name")?.to_owned(),
         planted_in: planted.as_deref().map(chapter_typed),
         kind: forms::changed_choice(cx, "kind")?,

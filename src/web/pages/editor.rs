@@ -7,7 +7,7 @@ use super::creating::MAX_TITLE_LEN;
 use super::documents;
 use crate::features::documents::Target;
 use crate::features::editor::{self, Editable, Version};
-use crate::library::{Error, Result, Role};
+use crate::library::{Result, Role};
 use crate::msg;
 use crate::story::{ChapterId, ChapterName};
 use crate::text::{Language, Message};
@@ -38,27 +38,26 @@ struct Address {
     id: Option<u32>,
 }
 
-/// The document that the query names. A chapter is edited as its draft.
+/// A chapter is edited as its draft.
+pub fn editable(target: &Target) -> Target {
+    match target {
+        Target::Committed(name) => Target::Text(name.clone()),
+        other => other.clone(),
+    }
+}
+
 pub fn target(cx: &PageContext<'_>) -> Result<(Target, Tab)> {
-    Ok(match documents::target(cx)? {
-        (Target::Committed(name), tab) => (Target::Text(name), tab),
-        other => other,
-    })
+    documents::target(cx).map(|(target, tab)| (editable(&target), tab))
 }
 
 pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let ((target, tab), Address { id }) = (target(cx)?, cx.fields.parse()?);
-    let opened = cx.read(|book| {
+    let (editable, target) = cx.read(|book| {
         book.require(Role::Writer)?;
         let target = editor::follow(book, &target, id.map(ChapterId))?;
         Ok((editor::open(book, &target)?, target))
-    });
-    let (editable, target) = match opened {
-        Err(error) if error.message == msg!("editor-has-secret") => {
-            return has_secret(cx, tab, &error);
-        }
-        opened => opened?,
-    };
+    })?;
+    let Some(editable) = editable else { return has_secret(cx, tab) };
     let Editable { text, label, version, .. } = &editable;
     let chapter = if let Target::Text(name) = &target { Some(name) } else { None };
     let book_title = cx.call.status.as_ref().map(|book| cx.say(&book.title)).unwrap_or_default();
@@ -106,10 +105,10 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     Ok(Outcome::Page(cx.page(tab, label.clone(), body)))
 }
 
-fn has_secret(cx: &PageContext<'_>, tab: Tab, error: &Error) -> Result<Outcome> {
+fn has_secret(cx: &PageContext<'_>, tab: Tab) -> Result<Outcome> {
     let body = html! {
         h1 { (cx.say(msg!("web-edit"))) }
-        (problem(cx, error))
+        (problem(cx, &editor::secret_error()))
         form method="post" action="/preferences" {
             input type="hidden" name="next" value=(cx.url);
             button .primary name="spoilers" value="true" { (cx.say(msg!("web-show-secrets"))) }
@@ -134,6 +133,9 @@ fn heading(
             }
             @if let Some(name) = chapter {
                 a href=(cx.link_to_editor(&Target::Outline(name.clone()))) { (cx.say(msg!("web-outline"))) }
+                button #discard .minor type="button" hidden[!is_draft] data-confirm=(cx.say(msg!("web-discard-confirm"))) {
+                    (cx.say(msg!("web-discard")))
+                }
             }
             @if let Target::Outline(name) = target {
                 a href=(cx.link_to_editor(&Target::Text(name.clone()))) { (cx.say(msg!("web-prose"))) }
@@ -146,12 +148,7 @@ fn heading(
                     a href=(cx.link("/post").with("chapter", name)) { (cx.say(msg!("web-publish"))) }
                 }
             }
-            div #draft-notice .notice.warning hidden[!(*is_draft && *is_committed)] {
-                (cx.say(msg!("web-editing-draft"))) " "
-                button #discard .minor type="button" data-confirm=(cx.say(msg!("web-discard-confirm"))) {
-                    (cx.say(msg!("web-discard")))
-                }
-            }
+            @if *is_draft && *is_committed { p #draft-notice .notice.warning { (cx.say(msg!("web-editing-draft"))) } }
             @let prompt = cx.say(msg!("web-chapter-title"));
             input #title value=(cx.say_optional(title)) maxlength=(MAX_TITLE_LEN) placeholder=(prompt) aria-label=(prompt)
                 autocomplete="off" readonly[*is_locked] lang=(cx.book_language().to_string());

@@ -8,22 +8,20 @@ use super::editor::target;
 use super::profile::summary;
 use crate::features::commit::Committed;
 use crate::features::documents::Target;
-use crate::features::editor::{self, Checked, Conflict, Person, Version};
+use crate::features::editor::{self, Checked, Conflict, Person, Saved, Version};
 use crate::library::{Code, Error, Result, Role};
 use crate::msg;
 use crate::prose::{Length, Span};
 use crate::story::{ChapterName, Severity};
-use crate::text::shorten;
 use crate::web::context::{Outcome, PageContext, needed};
-use crate::web::findings::{Setting, finding};
+use crate::web::findings::{self, Setting, finding};
 use crate::web::links::name_of;
 use crate::web::params::unreadable;
 use crate::web::redact::redact_page;
-use crate::web::widgets::{and_more, chapter_name, notices, problem};
+use crate::web::widgets::{chapter_name, notices, problem, short_quote};
 
 const MAX_SHOWN: usize = 30;
 const MAX_STATED: usize = 8;
-const MAX_QUOTE_LEN: usize = 120;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -109,7 +107,7 @@ pub fn answer(cx: &mut PageContext<'_>) -> Result<Outcome> {
         Action::Compare => {
             let title = changed_title(cx)?;
             let is_stored =
-                cx.read(|book| editor::is_stored(book, &target, &text, title.as_deref()))?;
+                cx.read(|book| editor::is_stored(book, &target, &base, &text, title.as_deref()))?;
             Reply { is_stored, ..Reply::default() }
         }
         Action::Person => {
@@ -188,16 +186,14 @@ fn changed_title(cx: &PageContext<'_>) -> Result<Option<String>> {
 
 fn save(cx: &mut PageContext<'_>, target: &Target, base: &Version, text: &str) -> Result<Reply> {
     let title = changed_title(cx)?;
-    cx.write(|book| {
-        let conflict = editor::save(book, target, base, text, title.as_deref())?;
-        let version =
-            conflict.is_none().then(|| editor::saved_version(book, target)).transpose()?;
-        Ok(Reply { conflict, version, ..Reply::default() })
+    Ok(match cx.write(|book| editor::save(book, target, base, text, title.as_deref()))? {
+        Saved::As(version) => Reply { version: Some(version), ..Reply::default() },
+        Saved::Not(conflict) => Reply { conflict: Some(conflict), ..Reply::default() },
     })
 }
 
 fn reopened(cx: &mut PageContext<'_>, target: &Target) -> Result<Reply> {
-    let opened = cx.read(|book| editor::open(book, target))?;
+    let opened = cx.read(|book| editor::open(book, target))?.ok_or_else(editor::secret_error)?;
     let stored = Some((opened.text, cx.say_optional(&opened.title)));
     Ok(Reply { stored, version: Some(opened.version), ..Reply::default() })
 }
@@ -237,10 +233,7 @@ fn accepted(cx: &PageContext<'_>, committed: &Committed) -> Markup {
                 }
             }
         }
-        @if !impact.findings.is_empty() { h2 { (cx.say(msg!("web-now-contradicts"))) } }
-        @for found in impact.findings.iter().take(MAX_SHOWN) { (finding(cx, found, Setting::List)) }
-        (and_more(cx, impact.findings.len(), MAX_SHOWN))
-        @for outdated in impact.outdated.iter().take(MAX_SHOWN) { p .notice { (cx.say(outdated.summary())) } }
+        (findings::impact(cx, impact, msg!("web-now-contradicts"), Setting::List))
     }
 }
 
@@ -267,7 +260,7 @@ fn who(cx: &PageContext<'_>, name: &str, person: Option<&Person>) -> Markup {
             @let sentence = sentence.as_deref().unwrap_or_default();
             p {
                 a href=(cx.link_to_passage(chapter, sentence)) { (cx.say(msg!("web-last-seen", chapter = chapter))) }
-                @if !sentence.is_empty() { span .quote { (shorten(&cx.say(sentence), MAX_QUOTE_LEN)) } }
+                @if !sentence.is_empty() { span .quote { (short_quote(cx, sentence)) } }
             }
         } @else {
             p { (cx.say(msg!("web-first-seen-here"))) }

@@ -10,13 +10,11 @@ use crate::msg;
 use crate::story::ChapterName;
 use crate::text::Message;
 use crate::web::context::{Outcome, PageContext, needed};
-use crate::web::findings::{Setting, finding};
+use crate::web::findings::{self, Setting};
 use crate::web::layout::Tab;
 use crate::web::links::Link;
 use crate::web::params::Done;
-use crate::web::widgets::{and_more, form_key};
-
-const MAX_SHOWN: usize = 30;
+use crate::web::widgets::form_key;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -117,10 +115,7 @@ pub fn preview(cx: &mut PageContext<'_>) -> Result<Outcome> {
 pub fn consequences(cx: &PageContext<'_>, Revised { effects, impact, .. }: &Revised) -> Markup {
     html! {
         @for effect in effects { p { (cx.say(effect.clone())) } }
-        @if !impact.findings.is_empty() { h2 { (cx.say(msg!("web-would-contradict"))) } }
-        @for found in impact.findings.iter().take(MAX_SHOWN) { (finding(cx, found, Setting::Preview)) }
-        (and_more(cx, impact.findings.len(), MAX_SHOWN))
-        @for outdated in impact.outdated.iter().take(MAX_SHOWN) { p .notice { (cx.say(outdated.summary())) } }
+        (findings::impact(cx, impact, msg!("web-would-contradict"), Setting::Preview))
     }
 }
 

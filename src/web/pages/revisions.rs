@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::documents::target;
+use super::editor::editable;
 use crate::features::documents::Target;
 use crate::features::editor;
 use crate::features::history::{self, Comparison, Pick, RevisionView};
@@ -51,9 +52,11 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
         let all = history::revisions(book, &target)?;
         let draft = all.iter().find(|revision| revision.is_draft && revision.is_current);
         let to = asked.or(draft.map(|draft| Pick::Draft(draft.entry.record)));
-        Ok((history::compare(book, &target, from, to)?, all))
+        let version = editor::present_version(book, &editable(&target))?;
+        Ok((history::compare(book, &target, from, to)?, all, version))
     })?;
-    let Some((comparison, all)) = found else { return Ok(withheld(cx, tab)) };
+    let Some((comparison, all, version)) = found else { return Ok(withheld(cx, tab)) };
+    let version = serde_json::to_string(&version).map_err(unreadable)?;
     let chooser = chooser(cx, &all, &comparison);
     let page = cx.paging(REVISIONS_PER_PAGE).of(all, |revision| Ok([revision]))?;
     let back = match &target {
@@ -72,8 +75,8 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
             (chooser)
             @if cx.may_edit() {
                 div .row {
-                    (restoring_form(cx, &target, &comparison.to))
-                    @if value(&comparison.from) != value(&comparison.to) { (restoring_form(cx, &target, &comparison.from)) }
+                    (restoring_form(cx, &target, &version, &comparison.to))
+                    @if value(&comparison.from) != value(&comparison.to) { (restoring_form(cx, &target, &version, &comparison.from)) }
                 }
             }
             (difference(cx, &comparison))
@@ -111,7 +114,12 @@ fn chooser(cx: &PageContext<'_>, all: &[RevisionView], shown: &Comparison) -> Ma
 }
 
 /// A committed text comes back with its facts, after a preview. Any other is simply saved again.
-fn restoring_form(cx: &PageContext<'_>, target: &Target, revision: &RevisionView) -> Markup {
+fn restoring_form(
+    cx: &PageContext<'_>,
+    target: &Target,
+    version: &str,
+    revision: &RevisionView,
+) -> Markup {
     let button = html! { button { (cx.say(msg!("web-restore", revision = label(revision)))) } };
     match target {
         _ if revision.is_current => html! {},
@@ -124,7 +132,7 @@ fn restoring_form(cx: &PageContext<'_>, target: &Target, revision: &RevisionView
         _ => post_form(
             cx,
             &cx.url,
-            html! { input type="hidden" name="to" value=(value(revision)); (button) },
+            html! { input type="hidden" name="to" value=(value(revision)); input type="hidden" name="version" value=(version); (button) },
         ),
     }
 }
@@ -132,13 +140,13 @@ fn restoring_form(cx: &PageContext<'_>, target: &Target, revision: &RevisionView
 pub fn restore(cx: &mut PageContext<'_>) -> Result<Outcome> {
     let (target, _) = target(cx)?;
     let picked = pick(needed(&cx.fields.parse::<Picked>()?.to, "to")?)?;
-    let (target, back) = match target {
-        Target::Committed(name) => {
-            (Target::Text(name.clone()), cx.link_to_chapter(&name).with_draft(true))
-        }
-        _ => (target.clone(), cx.link("/document").with_document(&target)),
+    let base =
+        serde_json::from_str(cx.fields.get("version").unwrap_or_default()).map_err(unreadable)?;
+    cx.write(|book| editor::restore(book, &editable(&target), &base, picked))?;
+    let back = match &target {
+        Target::Committed(name) => cx.link_to_chapter(name).with_draft(true),
+        _ => cx.link("/document").with_document(&target),
     };
-    cx.write(|book| editor::restore(book, &target, picked))?;
     Ok(back.redirect_after(Done::Restored))
 }
 

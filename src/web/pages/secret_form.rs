@@ -4,9 +4,10 @@ use maud::html;
 
 use super::revising::naming_form;
 use crate::features::correct::{self, SecretEdit};
+use crate::features::query::SecretView;
 use crate::library::{Error, Result, Role};
 use crate::msg;
-use crate::story::EntityKind;
+use crate::story::{Canon, EntityKind};
 use crate::web::context::{Outcome, PageContext, needed};
 use crate::web::forms;
 use crate::web::layout::Tab;
@@ -23,10 +24,14 @@ fn page(cx: &mut PageContext<'_>, error: Option<&Error>) -> Result<Outcome> {
         snapshot.book.require(Role::Writer)?;
         let Some(name) = &name else { return Ok(None) };
         let id = snapshot.book.db.identify(EntityKind::Secret, name, snapshot.at)?.pop();
-        Ok(id
-            .map(|id| snapshot.secret_views(Some(id), None, &[]))
-            .transpose()?
-            .and_then(|mut it| it.pop()))
+        let Some(id) = id else { return Ok(None) };
+        // The view says whether it is hidden now, which also depends on the chapter of its reveal.
+        let secrets = Canon::fold(snapshot.book.db.secret_facts(Some(id), snapshot.at)?).secrets;
+        let hidden = secrets.get(&id).is_some_and(|secret| secret.hidden);
+        Ok(snapshot
+            .secret_views(Some(id), None, &[])?
+            .pop()
+            .map(|view| SecretView { hidden, ..view }))
     })?;
     let secret = secret.as_ref();
     let heading = if secret.is_some() { msg!("web-edit-secret") } else { msg!("web-new-secret") };
@@ -43,6 +48,7 @@ fn page(cx: &mut PageContext<'_>, error: Option<&Error>) -> Result<Outcome> {
             (problem)
             form .card method="post" action=(cx.url) {
                 (form_key(cx))
+                (forms::newness(secret.is_none()))
                 @if let Some(secret) = secret {
                     p { strong { (cx.say(&secret.fact)) } }
                 } @else {
@@ -69,6 +75,7 @@ fn edit(cx: &PageContext<'_>) -> Result<SecretEdit> {
     let [added, removed] = forms::changed_list(cx, "knowers")?;
     let has_new_tells = forms::changed_list(cx, "tells")?.iter().any(|lines| !lines.is_empty());
     Ok(SecretEdit {
+        is_new: forms::is_new(cx),
         fact: needed(&forms::given(cx, "name")?, "name")?.to_owned(),
         from: forms::chapter(cx, "from")?,
         hidden: forms::changed_choice(cx, "hidden")?,

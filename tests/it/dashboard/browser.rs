@@ -103,8 +103,9 @@ impl<'s> Browser<'s> {
         let form = forms(page).into_iter().find(|form| form.contains(label));
         let form = form.unwrap_or_else(|| panic!("no form has {label}: {page}"));
         let hidden = Regex::new(r#"type="hidden" name="([\w.]+)" value="([^"]*)""#).unwrap();
-        let fields =
-            hidden.captures_iter(form).map(|it| (it[1].to_owned(), it[2].replace("&amp;", "&")));
+        let fields = hidden
+            .captures_iter(form)
+            .map(|it| (it[1].to_owned(), it[2].replace("&quot;", "\"").replace("&amp;", "&")));
         let more = more.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned()));
         let fields = Vec::from_iter(fields.chain(more));
         let fields = Vec::from_iter(fields.iter().map(|(name, value)| (&**name, &**value)));

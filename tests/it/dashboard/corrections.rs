@@ -34,7 +34,7 @@ async fn start(server: &Server) -> Browser<'_> {
 async fn first(server: &Server, kind: &str, name: &str, as_of: u32) -> Value {
     let query = json!({ "kind": kind, "name": name, "asOf": as_of, "spoilers": true });
     let mut reply = data(server, "query", query).await;
-    if kind == "character" { reply } else { reply["items"][0].take() }
+    if kind == "character" { reply[kind].take() } else { reply["items"][0].take() }
 }
 
 /// One field of the card as of each chapter.
@@ -122,6 +122,46 @@ async fn a_form_changes_only_what_the_author_changed_and_keeps_it_when_refused()
     let writer = Browser::signed_in(&server, &token(root.path(), &["--role", "writer"])).await;
     assert_says(&save(&writer, CARD, &[("role", "艄公")]).await, &["published"]);
     assert_says(&save(&owner, CARD, &[("role", "艄公")]).await, &["Saved."]);
+}
+
+#[tokio::test]
+async fn a_correction_outlasts_a_rollback_and_never_reaches_further_than_it_says() {
+    let (_root, server) = empty_library();
+    let owner = start(&server).await;
+    tool(&server, "commit", json!({ "chapter": 1, "text": "赵烈掌着舵。缆绳断了。雨停了。" }))
+        .await;
+    save(&owner, CARD, &[("role", "舵手")]).await;
+    let preview = owner.page("/books/b/revise?action=rollback&chapter=1&revision=1").await;
+    assert_says(&owner.after(owner.press(&preview, "ticket", &[])).await, &["Restored."]);
+    save(&owner, CARD, &[("role", ""), ("from", "3")]).await;
+    assert_eq!(history(&server, "role").await, json!(["舵手", "舵手", "", ""]));
+    save(&owner, CARD, &[("role", "艄公")]).await;
+    assert_eq!(history(&server, "role").await, json!(["舵手", "舵手", "艄公", "艄公"]));
+    assert_says(
+        &save(&owner, CARD, &[("detail.0", ""), ("from", "3")]).await,
+        &["cannot be emptied"],
+    );
+    let namesake = save(&owner, "/books/b/card", &[("name", "老赵"), ("realm", "筑基")]).await;
+    assert_says(&namesake, &["“赵烈” is on file already"]);
+}
+
+#[tokio::test]
+async fn a_secret_alias_does_not_show_in_what_is_said_of_its_owner() {
+    let (_root, server) = empty_library();
+    let owner = start(&server).await;
+    let deltas = json!({
+        "characters": [{ "name": "赵烈", "patch": { "aliases": ["柳无常"] } }],
+        "secrets": [{ "fact": "赵烈就是柳无常", "hidden": true, "revealAt": 50 }],
+    });
+    tool(&server, "commit", json!({ "chapter": 4, "deltas": deltas })).await;
+    for (chapter, stage) in [(5, "八"), (6, "九")] {
+        let text = format!("柳无常推开门。柳无常说：“走。”柳无常突破到了炼体{stage}层。");
+        tool(&server, "commit", json!({ "chapter": chapter, "text": text })).await;
+    }
+    for path in ["character?name=赵烈", "figure?name=赵烈&topic=rank&about=realm"] {
+        let page = owner.page(&format!("/books/b/{path}")).await;
+        assert!(!page.contains("九层") && !page.contains("%E6%9F%B3"), "{path}");
+    }
 }
 
 #[tokio::test]

@@ -93,7 +93,13 @@ async fn a_draft_is_stored_as_typed_and_a_model_cannot_replace_it_unseen() {
     assert_has(&editor.save(" \n").await, "error", "empty");
     assert_has(&editor.save(&"潮".repeat(200_001)).await, "error", "200000");
     assert_eq!(stored(&server, 1).await, typed);
-    assert_eq!(editor.commit("潮水涨了。").await["stored"], json!(["潮水涨了。", "渡口"]));
+    let typed = "潮水涨了。灯还亮着。\n\n（本章完）";
+    assert_eq!(editor.commit(typed).await["stored"], json!([typed, "渡口"]));
+    let mut rewrite = json!({ "chapter": 1, "text": "潮水涨了。灯还亮着。风停了。" });
+    assert!(call(&server, TOKEN, "commit", rewrite.clone()).await.1);
+    rewrite["baseRevision"] = 1.into();
+    tool(&server, "commit", rewrite).await;
+    assert_eq!(status(owner.get("/books/b/edit?doc=text:20251006")).await, 400);
 }
 
 #[tokio::test]
@@ -132,6 +138,24 @@ async fn a_change_to_the_committed_text_is_merged_even_into_a_draft_that_is_open
     editor.save("甲一。\n\n乙。").await;
     let mut editor = Editor::open(&owner, "text:1").await;
     assert_has(&editor.commit("甲一。\n\n乙。").await, "outcome", "Committed as revision");
+}
+
+#[tokio::test]
+async fn a_save_whose_reply_was_lost_does_not_come_back_over_later_work() {
+    let (_root, server) = empty_library();
+    start(&server, &["潮来了。"]).await;
+    let owner = Browser::signed_in(&server, TOKEN).await;
+    for doc in ["text:1", "text:2", "setting:船行"] {
+        let (mut closed, mut other) =
+            (Editor::open(&owner, doc).await, Editor::open(&owner, doc).await);
+        other.save("潮退了。").await;
+        other.save("潮又来了。").await;
+        assert_eq!(closed.call("compare", &[("text", "潮退了。")]).await["isStored"], true);
+        assert_eq!(closed.call("compare", &[("text", "潮没来。")]).await["isStored"], false);
+        assert!(closed.save("潮退了。").await["version"].is_object());
+        let reply = closed.call("check", &[("text", "潮退了。")]).await;
+        assert_eq!(changes(&reply), ["theirs 潮退了。 潮又来了。"]);
+    }
 }
 
 #[tokio::test]

@@ -8,7 +8,7 @@ use crate::features::outdated::{self, OutdatedView};
 use crate::features::query;
 use crate::i18n::Redactor;
 use crate::msg;
-use crate::story::{Cause, ChapterName, EntityId, EntityKind, Origin, Position, SourceKey};
+use crate::story::{Cause, ChapterName, EntityId, EntityKind, Position, SourceKey};
 
 /// The way to change a text.
 pub enum Mend {
@@ -33,7 +33,7 @@ pub fn align_material(book: &Reader, source: &SourceKey) -> Result<Material> {
     material.mend = match source {
         SourceKey::Document(key) => {
             let target = Target::of(key.clone(), name);
-            let edited = book.db.document_info(key)?.filter(|info| info.origin == Origin::HandEdit);
+            let edited = book.db.document_info(key)?.filter(|info| info.origin.is_by_author());
             material.base_revision = edited.map(|info| info.revision);
             let shown = attach_document(&snapshot, key, true)?;
             material.subject = shown.map(|shown| (target.clone(), shown));

@@ -17,7 +17,7 @@ use crate::guide::Form;
 use crate::msg;
 use crate::rules::Finding;
 use crate::story::{
-    ApprovalStage, Canon, ChapterName, ChapterRange, DocumentKey, Origin, Position, Ruling, Scale,
+    ApprovalStage, Canon, ChapterName, ChapterRange, DocumentKey, Position, Ruling, Scale,
 };
 use crate::text::Message;
 use align::{Mend, align_material};
@@ -110,7 +110,7 @@ pub fn material(
     if let Some((target, key)) = target.zip(key.as_ref()) {
         let info = book.db.document_info(key)?;
         material.base_revision =
-            info.filter(|info| info.origin == Origin::HandEdit).map(|info| info.revision);
+            info.filter(|info| info.origin.is_by_author()).map(|info| info.revision);
         about += &book.db.text(key)?.unwrap_or_default();
         let written = attach_document(&query::snapshot_at(book, Position::END)?, key, true)?;
         material.subject =

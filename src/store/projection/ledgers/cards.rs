@@ -216,6 +216,13 @@ impl Projection {
             [at])
     }
 
+    pub fn appearances_of(&self, character: EntityId, at: Position) -> Result<Vec<Position>> {
+        self.column(
+            "SELECT position FROM characters WHERE slot = 'appears' AND subject = ? AND position <= ?",
+            params![character, at],
+        )
+    }
+
     /// The latest `limit` of the facts that a card shows at `at`.
     pub fn standing_facts(
         &self,
