@@ -45,16 +45,20 @@ pub fn axis(first: &str, last: &str) -> Markup {
 /// Shows where `chapters` fall between 1 and `last`. A cell is taller the more of them it has.
 pub fn strip(chapters: &[u32], last: u32, label: &str) -> Markup {
     let cells = last.clamp(1, STRIP_CELLS);
-    let mut counts = vec![0; cells as usize];
-    for number in chapters {
-        let cell = number.saturating_sub(1) * cells / last.max(1);
-        if let Some(count) = counts.get_mut(cell as usize) {
-            *count += 1;
+    let count = |numbers: &mut dyn Iterator<Item = u32>| {
+        let mut counts = vec![0_u32; cells as usize];
+        for number in numbers {
+            let cell = number.saturating_sub(1) * cells / last.max(1);
+            if let Some(count) = counts.get_mut(cell as usize) {
+                *count += 1;
+            }
         }
-    }
-    let per_cell = last.div_ceil(cells).max(1);
+        counts
+    };
+    // Some cells span one chapter more than others.
+    let (counts, spans) = (count(&mut chapters.iter().copied()), count(&mut (1..=last)));
     let cell = |(index, count): (usize, &u32)| {
-        let height = 3 + 7 * count.min(&per_cell) / per_cell;
+        let height = 3 + 7 * count.min(&spans[index]) / spans[index].max(1);
         format!("M{} 10v-{height}h9v{height}z", index * 10)
     };
     let path: String =
@@ -86,37 +90,48 @@ pub fn qr_code(text: &str, label: &str) -> Option<Markup> {
 }
 
 pub struct Point {
+    pub chapter: u32,
     pub height: f64,
     pub label: String,
     pub link: Link,
 }
 
-/// A line through `points`, which are evenly spaced. The whole column of each is a link.
+/// Where each of `values` lies between the least and the greatest, from `from` to `to`.
+fn scaled(values: Vec<f64>, from: f64, to: f64) -> Vec<f64> {
+    let least = values.iter().copied().fold(f64::MAX, f64::min);
+    let range = values.iter().copied().fold(f64::MIN, f64::max) - least;
+    let share = |value: f64| if range > 0.0 { (value - least) / range } else { 0.5 };
+    values.into_iter().map(|value| from + (to - from) * share(value)).collect()
+}
+
+/// A line through `points`, which are in story order. The whole column of each is a link.
 /// The captions go above it and under its two ends.
 pub fn line(points: &[Point], [top, first, last]: [String; 3]) -> Markup {
-    let heights = || points.iter().map(|point| point.height);
-    let (lowest, highest) =
-        (heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max));
-    let width = 100.0 / points.len().max(1) as f64;
+    // The points of one chapter share its width.
+    let places = points.chunk_by(|one, next| one.chapter == next.chapter).flat_map(|same| {
+        let place = |(index, point): (usize, &Point)| {
+            f64::from(point.chapter) + index as f64 / same.len() as f64
+        };
+        same.iter().enumerate().map(place)
+    });
+    let xs = scaled(places.collect(), 2.0, 98.0);
+    let ys = scaled(points.iter().map(|point| point.height).collect(), 92.0, 8.0);
+    let between = xs.iter().zip(xs.iter().skip(1)).map(|(one, next)| one.midpoint(*next));
+    let edges = Vec::from_iter([0.0].into_iter().chain(between).chain([100.0]));
     let percent = |value: f64| format!("{value:.2}%");
-    let x = |index: usize| percent((index as f64 + 0.5) * width);
-    let y = |point: &Point| match highest > lowest {
-        true => percent(92.0 - 84.0 * (point.height - lowest) / (highest - lowest)),
-        false => percent(50.0),
-    };
     html! {
         figure .chart {
             figcaption { (top) }
             svg .line role="group" aria-label=(top) {
-                @for (index, (from, to)) in points.iter().zip(points.iter().skip(1)).enumerate() {
-                    line x1=(x(index)) y1=(y(from)) x2=(x(index + 1)) y2=(y(to)) {}
+                @for to in 1..points.len() {
+                    line x1=(percent(xs[to - 1])) y1=(percent(ys[to - 1])) x2=(percent(xs[to])) y2=(percent(ys[to])) {}
                 }
                 @for (index, point) in points.iter().enumerate() {
                     // The list under the chart has the same links, for the keyboard.
                     a href=(point.link) tabindex="-1" {
                         title { (point.label) }
-                        rect x=(percent(index as f64 * width)) width=(percent(width)) height="100%" {}
-                        circle cx=(x(index)) cy=(y(point)) r="3.5" {}
+                        rect x=(percent(edges[index])) width=(percent(edges[index + 1] - edges[index])) height="100%" {}
+                        circle cx=(percent(xs[index])) cy=(percent(ys[index])) r="3.5" {}
                     }
                 }
             }

@@ -70,13 +70,16 @@ pub fn list(
     })
 }
 
+/// `offered` is chosen in place of `stored`, and so counts as a change.
 pub fn choice(
     cx: &PageContext<'_>,
     label: impl Into<Argument>,
     (name, stored): (&str, &str),
+    offered: Option<&str>,
     choices: impl IntoIterator<Item = (&'static str, Argument)>,
 ) -> Markup {
     field(cx, label, (name, stored), |chosen| {
+        let chosen = offered.filter(|_| cx.fields.get(name).is_none()).unwrap_or(chosen);
         html! {
             select name=(name) {
                 @for (value, label) in choices {

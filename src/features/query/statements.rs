@@ -83,6 +83,9 @@ fn label(statement: &Statement, key: &str) -> Argument {
         }
         Topic::Life if statement.verb != Verb::Falls => word("status"),
         Topic::Panel | Topic::Balance | Topic::Price | Topic::Since => key.into(),
+        Topic::Count if !key.is_empty() => {
+            msg!("with-aside", name = word("count"), aside = key).into()
+        }
         Topic::Deadline if !key.is_empty() => key.into(),
         Topic::Kin | Topic::Trait => Argument::Word(key.replace('-', "_")),
         Topic::Item if statement.verb == Verb::Becomes => word("skill"),

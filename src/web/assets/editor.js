@@ -9,7 +9,6 @@ import { Popover } from "./popover.js";
 import { Failure, Saver } from "./saver.js";
 import { Sheet } from "./sheet.js";
 
-const BACK_UP_MS = 250;
 const PAUSE_MS = 1000;
 const RETRY_MS = 5000;
 /** How often an idle editor asks whether the text has changed elsewhere. */
@@ -38,7 +37,6 @@ const isEnglish = get("#sheet", HTMLElement).lang === "en";
 /** Calls go one at a time, since each starts from the version that the last one left. */
 let queue = Promise.resolve();
 let timer = 0;
-let backUpTimer = 0;
 let hasConflict = false;
 /** @type {Failure | null} */
 let failure = null;
@@ -92,16 +90,11 @@ function replied(reply) {
 }
 
 function changed() {
-  // These take too long for every keystroke in a long chapter.
-  backUpTimer ||= window.setTimeout(() => {
-    backUpTimer = 0;
-    saver.backUp();
-    showStatus();
-  }, BACK_UP_MS);
+  saver.backUp();
   popover.close();
   outcome.querySelector("[data-force]")?.remove();
   if (!sheet.isComposing) finder.refresh();
-  if (status.dataset.state === "saved") showStatus();
+  showStatus();
   schedule(PAUSE_MS);
 }
 
@@ -333,15 +326,8 @@ root.addEventListener("submit", (event) => {
 title.addEventListener("input", changed);
 document.addEventListener("keydown", pressed);
 document.addEventListener("click", leaveByLink);
-for (const type of ["visibilitychange", "pagehide"]) {
-  addEventListener(type, () => {
-    saver.backUp();
-    void run(() => sync(true));
-  });
-}
-for (const type of ["online", "focus", "blur"]) addEventListener(type, () => void run(() => sync(true)));
+for (const type of ["visibilitychange", "online", "focus", "blur"]) addEventListener(type, () => void run(() => sync(true)));
 addEventListener("beforeunload", (event) => {
-  saver.backUp();
   if (saver.isDirty && !saver.isKept) event.preventDefault();
 });
 

@@ -96,13 +96,12 @@ fn details(card: &CharacterView) -> Vec<(&String, Option<&String>, &Free)> {
 fn fields(cx: &PageContext<'_>, person: Option<&Member>) -> Markup {
     let card = person.and_then(|person| person.card.as_ref());
     let value = |which| card.map_or("", |card| attribute(card, which));
-    let from_prose =
-        person.and_then(|person| person.prose.as_ref()).map(|prose| &prose.aliases[..]);
+    let prose = person.and_then(|person| person.prose.as_ref());
     let entries = |list| match (card, list) {
         (Some(card), List::Aliases) => (&card.aliases[..], &[][..]),
         (Some(card), List::Items) => (&card.items[..], &[][..]),
         (Some(card), _) => (&card.abilities[..], &[][..]),
-        (None, List::Aliases) => (&[][..], from_prose.unwrap_or_default()),
+        (None, List::Aliases) => (&[][..], prose.map_or(&[][..], |it| &it.aliases)),
         (None, _) => Default::default(),
     };
     let genders = Gender::VARIANTS.iter().map(|it| (it.as_str(), Argument::from(*it)));
@@ -111,8 +110,8 @@ fn fields(cx: &PageContext<'_>, person: Option<&Member>) -> Markup {
     let status = card.map_or(Status::Active, |card| card.status);
     let localizer = cx.localizer();
     html! {
-        (forms::choice(cx, msg!("web-status"), ("status", status.as_str()), statuses))
-        (forms::choice(cx, Attribute::Gender, ("gender", value(Attribute::Gender)), genders))
+        (forms::choice(cx, msg!("web-status"), ("status", status.as_str()), None, statuses))
+        (forms::choice(cx, Attribute::Gender, ("gender", value(Attribute::Gender)), prose.map(|it| it.gender.as_str()), genders))
         @for which in TEXTS { (forms::text(cx, which, which.as_str(), value(which))) }
         @for list in LISTS { (forms::list(cx, list, list.as_str(), entries(list))) }
         @for (index, (field, part, value)) in card.map(details).unwrap_or_default().into_iter().enumerate() {

@@ -85,13 +85,13 @@ fn fields(cx: &PageContext<'_>, debt: Option<&DebtView>) -> Markup {
         }
     };
     html! {
-        (forms::choice(cx, msg!("web-debt-kind"), ("kind", kind.as_str()), kinds))
+        (forms::choice(cx, msg!("web-debt-kind"), ("kind", kind.as_str()), None, kinds))
         div .pair {
             (forms::number(cx, msg!("web-planted-in"), "planted", debt.and_then(|it| it.planted_chapter.as_ref())))
             (forms::number(cx, msg!("web-due-chapter"), "due", debt.and_then(|it| it.planned_payoff)))
         }
         div .pair {
-            (forms::choice(cx, msg!("web-status"), ("outcome", closed.map_or("", |it| it.0.as_str())), states))
+            (forms::choice(cx, msg!("web-status"), ("outcome", closed.map_or("", |it| it.0.as_str())), None, states))
             (forms::number(cx, msg!("web-closed-in"), "closed", closed.map(|it| it.1)))
         }
         p .muted.small { (cx.say(msg!("web-last-by-default"))) }

@@ -74,7 +74,13 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
 
 /// Each value links to its passage.
 pub fn chart(cx: &PageContext<'_>, values: &[(StatementView, f64)], caption: String) -> Markup {
+    let mut number = values.iter().find_map(|(value, _)| value.chapter.number()).unwrap_or(0);
     let point = |(value, height): &(StatementView, f64)| Point {
+        // An extra goes with the chapter before it.
+        chapter: {
+            number = value.chapter.number().unwrap_or(number);
+            number
+        },
         height: *height,
         label: format!("{} · {}", chapter_name(cx, &value.chapter), cx.say(&value.value)),
         link: cx.link_to_passage(&value.chapter, &value.text),

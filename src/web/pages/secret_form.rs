@@ -57,7 +57,7 @@ fn page(cx: &mut PageContext<'_>, error: Option<&Error>) -> Result<Outcome> {
                 (forms::list(cx, msg!("label-known-by"), "knowers", (&knowers, &[])))
                 (forms::number(cx, msg!("web-learn-in"), "from", None::<u32>))
                 div .pair {
-                    (forms::choice(cx, msg!("web-from-model"), ("hidden", hidden), choices))
+                    (forms::choice(cx, msg!("web-from-model"), ("hidden", hidden), None, choices))
                     (forms::number(cx, msg!("web-reveal-chapter"), "reveal", secret.and_then(|it| it.reveal_at)))
                 }
                 (forms::list(cx, msg!("web-tells"), "tells", (tells, &[])))
