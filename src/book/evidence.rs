@@ -86,17 +86,10 @@ impl Reader<'_> {
             OnEvidenceLoss::Retract => false,
             OnEvidenceLoss::Keep => true,
             OnEvidenceLoss::KeepForNewcomer => {
-                same_key.clone().all(|other| other.order() >= fact.order())
-                    && self.introduces(fact)?
+                same_key.all(|other| other.order() >= fact.order()) && self.introduces(fact)?
             }
         };
-        if !lasts {
-            return Ok(None);
-        }
-        // Without evidence it would sort last, and overwrite the facts that followed it.
-        let early = matches!(fact.claim, Claim::Knowledge { mode: Mode::Unaware, .. })
-            || same_key.any(|other| other.order() > fact.order());
-        Ok(Some(Fact { evidence: None, early, ..fact.clone() }))
+        Ok(lasts.then(|| fact.without_evidence(chapter)))
     }
 
     /// Whether the person that a stored fact is about enters the story in its chapter.
@@ -106,5 +99,16 @@ impl Reader<'_> {
         };
         let before = self.db.chapter_by_id(chapter)?.slot.position.before();
         Ok(!self.db.is_on_file(who, before)?)
+    }
+}
+
+impl Fact {
+    /// `chapter` has all the facts of its chapter.
+    pub fn without_evidence(&self, chapter: &[Self]) -> Self {
+        let key = self.claim.key();
+        // Without evidence it would sort last, and overwrite the facts that followed it.
+        let early = matches!(self.claim, Claim::Knowledge { mode: Mode::Unaware, .. })
+            || chapter.iter().any(|other| other.claim.key() == key && other.order() > self.order());
+        Self { evidence: None, early, ..self.clone() }
     }
 }

@@ -213,9 +213,12 @@ pub fn error(cx: &PageContext<'_>, error: &Error) -> Page {
     } else {
         msg!("web-refused")
     };
-    let (back, label) = match &cx.call.status {
-        Some(_) => (cx.link_to_tab(Tab::Overview), Tab::Overview.label()),
-        None => (Link::to("/"), msg!("web-library")),
+    let is_in_book = cx.call.status.is_some()
+        || cx.params.book.is_some() && error.code == Code::InvalidArguments;
+    let (back, label) = match error.code {
+        _ if !is_in_book => (Link::to("/"), msg!("web-library")),
+        Code::Locked => (cx.link_to_tab(Tab::Publish), Tab::Publish.label()),
+        _ => (cx.link_to_tab(Tab::Overview), Tab::Overview.label()),
     };
     let body = html! {
         h1 { (cx.say(title.clone())) }

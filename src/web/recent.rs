@@ -6,6 +6,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 use crate::features::dashboard::CastCache;
+use crate::features::query::HabitCache;
 use crate::text::Digest;
 
 const MAX_REMEMBERED: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
@@ -13,6 +14,7 @@ const MAX_DEFERRED: usize = 50;
 
 pub struct Recent {
     pub cast: CastCache,
+    pub habits: HabitCache,
     /// The decision forms that were just sent, so that a double tap is harmless.
     decisions: Mutex<LruCache<Digest, ()>>,
     notices: Mutex<LruCache<Digest, Vec<String>>>,
@@ -22,6 +24,7 @@ impl Default for Recent {
     fn default() -> Self {
         Self {
             cast: CastCache::default(),
+            habits: HabitCache::default(),
             decisions: Mutex::new(LruCache::new(MAX_REMEMBERED)),
             notices: Mutex::new(LruCache::new(MAX_REMEMBERED)),
         }

@@ -9,6 +9,7 @@ use super::links::Link;
 use super::status_of;
 use crate::features::dashboard::Paged;
 use crate::features::documents::Target;
+use crate::features::history::LogView;
 use crate::library::{Code, Error};
 use crate::msg;
 use crate::story::ChapterName;
@@ -200,4 +201,14 @@ pub fn local_time(at: &str) -> String {
 
 pub fn time(at: &str) -> Markup {
     html! { time datetime=(at) { (local_time(at)) } }
+}
+
+/// When a change was made, and with which token.
+pub fn when_and_who(cx: &PageContext<'_>, entry: &LogView) -> Markup {
+    let who = entry.label.clone().unwrap_or_else(|| match entry.by.as_str() {
+        "configured" => cx.say(msg!("web-by-owner-token")),
+        "ctl" => cx.say(msg!("web-by-command-line")),
+        id => id.to_owned(),
+    });
+    html! { (time(&entry.at)) " · " (who) }
 }

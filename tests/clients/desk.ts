@@ -246,6 +246,19 @@ async function settleFindings(page: Page, book: string): Promise<void> {
   await page.getByText("Settled.").waitFor();
 }
 
+async function rewordDeath(page: Page, book: string): Promise<void> {
+  await edit(page, book, 5);
+  await field(page).fill((await field(page).inputValue()).replace("葛九死在天亮以前", "天还没亮，师父就走了"));
+  await press(page, "Commit");
+  await page.getByRole("checkbox", { name: "葛九去世" }).uncheck();
+  await inspect(page, "facts");
+  await press(page, "Go on and commit");
+  await page.getByText("Committed as revision").waitFor();
+  await open(page, `/books/${book}/chapters/5`);
+  const facts = (await page.locator(".facts").allTextContents()).join();
+  assert.deepEqual([facts.includes("葛九 is dead"), facts.includes("葛九去世")], [true, false]);
+}
+
 async function publish(page: Page, book: string): Promise<void> {
   await open(page, `/books/${book}/publish`);
   await page.getByLabel("A list to add").setInputFiles({ name: "平台.txt", mimeType: "text/plain", buffer: Buffer.from("缆绳\n赌场\n") });
@@ -290,6 +303,7 @@ try {
       await mergeTwoTabs(page, book);
       await mergeWithModel(page, book);
       await settleFindings(page, sample);
+      await rewordDeath(page, sample);
       await publish(page, book);
     } catch (error) {
       console.error(page.url(), faults, await page.locator("body").innerText());

@@ -36,6 +36,8 @@ pub struct Proposal {
     pub hook: Option<Hook>,
     pub deltas: Deltas,
     pub retract: Vec<FactId>,
+    /// The facts that still hold even if their evidence has gone.
+    pub keep: Vec<FactId>,
     pub replace_facts: bool,
     pub contradictions: Vec<Claimed>,
     /// The text before the edits that made this one.
@@ -140,8 +142,14 @@ pub fn examine(
             chapter.locked || !matches!(fact.claim, Claim::Appears { in_prose: true, .. })
         });
     let kept = kept.cloned().collect();
-    let (kept, mut orphaned) =
+    let (mut kept, mut orphaned) =
         if text_is_new { book.follow_evidence(kept, &locator)? } else { (kept, Vec::new()) };
+    orphaned.retain(|fact| {
+        let held = stored.iter().find(|old| old.id == fact.id && proposal.keep.contains(&old.id));
+        kept.extend(held.map(|old| old.without_evidence(&stored)));
+        held.is_none()
+    });
+    kept.sort_by_key(|fact| fact.id);
 
     let mut declarer = Declarer::new(db, language, slot, &locator, &kept)?;
     let (declarations, pov) = declarer.declare(&proposal.deltas, proposal.pov.as_deref())?;

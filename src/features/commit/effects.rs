@@ -25,7 +25,10 @@ pub fn report_effects(book: &Reader, attempt: &Attempt<'_>, examined: &Examined)
     let lost = describe(&|fact| orphaned.contains(&fact.id))?;
     let replaced = describe(&|fact| !standing.contains(&fact.id) && !orphaned.contains(&fact.id))?;
     let unchecked = describe(&|fact| {
-        attempt.text_is_new() && fact.evidence.is_none() && examined.carried.contains(&fact.id)
+        !request.is_by_author
+            && attempt.text_is_new()
+            && fact.evidence.is_none()
+            && examined.carried.contains(&fact.id)
     })?;
     let newcomers = examined.newcomers.values().filter(|(kind, _)| *kind == EntityKind::Character);
     let newcomers = some_of(newcomers.map(|(_, name)| name).collect());

@@ -73,6 +73,11 @@ pub fn correct_debt(book: &mut Writer, edit: &DebtEdit) -> Result<()> {
         if closed.is_some_and(|closed| closed < planted) {
             return Err(Code::InvalidArguments.with_message(msg!("correction-closed-early")));
         }
+        if let Some(due) = edit.due.flatten()
+            && due < correction.book.db.last_number(planted)?
+        {
+            return Err(Code::InvalidArguments.with_message(msg!("correction-due-early")));
+        }
         correction.names.name(debt)
     })
 }

@@ -50,7 +50,9 @@ enum Source {
 /// Those that are given most often come first, and then the declared quantities.
 pub fn figures(snapshot: &Snapshot, cast: &CastCache, paging: Paging) -> Result<Paged<Figure>> {
     let (prose, people) = (snapshot.prose()?, cast.people(snapshot.book, snapshot.at)?);
-    let stated = snapshot.book.db.figures(snapshot.at)?.into_iter().map(Source::Stated);
+    // A count is known only by the characters after its number, which make no name for it.
+    let stated = snapshot.book.db.figures(snapshot.at)?.into_iter();
+    let stated = stated.filter(|figure| figure.topic != Topic::Count).map(Source::Stated);
     let sources = stated.chain(snapshot.quantities(None)?.into_iter().map(Source::Declared));
     let sources = sources.collect();
     let mut page = paging.of(sources, |source| {

@@ -10,5 +10,5 @@ pub use merge::{Part, Side};
 pub use person::{Person, person};
 pub use saving::{
     Conflict, Editable, Saved, Version, commit, discard, follow, is_stored, open, present_version,
-    restore, save, secret_error, verify,
+    restore, save, secret_error, unsupported_facts, verify,
 };

@@ -9,8 +9,9 @@ use crate::features::commit::{self, Commit, Committed};
 use crate::features::documents::{self, Found, Target, accept_text};
 use crate::features::history::{self, Pick};
 use crate::msg;
+use crate::prose::Locator;
 use crate::store::projection::Document;
-use crate::story::{ChapterId, ChapterName, DocumentKey};
+use crate::story::{ChapterId, ChapterName, Claim, DocumentKey, FactId};
 use crate::text::{Digest, Message, normalize};
 
 /// The stored texts that an editor's text was made from.
@@ -263,11 +264,26 @@ fn require_unchanged(is_unchanged: bool) -> Result<()> {
     if is_unchanged { Ok(()) } else { Err(Code::Conflict.with_message(msg!("editor-changed"))) }
 }
 
-/// Commits what the editor last saved, which is `base`.
+/// The facts whose passages the chapter's draft no longer has. Only the author knows whether a
+/// passage was reworded or taken back.
+pub fn unsupported_facts(book: &Reader, name: &ChapterName) -> Result<Vec<(FactId, Message)>> {
+    let place = book.story_place(name)?;
+    let (Some(_), Some(draft)) = documents::text_and_draft(book, &place)? else {
+        return Ok(Vec::new());
+    };
+    look_at(book, &place.chapter.slot)?;
+    let mut facts = book.db.facts_of(place.chapter.slot.id)?;
+    facts.retain(|fact| !matches!(fact.claim, Claim::Appears { .. }));
+    let (_, orphaned) = book.follow_evidence(facts, &Locator::new(&draft.text))?;
+    orphaned.iter().map(|fact| Ok((fact.id, book.describe(&fact.claim)?))).collect()
+}
+
+/// Commits what the editor last saved, which is `base`. `keep` are the unsupported facts that still hold.
 pub fn commit(
     book: &mut Writer,
     name: &ChapterName,
     base: &Version,
+    keep: &[FactId],
     force: bool,
 ) -> Result<Committed> {
     require_unchanged(base.has_texts_of(&present_version(book, &Target::Text(name.clone()))?))?;
@@ -276,7 +292,7 @@ pub fn commit(
         base_revision: Some(book.place(name)?.chapter.revision).filter(|revision| *revision > 0),
         force,
         is_by_author: true,
-        ..Commit::of(name.clone(), Proposal::default())
+        ..Commit::of(name.clone(), Proposal { keep: keep.to_vec(), ..Proposal::default() })
     };
     commit::commit(book, &request)
 }

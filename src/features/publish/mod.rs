@@ -24,6 +24,7 @@ pub struct Stock {
     /// The next few to publish.
     pub next: Vec<ChapterView>,
     pub daily_goal: u32,
+    pub chapter_goal: u32,
     pub days: Vec<(Date, i64)>,
     /// Each sensitive-word list, with the number of its words.
     pub lists: Vec<(String, usize)>,
@@ -39,6 +40,7 @@ pub fn stock(book: &Reader) -> Result<Stock> {
         words,
         next: next.collect::<Result<_>>()?,
         daily_goal: book.meta.daily_goal(),
+        chapter_goal: book.meta.chapter_target(),
         days: words_by_day(book)?,
         lists: lists.map(|(name, list)| (name, WordLists::words(&list).count())).collect(),
     })

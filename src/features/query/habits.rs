@@ -1,5 +1,10 @@
 //! How each habit of machine-sounding prose rises and falls over the book.
 
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use lru::LruCache;
+use parking_lot::Mutex;
 use serde::Serialize;
 use strum::VariantArray;
 
@@ -10,12 +15,29 @@ use crate::i18n::Localizer;
 use crate::msg;
 use crate::prose::Habit;
 use crate::rules::{ChapterHabits, HabitMeasure, rounded_figure};
-use crate::story::{ChapterRange, DocumentKey, Position};
-use crate::text::{Argument, Message, fold_in_place};
+use crate::story::{ChapterRange, DocumentKey, Options, Position};
+use crate::text::{Argument, Digest, Language, Message, fold_in_place};
 
 const MAX_GROUPS: usize = 20;
 /// A larger group is sampled, so that a call costs the same in a book of any length.
 const MAX_READ_IN_GROUP: usize = 10;
+const MAX_CACHED: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
+
+/// The habits of the texts that were last measured, by digest. Few of them change between two trends.
+pub struct HabitCache(Mutex<LruCache<Digest, Arc<Measured>>>);
+
+impl Default for HabitCache {
+    fn default() -> Self {
+        Self(Mutex::new(LruCache::new(MAX_CACHED)))
+    }
+}
+
+/// A text's habits, which hold for the settings that they were measured under.
+struct Measured {
+    language: Language,
+    options: Arc<Options>,
+    habits: ChapterHabits,
+}
 
 #[derive(Serialize)]
 pub struct HabitTrend {
@@ -53,7 +75,12 @@ pub struct HabitSeries {
 }
 
 impl Snapshot<'_> {
-    pub fn habit_trend(&self, ranges: Option<&[ChapterRange]>) -> Result<HabitTrend> {
+    pub fn habit_trend(
+        &self,
+        ranges: Option<&[ChapterRange]>,
+        cache: &HabitCache,
+    ) -> Result<HabitTrend> {
+        let options = Arc::new(self.book.meta.options.clone());
         let mut chapters = self.book.db.lengths(self.book.meta.language)?;
         chapters.retain(|&(position, number, _)| {
             position <= self.at
@@ -62,9 +89,10 @@ impl Snapshot<'_> {
         let (mut groups, mut measured) = (Vec::new(), Vec::new());
         for group in chapters.chunks(chapters.len().div_ceil(MAX_GROUPS).max(1)) {
             let read = group.len().min(MAX_READ_IN_GROUP);
-            let sample = (0..read).map(|index| self.habits_at(group[index * group.len() / read].0));
+            let sample = (0..read)
+                .map(|index| self.habits_at(group[index * group.len() / read].0, &options, cache));
             let sample = sample.collect::<Result<Vec<_>>>()?;
-            let flagged = sample.iter().filter(|habits| habits.is_flagged()).count();
+            let flagged = sample.iter().filter(|it| it.habits.is_flagged()).count();
             let (first, last) = (group[0].1, group[group.len() - 1].1);
             groups.push(ChapterGroup { first, last, read, flagged });
             measured.push(sample);
@@ -78,18 +106,33 @@ impl Snapshot<'_> {
         })
     }
 
-    fn habits_at(&self, position: Position) -> Result<ChapterHabits> {
-        let (db, meta) = (self.book.db, &self.book.meta);
+    fn habits_at(
+        &self,
+        position: Position,
+        options: &Arc<Options>,
+        cache: &HabitCache,
+    ) -> Result<Arc<Measured>> {
+        let (db, language) = (self.book.db, self.book.meta.language);
         let key = db.chapter_at(position)?.map(|chapter| DocumentKey::Text(chapter.slot.id));
+        let info = key.as_ref().map(|key| db.document_info(key)).transpose()?.flatten();
+        let digest = info.map_or_else(|| Digest::of(""), |info| info.digest);
+        let cached = cache.0.lock().get(&digest).cloned();
+        if let Some(cached) = cached.filter(|it| it.language == language && it.options == *options)
+        {
+            return Ok(cached);
+        }
         let text = key.map(|key| db.text(&key)).transpose()?.flatten().unwrap_or_default();
-        Ok(ChapterHabits::of(&fold_in_place(&text), meta.language, &meta.options))
+        let habits = ChapterHabits::of(&fold_in_place(&text), language, options);
+        let measured = Arc::new(Measured { language, options: Arc::clone(options), habits });
+        cache.0.lock().put(digest, Arc::clone(&measured));
+        Ok(measured)
     }
 }
 
 /// `None` if no chapter could be judged for `habit`.
-fn series(habit: Habit, groups: &[Vec<ChapterHabits>]) -> Option<HabitSeries> {
+fn series(habit: Habit, groups: &[Vec<Arc<Measured>>]) -> Option<HabitSeries> {
     let by_group = Vec::from_iter(groups.iter().map(|group| {
-        let measures = group.iter().flat_map(|chapter| &chapter.measures);
+        let measures = group.iter().flat_map(|chapter| &chapter.habits.measures);
         Vec::from_iter(measures.filter(|measure| measure.habit == habit))
     }));
     let all = by_group.concat();

@@ -12,7 +12,7 @@ mod texts;
 
 pub use cast::CastView;
 pub use chapters::{ChapterView, FactView, WaiverView, chapter, fact_view};
-pub use habits::{ChapterGroup, HabitSeries, HabitTrend};
+pub use habits::{ChapterGroup, HabitCache, HabitSeries, HabitTrend};
 pub use ledgers::{DebtView, EventView, QuantityView, TermView};
 pub use lines::Row;
 pub use pacing::{Progress, StrandView};

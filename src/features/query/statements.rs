@@ -83,9 +83,6 @@ fn label(statement: &Statement, key: &str) -> Argument {
         }
         Topic::Life if statement.verb != Verb::Falls => word("status"),
         Topic::Panel | Topic::Balance | Topic::Price | Topic::Since => key.into(),
-        Topic::Count if !key.is_empty() => {
-            msg!("with-aside", name = word("count"), aside = key).into()
-        }
         Topic::Deadline if !key.is_empty() => key.into(),
         Topic::Kin | Topic::Trait => Argument::Word(key.replace('-', "_")),
         Topic::Item if statement.verb == Verb::Becomes => word("skill"),
@@ -237,5 +234,25 @@ impl Snapshot<'_> {
         let prose = self.prose()?;
         let views = prose.deadlines()?.into_iter().map(DeadlineView::from);
         Ok((prose.clock()?.into_iter().map(Into::into).collect(), views.collect()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantArray;
+
+    use super::*;
+    use crate::i18n::Catalogue;
+    use crate::text::Language;
+
+    #[test]
+    fn every_topic_has_a_label() {
+        // These are named by their key or meaning.
+        let keyed = [Topic::Kin, Topic::Trait, Topic::First];
+        for &topic in Topic::VARIANTS.iter().filter(|topic| !keyed.contains(topic)) {
+            if let Argument::Word(word) = label(&Statement::plain("", topic, ""), "") {
+                assert!(Catalogue::of(Language::English).has_word(&word), "{word}");
+            }
+        }
     }
 }

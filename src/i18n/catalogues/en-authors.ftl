@@ -375,3 +375,5 @@ word-debt = foreshadowing
 word-verdict = review
 word-waive = marked as deliberate
 word-unwaive = no longer marked as deliberate
+word-lock = mark as published
+word-unlock = unmark as published

@@ -187,6 +187,14 @@ correction-cannot-end = that field cannot be emptied from a chapter on.
     .hint = Enter what holds from then, such as “none”. To remove it from the whole book, leave the chapter empty.
 correction-exists = “{ $name }” is on file already, so nothing was saved.
     .hint = Choose another name, or change the one on file.
+web-facts-still-hold = Do these still happen in this chapter?
+web-facts-still-hold-help = You rewrote or removed the passages that told them. Untick any that no longer happens.
+web-commit-with-facts = Go on and commit
+web-by-owner-token = owner token
+web-by-command-line = command line
+web-chapter-goal = Length of a chapter
+correction-due-early = it would be due before it is planted.
+    .hint = Check both chapter numbers.
 
 ## Charts
 

@@ -360,3 +360,5 @@ word-debt = 伏笔
 word-verdict = 审稿
 word-waive = 标为有意为之
 word-unwaive = 撤回“有意为之”
+word-lock = 标为已发布
+word-unlock = 取消已发布标记

@@ -184,6 +184,14 @@ correction-cannot-end = 这一项不能从某一章起清空。
     .hint = 请填上之后的情况，比如“无”。要从全书删掉，就把章号留空。
 correction-exists = “{ $name }”已经登记过了，所以没有保存。
     .hint = 请换一个名字，或者去修改已有的那一条。
+web-facts-still-hold = 这些事在本章还成立吗？
+web-facts-still-hold-help = 写到这些事的原文被你改写或删掉了。不再发生的，请去掉前面的勾。
+web-commit-with-facts = 继续提交
+web-by-owner-token = 所有者令牌
+web-by-command-line = 命令行
+web-chapter-goal = 每章目标字数
+correction-due-early = 预定回收的章节在埋下之前。
+    .hint = 请核对这两个章号。
 
 ## Charts
 

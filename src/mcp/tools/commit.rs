@@ -76,6 +76,7 @@ impl Tool for Commit {
                 hook: self.hook,
                 deltas: self.deltas,
                 retract: self.retract,
+                keep: Vec::new(),
                 replace_facts: self.replace_facts,
                 contradictions: self.contradictions,
                 unedited: None,

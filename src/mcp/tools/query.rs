@@ -6,7 +6,8 @@ use super::Tool;
 use crate::features::documents::Target;
 use crate::features::query::lines::{self, joined, labelled};
 use crate::features::query::{
-    self, CastView, DebtView, EventView, Row, SecretView, Snapshot, StatementView, TermView,
+    self, CastView, DebtView, EventView, HabitCache, Row, SecretView, Snapshot, StatementView,
+    TermView,
 };
 use crate::features::recap::Purpose;
 use crate::features::search::Search;
@@ -190,7 +191,9 @@ impl Tool for Query {
             },
             (Kind::Habits, _) => {
                 let ranges = self.ranges()?;
-                let trend = read_as_of(call, |snapshot| snapshot.habit_trend(ranges.as_deref()))?;
+                let trend = read_as_of(call, |snapshot| {
+                    snapshot.habit_trend(ranges.as_deref(), &HabitCache::default())
+                })?;
                 Ok(habits::reply(call.localizer(), &trend))
             }
             (Kind::Search, name) => self.search(call, name),

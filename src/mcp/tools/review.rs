@@ -103,6 +103,7 @@ impl Tool for Review {
             hook: self.hook,
             deltas,
             retract: self.retract,
+            keep: Vec::new(),
             replace_facts: self.replace_facts,
             contradictions: self.contradictions,
             unedited: None,

@@ -217,10 +217,12 @@ async function saveNow() {
 async function conclude(action) {
   sheet.field.readOnly = title.readOnly = true;
   root.ariaBusy = "true";
+  const boxes = [...outcome.querySelectorAll("[data-facts] input")].filter((box) => box instanceof HTMLInputElement);
+  const facts = Object.fromEntries(boxes.map((box) => [box.name, String(box.checked)]));
   outcome.replaceChildren();
   try {
     if (action !== "discard" && !(await saveNow())) return;
-    const reply = await saver.call(action);
+    const reply = await saver.call(action, facts);
     outcome.prepend(...nodes(reply.outcome));
     if (reply.stored) {
       title.value = saver.saved.title = reply.stored[1];
@@ -270,7 +272,7 @@ function clicked(event) {
   else if (person) popover.showPerson(person);
   else if (closest(event, "#undo, #redo")) sheet.travel(closest(event, "#undo") !== null);
   else if (closest(event, "#save")) void run(async () => (await saveNow()) ? sync(false) : undefined);
-  else if (closest(event, "#commit")) void run(() => conclude("commit"));
+  else if (closest(event, "#commit, [data-commit]")) void run(() => conclude("commit"));
   else if (closest(event, "[data-force]")) void run(() => conclude("force"));
   else if (discard && confirm(discard.dataset.confirm)) void run(() => conclude("discard"));
 }

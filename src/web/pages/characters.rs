@@ -103,7 +103,11 @@ pub fn badges(cx: &PageContext<'_>, person: &Member) -> Markup {
         @if card.protagonist { span .badge.info { (cx.say(msg!("label-protagonist"))) } " " }
         @if let Some(chapter) = &card.status_chapter {
             span .badge.(if card.status == Status::Dead { "error" } else { "warning" }) {
-                (cx.say(msg!("status-since", status = card.status, chapter = chapter)))
+                @if chapter.number() == Some(0) {
+                    (cx.say(card.status))
+                } @else {
+                    (cx.say(msg!("status-since", status = card.status, chapter = chapter)))
+                }
             }
         }
     }

@@ -12,7 +12,8 @@ use crate::features::editor::{self, Checked, Conflict, Person, Saved, Version};
 use crate::library::{Code, Error, Result, Role};
 use crate::msg;
 use crate::prose::{Length, Span};
-use crate::story::{ChapterName, Severity};
+use crate::story::{ChapterName, FactId, Severity};
+use crate::text::Message;
 use crate::web::context::{Outcome, PageContext, needed};
 use crate::web::findings::{self, Setting, finding};
 use crate::web::links::name_of;
@@ -204,15 +205,53 @@ fn commit(
     base: &Version,
     force: bool,
 ) -> Result<Reply> {
-    match cx.write(|book| editor::commit(book, name, base, force)) {
+    let notices = cx.call.notices.len();
+    let facts = cx.read(|book| editor::unsupported_facts(book, name))?;
+    // They describe a commit that has not happened yet.
+    cx.call.notices.truncate(notices);
+    let question = ask_about(cx, &facts);
+    if facts.iter().any(|(id, _)| still_holds(cx, *id).is_none()) {
+        return Ok(Reply { outcome: fragment(cx, &question), ..Reply::default() });
+    }
+    let ids = facts.iter().map(|(id, _)| *id);
+    let keep = Vec::from_iter(ids.filter(|id| still_holds(cx, *id) == Some(true)));
+    match cx.write(|book| editor::commit(book, name, base, &keep, force)) {
         Ok(committed) => {
             let outcome = fragment(cx, &accepted(cx, &committed));
             Ok(Reply { outcome, ..reopened(cx, &Target::Text(name.clone()))? })
         }
         Err(error) if matches!(error.code, Code::Gate | Code::Workflow) => {
-            Ok(Reply { outcome: fragment(cx, &refused(cx, &error)), ..Reply::default() })
+            let outcome = fragment(cx, &html! { (refused(cx, &error)) (question) });
+            Ok(Reply { outcome, ..Reply::default() })
         }
         Err(error) => Err(error),
+    }
+}
+
+fn fact_field(id: FactId) -> String {
+    format!("fact.{}", id.0)
+}
+
+/// `None` until the author has been asked.
+fn still_holds(cx: &PageContext<'_>, id: FactId) -> Option<bool> {
+    cx.fields.get(&fact_field(id))?.parse().ok()
+}
+
+fn ask_about(cx: &PageContext<'_>, facts: &[(FactId, Message)]) -> Markup {
+    html! {
+        @if !facts.is_empty() {
+            fieldset .card data-facts {
+                legend { (cx.say(msg!("web-facts-still-hold"))) }
+                p { (cx.say(msg!("web-facts-still-hold-help"))) }
+                @for (id, fact) in facts {
+                    label .inline {
+                        input type="checkbox" name=(fact_field(*id)) checked[still_holds(cx, *id) != Some(false)];
+                        (cx.say(fact.clone()))
+                    }
+                }
+                p { button .primary type="button" data-commit { (cx.say(msg!("web-commit-with-facts"))) } }
+            }
+        }
     }
 }
 

@@ -21,7 +21,7 @@ pub fn form(cx: &PageContext<'_>) -> Markup {
             (action.hidden_fields())
             input name="range" placeholder=(prompt) aria-label=(prompt);
             @for format in Format::VARIANTS {
-                button name="format" value=(format.as_str()) { (format.as_str().to_uppercase()) }
+                button name="format" value=(format.as_str()) { @match format { Format::Md => "Markdown", _ => (format.as_str().to_uppercase()) } }
             }
         }
         @if !cx.is_past() && cx.may(Role::Writer) {

@@ -13,7 +13,8 @@ use crate::web::layout::Tab;
 use crate::web::widgets::chapter_name;
 
 pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
-    let (trend, _) = cx.snapshot(|snapshot| snapshot.habit_trend(None))?;
+    let cache = &cx.recent.habits;
+    let (trend, _) = cx.snapshot(|snapshot| snapshot.habit_trend(None, cache))?;
     let body = html! {
         h1 { (cx.say(Tab::Habits.label())) }
         @for line in trend.summary() { p { (cx.say(line)) } }

@@ -11,7 +11,7 @@ use crate::story::Operation;
 use crate::web::context::{Outcome, PageContext};
 use crate::web::layout::Tab;
 use crate::web::params::Done;
-use crate::web::widgets::{form_key, time};
+use crate::web::widgets::{form_key, when_and_who};
 
 const ENTRIES_PER_PAGE: u32 = 50;
 
@@ -80,7 +80,7 @@ fn row(cx: &PageContext<'_>, entry: &LogView, before: Option<&LogView>) -> Marku
                     button .plain { (cx.say(msg!("web-back-to-before"))) }
                 }))
             }
-            span .muted { (time(&entry.at)) " · " (entry.label.as_ref().unwrap_or(&entry.by)) }
+            span .muted { (when_and_who(cx, entry)) }
         }
     }
 }

@@ -39,7 +39,7 @@ fn page(cx: &mut PageContext<'_>, error: Option<&Error>) -> Result<Outcome> {
                 }
             }
             (by_day(cx, &stock.days, stock.daily_goal))
-            @if cx.may_edit() { (goal_form(cx, stock.daily_goal)) }
+            @if cx.may_edit() { (goal_form(cx, &stock)) }
         }
         h2 { (cx.say(msg!("web-to-publish"))) }
         (site_chooser(cx))
@@ -62,13 +62,17 @@ fn page(cx: &mut PageContext<'_>, error: Option<&Error>) -> Result<Outcome> {
     Ok(Outcome::Page(cx.page(Tab::Publish, Tab::Publish.label(), body).with_status(status)))
 }
 
-fn goal_form(cx: &PageContext<'_>, goal: u32) -> Markup {
+fn goal_form(cx: &PageContext<'_>, stock: &Stock) -> Markup {
     html! {
         form .row method="post" action=(cx.link("/publish")) {
             (form_key(cx))
             label .grows {
                 (cx.say(msg!("web-daily-goal")))
-                input name="goal" inputmode="numeric" required value=(goal);
+                input name="goal" inputmode="numeric" required value=(stock.daily_goal);
+            }
+            label .grows {
+                (cx.say(msg!("web-chapter-goal")))
+                input name="length" inputmode="numeric" required value=(stock.chapter_goal);
             }
             button { (cx.say(msg!("web-save"))) }
         }
@@ -129,6 +133,7 @@ fn word_lists(cx: &PageContext<'_>, Stock { lists, .. }: &Stock) -> Markup {
 #[derive(Deserialize)]
 struct Asked {
     goal: Option<String>,
+    length: Option<String>,
     remove: Option<String>,
 }
 
@@ -140,7 +145,7 @@ pub fn change(cx: &mut PageContext<'_>) -> Result<Outcome> {
 }
 
 fn apply(cx: &mut PageContext<'_>) -> Result<()> {
-    let Asked { goal, remove } = cx.fields.parse()?;
+    let Asked { goal, length, remove } = cx.fields.parse()?;
     if let Some(name) = remove {
         return cx.write(|book| publish::remove_word_list(book, &name));
     }
@@ -149,6 +154,7 @@ fn apply(cx: &mut PageContext<'_>) -> Result<()> {
     }
     let goal = Free::Whole(forms::whole_number(&goal.unwrap_or_default())?.into());
     let options = BTreeMap::from([(Threshold::DailyWords.to_string(), goal)]);
-    let setup = Setup { options, ..Setup::default() };
+    let chapter_words = length.as_deref().map(forms::whole_number).transpose()?;
+    let setup = Setup { options, chapter_words, ..Setup::default() };
     cx.write(|book| create::amend(book, &setup))
 }

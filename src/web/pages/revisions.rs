@@ -15,7 +15,7 @@ use crate::web::as_of::{Slider, withheld};
 use crate::web::context::{Outcome, PageContext, needed};
 use crate::web::links::Link;
 use crate::web::params::{Done, unreadable};
-use crate::web::widgets::{local_time, pager, post_form, time};
+use crate::web::widgets::{local_time, pager, post_form, when_and_who};
 
 const REVISIONS_PER_PAGE: usize = 30;
 
@@ -88,7 +88,7 @@ pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
 fn chooser(cx: &PageContext<'_>, all: &[RevisionView], shown: &Comparison) -> Markup {
     let select = |name: &str, prompt: Message, chosen: &RevisionView| {
         html! {
-            label .grows {
+            label {
                 (cx.say(prompt))
                 select name=(name) {
                     @for revision in all {
@@ -103,7 +103,7 @@ fn chooser(cx: &PageContext<'_>, all: &[RevisionView], shown: &Comparison) -> Ma
     let query = ["from", "to", "record", "draft"].into_iter().fold(cx.url.clone(), Link::without);
     html! {
         @if all.len() > 1 {
-            form .row action=(cx.link("/revisions")) {
+            form action=(cx.link("/revisions")) {
                 (query.hidden_fields())
                 (select("from", msg!("web-compare-from"), &shown.from))
                 (select("to", msg!("web-compare-to"), &shown.to))
@@ -172,7 +172,7 @@ fn row(cx: &PageContext<'_>, revision: &RevisionView, shown: &RevisionView) -> M
             }
             span .muted {
                 (cx.say(entry.operation)) " · " (cx.say(cx.length(revision.words))) " · "
-                (time(&entry.at)) " · " (entry.label.as_ref().unwrap_or(&entry.by))
+                (when_and_who(cx, entry))
             }
         }
     }

@@ -204,6 +204,8 @@ async fn foreshadowing_is_amended_closed_reopened_and_added() {
         .await;
     assert_eq!(debt("断缆").await, json!([1, 12, 3, null, "缆绳断了"]));
     assert_says(&save(&owner, path, &[("planted", "4")]).await, &["closed before it is planted"]);
+    let early = [("outcome", ""), ("planted", "3"), ("due", "2")];
+    assert_says(&save(&owner, path, &early).await, &["due before it is planted"]);
     save(&owner, path, &[("outcome", ""), ("closed", "3"), ("planted", "2")]).await;
     assert_eq!(debt("断缆").await, json!([2, 12, null, null, null]));
     save(&owner, "/books/b/debt", &[("name", "铜铃"), ("due", "20")]).await;

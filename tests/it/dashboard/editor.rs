@@ -296,3 +296,34 @@ async fn a_book_and_each_kind_of_plan_can_be_started() {
     }
     assert_eq!(data(&server, "doctor", json!({})).await["ok"], true);
 }
+
+#[tokio::test]
+async fn the_author_is_asked_whether_a_fact_outlasts_its_reworded_passage() {
+    let (_root, server) = empty_library();
+    start(&server, &[]).await;
+    let deaths = [("赵烈", "赵烈死在天亮以前"), ("孙平", "孙平也断了气")]
+        .map(|(name, evidence)| json!({ "name": name, "status": "dead", "evidence": evidence }));
+    let chapter = json!({ "chapter": 1, "text": "赵烈死在天亮以前。孙平也断了气。", "deltas": { "characters": deaths } });
+    tool(&server, "commit", chapter).await;
+    let owner = Browser::signed_in(&server, TOKEN).await;
+    let mut editor = Editor::open(&owner, "text:1").await;
+    let typed = "鸡还没叫，老赵就走了。孙平守了他一夜。";
+    let asked = editor.commit(typed).await;
+    assert_has(&asked, "outcome", "Do these still happen");
+    assert!(asked["stored"].is_null(), "{asked}");
+
+    let boxes = asked["outcome"].as_str().unwrap().split("name=\"").skip(1);
+    let answers = Vec::from_iter(boxes.map(|field| {
+        let holds = field.split("</label>").next().unwrap().contains("赵烈");
+        (field.split('"').next().unwrap(), if holds { "true" } else { "false" })
+    }));
+    assert_eq!(answers.len(), 2, "{asked}");
+    assert_eq!(editor.call("commit", &answers[..1]).await["stored"], Value::Null);
+    assert_eq!(editor.call("commit", &answers).await["stored"][0], typed);
+    let people = text(&owner.page("/books/b/characters").await);
+    assert_eq!(people.matches("dead").count(), 1, "{people}");
+    assert_says(&owner.page("/books/b/character?name=赵烈").await, &["dead"]);
+    // It is asked once.
+    assert!(editor.commit("鸡叫了，老赵已经走了。").await["stored"].is_array());
+    assert_says(&owner.page("/books/b/character?name=赵烈").await, &["dead"]);
+}

@@ -29,7 +29,8 @@ async fn the_stock_is_what_is_not_published_and_a_download_has_it_by_default() {
     let preview = owner.page("/books/b/revise?action=lock&range=1").await;
     assert_says(&owner.page(PUBLISH).await, &["3 chapters18 characters"]);
     owner.after(owner.press(&preview, "ticket", &[])).await;
-    let page = owner.submit(PUBLISH, &[("goal", "５")]).await;
+    let page = owner.submit(PUBLISH, &[("goal", "５"), ("length", "两千")]).await;
+    assert!(page.contains(r#"required value="2000""#), "{page}");
     assert_says(
         &page,
         &["2 chapters10 charactersenough for 2 days", "18 characters today", "goal, 5 characters"],

@@ -191,3 +191,25 @@ async fn an_import_takes_a_title_and_no_page_of_it_names_a_tool_or_a_flag() {
         );
     }
 }
+
+#[tokio::test]
+async fn the_style_page_follows_a_rewrite_and_a_change_of_options() {
+    let (_root, server) = empty_library();
+    tool(&server, "init", json!({ "bookId": "b", "title": "夜航" })).await;
+    let owner = Browser::signed_in(&server, TOKEN).await;
+    let line = async || {
+        let page = text(&owner.page("/books/b/habits").await);
+        page.split("not X but Y").nth(1).unwrap().chars().take(60).collect::<String>()
+    };
+    tool(&server, "commit", json!({ "chapter": 1, "text": "天黑了。那不是风，而是脚步。" })).await;
+    assert!(line().await.contains("past the limit in 0 of 1"), "{}", line().await);
+    tool(
+        &server,
+        "commit",
+        json!({ "chapter": 1, "text": "那不是风，而是脚步。来的不是人，而是马。" }),
+    )
+    .await;
+    assert!(line().await.contains("past the limit in 1 of 1"), "{}", line().await);
+    tool(&server, "init", json!({ "options": { "tell_not_but": 5 } })).await;
+    assert!(line().await.contains("past the limit in 0 of 1"), "{}", line().await);
+}
