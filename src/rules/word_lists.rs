@@ -1,5 +1,7 @@
 //! The author's lists of words that a publishing site may refuse.
 
+use unicode_normalization::char::is_combining_mark;
+
 use crate::msg;
 use crate::prose::{Span, mentions};
 use crate::text::{Language, Message, Sketch, fold, is_cjk, to_traditional};
@@ -72,7 +74,8 @@ impl WordLists {
             let is_spaced = !entry.contains(is_cjk);
             entry.split(move |c: char| c.is_whitespace() && !is_spaced)
         });
-        let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+        let is_padding = |c: char| !c.is_alphanumeric() && !is_combining_mark(c);
+        let words = words.map(move |word| word.trim_matches(is_padding));
         words.filter(|word| (1..=MAX_WORD_LEN).contains(&word.chars().count()))
     }
 
@@ -115,6 +118,7 @@ mod tests {
         let expected =
             ["赌场", "私盐", "走私", "黑市", "暗桩", "loaded dice", "砒霜", "鸩酒", "404"];
         assert_eq!(Vec::from_iter(WordLists::words(list)), expected);
+        assert_eq!(Vec::from_iter(WordLists::words("“risque\u{301}”")), ["risque\u{301}"]);
     }
 
     #[test]

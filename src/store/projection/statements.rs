@@ -57,17 +57,15 @@ fn stored(row: &Row<'_>) -> rusqlite::Result<Stored> {
 
 /// Reads the columns from `name` to `female`, which follow the key.
 fn name_use(row: &Row<'_>) -> rusqlite::Result<NameUse> {
-    Ok(NameUse { name: row.get(1)?, short_for: row.get(2)?, ..name_counts(row)? })
-}
-
-fn name_counts(row: &Row<'_>) -> rusqlite::Result<NameUse> {
     Ok(NameUse {
+        name: row.get(1)?,
+        short_for: row.get(2)?,
         mentions: row.get(3)?,
         acts: row.get(4)?,
         as_thing: row.get(5)?,
         male: row.get(6)?,
         female: row.get(7)?,
-        ..NameUse::default()
+        offset: 0,
     })
 }
 
@@ -203,24 +201,16 @@ impl Projection {
         )?;
         let mut rows = statement.query([after, at])?;
         while let Some(row) = rows.next()? {
-            // Most rows repeat a name, so its text is copied only the first time.
-            let text =
-                |column| -> rusqlite::Result<_> { Ok(row.get_ref(column)?.as_str_or_null()?) };
-            let (key, name, short_for) = (text(0)?.unwrap_or_default(), text(1)?, text(2)?);
+            let (uses, position) = (name_use(row)?, row.get(8)?);
+            let totals = spellings.entry(row.get(0)?).or_default();
             let is_same = |total: &&mut NameTotal<Position>| {
-                Some(total.uses.name.as_str()) == name
-                    && total.uses.short_for.as_deref() == short_for
+                total.uses.name == uses.name && total.uses.short_for == uses.short_for
             };
-            let position = row.get(8)?;
-            match spellings.get_mut(key).and_then(|totals| totals.iter_mut().find(is_same)) {
+            match totals.iter_mut().find(is_same) {
                 Some(total) => {
-                    total.uses = std::mem::take(&mut total.uses).with(&name_counts(row)?);
-                    total.last = position;
+                    (total.uses, total.last) = (uses.with(&total.uses), position);
                 }
-                None => {
-                    let total = NameTotal { uses: name_use(row)?, first: position, last: position };
-                    spellings.entry(key.to_owned()).or_default().push(total);
-                }
+                None => totals.push(NameTotal { uses, first: position, last: position }),
             }
         }
         // The order decides between spellings that are used equally often.
