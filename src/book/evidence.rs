@@ -5,7 +5,7 @@ use super::{Reader, Result};
 use crate::msg;
 use crate::prose::{Locator, mentions};
 use crate::story::facts::OnEvidenceLoss;
-use crate::story::{Claim, EntityKind, Fact, Mode};
+use crate::story::{Claim, EntityKind, Fact};
 
 /// The share of a quote's letters that may change before it counts as gone.
 const MAX_EDITED_SHARE: f64 = 0.2;
@@ -99,16 +99,5 @@ impl Reader<'_> {
         };
         let before = self.db.chapter_by_id(chapter)?.slot.position.before();
         Ok(!self.db.is_on_file(who, before)?)
-    }
-}
-
-impl Fact {
-    /// `chapter` has all the facts of its chapter.
-    pub fn without_evidence(&self, chapter: &[Self]) -> Self {
-        let key = self.claim.key();
-        // Without evidence it would sort last, and overwrite the facts that followed it.
-        let early = matches!(self.claim, Claim::Knowledge { mode: Mode::Unaware, .. })
-            || chapter.iter().any(|other| other.claim.key() == key && other.order() > self.order());
-        Self { evidence: None, early, ..self.clone() }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChapterName, Claim, FactId, Position, is_false};
+use super::{ChapterName, Claim, FactId, Mode, Position, is_false};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fact {
@@ -32,6 +32,15 @@ impl Fact {
     pub fn order(&self) -> (usize, FactId) {
         let place = self.evidence.as_ref().and_then(|evidence| evidence.at.or(evidence.near));
         (place.unwrap_or(if self.early { 0 } else { usize::MAX }), self.id)
+    }
+
+    /// `chapter` has all the facts of its chapter.
+    pub fn without_evidence(&self, chapter: &[Self]) -> Self {
+        let key = self.claim.key();
+        // Without evidence it would sort last, and overwrite the facts that followed it.
+        let early = matches!(self.claim, Claim::Knowledge { mode: Mode::Unaware, .. })
+            || chapter.iter().any(|other| other.claim.key() == key && other.order() > self.order());
+        Self { evidence: None, early, ..self.clone() }
     }
 }
 
