@@ -93,7 +93,7 @@ fn passages(cx: &PageContext<'_>, finding: &Finding, setting: Setting, may_fix: 
     }
 }
 
-fn fix_link(cx: &PageContext<'_>, chapter: &ChapterName, passage: &str, label: &str) -> Markup {
+pub fn fix_link(cx: &PageContext<'_>, chapter: &ChapterName, passage: &str, label: &str) -> Markup {
     let editor = cx.link_to_editor(&Target::Text(chapter.clone()));
     html! { a .button href=(editor.with_passage(&cx.localizer().redact(passage))) { (label) } }
 }

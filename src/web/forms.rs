@@ -6,11 +6,13 @@ use std::str::FromStr;
 
 use maud::{Markup, html};
 
-use super::context::PageContext;
+use super::context::{Outcome, PageContext};
+use super::layout::Tab;
 use super::links::chapter_typed;
 use super::params::unreadable;
+use super::widgets::{form_key, refusal};
 use crate::i18n::Redactor;
-use crate::library::{Code, Result};
+use crate::library::{Code, Error, Result};
 use crate::msg;
 use crate::story::{ChapterName, Entries};
 use crate::text::{Argument, numerals, one_line, shorten};
@@ -90,9 +92,30 @@ pub fn choice(
     })
 }
 
-/// Says whether the form makes something, or changes what is on file.
-pub fn newness(is_new: bool) -> Markup {
-    html! { input type="hidden" name="new" value=(is_new); }
+/// A page whose form makes something if `is_new`, and otherwise changes what is on file.
+pub fn page(
+    cx: &PageContext<'_>,
+    (tab, heading): (Tab, impl Into<Argument>),
+    error: Option<&Error>,
+    is_new: bool,
+    fields: Markup,
+    below: Markup,
+) -> Outcome {
+    let (heading, (problem, status)) = (heading.into(), refusal(cx, error));
+    let body = html! {
+        div .reader {
+            h1 { (cx.say(heading.clone())) }
+            (problem)
+            form .card method="post" action=(cx.url) {
+                (form_key(cx))
+                input type="hidden" name="new" value=(is_new);
+                (fields)
+                p { button .primary { (cx.say(msg!("web-save"))) } }
+            }
+            (below)
+        }
+    };
+    Outcome::Page(cx.page(tab, heading, body).with_status(status))
 }
 
 pub fn is_new(cx: &PageContext<'_>) -> bool {

@@ -179,7 +179,17 @@ pub fn verify(
     base: &Version,
     text: &str,
 ) -> Result<Option<Conflict>> {
-    let (stored, text) = (Stored::of(book, target)?, accept_text(text)?);
+    find_conflict(book, target, &Stored::of(book, target)?, base, &accept_text(text)?)
+}
+
+/// `text` comes from `accept_text`.
+fn find_conflict(
+    book: &Reader,
+    target: &Target,
+    stored: &Stored,
+    base: &Version,
+    text: &str,
+) -> Result<Option<Conflict>> {
     // Chapters were renumbered after `follow`, and the editor's next try will find its own.
     if base.chapter.zip(stored.version.chapter).is_some_and(|(own, found)| own != found) {
         return Err(Error::busy());
@@ -198,13 +208,13 @@ pub fn verify(
     let ancestor = recorded_text(book, ancestor)?;
     // The same text came from another tab, or the draft was committed as it stood.
     if theirs == text || theirs == ancestor {
-        return verify(book, target, &version, &text);
+        return find_conflict(book, target, stored, &version, text);
     }
     if has_secret(book, target, theirs)? {
         return Err(secret_error());
     }
     let is_untouched = text == ancestor;
-    Ok(Some(Conflict { parts: parts(&ancestor, &text, theirs), version, is_untouched }))
+    Ok(Some(Conflict { parts: parts(&ancestor, text, theirs), version, is_untouched }))
 }
 
 fn recorded_text(book: &Reader, digest: Option<&Digest>) -> Result<String> {
@@ -248,7 +258,7 @@ pub fn save(
     title: Option<&str>,
 ) -> Result<Saved> {
     let stored = Stored::of(book, target)?;
-    if let Some(conflict) = verify(book, target, base, text)? {
+    if let Some(conflict) = find_conflict(book, target, &stored, base, &accept_text(text)?)? {
         let earlier = stored.version_with(book, base, text)?;
         return Ok(earlier.map_or(Saved::Not(conflict), Saved::As));
     }

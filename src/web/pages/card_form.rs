@@ -16,7 +16,6 @@ use crate::web::context::{Outcome, PageContext, needed};
 use crate::web::forms;
 use crate::web::layout::Tab;
 use crate::web::params::Done;
-use crate::web::widgets::{form_key, refusal};
 
 const TEXTS: [Attribute; 4] =
     [Attribute::Role, Attribute::Realm, Attribute::Location, Attribute::Condition];
@@ -47,28 +46,20 @@ fn page(cx: &mut PageContext<'_>, error: Option<&Error>) -> Result<Outcome> {
         let others = names.filter(|name| cx.is_shown(name) && !card.names().contains(name));
         Vec::from_iter(others.take(MAX_OFFERED))
     });
-    let (problem, status) = refusal(cx, error);
-    let body = html! {
-        div .reader {
-            h1 { (cx.say(heading.clone())) }
-            (problem)
-            form .card method="post" action=(cx.url) {
-                (form_key(cx))
-                (forms::newness(card.is_none()))
-                @if person.is_none() {
-                    label { (cx.say(msg!("web-name"))) input name="name" required value=[&name]; }
-                }
-                (fields(cx, person))
-                p { button .primary { (cx.say(msg!("web-save"))) } }
-            }
-            @if let Some((name, others)) = card.map(|card| &card.name).filter(|it| cx.is_shown(it)).zip(others) {
-                h2 { (cx.say(msg!("web-rename-or-merge"))) }
-                (naming_form(cx, name, None, ("rename", msg!("web-rename-to")), &[]))
-                (naming_form(cx, name, None, ("merge", msg!("web-merge-into")), &others))
-            }
+    let form = html! {
+        @if person.is_none() {
+            label { (cx.say(msg!("web-name"))) input name="name" required value=[&name]; }
+        }
+        (fields(cx, person))
+    };
+    let naming = html! {
+        @if let Some((name, others)) = card.map(|card| &card.name).filter(|it| cx.is_shown(it)).zip(others) {
+            h2 { (cx.say(msg!("web-rename-or-merge"))) }
+            (naming_form(cx, name, None, ("rename", msg!("web-rename-to")), &[]))
+            (naming_form(cx, name, None, ("merge", msg!("web-merge-into")), &others))
         }
     };
-    Ok(Outcome::Page(cx.page(Tab::Characters, heading, body).with_status(status)))
+    Ok(forms::page(cx, (Tab::Characters, heading), error, card.is_none(), form, naming))
 }
 
 fn attribute(card: &CharacterView, attribute: Attribute) -> &str {

@@ -15,7 +15,6 @@ use crate::web::forms;
 use crate::web::layout::Tab;
 use crate::web::links::chapter_typed;
 use crate::web::params::Done;
-use crate::web::widgets::{form_key, refusal};
 
 fn notes() -> [(DebtNote, &'static str, Message); 3] {
     [
@@ -40,28 +39,20 @@ fn page(cx: &mut PageContext<'_>, error: Option<&Error>) -> Result<Outcome> {
     })?;
     let heading =
         debt.as_ref().map_or(msg!("web-new-debt").into(), |debt| Argument::from(&debt.name));
-    let (problem, status) = refusal(cx, error);
-    let body = html! {
-        div .reader {
-            h1 { (cx.say(heading.clone())) }
-            (problem)
-            form .card method="post" action=(cx.url) {
-                (form_key(cx))
-                (forms::newness(debt.is_none()))
-                @if debt.is_none() {
-                    label { (cx.say(msg!("web-name"))) input name="name" required value=[&name]; }
-                }
-                (fields(cx, debt.as_ref()))
-                p { button .primary { (cx.say(msg!("web-save"))) } }
-            }
-            @if let Some(name) = name.as_ref().filter(|_| debt.is_some()) {
-                h2 { (cx.say(msg!("web-rename-or-merge"))) }
-                (naming_form(cx, name, Some("debt"), ("rename", msg!("web-rename-to")), &[]))
-                (naming_form(cx, name, Some("debt"), ("merge", msg!("web-merge-into")), &[]))
-            }
+    let form = html! {
+        @if debt.is_none() {
+            label { (cx.say(msg!("web-name"))) input name="name" required value=[&name]; }
+        }
+        (fields(cx, debt.as_ref()))
+    };
+    let naming = html! {
+        @if let Some(name) = name.as_ref().filter(|_| debt.is_some()) {
+            h2 { (cx.say(msg!("web-rename-or-merge"))) }
+            (naming_form(cx, name, Some("debt"), ("rename", msg!("web-rename-to")), &[]))
+            (naming_form(cx, name, Some("debt"), ("merge", msg!("web-merge-into")), &[]))
         }
     };
-    Ok(Outcome::Page(cx.page(Tab::Foreshadowing, heading, body).with_status(status)))
+    Ok(forms::page(cx, (Tab::Foreshadowing, heading), error, debt.is_none(), form, naming))
 }
 
 fn fields(cx: &PageContext<'_>, debt: Option<&DebtView>) -> Markup {

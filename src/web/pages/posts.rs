@@ -4,7 +4,6 @@ use maud::{Markup, html};
 use strum::VariantArray;
 
 use super::export::ranges;
-use crate::features::documents::Target;
 use crate::features::publish::{self, Prepared, WordCheck};
 use crate::features::revise::{self, Revise};
 use crate::library::{Result, Role};
@@ -16,6 +15,7 @@ use crate::story::ChapterName;
 use crate::text::Message;
 use crate::web::access::cookie;
 use crate::web::context::{Outcome, PageContext, SITE};
+use crate::web::findings::fix_link;
 use crate::web::layout::Tab;
 use crate::web::params::Done;
 use crate::web::widgets::{and_more, chapter_name, post_form};
@@ -119,8 +119,7 @@ fn sensitive_words(cx: &PageContext<'_>, prepared: &Prepared) -> Markup {
                         (checked[place.end..whole.end])
                     }
                     @if cx.may_edit() && !is_published {
-                        @let editor = cx.link_to_editor(&Target::Text(name.clone()));
-                        a .button href=(editor.with_passage(&cx.localizer().redact(&checked[whole]))) { (cx.say(msg!("web-fix-here"))) }
+                        (fix_link(cx, name, &checked[whole], &cx.say(msg!("web-fix-here"))))
                     }
                 }
             }

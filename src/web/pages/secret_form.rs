@@ -12,7 +12,6 @@ use crate::web::context::{Outcome, PageContext, needed};
 use crate::web::forms;
 use crate::web::layout::Tab;
 use crate::web::params::Done;
-use crate::web::widgets::{form_key, refusal};
 
 pub fn show(cx: &mut PageContext<'_>) -> Result<Outcome> {
     page(cx, None)
@@ -41,34 +40,26 @@ fn page(cx: &mut PageContext<'_>, error: Option<&Error>) -> Result<Outcome> {
     let hidden = if secret.is_some_and(|secret| secret.hidden) { "true" } else { "false" };
     let choices =
         [("false", msg!("web-secret-shown").into()), ("true", msg!("web-secret-hidden").into())];
-    let (problem, status) = refusal(cx, error);
-    let body = html! {
-        div .reader {
-            h1 { (cx.say(heading.clone())) }
-            (problem)
-            form .card method="post" action=(cx.url) {
-                (form_key(cx))
-                (forms::newness(secret.is_none()))
-                @if let Some(secret) = secret {
-                    p { strong { (cx.say(&secret.fact)) } }
-                } @else {
-                    label { (cx.say(msg!("web-secret-is"))) input name="name" required value=[&name]; }
-                }
-                (forms::list(cx, msg!("label-known-by"), "knowers", (&knowers, &[])))
-                (forms::number(cx, msg!("web-learn-in"), "from", None::<u32>))
-                div .pair {
-                    (forms::choice(cx, msg!("web-from-model"), ("hidden", hidden), None, choices))
-                    (forms::number(cx, msg!("web-reveal-chapter"), "reveal", secret.and_then(|it| it.reveal_at)))
-                }
-                (forms::list(cx, msg!("web-tells"), "tells", (tells, &[])))
-                p { button .primary { (cx.say(msg!("web-save"))) } }
-            }
-            @if let Some(name) = name.as_ref().filter(|_| secret.is_some()) {
-                (naming_form(cx, name, Some("secret"), ("rename", msg!("web-reword-to")), &[]))
-            }
+    let form = html! {
+        @if let Some(secret) = secret {
+            p { strong { (cx.say(&secret.fact)) } }
+        } @else {
+            label { (cx.say(msg!("web-secret-is"))) input name="name" required value=[&name]; }
+        }
+        (forms::list(cx, msg!("label-known-by"), "knowers", (&knowers, &[])))
+        (forms::number(cx, msg!("web-learn-in"), "from", None::<u32>))
+        div .pair {
+            (forms::choice(cx, msg!("web-from-model"), ("hidden", hidden), None, choices))
+            (forms::number(cx, msg!("web-reveal-chapter"), "reveal", secret.and_then(|it| it.reveal_at)))
+        }
+        (forms::list(cx, msg!("web-tells"), "tells", (tells, &[])))
+    };
+    let naming = html! {
+        @if let Some(name) = name.as_ref().filter(|_| secret.is_some()) {
+            (naming_form(cx, name, Some("secret"), ("rename", msg!("web-reword-to")), &[]))
         }
     };
-    Ok(Outcome::Page(cx.page(Tab::Knowledge, heading, body).with_status(status)))
+    Ok(forms::page(cx, (Tab::Knowledge, heading), error, secret.is_none(), form, naming))
 }
 
 fn edit(cx: &PageContext<'_>) -> Result<SecretEdit> {
